@@ -1,0 +1,155 @@
+"""The constructs that layouts are made of.
+
+construct's own `PaddedString`, `FlagsEnum` and `Flag` rewrite bytes that they do not understand.
+These keep every bit, carry what a field means, and can read or write one field in place.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, Literal, NamedTuple
+
+from construct import Array, Bytes, BytesInteger, Struct
+
+from civformats.errors import FormatError
+
+ENCODING = "cp437"
+
+
+class Part(NamedTuple):
+    """Some bits of a number. Without a meaning, it is a flag."""
+
+    mask: int
+    meaning: str = ""
+
+    @property
+    def shift(self) -> int:
+        return (self.mask & -self.mask).bit_length() - 1
+
+    def take(self, number: int) -> int:
+        return (number & self.mask) >> self.shift
+
+    def put(self, number: int, value: int) -> int:
+        if (value << self.shift) & ~self.mask:
+            raise FormatError(f"{value} does not fit the bits {self.mask:#x}")
+        return number & ~self.mask | value << self.shift
+
+
+Parts = Mapping[str | int, Part]
+
+
+class Number(BytesInteger):  # type: ignore[misc]
+    """An integer. `meaning` names its range and words; `axis` names what its parts stand for."""
+
+    def __init__(
+        self,
+        size: int,
+        meaning: str = "",
+        *,
+        signed: bool = False,
+        order: Literal["little", "big"] = "little",
+        parts: Parts | None = None,
+        axis: str = "",
+    ) -> None:
+        super().__init__(size, signed=signed, swapped=order == "little")
+        self.size = size
+        self.meaning = meaning
+        self.order = order
+        self.axis = axis
+        self.lowest = -(1 << 8 * size - 1) if signed else 0
+        self.highest = self.lowest + (1 << 8 * size) - 1
+        self.parts = dict(parts or {})
+        known = sum(part.mask for part in self.parts.values())
+        unknown = [bit for bit in range(8 * size) if parts and not known >> bit & 1]
+        self.unknown_bits = {f"bit{bit}": Part(1 << bit) for bit in unknown}
+        self.parts.update(self.unknown_bits.items())
+
+    def read(self, buffer: bytes | bytearray, offset: int) -> int:
+        return int.from_bytes(buffer[offset : offset + self.size], self.order, signed=self.signed)
+
+    def write(self, buffer: bytearray, offset: int, value: int) -> None:
+        if not self.lowest <= value <= self.highest:
+            raise FormatError(f"{value} does not fit: the field holds {self.lowest}..{self.highest}")
+        buffer[offset : offset + self.size] = value.to_bytes(
+            self.size, self.order, signed=self.signed
+        )
+
+    def wrap(self, value: int) -> int:
+        return (value - self.lowest) % (1 << 8 * self.size) + self.lowest
+
+
+class Text(Bytes):  # type: ignore[misc]
+    """Code page 437 up to the first NUL. Padding and what lies behind the NUL are left alone."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__(size)
+        self.size = size
+
+    def read(self, buffer: bytes | bytearray, offset: int) -> str:
+        return buffer[offset : offset + self.size].partition(b"\0")[0].decode(ENCODING).rstrip(" ")
+
+    def write(self, buffer: bytearray, offset: int, text: str) -> None:
+        try:
+            encoded = text.encode(ENCODING)
+        except UnicodeEncodeError as error:
+            raise FormatError(f"the game has no character {text[error.start]!r}") from None
+        if b"\0" in encoded:
+            raise FormatError("a text cannot hold a NUL")
+        if len(encoded) >= self.size:
+            raise FormatError(f"{text!r} is too long: the field holds {self.size - 1} characters")
+        buffer[offset : offset + len(encoded) + 1] = encoded + b"\0"
+
+
+class Table(Array):  # type: ignore[misc]
+    """An array. `axis` names what its index stands for."""
+
+    def __init__(self, count: int, item: Any, axis: str = "") -> None:
+        super().__init__(count, item)
+        self.item = item
+        self.axis = axis
+        self.size: int = count * item.size
+
+
+class Member(NamedTuple):
+    offset: int
+    field: Any
+    doc: str
+
+
+class Record(Struct):  # type: ignore[misc]
+    """A struct of fixed size that knows where each of its fields lies."""
+
+    def __init__(self, *fields: Any) -> None:
+        super().__init__(*fields)
+        self.members: dict[str, Member] = {}
+        self.size = 0
+        for named in fields:
+            field = named
+            while not isinstance(field, Number | Text | Table | Record):
+                field = field.subcon
+            self.members[named.name] = Member(self.size, field, named.docs)
+            self.size += field.size
+
+
+@cache
+def i16(meaning: str = "") -> Number:
+    return Number(2, meaning, signed=True)
+
+
+@cache
+def i8(meaning: str = "") -> Number:
+    return Number(1, meaning, signed=True)
+
+
+@cache
+def u8(meaning: str = "") -> Number:
+    return Number(1, meaning)
+
+
+def flags(size: int, names: str) -> Number:
+    """Flags from bit 0 upward."""
+    return Number(size, parts={name: Part(1 << bit) for bit, name in enumerate(names.split())})
+
+
+def flag_per(axis: str, ids: range, size: int) -> Number:
+    """A flag for each id, from bit 0 upward."""
+    return Number(size, parts={key: Part(1 << bit) for bit, key in enumerate(ids)}, axis=axis)

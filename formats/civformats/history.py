@@ -1,0 +1,85 @@
+"""The event log inside the SVE."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from civformats.declare import Number, Part, Record, Table, u8
+
+
+class Kind(IntEnum):
+    CITY_FOUNDED = 1
+    WAR = 2
+    PEACE = 3
+    ADVANCE = 5
+    FIRST_UNIT = 6
+    GOVERNMENT = 8
+    CITY_CAPTURED = 9
+    WONDER = 10
+    SUMMARY = 11
+    RANKING = 12
+    CIV_DESTROYED = 13
+
+
+NOBODY = 0xFF
+HEAD = Number(2, order="big", parts={"kind": Part(0xF000, "event"), "turn": Part(0x0FFF, "count")})
+_SIDES = Number(1, parts={"civ": Part(0xF0, "slot"), "other": Part(0x0F, "slot")})
+_TWO_PLACES = Number(1, parts={"first": Part(0xF0, "slot"), "second": Part(0x0F, "slot")})
+
+
+def _entry(*payload: Any) -> Record:
+    return Record("head" / HEAD, *payload)
+
+
+_CIV = "civ" / u8("slot")
+_CITY = ("name_id" / u8(), "x" / u8("x"), "y" / u8("y"))
+
+ENTRIES = {
+    Kind.CITY_FOUNDED: _entry("civ" / u8("slot_or_none") * "0xFF: it was destroyed", *_CITY),
+    Kind.WAR: _entry("sides" / _SIDES),
+    Kind.PEACE: _entry("sides" / _SIDES),
+    Kind.ADVANCE: _entry(_CIV, "advance" / u8("advance")),
+    Kind.FIRST_UNIT: _entry(_CIV, "unit_type" / u8("unit_type")),
+    Kind.GOVERNMENT: _entry(_CIV, "government" / u8("government")),
+    Kind.CITY_CAPTURED: _entry(_CIV, *_CITY),
+    Kind.WONDER: _entry(_CIV, "wonder" / u8("wonder")),
+    Kind.SUMMARY: _entry(
+        "cities" / u8() * "the human's", "population" / Number(2, order="big") * "in 10,000s"
+    ),
+    Kind.RANKING: _entry("places" / Table(4, _TWO_PLACES) * "strongest first; 0 for a dead civ"),
+    Kind.CIV_DESTROYED: _entry(_CIV, "destroyer" / u8("slot")),
+}
+
+
+class Entry(NamedTuple):
+    offset: int
+    kind: Kind
+    turn: int
+    data: bytes
+
+    @property
+    def end(self) -> int:
+        return self.offset + len(self.data)
+
+    def fields(self) -> Any:
+        return ENTRIES[self.kind].parse(self.data)
+
+
+def read_entries(log: bytes) -> Iterator[Entry]:
+    """The entries up to the first one that is unknown or cut short."""
+    offset = 0
+    while offset + HEAD.size <= len(log):
+        head = HEAD.read(log, offset)
+        kind = HEAD.parts["kind"].take(head)
+        if kind not in ENTRIES:
+            return
+        end = offset + ENTRIES[Kind(kind)].size
+        if end > len(log):
+            return
+        yield Entry(offset, Kind(kind), HEAD.parts["turn"].take(head), log[offset:end])
+        offset = end
+
+
+def build_entry(kind: Kind, turn: int, **payload: Any) -> bytes:
+    head = HEAD.parts["kind"].put(turn & HEAD.parts["turn"].mask, kind)
+    return bytes(ENTRIES[kind].build({"head": head, **payload}))

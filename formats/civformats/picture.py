@@ -1,0 +1,86 @@
+"""The MAP file: tagged blocks, one of which holds the picture."""
+
+from typing import NamedTuple
+
+from construct import Bytes, ConstructError, GreedyBytes, Int8ul, Int16ul, Prefixed, Struct
+
+from civformats import lzw, rle
+from civformats.errors import FormatError
+from civformats.layers import PICTURE_HEIGHT, PICTURE_SIZE, PICTURE_WIDTH
+
+BLOCK = Struct("tag" / Bytes(2), "body" / Prefixed(Int16ul, GreedyBytes))
+IMAGE = Struct("width" / Int16ul, "height" / Int16ul, "widest" / Int8ul, "codes" / GreedyBytes)
+
+_PLAIN, _PACKED = b"X0", b"X1"
+_KNOWN_TAGS = (_PLAIN, _PACKED, b"M0", b"E0")
+_BLOCK_HEAD = 4
+_GAME_WIDEST = 11
+_LOW_HALF = bytes(value & 15 for value in range(256))
+_HIGH_HALF = bytes(value >> 4 for value in range(256))
+
+
+class Picture(NamedTuple):
+    """A MAP's pixels, with the other blocks (palettes) that stood around them."""
+
+    pixels: bytes
+    before: bytes = b""
+    after: bytes = b""
+
+
+def looks_like_map(data: bytes) -> bool:
+    return data[:2] in _KNOWN_TAGS
+
+
+def decode(data: bytes) -> Picture:
+    if not looks_like_map(data):
+        raise FormatError("it does not start as a Civilization MAP does")
+    pictures = []
+    offset = 0
+    try:
+        while offset < len(data):
+            block = BLOCK.parse(data[offset : offset + _BLOCK_HEAD + 0xFFFF])
+            if not block.tag.isalnum():
+                raise FormatError(f"it has stray bytes from offset {offset:,} on")
+            end = offset + _BLOCK_HEAD + len(block.body)
+            if block.tag in (_PLAIN, _PACKED):
+                if pictures:
+                    raise FormatError("it holds more than one picture")
+                pictures.append(Picture(_unpack(block.tag, block.body), data[:offset], data[end:]))
+            offset = end
+    except ConstructError:
+        raise FormatError(f"the block at offset {offset:,} is cut short") from None
+    if not pictures:
+        raise FormatError("it holds no picture")
+    return pictures[0]
+
+
+def _unpack(tag: bytes, body: bytes) -> bytes:
+    image = IMAGE.parse(body)
+    if (image.width, image.height) != (PICTURE_WIDTH, PICTURE_HEIGHT):
+        raise FormatError(f"its picture is {image.width} x {image.height}, and a map is 320 x 200")
+    if not lzw.FIRST_WIDTH <= image.widest <= 16:
+        raise FormatError(f"it asks for codes of {image.widest} bits")
+    size = PICTURE_SIZE // 2 if tag == _PACKED else PICTURE_SIZE
+    # Run-length coding at worst doubles its input.
+    data = rle.decode(lzw.decode(image.codes, image.widest, limit=2 * size), limit=size)
+    if len(data) != size:
+        amount = "more" if len(data) > size else "fewer"
+        raise FormatError(f"it unpacks to {amount} pixels than a map has")
+    if tag == _PLAIN:
+        return data
+    pixels = bytearray(PICTURE_SIZE)
+    pixels[::2], pixels[1::2] = data.translate(_LOW_HALF), data.translate(_HIGH_HALF)
+    return bytes(pixels)
+
+
+def encode(picture: Picture) -> bytes:
+    """The picture as the game writes it, between the blocks that it came with."""
+    if len(picture.pixels) != PICTURE_SIZE:
+        raise FormatError(f"a map has {PICTURE_SIZE:,} pixels, not {len(picture.pixels):,}")
+    codes = lzw.encode(rle.encode(picture.pixels), _GAME_WIDEST)
+    body = IMAGE.build(
+        {"width": PICTURE_WIDTH, "height": PICTURE_HEIGHT, "widest": _GAME_WIDEST, "codes": codes}
+    )
+    if len(body) > 0xFFFF:
+        raise FormatError("the map is too close to noise: packed, it passes a block's 65,535 bytes")
+    return picture.before + bytes(BLOCK.build({"tag": _PLAIN, "body": body})) + picture.after

@@ -1,0 +1,227 @@
+"""The SVE file: every variable of a game."""
+
+from functools import cache
+from typing import Any, Literal
+
+from civformats.declare import Number, Part, Record, Table, Text, flag_per, flags, i8, i16, u8
+from civformats.errors import FormatError
+
+Edition = Literal["english", "french"]
+
+CIV_SLOTS = 8
+CITY_SLOTS = 128
+UNIT_SLOTS = 128
+UNIT_TYPES = 28
+ADVANCES = 72
+CONTINENTS = 16
+HISTORY_SIZE = 4096
+WIDTH, HEIGHT = 80, 50
+
+_TYPE_NAME_SIZE: dict[Edition, int] = {"english": 12, "french": 14}
+
+
+def _per_civ(item: Any) -> Table:
+    return Table(CIV_SLOTS, item, "civ")
+
+
+_CIV_BITS = flag_per("civ", range(CIV_SLOTS), 1)
+_CIV_MASK = flag_per("civ", range(CIV_SLOTS), 2)
+_CIV_WORDS = _per_civ(i16())
+_CIV_COUNTS = _per_civ(i16("count"))
+_TYPE_TALLIES = _per_civ(Table(UNIT_TYPES, i16(), "unit_type"))
+_CONTINENT_WORDS = _per_civ(Table(CONTINENTS, i16()))
+
+_CITY_STATUS = flags(
+    1, "disorder coastal garrison_flag river auto_build advance_stolen celebrating building_sold"
+)
+_WORKERS = Number(
+    4,
+    parts={
+        **{tile: Part(1 << tile) for tile in range(21)},
+        "specialist_count": Part(0x3F << 26, "count"),
+    },
+)
+_SPECIALISTS = Number(2, parts={seat: Part(3 << 2 * seat, "specialist") for seat in range(8)})
+
+CITY = Record(
+    "buildings" / flag_per("building", range(1, 25), 4) * "building n is bit n - 1",
+    "x" / u8("x"),
+    "y" / u8("y"),
+    "status" / _CITY_STATUS * "0xFF: the slot is free and its other bytes are leftovers",
+    "size" / i8("size"),
+    "seen_size" / i8("count") * "the size as the human last saw it",
+    "production" / i8("production") * "0..27 a unit, -1..-24 a building, -25..-45 a wonder",
+    "trade" / i8(),
+    "owner" / i8("civ"),
+    "food" / i16(),
+    "shields" / i16(),
+    "workers" / _WORKERS * "bits 0..20 are the tiles worked",
+    "specialists" / _SPECIALISTS * "two bits each: none, taxman, scientist, entertainer",
+    "name_id" / u8() * "index into city_names",
+    "routes" / Table(3, i8("city_or_none")) * "trade partners; -1 none",
+    "garrison"
+    / Table(2, u8("garrison"))
+    * "the human's packed defenders, absent from units: type, plus 64 for a veteran; 0xFF none",
+)
+
+_UNIT_STATUS = Number(
+    1,
+    parts={
+        "sentry": Part(0x01),
+        "fortifying": Part(0x04),
+        "fortified": Part(0x08),
+        "ai_flag": Part(0x10),
+        "veteran": Part(0x20),
+        "work": Part(0xC2, "work"),
+    },
+)
+
+UNIT = Record(
+    "status" / _UNIT_STATUS * "work is 0x02 road, 0x40 irrigate, 0x80 mine, 0xC0 fortress, 0x82 clean",
+    "x" / u8("x"),
+    "y" / u8("y"),
+    "type" / i8("unit_type_or_none") * "-1: the slot is free and its other bytes are leftovers",
+    "moves" / u8() * "thirds of a move",
+    "fuel" / u8() * "turns of flight left, or work done",
+    "goto_x" / u8("x_or_none") * "0xFF: no order",
+    "goto_y" / u8("y"),
+    "heading" / u8(),
+    "seen_by" / _CIV_BITS,
+    "next" / i8("unit_or_none") * "the units on a tile form a ring of slots; -1 for one alone",
+    "home" / i8("city_or_none") * "-1 none",
+)
+
+_RELATION = flags(
+    2, "contact peace alliance vendetta met fought embassy nuclear_known plans_war sneak_attack"
+)
+_OPTIONS = flags(
+    2, "instant_advice autosave end_of_turn animations sound enemy_moves civilopedia_text palace"
+)
+_SPACESHIP_FLAGS = flags(
+    2, " ".join(f"{state}_{slot}" for state in ("launched", "building") for slot in range(8))
+)
+_DISCOVERER = Number(2, parts={"first": Part(7, "civ_or_nobody")})
+
+
+def _unit_type(edition: Edition) -> Record:
+    return Record(
+        "name" / Text(_TYPE_NAME_SIZE[edition]),
+        "obsoleted_by" / i16("prerequisite") * "an advance; 127 never",
+        "domain" / i16("domain") * "0 land, 1 air, 2 sea",
+        "moves" / i16("count"),
+        "fuel" / i16("count"),
+        "attack" / i16("count"),
+        "defense" / i16("count"),
+        "cost" / i16("count") * "rows of shields",
+        "sight" / i16("count") * "with bit 1 set, the unit sees two tiles far",
+        "capacity" / i16("count"),
+        "role" / i16("count") * "what the AI uses it for",
+        "requires" / i16("prerequisite") * "an advance; -1 none",
+    )
+
+
+@cache
+def layout(edition: Edition) -> Record:
+    return Record(
+        "turn" / i16("count") * "0 is 4000 BC",
+        "human" / i16("civ") * "the human's slot; 0 plays the barbarians",
+        "human_mask" / _CIV_MASK * "the slots that the AI does not plan for: 1 << human",
+        "map_seed" / Number(2) * "places special resources and huts",
+        "year" / i16() * "negative is BC",
+        "difficulty" / i16("difficulty"),
+        "active_mask" / _CIV_MASK * "the living civs",
+        "researching" / i16("advance_or_none") * "by the human; -1 none",
+        "leader" / _per_civ(Text(14)),
+        "name" / _per_civ(Text(12)) * "plural",
+        "adjective" / _per_civ(Text(11)),
+        "treasury" / _per_civ(i16("gold")) * "the game cuts it to 30000 each turn",
+        "bulbs" / _CIV_COUNTS * "research progress",
+        "units_active" / _TYPE_TALLIES * "a running tally, never recounted",
+        "units_building" / _TYPE_TALLIES * "cached: cities building each type",
+        "advance_count" / _CIV_COUNTS,
+        "advances" / _per_civ(flag_per("advance", range(ADVANCES), 10)),
+        "government" / _per_civ(i16("government")),
+        "continent_policy" / _CONTINENT_WORDS * "the AI's plan per continent",
+        "diplomacy" / _per_civ(_per_civ(_RELATION)) * "[a][b] is how a regards b",
+        "city_count" / _CIV_COUNTS * "cached",
+        "unit_count" / _CIV_COUNTS * "cached; without Settlers and Nuclear",
+        "land_count" / _CIV_COUNTS * "cached: 4 x 4 blocks that hold a unit or city",
+        "settler_count" / _CIV_COUNTS * "cached",
+        "population" / _CIV_COUNTS * "cached: the sum of city sizes",
+        "military_power" / _CIV_COUNTS * "cached",
+        "rank" / _per_civ(i16("rank")) * "cached; 7 is strongest",
+        "tax_rate" / _per_civ(i16("tenths")),
+        "score" / _CIV_WORDS,
+        "last_audience" / _CIV_WORDS * "turn of the last talk with the human; -1 and -2 occur",
+        "start_x" / _per_civ(i16("x")) * "column of the start or of the latest capital",
+        "tribe" / _per_civ(i16("tribe")) * "slot or slot + 8; -1 for barbarians and unused slots",
+        "continent_defense" / _CONTINENT_WORDS * "cached",
+        "continent_attack" / _CONTINENT_WORDS * "cached",
+        "continent_cities" / _CONTINENT_WORDS * "cached",
+        "continent_size" / Table(64, i16()) * "in tiles; 16 are used",
+        "ocean_size" / Table(64, i16()) * "in tiles; 16 are used",
+        "continent_sites" / Table(CONTINENTS, i16()) * "good city sites",
+        "power_graph" / Table(150, _per_civ(u8())) * "every 4 turns: rank score / 8, at most 255",
+        "war_graph" / Table(150, _per_civ(_CIV_BITS)) * "every 4 turns: whom a civ is at war with",
+        "cities" / Table(CITY_SLOTS, CITY, "city"),
+        "unit_types" / Table(UNIT_TYPES, _unit_type(edition), "unit_type"),
+        "units" / _per_civ(Table(UNIT_SLOTS, UNIT, "unit")) * "the game fills slots 0..126",
+        "explored"
+        / Table(WIDTH, Table(HEIGHT, _CIV_BITS))
+        * "[x][y]; on a hut's tile, the barbarians' bit means that the hut is gone",
+        "goal_kind" / _per_civ(Table(16, u8())) * "AI map goals; 0 found a city, 0xFF unused",
+        "goal_weight" / _per_civ(Table(16, u8())),
+        "goal_x" / _per_civ(Table(16, i8())),
+        "goal_y" / _per_civ(Table(16, i8())),
+        "discoverer" / Table(ADVANCES, _DISCOVERER, "advance") * "who learned it first; 0 nobody",
+        "kills" / _per_civ(_CIV_WORDS) * "units destroyed between civs",
+        "city_names" / Table(256, Text(13)) * "often padded with spaces",
+        "history_length" / i16("count") * "bytes used in history",
+        "history" / Table(HISTORY_SIZE, u8()) * "the event log",
+        "wonders"
+        / Table(22, i16("wonder_site"), "wonder")
+        * "city slot; -1 not built, 128 destroyed; entry 0 is unused",
+        "units_lost" / _TYPE_TALLIES,
+        "advance_source"
+        / _per_civ(Table(ADVANCES, u8("source"), "advance"))
+        * "the slot it came from (own or 0: found alone); 0xFE Great Library, 0xFF none",
+        "polluted_tiles" / i16("count"),
+        "warming_level" / i16(),
+        "warming_count" / i16(),
+        "options" / _OPTIONS,
+        "land_paths" / Table(20, Table(13, u8())) * "the AI's path grid",
+        "max_advance_count" / i16("count"),
+        "future_techs" / i16("count") * "the human's",
+        "rule_flags" / Number(2) * "15 in every save seen",
+        "science_rate" / _per_civ(i16("tenths")) * "luxuries get what tax and science leave of 10",
+        "next_historian_turn" / i16(),
+        "historian_points" / _CIV_WORDS,
+        "spaceship" / _per_civ(Table(15, Table(12, u8()))) * "parts; 0xFF empty",
+        "spaceship_flags" / _SPACESHIP_FLAGS * "slot 0's two bits are game-state flags",
+        "spaceship_success_human" / i16("percent"),
+        "spaceship_success_ai" / i16("percent"),
+        "spaceship_arrival" / _CIV_WORDS * "year; -1 none",
+        "palace_levels" / Table(12, i16()),
+        "palace_styles" / Table(12, i16()),
+        "city_site_x" / Table(256, u8()) * "per city name",
+        "city_site_y" / Table(256, u8()) * "per city name",
+        "palace_stage" / i16(),
+        "peace_turns" / i16(),
+        "opponents" / i16("opponents") * "computer players chosen at the start",
+        "spaceship_population" / _CIV_WORDS,
+        "spaceship_launch" / _CIV_WORDS * "year",
+        "tribe_mask" / _CIV_MASK * "set where the slot's first tribe was slot + 8",
+    )
+
+
+def edition_of(size: int) -> Edition:
+    """Size is all that tells the editions apart."""
+    for edition in _TYPE_NAME_SIZE:
+        if layout(edition).size == size:
+            return edition
+    english, french = layout("english").size, layout("french").size
+    cause = "cut short" if size < french else "too long"
+    raise FormatError(
+        f"it has {size:,} bytes, and a Civilization SVE has {english:,} (French: {french:,}): "
+        f"it is {cause}, or a save of another game"
+    )
