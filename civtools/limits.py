@@ -1,0 +1,16 @@
+"""How much input is taken. All lie well above real use; docs/limits.md states them."""
+
+MIB = 1 << 20
+
+SAVE_FILE_BYTES = MIB
+EDIT_LIST_BYTES = MIB
+EXPORT_BYTES = 8 * MIB
+STATE_BYTES = 128 * MIB
+JSON_DEPTH = 100
+CHECKSUM_LOG_BYTES = 128 * MIB
+TICK = 10**15
+
+MESSAGE_BYTES = MIB
+PEERS = 32
+NAME_CHARACTERS = 64
+NOTE_CHARACTERS = 2000

@@ -1,0 +1,22 @@
+"""Turns and years."""
+
+# (first turn, its year, years per turn)
+_ERAS = ((0, -4000, 20), (250, 1000, 10), (300, 1500, 5), (350, 1750, 2))
+_LAST_ERA_TURN = 400
+
+
+def year_of(turn: int, single_years_from: int = _LAST_ERA_TURN) -> int:
+    if turn > single_years_from:
+        return year_of(single_years_from) + turn - single_years_from
+    first, year, step = next((era for era in reversed(_ERAS) if era[0] <= turn), _ERAS[0])
+    return year + (turn - first) * step or 1
+
+
+def start_of_single_years(turn: int, year: int) -> int:
+    """An early spaceship ends the 2-year turns early; a save's own date tells when."""
+    starts = range(_LAST_ERA_TURN, _ERAS[-1][0] - 1, -1)
+    return next((start for start in starts if year_of(turn, start) == year), _LAST_ERA_TURN)
+
+
+def year_text(year: int) -> str:
+    return f"{-year} BC" if year < 0 else f"{year} AD"

@@ -1,0 +1,65 @@
+"""Places on a world that wraps east to west."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from civformats.sve import HEIGHT, WIDTH
+from civtools.errors import UnknownNameError
+from civtools.model.tables import SPIRAL
+
+NEIGHBOURS = slice(1, 9)
+SECOND_RING = slice(9, 25)
+
+
+class Position(NamedTuple):
+    x: int
+    y: int
+
+    @classmethod
+    def parse(cls, text: str) -> Position:
+        match = re.fullmatch(r"\s*(\d{1,4})\s*,\s*(\d{1,4})\s*", text)
+        if not match or not (position := cls(int(match[1]), int(match[2]))).on_map:
+            raise UnknownNameError(f"{text!r} is no tile: write x,y with x in 0..79 and y in 0..49")
+        return position
+
+    @classmethod
+    def of_index(cls, index: int) -> Position:
+        """The tile at an index of a layer."""
+        return cls(index % WIDTH, index // WIDTH)
+
+    @property
+    def on_map(self) -> bool:
+        return 0 <= self.x < WIDTH and 0 <= self.y < HEIGHT
+
+    def distance(self, other: tuple[int, int]) -> int:
+        dx, dy = abs(self.x - other[0]), abs(self.y - other[1])
+        if dx > WIDTH // 2:
+            dx = WIDTH - dx
+        return max(dx, dy) + int(min(dx, dy) / 2)
+
+    def spiral(self, part: slice) -> list[Position]:
+        """Rows beyond the poles are included."""
+        return [Position((self.x + dx) % WIDTH, self.y + dy) for dx, dy in SPIRAL[part]]
+
+    def around(self, part: slice = NEIGHBOURS) -> list[Position]:
+        return [position for position in self.spiral(part) if position.on_map]
+
+    def __str__(self) -> str:
+        return f"{self.x},{self.y}"
+
+
+def everywhere() -> Iterator[Position]:
+    return (Position(x, y) for y in range(HEIGHT) for x in range(WIDTH))
+
+
+def column_span(positions: Iterable[Position]) -> tuple[int, int]:
+    """The first column and the width of the narrowest band, date line or not, that holds them."""
+    columns = sorted({position.x for position in positions if position.on_map})
+    if not columns:
+        return 0, WIDTH
+    before = [columns[-1] - WIDTH, *columns[:-1]]
+    gap, first = max((x - last, x) for last, x in zip(before, columns, strict=True))
+    return first, WIDTH - gap + 1

@@ -1,0 +1,31 @@
+"""The file keeps one array per subject; people think of one record per civ. This sorts them."""
+
+from functools import cache
+
+from civformats.declare import Member, Table
+from civformats.sve import Edition, layout
+
+TOP_LEVEL_TABLES = ("cities", "unit_types", "wonders", "city_names")
+
+
+def _is_per_civ(member: Member) -> bool:
+    return isinstance(member.field, Table) and member.field.axis == "civ"
+
+
+@cache
+def civ_members(edition: Edition, slot: int) -> dict[str, Member]:
+    return {
+        name: Member(member.offset + slot * member.field.item.size, member.field.item, member.doc)
+        for name, member in layout(edition).members.items()
+        if _is_per_civ(member)
+    }
+
+
+@cache
+def game_members(edition: Edition) -> dict[str, Member]:
+    """What belongs to no civ, no tile and no table of its own."""
+    return {
+        name: member
+        for name, member in layout(edition).members.items()
+        if not _is_per_civ(member) and name not in (*TOP_LEVEL_TABLES, "explored")
+    }

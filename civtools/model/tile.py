@@ -1,0 +1,112 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from civformats.layers import LAYERS, PICTURE_SIZE, PICTURE_WIDTH, read_layer
+from civformats.sve import HEIGHT, WIDTH, layout
+from civtools.errors import OutOfRangeError
+from civtools.model import tables
+from civtools.model.geometry import Position, everywhere
+from civtools.model.views import Bits, Flag, FlagSet, Int, View
+
+if TYPE_CHECKING:
+    from civtools.model.save import Save
+
+
+class Tile(View):
+    __slots__ = ("position",)
+
+    terrain = Int()
+    claim = Int()
+    occupier = Int()
+    occupier_slot = Bits("occupier", "slot")
+    unit_flag = Flag("occupier")
+    minimap = Int()
+    continent = Int()
+    site_score = Int()
+    works = Int()
+    city = Flag("works")
+    irrigation = Flag("works")
+    mine = Flag("works")
+    road = Flag("works")
+    works2 = Int()
+    railroad = Flag("works2")
+    fortress = Flag("works2")
+    pollution = Flag("works2")
+    seen_works = Int()
+    seen_works2 = Int()
+
+    def __init__(self, save: Save, position: Position) -> None:
+        super().__init__(save, LAYERS, position.y * PICTURE_WIDTH + position.x, save.pixels)
+        self.position = position
+
+    @property
+    def explored(self) -> FlagSet:
+        offset, columns, _ = layout(self.save.edition).members["explored"]
+        x, y = self.position
+        return FlagSet(self.save, columns.item.item, offset + x * HEIGHT + y)
+
+    @property
+    def is_ocean(self) -> bool:
+        return self.terrain == tables.OCEAN
+
+    def _falls_on_pattern(self, shift: int, period: int) -> bool:
+        x, y = self.position
+        block = 13 * (x // 4) + 11 * (y // 4) + self.save.game.map_seed
+        return 2 <= y < HEIGHT - 2 and 4 * (x % 4) + y % 4 == (block + shift) % period
+
+    @property
+    def special(self) -> bool:
+        """Whether it has its terrain's special resource."""
+        return self._falls_on_pattern(0, 16)
+
+    @property
+    def hut(self) -> bool:
+        return (
+            self._falls_on_pattern(8, 32)
+            and not self.is_ocean
+            and not self.city
+            and tables.BARBARIANS not in self.explored
+        )
+
+    def __repr__(self) -> str:
+        return f"<Tile {self.position}>"
+
+
+class Tiles:
+    """The world, indexed as `tiles[x, y]`."""
+
+    def __init__(self, save: Save) -> None:
+        self._save = save
+
+    def __getitem__(self, place: tuple[int, int]) -> Tile:
+        position = Position(*place)
+        if not position.on_map:
+            raise OutOfRangeError(f"{position} is off the map")
+        return Tile(self._save, position)
+
+    def __iter__(self) -> Iterator[Tile]:
+        return (Tile(self._save, position) for position in everywhere())
+
+    def layer(self, name: str) -> bytes:
+        """One field of all tiles, row by row."""
+        if name != "explored":
+            return read_layer(self._save.pixels, LAYERS[name].offset)
+        offset = layout(self._save.edition).members[name].offset
+        columns = self._save.sve[offset : offset + WIDTH * HEIGHT]
+        return b"".join(columns[y::HEIGHT] for y in range(HEIGHT))
+
+    def peek(self, layer: str, position: Position) -> int:
+        """Read as the game does where it forgets to check the row: from the layer next door."""
+        index = _pixel_index(layer, position)
+        return self._save.pixels[index] if 0 <= index < PICTURE_SIZE else 0
+
+    def poke(self, layer: str, position: Position, value: int) -> None:
+        index = _pixel_index(layer, position)
+        if 0 <= index < PICTURE_SIZE:
+            self._save.pixels[index] = value
+
+
+def _pixel_index(layer: str, position: Position) -> int:
+    return LAYERS[layer].offset + position.y * PICTURE_WIDTH + position.x
