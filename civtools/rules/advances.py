@@ -1,0 +1,73 @@
+"""Learning an advance, and what follows from it."""
+
+from civformats.history import Kind
+from civformats.sve import ADVANCES
+from civtools.errors import OutOfRangeError
+from civtools.model import tables
+from civtools.model.civ import Civ
+from civtools.model.save import Save
+from civtools.rules.events import CivRef, LibraryGrant, Undefined
+from civtools.rules.log import log
+from civtools.rules.play import Play
+
+_DISCOVERER_SLOT = 7
+
+
+def tribe_of(civ: Civ) -> tables.Tribe:
+    if civ.tribe not in tables.TRIBES:
+        raise OutOfRangeError(f"slot {civ.slot} has tribe {civ.tribe}, and there is no such tribe")
+    return tables.TRIBES[civ.tribe]
+
+
+def first_to_learn(save: Save, advance: int) -> int:
+    return save.game.discoverer[advance] & _DISCOVERER_SLOT
+
+
+def stealable(thief: Civ, victim: Civ) -> list[int]:
+    return [each for each in range(ADVANCES) if victim.knows(each) and not thief.knows(each)]
+
+
+def computers_choice(civ: Civ, advances: list[int]) -> int:
+    civilized = tribe_of(civ).civilized
+
+    def appeal(advance: int) -> tuple[int, int]:
+        _, worth, bonus = tables.ADVANCES[advance]
+        return worth + bonus * civilized, advance
+
+    return max(advances, key=appeal)
+
+
+def grant(play: Play, civ: Civ, advance: int, source: int) -> None:
+    if civ.knows(advance):
+        return
+    save = play.save
+    civ.advances.add(advance)
+    civ.advance_source[advance] = source
+    if save.game.turn == 0:
+        return
+    civ.add("advance_count", 1)
+    if advance in (tables.GUNPOWDER, tables.COMBUSTION):
+        for city in civ.cities:
+            city.buildings.discard(tables.BARRACKS)
+    if not first_to_learn(save, advance):
+        save.game.discoverer[advance] |= civ.slot
+        log(save, Kind.ADVANCE, civ=civ.slot, advance=advance)
+    _share_through_library(play, advance)
+
+
+def _share_through_library(play: Play, advance: int) -> None:
+    save = play.save
+    site = save.wonders[tables.GREAT_LIBRARY]
+    nations = save.civs.nations
+    obsolete = any(civ.knows(tables.UNIVERSITY) for civ in nations)
+    if site == tables.NONE or obsolete or sum(civ.knows(advance) for civ in nations) < 2:
+        return
+    name = tables.ADVANCES[advance].name
+    destroyed = site == tables.WONDER_DESTROYED
+    keeper = None if destroyed else save.civs[save.cities[site].owner]
+    if keeper is None or keeper.is_barbarian:
+        state = "destroyed" if destroyed else "in barbarian hands"
+        play.tell(Undefined("library", f"The Great Library is {state}", f"it grants no {name}"))
+    elif not keeper.knows(advance):
+        play.tell(LibraryGrant(CivRef.of(keeper), name))
+        grant(play, keeper, advance, tables.FROM_LIBRARY)

@@ -1,0 +1,180 @@
+"""What the game does when a unit walks into an enemy city."""
+
+from civformats.history import Kind
+from civtools.errors import CivError
+from civtools.model import tables
+from civtools.model.city import City
+from civtools.model.civ import Civ
+from civtools.model.unit import Unit
+from civtools.rules import events, stacks
+from civtools.rules.advances import computers_choice, grant, stealable
+from civtools.rules.arithmetic import divide, word
+from civtools.rules.cities import central_city, raze, scrap_spaceship
+from civtools.rules.civil_war import civil_war, trigger
+from civtools.rules.events import CityRef, CivRef, Split
+from civtools.rules.log import log, log_city
+from civtools.rules.play import Play
+from civtools.rules.sight import look, refresh
+from civtools.rules.spawn import spawn
+from civtools.rules.units import remove_all
+
+_ALWAYS_LOST = (tables.PALACE, tables.TEMPLE, tables.COURTHOUSE, tables.CATHEDRAL)
+_LAST_BUILDING_KEPT = 16
+_FOUND_CITY_GOAL = 0
+# One short of a city's 21 tiles, as in the game.
+_CLAIMED_TILES = slice(0, 20)
+
+
+def capture(play: Play, city: City, unit: Unit, steal: int | None = None) -> Split | None:
+    """`unit` already stands in the city. Returns how the owner split, if it came to that."""
+    attacker, loser = unit.civ, play.save.civs[city.owner]
+    if attacker.is_human:
+        loser.last_audience = -2
+    split = split_owner(play, city, attacker)
+    if city.has_palace:
+        scrap_spaceship(play, loser)
+    if loser.is_human:
+        attacker.last_audience = -1
+    plunder = _assess_plunder(play, city, loser, attacker)
+    _sack(play, city, unit)
+    loser.add("treasury", -plunder)
+    if not attacker.is_barbarian:
+        attacker.add("treasury", plunder)
+    survives = city.size > 0
+    if survives:
+        _claim(play, city, attacker)
+    _change_owner(city, loser, attacker)
+    _take_advance(play, attacker, loser, steal)
+    _disband_supported_units(play, city, loser)
+    if attacker.is_human and attacker.government < tables.REPUBLIC:
+        city.disorder = True
+        if survives:
+            play.tell(events.Disorder(CityRef.of(city)))
+    if survives and city.production >= 0:
+        loser.units_building.add(city.production, -1)
+        if not attacker.is_human:
+            attacker.units_building.add(city.production, 1)
+    if not (loser.is_barbarian or loser.is_human or loser.cities):
+        _destroy_civ(play, loser, attacker)
+    _look_around(play, city, unit)
+    return split
+
+
+def split_owner(play: Play, city: City, attacker: Civ) -> Split | None:
+    """[1], and [22] where the civil war fails."""
+    owner = play.save.civs[city.owner]
+    conditions = trigger(city)
+    play.tell(conditions)
+    if not conditions.fires:
+        return None
+    split = civil_war(play, owner, attacker)
+    if split == "failed" and (seat := central_city(play, owner, leaving_out=city)):
+        seat.production = -tables.PALACE
+        play.tell(events.PalaceOrdered(CivRef.of(owner), CityRef.of(seat)))
+    return split
+
+
+def _assess_plunder(play: Play, city: City, loser: Civ, attacker: Civ) -> int:
+    # A civil war can have given the city away by now.
+    owner = play.save.civs[city.owner]
+    treasury, shares, size = owner.treasury, word(owner.population + 1), city.size
+    if size == 0 or shares == 0:
+        cause = f"{city.title} has size 0" if size == 0 else f"the {owner.title}' population is -1"
+        raise CivError(f"the game would crash here: {cause}, so the plunder divides by zero")
+    if treasury < divide(32000, size):
+        gold = divide(word(treasury * size), shares)
+    else:
+        gold = divide(treasury, shares) * size
+    gold = min(max(word(gold), 0), loser.treasury)
+    sides = CivRef.of(loser), CivRef.of(attacker)
+    play.tell(events.Plundered(*sides, gold, treasury, size, owner.population))
+    return gold
+
+
+def _sack(play: Play, city: City, unit: Unit) -> None:
+    if unit.civ.is_barbarian and unit.stats.attack <= 2:
+        raze(play, city, unit.civ)
+        city.size = 0
+        return
+    city.shields = 0
+    city.disorder = city.auto_build = city.celebrating = False
+    spared_parity = play.roll(2, "which half of the city's buildings is destroyed")
+    before = list(city.buildings)
+    city.buildings.become(
+        building
+        for building in before
+        if building % 2 == spared_parity
+        and building <= _LAST_BUILDING_KEPT
+        and building not in _ALWAYS_LOST
+    )
+    if city.size == 1:
+        raze(play, city, unit.civ)
+        city.size = 0
+        return
+    city.add("size", -1)
+    lost = [tables.BUILDINGS[building] for building in before if building not in city.buildings]
+    play.tell(events.Sacked(CityRef.of(city), CivRef.of(unit.civ), lost))
+
+
+def _claim(play: Play, city: City, attacker: Civ) -> None:
+    log_city(Kind.CITY_CAPTURED, attacker.slot, city)
+    for index, place in enumerate(zip(attacker.goal_x, attacker.goal_y, strict=True)):
+        if attacker.goal_kind[index] == _FOUND_CITY_GOAL and city.position.distance(place) <= 4:
+            attacker.goal_kind[index] = tables.NO_GOAL
+    city.garrison_flag = city.advance_stolen = city.celebrating = False
+    for place in city.position.spiral(_CLAIMED_TILES):
+        play.save.tiles.poke("claim", place, attacker.slot)
+
+
+def _change_owner(city: City, loser: Civ, attacker: Civ) -> None:
+    city.owner = attacker.slot
+    if attacker.is_human or loser.is_human:
+        refresh(city.tile)
+        city.seen_size = 0 if attacker.is_human else city.size
+
+
+def _take_advance(play: Play, attacker: Civ, loser: Civ, chosen: int | None) -> None:
+    barbarous = attacker.is_barbarian or loser.is_barbarian
+    choices = [] if barbarous else stealable(attacker, loser)
+    names = [tables.ADVANCES[advance].name for advance in choices]
+    if chosen is not None and chosen not in choices:
+        raise CivError(
+            f"the {attacker.title} cannot take {tables.ADVANCES[chosen].name} from the "
+            f"{loser.title}; they can take {', '.join(names) or 'no advance'}"
+        )
+    if barbarous:
+        return
+    advance = computers_choice(attacker, choices) if choices and chosen is None else chosen
+    name = None if advance is None else tables.ADVANCES[advance].name
+    play.tell(
+        events.AdvanceTaken(CivRef.of(attacker), name, names, chosen is not None, attacker.is_human)
+    )
+    if advance is not None:
+        grant(play, attacker, advance, loser.slot)
+
+
+def _disband_supported_units(play: Play, city: City, loser: Civ) -> None:
+    stacks.mark(city.tile, play.save.civs[city.owner])
+    spared = city.position if city.size > 0 else None
+    units = remove_all(play, loser, lambda unit: unit.home == city.slot and unit.position != spared)
+    if units:
+        play.tell(events.UnitsDisbanded(CityRef.of(city), units))
+
+
+def _destroy_civ(play: Play, civ: Civ, destroyer: Civ) -> None:
+    scrap_spaceship(play, civ)
+    log(play.save, Kind.CIV_DESTROYED, civ=civ.slot, destroyer=destroyer.slot)
+    units = remove_all(play, civ, lambda _: True)
+    for tile in play.save.tiles:
+        tile.explored.discard(civ.slot)
+    play.tell(events.CivDestroyed(CivRef.of(civ), CivRef.of(destroyer), units))
+    spawn(play, civ, for_rebels=False)
+
+
+def _look_around(play: Play, city: City, unit: Unit) -> None:
+    if unit.in_use:
+        stacks.occupy(city.tile, unit.civ)
+        look(play, unit)
+    else:
+        situation = "The attacking unit was removed along the way"
+        play.tell(events.Undefined("attacker-gone", situation, "it does not look around"))

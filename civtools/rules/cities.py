@@ -1,0 +1,97 @@
+"""Capitals, spaceships and the end of a city."""
+
+from civformats.history import NOBODY, Kind
+from civformats.sve import CIV_SLOTS
+from civtools.model import tables
+from civtools.model.city import City
+from civtools.model.civ import Civ
+from civtools.model.geometry import Position
+from civtools.model.save import Save
+from civtools.rules import stacks
+from civtools.rules.events import CityRef, CivRef, Razed, SpaceshipScrapped, Undefined, UnitRef
+from civtools.rules.log import log_city
+from civtools.rules.play import Play
+from civtools.rules.sight import refresh
+from civtools.rules.units import nearest_city, remove_all, remove_unit
+
+_CITY_TILES = 21
+
+
+def central_city(play: Play, civ: Civ, leaving_out: City | None = None) -> City | None:
+    cities = [city for city in civ.cities if not leaving_out or city.slot != leaving_out.slot]
+    if not cities:
+        situation = f"The {civ.title} have no city to make their capital"
+        play.tell(Undefined("no-capital", situation, "no Palace is placed or ordered"))
+        return None
+    places = [city.position for city in cities]
+    return min(cities, key=lambda city: sum(map(city.position.distance, places)))
+
+
+def make_capital(city: City) -> None:
+    city.buildings.add(tables.PALACE)
+    city.save.civs[city.owner].start_x = city.x
+
+
+def hand_over(city: City, civ: Civ) -> None:
+    city.owner = civ.slot
+    stacks.mark(city.tile, civ)
+
+
+def scrap_spaceship(play: Play, civ: Civ) -> None:
+    flags = play.save.game.spaceship_flags
+    ship = 1 << civ.slot | 1 << civ.slot + CIV_SLOTS
+    if flags.bits & ship and not civ.is_barbarian:
+        play.tell(SpaceshipScrapped(CivRef.of(civ)))
+    flags.bits &= ~ship
+    civ.spaceship_arrival = tables.NONE
+    civ.spaceship.fill_bytes(tables.NO_PART)
+
+
+def raze(play: Play, city: City, attacker: Civ) -> None:
+    save, was = play.save, CityRef.of(city)
+    owner = save.civs[city.owner]
+    log_city(Kind.CITY_FOUNDED, NOBODY, city)
+    if city.production >= 0:
+        owner.units_building.add(city.production, -1)
+    owner.add("city_count", -1)
+    wonders = dismantle(city, in_sight=attacker.is_human)
+    supported = remove_all(play, owner, lambda unit: unit.home == city.slot)
+    unrelated = _remove_wrong_stack(play, city, owner)
+    release_claims(save, city.position, past_the_poles=True)
+    play.tell(Razed(was, wonders, supported, unrelated))
+
+
+def dismantle(city: City, in_sight: bool) -> list[str]:
+    """Free the slot and cut what leads to it, units apart. Returns the wonders lost."""
+    save, tile = city.save, city.tile
+    city.status = tables.FREE_CITY
+    tile.works = tile.works2 = 0
+    if in_sight or save.game.human in tile.explored:
+        refresh(tile)
+    for other in save.cities.slots():
+        for index, partner in enumerate(other.routes):
+            if partner == city.slot:
+                other.routes[index] = tables.NONE
+    lost = [wonder for wonder in tables.WONDERS if save.wonders[wonder] == city.slot]
+    for wonder in lost:
+        save.wonders[wonder] = tables.WONDER_DESTROYED
+    return [tables.WONDERS[wonder] for wonder in lost]
+
+
+def _remove_wrong_stack(play: Play, city: City, owner: Civ) -> list[UnitRef]:
+    """Meant for ships in port; but the game looks the attacker's slot up among the owner's."""
+    top = stacks.top_unit(city.tile)
+    removed = []
+    for unit in stacks.walk_stack(owner.units[top.slot]) if top else ():
+        if not unit.moves_on(tables.LAND):
+            removed += [UnitRef.of(unit)] if unit.in_use else []
+            remove_unit(play, unit)
+    return removed
+
+
+def release_claims(save: Save, centre: Position, past_the_poles: bool) -> None:
+    for index, place in enumerate(centre.spiral(slice(None))):
+        city = nearest_city(save, place) if index >= _CITY_TILES else None
+        unclaimed = city is None or place.distance(city.position) > 3
+        if unclaimed and (past_the_poles or place.on_map):
+            save.tiles.poke("claim", place, save.tiles.peek("site_score", place))

@@ -1,0 +1,244 @@
+"""The split of a civ whose capital falls. Numbers in brackets are the write-up's steps."""
+
+from collections import Counter
+
+from civformats.sve import CONTINENTS
+from civtools.errors import CivError, OutOfRangeError
+from civtools.model import tables
+from civtools.model.city import City
+from civtools.model.civ import Civ
+from civtools.model.save import Save
+from civtools.rules import events
+from civtools.rules.arithmetic import divide, word
+from civtools.rules.cities import central_city, hand_over, make_capital
+from civtools.rules.defection import sort_units
+from civtools.rules.events import CityRef, CivRef, Condition, Split
+from civtools.rules.play import Play
+from civtools.rules.spawn import OTHER_TRIBE, spawn, write_tribe_names
+
+SAFE_CITY_COUNT = 4
+
+
+def trigger(city: City) -> events.Trigger:
+    """[1] It reads the cached counters, and the human's rank whoever attacks."""
+    owner, human = city.save.civs[city.owner], city.save.human
+    player = "the human" if owner.is_human else "the computer"
+    return events.Trigger(
+        [
+            Condition("computer", not owner.is_human, f"the {owner.title} are played by {player}"),
+            Condition(
+                "palace",
+                city.has_palace,
+                f"{city.title} has {'a' if city.has_palace else 'no'} Palace",
+            ),
+            Condition(
+                "cities",
+                owner.city_count > SAFE_CITY_COUNT,
+                f"their city count is {owner.city_count}, and must be above {SAFE_CITY_COUNT}",
+            ),
+            Condition(
+                "rank",
+                human.rank < owner.rank,
+                f"their rank is {owner.rank}, and must be above the human's {human.rank}",
+            ),
+        ]
+    )
+
+
+def civil_war(play: Play, loyalists: Civ, attacker: Civ) -> Split:
+    rebels = _take_rebel_slot(play, attacker)
+    if rebels is None:
+        return "failed"
+    capital = _find_capital(loyalists)
+    sums = _sum_continents(play, loyalists, capital)
+    if not _clear_slot(play, rebels):
+        return "failed"
+    _choose_tribe(play, rebels)
+    _share_gold(play, loyalists, rebels)
+    _pass_on_knowledge(play, loyalists, rebels)
+    _declare_war(play, loyalists, rebels)
+    split = _divide_cities(play, loyalists, rebels, capital, sums)
+    loyalists.add("population", -rebels.population)
+    sort_units(play, loyalists, rebels)
+    _found_capital(play, rebels)
+    _found_capital(play, loyalists, leaving_out=capital)
+    return split
+
+
+def rebel_slot(save: Save) -> events.RebelSlot:
+    """[2] Settlers and nukes are not counted, so a living civ can pass for a free slot."""
+    passed_over: list[events.SlotCounters] = []
+    for civ in save.civs.nations:
+        if civ.unit_count == 0 and civ.city_count == 0:
+            return events.RebelSlot(
+                CivRef.of(civ), passed_over, civ.active, civ.is_human, bool(civ.cities)
+            )
+        passed_over.append(events.SlotCounters(CivRef.of(civ), civ.city_count, civ.unit_count))
+    return events.RebelSlot(None, passed_over)
+
+
+def _take_rebel_slot(play: Play, attacker: Civ) -> Civ | None:
+    slot = rebel_slot(play.save)
+    play.tell(slot)
+    if slot.civ is None:
+        return None
+    if slot.civ.slot == attacker.slot and not attacker.is_human:
+        raise CivError(
+            f"the attacking {attacker.title} would be the rebel slot themselves, as their cached "
+            "counters are 0. The game refreshes those before a computer civ moves: "
+            "run `civtools recount` first"
+        )
+    return play.save.civs[slot.civ.slot]
+
+
+def _find_capital(civ: Civ) -> City:
+    first, *later = civ.capitals
+    return next((city for city in reversed(later) if city.x == civ.start_x), first)
+
+
+def _sum_continents(play: Play, civ: Civ, capital: City) -> events.ContinentSums:
+    """[3, 4]"""
+    sizes: Counter[int] = Counter()
+    for city in civ.cities:
+        if city.tile.continent >= CONTINENTS:
+            raise OutOfRangeError(f"{city.title} stands on continent {city.tile.continent}")
+        sizes[city.tile.continent] += city.size
+    population = dict(sorted(sizes.items()))
+    sums = events.ContinentSums(CityRef.of(capital), capital.tile.continent, population)
+    play.tell(sums)
+    return sums
+
+
+def _clear_slot(play: Play, rebels: Civ) -> bool:
+    """[5] The write-up misses that the game clears the active bit first."""
+    active = play.save.game.active_mask
+    if play.rules == "game":
+        active.discard(rebels.slot)
+    if not spawn(play, rebels, for_rebels=True):
+        return False
+    active.add(rebels.slot)
+    return True
+
+
+def _reason_to_draw_tribe(rebels: Civ) -> str | None:
+    opponents = rebels.save.game.opponents
+    if rebels.slot > word(opponents + 1):
+        return f"slot {rebels.slot} was never in this game of {opponents + 1} civs"
+    if rebels.tribe % 2 and rebels.slot != 7:
+        return f"the slot's last tribe has an odd number ({rebels.tribe})"
+    if rebels.tribe > 15:
+        return f"the slot's last tribe has a number above 15 ({rebels.tribe})"
+    return None
+
+
+def _choose_tribe(play: Play, rebels: Civ) -> None:
+    """[5-7]"""
+    if reason := _reason_to_draw_tribe(rebels):
+        options = [rebels.slot, rebels.slot + OTHER_TRIBE]
+        if play.roll(2, "the rebels' tribe") == 1:
+            rebels.tribe = rebels.slot
+        else:
+            rebels.tribe = rebels.slot + OTHER_TRIBE
+            play.save.game.tribe_mask.add(rebels.slot)
+    else:
+        reason = f"the slot last held the {rebels.title}"
+        rebels.tribe ^= OTHER_TRIBE
+        options = [rebels.tribe]
+    write_tribe_names(rebels)
+    names = [tables.TRIBES[tribe].name for tribe in options]
+    play.tell(events.TribeChosen(CivRef.of(rebels), rebels.leader, names, reason))
+
+
+def _share_gold(play: Play, loyalists: Civ, rebels: Civ) -> None:
+    """[8, 9]"""
+    treasury = loyalists.treasury
+    rebels.treasury = divide(treasury, 2)
+    loyalists.treasury -= rebels.treasury
+    rebels.military_power = divide(loyalists.military_power, 2)
+    sides = CivRef.of(loyalists), CivRef.of(rebels)
+    play.tell(events.GoldShared(*sides, treasury, rebels.treasury, rebels.military_power))
+
+
+def _pass_on_knowledge(play: Play, loyalists: Civ, rebels: Civ) -> None:
+    """[10-12] Sources are not copied, which is how `check` later tells a rebel."""
+    rebels.bulbs = loyalists.bulbs
+    rebels.advance_count = loyalists.advance_count
+    rebels.government = loyalists.government
+    rebels.advances.bits = loyalists.advances.bits
+    known = len(list(rebels.advances))
+    play.tell(events.Inherited(CivRef.of(rebels), known, rebels.bulbs, rebels.government))
+
+
+def _declare_war(play: Play, loyalists: Civ, rebels: Civ) -> None:
+    """[13-15]"""
+    rebels.last_audience = word(play.save.game.turn - 8)
+    loyalists.diplomacy[rebels.slot].contact = rebels.diplomacy[loyalists.slot].contact = True
+    holder, target = (rebels, loyalists) if play.rules == "game" else (loyalists, rebels)
+    holder.diplomacy[target.slot].vendetta = True
+    play.tell(events.Vendetta(CivRef.of(holder), CivRef.of(target)))
+
+
+def _weigh_continents(sums: events.ContinentSums) -> events.ContinentsWeighed:
+    """[16]"""
+    going, staying = [], [sums.home_continent]
+    loyal, rebel = sums.population[sums.home_continent], 0
+    for continent, population in sums.population.items():
+        if continent == sums.home_continent or not population:
+            continue
+        if rebel > loyal:
+            staying.append(continent)
+            loyal += population
+        else:
+            going.append(continent)
+            rebel += population
+    return events.ContinentsWeighed(going, staying, loyal, rebel)
+
+
+def _divide_cities(
+    play: Play, loyalists: Civ, rebels: Civ, capital: City, sums: events.ContinentSums
+) -> Split:
+    """[16-18]"""
+    weighed = _weigh_continents(sums)
+    play.tell(weighed)
+    split: Split = "continents" if weighed.taken else "distance"
+    if weighed.taken:
+        picks = [city for city in loyalists.cities if city.tile.continent in weighed.going]
+    else:
+        picks = _pick_farthest(play, loyalists, capital)
+    for city in picks:
+        hand_over(city, rebels)
+        rebels.add("population", city.size)
+    cities = list(dict.fromkeys(map(CityRef.of, picks)))
+    moved, repeats = sum(city.size for city in picks), len(picks) - len(cities)
+    play.tell(
+        events.CitiesHandedOver(
+            split, CivRef.of(rebels), cities, loyalists.population, moved, repeats
+        )
+    )
+    return split
+
+
+def _pick_farthest(play: Play, civ: Civ, capital: City) -> list[City]:
+    """[17] Once the far cities run out, the game counts the last one again and again."""
+    far = [city for city in civ.cities if capital.position.distance(city.position) > 1]
+    far.sort(key=lambda city: -capital.position.distance(city.position))
+    picks: list[City] = []
+    moved = 0
+    while word(3 * moved) < civ.population:
+        if not far:
+            situation = f"No city lies more than 1 tile from {capital.title}"
+            play.tell(events.Undefined("no-far-city", situation, "nothing is handed over"))
+            break
+        city = far[min(len(picks), len(far) - 1)]
+        if len(picks) >= len(far) and (city.size < 1 or len(picks) > 0xFFFF):
+            raise OutOfRangeError(f"the game would hand {city.title} over without end")
+        picks.append(city)
+        moved += city.size
+    return picks
+
+
+def _found_capital(play: Play, civ: Civ, leaving_out: City | None = None) -> None:
+    """[20, 21]"""
+    if city := central_city(play, civ, leaving_out):
+        make_capital(city)
+        play.tell(events.NewCapital(CivRef.of(civ), CityRef.of(city), leaving_out is None))

@@ -1,0 +1,101 @@
+"""The cached counters and ranks, counted afresh."""
+
+from collections.abc import Iterator
+
+from civformats.sve import CONTINENTS, UNIT_TYPES
+from civtools.model import tables
+from civtools.model.civ import Civ
+from civtools.model.geometry import Position
+from civtools.model.save import Save
+from civtools.rules.arithmetic import divide, word
+
+# A field's name, and its index where the field is an array.
+Counter = tuple[str, int | None]
+
+GOLD_PER_POINT = 32
+POINTS_PER_CITIZEN = 8
+_SINGLE = ("unit_count", "settler_count", "city_count", "population", "military_power", "land_count")
+_PER_CONTINENT = ("continent_cities", "continent_attack", "continent_defense")
+
+
+def fresh_counts(civ: Civ) -> dict[Counter, int]:
+    """Those per continent only where there is a map. Units of no known type are not counted."""
+    save, cities = civ.save, civ.cities
+    counts: dict[Counter, int] = {(name, None): 0 for name in _SINGLE}
+    counts |= {("units_building", index): 0 for index in range(UNIT_TYPES)}
+    if save.has_map:
+        counts |= {(name, index): 0 for name in _PER_CONTINENT for index in range(CONTINENTS)}
+
+    def count(name: str, index: int | None = None, amount: int = 1) -> None:
+        if (name, index) in counts:
+            counts[name, index] = word(counts[name, index] + amount)
+
+    def continent(position: Position) -> int:
+        on_land = save.has_map and position.on_map and not save.tiles[position].is_ocean
+        return save.tiles[position].continent if on_land else tables.NONE
+
+    for city in cities:
+        count("city_count")
+        count("population", amount=city.size)
+        count("units_building", city.production)
+        count("continent_cities", continent(city.position))
+    occupied = [city.position for city in cities]
+    for type_id, position, packed in _forces(civ):
+        stats, land = save.unit_types[type_id], continent(position)
+        if not packed:
+            count("settler_count" if type_id == tables.SETTLERS else "unit_count")
+        count("military_power", amount=stats.attack + stats.defense)
+        count("continent_attack", land, stats.attack)
+        count("continent_defense", land, stats.defense)
+        occupied.append(position)
+    count("land_count", amount=len({(x // 4, y // 4) for x, y in occupied}))
+    return counts
+
+
+def _forces(civ: Civ) -> Iterator[tuple[int, Position, bool]]:
+    forces = [(unit.type, unit.position, False) for unit in civ.units]
+    forces += [
+        (packed & tables.GARRISON_TYPE, city.position, True)
+        for city in civ.cities
+        for packed in city.garrison
+    ]
+    return (force for force in forces if 0 <= force[0] < UNIT_TYPES and force[0] != tables.NUCLEAR)
+
+
+def cached(civ: Civ, counter: Counter) -> int:
+    name, index = counter
+    return int(getattr(civ, name) if index is None else getattr(civ, name)[index])
+
+
+def store(civ: Civ, counter: Counter, value: int) -> None:
+    name, index = counter
+    if index is None:
+        setattr(civ, name, word(value))
+    else:
+        getattr(civ, name)[index] = word(value)
+
+
+def rank_score(civ: Civ) -> int:
+    if not civ.active:
+        return 0
+    tallies = zip(civ.save.unit_types, civ.units_active, strict=True)
+    army = sum(stats.cost * count for stats, count in tallies)
+    wealth = divide(civ.treasury, GOLD_PER_POINT) + POINTS_PER_CITIZEN * civ.population
+    return word(wealth + civ.advance_count + army)
+
+
+def refresh_ranks(save: Save) -> None:
+    scores = {civ.slot: rank_score(civ) for civ in save.civs.nations}
+    ranked = sorted((slot for slot in scores if scores[slot] >= 0), key=lambda slot: -scores[slot])
+    for place, slot in enumerate(ranked):
+        # The ranks that negative scores leave over all go to the last civ ranked.
+        save.civs[slot].rank = 1 if slot == ranked[-1] else len(scores) - place
+
+
+def refresh_counters(save: Save) -> None:
+    """As a whole turn does: each living civ's counters, then the ranks."""
+    for civ in save.civs:
+        if civ.active:
+            for counter, value in fresh_counts(civ).items():
+                store(civ, counter, value)
+    refresh_ranks(save)

@@ -1,0 +1,76 @@
+"""Which side each of the loyalists' units takes in a civil war."""
+
+from civtools.model.civ import Civ
+from civtools.model.tables import BARBARIANS, NONE
+from civtools.model.tile import Tile
+from civtools.model.unit import Unit
+from civtools.rules import stacks
+from civtools.rules.events import CivRef, UnitRef, UnitsSorted
+from civtools.rules.play import Play
+from civtools.rules.sight import city_on, create_and_look
+from civtools.rules.units import remove_unit
+
+
+def sort_units(play: Play, loyalists: Civ, rebels: Civ) -> None:
+    outcome = UnitsSorted(CivRef.of(rebels), [], [], [])
+    for unit in loyalists.units:
+        if unit.tile.city:
+            _follow_city(play, unit, rebels, outcome)
+        elif _side(unit) == rebels.slot:
+            _defect_with_stack(play, unit, rebels, outcome)
+        else:
+            _win_over_stack(unit, outcome)
+    play.tell(outcome)
+
+
+def _side(unit: Unit) -> int:
+    return BARBARIANS if unit.home == NONE else unit.save.cities[unit.home].owner
+
+
+def _remake(play: Play, unit: Unit, civ: Civ, tile: Tile, marking: bool) -> Unit | None:
+    type_id = unit.type
+    remove_unit(play, unit)
+    if marking:
+        stacks.mark(tile, civ)
+    if type_id == NONE:
+        return None
+    tile.unit_flag = True
+    return create_and_look(play, civ, type_id, tile)
+
+
+def _copy_status(old: Unit, new: Unit) -> None:
+    new.status = old.status
+    new.sentry = False
+
+
+def _follow_city(play: Play, unit: Unit, rebels: Civ, outcome: UnitsSorted) -> None:
+    owner = play.save.civs[city_on(unit.tile).owner]
+    at_home = _side(unit) == owner.slot
+    if at_home and owner is not rebels:
+        return
+    if new := _remake(play, unit, owner, unit.tile, marking=False):
+        if at_home:
+            _copy_status(unit, new)
+        (outcome.defected if owner is rebels else outcome.reassigned).append(UnitRef.of(new))
+
+
+def _defect_with_stack(play: Play, leader: Unit, rebels: Civ, outcome: UnitsSorted) -> None:
+    tile, unit = leader.tile, leader
+    while True:
+        # Removing a unit sets its `next` to -1, so even a damaged ring comes to an end.
+        following = unit.next
+        if new := _remake(play, unit, rebels, tile, marking=True):
+            _copy_status(leader, new)
+            if unit is leader or _side(unit) != rebels.slot:
+                new.home = leader.home
+            outcome.defected.append(UnitRef.of(new))
+        if following in (NONE, leader.slot):
+            return
+        unit = leader.civ.units[following]
+
+
+def _win_over_stack(leader: Unit, outcome: UnitsSorted) -> None:
+    for unit in stacks.rest_of_ring(leader):
+        if _side(unit) != _side(leader):
+            unit.home = leader.home
+            outcome.rehomed.append(UnitRef.of(unit))

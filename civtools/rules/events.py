@@ -1,0 +1,290 @@
+"""What happened, as data. Names are copied in, because a slot can change its tribe later."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from civtools.model.city import City
+from civtools.model.civ import Civ
+from civtools.model.geometry import Position
+from civtools.model.unit import Unit
+
+Split = Literal["continents", "distance", "failed"]
+
+
+class CivRef(NamedTuple):
+    slot: int
+    name: str
+
+    @classmethod
+    def of(cls, civ: Civ) -> CivRef:
+        return cls(civ.slot, civ.title)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class CityRef(NamedTuple):
+    slot: int
+    name: str
+    position: Position
+    size: int
+
+    @classmethod
+    def of(cls, city: City) -> CityRef:
+        return cls(city.slot, city.title, city.position, city.size)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class UnitRef(NamedTuple):
+    civ: int
+    slot: int
+    name: str
+    position: Position
+
+    @classmethod
+    def of(cls, unit: Unit) -> UnitRef:
+        return cls(unit.civ.slot, unit.slot, unit.title, unit.position)
+
+
+class Staged(NamedTuple):
+    attacker: CivRef
+    owner: CivRef
+    city: CityRef
+    unit: UnitRef
+    distance: int
+    unit_was_chosen: bool
+    defenders: list[UnitRef]
+
+
+class Condition(NamedTuple):
+    name: Literal["computer", "palace", "cities", "rank"]
+    met: bool
+    text: str
+
+
+class Trigger(NamedTuple):
+    conditions: list[Condition]
+
+    @property
+    def fires(self) -> bool:
+        return all(condition.met for condition in self.conditions)
+
+
+class SlotCounters(NamedTuple):
+    civ: CivRef
+    city_count: int
+    unit_count: int
+
+
+class RebelSlot(NamedTuple):
+    """`civ` is None where no slot is free."""
+
+    civ: CivRef | None
+    passed_over: list[SlotCounters]
+    alive: bool = False
+    is_human: bool = False
+    has_cities: bool = False
+
+
+class ContinentSums(NamedTuple):
+    capital: CityRef
+    home_continent: int
+    population: dict[int, int]
+
+
+class Spawned(NamedTuple):
+    civ: CivRef
+    for_rebels: bool
+    wiped_units: list[UnitRef]
+    advances: list[str]
+    tries: int = 0
+    site: Position | None = None
+    failure: str | None = None
+    barbarians_removed: int = 0
+
+
+class TribeChosen(NamedTuple):
+    rebels: CivRef
+    leader: str
+    options: list[str]
+    reason: str
+
+
+class GoldShared(NamedTuple):
+    loyalists: CivRef
+    rebels: CivRef
+    treasury: int
+    gold: int
+    military_power: int
+
+
+class Inherited(NamedTuple):
+    rebels: CivRef
+    advances: int
+    bulbs: int
+    government: int
+
+
+class Vendetta(NamedTuple):
+    holder: CivRef
+    target: CivRef
+
+
+class ContinentsWeighed(NamedTuple):
+    going: list[int]
+    staying: list[int]
+    loyal: int
+    rebel: int
+
+    @property
+    def taken(self) -> bool:
+        return 2 * self.rebel > self.loyal >= self.rebel
+
+
+class CitiesHandedOver(NamedTuple):
+    split: Split
+    rebels: CivRef
+    cities: list[CityRef]
+    population: int
+    moved: int
+    repeated_picks: int = 0
+
+
+class UnitsSorted(NamedTuple):
+    rebels: CivRef
+    defected: list[UnitRef]
+    reassigned: list[UnitRef]
+    rehomed: list[UnitRef]
+
+
+class CargoLost(NamedTuple):
+    ship: UnitRef
+    cargo: list[UnitRef]
+
+
+class NewCapital(NamedTuple):
+    civ: CivRef
+    city: CityRef
+    of_rebels: bool
+
+
+class PalaceOrdered(NamedTuple):
+    civ: CivRef
+    city: CityRef
+
+
+class SpaceshipScrapped(NamedTuple):
+    civ: CivRef
+
+
+class Plundered(NamedTuple):
+    loser: CivRef
+    attacker: CivRef
+    gold: int
+    treasury: int
+    size: int
+    population: int
+
+
+class Sacked(NamedTuple):
+    city: CityRef
+    attacker: CivRef
+    buildings_lost: list[str]
+
+
+class Razed(NamedTuple):
+    city: CityRef
+    wonders: list[str]
+    supported_units: list[UnitRef]
+    unrelated_units: list[UnitRef]
+
+
+class AdvanceTaken(NamedTuple):
+    """`advance` is None where there was nothing to take."""
+
+    civ: CivRef
+    advance: str | None
+    choices: list[str]
+    was_chosen: bool
+    by_human: bool
+
+
+class LibraryGrant(NamedTuple):
+    civ: CivRef
+    advance: str
+
+
+class UnitsDisbanded(NamedTuple):
+    city: CityRef
+    units: list[UnitRef]
+
+
+class Disorder(NamedTuple):
+    city: CityRef
+
+
+class CivDestroyed(NamedTuple):
+    civ: CivRef
+    destroyer: CivRef
+    units: list[UnitRef]
+
+
+class Contact(NamedTuple):
+    civ: CivRef
+    other: CivRef
+    position: Position
+
+
+class GarrisonUnpacked(NamedTuple):
+    city: CityRef
+    units: list[UnitRef]
+
+
+class Undefined(NamedTuple):
+    """The game reads stray memory, hangs or crashes here; `outcome` is what is done instead."""
+
+    case: Literal["no-far-city", "no-capital", "no-unit-slot", "library", "attacker-gone"]
+    situation: str
+    outcome: str
+
+
+class Ending(NamedTuple):
+    seed: int
+    rolls: int
+    left_to_chance: list[str]
+    left_out: list[str]
+
+
+Event = (
+    Staged
+    | Trigger
+    | RebelSlot
+    | ContinentSums
+    | Spawned
+    | TribeChosen
+    | GoldShared
+    | Inherited
+    | Vendetta
+    | ContinentsWeighed
+    | CitiesHandedOver
+    | UnitsSorted
+    | CargoLost
+    | NewCapital
+    | PalaceOrdered
+    | SpaceshipScrapped
+    | Plundered
+    | Sacked
+    | Razed
+    | AdvanceTaken
+    | LibraryGrant
+    | UnitsDisbanded
+    | Disorder
+    | CivDestroyed
+    | Contact
+    | GarrisonUnpacked
+    | Undefined
+    | Ending
+)

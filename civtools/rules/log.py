@@ -1,0 +1,18 @@
+from civformats.history import Kind, build_entry
+from civformats.sve import HISTORY_SIZE
+from civtools.model.city import City
+from civtools.model.save import Save
+
+
+def log(save: Save, kind: Kind, **payload: int) -> None:
+    """Append to the history, unless it is full."""
+    game = save.game
+    entry = build_entry(kind, game.turn, **payload)
+    if game.history_length + len(entry) < HISTORY_SIZE:
+        for index, byte in enumerate(entry, start=game.history_length):
+            game.history[index] = byte
+        game.history_length += len(entry)
+
+
+def log_city(kind: Kind, civ: int, city: City) -> None:
+    log(city.save, kind, civ=civ, name_id=city.name_id, x=city.x, y=city.y)

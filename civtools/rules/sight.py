@@ -1,0 +1,121 @@
+"""What a unit sees when it arrives, and who notices it."""
+
+from civtools.errors import OutOfRangeError
+from civtools.model import tables
+from civtools.model.city import City
+from civtools.model.civ import Civ
+from civtools.model.geometry import NEIGHBOURS, SECOND_RING
+from civtools.model.tile import Tile
+from civtools.model.unit import Unit
+from civtools.rules import stacks
+from civtools.rules.events import CityRef, CivRef, Contact, GarrisonUnpacked, UnitRef
+from civtools.rules.play import Play
+from civtools.rules.units import create_unit, unpack_garrison
+
+_FAR_SIGHT = 2
+
+
+def refresh(tile: Tile) -> None:
+    tile.seen_works, tile.seen_works2 = tile.works, tile.works2
+
+
+def draw_on_minimap(tile: Tile) -> None:
+    tile.minimap = 1 if tile.is_ocean else 2
+
+
+def city_on(tile: Tile) -> City:
+    city = tile.save.cities.at(tile.position)
+    if city is None:
+        raise OutOfRangeError(f"the map shows a city at {tile.position}, and there is none")
+    return city
+
+
+def create_and_look(play: Play, civ: Civ, type_id: int, tile: Tile) -> Unit | None:
+    if unit := create_unit(play, civ, type_id, tile):
+        look(play, unit)
+    return unit
+
+
+def look(play: Play, unit: Unit) -> None:
+    near = [play.save.tiles[place] for place in unit.position.around(NEIGHBOURS)]
+    far = [play.save.tiles[place] for place in unit.position.around(SECOND_RING)]
+    if unit.civ.is_human:
+        for tile in (unit.tile, *near, *(tile for tile in far if _sees_far(unit, tile))):
+            tile.explored.add(unit.civ.slot)
+            refresh(tile)
+    for tile in near:
+        if not unit.civ.is_barbarian:
+            tile.explored.add(unit.civ.slot)
+        if unit.civ.is_human:
+            draw_on_minimap(tile)
+        if tile.city and tile.occupier_slot != unit.civ.slot:
+            _approach_city(play, unit, tile)
+        other = stacks.top_unit(tile)
+        if other and other.civ is not unit.civ:
+            _meet(play, unit, other)
+    for tile in far:
+        _look_far(unit, tile)
+
+
+def _sees_far(unit: Unit, tile: Tile) -> bool:
+    return bool(unit.stats.sight & _FAR_SIGHT) and (not unit.moves_on(tables.SEA) or tile.is_ocean)
+
+
+def _approach_city(play: Play, unit: Unit, tile: Tile) -> None:
+    watcher = tile.occupier_slot
+    city = city_on(tile)
+    if city.owner == play.save.game.human:
+        if unpacked := unpack_garrison(play, city):
+            play.tell(GarrisonUnpacked(CityRef.of(city), [UnitRef.of(each) for each in unpacked]))
+        city.garrison_flag = True
+    if unit.civ.is_human:
+        city.seen_size = city.size
+    if unit.moves_on(tables.LAND):
+        unit.seen_by.add(watcher)
+
+
+def _meet(play: Play, unit: Unit, other: Unit) -> None:
+    here, there = unit.tile, other.tile
+    if not here.city:
+        unit.seen_by.add(other.civ.slot)
+    if not there.city:
+        other.seen_by.add(unit.civ.slot)
+    for sentry in stacks.walk_stack(other):
+        if not (sentry.moves_on(tables.LAND) and sentry.tile.is_ocean):
+            sentry.sentry = False
+    if there.is_ocean or not here.is_ocean:
+        other.goto_x = tables.NO_ORDER
+    if here.is_ocean or not there.is_ocean or unit.moves_on(tables.AIR):
+        unit.goto_x = tables.NO_ORDER
+    on_foot = unit.moves_on(tables.LAND) and not here.is_ocean and not there.is_ocean
+    if on_foot and not other.moves_on(tables.AIR):
+        _make_contact(play, unit, other)
+
+
+def _make_contact(play: Play, unit: Unit, other: Unit) -> None:
+    if unit.civ.is_barbarian or other.civ.is_barbarian:
+        return
+    if not unit.civ.diplomacy[other.civ.slot].contact:
+        play.tell(Contact(CivRef.of(unit.civ), CivRef.of(other.civ), other.position))
+    for relation in (unit.civ.diplomacy[other.civ.slot], other.civ.diplomacy[unit.civ.slot]):
+        relation.contact = relation.met = True
+
+
+def _look_far(unit: Unit, tile: Tile) -> None:
+    top = stacks.top_unit(tile)
+    stranger = top if top and top.civ is not unit.civ else None
+    if _sees_far(unit, tile):
+        if not unit.civ.is_barbarian:
+            tile.explored.add(unit.civ.slot)
+        if unit.civ.is_human:
+            draw_on_minimap(tile)
+        if stranger and stranger.type != tables.SUBMARINE and not tile.city:
+            stranger.seen_by.add(unit.civ.slot)
+    if stranger and unit.type != tables.SUBMARINE and _sees_far(stranger, unit.tile):
+        stranger.sentry = False
+        stranger.goto_x = tables.NO_ORDER
+        if not unit.tile.city:
+            unit.seen_by.add(stranger.civ.slot)
+    human = unit.save.game.human
+    if tile.city and tile.occupier_slot == human and human in unit.tile.explored:
+        unit.seen_by.add(human)

@@ -1,0 +1,130 @@
+"""Starting a slot afresh: for rebels, or for a new tribe after the old one's end."""
+
+from civformats.sve import ADVANCES
+from civtools.model import tables
+from civtools.model.civ import Civ
+from civtools.model.tile import Tile
+from civtools.rules import stacks
+from civtools.rules.advances import first_to_learn, grant, tribe_of
+from civtools.rules.arithmetic import divide, word
+from civtools.rules.events import CivRef, Spawned, UnitRef
+from civtools.rules.play import Play
+from civtools.rules.sight import create_and_look
+from civtools.rules.units import nearest_city, remove_all
+
+OTHER_TRIBE = 8
+_TRIES = 2000
+_CLEARED_RADIUS = 8
+
+
+def write_tribe_names(civ: Civ) -> None:
+    civ.leader, civ.name, civ.adjective, _ = tribe_of(civ)
+
+
+def spawn(play: Play, civ: Civ, for_rebels: bool) -> bool:
+    if civ.is_human:
+        return True
+    wiped = [UnitRef.of(unit) for unit in civ.units]
+    _reset(civ)
+    event = Spawned(CivRef.of(civ), for_rebels, wiped, _roll_advances(play, civ))
+    if civ.active:
+        event = _settle(play, civ, event)
+    play.tell(event)
+    if event.failure:
+        return False
+    for tally in (civ.units_lost, civ.units_active, civ.units_building):
+        tally.fill_bytes(0)
+    return True
+
+
+def _reset(civ: Civ) -> None:
+    civ.spaceship_population = civ.historian_points = civ.advance_count = civ.bulbs = 0
+    civ.treasury = civ.city_count = civ.unit_count = civ.score = civ.advances.bits = 0
+    civ.continent_policy.fill_bytes(0)
+    civ.goal_weight.fill_bytes(0)
+    forget_diplomacy(civ)
+    civ.government = tables.DESPOTISM
+    civ.land_count = civ.settler_count = 1
+    civ.tax_rate = civ.science_rate = 4
+    civ.last_audience = -1
+    civ.goal_kind.fill_bytes(tables.NO_GOAL)
+    civ.advance_source.fill_bytes(tables.NO_SOURCE)
+    # The map is not told, so these units leave ghost flags.
+    for unit in civ.units.slots():
+        unit.type, unit.status = tables.NONE, 0
+
+
+def forget_diplomacy(civ: Civ) -> None:
+    for other in civ.save.civs:
+        civ.diplomacy[other.slot].bits = other.diplomacy[civ.slot].bits = 0
+
+
+def _roll_advances(play: Play, civ: Civ) -> list[str]:
+    human = play.save.human
+    granted = []
+    for advance in range(ADVANCES):
+        common = human.knows(advance) and first_to_learn(play.save, advance) not in (0, human.slot)
+        if common and play.roll(2, "the advances that a restarted slot begins with") == 0:
+            grant(play, civ, advance, civ.slot)
+            granted.append(tables.ADVANCES[advance].name)
+    return granted
+
+
+def _settle(play: Play, civ: Civ, event: Spawned) -> Spawned:
+    civ.tribe ^= OTHER_TRIBE
+    tries, tile = _find_site(play)
+    civ.science_rate = tribe_of(civ).civilized + 3
+    civ.tax_rate = 9 - civ.science_rate
+    if failure := _reason_to_stay_empty(civ, tries):
+        civ.tribe ^= OTHER_TRIBE
+        play.save.game.active_mask.discard(civ.slot)
+        return event._replace(tries=tries, failure=failure)
+    write_tribe_names(civ)
+    stacks.mark(tile, civ)
+    create_and_look(play, civ, tables.SETTLERS, tile)
+    civ.start_x = tile.position.x
+    cleared = remove_all(
+        play,
+        play.save.civs[tables.BARBARIANS],
+        lambda unit: tile.position.distance(unit.position) <= _CLEARED_RADIUS,
+    )
+    civ.advance_count = 1
+    return event._replace(
+        civ=CivRef.of(civ), tries=tries, site=tile.position, barbarians_removed=len(cleared)
+    )
+
+
+def _reason_to_stay_empty(civ: Civ, tries: int) -> str | None:
+    game = civ.save.game
+    last_turn = word(350 - 50 * game.difficulty)
+    if (civ.tribe >= OTHER_TRIBE) == (civ.slot in game.tribe_mask):
+        return "both of its tribes have had their turn"
+    if game.turn > last_turn:
+        return f"no tribe starts after turn {last_turn} at this difficulty"
+    if tries >= _TRIES:
+        return f"{_TRIES} tries found no place to start"
+    return None
+
+
+def _find_site(play: Play) -> tuple[int, Tile]:
+    tries = 0
+    while True:
+        tries += 1
+        x, y = (play.roll(sides, "where a new tribe starts") + 8 for sides in (64, 34))
+        tile = play.save.tiles[x, y]
+        if tries > _TRIES or _is_good_site(tile, tries):
+            return tries, tile
+
+
+def _is_good_site(tile: Tile, tries: int) -> bool:
+    """The demands drop as the tries go by."""
+    save, game = tile.save, tile.save.game
+    if tile.is_ocean or tile.claim < 12 - tries // 32:
+        return False
+    city = nearest_city(save, tile.position)
+    if city and tile.position.distance(city.position) < 10 - tries // 64:
+        return False
+    if game.continent_sites[tile.continent] < 32 - divide(game.turn, 16) - tries // 64 or tile.hut:
+        return False
+    settled = word(sum(civ.continent_cities[tile.continent] for civ in save.civs.nations))
+    return game.year <= 0 or settled == 0

@@ -1,0 +1,88 @@
+"""The units on a tile form a ring through `next`, and the map flags the tile as occupied."""
+
+from collections.abc import Iterator
+
+from civtools.errors import OutOfRangeError
+from civtools.model.civ import Civ
+from civtools.model.tables import NONE
+from civtools.model.tile import Tile
+from civtools.model.unit import Unit
+
+_WALK_VISITS = 10
+_LIFT_STEPS = 31
+
+
+def mark(tile: Tile, civ: Civ) -> None:
+    occupy(tile, civ, flagged=tile.unit_flag)
+
+
+def occupy(tile: Tile, civ: Civ, flagged: bool = True) -> None:
+    tile.occupier = civ.slot
+    tile.unit_flag = flagged
+
+
+def top_unit(tile: Tile) -> Unit | None:
+    """Looking clears a ghost: a flag with no unit under it."""
+    if not tile.unit_flag:
+        return None
+    units = tile.save.civs[tile.occupier_slot].units.at(tile.position)
+    if not units:
+        tile.occupier = 0
+    return units[0] if units else None
+
+
+def place(unit: Unit, tile: Tile) -> None:
+    if top := top_unit(tile):
+        # The game takes the slot number as the newcomer's civ's, whoever stands there.
+        anchor = unit.civ.units[top.slot]
+        unit.next = anchor.slot if anchor.next == NONE else anchor.next
+        anchor.next = unit.slot
+    occupy(tile, unit.civ)
+
+
+def lift(unit: Unit) -> None:
+    if unit.next == NONE:
+        occupy(unit.tile, unit.civ, flagged=False)
+        return
+    units = unit.civ.units
+    neighbour = units[unit.next]
+    if neighbour.next == unit.slot:
+        neighbour.next = NONE
+    else:
+        for _ in range(_LIFT_STEPS):
+            if neighbour.next == NONE:
+                break
+            neighbour = units[neighbour.next]
+            if neighbour.next == unit.slot:
+                neighbour.next = unit.next
+                break
+    unit.next = NONE
+
+
+def walk_stack(first: Unit) -> Iterator[Unit]:
+    """The caller may remove the unit it is given: its `next` has been read already."""
+    unit = first
+    for _ in range(_WALK_VISITS):
+        following = unit.next
+        yield unit
+        if following in (NONE, first.slot):
+            return
+        unit = first.civ.units[following]
+
+
+def rest_of_ring(first: Unit) -> Iterator[Unit]:
+    seen = set()
+    slot = first.next
+    while slot not in (NONE, first.slot):
+        if slot in seen:
+            raise OutOfRangeError(f"the stack at {first.position} is a ring that never ends")
+        seen.add(slot)
+        unit = first.civ.units[slot]
+        yield unit
+        slot = unit.next
+
+
+def link_ring(units: list[Unit]) -> None:
+    """Make these units, of one civ, a sound ring."""
+    for unit, following in zip(units, [*units[1:], *units[:1]], strict=True):
+        unit.next = NONE if following is unit else following.slot

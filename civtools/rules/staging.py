@@ -1,0 +1,54 @@
+"""A game cannot be saved in mid-move, so the scene of a capture has to be set."""
+
+from civformats.sve import UNIT_TYPES
+from civtools.errors import CivError
+from civtools.model import tables
+from civtools.model.city import City
+from civtools.model.civ import Civ
+from civtools.model.unit import Unit
+from civtools.rules import stacks
+from civtools.rules.events import CityRef, CivRef, Staged, UnitRef
+from civtools.rules.play import Play
+from civtools.rules.units import remove_all
+
+
+def can_capture(unit: Unit) -> bool:
+    if not (0 <= unit.type < UNIT_TYPES and unit.position.on_map):
+        return False
+    return unit.moves_on(tables.LAND) and unit.stats.attack > 0 and not unit.tile.is_ocean
+
+
+def _choose_unit(attacker: Civ, city: City, slot: int | None) -> Unit:
+    kind = "a land unit with an attack above 0 that is not at sea"
+    if slot is None:
+        able = [unit for unit in attacker.units if can_capture(unit)]
+        if not able:
+            raise CivError(f"the {attacker.title} have no unit that can take a city: {kind}")
+        return min(able, key=lambda unit: city.position.distance(unit.position))
+    unit = next((unit for unit in attacker.units if unit.slot == slot), None)
+    if unit is None:
+        raise CivError(f"the {attacker.title} have no unit in slot {slot}")
+    if not can_capture(unit):
+        raise CivError(f"unit {slot} ({unit.title}) cannot take a city: that needs {kind}")
+    return unit
+
+
+def remove_defenders(play: Play, city: City) -> list[UnitRef]:
+    return remove_all(play, play.save.civs[city.owner], lambda unit: unit.position == city.position)
+
+
+def stage(play: Play, city: City, attacker: Civ, slot: int | None) -> Unit:
+    unit = _choose_unit(attacker, city, slot)
+    origin = UnitRef.of(unit)
+    defenders = remove_defenders(play, city)
+    stacks.lift(unit)
+    stacks.place(unit, city.tile)
+    unit.x, unit.y = city.position
+    unit.seen_by.become([city.owner])
+    unit.sentry = unit.fortifying = unit.fortified = False
+    unit.work = 0
+    unit.goto_x = tables.NO_ORDER
+    sides = CivRef.of(attacker), CivRef.of(play.save.civs[city.owner])
+    distance = city.position.distance(origin.position)
+    play.tell(Staged(*sides, CityRef.of(city), origin, distance, slot is not None, defenders))
+    return unit

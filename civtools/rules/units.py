@@ -1,0 +1,113 @@
+"""Making and removing units."""
+
+from collections.abc import Callable
+
+from civformats.sve import UNIT_TYPES
+from civtools.errors import OutOfRangeError
+from civtools.model import tables
+from civtools.model.city import City
+from civtools.model.civ import Civ
+from civtools.model.geometry import Position
+from civtools.model.save import Save
+from civtools.model.tile import Tile
+from civtools.model.unit import Unit
+from civtools.rules import stacks
+from civtools.rules.events import CargoLost, Undefined, UnitRef
+from civtools.rules.play import Play
+
+
+def nearest_city(save: Save, position: Position) -> City | None:
+    return min(save.cities, key=lambda city: position.distance(city.position), default=None)
+
+
+def free_unit_slot(civ: Civ) -> Unit | None:
+    free = next((unit for unit in civ.units.slots() if not unit.in_use), None)
+    return free if free and free.slot < tables.USABLE_UNIT_SLOTS else None
+
+
+def create_unit(play: Play, civ: Civ, type_id: int, tile: Tile) -> Unit | None:
+    """The unit does not look around yet: `sight.create_and_look` is the game's whole routine."""
+    stats = play.save.unit_types[type_id]
+    unit = free_unit_slot(civ)
+    if unit is None:
+        situation = f"The {civ.title} have no free slot for the {stats.name} at {tile.position}"
+        play.tell(Undefined("no-unit-slot", situation, "the unit is lost"))
+        return None
+    unit.next = tables.NONE
+    stacks.mark(tile, civ)
+    stacks.place(unit, tile)
+    tile.explored.add(civ.slot)
+    unit.status = 0
+    unit.x, unit.y = tile.position
+    unit.type = type_id
+    unit.seen_by.become([civ.slot])
+    unit.goto_x = unit.heading = tables.NO_ORDER
+    unit.fuel = max(stats.fuel - 1, 0) & 0xFF
+    home = nearest_city(play.save, tile.position)
+    unit.home = home.slot if home and home.owner == civ.slot else tables.NONE
+    civ.units_active.add(type_id, 1)
+    return unit
+
+
+def remove_unit(play: Play, unit: Unit) -> None:
+    """A ship at sea takes its cargo with it."""
+    if unit.in_use and unit.next != tables.NONE:
+        if unit.stats.capacity and unit.tile.is_ocean:
+            _sink_cargo(play, unit, tables.LAND)
+        if unit.type == tables.CARRIER and unit.next != tables.NONE and unit.tile.is_ocean:
+            _sink_cargo(play, unit, tables.AIR)
+    delete_unit(unit)
+
+
+def delete_unit(unit: Unit) -> None:
+    civ = unit.civ
+    if unit.in_use:
+        civ.units_active.add(unit.type, -1)
+    elif civ.is_barbarian:
+        # A type of -1 makes the game lower the word that lies before the civ's tallies.
+        civ.save.civs.nations[-1].add("bulbs", -1)
+    else:
+        civ.save.civs[civ.slot - 1].units_active.add(UNIT_TYPES - 1, -1)
+    unit.type = tables.NONE
+    unit.moves = 0
+    stacks.lift(unit)
+
+
+def _sink_cargo(play: Play, ship: Unit, domain: int) -> None:
+    lost = []
+    for unit in stacks.walk_stack(ship):
+        if unit.moves_on(domain):
+            if _carries(unit, domain) and unit.next != tables.NONE and unit.tile.is_ocean:
+                raise OutOfRangeError(f"the {unit.title} at {unit.position} is its own cargo")
+            lost.append(UnitRef.of(unit))
+            remove_unit(play, unit)
+    if lost:
+        play.tell(CargoLost(UnitRef.of(ship), lost))
+
+
+def _carries(unit: Unit, domain: int) -> bool:
+    return bool(unit.stats.capacity) if domain == tables.LAND else unit.type == tables.CARRIER
+
+
+def remove_all(play: Play, civ: Civ, doomed: Callable[[Unit], bool]) -> list[UnitRef]:
+    removed = []
+    for unit in civ.units:
+        if doomed(unit):
+            removed.append(UnitRef.of(unit))
+            remove_unit(play, unit)
+    return removed
+
+
+def unpack_garrison(play: Play, city: City) -> list[Unit]:
+    """Turn the defenders that the game keeps inside a city's record back into units."""
+    unpacked = []
+    for index, packed in enumerate(city.garrison):
+        if packed == tables.NO_GARRISON:
+            continue
+        owner = play.save.civs[city.owner]
+        if unit := create_unit(play, owner, packed & tables.GARRISON_TYPE, city.tile):
+            unit.fortified = True
+            unit.veteran = bool(packed & tables.GARRISON_VETERAN)
+            unpacked.append(unit)
+        city.garrison[index] = tables.NO_GARRISON
+    return unpacked
