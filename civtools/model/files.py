@@ -24,7 +24,9 @@ def read_file(path: Path, limit: int) -> bytes:
         if not stat.S_ISREG(status.st_mode):
             raise CivError(f"{path}: this is not a file")
         if status.st_size > limit:
-            raise CivError(f"{path}: too large: {status.st_size:,} bytes, past the limit of {limit:,}")
+            raise CivError(
+                f"{path}: too large: {status.st_size:,} bytes, past the limit of {limit:,}"
+            )
         return path.read_bytes()
 
 
@@ -73,12 +75,28 @@ def refuse_to_replace(path: Path, force: bool) -> None:
         raise PermissionError(errno.EACCES, f"{path.name} is read-only")
 
 
-def write_file(path: Path, data: bytes, *, force: bool = False) -> None:
+@contextmanager
+def staged_file(path: Path, data: bytes, *, force: bool = False) -> Iterator[None]:
+    """The file appears only if the block succeeds."""
+    target = Path(os.path.realpath(path))
     with os_errors(path, "write it"):
         refuse_to_replace(path, force)
-        target = Path(os.path.realpath(path))
         staged = stage(target, data)
-        try:
+    try:
+        yield
+        with os_errors(path, "write it"):
             staged.replace(target)
-        finally:
-            discard(staged)
+    finally:
+        discard(staged)
+
+
+def write_file(path: Path, data: bytes, *, force: bool = False) -> None:
+    with staged_file(path, data, force=force):
+        pass
+
+
+def require_suffix(path: Path, *suffixes: str) -> Path:
+    """Besides, this keeps a slip with `--force` from replacing a save with a page."""
+    if path.suffix.lower() not in suffixes:
+        raise CivError(f"{path}: the name must end in {suffixes[0]}")
+    return path

@@ -113,7 +113,14 @@ def _up_to(highest: int, lowest: int = 0) -> Vocabulary:
 
 
 _ADVANCE = _listed("advance", (advance.name for advance in tables.ADVANCES))
-_WORK = {0x00: "none", 0x02: "road", 0x40: "irrigate", 0x80: "mine", 0xC0: "fortress", 0x82: "clean"}
+_WORK = {
+    0x00: "none",
+    0x02: "road",
+    0x40: "irrigate",
+    0x80: "mine",
+    0xC0: "fortress",
+    0x82: "clean",
+}
 
 _FIXED = {
     "": Vocabulary("number", numbers=range(-(1 << 31), 1 << 32)),
@@ -166,7 +173,9 @@ def _productions(names: Names) -> Vocabulary:
 
 def _garrisons(names: Names) -> Vocabulary:
     types = names["unit_type"]
-    veterans = {key | tables.GARRISON_VETERAN: f"veteran {name}" for key, name in types.names.items()}
+    veterans = {
+        key | tables.GARRISON_VETERAN: f"veteran {name}" for key, name in types.names.items()
+    }
     return types.plus({tables.NO_GARRISON: "none", **veterans})
 
 
@@ -185,7 +194,11 @@ _FROM_SAVE: dict[str, Callable[[Names], Vocabulary]] = {
         {NONE: "not built", tables.WONDER_DESTROYED: "destroyed"}
     ),
     "source": lambda names: names["civ"].plus(
-        {tables.BARBARIANS: "itself", tables.FROM_LIBRARY: "Great Library", tables.NO_SOURCE: "none"}
+        {
+            tables.BARBARIANS: "itself",
+            tables.FROM_LIBRARY: "Great Library",
+            tables.NO_SOURCE: "none",
+        }
     ),
     "production": _productions,
     "garrison": _garrisons,
@@ -196,7 +209,7 @@ class Names:
     """The vocabularies of one save, each read once. Make a new one after names have changed."""
 
     def __init__(self, save: Save, given: Mapping[str, Vocabulary] | None = None) -> None:
-        self.save = save
+        self.save: Save = save
         self._known = {**_FIXED, **(given or {})}
 
     def __getitem__(self, meaning: str) -> Vocabulary:

@@ -62,6 +62,9 @@ class Node:
             for in_map, offset, size, _ in self.spans()
         )
 
+    def child_raw(self, key: Key) -> bytes:
+        return self.child(key).raw()
+
     @property
     def in_use(self) -> bool:
         return True
@@ -317,6 +320,10 @@ class TableNode(Stored):
         item = self.field.item
         return node_for(self, key, item, self.offset + int(key) * item.size)
 
+    def child_raw(self, key: Key) -> bytes:
+        start = self.offset + int(key) * self.field.item.size
+        return bytes(self.save.sve[start : start + self.field.item.size])
+
     def value(self) -> Any:
         return super().value() if self.axis else [child.value() for child in self.children()]
 
@@ -339,6 +346,10 @@ class RecordNode(Node):
         node = node_for(self, key, field, self.base + offset)
         node.doc = doc
         return node
+
+    def child_raw(self, key: Key) -> bytes:
+        offset, field, _ = self.members[str(key)]
+        return bytes(self.save.sve[self.base + offset : self.base + offset + field.size])
 
     def shortcuts(self) -> Mapping[str, Node]:
         wholes = [self.child(key) for key in self.implied if key in self.keys()]

@@ -64,6 +64,9 @@ class Save:
 
     @property
     def pixels(self) -> bytearray:
+        return self.require_map()
+
+    def require_map(self) -> bytearray:
         if self._pixels is None:
             name = self.path.with_suffix(".MAP").name if self.path else "its MAP file"
             raise MissingMapError(f"this needs the map, and {name} is not beside the SVE")

@@ -26,11 +26,14 @@ from civtools.model.path import ALL, split_path
 from civtools.model.regrouping import TOP_LEVEL_TABLES, civ_members, game_members
 from civtools.model.save import Save
 
+FILE_FACTS = ("edition", "has_map")
+
 
 class GameNode(RecordNode):
     def shortcuts(self) -> Mapping[str, Node]:
         tables = {name: self.parent.child(name) for name in ("wonders", "city_names")}
-        return {"edition": Computed(self, "edition", self.save.edition), **tables}
+        facts = {name: Computed(self, name, getattr(self.save, name)) for name in FILE_FACTS}
+        return {**facts, **tables}
 
 
 class CivNode(RecordNode):
@@ -71,9 +74,14 @@ class TileNode(RecordNode):
         node.doc = doc
         return node
 
+    def child_raw(self, key: Key) -> bytes:
+        return self.child(key).raw()
+
     def shortcuts(self) -> Mapping[str, Node]:
         tile = self.save.tiles[self.position]
-        worked_out = {name: Computed(self, name, getattr(tile, name)) for name in ("special", "hut")}
+        worked_out = {
+            name: Computed(self, name, getattr(tile, name)) for name in ("special", "hut")
+        }
         return {**super().shortcuts(), **worked_out}
 
 

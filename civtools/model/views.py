@@ -146,7 +146,9 @@ class Row(Generic[T]):
         if isinstance(key, str):
             return Names(self._save)[self._table.axis].find(key)
         if not 0 <= key < self._table.count:
-            raise OutOfRangeError(f"there is no {self._table.axis.replace('_', ' ') or 'entry'} {key}")
+            raise OutOfRangeError(
+                f"there is no {self._table.axis.replace('_', ' ') or 'entry'} {key}"
+            )
         return key
 
     def _place(self, index: int) -> int:

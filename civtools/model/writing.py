@@ -33,8 +33,12 @@ def write_pair(save: Save, path: Path, *, force: bool) -> Written:
         for target in (sve, map_path):
             refuse_to_replace(target, force)
         if not save.has_map and map_path.exists():
-            raise CivError(f"{map_path}: it would pass for the map of a save that has none; move it")
-        own_files = bool(save.path and save.path.exists() and sve.exists() and sve.samefile(save.path))
+            raise CivError(
+                f"{map_path}: it would pass for the map of a save that has none; move it"
+            )
+        own_files = bool(
+            save.path and save.path.exists() and sve.exists() and sve.samefile(save.path)
+        )
         return _replace_pair(save, sve, map_path, keep_backups=own_files)
 
 

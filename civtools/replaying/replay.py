@@ -11,6 +11,7 @@ from civtools.model.save import Save
 from civtools.replaying.story import Step, tell
 from civtools.rules import events
 from civtools.rules.capture import capture
+from civtools.rules.events import Staged
 from civtools.rules.play import Play, RuleSet
 from civtools.rules.staging import stage
 
@@ -34,8 +35,8 @@ class Replay(NamedTuple):
         return next((event.rebels.slot for event in born), None)
 
     @property
-    def staged(self) -> events.Staged:
-        return next(event for event in self.events if isinstance(event, events.Staged))
+    def staged(self) -> Staged:
+        return next(event for event in self.events if isinstance(event, Staged))
 
     @property
     def steps(self) -> list[Step]:
@@ -61,7 +62,12 @@ class Replay(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         steps = [step.to_json() for step in self.steps]
-        return {"split": self.split, "rebels": self.rebels, "summary": self.headline, "steps": steps}
+        return {
+            "split": self.split,
+            "rebels": self.rebels,
+            "summary": self.headline,
+            "steps": steps,
+        }
 
 
 @contextmanager

@@ -93,8 +93,7 @@ def _staged(e: ev.Staged) -> Iterator[str]:
 
 @_tells(ev.Trigger, "Conditions", (1,))
 def _trigger(e: ev.Trigger) -> Iterator[str]:
-    for condition in e.conditions:
-        yield f"{'yes' if condition.met else 'NO '} {condition.text}"
+    yield from map(str, e.conditions)
     yield "All hold, so a civil war starts." if e.fires else "So there is no civil war."
 
 
@@ -218,7 +217,9 @@ def _spaceship(e: ev.SpaceshipScrapped) -> Iterator[str]:
 
 @_tells(ev.Plundered, "Plunder")
 def _plundered(e: ev.Plundered) -> Iterator[str]:
-    gain = "nobody gains it" if e.attacker.slot == tables.BARBARIANS else f"the {e.attacker} gain it"
+    gain = (
+        "nobody gains it" if e.attacker.slot == tables.BARBARIANS else f"the {e.attacker} gain it"
+    )
     share = f"treasury {e.treasury} x size {e.size} / (population {e.population} + 1)"
     yield f"The {e.loser} lose {e.gold} gold, and {gain}. The basis: {share}."
 

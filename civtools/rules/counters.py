@@ -14,7 +14,14 @@ Counter = tuple[str, int | None]
 
 GOLD_PER_POINT = 32
 POINTS_PER_CITIZEN = 8
-_SINGLE = ("unit_count", "settler_count", "city_count", "population", "military_power", "land_count")
+_SINGLE = (
+    "unit_count",
+    "settler_count",
+    "city_count",
+    "population",
+    "military_power",
+    "land_count",
+)
 _PER_CONTINENT = ("continent_cities", "continent_attack", "continent_defense")
 
 

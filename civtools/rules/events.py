@@ -60,9 +60,12 @@ class Staged(NamedTuple):
 
 
 class Condition(NamedTuple):
-    name: Literal["computer", "palace", "cities", "rank"]
+    name: Literal["computer", "palace", "cities", "rank", "slot"]
     met: bool
     text: str
+
+    def __str__(self) -> str:
+        return f"{'yes' if self.met else 'NO '} {self.text}"
 
 
 class Trigger(NamedTuple):

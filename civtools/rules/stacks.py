@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from civtools.errors import OutOfRangeError
 from civtools.model.civ import Civ
+from civtools.model.geometry import Position
 from civtools.model.tables import NONE
 from civtools.model.tile import Tile
 from civtools.model.unit import Unit
@@ -86,3 +87,32 @@ def link_ring(units: list[Unit]) -> None:
     """Make these units, of one civ, a sound ring."""
     for unit, following in zip(units, [*units[1:], *units[:1]], strict=True):
         unit.next = NONE if following is unit else following.slot
+
+
+def stacks_of(civ: Civ) -> dict[Position, list[Unit]]:
+    stacks: dict[Position, list[Unit]] = {}
+    for unit in civ.units:
+        stacks.setdefault(unit.position, []).append(unit)
+    return stacks
+
+
+def is_sound_ring(units: list[Unit]) -> bool:
+    if len(units) == 1:
+        return units[0].next == NONE
+    unvisited = {unit.slot: unit.next for unit in units}
+    slot = units[0].slot
+    while slot in unvisited:
+        slot = unvisited.pop(slot)
+    return not unvisited and slot == units[0].slot
+
+
+def settle(tile: Tile) -> None:
+    """Make a tile's mark and flag say who stands there. The game itself has no such routine."""
+    save = tile.save
+    present = [civ.slot for civ in save.civs if civ.units.at(tile.position)]
+    city = save.cities.at(tile.position)
+    if city and 0 <= city.owner < len(save.civs):
+        tile.occupier_slot = city.owner
+    elif present and tile.occupier_slot not in present:
+        tile.occupier_slot = present[0]
+    tile.unit_flag = bool(present)

@@ -68,7 +68,9 @@ class Number(BytesInteger):  # type: ignore[misc]
 
     def write(self, buffer: bytearray, offset: int, value: int) -> None:
         if not self.lowest <= value <= self.highest:
-            raise FormatError(f"{value} does not fit: the field holds {self.lowest}..{self.highest}")
+            raise FormatError(
+                f"{value} does not fit: the field holds {self.lowest}..{self.highest}"
+            )
         buffer[offset : offset + self.size] = value.to_bytes(
             self.size, self.order, signed=self.signed
         )

@@ -18,10 +18,14 @@ _WORKS2 = flags(1, "railroad fortress pollution")
 # A tile is a record whose fields lie one in each layer.
 LAYERS = {
     "terrain": Member(_origin(0, 0), u8("terrain"), "1 is ocean"),
-    "claim": Member(_origin(1, 0), u8("nibble"), "1..7 the claiming slot, 8..15 a city site's score"),
+    "claim": Member(
+        _origin(1, 0), u8("nibble"), "1..7 the claiming slot, 8..15 a city site's score"
+    ),
     "occupier": Member(_origin(2, 0), _OCCUPIER, "who was here last, and whether a unit still is"),
     "minimap": Member(_origin(3, 0), u8("minimap"), "0 unseen, 1 sea, 2 land"),
-    "continent": Member(_origin(0, 1), u8("nibble"), "land or sea number; all further ones share 15"),
+    "continent": Member(
+        _origin(0, 1), u8("nibble"), "land or sea number; all further ones share 15"
+    ),
     "site_score": Member(_origin(1, 1), u8("nibble"), "the first value of claim"),
     "works": Member(_origin(0, 2), _WORKS, ""),
     "works2": Member(_origin(0, 3), _WORKS2, ""),

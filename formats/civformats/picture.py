@@ -34,7 +34,7 @@ def looks_like_map(data: bytes) -> bool:
 def decode(data: bytes) -> Picture:
     if not looks_like_map(data):
         raise FormatError("it does not start as a Civilization MAP does")
-    pictures = []
+    pictures: list[Picture] = []
     offset = 0
     try:
         while offset < len(data):

@@ -77,7 +77,9 @@ _UNIT_STATUS = Number(
 )
 
 UNIT = Record(
-    "status" / _UNIT_STATUS * "work is 0x02 road, 0x40 irrigate, 0x80 mine, 0xC0 fortress, 0x82 clean",
+    "status"
+    / _UNIT_STATUS
+    * "work is 0x02 road, 0x40 irrigate, 0x80 mine, 0xC0 fortress, 0x82 clean",
     "x" / u8("x"),
     "y" / u8("y"),
     "type" / i8("unit_type_or_none") * "-1: the slot is free and its other bytes are leftovers",

@@ -1,0 +1,3 @@
+from civtools.cli.main import main
+
+main()

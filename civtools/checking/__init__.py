@@ -1,0 +1,1 @@
+"""Damage and hazards in a save: one small verifier per subject."""

@@ -1,0 +1,104 @@
+"""The `civtools` program: finding commands, and turning failures into exit statuses."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from civtools.errors import CivError
+from civtools.wording import printable
+
+FAILED, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+# A command's module is loaded only when it runs.
+_COMMANDS = {
+    "inspect": "inspection",
+    "get": "lookup",
+    "patch": "patching",
+    "edit": "patching",
+    "diff": "comparison",
+    "replay": "replaying",
+    "forecast": "forecasting",
+    "recount": "patching",
+    "check": "checking",
+    "repair": "checking",
+    "history": "history",
+    "hex": "hexdump",
+    "export": "exchange",
+    "import": "exchange",
+    "textconv": "exchange",
+    "map": "drawing",
+    "report": "reporting",
+    "sync": "syncing",
+    "samples": "setup",
+    "completion": "setup",
+}
+
+
+def _complain(message: object) -> None:
+    click.echo(f"civtools: {printable(str(message))}", err=True)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = import_module(f"civtools.cli.{_COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """Left to click, each of these would end with status 1, which here means "different"."""
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:
+            # Python flushes once more on its way out, and would complain then.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(PIPE_CLOSED)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except (CivError, OSError) as error:
+            _complain(error)
+            ctx.exit(FAILED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="civtools", prog_name="civtools")
+def civtools() -> None:
+    """Inspect, patch, diff and replay saved games of Sid Meier's Civilization (1991).
+
+    Exit status: 0 done, same or clean; 1 different, diverged or damaged; 2 could not do it.
+
+    \b
+    Example:
+      civtools samples demo
+      civtools replay demo/DEMO.SVE --city Athens
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        # On Windows, click would expand the `*` of a path as a file name.
+        civtools(prog_name="civtools", windows_expand_args=False)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except MemoryError:
+        _complain("out of memory")
+        sys.exit(FAILED)
+    except Exception as error:
+        if os.environ.get("CIVTOOLS_TRACEBACK"):
+            raise
+        _complain(f"internal error: {error!r}. CIVTOOLS_TRACEBACK=1 shows where; please report it")
+        sys.exit(FAILED)

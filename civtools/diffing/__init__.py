@@ -1,0 +1,1 @@
+"""One tree of differences, for saves, JSON and raw bytes."""

@@ -1,0 +1,1 @@
+"""Edits that keep a save consistent, and `patch`, which reaches them by path."""

@@ -1,0 +1,1 @@
+"""A whole pair as readable JSON, and back to the same bytes."""

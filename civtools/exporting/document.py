@@ -1,0 +1,27 @@
+"""What export and import agree on."""
+
+from collections.abc import Mapping
+
+from civformats.layers import LAYERS, LEFTOVER_ORIGINS
+from civtools.model.names import Names, Vocabulary
+from civtools.model.save import Save
+
+FORMAT = "civtools-save"
+VERSION = 1
+
+# Tables whose records are listed under their names. Other fields refer to them by those.
+NAMED_TABLES = {"civs": "civ", "cities": "city", "unit_types": "unit_type"}
+
+MAP_LAYERS = {
+    **{name: layer.offset for name, layer in LAYERS.items()},
+    **{f"leftover{number}": origin for number, origin in enumerate(LEFTOVER_ORIGINS, start=1)},
+}
+
+
+def names_from_keys(save: Save, keys: Mapping[str, Mapping[int, str]]) -> Names:
+    """References go by the document's keys, so that a hand can change a `name` freely."""
+    given = {}
+    for axis, by_slot in keys.items():
+        named = {slot: key for slot, key in by_slot.items() if key != str(slot)}
+        given[axis] = Vocabulary(axis.replace("_", " "), named)
+    return Names(save, given)

@@ -1,0 +1,1 @@
+"""The world, drawn with our own shapes and colours."""

@@ -1,0 +1,1 @@
+"""Finding the first tick at which the games of several players part ways."""

@@ -1,0 +1,88 @@
+"""Which files of a folder are states, and at which ticks."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from civtools.errors import CivError, concerning
+from civtools.model import pair
+from civtools.states.state import (
+    BytesState,
+    JsonState,
+    Rules,
+    SaveState,
+    State,
+    kind_of_file,
+    read_state,
+)
+from civtools.sync.journal import require_tick
+
+_SCRATCH = re.compile(
+    r"\..*|.*(~|-journal|\.(tmp|temp|part|swp|pending|journal|sqlite3?|bak\d*))", re.I | re.S
+)
+_AUTOSAVE = re.compile(r"civil[4-9]\.(sve|map)", re.I)
+_NUMBER = re.compile(r"[0-9]+")
+
+
+class StateFile(NamedTuple):
+    path: Path
+    checksum: str
+
+
+def number_in_name(path: Path) -> int | None:
+    """The suffix counts only where the rest has no number, so that `turn12.c7` is tick 12."""
+    numbers = _NUMBER.findall(path.stem) or _NUMBER.findall(path.suffix)
+    return int(numbers[-1]) if numbers else None
+
+
+def tick_of(path: Path, state: State) -> int:
+    tick = state.save.game.turn if isinstance(state, SaveState) else number_in_name(path)
+    with concerning(path):
+        if tick is None:
+            raise CivError("its name has no number to take as the tick; give --tick")
+        return require_tick(tick)
+
+
+def state_files(folder: Path, leaving_out: Path | None = None) -> list[Path]:
+    """Saves if there are any, else JSON files, else the rest: games keep other files there too."""
+    kinds: dict[type[State], list[Path]] = {SaveState: [], JsonState: [], BytesState: []}
+    with os.scandir(folder) as entries:
+        names = sorted(entry.name for entry in entries if entry.is_file())
+    for path in (folder / name for name in names if not _SCRATCH.fullmatch(name)):
+        kind = kind_of_file(path)
+        is_state = (
+            pair.suffix_of(path) == "sve" if kind is SaveState else number_in_name(path) is not None
+        )
+        if is_state and not (leaving_out and path.name == leaving_out.name):
+            kinds[kind].append(path)
+    return next((paths for paths in kinds.values() if paths), [])
+
+
+def expand(paths: Iterable[Path]) -> Iterator[Path]:
+    for path in paths:
+        if not path.is_dir():
+            yield path
+        elif files := state_files(path):
+            yield from files
+        else:
+            raise CivError(f"{path}: it holds no saves, and no files with a tick in their names")
+
+
+def index_states(
+    paths: Iterable[Path], rules: Rules, tick: int | None = None
+) -> dict[int, StateFile]:
+    """By rising tick. An autosave goes before a manual save of its turn, which is made later."""
+    found: dict[int, StateFile] = {}
+    for path in sorted(expand(paths), key=lambda path: not _AUTOSAVE.fullmatch(path.name)):
+        state = read_state(path)
+        at = tick_of(path, state) if tick is None else require_tick(tick)
+        file = StateFile(path, state.checksum(rules))
+        first = found.setdefault(at, file)
+        yields = _AUTOSAVE.fullmatch(first.path.name) and not _AUTOSAVE.fullmatch(path.name)
+        if first.checksum != file.checksum and not yields:
+            raise CivError(
+                f"{path}: it differs from {first.path}, and both are tick {at}; move one away"
+            )
+    return dict(sorted(found.items()))

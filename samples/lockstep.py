@@ -1,0 +1,145 @@
+"""A tiny lockstep game, with three faults to switch on. Two players run it side by side.
+
+python lockstep.py                          # 1,000 ticks in step
+python lockstep.py --fault names            # or roads, or nests
+python lockstep.py --fault roads --out run  # only write the states, for `civtools sync`
+"""
+
+import json
+import random
+import sys
+import tempfile
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import permutations
+from pathlib import Path
+from typing import Any
+
+import click
+
+import civtools
+
+PLAYERS = ("alice", "bob")
+FAULTS = ("names", "roads", "nests")
+SHIP_NAMES = ("Argo", "Beagle", "Calypso", "Dawn", "Ember", "Fram", "Gull", "Heron", "Iris")
+
+
+@dataclass(frozen=True)
+class Site:
+    """Its hash differs from player to player, as a string's does from process to process."""
+
+    x: int
+    y: int
+    salt: int
+
+
+class Game:
+    def __init__(self, player: int, fault: str | None) -> None:
+        self.player, self.fault = player, fault
+        self.shared_dice = random.Random(1991)
+        self.own_dice = random.Random(player)
+        self.tick = 0
+        self.ships: list[dict[str, Any]] = []
+        self.roads: list[list[int]] = []
+        self.nests = [{"id": number, "eggs": 0, "hunger": 0.1 * number} for number in range(6)]
+
+    def state(self) -> dict[str, Any]:
+        return {"tick": self.tick, "ships": self.ships, "roads": self.roads, "nests": self.nests}
+
+    def advance(self) -> None:
+        self.tick += 1
+        for ship in self.ships:
+            ship["x"] = (ship["x"] + self.shared_dice.randint(0, 2)) % 80
+        if self.tick % 12 == 0:
+            self.launch_ship()
+        if self.tick % 25 == 0:
+            self.build_roads()
+        self.feed_nests()
+
+    def launch_ship(self) -> None:
+        # The fault: a name looks like mere decoration, so it is drawn from the player's own dice.
+        dice = self.own_dice if self.fault == "names" else self.shared_dice
+        self.ships = [*self.ships[-9:], {"id": self.tick, "name": dice.choice(SHIP_NAMES), "x": 0}]
+
+    def build_roads(self) -> None:
+        sites = {Site(x, self.shared_dice.randrange(50), self.player) for x in range(6)}
+        # The fault: the loop follows the set's order.
+        ordered = sites if self.fault == "roads" else sorted(sites, key=lambda site: site.x)
+        self.roads = [*self.roads[-12:], *([site.x, site.y] for site in ordered)]
+
+    def feed_nests(self) -> None:
+        for nest in self.nests:
+            nest["eggs"] += self.shared_dice.randint(0, 1)
+        if self.shared_dice.random() < 0.01:
+            self.swarm()
+
+    def swarm(self) -> None:
+        # The fault: each player adds up the nests from their own side of the map. Floats do not
+        # add up alike in another order, and a swarm is rare.
+        nests = self.nests[::-1] if self.fault == "nests" and self.player else self.nests
+        total = 0.0
+        for nest in nests:
+            total += nest["hunger"] + nest["eggs"] / 7
+        self.nests[self.tick % len(self.nests)]["hunger"] = total / 100
+
+
+def play(fault: str | None, ticks: int, folder: Path) -> tuple[int, civtools.Diff] | None:
+    """The tick and the diff of the first desync, if there is one."""
+    games = {name: Game(player, fault) for player, name in enumerate(PLAYERS)}
+    with ExitStack() as stack:
+        monitors = {
+            name: stack.enter_context(
+                civtools.SyncMonitor(folder / f"{name}.journal", name=name, peers=PLAYERS)
+            )
+            for name in PLAYERS
+        }
+        try:
+            for tick in range(1, ticks + 1):
+                checksums = {}
+                for name, game in games.items():
+                    game.advance()
+                    checksums[name] = monitors[name].record(tick, game.state)
+                # A real game would send these over its network.
+                for sender, receiver in permutations(PLAYERS):
+                    if checksum := checksums[sender]:
+                        monitors[receiver].receive(sender, tick, checksum)
+        except civtools.DesyncError as desync:
+            alice, bob = monitors.values()
+            return desync.tick, alice.explain(desync.tick, bob.packed_state(desync.tick))
+    return None
+
+
+def write_states(fault: str | None, ticks: int, folder: Path) -> None:
+    for player, name in enumerate(PLAYERS):
+        game = Game(player, fault)
+        (folder / name).mkdir(parents=True)
+        for tick in range(1, ticks + 1):
+            game.advance()
+            (folder / name / f"tick-{tick}.json").write_text(json.dumps(game.state()), "utf-8")
+
+
+@click.command(help="Play a tiny lockstep game, and stop at the first desync.")
+@click.option("--fault", type=click.Choice(FAULTS), help="The fault to switch on.")
+@click.option("--ticks", type=click.IntRange(1), default=1000, show_default=True)
+@click.option("--out", type=click.Path(path_type=Path), help="Write the states to this new folder.")
+def main(fault: str | None, ticks: int, out: Path | None) -> None:
+    if out and out.exists():
+        raise click.BadParameter(f"{out} exists already", param_hint="--out")
+    if out:
+        write_states(fault, ticks, out)
+        click.echo(f"Wrote {ticks} states for each of {' and '.join(PLAYERS)} to {out}.")
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        desync = play(fault, ticks, Path(folder))
+    if desync is None:
+        click.echo(f"{ticks} ticks in step.")
+        return
+    tick, diff = desync
+    click.echo(f"Desync at tick {tick}.")
+    for line in (*(change.text for change in diff.changes), *(hint.text for hint in diff.hints)):
+        click.echo(f"  {line}")
+    sys.exit(1)
+
+
+if __name__ == "__main__":
+    main()
