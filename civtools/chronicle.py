@@ -77,7 +77,7 @@ def _holders(civ: Civ, entries: list[Entry]) -> list[_People]:
 
 
 def _present_life(civ: Civ, span: range, seen: dict[int, int]) -> Iterator[_People]:
-    """A civil war can take a slot without any entry. Between the signs, either tribe is possible."""
+    """A civil war can take a slot without any entry. Between the signs, it may be either."""
     now = _people(civ, civ.tribe)
     last_old = max((index for index, tribe in seen.items() if tribe != civ.tribe), default=None)
     if last_old is None:

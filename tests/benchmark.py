@@ -1,5 +1,7 @@
 """Every figure of docs/performance.md, from one run: `python -m tests.benchmark`."""
 
+import compileall
+import gc
 import hashlib
 import json
 import os
@@ -15,6 +17,7 @@ from pathlib import Path
 import click
 from deepdiff import DeepDiff
 
+import civformats
 import civtools
 from civformats.sve import layout
 from civsamples.demo import make_demo
@@ -36,20 +39,18 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
-def medians(*works, runs):
-    """The works take turns, so that a slow moment of the machine hits all alike."""
-    times = [[] for _ in works]
-    for _ in range(runs):
-        for work, record in zip(works, times, strict=True):
-            start = time.perf_counter()
-            work()
-            record.append(time.perf_counter() - start)
-    return [statistics.median(record) for record in times]
+def seconds(work):
+    gc.collect()
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
 def row(name, work, against, runs, target, faster=False):
-    ours, theirs = medians(work, against, runs=runs)
-    ratio = theirs / ours if faster else ours / theirs
+    """The two take turns, so that a slow spell of the machine hits both sides of a ratio."""
+    rounds = [(seconds(work), seconds(against)) for _ in range(runs)]
+    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+    ratio = statistics.median(b / a if faster else a / b for a, b in rounds)
     met = ratio >= target if faster else ratio <= target
     reach = f"{target}x faster" if faster else f"at most {target}x"
     cells = (name, f"{ours * 1000:,.0f} ms", f"{theirs * 1000:,.0f} ms", f"{ratio:.2f}x", reach)
@@ -89,7 +90,7 @@ def save_diff(earlier, later):
     def ours():
         return civtools.diff(civtools.load(earlier), civtools.load(later))
 
-    row(f"diff of two saves, {len(ours().changes):,} changes", ours, plain, 5, 20, faster=True)
+    row(f"diff of two saves, {len(ours().changes):,} changes", ours, plain, 9, 20, faster=True)
 
 
 def json_state(size):
@@ -177,7 +178,9 @@ def archive(save, count, folder):
 def scaling(later, folder):
     row("compare of 100,000 ticks", journals(100_000, folder), journals(10_000, folder), 7, 12)
     archives = [archive(later, count, folder) for count in (1000, 100)]
-    checks = [lambda each=each: [len(check_file(f)) for f in find_saves([each])] for each in archives]
+    checks = [
+        lambda each=each: [len(check_file(f)) for f in find_saves([each])] for each in archives
+    ]
     row("check of 1,000 saves", *checks, 3, 12)
     pairs = [json_pair(size * MB, change_twenty, folder) for size in (50, 5)]
     row("diff of 50 MB of JSON", *(lambda p=p: civtools.diff(*p) for p in pairs), 3, 12)
@@ -191,7 +194,9 @@ def peak(*arguments):
 
 
 def memory(earlier, later, archives, folder):
-    runs = {name: (name, later) for name in ("forecast", "check", "repair", "history", "hex", "map")}
+    runs = {
+        name: (name, later) for name in ("forecast", "check", "repair", "history", "hex", "map")
+    }
     runs |= commands(earlier, later, folder)
     for name, file in (("export", "x.json"), ("map", "x.png"), ("report", "x.html")):
         runs[f"{name} -o"] = (name, later, "-o", folder / file)
@@ -212,6 +217,9 @@ def main(saves, quick):
         earlier, later = saves or (
             make_demo(turns).write(folder / f"TURN{turns}.SVE").files[0] for turns in (130, 180)
         )
+        # As an installation does; otherwise each run may compile the sources anew.
+        for package in (civtools, civformats):
+            compileall.compile_dir(package.__path__[0], quiet=1)
         print(f"Python {sys.version.split()[0]}, {os.cpu_count()} cores\n")
         print("| Work | Takes | Against | Ratio | Reach |\n|---|--:|--:|--:|---|")
         whole_processes(earlier, later, folder)

@@ -15,7 +15,7 @@ _ENDLESS_POLLUTION = 256
 def verify_masks(save: Save) -> Iterator[Finding]:
     human, mask = save.game.human, save.game.human_mask.bits
     if 0 <= human < CIV_SLOTS and mask != 1 << human:
-        message = f"human_mask is {mask:#x}, but the human has slot {human}: the AI plans for the wrong civs"
+        message = f"human_mask is {mask:#x}, but the human has slot {human}"
         yield Finding("human-mask", ("game", "human_mask"), message)
     for civ in save.civs.nations:
         if not civ.active and civ.cities:

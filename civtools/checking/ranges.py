@@ -70,7 +70,7 @@ def verify_civs(save: Save) -> Iterator[Finding]:
         if civ.is_barbarian or not civ.active:
             tribes.append(tables.NONE)
         if civ.tribe not in tribes:
-            message = f"{civ.title}: tribe is {civ.tribe}; slot {civ.slot} can have {listed(tribes, 'or')}"
+            message = f"Slot {civ.slot} has tribe {civ.tribe}, not {listed(tribes, 'or')}"
             yield Finding("civ-tribe", ("civs", civ.slot, "tribe"), message)
 
 

@@ -25,8 +25,8 @@ def verify_origins(save: Save) -> Iterator[Finding]:
         inherited = {each for each in civ.advances if civ.advance_source[each] == tables.NO_SOURCE}
         if inherited and civ.active:
             message = (
-                f"The {civ.title} know {counted(len(inherited), 'advance')} with no source, so they "
-                f"were born in a civil war, {_parentage(civ, inherited)}"
+                f"The {civ.title} know {counted(len(inherited), 'advance')} with no source, "
+                f"so they were born in a civil war, {_parentage(civ, inherited)}"
             )
             yield Finding("past-civil-war", ("civs", civ.slot, "advance_source"), message)
 

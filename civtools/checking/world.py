@@ -31,7 +31,8 @@ def verify_tiles(save: Save) -> Iterator[Finding]:
         if not legal.issuperset(pixels):
             wild = [index for index, value in enumerate(pixels) if value not in legal]
             first = Position.of_index(wild[0])
-            message = f"Unknown {layer} on {counted(len(wild), 'tile')}, first {pixels[wild[0]]} at {first}"
+            example = f"first {pixels[wild[0]]} at {first}"
+            message = f"Unknown {layer} on {counted(len(wild), 'tile')}, {example}"
             yield Finding("tile-range", ("tiles", str(first), layer), message)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import groupby
 
 from civtools.cli.screen import Screen
-from civtools.diffing.changes import Change, Diff, brief
+from civtools.diffing.changes import Change, Diff, step_text
 from civtools.diffing.phrases import SUMMARISED
 from civtools.wording import counted
 
@@ -46,8 +46,7 @@ def show_diff(
 def _line(change: Change, detailed: bool) -> str:
     if not detailed or change.text.startswith(change.path):
         return change.text
-    values = [brief(value).strip('"') for value in (change.old, change.new)]
-    step = " -> ".join(values)
+    step = step_text(change.old, change.new)
     told = step in change.text or change.kind != "changed" or isinstance(change.old, dict)
     return f"{change.text}  ({change.path}{'' if told else f': {step}'})"
 
@@ -57,4 +56,5 @@ def _summary(changes: list[Change]) -> str:
     parts = [f"{topic} {count:,}" for topic, count in list(topics.items())[:_TOPICS]]
     tiles = {change.path.split(".")[1] for change in changes if change.section == "Tiles"}
     where = f" on {counted(len(tiles), 'tile')}" if tiles else ""
-    return f"{counted(len(changes), 'change')}{where}: {', '.join(parts)}{', ...' * (len(topics) > _TOPICS)}"
+    parts += ["..."] if len(topics) > _TOPICS else []
+    return f"{counted(len(changes), 'change')}{where}: {', '.join(parts)}"

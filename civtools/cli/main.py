@@ -1,5 +1,7 @@
 """The `civtools` program: finding commands, and turning failures into exit statuses."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -36,6 +38,7 @@ _COMMANDS = {
     "samples": "setup",
     "completion": "setup",
 }
+_SHORT_LIVED = ("inspect", "get", "patch", "diff", "replay")
 
 
 def _complain(message: object) -> None:
@@ -86,6 +89,10 @@ def civtools() -> None:
 
 
 def main() -> None:
+    # A short command ends before its garbage matters, and looking for it costs a tenth of the time.
+    if sys.argv[1:2] and sys.argv[1] in _SHORT_LIVED:
+        gc.disable()
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

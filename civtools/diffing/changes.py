@@ -8,17 +8,21 @@ Kind = Literal["changed", "added", "removed", "reordered", "leftover", "grouped"
 
 
 class Change(NamedTuple):
-    """Changes that are one event (a move's x and y) share their `text`."""
+    """Changes that are one event (a move's x and y) share their `words`."""
 
     path: str
     kind: Kind
     old: Any
     new: Any
-    text: str
+    words: str
     section: str = ""
     topic: str = ""
     address: Sequence[str | int] = ()
     members: Sequence[Change] = ()
+
+    @property
+    def text(self) -> str:
+        return self.words or f"{self.path}: {step_text(self.old, self.new)}"
 
     def to_json(self) -> dict[str, Any]:
         document = {"path": self.path, "kind": self.kind, "old": self.old, "new": self.new}
@@ -55,6 +59,16 @@ class Diff(NamedTuple):
             "hints": [hint._asdict() for hint in self.hints],
             "notes": list(self.notes),
         }
+
+
+def step_text(old: Any, new: Any) -> str:
+    return f"{_bare(old)} -> {_bare(new)}"
+
+
+def _bare(value: Any) -> str:
+    if value is True or value is False:
+        return "true" if value else "false"
+    return '""' if value == "" else "..." if isinstance(value, dict) else str(value)
 
 
 def brief(value: Any, width: int = 70) -> str:

@@ -110,10 +110,20 @@ def diff_documents(old: Any, new: Any) -> list[Change]:
     found = pruner.candidates
     # As text, because DeepDiff too takes 0.0 for -0.0.
     kinds = classify(
-        {n: canonical_text(each.old) for n, each in enumerate(found) if each.old is not _ABSENT},
-        {n: canonical_text(each.new) for n, each in enumerate(found) if each.new is not _ABSENT},
+        {
+            str(n): canonical_text(each.old)
+            for n, each in enumerate(found)
+            if each.old is not _ABSENT
+        },
+        {
+            str(n): canonical_text(each.new)
+            for n, each in enumerate(found)
+            if each.new is not _ABSENT
+        },
     )
-    return _group([(found[n].place, _change(found[n], kinds[n])) for n in sorted(kinds)])
+    return _group(
+        [(found[n].place, _change(found[n], kinds[str(n)])) for n in sorted(map(int, kinds))]
+    )
 
 
 def _change(candidate: _Candidate, kind: Kind) -> Change:

@@ -1,12 +1,10 @@
-"""Where DeepDiff comes in. It needs seconds for whole states, so it is handed only the fields
-that pruning and pairing have left, each under its address."""
+"""Where DeepDiff comes in. It needs seconds for whole states, so it is handed only the records
+and values that pruning and pairing have left."""
 
-from collections.abc import Hashable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Mapping
+from typing import Any
 
 from civtools.diffing.changes import Kind
-
-K = TypeVar("K", bound=Hashable)
 
 _KINDS: dict[str, Kind] = {
     "values_changed": "changed",
@@ -16,7 +14,7 @@ _KINDS: dict[str, Kind] = {
 }
 
 
-def classify(old: Mapping[K, Any], new: Mapping[K, Any]) -> dict[K, Kind]:
+def classify(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Kind]:
     """How each key differs. Those that do not are left out."""
     if not old and not new:
         return {}

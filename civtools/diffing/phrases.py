@@ -1,11 +1,10 @@
 """A save's differences in the game's words, and how much each matters."""
 
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cache, cached_property
 
 from civtools.chronicle import Happening, history
-from civtools.diffing.changes import brief
-from civtools.diffing.fields import FieldPair
+from civtools.diffing.changes import step_text
+from civtools.diffing.fields import FieldChange
 from civtools.model import tables
 from civtools.model.nodes import Key
 from civtools.model.save import Save
@@ -59,19 +58,12 @@ _RELATIONS = {
 }
 
 
-class Phrase(NamedTuple):
-    section: str
-    weight: int
-    text: str
-    topic: str = ""
+# (section, weight within it, text, topic under which a summary counts it)
+Phrase = tuple[str, int, str, str]
 
 
-def _shown(value: Any) -> str:
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    return (
-        str(value) if isinstance(value, int) or (value and isinstance(value, str)) else brief(value)
-    )
+def _told(section: str, weight: int, text: str) -> Phrase:
+    return section, weight, text, ""
 
 
 def _weight(field: Key, order: tuple[str, ...]) -> int:
@@ -82,100 +74,110 @@ class Phrasebook:
     def __init__(self, old: Save, new: Save) -> None:
         self.old, self.new = old, new
         self.civs = [civ.title for civ in new.civs]
+        self._old_units, self._new_units = ([civ.units for civ in save.civs] for save in (old, new))
+        self._type_name = cache(new.unit_types.title_of)
+        self._unit_story = cache(self._tell_unit)
 
     @cached_property
-    def _happenings(self) -> tuple[list[Happening], list[Happening]]:
-        return history(self.old), history(self.new)
+    def _old_history(self) -> list[Happening]:
+        return history(self.old)
 
-    def phrase(self, pair: FieldPair, old: Any, new: Any) -> Phrase:
-        step = f"{_shown(old)} -> {_shown(new)}"
-        plain = f"{pair.path}: {step}"
-        if pair.leftover:
-            topic = "free unit slots" if "units" in pair.address else str(pair.address[0])
-            return Phrase("Leftovers", 0, plain, topic.replace("cities", "free city slots"))
-        if phrase := self._in_words(pair, step, bool(new)):
+    @cached_property
+    def _new_history(self) -> list[Happening]:
+        return history(self.new)
+
+    def phrase(self, change: FieldChange) -> Phrase:
+        """Without words where the path and values say it as well."""
+        address = change.address
+        if address[0] == "tiles":
+            topic = str(address[3] if address[2] in ("works", "works2") else address[2])
+            return "Tiles", address[2] not in ("terrain", "works", "works2"), "", topic
+        is_unit = address[2:3] == ("units",)
+        if change.kind == "leftover":
+            topic = "free city slots" if address[0] == "cities" else str(address[0])
+            return "Leftovers", 0, "", "free unit slots" if is_unit else topic
+        if phrase := self._unit(change) if is_unit else self._in_words(change):
             return phrase
-        names = [key for key in pair.address[:5] if isinstance(key, str)]
+        names = [key for key in address[:5] if isinstance(key, str)]
         topic = ".".join(names[1:3] if names[0] == "civs" else names[:2]).removeprefix("game.")
-        return Phrase("Bookkeeping", 0, plain, topic)
+        return "Bookkeeping", 0, "", topic
 
-    def _in_words(self, pair: FieldPair, step: str, now_set: bool) -> Phrase | None:
-        steps = pair.path.split(".")
-        match pair.address:
-            case ("tiles", tile, layer, *_):
-                field = " ".join(steps[2:])
-                topic = field if layer in ("works", "works2") else str(layer)
-                minor = layer not in ("terrain", "works", "works2")
-                return Phrase("Tiles", minor, f"Tile {tile}: {field} {step}", topic)
+    def _in_words(self, change: FieldChange) -> Phrase | None:
+        steps, now_set = change.path.split("."), bool(change.new)
+        step = step_text(change.old, change.new)
+        match change.address:
             case ("game", "active_mask", int(slot)):
                 event = "entered the game" if now_set else "are out of the game"
-                return Phrase("Civs", 0, f"{self.civs[slot]} {event} (slot {slot})")
+                return _told("Civs", 0, f"{self.civs[slot]} {event} (slot {slot})")
             case ("game", field, *_) if field in _GAME_FIELDS:
-                return Phrase("Game", _weight(field, _GAME_FIELDS), f"{' '.join(steps[1:])} {step}")
-            case ("civs", int(civ), "units", int(slot), *fields):
-                return self._unit(pair, civ, slot, fields, f"{steps[-1]} {step}")
+                return _told("Game", _weight(field, _GAME_FIELDS), f"{' '.join(steps[1:])} {step}")
             case ("civs", int(civ), "advances", int(advance)):
                 verb = "learned" if now_set else "no longer know"
-                return Phrase(
+                return _told(
                     "Advances", 0, f"{self.civs[civ]} {verb} {tables.ADVANCES[advance].name}"
                 )
             case ("civs", int(a), "diplomacy", int(b), str(flag)) if flag in _RELATIONS:
                 text = _RELATIONS[flag][not now_set].format(a=self.civs[a], b=self.civs[b])
-                return Phrase("Diplomacy", _weight(flag, tuple(_RELATIONS)), text)
+                return _told("Diplomacy", _weight(flag, tuple(_RELATIONS)), text)
             case ("civs", int(civ), field) if field in _CIV_FIELDS + _CIV_FIELDS_MINOR:
                 who = f"Slot {civ}" if field == "name" else self.civs[civ]
                 weight = _weight(field, _CIV_FIELDS + _CIV_FIELDS_MINOR)
-                return Phrase("Civs", weight, f"{who}: {field} {step}")
+                return _told("Civs", weight, f"{who}: {field} {step}")
             case ("cities", int(slot), *fields):
-                return self._city(pair, slot, fields, f"{' '.join(steps[2:])} {step}", now_set)
+                return self._city(change, slot, fields, f"{' '.join(steps[2:])} {step}", now_set)
             case ("city_names", _):
-                return Phrase("Cities", len(_CITY_FIELDS), f"City name {step}")
+                return _told("Cities", len(_CITY_FIELDS), f"City name {step}")
             case ("wonders", int(wonder)) if wonder in tables.WONDERS:
-                return Phrase("Wonders", 0, f"{tables.WONDERS[wonder]}: {step}")
+                return _told("Wonders", 0, f"{tables.WONDERS[wonder]}: {step}")
             case ("unit_types", int(type_id), field):
                 name = self.old.unit_types.title_of(type_id)
-                return Phrase("Unit types", 0, f"{name}: {field} {step}")
+                return _told("Unit types", 0, f"{name}: {field} {step}")
             case ("history", int(index)):
-                told = self._happenings[pair.new is not None][index]
-                prefix = "" if pair.old is None else "Now " if pair.new else "Gone: "
-                return Phrase("History", 0, f"{prefix}{told}")
+                told = (self._new_history if change.new else self._old_history)[index]
+                prefix = "" if change.old is None else "Now " if change.new else "Gone: "
+                return _told("History", 0, f"{prefix}{told}")
         return None
 
     def _city(
-        self, pair: FieldPair, slot: int, fields: list[Key], plain: str, now_set: bool
+        self, change: FieldChange, slot: int, fields: list[Key], plain: str, now_set: bool
     ) -> Phrase | None:
+        if fields and fields[0] not in _CITY_FIELDS:
+            return None
         before, after = self.old.cities[slot], self.new.cities[slot]
         if not fields:
-            city = after if pair.new else before
+            city = after if change.new else before
             owner = city.save.civs.title_of(city.owner)
-            event = f"was founded at {city.position}" if pair.new else "is gone"
-            return Phrase("Cities", 0, f"{city.title} ({owner}) {event}")
-        if fields[0] not in _CITY_FIELDS:
-            return None
-        if before.position != after.position and before.name_id != after.name_id:
+            event = f"was founded at {city.position}" if change.new else "is gone"
+            return _told("Cities", 0, f"{city.title} ({owner}) {event}")
+        if before.name_id != after.name_id and before.position != after.position:
             text = f"{before.title} is gone; {after.title} was founded at {after.position}"
-            return Phrase("Cities", 0, text)
+            return _told("Cities", 0, text)
         if fields[0] == "buildings" and isinstance(fields[1], int):
             plain = f"{'gained' if now_set else 'lost'} {tables.BUILDINGS[fields[1]]}"
         weight = 2 if fields == ["buildings", tables.PALACE] else _weight(fields[0], _CITY_FIELDS)
-        return Phrase("Cities", weight, f"{after.title}: {plain}")
+        return _told("Cities", weight, f"{after.title}: {plain}")
 
-    def _unit(
-        self, pair: FieldPair, civ: int, slot: int, fields: list[Key], plain: str
-    ) -> Phrase | None:
+    def _unit(self, change: FieldChange) -> Phrase | None:
+        _, civ, _, slot, *fields = change.address
         if fields and (fields[0] not in _UNIT_FIELDS or fields[-1] == "ai_flag"):
             return None
-        before, after = self.old.civs[civ].units[slot], self.new.civs[civ].units[slot]
+        who, story = self._unit_story(int(civ), int(slot))
+        _, weight, _, _ = story
+        if weight < 2 or fields[0] in ("x", "y"):
+            return story
+        return _told("Units", 3, f"{who}: {fields[-1]} {step_text(change.old, change.new)}")
+
+    def _tell_unit(self, civ: int, slot: int) -> tuple[str, Phrase]:
+        """What to call the unit, and what became of it."""
+        before, after = self._old_units[civ][slot], self._new_units[civ][slot]
+        old, new = self._type_name(before.type), self._type_name(after.type)
+        if not after.in_use:
+            weight, text = 0, f"{old} at {before.position} is gone"
+        elif not before.in_use:
+            weight, text = 0, f"{new} appeared at {after.position}"
+        elif before.type != after.type:
+            weight, text = 1, f"{old} at {before.position} is now {new} at {after.position}"
+        else:
+            weight, text = 2, f"{new} moved {before.position} -> {after.position}"
         who = f"{self.civs[civ]}: unit {slot},"
-        if pair.new is None:
-            return Phrase("Units", 0, f"{who} {before.title} at {before.position} is gone")
-        if pair.old is None:
-            return Phrase("Units", 0, f"{who} {after.title} appeared at {after.position}")
-        if before.type != after.type:
-            text = f"{before.title} at {before.position} is now {after.title} at {after.position}"
-            return Phrase("Units", 1, f"{who} {text}")
-        if fields[0] in ("x", "y"):
-            return Phrase(
-                "Units", 2, f"{who} {after.title} moved {before.position} -> {after.position}"
-            )
-        return Phrase("Units", 3, f"{who} {after.title}: {plain}")
+        return f"{who} {new}", _told("Units", weight, f"{who} {text}")

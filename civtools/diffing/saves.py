@@ -1,51 +1,43 @@
 """The differences between two saves."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections import defaultdict
+from collections.abc import Mapping
 
 from civformats.layers import LEFTOVER_ORIGINS, read_layer
 from civtools.diffing.changes import Change, Diff, Kind
 from civtools.diffing.engine import classify
-from civtools.diffing.fields import FieldPair, differing_fields
+from civtools.diffing.fields import Classifier, differing_fields
 from civtools.diffing.phrases import SECTIONS, Phrasebook
-from civtools.model.nodes import Node, NumberNode
 from civtools.model.save import Save
+
+_ORDER = {section: 100 * index for index, section in enumerate(SECTIONS)}
 
 
 def diff_saves(old: Save, new: Save) -> Diff:
-    pairs = differing_fields(old, new)
-    kinds = classify(
-        {index: _stored(pair.old) for index, pair in enumerate(pairs) if pair.old},
-        {index: _stored(pair.new) for index, pair in enumerate(pairs) if pair.new},
-    )
-    found = ((pairs[index], kinds[index]) for index in sorted(kinds))
-    return Diff(_describe(old, new, found), notes=_map_notes(old, new))
+    return Diff(_changes(old, new, classify), notes=_map_notes(old, new))
 
 
 def list_edits(old: Save, new: Save) -> Diff:
-    """What an edit did. Loading DeepDiff would take longer than the edit, and tell no more."""
-    found: Iterable[tuple[FieldPair, Kind]] = (
-        (pair, "added" if pair.old is None else "changed" if pair.new else "removed")
-        for pair in differing_fields(old, new)
-    )
-    return Diff(_describe(old, new, found))
+    """What an edit did. Loading DeepDiff would take longer than the whole edit."""
+    return Diff(_changes(old, new, _by_presence))
 
 
-def _stored(node: Node) -> Any:
-    """Numbers and bytes, as one name can stand for different numbers in two saves."""
-    return node.number if isinstance(node, NumberNode) else node.raw().hex() or node.value()
+def _by_presence(old: Mapping[str, bytes], new: Mapping[str, bytes]) -> dict[str, Kind]:
+    return {
+        key: "added" if key not in old else "changed" if key in new else "removed"
+        for key in {*old, *new}
+    }
 
 
-def _describe(old: Save, new: Save, found: Iterable[tuple[FieldPair, Kind]]) -> list[Change]:
-    phrasebook = Phrasebook(old, new)
-    weighed = []
-    for pair, kind in found:
-        before, after = (side.value() if side else None for side in (pair.old, pair.new))
-        section, weight, text, topic = phrasebook.phrase(pair, before, after)
-        kind = "leftover" if pair.leftover else kind
-        change = Change(pair.path, kind, before, after, text, section, topic, pair.address)
-        weighed.append((SECTIONS.index(section), weight, change))
-    return [change for _, _, change in sorted(weighed, key=lambda each: each[:2])]
+def _changes(old: Save, new: Save, classifier: Classifier) -> list[Change]:
+    phrase = Phrasebook(old, new).phrase
+    weighed: dict[int, list[Change]] = defaultdict(list)
+    for field in differing_fields(old, new, classifier):
+        section, weight, text, topic = phrase(field)
+        path, address, kind, before, after = field
+        change = Change(path, kind, before, after, text, section, topic, address)
+        weighed[_ORDER[section] + weight].append(change)
+    return [change for weight in sorted(weighed) for change in weighed[weight]]
 
 
 def _map_notes(old: Save, new: Save) -> list[str]:

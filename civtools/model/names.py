@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from civformats.history import NOBODY, Kind
@@ -17,17 +17,18 @@ if TYPE_CHECKING:
     from civtools.model.save import Save
 
 _NOISE = re.compile(r"[\W_]+")
+_INTEGER = re.compile(r"[+-]?(?:(0[xX][0-9a-fA-F]{1,30})|[0-9]{1,30})")
 _PLAIN_WORD = re.compile(r"[A-Za-z0-9_]+")
 
 
-@cache
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """Case, spaces and punctuation do not tell names apart."""
     return _NOISE.sub("", name).casefold()
 
 
 def as_integer(word: str) -> int | None:
-    match = re.fullmatch(r"[+-]?(?:(0[xX][0-9a-fA-F]{1,30})|[0-9]{1,30})", word.strip())
+    match = _INTEGER.fullmatch(word.strip())
     return int(match[0], 16 if match[1] else 10) if match else None
 
 
@@ -86,13 +87,18 @@ class Vocabulary:
 
     def word(self, number: int) -> str | int:
         """The name, but only if `find` would bring it back to this number."""
-        name = self.names.get(number, "")
+        name = self.names.get(number)
+        if name is None:
+            return number
         unique = self._by_word.get(fold(name)) == {number} and as_integer(name) is None
         return name if unique else number
 
     def label(self, number: int) -> str:
         """The same as a step of a path, which needs no quoting in any shell."""
-        label = re.sub(r"[.']", "", str(self.word(number))).replace(" ", "_")
+        word = self.word(number)
+        if isinstance(word, int):
+            return str(number)
+        label = word.replace(".", "").replace("'", "").replace(" ", "_")
         return label if _PLAIN_WORD.fullmatch(label) and as_integer(label) is None else str(number)
 
     def allows(self, number: int) -> bool:
@@ -159,7 +165,16 @@ _FIXED = {
 }
 
 
-def _civs(save: Save) -> Vocabulary:
+def _cities(names: Names) -> Vocabulary:
+    return Vocabulary("city", {city.slot: city.name for city in names.save.cities})
+
+
+def _unit_types(names: Names) -> Vocabulary:
+    return _listed("unit type", (row.name for row in names.save.unit_types))
+
+
+def _civs(names: Names) -> Vocabulary:
+    save = names.save
     aliases = [(civ.slot, alias) for civ in save.civs for alias in (civ.adjective, civ.color)]
     aliases += [(save.game.human, "human"), (tables.COLORS.index("gray"), "grey")]
     return Vocabulary("civ", {civ.slot: civ.name for civ in save.civs}, aliases=aliases)
@@ -184,9 +199,9 @@ def _civs_or_nobody(names: Names) -> Vocabulary:
 
 
 _FROM_SAVE: dict[str, Callable[[Names], Vocabulary]] = {
-    "civ": lambda names: _civs(names.save),
-    "city": lambda names: Vocabulary("city", {city.slot: city.name for city in names.save.cities}),
-    "unit_type": lambda names: _listed("unit type", (row.name for row in names.save.unit_types)),
+    "civ": _civs,
+    "city": _cities,
+    "unit_type": _unit_types,
     "civ_or_nobody": _civs_or_nobody,
     "city_or_none": lambda names: names["city"].plus({NONE: "none"}),
     "unit_type_or_none": lambda names: names["unit_type"].plus({NONE: "none"}),

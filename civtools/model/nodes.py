@@ -10,11 +10,14 @@ from civtools.errors import CivError, UnknownNameError
 from civtools.model.names import Names, Vocabulary, as_integer, fold, unknown_name
 from civtools.model.path import ALL, join_path
 from civtools.model.save import Save
+from civtools.model.values import label_of, number_value, part_value
 
 Key = str | int
 
 _TRUTH = {"true": 1, "yes": 1, "on": 1, "1": 1, "false": 0, "no": 0, "off": 0, "0": 0}
-_FREE_MARKERS = {"city": "status", "unit": "type"}
+FREE_MARKERS = {"city": "status", "unit": "type"}
+# Paths skip these, and name their parts directly.
+IMPLIED_FIELDS = ("status", "works", "works2", "head", "sides")
 
 
 class Span(NamedTuple):
@@ -62,9 +65,6 @@ class Node:
             for in_map, offset, size, _ in self.spans()
         )
 
-    def child_raw(self, key: Key) -> bytes:
-        return self.child(key).raw()
-
     @property
     def in_use(self) -> bool:
         return True
@@ -79,9 +79,7 @@ class Node:
 
     @property
     def label(self) -> str:
-        if isinstance(self.key, int) and self.parent.axis:
-            return self.names[self.parent.axis].label(self.key)
-        return str(self.key)
+        return label_of(self.names, self.parent.axis, self.key)
 
     @property
     def lineage(self) -> list[Node]:
@@ -206,8 +204,7 @@ class NumberNode(Stored):
         return self.names[self.field.meaning]
 
     def value(self) -> Any:
-        vocabulary = self.vocabulary
-        return vocabulary.word(self.number) if vocabulary.names else self.number
+        return number_value(self.names, self.field, self.number)
 
     def parse(self, word: str) -> int:
         return self.vocabulary.find(word)
@@ -223,9 +220,7 @@ class PartNode(NumberNode):
     @property
     def has_shortcut(self) -> bool:
         """Whether its path skips the number that holds it, as in `units.12.veteran`."""
-        record = self.parent.parent
-        implied = isinstance(record, RecordNode) and self.parent.key in record.implied
-        return implied and self.key not in self.field.unknown_bits
+        return self.parent.key in IMPLIED_FIELDS and self.key not in self.field.unknown_bits
 
     @property
     def steps(self) -> list[Node]:
@@ -247,7 +242,7 @@ class PartNode(NumberNode):
         return self.names[self.part.meaning]
 
     def value(self) -> Any:
-        return bool(self.number) if self.is_flag else super().value()
+        return part_value(self.names, self.part, super().number)
 
     def parse(self, word: str) -> int:
         if not self.is_flag:
@@ -262,15 +257,11 @@ class PartNode(NumberNode):
 
 
 class PackedNode(NumberNode):
-    """A number made of parts. All flags read as a list of those set; others as a record."""
+    """A number made of parts."""
 
     @property
     def axis(self) -> str:  # type: ignore[override]
         return str(self.field.axis)
-
-    @property
-    def all_flags(self) -> bool:
-        return not any(part.meaning for part in self.field.parts.values())
 
     def keys(self) -> Sequence[Key]:
         return list(self.field.parts)
@@ -278,20 +269,10 @@ class PackedNode(NumberNode):
     def child(self, key: Key) -> PartNode:
         return PartNode(self, key)
 
-    def _shown(self) -> list[PartNode]:
-        """Bits of unknown meaning appear only where they are set."""
-        number, unknown = self.number, self.field.unknown_bits
-        parts = self.field.parts.items()
-        return [self.child(key) for key, part in parts if key not in unknown or number & part.mask]
-
     def everything(self, free_slots: bool) -> list[Node]:
-        return list(self.children() if free_slots else self._shown())
-
-    def value(self) -> Any:
-        if self.all_flags:
-            number, parts = self.number, self.field.parts.items()
-            return [self.child(key).label for key, part in parts if number & part.mask]
-        return {part.label: part.value() for part in self._shown()}
+        """`*` never sets a bit of unknown meaning."""
+        unknown = self.field.unknown_bits
+        return [part for part in self.children() if free_slots or part.key not in unknown]
 
     def flag(self, word: str) -> Part:
         node = self.find(word)
@@ -320,18 +301,12 @@ class TableNode(Stored):
         item = self.field.item
         return node_for(self, key, item, self.offset + int(key) * item.size)
 
-    def child_raw(self, key: Key) -> bytes:
-        start = self.offset + int(key) * self.field.item.size
-        return bytes(self.save.sve[start : start + self.field.item.size])
-
     def value(self) -> Any:
         return super().value() if self.axis else [child.value() for child in self.children()]
 
 
 class RecordNode(Node):
     """Named fields, which need not lie side by side."""
-
-    implied: Sequence[str] = ("status", "head", "sides")
 
     def __init__(self, parent: Node, key: Key, members: Mapping[str, Member], base: int = 0):
         super().__init__(parent, key)
@@ -347,12 +322,8 @@ class RecordNode(Node):
         node.doc = doc
         return node
 
-    def child_raw(self, key: Key) -> bytes:
-        offset, field, _ = self.members[str(key)]
-        return bytes(self.save.sve[self.base + offset : self.base + offset + field.size])
-
     def shortcuts(self) -> Mapping[str, Node]:
-        wholes = [self.child(key) for key in self.implied if key in self.keys()]
+        wholes = [self.child(key) for key in IMPLIED_FIELDS if key in self.keys()]
         return {
             str(part.key): part
             for whole in wholes
@@ -378,10 +349,22 @@ class StructNode(RecordNode):
     def raw(self) -> bytes:
         return bytes(self.save.sve[self.base : self.base + self.size])
 
+    def value(self) -> Any:
+        # Without a node for each number, as a diff or an export shows hundreds of records.
+        record: dict[str, Any] = {"slot": self.key} if self.parent.axis else {}
+        for name, (offset, field, _) in self.members.items():
+            if isinstance(field, Number):
+                record[name] = number_value(
+                    self.names, field, field.read(self.save.sve, self.base + offset)
+                )
+            else:
+                record[name] = self.child(name).value()
+        return record
+
     @property
     def free_marker(self) -> int | None:
         """The offset of the byte that is 0xFF in a free slot."""
-        name = _FREE_MARKERS.get(self.parent.axis)
+        name = FREE_MARKERS.get(self.parent.axis)
         return self.base + self.members[name].offset if name else None
 
     @property

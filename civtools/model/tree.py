@@ -55,8 +55,6 @@ class CivsNode(Node):
 
 
 class TileNode(RecordNode):
-    implied = ("works", "works2")
-
     def __init__(self, parent: Node, position: Position) -> None:
         super().__init__(parent, str(position), LAYERS, position.y * PICTURE_WIDTH + position.x)
         self.position = position
@@ -73,9 +71,6 @@ class TileNode(RecordNode):
         node = node_for(self, key, field, self.base + offset, in_map=True)
         node.doc = doc
         return node
-
-    def child_raw(self, key: Key) -> bytes:
-        return self.child(key).raw()
 
     def shortcuts(self) -> Mapping[str, Node]:
         tile = self.save.tiles[self.position]
@@ -141,7 +136,13 @@ class Root(Node):
         if key in TOP_LEVEL_TABLES:
             offset, field, _ = layout(self.save.edition).members[str(key)]
             return node_for(self, key, field, offset)
-        return {"civs": CivsNode, "history": HistoryNode, "tiles": TilesNode}[str(key)](self, key)
+        if key == "history":
+            return self.history
+        return {"civs": CivsNode, "tiles": TilesNode}[str(key)](self, key)
+
+    @cached_property
+    def history(self) -> HistoryNode:
+        return HistoryNode(self, "history")
 
     def find(self, word: str) -> Node:
         for name in game_members(self.save.edition):

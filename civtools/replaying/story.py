@@ -86,7 +86,7 @@ def _staged(e: ev.Staged) -> Iterator[str]:
     yield f"The {e.attacker} enter {e.city} ({e.city.position}, size {e.city.size}) with {unit}."
     if e.distance > 1:
         which = "That unit" if e.unit_was_chosen else "Their nearest unit that can attack"
-        yield f"{which} had to be brought from afar: from {e.unit.position}, {e.distance} tiles away."
+        yield f"{which} was brought from afar: {e.distance} tiles, from {e.unit.position}."
     if e.defenders:
         yield f"The defenders are taken as beaten: {_units(e.defenders)}."
 
@@ -111,7 +111,7 @@ def _rebel_slot(e: ev.RebelSlot) -> Iterator[str]:
     elif e.has_cities:
         yield f"The {e.civ} in it do have cities, but the counts date from before this turn."
     elif e.alive:
-        yield f"The {e.civ} in it are alive, but Settlers and nukes do not count. They are wiped out."
+        yield f"The {e.civ} in it are alive (Settlers and nukes do not count), and are wiped out."
 
 
 @_tells(ev.ContinentSums, "Continents", (3, 4))
@@ -169,7 +169,7 @@ def _weighed(e: ev.ContinentsWeighed) -> Iterator[str]:
         f"and {e.loyal} would stay (continent {listed(e.staying)})."
     )
     if e.taken:
-        yield f"That is taken: {e.rebel} is more than half of {e.loyal}, and not more than all of it."
+        yield f"That is taken: {e.rebel} is more than half of {e.loyal}, and not above it."
     else:
         why = "more than" if e.rebel > e.loyal else "not more than half of"
         yield f"That is dropped, as {e.rebel} is {why} {e.loyal}. The split is by distance."
@@ -180,7 +180,7 @@ def _handed_over(e: ev.CitiesHandedOver) -> Iterator[str]:
     cities = listed(f"{city} ({city.size})" for city in e.cities) or "no city"
     yield f"The {e.rebels} get {cities}."
     if e.split == "distance":
-        yield f"The farthest go first, up to a third of the population: {e.moved} of {e.population}."
+        yield f"The farthest go, until a third of the people have: {e.moved} of {e.population}."
     if e.repeated_picks:
         again = counted(e.repeated_picks, "more time")
         yield f"The far cities ran out, so the game counted the last one {again}."
@@ -292,7 +292,8 @@ def _undefined(e: ev.Undefined) -> Iterator[str]:
 @_tells(ev.Ending, "Chance")
 def _ending(e: ev.Ending) -> Iterator[str]:
     if e.left_to_chance:
-        yield f"Left to chance (seed {e.seed}, {counted(e.rolls, 'roll')}): {listed(e.left_to_chance)}."
+        dice = f"seed {e.seed}, {counted(e.rolls, 'roll')}"
+        yield f"Left to chance ({dice}): {'; '.join(e.left_to_chance)}."
     else:
         yield "Nothing was left to chance."
     yield f"The replay leaves out {listed(e.left_out)}."

@@ -56,7 +56,7 @@ class Comparison(NamedTuple):
         unknown = f"{counted(self.ticks_unknown, 'tick')} that not every peer has"
         if not self.diverged:
             ticks = counted(self.ticks_compared, "tick")
-            yield f"{listed(self.groups[0])} are in sync over {ticks}, up to tick {self.last_agreed}."
+            yield f"In sync up to tick {self.last_agreed}: {listed(self.groups[0])}, on {ticks}."
             yield from [f"Unknown: {unknown}."] if self.ticks_unknown else []
             return
         yield f"First divergence at tick {self.first_divergence}."
@@ -67,7 +67,8 @@ class Comparison(NamedTuple):
         )
         sides = " against ".join(listed(group) for group in self.groups)
         if self.odd_ones:
-            yield f"The odd {'ones' if self.odd_ones[1:] else 'one'} out: {listed(self.odd_ones)} ({sides})."
+            ones = "ones" if self.odd_ones[1:] else "one"
+            yield f"The odd {ones} out: {listed(self.odd_ones)} ({sides})."
         else:
             yield (
                 f"It is a tie: {sides}."

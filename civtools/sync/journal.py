@@ -144,8 +144,8 @@ class Journal:
         )
 
     def live_entries(self, peer: str = OWN) -> list[Entry]:
-        query = "SELECT tick, lower(hex(checksum)), era FROM checksums WHERE peer = ? AND live ORDER BY tick"
-        return [Entry(*row) for row in self.db.run(query, peer)]
+        query = "SELECT tick, lower(hex(checksum)), era FROM checksums WHERE peer = ? AND live"
+        return sorted(Entry(*row) for row in self.db.run(query, peer))
 
     def at(self, tick: int) -> dict[str, str]:
         """The checksums that can be compared at a tick, by peer."""

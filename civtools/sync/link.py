@@ -144,7 +144,7 @@ class Link:
         self._queue.put_nowait(None)
 
     async def finish(self) -> None:
-        """Send what is left, and let the other end hang up: a reset could cost it the last words."""
+        """Send what is left, and let the other end hang up: a reset could lose the last words."""
         self._end_sending()
         with suppress(TimeoutError):
             async with asyncio.timeout(self._timeout):

@@ -150,7 +150,8 @@ class Listener(Watcher):
             return f"the session has {limits.PEERS} peers already"
         theirs = dict(hello["settings"])
         differences = [
-            f"{key} is {ours.settings.get(key, 'not set')} for {self.name} and {theirs.get(key, 'not set')} for {name}"
+            f"{key} is {ours.settings.get(key, 'not set')} for {self.name} "
+            f"and {theirs.get(key, 'not set')} for {name}"
             for key in sorted({*ours.settings, *theirs})
             if ours.settings.get(key) != theirs.get(key)
         ]

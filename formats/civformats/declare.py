@@ -62,6 +62,7 @@ class Number(BytesInteger):  # type: ignore[misc]
         unknown = [bit for bit in range(8 * size) if parts and not known >> bit & 1]
         self.unknown_bits = {f"bit{bit}": Part(1 << bit) for bit in unknown}
         self.parts.update(self.unknown_bits.items())
+        self.all_flags = not any(part.meaning for part in self.parts.values())
 
     def read(self, buffer: bytes | bytearray, offset: int) -> int:
         return int.from_bytes(buffer[offset : offset + self.size], self.order, signed=self.signed)
@@ -109,6 +110,11 @@ class Table(Array):  # type: ignore[misc]
         self.item = item
         self.axis = axis
         self.size: int = count * item.size
+
+    def read(self, buffer: bytes | bytearray, offset: int) -> list[Any]:
+        return [
+            self.item.read(buffer, at) for at in range(offset, offset + self.size, self.item.size)
+        ]
 
 
 class Member(NamedTuple):

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import Any, NamedTuple
 
+from construct import Container
+
 from civformats.declare import Number, Part, Record, Table, u8
 
 
@@ -62,7 +64,8 @@ class Entry(NamedTuple):
         return self.offset + len(self.data)
 
     def fields(self) -> Any:
-        return ENTRIES[self.kind].parse(self.data)
+        members = ENTRIES[self.kind].members.items()
+        return Container({name: field.read(self.data, at) for name, (at, field, _) in members})
 
 
 def read_entries(log: bytes) -> Iterator[Entry]:

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from civformats.errors import FormatError
 
 FIRST_WIDTH = 9
+# The game uses 11. One table of 12 bits can unpack to 7 MB, and each further bit to four times that.
+WIDEST = 12
+_UNUSED = 256
 _FIRST_FREE = 257
 _LITERALS = [bytes([value]) for value in range(256)]
 
@@ -47,36 +50,41 @@ def _choose_codes(data: bytes, widest: int) -> Iterator[tuple[int, int]]:
     yield code, width
 
 
+def _unpack_codes(data: bytes, width: int) -> list[int]:
+    """Eight codes fill `width` bytes exactly."""
+    mask, shifts = (1 << width) - 1, range(0, 8 * width, width)
+    groups = [int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
+    return [group >> shift & mask for group in groups for shift in shifts][: 8 * len(data) // width]
+
+
+def _codes_by_table(data: bytes, widest: int) -> Iterator[list[int]]:
+    """Each code adds one entry, so 256 codes have 9 bits, 512 have 10, and so on."""
+    start = 0
+    while start < len(data):
+        codes = []
+        for width in range(FIRST_WIDTH, widest + 1):
+            end = start + (width << width - 1) // 8
+            codes += _unpack_codes(data[start:end], width)
+            start = end
+        yield codes
+
+
 def decode(data: bytes, widest: int, limit: int) -> bytes:
-    """Refuses as soon as the result is longer than `limit`."""
+    """Refuses soon after the result has grown longer than `limit`."""
     out = bytearray()
-    table = [*_LITERALS, b""]
-    previous = b""
-    width = FIRST_WIDTH
-    bits = filled = 0
-    for byte in data:
-        bits |= byte << filled
-        filled += 8
-        if filled < width:
-            continue
-        code = bits & (1 << width) - 1
-        bits >>= width
-        filled -= width
-        free = len(table)
-        # The encoder may use an entry one step before the decoder can have completed it.
-        word = table[code] if code < free else previous + previous[:1]
-        if not word or code > free:
-            raise FormatError(f"its compressed pixels hold an impossible code ({code})")
-        out += word
+    for codes in filter(None, _codes_by_table(data, widest)):
+        if codes[0] > 0xFF or _UNUSED in codes:
+            raise FormatError("its compressed pixels hold an impossible code")
+        table = [*_LITERALS, b""]
+        previous = table[codes[0]]
+        for free, code in enumerate(codes[1:], start=_FIRST_FREE):
+            if code > free:
+                raise FormatError("its compressed pixels hold an impossible code")
+            # The encoder may use an entry one step before the decoder can have completed it.
+            word = table[code] if code < free else previous + previous[:1]
+            table.append(previous + word[:1])
+            previous = word
+        out += b"".join(map(table.__getitem__, codes))
         if len(out) > limit:
             raise FormatError("it unpacks to more pixels than a map has")
-        if previous:
-            table.append(previous + word[:1])
-            free += 1
-        previous = word
-        width += free >> width
-        if width > widest:
-            del table[_FIRST_FREE:]
-            previous = b""
-            width = FIRST_WIDTH
     return bytes(out)

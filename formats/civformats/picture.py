@@ -58,7 +58,7 @@ def _unpack(tag: bytes, body: bytes) -> bytes:
     image = IMAGE.parse(body)
     if (image.width, image.height) != (PICTURE_WIDTH, PICTURE_HEIGHT):
         raise FormatError(f"its picture is {image.width} x {image.height}, and a map is 320 x 200")
-    if not lzw.FIRST_WIDTH <= image.widest <= 16:
+    if not lzw.FIRST_WIDTH <= image.widest <= lzw.WIDEST:
         raise FormatError(f"it asks for codes of {image.widest} bits")
     size = PICTURE_SIZE // 2 if tag == _PACKED else PICTURE_SIZE
     # Run-length coding at worst doubles its input.
