@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from civtools.errors import OutOfRangeError
 from civtools.model.city import City
 from civtools.model.civ import Civ
 from civtools.model.names import Names
@@ -29,6 +30,7 @@ class Outlook(NamedTuple):
     cities: list[events.CityRef]
     units: list[events.UnitRef]
     gold: int
+    damage: str
 
     @property
     def splits(self) -> bool:
@@ -65,7 +67,9 @@ class Forecast(NamedTuple):
             cities = listed(f"{city} ({city.size})" for city in now.cities) or "no city"
             units = tallied(unit.name for unit in now.units) or "no unit"
             lines.append(f"The rebels would be the {listed(now.tribes, 'or')}, with {cities}.")
-            lines.append(f"They would take {now.gold} gold, and {units}.")
+            lines.append(
+                f"They would take {now.gold} gold{'' if now.damage else f', and {units}'}."
+            )
         lines += [
             f"{path} is cached as {old}; a fresh count gives {new}."
             for path, old, new in self.stale
@@ -112,16 +116,23 @@ def _forecast(city: City, later: Save) -> Forecast:
     levers = _ways_to_stop(civ, later) if now.splits else _ways_to_start(civ, later, now)
     refs = events.CivRef.of(civ), events.CityRef.of(city)
     stale = list(_stale_values(civ, later, [now.slot, next_turn.slot]))
-    return Forecast(*refs, now, next_turn, stale, list(levers), list(_warnings(now.slot)))
+    return Forecast(*refs, now, next_turn, stale, list(levers), list(_warnings(now)))
 
 
 def _outlook(capital: City) -> Outlook:
     conditions, slot = trigger(capital), rebel_slot(capital.save)
     play = Play(capital.save.copy())
     city = play.save.cities[capital.slot]
-    if conditions.fires and slot.civ:
-        remove_defenders(play, city)
-    split = split_owner(play, city, play.save.human)
+    damage = ""
+    try:
+        if conditions.fires and slot.civ:
+            remove_defenders(play, city)
+        split = split_owner(play, city, play.save.human)
+    except OutOfRangeError as error:
+        # Once the cities are divided, damage among the units no longer changes the answer.
+        if not (divided := play.first(events.CitiesHandedOver)):
+            raise
+        split, damage = divided.split, str(error)
     tribe, gold = play.first(events.TribeChosen), play.first(events.GoldShared)
     cities, units = play.first(events.CitiesHandedOver), play.first(events.UnitsSorted)
     free = f"slot {slot.civ.slot} is free for the rebels" if slot.civ else "no civ slot is free"
@@ -133,6 +144,7 @@ def _outlook(capital: City) -> Outlook:
         cities.cities if cities else [],
         units.defected if units else [],
         gold.gold if gold else 0,
+        damage,
     )
 
 
@@ -148,7 +160,10 @@ def _stale_values(civ: Civ, later: Save, slots: list[events.RebelSlot]) -> Itera
             yield Stale(f"civs.{labels.label(index)}.{name}", cached, fresh)
 
 
-def _warnings(slot: events.RebelSlot) -> Iterator[str]:
+def _warnings(outlook: Outlook) -> Iterator[str]:
+    slot = outlook.slot
+    if outlook.damage:
+        yield f"The units cannot be foreseen, as {outlook.damage}. Run `civtools check`."
     if slot.is_human:
         yield "The rebel slot is the human's: the human would become the rebels."
     elif slot.alive:

@@ -21,7 +21,7 @@ from civtools.wording import counted
 def diff_command(
     a: Path, b: Path, everything: bool, ignore: tuple[str, ...], as_json: bool
 ) -> None:
-    """Show what differs between two saves, JSON files or other files.
+    """Show what differs between two saves or other states.
 
     \b
     Example:

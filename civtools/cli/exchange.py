@@ -28,7 +28,7 @@ from civtools.model.pair import load
 @force_option
 @json_option
 def export_command(file: Path, output: Path | None, force: bool, as_json: bool) -> None:
-    """Write a whole pair as readable JSON, which `import` brings back to the same bytes.
+    """Write a whole pair as readable JSON. `import` gives back the same bytes.
 
     \b
     Example:

@@ -13,7 +13,7 @@ from civtools.model.pair import load
 @save_argument
 @json_option
 def forecast_command(file: Path, as_json: bool) -> None:
-    """Tell, for each computer capital, whether its fall would split the civ, and why.
+    """Tell which capitals would split their civs, and why.
 
     \b
     Example:

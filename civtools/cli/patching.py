@@ -39,7 +39,7 @@ def _edits_a_save(edit: Callable[..., Edited]) -> Callable[..., None]:
             return
         screen = Screen()
         screen.say(f"{file}: {counted(len(diff.changes), 'change')}", "bold")
-        show_diff(screen, diff._replace(notes=edited.remarks), everything, with_paths=True)
+        show_diff(screen, diff._replace(notes=edited.remarks), everything, edited=True)
         screen.say()
         screen.say_all(outcome.lines)
 
@@ -82,7 +82,7 @@ def recount_command(save: Save) -> Edited:
 
 @click.group("edit")
 def edit_command() -> None:
-    """Make an edit that touches several places, and keep the save consistent.
+    """Make a larger edit, and keep the save consistent.
 
     \b
     Example:

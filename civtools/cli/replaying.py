@@ -46,7 +46,7 @@ def replay_command(
     force: bool,
     as_json: bool,
 ) -> None:
-    """Replay the capture of a city, with the civil war that it can set off.
+    """Replay a city's capture, and any civil war it sets off.
 
     \b
     Example:

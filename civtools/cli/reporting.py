@@ -24,7 +24,7 @@ from civtools.model.pair import load
 def report_command(
     file: Path, other: Path | None, output: Path, force: bool, as_json: bool
 ) -> None:
-    """Write one page that works offline, on a save or on the step between two.
+    """Write an HTML page on one save, or on two. It works offline.
 
     \b
     Example:

@@ -40,7 +40,7 @@ def samples_command(folder: Path, force: bool, as_json: bool) -> None:
 @click.argument("shell", type=click.Choice(("bash", "zsh", "fish")))
 @click.pass_context
 def completion_command(context: click.Context, shell: str) -> None:
-    """Print the script that makes a shell complete commands and options.
+    """Print a shell's script for tab completion.
 
     \b
     Example:

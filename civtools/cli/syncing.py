@@ -31,7 +31,7 @@ sources_argument = click.argument(
 
 @click.group("sync")
 def sync_command() -> None:
-    """Find the first tick at which the games of several players part ways.
+    """Find the first tick at which players' games part ways.
 
     A state is a save, a JSON file, or any other file. A source is a journal, a folder of states
     or a checksum log.

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _NOISE = re.compile(r"[\W_]+")
 _INTEGER = re.compile(r"[+-]?(?:(0[xX][0-9a-fA-F]{1,30})|[0-9]{1,30})")
+_UNKNOWN_BIT = re.compile(r"bit[0-9]+")
 _PLAIN_WORD = re.compile(r"[A-Za-z0-9_]+")
 
 
@@ -91,7 +92,7 @@ class Vocabulary:
         if name is None:
             return number
         unique = self._by_word.get(fold(name)) == {number} and as_integer(name) is None
-        return name if unique else number
+        return name if unique and not _UNKNOWN_BIT.fullmatch(fold(name)) else number
 
     def label(self, number: int) -> str:
         """The same as a step of a path, which needs no quoting in any shell."""

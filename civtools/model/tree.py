@@ -40,6 +40,7 @@ class CivNode(RecordNode):
     def shortcuts(self) -> Mapping[str, Node]:
         return {
             "active": self.parent.parent.child("game").child("active_mask").child(self.key),
+            "gold": self.child("treasury"),
             "color": Computed(self, "color", self.save.civs[self.key].color),
         }
 

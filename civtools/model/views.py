@@ -143,13 +143,11 @@ class Row(Generic[T]):
         raise NotImplementedError
 
     def _index(self, key: int | str) -> int:
-        if isinstance(key, str):
-            return Names(self._save)[self._table.axis].find(key)
-        if not 0 <= key < self._table.count:
-            raise OutOfRangeError(
-                f"there is no {self._table.axis.replace('_', ' ') or 'entry'} {key}"
-            )
-        return key
+        axis = self._table.axis
+        index = Names(self._save)[axis].find(key) if isinstance(key, str) else key
+        if not 0 <= index < self._table.count:
+            raise OutOfRangeError(f"there is no {axis.replace('_', ' ') or 'entry'} {index}")
+        return index
 
     def _place(self, index: int) -> int:
         return int(self._offset + index * self._table.item.size)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from civformats.errors import FormatError
 
 FIRST_WIDTH = 9
-# The game uses 11. One table of 12 bits can unpack to 7 MB, and each further bit to four times that.
+# The game uses 11. A table of 12 bits can unpack to 7 MB, and each further bit quadruples that.
 WIDEST = 12
 _UNUSED = 256
 _FIRST_FREE = 257

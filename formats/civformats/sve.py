@@ -222,7 +222,7 @@ def edition_of(size: int) -> Edition:
         if layout(edition).size == size:
             return edition
     english, french = layout("english").size, layout("french").size
-    cause = "cut short" if size < french else "too long"
+    cause = "cut short" if size < english else "too long"
     raise FormatError(
         f"it has {size:,} bytes, and a Civilization SVE has {english:,} (French: {french:,}): "
         f"it is {cause}, or a save of another game"

@@ -1,0 +1,38 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import civtools
+from tests.support import DEMO
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def demo():
+    return civtools.load(DEMO)
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch, demo):
+    """An empty working folder but for DEMO.SVE and DEMO.MAP."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+    demo.write("DEMO.SVE")
+    return tmp_path
+
+
+def pytest_sessionfinish(session):
+    """`.ci/run` has everything that a test can need, so a skip there is a fault."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CIVTOOLS_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -1,0 +1,317 @@
+"""Seeded fuzzing. The only outcomes allowed are a result and a `CivError`.
+
+The long run: `python -m tests.fuzz --inputs 100000 [SAVE...]`.
+"""
+
+import copy
+import faulthandler
+import json
+import random
+import sys
+import tempfile
+import traceback
+from collections import Counter
+from contextlib import chdir
+from functools import cache
+from pathlib import Path
+
+import click
+
+import civtools
+from civformats import picture
+from civformats.sve import layout
+from civtools.states.state import as_state
+from civtools.sync import messages, packing
+from civtools.sync.journal import Journal
+from civtools.sync.link import Address
+from civtools.sync.listener import Listener
+from civtools.sync.logs import parse_log
+from civtools.sync.watcher import Options
+from tests.support import DEMO, WORLDS, run, snapshot
+
+ODD_VALUES = [
+    None,
+    True,
+    -1,
+    0,
+    255,
+    2**70,
+    1.5,
+    "",
+    "*",
+    "none",
+    "\0",
+    "\ud800",
+    "ü" * 300,
+    [],
+    {},
+    [[]],
+    {"slot": 9},
+]
+STEPS = [
+    *["game", "civs", "cities", "tiles", "history", "wonders", "unit_types", "city_names", "units", "diplomacy", "status", "name", "bytes", "new"],
+    *["human", "Greeks", "Athens", "Legion", "0", "1", "2", "127", "-1", "12,30", "*", "x", "y", "type", "owner", "size", "position", "active", "explored"],
+    *("", "%", "%ff", "[", "9" * 5000, "٣", "²", "\0", "a=b"),
+]
+VALUES = [
+    "0",
+    "1",
+    "-1",
+    "99",
+    "255",
+    "0x10",
+    "true",
+    "none",
+    "Greeks",
+    "Legion@21,20",
+    "20,20",
+    "é",
+    "",
+    "²",
+]
+LIVELY_FIELDS = (
+    "turn",
+    "human",
+    "difficulty",
+    "active_mask",
+    "tribe",
+    "population",
+    "history_length",
+    "opponents",
+)
+
+load = cache(civtools.load)
+
+
+def mutate(dice, data):
+    data = bytearray(data)
+    for _ in range(dice.choice((1, 1, 2, 5, 20))):
+        at = dice.randrange(len(data) + 1) if dice.random() < 0.8 else dice.randrange(10)
+        data[at : at + dice.choice((1, 1, 1, 0, 30))] = dice.randbytes(dice.choice((1, 1, 1, 0, 4)))
+    return bytes(data)
+
+
+def mutate_json(dice, document):
+    """Copies only what lies on the way to the change."""
+    if not isinstance(document, dict | list) or not document or dice.random() < 0.12:
+        return copy.deepcopy(dice.choice(ODD_VALUES))
+    changed = document.copy()
+    key = dice.choice(list(document) if isinstance(document, dict) else range(len(document)))
+    if dice.random() < 0.08:
+        value = changed.pop(key)
+        if isinstance(changed, dict) and dice.random() < 0.5:
+            changed[dice.choice(STEPS)] = value
+    else:
+        changed[key] = mutate_json(dice, document[key])
+    return changed
+
+
+def map_codec(dice, source):
+    data = mutate(dice, (load(source) if load(source).has_map else load(DEMO)).map_bytes())
+    if dice.random() < 0.7:
+        data = data[:2] + (max(len(data) - 4, 0)).to_bytes(2, "little") + data[4:]
+    assert len(picture.decode(data).pixels) == 64000
+
+
+def history(dice, source):
+    save = load(source).copy()
+    log = mutate(dice, save.history_bytes or b"\0")[:4096]
+    save.sve[0x7672 : 0x7672 + len(log)] = log
+    save.game.history_length = dice.choice((len(log), len(log), dice.randrange(-9, 5000)))
+    assert len(civtools.history(save)) == len(civtools.get(save, "history"))
+
+
+def paths(dice, source):
+    save, steps = load(source), []
+    node = civtools.model.tree.Root(save)
+    while node.keys() and (not steps or dice.random() < 0.92):
+        node = node.child(dice.choice([node.keys()[0], dice.choice(node.keys())]))
+        steps.append(node.label)
+    if dice.random() < 0.6:
+        steps[dice.randrange(len(steps))] = dice.choice(STEPS)
+    if dice.random() < 0.5 and steps[0] != "tiles":
+        json.dumps(civtools.get(save, ".".join(steps[:6])))
+    edited = civtools.patch(
+        save, [f"{'.'.join(steps)}={dice.choice(VALUES)}"], raw=dice.random() < 0.3
+    )
+    assert len(edited.after.sve) == len(save.sve)
+
+
+@cache
+def exported(source):
+    return json.loads(civtools.export_json(load(source)))
+
+
+def imported_json(dice, source):
+    text = json.dumps(mutate_json(dice, exported(source))).encode()
+    save = civtools.import_json(mutate(dice, text) if dice.random() < 0.2 else text)
+    assert save.map_bytes() or not save.has_map
+
+
+def checksum_logs(dice, _):
+    log = "".join(f"{tick} {dice.randbytes(32).hex()}\r\n" for tick in range(6)) + "# note\n"
+    assert all(tick >= 0 for tick in parse_log(mutate(dice, log.encode()).decode("latin-1")))
+
+
+MESSAGES = [
+    {"type": "checksums", "peer": "bob", "rows": [[1, "a" * 64, 0], [2, "b" * 64, 1]]},
+    {"type": "note", "id": "1", "tick": 1, "peer": "bob", "text": "hello"},
+    {"type": "reload", "peer": "bob", "era": 1, "tick": 2},
+    {
+        "type": "hello",
+        "name": "b",
+        "former": "b",
+        "run": "0" * 64,
+        "ignore": ["a"],
+        "settings": [["k", "v"]],
+    },
+    {"type": "state", "data": "AAAA", "last": True},
+]
+
+
+@cache
+def listener(folder):
+    journal = Journal(folder / "fuzz.journal", create=True)
+    journal.db.run("PRAGMA synchronous = OFF")
+    return Listener(Options(folder, "alice", Address.parse("0")), journal, say=str)
+
+
+def sync_messages(dice, _):
+    if dice.random() < 0.2:
+        packing.unpack(mutate(dice, packing.pack(as_state({"a": 1}))))
+    message = dice.choice(MESSAGES)
+    data = (
+        messages.encode(mutate_json(dice, message))
+        if dice.random() < 0.6
+        else mutate(dice, messages.encode(message))
+    )
+    message, peer = messages.decode(data), listener(Path.cwd())
+    peer._objection(message) if message["type"] == "hello" else peer.absorb(message)
+
+
+def scramble(dice, save):
+    """Most of an SVE is free slots, so most changes are aimed at what is in use."""
+    members, save = layout("english").members, save.copy()
+    spans = [
+        (0, len(save.sve)),
+        (members["history"].offset, 300),
+        (members["unit_types"].offset, 952),
+    ]
+    spans += [(members["cities"].offset, 28 * 30)] * 3
+    spans += [(members["units"].offset + 1536 * slot, 12 * 20) for slot in range(8)]
+    spans += [
+        (members[name].offset, members[name].field.size)
+        for name in (*LIVELY_FIELDS, "wonders", "name")
+    ]
+    for _ in range(dice.choice((1, 5, 30, 300))):
+        start, size = dice.choice(spans)
+        save.sve[start + dice.randrange(size)] = dice.choice(
+            (0, 1, 7, 127, 128, 255, dice.randrange(256))
+        )
+    for _ in range(dice.choice((0, 5, 500)) if save.has_map else 0):
+        save.pixels[dice.randrange(64000)] = dice.randrange(dice.choice((16, 256)))
+    return save
+
+
+COMMANDS = [
+    *(
+        f"inspect X.SVE {section}"
+        for section in ("", "civs", "cities", "units", "diplomacy", "advances", "wonders")
+    ),
+    *(f"{name} X.SVE" for name in ("forecast", "check", "history", "export", "hex", "textconv")),
+    *(
+        f"map X.SVE --layer {layer}"
+        for layer in ("terrain", "owners", "continents", "explored", "sites")
+    ),
+    *["replay X.SVE --city {city} --by {civ} --rules {rules} -o Y.SVE"] * 8,
+    "replay X.SVE --city {city} --report y.html",
+    "map X.SVE --layer owners -o y.png",
+    "report X.SVE {source} -o y.html",
+    "get X.SVE civs.{civ}",
+    "diff {source} X.SVE --all",
+    "diff X.SVE {source}",
+    "repair X.SVE -o Y.SVE",
+    "recount X.SVE -o Y.SVE",
+    "patch X.SVE civs.*.treasury=5 tiles.{x},20.terrain=Ocean",
+    "edit give-city X.SVE {city} {civ}",
+    "edit move-palace X.SVE {city}",
+    "edit add-unit X.SVE {civ} 3 {x},20",
+    "edit move-unit X.SVE {civ} 1 {x},20",
+    "edit remove-unit X.SVE {civ} 1",
+    "edit free-slot X.SVE {civ}",
+    "edit seat-human X.SVE {civ} --redraw",
+    "edit reveal-map X.SVE",
+    "sync record y.journal X.SVE",
+]
+
+
+def commands(dice, source, command=None):
+    cities = [city.slot for city in load(source).cities if city.has_palace or dice.random() < 0.2]
+    words = {
+        "city": dice.choice(cities or [0]),
+        "civ": dice.randrange(8),
+        "x": dice.randrange(80),
+        "source": source,
+    }
+    words["rules"] = dice.choice(("game", "writeup"))
+    arguments = [word.format(**words) for word in (command or dice.choice(COMMANDS)).split()]
+    as_json = arguments[0] != "textconv" and dice.random() < 0.3
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        scramble(dice, load(source)).write("X.SVE")
+        before = snapshot(Path())
+        result = run(*arguments, *["--json"] * as_json)
+        if result.exit_code == 2:
+            assert (result.stdout, snapshot(Path())) == ("", before), arguments
+            raise civtools.CivError(result.stderr)
+        assert result.exit_code == 0 or arguments[0] in ("diff", "check"), arguments
+        assert not as_json or json.loads(result.stdout) is not None
+
+
+# Each with its share of a long run.
+TARGETS = {
+    map_codec: 20,
+    history: 15,
+    paths: 20,
+    imported_json: 3,
+    checksum_logs: 17,
+    sync_messages: 20,
+    commands: 5,
+}
+
+
+def attempt(target, seed, sources, *more):
+    """True for a result, False for a clear error."""
+    dice = random.Random(f"{target.__name__} {seed}")
+    try:
+        target(dice, dice.choice(sources), *more)
+    except civtools.CivError:
+        return False
+    return True
+
+
+@click.command(help=__doc__)
+@click.argument("saves", nargs=-1, type=click.Path(path_type=Path, resolve_path=True))
+@click.option("--inputs", default=100_000, show_default=True)
+@click.option("--first-seed", default=0, show_default=True)
+def main(saves, inputs, first_seed):
+    sources, faults = [*saves, DEMO, *WORLDS[:6]], 0
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for target, share in TARGETS.items():
+            outcomes = Counter()
+            for seed in range(first_seed, first_seed + inputs * share // 100):
+                faulthandler.dump_traceback_later(60, exit=True, file=sys.__stderr__)
+                try:
+                    outcomes["results" if attempt(target, seed, sources) else "clear errors"] += 1
+                except Exception:
+                    print(
+                        f"{target.__name__}, seed {seed}: {traceback.format_exc(limit=-3)}",
+                        flush=True,
+                    )
+                    faults += 1
+            print(f"{target.__name__}: {dict(outcomes)}", flush=True)
+    print(f"{inputs:,} inputs, {faults} faults")
+    sys.exit(bool(faults))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,37 @@
+"""Captures whose exact results come from a run of OpenCiv1's translation of the game."""
+
+import hashlib
+import json
+
+import pytest
+
+from tests.support import ROOT, SHARED, needs_shared, run
+
+
+def cases_in(file):
+    if not file.exists():
+        return [pytest.param(None, None, marks=needs_shared)]
+    return [
+        pytest.param(file.parent, case, id=case["name"]) for case in json.loads(file.read_text())
+    ]
+
+
+@pytest.mark.parametrize(
+    ("folder", "case"),
+    cases_in(ROOT / "tests" / "cases" / "made.json") + cases_in(SHARED / "cases" / "real.json"),
+)
+def test_case(folder, case, tmp_path):
+    source = folder / case["save"]
+    for number, step in enumerate(case["steps"]):
+        result = tmp_path / f"STEP{number}.SVE"
+        options = [f"--{name}={step[name]}" for name in ("city", "by", "seed", "rules")]
+        assert run("replay", source, *options).exit_code == 0
+        told = json.loads(run("replay", source, *options, "-o", result, "--json").stdout)
+        assert told["split"] == step["split"]
+        assert (told["rebels"] is not None) == (step["split"] in ("continents", "distance"))
+        for suffix in ("sve", "map"):
+            data = result.with_suffix(f".{suffix.upper()}").read_bytes()
+            assert hashlib.sha256(data).hexdigest() == step[f"{suffix}_sha256"]
+        undefined = {each["data"]["case"] for each in told["steps"] if each["kind"] == "undefined"}
+        assert {each[10:] for each in step["covers"] if each.startswith("undefined-")} <= undefined
+        source = result

@@ -1,0 +1,24 @@
+"""A quick slice of tests/fuzz.py."""
+
+import pytest
+
+from tests import fuzz
+from tests.support import DEMO, REAL_SAVES, WORLDS
+
+SOURCES = [DEMO, *WORLDS[:2], *REAL_SAVES[::5]]
+
+
+@pytest.mark.parametrize(
+    "target", [t for t in fuzz.TARGETS if t is not fuzz.commands], ids=lambda t: t.__name__
+)
+def test_a_parser_gives_a_result_or_a_clear_error(here, target):
+    outcomes = [fuzz.attempt(target, seed, SOURCES) for seed in range(12 * fuzz.TARGETS[target])]
+    assert any(outcomes)
+
+
+@pytest.mark.parametrize("command", dict.fromkeys(fuzz.COMMANDS))
+def test_a_command_on_a_scrambled_save(command):
+    seeds = range(12 if command.startswith("replay X.SVE --city {city} --by") else 2)
+    assert {
+        fuzz.attempt(fuzz.commands, f"{command} {seed}", SOURCES, command) for seed in seeds
+    } <= {True, False}

@@ -1,0 +1,127 @@
+import json
+
+import pytest
+
+from civtools import CivError, get, patch
+from tests.support import DEMO, changed_offsets, run
+
+
+def edited(save, *edits, raw=False):
+    return patch(save, edits, raw=raw).after
+
+
+def test_only_what_was_asked_changes(demo):
+    after = edited(
+        demo, "civs.Greeks.treasury=900", "civs.6.start_x=12", "civs.6.diplomacy.1.vendetta=true"
+    )
+    assert changed_offsets(demo.sve, after.sve) == [0x144, 0x145, 0x6AA, 0x774]
+    assert after.map_bytes() == DEMO.with_suffix(".MAP").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("edit", "paths"),
+    [
+        ("game.human=Greeks", ["game.human", "game.human_mask.Romans", "game.human_mask.Greeks"]),
+        (
+            "civs.Romans.diplomacy.Chinese.peace=yes",
+            [
+                f"civs.{pair}.{flag}"
+                for flag in ("peace", "contact")
+                for pair in ("Romans.diplomacy.Chinese", "Chinese.diplomacy.Romans")
+            ],
+        ),
+        ("civs.Romans.diplomacy.Greeks.vendetta=1", ["civs.Romans.diplomacy.Greeks.vendetta"]),
+        (
+            "civs.Romans.advances.Gunpowder=true",
+            [
+                f"civs.Romans.{end}"
+                for end in ("advances.Gunpowder", "advance_count", "advance_source.Gunpowder")
+            ],
+        ),
+        ("civs.Romans.advances.Pottery=true", []),
+    ],
+)
+def test_what_belongs_together_changes_together_and_is_shown(demo, edit, paths):
+    assert [change.path for change in patch(demo, [edit]).diff.changes] == paths
+    output = run("patch", DEMO, edit).stdout
+    assert all(path in output for path in paths)
+
+
+def test_an_advance_taken_back_leaves_no_trace(demo):
+    assert edited(demo, *(f"civs.1.advances.Gunpowder={v}" for v in (True, False))).sve == demo.sve
+
+
+def test_raw_sets_one_field_to_whatever_fits(demo):
+    assert changed_offsets(demo.sve, edited(demo, "game.human=99", raw=True).sve) == [2]
+    assert edited(demo, "civs.1.treasury=-0x10", raw=True).civs[1].treasury == -16
+    with pytest.raises(CivError, match="does not fit"):
+        edited(demo, "civs.1.treasury=32768", raw=True)
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        ("civs.1.treasury=30001", "0..30000"),
+        ("civs.1.treasury=-1", "0..30000"),
+        ("civs.1.treasury=1,000", "not a whole number"),
+        ("civs.1.start_x=80", "0..79"),
+        ("civs.1.government=Tyranny", "no government"),
+        ("civs.1.tax_rate=5", "above 10"),
+        ("civs.1.tribe=Greeks", "cannot have that tribe"),
+        ("civs.1.name=Twelve letters", "too long"),
+        ("civs.1.name=Рим", "no character"),
+        ("civs.1.name=7", "no name"),
+        ("civs.1.diplomacy.1.peace=true", "themselves"),
+        ("civs.1.diplomacy.6.peace=perhaps", "true or false"),
+        ("civs.1.units.99.veteran=true", "slot is free"),
+        ("civs.1.units.0.next=5", "--raw"),
+        ("cities.Rome.x=5", "--raw"),
+        ("cities.Rome.size=0", "1..127"),
+        ("cities.Rome.status=255", "free slot"),
+        ("cities.Rome.routes.0=100", "cannot take 100"),
+        ("game.human_mask=6", "game.human"),
+        ("tiles.0,25.city=true", "--raw"),
+        ("tiles.0,25.hut=true", "cannot be set"),
+        ("civs.1=5", "whole record"),
+        ("civs.1.treasury", "PATH=VALUE"),
+        ("civs.3.units.*.veteran=true", "matches nothing"),
+    ],
+)
+def test_all_edits_or_none(demo, edit, message):
+    with pytest.raises(CivError, match=message):
+        patch(demo, ["civs.2.treasury=1", edit])
+    assert demo.sve == DEMO.read_bytes()
+
+
+def test_a_star_stands_for_all(demo):
+    after = edited(demo, "civs.*.diplomacy.*.vendetta=true", "cities.*.size=9")
+    assert [len(civ.vendettas) for civ in after.civs] == [7] * 8
+    assert {city.size for city in after.cities.slots() if city.in_use} == {9}
+    assert after.cities[127].size == 0
+    assert not any(civ.vendettas for civ in edited(after, "civs.*.diplomacy.*.vendetta=false").civs)
+
+
+def test_flags_can_be_set_as_a_list(demo):
+    after = edited(demo, "civs.Romans.diplomacy.Chinese=contact,embassy")
+    assert get(after, "civs.Chinese.diplomacy.Romans") == ["contact"]
+    assert get(after, "civs.Romans.diplomacy.Chinese") == ["contact", "embassy"]
+
+
+def test_later_edits_may_use_the_old_name_or_the_new(demo):
+    after = edited(demo, "cities.Ur.name=Eridu", "cities.Ur.size=7", "cities.Eridu.food=3")
+    assert (after.cities["Eridu"].size, after.cities["Eridu"].food) == (7, 3)
+
+
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n")])
+def test_edits_from_a_file(here, encoding, newline):
+    text = '# rich\n\n civs.Greeks.treasury = 900 \ncities.Rome.name="Zürich"\n'
+    (here / "edits.txt").write_text(text, encoding, newline=newline)
+    changes = json.loads(run("patch", "DEMO.SVE", "--from", "edits.txt", "--json").stdout)[
+        "changes"
+    ]
+    assert [change["new"] for change in changes] == [900, "Zürich"]
+
+
+def test_a_bad_line_is_named(here):
+    (here / "edits.txt").write_text("game.turn=5\noops\n")
+    assert "edits.txt, line 2" in run("patch", "DEMO.SVE", "--from", "edits.txt").stderr

@@ -1,0 +1,278 @@
+"""What the exact cases do not reach, on games built for the purpose."""
+
+import pytest
+
+import civtools
+from civsamples.demo import found_city, start_civ
+from civtools import CivError, replay
+from civtools.model import tables
+from civtools.model.geometry import Position
+from civtools.rules import events, stacks
+from civtools.rules.arithmetic import Dice
+from tests.support import DEMO, arena, events_of, put_unit, run
+
+WRITING = 22
+
+
+def undefined(result):
+    return {event.case for event in events_of(result, events.Undefined)}
+
+
+def test_the_sample_has_all_three_outcomes(demo):
+    splits = [replay(demo, city).split for city in ("Athens", "Babylon", "Thebes")]
+    assert splits == ["continents", "distance", None]
+    assert demo.sve == DEMO.read_bytes()
+
+
+def test_no_far_city_hands_nothing_over():
+    result = replay(arena([(10, 10), (11, 10), (11, 11), (10, 11), (10, 9)]), "C0")
+    assert result.split == "distance"
+    assert result.after.civs[3].cities == []
+    assert "no-far-city" in undefined(result)
+
+
+def test_no_central_city_leaves_start_x_and_production():
+    save = arena([(10, 10)])
+    save.civs[2].city_count, save.civs[2].rank, save.civs[1].rank = 5, 7, 1
+    save.civs[3].start_x = 44
+    result = replay(save, "C0")
+    assert "no-capital" in undefined(result)
+    assert (result.after.civs[3].start_x, result.after.civs[2].capitals) == (44, [])
+    for civ in save.civs.nations:
+        civ.unit_count = 1
+    failed = replay(save, "C0")
+    assert (failed.split, undefined(failed)) == ("failed", {"no-capital"})
+    assert failed.after.cities[1].production == save.cities[1].production
+
+
+def test_a_unit_with_no_slot_is_lost():
+    save = arena()
+    human = save.civs[1]
+    for number in range(126):
+        put_unit(human, "Settlers", 40 + number % 10, 30 + number // 10)
+    human.unit_count = human.city_count = 0
+    put_unit(save.civs[2], "Phalanx", 26, 10)
+    result = replay(save, "C0")
+    assert (result.rebels, len(result.after.civs[1].units)) == (1, 127)
+    assert len(result.after.civs[2].units) == 0
+    assert "no-unit-slot" in undefined(result)
+
+
+@pytest.mark.parametrize("holder", ["destroyed", "barbarians", "Egyptians"])
+def test_the_great_library(holder):
+    save = arena()
+    egyptians = start_civ(save, 4)
+    library = found_city(egyptians, "Thebes", Position(40, 40), 3)
+    library.owner = 0 if holder == "barbarians" else 4
+    save.wonders[tables.GREAT_LIBRARY] = 128 if holder == "destroyed" else library.slot
+    save.civs[2].advances.add(WRITING)
+    result = replay(save, "C1")
+    granted = [civ.slot for civ in result.after.civs if civ.advance_source[WRITING] == 0xFE]
+    assert (granted, undefined(result)) == (
+        ([4], set()) if holder == "Egyptians" else ([], {"library"})
+    )
+
+
+def dying_civ(terrain=1):
+    """Slot 2 has one city, and the only land that a new tribe can roll is near it."""
+    save = arena([(10, 10)])
+    for tile in save.tiles:
+        if tile.position.distance((10, 10)) > 5 and not tile.city:
+            tile.terrain = terrain
+    return save
+
+
+def test_a_respawn_can_remove_the_barbarian_attacker():
+    save = dying_civ()
+    put_unit(save.civs[0], "Legion", 11, 10)
+    result = replay(save, "C0", "Barbarians")
+    assert "attacker-gone" in undefined(result)
+    assert (result.after.civs[2].name, len(result.after.civs[0].units)) == ("Zulus", 0)
+    assert not result.after.tiles[10, 10].unit_flag
+
+
+def test_a_new_tribe_does_not_start_on_a_hut():
+    save = arena([(10, 10)])
+    for tile in save.tiles:
+        tile.claim = 15
+    save.game.continent_sites[1] = 99
+    site = events_of(replay(save, "C0", seed=7), events.Spawned)[0].site
+    while not save.tiles[site].hut:
+        save.game.map_seed += 1
+    assert events_of(replay(save, "C0", seed=7), events.Spawned)[0].site != site
+    save.tiles[site].explored.add(0)
+    assert events_of(replay(save, "C0", seed=7), events.Spawned)[0].site == site
+
+
+@pytest.mark.parametrize(("population", "size"), [(-1, 2), (10, 0)])
+def test_plunder_that_divides_by_zero_is_refused(population, size):
+    save = arena()
+    save.civs[2].population, save.cities["C1"].size = population, size
+    with pytest.raises(CivError, match="the game would crash"):
+        replay(save, "C1")
+
+
+@pytest.mark.parametrize(
+    ("treasury", "population", "size", "gold"),
+    [
+        (1000, 9, 2, 200),
+        (30000, 10, 3, 8181),
+        (30000, 0, 3, 24464),
+        (30000, 0, 2, 0),
+        (100, 0, 5, 100),
+        (-50, 9, 2, -50),
+    ],
+)
+def test_plunder_wraps_at_16_bits(treasury, population, size, gold):
+    save = arena()
+    save.civs[2].treasury, save.civs[2].population, save.cities["C1"].size = (
+        treasury,
+        population,
+        size,
+    )
+    after = replay(save, "C1").after
+    assert (after.civs[1].treasury, after.civs[2].treasury) == (gold, treasury - gold)
+
+
+def test_a_computer_attacker_in_the_rebel_slot_is_refused():
+    save = arena()
+    put_unit(start_civ(save, 3), "Legion", 11, 10)
+    with pytest.raises(CivError, match="recount"):
+        replay(save, "C0", "Germans")
+    assert replay(civtools.recount(save).after, "C0", "Germans").rebels == 4
+
+
+def endless_ring(save):
+    units = [put_unit(save.civs[2], "Militia", 12, 13, home=1) for _ in range(3)]
+    for unit, following in zip(units, (1, 2, 1), strict=True):
+        unit.next = following
+
+
+def city_bit_without_city(save):
+    save.tiles[11, 11].city = True
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        endless_ring,
+        city_bit_without_city,
+        lambda save: setattr(put_unit(save.civs[2], "Militia", 12, 13), "x", 200),
+        lambda save: setattr(put_unit(save.civs[2], "Militia", 26, 10), "type", 99),
+        lambda save: setattr(put_unit(save.civs[2], "Militia", 12, 13), "home", -7),
+        lambda save: setattr(save.cities["C0"], "owner", 99),
+        lambda save: setattr(save.cities["C0"], "production", 99),
+        lambda save: setattr(save.game, "human", 9),
+        lambda save: setattr(save.game, "history_length", -5),
+    ],
+)
+def test_damage_in_the_way_points_to_check(damage):
+    save = arena()
+    damage(save)
+    with pytest.raises(CivError, match="civtools check"):
+        replay(save, "C0", by=1)
+
+
+def test_damage_out_of_the_way_is_no_reason_to_refuse():
+    save = arena()
+    stray = put_unit(save.civs[1], "Legion", 40, 40)
+    stray.x = stray.y = 200
+    put_unit(save.civs[1], "Legion", 41, 40).type = 99
+    save.cities["Rome"].owner = 99
+    save.tiles[50, 40].city = True
+    assert replay(save, "C0").split == "distance"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"city": 99}, "slot 99 is free"),
+        ({"city": "Rome"}, "belongs to the Romans"),
+        ({"city": "Rome", "by": 2}, "no unit that can take a city"),
+        ({"city": "C0", "unit": 5}, "no unit in slot 5"),
+        ({"city": "C0", "unit": 1}, "cannot take a city"),
+        ({"city": "C0", "steal": "Writing"}, "cannot take Writing"),
+    ],
+)
+def test_refusals(arguments, message):
+    save = arena()
+    put_unit(save.civs[1], "Settlers", 9, 11)
+    with pytest.raises(CivError, match=message):
+        replay(save, **arguments)
+
+
+def test_the_human_picks_the_advance_and_the_unit(demo):
+    after = replay(demo, "Athens", steal="Writing", unit=6).after
+    assert after.human.advance_source["Writing"] == 6
+    assert after.human.units[6].position == after.cities["Athens"].position
+
+
+def test_a_grant_at_turn_0_sets_the_bit_and_source_alone():
+    save = arena()
+    save.game.turn = 0
+    save.civs[2].advances.add(WRITING)
+    after = replay(save, "C1").after
+    assert (WRITING in after.human.advances, after.human.advance_source[WRITING]) == (True, 2)
+    assert (after.human.advance_count, after.game.discoverer[WRITING]) == (0, 0)
+
+
+def test_a_walk_stops_after_ten_visits():
+    save = arena()
+    ship = put_unit(save.civs[2], "Transport", 65, 10, home=save.cities["C1"].slot)
+    for _ in range(12):
+        put_unit(save.civs[2], "Militia", 65, 10, home=-1)
+    assert len(list(stacks.walk_stack(ship))) == 10
+    assert len(replay(save, "C1").after.civs[2].units) == 3
+
+
+@pytest.mark.parametrize(("size", "closed"), [(33, True), (34, False)])
+def test_a_lift_searches_31_steps(size, closed):
+    civ = arena().civs[2]
+    units = [put_unit(civ, "Militia", 30, 30) for _ in range(size)]
+    stacks.link_ring(units)
+    stacks.lift(units[0])
+    assert units[-1].next == (1 if closed else 0)
+
+
+def test_a_full_history_takes_no_entry():
+    save = arena()
+    save.game.history_length = 4090
+    assert replay(save, "C1").after.game.history_length == 4090
+    save.game.history_length = 4089
+    assert replay(save, "C1").after.game.history_length == 4095
+
+
+def test_the_dice_are_those_of_microsoft_c():
+    dice = Dice(1)
+    assert [dice.roll(32768) for _ in range(3)] == [41, 18467, 6334]
+
+
+def test_the_story_gives_reasons_and_numbers():
+    text = run("replay", DEMO, "--city", "Athens").text
+    for phrase in (
+        "[1] Conditions",
+        "city count is 8, and must be above 4",
+        "rank is 7, and must be above the human's 5",
+        "Slot 3 (blue) is the first",
+        "a coin picks Germans or French",
+        "15 on continent 1 and 19 on continent 2",
+        "15 is more than half of 19",
+        "take 240 of 480 gold",
+        "The Germans hold a vendetta against the Greeks",
+        "[18] Cities The Germans get Sparta (6)",
+        "[20] Capital Miletos",
+        "[21] Capital Corinth",
+        "X Athens l Greeks r Germans",
+        "lose 84 gold",
+        "Left to chance",
+        "leaves out the fight",
+        "Nothing was written",
+    ):
+        assert phrase in text
+    assert "afar" not in text
+
+
+def test_the_story_names_what_failed_and_a_unit_from_afar():
+    text = run("replay", DEMO, "--city", "Thebes").text
+    assert "No civil war for the Egyptians: their city count is 3" in text
+    assert "brought from afar: 7 tiles" in text
