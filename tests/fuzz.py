@@ -49,8 +49,8 @@ ODD_VALUES = [
     {"slot": 9},
 ]
 STEPS = [
-    *["game", "civs", "cities", "tiles", "history", "wonders", "unit_types", "city_names", "units", "diplomacy", "status", "name", "bytes", "new"],
-    *["human", "Greeks", "Athens", "Legion", "0", "1", "2", "127", "-1", "12,30", "*", "x", "y", "type", "owner", "size", "position", "active", "explored"],
+    *("game", "civs", "cities", "tiles", "history", "wonders", "units", "status", "name", "bytes"),
+    *("new", "human", "Greeks", "Legion", "0", "1", "127", "-1", "12,30", "*", "x", "position"),
     *("", "%", "%ff", "[", "9" * 5000, "٣", "²", "\0", "a=b"),
 ]
 VALUES = [

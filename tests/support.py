@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import click
 import pytest
 from click.testing import CliRunner
 
@@ -37,6 +38,15 @@ def run(*arguments):
     result = CliRunner().invoke(program, list(map(str, arguments)), catch_exceptions=False)
     result.text = " ".join(result.stdout.split())
     return result
+
+
+def all_commands(group, names=()):
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        command = group.get_command(context, name)
+        yield (*names, name), command
+        if isinstance(command, click.Group):
+            yield from all_commands(command, (*names, name))
 
 
 def snapshot(folder):

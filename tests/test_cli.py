@@ -7,7 +7,6 @@ import sys
 import zlib
 from pathlib import Path
 
-import click
 import pytest
 from click.testing import CliRunner
 
@@ -15,7 +14,7 @@ import civtools
 from civformats import lzw
 from civtools import limits
 from civtools.cli.main import civtools as program
-from tests.support import SHARED, needs_shared, run, snapshot
+from tests.support import SHARED, all_commands, needs_shared, run, snapshot
 
 SECTIONS = ("civs", "cities", "units", "diplomacy", "advances", "wonders")
 READERS = [
@@ -126,15 +125,6 @@ def test_a_missing_map_is_fine_until_it_is_needed(here):
         assert run_on(command, "DEMO.SVE").exit_code == 0
     for command in ("map {}", "get {} tiles.1,1.road", "replay {} --city Athens", "recount {}"):
         assert "DEMO.MAP is not beside" in run_on(command, "DEMO.SVE").stderr
-
-
-def all_commands(group, names=()):
-    context = click.Context(group)
-    for name in group.list_commands(context):
-        command = group.get_command(context, name)
-        yield (*names, name), command
-        if isinstance(command, click.Group):
-            yield from all_commands(command, (*names, name))
 
 
 def test_each_help_has_an_example():

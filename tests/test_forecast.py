@@ -16,7 +16,11 @@ def of(save, city):
 
 def assert_agrees_with_the_replay(save):
     if not any(map(can_capture, save.human.units)):
-        put_unit(save.human, "Legion", *save.human.cities[0].position)
+        put_unit(
+            save.human,
+            "Legion",
+            *next(t for t in save.tiles if not (t.is_ocean or t.occupier)).position,
+        )
     for capital in forecast(save):
         result = replay(save, capital.city.slot)
         handed = [

@@ -73,14 +73,19 @@ def test_in_place_keeps_links_and_permissions(here):
 
 def at_each_step(monkeypatch, action):
     """Call `action` before each open, sync, rename and removal."""
-    for owner, name in ((Path, "open"), (os, "fsync"), (Path, "replace"), (Path, "unlink")):
 
-        def hooked(*arguments, original=getattr(owner, name), name=name, **options):
+    def hook(owner, name):
+        original = getattr(owner, name)
+
+        def hooked(*arguments, **options):
             if name != "open" or "x" in "".join(arguments[1:2]):
                 action(name)
             return original(*arguments, **options)
 
         monkeypatch.setattr(owner, name, hooked)
+
+    for owner, name in ((Path, "open"), (os, "fsync"), (Path, "replace"), (Path, "unlink")):
+        hook(owner, name)
 
 
 def games_in(files):

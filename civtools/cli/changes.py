@@ -30,7 +30,11 @@ def show_diff(screen: Screen, diff: Diff, everything: bool = False, edited: bool
             continue
         lines = list(dict.fromkeys(_line(change, everything or edited) for change in members))
         limit = len(lines) if everything else _LINES if section and not edited else _MANY_LINES
-        screen.say_all(lines[:limit], indent=2)
+        for text, path in lines[:limit]:
+            fits = len(text) + len(path) + 4 <= screen.console.width
+            screen.say(f"{text}  {path}".rstrip() if fits else text, indent=2, hang=2)
+            if path and not fits:
+                screen.say(path, indent=4)
         if lines[limit:]:
             screen.say(f"... and {len(lines) - limit:,} more", "dim", indent=2)
         cut = cut or bool(lines[limit:]) or any(change.members for change in members)
@@ -42,12 +46,12 @@ def show_diff(screen: Screen, diff: Diff, everything: bool = False, edited: bool
         screen.say("--all lists every change.", "dim")
 
 
-def _line(change: Change, with_path: bool) -> str:
+def _line(change: Change, with_path: bool) -> tuple[str, str]:
     if not with_path or change.text.startswith(change.path):
-        return change.text
+        return change.text, ""
     step = step_text(change.old, change.new)
     told = step in change.text or change.kind != "changed" or isinstance(change.old, dict)
-    return f"{change.text}  ({change.path}{'' if told else f': {step}'})"
+    return change.text, f"({change.path}{'' if told else f': {step}'})"
 
 
 def _summary(changes: list[Change]) -> str:

@@ -1,6 +1,7 @@
 """The `civtools` program: finding commands, and turning failures into exit statuses."""
 
 import atexit
+import errno
 import gc
 import io
 import os
@@ -45,6 +46,12 @@ def _complain(message: object) -> None:
     click.echo(f"civtools: {printable(str(message))}", err=True)
 
 
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows reports one as an invalid argument."""
+    invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (invalid and os.name == "nt")
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
@@ -63,15 +70,15 @@ class _Commands(click.Group):
                 return super().invoke(ctx)
             finally:
                 sys.stdout.flush()
-        except BrokenPipeError:
-            # Python flushes once more on its way out, and would complain then.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(PIPE_CLOSED)
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         except (CivError, OSError) as error:
-            _complain(error)
-            ctx.exit(FAILED)
+            if not _is_closed_pipe(error):
+                _complain(error)
+                ctx.exit(FAILED)
+            # Python flushes once more on its way out, and would complain then.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(PIPE_CLOSED)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

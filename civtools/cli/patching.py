@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from civtools.wording import counted
 def _edits_a_save(edit: Callable[..., Edited]) -> Callable[..., None]:
     """Make a command of a function that takes the save and the command's own parameters."""
 
-    @save_argument
+    @wraps(edit)
     def command(
         file: Path,
         output: Path | None,
@@ -43,12 +44,7 @@ def _edits_a_save(edit: Callable[..., Edited]) -> Callable[..., None]:
         screen.say()
         screen.say_all(outcome.lines)
 
-    command.__doc__ = edit.__doc__
-    # click keeps a function's parameters here, last first.
-    own = getattr(edit, "__click_params__", [])
-    shared = getattr(writing_options(all_option(lambda: None)), "__click_params__", [])
-    vars(command)["__click_params__"][:0] = [*shared, *own]
-    return command
+    return save_argument(writing_options(all_option(command)))
 
 
 @click.command("patch")

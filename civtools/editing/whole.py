@@ -1,5 +1,6 @@
 """Edits that take more than a path and a value. Each leaves the save it is given as it is."""
 
+from civformats.sve import CIV_SLOTS, UNIT_TYPES
 from civtools.editing import civs, terrain
 from civtools.editing.session import Edited, Session
 from civtools.model.save import Save
@@ -28,4 +29,7 @@ def recount(save: Save) -> Edited:
     save.require_map()
     after = save.copy()
     refresh_counters(after)
-    return Edited(save, after, [])
+    wild = any(not 0 <= unit.type < UNIT_TYPES for unit in save.units)
+    wild = wild or any(not 0 <= city.owner < CIV_SLOTS for city in save.cities)
+    remark = "Units of no known type and cities of no known civ were not counted; see `check`."
+    return Edited(save, after, [remark] if wild else [])

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from civtools.errors import CivError, concerning
 from civtools.model import pair
@@ -26,19 +25,18 @@ _AUTOSAVE = re.compile(r"civil[4-9]\.(sve|map)", re.I)
 _NUMBER = re.compile(r"[0-9]+")
 
 
-class StateFile(NamedTuple):
-    path: Path
-    checksum: str
-
-
 def number_in_name(path: Path) -> int | None:
     """The suffix counts only where the rest has no number, so that `turn12.c7` is tick 12."""
     numbers = _NUMBER.findall(path.stem) or _NUMBER.findall(path.suffix)
     return int(numbers[-1]) if numbers else None
 
 
-def tick_of(path: Path, state: State) -> int:
-    tick = state.save.game.turn if isinstance(state, SaveState) else number_in_name(path)
+def tick_of(path: Path, state: State | None = None) -> int:
+    """Only a save has to be read for its tick."""
+    if kind_of_file(path) is SaveState:
+        tick = (state or read_state(path)).get("game.turn")
+    else:
+        tick = number_in_name(path)
     with concerning(path):
         if tick is None:
             raise CivError("its name has no number to take as the tick; give --tick")
@@ -70,19 +68,18 @@ def expand(paths: Iterable[Path]) -> Iterator[Path]:
             raise CivError(f"{path}: it holds no saves, and no files with a tick in their names")
 
 
-def index_states(
-    paths: Iterable[Path], rules: Rules, tick: int | None = None
-) -> dict[int, StateFile]:
+def index_states(paths: Iterable[Path], rules: Rules, tick: int | None = None) -> dict[int, Path]:
     """By rising tick. An autosave goes before a manual save of its turn, which is made later."""
-    found: dict[int, StateFile] = {}
+    found: dict[int, Path] = {}
     for path in sorted(expand(paths), key=lambda path: not _AUTOSAVE.fullmatch(path.name)):
-        state = read_state(path)
-        at = tick_of(path, state) if tick is None else require_tick(tick)
-        file = StateFile(path, state.checksum(rules))
-        first = found.setdefault(at, file)
-        yields = _AUTOSAVE.fullmatch(first.path.name) and not _AUTOSAVE.fullmatch(path.name)
-        if first.checksum != file.checksum and not yields:
+        at = tick_of(path) if tick is None else require_tick(tick)
+        first = found.setdefault(at, path)
+        if first == path or (
+            _AUTOSAVE.fullmatch(first.name) and not _AUTOSAVE.fullmatch(path.name)
+        ):
+            continue
+        if read_state(first).checksum(rules) != read_state(path).checksum(rules):
             raise CivError(
-                f"{path}: it differs from {first.path}, and both are tick {at}; move one away"
+                f"{path}: it differs from {first}, and both are tick {at}; move one away"
             )
     return dict(sorted(found.items()))

@@ -99,7 +99,8 @@ class Journal:
 
     def use_rules(self, rules: Sequence[str]) -> None:
         """Checksums made under other rules are made anew, which takes their states."""
-        if normal_rules(rules) == self.rules:
+        rules = normal_rules(rules)
+        if rules == self.rules:
             return
         with self.db.transaction():
             for tick, old in self.checksums().items():
@@ -114,7 +115,7 @@ class Journal:
                 query = "UPDATE checksums SET checksum = ? WHERE tick = ? AND peer = ?"
                 self.db.run(query, bytes.fromhex(new), tick, OWN)
             self.db.run("DELETE FROM checksums WHERE peer != ?", OWN)
-            self.set("ignore", json.dumps(normal_rules(rules)))
+            self.set("ignore", json.dumps(rules))
 
     @property
     def peers(self) -> list[str]:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from civtools.errors import CivError
-from civtools.states.state import Rules, normal_rules, read_state
-from civtools.sync.backlog import OWN
+from civtools.model.files import discard
+from civtools.states.state import Rules, read_state
 from civtools.sync.folders import index_states
-from civtools.sync.journal import Entry, Journal, is_checksum, require_name
+from civtools.sync.journal import Entry, Journal, is_checksum
 from civtools.sync.sources import open_sources
 
 
@@ -21,26 +21,28 @@ def record_files(
     reloaded: bool = False,
 ) -> list[Entry]:
     """All of them or none. Without `ignore`, the journal's own rules hold."""
-    rules = normal_rules(ignore)
-    if name is not None:
-        require_name(name)
-    if not rules and path.exists():
-        with Journal(path, create=True) as journal:
-            rules = journal.rules
-    files = index_states(states, rules, tick)
-    with Journal(path, create=True) as journal, journal.db.transaction():
-        if name:
-            journal.rename(name)
-        journal.use_rules(rules)
-        entries = []
-        for at, file in files.items():
-            if not reloaded and journal.at(at).get(OWN, file.checksum) != file.checksum:
-                raise CivError(
-                    f"{file.path}: {path} has another state for tick {at}. If the game was loaded "
-                    "again, add --reloaded, which withdraws that tick and all later ones"
-                )
-            entries.append(journal.record(at, read_state(file.path))[0])
-        return entries
+    is_new = not path.exists()
+    try:
+        with Journal(path, create=True) as journal, journal.db.transaction():
+            if name is not None:
+                journal.rename(name)
+            journal.use_rules(ignore or journal.rules)
+            files = index_states(states, journal.rules, tick)
+            return [_record_file(journal, at, file, reloaded) for at, file in files.items()]
+    except BaseException:
+        if is_new:
+            discard(path)
+        raise
+
+
+def _record_file(journal: Journal, tick: int, file: Path, reloaded: bool) -> Entry:
+    entry, reload = journal.record(tick, read_state(file))
+    if reload and not reloaded:
+        raise CivError(
+            f"{file}: {journal.path} has another state for tick {tick}. If the game was loaded "
+            "again, add --reloaded, which withdraws that tick and all later ones"
+        )
+    return entry
 
 
 def prune(path: Path, others: Sequence[Path]) -> tuple[int, int]:

@@ -66,8 +66,8 @@ def _under_rules(source: Source, rules: Rules) -> Source:
 def _plain_source(path: Path, rules: Rules) -> Source:
     if path.is_dir():
         files = index_states([path], rules)
-        checksums = {tick: file.checksum for tick, file in files.items()}
-        return Source(path.resolve().name, checksums, lambda tick: read_state(files[tick].path))
+        checksums = {tick: read_state(file).checksum(rules) for tick, file in files.items()}
+        return Source(path.resolve().name, checksums, lambda tick: read_state(files[tick]))
     if kind_of_file(path) is not BytesState:
         raise CivError(f"{path}: this is one state; give its folder, or use `civtools diff`")
     text = read_text(path, limits.CHECKSUM_LOG_BYTES)

@@ -1,0 +1,100 @@
+"""Writes the generated tables of the docs: `python -m tests.reference`."""
+
+import re
+
+from civformats.declare import Record, Table, Text
+from civformats.history import ENTRIES
+from civformats.layers import LAYERS, PICTURE_WIDTH
+from civformats.sve import CITY, UNIT, layout
+from civtools.checking.findings import CODES
+from civtools.model.tables import TERRAIN
+from civtools.repairing import MENDED_CODES
+from tests.support import ROOT
+
+PAGES = (ROOT / "formats" / "README.md", ROOT / "docs" / "check.md")
+
+
+def table(headers, rows):
+    lines = [headers, ["---"] * len(headers), *rows]
+    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
+
+
+def type_of(field):
+    if isinstance(field, Table):
+        item, _, inner = type_of(field.item).partition("[")
+        return f"{item}[{field.count}]{'[' + inner if inner else ''}"
+    if isinstance(field, Record | Text):
+        return f"{'text' if isinstance(field, Text) else 'record'} of {field.size}"
+    return f"{'i' if field.signed else 'u'}{8 * field.size}{' big-endian' * (field.order == 'big')}"
+
+
+def notes_on(field, doc):
+    while isinstance(field, Table):
+        field = field.item
+    parts = getattr(field, "parts", {}).items()
+    named = [
+        f"{p.mask:#x} `{key}`"
+        for key, p in parts
+        if isinstance(key, str) and key not in field.unknown_bits
+    ]
+    per = f"a bit per {field.axis}" if getattr(field, "axis", "") else ""
+    return "; ".join(filter(None, (doc, per, ", ".join(named))))
+
+
+def fields(record, offset_format):
+    rows = [
+        (format(offset, offset_format), f"`{name}`", f"`{type_of(field)}`", notes_on(field, doc))
+        for name, (offset, field, doc) in record.members.items()
+    ]
+    return table(("Offset", "Field", "Type", "Notes"), rows)
+
+
+def payload(record):
+    members = list(record.members.items())[1:]
+    return ", ".join(
+        f"`{name}` {type_of(field)}{f' ({doc})' if doc else ''}"
+        for name, (_, field, doc) in members
+    )
+
+
+def generated():
+    sve = layout("english")
+    origins = {name: divmod(layer.offset, PICTURE_WIDTH)[::-1] for name, layer in LAYERS.items()}
+    return {
+        "sve": fields(sve, "#06x"),
+        "city": fields(CITY, "d"),
+        "unit": fields(UNIT, "d"),
+        "unit_type": fields(sve.members["unit_types"].field.item, "d"),
+        "history": table(
+            ("Kind", "Event", "Payload"),
+            [
+                (int(kind), f"`{kind.name.lower()}`", payload(record))
+                for kind, record in ENTRIES.items()
+            ],
+        ),
+        "layers": table(
+            ("Origin", "Layer", "Notes"),
+            [
+                ("{}, {}".format(*origins[name]), f"`{name}`", notes_on(*layer[1:]))
+                for name, layer in LAYERS.items()
+            ],
+        ),
+        "terrain": table(("Pixel", "Terrain"), TERRAIN.items()),
+        "codes": table(
+            ("Code", "Severity", "Means", "Repaired"),
+            [(f"`{code}`", *CODES[code], "yes" * (code in MENDED_CODES)) for code in CODES],
+        ),
+    }
+
+
+def refreshed(page):
+    tables = generated()
+    pattern = r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)"
+    return re.sub(
+        pattern, lambda m: f"{m[1]}\n{tables[m[2]]}\n{m[3]}", page.read_text("utf-8"), flags=re.S
+    )
+
+
+if __name__ == "__main__":
+    for page in PAGES:
+        page.write_text(refreshed(page), "utf-8", newline="\n")
