@@ -199,6 +199,13 @@ def test_one_unreadable_file_stops_no_others(here, demo):
     assert (result.exit_code, "5 saves checked, 2 damaged" in run("check", ".").text) == (1, True)
 
 
+def test_a_folder_gets_a_progress_bar_on_a_terminal_only(here, monkeypatch):
+    assert "Checking" not in run("check", ".").output
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    assert "Checking" in run("check", ".").output
+
+
 def test_only_an_error_gives_status_1(here, demo):
     damaged(demo, "game.human_mask=0").write("WARN.SVE")
     assert run("check", "WARN.SVE").exit_code == 0

@@ -122,6 +122,13 @@ def test_edits_from_a_file(here, encoding, newline):
     assert [change["new"] for change in changes] == [900, "Zürich"]
 
 
+def test_a_separate_accent_is_the_same_letter(demo):
+    after = edited(demo, "cities.Rome.name=Zu\u0308rich")
+    assert after.cities["Zu\u0308rich"].name == "Zürich"
+
+
 def test_a_bad_line_is_named(here):
+    (here / "edits.txt").write_text("")
+    assert "no edits" in run("patch", "DEMO.SVE", "--from", "edits.txt").stderr
     (here / "edits.txt").write_text("game.turn=5\noops\n")
     assert "edits.txt, line 2" in run("patch", "DEMO.SVE", "--from", "edits.txt").stderr

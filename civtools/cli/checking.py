@@ -44,13 +44,15 @@ def check_command(paths: tuple[Path, ...], as_json: bool) -> None:
     for path in paths:
         if not path.is_dir() and not find_any_case(path):
             raise CivError(f"{path}: there is no such file")
+    screen = Screen()
     alone = len(paths) == 1 and not paths[0].is_dir()
     results = (
-        iter([(paths[0], check(load(paths[0])))]) if alone else _check_all(paths, total, as_json)
+        iter([(paths[0], check(load(paths[0])))])
+        if alone
+        else _check_all(paths, total, screen, as_json)
     )
     # Each file's findings are printed and dropped, so that memory does not grow with the folder.
     tally: Counter[str] = Counter()
-    screen = Screen()
     if as_json:
         print('{"findings": [', end="")
     for path, findings in results:
@@ -75,15 +77,15 @@ def check_command(paths: tuple[Path, ...], as_json: bool) -> None:
 
 
 def _check_all(
-    paths: tuple[Path, ...], total: int, as_json: bool
+    paths: tuple[Path, ...], total: int, screen: Screen, as_json: bool
 ) -> Iterator[tuple[Path, list[Finding]]]:
     from rich.progress import Progress
 
-    console = Screen(stderr=True).console
-    # Findings bound for the same terminal must pass above the bar; those for a pipe must not.
-    shared = sys.stdout.isatty()
+    # Findings can pass above the bar only where both go through one console.
+    shared = screen.console.is_terminal
+    console = screen.console if shared else Screen(stderr=True).console
     hidden = not console.is_terminal or (as_json and shared)
-    with Progress(console=console, transient=True, disable=hidden, redirect_stdout=shared) as bar:
+    with Progress(console=console, transient=True, disable=hidden, redirect_stdout=False) as bar:
         for path in bar.track(find_saves(paths), total=total, description="Checking"):
             yield path, check_file(path)
 

@@ -41,10 +41,6 @@ class Screen:
         if self.console.no_color:
             self.console = _Console(stderr=stderr, color_system=None)
 
-    @property
-    def has_color(self) -> bool:
-        return self.console.color_system is not None
-
     def say(
         self, text: str = "", style: str = "", indent: int = 0, hang: int = 0, lead: int = 0
     ) -> None:
@@ -58,11 +54,12 @@ class Screen:
                 break_on_hyphens=False,
             )
             text = wrapper.fill(text)
-        if (style or lead) and self.has_color:
+        if self.console.is_terminal:
             line = Text(text, style=style)
             line.stylize("bold", 0, lead)
             self.console.print(line, soft_wrap=True)
         else:
+            # Ten times as fast, which counts where a pipe takes thousands of lines.
             print(text, file=self.console.file)
 
     def say_all(self, lines: Iterable[str], style: str = "", indent: int = 0) -> None:

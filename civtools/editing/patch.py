@@ -28,6 +28,8 @@ def read_edits(path: Path) -> list[str]:
                 where, value = _split_edit(line)
             quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
             edits.append(f"{where}={value[1:-1] if quoted else value}")
+    if not edits:
+        raise CivError(f"{path}: there are no edits in it")
     return edits
 
 

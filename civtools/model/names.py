@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -25,7 +26,7 @@ _PLAIN_WORD = re.compile(r"[A-Za-z0-9_]+")
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """Case, spaces and punctuation do not tell names apart."""
-    return _NOISE.sub("", name).casefold()
+    return _NOISE.sub("", unicodedata.normalize("NFC", name)).casefold()
 
 
 def as_integer(word: str) -> int | None:

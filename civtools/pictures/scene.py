@@ -59,6 +59,8 @@ class Scene:
 
     def _best_left(self) -> int:
         """Cut the world where that parts the fewest cities from their own, and the least land."""
+        if self.viewer and self.viewer.cities:
+            return left_edge_around(city.position for city in self.viewer.cities)
         costs = [0] * WIDTH
         for position in self.terrain:
             costs[position.x] += self.is_land(position) and self.shows(position)

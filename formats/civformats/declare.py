@@ -4,6 +4,7 @@ construct's own `PaddedString`, `FlagsEnum` and `Flag` rewrite bytes that they d
 These keep every bit, carry what a field means, and can read or write one field in place.
 """
 
+import unicodedata
 from collections.abc import Mapping
 from functools import cache
 from typing import Any, Literal, NamedTuple
@@ -91,6 +92,8 @@ class Text(Bytes):  # type: ignore[misc]
         return buffer[offset : offset + self.size].partition(b"\0")[0].decode(ENCODING).rstrip(" ")
 
     def write(self, buffer: bytearray, offset: int, text: str) -> None:
+        # macOS hands over an accent as a character of its own.
+        text = unicodedata.normalize("NFC", text)
         try:
             encoded = text.encode(ENCODING)
         except UnicodeEncodeError as error:
