@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import subprocess
 import sys
 import zlib
@@ -65,6 +66,13 @@ def test_a_wild_save_still_opens_and_its_text_stays_text(here, demo, command):
     assert result.exit_code == command.startswith(("diff", "check"))
     assert not set(result.output) & set("\x1b\x07\r")
     assert command != "inspect {}" or "[/b]\\x1b[2J" in result.stdout
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_even_noise_opens_where_people_need_it(here, demo, seed):
+    civtools.Save(random.Random(seed).randbytes(37856), demo.map_file).write("NOISE.SVE")
+    for command in READERS[: READERS.index("forecast {}")]:
+        assert run_on(command, "NOISE.SVE").exit_code == command.startswith("diff")
 
 
 BAD_FILES = {

@@ -9,6 +9,7 @@ from civtools.diffing.hints import find_hints
 from civtools.diffing.saves import diff_saves
 from civtools.model.path import ROOT
 from civtools.model.save import Save
+from civtools.states.jsondata import collector_paused
 from civtools.states.state import (
     BytesState,
     JsonState,
@@ -20,6 +21,7 @@ from civtools.states.state import (
 )
 
 
+@collector_paused()
 def diff(old: object, new: object, ignore: Iterable[str] = ()) -> Diff:
     """Each side is a `Save`, a `Path`, bytes, or anything that JSON can hold."""
     a, b, rules = as_state(old), as_state(new), normal_rules(ignore)

@@ -2,6 +2,9 @@
 
 import marshal
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import compress, count, filterfalse, repeat
+from operator import eq, itemgetter, not_
 from typing import Any, NamedTuple
 
 from civtools.diffing.changes import Change, Kind, brief
@@ -54,6 +57,7 @@ class _Pruner:
         self.candidates: list[_Candidate] = []
 
     def compare(self, place: _Place, old: Any, new: Any) -> None:
+        """The two are known to differ."""
         if isinstance(old, dict) and isinstance(new, dict):
             self._objects(place, old, new)
         elif isinstance(old, list) and isinstance(new, list):
@@ -73,34 +77,55 @@ class _Pruner:
                 self.compare(inner, before, after)
 
     def _records(self, place: _Place, old: list[Any], new: list[Any], field: str) -> None:
-        olds, news = ({str(record[field]): record for record in side} for side in (old, new))
-        old_order = [record[field] for key, record in olds.items() if key in news]
-        new_order = [record[field] for key, record in news.items() if key in olds]
-        if list(map(str, old_order)) != list(map(str, new_order)):
+        olds, news = (
+            dict(zip(map(itemgetter(field), side), side, strict=True)) for side in (old, new)
+        )
+        old_order, new_order = (
+            [*filter(news.__contains__, olds)],
+            [*filter(olds.__contains__, news)],
+        )
+        if old_order != new_order:
             self.candidates.append(_Candidate(place, old_order, new_order, reordered=True))
-        for key in {**olds, **news}:
-            before, after = olds.get(key, _ABSENT), news.get(key, _ABSENT)
-            if not _same(before, after):
-                self.compare(
-                    place.record(f"{escape(field)}={escape(key)}", len(old)), before, after
-                )
+        shared = ([*map(side.__getitem__, old_order)] for side in (olds, news))
+        changed = [old_order[index] for index in _unequal(*shared)]
+        for key in (
+            *filterfalse(news.__contains__, olds),
+            *changed,
+            *filterfalse(olds.__contains__, news),
+        ):
+            inner = place.record(f"{escape(field)}={escape(str(key))}", len(old))
+            self.compare(inner, olds.get(key, _ABSENT), news.get(key, _ABSENT))
 
     def _items(self, place: _Place, old: list[Any], new: list[Any]) -> None:
-        before, after = _fingerprints(old, new)
-        if len(old) == len(new) and before != after and Counter(before) == Counter(after):
-            self.candidates.append(_Candidate(place, old, new, reordered=True))
-            return
+        for before, after in _fingerprints(old, new):
+            if len(old) == len(new) and dict(Counter(before)) == dict(Counter(after)):
+                self.candidates.append(_Candidate(place, old, new, reordered=True))
+                return
         for i, j in align(before, after):
             inner = place.record(str(i if j is None else j), len(old))
             self.compare(inner, _ABSENT if i is None else old[i], _ABSENT if j is None else new[j])
 
 
-def _fingerprints(old: list[Any], new: list[Any]) -> tuple[list[str], list[str]]:
-    """Each item's canonical form, written once for items that marshal shows to be twins."""
-    keys = [[marshal.dumps(item, 2) for item in side] for side in (old, new)]
-    distinct = dict(zip(keys[0] + keys[1], old + new, strict=True))
+def _unequal(old: list[Any], new: list[Any]) -> list[int]:
+    """Where two lists of one length differ. What `==` passes is confirmed all at once."""
+    passed = list(map(eq, old, new))
+    if marshal.dumps([*compress(old, passed)], 2) == marshal.dumps([*compress(new, passed)], 2):
+        suspects: Iterable[int] = compress(count(), map(not_, passed))
+    else:
+        suspects = range(len(old))
+    return [index for index in suspects if not _same(old[index], new[index])]
+
+
+def _fingerprints(old: list[Any], new: list[Any]) -> Iterator[tuple[list[Any], list[Any]]]:
+    """Stand-ins for the items, quick ones first. The last are equal exactly where the items are."""
+    if {*map(type, old), *map(type, new)} in ({int}, {str}):
+        yield old, new
+        return
+    before, after = ([*map(marshal.dumps, side, repeat(2))] for side in (old, new))
+    yield before, after
+    distinct = dict(zip(before + after, old + new, strict=True))
     texts = {key: canonical_text(item) for key, item in distinct.items()}
-    return [texts[key] for key in keys[0]], [texts[key] for key in keys[1]]
+    yield [*map(texts.__getitem__, before)], [*map(texts.__getitem__, after)]
 
 
 def diff_documents(old: Any, new: Any) -> list[Change]:

@@ -4,7 +4,8 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import compress, count, zip_longest
+from operator import itemgetter, ne
 from typing import Any
 
 IndexPair = tuple[int | None, int | None]
@@ -19,20 +20,22 @@ def find_id_field(old: Sequence[Any], new: Sequence[Any]) -> str | None:
     sure = sorted(field for field in old[0] if field.lower() in _SURE_IDS)
     possible = sorted(field for field in old[0] if _POSSIBLE_ID.fullmatch(field))
     for field in (*sure, *possible):
-        before, after = _ids(old, field), _ids(new, field)
+        before, after = (_ids(side, field, type(old[0][field])) for side in (old, new))
         # A name that changed must read as a change, not as one record gone and one new.
         if before and after and (field in sure or before <= after or after <= before):
             return str(field)
     return None
 
 
-def _ids(records: Sequence[Any], field: str) -> set[str] | None:
+def _ids(records: Sequence[Any], field: str, kind: type) -> set[Any] | None:
     try:
-        values = [record[field] for record in records]
+        values = list(map(itemgetter(field), records))
     except (KeyError, TypeError):
         return None
-    ids = set(map(str, values))
-    return ids if len(ids) == len(records) and set(map(type, values)) <= {int, str} else None
+    if kind not in (int, str) or set(map(type, values)) != {kind}:
+        return None
+    ids = set(values)
+    return ids if len(ids) == len(records) else None
 
 
 def align(old: Sequence[Any], new: Sequence[Any]) -> list[IndexPair]:
@@ -52,13 +55,13 @@ def align(old: Sequence[Any], new: Sequence[Any]) -> list[IndexPair]:
 def _align_gap(
     old: Sequence[Any], new: Sequence[Any], left: range, right: range
 ) -> Iterator[IndexPair]:
-    same_tail = 0
-    for i, j in zip(reversed(left), reversed(right), strict=False):
-        if old[i] != new[j]:
-            break
-        same_tail += 1
-    pairs = zip_longest(left[: len(left) - same_tail], right[: len(right) - same_tail])
-    return ((i, j) for i, j in pairs if i is None or j is None or old[i] != new[j])
+    before, after = old[left.start : left.stop], new[right.start : right.stop]
+    unequal_from_end = compress(count(), map(ne, reversed(before), reversed(after)))
+    same_tail = next(unequal_from_end, min(len(left), len(right)))
+    left, right = left[: len(left) - same_tail], right[: len(right) - same_tail]
+    shared = min(len(left), len(right))
+    yield from ((left[at], right[at]) for at in compress(range(shared), map(ne, before, after)))
+    yield from zip_longest(left[shared:], right[shared:])
 
 
 def _anchors(old: Sequence[Any], new: Sequence[Any]) -> list[tuple[int, int]]:

@@ -33,7 +33,6 @@ class Node:
     """A place in a save."""
 
     axis = ""
-    doc = ""
 
     def __init__(self, parent: Node, key: Key) -> None:
         self.parent = parent
@@ -317,10 +316,8 @@ class RecordNode(Node):
         return list(self.members)
 
     def child(self, key: Key) -> Node:
-        offset, field, doc = self.members[str(key)]
-        node = node_for(self, key, field, self.base + offset)
-        node.doc = doc
-        return node
+        offset, field, _ = self.members[str(key)]
+        return node_for(self, key, field, self.base + offset)
 
     def shortcuts(self) -> Mapping[str, Node]:
         wholes = [self.child(key) for key in IMPLIED_FIELDS if key in self.keys()]

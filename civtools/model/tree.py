@@ -68,10 +68,8 @@ class TileNode(RecordNode):
             offset, columns, _ = layout(self.save.edition).members["explored"]
             x, y = self.position
             return node_for(self, key, columns.item.item, offset + x * HEIGHT + y)
-        offset, field, doc = LAYERS[str(key)]
-        node = node_for(self, key, field, self.base + offset, in_map=True)
-        node.doc = doc
-        return node
+        offset, field, _ = LAYERS[str(key)]
+        return node_for(self, key, field, self.base + offset, in_map=True)
 
     def shortcuts(self) -> Mapping[str, Node]:
         tile = self.save.tiles[self.position]

@@ -4,6 +4,7 @@ import gc
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from civtools import limits
@@ -26,6 +27,19 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return record
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """JSON has no cycles, and searching it for some takes longer the more of it there is."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@collector_paused()
 def parse_json(data: bytes) -> Any:
     try:
         value = json.loads(data, object_pairs_hook=_without_repeats)
