@@ -39,7 +39,7 @@ _COMMANDS = {
     "samples": "setup",
     "completion": "setup",
 }
-_SHORT_LIVED = ("inspect", "get", "patch", "diff", "replay")
+_SHORT_LIVED = ("inspect", "get", "patch", "diff")
 
 
 def _complain(message: object) -> None:
@@ -96,7 +96,7 @@ def civtools() -> None:
 
 
 def main() -> None:
-    # A short command ends before its garbage matters, and looking for it costs a tenth of the time.
+    # These end before their garbage matters, and looking for it costs a tenth of their time.
     if sys.argv[1:2] and sys.argv[1] in _SHORT_LIVED:
         gc.disable()
     atexit.register(gc.freeze)

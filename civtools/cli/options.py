@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -37,7 +38,11 @@ def writing_options(command: F) -> F:
 
 
 def print_json(document: object) -> None:
-    click.echo(json.dumps(document, indent=2))
+    # In batches: all the pieces of a long diff at once take more memory than the rest together.
+    pieces = json.JSONEncoder(indent=2).iterencode(document)
+    while batch := "".join(islice(pieces, 10_000)):
+        click.echo(batch, nl=False)
+    click.echo()
 
 
 class Outcome(NamedTuple):

@@ -1,3 +1,4 @@
+import os
 from contextlib import ExitStack
 from importlib.resources import files
 from pathlib import Path
@@ -32,8 +33,8 @@ def samples_command(folder: Path, force: bool, as_json: bool) -> None:
     if as_json:
         print_json({"written": [str(folder / name) for name in _SAMPLES]})
     else:
-        click.echo(printable(f"Wrote {listed(_SAMPLES)} to {folder}. Try:"))
-        click.echo(printable(f"  civtools replay {folder / _SAMPLES[0]} --city Athens"))
+        click.echo(printable(f"Wrote {listed(_SAMPLES)} to {folder}{os.sep}"))
+        click.echo(printable(f"Try: civtools replay {folder / _SAMPLES[0]} --city Athens"))
 
 
 @click.command("completion")
