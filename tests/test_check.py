@@ -85,6 +85,7 @@ DAMAGE = [
     ("cities-full", fill_cities),
     ("history-full", fill_history),
     ("endless-pollution", "game.difficulty=Emperor civs.1.advance_count=128"),
+    ("endless-pollution", "game.difficulty=Emperor game.future_techs=117"),
     ("stale-counters", "civs.2.city_count=1"),
     ("past-civil-war", "civs.2.advance_source.Pottery=none"),
 ]

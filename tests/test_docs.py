@@ -49,8 +49,10 @@ def assert_prints(process, shown):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if blocks(p, "(?:console|python)")], ids=lambda page: page.stem
 )
-def test_what_a_page_shows_is_what_happens(page, here):
-    run("samples", ".", "--force")
+def test_what_a_page_shows_is_what_happens(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    if "$ civtools samples" not in page.read_text("utf-8"):
+        run("samples", ".")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     listeners = []

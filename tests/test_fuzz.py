@@ -1,5 +1,7 @@
 """A quick slice of tests/fuzz.py."""
 
+from itertools import islice
+
 import pytest
 
 from tests import fuzz
@@ -18,7 +20,8 @@ def test_a_parser_gives_a_result_or_a_clear_error(here, target):
 
 @pytest.mark.parametrize("command", dict.fromkeys(fuzz.COMMANDS))
 def test_a_command_on_a_scrambled_save(command):
-    seeds = range(12 if command.startswith("replay X.SVE --city {city} --by") else 2)
-    assert {
-        fuzz.attempt(fuzz.commands, f"{command} {seed}", SOURCES, command) for seed in seeds
-    } <= {True, False}
+    """Refusals are allowed, but the command must also get through twice."""
+    outcomes = (
+        fuzz.attempt(fuzz.commands, f"{command} {seed}", SOURCES, command) for seed in range(40)
+    )
+    assert len(list(islice(filter(None, outcomes), 2))) == 2

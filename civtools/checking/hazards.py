@@ -51,8 +51,12 @@ def verify_room(save: Save) -> Iterator[Finding]:
 def verify_pollution(save: Save) -> Iterator[Finding]:
     difficulty = save.game.difficulty
     for civ in save.civs.nations:
-        pressure = civ.advance_count * difficulty // 2
+        advances = civ.advance_count
+        if civ.is_human:
+            # Future Techs have no bits. An editor may have left them out of the count.
+            advances = max(advances, len(list(civ.advances)) + save.game.future_techs)
+        pressure = advances * difficulty // 2
         if civ.active and difficulty < len(tables.DIFFICULTIES) and pressure >= _ENDLESS_POLLUTION:
-            figures = f"{civ.advance_count} advances x difficulty {difficulty} / 2 = {pressure}"
+            figures = f"{advances} advances x difficulty {difficulty} / 2 = {pressure}"
             message = f"The {civ.title} have reached endless pollution: {figures}"
             yield Finding("endless-pollution", ("civs", civ.slot, "advance_count"), message)

@@ -91,7 +91,7 @@ def verify_units(save: Save) -> Iterator[Finding]:
         units = root.at("civs", civ.slot, "units")
         for unit in civ.units:
             codes = _UNIT if unit.goto_x == tables.NO_ORDER else _UNIT | _ORDERS
-            yield from _fields(units.child(unit.slot), f"{civ.title}' {unit.title}", codes)
+            yield from _fields(units.child(unit.slot), f"{civ.possessive} {unit.title}", codes)
 
 
 def verify_history(save: Save) -> Iterator[Finding]:

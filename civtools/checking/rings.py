@@ -17,7 +17,7 @@ def verify_rings(save: Save) -> Iterator[Finding]:
             stray = next(
                 (unit for unit in units if places.get(unit.next, position) != position), None
             )
-            subject = f"{civ.title}' stack at {position}"
+            subject = f"{civ.possessive} stack at {position}"
             if stray:
                 code = "ring-mixed"
                 message = f"{subject} links to unit {stray.next} at {places[stray.next]}"

@@ -76,5 +76,7 @@ def verify_map(save: Save) -> Iterator[Finding]:
     for position, civs in units.items():
         marked_right = position in cities or save.tiles[position].occupier_slot in civs
         if position not in flags or not marked_right:
-            message = f"The map does not show the {save.civs[civs[0]].title}' unit at {position}"
+            message = (
+                f"The map does not show the {save.civs[civs[0]].possessive} unit at {position}"
+            )
             yield Finding("missing-flag", ("tiles", str(position), "occupier"), message)

@@ -22,7 +22,9 @@ def seat_human(civ: Civ) -> list[str]:
         for city in guarded:
             call_out_garrison(city)
     elif guarded:
-        remarks.append(f"Without the MAP, the {save.human.title}' packed defenders stay packed.")
+        remarks.append(
+            f"Without the MAP, the {save.human.possessive} packed defenders stay packed."
+        )
     if not (civ.cities or civ.units):
         remarks.append(f"The {civ.title} have no city and no unit to play with.")
     save.game.human = civ.slot

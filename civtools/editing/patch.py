@@ -167,6 +167,6 @@ class _Patcher:
             total = civ.tax_rate + civ.science_rate
             if not self.raw and total > max(10, was.tax_rate + was.science_rate):
                 raise CivError(
-                    f"the {civ.title}' tax_rate and science_rate add up to {total}, above 10"
+                    f"the {civ.possessive} tax_rate and science_rate add up to {total}, above 10"
                 )
         return self.session.finish()

@@ -88,7 +88,7 @@ def _require_no_casualties(tile: Tile) -> None:
         for unit in civ.units.at(tile.position):
             if unit.moves_on(stranded):
                 raise CivError(
-                    f"the {civ.title}' {unit.title} is at {tile.position}: move it first"
+                    f"the {civ.possessive} {unit.title} is at {tile.position}: move it first"
                 )
 
 

@@ -118,6 +118,11 @@ class Civ(View):
         return self.name or f"civ {self.slot}"
 
     @property
+    def possessive(self) -> str:
+        """`Romans'`, but `French's` would be odd: there the name is its own adjective."""
+        return f"{self.title}'" if self.title.endswith("s") else self.title
+
+    @property
     def cities(self) -> list[City]:
         return [city for city in self.save.cities if city.owner == self.slot]
 

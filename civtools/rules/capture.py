@@ -79,7 +79,9 @@ def _assess_plunder(play: Play, city: City, loser: Civ, attacker: Civ) -> int:
     owner = play.save.civs[city.owner]
     treasury, shares, size = owner.treasury, word(owner.population + 1), city.size
     if size == 0 or shares == 0:
-        cause = f"{city.title} has size 0" if size == 0 else f"the {owner.title}' population is -1"
+        cause = (
+            f"{city.title} has size 0" if size == 0 else f"the {owner.possessive} population is -1"
+        )
         raise CivError(f"the game would crash here: {cause}, so the plunder divides by zero")
     if treasury < divide(32000, size):
         gold = divide(word(treasury * size), shares)
