@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from civformats.history import read_entries
+from civformats.history import read_entries, readable_length
 from civtools.checking.check import check
 from civtools.checking.findings import Finding
 from civtools.model.geometry import Position
@@ -54,7 +54,7 @@ def _settle(save: Save, finding: Finding) -> None:
 
 def _cut_history(save: Save, _: Finding) -> None:
     log = save.history_bytes if save.game.history_length >= 0 else bytes(save.game.history)
-    end = sum(len(entry.data) for entry in read_entries(log))
+    end = readable_length(log)
     if not any(_is_sound(log[start:]) for start in range(end + 1, min(end + 16, len(log)))):
         save.game.history_length = end
 

@@ -14,7 +14,7 @@ from civtools.model import tables
 from civtools.model.calendar import year_of
 from civtools.model.city import City
 from civtools.model.civ import Civ
-from civtools.model.geometry import Position
+from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.names import Names
 from civtools.model.save import Save
 from civtools.rules import stacks
@@ -24,6 +24,7 @@ from civtools.rules.counters import rank_score, refresh_counters
 from civtools.rules.log import log, log_city
 from civtools.rules.play import Play
 from civtools.rules.spawn import write_tribe_names
+from civtools.rules.units import nearest_city
 
 from .world import blank_save, draw_world, line
 
@@ -86,7 +87,7 @@ def found_city(civ: Civ, name: str, place: Position, size: int) -> City:
     stacks.mark(city.tile, civ)
     if not civ.capitals:
         make_capital(city)
-    for each in place.around(slice(0, 21)):
+    for each in place.around(CITY_AREA):
         save.tiles[each].claim = civ.slot
     log_city(Kind.CITY_FOUNDED, civ.slot, city)
     return city
@@ -94,7 +95,7 @@ def found_city(civ: Civ, name: str, place: Position, size: int) -> City:
 
 def _settle(civ: Civ, name: str, place: Position, size: int) -> None:
     save = civ.save
-    neighbour = min(civ.cities, key=lambda city: place.distance(city.position), default=None)
+    neighbour = nearest_city(civ.cities, place)
     city = found_city(civ, name, place, size)
     route = line(neighbour.position, place) if neighbour else []
     for each in route:

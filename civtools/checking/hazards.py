@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from civformats.history import ENTRIES
-from civformats.sve import CITY_SLOTS, CIV_SLOTS, HISTORY_SIZE
+from civformats.sve import CITY_SLOTS, HISTORY_SIZE
 from civtools.checking.findings import Finding
 from civtools.model import tables
 from civtools.model.save import Save
@@ -14,7 +14,7 @@ _ENDLESS_POLLUTION = 256
 
 def verify_masks(save: Save) -> Iterator[Finding]:
     human, mask = save.game.human, save.game.human_mask.bits
-    if 0 <= human < CIV_SLOTS and mask != 1 << human:
+    if save.civs.get(human) and mask != 1 << human:
         message = f"human_mask is {mask:#x}, but the human has slot {human}"
         yield Finding("human-mask", ("game", "human_mask"), message)
     for civ in save.civs.nations:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from civformats.history import readable_length
 from civformats.sve import CIV_SLOTS
 from civtools.checking.findings import Finding
 from civtools.model import tables
@@ -98,7 +99,7 @@ def verify_history(save: Save) -> Iterator[Finding]:
     for entry in Root(save).child("history").children():
         for node in out_of_range(entry):
             yield _finding("history-range", f"History entry {entry.key}", node)
-    parsed, length = sum(len(entry.data) for entry in save.history), save.game.history_length
+    parsed, length = readable_length(save.history_bytes), save.game.history_length
     if parsed != length:
         message = f"The history should have {length} bytes, but can be read for {parsed}"
         yield Finding("history-broken", ("game", "history_length"), message)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from civformats.layers import LAYERS
-from civformats.sve import CIV_SLOTS, CONTINENTS
+from civformats.sve import CONTINENTS
 from civtools.checking.findings import Finding
 from civtools.model import tables
 from civtools.model.geometry import Position
@@ -63,7 +63,7 @@ def verify_map(save: Save) -> Iterator[Finding]:
         if position not in city_tiles:
             message = f"{city.title} is not on the map at {position}"
             yield Finding("city-without-tile", ("tiles", str(position), "city"), message)
-        elif marked != city.owner and 0 <= city.owner < CIV_SLOTS:
+        elif marked != city.owner and save.civs.get(city.owner):
             owners = f"{save.civs[city.owner].title}, but marked for the {save.civs[marked].title}"
             message = f"{city.title} is owned by the {owners}"
             yield Finding("city-mark", ("tiles", str(position), "occupier"), message)

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from civformats.history import readable_length
 from civtools.chronicle import history
 from civtools.cli.options import json_option, print_json, save_argument
 from civtools.cli.screen import Screen
@@ -20,7 +21,7 @@ def history_command(file: Path, as_json: bool) -> None:
     """
     save = load(file)
     events = history(save)
-    complete = sum(len(entry.data) for entry in save.history) == save.game.history_length
+    complete = readable_length(save.history_bytes) == save.game.history_length
     if as_json:
         print_json({"events": [event._asdict() for event in events], "complete": complete})
         return

@@ -105,9 +105,9 @@ class _Walk:
     ) -> None:
         for name, (offset, field, _) in ours.items():
             other = theirs[name]
-            start, end = i + offset, j + other.offset
-            if self.a[start : start + field.size] != self.b[end : end + other.field.size]:
-                self._field(field, other.field, start, end, path, name, (*address, name), kind)
+            at_old, at_new = i + offset, j + other.offset
+            if self.a[at_old : at_old + field.size] != self.b[at_new : at_new + other.field.size]:
+                self._field(field, other.field, at_old, at_new, path, name, (*address, name), kind)
 
     def _field(
         self,

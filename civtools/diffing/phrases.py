@@ -35,8 +35,18 @@ _GAME_FIELDS = (
     "researching",
     "options",
 )
-_CIV_FIELDS = ("name", "leader", "government", "treasury", "rank", "tax_rate", "science_rate")
-_CIV_FIELDS_MINOR = ("start_x", "adjective", "tribe")
+_CIV_FIELDS = (
+    "name",
+    "leader",
+    "government",
+    "treasury",
+    "rank",
+    "tax_rate",
+    "science_rate",
+    "start_x",
+    "adjective",
+    "tribe",
+)
 _CITY_FIELDS = (
     "owner",
     "name_id",
@@ -119,9 +129,9 @@ class Phrasebook:
             case ("civs", int(a), "diplomacy", int(b), str(flag)) if flag in _RELATIONS:
                 text = _RELATIONS[flag][not now_set].format(a=self.civs[a], b=self.civs[b])
                 return _told("Diplomacy", _weight(flag, tuple(_RELATIONS)), text)
-            case ("civs", int(civ), field) if field in _CIV_FIELDS + _CIV_FIELDS_MINOR:
+            case ("civs", int(civ), field) if field in _CIV_FIELDS:
                 who = f"Slot {civ}" if field == "name" else self.civs[civ]
-                weight = _weight(field, _CIV_FIELDS + _CIV_FIELDS_MINOR)
+                weight = _weight(field, _CIV_FIELDS)
                 return _told("Civs", weight, f"{who}: {field} {step}")
             case ("cities", int(slot), *fields):
                 return self._city(change, slot, fields, f"{' '.join(steps[2:])} {step}", now_set)

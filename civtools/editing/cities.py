@@ -1,18 +1,16 @@
 """Giving away, renaming and removing cities, and moving the Palace."""
 
-from civformats.sve import CIV_SLOTS
 from civtools.editing.terrain import reveal_around
 from civtools.editing.units import discharge, enlist, require_alive, require_room, restack
 from civtools.errors import CivError
 from civtools.model import tables
 from civtools.model.city import City
 from civtools.model.civ import Civ
+from civtools.model.geometry import CITY_AREA
 from civtools.rules import stacks
 from civtools.rules.cities import central_city, dismantle, hand_over, make_capital, release_claims
 from civtools.rules.play import Play
-from civtools.rules.units import unpack_garrison
-
-_CITY_AREA = slice(0, 21)
+from civtools.rules.units import nearest_city, unpack_garrison
 
 
 def move_palace(city: City) -> None:
@@ -44,7 +42,7 @@ def give_city(city: City, heir: Civ) -> None:
         raise CivError(
             f"{city.title} has the Great Library, which hangs the game in barbarian hands"
         )
-    former = save.civs[city.owner] if 0 <= city.owner < CIV_SLOTS else None
+    former = save.civs.get(city.owner)
     defenders = former.units.at(city.position) if former else []
     require_room(heir, len(defenders) + packed_defenders(city))
     records = [(unit.type, unit.status, unit.moves) for unit in defenders]
@@ -62,7 +60,7 @@ def give_city(city: City, heir: Civ) -> None:
         call_out_garrison(city)
     if former:
         _rehome_units(former, city)
-        for tile in (save.tiles[place] for place in city.position.around(_CITY_AREA)):
+        for tile in (save.tiles[place] for place in city.position.around(CITY_AREA)):
             if tile.claim == former.slot and not former.is_barbarian:
                 tile.claim = heir.slot
     stacks.settle(city.tile)
@@ -73,7 +71,7 @@ def _rehome_units(civ: Civ, lost: City) -> None:
     cities = civ.cities
     for unit in civ.units:
         if unit.home == lost.slot:
-            home = min(cities, key=lambda city: unit.position.distance(city.position), default=None)
+            home = nearest_city(cities, unit.position)
             unit.home = home.slot if home else tables.NONE
 
 

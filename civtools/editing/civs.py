@@ -1,6 +1,5 @@
 """Edits of whole civs: the human's seat, free slots, diplomacy and advances."""
 
-from civformats.sve import CIV_SLOTS
 from civtools.editing.cities import call_out_garrison, give_city, packed_defenders, remove_city
 from civtools.editing.units import discharge
 from civtools.errors import CivError
@@ -16,7 +15,7 @@ _MUTUAL = ("contact", "peace", "met")
 def seat_human(civ: Civ) -> list[str]:
     """Returns what the user should know."""
     save, remarks = civ.save, []
-    leaving = 0 <= save.game.human < CIV_SLOTS and not civ.is_human
+    leaving = save.civs.get(save.game.human) and not civ.is_human
     guarded = [city for city in save.human.cities if packed_defenders(city)] if leaving else []
     if save.has_map:
         for city in guarded:

@@ -1,6 +1,5 @@
 """Adding, moving, changing and removing units."""
 
-from civformats.sve import UNIT_TYPES
 from civtools.editing.terrain import reveal_around
 from civtools.errors import CivError
 from civtools.model import tables
@@ -52,7 +51,7 @@ def _require_footing(civ: Civ, type_id: int, tile: Tile, newcomer: Unit | None =
 
 def _cargo_of(ship: Unit) -> list[Unit]:
     """The units that the other ships on the tile have no room for."""
-    if not (ship.position.on_map and 0 <= ship.type < UNIT_TYPES and ship.tile.is_ocean):
+    if not (ship.position.on_map and ship.has_known_type and ship.tile.is_ocean):
         return []
     others = [unit for unit in ship.civ.units.at(ship.position) if unit.slot != ship.slot]
     cargo = []
@@ -81,7 +80,7 @@ def enlist(civ: Civ, type_id: int, tile: Tile) -> Unit:
 
 def discharge(unit: Unit) -> None:
     """Also takes a unit whose type, place or ring is damaged: those are the ones to remove."""
-    if 0 <= unit.type < UNIT_TYPES:
+    if unit.has_known_type:
         unit.civ.units_active.add(unit.type, -1)
     unit.type = unit.next = tables.NONE
     unit.moves = 0
@@ -117,7 +116,7 @@ def move_unit(unit: Unit, tile: Tile) -> None:
 
 
 def change_type(unit: Unit, type_id: int) -> None:
-    known = 0 <= unit.type < UNIT_TYPES
+    known = unit.has_known_type
     if known and unit.stats.domain != unit.save.unit_types[type_id].domain:
         _require_footing(unit.civ, type_id, unit.tile, newcomer=unit)
     cargo = len(_cargo_of(unit))

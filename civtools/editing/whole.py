@@ -1,6 +1,5 @@
 """Edits that take more than a path and a value. Each leaves the save it is given as it is."""
 
-from civformats.sve import CIV_SLOTS, UNIT_TYPES
 from civtools.editing import civs, terrain
 from civtools.editing.session import Edited, Session
 from civtools.model.save import Save
@@ -29,7 +28,7 @@ def recount(save: Save) -> Edited:
     save.require_map()
     after = save.copy()
     refresh_counters(after)
-    wild = any(not 0 <= unit.type < UNIT_TYPES for unit in save.units)
-    wild = wild or any(not 0 <= city.owner < CIV_SLOTS for city in save.cities)
+    wild = any(not unit.has_known_type for unit in save.units)
+    wild = wild or any(not save.civs.get(city.owner) for city in save.cities)
     remark = "Units of no known type and cities of no known civ were not counted; see `check`."
     return Edited(save, after, [remark] if wild else [])

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from civformats import picture
+from civformats.history import readable_length
 from civformats.layers import read_layer
 from civformats.sve import WIDTH
 from civtools.errors import FormatError
@@ -25,7 +26,7 @@ def export_document(save: Save) -> dict[str, Any]:
     parts = [node for node in root.children() if node.key not in ("tiles", "history")]
     document = {str(node.key): node.value() for node in (*parts, root.child("history"))}
     leftovers = {path: data.hex() for node in parts for path, data in _leftovers(node)}
-    parsed = sum(len(entry.data) for entry in save.history)
+    parsed = readable_length(save.history_bytes)
     leftovers["history"] = bytes(document["game"].pop("history"))[parsed:].rstrip(b"\0").hex()
     # A sound log's length follows from its entries, so that a hand edit need not count bytes.
     if save.game.history_length == parsed:

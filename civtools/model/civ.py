@@ -170,6 +170,11 @@ class Civs(Row[Civ]):
         """Slots 1..7: all but the barbarians."""
         return self._civs[1:]
 
+    def get(self, slot: int) -> Civ | None:
+        """The civ that a link names, if there is one."""
+        return self._civs[slot] if 0 <= slot < CIV_SLOTS else None
+
     def title_of(self, slot: int) -> str:
         """A name for any slot number, even a wild one."""
-        return self._civs[slot].title if 0 <= slot < CIV_SLOTS else f"civ {slot}"
+        civ = self.get(slot)
+        return civ.title if civ else f"civ {slot}"

@@ -11,6 +11,7 @@ from civtools.errors import UnknownNameError
 from civtools.model.tables import SPIRAL
 
 NEIGHBOURS = slice(1, 9)
+CITY_AREA = slice(0, 21)
 SECOND_RING = slice(9, 25)
 
 

@@ -161,9 +161,6 @@ class Stored(Node):
     def spans(self) -> Iterator[Span]:
         yield Span(self.in_map, self.offset, self.field.size)
 
-    def raw(self) -> bytes:
-        return bytes(self.buffer[self.offset : self.offset + self.field.size])
-
     def write_raw(self, data: bytes) -> None:
         if len(data) != self.field.size:
             raise CivError(f"it takes {self.field.size} bytes, not {len(data)}")
@@ -342,9 +339,6 @@ class StructNode(RecordNode):
 
     def spans(self) -> Iterator[Span]:
         yield Span(False, self.base, self.size)
-
-    def raw(self) -> bytes:
-        return bytes(self.save.sve[self.base : self.base + self.size])
 
     def value(self) -> Any:
         # Without a node for each number, as a diff or an export shows hundreds of records.

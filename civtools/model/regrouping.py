@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from civformats.declare import Member, Table
-from civformats.sve import Edition, layout
+from civformats.declare import Member, Number, Table
+from civformats.sve import HEIGHT, Edition, layout
 
 TOP_LEVEL_TABLES = ("cities", "unit_types", "wonders", "city_names")
 
@@ -29,3 +29,9 @@ def game_members(edition: Edition) -> dict[str, Member]:
         for name, member in layout(edition).members.items()
         if not _is_per_civ(member) and name not in (*TOP_LEVEL_TABLES, "explored")
     }
+
+
+def explored_field(edition: Edition, x: int, y: int) -> tuple[Number, int]:
+    """The one field of a tile that lies in the SVE, and its offset."""
+    offset, columns, _ = layout(edition).members["explored"]
+    return columns.item.item, offset + x * HEIGHT + y

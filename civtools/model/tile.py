@@ -8,6 +8,7 @@ from civformats.sve import HEIGHT, WIDTH, layout
 from civtools.errors import OutOfRangeError
 from civtools.model import tables
 from civtools.model.geometry import Position, everywhere
+from civtools.model.regrouping import explored_field
 from civtools.model.views import Bits, Flag, FlagSet, Int, View
 
 if TYPE_CHECKING:
@@ -43,9 +44,7 @@ class Tile(View):
 
     @property
     def explored(self) -> FlagSet:
-        offset, columns, _ = layout(self.save.edition).members["explored"]
-        x, y = self.position
-        return FlagSet(self.save, columns.item.item, offset + x * HEIGHT + y)
+        return FlagSet(self.save, *explored_field(self.save.edition, *self.position))
 
     @property
     def is_ocean(self) -> bool:

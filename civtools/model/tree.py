@@ -8,7 +8,7 @@ from typing import Any
 
 from civformats.history import ENTRIES, Entry
 from civformats.layers import LAYERS, PICTURE_WIDTH
-from civformats.sve import CIV_SLOTS, HEIGHT, layout
+from civformats.sve import CIV_SLOTS, layout
 from civtools.errors import UnknownNameError, concerning
 from civtools.model.geometry import Position, everywhere
 from civtools.model.names import Names, fold
@@ -23,7 +23,7 @@ from civtools.model.nodes import (
     node_for,
 )
 from civtools.model.path import ALL, split_path
-from civtools.model.regrouping import TOP_LEVEL_TABLES, civ_members, game_members
+from civtools.model.regrouping import TOP_LEVEL_TABLES, civ_members, explored_field, game_members
 from civtools.model.save import Save
 
 FILE_FACTS = ("edition", "has_map")
@@ -65,9 +65,7 @@ class TileNode(RecordNode):
 
     def child(self, key: Key) -> Node:
         if key == "explored":
-            offset, columns, _ = layout(self.save.edition).members["explored"]
-            x, y = self.position
-            return node_for(self, key, columns.item.item, offset + x * HEIGHT + y)
+            return node_for(self, key, *explored_field(self.save.edition, *self.position))
         offset, field, _ = LAYERS[str(key)]
         return node_for(self, key, field, self.base + offset, in_map=True)
 

@@ -72,6 +72,10 @@ class Unit(View):
         return self.type != tables.NONE
 
     @property
+    def has_known_type(self) -> bool:
+        return 0 <= self.type < UNIT_TYPES
+
+    @property
     def stats(self) -> UnitType:
         return self.save.unit_types[self.type]
 

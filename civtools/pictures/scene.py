@@ -10,7 +10,7 @@ from civformats.sve import WIDTH
 from civtools.errors import UnknownNameError
 from civtools.model.calendar import year_text
 from civtools.model.city import City
-from civtools.model.geometry import Position, column_span, everywhere
+from civtools.model.geometry import CITY_AREA, Position, column_span, everywhere
 from civtools.model.save import Save
 from civtools.model.tables import OCEAN
 from civtools.pictures import palette
@@ -18,7 +18,6 @@ from civtools.pictures.palette import Color
 
 Layer = Literal["terrain", "owners", "continents", "explored", "sites"]
 
-_CITY_AREA = slice(0, 21)
 _ELBOW_ROOM = 8
 _LOWEST_SITE = 8
 _POOR_SITE, _BEST_SITE = (70, 50, 110), (255, 235, 90)
@@ -96,7 +95,7 @@ class Scene:
         if self.layer == "owners":
             owners = territories(self.cities).items()
             return {
-                place: Tint(palette.of_civ(owner), str(owner) if 0 <= owner < 8 else "?")
+                place: Tint(palette.of_civ(owner), str(owner) if self.save.civs.get(owner) else "?")
                 for place, owner in owners
                 if self.is_land(place)
             }
@@ -120,7 +119,7 @@ def territories(cities: list[City]) -> dict[Position, int]:
     claims = sorted(
         (city.position.distance(place), place, city.owner)
         for city in cities
-        for place in city.position.around(_CITY_AREA)
+        for place in city.position.around(CITY_AREA)
     )
     return {place: owner for _, place, owner in reversed(claims)}
 

@@ -5,7 +5,7 @@ from civformats.sve import CIV_SLOTS
 from civtools.model import tables
 from civtools.model.city import City
 from civtools.model.civ import Civ
-from civtools.model.geometry import Position
+from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.save import Save
 from civtools.rules import stacks
 from civtools.rules.events import CityRef, CivRef, Razed, SpaceshipScrapped, Undefined, UnitRef
@@ -13,8 +13,6 @@ from civtools.rules.log import log_city
 from civtools.rules.play import Play
 from civtools.rules.sight import refresh
 from civtools.rules.units import nearest_city, remove_all, remove_unit
-
-_CITY_TILES = 21
 
 
 def central_city(play: Play, civ: Civ, leaving_out: City | None = None) -> City | None:
@@ -91,7 +89,7 @@ def _remove_wrong_stack(play: Play, city: City, owner: Civ) -> list[UnitRef]:
 
 def release_claims(save: Save, centre: Position, past_the_poles: bool) -> None:
     for index, place in enumerate(centre.spiral(slice(None))):
-        city = nearest_city(save, place) if index >= _CITY_TILES else None
+        city = nearest_city(save.cities, place) if index >= CITY_AREA.stop else None
         unclaimed = city is None or place.distance(city.position) > 3
         if unclaimed and (past_the_poles or place.on_map):
             save.tiles.poke("claim", place, save.tiles.peek("site_score", place))

@@ -121,7 +121,7 @@ def _is_good_site(tile: Tile, tries: int) -> bool:
     save, game = tile.save, tile.save.game
     if tile.is_ocean or tile.claim < 12 - tries // 32:
         return False
-    city = nearest_city(save, tile.position)
+    city = nearest_city(save.cities, tile.position)
     if city and tile.position.distance(city.position) < 10 - tries // 64:
         return False
     if game.continent_sites[tile.continent] < 32 - divide(game.turn, 16) - tries // 64 or tile.hut:

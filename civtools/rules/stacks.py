@@ -111,7 +111,7 @@ def settle(tile: Tile) -> None:
     save = tile.save
     present = [civ.slot for civ in save.civs if civ.units.at(tile.position)]
     city = save.cities.at(tile.position)
-    if city and 0 <= city.owner < len(save.civs):
+    if city and save.civs.get(city.owner):
         tile.occupier_slot = city.owner
     elif present and tile.occupier_slot not in present:
         tile.occupier_slot = present[0]

@@ -1,6 +1,5 @@
 """A game cannot be saved in mid-move, so the scene of a capture has to be set."""
 
-from civformats.sve import UNIT_TYPES
 from civtools.errors import CivError
 from civtools.model import tables
 from civtools.model.city import City
@@ -13,7 +12,7 @@ from civtools.rules.units import remove_all
 
 
 def can_capture(unit: Unit) -> bool:
-    if not (0 <= unit.type < UNIT_TYPES and unit.position.on_map):
+    if not (unit.has_known_type and unit.position.on_map):
         return False
     return unit.moves_on(tables.LAND) and unit.stats.attack > 0 and not unit.tile.is_ocean
 

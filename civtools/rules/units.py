@@ -1,6 +1,6 @@
 """Making and removing units."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from civformats.sve import UNIT_TYPES
 from civtools.errors import OutOfRangeError
@@ -8,7 +8,6 @@ from civtools.model import tables
 from civtools.model.city import City
 from civtools.model.civ import Civ
 from civtools.model.geometry import Position
-from civtools.model.save import Save
 from civtools.model.tile import Tile
 from civtools.model.unit import Unit
 from civtools.rules import stacks
@@ -16,8 +15,8 @@ from civtools.rules.events import CargoLost, Undefined, UnitRef
 from civtools.rules.play import Play
 
 
-def nearest_city(save: Save, position: Position) -> City | None:
-    return min(save.cities, key=lambda city: position.distance(city.position), default=None)
+def nearest_city(cities: Iterable[City], position: Position) -> City | None:
+    return min(cities, key=lambda city: position.distance(city.position), default=None)
 
 
 def free_unit_slot(civ: Civ) -> Unit | None:
@@ -43,7 +42,7 @@ def create_unit(play: Play, civ: Civ, type_id: int, tile: Tile) -> Unit | None:
     unit.seen_by.become([civ.slot])
     unit.goto_x = unit.heading = tables.NO_ORDER
     unit.fuel = max(stats.fuel - 1, 0) & 0xFF
-    home = nearest_city(play.save, tile.position)
+    home = nearest_city(play.save.cities, tile.position)
     unit.home = home.slot if home and home.owner == civ.slot else tables.NONE
     civ.units_active.add(type_id, 1)
     return unit

@@ -78,8 +78,7 @@ class Joiner(Watcher):
         with self.journal.db.transaction():
             self.journal.set("joined_as", self.name)
             self.journal.fewest_peers = max(self.options.fewest_peers, answer["fewest"])
-            for peer in self.journal.peers:
-                self.journal.suspend(peer)
+            self.journal.suspend_all()
         self._link = link
         link.send(self.past())
         self.say(f"Joined {answer['name']} at {self.options.address}.")
@@ -93,7 +92,7 @@ class Joiner(Watcher):
                     self._follow_roster(message)
                 case "diverged":
                     self.closing, intake = True, Intake(self.journal, message["tick"])
-                    link.send(state_messages(self.own_state(message["tick"])))
+                    link.send(state_messages(self.journal.own_packed_state(message["tick"]) or b""))
                 case "state" if intake:
                     intake.add(message)
                 case "verdict" if self.journal.diverges_at(message["tick"]):

@@ -139,6 +139,13 @@ class Journal:
         """Keep a peer's checksums as evidence, but compare none until it sends them again."""
         self.db.run("UPDATE checksums SET live = 0 WHERE peer = ?", name)
 
+    def suspend_all(self) -> None:
+        for name in self.peers:
+            self.suspend(name)
+
+    def own_packed_state(self, tick: int) -> bytes | None:
+        return self.backlog.packed(tick, self.at(tick).get(OWN, ""))
+
     def checksums(self, peer: str = OWN) -> dict[int, str]:
         return dict(
             self.db.run("SELECT tick, lower(hex(checksum)) FROM checksums WHERE peer = ?", peer)

@@ -9,7 +9,6 @@ from civtools.diffing.changes import Diff
 from civtools.diffing.compare import diff
 from civtools.errors import CivError
 from civtools.states.state import as_state, normal_rules
-from civtools.sync.backlog import OWN
 from civtools.sync.journal import Entry, Journal, Reload, is_checksum, require_tick
 from civtools.sync.packing import unpack
 
@@ -48,8 +47,7 @@ class SyncMonitor:
             with self._journal.db.transaction():
                 self._journal.rename(name)
                 self._journal.use_rules(normal_rules(ignore))
-                for peer in self._journal.peers:
-                    self._journal.suspend(peer)
+                self._journal.suspend_all()
                 for peer in {*([peers] if isinstance(peers, str) else peers)} - {name}:
                     self._journal.admit(peer)
 
@@ -101,8 +99,7 @@ class SyncMonitor:
 
     def packed_state(self, tick: int) -> bytes:
         """This peer's state at a tick, to send to another after a desync."""
-        journal = self._require_journal()
-        packed = journal.backlog.packed(tick, journal.at(tick).get(OWN, ""))
+        packed = self._require_journal().own_packed_state(tick)
         if packed is None:
             raise CivError(f"the journal holds no state for tick {tick}")
         return packed

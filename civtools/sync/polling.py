@@ -41,7 +41,7 @@ class Poller:
         self._taken = {
             os.fsdecode(name): stamp for name, stamp in journal.db.run("SELECT * FROM files")
         }
-        self._waiting: dict[str, tuple[str, float]] = {}
+        self._since: dict[tuple[Path, str], float] = {}
         self._unreadable: dict[str, str] = {}
 
     def poll(self) -> Iterator[Arrival]:
@@ -54,17 +54,11 @@ class Poller:
             for path, stamp in stamps.items()
             if stamp and stamp not in (self._taken.get(path.name), self._unreadable.get(path.name))
         }
-        earlier = self._waiting
-        self._waiting = {
-            path.name: earlier[path.name]
-            if earlier.get(path.name, "  ")[0] == stamp
-            else (stamp, now)
-            for path, stamp in fresh.items()
-        }
+        self._since = {version: self._since.get(version, now) for version in fresh.items()}
         for path in sorted(
             fresh, key=lambda path: (int(fresh[path].split(":")[0]), len(path.name), path)
         ):
-            quiet = now - self._waiting[path.name][1]
+            quiet = now - self._since[path, fresh[path]]
             if quiet >= min(_QUIET_SECONDS, self._settle) and (
                 arrival := self._read(path, fresh[path], quiet)
             ):

@@ -77,8 +77,7 @@ class Watcher(ABC):
             journal.rename(options.name)
             for peer in options.forget:
                 journal.forget(peer)
-            for peer in journal.peers:
-                journal.suspend(peer)
+            journal.suspend_all()
 
     @abstractmethod
     def publish(self, batch: Sequence[Message]) -> None: ...
@@ -207,6 +206,3 @@ class Watcher(ABC):
         # An agreement from an earlier run counts only once the peers have confirmed it.
         confirmed = self.journal.at(agreed).keys() >= {OWN, *self.journal.peers}
         return confirmed and len(self.journal.at(agreed)) > 1 and self.first_divergence() is None
-
-    def own_state(self, tick: int) -> bytes:
-        return self.journal.backlog.packed(tick, self.journal.at(tick).get(OWN, "")) or b""

@@ -83,6 +83,10 @@ def read_entries(log: bytes) -> Iterator[Entry]:
         offset = end
 
 
+def readable_length(log: bytes) -> int:
+    return sum(len(entry.data) for entry in read_entries(log))
+
+
 def build_entry(kind: Kind, turn: int, **payload: Any) -> bytes:
     head = HEAD.parts["kind"].put(turn & HEAD.parts["turn"].mask, kind)
     return bytes(ENTRIES[kind].build({"head": head, **payload}))
