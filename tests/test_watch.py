@@ -6,6 +6,7 @@ import json
 import os
 import signal
 import socket
+import sys
 import threading
 import time
 import zlib
@@ -17,7 +18,7 @@ from civtools import limits, patch
 from civtools.states.state import as_state
 from civtools.sync.journal import Journal
 from civtools.sync.polling import Poller
-from tests.peers import Peer, impostor
+from tests.peers import PATIENCE, Peer, impostor
 from tests.support import run
 
 
@@ -245,6 +246,23 @@ def test_a_misbehaving_peer_stops_no_others(session):
     for reason, offence in offences.items():
         asyncio.run(offend(reason, offence))
     diverge(peers, 2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the caps on memory and time need Linux")
+def test_a_message_past_the_limit_is_refused_under_caps(session):
+    import resource
+
+    alice = session.listen()
+    resource.prlimit(alice.process.pid, resource.RLIMIT_AS, (400 * limits.MIB,) * 2)
+    resource.prlimit(alice.process.pid, resource.RLIMIT_CPU, (10, 10))
+    with (
+        socket.create_connection(("127.0.0.1", session.port), timeout=PATIENCE) as flooder,
+        pytest.raises(ConnectionError),
+    ):
+        for _ in range(600):
+            flooder.sendall(b"x" * limits.MIB)
+    alice.expect("A connection ended: it sent a message of more than")
+    diverge([alice, session.join("bob")], 1)
 
 
 def test_a_forged_state_is_not_kept(session):
