@@ -78,7 +78,7 @@ class Comparison(NamedTuple):
         if self.absent:
             yield f"Unknown at that tick: {listed(self.absent)}."
         if self.ticks_unknown:
-            yield f"Before it, it may have begun at {unknown}."
+            yield f"Unknown before it: {unknown}."
         if not self.diffs:
             yield "There is no diff, as the states of that tick are not at hand."
 
