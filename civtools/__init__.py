@@ -4,50 +4,50 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from civtools.checking.check import check as check
-    from civtools.checking.findings import Finding as Finding
-    from civtools.chronicle import history as history
-    from civtools.diffing.changes import Change as Change
-    from civtools.diffing.changes import Diff as Diff
-    from civtools.diffing.compare import diff as diff
-    from civtools.editing.patch import patch as patch
-    from civtools.editing.session import Edited as Edited
-    from civtools.editing.whole import free_slot as free_slot
-    from civtools.editing.whole import recount as recount
-    from civtools.editing.whole import redraw_view as redraw_view
-    from civtools.errors import CivError as CivError
-    from civtools.exporting.export import export_json as export_json
-    from civtools.exporting.importer import import_json as import_json
-    from civtools.forecasting import forecast as forecast
-    from civtools.model.pair import load as load
+    from civtools.common.errors import CivError as CivError
+    from civtools.desync.diff.changes import Change as Change
+    from civtools.desync.diff.changes import Diff as Diff
+    from civtools.desync.diff.states import diff as diff
+    from civtools.desync.monitor import DesyncError as DesyncError
+    from civtools.desync.monitor import SyncMonitor as SyncMonitor
+    from civtools.jobs.check.check import check as check
+    from civtools.jobs.check.findings import Finding as Finding
+    from civtools.jobs.edit.edit import free_slot as free_slot
+    from civtools.jobs.edit.edit import recount as recount
+    from civtools.jobs.edit.edit import redraw_view as redraw_view
+    from civtools.jobs.edit.session import Edited as Edited
+    from civtools.jobs.export.export import export_json as export_json
+    from civtools.jobs.forecast import forecast as forecast
+    from civtools.jobs.history import history as history
+    from civtools.jobs.import_ import import_json as import_json
+    from civtools.jobs.patch.patch import patch as patch
+    from civtools.jobs.repair import repair as repair
+    from civtools.jobs.replay.replay import Replay as Replay
+    from civtools.jobs.replay.replay import replay as replay
     from civtools.model.save import Save as Save
-    from civtools.model.tree import get as get
-    from civtools.repairing import repair as repair
-    from civtools.replaying.replay import Replay as Replay
-    from civtools.replaying.replay import replay as replay
-    from civtools.sync.monitor import DesyncError as DesyncError
-    from civtools.sync.monitor import SyncMonitor as SyncMonitor
+    from civtools.paths.tree import get as get
+    from civtools.storage.pair import load as load
 
 # Each is imported when it is first used, so that a command loads only what it needs.
 _MODULES = {
-    "checking.check": ["check"],
-    "checking.findings": ["Finding"],
-    "chronicle": ["history"],
-    "diffing.changes": ["Change", "Diff"],
-    "diffing.compare": ["diff"],
-    "editing.patch": ["patch"],
-    "editing.session": ["Edited"],
-    "editing.whole": ["free_slot", "recount", "redraw_view"],
-    "errors": ["CivError"],
-    "exporting.export": ["export_json"],
-    "exporting.importer": ["import_json"],
-    "forecasting": ["forecast"],
-    "model.pair": ["load"],
+    "jobs.check.check": ["check"],
+    "jobs.check.findings": ["Finding"],
+    "jobs.history": ["history"],
+    "desync.diff.changes": ["Change", "Diff"],
+    "desync.diff.states": ["diff"],
+    "jobs.patch.patch": ["patch"],
+    "jobs.edit.session": ["Edited"],
+    "jobs.edit.edit": ["free_slot", "recount", "redraw_view"],
+    "common.errors": ["CivError"],
+    "jobs.export.export": ["export_json"],
+    "jobs.import_": ["import_json"],
+    "jobs.forecast": ["forecast"],
+    "storage.pair": ["load"],
     "model.save": ["Save"],
-    "model.tree": ["get"],
-    "repairing": ["repair"],
-    "replaying.replay": ["Replay", "replay"],
-    "sync.monitor": ["DesyncError", "SyncMonitor"],
+    "paths.tree": ["get"],
+    "jobs.repair": ["repair"],
+    "jobs.replay.replay": ["Replay", "replay"],
+    "desync.monitor": ["DesyncError", "SyncMonitor"],
 }
 
 

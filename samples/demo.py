@@ -8,8 +8,8 @@ import sys
 from typing import NamedTuple
 
 from civformats.history import NOBODY, Kind
-from civtools.editing import civs, terrain
-from civtools.editing.units import add_unit
+from civtools.jobs.edit import civs, terrain
+from civtools.jobs.edit.units import add_unit
 from civtools.model import tables
 from civtools.model.calendar import year_of
 from civtools.model.city import City

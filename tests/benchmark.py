@@ -21,12 +21,12 @@ import civformats
 import civtools
 from civformats.sve import layout
 from civsamples.demo import make_demo
-from civtools.checking.check import check_file, find_saves
-from civtools.states.state import JsonState, read_state
-from civtools.sync.backlog import OWN
-from civtools.sync.comparison import compare
-from civtools.sync.journal import Journal
-from civtools.sync.sources import open_sources
+from civtools.desync.divergence import compare
+from civtools.desync.formats.state import JsonState, read_state
+from civtools.desync.journal.backlog import OWN
+from civtools.desync.journal.journal import Journal
+from civtools.desync.sources import open_sources
+from civtools.jobs.check.check import check_file, find_saves
 
 BASELINE = [sys.executable, "-c", "import construct, click, rich.console, rich.table"]
 CIVTOOLS = shutil.which("civtools", path=Path(sys.executable).parent)

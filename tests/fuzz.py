@@ -20,13 +20,15 @@ import click
 import civtools
 from civformats import picture
 from civformats.sve import layout
-from civtools.states.state import as_state
-from civtools.sync import messages, packing
-from civtools.sync.journal import Journal
-from civtools.sync.link import Address
-from civtools.sync.listener import Listener
-from civtools.sync.logs import parse_log
-from civtools.sync.watcher import Options
+from civtools.desync.formats.state import as_state
+from civtools.desync.journal import packing
+from civtools.desync.journal.journal import Journal
+from civtools.desync.journal.logs import parse_log
+from civtools.desync.live import messages
+from civtools.desync.live.link import Address
+from civtools.desync.live.listener import Listener
+from civtools.desync.live.watcher import Options
+from civtools.paths.tree import Root
 from tests.support import DEMO, WORLDS, run, snapshot
 
 ODD_VALUES = [
@@ -123,7 +125,7 @@ def history(dice, source):
 
 def paths(dice, source):
     save, steps = load(source), []
-    node = civtools.model.tree.Root(save)
+    node = Root(save)
     while node.keys() and (not steps or dice.random() < 0.92):
         node = node.child(dice.choice([node.keys()[0], dice.choice(node.keys())]))
         steps.append(node.label)

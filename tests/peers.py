@@ -11,8 +11,8 @@ import threading
 import time
 from contextlib import asynccontextmanager
 
-from civtools.sync.journal import Journal
-from civtools.sync.link import Link
+from civtools.desync.journal.journal import Journal
+from civtools.desync.live.link import Link
 
 PATIENCE = 40
 

@@ -6,9 +6,9 @@ from civformats.declare import Record, Table, Text
 from civformats.history import ENTRIES
 from civformats.layers import LAYERS, PICTURE_WIDTH
 from civformats.sve import CITY, UNIT, layout
-from civtools.checking.findings import CODES
+from civtools.jobs.check.findings import CODES
+from civtools.jobs.repair import MENDED_CODES
 from civtools.model.tables import TERRAIN
-from civtools.repairing import MENDED_CODES
 from tests.support import ROOT
 
 PAGES = (ROOT / "formats" / "README.md", ROOT / "docs" / "check.md")

@@ -11,33 +11,33 @@ from typing import Any
 
 import click
 
-from civtools.errors import CivError
-from civtools.wording import printable
+from civformats.errors import CivError
+from civtools.common.wording import printable
 
 FAILED, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 # A command's module is loaded only when it runs.
 _COMMANDS = {
-    "inspect": "inspection",
-    "get": "lookup",
-    "patch": "patching",
-    "edit": "patching",
-    "diff": "comparison",
-    "replay": "replaying",
-    "forecast": "forecasting",
-    "recount": "patching",
-    "check": "checking",
-    "repair": "checking",
+    "inspect": "inspect",
+    "get": "get",
+    "patch": "edit",
+    "edit": "edit",
+    "diff": "diff",
+    "replay": "replay",
+    "forecast": "forecast",
+    "recount": "edit",
+    "check": "check",
+    "repair": "check",
     "history": "history",
-    "hex": "hexdump",
-    "export": "exchange",
-    "import": "exchange",
-    "textconv": "exchange",
-    "map": "drawing",
-    "report": "reporting",
-    "sync": "syncing",
-    "samples": "setup",
-    "completion": "setup",
+    "hex": "hex",
+    "export": "export",
+    "import": "export",
+    "textconv": "export",
+    "map": "map",
+    "report": "report",
+    "sync": "sync",
+    "samples": "samples",
+    "completion": "samples",
 }
 _SHORT_LIVED = ("inspect", "get", "patch", "diff")
 
@@ -59,7 +59,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        module = import_module(f"civtools.cli.{_COMMANDS[cmd_name]}")
+        module = import_module(f"civtools.cli.commands.{_COMMANDS[cmd_name]}")
         command: click.Command = getattr(module, f"{cmd_name}_command")
         return command
 

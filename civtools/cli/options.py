@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
+from civtools.common.wording import printable
 from civtools.model.save import Save
-from civtools.wording import printable
 
 F = TypeVar("F", bound=Callable[..., Any])
 

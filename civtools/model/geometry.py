@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from civformats.sve import HEIGHT, WIDTH
-from civtools.errors import UnknownNameError
+from civtools.common.errors import UnknownNameError
 from civtools.model.tables import SPIRAL
 
 NEIGHBOURS = slice(1, 9)

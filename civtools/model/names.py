@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from civformats.history import NOBODY, Kind
 from civformats.sve import CIV_SLOTS, HEIGHT, UNIT_SLOTS, WIDTH
-from civtools.errors import UnknownNameError
+from civtools.common.errors import UnknownNameError
 from civtools.model import tables
 from civtools.model.tables import NONE
 

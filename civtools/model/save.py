@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from civformats import history, picture
 from civformats.sve import HISTORY_SIZE, edition_of, layout
-from civtools.errors import MissingMapError
+from civtools.common.errors import MissingMapError
 from civtools.model.city import Cities
 from civtools.model.civ import Civ, Civs
 from civtools.model.game import Game
@@ -16,7 +16,7 @@ from civtools.model.unit import Unit, UnitTypes
 from civtools.model.views import Numbers, Texts
 
 if TYPE_CHECKING:
-    from civtools.model.writing import Written
+    from civtools.storage.writing import Written
 
 
 class MapFile(NamedTuple):
@@ -106,12 +106,12 @@ class Save:
 
     def write(self, path: str | os.PathLike[str], *, force: bool = False) -> Written:
         """Write the pair. An existing file is replaced only with `force`."""
-        from civtools.model.writing import write_pair
+        from civtools.storage.writing import write_pair
 
         return write_pair(self, Path(path), force=force)
 
     def write_in_place(self) -> Written:
         """Replace the files that this was loaded from, after backing them up."""
-        from civtools.model.writing import write_in_place
+        from civtools.storage.writing import write_in_place
 
         return write_in_place(self)

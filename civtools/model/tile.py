@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from civformats.layers import LAYERS, PICTURE_SIZE, PICTURE_WIDTH, read_layer
 from civformats.sve import HEIGHT, WIDTH, layout
-from civtools.errors import OutOfRangeError
+from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
 from civtools.model.geometry import Position, everywhere
 from civtools.model.regrouping import explored_field

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from civformats.declare import Member, Number, Table
-from civtools.errors import OutOfRangeError
+from civtools.common.errors import OutOfRangeError
 from civtools.model.names import Names
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from civformats.history import Kind
 from civformats.sve import ADVANCES
-from civtools.errors import OutOfRangeError
+from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
 from civtools.model.civ import Civ
 from civtools.model.save import Save

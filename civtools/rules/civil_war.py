@@ -2,8 +2,9 @@
 
 from collections import Counter
 
+from civformats.errors import CivError
 from civformats.sve import CONTINENTS
-from civtools.errors import CivError, OutOfRangeError
+from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
 from civtools.model.city import City
 from civtools.model.civ import Civ

@@ -1,6 +1,6 @@
 """What a unit sees when it arrives, and who notices it."""
 
-from civtools.errors import OutOfRangeError
+from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
 from civtools.model.city import City
 from civtools.model.civ import Civ

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from civtools.errors import OutOfRangeError
+from civtools.common.errors import OutOfRangeError
 from civtools.model.civ import Civ
 from civtools.model.geometry import Position
 from civtools.model.tables import NONE

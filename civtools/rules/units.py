@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from civformats.sve import UNIT_TYPES
-from civtools.errors import OutOfRangeError
+from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
 from civtools.model.city import City
 from civtools.model.civ import Civ

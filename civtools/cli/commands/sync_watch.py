@@ -1,0 +1,137 @@
+import io
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from civtools.cli.options import FILE, all_option, ignore_option, json_option
+from civtools.cli.views.screen import Screen
+from civtools.cli.views.sync import show_comparison
+from civtools.common import limits
+from civtools.desync.formats.state import normal_rules
+from civtools.desync.journal.journal import Journal
+
+
+def _parse_settings(_: object, __: object, given: tuple[str, ...]) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    for key, equals, value in (setting.partition("=") for setting in given):
+        if not equals or settings.setdefault(key, value) != value:
+            raise click.BadParameter(f"{key!r} needs exactly one value: write KEY=VALUE")
+    return settings
+
+
+@click.command("watch")
+@click.argument("folder", type=FILE)
+@click.option("--name", required=True, help="What the other players see you as.")
+@click.option("--journal", required=True, type=FILE, help="Made if missing, resumed if not.")
+@click.option("--listen", metavar="[HOST:]PORT", help="Be the peer that the others join.")
+@click.option("--join", metavar="HOST:PORT", help="Join the peer that listens.")
+@ignore_option
+@click.option(
+    "--setting",
+    "settings",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=_parse_settings,
+    help="Must be the same for all peers.",
+)
+@click.option(
+    "--secret",
+    envvar="CIVTOOLS_SECRET",
+    show_envvar=True,
+    default="",
+    help="Needed beyond this machine. The variable keeps it out of the process list.",
+)
+@click.option(
+    "--peers",
+    "fewest_peers",
+    type=click.IntRange(2, limits.PEERS),
+    default=2,
+    help="Keep states until so many peers agree on them.",
+)
+@click.option(
+    "--forget",
+    metavar="NAME",
+    multiple=True,
+    help="Stop keeping states for a peer that has left for good.",
+)
+@click.option(
+    "--until", metavar="TICK", type=int, help="End with status 0 once this tick is agreed."
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(1, 86400),
+    default=30,
+    show_default=True,
+    help="Seconds of silence after which a peer counts as gone.",
+)
+@click.option(
+    "--settle",
+    type=click.FloatRange(0, 86400),
+    default=2,
+    show_default=True,
+    help="Seconds that a file must rest, where its content cannot show that it is whole.",
+)
+@all_option
+@json_option
+def watch_command(
+    journal: Path,
+    listen: str | None,
+    join: str | None,
+    ignore: tuple[str, ...],
+    everything: bool,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Compare states with other players, live, while a game writes them into FOLDER.
+
+    A line that you type goes to all as a note.
+
+    \b
+    Example:
+      civtools sync watch run/alice --name alice --journal a.journal --listen 7991
+      civtools sync watch run/bob --name bob --journal b.journal --join 127.0.0.1:7991
+    """
+    import asyncio
+
+    from civtools.desync.live.joiner import Joiner
+    from civtools.desync.live.link import Address
+    from civtools.desync.live.listener import Listener
+    from civtools.desync.live.watcher import Options
+
+    if (listen is None) == (join is None):
+        raise click.UsageError("Give either --listen or --join.")
+    options = Options(
+        address=Address.parse(listen or join or ""), ignore=normal_rules(ignore), **given
+    )
+    options.validate()
+    screen = Screen(stderr=as_json)
+
+    def say(line: str) -> None:
+        screen.say(line, hang=2)
+        screen.console.file.flush()
+
+    with Journal(journal, create=True) as opened:
+        watcher = (Listener if listen else Joiner)(options, opened, say)
+        _read_notes(watcher.typed.put)
+        found = asyncio.run(watcher.run())
+    show_comparison(found, as_json, everything)
+
+
+def _read_notes(deliver: Callable[[str], None]) -> None:
+    def read() -> None:
+        # Unbuffered: a thread left waiting inside sys.stdin would make Python's exit fail.
+        with suppress(OSError, ValueError, AttributeError):
+            raw = io.FileIO(sys.stdin.fileno(), closefd=False)
+            while line := raw.readline(limits.MESSAGE_BYTES):
+                deliver(line.decode(sys.stdin.encoding, "replace"))
+
+    if hasattr(signal, "SIGTTIN"):
+        # Or a watcher that a shell has put in the background would be stopped for reading.
+        signal.signal(signal.SIGTTIN, signal.SIG_IGN)
+    threading.Thread(target=read, daemon=True).start()

@@ -1,0 +1,1 @@
+"""The jobs' results on a terminal."""

@@ -1,0 +1,26 @@
+"""The outcome of a comparison of peers, on the screen and as the exit status."""
+
+import sys
+
+from civtools.cli.options import DIFFERENT, print_json
+from civtools.cli.views.changes import show_diff
+from civtools.cli.views.screen import Screen
+from civtools.desync.divergence import Comparison
+
+
+def show_comparison(found: Comparison, as_json: bool, everything: bool) -> None:
+    if as_json:
+        print_json(found.to_json())
+    else:
+        screen = Screen()
+        headline, *details = found.verdict()
+        screen.say(headline, "bold")
+        screen.say_all(details)
+        for old, new, diff in found.diffs:
+            screen.heading(f"{old} -> {new} at tick {found.first_divergence}")
+            show_diff(screen, diff, everything)
+        for line in found.aftermath():
+            screen.say()
+            screen.say(line)
+    if found.diverged:
+        sys.exit(DIFFERENT)

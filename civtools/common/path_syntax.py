@@ -1,0 +1,43 @@
+"""The path language: steps joined by dots, with `*` for all."""
+
+import re
+from urllib.parse import unquote
+
+from civtools.common.errors import UnknownNameError
+
+ALL = "*"
+ROOT = "."
+_SPECIAL = re.compile(r"[^A-Za-z0-9_,@+-]")
+_BRACKETED_INDEX = re.compile(r"\[(\d+|\*)\]")
+
+
+def split_path(path: str) -> tuple[str, ...]:
+    """`a.b[3]` is read as `a.b.3`. Steps stay escaped."""
+    if path.strip() == ROOT:
+        return ()
+    steps = _BRACKETED_INDEX.sub(r".\1", path.strip()).split(".")
+    if path.strip().startswith("["):
+        del steps[0]
+    if not steps or not all(steps):
+        raise UnknownNameError(f"{path[:80]!r} is no path: it has an empty step")
+    return tuple(steps)
+
+
+def join_path(*steps: str) -> str:
+    return ".".join(step for step in steps if step) or ROOT
+
+
+def escape(key: str) -> str:
+    """Any text as one step, with %XX for what a path or a shell would misread."""
+    return _SPECIAL.sub(_percent_encode, key) or "%"
+
+
+def _percent_encode(match: re.Match[str]) -> str:
+    return "".join(f"%{byte:02X}" for byte in match[0].encode(errors="surrogatepass"))
+
+
+def unescape(step: str) -> str:
+    try:
+        return "" if step == "%" else unquote(step, errors="surrogatepass")
+    except UnicodeError:
+        raise UnknownNameError(f"{step[:80]!r} has a broken % escape") from None

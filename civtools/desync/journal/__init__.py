@@ -1,0 +1,1 @@
+"""One player's record of a game: checksums, states and notes."""

@@ -1,0 +1,36 @@
+"""Checksum logs: `tick checksum` lines, which any program can write."""
+
+import re
+from collections.abc import Iterator
+
+from civformats.errors import CivError
+from civtools.common.errors import concerning
+from civtools.common.wording import printable
+from civtools.desync.journal.journal import Journal, require_tick
+
+_LINE = re.compile(r"([0-9]{1,20})[ \t]+([\w+/=:.-]{1,200})", re.ASCII)
+_HEX = re.compile(r"[0-9a-fA-F]+")
+
+
+def log_lines(journal: Journal, with_notes: bool = False) -> Iterator[str]:
+    lines = [(tick, f"{tick} {checksum}") for tick, checksum in journal.checksums().items()]
+    for note in journal.notes if with_notes else ():
+        lines.append((note.tick, printable(f"# {note.tick} {note.peer}: {note.text}")))
+    return (line for _, line in sorted(lines, key=lambda line: line[0]))
+
+
+def parse_log(text: str) -> dict[int, str]:
+    checksums: dict[int, str] = {}
+    for number, line in enumerate(text.splitlines(), start=1):
+        if not (content := line.partition("#")[0].strip()):
+            continue
+        with concerning(f"line {number}"):
+            if not (match := _LINE.fullmatch(content)):
+                raise CivError(f"a checksum log has lines of `tick checksum`, not {content[:60]!r}")
+            tick = require_tick(int(match[1]))
+            checksum = match[2].lower() if _HEX.fullmatch(match[2]) else match[2]
+            if checksums.setdefault(tick, checksum) != checksum:
+                raise CivError(
+                    f"tick {tick} already has another checksum; keep the one that counts"
+                )
+    return checksums

@@ -1,0 +1,1 @@
+"""Peers that compare their checksums over a network while they play."""

@@ -1,0 +1,48 @@
+"""A state on the wire: packed, and cut into messages."""
+
+import base64
+from collections.abc import Iterator
+
+from civformats.errors import CivError
+from civtools.desync.journal.journal import Journal
+from civtools.desync.journal.packing import PACKED_LIMIT, unpack
+from civtools.desync.live.messages import Message, PeerError
+
+_CHUNK = 256 * 1024
+
+
+def state_messages(packed: bytes) -> Iterator[Message]:
+    """No bytes mean that the sender does not have the state."""
+    for start in range(0, len(packed) or 1, _CHUNK):
+        data = base64.b64encode(packed[start : start + _CHUNK]).decode()
+        yield {"type": "state", "data": data, "last": start + _CHUNK >= len(packed)}
+
+
+class Intake:
+    """Gathers the states of one tick, and keeps those that have a checksum reported for it."""
+
+    def __init__(self, journal: Journal, tick: int) -> None:
+        self._journal, self._tick = journal, tick
+        self._packed = bytearray()
+
+    def add(self, message: Message) -> None:
+        try:
+            self._packed += base64.b64decode(message["data"], validate=True)
+        except ValueError:
+            raise PeerError("it sent a state that is not base64") from None
+        if len(self._packed) > PACKED_LIMIT:
+            raise PeerError(f"it sent a state of more than {PACKED_LIMIT:,} bytes")
+        if message["last"] and self._packed:
+            self._keep(bytes(self._packed))
+            self._packed.clear()
+
+    def _keep(self, packed: bytes) -> None:
+        try:
+            state = unpack(packed)
+        except CivError as error:
+            raise PeerError(f"it sent a state that cannot be read: {error}") from None
+        checksum = state.checksum(self._journal.rules)
+        if checksum not in self._journal.at(self._tick).values():
+            raise PeerError("it sent a state that matches no checksum")
+        with self._journal.db.transaction():
+            self._journal.backlog.hold(self._tick, checksum, state)

@@ -1,0 +1,1 @@
+"""What differs between two saves, in the game's words."""

@@ -1,0 +1,207 @@
+"""JSON back to a save. Any value that fits its field is taken, as in `patch --raw`."""
+
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar, get_args
+
+from civformats.errors import CivError
+from civformats.history import ENTRIES, Kind
+from civformats.layers import PICTURE_SIZE, write_layer
+from civformats.sve import HEIGHT, HISTORY_SIZE, WIDTH, Edition, layout
+from civtools.common.errors import concerning
+from civtools.desync.formats.jsondata import parse_json
+from civtools.jobs.export.document import FORMAT, MAP_LAYERS, NAMED_TABLES, VERSION, names_from_keys
+from civtools.model.names import unknown_name
+from civtools.model.save import MapFile, Save
+from civtools.paths.nodes import (
+    Node,
+    NumberNode,
+    PackedNode,
+    PartNode,
+    StructNode,
+    TableNode,
+    TextNode,
+)
+from civtools.paths.tree import Root
+
+T = TypeVar("T")
+
+_TREE = ("game", "civs", "cities", "unit_types", "wonders", "city_names")
+_KEYS = ("format", "version", "edition", *_TREE, "history", "explored", "map", "leftovers")
+_KINDS = {
+    dict: "an object",
+    list: "a list",
+    str: "a text",
+    int: "a whole number",
+    bool: "true or false",
+}
+
+
+def import_json(data: bytes | str) -> Save:
+    document = parse_json(data.encode() if isinstance(data, str) else data)
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise CivError("this is not the JSON that `civtools export` writes")
+    if type(document.get("version")) is not int or document["version"] != VERSION:
+        version = repr(document.get("version"))[:40]
+        raise CivError(f"version: this civtools reads version {VERSION}, not {version}")
+    _require_keys(document, _KEYS, "the export")
+    if document["edition"] not in get_args(Edition):
+        raise CivError("edition: it must be english or french")
+    save = Save(bytes(layout(document["edition"]).size), _map_file(document["map"]))
+    if document["map"] is not None:
+        for name, origin in MAP_LAYERS.items():
+            write_layer(save.pixels, origin, _layer(document["map"][name], f"map.{name}"))
+    explored = _layer(document["explored"], "explored")
+    start = layout(save.edition).members["explored"].offset
+    save.sve[start : start + len(explored)] = b"".join(explored[x::WIDTH] for x in range(WIDTH))
+
+    keys = {axis: _keys_by_slot(document[table], table) for table, axis in NAMED_TABLES.items()}
+    root = Root(save, names_from_keys(save, keys))
+    leftovers = dict(_typed(document["leftovers"], dict, "leftovers"))
+    tail = _hex(leftovers.pop("history", ""), "leftovers.history")
+    for address, text in leftovers.items():
+        _write_leftover(root, address, _hex(text, f"leftovers.{address}"))
+    log = _history(root, document["history"])
+    game = {"history_length": len(log), **_typed(document["game"], dict, "game")}
+    game["history"] = list((log + tail).ljust(HISTORY_SIZE, b"\0")[:HISTORY_SIZE])
+    for key in _TREE:
+        _fill(root.child(key), game if key == "game" else document[key], key)
+    return save
+
+
+def _typed(value: Any, kind: type[T], path: str) -> T:
+    if type(value) is not kind:
+        raise CivError(f"{path}: it must be {_KINDS[kind]}, not {repr(value)[:40]}")
+    return value
+
+
+def _require_keys(
+    record: dict[str, Any], keys: Collection[str], path: str, optional: str = ""
+) -> None:
+    with concerning(path):
+        for key in record.keys() - {*keys, optional}:
+            raise unknown_name("key", key, keys)
+        for key in keys:
+            if key not in record:
+                raise CivError(f"{key!r} is missing")
+
+
+def _hex(text: Any, path: str) -> bytes:
+    try:
+        return bytes.fromhex(_typed(text, str, path))
+    except ValueError:
+        raise CivError(f"{path}: it must be pairs of hex digits") from None
+
+
+def _layer(rows: Any, path: str) -> bytes:
+    if len(_typed(rows, list, path)) != HEIGHT:
+        raise CivError(f"{path}: it must have {HEIGHT} rows, not {len(rows)}")
+    layer = b""
+    for y, row in enumerate(rows):
+        short = len(_typed(row, str, f"{path}.{y}")) == WIDTH
+        layer += _hex("".join(f"0{digit}" for digit in row) if short else row, f"{path}.{y}")
+        if len(layer) != (y + 1) * WIDTH:
+            raise CivError(f"{path}.{y}: a row must have {WIDTH} tiles, of one or two hex digits")
+    return layer
+
+
+def _map_file(section: Any) -> MapFile | None:
+    if section is None:
+        return None
+    _require_keys(_typed(section, dict, "map"), MAP_LAYERS, "map", optional="file")
+    if "file" not in section:
+        return MapFile.encode(bytes(PICTURE_SIZE))
+    with concerning("map.file"):
+        return MapFile.decode(_hex(section["file"], "map.file"))
+
+
+def _keys_by_slot(records: Any, table: str) -> dict[int, str]:
+    return {
+        _typed(_typed(record, dict, f"{table}.{key}").get("slot"), int, f"{table}.{key}.slot"): key
+        for key, record in _typed(records, dict, table).items()
+    }
+
+
+def _write_leftover(root: Root, address: str, data: bytes) -> None:
+    with concerning(f"leftovers.{address}"):
+        steps = address.split(".")
+        (node,) = root.select(steps) if "*" not in steps else [root]
+        if not isinstance(node, TextNode | StructNode) or len(data) != len(node.raw()):
+            raise CivError("it must be a text, city or unit, with as many bytes as that has")
+        (span,) = node.spans()
+        root.save.sve[span.offset : span.offset + span.size] = data
+
+
+def _history(root: Root, entries: Any) -> bytes:
+    """Entries are built at the start of the log, which is written for good afterwards."""
+    log, start = b"", layout(root.save.edition).members["history"].offset
+    for index, entry in enumerate(_typed(entries, list, "history")):
+        path = f"history.{index}"
+        head = _typed(_typed(entry, dict, path).get("head"), dict, f"{path}.head")
+        kind = _number(root.names["event"].find, head.get("kind"), f"{path}.head.kind")
+        if kind not in ENTRIES:
+            raise CivError(f"{path}.head.kind: there is no kind {kind}")
+        node = StructNode(root.child("history"), index, ENTRIES[Kind(kind)], start)
+        _fill(node, entry, path)
+        log += node.raw()
+        if len(log) > HISTORY_SIZE:
+            raise CivError(f"{path}: the history holds {HISTORY_SIZE} bytes at most")
+    return log
+
+
+def _number(parse: Callable[[str], int], value: Any, path: str) -> int:
+    if not isinstance(value, str):
+        return _typed(value, int, path)
+    with concerning(path):
+        return parse(value)
+
+
+def _fill(node: Node, value: Any, path: str) -> None:
+    if isinstance(node, TextNode):
+        with concerning(path):
+            node.write(_typed(value, str, path))
+    elif isinstance(node, NumberNode):
+        number = _scalar(node, value, path)
+        with concerning(path):
+            node.write(number)
+    elif isinstance(node, TableNode) and not node.axis:
+        if len(_typed(value, list, path)) != node.field.count:
+            raise CivError(f"{path}: it must have {node.field.count} items, not {len(value)}")
+        for child, item in zip(node.children(), value, strict=True):
+            _fill(child, item, f"{path}.{child.key}")
+    else:
+        _fill_record(node, _typed(value, dict, path), path)
+
+
+def _scalar(node: NumberNode, value: Any, path: str) -> int:
+    if isinstance(node, PartNode) and node.is_flag:
+        return _typed(value, bool, path)
+    if isinstance(node, PackedNode) and isinstance(value, list):
+        with concerning(path):
+            return sum({node.flag(str(name)).mask for name in value})
+    if isinstance(node, PackedNode) and isinstance(value, dict):
+        node.write(0)
+        for key, item in value.items():
+            with concerning(path):
+                part = node.find(key)
+            _fill(part, item, f"{path}.{key}")
+        return node.number
+    return _number(node.parse, value, path)
+
+
+def _fill_record(node: Node, record: dict[str, Any], path: str) -> None:
+    keys, filled = node.keys(), set()
+    for key, value in record.items():
+        if key == "slot" and node.parent.axis:
+            if value != node.key:
+                raise CivError(f"{path}.slot: it must be {node.key}, as the key says")
+            continue
+        with concerning(f"{path}.{key}"):
+            child = node.child(key) if key in keys else node.find(key)
+            if child.parent is not node or child.key not in keys or child.key in filled:
+                raise CivError("it stands twice, or is no stored field")
+        filled.add(child.key)
+        _fill(child, value, f"{path}.{key}")
+    for child in (node.child(key) for key in keys if key not in filled):
+        if not isinstance(child, StructNode) or child.free_marker is None:
+            raise CivError(f"{path}.{child.label}: it is missing")
+        node.save.sve[child.free_marker] = 0xFF

@@ -1,0 +1,1 @@
+"""Setting fields by their paths."""

@@ -1,0 +1,107 @@
+"""Which fields stand for a larger edit, and which may only be set raw."""
+
+from civformats.errors import CivError
+from civformats.sve import CIV_SLOTS
+from civtools.jobs.edit import cities, civs, terrain, units
+from civtools.jobs.edit.session import Session
+from civtools.model import tables
+from civtools.model.geometry import Position
+from civtools.paths.nodes import NumberNode, PackedNode
+
+_RAW = "--raw sets the field alone"
+
+
+def set_number(session: Session, node: NumberNode, number: int) -> None:
+    if isinstance(node, PackedNode):
+        # Part by part, so that each goes through its own rule. The copy tests the fit.
+        node.field.write(bytearray(node.field.size), 0, number)
+        changed = node.number ^ number
+        for key, part in node.field.parts.items():
+            if changed & part.mask:
+                set_number(session, node.child(key), part.take(number))
+        return
+    if not node.vocabulary.allows(number):
+        raise CivError(f"the game cannot take {number}: it takes {node.vocabulary.describe()}")
+    if not _edit_whole(session, node, number):
+        node.write(number)
+
+
+def _edit_whole(session: Session, node: NumberNode, number: int) -> bool:
+    """False where the field stands for itself alone."""
+    save, on = session.save, bool(number)
+    match node.address:
+        case ("game", "human"):
+            session.watch_counters()
+            session.remark(civs.seat_human(save.civs[number]))
+        case ("civs", int(a), "diplomacy", int(b), str(flag)) if not flag.startswith("bit"):
+            if a == b and on:
+                raise CivError(f"the {save.civs[a].title} have no diplomacy with themselves")
+            civs.set_relation(save.civs[a], save.civs[b], flag, on)
+        case ("tiles", str(place), "explored", int(slot)):
+            if save.game.human == slot:
+                terrain.set_explored(save.tiles[Position.parse(place)], save.civs[slot], on)
+            return save.game.human == slot
+        case ("cities", int(slot), "buildings", tables.PALACE) if on:
+            cities.move_palace(save.cities[slot])
+        case ("game", "active_mask", int(slot)) if not on:
+            session.watch_counters()
+            civs.free_slot(save.civs[slot])
+        case _ if number == node.number:
+            pass
+        case ("civs", int(slot), "advances", int(advance)):
+            civs.set_advance(save.civs[slot], advance, on)
+        case ("civs", int(slot), "tribe") if number % CIV_SLOTS != slot or number < 0:
+            if slot == tables.BARBARIANS or save.civs[slot].active or number >= 0:
+                raise CivError(f"slot {slot} cannot have that tribe; {_RAW}")
+            return False
+        case ("civs", int(slot), "units", int(index), "type"):
+            session.watch_counters()
+            unit = save.civs[slot].units[index]
+            if number == tables.NONE:
+                units.remove_unit(unit)
+            else:
+                units.change_type(unit, number)
+        case ("cities", int(slot), "owner"):
+            session.watch_counters()
+            cities.give_city(save.cities[slot], save.civs[number])
+        case ("tiles", str(place), "terrain"):
+            terrain.set_terrain(save.tiles[Position.parse(place)], number)
+        case ("tiles", str(place), "works" | "works2", str(work)) if work in terrain.WORKS:
+            terrain.set_work(save.tiles[Position.parse(place)], work, on)
+        case _:
+            _refuse_structure(node, number)
+            return False
+    return True
+
+
+def _refuse_structure(node: NumberNode, number: int) -> None:
+    """These must agree with something else. Setting one is fine only where it makes them agree."""
+    save = node.save
+    match node.address:
+        case ("game", "human_mask", slot):
+            agrees, advice = bool(number) == (slot == save.game.human), "patch game.human"
+        case ("game", "active_mask", int(slot)):
+            civ = save.civs[slot]
+            agrees, advice = bool(civ.cities or civ.units), "an empty slot has nothing to revive"
+        case ("game", "history_length"):
+            ends = [0, *(entry.end for entry in save.history)]
+            agrees, advice = number in ends, "it must be the end of an entry"
+        case ("history", _, "head", "kind"):
+            agrees, advice = False, "the kind sets the entry's length"
+        case ("civs", _, "units", _, "next") | ("tiles", _, "occupier", _):
+            agrees, advice = False, "move or remove the unit, or run `civtools repair`"
+        case ("cities", int(slot), "x" | "y" as axis):
+            place = save.cities[slot].position._replace(**{axis: number})
+            vacant = place.on_map and not save.cities.at(place)
+            agrees = not place.on_map or (vacant and save.tiles[place].city)
+            advice = "the map shows no vacant city there"
+        case ("cities", int(slot), "status", _):
+            agrees = node.field.parts[node.key].put(save.cities[slot].status, number) != 0xFF
+            advice = "a status with every flag set marks a free slot"
+        case ("tiles", str(place), "works", "city"):
+            agrees = bool(number) == bool(save.cities.at(Position.parse(place)))
+            advice = "it must match the list of cities"
+        case _:
+            return
+    if not agrees:
+        raise CivError(f"that alone would damage the save: {advice}. {_RAW}")

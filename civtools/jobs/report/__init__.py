@@ -1,0 +1,1 @@
+"""Everything that a page tells about a save, or about the step between two."""

@@ -1,0 +1,41 @@
+"""One file of a pair as lines of text, for `git diff`."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from civformats.layers import LAYERS
+from civformats.sve import layout
+from civtools.jobs.export.export import layer_rows
+from civtools.model.geometry import everywhere
+from civtools.model.save import Save
+from civtools.paths.nodes import Node, NumberNode, TableNode
+from civtools.paths.tree import Root
+from civtools.storage.pair import read_map, read_sve, suffix_of
+
+
+def list_file(path: Path) -> Iterator[str]:
+    """The partner is never read: git hands over each file alone, under a temporary name."""
+    if suffix_of(path) == "map":
+        tiles = Root(Save(bytes(layout("english").size), read_map(path))).child("tiles")
+        for tile in map(tiles.child, map(str, everywhere())):
+            fields = {name: tile.child(name).value() for name in LAYERS}
+            yield f"tiles.{tile.key} = {json.dumps({k: v for k, v in fields.items() if v})}"
+        return
+    save = Save(read_sve(path))
+    for node in Root(save).children():
+        if node.key != "tiles":
+            yield from _lines(node)
+    for y, row in enumerate(layer_rows(save.tiles.layer("explored"))):
+        yield f"explored, row {y} = {row}"
+
+
+def _lines(node: Node) -> Iterator[str]:
+    if not node.in_use or node.address == ("game", "history"):
+        return
+    is_row = isinstance(node, TableNode) and not node.axis and isinstance(node.child(0), NumberNode)
+    if is_row or isinstance(node, NumberNode) or not node.keys() or node.parent.key == "history":
+        yield f"{node.path} = {json.dumps(node.value())}"
+    else:
+        for child in node.children():
+            yield from _lines(child)

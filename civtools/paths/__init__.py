@@ -1,0 +1,1 @@
+"""The tree of paths over a save, such as `civs.Greeks.treasury`."""

@@ -1,0 +1,165 @@
+"""The top of the tree that paths walk: game, civs, cities, tiles, history and the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from typing import Any
+
+from civformats.history import ENTRIES, Entry
+from civformats.layers import LAYERS, PICTURE_WIDTH
+from civformats.sve import CIV_SLOTS, layout
+from civtools.common.errors import UnknownNameError, concerning
+from civtools.common.path_syntax import ALL, split_path
+from civtools.model.geometry import Position, everywhere
+from civtools.model.names import Names, fold
+from civtools.model.regrouping import TOP_LEVEL_TABLES, civ_members, explored_field, game_members
+from civtools.model.save import Save
+from civtools.paths.nodes import (
+    Computed,
+    Key,
+    Node,
+    NumberNode,
+    RecordNode,
+    Span,
+    StructNode,
+    node_for,
+)
+
+FILE_FACTS = ("edition", "has_map")
+
+
+class GameNode(RecordNode):
+    def shortcuts(self) -> Mapping[str, Node]:
+        tables = {name: self.parent.child(name) for name in ("wonders", "city_names")}
+        facts = {name: Computed(self, name, getattr(self.save, name)) for name in FILE_FACTS}
+        return {**facts, **tables}
+
+
+class CivNode(RecordNode):
+    def shortcuts(self) -> Mapping[str, Node]:
+        return {
+            "active": self.parent.parent.child("game").child("active_mask").child(self.key),
+            "gold": self.child("treasury"),
+            "color": Computed(self, "color", self.save.civs[self.key].color),
+        }
+
+
+class CivsNode(Node):
+    axis = "civ"
+
+    def keys(self) -> Sequence[Key]:
+        return range(CIV_SLOTS)
+
+    def child(self, key: Key) -> Node:
+        return CivNode(self, key, civ_members(self.save.edition, int(key)))
+
+
+class TileNode(RecordNode):
+    def __init__(self, parent: Node, position: Position) -> None:
+        super().__init__(parent, str(position), LAYERS, position.y * PICTURE_WIDTH + position.x)
+        self.position = position
+
+    def keys(self) -> Sequence[Key]:
+        return [*LAYERS, "explored"]
+
+    def child(self, key: Key) -> Node:
+        if key == "explored":
+            return node_for(self, key, *explored_field(self.save.edition, *self.position))
+        offset, field, _ = LAYERS[str(key)]
+        return node_for(self, key, field, self.base + offset, in_map=True)
+
+    def shortcuts(self) -> Mapping[str, Node]:
+        tile = self.save.tiles[self.position]
+        worked_out = {
+            name: Computed(self, name, getattr(tile, name)) for name in ("special", "hut")
+        }
+        return {**super().shortcuts(), **worked_out}
+
+
+@cache
+def _tile_keys() -> list[str]:
+    return [str(position) for position in everywhere()]
+
+
+class TilesNode(Node):
+    def keys(self) -> Sequence[Key]:
+        return _tile_keys()
+
+    def child(self, key: Key) -> Node:
+        return TileNode(self, Position.parse(str(key)))
+
+    def find(self, word: str) -> Node:
+        return self.child(word)
+
+
+class HistoryNode(Node):
+    """The entries that `game.history` holds as bytes."""
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return self.save.history
+
+    def keys(self) -> Sequence[Key]:
+        return range(len(self.entries))
+
+    def child(self, key: Key) -> Node:
+        entry = self.entries[int(key)]
+        start = layout(self.save.edition).members["history"].offset
+        return StructNode(self, key, ENTRIES[entry.kind], start + entry.offset)
+
+    def spans(self) -> Iterator[Span]:
+        for name in ("history_length", "history"):
+            yield from self.parent.child("game").child(name).spans()
+
+    def value(self) -> Any:
+        return [entry.value() for entry in self.children()]
+
+
+class Root(Node):
+    """It reads the save's names once: make a new one after they have changed."""
+
+    def __init__(self, save: Save, names: Names | None = None) -> None:
+        self.names = names or Names(save)
+        self.save = save
+        super().__init__(self, "")
+
+    def keys(self) -> Sequence[Key]:
+        return ("game", "civs", *TOP_LEVEL_TABLES, "history", "tiles")
+
+    def child(self, key: Key) -> Node:
+        if key == "game":
+            return GameNode(self, key, game_members(self.save.edition))
+        if key in TOP_LEVEL_TABLES:
+            offset, field, _ = layout(self.save.edition).members[str(key)]
+            return node_for(self, key, field, offset)
+        if key == "history":
+            return self.history
+        return {"civs": CivsNode, "tiles": TilesNode}[str(key)](self, key)
+
+    @cached_property
+    def history(self) -> HistoryNode:
+        return HistoryNode(self, "history")
+
+    def find(self, word: str) -> Node:
+        for name in game_members(self.save.edition):
+            if fold(name) == fold(word) and name not in self.keys():
+                raise UnknownNameError(f"there is no field {word!r}; did you mean game.{name}?")
+        return super().find(word)
+
+    def at(self, *address: Key) -> Node:
+        node: Node = self
+        for key in address:
+            node = node.child(key)
+        return node
+
+
+def get(save: Save, path: str, *, raw: bool = False) -> Any:
+    """The value at a path. With a `*` in it, a dict of the paths matched and their values."""
+    steps = split_path(path)
+    with concerning(path):
+        values = {
+            node.path: node.number if raw and isinstance(node, NumberNode) else node.value()
+            for node in Root(save).select(steps)
+        }
+    return values if ALL in steps else values.popitem()[1]

@@ -1,0 +1,1 @@
+"""Where a save lives: finding, reading and safely replacing its files."""

@@ -1,0 +1,111 @@
+"""Finding and loading the two files of a save."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from civformats.errors import CivError, FormatError
+from civformats.picture import looks_like_map
+from civformats.sve import edition_of
+from civtools.common import limits
+from civtools.common.errors import concerning
+from civtools.common.files import os_errors, read_file
+from civtools.model.save import MapFile, Save
+
+_NAME = re.compile(r"(?P<stem>.*)\.(?P<suffix>sve|map)(?P<backup>\.bak\d+)?", re.I | re.S)
+
+
+class Pair(NamedTuple):
+    sve: Path
+    map: Path | None
+
+
+def suffix_of(path: Path) -> str | None:
+    """`sve` or `map` for a save's file or its backup."""
+    match = _NAME.fullmatch(path.name)
+    return match["suffix"].lower() if match else None
+
+
+def is_backup(path: Path) -> bool:
+    match = _NAME.fullmatch(path.name)
+    return bool(match and match["backup"])
+
+
+def partner_name(path: Path) -> Path:
+    """The other file of the pair, with its suffix in the same letter case."""
+    match = _NAME.fullmatch(path.name)
+    if not match:
+        raise CivError(f"{path}: not a Civilization save: its name must end in .SVE or .MAP")
+    other = "map" if match["suffix"].lower() == "sve" else "sve"
+    cased = "".join(
+        new.upper() if old.isupper() else new
+        for old, new in zip(match["suffix"], other, strict=True)
+    )
+    return path.with_name(f"{match['stem']}.{cased}{match['backup'] or ''}")
+
+
+def find_any_case(path: Path) -> Path | None:
+    if os.path.lexists(path):
+        return path
+    if not path.parent.is_dir():
+        return None
+    wanted = path.name.casefold()
+    found = sorted(name for name in os.listdir(path.parent) if name.casefold() == wanted)
+    if len(found) > 1:
+        raise CivError(f"{path}: {' and '.join(found)} differ only in letter case; rename one")
+    return path.with_name(found[0]) if found else None
+
+
+def locate(path: Path) -> Pair:
+    with os_errors(path, "read it"):
+        given = find_any_case(path)
+        if given is None:
+            raise CivError(f"{path}: there is no such file")
+        if given.is_dir():
+            raise CivError(f"{path}: this is a folder; name an SVE or MAP file in it")
+        partner = find_any_case(partner_name(given))
+    if suffix_of(given) == "sve":
+        return Pair(given, partner)
+    if partner is None:
+        raise CivError(f"{path}: its partner {partner_name(given).name} is not beside it")
+    return Pair(partner, given)
+
+
+def pending_name(sve: Path) -> Path:
+    """Where a new SVE waits, once its MAP has been replaced and until it follows."""
+    return sve.with_name(f"{sve.name}.pending")
+
+
+def read_sve(path: Path) -> bytes:
+    data = read_file(path, limits.SAVE_FILE_BYTES)
+    with concerning(path):
+        try:
+            edition_of(len(data))
+        except FormatError:
+            if looks_like_map(data):
+                raise FormatError("this is a MAP file under the name of an SVE") from None
+            raise
+    return data
+
+
+def read_map(path: Path) -> MapFile:
+    data = read_file(path, limits.SAVE_FILE_BYTES)
+    try:
+        return MapFile.decode(data)
+    except FormatError as error:
+        raise FormatError(
+            f"{path}: damaged MAP: {error}. Move it aside to work on the SVE alone"
+        ) from None
+
+
+def load(path: str | os.PathLike[str]) -> Save:
+    """Open a save by either of its files, in any letter case. The MAP may be missing."""
+    pair = locate(Path(path))
+    pending = pending_name(Path(os.path.realpath(pair.sve)))
+    if os.path.exists(pending):
+        raise CivError(
+            f"{pair.sve}: a write was cut off, so the SVE and MAP may not belong together. "
+            f"Copy the newest .bak files over them, then delete {pending.name}"
+        )
+    return Save(read_sve(pair.sve), read_map(pair.map) if pair.map else None, pair.sve)

@@ -1,0 +1,263 @@
+"""What holds for every command."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import civtools
+from civformats import lzw
+from civtools.cli.main import civtools as program
+from civtools.common import limits
+from tests.support import SHARED, all_commands, needs_shared, run, snapshot
+
+SECTIONS = ("civs", "cities", "units", "diplomacy", "advances", "wonders")
+READERS = [
+    "inspect {}",
+    *(f"inspect {{}} {section}" for section in SECTIONS),
+    "get {} cities.2",
+    "patch {} civs.1.treasury=1",
+    "diff DEMO.SVE {}",
+    "forecast {}",
+    "check {}",
+    "repair {}",
+    "recount {}",
+    "history {}",
+    "hex {} civs.6.name",
+    "export {}",
+    "map {}",
+    "replay {} --city 2",
+]
+
+
+def run_on(command, file, *more):
+    return run(*(word.format(file) for word in command.split()), *more)
+
+
+@pytest.mark.parametrize("command", READERS)
+def test_json_is_one_document_and_text_fits_80_columns(here, command):
+    before = snapshot(here)
+    assert json.loads(run_on(command, "DEMO.SVE", "--json").stdout)
+    text = run_on(command, "DEMO.SVE").stdout
+    assert command.startswith("export") or max(map(len, text.splitlines())) <= 80
+    assert ("\x1b" in text, snapshot(here)) == (False, before)
+
+
+@pytest.mark.parametrize("command", READERS)
+def test_a_wild_save_still_opens_and_its_text_stays_text(here, demo, command):
+    wild = [
+        "cities.Ur.owner=99",
+        "civs.1.units.6.position=20,17",
+        "civs.2.government=-7",
+        "game.difficulty=44",
+    ]
+    save = civtools.patch(demo, wild, raw=True).after
+    save.civs[1].units[7].x = save.civs[1].units[7].y = 200
+    save.civs[6].name, save.civs[6].leader = "[/b]\x1b[2J", "\x07\r:smile:"
+    save.city_names[save.cities[2].name_id] = "[red]\x1b]0;x"
+    save.write("WILD.SVE")
+    result = run_on(command, "WILD.SVE")
+    assert result.exit_code == command.startswith(("diff", "check"))
+    assert not set(result.output) & set("\x1b\x07\r")
+    assert command != "inspect {}" or "[/b]\\x1b[2J" in result.stdout
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_even_noise_opens_where_people_need_it(here, demo, seed):
+    civtools.Save(random.Random(seed).randbytes(37856), demo.map_file).write("NOISE.SVE")
+    for command in READERS[: READERS.index("forecast {}")]:
+        assert run_on(command, "NOISE.SVE").exit_code == command.startswith("diff")
+
+
+BAD_FILES = {
+    "cut short": lambda sve, map_data: (sve[:-1], map_data),
+    "too long": lambda sve, map_data: (sve + b"\0", map_data),
+    "too large": lambda sve, map_data: (bytes(limits.SAVE_FILE_BYTES + 1), map_data),
+    "a MAP file under the name": lambda sve, map_data: (map_data, sve),
+    "a save of another game": lambda sve, map_data: (b"CIVILIZE" + bytes(90_000), map_data),
+    "damaged MAP": lambda sve, map_data: (sve, map_data[:-20]),
+}
+
+
+@pytest.mark.parametrize("cause", BAD_FILES)
+def test_a_bad_file_gets_status_2_and_nothing_is_written(here, demo, cause):
+    for suffix, data in zip(
+        ("SVE", "MAP"), BAD_FILES[cause](bytes(demo.sve), demo.map_bytes()), strict=True
+    ):
+        Path(f"BAD.{suffix}").write_bytes(data)
+    before = snapshot(here)
+    for command in (*READERS, "patch {} game.turn=1 -o OUT.SVE", "report {} -o x.html"):
+        result = run_on(command, "BAD.SVE")
+        assert (result.exit_code, result.stdout) == (2, "")
+        assert "BAD." in result.stderr
+        assert cause in result.stderr
+    assert snapshot(here) == before
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("inspect NONE.SVE", "no such file"),
+        ("inspect .", "folder"),
+        ("get DEMO.SVE civs.Greeks.wealth", "no field 'wealth'"),
+        ("patch DEMO.SVE civs.1.treasury=99999 -o OUT.SVE", "0..30000"),
+        ("patch DEMO.SVE game.turn=1 -o OUT.SVE --in-place", "not both"),
+        ("patch DEMO.SVE game.turn=1 -o nowhere/OUT.SVE", "could not write"),
+        ("patch DEMO.SVE game.turn=1 -o OUT.TXT", "end in .SVE"),
+        ("replay DEMO.SVE --city Rome -o OUT.SVE", "belongs to the Romans"),
+        ("export DEMO.SVE -o DEMO.SVE --force", "end in .json"),
+        ("map DEMO.SVE -o DEMO.MAP --force", "end in .png"),
+        ("import DEMO.SVE -o OUT.SVE", "not valid JSON"),
+        ("sync log none.journal", "no such journal"),
+    ],
+)
+def test_other_refusals(here, command, message):
+    before, result = snapshot(here), run(*command.split())
+    assert (result.exit_code, message in result.stderr, snapshot(here)) == (2, True, before)
+
+
+def test_a_missing_map_is_fine_until_it_is_needed(here):
+    Path("DEMO.MAP").unlink()
+    for command in (
+        "inspect {}",
+        "patch {} game.human=2 -o OUT.SVE",
+        "get {} tiles.1,1.explored",
+        "check {}",
+    ):
+        assert run_on(command, "DEMO.SVE").exit_code == 0
+    for command in ("map {}", "get {} tiles.1,1.road", "replay {} --city Athens", "recount {}"):
+        assert "DEMO.MAP is not beside" in run_on(command, "DEMO.SVE").stderr
+
+
+def test_each_help_has_an_example():
+    for names, _ in all_commands(program):
+        assert f"Example: civtools {' '.join(names)}" in run(*names, "--help").text
+
+
+def test_version_and_completion():
+    assert run("--version").text.startswith("civtools, version 0.")
+    assert "_CIVTOOLS_COMPLETE" in run("completion", "zsh").stdout
+    words = {"_CIVTOOLS_COMPLETE": "zsh_complete", "COMP_WORDS": "civtools for", "COMP_CWORD": "1"}
+    assert "forecast" in CliRunner().invoke(program, [], env=words, prog_name="civtools").stdout
+
+
+def test_the_library_offers_what_it_lists():
+    assert all(getattr(civtools, name).__name__ == name for name in dir(civtools))
+
+
+def start(*arguments, **options):
+    command = [sys.executable, "-m", "civtools", *arguments]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
+
+
+@pytest.mark.parametrize("command", ["hex", "map", "inspect", "history"])
+def test_a_closed_pipe_ends_quietly(here, command):
+    with start(command, "DEMO.SVE") as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252", "cp437"])
+def test_any_console_encoding(here, encoding):
+    run("patch", "DEMO.SVE", "civs.6.name=Grèk░", "--in-place")
+    with start("inspect", "DEMO.SVE", env={**os.environ, "PYTHONIOENCODING": encoding}) as process:
+        output, errors = process.communicate()
+    assert (process.returncode, errors) == (0, b"")
+    assert "Grèk░".encode(encoding, "backslashreplace") in output
+
+
+def sparse(name, size):
+    with open(name, "wb") as file:
+        file.truncate(size)
+
+
+def map_bomb():
+    """One full table of the longest words, over and over."""
+    body = bytes.fromhex("4001c8000b") + lzw.encode(b"\x07" * 1_700_000, 11)[:2336] * 28
+    Path("DEMO.MAP").write_bytes(b"X0" + len(body).to_bytes(2, "little") + body)
+
+
+def state_bomb():
+    import sqlite3
+
+    run("sync", "record", "a.journal", "DEMO.SVE")
+    run("sync", "record", "b.journal", "DEMO.MAP", "--tick", "180", "--ignore", "game.turn")
+    deflater = zlib.compressobj(1)
+    bomb = b"".join(deflater.compress(bytes(limits.MIB)) for _ in range(600)) + deflater.flush()
+    connection = sqlite3.connect("a.journal", isolation_level=None)
+    connection.execute("UPDATE states SET packed = ?", (bomb,))
+    connection.close()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the caps on memory and time need Linux")
+@pytest.mark.parametrize(
+    ("prepare", "command", "message"),
+    [
+        (lambda: sparse("DEMO.SVE", 1 << 32), "inspect DEMO.SVE", "too large"),
+        (map_bomb, "inspect DEMO.SVE", "more pixels"),
+        (lambda: sparse("a.json", limits.STATE_BYTES + 1), "diff a.json a.json", "too large"),
+        (lambda: sparse("a.json", limits.EXPORT_BYTES + 1), "import a.json", "too large"),
+        (
+            lambda: sparse("a.txt", limits.CHECKSUM_LOG_BYTES + 1),
+            "sync compare a.txt .",
+            "too large",
+        ),
+        (
+            lambda: sparse("a.txt", limits.EDIT_LIST_BYTES + 1),
+            "patch DEMO.SVE --from a.txt",
+            "too large",
+        ),
+        (lambda: Path("a.json").write_text("[" * 1_000_000), "diff a.json a.json", "deeper"),
+        (
+            lambda: Path("a.json").write_text("[" * 101 + "1" + "]" * 101),
+            "diff a.json a.json",
+            "deeper",
+        ),
+        (
+            lambda: Path("a.json").write_text("9" * 1_000_000),
+            "diff a.json a.json",
+            "not valid JSON",
+        ),
+        (lambda: os.mkfifo("a.json"), "diff a.json a.json", "not a file"),
+        (state_bomb, "sync compare a.journal b.journal --ignore game.turn", "packed state"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_input_past_a_limit_is_refused_under_caps(here, prepare, command, message):
+    import resource
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (400 * limits.MIB,) * 2)
+        resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+
+    prepare()
+    with start(*command.split(), preexec_fn=cap, text=True) as process:
+        errors = process.communicate(timeout=60)[1]
+    assert (process.returncode, message in errors) == (2, True), errors
+
+
+def test_json_at_the_depth_limit_is_diffed():
+    old, new = 1, 2
+    for _ in range(limits.JSON_DEPTH):
+        old, new = [old], [new]
+    assert len(civtools.diff(old, new).changes) == 1
+
+
+@needs_shared
+def test_the_main_job_on_a_game_that_someone_played(here):
+    source = SHARED / "saves" / "crowded" / "CIVIL9.SVE"
+    assert "1500 AD" in run("inspect", source).text
+    edits = ("treasury=900", "start_x=12", "diplomacy.Mongols.vendetta=true")
+    patched = run("patch", source, *(f"civs.Greeks.{edit}" for edit in edits), "-o", "EDIT.SVE")
+    assert "Greeks hold a vendetta against Mongols" in patched.text
+    assert (
+        "take 450 of 900 gold"
+        in run("replay", "EDIT.SVE", "--city", "Athens", "-o", "AFTER.SVE").text
+    )
+    assert "Argos: owner Greeks -> French" in run("diff", "EDIT.SVE", "AFTER.SVE").text

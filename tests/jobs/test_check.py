@@ -1,0 +1,215 @@
+import json
+import shutil
+from itertools import permutations
+
+import pytest
+
+import civtools
+from civtools import check, get, patch, repair
+from civtools.jobs.check.findings import CODES
+from civtools.jobs.check.world import verify_map
+from civtools.jobs.repair import MENDED_CODES
+from tests.support import REAL_SAVES, WORLDS, each_real_save, needs_shared, put_unit, real, run
+
+
+def fill_units(save):
+    for number in range(127 - len(save.human.units)):
+        put_unit(save.human, "Militia", 12 + number % 8, 17)
+
+
+def fill_cities(save):
+    for city in save.cities.slots():
+        if not city.in_use:
+            city.status, city.size, city.x, city.y = 0, 1, city.slot % 80, 47 + city.slot // 80
+            city.tile.city = True
+
+
+def fill_history(save):
+    for index in range(4095):
+        save.game.history[index] = b"\x20\x01\x12"[index % 3]
+    save.game.history_length = 4095
+
+
+def foreign_map(save):
+    save.pixels[:] = civtools.load(WORLDS[0]).pixels
+
+
+DAMAGE = [
+    ("game-range", "game.difficulty=9"),
+    ("game-range", "game.researching=90"),
+    ("human-range", "game.human=8"),
+    ("civ-tribe", "civs.2.tribe=3"),
+    ("civ-tribe", "civs.2.tribe=-1"),
+    ("civ-range", "civs.2.government=6"),
+    ("civ-range", "civs.2.start_x=80"),
+    ("unit-type-range", "unit_types.Legion.domain=3"),
+    ("city-owner", "cities.Ur.owner=99"),
+    ("city-position", "cities.Ur.y=50"),
+    ("city-position", "cities.Ur.x=50 cities.Ur.y=15"),
+    ("city-size", "cities.Ur.size=0"),
+    ("city-production", "cities.Ur.production=28"),
+    ("city-production", "cities.Ur.production=-46"),
+    ("city-garrison", "cities.Rome.garrison.1=40"),
+    ("city-route", "cities.Ur.routes.2=100"),
+    ("city-route", "cities.Ur.routes.0=-2"),
+    ("wonder-site", "wonders.Oracle=100"),
+    ("wonder-site", "wonders.Oracle=129"),
+    ("unit-type", "civs.1.units.6.type=28"),
+    ("unit-position", "civs.1.units.6.x=200 civs.1.units.6.y=200"),
+    ("unit-position", "civs.1.units.6.goto_x=90"),
+    ("unit-home", "civs.1.units.6.home=100"),
+    ("unit-home", "civs.1.units.6.home=-9"),
+    ("ring-broken", "civs.1.units.4.next=-1"),
+    ("ring-broken", "civs.1.units.4.next=-1 civs.1.units.5.next=-1"),
+    ("ring-broken", "civs.1.units.6.next=6"),
+    ("ring-broken", "civs.1.units.6.next=100"),
+    ("ring-broken", "civs.1.units.6.next=-100"),
+    ("ring-mixed", "civs.1.units.4.next=6"),
+    ("history-broken", "game.history_length=8"),
+    ("history-broken", "game.history_length=5000"),
+    ("history-broken", "game.history_length=-1"),
+    ("history-range", "history.0.civ=9"),
+    ("history-range", "history.0.x=80"),
+    ("tile-range", "tiles.5,5.terrain=4"),
+    ("city-without-tile", "tiles.18,20.city=false"),
+    ("tile-without-city", "tiles.19,20.city=true"),
+    ("map-mismatch", foreign_map),
+    ("ghost-flag", "tiles.19,20.occupier.unit_flag=true"),
+    ("missing-flag", "tiles.23,22.occupier.unit_flag=false"),
+    ("missing-flag", "tiles.23,22.occupier.slot=Greeks"),
+    ("missing-flag", "tiles.*.occupier.unit_flag=false"),
+    ("city-mark", "tiles.18,20.occupier.slot=Greeks"),
+    ("human-mask", "game.human_mask=0"),
+    ("active-mask", "civs.Greeks.active=false"),
+    ("barbarian-library", "wonders.Great_Library=Ur cities.Ur.owner=0"),
+    ("units-full", fill_units),
+    ("cities-full", fill_cities),
+    ("history-full", fill_history),
+    ("endless-pollution", "game.difficulty=Emperor civs.1.advance_count=128"),
+    ("endless-pollution", "game.difficulty=Emperor game.future_techs=117"),
+    ("stale-counters", "civs.2.city_count=1"),
+    ("past-civil-war", "civs.2.advance_source.Pottery=none"),
+]
+each_damage = pytest.mark.parametrize(("code", "damage"), DAMAGE)
+
+
+def damaged(save, damage):
+    if isinstance(damage, str):
+        return patch(save, damage.split(), raw=True).after
+    damage(save)
+    return save
+
+
+def codes(save):
+    return {finding.code for finding in check(save)}
+
+
+def test_the_sample_is_clean(demo):
+    assert check(demo) == []
+
+
+def test_every_code_has_a_test():
+    assert CODES.keys() - {code for code, _ in DAMAGE} == {"unreadable", "lone-map", "no-map"}
+
+
+@each_damage
+def test_planted_damage_is_found(demo, code, damage):
+    save = damaged(demo, damage)
+    assert code in codes(save)
+    assert all(get(save, finding.path) is not None for finding in check(save))
+
+
+@each_damage
+def test_repair_mends_or_says_why_not(demo, code, damage):
+    save = damaged(demo, damage)
+    result = repair(save)
+    if code in MENDED_CODES:
+        assert code in {finding.code for finding in result.mended} - codes(result.after)
+    elif CODES[code][0] != "note":
+        assert any(finding.code == code and reason for finding, reason in result.left)
+    again = repair(result.after)
+    assert (again.mended, again.after.sve, again.after.pixels) == (
+        [],
+        result.after.sve,
+        result.after.pixels,
+    )
+
+
+def test_repair_gives_back_the_original(demo):
+    damage = (
+        "civs.1.units.4.next=6 game.human_mask=9 tiles.23,22.occupier=0 game.history_length=4096"
+    )
+    assert civtools.diff(demo, repair(damaged(demo, damage)).after).equal
+
+
+def test_repair_keeps_sound_history_behind_damage(demo):
+    demo.game.history[6] = 0
+    result = repair(demo)
+    assert (result.after.sve, result.left[0][0].code) == (demo.sve, "history-broken")
+
+
+def test_repair_leaves_a_foreign_map_alone(demo):
+    foreign_map(demo)
+    assert repair(demo).after.pixels == demo.pixels
+
+
+def test_pollution_starts_at_256(demo):
+    assert check(damaged(demo, "game.difficulty=Emperor civs.1.advance_count=127")) == []
+
+
+@pytest.mark.parametrize(("city", "parent"), [("Athens", "Greeks"), ("Babylon", "Babylonians")])
+def test_a_replayed_civil_war_is_traced_to_its_parent(demo, city, parent):
+    (note,) = [f for f in check(civtools.replay(demo, city).after) if f.code == "past-civil-war"]
+    assert f"most likely from the {parent}" in note.message
+
+
+@each_real_save
+def test_no_real_save_has_an_error(path):
+    findings = check(civtools.load(path))
+    assert [finding for finding in findings if finding.severity == "error"] == []
+    wars = [finding.message for finding in findings if finding.code == "past-civil-war"]
+    assert ["Greeks" in war and "Indians" in war for war in wars] == [True] * (
+        path.parent.name == "schism"
+    )
+
+
+@needs_shared
+def test_every_other_real_map_is_told_apart():
+    saves = [save for save in map(civtools.load, REAL_SAVES) if save.has_map]
+    for a, b in permutations(saves, 2):
+        found = verify_map(civtools.Save(a.sve, b.map_file))
+        assert [finding.code for finding in found] == ["map-mismatch"], (a.path, b.path)
+    assert codes(real("no-map/CIVIL0.SVE")) >= {"no-map"}
+
+
+def test_one_unreadable_file_stops_no_others(here, demo):
+    (here / "deep").mkdir()
+    damaged(demo, "cities.Ur.size=0").write(here / "deep" / "zero.sve")
+    (here / "A.SVE").write_bytes(b"short")
+    shutil.copy("DEMO.MAP", "LONE.MAP")
+    shutil.copy("DEMO.SVE", "BARE.SVE")
+    result = run("check", ".", "--json")
+    rows = json.loads(result.stdout)["findings"]
+    assert {row["code"] for row in rows} == {
+        "unreadable",
+        "lone-map",
+        "no-map",
+        "city-size",
+        "stale-counters",
+    }
+    assert rows[0].keys() == {"file", "code", "severity", "path", "message"}
+    assert (result.exit_code, "5 saves checked, 2 damaged" in run("check", ".").text) == (1, True)
+
+
+def test_a_folder_gets_a_progress_bar_on_a_terminal_only(here, monkeypatch):
+    assert "Checking" not in run("check", ".").output
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    assert "Checking" in run("check", ".").output
+
+
+def test_only_an_error_gives_status_1(here, demo):
+    damaged(demo, "game.human_mask=0").write("WARN.SVE")
+    assert run("check", "WARN.SVE").exit_code == 0
+    assert "Mended human-mask" in run("repair", "WARN.SVE", "--in-place").text
+    assert json.loads(run("check", "WARN.SVE", "--json").stdout)["findings"] == []

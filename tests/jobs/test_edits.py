@@ -1,0 +1,194 @@
+"""Edits that touch several places."""
+
+import random
+
+import pytest
+
+import civtools
+from civtools import CivError, check, patch
+from civtools.jobs.edit.terrain import WORKS
+from civtools.model import tables
+from tests.support import DEMO, REAL_SAVES, WORLDS, arena, put_unit, run
+
+
+def edited(save, *edits):
+    return patch(save, edits).after
+
+
+def random_edit(save, dice):
+    city, civ = dice.choice(list(save.cities)), dice.choice([c for c in save.civs if c.active])
+    unit = dice.choice(save.units)
+    near = dice.choice(dice.choice([unit, city]).position.around(slice(0, 25)))
+    own = f"civs.{unit.civ.slot}.units.{unit.slot}"
+    return dice.choice(
+        [
+            f"cities.{city.slot}.owner={civ.slot}",
+            f"cities.{city.slot}.owner={civ.slot}",
+            f"cities.{city.slot}.buildings.Palace=true",
+            f"cities.{city.slot}.name=Town{dice.randrange(99)}",
+            f"civs.{unit.civ.slot}.units.new={dice.randrange(28)}@{near}",
+            f"{own}.position={near}",
+            f"{own}.position={dice.choice(unit.position.around())}",
+            f"{own}.type=none",
+            f"{own}.type={dice.randrange(28)}",
+            f"tiles.{near}.terrain={dice.choice([1, 1, *tables.TERRAIN])}",
+            f"tiles.{near}.{dice.choice(WORKS)}={dice.random() < 0.7}",
+            f"tiles.{near}.explored.human=true",
+            f"civs.{civ.slot}.name=Folk{dice.randrange(99)}",
+            f"civs.{civ.slot}.active=false",
+            f"game.human={civ.slot}",
+        ]
+    )
+
+
+def found(save):
+    return {(finding.code, finding.path) for finding in check(save)}
+
+
+@pytest.mark.parametrize(
+    "path", [DEMO, *WORLDS[:8], *REAL_SAVES[::2]], ids=lambda p: f"{p.parent.name}-{p.stem}"
+)
+def test_check_finds_nothing_new_after_any_edit(path):
+    save, dice, made = civtools.load(path), random.Random(path.name), 0
+    known = found(save)
+    while made < 12 and save.cities and save.units:
+        edit = random_edit(save, dice)
+        try:
+            save = edited(save, edit)
+        except CivError:
+            continue
+        now = found(save)
+        assert now <= known, edit
+        known, made = now, made + 1
+    assert made
+
+
+def test_a_city_goes_with_its_defenders_and_without_its_palace(demo):
+    after = edited(demo, "cities.Athens.owner=Romans")
+    athens = after.cities["Athens"]
+    assert (athens.owner, athens.tile.occupier_slot, athens.has_palace) == (1, 1, False)
+    (defender,) = after.human.units.at(athens.position)
+    assert (defender.title, defender.fortified, defender.home) == ("Phalanx", True, athens.slot)
+    assert len(after.civs["Greeks"].capitals) == 1
+    assert len(after.units) == len(demo.units)
+    assert athens.slot not in {unit.home for unit in after.civs["Greeks"].units}
+    assert (after.human.city_count, after.civs["Greeks"].city_count) == (5, 7)
+
+
+def test_a_stale_counter_stays_exactly_as_stale(demo):
+    demo.civs["Greeks"].city_count = 20
+    assert edited(demo, "cities.Sparta.owner=Romans").civs["Greeks"].city_count == 19
+
+
+def test_the_palace_moves(demo):
+    greeks = edited(demo, "cities.Sparta.buildings.Palace=true").civs["Greeks"]
+    assert ([city.name for city in greeks.capitals], greeks.start_x) == (["Sparta"], 53)
+
+
+def test_x_and_y_make_one_move(demo):
+    after = edited(demo, "civs.1.units.4.x=12", "civs.1.units.4.y=12")
+    assert after.human.units[4].position == (12, 12)
+    assert after.tiles[12, 12].unit_flag
+    assert (after.human.units[5].next, after.tiles[12, 22].occupier) == (
+        -1,
+        demo.tiles[12, 22].occupier,
+    )
+
+
+def test_cargo_goes_with_its_ship():
+    save = arena()
+    put_unit(save.human, "Trireme", 60, 10)
+    save = edited(save, "civs.1.units.0.position=60,10", "civs.1.units.1.position=65,20")
+    assert [unit.position for unit in save.human.units] == [(65, 20)] * 2
+    with pytest.raises(CivError, match="no room for the cargo"):
+        edited(save, "civs.1.units.1.type=Ironclad")
+    assert len(edited(save, "civs.1.units.1.type=none").human.units) == 0
+
+
+def test_a_wild_unit_can_be_brought_back_or_removed(demo):
+    demo.human.units[6].x = demo.human.units[6].y = 200
+    findings = check(edited(demo, "civs.1.units.6.position=21,17"))
+    assert [finding for finding in findings if finding.severity != "note"] == []
+    assert not edited(demo, "civs.1.units.6.type=none").human.units[6].in_use
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        ("civs.1.units.0.position=0,25", "ocean"),
+        ("civs.1.units.0.position=24,23", "foreign city"),
+        ("civs.1.units.0.position=26,25", "units of the Greeks"),
+        ("civs.1.units.new=Trireme@21,20", "needs ocean"),
+        ("civs.3.units.new=Legion@21,20", "not in the game"),
+        ("tiles.18,20.terrain=Ocean", "Rome stands"),
+        ("tiles.38,22.terrain=Plains", "Trireme"),
+        ("civs.Romans.active=false", "human slot"),
+        ("cities.Rhodes.owner=Barbarians", "Great Library"),
+    ],
+)
+def test_edits_that_would_do_harm_are_refused(demo, edit, message):
+    demo.wonders["Great Library"] = demo.cities["Rhodes"].slot
+    with pytest.raises(CivError, match=message):
+        edited(demo, edit)
+
+
+def test_new_land_joins_a_continent_or_starts_one(demo):
+    coast = next(
+        t.position
+        for t in demo.tiles
+        if t.position.y == 25 and demo.tiles[t.position.x + 1, 25].terrain != 1
+    )
+    after = edited(demo, f"tiles.{coast}.terrain=Hills", "tiles.0,30.terrain=Hills")
+    continent = demo.cities["Rome"].tile.continent
+    assert after.tiles[coast].continent == continent
+    assert after.game.continent_size[continent] == demo.game.continent_size[continent] + 1
+    assert after.game.continent_size[after.tiles[0, 30].continent] == 1
+
+
+def test_works_follow_the_games_pairs(demo):
+    edits = [f"tiles.19,21.{work}=true" for work in ("irrigation", "mine", "railroad", "pollution")]
+    after = edited(demo, *edits)
+    assert civtools.get(after, "tiles.19,21.seen_works") == ["mine", "road"]
+    assert after.game.polluted_tiles == 1
+
+
+def test_a_shared_name_is_changed_for_one_city(demo):
+    ur, uruk = demo.cities["Ur"], demo.cities["Uruk"]
+    uruk.name_id = ur.name_id
+    after = edited(demo, f"cities.{uruk.slot}.name=Eridu")
+    assert (after.cities[ur.slot].name, after.cities[uruk.slot].name) == ("Ur", "Eridu")
+
+
+@pytest.mark.parametrize("heir", [None, "Chinese"])
+def test_a_freed_slot_takes_the_next_rebels(demo, heir):
+    after = civtools.free_slot(demo, "Babylonians", heir).after
+    assert len(after.cities) == len(demo.cities) - (0 if heir else 6)
+    assert check(after) == []
+    assert civtools.replay(after, "Athens").rebels == 2
+
+
+def test_the_old_humans_packed_defenders_come_out(demo):
+    demo.cities["Rome"].garrison[0] = 2 | tables.GARRISON_VETERAN
+    after = edited(demo, "game.human=Barbarians")
+    assert [unit.veteran for unit in after.civs[1].units.at((18, 20))] == [False, True]
+    assert (after.game.human_mask.bits, list(after.cities["Rome"].garrison)) == (1, [255, 255])
+
+
+@pytest.mark.parametrize(
+    ("command", "path", "value"),
+    [
+        ("give-city Sparta Romans", "cities.Sparta.owner", "Romans"),
+        ("move-palace Sparta", "cities.Athens.buildings.Palace", False),
+        ("add-unit Romans Legion 21,20", "civs.1.units.8.position", "21,20"),
+        ("move-unit Romans 0 21,20", "tiles.21,20.occupier.unit_flag", True),
+        ("remove-unit Romans 0", "tiles.18,20.occupier.unit_flag", False),
+        ("reveal-map", "tiles.70,20.minimap", "land"),
+        ("free-slot Egyptians --heir Romans", "cities.Giza.owner", "Romans"),
+        ("seat-human Babylonians --redraw", "tiles.50,15.seen_works", ["city", "road"]),
+    ],
+)
+def test_edit_commands(here, command, path, value):
+    name, *arguments = command.split()
+    assert run("edit", name, "DEMO.SVE", *arguments, "-o", "OUT.SVE").exit_code == 0
+    after = civtools.load("OUT.SVE")
+    assert (civtools.get(after, path), check(after)) == (value, [])
