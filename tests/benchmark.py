@@ -161,8 +161,8 @@ def journals(ticks, folder):
             journal.record(ticks, JsonState(b"[%d]" % number))
 
     def run():
-        with open_sources(paths, ()) as (sources, rules):
-            assert compare(sources, rules).first_divergence == ticks
+        with open_sources(paths, ()) as (sources, ignored):
+            assert compare(sources, ignored).first_divergence == ticks
 
     return run
 

@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from civformats.errors import CivError
 from civtools.common.wording import printable
 from civtools.desync.divergence import compare
-from civtools.desync.formats.state import Rules
+from civtools.desync.formats.state import IgnoredPaths
 from civtools.desync.sources import Source
 
 VERSION = 1
 
 
-def make_bundle(sources: Sequence[Source], rules: Rules) -> bytes:
-    found = compare(sources, rules)
+def make_bundle(sources: Sequence[Source], ignored: IgnoredPaths) -> bytes:
+    found = compare(sources, ignored)
     if not found.diverged:
         raise CivError("the peers are in sync, so there is nothing to bundle")
     moments = {"last-agreed": found.last_agreed, "first-divergent": found.first_divergence}
@@ -42,7 +42,7 @@ def make_bundle(sources: Sequence[Source], rules: Rules) -> bytes:
         )
         lines += [f"Note at tick {note.tick} from {note.peer}: {note.text}" for note in notes]
         names = {folder: source.name for folder, source in folders.items()}
-        document = {"version": VERSION, "peers": names, "ignore": list(rules), **found.to_json()}
+        document = {"version": VERSION, "peers": names, "ignore": list(ignored), **found.to_json()}
         archive.writestr("diff.json", json.dumps(document, indent=2))
         archive.writestr("diff.txt", "".join(f"{printable(line)}\n" for line in lines))
     return file.getvalue()

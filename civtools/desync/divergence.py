@@ -9,7 +9,7 @@ from civformats.errors import CivError
 from civtools.common.wording import counted, listed
 from civtools.desync.diff.changes import Diff
 from civtools.desync.diff.states import diff
-from civtools.desync.formats.state import Rules
+from civtools.desync.formats.state import IgnoredPaths
 from civtools.desync.sources import Source
 
 _GROWTH_SAMPLES = 8
@@ -123,7 +123,9 @@ def _require_one_algorithm(sources: Sequence[Source]) -> None:
                 )
 
 
-def compare(sources: Sequence[Source], rules: Rules = (), at: int | None = None) -> Comparison:
+def compare(
+    sources: Sequence[Source], ignored: IgnoredPaths = (), at: int | None = None
+) -> Comparison:
     """Every tick is looked at, as states can part and agree again. `at` is a known divergence."""
     _require_one_algorithm(sources)
     agreed: list[int] = []
@@ -149,7 +151,9 @@ def compare(sources: Sequence[Source], rules: Rules = (), at: int | None = None)
         if first in source.checksums:
             by_checksum.setdefault(source.checksums[first], []).append(source)
     groups = sorted(by_checksum.values(), key=len, reverse=True)
-    diffs = [pair for group in groups[1:] if (pair := _diff_groups(groups[0], group, first, rules))]
+    diffs = [
+        pair for group in groups[1:] if (pair := _diff_groups(groups[0], group, first, ignored))
+    ]
     return Comparison(
         first,
         max((tick for tick in agreed if tick < first), default=None),
@@ -158,7 +162,7 @@ def compare(sources: Sequence[Source], rules: Rules = (), at: int | None = None)
         sum(tick < first for tick in unknown),
         [source.name for source in sources if first not in source.checksums],
         diffs,
-        list(_growth(sources, diffs[0], first, rules)) if diffs else [],
+        list(_growth(sources, diffs[0], first, ignored)) if diffs else [],
         next((tick for tick in agreed if tick > first), None),
     )
 
@@ -168,17 +172,19 @@ def _span(source: Source) -> str:
     return f"ticks {min(ticks)} to {max(ticks)}" if ticks else "none"
 
 
-def _diff_groups(old: list[Source], new: list[Source], tick: int, rules: Rules) -> PairDiff | None:
+def _diff_groups(
+    old: list[Source], new: list[Source], tick: int, ignored: IgnoredPaths
+) -> PairDiff | None:
     """Any peer of a group will do that has the state."""
     a, b = (
         next(((each.name, state) for each in group if (state := each.state(tick))), None)
         for group in (old, new)
     )
-    return PairDiff(a[0], b[0], diff(a[1], b[1], rules)) if a and b else None
+    return PairDiff(a[0], b[0], diff(a[1], b[1], ignored)) if a and b else None
 
 
 def _growth(
-    sources: Sequence[Source], first: PairDiff, start: int, rules: Rules
+    sources: Sequence[Source], first: PairDiff, start: int, ignored: IgnoredPaths
 ) -> Iterator[Growth]:
     """The next few ticks, then ever wider steps to the last."""
     a, b = (next(each for each in sources if each.name == name) for name in first[:2])
@@ -189,5 +195,5 @@ def _growth(
         if a.checksums[tick] == b.checksums[tick]:
             yield Growth(tick, 0)
         else:
-            pair = _diff_groups([a], [b], tick, rules)
+            pair = _diff_groups([a], [b], tick, ignored)
             yield Growth(tick, len(list(pair.diff.leaves())) if pair else None)

@@ -9,8 +9,8 @@ from civformats.errors import CivError
 from civtools.common.errors import concerning
 from civtools.desync.formats.state import (
     BytesState,
+    IgnoredPaths,
     JsonState,
-    Rules,
     SaveState,
     State,
     kind_of_file,
@@ -69,7 +69,9 @@ def expand(paths: Iterable[Path]) -> Iterator[Path]:
             raise CivError(f"{path}: it holds no saves, and no files with a tick in their names")
 
 
-def index_states(paths: Iterable[Path], rules: Rules, tick: int | None = None) -> dict[int, Path]:
+def index_states(
+    paths: Iterable[Path], ignored: IgnoredPaths, tick: int | None = None
+) -> dict[int, Path]:
     """By rising tick. An autosave goes before a manual save of its turn, which is made later."""
     found: dict[int, Path] = {}
     for path in sorted(expand(paths), key=lambda path: not _AUTOSAVE.fullmatch(path.name)):
@@ -79,7 +81,7 @@ def index_states(paths: Iterable[Path], rules: Rules, tick: int | None = None) -
             _AUTOSAVE.fullmatch(first.name) and not _AUTOSAVE.fullmatch(path.name)
         ):
             continue
-        if read_state(first).checksum(rules) != read_state(path).checksum(rules):
+        if read_state(first).checksum(ignored) != read_state(path).checksum(ignored):
             raise CivError(
                 f"{path}: it differs from {first}, and both are tick {at}; move one away"
             )

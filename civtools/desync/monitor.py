@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from civformats.errors import CivError
 from civtools.desync.diff.changes import Diff
 from civtools.desync.diff.states import diff
-from civtools.desync.formats.state import as_state, normal_rules
+from civtools.desync.formats.state import as_state, normal_paths
 from civtools.desync.journal.journal import Entry, Journal, Reload, is_checksum, require_tick
 from civtools.desync.journal.packing import unpack
 
@@ -46,7 +46,7 @@ class SyncMonitor:
         if self._journal:
             with self._journal.db.transaction():
                 self._journal.rename(name)
-                self._journal.use_rules(normal_rules(ignore))
+                self._journal.use_ignored(normal_paths(ignore))
                 self._journal.suspend_all()
                 for peer in {*([peers] if isinstance(peers, str) else peers)} - {name}:
                     self._journal.admit(peer)
@@ -108,5 +108,5 @@ class SyncMonitor:
         """The diff from this peer's state to another's. The journal keeps both."""
         journal, theirs = self._require_journal(), unpack(packed_state)
         with journal.db.transaction():
-            journal.backlog.hold(tick, theirs.checksum(journal.rules), theirs)
-        return diff(unpack(self.packed_state(tick)), theirs, journal.rules)
+            journal.backlog.hold(tick, theirs.checksum(journal.ignored), theirs)
+        return diff(unpack(self.packed_state(tick)), theirs, journal.ignored)

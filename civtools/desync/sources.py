@@ -13,10 +13,10 @@ from civtools.common.files import os_errors, read_text
 from civtools.desync.folders import index_states
 from civtools.desync.formats.state import (
     BytesState,
-    Rules,
+    IgnoredPaths,
     State,
     kind_of_file,
-    normal_rules,
+    normal_paths,
     read_state,
 )
 from civtools.desync.journal.backlog import OWN
@@ -63,18 +63,18 @@ def _is_journal(path: Path) -> bool:
             return file.read(len(MAGIC)) == MAGIC
 
 
-def _under_rules(source: Source, rules: Rules) -> Source:
+def _ignoring(source: Source, ignored: IgnoredPaths) -> Source:
     """Ticks whose states are gone cannot be checksummed anew, and become unknown."""
     states = ((tick, source.state(tick)) for tick in source.checksums)
     return source._replace(
-        checksums={tick: state.checksum(rules) for tick, state in states if state}
+        checksums={tick: state.checksum(ignored) for tick, state in states if state}
     )
 
 
-def _plain_source(path: Path, rules: Rules) -> Source:
+def _plain_source(path: Path, ignored: IgnoredPaths) -> Source:
     if path.is_dir():
-        files = index_states([path], rules)
-        checksums = {tick: read_state(file).checksum(rules) for tick, file in files.items()}
+        files = index_states([path], ignored)
+        checksums = {tick: read_state(file).checksum(ignored) for tick, file in files.items()}
         return Source(path.resolve().name, checksums, lambda tick: read_state(files[tick]))
     if kind_of_file(path) is not BytesState:
         raise CivError(f"{path}: this is one state; give its folder, or use `civtools diff`")
@@ -84,30 +84,34 @@ def _plain_source(path: Path, rules: Rules) -> Source:
 
 
 @contextmanager
-def open_sources(paths: Sequence[Path], ignore: Rules) -> Iterator[tuple[list[Source], Rules]]:
+def open_sources(
+    paths: Sequence[Path], ignore: IgnoredPaths
+) -> Iterator[tuple[list[Source], IgnoredPaths]]:
     """With the rules in force: those given, else the journals'. A lone journal brings its peers."""
     with ExitStack() as stack:
         journals = {path: stack.enter_context(Journal(path)) for path in paths if _is_journal(path)}
-        recorded = {journal.rules for journal in journals.values()}
+        recorded = {journal.ignored for journal in journals.values()}
         if len(recorded) > 1 and not ignore:
             names = " and ".join(map(str, journals))
             raise CivError(
                 f"{names} were made with different ignore rules; give the --ignore to use"
             )
-        rules = normal_rules(ignore) or next(iter(recorded), ())
+        ignored = normal_paths(ignore) or next(iter(recorded), ())
         sources = []
         for path in paths:
             if path not in journals:
-                sources.append(_plain_source(path, rules))
+                sources.append(_plain_source(path, ignored))
                 continue
             journal = journals[path]
             found = [journal_source(journal)] if paths[1:] else journal_sources(journal)
             sources += (
-                found if journal.rules == rules else [_under_rules(each, rules) for each in found]
+                found
+                if journal.ignored == ignored
+                else [_ignoring(each, ignored) for each in found]
             )
         if len(sources) < 2:
             raise CivError(f"{paths[0]}: it speaks for one peer only; name another source")
-        yield _with_distinct_names(sources, paths), rules
+        yield _with_distinct_names(sources, paths), ignored
 
 
 def _with_distinct_names(sources: list[Source], paths: Sequence[Path]) -> list[Source]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from civformats.errors import CivError
 from civtools.common.files import discard
 from civtools.desync.folders import index_states
-from civtools.desync.formats.state import Rules, read_state
+from civtools.desync.formats.state import IgnoredPaths, read_state
 from civtools.desync.journal.journal import Entry, Journal, is_checksum
 from civtools.desync.sources import open_sources
 
@@ -17,7 +17,7 @@ def record_files(
     *,
     tick: int | None = None,
     name: str | None = None,
-    ignore: Rules = (),
+    ignore: IgnoredPaths = (),
     reloaded: bool = False,
 ) -> list[Entry]:
     """All of them or none. Without `ignore`, the journal's own rules hold."""
@@ -26,8 +26,8 @@ def record_files(
         with Journal(path, create=True) as journal, journal.db.transaction():
             if name is not None:
                 journal.rename(name)
-            journal.use_rules(ignore or journal.rules)
-            files = index_states(states, journal.rules, tick)
+            journal.use_ignored(ignore or journal.ignored)
+            files = index_states(states, journal.ignored, tick)
             return [_record_file(journal, at, file, reloaded) for at, file in files.items()]
     except BaseException:
         if is_new:

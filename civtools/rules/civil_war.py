@@ -113,7 +113,7 @@ def _sum_continents(play: Play, civ: Civ, capital: City) -> events.ContinentSums
 def _clear_slot(play: Play, rebels: Civ) -> bool:
     """[5] The write-up misses that the game clears the active bit first."""
     active = play.save.game.active_mask
-    if play.rules == "game":
+    if play.account == "game":
         active.discard(rebels.slot)
     if not spawn(play, rebels, for_rebels=True):
         return False
@@ -174,7 +174,7 @@ def _declare_war(play: Play, loyalists: Civ, rebels: Civ) -> None:
     """[13-15]"""
     rebels.last_audience = word(play.save.game.turn - 8)
     loyalists.diplomacy[rebels.slot].contact = rebels.diplomacy[loyalists.slot].contact = True
-    holder, target = (rebels, loyalists) if play.rules == "game" else (loyalists, rebels)
+    holder, target = (rebels, loyalists) if play.account == "game" else (loyalists, rebels)
     holder.diplomacy[target.slot].vendetta = True
     play.tell(events.Vendetta(CivRef.of(holder), CivRef.of(target)))
 

@@ -4,16 +4,17 @@ from civtools.model.save import Save
 from civtools.rules.arithmetic import Dice
 from civtools.rules.events import Event
 
-RuleSet = Literal["game", "writeup"]
+# Whose account of a civil war to follow: the game's code, or the forum write-up.
+Account = Literal["game", "writeup"]
 E = TypeVar("E")
 
 
 class Play:
     """A save with rules at work on it: the dice, and the events so far."""
 
-    def __init__(self, save: Save, seed: int = 0, rules: RuleSet = "game") -> None:
+    def __init__(self, save: Save, seed: int = 0, account: Account = "game") -> None:
         self.save = save
-        self.rules = rules
+        self.account = account
         self.dice = Dice(seed)
         self.events: list[Event] = []
         self.left_to_chance: list[str] = []

@@ -96,10 +96,10 @@ def test_one_field_across_many_records_is_one_finding_that_holds_them_all():
 @pytest.mark.parametrize(
     "rule", ["ships.*.hp", "ships[*].hp", "ships", "ships.id=3", "ships.3.hp", "*"]
 )
-def test_ignoring(rule):
+def test_ignoring(path):
     new = ships()
     new["ships"][3]["hp"] = 1
-    assert (found(ships(), new, [rule]), len(found(ships(), new, ["ships.*.name"]))) == ([], 1)
+    assert (found(ships(), new, [path]), len(found(ships(), new, ["ships.*.name"]))) == ([], 1)
 
 
 def test_bytes():
@@ -120,7 +120,7 @@ documents = st.recursive(
     lambda inner: st.lists(inner, max_size=5) | st.dictionaries(keys, inner, max_size=4),
     max_leaves=12,
 )
-rules = st.lists(
+ignored = st.lists(
     st.lists(st.sampled_from(["*", "a", "0", "1", "id", "id=1"]), min_size=1, max_size=3).map(
         ".".join
     ),
@@ -151,7 +151,7 @@ def near_twins(draw):
 
 
 @settings(max_examples=500)
-@given(near_twins(), rules)
+@given(near_twins(), ignored)
 def test_checksums_differ_exactly_when_the_diff_finds_something(states, ignore):
     old, new = states
     ignore = sorted(set(ignore))

@@ -83,12 +83,12 @@ def test_a_reload_voids_the_old_ticks_for_everyone(journal):
 
 def test_new_ignore_rules_need_all_states(journal):
     journal.record(1, as_state({"a": 1, "clock": 5}))
-    journal.use_rules(["clock"])
+    journal.use_ignored(["clock"])
     assert journal.checksums() == {1: as_state({"a": 1}).checksum()}
     for tick in range(2, 12):
         journal.receive("bob", [journal.record(tick, state(tick))[0]])
     with pytest.raises(CivError, match="other --ignore rules"):
-        journal.use_rules([])
+        journal.use_ignored([])
 
 
 WRITER = """

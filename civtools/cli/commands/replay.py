@@ -10,7 +10,7 @@ from civtools.common.errors import concerning
 from civtools.common.files import require_suffix, staged_file
 from civtools.jobs.replay.replay import Replay, replay
 from civtools.rules.events import CitiesHandedOver
-from civtools.rules.play import RuleSet
+from civtools.rules.play import Account
 from civtools.storage.pair import load
 
 _MARGIN = 22
@@ -25,7 +25,7 @@ _MARGIN = 22
 @click.option("--steal", metavar="ADVANCE", help="The advance to take; else the computer's pick.")
 @click.option(
     "--rules",
-    type=click.Choice(get_args(RuleSet), case_sensitive=False),
+    type=click.Choice(get_args(Account), case_sensitive=False),
     default="game",
     show_default=True,
     help="As the game does it, or as the forum write-up says.",
@@ -39,7 +39,7 @@ def replay_command(
     unit: int | None,
     seed: int,
     steal: str | None,
-    rules: RuleSet,
+    rules: Account,
     report: Path | None,
     output: Path | None,
     in_place: bool,

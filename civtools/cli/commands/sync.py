@@ -125,8 +125,8 @@ def compare_command(
     Example:
       civtools sync compare run/alice run/bob
     """
-    with open_sources(sources, ignore) as (opened, rules):
-        found = compare(opened, rules)
+    with open_sources(sources, ignore) as (opened, ignored):
+        found = compare(opened, ignored)
     show_comparison(found, as_json, everything)
 
 
@@ -146,8 +146,8 @@ def bundle_command(
       civtools sync bundle run/alice run/bob -o desync.zip
     """
     require_suffix(output, ".zip")
-    with open_sources(sources, ignore) as (opened, rules):
-        write_file(output, make_bundle(opened, rules), force=force)
+    with open_sources(sources, ignore) as (opened, ignored):
+        write_file(output, make_bundle(opened, ignored), force=force)
     announce(output, as_json)
 
 

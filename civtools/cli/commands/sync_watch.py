@@ -13,7 +13,7 @@ from civtools.cli.options import FILE, all_option, ignore_option, json_option
 from civtools.cli.views.screen import Screen
 from civtools.cli.views.sync import show_comparison
 from civtools.common import limits
-from civtools.desync.formats.state import normal_rules
+from civtools.desync.formats.state import normal_paths
 from civtools.desync.journal.journal import Journal
 
 
@@ -107,7 +107,7 @@ def watch_command(
     if (listen is None) == (join is None):
         raise click.UsageError("Give either --listen or --join.")
     options = Options(
-        address=Address.parse(listen or join or ""), ignore=normal_rules(ignore), **given
+        address=Address.parse(listen or join or ""), ignore=normal_paths(ignore), **given
     )
     options.validate()
     screen = Screen(stderr=as_json)

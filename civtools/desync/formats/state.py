@@ -23,10 +23,10 @@ from civtools.paths.nodes import Span
 from civtools.paths.tree import Root, get
 from civtools.storage import pair
 
-Rules = Sequence[str]
+IgnoredPaths = Sequence[str]
 
 
-def normal_rules(paths: Iterable[str]) -> tuple[str, ...]:
+def normal_paths(paths: Iterable[str]) -> tuple[str, ...]:
     """Ignore rules in one spelling and order, so that two peers' can be compared."""
     paths = [paths] if isinstance(paths, str) else paths
     return tuple(sorted({join_path(*split_path(path)) for path in paths}))
@@ -36,7 +36,7 @@ class State(ABC):
     kind: ClassVar[str]
 
     @abstractmethod
-    def canonical(self, ignore: Rules) -> bytes:
+    def canonical(self, ignore: IgnoredPaths) -> bytes:
         """Equal for two states exactly where their diff is empty."""
 
     @abstractmethod
@@ -49,7 +49,7 @@ class State(ABC):
     @abstractmethod
     def get(self, path: str) -> Any: ...
 
-    def checksum(self, ignore: Rules = ()) -> str:
+    def checksum(self, ignore: IgnoredPaths = ()) -> str:
         return hashlib.sha256(self.canonical(ignore)).hexdigest()
 
 
@@ -60,13 +60,13 @@ class JsonState(State):
         self.data = data
         self.value = jsondata.parse_json(data)
 
-    def visible(self, ignore: Rules) -> Any:
+    def visible(self, ignore: IgnoredPaths) -> Any:
         value = self.value
-        for rule in ignore:
-            value = jsondata.without(value, split_path(rule))
+        for path in ignore:
+            value = jsondata.without(value, split_path(path))
         return value
 
-    def canonical(self, ignore: Rules) -> bytes:
+    def canonical(self, ignore: IgnoredPaths) -> bytes:
         return jsondata.canonical_text(self.visible(ignore)).encode()
 
     def files(self) -> dict[str, bytes]:
@@ -98,7 +98,7 @@ class BytesState(State):
             return None
         return slice(int(match[1]), int(match[2] or match[1]) + 1)
 
-    def canonical(self, ignore: Rules) -> bytes:
+    def canonical(self, ignore: IgnoredPaths) -> bytes:
         data = bytearray(self.data)
         for span in filter(None, map(self._range, ignore)):
             data[span] = bytes(len(data[span]))
@@ -131,11 +131,11 @@ class SaveState(State):
             for node in Root(self.save).select(split_path(path), free_slots=True):
                 yield from node.spans()
 
-    def masks(self, ignore: Rules) -> tuple[int, int]:
+    def masks(self, ignore: IgnoredPaths) -> tuple[int, int]:
         """The ignored bits of the SVE and of the picture, each as one long number."""
         masks = bytearray(len(self.save.sve)), bytearray(PICTURE_SIZE)
-        for rule in ignore:
-            for in_map, offset, size, bits in self._spans(rule):
+        for path in ignore:
+            for in_map, offset, size, bits in self._spans(path):
                 for index, byte in enumerate(bits or b"\xff" * size, start=offset):
                     masks[in_map][index] |= byte
         return int.from_bytes(masks[0]), int.from_bytes(masks[1])
@@ -143,7 +143,7 @@ class SaveState(State):
     def buffers(self) -> list[bytearray]:
         return [self.save.sve, self.save.pixels] if self.save.has_map else [self.save.sve]
 
-    def canonical(self, ignore: Rules) -> bytes:
+    def canonical(self, ignore: IgnoredPaths) -> bytes:
         sve, *pictures = (
             (int.from_bytes(buffer) & ~mask).to_bytes(len(buffer))
             for buffer, mask in zip(self.buffers(), self.masks(ignore), strict=False)

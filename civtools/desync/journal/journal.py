@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from civformats.errors import CivError
 from civtools.common import limits
-from civtools.desync.formats.state import State, normal_rules
+from civtools.desync.formats.state import State, normal_paths
 from civtools.desync.journal.backlog import OWN, Backlog
 from civtools.desync.journal.database import Database
 
@@ -91,16 +91,16 @@ class Journal:
             self.forget(name)
 
     @property
-    def rules(self) -> tuple[str, ...]:
+    def ignored(self) -> tuple[str, ...]:
         try:
-            return normal_rules(json.loads(self.setting("ignore") or "[]"))
+            return normal_paths(json.loads(self.setting("ignore") or "[]"))
         except (ValueError, TypeError, AttributeError):
             raise CivError(f"{self.path}: its ignore rules are damaged") from None
 
-    def use_rules(self, rules: Sequence[str]) -> None:
+    def use_ignored(self, ignored: Sequence[str]) -> None:
         """Checksums made under other rules are made anew, which takes their states."""
-        rules = normal_rules(rules)
-        if rules == self.rules:
+        ignored = normal_paths(ignored)
+        if ignored == self.ignored:
             return
         with self.db.transaction():
             for tick, old in self.checksums().items():
@@ -108,14 +108,14 @@ class Journal:
                 if state is None:
                     raise CivError(
                         f"{self.path}: it was made with other --ignore rules "
-                        f"({', '.join(self.rules) or 'none'}); give those, or start a new journal"
+                        f"({', '.join(self.ignored) or 'none'}); give those, or start a new journal"
                     )
-                new = state.checksum(rules)
+                new = state.checksum(ignored)
                 self.backlog.rekey(tick, old, new)
                 query = "UPDATE checksums SET checksum = ? WHERE tick = ? AND peer = ?"
                 self.db.run(query, bytes.fromhex(new), tick, OWN)
             self.db.run("DELETE FROM checksums WHERE peer != ?", OWN)
-            self.set("ignore", json.dumps(rules))
+            self.set("ignore", json.dumps(ignored))
 
     @property
     def peers(self) -> list[str]:
@@ -193,7 +193,7 @@ class Journal:
 
     def record(self, tick: int, state: State) -> tuple[Entry, Reload | None]:
         """Another state for a tick that has one means that the game was reloaded."""
-        checksum = state.checksum(self.rules)
+        checksum = state.checksum(self.ignored)
         with self.db.transaction():
             standing, reload = self.at(require_tick(tick)).get(OWN), None
             if standing == checksum:

@@ -156,8 +156,10 @@ class Listener(Watcher):
             if ours.settings.get(key) != theirs.get(key)
         ]
         if list(ours.ignore) != hello["ignore"]:
-            rules = [", ".join(each) or "nothing" for each in (ours.ignore, hello["ignore"])]
-            differences.append(f"--ignore is {rules[0]} for {self.name} and {rules[1]} for {name}")
+            ignored = [", ".join(each) or "nothing" for each in (ours.ignore, hello["ignore"])]
+            differences.append(
+                f"--ignore is {ignored[0]} for {self.name} and {ignored[1]} for {name}"
+            )
         return f"the settings differ: {'; '.join(differences)}" if differences else None
 
     def _hear(self, name: str, guest: _Guest, message: Message) -> None:

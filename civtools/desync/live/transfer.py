@@ -41,7 +41,7 @@ class Intake:
             state = unpack(packed)
         except CivError as error:
             raise PeerError(f"it sent a state that cannot be read: {error}") from None
-        checksum = state.checksum(self._journal.rules)
+        checksum = state.checksum(self._journal.ignored)
         if checksum not in self._journal.at(self._tick).values():
             raise PeerError("it sent a state that matches no checksum")
         with self._journal.db.transaction():

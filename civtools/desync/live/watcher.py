@@ -73,7 +73,7 @@ class Watcher(ABC):
         self._reported: tuple[int | None, float] = (None, 0.0)
         with journal.db.transaction():
             journal.fewest_peers = options.fewest_peers
-            journal.use_rules(options.ignore)
+            journal.use_ignored(options.ignore)
             journal.rename(options.name)
             for peer in options.forget:
                 journal.forget(peer)
@@ -99,7 +99,7 @@ class Watcher(ABC):
         finally:
             for task in tasks:
                 task.cancel()
-        return compare(journal_sources(self.journal, live=True), self.journal.rules, at=tick)
+        return compare(journal_sources(self.journal, live=True), self.journal.ignored, at=tick)
 
     async def _watch(self) -> None:
         while True:

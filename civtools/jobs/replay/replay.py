@@ -13,7 +13,7 @@ from civtools.model.save import Save
 from civtools.rules import events
 from civtools.rules.capture import capture
 from civtools.rules.events import Staged
-from civtools.rules.play import Play, RuleSet
+from civtools.rules.play import Account, Play
 from civtools.rules.staging import stage
 
 _LEFT_OUT = [
@@ -87,10 +87,10 @@ def replay(
     unit: int | None = None,
     seed: int = 0,
     steal: int | str | None = None,
-    rules: RuleSet = "game",
+    rules: Account = "game",
 ) -> Replay:
     """Let `by` take `city`, exactly as the game does. `save` stays as it is."""
-    if rules not in get_args(RuleSet):
+    if rules not in get_args(Account):
         raise CivError(f"the rules are 'game' or 'writeup', not {rules!r}")
     play = Play(save.copy(), seed, rules)
     target, attacker = play.save.cities[city], play.save.civs[by]
