@@ -11,7 +11,8 @@ from typing import Any
 
 import click
 
-from civformats.errors import CivError
+from civtools.cli.advice import with_advice
+from civtools.common.errors import CivError
 from civtools.common.wording import printable
 
 FAILED, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
@@ -74,7 +75,7 @@ class _Commands(click.Group):
             ctx.exit(INTERRUPTED)
         except (CivError, OSError) as error:
             if not _is_closed_pipe(error):
-                _complain(error)
+                _complain(with_advice(error) if isinstance(error, CivError) else error)
                 ctx.exit(FAILED)
             # Python flushes once more on its way out, and would complain then.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,36 +1,105 @@
+"""What can go wrong, as data: a code, the file and the path concerned, and a cause in words.
+
+No cause names a flag or a command. Each front end adds its own advice, by the code.
+"""
+
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any, Literal
 
-from civformats.errors import CivError, FormatError
-
-__all__ = [
-    "CivError",
-    "FormatError",
-    "MissingMapError",
-    "OutOfRangeError",
-    "UnknownNameError",
-    "concerning",
+# Programs rely on these: never rename one. docs/library.md tells what each means.
+Code = Literal[
+    "bad-argument",
+    "bad-format",
+    "bad-journal",
+    "bad-name",
+    "bad-peer",
+    "bad-source",
+    "bad-syntax",
+    "bad-value",
+    "cut-off",
+    "damaged-save",
+    "desync",
+    "exists",
+    "foreign-city",
+    "ignores-differ",
+    "impossible",
+    "io-error",
+    "is-backup",
+    "missing-map",
+    "needs-secret",
+    "no-such-file",
+    "no-tick",
+    "one-state",
+    "out-of-range",
+    "stale-counters",
+    "tick-recorded",
+    "too-large",
+    "unknown-name",
+    "would-damage",
 ]
+FileName = str | os.PathLike[str]
+
+
+class CivError(Exception):
+    """Something could not be done.
+
+    `code` tells the kind of failure. `file` and `path` tell where it lies, as far as it has a
+    place: `path` is one within a save, an export or a state.
+    """
+
+    code: Code = "impossible"
+
+    def __init__(
+        self,
+        cause: str,
+        code: Code | None = None,
+        *,
+        file: FileName | None = None,
+        path: str | None = None,
+    ) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.code = code or self.code
+        self.file = None if file is None else os.fspath(file)
+        self.path = path
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, (self.file, self.path, self.cause)))
+
+    def to_json(self) -> dict[str, Any]:
+        return {"code": self.code, "file": self.file, "path": self.path, "message": self.cause}
 
 
 class UnknownNameError(CivError, LookupError):
     """A name or path matches nothing, or more than one thing."""
 
+    code: Code = "unknown-name"
+
 
 class OutOfRangeError(CivError, IndexError):
     """An index, position or link leads nowhere. In the rules, that means a damaged save."""
+
+    code: Code = "out-of-range"
 
 
 class MissingMapError(CivError):
     """The work needs the MAP, and the save came without one."""
 
+    code: Code = "missing-map"
+
 
 @contextmanager
-def concerning(subject: object) -> Iterator[None]:
-    """Put the file or path in question in front of an error's message."""
+def concerning(
+    file: FileName | None = None, *, path: str | None = None, detail: str = ""
+) -> Iterator[None]:
+    """Give the errors of a block the file and path that they lack, and a detail such as a line."""
     try:
         yield
     except CivError as error:
-        if not str(error).startswith(f"{subject}:"):
-            error.args = (f"{subject}: {error}",)
+        if error.file is None:
+            error.file = None if file is None else os.fspath(file)
+            error.path = error.path or path
+            error.cause = f"{detail}: {error.cause}" if detail else error.cause
         raise

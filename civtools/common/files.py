@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from civformats.errors import CivError
+from civtools.common.errors import CivError, Code
 
 
 @contextmanager
@@ -15,17 +15,20 @@ def os_errors(path: Path, doing: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise CivError(f"{path}: could not {doing}: {error.strerror or error}") from error
+        code: Code = "no-such-file" if isinstance(error, FileNotFoundError) else "io-error"
+        raise CivError(f"could not {doing}: {error.strerror or error}", code, file=path) from error
 
 
 def read_file(path: Path, limit: int) -> bytes:
     with os_errors(path, "read it"):
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise CivError(f"{path}: this is not a file")
+            raise CivError("this is not a file", "bad-name", file=path)
         if status.st_size > limit:
             raise CivError(
-                f"{path}: too large: {status.st_size:,} bytes, past the limit of {limit:,}"
+                f"too large: {status.st_size:,} bytes, past the limit of {limit:,}",
+                "too-large",
+                file=path,
             )
         return path.read_bytes()
 
@@ -34,7 +37,9 @@ def read_text(path: Path, limit: int) -> str:
     try:
         return read_file(path, limit).decode("utf-8-sig")
     except UnicodeError:
-        raise CivError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
+        raise CivError(
+            "this is not UTF-8 text; save it as UTF-8", "bad-format", file=path
+        ) from None
 
 
 def stage(target: Path, data: bytes) -> Path:
@@ -65,11 +70,11 @@ def refuse_to_replace(path: Path, force: bool) -> None:
     if not os.path.lexists(path):
         return
     if path.is_dir():
-        raise CivError(f"{path}: this is a folder")
+        raise CivError("this is a folder", "bad-name", file=path)
     if not force:
-        raise CivError(f"{path}: it exists already; add --force to replace it")
+        raise CivError("it exists already", "exists", file=path)
     if path.exists() and not path.is_file():
-        raise CivError(f"{path}: this is not a file")
+        raise CivError("this is not a file", "bad-name", file=path)
     # A rename would go through, but whoever marked the file read-only meant it to stay.
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, f"{path.name} is read-only")
@@ -96,7 +101,7 @@ def write_file(path: Path, data: bytes, *, force: bool = False) -> None:
 
 
 def require_suffix(path: Path, *suffixes: str) -> Path:
-    """Besides, this keeps a slip with `--force` from replacing a save with a page."""
+    """Refuse a name with another suffix, which also keeps a page from replacing a save."""
     if path.suffix.lower() not in suffixes:
-        raise CivError(f"{path}: the name must end in {suffixes[0]}")
+        raise CivError(f"the name must end in {suffixes[0]}", "bad-name", file=path)
     return path

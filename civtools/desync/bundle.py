@@ -5,7 +5,7 @@ import json
 import zipfile
 from collections.abc import Sequence
 
-from civformats.errors import CivError
+from civtools.common.errors import CivError
 from civtools.common.wording import printable
 from civtools.desync.divergence import compare
 from civtools.desync.formats.state import IgnoredPaths
@@ -17,7 +17,7 @@ VERSION = 1
 def make_bundle(sources: Sequence[Source], ignored: IgnoredPaths) -> bytes:
     found = compare(sources, ignored)
     if not found.diverged:
-        raise CivError("the peers are in sync, so there is nothing to bundle")
+        raise CivError("the peers are in sync, so there is nothing to bundle", "bad-source")
     moments = {"last-agreed": found.last_agreed, "first-divergent": found.first_divergence}
     lines = [*found.verdict(), *found.aftermath(), ""]
     # A peer's name is a stranger's text, so it never becomes a folder's.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from civformats.errors import CivError
+from civtools.common.errors import CivError
 from civtools.common.wording import counted, listed
 from civtools.desync.diff.changes import Diff
 from civtools.desync.diff.states import diff
@@ -119,7 +119,8 @@ def _require_one_algorithm(sources: Sequence[Source]) -> None:
                     tick for tick, value in source.checksums.items() if len(value) != _SHA256_DIGITS
                 )
                 raise CivError(
-                    f"{source.name}: the checksum at tick {tick} is no SHA-256, as the others are"
+                    f"{source.name}: the checksum at tick {tick} is no SHA-256, as the others are",
+                    "bad-source",
                 )
 
 
@@ -140,7 +141,7 @@ def compare(
     if not divergent:
         if not agreed:
             spans = (f"{s.name} has {_span(s)}" for s in sources)
-            raise CivError(f"the sources have no tick in common: {listed(spans)}")
+            raise CivError(f"the sources have no tick in common: {listed(spans)}", "bad-source")
         return Comparison(
             None, agreed[-1], [[each.name for each in sources]], len(agreed), len(unknown)
         )

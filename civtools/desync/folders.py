@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from civformats.errors import CivError
-from civtools.common.errors import concerning
+from civtools.common.errors import CivError, concerning
 from civtools.desync.formats.state import (
     BytesState,
     IgnoredPaths,
@@ -40,7 +39,7 @@ def tick_of(path: Path, state: State | None = None) -> int:
         tick = number_in_name(path)
     with concerning(path):
         if tick is None:
-            raise CivError("its name has no number to take as the tick; give --tick")
+            raise CivError("its name has no number to take as the tick", "no-tick")
         return require_tick(tick)
 
 
@@ -66,7 +65,11 @@ def expand(paths: Iterable[Path]) -> Iterator[Path]:
         elif files := state_files(path):
             yield from files
         else:
-            raise CivError(f"{path}: it holds no saves, and no files with a tick in their names")
+            raise CivError(
+                "it holds no saves, and no files with a tick in their names",
+                "bad-source",
+                file=path,
+            )
 
 
 def index_states(
@@ -83,6 +86,8 @@ def index_states(
             continue
         if read_state(first).checksum(ignored) != read_state(path).checksum(ignored):
             raise CivError(
-                f"{path}: it differs from {first}, and both are tick {at}; move one away"
+                f"it differs from {first}, and both are tick {at}; move one away",
+                "bad-source",
+                file=path,
             )
     return dict(sorted(found.items()))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from civformats.errors import CivError
+from civtools.common.errors import CivError
 from civtools.desync.diff.changes import Diff
 from civtools.desync.diff.states import diff
 from civtools.desync.formats.state import as_state, normal_paths
@@ -18,7 +18,7 @@ class DesyncError(CivError):
 
     def __init__(self, tick: int, checksums: dict[str, str]) -> None:
         sides = ", ".join(f"{name} {checksum[:8]}" for name, checksum in checksums.items())
-        super().__init__(f"desync at tick {tick}: {sides}")
+        super().__init__(f"desync at tick {tick}: {sides}", "desync")
         self.tick = tick
         self.checksums = checksums
 
@@ -40,7 +40,7 @@ class SyncMonitor:
         enabled: bool = True,
     ) -> None:
         if interval < 1:
-            raise CivError(f"the interval must be 1 or more, not {interval}")
+            raise CivError(f"the interval must be 1 or more, not {interval}", "bad-argument")
         self.name, self.interval = name, interval
         self._journal = Journal(journal, create=True) if enabled else None
         if self._journal:
@@ -77,7 +77,9 @@ class SyncMonitor:
         if self._journal is None or peer == self.name:
             return
         if not is_checksum(checksum):
-            raise CivError(f"{peer!r} sent {str(checksum)[:80]!r}, which is no checksum")
+            raise CivError(
+                f"{peer!r} sent {str(checksum)[:80]!r}, which is no checksum", "bad-peer"
+            )
         self._journal.receive(peer, [Entry(require_tick(tick), checksum, self._journal.era)])
         self._raise_if_divergent(self._journal, tick)
 
@@ -94,14 +96,14 @@ class SyncMonitor:
 
     def _require_journal(self) -> Journal:
         if self._journal is None:
-            raise CivError("this monitor is switched off")
+            raise CivError("this monitor is switched off", "bad-argument")
         return self._journal
 
     def packed_state(self, tick: int) -> bytes:
         """This peer's state at a tick, to send to another after a desync."""
         packed = self._require_journal().own_packed_state(tick)
         if packed is None:
-            raise CivError(f"the journal holds no state for tick {tick}")
+            raise CivError(f"the journal holds no state for tick {tick}", "bad-argument")
         return packed
 
     def explain(self, tick: int, packed_state: bytes) -> Diff:

@@ -6,9 +6,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from civformats.errors import CivError
 from civtools.common import limits
-from civtools.common.errors import concerning
+from civtools.common.errors import CivError, concerning
 from civtools.common.files import os_errors, read_text
 from civtools.desync.folders import index_states
 from civtools.desync.formats.state import (
@@ -77,7 +76,7 @@ def _plain_source(path: Path, ignored: IgnoredPaths) -> Source:
         checksums = {tick: read_state(file).checksum(ignored) for tick, file in files.items()}
         return Source(path.resolve().name, checksums, lambda tick: read_state(files[tick]))
     if kind_of_file(path) is not BytesState:
-        raise CivError(f"{path}: this is one state; give its folder, or use `civtools diff`")
+        raise CivError("this is one state, not a game's run of them", "one-state", file=path)
     text = read_text(path, limits.CHECKSUM_LOG_BYTES)
     with concerning(path):
         return Source(path.stem, parse_log(text))
@@ -93,9 +92,7 @@ def open_sources(
         recorded = {journal.ignored for journal in journals.values()}
         if len(recorded) > 1 and not ignore:
             names = " and ".join(map(str, journals))
-            raise CivError(
-                f"{names} were made with different ignore rules; give the --ignore to use"
-            )
+            raise CivError(f"{names} were made with different ignore rules", "ignores-differ")
         ignored = normal_paths(ignore) or next(iter(recorded), ())
         sources = []
         for path in paths:
@@ -110,7 +107,9 @@ def open_sources(
                 else [_ignoring(each, ignored) for each in found]
             )
         if len(sources) < 2:
-            raise CivError(f"{paths[0]}: it speaks for one peer only; name another source")
+            raise CivError(
+                "it speaks for one peer only; name another source", "bad-source", file=paths[0]
+            )
         yield _with_distinct_names(sources, paths), ignored
 
 
@@ -119,7 +118,9 @@ def _with_distinct_names(sources: list[Source], paths: Sequence[Path]) -> list[S
     if len(counts) == len(sources):
         return sources
     if len({path.resolve() for path in paths}) != len(sources):
-        raise CivError(f"{counts.most_common(1)[0][0]}: the same source is named twice")
+        raise CivError(
+            f"{counts.most_common(1)[0][0]}: the same source is named twice", "bad-source"
+        )
     return [
         source._replace(name=str(path)) if counts[source.name] > 1 else source
         for source, path in zip(sources, paths, strict=True)

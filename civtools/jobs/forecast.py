@@ -163,7 +163,7 @@ def _stale_values(civ: Civ, later: Save, slots: list[events.RebelSlot]) -> Itera
 def _warnings(outlook: Outlook) -> Iterator[str]:
     slot = outlook.slot
     if outlook.damage:
-        yield f"The units cannot be foreseen, as {outlook.damage}. Run `civtools check`."
+        yield f"The units cannot be foreseen, as the save is damaged: {outlook.damage}."
     if slot.is_human:
         yield "The rebel slot is the human's: the human would become the rebels."
     elif slot.alive:

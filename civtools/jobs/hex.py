@@ -63,7 +63,7 @@ def label_all(save: Save) -> list[Labelled]:
 
 
 def label_path(save: Save, path: str) -> list[Labelled]:
-    with concerning(path):
+    with concerning(path=path):
         nodes = Root(save).select(split_path(path))
         rows = [row for node in nodes for row in _rows(node, compact=False)]
         if not rows:

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar, get_args
 
-from civformats.errors import CivError
 from civformats.history import ENTRIES, Kind
 from civformats.layers import PICTURE_SIZE, write_layer
 from civformats.sve import HEIGHT, HISTORY_SIZE, WIDTH, Edition, layout
-from civtools.common.errors import concerning
+from civtools.common.errors import CivError, concerning
 from civtools.desync.formats.jsondata import parse_json
 from civtools.jobs.export.document import FORMAT, MAP_LAYERS, NAMED_TABLES, VERSION, names_from_keys
 from civtools.model.names import unknown_name
@@ -39,13 +38,15 @@ _KINDS = {
 def import_json(data: bytes | str) -> Save:
     document = parse_json(data.encode() if isinstance(data, str) else data)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise CivError("this is not the JSON that `civtools export` writes")
+        raise CivError("this is not a save that civtools has exported", "bad-format")
     if type(document.get("version")) is not int or document["version"] != VERSION:
         version = repr(document.get("version"))[:40]
-        raise CivError(f"version: this civtools reads version {VERSION}, not {version}")
+        raise CivError(
+            f"this civtools reads version {VERSION}, not {version}", "bad-format", path="version"
+        )
     _require_keys(document, _KEYS, "the export")
     if document["edition"] not in get_args(Edition):
-        raise CivError("edition: it must be english or french")
+        raise CivError("it must be english or french", "bad-format", path="edition")
     save = Save(bytes(layout(document["edition"]).size), _map_file(document["map"]))
     if document["map"] is not None:
         for name, origin in MAP_LAYERS.items():
@@ -70,37 +71,43 @@ def import_json(data: bytes | str) -> Save:
 
 def _typed(value: Any, kind: type[T], path: str) -> T:
     if type(value) is not kind:
-        raise CivError(f"{path}: it must be {_KINDS[kind]}, not {repr(value)[:40]}")
+        raise CivError(
+            f"it must be {_KINDS[kind]}, not {repr(value)[:40]}", "bad-format", path=path
+        )
     return value
 
 
 def _require_keys(
     record: dict[str, Any], keys: Collection[str], path: str, optional: str = ""
 ) -> None:
-    with concerning(path):
+    with concerning(path=path):
         for key in record.keys() - {*keys, optional}:
             raise unknown_name("key", key, keys)
         for key in keys:
             if key not in record:
-                raise CivError(f"{key!r} is missing")
+                raise CivError(f"{key!r} is missing", "bad-format")
 
 
 def _hex(text: Any, path: str) -> bytes:
     try:
         return bytes.fromhex(_typed(text, str, path))
     except ValueError:
-        raise CivError(f"{path}: it must be pairs of hex digits") from None
+        raise CivError("it must be pairs of hex digits", "bad-format", path=path) from None
 
 
 def _layer(rows: Any, path: str) -> bytes:
     if len(_typed(rows, list, path)) != HEIGHT:
-        raise CivError(f"{path}: it must have {HEIGHT} rows, not {len(rows)}")
+        raise CivError(f"it must have {HEIGHT} rows, not {len(rows)}", "bad-format", path=path)
     layer = b""
     for y, row in enumerate(rows):
         short = len(_typed(row, str, f"{path}.{y}")) == WIDTH
         layer += _hex("".join(f"0{digit}" for digit in row) if short else row, f"{path}.{y}")
         if len(layer) != (y + 1) * WIDTH:
-            raise CivError(f"{path}.{y}: a row must have {WIDTH} tiles, of one or two hex digits")
+            raise CivError(
+                f"a row must have {WIDTH} tiles, of one or two hex digits",
+                "bad-format",
+                path=f"{path}.{y}",
+            )
     return layer
 
 
@@ -110,7 +117,7 @@ def _map_file(section: Any) -> MapFile | None:
     _require_keys(_typed(section, dict, "map"), MAP_LAYERS, "map", optional="file")
     if "file" not in section:
         return MapFile.encode(bytes(PICTURE_SIZE))
-    with concerning("map.file"):
+    with concerning(path="map.file"):
         return MapFile.decode(_hex(section["file"], "map.file"))
 
 
@@ -122,11 +129,13 @@ def _keys_by_slot(records: Any, table: str) -> dict[int, str]:
 
 
 def _write_leftover(root: Root, address: str, data: bytes) -> None:
-    with concerning(f"leftovers.{address}"):
+    with concerning(path=f"leftovers.{address}"):
         steps = address.split(".")
         (node,) = root.select(steps) if "*" not in steps else [root]
         if not isinstance(node, TextNode | StructNode) or len(data) != len(node.raw()):
-            raise CivError("it must be a text, city or unit, with as many bytes as that has")
+            raise CivError(
+                "it must be a text, city or unit, with as many bytes as that has", "bad-format"
+            )
         (span,) = node.spans()
         root.save.sve[span.offset : span.offset + span.size] = data
 
@@ -139,33 +148,37 @@ def _history(root: Root, entries: Any) -> bytes:
         head = _typed(_typed(entry, dict, path).get("head"), dict, f"{path}.head")
         kind = _number(root.names["event"].find, head.get("kind"), f"{path}.head.kind")
         if kind not in ENTRIES:
-            raise CivError(f"{path}.head.kind: there is no kind {kind}")
+            raise CivError(f"there is no kind {kind}", "bad-format", path=f"{path}.head.kind")
         node = StructNode(root.child("history"), index, ENTRIES[Kind(kind)], start)
         _fill(node, entry, path)
         log += node.raw()
         if len(log) > HISTORY_SIZE:
-            raise CivError(f"{path}: the history holds {HISTORY_SIZE} bytes at most")
+            raise CivError(
+                f"the history holds {HISTORY_SIZE} bytes at most", "bad-format", path=path
+            )
     return log
 
 
 def _number(parse: Callable[[str], int], value: Any, path: str) -> int:
     if not isinstance(value, str):
         return _typed(value, int, path)
-    with concerning(path):
+    with concerning(path=path):
         return parse(value)
 
 
 def _fill(node: Node, value: Any, path: str) -> None:
     if isinstance(node, TextNode):
-        with concerning(path):
+        with concerning(path=path):
             node.write(_typed(value, str, path))
     elif isinstance(node, NumberNode):
         number = _scalar(node, value, path)
-        with concerning(path):
+        with concerning(path=path):
             node.write(number)
     elif isinstance(node, TableNode) and not node.axis:
         if len(_typed(value, list, path)) != node.field.count:
-            raise CivError(f"{path}: it must have {node.field.count} items, not {len(value)}")
+            raise CivError(
+                f"it must have {node.field.count} items, not {len(value)}", "bad-format", path=path
+            )
         for child, item in zip(node.children(), value, strict=True):
             _fill(child, item, f"{path}.{child.key}")
     else:
@@ -176,12 +189,12 @@ def _scalar(node: NumberNode, value: Any, path: str) -> int:
     if isinstance(node, PartNode) and node.is_flag:
         return _typed(value, bool, path)
     if isinstance(node, PackedNode) and isinstance(value, list):
-        with concerning(path):
+        with concerning(path=path):
             return sum({node.flag(str(name)).mask for name in value})
     if isinstance(node, PackedNode) and isinstance(value, dict):
         node.write(0)
         for key, item in value.items():
-            with concerning(path):
+            with concerning(path=path):
                 part = node.find(key)
             _fill(part, item, f"{path}.{key}")
         return node.number
@@ -193,15 +206,17 @@ def _fill_record(node: Node, record: dict[str, Any], path: str) -> None:
     for key, value in record.items():
         if key == "slot" and node.parent.axis:
             if value != node.key:
-                raise CivError(f"{path}.slot: it must be {node.key}, as the key says")
+                raise CivError(
+                    f"it must be {node.key}, as the key says", "bad-format", path=f"{path}.slot"
+                )
             continue
-        with concerning(f"{path}.{key}"):
+        with concerning(path=f"{path}.{key}"):
             child = node.child(key) if key in keys else node.find(key)
             if child.parent is not node or child.key not in keys or child.key in filled:
-                raise CivError("it stands twice, or is no stored field")
+                raise CivError("it stands twice, or is no stored field", "bad-format")
         filled.add(child.key)
         _fill(child, value, f"{path}.{key}")
     for child in (node.child(key) for key in keys if key not in filled):
         if not isinstance(child, StructNode) or child.free_marker is None:
-            raise CivError(f"{path}.{child.label}: it is missing")
+            raise CivError("it is missing", "bad-format", path=f"{path}.{child.label}")
         node.save.sve[child.free_marker] = 0xFF

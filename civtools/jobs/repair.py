@@ -91,7 +91,7 @@ def repair(save: Save) -> Repaired:
             _MENDS[finding.code](after, finding)
     remaining = [finding for finding in check(after) if finding.severity != "note"]
     mended = [finding for finding in found if finding.code in _MENDS and finding not in remaining]
-    unknown = "the right value cannot be known; set it with `patch`"
+    unknown = "the right value cannot be known"
     return Repaired(
         save, after, mended, [(each, _REASONS.get(each.code, unknown)) for each in remaining]
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from civformats.errors import CivError
+from civtools.common.errors import CivError
 from civtools.common.files import discard
 from civtools.desync.folders import index_states
 from civtools.desync.formats.state import IgnoredPaths, read_state
@@ -39,8 +39,7 @@ def _record_file(journal: Journal, tick: int, file: Path, reloaded: bool) -> Ent
     entry, reload = journal.record(tick, read_state(file))
     if reload and not reloaded:
         raise CivError(
-            f"{file}: {journal.path} has another state for tick {tick}. If the game was loaded "
-            "again, add --reloaded, which withdraws that tick and all later ones"
+            f"{journal.path} has another state for tick {tick}", "tick-recorded", file=file
         )
     return entry
 
@@ -56,7 +55,7 @@ def prune(path: Path, others: Sequence[Path]) -> tuple[int, int]:
                 journal.admit(name)
             for name, checksums in reports.items():
                 if not all(map(is_checksum, checksums.values())):
-                    raise CivError(f"{name}: its checksums are not SHA-256")
+                    raise CivError(f"{name}: its checksums are not SHA-256", "bad-source")
                 journal.receive(name, (Entry(*pair, era) for pair in sorted(checksums.items())))
         journal.db.run("VACUUM")
         return before, len(journal.backlog)

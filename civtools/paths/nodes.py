@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from civformats.declare import Member, Number, Part, Record, Table, Text
-from civformats.errors import CivError
-from civtools.common.errors import UnknownNameError
+from civtools.common.errors import CivError, UnknownNameError
 from civtools.common.path_syntax import ALL, join_path
 from civtools.model.names import Names, Vocabulary, as_integer, fold, unknown_name
 from civtools.model.save import Save
@@ -164,7 +163,7 @@ class Stored(Node):
 
     def write_raw(self, data: bytes) -> None:
         if len(data) != self.field.size:
-            raise CivError(f"it takes {self.field.size} bytes, not {len(data)}")
+            raise CivError(f"it takes {self.field.size} bytes, not {len(data)}", "bad-value")
         self.buffer[self.offset : self.offset + len(data)] = data
 
 
@@ -245,7 +244,7 @@ class PartNode(NumberNode):
         if not self.is_flag:
             return super().parse(word)
         if word.strip().lower() not in _TRUTH:
-            raise CivError(f"a flag is true or false, not {word[:80]!r}")
+            raise CivError(f"a flag is true or false, not {word[:80]!r}", "bad-value")
         return _TRUTH[word.strip().lower()]
 
     def spans(self) -> Iterator[Span]:
@@ -274,7 +273,7 @@ class PackedNode(NumberNode):
     def flag(self, word: str) -> Part:
         node = self.find(word)
         if not isinstance(node, PartNode) or not node.is_flag:
-            raise CivError(f"{word!r} is not a flag")
+            raise CivError(f"{word!r} is not a flag", "bad-value")
         return node.part
 
     def parse(self, word: str) -> int:

@@ -157,7 +157,7 @@ class Root(Node):
 def get(save: Save, path: str, *, raw: bool = False) -> Any:
     """The value at a path. With a `*` in it, a dict of the paths matched and their values."""
     steps = split_path(path)
-    with concerning(path):
+    with concerning(path=path):
         values = {
             node.path: node.number if raw and isinstance(node, NumberNode) else node.value()
             for node in Root(save).select(steps)

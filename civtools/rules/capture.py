@@ -1,7 +1,7 @@
 """What the game does when a unit walks into an enemy city."""
 
-from civformats.errors import CivError
 from civformats.history import Kind
+from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.city import City
 from civtools.model.civ import Civ

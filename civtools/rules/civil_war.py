@@ -2,9 +2,8 @@
 
 from collections import Counter
 
-from civformats.errors import CivError
 from civformats.sve import CONTINENTS
-from civtools.common.errors import OutOfRangeError
+from civtools.common.errors import CivError, OutOfRangeError
 from civtools.model import tables
 from civtools.model.city import City
 from civtools.model.civ import Civ
@@ -86,8 +85,8 @@ def _take_rebel_slot(play: Play, attacker: Civ) -> Civ | None:
     if slot.civ.slot == attacker.slot and not attacker.is_human:
         raise CivError(
             f"the attacking {attacker.title} would be the rebel slot themselves, as their cached "
-            "counters are 0. The game refreshes those before a computer civ moves: "
-            "run `civtools recount` first"
+            "counters are 0. The game refreshes those before a computer civ moves",
+            "stale-counters",
         )
     return play.save.civs[slot.civ.slot]
 

@@ -1,6 +1,6 @@
 """A game cannot be saved in mid-move, so the scene of a capture has to be set."""
 
-from civformats.errors import CivError
+from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.city import City
 from civtools.model.civ import Civ

@@ -5,11 +5,11 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from civformats.errors import CivError, FormatError
+from civformats.errors import FormatError
 from civformats.picture import looks_like_map
 from civformats.sve import edition_of
 from civtools.common import limits
-from civtools.common.errors import concerning
+from civtools.common.errors import CivError, concerning
 from civtools.common.files import os_errors, read_file
 from civtools.model.save import MapFile, Save
 
@@ -36,7 +36,9 @@ def partner_name(path: Path) -> Path:
     """The other file of the pair, with its suffix in the same letter case."""
     match = _NAME.fullmatch(path.name)
     if not match:
-        raise CivError(f"{path}: not a Civilization save: its name must end in .SVE or .MAP")
+        raise CivError(
+            "not a Civilization save: its name must end in .SVE or .MAP", "bad-name", file=path
+        )
     other = "map" if match["suffix"].lower() == "sve" else "sve"
     cased = "".join(
         new.upper() if old.isupper() else new
@@ -53,7 +55,9 @@ def find_any_case(path: Path) -> Path | None:
     wanted = path.name.casefold()
     found = sorted(name for name in os.listdir(path.parent) if name.casefold() == wanted)
     if len(found) > 1:
-        raise CivError(f"{path}: {' and '.join(found)} differ only in letter case; rename one")
+        raise CivError(
+            f"{' and '.join(found)} differ only in letter case; rename one", "bad-name", file=path
+        )
     return path.with_name(found[0]) if found else None
 
 
@@ -61,14 +65,16 @@ def locate(path: Path) -> Pair:
     with os_errors(path, "read it"):
         given = find_any_case(path)
         if given is None:
-            raise CivError(f"{path}: there is no such file")
+            raise CivError("there is no such file", "no-such-file", file=path)
         if given.is_dir():
-            raise CivError(f"{path}: this is a folder; name an SVE or MAP file in it")
+            raise CivError("this is a folder; name an SVE or MAP file in it", "bad-name", file=path)
         partner = find_any_case(partner_name(given))
     if suffix_of(given) == "sve":
         return Pair(given, partner)
     if partner is None:
-        raise CivError(f"{path}: its partner {partner_name(given).name} is not beside it")
+        raise CivError(
+            f"its partner {partner_name(given).name} is not beside it", "no-such-file", file=path
+        )
     return Pair(partner, given)
 
 
@@ -95,7 +101,7 @@ def read_map(path: Path) -> MapFile:
         return MapFile.decode(data)
     except FormatError as error:
         raise FormatError(
-            f"{path}: damaged MAP: {error}. Move it aside to work on the SVE alone"
+            f"damaged MAP: {error}. Move it aside to work on the SVE alone", file=path
         ) from None
 
 
@@ -105,7 +111,9 @@ def load(path: str | os.PathLike[str]) -> Save:
     pending = pending_name(Path(os.path.realpath(pair.sve)))
     if os.path.exists(pending):
         raise CivError(
-            f"{pair.sve}: a write was cut off, so the SVE and MAP may not belong together. "
-            f"Copy the newest .bak files over them, then delete {pending.name}"
+            f"a write was cut off, so the SVE and MAP may not belong together. "
+            f"Copy the newest .bak files over them, then delete {pending.name}",
+            "cut-off",
+            file=pair.sve,
         )
     return Save(read_sve(pair.sve), read_map(pair.map) if pair.map else None, pair.sve)

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from civformats.errors import CivError
+from civtools.common.errors import CivError
 from civtools.common.files import discard, os_errors, refuse_to_replace, stage
 from civtools.model.save import Save
 from civtools.storage.pair import (
@@ -25,7 +25,7 @@ class Written(NamedTuple):
 
 def write_pair(save: Save, path: Path, *, force: bool) -> Written:
     if suffix_of(path) is None or is_backup(path):
-        raise CivError(f"{path}: the name of a save must end in .SVE")
+        raise CivError("the name of a save must end in .SVE", "bad-name", file=path)
     sve = path if suffix_of(path) == "sve" else partner_name(path)
     with os_errors(path, "write it"):
         # To DOS, OUT.MAP and out.map are one file; a second one would be an ambiguous partner.
@@ -34,7 +34,9 @@ def write_pair(save: Save, path: Path, *, force: bool) -> Written:
             refuse_to_replace(target, force)
         if not save.has_map and map_path.exists():
             raise CivError(
-                f"{map_path}: it would pass for the map of a save that has none; move it"
+                "it would pass for the map of a save that has none; move it",
+                "bad-name",
+                file=map_path,
             )
         own_files = bool(
             save.path and save.path.exists() and sve.exists() and sve.samefile(save.path)
@@ -44,9 +46,9 @@ def write_pair(save: Save, path: Path, *, force: bool) -> Written:
 
 def write_in_place(save: Save) -> Written:
     if save.path is None:
-        raise CivError("this save was not loaded from a file, so it has no place")
+        raise CivError("this save was not loaded from a file, so it has no place", "bad-argument")
     if is_backup(save.path):
-        raise CivError(f"{save.path}: a backup is never changed; write a new file with -o")
+        raise CivError("a backup is never changed", "is-backup", file=save.path)
     sve, map_path = locate(save.path)
     map_path = map_path or partner_name(sve)
     with os_errors(sve, "write it"):

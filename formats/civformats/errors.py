@@ -1,6 +1,7 @@
-class CivError(Exception):
-    """Something could not be done. The message is written for the user."""
+from civtools.common.errors import CivError, Code
 
 
 class FormatError(CivError):
     """Bytes are not in the format, or a value does not fit it."""
+
+    code: Code = "bad-format"

@@ -74,13 +74,13 @@ def test_raw_sets_one_field_to_whatever_fits(demo):
         ("civs.1.diplomacy.1.peace=true", "themselves"),
         ("civs.1.diplomacy.6.peace=perhaps", "true or false"),
         ("civs.1.units.99.veteran=true", "slot is free"),
-        ("civs.1.units.0.next=5", "--raw"),
-        ("cities.Rome.x=5", "--raw"),
+        ("civs.1.units.0.next=5", "would damage"),
+        ("cities.Rome.x=5", "would damage"),
         ("cities.Rome.size=0", "1..127"),
         ("cities.Rome.status=255", "free slot"),
         ("cities.Rome.routes.0=100", "cannot take 100"),
-        ("game.human_mask=6", "game.human"),
-        ("tiles.0,25.city=true", "--raw"),
+        ("game.human_mask=6", "follows game.human"),
+        ("tiles.0,25.city=true", "would damage"),
         ("tiles.0,25.hut=true", "cannot be set"),
         ("civs.1=5", "whole record"),
         ("civs.1.treasury", "PATH=VALUE"),
@@ -131,4 +131,4 @@ def test_a_bad_line_is_named(here):
     (here / "edits.txt").write_text("")
     assert "no edits" in run("patch", "DEMO.SVE", "--from", "edits.txt").stderr
     (here / "edits.txt").write_text("game.turn=5\noops\n")
-    assert "edits.txt, line 2" in run("patch", "DEMO.SVE", "--from", "edits.txt").stderr
+    assert "edits.txt: line 2" in run("patch", "DEMO.SVE", "--from", "edits.txt").stderr

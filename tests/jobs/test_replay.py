@@ -137,7 +137,7 @@ def test_plunder_wraps_at_16_bits(treasury, population, size, gold):
 def test_a_computer_attacker_in_the_rebel_slot_is_refused():
     save = arena()
     put_unit(start_civ(save, 3), "Legion", 11, 10)
-    with pytest.raises(CivError, match="recount"):
+    with pytest.raises(CivError, match="counters are 0"):
         replay(save, "C0", "Germans")
     assert replay(civtools.recount(save).after, "C0", "Germans").rebels == 4
 
@@ -166,10 +166,10 @@ def city_bit_without_city(save):
         lambda save: setattr(save.game, "history_length", -5),
     ],
 )
-def test_damage_in_the_way_points_to_check(damage):
+def test_damage_in_the_way_is_refused(damage):
     save = arena()
     damage(save)
-    with pytest.raises(CivError, match="civtools check"):
+    with pytest.raises(CivError, match="the save is damaged"):
         replay(save, "C0", by=1)
 
 

@@ -3,10 +3,9 @@ import random
 import pytest
 
 import civtools
-from civformats.errors import CivError
 from civformats.sve import CITY, UNIT
 from civsamples.demo import make_demo
-from civtools.common.errors import UnknownNameError
+from civtools.common.errors import CivError, UnknownNameError
 from civtools.jobs.hex import label_all
 from civtools.model.calendar import start_of_single_years, year_of
 from civtools.model.city import City

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import click
 
-from civformats.errors import CivError
 from civtools.cli.options import (
     DIFFERENT,
     FILE,
@@ -18,6 +17,7 @@ from civtools.cli.options import (
 )
 from civtools.cli.views.changes import show_diff
 from civtools.cli.views.screen import Screen
+from civtools.common.errors import CivError
 from civtools.common.wording import counted
 from civtools.jobs.check.check import check, check_file, find_saves
 from civtools.jobs.check.findings import Finding
@@ -40,10 +40,10 @@ def check_command(paths: tuple[Path, ...], as_json: bool) -> None:
     """
     total = sum(1 for _ in find_saves(paths))
     if not total:
-        raise CivError(f"{paths[0]}: there are no saves in it")
+        raise CivError("there are no saves in it", "no-such-file", file=paths[0])
     for path in paths:
         if not path.is_dir() and not find_any_case(path):
-            raise CivError(f"{path}: there is no such file")
+            raise CivError("there is no such file", "no-such-file", file=path)
     screen = Screen()
     alone = len(paths) == 1 and not paths[0].is_dir()
     results = (

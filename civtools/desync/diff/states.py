@@ -27,7 +27,9 @@ def diff(old: object, new: object, ignore: Iterable[str] = ()) -> Diff:
     a, b, ignored = as_state(old), as_state(new), normal_paths(ignore)
     found = _diff_states(a, b, ignored)
     idle = [
-        f"--ignore {path} matches nothing." for path in ignored if not (a.has(path) or b.has(path))
+        f"The ignored path {path} matches nothing."
+        for path in ignored
+        if not (a.has(path) or b.has(path))
     ]
     return Diff(found.changes, list(find_hints(found)), [*found.notes, *idle])
 

@@ -7,9 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from civformats.errors import CivError
 from civtools.common import limits
-from civtools.common.errors import UnknownNameError
+from civtools.common.errors import CivError, UnknownNameError
 from civtools.common.path_syntax import ALL, escape, join_path, unescape
 from civtools.model.names import unknown_name
 
@@ -24,7 +23,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     record = dict(pairs)
     if len(record) != len(pairs):
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]
-        raise CivError(f"the key {key[:80]!r} stands twice in one JSON object")
+        raise CivError(f"the key {key[:80]!r} stands twice in one JSON object", "bad-format")
     return record
 
 
@@ -45,15 +44,15 @@ def parse_json(data: bytes) -> Any:
     try:
         value = json.loads(data, object_pairs_hook=_without_repeats)
     except RecursionError:
-        raise CivError(_TOO_DEEP) from None
+        raise CivError(_TOO_DEEP, "too-large") from None
     except ValueError as error:
-        raise CivError(f"not valid JSON: {error}") from None
+        raise CivError(f"not valid JSON: {error}", "bad-format") from None
     # get_referents lists a whole level's children at C speed; a walk would double the cost.
     level = [value]
     for _ in range(limits.JSON_DEPTH + 1):
         level = gc.get_referents(*level)
     if level:
-        raise CivError(_TOO_DEEP)
+        raise CivError(_TOO_DEEP, "too-large")
     return value
 
 

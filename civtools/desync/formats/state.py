@@ -11,10 +11,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
-from civformats.errors import CivError
 from civformats.layers import LAYERS, PICTURE_SIZE, read_layer
 from civtools.common import limits
-from civtools.common.errors import UnknownNameError, concerning
+from civtools.common.errors import CivError, UnknownNameError, concerning
 from civtools.common.files import read_file
 from civtools.common.path_syntax import ALL, join_path, split_path
 from civtools.desync.formats import jsondata
@@ -79,7 +78,7 @@ class JsonState(State):
         steps = split_path(path)
         found = dict(jsondata.select(self.value, steps))
         if not found:
-            with concerning(path):
+            with concerning(path=path):
                 raise jsondata.explain_miss(self.value, steps)
         return found if ALL in steps or len(found) > 1 else found.popitem()[1]
 
@@ -195,7 +194,9 @@ def as_state(value: object) -> State:
         is_bytes = isinstance(value, bytes | bytearray)
         data = bytes(value) if isinstance(value, bytes | bytearray) else json.dumps(value).encode()
     except (TypeError, ValueError, RecursionError) as error:
-        raise CivError(f"the state cannot be written as JSON: {error}") from None
+        raise CivError(f"the state cannot be written as JSON: {error}", "bad-format") from None
     if len(data) > limits.STATE_BYTES:
-        raise CivError(f"the state is larger than the limit of {limits.STATE_BYTES:,} bytes")
+        raise CivError(
+            f"the state is larger than the limit of {limits.STATE_BYTES:,} bytes", "too-large"
+        )
     return BytesState(data) if is_bytes else JsonState(data)

@@ -31,7 +31,7 @@ class Backlog:
 
     def state(self, tick: int, checksum: str) -> State | None:
         packed = self.packed(tick, checksum)
-        with concerning(f"{self._db.path}, tick {tick}"):
+        with concerning(self._db.path, detail=f"tick {tick}"):
             return None if packed is None else unpack(packed)
 
     def __len__(self) -> int:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from civformats.errors import CivError
+from civtools.common.errors import CivError, Code
 
 VERSION = 1
 MAGIC = b"SQLite format 3\0"
@@ -35,12 +35,14 @@ CREATE TABLE files (name BLOB PRIMARY KEY, stamp TEXT NOT NULL) WITHOUT ROWID
 class JournalError(CivError):
     """The journal cannot be read or written. No peer is to blame."""
 
+    code: Code = "bad-journal"
+
 
 class Database:
     def __init__(self, path: Path, create: bool) -> None:
         self.path = path
         if not create and not path.is_file():
-            raise JournalError(f"{path}: there is no such journal")
+            raise JournalError("there is no such journal", file=path)
         with self._translating():
             self._connection = sqlite3.connect(path.absolute(), isolation_level=None, timeout=30)
         try:
@@ -58,10 +60,10 @@ class Database:
                 self.run(f"PRAGMA application_id = {_APPLICATION_ID}")
                 self.run(f"PRAGMA user_version = {VERSION}")
         if self.one("PRAGMA application_id") != _APPLICATION_ID:
-            raise JournalError(f"{self.path}: this is not a civtools journal")
+            raise JournalError("this is not a civtools journal", file=self.path)
         if (version := self.one("PRAGMA user_version")) != VERSION:
             raise JournalError(
-                f"{self.path}: this civtools reads journals of version {VERSION}, not {version}"
+                f"this civtools reads journals of version {VERSION}, not {version}", file=self.path
             )
 
     def _is_blank(self) -> bool:
@@ -73,7 +75,7 @@ class Database:
         try:
             yield
         except sqlite3.Error as error:
-            raise JournalError(f"{self.path}: cannot use it as a journal: {error}") from None
+            raise JournalError(f"cannot use it as a journal: {error}", file=self.path) from None
 
     def run(self, statement: str, *values: Any) -> Sequence[Any]:
         with self._translating():

@@ -14,8 +14,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from civformats.errors import CivError
 from civtools.common import limits
+from civtools.common.errors import CivError
 from civtools.desync.formats.state import State, normal_paths
 from civtools.desync.journal.backlog import OWN, Backlog
 from civtools.desync.journal.database import Database
@@ -50,14 +50,18 @@ def is_checksum(text: object) -> bool:
 def require_name(name: str) -> str:
     if not is_name(name):
         raise CivError(
-            f"{name[:80]!r} is no peer name: use 1 to {limits.NAME_CHARACTERS} printable characters"
+            f"{name[:80]!r} is no peer name: it takes 1 to {limits.NAME_CHARACTERS} characters",
+            "bad-argument",
         )
     return name
 
 
 def require_tick(tick: int) -> int:
     if type(tick) is not int or not 0 <= tick <= limits.TICK:
-        raise CivError(f"{tick!r} is no tick: ticks are whole numbers from 0 to {limits.TICK:,}")
+        raise CivError(
+            f"{tick!r} is no tick: ticks are whole numbers from 0 to {limits.TICK:,}",
+            "bad-argument",
+        )
     return tick
 
 
@@ -95,7 +99,7 @@ class Journal:
         try:
             return normal_paths(json.loads(self.setting("ignore") or "[]"))
         except (ValueError, TypeError, AttributeError):
-            raise CivError(f"{self.path}: its ignore rules are damaged") from None
+            raise CivError("its ignore rules are damaged", "bad-journal", file=self.path) from None
 
     def use_ignored(self, ignored: Sequence[str]) -> None:
         """Checksums made under other rules are made anew, which takes their states."""
@@ -107,8 +111,10 @@ class Journal:
                 state = self.backlog.state(tick, old)
                 if state is None:
                     raise CivError(
-                        f"{self.path}: it was made with other --ignore rules "
-                        f"({', '.join(self.ignored) or 'none'}); give those, or start a new journal"
+                        f"it was made with other ignored paths "
+                        f"({', '.join(self.ignored) or 'none'}), and its states are gone",
+                        "ignores-differ",
+                        file=self.path,
                     )
                 new = state.checksum(ignored)
                 self.backlog.rekey(tick, old, new)

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from civformats.errors import CivError
-from civtools.common.errors import concerning
+from civtools.common.errors import CivError, concerning
 from civtools.common.wording import printable
 from civtools.desync.journal.journal import Journal, require_tick
 
@@ -24,13 +23,17 @@ def parse_log(text: str) -> dict[int, str]:
     for number, line in enumerate(text.splitlines(), start=1):
         if not (content := line.partition("#")[0].strip()):
             continue
-        with concerning(f"line {number}"):
+        with concerning(detail=f"line {number}"):
             if not (match := _LINE.fullmatch(content)):
-                raise CivError(f"a checksum log has lines of `tick checksum`, not {content[:60]!r}")
+                raise CivError(
+                    f"a checksum log has a tick and a checksum on each line, not {content[:60]!r}",
+                    "bad-format",
+                )
             tick = require_tick(int(match[1]))
             checksum = match[2].lower() if _HEX.fullmatch(match[2]) else match[2]
             if checksums.setdefault(tick, checksum) != checksum:
                 raise CivError(
-                    f"tick {tick} already has another checksum; keep the one that counts"
+                    f"tick {tick} already has another checksum; keep the one that counts",
+                    "bad-format",
                 )
     return checksums

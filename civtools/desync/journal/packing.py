@@ -3,8 +3,8 @@
 import json
 import zlib
 
-from civformats.errors import CivError
 from civtools.common import limits
+from civtools.common.errors import CivError
 from civtools.desync.formats.state import State, state_from_files
 
 _SHAPES = ([".json"], [".bin"], [".SVE"], [".SVE", ".MAP"])
@@ -30,7 +30,7 @@ def unpack(packed: bytes) -> State:
             files[suffix] = data[start : start + size]
             start += size
     except (zlib.error, ValueError, TypeError, AttributeError):
-        raise CivError("a packed state is damaged") from None
+        raise CivError("a packed state is damaged", "bad-format") from None
     if not files or not inflater.eof or start != len(data):
-        raise CivError("a packed state is damaged, or larger than the limit")
+        raise CivError("a packed state is damaged, or larger than the limit", "bad-format")
     return state_from_files(files)

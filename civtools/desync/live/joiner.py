@@ -4,8 +4,8 @@ import asyncio
 import secrets
 from collections.abc import Callable, Sequence
 
-from civformats.errors import CivError
 from civtools.common import limits
+from civtools.common.errors import CivError
 from civtools.desync.journal.journal import Journal
 from civtools.desync.live.link import Link, RefusedError
 from civtools.desync.live.messages import Message, PeerError
@@ -32,7 +32,7 @@ class Joiner(Watcher):
             try:
                 return await self._visit()
             except RefusedError as error:
-                raise CivError(f"cannot join {address}: {error}") from None
+                raise CivError(f"cannot join {address}: {error}", "bad-peer") from None
             except PeerError as error:
                 if str(error) != last_trouble or self._link:
                     self.say(f"Waiting for the listener at {address}: {error}.")

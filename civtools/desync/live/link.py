@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from civformats.errors import CivError
 from civtools.common import limits
+from civtools.common.errors import CivError, Code
 from civtools.desync.live import messages
 from civtools.desync.live.messages import Message, PeerError
 
@@ -23,6 +23,8 @@ _WRONG_SECRET = b"wrong secret\n"
 class RefusedError(CivError):
     """The two ends cannot play together, so trying again is no use."""
 
+    code: Code = "bad-peer"
+
 
 class Address(NamedTuple):
     host: str
@@ -32,7 +34,7 @@ class Address(NamedTuple):
     def parse(cls, text: str) -> "Address":
         host, _, port = text.rpartition(":")
         if not (port.isdecimal() and len(port) <= 5 and int(port) <= 0xFFFF):
-            raise CivError(f"{text!r} is no address: write PORT or HOST:PORT")
+            raise CivError(f"{text!r} is no address: write PORT or HOST:PORT", "bad-argument")
         host = host.strip("[]") or LOOPBACK
         return cls(LOOPBACK if host.lower() == "localhost" else host, int(port))
 

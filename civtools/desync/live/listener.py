@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from civformats.errors import CivError
 from civtools.common import limits
+from civtools.common.errors import CivError
 from civtools.common.wording import listed
 from civtools.desync.journal.journal import Journal
 from civtools.desync.live.link import Link, RefusedError
@@ -43,12 +43,10 @@ class Listener(Watcher):
         try:
             server = await asyncio.start_server(self._serve, *address, limit=limits.MESSAGE_BYTES)
         except (OSError, UnicodeError) as error:
-            raise CivError(f"cannot listen on {address}: {error}") from None
+            raise CivError(f"cannot listen on {address}: {error}", "io-error") from None
         self.say(f"Listening on {address._replace(port=server.sockets[0].getsockname()[1])}.")
         if away := self.journal.peers:
-            self.say(
-                f"States are kept until {listed(away)} confirm them; --forget NAME drops a peer."
-            )
+            self.say(f"States are kept until {listed(away)} confirm them, or are forgotten.")
         try:
             tick = await self._await_outcome()
         finally:
@@ -158,7 +156,7 @@ class Listener(Watcher):
         if list(ours.ignore) != hello["ignore"]:
             ignored = [", ".join(each) or "nothing" for each in (ours.ignore, hello["ignore"])]
             differences.append(
-                f"--ignore is {ignored[0]} for {self.name} and {ignored[1]} for {name}"
+                f"what is ignored is {ignored[0]} for {self.name} and {ignored[1]} for {name}"
             )
         return f"the settings differ: {'; '.join(differences)}" if differences else None
 

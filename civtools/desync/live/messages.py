@@ -4,8 +4,8 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from civformats.errors import CivError
 from civtools.common import limits
+from civtools.common.errors import CivError, Code
 from civtools.desync.journal.journal import is_checksum, is_name
 
 PROTOCOL = 1
@@ -15,6 +15,8 @@ Test = Callable[[Any], bool]
 
 class PeerError(CivError):
     """A peer broke the protocol, or left. That ends one connection, and nothing else."""
+
+    code: Code = "bad-peer"
 
 
 def _is_number(value: Any) -> bool:

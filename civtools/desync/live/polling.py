@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from civformats.errors import CivError
+from civtools.common.errors import CivError
 from civtools.desync.folders import state_files, tick_of
 from civtools.desync.formats.state import JsonState, SaveState, State, read_state
 from civtools.desync.journal.journal import Journal

@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Iterator
 
-from civformats.errors import CivError
+from civtools.common.errors import CivError
 from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.packing import PACKED_LIMIT, unpack
 from civtools.desync.live.messages import Message, PeerError

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from civformats.errors import CivError
 from civtools.common import limits
+from civtools.common.errors import CivError
 from civtools.desync.divergence import Comparison, compare
 from civtools.desync.journal.backlog import OWN
 from civtools.desync.journal.journal import Entry, Journal, Note, Reload, require_name
@@ -38,18 +38,20 @@ class Options(NamedTuple):
 
     def validate(self) -> None:
         if not self.folder.is_dir():
-            raise CivError(f"{self.folder}: there is no such folder")
+            raise CivError("there is no such folder", "no-such-file", file=self.folder)
         if not self.address.is_loopback and not self.secret:
             raise CivError(
-                f"{self.address} can be reached from other machines, so it needs a shared secret: "
-                "set CIVTOOLS_SECRET, or give --secret"
+                f"{self.address} can be reached from other machines, so it needs a shared secret",
+                "needs-secret",
             )
         hello = {"type": "hello", "name": self.name, "former": self.name, "run": "0" * 64}
         require_name(self.name)
         try:
             decode(encode(hello | self.terms))
         except PeerError:
-            raise CivError("a setting or ignore rule is too long, or there are too many") from None
+            raise CivError(
+                "a setting or ignore rule is too long, or there are too many", "bad-argument"
+            ) from None
 
     @property
     def terms(self) -> Message:

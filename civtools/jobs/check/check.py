@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import get_args
 
-from civformats.errors import CivError
+from civtools.common.errors import CivError
 from civtools.common.path_syntax import ROOT
 from civtools.jobs.check import hazards, ranges, rings, traces, world
 from civtools.jobs.check.findings import Finding, Severity

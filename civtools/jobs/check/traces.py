@@ -16,7 +16,7 @@ def verify_counters(save: Save) -> Iterator[Finding]:
         counts = fresh_counts(civ) if civ.active else {}
         stale = dict.fromkeys(key[0] for key, value in counts.items() if cached(civ, key) != value)
         if stale:
-            message = f"{civ.title}: stale {listed(stale)}; `recount` refreshes such counters"
+            message = f"{civ.title}: stale {listed(stale)}, until their next turn"
             yield Finding("stale-counters", ("civs", civ.slot), message)
 
 

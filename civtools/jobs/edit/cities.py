@@ -1,6 +1,6 @@
 """Giving away, renaming and removing cities, and moving the Palace."""
 
-from civformats.errors import CivError
+from civtools.common.errors import CivError
 from civtools.jobs.edit.terrain import reveal_around
 from civtools.jobs.edit.units import discharge, enlist, require_alive, require_room, restack
 from civtools.model import tables

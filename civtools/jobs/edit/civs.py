@@ -1,6 +1,6 @@
 """Edits of whole civs: the human's seat, free slots, diplomacy and advances."""
 
-from civformats.errors import CivError
+from civtools.common.errors import CivError
 from civtools.jobs.edit.cities import call_out_garrison, give_city, packed_defenders, remove_city
 from civtools.jobs.edit.units import discharge
 from civtools.model import tables

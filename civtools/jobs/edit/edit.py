@@ -30,5 +30,5 @@ def recount(save: Save) -> Edited:
     refresh_counters(after)
     wild = any(not unit.has_known_type for unit in save.units)
     wild = wild or any(not save.civs.get(city.owner) for city in save.cities)
-    remark = "Units of no known type and cities of no known civ were not counted; see `check`."
+    remark = "Units of no known type and cities of no known civ are damage, and were not counted."
     return Edited(save, after, [remark] if wild else [])

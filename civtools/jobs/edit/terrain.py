@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from civformats.errors import CivError
 from civformats.sve import CONTINENTS
+from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.civ import Civ
 from civtools.model.tile import Tile

@@ -1,6 +1,6 @@
 """Adding, moving, changing and removing units."""
 
-from civformats.errors import CivError
+from civtools.common.errors import CivError
 from civtools.jobs.edit.terrain import reveal_around
 from civtools.model import tables
 from civtools.model.civ import Civ
@@ -35,7 +35,7 @@ def _require_footing(civ: Civ, type_id: int, tile: Tile, newcomer: Unit | None =
     save, place = civ.save, tile.position
     stats, city = save.unit_types[type_id], save.cities.at(place)
     if city and city.owner != civ.slot:
-        raise CivError(f"{city.title}, a foreign city, stands at {place}; `replay` captures cities")
+        raise CivError(f"{city.title}, a foreign city, stands at {place}", "foreign-city")
     for other in save.civs:
         if other is not civ and other.units.at(place):
             raise CivError(f"units of the {other.title} stand at {place}")

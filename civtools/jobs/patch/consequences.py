@@ -1,14 +1,12 @@
 """Which fields stand for a larger edit, and which may only be set raw."""
 
-from civformats.errors import CivError
 from civformats.sve import CIV_SLOTS
+from civtools.common.errors import CivError
 from civtools.jobs.edit import cities, civs, terrain, units
 from civtools.jobs.edit.session import Session
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.paths.nodes import NumberNode, PackedNode
-
-_RAW = "--raw sets the field alone"
 
 
 def set_number(session: Session, node: NumberNode, number: int) -> None:
@@ -21,7 +19,9 @@ def set_number(session: Session, node: NumberNode, number: int) -> None:
                 set_number(session, node.child(key), part.take(number))
         return
     if not node.vocabulary.allows(number):
-        raise CivError(f"the game cannot take {number}: it takes {node.vocabulary.describe()}")
+        raise CivError(
+            f"the game cannot take {number}: it takes {node.vocabulary.describe()}", "bad-value"
+        )
     if not _edit_whole(session, node, number):
         node.write(number)
 
@@ -35,7 +35,9 @@ def _edit_whole(session: Session, node: NumberNode, number: int) -> bool:
             session.remark(civs.seat_human(save.civs[number]))
         case ("civs", int(a), "diplomacy", int(b), str(flag)) if not flag.startswith("bit"):
             if a == b and on:
-                raise CivError(f"the {save.civs[a].title} have no diplomacy with themselves")
+                raise CivError(
+                    f"the {save.civs[a].title} have no diplomacy with themselves", "bad-value"
+                )
             civs.set_relation(save.civs[a], save.civs[b], flag, on)
         case ("tiles", str(place), "explored", int(slot)):
             if save.game.human == slot:
@@ -52,7 +54,7 @@ def _edit_whole(session: Session, node: NumberNode, number: int) -> bool:
             civs.set_advance(save.civs[slot], advance, on)
         case ("civs", int(slot), "tribe") if number % CIV_SLOTS != slot or number < 0:
             if slot == tables.BARBARIANS or save.civs[slot].active or number >= 0:
-                raise CivError(f"slot {slot} cannot have that tribe; {_RAW}")
+                raise CivError(f"slot {slot} cannot have that tribe", "would-damage")
             return False
         case ("civs", int(slot), "units", int(index), "type"):
             session.watch_counters()
@@ -79,7 +81,7 @@ def _refuse_structure(node: NumberNode, number: int) -> None:
     save = node.save
     match node.address:
         case ("game", "human_mask", slot):
-            agrees, advice = bool(number) == (slot == save.game.human), "patch game.human"
+            agrees, advice = bool(number) == (slot == save.game.human), "it follows game.human"
         case ("game", "active_mask", int(slot)):
             civ = save.civs[slot]
             agrees, advice = bool(civ.cities or civ.units), "an empty slot has nothing to revive"
@@ -89,7 +91,7 @@ def _refuse_structure(node: NumberNode, number: int) -> None:
         case ("history", _, "head", "kind"):
             agrees, advice = False, "the kind sets the entry's length"
         case ("civs", _, "units", _, "next") | ("tiles", _, "occupier", _):
-            agrees, advice = False, "move or remove the unit, or run `civtools repair`"
+            agrees, advice = False, "it follows from where the units stand"
         case ("cities", int(slot), "x" | "y" as axis):
             place = save.cities[slot].position._replace(**{axis: number})
             vacant = place.on_map and not save.cities.at(place)
@@ -104,4 +106,4 @@ def _refuse_structure(node: NumberNode, number: int) -> None:
         case _:
             return
     if not agrees:
-        raise CivError(f"that alone would damage the save: {advice}. {_RAW}")
+        raise CivError(f"that alone would damage the save: {advice}", "would-damage")

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from civformats.errors import CivError
 from civtools.common import limits
-from civtools.common.errors import UnknownNameError, concerning
+from civtools.common.errors import CivError, UnknownNameError, concerning
 from civtools.common.files import read_text
 from civtools.common.path_syntax import ALL, split_path
 from civtools.jobs.edit import cities, units
@@ -25,19 +24,19 @@ def read_edits(path: Path) -> list[str]:
     edits = []
     for number, line in enumerate(read_text(path, limits.EDIT_LIST_BYTES).splitlines(), start=1):
         if line.strip() and not line.lstrip().startswith("#"):
-            with concerning(f"{path}, line {number}"):
+            with concerning(path, detail=f"line {number}"):
                 where, value = _split_edit(line)
             quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
             edits.append(f"{where}={value[1:-1] if quoted else value}")
     if not edits:
-        raise CivError(f"{path}: there are no edits in it")
+        raise CivError("there are no edits in it", "bad-syntax", file=path)
     return edits
 
 
 def _split_edit(edit: str) -> tuple[str, str]:
     path, equals, value = edit.partition("=")
     if not equals:
-        raise CivError(f"{edit[:80]!r} is no edit: write PATH=VALUE")
+        raise CivError(f"{edit[:80]!r} is no edit: write PATH=VALUE", "bad-syntax")
     return path.strip(), value.strip()
 
 
@@ -47,7 +46,7 @@ def patch(save: Save, edits: Edits, *, raw: bool = False) -> Edited:
         edits = [f"{path}={value}" for path, value in edits.items()]
     patcher = _Patcher(Session(save), raw)
     for path, value in map(_split_edit, [edits] if isinstance(edits, str) else edits):
-        with concerning(path):
+        with concerning(path=path):
             patcher.apply(split_path(path), value)
     return patcher.finish()
 
@@ -86,7 +85,9 @@ class _Patcher:
         if self.raw:
             return True
         if node.is_leftover:
-            raise CivError("that slot is free. civs.CIV.units.new=TYPE@X,Y adds a unit")
+            raise CivError(
+                "that slot is free. civs.CIV.units.new=TYPE@X,Y adds a unit", "bad-value"
+            )
         match node.address:
             case ("civs", a, "diplomacy", b, *_):
                 return a != b or ALL not in steps
@@ -103,7 +104,8 @@ class _Patcher:
                 number = node.parse(value)
                 if not node.vocabulary.allows(number):
                     raise CivError(
-                        f"{number} is off the map: {axis} is {node.vocabulary.describe()}"
+                        f"{number} is off the map: {axis} is {node.vocabulary.describe()}",
+                        "bad-value",
                     )
                 start = self.moves.get((civ, slot), self.save.civs[civ].units[slot].position)
                 self.moves[civ, slot] = start._replace(**{axis: number})
@@ -118,20 +120,24 @@ class _Patcher:
                 try:
                     node.write_raw(bytes.fromhex(value))
                 except ValueError:
-                    raise CivError("bytes are written in hex") from None
+                    raise CivError("bytes are written in hex", "bad-value") from None
             case _ if keys := node.keys():
                 raise CivError(
-                    f"that is a whole record; name a field, such as {node.child(keys[0]).path}"
+                    f"that is a whole record; name a field, such as {node.child(keys[0]).path}",
+                    "bad-value",
                 )
             case _:
-                raise CivError("that is worked out from other fields, and cannot be set")
+                raise CivError(
+                    "that is worked out from other fields, and cannot be set", "bad-value"
+                )
 
     def _set_text(self, node: TextNode, text: str) -> None:
         if not self.raw and (
             not fold(text) or not text.isprintable() or as_integer(text) is not None
         ):
             raise CivError(
-                f"{text[:80]!r} is no name: it must be printable, and more than a number"
+                f"{text[:80]!r} is no name: it must be printable, and more than a number",
+                "bad-value",
             )
         match node.address:
             case ("cities", int(slot), "name") if not self.raw:
@@ -142,7 +148,7 @@ class _Patcher:
     def _add_unit(self, slot: int, value: str) -> None:
         kind, at, place = value.rpartition("@")
         if not at or self.raw:
-            raise CivError("write a new unit as TYPE@X,Y, without --raw")
+            raise CivError("write a new unit as TYPE@X,Y, in an edit that is not raw", "bad-value")
         type_id = Names(self.save)["unit_type"].find(kind)
         self.session.watch_counters()
         units.add_unit(self.save.civs[slot], type_id, self.save.tiles[Position.parse(place)])
@@ -157,7 +163,7 @@ class _Patcher:
 
     def _finish_moves(self) -> None:
         for (civ, slot), place in self.moves.items():
-            with concerning(f"moving civs.{civ}.units.{slot}"):
+            with concerning(path=f"civs.{civ}.units.{slot}"):
                 self._move(civ, slot, place)
         self.moves.clear()
         self.session.adjust_counters()
@@ -168,6 +174,7 @@ class _Patcher:
             total = civ.tax_rate + civ.science_rate
             if not self.raw and total > max(10, was.tax_rate + was.science_rate):
                 raise CivError(
-                    f"the {civ.possessive} tax_rate and science_rate add up to {total}, above 10"
+                    f"the {civ.possessive} tax_rate and science_rate add up to {total}, above 10",
+                    "bad-value",
                 )
         return self.session.finish()

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, get_args
 
-from civformats.errors import CivError
 from civformats.sve import ADVANCES
-from civtools.common.errors import OutOfRangeError
+from civtools.common.errors import CivError, OutOfRangeError
 from civtools.jobs.replay.story import Step, tell
 from civtools.model.names import Names
 from civtools.model.save import Save
@@ -76,7 +75,7 @@ def refusing_damage() -> Iterator[None]:
     try:
         yield
     except OutOfRangeError as error:
-        raise CivError(f"the save is damaged: {error}. Run `civtools check` on it") from None
+        raise CivError(f"the save is damaged: {error}", "damaged-save") from None
 
 
 def replay(
@@ -91,7 +90,7 @@ def replay(
 ) -> Replay:
     """Let `by` take `city`, exactly as the game does. `save` stays as it is."""
     if rules not in get_args(Account):
-        raise CivError(f"the rules are 'game' or 'writeup', not {rules!r}")
+        raise CivError(f"the rules are 'game' or 'writeup', not {rules!r}", "bad-argument")
     play = Play(save.copy(), seed, rules)
     target, attacker = play.save.cities[city], play.save.civs[by]
     if not target.in_use:
@@ -100,7 +99,7 @@ def replay(
         raise CivError(f"{target.title} belongs to the {attacker.title}: name another attacker")
     advance = Names(save)["advance"].find(steal) if isinstance(steal, str) else steal
     if advance is not None and not 0 <= advance < ADVANCES:
-        raise CivError(f"there is no advance {advance}")
+        raise CivError(f"there is no advance {advance}", "unknown-name")
     with refusing_damage():
         split = capture(play, target, stage(play, target, attacker, unit), advance)
     play.tell(events.Ending(seed, play.dice.rolls, play.left_to_chance, _LEFT_OUT))

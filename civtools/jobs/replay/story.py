@@ -247,7 +247,7 @@ def _advance(e: ev.AdvanceTaken) -> Iterator[str]:
         return
     yield f"The {e.civ} take {e.advance}, out of {counted(len(e.choices), 'choice')}."
     if e.choices[1:] and e.by_human and not e.was_chosen:
-        yield "The human may choose (--steal); this is what the computer would pick."
+        yield "The human may choose; this is what the computer would pick."
     elif e.was_chosen and not e.by_human:
         yield "That is as asked: in the game, the computer makes its own choice."
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from civformats.errors import CivError
+from civtools.common.errors import CivError
 from civtools.common.wording import counted, printable
 from civtools.jobs import inspect as overview
 from civtools.jobs.check.check import check

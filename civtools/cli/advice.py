@@ -1,0 +1,23 @@
+"""What to type next, for each kind of error that the command line has a way out of."""
+
+from civtools.common.errors import CivError, Code
+
+_ADVICE: dict[Code, str] = {
+    "damaged-save": "Run `civtools check` on it",
+    "exists": "Add --force to replace it",
+    "foreign-city": "`civtools replay` captures cities",
+    "ignores-differ": "Give the --ignore to use, or start a new journal",
+    "is-backup": "Write a new file with -o",
+    "needs-secret": "Set CIVTOOLS_SECRET, or give --secret",
+    "no-tick": "Give --tick",
+    "one-state": "Give its folder, or use `civtools diff`",
+    "stale-counters": "Run `civtools recount` first",
+    "tick-recorded": "If the game was loaded again, add --reloaded, which withdraws that tick "
+    "and all later ones",
+    "would-damage": "--raw sets the field alone",
+}
+
+
+def with_advice(error: CivError) -> str:
+    """Word an error for the command line."""
+    return f"{error}. {_ADVICE[error.code]}." if error.code in _ADVICE else str(error)

@@ -1,0 +1,58 @@
+import ast
+import re
+
+import pytest
+
+import civtools
+from civtools.cli.main import civtools as program
+from tests.support import DEMO, ROOT, all_commands, run
+
+
+@pytest.mark.parametrize(
+    ("call", "code", "file", "path"),
+    [
+        (lambda s: civtools.load("NONE.SVE"), "no-such-file", "NONE.SVE", None),
+        (lambda s: s.write("DEMO.SVE"), "exists", "DEMO.SVE", None),
+        (lambda s: civtools.get(s, "civs.Huns"), "unknown-name", None, "civs.Huns"),
+        (lambda s: civtools.patch(s, {"civs.1.gold": -1}), "bad-value", None, "civs.1.gold"),
+        (lambda s: civtools.patch(s, {"cities.0.x": 1}), "would-damage", None, "cities.0.x"),
+        (lambda s: civtools.import_json("[]"), "bad-format", None, None),
+    ],
+)
+def test_an_error_carries_its_code_and_place(here, demo, call, code, file, path):
+    with pytest.raises(civtools.CivError) as caught:
+        call(demo)
+    error = caught.value
+    assert (error.code, error.file, error.path) == (code, file, path)
+    assert error.to_json() == {"code": code, "file": file, "path": path, "message": error.cause}
+
+
+@pytest.mark.parametrize(
+    ("damage", "command", "advice"),
+    [
+        ("game.turn=180", "patch X.SVE civs.1.units.0.next=5", "--raw"),
+        ("game.turn=180", "patch X.SVE game.turn=1 -o DEMO.SVE", "--force"),
+        ("cities.Athens.owner=99", "replay X.SVE --city Athens", "civtools check"),
+    ],
+)
+def test_the_command_line_adds_its_own_advice(here, damage, command, advice):
+    run("patch", DEMO, damage, "--raw", "-o", "X.SVE")
+    assert advice in run(*command.split()).stderr
+
+
+def messages_in(file):
+    tree = ast.parse(file.read_text("utf-8"))
+    docstrings = {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    return [
+        node.value
+        for node in ast.walk(tree)
+        if isinstance(getattr(node, "value", None), str) and id(node) not in docstrings
+    ]
+
+
+def test_no_message_below_the_command_line_names_a_flag_or_a_command():
+    commands = "|".join(names[-1] for names, _ in all_commands(program))
+    pattern = re.compile(rf"(^|[ (])(--[a-z]|-o\b)|`({commands})`|civtools ({commands})\b(?!$)")
+    files = [f for f in (ROOT / "civtools").rglob("*.py") if f.relative_to(ROOT).parts[1] != "cli"]
+    assert len(files) > 50
+    assert [text for file in files for text in messages_in(file) if pattern.search(text)] == []
