@@ -15,6 +15,7 @@ from civtools.model.calendar import year_of
 from civtools.model.city import City
 from civtools.model.civ import Civ
 from civtools.model.geometry import CITY_AREA, Position
+from civtools.model.ids import Government, UnitId, Wonder
 from civtools.model.names import Names
 from civtools.model.save import Save
 from civtools.rules import stacks
@@ -67,7 +68,7 @@ def start_civ(save: Save, tribe: int) -> Civ:
     civ = save.civs[tribe % 8]
     civ.tribe = tribe
     write_tribe_names(civ)
-    civ.government, civ.tax_rate, civ.science_rate = tables.DESPOTISM, 4, 6
+    civ.government, civ.tax_rate, civ.science_rate = Government.DESPOTISM, 4, 6
     save.game.active_mask.add(civ.slot)
     if tribe > 8:
         save.game.tribe_mask.add(civ.slot)
@@ -108,7 +109,7 @@ def _settle(civ: Civ, name: str, place: Position, size: int) -> None:
     for building in ("Barracks", "Granary", "Temple", "Marketplace", "City Walls")[: size - 2]:
         city.buildings.add(building)
     city.workers.become([20, *range(size)])
-    add_unit(civ, 2, city.tile).fortified = True
+    add_unit(civ, UnitId.PHALANX, city.tile).fortified = True
 
 
 def _play_turn(save: Save, turn: int) -> None:
@@ -145,7 +146,7 @@ def _play_events(save: Save, turn: int) -> None:
             log(save, Kind.CIV_DESTROYED, civ=fallen.slot, destroyer=greeks.slot)
     if turn == 120:
         save.wonders["Colossus"] = save.cities["Rhodes"].slot
-        log(save, Kind.WONDER, civ=greeks.slot, wonder=3)
+        log(save, Kind.WONDER, civ=greeks.slot, wonder=Wonder.COLOSSUS)
     if turn == 174:
         log(save, Kind.WAR, sides=greeks.slot << 4 | save.game.human)
 

@@ -6,6 +6,7 @@ from civformats.layers import PICTURE_SIZE
 from civformats.sve import HEIGHT, WIDTH, layout
 from civtools.model import tables
 from civtools.model.geometry import Position
+from civtools.model.ids import Terrain
 from civtools.model.save import MapFile, Save
 from civtools.model.tile import Tile
 from civtools.rules.arithmetic import Dice
@@ -40,7 +41,7 @@ _SKETCH = [
     "........................................",
 ]
 _PIXELS = dict(zip(".fsptgjhmd", (1, 2, 3, 6, 7, 10, 11, 12, 13, 14), strict=True))
-_ARCTIC, _GRASSLAND = 15, 10
+
 _RIVERS = (
     ((22, 14), (22, 18), (25, 18), (25, 20), (28, 20), (28, 21), (33, 21)),
     ((64, 27), (64, 23), (66, 23), (66, 21), (69, 21), (69, 22), (74, 22)),
@@ -72,7 +73,7 @@ def blank_save() -> Save:
     barbarians = save.civs[tables.BARBARIANS]
     barbarians.leader, barbarians.name, barbarians.adjective = "Attila", "Barbarians", "Barbarian"
     for tile in save.tiles:
-        tile.terrain = tables.OCEAN
+        tile.terrain = Terrain.OCEAN
     return save
 
 
@@ -90,14 +91,14 @@ def draw_world(save: Save, city_sites: list[Position]) -> None:
         x, y = tile.position
         dx, dy = (-1, 0, 0, 0, 1)[dice.roll(5)], (-1, 0, 0, 0, 1)[dice.roll(5)]
         sketched = _SKETCH[min(max(y + dy, 0), HEIGHT - 1) // 2][(x + dx) % WIDTH // 2]
-        tile.terrain = _ARCTIC if y in (0, HEIGHT - 1) else _PIXELS[sketched]
+        tile.terrain = Terrain.ARCTIC if y in (0, HEIGHT - 1) else _PIXELS[sketched]
     for bends in _RIVERS:
         for start, end in pairwise(bends):
             for place in line(start, end):
                 if not save.tiles[place].is_ocean:
-                    save.tiles[place].terrain = tables.RIVER
+                    save.tiles[place].terrain = Terrain.RIVER
     for place in city_sites:
-        save.tiles[place].terrain = _GRASSLAND
+        save.tiles[place].terrain = Terrain.GRASSLAND
     _number_continents(save)
     for tile in save.tiles:
         if not tile.is_ocean:
@@ -106,7 +107,7 @@ def draw_world(save: Save, city_sites: list[Position]) -> None:
 
 
 def _site_score(tile: Tile) -> int:
-    fertile = (_GRASSLAND, _PIXELS["p"], tables.RIVER)
+    fertile = (Terrain.GRASSLAND, Terrain.PLAINS, Terrain.RIVER)
     around = (tile.save.tiles[place] for place in tile.position.around())
     return (
         min(15, 8 + sum(each.terrain in fertile for each in around))
@@ -120,7 +121,7 @@ def _number_continents(save: Save) -> None:
     for region in _regions(save):
         if len(region) < 8:
             for tile in region:
-                tile.terrain = _GRASSLAND if tile.is_ocean else tables.OCEAN
+                tile.terrain = Terrain.GRASSLAND if tile.is_ocean else Terrain.OCEAN
     numbers = {True: 0, False: 0}
     for region in sorted(_regions(save), key=len, reverse=True):
         is_ocean = region[0].is_ocean

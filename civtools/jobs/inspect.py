@@ -117,7 +117,7 @@ def advances(save: Save) -> list[Row]:
         {
             "civ": civ.title,
             "civ_slot": civ.slot,
-            "advances": sorted(tables.ADVANCES[advance].name for advance in civ.advances),
+            "advances": sorted(tables.ADVANCES[advance] for advance in civ.advances),
         }
         for civ in _playing(save)
         if not civ.is_barbarian

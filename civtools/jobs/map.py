@@ -11,8 +11,8 @@ from civtools.common.errors import UnknownNameError
 from civtools.model.calendar import year_text
 from civtools.model.city import City
 from civtools.model.geometry import CITY_AREA, Position, column_span, everywhere
+from civtools.model.ids import Terrain
 from civtools.model.save import Save
-from civtools.model.tables import OCEAN
 from civtools.render.pictures import palette
 from civtools.render.pictures.palette import Color
 
@@ -51,7 +51,7 @@ class Scene:
         return position.on_map and position not in self.hidden
 
     def is_land(self, position: Position) -> bool:
-        return self.terrain.get(position, OCEAN) != OCEAN
+        return self.terrain.get(position, Terrain.OCEAN) != Terrain.OCEAN
 
     def column(self, x: int) -> int:
         return (x - self.left) % WIDTH

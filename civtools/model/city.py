@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from civformats.sve import CITY, CITY_SLOTS
 from civtools.model import tables
 from civtools.model.geometry import Position
+from civtools.model.ids import Building
 from civtools.model.views import Flag, FlagSet, Int, Nested, Numbers, Slots, View
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ class City(View):
 
     @property
     def has_palace(self) -> bool:
-        return tables.PALACE in self.buildings
+        return Building.PALACE in self.buildings
 
     def __repr__(self) -> str:
         return f"<City {self.slot} {self.name!r}>"

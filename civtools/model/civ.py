@@ -6,6 +6,7 @@ from civformats.declare import Member
 from civformats.sve import CIV_SLOTS, layout
 from civtools.model import tables
 from civtools.model.city import City
+from civtools.model.ids import Advance
 from civtools.model.regrouping import civ_members
 from civtools.model.unit import Units
 from civtools.model.views import Flag, FlagSet, Grid, Int, Nested, Numbers, Row, Str, View
@@ -142,7 +143,7 @@ class Civ(View):
 
     def knows(self, advance: int) -> bool:
         """As the game asks it: barbarians know nothing, and nobody knows Future Tech."""
-        return not self.is_barbarian and advance < tables.FUTURE_TECH and advance in self.advances
+        return not self.is_barbarian and advance < Advance.FUTURE_TECH and advance in self.advances
 
     def __repr__(self) -> str:
         return f"<Civ {self.slot} {self.name!r}>"

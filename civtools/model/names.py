@@ -12,6 +12,7 @@ from civformats.history import NOBODY, Kind
 from civformats.sve import CIV_SLOTS, HEIGHT, UNIT_SLOTS, WIDTH
 from civtools.common.errors import UnknownNameError
 from civtools.model import tables
+from civtools.model.ids import Difficulty, Government
 from civtools.model.tables import NONE
 
 if TYPE_CHECKING:
@@ -120,7 +121,7 @@ def _up_to(highest: int, lowest: int = 0) -> Vocabulary:
     return Vocabulary("number", numbers=range(lowest, highest + 1))
 
 
-_ADVANCE = _listed("advance", (advance.name for advance in tables.ADVANCES))
+_ADVANCE = Vocabulary("advance", tables.ADVANCES)
 _WORK = {
     0x00: "none",
     0x02: "road",
@@ -153,8 +154,8 @@ _FIXED = {
     "building": Vocabulary("building", tables.BUILDINGS),
     "wonder": Vocabulary("wonder", tables.WONDERS),
     "terrain": Vocabulary("terrain", tables.TERRAIN),
-    "difficulty": _listed("difficulty", tables.DIFFICULTIES),
-    "government": _listed("government", tables.GOVERNMENTS),
+    "difficulty": Vocabulary("difficulty", Difficulty.titles()),
+    "government": Vocabulary("government", Government.titles()),
     "domain": _listed("domain", ("land", "air", "sea")),
     "minimap": _listed("minimap value", ("unseen", "sea", "land")),
     "specialist": _listed("specialist", ("none", "taxman", "scientist", "entertainer")),

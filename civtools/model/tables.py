@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from civtools.model.ids import Advance, Building, Terrain, Wonder
+
 
 class Tribe(NamedTuple):
     leader: str
@@ -10,22 +12,15 @@ class Tribe(NamedTuple):
     civilized: int
 
 
-class Advance(NamedTuple):
-    name: str
+class Appeal(NamedTuple):
+    """How much the computer wants an advance."""
+
     worth: int
     civilized_bonus: int
 
 
 BARBARIANS = 0
 NONE = -1
-
-OCEAN, RIVER = 1, 9
-SETTLERS, SUBMARINE, CARRIER, NUCLEAR = 0, 22, 23, 25
-LAND, AIR, SEA = 0, 1, 2
-PALACE, BARRACKS, TEMPLE, COURTHOUSE, CATHEDRAL = 1, 2, 4, 7, 11
-UNIVERSITY, GUNPOWDER, COMBUSTION, FUTURE_TECH = 13, 34, 37, 71
-DESPOTISM, REPUBLIC = 1, 4
-GREAT_LIBRARY = 5
 
 FREE_CITY = NO_GARRISON = NO_ORDER = NO_SOURCE = NO_GOAL = NO_PART = 0xFF
 FROM_LIBRARY = 0xFE
@@ -35,23 +30,10 @@ USABLE_UNIT_SLOTS = 127
 NAMES_PER_TRIBE = 16
 
 COLORS = ("red", "white", "green", "blue", "yellow", "cyan", "pink", "gray")
-DIFFICULTIES = ("Chieftain", "Warlord", "Prince", "King", "Emperor")
-GOVERNMENTS = ("Anarchy", "Despotism", "Monarchy", "Communism", "Republic", "Democracy")
-
-TERRAIN = {
-    1: "Ocean",
-    2: "Forest",
-    3: "Swamp",
-    6: "Plains",
-    7: "Tundra",
-    9: "River",
-    10: "Grassland",
-    11: "Jungle",
-    12: "Hills",
-    13: "Mountains",
-    14: "Desert",
-    15: "Arctic",
-}
+TERRAIN = Terrain.titles()
+BUILDINGS = Building.titles()
+WONDERS = Wonder.titles()
+ADVANCES = Advance.titles()
 
 TRIBES = {
     1: Tribe("Caesar", "Romans", "Roman", 1),
@@ -70,97 +52,82 @@ TRIBES = {
     15: Tribe("Genghis Khan", "Mongols", "Mongol", -1),
 }
 
-ADVANCES = (
-    Advance("Alphabet", 5, 0),
-    Advance("Code of Laws", 4, 1),
-    Advance("Currency", 4, 1),
-    Advance("Atomic Theory", 4, 0),
-    Advance("Democracy", 3, 2),
-    Advance("Monarchy", 6, 1),
-    Advance("Astronomy", 4, 0),
-    Advance("Map Making", 6, -1),
-    Advance("Navigation", 6, -1),
-    Advance("Mathematics", 6, -1),
-    Advance("Medicine", 4, 0),
-    Advance("Physics", 3, 0),
-    Advance("Engineering", 4, 0),
-    Advance("University", 3, 1),
-    Advance("Magnetism", 3, -2),
-    Advance("Electronics", 3, 0),
-    Advance("Masonry", 3, 1),
-    Advance("Bronze Working", 6, -1),
-    Advance("Iron Working", 5, -2),
-    Advance("Bridge Building", 3, 0),
-    Advance("Invention", 4, 0),
-    Advance("Computers", 3, 0),
-    Advance("Writing", 3, 1),
-    Advance("Steam Engine", 4, -1),
-    Advance("Trade", 4, 1),
-    Advance("Ceremonial Burial", 5, 0),
-    Advance("Mysticism", 4, 0),
-    Advance("Nuclear Fission", 8, -2),
-    Advance("Philosophy", 3, 1),
-    Advance("Religion", 3, 2),
-    Advance("Literacy", 3, 2),
-    Advance("Horseback Riding", 4, -1),
-    Advance("Feudalism", 5, -1),
-    Advance("The Wheel", 4, -2),
-    Advance("Gunpowder", 8, -2),
-    Advance("Industrialization", 5, -1),
-    Advance("Chemistry", 5, -1),
-    Advance("Combustion", 6, -1),
-    Advance("Flight", 4, -1),
-    Advance("Advanced Flight", 5, -1),
-    Advance("Space Flight", 4, 1),
-    Advance("Mass Production", 6, 0),
-    Advance("Pottery", 6, 1),
-    Advance("Communism", 2, 0),
-    Advance("The Republic", 5, 1),
-    Advance("Construction", 4, 0),
-    Advance("Rocketry", 6, -2),
-    Advance("The Corporation", 4, 0),
-    Advance("Metallurgy", 6, -2),
-    Advance("Railroad", 4, 0),
-    Advance("Nuclear Power", 3, 0),
-    Advance("Theory of Gravity", 3, 1),
-    Advance("Steel", 4, -1),
-    Advance("Banking", 4, 1),
-    Advance("Electricity", 3, 1),
-    Advance("Refining", 4, 0),
-    Advance("Explosives", 5, -1),
-    Advance("Superconductor", 2, 1),
-    Advance("Automobile", 8, -1),
-    Advance("Genetic Engineering", 2, 2),
-    Advance("Plastics", 4, 1),
-    Advance("Recycling", 2, 1),
-    Advance("Chivalry", 5, -2),
-    Advance("Robotics", 5, -1),
-    Advance("Conscription", 6, -1),
-    Advance("Labor Union", 4, -1),
-    Advance("Fusion Power", 3, 0),
-    Advance("Unused 1", 0, 0),
-    Advance("Unused 2", 0, 0),
-    Advance("Unused 3", 0, 0),
-    Advance("Unused 4", 0, 0),
-    Advance("Future Tech", 0, 0),
-)
+APPEALS: dict[int, Appeal] = {
+    Advance.ALPHABET: Appeal(5, 0),
+    Advance.CODE_OF_LAWS: Appeal(4, 1),
+    Advance.CURRENCY: Appeal(4, 1),
+    Advance.ATOMIC_THEORY: Appeal(4, 0),
+    Advance.DEMOCRACY: Appeal(3, 2),
+    Advance.MONARCHY: Appeal(6, 1),
+    Advance.ASTRONOMY: Appeal(4, 0),
+    Advance.MAP_MAKING: Appeal(6, -1),
+    Advance.NAVIGATION: Appeal(6, -1),
+    Advance.MATHEMATICS: Appeal(6, -1),
+    Advance.MEDICINE: Appeal(4, 0),
+    Advance.PHYSICS: Appeal(3, 0),
+    Advance.ENGINEERING: Appeal(4, 0),
+    Advance.UNIVERSITY: Appeal(3, 1),
+    Advance.MAGNETISM: Appeal(3, -2),
+    Advance.ELECTRONICS: Appeal(3, 0),
+    Advance.MASONRY: Appeal(3, 1),
+    Advance.BRONZE_WORKING: Appeal(6, -1),
+    Advance.IRON_WORKING: Appeal(5, -2),
+    Advance.BRIDGE_BUILDING: Appeal(3, 0),
+    Advance.INVENTION: Appeal(4, 0),
+    Advance.COMPUTERS: Appeal(3, 0),
+    Advance.WRITING: Appeal(3, 1),
+    Advance.STEAM_ENGINE: Appeal(4, -1),
+    Advance.TRADE: Appeal(4, 1),
+    Advance.CEREMONIAL_BURIAL: Appeal(5, 0),
+    Advance.MYSTICISM: Appeal(4, 0),
+    Advance.NUCLEAR_FISSION: Appeal(8, -2),
+    Advance.PHILOSOPHY: Appeal(3, 1),
+    Advance.RELIGION: Appeal(3, 2),
+    Advance.LITERACY: Appeal(3, 2),
+    Advance.HORSEBACK_RIDING: Appeal(4, -1),
+    Advance.FEUDALISM: Appeal(5, -1),
+    Advance.THE_WHEEL: Appeal(4, -2),
+    Advance.GUNPOWDER: Appeal(8, -2),
+    Advance.INDUSTRIALIZATION: Appeal(5, -1),
+    Advance.CHEMISTRY: Appeal(5, -1),
+    Advance.COMBUSTION: Appeal(6, -1),
+    Advance.FLIGHT: Appeal(4, -1),
+    Advance.ADVANCED_FLIGHT: Appeal(5, -1),
+    Advance.SPACE_FLIGHT: Appeal(4, 1),
+    Advance.MASS_PRODUCTION: Appeal(6, 0),
+    Advance.POTTERY: Appeal(6, 1),
+    Advance.COMMUNISM: Appeal(2, 0),
+    Advance.THE_REPUBLIC: Appeal(5, 1),
+    Advance.CONSTRUCTION: Appeal(4, 0),
+    Advance.ROCKETRY: Appeal(6, -2),
+    Advance.THE_CORPORATION: Appeal(4, 0),
+    Advance.METALLURGY: Appeal(6, -2),
+    Advance.RAILROAD: Appeal(4, 0),
+    Advance.NUCLEAR_POWER: Appeal(3, 0),
+    Advance.THEORY_OF_GRAVITY: Appeal(3, 1),
+    Advance.STEEL: Appeal(4, -1),
+    Advance.BANKING: Appeal(4, 1),
+    Advance.ELECTRICITY: Appeal(3, 1),
+    Advance.REFINING: Appeal(4, 0),
+    Advance.EXPLOSIVES: Appeal(5, -1),
+    Advance.SUPERCONDUCTOR: Appeal(2, 1),
+    Advance.AUTOMOBILE: Appeal(8, -1),
+    Advance.GENETIC_ENGINEERING: Appeal(2, 2),
+    Advance.PLASTICS: Appeal(4, 1),
+    Advance.RECYCLING: Appeal(2, 1),
+    Advance.CHIVALRY: Appeal(5, -2),
+    Advance.ROBOTICS: Appeal(5, -1),
+    Advance.CONSCRIPTION: Appeal(6, -1),
+    Advance.LABOR_UNION: Appeal(4, -1),
+    Advance.FUSION_POWER: Appeal(3, 0),
+    Advance.UNUSED_1: Appeal(0, 0),
+    Advance.UNUSED_2: Appeal(0, 0),
+    Advance.UNUSED_3: Appeal(0, 0),
+    Advance.UNUSED_4: Appeal(0, 0),
+    Advance.FUTURE_TECH: Appeal(0, 0),
+}
 
 # fmt: off
-BUILDINGS = dict(enumerate((
-    "Palace", "Barracks", "Granary", "Temple", "Marketplace", "Library", "Courthouse",
-    "City Walls", "Aqueduct", "Bank", "Cathedral", "University", "Mass Transit", "Colosseum",
-    "Factory", "Mfg. Plant", "SDI Defense", "Recycling Center", "Power Plant", "Hydro Plant",
-    "Nuclear Plant", "SS Structural", "SS Component", "SS Module",
-), start=1))
-
-WONDERS = dict(enumerate((
-    "Pyramids", "Hanging Gardens", "Colossus", "Lighthouse", "Great Library", "Oracle",
-    "Great Wall", "Magellan's Expedition", "Michelangelo's Chapel", "Copernicus' Observatory",
-    "Shakespeare's Theatre", "Isaac Newton's College", "J.S.Bach's Cathedral",
-    "Darwin's Voyage", "Hoover Dam", "Women's Suffrage", "Manhattan Project", "United Nations",
-    "Apollo Program", "SETI Program", "Cure for Cancer",
-), start=1))
-
 # Offsets from a tile: itself, its 8 neighbours, the next 16, and 20 beyond those.
 SPIRAL: tuple[tuple[int, int], ...] = (
     (0, 0), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -2),

@@ -8,6 +8,7 @@ from civformats.sve import HEIGHT, WIDTH, layout
 from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
 from civtools.model.geometry import Position, everywhere
+from civtools.model.ids import Terrain
 from civtools.model.regrouping import explored_field
 from civtools.model.views import Bits, Flag, FlagSet, Int, View
 
@@ -48,7 +49,7 @@ class Tile(View):
 
     @property
     def is_ocean(self) -> bool:
-        return self.terrain == tables.OCEAN
+        return self.terrain == Terrain.OCEAN
 
     def _falls_on_pattern(self, shift: int, period: int) -> bool:
         x, y = self.position

@@ -5,6 +5,7 @@ from civformats.sve import ADVANCES
 from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
 from civtools.model.civ import Civ
+from civtools.model.ids import Advance, Building, Wonder
 from civtools.model.save import Save
 from civtools.rules.events import CivRef, LibraryGrant, Undefined
 from civtools.rules.log import log
@@ -31,7 +32,7 @@ def computers_choice(civ: Civ, advances: list[int]) -> int:
     civilized = tribe_of(civ).civilized
 
     def appeal(advance: int) -> tuple[int, int]:
-        _, worth, bonus = tables.ADVANCES[advance]
+        worth, bonus = tables.APPEALS[advance]
         return worth + bonus * civilized, advance
 
     return max(advances, key=appeal)
@@ -46,9 +47,9 @@ def grant(play: Play, civ: Civ, advance: int, source: int) -> None:
     if save.game.turn == 0:
         return
     civ.add("advance_count", 1)
-    if advance in (tables.GUNPOWDER, tables.COMBUSTION):
+    if advance in (Advance.GUNPOWDER, Advance.COMBUSTION):
         for city in civ.cities:
-            city.buildings.discard(tables.BARRACKS)
+            city.buildings.discard(Building.BARRACKS)
     if not first_to_learn(save, advance):
         save.game.discoverer[advance] |= civ.slot
         log(save, Kind.ADVANCE, civ=civ.slot, advance=advance)
@@ -57,12 +58,12 @@ def grant(play: Play, civ: Civ, advance: int, source: int) -> None:
 
 def _share_through_library(play: Play, advance: int) -> None:
     save = play.save
-    site = save.wonders[tables.GREAT_LIBRARY]
+    site = save.wonders[Wonder.GREAT_LIBRARY]
     nations = save.civs.nations
-    obsolete = any(civ.knows(tables.UNIVERSITY) for civ in nations)
+    obsolete = any(civ.knows(Advance.UNIVERSITY) for civ in nations)
     if site == tables.NONE or obsolete or sum(civ.knows(advance) for civ in nations) < 2:
         return
-    name = tables.ADVANCES[advance].name
+    name = tables.ADVANCES[advance]
     destroyed = site == tables.WONDER_DESTROYED
     keeper = None if destroyed else save.civs[save.cities[site].owner]
     if keeper is None or keeper.is_barbarian:

@@ -5,6 +5,7 @@ from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.city import City
 from civtools.model.civ import Civ
+from civtools.model.ids import Building, Government
 from civtools.model.unit import Unit
 from civtools.rules import events, stacks
 from civtools.rules.advances import computers_choice, grant, stealable
@@ -18,8 +19,8 @@ from civtools.rules.sight import look, refresh
 from civtools.rules.spawn import spawn
 from civtools.rules.units import remove_all
 
-_ALWAYS_LOST = (tables.PALACE, tables.TEMPLE, tables.COURTHOUSE, tables.CATHEDRAL)
-_LAST_BUILDING_KEPT = 16
+_ALWAYS_LOST = (Building.PALACE, Building.TEMPLE, Building.COURTHOUSE, Building.CATHEDRAL)
+_LAST_BUILDING_KEPT = Building.MFG_PLANT
 _FOUND_CITY_GOAL = 0
 # One short of a city's 21 tiles, as in the game.
 _CLAIMED_TILES = slice(0, 20)
@@ -46,7 +47,7 @@ def capture(play: Play, city: City, unit: Unit, steal: int | None = None) -> Spl
     _change_owner(city, loser, attacker)
     _take_advance(play, attacker, loser, steal)
     _disband_supported_units(play, city, loser)
-    if attacker.is_human and attacker.government < tables.REPUBLIC:
+    if attacker.is_human and attacker.government < Government.REPUBLIC:
         city.disorder = True
         if survives:
             play.tell(events.Disorder(CityRef.of(city)))
@@ -69,7 +70,7 @@ def split_owner(play: Play, city: City, attacker: Civ) -> Split | None:
         return None
     split = civil_war(play, owner, attacker)
     if split == "failed" and (seat := central_city(play, owner, leaving_out=city)):
-        seat.production = -tables.PALACE
+        seat.production = -Building.PALACE
         play.tell(events.PalaceOrdered(CivRef.of(owner), CityRef.of(seat)))
     return split
 
@@ -138,16 +139,16 @@ def _change_owner(city: City, loser: Civ, attacker: Civ) -> None:
 def _take_advance(play: Play, attacker: Civ, loser: Civ, chosen: int | None) -> None:
     barbarous = attacker.is_barbarian or loser.is_barbarian
     choices = [] if barbarous else stealable(attacker, loser)
-    names = [tables.ADVANCES[advance].name for advance in choices]
+    names = [tables.ADVANCES[advance] for advance in choices]
     if chosen is not None and chosen not in choices:
         raise CivError(
-            f"the {attacker.title} cannot take {tables.ADVANCES[chosen].name} from the "
+            f"the {attacker.title} cannot take {tables.ADVANCES[chosen]} from the "
             f"{loser.title}; they can take {', '.join(names) or 'no advance'}"
         )
     if barbarous:
         return
     advance = computers_choice(attacker, choices) if choices and chosen is None else chosen
-    name = None if advance is None else tables.ADVANCES[advance].name
+    name = None if advance is None else tables.ADVANCES[advance]
     play.tell(
         events.AdvanceTaken(CivRef.of(attacker), name, names, chosen is not None, attacker.is_human)
     )

@@ -6,6 +6,7 @@ from civtools.model import tables
 from civtools.model.city import City
 from civtools.model.civ import Civ
 from civtools.model.geometry import CITY_AREA, Position
+from civtools.model.ids import Building, Domain
 from civtools.model.save import Save
 from civtools.rules import stacks
 from civtools.rules.events import CityRef, CivRef, Razed, SpaceshipScrapped, Undefined, UnitRef
@@ -26,7 +27,7 @@ def central_city(play: Play, civ: Civ, leaving_out: City | None = None) -> City 
 
 
 def make_capital(city: City) -> None:
-    city.buildings.add(tables.PALACE)
+    city.buildings.add(Building.PALACE)
     city.save.civs[city.owner].start_x = city.x
 
 
@@ -81,7 +82,7 @@ def _remove_wrong_stack(play: Play, city: City, owner: Civ) -> list[UnitRef]:
     top = stacks.top_unit(city.tile)
     removed = []
     for unit in stacks.walk_stack(owner.units[top.slot]) if top else ():
-        if not unit.moves_on(tables.LAND):
+        if not unit.moves_on(Domain.LAND):
             removed += [UnitRef.of(unit)] if unit.in_use else []
             remove_unit(play, unit)
     return removed

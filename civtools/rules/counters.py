@@ -6,6 +6,7 @@ from civformats.sve import CONTINENTS, UNIT_TYPES
 from civtools.model import tables
 from civtools.model.civ import Civ
 from civtools.model.geometry import Position
+from civtools.model.ids import UnitId
 from civtools.model.save import Save
 from civtools.rules.arithmetic import divide, word
 
@@ -50,7 +51,7 @@ def fresh_counts(civ: Civ) -> dict[Counter, int]:
     for type_id, position, packed in _forces(civ):
         stats, land = save.unit_types[type_id], continent(position)
         if not packed:
-            count("settler_count" if type_id == tables.SETTLERS else "unit_count")
+            count("settler_count" if type_id == UnitId.SETTLERS else "unit_count")
         count("military_power", amount=stats.attack + stats.defense)
         count("continent_attack", land, stats.attack)
         count("continent_defense", land, stats.defense)
@@ -66,7 +67,7 @@ def _forces(civ: Civ) -> Iterator[tuple[int, Position, bool]]:
         for city in civ.cities
         for packed in city.garrison
     ]
-    return (force for force in forces if 0 <= force[0] < UNIT_TYPES and force[0] != tables.NUCLEAR)
+    return (force for force in forces if 0 <= force[0] < UNIT_TYPES and force[0] != UnitId.NUCLEAR)
 
 
 def cached(civ: Civ, counter: Counter) -> int:

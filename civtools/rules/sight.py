@@ -5,6 +5,7 @@ from civtools.model import tables
 from civtools.model.city import City
 from civtools.model.civ import Civ
 from civtools.model.geometry import NEIGHBOURS, SECOND_RING
+from civtools.model.ids import Domain, UnitId
 from civtools.model.tile import Tile
 from civtools.model.unit import Unit
 from civtools.rules import stacks
@@ -58,7 +59,7 @@ def look(play: Play, unit: Unit) -> None:
 
 
 def _sees_far(unit: Unit, tile: Tile) -> bool:
-    return bool(unit.stats.sight & _FAR_SIGHT) and (not unit.moves_on(tables.SEA) or tile.is_ocean)
+    return bool(unit.stats.sight & _FAR_SIGHT) and (not unit.moves_on(Domain.SEA) or tile.is_ocean)
 
 
 def _approach_city(play: Play, unit: Unit, tile: Tile) -> None:
@@ -70,7 +71,7 @@ def _approach_city(play: Play, unit: Unit, tile: Tile) -> None:
         city.garrison_flag = True
     if unit.civ.is_human:
         city.seen_size = city.size
-    if unit.moves_on(tables.LAND):
+    if unit.moves_on(Domain.LAND):
         unit.seen_by.add(watcher)
 
 
@@ -81,14 +82,14 @@ def _meet(play: Play, unit: Unit, other: Unit) -> None:
     if not there.city:
         other.seen_by.add(unit.civ.slot)
     for sentry in stacks.walk_stack(other):
-        if not (sentry.moves_on(tables.LAND) and sentry.tile.is_ocean):
+        if not (sentry.moves_on(Domain.LAND) and sentry.tile.is_ocean):
             sentry.sentry = False
     if there.is_ocean or not here.is_ocean:
         other.goto_x = tables.NO_ORDER
-    if here.is_ocean or not there.is_ocean or unit.moves_on(tables.AIR):
+    if here.is_ocean or not there.is_ocean or unit.moves_on(Domain.AIR):
         unit.goto_x = tables.NO_ORDER
-    on_foot = unit.moves_on(tables.LAND) and not here.is_ocean and not there.is_ocean
-    if on_foot and not other.moves_on(tables.AIR):
+    on_foot = unit.moves_on(Domain.LAND) and not here.is_ocean and not there.is_ocean
+    if on_foot and not other.moves_on(Domain.AIR):
         _make_contact(play, unit, other)
 
 
@@ -109,9 +110,9 @@ def _look_far(unit: Unit, tile: Tile) -> None:
             tile.explored.add(unit.civ.slot)
         if unit.civ.is_human:
             draw_on_minimap(tile)
-        if stranger and stranger.type != tables.SUBMARINE and not tile.city:
+        if stranger and stranger.type != UnitId.SUBMARINE and not tile.city:
             stranger.seen_by.add(unit.civ.slot)
-    if stranger and unit.type != tables.SUBMARINE and _sees_far(stranger, unit.tile):
+    if stranger and unit.type != UnitId.SUBMARINE and _sees_far(stranger, unit.tile):
         stranger.sentry = False
         stranger.goto_x = tables.NO_ORDER
         if not unit.tile.city:

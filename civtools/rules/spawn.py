@@ -3,6 +3,7 @@
 from civformats.sve import ADVANCES
 from civtools.model import tables
 from civtools.model.civ import Civ
+from civtools.model.ids import Government, UnitId
 from civtools.model.tile import Tile
 from civtools.rules import stacks
 from civtools.rules.advances import first_to_learn, grant, tribe_of
@@ -43,7 +44,7 @@ def _reset(civ: Civ) -> None:
     civ.continent_policy.fill_bytes(0)
     civ.goal_weight.fill_bytes(0)
     forget_diplomacy(civ)
-    civ.government = tables.DESPOTISM
+    civ.government = Government.DESPOTISM
     civ.land_count = civ.settler_count = 1
     civ.tax_rate = civ.science_rate = 4
     civ.last_audience = -1
@@ -66,7 +67,7 @@ def _roll_advances(play: Play, civ: Civ) -> list[str]:
         common = human.knows(advance) and first_to_learn(play.save, advance) not in (0, human.slot)
         if common and play.roll(2, "the advances that a restarted slot begins with") == 0:
             grant(play, civ, advance, civ.slot)
-            granted.append(tables.ADVANCES[advance].name)
+            granted.append(tables.ADVANCES[advance])
     return granted
 
 
@@ -81,7 +82,7 @@ def _settle(play: Play, civ: Civ, event: Spawned) -> Spawned:
         return event._replace(tries=tries, failure=failure)
     write_tribe_names(civ)
     stacks.mark(tile, civ)
-    create_and_look(play, civ, tables.SETTLERS, tile)
+    create_and_look(play, civ, UnitId.SETTLERS, tile)
     civ.start_x = tile.position.x
     cleared = remove_all(
         play,

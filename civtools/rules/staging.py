@@ -4,6 +4,7 @@ from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.city import City
 from civtools.model.civ import Civ
+from civtools.model.ids import Domain
 from civtools.model.unit import Unit
 from civtools.rules import stacks
 from civtools.rules.events import CityRef, CivRef, Staged, UnitRef
@@ -14,7 +15,7 @@ from civtools.rules.units import remove_all
 def can_capture(unit: Unit) -> bool:
     if not (unit.has_known_type and unit.position.on_map):
         return False
-    return unit.moves_on(tables.LAND) and unit.stats.attack > 0 and not unit.tile.is_ocean
+    return unit.moves_on(Domain.LAND) and unit.stats.attack > 0 and not unit.tile.is_ocean
 
 
 def _choose_unit(attacker: Civ, city: City, slot: int | None) -> Unit:

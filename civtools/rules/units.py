@@ -8,6 +8,7 @@ from civtools.model import tables
 from civtools.model.city import City
 from civtools.model.civ import Civ
 from civtools.model.geometry import Position
+from civtools.model.ids import Domain, UnitId
 from civtools.model.tile import Tile
 from civtools.model.unit import Unit
 from civtools.rules import stacks
@@ -52,9 +53,9 @@ def remove_unit(play: Play, unit: Unit) -> None:
     """A ship at sea takes its cargo with it."""
     if unit.in_use and unit.next != tables.NONE:
         if unit.stats.capacity and unit.tile.is_ocean:
-            _sink_cargo(play, unit, tables.LAND)
-        if unit.type == tables.CARRIER and unit.next != tables.NONE and unit.tile.is_ocean:
-            _sink_cargo(play, unit, tables.AIR)
+            _sink_cargo(play, unit, Domain.LAND)
+        if unit.type == UnitId.CARRIER and unit.next != tables.NONE and unit.tile.is_ocean:
+            _sink_cargo(play, unit, Domain.AIR)
     delete_unit(unit)
 
 
@@ -85,7 +86,7 @@ def _sink_cargo(play: Play, ship: Unit, domain: int) -> None:
 
 
 def _carries(unit: Unit, domain: int) -> bool:
-    return bool(unit.stats.capacity) if domain == tables.LAND else unit.type == tables.CARRIER
+    return bool(unit.stats.capacity) if domain == Domain.LAND else unit.type == UnitId.CARRIER
 
 
 def remove_all(play: Play, civ: Civ, doomed: Callable[[Unit], bool]) -> list[UnitRef]:

@@ -94,7 +94,7 @@ def test_one_field_across_many_records_is_one_finding_that_holds_them_all():
 
 
 @pytest.mark.parametrize(
-    "rule", ["ships.*.hp", "ships[*].hp", "ships", "ships.id=3", "ships.3.hp", "*"]
+    "path", ["ships.*.hp", "ships[*].hp", "ships", "ships.id=3", "ships.3.hp", "*"]
 )
 def test_ignoring(path):
     new = ships()

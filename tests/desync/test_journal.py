@@ -87,7 +87,7 @@ def test_new_ignore_rules_need_all_states(journal):
     assert journal.checksums() == {1: as_state({"a": 1}).checksum()}
     for tick in range(2, 12):
         journal.receive("bob", [journal.record(tick, state(tick))[0]])
-    with pytest.raises(CivError, match="other --ignore rules"):
+    with pytest.raises(CivError, match="other ignored paths"):
         journal.use_ignored([])
 
 

@@ -84,7 +84,7 @@ def test_it_warns_of_who_is_in_the_rebel_slot(demo, slot, warning):
 def test_a_damaged_unit_does_not_hide_the_answer(demo):
     demo.civs["Greeks"].units[8].x = 200
     athens = of(demo, "Athens")
-    assert (athens.now.splits, "civtools check" in athens.warnings[0]) == (True, True)
+    assert (athens.now.splits, "save is damaged" in athens.warnings[0]) == (True, True)
 
 
 def test_recount():

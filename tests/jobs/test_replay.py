@@ -5,8 +5,8 @@ import pytest
 import civtools
 from civsamples.demo import found_city, start_civ
 from civtools import CivError, replay
-from civtools.model import tables
 from civtools.model.geometry import Position
+from civtools.model.ids import Wonder
 from civtools.rules import events, stacks
 from civtools.rules.arithmetic import Dice
 from tests.support import DEMO, arena, events_of, put_unit, run
@@ -64,7 +64,7 @@ def test_the_great_library(holder):
     egyptians = start_civ(save, 4)
     library = found_city(egyptians, "Thebes", Position(40, 40), 3)
     library.owner = 0 if holder == "barbarians" else 4
-    save.wonders[tables.GREAT_LIBRARY] = 128 if holder == "destroyed" else library.slot
+    save.wonders[Wonder.GREAT_LIBRARY] = 128 if holder == "destroyed" else library.slot
     save.civs[2].advances.add(WRITING)
     result = replay(save, "C1")
     granted = [civ.slot for civ in result.after.civs if civ.advance_source[WRITING] == 0xFE]

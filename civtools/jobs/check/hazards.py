@@ -6,6 +6,7 @@ from civformats.history import ENTRIES
 from civformats.sve import CITY_SLOTS, HISTORY_SIZE
 from civtools.jobs.check.findings import Finding
 from civtools.model import tables
+from civtools.model.ids import Difficulty, Wonder
 from civtools.model.save import Save
 from civtools.rules.units import free_unit_slot
 
@@ -24,12 +25,12 @@ def verify_masks(save: Save) -> Iterator[Finding]:
 
 
 def verify_library(save: Save) -> Iterator[Finding]:
-    city = save.cities.get(save.wonders[tables.GREAT_LIBRARY])
+    city = save.cities.get(save.wonders[Wonder.GREAT_LIBRARY])
     if city and city.owner == tables.BARBARIANS:
         message = (
             f"Barbarians hold the Great Library in {city.title}: a shared advance can hang the game"
         )
-        yield Finding("barbarian-library", ("wonders", tables.GREAT_LIBRARY), message)
+        yield Finding("barbarian-library", ("wonders", Wonder.GREAT_LIBRARY), message)
 
 
 def verify_room(save: Save) -> Iterator[Finding]:
@@ -56,7 +57,7 @@ def verify_pollution(save: Save) -> Iterator[Finding]:
             # Future Techs have no bits. An editor may have left them out of the count.
             advances = max(advances, len(list(civ.advances)) + save.game.future_techs)
         pressure = advances * difficulty // 2
-        if civ.active and difficulty < len(tables.DIFFICULTIES) and pressure >= _ENDLESS_POLLUTION:
+        if civ.active and difficulty < len(Difficulty) and pressure >= _ENDLESS_POLLUTION:
             figures = f"{advances} advances x difficulty {difficulty} / 2 = {pressure}"
             message = f"The {civ.title} have reached endless pollution: {figures}"
             yield Finding("endless-pollution", ("civs", civ.slot, "advance_count"), message)

@@ -6,6 +6,7 @@ from civtools.desync.diff.changes import step_text
 from civtools.jobs.diff.fields import FieldChange
 from civtools.jobs.history import Happening, history
 from civtools.model import tables
+from civtools.model.ids import Building
 from civtools.model.save import Save
 from civtools.paths.nodes import Key
 
@@ -123,9 +124,7 @@ class Phrasebook:
                 return _told("Game", _weight(field, _GAME_FIELDS), f"{' '.join(steps[1:])} {step}")
             case ("civs", int(civ), "advances", int(advance)):
                 verb = "learned" if now_set else "no longer know"
-                return _told(
-                    "Advances", 0, f"{self.civs[civ]} {verb} {tables.ADVANCES[advance].name}"
-                )
+                return _told("Advances", 0, f"{self.civs[civ]} {verb} {tables.ADVANCES[advance]}")
             case ("civs", int(a), "diplomacy", int(b), str(flag)) if flag in _RELATIONS:
                 text = _RELATIONS[flag][not now_set].format(a=self.civs[a], b=self.civs[b])
                 return _told("Diplomacy", _weight(flag, tuple(_RELATIONS)), text)
@@ -164,7 +163,7 @@ class Phrasebook:
             return _told("Cities", 0, text)
         if fields[0] == "buildings" and isinstance(fields[1], int):
             plain = f"{'gained' if now_set else 'lost'} {tables.BUILDINGS[fields[1]]}"
-        weight = 2 if fields == ["buildings", tables.PALACE] else _weight(fields[0], _CITY_FIELDS)
+        weight = 2 if fields == ["buildings", Building.PALACE] else _weight(fields[0], _CITY_FIELDS)
         return _told("Cities", weight, f"{after.title}: {plain}")
 
     def _unit(self, change: FieldChange) -> Phrase | None:

@@ -7,6 +7,7 @@ from civtools.model import tables
 from civtools.model.city import City
 from civtools.model.civ import Civ
 from civtools.model.geometry import CITY_AREA
+from civtools.model.ids import Building, Wonder
 from civtools.rules import stacks
 from civtools.rules.cities import central_city, dismantle, hand_over, make_capital, release_claims
 from civtools.rules.play import Play
@@ -15,7 +16,7 @@ from civtools.rules.units import nearest_city, unpack_garrison
 
 def move_palace(city: City) -> None:
     for other in city.save.civs[city.owner].capitals:
-        other.buildings.discard(tables.PALACE)
+        other.buildings.discard(Building.PALACE)
     make_capital(city)
 
 
@@ -38,7 +39,7 @@ def give_city(city: City, heir: Civ) -> None:
     if city.owner == heir.slot:
         return
     require_alive(heir)
-    if heir.is_barbarian and save.wonders[tables.GREAT_LIBRARY] == city.slot:
+    if heir.is_barbarian and save.wonders[Wonder.GREAT_LIBRARY] == city.slot:
         raise CivError(
             f"{city.title} has the Great Library, which hangs the game in barbarian hands"
         )
@@ -49,7 +50,7 @@ def give_city(city: City, heir: Civ) -> None:
     for unit in defenders:
         discharge(unit)
     if former and city.has_palace:
-        city.buildings.discard(tables.PALACE)
+        city.buildings.discard(Building.PALACE)
         if not former.capitals and (seat := central_city(Play(save), former, leaving_out=city)):
             make_capital(seat)
     hand_over(city, heir)

@@ -4,8 +4,8 @@ from collections import Counter
 
 from civformats.sve import CONTINENTS
 from civtools.common.errors import CivError
-from civtools.model import tables
 from civtools.model.civ import Civ
+from civtools.model.ids import Domain, Terrain
 from civtools.model.tile import Tile
 from civtools.model.views import Numbers
 from civtools.rules.sight import draw_on_minimap, refresh
@@ -62,7 +62,7 @@ def set_work(tile: Tile, work: str, present: bool) -> None:
 def set_terrain(tile: Tile, terrain: int) -> None:
     if tile.terrain == terrain:
         return
-    if tile.is_ocean != (terrain == tables.OCEAN):
+    if tile.is_ocean != (terrain == Terrain.OCEAN):
         _require_no_casualties(tile)
         _count_tile(tile, -1)
         tile.terrain = terrain
@@ -83,7 +83,7 @@ def _require_no_casualties(tile: Tile) -> None:
         if not tile.is_ocean:
             raise CivError(f"{city.title} stands at {tile.position}")
         return
-    stranded = tables.SEA if tile.is_ocean else tables.LAND
+    stranded = Domain.SEA if tile.is_ocean else Domain.LAND
     for civ in tile.save.civs:
         for unit in civ.units.at(tile.position):
             if unit.moves_on(stranded):

@@ -5,6 +5,7 @@ from civtools.jobs.edit.terrain import reveal_around
 from civtools.model import tables
 from civtools.model.civ import Civ
 from civtools.model.geometry import Position
+from civtools.model.ids import Domain, UnitId
 from civtools.model.tile import Tile
 from civtools.model.unit import Unit
 from civtools.rules import stacks
@@ -26,9 +27,9 @@ def require_room(civ: Civ, newcomers: int) -> None:
 
 
 def _berths(units: list[Unit], domain: int) -> int:
-    if domain == tables.AIR:
-        return _CARRIER_AIRCRAFT * sum(unit.type == tables.CARRIER for unit in units)
-    return sum(unit.stats.capacity for unit in units if unit.moves_on(tables.SEA))
+    if domain == Domain.AIR:
+        return _CARRIER_AIRCRAFT * sum(unit.type == UnitId.CARRIER for unit in units)
+    return sum(unit.stats.capacity for unit in units if unit.moves_on(Domain.SEA))
 
 
 def _require_footing(civ: Civ, type_id: int, tile: Tile, newcomer: Unit | None = None) -> None:
@@ -39,13 +40,13 @@ def _require_footing(civ: Civ, type_id: int, tile: Tile, newcomer: Unit | None =
     for other in save.civs:
         if other is not civ and other.units.at(place):
             raise CivError(f"units of the {other.title} stand at {place}")
-    if stats.domain == tables.SEA and not (tile.is_ocean or city):
+    if stats.domain == Domain.SEA and not (tile.is_ocean or city):
         raise CivError(f"a {stats.name} needs ocean or a city, and {place} is neither")
-    if stats.domain == tables.LAND and tile.is_ocean:
+    if stats.domain == Domain.LAND and tile.is_ocean:
         aboard = [
             unit for unit in civ.units.at(place) if not newcomer or unit.slot != newcomer.slot
         ]
-        if sum(unit.moves_on(tables.LAND) for unit in aboard) >= _berths(aboard, tables.LAND):
+        if sum(unit.moves_on(Domain.LAND) for unit in aboard) >= _berths(aboard, Domain.LAND):
             raise CivError(f"{place} is ocean, with no ship that has room for {stats.name}")
 
 
@@ -55,7 +56,7 @@ def _cargo_of(ship: Unit) -> list[Unit]:
         return []
     others = [unit for unit in ship.civ.units.at(ship.position) if unit.slot != ship.slot]
     cargo = []
-    for domain in (tables.LAND, tables.AIR):
+    for domain in (Domain.LAND, Domain.AIR):
         if _berths([ship], domain):
             cargo += [unit for unit in others if unit.moves_on(domain)][_berths(others, domain) :]
     return cargo
@@ -124,5 +125,5 @@ def change_type(unit: Unit, type_id: int) -> None:
         unit.civ.units_active.add(unit.type, -1)
     unit.type = type_id
     unit.civ.units_active.add(type_id, 1)
-    if cargo > _berths([unit], tables.LAND) + _berths([unit], tables.AIR):
+    if cargo > _berths([unit], Domain.LAND) + _berths([unit], Domain.AIR):
         raise CivError(f"a {unit.title} has no room for the cargo at {unit.position}")

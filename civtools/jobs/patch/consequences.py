@@ -6,6 +6,7 @@ from civtools.jobs.edit import cities, civs, terrain, units
 from civtools.jobs.edit.session import Session
 from civtools.model import tables
 from civtools.model.geometry import Position
+from civtools.model.ids import Building
 from civtools.paths.nodes import NumberNode, PackedNode
 
 
@@ -43,7 +44,7 @@ def _edit_whole(session: Session, node: NumberNode, number: int) -> bool:
             if save.game.human == slot:
                 terrain.set_explored(save.tiles[Position.parse(place)], save.civs[slot], on)
             return save.game.human == slot
-        case ("cities", int(slot), "buildings", tables.PALACE) if on:
+        case ("cities", int(slot), "buildings", Building.PALACE) if on:
             cities.move_palace(save.cities[slot])
         case ("game", "active_mask", int(slot)) if not on:
             session.watch_counters()

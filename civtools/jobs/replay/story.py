@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from civtools.common.wording import counted, listed, tallied
 from civtools.model import tables
 from civtools.model.geometry import Position
+from civtools.model.ids import Government
 from civtools.rules import events as ev
 
 E = TypeVar("E")
@@ -149,7 +150,7 @@ def _gold(e: ev.GoldShared) -> Iterator[str]:
 
 @_tells(ev.Inherited, "Knowledge", (10, 11, 12))
 def _inherited(e: ev.Inherited) -> Iterator[str]:
-    government = dict(enumerate(tables.GOVERNMENTS)).get(e.government, e.government)
+    government = Government.titles().get(e.government, e.government)
     knowledge = f"{counted(e.advances, 'advance')}, {counted(e.bulbs, 'bulb')}"
     yield f"The {e.rebels} copy {knowledge} and the government ({government})."
 

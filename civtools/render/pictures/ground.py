@@ -8,6 +8,7 @@ from civformats.sve import HEIGHT, WIDTH
 from civtools.jobs.map import Scene
 from civtools.model import tables
 from civtools.model.geometry import NEIGHBOURS, Position
+from civtools.model.ids import Terrain
 from civtools.model.tile import Tiles
 from civtools.render.pictures import palette, sprites
 from civtools.render.pictures.palette import Color
@@ -101,9 +102,9 @@ def _road_steps(tiles: Tiles, place: Position) -> Steps:
 def _draw_features(image: Image.Image, scene: Scene, place: Position) -> None:
     at, tile = corner(scene, place), scene.save.tiles[place]
     stamp(image, sprites.shape(tables.TERRAIN.get(tile.terrain, "")), at)
-    if tile.terrain == tables.RIVER:
+    if tile.terrain == Terrain.RIVER:
         wet = _toward(
-            place, _SIDES, lambda other: scene.terrain[other] in (tables.RIVER, tables.OCEAN)
+            place, _SIDES, lambda other: scene.terrain[other] in (Terrain.RIVER, Terrain.OCEAN)
         )
         stamp(image, sprites.spokes(wet, palette.WATER, 18), at)
     if tile.city:

@@ -11,6 +11,7 @@ from civformats.sve import HEIGHT, WIDTH
 from civtools.common.wording import counted, printable
 from civtools.jobs.map import Scene
 from civtools.model import tables
+from civtools.model.ids import Terrain
 from civtools.render.pictures import ground, palette, sprites
 from civtools.render.pictures.ground import SIZE, corner, stamp
 from civtools.render.pictures.labels import place_labels
@@ -114,12 +115,12 @@ def _ground_keys(scene: Scene) -> Iterator[Key]:
         return
     river = sprites.spokes(((-1, 0), (1, 0)), palette.WATER, 18)
     for pixel, name in tables.TERRAIN.items():
-        shape = river if pixel == tables.RIVER else sprites.shape(name)
+        shape = river if pixel == Terrain.RIVER else sprites.shape(name)
         yield _swatch(palette.of_terrain(pixel)[0], shape), name
 
 
 def _sign_keys() -> Iterator[Key]:
-    grass, gray = palette.of_terrain(tables.RIVER)[0], palette.CIVS[-1]
+    grass, gray = palette.of_terrain(Terrain.RIVER)[0], palette.CIVS[-1]
     yield _swatch(grass, sprites.city(gray, True)), "Capital"
     yield _swatch(grass, sprites.city(gray, False)), "City, with its size"
     yield _swatch(grass, sprites.unit(gray)), "Units"
