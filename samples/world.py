@@ -2,8 +2,9 @@
 
 from itertools import pairwise
 
+from civformats.editions import ENGLISH
 from civformats.layers import PICTURE_SIZE
-from civformats.sve import HEIGHT, WIDTH, layout
+from civformats.sve import HEIGHT, WIDTH
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
@@ -50,7 +51,7 @@ _RIVERS = (
 
 def blank_save() -> Save:
     """An ocean with nobody in it."""
-    save = Save(bytes(layout("english").size), MapFile.encode(bytes(PICTURE_SIZE)))
+    save = Save(bytes(ENGLISH.layout.size), MapFile.encode(bytes(PICTURE_SIZE)))
     game = save.game
     game.year, game.researching, game.rule_flags, game.opponents = -4000, tables.NONE, 15, 6
     game.active_mask.add(tables.BARBARIANS)
@@ -61,7 +62,7 @@ def blank_save() -> Save:
     save.wonders.fill_bytes(0xFF)
     for stats, (name, *numbers) in zip(save.unit_types, STOCK_UNITS, strict=True):
         stats.name = name
-        fields = list(layout("english").members["unit_types"].field.item.members)[1:]
+        fields = list(ENGLISH.layout.members["unit_types"].field.item.members)[1:]
         for field, number in zip(fields, numbers, strict=True):
             setattr(stats, field, number)
     for civ in save.civs:

@@ -19,7 +19,7 @@ from deepdiff import DeepDiff
 
 import civformats
 import civtools
-from civformats.sve import layout
+from civformats.editions import ENGLISH
 from civsamples.demo import make_demo
 from civtools.desync.divergence import compare
 from civtools.desync.formats.state import JsonState, read_state
@@ -85,7 +85,7 @@ def whole_processes(earlier, later, folder):
 
 def save_diff(earlier, later):
     def plain():
-        DeepDiff(*(layout("english").parse(path.read_bytes()) for path in (earlier, later)))
+        DeepDiff(*(ENGLISH.layout.parse(path.read_bytes()) for path in (earlier, later)))
 
     def ours():
         return civtools.diff(civtools.load(earlier), civtools.load(later))

@@ -19,7 +19,7 @@ import click
 
 import civtools
 from civformats import picture
-from civformats.sve import layout
+from civformats.editions import ENGLISH
 from civtools.desync.formats.state import as_state
 from civtools.desync.journal import packing
 from civtools.desync.journal.journal import Journal
@@ -193,7 +193,7 @@ def sync_messages(dice, _):
 
 def scramble(dice, save):
     """Most of an SVE is free slots, so most changes are aimed at what is in use."""
-    members, save = layout("english").members, save.copy()
+    members, save = ENGLISH.layout.members, save.copy()
     spans = [
         (0, len(save.sve)),
         (members["history"].offset, 300),

@@ -3,9 +3,10 @@
 import re
 
 from civformats.declare import Record, Table, Text
+from civformats.editions import ENGLISH
 from civformats.history import ENTRIES
 from civformats.layers import LAYERS, PICTURE_WIDTH
-from civformats.sve import CITY, UNIT, layout
+from civformats.sve import CITY, UNIT
 from civtools.jobs.check.findings import CODES
 from civtools.jobs.repair import MENDED_CODES
 from civtools.model.tables import TERRAIN
@@ -58,7 +59,7 @@ def payload(record):
 
 
 def generated():
-    sve = layout("english")
+    sve = ENGLISH.layout
     origins = {name: divmod(layer.offset, PICTURE_WIDTH)[::-1] for name, layer in LAYERS.items()}
     return {
         "sve": fields(sve, "#06x"),

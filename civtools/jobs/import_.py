@@ -1,11 +1,12 @@
 """JSON back to a save. Any value that fits its field is taken, as in `patch --raw`."""
 
 from collections.abc import Callable, Collection
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar
 
+from civformats.editions import EDITIONS
 from civformats.history import ENTRIES, Kind
 from civformats.layers import PICTURE_SIZE, write_layer
-from civformats.sve import HEIGHT, HISTORY_SIZE, WIDTH, Edition, layout
+from civformats.sve import HEIGHT, HISTORY_SIZE, WIDTH
 from civtools.common.errors import CivError, concerning
 from civtools.desync.formats.jsondata import parse_json
 from civtools.jobs.export.document import FORMAT, MAP_LAYERS, NAMED_TABLES, VERSION, names_from_keys
@@ -45,14 +46,14 @@ def import_json(data: bytes | str) -> Save:
             f"this civtools reads version {VERSION}, not {version}", "bad-format", path="version"
         )
     _require_keys(document, _KEYS, "the export")
-    if document["edition"] not in get_args(Edition):
+    if document["edition"] not in list(EDITIONS):
         raise CivError("it must be english or french", "bad-format", path="edition")
-    save = Save(bytes(layout(document["edition"]).size), _map_file(document["map"]))
+    save = Save(bytes(EDITIONS[document["edition"]].layout.size), _map_file(document["map"]))
     if document["map"] is not None:
         for name, origin in MAP_LAYERS.items():
             write_layer(save.pixels, origin, _layer(document["map"][name], f"map.{name}"))
     explored = _layer(document["explored"], "explored")
-    start = layout(save.edition).members["explored"].offset
+    start = save.edition.layout.members["explored"].offset
     save.sve[start : start + len(explored)] = b"".join(explored[x::WIDTH] for x in range(WIDTH))
 
     keys = {axis: _keys_by_slot(document[table], table) for table, axis in NAMED_TABLES.items()}
@@ -142,7 +143,7 @@ def _write_leftover(root: Root, address: str, data: bytes) -> None:
 
 def _history(root: Root, entries: Any) -> bytes:
     """Entries are built at the start of the log, which is written for good afterwards."""
-    log, start = b"", layout(root.save.edition).members["history"].offset
+    log, start = b"", root.save.edition.layout.members["history"].offset
     for index, entry in enumerate(_typed(entries, list, "history")):
         path = f"history.{index}"
         head = _typed(_typed(entry, dict, path).get("head"), dict, f"{path}.head")

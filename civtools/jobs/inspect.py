@@ -27,7 +27,7 @@ def game(save: Save) -> Row:
         "difficulty": _name(Names(save), "difficulty", save.game.difficulty),
         "human": save.civs.title_of(save.game.human),
         "human_slot": save.game.human,
-        "edition": save.edition,
+        "edition": save.edition.name,
         "has_map": save.has_map,
     }
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from civformats.editions import ENGLISH
 from civformats.layers import LAYERS
-from civformats.sve import layout
 from civtools.jobs.export.export import layer_rows
 from civtools.model.geometry import everywhere
 from civtools.model.save import Save
@@ -17,7 +17,7 @@ from civtools.storage.pair import read_map, read_sve, suffix_of
 def list_file(path: Path) -> Iterator[str]:
     """The partner is never read: git hands over each file alone, under a temporary name."""
     if suffix_of(path) == "map":
-        tiles = Root(Save(bytes(layout("english").size), read_map(path))).child("tiles")
+        tiles = Root(Save(bytes(ENGLISH.layout.size), read_map(path))).child("tiles")
         for tile in map(tiles.child, map(str, everywhere())):
             fields = {name: tile.child(name).value() for name in LAYERS}
             yield f"tiles.{tile.key} = {json.dumps({k: v for k, v in fields.items() if v})}"

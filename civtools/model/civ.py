@@ -3,7 +3,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from civformats.declare import Member
-from civformats.sve import CIV_SLOTS, layout
+from civformats.sve import CIV_SLOTS
 from civtools.model import tables
 from civtools.model.city import City
 from civtools.model.ids import Advance
@@ -156,7 +156,7 @@ class Civs(Row[Civ]):
 
     def __init__(self, save: Save) -> None:
         # Any array with one entry per civ gives the count and the axis.
-        offset, table, _ = layout(save.edition).members["name"]
+        offset, table, _ = save.edition.layout.members["name"]
         super().__init__(save, table, offset)
         self._civs = [Civ(save, slot) for slot in range(CIV_SLOTS)]
 

@@ -3,7 +3,8 @@
 from functools import cache
 
 from civformats.declare import Member, Number, Table
-from civformats.sve import HEIGHT, Edition, layout
+from civformats.editions import Edition
+from civformats.sve import HEIGHT
 
 TOP_LEVEL_TABLES = ("cities", "unit_types", "wonders", "city_names")
 
@@ -16,7 +17,7 @@ def _is_per_civ(member: Member) -> bool:
 def civ_members(edition: Edition, slot: int) -> dict[str, Member]:
     return {
         name: Member(member.offset + slot * member.field.item.size, member.field.item, member.doc)
-        for name, member in layout(edition).members.items()
+        for name, member in edition.layout.members.items()
         if _is_per_civ(member)
     }
 
@@ -26,12 +27,12 @@ def game_members(edition: Edition) -> dict[str, Member]:
     """What belongs to no civ, no tile and no table of its own."""
     return {
         name: member
-        for name, member in layout(edition).members.items()
+        for name, member in edition.layout.members.items()
         if not _is_per_civ(member) and name not in (*TOP_LEVEL_TABLES, "explored")
     }
 
 
 def explored_field(edition: Edition, x: int, y: int) -> tuple[Number, int]:
     """The one field of a tile that lies in the SVE, and its offset."""
-    offset, columns, _ = layout(edition).members["explored"]
+    offset, columns, _ = edition.layout.members["explored"]
     return columns.item.item, offset + x * HEIGHT + y

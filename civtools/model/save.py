@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from civformats import history, picture
-from civformats.sve import HISTORY_SIZE, edition_of, layout
+from civformats.editions import edition_of
+from civformats.sve import HISTORY_SIZE
 from civtools.common.errors import MissingMapError
 from civtools.model.city import Cities
 from civtools.model.civ import Civ, Civs
@@ -38,13 +39,13 @@ class Save:
     """A saved game. Its attributes are views of the loaded bytes, and set one field each."""
 
     def __init__(self, sve: bytes, map_file: MapFile | None = None, path: Path | None = None):
-        self.edition = edition_of(len(sve))
+        self.edition = edition_of(sve)
         self.sve = bytearray(sve)
         self.path = path
         self.map_file = map_file
         self._pixels = bytearray(map_file.picture.pixels) if map_file else None
 
-        members = layout(self.edition).members
+        members = self.edition.layout.members
         self._history_offset = members["history"].offset
         self.game = Game(self, game_members(self.edition), 0)
         self.civs = Civs(self)

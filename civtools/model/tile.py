@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from civformats.layers import LAYERS, PICTURE_SIZE, PICTURE_WIDTH, read_layer
-from civformats.sve import HEIGHT, WIDTH, layout
+from civformats.sve import HEIGHT, WIDTH
 from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
 from civtools.model.geometry import Position, everywhere
@@ -93,7 +93,7 @@ class Tiles:
         """One field of all tiles, row by row."""
         if name != "explored":
             return read_layer(self._save.pixels, LAYERS[name].offset)
-        offset = layout(self._save.edition).members[name].offset
+        offset = self._save.edition.layout.members[name].offset
         columns = self._save.sve[offset : offset + WIDTH * HEIGHT]
         return b"".join(columns[y::HEIGHT] for y in range(HEIGHT))
 

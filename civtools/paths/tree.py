@@ -8,7 +8,7 @@ from typing import Any
 
 from civformats.history import ENTRIES, Entry
 from civformats.layers import LAYERS, PICTURE_WIDTH
-from civformats.sve import CIV_SLOTS, layout
+from civformats.sve import CIV_SLOTS
 from civtools.common.errors import UnknownNameError, concerning
 from civtools.common.path_syntax import ALL, split_path
 from civtools.model.geometry import Position, everywhere
@@ -26,13 +26,16 @@ from civtools.paths.nodes import (
     node_for,
 )
 
-FILE_FACTS = ("edition", "has_map")
+
+def file_facts(save: Save) -> dict[str, str | bool]:
+    """Tell what is true of the files, and stands in no field."""
+    return {"edition": save.edition.name, "has_map": save.has_map}
 
 
 class GameNode(RecordNode):
     def shortcuts(self) -> Mapping[str, Node]:
         tables = {name: self.parent.child(name) for name in ("wonders", "city_names")}
-        facts = {name: Computed(self, name, getattr(self.save, name)) for name in FILE_FACTS}
+        facts = {name: Computed(self, name, fact) for name, fact in file_facts(self.save).items()}
         return {**facts, **tables}
 
 
@@ -105,7 +108,7 @@ class HistoryNode(Node):
 
     def child(self, key: Key) -> Node:
         entry = self.entries[int(key)]
-        start = layout(self.save.edition).members["history"].offset
+        start = self.save.edition.layout.members["history"].offset
         return StructNode(self, key, ENTRIES[entry.kind], start + entry.offset)
 
     def spans(self) -> Iterator[Span]:
@@ -131,7 +134,7 @@ class Root(Node):
         if key == "game":
             return GameNode(self, key, game_members(self.save.edition))
         if key in TOP_LEVEL_TABLES:
-            offset, field, _ = layout(self.save.edition).members[str(key)]
+            offset, field, _ = self.save.edition.layout.members[str(key)]
             return node_for(self, key, field, offset)
         if key == "history":
             return self.history

@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from civformats.editions import edition_of
 from civformats.errors import FormatError
 from civformats.picture import looks_like_map
-from civformats.sve import edition_of
 from civtools.common import limits
 from civtools.common.errors import CivError, concerning
 from civtools.common.files import os_errors, read_file
@@ -87,7 +87,7 @@ def read_sve(path: Path) -> bytes:
     data = read_file(path, limits.SAVE_FILE_BYTES)
     with concerning(path):
         try:
-            edition_of(len(data))
+            edition_of(data)
         except FormatError:
             if looks_like_map(data):
                 raise FormatError("this is a MAP file under the name of an SVE") from None

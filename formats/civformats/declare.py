@@ -13,8 +13,6 @@ from construct import Array, Bytes, BytesInteger, Struct
 
 from civformats.errors import FormatError
 
-ENCODING = "cp437"
-
 
 class Part(NamedTuple):
     """Some bits of a number. Without a meaning, it is a flag."""
@@ -82,20 +80,26 @@ class Number(BytesInteger):  # type: ignore[misc]
 
 
 class Text(Bytes):  # type: ignore[misc]
-    """Code page 437 up to the first NUL. Padding and what lies behind the NUL are left alone."""
+    """Text up to the first NUL. Padding and what lies behind the NUL are left alone."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, code_page: str) -> None:
         super().__init__(size)
+        self.code_page = code_page
         self.size = size
 
     def read(self, buffer: bytes | bytearray, offset: int) -> str:
-        return buffer[offset : offset + self.size].partition(b"\0")[0].decode(ENCODING).rstrip(" ")
+        return (
+            buffer[offset : offset + self.size]
+            .partition(b"\0")[0]
+            .decode(self.code_page)
+            .rstrip(" ")
+        )
 
     def write(self, buffer: bytearray, offset: int, text: str) -> None:
         # macOS hands over an accent as a character of its own.
         text = unicodedata.normalize("NFC", text)
         try:
-            encoded = text.encode(ENCODING)
+            encoded = text.encode(self.code_page)
         except UnicodeEncodeError as error:
             raise FormatError(f"the game has no character {text[error.start]!r}") from None
         if b"\0" in encoded:

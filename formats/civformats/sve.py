@@ -1,12 +1,8 @@
 """The SVE file: every variable of a game."""
 
-from functools import cache
-from typing import Any, Literal
+from typing import Any
 
 from civformats.declare import Number, Part, Record, Table, Text, flag_per, flags, i8, i16, u8
-from civformats.errors import FormatError
-
-Edition = Literal["english", "french"]
 
 CIV_SLOTS = 8
 CITY_SLOTS = 128
@@ -16,8 +12,6 @@ ADVANCES = 72
 CONTINENTS = 16
 HISTORY_SIZE = 4096
 WIDTH, HEIGHT = 80, 50
-
-_TYPE_NAME_SIZE: dict[Edition, int] = {"english": 12, "french": 14}
 
 
 def _per_civ(item: Any) -> Table:
@@ -105,9 +99,9 @@ _SPACESHIP_FLAGS = flags(
 _DISCOVERER = Number(2, parts={"first": Part(7, "civ_or_nobody")})
 
 
-def _unit_type(edition: Edition) -> Record:
+def _unit_type(name: Text) -> Record:
     return Record(
-        "name" / Text(_TYPE_NAME_SIZE[edition]),
+        "name" / name,
         "obsoleted_by" / i16("prerequisite") * "an advance; 127 never",
         "domain" / i16("domain") * "0 land, 1 air, 2 sea",
         "moves" / i16("count"),
@@ -122,8 +116,8 @@ def _unit_type(edition: Edition) -> Record:
     )
 
 
-@cache
-def layout(edition: Edition) -> Record:
+def layout(code_page: str, type_name_size: int) -> Record:
+    """Declare the whole file, for an edition's code page and width of unit type names."""
     return Record(
         "turn" / i16("count") * "0 is 4000 BC",
         "human" / i16("civ") * "the human's slot; 0 plays the barbarians",
@@ -133,9 +127,9 @@ def layout(edition: Edition) -> Record:
         "difficulty" / i16("difficulty"),
         "active_mask" / _CIV_MASK * "the living civs",
         "researching" / i16("advance_or_none") * "by the human; -1 none",
-        "leader" / _per_civ(Text(14)),
-        "name" / _per_civ(Text(12)) * "plural",
-        "adjective" / _per_civ(Text(11)),
+        "leader" / _per_civ(Text(14, code_page)),
+        "name" / _per_civ(Text(12, code_page)) * "plural",
+        "adjective" / _per_civ(Text(11, code_page)),
         "treasury" / _per_civ(i16("gold")) * "the game cuts it to 30000 each turn",
         "bulbs" / _CIV_COUNTS * "research progress",
         "units_active" / _TYPE_TALLIES * "a running tally, never recounted",
@@ -166,7 +160,7 @@ def layout(edition: Edition) -> Record:
         "power_graph" / Table(150, _per_civ(u8())) * "every 4 turns: rank score / 8, at most 255",
         "war_graph" / Table(150, _per_civ(_CIV_BITS)) * "every 4 turns: whom a civ is at war with",
         "cities" / Table(CITY_SLOTS, CITY, "city"),
-        "unit_types" / Table(UNIT_TYPES, _unit_type(edition), "unit_type"),
+        "unit_types" / Table(UNIT_TYPES, _unit_type(Text(type_name_size, code_page)), "unit_type"),
         "units" / _per_civ(Table(UNIT_SLOTS, UNIT, "unit")) * "the game fills slots 0..126",
         "explored"
         / Table(WIDTH, Table(HEIGHT, _CIV_BITS))
@@ -177,7 +171,7 @@ def layout(edition: Edition) -> Record:
         "goal_y" / _per_civ(Table(16, i8())),
         "discoverer" / Table(ADVANCES, _DISCOVERER, "advance") * "who learned it first; 0 nobody",
         "kills" / _per_civ(_CIV_WORDS) * "units destroyed between civs",
-        "city_names" / Table(256, Text(13)) * "often padded with spaces",
+        "city_names" / Table(256, Text(13, code_page)) * "often padded with spaces",
         "history_length" / i16("count") * "bytes used in history",
         "history" / Table(HISTORY_SIZE, u8()) * "the event log",
         "wonders"
@@ -213,17 +207,4 @@ def layout(edition: Edition) -> Record:
         "spaceship_population" / _CIV_WORDS,
         "spaceship_launch" / _CIV_WORDS * "year",
         "tribe_mask" / _CIV_MASK * "set where the slot's first tribe was slot + 8",
-    )
-
-
-def edition_of(size: int) -> Edition:
-    """Size is all that tells the editions apart."""
-    for edition in _TYPE_NAME_SIZE:
-        if layout(edition).size == size:
-            return edition
-    english, french = layout("english").size, layout("french").size
-    cause = "cut short" if size < english else "too long"
-    raise FormatError(
-        f"it has {size:,} bytes, and a Civilization SVE has {english:,} (French: {french:,}): "
-        f"it is {cause}, or a save of another game"
     )

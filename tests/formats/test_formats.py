@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import civtools
 from civformats import history, lzw, picture, rle
+from civformats.editions import EDITIONS, ENGLISH, FRENCH, edition_of
 from civformats.errors import FormatError
-from civformats.sve import edition_of, layout
 from tests.support import WORLDS, each_real_save, to_french
 
 seeds = st.integers(0, 2**32)
@@ -30,19 +30,19 @@ seeds = st.integers(0, 2**32)
     ],
 )
 def test_offsets(field, offset):
-    assert layout("english").members[field].offset == offset
-    assert layout("french").members[field].offset == offset + 56 * (offset >= 0x26C0)
+    assert ENGLISH.layout.members[field].offset == offset
+    assert FRENCH.layout.members[field].offset == offset + 56 * (offset >= 0x26C0)
 
 
 def test_size_tells_the_edition():
-    assert (edition_of(37856), edition_of(37912)) == ("english", "french")
+    assert (edition_of(bytes(37856)), edition_of(bytes(37912))) == (ENGLISH, FRENCH)
 
 
 @settings(max_examples=10)
-@given(seeds, st.sampled_from(["english", "french"]))
+@given(seeds, st.sampled_from(list(EDITIONS.values())))
 def test_any_bytes_round_trip_as_an_sve(seed, edition):
-    data = random.Random(seed).randbytes(layout(edition).size)
-    assert layout(edition).build(layout(edition).parse(data)) == data
+    data = random.Random(seed).randbytes(edition.layout.size)
+    assert edition.layout.build(edition.layout.parse(data)) == data
     assert civtools.Save.from_bytes(data).sve == data
 
 
@@ -145,7 +145,7 @@ def assert_round_trip(path, folder):
     save = civtools.load(path)
     for written in save.write(folder / "OUT.SVE").files:
         assert written.read_bytes() == path.with_suffix(written.suffix).read_bytes()
-    assert layout("english").build(layout("english").parse(bytes(save.sve))) == save.sve
+    assert ENGLISH.layout.build(ENGLISH.layout.parse(bytes(save.sve))) == save.sve
     if save.has_map:
         assert picture.encode(picture.Picture(bytes(save.pixels))) == save.map_file.data
 

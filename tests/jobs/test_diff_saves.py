@@ -34,7 +34,7 @@ def test_the_first_change_is_in_the_games_words(demo, edit, text):
 
 def test_every_byte_of_the_sve_counts(demo):
     """Each field's first and last byte, and a seeded sample of the rest."""
-    members = civtools.model.save.layout("english").members.values()
+    members = civtools.model.save.ENGLISH.layout.members.values()
     edges = [member.offset + end for member in members for end in (0, member.field.size - 1)]
     dice = random.Random(0)
     for offset in edges + dice.sample(range(len(demo.sve)), 300):

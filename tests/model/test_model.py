@@ -3,6 +3,7 @@ import random
 import pytest
 
 import civtools
+from civformats.editions import ENGLISH
 from civformats.sve import CITY, UNIT
 from civsamples.demo import make_demo
 from civtools.common.errors import CivError, UnknownNameError
@@ -25,8 +26,8 @@ def test_the_sample_is_what_its_script_makes(demo):
 @pytest.mark.parametrize(
     ("view", "members"),
     [
-        (Game, game_members("english")),
-        (Civ, civ_members("english", 0)),
+        (Game, game_members(ENGLISH)),
+        (Civ, civ_members(ENGLISH, 0)),
         (City, CITY.members),
         (Unit, UNIT.members),
     ],

@@ -29,7 +29,7 @@ def inspect_command(file: Path, section: str | None, as_json: bool) -> None:
         return
     screen = Screen()
     screen.say(f"{file.name}: {game['date']}, turn {game['turn']}, {game['difficulty']}", "bold")
-    remarks = [" This is the French edition."] * (save.edition == "french")
+    remarks = [" This is the French edition."] * (save.edition.name == "french")
     remarks += [" The MAP is missing."] * (not save.has_map)
     screen.say(f"The human plays the {game['human']}.{''.join(remarks)}")
     screen.say()

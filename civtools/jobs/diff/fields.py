@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 from civformats.declare import Member, Number, Record, Table, Text
 from civformats.layers import LAYERS
-from civformats.sve import CIV_SLOTS, HISTORY_SIZE, WIDTH, layout
+from civformats.sve import CIV_SLOTS, HISTORY_SIZE, WIDTH
 from civtools.desync.diff.changes import Kind
 from civtools.model.regrouping import TOP_LEVEL_TABLES, civ_members, game_members
 from civtools.model.save import Save
 from civtools.paths.nodes import FREE_MARKERS, IMPLIED_FIELDS, Key
-from civtools.paths.tree import FILE_FACTS, Root
+from civtools.paths.tree import Root, file_facts
 from civtools.paths.values import part_value
 
 Address = tuple[Key, ...]
@@ -53,8 +53,8 @@ class _Walk:
 
     def everything(self) -> None:
         editions = self.old.edition, self.new.edition
-        for name in FILE_FACTS:
-            facts = getattr(self.old, name), getattr(self.new, name)
+        for name, fact in file_facts(self.old).items():
+            facts = fact, file_facts(self.new)[name]
             if facts[0] != facts[1]:
                 self.found.append(FieldChange(f"game.{name}", ("game", name), "changed", *facts))
         ours, theirs = (dict(game_members(edition)) for edition in editions)
@@ -65,7 +65,7 @@ class _Walk:
             self._record(
                 ours, theirs, 0, 0, f"civs.{self.label('civ', slot)}", ("civs", slot), "changed"
             )
-        ours, theirs = (layout(edition).members for edition in editions)
+        ours, theirs = (edition.layout.members for edition in editions)
         self._record(
             {name: ours[name] for name in TOP_LEVEL_TABLES}, theirs, 0, 0, "", (), "changed"
         )
@@ -232,7 +232,7 @@ class _Walk:
             if self.old.has_map and self.new.has_map
             else {}
         )
-        layers["explored"] = layout(self.old.edition).members["explored"].field.item.item
+        layers["explored"] = self.old.edition.layout.members["explored"].field.item.item
         for name, field in layers.items():
             before, after = self.old.tiles.layer(name), self.new.tiles.layer(name)
             for index in compress(count(), map(ne, before, after)) if before != after else ():

@@ -34,7 +34,7 @@ def export_document(save: Save) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "version": VERSION,
-        "edition": save.edition,
+        "edition": save.edition.name,
         **document,
         "explored": layer_rows(save.tiles.layer("explored")),
         "map": _map(save) if save.has_map else None,
@@ -48,7 +48,10 @@ def _leftovers(node: Node) -> Iterator[tuple[str, bytes]]:
         data = node.raw()
         if (
             data
-            != node.value().encode("cp437").ljust(len(data) - 1, b"\0")[: len(data) - 1] + b"\0"
+            != node.value()
+            .encode(node.field.code_page)
+            .ljust(len(data) - 1, b"\0")[: len(data) - 1]
+            + b"\0"
         ):
             yield ".".join(map(str, node.address)), data
     elif isinstance(node, StructNode) and not node.in_use:
