@@ -24,9 +24,9 @@ if TYPE_CHECKING:
     from civtools.jobs.repair import repair as repair
     from civtools.jobs.replay.replay import Replay as Replay
     from civtools.jobs.replay.replay import replay as replay
+    from civtools.model.loading import load as load
     from civtools.model.save import Save as Save
     from civtools.paths.tree import get as get
-    from civtools.storage.pair import load as load
 
 # Each is imported when it is first used, so that a command loads only what it needs.
 _MODULES = {
@@ -42,7 +42,7 @@ _MODULES = {
     "jobs.export.export": ["export_json"],
     "jobs.import_": ["import_json"],
     "jobs.forecast": ["forecast"],
-    "storage.pair": ["load"],
+    "model.loading": ["load"],
     "model.save": ["Save"],
     "paths.tree": ["get"],
     "jobs.repair": ["repair"],

@@ -12,12 +12,10 @@ from civtools.jobs.edit import civs, terrain
 from civtools.jobs.edit.units import add_unit
 from civtools.model import tables
 from civtools.model.calendar import year_of
-from civtools.model.city import City
-from civtools.model.civ import Civ
 from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.ids import Government, UnitId, Wonder
 from civtools.model.names import Names
-from civtools.model.save import Save
+from civtools.model.save import City, Civ, Save
 from civtools.rules import stacks
 from civtools.rules.advances import grant
 from civtools.rules.cities import make_capital

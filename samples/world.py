@@ -6,10 +6,10 @@ from civformats.editions import ENGLISH
 from civformats.layers import PICTURE_SIZE
 from civformats.sve import HEIGHT, WIDTH
 from civtools.model import tables
+from civtools.model.buffers import MapFile
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
-from civtools.model.save import MapFile, Save
-from civtools.model.tile import Tile
+from civtools.model.save import Save, Tile
 from civtools.rules.arithmetic import Dice
 
 from .stock_units import STOCK_UNITS

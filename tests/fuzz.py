@@ -18,7 +18,6 @@ from pathlib import Path
 import click
 
 import civtools
-from civformats import picture
 from civformats.editions import ENGLISH
 from civtools.desync.formats.state import as_state
 from civtools.desync.journal import packing
@@ -28,6 +27,7 @@ from civtools.desync.live import messages
 from civtools.desync.live.link import Address
 from civtools.desync.live.listener import Listener
 from civtools.desync.live.watcher import Options
+from civtools.model.buffers import MapFile
 from civtools.paths.tree import Root
 from tests.support import DEMO, WORLDS, run, snapshot
 
@@ -112,7 +112,7 @@ def map_codec(dice, source):
     data = mutate(dice, (load(source) if load(source).has_map else load(DEMO)).map_bytes())
     if dice.random() < 0.7:
         data = data[:2] + (max(len(data) - 4, 0)).to_bytes(2, "little") + data[4:]
-    assert len(picture.decode(data).pixels) == 64000
+    assert len(MapFile.decode(data).picture.pixels) == 64000
 
 
 def history(dice, source):

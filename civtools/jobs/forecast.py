@@ -8,10 +8,8 @@ from typing import Any, NamedTuple
 from civtools.common.errors import OutOfRangeError
 from civtools.common.wording import counted, listed, tallied
 from civtools.jobs.replay.replay import refusing_damage
-from civtools.model.city import City
-from civtools.model.civ import Civ
 from civtools.model.names import Names
-from civtools.model.save import Save
+from civtools.model.save import City, Civ, Save
 from civtools.rules import events
 from civtools.rules.capture import split_owner
 from civtools.rules.civil_war import SAFE_CITY_COUNT, rebel_slot, trigger

@@ -10,10 +10,9 @@ from civformats.sve import CIV_SLOTS
 from civtools.common.wording import counted
 from civtools.model import tables
 from civtools.model.calendar import start_of_single_years, year_of, year_text
-from civtools.model.civ import Civ
 from civtools.model.geometry import Position
 from civtools.model.names import Names
-from civtools.model.save import Save
+from civtools.model.save import Civ, Save
 
 _TRIBES_BY_NAME_BLOCK = dict(enumerate(tables.TRIBES))
 
@@ -98,12 +97,12 @@ def _slots(kind: Kind, fields: Any) -> list[int]:
     return [fields[name] for name in ("civ", "destroyer") if fields.get(name, NOBODY) != NOBODY]
 
 
-def _sentence(names: Names, kind: Kind, fields: Any, who: list[_People]) -> str:
+def _sentence(save: Save, names: Names, kind: Kind, fields: Any, who: list[_People]) -> str:
     def named(meaning: str) -> str:
         return names[meaning].names.get(fields[meaning], f"{meaning} {fields[meaning]}")
 
     first, second = (people.name for people in (*who, *[_People("Nobody", "")] * 2)[:2])
-    city = names.save.city_names[fields.name_id] if "name_id" in fields else ""
+    city = save.city_names[fields.name_id] if "name_id" in fields else ""
     match kind:
         case Kind.CITY_FOUNDED:
             return f"{first} found the city of {city}" if who else f"{city} destroyed"
@@ -143,7 +142,7 @@ def history(save: Save) -> list[Happening]:
             holders[slot][index] if slot in holders else _People(f"civ {slot}", f"civ {slot}")
             for slot in slots
         ]
-        text = _sentence(names, entry.kind, fields, who)
+        text = _sentence(save, names, entry.kind, fields, who)
         position = Position(fields.x, fields.y) if "x" in fields else None
         year = year_of(entry.turn, single_years)
         happenings.append(

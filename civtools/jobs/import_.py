@@ -8,10 +8,11 @@ from civformats.history import ENTRIES, Kind
 from civformats.layers import PICTURE_SIZE, write_layer
 from civformats.sve import HEIGHT, HISTORY_SIZE, WIDTH
 from civtools.common.errors import CivError, concerning
+from civtools.common.naming import unknown_name
 from civtools.desync.formats.jsondata import parse_json
 from civtools.jobs.export.document import FORMAT, MAP_LAYERS, NAMED_TABLES, VERSION, names_from_keys
-from civtools.model.names import unknown_name
-from civtools.model.save import MapFile, Save
+from civtools.model.buffers import MapFile
+from civtools.model.save import Save
 from civtools.paths.nodes import (
     Node,
     NumberNode,
@@ -191,7 +192,7 @@ def _scalar(node: NumberNode, value: Any, path: str) -> int:
         return _typed(value, bool, path)
     if isinstance(node, PackedNode) and isinstance(value, list):
         with concerning(path=path):
-            return sum({node.flag(str(name)).mask for name in value})
+            return node.parse(map(str, value))
     if isinstance(node, PackedNode) and isinstance(value, dict):
         node.write(0)
         for key, item in value.items():

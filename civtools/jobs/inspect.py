@@ -4,9 +4,8 @@ from typing import Any
 
 from civtools.model import tables
 from civtools.model.calendar import year_text
-from civtools.model.civ import Civ
 from civtools.model.names import Names
-from civtools.model.save import Save
+from civtools.model.save import Civ, Save
 
 Row = dict[str, Any]
 

@@ -9,10 +9,9 @@ from typing import Literal, NamedTuple
 from civformats.sve import WIDTH
 from civtools.common.errors import UnknownNameError
 from civtools.model.calendar import year_text
-from civtools.model.city import City
 from civtools.model.geometry import CITY_AREA, Position, column_span, everywhere
 from civtools.model.ids import Terrain
-from civtools.model.save import Save
+from civtools.model.save import City, Save
 from civtools.render.pictures import palette
 from civtools.render.pictures.palette import Color
 

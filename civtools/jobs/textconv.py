@@ -6,23 +6,27 @@ from pathlib import Path
 
 from civformats.editions import ENGLISH
 from civformats.layers import LAYERS
+from civtools.common import limits
+from civtools.common.files import read_file
 from civtools.jobs.export.export import layer_rows
+from civtools.model.buffers import MapFile
 from civtools.model.geometry import everywhere
 from civtools.model.save import Save
 from civtools.paths.nodes import Node, NumberNode, TableNode
 from civtools.paths.tree import Root
-from civtools.storage.pair import read_map, read_sve, suffix_of
+from civtools.storage.pair import suffix_of
 
 
 def list_file(path: Path) -> Iterator[str]:
     """The partner is never read: git hands over each file alone, under a temporary name."""
+    data = read_file(path, limits.SAVE_FILE_BYTES)
     if suffix_of(path) == "map":
-        tiles = Root(Save(bytes(ENGLISH.layout.size), read_map(path))).child("tiles")
+        tiles = Root(Save(bytes(ENGLISH.layout.size), MapFile.decode(data))).child("tiles")
         for tile in map(tiles.child, map(str, everywhere())):
             fields = {name: tile.child(name).value() for name in LAYERS}
             yield f"tiles.{tile.key} = {json.dumps({k: v for k, v in fields.items() if v})}"
         return
-    save = Save(read_sve(path))
+    save = Save(data)
     for node in Root(save).children():
         if node.key != "tiles":
             yield from _lines(node)

@@ -1,1 +1,1 @@
-"""A save as typed objects and as a tree of paths, and the loading and writing of its files."""
+"""A save as typed objects over its bytes, and the game's tables."""

@@ -1,4 +1,7 @@
-from civtools.model.views import FlagSet, Grid, Int, Nested, Numbers, View
+from civtools.model.flags import FlagSet
+from civtools.model.ids import Advance, Difficulty
+from civtools.model.rows import Grid, Numbers
+from civtools.model.views import Id, Int, Nested, View
 
 
 class Game(View):
@@ -8,12 +11,12 @@ class Game(View):
 
     turn = Int()
     human = Int()
-    human_mask = Nested(FlagSet)
+    human_mask = Nested(FlagSet[int])
     map_seed = Int()
     year = Int()
-    difficulty = Int()
-    active_mask = Nested(FlagSet)
-    researching = Int()
+    difficulty = Id(Difficulty)
+    active_mask = Nested(FlagSet[int])
+    researching = Id(Advance)
     continent_size = Nested(Numbers)
     ocean_size = Nested(Numbers)
     continent_sites = Nested(Numbers)
@@ -25,13 +28,13 @@ class Game(View):
     polluted_tiles = Int()
     warming_level = Int()
     warming_count = Int()
-    options = Nested(FlagSet)
+    options = Nested(FlagSet[str])
     land_paths = Nested(Grid)
     max_advance_count = Int()
     future_techs = Int()
     rule_flags = Int()
     next_historian_turn = Int()
-    spaceship_flags = Nested(FlagSet)
+    spaceship_flags = Nested(FlagSet[str])
     spaceship_success_human = Int()
     spaceship_success_ai = Int()
     palace_levels = Nested(Numbers)
@@ -41,4 +44,15 @@ class Game(View):
     palace_stage = Int()
     peace_turns = Int()
     opponents = Int()
-    tribe_mask = Nested(FlagSet)
+    tribe_mask = Nested(FlagSet[int])
+
+    @property
+    def edition(self) -> str:
+        return self.save.edition.name
+
+    @property
+    def has_map(self) -> bool:
+        return self.save.has_map
+
+    def __repr__(self) -> str:
+        return f"<Game at turn {self.turn}>"

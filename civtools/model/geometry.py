@@ -27,6 +27,14 @@ class Position(NamedTuple):
         return position
 
     @classmethod
+    def of(cls, place: object) -> Position:
+        """Take a tile of the map as `(x, y)` or as `"x,y"`."""
+
+        return cls.parse(
+            ",".join(map(str, place)) if isinstance(place, tuple | list) else str(place)
+        )
+
+    @classmethod
     def of_index(cls, index: int) -> Position:
         """The tile at an index of a layer."""
         return cls(index % WIDTH, index // WIDTH)

@@ -1,77 +1,245 @@
+"""A save, and the links between its records: a city's tile, a civ's units, a unit's civ.
+
+The records' own fields are declared in `city`, `civ`, `unit` and `tile`. Whatever leads from one
+record to another is here, so that those modules need not import each other.
+"""
+
 from __future__ import annotations
 
-import os
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
-from civformats import history, picture
-from civformats.editions import edition_of
-from civformats.sve import HISTORY_SIZE
-from civtools.common.errors import MissingMapError
-from civtools.model.city import Cities
-from civtools.model.civ import Civ, Civs
+from civformats.declare import Table
+from civformats.editions import Edition
+from civformats.sve import CITY_SLOTS, CIV_SLOTS, HEIGHT, WIDTH
+from civtools.common.errors import FileName, OutOfRangeError
+from civtools.common.naming import as_flag
+from civtools.model.buffers import MapFile, SaveBytes
+from civtools.model.calendar import year_text
+from civtools.model.city import CityRecord
+from civtools.model.civ import CivRecord
 from civtools.model.game import Game
+from civtools.model.geometry import Position, everywhere
 from civtools.model.regrouping import game_members
-from civtools.model.tile import Tiles
-from civtools.model.unit import Unit, UnitTypes
-from civtools.model.views import Numbers, Texts
-
-if TYPE_CHECKING:
-    from civtools.storage.writing import Written
+from civtools.model.rows import Numbers, Records, Slots, Values
+from civtools.model.tile import Layers, TileRecord
+from civtools.model.unit import UnitRecord, UnitType, UnitTypes
+from civtools.storage.writing import Contents, Written, write_in_place, write_pair
 
 
-class MapFile(NamedTuple):
-    """A MAP as it was loaded."""
+class City(CityRecord):
+    """A city, or a free city slot."""
 
-    data: bytes
-    picture: picture.Picture
+    __slots__ = ()
+    save: Save
 
-    @classmethod
-    def decode(cls, data: bytes) -> MapFile:
-        return cls(data, picture.decode(data))
+    @property
+    def name(self) -> str:
+        return self.save.city_names[self.name_id]
 
-    @classmethod
-    def encode(cls, pixels: bytes) -> MapFile:
-        return cls(picture.encode(picture.Picture(pixels)), picture.Picture(pixels))
+    @name.setter
+    def name(self, name: str) -> None:
+        self.save.city_names[self.name_id] = name
+
+    @property
+    def title(self) -> str:
+        """What to call it, even where the name is blank."""
+        return self.name or f"city {self.slot}"
+
+    @property
+    def tile(self) -> Tile:
+        return self.save.tiles[self.position]
+
+    def __repr__(self) -> str:
+        return f"<City {self.slot} {self.name!r}>"
 
 
-class Save:
+class Cities(Slots[City]):
+    """The 128 city slots."""
+
+    __slots__ = ()
+    _save: Save
+    free_marker = "status"
+
+    def _item(self, index: int, offset: int) -> City:
+        return City(self._save, index, offset)
+
+    def at(self, position: tuple[int, int]) -> City | None:
+        """Find the city on a tile, if there is one."""
+        return next((city for city in self if (city.x, city.y) == position), None)
+
+    def get(self, slot: int) -> City | None:
+        """Find the city that a link names, if there is one."""
+        return self[slot] if 0 <= slot < CITY_SLOTS and self[slot].in_use else None
+
+
+class Unit(UnitRecord):
+    """A unit, or a free unit slot."""
+
+    __slots__ = ("civ",)
+    save: Save
+
+    def __init__(self, civ: Civ, slot: int, offset: int) -> None:
+        super().__init__(civ.save, slot, offset)
+        self.civ = civ
+
+    @property
+    def stats(self) -> UnitType:
+        return self.save.unit_types[self.type]
+
+    @property
+    def title(self) -> str:
+        return self.save.unit_types.title_of(self.type)
+
+    @property
+    def tile(self) -> Tile:
+        return self.save.tiles[self.position]
+
+    def moves_on(self, domain: int) -> bool:
+        return self.in_use and self.stats.domain == domain
+
+    def __repr__(self) -> str:
+        return f"<Unit {self.civ.slot}.{self.slot} {self.title!r}>"
+
+
+class Units(Slots[Unit]):
+    """One civ's 128 unit slots."""
+
+    __slots__ = ("_civ",)
+    free_marker = "type"
+
+    def __init__(self, civ: Civ, table: Table, offset: int) -> None:
+        super().__init__(civ.save, table, offset)
+        self._civ = civ
+
+    def _item(self, index: int, offset: int) -> Unit:
+        return Unit(self._civ, index, offset)
+
+    def at(self, position: tuple[int, int]) -> list[Unit]:
+        """List the civ's units on a tile."""
+        x, y = position
+        return [unit for unit in self if unit.x == x and unit.y == y]
+
+
+class Civ(CivRecord):
+    """One of the eight civ slots, living or not."""
+
+    __slots__ = ()
+    save: Save
+
+    @property
+    def units(self) -> Units:
+        offset, table, _ = self._members["units"]
+        return Units(self, table, offset)
+
+    @property
+    def active(self) -> bool:
+        return self.slot in self.save.game.active_mask
+
+    @active.setter
+    def active(self, alive: bool) -> None:
+        mask = self.save.game.active_mask
+        (mask.add if as_flag(alive) else mask.discard)(self.slot)
+
+    @property
+    def is_human(self) -> bool:
+        return self.slot == self.save.game.human
+
+    @property
+    def cities(self) -> list[City]:
+        return [city for city in self.save.cities if city.owner == self.slot]
+
+    @property
+    def capitals(self) -> list[City]:
+        """Its cities with a Palace: as a rule one, but none and several occur."""
+        return [city for city in self.cities if city.has_palace]
+
+    @property
+    def in_play(self) -> bool:
+        return self.active or self.is_human or bool(self.cities) or bool(self.units)
+
+    @property
+    def vendettas(self) -> list[Civ]:
+        """The civs that this one holds a vendetta against."""
+        return [other for other in self.save.civs if self.diplomacy[other.slot].vendetta]
+
+
+class Civs(Records[Civ]):
+    """All eight slots, living or not."""
+
+    __slots__ = ("_civs",)
+
+    def __init__(self, save: Save) -> None:
+        # Any array with one entry per civ gives the count and the axis.
+        offset, table, _ = save.edition.layout.members["name"]
+        super().__init__(save, table, offset)
+        self._civs = [Civ(save, slot) for slot in range(CIV_SLOTS)]
+
+    def _item(self, index: int, offset: int) -> Civ:
+        return self._civs[index]
+
+    @property
+    def nations(self) -> list[Civ]:
+        """Slots 1..7: all but the barbarians."""
+        return self._civs[1:]
+
+    def get(self, slot: int) -> Civ | None:
+        """Find the civ that a link names, if there is one."""
+        return self._civs[slot] if 0 <= slot < CIV_SLOTS else None
+
+    def title_of(self, slot: int) -> str:
+        """Name any slot number, even a wild one."""
+        civ = self.get(slot)
+        return civ.title if civ else f"civ {slot}"
+
+
+class Tile(TileRecord):
+    """One tile of the world."""
+
+    __slots__ = ()
+    save: Save
+
+
+class Tiles(Layers):
+    """The world, indexed as `tiles[x, y]` or `tiles["x,y"]`."""
+
+    _save: Save
+
+    def __getitem__(self, place: tuple[int, int] | str) -> Tile:
+        position = Position.parse(place) if isinstance(place, str) else Position(*place)
+        if not position.on_map:
+            raise OutOfRangeError(f"{position} is off the map")
+        return Tile(self._save, position)
+
+    def __iter__(self) -> Iterator[Tile]:
+        return (Tile(self._save, position) for position in everywhere())
+
+    def __len__(self) -> int:
+        return WIDTH * HEIGHT
+
+
+class Save(SaveBytes):
     """A saved game. Its attributes are views of the loaded bytes, and set one field each."""
 
-    def __init__(self, sve: bytes, map_file: MapFile | None = None, path: Path | None = None):
-        self.edition = edition_of(sve)
-        self.sve = bytearray(sve)
-        self.path = path
-        self.map_file = map_file
-        self._pixels = bytearray(map_file.picture.pixels) if map_file else None
-
+    def __init__(
+        self, sve: bytes, map_file: MapFile | None = None, edition: Edition | None = None
+    ) -> None:
+        super().__init__(sve, map_file, edition)
         members = self.edition.layout.members
-        self._history_offset = members["history"].offset
         self.game = Game(self, game_members(self.edition), 0)
         self.civs = Civs(self)
         self.tiles = Tiles(self)
         self.cities = Cities(self, members["cities"].field, members["cities"].offset)
         self.wonders = Numbers(self, members["wonders"].field, members["wonders"].offset)
-        self.city_names = Texts(self, members["city_names"].field, members["city_names"].offset)
+        self.city_names = Values[str](
+            self, members["city_names"].field, members["city_names"].offset
+        )
         self.unit_types = UnitTypes(self, members["unit_types"].field, members["unit_types"].offset)
 
     @classmethod
     def from_bytes(cls, sve: bytes, map_data: bytes | None = None) -> Save:
+        """Make a save from the contents of its two files."""
         return cls(sve, None if map_data is None else MapFile.decode(map_data))
-
-    @property
-    def has_map(self) -> bool:
-        return self._pixels is not None
-
-    @property
-    def pixels(self) -> bytearray:
-        return self.require_map()
-
-    def require_map(self) -> bytearray:
-        if self._pixels is None:
-            name = self.path.with_suffix(".MAP").name if self.path else "its MAP file"
-            raise MissingMapError(f"this needs the map, and {name} is not beside the SVE")
-        return self._pixels
 
     @property
     def human(self) -> Civ:
@@ -81,38 +249,25 @@ class Save:
     def units(self) -> list[Unit]:
         return [unit for civ in self.civs for unit in civ.units]
 
-    @property
-    def history_bytes(self) -> bytes:
-        """The used part of the event log."""
-        length = min(max(self.game.history_length, 0), HISTORY_SIZE)
-        return bytes(self.sve[self._history_offset : self._history_offset + length])
-
-    @property
-    def history(self) -> list[history.Entry]:
-        return list(history.read_entries(self.history_bytes))
-
-    def map_bytes(self) -> bytes | None:
-        """The MAP to write: the loaded file itself, unless a pixel has changed."""
-        if self.map_file is None:
-            return None
-        if self.pixels == self.map_file.picture.pixels:
-            return self.map_file.data
-        return picture.encode(self.map_file.picture._replace(pixels=bytes(self.pixels)))
-
     def copy(self) -> Save:
-        twin = Save(bytes(self.sve), self.map_file, self.path)
+        """Make a save with the same bytes, which changes apart from this one."""
+        twin = Save(bytes(self.sve), self.map_file, self.edition)
+        twin.path = self.path
         if self.has_map:
             twin.pixels[:] = self.pixels
         return twin
 
-    def write(self, path: str | os.PathLike[str], *, force: bool = False) -> Written:
+    def write(self, path: FileName, *, force: bool = False) -> Written:
         """Write the pair. An existing file is replaced only with `force`."""
-        from civtools.storage.writing import write_pair
-
-        return write_pair(self, Path(path), force=force)
+        return write_pair(self._contents(), Path(path), force=force)
 
     def write_in_place(self) -> Written:
         """Replace the files that this was loaded from, after backing them up."""
-        from civtools.storage.writing import write_in_place
+        return write_in_place(self._contents())
 
-        return write_in_place(self)
+    def _contents(self) -> Contents:
+        return Contents(bytes(self.sve), self.map_bytes(), self.path)
+
+    def __repr__(self) -> str:
+        name = f"{self.path}: " if self.path else ""
+        return f"<Save {name}{self.civs.title_of(self.game.human)}, {year_text(self.game.year)}>"

@@ -1,25 +1,22 @@
-from __future__ import annotations
+"""The fields of a tile, and the layers that hold them."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from __future__ import annotations
 
 from civformats.layers import LAYERS, PICTURE_SIZE, PICTURE_WIDTH, read_layer
 from civformats.sve import HEIGHT, WIDTH
-from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
-from civtools.model.geometry import Position, everywhere
+from civtools.model.buffers import SaveBytes
+from civtools.model.flags import FlagSet
+from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
 from civtools.model.regrouping import explored_field
-from civtools.model.views import Bits, Flag, FlagSet, Int, View
-
-if TYPE_CHECKING:
-    from civtools.model.save import Save
+from civtools.model.views import Bits, Flag, Id, Int, View
 
 
-class Tile(View):
+class TileRecord(View):
     __slots__ = ("position",)
 
-    terrain = Int()
+    terrain = Id(Terrain)
     claim = Int()
     occupier = Int()
     occupier_slot = Bits("occupier", "slot")
@@ -39,12 +36,12 @@ class Tile(View):
     seen_works = Int()
     seen_works2 = Int()
 
-    def __init__(self, save: Save, position: Position) -> None:
+    def __init__(self, save: SaveBytes, position: Position) -> None:
         super().__init__(save, LAYERS, position.y * PICTURE_WIDTH + position.x, save.pixels)
         self.position = position
 
     @property
-    def explored(self) -> FlagSet:
+    def explored(self) -> FlagSet[int]:
         return FlagSet(self.save, *explored_field(self.save.edition, *self.position))
 
     @property
@@ -53,8 +50,8 @@ class Tile(View):
 
     def _falls_on_pattern(self, shift: int, period: int) -> bool:
         x, y = self.position
-        block = 13 * (x // 4) + 11 * (y // 4) + self.save.game.map_seed
-        return 2 <= y < HEIGHT - 2 and 4 * (x % 4) + y % 4 == (block + shift) % period
+        block = 13 * (x // 4) + 11 * (y // 4) + self.save.read("map_seed")
+        return 2 <= y < HEIGHT - 2 and 4 * (x % 4) + y % 4 == int(block + shift) % period
 
     @property
     def special(self) -> bool:
@@ -74,23 +71,14 @@ class Tile(View):
         return f"<Tile {self.position}>"
 
 
-class Tiles:
-    """The world, indexed as `tiles[x, y]`."""
+class Layers:
+    """The map as the file has it: one layer per field."""
 
-    def __init__(self, save: Save) -> None:
+    def __init__(self, save: SaveBytes) -> None:
         self._save = save
 
-    def __getitem__(self, place: tuple[int, int]) -> Tile:
-        position = Position(*place)
-        if not position.on_map:
-            raise OutOfRangeError(f"{position} is off the map")
-        return Tile(self._save, position)
-
-    def __iter__(self) -> Iterator[Tile]:
-        return (Tile(self._save, position) for position in everywhere())
-
     def layer(self, name: str) -> bytes:
-        """One field of all tiles, row by row."""
+        """Read one field of all tiles, row by row."""
         if name != "explored":
             return read_layer(self._save.pixels, LAYERS[name].offset)
         offset = self._save.edition.layout.members[name].offset

@@ -1,24 +1,29 @@
+"""The fields of a unit, and of a unit type."""
+
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
-from civformats.declare import Table
+from civformats.declare import Member
 from civformats.sve import UNIT, UNIT_TYPES
 from civtools.model import tables
-from civtools.model.geometry import Position
-from civtools.model.views import Bits, Flag, FlagSet, Int, Nested, Row, Slots, Str, View
+from civtools.model.buffers import SaveBytes
+from civtools.model.flags import FlagSet
+from civtools.model.ids import Domain, UnitId
+from civtools.model.names import InSlot
+from civtools.model.rows import Records
+from civtools.model.views import Bits, Flag, Id, Int, Nested, Place, Str, View
 
-if TYPE_CHECKING:
-    from civtools.model.civ import Civ
-    from civtools.model.tile import Tile
 
+class UnitType(View, InSlot):
+    """One row of the save's own table of unit types."""
 
-class UnitType(View):
-    __slots__ = ()
+    __slots__ = ("slot",)
+    noun = "unit type"
 
     name = Str()
     obsoleted_by = Int()
-    domain = Int()
+    domain = Id(Domain)
     moves = Int()
     fuel = Int()
     attack = Int()
@@ -29,19 +34,27 @@ class UnitType(View):
     role = Int()
     requires = Int()
 
+    def __init__(self, save: SaveBytes, members: Mapping[str, Member], slot: int, offset: int):
+        super().__init__(save, members, offset)
+        self.slot = slot
 
-class UnitTypes(Row[UnitType]):
+    def __repr__(self) -> str:
+        return f"<UnitType {self.slot} {self.name!r}>"
+
+
+class UnitTypes(Records[UnitType]):
     __slots__ = ()
 
     def _item(self, index: int, offset: int) -> UnitType:
-        return UnitType(self._save, self._table.item.members, offset)
+        return UnitType(self._save, self._table.item.members, index, offset)
 
     def title_of(self, type_id: int) -> str:
         return (self[type_id].name if 0 <= type_id < UNIT_TYPES else "") or f"type {type_id}"
 
 
-class Unit(View):
-    __slots__ = ("civ", "slot")
+class UnitRecord(View, InSlot):
+    __slots__ = ("slot",)
+    noun = "unit"
 
     status = Int()
     sentry = Flag("status")
@@ -52,19 +65,19 @@ class Unit(View):
     work = Bits("status")
     x = Int()
     y = Int()
-    type = Int()
+    position = Place()
+    type = Id(UnitId)
     moves = Int()
     fuel = Int()
     goto_x = Int()
     goto_y = Int()
     heading = Int()
-    seen_by = Nested(FlagSet)
+    seen_by = Nested(FlagSet[int])
     next = Int()
     home = Int()
 
-    def __init__(self, civ: Civ, slot: int, offset: int) -> None:
-        super().__init__(civ.save, UNIT.members, offset)
-        self.civ = civ
+    def __init__(self, save: SaveBytes, slot: int, offset: int) -> None:
+        super().__init__(save, UNIT.members, offset)
         self.slot = slot
 
     @property
@@ -74,41 +87,3 @@ class Unit(View):
     @property
     def has_known_type(self) -> bool:
         return 0 <= self.type < UNIT_TYPES
-
-    @property
-    def stats(self) -> UnitType:
-        return self.save.unit_types[self.type]
-
-    @property
-    def title(self) -> str:
-        return self.save.unit_types.title_of(self.type)
-
-    @property
-    def position(self) -> Position:
-        return Position(self.x, self.y)
-
-    @property
-    def tile(self) -> Tile:
-        return self.save.tiles[self.position]
-
-    def moves_on(self, domain: int) -> bool:
-        return self.in_use and self.stats.domain == domain
-
-    def __repr__(self) -> str:
-        return f"<Unit {self.civ.slot}.{self.slot} {self.title!r}>"
-
-
-class Units(Slots[Unit]):
-    __slots__ = ("_civ",)
-    free_marker = "type"
-
-    def __init__(self, civ: Civ, table: Table, offset: int) -> None:
-        super().__init__(civ.save, table, offset)
-        self._civ = civ
-
-    def _item(self, index: int, offset: int) -> Unit:
-        return Unit(self._civ, index, offset)
-
-    def at(self, position: tuple[int, int]) -> list[Unit]:
-        x, y = position
-        return [unit for unit in self if unit.x == x and unit.y == y]

@@ -2,31 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Generic, TypeVar
 
-from civformats.declare import Member, Number, Table
-from civtools.common.errors import OutOfRangeError
-from civtools.model.names import Names
-
-if TYPE_CHECKING:
-    from civtools.model.save import Save
+from civformats.declare import Member
+from civtools.common.naming import as_flag
+from civtools.model.buffers import SaveBytes, put
+from civtools.model.flags import bits_of
+from civtools.model.geometry import Position
+from civtools.model.ids import GameId
+from civtools.model.names import Named, number_of
 
 T = TypeVar("T")
 
 
 class View:
-    """A record. Its attributes take their place and type from the layout, by name."""
+    """A record. Its attributes take their place and type from the layout, by name.
+
+    Two views are equal where they show the same place of equal saves.
+    """
 
     __slots__ = ("_base", "_buffer", "_members", "save")
 
     def __init__(
-        self, save: Save, members: Mapping[str, Member], base: int, buffer: bytearray | None = None
+        self,
+        save: SaveBytes,
+        members: Mapping[str, Member],
+        base: int,
+        buffer: bytearray | None = None,
     ) -> None:
         self.save = save
         self._members = members
         self._base = base
         self._buffer = save.sve if buffer is None else buffer
+
+    def _start(self) -> int:
+        return self._base + next(iter(self._members.values())).offset
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, View) or type(other) is not type(self):
+            return NotImplemented
+        return self._start() == other._start() and self.save == other.save
+
+    def __hash__(self) -> int:
+        return hash(self._start())
 
     def add(self, field: str, amount: int) -> None:
         """Add to a number as the game does: it wraps."""
@@ -34,32 +53,60 @@ class View:
 
 
 class _Attribute:
+    def __init__(self, field: str = "") -> None:
+        self.field = field
+
     def __set_name__(self, owner: type[View], name: str) -> None:
         self.name = name
+        self.field = self.field or name
 
 
-class Value(_Attribute, Generic[T]):
-    """A number or a text."""
+class Int(_Attribute):
+    """A number, which can also be set by its name."""
 
-    def __get__(self, view: View, owner: object = None) -> T:
-        offset, field, _ = view._members[self.name]
-        value: T = field.read(view._buffer, view._base + offset)
+    def __get__(self, view: View, owner: object = None) -> int:
+        offset, field, _ = view._members[self.field]
+        value: int = field.read(view._buffer, view._base + offset)
         return value
 
-    def __set__(self, view: View, value: T) -> None:
-        offset, field, _ = view._members[self.name]
-        field.write(view._buffer, view._base + offset, value)
+    def __set__(self, view: View, value: Named | Iterable[str]) -> None:
+        offset, field, _ = view._members[self.field]
+        if field.parts:
+            number = bits_of(view.save, field, value)
+        else:
+            number = number_of(view.save, field.meaning, value)
+        put(field, view._buffer, view._base + offset, number)
 
 
-Int = Value[int]
-Str = Value[str]
+class Id(Int):
+    """A number that reads as a member of its enum, unless it is a wild one."""
+
+    def __init__(self, kind: type[GameId]) -> None:
+        super().__init__()
+        self.members = {int(member): member for member in kind}
+
+    def __get__(self, view: View, owner: object = None) -> int:
+        number = super().__get__(view)
+        return self.members.get(number, number)
+
+
+class Str(_Attribute):
+    """A text."""
+
+    def __get__(self, view: View, owner: object = None) -> str:
+        offset, field, _ = view._members[self.field]
+        return str(field.read(view._buffer, view._base + offset))
+
+    def __set__(self, view: View, value: str) -> None:
+        offset, field, _ = view._members[self.field]
+        put(field, view._buffer, view._base + offset, value)
 
 
 class Bits(_Attribute):
     """A named part of the number `field`."""
 
     def __init__(self, field: str, part: str = "") -> None:
-        self.field = field
+        super().__init__(field)
         self.part = part
 
     def __get__(self, view: View, owner: object = None) -> int:
@@ -67,152 +114,47 @@ class Bits(_Attribute):
         whole = number.read(view._buffer, view._base + offset)
         return int(number.parts[self.part or self.name].take(whole))
 
-    def __set__(self, view: View, value: int) -> None:
+    def __set__(self, view: View, value: Named) -> None:
         offset, number, _ = view._members[self.field]
-        offset += view._base
-        whole = number.parts[self.part or self.name].put(number.read(view._buffer, offset), value)
-        number.write(view._buffer, offset, whole)
+        part = number.parts[self.part or self.name]
+        bits = number_of(view.save, part.meaning, value) if part.meaning else as_flag(value)
+        put(number, view._buffer, view._base + offset, bits, part)
 
 
 class Flag(Bits):
+    """One bit of the number `field`."""
+
     def __get__(self, view: View, owner: object = None) -> bool:
         return bool(super().__get__(view))
 
 
 class Nested(_Attribute, Generic[T]):
-    """A field that is shown through an object of its own."""
+    """A field that is shown through an object of its own, and set to all of its items at once."""
 
-    def __init__(self, show: Callable[[Save, Any, int], T]) -> None:
+    def __init__(self, show: Callable[[Any, Any, int], T]) -> None:
+        super().__init__()
         self.show = show
 
     def __get__(self, view: View, owner: object = None) -> T:
-        offset, field, _ = view._members[self.name]
+        offset, field, _ = view._members[self.field]
         return self.show(view.save, field, view._base + offset)
 
-
-class FlagSet:
-    """The flags of a field as a set of ids. Names work too: `"Palace" in city.buildings`."""
-
-    __slots__ = ("_number", "_offset", "_save")
-
-    def __init__(self, save: Save, number: Number, offset: int) -> None:
-        self._save, self._number, self._offset = save, number, offset
-
-    @property
-    def bits(self) -> int:
-        return self._number.read(self._save.sve, self._offset)
-
-    @bits.setter
-    def bits(self, value: int) -> None:
-        self._number.write(self._save.sve, self._offset, value)
-
-    def _mask(self, key: int | str) -> int:
-        if key not in self._number.parts and isinstance(key, str):
-            key = Names(self._save)[self._number.axis].find(key)
-        if key not in self._number.parts:
-            raise OutOfRangeError(f"there is no {self._number.axis} {key}")
-        return self._number.parts[key].mask
-
-    def __contains__(self, key: int | str) -> bool:
-        return bool(self.bits & self._mask(key))
-
-    def __iter__(self) -> Iterator[int]:
-        bits = self.bits
-        parts = self._number.parts.items()
-        return (key for key, part in parts if isinstance(key, int) and bits & part.mask)
-
-    def add(self, key: int | str) -> None:
-        self.bits |= self._mask(key)
-
-    def discard(self, key: int | str) -> None:
-        self.bits &= ~self._mask(key)
-
-    def become(self, keys: Iterable[int]) -> None:
-        self.bits = sum({self._mask(key) for key in keys})
+    def __set__(self, view: View, items: Iterable[Any]) -> None:
+        shown: Any = self.__get__(view)
+        if not hasattr(shown, "assign"):
+            raise AttributeError(f"{self.name} cannot be set whole; set its items")
+        shown.assign(items)
 
 
-class Row(Generic[T]):
-    """An array, indexed by number or by name. An index is never counted from the end."""
+class Place:
+    """The fields `x` and `y` as one position."""
 
-    __slots__ = ("_offset", "_save", "_table")
+    def __get__(self, view: View, owner: object = None) -> Position:
+        members, at = view._members, view._base
+        return Position(
+            view._buffer[at + members["x"].offset], view._buffer[at + members["y"].offset]
+        )
 
-    def __init__(self, save: Save, table: Table, offset: int) -> None:
-        self._save, self._table, self._offset = save, table, offset
-
-    def _item(self, index: int, offset: int) -> T:
-        raise NotImplementedError
-
-    def _index(self, key: int | str) -> int:
-        axis = self._table.axis
-        index = Names(self._save)[axis].find(key) if isinstance(key, str) else key
-        if not 0 <= index < self._table.count:
-            raise OutOfRangeError(f"there is no {axis.replace('_', ' ') or 'entry'} {index}")
-        return index
-
-    def _place(self, index: int) -> int:
-        return int(self._offset + index * self._table.item.size)
-
-    def __getitem__(self, key: int | str) -> T:
-        index = self._index(key)
-        return self._item(index, self._place(index))
-
-    def slots(self) -> Iterator[T]:
-        """Every entry, free slots included."""
-        return (self._item(index, self._place(index)) for index in range(self._table.count))
-
-    def __iter__(self) -> Iterator[T]:
-        return self.slots()
-
-    def fill_bytes(self, byte: int) -> None:
-        size = self._table.size
-        self._save.sve[self._offset : self._offset + size] = bytes([byte]) * size
-
-
-class Numbers(Row[int]):
-    __slots__ = ()
-
-    def _item(self, index: int, offset: int) -> int:
-        return int(self._table.item.read(self._save.sve, offset))
-
-    def __setitem__(self, key: int | str, value: int) -> None:
-        self._table.item.write(self._save.sve, self._place(self._index(key)), value)
-
-    def add(self, key: int | str, amount: int) -> None:
-        """Add to a number as the game does: it wraps."""
-        self[key] = self._table.item.wrap(self[key] + amount)
-
-
-class Grid(Row[Numbers]):
-    __slots__ = ()
-
-    def _item(self, index: int, offset: int) -> Numbers:
-        return Numbers(self._save, self._table.item, offset)
-
-
-class Texts(Row[str]):
-    __slots__ = ()
-
-    def _item(self, index: int, offset: int) -> str:
-        return str(self._table.item.read(self._save.sve, offset))
-
-    def __setitem__(self, key: int | str, text: str) -> None:
-        self._table.item.write(self._save.sve, self._place(self._index(key)), text)
-
-
-class Slots(Row[T]):
-    """Records of which some are free. Iteration gives those in use, as it reaches them."""
-
-    __slots__ = ()
-    free_marker: str
-
-    def __iter__(self) -> Iterator[T]:
-        record, sve = self._table.item, self._save.sve
-        marker = record.members[self.free_marker].offset
-        for index, offset in enumerate(
-            range(self._offset, self._offset + self._table.size, record.size)
-        ):
-            if sve[offset + marker] != 0xFF:
-                yield self._item(index, offset)
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
+    def __set__(self, view: View, place: tuple[int, int] | str) -> None:
+        for name, number in zip("xy", Position.of(place), strict=True):
+            setattr(view, name, number)

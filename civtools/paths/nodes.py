@@ -7,14 +7,18 @@ from typing import Any, NamedTuple
 
 from civformats.declare import Member, Number, Part, Record, Table, Text
 from civtools.common.errors import CivError, UnknownNameError
+from civtools.common.naming import as_flag, as_integer, fold, unknown_name
 from civtools.common.path_syntax import ALL, join_path
-from civtools.model.names import Names, Vocabulary, as_integer, fold, unknown_name
+from civtools.model.buffers import put
+from civtools.model.flags import bits_of
+from civtools.model.names import Names
 from civtools.model.save import Save
+from civtools.model.vocabulary import Vocabulary
 from civtools.paths.values import label_of, number_value, part_value
 
 Key = str | int
 
-_TRUTH = {"true": 1, "yes": 1, "on": 1, "1": 1, "false": 0, "no": 0, "off": 0, "0": 0}
+
 FREE_MARKERS = {"city": "status", "unit": "type"}
 # Paths skip these, and name their parts directly.
 IMPLIED_FIELDS = ("status", "works", "works2", "head", "sides")
@@ -174,7 +178,7 @@ class TextNode(Stored):
     def write(self, text: str) -> None:
         # Writing the same text again would still cut its padding.
         if text != self.value():
-            self.field.write(self.buffer, self.offset, text)
+            put(self.field, self.buffer, self.offset, text)
 
     def shortcuts(self) -> Mapping[str, Node]:
         return {"bytes": TextBytes(self, "bytes", self.field, self.offset)}
@@ -193,7 +197,7 @@ class NumberNode(Stored):
         return int(self.field.read(self.buffer, self.offset))
 
     def write(self, number: int) -> None:
-        self.field.write(self.buffer, self.offset, number)
+        put(self.field, self.buffer, self.offset, number)
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -202,8 +206,9 @@ class NumberNode(Stored):
     def value(self) -> Any:
         return number_value(self.names, self.field, self.number)
 
-    def parse(self, word: str) -> int:
-        return self.vocabulary.find(word)
+    def parse(self, value: object) -> int:
+        """Find the number that a value stands for here."""
+        return self.names.number(self.field.meaning, value)
 
 
 class PartNode(NumberNode):
@@ -231,7 +236,7 @@ class PartNode(NumberNode):
         return self.part.take(super().number)
 
     def write(self, number: int) -> None:
-        super().write(self.part.put(super().number, number))
+        put(self.field, self.buffer, self.offset, number, self.part)
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -240,12 +245,8 @@ class PartNode(NumberNode):
     def value(self) -> Any:
         return part_value(self.names, self.part, super().number)
 
-    def parse(self, word: str) -> int:
-        if not self.is_flag:
-            return super().parse(word)
-        if word.strip().lower() not in _TRUTH:
-            raise CivError(f"a flag is true or false, not {word[:80]!r}", "bad-value")
-        return _TRUTH[word.strip().lower()]
+    def parse(self, value: object) -> int:
+        return as_flag(value) if self.is_flag else self.names.number(self.part.meaning, value)
 
     def spans(self) -> Iterator[Span]:
         mask = self.part.mask.to_bytes(self.field.size, self.field.order)
@@ -270,19 +271,8 @@ class PackedNode(NumberNode):
         unknown = self.field.unknown_bits
         return [part for part in self.children() if free_slots or part.key not in unknown]
 
-    def flag(self, word: str) -> Part:
-        node = self.find(word)
-        if not isinstance(node, PartNode) or not node.is_flag:
-            raise CivError(f"{word!r} is not a flag", "bad-value")
-        return node.part
-
-    def parse(self, word: str) -> int:
-        """A number, or the flags to set, with commas between them."""
-        if (number := as_integer(word)) is not None:
-            return number
-        if fold(word) == "none":
-            return 0
-        return sum({self.flag(name).mask for name in word.split(",")})
+    def parse(self, value: object) -> int:
+        return bits_of(self.names, self.field, value)
 
 
 class TableNode(Stored):

@@ -10,9 +10,10 @@ from civformats.history import ENTRIES, Entry
 from civformats.layers import LAYERS, PICTURE_WIDTH
 from civformats.sve import CIV_SLOTS
 from civtools.common.errors import UnknownNameError, concerning
+from civtools.common.naming import fold
 from civtools.common.path_syntax import ALL, split_path
 from civtools.model.geometry import Position, everywhere
-from civtools.model.names import Names, fold
+from civtools.model.names import Names
 from civtools.model.regrouping import TOP_LEVEL_TABLES, civ_members, explored_field, game_members
 from civtools.model.save import Save
 from civtools.paths.nodes import (

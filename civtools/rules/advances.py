@@ -4,9 +4,8 @@ from civformats.history import Kind
 from civformats.sve import ADVANCES
 from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
-from civtools.model.civ import Civ
 from civtools.model.ids import Advance, Building, Wonder
-from civtools.model.save import Save
+from civtools.model.save import Civ, Save
 from civtools.rules.events import CivRef, LibraryGrant, Undefined
 from civtools.rules.log import log
 from civtools.rules.play import Play

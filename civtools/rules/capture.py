@@ -3,10 +3,8 @@
 from civformats.history import Kind
 from civtools.common.errors import CivError
 from civtools.model import tables
-from civtools.model.city import City
-from civtools.model.civ import Civ
 from civtools.model.ids import Building, Government
-from civtools.model.unit import Unit
+from civtools.model.save import City, Civ, Unit
 from civtools.rules import events, stacks
 from civtools.rules.advances import computers_choice, grant, stealable
 from civtools.rules.arithmetic import divide, word

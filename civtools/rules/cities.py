@@ -3,11 +3,9 @@
 from civformats.history import NOBODY, Kind
 from civformats.sve import CIV_SLOTS
 from civtools.model import tables
-from civtools.model.city import City
-from civtools.model.civ import Civ
 from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.ids import Building, Domain
-from civtools.model.save import Save
+from civtools.model.save import City, Civ, Save
 from civtools.rules import stacks
 from civtools.rules.events import CityRef, CivRef, Razed, SpaceshipScrapped, Undefined, UnitRef
 from civtools.rules.log import log_city

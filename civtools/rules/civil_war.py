@@ -5,9 +5,7 @@ from collections import Counter
 from civformats.sve import CONTINENTS
 from civtools.common.errors import CivError, OutOfRangeError
 from civtools.model import tables
-from civtools.model.city import City
-from civtools.model.civ import Civ
-from civtools.model.save import Save
+from civtools.model.save import City, Civ, Save
 from civtools.rules import events
 from civtools.rules.arithmetic import divide, word
 from civtools.rules.cities import central_city, hand_over, make_capital

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from civformats.sve import CONTINENTS, UNIT_TYPES
 from civtools.model import tables
-from civtools.model.civ import Civ
 from civtools.model.geometry import Position
 from civtools.model.ids import UnitId
-from civtools.model.save import Save
+from civtools.model.save import Civ, Save
 from civtools.rules.arithmetic import divide, word
 
 # A field's name, and its index where the field is an array.

@@ -1,9 +1,7 @@
 """Which side each of the loyalists' units takes in a civil war."""
 
-from civtools.model.civ import Civ
+from civtools.model.save import Civ, Tile, Unit
 from civtools.model.tables import BARBARIANS, NONE
-from civtools.model.tile import Tile
-from civtools.model.unit import Unit
 from civtools.rules import stacks
 from civtools.rules.events import CivRef, UnitRef, UnitsSorted
 from civtools.rules.play import Play

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from civtools.model.city import City
-from civtools.model.civ import Civ
 from civtools.model.geometry import Position
-from civtools.model.unit import Unit
+from civtools.model.save import City, Civ, Unit
 
 Split = Literal["continents", "distance", "failed"]
 

@@ -1,7 +1,6 @@
 from civformats.history import Kind, build_entry
 from civformats.sve import HISTORY_SIZE
-from civtools.model.city import City
-from civtools.model.save import Save
+from civtools.model.save import City, Save
 
 
 def log(save: Save, kind: Kind, **payload: int) -> None:

@@ -2,12 +2,9 @@
 
 from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
-from civtools.model.city import City
-from civtools.model.civ import Civ
 from civtools.model.geometry import NEIGHBOURS, SECOND_RING
 from civtools.model.ids import Domain, UnitId
-from civtools.model.tile import Tile
-from civtools.model.unit import Unit
+from civtools.model.save import City, Civ, Tile, Unit
 from civtools.rules import stacks
 from civtools.rules.events import CityRef, CivRef, Contact, GarrisonUnpacked, UnitRef
 from civtools.rules.play import Play

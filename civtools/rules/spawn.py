@@ -2,9 +2,8 @@
 
 from civformats.sve import ADVANCES
 from civtools.model import tables
-from civtools.model.civ import Civ
 from civtools.model.ids import Government, UnitId
-from civtools.model.tile import Tile
+from civtools.model.save import Civ, Tile
 from civtools.rules import stacks
 from civtools.rules.advances import first_to_learn, grant, tribe_of
 from civtools.rules.arithmetic import divide, word

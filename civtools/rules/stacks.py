@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 
 from civtools.common.errors import OutOfRangeError
-from civtools.model.civ import Civ
 from civtools.model.geometry import Position
+from civtools.model.save import Civ, Tile, Unit
 from civtools.model.tables import NONE
-from civtools.model.tile import Tile
-from civtools.model.unit import Unit
 
 _WALK_VISITS = 10
 _LIFT_STEPS = 31

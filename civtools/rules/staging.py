@@ -2,10 +2,8 @@
 
 from civtools.common.errors import CivError
 from civtools.model import tables
-from civtools.model.city import City
-from civtools.model.civ import Civ
 from civtools.model.ids import Domain
-from civtools.model.unit import Unit
+from civtools.model.save import City, Civ, Unit
 from civtools.rules import stacks
 from civtools.rules.events import CityRef, CivRef, Staged, UnitRef
 from civtools.rules.play import Play

@@ -5,12 +5,9 @@ from collections.abc import Callable, Iterable
 from civformats.sve import UNIT_TYPES
 from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
-from civtools.model.city import City
-from civtools.model.civ import Civ
 from civtools.model.geometry import Position
 from civtools.model.ids import Domain, UnitId
-from civtools.model.tile import Tile
-from civtools.model.unit import Unit
+from civtools.model.save import City, Civ, Tile, Unit
 from civtools.rules import stacks
 from civtools.rules.events import CargoLost, Undefined, UnitRef
 from civtools.rules.play import Play

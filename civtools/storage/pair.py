@@ -5,13 +5,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from civformats.editions import edition_of
-from civformats.errors import FormatError
-from civformats.picture import looks_like_map
 from civtools.common import limits
-from civtools.common.errors import CivError, concerning
+from civtools.common.errors import CivError
 from civtools.common.files import os_errors, read_file
-from civtools.model.save import MapFile, Save
 
 _NAME = re.compile(r"(?P<stem>.*)\.(?P<suffix>sve|map)(?P<backup>\.bak\d+)?", re.I | re.S)
 
@@ -83,37 +79,24 @@ def pending_name(sve: Path) -> Path:
     return sve.with_name(f"{sve.name}.pending")
 
 
-def read_sve(path: Path) -> bytes:
-    data = read_file(path, limits.SAVE_FILE_BYTES)
-    with concerning(path):
-        try:
-            edition_of(data)
-        except FormatError:
-            if looks_like_map(data):
-                raise FormatError("this is a MAP file under the name of an SVE") from None
-            raise
-    return data
+class StoredPair(NamedTuple):
+    """A save's bytes, with the files that they were read from."""
+
+    files: Pair
+    sve: bytes
+    map: bytes | None
 
 
-def read_map(path: Path) -> MapFile:
-    data = read_file(path, limits.SAVE_FILE_BYTES)
-    try:
-        return MapFile.decode(data)
-    except FormatError as error:
-        raise FormatError(
-            f"damaged MAP: {error}. Move it aside to work on the SVE alone", file=path
-        ) from None
-
-
-def load(path: str | os.PathLike[str]) -> Save:
-    """Open a save by either of its files, in any letter case. The MAP may be missing."""
-    pair = locate(Path(path))
+def read_pair(path: Path) -> StoredPair:
+    """Read a save by either of its files, in any letter case. The MAP may be missing."""
+    pair = locate(path)
     pending = pending_name(Path(os.path.realpath(pair.sve)))
     if os.path.exists(pending):
         raise CivError(
-            f"a write was cut off, so the SVE and MAP may not belong together. "
+            "a write was cut off, so the SVE and MAP may not belong together. "
             f"Copy the newest .bak files over them, then delete {pending.name}",
             "cut-off",
             file=pair.sve,
         )
-    return Save(read_sve(pair.sve), read_map(pair.map) if pair.map else None, pair.sve)
+    map_data = read_file(pair.map, limits.SAVE_FILE_BYTES) if pair.map else None
+    return StoredPair(pair, read_file(pair.sve, limits.SAVE_FILE_BYTES), map_data)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from civtools.common.errors import CivError
 from civtools.common.files import discard, os_errors, refuse_to_replace, stage
-from civtools.model.save import Save
 from civtools.storage.pair import (
     find_any_case,
     is_backup,
@@ -23,7 +22,15 @@ class Written(NamedTuple):
     backups: list[Path]
 
 
-def write_pair(save: Save, path: Path, *, force: bool) -> Written:
+class Contents(NamedTuple):
+    """A save's bytes, and the file that it came from."""
+
+    sve: bytes
+    map: bytes | None
+    path: Path | None
+
+
+def write_pair(save: Contents, path: Path, *, force: bool) -> Written:
     if suffix_of(path) is None or is_backup(path):
         raise CivError("the name of a save must end in .SVE", "bad-name", file=path)
     sve = path if suffix_of(path) == "sve" else partner_name(path)
@@ -32,7 +39,7 @@ def write_pair(save: Save, path: Path, *, force: bool) -> Written:
         sve, map_path = (find_any_case(name) or name for name in (sve, partner_name(sve)))
         for target in (sve, map_path):
             refuse_to_replace(target, force)
-        if not save.has_map and map_path.exists():
+        if save.map is None and map_path.exists():
             raise CivError(
                 "it would pass for the map of a save that has none; move it",
                 "bad-name",
@@ -44,7 +51,7 @@ def write_pair(save: Save, path: Path, *, force: bool) -> Written:
         return _replace_pair(save, sve, map_path, keep_backups=own_files)
 
 
-def write_in_place(save: Save) -> Written:
+def write_in_place(save: Contents) -> Written:
     if save.path is None:
         raise CivError("this save was not loaded from a file, so it has no place", "bad-argument")
     if is_backup(save.path):
@@ -57,9 +64,9 @@ def write_in_place(save: Save) -> Written:
         return _replace_pair(save, sve, map_path, keep_backups=True)
 
 
-def _replace_pair(save: Save, sve: Path, map_path: Path, keep_backups: bool) -> Written:
+def _replace_pair(save: Contents, sve: Path, map_path: Path, keep_backups: bool) -> Written:
     # The SVE goes last: until it is there, a new pair is no save at all.
-    contents = {map_path: save.map_bytes(), sve: bytes(save.sve)}
+    contents = {map_path: save.map, sve: save.sve}
     new = {path: data for path, data in contents.items() if data is not None}
     old = {path: path.read_bytes() for path in new if path.exists()}
     targets = {path: Path(os.path.realpath(path)) for path in new}

@@ -96,6 +96,8 @@ class Text(Bytes):  # type: ignore[misc]
         )
 
     def write(self, buffer: bytearray, offset: int, text: str) -> None:
+        if not isinstance(text, str):
+            raise FormatError(f"{repr(text)[:80]} is no text")
         # macOS hands over an accent as a character of its own.
         text = unicodedata.normalize("NFC", text)
         try:

@@ -1,7 +1,2 @@
-from civtools.common.errors import CivError, Code
-
-
-class FormatError(CivError):
+class FormatError(ValueError):
     """Bytes are not in the format, or a value does not fit it."""
-
-    code: Code = "bad-format"

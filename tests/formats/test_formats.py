@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 
 import civtools
 from civformats import history, lzw, picture, rle
+from civformats.declare import Record, Table
 from civformats.editions import EDITIONS, ENGLISH, FRENCH, edition_of
 from civformats.errors import FormatError
+from civformats.sve import CITY, UNIT
 from tests.support import WORLDS, each_real_save, to_french
 
 seeds = st.integers(0, 2**32)
@@ -157,3 +159,39 @@ def test_real_saves_come_back_identical(path, tmp_path):
 
 def test_a_made_world_comes_back_identical(tmp_path):
     assert_round_trip(WORLDS[0], tmp_path)
+
+
+def read_whole(field, data, offset):
+    if isinstance(field, Record):
+        members = field.members.items()
+        return {name: read_whole(inner, data, offset + at) for name, (at, inner, _) in members}
+    if isinstance(field, Table):
+        places = range(offset, offset + field.size, field.item.size)
+        return [read_whole(field.item, data, at) for at in places]
+    return field.read(data, offset)
+
+
+def as_read(parsed, code_page):
+    if isinstance(parsed, dict):
+        return {key: as_read(item, code_page) for key, item in parsed.items() if key != "_io"}
+    if isinstance(parsed, bytes):
+        return parsed.split(b"\0")[0].decode(code_page).rstrip(" ")
+    return [as_read(item, code_page) for item in parsed] if isinstance(parsed, list) else parsed
+
+
+@settings(max_examples=6)
+@given(seeds, st.sampled_from(list(EDITIONS.values())))
+def test_our_readers_agree_with_constructs_own_parse(seed, edition):
+    for record in (edition.layout, *history.ENTRIES.values()):
+        data = random.Random(seed).randbytes(record.size)
+        assert read_whole(record, data, 0) == as_read(record.parse(data), edition.code_page)
+
+
+@given(seeds, st.sampled_from([CITY, UNIT]))
+def test_our_writers_agree_with_constructs_own_build(seed, record):
+    parsed, ours = record.parse(random.Random(seed).randbytes(record.size)), bytearray(record.size)
+    for name, (offset, field, _) in record.members.items():
+        numbers = parsed[name] if isinstance(field, Table) else [parsed[name]]
+        for index, number in enumerate(numbers):
+            getattr(field, "item", field).write(ours, offset + index, number)
+    assert ours == record.build(parsed)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import civtools
 from civformats import lzw, rle
+from civformats.editions import ENGLISH
 from civformats.layers import LAYERS, LEFTOVER_ORIGINS
 from civtools import diff, get, patch
 from civtools.desync.formats.state import SaveState
@@ -34,7 +35,7 @@ def test_the_first_change_is_in_the_games_words(demo, edit, text):
 
 def test_every_byte_of_the_sve_counts(demo):
     """Each field's first and last byte, and a seeded sample of the rest."""
-    members = civtools.model.save.ENGLISH.layout.members.values()
+    members = ENGLISH.layout.members.values()
     edges = [member.offset + end for member in members for end in (0, member.field.size - 1)]
     dice = random.Random(0)
     for offset in edges + dice.sample(range(len(demo.sve)), 300):

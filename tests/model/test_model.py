@@ -9,12 +9,10 @@ from civsamples.demo import make_demo
 from civtools.common.errors import CivError, UnknownNameError
 from civtools.jobs.hex import label_all
 from civtools.model.calendar import start_of_single_years, year_of
-from civtools.model.city import City
-from civtools.model.civ import Civ
 from civtools.model.game import Game
 from civtools.model.geometry import Position, column_span
 from civtools.model.regrouping import civ_members, game_members
-from civtools.model.unit import Unit
+from civtools.model.save import City, Civ, Unit
 from tests.support import DEMO, changed_offsets, each_real_save
 
 
@@ -33,7 +31,8 @@ def test_the_sample_is_what_its_script_makes(demo):
     ],
 )
 def test_the_model_has_every_declared_field(view, members):
-    assert [name for name in members if name not in vars(view)] == []
+    declared = {name for base in view.__mro__ for name in vars(base)}
+    assert [name for name in members if name not in declared] == []
 
 
 def test_an_attribute_sets_its_own_bytes(demo):

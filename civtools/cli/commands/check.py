@@ -23,7 +23,8 @@ from civtools.jobs.check.check import check, check_file, find_saves
 from civtools.jobs.check.findings import Finding
 from civtools.jobs.diff.saves import list_edits
 from civtools.jobs.repair import repair
-from civtools.storage.pair import find_any_case, load
+from civtools.model.loading import load
+from civtools.storage.pair import find_any_case
 
 _STYLES = {"error": "red", "warning": "yellow", "note": ""}
 

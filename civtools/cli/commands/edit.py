@@ -13,8 +13,8 @@ from civtools.common.wording import counted
 from civtools.jobs.edit import edit as whole
 from civtools.jobs.edit.session import Edited
 from civtools.jobs.patch.patch import patch, read_edits
+from civtools.model.loading import load
 from civtools.model.save import Save
-from civtools.storage.pair import load
 
 
 def _edits_a_save(edit: Callable[..., Edited]) -> Callable[..., None]:

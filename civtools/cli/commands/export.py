@@ -19,7 +19,7 @@ from civtools.common.files import read_file, require_suffix, write_file
 from civtools.jobs.export.export import export_json
 from civtools.jobs.import_ import import_json
 from civtools.jobs.textconv import list_file
-from civtools.storage.pair import load
+from civtools.model.loading import load
 
 
 @click.command("export")

@@ -6,7 +6,7 @@ from civtools.cli.options import json_option, print_json, save_argument
 from civtools.cli.views.screen import Screen, civ_text
 from civtools.common.errors import concerning
 from civtools.jobs.forecast import Forecast, forecast
-from civtools.storage.pair import load
+from civtools.model.loading import load
 
 
 @click.command("forecast")

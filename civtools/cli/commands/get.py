@@ -8,6 +8,7 @@ import click
 from civtools.cli.options import json_option, print_json, save_argument
 from civtools.common.errors import concerning
 from civtools.common.wording import printable
+from civtools.model.loading import load
 from civtools.paths.tree import get
 from civtools.storage import pair
 
@@ -26,7 +27,7 @@ def get_command(file: Path, path: str, raw: bool, as_json: bool) -> None:
     """
     with concerning(file):
         if pair.suffix_of(file):
-            value = get(pair.load(file), path, raw=raw)
+            value = get(load(file), path, raw=raw)
         else:
             from civtools.desync.formats.state import read_state
 

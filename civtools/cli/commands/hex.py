@@ -5,11 +5,11 @@ import click
 from civformats.layers import PICTURE_WIDTH
 from civtools.cli.options import json_option, print_json, save_argument
 from civtools.common.errors import concerning
+from civtools.common.naming import as_integer
 from civtools.common.wording import printable
 from civtools.desync.diff.changes import brief
 from civtools.jobs.hex import Labelled, label_all, label_offset, label_path
-from civtools.model.names import as_integer
-from civtools.storage.pair import load
+from civtools.model.loading import load
 
 _BYTES_PER_LINE = 8
 

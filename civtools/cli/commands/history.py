@@ -6,7 +6,7 @@ from civformats.history import readable_length
 from civtools.cli.options import json_option, print_json, save_argument
 from civtools.cli.views.screen import Screen
 from civtools.jobs.history import history
-from civtools.storage.pair import load
+from civtools.model.loading import load
 
 
 @click.command("history")

@@ -6,7 +6,7 @@ from civtools.cli.options import json_option, print_json, save_argument
 from civtools.cli.views.screen import Cell, Screen, civ_text
 from civtools.jobs import inspect as overview
 from civtools.jobs.inspect import Row
-from civtools.storage.pair import load
+from civtools.model.loading import load
 
 
 @click.command("inspect")

@@ -16,7 +16,7 @@ from civtools.cli.views.screen import Screen
 from civtools.common.errors import concerning
 from civtools.common.files import require_suffix, write_file
 from civtools.jobs.map import Layer, Scene, left_edge_for
-from civtools.storage.pair import load
+from civtools.model.loading import load
 
 
 @click.command("map")

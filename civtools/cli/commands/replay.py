@@ -9,9 +9,9 @@ from civtools.cli.views.screen import Screen
 from civtools.common.errors import concerning
 from civtools.common.files import require_suffix, staged_file
 from civtools.jobs.replay.replay import Replay, replay
+from civtools.model.loading import load
 from civtools.rules.events import CitiesHandedOver
 from civtools.rules.play import Account
-from civtools.storage.pair import load
 
 _MARGIN = 22
 

@@ -12,7 +12,7 @@ from civtools.cli.options import (
 )
 from civtools.common.errors import concerning
 from civtools.common.files import require_suffix, write_file
-from civtools.storage.pair import load
+from civtools.model.loading import load
 
 
 @click.command("report")

@@ -9,8 +9,8 @@ from typing import Any
 
 from civtools.common import limits
 from civtools.common.errors import CivError, UnknownNameError
+from civtools.common.naming import unknown_name
 from civtools.common.path_syntax import ALL, escape, join_path, unescape
-from civtools.model.names import unknown_name
 
 canonical_text = json.JSONEncoder(
     sort_keys=True, separators=(",", ":"), check_circular=False

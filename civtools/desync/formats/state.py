@@ -17,6 +17,7 @@ from civtools.common.errors import CivError, UnknownNameError, concerning
 from civtools.common.files import read_file
 from civtools.common.path_syntax import ALL, join_path, split_path
 from civtools.desync.formats import jsondata
+from civtools.model.loading import load
 from civtools.model.save import Save
 from civtools.paths.nodes import Span
 from civtools.paths.tree import Root, get
@@ -170,7 +171,7 @@ def kind_of_file(path: Path) -> type[State]:
 def read_state(path: Path) -> State:
     kind = kind_of_file(path)
     if kind is SaveState:
-        return SaveState(pair.load(path))
+        return SaveState(load(path))
     data = read_file(path, limits.STATE_BYTES)
     with concerning(path):
         return JsonState(data) if kind is JsonState else BytesState(data)

@@ -9,6 +9,7 @@ from civtools.common.errors import CivError
 from civtools.common.path_syntax import ROOT
 from civtools.jobs.check import hazards, ranges, rings, traces, world
 from civtools.jobs.check.findings import Finding, Severity
+from civtools.model.loading import load
 from civtools.model.save import Save
 from civtools.storage import pair
 
@@ -60,6 +61,6 @@ def check_file(path: Path) -> list[Finding]:
     try:
         if pair.suffix_of(path) == "map" and not pair.find_any_case(pair.partner_name(path)):
             return [Finding("lone-map", (ROOT,), "There is no SVE beside this MAP")]
-        return check(pair.load(path))
+        return check(load(path))
     except (CivError, OSError) as error:
         return [Finding("unreadable", (ROOT,), str(error).removeprefix(f"{path}: "))]

@@ -6,8 +6,7 @@ from civtools.common.wording import counted, listed
 from civtools.jobs.check.findings import Finding
 from civtools.jobs.history import tribe_that_named
 from civtools.model import tables
-from civtools.model.civ import Civ
-from civtools.model.save import Save
+from civtools.model.save import Civ, Save
 from civtools.rules.counters import cached, fresh_counts
 
 

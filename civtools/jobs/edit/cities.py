@@ -4,10 +4,9 @@ from civtools.common.errors import CivError
 from civtools.jobs.edit.terrain import reveal_around
 from civtools.jobs.edit.units import discharge, enlist, require_alive, require_room, restack
 from civtools.model import tables
-from civtools.model.city import City
-from civtools.model.civ import Civ
 from civtools.model.geometry import CITY_AREA
 from civtools.model.ids import Building, Wonder
+from civtools.model.save import City, Civ
 from civtools.rules import stacks
 from civtools.rules.cities import central_city, dismantle, hand_over, make_capital, release_claims
 from civtools.rules.play import Play

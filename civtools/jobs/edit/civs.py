@@ -4,7 +4,7 @@ from civtools.common.errors import CivError
 from civtools.jobs.edit.cities import call_out_garrison, give_city, packed_defenders, remove_city
 from civtools.jobs.edit.units import discharge
 from civtools.model import tables
-from civtools.model.civ import Civ
+from civtools.model.save import Civ
 from civtools.rules.cities import scrap_spaceship
 from civtools.rules.play import Play
 from civtools.rules.spawn import forget_diplomacy

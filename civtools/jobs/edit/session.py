@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from civtools.desync.diff.changes import Diff
 from civtools.jobs.diff.saves import list_edits
-from civtools.model.civ import Civ
-from civtools.model.save import Save
+from civtools.model.save import Civ, Save
 from civtools.rules.counters import Counter, cached, fresh_counts, store
 
 

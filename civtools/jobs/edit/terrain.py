@@ -4,10 +4,9 @@ from collections import Counter
 
 from civformats.sve import CONTINENTS
 from civtools.common.errors import CivError
-from civtools.model.civ import Civ
 from civtools.model.ids import Domain, Terrain
-from civtools.model.tile import Tile
-from civtools.model.views import Numbers
+from civtools.model.rows import Numbers
+from civtools.model.save import Civ, Tile
 from civtools.rules.sight import draw_on_minimap, refresh
 
 WORKS = ("road", "railroad", "irrigation", "mine", "fortress", "pollution")

@@ -3,11 +3,9 @@
 from civtools.common.errors import CivError
 from civtools.jobs.edit.terrain import reveal_around
 from civtools.model import tables
-from civtools.model.civ import Civ
 from civtools.model.geometry import Position
 from civtools.model.ids import Domain, UnitId
-from civtools.model.tile import Tile
-from civtools.model.unit import Unit
+from civtools.model.save import Civ, Tile, Unit
 from civtools.rules import stacks
 from civtools.rules.play import Play
 from civtools.rules.units import create_unit

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from civformats.layers import LAYERS, LEFTOVER_ORIGINS
-from civtools.model.names import Names, Vocabulary
+from civtools.model.names import Names
 from civtools.model.save import Save
+from civtools.model.vocabulary import Vocabulary
 
 FORMAT = "civtools-save"
 VERSION = 1

@@ -2,12 +2,12 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from civformats import picture
-from civformats.errors import FormatError
 from civformats.history import readable_length
 from civformats.layers import read_layer
 from civformats.sve import WIDTH
+from civtools.common.errors import CivError
 from civtools.jobs.export.document import FORMAT, MAP_LAYERS, NAMED_TABLES, VERSION, names_from_keys
+from civtools.model.buffers import MapFile
 from civtools.model.names import Names
 from civtools.model.save import Save
 from civtools.paths.nodes import Node, NumberNode, StructNode, TableNode, TextNode
@@ -74,8 +74,8 @@ def _map(save: Save) -> dict[str, Any]:
     data = save.map_bytes()
     assert data is not None
     try:
-        is_plain = data == picture.encode(picture.Picture(bytes(save.pixels)))
-    except FormatError:
+        is_plain = data == MapFile.encode(bytes(save.pixels)).data
+    except CivError:
         is_plain = False
     return layers if is_plain else {**layers, "file": data.hex()}
 

@@ -5,6 +5,7 @@ from civtools.common.errors import CivError
 from civtools.jobs.edit import cities, civs, terrain, units
 from civtools.jobs.edit.session import Session
 from civtools.model import tables
+from civtools.model.buffers import put
 from civtools.model.geometry import Position
 from civtools.model.ids import Building
 from civtools.paths.nodes import NumberNode, PackedNode
@@ -13,7 +14,7 @@ from civtools.paths.nodes import NumberNode, PackedNode
 def set_number(session: Session, node: NumberNode, number: int) -> None:
     if isinstance(node, PackedNode):
         # Part by part, so that each goes through its own rule. The copy tests the fit.
-        node.field.write(bytearray(node.field.size), 0, number)
+        put(node.field, bytearray(node.field.size), 0, number)
         changed = node.number ^ number
         for key, part in node.field.parts.items():
             if changed & part.mask:

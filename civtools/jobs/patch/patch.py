@@ -6,12 +6,13 @@ from pathlib import Path
 from civtools.common import limits
 from civtools.common.errors import CivError, UnknownNameError, concerning
 from civtools.common.files import read_text
+from civtools.common.naming import as_integer, fold
 from civtools.common.path_syntax import ALL, split_path
 from civtools.jobs.edit import cities, units
 from civtools.jobs.edit.session import Edited, Session
 from civtools.jobs.patch.consequences import set_number
 from civtools.model.geometry import Position
-from civtools.model.names import Names, as_integer, fold
+from civtools.model.names import Names
 from civtools.model.save import Save
 from civtools.paths.nodes import Node, NumberNode, TextBytes, TextNode
 from civtools.paths.tree import Root

@@ -8,10 +8,8 @@ from PIL import Image
 from civtools.common.wording import printable, tallied
 from civtools.jobs.map import Scene, territories
 from civtools.model import tables
-from civtools.model.city import City
 from civtools.model.geometry import Position
-from civtools.model.save import Save
-from civtools.model.unit import Unit
+from civtools.model.save import City, Save, Unit
 from civtools.render.pictures import palette
 from civtools.render.pictures.ground import MARKS, corner, draw_ground
 from civtools.render.pictures.labels import place_labels

@@ -9,7 +9,7 @@ from civtools.jobs.map import Scene
 from civtools.model import tables
 from civtools.model.geometry import NEIGHBOURS, Position
 from civtools.model.ids import Terrain
-from civtools.model.tile import Tiles
+from civtools.model.save import Tiles
 from civtools.render.pictures import palette, sprites
 from civtools.render.pictures.palette import Color
 from civtools.render.pictures.sprites import TILE, Steps

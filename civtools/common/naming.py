@@ -1,0 +1,47 @@
+"""Matching the words that people type."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from civtools.common.errors import CivError, UnknownNameError
+
+_NOISE = re.compile(r"[\W_]+")
+_INTEGER = re.compile(r"[+-]?(?:(0[xX][0-9a-fA-F]{1,30})|[0-9]{1,30})")
+_TRUTH = {"true": 1, "yes": 1, "on": 1, "1": 1, "false": 0, "no": 0, "off": 0, "0": 0}
+
+
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """Reduce a name to what tells it from others: not case, spaces or punctuation."""
+    return _NOISE.sub("", unicodedata.normalize("NFC", name)).casefold()
+
+
+def as_integer(word: str) -> int | None:
+    """Read a decimal or 0x number. Any other word gives None."""
+    match = _INTEGER.fullmatch(word.strip())
+    return int(match[0], 16 if match[1] else 10) if match else None
+
+
+def as_flag(value: object) -> int:
+    """Read true or false, in any of their usual spellings, as 1 or 0."""
+    word = str(value).strip().lower()
+    if word not in _TRUTH:
+        raise CivError(f"a flag is true or false, not {str(value)[:80]!r}", "bad-value")
+    return _TRUTH[word]
+
+
+def unknown_name(noun: str, word: str, choices: Iterable[str]) -> UnknownNameError:
+    """Make the error for a word that matches nothing, with the choices that come closest."""
+    from difflib import get_close_matches
+
+    by_fold = {fold(choice): choice for choice in choices}
+    close = get_close_matches(fold(word[:80]), by_fold, n=3, cutoff=0.5)
+    hint = ""
+    if close:
+        hint = f"; did you mean {' or '.join(by_fold[key] for key in close)}?"
+    elif by_fold:
+        some = list(by_fold.values())
+        hint = f"; choose from {', '.join(some[:12])}{', ...' if len(some) > 12 else ''}"
+    return UnknownNameError(f"there is no {noun} {word[:80]!r}{hint}")

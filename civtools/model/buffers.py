@@ -1,0 +1,111 @@
+"""The bytes of a save, which every view reads and writes in place."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from civformats import history, picture
+from civformats.declare import Part
+from civformats.editions import Edition, edition_of
+from civformats.errors import FormatError
+from civformats.sve import HISTORY_SIZE
+from civtools.common.errors import CivError, MissingMapError
+
+
+@contextmanager
+def format_errors(lead: str = "") -> Iterator[None]:
+    """Pass on what `civformats` refuses as a `CivError`."""
+    try:
+        yield
+    except FormatError as error:
+        raise CivError(f"{lead}{error}", "bad-format") from None
+
+
+def put(field: Any, buffer: bytearray, offset: int, value: Any, part: Part | None = None) -> None:
+    """Write a number or text into its field, or into a part of that."""
+    try:
+        field.write(buffer, offset, part.put(field.read(buffer, offset), value) if part else value)
+    except FormatError as error:
+        raise CivError(str(error), "bad-value") from None
+
+
+class MapFile(NamedTuple):
+    """A MAP as it was loaded."""
+
+    data: bytes
+    picture: picture.Picture
+
+    @classmethod
+    def decode(cls, data: bytes) -> MapFile:
+        with format_errors("damaged MAP: "):
+            return cls(data, picture.decode(data))
+
+    @classmethod
+    def encode(cls, pixels: bytes) -> MapFile:
+        with format_errors():
+            return cls(picture.encode(picture.Picture(pixels)), picture.Picture(pixels))
+
+
+class SaveBytes:
+    """An SVE, and the pixels of its MAP if it has one."""
+
+    path: Path | None = None
+
+    def __init__(
+        self, sve: bytes, map_file: MapFile | None = None, edition: Edition | None = None
+    ) -> None:
+        with format_errors():
+            self.edition = edition or edition_of(bytes(sve))
+        self.sve = bytearray(sve)
+        self.map_file = map_file
+        self._pixels = bytearray(map_file.picture.pixels) if map_file else None
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, SaveBytes):
+            return NotImplemented
+        return self is other or (self.sve, self._pixels) == (other.sve, other._pixels)
+
+    @property
+    def has_map(self) -> bool:
+        return self._pixels is not None
+
+    @property
+    def pixels(self) -> bytearray:
+        return self.require_map()
+
+    def require_map(self) -> bytearray:
+        """Return the MAP's pixels, or refuse where there are none."""
+        if self._pixels is None:
+            name = self.path.with_suffix(".MAP").name if self.path else "its MAP file"
+            cause = f"this needs the map, and {name} is not beside the SVE"
+            raise MissingMapError(cause, file=self.path)
+        return self._pixels
+
+    def read(self, name: str) -> Any:
+        """Read one field of the layout whole, by its name."""
+        offset, field, _ = self.edition.layout.members[name]
+        return field.read(self.sve, offset)
+
+    @property
+    def history_bytes(self) -> bytes:
+        """The used part of the event log."""
+        start = self.edition.layout.members["history"].offset
+        length = min(max(self.read("history_length"), 0), HISTORY_SIZE)
+        return bytes(self.sve[start : start + length])
+
+    @property
+    def history(self) -> list[history.Entry]:
+        """The entries of the event log, as far as it can be read."""
+        return list(history.read_entries(self.history_bytes))
+
+    def map_bytes(self) -> bytes | None:
+        """Return the MAP to write: the loaded file itself, unless a pixel has changed."""
+        if self.map_file is None:
+            return None
+        if self.pixels == self.map_file.picture.pixels:
+            return self.map_file.data
+        with format_errors():
+            return picture.encode(self.map_file.picture._replace(pixels=bytes(self.pixels)))

@@ -1,0 +1,113 @@
+"""The flags of a field as a set."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, MutableSet
+from functools import cache
+from typing import Any, TypeVar
+
+from civformats.declare import Number
+from civtools.common.errors import OutOfRangeError
+from civtools.common.naming import as_integer, fold, unknown_name
+from civtools.model.buffers import SaveBytes, put
+from civtools.model.names import ID_KINDS, Named, Names, number_of
+
+K = TypeVar("K", int, str)
+
+
+class FlagSet(MutableSet[K]):
+    """The flags that are set: ids as in `city.buildings`, or names as in `game.options`.
+
+    An id can be given by its name: `"Palace" in city.buildings`. A name that the field does not
+    have is an error, so that a slip never passes for "no".
+    """
+
+    __slots__ = ("_number", "_offset", "_save")
+
+    def __init__(self, save: SaveBytes, number: Number, offset: int) -> None:
+        self._save, self._number, self._offset = save, number, offset
+
+    @property
+    def bits(self) -> int:
+        return self._number.read(self._save.sve, self._offset)
+
+    @bits.setter
+    def bits(self, value: int) -> None:
+        put(self._number, self._save.sve, self._offset, value)
+
+    def _mask(self, key: object) -> int:
+        return _mask(self._save, self._number, key)
+
+    def _mask_of_all(self, keys: Iterable[object]) -> int:
+        return bits_of(self._save, self._number, keys)
+
+    def __contains__(self, key: object) -> bool:
+        return bool(self.bits & self._mask(key))
+
+    def __iter__(self) -> Iterator[K]:
+        bits = self.bits
+        return (key for key, mask in _masks(self._number).items() if bits & mask)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, FlagSet | set | frozenset):
+            return NotImplemented
+        return self._mask_of_all(self) == self._mask_of_all(other)
+
+    def __repr__(self) -> str:
+        words = Names(self._save)[self._number.axis]
+        shown = (key if isinstance(key, str) else words.word(key) for key in self)
+        return f"{{{', '.join(map(repr, shown))}}}"
+
+    @classmethod
+    def _from_iterable(cls, keys: Iterable[Any]) -> set[Any]:
+        return set(keys)
+
+    def add(self, key: Named) -> None:
+        self.bits |= self._mask(key)
+
+    def discard(self, key: Named) -> None:
+        self.bits &= ~self._mask(key)
+
+    def assign(self, keys: Iterable[Named]) -> None:
+        """Set these flags and clear the others. Bits that are no flags stay."""
+        self.bits = self.bits & ~self._mask_of_all(self) | self._mask_of_all(keys)
+
+    def become(self, keys: Iterable[Named]) -> None:
+        """Set these flags and clear the rest of the field, as the game does."""
+        self.bits = self._mask_of_all(keys)
+
+
+@cache
+def _masks(number: Number) -> dict[Any, int]:
+    """A field with ids has those alone for its members, so that they are all of one type."""
+    ids = {key: part.mask for key, part in number.parts.items() if isinstance(key, int)}
+    kind = ID_KINDS.get(number.axis, int)
+    named = {key: part.mask for key, part in number.parts.items() if not part.meaning}
+    return {kind(key): mask for key, mask in ids.items()} or named
+
+
+def _mask(save: SaveBytes | Names, number: Number, given: object) -> int:
+    key: int | str | None = None
+    if isinstance(given, str):
+        flags = (key for key, part in number.parts.items() if not part.meaning)
+        names = {fold(name): name for name in flags if isinstance(name, str)}
+        key = names.get(fold(given))
+        if key is None and not number.axis:
+            raise unknown_name("flag", given, names.values())
+    if key is None:
+        key = number_of(save, number.axis, given)
+    if key not in number.parts or number.parts[key].meaning:
+        raise OutOfRangeError(f"there is no {number.axis or 'flag'} {key}")
+    return number.parts[key].mask
+
+
+def bits_of(save: SaveBytes | Names, number: Number, value: object) -> int:
+    """Read a field of flags from a number, a collection of flags, or their names with commas."""
+    if isinstance(value, str) and as_integer(value) is None:
+        value = [] if fold(value) == "none" else value.split(",")
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return sum({_mask(save, number, key) for key in value})
+    return number_of(save, "", value)

@@ -1,0 +1,140 @@
+"""The arrays of a save, as sequences that can be indexed by name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Generic, TypeVar
+
+from civformats.declare import Table
+from civtools.common.errors import CivError, OutOfRangeError
+from civtools.model.buffers import SaveBytes, put
+from civtools.model.names import Named, Names, number_of
+
+T = TypeVar("T")
+
+
+class Row(Generic[T]):
+    """An array, indexed by number or by name. An index is never counted from the end."""
+
+    __slots__ = ("_offset", "_save", "_table")
+
+    def __init__(self, save: SaveBytes, table: Table, offset: int) -> None:
+        self._save, self._table, self._offset = save, table, offset
+
+    def _item(self, index: int, offset: int) -> T:
+        raise NotImplementedError
+
+    def _index(self, key: Named) -> int:
+        axis = self._table.axis
+        index = number_of(self._save, axis, key)
+        if not 0 <= index < self._table.count:
+            raise OutOfRangeError(f"there is no {axis.replace('_', ' ') or 'entry'} {index}")
+        return index
+
+    def _place(self, index: int) -> int:
+        return int(self._offset + index * self._table.item.size)
+
+    def __getitem__(self, key: Named) -> T:
+        index = self._index(key)
+        return self._item(index, self._place(index))
+
+    def slots(self) -> Iterator[T]:
+        """Go through every entry, free slots included."""
+        return (self._item(index, self._place(index)) for index in range(self._table.count))
+
+    def __iter__(self) -> Iterator[T]:
+        return self.slots()
+
+    def __len__(self) -> int:
+        return int(self._table.count)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Row | list | tuple):
+            return NotImplemented
+        return list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+    def fill_bytes(self, byte: int) -> None:
+        """Set every byte of the array to one value."""
+        size = self._table.size
+        self._save.sve[self._offset : self._offset + size] = bytes([byte]) * size
+
+
+class Values(Row[T]):
+    """An array of numbers or texts."""
+
+    __slots__ = ()
+
+    def _item(self, index: int, offset: int) -> T:
+        value: T = self._table.item.read(self._save.sve, offset)
+        return value
+
+    def _stored(self, value: object) -> object:
+        return value
+
+    def __setitem__(self, key: Named, value: Named) -> None:
+        put(self._table.item, self._save.sve, self._place(self._index(key)), self._stored(value))
+
+    def assign(self, values: Iterable[Named]) -> None:
+        """Set all items, or none."""
+        item, stored = self._table.item, [self._stored(value) for value in values]
+        if len(stored) != len(self):
+            raise CivError(f"it takes {len(self)} items, not {len(stored)}", "bad-value")
+        span = slice(self._offset, self._offset + self._table.size)
+        data = self._save.sve[span]
+        for index, value in enumerate(stored):
+            put(item, data, index * item.size, value)
+        self._save.sve[span] = data
+
+
+class Numbers(Values[int]):
+    __slots__ = ()
+
+    def _stored(self, value: object) -> int:
+        return number_of(self._save, self._table.item.meaning, value)
+
+    def __contains__(self, value: object) -> bool:
+        return self._stored(value) in list(self)
+
+    def add(self, key: Named, amount: int) -> None:
+        """Add to a number as the game does: it wraps."""
+        self[key] = self._table.item.wrap(self[key] + amount)
+
+
+class Grid(Row[Numbers]):
+    __slots__ = ()
+
+    def _item(self, index: int, offset: int) -> Numbers:
+        return Numbers(self._save, self._table.item, offset)
+
+
+class Records(Row[T]):
+    """An array of records. `in` takes a record or its name."""
+
+    __slots__ = ()
+
+    def __contains__(self, record: object) -> bool:
+        if isinstance(record, str):
+            return Names(self._save)[self._table.axis].knows(record)
+        return any(record == each for each in self)
+
+
+class Slots(Records[T]):
+    """Records of which some are free. Iteration gives those in use, as it reaches them."""
+
+    __slots__ = ()
+    free_marker: str
+
+    def __iter__(self) -> Iterator[T]:
+        record, sve = self._table.item, self._save.sve
+        marker = record.members[self.free_marker].offset
+        for index, offset in enumerate(
+            range(self._offset, self._offset + self._table.size, record.size)
+        ):
+            if sve[offset + marker] != 0xFF:
+                yield self._item(index, offset)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)

@@ -1,0 +1,142 @@
+"""Words for numbers: what a field's values are called, and which of them the game can take."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from civformats.history import NOBODY, Kind
+from civformats.sve import CIV_SLOTS, HEIGHT, UNIT_SLOTS, WIDTH
+from civtools.common.errors import UnknownNameError
+from civtools.common.naming import as_integer, fold, unknown_name
+from civtools.model import tables
+from civtools.model.ids import Difficulty, Domain, Government
+from civtools.model.tables import NONE
+
+_UNKNOWN_BIT = re.compile(r"bit[0-9]+")
+_PLAIN_WORD = re.compile(r"[A-Za-z0-9_]+")
+
+
+class Vocabulary:
+    """The named values of one meaning. `numbers` are legal values without a name."""
+
+    def __init__(
+        self,
+        noun: str,
+        names: Mapping[int, str] | None = None,
+        numbers: range = range(0),
+        aliases: Sequence[tuple[int, str]] = (),
+    ) -> None:
+        self.noun = noun
+        self.names = names or {}
+        self.numbers = numbers
+        self.aliases = aliases
+
+    def plus(self, names: Mapping[int, str], noun: str = "") -> Vocabulary:
+        return Vocabulary(noun or self.noun, {**self.names, **names}, self.numbers, self.aliases)
+
+    @cached_property
+    def _by_word(self) -> dict[str, set[int]]:
+        by_word: dict[str, set[int]] = {}
+        for number, name in (*self.names.items(), *self.aliases):
+            if fold(name):
+                by_word.setdefault(fold(name), set()).add(number)
+        return by_word
+
+    def knows(self, word: str) -> bool:
+        """Tell whether anything has this name."""
+        return fold(word) in self._by_word
+
+    def find(self, word: str) -> int:
+        if (number := as_integer(word)) is not None:
+            return number
+        matches = sorted(self._by_word.get(fold(word), ()))
+        if len(matches) > 1:
+            numbers = " or ".join(map(str, matches))
+            raise UnknownNameError(f"{word!r} fits more than one {self.noun}: say {numbers}")
+        if matches:
+            return matches[0]
+        if not self.names:
+            raise UnknownNameError(f"{word[:80]!r} is not a whole number")
+        raise unknown_name(self.noun, word, self.names.values())
+
+    def word(self, number: int) -> str | int:
+        """Name a number, but only if `find` would bring the name back to it."""
+        name = self.names.get(number)
+        if name is None:
+            return number
+        unique = self._by_word.get(fold(name)) == {number} and as_integer(name) is None
+        return name if unique and not _UNKNOWN_BIT.fullmatch(fold(name)) else number
+
+    def label(self, number: int) -> str:
+        """Name a number as a step of a path, which needs no quoting in any shell."""
+        word = self.word(number)
+        if isinstance(word, int):
+            return str(number)
+        label = word.replace(".", "").replace("'", "").replace(" ", "_")
+        return label if _PLAIN_WORD.fullmatch(label) and as_integer(label) is None else str(number)
+
+    def allows(self, number: int) -> bool:
+        return number in self.names or number in self.numbers
+
+    def describe(self) -> str:
+        choices = [f"{self.numbers[0]}..{self.numbers[-1]}"] if self.numbers else []
+        named = [name for number, name in self.names.items() if number not in self.numbers]
+        return ", ".join([*choices, *named[:12], *(["..."] if len(named) > 12 else [])])
+
+
+def _listed(noun: str, names: Iterable[str]) -> Vocabulary:
+    return Vocabulary(noun, dict(enumerate(names)))
+
+
+def _up_to(highest: int, lowest: int = 0) -> Vocabulary:
+    return Vocabulary("number", numbers=range(lowest, highest + 1))
+
+
+_ADVANCE = Vocabulary("advance", tables.ADVANCES)
+_WORK = {
+    0x00: "none",
+    0x02: "road",
+    0x40: "irrigate",
+    0x80: "mine",
+    0xC0: "fortress",
+    0x82: "clean",
+}
+
+# By meaning. Those that depend on a save are in `names`.
+FIXED_VOCABULARIES = {
+    "": Vocabulary("number", numbers=range(-(1 << 31), 1 << 32)),
+    "count": _up_to(32767),
+    "gold": _up_to(30000),
+    "size": _up_to(127, lowest=1),
+    "percent": _up_to(100),
+    "tenths": _up_to(10),
+    "nibble": _up_to(15),
+    "rank": _up_to(7),
+    "opponents": _up_to(6, lowest=1),
+    "slot": _up_to(CIV_SLOTS - 1),
+    "slot_or_none": _up_to(CIV_SLOTS - 1).plus({NOBODY: "none"}),
+    "x": _up_to(WIDTH - 1),
+    "y": _up_to(HEIGHT - 1),
+    "x_or_none": _up_to(WIDTH - 1).plus({tables.NO_ORDER: "none"}),
+    "unit": Vocabulary("unit", numbers=range(UNIT_SLOTS)),
+    "unit_or_none": Vocabulary("unit", {NONE: "none"}, range(UNIT_SLOTS)),
+    "advance": _ADVANCE,
+    "advance_or_none": _ADVANCE.plus({NONE: "none"}),
+    "prerequisite": _ADVANCE.plus({NONE: "none", 127: "never"}),
+    "building": Vocabulary("building", tables.BUILDINGS),
+    "wonder": Vocabulary("wonder", tables.WONDERS),
+    "terrain": Vocabulary("terrain", tables.TERRAIN),
+    "difficulty": Vocabulary("difficulty", Difficulty.titles()),
+    "government": Vocabulary("government", Government.titles()),
+    "domain": _listed("domain", (domain.title.lower() for domain in Domain)),
+    "minimap": _listed("minimap value", ("unseen", "sea", "land")),
+    "specialist": _listed("specialist", ("none", "taxman", "scientist", "entertainer")),
+    # The work bits start at bit 1 of a unit's status.
+    "work": Vocabulary("work", {bits >> 1: name for bits, name in _WORK.items()}),
+    "event": Vocabulary("event", {int(kind): kind.name.lower() for kind in Kind}),
+    "tribe": Vocabulary(
+        "tribe", {NONE: "none", **{key: tribe.name for key, tribe in tables.TRIBES.items()}}
+    ),
+}
