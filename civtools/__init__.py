@@ -7,26 +7,26 @@ if TYPE_CHECKING:
     from civtools.common.errors import CivError as CivError
     from civtools.desync.diff.changes import Change as Change
     from civtools.desync.diff.changes import Diff as Diff
-    from civtools.desync.diff.states import diff as diff
-    from civtools.desync.monitor import DesyncError as DesyncError
-    from civtools.desync.monitor import SyncMonitor as SyncMonitor
     from civtools.jobs.check.check import check as check
     from civtools.jobs.check.findings import Finding as Finding
+    from civtools.jobs.diff.diff import diff as diff
     from civtools.jobs.edit.edit import free_slot as free_slot
     from civtools.jobs.edit.edit import recount as recount
     from civtools.jobs.edit.edit import redraw_view as redraw_view
     from civtools.jobs.edit.session import Edited as Edited
     from civtools.jobs.export.export import export_json as export_json
     from civtools.jobs.forecast import forecast as forecast
+    from civtools.jobs.get import get as get
     from civtools.jobs.history import history as history
     from civtools.jobs.import_ import import_json as import_json
     from civtools.jobs.patch.patch import patch as patch
     from civtools.jobs.repair import repair as repair
     from civtools.jobs.replay.replay import Replay as Replay
     from civtools.jobs.replay.replay import replay as replay
+    from civtools.jobs.sync import DesyncError as DesyncError
+    from civtools.jobs.sync import SyncMonitor as SyncMonitor
     from civtools.model.loading import load as load
     from civtools.model.save import Save as Save
-    from civtools.paths.tree import get as get
 
 # Each is imported when it is first used, so that a command loads only what it needs.
 _MODULES = {
@@ -34,7 +34,7 @@ _MODULES = {
     "jobs.check.findings": ["Finding"],
     "jobs.history": ["history"],
     "desync.diff.changes": ["Change", "Diff"],
-    "desync.diff.states": ["diff"],
+    "jobs.diff.diff": ["diff"],
     "jobs.patch.patch": ["patch"],
     "jobs.edit.session": ["Edited"],
     "jobs.edit.edit": ["free_slot", "recount", "redraw_view"],
@@ -44,10 +44,10 @@ _MODULES = {
     "jobs.forecast": ["forecast"],
     "model.loading": ["load"],
     "model.save": ["Save"],
-    "paths.tree": ["get"],
+    "jobs.get": ["get"],
     "jobs.repair": ["repair"],
     "jobs.replay.replay": ["Replay", "replay"],
-    "desync.monitor": ["DesyncError", "SyncMonitor"],
+    "jobs.sync": ["DesyncError", "SyncMonitor"],
 }
 
 

@@ -22,7 +22,7 @@ import civtools
 from civformats.editions import ENGLISH
 from civsamples.demo import make_demo
 from civtools.desync.divergence import compare
-from civtools.desync.formats.state import JsonState, read_state
+from civtools.desync.formats.registry import as_state, read_state
 from civtools.desync.journal.backlog import OWN
 from civtools.desync.journal.journal import Journal
 from civtools.desync.sources import open_sources
@@ -158,7 +158,7 @@ def journals(ticks, folder):
             for tick in range(ticks - 1):
                 checksum = hashlib.sha256(str(tick).encode()).digest()
                 journal.db.run("INSERT INTO checksums VALUES (?, ?, ?, 0, 1)", tick, OWN, checksum)
-            journal.record(ticks, JsonState(b"[%d]" % number))
+            journal.record(ticks, as_state([number]))
 
     def run():
         with open_sources(paths, ()) as (sources, ignored):

@@ -19,7 +19,7 @@ import click
 
 import civtools
 from civformats.editions import ENGLISH
-from civtools.desync.formats.state import as_state
+from civtools.desync.formats.registry import as_state
 from civtools.desync.journal import packing
 from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.logs import parse_log

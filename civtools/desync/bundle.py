@@ -32,7 +32,7 @@ def make_bundle(sources: Sequence[Source], ignored: IgnoredPaths) -> bytes:
                 )
                 if state is None:
                     lines.append(f"  Its {moment} state is not at hand.")
-                for suffix, data in state.files().items() if state else ():
+                for suffix, data in state.files.items() if state else ():
                     archive.writestr(f"{folder}/{moment}-{tick}{suffix}", data)
         for old, new, diff in found.diffs:
             lines += ["", f"{old} -> {new}", *(f"  {change.text}" for change in diff.leaves())]

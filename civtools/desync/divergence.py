@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from civtools.common.errors import CivError
 from civtools.common.wording import counted, listed
 from civtools.desync.diff.changes import Diff
-from civtools.desync.diff.states import diff
 from civtools.desync.formats.state import IgnoredPaths
 from civtools.desync.sources import Source
 
@@ -181,7 +180,7 @@ def _diff_groups(
         next(((each.name, state) for each in group if (state := each.state(tick))), None)
         for group in (old, new)
     )
-    return PairDiff(a[0], b[0], diff(a[1], b[1], ignored)) if a and b else None
+    return PairDiff(a[0], b[0], a[1].diff(b[1], ignored)) if a and b else None
 
 
 def _growth(

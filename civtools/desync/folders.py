@@ -6,56 +6,38 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from civtools.common.errors import CivError, concerning
-from civtools.desync.formats.state import (
-    BytesState,
-    IgnoredPaths,
-    JsonState,
-    SaveState,
-    State,
-    kind_of_file,
-    read_state,
-)
+from civtools.desync.formats.registry import FORMATS, format_of, read_state
+from civtools.desync.formats.state import IgnoredPaths, State
 from civtools.desync.journal.journal import require_tick
-from civtools.storage import pair
 
 _SCRATCH = re.compile(
     r"\..*|.*(~|-journal|\.(tmp|temp|part|swp|pending|journal|sqlite3?|bak\d*))", re.I | re.S
 )
-_AUTOSAVE = re.compile(r"civil[4-9]\.(sve|map)", re.I)
-_NUMBER = re.compile(r"[0-9]+")
-
-
-def number_in_name(path: Path) -> int | None:
-    """The suffix counts only where the rest has no number, so that `turn12.c7` is tick 12."""
-    numbers = _NUMBER.findall(path.stem) or _NUMBER.findall(path.suffix)
-    return int(numbers[-1]) if numbers else None
 
 
 def tick_of(path: Path, state: State | None = None) -> int:
-    """Only a save has to be read for its tick."""
-    if kind_of_file(path) is SaveState:
-        tick = (state or read_state(path)).get("game.turn")
-    else:
-        tick = number_in_name(path)
+    """Find the tick of a state's file."""
     with concerning(path):
+        tick = format_of(path).tick_of(path, state)
         if tick is None:
             raise CivError("its name has no number to take as the tick", "no-tick")
         return require_tick(tick)
 
 
 def state_files(folder: Path, leaving_out: Path | None = None) -> list[Path]:
-    """Saves if there are any, else JSON files, else the rest: games keep other files there too."""
-    kinds: dict[type[State], list[Path]] = {SaveState: [], JsonState: [], BytesState: []}
+    """List a folder's states: those of the first format that has any, as games keep more there."""
+    by_format: dict[type[State], list[Path]] = {each: [] for each in FORMATS}
     with os.scandir(folder) as entries:
         names = sorted(entry.name for entry in entries if entry.is_file())
     for path in (folder / name for name in names if not _SCRATCH.fullmatch(name)):
-        kind = kind_of_file(path)
-        is_state = (
-            pair.suffix_of(path) == "sve" if kind is SaveState else number_in_name(path) is not None
-        )
-        if is_state and not (leaving_out and path.name == leaving_out.name):
-            kinds[kind].append(path)
-    return next((paths for paths in kinds.values() if paths), [])
+        kind = format_of(path)
+        if kind.stands_for_a_tick(path) and not (leaving_out and path.name == leaving_out.name):
+            by_format[kind].append(path)
+    return next((paths for paths in by_format.values() if paths), [])
+
+
+def _is_autosave(path: Path) -> bool:
+    return format_of(path).is_autosave(path)
 
 
 def expand(paths: Iterable[Path]) -> Iterator[Path]:
@@ -75,14 +57,12 @@ def expand(paths: Iterable[Path]) -> Iterator[Path]:
 def index_states(
     paths: Iterable[Path], ignored: IgnoredPaths, tick: int | None = None
 ) -> dict[int, Path]:
-    """By rising tick. An autosave goes before a manual save of its turn, which is made later."""
+    """Sort the states of files and folders by tick. Of two for one tick, an autosave counts."""
     found: dict[int, Path] = {}
-    for path in sorted(expand(paths), key=lambda path: not _AUTOSAVE.fullmatch(path.name)):
+    for path in sorted(expand(paths), key=lambda path: not _is_autosave(path)):
         at = tick_of(path) if tick is None else require_tick(tick)
         first = found.setdefault(at, path)
-        if first == path or (
-            _AUTOSAVE.fullmatch(first.name) and not _AUTOSAVE.fullmatch(path.name)
-        ):
+        if first == path or (_is_autosave(first) and not _is_autosave(path)):
             continue
         if read_state(first).checksum(ignored) != read_state(path).checksum(ignored):
             raise CivError(

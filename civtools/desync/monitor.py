@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 from civtools.common.errors import CivError
 from civtools.desync.diff.changes import Diff
-from civtools.desync.diff.states import diff
-from civtools.desync.formats.state import as_state, normal_paths
+from civtools.desync.formats.registry import as_state
+from civtools.desync.formats.state import normal_paths
 from civtools.desync.journal.journal import Entry, Journal, Reload, is_checksum, require_tick
 from civtools.desync.journal.packing import unpack
 
@@ -111,4 +111,4 @@ class SyncMonitor:
         journal, theirs = self._require_journal(), unpack(packed_state)
         with journal.db.transaction():
             journal.backlog.hold(tick, theirs.checksum(journal.ignored), theirs)
-        return diff(unpack(self.packed_state(tick)), theirs, journal.ignored)
+        return unpack(self.packed_state(tick)).diff(theirs, journal.ignored)

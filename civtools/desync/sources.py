@@ -10,14 +10,9 @@ from civtools.common import limits
 from civtools.common.errors import CivError, concerning
 from civtools.common.files import os_errors, read_text
 from civtools.desync.folders import index_states
-from civtools.desync.formats.state import (
-    BytesState,
-    IgnoredPaths,
-    State,
-    kind_of_file,
-    normal_paths,
-    read_state,
-)
+from civtools.desync.formats.bytes_state import BytesState
+from civtools.desync.formats.registry import format_of, read_state
+from civtools.desync.formats.state import IgnoredPaths, State, normal_paths
 from civtools.desync.journal.backlog import OWN
 from civtools.desync.journal.database import MAGIC
 from civtools.desync.journal.journal import Journal, Note
@@ -75,7 +70,7 @@ def _plain_source(path: Path, ignored: IgnoredPaths) -> Source:
         files = index_states([path], ignored)
         checksums = {tick: read_state(file).checksum(ignored) for tick, file in files.items()}
         return Source(path.resolve().name, checksums, lambda tick: read_state(files[tick]))
-    if kind_of_file(path) is not BytesState:
+    if format_of(path) is not BytesState:
         raise CivError("this is one state, not a game's run of them", "one-state", file=path)
     text = read_text(path, limits.CHECKSUM_LOG_BYTES)
     with concerning(path):

@@ -8,8 +8,8 @@ from civformats.history import ENTRIES, Kind
 from civformats.layers import PICTURE_SIZE, write_layer
 from civformats.sve import HEIGHT, HISTORY_SIZE, WIDTH
 from civtools.common.errors import CivError, concerning
+from civtools.common.jsondata import parse_json
 from civtools.common.naming import unknown_name
-from civtools.desync.formats.jsondata import parse_json
 from civtools.jobs.export.document import FORMAT, MAP_LAYERS, NAMED_TABLES, VERSION, names_from_keys
 from civtools.model.buffers import MapFile
 from civtools.model.save import Save

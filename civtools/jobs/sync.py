@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import civtools.jobs.save_state  # noqa: F401 (it registers saves as a state format)
 from civtools.common.errors import CivError
 from civtools.common.files import discard
 from civtools.desync.folders import index_states
-from civtools.desync.formats.state import IgnoredPaths, read_state
+from civtools.desync.formats.registry import read_state
+from civtools.desync.formats.state import IgnoredPaths
 from civtools.desync.journal.journal import Entry, Journal, is_checksum
+from civtools.desync.monitor import DesyncError as DesyncError
+from civtools.desync.monitor import SyncMonitor as SyncMonitor
 from civtools.desync.sources import open_sources
 
 

@@ -158,8 +158,8 @@ class Root(Node):
         return node
 
 
-def get(save: Save, path: str, *, raw: bool = False) -> Any:
-    """The value at a path. With a `*` in it, a dict of the paths matched and their values."""
+def value_at(save: Save, path: str, *, raw: bool = False) -> Any:
+    """Return the value at a path. With a `*` in it, a dict of the paths and their values."""
     steps = split_path(path)
     with concerning(path=path):
         values = {

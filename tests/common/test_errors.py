@@ -13,9 +13,9 @@ from tests.support import DEMO, ROOT, all_commands, run
     [
         (lambda s: civtools.load("NONE.SVE"), "no-such-file", "NONE.SVE", None),
         (lambda s: s.write("DEMO.SVE"), "exists", "DEMO.SVE", None),
-        (lambda s: civtools.get(s, "civs.Huns"), "unknown-name", None, "civs.Huns"),
-        (lambda s: civtools.patch(s, {"civs.1.gold": -1}), "bad-value", None, "civs.1.gold"),
-        (lambda s: civtools.patch(s, {"cities.0.x": 1}), "would-damage", None, "cities.0.x"),
+        (lambda s: civtools.get(s, "civs.Huns"), "unknown-name", str(DEMO), "civs.Huns"),
+        (lambda s: civtools.patch(s, {"civs.1.gold": -1}), "bad-value", str(DEMO), "civs.1.gold"),
+        (lambda s: civtools.patch(s, {"cities.0.x": 1}), "would-damage", str(DEMO), "cities.0.x"),
         (lambda s: civtools.import_json("[]"), "bad-format", None, None),
     ],
 )

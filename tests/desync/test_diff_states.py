@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from civtools import CivError, diff
-from civtools.desync.formats.state import JsonState, as_state
+from civtools.desync.formats.json_state import JsonState
+from civtools.desync.formats.registry import as_state
 from tests.support import SHARED, needs_shared, run
 
 
@@ -26,8 +27,8 @@ def ships(count=30, **fields):
 
 def test_spacing_line_ends_marks_and_key_order_do_not_count():
     plain, dressed = (
-        JsonState(b'{"a":1,"b":["\\u00e9",1e2]}'),
-        JsonState('\ufeff{\r\n "b": ["é", 100.0],\r\n "a": 1}'.encode()),
+        JsonState({".json": b'{"a":1,"b":["\\u00e9",1e2]}'}),
+        JsonState({".json": '\ufeff{\r\n "b": ["é", 100.0],\r\n "a": 1}'.encode()}),
     )
     assert diff(plain, dressed).equal
     assert dressed.checksum() == hashlib.sha256(b'{"a":1,"b":["\\u00e9",100.0]}').hexdigest()
@@ -47,7 +48,7 @@ def test_nan_equals_itself():
 
 def test_a_repeated_key_is_not_guessed_at():
     with pytest.raises(CivError, match="'a' stands twice"):
-        JsonState(b'{"a": 1, "a": 2}')
+        JsonState({".json": b'{"a": 1, "a": 2}'})
 
 
 @pytest.mark.parametrize("key", ["id", "unitId", "name", "hp"])

@@ -11,7 +11,7 @@ import pytest
 
 from civsamples import lockstep
 from civtools import CivError, DesyncError, SyncMonitor
-from civtools.desync.formats.state import as_state
+from civtools.desync.formats.registry import as_state
 from civtools.desync.journal.backlog import AGREED_STATES_KEPT
 from civtools.desync.journal.journal import Entry, Journal
 from tests.support import ROOT, run

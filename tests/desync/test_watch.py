@@ -16,7 +16,7 @@ import pytest
 
 from civtools import patch
 from civtools.common import limits
-from civtools.desync.formats.state import as_state
+from civtools.desync.formats.registry import as_state
 from civtools.desync.journal.journal import Journal
 from civtools.desync.live.polling import Poller
 from tests.peers import PATIENCE, Peer, impostor

@@ -10,7 +10,7 @@ from civformats import lzw, rle
 from civformats.editions import ENGLISH
 from civformats.layers import LAYERS, LEFTOVER_ORIGINS
 from civtools import diff, get, patch
-from civtools.desync.formats.state import SaveState
+from civtools.jobs.save_state import SaveState
 from tests.support import DEMO, needs_shared, real, run, to_french
 
 ORIGINAL = civtools.load(DEMO)
@@ -70,7 +70,7 @@ def test_leftover_layers_and_compression_are_only_mentioned(demo):
     for twin, word in ((other, "leftover layers"), (repacked, "compression")):
         found = diff(demo, twin)
         assert (found.equal, word in found.notes[0]) == (True, True)
-        assert SaveState(demo).checksum() == SaveState(twin).checksum()
+        assert SaveState.of(demo).checksum() == SaveState.of(twin).checksum()
 
 
 def test_a_missing_map_and_another_edition_are_differences(demo):
@@ -119,7 +119,7 @@ EDITS = [
 @given(st.sets(st.sampled_from(RULES)), st.lists(st.sampled_from(EDITS), max_size=2))
 def test_checksums_differ_exactly_when_the_diff_finds_something(rules, edits):
     other, rules = patch(ORIGINAL, edits, raw=True).after, sorted(rules)
-    same = SaveState(ORIGINAL).checksum(rules) == SaveState(other).checksum(rules)
+    same = SaveState.of(ORIGINAL).checksum(rules) == SaveState.of(other).checksum(rules)
     assert diff(ORIGINAL, other, rules).equal == same
 
 

@@ -21,7 +21,7 @@ from civtools.common.errors import CivError
 from civtools.common.wording import counted
 from civtools.jobs.check.check import check, check_file, find_saves
 from civtools.jobs.check.findings import Finding
-from civtools.jobs.diff.saves import list_edits
+from civtools.jobs.diff.saves import diff_saves
 from civtools.jobs.repair import repair
 from civtools.model.loading import load
 from civtools.storage.pair import find_any_case
@@ -122,7 +122,7 @@ def repair_command(
       civtools repair DEMO.SVE -o MENDED.SVE
     """
     before, after, mended, left = repair(load(file))
-    outcome, diff = keep(after, output, in_place, force), list_edits(before, after)
+    outcome, diff = keep(after, output, in_place, force), diff_saves(before, after)
     if as_json:
         document = {
             "mended": [finding.to_json() for finding in mended],

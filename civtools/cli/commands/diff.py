@@ -6,10 +6,8 @@ import click
 from civtools.cli.options import DIFFERENT, FILE, all_option, ignore_option, json_option, print_json
 from civtools.cli.views.changes import show_diff
 from civtools.cli.views.screen import Screen
-from civtools.common.errors import CivError
 from civtools.common.wording import counted
-from civtools.desync.diff.states import diff
-from civtools.desync.formats.state import SaveState, read_state
+from civtools.jobs.diff.diff import diff
 
 
 @click.command("diff")
@@ -27,13 +25,7 @@ def diff_command(
     Example:
       civtools diff DEMO.SVE AFTER.SVE
     """
-    old, new = read_state(a), read_state(b)
-    if isinstance(old, SaveState) != isinstance(new, SaveState):
-        save, other = (a, b) if isinstance(old, SaveState) else (b, a)
-        raise CivError(
-            f"not a Civilization save (.SVE or .MAP), as {save} is", "no-such-file", file=other
-        )
-    found = diff(old, new, ignore)
+    found = diff(a, b, ignore)
     if as_json:
         print_json(found.to_json())
     else:

@@ -6,11 +6,8 @@ from typing import Any
 import click
 
 from civtools.cli.options import json_option, print_json, save_argument
-from civtools.common.errors import concerning
 from civtools.common.wording import printable
-from civtools.model.loading import load
-from civtools.paths.tree import get
-from civtools.storage import pair
+from civtools.jobs.get import get
 
 
 @click.command("get")
@@ -25,13 +22,7 @@ def get_command(file: Path, path: str, raw: bool, as_json: bool) -> None:
     Example:
       civtools get DEMO.SVE civs.Greeks.treasury
     """
-    with concerning(file):
-        if pair.suffix_of(file):
-            value = get(load(file), path, raw=raw)
-        else:
-            from civtools.desync.formats.state import read_state
-
-            value = read_state(file).get(path)
+    value = get(file, path, raw=raw)
     if as_json:
         print_json(value)
     else:

@@ -4,11 +4,13 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
+from civtools.common.results import as_text
+
 Kind = Literal["changed", "added", "removed", "reordered", "leftover", "grouped"]
 
 
 class Change(NamedTuple):
-    """Changes that are one event (a move's x and y) share their `words`."""
+    """One difference. Changes that are one event, such as a move's x and y, share their `words`."""
 
     path: str
     kind: Kind
@@ -18,16 +20,28 @@ class Change(NamedTuple):
     section: str = ""
     topic: str = ""
     address: Sequence[str | int] = ()
+    # The tiles that it concerns, where the states have a map.
+    places: Sequence[tuple[int, int]] = ()
     members: Sequence[Change] = ()
+    retyped: bool = False
 
     @property
     def text(self) -> str:
         return self.words or f"{self.path}: {step_text(self.old, self.new)}"
 
+    def __str__(self) -> str:
+        return self.text
+
     def to_json(self) -> dict[str, Any]:
         document = {"path": self.path, "kind": self.kind, "old": self.old, "new": self.new}
-        members = {"changes": [each.to_json() for each in self.members]} if self.members else {}
-        return {**document, "text": self.text, **members}
+        document["text"] = self.text
+        if self.address:
+            document["places"] = [list(place) for place in self.places]
+        if self.retyped:
+            document["retyped"] = True
+        if self.members:
+            document["changes"] = [each.to_json() for each in self.members]
+        return document
 
 
 class Hint(NamedTuple):
@@ -37,8 +51,13 @@ class Hint(NamedTuple):
     path: str
     text: str
 
+    def __str__(self) -> str:
+        return f"Hint: {self.text}"
+
 
 class Diff(NamedTuple):
+    """All that differs between two states."""
+
     changes: Sequence[Change] = ()
     hints: Sequence[Hint] = ()
     notes: Sequence[str] = ()
@@ -48,9 +67,13 @@ class Diff(NamedTuple):
         return not self.changes
 
     def leaves(self) -> Iterator[Change]:
-        """Every change, with the groups opened."""
+        """Go through every change, with the groups opened."""
         for change in self.changes:
             yield from change.members or [change]
+
+    def __str__(self) -> str:
+        texts = dict.fromkeys(change.text for change in self.changes) or ["No change."]
+        return as_text(*texts, *self.hints, *self.notes)
 
     def to_json(self) -> dict[str, Any]:
         return {

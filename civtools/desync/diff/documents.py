@@ -7,12 +7,11 @@ from itertools import compress, count, filterfalse, repeat
 from operator import eq, itemgetter, not_
 from typing import Any, NamedTuple
 
+from civtools.common.jsondata import canonical_text
 from civtools.common.path_syntax import ALL, escape, join_path
 from civtools.common.wording import counted
 from civtools.desync.diff.changes import Change, Kind, brief
-from civtools.desync.diff.classify import classify
 from civtools.desync.diff.pairing import align, find_id_field
-from civtools.desync.formats.jsondata import canonical_text
 
 _ABSENT: Any = object()
 # So many changes of one field are one finding; so are fewer, where half the records have one.
@@ -34,13 +33,6 @@ class _Place(NamedTuple):
         )
 
 
-class _Candidate(NamedTuple):
-    place: _Place
-    old: Any
-    new: Any
-    reordered: bool = False
-
-
 def _same(old: Any, new: Any) -> bool:
     """`==` alone takes 1 for true and 0.0 for -0.0. marshal does not, and is quick."""
     if old is not new and old != new:
@@ -50,60 +42,83 @@ def _same(old: Any, new: Any) -> bool:
     )
 
 
+class _Pair(NamedTuple):
+    """Two values that differ, and where they stand. One of them may be absent."""
+
+    place: _Place
+    old: Any
+    new: Any
+
+
 class _Pruner:
-    """Drops equal subtrees and pairs records, leaving the candidates for DeepDiff."""
+    """Cuts two documents down to the subtrees that differ, with their records paired.
+
+    Each key of a pruned tree is an index into `pairs`, which are in the documents' order.
+    """
 
     def __init__(self) -> None:
-        self.candidates: list[_Candidate] = []
+        self.pairs: list[_Pair] = []
+        self.reordered: dict[int, _Pair] = {}
 
-    def compare(self, place: _Place, old: Any, new: Any) -> None:
-        """The two are known to differ."""
-        if isinstance(old, dict) and isinstance(new, dict):
-            self._objects(place, old, new)
-        elif isinstance(old, list) and isinstance(new, list):
-            if field := find_id_field(old, new):
-                self._records(place, old, new, field)
-            else:
-                self._items(place, old, new)
-        else:
-            self.candidates.append(_Candidate(place, old, new))
+    def prune(self, pairs: Iterable[_Pair]) -> tuple[dict[int, Any], dict[int, Any]]:
+        trees: tuple[dict[int, Any], dict[int, Any]] = {}, {}
+        for pair in pairs:
+            key, (place, old, new) = len(self.pairs), pair
+            self.pairs.append(pair)
+            if isinstance(old, dict) and isinstance(new, dict):
+                old, new = self.prune(_pair_keys(place, old, new))
+            elif isinstance(old, list) and isinstance(new, list):
+                field = find_id_field(old, new)
+                old, new = self.prune(self._records(key, field) if field else self._items(key))
+            for tree, value in zip(trees, (old, new), strict=True):
+                if value is not _ABSENT:
+                    tree[key] = _comparable(value)
+        return trees
 
-    def _objects(self, place: _Place, old: dict[str, Any], new: dict[str, Any]) -> None:
-        is_table = len(old) >= _SEVERAL and all(isinstance(each, dict) for each in old.values())
-        for key in {**old, **new}:
-            before, after = old.get(key, _ABSENT), new.get(key, _ABSENT)
-            if not _same(before, after):
-                inner = place.record(escape(key), len(old)) if is_table else place.field(key)
-                self.compare(inner, before, after)
-
-    def _records(self, place: _Place, old: list[Any], new: list[Any], field: str) -> None:
-        olds, news = (
-            dict(zip(map(itemgetter(field), side), side, strict=True)) for side in (old, new)
-        )
+    def _records(self, key: int, field: str) -> Iterator[_Pair]:
+        place, *sides = self.pairs[key]
+        olds, news = (dict(zip(map(itemgetter(field), side), side, strict=True)) for side in sides)
         old_order, new_order = (
             [*filter(news.__contains__, olds)],
             [*filter(olds.__contains__, news)],
         )
         if old_order != new_order:
-            self.candidates.append(_Candidate(place, old_order, new_order, reordered=True))
+            self.reordered[key] = _Pair(place, old_order, new_order)
         shared = ([*map(side.__getitem__, old_order)] for side in (olds, news))
         changed = [old_order[index] for index in _unequal(*shared)]
-        for key in (
+        for name in (
             *filterfalse(news.__contains__, olds),
             *changed,
             *filterfalse(olds.__contains__, news),
         ):
-            inner = place.record(f"{escape(field)}={escape(str(key))}", len(old))
-            self.compare(inner, olds.get(key, _ABSENT), news.get(key, _ABSENT))
+            inner = place.record(f"{escape(field)}={escape(str(name))}", len(olds))
+            yield _Pair(inner, olds.get(name, _ABSENT), news.get(name, _ABSENT))
 
-    def _items(self, place: _Place, old: list[Any], new: list[Any]) -> None:
+    def _items(self, key: int) -> Iterator[_Pair]:
+        place, old, new = self.pairs[key]
         for before, after in _fingerprints(old, new):
             if len(old) == len(new) and dict(Counter(before)) == dict(Counter(after)):
-                self.candidates.append(_Candidate(place, old, new, reordered=True))
+                self.reordered[key] = self.pairs[key]
                 return
         for i, j in align(before, after):
             inner = place.record(str(i if j is None else j), len(old))
-            self.compare(inner, _ABSENT if i is None else old[i], _ABSENT if j is None else new[j])
+            yield _Pair(inner, _ABSENT if i is None else old[i], _ABSENT if j is None else new[j])
+
+
+def _pair_keys(place: _Place, old: dict[str, Any], new: dict[str, Any]) -> Iterator[_Pair]:
+    is_table = len(old) >= _SEVERAL and all(isinstance(each, dict) for each in old.values())
+    for key in {**old, **new}:
+        before, after = old.get(key, _ABSENT), new.get(key, _ABSENT)
+        if not _same(before, after):
+            inner = place.record(escape(key), len(old)) if is_table else place.field(key)
+            yield _Pair(inner, before, after)
+
+
+def _comparable(value: Any) -> Any:
+    """DeepDiff takes -0.0 for 0.0, and spends quadratic time on a text of many lines."""
+    if isinstance(value, float) and repr(value) == "-0.0":
+        return float("nan")
+    return canonical_text(value) if isinstance(value, str) else value
 
 
 def _unequal(old: list[Any], new: list[Any]) -> list[int]:
@@ -129,39 +144,37 @@ def _fingerprints(old: list[Any], new: list[Any]) -> Iterator[tuple[list[Any], l
 
 
 def diff_documents(old: Any, new: Any) -> list[Change]:
+    """Find the values that were added, removed, changed, retyped or reordered."""
+    if _same(old, new):
+        return []
+    # Importing it takes as long as most commands run.
+    from deepdiff import DeepDiff
+
     pruner = _Pruner()
-    if not _same(old, new):
-        pruner.compare(_Place(), old, new)
-    found = pruner.candidates
-    # As text, because DeepDiff too takes 0.0 for -0.0.
-    kinds = classify(
-        {
-            str(n): canonical_text(each.old)
-            for n, each in enumerate(found)
-            if each.old is not _ABSENT
-        },
-        {
-            str(n): canonical_text(each.new)
-            for n, each in enumerate(found)
-            if each.new is not _ABSENT
-        },
-    )
-    return _group(
-        [(found[n].place, _change(found[n], kinds[str(n)])) for n in sorted(map(int, kinds))]
-    )
+    trees = pruner.prune([_Pair(_Place(), old, new)])
+    found = {key: _reordering(pair) for key, pair in pruner.reordered.items()}
+    # Without the threshold, two objects that share few keys count as one changed value.
+    for report, levels in DeepDiff(*trees, view="tree", threshold_to_diff_deeper=0).items():
+        for level in levels:
+            key = (level.up.t1_child_rel or level.up.t2_child_rel).param
+            found[key] = _change(pruner.pairs[key], report)
+    return _group([(pruner.pairs[key].place, found[key]) for key in sorted(found)])
 
 
-def _change(candidate: _Candidate, kind: Kind) -> Change:
-    place, old, new, reordered = candidate
-    path = join_path(place.path)
-    if reordered:
-        text = f"{path}: the same {counted(len(old), 'item')} in another order"
-        return Change(path, "reordered", old, new, text)
-    if kind == "added":
-        return Change(path, kind, None, new, f"{path}: added {brief(new)}")
-    if kind == "removed":
-        return Change(path, kind, old, None, f"{path}: removed {brief(old)}")
-    return Change(path, kind, old, new, f"{path}: {brief(old)} -> {brief(new)}")
+def _reordering(pair: _Pair) -> Change:
+    path = join_path(pair.place.path)
+    text = f"{path}: the same {counted(len(pair.old), 'item')} in another order"
+    return Change(path, "reordered", pair.old, pair.new, text)
+
+
+def _change(pair: _Pair, report: str) -> Change:
+    path, old, new = join_path(pair.place.path), pair.old, pair.new
+    if report == "dictionary_item_added":
+        return Change(path, "added", None, new, f"{path}: added {brief(new)}")
+    if report == "dictionary_item_removed":
+        return Change(path, "removed", old, None, f"{path}: removed {brief(old)}")
+    text = f"{path}: {brief(old)} -> {brief(new)}"
+    return Change(path, "changed", old, new, text, retyped=report == "type_changes")
 
 
 def _group(found: list[tuple[_Place, Change]]) -> list[Change]:

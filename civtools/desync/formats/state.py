@@ -1,203 +1,118 @@
-"""A state is a Civilization save, a JSON document, or any other bytes."""
-
-from __future__ import annotations
+"""What the desync finder needs to know of a kind of state. A format is one subclass of `State`."""
 
 import hashlib
-import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
-from civformats.layers import LAYERS, PICTURE_SIZE, read_layer
 from civtools.common import limits
-from civtools.common.errors import CivError, UnknownNameError, concerning
+from civtools.common.errors import concerning
 from civtools.common.files import read_file
-from civtools.common.path_syntax import ALL, join_path, split_path
-from civtools.desync.formats import jsondata
-from civtools.model.loading import load
-from civtools.model.save import Save
-from civtools.paths.nodes import Span
-from civtools.paths.tree import Root, get
-from civtools.storage import pair
+from civtools.common.path_syntax import ROOT, join_path, split_path
+from civtools.desync.diff.changes import Change, Diff
+from civtools.desync.diff.hints import find_hints
 
 IgnoredPaths = Sequence[str]
 
+_NUMBER = re.compile(r"[0-9]+")
+
 
 def normal_paths(paths: Iterable[str]) -> tuple[str, ...]:
-    """Ignore rules in one spelling and order, so that two peers' can be compared."""
+    """Put ignored paths in one spelling and order, so that two peers' can be compared."""
     paths = [paths] if isinstance(paths, str) else paths
     return tuple(sorted({join_path(*split_path(path)) for path in paths}))
 
 
+def number_in_name(path: Path) -> int | None:
+    """Find the last number of a name. The suffix counts last, so that `turn12.c7` gives 12."""
+    numbers = _NUMBER.findall(path.stem) or _NUMBER.findall(path.suffix)
+    return int(numbers[-1]) if numbers else None
+
+
 class State(ABC):
+    """One moment of a game. The defaults suit one file with the tick in its name."""
+
     kind: ClassVar[str]
+    # Those of its files, under which a journal keeps them. A state has at least the first.
+    suffixes: ClassVar[tuple[str, ...]]
+
+    def __init__(self, files: dict[str, bytes]) -> None:
+        self.files = files
+
+    @classmethod
+    def claims(cls, path: Path) -> bool:
+        """Tell whether a file is of this format."""
+        return path.suffix.lower() in cls.suffixes
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """Read the state that a file belongs to."""
+        with concerning(path):
+            return cls({cls.suffixes[0]: read_file(path, limits.STATE_BYTES)})
+
+    @classmethod
+    def from_value(cls, value: object) -> Self | None:
+        """Make a state of a Python value, or return None if the value is not of this format."""
+        return None
+
+    @classmethod
+    def stands_for_a_tick(cls, path: Path) -> bool:
+        """Tell whether a file that lies in a game's folder is one of its states."""
+        return number_in_name(path) is not None
+
+    @classmethod
+    def tick_of(cls, path: Path, state: Self | None = None) -> int | None:
+        """Find the tick of a file. `state` is its content, where that has been read already."""
+        return number_in_name(path)
+
+    @classmethod
+    def is_autosave(cls, path: Path) -> bool:
+        """Tell whether a file goes before another that has the same tick."""
+        return False
+
+    @classmethod
+    def parts(cls, path: Path) -> list[Path]:
+        """List the files that make up the state."""
+        return [path]
+
+    def proves_whole(self, renewed_parts: int) -> bool:
+        """Tell whether the game has surely finished writing it, given how many parts are new."""
+        return False
 
     @abstractmethod
     def canonical(self, ignore: IgnoredPaths) -> bytes:
-        """Equal for two states exactly where their diff is empty."""
+        """Give bytes that are equal for two states exactly where their diff is empty."""
 
     @abstractmethod
-    def files(self) -> dict[str, bytes]:
-        """The state as it was written, by suffix."""
+    def differences(self, new: Self, ignore: IgnoredPaths) -> Diff:
+        """Find what differs in another state of the same format."""
 
     @abstractmethod
-    def has(self, path: str) -> bool: ...
+    def has(self, path: str) -> bool:
+        """Tell whether a path matches anything."""
 
     @abstractmethod
-    def get(self, path: str) -> Any: ...
+    def get(self, path: str) -> Any:
+        """Return the value at a path."""
 
     def checksum(self, ignore: IgnoredPaths = ()) -> str:
         return hashlib.sha256(self.canonical(ignore)).hexdigest()
 
-
-class JsonState(State):
-    kind = "JSON"
-
-    def __init__(self, data: bytes) -> None:
-        self.data = data
-        self.value = jsondata.parse_json(data)
-
-    def visible(self, ignore: IgnoredPaths) -> Any:
-        value = self.value
-        for path in ignore:
-            value = jsondata.without(value, split_path(path))
-        return value
-
-    def canonical(self, ignore: IgnoredPaths) -> bytes:
-        return jsondata.canonical_text(self.visible(ignore)).encode()
-
-    def files(self) -> dict[str, bytes]:
-        return {".json": self.data}
-
-    def has(self, path: str) -> bool:
-        return any(jsondata.select(self.value, split_path(path)))
-
-    def get(self, path: str) -> Any:
-        steps = split_path(path)
-        found = dict(jsondata.select(self.value, steps))
-        if not found:
-            with concerning(path=path):
-                raise jsondata.explain_miss(self.value, steps)
-        return found if ALL in steps or len(found) > 1 else found.popitem()[1]
-
-
-class BytesState(State):
-    """Its paths are `bytes.120` and `bytes.120-127`."""
-
-    kind = "bytes"
-
-    def __init__(self, data: bytes) -> None:
-        self.data = data
-
-    def _range(self, path: str) -> slice | None:
-        match = re.fullmatch(r"bytes\.(\d{1,12})(?:-(\d{1,12}))?", path)
-        if not match or int(match[1]) >= len(self.data):
-            return None
-        return slice(int(match[1]), int(match[2] or match[1]) + 1)
-
-    def canonical(self, ignore: IgnoredPaths) -> bytes:
-        data = bytearray(self.data)
-        for span in filter(None, map(self._range, ignore)):
-            data[span] = bytes(len(data[span]))
-        return bytes(data)
-
-    def files(self) -> dict[str, bytes]:
-        return {".bin": self.data}
-
-    def has(self, path: str) -> bool:
-        return self._range(path) is not None
-
-    def get(self, path: str) -> str:
-        if span := self._range(path):
-            return self.data[span].hex()
-        raise UnknownNameError(
-            f"{path}: this file is no .SVE, .MAP or .json, so it is taken as {len(self.data):,} "
-            "bytes, with paths such as bytes.0-15"
-        )
-
-
-class SaveState(State):
-    kind = "save"
-
-    def __init__(self, save: Save) -> None:
-        self.save = save
-
-    def _spans(self, path: str) -> Iterator[Span]:
-        # A name can be right for a later turn only: a city not founded yet.
-        with suppress(UnknownNameError):
-            for node in Root(self.save).select(split_path(path), free_slots=True):
-                yield from node.spans()
-
-    def masks(self, ignore: IgnoredPaths) -> tuple[int, int]:
-        """The ignored bits of the SVE and of the picture, each as one long number."""
-        masks = bytearray(len(self.save.sve)), bytearray(PICTURE_SIZE)
-        for path in ignore:
-            for in_map, offset, size, bits in self._spans(path):
-                for index, byte in enumerate(bits or b"\xff" * size, start=offset):
-                    masks[in_map][index] |= byte
-        return int.from_bytes(masks[0]), int.from_bytes(masks[1])
-
-    def buffers(self) -> list[bytearray]:
-        return [self.save.sve, self.save.pixels] if self.save.has_map else [self.save.sve]
-
-    def canonical(self, ignore: IgnoredPaths) -> bytes:
-        sve, *pictures = (
-            (int.from_bytes(buffer) & ~mask).to_bytes(len(buffer))
-            for buffer, mask in zip(self.buffers(), self.masks(ignore), strict=False)
-        )
-        origins = [layer.offset for layer in LAYERS.values()]
-        return sve + b"".join(read_layer(each, origin) for each in pictures for origin in origins)
-
-    def files(self) -> dict[str, bytes]:
-        map_data = self.save.map_bytes()
-        return {".SVE": bytes(self.save.sve), **({".MAP": map_data} if map_data else {})}
-
-    def has(self, path: str) -> bool:
-        return any(self._spans(path))
-
-    def get(self, path: str) -> Any:
-        return get(self.save, path)
-
-
-def kind_of_file(path: Path) -> type[State]:
-    if pair.suffix_of(path):
-        return SaveState
-    return JsonState if path.suffix.lower() == ".json" else BytesState
-
-
-def read_state(path: Path) -> State:
-    kind = kind_of_file(path)
-    if kind is SaveState:
-        return SaveState(load(path))
-    data = read_file(path, limits.STATE_BYTES)
-    with concerning(path):
-        return JsonState(data) if kind is JsonState else BytesState(data)
-
-
-def state_from_files(files: dict[str, bytes]) -> State:
-    if ".SVE" in files:
-        return SaveState(Save.from_bytes(files[".SVE"], files.get(".MAP")))
-    return JsonState(files[".json"]) if ".json" in files else BytesState(files[".bin"])
-
-
-def as_state(value: object) -> State:
-    """A `Save`, a `Path` to a state's file, bytes, or anything that JSON can hold."""
-    if isinstance(value, State):
-        return value
-    if isinstance(value, Save):
-        return SaveState(value)
-    if isinstance(value, Path):
-        return read_state(value)
-    try:
-        is_bytes = isinstance(value, bytes | bytearray)
-        data = bytes(value) if isinstance(value, bytes | bytearray) else json.dumps(value).encode()
-    except (TypeError, ValueError, RecursionError) as error:
-        raise CivError(f"the state cannot be written as JSON: {error}", "bad-format") from None
-    if len(data) > limits.STATE_BYTES:
-        raise CivError(
-            f"the state is larger than the limit of {limits.STATE_BYTES:,} bytes", "too-large"
-        )
-    return BytesState(data) if is_bytes else JsonState(data)
+    def diff(self, new: "State", ignore: Iterable[str] = ()) -> Diff:
+        """Find what differs in a state of any format, with hints at the cause."""
+        ignored = normal_paths(ignore)
+        if type(new) is type(self):
+            found = self.differences(new, ignored)
+        elif self.canonical(ignored) == new.canonical(ignored):
+            found = Diff()
+        else:
+            text = f"the states are of different kinds: {self.kind} and {new.kind}"
+            found = Diff([Change(ROOT, "changed", self.kind, new.kind, text)])
+        idle = [
+            f"The ignored path {path} matches nothing."
+            for path in ignored
+            if not (self.has(path) or new.has(path))
+        ]
+        return Diff(found.changes, list(find_hints(found)), [*found.notes, *idle])

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from civtools.common.errors import CivError
 from civtools.desync.folders import state_files, tick_of
-from civtools.desync.formats.state import JsonState, SaveState, State, read_state
+from civtools.desync.formats.registry import format_of, read_state
+from civtools.desync.formats.state import State
 from civtools.desync.journal.journal import Journal
-from civtools.storage import pair
 
 _QUIET_SECONDS = 0.15
 _PARTS = "|"
@@ -27,7 +27,7 @@ class Arrival(NamedTuple):
 def _stamp(path: Path) -> str:
     """Changes whenever either file of a state does. Empty if it has gone."""
     with suppress(OSError, CivError):
-        files = filter(None, pair.locate(path)) if pair.suffix_of(path) else [path]
+        files = format_of(path).parts(path)
         return _PARTS.join(f"{each.st_mtime_ns}:{each.st_size}" for each in map(os.stat, files))
     return ""
 
@@ -79,11 +79,8 @@ class Poller:
         return None
 
     def _proves_whole(self, path: Path, stamp: str, state: State) -> bool:
-        if isinstance(state, SaveState):
-            # A rotating autosave has a new SVE beside an old MAP for a moment.
-            parts, before = stamp.split(_PARTS), self._taken.get(path.name, "").split(_PARTS)
-            return len(parts) == 2 and not set(parts) & set(before)
-        return isinstance(state, JsonState) and isinstance(state.value, dict | list)
+        before = self._taken.get(path.name, "").split(_PARTS)
+        return state.proves_whole(sum(part not in before for part in stamp.split(_PARTS)))
 
     def mark_taken(self, arrival: Arrival) -> None:
         name = arrival.path.name

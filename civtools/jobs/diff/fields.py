@@ -3,9 +3,9 @@
 This reads the layouts itself: a node for each of thousands of fields would take five times as long.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
-from itertools import compress, count
+from itertools import compress, count, zip_longest
 from operator import ne
 from typing import Any, NamedTuple
 
@@ -20,8 +20,6 @@ from civtools.paths.tree import Root, file_facts
 from civtools.paths.values import part_value
 
 Address = tuple[Key, ...]
-# Given the records in use on each side, by slot: which were added, removed or changed?
-Classifier = Callable[[Mapping[str, bytes], Mapping[str, bytes]], Mapping[str, Kind]]
 
 
 class FieldChange(NamedTuple):
@@ -36,15 +34,25 @@ class FieldChange(NamedTuple):
 _Step = tuple[tuple[Key, ...], str, Any, Any]
 
 
-def differing_fields(old: Save, new: Save, classify: Classifier) -> list[FieldChange]:
-    walk = _Walk(old, new, classify)
+def differing_fields(old: Save, new: Save) -> list[FieldChange]:
+    """List the fields whose bytes differ, in the order of the paths."""
+    walk = _Walk(old, new)
     walk.everything()
     return walk.found
 
 
+# What became of a slot whose bytes differ, by whether it is in use before and after.
+_FATES: dict[tuple[bool, ...], Kind] = {
+    (True, True): "changed",
+    (False, True): "added",
+    (True, False): "removed",
+    (False, False): "leftover",
+}
+
+
 class _Walk:
-    def __init__(self, old: Save, new: Save, classify: Classifier) -> None:
-        self.old, self.new, self.classify = old, new, classify
+    def __init__(self, old: Save, new: Save) -> None:
+        self.old, self.new = old, new
         self.a, self.b = bytes(old.sve), bytes(new.sve)
         self.roots = Root(old), Root(new)
         self.found: list[FieldChange] = []
@@ -153,21 +161,11 @@ class _Walk:
             if (old := self.a[i + index * size : i + (index + 1) * size])
             != (new := self.b[j + index * twin_size : j + (index + 1) * twin_size])
         }
-        kinds: Mapping[str, Kind] = {}
-        if has_free_slots := table.axis in FREE_MARKERS and isinstance(item, Record):
-            marker = item.members[FREE_MARKERS[table.axis]].offset
-            olds, news = (
-                {
-                    str(index): pair[side]
-                    for index, pair in pairs.items()
-                    if pair[side][marker] != 0xFF
-                }
-                for side in (0, 1)
-            )
-            kinds = self.classify(olds, news)
-        for index in pairs:
+        has_free_slots = table.axis in FREE_MARKERS and isinstance(item, Record)
+        marker = item.members[FREE_MARKERS[table.axis]].offset if has_free_slots else None
+        for index, (old, new) in pairs.items():
             label, inner = self.label(table.axis, index), (*address, index)
-            fate = kinds.get(str(index), "leftover") if has_free_slots else kind
+            fate = kind if marker is None else _FATES[old[marker] != 0xFF, new[marker] != 0xFF]
             if fate in ("added", "removed"):
                 self._whole_record(f"{path}.{label}", inner, fate)
             else:
@@ -204,17 +202,10 @@ class _Walk:
 
     def _history(self, ours: Member, theirs: Member) -> None:
         logs = [[entry.data for entry in root.history.entries] for root in self.roots]
-        olds, news = (
-            {
-                str(index): data
-                for index, data in enumerate(log)
-                if [data] != other[index : index + 1]
-            }
-            for log, other in (logs, logs[::-1])
-        )
-        kinds = self.classify(olds, news)
-        for index in sorted(map(int, kinds)):
-            self._whole_record(f"history.{index}", ("history", index), kinds[str(index)])
+        for index, (old, new) in enumerate(zip_longest(*logs)):
+            if old != new:
+                fate = _FATES[bool(old), bool(new)]
+                self._whole_record(f"history.{index}", ("history", index), fate)
         # What is no entry in either save.
         rest = range(max(sum(map(len, log)) for log in logs), HISTORY_SIZE)
         if (

@@ -1,43 +1,29 @@
 """The differences between two saves."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 
 from civformats.layers import LEFTOVER_ORIGINS, read_layer
-from civtools.desync.diff.changes import Change, Diff, Kind
-from civtools.desync.diff.classify import classify
-from civtools.jobs.diff.fields import Classifier, differing_fields
-from civtools.jobs.diff.phrases import SECTIONS, Phrasebook
+from civtools.desync.diff.changes import Change, Diff
+from civtools.jobs.diff.fields import differing_fields
+from civtools.jobs.diff.phrases import SECTIONS, SUMMARISED, Phrasebook
+from civtools.jobs.diff.places import Gazetteer
 from civtools.model.save import Save
 
 _ORDER = {section: 100 * index for index, section in enumerate(SECTIONS)}
 
 
 def diff_saves(old: Save, new: Save) -> Diff:
-    return Diff(_changes(old, new, classify), notes=_map_notes(old, new))
-
-
-def list_edits(old: Save, new: Save) -> Diff:
-    """What an edit did. Loading DeepDiff would take longer than the whole edit."""
-    return Diff(_changes(old, new, _by_presence))
-
-
-def _by_presence(old: Mapping[str, bytes], new: Mapping[str, bytes]) -> dict[str, Kind]:
-    return {
-        key: "added" if key not in old else "changed" if key in new else "removed"
-        for key in {*old, *new}
-    }
-
-
-def _changes(old: Save, new: Save, classifier: Classifier) -> list[Change]:
-    phrase = Phrasebook(old, new).phrase
+    """Find every field that differs, with those that matter most to a player first."""
+    phrase, places = Phrasebook(old, new).phrase, Gazetteer(old, new).places
     weighed: dict[int, list[Change]] = defaultdict(list)
-    for field in differing_fields(old, new, classifier):
+    for field in differing_fields(old, new):
         section, weight, text, topic = phrase(field)
         path, address, kind, before, after = field
-        change = Change(path, kind, before, after, text, section, topic, address)
+        where = places(field, in_words=section not in SUMMARISED)
+        change = Change(path, kind, before, after, text, section, topic, address, where)
         weighed[_ORDER[section] + weight].append(change)
-    return [change for weight in sorted(weighed) for change in weighed[weight]]
+    changes = [change for weight in sorted(weighed) for change in weighed[weight]]
+    return Diff(changes, notes=_map_notes(old, new))
 
 
 def _map_notes(old: Save, new: Save) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from civtools.desync.diff.changes import Diff
-from civtools.jobs.diff.saves import list_edits
+from civtools.jobs.diff.saves import diff_saves
 from civtools.model.save import Civ, Save
 from civtools.rules.counters import Counter, cached, fresh_counts, store
 
@@ -16,7 +16,7 @@ class Edited(NamedTuple):
 
     @property
     def diff(self) -> Diff:
-        return list_edits(self.before, self.after)
+        return diff_saves(self.before, self.after)
 
 
 class Session:

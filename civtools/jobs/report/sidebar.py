@@ -1,6 +1,5 @@
 """What stands beside the map: the steps of a replay, or the changes between two saves."""
 
-from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,7 +8,6 @@ from civtools.desync.diff.changes import Change, Diff
 from civtools.jobs.diff.phrases import SUMMARISED
 from civtools.jobs.replay.replay import Replay
 from civtools.model.geometry import Position
-from civtools.model.save import Save
 
 
 class Item(NamedTuple):
@@ -33,7 +31,7 @@ def replay_groups(result: Replay) -> list[Group]:
     return [Group("Steps", items)]
 
 
-def diff_groups(old: Save, new: Save, diff: Diff) -> list[Group]:
+def diff_groups(diff: Diff) -> list[Group]:
     groups = []
     for section, changes in groupby(diff.changes, key=lambda change: change.section):
         summarised = section in SUMMARISED
@@ -42,31 +40,8 @@ def diff_groups(old: Save, new: Save, diff: Diff) -> list[Group]:
             alike.setdefault(change.topic if summarised else change.text, []).append(change)
         items = []
         for text, members in alike.items():
-            places = (
-                place
-                for change in members
-                for save in (old, new)
-                for place in _places(save, change)
-            )
+            places = (Position(*place) for change in members for place in change.places)
             line = f"{text}: {counted(len(members), 'change')}" if summarised else text
             items.append(Item("", [line], list(dict.fromkeys(places))))
         groups.append(Group(section, items))
     return groups
-
-
-def _places(save: Save, change: Change) -> Iterator[Position]:
-    match change.address:
-        case ("tiles", str(place), *_):
-            yield Position.parse(place)
-        case ("cities", int(slot), *_) if save.cities[slot].in_use:
-            yield save.cities[slot].position
-        case ("civs", int(civ), "units", int(slot), *_):
-            if save.civs[civ].units[slot].in_use:
-                yield save.civs[civ].units[slot].position
-        case ("civs", int(civ), *_) | ("game", "active_mask", int(civ)):
-            if change.section not in SUMMARISED:
-                yield from (city.position for city in save.civs[civ].cities)
-        case ("wonders", int(wonder)) if city := save.cities.get(save.wonders[wonder]):
-            yield city.position
-        case ("history", _) if "x" in (entry := change.new or change.old):
-            yield Position(entry["x"], entry["y"])

@@ -30,9 +30,7 @@ def comparison_page(old: Save, new: Save) -> str:
     diff, later = diff_saves(old, new), Scene(new)
     summary = "They are the same." if diff.equal else f"{counted(len(diff.changes), 'change')}."
     scenes = [Scene(old, left=later.left), later]
-    return _render(
-        f"From {_name(old)} to {_name(new)}", summary, scenes, diff_groups(old, new, diff), []
-    )
+    return _render(f"From {_name(old)} to {_name(new)}", summary, scenes, diff_groups(diff), [])
 
 
 def replay_page(result: Replay) -> str:

@@ -1,0 +1,54 @@
+"""Turning a job's result into JSON data and into plain text."""
+
+import os
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from civtools.common.wording import printable
+
+
+class Result(Protocol):
+    """What every job returns. Its `str` is readable, too."""
+
+    def to_json(self) -> dict[str, Any]: ...
+
+
+def plain(value: Any) -> Any:
+    """Turn records, lists and paths, however nested, into what JSON can hold."""
+    if hasattr(value, "to_json"):
+        return value.to_json()
+    if hasattr(value, "_asdict"):
+        return fields_of(value)
+    if isinstance(value, dict):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def fields_of(record: Any) -> dict[str, Any]:
+    """Turn the fields of a named tuple into what JSON can hold."""
+    return {name: plain(item) for name, item in record._asdict().items()}
+
+
+def as_text(*lines: object) -> str:
+    """Join lines into a text that is safe to print."""
+    return "\n".join(printable(str(line)) for line in lines)
+
+
+def cell_text(value: object) -> str:
+    """Write a value as a table shows it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return (
+        ", ".join(map(str, value))
+        if isinstance(value, list)
+        else str("" if value is None else value)
+    )
+
+
+def table_lines(rows: Sequence[Any]) -> list[str]:
+    """Lay named tuples out as a table, under their field names."""
+    cells = [rows[0]._fields, *([*map(cell_text, row)] for row in rows)] if rows else []
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.ljust, line, widths)).rstrip() for line in cells]

@@ -1,0 +1,25 @@
+"""`get`: the value at a path."""
+
+from pathlib import Path
+from typing import Any
+
+from civtools.common.errors import concerning
+from civtools.model.loading import SaveLike, opened
+from civtools.model.save import Save
+from civtools.paths.tree import value_at
+from civtools.storage import pair
+
+
+def get(save: SaveLike, path: str, *, raw: bool = False) -> Any:
+    """Return the value at a path of a save, or of the file of another state.
+
+    With a `*` in the path, that is a dict of the paths matched and their values. With `raw`,
+    numbers are not turned into their names.
+    """
+    if isinstance(save, Save) or pair.suffix_of(Path(save)):
+        with opened(save) as own:
+            return value_at(own, path, raw=raw)
+    from civtools.desync.formats.registry import read_state
+
+    with concerning(save):
+        return read_state(Path(save)).get(path)

@@ -1,0 +1,97 @@
+"""A Civilization save as one more kind of state for the desync finder.
+
+The model is imported only where a save turns up, so that other games never load it.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from civtools.desync.diff.changes import Diff
+from civtools.desync.formats.registry import register
+from civtools.desync.formats.state import IgnoredPaths, State
+from civtools.storage import pair
+
+if TYPE_CHECKING:
+    from civtools.model.save import Save
+
+_AUTOSAVE = re.compile(r"civil[4-9]\.(sve|map)", re.I)
+
+
+@register
+class SaveState(State):
+    kind = "save"
+    suffixes = (".SVE", ".MAP")
+
+    def __init__(self, files: dict[str, bytes], save: Save | None = None) -> None:
+        from civtools.model.save import Save
+
+        super().__init__(files)
+        self.save = save or Save.from_bytes(files[".SVE"], files.get(".MAP"))
+
+    @classmethod
+    def of(cls, save: Save) -> Self:
+        map_data = save.map_bytes()
+        return cls({".SVE": bytes(save.sve), **({".MAP": map_data} if map_data else {})}, save)
+
+    @classmethod
+    def claims(cls, path: Path) -> bool:
+        return pair.suffix_of(path) is not None
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        from civtools.model.loading import load
+
+        return cls.of(load(path))
+
+    @classmethod
+    def from_value(cls, value: object) -> Self | None:
+        if isinstance(value, str) and cls.claims(Path(value[-255:])):
+            return cls.read(Path(value))
+        # Whoever holds a Save has loaded its module.
+        model = sys.modules.get("civtools.model.save")
+        return cls.of(value.copy()) if model and isinstance(value, model.Save) else None
+
+    @classmethod
+    def stands_for_a_tick(cls, path: Path) -> bool:
+        return pair.suffix_of(path) == "sve"
+
+    @classmethod
+    def tick_of(cls, path: Path, state: Self | None = None) -> int:
+        return (state or cls.read(path)).save.game.turn
+
+    @classmethod
+    def is_autosave(cls, path: Path) -> bool:
+        return bool(_AUTOSAVE.fullmatch(path.name))
+
+    @classmethod
+    def parts(cls, path: Path) -> list[Path]:
+        return list(filter(None, pair.locate(path)))
+
+    def proves_whole(self, renewed_parts: int) -> bool:
+        # A rotating autosave has a new SVE beside an old MAP for a moment.
+        return renewed_parts == len(self.suffixes)
+
+    def canonical(self, ignore: IgnoredPaths) -> bytes:
+        from civtools.jobs.diff.ignoring import canonical_form
+
+        return canonical_form(self.save, ignore)
+
+    def differences(self, new: Self, ignore: IgnoredPaths) -> Diff:
+        from civtools.jobs.diff.ignoring import levelled
+        from civtools.jobs.diff.saves import diff_saves
+
+        return diff_saves(*levelled(self.save, new.save, ignore))
+
+    def has(self, path: str) -> bool:
+        from civtools.jobs.diff.ignoring import spans_at
+
+        return any(spans_at(self.save, path))
+
+    def get(self, path: str) -> Any:
+        from civtools.paths.tree import value_at
+
+        return value_at(self.save, path)

@@ -1,0 +1,72 @@
+"""The desync finder knows no game, and a format is one class."""
+
+import gc
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import civtools
+from civtools.desync.diff.changes import Diff
+from civtools.desync.diff.documents import diff_documents
+from civtools.desync.formats import registry
+from civtools.desync.formats.state import State
+from tests.support import run
+
+
+def test_a_game_of_its_own_loads_nothing_of_civilization(tmp_path):
+    script = """
+import sys, civtools
+with civtools.SyncMonitor("a.journal", name="a", peers=["b"]) as monitor:
+    monitor.record(1, {"gold": 1}), monitor.record(2, b"bytes")
+    monitor.explain(1, monitor.packed_state(2))
+civtools.diff({"a": 1}, {"a": 2})
+print([name for name in sys.modules if name.startswith(("construct", "civformats", "civtools.mod"))])
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    assert (done.stdout.strip(), done.stderr) == (b"[]", b"")
+
+
+class Words(State):
+    kind, suffixes = "words", (".words",)
+
+    def canonical(self, ignore):
+        return b" ".join(sorted(self.files[".words"].split()))
+
+    def differences(self, new, ignore):
+        return Diff(diff_documents(self.get("."), new.get(".")))
+
+    def has(self, path):
+        return False
+
+    def get(self, path):
+        return self.canonical(()).decode().split()
+
+
+def test_one_class_and_one_line_add_a_format(here, monkeypatch):
+    monkeypatch.setattr(registry, "FORMATS", [Words, *registry.FORMATS])
+    monkeypatch.setattr("civtools.desync.folders.FORMATS", registry.FORMATS)
+    for peer, texts in {"a": ("x y", "x y"), "b": ("y x", "x z")}.items():
+        Path(peer).mkdir()
+        for tick, text in enumerate(texts, start=1):
+            Path(peer, f"{tick}.words").write_text(text)
+    run("sync", "record", "a.journal", "a")
+    found = json.loads(run("sync", "compare", "a.journal", "b", "--json").stdout)
+    assert (found["first_divergence"], found["changes"][0]["text"]) == (2, '1: "y" -> "z"')
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "retyped"),
+    [(1, 2, False), (1, 1.0, True), (1, True, True), (0.0, -0.0, False), ([1], {"0": 1}, True)],
+)
+def test_a_retyped_value_is_told_from_a_changed_one(old, new, retyped):
+    (change,) = civtools.diff({"__a": {"b": old}}, {"__a": {"b": new}}).changes
+    assert (change.path, change.kind, change.retyped) == ("__a.b", "changed", retyped)
+
+
+def test_no_call_switches_the_garbage_collector_off(monkeypatch, demo):
+    monkeypatch.setattr(gc, "disable", lambda: pytest.fail("the collector was switched off"))
+    assert not civtools.diff({"a": [1]}, {"a": [2]}).equal
+    assert civtools.import_json(civtools.export_json(demo)) == demo
