@@ -1,53 +1,157 @@
-"""Inspect, patch, diff and replay saved games of Sid Meier's Civilization (1991)."""
+"""Inspect, patch, diff and replay saved games of Sid Meier's Civilization (1991).
+
+Each command is one function here, under the command's name.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from civtools.common.errors import CivError as CivError
+    from civtools.common.files import Written as Written
     from civtools.desync.diff.changes import Change as Change
     from civtools.desync.diff.changes import Diff as Diff
+    from civtools.desync.diff.changes import Hint as Hint
+    from civtools.desync.divergence import Comparison as Comparison
     from civtools.jobs.check.check import check as check
     from civtools.jobs.check.findings import Finding as Finding
+    from civtools.jobs.check.findings import Findings as Findings
     from civtools.jobs.diff.diff import diff as diff
+    from civtools.jobs.edit.edit import add_unit as add_unit
     from civtools.jobs.edit.edit import free_slot as free_slot
-    from civtools.jobs.edit.edit import recount as recount
+    from civtools.jobs.edit.edit import give_city as give_city
+    from civtools.jobs.edit.edit import move_palace as move_palace
+    from civtools.jobs.edit.edit import move_unit as move_unit
     from civtools.jobs.edit.edit import redraw_view as redraw_view
+    from civtools.jobs.edit.edit import remove_unit as remove_unit
+    from civtools.jobs.edit.edit import reveal_map as reveal_map
+    from civtools.jobs.edit.edit import seat_human as seat_human
     from civtools.jobs.edit.session import Edited as Edited
     from civtools.jobs.export.export import export_json as export_json
+    from civtools.jobs.forecast import Forecast as Forecast
+    from civtools.jobs.forecast import Forecasts as Forecasts
+    from civtools.jobs.forecast import Outlook as Outlook
     from civtools.jobs.forecast import forecast as forecast
     from civtools.jobs.get import get as get
+    from civtools.jobs.hex import HexDump as HexDump
+    from civtools.jobs.hex import hex as hex
+    from civtools.jobs.history import Happening as Happening
+    from civtools.jobs.history import History as History
     from civtools.jobs.history import history as history
     from civtools.jobs.import_ import import_json as import_json
+    from civtools.jobs.inspect import Inspection as Inspection
+    from civtools.jobs.inspect import inspect as inspect
+    from civtools.jobs.map import Scene as Scene
+    from civtools.jobs.map import map as map
+    from civtools.jobs.patch.edits import read_edits as read_edits
     from civtools.jobs.patch.patch import patch as patch
+    from civtools.jobs.recount import recount as recount
+    from civtools.jobs.repair import Repaired as Repaired
     from civtools.jobs.repair import repair as repair
     from civtools.jobs.replay.replay import Replay as Replay
     from civtools.jobs.replay.replay import replay as replay
+    from civtools.jobs.replay.story import Step as Step
+    from civtools.jobs.report.report import Report as Report
+    from civtools.jobs.report.report import report as report
+    from civtools.jobs.samples import samples as samples
     from civtools.jobs.sync import DesyncError as DesyncError
+    from civtools.jobs.sync import Pruned as Pruned
+    from civtools.jobs.sync import Recorded as Recorded
+    from civtools.jobs.sync import SyncLog as SyncLog
     from civtools.jobs.sync import SyncMonitor as SyncMonitor
+    from civtools.jobs.sync import sync_bundle as sync_bundle
+    from civtools.jobs.sync import sync_compare as sync_compare
+    from civtools.jobs.sync import sync_log as sync_log
+    from civtools.jobs.sync import sync_prune as sync_prune
+    from civtools.jobs.sync import sync_record as sync_record
+    from civtools.jobs.sync import sync_watch as sync_watch
+    from civtools.jobs.textconv import textconv as textconv
+    from civtools.model.geometry import Position as Position
+    from civtools.model.ids import Advance as Advance
+    from civtools.model.ids import Building as Building
+    from civtools.model.ids import Difficulty as Difficulty
+    from civtools.model.ids import Domain as Domain
+    from civtools.model.ids import Government as Government
+    from civtools.model.ids import Terrain as Terrain
+    from civtools.model.ids import UnitId as UnitId
+    from civtools.model.ids import Wonder as Wonder
     from civtools.model.loading import load as load
+    from civtools.model.save import City as City
+    from civtools.model.save import Civ as Civ
     from civtools.model.save import Save as Save
+    from civtools.model.save import Tile as Tile
+    from civtools.model.save import Unit as Unit
+    from civtools.model.unit import UnitType as UnitType
+    from civtools.render.page.page import to_html as to_html
+    from civtools.render.pictures.poster import to_png as to_png
 
 # Each is imported when it is first used, so that a command loads only what it needs.
 _MODULES = {
-    "jobs.check.check": ["check"],
-    "jobs.check.findings": ["Finding"],
-    "jobs.history": ["history"],
-    "desync.diff.changes": ["Change", "Diff"],
-    "jobs.diff.diff": ["diff"],
-    "jobs.patch.patch": ["patch"],
-    "jobs.edit.session": ["Edited"],
-    "jobs.edit.edit": ["free_slot", "recount", "redraw_view"],
     "common.errors": ["CivError"],
+    "common.files": ["Written"],
+    "desync.diff.changes": ["Change", "Diff", "Hint"],
+    "desync.divergence": ["Comparison"],
+    "jobs.check.check": ["check"],
+    "jobs.check.findings": ["Finding", "Findings"],
+    "jobs.diff.diff": ["diff"],
+    "jobs.edit.edit": [
+        "add_unit",
+        "free_slot",
+        "give_city",
+        "move_palace",
+        "move_unit",
+        "redraw_view",
+        "remove_unit",
+        "reveal_map",
+        "seat_human",
+    ],
+    "jobs.edit.session": ["Edited"],
     "jobs.export.export": ["export_json"],
-    "jobs.import_": ["import_json"],
-    "jobs.forecast": ["forecast"],
-    "model.loading": ["load"],
-    "model.save": ["Save"],
+    "jobs.forecast": ["Forecast", "Forecasts", "Outlook", "forecast"],
     "jobs.get": ["get"],
-    "jobs.repair": ["repair"],
+    "jobs.hex": ["HexDump", "hex"],
+    "jobs.history": ["Happening", "History", "history"],
+    "jobs.import_": ["import_json"],
+    "jobs.inspect": ["Inspection", "inspect"],
+    "jobs.map": ["Scene", "map"],
+    "jobs.patch.edits": ["read_edits"],
+    "jobs.patch.patch": ["patch"],
+    "jobs.recount": ["recount"],
+    "jobs.repair": ["Repaired", "repair"],
     "jobs.replay.replay": ["Replay", "replay"],
-    "jobs.sync": ["DesyncError", "SyncMonitor"],
+    "jobs.replay.story": ["Step"],
+    "jobs.report.report": ["Report", "report"],
+    "jobs.samples": ["samples"],
+    "jobs.sync": [
+        "DesyncError",
+        "Pruned",
+        "Recorded",
+        "SyncLog",
+        "SyncMonitor",
+        "sync_bundle",
+        "sync_compare",
+        "sync_log",
+        "sync_prune",
+        "sync_record",
+        "sync_watch",
+    ],
+    "jobs.textconv": ["textconv"],
+    "model.geometry": ["Position"],
+    "model.ids": [
+        "Advance",
+        "Building",
+        "Difficulty",
+        "Domain",
+        "Government",
+        "Terrain",
+        "UnitId",
+        "Wonder",
+    ],
+    "model.loading": ["load"],
+    "model.save": ["City", "Civ", "Save", "Tile", "Unit"],
+    "model.unit": ["UnitType"],
+    "render.page.page": ["to_html"],
+    "render.pictures.poster": ["to_png"],
 }
 
 
@@ -56,6 +160,8 @@ def __dir__() -> list[str]:
 
 
 if not TYPE_CHECKING:
+    # A star import leaves out the names that would hide Python's own.
+    __all__ = [name for name in __dir__() if name not in ("hex", "map")]
 
     def __getattr__(name: str) -> object:
         for module, names in _MODULES.items():

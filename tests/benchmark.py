@@ -26,7 +26,6 @@ from civtools.desync.formats.registry import as_state, read_state
 from civtools.desync.journal.backlog import OWN
 from civtools.desync.journal.journal import Journal
 from civtools.desync.sources import open_sources
-from civtools.jobs.check.check import check_file, find_saves
 
 BASELINE = [sys.executable, "-c", "import construct, click, rich.console, rich.table"]
 CIVTOOLS = shutil.which("civtools", path=Path(sys.executable).parent)
@@ -178,9 +177,7 @@ def archive(save, count, folder):
 def scaling(later, folder):
     row("compare of 100,000 ticks", journals(100_000, folder), journals(10_000, folder), 7, 12)
     archives = [archive(later, count, folder) for count in (1000, 100)]
-    checks = [
-        lambda each=each: [len(check_file(f)) for f in find_saves([each])] for each in archives
-    ]
+    checks = [lambda each=each: civtools.check(each) for each in archives]
     row("check of 1,000 saves", *checks, 3, 12)
     pairs = [json_pair(size * MB, change_twenty, folder) for size in (50, 5)]
     row("diff of 50 MB of JSON", *(lambda p=p: civtools.diff(*p) for p in pairs), 3, 12)

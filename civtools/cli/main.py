@@ -4,6 +4,7 @@ import atexit
 import errno
 import gc
 import io
+import keyword
 import os
 import sys
 from importlib import import_module
@@ -18,28 +19,28 @@ from civtools.common.wording import printable
 FAILED, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 # A command's module is loaded only when it runs.
-_COMMANDS = {
-    "inspect": "inspect",
-    "get": "get",
-    "patch": "edit",
-    "edit": "edit",
-    "diff": "diff",
-    "replay": "replay",
-    "forecast": "forecast",
-    "recount": "edit",
-    "check": "check",
-    "repair": "check",
-    "history": "history",
-    "hex": "hex",
-    "export": "export",
-    "import": "export",
-    "textconv": "export",
-    "map": "map",
-    "report": "report",
-    "sync": "sync",
-    "samples": "samples",
-    "completion": "samples",
-}
+_COMMANDS = (
+    "inspect",
+    "get",
+    "patch",
+    "edit",
+    "diff",
+    "replay",
+    "forecast",
+    "recount",
+    "check",
+    "repair",
+    "history",
+    "hex",
+    "export",
+    "import",
+    "textconv",
+    "map",
+    "report",
+    "sync",
+    "samples",
+    "completion",
+)
 _SHORT_LIVED = ("inspect", "get", "patch", "diff")
 
 
@@ -60,8 +61,10 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        module = import_module(f"civtools.cli.commands.{_COMMANDS[cmd_name]}")
-        command: click.Command = getattr(module, f"{cmd_name}_command")
+        module = import_module(
+            f"civtools.cli.commands.{cmd_name}{'_' * keyword.iskeyword(cmd_name)}"
+        )
+        command: click.Command = module.command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

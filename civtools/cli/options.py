@@ -1,15 +1,17 @@
 """The arguments that commands share, and the writing that they ask for."""
 
-import json
+from __future__ import annotations
+
 from collections.abc import Callable
-from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from civtools.common.wording import printable
-from civtools.model.save import Save
+from civtools.common.files import Written
+
+if TYPE_CHECKING:
+    from civtools.model.save import Save
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -37,39 +39,10 @@ def writing_options(command: F) -> F:
     return output(in_place(force_option(json_option(command))))
 
 
-def print_json(document: object) -> None:
-    # In batches: all the pieces of a long diff at once take more memory than the rest together.
-    pieces = json.JSONEncoder(indent=2).iterencode(document)
-    while batch := "".join(islice(pieces, 10_000)):
-        click.echo(batch, nl=False)
-    click.echo()
-
-
-class Outcome(NamedTuple):
-    """What became of a changed save."""
-
-    written: list[str]
-    backups: list[str]
-
-    @property
-    def lines(self) -> list[str]:
-        if not self.written:
-            return ["Nothing was written. Add -o OUT.SVE or --in-place to keep the result."]
-        backups = [f"The old game is kept as {' and '.join(self.backups)}."] if self.backups else []
-        return [f"Wrote {' and '.join(self.written)}.", *backups]
-
-
-def keep(save: Save, output: Path | None, in_place: bool, force: bool) -> Outcome:
+def keep(save: Save, output: Path | None, in_place: bool, force: bool) -> Written:
+    """Write a changed save where the options say, if they say anywhere."""
     if output and in_place:
         raise click.UsageError("Give -o or --in-place, not both.")
-    if not output and not in_place:
-        return Outcome([], [])
-    files, backups = save.write(output, force=force) if output else save.write_in_place()
-    return Outcome(list(map(str, files)), list(map(str, backups)))
-
-
-def announce(file: Path, as_json: bool) -> None:
-    if as_json:
-        print_json({"written": [str(file)]})
-    else:
-        click.echo(printable(f"Wrote {file}."))
+    if output:
+        return save.write(output, force=force)
+    return save.write_in_place() if in_place else Written([], [])

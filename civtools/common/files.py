@@ -6,12 +6,30 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from civtools.common.errors import CivError, Code
+from civtools.common.results import as_text, plain
+from civtools.common.wording import listed
+
+
+class Written(NamedTuple):
+    """The files that a write made, and the backups of those that it replaced."""
+
+    files: list[Path]
+    backups: list[Path]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"written": plain(self.files), "backups": plain(self.backups)}
+
+    def __str__(self) -> str:
+        kept = [f"The old game is kept as {listed(self.backups)}."] if self.backups else []
+        return as_text(f"Wrote {listed(self.files) or 'nothing'}.", *kept)
 
 
 @contextmanager
 def os_errors(path: Path, doing: str) -> Iterator[None]:
+    """Pass on what the system refuses as a `CivError` about a file."""
     try:
         yield
     except OSError as error:
@@ -82,7 +100,7 @@ def refuse_to_replace(path: Path, force: bool) -> None:
 
 @contextmanager
 def staged_file(path: Path, data: bytes, *, force: bool = False) -> Iterator[None]:
-    """The file appears only if the block succeeds."""
+    """Write a file that appears only if the block succeeds."""
     target = Path(os.path.realpath(path))
     with os_errors(path, "write it"):
         refuse_to_replace(path, force)
@@ -95,9 +113,10 @@ def staged_file(path: Path, data: bytes, *, force: bool = False) -> Iterator[Non
         discard(staged)
 
 
-def write_file(path: Path, data: bytes, *, force: bool = False) -> None:
+def write_file(path: Path, data: bytes, *, force: bool = False) -> Written:
+    """Write one file whole, or not at all."""
     with staged_file(path, data, force=force):
-        pass
+        return Written([path], [])
 
 
 def require_suffix(path: Path, *suffixes: str) -> Path:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from civtools.common.errors import CivError
+from civtools.common.results import as_text
 from civtools.common.wording import counted, listed
 from civtools.desync.diff.changes import Diff
 from civtools.desync.formats.state import IgnoredPaths
@@ -29,6 +30,8 @@ class Growth(NamedTuple):
 
 
 class Comparison(NamedTuple):
+    """The verdict on several peers: whether, where and how their games part ways."""
+
     first_divergence: int | None
     last_agreed: int | None
     groups: list[list[str]]
@@ -88,6 +91,10 @@ class Comparison(NamedTuple):
         if self.agrees_again is not None:
             yield f"The peers agree again at tick {self.agrees_again}."
 
+    def __str__(self) -> str:
+        diffs = (f"{old} -> {new}\n{diff}" for old, new, diff in self.diffs)
+        return "\n".join([as_text(*self.verdict()), *diffs, *self.aftermath()])
+
     def to_json(self) -> dict[str, Any]:
         first = (self.diffs[0].diff if self.diffs else Diff()).to_json()
         return {
@@ -126,7 +133,10 @@ def _require_one_algorithm(sources: Sequence[Source]) -> None:
 def compare(
     sources: Sequence[Source], ignored: IgnoredPaths = (), at: int | None = None
 ) -> Comparison:
-    """Every tick is looked at, as states can part and agree again. `at` is a known divergence."""
+    """Find the first tick at which sources differ, or tell of `at`, which is known to.
+
+    Every tick is looked at, as states can part and agree again.
+    """
     _require_one_algorithm(sources)
     agreed: list[int] = []
     unknown: list[int] = []

@@ -1,4 +1,4 @@
-"""Would each capital split its civ? The replay's own rules answer, on copies of the save."""
+"""`forecast`: would each capital split its civ? The replay's own rules answer, on copies."""
 
 from __future__ import annotations
 
@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from civtools.common.errors import OutOfRangeError
+from civtools.common.results import as_text
 from civtools.common.wording import counted, listed, tallied
 from civtools.jobs.replay.replay import refusing_damage
+from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Names
 from civtools.model.save import City, Civ, Save
 from civtools.rules import events
@@ -38,6 +40,9 @@ class Outlook(NamedTuple):
     def verdict(self) -> str:
         return f"splits by {self.split}" if self.splits else "no split"
 
+    def __str__(self) -> str:
+        return self.verdict
+
 
 class Stale(NamedTuple):
     path: str
@@ -46,6 +51,8 @@ class Stale(NamedTuple):
 
 
 class Forecast(NamedTuple):
+    """What the fall of one capital would bring, now and once the counters have caught up."""
+
     civ: events.CivRef
     city: events.CityRef
     now: Outlook
@@ -77,6 +84,14 @@ class Forecast(NamedTuple):
         lead = "No split if" if now.splits else "For a split"
         return lines + [f"{lead}: {lever}." for lever in self.levers]
 
+    @property
+    def headline(self) -> str:
+        return f"{self.city} ({self.civ}): {self.now.verdict}"
+
+    def __str__(self) -> str:
+        lines = (*self.now.conditions, *self.details, *self.warnings)
+        return as_text(self.headline, *(f"  {line}" for line in lines))
+
     def to_json(self) -> dict[str, Any]:
         now = self.now
         return {
@@ -99,13 +114,23 @@ class Forecast(NamedTuple):
         }
 
 
-def forecast(save: Save) -> list[Forecast]:
-    """One for each Palace that the human does not own."""
-    later = save.copy()
-    refresh_counters(later)
-    with refusing_damage():
-        capitals = [city for civ in save.civs if not civ.is_human for city in civ.capitals]
-        return [_forecast(city, later) for city in capitals]
+class Forecasts(list[Forecast]):
+    """A forecast for each capital."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {"capitals": [capital.to_json() for capital in self]}
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self)) or "No computer civ has a capital."
+
+
+def forecast(save: SaveLike) -> Forecasts:
+    """Tell for each Palace that the human does not own whether its fall would split its civ."""
+    with opened(save) as own, refusing_damage():
+        later = own.copy()
+        refresh_counters(later)
+        capitals = [city for civ in own.civs if not civ.is_human for city in civ.capitals]
+        return Forecasts(_forecast(city, later) for city in capitals)
 
 
 def _forecast(city: City, later: Save) -> Forecast:
@@ -174,7 +199,7 @@ def _points(amount: int) -> str:
 
 
 def points_to_pass(behind: Civ, ahead: Civ) -> int:
-    """How far the gap must close for `behind` to outrank `ahead`. The lower slot wins a tie."""
+    """Count how far the gap must close for `behind` to outrank `ahead`. Lower slots win ties."""
     return rank_score(ahead) - rank_score(behind) + (behind.slot > ahead.slot)
 
 

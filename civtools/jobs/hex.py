@@ -1,10 +1,15 @@
-"""Bytes with the fields that they belong to."""
+"""`hex`: bytes with the fields that they belong to."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from civformats.layers import PICTURE_WIDTH
 from civtools.common.errors import UnknownNameError, concerning
+from civtools.common.naming import as_integer
 from civtools.common.path_syntax import split_path
+from civtools.common.results import as_text, fields_of
+from civtools.desync.diff.changes import brief
+from civtools.model.loading import SaveLike, opened
 from civtools.model.save import Save
 from civtools.paths.nodes import Node, NumberNode, Stored, StructNode, TableNode
 from civtools.paths.tree import Root
@@ -13,7 +18,7 @@ _BYTES_PER_ROW = 8
 
 
 class Labelled(NamedTuple):
-    """In the MAP, the offset is that of a pixel in the decoded 320 x 200 picture."""
+    """Some bytes and their field. In the MAP, the offset is a pixel's in the decoded picture."""
 
     in_map: bool
     offset: int
@@ -25,6 +30,36 @@ class Labelled(NamedTuple):
         place = {"file": "MAP" if self.in_map else "SVE", "offset": self.offset}
         content = {"size": len(self.data), "bytes": self.data.hex(), "value": self.value}
         return {**place, "path": self.path, **content}
+
+    def __str__(self) -> str:
+        lines = []
+        label = f"{self.path} = {brief(self.value, max(42 - len(self.path), 16))}"
+        for start in range(0, len(self.data), _BYTES_PER_ROW):
+            y, x = divmod(self.offset + start, PICTURE_WIDTH)
+            where = f"pixel {x},{y}" if self.in_map else f"0x{self.offset + start:04X}"
+            data = self.data[start : start + _BYTES_PER_ROW].hex(" ")
+            lines.append(f"{f'{where}  {data}':<33}{'' if start else label}".rstrip())
+        return as_text(*lines)
+
+
+class HexDump(NamedTuple):
+    fields: list[Labelled]
+
+    def to_json(self) -> dict[str, Any]:
+        return fields_of(self)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.fields))
+
+
+def hex(save: SaveLike, place: str | int | None = None) -> HexDump:
+    """Label bytes with their fields: those at a path or an offset of the SVE, or all of it."""
+    with opened(save) as own:
+        if place is None:
+            return HexDump(label_all(own))
+        if (offset := as_integer(str(place))) is not None:
+            return HexDump([label_offset(own, offset)])
+        return HexDump(label_path(own, str(place)))
 
 
 def _label(node: Stored) -> Labelled:
@@ -58,11 +93,12 @@ def _sve_nodes(root: Root) -> Iterator[Node]:
 
 
 def label_all(save: Save) -> list[Labelled]:
-    """The whole SVE, each byte once."""
+    """Label the whole SVE, each byte once."""
     return sorted(row for node in _sve_nodes(Root(save)) for row in _rows(node, compact=True))
 
 
 def label_path(save: Save, path: str) -> list[Labelled]:
+    """Label each field under a path."""
     with concerning(path=path):
         nodes = Root(save).select(split_path(path))
         rows = [row for node in nodes for row in _rows(node, compact=False)]
@@ -72,7 +108,7 @@ def label_path(save: Save, path: str) -> list[Labelled]:
 
 
 def label_offset(save: Save, offset: int) -> Labelled:
-    """The field that a byte of the SVE belongs to."""
+    """Find the field that a byte of the SVE belongs to."""
 
     def holds(node: Node) -> bool:
         return any(span.offset <= offset < span.offset + span.size for span in node.spans())

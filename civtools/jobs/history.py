@@ -1,16 +1,18 @@
-"""The event log in words. It names slots, so the tribe of the day has to be worked out."""
+"""`history`: the event log in words. It names slots, so the tribe of the day is worked out."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from civformats.history import NOBODY, Entry, Kind
+from civformats.history import NOBODY, Entry, Kind, readable_length
 from civformats.sve import CIV_SLOTS
+from civtools.common.results import as_text
 from civtools.common.wording import counted
 from civtools.model import tables
 from civtools.model.calendar import start_of_single_years, year_of, year_text
 from civtools.model.geometry import Position
+from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Names
 from civtools.model.save import Civ, Save
 
@@ -28,6 +30,22 @@ class Happening(NamedTuple):
     def __str__(self) -> str:
         return f"{year_text(self.year)}: {self.text}"
 
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | {"position": self.position and list(self.position)}
+
+
+class History(list[Happening]):
+    """The log's entries. It is not `complete` where damage ends it early."""
+
+    complete = True
+
+    def to_json(self) -> dict[str, Any]:
+        return {"events": [event.to_json() for event in self], "complete": self.complete}
+
+    def __str__(self) -> str:
+        damage = [] if self.complete else ["The log is damaged from here on."]
+        return as_text(*self, *damage) or "The log is empty."
+
 
 class _People(NamedTuple):
     name: str
@@ -35,7 +53,7 @@ class _People(NamedTuple):
 
 
 def tribe_that_named(name_id: int) -> int | None:
-    """Each tribe takes its city names from a block of its own."""
+    """Find the tribe whose block of city names holds this one."""
     return _TRIBES_BY_NAME_BLOCK.get(name_id // tables.NAMES_PER_TRIBE)
 
 
@@ -129,8 +147,15 @@ def _sentence(save: Save, names: Names, kind: Kind, fields: Any, who: list[_Peop
             return f"{who[0].adjective if who else 'No'} civilization destroyed by {second}"
 
 
-def history(save: Save) -> list[Happening]:
-    """The log, as far as it can be read."""
+def history(save: SaveLike) -> History:
+    """Tell a save's event log in words, as far as it can be read."""
+    with opened(save) as own:
+        told = History(_happenings(own))
+        told.complete = readable_length(own.history_bytes) == own.game.history_length
+        return told
+
+
+def _happenings(save: Save) -> list[Happening]:
     entries, names = save.history, Names(save)
     holders = {civ.slot: _holders(civ, entries) for civ in save.civs}
     single_years = start_of_single_years(save.game.turn, save.game.year)

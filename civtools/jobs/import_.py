@@ -1,13 +1,16 @@
 """JSON back to a save. Any value that fits its field is taken, as in `patch --raw`."""
 
 from collections.abc import Callable, Collection
+from pathlib import Path
 from typing import Any, TypeVar
 
 from civformats.editions import EDITIONS
 from civformats.history import ENTRIES, Kind
 from civformats.layers import PICTURE_SIZE, write_layer
 from civformats.sve import HEIGHT, HISTORY_SIZE, WIDTH
-from civtools.common.errors import CivError, concerning
+from civtools.common import limits
+from civtools.common.errors import CivError, FileName, concerning
+from civtools.common.files import read_file
 from civtools.common.jsondata import parse_json
 from civtools.common.naming import unknown_name
 from civtools.jobs.export.document import FORMAT, MAP_LAYERS, NAMED_TABLES, VERSION, names_from_keys
@@ -37,8 +40,18 @@ _KINDS = {
 }
 
 
-def import_json(data: bytes | str) -> Save:
-    document = parse_json(data.encode() if isinstance(data, str) else data)
+def import_json(export: bytes | FileName) -> Save:
+    """Make a save of an export, which is given as its text or as the name of its file."""
+    if isinstance(export, bytes):
+        return _import(export)
+    if isinstance(export, str) and not export.lower().endswith(".json"):
+        return _import(export.encode())
+    with concerning(export):
+        return _import(read_file(Path(export), limits.EXPORT_BYTES))
+
+
+def _import(data: bytes) -> Save:
+    document = parse_json(data)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise CivError("this is not a save that civtools has exported", "bad-format")
     if type(document.get("version")) is not int or document["version"] != VERSION:

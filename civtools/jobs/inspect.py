@@ -1,137 +1,239 @@
-"""A save's contents as rows of plain values, for `inspect` and the report."""
+"""`inspect`: a save's contents as tables."""
 
-from typing import Any
+from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, get_args
+
+from civtools.common.naming import unknown_name
+from civtools.common.results import as_text, fields_of, plain, table_lines
 from civtools.model import tables
 from civtools.model.calendar import year_text
+from civtools.model.geometry import Position
+from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Names
-from civtools.model.save import Civ, Save
+from civtools.model.save import City, Civ, Save
 
-Row = dict[str, Any]
-
-
-def _name(names: Names, meaning: str, number: int) -> str:
-    return names[meaning].names.get(number) or f"{number}?"
+Section = Literal["civs", "cities", "units", "diplomacy", "advances", "wonders"]
+SECTIONS: tuple[Section, ...] = get_args(Section)
 
 
-def _playing(save: Save) -> list[Civ]:
-    return [civ for civ in save.civs if civ.in_play]
+class GameRow(NamedTuple):
+    date: str
+    year: int
+    turn: int
+    difficulty: str
+    human: str
+    human_slot: int
+    edition: str
+    has_map: bool
 
 
-def game(save: Save) -> Row:
-    return {
-        "date": year_text(save.game.year),
-        "year": save.game.year,
-        "turn": save.game.turn,
-        "difficulty": _name(Names(save), "difficulty", save.game.difficulty),
-        "human": save.civs.title_of(save.game.human),
-        "human_slot": save.game.human,
-        "edition": save.edition.name,
-        "has_map": save.has_map,
-    }
+class CivRow(NamedTuple):
+    slot: int
+    name: str
+    leader: str
+    color: str
+    human: bool
+    rank: int
+    cities: int
+    population: int
+    units: int
+    advances: int
+    treasury: int
+    government: str
+    capital: str
+    start_x: int
+    vendettas: list[str]
 
 
-def civs(save: Save) -> list[Row]:
-    names, rows = Names(save), []
-    for civ in _playing(save):
-        cities = civ.cities
-        rows.append(
-            {
-                "slot": civ.slot,
-                "name": civ.title,
-                "leader": civ.leader,
-                "color": civ.color,
-                "human": civ.is_human,
-                "rank": civ.rank,
-                "cities": len(cities),
-                "population": sum(city.size for city in cities),
-                "units": len(civ.units),
-                "advances": len(list(civ.advances)),
-                "treasury": civ.treasury,
-                "government": _name(names, "government", civ.government),
-                "capital": ", ".join(city.title for city in cities if city.has_palace),
-                "start_x": civ.start_x,
-                "vendettas": [other.title for other in civ.vendettas],
-            }
+class CityRow(NamedTuple):
+    slot: int
+    name: str
+    owner: str
+    owner_slot: int
+    position: Position
+    size: int
+    capital: bool
+    production: str
+    buildings: list[str]
+    disorder: bool
+
+
+class UnitRow(NamedTuple):
+    civ: str
+    civ_slot: int
+    slot: int
+    type: str
+    position: Position
+    home: str
+    status: list[str]
+
+
+class RelationRow(NamedTuple):
+    civ: str
+    civ_slot: int
+    toward: str
+    toward_slot: int
+    state: str
+    vendetta: bool
+    embassy: bool
+
+
+class AdvancesRow(NamedTuple):
+    civ: str
+    civ_slot: int
+    advances: list[str]
+
+
+class WonderRow(NamedTuple):
+    wonder: str
+    city: str
+    owner: str | None
+
+
+def inspect(save: SaveLike, section: Section | None = None) -> Inspection:
+    """Tabulate a save. The result has every section; `section` picks the one that it prints."""
+    if section not in (None, *SECTIONS):
+        raise unknown_name("section", str(section), SECTIONS)
+    with opened(save) as own:
+        return Inspection(own, section)
+
+
+class Inspection:
+    """The tables of one save, each worked out when it is first read."""
+
+    def __init__(self, save: Save, section: Section | None = None) -> None:
+        self.save, self.section = save, section
+        self._names = Names(save)
+
+    @property
+    def rows(self) -> list[Any]:
+        """The section that was asked for."""
+        return list(getattr(self, self.section or "civs"))
+
+    @property
+    def headline(self) -> str:
+        game, name = self.game, f"{self.save.path.name}: " if self.save.path else ""
+        return f"{name}{game.date}, turn {game.turn}, {game.difficulty}"
+
+    def to_json(self) -> dict[str, Any]:
+        return {"game": plain(self.game), self.section or "civs": rows_json(self.rows)}
+
+    def __str__(self) -> str:
+        return as_text(self.headline, *table_lines(self.rows))
+
+    def _name(self, meaning: str, number: int) -> str:
+        return self._names[meaning].names.get(number) or f"{number}?"
+
+    @cached_property
+    def _playing(self) -> list[Civ]:
+        return [civ for civ in self.save.civs if civ.in_play]
+
+    @cached_property
+    def game(self) -> GameRow:
+        game = self.save.game
+        return GameRow(
+            date=year_text(game.year),
+            year=game.year,
+            turn=game.turn,
+            difficulty=self._name("difficulty", game.difficulty),
+            human=self.save.civs.title_of(game.human),
+            human_slot=game.human,
+            edition=game.edition,
+            has_map=game.has_map,
         )
-    return rows
+
+    @cached_property
+    def civs(self) -> list[CivRow]:
+        return [self._civ(civ, civ.cities) for civ in self._playing]
+
+    def _civ(self, civ: Civ, cities: list[City]) -> CivRow:
+        return CivRow(
+            slot=civ.slot,
+            name=civ.title,
+            leader=civ.leader,
+            color=civ.color,
+            human=civ.is_human,
+            rank=civ.rank,
+            cities=len(cities),
+            population=sum(city.size for city in cities),
+            units=len(civ.units),
+            advances=len(civ.advances),
+            treasury=civ.treasury,
+            government=self._name("government", civ.government),
+            capital=", ".join(city.title for city in cities if city.has_palace),
+            start_x=civ.start_x,
+            vendettas=[other.title for other in civ.vendettas],
+        )
+
+    @cached_property
+    def cities(self) -> list[CityRow]:
+        return [
+            CityRow(
+                slot=city.slot,
+                name=city.title,
+                owner=self.save.civs.title_of(city.owner),
+                owner_slot=city.owner,
+                position=city.position,
+                size=city.size,
+                capital=city.has_palace,
+                production=self._name("production", city.production),
+                buildings=[tables.BUILDINGS[building] for building in city.buildings],
+                disorder=city.disorder,
+            )
+            for city in sorted(self.save.cities, key=lambda city: city.owner)
+        ]
+
+    @cached_property
+    def units(self) -> list[UnitRow]:
+        return [
+            UnitRow(
+                civ=unit.civ.title,
+                civ_slot=unit.civ.slot,
+                slot=unit.slot,
+                type=unit.title,
+                position=unit.position,
+                home=self._name("city_or_none", unit.home),
+                status=[flag for flag in ("veteran", "fortified", "sentry") if getattr(unit, flag)]
+                + ([self._name("work", unit.work)] if unit.work else []),
+            )
+            for unit in self.save.units
+        ]
+
+    @cached_property
+    def diplomacy(self) -> list[RelationRow]:
+        nations = [civ for civ in self._playing if not civ.is_barbarian]
+        return [
+            RelationRow(a.title, a.slot, b.title, b.slot, each.state, each.vendetta, each.embassy)
+            for a in nations
+            for b in nations
+            if b is not a and (each := a.diplomacy[b.slot])
+        ]
+
+    @cached_property
+    def advances(self) -> list[AdvancesRow]:
+        return [
+            AdvancesRow(civ.title, civ.slot, sorted(tables.ADVANCES[each] for each in civ.advances))
+            for civ in self._playing
+            if not civ.is_barbarian
+        ]
+
+    @cached_property
+    def wonders(self) -> list[WonderRow]:
+        rows = []
+        for wonder, name in tables.WONDERS.items():
+            if (site := self.save.wonders[wonder]) != tables.NONE:
+                city = self.save.cities.get(site)
+                owner = self.save.civs.title_of(city.owner) if city else None
+                rows.append(WonderRow(name, self._name("wonder_site", site), owner))
+        return rows
 
 
-def cities(save: Save) -> list[Row]:
-    names = Names(save)
+def rows_json(rows: Iterable[Any]) -> list[dict[str, Any]]:
+    """Turn a table into JSON data, with each position as paths write it."""
     return [
-        {
-            "slot": city.slot,
-            "name": city.title,
-            "owner": save.civs.title_of(city.owner),
-            "owner_slot": city.owner,
-            "position": str(city.position),
-            "size": city.size,
-            "capital": city.has_palace,
-            "production": _name(names, "production", city.production),
-            "buildings": [tables.BUILDINGS[building] for building in city.buildings],
-            "disorder": city.disorder,
-        }
-        for city in sorted(save.cities, key=lambda city: city.owner)
+        fields_of(row) | ({"position": str(row.position)} if "position" in row._fields else {})
+        for row in rows
     ]
-
-
-def units(save: Save) -> list[Row]:
-    names = Names(save)
-    return [
-        {
-            "civ": unit.civ.title,
-            "civ_slot": unit.civ.slot,
-            "slot": unit.slot,
-            "type": unit.title,
-            "position": str(unit.position),
-            "home": _name(names, "city_or_none", unit.home),
-            "status": [flag for flag in ("veteran", "fortified", "sentry") if getattr(unit, flag)]
-            + ([_name(names, "work", unit.work)] if unit.work else []),
-        }
-        for unit in save.units
-    ]
-
-
-def diplomacy(save: Save) -> list[Row]:
-    nations = [civ for civ in _playing(save) if not civ.is_barbarian]
-    return [
-        {
-            "civ": civ.title,
-            "civ_slot": civ.slot,
-            "toward": other.title,
-            "toward_slot": other.slot,
-            "state": civ.diplomacy[other.slot].state,
-            "vendetta": civ.diplomacy[other.slot].vendetta,
-            "embassy": civ.diplomacy[other.slot].embassy,
-        }
-        for civ in nations
-        for other in nations
-        if other is not civ
-    ]
-
-
-def advances(save: Save) -> list[Row]:
-    return [
-        {
-            "civ": civ.title,
-            "civ_slot": civ.slot,
-            "advances": sorted(tables.ADVANCES[advance] for advance in civ.advances),
-        }
-        for civ in _playing(save)
-        if not civ.is_barbarian
-    ]
-
-
-def wonders(save: Save) -> list[Row]:
-    names, rows = Names(save), []
-    for wonder, name in tables.WONDERS.items():
-        site = save.wonders[wonder]
-        if site != tables.NONE:
-            city = save.cities.get(site)
-            owner = save.civs.title_of(city.owner) if city else None
-            rows.append({"wonder": name, "city": _name(names, "wonder_site", site), "owner": owner})
-    return rows
-
-
-SECTIONS = {each.__name__: each for each in (civs, cities, units, diplomacy, advances, wonders)}

@@ -1,35 +1,53 @@
-"""What a map shows, whichever way it is drawn."""
+"""`map`: what a map of the world shows, whichever way it is drawn."""
 
 from __future__ import annotations
 
 import string
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from functools import cached_property
+from typing import Any, Literal, get_args
 
-from civformats.sve import WIDTH
+from civformats.sve import HEIGHT, WIDTH
 from civtools.common.errors import UnknownNameError
+from civtools.common.naming import unknown_name
+from civtools.common.results import as_text
+from civtools.model import tables
 from civtools.model.calendar import year_text
-from civtools.model.geometry import CITY_AREA, Position, column_span, everywhere
+from civtools.model.geometry import CITY_AREA, Position, Where, column_span, everywhere
 from civtools.model.ids import Terrain
+from civtools.model.loading import SaveLike, opened
+from civtools.model.names import Named
 from civtools.model.save import City, Save
-from civtools.render.pictures import palette
-from civtools.render.pictures.palette import Color
 
 Layer = Literal["terrain", "owners", "continents", "explored", "sites"]
 
 _ELBOW_ROOM = 8
-_LOWEST_SITE = 8
-_POOR_SITE, _BEST_SITE = (70, 50, 110), (255, 235, 90)
+LOWEST_SITE = 8
+UNSEEN = "-"
+# All are punctuation, which leaves the letters to cities.
+TERRAIN_SIGNS = dict(zip(tables.TERRAIN, " &%,'~.#^/:=", strict=True))
 
 
-class Tint(NamedTuple):
-    color: Color
-    sign: str
+def map(
+    save: SaveLike,
+    layer: Layer = "terrain",
+    *,
+    civ: str | None = None,
+    center: Where | None = None,
+) -> Scene:
+    """Lay out the world. `civ` is whose exploring to show; `center` is a civ, a city or a tile."""
+    if layer not in get_args(Layer):
+        raise unknown_name("layer", str(layer), get_args(Layer))
+    subject = str(Position.of(center)) if isinstance(center, tuple) else center or civ
+    with opened(save) as own:
+        return Scene(own, layer, civ or "human", left_edge_for(own, subject) if subject else None)
 
 
 class Scene:
+    """One layer of a save's world, cut open at the column `left`."""
+
     def __init__(
-        self, save: Save, layer: Layer = "terrain", civ: str = "human", left: int | None = None
+        self, save: Save, layer: Layer = "terrain", civ: Named = "human", left: int | None = None
     ) -> None:
         self.save, self.layer = save, layer
         self.is_numbered = layer in ("continents", "sites")
@@ -44,7 +62,7 @@ class Scene:
         self.units = [unit for unit in save.units if self.shows(unit.position)]
         self.left = self._best_left() if left is None else left
         self.letters = _letters(save)
-        self.tints = self._tints()
+        self.numbers = self._numbers()
 
     def shows(self, position: Position) -> bool:
         return position.on_map and position not in self.hidden
@@ -90,31 +108,48 @@ class Scene:
         letter = self.letters.get(city.owner, "?")
         return letter.upper() if city.has_palace else letter
 
-    def _tints(self) -> dict[Position, Tint]:
+    def _numbers(self) -> dict[Position, int]:
+        """What the layer says of each land tile: its owner, continent or site score."""
+        numbers: Iterable[tuple[Position, int]] = ()
         if self.layer == "owners":
-            owners = territories(self.cities).items()
-            return {
-                place: Tint(palette.of_civ(owner), str(owner) if self.save.civs.get(owner) else "?")
-                for place, owner in owners
-                if self.is_land(place)
-            }
-        if not self.is_numbered:
-            return {}
-        numbers = self.save.tiles.layer("continent" if self.layer == "continents" else "site_score")
+            numbers = territories(self.cities).items()
+        elif self.is_numbered:
+            layer = self.save.tiles.layer("site_score" if self.layer == "sites" else "continent")
+            numbers = zip(everywhere(), layer, strict=True)
         return {
-            place: Tint(self.color_of_number(number), f"{number:X}"[-1])
-            for place, number in zip(everywhere(), numbers, strict=True)
-            if self.is_land(place) and (self.layer == "continents" or number >= _LOWEST_SITE)
+            place: number
+            for place, number in numbers
+            if self.is_land(place) and (self.layer != "sites" or number >= LOWEST_SITE)
         }
 
-    def color_of_number(self, number: int) -> Color:
-        if self.layer == "continents":
-            return palette.CONTINENTS[number % len(palette.CONTINENTS)]
-        return palette.mix(_POOR_SITE, _BEST_SITE, min(number - _LOWEST_SITE, 7) / 7)
+    def _ground_sign(self, place: Position) -> str:
+        if not self.shows(place):
+            return UNSEEN
+        if (number := self.numbers.get(place)) is not None:
+            return f"{number:X}"[-1] if self.is_numbered or self.save.civs.get(number) else "?"
+        if self.layer not in ("terrain", "explored") and self.is_land(place):
+            return "."
+        return TERRAIN_SIGNS.get(self.terrain[place], "?")
+
+    @cached_property
+    def rows(self) -> list[str]:
+        """The world as text, one character a tile."""
+        signs = {place: self._ground_sign(place) for place in self.terrain}
+        for city in self.cities:
+            # Letters would pass for hex digits on a numbered map.
+            signs[city.position] = "*@"[city.has_palace] if self.is_numbered else self.letter(city)
+        columns = [(self.left + column) % WIDTH for column in range(WIDTH)]
+        return ["".join(signs[Position(x, y)] for x in columns) for y in range(HEIGHT)]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"layer": self.layer, "left": self.left, "rows": self.rows}
+
+    def __str__(self) -> str:
+        return as_text(self.title, *self.rows)
 
 
 def territories(cities: list[City]) -> dict[Position, int]:
-    """Each tile that a city can work, with the owner of the nearest such city."""
+    """Map each tile that a city can work to the owner of the nearest such city."""
     claims = sorted(
         (city.position.distance(place), place, city.owner)
         for city in cities
@@ -142,7 +177,7 @@ def left_edge_around(positions: Iterable[Position]) -> int:
 
 
 def left_edge_for(save: Save, subject: str) -> int:
-    """Where the map starts so that a tile, civ or city is in its middle."""
+    """Find where the map starts so that a tile, civ or city is in its middle."""
     if "," in subject:
         return left_edge_around([Position.parse(subject)])
     try:

@@ -1,12 +1,16 @@
 """Mending the findings that have one right answer."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from civformats.history import read_entries, readable_length
+from civtools.common.results import as_text, plain
+from civtools.desync.diff.changes import Diff
 from civtools.jobs.check.check import check
 from civtools.jobs.check.findings import Finding
+from civtools.jobs.diff.saves import diff_saves
 from civtools.model.geometry import Position
+from civtools.model.loading import SaveLike, opened
 from civtools.model.save import Save
 from civtools.model.tables import NONE
 from civtools.paths.nodes import NumberNode
@@ -30,10 +34,31 @@ _REASONS = {
 
 
 class Repaired(NamedTuple):
+    """The result of a repair. Each finding that is `left` comes with the reason."""
+
     before: Save
     after: Save
     mended: list[Finding]
     left: list[tuple[Finding, str]]
+
+    @property
+    def diff(self) -> Diff:
+        return diff_saves(self.before, self.after)
+
+    @property
+    def summary(self) -> str:
+        return f"{len(self.mended)} mended, {len(self.left)} left"
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "mended": plain(self.mended),
+            "left": [{**finding.to_json(), "reason": reason} for finding, reason in self.left],
+            "changes": plain(self.diff.changes),
+        }
+
+    def __str__(self) -> str:
+        mended = (f"Mended {finding}" for finding in self.mended)
+        return as_text(self.summary, *mended, *(f"Left {each} ({why})" for each, why in self.left))
 
 
 def _unlink(save: Save, finding: Finding) -> None:
@@ -82,8 +107,13 @@ _MENDS: dict[str, Callable[[Save, Finding], None]] = {
 MENDED_CODES = tuple(_MENDS)
 
 
-def repair(save: Save) -> Repaired:
-    """`save` stays as it is."""
+def repair(save: SaveLike) -> Repaired:
+    """Mend, on a copy of the save, what has one right answer, and say why the rest is left."""
+    with opened(save) as before:
+        return _repair(before)
+
+
+def _repair(save: Save) -> Repaired:
     after = save.copy()
     found = check(save)
     for finding in found:

@@ -1,65 +1,190 @@
-"""Filling and thinning a journal without a network."""
+"""`sync`: hunting desyncs, one call for each of its commands."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import civtools.jobs.save_state  # noqa: F401 (it registers saves as a state format)
-from civtools.common.errors import CivError
-from civtools.common.files import discard
+import civtools.jobs.diff.save_state  # noqa: F401 (it registers saves as a state format)
+from civtools.common.errors import CivError, FileName
+from civtools.common.files import Written, discard, require_suffix, write_file
+from civtools.common.results import as_text, plain
+from civtools.common.wording import counted
+from civtools.desync.bundle import make_bundle
+from civtools.desync.divergence import Comparison, compare
 from civtools.desync.folders import index_states
 from civtools.desync.formats.registry import read_state
-from civtools.desync.formats.state import IgnoredPaths
-from civtools.desync.journal.journal import Entry, Journal, is_checksum
+from civtools.desync.formats.state import IgnoredPaths, normal_paths
+from civtools.desync.journal.journal import Entry, Journal, Note, is_checksum
+from civtools.desync.journal.logs import log_lines
 from civtools.desync.monitor import DesyncError as DesyncError
 from civtools.desync.monitor import SyncMonitor as SyncMonitor
 from civtools.desync.sources import open_sources
 
+if TYPE_CHECKING:
+    from queue import SimpleQueue
 
-def record_files(
-    path: Path,
-    states: Sequence[Path],
+Files = FileName | Iterable[FileName]
+
+
+def _paths(files: Files) -> list[Path]:
+    return [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))
+
+
+def _rows(checksums: Mapping[int, str]) -> list[dict[str, Any]]:
+    return [{"tick": tick, "checksum": checksum} for tick, checksum in checksums.items()]
+
+
+class Recorded(NamedTuple):
+    """The states that went into a journal, as checksums by tick."""
+
+    journal: Path
+    checksums: dict[int, str]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"recorded": _rows(self.checksums)}
+
+    def __str__(self) -> str:
+        ends = dict.fromkeys(str(end(self.checksums)) for end in (min, max))
+        states = counted(len(self.checksums), "state")
+        return as_text(f"Recorded {states} in {self.journal}: tick {' to '.join(ends)}.")
+
+
+def sync_record(
+    journal: FileName,
+    states: Files,
     *,
     tick: int | None = None,
     name: str | None = None,
     ignore: IgnoredPaths = (),
     reloaded: bool = False,
-) -> list[Entry]:
-    """All of them or none. Without `ignore`, the journal's own rules hold."""
+) -> Recorded:
+    """Add states, or folders of them, to a journal: all of them, or none."""
+    path = Path(journal)
     is_new = not path.exists()
     try:
-        with Journal(path, create=True) as journal, journal.db.transaction():
+        with Journal(path, create=True) as book, book.db.transaction():
             if name is not None:
-                journal.rename(name)
-            journal.use_ignored(ignore or journal.ignored)
-            files = index_states(states, journal.ignored, tick)
-            return [_record_file(journal, at, file, reloaded) for at, file in files.items()]
+                book.rename(name)
+            book.use_ignored(ignore or book.ignored)
+            files = index_states(_paths(states), book.ignored, tick)
+            return Recorded(
+                path, {at: _record(book, at, file, reloaded) for at, file in files.items()}
+            )
     except BaseException:
         if is_new:
             discard(path)
         raise
 
 
-def _record_file(journal: Journal, tick: int, file: Path, reloaded: bool) -> Entry:
+def _record(journal: Journal, tick: int, file: Path, reloaded: bool) -> str:
     entry, reload = journal.record(tick, read_state(file))
     if reload and not reloaded:
-        raise CivError(
-            f"{journal.path} has another state for tick {tick}", "tick-recorded", file=file
-        )
-    return entry
+        cause = f"{journal.path} has another state for tick {tick}"
+        raise CivError(cause, "tick-recorded", file=file)
+    return entry.checksum
 
 
-def prune(path: Path, others: Sequence[Path]) -> tuple[int, int]:
-    """Drop the states that all the others agree on. Returns how many it had, and has."""
-    with open_sources([path, *others], ()) as (sources, _):
-        reports = {source.name: source.checksums for source in sources[1:]}
-    with Journal(path) as journal:
-        before, era = len(journal.backlog), journal.era
-        with journal.db.transaction():
+class SyncLog(NamedTuple):
+    """A journal's own checksums, and the players' notes. Its `str` is a checksum log."""
+
+    name: str
+    checksums: dict[int, str]
+    notes: list[Note]
+    shows_notes: bool
+
+    def to_json(self) -> dict[str, Any]:
+        return {"name": self.name, "checksums": _rows(self.checksums), "notes": plain(self.notes)}
+
+    def __str__(self) -> str:
+        return as_text(*log_lines(self.checksums, self.notes if self.shows_notes else ()))
+
+
+def sync_log(journal: FileName, *, notes: bool = False) -> SyncLog:
+    """Read a journal's checksums. With `notes`, its text has the players' notes as comments."""
+    with Journal(journal) as book:
+        return SyncLog(book.name, book.checksums(), book.notes, notes)
+
+
+def sync_compare(sources: Files, ignore: IgnoredPaths = ()) -> Comparison:
+    """Find the first tick at which journals, folders or checksum logs differ, and diff it."""
+    with open_sources(_paths(sources), ignore) as (peers, ignored):
+        return compare(peers, ignored)
+
+
+def sync_bundle(
+    sources: Files, output: FileName, ignore: IgnoredPaths = (), *, force: bool = False
+) -> Written:
+    """Write a zip for a bug report: the last agreed and first divergent states, and the diff."""
+    target = require_suffix(Path(output), ".zip")
+    with open_sources(_paths(sources), ignore) as (peers, ignored):
+        return write_file(target, make_bundle(peers, ignored), force=force)
+
+
+class Pruned(NamedTuple):
+    """How many states a journal has let go, and how many it still has."""
+
+    dropped: int
+    kept: int
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict()
+
+    def __str__(self) -> str:
+        return f"Dropped {counted(self.dropped, 'state')}, and kept {self.kept:,}."
+
+
+def sync_prune(journal: FileName, sources: Files) -> Pruned:
+    """Drop a journal's states that all the sources agree on, but for the last few."""
+    with open_sources([Path(journal), *_paths(sources)], ()) as (peers, _):
+        reports = {peer.name: peer.checksums for peer in peers[1:]}
+    with Journal(journal) as book:
+        before, era = len(book.backlog), book.era
+        with book.db.transaction():
             for name in reports:
-                journal.admit(name)
+                book.admit(name)
             for name, checksums in reports.items():
                 if not all(map(is_checksum, checksums.values())):
                     raise CivError(f"{name}: its checksums are not SHA-256", "bad-source")
-                journal.receive(name, (Entry(*pair, era) for pair in sorted(checksums.items())))
-        journal.db.run("VACUUM")
-        return before, len(journal.backlog)
+                book.receive(name, (Entry(*pair, era) for pair in sorted(checksums.items())))
+        book.db.run("VACUUM")
+        return Pruned(before - len(book.backlog), len(book.backlog))
+
+
+def sync_watch(
+    folder: FileName,
+    journal: FileName,
+    *,
+    name: str,
+    listen: str | int | None = None,
+    join: str | None = None,
+    ignore: IgnoredPaths = (),
+    say: Callable[[str], None] = lambda line: None,
+    notes: SimpleQueue[str] | None = None,
+    **options: Any,
+) -> Comparison:
+    """Compare the states that a game writes into a folder with other players', live.
+
+    It returns at the first divergence, or once the tick `until` is agreed. `say` is given the
+    session's news, and what is put into `notes` goes to all peers. The other options are
+    `settings`, `secret`, `fewest_peers`, `forget`, `until`, `timeout` and `settle`.
+    """
+    # The network's modules take long to import, and no other call needs them.
+    import asyncio
+
+    from civtools.desync.live.joiner import Joiner
+    from civtools.desync.live.link import Address
+    from civtools.desync.live.listener import Listener
+    from civtools.desync.live.watcher import Options
+
+    if (listen is None) == (join is None):
+        raise CivError("a peer either listens or joins", "bad-argument")
+    address = Address.parse(str(listen if join is None else join))
+    terms = Options(Path(folder), name, address, normal_paths(ignore), **options)
+    terms.validate()
+    with Journal(journal, create=True) as book:
+        watcher = (Listener if join is None else Joiner)(terms, book, say)
+        watcher.typed = notes or watcher.typed
+        return asyncio.run(watcher.run())

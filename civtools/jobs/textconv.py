@@ -7,6 +7,7 @@ from pathlib import Path
 from civformats.editions import ENGLISH
 from civformats.layers import LAYERS
 from civtools.common import limits
+from civtools.common.errors import FileName, concerning
 from civtools.common.files import read_file
 from civtools.jobs.export.export import layer_rows
 from civtools.model.buffers import MapFile
@@ -17,8 +18,13 @@ from civtools.paths.tree import Root
 from civtools.storage.pair import suffix_of
 
 
-def list_file(path: Path) -> Iterator[str]:
-    """The partner is never read: git hands over each file alone, under a temporary name."""
+def textconv(file: FileName) -> str:
+    """List an SVE or a MAP as lines of text. Git hands over each alone, so no partner is read."""
+    with concerning(file):
+        return "".join(f"{line}\n" for line in _list_file(Path(file)))
+
+
+def _list_file(path: Path) -> Iterator[str]:
     data = read_file(path, limits.SAVE_FILE_BYTES)
     if suffix_of(path) == "map":
         tiles = Root(Save(bytes(ENGLISH.layout.size), MapFile.decode(data))).child("tiles")

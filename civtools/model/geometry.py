@@ -14,6 +14,9 @@ NEIGHBOURS = slice(1, 9)
 CITY_AREA = slice(0, 21)
 SECOND_RING = slice(9, 25)
 
+# A tile as people give it: `(x, y)` or `"x,y"`.
+Where = tuple[int, int] | str
+
 
 class Position(NamedTuple):
     x: int

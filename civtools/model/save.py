@@ -13,6 +13,7 @@ from civformats.declare import Table
 from civformats.editions import Edition
 from civformats.sve import CITY_SLOTS, CIV_SLOTS, HEIGHT, WIDTH
 from civtools.common.errors import FileName, OutOfRangeError
+from civtools.common.files import Written
 from civtools.common.naming import as_flag
 from civtools.model.buffers import MapFile, SaveBytes
 from civtools.model.calendar import year_text
@@ -24,7 +25,7 @@ from civtools.model.regrouping import game_members
 from civtools.model.rows import Numbers, Records, Slots, Values
 from civtools.model.tile import Layers, TileRecord
 from civtools.model.unit import UnitRecord, UnitType, UnitTypes
-from civtools.storage.writing import Contents, Written, write_in_place, write_pair
+from civtools.storage.writing import Contents, write_in_place, write_pair
 
 
 class City(CityRecord):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -100,3 +101,21 @@ def read_pair(path: Path) -> StoredPair:
         )
     map_data = read_file(pair.map, limits.SAVE_FILE_BYTES) if pair.map else None
     return StoredPair(pair, read_file(pair.sve, limits.SAVE_FILE_BYTES), map_data)
+
+
+def find_saves(path: Path) -> Iterator[Path]:
+    """List one file of each save in a folder and below it, or the file named. No backups."""
+    if not path.is_dir():
+        if not find_any_case(path):
+            raise CivError("there is no such file", "no-such-file", file=path)
+        yield path
+        return
+    closed: list[OSError] = []
+    for folder, folders, names in os.walk(path, onerror=closed.append):
+        folders.sort()
+        known = {name.casefold() for name in names}
+        for file in (Path(folder, name) for name in sorted(names)):
+            suffix = None if is_backup(file) else suffix_of(file)
+            if suffix == "sve" or (suffix and partner_name(file).name.casefold() not in known):
+                yield file
+    yield from (Path(error.filename) for error in closed)

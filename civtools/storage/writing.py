@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common.errors import CivError
-from civtools.common.files import discard, os_errors, refuse_to_replace, stage
+from civtools.common.files import Written, discard, os_errors, refuse_to_replace, stage
 from civtools.storage.pair import (
     find_any_case,
     is_backup,
@@ -15,11 +15,6 @@ from civtools.storage.pair import (
     pending_name,
     suffix_of,
 )
-
-
-class Written(NamedTuple):
-    files: list[Path]
-    backups: list[Path]
 
 
 class Contents(NamedTuple):

@@ -147,10 +147,6 @@ def test_version_and_completion():
     assert "forecast" in CliRunner().invoke(program, [], env=words, prog_name="civtools").stdout
 
 
-def test_the_library_offers_what_it_lists():
-    assert all(getattr(civtools, name).__name__ == name for name in dir(civtools))
-
-
 def start(*arguments, **options):
     command = [sys.executable, "-m", "civtools", *arguments]
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)

@@ -23,7 +23,7 @@ with civtools.SyncMonitor("a.journal", name="a", peers=["b"]) as monitor:
     monitor.record(1, {"gold": 1}), monitor.record(2, b"bytes")
     monitor.explain(1, monitor.packed_state(2))
 civtools.diff({"a": 1}, {"a": 2})
-print([name for name in sys.modules if name.startswith(("construct", "civformats", "civtools.mod"))])
+print([m for m in sys.modules if m.startswith(("construct", "civformats", "civtools.model"))])
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
     assert (done.stdout.strip(), done.stderr) == (b"[]", b"")

@@ -190,7 +190,8 @@ def test_other_settings_are_refused(session):
     bob = session.join("bob", "--setting", "size=60", wait=False)
     assert bob.ends() == 2
     assert (
-        "size is 80 for alice and 60 for bob; --ignore is clock for alice and nothing" in bob.output
+        "size is 80 for alice and 60 for bob; what is ignored is clock for alice and nothing"
+        in bob.output
     )
     diverge([alice, session.join("bob", "--ignore", "clock", "--setting", "size=80")], 1)
 

@@ -10,7 +10,7 @@ from civtools.cli.main import civtools as program
 from civtools.jobs.map import Scene, left_edge_for
 from civtools.render.pictures import palette
 from civtools.render.pictures.labels import place_labels
-from civtools.render.pictures.poster import draw_poster
+from civtools.render.pictures.poster import to_png
 from civtools.render.pictures.sprites import TILE
 from tests.support import DEMO, arena, needs_shared, real, run
 
@@ -66,7 +66,7 @@ def test_an_empire_across_the_date_line_stays_whole(here):
 @pytest.mark.parametrize("layer", ["terrain", "owners", "continents", "explored", "sites"])
 def test_the_picture_has_cities_in_their_colours(demo, layer):
     scene = Scene(demo, layer)
-    image = Image.open(io.BytesIO(draw_poster(scene)))
+    image = Image.open(io.BytesIO(to_png(scene)))
 
     def beside_the_size(x, y):
         return image.getpixel((scene.column(x) * TILE + 6, y * TILE + 12))
@@ -85,7 +85,7 @@ def test_names_do_not_cover_each_other_in_a_crowded_game():
 
 def test_accents_are_drawn_as_plain_letters(demo):
     pictures = [
-        draw_poster(Scene(civtools.patch(demo, [f"cities.Ur.name={name}"]).after))
+        to_png(Scene(civtools.patch(demo, [f"cities.Ur.name={name}"]).after))
         for name in ("Köln", "Koln")
     ]
     assert pictures[0] == pictures[1]

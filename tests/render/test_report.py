@@ -6,7 +6,8 @@ import shutil
 import pytest
 
 import civtools
-from civtools.render.page.page import comparison_page, replay_page, save_page
+from civtools.jobs.report.report import report
+from civtools.render.page.page import to_html
 from tests.support import DEMO, run
 
 BROWSER = os.environ.get("CIVTOOLS_BROWSER") or next(
@@ -50,7 +51,7 @@ def visit(browser, tmp_path):
 
 @pytest.fixture(scope="module")
 def civil_war():
-    return replay_page(civtools.replay(civtools.load(DEMO), "Athens"))
+    return to_html(report(civtools.replay(civtools.load(DEMO), "Athens")))
 
 
 def view_box(page):
@@ -80,7 +81,7 @@ def test_the_switch_and_a_click_on_a_step(visit, civil_war):
 
 @needs_browser
 def test_pan_zoom_and_hover(visit, demo):
-    page = visit(save_page(demo))
+    page = visit(to_html(report(demo)))
     x, y, width, height = view_box(page)
     assert (x <= 0, y <= 0, x + width >= 1919, y + height >= 1199) == (True,) * 4
     sparta(page).hover()
@@ -119,7 +120,7 @@ def test_the_keyboard_alone_on_a_phones_width(visit, civil_war):
 @needs_browser
 def test_two_saves_with_markup_for_names(visit, demo):
     edits = ["civs.6.leader=<script>", "cities.Sparta.name=</script><b>", 'civs.2.name="><img src>']
-    page = visit(comparison_page(demo, civtools.patch(demo, [*edits, "civs.1.units.6.x=20"]).after))
+    page = visit(to_html(report(demo, civtools.patch(demo, [*edits, "civs.1.units.6.x=20"]).after)))
     assert page.locator('td:visible:text-is("<script>")').count() == 1
     assert (page.locator("script").count(), page.locator("img").count()) == (2, 0)
     assert page.locator(".unit:visible .changed").count() == 1

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
-from civtools.cli.options import DIFFERENT, FILE, all_option, ignore_option, json_option, print_json
-from civtools.cli.views.changes import show_diff
+from civtools.cli.options import DIFFERENT, FILE, all_option, ignore_option, json_option
+from civtools.cli.views.diff import show_verdict
+from civtools.cli.views.plain import print_results
 from civtools.cli.views.screen import Screen
-from civtools.common.wording import counted
 from civtools.jobs.diff.diff import diff
 
 
@@ -16,9 +16,7 @@ from civtools.jobs.diff.diff import diff
 @all_option
 @ignore_option
 @json_option
-def diff_command(
-    a: Path, b: Path, everything: bool, ignore: tuple[str, ...], as_json: bool
-) -> None:
+def command(a: Path, b: Path, everything: bool, ignore: tuple[str, ...], as_json: bool) -> None:
     """Show what differs between two saves or other states.
 
     \b
@@ -27,11 +25,8 @@ def diff_command(
     """
     found = diff(a, b, ignore)
     if as_json:
-        print_json(found.to_json())
+        print_results(found)
     else:
-        screen = Screen()
-        total = counted(sum(1 for _ in found.leaves()), "change")
-        screen.say(f"{a} and {b} {'are the same.' if found.equal else f'differ: {total}'}", "bold")
-        show_diff(screen, found, everything)
+        show_verdict(Screen(), a, b, found, everything)
     if not found.equal:
         sys.exit(DIFFERENT)

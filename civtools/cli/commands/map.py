@@ -3,20 +3,12 @@ from typing import get_args
 
 import click
 
-from civtools.cli.options import (
-    announce,
-    force_option,
-    json_option,
-    output_option,
-    print_json,
-    save_argument,
-)
-from civtools.cli.views.map import show_world, world_rows
+from civtools.cli.options import force_option, json_option, output_option, save_argument
+from civtools.cli.views.map import show_world
+from civtools.cli.views.plain import print_results, show
 from civtools.cli.views.screen import Screen
-from civtools.common.errors import concerning
 from civtools.common.files import require_suffix, write_file
-from civtools.jobs.map import Layer, Scene, left_edge_for
-from civtools.model.loading import load
+from civtools.jobs.map import Layer, map
 
 
 @click.command("map")
@@ -33,7 +25,7 @@ from civtools.model.loading import load
 @output_option("X.png", "Draw a picture, not in the terminal.")
 @force_option
 @json_option
-def map_command(
+def command(
     file: Path,
     layer: Layer,
     civ: str | None,
@@ -48,19 +40,12 @@ def map_command(
     Example:
       civtools map DEMO.SVE --layer owners -o world.png
     """
-    save = load(file)
-    with concerning(file):
-        subject = center or civ
-        scene = Scene(
-            save, layer, civ or "human", left_edge_for(save, subject) if subject else None
-        )
+    scene = map(file, layer, civ=civ, center=center)
     if output:
-        from civtools.render.pictures.poster import draw_poster
+        from civtools.render.pictures.poster import to_png
 
-        write_file(require_suffix(output, ".png"), draw_poster(scene), force=force)
-        announce(output, as_json)
+        show(write_file(require_suffix(output, ".png"), to_png(scene), force=force), as_json)
     elif as_json:
-        rows = ["".join(glyph[0] for glyph in row) for row in world_rows(scene)]
-        print_json({"layer": layer, "left": scene.left, "rows": rows})
+        print_results(scene)
     else:
         show_world(Screen(), scene)

@@ -3,17 +3,14 @@ from typing import get_args
 
 import click
 
-from civtools.cli.options import FILE, keep, print_json, save_argument, writing_options
-from civtools.cli.views.map import show_split
+from civtools.cli.options import FILE, keep, save_argument, writing_options
+from civtools.cli.reporting import staged_report
+from civtools.cli.views.edit import show_written
+from civtools.cli.views.plain import print_results
+from civtools.cli.views.replay import show_replay
 from civtools.cli.views.screen import Screen
-from civtools.common.errors import concerning
-from civtools.common.files import require_suffix, staged_file
-from civtools.jobs.replay.replay import Replay, replay
-from civtools.model.loading import load
-from civtools.rules.events import CitiesHandedOver
+from civtools.jobs.replay.replay import replay
 from civtools.rules.play import Account
-
-_MARGIN = 22
 
 
 @click.command("replay")
@@ -30,9 +27,11 @@ _MARGIN = 22
     show_default=True,
     help="As the game does it, or as the forum write-up says.",
 )
-@click.option("--report", metavar="X.html", type=FILE, help="Also write a before-and-after page.")
+@click.option(
+    "--report", "page", metavar="X.html", type=FILE, help="Also write a before-and-after page."
+)
 @writing_options
-def replay_command(
+def command(
     file: Path,
     city: str,
     by: str,
@@ -40,7 +39,7 @@ def replay_command(
     seed: int,
     steal: str | None,
     rules: Account,
-    report: Path | None,
+    page: Path | None,
     output: Path | None,
     in_place: bool,
     force: bool,
@@ -52,38 +51,12 @@ def replay_command(
     Example:
       civtools replay DEMO.SVE --city Athens --by human -o AFTER.SVE
     """
-    save = load(file)
-    with concerning(file):
-        result = replay(save, city, by, unit=unit, seed=seed, steal=steal, rules=rules)
-    if report:
-        from civtools.render.page.page import replay_page
-
-        page = replay_page(result).encode()
-        with staged_file(require_suffix(report, ".html", ".htm"), page, force=force):
-            outcome = keep(result.after, output, in_place, force)
-    else:
-        outcome = keep(result.after, output, in_place, force)
+    result = replay(file, city, by, unit=unit, seed=seed, steal=steal, rules=rules)
+    with staged_report(result, page, force) as reported:
+        written = keep(result.after, output, in_place, force)
     if as_json:
-        print_json({**result.to_json(), **outcome._asdict(), "report": report and str(report)})
+        print_results(result, written, reported)
         return
     screen = Screen()
-    _tell(screen, result)
-    screen.say()
-    if report:
-        screen.say(f"Wrote {report}.")
-    screen.say_all(outcome.lines)
-
-
-def _tell(screen: Screen, result: Replay) -> None:
-    screen.say(result.headline, "bold")
-    screen.say("Numbers in brackets are the steps of the forum write-up.", "dim")
-    screen.say()
-    for step in result.steps:
-        margin = f"{step.number:<8}{step.title}"
-        for line in step.lines:
-            screen.say(f"{margin:<{_MARGIN}}{line}", hang=_MARGIN, lead=len(margin))
-            margin = ""
-        if isinstance(step.event, CitiesHandedOver) and step.event.cities:
-            screen.say()
-            show_split(screen, result, step.event)
-            screen.say()
+    show_replay(screen, result)
+    show_written(screen, written, reported.file)

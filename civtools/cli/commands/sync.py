@@ -6,22 +6,14 @@ from civtools.cli.commands.sync_watch import watch_command
 from civtools.cli.options import (
     FILE,
     all_option,
-    announce,
     force_option,
     ignore_option,
     json_option,
     output_option,
-    print_json,
 )
+from civtools.cli.views.plain import show
 from civtools.cli.views.sync import show_comparison
-from civtools.common.files import require_suffix, write_file
-from civtools.common.wording import counted, printable
-from civtools.desync.bundle import make_bundle
-from civtools.desync.divergence import compare
-from civtools.desync.journal.journal import Journal
-from civtools.desync.journal.logs import log_lines
-from civtools.desync.sources import open_sources
-from civtools.jobs import sync as offline
+from civtools.jobs.sync import sync_bundle, sync_compare, sync_log, sync_prune, sync_record
 
 journal_argument = click.argument("journal", type=FILE)
 sources_argument = click.argument(
@@ -30,7 +22,7 @@ sources_argument = click.argument(
 
 
 @click.group("sync")
-def sync_command() -> None:
+def command() -> None:
     """Find the first tick at which players' games part ways.
 
     A state is a save, a JSON file, or any other file. A source is a journal, a folder of states
@@ -42,10 +34,10 @@ def sync_command() -> None:
     """
 
 
-sync_command.add_command(watch_command)
+command.add_command(watch_command)
 
 
-@sync_command.command("record")
+@command.command("record")
 @journal_argument
 @click.argument("states", metavar="STATE...", type=FILE, nargs=-1, required=True)
 @click.option(
@@ -72,21 +64,11 @@ def record_command(
     Example:
       civtools sync record alice.journal run/alice
     """
-    entries = offline.record_files(
-        journal, states, tick=tick, name=name, ignore=ignore, reloaded=reloaded
-    )
-    if as_json:
-        print_json(
-            {"recorded": [{"tick": each.tick, "checksum": each.checksum} for each in entries]}
-        )
-    else:
-        span = " to ".join(dict.fromkeys(str(entries[end].tick) for end in (0, -1)))
-        click.echo(
-            printable(f"Recorded {counted(len(entries), 'state')} in {journal}: tick {span}.")
-        )
+    recorded = sync_record(journal, states, tick=tick, name=name, ignore=ignore, reloaded=reloaded)
+    show(recorded, as_json)
 
 
-@sync_command.command("log")
+@command.command("log")
 @journal_argument
 @click.option("--notes", is_flag=True, help="Add the players' notes, as comment lines.")
 @json_option
@@ -97,21 +79,10 @@ def log_command(journal: Path, notes: bool, as_json: bool) -> None:
     Example:
       civtools sync log alice.journal
     """
-    with Journal(journal) as opened:
-        if as_json:
-            rows = [{"tick": tick, "checksum": value} for tick, value in opened.checksums().items()]
-            print_json(
-                {
-                    "name": opened.name,
-                    "checksums": rows,
-                    "notes": [n._asdict() for n in opened.notes],
-                }
-            )
-        else:
-            click.echo("".join(f"{line}\n" for line in log_lines(opened, notes)), nl=False)
+    show(sync_log(journal, notes=notes), as_json)
 
 
-@sync_command.command("compare")
+@command.command("compare")
 @sources_argument
 @ignore_option
 @all_option
@@ -125,12 +96,10 @@ def compare_command(
     Example:
       civtools sync compare run/alice run/bob
     """
-    with open_sources(sources, ignore) as (opened, ignored):
-        found = compare(opened, ignored)
-    show_comparison(found, as_json, everything)
+    show_comparison(sync_compare(sources, ignore), as_json, everything)
 
 
-@sync_command.command("bundle")
+@command.command("bundle")
 @sources_argument
 @output_option("X.zip", "The zip to write.", required=True)
 @ignore_option
@@ -145,13 +114,10 @@ def bundle_command(
     Example:
       civtools sync bundle run/alice run/bob -o desync.zip
     """
-    require_suffix(output, ".zip")
-    with open_sources(sources, ignore) as (opened, ignored):
-        write_file(output, make_bundle(opened, ignored), force=force)
-    announce(output, as_json)
+    show(sync_bundle(sources, output, ignore, force=force), as_json)
 
 
-@sync_command.command("prune")
+@command.command("prune")
 @journal_argument
 @sources_argument
 @json_option
@@ -162,8 +128,4 @@ def prune_command(journal: Path, sources: tuple[Path, ...], as_json: bool) -> No
     Example:
       civtools sync prune alice.journal run/bob
     """
-    before, after = offline.prune(journal, sources)
-    if as_json:
-        print_json({"dropped": before - after, "kept": after})
-    else:
-        click.echo(f"Dropped {counted(before - after, 'state')}, and kept {after:,}.")
+    show(sync_prune(journal, sources), as_json)

@@ -1,10 +1,10 @@
 import io
+import queue
 import signal
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import click
@@ -13,8 +13,7 @@ from civtools.cli.options import FILE, all_option, ignore_option, json_option
 from civtools.cli.views.screen import Screen
 from civtools.cli.views.sync import show_comparison
 from civtools.common import limits
-from civtools.desync.formats.state import normal_paths
-from civtools.desync.journal.journal import Journal
+from civtools.jobs.sync import sync_watch
 
 
 def _parse_settings(_: object, __: object, given: tuple[str, ...]) -> dict[str, str]:
@@ -79,15 +78,7 @@ def _parse_settings(_: object, __: object, given: tuple[str, ...]) -> dict[str, 
 )
 @all_option
 @json_option
-def watch_command(
-    journal: Path,
-    listen: str | None,
-    join: str | None,
-    ignore: tuple[str, ...],
-    everything: bool,
-    as_json: bool,
-    **given: Any,
-) -> None:
+def watch_command(everything: bool, as_json: bool, **options: Any) -> None:
     """Compare states with other players, live, while a game writes them into FOLDER.
 
     A line that you type goes to all as a note.
@@ -97,30 +88,17 @@ def watch_command(
       civtools sync watch run/alice --name alice --journal a.journal --listen 7991
       civtools sync watch run/bob --name bob --journal b.journal --join 127.0.0.1:7991
     """
-    import asyncio
-
-    from civtools.desync.live.joiner import Joiner
-    from civtools.desync.live.link import Address
-    from civtools.desync.live.listener import Listener
-    from civtools.desync.live.watcher import Options
-
-    if (listen is None) == (join is None):
+    if (options["listen"] is None) == (options["join"] is None):
         raise click.UsageError("Give either --listen or --join.")
-    options = Options(
-        address=Address.parse(listen or join or ""), ignore=normal_paths(ignore), **given
-    )
-    options.validate()
     screen = Screen(stderr=as_json)
 
     def say(line: str) -> None:
         screen.say(line, hang=2)
         screen.console.file.flush()
 
-    with Journal(journal, create=True) as opened:
-        watcher = (Listener if listen else Joiner)(options, opened, say)
-        _read_notes(watcher.typed.put)
-        found = asyncio.run(watcher.run())
-    show_comparison(found, as_json, everything)
+    notes: queue.SimpleQueue[str] = queue.SimpleQueue()
+    _read_notes(notes.put)
+    show_comparison(sync_watch(**options, say=say, notes=notes), as_json, everything)
 
 
 def _read_notes(deliver: Callable[[str], None]) -> None:

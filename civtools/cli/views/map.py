@@ -1,6 +1,6 @@
 """The world in a terminal: one character a tile, so that it reads without colour too."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from rich.color import Color as RichColor
@@ -10,7 +10,7 @@ from rich.text import Text
 from civformats.sve import HEIGHT, WIDTH
 from civtools.cli.views.screen import Screen, styled
 from civtools.common.wording import counted
-from civtools.jobs.map import Scene
+from civtools.jobs.map import TERRAIN_SIGNS, UNSEEN, Scene
 from civtools.jobs.replay.replay import Replay
 from civtools.model import tables
 from civtools.model.geometry import Position, column_span
@@ -20,7 +20,6 @@ from civtools.rules.events import CitiesHandedOver
 
 Glyph = tuple[str, Color, Color]
 
-_UNSEEN = "-"
 _PLAIN_LAND: Color = (96, 120, 84)
 
 
@@ -40,18 +39,17 @@ def _badge(sign: str, slot: int) -> Glyph:
     return sign, palette.ink_on(color), color
 
 
-def _ground(scene: Scene, place: Position) -> Glyph:
+def _ground_colors(scene: Scene, place: Position, sign: str) -> tuple[Color, Color]:
     if not scene.shows(place):
-        return _UNSEEN, palette.mix(palette.UNEXPLORED, palette.PAPER, 0.12), palette.UNEXPLORED
-    color, sign = palette.of_terrain(scene.terrain[place])
-    if tint := scene.tints.get(place):
-        color, sign = palette.mix(tint.color, palette.INK, 0.45), tint.sign
-        return sign, palette.mix(color, palette.PAPER, 0.5), color
-    if scene.layer not in ("terrain", "explored") and scene.is_land(place):
-        color, sign = (110, 110, 105), "."
+        return palette.mix(palette.UNEXPLORED, palette.PAPER, 0.12), palette.UNEXPLORED
+    color, glow = palette.of_terrain(scene.terrain[place]), 0.3
+    if place in scene.numbers:
+        color, glow = palette.of_number(scene.layer, scene.numbers[place]), 0.5
+    elif scene.layer not in ("terrain", "explored") and scene.is_land(place):
+        color = (110, 110, 105)
     # Dimmed, so that the cities stand out.
     color = palette.mix(color, palette.INK, 0.45)
-    return sign, palette.WATER if sign == "~" else palette.mix(color, palette.PAPER, 0.3), color
+    return palette.WATER if sign == "~" else palette.mix(color, palette.PAPER, glow), color
 
 
 def _ruler(left: int, width: int) -> str:
@@ -73,24 +71,22 @@ def _legend(screen: Screen, keys: Iterable[tuple[list[Glyph], str]], indent: str
     screen.console.print(Text.assemble(indent, line), soft_wrap=True)
 
 
-def world_rows(scene: Scene) -> list[list[Glyph]]:
-    cities = {city.position: city for city in scene.cities}
+def _world_rows(scene: Scene) -> Iterator[list[Glyph]]:
+    owners = {city.position: city.owner for city in scene.cities}
 
-    def glyph(place: Position) -> Glyph:
-        if city := cities.get(place):
-            # Letters would pass for hex digits here.
-            sign = ("@" if city.has_palace else "*") if scene.is_numbered else scene.letter(city)
-            return _badge(sign, city.owner)
-        return _ground(scene, place)
+    def glyph(place: Position, sign: str) -> Glyph:
+        if place in owners:
+            return _badge(sign, owners[place])
+        return sign, *_ground_colors(scene, place, sign)
 
-    columns = [(scene.left + column) % WIDTH for column in range(WIDTH)]
-    return [[glyph(Position(x, y)) for x in columns] for y in range(HEIGHT)]
+    for y, row in enumerate(scene.rows):
+        yield [glyph(Position((scene.left + x) % WIDTH, y), sign) for x, sign in enumerate(row)]
 
 
 def show_world(screen: Screen, scene: Scene) -> None:
     screen.say(scene.title, "bold")
     screen.say(_ruler(scene.left, WIDTH), "dim")
-    for row in world_rows(scene):
+    for row in _world_rows(scene):
         screen.console.print(_row(row), soft_wrap=True)
     keys = []
     for slot in sorted({city.owner for city in scene.cities}):
@@ -108,9 +104,12 @@ def show_world(screen: Screen, scene: Scene) -> None:
     if scene.is_numbered:
         screen.say("@ is a capital and * a city. Numbers are in hex: A is 10, F is 15.")
         return
-    screen.say("A capital letter is a capital." + f" {_UNSEEN} is unexplored." * bool(scene.hidden))
+    screen.say("A capital letter is a capital." + f" {UNSEEN} is unexplored." * bool(scene.hidden))
     if scene.layer != "owners":
-        terrains = ((*palette.of_terrain(pixel), name) for pixel, name in tables.TERRAIN.items())
+        terrains = (
+            (palette.of_terrain(pixel), TERRAIN_SIGNS[pixel], name)
+            for pixel, name in tables.TERRAIN.items()
+        )
         _legend(
             screen,
             (([(sign, palette.INK, color)], name) for color, sign, name in terrains if sign != " "),

@@ -2,15 +2,16 @@
 
 import sys
 
-from civtools.cli.options import DIFFERENT, print_json
-from civtools.cli.views.changes import show_diff
+from civtools.cli.options import DIFFERENT
+from civtools.cli.views.diff import show_diff
+from civtools.cli.views.plain import print_results
 from civtools.cli.views.screen import Screen
 from civtools.desync.divergence import Comparison
 
 
 def show_comparison(found: Comparison, as_json: bool, everything: bool) -> None:
     if as_json:
-        print_json(found.to_json())
+        print_results(found)
     else:
         screen = Screen()
         headline, *details = found.verdict()

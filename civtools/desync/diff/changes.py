@@ -8,6 +8,9 @@ from civtools.common.results import as_text
 
 Kind = Literal["changed", "added", "removed", "reordered", "leftover", "grouped"]
 
+# The sections whose changes are counted by topic, as they come by the thousand.
+SUMMARISED = ("Tiles", "Bookkeeping", "Leftovers")
+
 
 class Change(NamedTuple):
     """One difference. Changes that are one event, such as a move's x and y, share their `words`."""

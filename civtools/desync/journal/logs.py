@@ -1,20 +1,19 @@
 """Checksum logs: `tick checksum` lines, which any program can write."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from civtools.common.errors import CivError, concerning
-from civtools.common.wording import printable
-from civtools.desync.journal.journal import Journal, require_tick
+from civtools.desync.journal.journal import Note, require_tick
 
 _LINE = re.compile(r"([0-9]{1,20})[ \t]+([\w+/=:.-]{1,200})", re.ASCII)
 _HEX = re.compile(r"[0-9a-fA-F]+")
 
 
-def log_lines(journal: Journal, with_notes: bool = False) -> Iterator[str]:
-    lines = [(tick, f"{tick} {checksum}") for tick, checksum in journal.checksums().items()]
-    for note in journal.notes if with_notes else ():
-        lines.append((note.tick, printable(f"# {note.tick} {note.peer}: {note.text}")))
+def log_lines(checksums: Mapping[int, str], notes: Iterable[Note] = ()) -> Iterator[str]:
+    """Write a checksum log, with each note as a comment at its tick."""
+    lines = [(tick, f"{tick} {checksum}") for tick, checksum in checksums.items()]
+    lines += [(note.tick, f"# {note.tick} {note.peer}: {note.text}") for note in notes]
     return (line for _, line in sorted(lines, key=lambda line: line[0]))
 
 

@@ -1,17 +1,17 @@
 """Running the verifiers, on one save or on folders of them."""
 
-import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import get_args
 
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import ROOT
 from civtools.jobs.check import hazards, ranges, rings, traces, world
-from civtools.jobs.check.findings import Finding, Severity
-from civtools.model.loading import load
+from civtools.jobs.check.findings import Finding, Findings, Severity
+from civtools.model.loading import SaveLike, opened
 from civtools.model.save import Save
 from civtools.storage import pair
+from civtools.storage.pair import find_saves
 
 VERIFIERS = (
     ranges.verify_game,
@@ -31,36 +31,40 @@ VERIFIERS = (
 )
 
 
-def check(save: Save) -> list[Finding]:
-    """Errors first."""
-    findings = (finding for verify in VERIFIERS for finding in verify(save))
-    return sorted(findings, key=lambda finding: get_args(Severity).index(finding.severity))
+def check(*saves: SaveLike, progress: Callable[[Findings, int], None] | None = None) -> Findings:
+    """Look for damage and hazards in saves, and in all the saves of folders.
+
+    A file that cannot be read is a finding, unless it is the only one named. `progress` is given
+    each save's findings as they come, and the number of saves.
+    """
+    places = [each if isinstance(each, Save) else Path(each) for each in saves]
+    alone = len(places) == 1 and not (isinstance(places[0], Path) and places[0].is_dir())
+    queue = [
+        one for each in places for one in ([each] if isinstance(each, Save) else find_saves(each))
+    ]
+    if not queue:
+        raise CivError("there are no saves in it", "no-such-file", file=str(saves and saves[0]))
+    findings = Findings()
+    findings.files = len(queue)
+    for save in queue:
+        found = _check_save(save) if alone or isinstance(save, Save) else _check_file(save)
+        findings += found
+        if progress:
+            progress(Findings(found), len(queue))
+    return findings
 
 
-def find_saves(paths: Iterable[Path]) -> Iterator[Path]:
-    """The files named, and one file of each save in the folders. Backups are passed over."""
-    for path in paths:
-        if not path.is_dir():
-            yield path
-            continue
-        closed: list[OSError] = []
-        for folder, folders, names in os.walk(path, onerror=closed.append):
-            folders.sort()
-            known = {name.casefold() for name in names}
-            for file in (Path(folder, name) for name in sorted(names)):
-                suffix = None if pair.is_backup(file) else pair.suffix_of(file)
-                if suffix == "sve" or (
-                    suffix and pair.partner_name(file).name.casefold() not in known
-                ):
-                    yield file
-        yield from (Path(error.filename) for error in closed)
+def _check_save(save: SaveLike) -> list[Finding]:
+    with opened(save) as own:
+        file = str(own.path) if own.path else None
+        found = [finding._replace(file=file) for verify in VERIFIERS for finding in verify(own)]
+    return sorted(found, key=lambda finding: get_args(Severity).index(finding.severity))
 
 
-def check_file(path: Path) -> list[Finding]:
-    """A file that cannot be read is a finding here, so that it stops no others."""
+def _check_file(path: Path) -> list[Finding]:
     try:
         if pair.suffix_of(path) == "map" and not pair.find_any_case(pair.partner_name(path)):
-            return [Finding("lone-map", (ROOT,), "There is no SVE beside this MAP")]
-        return check(load(path))
+            return [Finding("lone-map", (ROOT,), "There is no SVE beside this MAP", str(path))]
+        return _check_save(path)
     except (CivError, OSError) as error:
-        return [Finding("unreadable", (ROOT,), str(error).removeprefix(f"{path}: "))]
+        return [Finding("unreadable", (ROOT,), str(error).removeprefix(f"{path}: "), str(path))]

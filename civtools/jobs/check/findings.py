@@ -1,5 +1,7 @@
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
+from civtools.common.results import as_text
+from civtools.common.wording import counted
 from civtools.paths.nodes import Key
 
 Severity = Literal["error", "warning", "note"]
@@ -48,9 +50,12 @@ CODES: dict[str, tuple[Severity, str]] = {
 
 
 class Finding(NamedTuple):
+    """One thing that is wrong with a save, or worth knowing about it."""
+
     code: str
     address: tuple[Key, ...]
     message: str
+    file: str | None = None
 
     @property
     def severity(self) -> Severity:
@@ -58,9 +63,40 @@ class Finding(NamedTuple):
 
     @property
     def path(self) -> str:
-        """With slot numbers, as names cannot be trusted in a damaged save."""
+        """Where it lies, by slot numbers, as names cannot be trusted in a damaged save."""
         return ".".join(map(str, self.address))
 
     def to_json(self) -> dict[str, Any]:
-        kind = {"code": self.code, "severity": self.severity}
+        kind = {"file": self.file, "code": self.code, "severity": self.severity}
         return {**kind, "path": self.path, "message": self.message}
+
+    def __str__(self) -> str:
+        return as_text(f"{self.severity} {self.code} at {self.path}: {self.message}")
+
+
+class Findings(list[Finding]):
+    """What was found in one or more saves. Each save's errors come first."""
+
+    files = 1
+
+    def counted_as(self, severity: Severity) -> int:
+        return sum(finding.severity == severity for finding in self)
+
+    @property
+    def damaged(self) -> int:
+        """The number of saves that have an error."""
+        return len({finding.file for finding in self if finding.severity == "error"})
+
+    @property
+    def summary(self) -> str:
+        counts = ", ".join(counted(self.counted_as(each), each) for each in get_args(Severity))
+        return f"{counted(self.files, 'save')} checked, {self.damaged} damaged: {counts}."
+
+    def to_json(self) -> dict[str, Any]:
+        counts = {f"{each}s": self.counted_as(each) for each in get_args(Severity)}
+        summary = {"files": self.files, "damaged": self.damaged, **counts}
+        return {"findings": [finding.to_json() for finding in self], "summary": summary}
+
+    def __str__(self) -> str:
+        lines = (f"{each.file}: {each}" if self.files > 1 else each for each in self)
+        return as_text(*lines, self.summary)

@@ -7,7 +7,7 @@ from pathlib import Path
 from civtools.common.errors import CivError
 from civtools.desync.diff.changes import Diff
 from civtools.desync.formats.registry import as_state
-from civtools.jobs.save_state import SaveState
+from civtools.jobs.diff.save_state import SaveState
 
 
 def diff(old: object, new: object, ignore: Iterable[str] = ()) -> Diff:

@@ -24,7 +24,6 @@ SECTIONS = (
     "Bookkeeping",
     "Leftovers",
 )
-SUMMARISED = ("Tiles", "Bookkeeping", "Leftovers")
 
 _GAME_FIELDS = (
     "edition",

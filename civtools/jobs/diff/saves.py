@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from civformats.layers import LEFTOVER_ORIGINS, read_layer
-from civtools.desync.diff.changes import Change, Diff
+from civtools.desync.diff.changes import SUMMARISED, Change, Diff
 from civtools.jobs.diff.fields import differing_fields
-from civtools.jobs.diff.phrases import SECTIONS, SUMMARISED, Phrasebook
+from civtools.jobs.diff.phrases import SECTIONS, Phrasebook
 from civtools.jobs.diff.places import Gazetteer
 from civtools.model.save import Save
 

@@ -1,22 +1,36 @@
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
+from civtools.common.errors import UnknownNameError
+from civtools.common.results import plain
 from civtools.desync.diff.changes import Diff
 from civtools.jobs.diff.saves import diff_saves
-from civtools.model.save import Civ, Save
+from civtools.model.geometry import Position, Where
+from civtools.model.loading import SaveLike, opened
+from civtools.model.names import Named
+from civtools.model.save import City, Civ, Save, Tile, Unit
 from civtools.rules.counters import Counter, cached, fresh_counts, store
 
 
 class Edited(NamedTuple):
+    """The result of an edit. `before` is a copy, so later changes to the given save do not show."""
+
     before: Save
     after: Save
     remarks: list[str]
 
     @property
     def diff(self) -> Diff:
-        return diff_saves(self.before, self.after)
+        return diff_saves(self.before, self.after)._replace(notes=self.remarks)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"changes": plain(self.diff.changes), "notes": self.remarks}
+
+    def __str__(self) -> str:
+        return str(self.diff)
 
 
 class Session:
@@ -32,11 +46,30 @@ class Session:
         self.remarks: list[str] = []
         self._counts: dict[Civ, dict[Counter, int]] | None = None
 
+    def city(self, name: Named) -> City:
+        """Find a city that is in use."""
+        city = self.save.cities[name]
+        if not city.in_use:
+            raise UnknownNameError(f"city slot {city.slot} is free")
+        return city
+
+    def unit(self, civ: Named, slot: Named) -> Unit:
+        """Find a unit that is in use."""
+        unit = self.save.civs[civ].units[slot]
+        if not unit.in_use:
+            raise UnknownNameError(f"the {unit.civ.title} have no unit in slot {unit.slot}")
+        return unit
+
+    def tile(self, place: Where) -> Tile:
+        return self.save.tiles[Position.of(place)]
+
     def watch_counters(self) -> None:
+        """Note the fresh counts, ahead of an edit that can move them."""
         if self._counts is None:
             self._counts = {civ: fresh_counts(civ) for civ in self.save.civs if civ.active}
 
     def adjust_counters(self) -> None:
+        """Move the cached counters by as much as the fresh counts have moved."""
         for civ, earlier in (self._counts or {}).items():
             for counter, value in fresh_counts(civ).items() if civ.active else ():
                 store(civ, counter, cached(civ, counter) + value - earlier[counter])
@@ -48,3 +81,12 @@ class Session:
     def finish(self) -> Edited:
         self.adjust_counters()
         return Edited(self.before, self.save, self.remarks)
+
+
+@contextmanager
+def editing(save: SaveLike) -> Iterator[Session]:
+    """Start an edit on a copy of a save."""
+    with opened(save) as before:
+        session = Session(before)
+        session.watch_counters()
+        yield session

@@ -6,7 +6,7 @@ from civformats.sve import CONTINENTS
 from civtools.common.errors import CivError
 from civtools.model.ids import Domain, Terrain
 from civtools.model.rows import Numbers
-from civtools.model.save import Civ, Tile
+from civtools.model.save import Civ, Save, Tile
 from civtools.rules.sight import draw_on_minimap, refresh
 
 WORKS = ("road", "railroad", "irrigation", "mine", "fortress", "pollution")
@@ -19,6 +19,11 @@ def update_view(tile: Tile) -> None:
         draw_on_minimap(tile)
     else:
         tile.minimap = tile.seen_works = tile.seen_works2 = 0
+
+
+def redraw_view(save: Save) -> None:
+    for tile in save.tiles:
+        update_view(tile)
 
 
 def set_explored(tile: Tile, civ: Civ, explored: bool) -> None:

@@ -8,6 +8,7 @@ from civformats.sve import WIDTH
 from civtools.common.errors import CivError
 from civtools.jobs.export.document import FORMAT, MAP_LAYERS, NAMED_TABLES, VERSION, names_from_keys
 from civtools.model.buffers import MapFile
+from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Names
 from civtools.model.save import Save
 from civtools.paths.nodes import Node, NumberNode, StructNode, TableNode, TextNode
@@ -94,5 +95,7 @@ def _layout(value: Any, indent: str = "") -> str:
     return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 
 
-def export_json(save: Save) -> str:
-    return _layout(export_document(save)) + "\n"
+def export_json(save: SaveLike) -> str:
+    """Write a whole pair as readable JSON, from which `import_json` makes the same bytes."""
+    with opened(save) as own:
+        return _layout(export_document(own)) + "\n"

@@ -12,6 +12,7 @@ from civtools.paths.nodes import NumberNode, PackedNode
 
 
 def set_number(session: Session, node: NumberNode, number: int) -> None:
+    """Set a number with all that follows from it, or refuse one that the game cannot take."""
     if isinstance(node, PackedNode):
         # Part by part, so that each goes through its own rule. The copy tests the fit.
         put(node.field, bytearray(node.field.size), 0, number)
@@ -21,6 +22,8 @@ def set_number(session: Session, node: NumberNode, number: int) -> None:
                 set_number(session, node.child(key), part.take(number))
         return
     if not node.vocabulary.allows(number):
+        if number == node.number:
+            return
         raise CivError(
             f"the game cannot take {number}: it takes {node.vocabulary.describe()}", "bad-value"
         )
@@ -29,7 +32,7 @@ def set_number(session: Session, node: NumberNode, number: int) -> None:
 
 
 def _edit_whole(session: Session, node: NumberNode, number: int) -> bool:
-    """False where the field stands for itself alone."""
+    """Make the larger edit that a field stands for. False where it stands for itself alone."""
     save, on = session.save, bool(number)
     match node.address:
         case ("game", "human"):

@@ -1,55 +1,45 @@
-"""Edits written as PATH=VALUE: all of them, or none."""
+"""`patch`: setting fields by their paths."""
 
-from collections.abc import Iterable, Mapping
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from civtools.common import limits
 from civtools.common.errors import CivError, UnknownNameError, concerning
-from civtools.common.files import read_text
 from civtools.common.naming import as_integer, fold
 from civtools.common.path_syntax import ALL, split_path
 from civtools.jobs.edit import cities, units
 from civtools.jobs.edit.session import Edited, Session
 from civtools.jobs.patch.consequences import set_number
+from civtools.jobs.patch.edits import Edit, Edits, as_edits
 from civtools.model.geometry import Position
+from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Names
-from civtools.model.save import Save
 from civtools.paths.nodes import Node, NumberNode, TextBytes, TextNode
 from civtools.paths.tree import Root
 
-Edits = Iterable[str] | Mapping[str, object]
+
+def patch(save: SaveLike, edits: Edits, *, raw: bool = False) -> Edited:
+    """Set fields by their paths, with what must change along: all of the edits, or none.
+
+    A value is text as on the command line, or anything that `get` returns. With `raw`, any value
+    that fits is set, and that field alone. The save that is given stays as it is.
+    """
+    with opened(save) as before:
+        patcher = _Patcher(Session(before), raw)
+        for edit in as_edits(edits):
+            patcher.apply(edit)
+        return patcher.finish()
 
 
-def read_edits(path: Path) -> list[str]:
-    """One edit a line. Blank lines and those that start with # are passed over."""
-    edits = []
-    for number, line in enumerate(read_text(path, limits.EDIT_LIST_BYTES).splitlines(), start=1):
-        if line.strip() and not line.lstrip().startswith("#"):
-            with concerning(path, detail=f"line {number}"):
-                where, value = _split_edit(line)
-            quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
-            edits.append(f"{where}={value[1:-1] if quoted else value}")
-    if not edits:
-        raise CivError("there are no edits in it", "bad-syntax", file=path)
-    return edits
+def _is_by_path(value: object, steps: Sequence[str]) -> bool:
+    """What `get` returns for a path with `*`: the values under their whole paths."""
+    return isinstance(value, Mapping) and all("." in str(key) or len(steps) == 1 for key in value)
 
 
-def _split_edit(edit: str) -> tuple[str, str]:
-    path, equals, value = edit.partition("=")
-    if not equals:
-        raise CivError(f"{edit[:80]!r} is no edit: write PATH=VALUE", "bad-syntax")
-    return path.strip(), value.strip()
-
-
-def patch(save: Save, edits: Edits, *, raw: bool = False) -> Edited:
-    """`save` stays as it is. With `raw`, any value that fits is set, and that field alone."""
-    if isinstance(edits, Mapping):
-        edits = [f"{path}={value}" for path, value in edits.items()]
-    patcher = _Patcher(Session(save), raw)
-    for path, value in map(_split_edit, [edits] if isinstance(edits, str) else edits):
-        with concerning(path=path):
-            patcher.apply(split_path(path), value)
-    return patcher.finish()
+def _holds_items(node: Node, value: object) -> bool:
+    """A list for a field of flags names those that are set, and is one value."""
+    return isinstance(value, Mapping) or (
+        isinstance(value, list | tuple) and not isinstance(node, NumberNode)
+    )
 
 
 class _Patcher:
@@ -58,17 +48,23 @@ class _Patcher:
         # x and y come as two edits, and the tile between them may be sea.
         self.moves: dict[tuple[int, int], Position] = {}
 
-    def apply(self, steps: tuple[str, ...], value: str) -> None:
-        if not steps or fold(steps[-1]) not in ("x", "y"):
-            self._finish_moves()
-        if len(steps) == 4 and (fold(steps[2]), fold(steps[3])) == ("units", "new"):
-            for node in self._select(steps[:3]):
-                self._add_unit(int(node.parent.key), value)
-        else:
-            # Taken first: removing a ship can free the slots of its cargo.
-            for node in [node for node in self._select(steps) if self._wanted(node, steps)]:
-                self._set(node, value)
-        self.session.adjust_counters()
+    def apply(self, edit: Edit) -> None:
+        with concerning(path=edit.path):
+            steps = split_path(edit.path)
+            if ALL in steps and _is_by_path(edit.value, steps):
+                for each in as_edits(edit.value):
+                    self.apply(each)
+                return
+            if not steps or fold(steps[-1]) not in ("x", "y"):
+                self._finish_moves()
+            if len(steps) == 4 and (fold(steps[2]), fold(steps[3])) == ("units", "new"):
+                for node in self._select(steps[:3]):
+                    self._add_unit(int(node.parent.key), str(edit.value))
+            else:
+                # Taken first: removing a ship can free the slots of its cargo.
+                for node in [node for node in self._select(steps) if self._wanted(node, steps)]:
+                    self._set(node, edit.value)
+            self.session.adjust_counters()
 
     def _select(self, steps: tuple[str, ...]) -> list[Node]:
         try:
@@ -94,45 +90,65 @@ class _Patcher:
                 return a != b or ALL not in steps
         return True
 
-    def _set(self, node: Node, value: str) -> None:
+    def _set(self, node: Node, value: Any) -> None:
         match node.address:
             case _ if node.is_leftover and not self.raw:
                 pass
-            case ("civs", int(civ), "units", int(slot), "position"):
-                self._move(civ, slot, Position.parse(value))
+            case ("civs", int(civ), "units", int(slot), "position") if value != node.value():
+                self._move(civ, slot, Position.of(value))
             case ("civs", int(civ), "units", int(slot), "x" | "y" as axis) if not self.raw:
                 assert isinstance(node, NumberNode)
-                number = node.parse(value)
-                if not node.vocabulary.allows(number):
-                    raise CivError(
-                        f"{number} is off the map: {axis} is {node.vocabulary.describe()}",
-                        "bad-value",
-                    )
-                start = self.moves.get((civ, slot), self.save.civs[civ].units[slot].position)
-                self.moves[civ, slot] = start._replace(**{axis: number})
+                self._plan_move(civ, slot, axis, node, node.parse(value))
+            case _ if node.keys() and _holds_items(node, value):
+                self._set_items(node, value)
             case _ if isinstance(node, NumberNode):
                 if self.raw:
                     node.write(node.parse(value))
                 else:
                     set_number(self.session, node, node.parse(value))
+            case _ if value == node.value():
+                pass
             case _ if isinstance(node, TextNode):
                 self._set_text(node, value)
             case _ if isinstance(node, TextBytes) and self.raw:
                 try:
-                    node.write_raw(bytes.fromhex(value))
+                    node.write_raw(bytes.fromhex(str(value)))
                 except ValueError:
                     raise CivError("bytes are written in hex", "bad-value") from None
             case _ if keys := node.keys():
+                example = node.child(keys[0]).path
                 raise CivError(
-                    f"that is a whole record; name a field, such as {node.child(keys[0]).path}",
-                    "bad-value",
+                    f"that is a whole record; name a field, such as {example}", "bad-value"
                 )
             case _:
-                raise CivError(
-                    "that is worked out from other fields, and cannot be set", "bad-value"
-                )
+                cause = "that is worked out from other fields, and cannot be set"
+                raise CivError(cause, "bad-value")
 
-    def _set_text(self, node: TextNode, text: str) -> None:
+    def _set_items(self, node: Node, items: Any) -> None:
+        """Only what differs is set, so that a record put back as it was changes nothing."""
+        if isinstance(items, Mapping):
+            pairs = [(node.find(str(key)), item) for key, item in items.items() if key != "slot"]
+        elif len(items) == len(node.keys()):
+            pairs = list(zip(node.children(), items, strict=True))
+        else:
+            raise CivError(f"it takes {len(node.keys())} items, not {len(items)}", "bad-value")
+        for child, item in [pair for pair in pairs if pair[1] != pair[0].value()]:
+            with concerning(path=child.path):
+                if self._wanted(child, ()):
+                    self._set(child, item)
+
+    def _plan_move(self, civ: int, slot: int, axis: str, node: NumberNode, number: int) -> None:
+        if number == node.number and (civ, slot) not in self.moves:
+            return
+        if not node.vocabulary.allows(number):
+            cause = f"{number} is off the map: {axis} is {node.vocabulary.describe()}"
+            raise CivError(cause, "bad-value")
+        start = self.moves.get((civ, slot), self.save.civs[civ].units[slot].position)
+        self.moves[civ, slot] = start._replace(**{axis: number})
+
+    def _set_text(self, node: TextNode, text: object) -> None:
+        if not isinstance(text, str):
+            raise CivError(f"{repr(text)[:80]} is no name: a name is text", "bad-value")
         if not self.raw and (
             not fold(text) or not text.isprintable() or as_integer(text) is not None
         ):

@@ -1,3 +1,5 @@
+"""`replay`: a city's capture, and the civil war that it can set off."""
+
 from __future__ import annotations
 
 from collections.abc import Iterator
@@ -5,9 +7,11 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, get_args
 
 from civformats.sve import ADVANCES
-from civtools.common.errors import CivError, OutOfRangeError
+from civtools.common.errors import CivError, OutOfRangeError, UnknownNameError
+from civtools.common.results import as_text
 from civtools.jobs.replay.story import Step, tell
-from civtools.model.names import Names
+from civtools.model.loading import SaveLike, opened
+from civtools.model.names import Named, number_of
 from civtools.model.save import Save
 from civtools.rules import events
 from civtools.rules.capture import capture
@@ -24,6 +28,8 @@ _LEFT_OUT = [
 
 
 class Replay(NamedTuple):
+    """A replayed capture: the game before and after, and what happened in between."""
+
     before: Save
     after: Save
     split: events.Split | None
@@ -40,7 +46,8 @@ class Replay(NamedTuple):
 
     @property
     def steps(self) -> list[Step]:
-        return [tell(event) for event in self.events]
+        """The events in words. One that names no place of its own happens at the fallen city."""
+        return [tell(event, self.staged.city.position) for event in self.events]
 
     @property
     def headline(self) -> str:
@@ -69,9 +76,13 @@ class Replay(NamedTuple):
             "steps": steps,
         }
 
+    def __str__(self) -> str:
+        return "\n".join([as_text(self.headline), *map(str, self.steps)])
+
 
 @contextmanager
 def refusing_damage() -> Iterator[None]:
+    """Report a link that leads the rules nowhere as what it is: damage in the save."""
     try:
         yield
     except OutOfRangeError as error:
@@ -79,28 +90,29 @@ def refusing_damage() -> Iterator[None]:
 
 
 def replay(
-    save: Save,
-    city: int | str,
-    by: int | str = "human",
+    save: SaveLike,
+    city: Named,
+    by: Named = "human",
     *,
     unit: int | None = None,
     seed: int = 0,
     steal: int | str | None = None,
     rules: Account = "game",
 ) -> Replay:
-    """Let `by` take `city`, exactly as the game does. `save` stays as it is."""
+    """Let the civ `by` take a city, exactly as the game does, on a copy of the save."""
     if rules not in get_args(Account):
         raise CivError(f"the rules are 'game' or 'writeup', not {rules!r}", "bad-argument")
-    play = Play(save.copy(), seed, rules)
-    target, attacker = play.save.cities[city], play.save.civs[by]
-    if not target.in_use:
-        raise CivError(f"city slot {target.slot} is free")
-    if target.owner == attacker.slot:
-        raise CivError(f"{target.title} belongs to the {attacker.title}: name another attacker")
-    advance = Names(save)["advance"].find(steal) if isinstance(steal, str) else steal
-    if advance is not None and not 0 <= advance < ADVANCES:
-        raise CivError(f"there is no advance {advance}", "unknown-name")
-    with refusing_damage():
-        split = capture(play, target, stage(play, target, attacker, unit), advance)
+    with opened(save) as before:
+        play = Play(before.copy(), seed, rules)
+        target, attacker = play.save.cities[city], play.save.civs[by]
+        if not target.in_use:
+            raise CivError(f"city slot {target.slot} is free")
+        if target.owner == attacker.slot:
+            raise CivError(f"{target.title} belongs to the {attacker.title}: name another attacker")
+        advance = None if steal is None else number_of(before, "advance", steal)
+        if advance is not None and not 0 <= advance < ADVANCES:
+            raise UnknownNameError(f"there is no advance {advance}")
+        with refusing_damage():
+            split = capture(play, target, stage(play, target, attacker, unit), advance)
     play.tell(events.Ending(seed, play.dice.rolls, play.left_to_chance, _LEFT_OUT))
-    return Replay(save, play.save, split, play.events)
+    return Replay(before, play.save, split, play.events)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
+from civtools.common.results import as_text, plain
 from civtools.common.wording import counted, listed, tallied
 from civtools.model import tables
 from civtools.model.geometry import Position
@@ -16,10 +17,13 @@ E = TypeVar("E")
 
 
 class Step(NamedTuple):
+    """One event in words, with the tiles where it happened."""
+
     event: ev.Event
     title: str
     writeup_steps: tuple[int, ...]
     lines: list[str]
+    places: Sequence[Position] = ()
 
     @property
     def kind(self) -> str:
@@ -31,18 +35,18 @@ class Step(NamedTuple):
         ends = dict.fromkeys(self.writeup_steps[:1] + self.writeup_steps[-1:])
         return f"[{'-'.join(map(str, ends))}]" if ends else ""
 
-    @property
-    def places(self) -> list[Position]:
-        return list(dict.fromkeys(_positions(self.event)))
-
     def to_json(self) -> dict[str, Any]:
         return {
             "kind": self.kind,
             "title": self.title,
             "writeup_steps": list(self.writeup_steps),
             "text": self.lines,
-            "data": _plain(self.event),
+            "places": [list(place) for place in self.places],
+            "data": plain(self.event),
         }
+
+    def __str__(self) -> str:
+        return as_text(f"{self.number} {self.title}: {' '.join(self.lines)}".lstrip())
 
 
 def _positions(value: object) -> Iterator[Position]:
@@ -53,17 +57,13 @@ def _positions(value: object) -> Iterator[Position]:
             yield from _positions(item)
 
 
-def _plain(value: Any) -> Any:
-    if hasattr(value, "_asdict"):
-        return {name: _plain(item) for name, item in value._asdict().items()}
-    return [_plain(item) for item in value] if isinstance(value, list) else value
-
-
 _TELLERS: dict[type, Callable[[Any], Step]] = {}
 
 
-def tell(event: ev.Event) -> Step:
-    return _TELLERS[type(event)](event)
+def tell(event: ev.Event, scene: Position) -> Step:
+    """Put an event into words. `scene` is its place if it names none."""
+    places = list(dict.fromkeys(_positions(event))) or [scene]
+    return _TELLERS[type(event)](event)._replace(places=places)
 
 
 def _tells(

@@ -4,8 +4,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from civtools.common.wording import counted
-from civtools.desync.diff.changes import Change, Diff
-from civtools.jobs.diff.phrases import SUMMARISED
+from civtools.desync.diff.changes import SUMMARISED, Change, Diff
 from civtools.jobs.replay.replay import Replay
 from civtools.model.geometry import Position
 
@@ -22,13 +21,8 @@ class Group(NamedTuple):
 
 
 def replay_groups(result: Replay) -> list[Group]:
-    """A step that names no place of its own happens at the fallen city."""
-    city = result.staged.city.position
-    items = [
-        Item(f"{step.number} {step.title}", step.lines, step.places or [city])
-        for step in result.steps
-    ]
-    return [Group("Steps", items)]
+    steps = result.steps
+    return [Group("Steps", [Item(f"{s.number} {s.title}", s.lines, [*s.places]) for s in steps])]
 
 
 def diff_groups(diff: Diff) -> list[Group]:

@@ -13,7 +13,7 @@ from civtools.model.save import City, Save, Unit
 from civtools.render.pictures import palette
 from civtools.render.pictures.ground import MARKS, corner, draw_ground
 from civtools.render.pictures.labels import place_labels
-from civtools.render.pictures.poster import to_png
+from civtools.render.pictures.poster import png_bytes
 from civtools.render.pictures.sprites import TILE
 
 _LETTER_WIDTH = 10.4
@@ -84,7 +84,7 @@ def map_marks(scene: Scene, other: Save | None) -> dict[str, Any]:
     other_stacks = stacks if other is None else _stacks(other.units)
     towns = {city.position for city in scene.cities}
     return {
-        "ground": base64.b64encode(to_png(ground)).decode(),
+        "ground": base64.b64encode(png_bytes(ground)).decode(),
         "borders": _borders(scene),
         "texts": _tile_texts(scene),
         "cities": [

@@ -49,10 +49,10 @@ def _land_color(scene: Scene, place: Position) -> Color:
     if not scene.is_land(place):
         # The rounded coast reaches a little into sea tiles.
         place = next(filter(scene.is_land, place.around()), place)
-    color = palette.of_terrain(scene.terrain[place])[0]
-    if tint := scene.tints.get(place):
-        return palette.mix(color, tint.color, _TINT_SHARE)
-    return palette.mix(color, (150, 150, 145), 0.6) if scene.tints else color
+    color = palette.of_terrain(scene.terrain[place])
+    if place in scene.numbers:
+        return palette.mix(color, palette.of_number(scene.layer, scene.numbers[place]), _TINT_SHARE)
+    return palette.mix(color, (150, 150, 145), 0.6) if scene.numbers else color
 
 
 def draw_ground(scene: Scene, margin_below: int = 0) -> Image.Image:

@@ -1,4 +1,7 @@
-"""Colours, and the signs that stand in for them where there are none."""
+"""The colours of civs, terrain and layers."""
+
+from civtools.jobs.map import LOWEST_SITE, Layer
+from civtools.model.ids import Terrain
 
 Color = tuple[int, int, int]
 
@@ -20,21 +23,22 @@ DEEP_SEA: Color = (36, 72, 112)
 SHALLOWS: Color = (62, 112, 152)
 WATER: Color = (72, 138, 200)
 
-# By terrain pixel. The signs are all punctuation, which leaves the letters to cities.
-TERRAIN: dict[int, tuple[Color, str]] = {
-    1: (DEEP_SEA, " "),
-    2: ((78, 124, 76), "&"),
-    3: ((104, 132, 116), "%"),
-    6: ((176, 180, 108), ","),
-    7: ((168, 176, 160), "'"),
-    9: ((126, 164, 98), "~"),
-    10: ((126, 164, 98), "."),
-    11: ((58, 118, 88), "#"),
-    12: ((148, 148, 96), "^"),
-    13: ((136, 124, 112), "/"),
-    14: ((222, 200, 142), ":"),
-    15: ((228, 234, 238), "="),
+
+TERRAIN: dict[int, Color] = {
+    Terrain.OCEAN: DEEP_SEA,
+    Terrain.FOREST: (78, 124, 76),
+    Terrain.SWAMP: (104, 132, 116),
+    Terrain.PLAINS: (176, 180, 108),
+    Terrain.TUNDRA: (168, 176, 160),
+    Terrain.RIVER: (126, 164, 98),
+    Terrain.GRASSLAND: (126, 164, 98),
+    Terrain.JUNGLE: (58, 118, 88),
+    Terrain.HILLS: (148, 148, 96),
+    Terrain.MOUNTAINS: (136, 124, 112),
+    Terrain.DESERT: (222, 200, 142),
+    Terrain.ARCTIC: (228, 234, 238),
 }
+_POOR_SITE, _BEST_SITE = (70, 50, 110), (255, 235, 90)
 
 CONTINENTS: tuple[Color, ...] = (
     (150, 150, 150), (230, 159, 0), (86, 180, 233), (0, 158, 115), (240, 228, 66),
@@ -48,8 +52,15 @@ def of_civ(slot: int) -> Color:
     return CIVS[slot] if 0 <= slot < len(CIVS) else UNKNOWN
 
 
-def of_terrain(pixel: int) -> tuple[Color, str]:
-    return TERRAIN.get(pixel, (UNKNOWN, "?"))
+def of_terrain(pixel: int) -> Color:
+    return TERRAIN.get(pixel, UNKNOWN)
+
+
+def of_number(layer: Layer, number: int) -> Color:
+    """Find the colour of an owner, a continent or a site score."""
+    if layer == "sites":
+        return mix(_POOR_SITE, _BEST_SITE, min(number - LOWEST_SITE, 7) / 7)
+    return of_civ(number) if layer == "owners" else CONTINENTS[number % len(CONTINENTS)]
 
 
 def mix(color: Color, other: Color, share: float) -> Color:

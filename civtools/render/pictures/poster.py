@@ -45,20 +45,20 @@ def _write_in_tile(pen: Pen, at: tuple[int, int], text: str, color: Color, size:
     pen.text(middle, text, color, _font(size), "mm", stroke_width=0.3, stroke_fill=color)
 
 
-def to_png(image: Image.Image) -> bytes:
+def png_bytes(image: Image.Image) -> bytes:
     file = io.BytesIO()
     image.save(file, "PNG")
     return file.getvalue()
 
 
-def draw_poster(scene: Scene) -> bytes:
+def to_png(scene: Scene) -> bytes:
+    """Draw a map as a picture, with names and a legend."""
     image = ground.draw_ground(scene, margin_below=_LEGEND_ROW * _LEGEND_ROWS + 20)
     pen = ImageDraw.Draw(image)
     if scene.is_numbered:
-        for place, tint in scene.tints.items():
-            _write_in_tile(
-                pen, corner(scene, place), str(int(tint.sign, 16)), palette.ink_on(tint.color), 11
-            )
+        for place, number in scene.numbers.items():
+            ink = palette.ink_on(palette.of_number(scene.layer, number))
+            _write_in_tile(pen, corner(scene, place), str(number), ink, 11)
     _draw_coordinates(pen, scene)
     for unit in scene.units:
         stamp(image, sprites.unit(palette.of_civ(unit.civ.slot)), corner(scene, unit.position))
@@ -81,7 +81,7 @@ def draw_poster(scene: Scene) -> bytes:
             stroke_fill=INK,
         )
     _draw_legend(image, pen, scene)
-    return to_png(image)
+    return png_bytes(image)
 
 
 def _draw_coordinates(pen: Pen, scene: Scene) -> None:
@@ -110,17 +110,17 @@ def _civ_keys(scene: Scene) -> Iterator[Key]:
 
 def _ground_keys(scene: Scene) -> Iterator[Key]:
     if scene.is_numbered:
-        for number in sorted({int(tint.sign, 16) for tint in scene.tints.values()}):
-            yield _swatch(scene.color_of_number(number)), str(number)
+        for number in sorted({*scene.numbers.values()}):
+            yield _swatch(palette.of_number(scene.layer, number)), str(number)
         return
     river = sprites.spokes(((-1, 0), (1, 0)), palette.WATER, 18)
     for pixel, name in tables.TERRAIN.items():
         shape = river if pixel == Terrain.RIVER else sprites.shape(name)
-        yield _swatch(palette.of_terrain(pixel)[0], shape), name
+        yield _swatch(palette.of_terrain(pixel), shape), name
 
 
 def _sign_keys() -> Iterator[Key]:
-    grass, gray = palette.of_terrain(Terrain.RIVER)[0], palette.CIVS[-1]
+    grass, gray = palette.of_terrain(Terrain.RIVER), palette.CIVS[-1]
     yield _swatch(grass, sprites.city(gray, True)), "Capital"
     yield _swatch(grass, sprites.city(gray, False)), "City, with its size"
     yield _swatch(grass, sprites.unit(gray)), "Units"

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from itertools import groupby
+from pathlib import Path
 
 from civtools.cli.views.screen import Screen
 from civtools.common.wording import counted
-from civtools.desync.diff.changes import Change, Diff, step_text
-from civtools.jobs.diff.phrases import SUMMARISED
+from civtools.desync.diff.changes import SUMMARISED, Change, Diff, step_text
 
 _LINES, _MANY_LINES = 15, 40
 _FEW = 6
@@ -14,7 +14,7 @@ _TOPICS = 12
 
 
 def show_diff(screen: Screen, diff: Diff, everything: bool = False, edited: bool = False) -> None:
-    """After an edit, the user is shown more, and with paths: it is theirs to approve."""
+    """List changes by section. An edit shows more, and with paths: it is the user's to approve."""
     cut = False
     changes = diff.leaves() if everything else diff.changes
     for section, group in groupby(changes, key=lambda change: change.section):
@@ -61,3 +61,10 @@ def _summary(changes: list[Change]) -> str:
     tiles = {change.address[1] for change in changes if change.section == "Tiles"}
     where = f" on {counted(len(tiles), 'tile')}" if tiles else ""
     return f"{counted(len(changes), 'change')}{where}: {', '.join(parts)}"
+
+
+def show_verdict(screen: Screen, a: Path, b: Path, diff: Diff, everything: bool) -> None:
+    """Say whether two files differ, and how."""
+    total = counted(sum(1 for _ in diff.leaves()), "change")
+    screen.say(f"{a} and {b} {'are the same.' if diff.equal else f'differ: {total}'}", "bold")
+    show_diff(screen, diff, everything)

@@ -1,0 +1,27 @@
+from pathlib import Path
+
+import click
+
+from civtools.cli.options import FILE, force_option, json_option, keep, output_option
+from civtools.cli.views.plain import show
+from civtools.cli.views.screen import Screen
+from civtools.jobs.import_ import import_json
+
+
+@click.command("import")
+@click.argument("file", metavar="X.json", type=FILE)
+@output_option("OUT.SVE", "Write the save here, with its MAP.")
+@force_option
+@json_option
+def command(file: Path, output: Path | None, force: bool, as_json: bool) -> None:
+    """Turn exported JSON, edited or not, back into a save.
+
+    \b
+    Example:
+      civtools import demo.json -o BACK.SVE
+    """
+    written = keep(import_json(file), output, in_place=False, force=force)
+    if output or as_json:
+        show(written, as_json)
+    else:
+        Screen().say(f"{file} is sound. Add -o OUT.SVE to write it.")

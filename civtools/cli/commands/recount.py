@@ -1,0 +1,19 @@
+from pathlib import Path
+
+import click
+
+from civtools.cli.editing import edits_a_save
+from civtools.jobs.edit.session import Edited
+from civtools.jobs.recount import recount
+
+
+@click.command("recount")
+@edits_a_save
+def command(file: Path) -> Edited:
+    """Refresh the cached counters and ranks, as the next turn would.
+
+    \b
+    Example:
+      civtools recount DEMO.SVE -o NEXT.SVE
+    """
+    return recount(file)

@@ -1,0 +1,30 @@
+from pathlib import Path
+
+import click
+
+from civtools.cli.options import keep, save_argument, writing_options
+from civtools.cli.views.edit import show_written
+from civtools.cli.views.plain import print_results
+from civtools.cli.views.repair import show_repair
+from civtools.cli.views.screen import Screen
+from civtools.jobs.repair import repair
+
+
+@click.command("repair")
+@save_argument
+@writing_options
+def command(file: Path, output: Path | None, in_place: bool, force: bool, as_json: bool) -> None:
+    """Mend what has one right answer, and say why the rest is left.
+
+    \b
+    Example:
+      civtools repair DEMO.SVE -o MENDED.SVE
+    """
+    repaired = repair(file)
+    written = keep(repaired.after, output, in_place, force)
+    if as_json:
+        print_results(repaired, written)
+        return
+    screen = Screen()
+    show_repair(screen, file, repaired)
+    show_written(screen, written)

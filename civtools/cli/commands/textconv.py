@@ -1,0 +1,18 @@
+from pathlib import Path
+
+import click
+
+from civtools.cli.options import FILE
+from civtools.jobs.textconv import textconv
+
+
+@click.command("textconv")
+@click.argument("file", type=FILE)
+def command(file: Path) -> None:
+    """List one SVE or MAP as lines of text, for `git diff`.
+
+    \b
+    Example:
+      civtools textconv DEMO.SVE
+    """
+    click.echo(textconv(file), nl=False)

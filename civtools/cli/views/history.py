@@ -1,0 +1,13 @@
+"""The event log on the screen."""
+
+from civtools.cli.views.screen import Screen
+from civtools.jobs.history import History
+
+
+def show_history(screen: Screen, events: History) -> None:
+    for event in events:
+        screen.say(str(event), hang=2)
+    if not events.complete:
+        screen.say("The log is damaged from here on; see `civtools check`.", "yellow")
+    elif not events:
+        screen.say("The log is empty.")

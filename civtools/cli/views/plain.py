@@ -1,0 +1,29 @@
+"""Results as JSON, or as the text that they give of themselves."""
+
+import json
+from itertools import islice
+
+import click
+
+from civtools.common.results import Result
+
+
+def print_json(document: object) -> None:
+    # In batches: all the pieces of a long diff at once take more memory than the rest together.
+    pieces = json.JSONEncoder(indent=2).iterencode(document)
+    while batch := "".join(islice(pieces, 10_000)):
+        click.echo(batch, nl=False)
+    click.echo()
+
+
+def print_results(*results: Result) -> None:
+    """Print one JSON document with the keys of all the results."""
+    print_json({key: value for result in results for key, value in result.to_json().items()})
+
+
+def show(result: Result, as_json: bool) -> None:
+    """Print a result that needs no view of its own."""
+    if as_json:
+        print_results(result)
+    elif text := str(result):
+        click.echo(text)

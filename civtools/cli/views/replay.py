@@ -1,0 +1,23 @@
+"""A replay on the screen, step by step."""
+
+from civtools.cli.views.map import show_split
+from civtools.cli.views.screen import Screen
+from civtools.jobs.replay.replay import Replay
+from civtools.rules.events import CitiesHandedOver
+
+_MARGIN = 22
+
+
+def show_replay(screen: Screen, result: Replay) -> None:
+    screen.say(result.headline, "bold")
+    screen.say("Numbers in brackets are the steps of the forum write-up.", "dim")
+    screen.say()
+    for step in result.steps:
+        margin = f"{step.number:<8}{step.title}"
+        for line in step.lines:
+            screen.say(f"{margin:<{_MARGIN}}{line}", hang=_MARGIN, lead=len(margin))
+            margin = ""
+        if isinstance(step.event, CitiesHandedOver) and step.event.cities:
+            screen.say()
+            show_split(screen, result, step.event)
+            screen.say()

@@ -1,0 +1,96 @@
+"""`report`: all that a page tells about a save, about two, or about a replay."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from civtools.common.errors import CivError
+from civtools.common.results import as_text, fields_of, plain
+from civtools.common.wording import counted
+from civtools.jobs.check.check import check
+from civtools.jobs.check.findings import Findings
+from civtools.jobs.diff.saves import diff_saves
+from civtools.jobs.forecast import Forecasts, forecast
+from civtools.jobs.history import History, history
+from civtools.jobs.inspect import SECTIONS, Inspection, rows_json
+from civtools.jobs.map import Scene, left_edge_around
+from civtools.jobs.replay.replay import Replay
+from civtools.jobs.report.sidebar import Group, diff_groups, replay_groups
+from civtools.model.calendar import year_text
+from civtools.model.geometry import Position
+from civtools.model.loading import SaveLike, opened
+from civtools.model.save import Save
+
+
+class Chapter(NamedTuple):
+    """One game of a report. Where damage allows no forecast, `no_forecast` says why."""
+
+    scene: Scene
+    tables: Inspection
+    history: History
+    forecast: Forecasts
+    no_forecast: str
+    findings: Findings
+
+    def to_json(self) -> dict[str, Any]:
+        sections = {str(name): rows_json(getattr(self.tables, name)) for name in SECTIONS}
+        parts = (self.history, self.forecast, self.findings)
+        rest = {key: value for part in parts for key, value in part.to_json().items()}
+        return {"game": plain(self.tables.game), **sections, "map": self.scene.to_json(), **rest}
+
+
+class Report(NamedTuple):
+    """One game, or one before and one after with the `groups` of what happened between them."""
+
+    title: str
+    summary: str
+    chapters: list[Chapter]
+    groups: Sequence[Group] = ()
+    focus: Sequence[Position] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return fields_of(self)
+
+    def __str__(self) -> str:
+        return "\n".join(
+            [as_text(self.title, self.summary), *(str(c.tables) for c in self.chapters)]
+        )
+
+
+def report(save: SaveLike | Replay, other: SaveLike | None = None) -> Report:
+    """Gather a report on one save, on the step from it to `other`, or on a replay."""
+    if isinstance(save, Replay):
+        return _on_replay(save)
+    with opened(save) as old:
+        old.require_map()
+    if other is None:
+        game = Inspection(old).game
+        summary = f"Turn {game.turn}, {game.difficulty}. The human plays the {game.human}."
+        return Report(f"{_name(old)}: {game.date}", summary, [_chapter(Scene(old))])
+    with opened(other) as new:
+        later = Scene(new)
+    diff = diff_saves(old, new)
+    summary = "They are the same." if diff.equal else f"{counted(len(diff.changes), 'change')}."
+    chapters = [_chapter(Scene(old, left=later.left)), _chapter(later)]
+    return Report(f"From {_name(old)} to {_name(new)}", summary, chapters, diff_groups(diff))
+
+
+def _on_replay(result: Replay) -> Report:
+    empire = [city.position for city in result.before.civs[result.staged.owner.slot].cities]
+    scenes = [Scene(save, left=left_edge_around(empire)) for save in (result.before, result.after)]
+    title = f"The fall of {result.staged.city}, {year_text(result.before.game.year)}"
+    return Report(title, result.headline, [*map(_chapter, scenes)], replay_groups(result), empire)
+
+
+def _name(save: Save) -> str:
+    return save.path.name if save.path else "Saved game"
+
+
+def _chapter(scene: Scene) -> Chapter:
+    save = scene.save
+    try:
+        capitals, refusal = forecast(save), ""
+    except CivError as error:
+        capitals, refusal = Forecasts(), f"There is no forecast: {error.cause}."
+    return Chapter(scene, Inspection(save), history(save), capitals, refusal, check(save))
