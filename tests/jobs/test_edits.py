@@ -8,6 +8,7 @@ import civtools
 from civtools import CivError, check, patch
 from civtools.jobs.edit.terrain import WORKS
 from civtools.model import tables
+from civtools.model.geometry import CITY_AREA
 from tests.support import DEMO, REAL_SAVES, WORLDS, arena, put_unit, run
 
 
@@ -192,3 +193,54 @@ def test_edit_commands(here, command, path, value):
     assert run("edit", name, "DEMO.SVE", *arguments, "-o", "OUT.SVE").exit_code == 0
     after = civtools.load("OUT.SVE")
     assert (civtools.get(after, path), check(after)) == (value, [])
+
+
+def fill_unit_table(civ, leaving):
+    while len(civ.units) < tables.USABLE_UNIT_SLOTS - leaving:
+        put_unit(civ, "Militia", *civ.cities[0].position)
+
+
+@pytest.mark.parametrize(
+    "edit", ["civs.1.units.new=Legion@21,20", "cities.Sparta.owner=Romans", "game.human=Greeks"]
+)
+def test_no_edit_fills_a_unit_table(demo, edit):
+    demo.cities["Rome"].garrison[0] = "Militia"
+    fill_unit_table(demo.human, leaving=2)
+    assert len(edited(demo, edit).civs[1].units) == tables.USABLE_UNIT_SLOTS - 1
+    fill_unit_table(demo.human, leaving=1)
+    with pytest.raises(CivError, match="fill the unit table"):
+        edited(demo, edit)
+
+
+def test_a_city_takes_its_owners_land_along_and_no_other(demo):
+    sparta = demo.cities["Sparta"]
+    area = sparta.position.around(CITY_AREA)
+    demo.tiles[area[-1]].claim = 2
+    after = edited(demo, "cities.Sparta.owner=Romans")
+    assert [after.tiles[place].claim for place in area] == [1] * 20 + [2]
+    assert after.cities["Rhodes"].tile.claim == 6
+    assert all(1 in after.tiles[place].explored for place in sparta.position.around())
+
+
+@pytest.mark.parametrize(
+    ("edits", "ours", "theirs"),
+    [
+        (["contact=false"], [], []),
+        (["peace=false"], ["contact"], ["contact"]),
+        (["met=true", "peace=false"], ["contact", "met"], ["contact", "met"]),
+        (["contact=false", "fought=true"], ["fought"], ["fought"]),
+        (["contact=false", "fought=true", "fought=false"], [], ["fought"]),
+        (["contact=false", "embassy=true"], ["embassy"], []),
+    ],
+)
+def test_diplomacy_on_both_sides(demo, edits, ours, theirs):
+    after = edited(demo, *(f"civs.Romans.diplomacy.Egyptians.{edit}" for edit in edits))
+    assert civtools.get(after, "civs.Romans.diplomacy.Egyptians") == ours
+    assert civtools.get(after, "civs.Egyptians.diplomacy.Romans") == theirs
+
+
+def test_a_city_is_coastal_while_the_sea_touches_it(demo):
+    assert not demo.cities["Rome"].coastal
+    flooded = edited(demo, "tiles.19,21.terrain=Ocean")
+    assert flooded.cities["Rome"].coastal
+    assert not edited(flooded, "tiles.19,21.terrain=Plains").cities["Rome"].coastal

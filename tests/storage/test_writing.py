@@ -168,3 +168,21 @@ def test_a_disk_that_really_fills_up(here):
     )
     assert (result.returncode, snapshot(here)) == (2, before)
     assert "DEMO.SVE: could not write it" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["DEMO.SVE", "DEMO.MAP", "x.json"])
+def test_a_read_only_file_is_never_replaced(here, monkeypatch, name):
+    Path("x.json").write_text("mine")
+    Path(name).chmod(0o444)
+    # To root, every file is writable.
+    monkeypatch.setattr(os, "access", lambda path, _: bool(os.stat(path).st_mode & 0o200))
+    before = snapshot(here)
+    commands = [
+        ["patch", "DEMO.SVE", *EDIT, *how]
+        for how in (["--in-place"], ["-o", "DEMO.SVE", "--force"])
+    ]
+    for command in (
+        [["export", "DEMO.SVE", "-o", name, "--force"]] if name == "x.json" else commands
+    ):
+        result = run(*command)
+        assert (result.exit_code, "read-only" in result.stderr, snapshot(here)) == (2, True, before)
