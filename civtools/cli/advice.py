@@ -3,6 +3,8 @@
 from civtools.common.errors import CivError, Code
 
 _ADVICE: dict[Code, str] = {
+    "changed": "Run the command again, on the game as it is now",
+    "cut-off": "`civtools undo` brings back the game as it was before",
     "damaged-save": "Run `civtools check` on it",
     "exists": "Add --force to replace it",
     "foreign-city": "`civtools replay` captures cities",

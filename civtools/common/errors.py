@@ -18,6 +18,7 @@ Code = Literal[
     "bad-source",
     "bad-syntax",
     "bad-value",
+    "changed",
     "cut-off",
     "damaged-save",
     "desync",

@@ -2,27 +2,33 @@
 
 import errno
 import os
+import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from civtools.common.errors import CivError, Code
+from civtools.common.errors import CivError, Code, concerning
 from civtools.common.results import as_text, plain
 from civtools.common.wording import listed
 
+_TEMPORARY = re.compile(r"\.(.+)\.[0-9a-f]{8}\.tmp", re.S)
+
 
 class Written(NamedTuple):
-    """The files that a write made, and the backups of those that it replaced."""
+    """The files that hold a result, and the backups of those that they replaced."""
 
     files: list[Path]
     backups: list[Path]
+    changed: bool = True
 
     def to_json(self) -> dict[str, Any]:
         return {"written": plain(self.files), "backups": plain(self.backups)}
 
     def __str__(self) -> str:
+        if not self.changed:
+            return as_text(f"{self.files[0]} holds just this already, so it was left alone.")
         kept = [f"The old game is kept as {listed(self.backups)}."] if self.backups else []
         return as_text(f"Wrote {listed(self.files) or 'nothing'}.", *kept)
 
@@ -37,17 +43,18 @@ def os_errors(path: Path, doing: str) -> Iterator[None]:
         raise CivError(f"could not {doing}: {error.strerror or error}", code, file=path) from error
 
 
+def require_within(size: int, limit: int) -> None:
+    if size > limit:
+        raise CivError(f"too large: {size:,} bytes, past the limit of {limit:,}", "too-large")
+
+
 def read_file(path: Path, limit: int) -> bytes:
-    with os_errors(path, "read it"):
+    """Read a whole file, unless it is larger than the limit."""
+    with concerning(path), os_errors(path, "read it"):
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise CivError("this is not a file", "bad-name", file=path)
-        if status.st_size > limit:
-            raise CivError(
-                f"too large: {status.st_size:,} bytes, past the limit of {limit:,}",
-                "too-large",
-                file=path,
-            )
+            raise CivError("this is not a file", "bad-name")
+        require_within(status.st_size, limit)
         return path.read_bytes()
 
 
@@ -60,9 +67,20 @@ def read_text(path: Path, limit: int) -> str:
         ) from None
 
 
+def temporary_name(target: Path) -> Path:
+    return target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+
+
+def sweep(folder: Path, is_ours: Callable[[str], bool]) -> None:
+    """Remove the temporary files that killed runs left, for the targets that `is_ours` picks."""
+    with suppress(OSError):
+        found = filter(None, map(_TEMPORARY.fullmatch, os.listdir(folder)))
+        discard(*(folder / match[0] for match in found if is_ours(match[1])))
+
+
 def stage(target: Path, data: bytes) -> Path:
     """Put `data` on disk under a temporary name beside `target`, ready to be renamed."""
-    staged = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+    staged = temporary_name(target)
     try:
         with staged.open("xb") as file:
             file.write(data)
@@ -84,29 +102,30 @@ def discard(*paths: Path) -> None:
             path.unlink()
 
 
-def refuse_to_replace(path: Path, force: bool) -> None:
-    if not os.path.lexists(path):
-        return
-    if path.is_dir():
+def refuse_to_replace(path: Path, force: bool, target: Path) -> None:
+    """Refuse to replace what exists at `path`, and lies in `target`, unless that may be done."""
+    if target.is_dir():
         raise CivError("this is a folder", "bad-name", file=path)
     if not force:
         raise CivError("it exists already", "exists", file=path)
-    if path.exists() and not path.is_file():
+    if target.exists() and not target.is_file():
         raise CivError("this is not a file", "bad-name", file=path)
     # A rename would go through, but whoever marked the file read-only meant it to stay.
-    if path.exists() and not os.access(path, os.W_OK):
-        raise PermissionError(errno.EACCES, f"{path.name} is read-only")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, f"{target.name} is read-only")
 
 
 @contextmanager
-def staged_file(path: Path, data: bytes, *, force: bool = False) -> Iterator[None]:
-    """Write a file that appears only if the block succeeds."""
+def staged_file(path: Path, data: bytes, *, force: bool = False) -> Iterator[Path]:
+    """Write a file that appears only if the block succeeds. The block gets its temporary name."""
     target = Path(os.path.realpath(path))
     with os_errors(path, "write it"):
-        refuse_to_replace(path, force)
+        if os.path.lexists(path):
+            refuse_to_replace(path, force, target)
+        sweep(target.parent, target.name.__eq__)
         staged = stage(target, data)
     try:
-        yield
+        yield staged
         with os_errors(path, "write it"):
             staged.replace(target)
     finally:
@@ -120,7 +139,11 @@ def write_file(path: Path, data: bytes, *, force: bool = False) -> Written:
 
 
 def require_suffix(path: Path, *suffixes: str) -> Path:
-    """Refuse a name with another suffix, which also keeps a page from replacing a save."""
+    """Refuse a name with another suffix, and a link to one: no page may land on a save."""
     if path.suffix.lower() not in suffixes:
         raise CivError(f"the name must end in {suffixes[0]}", "bad-name", file=path)
+    target = Path(os.path.realpath(path))
+    if target.suffix.lower() not in suffixes:
+        cause = f"it is a link to {target.name}, which is no {suffixes[0]} file"
+        raise CivError(cause, "bad-name", file=path)
     return path

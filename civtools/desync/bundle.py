@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from collections.abc import Sequence
 
@@ -12,6 +13,7 @@ from civtools.desync.formats.state import IgnoredPaths
 from civtools.desync.sources import Source
 
 VERSION = 1
+BUNDLED_STATE = re.compile(r"(last-agreed|first-divergent)-\d+\.")
 
 
 def make_bundle(sources: Sequence[Source], ignored: IgnoredPaths) -> bytes:

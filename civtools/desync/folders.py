@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from civtools.common.errors import CivError, concerning
-from civtools.desync.formats.registry import FORMATS, format_of, read_state
+from civtools.desync.formats.registry import FORMATS, format_of, read_state, states_named
 from civtools.desync.formats.state import IgnoredPaths, State
 from civtools.desync.journal.journal import require_tick
 
@@ -43,7 +43,7 @@ def _is_autosave(path: Path) -> bool:
 def expand(paths: Iterable[Path]) -> Iterator[Path]:
     for path in paths:
         if not path.is_dir():
-            yield path
+            yield from states_named(path)
         elif files := state_files(path):
             yield from files
         else:

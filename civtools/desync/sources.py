@@ -11,7 +11,7 @@ from civtools.common.errors import CivError, concerning
 from civtools.common.files import os_errors, read_text
 from civtools.desync.folders import index_states
 from civtools.desync.formats.bytes_state import BytesState
-from civtools.desync.formats.registry import format_of, read_state
+from civtools.desync.formats.registry import format_of, read_state, states_named
 from civtools.desync.formats.state import IgnoredPaths, State, normal_paths
 from civtools.desync.journal.backlog import OWN
 from civtools.desync.journal.database import MAGIC
@@ -66,7 +66,7 @@ def _ignoring(source: Source, ignored: IgnoredPaths) -> Source:
 
 
 def _plain_source(path: Path, ignored: IgnoredPaths) -> Source:
-    if path.is_dir():
+    if path.is_dir() or (path.is_file() and states_named(path) != [path]):
         files = index_states([path], ignored)
         checksums = {tick: read_state(file).checksum(ignored) for tick, file in files.items()}
         return Source(path.resolve().name, checksums, lambda tick: read_state(files[tick]))

@@ -7,7 +7,7 @@ from civtools.common.errors import concerning
 from civtools.model.loading import SaveLike, opened
 from civtools.model.save import Save
 from civtools.paths.tree import value_at
-from civtools.storage import pair
+from civtools.storage.names import suffix_of
 
 
 def get(save: SaveLike, path: str, *, raw: bool = False) -> Any:
@@ -16,10 +16,12 @@ def get(save: SaveLike, path: str, *, raw: bool = False) -> Any:
     With a `*` in the path, that is a dict of the paths matched and their values. With `raw`,
     numbers are not turned into their names.
     """
-    if isinstance(save, Save) or pair.suffix_of(Path(save)):
+    if isinstance(save, Save) or suffix_of(Path(save).name):
         with opened(save) as own:
             return value_at(own, path, raw=raw)
-    from civtools.desync.formats.registry import read_state
+    from civtools.desync.formats.registry import read_named
+    from civtools.jobs.diff.save_state import SaveState
 
     with concerning(save):
-        return read_state(Path(save)).get(path)
+        state = read_named(Path(save))
+        return get(state.save, path, raw=raw) if isinstance(state, SaveState) else state.get(path)

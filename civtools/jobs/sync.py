@@ -12,7 +12,7 @@ from civtools.common.errors import CivError, FileName
 from civtools.common.files import Written, discard, require_suffix, write_file
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted
-from civtools.desync.bundle import make_bundle
+from civtools.desync.bundle import BUNDLED_STATE, make_bundle
 from civtools.desync.divergence import Comparison, compare
 from civtools.desync.folders import index_states
 from civtools.desync.formats.registry import read_state
@@ -22,14 +22,15 @@ from civtools.desync.journal.logs import log_lines
 from civtools.desync.monitor import DesyncError as DesyncError
 from civtools.desync.monitor import SyncMonitor as SyncMonitor
 from civtools.desync.sources import open_sources
+from civtools.storage.finding import find_saves, holds_saves
 
 if TYPE_CHECKING:
     from queue import SimpleQueue
 
-Files = FileName | Iterable[FileName]
+FileNames = FileName | Iterable[FileName]
 
 
-def _paths(files: Files) -> list[Path]:
+def _paths(files: FileNames) -> list[Path]:
     return [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))
 
 
@@ -54,7 +55,7 @@ class Recorded(NamedTuple):
 
 def sync_record(
     journal: FileName,
-    states: Files,
+    states: FileNames,
     *,
     tick: int | None = None,
     name: str | None = None,
@@ -108,17 +109,21 @@ def sync_log(journal: FileName, *, notes: bool = False) -> SyncLog:
         return SyncLog(book.name, book.checksums(), book.notes, notes)
 
 
-def sync_compare(sources: Files, ignore: IgnoredPaths = ()) -> Comparison:
+def sync_compare(sources: FileNames, ignore: IgnoredPaths = ()) -> Comparison:
     """Find the first tick at which journals, folders or checksum logs differ, and diff it."""
     with open_sources(_paths(sources), ignore) as (peers, ignored):
         return compare(peers, ignored)
 
 
 def sync_bundle(
-    sources: Files, output: FileName, ignore: IgnoredPaths = (), *, force: bool = False
+    sources: FileNames, output: FileName, ignore: IgnoredPaths = (), *, force: bool = False
 ) -> Written:
     """Write a zip for a bug report: the last agreed and first divergent states, and the diff."""
     target = require_suffix(Path(output), ".zip")
+    if target.is_file() and holds_saves(target):
+        games = (each for each in find_saves(target) if not BUNDLED_STATE.match(each.name))
+        if game := next(games, None):
+            raise CivError(f"it holds {game.name}, which would be lost", "bad-name", file=target)
     with open_sources(_paths(sources), ignore) as (peers, ignored):
         return write_file(target, make_bundle(peers, ignored), force=force)
 
@@ -136,7 +141,7 @@ class Pruned(NamedTuple):
         return f"Dropped {counted(self.dropped, 'state')}, and kept {self.kept:,}."
 
 
-def sync_prune(journal: FileName, sources: Files) -> Pruned:
+def sync_prune(journal: FileName, sources: FileNames) -> Pruned:
     """Drop a journal's states that all the sources agree on, but for the last few."""
     with open_sources([Path(journal), *_paths(sources)], ()) as (peers, _):
         reports = {peer.name: peer.checksums for peer in peers[1:]}

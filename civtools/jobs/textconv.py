@@ -15,7 +15,7 @@ from civtools.model.geometry import everywhere
 from civtools.model.save import Save
 from civtools.paths.nodes import Node, NumberNode, TableNode
 from civtools.paths.tree import Root
-from civtools.storage.pair import suffix_of
+from civtools.storage.names import suffix_of
 
 
 def textconv(file: FileName) -> str:
@@ -26,7 +26,7 @@ def textconv(file: FileName) -> str:
 
 def _list_file(path: Path) -> Iterator[str]:
     data = read_file(path, limits.SAVE_FILE_BYTES)
-    if suffix_of(path) == "map":
+    if suffix_of(path.name) == "map":
         tiles = Root(Save(bytes(ENGLISH.layout.size), MapFile.decode(data))).child("tiles")
         for tile in map(tiles.child, map(str, everywhere())):
             fields = {name: tile.child(name).value() for name in LAYERS}

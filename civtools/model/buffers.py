@@ -13,6 +13,7 @@ from civformats.editions import Edition, edition_of
 from civformats.errors import FormatError
 from civformats.sve import HISTORY_SIZE
 from civtools.common.errors import CivError, MissingMapError
+from civtools.storage.pair import Origin
 
 
 @contextmanager
@@ -52,7 +53,7 @@ class MapFile(NamedTuple):
 class SaveBytes:
     """An SVE, and the pixels of its MAP if it has one."""
 
-    path: Path | None = None
+    origin: Origin | None = None
 
     def __init__(
         self, sve: bytes, map_file: MapFile | None = None, edition: Edition | None = None
@@ -67,6 +68,11 @@ class SaveBytes:
         if not isinstance(other, SaveBytes):
             return NotImplemented
         return self is other or (self.sve, self._pixels) == (other.sve, other._pixels)
+
+    @property
+    def path(self) -> Path | None:
+        """The SVE that it was loaded from."""
+        return self.origin.pair.path if self.origin else None
 
     @property
     def has_map(self) -> bool:

@@ -10,23 +10,31 @@ from civformats.picture import looks_like_map
 from civtools.common.errors import CivError, FileName, concerning
 from civtools.model.buffers import MapFile, format_errors
 from civtools.model.save import Save
-from civtools.storage.pair import read_pair
+from civtools.storage.finding import locate
+from civtools.storage.pair import Origin, read_pair
 
 # What every job takes: a save, or the name of either of its files.
 SaveLike = Save | FileName
 
 
 def load(path: FileName) -> Save:
-    """Open a save by either of its files, in any letter case. The MAP may be missing."""
-    stored = read_pair(Path(path))
-    if looks_like_map(stored.sve) and len(stored.sve) < ENGLISH.layout.size:
-        cause = "this is a MAP file under the name of an SVE"
-        raise CivError(cause, "bad-format", file=stored.files.sve)
-    with concerning(stored.files.sve), format_errors():
-        edition = edition_of(stored.sve)
-    with concerning(stored.files.map):
-        save = Save(stored.sve, None if stored.map is None else MapFile.decode(stored.map), edition)
-    save.path = stored.files.sve
+    """Open a save by either of its files or by their stem, in any letter case, also in a zip.
+
+    The MAP may be missing.
+    """
+    pair = locate(Path(path))
+    contents = read_pair(pair)
+    if contents.sve is None:
+        raise CivError("there is no such file", "no-such-file", file=pair.path)
+    if looks_like_map(contents.sve) and len(contents.sve) < ENGLISH.layout.size:
+        raise CivError("this is a MAP file under the name of an SVE", "bad-format", file=pair.path)
+    with concerning(pair.path), format_errors():
+        edition = edition_of(contents.sve)
+    with concerning(pair.map_path):
+        save = Save(
+            contents.sve, None if contents.map is None else MapFile.decode(contents.map), edition
+        )
+    save.origin = Origin(pair, contents)
     return save
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from civformats.declare import Table
 from civformats.editions import Edition
 from civformats.sve import CITY_SLOTS, CIV_SLOTS, HEIGHT, WIDTH
-from civtools.common.errors import FileName, OutOfRangeError
+from civtools.common.errors import CivError, FileName, OutOfRangeError
 from civtools.common.files import Written
 from civtools.common.naming import as_flag
 from civtools.model.buffers import MapFile, SaveBytes
@@ -25,7 +25,9 @@ from civtools.model.regrouping import game_members
 from civtools.model.rows import Numbers, Records, Slots, Values
 from civtools.model.tile import Layers, TileRecord
 from civtools.model.unit import UnitRecord, UnitType, UnitTypes
-from civtools.storage.writing import Contents, write_in_place, write_pair
+from civtools.storage.finding import pair_to_write
+from civtools.storage.pair import Contents, Pair
+from civtools.storage.writing import write_pair
 
 
 class City(CityRecord):
@@ -253,21 +255,29 @@ class Save(SaveBytes):
     def copy(self) -> Save:
         """Make a save with the same bytes, which changes apart from this one."""
         twin = Save(bytes(self.sve), self.map_file, self.edition)
-        twin.path = self.path
+        twin.origin = self.origin
         if self.has_map:
             twin.pixels[:] = self.pixels
         return twin
 
     def write(self, path: FileName, *, force: bool = False) -> Written:
-        """Write the pair. An existing file is replaced only with `force`."""
-        return write_pair(self._contents(), Path(path), force=force)
+        """Write the pair. Existing files are replaced only with `force`, and get a backup."""
+        return self._write(pair_to_write(Path(path)), force)
+
+    def _write(self, pair: Pair, force: bool) -> Written:
+        contents = Contents(bytes(self.sve), self.map_bytes())
+        written = write_pair(pair, contents, self.origin, force=force)
+        if self.origin and self.origin.pair.is_same(pair):
+            self.origin = self.origin._replace(contents=contents)
+        return written
 
     def write_in_place(self) -> Written:
-        """Replace the files that this was loaded from, after backing them up."""
-        return write_in_place(self._contents())
-
-    def _contents(self) -> Contents:
-        return Contents(bytes(self.sve), self.map_bytes(), self.path)
+        """Replace the files that this was loaded from, unless they have changed since."""
+        if self.origin is None:
+            raise CivError(
+                "this save was not loaded from a file, so it has no place", "bad-argument"
+            )
+        return self._write(self.origin.pair, force=True)
 
     def __repr__(self) -> str:
         name = f"{self.path}: " if self.path else ""

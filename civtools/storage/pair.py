@@ -1,121 +1,115 @@
-"""Finding and loading the two files of a save."""
+"""The two files of a save, in their place."""
+
+from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from civtools.common import limits
 from civtools.common.errors import CivError
-from civtools.common.files import os_errors, read_file
+from civtools.storage.names import PENDING, partner_name, suffix_of
+from civtools.storage.places import Place
 
-_NAME = re.compile(r"(?P<stem>.*)\.(?P<suffix>sve|map)(?P<backup>\.bak\d+)?", re.I | re.S)
-
-
-class Pair(NamedTuple):
-    sve: Path
-    map: Path | None
+_LOCK = ".civtools.lock"
+_PATIENCE = 20
+_READS = 10
 
 
-def suffix_of(path: Path) -> str | None:
-    """`sve` or `map` for a save's file or its backup."""
-    match = _NAME.fullmatch(path.name)
-    return match["suffix"].lower() if match else None
+class Contents(NamedTuple):
+    """The bytes of a pair. None stands for a file that is not there."""
 
-
-def is_backup(path: Path) -> bool:
-    match = _NAME.fullmatch(path.name)
-    return bool(match and match["backup"])
-
-
-def partner_name(path: Path) -> Path:
-    """The other file of the pair, with its suffix in the same letter case."""
-    match = _NAME.fullmatch(path.name)
-    if not match:
-        raise CivError(
-            "not a Civilization save: its name must end in .SVE or .MAP", "bad-name", file=path
-        )
-    other = "map" if match["suffix"].lower() == "sve" else "sve"
-    cased = "".join(
-        new.upper() if old.isupper() else new
-        for old, new in zip(match["suffix"], other, strict=True)
-    )
-    return path.with_name(f"{match['stem']}.{cased}{match['backup'] or ''}")
-
-
-def find_any_case(path: Path) -> Path | None:
-    if os.path.lexists(path):
-        return path
-    if not path.parent.is_dir():
-        return None
-    wanted = path.name.casefold()
-    found = sorted(name for name in os.listdir(path.parent) if name.casefold() == wanted)
-    if len(found) > 1:
-        raise CivError(
-            f"{' and '.join(found)} differ only in letter case; rename one", "bad-name", file=path
-        )
-    return path.with_name(found[0]) if found else None
-
-
-def locate(path: Path) -> Pair:
-    with os_errors(path, "read it"):
-        given = find_any_case(path)
-        if given is None:
-            raise CivError("there is no such file", "no-such-file", file=path)
-        if given.is_dir():
-            raise CivError("this is a folder; name an SVE or MAP file in it", "bad-name", file=path)
-        partner = find_any_case(partner_name(given))
-    if suffix_of(given) == "sve":
-        return Pair(given, partner)
-    if partner is None:
-        raise CivError(
-            f"its partner {partner_name(given).name} is not beside it", "no-such-file", file=path
-        )
-    return Pair(partner, given)
-
-
-def pending_name(sve: Path) -> Path:
-    """Where a new SVE waits, once its MAP has been replaced and until it follows."""
-    return sve.with_name(f"{sve.name}.pending")
-
-
-class StoredPair(NamedTuple):
-    """A save's bytes, with the files that they were read from."""
-
-    files: Pair
-    sve: bytes
+    sve: bytes | None
     map: bytes | None
 
 
-def read_pair(path: Path) -> StoredPair:
-    """Read a save by either of its files, in any letter case. The MAP may be missing."""
-    pair = locate(path)
-    pending = pending_name(Path(os.path.realpath(pair.sve)))
-    if os.path.exists(pending):
-        raise CivError(
-            "a write was cut off, so the SVE and MAP may not belong together. "
-            f"Copy the newest .bak files over them, then delete {pending.name}",
-            "cut-off",
-            file=pair.sve,
+class Pair(NamedTuple):
+    """Where a save lies, or would. A file that exists has its own letter case here."""
+
+    place: Place
+    sve: str
+    map: str
+
+    @classmethod
+    def at(cls, place: Place, name: str) -> Pair:
+        """Find the pair that a file of either suffix belongs to."""
+        given = place.find(name) or name
+        other = place.find(partner_name(given)) or partner_name(given)
+        return cls(place, *((given, other) if suffix_of(name) == "sve" else (other, given)))
+
+    @property
+    def path(self) -> Path:
+        return self.place.path / self.sve
+
+    @property
+    def map_path(self) -> Path:
+        return self.place.path / self.map
+
+    def is_same(self, other: Pair) -> bool:
+        """Tell whether two names lead to one save."""
+        files = [pair.place.on_disk(pair.sve) for pair in (self, other)]
+        members = {pair.place.prefix and f"{pair.place.prefix}{pair.sve}" for pair in (self, other)}
+        return all(map(Path.exists, files)) and files[0].samefile(files[1]) and len(members) == 1
+
+    def contents(self) -> Contents:
+        """Read both files as they are now."""
+        found = (self.place.find(name) for name in (self.sve, self.map))
+        return Contents(*(self.place.read(name) if name else None for name in found))
+
+    @property
+    def marker(self) -> Path:
+        """A file that exists while the pair is being replaced, and after a kill at that moment."""
+        target = self.place.on_disk(self.sve)
+        return target.with_name(f"{target.name}{PENDING}")
+
+    def require_whole(self) -> None:
+        """Refuse a pair whose writer was killed."""
+        if os.path.exists(self.marker):
+            cause = "a write was cut off, so the SVE and MAP may not belong together"
+            raise CivError(cause, "cut-off", file=self.path)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Wait until no other civtools is writing in the pair's folder, and keep the others out."""
+        # Importing it takes a third as long as a whole command.
+        import portalocker
+
+        lock = portalocker.TemporaryFileLock(
+            str(self.marker.with_name(_LOCK)),
+            _PATIENCE,
+            check_interval=0.02,
+            fail_when_locked=False,
         )
-    map_data = read_file(pair.map, limits.SAVE_FILE_BYTES) if pair.map else None
-    return StoredPair(pair, read_file(pair.sve, limits.SAVE_FILE_BYTES), map_data)
+        try:
+            lock.acquire()
+        except portalocker.LockException as error:
+            cause = f"another civtools has been writing here for {_PATIENCE} seconds"
+            if not isinstance(error, portalocker.AlreadyLocked):
+                cause = f"could not lock its folder: {error}"
+            raise CivError(cause, "io-error", file=self.path) from None
+        try:
+            yield
+        finally:
+            lock.release()
 
 
-def find_saves(path: Path) -> Iterator[Path]:
-    """List one file of each save in a folder and below it, or the file named. No backups."""
-    if not path.is_dir():
-        if not find_any_case(path):
-            raise CivError("there is no such file", "no-such-file", file=path)
-        yield path
-        return
-    closed: list[OSError] = []
-    for folder, folders, names in os.walk(path, onerror=closed.append):
-        folders.sort()
-        known = {name.casefold() for name in names}
-        for file in (Path(folder, name) for name in sorted(names)):
-            suffix = None if is_backup(file) else suffix_of(file)
-            if suffix == "sve" or (suffix and partner_name(file).name.casefold() not in known):
-                yield file
-    yield from (Path(error.filename) for error in closed)
+class Origin(NamedTuple):
+    """Where a save was loaded from, and what lay there then."""
+
+    pair: Pair
+    contents: Contents
+
+
+def read_pair(pair: Pair) -> Contents:
+    """Read both files as they stood at one moment, although another process may be writing."""
+    for _ in range(_READS):
+        if os.path.exists(pair.marker):
+            with suppress(OSError), pair.locked():
+                pair.require_whole()
+                return pair.contents()
+            pair.require_whole()
+        first = pair.contents()
+        if not os.path.exists(pair.marker) and pair.contents() == first:
+            return first
+    raise CivError("it keeps changing while it is read", "changed", file=pair.path)

@@ -1,108 +1,84 @@
-"""Writing a pair so that a failure at any moment leaves the old game or the new one."""
+"""Writing a pair, so that no failure, kill or other writer can lose a game."""
 
-import itertools
-import os
 from pathlib import Path
-from typing import NamedTuple
 
-from civtools.common.errors import CivError
-from civtools.common.files import Written, discard, os_errors, refuse_to_replace, stage
-from civtools.storage.pair import (
-    find_any_case,
-    is_backup,
-    locate,
-    partner_name,
-    pending_name,
-    suffix_of,
-)
+from civtools.common.errors import CivError, concerning
+from civtools.common.files import Written, discard, os_errors, refuse_to_replace, staged_file, sweep
+from civtools.storage.names import Backup, backups_among, is_backup, suffix_of
+from civtools.storage.pair import Contents, Origin, Pair
+from civtools.storage.places import Folder
+from civtools.storage.swapping import ChangedError
 
 
-class Contents(NamedTuple):
-    """A save's bytes, and the file that it came from."""
-
-    sve: bytes
-    map: bytes | None
-    path: Path | None
-
-
-def write_pair(save: Contents, path: Path, *, force: bool) -> Written:
-    if suffix_of(path) is None or is_backup(path):
-        raise CivError("the name of a save must end in .SVE", "bad-name", file=path)
-    sve = path if suffix_of(path) == "sve" else partner_name(path)
-    with os_errors(path, "write it"):
-        # To DOS, OUT.MAP and out.map are one file; a second one would be an ambiguous partner.
-        sve, map_path = (find_any_case(name) or name for name in (sve, partner_name(sve)))
-        for target in (sve, map_path):
-            refuse_to_replace(target, force)
-        if save.map is None and map_path.exists():
-            raise CivError(
-                "it would pass for the map of a save that has none; move it",
-                "bad-name",
-                file=map_path,
-            )
-        own_files = bool(
-            save.path and save.path.exists() and sve.exists() and sve.samefile(save.path)
-        )
-        return _replace_pair(save, sve, map_path, keep_backups=own_files)
+def write_pair(pair: Pair, new: Contents, origin: Origin | None, *, force: bool) -> Written:
+    """Write a save. One that it replaces gets a backup, and must not have changed since loading."""
+    if is_backup(pair.sve):
+        raise CivError("a backup is never changed", "is-backup", file=pair.path)
+    with concerning(pair.path), os_errors(pair.path, "write it"), pair.locked():
+        # Either file may have appeared since it was looked for, and in another letter case.
+        pair = Pair.at(pair.place, pair.sve)
+        pair.require_whole()
+        for name in filter(pair.place.find, (pair.sve, pair.map)):
+            refuse_to_replace(pair.place.path / name, force, pair.place.on_disk(name))
+        old = pair.contents()
+        is_own = origin and (origin.pair.is_same(pair) or origin.pair.path == pair.path)
+        if origin and is_own and old != origin.contents:
+            raise ChangedError
+        if new.map is None and old.map is not None:
+            cause = "it would pass for the map of a save that has none; move it"
+            raise CivError(cause, "bad-name", file=pair.map_path)
+        return _replace(pair, old, new)
 
 
-def write_in_place(save: Contents) -> Written:
-    if save.path is None:
-        raise CivError("this save was not loaded from a file, so it has no place", "bad-argument")
-    if is_backup(save.path):
-        raise CivError("a backup is never changed", "is-backup", file=save.path)
-    sve, map_path = locate(save.path)
-    map_path = map_path or partner_name(sve)
-    with os_errors(sve, "write it"):
-        for target in (sve, map_path):
-            refuse_to_replace(target, force=True)
-        return _replace_pair(save, sve, map_path, keep_backups=True)
+def restore_pair(pair: Pair) -> tuple[Written, Path]:
+    """Put the newest backup back, and say which it was. What it replaces is kept as undone."""
+    home = Folder(pair.place.home)
+    with concerning(pair.path), os_errors(pair.path, "write it"), pair.locked():
+        backups = [each for each in _backups(pair) if suffix_of(each.name) == "sve"]
+        newest = next((each for each in reversed(backups) if not each.is_undone), None)
+        if newest is None:
+            raise CivError("it has no backup to go back to", "no-such-file")
+        for name in filter(pair.place.find, (pair.sve, pair.map)):
+            refuse_to_replace(pair.place.path / name, True, pair.place.on_disk(name))
+        source = Pair.at(home, newest.name)
+        written = _replace(pair, pair.contents(), source.contents(), "-undone")
+        # The backup is the save now. Its SVE goes first, as that is what makes it a backup.
+        discard(pair.marker, source.path, source.map_path)
+        return written, source.path
 
 
-def _replace_pair(save: Contents, sve: Path, map_path: Path, keep_backups: bool) -> Written:
-    # The SVE goes last: until it is there, a new pair is no save at all.
-    contents = {map_path: save.map, sve: save.sve}
-    new = {path: data for path, data in contents.items() if data is not None}
-    old = {path: path.read_bytes() for path in new if path.exists()}
-    targets = {path: Path(os.path.realpath(path)) for path in new}
-    backups = dict(zip(old, _backup_names(list(old)), strict=True))
-    staged: dict[Path, Path] = {}
-    spare: dict[Path, Path] = {}
-    pending = pending_name(targets[sve])
+def _backups(pair: Pair) -> list[Backup]:
+    return backups_among(Folder(pair.place.home).names(), pair.place.prefix + pair.sve)
+
+
+def _replace(pair: Pair, old: Contents, new: Contents, tag: str = "") -> Written:
+    place, marker = pair.place, pair.marker
+    # The SVE goes last: until it is there, a new pair or backup is no save at all.
+    olds, news = ({pair.map: each.map, pair.sve: each.sve} for each in (old, new))
+    files = [place.path / name for name in reversed(news) if news[name] is not None]
+    for folder in {place.home, marker.parent}:
+        sweep(folder, lambda name: bool(suffix_of(name)) or name == marker.stem)
+    if old == new:
+        return Written(files, [], changed=False)
+    number = max((each.number for each in _backups(pair)), default=0) + 1
+    backups = {
+        name: place.home / f"{place.prefix}{name}.bak{number}{tag}"
+        for name, data in olds.items()
+        if data is not None
+    }
+    # A zip is replaced in one step, so it can never be left torn.
+    marking = old.sve is not None and not place.prefix and not marker.exists()
     try:
-        # All that needs disk space comes before the first rename.
-        for path, data in new.items():
-            if data != old.get(path):
-                staged[path] = stage(targets[path], data)
-        for path, data in old.items():
-            spare[path] = stage(backups[path], data)
-            spare[path].replace(backups[path])
-        if len(staged) == 2 and old:
-            staged[sve] = staged[sve].replace(pending)
-            spare[map_path] = stage(targets[map_path], old.get(map_path, b""))
-        for path, file in staged.items():
-            file.replace(targets[path])
-    except BaseException:
-        torn = len(staged) == 2 and staged[sve].exists() and not staged[map_path].exists()
-        # If putting the old MAP back fails too, the backups and the pending SVE stay.
-        if torn and map_path in old:
-            spare[map_path].replace(targets[map_path])
-        elif torn:
-            targets[map_path].unlink()
-        if not staged or any(file.exists() for file in staged.values()):
-            discard(*backups.values())
-        discard(*staged.values(), *spare.values())
+        for name, backup in backups.items():
+            with staged_file(backup, olds[name] or b"") as copy:
+                place.stamp_copy(name, copy)
+        if marking:
+            marker.touch(exist_ok=False)
+        place.replace(news, olds)
+    except BaseException as error:
+        # Where the old pair could not be put back, its backups and the marker must stay.
+        if (is_intact := pair.contents() == old) or isinstance(error, ChangedError):
+            discard(*[marker] * marking, *(reversed(backups.values()) if is_intact else ()))
         raise
-    discard(pending, *spare.values())
-    if not keep_backups:
-        discard(*backups.values())
-    return Written(list(new)[::-1], list(backups.values())[::-1] if keep_backups else [])
-
-
-def _backup_names(paths: list[Path]) -> list[Path]:
-    """The first number that neither file of the pair has a backup under."""
-    for number in itertools.count(1):
-        names = [path.with_name(f"{path.name}.bak{number}") for path in paths]
-        if not any(find_any_case(each) for name in names for each in (name, partner_name(name))):
-            break
-    return names
+    discard(*[marker] * marking)
+    return Written(files, list(reversed(backups.values())))

@@ -109,7 +109,12 @@ def test_the_sample_is_clean(demo):
 
 
 def test_every_code_has_a_test():
-    assert CODES.keys() - {code for code, _ in DAMAGE} == {"unreadable", "lone-map", "no-map"}
+    assert CODES.keys() - {code for code, _ in DAMAGE} == {
+        "unreadable",
+        "lone-map",
+        "no-map",
+        "not-opened",
+    }
 
 
 @each_damage

@@ -35,6 +35,20 @@ def read_state(path: Path) -> State:
     return format_of(path).read(path)
 
 
+def states_named(path: Path) -> list[Path]:
+    """Find the states that a user means by a name. As a rule, that is the file itself."""
+    return next(filter(None, (each.named_by(path) for each in FORMATS)), [path])
+
+
+def read_named(path: Path) -> State:
+    """Read the one state that a user means by a name."""
+    first, *others = states_named(path)
+    if others:
+        cause = f"it holds {len(others) + 1} states; name one, as in {first}"
+        raise CivError(cause, "bad-name", file=path)
+    return read_state(first)
+
+
 def state_from_files(files: dict[str, bytes]) -> State | None:
     """Bring back a state from `State.files`. None if no format has such files."""
     suffixes = tuple(files)
@@ -47,7 +61,7 @@ def as_state(value: object) -> State:
     if isinstance(value, State):
         return value
     if isinstance(value, os.PathLike):
-        return read_state(Path(value))
+        return read_named(Path(value))
     state = next(filter(None, (each.from_value(value) for each in FORMATS)), None)
     if state is None:
         raise CivError(f"a {type(value).__name__} cannot be written as a state", "bad-format")

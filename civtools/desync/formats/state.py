@@ -58,6 +58,11 @@ class State(ABC):
         return None
 
     @classmethod
+    def named_by(cls, path: Path) -> list[Path]:
+        """Find the states that a user means by a name that is not theirs, such as an archive's."""
+        return []
+
+    @classmethod
     def stands_for_a_tick(cls, path: Path) -> bool:
         """Tell whether a file that lies in a game's folder is one of its states."""
         return number_in_name(path) is not None

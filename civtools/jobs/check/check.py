@@ -1,6 +1,7 @@
 """Running the verifiers, on one save or on folders of them."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
@@ -10,8 +11,8 @@ from civtools.jobs.check import hazards, ranges, rings, traces, world
 from civtools.jobs.check.findings import Finding, Findings, Severity
 from civtools.model.loading import SaveLike, opened
 from civtools.model.save import Save
-from civtools.storage import pair
-from civtools.storage.pair import find_saves
+from civtools.storage.finding import find_saves, holds_saves, locate, why_not_opened
+from civtools.storage.names import suffix_of
 
 VERIFIERS = (
     ranges.verify_game,
@@ -38,7 +39,7 @@ def check(*saves: SaveLike, progress: Callable[[Findings, int], None] | None = N
     each save's findings as they come, and the number of saves.
     """
     places = [each if isinstance(each, Save) else Path(each) for each in saves]
-    alone = len(places) == 1 and not (isinstance(places[0], Path) and places[0].is_dir())
+    alone = len(places) == 1 and not (isinstance(places[0], Path) and holds_saves(places[0]))
     queue = [
         one for each in places for one in ([each] if isinstance(each, Save) else find_saves(each))
     ]
@@ -62,9 +63,17 @@ def _check_save(save: SaveLike) -> list[Finding]:
 
 
 def _check_file(path: Path) -> list[Finding]:
+    if suffix_of(path.name) == "map" and not _has_partner(path):
+        return [Finding("lone-map", (ROOT,), "There is no SVE beside this MAP", str(path))]
+    if reason := why_not_opened(path):
+        return [Finding("not-opened", (ROOT,), reason.capitalize()[0] + reason[1:], str(path))]
     try:
-        if pair.suffix_of(path) == "map" and not pair.find_any_case(pair.partner_name(path)):
-            return [Finding("lone-map", (ROOT,), "There is no SVE beside this MAP", str(path))]
         return _check_save(path)
     except (CivError, OSError) as error:
         return [Finding("unreadable", (ROOT,), str(error).removeprefix(f"{path}: "), str(path))]
+
+
+def _has_partner(path: Path) -> bool:
+    with suppress(CivError):
+        return bool(locate(path))
+    return False

@@ -43,6 +43,7 @@ CODES: dict[str, tuple[Severity, str]] = {
     "history-full": ("warning", "the history has no room for more"),
     "endless-pollution": ("warning", "advances x difficulty / 2 has reached 256"),
     "lone-map": ("warning", "a MAP in a folder has no SVE beside it"),
+    "not-opened": ("warning", "a file may hold a game, but is a Windows save or a zip in a zip"),
     "stale-counters": ("note", "cached counters differ from a fresh count, as is normal"),
     "past-civil-war": ("note", "a civ knows advances with no source, so it was born a rebel"),
     "no-map": ("note", "the MAP is missing, so the checks that need it were left out"),

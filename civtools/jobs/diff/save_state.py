@@ -7,13 +7,16 @@ from __future__ import annotations
 
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from civtools.common.errors import CivError
 from civtools.desync.diff.changes import Diff
 from civtools.desync.formats.registry import register
 from civtools.desync.formats.state import IgnoredPaths, State
-from civtools.storage import pair
+from civtools.storage.finding import find_saves, holds_saves, locate
+from civtools.storage.names import suffix_of
 
 if TYPE_CHECKING:
     from civtools.model.save import Save
@@ -39,7 +42,17 @@ class SaveState(State):
 
     @classmethod
     def claims(cls, path: Path) -> bool:
-        return pair.suffix_of(path) is not None
+        return suffix_of(path.name) is not None
+
+    @classmethod
+    def named_by(cls, path: Path) -> list[Path]:
+        if suffix_of(path.name) or path.is_dir():
+            return []
+        if holds_saves(path):
+            return [each for each in find_saves(path) if suffix_of(each.name) == "sve"]
+        with suppress(CivError):
+            return [] if path.exists() else [locate(path).path]
+        return []
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -57,7 +70,7 @@ class SaveState(State):
 
     @classmethod
     def stands_for_a_tick(cls, path: Path) -> bool:
-        return pair.suffix_of(path) == "sve"
+        return suffix_of(path.name) == "sve"
 
     @classmethod
     def tick_of(cls, path: Path, state: Self | None = None) -> int:
@@ -69,7 +82,8 @@ class SaveState(State):
 
     @classmethod
     def parts(cls, path: Path) -> list[Path]:
-        return list(filter(None, pair.locate(path)))
+        pair = locate(path)
+        return [each for each in (pair.path, pair.map_path) if each.exists()]
 
     def proves_whole(self, renewed_parts: int) -> bool:
         # A rotating autosave has a new SVE beside an old MAP for a moment.

@@ -1,0 +1,89 @@
+"""A place holds bytes under names. A folder on disk is one, and a folder in a zip is another."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from civtools.common import limits
+from civtools.common.errors import CivError
+from civtools.common.files import os_errors, read_file
+from civtools.common.wording import listed
+from civtools.storage.swapping import Swap, swap_files
+
+# Contents by name. None stands for a file that is not there.
+Files = Mapping[str, bytes | None]
+
+
+class Place(ABC):
+    """One folder's files. Names are matched in any letter case, as DOS does."""
+
+    # The folder on disk that takes the backups, and what their names start with.
+    home: Path
+    prefix = ""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @abstractmethod
+    def names(self) -> list[str]:
+        """List the files."""
+
+    @abstractmethod
+    def read(self, name: str) -> bytes:
+        """Read a file, within the limit for a save's."""
+
+    @abstractmethod
+    def replace(self, new: Files, old: Files) -> None:
+        """Put all of `new` in or none, in the order of `old`, and only while that still holds."""
+
+    @abstractmethod
+    def on_disk(self, name: str) -> Path:
+        """Find the file on disk that holds a name's bytes, with links followed."""
+
+    def stamp_copy(self, name: str, copy: Path) -> None:
+        """Give a copy of a file the file's own mode and date."""
+        # FAT drives and some network shares have no permissions to set.
+        with suppress(PermissionError):
+            shutil.copystat(self.on_disk(name), copy)
+
+    def find(self, name: str) -> str | None:
+        """Find a file in whatever letter case it has."""
+        found = sorted(each for each in self.names() if each.casefold() == name.casefold())
+        if found.count(name) == 1:
+            return name
+        if len(found) > 1:
+            clash = "differ only in letter case" if len({*found}) > 1 else "have one name"
+            raise CivError(
+                f"{listed(found)} {clash}; rename one", "bad-name", file=self.path / name
+            )
+        return found[0] if found else None
+
+
+class Folder(Place):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.home = path
+
+    def names(self) -> list[str]:
+        with os_errors(self.path, "read the folder"):
+            return os.listdir(self.path) if self.path.is_dir() else []
+
+    def find(self, name: str) -> str | None:
+        # Listing a folder once for each of its saves would take quadratic time.
+        return name if os.path.lexists(self.path / name) else super().find(name)
+
+    def read(self, name: str) -> bytes:
+        return read_file(self.path / name, limits.SAVE_FILE_BYTES)
+
+    def on_disk(self, name: str) -> Path:
+        return Path(os.path.realpath(self.path / name))
+
+    def replace(self, new: Files, old: Files) -> None:
+        swap_files(
+            [Swap(self.on_disk(name), data, new.get(name, data)) for name, data in old.items()]
+        )
