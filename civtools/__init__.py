@@ -66,6 +66,8 @@ if TYPE_CHECKING:
     from civtools.jobs.sync import sync_record as sync_record
     from civtools.jobs.sync import sync_watch as sync_watch
     from civtools.jobs.textconv import textconv as textconv
+    from civtools.jobs.undo import Undone as Undone
+    from civtools.jobs.undo import undo as undo
     from civtools.model.geometry import Position as Position
     from civtools.model.ids import Advance as Advance
     from civtools.model.ids import Building as Building
@@ -136,6 +138,7 @@ _MODULES = {
         "sync_watch",
     ],
     "jobs.textconv": ["textconv"],
+    "jobs.undo": ["Undone", "undo"],
     "model.geometry": ["Position"],
     "model.ids": [
         "Advance",

@@ -24,6 +24,7 @@ _COMMANDS = (
     "get",
     "patch",
     "edit",
+    "undo",
     "diff",
     "replay",
     "forecast",
