@@ -5,7 +5,6 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-import civtools
 from civtools.cli.main import civtools as program
 from civtools.jobs.map import Scene, left_edge_for
 from civtools.render.pictures import palette
@@ -81,11 +80,3 @@ def test_names_do_not_cover_each_other_in_a_crowded_game():
     scene = Scene(real("crowded/CIVIL9.SVE"))
     boxes = list(place_labels(scene, lambda city: 9 * len(city.name), 20).values())
     assert sum(a.overlap(b) > 60 for index, a in enumerate(boxes) for b in boxes[:index]) == 0
-
-
-def test_accents_are_drawn_as_plain_letters(demo):
-    pictures = [
-        to_png(Scene(civtools.patch(demo, [f"cities.Ur.name={name}"]).after))
-        for name in ("Köln", "Koln")
-    ]
-    assert pictures[0] == pictures[1]

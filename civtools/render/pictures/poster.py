@@ -1,9 +1,9 @@
 """The map as a PNG, with names and a legend."""
 
 import io
-import unicodedata
 from collections.abc import Iterator
 from functools import cache
+from importlib.resources import files
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -18,7 +18,7 @@ from civtools.render.pictures.labels import place_labels
 from civtools.render.pictures.palette import INK, PAPER, Color
 from civtools.render.pictures.sprites import TILE, Pen
 
-_NAME_SIZE = 17
+_NAME_SIZE = 16
 _LEGEND_ROW = 36
 _LEGEND_ROWS = 4
 
@@ -26,18 +26,10 @@ Key = tuple[Image.Image, str]
 
 
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)
-
-
-def _drawable(text: str) -> str:
-    """Pillow's own font has no accents, and no other is on every machine."""
-    letters = unicodedata.normalize("NFKD", printable(text).replace("ß", "ss"))
-    return (
-        "".join(each for each in letters if not unicodedata.combining(each))
-        .encode("ascii", "replace")
-        .decode()
-    )
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    """Pillow's own font has no accents and no Cyrillic, and no other is on every machine."""
+    file = files("civtools.render.pictures") / "font" / "DejaVuSans.ttf"
+    return ImageFont.truetype(io.BytesIO(file.read_bytes()), size)
 
 
 def _write_in_tile(pen: Pen, at: tuple[int, int], text: str, color: Color, size: int) -> None:
@@ -68,13 +60,13 @@ def to_png(scene: Scene) -> bytes:
         _write_in_tile(pen, at, str(city.size), palette.ink_on(color), 13)
     font = _font(_NAME_SIZE)
     boxes = place_labels(
-        scene, lambda city: font.getlength(_drawable(city.title)) + 4, _NAME_SIZE + 3
+        scene, lambda city: font.getlength(printable(city.title)) + 4, _NAME_SIZE + 3
     )
     for city in scene.cities:
         box = boxes[city.slot]
         pen.text(
             (box.x + 2, box.y),
-            _drawable(city.title),
+            printable(city.title),
             PAPER,
             font,
             stroke_width=2.5,
@@ -134,10 +126,10 @@ def _sign_keys() -> Iterator[Key]:
 def _draw_legend(image: Image.Image, pen: Pen, scene: Scene) -> None:
     top = SIZE[1] + 12
     pen.rectangle((0, SIZE[1], *image.size), fill=INK)
-    pen.text((20, top), _drawable(scene.title), PAPER, _font(24))
+    pen.text((20, top), printable(scene.title), PAPER, _font(24))
     for row, keys in enumerate((_civ_keys(scene), _ground_keys(scene), _sign_keys()), start=1):
         x, y = 20, top + row * _LEGEND_ROW + 2
         for sprite, text in keys:
             stamp(image, sprite, (x, y))
-            pen.text((x + TILE + 8, y + TILE / 2), _drawable(text), PAPER, _font(17), "lm")
-            x += TILE + 32 + round(_font(17).getlength(_drawable(text)))
+            pen.text((x + TILE + 8, y + TILE / 2), printable(text), PAPER, _font(17), "lm")
+            x += TILE + 32 + round(_font(17).getlength(printable(text)))
