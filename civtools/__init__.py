@@ -77,6 +77,7 @@ if TYPE_CHECKING:
     from civtools.model.ids import Terrain as Terrain
     from civtools.model.ids import UnitId as UnitId
     from civtools.model.ids import Wonder as Wonder
+    from civtools.model.loading import DamagedMapWarning as DamagedMapWarning
     from civtools.model.loading import load as load
     from civtools.model.save import City as City
     from civtools.model.save import Civ as Civ
@@ -150,7 +151,7 @@ _MODULES = {
         "UnitId",
         "Wonder",
     ],
-    "model.loading": ["load"],
+    "model.loading": ["DamagedMapWarning", "load"],
     "model.save": ["City", "Civ", "Save", "Tile", "Unit"],
     "model.unit": ["UnitType"],
     "render.page.page": ["to_html"],

@@ -7,6 +7,7 @@ import io
 import keyword
 import os
 import sys
+import warnings
 from importlib import import_module
 from typing import Any
 
@@ -72,7 +73,10 @@ class _Commands(click.Group):
         """Left to click, each of these would end with status 1, which here means "different"."""
         try:
             try:
-                return super().invoke(ctx)
+                with warnings.catch_warnings():
+                    warnings.simplefilter("default", UserWarning)
+                    warnings.showwarning = lambda message, *_, **__: _complain(f"{message}.")
+                    return super().invoke(ctx)
             finally:
                 sys.stdout.flush()
         except KeyboardInterrupt:

@@ -1,6 +1,7 @@
 """Reading with a limit, and writing that never leaves half a file."""
 
 import errno
+import json
 import os
 import re
 import stat
@@ -59,8 +60,10 @@ def read_file(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int) -> str:
+    """Read UTF-8, or what a byte-order mark announces: PowerShell's `>` writes UTF-16."""
+    data = read_file(path, limit)
     try:
-        return read_file(path, limit).decode("utf-8-sig")
+        return data.decode(json.detect_encoding(data))
     except UnicodeError:
         raise CivError(
             "this is not UTF-8 text; save it as UTF-8", "bad-format", file=path

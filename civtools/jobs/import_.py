@@ -13,8 +13,16 @@ from civtools.common.errors import CivError, FileName, concerning
 from civtools.common.files import read_file
 from civtools.common.jsondata import parse_json
 from civtools.common.naming import unknown_name
-from civtools.jobs.export.document import FORMAT, MAP_LAYERS, NAMED_TABLES, VERSION, names_from_keys
-from civtools.model.buffers import MapFile
+from civtools.common.wording import listed
+from civtools.jobs.export.document import (
+    ADDED_IN_VERSION_2,
+    FORMAT,
+    MAP_LAYERS,
+    NAMED_TABLES,
+    VERSIONS,
+    names_from_keys,
+)
+from civtools.model.buffers import DamagedMap, MapFile, read_map
 from civtools.model.save import Save
 from civtools.paths.nodes import (
     Node,
@@ -54,15 +62,18 @@ def _import(data: bytes) -> Save:
     document = parse_json(data)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise CivError("this is not a save that civtools has exported", "bad-format")
-    if type(document.get("version")) is not int or document["version"] != VERSION:
+    if type(document.get("version")) is not int or document["version"] not in VERSIONS:
         version = repr(document.get("version"))[:40]
         raise CivError(
-            f"this civtools reads version {VERSION}, not {version}", "bad-format", path="version"
+            f"this civtools reads versions {listed(VERSIONS)}, not {version}",
+            "bad-format",
+            path="version",
         )
-    _require_keys(document, _KEYS, "the export")
+    _require_keys(document, _KEYS, "the export", optional=ADDED_IN_VERSION_2)
     if document["edition"] not in list(EDITIONS):
-        raise CivError("it must be english or french", "bad-format", path="edition")
-    save = Save(bytes(EDITIONS[document["edition"]].layout.size), _map_file(document["map"]))
+        raise CivError(f"it must be {listed(EDITIONS, 'or')}", "bad-format", path="edition")
+    edition, padding = EDITIONS[document["edition"]], _hex(document.get("padding", ""), "padding")
+    save = Save(bytes(edition.layout.size) + padding, _map_file(document), edition)
     if document["map"] is not None:
         for name, origin in MAP_LAYERS.items():
             write_layer(save.pixels, origin, _layer(document["map"][name], f"map.{name}"))
@@ -81,7 +92,8 @@ def _import(data: bytes) -> Save:
     game["history"] = list((log + tail).ljust(HISTORY_SIZE, b"\0")[:HISTORY_SIZE])
     for key in _TREE:
         _fill(root.child(key), game if key == "game" else document[key], key)
-    return save
+    # As a file of these bytes would open: version 1 called a Russian save English.
+    return Save.from_bytes(save.sve_bytes(), save.map_bytes())
 
 
 def _typed(value: Any, kind: type[T], path: str) -> T:
@@ -93,10 +105,10 @@ def _typed(value: Any, kind: type[T], path: str) -> T:
 
 
 def _require_keys(
-    record: dict[str, Any], keys: Collection[str], path: str, optional: str = ""
+    record: dict[str, Any], keys: Collection[str], path: str, optional: Collection[str] = ()
 ) -> None:
     with concerning(path=path):
-        for key in record.keys() - {*keys, optional}:
+        for key in record.keys() - {*keys, *optional}:
             raise unknown_name("key", key, keys)
         for key in keys:
             if key not in record:
@@ -126,10 +138,15 @@ def _layer(rows: Any, path: str) -> bytes:
     return layer
 
 
-def _map_file(section: Any) -> MapFile | None:
+def _map_file(document: dict[str, Any]) -> MapFile | DamagedMap | None:
+    section = document["map"]
+    if "damaged_map" in document:
+        if section is not None:
+            raise CivError("a save has one MAP, sound or damaged", "bad-format", path="damaged_map")
+        return read_map(_hex(document["damaged_map"], "damaged_map"))
     if section is None:
         return None
-    _require_keys(_typed(section, dict, "map"), MAP_LAYERS, "map", optional="file")
+    _require_keys(_typed(section, dict, "map"), MAP_LAYERS, "map", optional=["file"])
     if "file" not in section:
         return MapFile.encode(bytes(PICTURE_SIZE))
     with concerning(path="map.file"):

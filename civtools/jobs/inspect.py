@@ -28,6 +28,7 @@ class GameRow(NamedTuple):
     human_slot: int
     edition: str
     has_map: bool
+    map_is_damaged: bool
 
 
 class CivRow(NamedTuple):
@@ -143,6 +144,7 @@ class Inspection:
             human_slot=game.human,
             edition=game.edition,
             has_map=game.has_map,
+            map_is_damaged=self.save.damaged_map is not None,
         )
 
     @cached_property

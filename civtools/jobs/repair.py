@@ -20,6 +20,7 @@ from civtools.rules import stacks
 _SOUND_ENTRIES = 3
 
 _REASONS = {
+    "unreadable": "only another copy of the MAP can mend this",
     "map-mismatch": "only the right MAP can mend this",
     "city-without-tile": "either the city's position or the map is wrong",
     "tile-without-city": "either a city is missing or the map is wrong",

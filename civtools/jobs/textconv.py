@@ -1,5 +1,6 @@
 """One file of a pair as lines of text, for `git diff`."""
 
+import hashlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,8 +8,9 @@ from pathlib import Path
 from civformats.editions import ENGLISH
 from civformats.layers import LAYERS
 from civtools.common import limits
-from civtools.common.errors import FileName, concerning
-from civtools.common.files import read_file
+from civtools.common.errors import CivError, FileName
+from civtools.common.files import os_errors, read_file
+from civtools.common.results import as_text
 from civtools.jobs.export.export import layer_rows
 from civtools.model.buffers import MapFile
 from civtools.model.geometry import everywhere
@@ -19,9 +21,20 @@ from civtools.storage.names import suffix_of
 
 
 def textconv(file: FileName) -> str:
-    """List an SVE or a MAP as lines of text. Git hands over each alone, so no partner is read."""
-    with concerning(file):
-        return "".join(f"{line}\n" for line in _list_file(Path(file)))
+    """List an SVE or a MAP as lines of text. Git hands over each alone, so no partner is read.
+
+    For a file that cannot be listed, the text has the reason and a hash: a failure would end
+    `git log -p`.
+    """
+    path = Path(file)
+    if not path.is_file():
+        raise CivError("there is no such file", "no-such-file", file=path)
+    try:
+        return as_text(*_list_file(path)) + "\n"
+    except CivError as error:
+        with os_errors(path, "read it"), path.open("rb") as whole:
+            digest = hashlib.file_digest(whole, "sha256").hexdigest()
+        return as_text(f"This file is not listed: {error.cause}.", f"sha256 = {digest}") + "\n"
 
 
 def _list_file(path: Path) -> Iterator[str]:
@@ -38,6 +51,8 @@ def _list_file(path: Path) -> Iterator[str]:
             yield from _lines(node)
     for y, row in enumerate(layer_rows(save.tiles.layer("explored"))):
         yield f"explored, row {y} = {row}"
+    if save.padding:
+        yield f"padding = {save.padding.hex()}"
 
 
 def _lines(node: Node) -> Iterator[str]:
@@ -45,7 +60,7 @@ def _lines(node: Node) -> Iterator[str]:
         return
     is_row = isinstance(node, TableNode) and not node.axis and isinstance(node.child(0), NumberNode)
     if is_row or isinstance(node, NumberNode) or not node.keys() or node.parent.key == "history":
-        yield f"{node.path} = {json.dumps(node.value())}"
+        yield f"{node.path} = {json.dumps(node.value(), ensure_ascii=False)}"
     else:
         for child in node.children():
             yield from _lines(child)

@@ -50,19 +50,39 @@ class MapFile(NamedTuple):
             return cls(picture.encode(picture.Picture(pixels)), picture.Picture(pixels))
 
 
+class DamagedMap(NamedTuple):
+    """A MAP that cannot be read. It counts as missing, but its bytes are kept."""
+
+    data: bytes
+    cause: str
+
+
+def read_map(data: bytes | None) -> MapFile | DamagedMap | None:
+    """Decode a MAP, as far as there is one and it can be."""
+    try:
+        return None if data is None else MapFile(data, picture.decode(data))
+    except FormatError as error:
+        return DamagedMap(data or b"", str(error))
+
+
 class SaveBytes:
     """An SVE, and the pixels of its MAP if it has one."""
 
     origin: Origin | None = None
 
     def __init__(
-        self, sve: bytes, map_file: MapFile | None = None, edition: Edition | None = None
+        self,
+        sve: bytes,
+        map_file: MapFile | DamagedMap | None = None,
+        edition: Edition | None = None,
     ) -> None:
         with format_errors():
             self.edition = edition or edition_of(bytes(sve))
-        self.sve = bytearray(sve)
-        self.map_file = map_file
-        self._pixels = bytearray(map_file.picture.pixels) if map_file else None
+        self.sve = bytearray(sve[: self.edition.layout.size])
+        self.padding = bytes(sve[self.edition.layout.size :])
+        self.map_file = map_file if isinstance(map_file, MapFile) else None
+        self.damaged_map = map_file if isinstance(map_file, DamagedMap) else None
+        self._pixels = bytearray(self.map_file.picture.pixels) if self.map_file else None
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, SaveBytes):
@@ -85,9 +105,9 @@ class SaveBytes:
     def require_map(self) -> bytearray:
         """Return the MAP's pixels, or refuse where there are none."""
         if self._pixels is None:
-            name = self.path.with_suffix(".MAP").name if self.path else "its MAP file"
-            cause = f"this needs the map, and {name} is not beside the SVE"
-            raise MissingMapError(cause, file=self.path)
+            name = self.origin.pair.map if self.origin else "its MAP file"
+            state = "damaged" if self.damaged_map else "not beside the SVE"
+            raise MissingMapError(f"this needs the map, and {name} is {state}", file=self.path)
         return self._pixels
 
     def read(self, name: str) -> Any:
@@ -107,10 +127,14 @@ class SaveBytes:
         """The entries of the event log, as far as it can be read."""
         return list(history.read_entries(self.history_bytes))
 
+    def sve_bytes(self) -> bytes:
+        """Return the SVE to write, with the padding that it came with."""
+        return bytes(self.sve) + self.padding
+
     def map_bytes(self) -> bytes | None:
         """Return the MAP to write: the loaded file itself, unless a pixel has changed."""
         if self.map_file is None:
-            return None
+            return self.damaged_map.data if self.damaged_map else None
         if self.pixels == self.map_file.picture.pixels:
             return self.map_file.data
         with format_errors():

@@ -36,6 +36,9 @@ ID_KINDS: dict[str, type[GameId]] = {
 }
 
 
+_STOCK_UNITS = list(UnitId.titles().items())
+
+
 def _cities(names: Names) -> Vocabulary:
     sve, members = names.save.sve, names.save.edition.layout.members
     start, table, _ = members["cities"]
@@ -54,14 +57,18 @@ def _unit_types(names: Names) -> Vocabulary:
     start, table, _ = names.save.edition.layout.members["unit_types"]
     offset, text, _ = table.item.members["name"]
     places = range(start + offset, start + table.size, table.item.size)
-    return Vocabulary("unit type", dict(enumerate(text.read(names.save.sve, at) for at in places)))
+    titles = dict(enumerate(text.read(names.save.sve, at) for at in places))
+    return Vocabulary("unit type", titles, stock=_STOCK_UNITS)
 
 
 def _civs(names: Names) -> Vocabulary:
     save = names.save
     aliases = [*enumerate(save.read("adjective")), *enumerate(tables.COLORS)]
     aliases += [(save.read("human"), "human"), (tables.COLORS.index("gray"), "grey")]
-    return Vocabulary("civ", dict(enumerate(save.read("name"))), aliases=aliases)
+    stock = [(tables.BARBARIANS, "Barbarians"), (tables.BARBARIANS, "Barbarian")]
+    for slot, tribe in enumerate(map(tables.TRIBES.get, save.read("tribe"))):
+        stock += [(slot, tribe.name), (slot, tribe.adjective)] if tribe else []
+    return Vocabulary("civ", dict(enumerate(save.read("name"))), aliases=aliases, stock=stock)
 
 
 def _productions(names: Names) -> Vocabulary:
@@ -75,7 +82,12 @@ def _garrisons(names: Names) -> Vocabulary:
     veterans = {
         key | tables.GARRISON_VETERAN: f"veteran {name}" for key, name in types.names.items()
     }
-    return types.plus({tables.NO_GARRISON: "none", **veterans})
+    garrisons = types.plus({tables.NO_GARRISON: "none", **veterans})
+    garrisons.stock = [
+        *types.stock,
+        *((key | tables.GARRISON_VETERAN, f"veteran {name}") for key, name in types.stock),
+    ]
+    return garrisons
 
 
 _FROM_SAVE: dict[str, Callable[[Names], Vocabulary]] = {

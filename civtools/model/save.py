@@ -15,7 +15,7 @@ from civformats.sve import CITY_SLOTS, CIV_SLOTS, HEIGHT, WIDTH
 from civtools.common.errors import CivError, FileName, OutOfRangeError
 from civtools.common.files import Written
 from civtools.common.naming import as_flag
-from civtools.model.buffers import MapFile, SaveBytes
+from civtools.model.buffers import DamagedMap, MapFile, SaveBytes, read_map
 from civtools.model.calendar import year_text
 from civtools.model.city import CityRecord
 from civtools.model.civ import CivRecord
@@ -225,7 +225,10 @@ class Save(SaveBytes):
     """A saved game. Its attributes are views of the loaded bytes, and set one field each."""
 
     def __init__(
-        self, sve: bytes, map_file: MapFile | None = None, edition: Edition | None = None
+        self,
+        sve: bytes,
+        map_file: MapFile | DamagedMap | None = None,
+        edition: Edition | None = None,
     ) -> None:
         super().__init__(sve, map_file, edition)
         members = self.edition.layout.members
@@ -242,7 +245,7 @@ class Save(SaveBytes):
     @classmethod
     def from_bytes(cls, sve: bytes, map_data: bytes | None = None) -> Save:
         """Make a save from the contents of its two files."""
-        return cls(sve, None if map_data is None else MapFile.decode(map_data))
+        return cls(sve, read_map(map_data))
 
     @property
     def human(self) -> Civ:
@@ -254,7 +257,7 @@ class Save(SaveBytes):
 
     def copy(self) -> Save:
         """Make a save with the same bytes, which changes apart from this one."""
-        twin = Save(bytes(self.sve), self.map_file, self.edition)
+        twin = Save(self.sve_bytes(), self.map_file or self.damaged_map, self.edition)
         twin.origin = self.origin
         if self.has_map:
             twin.pixels[:] = self.pixels
@@ -265,7 +268,7 @@ class Save(SaveBytes):
         return self._write(pair_to_write(Path(path)), force)
 
     def _write(self, pair: Pair, force: bool) -> Written:
-        contents = Contents(bytes(self.sve), self.map_bytes())
+        contents = Contents(self.sve_bytes(), self.map_bytes())
         written = write_pair(pair, contents, self.origin, force=force)
         if self.origin and self.origin.pair.is_same(pair):
             self.origin = self.origin._replace(contents=contents)

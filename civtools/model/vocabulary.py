@@ -15,11 +15,14 @@ from civtools.model.ids import Difficulty, Domain, Government
 from civtools.model.tables import NONE
 
 _UNKNOWN_BIT = re.compile(r"bit[0-9]+")
-_PLAIN_WORD = re.compile(r"[A-Za-z0-9_]+")
+_PLAIN_WORD = re.compile(r"\w+")
 
 
 class Vocabulary:
-    """The named values of one meaning. `numbers` are legal values without a name."""
+    """The named values of one meaning. `numbers` are legal values without a name.
+
+    `stock` has the English game's names, which count where no present name matches.
+    """
 
     def __init__(
         self,
@@ -27,14 +30,18 @@ class Vocabulary:
         names: Mapping[int, str] | None = None,
         numbers: range = range(0),
         aliases: Sequence[tuple[int, str]] = (),
+        stock: Sequence[tuple[int, str]] = (),
     ) -> None:
         self.noun = noun
         self.names = names or {}
         self.numbers = numbers
         self.aliases = aliases
+        self.stock = stock
 
     def plus(self, names: Mapping[int, str], noun: str = "") -> Vocabulary:
-        return Vocabulary(noun or self.noun, {**self.names, **names}, self.numbers, self.aliases)
+        """Make a vocabulary with further names."""
+        names = {**self.names, **names}
+        return Vocabulary(noun or self.noun, names, self.numbers, self.aliases, self.stock)
 
     @cached_property
     def _by_word(self) -> dict[str, set[int]]:
@@ -46,12 +53,17 @@ class Vocabulary:
 
     def knows(self, word: str) -> bool:
         """Tell whether anything has this name."""
-        return fold(word) in self._by_word
+        return bool(self._matches(word))
+
+    def _matches(self, word: str) -> list[int]:
+        stock = (number for number, name in self.stock if fold(name) == fold(word))
+        return sorted(self._by_word.get(fold(word)) or {*stock})
 
     def find(self, word: str) -> int:
+        """Find the number that a word stands for."""
         if (number := as_integer(word)) is not None:
             return number
-        matches = sorted(self._by_word.get(fold(word), ()))
+        matches = self._matches(word)
         if len(matches) > 1:
             numbers = " or ".join(map(str, matches))
             raise UnknownNameError(f"{word!r} fits more than one {self.noun}: say {numbers}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any
@@ -30,7 +31,10 @@ from civtools.paths.nodes import (
 
 def file_facts(save: Save) -> dict[str, str | bool]:
     """Tell what is true of the files, and stands in no field."""
-    return {"edition": save.edition.name, "has_map": save.has_map}
+    damaged = save.damaged_map
+    # The checksum makes two damaged MAPs differ wherever their bytes do.
+    damage = f"{damaged.cause} (CRC {zlib.crc32(damaged.data):08x})" if damaged else "none"
+    return {"edition": save.edition.name, "has_map": save.has_map, "map_damage": damage}
 
 
 class GameNode(RecordNode):

@@ -36,6 +36,11 @@ class Part(NamedTuple):
 Parts = Mapping[str | int, Part]
 
 
+def is_padding(data: bytes) -> bool:
+    """Tell whether bytes are what DOS tools and file transfers append: zeros and Ctrl-Z."""
+    return not data.strip(b"\0\x1a")
+
+
 class Number(BytesInteger):  # type: ignore[misc]
     """An integer. `meaning` names its range and words; `axis` names what its parts stand for."""
 
@@ -103,7 +108,9 @@ class Text(Bytes):  # type: ignore[misc]
         try:
             encoded = text.encode(self.code_page)
         except UnicodeEncodeError as error:
-            raise FormatError(f"the game has no character {text[error.start]!r}") from None
+            raise FormatError(
+                f"this edition of the game has no character {text[error.start]!r}"
+            ) from None
         if b"\0" in encoded:
             raise FormatError("a text cannot hold a NUL")
         if len(encoded) >= self.size:

@@ -1,26 +1,49 @@
-"""The editions of the game: what each one's SVE looks like, and how to tell it."""
+"""The editions of the game: what each one's SVE looks like, and how to tell it by its content."""
 
 from functools import cached_property
 
 from civformats import sve
-from civformats.declare import Record
+from civformats.declare import Record, is_padding
 from civformats.errors import FormatError
+
+_DOMAINS, _DIFFICULTIES = 3, 5
 
 
 class Edition:
     """One edition, with its code page and its layout. It knows its own files."""
 
-    def __init__(self, name: str, code_page: str, type_name_size: int) -> None:
+    def __init__(self, name: str, code_page: str, type_name_size: int, script: str = "") -> None:
         self.name = name
         self.code_page = code_page
         self._type_name_size = type_name_size
+        # The letters of an edition that shares its layout with the English one.
+        self._script = frozenset(script)
 
     @cached_property
     def layout(self) -> Record:
         return sve.layout(self.code_page, self._type_name_size)
 
     def recognises(self, data: bytes) -> bool:
-        return len(data) == self.layout.size
+        """Tell whether an SVE has this edition's table of unit types, in its own letters.
+
+        The editions differ in the width of that table's names, so under the wrong one few rows
+        make sense. Most must, which leaves room for mods and damage.
+        """
+        start, table, _ = self.layout.members["unit_types"]
+        name, domain = (table.item.members[field] for field in ("name", "domain"))
+        rows = range(start, start + table.size, table.item.size)
+        names = [
+            name.field.read(data, row)
+            for row in rows
+            if 0 <= domain.field.read(data, row + domain.offset) < _DOMAINS
+        ]
+        if 2 * sum(each[1:] != "" and each.isprintable() for each in names) <= len(rows):
+            return False
+        return not self._script or self._is_in_own_script(names)
+
+    def _is_in_own_script(self, texts: list[str]) -> bool:
+        letters = [letter for text in texts for letter in text if letter.isalpha()]
+        return 2 * sum(letter in self._script for letter in letters) > len(letters)
 
     def __str__(self) -> str:
         return self.name
@@ -29,19 +52,47 @@ class Edition:
         return f"<Edition {self.name}>"
 
 
+_CYRILLIC = "".join(map(chr, range(0x400, 0x460)))
+
 ENGLISH = Edition("english", "cp437", type_name_size=12)
 FRENCH = Edition("french", "cp437", type_name_size=14)
-EDITIONS = {edition.name: edition for edition in (ENGLISH, FRENCH)}
+RUSSIAN = Edition("russian", "cp866", type_name_size=12, script=_CYRILLIC)
+EDITIONS = {edition.name: edition for edition in (ENGLISH, FRENCH, RUSSIAN)}
 
 
 def edition_of(data: bytes) -> Edition:
-    """Find the edition that wrote an SVE."""
-    for edition in EDITIONS.values():
-        if edition.recognises(data):
-            return edition
-    english, french = ENGLISH.layout.size, FRENCH.layout.size
-    cause = "cut short" if len(data) < english else "too long"
+    """Find the edition that wrote an SVE, which may have padding at its end."""
+    if _is_high_byte_first(data):
+        raise FormatError(
+            "its numbers have their high byte first: it is a save of the Amiga game, "
+            "and only the DOS game's are read"
+        )
+    edition = _recognised(data)
+    # Where the unit types are all damaged, the size is the only witness left.
+    edition = edition or next((e for e in EDITIONS.values() if e.layout.size == len(data)), None)
+    size = (edition or ENGLISH).layout.size
+    if edition and len(data) >= size and is_padding(data[size:]):
+        return edition
+    cause = "cut short" if len(data) < size else "too long, by more than padding"
     raise FormatError(
-        f"it has {len(data):,} bytes, and a Civilization SVE has {english:,} (French: {french:,}): "
-        f"it is {cause}, or a save of another game"
+        f"it has {len(data):,} bytes, and a Civilization SVE has {size:,}: it is {cause}"
+        + ("" if edition else ", or a save of another game or of the Windows port")
     )
+
+
+def _recognised(data: bytes) -> Edition | None:
+    if not ENGLISH.recognises(data):
+        return FRENCH if FRENCH.recognises(data) else None
+    # Text that is all ASCII needs no second look, and building a layout takes a millisecond.
+    start, table, _ = ENGLISH.layout.members["unit_types"]
+    is_ascii = data[start : start + table.size : table.item.size].isascii()
+    return RUSSIAN if not is_ascii and RUSSIAN.recognises(data) else ENGLISH
+
+
+def _is_high_byte_first(data: bytes) -> bool:
+    members = ENGLISH.layout.members
+    human, mask, difficulty = (
+        int.from_bytes(data[members[name].offset :][:2], "big")
+        for name in ("human", "human_mask", "difficulty")
+    )
+    return human < sve.CIV_SLOTS and mask == 1 << human and difficulty < _DIFFICULTIES

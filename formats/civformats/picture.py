@@ -5,6 +5,7 @@ from typing import NamedTuple
 from construct import Bytes, ConstructError, GreedyBytes, Int8ul, Int16ul, Prefixed, Struct
 
 from civformats import lzw, rle
+from civformats.declare import is_padding
 from civformats.errors import FormatError
 from civformats.layers import PICTURE_HEIGHT, PICTURE_SIZE, PICTURE_WIDTH
 
@@ -37,7 +38,7 @@ def decode(data: bytes) -> Picture:
     pictures: list[Picture] = []
     offset = 0
     try:
-        while offset < len(data):
+        while offset < len(data) and not (pictures and is_padding(data[offset:])):
             block = BLOCK.parse(data[offset : offset + _BLOCK_HEAD + 0xFFFF])
             if not block.tag.isalnum():
                 raise FormatError(f"it has stray bytes from offset {offset:,} on")

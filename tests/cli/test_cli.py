@@ -77,11 +77,11 @@ def test_even_noise_opens_where_people_need_it(here, demo, seed):
 
 BAD_FILES = {
     "cut short": lambda sve, map_data: (sve[:-1], map_data),
-    "too long": lambda sve, map_data: (sve + b"\0", map_data),
+    "too long": lambda sve, map_data: (sve + b"junk", map_data),
     "too large": lambda sve, map_data: (bytes(limits.SAVE_FILE_BYTES + 1), map_data),
     "a MAP file under the name": lambda sve, map_data: (map_data, sve),
     "a save of another game": lambda sve, map_data: (b"CIVILIZE" + bytes(90_000), map_data),
-    "damaged MAP": lambda sve, map_data: (sve, map_data[:-20]),
+    "Amiga": lambda sve, map_data: (bytes(sve[at ^ 1] for at in range(len(sve))), bytes(40_000)),
 }
 
 
@@ -196,7 +196,7 @@ def state_bomb():
     ("prepare", "command", "message"),
     [
         (lambda: sparse("DEMO.SVE", 1 << 32), "inspect DEMO.SVE", "too large"),
-        (map_bomb, "inspect DEMO.SVE", "more pixels"),
+        (map_bomb, "map DEMO.SVE", "more pixels"),
         (lambda: sparse("a.json", limits.STATE_BYTES + 1), "diff a.json a.json", "too large"),
         (lambda: sparse("a.json", limits.EXPORT_BYTES + 1), "import a.json", "too large"),
         (

@@ -36,7 +36,7 @@ def test_offsets(field, offset):
     assert FRENCH.layout.members[field].offset == offset + 56 * (offset >= 0x26C0)
 
 
-def test_size_tells_the_edition():
+def test_size_tells_the_edition_where_the_content_does_not():
     assert (edition_of(bytes(37856)), edition_of(bytes(37912))) == (ENGLISH, FRENCH)
 
 
@@ -121,7 +121,7 @@ def test_x1_packs_the_low_half_first():
         (b"", "does not start"),
         (block(b"M0", b"abc"), "no picture"),
         (block(b"X0", image(bytes(64000)))[:-1], "cut short"),
-        (block(b"X0", image(bytes(64000))) + bytes(4), "stray bytes"),
+        (block(b"X0", image(bytes(64000))) + b"\0\1\0\0", "stray bytes"),
         (block(b"X0", image(bytes(64000))) * 2, "more than one"),
         (block(b"X0", image(bytes(63999))), "fewer pixels"),
         (block(b"X0", image(bytes(64001))), "more pixels"),

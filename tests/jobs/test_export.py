@@ -73,7 +73,7 @@ def test_hand_edits(demo):
 @pytest.mark.parametrize(
     ("path", "value"),
     [
-        ("version", 2),
+        ("version", 3),
         ("edition", "german"),
         ("civs.Greeks.treasury", 70000),
         ("civs.Greeks.treasury", 1.5),

@@ -20,6 +20,7 @@ def test_the_game():
         1,
         "english",
         True,
+        False,
     )
 
 

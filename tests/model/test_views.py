@@ -112,7 +112,7 @@ def view_at(save, path):
 @pytest.mark.parametrize("record", ["civs.1", "cities.0", "civs.1.units.0", "tiles.1,1", "game"])
 def test_every_step_of_a_path_is_an_attribute(demo, record):
     (node,) = Root(demo).select(record.split("."))
-    steps = {*node.keys(), *node.shortcuts()} - {"wonders", "city_names"}
+    steps = {*node.keys(), *node.shortcuts()} - {"wonders", "city_names", "map_damage"}
     assert [step for step in steps if not hasattr(view_at(demo, record), step)] == []
 
 

@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from civtools.cli.options import FILE
+from civtools.cli.views.plain import print_utf8
 from civtools.jobs.textconv import textconv
 
 
@@ -15,4 +16,4 @@ def command(file: Path) -> None:
     Example:
       civtools textconv DEMO.SVE
     """
-    click.echo(textconv(file), nl=False)
+    print_utf8(textconv(file))

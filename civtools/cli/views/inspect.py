@@ -20,7 +20,9 @@ def show_inspection(screen: Screen, inspection: Inspection) -> None:
     game = inspection.game
     screen.say(inspection.headline, "bold")
     remarks = [f" This is the {game.edition.title()} edition."] * (game.edition != "english")
-    remarks += [" The MAP is missing."] * (not game.has_map)
+    remarks += [f" The MAP is {'damaged' if game.map_is_damaged else 'missing'}."] * (
+        not game.has_map
+    )
     screen.say(f"The human plays the {game.human}.{''.join(remarks)}")
     screen.say()
     if rows := inspection.rows:

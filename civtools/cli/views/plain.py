@@ -1,6 +1,7 @@
 """Results as JSON, or as the text that they give of themselves."""
 
 import json
+import sys
 from itertools import islice
 
 import click
@@ -27,3 +28,8 @@ def show(result: Result, as_json: bool) -> None:
         print_results(result)
     elif text := str(result):
         click.echo(text)
+
+
+def print_utf8(text: str) -> None:
+    """Print what is meant for a file or a program, whatever the system's own code page."""
+    click.echo(text if sys.stdout.isatty() else text.encode(errors="backslashreplace"), nl=False)

@@ -9,7 +9,7 @@ from civtools.common.errors import CivError
 from civtools.common.path_syntax import ROOT
 from civtools.jobs.check import hazards, ranges, rings, traces, world
 from civtools.jobs.check.findings import Finding, Findings, Severity
-from civtools.model.loading import SaveLike, opened
+from civtools.model.loading import SaveLike, load_quietly, opened
 from civtools.model.save import Save
 from civtools.storage.finding import find_saves, holds_saves, locate, why_not_opened
 from civtools.storage.names import suffix_of
@@ -48,7 +48,7 @@ def check(*saves: SaveLike, progress: Callable[[Findings, int], None] | None = N
     findings = Findings()
     findings.files = len(queue)
     for save in queue:
-        found = _check_save(save) if alone or isinstance(save, Save) else _check_file(save)
+        found = _check_file(save, alone) if isinstance(save, Path) else _check_save(save)
         findings += found
         if progress:
             progress(Findings(found), len(queue))
@@ -62,13 +62,15 @@ def _check_save(save: SaveLike) -> list[Finding]:
     return sorted(found, key=lambda finding: get_args(Severity).index(finding.severity))
 
 
-def _check_file(path: Path) -> list[Finding]:
+def _check_file(path: Path, alone: bool) -> list[Finding]:
+    if alone:
+        return _check_save(load_quietly(path))
     if suffix_of(path.name) == "map" and not _has_partner(path):
         return [Finding("lone-map", (ROOT,), "There is no SVE beside this MAP", str(path))]
     if reason := why_not_opened(path):
-        return [Finding("not-opened", (ROOT,), reason.capitalize()[0] + reason[1:], str(path))]
+        return [Finding("not-opened", (ROOT,), reason[0].upper() + reason[1:], str(path))]
     try:
-        return _check_save(path)
+        return _check_save(load_quietly(path))
     except (CivError, OSError) as error:
         return [Finding("unreadable", (ROOT,), str(error).removeprefix(f"{path}: "), str(path))]
 

@@ -37,6 +37,10 @@ def verify_tiles(save: Save) -> Iterator[Finding]:
 
 
 def verify_map(save: Save) -> Iterator[Finding]:
+    if save.damaged_map:
+        message = f"The MAP is damaged, so only the SVE was checked: {save.damaged_map.cause}"
+        yield Finding("unreadable", ("game", "has_map"), message)
+        return
     if not save.has_map:
         yield Finding("no-map", ("game", "has_map"), "There is no MAP, so only the SVE was checked")
         return

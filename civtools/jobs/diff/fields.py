@@ -191,8 +191,9 @@ class _Walk:
         expected = bytearray(before)
         if old != new:
             self.found.append(FieldChange(path, address, "changed", old, new))
+            ending = after[: len(new)] + b"\0"
             if len(new) < field.size:
-                field.write(expected, 0, new)
+                expected[: len(ending)] = ending
         # The editions' unit names differ in width, and that alone is no change.
         if expected.rstrip(b"\0") != after.rstrip(b"\0"):
             change = FieldChange(

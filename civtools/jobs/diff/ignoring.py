@@ -39,7 +39,8 @@ def canonical_form(save: Save, ignore: Sequence[str]) -> bytes:
         for buffer, mask in zip(_buffers(save), _masks(save, ignore), strict=False)
     )
     origins = [layer.offset for layer in LAYERS.values()]
-    return sve + b"".join(read_layer(each, origin) for each in pictures for origin in origins)
+    layers = b"".join(read_layer(each, origin) for each in pictures for origin in origins)
+    return sve + (b"damaged:" + save.damaged_map.data if save.damaged_map else layers)
 
 
 def levelled(old: Save, new: Save, ignore: Sequence[str]) -> tuple[Save, Save]:

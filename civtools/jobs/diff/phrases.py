@@ -28,6 +28,7 @@ SECTIONS = (
 _GAME_FIELDS = (
     "edition",
     "has_map",
+    "map_damage",
     "turn",
     "year",
     "difficulty",

@@ -38,7 +38,9 @@ class SaveState(State):
     @classmethod
     def of(cls, save: Save) -> Self:
         map_data = save.map_bytes()
-        return cls({".SVE": bytes(save.sve), **({".MAP": map_data} if map_data else {})}, save)
+        return cls(
+            {".SVE": save.sve_bytes(), **({} if map_data is None else {".MAP": map_data})}, save
+        )
 
     @classmethod
     def claims(cls, path: Path) -> bool:
@@ -87,7 +89,7 @@ class SaveState(State):
 
     def proves_whole(self, renewed_parts: int) -> bool:
         # A rotating autosave has a new SVE beside an old MAP for a moment.
-        return renewed_parts == len(self.suffixes)
+        return renewed_parts == len(self.suffixes) and self.save.has_map
 
     def canonical(self, ignore: IgnoredPaths) -> bytes:
         from civtools.jobs.diff.ignoring import canonical_form

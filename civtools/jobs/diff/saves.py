@@ -23,17 +23,21 @@ def diff_saves(old: Save, new: Save) -> Diff:
         change = Change(path, kind, before, after, text, section, topic, address, where)
         weighed[_ORDER[section] + weight].append(change)
     changes = [change for weight in sorted(weighed) for change in weighed[weight]]
-    return Diff(changes, notes=_map_notes(old, new))
+    return Diff(changes, notes=_notes(old, new))
 
 
-def _map_notes(old: Save, new: Save) -> list[str]:
-    if old.map_file is None or new.map_file is None:
-        return []
+def _notes(old: Save, new: Save) -> list[str]:
     notes = []
+    if old.padding != new.padding:
+        notes.append("The SVEs differ in the padding at their end. That is no part of the game.")
+    if old.map_file is None or new.map_file is None:
+        return notes
     if any(read_layer(old.pixels, at) != read_layer(new.pixels, at) for at in LEFTOVER_ORIGINS):
         notes.append("The MAPs' six leftover layers differ. They are no part of the game.")
     pictures = old.map_file.picture, new.map_file.picture
     repacked = pictures[0].pixels == pictures[1].pixels and old.map_file.data != new.map_file.data
     if repacked or pictures[0][1:] != pictures[1][1:]:
-        notes.append("The MAPs differ in compression or palette. That is no part of the game.")
+        notes.append(
+            "The MAPs differ in compression, palette or padding. That is no part of the game."
+        )
     return notes

@@ -8,7 +8,9 @@ from civtools.model.save import Save
 from civtools.model.vocabulary import Vocabulary
 
 FORMAT = "civtools-save"
-VERSION = 1
+# Version 2 adds the Russian edition and these keys. A save that needs none is written as version 1.
+VERSIONS = (1, 2)
+ADDED_IN_VERSION_2 = ("padding", "damaged_map")
 
 # Tables whose records are listed under their names. Other fields refer to them by those.
 NAMED_TABLES = {"civs": "civ", "cities": "city", "unit_types": "unit_type"}

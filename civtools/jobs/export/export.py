@@ -2,11 +2,12 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from civformats.editions import RUSSIAN
 from civformats.history import readable_length
 from civformats.layers import read_layer
 from civformats.sve import WIDTH
 from civtools.common.errors import CivError
-from civtools.jobs.export.document import FORMAT, MAP_LAYERS, NAMED_TABLES, VERSION, names_from_keys
+from civtools.jobs.export.document import FORMAT, MAP_LAYERS, NAMED_TABLES, names_from_keys
 from civtools.model.buffers import MapFile
 from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Names
@@ -32,14 +33,17 @@ def export_document(save: Save) -> dict[str, Any]:
     # A sound log's length follows from its entries, so that a hand edit need not count bytes.
     if save.game.history_length == parsed:
         del document["game"]["history_length"]
+    extras = {"padding": save.padding.hex()} if save.padding else {}
+    extras |= {"damaged_map": save.damaged_map.data.hex()} if save.damaged_map else {}
     return {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 2 if extras or save.edition is RUSSIAN else 1,
         "edition": save.edition.name,
         **document,
         "explored": layer_rows(save.tiles.layer("explored")),
         "map": _map(save) if save.has_map else None,
         "leftovers": leftovers,
+        **extras,
     }
 
 

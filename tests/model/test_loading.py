@@ -1,0 +1,135 @@
+"""Saves as people keep them: translated, padded, or with a damaged MAP."""
+
+import hashlib
+import json
+from pathlib import Path
+
+import pytest
+
+import civtools
+from civformats.editions import EDITIONS, ENGLISH, RUSSIAN
+from civtools.jobs.diff.save_state import SaveState
+from civtools.render.pictures.poster import _font
+from tests.support import DEMO, SHARED, needs_shared, run, snapshot, to_french
+
+
+def to_russian(save):
+    """Write the names as bytes, from the format's description."""
+    sve = bytearray(save.sve)
+    texts = {0x2308 + 34 * index: f"Отряд{chr(0x430 + index)}" for index in range(28)}
+    for offset, text in {
+        **texts,
+        0x80 + 12: "Римляне",
+        0xE0 + 11: "Римский",
+        0x6970: "Рим",
+    }.items():
+        sve[offset : offset + len(text) + 1] = text.encode("cp866") + b"\0"
+    return civtools.Save.from_bytes(sve, save.map_bytes())
+
+
+@pytest.mark.parametrize(
+    "edition", [lambda save: save, to_french, to_russian], ids=["en", "fr", "ru"]
+)
+@pytest.mark.parametrize(
+    "padding", [b"\x1a", bytes(56), b"\x1a" * 56, b"\x1a" + bytes(543)], ids=len
+)
+def test_padding_is_kept_and_changes_nothing(here, demo, edition, padding):
+    plain = edition(demo)
+    Path("P.SVE").write_bytes(plain.sve + padding)
+    Path("P.MAP").write_bytes(plain.map_bytes() + padding)
+    padded = civtools.load("P.SVE")
+    assert (padded.edition, padded, civtools.check(padded)) == (plain.edition, plain, [])
+    assert civtools.diff(plain, padded).equal
+    back = civtools.import_json(civtools.export_json(padded))
+    assert (back.sve_bytes(), back.map_bytes()) == (
+        plain.sve + padding,
+        plain.map_bytes() + padding,
+    )
+    run("replay", "P.SVE", "--city", "Athens", "--in-place")
+    after = civtools.replay(plain, "Athens").after
+    assert Path("P.SVE").read_bytes() == after.sve + padding
+    assert Path("P.MAP").read_bytes() == after.map_bytes() + padding
+
+
+def test_the_content_overrules_the_size(demo):
+    with pytest.raises(civtools.CivError, match="too long"):
+        civtools.Save.from_bytes(demo.sve + b"\1" * 56)
+    with pytest.raises(civtools.CivError, match="37,912: it is cut short"):
+        civtools.Save.from_bytes(to_french(demo).sve[:-56])
+
+
+def test_russian_text_shows_and_can_be_typed_and_stock_names_work(here, demo):
+    to_russian(demo).write("RU.SVE")
+    assert "The human plays the Римляне. This is the Russian edition." in run("inspect", "RU").text
+    edits = {"cities.рим.name": "Москва", "civs.Romans.gold": 1, "unit_types.Legion.attack": 9}
+    edits |= {"cities.Москва.production": "Armor", "cities.0.garrison.0": "veteran Militia"}
+    after = civtools.patch("RU.SVE", edits).after
+    assert (after.sve[0x6970:][:7], after.human.gold) == ("Москва\0".encode("cp866"), 1)
+    assert (after.unit_types[3].attack, after.cities[0].production) == (9, 11)
+    assert json.loads(civtools.export_json(after))["version"] == 2
+    assert civtools.import_json(civtools.export_json(after)) == after
+    assert "Римляне" in civtools.textconv("RU.SVE")
+    assert civtools.diff(demo, after).changes[0].path == "game.edition"
+    with pytest.raises(civtools.CivError, match="no character 'ü'"):
+        after.human.name = "Zürcher"
+
+
+def test_a_present_name_goes_before_a_stock_one(demo):
+    demo.human.name, demo.civs[6].name = "Latins", "Romans"
+    assert [demo.civs[name].slot for name in ("Latins", "Romans", "Greeks")] == [1, 6, 6]
+
+
+def test_a_version_1_export_of_a_russian_save_gives_the_same_bytes(demo):
+    russian = to_russian(demo)
+    export = civtools.export_json(civtools.Save(russian.sve, russian.map_file, ENGLISH))
+    assert [json.loads(export)[key] for key in ("version", "edition")] == [1, "english"]
+    back = civtools.import_json(export)
+    assert (back, back.human.name) == (russian, "Римляне")
+
+
+def test_the_pictures_font_has_every_letter_of_every_edition():
+    font = _font(20)
+    missing = bytes(font.getmask("\u4e00"))
+    letters = {c for e in EDITIONS.values() for c in bytes(range(256)).decode(e.code_page)}
+    assert [c for c in letters if c.isalpha() and bytes(font.getmask(c)) == missing] == []
+
+
+@needs_shared
+def test_the_real_translation():
+    for path in SHARED.glob("saves/*/*.SVE"):
+        assert (civtools.load(path).edition is RUSSIAN) == (path.parent.name == "russian")
+    save = civtools.load(SHARED / "saves" / "russian" / "CIVIL1")
+    assert (save.civs["Greeks"].name, save.unit_types["Settlers"].name) == ("Греки", "Колонисты")
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("length", [0, 100])
+def test_a_damaged_map_counts_as_missing_and_is_kept(here, demo, length):
+    stump = demo.map_bytes()[:length]
+    Path("DEMO.MAP").write_bytes(stump)
+    for command in ("inspect", "history", "export"):
+        result = run(command, "DEMO.SVE")
+        assert (result.exit_code, "DEMO.MAP: damaged MAP" in result.stderr) == (0, True)
+    assert run("patch", "DEMO.SVE", "civs.1.gold=1", "-o", "OUT.SVE").exit_code == 0
+    assert snapshot(here)["OUT.MAP"] == stump
+    assert civtools.import_json(civtools.export_json("DEMO.SVE")).map_bytes() == stump
+    assert "DEMO.MAP is damaged" in run("map", "DEMO.SVE").stderr
+    assert (run("check", "DEMO.SVE").exit_code, civtools.check("DEMO")[0].code) == (1, "unreadable")
+    others = [civtools.Save.from_bytes(demo.sve, data) for data in (None, stump + b"x", stump)]
+    assert [civtools.diff("DEMO.SVE", other).equal for other in others] == [False, False, True]
+    assert len({SaveState.of(other).checksum() for other in others}) == 3
+
+
+def test_a_windows_save_is_named(here):
+    Path("CIVIL0.SAV").write_bytes(b"\x80\x01" * 900)
+    for command in ("inspect", "check"):
+        result = run(command, "CIVIL0.SAV")
+        assert (result.exit_code, "Civilization for Windows" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("name", ["app.js.map", "CUT.SVE"])
+def test_textconv_never_ends_a_git_log(here, name):
+    Path(name).write_bytes(DEMO.read_bytes()[:999])
+    result = run("textconv", name)
+    digest = hashlib.sha256(Path(name).read_bytes()).hexdigest()
+    assert (result.exit_code, "not listed" in result.text, digest in result.text) == (0, True, True)
