@@ -1,10 +1,10 @@
 """Capitals, spaceships and the end of a city."""
 
 from civformats.history import NOBODY, Kind
-from civformats.sve import CIV_SLOTS
+from civformats.sve import CIV_SLOTS, CONTINENTS
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA, Position
-from civtools.model.ids import Building, Domain
+from civtools.model.ids import Building, Domain, Terrain
 from civtools.model.save import City, Civ, Save
 from civtools.rules import stacks
 from civtools.rules.events import CityRef, CivRef, Razed, SpaceshipScrapped, Undefined, UnitRef
@@ -13,8 +13,11 @@ from civtools.rules.play import Play
 from civtools.rules.sight import refresh
 from civtools.rules.units import nearest_city, remove_all, remove_unit
 
+_SMALL_SEA = 256
+
 
 def central_city(play: Play, civ: Civ, leaving_out: City | None = None) -> City | None:
+    """Find the civ's city with the least summed distance to its others."""
     cities = [city for city in civ.cities if not leaving_out or city.slot != leaving_out.slot]
     if not cities:
         situation = f"The {civ.title} have no city to make their capital"
@@ -27,6 +30,15 @@ def central_city(play: Play, civ: Civ, leaving_out: City | None = None) -> City 
 def make_capital(city: City) -> None:
     city.buildings.add(Building.PALACE)
     city.save.civs[city.owner].start_x = city.x
+
+
+def set_site_flags(city: City) -> None:
+    """Set `river` and `coastal` from the neighbours. To a computer civ, a small sea is no coast."""
+    save = city.save
+    near = [save.tiles[place] for place in city.position.around()]
+    seas = [save.game.ocean_size[tile.continent % CONTINENTS] for tile in near if tile.is_ocean]
+    city.river = any(tile.terrain in (Terrain.RIVER, Terrain.MOUNTAINS) for tile in near)
+    city.coastal = any(city.owner == save.game.human or size > _SMALL_SEA for size in seas)
 
 
 def hand_over(city: City, civ: Civ) -> None:

@@ -1,15 +1,28 @@
 import json
+import random
+import re
 import shutil
 from itertools import permutations
 
 import pytest
 
 import civtools
+from civformats.editions import ENGLISH
 from civtools import check, get, patch, repair
 from civtools.jobs.check.findings import CODES
 from civtools.jobs.check.world import verify_map
-from civtools.jobs.repair import MENDED_CODES
-from tests.support import REAL_SAVES, WORLDS, each_real_save, needs_shared, put_unit, real, run
+from civtools.jobs.repair.repair import MENDED_CODES
+from civtools.paths.tree import Root
+from tests.support import (
+    DEMO,
+    REAL_SAVES,
+    WORLDS,
+    each_real_save,
+    needs_shared,
+    put_unit,
+    real,
+    run,
+)
 
 
 def fill_units(save):
@@ -128,7 +141,7 @@ def test_planted_damage_is_found(demo, code, damage):
 def test_repair_mends_or_says_why_not(demo, code, damage):
     save = damaged(demo, damage)
     result = repair(save)
-    if code in MENDED_CODES:
+    if code in MENDED_CODES and code != "tile-without-city":
         assert code in {finding.code for finding in result.mended} - codes(result.after)
     elif CODES[code][0] != "note":
         assert any(finding.code == code and reason for finding, reason in result.left)
@@ -218,3 +231,52 @@ def test_only_an_error_gives_status_1(here, demo):
     assert run("check", "WARN.SVE").exit_code == 0
     assert "Mended human-mask" in run("repair", "WARN.SVE", "--in-place").text
     assert json.loads(run("check", "WARN.SVE", "--json").stdout)["findings"] == []
+
+
+@pytest.mark.parametrize("offset", [0, 6, 12, 100])
+def test_repair_never_cuts_sound_history(demo, offset):
+    start = ENGLISH.layout.members["history"].offset + offset
+    demo.sve[start : start + 2] = bytes(2)
+    assert len(repair(demo).after.history_bytes) >= demo.game.history_length
+
+
+def test_a_city_whose_slot_was_freed_comes_back_with_its_links(demo):
+    demo.cities["Ur"].routes[0] = "Rhodes"
+    wounded = damaged(demo, "cities.Rhodes.status=255")
+    assert (repair(wounded).after, repair(wounded).left) == (demo, [])
+    bare = civtools.Save(wounded.sve)
+    assert repair(bare).after == bare
+
+
+@pytest.mark.parametrize("damage", ["civs.1.units.4.type=-1", "civs.1.units.4.x=200"])
+def test_the_ring_of_a_lost_unit_is_left(demo, damage):
+    wounded = damaged(demo, damage)
+    assert repair(wounded).after == wounded
+
+
+# What follows from other fields, and which a repair may therefore work out anew.
+DERIVED = re.compile(r"\.next$|^tiles\.[\d,]+\.occupier\.|^game\.(human|active)_mask\.")
+
+
+@pytest.mark.parametrize("path", [DEMO, WORLDS[1], *REAL_SAVES[::5]], ids=lambda path: path.stem)
+def test_a_repair_never_destroys_sound_data(path):
+    sound, dice = repair(path).after, random.Random(path.name)
+    root, log = Root(sound), ENGLISH.layout.members["history"].offset
+    records = [*root.child("cities").everything(False), *root.select(["civs", "*", "units", "*"])]
+    spots = [range(log - 2, log), range(log, log + sound.game.history_length + 1), range(16)]
+    spots += [range(each.base, each.base + each.size) for each in dice.sample(records, 6)]
+    for _ in range(25):
+        save, start = sound.copy(), dice.choice(dice.choice(spots))
+        for offset in range(start, start + dice.choice((1, 1, 2, 5))):
+            save.sve[offset] = dice.choice((0, 255, dice.randrange(256)))
+        after = repair(save).after
+        hit = {change.address for change in civtools.diff(sound, save).changes}
+        for change in civtools.diff(save, after).changes:
+            is_log = change.path.startswith(("history.", "game.history"))
+            was_hit = any(
+                change.address[: len(each)] == each or each[: len(change.address)] == change.address
+                for each in hit
+            )
+            assert is_log or was_hit or DERIVED.search(change.path), (start, change)
+        intact = [e for e in sound.history if e.data == save.history_bytes[e.offset : e.end]]
+        assert all(entry.end <= len(after.history_bytes) for entry in intact), start

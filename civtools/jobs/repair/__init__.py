@@ -1,0 +1,1 @@
+"""Mending the findings that have one right answer."""
