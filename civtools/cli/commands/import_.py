@@ -3,7 +3,8 @@ from pathlib import Path
 import click
 
 from civtools.cli.options import FILE, force_option, json_option, keep, output_option
-from civtools.cli.views.plain import show
+from civtools.cli.views.edit import show_written
+from civtools.cli.views.plain import print_results
 from civtools.cli.views.screen import Screen
 from civtools.jobs.import_ import import_json
 
@@ -21,7 +22,9 @@ def command(file: Path, output: Path | None, force: bool, as_json: bool) -> None
       civtools import demo.json -o BACK.SVE
     """
     written = keep(import_json(file), output, in_place=False, force=force)
-    if output or as_json:
-        show(written, as_json)
+    if as_json:
+        print_results(written)
+    elif output:
+        show_written(Screen(), written)
     else:
-        Screen().say(f"{file} is sound. Add -o OUT.SVE to write it.")
+        Screen().say(f"{file} is sound. Add -o CIVIL1.SVE to write it.")

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
@@ -15,11 +15,21 @@ from civtools.rules.play import Account
 
 @click.command("replay")
 @save_argument
-@click.option("--city", required=True, help="The city that falls.")
-@click.option("--by", metavar="CIV", default="human", show_default=True, help="The attacker.")
-@click.option("--unit", type=int, metavar="SLOT", help="The attacking unit; else the nearest.")
-@click.option("--seed", type=int, default=0, show_default=True, help="Of the game's dice.")
-@click.option("--steal", metavar="ADVANCE", help="The advance to take; else the computer's pick.")
+@click.argument("named", metavar="[CITY]...", nargs=-1)
+@click.option(
+    "--city", multiple=True, help="The city that falls. Several fall in order, in one turn."
+)
+@click.option("--by", metavar="CIV", multiple=True, help="The attacker; else the human.")
+@click.option(
+    "--unit", type=int, metavar="SLOT", multiple=True, help="The attacking unit; else the nearest."
+)
+@click.option("--seed", type=int, multiple=True, help="Of the game's dice; else 0.")
+@click.option(
+    "--steal",
+    metavar="ADVANCE",
+    multiple=True,
+    help="The advance to take; else the computer's pick.",
+)
 @click.option(
     "--rules",
     type=click.Choice(get_args(Account), case_sensitive=False),
@@ -33,25 +43,26 @@ from civtools.rules.play import Account
 @writing_options
 def command(
     file: Path,
-    city: str,
-    by: str,
-    unit: int | None,
-    seed: int,
-    steal: str | None,
-    rules: Account,
+    named: tuple[str, ...],
+    city: tuple[str, ...],
     page: Path | None,
     output: Path | None,
     in_place: bool,
     force: bool,
     as_json: bool,
+    **options: Any,
 ) -> None:
     """Replay a city's capture, and any civil war it sets off.
 
+    With several cities, give each of --by, --unit, --seed and --steal once, or once per city.
+
     \b
     Example:
-      civtools replay DEMO.SVE --city Athens --by human -o AFTER.SVE
+      civtools replay DEMO.SVE Athens --by human -o CIVIL2.SVE
     """
-    result = replay(file, city, by, unit=unit, seed=seed, steal=steal, rules=rules)
+    if bool(named) == bool(city):
+        raise click.UsageError("Name the city that falls, either after SAVE or with --city.")
+    result = replay(file, named or city, **{name: each for name, each in options.items() if each})
     with staged_report(result, page, force) as reported:
         written = keep(result.after, output, in_place, force)
     if as_json:

@@ -7,19 +7,23 @@ from civtools.cli.views.screen import Screen
 from civtools.common.files import Written
 from civtools.common.wording import counted
 from civtools.desync.diff.changes import Diff
+from civtools.storage.names import is_loadable
 
 
 def show_written(screen: Screen, written: Written, page: Path | None = None) -> None:
-    screen.say()
+    """Say what became of a changed save."""
     if page:
         screen.say(f"Wrote {page}.")
-    if written.files:
-        screen.say_all(str(written).splitlines())
-    else:
+    if not written.files:
         lead = "The save was not written" if page else "Nothing was written"
-        screen.say(f"{lead}. Add -o OUT.SVE or --in-place to keep the result.")
+        screen.say(f"{lead}. Add -o CIVIL1.SVE or --in-place to keep the result.")
+        return
+    screen.say_all(str(written).splitlines())
+    if not is_loadable(written.files[0].name):
+        screen.say("The game loads only CIVIL0 to CIVIL9: give both files such a name to play it.")
 
 
 def show_edit(screen: Screen, file: Path, diff: Diff, everything: bool) -> None:
     screen.say(f"{file}: {counted(len(diff.changes), 'change')}", "bold")
     show_diff(screen, diff, everything, edited=True)
+    screen.say()

@@ -11,7 +11,7 @@ from civformats.sve import HEIGHT, WIDTH
 from civtools.cli.views.screen import Screen, styled
 from civtools.common.wording import counted
 from civtools.jobs.map import TERRAIN_SIGNS, UNSEEN, Scene
-from civtools.jobs.replay.replay import Replay
+from civtools.jobs.replay.replay import Capture
 from civtools.model import tables
 from civtools.model.geometry import Position, column_span
 from civtools.render.pictures import palette
@@ -116,7 +116,7 @@ def show_world(screen: Screen, scene: Scene) -> None:
         )
 
 
-def show_split(screen: Screen, result: Replay, handed: CitiesHandedOver) -> None:
+def show_split(screen: Screen, result: Capture, handed: CitiesHandedOver) -> None:
     """The old empire alone, cut out of the world."""
     _, owner, fallen, *_ = result.staged
     gone = {city.slot for city in handed.cities}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from civtools.cli.views.diff import show_diff
 from civtools.cli.views.screen import Screen
-from civtools.jobs.repair import Repaired
+from civtools.jobs.repair.repair import Repaired
 
 
 def show_repair(screen: Screen, file: Path, repaired: Repaired) -> None:
@@ -16,3 +16,4 @@ def show_repair(screen: Screen, file: Path, repaired: Repaired) -> None:
         screen.say(f"Left {finding.code} at {finding.path}: {finding.message}", "yellow", 2, hang=2)
         screen.say(f"Why: {reason}.", indent=4)
     show_diff(screen, repaired.diff, everything=True)
+    screen.say()

@@ -2,13 +2,19 @@
 
 from civtools.cli.views.map import show_split
 from civtools.cli.views.screen import Screen
-from civtools.jobs.replay.replay import Replay
+from civtools.jobs.replay.replay import Capture, Replay
 from civtools.rules.events import CitiesHandedOver
 
 _MARGIN = 22
 
 
 def show_replay(screen: Screen, result: Replay) -> None:
+    for capture in result.captures:
+        _show_capture(screen, capture)
+        screen.say()
+
+
+def _show_capture(screen: Screen, result: Capture) -> None:
     screen.say(result.headline, "bold")
     screen.say("Numbers in brackets are the steps of the forum write-up.", "dim")
     screen.say()

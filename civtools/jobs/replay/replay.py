@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple, TypeAlias, TypeVar, get_args
 
 from civformats.sve import ADVANCES
 from civtools.common.errors import CivError, OutOfRangeError, UnknownNameError
-from civtools.common.results import as_text
+from civtools.common.results import as_text, plain
+from civtools.common.wording import counted
 from civtools.jobs.replay.story import Step, tell
 from civtools.model.loading import SaveLike, opened
+from civtools.model.lookup import city_in_use
 from civtools.model.names import Named, number_of
 from civtools.model.save import Save
 from civtools.rules import events
 from civtools.rules.capture import capture
-from civtools.rules.events import Staged
+from civtools.rules.events import Event, Split, Staged
 from civtools.rules.play import Account, Play
 from civtools.rules.staging import stage
 
@@ -27,8 +29,8 @@ _LEFT_OUT = [
 ]
 
 
-class Replay(NamedTuple):
-    """A replayed capture: the game before and after, and what happened in between."""
+class Capture(NamedTuple):
+    """One city's fall: the game before and after, and what happened in between."""
 
     before: Save
     after: Save
@@ -57,6 +59,11 @@ class Replay(NamedTuple):
         if self.rebels is not None:
             rebels = self.after.civs[self.rebels].title
             return f"{deed} Civil war: the {rebels} break from the {owner}, split by {self.split}."
+        return f"{deed} No civil war for the {owner}: {'; '.join(self.obstacles)}."
+
+    @property
+    def obstacles(self) -> list[str]:
+        """What kept a civil war from happening."""
         reasons = []
         for event in self.events:
             if isinstance(event, events.Trigger):
@@ -65,19 +72,64 @@ class Replay(NamedTuple):
                 reasons.append("no civ slot is free for the rebels")
             elif isinstance(event, events.Spawned) and event.for_rebels and event.failure:
                 reasons.append(f"the rebel slot cannot restart: {event.failure}")
-        return f"{deed} No civil war for the {owner}: {'; '.join(reasons)}."
+        return reasons
 
     def to_json(self) -> dict[str, Any]:
-        steps = [step.to_json() for step in self.steps]
-        return {
-            "split": self.split,
-            "rebels": self.rebels,
-            "summary": self.headline,
-            "steps": steps,
-        }
+        sides = {"city": self.staged.city.slot, "by": self.staged.attacker.slot}
+        return {**sides, "split": self.split, "rebels": self.rebels, "summary": self.headline}
 
     def __str__(self) -> str:
         return "\n".join([as_text(self.headline), *map(str, self.steps)])
+
+
+class Replay(NamedTuple):
+    """One capture, or several in one turn. `split` and `rebels` tell of the first civil war."""
+
+    captures: list[Capture]
+
+    @property
+    def before(self) -> Save:
+        return self.captures[0].before
+
+    @property
+    def after(self) -> Save:
+        return self.captures[-1].after
+
+    @property
+    def main(self) -> Capture:
+        """The first capture with a civil war; else the first that set one off; else the first."""
+        return max(self.captures, key=lambda each: (each.rebels is not None, bool(each.split)))
+
+    @property
+    def split(self) -> Split | None:
+        return self.main.split
+
+    @property
+    def rebels(self) -> int | None:
+        return self.main.rebels
+
+    @property
+    def events(self) -> list[Event]:
+        return [event for capture in self.captures for event in capture.events]
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for capture in self.captures for step in capture.steps]
+
+    @property
+    def headline(self) -> str:
+        return " ".join(capture.headline for capture in self.captures)
+
+    def to_json(self) -> dict[str, Any]:
+        told = {
+            "summary": self.headline,
+            "steps": plain(self.steps),
+            "captures": plain(self.captures),
+        }
+        return {"split": self.split, "rebels": self.rebels, **told}
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.captures))
 
 
 @contextmanager
@@ -89,30 +141,65 @@ def refusing_damage() -> Iterator[None]:
         raise CivError(f"the save is damaged: {error}", "damaged-save") from None
 
 
+T = TypeVar("T")
+# One value for all captures, or a list with one for each.
+Each: TypeAlias = T | list[T] | tuple[T, ...]
+
+
 def replay(
     save: SaveLike,
-    city: Named,
-    by: Named = "human",
+    city: Each[Named],
+    by: Each[Named] = "human",
     *,
-    unit: int | None = None,
-    seed: int = 0,
-    steal: int | str | None = None,
+    unit: Each[int | None] = None,
+    seed: Each[int] = 0,
+    steal: Each[int | str | None] = None,
     rules: Account = "game",
 ) -> Replay:
-    """Let the civ `by` take a city, exactly as the game does, on a copy of the save."""
+    """Let the civ `by` take a city, exactly as the game does, on a copy of the save.
+
+    With a list of cities, they fall in that order within one turn. Each other argument but `rules`
+    then holds for all of them, or is a list too.
+    """
     if rules not in get_args(Account):
         raise CivError(f"the rules are 'game' or 'writeup', not {rules!r}", "bad-argument")
+    cities = list(city) if isinstance(city, list | tuple) else [city]
+    if not cities:
+        raise CivError("name the city that falls", "bad-argument")
+    given = {"by": by, "unit": unit, "seed": seed, "steal": steal}
+    columns = [_one_per_city(name, value, len(cities)) for name, value in given.items()]
+    captures: list[Capture] = []
     with opened(save) as before:
-        play = Play(before.copy(), seed, rules)
-        target, attacker = play.save.cities[city], play.save.civs[by]
-        if not target.in_use:
-            raise CivError(f"city slot {target.slot} is free")
-        if target.owner == attacker.slot:
-            raise CivError(f"{target.title} belongs to the {attacker.title}: name another attacker")
-        advance = None if steal is None else number_of(before, "advance", steal)
-        if advance is not None and not 0 <= advance < ADVANCES:
-            raise UnknownNameError(f"there is no advance {advance}")
-        with refusing_damage():
-            split = capture(play, target, stage(play, target, attacker, unit), advance)
+        for target, attacker, slot, dice, advance in zip(cities, *columns, strict=True):
+            start = captures[-1].after if captures else before
+            captures.append(
+                take_city(start, Play(start.copy(), dice, rules), target, attacker, slot, advance)
+            )
+    return Replay(captures)
+
+
+def _one_per_city(name: str, value: Any, cities: int) -> list[Any]:
+    values = list(value) if isinstance(value, list | tuple) else [value]
+    if len(values) not in (1, cities):
+        cause = (
+            f"{name} has {len(values)} values for {counted(cities, 'city')}: give one, or one each"
+        )
+        raise CivError(cause, "bad-argument")
+    return values * (cities // len(values))
+
+
+def take_city(
+    before: Save, play: Play, city: Named, by: Named, unit: int | None, steal: Named
+) -> Capture:
+    """Replay one capture in `play`, whose save is a copy of `before`."""
+    target, attacker = city_in_use(play.save, city), play.save.civs[by]
+    if target.owner == attacker.slot:
+        raise CivError(f"{target.title} belongs to the {attacker.title}: name another attacker")
+    advance = None if steal is None else number_of(before, "advance", steal)
+    if advance is not None and not 0 <= advance < ADVANCES:
+        raise UnknownNameError(f"there is no advance {advance}")
+    seed = play.dice.state
+    with refusing_damage():
+        split = capture(play, target, stage(play, target, attacker, unit), advance)
     play.tell(events.Ending(seed, play.dice.rolls, play.left_to_chance, _LEFT_OUT))
-    return Replay(before, play.save, split, play.events)
+    return Capture(before, play.save, split, play.events)

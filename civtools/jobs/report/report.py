@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from civtools.common.errors import CivError
 from civtools.common.results import as_text, fields_of, plain
-from civtools.common.wording import counted
+from civtools.common.wording import counted, listed
 from civtools.jobs.check.check import check
 from civtools.jobs.check.findings import Findings
 from civtools.jobs.diff.saves import diff_saves
@@ -77,9 +77,11 @@ def report(save: SaveLike | Replay, other: SaveLike | None = None) -> Report:
 
 
 def _on_replay(result: Replay) -> Report:
-    empire = [city.position for city in result.before.civs[result.staged.owner.slot].cities]
+    main = result.main
+    empire = [city.position for city in main.before.civs[main.staged.owner.slot].cities]
     scenes = [Scene(save, left=left_edge_around(empire)) for save in (result.before, result.after)]
-    title = f"The fall of {result.staged.city}, {year_text(result.before.game.year)}"
+    fallen = listed(each.staged.city for each in result.captures)
+    title = f"The fall of {fallen}, {year_text(result.before.game.year)}"
     return Report(title, result.headline, [*map(_chapter, scenes)], replay_groups(result), empire)
 
 

@@ -21,8 +21,16 @@ class Group(NamedTuple):
 
 
 def replay_groups(result: Replay) -> list[Group]:
-    steps = result.steps
-    return [Group("Steps", [Item(f"{s.number} {s.title}", s.lines, [*s.places]) for s in steps])]
+    return [
+        Group(
+            f"Steps at {capture.staged.city}" if result.captures[1:] else "Steps",
+            [
+                Item(f"{each.number} {each.title}", each.lines, [*each.places])
+                for each in capture.steps
+            ],
+        )
+        for capture in result.captures
+    ]
 
 
 def diff_groups(diff: Diff) -> list[Group]:

@@ -1,0 +1,32 @@
+"""Finding what a name means, where it can mean more than one kind of thing."""
+
+from collections.abc import Iterable
+
+from civtools.common.errors import UnknownNameError
+from civtools.common.naming import unknown_name
+from civtools.model.names import Named, Names
+from civtools.model.save import City, Civ, Save
+
+
+def civ_or_city(save: Save, name: str, also: Iterable[str] = ()) -> Civ | City:
+    """Find a civ or a city by its name. `also` has further words to suggest for a slip."""
+    names = Names(save)
+    is_civ, is_city = (names[axis].knows(name) for axis in ("civ", "city"))
+    if is_civ and is_city:
+        raise UnknownNameError(
+            f"{name!r} is a civ and a city; give the civ's colour, or rename one"
+        )
+    if is_civ or is_city:
+        return save.civs[name] if is_civ else save.cities[name]
+    choices = (*also, *names["civ"].names.values(), *names["city"].names.values())
+    raise unknown_name(
+        "section, civ or city" if also else "civ or city", name, filter(None, choices)
+    )
+
+
+def city_in_use(save: Save, name: Named) -> City:
+    """Find a city by its name or slot, and refuse a free slot."""
+    city = save.cities[name]
+    if not city.in_use:
+        raise UnknownNameError(f"city slot {city.slot} is free")
+    return city
