@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, get_args
 
-from civtools.common.naming import unknown_name
+from civtools.common.naming import fold, unknown_name
 from civtools.common.results import as_text, fields_of, plain, table_lines
 from civtools.model import tables
 from civtools.model.calendar import year_text
 from civtools.model.geometry import Position
 from civtools.model.loading import SaveLike, opened
+from civtools.model.lookup import civ_or_city
 from civtools.model.names import Names
 from civtools.model.save import City, Civ, Save
 
@@ -94,25 +95,63 @@ class WonderRow(NamedTuple):
     owner: str | None
 
 
-def inspect(save: SaveLike, section: Section | None = None) -> Inspection:
-    """Tabulate a save. The result has every section; `section` picks the one that it prints."""
-    if section not in (None, *SECTIONS):
-        raise unknown_name("section", str(section), SECTIONS)
+ROW_TYPES: dict[Section, type[Any]] = {
+    "civs": CivRow,
+    "cities": CityRow,
+    "units": UnitRow,
+    "diplomacy": RelationRow,
+    "advances": AdvancesRow,
+    "wonders": WonderRow,
+}
+
+
+def inspect(save: SaveLike, section: str | None = None, subject: str | None = None) -> Inspection:
+    """Tabulate a save. The result has every section; `section` picks the one that it prints.
+
+    `subject` narrows that to a civ or a city. It may also stand in the section's place.
+    """
     with opened(save) as own:
-        return Inspection(own, section)
+        sections = {str(name): name for name in SECTIONS}
+        if section is None or fold(section) in sections:
+            about = None if subject is None else civ_or_city(own, subject)
+            return Inspection(own, sections.get(fold(section or "")), about)
+        about = civ_or_city(own, section, also=SECTIONS)
+        if subject and fold(subject) not in sections:
+            raise unknown_name("section", subject, SECTIONS)
+        default: Section = "cities" if isinstance(about, City) else "civs"
+        return Inspection(own, sections.get(fold(subject or ""), default), about)
 
 
 class Inspection:
     """The tables of one save, each worked out when it is first read."""
 
-    def __init__(self, save: Save, section: Section | None = None) -> None:
-        self.save, self.section = save, section
+    def __init__(
+        self, save: Save, section: Section | None = None, subject: Civ | City | None = None
+    ) -> None:
+        self.save, self.section, self.subject = save, section, subject
         self._names = Names(save)
 
     @property
     def rows(self) -> list[Any]:
-        """The section that was asked for."""
-        return list(getattr(self, self.section or "civs"))
+        """The section that was asked for, as far as it is about the subject."""
+        return list(filter(self._is_about_subject, getattr(self, self.section or "civs")))
+
+    def _is_about_subject(self, row: Any) -> bool:
+        subject = self.subject
+        if subject is None:
+            return True
+        if isinstance(subject, City):
+            match row:
+                case CityRow():
+                    return row.slot == subject.slot
+                case UnitRow():
+                    return row.position == subject.position or row.home == subject.title
+                case WonderRow():
+                    return self.save.wonders[row.wonder] == subject.slot
+        slot = subject.owner if isinstance(subject, City) else subject.slot
+        if isinstance(row, WonderRow):
+            return row.owner == self.save.civs.title_of(slot)
+        return bool(slot == getattr(row, "owner_slot", getattr(row, "civ_slot", row[0])))
 
     @property
     def headline(self) -> str:

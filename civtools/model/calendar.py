@@ -1,5 +1,10 @@
 """Turns and years."""
 
+import re
+
+from civtools.common.errors import UnknownNameError
+from civtools.common.naming import as_integer
+
 # (first turn, its year, years per turn)
 _ERAS = ((0, -4000, 20), (250, 1000, 10), (300, 1500, 5), (350, 1750, 2))
 _LAST_ERA_TURN = 400
@@ -20,3 +25,13 @@ def start_of_single_years(turn: int, year: int) -> int:
 
 def year_text(year: int) -> str:
     return f"{-year} BC" if year < 0 else f"{year} AD"
+
+
+def parse_year(text: str) -> int:
+    """Read `1000BC`, `1000 B.C.`, `AD 1500` or `-1000` as the file keeps it."""
+    if (number := as_integer(text)) is not None:
+        return number
+    match = re.fullmatch(r"(\d{1,5})(bce?|ad|ce)|ad(\d{1,5})", re.sub(r"[\s.]", "", text).lower())
+    if not match:
+        raise UnknownNameError(f"{text[:80]!r} is no year: write 1000BC, 1500AD or -1000")
+    return -int(match[1]) if (match[2] or "").startswith("bc") else int(match[1] or match[3])

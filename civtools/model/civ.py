@@ -100,6 +100,11 @@ class CivRecord(View, InSlot):
         return self.slot == tables.BARBARIANS
 
     @property
+    def luxury_rate(self) -> int:
+        """The tenths that tax and science leave."""
+        return 10 - self.tax_rate - self.science_rate
+
+    @property
     def color(self) -> str:
         return tables.COLORS[self.slot]
 

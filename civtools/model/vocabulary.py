@@ -11,6 +11,7 @@ from civformats.sve import CIV_SLOTS, HEIGHT, UNIT_SLOTS, WIDTH
 from civtools.common.errors import UnknownNameError
 from civtools.common.naming import as_integer, fold, unknown_name
 from civtools.model import tables
+from civtools.model.calendar import parse_year
 from civtools.model.ids import Difficulty, Domain, Government
 from civtools.model.tables import NONE
 
@@ -69,6 +70,11 @@ class Vocabulary:
             raise UnknownNameError(f"{word!r} fits more than one {self.noun}: say {numbers}")
         if matches:
             return matches[0]
+        if self.noun == "building" and FIXED_VOCABULARIES["wonder"].knows(word):
+            wonder = FIXED_VOCABULARIES["wonder"].label(FIXED_VOCABULARIES["wonder"].find(word))
+            raise UnknownNameError(
+                f"that is a wonder, not a building: its city is wonders.{wonder}"
+            )
         if not self.names:
             raise UnknownNameError(f"{word[:80]!r} is not a whole number")
         raise unknown_name(self.noun, word, self.names.values())
@@ -98,6 +104,11 @@ class Vocabulary:
         return ", ".join([*choices, *named[:12], *(["..."] if len(named) > 12 else [])])
 
 
+class _Years(Vocabulary):
+    def find(self, word: str) -> int:
+        return parse_year(word)
+
+
 def _listed(noun: str, names: Iterable[str]) -> Vocabulary:
     return Vocabulary(noun, dict(enumerate(names)))
 
@@ -120,6 +131,7 @@ _WORK = {
 FIXED_VOCABULARIES = {
     "": Vocabulary("number", numbers=range(-(1 << 31), 1 << 32)),
     "count": _up_to(32767),
+    "year": _Years("year", numbers=range(-32768, 32768)),
     "gold": _up_to(30000),
     "size": _up_to(127, lowest=1),
     "percent": _up_to(100),
@@ -128,7 +140,7 @@ FIXED_VOCABULARIES = {
     "rank": _up_to(7),
     "opponents": _up_to(6, lowest=1),
     "slot": _up_to(CIV_SLOTS - 1),
-    "slot_or_none": _up_to(CIV_SLOTS - 1).plus({NOBODY: "none"}),
+    "slot_or_none": _up_to(CIV_SLOTS - 1).plus({NOBODY: "none"}, "civ slot"),
     "x": _up_to(WIDTH - 1),
     "y": _up_to(HEIGHT - 1),
     "x_or_none": _up_to(WIDTH - 1).plus({tables.NO_ORDER: "none"}),

@@ -44,12 +44,37 @@ class GameNode(RecordNode):
         return {**facts, **tables}
 
 
+class OwnCities(Node):
+    """A civ's cities. Each is the node that `cities` has, so it prints under that path."""
+
+    axis = "city"
+
+    def keys(self) -> Sequence[Key]:
+        return [city.slot for city in self.save.civs[self.parent.key].cities]
+
+    def child(self, key: Key) -> Node:
+        return self.lineage[0].parent.child("cities").child(key)
+
+    def find(self, word: str) -> Node:
+        slot = self.names["city"].find(word)
+        if slot not in self.keys():
+            raise UnknownNameError(
+                f"the {self.save.civs[self.parent.key].title} have no city {word!r}"
+            )
+        return self.child(slot)
+
+    def everything(self, free_slots: bool) -> list[Node]:
+        return list(self.children())
+
+
 class CivNode(RecordNode):
     def shortcuts(self) -> Mapping[str, Node]:
+        civ = self.save.civs[self.key]
         return {
             "active": self.parent.parent.child("game").child("active_mask").child(self.key),
             "gold": self.child("treasury"),
-            "color": Computed(self, "color", self.save.civs[self.key].color),
+            "cities": OwnCities(self, "cities"),
+            **{name: Computed(self, name, getattr(civ, name)) for name in ("color", "luxury_rate")},
         }
 
 
@@ -150,8 +175,20 @@ class Root(Node):
         return HistoryNode(self, "history")
 
     def find(self, word: str) -> Node:
+        """Find a part of the save. A civ or a city may stand first, as in `human.gold`."""
+        if fold(word) in map(fold, map(str, self.keys())):
+            return super().find(word)
+        tables = [
+            table for table in ("civs", "cities") if self.names[self.child(table).axis].knows(word)
+        ]
+        if tables[1:]:
+            raise UnknownNameError(
+                f"{word!r} is a civ and a city: say civs.{word} or cities.{word}"
+            )
+        if tables:
+            return self.child(tables[0]).find(word)
         for name in game_members(self.save.edition):
-            if fold(name) == fold(word) and name not in self.keys():
+            if fold(name) == fold(word):
                 raise UnknownNameError(f"there is no field {word!r}; did you mean game.{name}?")
         return super().find(word)
 

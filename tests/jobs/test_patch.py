@@ -112,7 +112,9 @@ def test_later_edits_may_use_the_old_name_or_the_new(demo):
     assert (after.cities["Eridu"].size, after.cities["Eridu"].food) == (7, 3)
 
 
-@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n")])
+@pytest.mark.parametrize(
+    ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")]
+)
 def test_edits_from_a_file(here, encoding, newline):
     text = '# rich\n\n civs.Greeks.treasury = 900 \ncities.Rome.name="Zürich"\n'
     (here / "edits.txt").write_text(text, encoding, newline=newline)
@@ -132,3 +134,56 @@ def test_a_bad_line_is_named(here):
     assert "no edits" in run("patch", "DEMO.SVE", "--from", "edits.txt").stderr
     (here / "edits.txt").write_text("game.turn=5\noops\n")
     assert "edits.txt: line 2" in run("patch", "DEMO.SVE", "--from", "edits.txt").stderr
+
+
+@pytest.mark.parametrize(
+    ("edits", "path", "value"),
+    [
+        ("civs.Greeks.gold+=100", "civs.6.gold", 580),
+        ("civs.*.gold+=9 Greeks.gold-=0x10", "civs.6.gold", 473),
+        ("human.gold=5000", "civs.1.gold", 5000),
+        ("Giza.buildings+=Bank,Temple Giza.buildings-=Temple", "Giza.buildings", ["Bank"]),
+        ("Thebes.buildings-=Barracks", "Thebes.buildings", ["Palace", "Granary", "Temple"]),
+        ("Rome.routes=Ur,Babylon", "Rome.routes", ["Ur", "Babylon", "none"]),
+        ("Rome.routes=Ur Rome.routes+=Giza,Ur Rome.routes-=Ur", "Rome.routes.0", "Giza"),
+        ("human.units.6.x-=1 human.units.6.x-=1", "human.units.6.position", "19,17"),
+        ("civs.human.cities.*.food=7", "cities.Capua.food", 7),
+        ("civs.human.cities.*.food=7", "cities.Athens.food", 0),
+        ("human.units.new=Legion@21,20", "human.units.8.type", "Legion"),
+        ("game.year=1000BC", "game.year", -1000),
+        ("game.year=A.D.1500", "game.year", 1500),
+        ("human.luxury_rate=2", "human.science_rate", 4),
+        ("human.luxury_rate=8", "human.tax_rate", 2),
+        ("human.luxury_rate=3 human.science_rate=6", "human.tax_rate", 1),
+        ("human.luxury_rate+=1 human.luxury_rate+=1", "human.luxury_rate", 2),
+    ],
+)
+def test_what_comes_naturally(demo, edits, path, value):
+    assert get(edited(demo, *edits.split()), path) == value
+
+
+@pytest.mark.parametrize(
+    ("edits", "message"),
+    [
+        *(
+            (f"human.gold{sign}=2", "no operator")
+            for sign in ("*", "/", ":", "!", "<", "|", "++", "\xd7")
+        ),
+        ("human.gold=+2", "no operator"),
+        ("human.gold==2", "not a whole number"),
+        ("human.gold-=141", "0..30000"),
+        ("human.government+=1", "needs a number"),
+        ("human.name+=x", "needs a number"),
+        ("Rome.disorder+=1", "needs a number"),
+        ("Rome.buildings+=2", "names of flags"),
+        ("Rome.routes=Ur,Uruk,Giza Rome.routes+=Kish", "3 at most"),
+        ("Rome.buildings.Pyramids=true", "wonders.Pyramids"),
+        ("Rome.buildings+=Hanging_Gardens", "wonders.Hanging_Gardens"),
+        ("human.cities.Athens.size=1", "have no city"),
+        ("human.luxury_rate=1 human.tax_rate=2 human.science_rate=3", "add up to 6"),
+        ("game.year=soon", "no year"),
+    ],
+)
+def test_nothing_typed_is_bent(demo, edits, message):
+    with pytest.raises(CivError, match=message):
+        edited(demo, *edits.split())

@@ -5,23 +5,32 @@ import click
 from civtools.cli.editing import edits_a_save
 from civtools.cli.options import FILE
 from civtools.jobs.edit.session import Edited
-from civtools.jobs.patch.edits import as_edits, read_edits
+from civtools.jobs.patch.edits import read_edits
 from civtools.jobs.patch.patch import patch
 
 
 @click.command("patch")
 @edits_a_save
 @click.argument("edits", metavar="PATH=VALUE...", nargs=-1)
-@click.option("--from", "lists", metavar="FILE", type=FILE, multiple=True, help="One edit a line.")
+@click.option(
+    "--from",
+    "lists",
+    metavar="FILE",
+    type=FILE,
+    multiple=True,
+    help="One edit a line, or a table from `inspect --csv`.",
+)
 @click.option("--raw", is_flag=True, help="Take any value that fits, and set that field alone.")
 def command(file: Path, edits: tuple[str, ...], lists: tuple[Path, ...], raw: bool) -> Edited:
     """Set fields: all of them, or none. What must change with a field changes too.
 
+    PATH+=VALUE adds to a number, a set of flags or a list of routes, and PATH-=VALUE takes away.
+
     \b
     Example:
-      civtools patch DEMO.SVE civs.Greeks.treasury=900 -o EDIT.SVE
+      civtools patch DEMO.SVE civs.Greeks.treasury=900 human.gold+=50 -o CIVIL1.SVE
     """
     if not edits and not lists:
         raise click.UsageError("Give at least one PATH=VALUE, or --from FILE.")
     listed_edits = [edit for each in lists for edit in read_edits(each)]
-    return patch(file, [*listed_edits, *as_edits(edits)], raw=raw)
+    return patch(file, [*listed_edits, *edits], raw=raw)

@@ -101,7 +101,7 @@ def _refuse_structure(node: NumberNode, number: int) -> None:
             place = save.cities[slot].position._replace(**{axis: number})
             vacant = place.on_map and not save.cities.at(place)
             agrees = not place.on_map or (vacant and save.tiles[place].city)
-            advice = "the map shows no vacant city there"
+            advice = "the map would still have the city on its old tile"
         case ("cities", int(slot), "status", _):
             agrees = node.field.parts[node.key].put(save.cities[slot].status, number) != 0xFF
             advice = "a status with every flag set marks a free slot"

@@ -1,5 +1,6 @@
 """`patch`: setting fields by their paths."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,6 +11,8 @@ from civtools.jobs.edit import cities, units
 from civtools.jobs.edit.session import Edited, Session
 from civtools.jobs.patch.consequences import set_number
 from civtools.jobs.patch.edits import Edit, Edits, as_edits
+from civtools.jobs.patch.rates import require_rates_fit, set_luxury_rate
+from civtools.jobs.patch.values import combined, is_link_list, link_list
 from civtools.model.geometry import Position
 from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Names
@@ -25,7 +28,7 @@ def patch(save: SaveLike, edits: Edits, *, raw: bool = False) -> Edited:
     """
     with opened(save) as before:
         patcher = _Patcher(Session(before), raw)
-        for edit in as_edits(edits):
+        for edit in list(as_edits(edits, before)):
             patcher.apply(edit)
         return patcher.finish()
 
@@ -42,29 +45,48 @@ def _holds_items(node: Node, value: object) -> bool:
     )
 
 
+def _holds(node: Node, value: object) -> bool:
+    return value == node.value() or (isinstance(node, NumberNode) and value == node.number)
+
+
 class _Patcher:
     def __init__(self, session: Session, raw: bool) -> None:
         self.session, self.save, self.raw = session, session.save, raw
         # x and y come as two edits, and the tile between them may be sea.
         self.moves: dict[tuple[int, int], Position] = {}
+        # By civ. Which rate gives way to luxuries depends on which others are set.
+        self.rates: dict[int, dict[str, int]] = defaultdict(dict)
 
     def apply(self, edit: Edit) -> None:
         with concerning(path=edit.path):
             steps = split_path(edit.path)
             if ALL in steps and _is_by_path(edit.value, steps):
-                for each in as_edits(edit.value):
+                for each in as_edits(edit.value, self.save):
                     self.apply(each)
                 return
             if not steps or fold(steps[-1]) not in ("x", "y"):
                 self._finish_moves()
-            if len(steps) == 4 and (fold(steps[2]), fold(steps[3])) == ("units", "new"):
-                for node in self._select(steps[:3]):
+            if list(map(fold, steps[-2:])) == ["units", "new"] and edit.operator == "=":
+                for node in self._select(steps[:-1]):
                     self._add_unit(int(node.parent.key), str(edit.value))
             else:
                 # Taken first: removing a ship can free the slots of its cargo.
                 for node in [node for node in self._select(steps) if self._wanted(node, steps)]:
-                    self._set(node, edit.value)
+                    self._set(node, self._value(node, edit))
             self.session.adjust_counters()
+
+    def _value(self, node: Node, edit: Edit) -> Any:
+        if edit.operator == "=":
+            if isinstance(node, NumberNode) and str(edit.value).startswith("+"):
+                raise CivError("there is no operator =+: write += to add", "bad-syntax")
+            return edit.value
+        present = node.number if isinstance(node, NumberNode) else node.value()
+        match node.address:
+            case ("civs", int(civ), "units", int(slot), "x" | "y" as axis) if self.moves:
+                present = getattr(self.moves.get((civ, slot)), axis, present)
+            case ("civs", int(civ), "luxury_rate"):
+                present = self.rates[civ].get("luxury_rate", present)
+        return combined(node, edit.operator, edit.value, present)
 
     def _select(self, steps: tuple[str, ...]) -> list[Node]:
         try:
@@ -99,6 +121,10 @@ class _Patcher:
             case ("civs", int(civ), "units", int(slot), "x" | "y" as axis) if not self.raw:
                 assert isinstance(node, NumberNode)
                 self._plan_move(civ, slot, axis, node, node.parse(value))
+            case ("civs", int(civ), "luxury_rate") if not self.raw:
+                self.rates[civ]["luxury_rate"] = node.names.number("", value)
+            case _ if is_link_list(node):
+                self._set_items(node, link_list(node, value))
             case _ if node.keys() and _holds_items(node, value):
                 self._set_items(node, value)
             case _ if isinstance(node, NumberNode):
@@ -106,6 +132,8 @@ class _Patcher:
                     node.write(node.parse(value))
                 else:
                     set_number(self.session, node, node.parse(value))
+                if node.key in ("tax_rate", "science_rate"):
+                    self.rates[int(node.parent.key)][str(node.key)] = node.number
             case _ if value == node.value():
                 pass
             case _ if isinstance(node, TextNode):
@@ -132,7 +160,7 @@ class _Patcher:
             pairs = list(zip(node.children(), items, strict=True))
         else:
             raise CivError(f"it takes {len(node.keys())} items, not {len(items)}", "bad-value")
-        for child, item in [pair for pair in pairs if pair[1] != pair[0].value()]:
+        for child, item in [pair for pair in pairs if not _holds(*pair)]:
             with concerning(path=child.path):
                 if self._wanted(child, ()):
                     self._set(child, item)
@@ -187,11 +215,9 @@ class _Patcher:
 
     def finish(self) -> Edited:
         self._finish_moves()
-        for civ, was in zip(self.save.civs, self.session.before.civs, strict=True):
-            total = civ.tax_rate + civ.science_rate
-            if not self.raw and total > max(10, was.tax_rate + was.science_rate):
-                raise CivError(
-                    f"the {civ.possessive} tax_rate and science_rate add up to {total}, above 10",
-                    "bad-value",
-                )
+        for slot, given in self.rates.items() if not self.raw else ():
+            if "luxury_rate" in given:
+                with concerning(path=f"civs.{slot}.luxury_rate"):
+                    set_luxury_rate(self.save.civs[slot], given["luxury_rate"], given)
+            require_rates_fit(self.save.civs[slot], self.session.before.civs[slot])
         return self.session.finish()

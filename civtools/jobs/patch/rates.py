@@ -1,0 +1,33 @@
+"""The three rates, of which the file keeps two: luxuries get what those leave."""
+
+from collections.abc import Collection
+
+from civtools.common.errors import CivError
+from civtools.model.save import Civ
+
+WHOLE = 10
+
+
+def set_luxury_rate(civ: Civ, luxuries: int, given: Collection[str]) -> None:
+    """Make room for luxuries. Science gives way first, unless it is among the `given` fields."""
+    if not 0 <= luxuries <= WHOLE:
+        raise CivError(f"the game cannot take {luxuries}: it takes 0..{WHOLE}", "bad-value")
+    rest = WHOLE - luxuries
+    if "tax_rate" not in given:
+        wanted = rest - civ.science_rate if "science_rate" in given else min(civ.tax_rate, rest)
+        civ.tax_rate = max(wanted, 0)
+    if "science_rate" not in given:
+        civ.science_rate = max(rest - civ.tax_rate, 0)
+    if civ.luxury_rate != luxuries:
+        total = civ.tax_rate + civ.science_rate + luxuries
+        raise CivError(
+            f"the {civ.possessive} three rates add up to {total}, not {WHOLE}", "bad-value"
+        )
+
+
+def require_rates_fit(civ: Civ, was: Civ) -> None:
+    """Refuse rates that an edit has raised above the whole."""
+    total = civ.tax_rate + civ.science_rate
+    if total > max(WHOLE, was.tax_rate + was.science_rate):
+        cause = f"the {civ.possessive} tax_rate and science_rate add up to {total}, above {WHOLE}"
+        raise CivError(cause, "bad-value", path=f"civs.{civ.slot}.tax_rate")

@@ -1,0 +1,101 @@
+"""Tables out to a spreadsheet, and back."""
+
+import csv
+import io
+from pathlib import Path
+
+import pytest
+
+import civtools
+from civtools.jobs.inspect import SECTIONS
+from tests.support import DEMO, each_real_save, run
+
+
+def table(section, save="DEMO.SVE"):
+    text = run("inspect", save, section, "--csv").stdout_bytes.decode("utf-8-sig")
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def put_back(rows, save="DEMO.SVE", encoding="utf-8", lead="", **dialect):
+    with open("x.csv", "w", encoding=encoding, newline="") as file:
+        file.write(lead)
+        writer = csv.DictWriter(file, rows[0], **dialect)
+        writer.writeheader()
+        writer.writerows(rows)
+    return civtools.patch(save, civtools.read_edits("x.csv"))
+
+
+@each_real_save
+def test_an_untouched_table_changes_nothing(here, path):
+    for section in SECTIONS:
+        assert run("inspect", path, section, "-o", "x.csv", "--force").exit_code == 0
+        assert civtools.patch(path, civtools.read_edits("x.csv")).diff.equal
+
+
+@pytest.mark.parametrize(
+    ("section", "cells", "edits"),
+    [
+        (
+            "civs",
+            {"treasury": "900", "government": "monarchy"},
+            "civs.1.gold=900 civs.1.government=2",
+        ),
+        ("civs", {"vendettas": "Greeks"}, "civs.1.diplomacy.6.vendetta=on"),
+        ("civs", {"capital": "Ostia"}, "cities.Ostia.buildings.Palace=on"),
+        ("cities", {"name": "Roma", "size": "9"}, "cities.0.name=Roma cities.0.size=9"),
+        ("cities", {"buildings": "Palace, Bank"}, "cities.0.buildings=Palace,Bank"),
+        ("cities", {"owner": "Greeks", "disorder": "TRUE"}, "cities.0.owner=6 cities.0.disorder=1"),
+        ("units", {"x": "21", "y": "19"}, "civs.1.units.0.position=21,19"),
+        ("units", {"status": "Veteran"}, "civs.1.units.0.status=veteran"),
+        ("diplomacy", {"state": "peace"}, "civs.1.diplomacy.2.peace=true"),
+        ("advances", {"advances": "Alphabet, The Wheel"}, "civs.1.advances=Alphabet,The_Wheel"),
+        ("wonders", {"wonder": "Oracle", "owner": ""}, "wonders.Oracle=Rhodes"),
+    ],
+)
+def test_a_changed_cell_is_an_edit(here, demo, section, cells, edits):
+    rows = table(section)
+    rows[section == "civs"].update(cells)
+    assert put_back(rows).after == civtools.patch(demo, edits.split()).after != demo
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        {"delimiter": ";", "encoding": "utf-8-sig"},
+        {"delimiter": "\t", "encoding": "utf-16"},
+        {"lead": "My civs;;\r\n;;\r\n\r\n", "delimiter": ";", "lineterminator": "\r\n\r\n"},
+        {"lead": "sep=,\n", "quoting": csv.QUOTE_ALL},
+    ],
+)
+def test_as_spreadsheets_save_it(here, saved):
+    rows = [{"Name": "Greeks", " Treasury": "7", "": ""}, {"Name": "", " Treasury": "", "": ""}]
+    assert list(map(str, put_back(rows, **saved).diff.changes)) == ["Greeks: treasury 480 -> 7"]
+
+
+@pytest.mark.parametrize("name", ["=1+a", "+x", "@Rome", "'tis", "'=a", "Zürich, N"])
+def test_a_name_stays_text(here, name):
+    civtools.patch(DEMO, {"cities.0.name": name}).after.write("NAMED.SVE")
+    rows = table("cities", "NAMED.SVE")
+    assert rows[0]["name"][0] not in "=+-@"
+    assert put_back(rows).after.cities[0].name == name
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("slot,population\n1,99", "line 2: population is '99' here and '16' in the save"),
+        ("slot,treasury,tresure\n1,2,3", "no column 'tresure'"),
+        ("slot,treasury\n1,2,3", "under no column"),
+        ("slot,treasury\n1,2\n1,3", "line 3: an earlier line"),
+        ("slot,treasury\n3,2", "no row with slot '3'"),
+        ("slot;treasury\n1;1.000", "not a whole number"),
+        ("slot,treasury\n1,", "not a whole number"),
+        ("slot,name\n1,Huns", "civs or cities"),
+        ("size,production\n1,Legion", "needs the columns slot"),
+        ("hello", "no line with the names"),
+    ],
+)
+def test_nothing_in_a_table_is_dropped(here, text, cause):
+    Path("x.csv").write_text(text)
+    result = run("patch", "DEMO.SVE", "--from", "x.csv")
+    assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
