@@ -244,3 +244,83 @@ def test_a_city_is_coastal_while_the_sea_touches_it(demo):
     flooded = edited(demo, "tiles.19,21.terrain=Ocean")
     assert flooded.cities["Rome"].coastal
     assert not edited(flooded, "tiles.19,21.terrain=Plains").cities["Rome"].coastal
+
+
+def changes(save, *edits):
+    return {change.path: change.new for change in patch(save, edits).diff.changes}
+
+
+def test_works_go_as_they_came(demo):
+    after = edited(demo, "tiles.19,21.railroad=true", "tiles.19,21.pollution=true")
+    assert (after.tiles[19, 21].road, after.tiles[19, 21].railroad) == (True, True)
+    assert edited(after, "tiles.19,21.road=false", "tiles.19,21.pollution=false") == demo
+
+
+def test_a_tile_that_is_forgotten_leaves_the_humans_view(demo):
+    tile = edited(demo, "tiles.18,20.explored.human=false").tiles[18, 20]
+    assert (list(tile.explored), tile.minimap, tile.seen_works) == ([], 0, 0)
+    assert changes(demo, "tiles.70,20.explored.4=true") == {"tiles.70,20.explored.Egyptians": True}
+
+
+def test_the_tallies_follow_a_unit(demo):
+    def tallies(*edits):
+        civ = edited(demo, *edits).human
+        return civ.units_active["Chariot"], civ.units_active["Cavalry"]
+
+    assert tallies("human.units.6.type=Cavalry") == (0, 1)
+    assert tallies("human.units.6.type=none") == (0, 0)
+    assert edited(demo, "human.units.new=Cavalry@21,20").human.units[8].moves == 6
+
+
+def test_a_unit_that_moves_drops_its_orders(demo):
+    demo.human.units[0].goto_x, demo.human.units[0].work = 5, "road"
+    unit = edited(demo, "human.units.0.position=19,20").human.units[0]
+    assert (unit.fortified, unit.work, unit.goto_x) == (False, 0, tables.NO_ORDER)
+
+
+def test_a_ship_takes_no_more_than_it_has_room_for():
+    save = edited(arena(), "human.units.new=Trireme@60,10", *["human.units.new=Legion@60,10"] * 2)
+    for edit in ("human.units.new=Legion@60,10", "human.units.0.type=Sail", "tiles.9,10.terrain=1"):
+        with pytest.raises(CivError, match=r"ocean|move it first"):
+            edited(save, edit)
+    assert edited(save, "human.units.2.type=Militia", "human.units.1.type=Sail") != save
+
+
+def test_only_a_capital_moves_the_palace_and_units_move_home_nearby(demo):
+    assert edited(demo, "cities.Sparta.owner=Barbarians").civs[6].capitals[0].name == "Athens"
+    demo.cities["Rome"].garrison[0] = "Militia"
+    demo.human.units[6].home = "Rome"
+    after = edited(demo, "cities.Rome.owner=Greeks")
+    assert after.cities[after.human.units[6].home].name == "Capua"
+    assert len(after.civs[6].units.at((18, 20))) == 2
+
+
+def test_a_freed_slot_counts_nothing(demo):
+    civ = civtools.free_slot(demo, "Chinese").after.civs[5]
+    assert (civ.population, civ.military_power, civ.city_count, civ.unit_count) == (0, 0, 0, 0)
+    assert not any([*civ.units_active, *civ.units_building, *civ.continent_cities])
+
+
+def test_a_seat_without_a_city_or_unit_is_remarked_on(demo):
+    assert civtools.seat_human(demo, "Greeks").remarks == []
+    assert "no city and no unit" in civtools.seat_human(demo, "Barbarians").remarks[0]
+
+
+@pytest.mark.parametrize(
+    ("damage", "mend", "wrong"),
+    [
+        ("game.active_mask.Greeks=false", "Greeks.active=true", "civs.3.active=true"),
+        ("game.history_length=7", "game.history_length=6", "game.history_length=5"),
+        ("tiles.18,20.city=false", "tiles.18,20.city=true", "tiles.18,21.city=true"),
+        ("game.human_mask=0", "game.human_mask.1=true", "game.human_mask.2=true"),
+        ("civs.1.tribe=3", "civs.1.tribe=1", "civs.1.tribe=none"),
+        ("game.turn=1", "Rome.river=true", "history.0.kind=war"),
+        ("game.turn=1", "civs.1.diplomacy.2.bit12=true", "tiles.18,20.occupier.slot=2"),
+    ],
+)
+def test_a_linked_field_is_set_only_where_that_mends_the_link(demo, damage, mend, wrong):
+    save = patch(demo, [damage], raw=True).after
+    assert edited(save, mend) != save
+    with pytest.raises(CivError) as refusal:
+        edited(save, wrong)
+    assert refusal.value.code == "would-damage"
