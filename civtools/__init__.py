@@ -41,19 +41,23 @@ if TYPE_CHECKING:
     from civtools.jobs.import_ import import_json as import_json
     from civtools.jobs.inspect import Inspection as Inspection
     from civtools.jobs.inspect import inspect as inspect
+    from civtools.jobs.list import Listing as Listing
+    from civtools.jobs.list import list_saves as list_saves
     from civtools.jobs.map import Scene as Scene
     from civtools.jobs.map import map as map
     from civtools.jobs.patch.edits import read_edits as read_edits
     from civtools.jobs.patch.patch import patch as patch
     from civtools.jobs.recount import recount as recount
-    from civtools.jobs.repair import Repaired as Repaired
-    from civtools.jobs.repair import repair as repair
+    from civtools.jobs.repair.repair import Repaired as Repaired
+    from civtools.jobs.repair.repair import repair as repair
+    from civtools.jobs.replay.replay import Capture as Capture
     from civtools.jobs.replay.replay import Replay as Replay
     from civtools.jobs.replay.replay import replay as replay
     from civtools.jobs.replay.story import Step as Step
     from civtools.jobs.report.report import Report as Report
     from civtools.jobs.report.report import report as report
     from civtools.jobs.samples import samples as samples
+    from civtools.jobs.sheets import to_csv as to_csv
     from civtools.jobs.sync import DesyncError as DesyncError
     from civtools.jobs.sync import Pruned as Pruned
     from civtools.jobs.sync import Recorded as Recorded
@@ -85,6 +89,7 @@ if TYPE_CHECKING:
     from civtools.model.save import Tile as Tile
     from civtools.model.save import Unit as Unit
     from civtools.model.unit import UnitType as UnitType
+    from civtools.render.markdown import to_markdown as to_markdown
     from civtools.render.page.page import to_html as to_html
     from civtools.render.pictures.poster import to_png as to_png
 
@@ -116,15 +121,17 @@ _MODULES = {
     "jobs.history": ["Happening", "History", "history"],
     "jobs.import_": ["import_json"],
     "jobs.inspect": ["Inspection", "inspect"],
+    "jobs.list": ["Listing", "list_saves"],
     "jobs.map": ["Scene", "map"],
     "jobs.patch.edits": ["read_edits"],
     "jobs.patch.patch": ["patch"],
     "jobs.recount": ["recount"],
-    "jobs.repair": ["Repaired", "repair"],
-    "jobs.replay.replay": ["Replay", "replay"],
+    "jobs.repair.repair": ["Repaired", "repair"],
+    "jobs.replay.replay": ["Capture", "Replay", "replay"],
     "jobs.replay.story": ["Step"],
     "jobs.report.report": ["Report", "report"],
     "jobs.samples": ["samples"],
+    "jobs.sheets": ["to_csv"],
     "jobs.sync": [
         "DesyncError",
         "Pruned",
@@ -154,6 +161,7 @@ _MODULES = {
     "model.loading": ["DamagedMapWarning", "load"],
     "model.save": ["City", "Civ", "Save", "Tile", "Unit"],
     "model.unit": ["UnitType"],
+    "render.markdown": ["to_markdown"],
     "render.page.page": ["to_html"],
     "render.pictures.poster": ["to_png"],
 }

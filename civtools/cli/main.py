@@ -8,6 +8,7 @@ import keyword
 import os
 import sys
 import warnings
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -21,6 +22,7 @@ FAILED, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 # A command's module is loaded only when it runs.
 _COMMANDS = (
+    "list",
     "inspect",
     "get",
     "patch",
@@ -56,6 +58,24 @@ def _is_closed_pipe(error: Exception) -> bool:
     return isinstance(error, BrokenPipeError) or (invalid and os.name == "nt")
 
 
+def _taking_each_option_once(command: click.Command) -> click.Command:
+    """Left to click, the last of a repeated option would win, and the others be dropped."""
+    for inner in command.commands.values() if isinstance(command, click.Group) else ():
+        _taking_each_option_once(inner)
+    parse = partial(type(command).parse_args, command)
+
+    def parse_args(ctx: click.Context, args: list[str]) -> list[str]:
+        given = command.make_parser(ctx).parse_args(list(args))[2]
+        for option in given if not ctx.resilient_parsing else ():
+            is_single = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+            if is_single and given.count(option) > 1:
+                raise click.UsageError(f"{option.opts[-1]} was given more than once.", ctx)
+        return parse(ctx, args)
+
+    command.parse_args = parse_args  # type: ignore[method-assign]
+    return command
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
@@ -67,7 +87,7 @@ class _Commands(click.Group):
             f"civtools.cli.commands.{cmd_name}{'_' * keyword.iskeyword(cmd_name)}"
         )
         command: click.Command = module.command
-        return command
+        return _taking_each_option_once(command)
 
     def invoke(self, ctx: click.Context) -> Any:
         """Left to click, each of these would end with status 1, which here means "different"."""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import glob
+import os
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -46,3 +48,13 @@ def keep(save: Save, output: Path | None, in_place: bool, force: bool) -> Writte
     if output:
         return save.write(output, force=force)
     return save.write_in_place() if in_place else Written([], [])
+
+
+def expand_wildcards(_: object, __: object, paths: Sequence[Path]) -> list[Path]:
+    """Do for `*.SVE` what the shells of Windows leave to each program."""
+    expanded = []
+    for path in paths:
+        pattern = str(path).replace("[", "[[]")
+        is_pattern = bool({"*", "?"} & {*pattern}) and not os.path.lexists(path)
+        expanded += (sorted(map(Path, glob.glob(pattern))) if is_pattern else []) or [path]
+    return expanded

@@ -1,27 +1,38 @@
 """Small pieces of English that several jobs need."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from pathlib import Path
 
 _IRREGULAR = {"city": "cities", "try": "tries", "entry": "entries"}
 
 
 def counted(number: int, noun: str) -> str:
+    """Write a number with its noun, as `1 city` or `2 cities`."""
     return f"{number:,} {noun if number == 1 else _IRREGULAR.get(noun, f'{noun}s')}"
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
+    """Join items as `a, b and c`."""
     words = [str(item) for item in items]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def tallied(names: Iterable[str]) -> str:
-    """`2 Legion and 1 Trireme`"""
+    """Count equal names, as `2 Legion and 1 Trireme`."""
     return listed(f"{count} {name}" for name, count in Counter(names).most_common())
 
 
 def printable(text: str) -> str:
-    """Text from a save or a peer, with what a terminal would obey spelled out."""
+    """Make text from a save or a peer safe to print, by spelling out what a terminal would obey."""
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def shorten_names(files: Sequence[str]) -> tuple[Path, list[Path]]:
+    """Split file names into the folder that they share, and what is left of each."""
+    steps = zip(*(Path(file).parent.parts for file in files), strict=False)
+    shared = [names[0] for names in takewhile(lambda names: len({*names}) == 1, steps)]
+    return Path(*shared), [Path(*Path(file).parts[len(shared) :]) for file in files]

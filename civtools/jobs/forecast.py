@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from civtools.common.errors import OutOfRangeError
+from civtools.common.errors import CivError, OutOfRangeError
+from civtools.common.naming import as_integer
 from civtools.common.results import as_text
 from civtools.common.wording import counted, listed, tallied
 from civtools.jobs.replay.replay import refusing_damage
 from civtools.model.loading import SaveLike, opened
+from civtools.model.lookup import city_in_use, civ_or_city
 from civtools.model.names import Names
 from civtools.model.save import City, Civ, Save
 from civtools.rules import events
@@ -124,13 +126,23 @@ class Forecasts(list[Forecast]):
         return "\n".join(map(str, self)) or "No computer civ has a capital."
 
 
-def forecast(save: SaveLike) -> Forecasts:
-    """Tell for each Palace that the human does not own whether its fall would split its civ."""
-    with opened(save) as own, refusing_damage():
-        later = own.copy()
-        refresh_counters(later)
+def forecast(save: SaveLike, subject: str | int | None = None) -> Forecasts:
+    """Tell for each Palace that the human does not own whether its fall would split its civ.
+
+    `subject` narrows that to one civ's capitals, or to one city, capital or not.
+    """
+    with opened(save) as own:
         capitals = [city for civ in own.civs if not civ.is_human for city in civ.capitals]
-        return Forecasts(_forecast(city, later) for city in capitals)
+        if subject is not None:
+            is_slot = as_integer(str(subject)) is not None
+            found = city_in_use(own, subject) if is_slot else civ_or_city(own, str(subject))
+            capitals = [found] if isinstance(found, City) else found.capitals
+            if not capitals:
+                raise CivError(f"the {found.title} have no capital, so they cannot split")
+        later = own.copy()
+        with refusing_damage():
+            refresh_counters(later)
+            return Forecasts(_forecast(city, later) for city in capitals)
 
 
 def _forecast(city: City, later: Save) -> Forecast:
@@ -206,6 +218,9 @@ def points_to_pass(behind: Civ, ahead: Civ) -> int:
 def _ways_to_start(civ: Civ, later: Save, now: Outlook) -> Iterator[str]:
     failed = {condition.name for condition in now.conditions if not condition.met}
     fresh = later.civs[civ.slot]
+    if failed & {"computer", "palace"}:
+        yield "the city must be the capital of a civ that the computer plays"
+        return
     if "cities" in failed:
         needed = SAFE_CITY_COUNT + 1 - fresh.city_count
         more = f"{needed} more {'city' if needed == 1 else 'cities'}"

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from civformats.history import NOBODY, Entry, Kind, readable_length
 from civformats.sve import CIV_SLOTS
+from civtools.common.naming import fold
 from civtools.common.results import as_text
 from civtools.common.wording import counted
 from civtools.model import tables
-from civtools.model.calendar import start_of_single_years, year_of, year_text
+from civtools.model.calendar import parse_year, start_of_single_years, year_of, year_text
 from civtools.model.geometry import Position
 from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Names
@@ -44,7 +46,7 @@ class History(list[Happening]):
 
     def __str__(self) -> str:
         damage = [] if self.complete else ["The log is damaged from here on."]
-        return as_text(*self, *damage) or "The log is empty."
+        return as_text(*self, *damage) or "The log has nothing to tell."
 
 
 class _People(NamedTuple):
@@ -147,10 +149,19 @@ def _sentence(save: Save, names: Names, kind: Kind, fields: Any, who: list[_Peop
             return f"{who[0].adjective if who else 'No'} civilization destroyed by {second}"
 
 
-def history(save: SaveLike) -> History:
-    """Tell a save's event log in words, as far as it can be read."""
+def history(save: SaveLike, since: int | str | None = None) -> History:
+    """Tell a save's event log in words, as far as it can be read.
+
+    `since` is a year, such as `-1000` or `"1500AD"`, or a turn, as `"turn 200"`.
+    """
     with opened(save) as own:
-        told = History(_happenings(own))
+        events = _happenings(own)
+        if turn := re.fullmatch(r"t(?:urn)?(\d{1,9})", fold(str(since))):
+            events = [event for event in events if event.turn >= int(turn[1])]
+        elif since is not None:
+            year = parse_year(str(since))
+            events = [event for event in events if event.year >= year]
+        told = History(events)
         told.complete = readable_length(own.history_bytes) == own.game.history_length
         return told
 

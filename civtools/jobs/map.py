@@ -8,16 +8,16 @@ from functools import cached_property
 from typing import Any, Literal, get_args
 
 from civformats.sve import HEIGHT, WIDTH
-from civtools.common.errors import UnknownNameError
-from civtools.common.naming import unknown_name
+from civtools.common.naming import as_integer, unknown_name
 from civtools.common.results import as_text
 from civtools.model import tables
 from civtools.model.calendar import year_text
 from civtools.model.geometry import CITY_AREA, Position, Where, column_span, everywhere
 from civtools.model.ids import Terrain
 from civtools.model.loading import SaveLike, opened
+from civtools.model.lookup import civ_or_city
 from civtools.model.names import Named
-from civtools.model.save import City, Save
+from civtools.model.save import City, Save, Unit
 
 Layer = Literal["terrain", "owners", "continents", "explored", "sites"]
 
@@ -180,13 +180,8 @@ def left_edge_for(save: Save, subject: str) -> int:
     """Find where the map starts so that a tile, civ or city is in its middle."""
     if "," in subject:
         return left_edge_around([Position.parse(subject)])
-    try:
-        civ = save.civs[subject]
-    except UnknownNameError as no_civ:
-        try:
-            return left_edge_around([save.cities[subject].position])
-        except UnknownNameError as no_city:
-            raise UnknownNameError(f"{no_civ}. And {no_city}") from None
-    return left_edge_around(
-        [each.position for each in civ.cities] or [u.position for u in civ.units]
+    found = civ_or_city(save, subject) if as_integer(subject) is None else save.civs[subject]
+    records: Iterable[City | Unit] = (
+        [found] if isinstance(found, City) else found.cities or found.units
     )
+    return left_edge_around(record.position for record in records)

@@ -8,6 +8,7 @@ import sys
 import zlib
 from pathlib import Path
 
+import click
 import pytest
 from click.testing import CliRunner
 
@@ -104,7 +105,10 @@ def test_a_bad_file_gets_status_2_and_nothing_is_written(here, demo, cause):
     ("command", "message"),
     [
         ("inspect NONE.SVE", "no such file"),
-        ("inspect .", "folder"),
+        ("history .", "folder"),
+        ("inspect DEMO.SVE citys", "did you mean cities"),
+        ("replay DEMO.SVE Athens Ur --by 1 --by 4 --by 5", "3 values for 2 cities"),
+        ("replay DEMO.SVE Athens --city Ur", "either"),
         ("get DEMO.SVE civs.Greeks.wealth", "no field 'wealth'"),
         ("patch DEMO.SVE civs.1.treasury=99999 -o OUT.SVE", "0..30000"),
         ("patch DEMO.SVE game.turn=1 -o OUT.SVE --in-place", "not both"),
@@ -257,3 +261,58 @@ def test_the_main_job_on_a_game_that_someone_played(here):
         in run("replay", "EDIT.SVE", "--city", "Athens", "-o", "AFTER.SVE").text
     )
     assert "Argos: owner Greeks -> French" in run("diff", "EDIT.SVE", "AFTER.SVE").text
+
+
+def test_no_repeated_option_is_dropped():
+    for names, command in all_commands(program):
+        for option in command.params:
+            if isinstance(option, click.Option) and not (option.multiple or option.is_flag):
+                result = run(*names, option.opts[0], "1", option.opts[-1], "2")
+                assert "given more than once" in result.stderr, (names, option.name)
+
+
+def test_several_cities_fall_in_order_within_one_turn(here, demo):
+    told = run("replay", "DEMO", "--city", "Peking", "--city", "Athens", "-o", "BOTH", "--json")
+    chained = civtools.replay(civtools.replay(demo, "Peking").after, "Athens").after
+    assert civtools.load("BOTH.SVE") == chained
+    document = json.loads(told.stdout)
+    assert [each["split"] for each in document["captures"]] == [None, document["split"]]
+
+
+@pytest.mark.parametrize(
+    ("command", "shown", "hidden"),
+    [
+        ("inspect DEMO Rome", "Rome", "Ostia"),
+        ("inspect DEMO greeks", "Alexander", "Caesar"),
+        ("inspect DEMO units Romans", "Catapult", "Trireme"),
+        ("inspect DEMO Romans cities", "Ostia", "Athens"),
+        ("inspect DEMO wonders Romans", "no wonders", "Colossus"),
+        ("forecast DEMO Athens", "splits by continents", "Babylon"),
+        ("forecast DEMO Babylonians", "splits by distance", "Athens"),
+        ("forecast DEMO Sparta", "Sparta has no Palace", "Athens"),
+        ("replay DEMO Athens", "Civil war", "CIVIL9"),
+        ("replay DEMO Athens --report x.html", "The save was not written", "Nothing"),
+        ("history DEMO --since 1600BC", "Colossus", "Rome"),
+        ("history DEMO --since turn121", "declare war", "Colossus"),
+        ("patch DEMO human.gold=1 -o EDIT.SVE", "only CIVIL0 to CIVIL9", "Nothing"),
+        ("patch DEMO human.gold=1 -o civil3.sve", "Wrote", "CIVIL9"),
+        ("check D*.SVE", "1 save checked", "error "),
+    ],
+)
+def test_what_comes_naturally(here, command, shown, hidden):
+    text = run(*command.split()).text
+    assert (shown in text, hidden in text) == (True, False), text
+
+
+def test_a_healthy_save_takes_one_line(here):
+    run("patch", "DEMO.SVE", "civs.2.city_count=1", "--in-place")
+    (line,) = run("check", "DEMO.SVE").stdout.splitlines()
+    assert line.endswith("0 errors, 0 warnings, 0 notes. It is sound.")
+
+
+def test_a_report_for_a_bug_tracker(here):
+    run("patch", "DEMO", "Ur.name=@a|`<b>", "Ur.size=0", "--raw", "--in-place")
+    result = run("check", here / "DEMO.SVE", "--markdown")
+    assert (result.exit_code, str(here) in result.stdout) == (1, False)
+    assert f"civtools {run('--version').text.split()[-1]}" in result.text
+    assert "| error | `city-size` | `cities.6.size` | `` @a\\|`<b>: size is 0" in result.text

@@ -11,15 +11,16 @@ from civtools.jobs.forecast import forecast
 
 @click.command("forecast")
 @save_argument
+@click.argument("subject", metavar="[CIV|CITY]", required=False)
 @json_option
-def command(file: Path, as_json: bool) -> None:
+def command(file: Path, subject: str | None, as_json: bool) -> None:
     """Tell which capitals would split their civs, and why.
 
     \b
     Example:
       civtools forecast DEMO.SVE
     """
-    capitals = forecast(file)
+    capitals = forecast(file, subject)
     if as_json:
         print_results(capitals)
     else:

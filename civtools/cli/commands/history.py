@@ -11,15 +11,16 @@ from civtools.jobs.history import history
 
 @click.command("history")
 @save_argument
+@click.option("--since", metavar="YEAR", help="Start at a year, such as 1000BC, or at turn200.")
 @json_option
-def command(file: Path, as_json: bool) -> None:
+def command(file: Path, since: str | None, as_json: bool) -> None:
     """Tell the game's event log in words.
 
     \b
     Example:
       civtools history DEMO.SVE
     """
-    events = history(file)
+    events = history(file, since)
     if as_json:
         print_results(events)
     else:

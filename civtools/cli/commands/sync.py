@@ -6,6 +6,7 @@ from civtools.cli.commands.sync_watch import watch_command
 from civtools.cli.options import (
     FILE,
     all_option,
+    expand_wildcards,
     force_option,
     ignore_option,
     json_option,
@@ -17,7 +18,7 @@ from civtools.jobs.sync import sync_bundle, sync_compare, sync_log, sync_prune, 
 
 journal_argument = click.argument("journal", type=FILE)
 sources_argument = click.argument(
-    "sources", metavar="SOURCE...", type=FILE, nargs=-1, required=True
+    "sources", metavar="SOURCE...", type=FILE, nargs=-1, required=True, callback=expand_wildcards
 )
 
 
@@ -39,7 +40,9 @@ command.add_command(watch_command)
 
 @command.command("record")
 @journal_argument
-@click.argument("states", metavar="STATE...", type=FILE, nargs=-1, required=True)
+@click.argument(
+    "states", metavar="STATE...", type=FILE, nargs=-1, required=True, callback=expand_wildcards
+)
 @click.option(
     "--tick", type=int, help="The tick of one state; else its turn or its name's last number."
 )

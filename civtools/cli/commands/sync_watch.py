@@ -1,11 +1,10 @@
-import io
 import queue
 import signal
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -105,7 +104,8 @@ def _read_notes(deliver: Callable[[str], None]) -> None:
     def read() -> None:
         # Unbuffered: a thread left waiting inside sys.stdin would make Python's exit fail.
         with suppress(OSError, ValueError, AttributeError):
-            raw = io.FileIO(sys.stdin.fileno(), closefd=False)
+            # On a Windows console, this is the one stream that gives the characters as typed.
+            raw = cast(Any, sys.stdin.buffer).raw
             while line := raw.readline(limits.MESSAGE_BYTES):
                 deliver(line.decode(sys.stdin.encoding, "replace"))
 

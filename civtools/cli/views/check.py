@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from civtools.cli.views.screen import Screen
-from civtools.jobs.check.findings import Finding, Findings
+from civtools.jobs.check.findings import Findings
 
 _STYLES = {"error": "red", "warning": "yellow", "note": ""}
 
@@ -25,18 +25,15 @@ def showing_progress(
         def step(findings: Findings, total: int) -> None:
             bar.update(task, total=total, advance=1, visible=True)
             if with_findings:
-                _show(screen, findings, alone=total == 1)
+                _show(screen, findings)
 
         yield step
 
 
-def _show(screen: Screen, findings: list[Finding], alone: bool) -> None:
-    # Nearly every save has stale counters; in a folder they would bury the rest.
-    shown = [finding for finding in findings if alone or finding.code != "stale-counters"]
-    if shown:
-        screen.say(str(shown[0].file), "bold")
-    for finding in shown:
-        screen.say(
-            f"{finding.severity} {finding.code} at {finding.path}", _STYLES[finding.severity], 2
-        )
+def _show(screen: Screen, findings: Findings) -> None:
+    if findings.notable:
+        screen.say(str(findings[0].file), "bold")
+    for finding in findings.notable:
+        title = f"{finding.severity} {finding.code} at {finding.path}"
+        screen.say(title, _STYLES[finding.severity], 2)
         screen.say(finding.message, indent=4)

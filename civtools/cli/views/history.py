@@ -10,4 +10,4 @@ def show_history(screen: Screen, events: History) -> None:
     if not events.complete:
         screen.say("The log is damaged from here on; see `civtools check`.", "yellow")
     elif not events:
-        screen.say("The log is empty.")
+        screen.say(str(events))

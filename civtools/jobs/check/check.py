@@ -1,7 +1,6 @@
 """Running the verifiers, on one save or on folders of them."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
@@ -9,9 +8,10 @@ from civtools.common.errors import CivError
 from civtools.common.path_syntax import ROOT
 from civtools.jobs.check import hazards, ranges, rings, traces, world
 from civtools.jobs.check.findings import Finding, Findings, Severity
-from civtools.model.loading import SaveLike, load_quietly, opened
+from civtools.jobs.inspect import Inspection
+from civtools.model.loading import SaveLike, load_quietly
 from civtools.model.save import Save
-from civtools.storage.finding import find_saves, holds_saves, locate, why_not_opened
+from civtools.storage.finding import find_saves, holds_saves, why_not_opened
 from civtools.storage.names import suffix_of
 
 VERIFIERS = (
@@ -27,9 +27,9 @@ VERIFIERS = (
     hazards.verify_library,
     hazards.verify_room,
     hazards.verify_pollution,
-    traces.verify_origins,
-    traces.verify_counters,
 )
+# These find only notes.
+OBSERVERS = (traces.verify_origins, traces.verify_counters)
 
 
 def check(*saves: SaveLike, progress: Callable[[Findings, int], None] | None = None) -> Findings:
@@ -46,36 +46,43 @@ def check(*saves: SaveLike, progress: Callable[[Findings, int], None] | None = N
     if not queue:
         raise CivError("there are no saves in it", "no-such-file", file=str(saves and saves[0]))
     findings = Findings()
-    findings.files = len(queue)
     for save in queue:
         found = _check_file(save, alone) if isinstance(save, Path) else _check_save(save)
         findings += found
+        findings.checked += found.checked
         if progress:
-            progress(Findings(found), len(queue))
+            progress(found, len(queue))
     return findings
 
 
-def _check_save(save: SaveLike) -> list[Finding]:
-    with opened(save) as own:
-        file = str(own.path) if own.path else None
-        found = [finding._replace(file=file) for verify in VERIFIERS for finding in verify(own)]
-    return sorted(found, key=lambda finding: get_args(Severity).index(finding.severity))
+def find_faults(save: Save) -> Findings:
+    """Look for damage and hazards alone, without the slower search for what is merely of note."""
+    return Findings(finding for verify in VERIFIERS for finding in verify(save))
 
 
-def _check_file(path: Path, alone: bool) -> list[Finding]:
-    if alone:
-        return _check_save(load_quietly(path))
-    if suffix_of(path.name) == "map" and not _has_partner(path):
-        return [Finding("lone-map", (ROOT,), "There is no SVE beside this MAP", str(path))]
-    if reason := why_not_opened(path):
-        return [Finding("not-opened", (ROOT,), reason[0].upper() + reason[1:], str(path))]
+def _check_save(save: Save) -> Findings:
+    file = str(save.path) if save.path else None
+    found = (finding for verify in (*VERIFIERS, *OBSERVERS) for finding in verify(save))
+    order = get_args(Severity)
+    findings = Findings(sorted(found, key=lambda finding: order.index(finding.severity)))
+    findings[:] = [finding._replace(file=file) for finding in findings]
+    game = Inspection(save).game
+    facts = f"{game.human}, {game.date}, turn {game.turn}, {game.difficulty}"
+    findings.checked = [(file, f"{facts}, {game.edition.title()} edition")]
+    return findings
+
+
+def _check_file(path: Path, alone: bool) -> Findings:
     try:
         return _check_save(load_quietly(path))
-    except (CivError, OSError) as error:
-        return [Finding("unreadable", (ROOT,), str(error).removeprefix(f"{path}: "), str(path))]
-
-
-def _has_partner(path: Path) -> bool:
-    with suppress(CivError):
-        return bool(locate(path))
-    return False
+    except CivError as error:
+        if alone:
+            raise
+        code, message = "unreadable", str(error).removeprefix(f"{path}: ")
+        if why_not_opened(path):
+            code = "not-opened"
+        elif error.code == "no-such-file" and suffix_of(path.name) == "map":
+            code, message = "lone-map", "There is no SVE beside this MAP"
+    findings = Findings([Finding(code, (ROOT,), why_not_opened(path) or message, str(path))])
+    findings.checked = [(str(path), "not read")]
+    return findings

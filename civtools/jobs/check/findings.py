@@ -1,3 +1,5 @@
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple, get_args
 
 from civtools.common.results import as_text
@@ -78,7 +80,19 @@ class Finding(NamedTuple):
 class Findings(list[Finding]):
     """What was found in one or more saves. Each save's errors come first."""
 
-    files = 1
+    def __init__(self, findings: Iterable[Finding] = ()) -> None:
+        super().__init__(findings)
+        # Each save that was looked at, with a line on its game where it could be read.
+        self.checked: list[tuple[str | None, str]] = []
+
+    @property
+    def files(self) -> int:
+        return len(self.checked)
+
+    @property
+    def notable(self) -> list[Finding]:
+        """All but the stale counters, which nearly every save has."""
+        return [finding for finding in self if finding.code != "stale-counters"]
 
     def counted_as(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self)
@@ -90,8 +104,12 @@ class Findings(list[Finding]):
 
     @property
     def summary(self) -> str:
-        counts = ", ".join(counted(self.counted_as(each), each) for each in get_args(Severity))
-        return f"{counted(self.files, 'save')} checked, {self.damaged} damaged: {counts}."
+        tally = Counter(finding.severity for finding in self.notable)
+        counts = ", ".join(counted(tally[each], each) for each in get_args(Severity))
+        line = f"{counted(self.files, 'save')} checked, {self.damaged} damaged: {counts}."
+        if tally["error"] or tally["warning"] or any(each.code == "no-map" for each in self):
+            return line
+        return f"{line} {'It is' if self.files == 1 else 'All are'} sound."
 
     def to_json(self) -> dict[str, Any]:
         counts = {f"{each}s": self.counted_as(each) for each in get_args(Severity)}
@@ -99,5 +117,5 @@ class Findings(list[Finding]):
         return {"findings": [finding.to_json() for finding in self], "summary": summary}
 
     def __str__(self) -> str:
-        lines = (f"{each.file}: {each}" if self.files > 1 else each for each in self)
+        lines = (f"{each.file}: {each}" if self.files > 1 else each for each in self.notable)
         return as_text(*lines, self.summary)

@@ -40,7 +40,8 @@ def out_of_range(node: Node) -> Iterator[NumberNode]:
 def _finding(code: str, subject: str, node: NumberNode) -> Finding:
     field = node.key if isinstance(node.key, str) else node.parent.key
     vocabulary = node.vocabulary
-    problem = f"no {vocabulary.noun}" if vocabulary.names else f"outside {vocabulary.describe()}"
+    is_range = bool(vocabulary.numbers)
+    problem = f"outside {vocabulary.describe()}" if is_range else f"no {vocabulary.noun}"
     return Finding(code, node.address, f"{subject}: {field} is {node.number}, which is {problem}")
 
 

@@ -10,6 +10,7 @@ from civtools.desync.diff.changes import Diff
 from civtools.jobs.diff.saves import diff_saves
 from civtools.model.geometry import Position, Where
 from civtools.model.loading import SaveLike, opened
+from civtools.model.lookup import city_in_use
 from civtools.model.names import Named
 from civtools.model.save import City, Civ, Save, Tile, Unit
 from civtools.rules.counters import Counter, cached, fresh_counts, store
@@ -47,11 +48,7 @@ class Session:
         self._counts: dict[Civ, dict[Counter, int]] | None = None
 
     def city(self, name: Named) -> City:
-        """Find a city that is in use."""
-        city = self.save.cities[name]
-        if not city.in_use:
-            raise UnknownNameError(f"city slot {city.slot} is free")
-        return city
+        return city_in_use(self.save, name)
 
     def unit(self, civ: Named, slot: Named) -> Unit:
         """Find a unit that is in use."""

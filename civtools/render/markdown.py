@@ -1,0 +1,33 @@
+"""The findings of a check, as a report for a bug tracker."""
+
+import re
+from collections import defaultdict
+from importlib.metadata import version
+
+from civtools.common.wording import printable, shorten_names
+from civtools.jobs.check.findings import Finding, Findings
+
+
+def _code(text: str) -> str:
+    """A code span, in which no name from a save can mention a person, link, or end a cell."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    escaped = printable(text).replace("|", "\\|")
+    return f"{fence} {escaped} {fence}" if "`" in text else f"`{escaped}`"
+
+
+def to_markdown(findings: Findings) -> str:
+    """Write a check's result in Markdown. It names files without the folders that they share."""
+    _, names = shorten_names([file or "saved game" for file, _ in findings.checked])
+    by_file: dict[str | None, list[Finding]] = defaultdict(list)
+    for finding in findings.notable:
+        by_file[finding.file].append(finding)
+    lines = [f"### Checked with civtools {version('civtools')}", "", findings.summary]
+    for name, (file, game) in zip(names, findings.checked, strict=True):
+        lines += ["", f"{_code(name.as_posix())}: {_code(game)}"]
+        if by_file[file]:
+            lines += ["", "| Severity | Code | Path | Finding |", "|---|---|---|---|"]
+        lines += [
+            f"| {each.severity} | {' | '.join(map(_code, (each.code, each.path, each.message)))} |"
+            for each in by_file[file]
+        ]
+    return "\n".join(lines) + "\n"

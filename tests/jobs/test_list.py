@@ -1,0 +1,37 @@
+import json
+import shutil
+from collections import Counter
+from pathlib import Path
+
+import civtools
+from tests.support import SHARED, WORLDS, needs_shared, run
+
+
+def test_saves_are_grouped_by_game_and_sorted_by_turn(here, demo):
+    civtools.patch(demo, ["game.turn=100", "Ur.size=0"], raw=True).after.write("Z.SVE")
+    shutil.copy(WORLDS[0], "OTHER.SVE")
+    Path("CUT.SVE").write_bytes(b"short")
+    rows = json.loads(run("list", "--json").stdout)["saves"]
+    assert [row["file"] for row in rows] == ["Z.SVE", "DEMO.SVE", "OTHER.SVE", "CUT.SVE"]
+    assert rows[0]["game"] == rows[1]["game"] != rows[2]["game"]
+    assert (
+        rows[1].items()
+        >= {"turn": 180, "year": -400, "civ": "Romans", "difficulty": "Prince"}.items()
+    )
+    assert [row["sound"] for row in rows] == [False, True, True, False]
+    assert run("inspect", ".").stdout == run("list", ".").stdout
+    assert "DEMO.SVE Romans 400 BC 180 Prince sound" in run("list").text
+    assert "CUT.SVE was not read: it has 5 bytes" in run("list").text
+
+
+def test_two_games_with_one_seed_are_told_apart(here, demo):
+    civtools.patch(demo, ["history.0.x=1"], raw=True).after.write("TWIN.SVE")
+    assert [row.game for row in civtools.list_saves()] == ["1991", "1991-2"]
+
+
+@needs_shared
+def test_the_real_games():
+    rows = civtools.list_saves(SHARED / "saves")
+    games = Counter(Path(row.file).parent.name for row in {row.game: row for row in rows}.values())
+    assert (games.most_common(1), len(games)) == ([("russian", 2)], 10)
+    assert all(row.sound for row in rows)
