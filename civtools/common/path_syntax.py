@@ -12,7 +12,7 @@ _BRACKETED_INDEX = re.compile(r"\[(\d+|\*)\]")
 
 
 def split_path(path: str) -> tuple[str, ...]:
-    """`a.b[3]` is read as `a.b.3`. Steps stay escaped."""
+    """Split a path into its steps. `a.b[3]` is read as `a.b.3`. Steps stay escaped."""
     if path.strip() == ROOT:
         return ()
     steps = _BRACKETED_INDEX.sub(r".\1", path.strip()).split(".")
@@ -28,7 +28,7 @@ def join_path(*steps: str) -> str:
 
 
 def escape(key: str) -> str:
-    """Any text as one step, with %XX for what a path or a shell would misread."""
+    """Write any text as one step, with %XX for what a path or a shell would misread."""
     return _SPECIAL.sub(_percent_encode, key) or "%"
 
 

@@ -62,7 +62,7 @@ class SyncMonitor:
             self._journal.db.close()
 
     def record(self, tick: int, state: object) -> str | None:
-        """The checksum to send to the peers, or None at a tick that is not sampled.
+        """Journal a state, and return the checksum to send, or None at a tick that is not sampled.
 
         `state` is a `Save`, bytes or JSON data, or a function that is called for one when needed.
         """
@@ -107,7 +107,7 @@ class SyncMonitor:
         return packed
 
     def explain(self, tick: int, packed_state: bytes) -> Diff:
-        """The diff from this peer's state to another's. The journal keeps both."""
+        """Diff this peer's state against another's. The journal keeps both."""
         journal, theirs = self._require_journal(), unpack(packed_state)
         with journal.db.transaction():
             journal.backlog.hold(tick, theirs.checksum(journal.ignored), theirs)

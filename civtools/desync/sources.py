@@ -43,7 +43,7 @@ def journal_source(journal: Journal, peer: str = OWN, live: bool = False) -> Sou
 
 
 def journal_sources(journal: Journal, live: bool = False) -> list[Source]:
-    """Everyone that one journal has heard from."""
+    """List everyone that one journal has heard from."""
     sources = (journal_source(journal, peer, live) for peer in (OWN, *journal.peers))
     # By name, so that every peer prints the same report.
     return sorted((each for each in sources if each.checksums), key=lambda each: each.name)
@@ -81,7 +81,10 @@ def _plain_source(path: Path, ignored: IgnoredPaths) -> Source:
 def open_sources(
     paths: Sequence[Path], ignore: IgnoredPaths
 ) -> Iterator[tuple[list[Source], IgnoredPaths]]:
-    """With the rules in force: those given, else the journals'. A lone journal brings its peers."""
+    """Open the peers to compare, and find the paths to ignore: those given, else the journals'.
+
+    A lone journal brings its peers.
+    """
     with ExitStack() as stack:
         journals = {path: stack.enter_context(Journal(path)) for path in paths if _is_journal(path)}
         recorded = {journal.ignored for journal in journals.values()}

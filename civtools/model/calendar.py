@@ -11,6 +11,7 @@ _LAST_ERA_TURN = 400
 
 
 def year_of(turn: int, single_years_from: int = _LAST_ERA_TURN) -> int:
+    """Work out the year of a turn."""
     if turn > single_years_from:
         return year_of(single_years_from) + turn - single_years_from
     first, year, step = next((era for era in reversed(_ERAS) if era[0] <= turn), _ERAS[0])
@@ -18,7 +19,10 @@ def year_of(turn: int, single_years_from: int = _LAST_ERA_TURN) -> int:
 
 
 def start_of_single_years(turn: int, year: int) -> int:
-    """An early spaceship ends the 2-year turns early; a save's own date tells when."""
+    """Find the turn from which a turn is one year.
+
+    An early spaceship ends the 2-year turns early; a save's own date tells when.
+    """
     starts = range(_LAST_ERA_TURN, _ERAS[-1][0] - 1, -1)
     return next((start for start in starts if year_of(turn, start) == year), _LAST_ERA_TURN)
 

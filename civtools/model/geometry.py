@@ -39,7 +39,7 @@ class Position(NamedTuple):
 
     @classmethod
     def of_index(cls, index: int) -> Position:
-        """The tile at an index of a layer."""
+        """Find the tile at an index of a layer."""
         return cls(index % WIDTH, index // WIDTH)
 
     @property
@@ -47,16 +47,18 @@ class Position(NamedTuple):
         return 0 <= self.x < WIDTH and 0 <= self.y < HEIGHT
 
     def distance(self, other: tuple[int, int]) -> int:
+        """Measure as the game does: the longer way, plus half of the shorter."""
         dx, dy = abs(self.x - other[0]), abs(self.y - other[1])
         if dx > WIDTH // 2:
             dx = WIDTH - dx
         return max(dx, dy) + int(min(dx, dy) / 2)
 
     def spiral(self, part: slice) -> list[Position]:
-        """Rows beyond the poles are included."""
+        """List a part of the game's spiral around this tile. Rows beyond the poles are included."""
         return [Position((self.x + dx) % WIDTH, self.y + dy) for dx, dy in SPIRAL[part]]
 
     def around(self, part: slice = NEIGHBOURS) -> list[Position]:
+        """List the tiles of a part of the spiral that lie on the map; by default, the neighbours."""
         return [position for position in self.spiral(part) if position.on_map]
 
     def __str__(self) -> str:
@@ -68,7 +70,7 @@ def everywhere() -> Iterator[Position]:
 
 
 def column_span(positions: Iterable[Position]) -> tuple[int, int]:
-    """The first column and the width of the narrowest band, date line or not, that holds them."""
+    """Find the first column and the width of the narrowest band that holds some positions."""
     columns = sorted({position.x for position in positions if position.on_map})
     if not columns:
         return 0, WIDTH

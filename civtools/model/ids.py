@@ -45,7 +45,7 @@ class GameId(IntEnum):
 
     @classmethod
     def titles(cls) -> dict[int, str]:
-        """The names of all ids of this kind, by number."""
+        """List the names of all ids of this kind, by number."""
         return {int(member): member.title for member in cls}
 
 

@@ -15,6 +15,7 @@ def _is_per_civ(member: Member) -> bool:
 
 @cache
 def civ_members(edition: Edition, slot: int) -> dict[str, Member]:
+    """Pick one civ's entry from each array that has one per civ."""
     return {
         name: Member(member.offset + slot * member.field.item.size, member.field.item, member.doc)
         for name, member in edition.layout.members.items()
@@ -24,7 +25,7 @@ def civ_members(edition: Edition, slot: int) -> dict[str, Member]:
 
 @cache
 def game_members(edition: Edition) -> dict[str, Member]:
-    """What belongs to no civ, no tile and no table of its own."""
+    """Pick the fields that belong to no civ, no tile and no table of their own."""
     return {
         name: member
         for name, member in edition.layout.members.items()
@@ -33,6 +34,6 @@ def game_members(edition: Edition) -> dict[str, Member]:
 
 
 def explored_field(edition: Edition, x: int, y: int) -> tuple[Number, int]:
-    """The one field of a tile that lies in the SVE, and its offset."""
+    """Find the one field of a tile that lies in the SVE, and its offset."""
     offset, columns, _ = edition.layout.members["explored"]
     return columns.item.item, offset + x * HEIGHT + y

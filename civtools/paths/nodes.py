@@ -45,7 +45,7 @@ class Node:
         self.save: Save = parent.save
 
     def keys(self) -> Sequence[Key]:
-        """Its children. Shortcuts to grandchildren are not among them."""
+        """List its children. Shortcuts to grandchildren are not among them."""
         return ()
 
     def child(self, key: Key) -> Node:
@@ -62,7 +62,7 @@ class Node:
             yield from child.spans()
 
     def raw(self) -> bytes:
-        """The bytes that it lies in."""
+        """Return the bytes that it lies in."""
         return b"".join(
             (self.save.pixels if in_map else self.save.sve)[offset : offset + size]
             for in_map, offset, size, _ in self.spans()
@@ -77,7 +77,7 @@ class Node:
         return not self.in_use or (self.parent is not self and self.parent.is_leftover)
 
     def value(self) -> Any:
-        """What it holds, as JSON would hold it, with names for numbers."""
+        """Return what it holds, as JSON would hold it, with names for numbers."""
         return {child.label: child.value() for child in self.children() if child.in_use}
 
     @property
@@ -123,7 +123,7 @@ class Node:
         raise unknown_name("field", word, [*named.values(), *shortcuts])
 
     def select(self, steps: Sequence[str], free_slots: bool = False) -> list[Node]:
-        """The nodes that a path leads to from here."""
+        """Find the nodes that a path leads to from here."""
         nodes = [self]
         for step in steps:
             if step == ALL:
@@ -133,6 +133,7 @@ class Node:
         return nodes
 
     def everything(self, free_slots: bool) -> list[Node]:
+        """List the parts that `*` stands for. It never sets a bit of unknown meaning."""
         if not self.keys():
             raise UnknownNameError(f"{self.path} has nothing below it")
         return [child for child in self.children() if free_slots or child.in_use]

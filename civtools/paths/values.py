@@ -15,7 +15,10 @@ def label_of(names: Names, axis: str, key: str | int) -> str:
 
 
 def number_value(names: Names, field: Number, number: int) -> Any:
-    """Flags read as a list of those that are set, and mixed parts as a record."""
+    """Turn a stored number into its value.
+
+    Flags read as a list of those that are set, and mixed parts as a record.
+    """
     if not field.parts:
         return names[field.meaning].word(number)
     parts = field.parts.items()

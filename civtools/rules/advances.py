@@ -38,6 +38,7 @@ def computers_choice(civ: Civ, advances: list[int]) -> int:
 
 
 def grant(play: Play, civ: Civ, advance: int, source: int) -> None:
+    """Teach a civ an advance, with all that follows from it."""
     if civ.knows(advance):
         return
     save = play.save

@@ -2,11 +2,12 @@
 
 
 def word(value: int) -> int:
+    """Wrap a number into 16 signed bits."""
     return (value + 0x8000) % 0x10000 - 0x8000
 
 
 def divide(dividend: int, divisor: int) -> int:
-    """Toward zero, where Python's `//` goes down."""
+    """Divide toward zero, where Python's `//` goes down."""
     quotient = abs(dividend) // abs(divisor)
     return quotient if (dividend < 0) == (divisor < 0) else -quotient
 

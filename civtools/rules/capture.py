@@ -25,7 +25,7 @@ _CLAIMED_TILES = slice(0, 20)
 
 
 def capture(play: Play, city: City, unit: Unit, steal: int | None = None) -> Split | None:
-    """`unit` already stands in the city. Returns how the owner split, if it came to that."""
+    """Let a unit that stands in a city take it. Return how the owner split, if it came to that."""
     attacker, loser = unit.civ, play.save.civs[city.owner]
     if attacker.is_human:
         loser.last_audience = -2
@@ -60,7 +60,7 @@ def capture(play: Play, city: City, unit: Unit, steal: int | None = None) -> Spl
 
 
 def split_owner(play: Play, city: City, attacker: Civ) -> Split | None:
-    """[1], and [22] where the civil war fails."""
+    """Run the civil war if the city's fall sets it off [1], and order a Palace if that fails [22]."""
     owner = play.save.civs[city.owner]
     conditions = trigger(city)
     play.tell(conditions)

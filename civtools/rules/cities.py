@@ -57,6 +57,7 @@ def scrap_spaceship(play: Play, civ: Civ) -> None:
 
 
 def raze(play: Play, city: City, attacker: Civ) -> None:
+    """Destroy a city, with its wonders and the units that it supports."""
     save, was = play.save, CityRef.of(city)
     owner = save.civs[city.owner]
     log_city(Kind.CITY_FOUNDED, NOBODY, city)

@@ -18,7 +18,10 @@ SAFE_CITY_COUNT = 4
 
 
 def trigger(city: City) -> events.Trigger:
-    """[1] It reads the cached counters, and the human's rank whoever attacks."""
+    """Test the conditions of a civil war [1].
+
+    It reads the cached counters, and the human's rank whoever attacks.
+    """
     owner, human = city.save.civs[city.owner], city.save.human
     player = "the human" if owner.is_human else "the computer"
     return events.Trigger(
@@ -44,6 +47,7 @@ def trigger(city: City) -> events.Trigger:
 
 
 def civil_war(play: Play, loyalists: Civ, attacker: Civ) -> Split:
+    """Split a civ whose capital is falling, and return along what line."""
     rebels = _take_rebel_slot(play, attacker)
     if rebels is None:
         return "failed"
@@ -64,7 +68,10 @@ def civil_war(play: Play, loyalists: Civ, attacker: Civ) -> Split:
 
 
 def rebel_slot(save: Save) -> events.RebelSlot:
-    """[2] Settlers and nukes are not counted, so a living civ can pass for a free slot."""
+    """Find the rebels' slot [2].
+
+    Settlers and nukes are not counted, so a living civ can pass for a free slot.
+    """
     passed_over: list[events.SlotCounters] = []
     for civ in save.civs.nations:
         if civ.unit_count == 0 and civ.city_count == 0:
@@ -95,7 +102,7 @@ def _find_capital(civ: Civ) -> City:
 
 
 def _sum_continents(play: Play, civ: Civ, capital: City) -> events.ContinentSums:
-    """[3, 4]"""
+    """Add up the civ's city sizes on each continent [3, 4]."""
     sizes: Counter[int] = Counter()
     for city in civ.cities:
         if city.tile.continent >= CONTINENTS:
@@ -108,7 +115,10 @@ def _sum_continents(play: Play, civ: Civ, capital: City) -> events.ContinentSums
 
 
 def _clear_slot(play: Play, rebels: Civ) -> bool:
-    """[5] The write-up misses that the game clears the active bit first."""
+    """Start the rebels' slot afresh [5].
+
+    The write-up misses that the active bit is cleared first.
+    """
     active = play.save.game.active_mask
     if play.account == "game":
         active.discard(rebels.slot)
@@ -130,7 +140,7 @@ def _reason_to_draw_tribe(rebels: Civ) -> str | None:
 
 
 def _choose_tribe(play: Play, rebels: Civ) -> None:
-    """[5-7]"""
+    """Give the rebels their tribe and its names [5-7]."""
     if reason := _reason_to_draw_tribe(rebels):
         options = [rebels.slot, rebels.slot + OTHER_TRIBE]
         if play.roll(2, "the rebels' tribe") == 1:
@@ -148,7 +158,7 @@ def _choose_tribe(play: Play, rebels: Civ) -> None:
 
 
 def _share_gold(play: Play, loyalists: Civ, rebels: Civ) -> None:
-    """[8, 9]"""
+    """Give the rebels half of the gold and of the military power [8, 9]."""
     treasury = loyalists.treasury
     rebels.treasury = divide(treasury, 2)
     loyalists.treasury -= rebels.treasury
@@ -158,7 +168,10 @@ def _share_gold(play: Play, loyalists: Civ, rebels: Civ) -> None:
 
 
 def _pass_on_knowledge(play: Play, loyalists: Civ, rebels: Civ) -> None:
-    """[10-12] Sources are not copied, which is how `check` later tells a rebel."""
+    """Copy research, government and advances [10-12].
+
+    Sources are not copied, which is how `check` later tells a rebel.
+    """
     rebels.bulbs = loyalists.bulbs
     rebels.advance_count = loyalists.advance_count
     rebels.government = loyalists.government
@@ -168,7 +181,7 @@ def _pass_on_knowledge(play: Play, loyalists: Civ, rebels: Civ) -> None:
 
 
 def _declare_war(play: Play, loyalists: Civ, rebels: Civ) -> None:
-    """[13-15]"""
+    """Set the two sides at war, with a vendetta [13-15]."""
     rebels.last_audience = word(play.save.game.turn - 8)
     loyalists.diplomacy[rebels.slot].contact = rebels.diplomacy[loyalists.slot].contact = True
     holder, target = (rebels, loyalists) if play.account == "game" else (loyalists, rebels)
@@ -177,7 +190,7 @@ def _declare_war(play: Play, loyalists: Civ, rebels: Civ) -> None:
 
 
 def _weigh_continents(sums: events.ContinentSums) -> events.ContinentsWeighed:
-    """[16]"""
+    """Work out which continents would go, and how many people each side would have [16]."""
     going, staying = [], [sums.home_continent]
     loyal, rebel = sums.population[sums.home_continent], 0
     for continent, population in sums.population.items():
@@ -195,7 +208,7 @@ def _weigh_continents(sums: events.ContinentSums) -> events.ContinentsWeighed:
 def _divide_cities(
     play: Play, loyalists: Civ, rebels: Civ, capital: City, sums: events.ContinentSums
 ) -> Split:
-    """[16-18]"""
+    """Hand the rebels their cities, by continents or else by distance [16-18]."""
     weighed = _weigh_continents(sums)
     play.tell(weighed)
     split: Split = "continents" if weighed.taken else "distance"
@@ -217,7 +230,10 @@ def _divide_cities(
 
 
 def _pick_farthest(play: Play, civ: Civ, capital: City) -> list[City]:
-    """[17] Once the far cities run out, the game counts the last one again and again."""
+    """Pick the farthest cities, up to a third of the people [17].
+
+    Once the far cities run out, the game counts the last one again and again.
+    """
     far = [city for city in civ.cities if capital.position.distance(city.position) > 1]
     far.sort(key=lambda city: -capital.position.distance(city.position))
     picks: list[City] = []
@@ -236,7 +252,7 @@ def _pick_farthest(play: Play, civ: Civ, capital: City) -> list[City]:
 
 
 def _found_capital(play: Play, civ: Civ, leaving_out: City | None = None) -> None:
-    """[20, 21]"""
+    """Give a side's most central city a Palace [20, 21]."""
     if city := central_city(play, civ, leaving_out):
         make_capital(city)
         play.tell(events.NewCapital(CivRef.of(civ), CityRef.of(city), leaving_out is None))

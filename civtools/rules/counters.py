@@ -26,7 +26,10 @@ _PER_CONTINENT = ("continent_cities", "continent_attack", "continent_defense")
 
 
 def fresh_counts(civ: Civ) -> dict[Counter, int]:
-    """Those per continent only where there is a map. Units of no known type are not counted."""
+    """Count a civ's cities and units afresh.
+
+    Those per continent only where there is a map. Units of no known type are not counted.
+    """
     save, cities = civ.save, civ.cities
     counts: dict[Counter, int] = {(name, None): 0 for name in _SINGLE}
     counts |= {("units_building", index): 0 for index in range(UNIT_TYPES)}
@@ -83,6 +86,7 @@ def store(civ: Civ, counter: Counter, value: int) -> None:
 
 
 def rank_score(civ: Civ) -> int:
+    """Work out the score by which the game ranks a civ."""
     if not civ.active:
         return 0
     tallies = zip(civ.save.unit_types, civ.units_active, strict=True)
@@ -100,7 +104,7 @@ def refresh_ranks(save: Save) -> None:
 
 
 def refresh_counters(save: Save) -> None:
-    """As a whole turn does: each living civ's counters, then the ranks."""
+    """Recount each living civ and then the ranks, as a whole turn does."""
     for civ in save.civs:
         if civ.active:
             for counter, value in fresh_counts(civ).items():

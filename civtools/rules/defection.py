@@ -10,6 +10,7 @@ from civtools.rules.units import remove_unit
 
 
 def sort_units(play: Play, loyalists: Civ, rebels: Civ) -> None:
+    """Send each of the loyalists' units to the side that it takes [19]."""
     outcome = UnitsSorted(CivRef.of(rebels), [], [], [])
     for unit in loyalists.units:
         if unit.tile.city:

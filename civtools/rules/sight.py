@@ -35,6 +35,7 @@ def create_and_look(play: Play, civ: Civ, type_id: int, tile: Tile) -> Unit | No
 
 
 def look(play: Play, unit: Unit) -> None:
+    """Let a unit explore its surroundings, and meet who is there."""
     near = [play.save.tiles[place] for place in unit.position.around(NEIGHBOURS)]
     far = [play.save.tiles[place] for place in unit.position.around(SECOND_RING)]
     if unit.civ.is_human:

@@ -22,6 +22,7 @@ def write_tribe_names(civ: Civ) -> None:
 
 
 def spawn(play: Play, civ: Civ, for_rebels: bool) -> bool:
+    """Clear a slot, and start a tribe in it if it is marked as alive. False if none can start."""
     if civ.is_human:
         return True
     wiped = [UnitRef.of(unit) for unit in civ.units]

@@ -21,7 +21,7 @@ def occupy(tile: Tile, civ: Civ, flagged: bool = True) -> None:
 
 
 def top_unit(tile: Tile) -> Unit | None:
-    """Looking clears a ghost: a flag with no unit under it."""
+    """Find the first unit on a tile. Looking clears a ghost: a flag with no unit under it."""
     if not tile.unit_flag:
         return None
     units = tile.save.civs[tile.occupier_slot].units.at(tile.position)
@@ -59,7 +59,10 @@ def lift(unit: Unit) -> None:
 
 
 def walk_stack(first: Unit) -> Iterator[Unit]:
-    """The caller may remove the unit it is given: its `next` has been read already."""
+    """Go around a unit's ring, as the game does.
+
+    The caller may remove the unit it is given: its `next` has been read already.
+    """
     unit = first
     for _ in range(_WALK_VISITS):
         following = unit.next

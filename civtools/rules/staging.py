@@ -36,6 +36,7 @@ def remove_defenders(play: Play, city: City) -> list[UnitRef]:
 
 
 def stage(play: Play, city: City, attacker: Civ, slot: int | None) -> Unit:
+    """Remove a city's defenders, and put the attacking unit in."""
     unit = _choose_unit(attacker, city, slot)
     origin = UnitRef.of(unit)
     defenders = remove_defenders(play, city)

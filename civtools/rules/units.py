@@ -23,7 +23,10 @@ def free_unit_slot(civ: Civ) -> Unit | None:
 
 
 def create_unit(play: Play, civ: Civ, type_id: int, tile: Tile) -> Unit | None:
-    """The unit does not look around yet: `sight.create_and_look` is the game's whole routine."""
+    """Put a new unit on a tile.
+
+    The unit does not look around yet: `sight.create_and_look` is the game's whole routine.
+    """
     stats = play.save.unit_types[type_id]
     unit = free_unit_slot(civ)
     if unit is None:
@@ -47,7 +50,7 @@ def create_unit(play: Play, civ: Civ, type_id: int, tile: Tile) -> Unit | None:
 
 
 def remove_unit(play: Play, unit: Unit) -> None:
-    """A ship at sea takes its cargo with it."""
+    """Remove a unit as the game does. A ship at sea takes its cargo with it."""
     if unit.in_use and unit.next != tables.NONE:
         if unit.stats.capacity and unit.tile.is_ocean:
             _sink_cargo(play, unit, Domain.LAND)

@@ -170,10 +170,10 @@ def u8(meaning: str = "") -> Number:
 
 
 def flags(size: int, names: str) -> Number:
-    """Flags from bit 0 upward."""
+    """Declare named flags from bit 0 upward."""
     return Number(size, parts={name: Part(1 << bit) for bit, name in enumerate(names.split())})
 
 
 def flag_per(axis: str, ids: range, size: int) -> Number:
-    """A flag for each id, from bit 0 upward."""
+    """Declare a flag for each id, from bit 0 upward."""
     return Number(size, parts={key: Part(1 << bit) for bit, key in enumerate(ids)}, axis=axis)

@@ -69,7 +69,7 @@ class Entry(NamedTuple):
 
 
 def read_entries(log: bytes) -> Iterator[Entry]:
-    """The entries up to the first one that is unknown or cut short."""
+    """Read the entries up to the first one that is unknown or cut short."""
     offset = 0
     while offset + HEAD.size <= len(log):
         head = HEAD.read(log, offset)

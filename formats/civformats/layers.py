@@ -42,7 +42,7 @@ def _row_starts(origin: int) -> range:
 
 
 def read_layer(pixels: bytes | bytearray, origin: int) -> bytes:
-    """One layer, row by row."""
+    """Cut one layer, row by row."""
     return b"".join(pixels[start : start + WIDTH] for start in _row_starts(origin))
 
 

@@ -70,7 +70,7 @@ def _codes_by_table(data: bytes, widest: int) -> Iterator[list[int]]:
 
 
 def decode(data: bytes, widest: int, limit: int) -> bytes:
-    """Refuses soon after the result has grown longer than `limit`."""
+    """Unpack codes, and refuse soon after the result has grown longer than `limit`."""
     out = bytearray()
     for codes in filter(None, _codes_by_table(data, widest)):
         if codes[0] > 0xFF or _UNUSED in codes:

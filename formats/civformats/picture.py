@@ -75,7 +75,7 @@ def _unpack(tag: bytes, body: bytes) -> bytes:
 
 
 def encode(picture: Picture) -> bytes:
-    """The picture as the game writes it, between the blocks that it came with."""
+    """Pack the picture as the game writes it, between the blocks that it came with."""
     if len(picture.pixels) != PICTURE_SIZE:
         raise FormatError(f"a map has {PICTURE_SIZE:,} pixels, not {len(picture.pixels):,}")
     codes = lzw.encode(rle.encode(picture.pixels), _GAME_WIDEST)

@@ -20,7 +20,7 @@ def _encode_run(match: re.Match[bytes]) -> bytes:
 
 
 def decode(data: bytes, limit: int) -> bytes:
-    """Stops as soon as the result is longer than `limit`."""
+    """Unpack runs, and stop as soon as the result is longer than `limit`."""
     first, *rest = _ESCAPE.split(data)
     out = bytearray(first)
     for count, literals in zip(rest[::2], rest[1::2], strict=True):

@@ -117,7 +117,7 @@ def show_world(screen: Screen, scene: Scene) -> None:
 
 
 def show_split(screen: Screen, result: Capture, handed: CitiesHandedOver) -> None:
-    """The old empire alone, cut out of the world."""
+    """Draw the old empire alone, cut out of the world."""
     _, owner, fallen, *_ = result.staged
     gone = {city.slot for city in handed.cities}
     badges = {}

@@ -44,7 +44,10 @@ class Screen:
     def say(
         self, text: str = "", style: str = "", indent: int = 0, hang: int = 0, lead: int = 0
     ) -> None:
-        """The first `lead` characters are bold. Lines break at spaces only, to keep paths whole."""
+        """Print a line, wrapped to the terminal.
+
+        The first `lead` characters are bold. Lines break at spaces only, to keep paths whole.
+        """
         text = " " * indent + printable(text)
         if len(text) > self.console.width:
             wrapper = textwrap.TextWrapper(

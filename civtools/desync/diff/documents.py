@@ -34,7 +34,10 @@ class _Place(NamedTuple):
 
 
 def _same(old: Any, new: Any) -> bool:
-    """`==` alone takes 1 for true and 0.0 for -0.0. marshal does not, and is quick."""
+    """Tell whether two values are the same JSON.
+
+    `==` alone takes 1 for true and 0.0 for -0.0. marshal does not, and is quick.
+    """
     if old is not new and old != new:
         return False
     return marshal.dumps(old, 2) == marshal.dumps(new, 2) or canonical_text(old) == canonical_text(

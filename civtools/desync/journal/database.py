@@ -87,7 +87,10 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All of it reaches the disk, or none. An inner one is part of the outer."""
+        """Group changes, so that all of them reach the disk or none.
+
+        An inner one is part of the outer.
+        """
         if self._connection.in_transaction:
             yield
             return

@@ -102,7 +102,7 @@ class Journal:
             raise CivError("its ignore rules are damaged", "bad-journal", file=self.path) from None
 
     def use_ignored(self, ignored: Sequence[str]) -> None:
-        """Checksums made under other rules are made anew, which takes their states."""
+        """Change the ignored paths. The checksums are made anew, which takes their states."""
         ignored = normal_paths(ignored)
         if ignored == self.ignored:
             return
@@ -162,7 +162,7 @@ class Journal:
         return sorted(Entry(*row) for row in self.db.run(query, peer))
 
     def at(self, tick: int) -> dict[str, str]:
-        """The checksums that can be compared at a tick, by peer."""
+        """Return the checksums that can be compared at a tick, by peer."""
         return dict(
             self.db.run(
                 "SELECT peer, lower(hex(checksum)) FROM checksums WHERE tick = ? AND live", tick
@@ -186,7 +186,7 @@ class Journal:
         return int(self.db.one("SELECT max(era) FROM reloads") or 0)
 
     def learn_reload(self, reload: Reload) -> bool:
-        """False if it was known."""
+        """Void the checksums that a reload outdates. False if it was known."""
         if self.db.run("SELECT 1 FROM reloads WHERE era = ? AND tick <= ?", *reload):
             return False
         with self.db.transaction():
@@ -198,7 +198,10 @@ class Journal:
         return True
 
     def record(self, tick: int, state: State) -> tuple[Entry, Reload | None]:
-        """Another state for a tick that has one means that the game was reloaded."""
+        """Keep a state and its checksum.
+
+        Another state for a tick that has one means that the game was reloaded.
+        """
         checksum = state.checksum(self.ignored)
         with self.db.transaction():
             standing, reload = self.at(require_tick(tick)).get(OWN), None
@@ -256,7 +259,7 @@ class Journal:
         ]
 
     def add_note(self, note: Note) -> bool:
-        """False if it was known."""
+        """Keep a player's note. False if it was known."""
         if self.db.run("SELECT 1 FROM notes WHERE id = ?", note.id):
             return False
         self.db.run("INSERT INTO notes VALUES (?, ?, ?, ?)", *note)

@@ -49,7 +49,10 @@ class Address(NamedTuple):
 
 
 def stretch(secret: str) -> bytes:
-    """Slow on purpose: whoever overhears a handshake can try guesses against it."""
+    """Turn a shared secret into a key.
+
+    Slow on purpose: whoever overhears a handshake can try guesses against it.
+    """
     if not secret:
         return b""
     return hashlib.pbkdf2_hmac(
@@ -114,7 +117,10 @@ class Link:
         return messages.decode(body)
 
     def send(self, batch: Iterable[Message]) -> None:
-        """Never waits, so a peer that stops reading holds up nobody."""
+        """Queue messages for the other end.
+
+        Never waits, so a peer that stops reading holds up nobody.
+        """
         self._sender = self._sender or asyncio.create_task(self._send_all())
         self._queue.put_nowait(batch)
         if self._queue.qsize() > _QUEUE_LIMIT:

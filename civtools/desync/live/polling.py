@@ -45,7 +45,7 @@ class Poller:
         self._unreadable: dict[str, str] = {}
 
     def poll(self) -> Iterator[Arrival]:
-        """In the order of writing."""
+        """Hand over the states that are new and finished, in the order of writing."""
         now = time.monotonic()
         stamps = {path: _stamp(path) for path in state_files(self._folder, self._journal.path)}
         self._forget_vanished({path.name for path in stamps})

@@ -12,7 +12,7 @@ _CHUNK = 256 * 1024
 
 
 def state_messages(packed: bytes) -> Iterator[Message]:
-    """No bytes mean that the sender does not have the state."""
+    """Cut a packed state into messages. No bytes mean that the sender does not have the state."""
     for start in range(0, len(packed) or 1, _CHUNK):
         data = base64.b64encode(packed[start : start + _CHUNK]).decode()
         yield {"type": "state", "data": data, "last": start + _CHUNK >= len(packed)}

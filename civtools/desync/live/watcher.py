@@ -167,7 +167,7 @@ class Watcher(ABC):
             }
 
     def past(self, others: Sequence[str] = ()) -> list[Message]:
-        """All that a peer may have missed. Reloads go first, as they void checksums."""
+        """List all that a peer may have missed. Reloads go first, as they void checksums."""
         messages = [self._reload_message(reload) for reload in self.journal.reloads]
         for peer in (OWN, *others):
             messages += self.checksum_messages(peer or self.name, self.journal.live_entries(peer))

@@ -28,7 +28,7 @@ _CITY = {
 
 
 def out_of_range(node: Node) -> Iterator[NumberNode]:
-    """The numbers under a node that their declared meaning does not allow."""
+    """Find the numbers under a node that their declared meaning does not allow."""
     if isinstance(node, NumberNode) and not isinstance(node, PackedNode):
         if not node.vocabulary.allows(node.number):
             yield node

@@ -128,7 +128,7 @@ class _Walk:
         address: Address,
         kind: Kind,
     ) -> None:
-        """`twin` is the same field in the new save's edition."""
+        """Compare one field. `twin` is the same field in the new save's edition."""
         if isinstance(field, Number):
             for key, suffix, old, new in self.steps(
                 field, label, field.read(self.a, i), field.read(self.b, j)

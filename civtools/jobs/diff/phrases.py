@@ -98,7 +98,7 @@ class Phrasebook:
         return history(self.new)
 
     def phrase(self, change: FieldChange) -> Phrase:
-        """Without words where the path and values say it as well."""
+        """Sort a change into its section, and word it unless its path and values say it as well."""
         address = change.address
         if address[0] == "tiles":
             topic = str(address[3] if address[2] in ("works", "works2") else address[2])

@@ -24,7 +24,10 @@ def packed_defenders(city: City) -> int:
 
 
 def call_out_garrison(city: City) -> None:
-    """Only the human's cities keep defenders packed, so a computer owner would lose them."""
+    """Turn a city's packed defenders into units.
+
+    Only the human's cities keep defenders packed, so a computer owner would lose them.
+    """
     if packed_defenders(city):
         owner = city.save.civs[city.owner]
         require_room(owner, packed_defenders(city))
@@ -33,7 +36,10 @@ def call_out_garrison(city: City) -> None:
 
 
 def give_city(city: City, heir: Civ) -> None:
-    """The units in it go along. Those that it supports elsewhere stay with their civ."""
+    """Hand a city to another civ.
+
+    The units in it go along. Those that it supports elsewhere stay with their civ.
+    """
     save = city.save
     if city.owner == heir.slot:
         return

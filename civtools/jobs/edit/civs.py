@@ -13,7 +13,7 @@ _MUTUAL = ("contact", "peace", "met")
 
 
 def seat_human(civ: Civ) -> list[str]:
-    """Returns what the user should know."""
+    """Let the human play a civ, and return what the user should know."""
     save, remarks = civ.save, []
     leaving = save.civs.get(save.game.human) and not civ.is_human
     guarded = [city for city in save.human.cities if packed_defenders(city)] if leaving else []
@@ -32,7 +32,7 @@ def seat_human(civ: Civ) -> list[str]:
 
 
 def free_slot(civ: Civ, heir: Civ | None = None) -> None:
-    """Its cities go to the heir. With none, they are removed."""
+    """Take a civ out of the game. Its cities go to the heir. With none, they are removed."""
     save = civ.save
     if civ.is_barbarian or civ.is_human:
         raise CivError(f"the {'human' if civ.is_human else 'barbarian'} slot cannot be freed")

@@ -78,7 +78,7 @@ def enlist(civ: Civ, type_id: int, tile: Tile) -> Unit:
 
 
 def discharge(unit: Unit) -> None:
-    """Also takes a unit whose type, place or ring is damaged: those are the ones to remove."""
+    """Free a unit's slot, even where its type, place or ring is damaged."""
     if unit.has_known_type:
         unit.civ.units_active.add(unit.type, -1)
     unit.type = unit.next = tables.NONE

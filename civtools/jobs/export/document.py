@@ -22,7 +22,10 @@ MAP_LAYERS = {
 
 
 def names_from_keys(save: Save, keys: Mapping[str, Mapping[int, str]]) -> Names:
-    """References go by the document's keys, so that a hand can change a `name` freely."""
+    """Make the vocabularies of an export.
+
+    References go by the document's keys, so that a hand can change a `name` freely.
+    """
     given = {}
     for axis, by_slot in keys.items():
         named = {slot: key for slot, key in by_slot.items() if key != str(slot)}

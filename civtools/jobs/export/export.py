@@ -67,7 +67,7 @@ def _leftovers(node: Node) -> Iterator[tuple[str, bytes]]:
 
 
 def layer_rows(layer: bytes) -> list[str]:
-    """One hex digit a tile, or two where a value needs them."""
+    """Write a layer as rows of text: one hex digit a tile, or two where a value needs them."""
     rows = (layer[start : start + WIDTH].hex() for start in range(0, len(layer), WIDTH))
     return [row[1::2] for row in rows] if max(layer) < 16 else list(rows)
 

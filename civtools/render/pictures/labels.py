@@ -36,7 +36,7 @@ def _candidates(x: int, y: int, width: float, height: float) -> Iterator[Box]:
 
 
 def place_labels(scene: Scene, measure: Callable[[City], float], height: float) -> dict[int, Box]:
-    """By city slot. Capitals and large cities choose first."""
+    """Find a box for each city's name, by slot. Capitals and large cities choose first."""
     taken = [Box(*corner(scene, city.position), TILE, TILE) for city in scene.cities]
     boxes = {}
     for city in sorted(scene.cities, key=lambda city: (not city.has_palace, -city.size)):

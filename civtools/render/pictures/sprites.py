@@ -116,7 +116,7 @@ def shape(name: str) -> Image.Image:
 
 @cache
 def spokes(directions: Steps, color: Color, width: int) -> Image.Image:
-    """A road or a river: lines from the middle toward the neighbours that it joins."""
+    """Draw a road or a river: lines from the middle toward the neighbours that it joins."""
     middle = _SIDE // 2
 
     def draw(pen: Pen) -> None:
