@@ -7,11 +7,13 @@ import socket
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 import civtools
 from civtools.cli.main import civtools as program
+from civtools.common.errors import Code
 from tests import reference
 from tests.support import DEMO, ROOT, all_commands, run
 
@@ -76,7 +78,7 @@ def test_the_readmes_set_up_commands(monkeypatch):
 
 
 def test_the_examples_in_the_help(here):
-    run("replay", "DEMO.SVE", "--city", "Athens", "-o", "AFTER.SVE")
+    run("replay", "DEMO.SVE", "--city", "Athens", "-o", "CIVIL2.SVE")
     run("export", "DEMO.SVE", "-o", "demo.json")
     run("samples", ".", "--force")
     assert_prints(start("python lockstep.py --fault names --ticks 13 --out run", 0), "")
@@ -86,6 +88,9 @@ def test_the_examples_in_the_help(here):
         for _, each in [((), program), *all_commands(program)]
         for line in re.findall(r"  civtools (.*)", each.help)
     ]
+    examples.sort(key=lambda example: not example.startswith("undo"))
+    run("patch", "DEMO.SVE", "game.turn=1", "-o", "CIVIL1.SVE")
+    run("patch", "CIVIL1.SVE", "game.turn=2", "--in-place")
     assert len(examples) > 30
     for example in examples:
         # Watching is tried with docs/sync.md, and the script for bash needs a bash.
@@ -125,3 +130,8 @@ def test_links_lead_somewhere():
                 page.name,
                 anchor,
             )
+
+
+def test_each_error_code_is_in_the_manual():
+    text = (ROOT / "docs" / "library.md").read_text()
+    assert [code for code in get_args(Code) if f"`{code}`" not in text] == []

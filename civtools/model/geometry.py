@@ -58,7 +58,7 @@ class Position(NamedTuple):
         return [Position((self.x + dx) % WIDTH, self.y + dy) for dx, dy in SPIRAL[part]]
 
     def around(self, part: slice = NEIGHBOURS) -> list[Position]:
-        """List the tiles of a part of the spiral that lie on the map; by default, the neighbours."""
+        """List a part of the spiral as far as it is on the map; by default, the neighbours."""
         return [position for position in self.spiral(part) if position.on_map]
 
     def __str__(self) -> str:

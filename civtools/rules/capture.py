@@ -60,7 +60,7 @@ def capture(play: Play, city: City, unit: Unit, steal: int | None = None) -> Spl
 
 
 def split_owner(play: Play, city: City, attacker: Civ) -> Split | None:
-    """Run the civil war if the city's fall sets it off [1], and order a Palace if that fails [22]."""
+    """Run the civil war if the fall sets it off [1], and order a Palace if that fails [22]."""
     owner = play.save.civs[city.owner]
     conditions = trigger(city)
     play.tell(conditions)

@@ -21,7 +21,7 @@ def command(a: Path, b: Path, everything: bool, ignore: tuple[str, ...], as_json
 
     \b
     Example:
-      civtools diff DEMO.SVE AFTER.SVE
+      civtools diff DEMO.SVE CIVIL2.SVE
     """
     found = diff(a, b, ignore)
     if as_json:

@@ -19,7 +19,7 @@ def command(file: Path, output: Path | None, force: bool, as_json: bool) -> None
 
     \b
     Example:
-      civtools import demo.json -o BACK.SVE
+      civtools import demo.json -o CIVIL1.SVE
     """
     written = keep(import_json(file), output, in_place=False, force=force)
     if as_json:

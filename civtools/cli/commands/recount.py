@@ -14,6 +14,6 @@ def command(file: Path) -> Edited:
 
     \b
     Example:
-      civtools recount DEMO.SVE -o NEXT.SVE
+      civtools recount DEMO.SVE -o CIVIL2.SVE
     """
     return recount(file)

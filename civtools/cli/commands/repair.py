@@ -18,7 +18,7 @@ def command(file: Path, output: Path | None, in_place: bool, force: bool, as_jso
 
     \b
     Example:
-      civtools repair DEMO.SVE -o MENDED.SVE
+      civtools repair DEMO.SVE -o CIVIL1.SVE
     """
     repaired = repair(file)
     written = keep(repaired.after, output, in_place, force)

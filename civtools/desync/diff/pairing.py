@@ -39,7 +39,7 @@ def _ids(records: Sequence[Any], field: str, kind: type) -> set[Any] | None:
 
 
 def align(old: Sequence[Any], new: Sequence[Any]) -> list[IndexPair]:
-    """Pair the unequal items of two lists of fingerprints, in place or shifted: whichever is fewer."""
+    """Pair the unequal items of two lists of fingerprints, in place or shifted, if fewer."""
     in_place = list(_align_gap(old, new, range(len(old)), range(len(new))))
     if len(in_place) <= 2:
         return in_place
