@@ -9,7 +9,7 @@ from civtools.model.flags import FlagSet
 from civtools.model.ids import Building
 from civtools.model.names import InSlot
 from civtools.model.rows import Numbers
-from civtools.model.views import Flag, Int, Nested, Place, View
+from civtools.model.views import Bits, Flag, Int, Nested, Place, View
 
 
 class CityRecord(View, InSlot):
@@ -37,6 +37,7 @@ class CityRecord(View, InSlot):
     food = Int()
     shields = Int()
     workers = Nested(FlagSet[int])
+    specialist_count = Bits("workers")
     specialists = Int()
     name_id = Int()
     routes = Nested(Numbers)
@@ -53,3 +54,12 @@ class CityRecord(View, InSlot):
     @property
     def has_palace(self) -> bool:
         return Building.PALACE in self.buildings
+
+    def clear(self) -> None:
+        """Set the whole record to zero, which also marks it as in use."""
+        self._buffer[self._base : self._base + CITY.size] = bytes(CITY.size)
+
+    @property
+    def packed_defenders(self) -> list[int]:
+        """The bytes of `garrison` that are in use."""
+        return [packed for packed in self.garrison if packed != tables.NO_GARRISON]

@@ -91,6 +91,13 @@ class Domain(GameId):
     SEA = 2
 
 
+class Specialist(GameId):
+    NONE = 0
+    TAXMAN = 1
+    SCIENTIST = 2
+    ENTERTAINER = 3
+
+
 class UnitId(GameId):
     """The rows of a save's unit types, under their stock names. Players mod names and numbers."""
 

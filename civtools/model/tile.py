@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from civformats.layers import LAYERS, PICTURE_SIZE, PICTURE_WIDTH, read_layer
+from civformats.layers import LAYERS, PICTURE_SIZE, PICTURE_WIDTH, read_layer, write_layer
 from civformats.sve import HEIGHT, WIDTH
 from civtools.model import tables
 from civtools.model.buffers import SaveBytes
@@ -54,18 +54,23 @@ class TileRecord(View):
         return 2 <= y < HEIGHT - 2 and 4 * (x % 4) + y % 4 == int(block + shift) % period
 
     @property
+    def is_hut_site(self) -> bool:
+        """Whether the map's seed lets a hut stand here."""
+        return self._falls_on_pattern(8, 32) and not self.is_ocean and not self.city
+
+    @property
+    def has_shield(self) -> bool:
+        """Whether Grassland or a River here gives its shield."""
+        return not (7 * self.position.x + 11 * self.position.y) & 2
+
+    @property
     def special(self) -> bool:
         """Whether it has its terrain's special resource."""
         return self._falls_on_pattern(0, 16)
 
     @property
     def hut(self) -> bool:
-        return (
-            self._falls_on_pattern(8, 32)
-            and not self.is_ocean
-            and not self.city
-            and tables.BARBARIANS not in self.explored
-        )
+        return self.is_hut_site and tables.BARBARIANS not in self.explored
 
     def __repr__(self) -> str:
         return f"<Tile {self.position}>"
@@ -84,6 +89,10 @@ class Layers:
         offset = self._save.edition.layout.members[name].offset
         columns = self._save.sve[offset : offset + WIDTH * HEIGHT]
         return b"".join(columns[y::HEIGHT] for y in range(HEIGHT))
+
+    def set_layer(self, name: str, values: bytes) -> None:
+        """Write one field of all tiles, row by row."""
+        write_layer(self._save.pixels, LAYERS[name].offset, values)
 
     def peek(self, layer: str, position: Position) -> int:
         """Read as the game does where it forgets to check the row: from the layer next door."""

@@ -12,7 +12,7 @@ from civtools.common.errors import UnknownNameError
 from civtools.common.naming import as_integer, fold, unknown_name
 from civtools.model import tables
 from civtools.model.calendar import parse_year
-from civtools.model.ids import Difficulty, Domain, Government
+from civtools.model.ids import Difficulty, Domain, Government, Specialist
 from civtools.model.tables import NONE
 
 _UNKNOWN_BIT = re.compile(r"bit[0-9]+")
@@ -156,7 +156,7 @@ FIXED_VOCABULARIES = {
     "government": Vocabulary("government", Government.titles()),
     "domain": _listed("domain", (domain.title.lower() for domain in Domain)),
     "minimap": _listed("minimap value", ("unseen", "sea", "land")),
-    "specialist": _listed("specialist", ("none", "taxman", "scientist", "entertainer")),
+    "specialist": _listed("specialist", (each.title.lower() for each in Specialist)),
     # The work bits start at bit 1 of a unit's status.
     "work": Vocabulary("work", {bits >> 1: name for bits, name in _WORK.items()}),
     "event": Vocabulary("event", {int(kind): kind.name.lower() for kind in Kind}),

@@ -23,3 +23,8 @@ class Dice:
         self.state = (self.state * 214013 + 2531011) % 2**32
         self.rolls += 1
         return sides * (self.state >> 16 & 0x7FFF) >> 15
+
+
+def clamp(value: int, lowest: int, highest: int) -> int:
+    """Hold a number within bounds. Where those cross, the upper one wins."""
+    return min(max(value, lowest), highest)

@@ -8,7 +8,7 @@ from civtools.model.save import City, Civ, Unit
 from civtools.rules import events, stacks
 from civtools.rules.advances import computers_choice, grant, stealable
 from civtools.rules.arithmetic import divide, word
-from civtools.rules.cities import central_city, raze, scrap_spaceship
+from civtools.rules.cities import central_city, drop_settling_goals, raze, scrap_spaceship
 from civtools.rules.civil_war import civil_war, trigger
 from civtools.rules.events import CityRef, CivRef, Split
 from civtools.rules.log import log, log_city
@@ -19,7 +19,6 @@ from civtools.rules.units import remove_all
 
 _ALWAYS_LOST = (Building.PALACE, Building.TEMPLE, Building.COURTHOUSE, Building.CATHEDRAL)
 _LAST_BUILDING_KEPT = Building.MFG_PLANT
-_FOUND_CITY_GOAL = 0
 # One short of a city's 21 tiles, as in the game.
 _CLAIMED_TILES = slice(0, 20)
 
@@ -119,9 +118,7 @@ def _sack(play: Play, city: City, unit: Unit) -> None:
 
 def _claim(play: Play, city: City, attacker: Civ) -> None:
     log_city(Kind.CITY_CAPTURED, attacker.slot, city)
-    for index, place in enumerate(zip(attacker.goal_x, attacker.goal_y, strict=True)):
-        if attacker.goal_kind[index] == _FOUND_CITY_GOAL and city.position.distance(place) <= 4:
-            attacker.goal_kind[index] = tables.NO_GOAL
+    drop_settling_goals(attacker, city.position)
     city.garrison_flag = city.advance_stolen = city.celebrating = False
     for place in city.position.spiral(_CLAIMED_TILES):
         play.save.tiles.poke("claim", place, attacker.slot)

@@ -14,6 +14,7 @@ from civtools.rules.sight import refresh
 from civtools.rules.units import nearest_city, remove_all, remove_unit
 
 _SMALL_SEA = 256
+_FOUND_CITY_GOAL = 0
 
 
 def central_city(play: Play, civ: Civ, leaving_out: City | None = None) -> City | None:
@@ -30,6 +31,13 @@ def central_city(play: Play, civ: Civ, leaving_out: City | None = None) -> City 
 def make_capital(city: City) -> None:
     city.buildings.add(Building.PALACE)
     city.save.civs[city.owner].start_x = city.x
+
+
+def drop_settling_goals(civ: Civ, position: Position) -> None:
+    """Let the computer forget its plans to found a city near one that is now its own."""
+    for index, place in enumerate(zip(civ.goal_x, civ.goal_y, strict=True)):
+        if civ.goal_kind[index] == _FOUND_CITY_GOAL and position.distance(place) <= 4:
+            civ.goal_kind[index] = tables.NO_GOAL
 
 
 def set_site_flags(city: City) -> None:
