@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from civtools.jobs.check.check import check as check
     from civtools.jobs.check.findings import Finding as Finding
     from civtools.jobs.check.findings import Findings as Findings
+    from civtools.jobs.city.city import CityScreen as CityScreen
+    from civtools.jobs.city.city import city as city
     from civtools.jobs.diff.diff import diff as diff
     from civtools.jobs.edit.edit import add_unit as add_unit
     from civtools.jobs.edit.edit import free_slot as free_slot
@@ -101,6 +103,7 @@ _MODULES = {
     "desync.divergence": ["Comparison"],
     "jobs.check.check": ["check"],
     "jobs.check.findings": ["Finding", "Findings"],
+    "jobs.city.city": ["CityScreen", "city"],
     "jobs.diff.diff": ["diff"],
     "jobs.edit.edit": [
         "add_unit",

@@ -17,7 +17,7 @@ from civtools.rules.counters import refresh_counters
 
 ROOT = Path(__file__).parent.parent
 DEMO = ROOT / "samples" / "DEMO.SVE"
-WORLDS = sorted((ROOT / "tests" / "cases" / "worlds").glob("*.SVE"))
+WORLDS = sorted((ROOT / "tests" / "cases" / "worlds").glob("W*.SVE"))
 
 # Other people's games, which the project may not hold.
 SHARED = ROOT.parent / "shared"

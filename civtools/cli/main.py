@@ -24,6 +24,7 @@ FAILED, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 _COMMANDS = (
     "list",
     "inspect",
+    "city",
     "get",
     "patch",
     "edit",

@@ -20,7 +20,7 @@ from civtools.model.save import Save
 from civtools.model.vocabulary import Vocabulary
 
 Row = dict[str, str]
-Setting = tuple[str, Any]
+Assignment = tuple[str, Any]
 
 # A spreadsheet would run a cell that starts so. It takes a leading apostrophe to mean "text".
 _FORMULA_STARTS = ("=", "+", "-", "@", "'")
@@ -59,7 +59,7 @@ def _items(cell: str) -> list[str]:
     return [item.strip() for item in cell.split(",") if item.strip()]
 
 
-def _civ_edits(old: Row, column: str, cell: str) -> Iterator[Setting]:
+def _civ_edits(old: Row, column: str, cell: str) -> Iterator[Assignment]:
     civ = f"civs.{old['slot']}"
     if column == "vendettas":
         yield f"{civ}.diplomacy.*.vendetta", False
@@ -72,7 +72,7 @@ def _civ_edits(old: Row, column: str, cell: str) -> Iterator[Setting]:
         yield f"{civ}.{column}", cell
 
 
-def _city_edits(old: Row, column: str, cell: str) -> Iterator[Setting]:
+def _city_edits(old: Row, column: str, cell: str) -> Iterator[Assignment]:
     city = f"cities.{old['slot']}"
     if column == "buildings":
         # Only what differs, as the column `capital` and a new owner also move the Palace.
@@ -84,7 +84,7 @@ def _city_edits(old: Row, column: str, cell: str) -> Iterator[Setting]:
         yield f"{city}.{'buildings.Palace' if column == 'capital' else column}", cell
 
 
-def _unit_edits(old: Row, column: str, cell: str) -> Iterator[Setting]:
+def _unit_edits(old: Row, column: str, cell: str) -> Iterator[Assignment]:
     unit = f"civs.{old['civ_slot']}.units.{old['slot']}"
     if column != "status":
         yield f"{unit}.{column}", cell
@@ -94,7 +94,7 @@ def _unit_edits(old: Row, column: str, cell: str) -> Iterator[Setting]:
     yield f"{unit}.work", ",".join(word for word in words if word not in _UNIT_FLAGS) or "none"
 
 
-def _diplomacy_edits(old: Row, column: str, cell: str) -> Iterator[Setting]:
+def _diplomacy_edits(old: Row, column: str, cell: str) -> Iterator[Assignment]:
     relation = f"civs.{old['civ_slot']}.diplomacy.{old['toward_slot']}"
     if column != "state":
         yield f"{relation}.{column}", cell
@@ -104,11 +104,11 @@ def _diplomacy_edits(old: Row, column: str, cell: str) -> Iterator[Setting]:
     yield f"{relation}.peace", state > 1
 
 
-def _advances_edits(old: Row, column: str, cell: str) -> Iterator[Setting]:
+def _advances_edits(old: Row, column: str, cell: str) -> Iterator[Assignment]:
     yield f"civs.{old['civ_slot']}.advances", _items(cell)
 
 
-def _wonder_edits(old: Row, column: str, cell: str) -> Iterator[Setting]:
+def _wonder_edits(old: Row, column: str, cell: str) -> Iterator[Assignment]:
     yield f"wonders.{fold(old['wonder'])}", cell
 
 
@@ -117,7 +117,7 @@ class _Table(NamedTuple):
     # The sets of columns that tell which row is meant, best first.
     keys: tuple[tuple[str, ...], ...]
     editable: str
-    edits: Callable[[Row, str, str], Iterator[Setting]]
+    edits: Callable[[Row, str, str], Iterator[Assignment]]
 
 
 _BY_SLOT = (("slot",), ("name",))
@@ -156,7 +156,7 @@ class Sheet:
             self._header, self._lines = _find_header(text)
             self._table = _table_for(self._header)
 
-    def differences(self, save: Save) -> Iterator[Setting]:
+    def differences(self, save: Save) -> Iterator[Assignment]:
         """Give a path and a value for each cell that is not as the save has it."""
         table, known = self._table, _COLUMNS[self._table.section]
         columns = [known.get(name, "") for name in self._header]
@@ -173,7 +173,7 @@ class Sheet:
                 changes = list(self._row_changes(old, row, key))
             yield from changes
 
-    def _row_changes(self, old: Row, row: Row, key: Sequence[str]) -> Iterator[Setting]:
+    def _row_changes(self, old: Row, row: Row, key: Sequence[str]) -> Iterator[Assignment]:
         for column, cell in row.items():
             if column in key or _is_same(column, old[column], cell):
                 continue

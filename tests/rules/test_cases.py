@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+import civtools
 from tests.support import ROOT, SHARED, needs_shared, run
 
 
@@ -35,3 +36,27 @@ def test_case(folder, case, tmp_path):
         undefined = {each["data"]["case"] for each in told["steps"] if each["kind"] == "undefined"}
         assert {each[10:] for each in step["covers"] if each.startswith("undefined-")} <= undefined
         source = result
+
+
+def listed_cases(name):
+    """Those on generated worlds are ours to keep. The others lie with the real saves."""
+    own, shared = ROOT / "tests" / "cases" / name, SHARED / "cases" / name
+    groups = {}
+    for file, root in ((own, own.parent), (shared, SHARED)):
+        for case in json.loads(file.read_text()) if file.exists() else ():
+            groups.setdefault(root / case["save"], []).append(case)
+    params = [
+        pytest.param(*each, id=f"{each[0].parent.name}-{each[0].stem}") for each in groups.items()
+    ]
+    absent = [] if shared.exists() else [pytest.param(None, None, marks=needs_shared)]
+    return pytest.mark.parametrize(("file", "cases"), params + absent)
+
+
+@listed_cases("cities.json")
+def test_a_citys_economy(file, cases):
+    save = civtools.load(file)
+    for case in cases:
+        screen = civtools.city(save, case["city"])
+        assert screen.to_json() == case["expect"], case["city"]
+        assert str(screen)
+    assert json.loads(run("city", file, case["city"], "--json").stdout) == case["expect"]

@@ -8,10 +8,10 @@ from civtools.common.errors import CivError, UnknownNameError, concerning
 from civtools.common.naming import as_integer, fold
 from civtools.common.path_syntax import ALL, split_path
 from civtools.jobs.edit import cities, units
+from civtools.jobs.edit.rates import require_rates_fit, set_luxury_rate
 from civtools.jobs.edit.session import Edited, Session
 from civtools.jobs.patch.consequences import set_number
 from civtools.jobs.patch.edits import Edit, Edits, as_edits
-from civtools.jobs.patch.rates import require_rates_fit, set_luxury_rate
 from civtools.jobs.patch.values import combined, is_link_list, link_list
 from civtools.model.geometry import Position
 from civtools.model.loading import SaveLike, opened

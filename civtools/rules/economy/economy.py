@@ -1,0 +1,204 @@
+"""A city's turn: its tiles, workers, trade and mood, and what comes of them."""
+
+from bisect import bisect_left
+from typing import NamedTuple
+
+from civtools.common.errors import OutOfRangeError
+from civtools.model import tables
+from civtools.model.ids import Advance, Building, Difficulty, Government, Wonder
+from civtools.model.prices import MARVELS, PRICES
+from civtools.model.save import City
+from civtools.rules.advances import first_to_learn
+from civtools.rules.arithmetic import divide
+from civtools.rules.economy.land import survey_plots
+from civtools.rules.economy.mood import weigh_mood
+from civtools.rules.economy.setting import Setting
+from civtools.rules.economy.trade import divide_trade
+from civtools.rules.economy.workers import assign_workers
+
+MOST_SHIELDS = 999
+_CRAMPED_FROM = 10
+_SMOKY_ADVANCES = (
+    Advance.INDUSTRIALIZATION,
+    Advance.MASS_PRODUCTION,
+    Advance.AUTOMOBILE,
+    Advance.PLASTICS,
+)
+
+
+class Figures(NamedTuple):
+    """A city's results. The three `new_` ones are what the game would store in its record."""
+
+    food: int
+    food_surplus: int
+    food_box: int
+    shields: int
+    support: int
+    shield_surplus: int
+    shields_added: int
+    cost: int
+    trade: int
+    corruption: int
+    tax: int
+    luxuries: int
+    science: int
+    gold: int
+    bulbs: int
+    upkeep: int
+    happy: int
+    content: int
+    unhappy: int
+    specialists: int
+    disorder: bool
+    celebrating: bool
+    celebration_growth: bool
+    pollution: int
+    pollution_percent: int
+    turns_to_grow: int | None
+    turns_to_finish: int | None
+    new_workers: int
+    new_specialists: int
+    new_trade: int
+
+
+class Economy:
+    """One city as it is saved, worked out as the game would at the start of its owner's turn."""
+
+    def __init__(self, city: City) -> None:
+        self.city = city
+        self.setting = setting = Setting(city)
+        self.plots = survey_plots(setting)
+        self.staff = assign_workers(setting, self.plots)
+        self.trade = divide_trade(setting, self.staff)
+        self.stages = weigh_mood(setting, self.staff.specialists, self.trade.luxuries)
+        self.figures = self._figures()
+
+    @property
+    def is_cramped(self) -> bool:
+        return self.city.size >= _CRAMPED_FROM and Building.AQUEDUCT not in self.setting.buildings
+
+    def _figures(self) -> Figures:
+        setting, city, trade, mood = self.setting, self.city, self.trade, self.stages[-1]
+        is_barbarian = setting.civ.is_barbarian
+        is_governed = setting.government != Government.ANARCHY
+        disorder = city.disorder if is_barbarian else mood.unhappy > mood.happy
+        is_glad = not mood.unhappy and mood.happy >= (city.size + 1) // 2
+        rejoices = is_glad and is_governed and not is_barbarian and city.size >= 3
+        food_surplus = self.staff.harvest.food - setting.eaten
+        thrives = setting.is_representative and food_surplus > 0 and not self.is_cramped
+        grows_at_once = rejoices and city.celebrating and thrives
+        shields, scale = self._shields(), self._scale()
+        shield_surplus = shields - setting.support
+        shields_added = 0 if city.disorder else shield_surplus
+        food_box, cost = scale * (city.size + 1), scale * _rows_of_shields(city)
+        smog = self._smog(shields, city.size + grows_at_once)
+        return Figures(
+            food=self.staff.harvest.food,
+            food_surplus=food_surplus,
+            food_box=food_box,
+            shields=shields,
+            support=setting.support,
+            shield_surplus=shield_surplus,
+            shields_added=shields_added,
+            cost=cost,
+            trade=trade.total,
+            corruption=trade.corruption,
+            tax=trade.tax,
+            luxuries=trade.luxuries,
+            science=trade.science,
+            gold=trade.tax if is_governed and not (disorder or is_barbarian) else 0,
+            bulbs=self._bulbs() if is_governed else 0,
+            upkeep=self._upkeep() if is_governed and setting.is_human else 0,
+            happy=mood.happy,
+            content=mood.content,
+            unhappy=mood.unhappy,
+            specialists=self.staff.specialists,
+            disorder=disorder,
+            celebrating=rejoices or (city.celebrating and (disorder or is_barbarian)),
+            celebration_growth=grows_at_once,
+            pollution=max(smog, 0) if setting.is_human else 0,
+            pollution_percent=self._pollution_percent(smog) if setting.is_human else 0,
+            turns_to_grow=self._turns_to_grow(food_box, food_surplus),
+            turns_to_finish=self._turns_to_finish(
+                cost - shields_added, 0 if disorder else shield_surplus
+            ),
+            new_workers=self.staff.workers_field,
+            new_specialists=self.staff.specialists_field,
+            new_trade=trade.stored,
+        )
+
+    def _shields(self) -> int:
+        buildings, raw = self.setting.buildings, self.staff.harvest.shields
+        quarters = 4 if Building.MFG_PLANT in buildings else 2 * (Building.FACTORY in buildings)
+        is_powered = quarters > 0 and (self.setting.is_clean or Building.POWER_PLANT in buildings)
+        return raw + raw * quarters // 4 + is_powered * raw // 2
+
+    def _scale(self) -> int:
+        """The width of the food and shield boxes. The computer's shrink as the game gets harder."""
+        save = self.city.save
+        if self.setting.is_human:
+            return 10
+        difficulty = save.game.difficulty
+        is_behind = save.game.year >= 0 and save.human.rank == 7 and difficulty >= Difficulty.PRINCE
+        return 16 - 2 * difficulty - 2 * is_behind
+
+    def _bulbs(self) -> int:
+        setting, game, science = self.setting, self.city.save.game, self.trade.science
+        is_helped = (
+            setting.is_human
+            and game.difficulty == Difficulty.CHIEFTAIN
+            and game.researching in tables.ADVANCES
+            and not setting.civ.knows(game.researching)
+            and first_to_learn(setting.save, game.researching) != 0
+        )
+        return (
+            science + divide(science, 2) * setting.owns(Wonder.SETI_PROGRAM) + science * is_helped
+        )
+
+    def _upkeep(self) -> int:
+        setting, difficulty = self.setting, self.city.save.game.difficulty
+        upkeep = sum(PRICES[building].upkeep for building in setting.buildings - {Building.PALACE})
+        if Building.BARRACKS in setting.buildings:
+            upkeep += (difficulty >= Difficulty.PRINCE) + (difficulty >= Difficulty.EMPEROR)
+            upkeep += sum(map(setting.civ.knows, (Advance.GUNPOWDER, Advance.COMBUSTION)))
+        return upkeep
+
+    def _smog(self, shields: int, size: int) -> int:
+        setting, buildings = self.setting, self.setting.buildings
+        filters = 3 if Building.RECYCLING_CENTER in buildings else 1 + setting.is_clean
+        traffic = sum(map(setting.civ.knows, _SMOKY_ADVANCES)) * (
+            Building.MASS_TRANSIT not in buildings
+        )
+        return shields // filters - 20 + size * traffic // 4
+
+    def _pollution_percent(self, smog: int) -> int:
+        """The share of the generator's 32,768 values whose roll is below twice the smog."""
+        sides = 256 - divide(self.setting.civ.advance_count * self.city.save.game.difficulty, 2)
+        values = range(1 << 15) if sides >= 0 else range(1 << 15)[::-1]
+        return 100 * bisect_left(values, 2 * smog, key=lambda value: sides * value >> 15) >> 15
+
+    def _turns_to_grow(self, food_box: int, surplus: int) -> int | None:
+        """The game notices a full food box a turn later."""
+        if self.is_cramped or self.city.food < 0:
+            return None
+        return _turns(food_box - self.city.food, surplus)
+
+    def _turns_to_finish(self, left: int, surplus: int) -> int | None:
+        stock = self.city.shields
+        return _turns(left - (stock if 0 <= stock <= MOST_SHIELDS else 0), surplus)
+
+
+def _turns(missing: int, surplus: int) -> int | None:
+    if missing <= 0:
+        return 1
+    return 1 - (-missing // surplus) if surplus > 0 else None
+
+
+def _rows_of_shields(city: City) -> int:
+    if city.production >= 0:
+        return city.save.unit_types[city.production].cost
+    if -city.production in PRICES:
+        return PRICES[-city.production].cost
+    if (wonder := -city.production - len(PRICES)) not in MARVELS:
+        raise OutOfRangeError(f"{city.title} builds {city.production}, which is nothing")
+    return MARVELS[wonder].cost

@@ -1,0 +1,71 @@
+"""A city's trade, and where it goes."""
+
+from typing import NamedTuple
+
+from civtools.model import tables
+from civtools.model.ids import Building, Government, Specialist, Wonder
+from civtools.rules.arithmetic import clamp, divide
+from civtools.rules.economy.setting import Setting
+from civtools.rules.economy.workers import Staff
+
+_FARTHEST = 32
+
+
+class Trade(NamedTuple):
+    """`total` has the routes, and is before corruption. `stored` goes into the city's record."""
+
+    total: int
+    from_routes: int
+    corruption: int
+    tax: int
+    luxuries: int
+    science: int
+    stored: int
+
+
+def divide_trade(setting: Setting, staff: Staff) -> Trade:
+    """Add the routes, take off corruption, share by the rates, and apply the buildings."""
+    civ, buildings, own = setting.civ, setting.buildings, staff.harvest.trade
+    distance, has_court = _distance_from_rule(setting), Building.COURTHOUSE in buildings
+
+    def loss(trade: int, halved: bool) -> int:
+        if setting.government == Government.DEMOCRACY:
+            return 0
+        return divide(divide(3 * trade * distance, 20 * setting.government + 80), 1 + halved)
+
+    stored = (own - loss(own, has_court or Building.PALACE in buildings) + 128) % 256 - 128
+    total = _with_routes(setting, own, stored)
+    corruption = loss(total, has_court)
+    net = total - corruption
+    luxuries = clamp(divide(net * civ.luxury_rate + 5, 10), 0, total)
+    tax = clamp(divide(net * civ.tax_rate + 5, 10), 0, net - luxuries)
+    science = net - luxuries - tax + 2 * staff.seats.count(Specialist.SCIENTIST)
+    tax += 2 * staff.seats.count(Specialist.TAXMAN)
+    luxuries += 2 * staff.seats.count(Specialist.ENTERTAINER)
+    for _ in {Building.MARKETPLACE, Building.BANK} & buildings:
+        tax, luxuries = tax + divide(tax, 2), luxuries + divide(luxuries, 2)
+    return Trade(
+        total, total - own, corruption, tax, luxuries, _with_schools(setting, science), stored
+    )
+
+
+def _distance_from_rule(setting: Setting) -> int:
+    if setting.government == Government.COMMUNISM:
+        return 10
+    capitals = (city.position for city in setting.civ.capitals)
+    return min([_FARTHEST, *map(setting.city.position.distance, capitals)])
+
+
+def _with_routes(setting: Setting, trade: int, stored: int) -> int:
+    for slot in setting.city.routes:
+        if slot != tables.NONE:
+            other = setting.save.cities[slot]
+            theirs = stored if slot == setting.city.slot else other.trade
+            trade += divide(theirs + trade + 4, 16 if other.owner == setting.civ.slot else 8)
+    return trade
+
+
+def _with_schools(setting: Setting, science: int) -> int:
+    schools = len({Building.LIBRARY, Building.UNIVERSITY} & setting.buildings)
+    each = divide(science, 2) + divide(science, 3) * setting.owns(Wonder.ISAAC_NEWTONS_COLLEGE)
+    return (science + schools * each) * (1 + setting.has_here(Wonder.COPERNICUS_OBSERVATORY))
