@@ -98,7 +98,7 @@ def _settle(civ: Civ, name: str, place: Position, size: int) -> None:
     city = found_city(civ, name, place, size)
     route = line(neighbour.position, place) if neighbour else []
     for each in route:
-        terrain.reveal_around(save.tiles[each], civ)
+        tiles.reveal_around(save.tiles[each], civ)
     if not any(save.tiles[each].is_ocean for each in route):
         for each in route:
             save.tiles[each].road = True

@@ -1,7 +1,7 @@
 """Giving away, renaming and removing cities, and moving the Palace."""
 
 from civtools.common.errors import CivError
-from civtools.jobs.edit.terrain import reveal_around
+from civtools.jobs.edit.tiles import reveal_around
 from civtools.jobs.edit.units import discharge, enlist, require_alive, require_room, restack
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA

@@ -1,6 +1,6 @@
 """`edit`: the larger edits, one call each. None changes the save that it is given."""
 
-from civtools.jobs.edit import cities, civs, terrain, units
+from civtools.jobs.edit import cities, civs, tiles, units
 from civtools.jobs.edit.session import Edited, editing
 from civtools.model.geometry import Where
 from civtools.model.loading import SaveLike
@@ -48,7 +48,7 @@ def reveal_map(save: SaveLike, civ: Named = "human") -> Edited:
     with editing(save) as session:
         viewer = session.save.civs[civ]
         for tile in session.save.tiles:
-            terrain.set_explored(tile, viewer, True)
+            tiles.set_explored(tile, viewer, True)
         return session.finish()
 
 
@@ -65,12 +65,12 @@ def seat_human(save: SaveLike, civ: Named, *, redraw: bool = False) -> Edited:
     with editing(save) as session:
         session.remark(civs.seat_human(session.save.civs[civ]))
         if redraw:
-            terrain.redraw_view(session.save)
+            tiles.redraw_view(session.save)
         return session.finish()
 
 
 def redraw_view(save: SaveLike) -> Edited:
     """Show the human what their civ has explored, as it is now, and nothing else."""
     with editing(save) as session:
-        terrain.redraw_view(session.save)
+        tiles.redraw_view(session.save)
         return session.finish()

@@ -1,7 +1,7 @@
 """Adding, moving, changing and removing units."""
 
 from civtools.common.errors import CivError
-from civtools.jobs.edit.terrain import reveal_around
+from civtools.jobs.edit.tiles import reveal_around
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Domain, UnitId

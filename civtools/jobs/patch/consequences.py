@@ -2,7 +2,7 @@
 
 from civformats.sve import CIV_SLOTS
 from civtools.common.errors import CivError
-from civtools.jobs.edit import cities, civs, terrain, units
+from civtools.jobs.edit import cities, civs, tiles, units
 from civtools.jobs.edit.session import Session
 from civtools.model import tables
 from civtools.model.buffers import put
@@ -46,7 +46,7 @@ def _edit_whole(session: Session, node: NumberNode, number: int) -> bool:
             civs.set_relation(save.civs[a], save.civs[b], flag, on)
         case ("tiles", str(place), "explored", int(slot)):
             if save.game.human == slot:
-                terrain.set_explored(save.tiles[Position.parse(place)], save.civs[slot], on)
+                tiles.set_explored(save.tiles[Position.parse(place)], save.civs[slot], on)
             return save.game.human == slot
         case ("cities", int(slot), "buildings", Building.PALACE) if on:
             cities.move_palace(save.cities[slot])
@@ -72,9 +72,9 @@ def _edit_whole(session: Session, node: NumberNode, number: int) -> bool:
             session.watch_counters()
             cities.give_city(save.cities[slot], save.civs[number])
         case ("tiles", str(place), "terrain"):
-            terrain.set_terrain(save.tiles[Position.parse(place)], number)
-        case ("tiles", str(place), "works" | "works2", str(work)) if work in terrain.WORKS:
-            terrain.set_work(save.tiles[Position.parse(place)], work, on)
+            tiles.set_terrain(save.tiles[Position.parse(place)], number)
+        case ("tiles", str(place), "works" | "works2", str(work)) if work in tiles.WORKS:
+            tiles.set_work(save.tiles[Position.parse(place)], work, on)
         case _:
             _refuse_structure(node, number)
             return False
