@@ -77,3 +77,10 @@ def column_span(positions: Iterable[Position]) -> tuple[int, int]:
     before = [columns[-1] - WIDTH, *columns[:-1]]
     gap, first = max((x - last, x) for last, x in zip(before, columns, strict=True))
     return first, WIDTH - gap + 1
+
+
+def rectangle(first: Position, last: Position) -> list[Position]:
+    """List the tiles between two corners, going east from the first, date line or not."""
+    top, bottom = sorted((first.y, last.y))
+    columns = [(first.x + step) % WIDTH for step in range((last.x - first.x) % WIDTH + 1)]
+    return [Position(x, y) for y in range(top, bottom + 1) for x in columns]

@@ -122,6 +122,10 @@ class Node:
             raise UnknownNameError(f"{self.path} has nothing below it")
         raise unknown_name("field", word, [*named.values(), *shortcuts])
 
+    def find_all(self, word: str) -> list[Node]:
+        """Find what one step of a path leads to: as a rule, one node."""
+        return [self.find(word)]
+
     def select(self, steps: Sequence[str], free_slots: bool = False) -> list[Node]:
         """Find the nodes that a path leads to from here."""
         nodes = [self]
@@ -129,7 +133,7 @@ class Node:
             if step == ALL:
                 nodes = [each for node in nodes for each in node.everything(free_slots)]
             else:
-                nodes = [node.find(step) for node in nodes]
+                nodes = [each for node in nodes for each in node.find_all(step)]
         return nodes
 
     def everything(self, free_slots: bool) -> list[Node]:

@@ -12,8 +12,8 @@ from civformats.layers import LAYERS, PICTURE_WIDTH
 from civformats.sve import CIV_SLOTS
 from civtools.common.errors import UnknownNameError, concerning
 from civtools.common.naming import fold
-from civtools.common.path_syntax import ALL, split_path
-from civtools.model.geometry import Position, everywhere
+from civtools.common.path_syntax import is_plural, split_path
+from civtools.model.geometry import Position, everywhere, rectangle
 from civtools.model.names import Names
 from civtools.model.regrouping import TOP_LEVEL_TABLES, civ_members, explored_field, game_members
 from civtools.model.save import Save
@@ -125,6 +125,11 @@ class TilesNode(Node):
     def find(self, word: str) -> Node:
         return self.child(word)
 
+    def find_all(self, word: str) -> list[Node]:
+        first, colon, last = word.partition(":")
+        places = rectangle(Position.parse(first), Position.parse(last if colon else first))
+        return [TileNode(self, place) for place in places]
+
 
 class HistoryNode(Node):
     """The entries that `game.history` holds as bytes."""
@@ -207,4 +212,4 @@ def value_at(save: Save, path: str, *, raw: bool = False) -> Any:
             node.path: node.number if raw and isinstance(node, NumberNode) else node.value()
             for node in Root(save).select(steps)
         }
-    return values if ALL in steps else values.popitem()[1]
+    return values if is_plural(steps) else values.popitem()[1]
