@@ -8,11 +8,12 @@ import sys
 from typing import NamedTuple
 
 from civformats.history import NOBODY, Kind
-from civtools.jobs.edit import civs, terrain
+from civtools.common.files import discard
+from civtools.jobs.edit import civs, tiles
+from civtools.jobs.edit.cities import place_workers
 from civtools.jobs.edit.units import add_unit
-from civtools.model import tables
 from civtools.model.calendar import year_of
-from civtools.model.geometry import CITY_AREA, Position
+from civtools.model.geometry import Position
 from civtools.model.ids import Government, UnitId, Wonder
 from civtools.model.names import Names
 from civtools.model.save import City, Civ, Save
@@ -20,11 +21,13 @@ from civtools.rules import stacks
 from civtools.rules.advances import grant
 from civtools.rules.cities import make_capital
 from civtools.rules.counters import rank_score, refresh_counters
+from civtools.rules.founding import first_name_of, settle_site
 from civtools.rules.log import log, log_city
 from civtools.rules.play import Play
 from civtools.rules.spawn import write_tribe_names
 from civtools.rules.units import nearest_city
 
+from .city_names import CITY_NAMES
 from .world import blank_save, draw_world, line
 
 
@@ -58,36 +61,26 @@ def _entries(text: str) -> list[list[str]]:
     return [entry.split() for entry in text.split(";")]
 
 
-def name_block(tribe: int) -> int:
-    return list(tables.TRIBES).index(tribe) * tables.NAMES_PER_TRIBE
-
-
 def start_civ(save: Save, tribe: int) -> Civ:
     civ = save.civs[tribe % 8]
-    civ.tribe = tribe
-    write_tribe_names(civ)
+    civs.set_tribe(civ, tribe)
     civ.government, civ.tax_rate, civ.science_rate = Government.DESPOTISM, 4, 6
     save.game.active_mask.add(civ.slot)
-    if tribe > 8:
-        save.game.tribe_mask.add(civ.slot)
     return civ
 
 
 def found_city(civ: Civ, name: str, place: Position, size: int) -> City:
     save = civ.save
     city = next(city for city in save.cities.slots() if not city.in_use)
-    city.name_id = name_block(civ.tribe) + len(civ.cities)
+    city.name_id = first_name_of(civ.tribe) + len(civ.cities)
     save.city_names[city.name_id] = name
-    save.game.city_site_x[city.name_id], save.game.city_site_y[city.name_id] = place
     city.status, city.owner, city.size, city.production = 0, civ.slot, size, 2
     city.x, city.y = place
-    city.coastal = any(save.tiles[each].is_ocean for each in place.around())
-    city.tile.city = city.tile.road = True
+    settle_site(city)
+    city.tile.explored.add(civ.slot)
     stacks.mark(city.tile, civ)
     if not civ.capitals:
         make_capital(city)
-    for each in place.around(CITY_AREA):
-        save.tiles[each].claim = civ.slot
     log_city(Kind.CITY_FOUNDED, civ.slot, city)
     return city
 
@@ -106,8 +99,8 @@ def _settle(civ: Civ, name: str, place: Position, size: int) -> None:
         save.tiles[each].explored.add(civ.slot)
     for building in ("Barracks", "Granary", "Temple", "Marketplace", "City Walls")[: size - 2]:
         city.buildings.add(building)
-    city.workers.become([20, *range(size)])
     add_unit(civ, UnitId.PHALANX, city.tile).fortified = True
+    place_workers(city)
 
 
 def _play_turn(save: Save, turn: int) -> None:
@@ -134,7 +127,7 @@ def _play_events(save: Save, turn: int) -> None:
     greeks, fallen = save.civs["Greeks"], save.civs[_FALLEN_SLOT]
     # Both tribes of one slot come and go, which leaves it free for rebels.
     for start, tribe, name in ((1, 3, "Berlin"), (30, 11, "Paris")):
-        site = {"name_id": name_block(tribe), "x": 28, "y": 24}
+        site = {"name_id": first_name_of(tribe), "x": 28, "y": 24}
         if turn == start:
             fallen.tribe, save.city_names[site["name_id"]] = tribe, name
             write_tribe_names(fallen)
@@ -156,8 +149,7 @@ def make_demo(turns: int = _LAST_TURN) -> Save:
     )
     game = save.game
     game.difficulty, game.opponents, game.map_seed = 2, len(NATIONS), 1991
-    for name_id in range(256):
-        save.city_names[name_id] = f"Town {name_id}"
+    save.city_names.assign(CITY_NAMES)
     nations = [start_civ(save, nation.tribe) for nation in NATIONS]
     civs.seat_human(nations[0])
     for turn in range(turns + 1):
@@ -171,11 +163,11 @@ def make_demo(turns: int = _LAST_TURN) -> Save:
         civs.set_relation(save.civs[a], save.civs[b], "contact", True)
     save.civs["Egyptians"].diplomacy["Greeks"].vendetta = True
     for tile in save.tiles:
-        terrain.update_view(tile)
+        tiles.update_view(tile)
     game.max_advance_count = len(_RESEARCH)
     refresh_counters(save)
     return save
 
 
 if __name__ == "__main__":
-    make_demo().write(sys.argv[1], force=True)
+    discard(*make_demo().write(sys.argv[1], force=True).backups)

@@ -3,14 +3,14 @@
 from itertools import pairwise
 
 from civformats.editions import ENGLISH
-from civformats.layers import PICTURE_SIZE
 from civformats.sve import HEIGHT, WIDTH
-from civtools.model import tables
-from civtools.model.buffers import MapFile
+from civtools.jobs.edit.terrain import Painter
+from civtools.jobs.new.blank import blank_game
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
-from civtools.model.save import Save, Tile
+from civtools.model.save import Save
 from civtools.rules.arithmetic import Dice
+from civtools.rules.survey import bare_terrain, find_regions, size_of
 
 from .stock_units import STOCK_UNITS
 
@@ -50,31 +50,12 @@ _RIVERS = (
 
 
 def blank_save() -> Save:
-    """An ocean with nobody in it."""
-    save = Save(bytes(ENGLISH.layout.size), MapFile.encode(bytes(PICTURE_SIZE)))
-    game = save.game
-    game.year, game.researching, game.rule_flags, game.opponents = -4000, tables.NONE, 15, 6
-    game.active_mask.add(tables.BARBARIANS)
-    for city in save.cities.slots():
-        city.status = tables.FREE_CITY
-        city.routes.fill_bytes(0xFF)
-        city.garrison.fill_bytes(tables.NO_GARRISON)
-    save.wonders.fill_bytes(0xFF)
-    for stats, (name, *numbers) in zip(save.unit_types, STOCK_UNITS, strict=True):
-        stats.name = name
-        fields = list(ENGLISH.layout.members["unit_types"].field.item.members)[1:]
-        for field, number in zip(fields, numbers, strict=True):
-            setattr(stats, field, number)
-    for civ in save.civs:
-        civ.tribe = civ.last_audience = civ.spaceship_arrival = tables.NONE
-        for blank in (civ.advance_source, civ.goal_kind, civ.spaceship):
-            blank.fill_bytes(0xFF)
-        for unit in civ.units.slots():
-            unit.type = unit.next = unit.home = tables.NONE
-    barbarians = save.civs[tables.BARBARIANS]
-    barbarians.leader, barbarians.name, barbarians.adjective = "Attila", "Barbarians", "Barbarian"
-    for tile in save.tiles:
-        tile.terrain = Terrain.OCEAN
+    """Make an ocean with nobody in it, and the stock unit types."""
+    save = blank_game(ENGLISH)
+    fields = ENGLISH.layout.members["unit_types"].field.item.members
+    for stats, values in zip(save.unit_types, STOCK_UNITS, strict=True):
+        for field, value in zip(fields, values, strict=True):
+            setattr(stats, field, value)
     return save
 
 
@@ -100,48 +81,14 @@ def draw_world(save: Save, city_sites: list[Position]) -> None:
                     save.tiles[place].terrain = Terrain.RIVER
     for place in city_sites:
         save.tiles[place].terrain = Terrain.GRASSLAND
-    _number_continents(save)
-    for tile in save.tiles:
-        if not tile.is_ocean:
-            tile.claim = tile.site_score = _site_score(tile)
-            save.game.continent_sites.add(tile.continent, int(tile.claim >= 12))
+    _remove_specks(save)
+    Painter(save).finish(everything=True)
 
 
-def _site_score(tile: Tile) -> int:
-    fertile = (Terrain.GRASSLAND, Terrain.PLAINS, Terrain.RIVER)
-    around = (tile.save.tiles[place] for place in tile.position.around())
-    return (
-        min(15, 8 + sum(each.terrain in fertile for each in around))
-        if tile.terrain in fertile
-        else 0
-    )
-
-
-def _number_continents(save: Save) -> None:
+def _remove_specks(save: Save) -> None:
     """Specks that the roughening left take the nature of what surrounds them."""
-    for region in _regions(save):
-        if len(region) < 8:
-            for tile in region:
-                tile.terrain = Terrain.GRASSLAND if tile.is_ocean else Terrain.OCEAN
-    numbers = {True: 0, False: 0}
-    for region in sorted(_regions(save), key=len, reverse=True):
-        is_ocean = region[0].is_ocean
-        numbers[is_ocean] += 1
-        (save.game.ocean_size if is_ocean else save.game.continent_size)[numbers[is_ocean]] = len(
-            region
-        )
-        for tile in region:
-            tile.continent = numbers[is_ocean]
-
-
-def _regions(save: Save) -> list[list[Tile]]:
-    unvisited = {tile.position: tile for tile in save.tiles}
-    regions = []
-    while unvisited:
-        region = [unvisited.pop(next(iter(unvisited)))]
-        for tile in region:
-            for place in tile.position.around():
-                if place in unvisited and unvisited[place].is_ocean == tile.is_ocean:
-                    region.append(unvisited.pop(place))
-        regions.append(region)
-    return regions
+    for of_sea, filling in ((True, Terrain.GRASSLAND), (False, Terrain.OCEAN)):
+        for region in find_regions(bare_terrain(save), of_sea):
+            for run in region if size_of(region) < 8 else ():
+                for index in range(run.start, run.stop):
+                    save.tiles[Position.of_index(index)].terrain = filling

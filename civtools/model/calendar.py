@@ -39,3 +39,8 @@ def parse_year(text: str) -> int:
     if not match:
         raise UnknownNameError(f"{text[:80]!r} is no year: write 1000BC, 1500AD or -1000")
     return -int(match[1]) if (match[2] or "").startswith("bc") else int(match[1] or match[3])
+
+
+def last_year(difficulty: int) -> int:
+    """Give the year in which a game ends by date."""
+    return 2100 - 20 * difficulty

@@ -133,6 +133,8 @@ FIXED_VOCABULARIES = {
     "count": _up_to(32767),
     "year": _Years("year", numbers=range(-32768, 32768)),
     "gold": _up_to(30000),
+    "bulbs": _up_to(30000),
+    "shields": _up_to(999),
     "size": _up_to(127, lowest=1),
     "percent": _up_to(100),
     "tenths": _up_to(10),

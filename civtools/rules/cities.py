@@ -40,13 +40,13 @@ def drop_settling_goals(civ: Civ, position: Position) -> None:
             civ.goal_kind[index] = tables.NO_GOAL
 
 
-def set_site_flags(city: City) -> None:
-    """Set `river` and `coastal` from the neighbours. To a computer civ, a small sea is no coast."""
+def site_flags(city: City) -> tuple[bool, bool]:
+    """Work out `river` and `coastal`. To a computer civ, a small sea is no coast."""
     save = city.save
     near = [save.tiles[place] for place in city.position.around()]
     seas = [save.game.ocean_size[tile.continent % CONTINENTS] for tile in near if tile.is_ocean]
-    city.river = any(tile.terrain in (Terrain.RIVER, Terrain.MOUNTAINS) for tile in near)
-    city.coastal = any(city.owner == save.game.human or size > _SMALL_SEA for size in seas)
+    has_river = any(tile.terrain in (Terrain.RIVER, Terrain.MOUNTAINS) for tile in near)
+    return has_river, any(city.owner == save.game.human or size > _SMALL_SEA for size in seas)
 
 
 def hand_over(city: City, civ: Civ) -> None:

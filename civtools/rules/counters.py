@@ -10,11 +10,11 @@ from civtools.model.save import Civ, Save
 from civtools.rules.arithmetic import divide, word
 
 # A field's name, and its index where the field is an array.
-Counter = tuple[str, int | None]
+CounterKey = tuple[str, int | None]
 
 GOLD_PER_POINT = 32
 POINTS_PER_CITIZEN = 8
-_SINGLE = (
+SINGLE_COUNTERS = (
     "unit_count",
     "settler_count",
     "city_count",
@@ -22,19 +22,19 @@ _SINGLE = (
     "military_power",
     "land_count",
 )
-_PER_CONTINENT = ("continent_cities", "continent_attack", "continent_defense")
+PER_CONTINENT = ("continent_cities", "continent_attack", "continent_defense")
 
 
-def fresh_counts(civ: Civ) -> dict[Counter, int]:
+def fresh_counts(civ: Civ) -> dict[CounterKey, int]:
     """Count a civ's cities and units afresh.
 
     Those per continent only where there is a map. Units of no known type are not counted.
     """
     save, cities = civ.save, civ.cities
-    counts: dict[Counter, int] = {(name, None): 0 for name in _SINGLE}
+    counts: dict[CounterKey, int] = {(name, None): 0 for name in SINGLE_COUNTERS}
     counts |= {("units_building", index): 0 for index in range(UNIT_TYPES)}
     if save.has_map:
-        counts |= {(name, index): 0 for name in _PER_CONTINENT for index in range(CONTINENTS)}
+        counts |= {(name, index): 0 for name in PER_CONTINENT for index in range(CONTINENTS)}
 
     def count(name: str, index: int | None = None, amount: int = 1) -> None:
         if (name, index) in counts:
@@ -72,12 +72,12 @@ def _forces(civ: Civ) -> Iterator[tuple[int, Position, bool]]:
     return (force for force in forces if 0 <= force[0] < UNIT_TYPES and force[0] != UnitId.NUCLEAR)
 
 
-def cached(civ: Civ, counter: Counter) -> int:
+def cached(civ: Civ, counter: CounterKey) -> int:
     name, index = counter
     return int(getattr(civ, name) if index is None else getattr(civ, name)[index])
 
 
-def store(civ: Civ, counter: Counter, value: int) -> None:
+def store(civ: Civ, counter: CounterKey, value: int) -> None:
     name, index = counter
     if index is None:
         setattr(civ, name, word(value))

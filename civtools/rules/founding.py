@@ -7,7 +7,7 @@ from civtools.model.geometry import CITY_AREA
 from civtools.model.ids import Advance, Building, UnitId, Wonder
 from civtools.model.prices import BELONGS_ON
 from civtools.model.save import City, Civ, Save, Tile
-from civtools.rules.cities import drop_settling_goals, set_site_flags
+from civtools.rules.cities import drop_settling_goals, site_flags
 from civtools.rules.log import log_city
 from civtools.rules.sight import refresh
 from civtools.rules.survey import LOWEST_SCORE
@@ -79,7 +79,7 @@ def settle_site(city: City) -> None:
     tile.irrigation |= tile.terrain in BELONGS_ON["irrigation"]
     if city.owner == save.game.human:
         refresh(tile)
-    set_site_flags(city)
+    city.river, city.coastal = site_flags(city)
     for place in city.position.around(CITY_AREA):
         save.tiles[place].claim = city.owner
     for place in city.position.around(slice(CITY_AREA.stop, None)):

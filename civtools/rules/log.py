@@ -1,6 +1,6 @@
-from civformats.history import Kind, build_entry
+from civformats.history import Entry, Kind, build_entry
 from civformats.sve import HISTORY_SIZE
-from civtools.model.save import City, Save
+from civtools.model.save import City, Civ, Save
 
 
 def log(save: Save, kind: Kind, **payload: int) -> None:
@@ -15,3 +15,9 @@ def log(save: Save, kind: Kind, **payload: int) -> None:
 
 def log_city(kind: Kind, civ: int, city: City) -> None:
     log(city.save, kind, civ=civ, name_id=city.name_id, x=city.x, y=city.y)
+
+
+def endings_of(civ: Civ) -> list[Entry]:
+    """List the entries in which a slot's tribe is destroyed."""
+    ends = (entry for entry in civ.save.history if entry.kind is Kind.CIV_DESTROYED)
+    return [entry for entry in ends if entry.fields().civ == civ.slot]

@@ -26,7 +26,7 @@ def spawn(play: Play, civ: Civ, for_rebels: bool) -> bool:
     if civ.is_human:
         return True
     wiped = [UnitRef.of(unit) for unit in civ.units]
-    _reset(civ)
+    clear_slot(civ)
     event = Spawned(CivRef.of(civ), for_rebels, wiped, _roll_advances(play, civ))
     if civ.active:
         event = _settle(play, civ, event)
@@ -38,7 +38,13 @@ def spawn(play: Play, civ: Civ, for_rebels: bool) -> bool:
     return True
 
 
-def _reset(civ: Civ) -> None:
+def set_starting_rates(civ: Civ) -> None:
+    civ.science_rate = tribe_of(civ).civilized + 3
+    civ.tax_rate = 9 - civ.science_rate
+
+
+def clear_slot(civ: Civ) -> None:
+    """Wipe what a slot's last tribe left, as the game does before it starts another."""
     civ.spaceship_population = civ.historian_points = civ.advance_count = civ.bulbs = 0
     civ.treasury = civ.city_count = civ.unit_count = civ.score = civ.advances.bits = 0
     civ.continent_policy.fill_bytes(0)
@@ -74,8 +80,7 @@ def _roll_advances(play: Play, civ: Civ) -> list[str]:
 def _settle(play: Play, civ: Civ, event: Spawned) -> Spawned:
     civ.tribe ^= OTHER_TRIBE
     tries, tile = _find_site(play)
-    civ.science_rate = tribe_of(civ).civilized + 3
-    civ.tax_rate = 9 - civ.science_rate
+    set_starting_rates(civ)
     if failure := _reason_to_stay_empty(civ, tries):
         civ.tribe ^= OTHER_TRIBE
         play.save.game.active_mask.discard(civ.slot)

@@ -148,7 +148,7 @@ def test_new_land_joins_a_continent_or_starts_one(demo):
 
 def test_works_follow_the_games_pairs(demo):
     edits = [f"tiles.19,21.{work}=true" for work in ("irrigation", "mine", "railroad", "pollution")]
-    after = edited(demo, *edits)
+    after = edited(demo, "tiles.19,21.terrain=Hills", *edits)
     assert civtools.get(after, "tiles.19,21.seen_works") == ["mine", "road"]
     assert after.game.polluted_tiles == 1
 
@@ -185,7 +185,7 @@ def test_the_old_humans_packed_defenders_come_out(demo):
         ("remove-unit Romans 0", "tiles.18,20.occupier.unit_flag", False),
         ("reveal-map", "tiles.70,20.minimap", "land"),
         ("free-slot Egyptians --heir Romans", "cities.Giza.owner", "Romans"),
-        ("seat-human Babylonians --redraw", "tiles.50,15.seen_works", ["city", "road"]),
+        ("seat-human Babylonians --redraw", "tiles.50,15.seen_works.city", True),
     ],
 )
 def test_edit_commands(here, command, path, value):
@@ -257,7 +257,8 @@ def test_works_go_as_they_came(demo):
 
 
 def test_a_tile_that_is_forgotten_leaves_the_humans_view(demo):
-    tile = edited(demo, "tiles.18,20.explored.human=false").tiles[18, 20]
+    assert edited(demo, "tiles.18,20.explored.human=false") == demo
+    tile = edited(demo, "tiles.19,20.explored.human=false").tiles[19, 20]
     assert (list(tile.explored), tile.minimap, tile.seen_works) == ([], 0, 0)
     assert changes(demo, "tiles.70,20.explored.4=true") == {"tiles.70,20.explored.Egyptians": True}
 

@@ -121,7 +121,7 @@ def test_hex_maps_offsets_and_paths_both_ways(offset, path):
 
 def test_hex_labels_bytes():
     assert run("hex", DEMO, "0x145").text == "0x0144 e0 01 civs.Greeks.treasury = 480"
-    assert run("hex", DEMO, "tiles.18,20.city").text == "pixel 18,120 09 tiles.18,20.city = true"
+    assert run("hex", DEMO, "tiles.18,20.city").text == "pixel 18,120 0b tiles.18,20.city = true"
     assert run("hex", DEMO, "37856").exit_code == 2
 
 

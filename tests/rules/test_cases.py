@@ -60,3 +60,18 @@ def test_a_citys_economy(file, cases):
         assert screen.to_json() == case["expect"], case["city"]
         assert str(screen)
     assert json.loads(run("city", file, case["city"], "--json").stdout) == case["expect"]
+
+
+@listed_cases("surveys.json")
+def test_a_repainted_world_is_surveyed(file, cases):
+    save = civtools.load(file)
+    for case in cases:
+        paint = [
+            f"tiles.{a},{b}:{c},{d}.terrain={terrain}" for a, b, c, d, terrain in case["paint"]
+        ]
+        after = civtools.survey(civtools.patch(save, paint, raw=True).after).after
+        tables = ("continent_size", "ocean_size", "continent_sites")
+        found = {name: list(getattr(after.game, name))[:16] for name in tables}
+        for layer in ("continent", "site_score"):
+            found[f"{layer}_sha256"] = hashlib.sha256(after.tiles.layer(layer)).hexdigest()
+        assert found == case["expect"], case["paint"]

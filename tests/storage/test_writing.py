@@ -18,7 +18,7 @@ from civtools import CivError
 from civtools.storage.finding import locate
 from tests.support import DEMO, run, snapshot
 
-EDIT = ("civs.1.treasury=1", "tiles.19,21.mine=true")
+EDIT = ("civs.1.treasury=1", "tiles.19,21.fortress=true")
 
 
 @pytest.mark.parametrize("given", ["Game.sve", "GAME.MAP", "game.SVE"])
@@ -48,7 +48,7 @@ def test_only_force_replaces_and_what_it_replaces_gets_a_backup(here, existing):
     result = run("patch", "DEMO.SVE", *EDIT, "-o", "OUT.SVE")
     assert (result.exit_code, "--force" in result.stderr, snapshot(here)) == (2, True, before)
     assert run("patch", "DEMO.SVE", *EDIT, "-o", "OUT.SVE", "--force").exit_code == 0
-    assert civtools.load("OUT.SVE").tiles[19, 21].mine
+    assert civtools.load("OUT.SVE").tiles[19, 21].fortress
     assert (len(snapshot(here)), Path(f"{existing}.bak1").read_bytes()) == (5, b"mine")
 
 

@@ -127,3 +127,113 @@ def seat_human(file: Path, civ: str, redraw: bool) -> Edited:
       civtools edit seat-human DEMO.SVE Greeks --redraw
     """
     return edit.seat_human(file, civ, redraw=redraw)
+
+
+@command.command("survey")
+@edits_a_save
+def survey(
+    file: Path,
+) -> Edited:
+    """Number the continents and score the city sites anew.
+
+    \b
+    Example:
+      civtools edit survey DEMO.SVE
+    """
+    return edit.survey(file)
+
+
+@command.command("found-city")
+@edits_a_save
+@click.argument("civ")
+@click.argument("place", metavar="X,Y")
+@click.option("--size", type=int, default=1, show_default=True)
+@click.option("--name", help="Else its tribe's next one.")
+def found_city(file: Path, civ: str, place: str, size: int, name: str | None) -> Edited:
+    """Found a city, as Settlers would.
+
+    \b
+    Example:
+      civtools edit found-city DEMO.SVE Romans 21,18 --size 3
+    """
+    return edit.found_city(file, civ, place, size=size, name=name)
+
+
+@command.command("move-city")
+@edits_a_save
+@click.argument("city")
+@click.argument("place", metavar="X,Y")
+def move_city(file: Path, city: str, place: str) -> Edited:
+    """Move a city, with the units in it.
+
+    \b
+    Example:
+      civtools edit move-city DEMO.SVE Ostia 10,21
+    """
+    return edit.move_city(file, city, place)
+
+
+@command.command("remove-city")
+@edits_a_save
+@click.argument("city")
+def remove_city(file: Path, city: str) -> Edited:
+    """Take a city off the map.
+
+    \b
+    Example:
+      civtools edit remove-city DEMO.SVE Ostia
+    """
+    return edit.remove_city(file, city)
+
+
+@command.command("add-civ")
+@edits_a_save
+@click.argument("tribe")
+@click.argument("place", metavar="X,Y")
+def add_civ(file: Path, tribe: str, place: str) -> Edited:
+    """Start a tribe in its free slot, with Settlers.
+
+    \b
+    Example:
+      civtools edit add-civ DEMO.SVE Mongols 60,36
+    """
+    return edit.add_civ(file, tribe, place)
+
+
+@command.command("add-hut")
+@edits_a_save
+@click.argument("place", metavar="X,Y")
+def add_hut(file: Path, place: str) -> Edited:
+    """Put a hut where the map's seed allows one.
+
+    \b
+    Example:
+      civtools edit add-hut DEMO.SVE 19,6
+    """
+    return edit.add_hut(file, place)
+
+
+@command.command("remove-hut")
+@edits_a_save
+@click.argument("place", metavar="X,Y")
+def remove_hut(file: Path, place: str) -> Edited:
+    """Take a hut away.
+
+    \b
+    Example:
+      civtools edit remove-hut DEMO.SVE 19,6
+    """
+    return edit.remove_hut(file, place)
+
+
+@command.command("complete-spaceship")
+@edits_a_save
+@click.argument("civ", default="human")
+def complete_spaceship(file: Path, civ: str) -> Edited:
+    """Give a civ a whole spaceship, ready to launch.
+
+    \b
+    Example:
+      civtools edit complete-spaceship DEMO.SVE
+    """
+    return edit.complete_spaceship(file, civ)

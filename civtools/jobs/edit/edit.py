@@ -1,10 +1,11 @@
 """`edit`: the larger edits, one call each. None changes the save that it is given."""
 
+from civtools.common.errors import CivError
 from civtools.jobs.edit import cities, civs, tiles, units
-from civtools.jobs.edit.session import Edited, editing
+from civtools.jobs.edit.session import Edited, checked_name, editing
 from civtools.model.geometry import Where
 from civtools.model.loading import SaveLike
-from civtools.model.names import Named
+from civtools.model.names import Named, number_of
 
 
 def give_city(save: SaveLike, city: Named, civ: Named) -> Edited:
@@ -73,4 +74,66 @@ def redraw_view(save: SaveLike) -> Edited:
     """Show the human what their civ has explored, as it is now, and nothing else."""
     with editing(save) as session:
         tiles.redraw_view(session.save)
+        return session.finish()
+
+
+def survey(save: SaveLike) -> Edited:
+    """Number the continents and score the city sites of the whole world, as a new game does."""
+    with editing(save) as session:
+        session.survey(everything=True)
+        return session.finish()
+
+
+def found_city(
+    save: SaveLike, civ: Named, place: Where, *, size: int = 1, name: str | None = None
+) -> Edited:
+    """Found a city as the game does. Without a name, it takes its tribe's next."""
+    with editing(save) as session:
+        city = cities.found_city(session.save.civs[civ], session.tile(place), size)
+        if name is not None:
+            cities.rename_city(city, checked_name(name))
+        return session.finish()
+
+
+def move_city(save: SaveLike, city: Named, place: Where) -> Edited:
+    """Move a city, with the units in it."""
+    with editing(save) as session:
+        cities.move_city(session.city(city), session.tile(place))
+        return session.finish()
+
+
+def remove_city(save: SaveLike, city: Named) -> Edited:
+    """Take a city off the map. The units that it supports move home to the nearest one."""
+    with editing(save) as session:
+        cities.remove_city(session.city(city))
+        return session.finish()
+
+
+def add_civ(save: SaveLike, tribe: str | int, place: Where) -> Edited:
+    """Start a tribe in its slot, which must be free, with Settlers."""
+    with editing(save) as session:
+        civs.add_civ(session.save, number_of(session.save, "tribe", tribe), session.tile(place))
+        return session.finish()
+
+
+def add_hut(save: SaveLike, place: Where) -> Edited:
+    """Put a hut on one of the tiles where the map's seed allows one."""
+    with editing(save) as session:
+        tiles.set_hut(session.tile(place), True)
+        return session.finish()
+
+
+def remove_hut(save: SaveLike, place: Where) -> Edited:
+    """Take a hut away."""
+    with editing(save) as session:
+        if not (tile := session.tile(place)).hut:
+            raise CivError(f"there is no hut at {tile.position}")
+        tiles.set_hut(tile, False)
+        return session.finish()
+
+
+def complete_spaceship(save: SaveLike, civ: Named = "human") -> Edited:
+    """Give a civ a spaceship with all its modules and components, ready to launch."""
+    with editing(save) as session:
+        session.remark(civs.complete_spaceship(session.save.civs[civ]))
         return session.finish()

@@ -4,16 +4,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from civtools.common.errors import UnknownNameError
+from civtools.common.errors import CivError, UnknownNameError
+from civtools.common.naming import as_integer, fold
 from civtools.common.results import plain
 from civtools.desync.diff.changes import Diff
 from civtools.jobs.diff.saves import diff_saves
+from civtools.jobs.edit import civs
+from civtools.jobs.edit.terrain import Painter
 from civtools.model.geometry import Position, Where
 from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named
 from civtools.model.save import City, Civ, Save, Tile, Unit
-from civtools.rules.counters import Counter, cached, fresh_counts, store
+from civtools.rules.counters import CounterKey, cached, fresh_counts, store
 
 
 class Edited(NamedTuple):
@@ -45,7 +48,8 @@ class Session:
         self.before = save
         self.save = save.copy()
         self.remarks: list[str] = []
-        self._counts: dict[Civ, dict[Counter, int]] | None = None
+        self._painter: Painter | None = None
+        self._counts: dict[Civ, dict[CounterKey, int]] | None = None
 
     def city(self, name: Named) -> City:
         return city_in_use(self.save, name)
@@ -62,8 +66,10 @@ class Session:
 
     def watch_counters(self) -> None:
         """Note the fresh counts, ahead of an edit that can move them."""
+        if self._painter:
+            vars(self._painter).pop("occupants", None)
         if self._counts is None:
-            self._counts = {civ: fresh_counts(civ) for civ in self.save.civs if civ.active}
+            self._counts = self._fresh_counts()
 
     def adjust_counters(self) -> None:
         """Move the cached counters by as much as the fresh counts have moved."""
@@ -75,8 +81,33 @@ class Session:
     def remark(self, remarks: Iterable[str]) -> None:
         self.remarks += [remark for remark in remarks if remark not in self.remarks]
 
-    def finish(self) -> Edited:
+    def paint(self, tile: Tile, terrain: int) -> None:
+        """Change a tile's terrain. The world is surveyed once, when the edits are done."""
+        self._painter = self._painter or Painter(self.save)
+        if tile.position in self._painter.occupants:
+            # A unit over the sea counts for no continent.
+            self._counts = self._counts or self._fresh_counts()
+        self._painter.paint(tile, terrain)
+
+    def _fresh_counts(self) -> dict[Civ, dict[CounterKey, int]]:
+        return {civ: fresh_counts(civ) for civ in self.save.civs if civ.active}
+
+    def survey(self, everything: bool = False) -> None:
+        """Bring continent numbers, site scores and coasts up to date with what was painted."""
         self.adjust_counters()
+        if self._painter or everything:
+            (self._painter or Painter(self.save)).finish(everything)
+        self._painter = None
+
+    def finish(self) -> Edited:
+        """Settle what the edits have left open."""
+        self.survey()
+        for civ, was in zip(self.save.civs.nations, self.before.civs.nations, strict=True):
+            if civ.active and (was.cities or was.units) and not (civ.cities or civ.units):
+                if civ.is_human:
+                    raise CivError("that would leave the human with no city and no unit")
+                civs.free_slot(civ)
+                self.remark([f"The {civ.title} have nothing left, so they are out of the game."])
         return Edited(self.before, self.save, self.remarks)
 
 
@@ -87,3 +118,13 @@ def editing(save: SaveLike) -> Iterator[Session]:
         session = Session(before)
         session.watch_counters()
         yield session
+
+
+def checked_name(text: object) -> str:
+    """Refuse what could not be told from a number, or typed again."""
+    if not isinstance(text, str):
+        raise CivError(f"{repr(text)[:80]} is no name: a name is text", "bad-value")
+    if not fold(text) or not text.isprintable() or as_integer(text) is not None:
+        cause = f"{text[:80]!r} is no name: it must be printable, and more than a number"
+        raise CivError(cause, "bad-value")
+    return text

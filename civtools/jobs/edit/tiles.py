@@ -1,11 +1,9 @@
-"""Changing tiles, and who has seen them."""
+"""A tile's works and hut, and who has seen it."""
 
-from collections import Counter
-
-from civformats.sve import CONTINENTS
 from civtools.common.errors import CivError
-from civtools.model.ids import Domain, Terrain
-from civtools.model.rows import Numbers
+from civtools.common.wording import listed
+from civtools.model import tables
+from civtools.model.prices import BELONGS_ON
 from civtools.model.save import Civ, Save, Tile
 from civtools.rules.sight import draw_on_minimap, refresh
 
@@ -13,12 +11,17 @@ WORKS = ("road", "railroad", "irrigation", "mine", "fortress", "pollution")
 
 
 def update_view(tile: Tile) -> None:
-    """Show the human the tile as it is now, or not at all."""
-    if tile.save.game.human in tile.explored:
+    """Show the human the tile as it is now, with its city, or not at all."""
+    save = tile.save
+    is_seen = save.game.human in tile.explored
+    if is_seen:
         refresh(tile)
         draw_on_minimap(tile)
     else:
         tile.minimap = tile.seen_works = tile.seen_works2 = 0
+    # The game draws a foreign city at the size that the human last saw, and not at all at 0.
+    if tile.city and (city := save.cities.at(tile.position)) and city.owner != save.game.human:
+        city.seen_size = max(city.size, 0) if is_seen else 0
 
 
 def redraw_view(save: Save) -> None:
@@ -39,14 +42,24 @@ def reveal_around(tile: Tile, civ: Civ) -> None:
             set_explored(tile.save.tiles[place], civ, True)
 
 
-def _show_change(tile: Tile) -> None:
+def show_change(tile: Tile) -> None:
+    """Let the human see a change, if they have explored the tile."""
     if tile.save.game.human in tile.explored:
         update_view(tile)
+
+
+def belongs(work: str, tile: Tile) -> bool:
+    """Tell whether the game can make a work on a tile's terrain."""
+    return work not in BELONGS_ON or tile.terrain in BELONGS_ON[work]
 
 
 def set_work(tile: Tile, work: str, present: bool) -> None:
     if getattr(tile, work) == present:
         return
+    if present and not belongs(work, tile):
+        ground = tables.TERRAIN.get(tile.terrain, "unknown terrain")
+        fitting = listed((terrain.title for terrain in BELONGS_ON[work]), "or")
+        raise CivError(f"{tile.position} is {ground}, and {work} needs {fitting}")
     setattr(tile, work, present)
     match work, present:
         case "railroad", True:
@@ -60,61 +73,16 @@ def set_work(tile: Tile, work: str, present: bool) -> None:
         case "pollution", _:
             game = tile.save.game
             game.add("polluted_tiles", 1 if present else -min(1, game.polluted_tiles))
-    _show_change(tile)
+    show_change(tile)
 
 
-def set_terrain(tile: Tile, terrain: int) -> None:
-    if tile.terrain == terrain:
-        return
-    if tile.is_ocean != (terrain == Terrain.OCEAN):
-        _require_no_casualties(tile)
-        _count_tile(tile, -1)
-        tile.terrain = terrain
-        tile.continent = _continent_for(tile)
-        _count_tile(tile, 1)
-        for work in WORKS:
-            set_work(tile, work, False)
-        tile.site_score = 0
-        if tile.claim >= len(tile.save.civs):
-            tile.claim = 0
-        _update_coasts(tile)
-    tile.terrain = terrain
-    _show_change(tile)
-
-
-def _require_no_casualties(tile: Tile) -> None:
-    if city := tile.save.cities.at(tile.position):
-        if not tile.is_ocean:
-            raise CivError(f"{city.title} stands at {tile.position}")
-        return
-    stranded = Domain.SEA if tile.is_ocean else Domain.LAND
-    for civ in tile.save.civs:
-        for unit in civ.units.at(tile.position):
-            if unit.moves_on(stranded):
-                raise CivError(
-                    f"the {civ.possessive} {unit.title} is at {tile.position}: move it first"
-                )
-
-
-def _sizes(tile: Tile) -> Numbers:
-    return tile.save.game.ocean_size if tile.is_ocean else tile.save.game.continent_size
-
-
-def _count_tile(tile: Tile, amount: int) -> None:
-    if tile.continent < CONTINENTS and _sizes(tile)[tile.continent] + amount >= 0:
-        _sizes(tile).add(tile.continent, amount)
-
-
-def _continent_for(tile: Tile) -> int:
-    """That of most neighbours of its kind; an island or lake takes a number of its own."""
-    neighbours = (tile.save.tiles[place] for place in tile.position.around())
-    alike = Counter(each.continent for each in neighbours if each.is_ocean == tile.is_ocean)
-    unused = (number for number in range(1, CONTINENTS) if not _sizes(tile)[number])
-    return alike.most_common(1)[0][0] if alike else next(unused, CONTINENTS - 1)
-
-
-def _update_coasts(tile: Tile) -> None:
-    tiles = tile.save.tiles
-    for place in tile.position.around():
-        if city := tile.save.cities.at(place):
-            city.coastal = any(tiles[each].is_ocean for each in place.around())
+def set_hut(tile: Tile, present: bool) -> None:
+    """Put a hut back, or take it away. Where one can stand follows from the map's seed."""
+    if present and not tile.is_hut_site:
+        sites = (each.position for each in tile.save.tiles if each.is_hut_site)
+        nearest = listed(sorted(sites, key=tile.position.distance)[:2]) or "none"
+        raise CivError(
+            f"the map's seed allows no hut at {tile.position}; the nearest sites are {nearest}"
+        )
+    if tile.is_hut_site:
+        (tile.explored.discard if present else tile.explored.add)(tables.BARBARIANS)

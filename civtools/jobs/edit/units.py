@@ -7,6 +7,7 @@ from civtools.model.geometry import Position
 from civtools.model.ids import Domain, UnitId
 from civtools.model.save import Civ, Tile, Unit
 from civtools.rules import stacks
+from civtools.rules.arithmetic import clamp
 from civtools.rules.play import Play
 from civtools.rules.units import create_unit
 
@@ -24,6 +25,12 @@ def require_room(civ: Civ, newcomers: int) -> None:
         raise CivError(f"that would fill the unit table of the {civ.title}, who have {used} units")
 
 
+def require_no_strangers(civ: Civ, place: Position) -> None:
+    for other in civ.save.civs:
+        if other is not civ and other.units.at(place):
+            raise CivError(f"units of the {other.title} stand at {place}")
+
+
 def _berths(units: list[Unit], domain: int) -> int:
     if domain == Domain.AIR:
         return _CARRIER_AIRCRAFT * sum(unit.type == UnitId.CARRIER for unit in units)
@@ -35,9 +42,7 @@ def _require_footing(civ: Civ, type_id: int, tile: Tile, newcomer: Unit | None =
     stats, city = save.unit_types[type_id], save.cities.at(place)
     if city and city.owner != civ.slot:
         raise CivError(f"{city.title}, a foreign city, stands at {place}", "foreign-city")
-    for other in save.civs:
-        if other is not civ and other.units.at(place):
-            raise CivError(f"units of the {other.title} stand at {place}")
+    require_no_strangers(civ, place)
     if stats.domain == Domain.SEA and not (tile.is_ocean or city):
         raise CivError(f"a {stats.name} needs ocean or a city, and {place} is neither")
     if stats.domain == Domain.LAND and tile.is_ocean:
@@ -114,7 +119,18 @@ def move_unit(unit: Unit, tile: Tile) -> None:
     reveal_around(tile, unit.civ)
 
 
+def _refit(unit: Unit) -> None:
+    """The old type's fuel and orders mean something else to the new one, or nothing."""
+    stats = unit.stats
+    unit.fuel = clamp(stats.fuel - 1, 0, 0xFF)
+    unit.moves = min(unit.moves, clamp(3 * stats.moves, 0, 0xFF))
+    unit.work, unit.goto_x = 0, tables.NO_ORDER
+    if stats.domain != Domain.LAND or unit.type == UnitId.SETTLERS:
+        unit.fortifying = unit.fortified = False
+
+
 def change_type(unit: Unit, type_id: int) -> None:
+    """Make a unit one of another type, with that type's fuel and no orders that it cannot have."""
     known = unit.has_known_type
     if known and unit.stats.domain != unit.save.unit_types[type_id].domain:
         _require_footing(unit.civ, type_id, unit.tile, newcomer=unit)
@@ -123,5 +139,6 @@ def change_type(unit: Unit, type_id: int) -> None:
         unit.civ.units_active.add(unit.type, -1)
     unit.type = type_id
     unit.civ.units_active.add(type_id, 1)
+    _refit(unit)
     if cargo > _berths([unit], Domain.LAND) + _berths([unit], Domain.AIR):
         raise CivError(f"a {unit.title} has no room for the cargo at {unit.position}")

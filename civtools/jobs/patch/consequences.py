@@ -1,14 +1,21 @@
 """Which fields stand for a larger edit, and which may only be set raw."""
 
+from collections.abc import Iterable
+
 from civformats.sve import CIV_SLOTS
 from civtools.common.errors import CivError
 from civtools.jobs.edit import cities, civs, tiles, units
 from civtools.jobs.edit.session import Session
+from civtools.jobs.patch.remarks import overwritten
 from civtools.model import tables
 from civtools.model.buffers import put
 from civtools.model.geometry import Position
-from civtools.model.ids import Building
+from civtools.model.ids import Building, Domain, UnitId, Wonder
+from civtools.model.save import City
 from civtools.paths.nodes import NumberNode, PackedNode
+
+# In turns. For Settlers, `fuel` counts the work done.
+_LONGEST_WORK = 15
 
 
 def set_number(session: Session, node: NumberNode, number: int) -> None:
@@ -45,11 +52,20 @@ def _edit_whole(session: Session, node: NumberNode, number: int) -> bool:
                 )
             civs.set_relation(save.civs[a], save.civs[b], flag, on)
         case ("tiles", str(place), "explored", int(slot)):
+            if (
+                not on
+                and slot
+                and (city := save.cities.at(Position.parse(place)))
+                and city.owner == slot
+            ):
+                session.remark(["A civ keeps knowing the tiles of its own cities."])
+                return True
             if save.game.human == slot:
                 tiles.set_explored(save.tiles[Position.parse(place)], save.civs[slot], on)
             return save.game.human == slot
         case ("cities", int(slot), "buildings", Building.PALACE) if on:
             cities.move_palace(save.cities[slot])
+            _stop_building(session, [save.cities[slot]], -Building.PALACE)
         case ("game", "active_mask", int(slot)) if not on:
             session.watch_counters()
             civs.free_slot(save.civs[slot])
@@ -60,6 +76,22 @@ def _edit_whole(session: Session, node: NumberNode, number: int) -> bool:
         case ("civs", int(slot), "tribe") if number % CIV_SLOTS != slot or number < 0:
             if slot == tables.BARBARIANS or save.civs[slot].active or number >= 0:
                 raise CivError(f"slot {slot} cannot have that tribe", "would-damage")
+            return False
+        case ("civs", int(slot), "tribe") if slot != tables.BARBARIANS:
+            _set_tribe(session, slot, number)
+        case ("civs", int(slot), str(field)):
+            session.remark(overwritten(save.civs[slot], field))
+            return False
+        case ("cities", int(slot), "size"):
+            session.watch_counters()
+            cities.resize_city(save.cities[slot], number)
+        case ("cities", int(slot), "buildings", int(building)) if on:
+            _stop_building(session, [save.cities[slot]], -building)
+            return False
+        case ("wonders", int(wonder)) if site := save.cities.get(number):
+            if wonder == Wonder.GREAT_LIBRARY:
+                cities.require_fit_for_library(site.owner)
+            _stop_building(session, save.cities, -len(Building) - wonder)
             return False
         case ("civs", int(slot), "units", int(index), "type"):
             session.watch_counters()
@@ -72,13 +104,50 @@ def _edit_whole(session: Session, node: NumberNode, number: int) -> bool:
             session.watch_counters()
             cities.give_city(save.cities[slot], save.civs[number])
         case ("tiles", str(place), "terrain"):
-            tiles.set_terrain(save.tiles[Position.parse(place)], number)
+            session.paint(save.tiles[place], number)
         case ("tiles", str(place), "works" | "works2", str(work)) if work in tiles.WORKS:
             tiles.set_work(save.tiles[Position.parse(place)], work, on)
         case _:
+            _refuse_misreading(node, number)
             _refuse_structure(node, number)
             return False
     return True
+
+
+def _stop_building(session: Session, builders: Iterable[City], production: int) -> None:
+    if busy := [city for city in builders if city.production == production]:
+        session.watch_counters()
+        session.remark(cities.stop_building(busy, production))
+
+
+def _set_tribe(session: Session, slot: int, tribe: int) -> None:
+    """A name that an earlier edit of this patch has given stays."""
+    civ, was = session.save.civs[slot], session.before.civs[slot]
+    given = {name: getattr(civ, name) for name in ("leader", "name", "adjective")}
+    civs.set_tribe(civ, tribe)
+    for name, text in given.items():
+        if text != getattr(was, name) and text not in tables.TRIBES[tribe ^ CIV_SLOTS]:
+            setattr(civ, name, text)
+
+
+def _refuse_misreading(node: NumberNode, number: int) -> None:
+    """These fit their fields, but the game would make something else of them."""
+    save = node.save
+    match node.address:
+        case ("cities", int(slot), "routes", _) if number == slot:
+            raise CivError("a city cannot trade with itself", "bad-value")
+        case ("civs", int(civ), "units", int(slot), "fuel"):
+            unit = save.civs[civ].units[slot]
+            most = unit.stats.fuel if unit.moves_on(Domain.AIR) else _LONGEST_WORK
+            if number > most:
+                raise CivError(
+                    f"the game cannot take {number}: a {unit.title} has 0..{most}", "bad-value"
+                )
+        case ("civs", int(civ), "units", int(slot), "status", "work") if number:
+            if save.civs[civ].units[slot].type != UnitId.SETTLERS:
+                raise CivError(
+                    "only Settlers work; to an aircraft, this means go home", "bad-value"
+                )
 
 
 def _refuse_structure(node: NumberNode, number: int) -> None:
@@ -101,10 +170,15 @@ def _refuse_structure(node: NumberNode, number: int) -> None:
             place = save.cities[slot].position._replace(**{axis: number})
             vacant = place.on_map and not save.cities.at(place)
             agrees = not place.on_map or (vacant and save.tiles[place].city)
-            advice = "the map would still have the city on its old tile"
+            advice = "the map would keep the city on its old tile; set its position to move it"
         case ("cities", int(slot), "status", _):
             agrees = node.field.parts[node.key].put(save.cities[slot].status, number) != 0xFF
             advice = "a status with every flag set marks a free slot"
+        case ("cities", int(slot), "name_id"):
+            agrees = all(city.name_id != number for city in save.cities)
+            advice = "another city has that entry of city_names"
+        case ("tiles", _, "continent"):
+            agrees, advice = False, "the numbers follow from the coasts, by a survey"
         case ("tiles", str(place), "works", "city"):
             agrees = bool(number) == bool(save.cities.at(Position.parse(place)))
             advice = "it must match the list of cities"

@@ -5,17 +5,22 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from civtools.common.errors import CivError, UnknownNameError, concerning
-from civtools.common.naming import as_integer, fold
-from civtools.common.path_syntax import ALL, split_path
+from civtools.common.naming import as_flag, fold
+from civtools.common.path_syntax import ALL, is_plural, split_path
 from civtools.jobs.edit import cities, units
 from civtools.jobs.edit.rates import require_rates_fit, set_luxury_rate
-from civtools.jobs.edit.session import Edited, Session
+from civtools.jobs.edit.session import Edited, Session, checked_name
+from civtools.jobs.edit.tiles import set_hut
 from civtools.jobs.patch.consequences import set_number
 from civtools.jobs.patch.edits import Edit, Edits, as_edits
+from civtools.jobs.patch.packed import set_packed
+from civtools.jobs.patch.remarks import clock_remarks, overwritten
 from civtools.jobs.patch.values import combined, is_link_list, link_list
 from civtools.model.geometry import Position
+from civtools.model.ids import Advance, Building
 from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Names
+from civtools.model.save import City
 from civtools.paths.nodes import Node, NumberNode, TextBytes, TextNode
 from civtools.paths.tree import Root
 
@@ -60,7 +65,7 @@ class _Patcher:
     def apply(self, edit: Edit) -> None:
         with concerning(path=edit.path):
             steps = split_path(edit.path)
-            if ALL in steps and _is_by_path(edit.value, steps):
+            if is_plural(steps) and _is_by_path(edit.value, steps):
                 for each in as_edits(edit.value, self.save):
                     self.apply(each)
                 return
@@ -70,8 +75,10 @@ class _Patcher:
                 for node in self._select(steps[:-1]):
                     self._add_unit(int(node.parent.key), str(edit.value))
             else:
+                packed = not self.raw and set_packed(self.session, steps, edit)
                 # Taken first: removing a ship can free the slots of its cargo.
-                for node in [node for node in self._select(steps) if self._wanted(node, steps)]:
+                nodes = self._select(steps, may_be_none=packed)
+                for node in [node for node in nodes if self._wanted(node, steps)]:
                     self._set(node, self._value(node, edit))
             self.session.adjust_counters()
 
@@ -88,7 +95,7 @@ class _Patcher:
                 present = self.rates[civ].get("luxury_rate", present)
         return combined(node, edit.operator, edit.value, present)
 
-    def _select(self, steps: tuple[str, ...]) -> list[Node]:
+    def _select(self, steps: tuple[str, ...], may_be_none: bool = False) -> list[Node]:
         try:
             nodes = Root(self.save).select(steps)
         except UnknownNameError:
@@ -96,7 +103,7 @@ class _Patcher:
             old = Names(self.session.before)
             names = Names(self.save, {axis: old[axis] for axis in ("civ", "city", "unit_type")})
             nodes = Root(self.save, names).select(steps)
-        if not nodes:
+        if not nodes and not may_be_none:
             raise UnknownNameError("it matches nothing")
         return nodes
 
@@ -110,6 +117,12 @@ class _Patcher:
         match node.address:
             case ("civs", a, "diplomacy", b, *_):
                 return a != b or ALL not in steps
+            case ("civs", _, "advances", int(advance)) if steps[-1:] == (ALL,):
+                return advance <= Advance.FUSION_POWER or bool(node.value())
+            case ("cities", _, "buildings", int(building)) if steps[-1:] == (ALL,):
+                return building < Building.SS_STRUCTURAL or bool(node.value())
+            case ("tiles", str(place), "hut") if is_plural(steps):
+                return self.save.tiles[place].is_hut_site
         return True
 
     def _set(self, node: Node, value: Any) -> None:
@@ -121,6 +134,10 @@ class _Patcher:
             case ("civs", int(civ), "units", int(slot), "x" | "y" as axis) if not self.raw:
                 assert isinstance(node, NumberNode)
                 self._plan_move(civ, slot, axis, node, node.parse(value))
+            case ("cities", int(slot), "position") if value != node.value():
+                self._move_city(self.save.cities[slot], Position.of(value))
+            case ("tiles", str(place), "hut"):
+                set_hut(self.save.tiles[place], bool(as_flag(value)))
             case ("civs", int(civ), "luxury_rate") if not self.raw:
                 self.rates[civ]["luxury_rate"] = node.names.number("", value)
             case _ if is_link_list(node):
@@ -174,21 +191,14 @@ class _Patcher:
         start = self.moves.get((civ, slot), self.save.civs[civ].units[slot].position)
         self.moves[civ, slot] = start._replace(**{axis: number})
 
-    def _set_text(self, node: TextNode, text: object) -> None:
-        if not isinstance(text, str):
-            raise CivError(f"{repr(text)[:80]} is no name: a name is text", "bad-value")
-        if not self.raw and (
-            not fold(text) or not text.isprintable() or as_integer(text) is not None
-        ):
-            raise CivError(
-                f"{text[:80]!r} is no name: it must be printable, and more than a number",
-                "bad-value",
-            )
+    def _set_text(self, node: TextNode, text: Any) -> None:
         match node.address:
-            case ("cities", int(slot), "name") if not self.raw:
-                cities.rename_city(self.save.cities[slot], text)
-            case _:
+            case _ if self.raw:
                 node.write(text)
+            case ("cities", int(slot), "name"):
+                cities.rename_city(self.save.cities[slot], checked_name(text))
+            case _:
+                node.write(checked_name(text))
 
     def _add_unit(self, slot: int, value: str) -> None:
         kind, at, place = value.rpartition("@")
@@ -206,6 +216,14 @@ class _Patcher:
             self.session.watch_counters()
             units.move_unit(unit, self.save.tiles[place])
 
+    def _move_city(self, city: City, place: Position) -> None:
+        if self.raw:
+            city.position = place
+        else:
+            self.session.survey()
+            self.session.watch_counters()
+            cities.move_city(city, self.save.tiles[place])
+
     def _finish_moves(self) -> None:
         for (civ, slot), place in self.moves.items():
             with concerning(path=f"civs.{civ}.units.{slot}"):
@@ -215,9 +233,13 @@ class _Patcher:
 
     def finish(self) -> Edited:
         self._finish_moves()
-        for slot, given in self.rates.items() if not self.raw else ():
+        if self.raw:
+            return Edited(self.session.before, self.save, [])
+        for slot, given in self.rates.items():
+            self.session.remark(overwritten(self.save.civs[slot], "luxury_rate"))
             if "luxury_rate" in given:
                 with concerning(path=f"civs.{slot}.luxury_rate"):
                     set_luxury_rate(self.save.civs[slot], given["luxury_rate"], given)
             require_rates_fit(self.save.civs[slot], self.session.before.civs[slot])
+        self.session.remark(clock_remarks(self.session.before, self.save))
         return self.session.finish()

@@ -7,7 +7,7 @@ from civtools.model.tables import NONE
 from civtools.paths.nodes import NumberNode
 from civtools.paths.tree import Root
 from civtools.rules import stacks
-from civtools.rules.cities import set_site_flags
+from civtools.rules.cities import site_flags
 
 
 def _lost_city(save: Save, position: Position) -> City | None:
@@ -24,7 +24,7 @@ def revive_city(save: Save, finding: Finding) -> None:
     """Take a slot back into use. Razing clears the tile, so a city there means a wrong status."""
     if city := _lost_city(save, Position.parse(str(finding.address[1]))):
         city.status = 0
-        set_site_flags(city)
+        city.river, city.coastal = site_flags(city)
 
 
 def unlink(save: Save, finding: Finding) -> None:
