@@ -19,15 +19,23 @@ if TYPE_CHECKING:
     from civtools.jobs.city.city import CityScreen as CityScreen
     from civtools.jobs.city.city import city as city
     from civtools.jobs.diff.diff import diff as diff
+    from civtools.jobs.edit.edit import add_civ as add_civ
+    from civtools.jobs.edit.edit import add_hut as add_hut
     from civtools.jobs.edit.edit import add_unit as add_unit
+    from civtools.jobs.edit.edit import complete_spaceship as complete_spaceship
+    from civtools.jobs.edit.edit import found_city as found_city
     from civtools.jobs.edit.edit import free_slot as free_slot
     from civtools.jobs.edit.edit import give_city as give_city
+    from civtools.jobs.edit.edit import move_city as move_city
     from civtools.jobs.edit.edit import move_palace as move_palace
     from civtools.jobs.edit.edit import move_unit as move_unit
     from civtools.jobs.edit.edit import redraw_view as redraw_view
+    from civtools.jobs.edit.edit import remove_city as remove_city
+    from civtools.jobs.edit.edit import remove_hut as remove_hut
     from civtools.jobs.edit.edit import remove_unit as remove_unit
     from civtools.jobs.edit.edit import reveal_map as reveal_map
     from civtools.jobs.edit.edit import seat_human as seat_human
+    from civtools.jobs.edit.edit import survey as survey
     from civtools.jobs.edit.session import Edited as Edited
     from civtools.jobs.export.export import export_json as export_json
     from civtools.jobs.forecast import Forecast as Forecast
@@ -47,6 +55,8 @@ if TYPE_CHECKING:
     from civtools.jobs.list import list_saves as list_saves
     from civtools.jobs.map import Scene as Scene
     from civtools.jobs.map import map as map
+    from civtools.jobs.new.new import Started as Started
+    from civtools.jobs.new.new import new as new
     from civtools.jobs.patch.edits import read_edits as read_edits
     from civtools.jobs.patch.patch import patch as patch
     from civtools.jobs.recount import recount as recount
@@ -80,6 +90,7 @@ if TYPE_CHECKING:
     from civtools.model.ids import Difficulty as Difficulty
     from civtools.model.ids import Domain as Domain
     from civtools.model.ids import Government as Government
+    from civtools.model.ids import Specialist as Specialist
     from civtools.model.ids import Terrain as Terrain
     from civtools.model.ids import UnitId as UnitId
     from civtools.model.ids import Wonder as Wonder
@@ -93,6 +104,7 @@ if TYPE_CHECKING:
     from civtools.model.unit import UnitType as UnitType
     from civtools.render.markdown import to_markdown as to_markdown
     from civtools.render.page.page import to_html as to_html
+    from civtools.render.pictures.paintable import to_paintable_png as to_paintable_png
     from civtools.render.pictures.poster import to_png as to_png
 
 # Each is imported when it is first used, so that a command loads only what it needs.
@@ -115,6 +127,14 @@ _MODULES = {
         "remove_unit",
         "reveal_map",
         "seat_human",
+        "add_civ",
+        "add_hut",
+        "complete_spaceship",
+        "found_city",
+        "move_city",
+        "remove_city",
+        "remove_hut",
+        "survey",
     ],
     "jobs.edit.session": ["Edited"],
     "jobs.export.export": ["export_json"],
@@ -126,6 +146,7 @@ _MODULES = {
     "jobs.inspect": ["Inspection", "inspect"],
     "jobs.list": ["Listing", "list_saves"],
     "jobs.map": ["Scene", "map"],
+    "jobs.new.new": ["Started", "new"],
     "jobs.patch.edits": ["read_edits"],
     "jobs.patch.patch": ["patch"],
     "jobs.recount": ["recount"],
@@ -160,12 +181,14 @@ _MODULES = {
         "Terrain",
         "UnitId",
         "Wonder",
+        "Specialist",
     ],
     "model.loading": ["DamagedMapWarning", "load"],
     "model.save": ["City", "Civ", "Save", "Tile", "Unit"],
     "model.unit": ["UnitType"],
     "render.markdown": ["to_markdown"],
     "render.page.page": ["to_html"],
+    "render.pictures.paintable": ["to_paintable_png"],
     "render.pictures.poster": ["to_png"],
 }
 

@@ -28,6 +28,7 @@ _COMMANDS = (
     "get",
     "patch",
     "edit",
+    "new",
     "undo",
     "diff",
     "replay",

@@ -18,11 +18,11 @@ from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import civ_or_city
 from civtools.model.names import Named
 from civtools.model.save import City, Save, Unit
+from civtools.rules.survey import LOWEST_SCORE
 
 Layer = Literal["terrain", "owners", "continents", "explored", "sites"]
 
 _ELBOW_ROOM = 8
-LOWEST_SITE = 8
 UNSEEN = "-"
 # All are punctuation, which leaves the letters to cities.
 TERRAIN_SIGNS = dict(zip(tables.TERRAIN, " &%,'~.#^/:=", strict=True))
@@ -119,7 +119,7 @@ class Scene:
         return {
             place: number
             for place, number in numbers
-            if self.is_land(place) and (self.layer != "sites" or number >= LOWEST_SITE)
+            if self.is_land(place) and (self.layer != "sites" or number >= LOWEST_SCORE)
         }
 
     def _ground_sign(self, place: Position) -> str:

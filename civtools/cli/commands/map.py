@@ -23,6 +23,7 @@ from civtools.jobs.map import Layer, map
 @click.option("--civ", help="The civ to centre on, and whose exploring to show (the human's).")
 @click.option("--center", "--centre", metavar="CIV|CITY|X,Y", help="What to put in the middle.")
 @output_option("X.png", "Draw a picture, not in the terminal.")
+@click.option("--paintable", is_flag=True, help="With -o: one pixel a tile, for `new --map`.")
 @force_option
 @json_option
 def command(
@@ -31,6 +32,7 @@ def command(
     civ: str | None,
     center: str | None,
     output: Path | None,
+    paintable: bool,
     force: bool,
     as_json: bool,
 ) -> None:
@@ -40,11 +42,15 @@ def command(
     Example:
       civtools map DEMO.SVE --layer owners -o world.png
     """
+    if paintable and (not output or civ or center or layer != "terrain"):
+        raise click.UsageError("--paintable needs -o X.png, and draws the whole terrain alone.")
     scene = map(file, layer, civ=civ, center=center)
     if output:
+        from civtools.render.pictures.paintable import to_paintable_png
         from civtools.render.pictures.poster import to_png
 
-        show(write_file(require_suffix(output, ".png"), to_png(scene), force=force), as_json)
+        picture = (to_paintable_png if paintable else to_png)(scene)
+        show(write_file(require_suffix(output, ".png"), picture, force=force), as_json)
     elif as_json:
         print_results(scene)
     else:

@@ -1,7 +1,8 @@
 """The colours of civs, terrain and layers."""
 
-from civtools.jobs.map import LOWEST_SITE, Layer
+from civtools.jobs.map import Layer
 from civtools.model.ids import Terrain
+from civtools.rules.survey import LOWEST_SCORE
 
 Color = tuple[int, int, int]
 
@@ -59,7 +60,7 @@ def of_terrain(pixel: int) -> Color:
 def of_number(layer: Layer, number: int) -> Color:
     """Find the colour of an owner, a continent or a site score."""
     if layer == "sites":
-        return mix(_POOR_SITE, _BEST_SITE, min(number - LOWEST_SITE, 7) / 7)
+        return mix(_POOR_SITE, _BEST_SITE, min(number - LOWEST_SCORE, 7) / 7)
     return of_civ(number) if layer == "owners" else CONTINENTS[number % len(CONTINENTS)]
 
 

@@ -1,0 +1,15 @@
+"""The terrain alone, at one pixel a tile, for `new` to read back."""
+
+from PIL import Image
+
+from civformats.sve import HEIGHT, WIDTH
+from civtools.jobs.map import Scene
+from civtools.jobs.new.picture import PAINTS
+from civtools.render.pictures import palette
+from civtools.render.pictures.poster import png_bytes
+
+
+def to_paintable_png(scene: Scene) -> bytes:
+    """Draw the terrain from column 0 on, in colours that each stand for one terrain."""
+    colors = (PAINTS.get(terrain, palette.UNKNOWN) for terrain in scene.terrain.values())
+    return png_bytes(Image.frombytes("RGB", (WIDTH, HEIGHT), b"".join(map(bytes, colors))))
