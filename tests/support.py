@@ -22,7 +22,7 @@ WORLDS = sorted((ROOT / "tests" / "cases" / "worlds").glob("W*.SVE"))
 # Other people's games, which the project may not hold.
 SHARED = ROOT.parent / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the real saves are not here")
-REAL_SAVES = sorted(SHARED.glob("saves/*/*.SVE"))
+REAL_SAVES = sorted(SHARED.glob("saves/*/*.[Ss][Vv][Ee]"))
 each_real_save = pytest.mark.parametrize(
     "path",
     REAL_SAVES or [pytest.param(None, marks=needs_shared)],

@@ -109,7 +109,9 @@ def _present_life(civ: Civ, span: range, seen: dict[int, int]) -> Iterator[_Peop
         yield earlier if index <= last_old else either if index < first_new else now
 
 
-def _slots(kind: Kind, fields: Any) -> list[int]:
+def slots_in(entry: Entry) -> list[int]:
+    """List the civ slots that an entry names."""
+    kind, fields = entry.kind, entry.fields()
     if kind in (Kind.WAR, Kind.PEACE):
         return list(divmod(fields.sides, 16))
     if kind is Kind.RANKING:
@@ -173,7 +175,7 @@ def _happenings(save: Save) -> list[Happening]:
     happenings = []
     for index, entry in enumerate(entries):
         fields = entry.fields()
-        slots = _slots(entry.kind, fields)
+        slots = slots_in(entry)
         who = [
             holders[slot][index] if slot in holders else _People(f"civ {slot}", f"civ {slot}")
             for slot in slots

@@ -118,6 +118,11 @@ class CivRecord(View, InSlot):
         """`Romans'`, but `French's` would be odd: there the name is its own adjective."""
         return f"{self.title}'" if self.title.endswith("s") else self.title
 
+    @property
+    def inherited_advances(self) -> set[int]:
+        """The advances that have no source. Only rebels get such, from the civ that they leave."""
+        return {each for each in self.advances if self.advance_source[each] == tables.NO_SOURCE}
+
     def knows(self, advance: int) -> bool:
         """Tell whether it has an advance. Barbarians have none, and nobody has Future Tech."""
         return not self.is_barbarian and advance < Advance.FUTURE_TECH and advance in self.advances

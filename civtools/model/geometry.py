@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from civformats.sve import HEIGHT, WIDTH
@@ -84,3 +84,23 @@ def rectangle(first: Position, last: Position) -> list[Position]:
     top, bottom = sorted((first.y, last.y))
     columns = [(first.x + step) % WIDTH for step in range((last.x - first.x) % WIDTH + 1)]
     return [Position(x, y) for y in range(top, bottom + 1) for x in columns]
+
+
+def clusters(places: Iterable[Position]) -> Iterator[list[Position]]:
+    """Group tiles that touch at a side or a corner."""
+    left = set(places)
+    for start in sorted(left):
+        cluster = [start] if start in left else []
+        left.discard(start)
+        for place in cluster:
+            cluster += [each for each in place.around() if each in left]
+            left.difference_update(cluster[-8:])
+        if cluster:
+            yield cluster
+
+
+def bounds(places: Collection[Position]) -> tuple[Position, Position]:
+    """Find the corners of the smallest rectangle around some tiles."""
+    left, width = column_span(places)
+    rows = [place.y for place in places]
+    return Position(left, min(rows)), Position((left + width - 1) % WIDTH, max(rows))

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable
+
 from civformats.layers import LAYERS, PICTURE_SIZE, PICTURE_WIDTH, read_layer, write_layer
 from civformats.sve import HEIGHT, WIDTH
 from civtools.model import tables
@@ -89,6 +92,15 @@ class Layers:
         offset = self._save.edition.layout.members[name].offset
         columns = self._save.sve[offset : offset + WIDTH * HEIGHT]
         return b"".join(columns[y::HEIGHT] for y in range(HEIGHT))
+
+    def where(self, name: str, wanted: Callable[[int], object]) -> list[Position]:
+        """List the tiles whose field has a wanted value, row by row."""
+        marks = self.layer(name).translate(bytes(bool(wanted(value)) for value in range(256)))
+        return [Position.of_index(found.start()) for found in re.finditer(b"\1", marks)]
+
+    def flagged(self, name: str, flag: str) -> list[Position]:
+        """List the tiles on which one flag of a field is set."""
+        return self.where(name, LAYERS[name].field.parts[flag].mask.__and__)
 
     def set_layer(self, name: str, values: bytes) -> None:
         """Write one field of all tiles, row by row."""

@@ -1,6 +1,8 @@
+from collections import defaultdict
+
 from civformats.history import Entry, Kind, build_entry
 from civformats.sve import HISTORY_SIZE
-from civtools.model.save import City, Civ, Save
+from civtools.model.save import City, Save
 
 
 def log(save: Save, kind: Kind, **payload: int) -> None:
@@ -17,7 +19,10 @@ def log_city(kind: Kind, civ: int, city: City) -> None:
     log(city.save, kind, civ=civ, name_id=city.name_id, x=city.x, y=city.y)
 
 
-def endings_of(civ: Civ) -> list[Entry]:
-    """List the entries in which a slot's tribe is destroyed."""
-    ends = (entry for entry in civ.save.history if entry.kind is Kind.CIV_DESTROYED)
-    return [entry for entry in ends if entry.fields().civ == civ.slot]
+def endings_by_slot(save: Save) -> defaultdict[int, list[Entry]]:
+    """List, for each slot, the entries in which its tribe is destroyed."""
+    endings = defaultdict(list)
+    for entry in save.history:
+        if entry.kind is Kind.CIV_DESTROYED:
+            endings[entry.fields().civ].append(entry)
+    return endings

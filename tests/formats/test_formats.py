@@ -146,7 +146,10 @@ def test_a_history_entry_has_its_kind_and_turn_high_byte_first():
 def assert_round_trip(path, folder):
     save = civtools.load(path)
     for written in save.write(folder / "OUT.SVE").files:
-        assert written.read_bytes() == path.with_suffix(written.suffix).read_bytes()
+        assert (
+            written.read_bytes()
+            == (path if written.suffix == ".SVE" else save.origin.pair.map_path).read_bytes()
+        )
     assert ENGLISH.layout.build(ENGLISH.layout.parse(bytes(save.sve))) == save.sve
     if save.has_map:
         assert picture.encode(picture.Picture(bytes(save.pixels))) == save.map_file.data

@@ -6,7 +6,7 @@ from typing import get_args
 
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import ROOT
-from civtools.jobs.check import hazards, ranges, rings, traces, world
+from civtools.jobs.check import cities, civs, hazards, ranges, rings, terrain, traces, world
 from civtools.jobs.check.findings import Finding, Findings, Severity
 from civtools.jobs.inspect import Inspection
 from civtools.model.loading import SaveLike, load_quietly
@@ -21,7 +21,10 @@ VERIFIERS = (
     ranges.verify_units,
     ranges.verify_history,
     rings.verify_rings,
-    world.verify_tiles,
+    civs.verify_nations,
+    cities.verify_names,
+    cities.verify_citizens,
+    terrain.verify_terrain,
     world.verify_map,
     hazards.verify_masks,
     hazards.verify_library,

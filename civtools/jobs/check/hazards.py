@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from civformats.history import ENTRIES
 from civformats.sve import CITY_SLOTS, HISTORY_SIZE
+from civtools.common.wording import counted
 from civtools.jobs.check.findings import Finding
 from civtools.model import tables
 from civtools.model.ids import Difficulty, Wonder
 from civtools.model.save import Save
 from civtools.rules.units import free_unit_slot
 
-_ENDLESS_POLLUTION = 256
+_ENDLESS_POLLUTION, _NEARLY_ENDLESS = 256, 224
 
 
 def verify_masks(save: Save) -> Iterator[Finding]:
@@ -57,7 +58,13 @@ def verify_pollution(save: Save) -> Iterator[Finding]:
             # Future Techs have no bits. An editor may have left them out of the count.
             advances = max(advances, len(list(civ.advances)) + save.game.future_techs)
         pressure = advances * difficulty // 2
-        if civ.active and difficulty < len(Difficulty) and pressure >= _ENDLESS_POLLUTION:
+        if civ.active and difficulty < len(Difficulty) and pressure >= _NEARLY_ENDLESS:
             figures = f"{advances} advances x difficulty {difficulty} / 2 = {pressure}"
-            message = f"The {civ.title} have reached endless pollution: {figures}"
-            yield Finding("endless-pollution", ("civs", civ.slot, "advance_count"), message)
+            address = ("civs", civ.slot, "advance_count")
+            if pressure >= _ENDLESS_POLLUTION:
+                message = f"The {civ.title} have reached endless pollution: {figures}"
+                yield Finding("endless-pollution", address, message)
+            else:
+                left = counted(-(-2 * _ENDLESS_POLLUTION // difficulty) - advances, "advance")
+                message = f"The {civ.title} are {left} from endless pollution: {figures}"
+                yield Finding("pollution-near", address, message)

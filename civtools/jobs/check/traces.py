@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from civtools.common.wording import counted, listed
 from civtools.jobs.check.findings import Finding
 from civtools.jobs.history import tribe_that_named
-from civtools.model import tables
 from civtools.model.save import Civ, Save
 from civtools.rules.counters import cached, fresh_counts
 
@@ -21,8 +20,7 @@ def verify_counters(save: Save) -> Iterator[Finding]:
 
 def verify_origins(save: Save) -> Iterator[Finding]:
     for civ in save.civs.nations:
-        inherited = {each for each in civ.advances if civ.advance_source[each] == tables.NO_SOURCE}
-        if inherited and civ.active:
+        if civ.active and (inherited := civ.inherited_advances):
             message = (
                 f"The {civ.title} know {counted(len(inherited), 'advance')} with no source, "
                 f"so they were born in a civil war, {_parentage(civ, inherited)}"

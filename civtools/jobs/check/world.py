@@ -2,38 +2,17 @@
 
 from collections.abc import Iterator
 
-from civformats.layers import LAYERS
-from civformats.sve import CONTINENTS
-from civtools.common.wording import counted
+from civformats.sve import CIV_SLOTS
 from civtools.jobs.check.findings import Finding
-from civtools.model import tables
 from civtools.model.geometry import Position
-from civtools.model.save import Save
+from civtools.model.ids import Domain
+from civtools.model.save import City, Save
 
 # The game's own bugs leave a few loose ends, mostly on one side. Another turn's MAP leaves many
 # on both: the real saves 9 turns apart differ in almost half of their places.
 _FEWEST_ON_EACH_SIDE = 2
 _FEWEST_IN_ALL = 5
 _SHARE_OF_PLACES = 0.15
-
-
-def _flagged(save: Save, layer: str, flag: str) -> set[Position]:
-    mask = LAYERS[layer].field.parts[flag].mask
-    pixels = save.tiles.layer(layer)
-    return {Position.of_index(index) for index, value in enumerate(pixels) if value & mask}
-
-
-def verify_tiles(save: Save) -> Iterator[Finding]:
-    if not save.has_map:
-        return
-    for layer, legal in (("terrain", set(tables.TERRAIN)), ("continent", set(range(CONTINENTS)))):
-        pixels = save.tiles.layer(layer)
-        if not legal.issuperset(pixels):
-            wild = [index for index, value in enumerate(pixels) if value not in legal]
-            first = Position.of_index(wild[0])
-            example = f"first {pixels[wild[0]]} at {first}"
-            message = f"Unknown {layer} on {counted(len(wild), 'tile')}, {example}"
-            yield Finding("tile-range", ("tiles", str(first), layer), message)
 
 
 def verify_map(save: Save) -> Iterator[Finding]:
@@ -49,7 +28,8 @@ def verify_map(save: Save) -> Iterator[Finding]:
     for unit in save.units:
         if unit.position.on_map:
             units.setdefault(unit.position, []).append(unit.civ.slot)
-    city_tiles, flags = _flagged(save, "works", "city"), _flagged(save, "occupier", "unit_flag")
+    city_tiles = set(save.tiles.flagged("works", "city"))
+    flags = set(save.tiles.flagged("occupier", "unit_flag"))
 
     sve_only = len(cities.keys() - city_tiles) + len(units.keys() - flags)
     map_only = len(city_tiles - cities.keys()) + len(flags - units.keys())
@@ -62,6 +42,7 @@ def verify_map(save: Save) -> Iterator[Finding]:
         yield Finding("map-mismatch", ("game", "turn"), message)
         return
 
+    yield from _verify_footing(save)
     for position, city in cities.items():
         marked = city.tile.occupier_slot
         if position not in city_tiles:
@@ -71,6 +52,8 @@ def verify_map(save: Save) -> Iterator[Finding]:
             owners = f"{save.civs[city.owner].title}, but marked for the {save.civs[marked].title}"
             message = f"{city.title} is owned by the {owners}"
             yield Finding("city-mark", ("tiles", str(position), "occupier"), message)
+        if position in city_tiles and 0 < city.owner < CIV_SLOTS:
+            yield from _verify_sight(city)
     for position in sorted(city_tiles - cities.keys()):
         message = f"The map shows a city at {position}, and there is none"
         yield Finding("tile-without-city", ("tiles", str(position), "city"), message)
@@ -84,3 +67,30 @@ def verify_map(save: Save) -> Iterator[Finding]:
                 f"The map does not show the {save.civs[civs[0]].possessive} unit at {position}"
             )
             yield Finding("missing-flag", ("tiles", str(position), "occupier"), message)
+
+
+def _verify_sight(city: City) -> Iterator[Finding]:
+    if city.owner not in city.tile.explored:
+        message = f"The {city.save.civs[city.owner].title} have not explored their own {city.title}"
+        address = ("tiles", str(city.position), "explored", city.owner)
+        yield Finding("city-unexplored", address, message)
+
+
+def _verify_footing(save: Save) -> Iterator[Finding]:
+    for city in save.cities:
+        if city.position.on_map and city.tile.is_ocean:
+            message = f"{city.title} stands in the sea, at {city.position}"
+            yield Finding("city-at-sea", ("cities", city.slot), message)
+    for civ in save.civs:
+        afloat = [
+            unit
+            for unit in civ.units
+            if unit.has_known_type and unit.position.on_map and unit.tile.is_ocean
+        ]
+        decks = {unit.position for unit in afloat if unit.moves_on(Domain.SEA)}
+        for unit in afloat:
+            if unit.moves_on(Domain.LAND) and unit.position not in decks and not unit.tile.city:
+                message = (
+                    f"{civ.possessive} {unit.title} is at sea with no ship, at {unit.position}"
+                )
+                yield Finding("unit-adrift", ("civs", civ.slot, "units", unit.slot), message)

@@ -9,7 +9,7 @@ from civtools.model.save import Civ, Save, Tile
 from civtools.model.spaceship import Spaceship, full_set_of_parts
 from civtools.rules.cities import scrap_spaceship
 from civtools.rules.counters import fresh_counts, store
-from civtools.rules.log import endings_of
+from civtools.rules.log import endings_by_slot
 from civtools.rules.play import Play
 from civtools.rules.spawn import (
     OTHER_TRIBE,
@@ -99,7 +99,7 @@ def set_tribe(civ: Civ, tribe: int) -> None:
     civ.tribe = tribe
     write_tribe_names(civ)
     # The mask tells the slot's first tribe, and so whether the other may still start.
-    if not endings_of(civ):
+    if not endings_by_slot(civ.save)[civ.slot]:
         mask = civ.save.game.tribe_mask
         (mask.add if tribe > OTHER_TRIBE else mask.discard)(civ.slot)
 

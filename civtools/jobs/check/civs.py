@@ -1,0 +1,69 @@
+"""Whether a civ's rates, tribe, lives and spaceship make sense."""
+
+from collections.abc import Iterator
+
+from civformats.history import Entry
+from civtools.common.wording import counted
+from civtools.jobs.check.findings import Finding
+from civtools.jobs.history import slots_in
+from civtools.model import tables
+from civtools.model.calendar import year_text
+from civtools.model.save import Civ, Save
+from civtools.model.spaceship import Spaceship
+from civtools.rules.log import endings_by_slot
+from civtools.rules.spawn import OTHER_TRIBE
+
+_SOON = 10
+
+
+def verify_nations(save: Save) -> Iterator[Finding]:
+    endings = endings_by_slot(save)
+    for civ in save.civs.nations:
+        yield from _verify_lives(civ, endings[civ.slot])
+        if civ.active:
+            yield from _verify_living(civ)
+            yield from _verify_spaceship(civ)
+
+
+def _verify_living(civ: Civ) -> Iterator[Finding]:
+    if min(civ.tax_rate, civ.science_rate, civ.luxury_rate) < 0:
+        rates = f"tax {civ.tax_rate} and science {civ.science_rate}"
+        message = f"The {civ.title} have {rates}, and there are 10 tenths to share"
+        yield Finding("civ-rates", ("civs", civ.slot, "tax_rate"), message)
+    if not (civ.units or civ.cities):
+        message = f"The {civ.title} are alive, but have no city and no unit"
+        yield Finding("idle-civ", ("civs", civ.slot), message)
+    if civ.population == -1:
+        message = f"The {civ.possessive} population is -1: taking a city of theirs crashes the game"
+        yield Finding("fatal-population", ("civs", civ.slot, "population"), message)
+
+
+def _verify_lives(civ: Civ, endings: list[Entry]) -> Iterator[Finding]:
+    is_second = (civ.tribe > OTHER_TRIBE) != (civ.slot in civ.save.game.tribe_mask)
+    # Rebels change a slot's tribe with no entry in the log, and leave the mask as it falls.
+    is_first_life = civ.active and not endings and civ.tribe in (civ.slot, civ.slot + OTHER_TRIBE)
+    if is_first_life and is_second and not civ.inherited_advances:
+        first = tables.TRIBES[civ.tribe ^ OTHER_TRIBE].name
+        message = f"The {civ.title} hold slot {civ.slot}, but tribe_mask gives it to the {first}"
+        yield Finding("tribe-mask", ("game", "tribe_mask", civ.slot), message)
+    if len(endings) > 1:
+        earlier, last = endings[-2:]
+        is_unexplained = earlier.turn == last.turn or len(endings) > 1 + (civ.active or is_second)
+        between = (entry for entry in civ.save.history if earlier.end <= entry.offset < last.offset)
+        if is_unexplained and not any(civ.slot in slots_in(entry) for entry in between):
+            turns = f"in turn {earlier.turn} and again in turn {last.turn}"
+            message = f"The log has the {civ.title} destroyed {turns}, with no life in between"
+            address = ("history", civ.save.history.index(last))
+            yield Finding("destroyed-twice", address, message)
+
+
+def _verify_spaceship(civ: Civ) -> Iterator[Finding]:
+    if f"launched_{civ.slot}" not in civ.save.game.spaceship_flags:
+        return
+    if not Spaceship.of(civ).has_parts:
+        message = f"The {civ.title} have launched a spaceship that has no parts"
+        yield Finding("spaceship-empty", ("civs", civ.slot, "spaceship"), message)
+    if 0 <= (years := civ.spaceship_arrival - civ.save.game.year) <= _SOON:
+        when = f"in {counted(years, 'year')}, in {year_text(civ.spaceship_arrival)}"
+        message = f"The {civ.possessive} spaceship arrives {when}"
+        yield Finding("spaceship-arriving", ("civs", civ.slot, "spaceship_arrival"), message)
