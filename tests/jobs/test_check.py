@@ -8,14 +8,17 @@ import pytest
 
 import civtools
 from civformats.editions import ENGLISH
+from civformats.history import Kind
 from civtools import check, get, patch, repair
 from civtools.jobs.check.findings import CODES
 from civtools.jobs.check.world import verify_map
 from civtools.jobs.repair.repair import MENDED_CODES
 from civtools.paths.tree import Root
+from civtools.rules.log import log
 from tests.support import (
     DEMO,
     REAL_SAVES,
+    SHARED,
     WORLDS,
     each_real_save,
     needs_shared,
@@ -45,6 +48,11 @@ def fill_history(save):
 
 def foreign_map(save):
     save.pixels[:] = civtools.load(WORLDS[0]).pixels
+
+
+def destroy_twice(save):
+    for _ in range(2):
+        log(save, Kind.CIV_DESTROYED, civ=3, destroyer=1)
 
 
 DAMAGE = [
@@ -100,6 +108,30 @@ DAMAGE = [
     ("history-full", fill_history),
     ("endless-pollution", "game.difficulty=Emperor civs.1.advance_count=128"),
     ("endless-pollution", "game.difficulty=Emperor game.future_techs=117"),
+    ("pollution-near", "game.difficulty=Emperor civs.1.advance_count=127"),
+    ("civ-rates", "civs.1.tax_rate=9"),
+    ("civ-rates", "civs.2.science_rate=-1"),
+    ("city-specialists", "Rome.workers.specialist_count=40"),
+    ("city-workers", "Rome.workers.20=false"),
+    ("city-workers", "Rome.workers=0x1FFFFF"),
+    ("city-workers", "Rome.workers=0x100000"),
+    ("city-name", "cities.1.name_id=0"),
+    ("city-at-sea", "tiles.18,20.terrain=Ocean"),
+    ("city-unexplored", "tiles.18,20.explored=0"),
+    ("unit-adrift", "civs.1.units.6.position=0,25"),
+    ("continent-numbers", "tiles.18,20:19,21.continent=9"),
+    ("terrain-overwritten", "tiles.0,0:3,2.terrain=Hills tiles.1,1.terrain=0"),
+    ("works-terrain", "tiles.19,21.mine=true"),
+    ("works-terrain", "tiles.0,25.irrigation=true"),
+    ("tribe-mask", "game.tribe_mask.1=true"),
+    ("fatal-population", "civs.2.population=-1"),
+    ("idle-civ", "game.active_mask.3=true civs.3.tribe=3"),
+    ("destroyed-twice", destroy_twice),
+    ("spaceship-empty", "game.spaceship_flags.launched_2=true"),
+    (
+        "spaceship-arriving",
+        "game.spaceship_flags.launched_2=1 game.year=1990 civs.2.spaceship_arrival=1995",
+    ),
     ("stale-counters", "civs.2.city_count=1"),
     ("past-civil-war", "civs.2.advance_source.Pottery=none"),
 ]
@@ -172,7 +204,9 @@ def test_repair_leaves_a_foreign_map_alone(demo):
 
 
 def test_pollution_starts_at_256(demo):
-    assert check(damaged(demo, "game.difficulty=Emperor civs.1.advance_count=127")) == []
+    (near,) = check(damaged(demo, "game.difficulty=Emperor civs.1.advance_count=127"))
+    assert "1 advance from endless pollution" in near.message
+    assert check(damaged(demo, "game.difficulty=Emperor civs.1.advance_count=111")) == []
 
 
 @pytest.mark.parametrize(("city", "parent"), [("Athens", "Greeks"), ("Babylon", "Babylonians")])
@@ -184,7 +218,9 @@ def test_a_replayed_civil_war_is_traced_to_its_parent(demo, city, parent):
 @each_real_save
 def test_no_real_save_has_an_error(path):
     findings = check(civtools.load(path))
-    assert [finding for finding in findings if finding.severity == "error"] == []
+    faults = {finding.code for finding in findings if finding.severity != "note"}
+    assert faults <= {"missing-flag", "cities-full", "units-full", "history-full"}
+    assert ("idle-civ" in codes(path)) == (path.parent.name == "idle-civ")
     wars = [finding.message for finding in findings if finding.code == "past-civil-war"]
     assert ["Greeks" in war and "Indians" in war for war in wars] == [True] * (
         path.parent.name == "schism"
@@ -255,7 +291,9 @@ def test_the_ring_of_a_lost_unit_is_left(demo, damage):
 
 
 # What follows from other fields, and which a repair may therefore work out anew.
-DERIVED = re.compile(r"\.next$|^tiles\.[\d,]+\.occupier\.|^game\.(human|active)_mask\.")
+DERIVED = re.compile(
+    r"\.next$|\.workers\b|\.specialists|^tiles\.[\d,]+\.occupier\.|^game\.(human|active)_mask\."
+)
 
 
 @pytest.mark.parametrize("path", [DEMO, WORLDS[1], *REAL_SAVES[::5]], ids=lambda path: path.stem)
@@ -280,3 +318,70 @@ def test_a_repair_never_destroys_sound_data(path):
             assert is_log or was_hit or DERIVED.search(change.path), (start, change)
         intact = [e for e in sound.history if e.data == save.history_bytes[e.offset : e.end]]
         assert all(entry.end <= len(after.history_bytes) for entry in intact), start
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "tiles.0,25.terrain=Hills",
+        "tiles.30,22:48,22.terrain=Plains",
+        "tiles.19,21.terrain=Ocean tiles.19,20.mine=true",
+        "Rome.size=9",
+        "civs.1.tribe=9",
+    ],
+)
+def test_repair_does_not_bend_sound_fields_to_fit_a_wrong_one(demo, damage):
+    result = repair(damaged(demo, damage))
+    assert (result.after, bool(result.left)) == (result.before, True)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "cities.1.name_id=0",
+        "Rome.workers.20=false",
+        "Rome.workers.specialist_count=40",
+        "tiles.18,20:19,21.continent=9",
+        "game.tribe_mask.6=true civs.2.population=-1",
+    ],
+)
+def test_what_has_one_right_answer_gets_it(demo, damage):
+    assert repair(damaged(demo, damage)).after == demo
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "tiles.0,25.terrain=Hills",
+        "tiles.76,0:3,2.terrain=Grassland tiles.1,1.terrain=0",
+        "tiles.18,20.terrain=Ocean",
+        "game.difficulty=9 unit_types.Legion.domain=7",
+        "Rome.x=99",
+        "game.history.6=0 game.history.7=0",
+        "game.continent_size.1=3",
+    ],
+)
+def test_an_earlier_save_gives_back_what_play_never_changes(demo, damage):
+    later = patch(demo, ["game.turn+=5", "tiles.20,22.terrain=Mountains", "human.gold=7"]).after
+    assert repair(damaged(later, damage), demo).after == later
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"), [("map_seed=1", "another game"), ("turn=999", "not earlier")]
+)
+def test_only_an_earlier_save_of_the_game_is_a_witness(demo, edit, cause):
+    with pytest.raises(civtools.CivError, match=cause):
+        repair(demo, damaged(demo, f"game.{edit}"))
+
+
+@needs_shared
+def test_real_damage_is_named_whole_and_restored(tmp_path):
+    broken, sound = (SHARED / "damaged" / f"civil{number}.sve" for number in (3, 9))
+    assert "tiles.0,0:17,4.terrain" in {finding.path for finding in check(broken)}
+    assert repair(broken).diff.equal
+    assert run("repair", broken, "--from", sound, "-o", tmp_path / "OUT.SVE").exit_code == 0
+    before, after, earlier = map(civtools.load, (broken, tmp_path / "OUT.SVE", sound))
+    assert (after.sve, check(after).damaged) == (before.sve, 0)
+    for tile in after.tiles:
+        source = earlier if tile.position.x <= 17 and tile.position.y <= 4 else before
+        assert tile.terrain == source.tiles[tile.position].terrain

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from civtools.cli.options import keep, save_argument, writing_options
+from civtools.cli.options import FILE, keep, save_argument, writing_options
 from civtools.cli.views.edit import show_written
 from civtools.cli.views.plain import print_results
 from civtools.cli.views.repair import show_repair
@@ -12,15 +12,29 @@ from civtools.jobs.repair.repair import repair
 
 @click.command("repair")
 @save_argument
+@click.option(
+    "--from",
+    "earlier",
+    metavar="EARLIER",
+    type=FILE,
+    help="An earlier save of the game, to take back what play cannot have changed.",
+)
 @writing_options
-def command(file: Path, output: Path | None, in_place: bool, force: bool, as_json: bool) -> None:
+def command(
+    file: Path,
+    earlier: Path | None,
+    output: Path | None,
+    in_place: bool,
+    force: bool,
+    as_json: bool,
+) -> None:
     """Mend what has one right answer, and say why the rest is left.
 
     \b
     Example:
       civtools repair DEMO.SVE -o CIVIL1.SVE
     """
-    repaired = repair(file)
+    repaired = repair(file, earlier)
     written = keep(repaired.after, output, in_place, force)
     if as_json:
         print_results(repaired, written)

@@ -8,7 +8,8 @@ from civtools.desync.diff.changes import Diff
 from civtools.jobs.check.check import check
 from civtools.jobs.check.findings import Finding
 from civtools.jobs.diff.saves import diff_saves
-from civtools.jobs.repair import links
+from civtools.jobs.repair import derived, links
+from civtools.jobs.repair.earlier import restore
 from civtools.jobs.repair.log import mend_length
 from civtools.model.loading import SaveLike, opened
 from civtools.model.save import Save
@@ -23,6 +24,17 @@ _REASONS = {
     **dict.fromkeys(
         ("ring-broken", "ring-mixed", "ghost-flag"), "a unit's type or place may be what is wrong"
     ),
+    **dict.fromkeys(
+        ("tile-range", "terrain-overwritten"), "an earlier save can tell what was there"
+    ),
+    "continent-numbers": "the terrain may be what is wrong; if it is as meant, survey the world",
+    "works-terrain": "the terrain may be what is wrong",
+    **dict.fromkeys(("city-at-sea", "unit-adrift"), "either its place or the terrain is wrong"),
+    **dict.fromkeys(("city-workers", "city-specialists"), "the city's size may be what is wrong"),
+    "city-name": "the other name is not on record; give one of the cities a new name",
+    "tribe-mask": "the tribe may be what is wrong",
+    "destroyed-twice": "either entry may be the true one",
+    "spaceship-empty": "either the parts are lost, or it was never launched",
     "wonder-site": "it may have stood in any city, or in none",
     "barbarian-library": "that is how the game went; give the city to another civ to be safe",
     "endless-pollution": "that is how the game went; lower the difficulty to be safe",
@@ -73,30 +85,53 @@ _MENDS: dict[str, Callable[[Save, Finding], None]] = {
     "human-mask": lambda save, _: save.game.human_mask.become([save.game.human]),
     "active-mask": lambda save, finding: save.game.active_mask.add(finding.address[-1]),
     "history-broken": lambda save, _: mend_length(save),
+    "continent-numbers": derived.renumber,
+    "works-terrain": derived.clear_work,
+    "city-name": derived.restore_name,
+    "city-unexplored": derived.explore_city,
+    "tribe-mask": derived.match_tribe_mask,
+    "fatal-population": derived.count_population,
+    "city-specialists": derived.place_workers,
+    "city-workers": derived.place_workers,
 }
 MENDED_CODES = tuple(_MENDS)
 
+# A mend rests on other fields, and waits while a finding shows that those may be wrong.
+_CAST_DOUBT_ON = {
+    "map-mismatch": (links.unlink, derived.clear_work, derived.renumber, derived.place_workers),
+    "terrain-overwritten": (derived.clear_work, derived.renumber),
+    "history-broken": (derived.match_tribe_mask,),
+    "history-range": (derived.match_tribe_mask,),
+    "tile-range": (derived.clear_work,),
+    "continent-numbers": (derived.clear_work,),
+}
 
-def repair(save: SaveLike) -> Repaired:
-    """Mend, on a copy of the save, what has one right answer, and say why the rest is left."""
+
+def repair(save: SaveLike, earlier: SaveLike | None = None) -> Repaired:
+    """Mend, on a copy of the save, what has one right answer, and say why the rest is left.
+
+    An `earlier` save of the same game also gives back what play cannot have changed.
+    """
     with opened(save) as before:
-        return _repair(before)
+        after, found = before.copy(), _faults(before)
+        if earlier is not None:
+            with opened(earlier) as witness:
+                restore(after, witness, found)
+        _mend(after, found if earlier is None else _faults(after))
+        remaining = _faults(after)
+        still_there = {(finding.code, finding.address) for finding in remaining}
+        mended = [each for each in found if (each.code, each.address) not in still_there]
+        unknown = "the right value cannot be known"
+        left = [(each, _REASONS.get(each.code, unknown)) for each in remaining]
+        return Repaired(before, after, mended, left)
 
 
-def _repair(save: Save) -> Repaired:
-    after, found = save.copy(), _faults(save)
-    # With another game's MAP, nothing can be told about which end of a link is wrong.
-    is_foreign = any(finding.code == "map-mismatch" for finding in found)
+def _mend(save: Save, found: list[Finding]) -> None:
+    doubtful = {mend for finding in found for mend in _CAST_DOUBT_ON.get(finding.code, ())}
     for code, mend in _MENDS.items():
         for finding in found:
-            if finding.code == code and not (is_foreign and mend is links.unlink):
-                mend(after, finding)
-    remaining = _faults(after)
-    still_there = {(finding.code, finding.address) for finding in remaining}
-    mended = [each for each in found if (each.code, each.address) not in still_there]
-    unknown = "the right value cannot be known"
-    left = [(each, _REASONS.get(each.code, unknown)) for each in remaining]
-    return Repaired(save, after, mended, left)
+            if finding.code == code and mend not in doubtful:
+                mend(save, finding)
 
 
 def _faults(save: Save) -> list[Finding]:
