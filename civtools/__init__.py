@@ -49,8 +49,8 @@ if TYPE_CHECKING:
     from civtools.jobs.history import History as History
     from civtools.jobs.history import history as history
     from civtools.jobs.import_ import import_json as import_json
-    from civtools.jobs.inspect import Inspection as Inspection
-    from civtools.jobs.inspect import inspect as inspect
+    from civtools.jobs.inspect.inspect import Inspection as Inspection
+    from civtools.jobs.inspect.inspect import inspect as inspect
     from civtools.jobs.list import Listing as Listing
     from civtools.jobs.list import list_saves as list_saves
     from civtools.jobs.map import Scene as Scene
@@ -69,7 +69,7 @@ if TYPE_CHECKING:
     from civtools.jobs.report.report import Report as Report
     from civtools.jobs.report.report import report as report
     from civtools.jobs.samples import samples as samples
-    from civtools.jobs.sheets import to_csv as to_csv
+    from civtools.jobs.sheets.writing import to_csv as to_csv
     from civtools.jobs.sync import DesyncError as DesyncError
     from civtools.jobs.sync import Pruned as Pruned
     from civtools.jobs.sync import Recorded as Recorded
@@ -143,7 +143,7 @@ _MODULES = {
     "jobs.hex": ["HexDump", "hex"],
     "jobs.history": ["Happening", "History", "history"],
     "jobs.import_": ["import_json"],
-    "jobs.inspect": ["Inspection", "inspect"],
+    "jobs.inspect.inspect": ["Inspection", "inspect"],
     "jobs.list": ["Listing", "list_saves"],
     "jobs.map": ["Scene", "map"],
     "jobs.new.new": ["Started", "new"],
@@ -155,7 +155,7 @@ _MODULES = {
     "jobs.replay.story": ["Step"],
     "jobs.report.report": ["Report", "report"],
     "jobs.samples": ["samples"],
-    "jobs.sheets": ["to_csv"],
+    "jobs.sheets.writing": ["to_csv"],
     "jobs.sync": [
         "DesyncError",
         "Pruned",

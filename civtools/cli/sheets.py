@@ -18,7 +18,7 @@ class SheetOptions(NamedTuple):
     force: bool
 
     def deliver(self, rows: Sequence[Any], kind: type[Any], as_json: bool) -> None:
-        from civtools.jobs.sheets import to_csv
+        from civtools.jobs.sheets.writing import to_csv
 
         text = to_csv(rows, kind)
         # Without the mark, Excel takes anything but ASCII for the system's own code page.

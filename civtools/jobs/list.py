@@ -12,7 +12,7 @@ from civtools.common.errors import CivError, FileName
 from civtools.common.results import as_text, fields_of, table_lines
 from civtools.common.wording import counted
 from civtools.jobs.check.check import find_faults
-from civtools.jobs.inspect import Inspection
+from civtools.jobs.inspect.inspect import Inspection
 from civtools.model.loading import load_quietly
 from civtools.model.save import Save
 from civtools.storage.finding import find_saves

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 import civtools
-from civtools.jobs.inspect import SECTIONS
 from tests.support import DEMO, each_real_save, run
 
 

@@ -7,7 +7,8 @@ from civtools.cli.sheets import SheetOptions, csv_options
 from civtools.cli.views.inspect import show_inspection
 from civtools.cli.views.plain import print_results
 from civtools.cli.views.screen import Screen
-from civtools.jobs.inspect import ROW_TYPES, SECTIONS, inspect
+from civtools.jobs.inspect.inspect import inspect
+from civtools.jobs.inspect.rows import ROW_TYPES, SECTIONS
 from civtools.storage.finding import find_saves, holds_saves
 
 

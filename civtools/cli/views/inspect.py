@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from civtools.cli.views.screen import Cell, Screen, civ_text
-from civtools.jobs.inspect import (
+from civtools.jobs.inspect.inspect import Inspection
+from civtools.jobs.inspect.rows import (
     AdvancesRow,
     CityRow,
     CivRow,
-    Inspection,
     RelationRow,
     Section,
     UnitRow,

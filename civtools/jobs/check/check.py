@@ -8,7 +8,7 @@ from civtools.common.errors import CivError
 from civtools.common.path_syntax import ROOT
 from civtools.jobs.check import cities, civs, hazards, ranges, rings, terrain, traces, world
 from civtools.jobs.check.findings import Finding, Findings, Severity
-from civtools.jobs.inspect import Inspection
+from civtools.jobs.inspect.inspect import Inspection
 from civtools.model.loading import SaveLike, load_quietly
 from civtools.model.save import Save
 from civtools.storage.finding import find_saves, holds_saves, why_not_opened

@@ -13,7 +13,7 @@ from civtools.common.results import as_text
 from civtools.common.wording import listed
 from civtools.jobs.edit import civs
 from civtools.jobs.edit.terrain import Painter
-from civtools.jobs.inspect import Inspection
+from civtools.jobs.inspect.inspect import Inspection
 from civtools.jobs.new import picture
 from civtools.jobs.new.blank import blank_game
 from civtools.jobs.samples import demo

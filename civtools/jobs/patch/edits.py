@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, cast, get_args
 from civtools.common import limits
 from civtools.common.errors import CivError, FileName, concerning
 from civtools.common.files import read_text
-from civtools.jobs.sheets import Sheet
+from civtools.jobs.sheets.reading import Sheet
 from civtools.model.save import Save
 
 Operator = Literal["=", "+=", "-="]

@@ -13,7 +13,8 @@ from civtools.jobs.check.findings import Findings
 from civtools.jobs.diff.saves import diff_saves
 from civtools.jobs.forecast import Forecasts, forecast
 from civtools.jobs.history import History, history
-from civtools.jobs.inspect import SECTIONS, Inspection, rows_json
+from civtools.jobs.inspect.inspect import Inspection
+from civtools.jobs.inspect.rows import SECTIONS, rows_json
 from civtools.jobs.map import Scene, left_edge_around
 from civtools.jobs.replay.replay import Replay
 from civtools.jobs.report.sidebar import Group, diff_groups, replay_groups

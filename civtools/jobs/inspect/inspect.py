@@ -2,107 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any
 
 from civtools.common.naming import fold, unknown_name
-from civtools.common.results import as_text, fields_of, plain, table_lines
+from civtools.common.results import as_text, plain, table_lines
+from civtools.jobs.inspect.rows import (
+    SECTIONS,
+    AdvancesRow,
+    CityRow,
+    CivRow,
+    GameRow,
+    RelationRow,
+    Section,
+    UnitRow,
+    WonderRow,
+    rows_json,
+)
 from civtools.model import tables
 from civtools.model.calendar import year_text
-from civtools.model.geometry import Position
 from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import civ_or_city
 from civtools.model.names import Names
 from civtools.model.save import City, Civ, Save
-
-Section = Literal["civs", "cities", "units", "diplomacy", "advances", "wonders"]
-SECTIONS: tuple[Section, ...] = get_args(Section)
-
-
-class GameRow(NamedTuple):
-    date: str
-    year: int
-    turn: int
-    difficulty: str
-    human: str
-    human_slot: int
-    edition: str
-    has_map: bool
-    map_is_damaged: bool
-
-
-class CivRow(NamedTuple):
-    slot: int
-    name: str
-    leader: str
-    color: str
-    human: bool
-    rank: int
-    cities: int
-    population: int
-    units: int
-    advances: int
-    treasury: int
-    government: str
-    capital: str
-    start_x: int
-    vendettas: list[str]
-
-
-class CityRow(NamedTuple):
-    slot: int
-    name: str
-    owner: str
-    owner_slot: int
-    position: Position
-    size: int
-    capital: bool
-    production: str
-    buildings: list[str]
-    disorder: bool
-
-
-class UnitRow(NamedTuple):
-    civ: str
-    civ_slot: int
-    slot: int
-    type: str
-    position: Position
-    home: str
-    status: list[str]
-
-
-class RelationRow(NamedTuple):
-    civ: str
-    civ_slot: int
-    toward: str
-    toward_slot: int
-    state: str
-    vendetta: bool
-    embassy: bool
-
-
-class AdvancesRow(NamedTuple):
-    civ: str
-    civ_slot: int
-    advances: list[str]
-
-
-class WonderRow(NamedTuple):
-    wonder: str
-    city: str
-    owner: str | None
-
-
-ROW_TYPES: dict[Section, type[Any]] = {
-    "civs": CivRow,
-    "cities": CityRow,
-    "units": UnitRow,
-    "diplomacy": RelationRow,
-    "advances": AdvancesRow,
-    "wonders": WonderRow,
-}
 
 
 def inspect(save: SaveLike, section: str | None = None, subject: str | None = None) -> Inspection:
@@ -270,11 +192,3 @@ class Inspection:
                 owner = self.save.civs.title_of(city.owner) if city else None
                 rows.append(WonderRow(name, self._name("wonder_site", site), owner))
         return rows
-
-
-def rows_json(rows: Iterable[Any]) -> list[dict[str, Any]]:
-    """Turn a table into JSON data, with each position as paths write it."""
-    return [
-        fields_of(row) | ({"position": str(row.position)} if "position" in row._fields else {})
-        for row in rows
-    ]

@@ -1,0 +1,1 @@
+"""A save's contents as tables."""
