@@ -75,3 +75,17 @@ def test_a_wonder_has_its_owner_unless_it_is_destroyed(demo):
     assert "Colossus Rhodes Greeks" in run("inspect", DEMO, "wonders").text
 
     assert "1600 BC: Greeks build Colossus" in str(civtools.history(demo))
+
+
+def test_the_economy_is_the_sum_of_the_city_screens(demo):
+    screens = [civtools.city(demo, city).figures for city in demo.human.cities]
+    assert rows("economy")[0]["bulbs"] == sum(each.bulbs for each in screens) > 0
+    assert rows("cities")[0]["turns_to_grow"] == screens[0].turns_to_grow
+    demo.cities["Rome"].production = 99
+    assert civtools.inspect(demo).economy[0].bulbs is None
+    assert civtools.inspect(civtools.Save(demo.sve)).cities[0].trade is None
+
+
+def test_a_spaceship(here):
+    run("edit", "complete-spaceship", "DEMO.SVE", "Greeks", "--in-place")
+    assert "Greeks 34 16 12 - -" in run("inspect", "DEMO.SVE", "spaceships").text

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import civtools
+from civtools.jobs.inspect.rows import SECTIONS
 from tests.support import DEMO, each_real_save, run
 
 
@@ -26,7 +27,7 @@ def put_back(rows, save="DEMO.SVE", encoding="utf-8", lead="", **dialect):
 
 @each_real_save
 def test_an_untouched_table_changes_nothing(here, path):
-    for section in SECTIONS:
+    for section in {*SECTIONS} - ({"economy"} if path.parent.name == "no-map" else set()):
         assert run("inspect", path, section, "-o", "x.csv", "--force").exit_code == 0
         assert civtools.patch(path, civtools.read_edits("x.csv")).diff.equal
 
@@ -45,6 +46,8 @@ def test_an_untouched_table_changes_nothing(here, path):
         ("cities", {"buildings": "Palace, Bank"}, "cities.0.buildings=Palace,Bank"),
         ("cities", {"owner": "Greeks", "disorder": "TRUE"}, "cities.0.owner=6 cities.0.disorder=1"),
         ("units", {"x": "21", "y": "19"}, "civs.1.units.0.position=21,19"),
+        ("cities", {"x": "21", "y": "19"}, "Rome.position=21,19"),
+        ("economy", {"tax_rate": "2", "luxury_rate": "3"}, "human.tax_rate=2 human.luxury_rate=3"),
         ("units", {"status": "Veteran"}, "civs.1.units.0.status=veteran"),
         ("diplomacy", {"state": "peace"}, "civs.1.diplomacy.2.peace=true"),
         ("advances", {"advances": "Alphabet, The Wheel"}, "civs.1.advances=Alphabet,The_Wheel"),
@@ -98,3 +101,12 @@ def test_nothing_in_a_table_is_dropped(here, text, cause):
     Path("x.csv").write_text(text)
     result = run("patch", "DEMO.SVE", "--from", "x.csv")
     assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
+
+
+def test_a_packed_defender_has_a_row(here, demo):
+    demo.cities["Rome"].garrison = ["Militia", "Militia"]
+    demo.write("PACKED.SVE")
+    rows = [row for row in table("units", "PACKED.SVE") if row["status"] == "packed"]
+    rows[1].update(type="Phalanx", status="packed, veteran")
+    after = put_back(rows, "PACKED.SVE").after
+    assert civtools.get(after, "Rome.garrison") == ["Militia", "veteran Phalanx"]

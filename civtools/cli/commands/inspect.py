@@ -26,8 +26,8 @@ def command(
 ) -> None:
     """Show a game on one screen, or one section of it.
 
-    The sections are civs, cities, units, diplomacy, advances and wonders. A civ or a city narrows
-    them. For a folder, or a zip of several saves, this does as `list`.
+    The sections are civs, cities, units, diplomacy, advances, wonders, economy and spaceships. A
+    civ or a city narrows them. For a folder, or a zip of several saves, this does as `list`.
 
     \b
     Example:

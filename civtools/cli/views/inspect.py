@@ -4,16 +4,20 @@ from collections.abc import Callable
 from typing import Any
 
 from civtools.cli.views.screen import Cell, Screen, civ_text
+from civtools.common.wording import listed
 from civtools.jobs.inspect.inspect import Inspection
 from civtools.jobs.inspect.rows import (
     AdvancesRow,
     CityRow,
     CivRow,
+    EconomyRow,
     RelationRow,
     Section,
+    SpaceshipRow,
     UnitRow,
     WonderRow,
 )
+from civtools.model.calendar import year_text
 
 
 def show_inspection(screen: Screen, inspection: Inspection) -> None:
@@ -76,16 +80,57 @@ def _civs(screen: Screen, rows: list[CivRow]) -> None:
 
 def _cities(screen: Screen, rows: list[CityRow]) -> None:
     screen.table(
-        ("Slot", "City", "Owner", "At", "Size", "Building", ""),
+        ("Slot", "City", "Owner", "At", "Size", "Yields", "Production"),
         (
             (
                 row.slot,
-                row.name,
+                row.name + "*" * row.capital + "!" * row.disorder,
                 civ_text(row.owner, row.owner_slot),
                 str(row.position),
                 row.size,
-                row.production,
-                ", ".join(flag for flag in ("capital", "disorder") if getattr(row, flag)),
+                "" if row.trade is None else f"{row.food_surplus}/{row.shield_surplus}/{row.trade}",
+                row.production + (f" ({row.turns_to_finish})" if row.turns_to_finish else ""),
+            )
+            for row in rows
+        ),
+    )
+    screen.say()
+    screen.say("*: capital, !: disorder. Yields: spare food/spare shields/trade. (Turns)", "dim")
+    if due := [row.name for row in rows if row.disorder_due and not row.disorder]:
+        screen.say(f"Disorder is due in {listed(due)}.", "red")
+    if built := [row for row in rows if row.buildings]:
+        screen.heading("Buildings")
+        screen.say_all((f"{row.name}: {', '.join(row.buildings)}" for row in built), indent=2)
+
+
+def _economy(screen: Screen, rows: list[EconomyRow]) -> None:
+    sums = ("shield_surplus", "trade", "gold", "upkeep", "bulbs", "disorder")
+    screen.table(
+        ("Civ", "Gold", "T/L/S", "Shields", "Trade", "Tax", "Upkeep", "Bulbs", "Disorder"),
+        (
+            (
+                civ_text(row.civ, row.civ_slot),
+                row.treasury,
+                f"{row.tax_rate}/{row.luxury_rate}/{row.science_rate}",
+                *("?" if row.trade is None else getattr(row, name) for name in sums),
+            )
+            for row in rows
+        ),
+    )
+    screen.say()
+    screen.say("T/L/S: tenths for tax, luxuries and science. Only the human pays upkeep.", "dim")
+
+
+def _spaceships(screen: Screen, rows: list[SpaceshipRow]) -> None:
+    screen.table(
+        ("Civ", "Structurals", "Components", "Modules", "Launch", "Arrival"),
+        (
+            (
+                civ_text(row.civ, row.civ_slot),
+                row.structurals,
+                row.components,
+                row.modules,
+                *("-" if year is None else year_text(year) for year in row[-2:]),
             )
             for row in rows
         ),
@@ -98,7 +143,7 @@ def _units(screen: Screen, rows: list[UnitRow]) -> None:
         (
             (
                 civ_text(row.civ, row.civ_slot),
-                row.slot,
+                "" if row.slot is None else row.slot,
                 row.type,
                 str(row.position),
                 row.home,
@@ -146,4 +191,6 @@ _VIEWS: dict[Section | None, Callable[[Screen, list[Any]], None]] = {
     "diplomacy": _diplomacy,
     "advances": _advances,
     "wonders": _wonders,
+    "economy": _economy,
+    "spaceships": _spaceships,
 }

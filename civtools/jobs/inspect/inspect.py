@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from civtools.common.naming import fold, unknown_name
 from civtools.common.results import as_text, plain, table_lines
@@ -12,9 +12,11 @@ from civtools.jobs.inspect.rows import (
     AdvancesRow,
     CityRow,
     CivRow,
+    EconomyRow,
     GameRow,
     RelationRow,
     Section,
+    SpaceshipRow,
     UnitRow,
     WonderRow,
     rows_json,
@@ -24,7 +26,11 @@ from civtools.model.calendar import year_text
 from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import civ_or_city
 from civtools.model.names import Names
-from civtools.model.save import City, Civ, Save
+from civtools.model.save import City, Civ, Save, Unit
+from civtools.model.spaceship import Spaceship
+
+if TYPE_CHECKING:
+    from civtools.rules.economy.economy import Figures
 
 
 def inspect(save: SaveLike, section: str | None = None, subject: str | None = None) -> Inspection:
@@ -56,6 +62,8 @@ class Inspection:
     @property
     def rows(self) -> list[Any]:
         """The section that was asked for, as far as it is about the subject."""
+        if self.section == "economy":
+            self.save.require_map()
         return list(filter(self._is_about_subject, getattr(self, self.section or "civs")))
 
     def _is_about_subject(self, row: Any) -> bool:
@@ -145,24 +153,84 @@ class Inspection:
                 production=self._name("production", city.production),
                 buildings=[tables.BUILDINGS[building] for building in city.buildings],
                 disorder=city.disorder,
+                **self._main_figures(city),
             )
             for city in sorted(self.save.cities, key=lambda city: city.owner)
         ]
 
+    def _main_figures(self, city: City) -> dict[str, Any]:
+        sums = self._figures[city.slot]
+        names = ("food_surplus", "shield_surplus", "trade", "turns_to_grow", "turns_to_finish")
+        shown = {name: getattr(sums, name) for name in names if sums}
+        return shown | ({"disorder_due": sums.disorder} if sums else {})
+
+    @cached_property
+    def _figures(self) -> dict[int, Figures | None]:
+        from civtools.rules.economy.economy import figures_of
+
+        return {city.slot: figures_of(city) for city in self.save.cities}
+
+    @cached_property
+    def economy(self) -> list[EconomyRow]:
+        return [self._economy(civ) for civ in self._playing if not civ.is_barbarian]
+
+    def _economy(self, civ: Civ) -> EconomyRow:
+        cities = [self._figures[city.slot] for city in civ.cities]
+        totals = {
+            name: sum(getattr(sums, name) for sums in cities)
+            for name in EconomyRow._field_defaults
+            if all(cities)
+        }
+        rates = civ.tax_rate, civ.luxury_rate, civ.science_rate
+        return EconomyRow(civ.title, civ.slot, civ.treasury, *rates, **totals)
+
+    @cached_property
+    def spaceships(self) -> list[SpaceshipRow]:
+        return [
+            SpaceshipRow(
+                civ.title,
+                civ.slot,
+                *ship,
+                civ.spaceship_launch if ship.is_launched else None,
+                civ.spaceship_arrival if ship.is_launched else None,
+            )
+            for civ in self.save.civs.nations
+            if civ.in_play and ((ship := Spaceship.of(civ)).is_launched or ship.has_parts)
+        ]
+
     @cached_property
     def units(self) -> list[UnitRow]:
+        rows = [self._unit(unit) for unit in self.save.units]
+        rows += [row for city in self.save.cities for row in self._packed_defenders(city)]
+        return sorted(rows, key=lambda row: row.civ_slot)
+
+    def _unit(self, unit: Unit) -> UnitRow:
+        return UnitRow(
+            civ=unit.civ.title,
+            civ_slot=unit.civ.slot,
+            slot=unit.slot,
+            type=unit.title,
+            position=unit.position,
+            home=self._name("city_or_none", unit.home),
+            status=[flag for flag in ("veteran", "fortified", "sentry") if getattr(unit, flag)]
+            + ([self._name("work", unit.work)] if unit.work else []),
+            path=f"civs.{unit.civ.slot}.units.{unit.slot}",
+        )
+
+    def _packed_defenders(self, city: City) -> list[UnitRow]:
         return [
             UnitRow(
-                civ=unit.civ.title,
-                civ_slot=unit.civ.slot,
-                slot=unit.slot,
-                type=unit.title,
-                position=unit.position,
-                home=self._name("city_or_none", unit.home),
-                status=[flag for flag in ("veteran", "fortified", "sentry") if getattr(unit, flag)]
-                + ([self._name("work", unit.work)] if unit.work else []),
+                civ=self.save.civs.title_of(city.owner),
+                civ_slot=city.owner,
+                slot=None,
+                type=self.save.unit_types.title_of(packed & tables.GARRISON_TYPE),
+                position=city.position,
+                home=city.title,
+                status=[*["veteran"] * bool(packed & tables.GARRISON_VETERAN), "packed"],
+                path=f"cities.{city.slot}.garrison.{index}",
             )
-            for unit in self.save.units
+            for index, packed in enumerate(city.garrison)
+            if packed != tables.NO_GARRISON
         ]
 
     @cached_property

@@ -8,7 +8,9 @@ from typing import Any, Literal, NamedTuple, get_args
 from civtools.common.results import fields_of
 from civtools.model.geometry import Position
 
-Section = Literal["civs", "cities", "units", "diplomacy", "advances", "wonders"]
+Section = Literal[
+    "civs", "cities", "units", "diplomacy", "advances", "wonders", "economy", "spaceships"
+]
 SECTIONS: tuple[Section, ...] = get_args(Section)
 
 
@@ -43,6 +45,8 @@ class CivRow(NamedTuple):
 
 
 class CityRow(NamedTuple):
+    """`disorder` is the save's flag. What follows is worked out, and None where it cannot be."""
+
     slot: int
     name: str
     owner: str
@@ -53,16 +57,25 @@ class CityRow(NamedTuple):
     production: str
     buildings: list[str]
     disorder: bool
+    food_surplus: int | None = None
+    shield_surplus: int | None = None
+    trade: int | None = None
+    turns_to_grow: int | None = None
+    turns_to_finish: int | None = None
+    disorder_due: bool | None = None
 
 
 class UnitRow(NamedTuple):
+    """A defender that is packed into its city's record has no `slot`."""
+
     civ: str
     civ_slot: int
-    slot: int
+    slot: int | None
     type: str
     position: Position
     home: str
     status: list[str]
+    path: str
 
 
 class RelationRow(NamedTuple):
@@ -87,6 +100,36 @@ class WonderRow(NamedTuple):
     owner: str | None
 
 
+class EconomyRow(NamedTuple):
+    """A civ's rates in tenths, and the sums of its cities for one turn."""
+
+    civ: str
+    civ_slot: int
+    treasury: int
+    tax_rate: int
+    luxury_rate: int
+    science_rate: int
+    food_surplus: int | None = None
+    shield_surplus: int | None = None
+    trade: int | None = None
+    corruption: int | None = None
+    gold: int | None = None
+    upkeep: int | None = None
+    bulbs: int | None = None
+    disorder: int | None = None
+
+
+class SpaceshipRow(NamedTuple):
+    civ: str
+    civ_slot: int
+    launched: bool
+    structurals: int
+    components: int
+    modules: int
+    launch_year: int | None
+    arrival_year: int | None
+
+
 ROW_TYPES: dict[Section, type[Any]] = {
     "civs": CivRow,
     "cities": CityRow,
@@ -94,6 +137,8 @@ ROW_TYPES: dict[Section, type[Any]] = {
     "diplomacy": RelationRow,
     "advances": AdvancesRow,
     "wonders": WonderRow,
+    "economy": EconomyRow,
+    "spaceships": SpaceshipRow,
 }
 
 

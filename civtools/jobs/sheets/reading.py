@@ -61,7 +61,7 @@ class Sheet:
                     "It cannot be set: put it back, or delete that column",
                     "bad-value",
                 )
-            yield from self._table.edits(old, column, cell)
+            yield from self._table.edits(old, old | row, column)
 
 
 def _is_same(column: str, old: str, cell: str) -> bool:

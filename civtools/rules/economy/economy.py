@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from typing import NamedTuple
 
-from civtools.common.errors import OutOfRangeError
+from civtools.common.errors import MissingMapError, OutOfRangeError
 from civtools.model import tables
 from civtools.model.ids import Advance, Building, Difficulty, Government, Wonder
 from civtools.model.prices import MARVELS, PRICES
@@ -186,6 +186,14 @@ class Economy:
     def _turns_to_finish(self, left: int, surplus: int) -> int | None:
         stock = self.city.shields
         return _turns(left - (stock if 0 <= stock <= MOST_SHIELDS else 0), surplus)
+
+
+def figures_of(city: City) -> Figures | None:
+    """Work out a city's figures, unless the map is missing or damage is in the way."""
+    try:
+        return Economy(city).figures
+    except (OutOfRangeError, MissingMapError):
+        return None
 
 
 def _turns(missing: int, surplus: int) -> int | None:
