@@ -1,6 +1,7 @@
 """Edits that touch several places."""
 
 import random
+from functools import partial
 
 import pytest
 
@@ -38,8 +39,21 @@ def random_edit(save, dice):
             f"civs.{civ.slot}.name=Folk{dice.randrange(99)}",
             f"civs.{civ.slot}.active=false",
             f"game.human={civ.slot}",
+            f"tiles.{near}:{dice.choice(near.around())}.terrain={dice.choice([1, 10, 12])}",
+            f"cities.{city.slot}.size={dice.randrange(1, 25)}",
+            f"cities.{city.slot}.position={near}",
+            f"civs.{civ.slot}.tribe={civ.tribe ^ 8}",
+            f"civs.{civ.slot}.advances.{dice.randrange(67)}=true",
+            partial(civtools.found_city, civ=civ.slot, place=near, size=dice.randrange(1, 9)),
+            partial(civtools.remove_city, city=city.slot),
+            partial(civtools.add_civ, tribe=dice.randrange(16), place=near),
+            partial(civtools.complete_spaceship, civ=civ.slot),
         ]
     )
+
+
+def continents(save):
+    return save.tiles.layer("continent")
 
 
 def found(save):
@@ -51,17 +65,19 @@ def found(save):
 )
 def test_check_finds_nothing_new_after_any_edit(path):
     save, dice, made = civtools.load(path), random.Random(path.name), 0
+    save = civtools.survey(save).after
     known = found(save)
-    while made < 12 and save.cities and save.units:
+    while made < 16 and save.cities and save.units:
         edit = random_edit(save, dice)
         try:
-            save = edited(save, edit)
+            save = edit(save).after if callable(edit) else edited(save, edit)
         except CivError:
             continue
         now = found(save)
         assert now <= known, edit
         known, made = now, made + 1
     assert made
+    assert continents(civtools.survey(save).after) == continents(save)
 
 
 def test_a_city_goes_with_its_defenders_and_without_its_palace(demo):

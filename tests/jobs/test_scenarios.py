@@ -1,0 +1,171 @@
+"""Terrain, cities and civs from nothing, and edits that the game must read as they were meant."""
+
+import pytest
+from PIL import Image
+
+import civtools
+from civtools import CivError, check, get, patch
+from tests.support import DEMO, SHARED, needs_shared, run
+
+
+def edited(save, *edits):
+    return patch(save, edits).after
+
+
+def test_a_bridge_joins_two_continents_for_a_civil_war(demo):
+    assert civtools.replay(demo, "Athens").split == "continents"
+    bridged = edited(demo, "tiles.26,21:56,21.terrain=Plains")
+    assert bridged.cities["Athens"].tile.continent == bridged.cities["Babylon"].tile.continent
+    assert (civtools.replay(bridged, "Athens").split, check(bridged)) == ("distance", [])
+
+
+def test_a_painted_island_gets_site_scores(demo):
+    after = edited(demo, "tiles.2,28:5,31.terrain=Grassland")
+    tile = after.tiles[3, 29]
+    assert tile.claim == tile.site_score >= 8
+    assert after.game.continent_sites[tile.continent] == 16
+
+
+def test_a_rectangle_can_cross_the_date_line(demo):
+    after = edited(demo, "tiles.78,30:1,31.terrain=Hills")
+    assert set(get(after, "tiles.78,30:1,31.terrain").values()) == {"Hills"}
+    assert after.tiles.layer("terrain").count(12) == demo.tiles.layer("terrain").count(12) + 8
+
+
+def test_new_terrain_loses_the_works_that_do_not_belong(demo):
+    irrigated = edited(demo, "tiles.19,21.irrigation=true")
+    assert edited(irrigated, "tiles.19,21.terrain=Plains").tiles[19, 21].irrigation
+    assert not edited(irrigated, "tiles.19,21.terrain=Forest").tiles[19, 21].irrigation
+
+
+def test_a_city_is_founded_moved_and_removed(demo):
+    founded = civtools.found_city(demo, "Romans", "20,16", size=3, name="Pisae").after
+    city = founded.cities["Pisae"]
+    assert (city.size, len(city.workers), city.tile.road, city.has_palace) == (3, 4, True, False)
+    assert civtools.history(founded)[-1].text == "Romans found the city of Pisae"
+    moved = civtools.move_city(founded, "Pisae", (21, 16)).after
+    assert (moved.tiles[20, 16].city, moved.cities.at((21, 16)).name) == (False, "Pisae")
+    removed = civtools.remove_city(moved, "Pisae").after
+    assert removed.human.city_count == demo.human.city_count
+    assert check(founded) + check(moved) + check(removed) == []
+
+
+@pytest.mark.parametrize(
+    ("place", "cause"), [("0,25", "no land"), ("18,20", "Rome stands"), ("26,25", "Greeks stand")]
+)
+def test_where_no_city_can_stand(demo, place, cause):
+    for edit, subject in ((civtools.found_city, "Romans"), (civtools.move_city, "Ostia")):
+        with pytest.raises(CivError, match=cause):
+            edit(demo, subject, place)
+
+
+def test_a_civ_starts_in_its_free_slot_only(demo):
+    zulus = civtools.add_civ(demo, "Germans", "20,16").after.civs[3]
+    assert ([unit.title for unit in zulus.units], zulus.leader) == (["Settlers"], "Frederick")
+    with pytest.raises(CivError, match="which the Greeks hold"):
+        civtools.add_civ(demo, "English", "20,16")
+
+
+def test_a_hut_goes_and_comes_back(demo):
+    without = civtools.remove_hut(demo, "19,6").after
+    assert (without.tiles[19, 6].hut, civtools.add_hut(without, "19,6").after) == (False, demo)
+
+
+@needs_shared
+def test_a_complete_spaceship_has_the_parts_of_a_real_one(demo):
+    built = civtools.complete_spaceship(demo).after
+    real = civtools.load(SHARED / "damaged" / "civil3.sve")
+    assert civtools.inspect(built).spaceships[0][3:6] == civtools.inspect(real).spaceships[0][3:6]
+
+
+@pytest.mark.parametrize(
+    ("edits", "path", "value"),
+    [
+        ("civs.6.tribe=English", "civs.6.leader", "Elizabeth I"),
+        ("civs.6.name=Picts civs.6.tribe=English", "civs.6.name", "Picts"),
+        ("tiles.*.explored.human=true", "Babylon.seen_size", 8),
+        ("Rome.owner=Greeks", "Rome.seen_size", 6),
+        ("human.units.6.work=none human.units.6.type=Bomber", "human.units.6.fuel", 1),
+        ("human.units.0.type=Bomber", "human.units.0.fortified", False),
+        ("human.advances.*=true", "human.advances.68", False),
+        ("game.researching=Flight human.advances.Flight=true", "game.researching", "none"),
+        ("Ur.production=Oracle wonders.Oracle=Rome", "Ur.production", "Militia"),
+        (
+            "Rome.garrison.0=Militia human.units.*.veteran=true",
+            "Rome.garrison.0",
+            "veteran Militia",
+        ),
+    ],
+)
+def test_an_edit_means_to_the_game_what_it_says(demo, edits, path, value):
+    assert get(edited(demo, *edits.split()), path) == value
+
+
+@pytest.mark.parametrize("size", [1, 12, 30])
+def test_workers_follow_the_size(demo, size):
+    rome = edited(demo, f"Rome.size={size}").cities["Rome"]
+    assert len(rome.workers) + rome.specialist_count == size + 1
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        "Rome.shields=1000",
+        "human.bulbs=32767",
+        "human.units.6.fuel=200",
+        "Rome.routes.0=Rome",
+        "tiles.0,25.irrigation=true",
+        "tiles.0,25.mine=true",
+        "human.advances.68=true",
+        "Ur.owner=Barbarians wonders.Great_Library=Ur",
+    ],
+)
+def test_what_the_game_would_misread_is_refused(demo, edits):
+    with pytest.raises(CivError):
+        edited(demo, *edits.split())
+
+
+@pytest.mark.parametrize(
+    ("edit", "remark"),
+    [
+        ("game.turn=5", "by the game's calendar"),
+        ("game.year=2070", "will not end"),
+        ("game.difficulty=King", "ends in 2040 AD"),
+        ("Greeks.tax_rate=1", "anew each turn"),
+        ("Greeks.government=Republic", "every 8 turns"),
+    ],
+)
+def test_what_follows_is_said(demo, edit, remark):
+    assert remark in " ".join(patch(demo, [edit]).remarks)
+
+
+def test_a_new_game_is_sound():
+    save = civtools.new({"Zulus": (10, 10), "Romans": "40,30"}).save
+    assert (save.human.name, save.game.year, len(save.units), check(save)) == (
+        "Zulus",
+        -4000,
+        2,
+        [],
+    )
+    assert civtools.found_city(save, "Zulus", "10,10").after.cities[0].has_palace
+
+
+@pytest.mark.parametrize("world", ["DEMO.SVE", "DEMO.MAP", "LONE.MAP", "world.png", "world.BMP"])
+def test_a_new_game_takes_its_terrain_from_a_file(here, demo, world):
+    (here / "LONE.MAP").write_bytes(demo.map_bytes())
+    run("map", "DEMO.SVE", "--paintable", "-o", "world.png")
+    Image.open("world.png").convert("RGB").save("world.BMP")
+    result = run("new", "--map", world, "--civ", "Romans@18,20", "Zulus@50,15", "-o", "CIVIL1.SVE")
+    assert "DOS game" in result.text
+    save = civtools.load("CIVIL1.SVE")
+    for layer in ("terrain", "continent"):
+        assert save.tiles.layer(layer) == demo.tiles.layer(layer)
+    assert (len(save.cities), check(save)) == (0, [])
+
+
+def test_a_picture_of_another_size_or_a_start_at_sea_is_refused(here):
+    Image.new("RGB", (81, 50)).save("wide.png")
+    with pytest.raises(CivError, match="81 x 50"):
+        civtools.new(["Romans@5,5"], "wide.png")
+    with pytest.raises(CivError, match="no land"):
+        civtools.new(["Romans@0,25"], DEMO)
