@@ -91,6 +91,7 @@ def stranger_on(setting: Setting, place: Position) -> int | None:
 def _explored_bits(save: Save, place: Position) -> int:
     """Beyond the ends of `explored`, the game reads what lies next to it in its memory."""
     members, index = save.edition.layout.members, HEIGHT * place.x + place.y
+
     if index < 0:
         return save.game.city_site_y[256 + index]
     if index >= WIDTH * HEIGHT:

@@ -23,6 +23,8 @@ class Setting:
         self.buildings = set(city.buildings)
         if not 1 <= self.size <= LARGEST_SIZE:
             raise OutOfRangeError(f"{city.title} has size {self.size}")
+        if not city.position.on_map:
+            raise OutOfRangeError(f"{city.title} stands at {city.position}, off the map")
         if self.government not in list(Government):
             raise OutOfRangeError(f"the {self.civ.title} have government {self.government}")
 
