@@ -38,16 +38,16 @@ if TYPE_CHECKING:
     from civtools.jobs.edit.edit import survey as survey
     from civtools.jobs.edit.session import Edited as Edited
     from civtools.jobs.export.export import export_json as export_json
-    from civtools.jobs.forecast import Forecast as Forecast
-    from civtools.jobs.forecast import Forecasts as Forecasts
-    from civtools.jobs.forecast import Outlook as Outlook
-    from civtools.jobs.forecast import forecast as forecast
+    from civtools.jobs.forecast.forecast import Forecast as Forecast
+    from civtools.jobs.forecast.forecast import Forecasts as Forecasts
+    from civtools.jobs.forecast.forecast import forecast as forecast
+    from civtools.jobs.forecast.outlook import Outlook as Outlook
     from civtools.jobs.get import get as get
     from civtools.jobs.hex import HexDump as HexDump
     from civtools.jobs.hex import hex as hex
-    from civtools.jobs.history import Happening as Happening
-    from civtools.jobs.history import History as History
-    from civtools.jobs.history import history as history
+    from civtools.jobs.history.history import Happening as Happening
+    from civtools.jobs.history.history import History as History
+    from civtools.jobs.history.history import history as history
     from civtools.jobs.import_ import import_json as import_json
     from civtools.jobs.inspect.inspect import Inspection as Inspection
     from civtools.jobs.inspect.inspect import inspect as inspect
@@ -138,10 +138,11 @@ _MODULES = {
     ],
     "jobs.edit.session": ["Edited"],
     "jobs.export.export": ["export_json"],
-    "jobs.forecast": ["Forecast", "Forecasts", "Outlook", "forecast"],
+    "jobs.forecast.forecast": ["Forecast", "Forecasts", "forecast"],
+    "jobs.forecast.outlook": ["Outlook"],
     "jobs.get": ["get"],
     "jobs.hex": ["HexDump", "hex"],
-    "jobs.history": ["Happening", "History", "history"],
+    "jobs.history.history": ["Happening", "History", "history"],
     "jobs.import_": ["import_json"],
     "jobs.inspect.inspect": ["Inspection", "inspect"],
     "jobs.list": ["Listing", "list_saves"],

@@ -1,7 +1,7 @@
 """Forecasts on the screen."""
 
 from civtools.cli.views.screen import Screen, civ_text
-from civtools.jobs.forecast import Forecast, Forecasts
+from civtools.jobs.forecast.forecast import Forecast, Forecasts
 
 
 def show_forecasts(screen: Screen, capitals: Forecasts) -> None:

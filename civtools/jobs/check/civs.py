@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from civformats.history import Entry
 from civtools.common.wording import counted
 from civtools.jobs.check.findings import Finding
-from civtools.jobs.history import slots_in
+from civtools.jobs.history.entries import slots_in
 from civtools.model import tables
 from civtools.model.calendar import year_text
 from civtools.model.save import Civ, Save

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from civtools.common.wording import counted, listed
 from civtools.jobs.check.findings import Finding
-from civtools.jobs.history import tribe_that_named
+from civtools.jobs.history.tribes import tribe_that_named
 from civtools.model.save import Civ, Save
 from civtools.rules.counters import cached, fresh_counts
 

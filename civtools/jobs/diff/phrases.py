@@ -4,7 +4,7 @@ from functools import cache, cached_property
 
 from civtools.desync.diff.changes import step_text
 from civtools.jobs.diff.fields import FieldChange
-from civtools.jobs.history import Happening, history
+from civtools.jobs.history.history import Happening, history
 from civtools.model import tables
 from civtools.model.ids import Building
 from civtools.model.save import Save

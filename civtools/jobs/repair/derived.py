@@ -3,7 +3,7 @@
 from civformats.history import Kind
 from civtools.jobs.check.findings import Finding
 from civtools.jobs.edit import cities, tiles
-from civtools.jobs.history import tribe_that_named
+from civtools.jobs.history.tribes import tribe_that_named
 from civtools.model import tables
 from civtools.model.prices import CENTRE
 from civtools.model.save import Save

@@ -11,8 +11,8 @@ from civtools.common.wording import counted, listed
 from civtools.jobs.check.check import check
 from civtools.jobs.check.findings import Findings
 from civtools.jobs.diff.saves import diff_saves
-from civtools.jobs.forecast import Forecasts, forecast
-from civtools.jobs.history import History, history
+from civtools.jobs.forecast.forecast import Forecasts, forecast
+from civtools.jobs.history.history import History, history
 from civtools.jobs.inspect.inspect import Inspection
 from civtools.jobs.inspect.rows import SECTIONS, rows_json
 from civtools.jobs.map import Scene, left_edge_around

@@ -1,49 +1,23 @@
-"""`forecast`: would each capital split its civ? The replay's own rules answer, on copies."""
+"""`forecast`: would each capital split its civ?"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from civtools.common.errors import CivError, OutOfRangeError
+from civtools.common.errors import CivError
 from civtools.common.naming import as_integer
 from civtools.common.results import as_text
-from civtools.common.wording import counted, listed, tallied
+from civtools.common.wording import listed, tallied
+from civtools.jobs.forecast.levers import ways_to_start, ways_to_stop
+from civtools.jobs.forecast.outlook import Outlook, outlook_for
 from civtools.jobs.replay.replay import refusing_damage
 from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use, civ_or_city
 from civtools.model.names import Names
 from civtools.model.save import City, Civ, Save
 from civtools.rules import events
-from civtools.rules.capture import split_owner
-from civtools.rules.civil_war import SAFE_CITY_COUNT, rebel_slot, trigger
-from civtools.rules.counters import GOLD_PER_POINT, POINTS_PER_CITIZEN, rank_score, refresh_counters
-from civtools.rules.play import Play
-from civtools.rules.staging import remove_defenders
-
-
-class Outlook(NamedTuple):
-    """What the fall of one capital would bring."""
-
-    split: events.Split | None
-    conditions: list[events.Condition]
-    slot: events.RebelSlot
-    tribes: list[str]
-    cities: list[events.CityRef]
-    units: list[events.UnitRef]
-    gold: int
-    damage: str
-
-    @property
-    def splits(self) -> bool:
-        return self.split in ("continents", "distance")
-
-    @property
-    def verdict(self) -> str:
-        return f"splits by {self.split}" if self.splits else "no split"
-
-    def __str__(self) -> str:
-        return self.verdict
+from civtools.rules.counters import refresh_counters
 
 
 class Stale(NamedTuple):
@@ -147,40 +121,11 @@ def forecast(save: SaveLike, subject: str | int | None = None) -> Forecasts:
 
 def _forecast(city: City, later: Save) -> Forecast:
     civ = city.save.civs[city.owner]
-    now, next_turn = _outlook(city), _outlook(later.cities[city.slot])
-    levers = _ways_to_stop(civ, later) if now.splits else _ways_to_start(civ, later, now)
+    now, next_turn = outlook_for(city), outlook_for(later.cities[city.slot])
+    levers = ways_to_stop(civ, later) if now.splits else ways_to_start(civ, later, now)
     refs = events.CivRef.of(civ), events.CityRef.of(city)
     stale = list(_stale_values(civ, later, [now.slot, next_turn.slot]))
     return Forecast(*refs, now, next_turn, stale, list(levers), list(_warnings(now)))
-
-
-def _outlook(capital: City) -> Outlook:
-    conditions, slot = trigger(capital), rebel_slot(capital.save)
-    play = Play(capital.save.copy())
-    city = play.save.cities[capital.slot]
-    damage = ""
-    try:
-        if conditions.fires and slot.civ:
-            remove_defenders(play, city)
-        split = split_owner(play, city, play.save.human)
-    except OutOfRangeError as error:
-        # Once the cities are divided, damage among the units no longer changes the answer.
-        if not (divided := play.first(events.CitiesHandedOver)):
-            raise
-        split, damage = divided.split, str(error)
-    tribe, gold = play.first(events.TribeChosen), play.first(events.GoldShared)
-    cities, units = play.first(events.CitiesHandedOver), play.first(events.UnitsSorted)
-    free = f"slot {slot.civ.slot} is free for the rebels" if slot.civ else "no civ slot is free"
-    return Outlook(
-        split,
-        [*conditions.conditions, events.Condition("slot", slot.civ is not None, free)],
-        slot,
-        tribe.options if tribe else [],
-        cities.cities if cities else [],
-        units.defected if units else [],
-        gold.gold if gold else 0,
-        damage,
-    )
 
 
 def _stale_values(civ: Civ, later: Save, slots: list[events.RebelSlot]) -> Iterator[Stale]:
@@ -203,49 +148,3 @@ def _warnings(outlook: Outlook) -> Iterator[str]:
         yield "The rebel slot is the human's: the human would become the rebels."
     elif slot.alive:
         yield f"The rebel slot holds a living civ, the {slot.civ}: a civil war would wipe them out."
-
-
-def _points(amount: int) -> str:
-    citizens = counted(-(-amount // POINTS_PER_CITIZEN), "citizen")
-    return f"{counted(amount, 'rank point')} ({amount * GOLD_PER_POINT:,} gold, or {citizens})"
-
-
-def points_to_pass(behind: Civ, ahead: Civ) -> int:
-    """Count how far the gap must close for `behind` to outrank `ahead`. Lower slots win ties."""
-    return rank_score(ahead) - rank_score(behind) + (behind.slot > ahead.slot)
-
-
-def _ways_to_start(civ: Civ, later: Save, now: Outlook) -> Iterator[str]:
-    failed = {condition.name for condition in now.conditions if not condition.met}
-    fresh = later.civs[civ.slot]
-    if failed & {"computer", "palace"}:
-        yield "the city must be the capital of a civ that the computer plays"
-        return
-    if "cities" in failed:
-        needed = SAFE_CITY_COUNT + 1 - fresh.city_count
-        more = f"{needed} more {'city' if needed == 1 else 'cities'}"
-        yield f"the {civ.title} need {more}" if needed > 0 else "the city count must catch up"
-    if "rank" in failed:
-        points = points_to_pass(fresh, later.human)
-        if civ.is_barbarian or later.human.is_barbarian:
-            yield "a rank must be patched, as the barbarians are never ranked"
-        elif points > 0:
-            yield f"the human must lose {_points(points)}, or the {civ.title} gain as many"
-        else:
-            yield "the ranks must catch up, as they do when the turn ends"
-    if "slot" in failed:
-        others = (each for each in later.civs.nations if not each.is_human and each is not fresh)
-        weakest = min(others, key=lambda each: (each.city_count, each.unit_count))
-        size = f"{counted(weakest.city_count, 'city')}, {counted(weakest.unit_count, 'unit')}"
-        yield f"a slot must come free; nearest to it are the {weakest.title} ({size})"
-
-
-def _ways_to_stop(civ: Civ, later: Save) -> Iterator[str]:
-    fresh = later.civs[civ.slot]
-    if (cities := fresh.city_count - SAFE_CITY_COUNT) > 0:
-        yield f"the {civ.title} lose {counted(cities, 'city')}"
-    points = points_to_pass(later.human, fresh)
-    if points > 0 and not later.human.is_barbarian:
-        yield f"the human gains {_points(points)}"
-    free = [each.slot for each in civ.save.civs.nations if not (each.city_count or each.unit_count)]
-    yield f"a civ has a city or an army in {'each of slots' if free[1:] else 'slot'} {listed(free)}"

@@ -1,0 +1,1 @@
+"""Holding two saves against the rules of a capture."""

@@ -1,0 +1,1 @@
+"""Which capitals would split their civs."""

@@ -1,0 +1,1 @@
+"""A game's past, as its log and its traces tell it."""

@@ -1,0 +1,73 @@
+"""Which tribe held a slot at each entry of the log, which names only slots."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from civformats.history import Entry, Kind
+from civformats.sve import CIV_SLOTS
+from civtools.model import tables
+from civtools.model.save import Civ
+
+_TRIBES_BY_NAME_BLOCK = dict(enumerate(tables.TRIBES))
+
+
+class People(NamedTuple):
+    name: str
+    adjective: str
+
+
+def tribe_that_named(name_id: int) -> int | None:
+    """Find the tribe whose block of city names holds this one."""
+    return _TRIBES_BY_NAME_BLOCK.get(name_id // tables.NAMES_PER_TRIBE)
+
+
+def _people(civ: Civ, tribe: int) -> People:
+    # The save has the present tribe's names, and the player may have chosen them.
+    if tribe == civ.tribe or civ.is_barbarian:
+        return People(civ.title, civ.adjective or civ.title)
+    return People(tables.TRIBES[tribe].name, tables.TRIBES[tribe].adjective)
+
+
+def holders_of(civ: Civ, entries: list[Entry]) -> list[People]:
+    """Who held the slot at each entry."""
+    own = [
+        (index, entry.kind, entry.fields())
+        for index, entry in enumerate(entries)
+        if entry.kind in (Kind.CITY_FOUNDED, Kind.CIV_DESTROYED) and entry.data[2] == civ.slot
+    ]
+    pair = (civ.slot, civ.slot + CIV_SLOTS)
+    signs = {
+        index: tribe
+        for index, kind, fields in own
+        if kind is Kind.CITY_FOUNDED and (tribe := tribe_that_named(fields.name_id)) in pair
+    }
+    ends = [index + 1 for index, kind, _ in own if kind is Kind.CIV_DESTROYED]
+    tribe = pair[civ.slot in civ.save.game.tribe_mask]
+    holders: list[People] = []
+    for life, end in enumerate([*ends, len(entries)]):
+        span = range(len(holders), end)
+        seen = {index: signs[index] for index in span if index in signs}
+        # A civil war can rewrite `tribe_mask`, so city names are the better witness.
+        tribe = next(iter(seen.values()), tribe)
+        if life == len(ends) and civ.tribe in pair:
+            holders += _present_life(civ, span, seen)
+        else:
+            holders += [_people(civ, tribe)] * len(span)
+        tribe ^= CIV_SLOTS
+    return holders
+
+
+def _present_life(civ: Civ, span: range, seen: dict[int, int]) -> Iterator[People]:
+    """A civil war can take a slot without any entry. Between the signs, it may be either."""
+    now = _people(civ, civ.tribe)
+    last_old = max((index for index, tribe in seen.items() if tribe != civ.tribe), default=None)
+    if last_old is None:
+        yield from [now] * len(span)
+        return
+    earlier = _people(civ, seen[last_old])
+    first_new = min((index for index in seen if index > last_old), default=span.stop)
+    either = People(f"{earlier.name} or {now.name}", f"{earlier.adjective} or {now.adjective}")
+    for index in span:
+        yield earlier if index <= last_old else either if index < first_new else now
