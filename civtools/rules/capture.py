@@ -29,21 +29,28 @@ def capture(play: Play, city: City, unit: Unit, steal: int | None = None) -> Spl
     if attacker.is_human:
         loser.last_audience = -2
     split = split_owner(play, city, attacker)
+    play.begin("Spaceship")
     if city.has_palace:
         scrap_spaceship(play, loser)
+    play.begin("Capture")
     if loser.is_human:
         attacker.last_audience = -1
     plunder = _assess_plunder(play, city, loser, attacker)
     _sack(play, city, unit)
+    play.begin("Plunder")
     loser.add("treasury", -plunder)
     if not attacker.is_barbarian:
         attacker.add("treasury", plunder)
+    play.begin("Capture")
     survives = city.size > 0
     if survives:
         _claim(play, city, attacker)
     _change_owner(city, loser, attacker)
+    play.begin("Advance")
     _take_advance(play, attacker, loser, steal)
+    play.begin("Disbanded")
     _disband_supported_units(play, city, loser)
+    play.begin("Capture")
     if attacker.is_human and attacker.government < Government.REPUBLIC:
         city.disorder = True
         if survives:
@@ -54,6 +61,7 @@ def capture(play: Play, city: City, unit: Unit, steal: int | None = None) -> Spl
             attacker.units_building.add(city.production, 1)
     if not (loser.is_barbarian or loser.is_human or loser.cities):
         _destroy_civ(play, loser, attacker)
+    play.begin("Looking around")
     _look_around(play, city, unit)
     return split
 
@@ -66,6 +74,7 @@ def split_owner(play: Play, city: City, attacker: Civ) -> Split | None:
     if not conditions.fires:
         return None
     split = civil_war(play, owner, attacker)
+    play.begin("Capital", 22)
     if split == "failed" and (seat := central_city(play, owner, leaving_out=city)):
         seat.production = -Building.PALACE
         play.tell(events.PalaceOrdered(CivRef.of(owner), CityRef.of(seat)))
@@ -91,6 +100,12 @@ def _assess_plunder(play: Play, city: City, loser: Civ, attacker: Civ) -> int:
     return gold
 
 
+def spared_buildings(city: City, odd: bool) -> set[int]:
+    """List what a capture leaves standing: of the odd-numbered buildings, or of the even."""
+    sturdy = (each for each in city.buildings if each not in _ALWAYS_LOST)
+    return {each for each in sturdy if each % 2 == odd and each <= _LAST_BUILDING_KEPT}
+
+
 def _sack(play: Play, city: City, unit: Unit) -> None:
     if unit.civ.is_barbarian and unit.stats.attack <= 2:
         raze(play, city, unit.civ)
@@ -98,15 +113,8 @@ def _sack(play: Play, city: City, unit: Unit) -> None:
         return
     city.shields = 0
     city.disorder = city.auto_build = city.celebrating = False
-    spared_parity = play.roll(2, "which half of the city's buildings is destroyed")
     before = list(city.buildings)
-    city.buildings.become(
-        building
-        for building in before
-        if building % 2 == spared_parity
-        and building <= _LAST_BUILDING_KEPT
-        and building not in _ALWAYS_LOST
-    )
+    city.buildings.become(spared_buildings(city, play.spares_odd_buildings(city)))
     if city.size == 1:
         raze(play, city, unit.civ)
         city.size = 0
@@ -142,6 +150,7 @@ def _take_advance(play: Play, attacker: Civ, loser: Civ, chosen: int | None) -> 
         )
     if barbarous:
         return
+    chosen = play.pick_advance(attacker, loser, choices) if chosen is None else chosen
     advance = computers_choice(attacker, choices) if choices and chosen is None else chosen
     name = None if advance is None else tables.ADVANCES[advance]
     play.tell(
@@ -160,12 +169,14 @@ def _disband_supported_units(play: Play, city: City, loser: Civ) -> None:
 
 
 def _destroy_civ(play: Play, civ: Civ, destroyer: Civ) -> None:
+    play.begin("Destroyed")
     scrap_spaceship(play, civ)
     log(play.save, Kind.CIV_DESTROYED, civ=civ.slot, destroyer=destroyer.slot)
     units = remove_all(play, civ, lambda _: True)
     for tile in play.save.tiles:
         tile.explored.discard(civ.slot)
     play.tell(events.CivDestroyed(CivRef.of(civ), CivRef.of(destroyer), units))
+    play.begin("Fresh start")
     spawn(play, civ, for_rebels=False)
 
 

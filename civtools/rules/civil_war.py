@@ -53,16 +53,24 @@ def civil_war(play: Play, loyalists: Civ, attacker: Civ) -> Split:
         return "failed"
     capital = _find_capital(loyalists)
     sums = _sum_continents(play, loyalists, capital)
+    play.begin("Fresh start", 5)
     if not _clear_slot(play, rebels):
         return "failed"
+    play.begin("Tribe", 5, 6, 7)
     _choose_tribe(play, rebels)
+    play.begin("Gold", 8, 9)
     _share_gold(play, loyalists, rebels)
+    play.begin("Knowledge", 10, 11, 12)
     _pass_on_knowledge(play, loyalists, rebels)
+    play.begin("Vendetta", 13, 14, 15)
     _declare_war(play, loyalists, rebels)
     split = _divide_cities(play, loyalists, rebels, capital, sums)
     loyalists.add("population", -rebels.population)
+    play.begin("Units", 19)
     sort_units(play, loyalists, rebels)
+    play.begin("Capital", 20)
     _found_capital(play, rebels)
+    play.begin("Capital", 21)
     _found_capital(play, loyalists, leaving_out=capital)
     return split
 
@@ -143,7 +151,7 @@ def _choose_tribe(play: Play, rebels: Civ) -> None:
     """Give the rebels their tribe and its names [5-7]."""
     if reason := _reason_to_draw_tribe(rebels):
         options = [rebels.slot, rebels.slot + OTHER_TRIBE]
-        if play.roll(2, "the rebels' tribe") == 1:
+        if play.draws_first_tribe(rebels):
             rebels.tribe = rebels.slot
         else:
             rebels.tribe = rebels.slot + OTHER_TRIBE
@@ -212,6 +220,7 @@ def _divide_cities(
     weighed = _weigh_continents(sums)
     play.tell(weighed)
     split: Split = "continents" if weighed.taken else "distance"
+    play.begin("Cities", 16, 18 if weighed.taken else 17)
     if weighed.taken:
         picks = [city for city in loyalists.cities if city.tile.continent in weighed.going]
     else:

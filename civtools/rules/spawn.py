@@ -1,19 +1,23 @@
 """Starting a slot afresh: for rebels, or for a new tribe after the old one's end."""
 
+from collections.abc import Iterator
+from functools import cache
+
 from civformats.sve import ADVANCES
 from civtools.model import tables
 from civtools.model.ids import Government, UnitId
-from civtools.model.save import Civ, Tile
+from civtools.model.save import Civ, Save, Tile
 from civtools.rules import stacks
 from civtools.rules.advances import first_to_learn, grant, tribe_of
 from civtools.rules.arithmetic import divide, word
 from civtools.rules.events import CivRef, Spawned, UnitRef
-from civtools.rules.play import Play
+from civtools.rules.play import SITE_COLUMNS, SITE_ROWS, Play
 from civtools.rules.sight import create_and_look
 from civtools.rules.units import nearest_city, remove_all
 
 OTHER_TRIBE = 8
-_TRIES = 2000
+TRIES = 2000
+_NEVER = TRIES + 1
 _CLEARED_RADIUS = 8
 
 
@@ -71,7 +75,7 @@ def _roll_advances(play: Play, civ: Civ) -> list[str]:
     granted = []
     for advance in range(ADVANCES):
         common = human.knows(advance) and first_to_learn(play.save, advance) not in (0, human.slot)
-        if common and play.roll(2, "the advances that a restarted slot begins with") == 0:
+        if common and play.draws_advance(civ, advance):
             grant(play, civ, advance, civ.slot)
             granted.append(tables.ADVANCES[advance])
     return granted
@@ -79,9 +83,10 @@ def _roll_advances(play: Play, civ: Civ) -> list[str]:
 
 def _settle(play: Play, civ: Civ, event: Spawned) -> Spawned:
     civ.tribe ^= OTHER_TRIBE
-    tries, tile = _find_site(play)
+    tries, tile = _find_site(play, civ)
     set_starting_rates(civ)
-    if failure := _reason_to_stay_empty(civ, tries):
+    no_room = f"{TRIES} tries found no place to start" if tries >= TRIES else None
+    if failure := bar_to_starting(civ, civ.tribe) or no_room:
         civ.tribe ^= OTHER_TRIBE
         play.save.game.active_mask.discard(civ.slot)
         return event._replace(tries=tries, failure=failure)
@@ -100,37 +105,40 @@ def _settle(play: Play, civ: Civ, event: Spawned) -> Spawned:
     )
 
 
-def _reason_to_stay_empty(civ: Civ, tries: int) -> str | None:
+def bar_to_starting(civ: Civ, tribe: int) -> str | None:
+    """Say why a tribe cannot start in a slot, wherever the dice would put it."""
     game = civ.save.game
     last_turn = word(350 - 50 * game.difficulty)
-    if (civ.tribe >= OTHER_TRIBE) == (civ.slot in game.tribe_mask):
+    if (tribe >= OTHER_TRIBE) == (civ.slot in game.tribe_mask):
         return "both of its tribes have had their turn"
     if game.turn > last_turn:
         return f"no tribe starts after turn {last_turn} at this difficulty"
-    if tries >= _TRIES:
-        return f"{_TRIES} tries found no place to start"
     return None
 
 
-def _find_site(play: Play) -> tuple[int, Tile]:
+def _find_site(play: Play, civ: Civ) -> tuple[int, Tile]:
+    needed = cache(lambda place: tries_needed(play.save.tiles[place]))
     tries = 0
     while True:
         tries += 1
-        x, y = (play.roll(sides, "where a new tribe starts") + 8 for sides in (64, 34))
-        tile = play.save.tiles[x, y]
-        if tries > _TRIES or _is_good_site(tile, tries):
-            return tries, tile
+        place = play.draw_site(civ)
+        if tries > TRIES or tries >= needed(place):
+            return tries, play.save.tiles[place]
 
 
-def _is_good_site(tile: Tile, tries: int) -> bool:
-    """The demands drop as the tries go by."""
+def tries_needed(tile: Tile) -> int:
+    """Tell from which try on a tile will do for a new tribe. The demands drop as tries go by."""
     save, game = tile.save, tile.save.game
-    if tile.is_ocean or tile.claim < 12 - tries // 32:
-        return False
+    if tile.is_ocean or tile.hut:
+        return _NEVER
+    if game.year > 0 and word(sum(c.continent_cities[tile.continent] for c in save.civs.nations)):
+        return _NEVER
     city = nearest_city(save.cities, tile.position)
-    if city and tile.position.distance(city.position) < 10 - tries // 64:
-        return False
-    if game.continent_sites[tile.continent] < 32 - divide(game.turn, 16) - tries // 64 or tile.hut:
-        return False
-    settled = word(sum(civ.continent_cities[tile.continent] for civ in save.civs.nations))
-    return game.year <= 0 or settled == 0
+    too_near = 10 - tile.position.distance(city.position) if city else 0
+    too_few = 32 - divide(game.turn, 16) - game.continent_sites[tile.continent]
+    return max(1, 32 * (12 - tile.claim), 64 * too_near, 64 * too_few)
+
+
+def sites(save: Save) -> Iterator[Tile]:
+    """Go through the tiles that the dice can offer a new tribe."""
+    return (save.tiles[x, y] for x in SITE_COLUMNS for y in SITE_ROWS)
