@@ -104,3 +104,12 @@ def concerning(
             error.path = error.path or path
             error.cause = f"{detail}: {error.cause}" if detail else error.cause
         raise
+
+
+@contextmanager
+def refusing_damage() -> Iterator[None]:
+    """Report a link that leads the rules nowhere as what it is: damage in the save."""
+    try:
+        yield
+    except OutOfRangeError as error:
+        raise CivError(f"the save is damaged: {error}", "damaged-save") from None

@@ -85,14 +85,17 @@ def store(civ: Civ, counter: CounterKey, value: int) -> None:
         getattr(civ, name)[index] = word(value)
 
 
-def rank_score(civ: Civ) -> int:
-    """Work out the score by which the game ranks a civ."""
-    if not civ.active:
-        return 0
+def rank_parts(civ: Civ) -> tuple[int, int, int, int]:
+    """Give a civ's rank points for its gold, its people, its advances and its units."""
     tallies = zip(civ.save.unit_types, civ.units_active, strict=True)
     army = sum(stats.cost * count for stats, count in tallies)
-    wealth = divide(civ.treasury, GOLD_PER_POINT) + POINTS_PER_CITIZEN * civ.population
-    return word(wealth + civ.advance_count + army)
+    gold = divide(civ.treasury, GOLD_PER_POINT)
+    return gold, POINTS_PER_CITIZEN * civ.population, civ.advance_count, army
+
+
+def rank_score(civ: Civ) -> int:
+    """Work out the score by which the game ranks a civ."""
+    return word(sum(rank_parts(civ))) if civ.active else 0
 
 
 def refresh_ranks(save: Save) -> None:

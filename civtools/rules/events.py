@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from civtools.model.geometry import Position
@@ -47,6 +48,16 @@ class UnitRef(NamedTuple):
         return cls(unit.civ.slot, unit.slot, unit.title, unit.position)
 
 
+class Duel(NamedTuple):
+    """A defender, and the chance of beating it."""
+
+    defender: UnitRef
+    chance: float
+
+    def __str__(self) -> str:
+        return f"{self.chance:.0%} against {self.defender.name}"
+
+
 class Staged(NamedTuple):
     attacker: CivRef
     owner: CivRef
@@ -55,6 +66,7 @@ class Staged(NamedTuple):
     distance: int
     unit_was_chosen: bool
     defenders: list[UnitRef]
+    odds: Sequence[Duel] = ()
 
 
 class Condition(NamedTuple):

@@ -31,7 +31,7 @@ def found(civ: Civ, tile: Tile, size: int = 1) -> City:
     city.position, city.size, city.owner, city.name_id = tile.position, size, civ.slot, name_id
     city.routes.fill_bytes(0xFF)
     city.garrison.fill_bytes(tables.NO_GARRISON)
-    city.production = best_defender(civ)
+    city.production = defender_to_build(civ)
     city.buildings = [Building.PALACE] * is_first
     _trim_name(save, name_id)
     log_city(Kind.CITY_FOUNDED, civ.slot, city)
@@ -40,7 +40,7 @@ def found(civ: Civ, tile: Tile, size: int = 1) -> City:
     return city
 
 
-def best_defender(civ: Civ) -> UnitId:
+def defender_to_build(civ: Civ) -> UnitId:
     """Pick the unit that a new city starts to build."""
     if civ.knows(Advance.CONSCRIPTION):
         return UnitId.RIFLEMEN

@@ -16,13 +16,17 @@ def can_capture(unit: Unit) -> bool:
     return unit.moves_on(Domain.LAND) and unit.stats.attack > 0 and not unit.tile.is_ocean
 
 
+def nearest_captor(civ: Civ, city: City) -> Unit | None:
+    able = filter(can_capture, civ.units)
+    return min(able, key=lambda unit: city.position.distance(unit.position), default=None)
+
+
 def _choose_unit(attacker: Civ, city: City, slot: int | None) -> Unit:
     kind = "a land unit with an attack above 0 that is not at sea"
     if slot is None:
-        able = [unit for unit in attacker.units if can_capture(unit)]
-        if not able:
+        if not (nearest := nearest_captor(attacker, city)):
             raise CivError(f"the {attacker.title} have no unit that can take a city: {kind}")
-        return min(able, key=lambda unit: city.position.distance(unit.position))
+        return nearest
     unit = next((unit for unit in attacker.units if unit.slot == slot), None)
     if unit is None:
         raise CivError(f"the {attacker.title} have no unit in slot {slot}")
@@ -39,6 +43,7 @@ def stage(play: Play, city: City, attacker: Civ, slot: int | None) -> Unit:
     """Remove a city's defenders, and put the attacking unit in."""
     unit = _choose_unit(attacker, city, slot)
     origin = UnitRef.of(unit)
+    play.begin("The attack")
     defenders = remove_defenders(play, city)
     stacks.lift(unit)
     stacks.place(unit, city.tile)

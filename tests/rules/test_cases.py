@@ -62,6 +62,16 @@ def test_a_citys_economy(file, cases):
     assert json.loads(run("city", file, case["city"], "--json").stdout) == case["expect"]
 
 
+@listed_cases("fights.json")
+def test_the_odds_of_a_fight(file, cases):
+    save = civtools.load(file)
+    for case in cases:
+        told = civtools.odds(save, case["at"], case["by"], unit=case["unit"]).to_json()
+        assert told.items() >= case["expect"].items(), case
+    options = [f"--{name}={case[name]}" for name in ("at", "by", "unit")]
+    assert json.loads(run("odds", file, *options, "--json").stdout) == told
+
+
 @listed_cases("surveys.json")
 def test_a_repainted_world_is_surveyed(file, cases):
     save = civtools.load(file)

@@ -22,10 +22,16 @@ def print_results(*results: Result) -> None:
     print_json({key: value for result in results for key, value in result.to_json().items()})
 
 
-def show(result: Result, as_json: bool) -> None:
-    """Print a result that needs no view of its own."""
+def show(result: Result, as_json: bool, hang: int = 0) -> None:
+    """Print a result that needs no view of its own. With `hang`, long lines are wrapped."""
     if as_json:
         print_results(result)
+    elif hang:
+        from civtools.cli.views.screen import Screen
+
+        screen = Screen()
+        for line in str(result).splitlines():
+            screen.say(line, hang=hang)
     elif text := str(result):
         click.echo(text)
 

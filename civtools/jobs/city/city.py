@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from civtools.common.errors import refusing_damage
 from civtools.common.results import as_text, table_lines
 from civtools.common.wording import counted, listed, tallied
 from civtools.jobs.city.cures import find_cures
-from civtools.jobs.replay.replay import refusing_damage
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Government

@@ -212,7 +212,7 @@ def stop_building(cities: Iterable[City], production: int) -> list[str]:
     remarks = []
     for city in (city for city in cities if city.production == production):
         words = Names(city.save)["production"].names
-        city.production = founding.best_defender(city.save.civs[city.owner])
+        city.production = founding.defender_to_build(city.save.civs[city.owner])
         remarks.append(
             f"{city.title} was building {words[production]}, and turns to {words[city.production]}."
         )

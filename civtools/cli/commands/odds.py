@@ -1,0 +1,35 @@
+from pathlib import Path
+
+import click
+
+from civtools.cli.options import json_option, save_argument
+from civtools.cli.views.plain import show
+from civtools.jobs.odds import odds
+
+
+@click.command("odds")
+@save_argument
+@click.argument("named", metavar="[CITY|X,Y]", required=False)
+@click.option("--at", metavar="X,Y", help="The tile that is attacked.")
+@click.option("--city", help="The city that is attacked.")
+@click.option("--by", metavar="CIV", default="human", help="The attacker; else the human.")
+@click.option("--unit", type=int, metavar="SLOT", help="The attacking unit; else the nearest.")
+@click.option(
+    "--thirds", type=click.IntRange(1, 3), default=3, help="Of a move that it has left; else 3."
+)
+@json_option
+def command(
+    file: Path, by: str, unit: int | None, thirds: int, as_json: bool, **targets: str | None
+) -> None:
+    """Give the chance of an attack, with each factor.
+
+    \b
+    Example:
+      civtools odds DEMO.SVE --city Athens
+    """
+    given = [target for target in targets.values() if target is not None]
+    if len(given) != 1:
+        raise click.UsageError("Name one target: after SAVE, with --at or with --city.")
+    if targets["at"] and "," not in targets["at"]:
+        raise click.UsageError("--at takes a tile, as X,Y.")
+    show(odds(file, given[0], by, unit=unit, thirds=thirds), as_json, hang=2)

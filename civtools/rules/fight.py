@@ -1,0 +1,110 @@
+"""The odds of a fight: who defends a tile, and how strong each side is."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from civtools.common.errors import OutOfRangeError
+from civtools.model import tables
+from civtools.model.ids import Building, Difficulty, Domain
+from civtools.model.prices import GROUNDS
+from civtools.model.save import City, Tile, Unit
+from civtools.rules import stacks
+from civtools.rules.arithmetic import divide
+
+WHOLE_MOVE = 3
+# Of Artillery. A mod's unit with this attack passes over walls too.
+_BREACHING_ATTACK = 12
+
+
+class Factor(NamedTuple):
+    """One step toward a strength, and the strength after it."""
+
+    name: str
+    strength: int
+
+
+class Fight(NamedTuple):
+    attack: list[Factor]
+    defense: list[Factor]
+    chance: float
+
+
+def _halves(tile: Tile) -> int:
+    if tile.terrain not in GROUNDS:
+        raise OutOfRangeError(f"there is no terrain {tile.terrain}, as at {tile.position}")
+    return GROUNDS[tile.terrain].defense_halves
+
+
+def best_defender(tile: Tile) -> Unit | None:
+    """Find the unit that the game sends against an attacker."""
+
+    def worth(unit: Unit) -> int:
+        value = 16 * unit.stats.defense
+        if unit.moves_on(Domain.LAND):
+            value = (24 if unit.fortified else 16) * unit.stats.defense * _halves(tile)
+        return value + divide(value, 2) * unit.veteran
+
+    top = stacks.top_unit(tile)
+    stack = [unit for unit in stacks.walk_stack(top) if unit.in_use] if top else []
+    able = [unit for unit in stack if unit.moves_on(Domain.SEA) or not tile.is_ocean]
+    return max(able, key=worth, default=top)
+
+
+def fight(attacker: Unit, defender: Unit, thirds: int = WHOLE_MOVE) -> Fight:
+    """Work out both strengths, and the chance that the attacker wins."""
+    city = defender.save.cities.at(defender.position) if defender.tile.city else None
+    attack = list(_attack(attacker, defender, city, thirds))
+    defense = list(_defense(attacker, defender, city))
+    strengths = attack[-1].strength, defense[-1].strength
+    chance = _chance(*strengths, wins_ties=False)
+    if city and attacker.civ.is_barbarian:
+        chance *= _chance(*strengths, wins_ties=True)
+    return Fight(attack, defense, round(float(chance), 6))
+
+
+def _chance(attack: int, defense: int, wins_ties: bool) -> Fraction:
+    attack, defense = max(attack, 1), max(defense, 1)
+    wins = sum(min(roll + wins_ties, defense) for roll in range(attack))
+    return Fraction(wins, attack * defense)
+
+
+def _attack(unit: Unit, foe: Unit, city: City | None, thirds: int) -> Iterator[Factor]:
+    level, wild = unit.save.game.difficulty, unit.civ.is_barbarian
+    is_easy = level <= Difficulty.WARLORD and not wild
+    scalings = (
+        (wild and foe.civ.is_human, f"barbarians at difficulty {level}", level + 1, 4),
+        (wild and not foe.civ.is_human, "barbarians against the computer", 1, 2),
+        (wild and city and foe.civ.city_count == 1, "barbarians against a last city", 0, 1),
+        (wild and city and city.has_palace, "barbarians against a capital", 1, 2),
+        (unit.veteran, "veteran", 3, 2),
+        (thirds < WHOLE_MOVE, "tired", thirds, WHOLE_MOVE),
+        (is_easy and foe.civ.is_human, "against the human at an easy level", 1, 2),
+        (is_easy and unit.civ.is_human and level == 0, "the human at Chieftain", 2, 1),
+    )
+    strength = 8 * unit.stats.attack
+    yield Factor(f"attack {unit.stats.attack} x 8", strength)
+    for applies, name, times, over in scalings:
+        if applies:
+            strength = divide(strength * times, over)
+            yield Factor(f"{name}, x {Fraction(times, over)}", strength)
+
+
+def _defense(foe: Unit, unit: Unit, city: City | None) -> Iterator[Factor]:
+    tile, strength = unit.tile, 8 * unit.stats.defense
+    yield Factor(f"defense {unit.stats.defense} x 8", strength)
+    has_walls = city and Building.CITY_WALLS in city.buildings
+    is_walled = has_walls and foe.stats.attack != _BREACHING_ATTACK
+    is_walled = is_walled and not unit.moves_on(Domain.AIR)
+    is_exposed = not (unit.moves_on(Domain.LAND) or is_walled)
+    scalings = (
+        (not is_exposed, tables.TERRAIN.get(tile.terrain), _halves(tile), 2),
+        (is_walled, "City Walls", 3, 1),
+        (not (is_exposed or is_walled) and tile.fortress, "fortress", 2, 1),
+        (not (is_exposed or is_walled or tile.fortress) and unit.fortified, "fortified", 3, 2),
+        (unit.veteran, "veteran", 3, 2),
+    )
+    for applies, name, times, over in scalings:
+        if applies:
+            strength = divide(strength * times, over)
+            yield Factor(f"{name}, x {Fraction(times, over)}", strength)
