@@ -57,11 +57,16 @@ if TYPE_CHECKING:
     from civtools.jobs.map import map as map
     from civtools.jobs.new.new import Started as Started
     from civtools.jobs.new.new import new as new
+    from civtools.jobs.odds import Odds as Odds
+    from civtools.jobs.odds import odds as odds
     from civtools.jobs.patch.edits import read_edits as read_edits
     from civtools.jobs.patch.patch import patch as patch
     from civtools.jobs.recount import recount as recount
     from civtools.jobs.repair.repair import Repaired as Repaired
     from civtools.jobs.repair.repair import repair as repair
+    from civtools.jobs.replay.outcomes import Outcome as Outcome
+    from civtools.jobs.replay.outcomes import Outcomes as Outcomes
+    from civtools.jobs.replay.outcomes import outcomes as outcomes
     from civtools.jobs.replay.replay import Capture as Capture
     from civtools.jobs.replay.replay import Replay as Replay
     from civtools.jobs.replay.replay import replay as replay
@@ -148,10 +153,12 @@ _MODULES = {
     "jobs.list": ["Listing", "list_saves"],
     "jobs.map": ["Scene", "map"],
     "jobs.new.new": ["Started", "new"],
+    "jobs.odds": ["Odds", "odds"],
     "jobs.patch.edits": ["read_edits"],
     "jobs.patch.patch": ["patch"],
     "jobs.recount": ["recount"],
     "jobs.repair.repair": ["Repaired", "repair"],
+    "jobs.replay.outcomes": ["Outcome", "Outcomes", "outcomes"],
     "jobs.replay.replay": ["Capture", "Replay", "replay"],
     "jobs.replay.story": ["Step"],
     "jobs.report.report": ["Report", "report"],

@@ -24,4 +24,4 @@ def command(file: Path, subject: str | None, as_json: bool) -> None:
     if as_json:
         print_results(capitals)
     else:
-        show_forecasts(Screen(), capitals)
+        show_forecasts(Screen(), file, capitals)

@@ -6,7 +6,7 @@ import click
 from civtools.cli.options import FILE, keep, save_argument, writing_options
 from civtools.cli.reporting import staged_report
 from civtools.cli.views.edit import show_written
-from civtools.cli.views.plain import print_results
+from civtools.cli.views.plain import print_results, show
 from civtools.cli.views.replay import show_replay
 from civtools.cli.views.screen import Screen
 from civtools.jobs.replay.replay import replay
@@ -30,6 +30,10 @@ from civtools.rules.play import Account
     multiple=True,
     help="The advance to take; else the computer's pick.",
 )
+@click.option("--tribe", multiple=True, help="The rebels' tribe, where a coin decides it.")
+@click.option(
+    "--outcomes", "all_outcomes", is_flag=True, help="List what the dice can give, with seeds."
+)
 @click.option(
     "--rules",
     type=click.Choice(get_args(Account), case_sensitive=False),
@@ -45,6 +49,7 @@ def command(
     file: Path,
     named: tuple[str, ...],
     city: tuple[str, ...],
+    all_outcomes: bool,
     page: Path | None,
     output: Path | None,
     in_place: bool,
@@ -54,7 +59,8 @@ def command(
 ) -> None:
     """Replay a city's capture, and any civil war it sets off.
 
-    With several cities, give each of --by, --unit, --seed and --steal once, or once per city.
+    With several cities, give each of --by, --unit, --seed, --steal and --tribe once, or once per
+    city.
 
     \b
     Example:
@@ -62,7 +68,13 @@ def command(
     """
     if bool(named) == bool(city):
         raise click.UsageError("Name the city that falls, either after SAVE or with --city.")
-    result = replay(file, named or city, **{name: each for name, each in options.items() if each})
+    given = {name: each for name, each in options.items() if each}
+    if all_outcomes:
+        if page or output or in_place:
+            raise click.UsageError("--outcomes writes nothing. Replay one of its seeds to keep it.")
+        _show_outcomes(file, as_json, city=named or city, **given)
+        return
+    result = replay(file, named or city, **given)
     with staged_report(result, page, force) as reported:
         written = keep(result.after, output, in_place, force)
     if as_json:
@@ -71,3 +83,15 @@ def command(
     screen = Screen()
     show_replay(screen, result)
     show_written(screen, written, reported.file)
+
+
+def _show_outcomes(file: Path, as_json: bool, rules: Account, **given: tuple[Any, ...]) -> None:
+    from civtools.jobs.replay.outcomes import outcomes
+
+    if given.keys() & {"seed", "tribe"} or any(values[1:] for values in given.values()):
+        raise click.UsageError("--outcomes takes one city, and no --seed or --tribe.")
+    show(
+        outcomes(file, rules=rules, **{name: one for name, (one,) in given.items()}),
+        as_json,
+        hang=8,
+    )

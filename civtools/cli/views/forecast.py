@@ -1,10 +1,14 @@
 """Forecasts on the screen."""
 
-from civtools.cli.views.screen import Screen, civ_text
+from collections.abc import Sequence
+from pathlib import Path
+
+from civtools.cli.views.screen import Screen, civ_text, styled
 from civtools.jobs.forecast.forecast import Forecast, Forecasts
+from civtools.jobs.forecast.standings import Standing
 
 
-def show_forecasts(screen: Screen, capitals: Forecasts) -> None:
+def show_forecasts(screen: Screen, file: Path, capitals: Forecasts) -> None:
     if not capitals:
         screen.say(str(capitals))
         return
@@ -16,11 +20,26 @@ def show_forecasts(screen: Screen, capitals: Forecasts) -> None:
         ),
     )
     for capital in capitals:
-        _explain(screen, capital)
+        _explain(screen, file, capital)
+    _show_standings(screen, capitals.standings)
 
 
-def _explain(screen: Screen, capital: Forecast) -> None:
+def _show_standings(screen: Screen, standings: Sequence[Standing]) -> None:
+    screen.heading("Rank scores, by a fresh count")
+    screen.table(
+        ("Civ", "Rank now", "Score", "Gold", "People", "Advances", "Units"),
+        ((civ_text(each.name, each.slot), *each[3:9]) for each in standings if each.alive),
+    )
+    screen.heading("Each slot, once its civ is destroyed")
+    screen.say_all((f"{each.slot} ({each.name}) {each.fate}." for each in standings), indent=2)
+
+
+def _explain(screen: Screen, file: Path, capital: Forecast) -> None:
     screen.heading(capital.headline)
     screen.say_all(map(str, capital.now.conditions), indent=2)
     screen.say_all(capital.details, indent=2)
+    if capital.edits:
+        screen.say("This makes it split, until the game counts again:", indent=2)
+        command = f'civtools patch "{file}" {" ".join(capital.edits)} --in-place'
+        screen.console.print(styled(f"    {command}"), soft_wrap=True)
     screen.say_all((f"Warning: {warning}" for warning in capital.warnings), "yellow", indent=2)

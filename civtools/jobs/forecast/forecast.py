@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from civtools.common.errors import CivError
+from civtools.common.errors import CivError, refusing_damage
 from civtools.common.naming import as_integer
-from civtools.common.results import as_text
+from civtools.common.results import as_text, plain
 from civtools.common.wording import listed, tallied
-from civtools.jobs.forecast.levers import ways_to_start, ways_to_stop
+from civtools.jobs.forecast.levers import edits_to_start, ways_to_start, ways_to_stop
 from civtools.jobs.forecast.outlook import Outlook, outlook_for
-from civtools.jobs.replay.replay import refusing_damage
+from civtools.jobs.forecast.standings import Standing, standings
+from civtools.jobs.odds import duels
 from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use, civ_or_city
 from civtools.model.names import Names
 from civtools.model.save import City, Civ, Save
 from civtools.rules import events
 from civtools.rules.counters import refresh_counters
+from civtools.rules.staging import nearest_captor
 
 
 class Stale(NamedTuple):
@@ -36,6 +38,10 @@ class Forecast(NamedTuple):
     stale: list[Stale]
     levers: list[str]
     warnings: list[str]
+    # The human's nearest unit that can take a city, and its chance against each defender in turn.
+    attacker: events.UnitRef | None
+    odds: list[events.Duel]
+    edits: list[str]
 
     @property
     def outlook(self) -> str:
@@ -57,6 +63,9 @@ class Forecast(NamedTuple):
         ]
         if self.next_turn.verdict != now.verdict:
             lines.append(f"Next turn the answer changes: {self.next_turn.verdict}.")
+        if self.attacker:
+            chances = ", then ".join(map(str, self.odds)) or "no defender"
+            lines.append(f"The human's nearest {self.attacker.name} would have {chances}.")
         lead = "No split if" if now.splits else "For a split"
         return lines + [f"{lead}: {lever}." for lever in self.levers]
 
@@ -87,14 +96,18 @@ class Forecast(NamedTuple):
             "stale": [each._asdict() for each in self.stale],
             "to_change": self.levers,
             "warnings": self.warnings,
+            "odds": plain(self.odds),
+            "edits": self.edits,
         }
 
 
 class Forecasts(list[Forecast]):
-    """A forecast for each capital."""
+    """A forecast for each capital, and the `standings` of the slots."""
+
+    standings: Sequence[Standing] = ()
 
     def to_json(self) -> dict[str, Any]:
-        return {"capitals": [capital.to_json() for capital in self]}
+        return {"capitals": plain(list(self)), "standings": plain(self.standings)}
 
     def __str__(self) -> str:
         return "\n".join(map(str, self)) or "No computer civ has a capital."
@@ -116,7 +129,9 @@ def forecast(save: SaveLike, subject: str | int | None = None) -> Forecasts:
         later = own.copy()
         with refusing_damage():
             refresh_counters(later)
-            return Forecasts(_forecast(city, later) for city in capitals)
+            found_all = Forecasts(_forecast(city, later) for city in capitals)
+            found_all.standings = standings(own, later)
+            return found_all
 
 
 def _forecast(city: City, later: Save) -> Forecast:
@@ -125,7 +140,10 @@ def _forecast(city: City, later: Save) -> Forecast:
     levers = ways_to_stop(civ, later) if now.splits else ways_to_start(civ, later, now)
     refs = events.CivRef.of(civ), events.CityRef.of(city)
     stale = list(_stale_values(civ, later, [now.slot, next_turn.slot]))
-    return Forecast(*refs, now, next_turn, stale, list(levers), list(_warnings(now)))
+    unit = nearest_captor(city.save.human, city) if later.has_map and not civ.is_human else None
+    attack = events.UnitRef.of(unit) if unit else None, duels(unit, city.position) if unit else []
+    advice = list(levers), list(_warnings(now))
+    return Forecast(*refs, now, next_turn, stale, *advice, *attack, edits_to_start(civ, now))
 
 
 def _stale_values(civ: Civ, later: Save, slots: list[events.RebelSlot]) -> Iterator[Stale]:

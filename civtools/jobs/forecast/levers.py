@@ -10,6 +10,8 @@ from civtools.model.save import Civ, Save
 from civtools.rules.civil_war import SAFE_CITY_COUNT
 from civtools.rules.counters import GOLD_PER_POINT, POINTS_PER_CITIZEN, rank_score
 
+_TOP_RANK = 7
+
 
 def _points(amount: int) -> str:
     citizens = counted(-(-amount // POINTS_PER_CITIZEN), "citizen")
@@ -40,8 +42,7 @@ def ways_to_start(civ: Civ, later: Save, now: Outlook) -> Iterator[str]:
         else:
             yield "the ranks must catch up, as they do when the turn ends"
     if "slot" in failed:
-        others = (each for each in later.civs.nations if not each.is_human and each is not fresh)
-        weakest = min(others, key=lambda each: (each.city_count, each.unit_count))
+        weakest = _weakest_other(fresh)
         size = f"{counted(weakest.city_count, 'city')}, {counted(weakest.unit_count, 'unit')}"
         yield f"a slot must come free; nearest to it are the {weakest.title} ({size})"
 
@@ -55,3 +56,22 @@ def ways_to_stop(civ: Civ, later: Save) -> Iterator[str]:
         yield f"the human gains {_points(points)}"
     free = [each.slot for each in civ.save.civs.nations if not (each.city_count or each.unit_count)]
     yield f"a civ has a city or an army in {'each of slots' if free[1:] else 'slot'} {listed(free)}"
+
+
+def _weakest_other(civ: Civ) -> Civ:
+    others = (each for each in civ.save.civs.nations if not each.is_human and each is not civ)
+    return min(others, key=lambda each: (each.city_count, each.unit_count))
+
+
+def edits_to_start(civ: Civ, now: Outlook) -> list[str]:
+    """List the edits after which the capital's fall would split a civ, within this turn."""
+    failed = {condition.name for condition in now.conditions if not condition.met}
+    if failed & {"computer", "palace"} or len(civ.cities) < 2:
+        return []
+    edits = [f"civs.{civ.slot}.city_count={SAFE_CITY_COUNT + 1}"] * ("cities" in failed)
+    if "rank" in failed:
+        edits.append(f"civs.{civ.slot}.rank={_TOP_RANK}")
+        edits += [f"human.rank={_TOP_RANK - 1}"] * (civ.save.human.rank >= _TOP_RANK)
+    if "slot" in failed:
+        edits.append(f"civs.{_weakest_other(civ).slot}.active=false")
+    return edits

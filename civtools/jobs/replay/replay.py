@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeAlias, TypeVar, get_args
 
 from civformats.sve import ADVANCES
-from civtools.common.errors import CivError, OutOfRangeError, UnknownNameError
+from civtools.common.errors import CivError, UnknownNameError, refusing_damage
 from civtools.common.results import as_text, plain
-from civtools.common.wording import counted
+from civtools.common.wording import counted, listed
+from civtools.jobs.odds import duels
 from civtools.jobs.replay.story import Step, tell
+from civtools.model import tables
 from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named, number_of
-from civtools.model.save import Save
+from civtools.model.save import Civ, Save
 from civtools.rules import events
 from civtools.rules.capture import capture
 from civtools.rules.events import Event, Split, Staged
@@ -132,15 +132,6 @@ class Replay(NamedTuple):
         return "\n".join(map(str, self.captures))
 
 
-@contextmanager
-def refusing_damage() -> Iterator[None]:
-    """Report a link that leads the rules nowhere as what it is: damage in the save."""
-    try:
-        yield
-    except OutOfRangeError as error:
-        raise CivError(f"the save is damaged: {error}", "damaged-save") from None
-
-
 T = TypeVar("T")
 # One value for all captures, or a list with one for each.
 Each: TypeAlias = T | list[T] | tuple[T, ...]
@@ -154,28 +145,57 @@ def replay(
     unit: Each[int | None] = None,
     seed: Each[int] = 0,
     steal: Each[int | str | None] = None,
+    tribe: Each[int | str | None] = None,
     rules: Account = "game",
 ) -> Replay:
     """Let the civ `by` take a city, exactly as the game does, on a copy of the save.
 
     With a list of cities, they fall in that order within one turn. Each other argument but `rules`
-    then holds for all of them, or is a list too.
+    then holds for all of them, or is a list too. `tribe` decides the coin for the rebels' tribe.
     """
     if rules not in get_args(Account):
         raise CivError(f"the rules are 'game' or 'writeup', not {rules!r}", "bad-argument")
     cities = list(city) if isinstance(city, list | tuple) else [city]
     if not cities:
         raise CivError("name the city that falls", "bad-argument")
-    given = {"by": by, "unit": unit, "seed": seed, "steal": steal}
+    given = {"by": by, "unit": unit, "seed": seed, "steal": steal, "tribe": tribe}
     columns = [_one_per_city(name, value, len(cities)) for name, value in given.items()]
     captures: list[Capture] = []
     with opened(save) as before:
-        for target, attacker, slot, dice, advance in zip(cities, *columns, strict=True):
+        for target, attacker, slot, dice, advance, people in zip(cities, *columns, strict=True):
             start = captures[-1].after if captures else before
-            captures.append(
-                take_city(start, Play(start.copy(), dice, rules), target, attacker, slot, advance)
-            )
+            play = _Biased(start.copy(), dice, rules)
+            play.tribe = None if people is None else number_of(start, "tribe", people)
+            captures.append(_with_odds(take_city(start, play, target, attacker, slot, advance)))
+            play.require_tribe(captures[-1])
     return Replay(captures)
+
+
+class _Biased(Play):
+    """The coin for the tribe is still tossed, so that the other rolls stay those of the seed."""
+
+    tribe: int | None = None
+
+    def draws_first_tribe(self, rebels: Civ) -> bool:
+        drawn = super().draws_first_tribe(rebels)
+        return drawn if self.tribe is None else self.tribe == rebels.slot
+
+    def require_tribe(self, result: Capture) -> None:
+        if self.tribe is None:
+            return
+        chosen = self.first(events.TribeChosen)
+        if chosen is None:
+            raise CivError(f"there are no rebels to pick a tribe for: {listed(result.obstacles)}")
+        if self.tribe not in tables.TRIBES or tables.TRIBES[self.tribe].name not in chosen.options:
+            slot, options = chosen.rebels.slot, listed(chosen.options, "or")
+            raise CivError(f"the rebels take slot {slot}, and can only be the {options}")
+
+
+def _with_odds(result: Capture) -> Capture:
+    staged = result.staged
+    attacker = result.before.civs[staged.attacker.slot].units[staged.unit.slot]
+    told = staged._replace(odds=duels(attacker, staged.city.position))
+    return result._replace(events=[told if each is staged else each for each in result.events])
 
 
 def _one_per_city(name: str, value: Any, cities: int) -> list[Any]:

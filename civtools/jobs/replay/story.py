@@ -90,6 +90,8 @@ def _staged(e: ev.Staged) -> Iterator[str]:
         yield f"{which} was brought from afar: {e.distance} tiles, from {e.unit.position}."
     if e.defenders:
         yield f"The defenders are taken as beaten: {_units(e.defenders)}."
+    if e.odds:
+        yield f"The {e.unit.name}'s odds would be {', then '.join(map(str, e.odds))}."
 
 
 @_tells(ev.Trigger, "Conditions", (1,))
