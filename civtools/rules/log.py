@@ -1,6 +1,7 @@
 from collections import defaultdict
+from itertools import takewhile
 
-from civformats.history import Entry, Kind, build_entry
+from civformats.history import ENTRIES, NOBODY, Entry, Kind, build_entry
 from civformats.sve import HISTORY_SIZE
 from civtools.model.save import City, Save
 
@@ -26,3 +27,20 @@ def endings_by_slot(save: Save) -> defaultdict[int, list[Entry]]:
         if entry.kind is Kind.CIV_DESTROYED:
             endings[entry.fields().civ].append(entry)
     return endings
+
+
+def is_full(save: Save) -> bool:
+    """Tell whether the log may have dropped an entry."""
+    return save.game.history_length + max(entry.size for entry in ENTRIES.values()) >= HISTORY_SIZE
+
+
+def is_fall(entry: Entry) -> bool:
+    """Tell whether an entry has a city captured or destroyed."""
+    is_razing = entry.kind is Kind.CITY_FOUNDED and entry.fields().civ == NOBODY
+    return is_razing or entry.kind is Kind.CITY_CAPTURED
+
+
+def shared_entries(old: Save, new: Save) -> int:
+    """Count the entries with which two logs both begin."""
+    pairs = zip(old.history, new.history, strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))

@@ -1,6 +1,7 @@
 from enum import Enum
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, get_args
 
+from civtools.common.errors import CivError
 from civtools.model.geometry import Position
 from civtools.model.save import City, Civ, Save
 from civtools.rules.arithmetic import Dice
@@ -20,6 +21,11 @@ class Luck(Enum):
     BUILDINGS = "which half of the city's buildings is destroyed"
     ADVANCES = "the advances that a restarted slot begins with"
     SITE = "where a new tribe starts"
+
+
+def require_account(account: object) -> None:
+    if account not in get_args(Account):
+        raise CivError(f"the rules are 'game' or 'writeup', not {account!r}", "bad-argument")
 
 
 class Play:

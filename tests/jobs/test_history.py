@@ -1,11 +1,25 @@
 import json
+from contextlib import suppress
 
+import pytest
+
+import civtools
 from civformats.history import Kind
 from civsamples.demo import found_city, start_civ
 from civtools import history, replay
 from civtools.model.geometry import Position
-from civtools.rules.log import log
-from tests.support import SHARED, arena, needs_shared, real, run
+from civtools.rules.log import is_full, log
+from tests.support import (
+    DEMO,
+    REAL_SAVES,
+    SHARED,
+    WORLDS,
+    arena,
+    each_real_save,
+    needs_shared,
+    real,
+    run,
+)
 
 
 def told(save):
@@ -54,3 +68,43 @@ def test_a_damaged_log_is_told_as_far_as_it_goes(here, demo):
         "4000 BC: Romans found the city of Rome The log is damaged"
     )
     assert json.loads(run("history", "CUT.SVE", "--json").stdout)["complete"] is False
+
+
+def wars(save):
+    return [event.war for event in history(save) if event.war]
+
+
+@each_real_save
+def test_only_one_real_game_had_a_civil_war(path):
+    told = [str(event) for event in history(path) if event.war]
+    schism = (
+        "1410 AD: Civil war (inferred): the Greeks break from the Indians as Delhi falls, with "
+    )
+    assert told == [f"{schism}Calcutta, Karachi and Lahore"] * (path.parent.name == "schism")
+
+
+@pytest.mark.parametrize("path", [DEMO, *WORLDS, *REAL_SAVES], ids=lambda path: path.stem)
+def test_a_replayed_war_is_told_as_it_was(path):
+    save = civtools.load(path)
+    for capital in civtools.forecast(save) if save.has_map else ():
+        with suppress(civtools.CivError):
+            result = replay(save, capital.city.slot)
+            if capital.now.splits and capital.now.cities:
+                (war,) = [each for each in wars(result.after) if each.rebels == result.rebels]
+                assert war.loyalists == capital.civ.slot
+                assert war.turn == save.game.turn or is_full(result.after)
+                assert war.city in (capital.city.slot, None)
+                assert {*war.cities} <= {city.name for city in capital.now.cities}
+
+
+def test_a_war_is_dated_without_the_audience(demo):
+    after = replay(demo, "Athens").after
+    after.civs[3].last_audience, after.game.turn = 199, 200
+    (event,) = [event.to_json() for event in history(after) if event.war]
+    assert (event["kind"], event["turn"], event["city"], event["inferred"]) == (
+        "civil_war",
+        180,
+        4,
+        True,
+    )
+    assert event["cities"] == [city.name for city in after.civs[3].cities]

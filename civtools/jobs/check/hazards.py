@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from civformats.history import ENTRIES
 from civformats.sve import CITY_SLOTS, HISTORY_SIZE
 from civtools.common.wording import counted
 from civtools.jobs.check.findings import Finding
 from civtools.model import tables
 from civtools.model.ids import Difficulty, Wonder
 from civtools.model.save import Save
+from civtools.rules.log import is_full
 from civtools.rules.units import free_unit_slot
 
 _ENDLESS_POLLUTION, _NEARLY_ENDLESS = 256, 224
@@ -43,8 +43,7 @@ def verify_room(save: Save) -> Iterator[Finding]:
             yield Finding("units-full", ("civs", civ.slot, "units"), message)
     if len(save.cities) == CITY_SLOTS:
         yield Finding("cities-full", ("cities",), f"All {CITY_SLOTS} city slots are in use")
-    longest = max(entry.size for entry in ENTRIES.values())
-    if HISTORY_SIZE - longest <= save.game.history_length <= HISTORY_SIZE:
+    if is_full(save) and save.game.history_length <= HISTORY_SIZE:
         yield Finding(
             "history-full", ("game", "history_length"), "The history is full: events are dropped"
         )
