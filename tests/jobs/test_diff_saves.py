@@ -141,3 +141,17 @@ def test_the_command(here):
     assert short.text.index("Sparta: owner") < short.text.index("Units") < short.text.index("Tiles")
     assert "tiles.24,23" not in short.text
     assert all(change["path"] in full.stdout for change in json.loads(data.stdout)["changes"])
+
+
+def test_the_big_things_come_first(demo):
+    lines = str(diff(demo, civtools.replay(demo, "Athens").after)).splitlines()
+    assert ("Civil war" in lines[0], lines[1]) == (True, "400 BC: Romans capture Athens")
+
+
+@needs_shared
+def test_a_reused_slot_is_one_thing_gone_and_another_new():
+    found = diff(real("romans/CIVIL6.SVE"), real("romans/CIVIL7.SVE"))
+    lines = str(found).splitlines()
+    assert found.events[0].kind == "civ_destroyed"
+    assert {"Babylonians are out of the game (slot 2)", "Babylon (Babylonians) is gone"} <= {*lines}
+    assert [line for line in lines if "no longer know" in line or "gone;" in line] == []

@@ -16,6 +16,9 @@ _TOPICS = 12
 def show_diff(screen: Screen, diff: Diff, everything: bool = False, edited: bool = False) -> None:
     """List changes by section. An edit shows more, and with paths: it is the user's to approve."""
     cut = False
+    if diff.events:
+        screen.heading("Events")
+        screen.say_all(map(str, diff.events), indent=2)
     changes = diff.leaves() if everything else diff.changes
     for section, group in groupby(changes, key=lambda change: change.section):
         members = list(group)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from civtools.common.results import as_text
+from civtools.common.results import as_text, plain
 
 Kind = Literal["changed", "added", "removed", "reordered", "leftover", "grouped"]
 
@@ -58,12 +58,24 @@ class Hint(NamedTuple):
         return f"Hint: {self.text}"
 
 
+class Headline(NamedTuple):
+    """A big event that many of the changes come from."""
+
+    kind: str
+    text: str
+    places: Sequence[tuple[int, int]] = ()
+
+    def __str__(self) -> str:
+        return self.text
+
+
 class Diff(NamedTuple):
     """All that differs between two states."""
 
     changes: Sequence[Change] = ()
     hints: Sequence[Hint] = ()
     notes: Sequence[str] = ()
+    events: Sequence[Headline] = ()
 
     @property
     def equal(self) -> bool:
@@ -76,11 +88,12 @@ class Diff(NamedTuple):
 
     def __str__(self) -> str:
         texts = dict.fromkeys(change.text for change in self.changes) or ["No change."]
-        return as_text(*texts, *self.hints, *self.notes)
+        return as_text(*self.events, *texts, *self.hints, *self.notes)
 
     def to_json(self) -> dict[str, Any]:
         return {
             "equal": self.equal,
+            "events": plain(self.events),
             "changes": [change.to_json() for change in self.changes],
             "hints": [hint._asdict() for hint in self.hints],
             "notes": list(self.notes),

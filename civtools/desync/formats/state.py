@@ -120,4 +120,4 @@ class State(ABC):
             for path in ignored
             if not (self.has(path) or new.has(path))
         ]
-        return Diff(found.changes, list(find_hints(found)), [*found.notes, *idle])
+        return found._replace(hints=list(find_hints(found)), notes=[*found.notes, *idle])

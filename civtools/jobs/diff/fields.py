@@ -3,8 +3,8 @@
 This reads the layouts itself: a node for each of thousands of fields would take five times as long.
 """
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Mapping, Set
+from functools import cache, cached_property
 from itertools import compress, count, zip_longest
 from operator import ne
 from typing import Any, NamedTuple
@@ -34,9 +34,12 @@ class FieldChange(NamedTuple):
 _Step = tuple[tuple[Key, ...], str, Any, Any]
 
 
-def differing_fields(old: Save, new: Save) -> list[FieldChange]:
-    """List the fields whose bytes differ, in the order of the paths."""
-    walk = _Walk(old, new)
+def differing_fields(old: Save, new: Save, renewed: Set[int] | None = None) -> list[FieldChange]:
+    """List the fields whose bytes differ, in the order of the paths.
+
+    Given the civ slots that are `renewed`, a reused slot is one record removed and another added.
+    """
+    walk = _Walk(old, new, renewed)
     walk.everything()
     return walk.found
 
@@ -51,8 +54,8 @@ _FATES: dict[tuple[bool, ...], Kind] = {
 
 
 class _Walk:
-    def __init__(self, old: Save, new: Save) -> None:
-        self.old, self.new = old, new
+    def __init__(self, old: Save, new: Save, renewed: Set[int] | None) -> None:
+        self.old, self.new, self.renewed = old, new, renewed
         self.a, self.b = bytes(old.sve), bytes(new.sve)
         self.roots = Root(old), Root(new)
         self.found: list[FieldChange] = []
@@ -168,6 +171,9 @@ class _Walk:
             fate = kind if marker is None else _FATES[old[marker] != 0xFF, new[marker] != 0xFF]
             if fate in ("added", "removed"):
                 self._whole_record(f"{path}.{label}", inner, fate)
+            elif marker is not None and fate == "changed" and self._is_reused(inner):
+                self._whole_record(f"{path}.{label}", inner, "removed")
+                self._whole_record(f"{path}.{label}", inner, "added")
             else:
                 self._field(
                     item,
@@ -179,6 +185,21 @@ class _Walk:
                     inner,
                     fate,
                 )
+
+    def _is_reused(self, address: Address) -> bool:
+        """Play changes neither a city's name and place, nor a unit's type."""
+        if self.renewed is None:
+            return False
+        if address[0] == "cities":
+            was, now = (save.cities[address[1]] for save in (self.old, self.new))
+            return was.name_id != now.name_id and (was.position != now.position or self._is_later)
+        old, new = (save.civs[address[1]].units[address[3]] for save in (self.old, self.new))
+        is_another = old.type != new.type and (old.position != new.position or self._is_later)
+        return is_another or address[1] in self.renewed
+
+    @cached_property
+    def _is_later(self) -> bool:
+        return self.old.game.turn != self.new.game.turn
 
     def _whole_record(self, path: str, address: Address, kind: Kind) -> None:
         old = None if kind == "added" else self.roots[0].at(*address).value()

@@ -1,10 +1,11 @@
 """A save's differences in the game's words, and how much each matters."""
 
+from collections.abc import Set
 from functools import cache, cached_property
 
 from civtools.desync.diff.changes import step_text
 from civtools.jobs.diff.fields import FieldChange
-from civtools.jobs.history.history import Happening, history
+from civtools.jobs.history.history import Happening, logged
 from civtools.model import tables
 from civtools.model.ids import Building
 from civtools.model.save import Save
@@ -82,20 +83,25 @@ def _weight(field: Key, order: tuple[str, ...]) -> int:
 
 
 class Phrasebook:
-    def __init__(self, old: Save, new: Save) -> None:
-        self.old, self.new = old, new
+    """`renewed` are the civ slots whose tribe has ended, or is a new one."""
+
+    def __init__(self, old: Save, new: Save, renewed: Set[int]) -> None:
+        self.old, self.new, self.renewed = old, new, renewed
         self.civs = [civ.title for civ in new.civs]
+        # What is lost in such a slot was the old tribe's.
+        self.losers = [
+            (old if slot in renewed else new).civs[slot].title for slot in range(len(new.civs))
+        ]
         self._old_units, self._new_units = ([civ.units for civ in save.civs] for save in (old, new))
         self._type_name = cache(new.unit_types.title_of)
-        self._unit_story = cache(self._tell_unit)
 
     @cached_property
     def _old_history(self) -> list[Happening]:
-        return history(self.old)
+        return logged(self.old)
 
     @cached_property
     def _new_history(self) -> list[Happening]:
-        return history(self.new)
+        return logged(self.new)
 
     def phrase(self, change: FieldChange) -> Phrase:
         """Sort a change into its section, and word it unless its path and values say it as well."""
@@ -116,10 +122,23 @@ class Phrasebook:
     def _in_words(self, change: FieldChange) -> Phrase | None:
         steps, now_set = change.path.split("."), bool(change.new)
         step = step_text(change.old, change.new)
+        civs = self.civs if now_set else self.losers
         match change.address:
             case ("game", "active_mask", int(slot)):
                 event = "entered the game" if now_set else "are out of the game"
-                return _told("Civs", 0, f"{self.civs[slot]} {event} (slot {slot})")
+                return _told("Civs", 0, f"{civs[slot]} {event} (slot {slot})")
+            case ("civs", int(slot), "name") if slot in self.renewed and self.old.civs[slot].active:
+                return _told("Civs", 0, f"{self.losers[slot]} are out of the game (slot {slot})")
+            case ("civs", int(slot), "tribe") if (
+                slot in self.renewed and self.new.civs[slot].active
+            ):
+                return _told("Civs", 0, f"{self.civs[slot]} entered the game (slot {slot})")
+            case ("civs", slot, field, *_) if slot in self.renewed and (
+                field in _CIV_FIELDS or not now_set
+            ):
+                return None
+            case ("civs", _, "diplomacy", slot, _) if slot in self.renewed and not now_set:
+                return None
             case ("game", field, *_) if field in _GAME_FIELDS:
                 return _told("Game", _weight(field, _GAME_FIELDS), f"{' '.join(steps[1:])} {step}")
             case ("civs", int(civ), "advances", int(advance)):
@@ -158,9 +177,7 @@ class Phrasebook:
             owner = city.save.civs.title_of(city.owner)
             event = f"was founded at {city.position}" if change.new else "is gone"
             return _told("Cities", 0, f"{city.title} ({owner}) {event}")
-        if before.name_id != after.name_id and before.position != after.position:
-            text = f"{before.title} is gone; {after.title} was founded at {after.position}"
-            return _told("Cities", 0, text)
+
         if fields[0] == "buildings" and isinstance(fields[1], int):
             plain = f"{'gained' if now_set else 'lost'} {tables.BUILDINGS[fields[1]]}"
         weight = 2 if fields == ["buildings", Building.PALACE] else _weight(fields[0], _CITY_FIELDS)
@@ -170,23 +187,17 @@ class Phrasebook:
         _, civ, _, slot, *fields = change.address
         if fields and (fields[0] not in _UNIT_FIELDS or fields[-1] == "ai_flag"):
             return None
-        who, story = self._unit_story(int(civ), int(slot))
-        _, weight, _, _ = story
-        if weight < 2 or fields[0] in ("x", "y"):
-            return story
-        return _told("Units", 3, f"{who}: {fields[-1]} {step_text(change.old, change.new)}")
-
-    def _tell_unit(self, civ: int, slot: int) -> tuple[str, Phrase]:
-        """What to call the unit, and what became of it."""
-        before, after = self._old_units[civ][slot], self._new_units[civ][slot]
-        old, new = self._type_name(before.type), self._type_name(after.type)
-        if not after.in_use:
-            weight, text = 0, f"{old} at {before.position} is gone"
-        elif not before.in_use:
-            weight, text = 0, f"{new} appeared at {after.position}"
-        elif before.type != after.type:
-            weight, text = 1, f"{old} at {before.position} is now {new} at {after.position}"
+        was, now = (units[int(civ)][slot] for units in (self._old_units, self._new_units))
+        old, new = self._type_name(was.type), self._type_name(now.type)
+        if change.kind == "removed":
+            weight, text = 0, f"{old} at {was.position} is gone"
+        elif change.kind == "added":
+            weight, text = 0, f"{new} appeared at {now.position}"
+        elif was.type != now.type:
+            weight, text = 1, f"{old} at {was.position} is now {new} at {now.position}"
+        elif fields[0] in ("x", "y"):
+            weight, text = 2, f"{new} moved {was.position} -> {now.position}"
         else:
-            weight, text = 2, f"{new} moved {before.position} -> {after.position}"
-        who = f"{self.civs[civ]}: unit {slot},"
-        return f"{who} {new}", _told("Units", weight, f"{who} {text}")
+            weight, text = 3, f"{new}: {fields[-1]} {step_text(change.old, change.new)}"
+        owner = (self.losers if change.kind == "removed" else self.civs)[int(civ)]
+        return _told("Units", weight, f"{owner}: unit {slot}, {text}")

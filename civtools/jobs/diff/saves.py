@@ -3,10 +3,11 @@
 from collections import defaultdict
 
 from civformats.layers import LEFTOVER_ORIGINS, read_layer
-from civtools.desync.diff.changes import SUMMARISED, Change, Diff
+from civtools.desync.diff.changes import SUMMARISED, Change, Diff, Headline
 from civtools.jobs.diff.fields import differing_fields
 from civtools.jobs.diff.phrases import SECTIONS, Phrasebook
 from civtools.jobs.diff.places import Gazetteer
+from civtools.jobs.history.news import news_between, slots_that_changed_hands
 from civtools.model.save import Save
 
 _ORDER = {section: 100 * index for index, section in enumerate(SECTIONS)}
@@ -14,16 +15,19 @@ _ORDER = {section: 100 * index for index, section in enumerate(SECTIONS)}
 
 def diff_saves(old: Save, new: Save) -> Diff:
     """Find every field that differs, with those that matter most to a player first."""
-    phrase, places = Phrasebook(old, new).phrase, Gazetteer(old, new).places
+    news = news_between(old, new)
+    renewed = slots_that_changed_hands(news)
+    phrase, places = Phrasebook(old, new, renewed).phrase, Gazetteer(old, new).places
     weighed: dict[int, list[Change]] = defaultdict(list)
-    for field in differing_fields(old, new):
+    for field in differing_fields(old, new, renewed):
         section, weight, text, topic = phrase(field)
         path, address, kind, before, after = field
         where = places(field, in_words=section not in SUMMARISED)
         change = Change(path, kind, before, after, text, section, topic, address, where)
         weighed[_ORDER[section] + weight].append(change)
     changes = [change for weight in sorted(weighed) for change in weighed[weight]]
-    return Diff(changes, notes=_notes(old, new))
+    events = [Headline(each.kind, str(each), [*filter(None, [each.position])]) for each in news]
+    return Diff(changes, notes=_notes(old, new), events=events)
 
 
 def _notes(old: Save, new: Save) -> list[str]:
