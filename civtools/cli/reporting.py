@@ -1,15 +1,33 @@
-"""The `--report` option: a page beside a command's own output."""
+"""What `replay` and `explain` share: whose rules to follow, and a page beside their output."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
+import click
+
+from civtools.cli.options import FILE
 from civtools.common.files import require_suffix, staged_file
 from civtools.common.results import plain
-from civtools.jobs.replay.replay import Replay
+from civtools.rules.play import Account
+
+if TYPE_CHECKING:
+    from civtools.jobs.explain.explain import Explanation
+    from civtools.jobs.replay.replay import Replay
+
+report_option = click.option(
+    "--report", "page", metavar="X.html", type=FILE, help="Also write a before-and-after page."
+)
+rules_option = click.option(
+    "--rules",
+    type=click.Choice(get_args(Account), case_sensitive=False),
+    default="game",
+    show_default=True,
+    help="As the game does it, or as the forum write-up says.",
+)
 
 
 class Reported(NamedTuple):
@@ -20,7 +38,9 @@ class Reported(NamedTuple):
 
 
 @contextmanager
-def staged_report(result: Replay, file: Path | None, force: bool) -> Iterator[Reported]:
+def staged_report(
+    result: Replay | Explanation, file: Path | None, force: bool
+) -> Iterator[Reported]:
     """Write the page, if one is asked for, once the block has succeeded."""
     if file is None:
         yield Reported(None)

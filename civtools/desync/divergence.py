@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from civtools.common.errors import CivError
-from civtools.common.results import as_text
+from civtools.common.results import Result, as_text, plain
 from civtools.common.wording import counted, listed
 from civtools.desync.diff.changes import Diff
 from civtools.desync.formats.state import IgnoredPaths
@@ -29,6 +29,20 @@ class Growth(NamedTuple):
     changes: int | None
 
 
+class Explained(NamedTuple):
+    """What a game's own rules say of how one state came from another."""
+
+    old: str
+    new: str
+    explanation: Result
+
+    def __str__(self) -> str:
+        return f"{as_text(f'From {self.old} to {self.new}:')} {self.explanation}"
+
+    def to_json(self) -> dict[str, Any]:
+        return {"between": [self.old, self.new], **self.explanation.to_json()}
+
+
 class Comparison(NamedTuple):
     """The verdict on several peers: whether, where and how their games part ways."""
 
@@ -41,6 +55,7 @@ class Comparison(NamedTuple):
     diffs: Sequence[PairDiff] = ()
     growth: Sequence[Growth] = ()
     agrees_again: int | None = None
+    explanations: Sequence[Explained] = ()
 
     @property
     def diverged(self) -> bool:
@@ -93,7 +108,8 @@ class Comparison(NamedTuple):
 
     def __str__(self) -> str:
         diffs = (f"{old} -> {new}\n{diff}" for old, new, diff in self.diffs)
-        return "\n".join([as_text(*self.verdict()), *diffs, *self.aftermath()])
+        explained = map(str, self.explanations)
+        return "\n".join([as_text(*self.verdict()), *explained, *diffs, *self.aftermath()])
 
     def to_json(self) -> dict[str, Any]:
         first = (self.diffs[0].diff if self.diffs else Diff()).to_json()
@@ -113,6 +129,7 @@ class Comparison(NamedTuple):
             "other_diffs": [{"between": [a, b], **each.to_json()} for a, b, each in self.diffs[1:]],
             "growth": [each._asdict() for each in self.growth],
             "agrees_again": self.agrees_again,
+            "explanations": plain(self.explanations),
         }
 
 

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import civtools.jobs.diff.save_state  # noqa: F401 (it registers saves as a state format)
 from civtools.common.errors import CivError, FileName
 from civtools.common.files import Written, discard, require_suffix, write_file
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted
 from civtools.desync.bundle import BUNDLED_STATE, make_bundle
-from civtools.desync.divergence import Comparison, compare
+from civtools.desync.divergence import Comparison, Explained, compare
 from civtools.desync.folders import index_states
 from civtools.desync.formats.registry import read_state
 from civtools.desync.formats.state import IgnoredPaths, normal_paths
@@ -21,11 +21,14 @@ from civtools.desync.journal.journal import Entry, Journal, Note, is_checksum
 from civtools.desync.journal.logs import log_lines
 from civtools.desync.monitor import DesyncError as DesyncError
 from civtools.desync.monitor import SyncMonitor as SyncMonitor
-from civtools.desync.sources import open_sources
+from civtools.desync.sources import Source, open_sources
+from civtools.jobs.diff.save_state import SaveState
 from civtools.storage.finding import find_saves, holds_saves
 
 if TYPE_CHECKING:
     from queue import SimpleQueue
+
+    from civtools.model.save import Save
 
 FileNames = FileName | Iterable[FileName]
 
@@ -112,7 +115,33 @@ def sync_log(journal: FileName, *, notes: bool = False) -> SyncLog:
 def sync_compare(sources: FileNames, ignore: IgnoredPaths = ()) -> Comparison:
     """Find the first tick at which journals, folders or checksum logs differ, and diff it."""
     with open_sources(_paths(sources), ignore) as (peers, ignored):
-        return compare(peers, ignored)
+        found = compare(peers, ignored)
+        return found._replace(explanations=list(_explanations(found, peers)))
+
+
+def _explanations(found: Comparison, peers: list[Source]) -> Iterator[Explained]:
+    """Explain a capture from the peer that lacks it, or else from the last agreed tick."""
+    saves: dict[str, Save] = {}
+    for name in found.diffs[0][:2] if found.diffs else ():
+        peer = next(peer for peer in peers if peer.name == name)
+        for tick in (found.first_divergence, found.last_agreed):
+            if tick is not None and isinstance(state := peer.state(tick), SaveState):
+                saves[name if tick == found.first_divergence else f"tick {tick}"] = state.save
+    if not saves:
+        return
+    from civtools.jobs.explain.explain import explain
+
+    a, b, agreed = *found.diffs[0][:2], f"tick {found.last_agreed}"
+    for pairs in (((a, b), (b, a)), ((agreed, a), (agreed, b))):
+        explained = []
+        for old, new in (pair for pair in pairs if saves.keys() >= {*pair}):
+            with suppress(CivError):
+                told = explain(saves[old], saves[new])
+                if any(capture.turn is not None for capture in told.captures):
+                    explained.append(Explained(old, new, told))
+        yield from explained
+        if explained:
+            return
 
 
 def sync_bundle(

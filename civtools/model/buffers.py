@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from civformats import history, picture
 from civformats.declare import Part
@@ -69,6 +69,7 @@ class SaveBytes:
     """An SVE, and the pixels of its MAP if it has one."""
 
     origin: Origin | None = None
+    buffer_type: ClassVar[type[bytearray]] = bytearray
 
     def __init__(
         self,
@@ -78,11 +79,11 @@ class SaveBytes:
     ) -> None:
         with format_errors():
             self.edition = edition or edition_of(bytes(sve))
-        self.sve = bytearray(sve[: self.edition.layout.size])
+        self.sve = self.buffer_type(sve[: self.edition.layout.size])
         self.padding = bytes(sve[self.edition.layout.size :])
         self.map_file = map_file if isinstance(map_file, MapFile) else None
         self.damaged_map = map_file if isinstance(map_file, DamagedMap) else None
-        self._pixels = bytearray(self.map_file.picture.pixels) if self.map_file else None
+        self._pixels = self.buffer_type(self.map_file.picture.pixels) if self.map_file else None
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, SaveBytes):

@@ -72,7 +72,7 @@ def test_each_outcome_has_its_seed_and_its_share(save, city):
 
 def test_the_tribe_can_be_picked():
     assert {
-        replay(DEMO, "Athens", tribe=name).after.civs[3].name for name in ("French", "German")
+        replay(DEMO, "Athens", tribe=name).after.civs[3].name for name in ("French", "germans")
     } == {
         "French",
         "Germans",

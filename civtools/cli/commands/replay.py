@@ -1,10 +1,10 @@
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
-from civtools.cli.options import FILE, keep, save_argument, writing_options
-from civtools.cli.reporting import staged_report
+from civtools.cli.options import keep, save_argument, writing_options
+from civtools.cli.reporting import report_option, rules_option, staged_report
 from civtools.cli.views.edit import show_written
 from civtools.cli.views.plain import print_results, show
 from civtools.cli.views.replay import show_replay
@@ -34,16 +34,8 @@ from civtools.rules.play import Account
 @click.option(
     "--outcomes", "all_outcomes", is_flag=True, help="List what the dice can give, with seeds."
 )
-@click.option(
-    "--rules",
-    type=click.Choice(get_args(Account), case_sensitive=False),
-    default="game",
-    show_default=True,
-    help="As the game does it, or as the forum write-up says.",
-)
-@click.option(
-    "--report", "page", metavar="X.html", type=FILE, help="Also write a before-and-after page."
-)
+@rules_option
+@report_option
 @writing_options
 def command(
     file: Path,

@@ -17,6 +17,10 @@ def show_comparison(found: Comparison, as_json: bool, everything: bool) -> None:
         headline, *details = found.verdict()
         screen.say(headline, "bold")
         screen.say_all(details)
+        for explained in found.explanations:
+            screen.say()
+            for line in str(explained).splitlines():
+                screen.say(line, hang=4)
         for old, new, diff in found.diffs:
             screen.heading(f"{old} -> {new} at tick {found.first_divergence}")
             show_diff(screen, diff, everything)

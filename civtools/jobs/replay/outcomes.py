@@ -15,7 +15,7 @@ from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Named
 from civtools.model.save import City, Civ, Save
 from civtools.rules import events
-from civtools.rules.play import Account, Luck, Play
+from civtools.rules.play import Account, Luck, Play, require_account
 from civtools.rules.spawn import TRIES, sites, tries_needed
 
 # The dice have this many states, so a smaller chance is none.
@@ -60,6 +60,7 @@ def outcomes(
     rules: Account = "game",
 ) -> Outcomes:
     """List the results that a capture can have, likeliest first, each with a seed that gives it."""
+    require_account(rules)
     with opened(save) as before:
 
         def run(play: Play) -> Capture:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple, TypeAlias, TypeVar, get_args
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from civformats.sve import ADVANCES
 from civtools.common.errors import CivError, UnknownNameError, refusing_damage
@@ -18,7 +18,7 @@ from civtools.model.save import Civ, Save
 from civtools.rules import events
 from civtools.rules.capture import capture
 from civtools.rules.events import Event, Split, Staged
-from civtools.rules.play import Account, Play
+from civtools.rules.play import Account, Play, require_account
 from civtools.rules.staging import stage
 
 _LEFT_OUT = [
@@ -153,8 +153,7 @@ def replay(
     With a list of cities, they fall in that order within one turn. Each other argument but `rules`
     then holds for all of them, or is a list too. `tribe` decides the coin for the rebels' tribe.
     """
-    if rules not in get_args(Account):
-        raise CivError(f"the rules are 'game' or 'writeup', not {rules!r}", "bad-argument")
+    require_account(rules)
     cities = list(city) if isinstance(city, list | tuple) else [city]
     if not cities:
         raise CivError("name the city that falls", "bad-argument")

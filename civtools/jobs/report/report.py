@@ -11,13 +11,14 @@ from civtools.common.wording import counted, listed
 from civtools.jobs.check.check import check
 from civtools.jobs.check.findings import Findings
 from civtools.jobs.diff.saves import diff_saves
+from civtools.jobs.explain.explain import Explanation
 from civtools.jobs.forecast.forecast import Forecasts, forecast
 from civtools.jobs.history.history import History, history
 from civtools.jobs.inspect.inspect import Inspection
 from civtools.jobs.inspect.rows import SECTIONS, rows_json
 from civtools.jobs.map import Scene, left_edge_around
 from civtools.jobs.replay.replay import Replay
-from civtools.jobs.report.sidebar import Group, diff_groups, replay_groups
+from civtools.jobs.report.sidebar import Group, diff_groups, explanation_groups, replay_groups
 from civtools.model.calendar import year_text
 from civtools.model.geometry import Position
 from civtools.model.loading import SaveLike, opened
@@ -59,10 +60,15 @@ class Report(NamedTuple):
         )
 
 
-def report(save: SaveLike | Replay, other: SaveLike | None = None) -> Report:
-    """Gather a report on one save, on the step from it to `other`, or on a replay."""
+def report(save: SaveLike | Replay | Explanation, other: SaveLike | None = None) -> Report:
+    """Gather a report on one save, the step from it to `other`, a replay or an explanation."""
     if isinstance(save, Replay):
         return _on_replay(save)
+    if isinstance(save, Explanation):
+        step = report(save.before, save.after)
+        groups = [*explanation_groups(save), *step.groups]
+        focus = [each.position for each in save.captures if each.position.on_map]
+        return step._replace(summary=save.headline, groups=groups, focus=focus)
     with opened(save) as old:
         old.require_map()
     if other is None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from civtools.common.wording import counted
 from civtools.desync.diff.changes import SUMMARISED, Change, Diff
+from civtools.jobs.explain.explain import Explanation
 from civtools.jobs.replay.replay import Replay
 from civtools.model.geometry import Position
 
@@ -33,8 +34,17 @@ def replay_groups(result: Replay) -> list[Group]:
     ]
 
 
+def explanation_groups(told: Explanation) -> list[Group]:
+    items = [Item(each.name, told.lines_on(each), [each.position]) for each in told.captures]
+    rest = list(told.sections())[bool(items) :]
+    items += [Item(title, lines, []) for title, lines in rest]
+    steps = [] if told.turns_between else replay_groups(told.replay)
+    return [Group("What happened", items), *steps]
+
+
 def diff_groups(diff: Diff) -> list[Group]:
-    groups = []
+    events = [Item("", [each.text], [Position(*at) for at in each.places]) for each in diff.events]
+    groups = [Group("Events", events)] if events else []
     for section, changes in groupby(diff.changes, key=lambda change: change.section):
         summarised = section in SUMMARISED
         alike: dict[str, list[Change]] = {}
