@@ -37,6 +37,8 @@ if TYPE_CHECKING:
     from civtools.jobs.edit.edit import seat_human as seat_human
     from civtools.jobs.edit.edit import survey as survey
     from civtools.jobs.edit.session import Edited as Edited
+    from civtools.jobs.explain.explain import Explanation as Explanation
+    from civtools.jobs.explain.explain import explain as explain
     from civtools.jobs.export.export import export_json as export_json
     from civtools.jobs.forecast.forecast import Forecast as Forecast
     from civtools.jobs.forecast.forecast import Forecasts as Forecasts
@@ -87,6 +89,8 @@ if TYPE_CHECKING:
     from civtools.jobs.sync import sync_record as sync_record
     from civtools.jobs.sync import sync_watch as sync_watch
     from civtools.jobs.textconv import textconv as textconv
+    from civtools.jobs.timeline.timeline import Timeline as Timeline
+    from civtools.jobs.timeline.timeline import timeline as timeline
     from civtools.jobs.undo import Undone as Undone
     from civtools.jobs.undo import undo as undo
     from civtools.model.geometry import Position as Position
@@ -109,6 +113,8 @@ if TYPE_CHECKING:
     from civtools.model.unit import UnitType as UnitType
     from civtools.render.markdown import to_markdown as to_markdown
     from civtools.render.page.page import to_html as to_html
+    from civtools.render.page.timeline import timeline_to_html as timeline_to_html
+    from civtools.render.pictures.lapse import to_gif as to_gif
     from civtools.render.pictures.paintable import to_paintable_png as to_paintable_png
     from civtools.render.pictures.poster import to_png as to_png
 
@@ -142,6 +148,7 @@ _MODULES = {
         "survey",
     ],
     "jobs.edit.session": ["Edited"],
+    "jobs.explain.explain": ["Explanation", "explain"],
     "jobs.export.export": ["export_json"],
     "jobs.forecast.forecast": ["Forecast", "Forecasts", "forecast"],
     "jobs.forecast.outlook": ["Outlook"],
@@ -178,6 +185,7 @@ _MODULES = {
         "sync_watch",
     ],
     "jobs.textconv": ["textconv"],
+    "jobs.timeline.timeline": ["Timeline", "timeline"],
     "jobs.undo": ["Undone", "undo"],
     "model.geometry": ["Position"],
     "model.ids": [
@@ -196,6 +204,8 @@ _MODULES = {
     "model.unit": ["UnitType"],
     "render.markdown": ["to_markdown"],
     "render.page.page": ["to_html"],
+    "render.page.timeline": ["timeline_to_html"],
+    "render.pictures.lapse": ["to_gif"],
     "render.pictures.paintable": ["to_paintable_png"],
     "render.pictures.poster": ["to_png"],
 }

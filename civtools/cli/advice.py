@@ -13,6 +13,7 @@ _ADVICE: dict[Code, str] = {
     "needs-secret": "Set CIVTOOLS_SECRET, or give --secret",
     "no-tick": "Give --tick",
     "one-state": "Give its folder, or use `civtools diff`",
+    "several-games": "Pick one with --game",
     "stale-counters": "Run `civtools recount` first",
     "tick-recorded": "If the game was loaded again, add --reloaded, which withdraws that tick "
     "and all later ones",

@@ -20,7 +20,9 @@ class SheetOptions(NamedTuple):
     def deliver(self, rows: Sequence[Any], kind: type[Any], as_json: bool) -> None:
         from civtools.jobs.sheets.writing import to_csv
 
-        text = to_csv(rows, kind)
+        self.deliver_text(to_csv(rows, kind), as_json)
+
+    def deliver_text(self, text: str, as_json: bool) -> None:
         # Without the mark, Excel takes anything but ASCII for the system's own code page.
         text = text if text.isascii() else f"\ufeff{text}"
         if self.output:

@@ -34,6 +34,7 @@ Code = Literal[
     "no-tick",
     "one-state",
     "out-of-range",
+    "several-games",
     "stale-counters",
     "tick-recorded",
     "too-large",

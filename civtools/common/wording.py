@@ -1,5 +1,7 @@
 """Small pieces of English that several jobs need."""
 
+import re
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
@@ -29,6 +31,17 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def command_line(*words: object) -> str:
+    """Write a command to paste. Double quotes are the only ones that all shells share."""
+
+    def quoted(word: str) -> str:
+        if re.fullmatch(r"[\w./=:-]+", word):
+            return word
+        return shlex.quote(word) if re.search(r'["$`!%]|\\$', word) else f'"{word}"'
+
+    return " ".join(quoted(str(word)) for word in words)
 
 
 def shorten_names(files: Sequence[str]) -> tuple[Path, list[Path]]:

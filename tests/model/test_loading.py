@@ -9,7 +9,7 @@ import pytest
 import civtools
 from civformats.editions import EDITIONS, ENGLISH, RUSSIAN
 from civtools.jobs.diff.save_state import SaveState
-from civtools.render.pictures.poster import _font
+from civtools.render.pictures.poster import font
 from tests.support import DEMO, SHARED, needs_shared, run, snapshot, to_french
 
 
@@ -88,10 +88,10 @@ def test_a_version_1_export_of_a_russian_save_gives_the_same_bytes(demo):
 
 
 def test_the_pictures_font_has_every_letter_of_every_edition():
-    font = _font(20)
-    missing = bytes(font.getmask("\u4e00"))
+    face = font(20)
+    missing = bytes(face.getmask("\u4e00"))
     letters = {c for e in EDITIONS.values() for c in bytes(range(256)).decode(e.code_page)}
-    assert [c for c in letters if c.isalpha() and bytes(font.getmask(c)) == missing] == []
+    assert [c for c in letters if c.isalpha() and bytes(face.getmask(c)) == missing] == []
 
 
 @needs_shared

@@ -7,6 +7,7 @@ import pytest
 
 import civtools
 from civtools.jobs.report.report import report
+from civtools.jobs.timeline.timeline import Moment, Timeline
 from civtools.render.page.page import to_html
 from tests.support import DEMO, run
 
@@ -134,3 +135,15 @@ def test_the_page_and_the_save_are_written_together_or_not_at_all(here):
     assert run(*arguments, "AFTER.SVE").exit_code == 0
     assert "The fall of Athens" in (here / "war.html").read_text("utf-8")
     assert (run(*arguments, "AGAIN.SVE").exit_code, (here / "AGAIN.SVE").exists()) == (2, False)
+
+
+@needs_browser
+def test_a_timeline_plays(visit, demo):
+    demo.cities["Rome"].name = "<i>Rome"
+    page = visit(civtools.timeline_to_html(Timeline([demo], [Moment("A", 1, 1, {}, [])], {})))
+    assert page.locator("#towns circle").count() == len(demo.cities)
+    page.get_by_role("slider").fill("0")
+    assert page.locator("#date").inner_text() == "4000 BC"
+    assert "Romans found the city of <i>Rome" in page.locator("#list").inner_text()
+    page.get_by_role("button", name="Play").click()
+    page.locator("#towns circle").nth(8).wait_for()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from civtools.cli.views.screen import Screen, civ_text, styled
+from civtools.common.wording import command_line
 from civtools.jobs.forecast.forecast import Forecast, Forecasts
 from civtools.jobs.forecast.standings import Standing
 
@@ -40,6 +41,6 @@ def _explain(screen: Screen, file: Path, capital: Forecast) -> None:
     screen.say_all(capital.details, indent=2)
     if capital.edits:
         screen.say("This makes it split, until the game counts again:", indent=2)
-        command = f'civtools patch "{file}" {" ".join(capital.edits)} --in-place'
+        command = command_line("civtools", "patch", file, *capital.edits, "--in-place")
         screen.console.print(styled(f"    {command}"), soft_wrap=True)
     screen.say_all((f"Warning: {warning}" for warning in capital.warnings), "yellow", indent=2)

@@ -129,9 +129,11 @@ def forecast(save: SaveLike, subject: str | int | None = None) -> Forecasts:
         later = own.copy()
         with refusing_damage():
             refresh_counters(later)
-            found_all = Forecasts(_forecast(city, later) for city in capitals)
-            found_all.standings = standings(own, later)
-            return found_all
+            told = Forecasts(_forecast(city, later) for city in capitals)
+        rivals = {own.game.human, *(city.owner for city in capitals)}
+        slots = standings(own, later)
+        told.standings = [each for each in slots if subject is None or each.slot in rivals]
+        return told
 
 
 def _forecast(city: City, later: Save) -> Forecast:

@@ -23,7 +23,6 @@ class Edit(NamedTuple):
 
 
 # Texts of the form PATH=VALUE, a mapping of paths to values, or edits that are already read.
-# Texts of the form PATH=VALUE, a mapping of paths to values, or edits that are already read.
 Edits = Iterable[str | Edit | Sheet] | Mapping[str, Any]
 
 

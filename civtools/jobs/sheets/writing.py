@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from civtools.common.results import cell_text
@@ -32,10 +32,13 @@ def _guarded(value: object) -> str:
 
 def to_csv(rows: Sequence[Any], kind: type[Any] | None = None) -> str:
     """Write named tuples as CSV. Without rows, `kind` gives the header."""
+    header = columns_of(kind or type(rows[0]))
+    return lines_to_csv([header, *(cells_of(row).values() for row in rows)])
+
+
+def lines_to_csv(lines: Iterable[Iterable[object]]) -> str:
     file = io.StringIO()
-    writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(columns_of(kind or type(rows[0])))
-    writer.writerows(map(_guarded, cells_of(row).values()) for row in rows)
+    csv.writer(file, lineterminator="\n").writerows(map(_guarded, line) for line in lines)
     return file.getvalue()
 
 

@@ -77,14 +77,19 @@ def _tile_texts(scene: Scene) -> list[str]:
     return texts
 
 
-def map_marks(scene: Scene, other: Save | None) -> dict[str, Any]:
+def ground_data(scene: Scene) -> str:
+    """Draw the ground as a PNG in base64."""
     ground = draw_ground(scene).quantize(method=Image.Quantize.FASTOCTREE)
+    return base64.b64encode(png_bytes(ground)).decode()
+
+
+def map_marks(scene: Scene, other: Save | None) -> dict[str, Any]:
     boxes = place_labels(scene, lambda city: len(_label(city)) * _LETTER_WIDTH, _LABEL_HEIGHT)
     changed, stacks = changed_cities(scene.save, other), _stacks(scene.units)
     other_stacks = stacks if other is None else _stacks(other.units)
     towns = {city.position for city in scene.cities}
     return {
-        "ground": base64.b64encode(png_bytes(ground)).decode(),
+        "ground": ground_data(scene),
         "borders": _borders(scene),
         "texts": _tile_texts(scene),
         "cities": [

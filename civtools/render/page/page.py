@@ -4,6 +4,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from civtools.common.results import cell_text
 from civtools.common.wording import printable
 from civtools.jobs.report.report import Chapter, Report
 from civtools.model.geometry import Position
@@ -41,6 +42,10 @@ def to_html(report: Report) -> str:
     chapters = report.chapters
     others = [each.scene.save for each in reversed(chapters)] if chapters[1:] else [None]
     views = [_view(chapter, other) for chapter, other in zip(chapters, others, strict=True)]
+    return render("report.html", **report._asdict(), views=views, left=chapters[0].scene.left)
+
+
+def render(template: str, **values: object) -> str:
     environment = Environment(
         loader=PackageLoader("civtools.render.page", ""),
         autoescape=True,
@@ -49,6 +54,5 @@ def to_html(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["places"] = _places
-    template = environment.get_template("report.html")
-    return template.render(**report._asdict(), views=views, left=chapters[0].scene.left)
+    environment.filters |= {"places": _places, "cell_text": cell_text}
+    return environment.get_template(template).render(values)

@@ -26,7 +26,7 @@ Key = tuple[Image.Image, str]
 
 
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont:
+def font(size: int) -> ImageFont.FreeTypeFont:
     """Pillow's own font has no accents and no Cyrillic, and no other is on every machine."""
     file = files("civtools.render.pictures") / "font" / "DejaVuSans.ttf"
     return ImageFont.truetype(io.BytesIO(file.read_bytes()), size)
@@ -34,7 +34,7 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
 
 def _write_in_tile(pen: Pen, at: tuple[int, int], text: str, color: Color, size: int) -> None:
     middle = at[0] + TILE / 2, at[1] + TILE / 2
-    pen.text(middle, text, color, _font(size), "mm", stroke_width=0.3, stroke_fill=color)
+    pen.text(middle, text, color, font(size), "mm", stroke_width=0.3, stroke_fill=color)
 
 
 def png_bytes(image: Image.Image) -> bytes:
@@ -58,9 +58,9 @@ def to_png(scene: Scene) -> bytes:
         color, at = palette.of_civ(city.owner), corner(scene, city.position)
         stamp(image, sprites.city(color, city.has_palace), at)
         _write_in_tile(pen, at, str(city.size), palette.ink_on(color), 13)
-    font = _font(_NAME_SIZE)
+    lettering = font(_NAME_SIZE)
     boxes = place_labels(
-        scene, lambda city: font.getlength(printable(city.title)) + 4, _NAME_SIZE + 3
+        scene, lambda city: lettering.getlength(printable(city.title)) + 4, _NAME_SIZE + 3
     )
     for city in scene.cities:
         box = boxes[city.slot]
@@ -68,7 +68,7 @@ def to_png(scene: Scene) -> bytes:
             (box.x + 2, box.y),
             printable(city.title),
             PAPER,
-            font,
+            lettering,
             stroke_width=2.5,
             stroke_fill=INK,
         )
@@ -80,7 +80,7 @@ def _draw_coordinates(pen: Pen, scene: Scene) -> None:
     columns = [((scene.column(x) * TILE, 0), x) for x in range(0, WIDTH, 10)]
     for (x, y), number in [*columns, *(((0, y * TILE), y) for y in range(10, HEIGHT, 10))]:
         middle = x + TILE / 2, y + TILE / 2
-        pen.text(middle, str(number), PAPER, _font(12), "mm", stroke_width=2, stroke_fill=INK)
+        pen.text(middle, str(number), PAPER, font(12), "mm", stroke_width=2, stroke_fill=INK)
 
 
 def _swatch(color: Color, *shapes: Image.Image) -> Image.Image:
@@ -126,10 +126,10 @@ def _sign_keys() -> Iterator[Key]:
 def _draw_legend(image: Image.Image, pen: Pen, scene: Scene) -> None:
     top = SIZE[1] + 12
     pen.rectangle((0, SIZE[1], *image.size), fill=INK)
-    pen.text((20, top), printable(scene.title), PAPER, _font(24))
+    pen.text((20, top), printable(scene.title), PAPER, font(24))
     for row, keys in enumerate((_civ_keys(scene), _ground_keys(scene), _sign_keys()), start=1):
         x, y = 20, top + row * _LEGEND_ROW + 2
         for sprite, text in keys:
             stamp(image, sprite, (x, y))
-            pen.text((x + TILE + 8, y + TILE / 2), printable(text), PAPER, _font(17), "lm")
-            x += TILE + 32 + round(_font(17).getlength(printable(text)))
+            pen.text((x + TILE + 8, y + TILE / 2), printable(text), PAPER, font(17), "lm")
+            x += TILE + 32 + round(font(17).getlength(printable(text)))

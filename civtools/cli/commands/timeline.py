@@ -1,0 +1,57 @@
+from pathlib import Path
+
+import click
+
+from civtools.cli.options import FILE, force_option, json_option, output_option
+from civtools.cli.sheets import SheetOptions
+from civtools.cli.views.plain import print_results, show
+from civtools.cli.views.screen import Screen
+from civtools.cli.views.timeline import show_timeline
+from civtools.common.files import require_suffix, write_file
+from civtools.jobs.sheets.writing import lines_to_csv
+from civtools.jobs.timeline.timeline import Timeline, timeline
+
+
+@click.command("timeline")
+@click.argument("place", type=FILE)
+@click.argument("paths", metavar="[PATH]...", nargs=-1)
+@click.option("--game", help="Which game, as `list` names it, if there are several.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print the table for a spreadsheet.")
+@output_option("X.html|X.gif|X.csv", "Write a page that plays, a time-lapse or the table.")
+@force_option
+@json_option
+def command(
+    place: Path,
+    paths: tuple[str, ...],
+    game: str | None,
+    as_csv: bool,
+    output: Path | None,
+    force: bool,
+    as_json: bool,
+) -> None:
+    """Follow one game through its saves, or one save through its log.
+
+    \b
+    Example:
+      civtools timeline DEMO.SVE -o game.gif
+      civtools timeline . human.gold Greeks.rank
+    """
+    story = timeline(place, *paths, game=game)
+    suffix = output and require_suffix(output, ".html", ".htm", ".gif", ".csv").suffix.lower()
+    if as_csv or suffix == ".csv":
+        SheetOptions(True, output, force).deliver_text(lines_to_csv(story.table), as_json)
+    elif output:
+        show(write_file(output, _drawn(story, suffix == ".gif"), force=force), as_json)
+    elif as_json:
+        print_results(story)
+    else:
+        show_timeline(Screen(), story)
+    for file, why in story.skipped.items() if output or not as_json else ():
+        Screen(stderr=True).say(f"Left out {file}: {why}")
+
+
+def _drawn(story: Timeline, as_gif: bool) -> bytes:
+    from civtools.render.page.timeline import timeline_to_html
+    from civtools.render.pictures.lapse import to_gif
+
+    return to_gif(story) if as_gif else timeline_to_html(story).encode()

@@ -1,0 +1,54 @@
+"""One game through its saves."""
+
+import csv
+import io
+import json
+
+import pytest
+from PIL import Image
+
+import civtools
+from civtools import CivError, patch, timeline
+from tests.support import SHARED, WORLDS, needs_shared, run
+
+
+@pytest.fixture
+def game(here, demo):
+    later = patch(demo, ["game.turn+=10", "game.year+=200", "human.gold=7"]).after
+    civtools.replay(later, "Athens").after.write("CIVIL0.SVE")
+    return here
+
+
+def test_rows_are_in_order_with_their_values_and_events(game):
+    first, second = json.loads(
+        run("timeline", ".", "Greeks.gold", "Germans.gold", "--json").stdout
+    )["rows"]
+    assert (first["turn"], first["values"]) == (180, {"Greeks.gold": 480, "Germans.gold": None})
+    assert (second["values"]["Germans.gold"], "Civil war" in second["events"][0]) == (240, True)
+    table = list(csv.DictReader(io.StringIO(run("timeline", ".", "civs.*.rank", "--csv").stdout)))
+    assert [row["civs.Greeks.rank"] for row in table] == ["7", "7"]
+    assert "Romans capture Athens" in run("timeline", ".").text
+
+
+def test_nothing_is_guessed_or_dropped(game):
+    (game / "BAD.SVE").write_bytes(b"short")
+    assert "Left out BAD.SVE" in run("timeline", ".").stderr
+    with pytest.raises(CivError, match="tresury"):
+        timeline(".", "human.tresury")
+    civtools.load(WORLDS[0]).write("OTHER.SVE")
+    assert "2 games" in run("timeline", ".").stderr
+    assert len(timeline(".", game=civtools.get("DEMO.SVE", "game.map_seed")).rows) == 2
+
+
+def test_a_time_lapse_has_a_frame_for_each_save(game):
+    assert run("timeline", ".", "-o", "game.gif").exit_code == 0
+    with Image.open("game.gif") as lapse:
+        assert lapse.n_frames == 2
+
+
+@pytest.mark.parametrize(
+    "file", ["CIVIL0.SVE", pytest.param(SHARED / "saves/schism/CIVIL9.SVE", marks=needs_shared)]
+)
+def test_a_played_log_ends_where_the_save_stands(game, file):
+    *_, logged, saved = timeline(file).frames
+    assert {town[:3] for town in logged.towns} == {town[:3] for town in saved.towns}
