@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import cache
+from itertools import product
 
 from civformats.layers import LAYERS, PICTURE_SIZE, PICTURE_WIDTH, read_layer, write_layer
 from civformats.sve import HEIGHT, WIDTH
@@ -14,6 +16,21 @@ from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
 from civtools.model.regrouping import explored_field
 from civtools.model.views import Bits, Flag, Id, Int, View
+
+
+def patterns(save: SaveBytes) -> tuple[frozenset[Position], frozenset[Position]]:
+    """Find the tiles where the map's seed puts a resource, and those where it allows a hut."""
+    seed = save.read("map_seed")
+    return _pattern(seed % 16, 16), _pattern((seed + 8) % 32, 32)
+
+
+@cache
+def _pattern(shift: int, period: int) -> frozenset[Position]:
+    """At most one tile in each block of 4 x 4."""
+    blocks = product(range(WIDTH // 4), range(HEIGHT // 4))
+    picks = ((i, j, divmod((13 * i + 11 * j + shift) % period, 4)) for i, j in blocks)
+    places = (Position(4 * i + dx, 4 * j + dy) for i, j, (dx, dy) in picks if dx < 4)
+    return frozenset(place for place in places if 2 <= place.y < HEIGHT - 2)
 
 
 class TileRecord(View):
@@ -51,15 +68,10 @@ class TileRecord(View):
     def is_ocean(self) -> bool:
         return self.terrain == Terrain.OCEAN
 
-    def _falls_on_pattern(self, shift: int, period: int) -> bool:
-        x, y = self.position
-        block = 13 * (x // 4) + 11 * (y // 4) + self.save.read("map_seed")
-        return 2 <= y < HEIGHT - 2 and 4 * (x % 4) + y % 4 == int(block + shift) % period
-
     @property
     def is_hut_site(self) -> bool:
         """Whether the map's seed lets a hut stand here."""
-        return self._falls_on_pattern(8, 32) and not self.is_ocean and not self.city
+        return self.position in patterns(self.save)[1] and not self.is_ocean and not self.city
 
     @property
     def has_shield(self) -> bool:
@@ -69,7 +81,7 @@ class TileRecord(View):
     @property
     def special(self) -> bool:
         """Whether it has its terrain's special resource."""
-        return self._falls_on_pattern(0, 16)
+        return self.position in patterns(self.save)[0]
 
     @property
     def hut(self) -> bool:
