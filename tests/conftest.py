@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import civtools
+from tests.browsing import BROWSER, QUIET
 from tests.support import DEMO
 
 settings.register_profile(
@@ -36,3 +37,11 @@ def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if os.environ.get("CIVTOOLS_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=BROWSER, args=QUIET)

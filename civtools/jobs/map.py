@@ -61,7 +61,7 @@ class Scene:
         self.cities = [city for city in save.cities if self.shows(city.position)]
         self.units = [unit for unit in save.units if self.shows(unit.position)]
         self.left = self._best_left() if left is None else left
-        self.letters = _letters(save)
+        self.letters = {slot: letter for (slot, _), letter in letters_of(save).items()}
         self.numbers = self._numbers()
 
     def shows(self, position: Position) -> bool:
@@ -112,7 +112,7 @@ class Scene:
         """What the layer says of each land tile: its owner, continent or site score."""
         numbers: Iterable[tuple[Position, int]] = ()
         if self.layer == "owners":
-            numbers = territories(self.cities).items()
+            numbers = territories((city.position, city.owner) for city in self.cities).items()
         elif self.is_numbered:
             layer = self.save.tiles.layer("site_score" if self.layer == "sites" else "continent")
             numbers = zip(everywhere(), layer, strict=True)
@@ -148,26 +148,24 @@ class Scene:
         return as_text(self.title, *self.rows)
 
 
-def territories(cities: list[City]) -> dict[Position, int]:
-    """Map each tile that a city can work to the owner of the nearest such city."""
+def territories(cities: Iterable[tuple[Position, int]]) -> dict[Position, int]:
+    """Map each tile that a city can work to the owner of the nearest, given places and owners."""
     claims = sorted(
-        (city.position.distance(place), place, city.owner)
-        for city in cities
-        for place in city.position.around(CITY_AREA)
+        (centre.distance(place), place, owner)
+        for centre, owner in cities
+        for place in centre.around(CITY_AREA)
     )
     return {place: owner for _, place, owner in reversed(claims)}
 
 
-def _letters(save: Save) -> dict[int, str]:
-    """A letter of its own for each civ: the first free one in its name."""
-    letters: dict[int, str] = {}
-    for civ in sorted(save.civs, key=lambda civ: (not civ.in_play, civ.is_barbarian)):
+def letters_of(*saves: Save) -> dict[tuple[int, str], str]:
+    """Give each civ of some saves, by slot and name, the first letter of its name that is free."""
+    letters: dict[tuple[int, str], str] = {}
+    civs = [civ for save in saves for civ in save.civs]
+    for civ in sorted(civs, key=lambda civ: (not civ.in_play, civ.is_barbarian)):
         choices = ("bx" if civ.is_barbarian else civ.name.lower()) + string.ascii_lowercase
-        letters[civ.slot] = next(
-            letter
-            for letter in choices
-            if letter in string.ascii_lowercase and letter not in letters.values()
-        )
+        free = (each for each in choices if each in {*string.ascii_lowercase} - {*letters.values()})
+        letters.setdefault((civ.slot, civ.title), next(free, "?"))
     return letters
 
 

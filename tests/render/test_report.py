@@ -1,34 +1,14 @@
 """The HTML page, in headless Chromium."""
 
-import os
-import shutil
-
 import pytest
 
 import civtools
 from civtools.jobs.report.report import report
 from civtools.jobs.timeline.timeline import Moment, Timeline
+from civtools.render.page.graph import power_graph
 from civtools.render.page.page import to_html
+from tests.browsing import camera, lit, needs_browser, spot
 from tests.support import DEMO, run
-
-BROWSER = os.environ.get("CIVTOOLS_BROWSER") or next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-)
-needs_browser = pytest.mark.skipif(not BROWSER, reason="there is no Chromium to test the page in")
-_QUIET = [
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER, args=_QUIET)
 
 
 @pytest.fixture
@@ -55,78 +35,98 @@ def civil_war():
     return to_html(report(civtools.replay(civtools.load(DEMO), "Athens")))
 
 
-def view_box(page):
-    return [float(number) for number in page.get_attribute("#map", "viewBox").split()]
-
-
-def sparta(page):
-    return page.locator('.city[data-place="53,24"]:visible')
-
-
 @needs_browser
-def test_the_switch_and_a_click_on_a_step(visit, civil_war):
+def test_the_switch_keeps_letters_and_rereads_the_tile(visit, civil_war):
     page = visit(civil_war)
-    assert sparta(page).get_attribute("aria-label") == "Sparta 6, Germans"
-    assert sparta(page).locator(".changed").count() == 1
-    page.click("#before")
-    assert sparta(page).get_attribute("aria-label") == "Sparta 6, Greeks"
-    assert page.locator("h2:visible").first.inner_text() == "Civs before"
-    page.click('button.item:has-text("[18]")')
-    assert page.locator("#lit rect").count() == 4
-    lit, city = (
-        page.locator("#lit rect").first.bounding_box(),
-        sparta(page).locator("rect").bounding_box(),
+    page.mouse.move(*spot(page, 53, 24))
+    assert "Sparta, city of the Germans, size 6, changed hands" in page.inner_text("#readout")
+    legend = page.inner_text("#legend")
+    assert ("G Greeks" in legend, "E Germans" in legend, "⇄ changed" in legend) == (
+        True,
+        False,
+        True,
     )
-    assert lit["x"] < city["x"] < lit["x"] + lit["width"]
+    page.locator("#before").press("Enter")
+    assert "Sparta, city of the Greeks" in page.inner_text("#readout")
+    assert "G Greeks" in page.inner_text("#legend")
+    assert page.locator("h2:visible").first.inner_text() == "Civs before"
 
 
 @needs_browser
-def test_pan_zoom_and_hover(visit, demo):
+def test_the_continent_steps_light_their_cities_on_that_layer(visit, civil_war):
+    page = visit(civil_war)
+    page.click('button.item:has-text("[3-4]")')
+    assert (len(lit(page)), page.input_value("#layer")) == (8, "continents")
+    page.click('button.item:has-text("[18]")')
+    assert (len(lit(page)), page.input_value("#layer")) == (4, "owners")
+    page.keyboard.press("Escape")
+    assert lit(page) == []
+
+
+@needs_browser
+def test_the_wheel_scrolls_the_page_and_a_pinch_zooms_on_the_fingers(visit, demo):
     page = visit(to_html(report(demo)))
-    x, y, width, height = view_box(page)
-    assert (x <= 0, y <= 0, x + width >= 1919, y + height >= 1199) == (True,) * 4
-    sparta(page).hover()
-    assert "53,24: Sparta, city of the Greeks, size 6" in page.inner_text("#readout")
     page.click("#zoom-in")
     page.click("#zoom-in")
-    zoomed = view_box(page)
-    page.mouse.move(600, 400)
-    page.mouse.down()
-    page.mouse.move(500, 400)
-    page.mouse.up()
-    assert (zoomed[2] < width / 2, view_box(page)[0] > zoomed[0]) == (True, True)
-    headings = page.locator("h2").all_inner_texts()
-    assert headings == ["Civs", "Diplomacy", "Power", "Cities", "History", "Forecast", "Check"]
-    assert page.get_attribute(".vendetta", "aria-label") == "vendetta against the Greeks"
-    assert page.locator(".graph g").count() == 5
+    start, rome = camera(page), spot(page, 18, 20)
+    page.mouse.move(*rome)
+    page.mouse.wheel(60, 0)
+    page.wait_for_function(f"() => document.querySelector('#map').dataset.camera > '{start[0]} ~'")
+    assert camera(page)[2] == start[2]
+    x, y = spot(page, 18, 20)
+    touch = {"pointerType": "touch", "clientY": y}
+    for kind, finger, dx in (("down", 1, -20), ("down", 2, 20), ("move", 1, -40), ("move", 2, 40)):
+        page.dispatch_event(
+            "#map", f"pointer{kind}", {**touch, "pointerId": 10 + finger, "clientX": x + dx}
+        )
+    assert camera(page)[2] == pytest.approx(2 * start[2])
+    assert spot(page, 18, 20) == pytest.approx((x, y), abs=3)
+    page.mouse.wheel(0, 200)
+    page.wait_for_function("() => scrollY > 0")
+    assert camera(page)[2] == pytest.approx(2 * start[2])
 
 
 @needs_browser
 def test_the_keyboard_alone_on_a_phones_width(visit, civil_war):
     page = visit(civil_war, width=360)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    page.keyboard.press("Tab")
+    page.fill("#find", "spar")
     page.keyboard.press("Enter")
-    assert page.get_attribute("#before", "aria-pressed") == "true"
-    for key in ["Tab"] * 5 + ["+", "+"]:
-        page.keyboard.press(key)
-    before = view_box(page)
     page.keyboard.press("ArrowRight")
-    assert view_box(page)[0] > before[0]
-    for key in ("Tab", "Tab", "Enter"):
-        page.keyboard.press(key)
-    assert page.locator("#lit rect").count() == 2
+    assert page.inner_text("#readout").startswith("54,24:")
+    for _ in range(6):
+        page.keyboard.press("Shift+ArrowUp")
+    assert page.inner_text("#readout").startswith("54,0: ")
+    step = page.locator('button.item:has-text("[18]")')
+    step.click()
+    assert 0 < step.bounding_box()["y"] < 800
 
 
 @needs_browser
 def test_two_saves_with_markup_for_names(visit, demo):
     edits = ["civs.6.leader=<script>", "cities.Sparta.name=</script><b>", 'civs.2.name="><img src>']
-    page = visit(to_html(report(demo, civtools.patch(demo, [*edits, "civs.1.units.6.x=20"]).after)))
+    later = civtools.patch(demo, [*edits, "civs.1.units.6.x=20", "Rome.size=9"]).after
+    page = visit(to_html(report(demo, civtools.remove_city(later, "Giza").after)))
     assert page.locator('td:visible:text-is("<script>")').count() == 1
-    assert (page.locator("script").count(), page.locator("img").count()) == (2, 0)
-    assert page.locator(".unit:visible .changed").count() == 1
+    assert page.locator("img").count() == 0
+    assert page.inner_text("h1").count("(400 BC)") == 2
+    assert ("▲ grown" in page.inner_text("#legend"), "✕ lost" in page.inner_text("#legend")) == (
+        True,
+        True,
+    )
     page.click('button.item:has-text("Chariot moved")')
-    assert page.locator("#lit rect").count() == 2
+    assert len(lit(page)) == 2
+
+
+def test_the_power_graph_ends_at_the_save_and_gives_rebels_no_past(demo):
+    graph = power_graph(civtools.replay(demo, "Athens", tribe="French").after)
+    assert graph["years"][-1][1] == "400 BC"
+    ends = {
+        float(line["points"].split()[-1].split(",")[0])
+        for line in graph["lines"]
+        if line["slot"] == 3
+    }
+    assert max(ends, default=0) < 300
 
 
 def test_the_page_and_the_save_are_written_together_or_not_at_all(here):
@@ -141,9 +141,8 @@ def test_the_page_and_the_save_are_written_together_or_not_at_all(here):
 def test_a_timeline_plays(visit, demo):
     demo.cities["Rome"].name = "<i>Rome"
     page = visit(civtools.timeline_to_html(Timeline([demo], [Moment("A", 1, 1, {}, [])], {})))
-    assert page.locator("#towns circle").count() == len(demo.cities)
     page.get_by_role("slider").fill("0")
     assert page.locator("#date").inner_text() == "4000 BC"
     assert "Romans found the city of <i>Rome" in page.locator("#list").inner_text()
     page.get_by_role("button", name="Play").click()
-    page.locator("#towns circle").nth(8).wait_for()
+    page.get_by_text("Greeks found the city of Corinth").wait_for()

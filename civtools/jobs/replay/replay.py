@@ -11,6 +11,7 @@ from civtools.common.wording import counted, listed
 from civtools.jobs.odds import duels
 from civtools.jobs.replay.story import Step, tell
 from civtools.model import tables
+from civtools.model.geometry import Position
 from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named, number_of
@@ -49,7 +50,17 @@ class Capture(NamedTuple):
     @property
     def steps(self) -> list[Step]:
         """The events in words. One that names no place of its own happens at the fallen city."""
-        return [tell(event, self.staged.city.position) for event in self.events]
+        steps = [tell(event, self.staged.city.position) for event in self.events]
+        return [
+            step._replace(places=self._cities_weighed(step.event) or step.places) for step in steps
+        ]
+
+    def _cities_weighed(self, event: Event) -> list[Position]:
+        if not isinstance(event, events.ContinentSums | events.ContinentsWeighed):
+            return []
+        cities = self.before.civs[self.staged.owner.slot].cities
+        going = getattr(event, "going", None)
+        return [city.position for city in cities if not going or city.tile.continent in going]
 
     @property
     def headline(self) -> str:

@@ -80,7 +80,8 @@ def report(save: SaveLike | Replay | Explanation, other: SaveLike | None = None)
     diff = diff_saves(old, new)
     summary = "They are the same." if diff.equal else f"{counted(len(diff.changes), 'change')}."
     chapters = [_chapter(Scene(old, left=later.left)), _chapter(later)]
-    return Report(f"From {_name(old)} to {_name(new)}", summary, chapters, diff_groups(diff))
+    ends = (f"{_name(each)} ({year_text(each.game.year)})" for each in (old, new))
+    return Report("From {} to {}".format(*ends), summary, chapters, diff_groups(diff))
 
 
 def _on_replay(result: Replay) -> Report:

@@ -7,13 +7,17 @@ from civtools.common.wording import counted
 from civtools.desync.diff.changes import SUMMARISED, Change, Diff
 from civtools.jobs.explain.explain import Explanation
 from civtools.jobs.replay.replay import Replay
+from civtools.jobs.replay.story import Step
 from civtools.model.geometry import Position
+from civtools.rules.events import ContinentSums, ContinentsWeighed
 
 
 class Item(NamedTuple):
     title: str
     lines: list[str]
     places: list[Position]
+    # The layer of the map that shows it best, if one does.
+    layer: str = ""
 
 
 class Group(NamedTuple):
@@ -21,14 +25,17 @@ class Group(NamedTuple):
     items: list[Item]
 
 
+def step_item(step: Step) -> Item:
+    is_about_continents = isinstance(step.event, ContinentSums | ContinentsWeighed)
+    title = f"{step.number} {step.title}".strip()
+    return Item(title, step.lines, [*step.places], "continents" * is_about_continents)
+
+
 def replay_groups(result: Replay) -> list[Group]:
     return [
         Group(
             f"Steps at {capture.staged.city}" if result.captures[1:] else "Steps",
-            [
-                Item(f"{each.number} {each.title}", each.lines, [*each.places])
-                for each in capture.steps
-            ],
+            [step_item(step) for step in capture.steps],
         )
         for capture in result.captures
     ]

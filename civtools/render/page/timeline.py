@@ -4,45 +4,35 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from civtools.common.wording import printable
-from civtools.jobs.map import Scene
 from civtools.jobs.timeline.timeline import Timeline
-from civtools.render.page.marks import ground_data
-from civtools.render.page.page import render
 from civtools.render.pictures import palette
+from civtools.render.viewer.pages import render
+from civtools.render.viewer.world import moment_of, world_of
 
 _WIDTH, _HEIGHT = 560, 160
 
 
 def timeline_to_html(story: Timeline) -> str:
     """Draw a timeline as one page that works offline, with a slider and charts."""
-    scene, frames = Scene(story.world, left=story.left), story.frames
+    frames = story.frames
     first, last = frames[0].turn, frames[-1].turn
     xs = [round(_WIDTH * (frame.turn - first) / (last - first or 1), 1) for frame in frames]
     slots = sorted({slot for frame in frames for slot in frame.civs})
     cities = {
-        _color(slot): [sum(t.owner == slot for t in f.towns) for f in frames] for slot in slots
+        _color(slot): [sum(town.owner == slot for town in frame.towns) for frame in frames]
+        for slot in slots
     }
     charts = [_chart("Cities of each civ", xs, cities)]
     for path in story.columns if story.rows[1:] else ():
         values = [row.values[path] for row in story.rows]
         if any(type(value) is int for value in values):
             charts.append(_chart(path, xs, {palette.css(palette.PAPER): values}))
-    data = [
-        {
-            "date": frame.date,
-            "x": x,
-            "events": list(map(printable, frame.events)),
-            "civs": [(_color(slot), printable(name)) for slot, name in frame.civs.items()],
-            "towns": [
-                (scene.column(place.x), place.y, _color(owner), printable(name), size)
-                for place, owner, name, size in frame.towns
-            ],
-        }
+    moments = [
+        {**moment_of(frame), "x": x, "events": list(map(printable, frame.events))}
         for frame, x in zip(frames, xs, strict=True)
     ]
-    return render(
-        "timeline.html", story=story, ground=ground_data(scene), frames=data, charts=charts
-    )
+    parts = {"story": story, "world": world_of(story.world), "frames": moments, "charts": charts}
+    return render("civtools.render.page", "timeline.html", **parts)
 
 
 def _color(slot: int) -> str:
