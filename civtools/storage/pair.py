@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -72,6 +73,10 @@ class Pair(NamedTuple):
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Wait until no other civtools is writing in the pair's folder, and keep the others out."""
+        if sys.platform == "emscripten":
+            # In a browser, no other process can see the files.
+            yield
+            return
         # Importing it takes a third as long as a whole command.
         import portalocker
 

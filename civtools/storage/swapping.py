@@ -13,6 +13,9 @@ from typing import NamedTuple
 from civtools.common.errors import CivError, Code
 from civtools.common.files import discard, stage, temporary_name
 
+# FAT drives refuse links, and Python in a browser has no function for them.
+_NO_LINKS = (OSError, AttributeError)
+
 
 class ChangedError(CivError):
     """Something else wrote to a save between the loading and the writing."""
@@ -74,8 +77,8 @@ def _hold(target: Path, old: bytes) -> Path:
     second_name = temporary_name(target)
     try:
         os.link(target, second_name)
-    except OSError:
-        # FAT drives have no links. A copy can be put back too, but sees no later write.
+    except _NO_LINKS:
+        # A copy can be put back too, but sees no later write.
         return stage(target, old)
     return second_name
 
@@ -83,7 +86,7 @@ def _hold(target: Path, old: bytes) -> Path:
 def _put_in(swap: Swap, staged: Path | None) -> None:
     if staged and swap.old is None:
         # Unlike a rename, this never replaces a file that has just appeared.
-        with suppress(OSError):
+        with suppress(*_NO_LINKS):
             os.link(staged, swap.target)
             return
     _require_unchanged([(swap.target, swap.old)])

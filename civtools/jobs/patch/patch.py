@@ -7,6 +7,7 @@ from typing import Any
 from civtools.common.errors import CivError, UnknownNameError, concerning
 from civtools.common.naming import as_flag, fold
 from civtools.common.path_syntax import ALL, is_plural, split_path
+from civtools.common.wording import counted
 from civtools.jobs.edit import cities, units
 from civtools.jobs.edit.rates import require_rates_fit, set_luxury_rate
 from civtools.jobs.edit.session import Edited, Session, checked_name
@@ -36,6 +37,24 @@ def patch(save: SaveLike, edits: Edits, *, raw: bool = False) -> Edited:
         for edit in list(as_edits(edits, before)):
             patcher.apply(edit)
         return patcher.finish()
+
+
+def patch_what_fits(save: SaveLike, edits: Edits) -> tuple[Edited, list[Edit]]:
+    """Do as `patch` for a brush: pass over the tiles that refuse. Also return the edits made."""
+    with opened(save) as before:
+        patcher, made, refusals = _Patcher(Session(before), raw=False), [], []
+        for edit in as_edits(edits, before):
+            try:
+                patcher.apply(edit)
+                made.append(edit)
+            except CivError as refusal:
+                refusals.append(refusal)
+        if refusals and not made:
+            raise refusals[0]
+        if refusals:
+            left = f"Left {counted(len(refusals), 'tile')} alone: {refusals[0].cause}."
+            patcher.session.remark([left])
+        return patcher.finish(), made
 
 
 def _is_by_path(value: object, steps: Sequence[str]) -> bool:

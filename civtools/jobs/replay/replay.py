@@ -176,7 +176,7 @@ def replay(
             start = captures[-1].after if captures else before
             play = _Biased(start.copy(), dice, rules)
             play.tribe = None if people is None else number_of(start, "tribe", people)
-            captures.append(_with_odds(take_city(start, play, target, attacker, slot, advance)))
+            captures.append(with_odds(take_city(start, play, target, attacker, slot, advance)))
             play.require_tribe(captures[-1])
     return Replay(captures)
 
@@ -201,7 +201,8 @@ class _Biased(Play):
             raise CivError(f"the rebels take slot {slot}, and can only be the {options}")
 
 
-def _with_odds(result: Capture) -> Capture:
+def with_odds(result: Capture) -> Capture:
+    """Add the odds of the fight that a replay takes as won."""
     staged = result.staged
     attacker = result.before.civs[staged.attacker.slot].units[staged.unit.slot]
     told = staged._replace(odds=duels(attacker, staged.city.position))

@@ -88,16 +88,17 @@ class Timeline:
         return as_text(*lines, *(f"Left out {file}: {why}" for file, why in self.skipped.items()))
 
 
-def timeline(place: FileName, *paths: str, game: str | int | None = None) -> Timeline:
-    """Follow one game through the saves in a folder or a zip, with the values at some paths.
+def timeline(place: FileName | list[Path], *paths: str, game: str | int | None = None) -> Timeline:
+    """Follow one game through the saves in a folder, a zip or a list, with the values at paths.
 
     Where there are several games, `game` names one as `list_saves` does.
     """
-    found = saves_by_game(place)
+    places = place if isinstance(place, list) else [place]
+    found = saves_by_game(*places)
     skipped = {row.file: row.state for row, save in found if save is None}
     if len(skipped) == len(found):
         raise CivError(found[0][0].state, "bad-format", file=found[0][0].file)
-    chosen = _choose_game([row for row, save in found if save], game, place)
+    chosen = _choose_game([row for row, save in found if save], game, places[0])
     own = [(row.file, save) for row, save in found if save and row.game == chosen]
     saves = [save for _, save in own]
     columns = {
