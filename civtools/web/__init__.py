@@ -1,0 +1,1 @@
+"""The editor: requests to jobs, its two hosts, and the front end."""
