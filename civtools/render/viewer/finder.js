@@ -30,7 +30,7 @@ export function offerFinder(map) {
   const choose = find => {
     input.value = "";
     list.hidden = true;
-    map.light(find.places);
+    map.light(find.places, true);
     map.canvas.focus({ preventScroll: true });
     map.onfind(find);
   };

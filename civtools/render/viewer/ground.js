@@ -5,6 +5,7 @@ import { KEY } from "viewer/atlas.js";
 import { COLUMNS, ROWS, wrap } from "viewer/camera.js";
 /** @import {Atlas} from "./atlas.js" */
 /** @import {Camera} from "./camera.js" */
+/** @import {City} from "./types.js" */
 
 /** @typedef {{x: number, y: number, index: number, left: number, top: number, right: number, bottom: number}} Cell */
 
@@ -78,14 +79,17 @@ function drawWorks(pen, atlas, cells, size) {
   }
 }
 
-/** @type {(pen: CanvasRenderingContext2D, numbers: Uint8Array, land: Cell[], ratio: number, once: boolean) => void} */
-function drawNumbers(pen, numbers, land, ratio, once) {
+/** @type {(pen: CanvasRenderingContext2D, numbers: Uint8Array, land: Cell[], ratio: number, once: boolean, cities: City[]) => void} */
+function drawNumbers(pen, numbers, land, ratio, once, cities) {
   let cells = land.filter(cell => numbers[cell.index]);
   if (once) {
     const regions = [...new Set(cells.map(cell => numbers[cell.index]))].map(number => cells.filter(cell => numbers[cell.index] === number));
+    // Near the middle, but clear of the cities and their names.
+    const room = (/** @type {Cell} */ { x, y }) => Math.min(3, ...cities.map(city => Math.hypot((city.x - x) / 2, city.y - y)));
     cells = regions.map(region => {
-      const row = region.filter(cell => cell.y === region[region.length >> 1].y);
-      return row[row.length >> 1];
+      const inland = region.filter(cell => cell.y > 1 && cell.y < ROWS - 2), middle = inland[inland.length >> 1] ?? region[0];
+      const merit = (/** @type {Cell} */ cell) => 20 * room(cell) - Math.hypot(cell.x - middle.x, cell.y - middle.y);
+      return inland.reduce((best, cell) => merit(cell) > merit(best) ? cell : best, middle);
     });
   }
   Object.assign(pen, { font: `600 ${(once ? 18 : 11) * ratio}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
@@ -119,7 +123,7 @@ export function drawGround(pen, atlas, camera, layer, explorer) {
 
   if (isNumbered) {
     const once = camera.scale < SMALLEST_NUMBER;
-    if (layer === "continents" || !once) drawNumbers(pen, layer === "sites" ? atlas.sites : atlas.continent, land, ratio, once);
+    if (layer === "continents" || !once) drawNumbers(pen, layer === "sites" ? atlas.sites : atlas.continent, land, ratio, once, atlas.world.cities);
   } else if (atlas.world.ground) {
     const isWet = (/** @type {number} */ index) => ["River", "Ocean"].includes(atlas.terrainName(index));
     spokes(pen, land.filter(cell => isWet(cell.index)), "#488ac8", size / 6, cell => SIDES.filter(step => isWet(beside(cell, step))));

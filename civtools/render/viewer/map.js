@@ -105,9 +105,9 @@ export class WorldMap {
   }
 
   /** Frame some tiles, and bring them into view if they are not. @param {Place[]} places */
-  light(places) {
+  light(places, comeCloser = false) {
     this.lit = places;
-    if (!places.every(place => this.camera.shows(place))) this.camera.frame(places, Math.max(this.camera.scale, READABLE));
+    if (places.some(place => comeCloser || !this.camera.shows(place))) this.camera.frame(places, Math.max(this.camera.scale, READABLE));
     if (places.length) this.point(places[0]);
     this.redraw();
   }
