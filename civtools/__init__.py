@@ -117,6 +117,8 @@ if TYPE_CHECKING:
     from civtools.render.pictures.lapse import to_gif as to_gif
     from civtools.render.pictures.paintable import to_paintable_png as to_paintable_png
     from civtools.render.pictures.poster import to_png as to_png
+    from civtools.web.server import open_editor as open_editor
+    from civtools.web.standalone import standalone_editor as standalone_editor
 
 # Each is imported when it is first used, so that a command loads only what it needs.
 _MODULES = {
@@ -208,6 +210,8 @@ _MODULES = {
     "render.pictures.lapse": ["to_gif"],
     "render.pictures.paintable": ["to_paintable_png"],
     "render.pictures.poster": ["to_png"],
+    "web.server": ["open_editor"],
+    "web.standalone": ["standalone_editor"],
 }
 
 

@@ -22,6 +22,7 @@ FAILED, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 # A command's module is loaded only when it runs.
 _COMMANDS = (
+    "open",
     "list",
     "inspect",
     "city",
@@ -48,6 +49,7 @@ _COMMANDS = (
     "report",
     "sync",
     "samples",
+    "standalone",
     "completion",
 )
 _SHORT_LIVED = ("inspect", "get", "patch", "diff")
