@@ -2,8 +2,14 @@
 
 import os
 import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
+
+from tests.support import ROOT
 
 BROWSER = os.environ.get("CIVTOOLS_BROWSER") or next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
@@ -39,3 +45,80 @@ def spot(page, x, y):
     east = (x + 0.5 - middle_x + 40) % 80 - 40
     left, top = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     return left + east * scale, top + (y + 0.5 - middle_y) * scale
+
+
+PYODIDE = Path(
+    os.environ.get("CIVTOOLS_PYODIDE") or ROOT / ".ci" / "js" / "node_modules" / "pyodide"
+)
+needs_pyodide = pytest.mark.skipif(
+    not PYODIDE.is_dir(), reason="the npm package pyodide is not here"
+)
+
+
+@contextmanager
+def served(place):
+    """Run `civtools open`, and give its address."""
+    command = [sys.executable, "-m", "civtools", "open", str(place), "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.terminate()
+
+
+class Editor:
+    """The editor's page, worked as a person would."""
+
+    def __init__(self, page):
+        self.page, self.panel = page, page.locator("#panel")
+
+    def wait(self):
+        self.page.locator('body[aria-busy="false"]').wait_for(timeout=60_000)
+
+    def press(self, name, exact=True):
+        self.page.get_by_role("button", name=name, exact=exact).first.click()
+        self.wait()
+
+    def find(self, name):
+        self.page.fill("#find", name)
+        self.page.keyboard.press("Enter")
+        self.wait()
+
+    def set(self, label, value):
+        control = self.page.get_by_label(label, exact=True).first
+        if isinstance(value, bool):
+            control.click()
+        elif control.evaluate("element => element.tagName") == "SELECT":
+            control.select_option(label=value)
+        else:
+            control.fill(value)
+            control.press("Enter")
+        self.wait()
+
+    def unfold(self, title):
+        self.panel.locator("summary", has_text=title).first.click()
+
+    def click_tile(self, x, y):
+        self.page.mouse.click(*spot(self.page, x, y))
+        self.wait()
+
+    def drag(self, start, end):
+        self.page.mouse.move(*spot(self.page, *start))
+        self.page.mouse.down()
+        self.page.mouse.move(*spot(self.page, *end), steps=3)
+        self.page.mouse.up()
+        self.wait()
+
+    def choose_files(self, *files, opens=True):
+        self.page.set_input_files("#pick-files", files)
+        self.page.locator("main:not(.empty)" if opens else "#panel .item").first.wait_for()
+        self.wait()
+
+    def download(self, name):
+        with self.page.expect_download() as started:
+            self.page.get_by_role("link", name=f"Download {name}").click()
+        return Path(started.value.path()).read_bytes()
+
+    @property
+    def text(self):
+        return " ".join(self.panel.inner_text().split())

@@ -93,8 +93,8 @@ def test_the_examples_in_the_help(here):
     run("patch", "CIVIL1.SVE", "game.turn=2", "--in-place")
     assert len(examples) > 30
     for example in examples:
-        # Watching is tried with docs/sync.md, and the script for bash needs a bash.
-        if not example.startswith(("sync watch", "completion")):
+        # These have tests of their own: they wait, or need a bash or npm.
+        if not example.startswith(("sync watch", "completion", "open", "standalone")):
             result = run(
                 *example.split(), *["--force"] * (" -o " in example or "samples" in example)
             )
@@ -126,7 +126,7 @@ def test_links_lead_somewhere():
             target = Path(page.parent, file) if file else page
             assert target.exists(), (page.name, file)
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M) if anchor else [""]
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (
+            assert anchor in [re.sub(r"\W+", "-", heading.lower()) for heading in headings], (
                 page.name,
                 anchor,
             )

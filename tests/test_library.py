@@ -46,9 +46,13 @@ def test_the_library_offers_what_it_lists():
 def test_every_command_is_a_public_call_with_a_docstring():
     for names, command in all_commands(program):
         name = "_".join(names).replace("-", "_").removeprefix("edit_")
-        name = {"export": "export_json", "import": "import_json", "list": "list_saves"}.get(
-            name, name
-        )
+        name = {
+            "export": "export_json",
+            "import": "import_json",
+            "list": "list_saves",
+            "open": "open_editor",
+            "standalone": "standalone_editor",
+        }.get(name, name)
         if not isinstance(command, click.Group) and name != "completion":
             assert getattr(civtools, name).__doc__, name
 

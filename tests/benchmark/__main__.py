@@ -26,6 +26,7 @@ from civtools.desync.formats.registry import as_state, read_state
 from civtools.desync.journal.backlog import OWN
 from civtools.desync.journal.journal import Journal
 from civtools.desync.sources import open_sources
+from tests.benchmark.editor import editor_table
 
 BASELINE = [sys.executable, "-c", "import construct, click, rich.console, rich.table"]
 CIVTOOLS = shutil.which("civtools", path=Path(sys.executable).parent)
@@ -222,6 +223,7 @@ def main(saves, quick):
         whole_processes(earlier, later, folder)
         save_diff(earlier, later)
         json_work(folder)
+        editor_table(later, folder)
         if not quick:
             archives = scaling(later, folder)
             if os.name == "posix":

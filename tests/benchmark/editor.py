@@ -1,0 +1,81 @@
+"""The editor's start, and the time from an edit to the frame that shows it, in Chromium."""
+
+import statistics
+import time
+
+from playwright.sync_api import sync_playwright
+
+import civtools
+from civtools.web.standalone import standalone_editor
+from tests.browsing import BROWSER, PYODIDE, QUIET, Editor, served, spot
+
+# From the user's event until the answer is in and the next frame has been drawn.
+STOPWATCH = """event => {
+  window.lap = new Promise(done => addEventListener(event, () => {
+    const start = performance.now();
+    new MutationObserver((_, observer) => {
+      if (document.body.ariaBusy === "true") return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
+    }).observe(document.body, { attributeFilter: ["aria-busy"] });
+  }, { capture: true, once: true }));
+}"""
+ROUNDS = 9
+
+
+def edits(editor, save):
+    """Each sets the scene, and gives the event that starts the clock and one round's action."""
+    page, city = editor.page, max(save.cities, key=lambda each: each.size)
+    editor.find(f"{save.human.name} civ")
+    yield "gold", "change", lambda count: editor.set("Gold", str(count))
+    editor.find(f"{city.name} city")
+    yield "a city's size", "change", lambda count: editor.set("Size", str(5 + count))
+    free = [t for t in save.tiles if not (t.city or t.unit_flag) and 3 < t.position.y < 46]
+    free.sort(key=lambda tile: city.position.distance(tile.position))
+    land, sea = ([t.position for t in free if t.is_ocean == wet] for wet in (False, True))
+    editor.press("Game")
+    editor.press("Paint")
+    editor.set("Brush", "Mountains")
+    page.click("#zoom-out")
+    land = [place for place in land if save.tiles[place].terrain != civtools.Terrain.MOUNTAINS]
+    for name, places in (("terrain", land), ("a coast", sea)):
+        yield name, "pointerup", lambda count, at=places: page.mouse.click(*spot(page, *at[count]))
+    editor.press("+ Unit")
+    yield "a new unit", "pointerup", lambda count: page.mouse.click(*spot(page, *land[count]))
+
+
+def measure(browser, host, address, path):
+    page = browser.new_page(viewport={"width": 1360, "height": 860})
+    editor, start = Editor(page), time.perf_counter()
+    page.goto(address)
+    editor.wait()
+    cells = [host, f"{time.perf_counter() - start:.1f} s"]
+    editor.choose_files(path, path.with_suffix(".MAP"))
+    names = []
+    for name, event, act in edits(editor, civtools.load(path)):
+        laps = []
+        for count in range(ROUNDS):
+            page.wait_for_timeout(300)
+            page.evaluate(STOPWATCH, event)
+            act(count)
+            laps.append(page.evaluate("window.lap"))
+        median = statistics.median(laps)
+        names.append(name)
+        cells.append(f"{median:.0f} ms{'' if median <= 100 else ': MISSED'}")
+    page.close()
+    return names, cells
+
+
+def editor_table(path, folder):
+    if not (BROWSER and PYODIDE.is_dir()):
+        print("\nThe editor was not measured: that needs Chromium and the npm package pyodide.")
+        return
+    (folder / "editor.html").write_text(standalone_editor(PYODIDE), "utf-8")
+    with sync_playwright() as playwright, served(path) as address:
+        browser = playwright.chromium.launch(executable_path=BROWSER, args=QUIET)
+        hosts = {"`open`": address, "one file": (folder / "editor.html").as_uri()}
+        results = [measure(browser, *host, path) for host in hosts.items()]
+    head = ["Host", "Start", *(name.capitalize() for name in results[0][0])]
+    print()
+    for cells in (head, ["---", *["--:"] * len(head[1:])], *(cells for _, cells in results)):
+        print(f"| {' | '.join(cells)} |")

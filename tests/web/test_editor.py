@@ -1,0 +1,212 @@
+"""Whole jobs in Chromium, on both hosts, down to the bytes that are saved."""
+
+import io
+import shlex
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import civtools
+from tests.browsing import PYODIDE, Editor, needs_browser, needs_pyodide, served
+from tests.support import run, snapshot
+
+pytestmark = needs_browser
+
+COMMANDS = [
+    "patch X Greeks.gold=900 Greeks.government=Republic Greeks.advances.Flight=true",
+    "patch X Romans.diplomacy.Greeks.vendetta=true Rome.size=9 Rome.buildings.Bank=true",
+    "patch X tiles.20,18:22,18.terrain=Hills",
+    "edit found-city X Romans 20,16",
+    "edit add-unit X Romans Militia 21,19",
+    "edit move-unit X Romans 6 15,17",
+    "edit move-city X Ostia 11,20",
+    "replay X Athens --seed 23757",
+]
+
+
+@pytest.fixture
+def editor(browser):
+    context, trouble = browser.new_context(viewport={"width": 1300, "height": 850}), []
+    page = context.new_page()
+    page.on("pageerror", trouble.append)
+    page.on("console", lambda line: "net::" in line.text or trouble.append(line.text))
+    yield Editor(page)
+    context.close()
+    assert trouble == []
+
+
+@pytest.fixture
+def opened(editor, here, demo):
+    demo.write("CIVIL0.SVE")
+    with served(here) as address:
+        editor.page.goto(address)
+        editor.press("CIVIL0.SVE", exact=False)
+        yield editor
+
+
+def do_the_whole_job(editor):
+    editor.press("Greeks")
+    editor.set("Gold", "99999")
+    assert "it takes 0..30000" in editor.page.locator(".field + .refusal").inner_text()
+    editor.set("Gold", "900")
+    editor.set("Government", "Republic")
+    editor.unfold("Advances")
+    editor.set("Flight", True)
+    editor.press("Diplomacy")
+    editor.press("Romans toward Greeks", exact=False)
+    editor.click_tile(18, 20)
+    editor.set("Size", "9")
+    editor.unfold("Buildings")
+    editor.set("Bank", True)
+    editor.press("Paint")
+    editor.set("Brush", "Hills")
+    editor.drag((20, 18), (22, 18))
+    editor.press("+ City")
+    editor.click_tile(20, 16)
+    editor.press("+ Unit")
+    editor.click_tile(21, 19)
+    editor.click_tile(21, 19)
+    editor.press("Undo")
+    editor.press("Look")
+    editor.drag(civtools.load("DEMO.SVE").human.units[6].position, (15, 17))
+    editor.press("Move")
+    editor.drag((11, 22), (11, 20))
+    editor.press("Athens splits by continents")
+    editor.press("Next ▶")
+    assert "Step 2 of" in editor.text
+    editor.press("Another outcome")
+    editor.press("Keep this result")
+    for button in ("Undo", "Undo", "Redo", "Redo"):
+        editor.press(button)
+    editor.page.click("#to-save")
+    editor.wait()
+
+
+def bytes_after(commands, name):
+    civtools.load("DEMO.SVE").write(name, force=True)
+    for command in commands:
+        assert run(*command).exit_code == 0, command
+    return [Path(name).with_suffix(suffix).read_bytes() for suffix in (".SVE", ".MAP")]
+
+
+def by_the_command_line():
+    commands = [[*each.replace("X", "X.SVE").split(), "--in-place"] for each in COMMANDS]
+    return bytes_after(commands, "X.SVE")
+
+
+def test_a_whole_job_on_the_server(opened):
+    do_the_whole_job(opened)
+    assert "Greeks learned Flight" in opened.panel.text_content()
+    shown = [shlex.split(line)[1:] for line in opened.page.inner_text("pre").splitlines()]
+    opened.set("Save as", "CIVIL1: free")
+    opened.press("Save as CIVIL1.SVE")
+    saved = [Path(name).read_bytes() for name in ("CIVIL1.SVE", "CIVIL1.MAP")]
+    assert "No changes are pending" in opened.text
+    assert saved == by_the_command_line() == bytes_after(shown, "CIVIL0.SVE")
+
+
+@needs_pyodide
+def test_a_whole_job_in_one_file_with_no_network(editor, here):
+    assert run("standalone", "--pyodide", PYODIDE, "-o", "editor.html").exit_code == 0
+    with zipfile.ZipFile("civ.jsdos", "w") as bundle:
+        bundle.writestr(".jsdos/dosbox.conf", "[autoexec]")
+        for suffix in ("SVE", "MAP"):
+            bundle.write(f"DEMO.{suffix}", f"CIV/CIVIL2.{suffix}")
+    page, fetched = editor.page, []
+    page.on("request", lambda each: each.url.startswith("http") and fetched.append(each.url))
+    page.goto((here / "editor.html").as_uri())
+    assert page.get_by_role("progressbar").is_visible()
+    editor.wait()
+    editor.choose_files("civ.jsdos")
+    do_the_whole_job(editor)
+    with zipfile.ZipFile(io.BytesIO(editor.download("civ.jsdos"))) as bundle:
+        assert bundle.read(".jsdos/dosbox.conf") == b"[autoexec]"
+        saved = [bundle.read(f"CIV/CIVIL2.{suffix}") for suffix in ("SVE", "MAP")]
+    assert (
+        saved == by_the_command_line() == [editor.download(f"CIVIL2.{s}") for s in ("SVE", "MAP")]
+    )
+    editor.press("Open")
+    editor.press("Open the sample")
+    for panel, words in (
+        ("Check", "It is sound"),
+        ("Compare", "Compare with"),
+        ("Timeline", "400 BC"),
+    ):
+        editor.press(panel)
+        assert words in editor.text
+    assert fetched == []
+
+
+def set_gold(editor, gold):
+    editor.find("Greeks civ")
+    editor.set("Gold", gold)
+    editor.page.click("#to-save")
+    editor.wait()
+
+
+def test_a_reload_asks_first_and_then_loses_nothing(opened):
+    set_gold(opened, "7")
+    asked = []
+    opened.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+    opened.page.reload()
+    opened.page.locator("body.dirty").wait_for()
+    assert (asked, "Greeks 8 7" in opened.text) == (["beforeunload"], True)
+    other = Editor(opened.page.context.new_page())
+    other.page.goto(opened.page.url)
+    other.press("Go on with the unsaved edits to CIVIL0.SVE")
+    assert "Greeks 8 7" in other.text
+
+
+def test_a_save_by_the_game_is_noticed_and_never_overwritten(opened, here):
+    set_gold(opened, "7")
+    civtools.patch("CIVIL0.SVE", ["game.turn=181"]).after.write_in_place()
+    before = snapshot(here)
+    opened.press("Replace CIVIL0.SVE, and keep a backup")
+    assert ("Not saved" in opened.text, snapshot(here)) == (True, before)
+    opened.press("Open it with my edits")
+    opened.page.click("#to-save")
+    opened.press("Replace CIVIL0.SVE, and keep a backup")
+    saved = civtools.load("CIVIL0.SVE")
+    assert (saved.game.turn, saved.civs["Greeks"].gold) == (181, 7)
+
+
+def test_names_stay_text_in_every_panel(opened, demo):
+    names = ["Greeks.name=<img src=x>", "Athens.name=<img src=y>", "unit_types.2.name=<img>"]
+    civtools.patch(demo, [*names, "human.units.4.next=6"], raw=True).after.write("_A.SVE")
+    opened.choose_files("_A.SVE", "_A.MAP")
+    opened.page.get_by_role("heading", name="_A.SVE").wait_for()
+    for panel in ("Diplomacy", "Civil war", "Replay its fall", "Game", "Wonders", "Check"):
+        opened.press(panel)
+        assert opened.page.locator("img").count() == 0
+    opened.press("Repair 1 of them")
+    assert "It is sound" in opened.text
+    opened.press("Compare")
+    opened.set("Compare with", "DEMO.SVE")
+
+    assert "<img src=x>" in opened.text
+
+
+def test_the_keyboard_alone_on_a_phone_with_a_lone_sve(opened):
+    page = opened.page
+    page.set_viewport_size({"width": 360, "height": 700})
+    opened.find("Rome city")
+    page.get_by_role("button", name="+ Unit").press("Enter")
+    page.focus("#map")
+    for key in ("ArrowRight", "Enter", "Escape", "Enter"):
+        page.keyboard.press(key)
+        opened.wait()
+    assert "Romans' Militia" in opened.text
+    page.get_by_label("Position").focus()
+    for key in ("Control+a", *"20,20", "Tab", "Tab", "3"):
+        page.keyboard.press(key)
+    opened.wait()
+    assert (
+        page.evaluate("document.activeElement.ariaLabel + document.activeElement.value")
+        == "Thirds of a move3"
+    )
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    shutil.copy("DEMO.SVE", "LONE.SVE")
+    opened.choose_files("LONE.SVE")
+    page.get_by_text("The MAP is missing").wait_for()
