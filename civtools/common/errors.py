@@ -26,6 +26,7 @@ Code = Literal[
     "foreign-city",
     "ignores-differ",
     "impossible",
+    "incomplete",
     "io-error",
     "is-backup",
     "missing-map",
@@ -39,6 +40,7 @@ Code = Literal[
     "tick-recorded",
     "too-large",
     "unknown-name",
+    "which-tick",
     "would-damage",
 ]
 FileName = str | os.PathLike[str]

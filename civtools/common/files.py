@@ -5,12 +5,12 @@ import json
 import os
 import re
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from civtools.common.errors import CivError, Code, concerning
+from civtools.common.errors import CivError, Code, FileName, concerning
 from civtools.common.results import as_text, plain
 from civtools.common.wording import listed
 
@@ -150,3 +150,10 @@ def require_suffix(path: Path, *suffixes: str) -> Path:
         cause = f"it is a link to {target.name}, which is no {suffixes[0]} file"
         raise CivError(cause, "bad-name", file=path)
     return path
+
+
+FileNames = FileName | Iterable[FileName]
+
+
+def paths_of(files: FileNames) -> list[Path]:
+    return [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))

@@ -21,6 +21,12 @@ def listed(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def some_of(items: Iterable[object], most: int = 6) -> str:
+    """List the first few items, and count the rest."""
+    words = list(items)
+    return listed([*words[:most], *[f"{len(words) - most:,} more"] * (len(words) > most)])
+
+
 def tallied(names: Iterable[str]) -> str:
     """Count equal names, as `2 Legion and 1 Trireme`."""
     return listed(f"{count} {name}" for name, count in Counter(names).most_common())
