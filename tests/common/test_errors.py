@@ -53,6 +53,11 @@ def messages_in(file):
 def test_no_message_below_the_command_line_names_a_flag_or_a_command():
     commands = "|".join(names[-1] for names, _ in all_commands(program))
     pattern = re.compile(rf"(^|[ (])(--[a-z]|-o\b)|`({commands})`|civtools ({commands})\b(?!$)")
-    files = [f for f in (ROOT / "civtools").rglob("*.py") if f.relative_to(ROOT).parts[1] != "cli"]
+    # The editor stands beside the command line, and shows the commands for its edits.
+    files = [
+        file
+        for file in (ROOT / "civtools").rglob("*.py")
+        if file.relative_to(ROOT).parts[1] not in ("cli", "web")
+    ]
     assert len(files) > 50
     assert [text for file in files for text in messages_in(file) if pattern.search(text)] == []
