@@ -1,120 +1,195 @@
-"""The differences between two JSON documents."""
+"""The differences between two documents of objects and lists."""
 
-import marshal
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import compress, count, filterfalse, repeat
-from operator import eq, itemgetter, not_
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
+from civtools.common.errors import concerning
 from civtools.common.jsondata import canonical_text
 from civtools.common.path_syntax import ALL, escape, join_path
 from civtools.common.wording import counted
-from civtools.desync.diff.changes import Change, Kind, brief
-from civtools.desync.diff.pairing import align, find_id_field
+from civtools.desync.diff.changes import Change, Kind, Members, brief, contrast
+from civtools.desync.diff.hints import GENERATOR, is_shifted
+from civtools.desync.diff.pairing import Judge
+from civtools.desync.diff.sequences import IndexPair
 
 _ABSENT: Any = object()
 # So many changes of one field are one finding; so are fewer, where half the records have one.
-_MANY, _SEVERAL = 25, 8
+_MANY, _SEVERAL, _FEWEST_SHIFTED = 25, 8, 3
+# Items that are added, removed or changed whole are listed one by one, up to this many.
+_MANY_ITEMS = 200
+_BATCH = 500
+_SCALARS = {int, float, str, bool, type(None)}
+
+
+class Manner(NamedTuple):
+    """How to compare. `keys` and `unordered` name lists by their identity."""
+
+    keys: Mapping[int, str] = {}
+    unordered: Set[int] = frozenset()
+    key_order: bool = False
+    # A lone item stands for a list of one.
+    is_loose: bool = False
 
 
 class _Place(NamedTuple):
     path: str = ""
     pattern: str = ""
     records: int = 0
+    generator: str = ""
 
     def field(self, key: str) -> "_Place":
         step = escape(key)
-        return _Place(join_path(self.path, step), join_path(self.pattern, step), self.records)
+        path = join_path(self.path, step)
+        generator = self.generator or (path if GENERATOR.fullmatch(key) else "")
+        return _Place(path, join_path(self.pattern, step), self.records, generator)
 
     def record(self, step: str, among: int) -> "_Place":
-        return _Place(
-            join_path(self.path, step), join_path(self.pattern, ALL), max(self.records, among)
-        )
+        pattern, records = join_path(self.pattern, ALL), max(self.records, among)
+        return _Place(join_path(self.path, step), pattern, records, self.generator)
 
 
-def _same(old: Any, new: Any) -> bool:
-    """Tell whether two values are the same JSON.
-
-    `==` alone takes 1 for true and 0.0 for -0.0. marshal does not, and is quick.
-    """
-    if old is not new and old != new:
-        return False
-    return marshal.dumps(old, 2) == marshal.dumps(new, 2) or canonical_text(old) == canonical_text(
-        new
-    )
-
-
-class _Pair(NamedTuple):
+class _Leaf(NamedTuple):
     """Two values that differ, and where they stand. One of them may be absent."""
 
     place: _Place
     old: Any
     new: Any
+    # What is in another order, where that is the difference.
+    reordered: str = ""
+
+    @property
+    def kind(self) -> Kind:
+        if self.reordered:
+            return "reordered"
+        return "added" if self.old is _ABSENT else "removed" if self.new is _ABSENT else "changed"
 
 
-class _Pruner:
-    """Cuts two documents down to the subtrees that differ, with their records paired.
+class _Run(NamedTuple):
+    """Many changed items of one list. They become leaves only when somebody lists them."""
 
-    Each key of a pruned tree is an index into `pairs`, which are in the documents' order.
-    """
+    place: _Place
+    old: list[Any]
+    new: list[Any]
+    within: _Place
+    size: int
+    kind: Kind = "changed"
 
-    def __init__(self) -> None:
-        self.pairs: list[_Pair] = []
-        self.reordered: dict[int, _Pair] = {}
 
-    def prune(self, pairs: Iterable[_Pair]) -> tuple[dict[int, Any], dict[int, Any]]:
-        trees: tuple[dict[int, Any], dict[int, Any]] = {}, {}
-        for pair in pairs:
-            key, (place, old, new) = len(self.pairs), pair
-            self.pairs.append(pair)
-            if isinstance(old, dict) and isinstance(new, dict):
-                old, new = self.prune(_pair_keys(place, old, new))
-            elif isinstance(old, list) and isinstance(new, list):
-                field = find_id_field(old, new)
-                old, new = self.prune(self._records(key, field) if field else self._items(key))
-            for tree, value in zip(trees, (old, new), strict=True):
-                if value is not _ABSENT:
-                    tree[key] = _comparable(value)
-        return trees
+class _Walk:
+    """Cuts two documents down to the leaves that differ, with their records paired."""
 
-    def _records(self, key: int, field: str) -> Iterator[_Pair]:
-        place, *sides = self.pairs[key]
-        olds, news = (dict(zip(map(itemgetter(field), side), side, strict=True)) for side in sides)
-        old_order, new_order = (
-            [*filter(news.__contains__, olds)],
-            [*filter(olds.__contains__, news)],
-        )
-        if old_order != new_order:
-            self.reordered[key] = _Pair(place, old_order, new_order)
-        shared = ([*map(side.__getitem__, old_order)] for side in (olds, news))
-        changed = [old_order[index] for index in _unequal(*shared)]
-        for name in (
-            *filterfalse(news.__contains__, olds),
-            *changed,
-            *filterfalse(olds.__contains__, news),
+    def __init__(self, manner: Manner) -> None:
+        self._manner, self.judge = manner, Judge(manner.key_order)
+
+    def leaves(self, place: _Place, old: Any, new: Any) -> Iterator[_Leaf | _Run]:
+        if (
+            self._manner.is_loose
+            and list in (kinds := {type(old), type(new)})
+            and object not in kinds
         ):
-            inner = place.record(f"{escape(field)}={escape(str(name))}", len(olds))
-            yield _Pair(inner, olds.get(name, _ABSENT), news.get(name, _ABSENT))
+            old, new = (each if isinstance(each, list) else [each] for each in (old, new))
+        if isinstance(old, dict) and isinstance(new, dict):
+            yield from self._keys(place, old, new)
+        elif isinstance(old, list) and isinstance(new, list):
+            yield from self._items(place, old, new)
+        else:
+            yield _Leaf(place, old, new)
 
-    def _items(self, key: int) -> Iterator[_Pair]:
-        place, old, new = self.pairs[key]
-        for before, after in _fingerprints(old, new):
-            if len(old) == len(new) and dict(Counter(before)) == dict(Counter(after)):
-                self.reordered[key] = self.pairs[key]
-                return
-        for i, j in align(before, after):
-            inner = place.record(str(i if j is None else j), len(old))
-            yield _Pair(inner, _ABSENT if i is None else old[i], _ABSENT if j is None else new[j])
+    def _keys(
+        self, place: _Place, old: dict[str, Any], new: dict[str, Any]
+    ) -> Iterator[_Leaf | _Run]:
+        if self._manner.key_order:
+            order = [*filter(new.__contains__, old)], [*filter(old.__contains__, new)]
+            yield from [_Leaf(place, *order, "key")] * (order[0] != order[1])
+        is_table = len(old) >= _FEWEST_SHIFTED and all(
+            isinstance(each, dict) for each in old.values()
+        )
+        for key in {**old, **new}:
+            before, after = old.get(key, _ABSENT), new.get(key, _ABSENT)
+            if not self.judge.same(before, after):
+                is_record = is_table and not GENERATOR.fullmatch(key)
+                inner = place.record(escape(key), len(old)) if is_record else place.field(key)
+                yield from self.leaves(inner, before, after)
+
+    def _items(self, place: _Place, old: list[Any], new: list[Any]) -> Iterator[_Leaf | _Run]:
+        is_ordered = self._manner.unordered.isdisjoint((id(old), id(new)))
+        field = self._manner.keys.get(id(old), self._manner.keys.get(id(new)))
+        with concerning(path=join_path(place.path)):
+            pairs, field, order = self.judge.pair(old, new, field, is_ordered)
+        yield from [_Leaf(place, *order, "item")] if order else ()
+        is_in_place = len(old) == len(new) and len(pairs) > _MANY and not field
+        if (
+            is_in_place
+            and {*map(type, old), *map(type, new)} <= _SCALARS
+            and pairs == _diagonal(pairs)
+        ):
+            yield _Run(place.record("", len(old)), old, new, place, len(pairs))
+            return
+        for i, j in pairs:
+            before, after = _ABSENT if i is None else old[i], _ABSENT if j is None else new[j]
+            name = (before if j is None else after)[field] if field else i if j is None else j
+            step = f"{escape(field)}={escape(str(name))}" if field else str(name)
+            yield from self.leaves(place.record(step, len(old)), before, after)
+
+    def opened(self, found: Iterable[_Leaf | _Run]) -> Iterator[_Leaf]:
+        for each in found:
+            if isinstance(each, _Leaf):
+                yield each
+                continue
+            for index in self.judge.unequal(each.old, each.new):
+                place = each.within.record(str(index), len(each.old))
+                yield _Leaf(place, each.old[index], each.new[index])
 
 
-def _pair_keys(place: _Place, old: dict[str, Any], new: dict[str, Any]) -> Iterator[_Pair]:
-    is_table = len(old) >= _SEVERAL and all(isinstance(each, dict) for each in old.values())
-    for key in {**old, **new}:
-        before, after = old.get(key, _ABSENT), new.get(key, _ABSENT)
-        if not _same(before, after):
-            inner = place.record(escape(key), len(old)) if is_table else place.field(key)
-            yield _Pair(inner, before, after)
+def _diagonal(pairs: list[IndexPair]) -> list[IndexPair]:
+    firsts = list(map(itemgetter(0), pairs))
+    return list(zip(firsts, firsts, strict=True))
+
+
+def diff_documents(old: Any, new: Any, manner: Manner | None = None) -> list[Change]:
+    """Find the values that were added, removed, changed, retyped or reordered."""
+    walk = _Walk(manner or Manner())
+    found = [] if walk.judge.same(old, new) else list(walk.leaves(_Place(), old, new))
+    alike: dict[tuple[str, str], list[_Leaf | _Run]] = {}
+    for each in found:
+        alike.setdefault(_topic(each), []).append(each)
+    groups = {
+        topic: group for topic, members in alike.items() if (group := _group(topic, members, walk))
+    }
+    singles = _changes(walk.opened(each for each in found if _topic(each) not in groups))
+    changes: list[Change] = []
+    for each in found:
+        if (topic := _topic(each)) not in groups:
+            changes += islice(singles, each.size if isinstance(each, _Run) else 1)
+        elif each is alike[topic][0]:
+            changes.append(groups[topic])
+    return changes
+
+
+def _topic(found: _Leaf | _Run) -> tuple[str, str]:
+    generator = found.place.generator
+    return (generator, "generator") if generator else (found.place.pattern, found.kind)
+
+
+def _group(topic: tuple[str, str], found: Sequence[_Leaf | _Run], walk: _Walk) -> Change | None:
+    (path, kind), place = topic, found[0].place
+    size = sum(each.size if isinstance(each, _Run) else 1 for each in found)
+    is_of_items = path.endswith(ALL)
+    fewest = _MANY_ITEMS if is_of_items else min(_MANY, max(_SEVERAL, place.records / 2))
+    if kind == "generator":
+        fewest = 2
+    elif size >= _FEWEST_SHIFTED and is_shifted(path, ((each.old, each.new) for each in found)):
+        fewest = _FEWEST_SHIFTED
+    if size < fewest:
+        return None
+    members = Members(size, lambda: _changes(walk.opened(found)))
+    example = next(_changes(islice(walk.opened(found), 1)))
+    how = "differs" if kind == "generator" else kind
+    places = counted(size, "place" if is_of_items or kind == "generator" else "record")
+    text = f"{path}: {how} in {places}, as in {example.text}"
+    return Change(path, "grouped", None, None, text, topic=path, members=members)
 
 
 def _comparable(value: Any) -> Any:
@@ -124,80 +199,39 @@ def _comparable(value: Any) -> Any:
     return canonical_text(value) if isinstance(value, str) else value
 
 
-def _unequal(old: list[Any], new: list[Any]) -> list[int]:
-    """Where two lists of one length differ. What `==` passes is confirmed all at once."""
-    passed = list(map(eq, old, new))
-    if marshal.dumps([*compress(old, passed)], 2) == marshal.dumps([*compress(new, passed)], 2):
-        suspects: Iterable[int] = compress(count(), map(not_, passed))
+def _changes(leaves: Iterator[_Leaf]) -> Iterator[Change]:
+    while batch := list(islice(leaves, _BATCH)):
+        # Importing it takes as long as most commands run.
+        from deepdiff import DeepDiff
+
+        values = [(index, leaf) for index, leaf in enumerate(batch) if not leaf.reordered]
+        old, new = (
+            {i: _comparable(leaf[side]) for i, leaf in values if leaf[side] is not _ABSENT}
+            for side in (1, 2)
+        )
+        # Without the threshold, two objects that share few keys count as one changed value.
+        reports = {
+            (level.up.t1_child_rel or level.up.t2_child_rel).param: report
+            for report, levels in DeepDiff(
+                old, new, view="tree", threshold_to_diff_deeper=0
+            ).items()
+            for level in levels
+        }
+        yield from (_change(leaf, reports.get(index, "")) for index, leaf in enumerate(batch))
+
+
+def _change(leaf: _Leaf, report: str) -> Change:
+    path, old, new = join_path(leaf.place.path), leaf.old, leaf.new
+    kind: Kind = "changed"
+    if leaf.reordered:
+        kind, text = "reordered", f"the same {counted(len(old), leaf.reordered)} in another order"
+    elif report == "dictionary_item_added":
+        kind, old, text = "added", None, f"added {brief(new)}"
+    elif report == "dictionary_item_removed":
+        kind, new, text = "removed", None, f"removed {brief(old)}"
     else:
-        suspects = range(len(old))
-    return [index for index in suspects if not _same(old[index], new[index])]
-
-
-def _fingerprints(old: list[Any], new: list[Any]) -> Iterator[tuple[list[Any], list[Any]]]:
-    """Stand-ins for the items, quick ones first. The last are equal exactly where the items are."""
-    if {*map(type, old), *map(type, new)} in ({int}, {str}):
-        yield old, new
-        return
-    before, after = ([*map(marshal.dumps, side, repeat(2))] for side in (old, new))
-    yield before, after
-    distinct = dict(zip(before + after, old + new, strict=True))
-    texts = {key: canonical_text(item) for key, item in distinct.items()}
-    yield [*map(texts.__getitem__, before)], [*map(texts.__getitem__, after)]
-
-
-def diff_documents(old: Any, new: Any) -> list[Change]:
-    """Find the values that were added, removed, changed, retyped or reordered."""
-    if _same(old, new):
-        return []
-    # Importing it takes as long as most commands run.
-    from deepdiff import DeepDiff
-
-    pruner = _Pruner()
-    trees = pruner.prune([_Pair(_Place(), old, new)])
-    found = {key: _reordering(pair) for key, pair in pruner.reordered.items()}
-    # Without the threshold, two objects that share few keys count as one changed value.
-    for report, levels in DeepDiff(*trees, view="tree", threshold_to_diff_deeper=0).items():
-        for level in levels:
-            key = (level.up.t1_child_rel or level.up.t2_child_rel).param
-            found[key] = _change(pruner.pairs[key], report)
-    return _group([(pruner.pairs[key].place, found[key]) for key in sorted(found)])
-
-
-def _reordering(pair: _Pair) -> Change:
-    path = join_path(pair.place.path)
-    text = f"{path}: the same {counted(len(pair.old), 'item')} in another order"
-    return Change(path, "reordered", pair.old, pair.new, text)
-
-
-def _change(pair: _Pair, report: str) -> Change:
-    path, old, new = join_path(pair.place.path), pair.old, pair.new
-    if report == "dictionary_item_added":
-        return Change(path, "added", None, new, f"{path}: added {brief(new)}")
-    if report == "dictionary_item_removed":
-        return Change(path, "removed", old, None, f"{path}: removed {brief(old)}")
-    text = f"{path}: {brief(old)} -> {brief(new)}"
-    return Change(path, "changed", old, new, text, retyped=report == "type_changes")
-
-
-def _group(found: list[tuple[_Place, Change]]) -> list[Change]:
-    alike: dict[tuple[str, Kind], list[Change]] = {}
-    for place, change in found:
-        alike.setdefault((place.pattern, change.kind), []).append(change)
-    changes = []
-    grouped = set()
-    for place, change in found:
-        key = place.pattern, change.kind
-        members = alike[key]
-        many = len(members) >= min(_MANY, max(_SEVERAL, place.records / 2))
-        if key in grouped:
-            continue
-        if many and change is members[0] and not place.pattern.endswith(ALL):
-            grouped.add(key)
-            text = (
-                f"{place.pattern}: {change.kind} in {len(members):,} records, as in {change.text}"
-            )
-            changes.append(Change(place.pattern, "grouped", None, None, text, members=members))
-        else:
-            changes.append(change)
-    return changes
+        text = contrast(old, new)
+    retyped = report == "type_changes"
+    return Change(
+        path, kind, old, new, f"{path}: {text}", topic=leaf.place.pattern, retyped=retyped
+    )

@@ -1,83 +1,178 @@
-"""Which item of one JSON list corresponds to which of the other."""
+"""Pairing the items of two lists so that the fewest changes come of it."""
 
+import marshal
 import re
-from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import compress, count, zip_longest
-from operator import itemgetter, ne
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from itertools import compress, count, filterfalse, islice, repeat
+from operator import eq, itemgetter, ne, not_
+from typing import Any, NamedTuple
 
-IndexPair = tuple[int | None, int | None]
+from civtools.common.errors import CivError
+from civtools.common.jsondata import canonical_text, ordered_text
+from civtools.desync.diff.sequences import IndexPair, align
 
-_SURE_IDS = ("id", "uid", "uuid", "guid", "_id")
-_POSSIBLE_ID = re.compile(r"(?i:key|name|.*[_-]id)|.*[a-z](?:Id|ID)")
-
-
-def find_id_field(old: Sequence[Any], new: Sequence[Any]) -> str | None:
-    if not old or not new or not isinstance(old[0], dict):
-        return None
-    sure = sorted(field for field in old[0] if field.lower() in _SURE_IDS)
-    possible = sorted(field for field in old[0] if _POSSIBLE_ID.fullmatch(field))
-    for field in (*sure, *possible):
-        before, after = (_ids(side, field, type(old[0][field])) for side in (old, new))
-        # A name that changed must read as a change, not as one record gone and one new.
-        if before and after and (field in sure or before <= after or after <= before):
-            return str(field)
-    return None
+_SURE_ID = re.compile(r"(?i)[_@]?(id|uid|uuid|guid)")
+LIKELY_ID = re.compile(r"(?i:@?(key|name|id)|.*[_-](id|name))|.*[a-z](?:Id|ID|Name)")
+_FIELDS_TRIED = 8
+_SAMPLE = 2000
 
 
-def _ids(records: Sequence[Any], field: str, kind: type) -> set[Any] | None:
+class Pairing(NamedTuple):
+    """The items that differ. Records paired by a `field` may also be in another `order`."""
+
+    pairs: list[IndexPair]
+    field: str | None = None
+    order: tuple[list[Any], list[Any]] | None = None
+
+
+class Judge:
+    """Tells whether two values are the same JSON, with or without the order of their keys."""
+
+    def __init__(self, key_order: bool) -> None:
+        self._text: Callable[[Any], str] = ordered_text if key_order else canonical_text
+
+    def same(self, old: Any, new: Any) -> bool:
+        """`==` alone takes 1 for true and 0.0 for -0.0. marshal does not, and is quick."""
+        if old is not new and old != new:
+            return False
+        return marshal.dumps(old, 2) == marshal.dumps(new, 2) or self._text(old) == self._text(new)
+
+    def unequal(self, old: list[Any], new: list[Any]) -> list[int]:
+        """Find where two lists of one length differ. What `==` passes is confirmed in batches."""
+        passed, found = list(map(eq, old, new)), []
+        for start in range(0, len(old), _SAMPLE):
+            batch = slice(start, start + _SAMPLE)
+            a, b = ([*compress(side[batch], passed[batch])] for side in (old, new))
+            if marshal.dumps(a, 2) == marshal.dumps(b, 2):
+                suspects: Any = compress(count(start), map(not_, passed[batch]))
+            else:
+                suspects = range(len(old))[batch]
+            found += [index for index in suspects if not self.same(old[index], new[index])]
+        return found
+
+    def fingerprints(self, old: list[Any], new: list[Any]) -> tuple[list[Any], list[Any]]:
+        """Give stand-ins that are equal exactly where the items are."""
+        if {*map(type, old), *map(type, new)} in ({int}, {str}):
+            return old, new
+        before, after = ([*map(marshal.dumps, side, repeat(2))] for side in (old, new))
+        # marshal writes an object as "{", and keeps the order of its keys.
+        if {dict, list} & {*map(type, old)} and b"{" in b"".join(before):
+            items = dict(zip(before + after, old + new, strict=True))
+            texts = {key: self._text(item) for key, item in items.items()}
+            return [*map(texts.__getitem__, before)], [*map(texts.__getitem__, after)]
+        return before, after
+
+    def pair(self, old: list[Any], new: list[Any], field: str | None, is_ordered: bool) -> Pairing:
+        """Try the fields that are unique on both sides, and the places. The likelier wins a tie."""
+        if field is not None and old and new:
+            if not (_is_unique(old, field) and _is_unique(new, field)):
+                cause = f"{field!r} cannot pair the records: not each has a value of its own there"
+                raise CivError(cause, "bad-argument")
+            return self._by_field(old, new, field, is_ordered)
+        tried = []
+        for each in _ways(old, new):
+            pairing = (
+                self._by_field(old, new, each, is_ordered) if each else self._by_place(old, new)
+            )
+            if _is_plainly_right(pairing):
+                return pairing
+            tried.append(pairing)
+        return (
+            min(tried, key=lambda pairing: self._cost(pairing, old, new)) if tried[1:] else tried[0]
+        )
+
+    def _by_field(self, old: list[Any], new: list[Any], field: str, is_ordered: bool) -> Pairing:
+        before, after = ([*map(itemgetter(field), side)] for side in (old, new))
+        if before == after:
+            return Pairing([(index, index) for index in self.unequal(old, new)], field)
+        olds, news = (dict(zip(ids, count())) for ids in (before, after))
+        order = [*filter(news.__contains__, olds)], [*filter(olds.__contains__, news)]
+        shared = (
+            [side[ids[name]] for name in order[0]] for side, ids in ((old, olds), (new, news))
+        )
+        changed = (order[0][index] for index in self.unequal(*shared))
+        names = (
+            *filterfalse(news.__contains__, olds),
+            *changed,
+            *filterfalse(olds.__contains__, news),
+        )
+        pairs = [(olds.get(name), news.get(name)) for name in names]
+        return Pairing(pairs, field, order if is_ordered and order[0] != order[1] else None)
+
+    def _by_place(self, old: list[Any], new: list[Any]) -> Pairing:
+        if len(old) == len(new) and len(few := self.unequal(old, new)) == 1:
+            return Pairing([(few[0], few[0])])
+        before, after = self.fingerprints(old, new)
+        if len(old) == len(new) and _is_reordered(old, new, before, after):
+            return Pairing([], None, (old, new))
+        return Pairing(align(before, after))
+
+    def _cost(self, pairing: Pairing, old: list[Any], new: list[Any]) -> float:
+        sample = pairing.pairs[:: len(pairing.pairs) // _SAMPLE + 1]
+        costs = [1 if i is None or j is None else _distance(old[i], new[j]) for i, j in sample]
+        return bool(pairing.order) + len(pairing.pairs) * sum(costs) / (len(costs) or 1)
+
+
+def _distance(old: Any, new: Any) -> int:
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return 1
+    return max(sum(old.get(key) != new.get(key) for key in old.keys() | new.keys()), 1)
+
+
+def _is_plainly_right(pairing: Pairing) -> bool:
+    """No other can do better than one change, or than ids under which few records changed."""
+    if len(pairing.pairs) + bool(pairing.order) <= 1 and not any(
+        None not in each for each in pairing.pairs
+    ):
+        return True
+    is_by_id = bool(pairing.field and _SURE_ID.fullmatch(pairing.field)) and not pairing.order
+    return is_by_id and all(i == j for i, j in pairing.pairs)
+
+
+def _ways(old: list[Any], new: list[Any]) -> Iterator[str | None]:
+    """Fields that look like ids, then the places, then any other field."""
+    fields = [*old[0]] if old and new and isinstance(old[0], dict) else []
+    ids = sorted(
+        (f for f in fields if _SURE_ID.fullmatch(f) or LIKELY_ID.fullmatch(f)),
+        key=lambda f: not _SURE_ID.fullmatch(f),
+    )
+
+    def unique(some: list[str]) -> Iterator[str]:
+        found = (
+            each
+            for each in some
+            if each and _is_unique(old, each) and _is_unique(new, each, old[0][each])
+        )
+        return islice(found, _FIELDS_TRIED)
+
+    yield from unique(ids)
+    yield None
+    yield from (
+        unique([each for each in fields if each not in ids]) if len(old) + len(new) > 2 else ()
+    )
+
+
+def _is_unique(records: Sequence[Any], field: str, like: object = None) -> bool:
     try:
         values = list(map(itemgetter(field), records))
     except (KeyError, TypeError):
-        return None
-    if kind not in (int, str) or set(map(type, values)) != {kind}:
-        return None
-    ids = set(values)
-    return ids if len(ids) == len(records) else None
+        return False
+    kinds = {*map(type, values), *([] if like is None else [type(like)])}
+    return kinds in ({int}, {str}) and len({*values}) == len(values)
 
 
-def align(old: Sequence[Any], new: Sequence[Any]) -> list[IndexPair]:
-    """Pair the unequal items of two lists of fingerprints, in place or shifted, if fewer."""
-    in_place = list(_align_gap(old, new, range(len(old)), range(len(new))))
-    if len(in_place) <= 2:
-        return in_place
-    shifted: list[IndexPair] = []
-    i = j = 0
-    for anchor_i, anchor_j in (*_anchors(old, new), (len(old), len(new))):
-        if i < anchor_i or j < anchor_j:
-            shifted += _align_gap(old, new, range(i, anchor_i), range(j, anchor_j))
-        i, j = anchor_i + 1, anchor_j + 1
-    return min(in_place, shifted, key=len)
-
-
-def _align_gap(
-    old: Sequence[Any], new: Sequence[Any], left: range, right: range
-) -> Iterator[IndexPair]:
-    before, after = old[left.start : left.stop], new[right.start : right.stop]
-    unequal_from_end = compress(count(), map(ne, reversed(before), reversed(after)))
-    same_tail = next(unequal_from_end, min(len(left), len(right)))
-    left, right = left[: len(left) - same_tail], right[: len(right) - same_tail]
-    shared = min(len(left), len(right))
-    yield from ((left[at], right[at]) for at in compress(range(shared), map(ne, before, after)))
-    yield from zip_longest(left[shared:], right[shared:])
-
-
-def _anchors(old: Sequence[Any], new: Sequence[Any]) -> list[tuple[int, int]]:
-    """The longest rising run of items that stand once in each list. difflib can be quadratic."""
-    old_counts, new_counts = Counter(old), Counter(new)
-    places = {item: j for j, item in enumerate(new) if new_counts[item] == 1 == old_counts[item]}
-    ends: list[int] = []
-    before: dict[int, int | None] = {}
-    origin = {places[item]: i for i, item in enumerate(old) if item in places}
-    for j in origin:
-        length = bisect_left(ends, j)
-        before[j] = ends[length - 1] if length else None
-        ends[length : length + 1] = [j]
-    run = []
-    last = ends[-1] if ends else None
-    while last is not None:
-        run.append((origin[last], last))
-        last = before[last]
-    return run[::-1]
+def _is_reordered(old: list[Any], new: list[Any], before: list[Any], after: list[Any]) -> bool:
+    """A piece that moves on a grid, or swapped coordinates, also leave the same items."""
+    counts = Counter(before)
+    if dict(counts) != dict(Counter(after)):
+        return False
+    moved = [*compress(count(), map(ne, before, after))]
+    first, other = old[moved[0]], new[moved[0]]
+    if isinstance(first, list) and isinstance(other, list):
+        return len(moved) > 2 or len(first) != len(other) or sum(map(ne, first, other)) > 1
+    if isinstance(first, dict):
+        return len(moved) > 2 or len(counts) == len(old)
+    if len(counts) < len(old):
+        return len(moved) >= max(8, len(old) / 2)
+    return isinstance(first, str) or len(moved) > 2 or len(old) > 3
