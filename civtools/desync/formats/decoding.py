@@ -1,0 +1,51 @@
+"""Turning a file into JSON or text with a command of the user's."""
+
+import os
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+
+from civtools.common import limits
+from civtools.common.errors import CivError
+from civtools.common.files import require_within
+
+
+def _words(command: str) -> list[str]:
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    # On Windows, a backslash is part of a path.
+    lexer.escape = "" if os.name == "nt" else "\\"
+    try:
+        return list(lexer) or [""]
+    except ValueError as error:
+        raise CivError(f"the decoding command cannot be read: {error}", "bad-argument") from None
+
+
+def decode(command: str, path: Path) -> bytes:
+    """Run the command, with no shell. The file is its input, and `{}` the file's path."""
+    words = [word.replace("{}", str(path.absolute())) for word in _words(command)]
+    with tempfile.TemporaryFile() as output, path.open("rb") as source:
+        try:
+            done = subprocess.run(
+                words,
+                stdin=source,
+                stdout=output,
+                stderr=subprocess.PIPE,
+                timeout=limits.DECODING_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            raise CivError(
+                f"decoding it took more than {limits.DECODING_SECONDS} seconds", "too-large"
+            ) from None
+        except OSError as error:
+            raise CivError(
+                f"{words[0]!r} cannot be run: {error.strerror}", "bad-argument"
+            ) from None
+        # Two files that both decode to nothing would pass for equal.
+        if done.returncode or not (size := os.fstat(output.fileno()).st_size):
+            said = done.stderr.decode(errors="replace").strip()[-300:] or "it printed nothing"
+            raise CivError(f"decoding it ended with status {done.returncode}: {said}", "bad-format")
+        require_within(size, limits.STATE_BYTES)
+        output.seek(0)
+        return output.read()
