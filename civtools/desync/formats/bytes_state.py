@@ -1,13 +1,13 @@
 """Any file, as a run of bytes."""
 
 import re
-from pathlib import Path
 from typing import Self
 
 from civtools.common.errors import UnknownNameError
 from civtools.desync.diff.binary import diff_bytes
 from civtools.desync.diff.changes import Diff
-from civtools.desync.formats.state import IgnoredPaths, State
+from civtools.desync.formats.state import State
+from civtools.desync.lens import Lens
 
 
 class BytesState(State):
@@ -17,16 +17,12 @@ class BytesState(State):
     suffixes = (".bin",)
 
     @classmethod
-    def claims(cls, path: Path) -> bool:
-        return True
+    def recognise(cls, suffix: str, data: bytes) -> Self:
+        return cls.of_data(data)
 
     @classmethod
     def from_value(cls, value: object) -> Self | None:
         return cls({".bin": bytes(value)}) if isinstance(value, bytes | bytearray) else None
-
-    @property
-    def data(self) -> bytes:
-        return self.files[".bin"]
 
     def _range(self, path: str) -> slice | None:
         match = re.fullmatch(r"bytes\.(\d{1,12})(?:-(\d{1,12}))?", path)
@@ -34,17 +30,17 @@ class BytesState(State):
             return None
         return slice(int(match[1]), int(match[2] or match[1]) + 1)
 
-    def canonical(self, ignore: IgnoredPaths) -> bytes:
+    def canonical(self, lens: Lens) -> bytes:
         data = bytearray(self.data)
-        for span in filter(None, map(self._range, ignore)):
+        for span in filter(None, map(self._range, lens.ignore)):
             data[span] = bytes(len(data[span]))
         return bytes(data)
 
-    def differences(self, new: Self, ignore: IgnoredPaths) -> Diff:
-        return Diff(diff_bytes(self.canonical(ignore), new.canonical(ignore)))
+    def differences(self, new: Self, lens: Lens) -> Diff:
+        return Diff(diff_bytes(self.canonical(lens), new.canonical(lens)))
 
-    def has(self, path: str) -> bool:
-        return self._range(path) is not None
+    def matches(self, lens: Lens) -> bool:
+        return any(map(self._range, lens.ignore))
 
     def get(self, path: str) -> str:
         if span := self._range(path):

@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, Any, Self
 from civtools.common.errors import CivError
 from civtools.desync.diff.changes import Diff
 from civtools.desync.formats.registry import register
-from civtools.desync.formats.state import IgnoredPaths, State
+from civtools.desync.formats.state import NativeState
+from civtools.desync.lens import Lens
 from civtools.storage.finding import find_saves, holds_saves, locate
 from civtools.storage.names import suffix_of
 
@@ -25,7 +26,7 @@ _AUTOSAVE = re.compile(r"civil[4-9]\.(sve|map)", re.I)
 
 
 @register
-class SaveState(State):
+class SaveState(NativeState):
     kind = "save"
     suffixes = (".SVE", ".MAP")
 
@@ -74,9 +75,9 @@ class SaveState(State):
     def stands_for_a_tick(cls, path: Path) -> bool:
         return suffix_of(path.name) == "sve"
 
-    @classmethod
-    def tick_of(cls, path: Path, state: Self | None = None) -> int:
-        return (state or cls.read(path)).save.game.turn
+    @property
+    def tick(self) -> int:
+        return self.save.game.turn
 
     @classmethod
     def is_autosave(cls, path: Path) -> bool:
@@ -91,21 +92,21 @@ class SaveState(State):
         # A rotating autosave has a new SVE beside an old MAP for a moment.
         return renewed_parts == len(self.suffixes) and self.save.has_map
 
-    def canonical(self, ignore: IgnoredPaths) -> bytes:
+    def canonical(self, lens: Lens) -> bytes:
         from civtools.jobs.diff.ignoring import canonical_form
 
-        return canonical_form(self.save, ignore)
+        return canonical_form(self.save, lens.ignore)
 
-    def differences(self, new: Self, ignore: IgnoredPaths) -> Diff:
+    def differences(self, new: Self, lens: Lens) -> Diff:
         from civtools.jobs.diff.ignoring import levelled
         from civtools.jobs.diff.saves import diff_saves
 
-        return diff_saves(*levelled(self.save, new.save, ignore))
+        return diff_saves(*levelled(self.save, new.save, lens.ignore))
 
-    def has(self, path: str) -> bool:
+    def matches(self, lens: Lens) -> bool:
         from civtools.jobs.diff.ignoring import spans_at
 
-        return any(spans_at(self.save, path))
+        return any(any(spans_at(self.save, path)) for path in lens.ignore)
 
     def get(self, path: str) -> Any:
         from civtools.paths.tree import value_at
