@@ -32,13 +32,13 @@ print([m for m in sys.modules if m.startswith(("construct", "civformats", "civto
 class Words(State):
     kind, suffixes = "words", (".words",)
 
-    def canonical(self, ignore):
-        return b" ".join(sorted(self.files[".words"].split()))
+    def canonical(self, lens):
+        return b" ".join(sorted(self.data.split()))
 
-    def differences(self, new, ignore):
+    def differences(self, new, lens):
         return Diff(diff_documents(self.get("."), new.get(".")))
 
-    def has(self, path):
+    def matches(self, lens):
         return False
 
     def get(self, path):
@@ -47,7 +47,6 @@ class Words(State):
 
 def test_one_class_and_one_line_add_a_format(here, monkeypatch):
     monkeypatch.setattr(registry, "FORMATS", [Words, *registry.FORMATS])
-    monkeypatch.setattr("civtools.desync.folders.FORMATS", registry.FORMATS)
     for peer, texts in {"a": ("x y", "x y"), "b": ("y x", "x z")}.items():
         Path(peer).mkdir()
         for tick, text in enumerate(texts, start=1):

@@ -1,22 +1,40 @@
 """The list of state formats, and finding the one for a file or a value."""
 
 import os
-from pathlib import Path
+import re
+from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
 from civtools.common import limits
-from civtools.common.errors import CivError
+from civtools.common.errors import CivError, concerning
+from civtools.common.files import os_errors, read_file, require_within
+from civtools.common.naming import fold, unknown_name
 from civtools.desync.formats.bytes_state import BytesState
-from civtools.desync.formats.json_state import JsonState
-from civtools.desync.formats.state import State
+from civtools.desync.formats.group_state import GroupState
+from civtools.desync.formats.json_state import FirstJsonState, JsonState
+from civtools.desync.formats.sections_state import SectionsState
+from civtools.desync.formats.state import NativeState, State
+from civtools.desync.formats.text_state import TextState
+from civtools.desync.formats.values import Converter, as_json
+from civtools.desync.formats.wrappers import WRAPPER_SUFFIXES, Unpacker, is_zip
+from civtools.desync.formats.xml_state import XmlState
+from civtools.desync.formats.yaml_state import YamlState
+from civtools.desync.lens import Lens
 
-# In the order of asking. In a folder, the first format that has any states there is the game's.
+# In the order of asking.
 FORMATS: list[type[State]] = [
     JsonState,
+    XmlState,
+    YamlState,
+    SectionsState,
+    TextState,
     BytesState,
 ]
 
 S = TypeVar("S", bound=type[State])
+PLAIN = Lens()
+# In a journal, the first stands for bytes as they are. So a file of that name gets the second.
+_BYTES, _BYTES_FILE = ".bin", ".bin.file"
 
 
 def register(state_format: S) -> S:
@@ -25,47 +43,108 @@ def register(state_format: S) -> S:
     return state_format
 
 
-def format_of(path: Path) -> type[State]:
-    """Find the format of a file."""
-    return next(each for each in FORMATS if each.claims(path))
+def _natives() -> list[type[NativeState]]:
+    return [each for each in FORMATS if issubclass(each, NativeState)]
 
 
-def read_state(path: Path) -> State:
+def native_format(path: Path, lens: Lens = PLAIN) -> type[NativeState] | None:
+    """Find the game's own format that a file is of, unless it is to be read in another way."""
+    claimants = (each for each in _natives() if each.claims(path))
+    return None if lens.decode or lens.format else next(claimants, None)
+
+
+def recognise(name: str, data: bytes, lens: Lens = PLAIN) -> State:
+    """Read a state from a file's content. Of its name, only the suffixes count."""
+    suffixes = "".join(re.findall(r"\.[a-z0-9]{1,12}(?=\.|$)", name.lower())[-2:]) or ".file"
+    if lens.by_suffix:
+        return (FirstJsonState if suffixes.endswith(".json") else BytesState).of_data(data)
+    state = _unwrapped(suffixes.removesuffix(".file"), data, lens, Unpacker(), 0)
+    if not (type(state) is BytesState and state.data is data):
+        state.files = {_BYTES_FILE if suffixes == _BYTES else suffixes: data}
+    return state
+
+
+def _unwrapped(name: str, data: bytes, lens: Lens, unpacker: Unpacker, depth: int) -> State:
+    suffix = PurePosixPath(f"x{name}").suffix.lower()
+    if fold(lens.format or "") == BytesState.kind:
+        return BytesState.of_data(data)
+    if depth > limits.WRAPPERS:
+        raise CivError(f"it is packed more than the limit of {limits.WRAPPERS} times", "too-large")
+    if (inner := unpacker.unwrap(data)) is not None:
+        stem = name[: -len(suffix)] if suffix in WRAPPER_SUFFIXES else name
+        return _unwrapped(stem, inner, lens, unpacker, depth + 1)
+    if is_zip(data):
+        members = {}
+        for member, content in unpacker.members(data).items():
+            with concerning(detail=member):
+                members[member] = _unwrapped(member, content, lens, unpacker, depth + 1)
+        return members.popitem()[1] if len(members) == 1 else GroupState({".zip": data}, members)
+    if suffix in (*WRAPPER_SUFFIXES[:3], ".zip") and len(data) < 10:
+        raise CivError("it is cut short", "bad-format")
+    if lens.format:
+        return _format_named(lens.format).of_data(data)
+    return next(filter(None, (each.recognise(suffix, data) for each in FORMATS)))
+
+
+def _format_named(name: str) -> type[State]:
+    general = {each.kind: each for each in FORMATS if not issubclass(each, NativeState)}
+    for kind, state_format in general.items():
+        if fold(name) in map(fold, (kind, *state_format.suffixes)):
+            return state_format
+    error = unknown_name("format", name, general)
+    raise CivError(error.cause, "bad-argument")
+
+
+def content_of(path: Path, lens: Lens) -> tuple[str, bytes]:
+    """Read a file, decoded if need be, with the name by which its format is to be known."""
+    if not lens.decode:
+        return path.name, read_file(path, limits.STATE_BYTES)
+    from civtools.desync.formats.decoding import decode
+
+    with concerning(path), os_errors(path, "read it"):
+        return "", decode(lens.decode, path)
+
+
+def read_state(path: Path, lens: Lens = PLAIN) -> State:
     """Read the state that a file belongs to."""
-    return format_of(path).read(path)
+    if native := native_format(path, lens):
+        return native.read(path)
+    with concerning(path):
+        return recognise(*content_of(path, lens), lens)
 
 
 def states_named(path: Path) -> list[Path]:
     """Find the states that a user means by a name. As a rule, that is the file itself."""
-    return next(filter(None, (each.named_by(path) for each in FORMATS)), [path])
+    return next(filter(None, (each.named_by(path) for each in _natives())), [path])
 
 
-def read_named(path: Path) -> State:
+def read_named(path: Path, lens: Lens = PLAIN) -> State:
     """Read the one state that a user means by a name."""
-    first, *others = states_named(path)
+    first, *others = [path] if lens.decode or lens.format else states_named(path)
     if others:
         cause = f"it holds {len(others) + 1} states; name one, as in {first}"
         raise CivError(cause, "bad-name", file=path)
-    return read_state(first)
+    return read_state(first, lens)
 
 
-def state_from_files(files: dict[str, bytes]) -> State | None:
+def state_from_files(files: dict[str, bytes], lens: Lens = PLAIN) -> State | None:
     """Bring back a state from `State.files`. None if no format has such files."""
     suffixes = tuple(files)
-    fitting = (each for each in FORMATS if suffixes and each.suffixes[: len(files)] == suffixes)
-    return next((each(files) for each in fitting), None)
+    for native in _natives():
+        if suffixes and native.suffixes[: len(files)] == suffixes:
+            return native(files)
+    if len(files) != 1:
+        return None
+    return BytesState(files) if _BYTES in files else recognise(*next(iter(files.items())), lens)
 
 
-def as_state(value: object) -> State:
-    """Make a state of a path to a file, or of a value that a format takes."""
+def as_state(value: object, lens: Lens = PLAIN, convert: Converter | None = None) -> State:
+    """Make a state of a path to a file, or of a value."""
     if isinstance(value, State):
         return value
     if isinstance(value, os.PathLike):
-        return read_named(Path(value))
+        return read_named(Path(value), lens)
     state = next(filter(None, (each.from_value(value) for each in FORMATS)), None)
-    if state is None:
-        raise CivError(f"a {type(value).__name__} cannot be written as a state", "bad-format")
-    if sum(map(len, state.files.values())) > limits.STATE_BYTES:
-        cause = f"the state is larger than the limit of {limits.STATE_BYTES:,} bytes"
-        raise CivError(cause, "too-large")
+    state = state or JsonState.of_data(as_json(value, convert))
+    require_within(sum(map(len, state.files.values())), limits.STATE_BYTES)
     return state
