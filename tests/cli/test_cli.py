@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 import zlib
+from hashlib import sha256
 from pathlib import Path
 
 import click
@@ -191,7 +192,8 @@ def state_bomb():
     deflater = zlib.compressobj(1)
     bomb = b"".join(deflater.compress(bytes(limits.MIB)) for _ in range(600)) + deflater.flush()
     connection = sqlite3.connect("a.journal", isolation_level=None)
-    connection.execute("UPDATE states SET packed = ?", (bomb,))
+    connection.execute("UPDATE states SET packed = ?, id = ?", (bomb, sha256(bomb).digest()))
+    connection.execute("UPDATE holds SET state = (SELECT id FROM states)")
     connection.close()
 
 

@@ -14,6 +14,7 @@ from civtools import CivError, DesyncError, SyncMonitor
 from civtools.desync.formats.registry import as_state
 from civtools.desync.journal.backlog import AGREED_STATES_KEPT
 from civtools.desync.journal.journal import Entry, Journal
+from civtools.desync.lens import Lens
 from tests.support import ROOT, run
 
 
@@ -28,8 +29,8 @@ def state(tick, variant=0):
     return as_state(random.Random(f"{tick} {variant}").randbytes(5000))
 
 
-def confirm(journal, peer, tick, variant=0, era=0):
-    return journal.receive(peer, [Entry(tick, state(tick, variant).checksum(), era)])
+def confirm(journal, peer, tick, variant=0):
+    return journal.receive(peer, [Entry(tick, state(tick, variant).checksum())])
 
 
 def held(journal):
@@ -75,20 +76,20 @@ def test_a_reload_voids_the_old_ticks_for_everyone(journal):
     for tick in range(10):
         journal.record(tick, state(tick))
         confirm(journal, "bob", tick)
-    _, reload = journal.record(6, state(6, 1))
-    assert (reload, max(journal.checksums())) == ((1, 6), 6)
-    assert confirm(journal, "bob", 6, era=0) == []
-    assert confirm(journal, "bob", 6, variant=2, era=1) == [6]
+    journal.reload(6)
+    assert (max(journal.checksums()), max(journal.checksums("bob"))) == (5, 5)
+    assert journal.record(6, state(6, 1))[1] is None
+    assert confirm(journal, "bob", 6, variant=2) == [6]
 
 
 def test_new_ignore_rules_need_all_states(journal):
     journal.record(1, as_state({"a": 1, "clock": 5}))
-    journal.use_ignored(["clock"])
+    journal.look_through(Lens.of(["clock"]))
     assert journal.checksums() == {1: as_state({"a": 1}).checksum()}
     for tick in range(2, 12):
         journal.receive("bob", [journal.record(tick, state(tick))[0]])
     with pytest.raises(CivError, match="other ignored paths"):
-        journal.use_ignored([])
+        journal.look_through(Lens())
 
 
 WRITER = """
@@ -97,6 +98,7 @@ from civtools import SyncMonitor
 monitor = SyncMonitor(sys.argv[1], name="a", peers=["b"])
 for tick in itertools.islice(itertools.count(int(sys.argv[2])), 2000):
     monitor.record(tick, random.randbytes(200_000))
+    monitor.flush()
     print(tick, flush=True)
 """
 
@@ -129,7 +131,7 @@ def test_version_1_still_opens(tmp_path):
 
 @pytest.mark.parametrize(
     "content",
-    [b"x", b"some notes of mine\n" * 50, "CREATE TABLE mine (a)", "PRAGMA user_version = 2"],
+    [b"x", b"some notes of mine\n" * 50, "CREATE TABLE mine (a)", "PRAGMA user_version = 3"],
 )
 def test_another_file_is_never_taken_for_a_journal(here, content):
     path = here / "other"

@@ -3,9 +3,11 @@
 import hashlib
 
 from civtools.common.errors import concerning
+from civtools.desync.formats.registry import PLAIN
 from civtools.desync.formats.state import State
 from civtools.desync.journal.database import Database
 from civtools.desync.journal.packing import pack, unpack
+from civtools.desync.lens import Lens
 
 OWN = ""
 AGREED_STATES_KEPT = 5
@@ -25,14 +27,19 @@ class Backlog:
             self._db.run("INSERT INTO holds VALUES (?, ?, ?, 0)", *key, state_id)
 
     def packed(self, tick: int, checksum: str) -> bytes | None:
-        query = "SELECT packed FROM holds JOIN states ON state = id WHERE tick = ? AND checksum = ?"
-        packed: bytes | None = self._db.one(query, tick, bytes.fromhex(checksum))
-        return packed
+        query = (
+            "SELECT id, packed FROM holds JOIN states ON state = id WHERE tick = ? AND checksum = ?"
+        )
+        for state_id, packed in self._db.run(query, tick, bytes.fromhex(checksum)):
+            if not isinstance(packed, bytes) or hashlib.sha256(packed).digest() != state_id:
+                raise self._db.damaged(f"its state for tick {tick} is not as it was written")
+            return packed
+        return None
 
-    def state(self, tick: int, checksum: str) -> State | None:
+    def state(self, tick: int, checksum: str, lens: Lens = PLAIN) -> State | None:
         packed = self.packed(tick, checksum)
         with concerning(self._db.path, detail=f"tick {tick}"):
-            return None if packed is None else unpack(packed)
+            return None if packed is None else unpack(packed, lens)
 
     def __len__(self) -> int:
         return int(self._db.one("SELECT count(*) FROM states"))

@@ -1,6 +1,7 @@
 """The journal's SQLite file: its schema, its version, and its transactions."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 
 from civtools.common.errors import CivError, Code
 
-VERSION = 1
+VERSION = 2
 MAGIC = b"SQLite format 3\0"
 _APPLICATION_ID = int.from_bytes(b"CivJ")
 
@@ -16,7 +17,7 @@ _SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE peers (name TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE checksums (
-    tick INTEGER, peer TEXT, checksum BLOB NOT NULL, era INTEGER NOT NULL, live INTEGER NOT NULL,
+    tick INTEGER, peer TEXT, checksum BLOB NOT NULL, seal INTEGER NOT NULL, live INTEGER NOT NULL,
     PRIMARY KEY (tick, peer)
 ) WITHOUT ROWID;
 CREATE TABLE states (id BLOB PRIMARY KEY, packed BLOB NOT NULL);
@@ -26,9 +27,16 @@ CREATE TABLE holds (
 ) WITHOUT ROWID;
 CREATE INDEX holds_by_state ON holds (state);
 CREATE INDEX holds_by_agreement ON holds (agreed, tick);
-CREATE TABLE reloads (era INTEGER PRIMARY KEY, tick INTEGER NOT NULL);
+
 CREATE TABLE notes (id TEXT UNIQUE, tick INTEGER NOT NULL, peer TEXT NOT NULL, text TEXT NOT NULL);
 CREATE TABLE files (name BLOB PRIMARY KEY, stamp TEXT NOT NULL) WITHOUT ROWID
+"""
+# Version 1 has the same tables but this one, and no seals: their column holds something else.
+_REWRITES = """
+CREATE {} TABLE IF NOT EXISTS rewrites (
+    peer TEXT, number INTEGER, tick INTEGER, checksum TEXT, disputed INTEGER, settled INTEGER,
+    seal INTEGER, PRIMARY KEY (peer, number)
+)
 """
 
 
@@ -38,13 +46,24 @@ class JournalError(CivError):
     code: Code = "bad-journal"
 
 
+def seal(*values: object) -> int:
+    """SQLite does not notice a flipped bit, and one in a checksum would pass for a desync."""
+    return zlib.crc32(ascii(values).encode())
+
+
+def sealed(text: str) -> str:
+    return f"{seal(text):08x} {text}"
+
+
 class Database:
     def __init__(self, path: Path, create: bool) -> None:
         self.path = path
         if not create and not path.is_file():
             raise JournalError("there is no such journal", file=path)
         with self._translating():
-            self._connection = sqlite3.connect(path.absolute(), isolation_level=None, timeout=30)
+            self._connection = sqlite3.connect(
+                path.absolute(), isolation_level=None, timeout=30, check_same_thread=False
+            )
         try:
             self._prepare(create)
         except BaseException:
@@ -59,12 +78,19 @@ class Database:
                     self.run(statement)
                 self.run(f"PRAGMA application_id = {_APPLICATION_ID}")
                 self.run(f"PRAGMA user_version = {VERSION}")
+                self.run("INSERT OR IGNORE INTO meta VALUES ('rules', ?)", sealed("{}"))
         if self.one("PRAGMA application_id") != _APPLICATION_ID:
             raise JournalError("this is not a civtools journal", file=self.path)
-        if (version := self.one("PRAGMA user_version")) != VERSION:
-            raise JournalError(
-                f"this civtools reads journals of version {VERSION}, not {version}", file=self.path
-            )
+        self.version: int = self.one("PRAGMA user_version")
+        if not 1 <= self.version <= VERSION:
+            cause = f"this civtools reads journals up to version {VERSION}, not {self.version}"
+            raise JournalError(cause, file=self.path)
+        if not self.run("SELECT 1 FROM sqlite_master WHERE name = 'rewrites'"):
+            # Only to read a journal must not change it.
+            self.run(_REWRITES.format("" if create else "TEMPORARY"))
+
+    def damaged(self, how: str) -> JournalError:
+        return JournalError(f"the journal is damaged: {how}", file=self.path)
 
     def _is_blank(self) -> bool:
         # SQLite takes a file of one byte for an empty database.
@@ -74,8 +100,9 @@ class Database:
     def _translating(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.Error as error:
-            raise JournalError(f"cannot use it as a journal: {error}", file=self.path) from None
+        except (sqlite3.Error, UnicodeError) as error:
+            cause = f"it is damaged, busy, or no journal: {error}"
+            raise JournalError(cause, file=self.path) from None
 
     def run(self, statement: str, *values: Any) -> Sequence[Any]:
         with self._translating():

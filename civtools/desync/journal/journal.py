@@ -1,8 +1,8 @@
 """One player's journal: their checksums and states, and what their peers reported.
 
-A game that is loaded at an earlier tick plays ticks again. Each reload opens an era, and voids
-the checksums of earlier eras from its tick on. So a player who has reloaded is never compared
-with one who has yet to.
+A checksum is *live* while it is known to belong to the game that is being played. A peer that has
+another state for a tick makes a *rewrite*. That counts as a divergence from its own past, until it
+is *settled* as a reload.
 """
 
 from __future__ import annotations
@@ -10,26 +10,33 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common import limits
 from civtools.common.errors import CivError
-from civtools.desync.formats.state import State, normal_paths
+from civtools.desync.formats.state import State
 from civtools.desync.journal.backlog import OWN, Backlog
-from civtools.desync.journal.database import Database
+from civtools.desync.journal.database import Database, seal, sealed
+from civtools.desync.lens import Lens
 
 
 class Entry(NamedTuple):
     tick: int
     checksum: str
-    era: int
 
 
-class Reload(NamedTuple):
-    era: int
+class Rewrite(NamedTuple):
+    """`checksum` is the earlier one. It is `disputed` where a peer disagreed with that already."""
+
+    peer: str
+    number: int
     tick: int
+    checksum: str
+    disputed: bool
+    settled: bool = False
 
 
 class Note(NamedTuple):
@@ -71,6 +78,11 @@ class Journal:
         self.db = Database(self.path, create)
         self.backlog = Backlog(self.db)
         self.fewest_peers = 2
+        try:
+            self.lens = self._stored_lens()
+        except CivError:
+            self.db.close()
+            raise
 
     def __enter__(self) -> Journal:
         return self
@@ -87,46 +99,71 @@ class Journal:
 
     @property
     def name(self) -> str:
-        return self.setting("name") or self.path.stem
+        return str(self.setting("name") or self.path.stem)
 
     def rename(self, name: str) -> None:
         with self.db.transaction():
             self.set("name", require_name(name))
             self.forget(name)
 
-    @property
-    def ignored(self) -> tuple[str, ...]:
+    def _stored_lens(self) -> Lens:
+        is_first, rules = self.db.version == 1, self.setting("rules")
         try:
-            return normal_paths(json.loads(self.setting("ignore") or "[]"))
-        except (ValueError, TypeError, AttributeError):
-            raise CivError("its ignore rules are damaged", "bad-journal", file=self.path) from None
+            if is_first and rules is None:
+                paths = json.loads(self.setting("ignore") or "[]")
+                return Lens.of(paths, by_suffix=True, in_turn=True)
+            if rules and rules == sealed(text := rules.partition(" ")[2]):
+                return Lens.of(**json.loads(text), by_suffix=is_first)
+        except (ValueError, TypeError, AttributeError, CivError):
+            pass
+        raise self.db.damaged("its ignore rules are not as they were written")
 
-    def use_ignored(self, ignored: Sequence[str]) -> None:
-        """Change the ignored paths. The checksums are made anew, which takes their states."""
-        ignored = normal_paths(ignored)
-        if ignored == self.ignored:
-            return
+    def verify(self) -> None:
+        """Refuse a journal whose checksums are not as they were written."""
+        for table in ("checksums", "holds", "rewrites"):
+            if self.db.one(f"PRAGMA integrity_check({table})") != "ok":
+                raise self.db.damaged(f"its table of {table} is broken")
+        query = "SELECT tick, peer, checksum, seal FROM checksums"
+        is_sealed = self.db.version > 1
+        for tick, peer, checksum, mark in self.db.run(
+            query.replace("seal", "seal" if is_sealed else "0")
+        ):
+            is_sound = type(tick) is int and type(peer) is str and type(checksum) is bytes
+            if not is_sound or (is_sealed and mark != seal(tick, peer, checksum)):
+                raise self.db.damaged("a checksum is not as it was written")
+        if any(row[-1] != seal(*row[:-1]) for row in self.db.run("SELECT * FROM rewrites")):
+            raise self.db.damaged("a reload is not as it was written")
+
+    def look_through(self, lens: Lens) -> None:
+        """Change the rules. The checksums are made anew, which takes their states."""
+        is_alike = lens.terms == self.lens.terms
+        lens = lens._replace(by_suffix=self.lens.by_suffix, in_turn=is_alike and self.lens.in_turn)
         with self.db.transaction():
-            for tick, old in self.checksums().items():
-                state = self.backlog.state(tick, old)
+            for tick, old in () if is_alike else self.checksums().items():
+                state = self.backlog.state(tick, old, lens)
                 if state is None:
-                    raise CivError(
-                        f"it was made with other ignored paths "
-                        f"({', '.join(self.ignored) or 'none'}), and its states are gone",
-                        "ignores-differ",
-                        file=self.path,
+                    rules = ", ".join(self.lens.terms) or "none"
+                    cause = (
+                        f"it was made with other ignored paths ({rules}), and its states are gone"
                     )
-                new = state.checksum(ignored)
-                self.backlog.rekey(tick, old, new)
-                query = "UPDATE checksums SET checksum = ? WHERE tick = ? AND peer = ?"
-                self.db.run(query, bytes.fromhex(new), tick, OWN)
-            self.db.run("DELETE FROM checksums WHERE peer != ?", OWN)
-            self.set("ignore", json.dumps(ignored))
+                    raise CivError(cause, "ignores-differ", file=self.path)
+                self.backlog.rekey(tick, old, new := state.checksum(lens))
+                self._put(OWN, Entry(tick, new))
+            if not is_alike:
+                self.db.run("DELETE FROM checksums WHERE peer != ?", OWN)
+                self.db.run("DELETE FROM rewrites")
+                self.set("rules", sealed(json.dumps(lens.settings)))
+        self.lens = lens
 
     @property
     def peers(self) -> list[str]:
         """Those whose word a state waits for, present or not."""
-        return [name for (name,) in self.db.run("SELECT name FROM peers ORDER BY name")]
+        return [str(name) for (name,) in self.db.run("SELECT name FROM peers ORDER BY name")]
+
+    @property
+    def voices(self) -> list[str]:
+        """Those of whom it holds a checksum."""
+        return [name for (name,) in self.db.run("SELECT DISTINCT peer FROM checksums")]
 
     def admit(self, name: str) -> None:
         self.db.run("INSERT OR IGNORE INTO peers VALUES (?)", require_name(name))
@@ -136,6 +173,7 @@ class Journal:
             if name in self.peers:
                 self.db.run("DELETE FROM peers WHERE name = ?", name)
                 self.db.run("DELETE FROM checksums WHERE peer = ?", name)
+                self.db.run("DELETE FROM rewrites WHERE peer = ?", name)
                 for (tick,) in self.db.run(
                     "SELECT DISTINCT tick FROM holds WHERE agreed = 0 ORDER BY tick"
                 ):
@@ -149,8 +187,24 @@ class Journal:
         for name in self.peers:
             self.suspend(name)
 
+    def revive(self, up_to: int) -> list[Entry]:
+        """Take own checksums of an earlier run as this game's, and return those that were not."""
+        condition = "tick <= ? AND peer = ? AND NOT live"
+        with self.db.transaction():
+            query = f"SELECT tick, lower(hex(checksum)) FROM checksums WHERE {condition}"
+            entries = [Entry(*row) for row in self.db.run(query, up_to, OWN)]
+            self.db.run(f"UPDATE checksums SET live = 1 WHERE {condition}", up_to, OWN)
+            for entry in entries:
+                self._judge(entry.tick)
+        return entries
+
+    def own_checksum(self, tick: int) -> str | None:
+        query = "SELECT lower(hex(checksum)) FROM checksums WHERE tick = ? AND peer = ?"
+        checksum: str | None = self.db.one(query, tick, OWN)
+        return checksum
+
     def own_packed_state(self, tick: int) -> bytes | None:
-        return self.backlog.packed(tick, self.at(tick).get(OWN, ""))
+        return self.backlog.packed(tick, self.own_checksum(tick) or "")
 
     def checksums(self, peer: str = OWN) -> dict[int, str]:
         return dict(
@@ -158,16 +212,17 @@ class Journal:
         )
 
     def live_entries(self, peer: str = OWN) -> list[Entry]:
-        query = "SELECT tick, lower(hex(checksum)), era FROM checksums WHERE peer = ? AND live"
+        query = "SELECT tick, lower(hex(checksum)) FROM checksums WHERE peer = ? AND live"
         return sorted(Entry(*row) for row in self.db.run(query, peer))
 
     def at(self, tick: int) -> dict[str, str]:
         """Return the checksums that can be compared at a tick, by peer."""
-        return dict(
-            self.db.run(
-                "SELECT peer, lower(hex(checksum)) FROM checksums WHERE tick = ? AND live", tick
-            )
-        )
+        query = """
+            SELECT peer, lower(hex(checksum)) FROM checksums WHERE tick = ?1 AND live UNION ALL
+            SELECT peer || char(10) || number, checksum FROM rewrites
+            WHERE tick = ?1 AND NOT settled
+        """
+        return dict(self.db.run(query, tick))
 
     def diverges_at(self, tick: int) -> bool:
         return len({*self.at(tick).values()}) > 1
@@ -178,67 +233,66 @@ class Journal:
         return int(self.db.one(query, OWN) or 0)
 
     @property
-    def reloads(self) -> list[Reload]:
-        return [Reload(*row) for row in self.db.run("SELECT era, tick FROM reloads ORDER BY era")]
+    def rewrites(self) -> list[Rewrite]:
+        rows = self.db.run("SELECT * FROM rewrites ORDER BY tick, number")
+        return [Rewrite._make((*row[:4], *map(bool, row[4:6]))) for row in rows]
 
-    @property
-    def era(self) -> int:
-        return int(self.db.one("SELECT max(era) FROM reloads") or 0)
-
-    def learn_reload(self, reload: Reload) -> bool:
-        """Void the checksums that a reload outdates. False if it was known."""
-        if self.db.run("SELECT 1 FROM reloads WHERE era = ? AND tick <= ?", *reload):
+    def learn_rewrite(self, rewrite: Rewrite) -> bool:
+        """Withdraw a peer's checksums from a tick on, or settle that. False if it was known."""
+        query = "SELECT settled FROM rewrites WHERE peer = ? AND number = ?"
+        settled = self.db.one(query, *rewrite[:2])
+        if settled is not None and settled >= rewrite.settled:
             return False
         with self.db.transaction():
-            self.db.run("INSERT OR REPLACE INTO reloads VALUES (?, ?)", *reload)
-            self.db.run("UPDATE checksums SET live = 0 WHERE era < ? AND tick >= ?", *reload)
+            row = (*rewrite[:4], int(rewrite.disputed), int(rewrite.settled))
             self.db.run(
-                "DELETE FROM checksums WHERE era < ? AND tick >= ? AND peer != ?", *reload, OWN
+                "INSERT OR REPLACE INTO rewrites VALUES (?, ?, ?, ?, ?, ?, ?)", *row, seal(*row)
             )
+            if settled is None and not rewrite.settled:
+                self.db.run(
+                    "DELETE FROM checksums WHERE peer = ? AND tick >= ?", rewrite.peer, rewrite.tick
+                )
+                self.backlog.drop_agreed(rewrite.tick + 1, limits.TICK)
+            self._judge(rewrite.tick)
         return True
 
-    def record(self, tick: int, state: State) -> tuple[Entry, Reload | None]:
-        """Keep a state and its checksum.
-
-        Another state for a tick that has one means that the game was reloaded.
-        """
-        checksum = state.checksum(self.ignored)
+    def reload(self, tick: int, sparing_live: bool = False) -> None:
+        """Void everyone's checksums from a tick on, as the game is known to play them again."""
         with self.db.transaction():
-            standing, reload = self.at(require_tick(tick)).get(OWN), None
-            if standing == checksum:
-                query = "SELECT era FROM checksums WHERE tick = ? AND peer = ?"
-                return Entry(tick, checksum, self.db.one(query, tick, OWN)), None
-            if standing:
-                reload = Reload(self.era + 1, tick)
-                self.learn_reload(reload)
-            if self.db.run("SELECT 1 FROM checksums WHERE tick = ? AND peer = ?", tick, OWN):
-                self._abandon_from(tick)
-            entry = Entry(tick, checksum, self.era)
-            self.backlog.hold(tick, checksum, state)
-            self._store(OWN, entry)
-        return entry, reload
+            condition = "tick >= ? AND (peer = ? OR NOT (live AND ?))"
+            self.db.run(f"DELETE FROM checksums WHERE {condition}", tick, OWN, sparing_live)
+            self.db.run("DELETE FROM rewrites WHERE tick >= ?", tick)
+            self.backlog.drop_agreed(tick, limits.TICK)
 
-    def _abandon_from(self, tick: int) -> None:
-        condition = "tick >= ? AND peer = ? AND NOT live"
-        for (abandoned,) in self.db.run(f"SELECT tick FROM checksums WHERE {condition}", tick, OWN):
-            self.backlog.drop_agreed(abandoned, abandoned)
-        self.db.run(f"DELETE FROM checksums WHERE {condition}", tick, OWN)
+    def record(self, tick: int, state: State, checksum: str = "") -> tuple[Entry, Rewrite | None]:
+        """Keep a state and its checksum. Another state for a tick of this game is a rewrite."""
+        entry, rewrite = Entry(require_tick(tick), checksum or state.checksum(self.lens)), None
+        with self.db.transaction():
+            standing = self.own_checksum(tick)
+            if standing not in (None, entry.checksum) and OWN in self.at(tick):
+                number = time.time_ns() // 10**6 + len(self.rewrites)
+                rewrite = Rewrite(OWN, number, tick, standing or "", self.diverges_at(tick))
+                self.learn_rewrite(rewrite)
+            elif standing not in (None, entry.checksum):
+                self.reload(tick, sparing_live=True)
+            if standing != entry.checksum:
+                self.backlog.hold(tick, entry.checksum, state)
+            self._store(OWN, entry)
+        return entry, rewrite
 
     def receive(self, peer: str, entries: Iterable[Entry]) -> list[int]:
         """Early, late or twice makes no difference. Returns the ticks that now diverge."""
-        reloads = self.reloads
         with self.db.transaction():
             self.admit(peer)
-            return [
-                entry.tick
-                for entry in entries
-                if not any(entry.era < era and entry.tick >= tick for era, tick in reloads)
-                and self._store(peer, entry)
-            ]
+            return [entry.tick for entry in entries if self._store(peer, entry)]
+
+    def _put(self, peer: str, entry: Entry) -> None:
+        row = entry.tick, peer, bytes.fromhex(entry.checksum)
+        mark = seal(*row) if self.db.version > 1 else 0
+        self.db.run("INSERT OR REPLACE INTO checksums VALUES (?, ?, ?, ?, 1)", *row, mark)
 
     def _store(self, peer: str, entry: Entry) -> bool:
-        row = entry.tick, peer, bytes.fromhex(entry.checksum), entry.era
-        self.db.run("INSERT OR REPLACE INTO checksums VALUES (?, ?, ?, ?, 1)", *row)
+        self._put(peer, entry)
         return self._judge(entry.tick)
 
     def _judge(self, tick: int) -> bool:
