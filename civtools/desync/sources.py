@@ -1,7 +1,7 @@
 """Journals, folders and checksum logs, made to look alike."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -9,14 +9,16 @@ from typing import NamedTuple
 from civtools.common import limits
 from civtools.common.errors import CivError, concerning
 from civtools.common.files import os_errors, read_text
-from civtools.desync.folders import index_states
-from civtools.desync.formats.bytes_state import BytesState
-from civtools.desync.formats.registry import format_of, read_state, states_named
-from civtools.desync.formats.state import IgnoredPaths, State, normal_paths
+from civtools.common.wording import counted
+from civtools.desync.folders import Skipped, index_states
+from civtools.desync.formats.registry import native_format, states_named
+from civtools.desync.formats.state import State
+from civtools.desync.formats.wrappers import is_packed
 from civtools.desync.journal.backlog import OWN
 from civtools.desync.journal.database import MAGIC
 from civtools.desync.journal.journal import Journal, Note
 from civtools.desync.journal.logs import parse_log
+from civtools.desync.lens import Lens
 
 
 class Source(NamedTuple):
@@ -26,100 +28,165 @@ class Source(NamedTuple):
     checksums: dict[int, str]
     state: Callable[[int], State | None] = lambda tick: None
     notes: Sequence[Note] = ()
+    skipped: Sequence[Skipped] = ()
+    files: Mapping[int, Path] = {}
+    journal: Journal | None = None
+    # It is what a peer had before it wrote a tick again, so it lacks no other tick.
+    is_past: bool = False
 
 
 def journal_source(journal: Journal, peer: str = OWN, live: bool = False) -> Source:
-    checksums = (
-        {e.tick: e.checksum for e in journal.live_entries(peer)}
-        if live
-        else journal.checksums(peer)
-    )
-    return Source(
-        peer or journal.name,
-        checksums,
-        lambda tick: journal.backlog.state(tick, checksums[tick]),
-        journal.notes,
-    )
+    checksums = dict(journal.live_entries(peer)) if live else journal.checksums(peer)
+    return _held(journal, peer or journal.name, checksums)
+
+
+def _held(
+    journal: Journal, name: str, checksums: dict[int, str], lens: Lens | None = None
+) -> Source:
+    def state(tick: int) -> State | None:
+        return journal.backlog.state(tick, checksums.get(tick, ""), lens or journal.lens)
+
+    return Source(name, checksums, state, journal.notes, journal=journal)
+
+
+def _pasts(journal: Journal, only_own: bool) -> list[Source]:
+    pasts: dict[str, dict[int, str]] = {}
+    for each in journal.rewrites:
+        if not (each.settled or (only_own and each.peer != OWN)):
+            name = f"{each.peer or journal.name} at first"
+            pasts.setdefault(name, {}).setdefault(each.tick, each.checksum)
+    return [_held(journal, *past)._replace(is_past=True) for past in pasts.items()]
 
 
 def journal_sources(journal: Journal, live: bool = False) -> list[Source]:
     """List everyone that one journal has heard from."""
-    sources = (journal_source(journal, peer, live) for peer in (OWN, *journal.peers))
+    sources = [journal_source(journal, peer, live) for peer in journal.voices]
     # By name, so that every peer prints the same report.
-    return sorted((each for each in sources if each.checksums), key=lambda each: each.name)
-
-
-def _is_journal(path: Path) -> bool:
-    with os_errors(path, "read it"):
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return file.read(len(MAGIC)) == MAGIC
-
-
-def _ignoring(source: Source, ignored: IgnoredPaths) -> Source:
-    """Ticks whose states are gone cannot be checksummed anew, and become unknown."""
-    states = ((tick, source.state(tick)) for tick in source.checksums)
-    return source._replace(
-        checksums={tick: state.checksum(ignored) for tick, state in states if state}
+    return sorted(
+        (each for each in sources + _pasts(journal, False) if each.checksums),
+        key=lambda each: each.name,
     )
 
 
-def _plain_source(path: Path, ignored: IgnoredPaths) -> Source:
+def _start_of(path: Path) -> bytes:
+    with os_errors(path, "read it"):
+        if not path.is_file():
+            return b""
+        with path.open("rb") as file:
+            return file.read(len(MAGIC))
+
+
+def is_source(path: Path) -> bool:
+    """Tell whether a path holds a run of states: a folder, a zip of saves or a journal."""
+    return path.is_dir() or bool(states_named(path)[1:]) or _start_of(path) == MAGIC
+
+
+def folder_source(path: Path, lens: Lens) -> Source:
+    moments, checksums, skipped = index_states([path], lens)
+    files = {tick: moment.path for tick, moment in moments.items()}
+    return Source(
+        path.resolve().name,
+        checksums,
+        lambda tick: moments[tick].read(lens) if tick in moments else None,
+        (),
+        skipped,
+        files,
+    )
+
+
+def _plain_source(path: Path, lens: Lens) -> Source:
     if path.is_dir() or (path.is_file() and states_named(path) != [path]):
-        files = index_states([path], ignored)
-        checksums = {tick: read_state(file).checksum(ignored) for tick, file in files.items()}
-        return Source(path.resolve().name, checksums, lambda tick: read_state(files[tick]))
-    if format_of(path) is not BytesState:
+        return folder_source(path, lens)
+    if native_format(path) or path.suffix.lower() == ".json" or is_packed(_start_of(path)):
         raise CivError("this is one state, not a game's run of them", "one-state", file=path)
     text = read_text(path, limits.CHECKSUM_LOG_BYTES)
     with concerning(path):
         return Source(path.stem, parse_log(text))
 
 
+def _through(sources: list[Source], lens: Lens) -> list[Source]:
+    """Make the checksums of journals anew, where they were made under other rules."""
+    renewed = []
+    for source in sources:
+        if (journal := source.journal) and not journal.lens.checksums_like(lens):
+            source = source._replace(state=_held(journal, "", source.checksums, lens).state)
+            states = ((tick, source.state(tick)) for tick in source.checksums)
+            source = source._replace(
+                checksums={t: state.checksum(lens) for t, state in states if state}
+            )
+        renewed.append(source)
+    for index, (old, new) in enumerate(zip(sources, renewed, strict=True)):
+        gone = (tick for tick in old.checksums if tick not in new.checksums)
+        if lost := [tick for tick in gone if not _carry_over(tick, old, sources, renewed, lens)]:
+            ticks = f"{counted(len(lost), 'tick')}, first {lost[0]}"
+            reason = (
+                f"{old.name}'s state is gone at {ticks}, so other rules cannot be applied to it"
+            )
+            renewed[index] = new._replace(
+                skipped=[Skipped(str(old.journal and old.journal.path), reason, True)]
+            )
+    return renewed
+
+
+def _carry_over(
+    tick: int, source: Source, olds: list[Source], news: list[Source], lens: Lens
+) -> bool:
+    """Peers that agreed under some rules still agree where more is left out."""
+    assert source.journal is not None
+    was = source.journal.lens
+    if not (
+        {*was.rules} <= {*lens.rules}
+        and (was.key_order, was.format) == (lens.key_order, lens.format)
+    ):
+        return False
+    present = [(old, new) for old, new in zip(olds, news, strict=True) if tick in old.checksums]
+    for old, new in present:
+        is_alike = old.journal and old.journal.lens.checksums_like(was)
+        state = None if is_alike else new.state(tick)
+        if (state.checksum(was) if state else old.checksums[tick]) != source.checksums[tick]:
+            return False
+    agreed = next(
+        (new.checksums[tick] for _, new in present if tick in new.checksums), source.checksums[tick]
+    )
+    for _, new in present:
+        new.checksums[tick] = agreed
+    return True
+
+
 @contextmanager
-def open_sources(
-    paths: Sequence[Path], ignore: IgnoredPaths
-) -> Iterator[tuple[list[Source], IgnoredPaths]]:
-    """Open the peers to compare, and find the paths to ignore: those given, else the journals'.
+def open_sources(paths: Sequence[Path], given: Lens) -> Iterator[tuple[list[Source], Lens]]:
+    """Open the peers to compare, and find the rules to go by: those given, else the journals'.
 
     A lone journal brings its peers.
     """
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise CivError("the same source is named twice", "bad-source")
     with ExitStack() as stack:
-        journals = {path: stack.enter_context(Journal(path)) for path in paths if _is_journal(path)}
-        recorded = {journal.ignored for journal in journals.values()}
-        if len(recorded) > 1 and not ignore:
+        journals = {
+            path: stack.enter_context(Journal(path)) for path in paths if _start_of(path) == MAGIC
+        }
+        for journal in journals.values():
+            journal.verify()
+        if len({tuple(each.lens.terms) for each in journals.values()}) > 1 and not given.terms:
             names = " and ".join(map(str, journals))
             raise CivError(f"{names} were made with different ignore rules", "ignores-differ")
-        ignored = normal_paths(ignore) or next(iter(recorded), ())
-        sources = []
-        for path in paths:
-            if path not in journals:
-                sources.append(_plain_source(path, ignored))
-                continue
-            journal = journals[path]
-            found = [journal_source(journal)] if paths[1:] else journal_sources(journal)
-            sources += (
-                found
-                if journal.ignored == ignored
-                else [_ignoring(each, ignored) for each in found]
-            )
+        oldest = min(journals.values(), key=lambda each: each.db.version, default=None)
+        lens = given.resuming(oldest.lens) if oldest else given
+        if paths[1:] or not oldest:
+            sources = [
+                journal_source(journals[p]) if p in journals else _plain_source(p, lens)
+                for p in paths
+            ]
+            counts = Counter(source.name for source in sources)
+            sources = [
+                s._replace(name=str(p)) if counts[s.name] > 1 else s
+                for s, p in zip(sources, paths, strict=True)
+            ]
+            sources += [past for journal in journals.values() for past in _pasts(journal, True)]
+        else:
+            sources = journal_sources(oldest)
         if len(sources) < 2:
             raise CivError(
                 "it speaks for one peer only; name another source", "bad-source", file=paths[0]
             )
-        yield _with_distinct_names(sources, paths), ignored
-
-
-def _with_distinct_names(sources: list[Source], paths: Sequence[Path]) -> list[Source]:
-    counts = Counter(source.name for source in sources)
-    if len(counts) == len(sources):
-        return sources
-    if len({path.resolve() for path in paths}) != len(sources):
-        raise CivError(
-            f"{counts.most_common(1)[0][0]}: the same source is named twice", "bad-source"
-        )
-    return [
-        source._replace(name=str(path)) if counts[source.name] > 1 else source
-        for source, path in zip(sources, paths, strict=True)
-    ]
+        yield _through(sources, lens), lens
