@@ -21,7 +21,7 @@ import civtools
 from civformats.editions import ENGLISH
 from civtools.desync.formats.registry import as_state
 from civtools.desync.journal import packing
-from civtools.desync.journal.journal import Journal
+from civtools.desync.journal.journal import Journal, Rewrite
 from civtools.desync.journal.logs import parse_log
 from civtools.desync.live import messages
 from civtools.desync.live.link import Address
@@ -156,9 +156,10 @@ def checksum_logs(dice, _):
 
 
 MESSAGES = [
-    {"type": "checksums", "peer": "bob", "rows": [[1, "a" * 64, 0], [2, "b" * 64, 1]]},
+    {"type": "checksums", "peer": "bob", "rows": [[1, "a" * 64], [2, "b" * 64]]},
     {"type": "note", "id": "1", "tick": 1, "peer": "bob", "text": "hello"},
-    {"type": "reload", "peer": "bob", "era": 1, "tick": 2},
+    {"type": "rewrite", **Rewrite("bob", 1, 2, "a" * 64, False)._asdict()},
+    {"type": "unread", "peer": "bob", "tick": [2], "trouble": "it is cut short"},
     {
         "type": "hello",
         "name": "b",

@@ -17,7 +17,7 @@ import pytest
 from civtools import patch
 from civtools.common import limits
 from civtools.desync.formats.registry import as_state
-from civtools.desync.journal.journal import Journal
+from civtools.desync.journal.journal import Journal, Rewrite
 from civtools.desync.live.polling import Poller
 from tests.peers import PATIENCE, Peer, impostor
 from tests.support import run
@@ -106,6 +106,35 @@ def test_until_ends_a_clean_run_and_states_are_dropped(session):
         assert (peer.ends(), "In sync up to tick 40" in peer.output) == (0, True)
         with Journal(peer.journal) as journal:
             assert len(journal.backlog) == 5
+
+
+def test_until_does_not_pass_a_new_game_on_the_last_games_journal(session):
+    peers = [session.listen(), session.join("bob")]
+    agree(peers, 1, 2)
+    for peer in peers:
+        peer.kill()
+        for file in (session.home / peer.journal.stem).glob("*.json"):
+            file.unlink()
+    peers = [session.listen("--until", 2), session.join("bob", "--until", 2)]
+    agree(peers, 1, value=3)
+    diverge(peers, 2)
+
+
+def test_a_joiner_that_writes_the_last_tick_last_ends_and_names_a_stray_file(session):
+    peers = [session.listen("--until", 2), session.join("bob", "--until", 2)]
+    (session.home / "bob" / "settings_v1.json").write_text("{}")
+    peers[0].write(1, 2)
+    peers[1].wait_until(lambda journal: 2 in journal.checksums("alice"))
+    peers[1].write(1, 2)
+    assert [peer.ends() for peer in peers] == [0, 0]
+    assert "settings_v1.json" in peers[1].output.replace("\n", "").replace(" ", "")
+
+
+def test_a_rewrite_by_one_peer_is_a_finding(session):
+    peers = [session.listen("--reload-wait", 0), session.join("bob")]
+    agree(peers, 1, 2, 3)
+    peers[1].write(2, value=7)
+    assert_all_report(peers, 2)
 
 
 def test_a_peer_killed_and_restarted(session):
@@ -233,11 +262,14 @@ def test_a_misbehaving_peer_stops_no_others(session):
     offences = {
         "more than": b"x" * (limits.MESSAGE_BYTES + 10),
         "wrong signature": b"garbage\n",
-        "another's name": {"type": "checksums", "peer": "bob", "rows": [[1, "f" * 64, 0]]},
-        "bad rows": {"type": "checksums", "peer": "mallory", "rows": [[2**70, "f" * 64, 0]]},
+        "another's name": {"type": "checksums", "peer": "bob", "rows": [[1, "f" * 64]]},
+        "bad rows": {"type": "checksums", "peer": "mallory", "rows": [[2**70, "f" * 64]]},
         "bad text": {"type": "note", "id": "1", "tick": 1, "peer": "mallory", "text": "\ud800"},
         "out of turn": {"type": "verdict", "tick": 1},
-        "skipped a reload": {"type": "reload", "peer": "mallory", "era": 99, "tick": 0},
+        "by itself": {
+            "type": "rewrite",
+            **Rewrite("mallory", 1, 1, "f" * 64, False, True)._asdict(),
+        },
     }
 
     async def offend(reason, offence):
@@ -346,7 +378,9 @@ def test_a_file_is_taken_only_when_it_is_whole(tmp_path, demo, monkeypatch):
         (tmp_path / "json" / "2.json.tmp").write_text("{}")
         assert ticks_after(9) == []
         (tmp_path / "json" / "1.json").write_text('{"a": 1}')
-        assert (ticks_after(0.2), ticks_after(9)) == ([1], [])
+        assert (ticks_after(2), ticks_after(9)) == ([1], [])
+        (tmp_path / "json" / "2.json").write_text('{"a": 1}')
+        assert ticks_after(0.2) == [2]
 
         poller = Poller(tmp_path / "bytes", journal, settle=2, say=print)
         (tmp_path / "bytes" / "3.bin").write_text("half")

@@ -34,6 +34,9 @@ class Joiner(Watcher):
             except RefusedError as error:
                 raise CivError(f"cannot join {address}: {error}", "bad-peer") from None
             except PeerError as error:
+                # The listener leaves as soon as it has the last checksum, which may have been ours.
+                if self._link and self.is_done():
+                    return None
                 if str(error) != last_trouble or self._link:
                     self.say(f"Waiting for the listener at {address}: {error}.")
                 last_trouble, self._link, self.closing = str(error), None, False
@@ -53,6 +56,10 @@ class Joiner(Watcher):
         try:
             await self._introduce(link)
             return await self._listen(link)
+        except CivError as error:
+            if error.code == "incomplete":
+                await link.take_leave()
+            raise
         finally:
             link.close()
 
@@ -66,7 +73,7 @@ class Joiner(Watcher):
                     "name": self.name,
                     "former": former,
                     "run": self._run,
-                    **self.options.terms,
+                    **self.terms,
                 }
             ]
         )
@@ -97,7 +104,7 @@ class Joiner(Watcher):
                     intake.add(message)
                 case "verdict" if self.journal.diverges_at(message["tick"]):
                     return int(message["tick"])
-                case _ if message.get("peer") == self.name:
+                case _ if message.get("peer") == self.name and not message.get("settled"):
                     raise PeerError("it spoke in this peer's name")
                 case _:
                     self.absorb(message)
@@ -111,6 +118,7 @@ class Joiner(Watcher):
                 self.journal.admit(peer)
             for peer in set(self.journal.peers) - others:
                 self.journal.forget(peer)
+                self._unread.pop(peer, None)
             for peer in others.intersection(message["joined"]):
                 self.journal.suspend(peer)
                 self.say(f"{peer} joined.")

@@ -8,7 +8,8 @@ from contextlib import suppress
 from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.common.wording import listed
-from civtools.desync.journal.journal import Journal
+from civtools.desync.journal.backlog import OWN
+from civtools.desync.journal.journal import Journal, Rewrite
 from civtools.desync.live.link import Link, RefusedError
 from civtools.desync.live.messages import Message, PeerError
 from civtools.desync.live.transfer import Intake, state_messages
@@ -27,6 +28,8 @@ class _Guest:
 
 
 class Listener(Watcher):
+    settles = True
+
     def __init__(self, options: Options, journal: Journal, say: Callable[[str], None]) -> None:
         super().__init__(options, journal, say)
         self._guests: dict[str, _Guest] = {}
@@ -49,23 +52,52 @@ class Listener(Watcher):
             self.say(f"States are kept until {listed(away)} confirm them, or are forgotten.")
         try:
             tick = await self._await_outcome()
+        except CivError:
+            await self._see_guests_off()
+            raise
         finally:
             self.closing = True
             server.close()
         if tick is not None:
             await self._exchange_states(tick)
-        await asyncio.gather(*(guest.link.finish() for guest in self._guests.values()))
+        await self._see_guests_off()
         return tick
 
+    async def _see_guests_off(self) -> None:
+        self.closing = True
+        await asyncio.gather(*(guest.link.finish() for guest in self._guests.values()))
+
+    def _settle_reload(self) -> int | None:
+        """Take the rewrites as a reload if every peer has made it. Else give their first tick."""
+        rewrites = [each for each in self.journal.rewrites if not each.settled]
+
+        def has_followed(peer: str, rewrite: Rewrite) -> bool:
+            reports = self.journal.at(rewrite.tick)
+            is_alike = peer in reports and reports[peer] == reports.get(rewrite.peer)
+            return is_alike and not rewrite.disputed
+
+        laggards = {OWN, *self._guests} - {each.peer for each in rewrites}
+        if not (self._guests and all(has_followed(peer, r) for peer in laggards for r in rewrites)):
+            return rewrites[0].tick if rewrites else None
+        for rewrite in (each._replace(settled=True) for each in rewrites):
+            self.journal.learn_rewrite(rewrite)
+            self.publish([self.rewrite_message(rewrite)])
+        return None
+
     async def _await_outcome(self) -> int | None:
-        noticed = time.monotonic()
+        noticed, was_rewritten = time.monotonic(), False
         while not self.is_done():
             await asyncio.sleep(STEP_SECONDS)
             if self._failure:
                 raise self._failure
-            tick = self.first_divergence()
-            if tick is None:
+            rewritten, tick = self._settle_reload(), self.first_divergence()
+            if tick is None or (was_rewritten and rewritten is None):
                 noticed = time.monotonic()
+            was_rewritten = rewritten is not None
+            is_excused = rewritten is not None and tick is not None and tick >= rewritten
+            if tick is None or (
+                is_excused and time.monotonic() - noticed < self.options.reload_wait
+            ):
                 continue
             reported = len(self.journal.at(tick)) >= max(
                 len(self._guests) + 1, self.options.fewest_peers
@@ -153,8 +185,8 @@ class Listener(Watcher):
             for key in sorted({*ours.settings, *theirs})
             if ours.settings.get(key) != theirs.get(key)
         ]
-        if list(ours.ignore) != hello["ignore"]:
-            ignored = [", ".join(each) or "nothing" for each in (ours.ignore, hello["ignore"])]
+        if (rules := self.terms["ignore"]) != hello["ignore"]:
+            ignored = [", ".join(each) or "nothing" for each in (rules, hello["ignore"])]
             differences.append(
                 f"what is ignored is {ignored[0]} for {self.name} and {ignored[1]} for {name}"
             )
@@ -173,7 +205,11 @@ class Listener(Watcher):
     def _dismiss(self, name: str) -> None:
         del self._guests[name]
         # One who never sent a checksum would keep every state waiting for nothing.
-        if not self.closing and not self.journal.checksums(name):
+        if not self.closing and name not in {
+            *self.journal.voices,
+            *(r.peer for r in self.journal.rewrites),
+        }:
+            self._unread.pop(name, None)
             self.journal.forget(name)
             self._publish_roster(joined=[])
 

@@ -8,7 +8,7 @@ from civtools.common import limits
 from civtools.common.errors import CivError, Code
 from civtools.desync.journal.journal import is_checksum, is_name
 
-PROTOCOL = 1
+PROTOCOL = 2
 Message = dict[str, Any]
 Test = Callable[[Any], bool]
 
@@ -21,6 +21,10 @@ class PeerError(CivError):
 
 def _is_number(value: Any) -> bool:
     return type(value) is int and 0 <= value <= limits.TICK
+
+
+def _is_flag(value: Any) -> bool:
+    return type(value) is bool
 
 
 def _text(longest: int) -> Test:
@@ -60,15 +64,24 @@ _FIELDS: dict[str, dict[str, Test]] = {
     "refused": {"reason": _SHORT_TEXT},
     "welcome": {"name": is_name, "fewest": _is_number},
     "roster": {"peers": _NAMES, "joined": _NAMES},
-    "reload": {"peer": is_name, "era": _is_number, "tick": _is_number},
+    "rewrite": {
+        "peer": is_name,
+        "number": _is_number,
+        "tick": _is_number,
+        "checksum": is_checksum,
+        "disputed": _is_flag,
+        "settled": _is_flag,
+    },
+    # The first tick that a peer has yet to read, if any, and why it cannot.
+    "unread": {"peer": is_name, "tick": _list_of(_is_number, 1), "trouble": _SHORT_TEXT},
     "checksums": {
         "peer": is_name,
-        "rows": _list_of(_row(_is_number, is_checksum, _is_number), ROWS_PER_MESSAGE),
+        "rows": _list_of(_row(_is_number, is_checksum), ROWS_PER_MESSAGE),
     },
     "note": {"id": _text(64), "tick": _is_number, "peer": is_name, "text": _SHORT_TEXT},
     "ping": {},
     "diverged": {"tick": _is_number},
-    "state": {"data": _text(limits.MESSAGE_BYTES), "last": lambda value: type(value) is bool},
+    "state": {"data": _text(limits.MESSAGE_BYTES), "last": _is_flag},
     "verdict": {"tick": _is_number},
 }
 

@@ -38,10 +38,10 @@ class Intake:
 
     def _keep(self, packed: bytes) -> None:
         try:
-            state = unpack(packed)
+            state = unpack(packed, self._journal.lens)
         except CivError as error:
             raise PeerError(f"it sent a state that cannot be read: {error}") from None
-        checksum = state.checksum(self._journal.ignored)
+        checksum = state.checksum(self._journal.lens)
         if checksum not in self._journal.at(self._tick).values():
             raise PeerError("it sent a state that matches no checksum")
         with self._journal.db.transaction():
