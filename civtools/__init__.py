@@ -77,17 +77,23 @@ if TYPE_CHECKING:
     from civtools.jobs.report.report import report as report
     from civtools.jobs.samples import samples as samples
     from civtools.jobs.sheets.writing import to_csv as to_csv
-    from civtools.jobs.sync import DesyncError as DesyncError
-    from civtools.jobs.sync import Pruned as Pruned
-    from civtools.jobs.sync import Recorded as Recorded
-    from civtools.jobs.sync import SyncLog as SyncLog
-    from civtools.jobs.sync import SyncMonitor as SyncMonitor
-    from civtools.jobs.sync import sync_bundle as sync_bundle
-    from civtools.jobs.sync import sync_compare as sync_compare
-    from civtools.jobs.sync import sync_log as sync_log
-    from civtools.jobs.sync import sync_prune as sync_prune
-    from civtools.jobs.sync import sync_record as sync_record
-    from civtools.jobs.sync import sync_watch as sync_watch
+    from civtools.jobs.sync.checksum import Checksum as Checksum
+    from civtools.jobs.sync.checksum import sync_checksum as sync_checksum
+    from civtools.jobs.sync.compare import sync_bundle as sync_bundle
+    from civtools.jobs.sync.compare import sync_compare as sync_compare
+    from civtools.jobs.sync.determinism import assert_deterministic as assert_deterministic
+    from civtools.jobs.sync.journals import Pruned as Pruned
+    from civtools.jobs.sync.journals import Recorded as Recorded
+    from civtools.jobs.sync.journals import SyncLog as SyncLog
+    from civtools.jobs.sync.journals import sync_log as sync_log
+    from civtools.jobs.sync.journals import sync_prune as sync_prune
+    from civtools.jobs.sync.journals import sync_record as sync_record
+    from civtools.jobs.sync.monitor import DesyncError as DesyncError
+    from civtools.jobs.sync.monitor import SyncMonitor as SyncMonitor
+    from civtools.jobs.sync.noise import Noise as Noise
+    from civtools.jobs.sync.noise import sync_noise as sync_noise
+    from civtools.jobs.sync.runs import sync_test as sync_test
+    from civtools.jobs.sync.watch import sync_watch as sync_watch
     from civtools.jobs.textconv import textconv as textconv
     from civtools.jobs.timeline.timeline import Timeline as Timeline
     from civtools.jobs.timeline.timeline import timeline as timeline
@@ -173,19 +179,21 @@ _MODULES = {
     "jobs.report.report": ["Report", "report"],
     "jobs.samples": ["samples"],
     "jobs.sheets.writing": ["to_csv"],
-    "jobs.sync": [
-        "DesyncError",
+    "jobs.sync.checksum": ["Checksum", "sync_checksum"],
+    "jobs.sync.compare": ["sync_bundle", "sync_compare"],
+    "jobs.sync.determinism": ["assert_deterministic"],
+    "jobs.sync.journals": [
         "Pruned",
         "Recorded",
         "SyncLog",
-        "SyncMonitor",
-        "sync_bundle",
-        "sync_compare",
         "sync_log",
         "sync_prune",
         "sync_record",
-        "sync_watch",
     ],
+    "jobs.sync.monitor": ["DesyncError", "SyncMonitor"],
+    "jobs.sync.noise": ["Noise", "sync_noise"],
+    "jobs.sync.runs": ["sync_test"],
+    "jobs.sync.watch": ["sync_watch"],
     "jobs.textconv": ["textconv"],
     "jobs.timeline.timeline": ["Timeline", "timeline"],
     "jobs.undo": ["Undone", "undo"],

@@ -9,14 +9,16 @@ _ADVICE: dict[Code, str] = {
     "exists": "Add --force to replace it",
     "foreign-city": "`civtools replay` captures cities",
     "ignores-differ": "Give the --ignore to use, or start a new journal",
+    "incomplete": "Mend that, or leave a file out with --files",
     "is-backup": "Write a new file with -o",
     "needs-secret": "Set CIVTOOLS_SECRET, or give --secret",
-    "no-tick": "Give --tick",
+    "no-tick": "Give --tick, --tick-pattern or --tick-field",
     "one-state": "Give its folder, or use `civtools diff`",
     "several-games": "Pick one with --game",
     "stale-counters": "Run `civtools recount` first",
     "tick-recorded": "If the game was loaded again, add --reloaded, which withdraws that tick "
     "and all later ones",
+    "which-tick": "Name the tick with --tick-pattern, as in 'T(\\d+)', or with --tick-field",
     "would-damage": "--raw sets the field alone",
 }
 

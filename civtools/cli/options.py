@@ -24,9 +24,6 @@ save_argument = click.argument("file", metavar="SAVE", type=FILE)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 all_option = click.option("--all", "everything", is_flag=True, help="List every change.")
 force_option = click.option("--force", is_flag=True, help="Replace an existing file.")
-ignore_option = click.option(
-    "--ignore", metavar="PATH", multiple=True, help="Leave this path out; * stands for all."
-)
 
 
 def output_option(metavar: str, purpose: str, required: bool = False) -> Callable[[F], F]:

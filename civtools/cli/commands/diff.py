@@ -3,10 +3,12 @@ from pathlib import Path
 
 import click
 
-from civtools.cli.options import DIFFERENT, FILE, all_option, ignore_option, json_option
+from civtools.cli.lens import state_options
+from civtools.cli.options import DIFFERENT, FILE, all_option, json_option
 from civtools.cli.views.diff import show_verdict
-from civtools.cli.views.plain import print_results
+from civtools.cli.views.plain import print_json
 from civtools.cli.views.screen import Screen
+from civtools.desync.lens import Lens
 from civtools.jobs.diff.diff import diff
 
 
@@ -14,18 +16,18 @@ from civtools.jobs.diff.diff import diff
 @click.argument("a", type=FILE)
 @click.argument("b", type=FILE)
 @all_option
-@ignore_option
+@state_options
 @json_option
-def command(a: Path, b: Path, everything: bool, ignore: tuple[str, ...], as_json: bool) -> None:
+def command(a: Path, b: Path, everything: bool, lens: Lens, as_json: bool) -> None:
     """Show what differs between two saves or other states.
 
     \b
     Example:
       civtools diff DEMO.SVE CIVIL2.SVE
     """
-    found = diff(a, b, ignore)
+    found = diff(a, b, lens)
     if as_json:
-        print_results(found)
+        print_json(found.to_json(everything))
     else:
         show_verdict(Screen(), a, b, found, everything)
     if not found.equal:

@@ -1,20 +1,29 @@
+import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
 from civtools.cli.commands.sync_watch import watch_command
+from civtools.cli.lens import source_options, state_options
 from civtools.cli.options import (
     FILE,
     all_option,
     expand_wildcards,
     force_option,
-    ignore_option,
     json_option,
     output_option,
 )
-from civtools.cli.views.plain import show
+from civtools.cli.views.plain import print_results, print_utf8, show
 from civtools.cli.views.sync import show_comparison
-from civtools.jobs.sync import sync_bundle, sync_compare, sync_log, sync_prune, sync_record
+from civtools.common.files import write_file
+from civtools.desync.lens import Lens
+from civtools.jobs.sync.checksum import sync_checksum
+from civtools.jobs.sync.compare import sync_bundle, sync_compare
+from civtools.jobs.sync.journals import sync_log, sync_prune, sync_record
+from civtools.jobs.sync.noise import sync_noise
+from civtools.jobs.sync.runs import sync_test
+from civtools.storage.names import suffix_of
 
 journal_argument = click.argument("journal", type=FILE)
 sources_argument = click.argument(
@@ -26,8 +35,8 @@ sources_argument = click.argument(
 def command() -> None:
     """Find the first tick at which players' games part ways.
 
-    A state is a save, a JSON file, or any other file. A source is a journal, a folder of states
-    or a checksum log.
+    A state is a save, or any game's file: JSON, XML, YAML, INI, text or bytes, packed or not. A
+    source is a folder of states, a journal or a checksum log.
 
     \b
     Example:
@@ -43,14 +52,12 @@ command.add_command(watch_command)
 @click.argument(
     "states", metavar="STATE...", type=FILE, nargs=-1, required=True, callback=expand_wildcards
 )
-@click.option(
-    "--tick", type=int, help="The tick of one state; else its turn or its name's last number."
-)
+@click.option("--tick", type=int, help="The tick of one state; else its turn, or from its name.")
 @click.option("--name", help="Whose journal it is; else the file's name.")
 @click.option(
     "--reloaded", is_flag=True, help="The game went back: withdraw the ticks it plays again."
 )
-@ignore_option
+@source_options
 @json_option
 def record_command(
     journal: Path,
@@ -58,7 +65,7 @@ def record_command(
     tick: int | None,
     name: str | None,
     reloaded: bool,
-    ignore: tuple[str, ...],
+    lens: Lens,
     as_json: bool,
 ) -> None:
     """Add states, or folders of them, to a journal.
@@ -67,7 +74,7 @@ def record_command(
     Example:
       civtools sync record alice.journal run/alice
     """
-    recorded = sync_record(journal, states, tick=tick, name=name, ignore=ignore, reloaded=reloaded)
+    recorded = sync_record(journal, states, tick=tick, name=name, ignore=lens, reloaded=reloaded)
     show(recorded, as_json)
 
 
@@ -87,29 +94,27 @@ def log_command(journal: Path, notes: bool, as_json: bool) -> None:
 
 @command.command("compare")
 @sources_argument
-@ignore_option
+@source_options
 @all_option
 @json_option
-def compare_command(
-    sources: tuple[Path, ...], ignore: tuple[str, ...], everything: bool, as_json: bool
-) -> None:
+def compare_command(sources: tuple[Path, ...], lens: Lens, everything: bool, as_json: bool) -> None:
     """Find the first tick at which peers differ, and diff it.
 
     \b
     Example:
       civtools sync compare run/alice run/bob
     """
-    show_comparison(sync_compare(sources, ignore), as_json, everything)
+    show_comparison(sync_compare(sources, lens), as_json, everything)
 
 
 @command.command("bundle")
 @sources_argument
 @output_option("X.zip", "The zip to write.", required=True)
-@ignore_option
+@source_options
 @force_option
 @json_option
 def bundle_command(
-    sources: tuple[Path, ...], output: Path, ignore: tuple[str, ...], force: bool, as_json: bool
+    sources: tuple[Path, ...], output: Path, lens: Lens, force: bool, as_json: bool
 ) -> None:
     """Pack the last agreed and first divergent states, with the diff, for a bug report.
 
@@ -117,18 +122,83 @@ def bundle_command(
     Example:
       civtools sync bundle run/alice run/bob -o desync.zip
     """
-    show(sync_bundle(sources, output, ignore, force=force), as_json)
+    show(sync_bundle(sources, output, lens, force=force), as_json)
 
 
 @command.command("prune")
 @journal_argument
 @sources_argument
+@source_options
 @json_option
-def prune_command(journal: Path, sources: tuple[Path, ...], as_json: bool) -> None:
+def prune_command(journal: Path, sources: tuple[Path, ...], lens: Lens, as_json: bool) -> None:
     """Drop a journal's states that all the sources agree on, but for the last few.
 
     \b
     Example:
       civtools sync prune alice.journal run/bob
     """
-    show(sync_prune(journal, sources), as_json)
+    show(sync_prune(journal, sources, lens), as_json)
+
+
+@command.command("noise")
+@click.argument("a", type=FILE)
+@click.argument("b", type=FILE)
+@output_option("FILE", "Write the rules here, for --ignore-from.")
+@source_options
+@force_option
+@json_option
+def noise_command(
+    a: Path, b: Path, output: Path | None, lens: Lens, force: bool, as_json: bool
+) -> None:
+    """Find the ignore rules under which two runs of the same game agree.
+
+    \b
+    Example:
+      civtools sync noise run/alice run/bob -o noise.txt
+    """
+    if output and any(suffix_of(each.name) for each in (output, output.resolve())):
+        raise click.UsageError("The rules cannot take the name of a save.")
+    noise = sync_noise(a, b, lens)
+    written = [write_file(output, f"{noise}\n".encode(), force=force)] if output else []
+    if as_json:
+        print_results(noise, *written)
+    else:
+        print_utf8("".join(f"{each}\n" for each in (noise, *written)))
+
+
+@command.command("checksum")
+@click.argument("state", type=click.Path(path_type=Path, allow_dash=True, readable=False))
+@state_options
+@json_option
+def checksum_command(state: Path, lens: Lens, as_json: bool) -> None:
+    """Print the checksum of a state. - is the standard input.
+
+    \b
+    Example:
+      civtools sync checksum DEMO.SVE
+    """
+    if str(state) == "-" and lens.decode:
+        raise click.UsageError("--decode needs a file. Pipe the command's output in instead.")
+    show(sync_checksum(sys.stdin.buffer if str(state) == "-" else state, lens), as_json)
+
+
+@command.command("test")
+@click.argument("words", metavar="-- COMMAND...", nargs=-1, required=True)
+@click.option("--runs", type=click.IntRange(2), default=2, show_default=True, help="How often.")
+@click.option("--keep", metavar="FOLDER", type=FILE, help="Leave the runs' states here.")
+@click.option("--timeout", type=click.FloatRange(0), help="Seconds after which a run has failed.")
+@source_options
+@all_option
+@json_option
+def test_command(
+    words: tuple[str, ...], lens: Lens, everything: bool, as_json: bool, **options: Any
+) -> None:
+    """Run a game several times, and fail on any difference, missing tick or crash.
+
+    Each run has another PYTHONHASHSEED, and writes its states into the folder {out}.
+
+    \b
+    Example:
+      civtools sync test -- python lockstep.py --alone --ticks 30 --out {out}
+    """
+    show_comparison(sync_test(words, ignore=lens, **options), as_json, everything)

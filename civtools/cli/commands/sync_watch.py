@@ -8,11 +8,13 @@ from typing import Any, cast
 
 import click
 
-from civtools.cli.options import FILE, all_option, ignore_option, json_option
+from civtools.cli.lens import source_options
+from civtools.cli.options import FILE, all_option, json_option
 from civtools.cli.views.screen import Screen
 from civtools.cli.views.sync import show_comparison
 from civtools.common import limits
-from civtools.jobs.sync import sync_watch
+from civtools.desync.lens import Lens
+from civtools.jobs.sync.watch import sync_watch
 
 
 def _parse_settings(_: object, __: object, given: tuple[str, ...]) -> dict[str, str]:
@@ -29,7 +31,7 @@ def _parse_settings(_: object, __: object, given: tuple[str, ...]) -> dict[str, 
 @click.option("--journal", required=True, type=FILE, help="Made if missing, resumed if not.")
 @click.option("--listen", metavar="[HOST:]PORT", help="Be the peer that the others join.")
 @click.option("--join", metavar="HOST:PORT", help="Join the peer that listens.")
-@ignore_option
+@source_options
 @click.option(
     "--setting",
     "settings",
@@ -75,9 +77,16 @@ def _parse_settings(_: object, __: object, given: tuple[str, ...]) -> dict[str, 
     show_default=True,
     help="Seconds that a file must rest, where its content cannot show that it is whole.",
 )
+@click.option(
+    "--reload-wait",
+    type=click.FloatRange(0),
+    default=10,
+    show_default=True,
+    help="Seconds that the others have to follow a peer's reload, before it is a finding.",
+)
 @all_option
 @json_option
-def watch_command(everything: bool, as_json: bool, **options: Any) -> None:
+def watch_command(lens: Lens, everything: bool, as_json: bool, **options: Any) -> None:
     """Compare states with other players, live, while a game writes them into FOLDER.
 
     A line that you type goes to all as a note.
@@ -97,7 +106,7 @@ def watch_command(everything: bool, as_json: bool, **options: Any) -> None:
 
     notes: queue.SimpleQueue[str] = queue.SimpleQueue()
     _read_notes(notes.put)
-    show_comparison(sync_watch(**options, say=say, notes=notes), as_json, everything)
+    show_comparison(sync_watch(**options, ignore=lens, say=say, notes=notes), as_json, everything)
 
 
 def _read_notes(deliver: Callable[[str], None]) -> None:

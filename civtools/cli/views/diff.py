@@ -21,11 +21,14 @@ def show_diff(screen: Screen, diff: Diff, everything: bool = False, edited: bool
         screen.say_all(map(str, diff.events), indent=2)
     changes = diff.leaves() if everything else diff.changes
     for section, group in groupby(changes, key=lambda change: change.section):
-        members = list(group)
         if section:
             screen.heading(section)
         else:
             screen.say()
+        if everything and not section:
+            screen.say_all((change.text for change in group), indent=2)
+            continue
+        members = list(group)
         few = _MANY_LINES if edited else _FEW
         if section in SUMMARISED and len(members) > few and not everything:
             screen.say(_summary(members), indent=2)
@@ -68,6 +71,6 @@ def _summary(changes: list[Change]) -> str:
 
 def show_verdict(screen: Screen, a: Path, b: Path, diff: Diff, everything: bool) -> None:
     """Say whether two files differ, and how."""
-    total = counted(sum(1 for _ in diff.leaves()), "change")
+    total = counted(diff.size, "change")
     screen.say(f"{a} and {b} {'are the same.' if diff.equal else f'differ: {total}'}", "bold")
     show_diff(screen, diff, everything)

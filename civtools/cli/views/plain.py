@@ -1,17 +1,17 @@
 """Results as JSON, or as the text that they give of themselves."""
 
-import json
 import sys
 from itertools import islice
 
 import click
 
+from civtools.common.jsondata import json_pieces
 from civtools.common.results import Result
 
 
 def print_json(document: object) -> None:
     # In batches: all the pieces of a long diff at once take more memory than the rest together.
-    pieces = json.JSONEncoder(indent=2).iterencode(document)
+    pieces = json_pieces(document)
     while batch := "".join(islice(pieces, 10_000)):
         click.echo(batch, nl=False)
     click.echo()

@@ -4,14 +4,14 @@ import sys
 
 from civtools.cli.options import DIFFERENT
 from civtools.cli.views.diff import show_diff
-from civtools.cli.views.plain import print_results
+from civtools.cli.views.plain import print_json
 from civtools.cli.views.screen import Screen
 from civtools.desync.divergence import Comparison
 
 
 def show_comparison(found: Comparison, as_json: bool, everything: bool) -> None:
     if as_json:
-        print_results(found)
+        print_json(found.to_json(everything))
     else:
         screen = Screen()
         headline, *details = found.verdict()
@@ -27,5 +27,7 @@ def show_comparison(found: Comparison, as_json: bool, everything: bool) -> None:
         for line in found.aftermath():
             screen.say()
             screen.say(line)
-    if found.diverged:
+        for line in found.omissions():
+            screen.say(line, "dim", hang=2)
+    if found.failed:
         sys.exit(DIFFERENT)
