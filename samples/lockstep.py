@@ -1,10 +1,12 @@
-"""A tiny lockstep game, with three faults to switch on. Two players run it side by side.
+"""A tiny lockstep game, with four faults to switch on. Two players run it side by side.
 
 python lockstep.py                          # 1,000 ticks in step
 python lockstep.py --fault names            # or roads, or nests
 python lockstep.py --fault roads --out run  # only write the states, for `civtools sync`
+python lockstep.py --fault cache --check    # as a test suite would, with saving and loading
 """
 
+import copy
 import json
 import random
 import sys
@@ -20,7 +22,7 @@ import click
 import civtools
 
 PLAYERS = ("alice", "bob")
-FAULTS = ("names", "roads", "nests")
+FAULTS = ("names", "roads", "nests", "cache")
 SHIP_NAMES = ("Argo", "Beagle", "Calypso", "Dawn", "Ember", "Fram", "Gull", "Heron", "Iris")
 
 
@@ -42,6 +44,20 @@ class Game:
         self.ships: list[dict[str, Any]] = []
         self.roads: list[list[int]] = []
         self.nests = [{"id": number, "eggs": 0, "hunger": 0.1 * number} for number in range(6)]
+        self.speed = self.work_out_speed()
+
+    def work_out_speed(self) -> int:
+        return 1 + len(self.roads) // 18
+
+    def save(self) -> dict[str, Any]:
+        return copy.deepcopy({name: each for name, each in vars(self).items() if name != "speed"})
+
+    @classmethod
+    def load(cls, saved: dict[str, Any]) -> "Game":
+        game = cls(saved["player"], saved["fault"])
+        vars(game).update(saved)
+        game.speed = game.work_out_speed()
+        return game
 
     def state(self) -> dict[str, Any]:
         return {"tick": self.tick, "ships": self.ships, "roads": self.roads, "nests": self.nests}
@@ -49,7 +65,7 @@ class Game:
     def advance(self) -> None:
         self.tick += 1
         for ship in self.ships:
-            ship["x"] = (ship["x"] + self.shared_dice.randint(0, 2)) % 80
+            ship["x"] = (ship["x"] + self.speed * self.shared_dice.randint(0, 2)) % 80
         if self.tick % 12 == 0:
             self.launch_ship()
         if self.tick % 25 == 0:
@@ -66,6 +82,9 @@ class Game:
         # The fault: the loop follows the set's order.
         ordered = sites if self.fault == "roads" else sorted(sites, key=lambda site: site.x)
         self.roads = [*self.roads[-12:], *([site.x, site.y] for site in ordered)]
+        # The fault: the cached speed stays stale. All players agree on it, until one of them loads.
+        if self.fault != "cache":
+            self.speed = self.work_out_speed()
 
     def feed_nests(self) -> None:
         for nest in self.nests:
@@ -109,36 +128,62 @@ def play(fault: str | None, ticks: int, folder: Path) -> tuple[int, civtools.Dif
     return None
 
 
-def write_states(fault: str | None, ticks: int, folder: Path) -> None:
-    for player, name in enumerate(PLAYERS):
-        game = Game(player, fault)
-        (folder / name).mkdir(parents=True)
-        for tick in range(1, ticks + 1):
-            game.advance()
-            (folder / name / f"tick-{tick}.json").write_text(json.dumps(game.state()), "utf-8")
+def lone_game(fault: str | None) -> Game:
+    """Make a game whose player follows from the hash seed, as one process's does from the next."""
+    return Game(hash("player") % 1000, fault)
+
+
+def write_states(game: Game, ticks: int, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for tick in range(1, ticks + 1):
+        game.advance()
+        (folder / f"tick-{tick}.json").write_text(json.dumps(game.state()), "utf-8")
+
+
+def check(fault: str | None, ticks: int) -> str:
+    try:
+        civtools.assert_deterministic(
+            lambda: lone_game(fault),
+            Game.advance,
+            Game.state,
+            ticks=ticks,
+            save=Game.save,
+            load=Game.load,
+        )
+    except AssertionError as failure:
+        return str(failure)
+    return ""
+
+
+def in_step(fault: str | None, ticks: int) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        desync = play(fault, ticks, Path(folder))
+    if desync is None:
+        return ""
+    tick, diff = desync
+    lines = (*(change.text for change in diff.changes), *(hint.text for hint in diff.hints))
+    return "\n  ".join([f"Desync at tick {tick}.", *lines])
 
 
 @click.command(help="Play a tiny lockstep game, and stop at the first desync.")
 @click.option("--fault", type=click.Choice(FAULTS), help="The fault to switch on.")
 @click.option("--ticks", type=click.IntRange(1), default=1000, show_default=True)
 @click.option("--out", type=click.Path(path_type=Path), help="Write the states to this new folder.")
-def main(fault: str | None, ticks: int, out: Path | None) -> None:
-    if out and out.exists():
+@click.option("--alone", is_flag=True, help="With --out: one player, for `civtools sync test`.")
+@click.option("--check", "checking", is_flag=True, help="Play it as a test suite would.")
+def main(fault: str | None, ticks: int, out: Path | None, alone: bool, checking: bool) -> None:
+    if out and out.exists() and (out.is_file() or any(out.iterdir())):
         raise click.BadParameter(f"{out} exists already", param_hint="--out")
-    if out:
-        write_states(fault, ticks, out)
+    if out and alone:
+        write_states(lone_game(fault), ticks, out)
+    elif out:
+        for player, name in enumerate(PLAYERS):
+            write_states(Game(player, fault), ticks, out / name)
         click.echo(f"Wrote {ticks} states for each of {' and '.join(PLAYERS)} to {out}.")
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        desync = play(fault, ticks, Path(folder))
-    if desync is None:
-        click.echo(f"{ticks} ticks in step.")
-        return
-    tick, diff = desync
-    click.echo(f"Desync at tick {tick}.")
-    for line in (*(change.text for change in diff.changes), *(hint.text for hint in diff.hints)):
-        click.echo(f"  {line}")
-    sys.exit(1)
+    else:
+        trouble = (check if checking else in_step)(fault, ticks)
+        click.echo(trouble or f"{ticks} ticks in step.")
+        sys.exit(bool(trouble))
 
 
 if __name__ == "__main__":

@@ -8,4 +8,5 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
+  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
 ];

@@ -1,11 +1,14 @@
 """`samples`: copying the sample game and the lockstep demo out of the package."""
 
+from contextlib import ExitStack
 from importlib.resources import files
 from pathlib import Path
 
 from civtools.common.errors import FileName
 from civtools.common.files import Written, os_errors, require_suffix, staged_file
 from civtools.model.save import Save
+
+_OTHERS = ("lockstep.py", "checksum.mjs", "vectors.json")
 
 
 def demo() -> Save:
@@ -16,9 +19,12 @@ def demo() -> Save:
 
 def samples(folder: FileName, *, force: bool = False) -> Written:
     """Copy the samples into a folder, which is made if need be: all of them, or none."""
-    script = require_suffix(Path(folder, "lockstep.py"), ".py")
+    others = [require_suffix(Path(folder, name), Path(name).suffix) for name in _OTHERS]
     with os_errors(Path(folder), "make the folder"):
         Path(folder).mkdir(parents=True, exist_ok=True)
-    with staged_file(script, (files("civsamples") / script.name).read_bytes(), force=force):
+    with ExitStack() as staging:
+        for file in others:
+            data = (files("civsamples") / file.name).read_bytes()
+            staging.enter_context(staged_file(file, data, force=force))
         written = demo().write(Path(folder, "DEMO.SVE"), force=force)
-    return Written([*written.files, script], written.backups)
+    return Written([*written.files, *others], written.backups)
