@@ -15,7 +15,7 @@ import civtools
 from civtools.cli.main import civtools as program
 from civtools.common.errors import Code
 from tests import reference
-from tests.support import DEMO, ROOT, all_commands, run
+from tests.support import DEMO, ROOT, SHARED, all_commands, run
 
 PAGES = [ROOT / "README.md", ROOT / "formats" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -25,6 +25,7 @@ def blocks(page, language):
 
 
 def start(command, port):
+    command = command.replace("-- python", f"-- {shlex.quote(sys.executable)}")
     first, *arguments = shlex.split(command.replace("7991", str(port)))
     launcher = {"civtools": [sys.executable, "-m", "civtools"], "python": [sys.executable]}[first]
     environment = {**os.environ, "COLUMNS": "80"}
@@ -58,7 +59,10 @@ def test_what_a_page_shows_is_what_happens(page, tmp_path, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     listeners = []
-    for block in blocks(page, "console"):
+    if SHARED.is_dir() and blocks(page, "freeciv"):
+        for name in ("a", "b", "fault"):
+            Path(name).symlink_to(SHARED / "states" / "freeciv" / name)
+    for block in blocks(page, "(?:console|freeciv)" if SHARED.is_dir() else "console"):
         for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
             if "--listen" in command:
                 listeners.append(start(command, port))
@@ -93,8 +97,8 @@ def test_the_examples_in_the_help(here):
     run("patch", "CIVIL1.SVE", "game.turn=2", "--in-place")
     assert len(examples) > 30
     for example in examples:
-        # These have tests of their own: they wait, or need a bash or npm.
-        if not example.startswith(("sync watch", "completion", "open", "standalone")):
+        # These have tests of their own: they wait, or need a shell or npm.
+        if not example.startswith(("sync watch", "sync test", "completion", "open", "standalone")):
             result = run(
                 *example.split(), *["--force"] * (" -o " in example or "samples" in example)
             )
