@@ -1,0 +1,43 @@
+"""The commands on Civilization saves, each as a whole process."""
+
+import sys
+
+import civtools
+from tests.benchmark.timing import CIVTOOLS, process, row
+
+FLOOR = process(sys.executable, "-c", "import construct, click, rich.console, rich.table")
+
+
+def copies(save, count, folder):
+    target = folder / f"saves{count}"
+    target.mkdir()
+    for number in range(count):
+        civtools.load(save).write(target / f"GAME{number}.SVE")
+    return target
+
+
+def time_saves(earlier, later, folder):
+    """Print the rows, and return the commands whose memory is of interest."""
+    capital = max(civtools.forecast(later), key=lambda each: each.now.splits).city
+    largest = max(civtools.load(later).cities, key=lambda city: city.size)
+    out, war = ("-o", folder / "OUT.SVE", "--force"), folder / "WAR.SVE"
+    replay = "replay", later, "--city", capital.slot
+    process(CIVTOOLS, *replay, "-o", war)()
+    commands = {
+        "`inspect`": (1.25, "inspect", later),
+        "`patch -o`": (1.25, "patch", later, "human.gold=900", *out),
+        "`city`": (1.25, "city", later, largest.slot),
+        "`list` of ten saves": (2.5, "list", copies(later, 10, folder)),
+        "`replay -o`": (1.5, *replay, *out),
+        "`forecast`": (1.5, "forecast", later),
+        "`explain` of a civil war": (2, "explain", later, war),
+        "`diff` of two saves": (1.8, "diff", earlier, later),
+    }
+    for name, (reach, *arguments) in commands.items():
+        row(name, process(CIVTOOLS, *arguments), FLOOR, 15, reach)
+    check = "check", copies(later, 200, folder)
+    row("`check` of 200 saves", process(CIVTOOLS, *check), FLOOR, 3, 20)
+    return {
+        "`replay --report`": (*replay, "--report", folder / "war.html"),
+        "`check` of 200 saves": check,
+    }

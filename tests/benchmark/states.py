@@ -1,0 +1,110 @@
+"""The desync finder, on large states and against other tools."""
+
+import hashlib
+import json
+import random
+import shutil
+import sys
+import time
+
+import civtools
+from civtools.desync.journal.journal import Journal
+from civtools.desync.live.polling import Poller
+from civtools.desync.live.watcher import STEP_SECONDS
+from tests.benchmark.timing import CIVTOOLS, MB, process, row
+
+JSONDIFFPATCH = """
+import { create } from "jsondiffpatch";
+import { readFileSync } from "node:fs";
+const [a, b] = process.argv.slice(1).map(name => JSON.parse(readFileSync(name, "utf8")));
+console.log(JSON.stringify(create({ objectHash: each => each.id }).diff(a, b)));
+"""
+LOADS = "import json, sys; states = [json.loads(open(name).read()) for name in sys.argv[1:]]"
+
+
+def json_state(size):
+    dice = random.Random(1)
+    units = [
+        {
+            "id": number,
+            "name": f"unit {dice.randrange(10**6)}",
+            "position": [dice.randrange(500), dice.randrange(500)],
+            "health": dice.random(),
+            "orders": {"kind": dice.choice(["move", "hold"]), "target": dice.randrange(999)},
+            "alive": True,
+        }
+        for number in range(size // 152)
+    ]
+    return {"tick": 1, "world": {"units": units}}
+
+
+def json_pair(size, folder):
+    """Twenty records change, and one is removed."""
+    state, paths = json_state(size), (folder / f"old{size}.json", folder / f"new{size}.json")
+    paths[0].write_text(json.dumps(state))
+    units = state["world"]["units"]
+    del units[len(units) // 2]
+    for unit in random.Random(2).sample(units, 20):
+        unit["health"] += 1
+    paths[1].write_text(json.dumps(state))
+    return paths
+
+
+def grid_pair(folder):
+    dice, paths = random.Random(4), (folder / "old-grid.json", folder / "new-grid.json")
+    grid = [[dice.randrange(100) for _ in range(1000)] for _ in range(1000)]
+    for step, path in enumerate(paths):
+        path.write_text(json.dumps({"grid": [[cell + step for cell in line] for line in grid]}))
+    return paths
+
+
+def time_monitor(folder):
+    states = [{**json_state(6000), "tick": tick} for tick in range(1000)]
+    ticks = iter(range(MB))
+
+    def plain():
+        for state in states:
+            hashlib.sha256(json.dumps(state, sort_keys=True).encode()).hexdigest()
+
+    with civtools.SyncMonitor(folder / "a.journal", name="a", peers=["b"]) as monitor:
+
+        def record():
+            for state in states:
+                monitor.record(next(ticks), state)
+
+        row("`SyncMonitor.record` of 6 KB, 1,000 times", record, plain, 5, 4)
+
+
+def time_states(folder, npm_folder, runs):
+    """Print the rows, and return the commands whose memory is of interest."""
+    small, large, grids = json_pair(5 * MB, folder), json_pair(50 * MB, folder), grid_pair(folder)
+    diffs = [process(CIVTOOLS, "diff", *pair) for pair in (small, large, grids)]
+    if npm_folder:
+        peer = process("node", "--input-type=module", "-e", JSONDIFFPATCH, *small, cwd=npm_folder)
+        row("`diff` of 5 MB of JSON", diffs[0], peer, 7, 0.7)
+    row("`diff` of 50 MB of JSON", diffs[1], diffs[0], 3, 11)
+    row("`diff` of a grid", diffs[2], process(sys.executable, "-c", LOADS, *grids), 3, 15)
+    if runs and shutil.which("diffoscope"):
+        ours = process(CIVTOOLS, "sync", "compare", *runs)
+        row("`sync compare` of two runs", ours, process("diffoscope", *runs), 1, 0.1)
+    time_monitor(folder)
+    return {"`diff` of 50 MB of JSON": ("diff", *large), "`diff` of a grid": ("diff", *grids)}
+
+
+def idle_load(ticks, folder):
+    """The share of a core that watching takes, once so many states have been taken."""
+    (game := folder / f"game{ticks}").mkdir()
+    for tick in range(ticks):
+        (game / f"{tick}.json").write_text("{}")
+    with Journal(folder / f"{ticks}.journal", create=True) as journal:
+        poller = Poller(game, journal, 0, str)
+        with journal.db.transaction():
+            for arrival in poller.poll():
+                poller.mark_taken(arrival)
+        time.sleep(0.2)
+        start = time.process_time()
+        for _ in range(int(3 / STEP_SECONDS)):
+            assert not list(poller.poll())
+            poller.first_unread()
+            time.sleep(STEP_SECONDS)
+        return (time.process_time() - start) / 3
