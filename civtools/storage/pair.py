@@ -5,16 +5,17 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common.errors import CivError
+from civtools.storage.locking import holding
 from civtools.storage.names import PENDING, partner_name, suffix_of
 from civtools.storage.places import Place
 
 _LOCK = ".civtools.lock"
-_PATIENCE = 20
+
 _READS = 10
 
 
@@ -73,30 +74,15 @@ class Pair(NamedTuple):
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Wait until no other civtools is writing in the pair's folder, and keep the others out."""
-        if sys.platform == "emscripten":
-            # In a browser, no other process can see the files.
+        with ExitStack() as stack:
+            try:
+                # In a browser, no other process can see the files.
+                if sys.platform != "emscripten":
+                    stack.enter_context(holding(self.marker.with_name(_LOCK)))
+            except OSError as error:
+                cause = f"could not lock its folder: {error.strerror or error}"
+                raise CivError(cause, "io-error", file=self.path) from None
             yield
-            return
-        # Importing it takes a third as long as a whole command.
-        import portalocker
-
-        lock = portalocker.TemporaryFileLock(
-            str(self.marker.with_name(_LOCK)),
-            _PATIENCE,
-            check_interval=0.02,
-            fail_when_locked=False,
-        )
-        try:
-            lock.acquire()
-        except portalocker.LockException as error:
-            cause = f"another civtools has been writing here for {_PATIENCE} seconds"
-            if not isinstance(error, portalocker.AlreadyLocked):
-                cause = f"could not lock its folder: {error}"
-            raise CivError(cause, "io-error", file=self.path) from None
-        try:
-            yield
-        finally:
-            lock.release()
 
 
 class Origin(NamedTuple):
