@@ -35,8 +35,9 @@ class Row(Generic[T]):
         return int(self._offset + index * self._table.item.size)
 
     def __getitem__(self, key: Named) -> T:
-        index = self._index(key)
-        return self._item(index, self._place(index))
+        table = self._table
+        index = key if type(key) is int and 0 <= key < table.count else self._index(key)
+        return self._item(index, self._offset + index * table.item.size)
 
     def slots(self) -> Iterator[T]:
         """Go through every entry, free slots included."""
@@ -137,4 +138,25 @@ class Slots(Records[T]):
                 yield self._item(index, offset)
 
     def __len__(self) -> int:
-        return sum(1 for _ in self)
+        return int(self._table.count) - self._column(self.free_marker).count(0xFF)
+
+    def _column(self, field: str) -> bytearray:
+        """Read a field of one byte from every slot."""
+        record = self._table.item
+        start = self._offset + record.members[field].offset
+        return self._save.sve[start : self._offset + self._table.size : record.size]
+
+    def having(self, field: str, byte: int) -> list[T]:
+        """List the records in use whose field holds a byte, without a look at the others."""
+        column, markers, found = self._column(field), self._column(self.free_marker), []
+        index = column.find(byte) if 0 <= byte <= 0xFF else -1
+        while index >= 0:
+            if markers[index] != 0xFF:
+                found.append(self._item(index, self._place(index)))
+            index = column.find(byte, index + 1)
+        return found
+
+    def first_free(self) -> T | None:
+        """Find the first free slot."""
+        index = self._column(self.free_marker).find(0xFF)
+        return None if index < 0 else self[index]

@@ -69,7 +69,8 @@ class Cities(Slots[City]):
 
     def at(self, position: tuple[int, int]) -> City | None:
         """Find the city on a tile, if there is one."""
-        return next((city for city in self if (city.x, city.y) == position), None)
+        x, y = position
+        return next((city for city in self.having("x", x) if city.y == y), None)
 
     def get(self, slot: int) -> City | None:
         """Find the city that a link names, if there is one."""
@@ -121,7 +122,7 @@ class Units(Slots[Unit]):
     def at(self, position: tuple[int, int]) -> list[Unit]:
         """List the civ's units on a tile."""
         x, y = position
-        return [unit for unit in self if unit.x == x and unit.y == y]
+        return [unit for unit in self.having("x", x) if unit.y == y]
 
 
 class Civ(CivRecord):
@@ -150,7 +151,7 @@ class Civ(CivRecord):
 
     @property
     def cities(self) -> list[City]:
-        return [city for city in self.save.cities if city.owner == self.slot]
+        return self.save.cities.having("owner", self.slot)
 
     @property
     def capitals(self) -> list[City]:
@@ -209,10 +210,11 @@ class Tiles(Layers):
     _save: Save
 
     def __getitem__(self, place: tuple[int, int] | str) -> Tile:
-        position = Position.parse(place) if isinstance(place, str) else Position(*place)
-        if not position.on_map:
-            raise OutOfRangeError(f"{position} is off the map")
-        return Tile(self._save, position)
+        if not isinstance(place, Position):
+            place = Position.parse(place) if isinstance(place, str) else Position(*place)
+        if not place.on_map:
+            raise OutOfRangeError(f"{place} is off the map")
+        return Tile(self._save, place)
 
     def __iter__(self) -> Iterator[Tile]:
         return (Tile(self._save, position) for position in everywhere())

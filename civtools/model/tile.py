@@ -66,7 +66,7 @@ class TileRecord(View):
 
     @property
     def is_ocean(self) -> bool:
-        return self.terrain == Terrain.OCEAN
+        return self.terrain is Terrain.OCEAN
 
     @property
     def is_hut_site(self) -> bool:

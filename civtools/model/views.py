@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from struct import unpack_from
 from typing import Any, Generic, TypeVar
 
 from civformats.declare import Member
@@ -66,7 +67,8 @@ class Int(_Attribute):
 
     def __get__(self, view: View, owner: object = None) -> int:
         offset, field, _ = view._members[self.field]
-        value: int = field.read(view._buffer, view._base + offset)
+        # Twice as fast as `field.read`, on the hottest path of all.
+        value: int = unpack_from(field.code, view._buffer, view._base + offset)[0]
         return value
 
     def __set__(self, view: View, value: Named | Iterable[str]) -> None:
@@ -86,7 +88,8 @@ class Id(Int):
         self.members = {int(member): member for member in kind}
 
     def __get__(self, view: View, owner: object = None) -> int:
-        number = super().__get__(view)
+        offset, field, _ = view._members[self.field]
+        number: int = unpack_from(field.code, view._buffer, view._base + offset)[0]
         return self.members.get(number, number)
 
 

@@ -1,6 +1,7 @@
 """The cached counters and ranks, counted afresh."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from civformats.sve import CONTINENTS, UNIT_TYPES
 from civtools.model import tables
@@ -38,11 +39,12 @@ def fresh_counts(civ: Civ) -> dict[CounterKey, int]:
 
     def count(name: str, index: int | None = None, amount: int = 1) -> None:
         if (name, index) in counts:
-            counts[name, index] = word(counts[name, index] + amount)
+            counts[name, index] += amount
 
+    @cache
     def continent(position: Position) -> int:
-        on_land = save.has_map and position.on_map and not save.tiles[position].is_ocean
-        return save.tiles[position].continent if on_land else tables.NONE
+        tile = save.tiles[position] if save.has_map and position.on_map else None
+        return tile.continent if tile and not tile.is_ocean else tables.NONE
 
     for city in cities:
         count("city_count")
@@ -50,16 +52,17 @@ def fresh_counts(civ: Civ) -> dict[CounterKey, int]:
         count("units_building", city.production)
         count("continent_cities", continent(city.position))
     occupied = [city.position for city in cities]
+    strengths = [(stats.attack, stats.defense) for stats in save.unit_types]
     for type_id, position, packed in _forces(civ):
-        stats, land = save.unit_types[type_id], continent(position)
+        (attack, defense), land = strengths[type_id], continent(position)
         if not packed:
             count("settler_count" if type_id == UnitId.SETTLERS else "unit_count")
-        count("military_power", amount=stats.attack + stats.defense)
-        count("continent_attack", land, stats.attack)
-        count("continent_defense", land, stats.defense)
+        count("military_power", amount=attack + defense)
+        count("continent_attack", land, attack)
+        count("continent_defense", land, defense)
         occupied.append(position)
     count("land_count", amount=len({(x // 4, y // 4) for x, y in occupied}))
-    return counts
+    return {counter: word(total) for counter, total in counts.items()}
 
 
 def _forces(civ: Civ) -> Iterator[tuple[int, Position, bool]]:

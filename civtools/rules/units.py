@@ -18,7 +18,7 @@ def nearest_city(cities: Iterable[City], position: Position) -> City | None:
 
 
 def free_unit_slot(civ: Civ) -> Unit | None:
-    free = next((unit for unit in civ.units.slots() if not unit.in_use), None)
+    free = civ.units.first_free()
     return free if free and free.slot < tables.USABLE_UNIT_SLOTS else None
 
 

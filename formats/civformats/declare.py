@@ -58,6 +58,9 @@ class Number(BytesInteger):  # type: ignore[misc]
         self.size = size
         self.meaning = meaning
         self.order = order
+        # For `struct`, which reads the usual sizes fastest.
+        letter = {1: "B", 2: "H", 4: "I"}.get(size, "")
+        self.code = ("<" if order == "little" else ">") + (letter.lower() if signed else letter)
         self.axis = axis
         self.lowest = -(1 << 8 * size - 1) if signed else 0
         self.highest = self.lowest + (1 << 8 * size) - 1
@@ -69,6 +72,7 @@ class Number(BytesInteger):  # type: ignore[misc]
         self.all_flags = not any(part.meaning for part in self.parts.values())
 
     def read(self, buffer: bytes | bytearray, offset: int) -> int:
+
         return int.from_bytes(buffer[offset : offset + self.size], self.order, signed=self.signed)
 
     def write(self, buffer: bytearray, offset: int, value: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import cache
 from typing import Any, NamedTuple
 
 from construct import Container
@@ -68,18 +69,20 @@ class Entry(NamedTuple):
         return Container({name: field.read(self.data, at) for name, (at, field, _) in members})
 
 
+@cache
+def _head_of(head: int) -> tuple[Kind | None, int]:
+    kind = HEAD.parts["kind"].take(head)
+    return Kind(kind) if kind in ENTRIES else None, HEAD.parts["turn"].take(head)
+
+
 def read_entries(log: bytes) -> Iterator[Entry]:
     """Read the entries up to the first one that is unknown or cut short."""
     offset = 0
     while offset + HEAD.size <= len(log):
-        head = HEAD.read(log, offset)
-        kind = HEAD.parts["kind"].take(head)
-        if kind not in ENTRIES:
+        kind, turn = _head_of(HEAD.read(log, offset))
+        if kind is None or (end := offset + ENTRIES[kind].size) > len(log):
             return
-        end = offset + ENTRIES[Kind(kind)].size
-        if end > len(log):
-            return
-        yield Entry(offset, Kind(kind), HEAD.parts["turn"].take(head), log[offset:end])
+        yield Entry(offset, kind, turn, log[offset:end])
         offset = end
 
 
