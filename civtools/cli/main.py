@@ -52,7 +52,7 @@ _COMMANDS = (
     "standalone",
     "completion",
 )
-_SHORT_LIVED = ("inspect", "get", "patch", "diff")
+_SHORT_LIVED = ("inspect", "get", "city", "patch", "diff", "replay", "forecast")
 
 
 def _complain(message: object) -> None:

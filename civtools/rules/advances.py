@@ -5,22 +5,17 @@ from civformats.sve import ADVANCES
 from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
 from civtools.model.ids import Advance, Building, Wonder
-from civtools.model.save import Civ, Save
+from civtools.model.save import Civ
+from civtools.rules.discovery import first_to_learn
 from civtools.rules.events import CivRef, LibraryGrant, Undefined
 from civtools.rules.log import log
 from civtools.rules.play import Play
-
-_DISCOVERER_SLOT = 7
 
 
 def tribe_of(civ: Civ) -> tables.Tribe:
     if civ.tribe not in tables.TRIBES:
         raise OutOfRangeError(f"slot {civ.slot} has tribe {civ.tribe}, and there is no such tribe")
     return tables.TRIBES[civ.tribe]
-
-
-def first_to_learn(save: Save, advance: int) -> int:
-    return save.game.discoverer[advance] & _DISCOVERER_SLOT
 
 
 def stealable(thief: Civ, victim: Civ) -> list[int]:

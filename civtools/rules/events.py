@@ -1,9 +1,7 @@
 """What happened, as data. Names are copied in, because a slot can change its tribe later."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from civtools.model.geometry import Position
 from civtools.model.save import City, Civ, Unit
@@ -16,7 +14,7 @@ class CivRef(NamedTuple):
     name: str
 
     @classmethod
-    def of(cls, civ: Civ) -> CivRef:
+    def of(cls, civ: Civ) -> Self:
         return cls(civ.slot, civ.title)
 
     def __str__(self) -> str:
@@ -30,7 +28,7 @@ class CityRef(NamedTuple):
     size: int
 
     @classmethod
-    def of(cls, city: City) -> CityRef:
+    def of(cls, city: City) -> Self:
         return cls(city.slot, city.title, city.position, city.size)
 
     def __str__(self) -> str:
@@ -44,7 +42,7 @@ class UnitRef(NamedTuple):
     position: Position
 
     @classmethod
-    def of(cls, unit: Unit) -> UnitRef:
+    def of(cls, unit: Unit) -> Self:
         return cls(unit.civ.slot, unit.slot, unit.title, unit.position)
 
 

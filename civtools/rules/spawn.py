@@ -8,8 +8,9 @@ from civtools.model import tables
 from civtools.model.ids import Government, UnitId
 from civtools.model.save import Civ, Save, Tile
 from civtools.rules import stacks
-from civtools.rules.advances import first_to_learn, grant, tribe_of
+from civtools.rules.advances import grant, tribe_of
 from civtools.rules.arithmetic import divide, word
+from civtools.rules.discovery import first_to_learn
 from civtools.rules.events import CivRef, Spawned, UnitRef
 from civtools.rules.play import SITE_COLUMNS, SITE_ROWS, Play
 from civtools.rules.sight import create_and_look

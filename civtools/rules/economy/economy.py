@@ -8,8 +8,8 @@ from civtools.model import tables
 from civtools.model.ids import Advance, Building, Difficulty, Government, Wonder
 from civtools.model.prices import MARVELS, PRICES
 from civtools.model.save import City
-from civtools.rules.advances import first_to_learn
 from civtools.rules.arithmetic import divide
+from civtools.rules.discovery import first_to_learn
 from civtools.rules.economy.land import survey_plots
 from civtools.rules.economy.mood import weigh_mood
 from civtools.rules.economy.setting import Setting

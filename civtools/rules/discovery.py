@@ -1,0 +1,9 @@
+"""Who was first to learn an advance."""
+
+from civtools.model.save import Save
+
+_DISCOVERER_SLOT = 7
+
+
+def first_to_learn(save: Save, advance: int) -> int:
+    return save.game.discoverer[advance] & _DISCOVERER_SLOT
