@@ -1,3 +1,4 @@
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -28,7 +29,7 @@ def command(paths: Sequence[Path], markdown: bool, as_json: bool) -> None:
         raise click.UsageError("Give --markdown or --json, not both.")
     screen = Screen()
     with showing_progress(screen, with_findings=not (as_json or markdown)) as progress:
-        findings = check(*paths, progress=progress)
+        findings = check(*paths, progress=progress, processes=os.cpu_count() or 1)
     if as_json:
         print_results(findings)
     elif markdown:

@@ -1,11 +1,13 @@
 """Running the verifiers, on one save or on folders of them."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import ROOT
+from civtools.common.processes import mapping_in
 from civtools.jobs.check import cities, civs, hazards, ranges, rings, terrain, traces, world
 from civtools.jobs.check.findings import Finding, Findings, Severity
 from civtools.jobs.inspect.inspect import Inspection
@@ -35,11 +37,18 @@ VERIFIERS = (
 OBSERVERS = (traces.verify_origins, traces.verify_counters)
 
 
-def check(*saves: SaveLike, progress: Callable[[Findings, int], None] | None = None) -> Findings:
+# Below this many saves for each, starting a process costs more than it gains.
+_SAVES_PER_PROCESS = 16
+
+
+def check(
+    *saves: SaveLike, progress: Callable[[Findings, int], None] | None = None, processes: int = 1
+) -> Findings:
     """Look for damage and hazards in saves, and in all the saves of folders.
 
     A file that cannot be read is a finding, unless it is the only one named. `progress` is given
-    each save's findings as they come, and the number of saves.
+    each save's findings as they come, and the number of saves. Many files are shared out among up
+    to so many `processes`.
     """
     places = [each if isinstance(each, Save) else Path(each) for each in saves]
     alone = len(places) == 1 and not (isinstance(places[0], Path) and holds_saves(places[0]))
@@ -49,13 +58,18 @@ def check(*saves: SaveLike, progress: Callable[[Findings, int], None] | None = N
     if not queue:
         raise CivError("there are no saves in it", "no-such-file", file=str(saves and saves[0]))
     findings = Findings()
-    for save in queue:
-        found = _check_file(save, alone) if isinstance(save, Path) else _check_save(save)
-        findings += found
-        findings.checked += found.checked
-        if progress:
-            progress(found, len(queue))
+    are_files = all(isinstance(each, Path) for each in queue)
+    with mapping_in(min(processes, len(queue) // _SAVES_PER_PROCESS * are_files)) as map_over:
+        for found in map_over(partial(_check_either, alone=alone), queue):
+            findings += found
+            findings.checked += found.checked
+            if progress:
+                progress(found, len(queue))
     return findings
+
+
+def _check_either(save: Path | Save, alone: bool) -> Findings:
+    return _check_file(save, alone) if isinstance(save, Path) else _check_save(save)
 
 
 def find_faults(save: Save) -> Findings:

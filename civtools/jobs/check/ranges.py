@@ -1,14 +1,15 @@
 """Indexes and positions that lead nowhere."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from civformats.history import readable_length
+from civformats.declare import Number
+from civformats.history import ENTRIES, HEAD
 from civformats.sve import CIV_SLOTS
 from civtools.common.wording import listed
 from civtools.jobs.check.findings import Finding
 from civtools.model import tables
 from civtools.model.save import Save
-from civtools.paths.nodes import Node, NumberNode, PackedNode
+from civtools.paths.nodes import Node, NumberNode, PackedNode, RecordNode, TableNode
 from civtools.paths.tree import Root
 
 _GAME = {"human": "human-range", "difficulty": "game-range", "researching": "game-range"}
@@ -27,14 +28,43 @@ _CITY = {
 }
 
 
+def _is_sound_table(node: Node) -> bool:
+    """Judge a table of plain numbers without making a node for each."""
+    item = node.field.item if isinstance(node, TableNode) else None
+    if not isinstance(item, Number) or item.parts:
+        return False
+    data = node.raw()
+    numbers = {item.read(data, offset) for offset in range(0, len(data), item.size)}
+    return all(map(node.names[item.meaning].allows, numbers))
+
+
 def out_of_range(node: Node) -> Iterator[NumberNode]:
     """Find the numbers under a node that their declared meaning does not allow."""
     if isinstance(node, NumberNode) and not isinstance(node, PackedNode):
         if not node.vocabulary.allows(node.number):
             yield node
-    else:
+    elif not _is_sound_table(node):
         for child in node.children():
             yield from out_of_range(child)
+
+
+class _Sieve:
+    """Finds what is out of range in records. Bytes that a field has passed with pass again."""
+
+    def __init__(self, save: Save) -> None:
+        self._sve, self._passed = bytes(save.sve), set[tuple[int, bytes]]()
+
+    def sift(self, record: Node, fields: Iterable[str] = ()) -> list[tuple[str, NumberNode]]:
+        assert isinstance(record, RecordNode)
+        found, base = [], record.base
+        for name in fields or record.members:
+            offset, field, _ = record.members[name]
+            key = id(field), self._sve[base + offset : base + offset + field.size]
+            if key not in self._passed:
+                wild = [(name, node) for node in out_of_range(record.child(name))]
+                found += wild
+                self._passed.update(() if wild else [key])
+        return found
 
 
 def _finding(code: str, subject: str, node: NumberNode) -> Finding:
@@ -77,10 +107,11 @@ def verify_civs(save: Save) -> Iterator[Finding]:
 
 
 def verify_cities(save: Save) -> Iterator[Finding]:
-    cities = Root(save).child("cities")
+    cities, sieve = Root(save).child("cities"), _Sieve(save)
     first_on_tile: dict[tuple[int, int], str] = {}
     for city in save.cities:
-        yield from _fields(cities.child(city.slot), city.title, _CITY)
+        for field, node in sieve.sift(cities.child(city.slot), _CITY):
+            yield _finding(_CITY[field], city.title, node)
         if city.position in first_on_tile:
             message = f"{city.title} shares {city.position} with {first_on_tile[city.position]}"
             yield Finding("city-position", ("cities", city.slot), message)
@@ -88,19 +119,25 @@ def verify_cities(save: Save) -> Iterator[Finding]:
 
 
 def verify_units(save: Save) -> Iterator[Finding]:
-    root = Root(save)
+    root, sieve = Root(save), _Sieve(save)
     for civ in save.civs:
         units = root.at("civs", civ.slot, "units")
         for unit in civ.units:
             codes = _UNIT if unit.goto_x == tables.NO_ORDER else _UNIT | _ORDERS
-            yield from _fields(units.child(unit.slot), f"{civ.possessive} {unit.title}", codes)
+            for field, node in sieve.sift(units.child(unit.slot), codes):
+                yield _finding(codes[field], f"{civ.possessive} {unit.title}", node)
 
 
 def verify_history(save: Save) -> Iterator[Finding]:
-    for entry in Root(save).child("history").children():
-        for node in out_of_range(entry):
-            yield _finding("history-range", f"History entry {entry.key}", node)
-    parsed, length = readable_length(save.history_bytes), save.game.history_length
+    log, sieve, entries = Root(save).child("history"), _Sieve(save), save.history
+    # Every head that can be read is in range, so entries alike in all else are looked at once.
+    passed: set[tuple[int, bytes]] = set()
+    for index, entry in enumerate(entries):
+        if (key := (entry.kind, entry.data[HEAD.size :])) not in passed:
+            wild = sieve.sift(log.child(index), list(ENTRIES[entry.kind].members)[1:])
+            yield from (_finding("history-range", f"History entry {index}", n) for _, n in wild)
+            passed.update(() if wild else [key])
+    parsed, length = entries[-1].end if entries else 0, save.game.history_length
     if parsed != length:
         message = f"The history should have {length} bytes, but can be read for {parsed}"
         yield Finding("history-broken", ("game", "history_length"), message)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from civformats.sve import CIV_SLOTS
+from civformats.sve import CIV_SLOTS, WIDTH
 from civtools.jobs.check.findings import Finding
 from civtools.model.geometry import Position
-from civtools.model.ids import Domain
+from civtools.model.ids import Domain, Terrain
 from civtools.model.save import City, Save
 
 # The game's own bugs leave a few loose ends, mostly on one side. Another turn's MAP leaves many
@@ -26,8 +26,8 @@ def verify_map(save: Save) -> Iterator[Finding]:
     cities = {city.position: city for city in save.cities if city.position.on_map}
     units: dict[Position, list[int]] = {}
     for unit in save.units:
-        if unit.position.on_map:
-            units.setdefault(unit.position, []).append(unit.civ.slot)
+        if (position := unit.position).on_map:
+            units.setdefault(position, []).append(unit.civ.slot)
     city_tiles = set(save.tiles.flagged("works", "city"))
     flags = set(save.tiles.flagged("occupier", "unit_flag"))
 
@@ -81,11 +81,14 @@ def _verify_footing(save: Save) -> Iterator[Finding]:
         if city.position.on_map and city.tile.is_ocean:
             message = f"{city.title} stands in the sea, at {city.position}"
             yield Finding("city-at-sea", ("cities", city.slot), message)
+    terrain, ocean = save.tiles.layer("terrain"), int(Terrain.OCEAN)
     for civ in save.civs:
         afloat = [
             unit
             for unit in civ.units
-            if unit.has_known_type and unit.position.on_map and unit.tile.is_ocean
+            if (at := unit.position).on_map
+            and terrain[at.y * WIDTH + at.x] == ocean
+            and unit.has_known_type
         ]
         decks = {unit.position for unit in afloat if unit.moves_on(Domain.SEA)}
         for unit in afloat:
