@@ -16,6 +16,7 @@ _SURE_ID = re.compile(r"(?i)[_@]?(id|uid|uuid|guid)")
 LIKELY_ID = re.compile(r"(?i:@?(key|name|id)|.*[_-](id|name))|.*[a-z](?:Id|ID|Name)")
 _FIELDS_TRIED = 8
 _SAMPLE = 2000
+_SPARSE = 50
 
 
 class Pairing(NamedTuple):
@@ -127,7 +128,10 @@ def _is_plainly_right(pairing: Pairing) -> bool:
     ):
         return True
     is_by_id = bool(pairing.field and _SURE_ID.fullmatch(pairing.field)) and not pairing.order
-    return is_by_id and all(i == j for i, j in pairing.pairs)
+    # Ids that have shifted would leave the changed records side by side.
+    changed = [i for i, j in pairing.pairs if i is not None and j is not None]
+    is_sparse = len(changed) > 1 and changed[-1] - changed[0] > _SPARSE * len(pairing.pairs)
+    return is_by_id and (is_sparse or all(i == j for i, j in pairing.pairs))
 
 
 def _ways(old: list[Any], new: list[Any]) -> Iterator[str | None]:

@@ -36,9 +36,13 @@ def _table(head: str, lines: Iterator[str]) -> Any:
     raise CivError("it ends within a table", "bad-format")
 
 
+def _is_nested(text: str) -> bool:
+    return "[/" in text and bool(re.search(r"^[ \t]*\[/\w+\]", text, re.M))
+
+
 class _Reader:
     def __init__(self, text: str) -> None:
-        self._is_nested = "[/" in text and bool(re.search(r"^[ \t]*\[/\w+\]", text, re.M))
+        self._is_nested = _is_nested(text)
         self._open: list[tuple[str, Parts]] = [("", [])]
         self.entries = self.other_lines = 0
         lines = iter(text.split("\n"))
@@ -47,7 +51,7 @@ class _Reader:
         if self._is_nested and self._open[1:]:
             raise CivError(f"it ends within [{self._open[-1][0]}]", "bad-format")
         self._close_section()
-        self.value = gather(self._open[0][1])
+        self.parts = self._open[0][1]
 
     def _take(self, line: str, lines: Iterator[str]) -> None:
         key, equals, value = line.partition("=")
@@ -85,6 +89,17 @@ class _Reader:
             self._open[-1][1].append((name, gather(parts)))
 
 
+_remembering = lru_cache(maxsize=64)(_Reader)
+
+
+def _readers(text: str) -> list[_Reader]:
+    """Most sections are the same from one tick to the next, and are then read only once."""
+    if len(text) < limits.MIB and not _is_nested(text):
+        with suppress(CivError):
+            return list(map(_remembering, re.split(r"\n(?=\[\w{1,200}\]\n)", text)))
+    return [_Reader(text)]
+
+
 class SectionsState(DocumentState):
     """Its paths are `section` and `section.key`. Any other line is kept under `#`."""
 
@@ -103,15 +118,15 @@ class SectionsState(DocumentState):
         return None
 
     def parse(self) -> Any:
-        reader = _Reader(decoded(self.data))
-        self._is_mostly_entries = reader.entries > 2 * reader.other_lines
-        return reader.value
+        readers = _readers(decoded(self.data))
+        self._is_mostly_entries = sum(each.entries - 2 * each.other_lines for each in readers) > 0
+        return gather(part for each in readers for part in each.parts)
 
     def value_through(self, lens: Lens) -> Any:
         if not lens.ignore_lines:
             return self.value
         lines = decoded(self.data).split("\n")
-        return _Reader("\n".join(line for line in lines if not is_ignored(line, lens))).value
+        return gather(_Reader("\n".join(x for x in lines if not is_ignored(x, lens))).parts)
 
     def matches(self, lens: Lens) -> bool:
         lines = decoded(self.data).split("\n") if lens.ignore_lines else ()
