@@ -15,12 +15,21 @@ from civtools.desync.lens import Lens
 _HEADER = re.compile(r"\[(/?)([^\[\]=,]{1,200})\]")
 _ANY_HEADER = re.compile(rb"^[ \t]*\[[^\[\]=,\n]{1,200}\][ \t\r]*$", re.M)
 _CELL = re.compile(r'(?:^|,)\s*("(?:[^"\\]|\\.)*+"(?=,|$)|[^,]*)', re.S)
+_SHORT = 500
 Parts = list[tuple[str, Any]]
 
 
 @lru_cache(maxsize=4096)
 def _value(text: str) -> Any:
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] == '"' else typed(text)
+
+
+@lru_cache(maxsize=32768)
+def _plain_entry(line: str) -> tuple[str, Any] | None:
+    """Most lines are the same from one tick to the next, and are then read only once."""
+    key, equals, value = line.partition("=")
+    is_plain = key and equals and key[0] not in "[#;" and not ("{" in value or value.count('"') % 2)
+    return (key.rstrip(), _value(value.lstrip())) if is_plain else None
 
 
 def _table(head: str, lines: Iterator[str]) -> Any:
@@ -36,22 +45,22 @@ def _table(head: str, lines: Iterator[str]) -> Any:
     raise CivError("it ends within a table", "bad-format")
 
 
-def _is_nested(text: str) -> bool:
-    return "[/" in text and bool(re.search(r"^[ \t]*\[/\w+\]", text, re.M))
-
-
 class _Reader:
     def __init__(self, text: str) -> None:
-        self._is_nested = _is_nested(text)
+        self._is_nested = "[/" in text and bool(re.search(r"\n[ \t]*\[/\w+\]", text))
         self._open: list[tuple[str, Parts]] = [("", [])]
         self.entries = self.other_lines = 0
         lines = iter(text.split("\n"))
         for line in filter(None, map(str.strip, lines)):
-            self._take(line, lines)
+            if len(line) < _SHORT and (entry := _plain_entry(line)):
+                self._open[-1][1].append(entry)
+                self.entries += 1
+            else:
+                self._take(line, lines)
         if self._is_nested and self._open[1:]:
             raise CivError(f"it ends within [{self._open[-1][0]}]", "bad-format")
         self._close_section()
-        self.parts = self._open[0][1]
+        self.value = gather(self._open[0][1])
 
     def _take(self, line: str, lines: Iterator[str]) -> None:
         key, equals, value = line.partition("=")
@@ -89,17 +98,6 @@ class _Reader:
             self._open[-1][1].append((name, gather(parts)))
 
 
-_remembering = lru_cache(maxsize=64)(_Reader)
-
-
-def _readers(text: str) -> list[_Reader]:
-    """Most sections are the same from one tick to the next, and are then read only once."""
-    if len(text) < limits.MIB and not _is_nested(text):
-        with suppress(CivError):
-            return list(map(_remembering, re.split(r"\n(?=\[\w{1,200}\]\n)", text)))
-    return [_Reader(text)]
-
-
 class SectionsState(DocumentState):
     """Its paths are `section` and `section.key`. Any other line is kept under `#`."""
 
@@ -118,15 +116,15 @@ class SectionsState(DocumentState):
         return None
 
     def parse(self) -> Any:
-        readers = _readers(decoded(self.data))
-        self._is_mostly_entries = sum(each.entries - 2 * each.other_lines for each in readers) > 0
-        return gather(part for each in readers for part in each.parts)
+        reader = _Reader(decoded(self.data))
+        self._is_mostly_entries = reader.entries > 2 * reader.other_lines
+        return reader.value
 
     def value_through(self, lens: Lens) -> Any:
         if not lens.ignore_lines:
             return self.value
         lines = decoded(self.data).split("\n")
-        return gather(_Reader("\n".join(x for x in lines if not is_ignored(x, lens))).parts)
+        return _Reader("\n".join(line for line in lines if not is_ignored(line, lens))).value
 
     def matches(self, lens: Lens) -> bool:
         lines = decoded(self.data).split("\n") if lens.ignore_lines else ()
