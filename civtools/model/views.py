@@ -128,7 +128,9 @@ class Flag(Bits):
     """One bit of the number `field`."""
 
     def __get__(self, view: View, owner: object = None) -> bool:
-        return bool(super().__get__(view))
+        offset, number, _ = view._members[self.field]
+        whole = unpack_from(number.code, view._buffer, view._base + offset)[0]
+        return bool(whole & number.parts[self.part or self.name].mask)
 
 
 class Nested(_Attribute, Generic[T]):

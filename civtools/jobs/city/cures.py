@@ -6,7 +6,6 @@ from functools import partial
 
 from civtools.common.errors import CivError
 from civtools.common.wording import counted
-from civtools.jobs.edit import units
 from civtools.jobs.edit.rates import set_luxury_rate
 from civtools.model import tables
 from civtools.model.ids import Building, Domain, Specialist, UnitId
@@ -70,7 +69,10 @@ def _add_entertainer(city: City, amount: int) -> str | None:
 
 
 def _add_guard(city: City, amount: int) -> str | None:
-    units.enlist(city.save.civs[city.owner], UnitId.MILITIA, city.tile).home = tables.NONE
+    # It brings most of the rules along, which a city at peace has no need of.
+    from civtools.jobs.edit.units import enlist
+
+    enlist(city.save.civs[city.owner], UnitId.MILITIA, city.tile).home = tables.NONE
     return f"station {counted(amount, 'more unit')} with an attack in it"
 
 
