@@ -1,22 +1,29 @@
 """What holds for every command."""
 
+import bz2
+import gzip
 import json
+import lzma
 import os
 import random
 import subprocess
 import sys
+import zipfile
 import zlib
+from functools import reduce
 from hashlib import sha256
 from pathlib import Path
 
 import click
 import pytest
 from click.testing import CliRunner
+from PIL import Image
 
 import civtools
 from civformats import lzw
 from civtools.cli.main import civtools as program
 from civtools.common import limits
+from civtools.desync.formats.wrappers import zip_of
 from tests.support import SHARED, all_commands, needs_shared, run, snapshot
 
 SECTIONS = ("civs", "cities", "units", "diplomacy", "advances", "wonders")
@@ -184,6 +191,26 @@ def map_bomb():
     Path("DEMO.MAP").write_bytes(b"X0" + len(body).to_bytes(2, "little") + body)
 
 
+def state(data):
+    Path("a").write_bytes(data)
+
+
+def zip_bomb(name, *members):
+    with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for member in members:
+            archive.writestr(member, bytes(70 * limits.MIB))
+
+
+def xz_with_a_huge_dictionary():
+    data = bytearray(lzma.compress(b"{}"))
+    data[16] = 40
+    data[20:24] = zlib.crc32(data[12:20]).to_bytes(4, "little")
+    return data
+
+
+YAML_BOMB = "---\n- &0 [x]\n" + "".join(f"- &{n + 1} [{f'*{n},' * 9}]\n" for n in range(12))
+
+
 def state_bomb():
     import sqlite3
 
@@ -225,6 +252,29 @@ def state_bomb():
             lambda: Path("a.json").write_text("9" * 1_000_000),
             "diff a.json a.json",
             "not valid JSON",
+        ),
+        (lambda: state(gzip.compress(bytes(limits.MIB)) * 5000), "diff a a", "unpacks to more"),
+        (lambda: state(bz2.compress(bytes(limits.MIB)) * 5000), "diff a a", "unpacks to more"),
+        (lambda: state(lzma.compress(bytes(limits.MIB)) * 5000), "diff a a", "unpacks to more"),
+        (lambda: state(xz_with_a_huge_dictionary()), "diff a a", "limit"),
+        (lambda: zip_bomb("a", "x", "y"), "diff a a", "unpacks to more"),
+        (lambda: zip_bomb("a.zip", "X.SVE"), "inspect a.zip", "too large"),
+        (lambda: state(zip_of(dict.fromkeys(map(str, range(10_001)), b""))), "diff a a", "10,000"),
+        (lambda: state(reduce(lambda d, _: gzip.compress(d), range(6), b"")), "diff a a", "times"),
+        (lambda: state(b'<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'), "diff a a", "entities"),
+        (lambda: state(b"<a>" * 100_000 + b"</a>" * 100_000), "diff a a", "deeper"),
+        (lambda: state(b"[a]\nx=1\n" * 99 + b"[/a]\n" * 99), "diff a a --format ini", "deeper"),
+        (lambda: state(YAML_BOMB.encode()), "diff a a", "aliases"),
+        (lambda: state(b"---\n" + b"[" * 500 + b"]" * 500), "diff a a", "deeper"),
+        (
+            lambda: Image.new("1", (9000, 9000)).save("a.png"),
+            "new --map a.png --civ Romans@9,9 -o N.SVE",
+            "80",
+        ),
+        (
+            lambda: sparse("a.csv", limits.EDIT_LIST_BYTES + 1),
+            "patch DEMO.SVE --from a.csv",
+            "too large",
         ),
         (lambda: os.mkfifo("a.json"), "diff a.json a.json", "not a file"),
         (state_bomb, "sync compare a.journal b.journal --ignore game.turn", "packed state"),

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import civtools
+from civtools.common import limits
 from civtools.web.desk import Desk
 from civtools.web.panels.index import _PANELS
 from tests.browsing import served
@@ -117,6 +118,8 @@ def test_the_server_answers_only_its_own_page(here):
         assert status(address, Host="example.org") == 403
         assert status(f"{address}ask", poll, Origin="http://example.org") == 403
         assert status(f"{address}DEMO.SVE") == 404
+        too_long = {"Content-Length": str(limits.EDITOR_REQUEST_BYTES + 1), "Origin": origin}
+        assert status(f"{address}ask", b"", **too_long) == 413
         taken = run("open", ".", "--no-browser", "--port", origin.rsplit(":", 1)[1])
         assert (taken.exit_code, "could not listen" in taken.stderr) == (2, True)
     assert run("open", Path("nowhere"), "--no-browser").exit_code == 2

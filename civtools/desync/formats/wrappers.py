@@ -36,6 +36,8 @@ def _unpacking(what: str) -> Iterator[None]:
         yield
     except CivError:
         raise
+    except MemoryError:
+        raise CivError(f"its {what} asks for more memory than the limit", "too-large") from None
     # The libraries have errors of their own, with no common base.
     except Exception as error:
         cause = f"its {what} is damaged or cut short: {error or type(error).__name__}"
