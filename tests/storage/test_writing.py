@@ -17,6 +17,7 @@ import civtools
 from civtools import CivError
 from civtools.storage.finding import locate
 from tests.support import DEMO, run, snapshot
+from tests.web.test_desk import Client
 
 EDIT = ("civs.1.treasury=1", "tiles.19,21.fortress=true")
 
@@ -126,7 +127,16 @@ def games_in(files):
     return {(files[name], files.get(name.replace(".SVE", ".MAP"))) for name in names}
 
 
+def save_in_the_editor(_):
+    (scratch := Path.cwd().with_name("scratch")).mkdir(exist_ok=True)
+    client = Client(Path.cwd(), scratch)
+    game = client.open("./DEMO.SVE") | {"steps": [["patch", *EDIT]]}
+    if error := client.ask("save", game=game).get("error"):
+        raise CivError(error["message"])
+
+
 WRITES = {
+    "editor": ("DEMO.SVE", save_in_the_editor),
     "in place": ("DEMO.SVE", lambda save: save.write_in_place()),
     "forced": ("OTHER.SVE", lambda save: save.write("OTHER.SVE", force=True)),
     "new": ("NEW.SVE", lambda save: save.write("NEW.SVE")),
@@ -201,6 +211,26 @@ def test_a_failure_at_any_step_changes_nothing(how, code, drive, changed, here, 
                 break
         assert snapshot(here) == before
     assert failing >= 4
+
+
+@pytest.mark.parametrize("command", ["timeline DEMO.SVE", "sync noise DEMO.SVE OTHER.SVE"])
+def test_a_failure_at_any_step_of_one_file_changes_nothing(command, here, demo, monkeypatch):
+    civtools.patch(demo, ["human.gold=1"]).after.write("OTHER.SVE")
+    Path("out.html").write_text("mine")
+    before = snapshot(here)
+    for failing in range(20):
+        steps = iter(range(20))
+
+        def fail(name, steps=steps, failing=failing):
+            if name not in ("unlink", "link") and next(steps) == failing:
+                raise OSError(errno.ENOSPC, "No space left")
+
+        with monkeypatch.context() as hooks:
+            at_each_step(hooks, fail)
+            if run(*command.split(), "-o", "out.html", "--force").exit_code == 0:
+                break
+        assert snapshot(here) == before
+    assert 2 <= failing < 19
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the limit on file size needs POSIX")
