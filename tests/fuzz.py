@@ -1,6 +1,6 @@
 """Seeded fuzzing. The only outcomes allowed are a result and a `CivError`.
 
-The long run: `python -m tests.fuzz --inputs 100000 [SAVE...]`.
+The long run: `python -m tests.fuzz --inputs 300000 [SAVE...]`.
 """
 
 import faulthandler
@@ -27,6 +27,7 @@ from civtools.desync.live.listener import Listener
 from civtools.desync.live.watcher import Options
 from civtools.model.buffers import MapFile
 from civtools.paths.tree import Root
+from tests import fuzz_files
 from tests.mutating import STEPS, mutate, mutate_json, scramble
 from tests.support import DEMO, WORLDS, run, snapshot
 
@@ -162,6 +163,24 @@ COMMANDS = [
     "edit seat-human X.SVE {civ} --redraw",
     "edit reveal-map X.SVE",
     "sync record y.journal X.SVE",
+    "sync noise X.SVE {source}",
+    "sync checksum X.SVE",
+    "list",
+    "inspect X.SVE economy",
+    "inspect X.SVE spaceships",
+    "city X.SVE {city}",
+    "odds X.SVE --city {city}",
+    "explain {source} X.SVE",
+    "replay X.SVE --city {city} --outcomes",
+    "timeline . human.gold",
+    "repair X.SVE --from {source}",
+    "new --map X.SVE --civ Romans@{x},20 -o Y.SVE",
+    "edit found-city X.SVE {civ} {x},20",
+    "edit move-city X.SVE {city} {x},20",
+    "edit remove-city X.SVE {city}",
+    "edit add-civ X.SVE Mongols {x},20",
+    "edit complete-spaceship X.SVE",
+    "edit survey X.SVE",
 ]
 
 
@@ -183,19 +202,26 @@ def commands(dice, source, command=None):
         if result.exit_code == 2:
             assert (result.stdout, snapshot(Path())) == ("", before), arguments
             raise civtools.CivError(result.stderr)
-        assert result.exit_code == 0 or arguments[0] in ("diff", "check"), arguments
+        assert result.exit_code == 0 or arguments[0] in ("diff", "check", "explain"), arguments
         assert not as_json or json.loads(result.stdout) is not None
 
 
-# Each with its share of a long run.
+# Each with its inputs among a thousand.
 TARGETS = {
-    map_codec: 20,
-    history: 15,
+    fuzz_files.states: 450,
+    fuzz_files.rules: 100,
+    fuzz_files.file_names: 100,
+    fuzz_files.zips: 30,
+    fuzz_files.tables: 10,
+    fuzz_files.pictures: 5,
+    fuzz_files.editor_requests: 3,
+    map_codec: 30,
+    history: 5,
     paths: 20,
-    imported_json: 3,
-    checksum_logs: 17,
-    sync_messages: 20,
-    commands: 5,
+    imported_json: 1,
+    checksum_logs: 100,
+    sync_messages: 136,
+    commands: 10,
 }
 
 
@@ -211,14 +237,14 @@ def attempt(target, seed, sources, *more):
 
 @click.command(help=__doc__)
 @click.argument("saves", nargs=-1, type=click.Path(path_type=Path, resolve_path=True))
-@click.option("--inputs", default=100_000, show_default=True)
+@click.option("--inputs", default=300_000, show_default=True)
 @click.option("--first-seed", default=0, show_default=True)
 def main(saves, inputs, first_seed):
     sources, faults = [*saves, DEMO, *WORLDS[:6]], 0
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         for target, share in TARGETS.items():
             outcomes = Counter()
-            for seed in range(first_seed, first_seed + inputs * share // 100):
+            for seed in range(first_seed, first_seed + inputs * share // 1000):
                 faulthandler.dump_traceback_later(60, exit=True, file=sys.__stderr__)
                 try:
                     outcomes["results" if attempt(target, seed, sources) else "clear errors"] += 1

@@ -1,0 +1,146 @@
+"""The fuzzer's targets for files other than a save's own, and for the editor's requests."""
+
+import base64
+import gzip
+import io
+import json
+import lzma
+import os
+import tempfile
+import warnings
+from functools import cache
+from pathlib import Path
+
+from PIL import Image
+
+import civtools
+from civtools.desync import ticks
+from civtools.desync.formats.registry import recognise
+from civtools.desync.formats.wrappers import zip_of
+from civtools.desync.journal.packing import pack, unpack
+from civtools.desync.lens import Lens
+from civtools.web.desk import Desk
+from civtools.web.panels.index import _PANELS
+from tests.mutating import STEPS, mutate, mutate_json, scramble
+from tests.support import DEMO, run
+
+load = cache(civtools.load)
+
+STATES = {
+    ".json": '{"u": [{"id": 1, "hp": 0.5}, {"id": 2, "name": "b"}], "rng": [1, 2], "t": null}',
+    ".xml": '<?xml version="1.0"?><g><u id="1">a<hp>5</hp></u><u id="2"/><!-- c --></g>',
+    ".yaml": "---\nu:\n  - &one {id: 1, hp: 0.5}\n  - *one\n? [a]\n: !tag |\n  text\n",
+    ".sav": '[g]\nturn=1\nu={"id","hp"\n1,"a,b"\n2,8\n}\n; c\n[u]\nx="y"\n[u]\nx=2\n',
+    ".cfg": '[side]\n\t[u]\n\t\thp="8\nmore"\n\t[/u]\n\t[u]\n\tid=2\n\t[/u]\n[/side]\n',
+    ".txt": "one\ntwo 2\nthree\n",
+}
+WRAPPERS = [
+    *[bytes] * 12,
+    gzip.compress,
+    lambda data: lzma.compress(data, preset=0),
+    lambda data: base64.b64encode(gzip.compress(data)),
+    lambda data: zip_of({"a/u.json": b"[1]", "a/g": data}),
+]
+RULES = ["u.*.hp", "**.id", "g.u.0", "u.id=1", "unordered u", "/\\d/", "lines.2", "bytes.1-4", "*"]
+
+
+def retype(dice, text):
+    """Move pieces of a text about, which keeps far more of it readable than random bytes do."""
+    for _ in range(dice.choice((1, 1, 2, 4))):
+        at, source = dice.randrange(len(text)), dice.randrange(len(text))
+        piece = text[source : source + dice.choice((1, 1, 1, 5, 20))]
+        text = text[:at] + piece + text[at + dice.choice((0, 1, 1, len(piece))) :]
+    return text
+
+
+def states(dice, _):
+    (suffix, text), wrap = dice.choice(list(STATES.items())), dice.choice(WRAPPERS)
+    data = wrap(retype(dice, text).encode())
+    data = mutate(dice, data) if dice.random() < 0.3 else data
+    lens = Lens(key_order=dice.random() < 0.2).with_rules(dice.sample(RULES, dice.randrange(3)))
+    old, new = (recognise(suffix, each, lens) for each in (wrap(text.encode()), data))
+    found = old.diff(new, lens)
+    assert found.equal == (old.checksum(lens) == new.checksum(lens))
+    assert unpack(pack(new), lens).checksum(lens) == new.checksum(lens)
+    assert json.dumps(found.to_json()) and str(found)
+
+
+def rules(dice, _):
+    lines = retype(dice, "\n".join([*dice.sample(RULES, 3), dice.choice(STEPS)[:50]]))
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        lens = Lens().with_rules(filter(None, lines.splitlines()))
+        suffix, text = dice.choice(list(STATES.items()))
+        state = recognise(suffix, text.encode())
+        assert state.diff(state, lens).equal
+
+
+def file_names(dice, _):
+    frame = dice.choice(["game-T{0}-Y-{1}.sav.xz", "{0}", "tick{0}_p2.json", "v1.{0}.{1}"])
+    names = [frame.format(tick, 4000 - 50 * tick) for tick in range(4)]
+    names += [retype(dice, dice.choice(names)) for _ in range(3)]
+    for series in ticks.series_among(names):
+        assert all(ticks.without_tick(spot, dice.random() < 0.5) for spot in series.values())
+
+
+@cache
+def table(section):
+    return run("inspect", DEMO, section, "--csv").stdout
+
+
+def tables(dice, _):
+    head, *rows = table(dice.choice(("civs", "cities", "units"))).splitlines()
+    cells = dice.choice(rows).split(",")
+    cells[dice.randrange(len(cells))] = dice.choice([*cells, *STEPS])
+    text = f"{head}\n{','.join(cells)}"
+    data = (retype(dice, text) if dice.random() < 0.3 else text).encode()
+    Path("x.csv").write_bytes(mutate(dice, data) if dice.random() < 0.2 else data)
+    if run("patch", DEMO, "--from", "x.csv").exit_code:
+        raise civtools.CivError("refused")
+
+
+@cache
+def picture():
+    Image.new("RGB", (80, 50), "green").save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def pictures(dice, _):
+    Path("x.png").write_bytes(mutate(dice, picture()))
+    if run("new", "--map", "x.png", "--civ", "Romans@9,9", "-o", "N.SVE", "--force").exit_code:
+        raise civtools.CivError("refused")
+
+
+@cache
+def zipped():
+    return zip_of({"civ/A.SVE": DEMO.read_bytes(), "civ/A.MAP": b"X0", "readme": b"hello"})
+
+
+def zips(dice, _):
+    whole, cut = zipped(), dice.choice((60, len(zipped()) - 250))
+    head, tail = whole[:cut], whole[cut:]
+    Path("x.zip").write_bytes(mutate(dice, head) + tail if cut == 60 else head + mutate(dice, tail))
+    with warnings.catch_warnings(action="ignore", category=civtools.DamagedMapWarning):
+        assert len(civtools.load("x.zip").sve) == len(load(DEMO).sve)
+
+
+def editor_requests(dice, source):
+    """No save may break a panel, and no request may write or go unanswered."""
+    with tempfile.TemporaryDirectory() as place, tempfile.TemporaryDirectory() as scratch:
+        scramble(dice, load(source)).write(Path(place, "X.SVE"))
+        desk, files = Desk(Path(place), Path(scratch)), os.listdir(place)
+        base = json.loads(desk.answer('{"op": "open", "file": "./X.SVE"}')).get("base")
+        steps = [["patch", "human.gold+=1", f"tiles.{dice.randrange(80)},20.terrain=Hills"]]
+        game = {"file": "./X.SVE", "base": base, "steps": steps[: dice.randrange(2)], "saved": []}
+        name, slot = dice.choice(list(_PANELS)), dice.randrange(8)
+        more = {
+            **{each: {"slot": slot} for each in ("civ", "city")},
+            "unit": {"civ": slot, "slot": 0},
+            "tile": {"at": "20,20"},
+            "replay": {"city": slot},
+            "compare": {"other": "./X.SVE"},
+        }
+        request = {"op": "view", "game": game, "panel": {"name": name, **more.get(name, {})}}
+        reply = json.loads(desk.answer(json.dumps(request)))
+        assert not base or reply.get("error", {}).get("code") != "internal", (name, reply)
+        assert json.loads(desk.answer(json.dumps(mutate_json(dice, request))))
+        assert os.listdir(place) == files
