@@ -135,6 +135,7 @@ def main() -> None:
     # These end before their garbage matters, and looking for it costs a tenth of their time.
     if sys.argv[1:2] and sys.argv[1] in _SHORT_LIVED:
         gc.disable()
+    gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -57,8 +57,11 @@ def _quickly(data: bytes) -> list[Any]:
         return []
 
 
-def parse_json(data: bytes, *, overflowing: bool = False) -> Any:
-    """Read JSON, refusing what would be lost or costly: a repeated key, and deep nesting."""
+def parse_json(data: bytes, *, overflowing: bool = False, depth: int = 0) -> Any:
+    """Read JSON, refusing what would be lost or costly: a repeated key, and deep nesting.
+
+    `depth` is how deep it lies in a larger document.
+    """
     try:
         (value,) = _quickly(data) or [
             json.loads(
@@ -73,7 +76,7 @@ def parse_json(data: bytes, *, overflowing: bool = False) -> Any:
         raise CivError(f"not valid JSON: {error}", "bad-format") from None
     # get_referents lists a whole level's children at C speed; a walk would double the cost.
     level = [value]
-    for _ in range(limits.JSON_DEPTH + 1):
+    for _ in range(limits.JSON_DEPTH + 1 - depth):
         if not (level := gc.get_referents(*level)):
             return value
     raise CivError(TOO_DEEP, "too-large")

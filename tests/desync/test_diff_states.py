@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from civtools import CivError, diff
+from civtools.common.jsondata import parse_json
 from civtools.desync.formats.json_state import JsonState
 from civtools.desync.formats.registry import as_state
 from tests.support import SHARED, needs_shared, run
@@ -193,3 +194,41 @@ def test_the_real_states_differ_in_seven_places():
         (f"gameData.map.tiles.{index}.overlays", "added")
         for index in (649, 650, 651, 690, 728, 729, 767)
     ]
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        "1",
+        "1e400",
+        "NaN",
+        "9" * 30,
+        '"\\ud800"',
+        '"a:b"',
+        '1, "x": 2',
+        '1, "u": 2',
+        "[",
+        *range(94, 101),
+    ],
+)
+@pytest.mark.parametrize("frame", ['{"x": %s, "u": UNITS}', '{"u": {"a:": [UNITS, {"x": %s}]}}'])
+def test_large_json_is_read_in_batches_just_as_it_is_whole(odd, frame):
+    odd = odd if isinstance(odd, str) else "[" * odd + "1" + "]" * odd
+    data = (frame % odd).replace("UNITS", json.dumps(ships(8000)["ships"])).encode()
+
+    def outcome(read):
+        try:
+            return json.dumps(read(data))
+        except CivError as error:
+            return error.cause
+
+    assert outcome(lambda data: JsonState.of_data(data).value) == outcome(parse_json)
+
+
+def test_large_states_share_what_they_have_in_common():
+    states = [ships(8000), ships(8000)]
+    del states[1]["ships"][5]
+    states[1]["ships"][4000]["hp"] = 10.0
+    old, new = map(as_state, states)
+    assert old.value["ships"][-1] is new.value["ships"][-1]
+    assert found(old, new) == [("ships.id=5", "removed"), ("ships.id=4001.hp", "changed")]

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import compress, count, filterfalse, islice, repeat
-from operator import eq, itemgetter, ne, not_
+from operator import eq, is_not, itemgetter, ne, not_
 from typing import Any, NamedTuple
 
 from civtools.common.errors import CivError
@@ -35,12 +35,16 @@ class Judge:
 
     def same(self, old: Any, new: Any) -> bool:
         """`==` alone takes 1 for true and 0.0 for -0.0. marshal does not, and is quick."""
-        if old is not new and old != new:
-            return False
+        if old is new or old != new:
+            return old is new
         return marshal.dumps(old, 2) == marshal.dumps(new, 2) or self._text(old) == self._text(new)
 
     def unequal(self, old: list[Any], new: list[Any]) -> list[int]:
         """Find where two lists of one length differ. What `==` passes is confirmed in batches."""
+        apart = [*compress(count(), map(is_not, old, new))]
+        if len(apart) < len(old) / 2:
+            rest = ([side[index] for index in apart] for side in (old, new))
+            return [apart[index] for index in self.unequal(*rest)]
         passed, found = list(map(eq, old, new)), []
         for start in range(0, len(old), _SAMPLE):
             batch = slice(start, start + _SAMPLE)

@@ -7,6 +7,7 @@ from typing import Any, Self
 from civtools.common.errors import CivError
 from civtools.common.jsondata import parse_json
 from civtools.desync.formats.document_state import DocumentState
+from civtools.desync.formats.shared_json import SharedJson
 
 _OPENING = re.compile(rb"\s*[\[{]")
 _SURE_OPENING = re.compile(rb'[\s\[]*\{\s*"')
@@ -30,7 +31,8 @@ class JsonState(DocumentState):
             return None
 
     def parse(self) -> Any:
-        return parse_json(self.data)
+        self._document = SharedJson(self.data)
+        return self._document.value
 
     def proves_whole(self, renewed_parts: int) -> bool:
         return isinstance(self.value, dict | list)
