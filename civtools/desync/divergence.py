@@ -11,7 +11,7 @@ from civtools.common.results import Result, as_text, plain
 from civtools.common.wording import counted, listed, some_of
 from civtools.desync.diff.changes import Diff
 from civtools.desync.diff.hints import find_hints
-from civtools.desync.folders import Skipped, told_together
+from civtools.desync.folders import Skipped, take_turns, told_together
 from civtools.desync.formats.state import idle_note
 from civtools.desync.journal.journal import is_checksum
 from civtools.desync.lens import Ignored, Lens
@@ -264,6 +264,11 @@ def _notes(sources: Sequence[Source], lens: Lens, unknown: list[int]) -> Iterato
             tick for tick in unknown if tick not in source.checksums and not source.is_past
         ]:
             yield f"{source.name} has no tick {some_of(lacking)}."
+        if not lens.tick_field and take_turns(list(source.files.values())):
+            yield (
+                f"{source.name}'s files were not written in the order of their numbers. "
+                "If they take turns, these are no ticks: say which field is."
+            )
         if source.is_past:
             yield (
                 f"{source.name} is that peer's first state for tick {some_of(source.checksums)}. "

@@ -5,13 +5,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
-from itertools import compress
+from itertools import compress, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common import limits
 from civtools.common.errors import CivError, concerning
 from civtools.common.files import os_errors, require_within
+from civtools.common.path_syntax import ALL
 from civtools.common.wording import some_of
 from civtools.desync import ticks
 from civtools.desync.formats.registry import (
@@ -99,6 +100,9 @@ class Moment(NamedTuple):
                 if lens.tick_field
                 else isinstance(state, NativeState) and state.tick
             )
+            # A path with a wildcard gives its matches by their paths.
+            if isinstance(tick, dict) and len(tick) == 1 and ALL in (lens.tick_field or ""):
+                (tick,) = tick.values()
             return require_tick(int(tick) if isinstance(tick, str) and tick.isdecimal() else tick)
 
 
@@ -280,6 +284,13 @@ def index_states(paths: Sequence[Path], lens: Lens, tick: int | None = None) -> 
     return Index(
         {at: each[0] for at, each in ordered}, {at: each[1] for at, each in ordered}, skipped
     )
+
+
+def take_turns(files: Sequence[Path]) -> bool:
+    """Tell whether files were written as autosaves are that start over at their first name."""
+    times = [file.stat().st_mtime for file in files if file.is_file() and not native_format(file)]
+    steps_back = [earlier - later for earlier, later in pairwise(times) if later < earlier]
+    return len(steps_back) == 1 and steps_back[0] > 2 and times[-1] < times[0]
 
 
 def unread(moment: Moment, error: CivError) -> Skipped:

@@ -5,6 +5,7 @@ import bz2
 import gzip
 import json
 import lzma
+import os
 import random
 import sys
 from pathlib import Path
@@ -160,7 +161,10 @@ def test_two_numbers_that_count_up_are_asked_about():
 
 def test_the_tick_can_be_a_field():
     peers = games({"autosave1": '{"t": 30}', "autosave2": '{"t": 20}'}, _0='{"t": 30, "x": 1}')
-    assert civtools.sync_compare(peers, tick_field="t").first_divergence == 30
+    for field in ("t", "**.t"):
+        assert civtools.sync_compare(peers, tick_field=field).first_divergence == 30
+    os.utime("a/autosave2", (10**9, 10**9))
+    assert "these are no ticks" in str(civtools.sync_compare(peers))
 
 
 def test_a_state_that_cannot_be_read_gives_no_verdict():
