@@ -27,18 +27,21 @@ def _try_lock(descriptor: int, path: Path) -> bool:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         # Its last holder may have removed the file since it was opened.
         return os.path.samestat(os.fstat(descriptor), path.stat())
-    except (BlockingIOError, PermissionError, FileNotFoundError):
-        return False
+    except OSError as error:
+        # Windows has no one error for a lock that is taken.
+        if sys.platform == "win32" or isinstance(error, BlockingIOError | FileNotFoundError):
+            return False
+        raise
 
 
 def _acquire(path: Path) -> int:
-    deadline = time.monotonic() + PATIENCE
-    for tries in count():
+    deadline, refusals = time.monotonic() + PATIENCE, count()
+    while True:
         try:
             descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
-        except PermissionError:
+        except OSError:
             # Windows refuses to open a file for the instant in which it is being removed.
-            if sys.platform != "win32" or tries > 25:
+            if sys.platform != "win32" or next(refusals) > 25:
                 raise
         else:
             with ExitStack() as stack:

@@ -80,7 +80,7 @@ class Pair(NamedTuple):
                 if sys.platform != "emscripten":
                     stack.enter_context(holding(self.marker.with_name(_LOCK)))
             except OSError as error:
-                cause = f"could not lock its folder: {error.strerror or error}"
+                cause = f"could not write in its folder: {error.strerror or error}"
                 raise CivError(cause, "io-error", file=self.path) from None
             yield
 
