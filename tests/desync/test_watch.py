@@ -91,7 +91,9 @@ def test_checksums_early_late_twice_and_out_of_order(session):
     bob.write(5, 7, value=7)
     alice.wait_until(lambda journal: len(journal.checksums("bob")) == 4)
     bob.write(3)
-    alice.write(9, 7, 5, 3)
+    alice.write(9, 3)
+    alice.wait_until(lambda journal: 3 in journal.checksums())
+    alice.write(7, 5)
     assert_all_report([bob], 5)
     assert alice.ends() == 1
     found = json.loads(alice.output[alice.output.index("{") :])
