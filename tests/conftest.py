@@ -32,6 +32,13 @@ def here(tmp_path, monkeypatch, demo):
     return tmp_path
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.name in ("test_watch.py", "test_editor.py"):
+            item.add_marker("slow")
+
+
 def pytest_sessionfinish(session):
     """`.ci/run` has everything that a test can need, so a skip there is a fault."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
