@@ -75,7 +75,10 @@ class Folder(Place):
 
     def find(self, name: str) -> str | None:
         # Listing a folder once for each of its saves would take quadratic time.
-        return name if os.path.lexists(self.path / name) else super().find(name)
+        if not os.path.lexists(file := self.path / name):
+            return super().find(name)
+        # Windows finds a file in any letter case, and its real path has the file's own.
+        return name if file.is_symlink() else self.on_disk(name).name
 
     def read(self, name: str) -> bytes:
         return read_file(self.path / name, limits.SAVE_FILE_BYTES)

@@ -368,7 +368,7 @@ def test_undo_goes_back_write_by_write_and_loses_nothing(here):
     for gold in (1, 2):
         run("patch", "DEMO.SVE", f"civs.1.gold={gold}", "--in-place")
     restored = json.loads(run("undo", "demo", "--json").stdout)["restored"]
-    assert [name.upper() for name in restored] == ["DEMO.SVE", "DEMO.MAP"]
+    assert restored == ["DEMO.SVE", "DEMO.MAP"]
     assert civtools.get("DEMO.SVE", "civs.1.gold") == 1
     run("patch", "DEMO.SVE", "civs.1.gold=3", "--in-place")
     for gold in (1, 140):
