@@ -1,10 +1,15 @@
 """Terrain, cities and civs from nothing, and edits that the game must read as they were meant."""
 
+import hashlib
+import json
+
 import pytest
 from PIL import Image
 
 import civtools
+from civsamples.world import blank_save
 from civtools import CivError, check, get, patch
+from civtools.model.ids import Terrain
 from tests.support import DEMO, SHARED, needs_shared, run
 
 
@@ -17,6 +22,28 @@ def test_a_bridge_joins_two_continents_for_a_civil_war(demo):
     bridged = edited(demo, "tiles.26,21:56,21.terrain=Plains")
     assert bridged.cities["Athens"].tile.continent == bridged.cities["Babylon"].tile.continent
     assert (civtools.replay(bridged, "Athens").split, check(bridged)) == ("distance", [])
+
+
+@needs_shared
+def test_a_survey_gives_the_games_own_land_paths():
+    pixels = {terrain.name[0].lower(): terrain for terrain in Terrain} | {".": Terrain.OCEAN}
+    cases = json.loads((SHARED / "cases" / "new-games.json").read_text())
+    drawn = [case for case in cases if "terrain" in case["expect"]]
+    assert drawn
+    for case in drawn:
+        world = blank_save()
+        world.tiles.set_layer("terrain", bytes(map(pixels.get, "".join(case["expect"]["terrain"]))))
+        grid = civtools.survey(world).after.game.land_paths
+        found = hashlib.sha256(bytes(links for column in grid for links in column)).hexdigest()
+        assert found == case["expect"]["land_paths_sha256"], case["seed"]
+
+
+def test_a_moved_coast_changes_the_land_paths():
+    east, west = 1 << 2, 1 << 6
+    world = edited(blank_save(), "tiles.9,9:13,9.terrain=Plains")
+    assert (world.game.land_paths[2][2], world.game.land_paths[3][2]) == (east, west)
+    cut = edited(world, "tiles.11,9.terrain=Ocean")
+    assert not any(links for column in cut.game.land_paths for links in column)
 
 
 def test_a_painted_island_gets_site_scores(demo):

@@ -15,6 +15,7 @@ from civtools.model.save import City, Save, Tile, Unit
 from civtools.rules import survey
 from civtools.rules.cities import site_flags
 from civtools.rules.counters import PER_CONTINENT, cached, fresh_counts, store
+from civtools.rules.land_paths import write_land_paths
 
 
 class Painter:
@@ -66,6 +67,7 @@ class Painter:
         save, bare = self.save, survey.bare_terrain(self.save)
         if everything or _land(bare) != _land(self._bare):
             _renumber(save, _land(self._bare), _land(bare))
+            write_land_paths(save)
         reach = {each for place in self.painted for each in place.around(CITY_AREA)}
         _update_claims(save, survey.score_sites(save, everywhere() if everything else reach))
         survey.count_sites(save)

@@ -1,0 +1,72 @@
+"""`land_paths`: the coarse grid by which land units find their way to a distant goal.
+
+The game works it out once, with the survey. Loading takes it from the file.
+"""
+
+from itertools import product
+
+from civformats.sve import HEIGHT, WIDTH
+from civtools.model.geometry import NEIGHBOURS, Position
+from civtools.model.ids import Terrain
+from civtools.model.save import Save
+from civtools.model.tables import SPIRAL
+from civtools.rules.survey import bare_terrain
+
+_BLOCK_SIZE = 4
+_COLUMNS, _ROWS = 20, 13
+_LONGEST_WALK = 6
+# A block's anchor is the first land among these tiles, counted from the block's corner.
+_ANCHOR_OFFSETS = ((1, 1), (2, 1), (1, 2), (2, 2))
+# North, north-east, east and south-east. Bits 4..7 are the same links, seen from the other end.
+_DIRECTIONS = SPIRAL[1:5]
+
+Block = tuple[int, int]
+
+
+def write_land_paths(save: Save) -> None:
+    """Link each block of 4 x 4 tiles to the neighbours that a land unit can walk to."""
+    land = _land_tiles(save)
+    anchors = _anchors(land)
+    links = dict.fromkeys(product(range(_COLUMNS), range(_ROWS)), 0)
+    for (column, row), anchor in anchors.items():
+        in_reach = _within_a_walk(anchor, land)
+        for bit, (dx, dy) in enumerate(_DIRECTIONS):
+            neighbour = column + dx, row + dy
+            other = anchors.get(neighbour)
+            if other is None or other not in in_reach:
+                continue
+            if save.tiles[anchor].continent == save.tiles[other].continent:
+                links[column, row] |= 1 << bit
+                links[neighbour] |= 1 << (bit + len(_DIRECTIONS))
+    for (column, row), bits in links.items():
+        save.game.land_paths[column][row] = bits
+
+
+def _land_tiles(save: Save) -> set[Position]:
+    bare = bare_terrain(save)
+    return {
+        Position.of_index(index) for index in range(WIDTH * HEIGHT) if bare[index] != Terrain.OCEAN
+    }
+
+
+def _anchors(land: set[Position]) -> dict[Block, Position]:
+    anchors = {}
+    for column, row in product(range(_COLUMNS), range(_ROWS)):
+        for dx, dy in _ANCHOR_OFFSETS:
+            place = Position(_BLOCK_SIZE * column + dx, _BLOCK_SIZE * row + dy)
+            if place in land:
+                anchors[column, row] = place
+                break
+    return anchors
+
+
+def _within_a_walk(start: Position, land: set[Position]) -> set[tuple[int, int]]:
+    """Find the land that is a few steps away. The date line cannot be crossed."""
+    steps = SPIRAL[NEIGHBOURS]
+    reached: set[tuple[int, int]] = {start}
+    edge = set(reached)
+    for _ in range(_LONGEST_WALK):
+        edge = {(x + dx, y + dy) for x, y in edge for dx, dy in steps}
+        edge = (edge & land) - reached
+        reached |= edge
+    return reached
