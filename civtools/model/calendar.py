@@ -18,6 +18,27 @@ def year_of(turn: int, single_years_from: int = _LAST_ERA_TURN) -> int:
     return year + (turn - first) * step or 1
 
 
+def turn_of(year: int) -> int | None:
+    """Find the turn of a year by the usual calendar, or None if no turn has that year."""
+    last_era_year = year_of(_LAST_ERA_TURN)
+    if year > last_era_year:
+        return _LAST_ERA_TURN + year - last_era_year
+    return next((turn for turn in range(_LAST_ERA_TURN + 1) if year_of(turn) == year), None)
+
+
+def year_after(year: int, is_space_race: bool) -> int:
+    """Step a year on by one turn. A launched spaceship ends the turns of 2 years early."""
+    if year >= year_of(_LAST_ERA_TURN):
+        return year + 1
+    step = next((step for _, start, step in reversed(_ERAS) if start <= year), _ERAS[0][2])
+    if is_space_race and step == 2:
+        step = 1
+    # There is no year 0: the game stores it as 1, and steps on from 0.
+    if year == 1:
+        return step
+    return year + step or 1
+
+
 def start_of_single_years(turn: int, year: int) -> int:
     """Find the turn from which a turn is one year.
 

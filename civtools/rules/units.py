@@ -9,6 +9,7 @@ from civtools.model.geometry import Position
 from civtools.model.ids import Domain, UnitId
 from civtools.model.save import City, Civ, Tile, Unit
 from civtools.rules import stacks
+from civtools.rules.arithmetic import clamp
 from civtools.rules.events import CargoLost, Undefined, UnitRef
 from civtools.rules.play import Play
 
@@ -47,6 +48,11 @@ def create_unit(play: Play, civ: Civ, type_id: int, tile: Tile) -> Unit | None:
     unit.home = home.slot if home and home.owner == civ.slot else tables.NONE
     civ.units_active.add(type_id, 1)
     return unit
+
+
+def give_full_moves(unit: Unit) -> None:
+    """Give a unit all its moves, which the file counts in thirds."""
+    unit.moves = clamp(3 * unit.stats.moves, 0, 0xFF)
 
 
 def remove_unit(play: Play, unit: Unit) -> None:

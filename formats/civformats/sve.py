@@ -119,7 +119,7 @@ def _unit_type(name: Text) -> Record:
 def layout(code_page: str, type_name_size: int) -> Record:
     """Declare the whole file, for an edition's code page and width of unit type names."""
     return Record(
-        "turn" / i16("count") * "0 is 4000 BC",
+        "turn" / i16("count") * "0 is 4000 BC, which the game cannot load",
         "human" / i16("civ") * "the human's slot; 0 plays the barbarians",
         "human_mask" / _CIV_MASK * "the slots that the AI does not plan for: 1 << human",
         "map_seed" / Number(2) * "places special resources and huts",
@@ -185,7 +185,7 @@ def layout(code_page: str, type_name_size: int) -> Record:
         "warming_level" / i16(),
         "warming_count" / i16(),
         "options" / _OPTIONS,
-        "land_paths" / Table(20, Table(13, u8())) * "the AI's path grid",
+        "land_paths" / Table(20, Table(13, u8())) * "the path grid of land units",
         "max_advance_count" / i16("count"),
         "future_techs" / i16("count") * "the human's",
         "rule_flags" / Number(2) * "15 in every save seen",

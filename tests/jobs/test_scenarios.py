@@ -170,11 +170,24 @@ def test_a_new_game_is_sound():
     save = civtools.new({"Zulus": (10, 10), "Romans": "40,30"}).save
     assert (save.human.name, save.game.year, len(save.units), check(save)) == (
         "Zulus",
-        -4000,
+        -3980,
         2,
         [],
     )
     assert civtools.found_city(save, "Zulus", "10,10").after.cities[0].has_palace
+
+
+def test_a_new_game_is_one_that_the_game_plays():
+    save = civtools.new(["Romans@18,20", "Zulus@50,15"], DEMO).save
+    assert (save.game.turn, [unit.moves for unit in save.units]) == (1, [3, 3])
+    assert save.game.land_paths == civtools.load(DEMO).game.land_paths
+    assert [sum(civ.units_active) for civ in save.civs] == [0] * 8
+    assert (save.human.gold, get(save, "game.options", raw=True)) == (0, 0xFA)
+
+
+def test_a_chieftain_starts_with_gold_and_advice():
+    save = civtools.new(["Romans@18,20", "Zulus@50,15"], difficulty="Chieftain").save
+    assert (save.human.gold, get(save, "game.options", raw=True)) == (50, 0xFB)
 
 
 @pytest.mark.parametrize("world", ["DEMO.SVE", "DEMO.MAP", "LONE.MAP", "world.png", "world.BMP"])

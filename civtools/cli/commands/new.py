@@ -37,7 +37,7 @@ def command(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Start a game at 4000 BC, on a blank sea or on a map.
+    """Start a game at its first turn, 3980 BC, on a blank sea or on a map.
 
     The DOS game has not been tried on one.
 

@@ -9,7 +9,7 @@ from civtools.model.save import Civ, Tile, Unit
 from civtools.rules import stacks
 from civtools.rules.arithmetic import clamp
 from civtools.rules.play import Play
-from civtools.rules.units import create_unit
+from civtools.rules.units import create_unit, give_full_moves
 
 _CARRIER_AIRCRAFT = 8
 
@@ -77,7 +77,7 @@ def enlist(civ: Civ, type_id: int, tile: Tile) -> Unit:
     unit = create_unit(Play(civ.save), civ, type_id, tile)
     if unit is None:
         raise CivError(f"the {civ.title} have no free unit slot")
-    unit.moves = min(max(3 * unit.stats.moves, 0), 0xFF)
+    give_full_moves(unit)
     restack(civ, tile.position)
     return unit
 

@@ -1,4 +1,4 @@
-"""`new`: a game at 4000 BC, on a blank sea or on a given map."""
+"""`new`: a game at its first turn, on a blank sea or on a given map."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -23,10 +23,13 @@ from civtools.model.ids import Difficulty, Terrain
 from civtools.model.loading import SaveLike, opened
 from civtools.model.names import number_of
 from civtools.model.save import Save
+from civtools.rules.arithmetic import Dice
 from civtools.rules.counters import refresh_counters
+from civtools.rules.opening import open_first_turn
 from civtools.rules.spawn import OTHER_TRIBE
 
 _OPTIONS = ("autosave", "animations", "sound", "enemy_moves", "civilopedia_text", "palace")
+_CHIEFTAIN_GOLD = 50
 _BORROWED = ("unit_types", "city_names")
 
 
@@ -77,8 +80,21 @@ def new(
     save.human.tax_rate = save.human.science_rate = 5
     # The game takes the slots above this count for ones that were never in play.
     save.game.opponents = max(1, *(civ.slot - 1 for civ in save.civs.nations if civ.active))
+    _follow_the_games_setup(save)
     refresh_counters(save)
+    open_first_turn(save)
     return Started(save, [*remarks, "No game made this way has been loaded in the DOS game yet."])
+
+
+def _follow_the_games_setup(save: Save) -> None:
+    game = save.game
+    game.next_historian_turn = 80 + Dice(game.map_seed).roll(50)
+    if game.difficulty == Difficulty.CHIEFTAIN:
+        game.options.add("instant_advice")
+        save.human.treasury = _CHIEFTAIN_GOLD
+    # The game never counts the first Settlers, and the computer builds by this tally.
+    for civ in save.civs:
+        civ.units_active.fill_bytes(0)
 
 
 def _blank_like(like: SaveLike | None) -> Save:

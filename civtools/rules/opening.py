@@ -1,0 +1,20 @@
+"""The first turn of a game that was set up outside the game."""
+
+from civtools.model.calendar import year_of
+from civtools.model.save import Save
+from civtools.rules.units import give_full_moves
+
+
+def open_first_turn(save: Save) -> None:
+    """Move a game from turn 0 to turn 1, which is the first that the game can load.
+
+    Loading turn 0 runs the game's own setup again, over whatever the save holds.
+    """
+    game = save.game
+    game.turn = 1
+    if game.year == year_of(0):
+        game.year = year_of(1)
+    # Loading CIVIL0 to CIVIL3 does not refill moves.
+    for unit in save.units:
+        if unit.has_known_type:
+            give_full_moves(unit)
