@@ -9,7 +9,8 @@ from civtools.common.errors import CivError
 from civtools.common.path_syntax import ROOT
 from civtools.common.processes import mapping_in
 from civtools.jobs.check import cities, civs, hazards, ranges, rings, terrain, traces, world
-from civtools.jobs.check.findings import Finding, Findings, Severity
+from civtools.jobs.check.codes import Severity
+from civtools.jobs.check.findings import Finding, Findings
 from civtools.jobs.inspect.inspect import Inspection
 from civtools.model.loading import SaveLike, load_quietly
 from civtools.model.save import Save
