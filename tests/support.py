@@ -23,11 +23,18 @@ WORLDS = sorted((ROOT / "tests" / "cases" / "worlds").glob("W*.SVE"))
 SHARED = ROOT.parent / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the real saves are not here")
 REAL_SAVES = sorted(SHARED.glob("saves/*/*.[Ss][Vv][Ee]"))
-each_real_save = pytest.mark.parametrize(
-    "path",
-    REAL_SAVES or [pytest.param(None, marks=needs_shared)],
-    ids=lambda path: path and f"{path.parent.name}-{path.stem}",
-)
+
+
+def each_of(name, paths):
+    """Run a test on each of some files of `SHARED`, or skip it visibly where they are not here."""
+    return pytest.mark.parametrize(
+        name,
+        sorted(paths) or [pytest.param(None, marks=needs_shared)],
+        ids=lambda path: path and f"{path.parent.name}-{path.stem}",
+    )
+
+
+each_real_save = each_of("path", REAL_SAVES)
 
 
 def real(name):

@@ -124,6 +124,10 @@ class Units(Slots[Unit]):
         x, y = position
         return [unit for unit in self.having("x", x) if unit.y == y]
 
+    def free_slots_at(self, position: tuple[int, int]) -> list[Unit]:
+        """List the free slots whose last unit stood on a tile."""
+        return [unit for unit in self.slots() if not unit.in_use and unit.position == position]
+
 
 class Civ(CivRecord):
     """One of the eight civ slots, living or not."""

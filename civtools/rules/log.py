@@ -40,6 +40,11 @@ def is_fall(entry: Entry) -> bool:
     return is_razing or entry.kind is Kind.CITY_CAPTURED
 
 
+def has_a_fall(save: Save) -> bool:
+    """Tell whether the log has any city captured or destroyed."""
+    return any(map(is_fall, save.history))
+
+
 def shared_entries(old: Save, new: Save) -> int:
     """Count the entries with which two logs both begin."""
     pairs = zip(old.history, new.history, strict=False)

@@ -251,7 +251,7 @@ def test_one_unreadable_file_stops_no_others(here, demo):
         "city-size",
         "stale-counters",
     }
-    assert rows[0].keys() == {"file", "code", "severity", "path", "message"}
+    assert rows[0].keys() == {"file", "code", "severity", "path", "message", "by_game"}
     assert (result.exit_code, "5 saves checked, 2 damaged" in run("check", ".").text) == (1, True)
 
 

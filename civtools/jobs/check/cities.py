@@ -8,6 +8,10 @@ from civtools.jobs.check.findings import Finding
 from civtools.model.prices import CENTRE
 from civtools.model.save import City, Save
 
+# Celebration, Settlers, an attack or a disaster change a city's size after its workers are placed.
+_USUAL_SIZE_CHANGE = 2
+_IMPOSSIBLE_SPECIALISTS = 32
+
 
 def verify_names(save: Save) -> Iterator[Finding]:
     bearers: dict[int, City] = {}
@@ -18,18 +22,34 @@ def verify_names(save: Save) -> Iterator[Finding]:
 
 
 def verify_citizens(save: Save) -> Iterator[Finding]:
-    # The game places the workers of a city that is new, or newly taken, on its next turn.
-    for city in (city for city in save.cities if city.size > 0 and city.workers.bits):
-        address, idle = ("cities", city.slot, "workers"), city.specialist_count
-        citizens = len(city.workers) - 1 + idle
-        if idle > city.size and not _fell_this_turn(city):
-            message = f"{city.title} has size {city.size}, and {counted(idle, 'specialist')}"
-            yield Finding("city-specialists", address, message)
-        elif CENTRE not in city.workers:
-            yield Finding("city-workers", address, f"{city.title} does not work its own tile")
-        elif citizens != city.size and not _fell_this_turn(city):
-            message = f"{city.title} has size {city.size}, and {citizens} workers and specialists"
-            yield Finding("city-workers", address, message)
+    for city in save.cities:
+        # With no workers at all, the game places them in the city's next turn.
+        if city.size > 0 and city.workers.bits and (finding := _miscounted_citizens(city)):
+            yield finding
+
+
+def _miscounted_citizens(city: City) -> Finding | None:
+    address = ("cities", city.slot, "workers")
+    specialists = city.specialist_count
+    works_own_tile = CENTRE in city.workers
+    citizens = len(city.workers) - 1 + specialists
+    surplus = citizens - city.size
+    is_by_game = surplus == 0 or (abs(surplus) <= _USUAL_SIZE_CHANGE and works_own_tile)
+    if works_own_tile and surplus == 0:
+        return None
+    if works_own_tile and specialists < _IMPOSSIBLE_SPECIALISTS and _fell_this_turn(city):
+        return None
+    if specialists > city.size:
+        message = f"{city.title} has size {city.size}, and {counted(specialists, 'specialist')}"
+        finding = Finding("city-specialists", address, message)
+        if specialists >= _IMPOSSIBLE_SPECIALISTS:
+            finding = finding._replace(grade="error")
+    elif not works_own_tile:
+        finding = Finding("city-workers", address, f"{city.title} does not work its own tile")
+    else:
+        message = f"{city.title} has size {city.size}, and {citizens} workers and specialists"
+        finding = Finding("city-workers", address, message)
+    return finding.by_game_if(is_by_game)
 
 
 def _fell_this_turn(city: City) -> bool:

@@ -8,6 +8,7 @@ from civtools.jobs.check.findings import Finding
 from civtools.jobs.history.entries import slots_in
 from civtools.model import tables
 from civtools.model.calendar import year_text
+from civtools.model.ids import Government
 from civtools.model.save import Civ, Save
 from civtools.model.spaceship import Spaceship
 from civtools.rules.log import endings_by_slot
@@ -26,7 +27,7 @@ def verify_nations(save: Save) -> Iterator[Finding]:
 
 
 def _verify_living(civ: Civ) -> Iterator[Finding]:
-    if min(civ.tax_rate, civ.science_rate, civ.luxury_rate) < 0:
+    if min(civ.tax_rate, civ.science_rate, civ.luxury_rate) < 0 and not _has_just_reset_tax(civ):
         rates = f"tax {civ.tax_rate} and science {civ.science_rate}"
         message = f"The {civ.title} have {rates}, and there are 10 tenths to share"
         yield Finding("civ-rates", ("civs", civ.slot, "tax_rate"), message)
@@ -38,6 +39,12 @@ def _verify_living(civ: Civ) -> Iterator[Finding]:
         yield Finding("fatal-population", ("civs", civ.slot, "population"), message)
 
 
+def _has_just_reset_tax(civ: Civ) -> bool:
+    """Every 8 turns the computer resets its tax alone. It sets both rates anew a turn later."""
+    is_early_government = civ.government in (Government.ANARCHY, Government.DESPOTISM)
+    return not civ.is_human and is_early_government and (civ.tax_rate, civ.science_rate) == (4, 7)
+
+
 def _verify_lives(civ: Civ, endings: list[Entry]) -> Iterator[Finding]:
     is_second = (civ.tribe > OTHER_TRIBE) != (civ.slot in civ.save.game.tribe_mask)
     # Rebels change a slot's tribe with no entry in the log, and leave the mask as it falls.
@@ -46,7 +53,8 @@ def _verify_lives(civ: Civ, endings: list[Entry]) -> Iterator[Finding]:
         first = tables.TRIBES[civ.tribe ^ OTHER_TRIBE].name
         message = f"The {civ.title} hold slot {civ.slot}, but tribe_mask gives it to the {first}"
         yield Finding("tribe-mask", ("game", "tribe_mask", civ.slot), message)
-    if len(endings) > 1:
+    # A slot is reborn with no entry. If it loses its Settlers, the barbarians get the credit.
+    if len(endings) > 1 and endings[-1].fields().destroyer != tables.BARBARIANS:
         earlier, last = endings[-2:]
         is_unexplained = earlier.turn == last.turn or len(endings) > 1 + (civ.active or is_second)
         between = (entry for entry in civ.save.history if earlier.end <= entry.offset < last.offset)

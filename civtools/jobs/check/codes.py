@@ -1,6 +1,6 @@
 """The codes of `check`: what each means, and how much it matters."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]
 
@@ -18,7 +18,6 @@ CODES: dict[str, tuple[Severity, str]] = {
     "city-size": ("error", "a city has a size of 0 or less"),
     "city-production": ("error", "a city builds something that does not exist"),
     "city-garrison": ("error", "a packed defender is of no known type"),
-    "city-specialists": ("error", "a city has more specialists than citizens"),
     "city-at-sea": ("error", "a city stands on Ocean"),
     "city-route": ("error", "a trade route leads to no city"),
     "wonder-site": ("error", "a wonder stands in no city"),
@@ -41,6 +40,7 @@ CODES: dict[str, tuple[Severity, str]] = {
     "continent-numbers": ("warning", "the continents' numbers or sizes do not fit the coasts"),
     "works-terrain": ("warning", "irrigation or a mine lies on terrain that cannot have it"),
     "city-workers": ("warning", "a city's workers do not add up, or leave out its own tile"),
+    "city-specialists": ("warning", "a city has more specialists than citizens; an error from 32"),
     "city-name": ("warning", "two cities share one entry of `city_names`"),
     "city-unexplored": ("warning", "a civ has not explored the tile of its own city"),
     "tribe-mask": ("warning", "`tribe_mask` does not match the slot's first tribe"),
@@ -62,4 +62,33 @@ CODES: dict[str, tuple[Severity, str]] = {
     "pollution-near": ("note", "advances x difficulty / 2 has reached 224, on its way to 256"),
     "past-civil-war": ("note", "a civ knows advances with no source, so it was born a rebel"),
     "no-map": ("note", "the MAP is missing, so the checks that need it were left out"),
+}
+
+
+class Quirk(NamedTuple):
+    """A fault that the game leaves behind by itself: how much it matters then, and why it comes."""
+
+    severity: Severity
+    explanation: str
+
+
+_SIZE_CHANGED = Quirk("note", "it places the workers anew in the city's next turn")
+
+# By code. A finding is the game's doing only in the shape that its verifier tests for.
+QUIRKS = {
+    "city-workers": _SIZE_CHANGED,
+    "city-specialists": _SIZE_CHANGED,
+    "ghost-flag": Quirk(
+        "note", "a civil war wipes the units of the rebels' slot, and a look at the tile clears it"
+    ),
+    "city-mark": Quirk(
+        "warning", "units take the mark for the owner, until one of the owner's units enters"
+    ),
+    "missing-flag": Quirk(
+        "warning", "it then overlooks those units, and a city can be taken with them inside"
+    ),
+    "city-unexplored": Quirk(
+        "warning", "rebels get cities unseen, which work no tile until one of their units looks"
+    ),
+    "ring-broken": Quirk("warning", "only one part of such a stack defends and keeps order"),
 }

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from civformats.sve import CIV_SLOTS, WIDTH
+from civformats.sve import WIDTH
 from civtools.jobs.check.findings import Finding
 from civtools.model.geometry import Position
 from civtools.model.ids import Domain, Terrain
 from civtools.model.save import City, Save
+from civtools.rules.log import has_a_fall
 
 # The game's own bugs leave a few loose ends, mostly on one side. Another turn's MAP leaves many
 # on both: the real saves 9 turns apart differ in almost half of their places.
@@ -42,38 +43,53 @@ def verify_map(save: Save) -> Iterator[Finding]:
         yield Finding("map-mismatch", ("game", "turn"), message)
         return
 
+    # The game's own bugs with flags and marks all start where a city falls.
+    after_a_fall = has_a_fall(save)
     yield from _verify_footing(save)
     for position, city in cities.items():
-        marked = city.tile.occupier_slot
         if position not in city_tiles:
             message = f"{city.title} is not on the map at {position}"
             yield Finding("city-without-tile", ("tiles", str(position), "city"), message)
-        elif marked != city.owner and save.civs.get(city.owner):
-            owners = f"{save.civs[city.owner].title}, but marked for the {save.civs[marked].title}"
-            message = f"{city.title} is owned by the {owners}"
-            yield Finding("city-mark", ("tiles", str(position), "occupier"), message)
-        if position in city_tiles and 0 < city.owner < CIV_SLOTS:
-            yield from _verify_sight(city)
+        elif save.civs.get(city.owner):
+            yield from _verify_mark(city, after_a_fall)
+            yield from _verify_sight(city, after_a_fall)
     for position in sorted(city_tiles - cities.keys()):
         message = f"The map shows a city at {position}, and there is none"
         yield Finding("tile-without-city", ("tiles", str(position), "city"), message)
     for position in sorted(flags - units.keys()):
+        marked = save.civs[save.tiles[position].occupier_slot]
         message = f"The map shows a unit at {position}, and there is none"
-        yield Finding("ghost-flag", ("tiles", str(position), "occupier"), message)
+        finding = Finding("ghost-flag", ("tiles", str(position), "occupier"), message)
+        yield finding.by_game_if(after_a_fall and not (marked.is_barbarian or marked.is_human))
     for position, civs in units.items():
         marked_right = position in cities or save.tiles[position].occupier_slot in civs
         if position not in flags or not marked_right:
-            message = (
-                f"The map does not show the {save.civs[civs[0]].possessive} unit at {position}"
-            )
-            yield Finding("missing-flag", ("tiles", str(position), "occupier"), message)
+            owner = save.civs[civs[0]]
+            message = f"The map does not show the {owner.possessive} unit at {position}"
+            finding = Finding("missing-flag", ("tiles", str(position), "occupier"), message)
+            yield finding.by_game_if(after_a_fall and position not in flags)
 
 
-def _verify_sight(city: City) -> Iterator[Finding]:
-    if city.owner not in city.tile.explored:
-        message = f"The {city.save.civs[city.owner].title} have not explored their own {city.title}"
-        address = ("tiles", str(city.position), "explored", city.owner)
-        yield Finding("city-unexplored", address, message)
+def _verify_mark(city: City, after_a_fall: bool) -> Iterator[Finding]:
+    owner, marked = city.save.civs[city.owner], city.save.civs[city.tile.occupier_slot]
+    if marked is owner:
+        return
+    if city.tile.unit_flag:
+        has_left_its_mark = bool(marked.units.at(city.position))
+    else:
+        has_left_its_mark = marked.is_barbarian or bool(marked.units.free_slots_at(city.position))
+    message = f"{city.title} is owned by the {owner.title}, but marked for the {marked.title}"
+    finding = Finding("city-mark", ("tiles", str(city.position), "occupier"), message)
+    yield finding.by_game_if(after_a_fall and has_left_its_mark)
+
+
+def _verify_sight(city: City, after_a_fall: bool) -> Iterator[Finding]:
+    owner = city.save.civs[city.owner]
+    if not owner.is_barbarian and owner.slot not in city.tile.explored:
+        message = f"The {owner.title} have not explored their own {city.title}"
+        address = ("tiles", str(city.position), "explored", owner.slot)
+        finding = Finding("city-unexplored", address, message)
+        yield finding.by_game_if(after_a_fall and not owner.is_human)
 
 
 def _verify_footing(save: Save) -> Iterator[Finding]:
