@@ -56,6 +56,10 @@ def destroy_twice(save):
 
 
 DAMAGE = [
+    ("turn-zero", "game.turn=0"),
+    ("human-lost", "human.active=false"),
+    ("never-ends", "game.year=2060"),
+    ("game-ending", "game.year=2059"),
     ("game-range", "game.difficulty=9"),
     ("game-range", "game.researching=90"),
     ("human-range", "game.human=8"),

@@ -8,7 +8,17 @@ from typing import get_args
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import ROOT
 from civtools.common.processes import mapping_in
-from civtools.jobs.check import cities, civs, hazards, ranges, rings, terrain, traces, world
+from civtools.jobs.check import (
+    cities,
+    civs,
+    endings,
+    hazards,
+    ranges,
+    rings,
+    terrain,
+    traces,
+    world,
+)
 from civtools.jobs.check.codes import Severity
 from civtools.jobs.check.findings import Finding, Findings
 from civtools.jobs.inspect.inspect import Inspection
@@ -23,6 +33,10 @@ VERIFIERS = (
     ranges.verify_cities,
     ranges.verify_units,
     ranges.verify_history,
+    endings.verify_playable,
+    endings.verify_rivals,
+    endings.verify_date,
+    endings.verify_landings,
     rings.verify_rings,
     civs.verify_nations,
     cities.verify_names,

@@ -3,18 +3,14 @@
 from collections.abc import Iterator
 
 from civformats.history import Entry
-from civtools.common.wording import counted
 from civtools.jobs.check.findings import Finding
 from civtools.jobs.history.entries import slots_in
 from civtools.model import tables
-from civtools.model.calendar import year_text
 from civtools.model.ids import Government
 from civtools.model.save import Civ, Save
 from civtools.model.spaceship import Spaceship
 from civtools.rules.log import endings_by_slot
 from civtools.rules.spawn import OTHER_TRIBE
-
-_SOON = 10
 
 
 def verify_nations(save: Save) -> Iterator[Finding]:
@@ -31,9 +27,6 @@ def _verify_living(civ: Civ) -> Iterator[Finding]:
         rates = f"tax {civ.tax_rate} and science {civ.science_rate}"
         message = f"The {civ.title} have {rates}, and there are 10 tenths to share"
         yield Finding("civ-rates", ("civs", civ.slot, "tax_rate"), message)
-    if not (civ.units or civ.cities):
-        message = f"The {civ.title} are alive, but have no city and no unit"
-        yield Finding("idle-civ", ("civs", civ.slot), message)
     if civ.population == -1:
         message = f"The {civ.possessive} population is -1: taking a city of theirs crashes the game"
         yield Finding("fatal-population", ("civs", civ.slot, "population"), message)
@@ -71,7 +64,3 @@ def _verify_spaceship(civ: Civ) -> Iterator[Finding]:
     if not Spaceship.of(civ).has_parts:
         message = f"The {civ.title} have launched a spaceship that has no parts"
         yield Finding("spaceship-empty", ("civs", civ.slot, "spaceship"), message)
-    if 0 <= (years := civ.spaceship_arrival - civ.save.game.year) <= _SOON:
-        when = f"in {counted(years, 'year')}, in {year_text(civ.spaceship_arrival)}"
-        message = f"The {civ.possessive} spaceship arrives {when}"
-        yield Finding("spaceship-arriving", ("civs", civ.slot, "spaceship_arrival"), message)

@@ -7,6 +7,8 @@ Severity = Literal["error", "warning", "note"]
 # Scripts rely on these codes: never rename one.
 CODES: dict[str, tuple[Severity, str]] = {
     "unreadable": ("error", "a file cannot be read as an SVE or a MAP"),
+    "turn-zero": ("error", "it is turn 0, at which the game starts a new one on loading"),
+    "human-lost": ("error", "the human has no city and no Settlers, or never gets a turn"),
     "game-range": ("error", "the difficulty or the advance being researched does not exist"),
     "human-range": ("error", "the human's slot does not exist"),
     "civ-tribe": ("error", "a slot has a tribe that it cannot have"),
@@ -54,10 +56,12 @@ CODES: dict[str, tuple[Severity, str]] = {
     "cities-full": ("warning", "the game has no free city slot"),
     "history-full": ("warning", "the history has no room for more"),
     "endless-pollution": ("warning", "advances x difficulty / 2 has reached 256"),
+    "never-ends": ("warning", "the last year or a landing has passed, or no rival is left"),
     "lone-map": ("warning", "a MAP in a folder has no SVE beside it"),
     "not-opened": ("warning", "a file may hold a game, but is a Windows save or a zip in a zip"),
     "stale-counters": ("note", "cached counters differ from a fresh count, as is normal"),
-    "idle-civ": ("note", "a civ is alive, with no city and no unit"),
+    "idle-civ": ("note", "a computer civ is alive, with no city and no Settlers"),
+    "game-ending": ("note", "the game is about to end, by date or by conquest"),
     "spaceship-arriving": ("note", "a spaceship arrives within 10 years"),
     "pollution-near": ("note", "advances x difficulty / 2 has reached 224, on its way to 256"),
     "past-civil-war": ("note", "a civ knows advances with no source, so it was born a rebel"),

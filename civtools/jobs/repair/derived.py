@@ -5,9 +5,13 @@ from civtools.jobs.check.findings import Finding
 from civtools.jobs.edit import cities, tiles
 from civtools.jobs.history.tribes import tribe_that_named
 from civtools.model import tables
+from civtools.model.calendar import turn_of
 from civtools.model.prices import CENTRE
 from civtools.model.save import Save
 from civtools.rules import survey
+from civtools.rules.endings import civs_in_flight, has_ended
+from civtools.rules.land_paths import write_land_paths
+from civtools.rules.opening import open_first_turn
 from civtools.rules.spawn import OTHER_TRIBE
 
 
@@ -71,3 +75,24 @@ def renumber(save: Save, _: Finding) -> None:
 def clear_work(save: Save, finding: Finding) -> None:
     _, place, _, work = finding.address
     tiles.set_work(save.tiles[str(place)], str(work), False)
+
+
+def restore_turn(save: Save, _: Finding) -> None:
+    """Open a scenario that was never played, or take a played game's turn from its year."""
+    last_logged = max((entry.turn for entry in save.history), default=0)
+    was_played = last_logged > 0 or any(map(any, save.game.power_graph))
+    if not was_played:
+        open_first_turn(save)
+        if save.has_map and not any(map(any, save.game.land_paths)):
+            write_land_paths(save)
+        return
+    turn = turn_of(save.game.year)
+    # Once a spaceship is launched, the calendar depends on when that was.
+    if turn and turn >= last_logged and not civs_in_flight(save) and not has_ended(save):
+        save.game.turn = turn
+
+
+def mark_alive(save: Save, finding: Finding) -> None:
+    """Set a civ's bit in `active_mask`, where it has something to live on."""
+    if finding.address[1] == "active_mask":
+        save.civs[finding.address[-1]].active = True

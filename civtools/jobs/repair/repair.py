@@ -16,6 +16,9 @@ from civtools.model.save import Save
 
 _REASONS = {
     "unreadable": "only another copy of the MAP can mend this",
+    "turn-zero": "the game was played, and its year does not tell the turn",
+    "human-lost": "give the human a city or Settlers, or another civ to play",
+    "never-ends": "it may be meant, and the game plays on all the same",
     "map-mismatch": "only the right MAP can mend this",
     "city-without-tile": "either the city's position or the map is wrong",
     "tile-without-city": "either a city is missing or the map is wrong",
@@ -83,7 +86,9 @@ _MENDS: dict[str, Callable[[Save, Finding], None]] = {
     "missing-flag": links.settle,
     "city-mark": links.settle,
     "human-mask": lambda save, _: save.game.human_mask.become([save.game.human]),
-    "active-mask": lambda save, finding: save.game.active_mask.add(finding.address[-1]),
+    "active-mask": derived.mark_alive,
+    "human-lost": derived.mark_alive,
+    "turn-zero": derived.restore_turn,
     "history-broken": lambda save, _: mend_length(save),
     "continent-numbers": derived.renumber,
     "works-terrain": derived.clear_work,
