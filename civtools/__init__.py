@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from civtools.desync.diff.changes import Hint as Hint
     from civtools.desync.divergence import Comparison as Comparison
     from civtools.jobs.check.check import check as check
-    from civtools.jobs.check.findings import Finding as Finding
+    from civtools.jobs.check.finding import Finding as Finding
     from civtools.jobs.check.findings import Findings as Findings
     from civtools.jobs.city.city import CityScreen as CityScreen
     from civtools.jobs.city.city import city as city
@@ -133,7 +133,8 @@ _MODULES = {
     "desync.diff.changes": ["Change", "Diff", "Hint"],
     "desync.divergence": ["Comparison"],
     "jobs.check.check": ["check"],
-    "jobs.check.findings": ["Finding", "Findings"],
+    "jobs.check.finding": ["Finding"],
+    "jobs.check.findings": ["Findings"],
     "jobs.city.city": ["CityScreen", "city"],
     "jobs.diff.diff": ["diff"],
     "jobs.edit.edit": [

@@ -5,7 +5,8 @@ from collections import defaultdict
 from importlib.metadata import version
 
 from civtools.common.wording import printable, shorten_names
-from civtools.jobs.check.findings import Finding, Findings
+from civtools.jobs.check.finding import Finding
+from civtools.jobs.check.findings import Findings
 
 
 def _code(text: str) -> str:

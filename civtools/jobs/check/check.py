@@ -20,7 +20,8 @@ from civtools.jobs.check import (
     world,
 )
 from civtools.jobs.check.codes import Severity
-from civtools.jobs.check.findings import Finding, Findings
+from civtools.jobs.check.finding import Finding
+from civtools.jobs.check.findings import Findings
 from civtools.jobs.inspect.inspect import Inspection
 from civtools.model.loading import SaveLike, load_quietly
 from civtools.model.save import Save

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from civformats.history import Kind
 from civtools.common.wording import counted
-from civtools.jobs.check.findings import Finding
+from civtools.jobs.check.finding import Finding
 from civtools.model.prices import CENTRE
 from civtools.model.save import City, Save
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from civformats.history import Entry
-from civtools.jobs.check.findings import Finding
+from civtools.jobs.check.finding import Finding
 from civtools.jobs.history.entries import slots_in
 from civtools.model import tables
 from civtools.model.ids import Government

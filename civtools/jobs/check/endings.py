@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from civtools.common.wording import counted
-from civtools.jobs.check.findings import Finding
+from civtools.jobs.check.finding import Finding
 from civtools.model.calendar import last_year, year_text
 from civtools.model.ids import Difficulty
 from civtools.model.save import Civ, Save

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from civformats.sve import CITY_SLOTS, HISTORY_SIZE
 from civtools.common.wording import counted
-from civtools.jobs.check.findings import Finding
+from civtools.jobs.check.finding import Finding
 from civtools.model import tables
 from civtools.model.ids import Difficulty, Wonder
 from civtools.model.save import Save

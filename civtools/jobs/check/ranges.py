@@ -6,7 +6,7 @@ from civformats.declare import Number
 from civformats.history import ENTRIES, HEAD
 from civformats.sve import CIV_SLOTS
 from civtools.common.wording import listed
-from civtools.jobs.check.findings import Finding
+from civtools.jobs.check.finding import Finding
 from civtools.model import tables
 from civtools.model.save import Save
 from civtools.paths.nodes import Node, NumberNode, PackedNode, RecordNode, TableNode

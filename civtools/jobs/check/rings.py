@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from civformats.sve import UNIT_SLOTS
-from civtools.jobs.check.findings import Finding
+from civtools.jobs.check.finding import Finding
 from civtools.model.geometry import Position
 from civtools.model.save import Save, Unit
 from civtools.model.tables import NONE

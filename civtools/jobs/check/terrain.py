@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from civformats.sve import CONTINENTS, HEIGHT, WIDTH
 from civtools.common.wording import counted
-from civtools.jobs.check.findings import Finding
+from civtools.jobs.check.finding import Finding
 from civtools.model import tables
 from civtools.model.geometry import Position, bounds, clusters, rectangle
 from civtools.model.ids import Terrain

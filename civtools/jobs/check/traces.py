@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from civtools.common.wording import counted, listed
-from civtools.jobs.check.findings import Finding
+from civtools.jobs.check.finding import Finding
 from civtools.jobs.history.wars import past_wars
 from civtools.model.save import Save
 from civtools.rules.counters import cached, fresh_counts

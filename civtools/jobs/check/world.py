@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from civformats.sve import WIDTH
-from civtools.jobs.check.findings import Finding
+from civtools.jobs.check.finding import Finding
 from civtools.model.geometry import Position
 from civtools.model.ids import Domain, Terrain
 from civtools.model.save import City, Save

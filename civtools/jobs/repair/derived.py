@@ -1,7 +1,7 @@
 """Working out anew what follows from other fields, where those are shown to be sound."""
 
 from civformats.history import Kind
-from civtools.jobs.check.findings import Finding
+from civtools.jobs.check.finding import Finding
 from civtools.jobs.edit import cities, tiles
 from civtools.jobs.history.tribes import tribe_that_named
 from civtools.model import tables

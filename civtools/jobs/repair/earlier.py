@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from civformats.history import readable_length
 from civtools.common.errors import CivError
 from civtools.jobs.check.check import find_faults
-from civtools.jobs.check.findings import Finding
+from civtools.jobs.check.finding import Finding
 from civtools.jobs.check.terrain import fit_numbers, wild_tiles
 from civtools.model.geometry import clusters, everywhere
 from civtools.model.ids import Terrain

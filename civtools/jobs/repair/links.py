@@ -1,6 +1,6 @@
 """Mending links between records, where it can be told which end is wrong."""
 
-from civtools.jobs.check.findings import Finding
+from civtools.jobs.check.finding import Finding
 from civtools.model.geometry import Position
 from civtools.model.save import City, Save, Unit
 from civtools.model.tables import NONE

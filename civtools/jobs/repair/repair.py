@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from civtools.common.results import as_text, plain
 from civtools.desync.diff.changes import Diff
 from civtools.jobs.check.check import check
-from civtools.jobs.check.findings import Finding
+from civtools.jobs.check.finding import Finding
 from civtools.jobs.diff.saves import diff_saves
 from civtools.jobs.repair import derived, links
 from civtools.jobs.repair.earlier import restore

@@ -6,7 +6,7 @@ from pathlib import Path
 from civtools.common.errors import CivError
 from civtools.common.results import cell_text
 from civtools.jobs.check.check import check as find_faults
-from civtools.jobs.check.findings import Finding
+from civtools.jobs.check.finding import Finding
 from civtools.jobs.diff.saves import diff_saves
 from civtools.jobs.explain.explain import explain
 from civtools.jobs.list import list_saves
