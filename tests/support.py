@@ -64,6 +64,14 @@ def changed_offsets(old, new):
     return [index for index, (a, b) in enumerate(zip(old, new, strict=True)) if a != b]
 
 
+def fill_sector(save, number, data):
+    """Overwrite one of the SVE's sectors of 512 bytes, of which the last is shorter."""
+    start = 512 * number
+    size = min(512, len(save.sve) - start)
+    save.sve[start : start + size] = data[:size]
+    return save
+
+
 def to_french(save):
     """Widen each unit name by two bytes, from the format's description and not from the layout."""
     start, sve = 0x2308, bytes(save.sve)

@@ -136,6 +136,7 @@ FIXED_VOCABULARIES = {
     "bulbs": _up_to(30000),
     "shields": _up_to(999),
     "size": _up_to(127, lowest=1),
+    "byte": _up_to(255),
     "percent": _up_to(100),
     "tenths": _up_to(10),
     "nibble": _up_to(15),

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import get_args
 
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import ROOT
@@ -18,8 +17,10 @@ from civtools.jobs.check import (
     terrain,
     traces,
     world,
+    writer,
 )
-from civtools.jobs.check.codes import Severity
+from civtools.jobs.check.causes import with_causes
+from civtools.jobs.check.codes import SEVERITIES
 from civtools.jobs.check.finding import Finding
 from civtools.jobs.check.findings import Findings
 from civtools.jobs.inspect.inspect import Inspection
@@ -29,7 +30,9 @@ from civtools.storage.finding import find_saves, holds_saves, why_not_opened
 from civtools.storage.names import suffix_of
 
 VERIFIERS = (
+    writer.verify_writer,
     ranges.verify_game,
+    ranges.verify_unit_types,
     ranges.verify_civs,
     ranges.verify_cities,
     ranges.verify_units,
@@ -90,15 +93,15 @@ def _check_either(save: Path | Save, alone: bool) -> Findings:
 
 def find_faults(save: Save) -> Findings:
     """Look for damage and hazards alone, without the slower search for what is merely of note."""
-    return Findings(finding for verify in VERIFIERS for finding in verify(save))
+    found = [finding for verify in VERIFIERS for finding in verify(save)]
+    return Findings(with_causes(save, found))
 
 
 def _check_save(save: Save) -> Findings:
     file = str(save.path) if save.path else None
-    found = (finding for verify in (*VERIFIERS, *OBSERVERS) for finding in verify(save))
-    order = get_args(Severity)
-    findings = Findings(sorted(found, key=lambda finding: order.index(finding.severity)))
-    findings[:] = [finding._replace(file=file) for finding in findings]
+    found = [*find_faults(save), *(finding for observe in OBSERVERS for finding in observe(save))]
+    found.sort(key=lambda finding: SEVERITIES.index(finding.severity))
+    findings = Findings(finding._replace(file=file) for finding in found)
     game = Inspection(save).game
     facts = f"{game.human}, {game.date}, turn {game.turn}, {game.difficulty}"
     findings.checked = [(file, f"{facts}, {game.edition.title()} edition")]

@@ -1,20 +1,27 @@
 """The codes of `check`: what each means, and how much it matters."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 Severity = Literal["error", "warning", "note"]
+# The worst comes first.
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 
 # Scripts rely on these codes: never rename one.
 CODES: dict[str, tuple[Severity, str]] = {
     "unreadable": ("error", "a file cannot be read as an SVE or a MAP"),
+    "sector-blank": (
+        "error",
+        "512 bytes of the SVE are all 0x00 or all 0xFF, where that cannot be",
+    ),
+    "sector-overwritten": ("error", "other fields show that 512 bytes of the SVE were overwritten"),
     "turn-zero": ("error", "it is turn 0, at which the game starts a new one on loading"),
     "human-lost": ("error", "the human has no city and no Settlers, or never gets a turn"),
-    "game-range": ("error", "the difficulty or the advance being researched does not exist"),
+    "game-range": ("error", "the difficulty, research or number of opponents cannot be"),
     "human-range": ("error", "the human's slot does not exist"),
     "civ-tribe": ("error", "a slot has a tribe that it cannot have"),
     "civ-range": ("error", "a government, start column or advance source does not exist"),
     "civ-rates": ("error", "a rate is below 0, or the rates come to more than 10 tenths"),
-    "unit-type-range": ("error", "a unit type names a domain or an advance that does not exist"),
+    "unit-type-range": ("error", "a unit type has a garbled name, or a number out of range"),
     "city-owner": ("error", "a city's owner does not exist"),
     "city-position": ("error", "a city is off the map, or shares its tile with another"),
     "city-size": ("error", "a city has a size of 0 or less"),
@@ -65,6 +72,7 @@ CODES: dict[str, tuple[Severity, str]] = {
     "spaceship-arriving": ("note", "a spaceship arrives within 10 years"),
     "pollution-near": ("note", "advances x difficulty / 2 has reached 224, on its way to 256"),
     "past-civil-war": ("note", "a civ knows advances with no source, so it was born a rebel"),
+    "other-writer": ("note", "another program than the DOS game wrote the save"),
     "no-map": ("note", "the MAP is missing, so the checks that need it were left out"),
 }
 

@@ -1,5 +1,7 @@
 """One thing that `check` has found."""
 
+from __future__ import annotations
+
 from typing import Any, NamedTuple, Self
 
 from civtools.common.results import as_text
@@ -11,7 +13,8 @@ class Finding(NamedTuple):
     """One thing that is wrong with a save, or worth knowing about it.
 
     `by_game` is true for a fault that the game itself leaves behind. `grade` is set where this
-    finding matters more or less than its code does as a rule.
+    finding matters more or less than its code does as a rule. `cause` is another finding, of
+    which this one may come.
     """
 
     code: str
@@ -20,6 +23,7 @@ class Finding(NamedTuple):
     file: str | None = None
     by_game: bool = False
     grade: Severity | None = None
+    cause: Finding | None = None
 
     @property
     def severity(self) -> Severity:

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any, get_args
+from typing import Any
 
 from civtools.common.results import as_text
 from civtools.common.wording import counted
-from civtools.jobs.check.codes import Severity
+from civtools.jobs.check.codes import SEVERITIES, Severity
 from civtools.jobs.check.finding import Finding
 
 
@@ -38,14 +38,14 @@ class Findings(list[Finding]):
     @property
     def summary(self) -> str:
         tally = Counter(finding.severity for finding in self.notable)
-        counts = ", ".join(counted(tally[each], each) for each in get_args(Severity))
+        counts = ", ".join(counted(tally[each], each) for each in SEVERITIES)
         line = f"{counted(self.files, 'save')} checked, {self.damaged} damaged: {counts}."
         if tally["error"] or tally["warning"] or any(each.code == "no-map" for each in self):
             return line
         return f"{line} {'It is' if self.files == 1 else 'All are'} sound."
 
     def to_json(self) -> dict[str, Any]:
-        counts = {f"{each}s": self.counted_as(each) for each in get_args(Severity)}
+        counts = {f"{each}s": self.counted_as(each) for each in SEVERITIES}
         summary = {"files": self.files, "damaged": self.damaged, **counts}
         return {"findings": [finding.to_json() for finding in self], "summary": summary}
 

@@ -12,9 +12,13 @@ from civtools.model.save import Save
 from civtools.paths.nodes import Node, NumberNode, PackedNode, RecordNode, TableNode
 from civtools.paths.tree import Root
 
-_GAME = {"human": "human-range", "difficulty": "game-range", "researching": "game-range"}
+_GAME = {
+    "human": "human-range",
+    "difficulty": "game-range",
+    "researching": "game-range",
+    "opponents": "game-range",
+}
 _CIV = dict.fromkeys(("government", "start_x", "advance_source"), "civ-range")
-_UNIT_TYPE = dict.fromkeys(("domain", "requires", "obsoleted_by"), "unit-type-range")
 _UNIT = {"type": "unit-type", "x": "unit-position", "y": "unit-position", "home": "unit-home"}
 _ORDERS = dict.fromkeys(("goto_x", "goto_y"), "unit-position")
 _CITY = {
@@ -84,12 +88,25 @@ def _fields(record: Node, subject: str, codes: dict[str, str]) -> Iterator[Findi
 def verify_game(save: Save) -> Iterator[Finding]:
     root = Root(save)
     yield from _fields(root.child("game"), "The game", _GAME)
-    for row in root.child("unit_types").children():
-        yield from _fields(row, save.unit_types.title_of(int(row.key)), _UNIT_TYPE)
     for wonder, name in tables.WONDERS.items():
         for node in out_of_range(root.at("wonders", wonder)):
             message = f"{name} stands in city slot {node.number}, which is no city"
             yield Finding("wonder-site", node.address, message)
+
+
+def verify_unit_types(save: Save) -> Iterator[Finding]:
+    for row in Root(save).child("unit_types").children():
+        title = save.unit_types.title_of(int(row.key))
+        if not _is_a_name(row.child("name").raw()):
+            title = f"Unit type {row.key}"
+            yield Finding("unit-type-range", (*row.address, "name"), f"{title} has a garbled name")
+        for node in out_of_range(row):
+            yield _finding("unit-type-range", title, node)
+
+
+def _is_a_name(field: bytes) -> bool:
+    name, ending, _ = field.partition(b"\0")
+    return bool(name and ending) and min(name) >= ord(" ")
 
 
 def verify_civs(save: Save) -> Iterator[Finding]:
