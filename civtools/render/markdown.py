@@ -7,6 +7,7 @@ from importlib.metadata import version
 from civtools.common.wording import printable, shorten_names
 from civtools.jobs.check.finding import Finding
 from civtools.jobs.check.findings import Findings
+from civtools.jobs.check.groups import FindingGroup, grouped
 
 
 def _code(text: str) -> str:
@@ -14,6 +15,13 @@ def _code(text: str) -> str:
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     escaped = printable(text).replace("|", "\\|")
     return f"{fence} {escaped} {fence}" if "`" in text else f"`{escaped}`"
+
+
+def _row(group: FindingGroup) -> str:
+    lead = group.lead
+    text = " ".join([f"{lead.message}.", *group.lines]) if group.others else lead.message
+    cells = [group.severity, _code(lead.code), _code(lead.path), _code(text)]
+    return f"| {' | '.join(cells)} |"
 
 
 def to_markdown(findings: Findings) -> str:
@@ -27,8 +35,5 @@ def to_markdown(findings: Findings) -> str:
         lines += ["", f"{_code(name.as_posix())}: {_code(game)}"]
         if by_file[file]:
             lines += ["", "| Severity | Code | Path | Finding |", "|---|---|---|---|"]
-        lines += [
-            f"| {each.severity} | {' | '.join(map(_code, (each.code, each.path, each.message)))} |"
-            for each in by_file[file]
-        ]
+        lines += map(_row, grouped(by_file[file]))
     return "\n".join(lines) + "\n"

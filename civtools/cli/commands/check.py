@@ -17,8 +17,9 @@ from civtools.jobs.check.check import check
     "paths", metavar="SAVE...", type=FILE, nargs=-1, required=True, callback=expand_wildcards
 )
 @click.option("--markdown", is_flag=True, help="Print a report to paste into a bug tracker.")
+@click.option("--all", "everything", is_flag=True, help="List every finding, not in groups.")
 @json_option
-def command(paths: Sequence[Path], markdown: bool, as_json: bool) -> None:
+def command(paths: Sequence[Path], markdown: bool, everything: bool, as_json: bool) -> None:
     """Look for damage and hazards. Folders and zips are searched. Status 1 means an error.
 
     \b
@@ -28,7 +29,8 @@ def command(paths: Sequence[Path], markdown: bool, as_json: bool) -> None:
     if markdown and as_json:
         raise click.UsageError("Give --markdown or --json, not both.")
     screen = Screen()
-    with showing_progress(screen, with_findings=not (as_json or markdown)) as progress:
+    with_findings = not (as_json or markdown)
+    with showing_progress(screen, with_findings, everything) as progress:
         findings = check(*paths, progress=progress, processes=os.cpu_count() or 1)
     if as_json:
         print_results(findings)

@@ -5,13 +5,14 @@ from contextlib import contextmanager
 
 from civtools.cli.views.screen import Screen
 from civtools.jobs.check.findings import Findings
+from civtools.jobs.check.groups import grouped, one_by_one
 
 _STYLES = {"error": "red", "warning": "yellow", "note": ""}
 
 
 @contextmanager
 def showing_progress(
-    screen: Screen, with_findings: bool
+    screen: Screen, with_findings: bool, everything: bool
 ) -> Iterator[Callable[[Findings, int], None]]:
     """Give a function that shows one save's findings, and moves a bar on where there are many."""
     from rich.progress import Progress
@@ -25,15 +26,16 @@ def showing_progress(
         def step(findings: Findings, total: int) -> None:
             bar.update(task, total=total, advance=1, visible=True)
             if with_findings:
-                _show(screen, findings)
+                _show(screen, findings, everything)
 
         yield step
 
 
-def _show(screen: Screen, findings: Findings) -> None:
+def _show(screen: Screen, findings: Findings, everything: bool) -> None:
     if findings.notable:
         screen.say(str(findings[0].file), "bold")
-    for finding in findings.notable:
-        title = f"{finding.severity} {finding.code} at {finding.path}"
-        screen.say(title, _STYLES[finding.severity], 2)
-        screen.say(finding.message, indent=4)
+    for group in (one_by_one if everything else grouped)(findings.notable):
+        lead = group.lead
+        screen.say(f"{lead.severity} {lead.code} at {lead.path}", _STYLES[group.severity], 2)
+        screen.say(lead.message, indent=4)
+        screen.say_all(group.lines, indent=4)

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import groupby
 from typing import Any
 
 from civtools.common.results import as_text
 from civtools.common.wording import counted
 from civtools.jobs.check.codes import SEVERITIES, Severity
 from civtools.jobs.check.finding import Finding
+from civtools.jobs.check.groups import grouped
 
 
 class Findings(list[Finding]):
@@ -50,5 +52,9 @@ class Findings(list[Finding]):
         return {"findings": [finding.to_json() for finding in self], "summary": summary}
 
     def __str__(self) -> str:
-        lines = (f"{each.file}: {each}" if self.files > 1 else each for each in self.notable)
+        lines: list[str] = []
+        for file, findings in groupby(self.notable, key=lambda finding: finding.file):
+            prefix = f"{file}: " if self.files > 1 else ""
+            for group in grouped(findings):
+                lines += [f"{prefix}{group.lead}", *(f"  {line}" for line in group.lines)]
         return as_text(*lines, self.summary)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from civtools.jobs.check.groups import grouped
 from civtools.jobs.report.report import Chapter, Report
 from civtools.render.page.graph import power_graph
 from civtools.render.viewer.pages import render
@@ -18,6 +19,7 @@ def _view(chapter: Chapter, world: Json) -> dict[str, Any]:
         "fates": {city["slot"]: city["fate"] for city in world["cities"]},
         "nations": {row.civ_slot: row.civ for row in relations},
         "relations": {(row.civ_slot, row.toward_slot): row for row in relations},
+        "finding_groups": grouped(chapter.findings),
         "graph": power_graph(chapter.scene.save),
     }
 
