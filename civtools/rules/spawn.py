@@ -22,6 +22,14 @@ _NEVER = TRIES + 1
 _CLEARED_RADIUS = 8
 
 
+def possible_tribes(civ: Civ) -> list[int]:
+    """List what a slot's `tribe` can be. The barbarians have none, nor has a slot not yet used."""
+    if civ.is_barbarian:
+        return [tables.NONE]
+    pair = [civ.slot, civ.slot + OTHER_TRIBE]
+    return pair if civ.active else [*pair, tables.NONE]
+
+
 def write_tribe_names(civ: Civ) -> None:
     civ.leader, civ.name, civ.adjective, _ = tribe_of(civ)
 

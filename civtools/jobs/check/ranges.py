@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from civformats.declare import Number
 from civformats.history import ENTRIES, HEAD
-from civformats.sve import CIV_SLOTS
 from civtools.common.wording import listed
 from civtools.jobs.check.finding import Finding
 from civtools.model import tables
 from civtools.model.save import Save
 from civtools.paths.nodes import Node, NumberNode, PackedNode, RecordNode, TableNode
 from civtools.paths.tree import Root
+from civtools.rules.spawn import possible_tribes
 
 _GAME = {
     "human": "human-range",
@@ -115,9 +115,7 @@ def verify_civs(save: Save) -> Iterator[Finding]:
         # The game never reads these of a slot that is not in play.
         if civ.in_play and not civ.is_barbarian:
             yield from _fields(root.at("civs", civ.slot), civ.title, _CIV)
-        tribes = [] if civ.is_barbarian else [civ.slot, civ.slot + CIV_SLOTS]
-        if civ.is_barbarian or not civ.active:
-            tribes.append(tables.NONE)
+        tribes = possible_tribes(civ)
         if civ.tribe not in tribes:
             message = f"Slot {civ.slot} has tribe {civ.tribe}, not {listed(tribes, 'or')}"
             yield Finding("civ-tribe", ("civs", civ.slot, "tribe"), message)

@@ -13,6 +13,7 @@ from civtools.model.geometry import Position
 from civtools.model.ids import Building, Domain, UnitId, Wonder
 from civtools.model.save import City
 from civtools.paths.nodes import NumberNode, PackedNode
+from civtools.rules.spawn import possible_tribes
 
 # In turns. For Settlers, `fuel` counts the work done.
 _LONGEST_WORK = 15
@@ -73,11 +74,9 @@ def _edit_whole(session: Session, node: NumberNode, number: int) -> bool:
             pass
         case ("civs", int(slot), "advances", int(advance)):
             civs.set_advance(save.civs[slot], advance, on)
-        case ("civs", int(slot), "tribe") if number % CIV_SLOTS != slot or number < 0:
-            if slot == tables.BARBARIANS or save.civs[slot].active or number >= 0:
-                raise CivError(f"slot {slot} cannot have that tribe", "would-damage")
-            return False
-        case ("civs", int(slot), "tribe") if slot != tables.BARBARIANS:
+        case ("civs", int(slot), "tribe") if number not in possible_tribes(save.civs[slot]):
+            raise CivError(f"slot {slot} cannot have that tribe", "would-damage")
+        case ("civs", int(slot), "tribe") if number != tables.NONE:
             _set_tribe(session, slot, number)
         case ("civs", int(slot), str(field)):
             session.remark(overwritten(save.civs[slot], field))
