@@ -30,6 +30,8 @@ _MAY_BE_BLANK = {
 # One wrong field, or one raw edit of many records, is no overwritten sector.
 _FEWEST_ERRORS, _FEWEST_KINDS_OF_FIELD = 12, 3
 _LONGEST_LOG_ENTRY = 6
+# Random or compressed data has about 220 different values in a sector.
+_VALUES_IN_NOISE = 200
 
 
 class Sector(NamedTuple):
@@ -90,7 +92,7 @@ def find_lost_sectors(save: Save, findings: list[Finding]) -> Iterator[tuple[Sec
             yield sector, _finding(sector, "sector-blank", f"are all {sector.data[0]:#04x}")
         elif _is_blank(sector) and _is_contradicted(sector):
             yield sector, _finding(sector, "sector-overwritten", "are all 0x00, and cannot be")
-        elif _holds_stray_bytes(errors.get(sector.number, [])):
+        elif _is_noise(sector) or _holds_stray_bytes(errors.get(sector.number, [])):
             yield sector, _finding(sector, "sector-overwritten", "look overwritten")
 
 
@@ -128,6 +130,12 @@ def _hides_a_known_city(sector: Sector) -> bool:
         for city in civ.cities
         if city.position.on_map and city.x * HEIGHT + city.y in part
     )
+
+
+def _is_noise(sector: Sector) -> bool:
+    """Tell whether nearly every byte value occurs. Only a long game's graph might come close."""
+    is_graph = sector.lies_within("power_graph", "power_graph")
+    return len(set(sector.data)) >= _VALUES_IN_NOISE and not is_graph
 
 
 def _holds_stray_bytes(errors: list[Finding]) -> bool:
