@@ -15,6 +15,7 @@ from civtools.rules.survey import LOWEST_SCORE
 NO_SITE = 0xFF
 _SPARE_NAMES = range(224, 256)
 _NAME_BYTES = 12
+_TRIBES_BY_NAME_BLOCK = dict(enumerate(tables.TRIBES))
 _WATCHED_TILES = slice(0, 25)
 
 
@@ -50,6 +51,11 @@ def defender_to_build(civ: Civ) -> UnitId:
 def first_name_of(tribe: int) -> int:
     """Find where a tribe's block of city names starts."""
     return list(tables.TRIBES).index(tribe) * tables.NAMES_PER_TRIBE
+
+
+def tribe_that_named(name_id: int) -> int | None:
+    """Find the tribe whose block of city names holds this one."""
+    return _TRIBES_BY_NAME_BLOCK.get(name_id // tables.NAMES_PER_TRIBE)
 
 
 def _next_name(civ: Civ) -> int:

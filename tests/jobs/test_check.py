@@ -116,7 +116,7 @@ DAMAGE = [
     ("city-mark", "tiles.18,20.occupier.slot=Greeks"),
     ("human-mask", "game.human_mask=0"),
     ("active-mask", "civs.Greeks.active=false"),
-    ("barbarian-library", "wonders.Great_Library=Ur cities.Ur.owner=0"),
+    ("barbarian-library", "wonders.Great_Library=Ur cities.Ur.owner=0 tiles.45,16.occupier.slot=0"),
     ("units-full", fill_units),
     ("cities-full", fill_cities),
     ("history-full", fill_history),

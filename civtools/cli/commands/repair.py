@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from civtools.cli.options import FILE, keep, save_argument, writing_options
+from civtools.cli.options import FILE, all_option, keep, save_argument, writing_options
 from civtools.cli.views.edit import show_written
 from civtools.cli.views.plain import print_results
 from civtools.cli.views.repair import show_repair
@@ -20,6 +20,7 @@ from civtools.jobs.repair.repair import repair
     help="An earlier save of the game, to take back what play cannot have changed.",
 )
 @writing_options
+@all_option
 def command(
     file: Path,
     earlier: Path | None,
@@ -27,8 +28,9 @@ def command(
     in_place: bool,
     force: bool,
     as_json: bool,
+    everything: bool,
 ) -> None:
-    """Mend what has one right answer, and say why the rest is left.
+    """Mend what other fields show to be wrong, and say why the rest is left.
 
     \b
     Example:
@@ -40,5 +42,5 @@ def command(
         print_results(repaired, written)
         return
     screen = Screen()
-    show_repair(screen, file, repaired)
+    show_repair(screen, file, repaired, everything)
     show_written(screen, written)

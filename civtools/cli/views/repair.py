@@ -4,16 +4,20 @@ from pathlib import Path
 
 from civtools.cli.views.diff import show_diff
 from civtools.cli.views.screen import Screen
+from civtools.jobs.check.groups import grouped, one_by_one
 from civtools.jobs.repair.repair import Repaired
 
 
-def show_repair(screen: Screen, file: Path, repaired: Repaired) -> None:
+def show_repair(screen: Screen, file: Path, repaired: Repaired, everything: bool) -> None:
+    arrange = one_by_one if everything else grouped
     screen.say(f"{file}: {repaired.summary}", "bold")
-    screen.say_all(
-        (f"Mended {finding.code}: {finding.message}" for finding in repaired.mended), indent=2
-    )
-    for finding, reason in repaired.left:
-        screen.say(f"Left {finding.code} at {finding.path}: {finding.message}", "yellow", 2, hang=2)
-        screen.say(f"Why: {reason}.", indent=4)
-    show_diff(screen, repaired.diff, everything=True)
+    for group in arrange(repaired.mended):
+        screen.say(f"Mended {group.subject}: {group.lead.message}", indent=2, hang=2)
+        screen.say_all(group.lines, indent=4)
+    for group in arrange(finding for finding, _ in repaired.left):
+        lead = group.lead
+        screen.say(f"Left {group.subject} at {lead.path}: {lead.message}", "yellow", 2, hang=2)
+        screen.say_all(group.lines, indent=4)
+        screen.say(f"Why: {repaired.reason_for(group)}.", indent=4)
+    show_diff(screen, repaired.diff, everything, edited=True)
     screen.say()

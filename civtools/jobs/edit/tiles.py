@@ -3,8 +3,9 @@
 from civtools.common.errors import CivError
 from civtools.common.wording import listed
 from civtools.model import tables
+from civtools.model.geometry import CITY_AREA
 from civtools.model.prices import BELONGS_ON
-from civtools.model.save import Civ, Save, Tile
+from civtools.model.save import City, Civ, Save, Tile
 from civtools.rules.sight import draw_on_minimap, refresh
 
 WORKS = ("road", "railroad", "irrigation", "mine", "fortress", "pollution")
@@ -40,6 +41,14 @@ def reveal_around(tile: Tile, civ: Civ) -> None:
     if not civ.is_barbarian:
         for place in (tile.position, *tile.position.around()):
             set_explored(tile.save.tiles[place], civ, True)
+
+
+def reveal_city(city: City) -> None:
+    """Let a city's owner know all of its land. A city works no tile that is unexplored."""
+    owner = city.save.civs[city.owner]
+    if not owner.is_barbarian:
+        for place in city.position.around(CITY_AREA):
+            set_explored(city.save.tiles[place], owner, True)
 
 
 def show_change(tile: Tile) -> None:

@@ -9,18 +9,12 @@ from civformats.history import Entry, Kind
 from civformats.sve import CIV_SLOTS
 from civtools.model import tables
 from civtools.model.save import Civ
-
-_TRIBES_BY_NAME_BLOCK = dict(enumerate(tables.TRIBES))
+from civtools.rules.founding import tribe_that_named
 
 
 class People(NamedTuple):
     name: str
     adjective: str
-
-
-def tribe_that_named(name_id: int) -> int | None:
-    """Find the tribe whose block of city names holds this one."""
-    return _TRIBES_BY_NAME_BLOCK.get(name_id // tables.NAMES_PER_TRIBE)
 
 
 def _people(civ: Civ, tribe: int) -> People:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from civformats.history import NOBODY, Entry, Kind
 from civtools.common.wording import counted
 from civtools.jobs.history.entries import slots_in
-from civtools.jobs.history.tribes import tribe_that_named
 from civtools.model.geometry import Position
 from civtools.model.save import Civ, Save
+from civtools.rules.founding import tribe_that_named
 from civtools.rules.log import endings_by_slot, is_fall, is_full
 
 # A civil war dates the rebels' last audience with the human this many turns back.

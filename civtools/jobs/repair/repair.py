@@ -1,50 +1,21 @@
-"""`repair`: mending what has one right answer, and nothing that is sound."""
+"""`repair`: mending what other fields show to be wrong, and nothing that is sound."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from civtools.common.results import as_text, plain
 from civtools.desync.diff.changes import Diff
-from civtools.jobs.check.check import check
+from civtools.jobs.check.check import find_faults
 from civtools.jobs.check.finding import Finding
+from civtools.jobs.check.groups import FindingGroup, grouped
+from civtools.jobs.check.sectors import find_lost_sectors
 from civtools.jobs.diff.saves import diff_saves
-from civtools.jobs.repair import derived, links
+from civtools.jobs.repair import cities, game, links, log, terrain
+from civtools.jobs.repair.doubts import Doubts
 from civtools.jobs.repair.earlier import restore
-from civtools.jobs.repair.log import mend_length
+from civtools.jobs.repair.reasons import reason_for
 from civtools.model.loading import SaveLike, opened
 from civtools.model.save import Save
-
-_REASONS = {
-    "unreadable": "only another copy of the MAP can mend this",
-    "turn-zero": "the game was played, and its year does not tell the turn",
-    "human-lost": "give the human a city or Settlers, or another civ to play",
-    "never-ends": "it may be meant, and the game plays on all the same",
-    "map-mismatch": "only the right MAP can mend this",
-    "city-without-tile": "either the city's position or the map is wrong",
-    "tile-without-city": "either a city is missing or the map is wrong",
-    "history-broken": "sound entries may follow the damage, and cutting the log would drop them",
-    **dict.fromkeys(("unit-home", "city-route"), "the city's slot may be what is wrong"),
-    **dict.fromkeys(
-        ("ring-broken", "ring-mixed", "ghost-flag"), "a unit's type or place may be what is wrong"
-    ),
-    **dict.fromkeys(
-        ("tile-range", "terrain-overwritten"), "an earlier save can tell what was there"
-    ),
-    "continent-numbers": "the terrain may be what is wrong; if it is as meant, survey the world",
-    "works-terrain": "the terrain may be what is wrong",
-    **dict.fromkeys(("city-at-sea", "unit-adrift"), "either its place or the terrain is wrong"),
-    **dict.fromkeys(("city-workers", "city-specialists"), "the city's size may be what is wrong"),
-    "city-name": "the other name is not on record; give one of the cities a new name",
-    "tribe-mask": "the tribe may be what is wrong",
-    "destroyed-twice": "either entry may be the true one",
-    "spaceship-empty": "either the parts are lost, or it was never launched",
-    "wonder-site": "it may have stood in any city, or in none",
-    "barbarian-library": "that is how the game went; give the city to another civ to be safe",
-    "endless-pollution": "that is how the game went; lower the difficulty to be safe",
-    **dict.fromkeys(
-        ("units-full", "cities-full", "history-full"), "making room would lose something"
-    ),
-}
 
 
 class Repaired(NamedTuple):
@@ -70,74 +41,115 @@ class Repaired(NamedTuple):
             "changes": plain(self.diff.changes),
         }
 
+    def reason_for(self, group: FindingGroup) -> str | None:
+        """Say why a group of findings was left. None if all of them were mended."""
+        members = {(each.code, each.address) for each in (group.lead, *group.others)}
+        reasons = (why for each, why in self.left if (each.code, each.address) in members)
+        return next(reasons, None)
+
     def __str__(self) -> str:
-        mended = (f"Mended {finding}" for finding in self.mended)
-        return as_text(self.summary, *mended, *(f"Left {each} ({why})" for each, why in self.left))
+        lines = [self.summary]
+        for group in grouped(self.mended):
+            lines += [f"Mended {group.subject}: {group.lead.message}", *group.lines]
+        for group in grouped(finding for finding, _ in self.left):
+            lines += [f"Left {group.subject}: {group.lead.message}", *group.lines]
+            lines.append(f"Why: {self.reason_for(group)}.")
+        return as_text(*lines)
 
 
-# In this order: a city that is back in use makes the links to it sound again.
-_MENDS: dict[str, Callable[[Save, Finding], None]] = {
-    "tile-without-city": links.revive_city,
-    "unit-home": links.unlink,
-    "city-route": links.unlink,
-    "ring-broken": links.relink,
-    "ring-mixed": links.relink,
-    "ghost-flag": links.settle,
-    "missing-flag": links.settle,
-    "city-mark": links.settle,
-    "human-mask": lambda save, _: save.game.human_mask.become([save.game.human]),
-    "active-mask": derived.mark_alive,
-    "human-lost": derived.mark_alive,
-    "turn-zero": derived.restore_turn,
-    "history-broken": lambda save, _: mend_length(save),
-    "continent-numbers": derived.renumber,
-    "works-terrain": derived.clear_work,
-    "city-name": derived.restore_name,
-    "city-unexplored": derived.explore_city,
-    "tribe-mask": derived.match_tribe_mask,
-    "fatal-population": derived.count_population,
-    "city-specialists": derived.place_workers,
-    "city-workers": derived.place_workers,
-}
-MENDED_CODES = tuple(_MENDS)
+Mend = Callable[[Save, Finding], None]
 
-# A mend rests on other fields, and waits while a finding shows that those may be wrong.
-_CAST_DOUBT_ON = {
-    "map-mismatch": (links.unlink, derived.clear_work, derived.renumber, derived.place_workers),
-    "terrain-overwritten": (derived.clear_work, derived.renumber),
-    "history-broken": (derived.match_tribe_mask,),
-    "history-range": (derived.match_tribe_mask,),
-    "tile-range": (derived.clear_work,),
-    "continent-numbers": (derived.clear_work,),
-}
+# Causes come before their effects: a city that is back in use makes the links to it sound again.
+_MENDS: tuple[tuple[str, Mend], ...] = (
+    ("turn-zero", game.restore_turn),
+    ("history-broken", log.mend_length),
+    ("human-range", game.restore_human),
+    ("human-mask", game.restore_human_mask),
+    ("city-position", cities.restore_site),
+    ("city-without-tile", cities.restore_site),
+    ("tile-without-city", cities.revive_city),
+    ("city-owner", cities.restore_owner),
+    ("city-mark", cities.restore_owner),
+    ("city-mark", cities.restore_mark),
+    ("active-mask", game.mark_alive),
+    ("human-lost", game.mark_alive),
+    ("civ-tribe", game.restore_tribe),
+    ("tribe-mask", game.restore_tribe_mask),
+    ("unit-home", links.unlink),
+    ("city-route", links.unlink),
+    ("ring-broken", links.relink),
+    ("ring-mixed", links.relink),
+    ("ghost-flag", links.clear_flag),
+    ("missing-flag", links.set_flag),
+    ("continent-numbers", terrain.renumber),
+    ("works-terrain", terrain.clear_work),
+    ("city-name", cities.restore_name),
+    ("city-unexplored", cities.explore_city),
+    ("fatal-population", game.count_population),
+    ("city-specialists", cities.place_workers),
+    ("city-workers", cities.place_workers),
+)
+MENDED_CODES = frozenset(code for code, _ in _MENDS)
+# One mend can clear the doubt that held an earlier one back.
+_MOST_ROUNDS = 4
 
 
 def repair(save: SaveLike, earlier: SaveLike | None = None) -> Repaired:
-    """Mend, on a copy of the save, what has one right answer, and say why the rest is left.
+    """Mend, on a copy, what other fields show to be wrong, and say why the rest is left.
 
     An `earlier` save of the same game also gives back what play cannot have changed.
     """
     with opened(save) as before:
-        after, found = before.copy(), _faults(before)
+        after, found = before.copy(), _findings_of(before)
         if earlier is not None:
             with opened(earlier) as witness:
-                restore(after, witness, found)
-        _mend(after, found if earlier is None else _faults(after))
-        remaining = _faults(after)
-        still_there = {(finding.code, finding.address) for finding in remaining}
-        mended = [each for each in found if (each.code, each.address) not in still_there]
-        unknown = "the right value cannot be known"
-        left = [(each, _REASONS.get(each.code, unknown)) for each in remaining]
+                restore(after, witness, _above_notes(found))
+        remaining = _mend_all(after)
+        still_there = {(finding.code, finding.address) for finding in _above_notes(remaining)}
+        mended = [
+            finding
+            for finding in _above_notes(found)
+            if (finding.code, finding.address) not in still_there
+        ]
+        doubts = Doubts(after, remaining)
+        left = [(each, reason_for(each, doubts)) for each in _above_notes(remaining)]
         return Repaired(before, after, mended, left)
 
 
-def _mend(save: Save, found: list[Finding]) -> None:
-    doubtful = {mend for finding in found for mend in _CAST_DOUBT_ON.get(finding.code, ())}
-    for code, mend in _MENDS.items():
-        for finding in found:
-            if finding.code == code and mend not in doubtful:
-                mend(save, finding)
+def _mend_all(save: Save) -> list[Finding]:
+    """Mend until nothing changes, and return what is still found."""
+    findings: list[Finding] = _findings_of(save)
+    for _ in range(_MOST_ROUNDS):
+        at_start = save.copy()
+        for code, mend in _MENDS:
+            findings = _mend_kind(save, findings, code, mend)
+        if save == at_start:
+            break
+    return findings
 
 
-def _faults(save: Save) -> list[Finding]:
-    return [finding for finding in check(save) if finding.severity != "note"]
+def _mend_kind(save: Save, findings: list[Finding], code: str, mend: Mend) -> list[Finding]:
+    """Mend the findings of one code, and return all that is found afterwards."""
+    of_this_kind = [finding for finding in _above_notes(findings) if finding.code == code]
+    if not of_this_kind:
+        return findings
+    doubts = Doubts(save, findings)
+    mendable = [finding for finding in of_this_kind if not doubts.hold_back(finding)]
+    unmended = save.copy()
+    for finding in mendable:
+        mend(save, finding)
+    if save == unmended:
+        return findings
+    # A mend may write more than its own field. A lost sector must stay in plain sight.
+    for sector, _ in find_lost_sectors(unmended, findings):
+        save.sve[sector.offsets.start : sector.offsets.stop] = sector.data
+    return _findings_of(save)
+
+
+def _above_notes(findings: list[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.severity != "note"]
+
+
+def _findings_of(save: Save) -> list[Finding]:
+    file = str(save.path) if save.path else None
+    return [finding._replace(file=file) for finding in find_faults(save)]

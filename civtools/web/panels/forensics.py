@@ -7,6 +7,7 @@ from civtools.common.errors import CivError
 from civtools.common.results import cell_text
 from civtools.jobs.check.check import check as find_faults
 from civtools.jobs.check.finding import Finding
+from civtools.jobs.check.groups import grouped
 from civtools.jobs.diff.saves import diff_saves
 from civtools.jobs.explain.explain import explain
 from civtools.jobs.list import list_saves
@@ -28,16 +29,18 @@ _MOST_LINES = 300
 
 def check(game: Game) -> Panel:
     findings, repaired = find_faults(game.save), repair(game.save)
-    reasons = {finding[:2]: reason for finding, reason in repaired.left}
     blocks = [b.text(findings.summary)]
     if repaired.mended:
         blocks.append(b.row(b.action(f"Repair {len(repaired.mended)} of them", "repair")))
-    for finding in findings.notable[:_MOST_LINES]:
-        words = f"{finding.severity.title()}: {finding.message}."
-        blocks.append(b.spot(words, _places(game, finding), finding.severity))
-        if reason := reasons.get(finding[:2]):
+    for group in grouped(findings.notable):
+        members = [group.lead, *group.others]
+        places = [place for finding in members for place in _places(game, finding)]
+        words = f"{group.severity.title()}: {group.lead.message}."
+        blocks.append(b.spot(words, places, group.severity))
+        blocks += [b.text(line, "soft") for line in group.lines]
+        if reason := repaired.reason_for(group):
             blocks.append(b.text(f"It cannot be repaired: {reason}.", "soft"))
-    return Panel("Check", blocks + _rest(len(findings.notable)))
+    return Panel("Check", blocks)
 
 
 def _rest(count: int) -> list[Block]:

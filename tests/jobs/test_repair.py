@@ -1,0 +1,189 @@
+"""A repair finds the cause first, and never turns damage into a sound save."""
+
+import json
+import random
+
+import pytest
+
+import civtools
+from civtools import check, patch, repair
+from civtools.rules.stacks import stacks_of
+from tests.support import DEMO, SHARED, fill_sector, needs_shared, real, run, to_french
+
+FOREIGN = SHARED / "foreign" / "CIVIL0.SVE"
+ROMANS = pytest.param(SHARED / "saves" / "romans" / "CIVIL7.SVE", marks=needs_shared, id="romans")
+SECTORS = range(74)
+
+
+def raw(save, edits):
+    return patch(save, edits.split(), raw=True).after
+
+
+def faults(save):
+    return {finding.code for finding in check(save) if finding.severity != "note"}
+
+
+@pytest.mark.parametrize("filling", ["zeros", "ones", "noise"])
+@pytest.mark.parametrize("path", [DEMO, ROMANS], ids=["sample", "romans"])
+def test_a_lost_sector_comes_back_or_stays_an_error(path, filling):
+    sound, dice, noticed = civtools.load(path), random.Random(filling), 0
+    for number in SECTORS:
+        data = {"zeros": bytes(512), "ones": b"\xff" * 512, "noise": dice.randbytes(512)}[filling]
+        result = repair(fill_sector(sound.copy(), number, data))
+        has_error = any(finding.severity == "error" for finding, _ in result.left)
+        assert result.after == result.before, number
+        assert has_error or not result.left, number
+        noticed += has_error
+    assert noticed >= 55
+
+
+@pytest.mark.parametrize(
+    ("number", "byte", "is_blank"),
+    [(1, 0, False), (1, 255, True), (8, 0, False), (45, 255, False), (71, 255, False)]
+    + [(number, 0, True) for number in (0, 10, 18, 43, 59, 71, 73)],
+)
+def test_a_blank_sector_is_normal_only_in_some_tables(demo, number, byte, is_blank):
+    assert ("sector-blank" in faults(fill_sector(demo, number, bytes([byte]) * 512))) == is_blank
+
+
+def test_the_french_layout_has_its_own_sectors(demo):
+    (finding, *_) = check(fill_sector(to_french(demo), 22, bytes(512)))
+    assert "the Barbarians' unit slots 107 to 127 and the Romans' unit slots 0 to 21" in str(
+        finding
+    )
+
+
+@needs_shared
+def test_a_zeroed_sector_is_told_as_one_cause(here):
+    fill_sector(real("romans/CIVIL7.SVE"), 40, bytes(512)).write("LOST.SVE")
+    told = run("check", "LOST.SVE")
+    assert "(sector 40) are all 0x00" in told.text
+    assert "the Indians' unit slots 0 to 26" in told.text
+    assert (told.exit_code, len(told.stdout.splitlines()) < 16) == (1, True)
+    assert "0 mended" in run("repair", "LOST.SVE").text
+
+
+def test_damage_beside_a_lost_sector_is_still_mended(demo):
+    lost = fill_sector(demo.copy(), 22, bytes(512))
+    assert repair(raw(lost, "game.human_mask=0")).after == lost
+
+
+@pytest.mark.parametrize("number", [0, 11, 22, 45])
+def test_a_copy_of_the_save_gives_a_lost_sector_back(demo, number):
+    assert repair(fill_sector(demo.copy(), number, bytes(512)), demo).after == demo
+
+
+@needs_shared
+@pytest.mark.parametrize(("number", "comes_back"), [(17, False), (18, True), (19, False)])
+def test_an_earlier_save_restores_a_sector_whole_or_not_at_all(number, comes_back):
+    sound = real("romans/CIVIL7.SVE")
+    result = repair(fill_sector(sound.copy(), number, bytes(512)), real("romans/CIVIL6.SVE"))
+    assert (result.after == sound, "sector-blank" in faults(result.after)) == (
+        comes_back,
+        not comes_back,
+    )
+
+
+def test_an_earlier_save_restores_overwritten_unit_types_whole(demo):
+    later = patch(demo, ["game.turn+=5", "unit_types.Armor.attack=20"]).after
+    table, dice = later.edition.layout.members["unit_types"], random.Random(3)
+    for _ in range(20):
+        damaged, start = later.copy(), table.offset + dice.randrange(8 * table.field.item.size)
+        damaged.sve[start : start + 16] = dice.choice([dice.randbytes(16), b"\xff" * 16])
+        assert repair(damaged, demo).after == later, start
+
+
+@pytest.mark.parametrize("path", [DEMO, ROMANS], ids=["sample", "romans"])
+def test_an_overwritten_owner_comes_back_or_is_left(path):
+    sound, dice, restored = civtools.load(path), random.Random(5), 0
+    for city in sound.cities:
+        wrong = dice.choice([slot for slot in (*range(8), 99, -1) if slot != city.owner])
+        result = repair(raw(sound, f"cities.{city.slot}.owner={wrong}"))
+        assert result.after == (result.before if result.left else sound), (city, wrong)
+        restored += not result.left
+    assert restored >= 0.9 * len(sound.cities)
+
+
+@pytest.mark.parametrize("path", [DEMO, ROMANS], ids=["sample", "romans"])
+def test_a_single_wrong_link_comes_back(path):
+    sound, dice = civtools.load(path), random.Random(7)
+    stacked = [
+        unit for civ in sound.civs for each in stacks_of(civ).values() if each[1:] for unit in each
+    ]
+    for unit in dice.choices(stacked, k=25):
+        damaged = sound.copy()
+        wrong = dice.choice([-1, -7, unit.slot, dice.randrange(20), dice.randrange(128)])
+        damaged.civs[unit.civ.slot].units[unit.slot].next = wrong
+        assert repair(damaged).after == sound, (unit, wrong)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "Rome.owner=Greeks",
+        "Rome.owner=3",
+        "Rome.x=19",
+        "Rome.y=77",
+        "tiles.18,20.city=false",
+        "tiles.18,20.occupier.slot=Greeks",
+        "tiles.18,20.occupier.unit_flag=false",
+        "tiles.18,20.explored.Romans=false",
+        "civs.0.tribe=0",
+        "civs.2.tribe=0",
+        "civs.3.tribe=0",
+        "game.human=9",
+        "game.history_length+=40",
+    ],
+)
+def test_what_other_fields_point_to_comes_back(demo, damage):
+    result = repair(raw(demo, damage))
+    assert (result.after, result.left) == (demo, [])
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "human.units.6.x=22",
+        "human.units.6.position=23,22",
+        "human.units.4.x=22",
+        "human.units.6.type=-1",
+        "Rome.owner=99 Rome.production=99",
+        "Rome.owner=Greeks Rome.shields=20000",
+        "human.units.4.next=-1 human.units.4.heading=99",
+        "game.human=Greeks",
+        "tiles.16,18:20,22.explored=0",
+        "tiles.18,20.terrain=Forest",
+    ],
+)
+def test_what_may_hide_more_damage_is_left(demo, damage):
+    result = repair(raw(demo, damage))
+    assert (result.after, bool(result.left)) == (result.before, True)
+
+
+def test_a_log_whose_end_was_zeroed_is_not_cut(demo):
+    for index in range(demo.history[-6].offset, demo.game.history_length):
+        demo.game.history[index] = 0
+    assert repair(demo).after == demo
+
+
+def test_patch_takes_the_tribe_that_check_asks_for(demo):
+    assert patch(raw(demo, "civs.0.tribe=0"), ["civs.0.tribe=-1"]).after == demo
+
+
+@needs_shared
+def test_a_remakes_save_is_named_and_mended_in_one_command(here):
+    told = run("check", FOREIGN)
+    assert ("Another program wrote" in told.text, len(told.stdout.splitlines()) < 20) == (
+        True,
+        True,
+    )
+    assert len(run("check", FOREIGN, "--all").stdout.splitlines()) > 300
+    assert json.loads(run("repair", FOREIGN, "-o", "MENDED.SVE", "--json").stdout)["left"] == []
+    mended = civtools.load("MENDED.SVE")
+    assert [civ.tribe for civ in mended.civs] == [-1, 9, 2, 11, 12, 13, 14, 7]
+    assert [finding.code for finding in check(mended)] == ["other-writer"]
+
+
+def test_many_findings_of_one_kind_are_told_once(demo):
+    lines = str(check(raw(demo, "tiles.*.occupier.unit_flag=false"))).splitlines()
+    assert (len(lines), "more are of this kind" in lines[1]) == (3, True)
