@@ -1,6 +1,7 @@
 """The split of a civ whose capital falls. Numbers in brackets are the write-up's steps."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 from civformats.sve import CONTINENTS
 from civtools.common.errors import CivError, OutOfRangeError
@@ -15,6 +16,8 @@ from civtools.rules.play import Play
 from civtools.rules.spawn import OTHER_TRIBE, spawn, write_tribe_names
 
 SAFE_CITY_COUNT = 4
+# A civil war dates the rebels' last audience with the human this many turns back.
+AUDIENCE_AGE = 8
 
 
 def trigger(city: City) -> events.Trigger:
@@ -190,19 +193,19 @@ def _pass_on_knowledge(play: Play, loyalists: Civ, rebels: Civ) -> None:
 
 def _declare_war(play: Play, loyalists: Civ, rebels: Civ) -> None:
     """Set the two sides at war, with a vendetta [13-15]."""
-    rebels.last_audience = word(play.save.game.turn - 8)
+    rebels.last_audience = word(play.save.game.turn - AUDIENCE_AGE)
     loyalists.diplomacy[rebels.slot].contact = rebels.diplomacy[loyalists.slot].contact = True
     holder, target = (rebels, loyalists) if play.account == "game" else (loyalists, rebels)
     holder.diplomacy[target.slot].vendetta = True
     play.tell(events.Vendetta(CivRef.of(holder), CivRef.of(target)))
 
 
-def _weigh_continents(sums: events.ContinentSums) -> events.ContinentsWeighed:
+def weigh_continents(people: Mapping[int, int], home: int) -> events.ContinentsWeighed:
     """Work out which continents would go, and how many people each side would have [16]."""
-    going, staying = [], [sums.home_continent]
-    loyal, rebel = sums.population[sums.home_continent], 0
-    for continent, population in sums.population.items():
-        if continent == sums.home_continent or not population:
+    going, staying = [], [home]
+    loyal, rebel = people[home], 0
+    for continent, population in sorted(people.items()):
+        if continent == home or not population:
             continue
         if rebel > loyal:
             staying.append(continent)
@@ -217,7 +220,7 @@ def _divide_cities(
     play: Play, loyalists: Civ, rebels: Civ, capital: City, sums: events.ContinentSums
 ) -> Split:
     """Hand the rebels their cities, by continents or else by distance [16-18]."""
-    weighed = _weigh_continents(sums)
+    weighed = weigh_continents(sums.population, sums.home_continent)
     play.tell(weighed)
     split: Split = "continents" if weighed.taken else "distance"
     play.begin("Cities", 16, 18 if weighed.taken else 17)
