@@ -1,0 +1,1 @@
+"""What happened between two saves of a game: the cities that fell, and the civil wars."""
