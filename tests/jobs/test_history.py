@@ -55,7 +55,7 @@ def test_a_slot_taken_without_an_entry_is_not_guessed_at():
     log(save, Kind.WAR, sides=0x41)
     save.civs[3].unit_count = 1
     after = replay(save, "C0").after
-    assert told(after)[-3:-1] == [
+    assert [line for line in told(after) if "Egyptians" in line] == [
         "2000 BC: Egyptians found the city of Thebes",
         "2000 BC: Egyptians or Aztecs declare war on Romans",
     ]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from civtools.common.wording import counted, listed
 from civtools.jobs.check.finding import Finding
+from civtools.jobs.history.history import Teller
 from civtools.jobs.history.wars import past_wars
 from civtools.model.save import Save
 from civtools.rules.counters import cached, fresh_counts
@@ -26,9 +27,12 @@ def verify_origins(save: Save) -> Iterator[Finding]:
             f"The {civ.title} know {counted(len(civ.inherited_advances), 'advance')} with no "
             "source, so they were born in a civil war, "
         )
-        if war := wars.get(civ.slot):
-            parent = save.civs[war.loyalists].title
-            message += f"most likely from the {parent}: {listed(war.signs[1:])}"
-        else:
+        war = wars.get(civ.slot)
+        if war is None:
             message += "unless they were edited: nothing else shows one"
+        elif war.loyalists is None:
+            message += "but the save does not show from whom"
+        else:
+            parent = Teller(save).people(war.loyalists, war.entry).name
+            message += f"most likely from the {parent}: {listed(war.signs[1:])}"
         yield Finding("past-civil-war", ("civs", civ.slot, "advance_source"), message)

@@ -3,8 +3,8 @@
 This reads the layouts itself: a node for each of thousands of fields would take five times as long.
 """
 
-from collections.abc import Mapping, Set
-from functools import cache, cached_property
+from collections.abc import Mapping
+from functools import cache
 from itertools import compress, count, zip_longest
 from operator import ne
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from civformats.declare import Member, Number, Record, Table, Text
 from civformats.layers import LAYERS
 from civformats.sve import CIV_SLOTS, HISTORY_SIZE, WIDTH
 from civtools.desync.diff.changes import Kind
+from civtools.jobs.identity import Identity
 from civtools.model.regrouping import TOP_LEVEL_TABLES, civ_members, game_members
 from civtools.model.save import Save
 from civtools.paths.nodes import FREE_MARKERS, IMPLIED_FIELDS, Key
@@ -34,12 +35,12 @@ class FieldChange(NamedTuple):
 _Step = tuple[tuple[Key, ...], str, Any, Any]
 
 
-def differing_fields(old: Save, new: Save, renewed: Set[int] | None = None) -> list[FieldChange]:
+def differing_fields(old: Save, new: Save, identity: Identity | None = None) -> list[FieldChange]:
     """List the fields whose bytes differ, in the order of the paths.
 
-    Given the civ slots that are `renewed`, a reused slot is one record removed and another added.
+    Given their `identity`, a reused slot is one record removed and another added.
     """
-    walk = _Walk(old, new, renewed)
+    walk = _Walk(old, new, identity)
     walk.everything()
     return walk.found
 
@@ -54,8 +55,8 @@ _FATES: dict[tuple[bool, ...], Kind] = {
 
 
 class _Walk:
-    def __init__(self, old: Save, new: Save, renewed: Set[int] | None) -> None:
-        self.old, self.new, self.renewed = old, new, renewed
+    def __init__(self, old: Save, new: Save, identity: Identity | None) -> None:
+        self.old, self.new, self.identity = old, new, identity
         self.a, self.b = bytes(old.sve), bytes(new.sve)
         self.roots = Root(old), Root(new)
         self.found: list[FieldChange] = []
@@ -187,19 +188,11 @@ class _Walk:
                 )
 
     def _is_reused(self, address: Address) -> bool:
-        """Play changes neither a city's name and place, nor a unit's type."""
-        if self.renewed is None:
+        if self.identity is None:
             return False
         if address[0] == "cities":
-            was, now = (save.cities[address[1]] for save in (self.old, self.new))
-            return was.name_id != now.name_id and (was.position != now.position or self._is_later)
-        old, new = (save.civs[address[1]].units[address[3]] for save in (self.old, self.new))
-        is_another = old.type != new.type and (old.position != new.position or self._is_later)
-        return is_another or address[1] in self.renewed
-
-    @cached_property
-    def _is_later(self) -> bool:
-        return self.old.game.turn != self.new.game.turn
+            return not self.identity.is_same_city(int(address[1]))
+        return not self.identity.is_same_unit(int(address[1]), int(address[3]))
 
     def _whole_record(self, path: str, address: Address, kind: Kind) -> None:
         old = None if kind == "added" else self.roots[0].at(*address).value()

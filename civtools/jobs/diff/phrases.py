@@ -134,7 +134,7 @@ class Phrasebook:
             ):
                 return _told("Civs", 0, f"{self.civs[slot]} entered the game (slot {slot})")
             case ("civs", slot, field, *_) if slot in self.renewed and (
-                field in _CIV_FIELDS or not now_set
+                field in _CIV_FIELDS or not now_set or not self.new.civs[slot].active
             ):
                 return None
             case ("civs", _, "diplomacy", slot, _) if slot in self.renewed and not now_set:

@@ -7,7 +7,8 @@ from civtools.desync.diff.changes import SUMMARISED, Change, Diff, Headline
 from civtools.jobs.diff.fields import differing_fields
 from civtools.jobs.diff.phrases import SECTIONS, Phrasebook
 from civtools.jobs.diff.places import Gazetteer
-from civtools.jobs.history.news import news_between, slots_that_changed_hands
+from civtools.jobs.history.news import news_between
+from civtools.jobs.identity import Identity
 from civtools.model.save import Save
 
 _ORDER = {section: 100 * index for index, section in enumerate(SECTIONS)}
@@ -15,11 +16,12 @@ _ORDER = {section: 100 * index for index, section in enumerate(SECTIONS)}
 
 def diff_saves(old: Save, new: Save) -> Diff:
     """Find every field that differs, with those that matter most to a player first."""
-    news = news_between(old, new)
-    renewed = slots_that_changed_hands(news)
-    phrase, places = Phrasebook(old, new, renewed).phrase, Gazetteer(old, new).places
+    identity = Identity(old, new)
+    news = news_between(old, new, identity)
+    phrase = Phrasebook(old, new, identity.renewed_civs).phrase
+    places = Gazetteer(identity).places
     weighed: dict[int, list[Change]] = defaultdict(list)
-    for field in differing_fields(old, new, renewed):
+    for field in differing_fields(old, new, identity):
         section, weight, text, topic = phrase(field)
         path, address, kind, before, after = field
         where = places(field, in_words=section not in SUMMARISED)

@@ -21,11 +21,14 @@ from civtools.model.save import Save
 
 
 class Schism(NamedTuple):
-    """What is known of a past civil war. `city` is the capital's slot, if it still stands."""
+    """What is known of a past civil war, and None for what is not.
+
+    `city` is the capital's slot, if it still stands.
+    """
 
     turn: int | None
     rebels: int
-    loyalists: int
+    loyalists: int | None
     city: int | None
     cities: list[str]
     signs: list[str]
@@ -85,20 +88,31 @@ def history(save: SaveLike, since: int | str | None = None) -> History:
 
 def logged(save: Save) -> list[Happening]:
     """Put each entry of the log into words."""
-    return _Teller(save).entries()
+    return Teller(save).entries()
 
 
-def told_with_wars(save: Save, first_entry: int = 0) -> list[Happening]:
-    """Tell the log from one entry on, with all the civil wars in their places."""
-    teller = _Teller(save)
-    events = [
-        ((index, 1), event) for index, event in enumerate(teller.entries(first_entry), first_entry)
-    ]
+def told_with_wars(save: Save) -> list[Happening]:
+    """Tell the log, with the civil wars in their places."""
+    teller = Teller(save)
+    events = [((index, 1), event) for index, event in enumerate(teller.entries())]
     events += [((war.entry, 0), teller.war(war)) for war in past_wars(save)]
     return [event for _, event in sorted(events, key=itemgetter(0))]
 
 
-class _Teller:
+def war_text(rebels: str, parent: str | None, capital: str | None, went: list[str]) -> str:
+    """Put a civil war into words, as far as it is known."""
+    source = f"the {parent}" if parent else "a civ that this save does not show"
+    text = f"Civil war (inferred): the {rebels} break from {source}"
+    if capital:
+        text += f" as {capital} falls"
+    if went:
+        text += f", with {listed(went)}"
+    return text
+
+
+class Teller:
+    """Puts a save's log into words, with the names that the civs had at each entry."""
+
     def __init__(self, save: Save) -> None:
         self.save, self.log, self.names = save, save.history, Names(save)
         self.holders = {civ.slot: holders_of(civ, self.log) for civ in save.civs}
@@ -107,7 +121,8 @@ class _Teller:
     def people(self, slot: int, index: int) -> People:
         if slot in self.holders and index < len(self.log):
             return self.holders[slot][index]
-        return People(*[self.save.civs.title_of(slot)] * 2)
+        civ = self.save.civs.get(slot)
+        return People.of(civ) if civ else People(f"civ {slot}", f"civ {slot}", None)
 
     def entries(self, first: int = 0) -> list[Happening]:
         return [self.entry(index) for index in range(first, len(self.log))]
@@ -123,14 +138,14 @@ class _Teller:
 
     def war(self, war: PastWar) -> Happening:
         save, fall = self.save, war.fall
-        sides = save.civs[war.rebels].title, self.people(war.loyalists, war.entry).name
-        text = "Civil war (inferred): the {} break from the {}".format(*sides)
-        text += f" as {save.city_names[fall.name_id]} falls" if fall else ""
-        text += f", with {listed(war.gone.values())}" if war.gone else ""
+        parent = None if war.loyalists is None else self.people(war.loyalists, war.entry).name
+        capital = save.city_names[fall.name_id] if fall else None
+        text = war_text(save.civs[war.rebels].title, parent, capital, [*war.gone.values()])
         latest = self.log[war.entry].turn if war.entry < len(self.log) else save.game.turn
         turn = latest if war.turn is None else war.turn
         city = fall and save.cities.at(fall.position)
         slot = city.slot if city and fall and city.name_id == fall.name_id else None
         facts = Schism(war.turn, war.rebels, war.loyalists, slot, [*war.gone.values()], war.signs)
-        year, civs = year_of(turn, self.single_years), [war.rebels, war.loyalists]
+        year = year_of(turn, self.single_years)
+        civs = [war.rebels] if war.loyalists is None else [war.rebels, war.loyalists]
         return Happening(turn, year, "civil_war", text, civs, fall and fall.position, facts)

@@ -13,15 +13,29 @@ from civtools.rules.founding import tribe_that_named
 
 
 class People(NamedTuple):
+    """Who held a civ slot. `tribe` is None where the save does not show which of two it was."""
+
     name: str
     adjective: str
+    tribe: int | None
+
+    @classmethod
+    def of(cls, civ: Civ) -> People:
+        """Name a slot's present people."""
+        return cls(civ.title, civ.adjective or civ.title, civ.tribe)
+
+    def or_else(self, other: People) -> People:
+        """Name a people that may be this one or another."""
+        return People(
+            f"{self.name} or {other.name}", f"{self.adjective} or {other.adjective}", None
+        )
 
 
 def _people(civ: Civ, tribe: int) -> People:
     # The save has the present tribe's names, and the player may have chosen them.
     if tribe == civ.tribe or civ.is_barbarian:
-        return People(civ.title, civ.adjective or civ.title)
-    return People(tables.TRIBES[tribe].name, tables.TRIBES[tribe].adjective)
+        return People.of(civ)
+    return People(tables.TRIBES[tribe].name, tables.TRIBES[tribe].adjective, tribe)
 
 
 def holders_of(civ: Civ, entries: list[Entry]) -> list[People]:
@@ -47,6 +61,9 @@ def holders_of(civ: Civ, entries: list[Entry]) -> list[People]:
         tribe = next(iter(seen.values()), tribe)
         if life == len(ends) and civ.tribe in pair:
             holders += _present_life(civ, span, seen)
+        elif life >= len(pair) and not seen:
+            # Both tribes have had their turn, so these were rebels, whose tribe may be drawn.
+            holders += [_people(civ, pair[0]).or_else(_people(civ, pair[1]))] * len(span)
         else:
             holders += [_people(civ, tribe)] * len(span)
         tribe ^= CIV_SLOTS
@@ -62,6 +79,6 @@ def _present_life(civ: Civ, span: range, seen: dict[int, int]) -> Iterator[Peopl
         return
     earlier = _people(civ, seen[last_old])
     first_new = min((index for index in seen if index > last_old), default=span.stop)
-    either = People(f"{earlier.name} or {now.name}", f"{earlier.adjective} or {now.adjective}")
+    either = earlier.or_else(now)
     for index in span:
         yield earlier if index <= last_old else either if index < first_new else now

@@ -41,14 +41,14 @@ def frames_of_log(save: Save) -> list[Frame]:
     """Play the foundings and captures of a save's log, and end with the save itself."""
     entries, frames, index = save.history, [], -1
     holders = {civ.slot: holders_of(civ, entries) for civ in save.civs}
-    gone = {war.rebels: war.gone for war in past_wars(save)}
+    wars = iter(sorted(past_wars(save), key=lambda war: war.entry))
     towns: dict[Position, Town] = {}
     for turn, events in groupby(told_with_wars(save), key=lambda event: event.turn):
         told = []
         for event in events:
             index += not event.war
             if event.war:
-                lost = gone[event.war.rebels].items()
+                lost = next(wars).gone.items()
                 towns |= {place: Town(place, event.war.rebels, name) for place, name in lost}
             elif event.position and event.civs and event.position.on_map:
                 name = save.city_names[entries[index].fields().name_id]
