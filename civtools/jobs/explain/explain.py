@@ -11,10 +11,16 @@ from civtools.desync.diff.changes import SUMMARISED, Change
 from civtools.jobs.diff.fields import differing_fields
 from civtools.jobs.diff.saves import diff_saves
 from civtools.jobs.explain.departure import Departure, find_departure
-from civtools.jobs.explain.falls import find_falls
-from civtools.jobs.explain.retrial import best_retrial
-from civtools.jobs.explain.verdicts import Certainty, Claim, Verdict, judge
-from civtools.jobs.history.news import news_between
+from civtools.jobs.explain.retrial import Retrial, best_retrial
+from civtools.jobs.explain.verdicts import (
+    Certainty,
+    Claim,
+    Verdict,
+    judge_by_replay,
+    judge_by_traces,
+)
+from civtools.jobs.history.news import IntervalTeller
+from civtools.jobs.interval.interval import interval_between
 from civtools.jobs.replay.replay import Capture, Replay
 from civtools.model.loading import SaveLike, opened
 from civtools.model.save import Save
@@ -24,7 +30,11 @@ _SHOWN = 12
 
 
 class Explanation(NamedTuple):
-    """What two saves tell. With turns between, each change is `accounted` or `ordinary`."""
+    """What two saves tell.
+
+    `destroyed` are the cities that are gone with no sign of a captor. With turns between, the
+    changes that a capture also makes are `accounted`. The rest, in `ordinary`, were not examined.
+    """
 
     before: Save
     after: Save
@@ -35,6 +45,7 @@ class Explanation(NamedTuple):
     fits_writeup: bool
     accounted: list[Claim]
     ordinary: list[Change]
+    destroyed: list[Verdict]
 
     @property
     def turns_between(self) -> int:
@@ -43,6 +54,9 @@ class Explanation(NamedTuple):
     @property
     def headline(self) -> str:
         fell = f"{counted(len(self.captures), 'city')} fell" if self.captures else "No city fell"
+        if self.destroyed:
+            gone = f"{counted(len(self.destroyed), 'city')} ended with no sign of a captor"
+            fell = f"{fell}, and {gone}" if self.captures else gone
         if self.turns_between:
             turns = counted(self.turns_between, "turn")
             return f"{fell}. The saves are {turns} apart, so no replay can give the second."
@@ -60,6 +74,8 @@ class Explanation(NamedTuple):
         """Go through what there is to say, as titles with their lines."""
         if self.captures:
             yield "What fell", [line for each in self.captures for line in self.lines_on(each)]
+        if self.destroyed:
+            yield "Destroyed", [line for each in self.destroyed for line in self.lines_on(each)]
         if self.departs:
             others = self.departs.other_paths
             more = [f"{len(others):,} more differ: {listed(_cut(others, 5))}."] * bool(others)
@@ -70,7 +86,10 @@ class Explanation(NamedTuple):
         if self.ordinary:
             counts = Counter(change.section for change in self.ordinary)
             tally = ", ".join(f"{section} {count:,}" for section, count in counts.items())
-            yield "Ordinary play", [f"No capture's replay writes these changes: {tally}."]
+            yield (
+                "Not examined",
+                [f"No capture explains these, and nothing else was tried: {tally}."],
+            )
 
     def to_json(self) -> dict[str, Any]:
         told = {name: plain(getattr(self, name)) for name in _JSON_FIELDS}
@@ -85,7 +104,15 @@ class Explanation(NamedTuple):
         return as_text(self.headline, *lines)
 
 
-_JSON_FIELDS = ("exact", "turns_between", "captures", "departs", "fits_writeup", "accounted")
+_JSON_FIELDS = (
+    "exact",
+    "turns_between",
+    "captures",
+    "destroyed",
+    "departs",
+    "fits_writeup",
+    "accounted",
+)
 
 
 def _cut(lines: list[str], most: int) -> list[str]:
@@ -100,20 +127,36 @@ def explain(before: SaveLike, after: SaveLike, *, rules: Account = "game") -> Ex
     require_account(rules)
     with opened(before) as old, opened(after) as new:
         _require_sequel(old, new)
-        falls, is_same_turn = find_falls(old, new), old.game.turn == new.game.turn
+        interval, is_same_turn = interval_between(old, new), old.game.turn == new.game.turn
+        falls = interval.falls
         retrial = best_retrial(old, new, falls, rules)
         played = Replay([each for _, each in retrial.captures if isinstance(each, Capture)])
-        exact = is_same_turn and len(played.captures) == len(falls) and retrial.expected == new
-        news = [] if exact else news_between(old, new)
-        verdicts = [judge(*each, old, new, news) for each in retrial.captures]
-        told = Explanation(old, new, exact, verdicts, played, None, False, [], [])
+        is_all_played = len(played.captures) == len(retrial.captures)
+        exact = is_same_turn and is_all_played and retrial.expected == new
+        teller = IntervalTeller(old, new, interval)
+        verdicts = list(_verdicts(retrial, teller))
+        captured = [fall for fall, _ in retrial.captures]
+        destroyed = [judge_by_traces(fall, teller, None) for fall in falls if fall not in captured]
+        told = Explanation(old, new, exact, verdicts, played, None, False, [], [], destroyed)
         if exact:
             return told
-        if not (is_same_turn and falls):
+        if not (is_same_turn and verdicts):
             return _sort_changes(told)
         may_fit = rules == "game" and any(each.split for each in played.captures)
         fits = may_fit and best_retrial(old, new, falls, "writeup").expected == new
         return told._replace(departs=find_departure(old, new, retrial), fits_writeup=fits)
+
+
+def _verdicts(retrial: Retrial, teller: IntervalTeller) -> Iterator[Verdict]:
+    is_same_turn = teller.old.game.turn == teller.save.game.turn
+    for fall, result in retrial.captures:
+        if is_same_turn and isinstance(result, Capture):
+            yield judge_by_replay(fall, result)
+            continue
+        verdict = judge_by_traces(fall, teller, retrial.obstacles.get(fall.entry))
+        if isinstance(result, str):
+            verdict.claims.append(Claim("certain", f"It cannot be replayed: {result}."))
+        yield verdict
 
 
 def _require_sequel(old: Save, new: Save) -> None:
@@ -133,21 +176,19 @@ def _require_sequel(old: Save, new: Save) -> None:
 def _sort_changes(told: Explanation) -> Explanation:
     """Play goes on after a capture, so a change can only be more or less likely its doing."""
     wrote = {
-        change.address: change.new
+        (change.address, change.kind): change.new
         for capture in told.replay.captures
         for change in differing_fields(capture.before, capture.after)
-    }
-    wrote = {
-        address: new for address, new in wrote.items() if address[0] not in ("game", "history")
+        if change.address[0] not in ("game", "history")
     }
     fallen = {("cities", each.city, "owner") for each in told.captures if each.turn is not None}
     claims, ordinary = [], []
     for change in diff_saves(told.before, told.after).changes:
         address = tuple(change.address)
-        if address not in wrote:
+        if (address, change.kind) not in wrote:
             ordinary.append(change)
         elif change.section not in SUMMARISED:
-            is_alike = wrote[address] == change.new and change.section != "Units"
+            is_alike = wrote[address, change.kind] == change.new and change.section != "Units"
             is_logged = is_alike and address in fallen
             sure: Certainty = "certain" if is_logged else "likely" if is_alike else "possible"
             claims.append(Claim(sure, change.text))

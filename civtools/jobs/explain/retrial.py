@@ -6,8 +6,9 @@ from operator import ne
 from typing import Any, NamedTuple, TypeVar
 
 from civtools.common.errors import CivError
-from civtools.jobs.explain.falls import Fall
+from civtools.jobs.explain.steering import obstacles_to_war, steer
 from civtools.jobs.explain.trail import WatchedSave
+from civtools.jobs.interval.interval import Fall
 from civtools.jobs.replay.replay import Capture, take_city
 from civtools.model import tables
 from civtools.model.geometry import Position
@@ -32,6 +33,8 @@ class Retrial(NamedTuple):
     expected: WatchedSave
     captures: list[tuple[Fall, Capture | str]]
     readings: dict[Hashable, Sequence[Any]]
+    # With turns between, by a fall's entry: what kept the first save's counts from a civil war.
+    obstacles: dict[int | None, list[str]]
 
     def misses(self, after: Save) -> int:
         pairs = (self.expected.sve, after.sve), (self.expected.pixels, after.pixels)
@@ -62,8 +65,11 @@ def retry(
     play = _Hindsight(WatchedSave(before), after, account, chosen)
     logged = [fall for fall in falls if fall.turn is not None]
     orders = permutations(falls[len(logged) :])
-    captures = [(fall, play.take(fall)) for fall in (*logged, *play.read("order", orders))]
-    return Retrial(play.watched, captures, play.readings)
+    captures = []
+    for fall in (*logged, *play.read("order", orders)):
+        if play.is_capture(fall):
+            captures.append((fall, play.take(fall)))
+    return Retrial(play.watched, captures, play.readings, play.obstacles)
 
 
 class _Hindsight(Play):
@@ -73,6 +79,8 @@ class _Hindsight(Play):
         super().__init__(save, account=account)
         self.watched, self.after, self._chosen = save, after, chosen
         self.readings: dict[Hashable, Sequence[Any]] = {}
+        self.obstacles: dict[int | None, list[str]] = {}
+        self._is_one_turn = save.game.turn == after.game.turn
         self._taken: list[int | None] = []
         self._sites: dict[Hashable, Position] = {}
 
@@ -90,17 +98,33 @@ class _Hindsight(Play):
     def begin(self, title: str, *writeup_steps: int) -> None:
         self.watched.begin(len(self._taken) - 1, title, writeup_steps)
 
+    def is_capture(self, fall: Fall) -> bool:
+        """Tell a razing from a city's own end. Within a turn, the replay knows whose it was."""
+        if self._is_one_turn and fall.razed and fall.slot is not None and fall.by is not None:
+            return fall.by != self.save.cities[fall.slot].owner
+        return fall.is_capture
+
     def take(self, fall: Fall) -> Capture | str:
+        """Replay a fall, or say why that cannot be done."""
         self._taken.append(fall.slot)
         if fall.slot is None:
             return "it was founded after the first save"
+        if fall.by is None:
+            return "the saves do not show who destroyed it"
         save, self.events = self.save, []
-        if fall.turn and fall.turn > save.game.turn != self.after.game.turn:
+        if fall.turn and fall.turn > save.game.turn:
             refresh_counters(save)
             save.game.turn = fall.turn
-        start, city = save.copy(), save.cities[fall.slot]
-        suspects = [fall.by, *[self.after.cities[fall.slot].owner] * (fall.turn is not None)]
-        suspects += [civ.slot for civ in self.after.civs if civ.units.at(fall.position)]
+        city = save.cities[fall.slot]
+        suspects = [fall.by]
+        if self._is_one_turn:
+            if fall.turn is not None:
+                suspects.append(self.after.cities[fall.slot].owner)
+            suspects += [civ.slot for civ in self.after.civs if civ.units.at(fall.position)]
+        elif city.in_use and save.civs.get(city.owner):
+            self.obstacles[fall.entry] = obstacles_to_war(city)
+            steer(city, fall)
+        start = save.copy()
         attacker = save.civs[self.read("by", [*dict.fromkeys(filter(save.civs.get, suspects))])]
         try:
             unit = self.read("unit", self._units(attacker, city))

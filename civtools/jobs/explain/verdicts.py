@@ -1,20 +1,24 @@
 """For each city that fell: whether it set off a civil war, why, and how sure that is."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from civtools.common.results import fields_of
 from civtools.common.wording import listed
-from civtools.jobs.explain.falls import Fall
-from civtools.jobs.history.history import Happening
+from civtools.jobs.explain.steering import NO_FREE_SLOT
+from civtools.jobs.history.news import IntervalTeller
+from civtools.jobs.interval.interval import Fall
 from civtools.jobs.replay.replay import Capture
-from civtools.model.calendar import start_of_single_years, year_of, year_text
+from civtools.model.calendar import year_of, year_text
 from civtools.model.geometry import Position
-from civtools.model.save import Save
+from civtools.rules import events
 from civtools.rules.events import Split
 
 Certainty = Literal["certain", "likely", "possible"]
 
 
 class Claim(NamedTuple):
+    """One sentence on what happened, and how sure it is."""
+
     certainty: Certainty
     text: str
 
@@ -23,66 +27,134 @@ class Claim(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """One fall. `city` is its slot in the first save, if it stood then."""
+    """One city's fall.
+
+    `city` is its slot in the first save, if it stood then. `by` took it from `owner`; each is None
+    where the saves do not show it. `went` names the cities that went to the `rebels`.
+    """
 
     city: int | None
     name: str
     position: Position
-    by: int
+    by: int | None
     turn: int | None
     capital: bool
     split: Split | Literal["unknown"] | None
     rebels: int | None
     claims: list[Claim]
+    owner: int | None
+    razed: bool
+    went: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        fields = fields_of(self)
+        fields["from"] = fields.pop("owner")
+        return {**fields, "splits": self.rebels is not None}
 
 
-def judge(
-    fall: Fall, result: Capture | str, before: Save, after: Save, news: list[Happening]
-) -> Verdict:
-    """Judge a fall by its replay and, where turns have passed, by what the later save shows."""
-    capture = result if isinstance(result, Capture) else None
-    by = capture.staged.attacker.slot if capture else fall.by
-    is_capital = bool(capture and capture.before.cities[capture.staged.city.slot].has_palace)
-    split, rebels = (capture.split, capture.rebels) if capture else (None, None)
-    verdict = Verdict(
-        fall.slot, fall.name, fall.position, by, fall.turn, is_capital, split, rebels, []
+def judge_by_replay(fall: Fall, capture: Capture) -> Verdict:
+    """Judge a fall within the first save's turn, where the rules say all that follows."""
+    staged = capture.staged
+    handovers = (each for each in capture.events if isinstance(each, events.CitiesHandedOver))
+    went = sorted(city for handover in handovers for city in handover.cities)
+    return Verdict(
+        city=fall.slot,
+        name=fall.name,
+        position=fall.position,
+        by=staged.attacker.slot,
+        turn=fall.turn,
+        capital=capture.before.cities[staged.city.slot].has_palace,
+        split=capture.split,
+        rebels=capture.rebels,
+        claims=[Claim("certain", f"By the rules: {capture.headline}")],
+        owner=staged.owner.slot,
+        razed=not capture.after.cities[staged.city.slot].in_use,
+        went=[city.name for city in went],
     )
-    if capture and before.game.turn == after.game.turn:
-        return verdict._replace(claims=[Claim("certain", f"By the rules: {capture.headline}")])
-    claims = [_fact(fall, after, news)]
-    if isinstance(result, str):
-        claims.append(Claim("certain", f"It cannot be replayed: {result}."))
-    wars = (each for each in news if each.war and each.turn == fall.turn)
-    war = next((each for each in wars if each.position == fall.position), None)
-    if war and war.war:
-        claims.append(Claim("likely", f"{war.text}."))
-        line = split if rebels is not None else "unknown"
-        return verdict._replace(capital=True, split=line, rebels=war.war.rebels, claims=claims)
-    if capture and is_capital:
-        claims += _why_no_war(capture, before, news, fall)
-    return verdict._replace(split=split if rebels is None else None, rebels=None, claims=claims)
 
 
-def _fact(fall: Fall, after: Save, news: list[Happening]) -> Claim:
-    if fall.turn is None:
-        return Claim(
-            "likely", f"The {after.civs[fall.by].title} took {fall.name}, by its owner now."
-        )
-    told = (e for e in news if (e.turn, e.position) == (fall.turn, fall.position) and not e.war)
-    entry = next((each for each in told if each.civs in ([], [fall.by])), None)
-    year = year_of(fall.turn, start_of_single_years(after.game.turn, after.game.year))
-    return Claim("certain", f"{entry or f'{year_text(year)}: {fall.name} falls'}.")
+def judge_by_traces(fall: Fall, teller: IntervalTeller, obstacles: list[str] | None) -> Verdict:
+    """Judge a fall by what the second save shows.
+
+    `obstacles` kept the first save's counts from a civil war. They are None where it has none.
+    """
+    war, claims = fall.war, _what_happened(fall, teller)
+    split: Split | Literal["unknown"] | None = None
+    if war:
+        split = war.line
+        claims.append(Claim("likely" if war.sure else "possible", f"{teller.war_at(fall).text}."))
+    elif fall.was_capital and fall.owner is not None and fall.is_capture:
+        split = "failed" if obstacles == [NO_FREE_SLOT] else None
+        claims += _why_no_war(fall, fall.owner, teller, obstacles)
+    return Verdict(
+        city=fall.slot,
+        name=fall.name,
+        position=fall.position,
+        by=fall.by,
+        turn=fall.turn,
+        capital=fall.was_capital,
+        split=split,
+        rebels=war.rebels if war else None,
+        claims=claims,
+        owner=fall.owner,
+        razed=fall.razed,
+        went=[town.name for town in war.went] if war else [],
+    )
 
 
-def _why_no_war(capture: Capture, before: Save, news: list[Happening], fall: Fall) -> list[Claim]:
-    owner = capture.staged.owner
-    lead = Claim("likely", f"It was the capital of the {owner}, and they did not split.")
-    ends = (each for each in news if each.kind == "civ_destroyed")
-    is_crowded = all(civ.cities for civ in before.civs.nations)
-    if is_crowded and not any(each.turn <= (fall.turn or 0) for each in ends):
+def _what_happened(fall: Fall, teller: IntervalTeller) -> list[Claim]:
+    by = None if fall.by is None else teller.people(fall.by, teller.index_of(fall)).name
+    if fall.entry is None or fall.turn is None:
+        if by is None:
+            return [Claim("certain", f"{fall.name} is gone, and the log is too full to tell how.")]
+        deed = "destroyed" if fall.razed else "took"
+        return [Claim("likely", f"The {by} {deed} {fall.name}, by its last owner.")]
+    if not fall.razed:
+        return [Claim("certain", f"{teller.entry(fall.entry)}.")]
+    date = year_text(year_of(fall.turn, teller.single_years))
+    logged = Claim("certain", f"{date}: {fall.name} destroyed.")
+    if by is None:
+        return [logged, Claim("certain", "The saves do not show whether an enemy razed it.")]
+    if not fall.is_capture:
+        end = "No enemy entered it: it lost its last citizen to hunger, Settlers or an attack."
+        return [logged, Claim("likely", end)]
+    return [logged, Claim("likely", f"The {by} razed it.")]
+
+
+def _why_no_war(
+    fall: Fall, owner: int, teller: IntervalTeller, obstacles: list[str] | None
+) -> list[Claim]:
+    interval, new = teller.interval, teller.save
+    lead = f"It was the capital of the {teller.people(owner, teller.index_of(fall)).name}"
+    if interval.unexplained and owner != new.game.human:
+        newcomers = listed(new.civs[slot].title for slot in interval.unexplained)
+        doubt = f"{lead}. The {newcomers} have appeared as rebels, and may have come from them."
+        return [Claim("possible", doubt)]
+    if any(each.war for each in interval.falls) or teller.has_a_new_civ:
+        verdict = Claim("likely", f"{lead}. No new civ came of this fall.")
+    else:
+        verdict = Claim("likely", f"{lead}, and they did not split.")
+    if owner == new.game.human:
+        return [verdict, Claim("certain", "The human's civ never splits.")]
+    if _was_every_slot_taken(fall, teller):
         why = "No civ slot was free for rebels: each had cities before, and none had ended by then."
-        return [lead, Claim("certain", why)]
-    if capture.rebels is not None:
+        return [verdict, Claim("certain", why)]
+    if obstacles is None:
+        return [verdict]
+    if not obstacles:
         why = "The first save's counts would have split them, so a count or a rank had changed."
-        return [lead, Claim("likely", why)]
-    return [lead, Claim("possible", f"By the first save's counts, {listed(capture.obstacles)}.")]
+        return [verdict, Claim("likely", why)]
+    return [verdict, Claim("possible", f"By the first save's counts, {listed(obstacles)}.")]
+
+
+def _was_every_slot_taken(fall: Fall, teller: IntervalTeller) -> bool:
+    """Tell whether each civ of the first save had lived on until a fall, and kept a city."""
+    if fall.entry is None:
+        return False
+    earlier = [each for each in teller.interval.falls if teller.index_of(each) < fall.entry]
+    for civ in teller.old.civs.nations:
+        has_changed = any(change < fall.entry for change in teller.changes_of_people(civ.slot))
+        losses = sum(each.owner == civ.slot for each in earlier)
+        if has_changed or not civ.city_count or losses >= len(civ.cities):
+            return False
+    return True

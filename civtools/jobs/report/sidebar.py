@@ -42,8 +42,9 @@ def replay_groups(result: Replay) -> list[Group]:
 
 
 def explanation_groups(told: Explanation) -> list[Group]:
-    items = [Item(each.name, told.lines_on(each), [each.position]) for each in told.captures]
-    rest = list(told.sections())[bool(items) :]
+    falls = [*told.captures, *told.destroyed]
+    items = [Item(each.name, told.lines_on(each), [each.position]) for each in falls]
+    rest = list(told.sections())[bool(told.captures) + bool(told.destroyed) :]
     items += [Item(title, lines, []) for title, lines in rest]
     steps = [] if told.turns_between else replay_groups(told.replay)
     return [Group("What happened", items), *steps]

@@ -89,7 +89,7 @@ def compare(game: Game, other: str = "") -> Panel:
     try:
         told = explain(old, new)
         top.append(b.text(told.headline))
-        groups = explanation_groups(told) if told.captures else []
+        groups = explanation_groups(told) if told.captures or told.destroyed else []
     except CivError as error:
         top.append(b.text(f"Nothing can be explained: {error.cause}.", "warning"))
         groups = []
