@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import string
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, Literal, get_args
@@ -61,7 +60,7 @@ class Scene:
         self.cities = [city for city in save.cities if self.shows(city.position)]
         self.units = [unit for unit in save.units if self.shows(unit.position)]
         self.left = self._best_left() if left is None else left
-        self.letters = {slot: letter for (slot, _), letter in letters_of(save).items()}
+        self.letters = {civ.slot: civ.letter for civ in save.civs}
         self.numbers = self._numbers()
 
     def shows(self, position: Position) -> bool:
@@ -156,17 +155,6 @@ def territories(cities: Iterable[tuple[Position, int]]) -> dict[Position, int]:
         for place in centre.around(CITY_AREA)
     )
     return {place: owner for _, place, owner in reversed(claims)}
-
-
-def letters_of(*saves: Save) -> dict[tuple[int, str], str]:
-    """Give each civ of some saves, by slot and name, the first letter of its name that is free."""
-    letters: dict[tuple[int, str], str] = {}
-    civs = [civ for save in saves for civ in save.civs]
-    for civ in sorted(civs, key=lambda civ: (not civ.in_play, civ.is_barbarian)):
-        choices = ("bx" if civ.is_barbarian else civ.name.lower()) + string.ascii_lowercase
-        free = (each for each in choices if each in {*string.ascii_lowercase} - {*letters.values()})
-        letters.setdefault((civ.slot, civ.title), next(free, "?"))
-    return letters
 
 
 def left_edge_around(positions: Iterable[Position]) -> int:

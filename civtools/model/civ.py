@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from civformats.declare import Member
+from civformats.sve import CIV_SLOTS
 from civtools.model import tables
 from civtools.model.buffers import SaveBytes
 from civtools.model.flags import FlagSet
@@ -107,6 +108,16 @@ class CivRecord(View, InSlot):
     @property
     def color(self) -> str:
         return tables.COLORS[self.slot]
+
+    @property
+    def letter(self) -> str:
+        """Its tribe's letter on a map, which no other tribe has."""
+        if self.is_barbarian:
+            return tables.BARBARIAN_LETTER
+        pair = (self.slot, self.slot + CIV_SLOTS)
+        # Another program can leave the tribe unset, and then the name tells it.
+        named = (tribe for tribe in pair if tables.TRIBES[tribe].name == self.name)
+        return tables.TRIBE_LETTERS[self.tribe if self.tribe in pair else next(named, self.slot)]
 
     @property
     def title(self) -> str:

@@ -52,6 +52,10 @@ TRIBES = {
     15: Tribe("Genghis Khan", "Mongols", "Mongol", -1),
 }
 
+# On maps, in every edition. Where two tribes share an initial, one takes another letter.
+TRIBE_LETTERS = dict(zip(TRIBES, "rbdyagiuzftcem", strict=True))
+BARBARIAN_LETTER = "x"
+
 APPEALS: dict[int, Appeal] = {
     Advance.ALPHABET: Appeal(5, 0),
     Advance.CODE_OF_LAWS: Appeal(4, 1),

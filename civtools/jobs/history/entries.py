@@ -25,7 +25,7 @@ def sentence(save: Save, names: Names, kind: Kind, fields: Any, who: list[People
     def named(meaning: str) -> str:
         return names[meaning].names.get(fields[meaning], f"{meaning} {fields[meaning]}")
 
-    first, second = (people.name for people in (*who, *[People("Nobody", "", None)] * 2)[:2])
+    first, second = (people.name for people in (*who, *[People("Nobody", "", "?")] * 2)[:2])
     city = save.city_names[fields.name_id] if "name_id" in fields else ""
     match kind:
         case Kind.CITY_FOUNDED:

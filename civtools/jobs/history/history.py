@@ -122,7 +122,7 @@ class Teller:
         if slot in self.holders and index < len(self.log):
             return self.holders[slot][index]
         civ = self.save.civs.get(slot)
-        return People.of(civ) if civ else People(f"civ {slot}", f"civ {slot}", None)
+        return People.of(civ) if civ else People(f"civ {slot}", f"civ {slot}", "?")
 
     def entries(self, first: int = 0) -> list[Happening]:
         return [self.entry(index) for index in range(first, len(self.log))]

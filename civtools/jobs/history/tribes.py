@@ -13,29 +13,28 @@ from civtools.rules.founding import tribe_that_named
 
 
 class People(NamedTuple):
-    """Who held a civ slot. `tribe` is None where the save does not show which of two it was."""
+    """Who held a civ slot. Its `letter` is a question mark where it can be either tribe."""
 
     name: str
     adjective: str
-    tribe: int | None
+    letter: str
 
     @classmethod
     def of(cls, civ: Civ) -> People:
         """Name a slot's present people."""
-        return cls(civ.title, civ.adjective or civ.title, civ.tribe)
+        return cls(civ.title, civ.adjective or civ.title, civ.letter)
 
     def or_else(self, other: People) -> People:
         """Name a people that may be this one or another."""
-        return People(
-            f"{self.name} or {other.name}", f"{self.adjective} or {other.adjective}", None
-        )
+        return People(f"{self.name} or {other.name}", f"{self.adjective} or {other.adjective}", "?")
 
 
 def _people(civ: Civ, tribe: int) -> People:
     # The save has the present tribe's names, and the player may have chosen them.
     if tribe == civ.tribe or civ.is_barbarian:
         return People.of(civ)
-    return People(tables.TRIBES[tribe].name, tables.TRIBES[tribe].adjective, tribe)
+    stock = tables.TRIBES[tribe]
+    return People(stock.name, stock.adjective, tables.TRIBE_LETTERS[tribe])
 
 
 def holders_of(civ: Civ, entries: list[Entry]) -> list[People]:
