@@ -5,6 +5,7 @@ a new tribe or to rebels. Whatever holds two saves asks here, and never compares
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 
 from civformats.history import Entry, Kind
@@ -44,6 +45,17 @@ class Identity:
             return False
         # Play never changes a unit's type. An edit can.
         return was.type == now.type or (was.position == now.position and self._is_same_turn)
+
+    def is_same_record(self, address: Sequence[str | int]) -> bool:
+        """Tell whether a path, by its keys, lies in the same thing. Most paths lie in no slot."""
+        match address:
+            case ("civs", int(civ), "units", int(slot), *_):
+                return self.is_same_unit(civ, slot)
+            case ("civs", int(civ), *_):
+                return self.is_same_civ(civ)
+            case ("cities", int(slot), *_):
+                return self.is_same_city(slot)
+        return True
 
     @cached_property
     def renewed_civs(self) -> frozenset[int]:

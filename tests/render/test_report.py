@@ -41,11 +41,7 @@ def test_the_switch_keeps_letters_and_rereads_the_tile(visit, civil_war):
     page.mouse.move(*spot(page, 53, 24))
     assert "Sparta, city of the Germans, size 6, changed hands" in page.inner_text("#readout")
     legend = page.inner_text("#legend")
-    assert ("G Greeks" in legend, "E Germans" in legend, "⇄ changed" in legend) == (
-        True,
-        False,
-        True,
-    )
+    assert ("G Greeks" in legend, "D Germans" in legend, "⇄ changed" in legend) == (True,) * 3
     page.locator("#before").press("Enter")
     assert "Sparta, city of the Greeks" in page.inner_text("#readout")
     assert "G Greeks" in page.inner_text("#legend")

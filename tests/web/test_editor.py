@@ -210,3 +210,14 @@ def test_the_keyboard_alone_on_a_phone_with_a_lone_sve(opened):
     shutil.copy("DEMO.SVE", "LONE.SVE")
     opened.choose_files("LONE.SVE")
     page.get_by_text("The MAP is missing").wait_for()
+
+
+def test_a_search_in_another_save_does_not_open_that_slot_of_this_one(opened, demo):
+    later = civtools.remove_city(demo, "Ur").after
+    civtools.found_city(later, "Greeks", "20,16", name="Megara").after.write("CIVIL1.SVE")
+    opened.press("Compare")
+    opened.set("Compare with", "CIVIL1.SVE")
+    opened.find("Megara")
+    assert "not a part of the game that you have open" in opened.page.inner_text("body")
+    opened.find("Uruk")
+    assert opened.text.startswith("Uruk")

@@ -188,11 +188,7 @@ class _Walk:
                 )
 
     def _is_reused(self, address: Address) -> bool:
-        if self.identity is None:
-            return False
-        if address[0] == "cities":
-            return not self.identity.is_same_city(int(address[1]))
-        return not self.identity.is_same_unit(int(address[1]), int(address[3]))
+        return self.identity is not None and not self.identity.is_same_record(address)
 
     def _whole_record(self, path: str, address: Address, kind: Kind) -> None:
         old = None if kind == "added" else self.roots[0].at(*address).value()

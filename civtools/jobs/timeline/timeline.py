@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,13 +13,14 @@ from civtools.common.results import as_text, cell_text, plain
 from civtools.common.wording import counted, listed
 from civtools.jobs.history.history import Happening
 from civtools.jobs.history.news import news_between
+from civtools.jobs.identity import Identity
 from civtools.jobs.list import SaveRow, saves_by_game
 from civtools.jobs.map import Scene
-from civtools.jobs.timeline.frames import Frame, frame_of, frames_of_log
+from civtools.jobs.timeline.frames import Frame, frames_of_log, frames_of_saves
 from civtools.model import tables
 from civtools.model.calendar import year_text
 from civtools.model.save import Save
-from civtools.paths.tree import value_at
+from civtools.paths.tree import Root, value_at
 
 USUAL_PATHS = ("human.city_count", "human.population", "human.advance_count", "human.treasury")
 
@@ -51,7 +53,16 @@ class Timeline:
         """One for each save. A lone save's log is played instead."""
         if len(self.saves) == 1:
             return frames_of_log(self.saves[0])
-        return [frame_of(save, row.events) for save, row in zip(self.saves, self.rows, strict=True)]
+        return frames_of_saves(self.saves, [row.events for row in self.rows])
+
+    def stretches(self, column: str) -> list[list[int]]:
+        """Split the rows into the stretches over which a column follows one civ, city or unit."""
+        stretches = [[0]]
+        for index, (old, new) in enumerate(pairwise(self.saves), start=1):
+            if not _leads_to_the_same_thing(column, old, new):
+                stretches.append([])
+            stretches[-1].append(index)
+        return stretches
 
     @property
     def world(self) -> Save:
@@ -121,6 +132,14 @@ def _news(old: Save, new: Save) -> list[Happening]:
     return sorted(
         news_between(old, new), key=lambda each: (each.turn, each.kind == "civ_destroyed")
     )
+
+
+def _leads_to_the_same_thing(path: str, old: Save, new: Save) -> bool:
+    try:
+        was, now = (Root(save).select(split_path(path))[0].address for save in (old, new))
+    except (UnknownNameError, MissingMapError, IndexError):
+        return False
+    return was == now and Identity(old, new).is_same_record(was)
 
 
 def _choose_game(rows: Sequence[SaveRow], game: str | int | None, place: FileName) -> str | None:

@@ -45,8 +45,11 @@ def power_graph(save: Save) -> dict[str, Any] | None:
     def y(value: float) -> float:
         return round(TOP + HEIGHT * (1 - value / peak), 1)
 
+    log = save.history
+    # A war with no date is told before the latest fall that it can have been.
     births = {
-        war.rebels: save.game.turn if war.turn is None else war.turn for war in past_wars(save)
+        war.rebels: log[war.entry].turn if war.entry < len(log) else save.game.turn
+        for war in past_wars(save)
     }
     lives = [
         (civ.slot, name, points)

@@ -2,7 +2,7 @@
 
 import { COLUMNS } from "viewer/camera.js";
 import { dataOf, fromBase64 } from "viewer/dom.js";
-/** @import {Civ, Place, World} from "./types.js" */
+/** @import {City, Civ, Place, World} from "./types.js" */
 
 /** @type {{ocean: number, terrain: Record<number, string[]>, continents: string[], sites: string[]}} */
 export const KEY = dataOf("map-key");
@@ -30,6 +30,11 @@ export class Atlas {
     return this.world.civs[slot] ?? STRANGER;
   }
 
+  /** A ruin keeps the civ that had it, though another may hold that slot now. @param {City} city */
+  ownerOf(city) {
+    return city.lastOwner ?? this.civ(city.owner);
+  }
+
   /** @param {number} index */
   isLand(index) {
     return (this.terrain[index] ?? KEY.ocean) !== KEY.ocean;
@@ -44,7 +49,7 @@ export class Atlas {
   describe(place) {
     const index = place[1] * COLUMNS + place[0], here = standsOn(place);
     const towns = [...this.world.cities, ...this.world.ruins].filter(here).map(city =>
-      [`${city.name}, ${city.capital ? "capital" : "city"} of the ${this.civ(city.owner).name}`,
+      [`${city.name}, ${city.capital ? "capital" : "city"} of the ${this.ownerOf(city).name}`,
         city.size && `size ${city.size}`, city.disorder && "in disorder", city.fate].filter(Boolean).join(", "));
     const works = this.marks.filter(mark => mark.tiles.has(index)).map(mark => mark.name);
     const numbers = this.isLand(index) ? [`continent ${this.continent[index]}`] : [];

@@ -4,7 +4,7 @@ import { badge, byId, inputById, make } from "viewer/dom.js";
 /** @import {WorldMap} from "./map.js" */
 /** @import {Place, World} from "./types.js" */
 
-/** @typedef {{kind: string, slot: number, civ: number, name: string, note: string, places: Place[]}} Find */
+/** @typedef {{kind: string, slot: number, civ: number, name: string, note: string, places: Place[], opens?: boolean}} Find */
 
 const MOST_FINDS = 40;
 /** @param {string} text */
@@ -16,8 +16,8 @@ const placeOf = ({ x, y }) => [x, y];
 function everything({ civs, cities, units }) {
   const owner = (/** @type {number} */ slot) => civs[slot]?.name ?? "";
   return [
-    ...civs.filter(civ => civ.alive).map(({ slot, name }) =>
-      ({ kind: "civ", slot, civ: slot, name, note: "civ", places: cities.filter(city => city.owner === slot).map(placeOf) })),
+    ...civs.filter(civ => civ.alive).map(({ slot, name, opens }) =>
+      ({ kind: "civ", opens, slot, civ: slot, name, note: "civ", places: cities.filter(city => city.owner === slot).map(placeOf) })),
     ...cities.map(city => ({ kind: "city", ...city, civ: city.owner, note: `city, ${owner(city.owner)}`, places: [placeOf(city)] })),
     ...units.map(unit => ({ kind: "unit", ...unit, note: `unit at ${placeOf(unit)}, ${owner(unit.civ)}`, places: [placeOf(unit)] })),
   ];

@@ -131,14 +131,16 @@ export class WorldMap {
   #refresh() {
     if (!this.atlas) return;
     const { civs, cities, ruins, units } = this.atlas.world, towns = [...cities, ...ruins];
-    const owners = new Set([...towns.map(city => city.owner), ...units.map(unit => unit.civ)]);
+    const slots = new Set([...cities.map(city => city.owner), ...units.map(unit => unit.civ)]);
+    const owners = [...civs.filter(civ => slots.has(civ.slot)), ...ruins.flatMap(ruin => ruin.lastOwner ?? [])];
+    const ownersByLetter = new Map(owners.map(civ => [civ.letter + civ.slot, civ]));
     const signs = [
       "■ capital", "● city", units.length && "▽ units", towns.some(city => city.disorder && !city.fate) && "! disorder",
       ...Object.entries(FATES).map(([fate, sign]) => towns.some(city => city.fate === fate) && `${sign} ${fate}`),
       units.some(unit => unit.changed) && "◌ units changed", this.splits.length && "◌ would break away",
     ];
     byId("legend").replaceChildren(
-      ...civs.filter(civ => owners.has(civ.slot)).map(civ => make("span", {}, badge(civ), ` ${civ.name}`)),
+      ...[...ownersByLetter.values()].map(civ => make("span", {}, badge(civ), ` ${civ.name}`)),
       ...signs.flatMap(sign => sign ? make("span", {}, String(sign)) : []));
     this.#explorer.hidden = this.layer !== "explored";
     this.#read();

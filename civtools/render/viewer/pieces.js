@@ -60,7 +60,7 @@ export class Pieces {
 
   /** @param {City} city */
   #city(city) {
-    const { radius } = this, [x, y] = this.camera.middleOf([city.x, city.y]), civ = this.atlas.civ(city.owner);
+    const { radius } = this, [x, y] = this.camera.middleOf([city.x, city.y]), civ = this.atlas.ownerOf(city);
     const isRuin = this.atlas.world.ruins.includes(city);
     const outline = () => this.pen.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, city.capital ? 1 : radius);
     if (isRuin) this.#shape(outline, "#14182088", "#fff", 1.5, [3, 3]);

@@ -5,19 +5,19 @@ from __future__ import annotations
 import base64
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from civformats.layers import LAYERS
 from civformats.sve import CIV_SLOTS, HEIGHT, WIDTH
 from civtools.common.wording import printable
-from civtools.jobs.map import letters_of, territories
+from civtools.jobs.identity import Identity
+from civtools.jobs.map import territories
 from civtools.model import tables
 from civtools.model.calendar import year_text
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
-from civtools.model.save import City, Save
+from civtools.model.save import City, Civ, Save
 from civtools.model.tile import patterns
 from civtools.render.pictures import palette
 
@@ -29,32 +29,42 @@ _WORKS = {"works": ("road", "irrigation", "mine"), "works2": ("railroad", "fortr
 _NOBODY = 0xFF
 
 
-def world_of(save: Save, other: Save | None = None, *, is_earlier: bool = False) -> Json:
-    """Describe a save. With an `other` one, mark what differs from the earlier to the later."""
-    pair = [save] if other is None else [save, other] if is_earlier else [other, save]
+def world_of(
+    save: Save,
+    other: Save | None = None,
+    *,
+    is_earlier: bool = False,
+    open_game: Save | None = None,
+) -> Json:
+    """Describe a save. With an `other` one, mark what differs from the earlier to the later.
+
+    Where the editor has another game open, only the things that are the same there can be opened.
+    """
+    change = None
+    if other is not None:
+        change = Identity(save, other) if is_earlier else Identity(other, save)
+    in_editor = Identity(save, save if open_game is None else open_game)
     cities = [city for city in save.cities if city.position.on_map]
-    fates = _fates(*pair) if other else {}
-    ruins = [city for city in pair[0].cities if fates.get(_identity(city)) == "lost"]
     return {
         "date": year_text(save.game.year),
         "ground": _ground(save) if save.has_map else None,
         "explored": _packed(save.tiles.layer("explored")),
         "lands": lands_of(tuple((city.position, city.owner) for city in cities)),
         "human": save.game.human,
-        "civs": civ_looks(save, pair),
-        "cities": [_city(city, fates.get(_identity(city), "")) for city in cities],
-        "ruins": [_city(city, "lost") for city in ruins if city.save is not save],
-        "units": _units(save, other),
+        "civs": [
+            {**_look_of_civ(civ), "opens": in_editor.is_same_civ(civ.slot)} for civ in save.civs
+        ],
+        "cities": [
+            {**_city(city, _fate(city, change)), "opens": in_editor.is_same_city(city.slot)}
+            for city in cities
+        ],
+        "ruins": _ruins(change) if change and not is_earlier else [],
+        "units": _units(save, change, in_editor),
     }
 
 
-def civ_looks(save: Save, among: Sequence[Save]) -> list[Json]:
-    """Give each civ its colours, and a letter that is its own in all the saves."""
-    letters = letters_of(*among)
-    return [
-        {**look_of(civ.slot, civ.title, letters[civ.slot, civ.title]), "alive": civ.in_play}
-        for civ in save.civs
-    ]
+def _look_of_civ(civ: Civ) -> Json:
+    return {**look_of(civ.slot, civ.title, civ.letter), "alive": civ.in_play}
 
 
 def look_of(slot: int, name: str, letter: str) -> Json:
@@ -95,49 +105,55 @@ def _city(city: City, fate: str) -> Json:
     return {**facts, "name": printable(city.title), "capital": city.has_palace, "fate": fate}
 
 
-def _identity(city: City) -> tuple[int, Position]:
-    return city.slot, city.position
+def _fate(city: City, change: Identity | None) -> str:
+    """Say what became of a city between two saves, of which it is in one."""
+    if change is None:
+        return ""
+    if not change.is_same_city(city.slot):
+        return "lost" if city.save is change.old else "founded"
+    was, now = change.old.cities[city.slot], change.new.cities[city.slot]
+    if was.owner != now.owner or not change.is_same_civ(now.owner):
+        return "changed hands"
+    if was.size != now.size:
+        return "grown" if now.size > was.size else "shrunk"
+    return ""
 
 
-def _fates(old: Save, new: Save) -> dict[tuple[int, Position], str]:
-    earlier, later = ({_identity(city): city for city in save.cities} for save in (old, new))
-    fates = dict.fromkeys(earlier.keys() - later.keys(), "lost")
-    for identity, city in later.items():
-        if (was := earlier.get(identity)) is None:
-            fates[identity] = "founded"
-        elif was.owner != city.owner:
-            fates[identity] = "changed hands"
-        elif was.size != city.size:
-            fates[identity] = "grown" if city.size > was.size else "shrunk"
-    return fates
+def _ruins(change: Identity) -> list[Json]:
+    """Describe the cities that are gone, each with the civ that had it, which may be gone too."""
+    ruins = []
+    for city in change.old.cities:
+        if city.position.on_map and not change.is_same_city(city.slot):
+            owner = change.old.civs.get(city.owner)
+            ruins.append({**_city(city, "lost"), "lastOwner": owner and _look_of_civ(owner)})
+    return ruins
 
 
-def _stacks(save: Save) -> dict[Position, list[tuple[int, int, int]]]:
+def _stacks(save: Save) -> dict[Position, list[tuple[int, int]]]:
+    """List the civ and the type of the units on each tile."""
     stacks = defaultdict(list)
     for unit in save.units:
-        stacks[unit.position].append((unit.civ.slot, unit.type, unit.slot))
-    return stacks
+        stacks[unit.position].append((unit.civ.slot, unit.type))
+    return {place: sorted(stack) for place, stack in stacks.items()}
 
 
-def _units(save: Save, other: Save | None) -> list[Json]:
-    def kinds(stack: Iterable[tuple[int, int, int]]) -> list[tuple[int, int]]:
-        return sorted(each[:2] for each in stack)
-
-    elsewhere = _stacks(other) if other else None
+def _units(save: Save, change: Identity | None, in_editor: Identity) -> list[Json]:
+    before, after = (_stacks(change.old), _stacks(change.new)) if change else ({}, {})
+    renewed = change.renewed_civs if change else frozenset()
     title = lru_cache(lambda kind: printable(save.unit_types.title_of(kind)))
     return [
         {
-            "civ": civ,
-            "slot": slot,
-            "name": title(kind),
-            "x": place.x,
-            "y": place.y,
-            "changed": moved,
+            "civ": unit.civ.slot,
+            "slot": unit.slot,
+            "name": title(unit.type),
+            "x": unit.x,
+            "y": unit.y,
+            "changed": before.get(unit.position) != after.get(unit.position)
+            or unit.civ.slot in renewed,
+            "opens": in_editor.is_same_unit(unit.civ.slot, unit.slot),
         }
-        for place, stack in _stacks(save).items()
-        if place.on_map
-        for moved in [elsewhere is not None and kinds(stack) != kinds(elsewhere[place])]
-        for civ, kind, slot in stack
+        for unit in save.units
+        if unit.position.on_map
     ]
 
 
@@ -163,7 +179,8 @@ def moment_of(frame: Frame) -> Json:
         "date": frame.date,
         "lands": lands_of(tuple(town[:2] for town in frame.towns)),
         "civs": [
-            {**look_of(slot, name, name[:1]), "alive": bool(name)} for slot, name in names.items()
+            {**look_of(slot, name, frame.letters.get(slot, "?")), "alive": bool(name)}
+            for slot, name in names.items()
         ],
         "cities": [
             {

@@ -103,7 +103,11 @@ session.onview = (/** @type {any} */ view, /** @type {string} */ cause) => {
   shownPanel = identity;
 };
 
-map.onfind = (/** @type {Find} */ { kind, slot, civ }) => attempt(session.go(kind === "unit" ? { name: kind, civ, slot } : { name: kind, slot }));
+map.onfind = (/** @type {Find} */ { kind, slot, civ, name, opens }) => {
+  // The map can show another save, in which that slot holds something else.
+  if (opens) attempt(session.go(kind === "unit" ? { name: kind, civ, slot } : { name: kind, slot }));
+  else notify("remarks", `${name}: shown on the map, but not a part of the game that you have open.`);
+};
 for (const tab of all("[data-tab]")) tab.onclick = () => attempt(session.go({ name: tab.dataset.tab ?? "" }));
 byId("undo").onclick = () => attempt(session.travel(-1));
 byId("redo").onclick = () => attempt(session.travel(1));

@@ -94,7 +94,7 @@ def compare(game: Game, other: str = "") -> Panel:
         top.append(b.text(f"Nothing can be explained: {error.cause}.", "warning"))
         groups = []
     folds = folds_of([*groups, *diff_groups(diff)], opened=1)
-    return Panel("Compare", [*top, *folds], world=world_of(new, old))
+    return Panel("Compare", [*top, *folds], world=world_of(new, old, open_game=game.save))
 
 
 def _story(game: Game, paths: str) -> Timeline:
@@ -127,7 +127,7 @@ def timeline(game: Game, moment: int = -1, paths: str = "") -> Panel:
         world = game.remembered("bare world", lambda: world_of(story.world)) | moment_of(frame)
         rest = [b.text("This plays the save's log. Given more saves, it plays those.", "soft")]
     else:
-        world = world_of(story.saves[moment], story.saves[max(moment - 1, 0)])
+        world = world_of(story.saves[moment], story.saves[max(moment - 1, 0)], open_game=game.save)
         rest = [b.table((), values), picker]
     skipped = (
         b.text(f"Left out {Path(file).name}: {why}.", "warning")

@@ -103,5 +103,5 @@ def replay(game: Game, city: int, by: int | None = None, seed: int = 0, step: in
         ],
         items[step].places,
         items[step].layer,
-        world_of(play.stills[step], save),
+        world_of(play.stills[step], save, open_game=save),
     )
