@@ -75,12 +75,14 @@ class Identity:
             return False
         has_inherited = bool(now.inherited_advances - was.inherited_advances)
         is_dated = self.turn_of_rebellion(slot) is not None
+        if not (has_inherited or is_dated):
+            return False
         has_new_city = any(self._was_not_its_own(city.slot, slot) for city in now.cities)
         is_newcomer = not was.in_play or was.tribe != now.tribe
         was_free = was.city_count == was.unit_count == 0
         if has_inherited:
             return is_newcomer or has_new_city or is_dated
-        return is_dated and (is_newcomer or (was_free and has_new_city))
+        return is_newcomer or (was_free and has_new_city)
 
     def turn_of_rebellion(self, slot: int) -> int | None:
         """Find the turn of the fall to which a civ's last audience points, as rebels' does."""

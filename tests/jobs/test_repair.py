@@ -11,7 +11,9 @@ from civtools.rules.stacks import stacks_of
 from tests.support import DEMO, SHARED, fill_sector, needs_shared, real, run, to_french
 
 FOREIGN = SHARED / "foreign" / "CIVIL0.SVE"
-ROMANS = pytest.param(SHARED / "saves" / "romans" / "CIVIL7.SVE", marks=needs_shared, id="romans")
+ROMANS = pytest.param(
+    SHARED / "saves" / "romans" / "CIVIL7.SVE", marks=[needs_shared, pytest.mark.slow]
+)
 SECTORS = range(74)
 
 

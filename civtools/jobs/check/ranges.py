@@ -95,12 +95,13 @@ def verify_game(save: Save) -> Iterator[Finding]:
 
 
 def verify_unit_types(save: Save) -> Iterator[Finding]:
+    sieve = _Sieve(save)
     for row in Root(save).child("unit_types").children():
         title = save.unit_types.title_of(int(row.key))
         if not _is_a_name(row.child("name").raw()):
             title = f"Unit type {row.key}"
             yield Finding("unit-type-range", (*row.address, "name"), f"{title} has a garbled name")
-        for node in out_of_range(row):
+        for _, node in sieve.sift(row):
             yield _finding("unit-type-range", title, node)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from civformats.history import readable_length
 from civformats.sve import HEIGHT, HISTORY_SIZE, UNIT
 from civtools.common.wording import listed
 from civtools.jobs.check.finding import Finding
@@ -116,7 +115,7 @@ def _is_contradicted(sector: Sector) -> bool:
 
 def _cuts_the_log_short(sector: Sector) -> bool:
     save, start = sector.save, sector.part_of("history").start
-    readable = readable_length(save.history_bytes)
+    readable = save.history[-1].end if save.history else 0
     is_cut = readable < save.game.history_length < HISTORY_SIZE
     return is_cut and abs(readable - start) < _LONGEST_LOG_ENTRY
 

@@ -104,7 +104,7 @@ def repair(save: SaveLike, earlier: SaveLike | None = None) -> Repaired:
         if earlier is not None:
             with opened(earlier) as witness:
                 restore(after, witness, _above_notes(found))
-        remaining = _mend_all(after)
+        remaining = _mend_all(after, found if after == before else _findings_of(after))
         still_there = {(finding.code, finding.address) for finding in _above_notes(remaining)}
         mended = [
             finding
@@ -116,9 +116,8 @@ def repair(save: SaveLike, earlier: SaveLike | None = None) -> Repaired:
         return Repaired(before, after, mended, left)
 
 
-def _mend_all(save: Save) -> list[Finding]:
+def _mend_all(save: Save, findings: list[Finding]) -> list[Finding]:
     """Mend until nothing changes, and return what is still found."""
-    findings: list[Finding] = _findings_of(save)
     for _ in range(_MOST_ROUNDS):
         at_start = save.copy()
         for code, mend in _MENDS:
