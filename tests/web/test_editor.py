@@ -129,6 +129,7 @@ def test_a_whole_job_in_one_file_with_no_network(editor, here):
     )
     editor.press("Open")
     editor.press("Open the sample")
+    editor.page.get_by_role("heading", name="DEMO.SVE").wait_for()
     for panel, words in (
         ("Check", "It is sound"),
         ("Compare", "Compare with"),
@@ -172,10 +173,12 @@ def test_a_save_by_the_game_is_noticed_and_never_overwritten(opened, here):
     assert (saved.game.turn, saved.civs["Greeks"].gold) == (181, 7)
 
 
-def test_names_stay_text_in_every_panel(opened, demo):
+def test_names_stay_text_in_every_panel(opened, demo, tmp_path_factory):
     names = ["Greeks.name=<img src=x>", "Athens.name=<img src=y>", "unit_types.2.name=<img>"]
-    civtools.patch(demo, [*names, "human.units.4.next=6"], raw=True).after.write("_A.SVE")
-    opened.choose_files("_A.SVE", "_A.MAP")
+    # In the watched folder, it would be announced as a game that has just been saved.
+    file = tmp_path_factory.mktemp("elsewhere") / "_A.SVE"
+    civtools.patch(demo, [*names, "human.units.4.next=6"], raw=True).after.write(file)
+    opened.choose_files(file, file.with_suffix(".MAP"))
     opened.page.get_by_role("heading", name="_A.SVE").wait_for()
     for panel in ("Diplomacy", "Civil war", "Replay its fall", "Game", "Wonders", "Check"):
         opened.press(panel)
