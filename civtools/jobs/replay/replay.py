@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from civformats.sve import ADVANCES
@@ -67,10 +68,18 @@ class Capture(NamedTuple):
         attacker, owner, city, *_ = self.staged
         razed = any(isinstance(event, events.Razed) for event in self.events)
         deed = f"The {attacker} {'destroy' if razed else 'take'} {city}."
+        deed = " ".join([deed, *self._ended_civs()])
         if self.rebels is not None:
             rebels = self.after.civs[self.rebels].title
             return f"{deed} Civil war: the {rebels} break from the {owner}, split by {self.split}."
         return f"{deed} No civil war for the {owner}: {'; '.join(self.obstacles)}."
+
+    def _ended_civs(self) -> Iterator[str]:
+        for event in self.events:
+            if isinstance(event, events.CivDestroyed):
+                yield f"The {event.civ} are destroyed."
+            elif isinstance(event, events.RebelSlot) and event.alive and not event.is_human:
+                yield f"The {event.civ} are wiped out, as the game takes their slot for a free one."
 
     @property
     def obstacles(self) -> list[str]:
