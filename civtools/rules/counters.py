@@ -88,6 +88,16 @@ def store(civ: Civ, counter: CounterKey, value: int) -> None:
         getattr(civ, name)[index] = word(value)
 
 
+def shift(civ: Civ, counter: CounterKey, old_count: int, new_count: int) -> None:
+    """Move a cached counter by as much as its fresh count has moved, so that it stays as stale.
+
+    It never counts less than nothing, nor what is all gone: a population of -1 crashes the game.
+    """
+    if new_count != old_count:
+        shifted = cached(civ, counter) + new_count - old_count
+        store(civ, counter, shifted if shifted > 0 and new_count > 0 else new_count)
+
+
 def rank_parts(civ: Civ) -> tuple[int, int, int, int]:
     """Give a civ's rank points for its gold, its people, its advances and its units."""
     tallies = zip(civ.save.unit_types, civ.units_active, strict=True)

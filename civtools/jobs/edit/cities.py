@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from civtools.common.errors import CivError, MissingMapError, OutOfRangeError
-from civtools.jobs.edit.tiles import reveal_around, show_change
+from civtools.jobs.edit.tiles import reveal_city, show_change
 from civtools.jobs.edit.units import (
     discharge,
     enlist,
@@ -85,7 +85,7 @@ def give_city(city: City, heir: Civ) -> None:
             if tile.claim == former.slot and not former.is_barbarian:
                 tile.claim = heir.slot
     stacks.settle(city.tile)
-    reveal_around(city.tile, heir)
+    reveal_city(city)
     show_change(city.tile)
 
 
@@ -119,7 +119,7 @@ def _require_site(civ: Civ, tile: Tile) -> None:
 def _move_in(city: City) -> None:
     owner = city.save.civs[city.owner]
     stacks.mark(city.tile, owner)
-    reveal_around(city.tile, owner)
+    reveal_city(city)
     show_change(city.tile)
     city.workers.bits = city.specialists = 0
     place_workers(city)

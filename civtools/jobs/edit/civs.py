@@ -34,8 +34,6 @@ def seat_human(civ: Civ) -> list[str]:
         remarks.append(
             f"Without the MAP, the {save.human.possessive} packed defenders stay packed."
         )
-    if not (civ.cities or civ.units):
-        remarks.append(f"The {civ.title} have no city and no unit to play with.")
     for city in save.cities if leaving and save.has_map else ():
         if not city.seen_size and city.position.on_map and civ.slot in city.tile.explored:
             city.seen_size = max(city.size, 0) * (city.owner != civ.slot)

@@ -6,21 +6,26 @@ from typing import Any, NamedTuple
 
 from civtools.common.errors import CivError, UnknownNameError
 from civtools.common.naming import as_integer, fold
-from civtools.common.results import plain
+from civtools.common.results import as_text, plain
 from civtools.desync.diff.changes import Diff
 from civtools.jobs.diff.saves import diff_saves
 from civtools.jobs.edit import civs
+from civtools.jobs.edit.losses import losses
+from civtools.jobs.edit.playable import new_endings, require_playable
 from civtools.jobs.edit.terrain import Painter
 from civtools.model.geometry import Position, Where
 from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named
 from civtools.model.save import City, Civ, Save, Tile, Unit
-from civtools.rules.counters import CounterKey, cached, fresh_counts, store
+from civtools.rules.counters import CounterKey, fresh_counts, shift
 
 
 class Edited(NamedTuple):
-    """The result of an edit. `before` is a copy, so later changes to the given save do not show."""
+    """The result of an edit. `before` is a copy, so later changes to the given save do not show.
+
+    `remarks` say what the user should know. They start with what the edit has removed.
+    """
 
     before: Save
     after: Save
@@ -31,10 +36,11 @@ class Edited(NamedTuple):
         return diff_saves(self.before, self.after)._replace(notes=self.remarks)
 
     def to_json(self) -> dict[str, Any]:
-        return {"changes": plain(self.diff.changes), "notes": self.remarks}
+        return {"notes": self.remarks, "changes": plain(self.diff.changes)}
 
     def __str__(self) -> str:
-        return str(self.diff)
+        changes = str(self.diff._replace(notes=()))
+        return f"{as_text(*self.remarks)}\n{changes}" if self.remarks else changes
 
 
 class Session:
@@ -75,7 +81,7 @@ class Session:
         """Move the cached counters by as much as the fresh counts have moved."""
         for civ, earlier in (self._counts or {}).items():
             for counter, value in fresh_counts(civ).items() if civ.active else ():
-                store(civ, counter, cached(civ, counter) + value - earlier[counter])
+                shift(civ, counter, earlier[counter], value)
         self._counts = None
 
     def remark(self, remarks: Iterable[str]) -> None:
@@ -102,13 +108,17 @@ class Session:
     def finish(self) -> Edited:
         """Settle what the edits have left open."""
         self.survey()
+        require_playable(self.before, self.save)
         for civ, was in zip(self.save.civs.nations, self.before.civs.nations, strict=True):
-            if civ.active and (was.cities or was.units) and not (civ.cities or civ.units):
-                if civ.is_human:
-                    raise CivError("that would leave the human with no city and no unit")
+            has_lost_all = (was.cities or was.units) and not (civ.cities or civ.units)
+            if civ.active and has_lost_all and not civ.is_human:
                 civs.free_slot(civ)
-                self.remark([f"The {civ.title} have nothing left, so they are out of the game."])
-        return Edited(self.before, self.save, self.remarks)
+        self.remark(new_endings(self.before, self.save))
+        return self.result()
+
+    def result(self) -> Edited:
+        """Give the save as it stands, with what has been removed from it."""
+        return Edited(self.before, self.save, [*losses(self.before, self.save), *self.remarks])
 
 
 @contextmanager

@@ -113,4 +113,4 @@ def _renumber(save: Save, was_land: list[bool], is_land: list[bool]) -> None:
             civ.continent_policy[number] = policy[forebears[number]] if number in forebears else 0
             for table in PER_CONTINENT:
                 carried = sum(stale[table, was] for was, heir in heirs.items() if heir == number)
-                store(civ, (table, number), fresh[table, number] + carried)
+                store(civ, (table, number), max(fresh[table, number] + carried, 0))

@@ -59,6 +59,8 @@ def show_change(tile: Tile) -> None:
 
 def belongs(work: str, tile: Tile) -> bool:
     """Tell whether the game can make a work on a tile's terrain."""
+    if work == "pollution":
+        return not tile.is_ocean
     return work not in BELONGS_ON or tile.terrain in BELONGS_ON[work]
 
 
@@ -67,7 +69,7 @@ def set_work(tile: Tile, work: str, present: bool) -> None:
         return
     if present and not belongs(work, tile):
         ground = tables.TERRAIN.get(tile.terrain, "unknown terrain")
-        fitting = listed((terrain.title for terrain in BELONGS_ON[work]), "or")
+        fitting = listed((terrain.title for terrain in BELONGS_ON.get(work, ())), "or") or "land"
         raise CivError(f"{tile.position} is {ground}, and {work} needs {fitting}")
     setattr(tile, work, present)
     match work, present:

@@ -53,6 +53,21 @@ def _require_footing(civ: Civ, type_id: int, tile: Tile, newcomer: Unit | None =
             raise CivError(f"{place} is ocean, with no ship that has room for {stats.name}")
 
 
+def is_stranded(unit: Unit) -> bool:
+    """Tell whether a unit stands where its type cannot stay or cannot leave."""
+    tile, stack = unit.tile, unit.civ.units.at(unit.position)
+    if unit.moves_on(Domain.SEA):
+        is_by_the_sea = any(unit.save.tiles[place].is_ocean for place in unit.position.around())
+        return not (tile.is_ocean or (tile.city and is_by_the_sea))
+    if tile.city:
+        return False
+    stack = [each for each in stack if each.has_known_type]
+    if unit.moves_on(Domain.AIR):
+        return unit.stats.fuel == 0 and not _berths(stack, Domain.AIR)
+    passengers = sum(each.moves_on(Domain.LAND) for each in stack)
+    return tile.is_ocean and passengers > _berths(stack, Domain.LAND)
+
+
 def _cargo_of(ship: Unit) -> list[Unit]:
     """The units that the other ships on the tile have no room for."""
     if not (ship.position.on_map and ship.has_known_type and ship.tile.is_ocean):
@@ -119,8 +134,8 @@ def move_unit(unit: Unit, tile: Tile) -> None:
     reveal_around(tile, unit.civ)
 
 
-def _refit(unit: Unit) -> None:
-    """The old type's fuel and orders mean something else to the new one, or nothing."""
+def refit(unit: Unit) -> None:
+    """Give a unit its type's fuel, and clear the orders that meant something else before."""
     stats = unit.stats
     unit.fuel = clamp(stats.fuel - 1, 0, 0xFF)
     unit.moves = min(unit.moves, clamp(3 * stats.moves, 0, 0xFF))
@@ -139,6 +154,6 @@ def change_type(unit: Unit, type_id: int) -> None:
         unit.civ.units_active.add(unit.type, -1)
     unit.type = type_id
     unit.civ.units_active.add(type_id, 1)
-    _refit(unit)
+    refit(unit)
     if cargo > _berths([unit], Domain.LAND) + _berths([unit], Domain.AIR):
         raise CivError(f"a {unit.title} has no room for the cargo at {unit.position}")

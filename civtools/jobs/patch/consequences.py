@@ -9,9 +9,9 @@ from civtools.jobs.edit.session import Session
 from civtools.jobs.patch.remarks import overwritten
 from civtools.model import tables
 from civtools.model.buffers import put
-from civtools.model.geometry import Position
+from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.ids import Building, Domain, UnitId, Wonder
-from civtools.model.save import City
+from civtools.model.save import City, Civ
 from civtools.paths.nodes import NumberNode, PackedNode
 from civtools.rules.spawn import possible_tribes
 
@@ -53,13 +53,8 @@ def _edit_whole(session: Session, node: NumberNode, number: int) -> bool:
                 )
             civs.set_relation(save.civs[a], save.civs[b], flag, on)
         case ("tiles", str(place), "explored", int(slot)):
-            if (
-                not on
-                and slot
-                and (city := save.cities.at(Position.parse(place)))
-                and city.owner == slot
-            ):
-                session.remark(["A civ keeps knowing the tiles of its own cities."])
+            if not on and _is_city_land(Position.parse(place), save.civs[slot]):
+                session.remark(["A civ keeps knowing the land of its own cities."])
                 return True
             if save.game.human == slot:
                 tiles.set_explored(save.tiles[Position.parse(place)], save.civs[slot], on)
@@ -99,6 +94,11 @@ def _edit_whole(session: Session, node: NumberNode, number: int) -> bool:
                 units.remove_unit(unit)
             else:
                 units.change_type(unit, number)
+        case ("unit_types", int(type_id), "domain"):
+            node.write(number)
+            for civ in save.civs:
+                for unit in civ.units.having("type", type_id):
+                    units.refit(unit)
         case ("cities", int(slot), "owner"):
             session.watch_counters()
             cities.give_city(save.cities[slot], save.civs[number])
@@ -111,6 +111,12 @@ def _edit_whole(session: Session, node: NumberNode, number: int) -> bool:
             _refuse_structure(node, number)
             return False
     return True
+
+
+def _is_city_land(place: Position, civ: Civ) -> bool:
+    """Tell whether one of a civ's cities can work a tile. The barbarians' bit is no exploring."""
+    cities = (civ.save.cities.at(each) for each in place.around(CITY_AREA))
+    return not civ.is_barbarian and any(city and city.owner == civ.slot for city in cities)
 
 
 def _stop_building(session: Session, builders: Iterable[City], production: int) -> None:
@@ -135,6 +141,13 @@ def _refuse_misreading(node: NumberNode, number: int) -> None:
     match node.address:
         case ("cities", int(slot), "routes", _) if number == slot:
             raise CivError("a city cannot trade with itself", "bad-value")
+        case ("civs", int(civ), "units", _, "home") if home := save.cities.get(number):
+            if home.owner != civ:
+                owner, asker = save.civs.title_of(home.owner), save.civs[civ].title
+                cause = (
+                    f"{home.title} is a city of the {owner}, so it supports no unit of the {asker}"
+                )
+                raise CivError(cause, "bad-value")
         case ("civs", int(civ), "units", int(slot), "fuel"):
             unit = save.civs[civ].units[slot]
             most = unit.stats.fuel if unit.moves_on(Domain.AIR) else _LONGEST_WORK

@@ -17,6 +17,7 @@ from civtools.jobs.patch.edits import Edit, Edits, as_edits
 from civtools.jobs.patch.packed import set_packed
 from civtools.jobs.patch.remarks import clock_remarks, overwritten
 from civtools.jobs.patch.values import combined, is_link_list, link_list
+from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Advance, Building
 from civtools.model.loading import SaveLike, opened
@@ -140,6 +141,9 @@ class _Patcher:
                 return advance <= Advance.FUSION_POWER or bool(node.value())
             case ("cities", _, "buildings", int(building)) if steps[-1:] == (ALL,):
                 return building < Building.SS_STRUCTURAL or bool(node.value())
+            case ("tiles", _, "explored", tables.BARBARIANS) if steps[-1:] == (ALL,):
+                # This bit is no exploring: it tells that a hut is gone.
+                return False
             case ("tiles", str(place), "hut") if is_plural(steps):
                 return self.save.tiles[place].is_hut_site
         return True
@@ -253,7 +257,7 @@ class _Patcher:
     def finish(self) -> Edited:
         self._finish_moves()
         if self.raw:
-            return Edited(self.session.before, self.save, [])
+            return self.session.result()
         for slot, given in self.rates.items():
             self.session.remark(overwritten(self.save.civs[slot], "luxury_rate"))
             if "luxury_rate" in given:

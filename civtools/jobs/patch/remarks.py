@@ -22,9 +22,7 @@ def clock_remarks(before: Save, after: Save) -> Iterator[str]:
             f"{year_text(new.year)}. The game steps each by itself, and dates its log by the turn."
         )
     end = last_year(new.difficulty)
-    if new.year >= end:
-        yield f"The game ends only in {year_text(end)} exactly, so now it will not end by date."
-    elif old.difficulty != new.difficulty:
+    if old.difficulty != new.difficulty and new.year < end:
         yield f"At this difficulty, the game ends in {year_text(end)}."
     if old.difficulty != new.difficulty:
         yield from (f"{finding.message}." for finding in verify_pollution(after))
