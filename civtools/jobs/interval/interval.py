@@ -13,6 +13,8 @@ from civtools.model.save import Save
 
 _MOST_WARS = 8
 _ACCOUNTS_KEPT = 8
+# In a damaged save nothing fits, and nothing could be ruled out for minutes.
+_DEEDS_PER_ROUND = 10_000
 # An account with so much more doubt than the best still fits about as well.
 _AS_GOOD = 1
 
@@ -94,15 +96,17 @@ def _best_accounts(evidence: Evidence) -> list[Account]:
     """Add one war at a time to the most promising accounts. Return those kept, the best first."""
     latest = [Account(evidence, ())]
     kept = list(latest)
+    most_tried = _DEEDS_PER_ROUND // (len(evidence.deeds) + 1)
     for _ in range(_MOST_WARS):
         least_doubt = min(account.doubt for account in kept)
         longer = [
-            Account(evidence, (*account.wars, war))
+            (*account.wars, war)
             for account in latest
             for war in Account(evidence, account.wars, looks_further=True).further_wars
             if account.doubt_of_wars + war.doubt <= least_doubt + _AS_GOOD
         ]
-        latest = _most_promising(longer)
+        longer.sort(key=lambda wars: sum(war.doubt for war in wars))
+        latest = _most_promising([Account(evidence, wars) for wars in longer[:most_tried]])
         kept += latest
     return sorted(kept, key=lambda account: account.doubt)
 
