@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from civtools.common.errors import CivError as CivError
     from civtools.common.files import Written as Written
-    from civtools.desync.diff.changes import Change as Change
-    from civtools.desync.diff.changes import Diff as Diff
-    from civtools.desync.diff.changes import Hint as Hint
+    from civtools.common.changes import Change as Change
+    from civtools.common.changes import Diff as Diff
+    from civtools.common.changes import Hint as Hint
     from civtools.desync.divergence import Comparison as Comparison
     from civtools.jobs.check.check import check as check
     from civtools.jobs.check.finding import Finding as Finding
@@ -130,7 +130,7 @@ if TYPE_CHECKING:
 _MODULES = {
     "common.errors": ["CivError"],
     "common.files": ["Written"],
-    "desync.diff.changes": ["Change", "Diff", "Hint"],
+    "common.changes": ["Change", "Diff", "Hint"],
     "desync.divergence": ["Comparison"],
     "jobs.check.check": ["check"],
     "jobs.check.finding": ["Finding"],

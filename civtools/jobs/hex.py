@@ -8,7 +8,7 @@ from civtools.common.errors import UnknownNameError, concerning
 from civtools.common.naming import as_integer
 from civtools.common.path_syntax import split_path
 from civtools.common.results import as_text, fields_of
-from civtools.desync.diff.changes import brief
+from civtools.common.changes import brief
 from civtools.model.loading import SaveLike, opened
 from civtools.model.save import Save
 from civtools.paths.nodes import Node, NumberNode, Stored, StructNode, TableNode

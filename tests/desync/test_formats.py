@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import civtools
-from civtools.desync.diff.changes import Diff
+from civtools.common.changes import Diff
 from civtools.desync.diff.documents import diff_documents
 from civtools.desync.formats import registry
 from civtools.desync.formats.state import State

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from civtools.cli.views.screen import Screen
 from civtools.common.wording import counted
-from civtools.desync.diff.changes import SUMMARISED, Change, Diff, step_text
+from civtools.common.changes import SUMMARISED, Change, Diff, step_text
 
 _LINES, _MANY_LINES = 15, 40
 _FEW = 6

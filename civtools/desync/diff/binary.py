@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from civtools.common.wording import counted
-from civtools.desync.diff.changes import Change, Kind, Members, brief
+from civtools.common.changes import Change, Kind, Members, brief
 from civtools.desync.diff.sequences import fewest_edits
 
 # Differences less than 8 bytes apart are likely one value.

@@ -11,7 +11,7 @@ from typing import Any
 
 from civtools.common.path_syntax import ALL
 from civtools.common.wording import counted
-from civtools.desync.diff.changes import Change, Diff, Hint
+from civtools.common.changes import Change, Diff, Hint
 
 GENERATOR = re.compile(
     r"(.*[_-]|.*[a-z](?=[A-Z]))?(?i:(p?rng|rand(om)?|dice)[_-]?(state|seed|gen(erator)?)?)"

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Self
 
 from civtools.common.errors import CivError, UnknownNameError
-from civtools.desync.diff.changes import Change, Diff, brief, contrast
+from civtools.common.changes import Change, Diff, brief, contrast
 from civtools.desync.diff.sequences import align
 from civtools.desync.formats.state import State
 from civtools.desync.lens import Lens

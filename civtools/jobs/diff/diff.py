@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from civtools.common.errors import CivError
-from civtools.desync.diff.changes import Diff
+from civtools.common.changes import Diff
 from civtools.desync.formats.registry import as_state
 from civtools.desync.lens import Ignored, Lens
 from civtools.jobs.diff.save_state import SaveState

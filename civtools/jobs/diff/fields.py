@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from civformats.declare import Member, Number, Record, Table, Text
 from civformats.layers import LAYERS
 from civformats.sve import CIV_SLOTS, HISTORY_SIZE, WIDTH
-from civtools.desync.diff.changes import Kind
+from civtools.common.changes import Kind
 from civtools.jobs.identity import Identity
 from civtools.model.regrouping import TOP_LEVEL_TABLES, civ_members, game_members
 from civtools.model.save import Save

@@ -3,7 +3,7 @@
 from collections.abc import Set
 from functools import cache, cached_property
 
-from civtools.desync.diff.changes import step_text
+from civtools.common.changes import step_text
 from civtools.jobs.diff.fields import FieldChange
 from civtools.jobs.history.history import Happening, logged
 from civtools.model import tables

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from civtools.common.errors import CivError
-from civtools.desync.diff.changes import Diff
+from civtools.common.changes import Diff
 from civtools.desync.formats.registry import register
 from civtools.desync.formats.state import NativeState
 from civtools.desync.lens import Lens

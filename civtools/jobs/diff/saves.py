@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from civformats.layers import LEFTOVER_ORIGINS, read_layer
-from civtools.desync.diff.changes import SUMMARISED, Change, Diff, Headline
+from civtools.common.changes import SUMMARISED, Change, Diff, Headline
 from civtools.jobs.diff.fields import differing_fields
 from civtools.jobs.diff.phrases import SECTIONS, Phrasebook
 from civtools.jobs.diff.places import Gazetteer

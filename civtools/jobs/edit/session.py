@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from civtools.common.errors import CivError, UnknownNameError
 from civtools.common.naming import as_integer, fold
 from civtools.common.results import as_text, plain
-from civtools.desync.diff.changes import Diff
+from civtools.common.changes import Diff
 from civtools.jobs.diff.saves import diff_saves
 from civtools.jobs.edit import civs
 from civtools.jobs.edit.losses import losses

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from civtools.common.wording import printable
-from civtools.desync.diff.changes import brief
+from civtools.common.changes import brief
 from civtools.jobs.diff.fields import FieldChange, differing_fields
 from civtools.jobs.explain.retrial import Retrial
 from civtools.jobs.explain.trail import Stage

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 from civtools.common.errors import CivError
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted, listed
-from civtools.desync.diff.changes import SUMMARISED, Change
+from civtools.common.changes import SUMMARISED, Change
 from civtools.jobs.diff.fields import differing_fields
 from civtools.jobs.diff.saves import diff_saves
 from civtools.jobs.explain.departure import Departure, find_departure

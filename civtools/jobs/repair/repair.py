@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from civtools.common.results import as_text, plain
-from civtools.desync.diff.changes import Diff
+from civtools.common.changes import Diff
 from civtools.jobs.check.check import find_faults
 from civtools.jobs.check.finding import Finding
 from civtools.jobs.check.groups import FindingGroup, grouped

@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from civtools.common.wording import counted
-from civtools.desync.diff.changes import SUMMARISED, Change, Diff
+from civtools.common.changes import SUMMARISED, Change, Diff
 from civtools.jobs.explain.explain import Explanation
 from civtools.jobs.replay.replay import Replay
 from civtools.jobs.replay.story import Step

@@ -9,7 +9,7 @@ from civtools.common.errors import CivError, FileName
 from civtools.common.files import paths_of
 from civtools.common.path_syntax import ALL, ROOT, join_path, split_path
 from civtools.common.results import as_text
-from civtools.desync.diff.changes import Change
+from civtools.common.changes import Change
 from civtools.desync.divergence import compare
 from civtools.desync.formats.registry import read_named
 from civtools.desync.formats.state import State
