@@ -7,76 +7,79 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from civtools.common.errors import CivError as CivError
-    from civtools.common.files import Written as Written
+    from civtools.analysis.check.check import check as check
+    from civtools.analysis.check.finding import Finding as Finding
+    from civtools.analysis.check.findings import Findings as Findings
+    from civtools.analysis.city.city import CityScreen as CityScreen
+    from civtools.analysis.city.city import city as city
+    from civtools.analysis.explain.explain import Explanation as Explanation
+    from civtools.analysis.explain.explain import explain as explain
+    from civtools.analysis.export.export import export_json as export_json
+    from civtools.analysis.forecast.forecast import Forecast as Forecast
+    from civtools.analysis.forecast.forecast import Forecasts as Forecasts
+    from civtools.analysis.forecast.forecast import forecast as forecast
+    from civtools.analysis.forecast.outlook import Outlook as Outlook
+    from civtools.analysis.hex import HexDump as HexDump
+    from civtools.analysis.hex import hex as hex
+    from civtools.analysis.history.history import Happening as Happening
+    from civtools.analysis.history.history import History as History
+    from civtools.analysis.history.history import history as history
+    from civtools.analysis.inspect.inspect import Inspection as Inspection
+    from civtools.analysis.inspect.inspect import inspect as inspect
+    from civtools.analysis.listing import Listing as Listing
+    from civtools.analysis.listing import list_saves as list_saves
+    from civtools.analysis.odds import Odds as Odds
+    from civtools.analysis.odds import odds as odds
+    from civtools.analysis.replay.outcomes import Outcome as Outcome
+    from civtools.analysis.replay.outcomes import Outcomes as Outcomes
+    from civtools.analysis.replay.outcomes import outcomes as outcomes
+    from civtools.analysis.replay.replay import Capture as Capture
+    from civtools.analysis.replay.replay import Replay as Replay
+    from civtools.analysis.replay.replay import replay as replay
+    from civtools.analysis.replay.story import Step as Step
+    from civtools.analysis.report.report import Report as Report
+    from civtools.analysis.report.report import report as report
+    from civtools.analysis.scene import Scene as Scene
+    from civtools.analysis.scene import map as map
+    from civtools.analysis.textconv import textconv as textconv
+    from civtools.analysis.timeline.timeline import Timeline as Timeline
+    from civtools.analysis.timeline.timeline import timeline as timeline
     from civtools.common.changes import Change as Change
     from civtools.common.changes import Diff as Diff
     from civtools.common.changes import Hint as Hint
+    from civtools.common.errors import CivError as CivError
+    from civtools.common.files import Written as Written
     from civtools.desync.divergence import Comparison as Comparison
-    from civtools.jobs.check.check import check as check
-    from civtools.jobs.check.finding import Finding as Finding
-    from civtools.jobs.check.findings import Findings as Findings
-    from civtools.jobs.city.city import CityScreen as CityScreen
-    from civtools.jobs.city.city import city as city
-    from civtools.jobs.diff.diff import diff as diff
-    from civtools.jobs.edit.edit import add_civ as add_civ
-    from civtools.jobs.edit.edit import add_hut as add_hut
-    from civtools.jobs.edit.edit import add_unit as add_unit
-    from civtools.jobs.edit.edit import complete_spaceship as complete_spaceship
-    from civtools.jobs.edit.edit import found_city as found_city
-    from civtools.jobs.edit.edit import free_slot as free_slot
-    from civtools.jobs.edit.edit import give_city as give_city
-    from civtools.jobs.edit.edit import move_city as move_city
-    from civtools.jobs.edit.edit import move_palace as move_palace
-    from civtools.jobs.edit.edit import move_unit as move_unit
-    from civtools.jobs.edit.edit import redraw_view as redraw_view
-    from civtools.jobs.edit.edit import remove_city as remove_city
-    from civtools.jobs.edit.edit import remove_hut as remove_hut
-    from civtools.jobs.edit.edit import remove_unit as remove_unit
-    from civtools.jobs.edit.edit import reveal_map as reveal_map
-    from civtools.jobs.edit.edit import seat_human as seat_human
-    from civtools.jobs.edit.edit import survey as survey
-    from civtools.jobs.edit.session import Edited as Edited
-    from civtools.jobs.explain.explain import Explanation as Explanation
-    from civtools.jobs.explain.explain import explain as explain
-    from civtools.jobs.export.export import export_json as export_json
-    from civtools.jobs.forecast.forecast import Forecast as Forecast
-    from civtools.jobs.forecast.forecast import Forecasts as Forecasts
-    from civtools.jobs.forecast.forecast import forecast as forecast
-    from civtools.jobs.forecast.outlook import Outlook as Outlook
+    from civtools.editing.importing import import_json as import_json
+    from civtools.editing.new.new import Started as Started
+    from civtools.editing.new.new import new as new
+    from civtools.editing.patch.edits import read_edits as read_edits
+    from civtools.editing.patch.patch import patch as patch
+    from civtools.editing.repair.repair import Repaired as Repaired
+    from civtools.editing.repair.repair import repair as repair
+    from civtools.editing.session import Edited as Edited
+    from civtools.editing.sheets.writing import to_csv as to_csv
+    from civtools.jobs.diff import diff as diff
+    from civtools.jobs.edit import add_civ as add_civ
+    from civtools.jobs.edit import add_hut as add_hut
+    from civtools.jobs.edit import add_unit as add_unit
+    from civtools.jobs.edit import complete_spaceship as complete_spaceship
+    from civtools.jobs.edit import found_city as found_city
+    from civtools.jobs.edit import free_slot as free_slot
+    from civtools.jobs.edit import give_city as give_city
+    from civtools.jobs.edit import move_city as move_city
+    from civtools.jobs.edit import move_palace as move_palace
+    from civtools.jobs.edit import move_unit as move_unit
+    from civtools.jobs.edit import redraw_view as redraw_view
+    from civtools.jobs.edit import remove_city as remove_city
+    from civtools.jobs.edit import remove_hut as remove_hut
+    from civtools.jobs.edit import remove_unit as remove_unit
+    from civtools.jobs.edit import reveal_map as reveal_map
+    from civtools.jobs.edit import seat_human as seat_human
+    from civtools.jobs.edit import survey as survey
     from civtools.jobs.get import get as get
-    from civtools.jobs.hex import HexDump as HexDump
-    from civtools.jobs.hex import hex as hex
-    from civtools.jobs.history.history import Happening as Happening
-    from civtools.jobs.history.history import History as History
-    from civtools.jobs.history.history import history as history
-    from civtools.jobs.import_ import import_json as import_json
-    from civtools.jobs.inspect.inspect import Inspection as Inspection
-    from civtools.jobs.inspect.inspect import inspect as inspect
-    from civtools.jobs.list import Listing as Listing
-    from civtools.jobs.list import list_saves as list_saves
-    from civtools.jobs.map import Scene as Scene
-    from civtools.jobs.map import map as map
-    from civtools.jobs.new.new import Started as Started
-    from civtools.jobs.new.new import new as new
-    from civtools.jobs.odds import Odds as Odds
-    from civtools.jobs.odds import odds as odds
-    from civtools.jobs.patch.edits import read_edits as read_edits
-    from civtools.jobs.patch.patch import patch as patch
     from civtools.jobs.recount import recount as recount
-    from civtools.jobs.repair.repair import Repaired as Repaired
-    from civtools.jobs.repair.repair import repair as repair
-    from civtools.jobs.replay.outcomes import Outcome as Outcome
-    from civtools.jobs.replay.outcomes import Outcomes as Outcomes
-    from civtools.jobs.replay.outcomes import outcomes as outcomes
-    from civtools.jobs.replay.replay import Capture as Capture
-    from civtools.jobs.replay.replay import Replay as Replay
-    from civtools.jobs.replay.replay import replay as replay
-    from civtools.jobs.replay.story import Step as Step
-    from civtools.jobs.report.report import Report as Report
-    from civtools.jobs.report.report import report as report
     from civtools.jobs.samples import samples as samples
-    from civtools.jobs.sheets.writing import to_csv as to_csv
     from civtools.jobs.sync.checksum import Checksum as Checksum
     from civtools.jobs.sync.checksum import sync_checksum as sync_checksum
     from civtools.jobs.sync.compare import sync_bundle as sync_bundle
@@ -94,9 +97,6 @@ if TYPE_CHECKING:
     from civtools.jobs.sync.noise import sync_noise as sync_noise
     from civtools.jobs.sync.runs import sync_test as sync_test
     from civtools.jobs.sync.watch import sync_watch as sync_watch
-    from civtools.jobs.textconv import textconv as textconv
-    from civtools.jobs.timeline.timeline import Timeline as Timeline
-    from civtools.jobs.timeline.timeline import timeline as timeline
     from civtools.jobs.undo import Undone as Undone
     from civtools.jobs.undo import undo as undo
     from civtools.model.geometry import Position as Position
@@ -132,12 +132,12 @@ _MODULES = {
     "common.files": ["Written"],
     "common.changes": ["Change", "Diff", "Hint"],
     "desync.divergence": ["Comparison"],
-    "jobs.check.check": ["check"],
-    "jobs.check.finding": ["Finding"],
-    "jobs.check.findings": ["Findings"],
-    "jobs.city.city": ["CityScreen", "city"],
-    "jobs.diff.diff": ["diff"],
-    "jobs.edit.edit": [
+    "analysis.check.check": ["check"],
+    "analysis.check.finding": ["Finding"],
+    "analysis.check.findings": ["Findings"],
+    "analysis.city.city": ["CityScreen", "city"],
+    "jobs.diff": ["diff"],
+    "jobs.edit": [
         "add_unit",
         "free_slot",
         "give_city",
@@ -156,30 +156,30 @@ _MODULES = {
         "remove_hut",
         "survey",
     ],
-    "jobs.edit.session": ["Edited"],
-    "jobs.explain.explain": ["Explanation", "explain"],
-    "jobs.export.export": ["export_json"],
-    "jobs.forecast.forecast": ["Forecast", "Forecasts", "forecast"],
-    "jobs.forecast.outlook": ["Outlook"],
+    "editing.session": ["Edited"],
+    "analysis.explain.explain": ["Explanation", "explain"],
+    "analysis.export.export": ["export_json"],
+    "analysis.forecast.forecast": ["Forecast", "Forecasts", "forecast"],
+    "analysis.forecast.outlook": ["Outlook"],
     "jobs.get": ["get"],
-    "jobs.hex": ["HexDump", "hex"],
-    "jobs.history.history": ["Happening", "History", "history"],
-    "jobs.import_": ["import_json"],
-    "jobs.inspect.inspect": ["Inspection", "inspect"],
-    "jobs.list": ["Listing", "list_saves"],
-    "jobs.map": ["Scene", "map"],
-    "jobs.new.new": ["Started", "new"],
-    "jobs.odds": ["Odds", "odds"],
-    "jobs.patch.edits": ["read_edits"],
-    "jobs.patch.patch": ["patch"],
+    "analysis.hex": ["HexDump", "hex"],
+    "analysis.history.history": ["Happening", "History", "history"],
+    "editing.importing": ["import_json"],
+    "analysis.inspect.inspect": ["Inspection", "inspect"],
+    "analysis.listing": ["Listing", "list_saves"],
+    "analysis.scene": ["Scene", "map"],
+    "editing.new.new": ["Started", "new"],
+    "analysis.odds": ["Odds", "odds"],
+    "editing.patch.edits": ["read_edits"],
+    "editing.patch.patch": ["patch"],
     "jobs.recount": ["recount"],
-    "jobs.repair.repair": ["Repaired", "repair"],
-    "jobs.replay.outcomes": ["Outcome", "Outcomes", "outcomes"],
-    "jobs.replay.replay": ["Capture", "Replay", "replay"],
-    "jobs.replay.story": ["Step"],
-    "jobs.report.report": ["Report", "report"],
+    "editing.repair.repair": ["Repaired", "repair"],
+    "analysis.replay.outcomes": ["Outcome", "Outcomes", "outcomes"],
+    "analysis.replay.replay": ["Capture", "Replay", "replay"],
+    "analysis.replay.story": ["Step"],
+    "analysis.report.report": ["Report", "report"],
     "jobs.samples": ["samples"],
-    "jobs.sheets.writing": ["to_csv"],
+    "editing.sheets.writing": ["to_csv"],
     "jobs.sync.checksum": ["Checksum", "sync_checksum"],
     "jobs.sync.compare": ["sync_bundle", "sync_compare"],
     "jobs.sync.determinism": ["assert_deterministic"],
@@ -195,8 +195,8 @@ _MODULES = {
     "jobs.sync.noise": ["Noise", "sync_noise"],
     "jobs.sync.runs": ["sync_test"],
     "jobs.sync.watch": ["sync_watch"],
-    "jobs.textconv": ["textconv"],
-    "jobs.timeline.timeline": ["Timeline", "timeline"],
+    "analysis.textconv": ["textconv"],
+    "analysis.timeline.timeline": ["Timeline", "timeline"],
     "jobs.undo": ["Undone", "undo"],
     "model.geometry": ["Position"],
     "model.ids": [

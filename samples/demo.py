@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from civformats.history import NOBODY, Kind
 from civtools.common.files import discard
-from civtools.jobs.edit import civs, tiles
-from civtools.jobs.edit.cities import place_workers
-from civtools.jobs.edit.units import add_unit
+from civtools.editing import civs, tiles
+from civtools.editing.cities import place_workers
+from civtools.editing.units import add_unit
 from civtools.model.calendar import year_of
 from civtools.model.geometry import Position
 from civtools.model.ids import Government, UnitId, Wonder

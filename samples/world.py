@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from civformats.editions import ENGLISH
 from civformats.sve import HEIGHT, WIDTH
-from civtools.jobs.edit.terrain import Painter
-from civtools.jobs.new.blank import blank_game
+from civtools.editing.new.blank import blank_game
+from civtools.editing.terrain import Painter
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
 from civtools.model.save import Save

@@ -1,7 +1,7 @@
 """A rough turn of play around replayed captures, with a record of what really happened."""
 
 from civtools import CivError, replay
-from civtools.jobs.edit.cities import found_city
+from civtools.editing.cities import found_city
 from civtools.model.calendar import year_of
 from civtools.rules import events
 from civtools.rules.counters import fresh_counts, refresh_ranks, store

@@ -7,8 +7,8 @@ from civformats.editions import ENGLISH
 from civformats.history import ENTRIES
 from civformats.layers import LAYERS, PICTURE_WIDTH
 from civformats.sve import CITY, UNIT
-from civtools.jobs.check.codes import CODES
-from civtools.jobs.repair.repair import MENDED_CODES
+from civtools.analysis.check.codes import CODES
+from civtools.editing.repair.repair import MENDED_CODES
 from civtools.model.tables import TERRAIN
 from tests.support import ROOT
 

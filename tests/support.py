@@ -10,7 +10,7 @@ import civtools
 from civsamples.demo import found_city, start_civ
 from civsamples.world import blank_save
 from civtools.cli.main import civtools as program
-from civtools.jobs.edit.units import enlist
+from civtools.editing.units import enlist
 from civtools.model.geometry import Position
 from civtools.model.names import Names
 from civtools.rules.counters import refresh_counters

@@ -9,7 +9,7 @@ from civtools.cli.options import all_option, keep, save_argument, writing_option
 from civtools.cli.views.edit import show_edit, show_written
 from civtools.cli.views.plain import print_results
 from civtools.cli.views.screen import Screen
-from civtools.jobs.edit.session import Edited
+from civtools.editing.session import Edited
 
 
 def edits_a_save(edit: Callable[..., Edited]) -> Callable[..., None]:

@@ -15,8 +15,8 @@ from civtools.common.results import plain
 from civtools.rules.play import Account
 
 if TYPE_CHECKING:
-    from civtools.jobs.explain.explain import Explanation
-    from civtools.jobs.replay.replay import Replay
+    from civtools.analysis.explain.explain import Explanation
+    from civtools.analysis.replay.replay import Replay
 
 report_option = click.option(
     "--report", "page", metavar="X.html", type=FILE, help="Also write a before-and-after page."
@@ -45,7 +45,7 @@ def staged_report(
     if file is None:
         yield Reported(None)
         return
-    from civtools.jobs.report.report import report
+    from civtools.analysis.report.report import report
     from civtools.render.page.page import to_html
 
     require_suffix(file, ".html", ".htm")

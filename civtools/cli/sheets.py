@@ -18,7 +18,7 @@ class SheetOptions(NamedTuple):
     force: bool
 
     def deliver(self, rows: Sequence[Any], kind: type[Any], as_json: bool) -> None:
-        from civtools.jobs.sheets.writing import to_csv
+        from civtools.editing.sheets.writing import to_csv
 
         self.deliver_text(to_csv(rows, kind), as_json)
 

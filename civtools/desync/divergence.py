@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
+from civtools.common.changes import Diff
 from civtools.common.errors import CivError
 from civtools.common.results import Result, as_text, plain
 from civtools.common.wording import counted, listed, some_of
-from civtools.common.changes import Diff
 from civtools.desync.diff.hints import find_hints
 from civtools.desync.folders import Skipped, take_turns, told_together
 from civtools.desync.formats.state import idle_note

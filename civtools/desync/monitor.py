@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
+from civtools.common.changes import Diff
 from civtools.common.errors import CivError
 from civtools.common.wording import counted
-from civtools.common.changes import Diff
 from civtools.desync.formats.registry import as_state
 from civtools.desync.formats.values import Converter
 from civtools.desync.journal.backlog import OWN

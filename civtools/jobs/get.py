@@ -19,8 +19,8 @@ def get(save: SaveLike, path: str, *, raw: bool = False) -> Any:
     if isinstance(save, Save) or suffix_of(Path(save).name):
         with opened(save) as own:
             return value_at(own, path, raw=raw)
+    from civtools.analysis.diff.save_state import SaveState
     from civtools.desync.formats.registry import read_named
-    from civtools.jobs.diff.save_state import SaveState
 
     with concerning(save):
         state = read_named(Path(save))

@@ -1,6 +1,6 @@
 """`recount`: the cached counters and ranks, counted afresh."""
 
-from civtools.jobs.edit.session import Edited
+from civtools.editing.session import Edited
 from civtools.model.loading import SaveLike, opened
 from civtools.rules.counters import refresh_counters
 

@@ -6,15 +6,9 @@ from pathlib import Path
 
 from civtools.common.errors import FileName
 from civtools.common.files import Written, os_errors, require_suffix, staged_file
-from civtools.model.save import Save
+from civtools.model.sample import demo
 
 _OTHERS = ("lockstep.py", "checksum.mjs", "vectors.json")
-
-
-def demo() -> Save:
-    """Open the sample game."""
-    package = files("civsamples")
-    return Save.from_bytes(*((package / name).read_bytes() for name in ("DEMO.SVE", "DEMO.MAP")))
 
 
 def samples(folder: FileName, *, force: bool = False) -> Written:

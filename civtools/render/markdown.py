@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from importlib.metadata import version
 
+from civtools.analysis.check.finding import Finding
+from civtools.analysis.check.findings import Findings
+from civtools.analysis.check.groups import FindingGroup, grouped
 from civtools.common.wording import printable, shorten_names
-from civtools.jobs.check.finding import Finding
-from civtools.jobs.check.findings import Findings
-from civtools.jobs.check.groups import FindingGroup, grouped
 
 
 def _code(text: str) -> str:

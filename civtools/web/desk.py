@@ -5,11 +5,11 @@ import json
 from pathlib import Path
 from typing import Any
 
+from civtools.analysis.forecast.outlook import outlook_for
 from civtools.common.errors import CivError
 from civtools.common.wording import printable
-from civtools.jobs.forecast.outlook import outlook_for
-from civtools.jobs.samples import demo
 from civtools.model.loading import load_quietly
+from civtools.model.sample import demo
 from civtools.model.save import Save
 from civtools.render.viewer.world import world_of
 from civtools.rules.civil_war import trigger

@@ -1,6 +1,6 @@
 """The editor's page, which is the same for both hosts."""
 
-from civtools.jobs.edit.tiles import WORKS
+from civtools.editing.tiles import WORKS
 from civtools.model import tables
 from civtools.render.viewer.pages import render
 

@@ -6,13 +6,13 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
+from civtools.analysis.replay.replay import replay
 from civtools.common.errors import CivError
-from civtools.jobs.edit import edit
-from civtools.jobs.edit.session import Edited
-from civtools.jobs.patch.patch import patch, patch_what_fits
+from civtools.editing.patch.patch import patch, patch_what_fits
+from civtools.editing.repair.repair import repair
+from civtools.editing.session import Edited
+from civtools.jobs import edit
 from civtools.jobs.recount import recount
-from civtools.jobs.repair.repair import repair
-from civtools.jobs.replay.replay import replay
 from civtools.model.save import Save
 
 # A verb, and its arguments as the command line has them.

@@ -7,7 +7,7 @@ import pytest
 
 import civtools
 from civtools import CivError, odds, outcomes, patch, replay
-from civtools.jobs.replay.outcomes import _as_a_player_sees
+from civtools.analysis.replay.outcomes import _as_a_player_sees
 from tests.support import DEMO, WORLDS, arena, each_real_save, put_unit, run
 
 

@@ -10,9 +10,9 @@ import civtools
 from civformats.editions import ENGLISH
 from civformats.history import Kind
 from civtools import check, get, patch, repair
-from civtools.jobs.check.codes import CODES
-from civtools.jobs.check.world import verify_map
-from civtools.jobs.repair.repair import MENDED_CODES
+from civtools.analysis.check.codes import CODES
+from civtools.analysis.check.world import verify_map
+from civtools.editing.repair.repair import MENDED_CODES
 from civtools.paths.tree import Root
 from civtools.rules.log import log
 from tests.support import (

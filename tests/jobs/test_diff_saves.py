@@ -10,7 +10,7 @@ from civformats import lzw, rle
 from civformats.editions import ENGLISH
 from civformats.layers import LAYERS, LEFTOVER_ORIGINS
 from civtools import diff, get, patch
-from civtools.jobs.diff.save_state import SaveState
+from civtools.analysis.diff.save_state import SaveState
 from tests.support import DEMO, needs_shared, real, run, to_french
 
 ORIGINAL = civtools.load(DEMO)

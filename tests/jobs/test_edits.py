@@ -7,7 +7,7 @@ import pytest
 
 import civtools
 from civtools import CivError, check, patch
-from civtools.jobs.edit.tiles import WORKS
+from civtools.editing.tiles import WORKS
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA
 from tests.support import DEMO, REAL_SAVES, WORLDS, arena, put_unit, run

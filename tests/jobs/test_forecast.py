@@ -4,7 +4,7 @@ import pytest
 
 import civtools
 from civtools import forecast, patch, recount, replay
-from civtools.jobs.forecast.levers import points_to_pass
+from civtools.analysis.forecast.levers import points_to_pass
 from civtools.rules import events
 from civtools.rules.staging import can_capture
 from tests.support import DEMO, WORLDS, arena, each_real_save, events_of, put_unit, run

@@ -7,7 +7,7 @@ import pytest
 
 import civtools
 from civtools import patch, replay
-from civtools.jobs.identity import Identity
+from civtools.analysis.identity import Identity
 from civtools.model import tables
 from civtools.render.viewer.world import world_of
 from tests.support import REAL_SAVES, SHARED, needs_shared, real

@@ -6,8 +6,8 @@ import civtools
 from civformats.editions import ENGLISH
 from civformats.sve import CITY, UNIT
 from civsamples.demo import make_demo
+from civtools.analysis.hex import label_all
 from civtools.common.errors import CivError, UnknownNameError
-from civtools.jobs.hex import label_all
 from civtools.model.calendar import start_of_single_years, year_of
 from civtools.model.game import Game
 from civtools.model.geometry import Position, column_span

@@ -5,8 +5,8 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
+from civtools.analysis.scene import Scene, left_edge_for
 from civtools.cli.main import civtools as program
-from civtools.jobs.map import Scene, left_edge_for
 from civtools.render.pictures import palette
 from civtools.render.pictures.labels import place_labels
 from civtools.render.pictures.poster import to_png

@@ -9,7 +9,7 @@ from civtools.cli.views.diff import show_verdict
 from civtools.cli.views.plain import print_json
 from civtools.cli.views.screen import Screen
 from civtools.desync.lens import Lens
-from civtools.jobs.diff.diff import diff
+from civtools.jobs.diff import diff
 
 
 @click.command("diff")

@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from civtools.cli.editing import edits_a_save
-from civtools.jobs.edit import edit
-from civtools.jobs.edit.session import Edited
+from civtools.editing.session import Edited
+from civtools.jobs import edit
 
 
 @click.group("edit")

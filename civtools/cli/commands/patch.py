@@ -4,9 +4,9 @@ import click
 
 from civtools.cli.editing import edits_a_save
 from civtools.cli.options import FILE
-from civtools.jobs.edit.session import Edited
-from civtools.jobs.patch.edits import read_edits
-from civtools.jobs.patch.patch import patch
+from civtools.editing.patch.edits import read_edits
+from civtools.editing.patch.patch import patch
+from civtools.editing.session import Edited
 
 
 @click.command("patch")

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from civtools.cli.editing import edits_a_save
-from civtools.jobs.edit.session import Edited
+from civtools.editing.session import Edited
 from civtools.jobs.recount import recount
 
 

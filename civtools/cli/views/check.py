@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from civtools.analysis.check.findings import Findings
+from civtools.analysis.check.groups import grouped, one_by_one
 from civtools.cli.views.screen import Screen
-from civtools.jobs.check.findings import Findings
-from civtools.jobs.check.groups import grouped, one_by_one
 
 _STYLES = {"error": "red", "warning": "yellow", "note": ""}
 

@@ -2,8 +2,8 @@
 
 from rich.text import Text
 
+from civtools.analysis.city.city import CityScreen, CityTile
 from civtools.cli.views.screen import Screen, styled
-from civtools.jobs.city.city import CityScreen, CityTile
 
 _CELL, _MARGIN = 15, 13
 _OBSTACLES = {"unexplored": "?", "foreign unit": "!", "other city": "x", None: " "}

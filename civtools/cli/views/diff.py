@@ -5,8 +5,8 @@ from itertools import groupby
 from pathlib import Path
 
 from civtools.cli.views.screen import Screen
-from civtools.common.wording import counted
 from civtools.common.changes import SUMMARISED, Change, Diff, step_text
+from civtools.common.wording import counted
 
 _LINES, _MANY_LINES = 15, 40
 _FEW = 6

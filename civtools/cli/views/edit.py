@@ -4,9 +4,9 @@ from pathlib import Path
 
 from civtools.cli.views.diff import show_diff
 from civtools.cli.views.screen import Screen
+from civtools.common.changes import Diff
 from civtools.common.files import Written
 from civtools.common.wording import counted
-from civtools.common.changes import Diff
 from civtools.storage.names import is_loadable
 
 

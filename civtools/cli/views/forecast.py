@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from civtools.analysis.forecast.forecast import Forecast, Forecasts
+from civtools.analysis.forecast.standings import Standing
 from civtools.cli.views.screen import Screen, civ_text, styled
 from civtools.common.wording import command_line
-from civtools.jobs.forecast.forecast import Forecast, Forecasts
-from civtools.jobs.forecast.standings import Standing
 
 
 def show_forecasts(screen: Screen, file: Path, capitals: Forecasts) -> None:

@@ -1,7 +1,7 @@
 """The event log on the screen."""
 
+from civtools.analysis.history.history import History
 from civtools.cli.views.screen import Screen
-from civtools.jobs.history.history import History
 
 
 def show_history(screen: Screen, events: History) -> None:

@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from civtools.cli.views.screen import Cell, Screen, civ_text
-from civtools.common.wording import listed
-from civtools.jobs.inspect.inspect import Inspection
-from civtools.jobs.inspect.rows import (
+from civtools.analysis.inspect.inspect import Inspection
+from civtools.analysis.inspect.rows import (
     AdvancesRow,
     CityRow,
     CivRow,
@@ -17,6 +15,8 @@ from civtools.jobs.inspect.rows import (
     UnitRow,
     WonderRow,
 )
+from civtools.cli.views.screen import Cell, Screen, civ_text
+from civtools.common.wording import listed
 from civtools.model.calendar import year_text
 
 

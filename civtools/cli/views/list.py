@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from civtools.analysis.listing import Listing
 from civtools.cli.views.screen import Cell, Screen, styled
 from civtools.common.wording import shorten_names
-from civtools.jobs.list import Listing
 from civtools.model.calendar import year_text
 
 

@@ -8,10 +8,10 @@ from rich.style import Style
 from rich.text import Text
 
 from civformats.sve import HEIGHT, WIDTH
+from civtools.analysis.replay.replay import Capture
+from civtools.analysis.scene import TERRAIN_SIGNS, UNSEEN, Scene
 from civtools.cli.views.screen import Screen, styled
 from civtools.common.wording import counted
-from civtools.jobs.map import TERRAIN_SIGNS, UNSEEN, Scene
-from civtools.jobs.replay.replay import Capture
 from civtools.model import tables
 from civtools.model.geometry import Position, column_span
 from civtools.render.pictures import palette

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from civtools.analysis.check.groups import grouped, one_by_one
 from civtools.cli.views.diff import show_diff
 from civtools.cli.views.screen import Screen
-from civtools.jobs.check.groups import grouped, one_by_one
-from civtools.jobs.repair.repair import Repaired
+from civtools.editing.repair.repair import Repaired
 
 
 def show_repair(screen: Screen, file: Path, repaired: Repaired, everything: bool) -> None:

@@ -1,8 +1,8 @@
 """A replay on the screen, step by step."""
 
+from civtools.analysis.replay.replay import Capture, Replay
 from civtools.cli.views.map import show_split
 from civtools.cli.views.screen import Screen
-from civtools.jobs.replay.replay import Capture, Replay
 from civtools.rules.events import CitiesHandedOver
 
 _MARGIN = 22

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from civtools.analysis.timeline.timeline import Timeline
 from civtools.cli.views.screen import Screen
 from civtools.common.results import cell_text
-from civtools.jobs.timeline.timeline import Timeline
 from civtools.model.calendar import year_text
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
-from civtools.common.wording import counted
 from civtools.common.changes import Change, Kind, Members, brief
+from civtools.common.wording import counted
 from civtools.desync.diff.sequences import fewest_edits
 
 # Differences less than 8 bytes apart are likely one value.

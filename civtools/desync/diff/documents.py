@@ -5,11 +5,11 @@ from itertools import islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from civtools.common.changes import Change, Kind, Members, brief, contrast
 from civtools.common.errors import concerning
 from civtools.common.jsondata import canonical_text
 from civtools.common.path_syntax import ALL, escape, join_path
 from civtools.common.wording import counted
-from civtools.common.changes import Change, Kind, Members, brief, contrast
 from civtools.desync.diff.hints import GENERATOR, is_shifted
 from civtools.desync.diff.pairing import Judge
 from civtools.desync.diff.sequences import IndexPair

@@ -9,9 +9,9 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from civtools.common.changes import Change, Diff, Hint
 from civtools.common.path_syntax import ALL
 from civtools.common.wording import counted
-from civtools.common.changes import Change, Diff, Hint
 
 GENERATOR = re.compile(
     r"(.*[_-]|.*[a-z](?=[A-Z]))?(?i:(p?rng|rand(om)?|dice)[_-]?(state|seed|gen(erator)?)?)"

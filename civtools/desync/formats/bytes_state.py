@@ -3,9 +3,9 @@
 import re
 from typing import Self
 
+from civtools.common.changes import Diff
 from civtools.common.errors import UnknownNameError
 from civtools.desync.diff.binary import diff_bytes
-from civtools.common.changes import Diff
 from civtools.desync.formats.state import State
 from civtools.desync.lens import Lens
 

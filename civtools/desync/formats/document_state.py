@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any, ClassVar, Self
 
+from civtools.common.changes import Diff
 from civtools.common.errors import concerning
 from civtools.common.jsondata import canonical_text, ordered_text
 from civtools.common.path_syntax import ALL, split_path
-from civtools.common.changes import Diff
 from civtools.desync.diff.documents import Manner, diff_documents
 from civtools.desync.formats.document_paths import Trimmed, explain_miss, path_of, select
 from civtools.desync.formats.state import State

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self
 
+from civtools.common.changes import Change, Diff
 from civtools.common.errors import UnknownNameError
 from civtools.common.jsondata import canonical_text
 from civtools.common.path_syntax import ROOT, escape, join_path, split_path
 from civtools.common.wording import listed
-from civtools.common.changes import Change, Diff
 from civtools.desync.formats.document_paths import ANY_DEPTH, step_fits
 from civtools.desync.formats.state import State
 from civtools.desync.lens import Lens

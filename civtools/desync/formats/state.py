@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from civtools.common.path_syntax import ROOT
 from civtools.common.changes import Change, Diff
+from civtools.common.path_syntax import ROOT
 from civtools.desync.diff.hints import find_hints
 from civtools.desync.lens import Ignored, Lens
 

@@ -5,8 +5,8 @@ import re
 from contextlib import suppress
 from typing import Self
 
-from civtools.common.errors import CivError, UnknownNameError
 from civtools.common.changes import Change, Diff, brief, contrast
+from civtools.common.errors import CivError, UnknownNameError
 from civtools.desync.diff.sequences import align
 from civtools.desync.formats.state import State
 from civtools.desync.lens import Lens

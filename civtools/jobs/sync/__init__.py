@@ -1,3 +1,3 @@
 """`sync`: hunting desyncs, one call for each of its commands."""
 
-import civtools.jobs.diff.save_state  # noqa: F401 (it registers saves as a state format)
+import civtools.analysis.diff.save_state  # noqa: F401 (it registers saves as a state format)

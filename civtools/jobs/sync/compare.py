@@ -7,13 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from civtools.analysis.diff.save_state import SaveState
 from civtools.common.errors import CivError, FileName
 from civtools.common.files import FileNames, Written, paths_of, require_suffix, write_file
 from civtools.desync.bundle import BUNDLED_STATE, make_bundle
 from civtools.desync.divergence import Comparison, Explained, compare
 from civtools.desync.lens import Ignored, Lens
 from civtools.desync.sources import Source, open_sources
-from civtools.jobs.diff.save_state import SaveState
 from civtools.storage.finding import find_saves, holds_saves
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def _explanations(found: Comparison, peers: list[Source]) -> Iterator[Explained]
                 saves[name if tick == found.first_divergence else f"tick {tick}"] = state.save
     if not saves:
         return
-    from civtools.jobs.explain.explain import explain
+    from civtools.analysis.explain.explain import explain
 
     a, b, agreed = *found.diffs[0][:2], f"tick {found.last_agreed}"
     for pairs in (((a, b), (b, a)), ((agreed, a), (agreed, b))):

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import Any, NamedTuple
 
+from civtools.common.changes import Change
 from civtools.common.errors import CivError, FileName
 from civtools.common.files import paths_of
 from civtools.common.path_syntax import ALL, ROOT, join_path, split_path
 from civtools.common.results import as_text
-from civtools.common.changes import Change
 from civtools.desync.divergence import compare
 from civtools.desync.formats.registry import read_named
 from civtools.desync.formats.state import State

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from civtools.jobs.history.tribes import holders_of
-from civtools.jobs.history.wars import past_wars
+from civtools.analysis.history.tribes import holders_of
+from civtools.analysis.history.wars import past_wars
 from civtools.model.calendar import year_of, year_text
 from civtools.model.save import Civ, Save
 from civtools.rules.log import endings_by_slot

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from civtools.jobs.check.groups import grouped
-from civtools.jobs.report.report import Chapter, Report
+from civtools.analysis.check.groups import grouped
+from civtools.analysis.report.report import Chapter, Report
 from civtools.render.page.graph import power_graph
 from civtools.render.viewer.pages import render
 from civtools.render.viewer.world import Json, look_of, world_of

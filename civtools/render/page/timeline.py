@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
+from civtools.analysis.timeline.frames import Frame
+from civtools.analysis.timeline.timeline import Timeline
 from civtools.common.wording import printable
-from civtools.jobs.timeline.frames import Frame
-from civtools.jobs.timeline.timeline import Timeline
 from civtools.render.pictures import palette
 from civtools.render.viewer.pages import render
 from civtools.render.viewer.world import moment_of, world_of

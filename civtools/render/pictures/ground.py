@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PIL import Image, ImageFilter
 
 from civformats.sve import HEIGHT, WIDTH
-from civtools.jobs.map import Scene
+from civtools.analysis.scene import Scene
 from civtools.model import tables
 from civtools.model.geometry import NEIGHBOURS, Position
 from civtools.model.ids import Terrain

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from civtools.jobs.map import Scene
+from civtools.analysis.scene import Scene
 from civtools.model.save import City
 from civtools.render.pictures.ground import SIZE, corner
 from civtools.render.pictures.sprites import TILE

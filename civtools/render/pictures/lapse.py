@@ -4,10 +4,10 @@ import io
 
 from PIL import Image, ImageDraw
 
+from civtools.analysis.scene import Scene
+from civtools.analysis.timeline.frames import Frame
+from civtools.analysis.timeline.timeline import Timeline
 from civtools.common.wording import printable
-from civtools.jobs.map import Scene
-from civtools.jobs.timeline.frames import Frame
-from civtools.jobs.timeline.timeline import Timeline
 from civtools.render.pictures import palette
 from civtools.render.pictures.ground import SIZE, draw_ground
 from civtools.render.pictures.poster import font

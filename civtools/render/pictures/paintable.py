@@ -3,8 +3,8 @@
 from PIL import Image
 
 from civformats.sve import HEIGHT, WIDTH
-from civtools.jobs.map import Scene
-from civtools.jobs.new.picture import PAINTS
+from civtools.analysis.scene import Scene
+from civtools.editing.new.picture import PAINTS
 from civtools.render.pictures import palette
 from civtools.render.pictures.poster import png_bytes
 

@@ -1,6 +1,6 @@
 """The colours of civs, terrain and layers."""
 
-from civtools.jobs.map import Layer
+from civtools.analysis.scene import Layer
 from civtools.model.ids import Terrain
 from civtools.rules.survey import LOWEST_SCORE
 

@@ -8,8 +8,8 @@ from importlib.resources import files
 from PIL import Image, ImageDraw, ImageFont
 
 from civformats.sve import HEIGHT, WIDTH
+from civtools.analysis.scene import Scene
 from civtools.common.wording import counted, printable
-from civtools.jobs.map import Scene
 from civtools.model import tables
 from civtools.model.ids import Terrain
 from civtools.render.pictures import ground, palette, sprites

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from civformats.layers import LAYERS
 from civformats.sve import CIV_SLOTS, HEIGHT, WIDTH
+from civtools.analysis.identity import Identity
+from civtools.analysis.scene import territories
 from civtools.common.wording import printable
-from civtools.jobs.identity import Identity
-from civtools.jobs.map import territories
 from civtools.model import tables
 from civtools.model.calendar import year_text
 from civtools.model.geometry import Position
@@ -22,7 +22,7 @@ from civtools.model.tile import patterns
 from civtools.render.pictures import palette
 
 if TYPE_CHECKING:
-    from civtools.jobs.timeline.frames import Frame
+    from civtools.analysis.timeline.frames import Frame
 
 Json = dict[str, Any]
 _WORKS = {"works": ("road", "irrigation", "mine"), "works2": ("railroad", "fortress", "pollution")}

@@ -1,7 +1,7 @@
 """The panels of the game as a whole, of a civ, and of the tables that belong to nobody."""
 
+from civtools.analysis.inspect.inspect import Inspection
 from civtools.common.wording import printable
-from civtools.jobs.inspect.inspect import Inspection
 from civtools.model import tables
 from civtools.model.ids import Advance
 from civtools.web.game import Game

@@ -1,0 +1,1 @@
+"""Questions about saves. Nothing here changes the save that it is given."""

@@ -1,0 +1,124 @@
+"""Running the verifiers, on one save or on folders of them."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from civtools.analysis.check import (
+    cities,
+    civs,
+    endings,
+    hazards,
+    ranges,
+    rings,
+    terrain,
+    traces,
+    world,
+    writer,
+)
+from civtools.analysis.check.causes import with_causes
+from civtools.analysis.check.codes import SEVERITIES
+from civtools.analysis.check.finding import Finding
+from civtools.analysis.check.findings import Findings
+from civtools.analysis.inspect.inspect import Inspection
+from civtools.common.errors import CivError
+from civtools.common.path_syntax import ROOT
+from civtools.common.processes import mapping_in
+from civtools.model.loading import SaveLike, load_quietly
+from civtools.model.save import Save
+from civtools.storage.finding import find_saves, holds_saves, why_not_opened
+from civtools.storage.names import suffix_of
+
+VERIFIERS = (
+    writer.verify_writer,
+    ranges.verify_game,
+    ranges.verify_unit_types,
+    ranges.verify_civs,
+    ranges.verify_cities,
+    ranges.verify_units,
+    ranges.verify_history,
+    endings.verify_playable,
+    endings.verify_rivals,
+    endings.verify_date,
+    endings.verify_landings,
+    rings.verify_rings,
+    civs.verify_nations,
+    cities.verify_names,
+    cities.verify_citizens,
+    terrain.verify_terrain,
+    world.verify_map,
+    hazards.verify_masks,
+    hazards.verify_library,
+    hazards.verify_room,
+    hazards.verify_pollution,
+)
+# These find only notes.
+OBSERVERS = (traces.verify_origins, traces.verify_counters)
+
+
+# Below this many saves for each, starting a process costs more than it gains.
+_SAVES_PER_PROCESS = 16
+
+
+def check(
+    *saves: SaveLike, progress: Callable[[Findings, int], None] | None = None, processes: int = 1
+) -> Findings:
+    """Look for damage and hazards in saves, and in all the saves of folders.
+
+    A file that cannot be read is a finding, unless it is the only one named. `progress` is given
+    each save's findings as they come, and the number of saves. Many files are shared out among up
+    to so many `processes`.
+    """
+    places = [each if isinstance(each, Save) else Path(each) for each in saves]
+    alone = len(places) == 1 and not (isinstance(places[0], Path) and holds_saves(places[0]))
+    queue = [
+        one for each in places for one in ([each] if isinstance(each, Save) else find_saves(each))
+    ]
+    if not queue:
+        raise CivError("there are no saves in it", "no-such-file", file=str(saves and saves[0]))
+    findings = Findings()
+    are_files = all(isinstance(each, Path) for each in queue)
+    with mapping_in(min(processes, len(queue) // _SAVES_PER_PROCESS * are_files)) as map_over:
+        for found in map_over(partial(_check_either, alone=alone), queue):
+            findings += found
+            findings.checked += found.checked
+            if progress:
+                progress(found, len(queue))
+    return findings
+
+
+def _check_either(save: Path | Save, alone: bool) -> Findings:
+    return _check_file(save, alone) if isinstance(save, Path) else _check_save(save)
+
+
+def find_faults(save: Save) -> Findings:
+    """Look for damage and hazards alone, without the slower search for what is merely of note."""
+    found = [finding for verify in VERIFIERS for finding in verify(save)]
+    return Findings(with_causes(save, found))
+
+
+def _check_save(save: Save) -> Findings:
+    file = str(save.path) if save.path else None
+    found = [*find_faults(save), *(finding for observe in OBSERVERS for finding in observe(save))]
+    found.sort(key=lambda finding: SEVERITIES.index(finding.severity))
+    findings = Findings(finding._replace(file=file) for finding in found)
+    game = Inspection(save).game
+    facts = f"{game.human}, {game.date}, turn {game.turn}, {game.difficulty}"
+    findings.checked = [(file, f"{facts}, {game.edition.title()} edition")]
+    return findings
+
+
+def _check_file(path: Path, alone: bool) -> Findings:
+    try:
+        return _check_save(load_quietly(path))
+    except CivError as error:
+        if alone:
+            raise
+        code, message = "unreadable", str(error).removeprefix(f"{path}: ")
+        if why_not_opened(path):
+            code = "not-opened"
+        elif error.code == "no-such-file" and suffix_of(path.name) == "map":
+            code, message = "lone-map", "There is no SVE beside this MAP"
+    findings = Findings([Finding(code, (ROOT,), why_not_opened(path) or message, str(path))])
+    findings.checked = [(str(path), "not read")]
+    return findings

@@ -1,0 +1,38 @@
+"""What is no fault, but tells something about the game."""
+
+from collections.abc import Iterator
+
+from civtools.analysis.check.finding import Finding
+from civtools.analysis.history.history import Teller
+from civtools.analysis.history.wars import past_wars
+from civtools.common.wording import counted, listed
+from civtools.model.save import Save
+from civtools.rules.counters import cached, fresh_counts
+
+
+def verify_counters(save: Save) -> Iterator[Finding]:
+    for civ in save.civs:
+        counts = fresh_counts(civ) if civ.active else {}
+        stale = dict.fromkeys(key[0] for key, value in counts.items() if cached(civ, key) != value)
+        if stale:
+            message = f"{civ.title}: stale {listed(stale)}, until their next turn"
+            yield Finding("stale-counters", ("civs", civ.slot), message)
+
+
+def verify_origins(save: Save) -> Iterator[Finding]:
+    heirs = [civ for civ in save.civs.nations if civ.active and civ.inherited_advances]
+    wars = {war.rebels: war for war in past_wars(save)} if heirs else {}
+    for civ in heirs:
+        message = (
+            f"The {civ.title} know {counted(len(civ.inherited_advances), 'advance')} with no "
+            "source, so they were born in a civil war, "
+        )
+        war = wars.get(civ.slot)
+        if war is None:
+            message += "unless they were edited: nothing else shows one"
+        elif war.loyalists is None:
+            message += "but the save does not show from whom"
+        else:
+            parent = Teller(save).people(war.loyalists, war.entry).name
+            message += f"most likely from the {parent}: {listed(war.signs[1:])}"
+        yield Finding("past-civil-war", ("civs", civ.slot, "advance_source"), message)

@@ -1,0 +1,37 @@
+"""Whether another program than the DOS game wrote a save."""
+
+from collections.abc import Iterator
+
+from civtools.analysis.check.finding import Finding
+from civtools.model.save import Save
+
+# The findings that come of the fields which such a program does not keep.
+CODES_OF_OTHER_WRITERS = frozenset(
+    {
+        "civ-tribe",
+        "tribe-mask",
+        "missing-flag",
+        "city-mark",
+        "city-workers",
+        "city-specialists",
+        "continent-numbers",
+    }
+)
+
+
+def is_by_another_program(save: Save) -> bool:
+    """Tell whether two fields are empty that the game fills as it starts."""
+    if save.game.rule_flags or any(any(civ.advance_source) for civ in save.civs):
+        return False
+    # Two blank sectors empty the same fields, and the science rates too, but leave the graph.
+    has_rates = any(civ.science_rate for civ in save.civs)
+    return has_rates or not any(map(any, save.game.power_graph))
+
+
+def verify_writer(save: Save) -> Iterator[Finding]:
+    if is_by_another_program(save):
+        message = (
+            "Another program wrote this save, most likely the remake CivOne: "
+            "it has left fields empty that the DOS game keeps"
+        )
+        yield Finding("other-writer", ("game", "rule_flags"), message)

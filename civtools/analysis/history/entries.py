@@ -1,0 +1,53 @@
+"""One entry of the log in words."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from civformats.history import NOBODY, Entry, Kind
+from civtools.analysis.history.tribes import People
+from civtools.common.wording import counted
+from civtools.model.names import Names
+from civtools.model.save import Save
+
+
+def slots_in(entry: Entry) -> list[int]:
+    """List the civ slots that an entry names."""
+    kind, fields = entry.kind, entry.fields()
+    if kind in (Kind.WAR, Kind.PEACE):
+        return list(divmod(fields.sides, 16))
+    if kind is Kind.RANKING:
+        return [slot for byte in fields.places for slot in divmod(byte, 16) if slot]
+    return [fields[name] for name in ("civ", "destroyer") if fields.get(name, NOBODY) != NOBODY]
+
+
+def sentence(save: Save, names: Names, kind: Kind, fields: Any, who: list[People]) -> str:
+    def named(meaning: str) -> str:
+        return names[meaning].names.get(fields[meaning], f"{meaning} {fields[meaning]}")
+
+    first, second = (people.name for people in (*who, *[People("Nobody", "", "?")] * 2)[:2])
+    city = save.city_names[fields.name_id] if "name_id" in fields else ""
+    match kind:
+        case Kind.CITY_FOUNDED:
+            return f"{first} found the city of {city}" if who else f"{city} destroyed"
+        case Kind.CITY_CAPTURED:
+            return f"{first} capture {city}"
+        case Kind.WAR:
+            return f"{first} declare war on {second}"
+        case Kind.PEACE:
+            return f"{first} make peace with {second}"
+        case Kind.ADVANCE:
+            return f"{first} discover {named('advance')}"
+        case Kind.FIRST_UNIT:
+            return f"{first} build the first {named('unit_type')}"
+        case Kind.GOVERNMENT:
+            return f"{first} change to {named('government')}"
+        case Kind.WONDER:
+            return f"{first} build {named('wonder')}"
+        case Kind.SUMMARY:
+            people = f"{fields.population * 10_000:,} people"
+            return f"The human has {counted(fields.cities, 'city')} and {people}"
+        case Kind.RANKING:
+            return f"Ranking: {', '.join(people.name for people in who)}"
+        case Kind.CIV_DESTROYED:
+            return f"{who[0].adjective if who else 'No'} civilization destroyed by {second}"

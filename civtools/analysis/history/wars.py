@@ -1,0 +1,173 @@
+"""Past civil wars, by one save. The log has no entry for one, so each is inferred.
+
+Only what all possible origins agree on is told. The rest is left unknown.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeVar
+
+from civformats.history import Entry, Kind
+from civtools.analysis.history.entries import slots_in
+from civtools.analysis.history.ledger import Handover, Ledger, Life
+from civtools.analysis.history.origins import Origin, Origins, is_dated_by_audience
+from civtools.common.wording import counted
+from civtools.model.geometry import Position
+from civtools.model.save import City, Civ, Save
+
+T = TypeVar("T")
+
+
+class PastWar(NamedTuple):
+    """A civil war whose rebels are alive. It is told before the log's `entry`.
+
+    `loyalists`, `turn` and `fall` are None where several fit. `gone` has the cities that went.
+    """
+
+    rebels: int
+    loyalists: int | None
+    entry: int
+    turn: int | None
+    fall: Handover | None
+    gone: dict[Position, str]
+    signs: list[str]
+
+
+def past_wars(save: Save) -> list[PastWar]:
+    """Find the civil wars whose rebels are still alive."""
+    ledger = Ledger(save)
+    origins = Origins(save, ledger)
+    suspects = [civ for civ in save.civs.nations if civ.active and origins.may_be_rebels(civ)]
+    return [war for civ in suspects for war in _Tracer(civ, ledger, origins).wars()]
+
+
+class _Tracer:
+    """Traces one living civ back to the war, or wars, in which it was born."""
+
+    def __init__(self, rebels: Civ, ledger: Ledger, origins: Origins) -> None:
+        self.rebels, self.save = rebels, rebels.save
+        self.ledger, self.origins = ledger, origins
+        self.life = ledger.present_lives[rebels.slot]
+        # Its cities that the log last gave to another people.
+        self.unearned: dict[Handover, City] = {}
+        for city in rebels.cities:
+            handover = ledger.latest.get(city.position)
+            if handover and handover.winner not in (self.life, None) and not ledger.is_full:
+                self.unearned[handover] = city
+
+    def wars(self) -> Iterator[PastWar]:
+        for origins, cities in self._cities_by_war():
+            if origins and self._is_shown(origins, cities):
+                yield self._tell(origins, cities)
+
+    def _cities_by_war(self) -> list[tuple[set[Origin], list[Handover]]]:
+        """Sort its cities by their origins. Two wars in one turn pick the same slot."""
+        origins = {city: self._origins_of(city) for city in self.unearned}
+        wars: list[tuple[set[Origin], list[Handover]]] = []
+        # The city with the fewest origins tells most, so it goes first.
+        for city in sorted(filter(origins.get, origins), key=lambda city: len(origins[city])):
+            war = next((war for war in wars if war[0] & origins[city]), None)
+            if war is None:
+                wars.append((origins[city], [city]))
+                continue
+            known, cities = war
+            cities.append(city)
+            if not known <= origins[city]:
+                known.update(origins[city])
+        return wars or [(self._origins_of(None), [])]
+
+    def _origins_of(self, city: Handover | None) -> set[Origin]:
+        """Find the origins that fit a city, the rebels' last audience and their vendetta."""
+        possible = set(self.origins.of(self.rebels, city))
+        likely = set(filter(self.origins.is_likely, possible))
+        likely = {each for each in likely if self._precedes_retakings(each)}
+        dated = {each for each in possible if self._is_dated(each)}
+        # Of two wars into one slot, the first can be a turn older than the date.
+        dated |= {each for each in likely if self._is_dated(each, turns_later=1)}
+        if not dated:
+            fitting = likely or possible
+        elif self.rebels.diplomacy[self.save.game.human].contact:
+            # A real audience with the human can happen to lie 8 turns before a fall.
+            audience = self.rebels.last_audience
+            fitting = dated | {each for each in likely if each.fall and each.fall.turn <= audience}
+        else:
+            fitting = dated
+        hated = {each for each in fitting if self._has_had_a_vendetta_since_birth(each.parent)}
+        return hated if len({each.parent for each in hated}) == 1 else fitting
+
+    def _retaken(self, parent: Life) -> list[Handover]:
+        """List the parent's captures of its own cities, which only these rebels can have had."""
+        if self.origins.has_other_rebels(parent, self.life):
+            return []
+        return [fall for fall in self.ledger.falls if fall.winner == fall.loser == parent]
+
+    def _precedes_retakings(self, origin: Origin) -> bool:
+        entry = origin.fall.entry if origin.fall else len(self.ledger.entries)
+        return all(entry < fall.entry for fall in self._retaken(origin.parent))
+
+    def _is_dated(self, origin: Origin, turns_later: int = 0) -> bool:
+        if origin.fall is None:
+            return False
+        return is_dated_by_audience(origin.fall.turn + turns_later, self.rebels)
+
+    def _has_had_a_vendetta_since_birth(self, parent: Life) -> bool:
+        """Rebels are born with one against their parent. A broken treaty can start another."""
+        if parent in self.ledger.ends or not self.rebels.diplomacy[parent.slot].vendetta:
+            return False
+        sides = {self.rebels.slot, parent.slot}
+        return not any(
+            entry.kind in (Kind.WAR, Kind.PEACE) and set(slots_in(entry)) == sides
+            for entry in self.ledger.entries[self.life.start :]
+        )
+
+    def _is_shown(self, origins: set[Origin], cities: list[Handover]) -> bool:
+        """One sign alone can come from an editor, or be chance."""
+        is_dated = any(map(self._is_dated, origins))
+        if not self.rebels.inherited_advances:
+            return is_dated and bool(cities)
+        return bool(cities or is_dated or self.rebels.vendettas)
+
+    def _tell(self, origins: set[Origin], cities: list[Handover]) -> PastWar:
+        parent = _agreed(each.parent for each in origins)
+        fall = _agreed(each.fall for each in origins)
+        turn = _agreed(each.fall.turn if each.fall else None for each in origins)
+        entry = self._place_in_log(origins, turn)
+        gone = {each.position: city.title for each, city in self.unearned.items() if each in cities}
+        for retaken in self._retaken(parent) if parent else ():
+            gone[retaken.position] = self.save.city_names[retaken.name_id]
+        signs = list(self._signs(origins, parent, cities))
+        loyalists = parent.slot if parent else None
+        return PastWar(self.rebels.slot, loyalists, entry, turn, fall, gone, signs)
+
+    def _place_in_log(self, origins: set[Origin], turn: int | None) -> int:
+        """Put a war before its fall, or before the latest one that it can have been."""
+        end = len(self.ledger.entries)
+        entries = [each.fall.entry if each.fall else end for each in origins]
+        if turn is None:
+            return max(entries)
+        entry = min(entries)
+        # Rebels meet their neighbours before the capture is logged.
+        while entry > 0 and self._is_their_talk(self.ledger.entries[entry - 1], turn):
+            entry -= 1
+        return entry
+
+    def _is_their_talk(self, entry: Entry, turn: int) -> bool:
+        is_talk = entry.kind in (Kind.WAR, Kind.PEACE) and entry.turn == turn
+        return is_talk and self.rebels.slot in slots_in(entry)
+
+    def _signs(
+        self, origins: set[Origin], parent: Life | None, cities: list[Handover]
+    ) -> Iterator[str]:
+        if inherited := self.rebels.inherited_advances:
+            yield f"they know {counted(len(inherited), 'advance')} with no source"
+        if cities:
+            yield f"they hold {counted(len(cities), 'city')} with no capture in the log"
+        if parent and self._has_had_a_vendetta_since_birth(parent):
+            yield "they hold a vendetta against that civ"
+        if all(map(self._is_dated, origins)):
+            yield "their last audience dates it"
+
+
+def _agreed(values: Iterable[T]) -> T | None:
+    """Give the one value that all have, or None where they differ."""
+    distinct = set(values)
+    return distinct.pop() if len(distinct) == 1 else None

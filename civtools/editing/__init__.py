@@ -1,0 +1,1 @@
+"""Changes to a save: the larger edits, `patch`, `repair`, tables, imports and new games."""

@@ -1,0 +1,234 @@
+"""Founding, moving, resizing, giving away, renaming and removing cities."""
+
+from collections.abc import Iterable
+
+from civtools.common.errors import CivError, MissingMapError, OutOfRangeError
+from civtools.editing.tiles import reveal_city, show_change
+from civtools.editing.units import (
+    discharge,
+    enlist,
+    require_alive,
+    require_no_strangers,
+    require_room,
+    restack,
+)
+from civtools.model import tables
+from civtools.model.geometry import CITY_AREA, Position
+from civtools.model.ids import Building, Domain, Wonder
+from civtools.model.names import Names
+from civtools.model.prices import CENTRE
+from civtools.model.save import City, Civ, Save, Tile
+from civtools.rules import founding, stacks
+from civtools.rules.cities import central_city, dismantle, hand_over, make_capital, release_claims
+from civtools.rules.economy.land import survey_plots
+from civtools.rules.economy.setting import LARGEST_SIZE, Setting
+from civtools.rules.economy.workers import assign_workers
+from civtools.rules.play import Play
+from civtools.rules.survey import LOWEST_SCORE
+from civtools.rules.units import nearest_city, unpack_garrison
+
+# What a city releases and what another claims can overlap up to this distance.
+_CLAIMS_MEET = 7
+
+
+def move_palace(city: City) -> None:
+    for other in city.save.civs[city.owner].capitals:
+        other.buildings.discard(Building.PALACE)
+    make_capital(city)
+
+
+def call_out_garrison(city: City) -> None:
+    """Turn a city's packed defenders into units.
+
+    Only the human's cities keep defenders packed, so a computer owner would lose them.
+    """
+    if city.packed_defenders:
+        owner = city.save.civs[city.owner]
+        require_room(owner, len(city.packed_defenders))
+        unpack_garrison(Play(city.save), city)
+        restack(owner, city.position)
+
+
+def require_fit_for_library(owner: int) -> None:
+    if owner == tables.BARBARIANS:
+        raise CivError("the Great Library hangs the game in barbarian hands")
+
+
+def give_city(city: City, heir: Civ) -> None:
+    """Hand a city to another civ.
+
+    The units in it go along. Those that it supports elsewhere stay with their civ.
+    """
+    save = city.save
+    if city.owner == heir.slot:
+        return
+    require_alive(heir)
+    if save.wonders[Wonder.GREAT_LIBRARY] == city.slot:
+        require_fit_for_library(heir.slot)
+    former = save.civs.get(city.owner)
+    defenders = former.units.at(city.position) if former else []
+    require_room(heir, len(defenders) + len(city.packed_defenders))
+    records = [(unit.type, unit.status, unit.moves) for unit in defenders]
+    for unit in defenders:
+        discharge(unit)
+    if former:
+        _pass_on_palace(city, former)
+    hand_over(city, heir)
+    for type_id, status, moves in records:
+        unit = enlist(heir, type_id, city.tile)
+        unit.status, unit.moves = status, moves
+    if not heir.is_human:
+        call_out_garrison(city)
+    if former:
+        _rehome_units(former, city)
+        for tile in (save.tiles[place] for place in city.position.around(CITY_AREA)):
+            if tile.claim == former.slot and not former.is_barbarian:
+                tile.claim = heir.slot
+    stacks.settle(city.tile)
+    reveal_city(city)
+    show_change(city.tile)
+
+
+def _rehome_units(civ: Civ, lost: City) -> None:
+    cities = civ.cities
+    for unit in civ.units:
+        if unit.home == lost.slot:
+            home = nearest_city(cities, unit.position)
+            unit.home = home.slot if home else tables.NONE
+
+
+def found_city(civ: Civ, tile: Tile, size: int = 1) -> City:
+    """Found a city as Settlers would, and do what their being there would have done."""
+    require_alive(civ)
+    _require_site(civ, tile)
+    if not 1 <= size <= LARGEST_SIZE:
+        raise CivError(f"a city's size is 1..{LARGEST_SIZE}, not {size}", "bad-value")
+    city = founding.found(civ, tile, size)
+    _move_in(city)
+    return city
+
+
+def _require_site(civ: Civ, tile: Tile) -> None:
+    if tile.terrain not in tables.TERRAIN or tile.is_ocean:
+        raise CivError(f"{tile.position} is no land")
+    if other := civ.save.cities.at(tile.position):
+        raise CivError(f"{other.title} stands at {tile.position}")
+    require_no_strangers(civ, tile.position)
+
+
+def _move_in(city: City) -> None:
+    owner = city.save.civs[city.owner]
+    stacks.mark(city.tile, owner)
+    reveal_city(city)
+    show_change(city.tile)
+    city.workers.bits = city.specialists = 0
+    place_workers(city)
+
+
+def move_city(city: City, tile: Tile) -> None:
+    """Move a city, with the units in it. Its roads and irrigation stay behind."""
+    save, old, owner = city.save, city.position, city.save.civs[city.owner]
+    if tile.position == old:
+        return
+    _require_site(owner, tile)
+    garrison = owner.units.at(old)
+    if not any(save.tiles[place].is_ocean for place in tile.position.around()):
+        for ship in (unit for unit in garrison if unit.moves_on(Domain.SEA)):
+            raise CivError(
+                f"{city.title} has a {ship.title}, and {tile.position} is not on the coast"
+            )
+    city.position = tile.position
+    for unit in garrison:
+        unit.position = tile.position
+    if old.on_map:
+        save.tiles[old].city = False
+        _vacate(save, old)
+    founding.settle_site(city)
+    if city.has_palace:
+        owner.start_x = city.x
+    restack(owner, city.position)
+    _move_in(city)
+
+
+def _vacate(save: Save, place: Position) -> None:
+    release_claims(save, place, past_the_poles=False)
+    for neighbour in (
+        city for city in save.cities if place.distance(city.position) <= _CLAIMS_MEET
+    ):
+        for tile in (save.tiles[each] for each in neighbour.position.around(CITY_AREA)):
+            if not 0 < tile.claim < LOWEST_SCORE and save.civs.get(neighbour.owner):
+                tile.claim = neighbour.owner
+    stacks.settle(save.tiles[place])
+    show_change(save.tiles[place])
+
+
+def remove_city(city: City) -> None:
+    """Take a city off the map. Its land units stay, and its ships and wonders are lost."""
+    save, owner = city.save, city.save.civs.get(city.owner)
+    if owner:
+        call_out_garrison(city)
+        _pass_on_palace(city, owner)
+        for unit in owner.units.at(city.position):
+            if unit.has_known_type and unit.moves_on(Domain.SEA):
+                discharge(unit)
+    dismantle(city, in_sight=False)
+    for civ in save.civs:
+        _rehome_units(civ, city)
+    _vacate(save, city.position)
+
+
+def _pass_on_palace(city: City, owner: Civ) -> None:
+    if city.has_palace:
+        city.buildings.discard(Building.PALACE)
+        if not owner.capitals and (seat := central_city(Play(city.save), owner, leaving_out=city)):
+            make_capital(seat)
+
+
+def resize_city(city: City, size: int) -> None:
+    """Change a city's size, and let its workers follow as the game would."""
+    city.size = size
+    place_workers(city)
+
+
+def place_workers(city: City) -> None:
+    """Make the workers add up. Where the sums cannot be done, 0 leaves the choice to the game."""
+    city.specialist_count = min(city.specialist_count, max(city.size, 0))
+    city.workers.add(CENTRE)
+    if len(city.workers) > city.size + 1:
+        city.workers = [CENTRE]
+    try:
+        setting = Setting(city)
+        staff = assign_workers(setting, survey_plots(setting))
+    except (OutOfRangeError, MissingMapError):
+        staff = None
+    if staff and CENTRE in staff.worked:
+        city.workers.bits, city.specialists = staff.workers_field, staff.specialists_field
+    else:
+        city.workers.bits = city.specialists = 0
+
+
+def stop_building(cities: Iterable[City], production: int) -> list[str]:
+    """Give cities something else to do, as what they build is there already. Return what to say."""
+    remarks = []
+    for city in (city for city in cities if city.production == production):
+        words = Names(city.save)["production"].names
+        city.production = founding.defender_to_build(city.save.civs[city.owner])
+        remarks.append(
+            f"{city.title} was building {words[production]}, and turns to {words[city.production]}."
+        )
+    return remarks
+
+
+def rename_city(city: City, name: str) -> None:
+    save = city.save
+    if name == city.name:
+        return
+    if any(other.name_id == city.name_id and other.slot != city.slot for other in save.cities):
+        # The name belongs to another city too, which must keep it.
+        taken = {other.name_id for other in save.cities}
+        taken |= {entry.fields().get("name_id") for entry in save.history}
+        spare = [name_id for name_id in range(256) if name_id not in taken]
+        if not spare:
+            raise CivError(f"{city.title} shares its name with another city, and none is spare")
+        city.name_id = spare[-1]
+    save.city_names[city.name_id] = name

@@ -1,0 +1,147 @@
+"""Edits of whole civs: the human's seat, free slots, diplomacy and advances."""
+
+from civtools.common.errors import CivError, UnknownNameError
+from civtools.editing.cities import call_out_garrison, give_city, remove_city
+from civtools.editing.units import add_unit, discharge
+from civtools.model import tables
+from civtools.model.ids import Advance, UnitId, Wonder
+from civtools.model.save import Civ, Save, Tile
+from civtools.model.spaceship import Spaceship, full_set_of_parts
+from civtools.rules.cities import scrap_spaceship
+from civtools.rules.counters import fresh_counts, store
+from civtools.rules.log import endings_by_slot
+from civtools.rules.play import Play
+from civtools.rules.spawn import (
+    OTHER_TRIBE,
+    clear_slot,
+    forget_diplomacy,
+    set_starting_rates,
+    write_tribe_names,
+)
+
+_MUTUAL = ("contact", "peace", "met")
+
+
+def seat_human(civ: Civ) -> list[str]:
+    """Let the human play a civ, and return what the user should know."""
+    save, remarks = civ.save, []
+    leaving = save.civs.get(save.game.human) and not civ.is_human
+    guarded = [city for city in save.human.cities if city.packed_defenders] if leaving else []
+    if save.has_map:
+        for city in guarded:
+            call_out_garrison(city)
+    elif guarded:
+        remarks.append(
+            f"Without the MAP, the {save.human.possessive} packed defenders stay packed."
+        )
+    for city in save.cities if leaving and save.has_map else ():
+        if not city.seen_size and city.position.on_map and civ.slot in city.tile.explored:
+            city.seen_size = max(city.size, 0) * (city.owner != civ.slot)
+    save.game.human = civ.slot
+    save.game.human_mask.become([civ.slot])
+    return remarks
+
+
+def free_slot(civ: Civ, heir: Civ | None = None) -> None:
+    """Take a civ out of the game. Its cities go to the heir. With none, they are removed."""
+    save = civ.save
+    if civ.is_barbarian or civ.is_human:
+        raise CivError(f"the {'human' if civ.is_human else 'barbarian'} slot cannot be freed")
+    if heir is civ:
+        raise CivError(f"the {civ.title} cannot be their own heirs")
+    for city in civ.cities:
+        if heir:
+            give_city(city, heir)
+        else:
+            remove_city(city)
+    for unit in civ.units:
+        discharge(unit)
+    scrap_spaceship(Play(save), civ)
+    forget_diplomacy(civ)
+    for tile in save.tiles:
+        tile.explored.discard(civ.slot)
+    save.game.active_mask.discard(civ.slot)
+    civ.city_count = civ.unit_count = civ.settler_count = civ.land_count = 0
+    civ.population = civ.military_power = 0
+    for tally in (civ.units_active, civ.units_building):
+        tally.fill_bytes(0)
+    for tally in (civ.continent_cities, civ.continent_attack, civ.continent_defense):
+        tally.fill_bytes(0)
+
+
+def set_relation(civ: Civ, other: Civ, flag: str, value: bool) -> None:
+    mutual = flag in _MUTUAL or (flag == "fought" and value)
+    sides = [civ.diplomacy[other.slot], other.diplomacy[civ.slot]]
+    for relation in sides if mutual else sides[:1]:
+        setattr(relation, flag, value)
+        if flag == "peace" and value:
+            relation.contact = True
+        if flag == "contact" and not value:
+            relation.peace = False
+
+
+def set_advance(civ: Civ, advance: int, known: bool) -> None:
+    if (advance in civ.advances) == known:
+        return
+    if known and advance > Advance.FUSION_POWER:
+        raise CivError(f"the game never grants {tables.ADVANCES[advance]}", "would-damage")
+    (civ.advances.add if known else civ.advances.discard)(advance)
+    civ.add("advance_count", 1 if known else -min(1, civ.advance_count))
+    civ.advance_source[advance] = civ.slot if known else tables.NO_SOURCE
+    if known and civ.is_human and civ.save.game.researching == advance:
+        civ.save.game.researching = tables.NONE
+
+
+def set_tribe(civ: Civ, tribe: int) -> None:
+    """Give a slot one of its two tribes, with that tribe's names."""
+    civ.tribe = tribe
+    write_tribe_names(civ)
+    # The mask tells the slot's first tribe, and so whether the other may still start.
+    if not endings_by_slot(civ.save)[civ.slot]:
+        mask = civ.save.game.tribe_mask
+        (mask.add if tribe > OTHER_TRIBE else mask.discard)(civ.slot)
+
+
+def add_civ(save: Save, tribe: int, tile: Tile) -> Civ:
+    """Start a tribe in its slot, with Settlers."""
+    if tribe not in tables.TRIBES:
+        raise UnknownNameError(f"there is no tribe {tribe}")
+    civ = save.civs[tribe % OTHER_TRIBE]
+    if civ.active or civ.cities or civ.units:
+        raise CivError(
+            f"the {tables.TRIBES[tribe].name} play in slot {civ.slot}, which the {civ.title} hold"
+        )
+    if tile.is_ocean:
+        raise CivError(f"{tile.position} is no land")
+    clear_slot(civ)
+    for tally in (civ.units_lost, civ.units_active, civ.units_building):
+        tally.fill_bytes(0)
+    set_tribe(civ, tribe)
+    set_starting_rates(civ)
+    scrap_spaceship(Play(save), civ)
+    civ.active, civ.start_x, civ.advance_count = True, tile.position.x, 1
+    for each in save.tiles:
+        each.explored.discard(civ.slot)
+    add_unit(civ, UnitId.SETTLERS, tile)
+    for counter, value in fresh_counts(civ).items():
+        store(civ, counter, value)
+    return civ
+
+
+def complete_spaceship(civ: Civ) -> list[str]:
+    """Give a civ all the modules and components, ready to launch. Return what to say."""
+    save = civ.save
+    if civ.is_barbarian or not civ.active:
+        raise CivError(f"the {civ.title} cannot build a spaceship")
+    if Spaceship.of(civ).is_launched:
+        raise CivError(f"the {civ.title} have launched their spaceship already")
+    for (row, column), part in full_set_of_parts().items():
+        civ.spaceship[row][column] = part
+    save.game.spaceship_flags.add(f"building_{civ.slot}")
+    has_apollo = save.wonders[Wonder.APOLLO_PROGRAM] != tables.NONE
+    unseen = (
+        []
+        if has_apollo
+        else ["Nobody has built the Apollo Program, with which the space race starts."]
+    )
+    return ["The ship is not launched. Its flight time and chance are left to the game.", *unseen]

@@ -1,0 +1,82 @@
+"""What an edit takes out of the game, found by holding its result against its start.
+
+Every edit is looked at in this one way, so none can remove something without a word.
+"""
+
+from collections.abc import Iterator
+
+from civtools.analysis.identity import Identity
+from civtools.common.wording import counted, some_of
+from civtools.model import tables
+from civtools.model.geometry import Position
+from civtools.model.save import City, Save
+from civtools.model.tile import patterns
+
+
+def losses(before: Save, after: Save) -> list[str]:
+    """Say which civs, cities, Palaces, wonders and huts are gone, the gravest first."""
+    identity = Identity(before, after)
+    return [
+        *_lost_civs(identity),
+        *_lost_cities(identity),
+        *_lost_palaces(identity),
+        *_lost_wonders(before, after),
+        *_lost_huts(before, after),
+    ]
+
+
+def _lost_civs(identity: Identity) -> Iterator[str]:
+    for civ in identity.old.civs.nations:
+        is_still_there = identity.is_same_civ(civ.slot) and identity.new.civs[civ.slot].active
+        if civ.active and not is_still_there:
+            yield f"The {civ.title} are out of the game."
+
+
+def _lost_cities(identity: Identity) -> Iterator[str]:
+    gone = [city.title for city in identity.old.cities if not identity.is_same_city(city.slot)]
+    if gone:
+        yield f"This removes {counted(len(gone), 'city')}: {some_of(gone)}."
+
+
+def _lost_palaces(identity: Identity) -> Iterator[str]:
+    for capital in identity.old.cities:
+        if not capital.has_palace or _keeps_its_palace(capital, identity):
+            continue
+        owner = identity.new.civs.get(capital.owner)
+        if owner and owner.capitals:
+            sequel = f"The {owner.possessive} capital is now {owner.capitals[0].title}."
+        elif owner and owner.cities:
+            sequel = f"The {owner.title} have no Palace now."
+        else:
+            sequel = ""
+        if identity.is_same_city(capital.slot):
+            yield f"{capital.title} loses its Palace. {sequel}".strip()
+        elif sequel:
+            yield f"The Palace goes with {capital.title}. {sequel}"
+
+
+def _keeps_its_palace(capital: City, identity: Identity) -> bool:
+    return identity.is_same_city(capital.slot) and identity.new.cities[capital.slot].has_palace
+
+
+def _lost_wonders(before: Save, after: Save) -> Iterator[str]:
+    gone = [
+        name
+        for wonder, name in tables.WONDERS.items()
+        if before.cities.get(before.wonders[wonder]) and not after.cities.get(after.wonders[wonder])
+    ]
+    if gone:
+        yield f"This removes {counted(len(gone), 'wonder')}: {some_of(gone)}."
+
+
+def _lost_huts(before: Save, after: Save) -> Iterator[str]:
+    gone = sorted(_huts(before) - _huts(after))
+    if gone:
+        yield f"This removes {counted(len(gone), 'hut')}, at {some_of(gone, most=3)}."
+
+
+def _huts(save: Save) -> set[Position]:
+    if not save.has_map:
+        return set()
+    _, sites = patterns(save)
+    return {place for place in sites if save.tiles[place].hut}

@@ -1,0 +1,38 @@
+"""What follows from an edit that the game takes, but that may not do what was meant."""
+
+from collections.abc import Iterator
+
+from civtools.analysis.check.hazards import verify_pollution
+from civtools.model.calendar import last_year, start_of_single_years, year_of, year_text
+from civtools.model.save import Civ, Save
+from civtools.rules.counters import SINGLE_COUNTERS
+
+_RECOUNTED = (*SINGLE_COUNTERS, "rank")
+
+
+def clock_remarks(before: Save, after: Save) -> Iterator[str]:
+    """Say what a new turn, year or difficulty brings. The game steps turn and year apart."""
+    old, new = before.game, after.game
+    if (old.turn, old.year, old.difficulty) == (new.turn, new.year, new.difficulty):
+        return
+    expected = year_of(new.turn, start_of_single_years(new.turn, new.year))
+    if expected != new.year and (old.turn, old.year) != (new.turn, new.year):
+        yield (
+            f"Turn {new.turn} is {year_text(expected)} by the game's calendar, and the year is "
+            f"{year_text(new.year)}. The game steps each by itself, and dates its log by the turn."
+        )
+    end = last_year(new.difficulty)
+    if old.difficulty != new.difficulty and new.year < end:
+        yield f"At this difficulty, the game ends in {year_text(end)}."
+    if old.difficulty != new.difficulty:
+        yield from (f"{finding.message}." for finding in verify_pollution(after))
+
+
+def overwritten(civ: Civ, field: str) -> Iterator[str]:
+    """Say when the game will put a value of its own into a civ's field."""
+    if field in _RECOUNTED:
+        yield f"The game counts the {civ.possessive} {field} afresh each turn."
+    elif field in ("tax_rate", "science_rate", "luxury_rate") and not civ.is_human:
+        yield f"The computer sets the {civ.possessive} rates anew each turn."
+    elif field == "government" and not civ.is_human:
+        yield f"The computer thinks the {civ.possessive} government over every 8 turns."

@@ -1,0 +1,75 @@
+"""What no edit may bring about. It is tested when all edits are done, so their order is free."""
+
+from collections.abc import Iterator
+
+from civtools.analysis.check import endings
+from civtools.analysis.check.finding import Finding
+from civtools.common.errors import CivError
+from civtools.common.wording import counted
+from civtools.editing.units import is_stranded
+from civtools.model.save import Save, Unit
+from civtools.rules.endings import can_survive
+
+
+def require_playable(before: Save, after: Save) -> None:
+    """Refuse a result that the game would wipe or end as it loads, or that strands units."""
+    if after.game.turn == 0 and before.game.turn != 0:
+        cause = "at turn 0 the game starts a new one in place of the save: the first turn is 1"
+        raise CivError(cause, "would-damage")
+    if _is_human_lost(after) and (
+        after.game.human != before.game.human or not _is_human_lost(before)
+    ):
+        raise CivError(
+            f"the human's {after.human.title} would have no city and no Settlers, "
+            "so the game would be lost as it loads"
+        )
+    _require_none_stranded(before, after)
+
+
+def _is_human_lost(save: Save) -> bool:
+    human = save.civs.get(save.game.human)
+    return human is not None and not can_survive(human)
+
+
+def _require_none_stranded(before: Save, after: Save) -> None:
+    """A unit's own edits test where it stands. A change to its type's row reaches it unseen."""
+    if not after.has_map or _ways_of_moving(before) == _ways_of_moving(after):
+        return
+    stranded_already = {(unit.civ.slot, unit.slot) for unit in _stranded(before)}
+    stranded = [
+        unit for unit in _stranded(after) if (unit.civ.slot, unit.slot) not in stranded_already
+    ]
+    if stranded:
+        first = stranded[0]
+        raise CivError(
+            f"that would strand {counted(len(stranded), 'unit')}, such as the "
+            f"{first.civ.possessive} {first.title} at {first.position}: move or remove them first"
+        )
+
+
+def _ways_of_moving(save: Save) -> list[tuple[int, int, int]]:
+    return [(stats.domain, stats.capacity, stats.fuel) for stats in save.unit_types]
+
+
+def _stranded(save: Save) -> Iterator[Unit]:
+    return (
+        unit
+        for unit in save.units
+        if unit.has_known_type and unit.position.on_map and is_stranded(unit)
+    )
+
+
+def new_endings(before: Save, after: Save) -> list[str]:
+    """Say where an edit ends the game or a civ, or keeps the game from ending."""
+    known = {(finding.code, finding.address) for finding in _endings(before)}
+    return [
+        f"{finding.message}."
+        for finding in _endings(after)
+        if (finding.code, finding.address) not in known
+    ]
+
+
+def _endings(save: Save) -> Iterator[Finding]:
+    yield from endings.verify_rivals(save)
+    yield from endings.verify_date(save)
+    yield from endings.verify_landings(save)

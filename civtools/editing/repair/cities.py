@@ -1,0 +1,124 @@
+"""Mending a city's record and its tile, where other fields show which of the two is wrong."""
+
+from civtools.analysis.check.finding import Finding
+from civtools.editing import cities, tiles
+from civtools.editing.repair import witnesses
+from civtools.model.geometry import Position
+from civtools.model.prices import CENTRE
+from civtools.model.save import City, Save
+from civtools.rules.cities import site_flags
+
+
+def _city_of(save: Save, finding: Finding) -> City | None:
+    table, key, *_ = finding.address
+    return save.cities.at(Position.parse(str(key))) if table == "tiles" else save.cities[key]
+
+
+def revive_city(save: Save, finding: Finding) -> None:
+    """Take a slot back into use. Razing clears the tile, so a city there means a wrong status."""
+    tile = save.tiles[str(finding.address[1])]
+    fitting = [
+        city
+        for city in save.cities.slots()
+        if city.position == tile.position and city.size > 0 and city.owner == tile.occupier_slot
+    ]
+    if len(fitting) == 1 and not fitting[0].in_use:
+        city = fitting[0]
+        city.status = 0
+        city.river, city.coastal = site_flags(city)
+
+
+def restore_site(save: Save, finding: Finding) -> None:
+    """Bring a city and its tile together again, at the site where its name was given."""
+    city = _city_of(save, finding)
+    site = witnesses.site_of_name(city) if city and save.has_map else None
+    if city is None or site is None:
+        return
+    tile = save.tiles[site]
+    if site != city.position:
+        if tile.city and not save.cities.at(site):
+            city.position = site
+    elif not tile.is_ocean and (tile.occupier_slot == city.owner or _is_owned_as_said(city)):
+        tile.city = True
+
+
+def _is_owned_as_said(city: City) -> bool:
+    return witnesses.votes_for_owner(city)[city.owner] > 0
+
+
+def restore_owner(save: Save, finding: Finding) -> None:
+    """Give a city back to the civ that its tile is marked for, if only that civ is borne out."""
+    city = _city_of(save, finding)
+    if not (city and save.has_map and city.position.on_map and city.tile.city):
+        return
+    votes = witnesses.votes_for_owner(city)
+    marked = city.tile.occupier_slot
+    # A stranger's unit in the city marks the tile too, so that one sign is not enough.
+    strangers = bool(save.civs[marked].units.at(city.position) and save.civs.get(city.owner))
+    if votes[marked] > strangers and not votes[city.owner]:
+        city.owner = marked
+
+
+def restore_mark(save: Save, finding: Finding) -> None:
+    """Mark a city's tile for its owner, if more speaks for the owner than for the mark."""
+    city = _city_of(save, finding)
+    if city is None:
+        return
+    votes = witnesses.votes_for_owner(city)
+    # Another program marks no tiles at all.
+    is_unmarked = finding.cause is not None
+    if is_unmarked or votes[city.owner] > votes[city.tile.occupier_slot] or _has_no_rival(city):
+        city.tile.occupier_slot = city.owner
+
+
+def _has_no_rival(city: City) -> bool:
+    """Tell whether nothing speaks for another owner, and the mark names none or is a leftover."""
+    marked = city.save.civs[city.tile.occupier_slot]
+    is_leftover = marked.is_barbarian or bool(marked.units.free_slots_at(city.position))
+    return is_leftover and not any(witnesses.votes_for_owner(city).values())
+
+
+def explore_city(save: Save, finding: Finding) -> None:
+    """Let a civ know its own city, if it got the city unseen or has lost only that one bit."""
+    city = _city_of(save, finding)
+    if city is None or city.tile.occupier_slot != city.owner:
+        return
+    owner = save.civs[city.owner]
+    knows_neighbours = all(owner.slot in save.tiles[at].explored for at in city.position.around())
+    came_unseen = finding.by_game and witnesses.logged_owner(city) not in (owner.slot, None)
+    if came_unseen:
+        tiles.reveal_city(city)
+    elif knows_neighbours:
+        tiles.set_explored(city.tile, owner, True)
+
+
+def restore_name(save: Save, finding: Finding) -> None:
+    """Tell apart cities that share a name, by where the game has given out each name."""
+    shared = save.cities[finding.address[1]].name_id
+    sites = list(zip(save.game.city_site_x, save.game.city_site_y, strict=True))
+    unused = {*range(len(sites))} - {city.name_id for city in save.cities}
+    for city in save.cities.having("name_id", shared):
+        given_here = [name_id for name_id in unused if sites[name_id] == city.position]
+        if sites[shared] != city.position and len(given_here) == 1:
+            city.name_id = given_here[0]
+
+
+def place_workers(save: Save, finding: Finding) -> None:
+    """Place a city's workers as the game would, unless its size is what is wrong."""
+    city = save.cities[finding.address[1]]
+    # Another program's count of the population is no witness.
+    if not save.civs.get(city.owner) or (finding.cause is None and _is_size_in_doubt(city)):
+        return
+    city.workers.add(CENTRE)
+    idle = max(city.size + 1 - len(city.workers), 0)
+    city.specialist_count = min(city.specialist_count, idle)
+    if len(city.workers) + city.specialist_count != city.size + 1:
+        cities.place_workers(city)
+
+
+def _is_size_in_doubt(city: City) -> bool:
+    """Tell whether the civ's cached population fits the city's workers better than its size."""
+    owner = city.save.civs[city.owner]
+    unexplained = owner.population - sum(each.size for each in owner.cities)
+    surplus = len({*city.workers} - {CENTRE}) + city.specialist_count - city.size
+    return abs(unexplained - surplus) < abs(unexplained)

@@ -1,0 +1,84 @@
+"""Mending the links between records, and the map's flags, where the records are sound."""
+
+from civtools.analysis.check.finding import Finding
+from civtools.model.ids import Domain
+from civtools.model.save import City, Save, Unit
+from civtools.model.tables import NONE
+from civtools.paths.nodes import NumberNode
+from civtools.paths.tree import Root
+from civtools.rules import stacks
+
+
+def unlink(save: Save, finding: Finding) -> None:
+    """Clear a home or route that leads to no city, unless the city's slot may be what is wrong."""
+    node = Root(save).at(*finding.address)
+    assert isinstance(node, NumberNode)
+    if node.number < 0 or not _may_be_lost(save.cities[node.number]):
+        node.write(NONE)
+
+
+def _may_be_lost(city: City) -> bool:
+    """Its place may be damaged too, so any city that only the map has counts."""
+    save = city.save
+    if not save.has_map:
+        return city.size != 0 or city.position != (0, 0)
+    return any(not save.cities.at(place) for place in save.tiles.flagged("works", "city"))
+
+
+def relink(save: Save, finding: Finding) -> None:
+    """Close a stack's ring, keeping each link that is sound."""
+    _, civ, _, slot, _ = finding.address
+    units = save.civs[civ].units
+    stack = {unit.slot: unit for unit in units.at(units[slot].position)}
+    linked = [units[unit.next] for unit in stack.values() if unit.next >= 0]
+    if any(_has_left_its_stack(each, stack) for each in linked if each.slot not in stack):
+        return
+    ring: list[Unit] = []
+    targets = {unit.next for unit in stack.values()}
+    # A chain starts at a unit that no other links to.
+    for unit in sorted(stack.values(), key=lambda unit: unit.slot in targets):
+        following: Unit | None = unit
+        while following and following.slot in stack:
+            ring.append(stack.pop(following.slot))
+            following = stack.get(following.next)
+    stacks.link_ring(ring)
+
+
+def _has_left_its_stack(outsider: Unit, stack: dict[int, Unit]) -> bool:
+    """Tell whether a link out of a stack is right, and the slot that it leads to is damaged.
+
+    The game clears the link of a unit that moves or is removed, so none would lead back.
+    """
+    if not outsider.position.on_map:
+        return True
+    stood_here = any(outsider.position == unit.position for unit in stack.values())
+    return outsider.next in stack and (outsider.in_use or stood_here)
+
+
+def clear_flag(save: Save, finding: Finding) -> None:
+    """Clear the flag of a tile where no unit stands, unless a unit's record may have been lost."""
+    tile = save.tiles[str(finding.address[1])]
+    free_slots = (unit for unit in save.civs[tile.occupier_slot].units.slots() if not unit.in_use)
+    if not any(unit.position == tile.position or not unit.position.on_map for unit in free_slots):
+        tile.unit_flag = False
+
+
+def set_flag(save: Save, finding: Finding) -> None:
+    """Show the units on a tile, unless their place is what is wrong."""
+    tile = save.tiles[str(finding.address[1])]
+    units = [unit for civ in save.civs for unit in civ.units.at(tile.position)]
+    if finding.cause or all(map(_can_stand_there, units)):
+        if save.cities.at(tile.position):
+            tile.unit_flag = True
+        else:
+            stacks.settle(tile)
+
+
+def _can_stand_there(unit: Unit) -> bool:
+    """A civ has explored the tile of each of its units. The barbarians explore nothing."""
+    tile = unit.tile
+    has_explored = unit.civ.is_barbarian or unit.civ.slot in tile.explored
+    has_ship = any(each.moves_on(Domain.SEA) for each in unit.civ.units.at(tile.position))
+    if tile.city or unit.moves_on(Domain.AIR):
+        return has_explored
+    return has_explored and has_ship == tile.is_ocean

@@ -1,0 +1,116 @@
+"""Painting terrain, and surveying the world again afterwards."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import compress
+from operator import and_
+
+from civformats.sve import CONTINENTS
+from civtools.common.errors import CivError
+from civtools.editing.tiles import WORKS, belongs, set_work, show_change
+from civtools.model.geometry import CITY_AREA, Position, everywhere
+from civtools.model.ids import Domain, Terrain
+from civtools.model.save import City, Save, Tile, Unit
+from civtools.rules import survey
+from civtools.rules.cities import site_flags
+from civtools.rules.counters import PER_CONTINENT, cached, fresh_counts, store
+from civtools.rules.land_paths import write_land_paths
+
+
+class Painter:
+    """Changes terrain tile by tile, and leaves the survey until `finish`."""
+
+    def __init__(self, save: Save) -> None:
+        self.save = save
+        self.painted: set[Position] = set()
+        self._bare = survey.bare_terrain(save)
+        self._flags = {city.slot: site_flags(city) for city in save.cities if city.position.on_map}
+
+    @cached_property
+    def occupants(self) -> dict[Position, list[City | Unit]]:
+        """Who stands where. Delete it when anything moves."""
+        found: dict[Position, list[City | Unit]] = defaultdict(list)
+        records: list[City | Unit] = [*self.save.cities, *self.save.units]
+        for record in records:
+            found[record.position].append(record)
+        return found
+
+    def paint(self, tile: Tile, terrain: int) -> None:
+        """Change a tile's terrain. It loses the works that do not belong there."""
+        if tile.terrain == terrain:
+            return
+        turns_over = tile.is_ocean != (terrain == Terrain.OCEAN)
+        if turns_over:
+            self._require_no_casualties(tile)
+        tile.terrain = terrain
+        for work in WORKS if tile.works or tile.works2 else ():
+            if turns_over or not belongs(work, tile):
+                set_work(tile, work, False)
+        show_change(tile)
+        self.painted.add(tile.position)
+
+    def _require_no_casualties(self, tile: Tile) -> None:
+        stranded = Domain.SEA if tile.is_ocean else Domain.LAND
+        for each in self.occupants.get(tile.position, ()):
+            if isinstance(each, City):
+                if tile.is_ocean:
+                    return
+                raise CivError(f"{each.title} stands at {tile.position}")
+            if each.moves_on(stranded):
+                raise CivError(
+                    f"the {each.civ.possessive} {each.title} is at {tile.position}: move it first"
+                )
+
+    def finish(self, everything: bool = False) -> None:
+        """Survey what the painting has touched, or everything."""
+        save, bare = self.save, survey.bare_terrain(self.save)
+        if everything or _land(bare) != _land(self._bare):
+            _renumber(save, _land(self._bare), _land(bare))
+            write_land_paths(save)
+        reach = {each for place in self.painted for each in place.around(CITY_AREA)}
+        _update_claims(save, survey.score_sites(save, everywhere() if everything else reach))
+        survey.count_sites(save)
+        for city in (city for city in save.cities if city.position.on_map):
+            flags = site_flags(city)
+            if self.painted & {*city.position.around()} or flags != self._flags.get(
+                city.slot, flags
+            ):
+                city.river, city.coastal = flags
+
+
+def _land(bare: bytes) -> list[bool]:
+    ocean = int(Terrain.OCEAN)
+    return [terrain != ocean for terrain in bare]
+
+
+def _update_claims(save: Save, scores: Mapping[Position, int]) -> None:
+    near_cities = {place for city in save.cities for place in city.position.spiral(slice(None))}
+    for place, score in scores.items():
+        tile = save.tiles[place]
+        if not 0 < tile.claim < survey.LOWEST_SCORE:
+            tile.claim = min(score, survey.LOWEST_SCORE) if place in near_cities else score
+
+
+def _renumber(save: Save, was_land: list[bool], is_land: list[bool]) -> None:
+    """Each civ's tables per continent follow the land, so that a counter stays just as stale."""
+    old = save.tiles.layer("continent")
+    staleness = {
+        civ: {key: cached(civ, key) - fresh for key, fresh in fresh_counts(civ).items()}
+        for civ in save.civs
+    }
+    survey.number_continents(save)
+    new = save.tiles.layer("continent")
+    kept = Counter(compress(zip(old, new, strict=True), map(and_, was_land, is_land)))
+    # Rarest first, so that each number ends up with the other that shares most of its land.
+    shares = [pair for pair, _ in reversed(kept.most_common()) if pair[0] < CONTINENTS]
+    heirs, forebears = dict(shares), {number: was for was, number in shares}
+    for unused in {*range(CONTINENTS)} - {*compress(old, was_land), *compress(new, is_land)}:
+        heirs[unused] = forebears[unused] = unused
+    for civ, stale in staleness.items():
+        fresh, policy = fresh_counts(civ), list(civ.continent_policy)
+        for number in range(CONTINENTS):
+            civ.continent_policy[number] = policy[forebears[number]] if number in forebears else 0
+            for table in PER_CONTINENT:
+                carried = sum(stale[table, was] for was, heir in heirs.items() if heir == number)
+                store(civ, (table, number), max(fresh[table, number] + carried, 0))

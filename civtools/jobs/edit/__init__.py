@@ -1,1 +1,0 @@
-"""Edits that keep a save consistent, and `patch`, which reaches them by path."""
