@@ -7,58 +7,40 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from civtools.analysis.check.check import check as check
     from civtools.analysis.check.finding import Finding as Finding
     from civtools.analysis.check.findings import Findings as Findings
     from civtools.analysis.city.city import CityScreen as CityScreen
-    from civtools.analysis.city.city import city as city
     from civtools.analysis.explain.explain import Explanation as Explanation
-    from civtools.analysis.explain.explain import explain as explain
-    from civtools.analysis.export.export import export_json as export_json
     from civtools.analysis.forecast.forecast import Forecast as Forecast
     from civtools.analysis.forecast.forecast import Forecasts as Forecasts
-    from civtools.analysis.forecast.forecast import forecast as forecast
     from civtools.analysis.forecast.outlook import Outlook as Outlook
     from civtools.analysis.hex import HexDump as HexDump
-    from civtools.analysis.hex import hex as hex
     from civtools.analysis.history.history import Happening as Happening
     from civtools.analysis.history.history import History as History
-    from civtools.analysis.history.history import history as history
     from civtools.analysis.inspect.inspect import Inspection as Inspection
-    from civtools.analysis.inspect.inspect import inspect as inspect
     from civtools.analysis.listing import Listing as Listing
-    from civtools.analysis.listing import list_saves as list_saves
     from civtools.analysis.odds import Odds as Odds
-    from civtools.analysis.odds import odds as odds
     from civtools.analysis.replay.outcomes import Outcome as Outcome
     from civtools.analysis.replay.outcomes import Outcomes as Outcomes
-    from civtools.analysis.replay.outcomes import outcomes as outcomes
     from civtools.analysis.replay.replay import Capture as Capture
     from civtools.analysis.replay.replay import Replay as Replay
-    from civtools.analysis.replay.replay import replay as replay
     from civtools.analysis.replay.story import Step as Step
     from civtools.analysis.report.report import Report as Report
-    from civtools.analysis.report.report import report as report
     from civtools.analysis.scene import Scene as Scene
-    from civtools.analysis.scene import map as map
-    from civtools.analysis.textconv import textconv as textconv
     from civtools.analysis.timeline.timeline import Timeline as Timeline
-    from civtools.analysis.timeline.timeline import timeline as timeline
     from civtools.common.changes import Change as Change
     from civtools.common.changes import Diff as Diff
     from civtools.common.changes import Hint as Hint
     from civtools.common.errors import CivError as CivError
     from civtools.common.files import Written as Written
     from civtools.desync.divergence import Comparison as Comparison
-    from civtools.editing.importing import import_json as import_json
     from civtools.editing.new.new import Started as Started
-    from civtools.editing.new.new import new as new
     from civtools.editing.patch.edits import read_edits as read_edits
-    from civtools.editing.patch.patch import patch as patch
     from civtools.editing.repair.repair import Repaired as Repaired
-    from civtools.editing.repair.repair import repair as repair
     from civtools.editing.session import Edited as Edited
     from civtools.editing.sheets.writing import to_csv as to_csv
+    from civtools.jobs.check import check as check
+    from civtools.jobs.city import city as city
     from civtools.jobs.diff import diff as diff
     from civtools.jobs.edit import add_civ as add_civ
     from civtools.jobs.edit import add_hut as add_hut
@@ -77,8 +59,24 @@ if TYPE_CHECKING:
     from civtools.jobs.edit import reveal_map as reveal_map
     from civtools.jobs.edit import seat_human as seat_human
     from civtools.jobs.edit import survey as survey
+    from civtools.jobs.explain import explain as explain
+    from civtools.jobs.export import export_json as export_json
+    from civtools.jobs.forecast import forecast as forecast
     from civtools.jobs.get import get as get
+    from civtools.jobs.hex import hex as hex
+    from civtools.jobs.history import history as history
+    from civtools.jobs.import_ import import_json as import_json
+    from civtools.jobs.inspect import inspect as inspect
+    from civtools.jobs.list import list_saves as list_saves
+    from civtools.jobs.map import map as map
+    from civtools.jobs.new import new as new
+    from civtools.jobs.odds import odds as odds
+    from civtools.jobs.patch import patch as patch
     from civtools.jobs.recount import recount as recount
+    from civtools.jobs.repair import repair as repair
+    from civtools.jobs.replay import outcomes as outcomes
+    from civtools.jobs.replay import replay as replay
+    from civtools.jobs.report import report as report
     from civtools.jobs.samples import samples as samples
     from civtools.jobs.sync.checksum import Checksum as Checksum
     from civtools.jobs.sync.checksum import sync_checksum as sync_checksum
@@ -97,6 +95,8 @@ if TYPE_CHECKING:
     from civtools.jobs.sync.noise import sync_noise as sync_noise
     from civtools.jobs.sync.runs import sync_test as sync_test
     from civtools.jobs.sync.watch import sync_watch as sync_watch
+    from civtools.jobs.textconv import textconv as textconv
+    from civtools.jobs.timeline import timeline as timeline
     from civtools.jobs.undo import Undone as Undone
     from civtools.jobs.undo import undo as undo
     from civtools.model.geometry import Position as Position
@@ -128,58 +128,72 @@ if TYPE_CHECKING:
 
 # Each is imported when it is first used, so that a command loads only what it needs.
 _MODULES = {
-    "common.errors": ["CivError"],
-    "common.files": ["Written"],
-    "common.changes": ["Change", "Diff", "Hint"],
-    "desync.divergence": ["Comparison"],
-    "analysis.check.check": ["check"],
     "analysis.check.finding": ["Finding"],
     "analysis.check.findings": ["Findings"],
-    "analysis.city.city": ["CityScreen", "city"],
+    "analysis.city.city": ["CityScreen"],
+    "analysis.explain.explain": ["Explanation"],
+    "analysis.forecast.forecast": ["Forecast", "Forecasts"],
+    "analysis.forecast.outlook": ["Outlook"],
+    "analysis.hex": ["HexDump"],
+    "analysis.history.history": ["Happening", "History"],
+    "analysis.inspect.inspect": ["Inspection"],
+    "analysis.listing": ["Listing"],
+    "analysis.odds": ["Odds"],
+    "analysis.replay.outcomes": ["Outcome", "Outcomes"],
+    "analysis.replay.replay": ["Capture", "Replay"],
+    "analysis.replay.story": ["Step"],
+    "analysis.report.report": ["Report"],
+    "analysis.scene": ["Scene"],
+    "analysis.timeline.timeline": ["Timeline"],
+    "common.changes": ["Change", "Diff", "Hint"],
+    "common.errors": ["CivError"],
+    "common.files": ["Written"],
+    "desync.divergence": ["Comparison"],
+    "editing.new.new": ["Started"],
+    "editing.patch.edits": ["read_edits"],
+    "editing.repair.repair": ["Repaired"],
+    "editing.session": ["Edited"],
+    "editing.sheets.writing": ["to_csv"],
+    "jobs.check": ["check"],
+    "jobs.city": ["city"],
     "jobs.diff": ["diff"],
     "jobs.edit": [
+        "add_civ",
+        "add_hut",
         "add_unit",
+        "complete_spaceship",
+        "found_city",
         "free_slot",
         "give_city",
+        "move_city",
         "move_palace",
         "move_unit",
         "redraw_view",
+        "remove_city",
+        "remove_hut",
         "remove_unit",
         "reveal_map",
         "seat_human",
-        "add_civ",
-        "add_hut",
-        "complete_spaceship",
-        "found_city",
-        "move_city",
-        "remove_city",
-        "remove_hut",
         "survey",
     ],
-    "editing.session": ["Edited"],
-    "analysis.explain.explain": ["Explanation", "explain"],
-    "analysis.export.export": ["export_json"],
-    "analysis.forecast.forecast": ["Forecast", "Forecasts", "forecast"],
-    "analysis.forecast.outlook": ["Outlook"],
+    "jobs.explain": ["explain"],
+    "jobs.export": ["export_json"],
+    "jobs.forecast": ["forecast"],
     "jobs.get": ["get"],
-    "analysis.hex": ["HexDump", "hex"],
-    "analysis.history.history": ["Happening", "History", "history"],
-    "editing.importing": ["import_json"],
-    "analysis.inspect.inspect": ["Inspection", "inspect"],
-    "analysis.listing": ["Listing", "list_saves"],
-    "analysis.scene": ["Scene", "map"],
-    "editing.new.new": ["Started", "new"],
-    "analysis.odds": ["Odds", "odds"],
-    "editing.patch.edits": ["read_edits"],
-    "editing.patch.patch": ["patch"],
+    "jobs.hex": ["hex"],
+    "jobs.history": ["history"],
+    "jobs.import_": ["import_json"],
+    "jobs.inspect": ["inspect"],
+    "jobs.list": ["list_saves"],
+    "jobs.map": ["map"],
+    "jobs.new": ["new"],
+    "jobs.odds": ["odds"],
+    "jobs.patch": ["patch"],
     "jobs.recount": ["recount"],
-    "editing.repair.repair": ["Repaired", "repair"],
-    "analysis.replay.outcomes": ["Outcome", "Outcomes", "outcomes"],
-    "analysis.replay.replay": ["Capture", "Replay", "replay"],
-    "analysis.replay.story": ["Step"],
-    "analysis.report.report": ["Report", "report"],
+    "jobs.repair": ["repair"],
+    "jobs.replay": ["outcomes", "replay"],
+    "jobs.report": ["report"],
     "jobs.samples": ["samples"],
-    "editing.sheets.writing": ["to_csv"],
     "jobs.sync.checksum": ["Checksum", "sync_checksum"],
     "jobs.sync.compare": ["sync_bundle", "sync_compare"],
     "jobs.sync.determinism": ["assert_deterministic"],
@@ -195,8 +209,8 @@ _MODULES = {
     "jobs.sync.noise": ["Noise", "sync_noise"],
     "jobs.sync.runs": ["sync_test"],
     "jobs.sync.watch": ["sync_watch"],
-    "analysis.textconv": ["textconv"],
-    "analysis.timeline.timeline": ["Timeline", "timeline"],
+    "jobs.textconv": ["textconv"],
+    "jobs.timeline": ["timeline"],
     "jobs.undo": ["Undone", "undo"],
     "model.geometry": ["Position"],
     "model.ids": [
@@ -205,10 +219,10 @@ _MODULES = {
         "Difficulty",
         "Domain",
         "Government",
+        "Specialist",
         "Terrain",
         "UnitId",
         "Wonder",
-        "Specialist",
     ],
     "model.loading": ["DamagedMapWarning", "load"],
     "model.save": ["City", "Civ", "Save", "Tile", "Unit"],

@@ -1,4 +1,4 @@
-"""`hex`: bytes with the fields that they belong to."""
+"""Bytes with the fields that they belong to."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -9,7 +9,6 @@ from civtools.common.errors import UnknownNameError, concerning
 from civtools.common.naming import as_integer
 from civtools.common.path_syntax import split_path
 from civtools.common.results import as_text, fields_of
-from civtools.model.loading import SaveLike, opened
 from civtools.model.save import Save
 from civtools.paths.nodes import Node, NumberNode, Stored, StructNode, TableNode
 from civtools.paths.tree import Root
@@ -52,14 +51,13 @@ class HexDump(NamedTuple):
         return "\n".join(map(str, self.fields))
 
 
-def hex(save: SaveLike, place: str | int | None = None) -> HexDump:
-    """Label bytes with their fields: those at a path or an offset of the SVE, or all of it."""
-    with opened(save) as own:
-        if place is None:
-            return HexDump(label_all(own))
-        if (offset := as_integer(str(place))) is not None:
-            return HexDump([label_offset(own, offset)])
-        return HexDump(label_path(own, str(place)))
+def label_bytes(save: Save, place: str | int | None = None) -> HexDump:
+    """Label the bytes at a path or an offset, or all of the SVE."""
+    if place is None:
+        return HexDump(label_all(save))
+    if (offset := as_integer(str(place))) is not None:
+        return HexDump([label_offset(save, offset)])
+    return HexDump(label_path(save, str(place)))
 
 
 def _label(node: Stored) -> Labelled:

@@ -1,4 +1,4 @@
-"""`list`: which save is which."""
+"""Which save is which."""
 
 from __future__ import annotations
 
@@ -39,11 +39,6 @@ class Listing(list[SaveRow]):
 
     def __str__(self) -> str:
         return as_text(*table_lines(self))
-
-
-def list_saves(*places: FileName) -> Listing:
-    """Tell which save is which, in files, folders and zips. By default, in the working folder."""
-    return Listing(row for row, _ in saves_by_game(*places))
 
 
 def saves_by_game(*places: FileName) -> list[tuple[SaveRow, Save | None]]:

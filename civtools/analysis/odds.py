@@ -1,4 +1,4 @@
-"""`odds`: the chance that an attack succeeds."""
+"""The chance that an attack succeeds."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,10 +8,9 @@ from civtools.common.errors import CivError, OutOfRangeError, refusing_damage
 from civtools.common.results import as_text, plain
 from civtools.model.geometry import Position, Where
 from civtools.model.ids import Domain, UnitId
-from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named
-from civtools.model.save import Civ, Tile, Unit
+from civtools.model.save import Civ, Save, Tile, Unit
 from civtools.rules.events import Duel, UnitRef
 from civtools.rules.fight import WHOLE_MOVE, Fight, best_defender, fight
 from civtools.rules.play import Play
@@ -51,20 +50,17 @@ class Odds(NamedTuple):
 _SIDES = ("attack", "defense")
 
 
-def odds(
-    save: SaveLike,
+def odds_of_attack(
+    save: Save,
     target: Where | Named,
     by: Named = "human",
     *,
     unit: int | None = None,
     thirds: int = WHOLE_MOVE,
 ) -> Odds:
-    """Work out an attack on a tile or a city, by the unit in a slot or else the nearest that can.
-
-    `thirds` is how much of a move the attacker has left.
-    """
-    with opened(save) as given, refusing_damage():
-        own = given.copy()
+    """Work out an attack on a tile or a city."""
+    with refusing_damage():
+        own = save.copy()
         if isinstance(target, tuple) or "," in str(target):
             tile = own.tiles[Position.of(target)]
         else:

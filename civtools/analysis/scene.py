@@ -1,4 +1,4 @@
-"""`map`: what a map of the world shows, whichever way it is drawn."""
+"""What a map of the world shows, whichever way it is drawn."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from civtools.model import tables
 from civtools.model.calendar import year_text
 from civtools.model.geometry import CITY_AREA, Position, Where, column_span, everywhere
 from civtools.model.ids import Terrain
-from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import civ_or_city
 from civtools.model.names import Named
 from civtools.model.save import City, Save, Unit
@@ -27,19 +26,18 @@ UNSEEN = "-"
 TERRAIN_SIGNS = dict(zip(tables.TERRAIN, " &%,'~.#^/:=", strict=True))
 
 
-def map(
-    save: SaveLike,
+def lay_out(
+    save: Save,
     layer: Layer = "terrain",
     *,
     civ: str | None = None,
     center: Where | None = None,
 ) -> Scene:
-    """Lay out the world. `civ` is whose exploring to show; `center` is a civ, a city or a tile."""
+    """Lay out one layer of the world, with a civ, a city or a tile in the middle."""
     if layer not in get_args(Layer):
         raise unknown_name("layer", str(layer), get_args(Layer))
     subject = str(Position.of(center)) if isinstance(center, tuple) else center or civ
-    with opened(save) as own:
-        return Scene(own, layer, civ or "human", left_edge_for(own, subject) if subject else None)
+    return Scene(save, layer, civ or "human", left_edge_for(save, subject) if subject else None)
 
 
 class Scene:

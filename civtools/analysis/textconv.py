@@ -1,6 +1,5 @@
 """One file of a pair as lines of text, for `git diff`."""
 
-import hashlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,9 +8,7 @@ from civformats.editions import ENGLISH
 from civformats.layers import LAYERS
 from civtools.analysis.export.export import layer_rows
 from civtools.common import limits
-from civtools.common.errors import CivError, FileName
-from civtools.common.files import os_errors, read_file
-from civtools.common.results import as_text
+from civtools.common.files import read_file
 from civtools.model.buffers import MapFile
 from civtools.model.geometry import everywhere
 from civtools.model.save import Save
@@ -20,24 +17,8 @@ from civtools.paths.tree import Root
 from civtools.storage.names import suffix_of
 
 
-def textconv(file: FileName) -> str:
-    """List an SVE or a MAP as lines of text. Git hands over each alone, so no partner is read.
-
-    For a file that cannot be listed, the text has the reason and a hash: a failure would end
-    `git log -p`.
-    """
-    path = Path(file)
-    if not path.is_file():
-        raise CivError("there is no such file", "no-such-file", file=path)
-    try:
-        return as_text(*_list_file(path)) + "\n"
-    except CivError as error:
-        with os_errors(path, "read it"), path.open("rb") as whole:
-            digest = hashlib.file_digest(whole, "sha256").hexdigest()
-        return as_text(f"This file is not listed: {error.cause}.", f"sha256 = {digest}") + "\n"
-
-
-def _list_file(path: Path) -> Iterator[str]:
+def list_file(path: Path) -> Iterator[str]:
+    """List the fields of an SVE or of a MAP, without its partner."""
     data = read_file(path, limits.SAVE_FILE_BYTES)
     if suffix_of(path.name) == "map":
         tiles = Root(Save(bytes(ENGLISH.layout.size), MapFile.decode(data))).child("tiles")

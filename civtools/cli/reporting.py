@@ -45,7 +45,7 @@ def staged_report(
     if file is None:
         yield Reported(None)
         return
-    from civtools.analysis.report.report import report
+    from civtools.jobs.report import report
     from civtools.render.page.page import to_html
 
     require_suffix(file, ".html", ".htm")

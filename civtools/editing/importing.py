@@ -1,7 +1,6 @@
 """JSON back to a save. Any value that fits its field is taken, as in `patch --raw`."""
 
 from collections.abc import Callable, Collection
-from pathlib import Path
 from typing import Any, TypeVar
 
 from civformats.editions import EDITIONS
@@ -16,9 +15,7 @@ from civtools.analysis.export.document import (
     VERSIONS,
     names_from_keys,
 )
-from civtools.common import limits
-from civtools.common.errors import CivError, FileName, concerning
-from civtools.common.files import read_file
+from civtools.common.errors import CivError, concerning
 from civtools.common.jsondata import parse_json
 from civtools.common.naming import unknown_name
 from civtools.common.wording import listed
@@ -48,17 +45,8 @@ _KINDS = {
 }
 
 
-def import_json(export: bytes | FileName) -> Save:
-    """Make a save of an export, which is given as its text or as the name of its file."""
-    if isinstance(export, bytes):
-        return _import(export)
-    if isinstance(export, str) and not export.lower().endswith(".json"):
-        return _import(export.encode())
-    with concerning(export):
-        return _import(read_file(Path(export), limits.EXPORT_BYTES))
-
-
-def _import(data: bytes) -> Save:
+def import_export(data: bytes) -> Save:
+    """Make a save from the bytes of an export."""
     document = parse_json(data)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise CivError("this is not a save that civtools has exported", "bad-format")

@@ -1,1 +1,1 @@
-"""One module or package per command, named as the command. Each is one call that returns data."""
+"""One thin call per command, named as the command. It opens its saves, and returns data."""

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from civtools.common.errors import CivError
 from civtools.common.wording import command_line
-from civtools.editing.patch.patch import patch
+from civtools.jobs.patch import patch
 from civtools.model.save import Save
 from civtools.paths.tree import Root
 from civtools.storage.pair import Contents

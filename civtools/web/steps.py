@@ -6,13 +6,14 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
-from civtools.analysis.replay.replay import replay
 from civtools.common.errors import CivError
-from civtools.editing.patch.patch import patch, patch_what_fits
-from civtools.editing.repair.repair import repair
+from civtools.editing.patch.patch import patch_what_fits
 from civtools.editing.session import Edited
 from civtools.jobs import edit
+from civtools.jobs.patch import patch
 from civtools.jobs.recount import recount
+from civtools.jobs.repair import repair
+from civtools.jobs.replay import replay
 from civtools.model.save import Save
 
 # A verb, and its arguments as the command line has them.

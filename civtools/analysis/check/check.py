@@ -24,7 +24,7 @@ from civtools.analysis.inspect.inspect import Inspection
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import ROOT
 from civtools.common.processes import mapping_in
-from civtools.model.loading import SaveLike, load_quietly
+from civtools.model.loading import load_quietly
 from civtools.model.save import Save
 from civtools.storage.finding import find_saves, holds_saves, why_not_opened
 from civtools.storage.names import suffix_of
@@ -60,22 +60,16 @@ OBSERVERS = (traces.verify_origins, traces.verify_counters)
 _SAVES_PER_PROCESS = 16
 
 
-def check(
-    *saves: SaveLike, progress: Callable[[Findings, int], None] | None = None, processes: int = 1
+def check_places(
+    places: list[Save | Path], progress: Callable[[Findings, int], None] | None, processes: int
 ) -> Findings:
-    """Look for damage and hazards in saves, and in all the saves of folders.
-
-    A file that cannot be read is a finding, unless it is the only one named. `progress` is given
-    each save's findings as they come, and the number of saves. Many files are shared out among up
-    to so many `processes`.
-    """
-    places = [each if isinstance(each, Save) else Path(each) for each in saves]
+    """Check saves, files, and all the saves of folders and zips."""
     alone = len(places) == 1 and not (isinstance(places[0], Path) and holds_saves(places[0]))
     queue = [
         one for each in places for one in ([each] if isinstance(each, Save) else find_saves(each))
     ]
     if not queue:
-        raise CivError("there are no saves in it", "no-such-file", file=str(saves and saves[0]))
+        raise CivError("there are no saves in it", "no-such-file", file=str(places and places[0]))
     findings = Findings()
     are_files = all(isinstance(each, Path) for each in queue)
     with mapping_in(min(processes, len(queue) // _SAVES_PER_PROCESS * are_files)) as map_over:
@@ -88,7 +82,7 @@ def check(
 
 
 def _check_either(save: Path | Save, alone: bool) -> Findings:
-    return _check_file(save, alone) if isinstance(save, Path) else _check_save(save)
+    return _check_file(save, alone) if isinstance(save, Path) else check_save(save)
 
 
 def find_faults(save: Save) -> Findings:
@@ -97,7 +91,7 @@ def find_faults(save: Save) -> Findings:
     return Findings(with_causes(save, found))
 
 
-def _check_save(save: Save) -> Findings:
+def check_save(save: Save) -> Findings:
     file = str(save.path) if save.path else None
     found = [*find_faults(save), *(finding for observe in OBSERVERS for finding in observe(save))]
     found.sort(key=lambda finding: SEVERITIES.index(finding.severity))
@@ -110,7 +104,7 @@ def _check_save(save: Save) -> Findings:
 
 def _check_file(path: Path, alone: bool) -> Findings:
     try:
-        return _check_save(load_quietly(path))
+        return check_save(load_quietly(path))
     except CivError as error:
         if alone:
             raise

@@ -1,4 +1,4 @@
-"""`city`: the city screen."""
+"""The city screen."""
 
 from __future__ import annotations
 
@@ -13,10 +13,10 @@ from civtools.common.wording import counted, listed, tallied
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Government
-from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named, Names
 from civtools.model.prices import CITY_TILES, GROUNDS, Yields
+from civtools.model.save import Save
 from civtools.rules.economy.economy import Economy
 from civtools.rules.economy.land import Obstacle, Plot
 from civtools.rules.economy.mood import empire_unrest
@@ -34,13 +34,12 @@ class CityTile(NamedTuple):
     obstacle: Obstacle | None
 
 
-def city(save: SaveLike, name: Named) -> CityScreen:
-    """Work out a city's food, shields, trade and mood, as the game does on the city's turn."""
-    with opened(save) as own:
-        own.require_map()
-        found = city_in_use(own, name)
-        with refusing_damage():
-            return CityScreen(Economy(found))
+def city_screen(save: Save, name: Named) -> CityScreen:
+    """Work out the screen of a city, which is given by its name or slot."""
+    save.require_map()
+    found = city_in_use(save, name)
+    with refusing_damage():
+        return CityScreen(Economy(found))
 
 
 class CityScreen:

@@ -1,4 +1,4 @@
-"""`explain`: what happened between two saves, and whether the game's rules give the second."""
+"""What happened between two saves, and whether the game's rules give the second."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -22,7 +22,6 @@ from civtools.common.changes import SUMMARISED, Change
 from civtools.common.errors import CivError
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted, listed
-from civtools.model.loading import SaveLike, opened
 from civtools.model.save import Save
 from civtools.rules.play import Account, require_account
 
@@ -119,32 +118,28 @@ def _cut(lines: list[str], most: int) -> list[str]:
     return [*lines[:most], *[f"{len(lines) - most:,} more"] * (len(lines) > most)]
 
 
-def explain(before: SaveLike, after: SaveLike, *, rules: Account = "game") -> Explanation:
-    """Find the cities that fell between two saves, replay them, and hold the result to the second.
-
-    The dice are read off the second save.
-    """
+def explain_step(old: Save, new: Save, rules: Account = "game") -> Explanation:
+    """Find the cities that fell between two saves, and hold their replay against the second."""
     require_account(rules)
-    with opened(before) as old, opened(after) as new:
-        _require_sequel(old, new)
-        interval, is_same_turn = interval_between(old, new), old.game.turn == new.game.turn
-        falls = interval.falls
-        retrial = best_retrial(old, new, falls, rules)
-        played = Replay([each for _, each in retrial.captures if isinstance(each, Capture)])
-        is_all_played = len(played.captures) == len(retrial.captures)
-        exact = is_same_turn and is_all_played and retrial.expected == new
-        teller = IntervalTeller(old, new, interval)
-        verdicts = list(_verdicts(retrial, teller))
-        captured = [fall for fall, _ in retrial.captures]
-        destroyed = [judge_by_traces(fall, teller, None) for fall in falls if fall not in captured]
-        told = Explanation(old, new, exact, verdicts, played, None, False, [], [], destroyed)
-        if exact:
-            return told
-        if not (is_same_turn and verdicts):
-            return _sort_changes(told)
-        may_fit = rules == "game" and any(each.split for each in played.captures)
-        fits = may_fit and best_retrial(old, new, falls, "writeup").expected == new
-        return told._replace(departs=find_departure(old, new, retrial), fits_writeup=fits)
+    _require_sequel(old, new)
+    interval, is_same_turn = interval_between(old, new), old.game.turn == new.game.turn
+    falls = interval.falls
+    retrial = best_retrial(old, new, falls, rules)
+    played = Replay([each for _, each in retrial.captures if isinstance(each, Capture)])
+    is_all_played = len(played.captures) == len(retrial.captures)
+    exact = is_same_turn and is_all_played and retrial.expected == new
+    teller = IntervalTeller(old, new, interval)
+    verdicts = list(_verdicts(retrial, teller))
+    captured = [fall for fall, _ in retrial.captures]
+    destroyed = [judge_by_traces(fall, teller, None) for fall in falls if fall not in captured]
+    told = Explanation(old, new, exact, verdicts, played, None, False, [], [], destroyed)
+    if exact:
+        return told
+    if not (is_same_turn and verdicts):
+        return _sort_changes(told)
+    may_fit = rules == "game" and any(each.split for each in played.captures)
+    fits = may_fit and best_retrial(old, new, falls, "writeup").expected == new
+    return told._replace(departs=find_departure(old, new, retrial), fits_writeup=fits)
 
 
 def _verdicts(retrial: Retrial, teller: IntervalTeller) -> Iterator[Verdict]:

@@ -9,7 +9,6 @@ from civformats.sve import WIDTH
 from civtools.analysis.export.document import FORMAT, MAP_LAYERS, NAMED_TABLES, names_from_keys
 from civtools.common.errors import CivError
 from civtools.model.buffers import MapFile
-from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Names
 from civtools.model.save import Save
 from civtools.paths.nodes import Node, NumberNode, StructNode, TableNode, TextNode
@@ -99,7 +98,6 @@ def _layout(value: Any, indent: str = "") -> str:
     return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 
 
-def export_json(save: SaveLike) -> str:
-    """Write a whole pair as readable JSON, from which `import_json` makes the same bytes."""
-    with opened(save) as own:
-        return _layout(export_document(own)) + "\n"
+def export_text(save: Save) -> str:
+    """Write a whole pair as readable JSON."""
+    return _layout(export_document(save)) + "\n"

@@ -1,4 +1,4 @@
-"""`forecast`: would each capital split its civ?"""
+"""Would each capital split its civ?"""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from civtools.common.errors import CivError, refusing_damage
 from civtools.common.naming import as_integer
 from civtools.common.results import as_text, plain
 from civtools.common.wording import listed, tallied
-from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use, civ_or_city
 from civtools.model.names import Names
 from civtools.model.save import City, Civ, Save
@@ -113,27 +112,23 @@ class Forecasts(list[Forecast]):
         return "\n".join(map(str, self)) or "No computer civ has a capital."
 
 
-def forecast(save: SaveLike, subject: str | int | None = None) -> Forecasts:
-    """Tell for each Palace that the human does not own whether its fall would split its civ.
-
-    `subject` narrows that to one civ's capitals, or to one city, capital or not.
-    """
-    with opened(save) as own:
-        capitals = [city for civ in own.civs if not civ.is_human for city in civ.capitals]
-        if subject is not None:
-            is_slot = as_integer(str(subject)) is not None
-            found = city_in_use(own, subject) if is_slot else civ_or_city(own, str(subject))
-            capitals = [found] if isinstance(found, City) else found.capitals
-            if not capitals:
-                raise CivError(f"the {found.title} have no capital, so they cannot split")
-        later = own.copy()
-        with refusing_damage():
-            refresh_counters(later)
-            told = Forecasts(_forecast(city, later) for city in capitals)
-        rivals = {own.game.human, *(city.owner for city in capitals)}
-        slots = standings(own, later)
-        told.standings = [each for each in slots if subject is None or each.slot in rivals]
-        return told
+def forecast_capitals(save: Save, subject: str | int | None = None) -> Forecasts:
+    """Forecast the fall of each computer civ's capital, or of the `subject` alone."""
+    capitals = [city for civ in save.civs if not civ.is_human for city in civ.capitals]
+    if subject is not None:
+        is_slot = as_integer(str(subject)) is not None
+        found = city_in_use(save, subject) if is_slot else civ_or_city(save, str(subject))
+        capitals = [found] if isinstance(found, City) else found.capitals
+        if not capitals:
+            raise CivError(f"the {found.title} have no capital, so they cannot split")
+    later = save.copy()
+    with refusing_damage():
+        refresh_counters(later)
+        told = Forecasts(_forecast(city, later) for city in capitals)
+    rivals = {save.game.human, *(city.owner for city in capitals)}
+    slots = standings(save, later)
+    told.standings = [each for each in slots if subject is None or each.slot in rivals]
+    return told
 
 
 def _forecast(city: City, later: Save) -> Forecast:

@@ -1,4 +1,4 @@
-"""`history`: the event log in words."""
+"""The event log in words."""
 
 from __future__ import annotations
 
@@ -15,7 +15,6 @@ from civtools.common.results import as_text, fields_of
 from civtools.common.wording import listed
 from civtools.model.calendar import parse_year, start_of_single_years, year_of, year_text
 from civtools.model.geometry import Position
-from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Names
 from civtools.model.save import Save
 
@@ -69,21 +68,17 @@ class History(list[Happening]):
         return as_text(*self, *damage) or "The log has nothing to tell."
 
 
-def history(save: SaveLike, since: int | str | None = None) -> History:
-    """Tell a save's event log in words, as far as it can be read, and its civil wars.
-
-    `since` is a year, such as `-1000` or `"1500AD"`, or a turn, as `"turn 200"`.
-    """
-    with opened(save) as own:
-        events = told_with_wars(own)
-        if turn := re.fullmatch(r"t(?:urn)?(\d{1,9})", fold(str(since))):
-            events = [event for event in events if event.turn >= int(turn[1])]
-        elif since is not None:
-            year = parse_year(str(since))
-            events = [event for event in events if event.year >= year]
-        told = History(events)
-        told.complete = readable_length(own.history_bytes) == own.game.history_length
-        return told
+def tell_history(save: Save, since: int | str | None = None) -> History:
+    """Tell a save's log and its civil wars, from a year or a turn on."""
+    events = told_with_wars(save)
+    if turn := re.fullmatch(r"t(?:urn)?(\d{1,9})", fold(str(since))):
+        events = [event for event in events if event.turn >= int(turn[1])]
+    elif since is not None:
+        year = parse_year(str(since))
+        events = [event for event in events if event.year >= year]
+    told = History(events)
+    told.complete = readable_length(save.history_bytes) == save.game.history_length
+    return told
 
 
 def logged(save: Save) -> list[Happening]:

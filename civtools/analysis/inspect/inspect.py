@@ -1,4 +1,4 @@
-"""`inspect`: a save's contents as tables."""
+"""A save's contents as tables."""
 
 from __future__ import annotations
 
@@ -23,7 +23,6 @@ from civtools.common.naming import fold, unknown_name
 from civtools.common.results import as_text, plain, table_lines
 from civtools.model import tables
 from civtools.model.calendar import year_text
-from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import civ_or_city
 from civtools.model.names import Names
 from civtools.model.save import City, Civ, Save, Unit
@@ -33,21 +32,19 @@ if TYPE_CHECKING:
     from civtools.rules.economy.economy import Figures
 
 
-def inspect(save: SaveLike, section: str | None = None, subject: str | None = None) -> Inspection:
-    """Tabulate a save. The result has every section; `section` picks the one that it prints.
-
-    `subject` narrows that to a civ or a city. It may also stand in the section's place.
-    """
-    with opened(save) as own:
-        sections = {str(name): name for name in SECTIONS}
-        if section is None or fold(section) in sections:
-            about = None if subject is None else civ_or_city(own, subject)
-            return Inspection(own, sections.get(fold(section or "")), about)
-        about = civ_or_city(own, section, also=SECTIONS)
-        if subject and fold(subject) not in sections:
-            raise unknown_name("section", subject, SECTIONS)
-        default: Section = "cities" if isinstance(about, City) else "civs"
-        return Inspection(own, sections.get(fold(subject or ""), default), about)
+def inspect_subject(
+    save: Save, section: str | None = None, subject: str | None = None
+) -> Inspection:
+    """Tabulate a save for a section and a subject, which may be given in either order."""
+    sections = {str(name): name for name in SECTIONS}
+    if section is None or fold(section) in sections:
+        about = None if subject is None else civ_or_city(save, subject)
+        return Inspection(save, sections.get(fold(section or "")), about)
+    about = civ_or_city(save, section, also=SECTIONS)
+    if subject and fold(subject) not in sections:
+        raise unknown_name("section", subject, SECTIONS)
+    default: Section = "cities" if isinstance(about, City) else "civs"
+    return Inspection(save, sections.get(fold(subject or ""), default), about)
 
 
 class Inspection:

@@ -1,4 +1,4 @@
-"""`replay --outcomes`: all that the dice can make of a capture, and how likely each result is."""
+"""All that the dice can make of a capture, and how likely each result is."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -11,7 +11,6 @@ from civtools.common.results import as_text, fields_of
 from civtools.common.wording import listed
 from civtools.model import tables
 from civtools.model.geometry import Position
-from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Named
 from civtools.model.save import City, Civ, Save
 from civtools.rules import events
@@ -50,8 +49,8 @@ class Outcomes(NamedTuple):
         return as_text(*lines, *[f"Not told apart: {listed(self.varies)}."] * bool(self.varies))
 
 
-def outcomes(
-    save: SaveLike,
+def list_outcomes(
+    before: Save,
     city: Named,
     by: Named = "human",
     *,
@@ -59,24 +58,23 @@ def outcomes(
     steal: int | str | None = None,
     rules: Account = "game",
 ) -> Outcomes:
-    """List the results that a capture can have, likeliest first, each with a seed that gives it."""
+    """List the results that a capture can have, the likeliest first."""
     require_account(rules)
-    with opened(save) as before:
 
-        def run(play: Play) -> Capture:
-            return take_city(before, play, city, by, unit, steal)
+    def run(play: Play) -> Capture:
+        return take_city(before, play, city, by, unit, steal)
 
-        chances: dict[str, float] = defaultdict(float)
-        for text, chance in _branches(run, before, rules, ()):
-            chances[text] += chance
-        seeds: dict[str, int] = {}
-        luck: list[str] = []
-        for seed in _SEEDS:
-            play = Play(before.copy(), seed, rules)
-            seeds.setdefault(_as_a_player_sees(run(play)), seed)
-            luck += play.left_to_chance
-            if seeds.keys() >= chances.keys():
-                break
+    chances: dict[str, float] = defaultdict(float)
+    for text, chance in _branches(run, before, rules, ()):
+        chances[text] += chance
+    seeds: dict[str, int] = {}
+    luck: list[str] = []
+    for seed in _SEEDS:
+        play = Play(before.copy(), seed, rules)
+        seeds.setdefault(_as_a_player_sees(run(play)), seed)
+        luck += play.left_to_chance
+        if seeds.keys() >= chances.keys():
+            break
     found = [Outcome(chance, text, seeds.get(text)) for text, chance in chances.items()]
     varies = [each.value for each in (Luck.ADVANCES, Luck.SITE) if each.value in luck]
     return Outcomes(sorted(found, key=lambda each: -each.chance), varies)

@@ -1,4 +1,4 @@
-"""`replay`: a city's capture, and the civil war that it can set off."""
+"""A city's capture, and the civil war that it can set off."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from civtools.common.results import as_text, plain
 from civtools.common.wording import counted, listed
 from civtools.model import tables
 from civtools.model.geometry import Position
-from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named, number_of
 from civtools.model.save import Civ, Save
@@ -157,8 +156,8 @@ T = TypeVar("T")
 Each: TypeAlias = T | list[T] | tuple[T, ...]
 
 
-def replay(
-    save: SaveLike,
+def replay_captures(
+    before: Save,
     city: Each[Named],
     by: Each[Named] = "human",
     *,
@@ -168,11 +167,7 @@ def replay(
     tribe: Each[int | str | None] = None,
     rules: Account = "game",
 ) -> Replay:
-    """Let the civ `by` take a city, exactly as the game does, on a copy of the save.
-
-    With a list of cities, they fall in that order within one turn. Each other argument but `rules`
-    then holds for all of them, or is a list too. `tribe` decides the coin for the rebels' tribe.
-    """
+    """Let one city fall, or several in one turn, on a copy of the save."""
     require_account(rules)
     cities = list(city) if isinstance(city, list | tuple) else [city]
     if not cities:
@@ -180,13 +175,12 @@ def replay(
     given = {"by": by, "unit": unit, "seed": seed, "steal": steal, "tribe": tribe}
     columns = [_one_per_city(name, value, len(cities)) for name, value in given.items()]
     captures: list[Capture] = []
-    with opened(save) as before:
-        for target, attacker, slot, dice, advance, people in zip(cities, *columns, strict=True):
-            start = captures[-1].after if captures else before
-            play = _Biased(start.copy(), dice, rules)
-            play.tribe = None if people is None else number_of(start, "tribe", people)
-            captures.append(with_odds(take_city(start, play, target, attacker, slot, advance)))
-            play.require_tribe(captures[-1])
+    for target, attacker, slot, dice, advance, people in zip(cities, *columns, strict=True):
+        start = captures[-1].after if captures else before
+        play = _Biased(start.copy(), dice, rules)
+        play.tribe = None if people is None else number_of(start, "tribe", people)
+        captures.append(with_odds(take_city(start, play, target, attacker, slot, advance)))
+        play.require_tribe(captures[-1])
     return Replay(captures)
 
 

@@ -1,16 +1,16 @@
-"""`report`: all that a page tells about a save, about two, or about a replay."""
+"""All that a page tells about a save, about two, or about a replay."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from civtools.analysis.check.check import check
+from civtools.analysis.check.check import check_save
 from civtools.analysis.check.findings import Findings
 from civtools.analysis.diff.saves import diff_saves
 from civtools.analysis.explain.explain import Explanation
-from civtools.analysis.forecast.forecast import Forecasts, forecast
-from civtools.analysis.history.history import History, history
+from civtools.analysis.forecast.forecast import Forecasts, forecast_capitals
+from civtools.analysis.history.history import History, tell_history
 from civtools.analysis.inspect.inspect import Inspection
 from civtools.analysis.inspect.rows import SECTIONS, rows_json
 from civtools.analysis.replay.replay import Replay
@@ -21,7 +21,6 @@ from civtools.common.results import as_text, fields_of, plain
 from civtools.common.wording import counted, listed
 from civtools.model.calendar import year_text
 from civtools.model.geometry import Position
-from civtools.model.loading import SaveLike, opened
 from civtools.model.save import Save
 
 
@@ -60,31 +59,33 @@ class Report(NamedTuple):
         )
 
 
-def report(save: SaveLike | Replay | Explanation, other: SaveLike | None = None) -> Report:
-    """Gather a report on one save, the step from it to `other`, a replay or an explanation."""
-    if isinstance(save, Replay):
-        return _on_replay(save)
-    if isinstance(save, Explanation):
-        step = report(save.before, save.after)
-        groups = [*explanation_groups(save), *step.groups]
-        focus = [each.position for each in save.captures if each.position.on_map]
-        return step._replace(summary=save.headline, groups=groups, focus=focus)
-    with opened(save) as old:
-        old.require_map()
-    if other is None:
-        game = Inspection(old).game
-        summary = f"Turn {game.turn}, {game.difficulty}. The human plays the {game.human}."
-        return Report(f"{_name(old)}: {game.date}", summary, [_chapter(Scene(old))])
-    with opened(other) as new:
-        later = Scene(new)
+def report_on_save(save: Save) -> Report:
+    """Gather a report on one save."""
+    game = Inspection(save).game
+    summary = f"Turn {game.turn}, {game.difficulty}. The human plays the {game.human}."
+    return Report(f"{_name(save)}: {game.date}", summary, [_chapter(Scene(save))])
+
+
+def report_on_step(old: Save, new: Save) -> Report:
+    """Gather a report on two saves, and on what differs between them."""
+    later = Scene(new)
     diff = diff_saves(old, new)
     summary = "They are the same." if diff.equal else f"{counted(len(diff.changes), 'change')}."
     chapters = [_chapter(Scene(old, left=later.left)), _chapter(later)]
-    ends = (f"{_name(each)} ({year_text(each.game.year)})" for each in (old, new))
-    return Report("From {} to {}".format(*ends), summary, chapters, diff_groups(diff))
+    start, end = (f"{_name(each)} ({year_text(each.game.year)})" for each in (old, new))
+    return Report(f"From {start} to {end}", summary, chapters, diff_groups(diff))
 
 
-def _on_replay(result: Replay) -> Report:
+def report_on_explanation(told: Explanation) -> Report:
+    """Gather a report on two saves that starts with what fell between them."""
+    step = report_on_step(told.before, told.after)
+    groups = [*explanation_groups(told), *step.groups]
+    focus = [each.position for each in told.captures if each.position.on_map]
+    return step._replace(summary=told.headline, groups=groups, focus=focus)
+
+
+def report_on_replay(result: Replay) -> Report:
+    """Gather a report on the game before and after a replay, with its steps."""
     main = result.main
     empire = [city.position for city in main.before.civs[main.staged.owner.slot].cities]
     scenes = [Scene(save, left=left_edge_around(empire)) for save in (result.before, result.after)]
@@ -100,7 +101,7 @@ def _name(save: Save) -> str:
 def _chapter(scene: Scene) -> Chapter:
     save = scene.save
     try:
-        capitals, refusal = forecast(save), ""
+        capitals, refusal = forecast_capitals(save), ""
     except CivError as error:
         capitals, refusal = Forecasts(), f"There is no forecast: {error.cause}."
-    return Chapter(scene, Inspection(save), history(save), capitals, refusal, check(save))
+    return Chapter(scene, Inspection(save), tell_history(save), capitals, refusal, check_save(save))

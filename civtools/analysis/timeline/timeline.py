@@ -1,4 +1,4 @@
-"""`timeline`: one game through all its saves."""
+"""One game through all its saves."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -99,12 +99,10 @@ class Timeline:
         return as_text(*lines, *(f"Left out {file}: {why}" for file, why in self.skipped.items()))
 
 
-def timeline(place: FileName | list[Path], *paths: str, game: str | int | None = None) -> Timeline:
-    """Follow one game through the saves in a folder, a zip or a list, with the values at paths.
-
-    Where there are several games, `game` names one as `list_saves` does.
-    """
-    places = place if isinstance(place, list) else [place]
+def follow_game(
+    places: Sequence[FileName], paths: Sequence[str], game: str | int | None
+) -> Timeline:
+    """Follow one game through the saves of some places, with the values at some paths."""
     found = saves_by_game(*places)
     skipped = {row.file: row.state for row, save in found if save is None}
     if len(skipped) == len(found):

@@ -7,7 +7,7 @@ from civtools.cli.views.edit import show_written
 from civtools.cli.views.plain import print_results
 from civtools.cli.views.repair import show_repair
 from civtools.cli.views.screen import Screen
-from civtools.editing.repair.repair import repair
+from civtools.jobs.repair import repair
 
 
 @click.command("repair")

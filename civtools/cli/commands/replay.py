@@ -3,13 +3,13 @@ from typing import Any
 
 import click
 
-from civtools.analysis.replay.replay import replay
 from civtools.cli.options import keep, save_argument, writing_options
 from civtools.cli.reporting import report_option, rules_option, staged_report
 from civtools.cli.views.edit import show_written
 from civtools.cli.views.plain import print_results, show
 from civtools.cli.views.replay import show_replay
 from civtools.cli.views.screen import Screen
+from civtools.jobs.replay import replay
 from civtools.rules.play import Account
 
 
@@ -78,7 +78,7 @@ def command(
 
 
 def _show_outcomes(file: Path, as_json: bool, rules: Account, **given: tuple[Any, ...]) -> None:
-    from civtools.analysis.replay.outcomes import outcomes
+    from civtools.jobs.replay import outcomes
 
     if given.keys() & {"seed", "tribe"} or any(values[1:] for values in given.values()):
         raise click.UsageError("--outcomes takes one city, and no --seed or --tribe.")

@@ -1,4 +1,4 @@
-"""`new`: a game at its first turn, on a blank sea or on a given map."""
+"""A game at its first turn, on a blank sea or on a given map."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -50,20 +50,14 @@ class Started(NamedTuple):
         )
 
 
-def new(
+def start_game(
     starts: Mapping[str, Where] | Iterable[str],
-    world: SaveLike | None = None,
-    *,
-    like: SaveLike | None = None,
-    difficulty: str | int = Difficulty.PRINCE,
-    seed: int | None = None,
+    world: SaveLike | None,
+    like: SaveLike | None,
+    difficulty: str | int,
+    seed: int | None,
 ) -> Started:
-    """Start a game. `starts` maps tribes to tiles, or is `TRIBE@X,Y` texts, the human's first.
-
-    `world` is a save, a MAP or a picture of 80 x 50 pixels. Without one, each civ gets an island in
-    a blank sea. Unit types and city names come from `like`, or else from the sample. `seed` places
-    resources and huts; a save as `world` brings its own.
-    """
+    """Set up a world and its civs, ready for the first turn."""
     save = _blank_like(like)
     places = _read_starts(save, starts)
     terrain, own_seed, remarks = _read_world(world) if world is not None else _islands(places)

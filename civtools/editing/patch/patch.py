@@ -1,4 +1,4 @@
-"""`patch`: setting fields by their paths."""
+"""Setting fields by their paths."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -20,42 +20,36 @@ from civtools.editing.tiles import set_hut
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Advance, Building
-from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Names
-from civtools.model.save import City
+from civtools.model.save import City, Save
 from civtools.paths.nodes import Node, NumberNode, TextBytes, TextNode
 from civtools.paths.tree import Root
 
 
-def patch(save: SaveLike, edits: Edits, *, raw: bool = False) -> Edited:
-    """Set fields by their paths, with what must change along: all of the edits, or none.
+def apply_patch(before: Save, edits: Edits, *, raw: bool = False) -> Edited:
+    """Make all of some edits on a copy of the save, or none."""
+    patcher = _Patcher(Session(before), raw)
+    for edit in list(as_edits(edits, before)):
+        patcher.apply(edit)
+    return patcher.finish()
 
-    A value is text as on the command line, or anything that `get` returns. With `raw`, any value
-    that fits is set, and that field alone. The save that is given stays as it is.
-    """
-    with opened(save) as before:
-        patcher = _Patcher(Session(before), raw)
-        for edit in list(as_edits(edits, before)):
+
+def patch_what_fits(before: Save, edits: Edits) -> tuple[Edited, list[Edit]]:
+    """Make the edits of a brush, and pass over the tiles that refuse. Also return those made."""
+    patcher = _Patcher(Session(before), raw=False)
+    made, refusals = [], []
+    for edit in as_edits(edits, before):
+        try:
             patcher.apply(edit)
-        return patcher.finish()
-
-
-def patch_what_fits(save: SaveLike, edits: Edits) -> tuple[Edited, list[Edit]]:
-    """Do as `patch` for a brush: pass over the tiles that refuse. Also return the edits made."""
-    with opened(save) as before:
-        patcher, made, refusals = _Patcher(Session(before), raw=False), [], []
-        for edit in as_edits(edits, before):
-            try:
-                patcher.apply(edit)
-                made.append(edit)
-            except CivError as refusal:
-                refusals.append(refusal)
-        if refusals and not made:
-            raise refusals[0]
-        if refusals:
-            left = f"Left {counted(len(refusals), 'tile')} alone: {refusals[0].cause}."
-            patcher.session.remark([left])
-        return patcher.finish(), made
+            made.append(edit)
+        except CivError as refusal:
+            refusals.append(refusal)
+    if refusals and not made:
+        raise refusals[0]
+    if refusals:
+        left = f"Left {counted(len(refusals), 'tile')} alone: {refusals[0].cause}."
+        patcher.session.remark([left])
+    return patcher.finish(), made
 
 
 def _is_by_path(value: object, steps: Sequence[str]) -> bool:

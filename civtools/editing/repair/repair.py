@@ -1,4 +1,4 @@
-"""`repair`: mending what other fields show to be wrong, and nothing that is sound."""
+"""Mending what other fields show to be wrong, and nothing that is sound."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -14,7 +14,6 @@ from civtools.editing.repair import cities, game, links, log, terrain
 from civtools.editing.repair.doubts import Doubts
 from civtools.editing.repair.earlier import restore
 from civtools.editing.repair.reasons import reason_for
-from civtools.model.loading import SaveLike, opened
 from civtools.model.save import Save
 
 
@@ -94,26 +93,18 @@ MENDED_CODES = frozenset(code for code, _ in _MENDS)
 _MOST_ROUNDS = 4
 
 
-def repair(save: SaveLike, earlier: SaveLike | None = None) -> Repaired:
-    """Mend, on a copy, what other fields show to be wrong, and say why the rest is left.
-
-    An `earlier` save of the same game also gives back what play cannot have changed.
-    """
-    with opened(save) as before:
-        after, found = before.copy(), _findings_of(before)
-        if earlier is not None:
-            with opened(earlier) as witness:
-                restore(after, witness, _above_notes(found))
-        remaining = _mend_all(after, found if after == before else _findings_of(after))
-        still_there = {(finding.code, finding.address) for finding in _above_notes(remaining)}
-        mended = [
-            finding
-            for finding in _above_notes(found)
-            if (finding.code, finding.address) not in still_there
-        ]
-        doubts = Doubts(after, remaining)
-        left = [(each, reason_for(each, doubts)) for each in _above_notes(remaining)]
-        return Repaired(before, after, mended, left)
+def repair_save(before: Save, earlier: Save | None = None) -> Repaired:
+    """Mend a copy of a save, with the help of an earlier one if there is one."""
+    after, found = before.copy(), _findings_of(before)
+    if earlier is not None:
+        restore(after, earlier, _above_notes(found))
+    remaining = _mend_all(after, found if after == before else _findings_of(after))
+    faults = _above_notes(remaining)
+    still_there = {(finding.code, finding.address) for finding in faults}
+    mended = [each for each in _above_notes(found) if (each.code, each.address) not in still_there]
+    doubts = Doubts(after, remaining)
+    left = [(finding, reason_for(finding, doubts)) for finding in faults]
+    return Repaired(before, after, mended, left)
 
 
 def _mend_all(save: Save, findings: list[Finding]) -> list[Finding]:

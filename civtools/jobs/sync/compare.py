@@ -37,14 +37,14 @@ def _explanations(found: Comparison, peers: list[Source]) -> Iterator[Explained]
                 saves[name if tick == found.first_divergence else f"tick {tick}"] = state.save
     if not saves:
         return
-    from civtools.analysis.explain.explain import explain
+    from civtools.analysis.explain.explain import explain_step
 
     a, b, agreed = *found.diffs[0][:2], f"tick {found.last_agreed}"
     for pairs in (((a, b), (b, a)), ((agreed, a), (agreed, b))):
         explained = []
         for old, new in (pair for pair in pairs if saves.keys() >= {*pair}):
             with suppress(CivError):
-                told = explain(saves[old], saves[new])
+                told = explain_step(saves[old], saves[new])
                 if any(capture.turn is not None for capture in told.captures):
                     explained.append(Explained(old, new, told))
         yield from explained

@@ -4,10 +4,11 @@ import base64
 from pathlib import Path
 
 from civtools.analysis.diff.saves import diff_saves
-from civtools.analysis.listing import SaveRow, list_saves
+from civtools.analysis.listing import SaveRow
 from civtools.analysis.report.sidebar import diff_groups
 from civtools.common.errors import CivError
 from civtools.common.wording import printable
+from civtools.jobs.list import list_saves
 from civtools.model.calendar import year_text
 from civtools.model.save import Save
 from civtools.storage.names import is_loadable

@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from civtools.analysis.check.check import check as find_faults
 from civtools.analysis.check.finding import Finding
 from civtools.analysis.check.groups import grouped
 from civtools.analysis.diff.saves import diff_saves
-from civtools.analysis.explain.explain import explain
-from civtools.analysis.listing import list_saves
 from civtools.analysis.report.sidebar import Group, diff_groups, explanation_groups
 from civtools.analysis.timeline.timeline import Timeline
-from civtools.analysis.timeline.timeline import timeline as follow
 from civtools.common.errors import CivError
 from civtools.common.results import cell_text
-from civtools.editing.repair.repair import repair
+from civtools.jobs.check import check as find_faults
+from civtools.jobs.explain import explain
+from civtools.jobs.list import list_saves
+from civtools.jobs.repair import repair
+from civtools.jobs.timeline import timeline as follow
 from civtools.model.calendar import year_text
 from civtools.model.geometry import Position, rectangle
 from civtools.model.loading import load_quietly

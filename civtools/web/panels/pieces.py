@@ -1,9 +1,9 @@
 """The panels of what stands on the map: a city, a unit, a tile."""
 
 from civtools.analysis.city.city import CityScreen, CityTile
-from civtools.analysis.city.city import city as city_screen
 from civtools.common.errors import CivError
 from civtools.editing.tiles import WORKS
+from civtools.jobs.city import city as city_screen
 from civtools.model.geometry import Position
 from civtools.model.ids import Building
 from civtools.model.lookup import city_in_use

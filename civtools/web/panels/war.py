@@ -1,10 +1,11 @@
 """Which capitals would split their civs, and a capture step by step."""
 
-from civtools.analysis.forecast.forecast import Forecast, forecast
-from civtools.analysis.replay.outcomes import outcomes
+from civtools.analysis.forecast.forecast import Forecast
 from civtools.analysis.replay.replay import take_city, with_odds
 from civtools.analysis.report.sidebar import step_item
 from civtools.common.errors import CivError
+from civtools.jobs.forecast import forecast
+from civtools.jobs.replay import outcomes
 from civtools.model.lookup import city_in_use
 from civtools.model.save import Save
 from civtools.render.viewer.world import world_of

@@ -1,0 +1,13 @@
+"""`inspect`: a game on one screen."""
+
+from civtools.analysis.inspect.inspect import Inspection, inspect_subject
+from civtools.model.loading import SaveLike, opened
+
+
+def inspect(save: SaveLike, section: str | None = None, subject: str | None = None) -> Inspection:
+    """Tabulate a save. The result has every section; `section` picks the one that it prints.
+
+    `subject` narrows that to a civ or a city. It may also stand in the section's place.
+    """
+    with opened(save) as own:
+        return inspect_subject(own, section, subject)
