@@ -15,10 +15,10 @@ from PIL import Image
 
 import civtools
 from civtools.desync import ticks
+from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.registry import recognise
 from civtools.desync.formats.wrappers import zip_of
 from civtools.desync.journal.packing import pack, unpack
-from civtools.desync.lens import Lens
 from civtools.web.desk import Desk
 from civtools.web.panels.index import _PANELS
 from tests.mutating import STEPS, mutate, mutate_json, scramble
@@ -57,21 +57,25 @@ def states(dice, _):
     (suffix, text), wrap = dice.choice(list(STATES.items())), dice.choice(WRAPPERS)
     data = wrap(retype(dice, text).encode())
     data = mutate(dice, data) if dice.random() < 0.3 else data
-    lens = Lens(key_order=dice.random() < 0.2).with_rules(dice.sample(RULES, dice.randrange(3)))
-    old, new = (recognise(suffix, each, lens) for each in (wrap(text.encode()), data))
-    found = old.diff(new, lens)
-    assert found.equal == (old.checksum(lens) == new.checksum(lens))
-    assert unpack(pack(new), lens).checksum(lens) == new.checksum(lens)
+    compare_options = CompareOptions(key_order=dice.random() < 0.2).with_rules(
+        dice.sample(RULES, dice.randrange(3))
+    )
+    old, new = (recognise(suffix, each, compare_options) for each in (wrap(text.encode()), data))
+    found = old.diff(new, compare_options)
+    assert found.equal == (old.checksum(compare_options) == new.checksum(compare_options))
+    assert unpack(pack(new), compare_options).checksum(compare_options) == new.checksum(
+        compare_options
+    )
     assert json.dumps(found.to_json()) and str(found)
 
 
 def rules(dice, _):
     lines = retype(dice, "\n".join([*dice.sample(RULES, 3), dice.choice(STEPS)[:50]]))
     with warnings.catch_warnings(action="ignore", category=FutureWarning):
-        lens = Lens().with_rules(filter(None, lines.splitlines()))
+        compare_options = CompareOptions().with_rules(filter(None, lines.splitlines()))
         suffix, text = dice.choice(list(STATES.items()))
         state = recognise(suffix, text.encode())
-        assert state.diff(state, lens).equal
+        assert state.diff(state, compare_options).equal
 
 
 def file_names(dice, _):

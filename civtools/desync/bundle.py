@@ -9,8 +9,8 @@ from itertools import islice
 from civtools.common.errors import CivError
 from civtools.common.jsondata import json_pieces
 from civtools.common.wording import printable
+from civtools.desync.compare_options import CompareOptions
 from civtools.desync.divergence import compare
-from civtools.desync.lens import Lens
 from civtools.desync.sources import Source
 
 VERSION = 1
@@ -18,8 +18,8 @@ _LINES = 100_000
 BUNDLED_STATE = re.compile(r"(last-agreed|first-divergent)-\d+\.")
 
 
-def make_bundle(sources: Sequence[Source], lens: Lens) -> bytes:
-    found = compare(sources, lens)
+def make_bundle(sources: Sequence[Source], compare_options: CompareOptions) -> bytes:
+    found = compare(sources, compare_options)
     if not found.diverged:
         raise CivError("the peers are in sync, so there is nothing to bundle", "bad-source")
     moments = {"last-agreed": found.last_agreed, "first-divergent": found.first_divergence}
@@ -51,7 +51,12 @@ def make_bundle(sources: Sequence[Source], lens: Lens) -> bytes:
         )
         lines += [f"Note at tick {note.tick} from {note.peer}: {note.text}" for note in notes]
         names = {folder: source.name for folder, source in folders.items()}
-        document = {"version": VERSION, "peers": names, "ignore": lens.rules, **found.to_json()}
+        document = {
+            "version": VERSION,
+            "peers": names,
+            "ignore": compare_options.rules,
+            **found.to_json(),
+        }
         archive.writestr("diff.json", "".join(json_pieces(document)))
         archive.writestr("diff.txt", "".join(f"{printable(line)}\n" for line in lines))
     return file.getvalue()

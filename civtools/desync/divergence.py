@@ -10,11 +10,11 @@ from civtools.common.changes import Diff
 from civtools.common.errors import CivError
 from civtools.common.results import Result, as_text, plain
 from civtools.common.wording import counted, listed, some_of
+from civtools.desync.compare_options import CompareOptions, Ignored
 from civtools.desync.diff.hints import find_hints
 from civtools.desync.folders import Skipped, take_turns, told_together
 from civtools.desync.formats.state import idle_note
 from civtools.desync.journal.journal import is_checksum
-from civtools.desync.lens import Ignored, Lens
 from civtools.desync.sources import Source
 
 _GROWTH_SAMPLES = 8
@@ -181,7 +181,10 @@ def compare(sources: Sequence[Source], ignore: Ignored = (), at: int | None = No
     Every tick is looked at, as states can part and agree again. Where none differs, but a state
     could not be used, that is an error and no verdict.
     """
-    lens, peers = Lens.of(ignore), [each for each in sources if not each.is_past]
+    compare_options, peers = (
+        CompareOptions.of(ignore),
+        [each for each in sources if not each.is_past],
+    )
     _require_one_algorithm(sources)
     agreed: list[int] = []
     unknown: list[int] = []
@@ -198,10 +201,12 @@ def compare(sources: Sequence[Source], ignore: Ignored = (), at: int | None = No
     told = Comparison(
         None, None, [[each.name for each in peers]], len(agreed) + len(divergent), len(unknown)
     )
-    told = told._replace(skipped=[*skipped, *lone], notes=list(_notes(sources, lens, unknown)))
+    told = told._replace(
+        skipped=[*skipped, *lone], notes=list(_notes(sources, compare_options, unknown))
+    )
     if divergent:
         first = divergent[0] if at is None else at
-        return _at_divergence(told, sources, lens, first)._replace(
+        return _at_divergence(told, sources, compare_options, first)._replace(
             last_agreed=max((tick for tick in agreed if tick < first), default=None),
             ticks_unknown=sum(tick < first for tick in unknown),
             agrees_again=next((tick for tick in agreed if tick > first), None),
@@ -225,7 +230,7 @@ def compare(sources: Sequence[Source], ignore: Ignored = (), at: int | None = No
 
 
 def _at_divergence(
-    told: Comparison, sources: Sequence[Source], lens: Lens, first: int
+    told: Comparison, sources: Sequence[Source], compare_options: CompareOptions, first: int
 ) -> Comparison:
     by_checksum: dict[str, list[Source]] = {}
     for source in sources:
@@ -233,13 +238,17 @@ def _at_divergence(
             by_checksum.setdefault(source.checksums[first], []).append(source)
     _require_sound(by_checksum, first)
     groups = sorted(by_checksum.values(), key=len, reverse=True)
-    diffs = [pair for group in groups[1:] if (pair := _diff_groups(groups[0], group, first, lens))]
+    diffs = [
+        pair
+        for group in groups[1:]
+        if (pair := _diff_groups(groups[0], group, first, compare_options))
+    ]
     return told._replace(
         first_divergence=first,
         groups=[[source.name for source in group] for group in groups],
         absent=[each.name for each in sources if first not in each.checksums and not each.is_past],
         diffs=diffs,
-        growth=list(_growth(sources, diffs[0], first, lens)) if diffs else [],
+        growth=list(_growth(sources, diffs[0], first, compare_options)) if diffs else [],
     )
 
 
@@ -258,13 +267,15 @@ def _lone_files(peers: Sequence[Source], tick: int) -> Iterator[Skipped]:
         yield Skipped(str(having[0].files[tick]), "no other peer has its tick")
 
 
-def _notes(sources: Sequence[Source], lens: Lens, unknown: list[int]) -> Iterator[str]:
+def _notes(
+    sources: Sequence[Source], compare_options: CompareOptions, unknown: list[int]
+) -> Iterator[str]:
     for source in sources:
         if lacking := [
             tick for tick in unknown if tick not in source.checksums and not source.is_past
         ]:
             yield f"{source.name} has no tick {some_of(lacking)}."
-        if not lens.tick_field and take_turns(list(source.files.values())):
+        if not compare_options.tick_field and take_turns(list(source.files.values())):
             yield (
                 f"{source.name}'s files were not written in the order of their numbers. "
                 "If they take turns, these are no ticks: say which field is."
@@ -281,7 +292,7 @@ def _notes(sources: Sequence[Source], lens: Lens, unknown: list[int]) -> Iterato
             f"Every peer went back to tick {some_of(reloads)}, so the first pass does not count. "
             "If their files take turns, these are no ticks: say which field is."
         )
-    idle, has_looked = lens.each_rule(), False
+    idle, has_looked = compare_options.each_rule(), False
     states = (source.state(tick) for source in sources for tick in reversed(source.checksums))
     for state in filter(None, states) if idle else ():
         idle, has_looked = {rule: own for rule, own in idle.items() if not state.matches(own)}, True
@@ -295,7 +306,9 @@ def _span(source: Source) -> str:
     return f"ticks {min(ticks)} to {max(ticks)}" if ticks else "none"
 
 
-def _diff_groups(old: list[Source], new: list[Source], tick: int, lens: Lens) -> PairDiff | None:
+def _diff_groups(
+    old: list[Source], new: list[Source], tick: int, compare_options: CompareOptions
+) -> PairDiff | None:
     """Any peer of a group will do that has the state."""
     a, b = (
         next(((each.name, state) for each in group if (state := each.state(tick))), None)
@@ -303,11 +316,13 @@ def _diff_groups(old: list[Source], new: list[Source], tick: int, lens: Lens) ->
     )
     if not (a and b):
         return None
-    found = a[1].changes_to(b[1], lens)
+    found = a[1].changes_to(b[1], compare_options)
     return PairDiff(a[0], b[0], found._replace(hints=list(find_hints(found))))
 
 
-def _growth(sources: Sequence[Source], first: PairDiff, start: int, lens: Lens) -> Iterator[Growth]:
+def _growth(
+    sources: Sequence[Source], first: PairDiff, start: int, compare_options: CompareOptions
+) -> Iterator[Growth]:
     """The next few ticks, then ever wider steps to the last."""
     a, b = (next(each for each in sources if each.name == name) for name in first[:2])
     later = sorted(tick for tick in a.checksums.keys() & b.checksums.keys() if tick > start)
@@ -317,5 +332,5 @@ def _growth(sources: Sequence[Source], first: PairDiff, start: int, lens: Lens) 
         if a.checksums[tick] == b.checksums[tick]:
             yield Growth(tick, 0)
         else:
-            pair = _diff_groups([a], [b], tick, lens)
+            pair = _diff_groups([a], [b], tick, compare_options)
             yield Growth(tick, pair.diff.size if pair else None)

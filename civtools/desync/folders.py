@@ -15,6 +15,7 @@ from civtools.common.files import os_errors, require_within
 from civtools.common.path_syntax import ALL
 from civtools.common.wording import some_of
 from civtools.desync import ticks
+from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.registry import (
     content_of,
     native_format,
@@ -25,7 +26,6 @@ from civtools.desync.formats.registry import (
 from civtools.desync.formats.state import NativeState, State
 from civtools.desync.formats.wrappers import zip_of
 from civtools.desync.journal.journal import require_tick
-from civtools.desync.lens import Lens
 
 _SCRATCH = re.compile(
     r"\..*|.*(~|-journal|\.(tmp|temp|part|swp|pending|journal|sqlite3?|bak\d*))", re.I | re.S
@@ -80,28 +80,34 @@ class Moment(NamedTuple):
                     ] = file
         return found
 
-    def read(self, lens: Lens) -> State:
+    def read(self, compare_options: CompareOptions) -> State:
         if self.is_one_file:
-            return read_state(self.path, lens)
+            return read_state(self.path, compare_options)
         with concerning(self.path), os_errors(self.path, "read it"):
             if not (files := self.files()):
                 raise CivError("it is empty", "bad-format")
             require_within(sum(file.stat().st_size for file in files.values()), limits.STATE_BYTES)
-            suffix = ".decoded" * bool(lens.decode)
-            contents = {name + suffix: content_of(file, lens)[1] for name, file in files.items()}
-            return recognise(".zip", zip_of(contents), lens)
+            suffix = ".decoded" * bool(compare_options.decode)
+            contents = {
+                name + suffix: content_of(file, compare_options)[1] for name, file in files.items()
+            }
+            return recognise(".zip", zip_of(contents), compare_options)
 
-    def tick_in(self, state: State, lens: Lens) -> int:
+    def tick_in(self, state: State, compare_options: CompareOptions) -> int:
         with concerning(self.path):
             if self.tick is not None:
                 return require_tick(self.tick)
             tick = (
-                state.get(lens.tick_field)
-                if lens.tick_field
+                state.get(compare_options.tick_field)
+                if compare_options.tick_field
                 else isinstance(state, NativeState) and state.tick
             )
             # A path with a wildcard gives its matches by their paths.
-            if isinstance(tick, dict) and len(tick) == 1 and ALL in (lens.tick_field or ""):
+            if (
+                isinstance(tick, dict)
+                and len(tick) == 1
+                and ALL in (compare_options.tick_field or "")
+            ):
                 (tick,) = tick.values()
             return require_tick(int(tick) if isinstance(tick, str) and tick.isdecimal() else tick)
 
@@ -114,11 +120,11 @@ class Layout(NamedTuple):
     is_sure: bool = True
 
 
-def lay_out(folder: Path, lens: Lens) -> Layout:
+def lay_out(folder: Path, compare_options: CompareOptions) -> Layout:
     """Find the states of a folder, and name each file that is none."""
     with concerning(folder), os_errors(folder, "read the folder"):
         entries = {name: folder / name for name in sorted(os.listdir(folder))}
-        if any("/" in pattern for pattern in lens.files):
+        if any("/" in pattern for pattern in compare_options.files):
             entries = {
                 file.relative_to(folder).as_posix(): file
                 for file in sorted(folder.rglob("*"))
@@ -126,20 +132,24 @@ def lay_out(folder: Path, lens: Lens) -> Layout:
             }
         chosen, skipped = {}, []
         for name, path in entries.items():
-            if lens.files and not any(
-                fnmatchcase(name.casefold(), each.casefold()) for each in lens.files
+            if compare_options.files and not any(
+                fnmatchcase(name.casefold(), each.casefold()) for each in compare_options.files
             ):
                 skipped.append(Skipped(str(path), "it is not among the files asked for"))
-            elif not lens.files and _SCRATCH.fullmatch(name):
+            elif not compare_options.files and _SCRATCH.fullmatch(name):
                 skipped.append(Skipped(str(path), "it is hidden, temporary, a backup or a journal"))
             else:
                 chosen[name] = path
-        layout = _sort_out(chosen, lens, are_all_meant=bool(lens.files))
+        layout = _sort_out(chosen, compare_options, are_all_meant=bool(compare_options.files))
         return layout._replace(skipped=[*layout.skipped, *skipped])
 
 
-def _sort_out(files: dict[str, Path], lens: Lens, are_all_meant: bool) -> Layout:
-    natives = {path: kind for path in files.values() if (kind := native_format(path, lens))}
+def _sort_out(
+    files: dict[str, Path], compare_options: CompareOptions, are_all_meant: bool
+) -> Layout:
+    natives = {
+        path: kind for path in files.values() if (kind := native_format(path, compare_options))
+    }
     saves = [
         Moment(None, {"": path}) for path, kind in natives.items() if kind.stands_for_a_tick(path)
     ]
@@ -149,15 +159,15 @@ def _sort_out(files: dict[str, Path], lens: Lens, are_all_meant: bool) -> Layout
             saves, [Skipped(str(path), "the saves beside it are the states") for path in others]
         )
     files = {name: path for name, path in files.items() if not (saves and path in natives)}
-    if lens.tick_field:
+    if compare_options.tick_field:
         return Layout([*saves, *(Moment(None, {"": path}) for path in files.values())], [])
-    series = _series(files, lens)
+    series = _series(files, compare_options)
     is_run = [len({spot[0] for spot in each.values()}) > 1 for each in series]
     if not any(is_run):
         is_run = [not all(map(ticks.is_version, each.values())) for each in series]
     runs = (
         series
-        if are_all_meant or lens.by_suffix or not any(is_run)
+        if are_all_meant or compare_options.by_suffix or not any(is_run)
         else list(compress(series, is_run))
     )
     spots = {name: spot for each in runs for name, spot in each.items()}
@@ -172,21 +182,25 @@ def _sort_out(files: dict[str, Path], lens: Lens, are_all_meant: bool) -> Layout
         for name, path in files.items()
         if name not in spots
     ]
-    moments = list(_moments(spots, files, lens))
+    moments = list(_moments(spots, files, compare_options))
     is_sure = (
         len(moments) != 1
-        or bool(lens.tick_pattern or lens.files)
+        or bool(compare_options.tick_pattern or compare_options.files)
         or all(map(ticks.is_labelled, spots.values()))
     )
     return Layout([*saves, *moments], skipped, is_sure)
 
 
-def _series(files: dict[str, Path], lens: Lens) -> list[dict[str, ticks.Spot]]:
-    if lens.tick_pattern:
+def _series(files: dict[str, Path], compare_options: CompareOptions) -> list[dict[str, ticks.Spot]]:
+    if compare_options.tick_pattern:
         return [
-            {name: spot for name in files if (spot := ticks.by_pattern(name, lens.tick_pattern))}
+            {
+                name: spot
+                for name in files
+                if (spot := ticks.by_pattern(name, compare_options.tick_pattern))
+            }
         ]
-    if not lens.by_suffix:
+    if not compare_options.by_suffix:
         return ticks.series_among(list(files))
     # Version 1 took the JSON files if there were any, each by the last number of its name.
     found = (
@@ -197,12 +211,14 @@ def _series(files: dict[str, Path], lens: Lens) -> list[dict[str, ticks.Spot]]:
     return [{name: spot for name, spot in last.items() if name.lower().endswith(".json")} or last]
 
 
-def _moments(spots: dict[str, ticks.Spot], files: dict[str, Path], lens: Lens) -> Iterator[Moment]:
+def _moments(
+    spots: dict[str, ticks.Spot], files: dict[str, Path], compare_options: CompareOptions
+) -> Iterator[Moment]:
     by_tick = defaultdict(list)
     for name, spot in spots.items():
         by_tick[int(spot[0])].append(name)
     for tick, names in sorted(by_tick.items()):
-        for keeping_numbers in (False, True) if names[1:] and not lens.by_suffix else ():
+        for keeping_numbers in (False, True) if names[1:] and not compare_options.by_suffix else ():
             parts = {
                 ticks.without_tick(spots[name], keeping_numbers): files[name] for name in names
             }
@@ -219,14 +235,14 @@ def _is_autosave(moment: Moment) -> bool:
 
 
 def _gather(
-    paths: Iterable[Path], lens: Lens, tick: int | None
+    paths: Iterable[Path], compare_options: CompareOptions, tick: int | None
 ) -> tuple[list[Moment], list[Skipped]]:
     moments, skipped, named = [], [], []
     for path in paths:
         if not path.is_dir():
             named += states_named(path)
             continue
-        layout = lay_out(path, lens)
+        layout = lay_out(path, compare_options)
         if not layout.moments:
             raise CivError(
                 "it holds no saves, and no files with a tick in their names",
@@ -242,10 +258,12 @@ def _gather(
         ], skipped
     for folder in dict.fromkeys(path.parent for path in named):
         own = {path.name: path for path in named if path.parent == folder}
-        saves = {name: path for name, path in own.items() if native_format(path, lens)}
+        saves = {name: path for name, path in own.items() if native_format(path, compare_options)}
         moments += [Moment(None, {"": path}) for path in saves.values()]
         layout = _sort_out(
-            {name: own[name] for name in own if name not in saves}, lens, are_all_meant=True
+            {name: own[name] for name in own if name not in saves},
+            compare_options,
+            are_all_meant=True,
         )
         for each in layout.skipped:
             raise CivError("its name has no number to take as the tick", "no-tick", file=each.file)
@@ -261,14 +279,16 @@ class Index(NamedTuple):
     skipped: list[Skipped]
 
 
-def index_states(paths: Sequence[Path], lens: Lens, tick: int | None = None) -> Index:
+def index_states(
+    paths: Sequence[Path], compare_options: CompareOptions, tick: int | None = None
+) -> Index:
     """Read the states of files and folders. Of two for one tick, an autosave counts."""
-    moments, skipped = _gather(paths, lens, tick)
+    moments, skipped = _gather(paths, compare_options, tick)
     found: dict[int, tuple[Moment, str]] = {}
     for moment in sorted(moments, key=lambda each: not _is_autosave(each)):
         try:
-            state = moment.read(lens)
-            at, checksum = moment.tick_in(state, lens), state.checksum(lens)
+            state = moment.read(compare_options)
+            at, checksum = moment.tick_in(state, compare_options), state.checksum(compare_options)
         except CivError as error:
             skipped.append(unread(moment, error))
             continue

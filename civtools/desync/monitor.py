@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from civtools.common.changes import Diff
 from civtools.common.errors import CivError
 from civtools.common.wording import counted
+from civtools.desync.compare_options import CompareOptions, Ignored
 from civtools.desync.formats.registry import as_state
 from civtools.desync.formats.values import Converter
 from civtools.desync.journal.backlog import OWN
@@ -19,7 +20,6 @@ from civtools.desync.journal.database import seal
 from civtools.desync.journal.journal import Entry, Journal, require_name, require_tick
 from civtools.desync.journal.packing import unpack
 from civtools.desync.journal.scribe import Scribe
-from civtools.desync.lens import Ignored, Lens
 
 # A checksum; then, where there are any, the sender's reloads so far and a mark of its rules.
 _TOKEN = re.compile(r"([0-9a-f]{64})(?:/(\d{1,9})(?:/([0-9a-f]{8}))?)?")
@@ -66,8 +66,8 @@ class SyncMonitor:
         if interval < 1:
             raise CivError(f"the interval must be 1 or more, not {interval}", "bad-argument")
         self.name, self.interval, self._convert = name, interval, convert
-        lens = Lens.of(ignore, **options)
-        self._rules = f"{seal(*lens.terms):08x}" if lens.terms else None
+        compare_options = CompareOptions.of(ignore, **options)
+        self._rules = f"{seal(*compare_options.terms):08x}" if compare_options.terms else None
         self._own: dict[int, str] = {}
         self._early: dict[int, dict[str, str]] = defaultdict(dict)
         # The tick of each reload, and what peers have sent after one that has yet to come here.
@@ -79,13 +79,15 @@ class SyncMonitor:
         self._journal = Journal(journal, create=True) if enabled else None
         if self._journal:
             self._scribe = Scribe(self._journal)
-            self._open(self._journal, lens, {*([peers] if isinstance(peers, str) else peers)})
+            self._open(
+                self._journal, compare_options, {*([peers] if isinstance(peers, str) else peers)}
+            )
 
-    def _open(self, journal: Journal, lens: Lens, peers: set[str]) -> None:
+    def _open(self, journal: Journal, compare_options: CompareOptions, peers: set[str]) -> None:
         journal.verify()
         with journal.db.transaction():
             journal.rename(self.name)
-            journal.look_through(lens)
+            journal.look_through(compare_options)
             journal.suspend_all()
             journal.suspend(OWN)
             for peer in peers - {self.name}:
@@ -120,8 +122,13 @@ class SyncMonitor:
         """
         if (journal := self._journal) is None or tick % self.interval:
             return None
-        own = as_state(state() if callable(state) else state, journal.lens, self._convert)
-        checksum, resumed = own.checksum(journal.lens), self._resume(journal, require_tick(tick))
+        own = as_state(
+            state() if callable(state) else state, journal.compare_options, self._convert
+        )
+        checksum, resumed = (
+            own.checksum(journal.compare_options),
+            self._resume(journal, require_tick(tick)),
+        )
         self._scribe.put(partial(journal.record, tick, own, checksum), len(own.data))
         first, self._own[tick] = self._own.get(tick, checksum), checksum
         if first != checksum:
@@ -224,7 +231,9 @@ class SyncMonitor:
     def explain(self, tick: int, packed_state: bytes) -> Diff:
         """Diff this peer's state against another's. The journal keeps both."""
         journal = self._written()
-        theirs = unpack(packed_state, journal.lens)
+        theirs = unpack(packed_state, journal.compare_options)
         with journal.db.transaction():
-            journal.backlog.hold(tick, theirs.checksum(journal.lens), theirs)
-        return unpack(self.packed_state(tick), journal.lens).diff(theirs, journal.lens)
+            journal.backlog.hold(tick, theirs.checksum(journal.compare_options), theirs)
+        return unpack(self.packed_state(tick), journal.compare_options).diff(
+            theirs, journal.compare_options
+        )

@@ -10,6 +10,7 @@ from civtools.common import limits
 from civtools.common.errors import CivError, concerning
 from civtools.common.files import os_errors, read_text
 from civtools.common.wording import counted
+from civtools.desync.compare_options import CompareOptions
 from civtools.desync.folders import Skipped, index_states
 from civtools.desync.formats.registry import native_format, states_named
 from civtools.desync.formats.state import State
@@ -18,7 +19,6 @@ from civtools.desync.journal.backlog import OWN
 from civtools.desync.journal.database import MAGIC
 from civtools.desync.journal.journal import Journal, Note
 from civtools.desync.journal.logs import parse_log
-from civtools.desync.lens import Lens
 
 
 class Source(NamedTuple):
@@ -41,10 +41,15 @@ def journal_source(journal: Journal, peer: str = OWN, live: bool = False) -> Sou
 
 
 def _held(
-    journal: Journal, name: str, checksums: dict[int, str], lens: Lens | None = None
+    journal: Journal,
+    name: str,
+    checksums: dict[int, str],
+    compare_options: CompareOptions | None = None,
 ) -> Source:
     def state(tick: int) -> State | None:
-        return journal.backlog.state(tick, checksums.get(tick, ""), lens or journal.lens)
+        return journal.backlog.state(
+            tick, checksums.get(tick, ""), compare_options or journal.compare_options
+        )
 
     return Source(name, checksums, state, journal.notes, journal=journal)
 
@@ -81,22 +86,22 @@ def is_source(path: Path) -> bool:
     return path.is_dir() or bool(states_named(path)[1:]) or _start_of(path) == MAGIC
 
 
-def folder_source(path: Path, lens: Lens) -> Source:
-    moments, checksums, skipped = index_states([path], lens)
+def folder_source(path: Path, compare_options: CompareOptions) -> Source:
+    moments, checksums, skipped = index_states([path], compare_options)
     files = {tick: moment.path for tick, moment in moments.items()}
     return Source(
         path.resolve().name,
         checksums,
-        lambda tick: moments[tick].read(lens) if tick in moments else None,
+        lambda tick: moments[tick].read(compare_options) if tick in moments else None,
         (),
         skipped,
         files,
     )
 
 
-def _plain_source(path: Path, lens: Lens) -> Source:
+def _plain_source(path: Path, compare_options: CompareOptions) -> Source:
     if path.is_dir() or (path.is_file() and states_named(path) != [path]):
-        return folder_source(path, lens)
+        return folder_source(path, compare_options)
     if native_format(path) or path.suffix.lower() == ".json" or is_packed(_start_of(path)):
         raise CivError("this is one state, not a game's run of them", "one-state", file=path)
     text = read_text(path, limits.CHECKSUM_LOG_BYTES)
@@ -104,20 +109,26 @@ def _plain_source(path: Path, lens: Lens) -> Source:
         return Source(path.stem, parse_log(text))
 
 
-def _through(sources: list[Source], lens: Lens) -> list[Source]:
+def _through(sources: list[Source], compare_options: CompareOptions) -> list[Source]:
     """Make the checksums of journals anew, where they were made under other rules."""
     renewed = []
     for source in sources:
-        if (journal := source.journal) and not journal.lens.checksums_like(lens):
-            source = source._replace(state=_held(journal, "", source.checksums, lens).state)
+        if (journal := source.journal) and not journal.compare_options.checksums_like(
+            compare_options
+        ):
+            source = source._replace(
+                state=_held(journal, "", source.checksums, compare_options).state
+            )
             states = ((tick, source.state(tick)) for tick in source.checksums)
             source = source._replace(
-                checksums={t: state.checksum(lens) for t, state in states if state}
+                checksums={t: state.checksum(compare_options) for t, state in states if state}
             )
         renewed.append(source)
     for index, (old, new) in enumerate(zip(sources, renewed, strict=True)):
         gone = (tick for tick in old.checksums if tick not in new.checksums)
-        if lost := [tick for tick in gone if not _carry_over(tick, old, sources, renewed, lens)]:
+        if lost := [
+            tick for tick in gone if not _carry_over(tick, old, sources, renewed, compare_options)
+        ]:
             ticks = f"{counted(len(lost), 'tick')}, first {lost[0]}"
             reason = (
                 f"{old.name}'s state is gone at {ticks}, so other rules cannot be applied to it"
@@ -129,19 +140,23 @@ def _through(sources: list[Source], lens: Lens) -> list[Source]:
 
 
 def _carry_over(
-    tick: int, source: Source, olds: list[Source], news: list[Source], lens: Lens
+    tick: int,
+    source: Source,
+    olds: list[Source],
+    news: list[Source],
+    compare_options: CompareOptions,
 ) -> bool:
     """Peers that agreed under some rules still agree where more is left out."""
     assert source.journal is not None
-    was = source.journal.lens
+    was = source.journal.compare_options
     if not (
-        {*was.rules} <= {*lens.rules}
-        and (was.key_order, was.format) == (lens.key_order, lens.format)
+        {*was.rules} <= {*compare_options.rules}
+        and (was.key_order, was.format) == (compare_options.key_order, compare_options.format)
     ):
         return False
     present = [(old, new) for old, new in zip(olds, news, strict=True) if tick in old.checksums]
     for old, new in present:
-        is_alike = old.journal and old.journal.lens.checksums_like(was)
+        is_alike = old.journal and old.journal.compare_options.checksums_like(was)
         state = None if is_alike else new.state(tick)
         if (state.checksum(was) if state else old.checksums[tick]) != source.checksums[tick]:
             return False
@@ -154,7 +169,9 @@ def _carry_over(
 
 
 @contextmanager
-def open_sources(paths: Sequence[Path], given: Lens) -> Iterator[tuple[list[Source], Lens]]:
+def open_sources(
+    paths: Sequence[Path], given: CompareOptions
+) -> Iterator[tuple[list[Source], CompareOptions]]:
     """Open the peers to compare, and find the rules to go by: those given, else the journals'.
 
     A lone journal brings its peers.
@@ -167,14 +184,17 @@ def open_sources(paths: Sequence[Path], given: Lens) -> Iterator[tuple[list[Sour
         }
         for journal in journals.values():
             journal.verify()
-        if len({tuple(each.lens.terms) for each in journals.values()}) > 1 and not given.terms:
+        if (
+            len({tuple(each.compare_options.terms) for each in journals.values()}) > 1
+            and not given.terms
+        ):
             names = " and ".join(map(str, journals))
             raise CivError(f"{names} were made with different ignore rules", "ignores-differ")
         oldest = min(journals.values(), key=lambda each: each.db.version, default=None)
-        lens = given.resuming(oldest.lens) if oldest else given
+        compare_options = given.resuming(oldest.compare_options) if oldest else given
         if paths[1:] or not oldest:
             sources = [
-                journal_source(journals[p]) if p in journals else _plain_source(p, lens)
+                journal_source(journals[p]) if p in journals else _plain_source(p, compare_options)
                 for p in paths
             ]
             counts = Counter(source.name for source in sources)
@@ -189,4 +209,4 @@ def open_sources(paths: Sequence[Path], given: Lens) -> Iterator[tuple[list[Sour
             raise CivError(
                 "it speaks for one peer only; name another source", "bad-source", file=paths[0]
             )
-        yield _through(sources, lens), lens
+        yield _through(sources, compare_options), compare_options

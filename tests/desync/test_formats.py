@@ -32,13 +32,13 @@ print([m for m in sys.modules if m.startswith(("construct", "civformats", "civto
 class Words(State):
     kind, suffixes = "words", (".words",)
 
-    def canonical(self, lens):
+    def canonical(self, compare_options):
         return b" ".join(sorted(self.data.split()))
 
-    def differences(self, new, lens):
+    def differences(self, new, compare_options):
         return Diff(diff_documents(self.get("."), new.get(".")))
 
-    def matches(self, lens):
+    def matches(self, compare_options):
         return False
 
     def get(self, path):

@@ -11,10 +11,10 @@ import pytest
 
 from civsamples import lockstep
 from civtools import CivError, DesyncError, SyncMonitor
+from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.registry import as_state
 from civtools.desync.journal.backlog import AGREED_STATES_KEPT
 from civtools.desync.journal.journal import Entry, Journal
-from civtools.desync.lens import Lens
 from tests.support import ROOT, run
 
 
@@ -84,12 +84,12 @@ def test_a_reload_voids_the_old_ticks_for_everyone(journal):
 
 def test_new_ignore_rules_need_all_states(journal):
     journal.record(1, as_state({"a": 1, "clock": 5}))
-    journal.look_through(Lens.of(["clock"]))
+    journal.look_through(CompareOptions.of(["clock"]))
     assert journal.checksums() == {1: as_state({"a": 1}).checksum()}
     for tick in range(2, 12):
         journal.receive("bob", [journal.record(tick, state(tick))[0]])
     with pytest.raises(CivError, match="other ignored paths"):
-        journal.look_through(Lens())
+        journal.look_through(CompareOptions())
 
 
 WRITER = """

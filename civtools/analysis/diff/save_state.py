@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 from civtools.common.changes import Diff
 from civtools.common.errors import CivError
+from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.registry import register
 from civtools.desync.formats.state import NativeState
-from civtools.desync.lens import Lens
 from civtools.storage.finding import find_saves, holds_saves, locate
 from civtools.storage.names import suffix_of
 
@@ -92,21 +92,21 @@ class SaveState(NativeState):
         # A rotating autosave has a new SVE beside an old MAP for a moment.
         return renewed_parts == len(self.suffixes) and self.save.has_map
 
-    def canonical(self, lens: Lens) -> bytes:
+    def canonical(self, compare_options: CompareOptions) -> bytes:
         from civtools.analysis.diff.ignoring import canonical_form
 
-        return canonical_form(self.save, lens.ignore)
+        return canonical_form(self.save, compare_options.ignore)
 
-    def differences(self, new: Self, lens: Lens) -> Diff:
+    def differences(self, new: Self, compare_options: CompareOptions) -> Diff:
         from civtools.analysis.diff.ignoring import levelled
         from civtools.analysis.diff.saves import diff_saves
 
-        return diff_saves(*levelled(self.save, new.save, lens.ignore))
+        return diff_saves(*levelled(self.save, new.save, compare_options.ignore))
 
-    def matches(self, lens: Lens) -> bool:
+    def matches(self, compare_options: CompareOptions) -> bool:
         from civtools.analysis.diff.ignoring import spans_at
 
-        return any(any(spans_at(self.save, path)) for path in lens.ignore)
+        return any(any(spans_at(self.save, path)) for path in compare_options.ignore)
 
     def get(self, path: str) -> Any:
         from civtools.paths.tree import value_at

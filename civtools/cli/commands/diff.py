@@ -3,12 +3,12 @@ from pathlib import Path
 
 import click
 
-from civtools.cli.lens import state_options
+from civtools.cli.compare_options import state_options
 from civtools.cli.options import DIFFERENT, FILE, all_option, json_option
 from civtools.cli.views.diff import show_verdict
 from civtools.cli.views.plain import print_json
 from civtools.cli.views.screen import Screen
-from civtools.desync.lens import Lens
+from civtools.desync.compare_options import CompareOptions
 from civtools.jobs.diff import diff
 
 
@@ -18,14 +18,16 @@ from civtools.jobs.diff import diff
 @all_option
 @state_options
 @json_option
-def command(a: Path, b: Path, everything: bool, lens: Lens, as_json: bool) -> None:
+def command(
+    a: Path, b: Path, everything: bool, compare_options: CompareOptions, as_json: bool
+) -> None:
     """Show what differs between two saves or other states.
 
     \b
     Example:
       civtools diff DEMO.SVE CIVIL2.SVE
     """
-    found = diff(a, b, lens)
+    found = diff(a, b, compare_options)
     if as_json:
         print_json(found.to_json(everything))
     else:

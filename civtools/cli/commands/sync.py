@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from civtools.cli.commands.sync_watch import watch_command
-from civtools.cli.lens import source_options, state_options
+from civtools.cli.compare_options import source_options, state_options
 from civtools.cli.options import (
     FILE,
     all_option,
@@ -17,7 +17,7 @@ from civtools.cli.options import (
 from civtools.cli.views.plain import print_results, print_utf8, show
 from civtools.cli.views.sync import show_comparison
 from civtools.common.files import write_file
-from civtools.desync.lens import Lens
+from civtools.desync.compare_options import CompareOptions
 from civtools.jobs.sync.checksum import sync_checksum
 from civtools.jobs.sync.compare import sync_bundle, sync_compare
 from civtools.jobs.sync.journals import sync_log, sync_prune, sync_record
@@ -65,7 +65,7 @@ def record_command(
     tick: int | None,
     name: str | None,
     reloaded: bool,
-    lens: Lens,
+    compare_options: CompareOptions,
     as_json: bool,
 ) -> None:
     """Add states, or folders of them, to a journal.
@@ -74,7 +74,9 @@ def record_command(
     Example:
       civtools sync record alice.journal run/alice
     """
-    recorded = sync_record(journal, states, tick=tick, name=name, ignore=lens, reloaded=reloaded)
+    recorded = sync_record(
+        journal, states, tick=tick, name=name, ignore=compare_options, reloaded=reloaded
+    )
     show(recorded, as_json)
 
 
@@ -97,14 +99,16 @@ def log_command(journal: Path, notes: bool, as_json: bool) -> None:
 @source_options
 @all_option
 @json_option
-def compare_command(sources: tuple[Path, ...], lens: Lens, everything: bool, as_json: bool) -> None:
+def compare_command(
+    sources: tuple[Path, ...], compare_options: CompareOptions, everything: bool, as_json: bool
+) -> None:
     """Find the first tick at which peers differ, and diff it.
 
     \b
     Example:
       civtools sync compare run/alice run/bob
     """
-    show_comparison(sync_compare(sources, lens), as_json, everything)
+    show_comparison(sync_compare(sources, compare_options), as_json, everything)
 
 
 @command.command("bundle")
@@ -114,7 +118,11 @@ def compare_command(sources: tuple[Path, ...], lens: Lens, everything: bool, as_
 @force_option
 @json_option
 def bundle_command(
-    sources: tuple[Path, ...], output: Path, lens: Lens, force: bool, as_json: bool
+    sources: tuple[Path, ...],
+    output: Path,
+    compare_options: CompareOptions,
+    force: bool,
+    as_json: bool,
 ) -> None:
     """Pack the last agreed and first divergent states, with the diff, for a bug report.
 
@@ -122,7 +130,7 @@ def bundle_command(
     Example:
       civtools sync bundle run/alice run/bob -o desync.zip
     """
-    show(sync_bundle(sources, output, lens, force=force), as_json)
+    show(sync_bundle(sources, output, compare_options, force=force), as_json)
 
 
 @command.command("prune")
@@ -130,14 +138,16 @@ def bundle_command(
 @sources_argument
 @source_options
 @json_option
-def prune_command(journal: Path, sources: tuple[Path, ...], lens: Lens, as_json: bool) -> None:
+def prune_command(
+    journal: Path, sources: tuple[Path, ...], compare_options: CompareOptions, as_json: bool
+) -> None:
     """Drop a journal's states that all the sources agree on, but for the last few.
 
     \b
     Example:
       civtools sync prune alice.journal run/bob
     """
-    show(sync_prune(journal, sources, lens), as_json)
+    show(sync_prune(journal, sources, compare_options), as_json)
 
 
 @command.command("noise")
@@ -148,7 +158,12 @@ def prune_command(journal: Path, sources: tuple[Path, ...], lens: Lens, as_json:
 @force_option
 @json_option
 def noise_command(
-    a: Path, b: Path, output: Path | None, lens: Lens, force: bool, as_json: bool
+    a: Path,
+    b: Path,
+    output: Path | None,
+    compare_options: CompareOptions,
+    force: bool,
+    as_json: bool,
 ) -> None:
     """Find the ignore rules under which two runs of the same game agree.
 
@@ -158,7 +173,7 @@ def noise_command(
     """
     if output and any(suffix_of(each.name) for each in (output, output.resolve())):
         raise click.UsageError("The rules cannot take the name of a save.")
-    noise = sync_noise(a, b, lens)
+    noise = sync_noise(a, b, compare_options)
     written = [write_file(output, f"{noise}\n".encode(), force=force)] if output else []
     if as_json:
         print_results(noise, *written)
@@ -170,16 +185,16 @@ def noise_command(
 @click.argument("state", type=click.Path(path_type=Path, allow_dash=True, readable=False))
 @state_options
 @json_option
-def checksum_command(state: Path, lens: Lens, as_json: bool) -> None:
+def checksum_command(state: Path, compare_options: CompareOptions, as_json: bool) -> None:
     """Print the checksum of a state. - is the standard input.
 
     \b
     Example:
       civtools sync checksum DEMO.SVE
     """
-    if str(state) == "-" and lens.decode:
+    if str(state) == "-" and compare_options.decode:
         raise click.UsageError("--decode needs a file. Pipe the command's output in instead.")
-    show(sync_checksum(sys.stdin.buffer if str(state) == "-" else state, lens), as_json)
+    show(sync_checksum(sys.stdin.buffer if str(state) == "-" else state, compare_options), as_json)
 
 
 @command.command("test")
@@ -191,7 +206,11 @@ def checksum_command(state: Path, lens: Lens, as_json: bool) -> None:
 @all_option
 @json_option
 def test_command(
-    words: tuple[str, ...], lens: Lens, everything: bool, as_json: bool, **options: Any
+    words: tuple[str, ...],
+    compare_options: CompareOptions,
+    everything: bool,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Run a game several times, and fail on any difference, missing tick or crash.
 
@@ -201,4 +220,4 @@ def test_command(
     Example:
       civtools sync test -- python lockstep.py --alone --ticks 30 --out {out}
     """
-    show_comparison(sync_test(words, ignore=lens, **options), as_json, everything)
+    show_comparison(sync_test(words, ignore=compare_options, **options), as_json, everything)

@@ -8,12 +8,12 @@ from typing import Any, cast
 
 import click
 
-from civtools.cli.lens import source_options
+from civtools.cli.compare_options import source_options
 from civtools.cli.options import FILE, all_option, json_option
 from civtools.cli.views.screen import Screen
 from civtools.cli.views.sync import show_comparison
 from civtools.common import limits
-from civtools.desync.lens import Lens
+from civtools.desync.compare_options import CompareOptions
 from civtools.jobs.sync.watch import sync_watch
 
 
@@ -86,7 +86,9 @@ def _parse_settings(_: object, __: object, given: tuple[str, ...]) -> dict[str, 
 )
 @all_option
 @json_option
-def watch_command(lens: Lens, everything: bool, as_json: bool, **options: Any) -> None:
+def watch_command(
+    compare_options: CompareOptions, everything: bool, as_json: bool, **options: Any
+) -> None:
     """Compare states with other players, live, while a game writes them into FOLDER.
 
     A line that you type goes to all as a note.
@@ -106,7 +108,9 @@ def watch_command(lens: Lens, everything: bool, as_json: bool, **options: Any) -
 
     notes: queue.SimpleQueue[str] = queue.SimpleQueue()
     _read_notes(notes.put)
-    show_comparison(sync_watch(**options, ignore=lens, say=say, notes=notes), as_json, everything)
+    show_comparison(
+        sync_watch(**options, ignore=compare_options, say=say, notes=notes), as_json, everything
+    )
 
 
 def _read_notes(deliver: Callable[[str], None]) -> None:

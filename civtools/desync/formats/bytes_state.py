@@ -5,9 +5,9 @@ from typing import Self
 
 from civtools.common.changes import Diff
 from civtools.common.errors import UnknownNameError
+from civtools.desync.compare_options import CompareOptions
 from civtools.desync.diff.binary import diff_bytes
 from civtools.desync.formats.state import State
-from civtools.desync.lens import Lens
 
 
 class BytesState(State):
@@ -30,17 +30,17 @@ class BytesState(State):
             return None
         return slice(int(match[1]), int(match[2] or match[1]) + 1)
 
-    def canonical(self, lens: Lens) -> bytes:
+    def canonical(self, compare_options: CompareOptions) -> bytes:
         data = bytearray(self.data)
-        for span in filter(None, map(self._range, lens.ignore)):
+        for span in filter(None, map(self._range, compare_options.ignore)):
             data[span] = bytes(len(data[span]))
         return bytes(data)
 
-    def differences(self, new: Self, lens: Lens) -> Diff:
-        return Diff(diff_bytes(self.canonical(lens), new.canonical(lens)))
+    def differences(self, new: Self, compare_options: CompareOptions) -> Diff:
+        return Diff(diff_bytes(self.canonical(compare_options), new.canonical(compare_options)))
 
-    def matches(self, lens: Lens) -> bool:
-        return any(map(self._range, lens.ignore))
+    def matches(self, compare_options: CompareOptions) -> bool:
+        return any(map(self._range, compare_options.ignore))
 
     def get(self, path: str) -> str:
         if span := self._range(path):

@@ -11,11 +11,11 @@ from civtools.common.changes import Diff
 from civtools.common.errors import concerning
 from civtools.common.jsondata import canonical_text, ordered_text
 from civtools.common.path_syntax import ALL, split_path
+from civtools.desync.compare_options import CompareOptions
 from civtools.desync.diff.documents import Manner, diff_documents
 from civtools.desync.formats.document_paths import Trimmed, explain_miss, path_of, select
 from civtools.desync.formats.state import State
 from civtools.desync.formats.text_state import TextState
-from civtools.desync.lens import Lens
 
 _NUMBER = re.compile(r"-?\d[\d.e+-]{0,30}", re.ASCII)
 
@@ -61,35 +61,43 @@ class DocumentState(State):
     def parse(self) -> Any:
         """Read `data` into what JSON could hold."""
 
-    def value_through(self, lens: Lens) -> Any:
+    def value_through(self, compare_options: CompareOptions) -> Any:
         return self.value
 
-    def _trimmed(self, lens: Lens) -> Trimmed:
-        trimmed = Trimmed(self.value_through(lens), ())
-        for steps in lens.paths_in_turn() if lens.in_turn else ():
+    def _trimmed(self, compare_options: CompareOptions) -> Trimmed:
+        trimmed = Trimmed(self.value_through(compare_options), ())
+        for steps in compare_options.paths_in_turn() if compare_options.in_turn else ():
             trimmed = Trimmed(trimmed.value, [steps])
-        ignore = map(split_path, () if lens.in_turn else lens.ignore)
-        return Trimmed(trimmed.value, ignore, map(split_path, lens.unordered), self.is_loose)
+        ignore = map(split_path, () if compare_options.in_turn else compare_options.ignore)
+        return Trimmed(
+            trimmed.value, ignore, map(split_path, compare_options.unordered), self.is_loose
+        )
 
-    def canonical(self, lens: Lens) -> bytes:
-        write = ordered_text if lens.key_order or self.order_counts else canonical_text
-        return write(self._trimmed(lens).value).encode()
+    def canonical(self, compare_options: CompareOptions) -> bytes:
+        write = ordered_text if compare_options.key_order or self.order_counts else canonical_text
+        return write(self._trimmed(compare_options).value).encode()
 
-    def differences(self, new: Self, lens: Lens) -> Diff:
-        sides = self._trimmed(lens), new._trimmed(lens)
+    def differences(self, new: Self, compare_options: CompareOptions) -> Diff:
+        sides = self._trimmed(compare_options), new._trimmed(compare_options)
         keys = {
             id(found): field
-            for path, field in lens.keys
+            for path, field in compare_options.keys
             for side in sides
             for _, found in select(side.value, split_path(path), self.is_loose)
         }
         unordered = sides[0].unordered | sides[1].unordered
-        manner = Manner(keys, unordered, lens.key_order or self.order_counts, self.is_loose)
-        idle = [f"The key {path}={field} matches nothing." for path, field in lens.keys if not keys]
+        manner = Manner(
+            keys, unordered, compare_options.key_order or self.order_counts, self.is_loose
+        )
+        idle = [
+            f"The key {path}={field} matches nothing."
+            for path, field in compare_options.keys
+            if not keys
+        ]
         return Diff(diff_documents(sides[0].value, sides[1].value, manner), notes=idle)
 
-    def matches(self, lens: Lens) -> bool:
-        paths = map(split_path, (*lens.ignore, *lens.unordered))
+    def matches(self, compare_options: CompareOptions) -> bool:
+        paths = map(split_path, (*compare_options.ignore, *compare_options.unordered))
         return any(any(select(self.value, steps, self.is_loose)) for steps in paths)
 
     def get(self, path: str) -> Any:

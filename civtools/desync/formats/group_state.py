@@ -9,9 +9,9 @@ from civtools.common.errors import UnknownNameError
 from civtools.common.jsondata import canonical_text
 from civtools.common.path_syntax import ROOT, escape, join_path, split_path
 from civtools.common.wording import listed
+from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.document_paths import ANY_DEPTH, step_fits
 from civtools.desync.formats.state import State
-from civtools.desync.lens import Lens
 
 
 def _steps_of(name: str) -> list[str]:
@@ -38,10 +38,14 @@ def _within(name: str, paths: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(join_path(*steps) for steps in found))
 
 
-def _lens_for(name: str, lens: Lens) -> Lens:
-    keys = tuple((inner, field) for path, field in lens.keys for inner in _within(name, [path]))
-    return lens._replace(
-        ignore=_within(name, lens.ignore), unordered=_within(name, lens.unordered), keys=keys
+def _lens_for(name: str, compare_options: CompareOptions) -> CompareOptions:
+    keys = tuple(
+        (inner, field) for path, field in compare_options.keys for inner in _within(name, [path])
+    )
+    return compare_options._replace(
+        ignore=_within(name, compare_options.ignore),
+        unordered=_within(name, compare_options.unordered),
+        keys=keys,
     )
 
 
@@ -55,22 +59,25 @@ class GroupState(State):
         super().__init__(files)
         self.members = members
 
-    def _visible(self, lens: Lens) -> dict[str, tuple[State, Lens]]:
-        lenses = ((name, state, _lens_for(name, lens)) for name, state in self.members.items())
+    def _visible(self, compare_options: CompareOptions) -> dict[str, tuple[State, CompareOptions]]:
+        lenses = (
+            (name, state, _lens_for(name, compare_options)) for name, state in self.members.items()
+        )
         return {
             name: (state, own)
             for name, state, own in lenses
             if not {ROOT, ANY_DEPTH} & {*own.ignore}
         }
 
-    def canonical(self, lens: Lens) -> bytes:
+    def canonical(self, compare_options: CompareOptions) -> bytes:
         checksums = {
-            name: state.checksum(own) for name, (state, own) in self._visible(lens).items()
+            name: state.checksum(own)
+            for name, (state, own) in self._visible(compare_options).items()
         }
         return b"files " + canonical_text(checksums).encode()
 
-    def differences(self, new: Self, lens: Lens) -> Diff:
-        olds, news, changes = self._visible(lens), new._visible(lens), []
+    def differences(self, new: Self, compare_options: CompareOptions) -> Diff:
+        olds, news, changes = self._visible(compare_options), new._visible(compare_options), []
         for name in sorted(olds | news):
             path = join_path(*map(escape, _steps_of(name)))
             if name not in olds:
@@ -82,8 +89,8 @@ class GroupState(State):
                 changes += [change.under(path) for change in inner.changes]
         return Diff(changes)
 
-    def matches(self, lens: Lens) -> bool:
-        visible = self._visible(lens)
+    def matches(self, compare_options: CompareOptions) -> bool:
+        visible = self._visible(compare_options)
         return len(visible) < len(self.members) or any(
             state.matches(own) for state, own in visible.values()
         )

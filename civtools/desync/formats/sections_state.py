@@ -8,9 +8,9 @@ from typing import Any, Self
 
 from civtools.common import limits
 from civtools.common.errors import CivError
+from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.document_state import DocumentState, gather, typed
 from civtools.desync.formats.text_state import decoded, is_ignored
-from civtools.desync.lens import Lens
 
 _HEADER = re.compile(r"\[(/?)([^\[\]=,]{1,200})\]")
 _ANY_HEADER = re.compile(rb"^[ \t]*\[[^\[\]=,\n]{1,200}\][ \t\r]*$", re.M)
@@ -120,12 +120,16 @@ class SectionsState(DocumentState):
         self._is_mostly_entries = reader.entries > 2 * reader.other_lines
         return reader.value
 
-    def value_through(self, lens: Lens) -> Any:
-        if not lens.ignore_lines:
+    def value_through(self, compare_options: CompareOptions) -> Any:
+        if not compare_options.ignore_lines:
             return self.value
         lines = decoded(self.data).split("\n")
-        return _Reader("\n".join(line for line in lines if not is_ignored(line, lens))).value
+        return _Reader(
+            "\n".join(line for line in lines if not is_ignored(line, compare_options))
+        ).value
 
-    def matches(self, lens: Lens) -> bool:
-        lines = decoded(self.data).split("\n") if lens.ignore_lines else ()
-        return super().matches(lens) or any(is_ignored(line, lens) for line in lines)
+    def matches(self, compare_options: CompareOptions) -> bool:
+        lines = decoded(self.data).split("\n") if compare_options.ignore_lines else ()
+        return super().matches(compare_options) or any(
+            is_ignored(line, compare_options) for line in lines
+        )

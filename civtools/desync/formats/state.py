@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Self
 
 from civtools.common.changes import Change, Diff
 from civtools.common.path_syntax import ROOT
+from civtools.desync.compare_options import CompareOptions, Ignored
 from civtools.desync.diff.hints import find_hints
-from civtools.desync.lens import Ignored, Lens
 
 
 class State(ABC):
@@ -41,15 +41,15 @@ class State(ABC):
         return False
 
     @abstractmethod
-    def canonical(self, lens: Lens) -> bytes:
+    def canonical(self, compare_options: CompareOptions) -> bytes:
         """Give bytes that are equal for two states exactly where their diff is empty."""
 
     @abstractmethod
-    def differences(self, new: Self, lens: Lens) -> Diff:
+    def differences(self, new: Self, compare_options: CompareOptions) -> Diff:
         """Find what differs in another state of the same format."""
 
     @abstractmethod
-    def matches(self, lens: Lens) -> bool:
+    def matches(self, compare_options: CompareOptions) -> bool:
         """Tell whether any of a lens's rules matches anything."""
 
     @abstractmethod
@@ -60,28 +60,32 @@ class State(ABC):
         """Give the same content in a more general format, to compare with another format."""
         return None
 
-    def checksum(self, lens: Ignored = ()) -> str:
-        return hashlib.sha256(self.canonical(Lens.of(lens))).hexdigest()
+    def checksum(self, compare_options: Ignored = ()) -> str:
+        return hashlib.sha256(self.canonical(CompareOptions.of(compare_options))).hexdigest()
 
-    def changes_to(self, new: "State", lens: Lens) -> Diff:
+    def changes_to(self, new: "State", compare_options: CompareOptions) -> Diff:
         """Find what differs in a state of any format."""
         if type(new) is type(self):
-            return self.differences(new, lens)
-        if self.canonical(lens) == new.canonical(lens):
+            return self.differences(new, compare_options)
+        if self.canonical(compare_options) == new.canonical(compare_options):
             return Diff()
         sides = self.plainer(), new.plainer()
-        if sides[0] and sides[1] and not (found := sides[0].changes_to(sides[1], lens)).equal:
+        if (
+            sides[0]
+            and sides[1]
+            and not (found := sides[0].changes_to(sides[1], compare_options)).equal
+        ):
             return found
         text = f"the states are of different kinds: {self.kind} and {new.kind}"
         return Diff([Change(ROOT, "changed", self.kind, new.kind, text)])
 
     def diff(self, new: "State", ignore: Ignored = ()) -> Diff:
         """Find what differs in a state of any format, with hints at the cause."""
-        lens = Lens.of(ignore)
-        found = self.changes_to(new, lens)
+        compare_options = CompareOptions.of(ignore)
+        found = self.changes_to(new, compare_options)
         idle = [
             idle_note(rule)
-            for rule, alone in lens.each_rule().items()
+            for rule, alone in compare_options.each_rule().items()
             if not (self.matches(alone) or new.matches(alone))
         ]
         return found._replace(hints=list(find_hints(found)), notes=[*found.notes, *idle])

@@ -7,9 +7,9 @@ from typing import Self
 
 from civtools.common.changes import Change, Diff, brief, contrast
 from civtools.common.errors import CivError, UnknownNameError
+from civtools.desync.compare_options import CompareOptions
 from civtools.desync.diff.sequences import align
 from civtools.desync.formats.state import State
-from civtools.desync.lens import Lens
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f]")
 
@@ -25,8 +25,8 @@ def decoded(data: bytes) -> str:
     raise CivError("it is not UTF-8 text", "bad-format")
 
 
-def is_ignored(line: str, lens: Lens) -> bool:
-    return any(re.search(pattern, line) for pattern in lens.ignore_lines)
+def is_ignored(line: str, compare_options: CompareOptions) -> bool:
+    return any(re.search(pattern, line) for pattern in compare_options.ignore_lines)
 
 
 class TextState(State):
@@ -45,21 +45,25 @@ class TextState(State):
             return None if suffix == ".bin" else cls.of_data(data)
         return None
 
-    def _visible(self, lens: Lens) -> dict[int, str]:
+    def _visible(self, compare_options: CompareOptions) -> dict[int, str]:
         lines = dict(enumerate(self.lines, start=1))
-        if not lens.rules:
+        if not compare_options.rules:
             return lines
         return {
             number: line
             for number, line in lines.items()
-            if not (f"lines.{number}" in lens.ignore or is_ignored(line, lens))
+            if not (
+                f"lines.{number}" in compare_options.ignore or is_ignored(line, compare_options)
+            )
         }
 
-    def canonical(self, lens: Lens) -> bytes:
-        return "\n".join(list(self._visible(lens).values()) or ["\0"]).encode()
+    def canonical(self, compare_options: CompareOptions) -> bytes:
+        return "\n".join(list(self._visible(compare_options).values()) or ["\0"]).encode()
 
-    def differences(self, new: Self, lens: Lens) -> Diff:
-        old_lines, new_lines = (list(each._visible(lens).items()) for each in (self, new))
+    def differences(self, new: Self, compare_options: CompareOptions) -> Diff:
+        old_lines, new_lines = (
+            list(each._visible(compare_options).items()) for each in (self, new)
+        )
         changes = []
         for i, j in align([line for _, line in old_lines], [line for _, line in new_lines]):
             (was_at, was), (at, now) = (
@@ -75,8 +79,8 @@ class TextState(State):
                 changes.append(Change(path, "removed", was, None, f"{path}: removed {brief(was)}"))
         return Diff(changes)
 
-    def matches(self, lens: Lens) -> bool:
-        return len(self._visible(lens)) < len(self.lines)
+    def matches(self, compare_options: CompareOptions) -> bool:
+        return len(self._visible(compare_options)) < len(self.lines)
 
     def get(self, path: str) -> str:
         match = re.fullmatch(r"lines\.([1-9]\d{0,11})", path)

@@ -3,11 +3,11 @@
 import hashlib
 
 from civtools.common.errors import concerning
+from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.registry import PLAIN
 from civtools.desync.formats.state import State
 from civtools.desync.journal.database import Database
 from civtools.desync.journal.packing import pack, unpack
-from civtools.desync.lens import Lens
 
 OWN = ""
 AGREED_STATES_KEPT = 5
@@ -36,10 +36,12 @@ class Backlog:
             return packed
         return None
 
-    def state(self, tick: int, checksum: str, lens: Lens = PLAIN) -> State | None:
+    def state(
+        self, tick: int, checksum: str, compare_options: CompareOptions = PLAIN
+    ) -> State | None:
         packed = self.packed(tick, checksum)
         with concerning(self._db.path, detail=f"tick {tick}"):
-            return None if packed is None else unpack(packed, lens)
+            return None if packed is None else unpack(packed, compare_options)
 
     def __len__(self) -> int:
         return int(self._db.one("SELECT count(*) FROM states"))

@@ -17,10 +17,10 @@ from typing import NamedTuple
 
 from civtools.common import limits
 from civtools.common.errors import CivError
+from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.state import State
 from civtools.desync.journal.backlog import OWN, Backlog
 from civtools.desync.journal.database import Database, seal, sealed
-from civtools.desync.lens import Lens
 
 
 class Entry(NamedTuple):
@@ -79,7 +79,7 @@ class Journal:
         self.backlog = Backlog(self.db)
         self.fewest_peers = 2
         try:
-            self.lens = self._stored_lens()
+            self.compare_options = self._stored_lens()
         except CivError:
             self.db.close()
             raise
@@ -106,14 +106,14 @@ class Journal:
             self.set("name", require_name(name))
             self.forget(name)
 
-    def _stored_lens(self) -> Lens:
+    def _stored_lens(self) -> CompareOptions:
         is_first, rules = self.db.version == 1, self.setting("rules")
         try:
             if is_first and rules is None:
                 paths = json.loads(self.setting("ignore") or "[]")
-                return Lens.of(paths, by_suffix=True, in_turn=True)
+                return CompareOptions.of(paths, by_suffix=True, in_turn=True)
             if rules and rules == sealed(text := rules.partition(" ")[2]):
-                return Lens.of(**json.loads(text), by_suffix=is_first)
+                return CompareOptions.of(**json.loads(text), by_suffix=is_first)
         except (ValueError, TypeError, AttributeError, CivError):
             pass
         raise self.db.damaged("its ignore rules are not as they were written")
@@ -134,26 +134,29 @@ class Journal:
         if any(row[-1] != seal(*row[:-1]) for row in self.db.run("SELECT * FROM rewrites")):
             raise self.db.damaged("a reload is not as it was written")
 
-    def look_through(self, lens: Lens) -> None:
+    def look_through(self, compare_options: CompareOptions) -> None:
         """Change the rules. The checksums are made anew, which takes their states."""
-        is_alike = lens.terms == self.lens.terms
-        lens = lens._replace(by_suffix=self.lens.by_suffix, in_turn=is_alike and self.lens.in_turn)
+        is_alike = compare_options.terms == self.compare_options.terms
+        compare_options = compare_options._replace(
+            by_suffix=self.compare_options.by_suffix,
+            in_turn=is_alike and self.compare_options.in_turn,
+        )
         with self.db.transaction():
             for tick, old in () if is_alike else self.checksums().items():
-                state = self.backlog.state(tick, old, lens)
+                state = self.backlog.state(tick, old, compare_options)
                 if state is None:
-                    rules = ", ".join(self.lens.terms) or "none"
+                    rules = ", ".join(self.compare_options.terms) or "none"
                     cause = (
                         f"it was made with other ignored paths ({rules}), and its states are gone"
                     )
                     raise CivError(cause, "ignores-differ", file=self.path)
-                self.backlog.rekey(tick, old, new := state.checksum(lens))
+                self.backlog.rekey(tick, old, new := state.checksum(compare_options))
                 self._put(OWN, Entry(tick, new))
             if not is_alike:
                 self.db.run("DELETE FROM checksums WHERE peer != ?", OWN)
                 self.db.run("DELETE FROM rewrites")
-                self.set("rules", sealed(json.dumps(lens.settings)))
-        self.lens = lens
+                self.set("rules", sealed(json.dumps(compare_options.settings)))
+        self.compare_options = compare_options
 
     @property
     def peers(self) -> list[str]:
@@ -266,7 +269,10 @@ class Journal:
 
     def record(self, tick: int, state: State, checksum: str = "") -> tuple[Entry, Rewrite | None]:
         """Keep a state and its checksum. Another state for a tick of this game is a rewrite."""
-        entry, rewrite = Entry(require_tick(tick), checksum or state.checksum(self.lens)), None
+        entry, rewrite = (
+            Entry(require_tick(tick), checksum or state.checksum(self.compare_options)),
+            None,
+        )
         with self.db.transaction():
             standing = self.own_checksum(tick)
             if standing not in (None, entry.checksum) and OWN in self.at(tick):

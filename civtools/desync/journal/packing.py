@@ -5,9 +5,9 @@ import zlib
 
 from civtools.common import limits
 from civtools.common.errors import CivError
+from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.registry import PLAIN, state_from_files
 from civtools.desync.formats.state import State
-from civtools.desync.lens import Lens
 
 _HEADER_ROOM = 200
 PACKED_LIMIT = limits.STATE_BYTES + limits.MIB
@@ -20,7 +20,7 @@ def pack(state: State) -> bytes:
     return zlib.compress(b"".join((header, b"\n", *files.values())), 1)
 
 
-def unpack(packed: bytes, lens: Lens = PLAIN) -> State:
+def unpack(packed: bytes, compare_options: CompareOptions = PLAIN) -> State:
     inflater = zlib.decompressobj()
     try:
         data = inflater.decompress(packed, limits.STATE_BYTES + _HEADER_ROOM)
@@ -32,7 +32,9 @@ def unpack(packed: bytes, lens: Lens = PLAIN) -> State:
             start += size
     except (zlib.error, ValueError, TypeError, AttributeError):
         raise CivError("a packed state is damaged", "bad-format") from None
-    state = state_from_files(files, lens) if inflater.eof and start == len(data) else None
+    state = (
+        state_from_files(files, compare_options) if inflater.eof and start == len(data) else None
+    )
     if state is None:
         raise CivError("a packed state is damaged, or larger than the limit", "bad-format")
     return state

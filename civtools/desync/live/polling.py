@@ -85,9 +85,9 @@ class Poller:
         for name, moment in self._moments.items():
             if self._taken.get(name) == self._stamps[name]:
                 with suppress(CivError):
-                    lens = self._journal.lens
+                    compare_options = self._journal.compare_options
                     yield (
-                        moment.tick_in(moment.read(lens), lens)
+                        moment.tick_in(moment.read(compare_options), compare_options)
                         if moment.tick is None
                         else moment.tick
                     )
@@ -97,7 +97,7 @@ class Poller:
 
     def scan(self) -> None:
         start, self._folder_stamp = time.monotonic(), self._folder.stat().st_mtime_ns
-        self._layout = lay_out(self._folder, self._journal.lens)
+        self._layout = lay_out(self._folder, self._journal.compare_options)
         self._moments = {self._name(moment): moment for moment in self._layout.moments}
         self._stamps = {name: _stamp(moment) for name, moment in self._moments.items()}
         self._newest = sorted(self._stamps, key=self._order)[-_NEWEST:]
@@ -155,10 +155,10 @@ class Poller:
         return quiet >= self._settle and (self._layout.is_sure or moment.tick == self._until)
 
     def _read(self, name: str, stamp: str, is_settled: bool) -> Arrival | None:
-        moment, lens = self._moments[name], self._journal.lens
+        moment, compare_options = self._moments[name], self._journal.compare_options
         try:
-            state = moment.read(lens)
-            tick = moment.tick_in(state, lens)
+            state = moment.read(compare_options)
+            tick = moment.tick_in(state, compare_options)
         except CivError as error:
             trouble = unread(moment, error)
             if is_settled and _stamp(moment) == stamp:

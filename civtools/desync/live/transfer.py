@@ -38,10 +38,10 @@ class Intake:
 
     def _keep(self, packed: bytes) -> None:
         try:
-            state = unpack(packed, self._journal.lens)
+            state = unpack(packed, self._journal.compare_options)
         except CivError as error:
             raise PeerError(f"it sent a state that cannot be read: {error}") from None
-        checksum = state.checksum(self._journal.lens)
+        checksum = state.checksum(self._journal.compare_options)
         if checksum not in self._journal.at(self._tick).values():
             raise PeerError("it sent a state that matches no checksum")
         with self._journal.db.transaction():

@@ -12,13 +12,13 @@ from typing import NamedTuple
 from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.common.wording import printable
+from civtools.desync.compare_options import CompareOptions
 from civtools.desync.divergence import Comparison, compare
 from civtools.desync.formats.registry import PLAIN, recognise
 from civtools.desync.formats.state import NativeState
 from civtools.desync.journal.backlog import OWN
 from civtools.desync.journal.journal import Entry, Journal, Note, Rewrite, require_name
 from civtools.desync.journal.packing import unpack
-from civtools.desync.lens import Lens
 from civtools.desync.live.link import Address, stretch
 from civtools.desync.live.messages import ROWS_PER_MESSAGE, Message, PeerError, decode, encode
 from civtools.desync.live.polling import Poller
@@ -32,7 +32,7 @@ class Options(NamedTuple):
     folder: Path
     name: str
     address: Address
-    lens: Lens = PLAIN
+    compare_options: CompareOptions = PLAIN
     settings: Mapping[str, str] = {}
     secret: str = ""
     fewest_peers: int = 2
@@ -63,7 +63,7 @@ class Options(NamedTuple):
     def terms(self) -> Message:
         """What all peers must have in common."""
         return {
-            "ignore": self.lens.terms,
+            "ignore": self.compare_options.terms,
             "settings": [list(each) for each in self.settings.items()],
         }
 
@@ -88,7 +88,7 @@ class Watcher(ABC):
         journal.verify()
         with journal.db.transaction():
             journal.fewest_peers = options.fewest_peers
-            journal.look_through(options.lens)
+            journal.look_through(options.compare_options)
             journal.rename(options.name)
             for peer in options.forget:
                 journal.forget(peer)
@@ -101,17 +101,18 @@ class Watcher(ABC):
 
     def _reads_otherwise(self) -> bool:
         if (
-            not self.journal.lens.by_suffix
+            not self.journal.compare_options.by_suffix
             or self.journal.own_packed_state(self.journal.latest_tick) is None
         ):
             return False
         state = unpack(
-            self.journal.own_packed_state(self.journal.latest_tick) or b"", self.journal.lens
+            self.journal.own_packed_state(self.journal.latest_tick) or b"",
+            self.journal.compare_options,
         )
         today = recognise("x.json" if ".json" in state.files else "", state.data)
         return not isinstance(state, NativeState) and today.checksum(
-            self.options.lens
-        ) != state.checksum(self.journal.lens)
+            self.options.compare_options
+        ) != state.checksum(self.journal.compare_options)
 
     @abstractmethod
     def publish(self, batch: Sequence[Message]) -> None: ...
@@ -136,7 +137,9 @@ class Watcher(ABC):
                 task.cancel()
         first, *others = journal_sources(self.journal, live=True)
         skipped = [each._replace(is_evidence=False) for each in self._poller.skipped]
-        return compare([first._replace(skipped=skipped), *others], self.journal.lens, at=tick)
+        return compare(
+            [first._replace(skipped=skipped), *others], self.journal.compare_options, at=tick
+        )
 
     def _see(self, ticks: list[int]) -> None:
         """A game that has a tick of an earlier run, or goes on after it, is that run's game."""

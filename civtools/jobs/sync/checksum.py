@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from civtools.common import limits
 from civtools.common.files import require_within
+from civtools.desync.compare_options import CompareOptions, Ignored
 from civtools.desync.formats.registry import as_state, recognise
-from civtools.desync.lens import Ignored, Lens
 
 
 class Checksum(NamedTuple):
@@ -22,9 +22,13 @@ class Checksum(NamedTuple):
 
 def sync_checksum(state: object, ignore: Ignored = (), **options: Any) -> Checksum:
     """Work out the checksum of a file, of an open binary file, or of a value."""
-    lens = Lens.of(ignore, **options)
+    compare_options = CompareOptions.of(ignore, **options)
     if isinstance(state, io.BufferedIOBase):
         data = state.read(limits.STATE_BYTES + 1)
         require_within(len(data), limits.STATE_BYTES)
-        state = recognise("", data, lens)
-    return Checksum(as_state(Path(state) if isinstance(state, str) else state, lens).checksum(lens))
+        state = recognise("", data, compare_options)
+    return Checksum(
+        as_state(Path(state) if isinstance(state, str) else state, compare_options).checksum(
+            compare_options
+        )
+    )

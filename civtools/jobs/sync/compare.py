@@ -11,8 +11,8 @@ from civtools.analysis.diff.save_state import SaveState
 from civtools.common.errors import CivError, FileName
 from civtools.common.files import FileNames, Written, paths_of, require_suffix, write_file
 from civtools.desync.bundle import BUNDLED_STATE, make_bundle
+from civtools.desync.compare_options import CompareOptions, Ignored
 from civtools.desync.divergence import Comparison, Explained, compare
-from civtools.desync.lens import Ignored, Lens
 from civtools.desync.sources import Source, open_sources
 from civtools.storage.finding import find_saves, holds_saves
 
@@ -22,8 +22,11 @@ if TYPE_CHECKING:
 
 def sync_compare(sources: FileNames, ignore: Ignored = (), **options: Any) -> Comparison:
     """Find the first tick at which journals, folders or checksum logs differ, and diff it."""
-    with open_sources(paths_of(sources), Lens.of(ignore, **options)) as (peers, lens):
-        found = compare(peers, lens)
+    with open_sources(paths_of(sources), CompareOptions.of(ignore, **options)) as (
+        peers,
+        compare_options,
+    ):
+        found = compare(peers, compare_options)
         return found._replace(explanations=list(_explanations(found, peers)))
 
 
@@ -66,5 +69,8 @@ def sync_bundle(
         games = (each for each in find_saves(target) if not BUNDLED_STATE.match(each.name))
         if game := next(games, None):
             raise CivError(f"it holds {game.name}, which would be lost", "bad-name", file=target)
-    with open_sources(paths_of(sources), Lens.of(ignore, **options)) as (peers, lens):
-        return write_file(target, make_bundle(peers, lens), force=force)
+    with open_sources(paths_of(sources), CompareOptions.of(ignore, **options)) as (
+        peers,
+        compare_options,
+    ):
+        return write_file(target, make_bundle(peers, compare_options), force=force)

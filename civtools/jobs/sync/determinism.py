@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from civtools.common.errors import CivError
+from civtools.desync.compare_options import CompareOptions, Ignored
 from civtools.desync.formats.registry import as_state
 from civtools.desync.formats.values import Converter
-from civtools.desync.lens import Ignored, Lens
 from civtools.jobs.sync.runs import compare_runs
 
 _CHILD = """
@@ -75,6 +75,6 @@ def assert_deterministic(
         words = [sys.executable, "-c", _CHILD, str(file), "{out}"]
         commands = {f"run{number}": (words, number) for number in range(1, runs + 1)}
         commands |= {"reloaded": ([*words, "reloading"], 1)} if save else {}
-        found = compare_runs(commands, Lens.of(ignore, **options), None, None)
+        found = compare_runs(commands, CompareOptions.of(ignore, **options), None, None)
     if found.failed:
         raise AssertionError(str(found))

@@ -12,10 +12,10 @@ from civtools.common.errors import CivError, FileName
 from civtools.common.files import FileNames, paths_of
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted
+from civtools.desync.compare_options import CompareOptions, Ignored
 from civtools.desync.folders import Moment, Skipped, index_states, told_together
 from civtools.desync.journal.journal import Entry, Journal, Note, is_checksum, require_name
 from civtools.desync.journal.logs import log_lines
-from civtools.desync.lens import Ignored, Lens
 from civtools.desync.sources import open_sources
 
 
@@ -51,21 +51,25 @@ def sync_record(
     **options: Any,
 ) -> Recorded:
     """Add states, or folders of them, to a journal: all of them, or none."""
-    path, lens, places = Path(journal), Lens.of(ignore, **options), paths_of(states)
+    path, compare_options, places = (
+        Path(journal),
+        CompareOptions.of(ignore, **options),
+        paths_of(states),
+    )
     if name is not None:
         require_name(name)
     if path.exists():
         with Journal(path, create=True) as book:
-            lens = lens.resuming(book.lens)
+            compare_options = compare_options.resuming(book.compare_options)
     # All that can fail comes first. A journal is never deleted, as another process may share it.
-    index = index_states(places, lens, tick)
+    index = index_states(places, compare_options, tick)
     for each in sorted(index.skipped, key=lambda each: not each.is_evidence):
         if each.is_evidence or not index.moments:
             raise CivError(each.reason, "bad-format", file=each.file)
     with Journal(path, create=True) as book, book.db.transaction():
         if name is not None:
             book.rename(name)
-        book.look_through(lens)
+        book.look_through(compare_options)
         folders = {str((each if each.is_dir() else each.parent).resolve()) for each in places}
         book.set("folders", json.dumps(sorted({*_own_folders(book), *folders})))
         checksums = {at: _record(book, at, each, reloaded) for at, each in index.moments.items()}
@@ -80,8 +84,8 @@ def _own_folders(journal: Journal) -> list[str]:
 
 
 def _record(journal: Journal, tick: int, moment: Moment, reloaded: bool) -> str:
-    state = moment.read(journal.lens)
-    checksum = state.checksum(journal.lens)
+    state = moment.read(journal.compare_options)
+    checksum = state.checksum(journal.compare_options)
     if journal.own_checksum(tick) not in (None, checksum):
         if not reloaded:
             cause = f"{journal.path} has another state for tick {tick}"
@@ -130,14 +134,14 @@ def sync_prune(
     journal: FileName, sources: FileNames, ignore: Ignored = (), **options: Any
 ) -> Pruned:
     """Drop a journal's states that all the sources agree on, but for the last few."""
-    places, lens = paths_of(sources), Lens.of(ignore, **options)
+    places, compare_options = paths_of(sources), CompareOptions.of(ignore, **options)
     with Journal(journal) as book:
-        if lens.terms and lens.terms != book.lens.terms:
+        if compare_options.terms and compare_options.terms != book.compare_options.terms:
             raise CivError(
                 "a journal is pruned by its own ignore rules", "bad-argument", file=journal
             )
         own_name, own_folders = book.name, _own_folders(book)
-    with open_sources([Path(journal), *places], lens) as (peers, _):
+    with open_sources([Path(journal), *places], compare_options) as (peers, _):
         reports = {peer.name: peer.checksums for peer in peers[1 : len(places) + 1]}
     for place, name in zip(places, reports, strict=False):
         is_namesake = own_name in (name, place.resolve().stem) and not (

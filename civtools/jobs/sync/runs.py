@@ -10,8 +10,8 @@ from typing import Any
 from civtools.common.errors import CivError, FileName
 from civtools.common.files import os_errors
 from civtools.common.wording import some_of
+from civtools.desync.compare_options import CompareOptions, Ignored
 from civtools.desync.divergence import Comparison, compare
-from civtools.desync.lens import Ignored, Lens
 from civtools.desync.sources import Source, folder_source
 
 _OUT = "{out}"
@@ -36,12 +36,12 @@ def sync_test(
         cause = f"it takes two runs or more, of a command that writes its states into {_OUT}"
         raise CivError(cause, "bad-argument")
     commands = {f"run{number}": (words, number) for number in range(1, runs + 1)}
-    return compare_runs(commands, Lens.of(ignore, **options), keep, timeout)
+    return compare_runs(commands, CompareOptions.of(ignore, **options), keep, timeout)
 
 
 def compare_runs(
     commands: Mapping[str, tuple[Sequence[str], int]],
-    lens: Lens,
+    compare_options: CompareOptions,
     keep: FileName | None,
     timeout: float | None,
 ) -> Comparison:
@@ -54,12 +54,12 @@ def compare_runs(
                 folder.mkdir(parents=True)
             failures += [f"{name} {how}" for how in _run(words, folder, seed, timeout)]
             try:
-                sources.append(folder_source(folder, lens))
+                sources.append(folder_source(folder, compare_options))
             except CivError as error:
                 if error.code != "bad-source":
                     raise
                 failures.append(f"{name} wrote no states that can be used: {error.cause}.")
-        return _strictly(sources, lens, failures)
+        return _strictly(sources, compare_options, failures)
 
 
 def _run(words: Sequence[str], folder: Path, seed: int, timeout: float | None) -> list[str]:
@@ -86,7 +86,9 @@ def _run(words: Sequence[str], folder: Path, seed: int, timeout: float | None) -
     return [f"ended with status {status}: {last or 'it printed nothing'}"] * bool(status)
 
 
-def _strictly(sources: list[Source], lens: Lens, failures: list[str]) -> Comparison:
+def _strictly(
+    sources: list[Source], compare_options: CompareOptions, failures: list[str]
+) -> Comparison:
     ticks = sorted({tick for source in sources for tick in source.checksums})
     for source in sources:
         failures += [
@@ -95,7 +97,7 @@ def _strictly(sources: list[Source], lens: Lens, failures: list[str]) -> Compari
         if missing := [tick for tick in ticks if tick not in source.checksums]:
             failures.append(f"{source.name} did not write tick {some_of(missing)}.")
     try:
-        found = compare(sources, lens)
+        found = compare(sources, compare_options)
     except CivError:
         if not failures:
             raise

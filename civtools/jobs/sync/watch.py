@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from civtools.common.errors import CivError, FileName
+from civtools.desync.compare_options import CompareOptions, Ignored
 from civtools.desync.divergence import Comparison
 from civtools.desync.journal.journal import Journal
-from civtools.desync.lens import Ignored, Lens
 
 if TYPE_CHECKING:
     from queue import SimpleQueue
@@ -47,7 +47,7 @@ def sync_watch(
         raise CivError("a peer either listens or joins", "bad-argument")
     address = Address.parse(str(listen if join is None else join))
     own = {key: options.pop(key) for key in Options._fields if key in options}
-    terms = Options(Path(folder), name, address, Lens.of(ignore, **options), **own)
+    terms = Options(Path(folder), name, address, CompareOptions.of(ignore, **options), **own)
     terms.validate()
     with Journal(journal, create=True) as book:
         book.set("folders", json.dumps([str(terms.folder.resolve())]))

@@ -16,7 +16,7 @@ UNORDERED = "unordered "
 _OF_CHECKSUMS = ("ignore", "ignore_lines", "unordered", "key_order", "format")
 
 
-class Lens(NamedTuple):
+class CompareOptions(NamedTuple):
     """The options of a comparison. The first five bear on checksums."""
 
     ignore: tuple[str, ...] = ()
@@ -35,19 +35,19 @@ class Lens(NamedTuple):
     in_turn: bool = False
 
     @classmethod
-    def of(cls, ignore: Ignored = (), **options: Any) -> Lens:
+    def of(cls, ignore: Ignored = (), **options: Any) -> CompareOptions:
         """Check the options, and put them in one spelling and order.
 
         `ignore_from` names files of rules, and `keys` maps the paths of lists to fields.
         """
-        if isinstance(ignore, Lens):
+        if isinstance(ignore, CompareOptions):
             return ignore
         rules = {name: _several(options.pop(name, ())) for name in _OF_CHECKSUMS[1:3]}
         rules["ignore"] = _several(ignore)
         for file in _several(options.pop("ignore_from", ())):
             _read_rules(file, rules)
         keys = options.pop("keys", ())
-        lens = cls(
+        compare_options = cls(
             _normal_paths(rules["ignore"]),
             tuple(sorted({*rules["ignore_lines"]})),
             _normal_paths(rules["unordered"]),
@@ -55,9 +55,9 @@ class Lens(NamedTuple):
             files=tuple(_several(options.pop("files", ()))),
             **options,
         )
-        for pattern in filter(None, (*lens.ignore_lines, lens.tick_pattern)):
+        for pattern in filter(None, (*compare_options.ignore_lines, compare_options.tick_pattern)):
             _require_pattern(pattern)
-        return lens
+        return compare_options
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -76,7 +76,7 @@ class Lens(NamedTuple):
         formats = [f"(read as {self.format})"] * bool(self.format)
         return [*self.rules, *["(the order of keys counts)"] * self.key_order, *formats]
 
-    def with_rules(self, lines: Iterable[str]) -> Lens:
+    def with_rules(self, lines: Iterable[str]) -> CompareOptions:
         """Add rules, given as the lines of a file of them."""
         rules: dict[str, Any] = {name: list(getattr(self, name)) for name in _OF_CHECKSUMS[:3]}
         for line in lines:
@@ -84,22 +84,22 @@ class Lens(NamedTuple):
         rules = {name: tuple(sorted({*some})) for name, some in rules.items()}
         return self._replace(**rules, in_turn=False)
 
-    def each_rule(self) -> dict[str, Lens]:
+    def each_rule(self) -> dict[str, CompareOptions]:
         """Give a lens for each rule by itself."""
         singles = [
-            *(Lens(ignore=(path,)) for path in self.ignore),
-            *(Lens(ignore_lines=(pattern,)) for pattern in self.ignore_lines),
-            *(Lens(unordered=(path,)) for path in self.unordered),
+            *(CompareOptions(ignore=(path,)) for path in self.ignore),
+            *(CompareOptions(ignore_lines=(pattern,)) for pattern in self.ignore_lines),
+            *(CompareOptions(unordered=(path,)) for path in self.unordered),
         ]
         return dict(zip(self.rules, singles, strict=True))
 
-    def resuming(self, stored: Lens) -> Lens:
+    def resuming(self, stored: CompareOptions) -> CompareOptions:
         """Take on a journal's rules, unless others are given, and its way of reading."""
         if self.terms and self.terms != stored.terms:
             return self._replace(by_suffix=stored.by_suffix, in_turn=False)
         return self._replace(**stored.settings, by_suffix=stored.by_suffix, in_turn=stored.in_turn)
 
-    def checksums_like(self, other: Lens) -> bool:
+    def checksums_like(self, other: CompareOptions) -> bool:
         return (self.settings, self[-2:]) == (other.settings, other[-2:])
 
     def paths_in_turn(self) -> list[list[str]]:
@@ -108,7 +108,7 @@ class Lens(NamedTuple):
         return [[s if s == ALL else s.replace(ALL, "%2A") for s in each] for each in steps]
 
 
-Ignored = Lens | Iterable[str]
+Ignored = CompareOptions | Iterable[str]
 
 
 def _several(given: Any) -> list[Any]:

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from civtools.cli.options import FILE
-from civtools.desync.lens import Lens
+from civtools.desync.compare_options import CompareOptions
 
 
 def _keys(_: object, __: object, given: tuple[str, ...]) -> list[tuple[str, str]]:
@@ -71,8 +71,8 @@ def _adding(options: dict[str, Any]) -> Callable[[Callable[..., None]], Callable
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)
         def with_lens(**parameters: Any) -> None:
-            lens = Lens.of(**{name: parameters.pop(name) for name in options})
-            command(lens=lens, **parameters)
+            compare_options = CompareOptions.of(**{name: parameters.pop(name) for name in options})
+            command(compare_options=compare_options, **parameters)
 
         for option in reversed(options.values()):
             option(with_lens)
