@@ -19,7 +19,7 @@ from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.registry import recognise
 from civtools.desync.formats.wrappers import zip_of
 from civtools.desync.journal.packing import pack, unpack
-from civtools.web.desk import Desk
+from civtools.web.api import EditorApi
 from civtools.web.panels.index import _PANELS
 from tests.mutating import STEPS, mutate, mutate_json, scramble
 from tests.support import DEMO, run
@@ -131,7 +131,7 @@ def editor_requests(dice, source):
     """No save may break a panel, and no request may write or go unanswered."""
     with tempfile.TemporaryDirectory() as place, tempfile.TemporaryDirectory() as scratch:
         scramble(dice, load(source)).write(Path(place, "X.SVE"))
-        desk, files = Desk(Path(place), Path(scratch)), os.listdir(place)
+        desk, files = EditorApi(Path(place), Path(scratch)), os.listdir(place)
         base = json.loads(desk.answer('{"op": "open", "file": "./X.SVE"}')).get("base")
         steps = [["patch", "human.gold+=1", f"tiles.{dice.randrange(80)},20.terrain=Hills"]]
         game = {"file": "./X.SVE", "base": base, "steps": steps[: dice.randrange(2)], "saved": []}

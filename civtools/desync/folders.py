@@ -54,7 +54,7 @@ def told_together(skipped: Iterable[Skipped]) -> Iterator[str]:
     return (f"Left out {some_of(some, 4)}: {reason}." for reason, some in files.items())
 
 
-class Moment(NamedTuple):
+class TickFiles(NamedTuple):
     """The files or folders of one state, by their names within it. `tick` may lie in them."""
 
     tick: int | None
@@ -115,7 +115,7 @@ class Moment(NamedTuple):
 class Layout(NamedTuple):
     """A folder's states. It is not `sure` where one file is all there is to go by."""
 
-    moments: list[Moment]
+    moments: list[TickFiles]
     skipped: list[Skipped]
     is_sure: bool = True
 
@@ -151,7 +151,9 @@ def _sort_out(
         path: kind for path in files.values() if (kind := native_format(path, compare_options))
     }
     saves = [
-        Moment(None, {"": path}) for path, kind in natives.items() if kind.stands_for_a_tick(path)
+        TickFiles(None, {"": path})
+        for path, kind in natives.items()
+        if kind.stands_for_a_tick(path)
     ]
     if saves and not (are_all_meant and len(natives) < len(files)):
         others = (path for path in files.values() if path not in natives)
@@ -160,7 +162,7 @@ def _sort_out(
         )
     files = {name: path for name, path in files.items() if not (saves and path in natives)}
     if compare_options.tick_field:
-        return Layout([*saves, *(Moment(None, {"": path}) for path in files.values())], [])
+        return Layout([*saves, *(TickFiles(None, {"": path}) for path in files.values())], [])
     series = _series(files, compare_options)
     is_run = [len({spot[0] for spot in each.values()}) > 1 for each in series]
     if not any(is_run):
@@ -213,7 +215,7 @@ def _series(files: dict[str, Path], compare_options: CompareOptions) -> list[dic
 
 def _moments(
     spots: dict[str, ticks.Spot], files: dict[str, Path], compare_options: CompareOptions
-) -> Iterator[Moment]:
+) -> Iterator[TickFiles]:
     by_tick = defaultdict(list)
     for name, spot in spots.items():
         by_tick[int(spot[0])].append(name)
@@ -223,20 +225,20 @@ def _moments(
                 ticks.without_tick(spots[name], keeping_numbers): files[name] for name in names
             }
             if len(parts) == len(names):
-                yield Moment(tick, parts)
+                yield TickFiles(tick, parts)
                 break
         else:
-            yield from (Moment(tick, {"": files[name]}) for name in names)
+            yield from (TickFiles(tick, {"": files[name]}) for name in names)
 
 
-def _is_autosave(moment: Moment) -> bool:
+def _is_autosave(moment: TickFiles) -> bool:
     kind = native_format(moment.path)
     return bool(kind and kind.is_autosave(moment.path))
 
 
 def _gather(
     paths: Iterable[Path], compare_options: CompareOptions, tick: int | None
-) -> tuple[list[Moment], list[Skipped]]:
+) -> tuple[list[TickFiles], list[Skipped]]:
     moments, skipped, named = [], [], []
     for path in paths:
         if not path.is_dir():
@@ -253,13 +255,13 @@ def _gather(
         skipped += layout.skipped
     if tick is not None:
         return [
-            Moment(tick, each.parts)
-            for each in (*moments, *(Moment(0, {"": path}) for path in named))
+            TickFiles(tick, each.parts)
+            for each in (*moments, *(TickFiles(0, {"": path}) for path in named))
         ], skipped
     for folder in dict.fromkeys(path.parent for path in named):
         own = {path.name: path for path in named if path.parent == folder}
         saves = {name: path for name, path in own.items() if native_format(path, compare_options)}
-        moments += [Moment(None, {"": path}) for path in saves.values()]
+        moments += [TickFiles(None, {"": path}) for path in saves.values()]
         layout = _sort_out(
             {name: own[name] for name in own if name not in saves},
             compare_options,
@@ -274,7 +276,7 @@ def _gather(
 class Index(NamedTuple):
     """States by tick, with their checksums."""
 
-    moments: dict[int, Moment]
+    moments: dict[int, TickFiles]
     checksums: dict[int, str]
     skipped: list[Skipped]
 
@@ -284,7 +286,7 @@ def index_states(
 ) -> Index:
     """Read the states of files and folders. Of two for one tick, an autosave counts."""
     moments, skipped = _gather(paths, compare_options, tick)
-    found: dict[int, tuple[Moment, str]] = {}
+    found: dict[int, tuple[TickFiles, str]] = {}
     for moment in sorted(moments, key=lambda each: not _is_autosave(each)):
         try:
             state = moment.read(compare_options)
@@ -313,7 +315,7 @@ def take_turns(files: Sequence[Path]) -> bool:
     return len(steps_back) == 1 and steps_back[0] > 2 and times[-1] < times[0]
 
 
-def unread(moment: Moment, error: CivError) -> Skipped:
+def unread(moment: TickFiles, error: CivError) -> Skipped:
     """Say why a state could not be read, unless the options are to blame."""
     if error.code == "bad-argument":
         raise error

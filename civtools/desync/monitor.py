@@ -15,11 +15,11 @@ from civtools.common.wording import counted
 from civtools.desync.compare_options import CompareOptions, Ignored
 from civtools.desync.formats.registry import as_state
 from civtools.desync.formats.values import Converter
+from civtools.desync.journal.background_writer import BackgroundWriter
 from civtools.desync.journal.backlog import OWN
 from civtools.desync.journal.database import seal
-from civtools.desync.journal.journal import Entry, Journal, require_name, require_tick
+from civtools.desync.journal.journal import Journal, JournalEntry, require_name, require_tick
 from civtools.desync.journal.packing import unpack
-from civtools.desync.journal.scribe import Scribe
 
 # A checksum; then, where there are any, the sender's reloads so far and a mark of its rules.
 _TOKEN = re.compile(r"([0-9a-f]{64})(?:/(\d{1,9})(?:/([0-9a-f]{8}))?)?")
@@ -78,7 +78,7 @@ class SyncMonitor:
         self._unproven: dict[str, bool] = {}
         self._journal = Journal(journal, create=True) if enabled else None
         if self._journal:
-            self._scribe = Scribe(self._journal)
+            self._scribe = BackgroundWriter(self._journal)
             self._open(
                 self._journal, compare_options, {*([peers] if isinstance(peers, str) else peers)}
             )
@@ -174,7 +174,7 @@ class SyncMonitor:
             return
         self._ahead += [report] * is_ahead
         self._uncompared[peer] = 0
-        self._scribe.put(partial(journal.receive, peer, [Entry(tick, checksum)]))
+        self._scribe.put(partial(journal.receive, peer, [JournalEntry(tick, checksum)]))
         self._early[tick][peer] = checksum
         self._judge(tick, self._early.pop(tick) if tick in self._own else self._early[tick])
 

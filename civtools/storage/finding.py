@@ -11,7 +11,7 @@ from civtools.common.files import os_errors
 from civtools.common.wording import listed
 from civtools.storage.names import PENDING, is_backup, partner_name, suffix_of
 from civtools.storage.pair import Pair
-from civtools.storage.places import Folder, Place
+from civtools.storage.places import Folder, SaveContainer
 
 _ZIP_SUFFIXES = (".zip", ".jsdos")
 # The one file of a save of Civilization for Windows.
@@ -31,7 +31,7 @@ def _through_zip(path: Path) -> tuple[Path, tuple[str, ...]] | None:
     return (outer, path.parts[len(outer.parts) :]) if _is_zip(outer) else None
 
 
-def _place_of(path: Path) -> Place:
+def _place_of(path: Path) -> SaveContainer:
     """The place that holds a file, or would."""
     if not (inside := _through_zip(path.parent)):
         return Folder(path.parent)

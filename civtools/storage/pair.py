@@ -12,7 +12,7 @@ from typing import NamedTuple
 from civtools.common.errors import CivError
 from civtools.storage.locking import holding
 from civtools.storage.names import PENDING, partner_name, suffix_of
-from civtools.storage.places import Place
+from civtools.storage.places import SaveContainer
 
 _LOCK = ".civtools.lock"
 
@@ -29,12 +29,12 @@ class Contents(NamedTuple):
 class Pair(NamedTuple):
     """Where a save lies, or would. A file that exists has its own letter case here."""
 
-    place: Place
+    place: SaveContainer
     sve: str
     map: str
 
     @classmethod
-    def at(cls, place: Place, name: str) -> Pair:
+    def at(cls, place: SaveContainer, name: str) -> Pair:
         """Find the pair that a file of either suffix belongs to."""
         given = place.find(name) or name
         other = place.find(partner_name(given)) or partner_name(given)

@@ -19,7 +19,7 @@ from civtools.storage.swapping import Swap, swap_files
 Files = Mapping[str, bytes | None]
 
 
-class Place(ABC):
+class SaveContainer(ABC):
     """One folder's files. Names are matched in any letter case, as DOS does."""
 
     # The folder on disk that takes the backups, and what their names start with.
@@ -64,7 +64,7 @@ class Place(ABC):
         return found[0] if found else None
 
 
-class Folder(Place):
+class Folder(SaveContainer):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self.home = path

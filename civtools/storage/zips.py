@@ -16,7 +16,7 @@ from pathlib import Path
 from civtools.common import limits
 from civtools.common.errors import CivError, concerning
 from civtools.common.files import os_errors, read_file, require_within
-from civtools.storage.places import Files, Place
+from civtools.storage.places import Files, SaveContainer
 from civtools.storage.swapping import ChangedError, Swap, swap_files
 
 _UTF8_NAME = 0x800
@@ -67,7 +67,7 @@ class Archive:
         return ZipFolder(self.path, found.pop() if len(found) == 1 else tuple(steps))
 
 
-class ZipFolder(Place):
+class ZipFolder(SaveContainer):
     """Its backups lie beside the zip, so that the zip gains no member that nobody asked for."""
 
     def __init__(self, archive: Path, steps: tuple[str, ...]) -> None:

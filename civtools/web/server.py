@@ -12,7 +12,7 @@ from werkzeug import Request, Response
 
 from civtools.common import limits
 from civtools.common.errors import CivError, FileName
-from civtools.web.desk import Desk
+from civtools.web.api import EditorApi
 from civtools.web.page import editor_page
 
 _LOOPBACK = "127.0.0.1"
@@ -53,7 +53,7 @@ def open_editor(place: FileName, on_ready: Callable[[str], None], port: int = 0)
         return response
 
     with tempfile.TemporaryDirectory(prefix="civtools-") as scratch:
-        desk = Desk(Path(place), Path(scratch))
+        desk = EditorApi(Path(place), Path(scratch))
         try:
             server = create_server(
                 application,

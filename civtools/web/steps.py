@@ -45,7 +45,7 @@ class Command(NamedTuple):
     arguments: tuple[str, ...]
 
 
-class State(NamedTuple):
+class EditedSave(NamedTuple):
     """A save after some steps, with what the last one had to say."""
 
     key: str
@@ -81,19 +81,19 @@ def _take(save: Save, verb: str, arguments: list[Any]) -> tuple[Save, Sequence[s
     return result.after, result.remarks, command
 
 
-class States:
+class EditedSaves:
     """Saves by their checksums, and what steps make of them."""
 
     def __init__(self) -> None:
-        self._bases: dict[str, State] = {}
-        self._known: OrderedDict[str, State] = OrderedDict()
+        self._bases: dict[str, EditedSave] = {}
+        self._known: OrderedDict[str, EditedSave] = OrderedDict()
 
     def add(self, save: Save) -> str:
         key = hashlib.sha256(save.sve_bytes() + (save.map_bytes() or b"")).hexdigest()
-        self._bases[key] = State(key, save, {})
+        self._bases[key] = EditedSave(key, save, {})
         return key
 
-    def after(self, base: str, steps: Sequence[Step]) -> State:
+    def after(self, base: str, steps: Sequence[Step]) -> EditedSave:
         if base not in self._bases:
             raise CivError("the editor no longer has this game: reload the page", "no-such-file")
         keys = [base]
@@ -103,7 +103,9 @@ class States:
         state = self._known.get(keys[done]) or self._bases[base]
         for key, (verb, *arguments) in zip(keys[done + 1 :], steps[done:], strict=True):
             save, remarks, command = _take(state.save, str(verb), arguments)
-            state = self._known[key] = State(key, save, {}, remarks, (*state.commands, command))
+            state = self._known[key] = EditedSave(
+                key, save, {}, remarks, (*state.commands, command)
+            )
             if len(self._known) > _STATES_KEPT:
                 self._known.popitem(last=False)
         return state

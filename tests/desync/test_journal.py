@@ -14,7 +14,7 @@ from civtools import CivError, DesyncError, SyncMonitor
 from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.registry import as_state
 from civtools.desync.journal.backlog import AGREED_STATES_KEPT
-from civtools.desync.journal.journal import Entry, Journal
+from civtools.desync.journal.journal import Journal, JournalEntry
 from tests.support import ROOT, run
 
 
@@ -30,7 +30,7 @@ def state(tick, variant=0):
 
 
 def confirm(journal, peer, tick, variant=0):
-    return journal.receive(peer, [Entry(tick, state(tick, variant).checksum())])
+    return journal.receive(peer, [JournalEntry(tick, state(tick, variant).checksum())])
 
 
 def held(journal):

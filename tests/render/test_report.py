@@ -3,7 +3,7 @@
 import pytest
 
 import civtools
-from civtools.analysis.timeline.timeline import Moment, Timeline
+from civtools.analysis.timeline.timeline import Timeline, TimelineRow
 from civtools.jobs.report import report
 from civtools.render.page.graph import power_graph
 from civtools.render.page.page import to_html
@@ -136,7 +136,7 @@ def test_the_page_and_the_save_are_written_together_or_not_at_all(here):
 @needs_browser
 def test_a_timeline_plays(visit, demo):
     demo.cities["Rome"].name = "<i>Rome"
-    page = visit(civtools.timeline_to_html(Timeline([demo], [Moment("A", 1, 1, {}, [])], {})))
+    page = visit(civtools.timeline_to_html(Timeline([demo], [TimelineRow("A", 1, 1, {}, [])], {})))
     page.get_by_role("slider").fill("0")
     assert page.locator("#date").inner_text() == "4000 BC"
     assert "Romans found the city of <i>Rome" in page.locator("#list").inner_text()

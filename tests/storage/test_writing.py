@@ -17,7 +17,7 @@ import civtools
 from civtools import CivError
 from civtools.storage.finding import locate
 from tests.support import DEMO, run, snapshot
-from tests.web.test_desk import Client
+from tests.web.test_api import Client
 
 EDIT = ("civs.1.treasury=1", "tiles.19,21.fortress=true")
 

@@ -82,7 +82,7 @@ def _weight(field: Key, order: tuple[str, ...]) -> int:
     return order.index(str(field)) + 1
 
 
-class Phrasebook:
+class ChangePhraser:
     """`renewed` are the civ slots whose tribe has ended, or is a new one."""
 
     def __init__(self, old: Save, new: Save, renewed: Set[int]) -> None:

@@ -10,7 +10,7 @@ from civtools.model.geometry import Position
 from civtools.model.save import City, Save, Unit
 
 
-class Gazetteer:
+class ChangeLocator:
     def __init__(self, identity: Identity) -> None:
         self._identity = identity
         self._of_record = cache(self._locate)

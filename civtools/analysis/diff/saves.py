@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from civformats.layers import LEFTOVER_ORIGINS, read_layer
 from civtools.analysis.diff.fields import differing_fields
-from civtools.analysis.diff.phrases import SECTIONS, Phrasebook
-from civtools.analysis.diff.places import Gazetteer
+from civtools.analysis.diff.phrases import SECTIONS, ChangePhraser
+from civtools.analysis.diff.places import ChangeLocator
 from civtools.analysis.history.news import news_between
 from civtools.analysis.identity import Identity
 from civtools.common.changes import SUMMARISED, Change, Diff, Headline
@@ -18,8 +18,8 @@ def diff_saves(old: Save, new: Save) -> Diff:
     """Find every field that differs, with those that matter most to a player first."""
     identity = Identity(old, new)
     news = news_between(old, new, identity)
-    phrase = Phrasebook(old, new, identity.renewed_civs).phrase
-    places = Gazetteer(identity).places
+    phrase = ChangePhraser(old, new, identity.renewed_civs).phrase
+    places = ChangeLocator(identity).places
     weighed: dict[int, list[Change]] = defaultdict(list)
     for field in differing_fields(old, new, identity):
         section, weight, text, topic = phrase(field)

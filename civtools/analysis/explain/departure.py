@@ -3,8 +3,8 @@
 from typing import Any, NamedTuple
 
 from civtools.analysis.diff.fields import FieldChange, differing_fields
-from civtools.analysis.explain.retrial import Retrial
-from civtools.analysis.explain.trail import Stage
+from civtools.analysis.explain.attempts import ReplayAttempt
+from civtools.analysis.explain.watched_save import ReplayStage
 from civtools.analysis.replay.replay import Capture
 from civtools.common.changes import brief
 from civtools.common.wording import printable
@@ -27,17 +27,17 @@ class Departure(NamedTuple):
     other_paths: list[str]
 
 
-def find_departure(before: Save, after: Save, retrial: Retrial) -> Departure | None:
-    changes = differing_fields(retrial.expected, after)
+def find_departure(before: Save, after: Save, attempt: ReplayAttempt) -> Departure | None:
+    changes = differing_fields(attempt.expected, after)
     if not changes:
         return None
-    captures = [each if isinstance(each, Capture) else None for _, each in retrial.captures]
-    roots = Root(retrial.expected), Root(after)
-    blamed = [(_blame(change, retrial, captures, roots, before), change) for change in changes]
+    captures = [each if isinstance(each, Capture) else None for _, each in attempt.captures]
+    roots = Root(attempt.expected), Root(after)
+    blamed = [(_blame(change, attempt, captures, roots, before), change) for change in changes]
     stage, change = min(
         blamed,
         key=lambda pair: (
-            pair[0].order if pair[0] else len(retrial.expected.stages),
+            pair[0].order if pair[0] else len(attempt.expected.stages),
             pair[1].kind == "leftover",
         ),
     )
@@ -61,16 +61,16 @@ def find_departure(before: Save, after: Save, retrial: Retrial) -> Departure | N
 
 def _blame(
     change: FieldChange,
-    retrial: Retrial,
+    attempt: ReplayAttempt,
     captures: list[Capture | None],
     roots: tuple[Root, Root],
     before: Save,
-) -> Stage | None:
+) -> ReplayStage | None:
     if change.address[:2] in (("game", "edition"), ("game", "has_map"), ("game", "map_damage")):
         return None
     address = tuple(key for key in change.address if key != "bytes")
     node = roots[change.kind == "added"].at(*address)
-    stage = retrial.expected.author(node.spans(), roots[1].save)
+    stage = attempt.expected.author(node.spans(), roots[1].save)
     for index, capture in enumerate(captures):
         rebels = capture and capture.rebels
         step = None
@@ -85,7 +85,7 @@ def _blame(
                 step = 20 if roots[1].save.cities[slot].owner == rebels else 21
             case ("cities", _, "production") if capture and capture.split == "failed" and not stage:
                 step = 22
-        for each in retrial.expected.stages:
+        for each in attempt.expected.stages:
             if each.capture == index and step in each.writeup_steps:
                 return each
     return stage
@@ -93,7 +93,7 @@ def _blame(
 
 def _wrong_decision(
     capture: Capture, after: Save, changes: list[FieldChange]
-) -> tuple[Stage, FieldChange] | None:
+) -> tuple[ReplayStage, FieldChange] | None:
     """Steps 1 and 2 write nothing. They show in whether there are rebels, and in which slot."""
     before, (_, owner, fallen, *_) = capture.before, capture.staged
     moved = [
@@ -109,8 +109,8 @@ def _wrong_decision(
         return None
     trigger = next(event for event in capture.events if isinstance(event, events.Trigger))
     if risen and trigger.fires:
-        return Stage(0, 0, "Rebel slot", (2,)), moved[0]
-    return Stage(0, 0, "Conditions", (1,)), moved[0]
+        return ReplayStage(0, 0, "Rebel slot", (2,)), moved[0]
+    return ReplayStage(0, 0, "Conditions", (1,)), moved[0]
 
 
 def _has_risen(slot: int, before: Save, after: Save) -> bool:
@@ -121,7 +121,7 @@ def _has_risen(slot: int, before: Save, after: Save) -> bool:
     return traits(before) != traits(after)
 
 
-def _name(stage: Stage | None, capture: Capture | None) -> str:
+def _name(stage: ReplayStage | None, capture: Capture | None) -> str:
     if stage is None:
         return "no step writes this"
     ends = dict.fromkeys(map(str, stage.writeup_steps[:1] + stage.writeup_steps[-1:]))

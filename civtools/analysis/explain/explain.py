@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, get_args
 
 from civtools.analysis.diff.fields import differing_fields
 from civtools.analysis.diff.saves import diff_saves
+from civtools.analysis.explain.attempts import ReplayAttempt, best_attempt
 from civtools.analysis.explain.departure import Departure, find_departure
-from civtools.analysis.explain.retrial import Retrial, best_retrial
 from civtools.analysis.explain.verdicts import (
     Certainty,
     Claim,
@@ -124,13 +124,13 @@ def explain_step(old: Save, new: Save, rules: Account = "game") -> Explanation:
     _require_sequel(old, new)
     interval, is_same_turn = interval_between(old, new), old.game.turn == new.game.turn
     falls = interval.falls
-    retrial = best_retrial(old, new, falls, rules)
-    played = Replay([each for _, each in retrial.captures if isinstance(each, Capture)])
-    is_all_played = len(played.captures) == len(retrial.captures)
-    exact = is_same_turn and is_all_played and retrial.expected == new
+    attempt = best_attempt(old, new, falls, rules)
+    played = Replay([each for _, each in attempt.captures if isinstance(each, Capture)])
+    is_all_played = len(played.captures) == len(attempt.captures)
+    exact = is_same_turn and is_all_played and attempt.expected == new
     teller = IntervalTeller(old, new, interval)
-    verdicts = list(_verdicts(retrial, teller))
-    captured = [fall for fall, _ in retrial.captures]
+    verdicts = list(_verdicts(attempt, teller))
+    captured = [fall for fall, _ in attempt.captures]
     destroyed = [judge_by_traces(fall, teller, None) for fall in falls if fall not in captured]
     told = Explanation(old, new, exact, verdicts, played, None, False, [], [], destroyed)
     if exact:
@@ -138,17 +138,17 @@ def explain_step(old: Save, new: Save, rules: Account = "game") -> Explanation:
     if not (is_same_turn and verdicts):
         return _sort_changes(told)
     may_fit = rules == "game" and any(each.split for each in played.captures)
-    fits = may_fit and best_retrial(old, new, falls, "writeup").expected == new
-    return told._replace(departs=find_departure(old, new, retrial), fits_writeup=fits)
+    fits = may_fit and best_attempt(old, new, falls, "writeup").expected == new
+    return told._replace(departs=find_departure(old, new, attempt), fits_writeup=fits)
 
 
-def _verdicts(retrial: Retrial, teller: IntervalTeller) -> Iterator[Verdict]:
+def _verdicts(attempt: ReplayAttempt, teller: IntervalTeller) -> Iterator[Verdict]:
     is_same_turn = teller.old.game.turn == teller.save.game.turn
-    for fall, result in retrial.captures:
+    for fall, result in attempt.captures:
         if is_same_turn and isinstance(result, Capture):
             yield judge_by_replay(fall, result)
             continue
-        verdict = judge_by_traces(fall, teller, retrial.obstacles.get(fall.entry))
+        verdict = judge_by_traces(fall, teller, attempt.obstacles.get(fall.entry))
         if isinstance(result, str):
             verdict.claims.append(Claim("certain", f"It cannot be replayed: {result}."))
         yield verdict

@@ -8,7 +8,7 @@ from civtools.model.save import Civ, Save
 from civtools.rules.civil_war import AUDIENCE_AGE
 
 
-class Origin(NamedTuple):
+class RebelOrigin(NamedTuple):
     """One way in which rebels can have been born. `fall` is None for one after a full log."""
 
     fall: Handover | None
@@ -35,18 +35,18 @@ class Origins:
             if fall.entry >= life.start
         )
 
-    def of(self, rebels: Civ, city: Handover | None) -> list[Origin]:
+    def of(self, rebels: Civ, city: Handover | None) -> list[RebelOrigin]:
         """List the origins of a living civ. With a city it never earned, those that give it."""
         ledger, human = self._ledger, self._save.game.human
         life = ledger.present_lives[rebels.slot]
         origins = [
-            Origin(fall, parent)
+            RebelOrigin(fall, parent)
             for fall in self._births[life]
             for parent in self._possible_owners(fall)
             if city is None or self._could_give(parent, city, fall.entry)
         ]
         if ledger.is_full and not self._had_a_city_as_the_log_filled(life):
-            origins += [Origin(None, parent) for parent in ledger.present_lives[1:]]
+            origins += [RebelOrigin(None, parent) for parent in ledger.present_lives[1:]]
         return [each for each in origins if each.parent.slot not in (rebels.slot, human)]
 
     def _had_a_city_as_the_log_filled(self, life: Life) -> bool:
@@ -55,7 +55,7 @@ class Origins:
             life, len(entries), entries[-1].turn
         )
 
-    def is_likely(self, origin: Origin) -> bool:
+    def is_likely(self, origin: RebelOrigin) -> bool:
         """Tell whether the fallen city can have had the parent's Palace, unless that was moved."""
         if origin.fall is None or self._births.get(origin.parent):
             return True

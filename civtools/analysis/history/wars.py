@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from civformats.history import Entry, Kind
 from civtools.analysis.history.entries import slots_in
 from civtools.analysis.history.ledger import Handover, Ledger, Life
-from civtools.analysis.history.origins import Origin, Origins, is_dated_by_audience
+from civtools.analysis.history.origins import Origins, RebelOrigin, is_dated_by_audience
 from civtools.common.wording import counted
 from civtools.model.geometry import Position
 from civtools.model.save import City, Civ, Save
@@ -59,10 +59,10 @@ class _Tracer:
             if origins and self._is_shown(origins, cities):
                 yield self._tell(origins, cities)
 
-    def _cities_by_war(self) -> list[tuple[set[Origin], list[Handover]]]:
+    def _cities_by_war(self) -> list[tuple[set[RebelOrigin], list[Handover]]]:
         """Sort its cities by their origins. Two wars in one turn pick the same slot."""
         origins = {city: self._origins_of(city) for city in self.unearned}
-        wars: list[tuple[set[Origin], list[Handover]]] = []
+        wars: list[tuple[set[RebelOrigin], list[Handover]]] = []
         # The city with the fewest origins tells most, so it goes first.
         for city in sorted(filter(origins.get, origins), key=lambda city: len(origins[city])):
             war = next((war for war in wars if war[0] & origins[city]), None)
@@ -75,7 +75,7 @@ class _Tracer:
                 known.update(origins[city])
         return wars or [(self._origins_of(None), [])]
 
-    def _origins_of(self, city: Handover | None) -> set[Origin]:
+    def _origins_of(self, city: Handover | None) -> set[RebelOrigin]:
         """Find the origins that fit a city, the rebels' last audience and their vendetta."""
         possible = set(self.origins.of(self.rebels, city))
         likely = set(filter(self.origins.is_likely, possible))
@@ -100,11 +100,11 @@ class _Tracer:
             return []
         return [fall for fall in self.ledger.falls if fall.winner == fall.loser == parent]
 
-    def _precedes_retakings(self, origin: Origin) -> bool:
+    def _precedes_retakings(self, origin: RebelOrigin) -> bool:
         entry = origin.fall.entry if origin.fall else len(self.ledger.entries)
         return all(entry < fall.entry for fall in self._retaken(origin.parent))
 
-    def _is_dated(self, origin: Origin, turns_later: int = 0) -> bool:
+    def _is_dated(self, origin: RebelOrigin, turns_later: int = 0) -> bool:
         if origin.fall is None:
             return False
         return is_dated_by_audience(origin.fall.turn + turns_later, self.rebels)
@@ -119,14 +119,14 @@ class _Tracer:
             for entry in self.ledger.entries[self.life.start :]
         )
 
-    def _is_shown(self, origins: set[Origin], cities: list[Handover]) -> bool:
+    def _is_shown(self, origins: set[RebelOrigin], cities: list[Handover]) -> bool:
         """One sign alone can come from an editor, or be chance."""
         is_dated = any(map(self._is_dated, origins))
         if not self.rebels.inherited_advances:
             return is_dated and bool(cities)
         return bool(cities or is_dated or self.rebels.vendettas)
 
-    def _tell(self, origins: set[Origin], cities: list[Handover]) -> PastWar:
+    def _tell(self, origins: set[RebelOrigin], cities: list[Handover]) -> PastWar:
         parent = _agreed(each.parent for each in origins)
         fall = _agreed(each.fall for each in origins)
         turn = _agreed(each.fall.turn if each.fall else None for each in origins)
@@ -138,7 +138,7 @@ class _Tracer:
         loyalists = parent.slot if parent else None
         return PastWar(self.rebels.slot, loyalists, entry, turn, fall, gone, signs)
 
-    def _place_in_log(self, origins: set[Origin], turn: int | None) -> int:
+    def _place_in_log(self, origins: set[RebelOrigin], turn: int | None) -> int:
         """Put a war before its fall, or before the latest one that it can have been."""
         end = len(self.ledger.entries)
         entries = [each.fall.entry if each.fall else end for each in origins]
@@ -155,7 +155,7 @@ class _Tracer:
         return is_talk and self.rebels.slot in slots_in(entry)
 
     def _signs(
-        self, origins: set[Origin], parent: Life | None, cities: list[Handover]
+        self, origins: set[RebelOrigin], parent: Life | None, cities: list[Handover]
     ) -> Iterator[str]:
         if inherited := self.rebels.inherited_advances:
             yield f"they know {counted(len(inherited), 'advance')} with no source"

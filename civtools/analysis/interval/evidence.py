@@ -1,4 +1,4 @@
-"""What two saves show for certain. Every account of the time between them is held against it."""
+"""What two saves show for certain. Every hypothesis on the time between them is held against it."""
 
 from civtools.analysis.identity import Identity
 from civtools.analysis.interval.deeds import Deed, read_deeds

@@ -1,21 +1,21 @@
-"""The account of the time between two saves that fits both best."""
+"""The hypothesis on the time between two saves that fits both best."""
 
 from typing import NamedTuple
 
 from civtools.analysis.identity import Identity
-from civtools.analysis.interval.accounts import Account
 from civtools.analysis.interval.deeds import Town
 from civtools.analysis.interval.divisions import Line
 from civtools.analysis.interval.evidence import Evidence
+from civtools.analysis.interval.hypotheses import Hypothesis
 from civtools.analysis.interval.suppositions import SupposedWar
 from civtools.model.geometry import Position
 from civtools.model.save import Save
 
 _MOST_WARS = 8
-_ACCOUNTS_KEPT = 8
+_HYPOTHESES_KEPT = 8
 # In a damaged save nothing fits, and nothing could be ruled out for minutes.
 _DEEDS_PER_ROUND = 10_000
-# An account with so much more doubt than the best still fits about as well.
+# A hypothesis with so much more doubt than the best still fits about as well.
 _AS_GOOD = 1
 
 
@@ -67,8 +67,8 @@ def interval_between(old: Save, new: Save, identity: Identity | None = None) -> 
     """
     evidence = Evidence(identity or Identity(old, new))
     towns, deeds = evidence.towns, evidence.deeds
-    best, *others = _best_accounts(evidence)
-    rivals = [account for account in others if account.doubt <= best.doubt + _AS_GOOD]
+    best, *others = _best_hypotheses(evidence)
+    rivals = [hypothesis for hypothesis in others if hypothesis.doubt <= best.doubt + _AS_GOOD]
     wars = {war.deed: _told(war, towns, rivals) for war in best.wars}
     falls = []
     for number, loss in best.losses.items():
@@ -92,36 +92,36 @@ def interval_between(old: Save, new: Save, identity: Identity | None = None) -> 
     return Interval(falls, [slot for slot in evidence.rebels if slot not in explained])
 
 
-def _best_accounts(evidence: Evidence) -> list[Account]:
-    """Add one war at a time to the most promising accounts. Return those kept, the best first."""
-    latest = [Account(evidence, ())]
+def _best_hypotheses(evidence: Evidence) -> list[Hypothesis]:
+    """Add one war at a time to the most promising hypotheses. Return those kept, the best first."""
+    latest = [Hypothesis(evidence, ())]
     kept = list(latest)
     most_tried = _DEEDS_PER_ROUND // (len(evidence.deeds) + 1)
     for _ in range(_MOST_WARS):
-        least_doubt = min(account.doubt for account in kept)
+        least_doubt = min(hypothesis.doubt for hypothesis in kept)
         longer = [
-            (*account.wars, war)
-            for account in latest
-            for war in Account(evidence, account.wars, looks_further=True).further_wars
-            if account.doubt_of_wars + war.doubt <= least_doubt + _AS_GOOD
+            (*hypothesis.wars, war)
+            for hypothesis in latest
+            for war in Hypothesis(evidence, hypothesis.wars, looks_further=True).further_wars
+            if hypothesis.doubt_of_wars + war.doubt <= least_doubt + _AS_GOOD
         ]
         longer.sort(key=lambda wars: sum(war.doubt for war in wars))
-        latest = _most_promising([Account(evidence, wars) for wars in longer[:most_tried]])
+        latest = _most_promising([Hypothesis(evidence, wars) for wars in longer[:most_tried]])
         kept += latest
-    return sorted(kept, key=lambda account: account.doubt)
+    return sorted(kept, key=lambda hypothesis: hypothesis.doubt)
 
 
-def _most_promising(accounts: list[Account]) -> list[Account]:
+def _most_promising(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
     """Keep those that fit best, and those that follow the rules most closely.
 
     An early war can fit badly until the later ones are added.
     """
-    by_fit = sorted(accounts, key=lambda account: account.doubt)
-    by_rules = sorted(by_fit, key=lambda account: account.doubt_of_wars)
-    return list(dict.fromkeys([*by_fit[:_ACCOUNTS_KEPT], *by_rules[:_ACCOUNTS_KEPT]]))
+    by_fit = sorted(hypotheses, key=lambda hypothesis: hypothesis.doubt)
+    by_rules = sorted(by_fit, key=lambda hypothesis: hypothesis.doubt_of_wars)
+    return list(dict.fromkeys([*by_fit[:_HYPOTHESES_KEPT], *by_rules[:_HYPOTHESES_KEPT]]))
 
 
-def _told(war: SupposedWar, towns: list[Town], rivals: list[Account]) -> CivilWar:
+def _told(war: SupposedWar, towns: list[Town], rivals: list[Hypothesis]) -> CivilWar:
     is_sure = all(
         any((each.deed, each.rebels) == (war.deed, war.rebels) for each in rival.wars)
         for rival in rivals

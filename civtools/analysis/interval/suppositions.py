@@ -8,7 +8,7 @@ from civtools.analysis.interval.divisions import Divider, Division
 from civtools.analysis.interval.evidence import Evidence
 from civtools.analysis.interval.realms import Realms
 
-# These add up with the doubts in `accounts`.
+# These add up with the doubts in `hypotheses`.
 _ANY_WAR = 3
 _SIZES_WERE_OTHER = 4
 _PALACE_WAS_REBUILT = 4

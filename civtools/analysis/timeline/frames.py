@@ -12,7 +12,7 @@ from civtools.model.geometry import Position
 from civtools.model.save import Save
 
 
-class Town(NamedTuple):
+class FrameCity(NamedTuple):
     """`size` is 0 where only the log speaks, which has no sizes."""
 
     position: Position
@@ -29,7 +29,7 @@ class Frame(NamedTuple):
 
     turn: int
     date: str
-    towns: list[Town]
+    towns: list[FrameCity]
     civs: dict[int, str]
     events: list[str]
     letters: dict[int, str]
@@ -48,7 +48,7 @@ def frames_of_saves(saves: list[Save], events: list[list[str]]) -> list[Frame]:
 
 def _frame_of(save: Save, events: list[str], lives: Counter[int]) -> Frame:
     cities = (city for city in save.cities if city.position.on_map)
-    towns = [Town(city.position, city.owner, city.title, city.size) for city in cities]
+    towns = [FrameCity(city.position, city.owner, city.title, city.size) for city in cities]
     teller = Teller(save)
     return _frame(save.game.turn, save.game.year, towns, events, lives, teller, len(teller.log))
 
@@ -56,7 +56,7 @@ def _frame_of(save: Save, events: list[str], lives: Counter[int]) -> Frame:
 def _frame(
     turn: int,
     year: int,
-    towns: list[Town],
+    towns: list[FrameCity],
     events: list[str],
     lives: Counter[int],
     teller: Teller,
@@ -79,7 +79,7 @@ def frames_of_log(save: Save) -> list[Frame]:
     """Play the foundings and captures of a save's log, and end with the save itself."""
     teller, frames, index = Teller(save), [], -1
     wars = iter(sorted(past_wars(save), key=lambda war: war.entry))
-    towns: dict[Position, Town] = {}
+    towns: dict[Position, FrameCity] = {}
     lives: Counter[int] = Counter()
     for turn, events in groupby(told_with_wars(save), key=lambda event: event.turn):
         told = []
@@ -87,11 +87,11 @@ def frames_of_log(save: Save) -> list[Frame]:
             index += not event.war
             if event.war:
                 lost = next(wars).gone.items()
-                towns |= {place: Town(place, event.war.rebels, name) for place, name in lost}
+                towns |= {place: FrameCity(place, event.war.rebels, name) for place, name in lost}
                 lives[event.war.rebels] += 1
             elif event.position and event.civs and event.position.on_map:
                 name = save.city_names[teller.log[index].fields().name_id]
-                towns[event.position] = Town(event.position, event.civs[0], name)
+                towns[event.position] = FrameCity(event.position, event.civs[0], name)
             elif event.position:
                 towns.pop(event.position, None)
             elif event.kind == "civ_destroyed":

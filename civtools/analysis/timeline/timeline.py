@@ -25,7 +25,7 @@ from civtools.paths.tree import Root, value_at
 USUAL_PATHS = ("human.city_count", "human.population", "human.advance_count", "human.treasury")
 
 
-class Moment(NamedTuple):
+class TimelineRow(NamedTuple):
     """One save. A value is None where its path leads nowhere. `events` came since the last one."""
 
     file: str
@@ -38,7 +38,7 @@ class Moment(NamedTuple):
 class Timeline:
     """A game's saves by turn. `skipped` has the files that could not be read, with the cause."""
 
-    def __init__(self, saves: list[Save], rows: list[Moment], skipped: dict[str, str]) -> None:
+    def __init__(self, saves: list[Save], rows: list[TimelineRow], skipped: dict[str, str]) -> None:
         self.saves, self.rows, self.skipped = saves, rows, skipped
         self.columns = list(rows[0].values)
 
@@ -114,7 +114,7 @@ def follow_game(
         name: cells for path in paths or USUAL_PATHS for name, cells in _columns(saves, path)
     }
     rows = [
-        Moment(
+        TimelineRow(
             file,
             save.game.turn,
             save.game.year,

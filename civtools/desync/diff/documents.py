@@ -23,7 +23,7 @@ _BATCH = 500
 _SCALARS = {int, float, str, bool, type(None)}
 
 
-class Manner(NamedTuple):
+class DiffOptions(NamedTuple):
     """How to compare. `keys` and `unordered` name lists by their identity."""
 
     keys: Mapping[int, str] = {}
@@ -80,7 +80,7 @@ class _Run(NamedTuple):
 class _Walk:
     """Cuts two documents down to the leaves that differ, with their records paired."""
 
-    def __init__(self, manner: Manner) -> None:
+    def __init__(self, manner: DiffOptions) -> None:
         self._manner, self.judge = manner, Judge(manner.key_order)
 
     def leaves(self, place: _Place, old: Any, new: Any) -> Iterator[_Leaf | _Run]:
@@ -148,9 +148,9 @@ def _diagonal(pairs: list[IndexPair]) -> list[IndexPair]:
     return list(zip(firsts, firsts, strict=True))
 
 
-def diff_documents(old: Any, new: Any, manner: Manner | None = None) -> list[Change]:
+def diff_documents(old: Any, new: Any, manner: DiffOptions | None = None) -> list[Change]:
     """Find the values that were added, removed, changed, retyped or reordered."""
-    walk = _Walk(manner or Manner())
+    walk = _Walk(manner or DiffOptions())
     found = [] if walk.judge.same(old, new) else list(walk.leaves(_Place(), old, new))
     alike: dict[tuple[str, str], list[_Leaf | _Run]] = {}
     for each in found:

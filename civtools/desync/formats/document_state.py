@@ -12,7 +12,7 @@ from civtools.common.errors import concerning
 from civtools.common.jsondata import canonical_text, ordered_text
 from civtools.common.path_syntax import ALL, split_path
 from civtools.desync.compare_options import CompareOptions
-from civtools.desync.diff.documents import Manner, diff_documents
+from civtools.desync.diff.documents import DiffOptions, diff_documents
 from civtools.desync.formats.document_paths import Trimmed, explain_miss, path_of, select
 from civtools.desync.formats.state import State
 from civtools.desync.formats.text_state import TextState
@@ -86,7 +86,7 @@ class DocumentState(State):
             for _, found in select(side.value, split_path(path), self.is_loose)
         }
         unordered = sides[0].unordered | sides[1].unordered
-        manner = Manner(
+        manner = DiffOptions(
             keys, unordered, compare_options.key_order or self.order_counts, self.is_loose
         )
         idle = [

@@ -23,7 +23,7 @@ from civtools.desync.journal.backlog import OWN, Backlog
 from civtools.desync.journal.database import Database, seal, sealed
 
 
-class Entry(NamedTuple):
+class JournalEntry(NamedTuple):
     tick: int
     checksum: str
 
@@ -151,7 +151,7 @@ class Journal:
                     )
                     raise CivError(cause, "ignores-differ", file=self.path)
                 self.backlog.rekey(tick, old, new := state.checksum(compare_options))
-                self._put(OWN, Entry(tick, new))
+                self._put(OWN, JournalEntry(tick, new))
             if not is_alike:
                 self.db.run("DELETE FROM checksums WHERE peer != ?", OWN)
                 self.db.run("DELETE FROM rewrites")
@@ -190,12 +190,12 @@ class Journal:
         for name in self.peers:
             self.suspend(name)
 
-    def revive(self, up_to: int) -> list[Entry]:
+    def revive(self, up_to: int) -> list[JournalEntry]:
         """Take own checksums of an earlier run as this game's, and return those that were not."""
         condition = "tick <= ? AND peer = ? AND NOT live"
         with self.db.transaction():
             query = f"SELECT tick, lower(hex(checksum)) FROM checksums WHERE {condition}"
-            entries = [Entry(*row) for row in self.db.run(query, up_to, OWN)]
+            entries = [JournalEntry(*row) for row in self.db.run(query, up_to, OWN)]
             self.db.run(f"UPDATE checksums SET live = 1 WHERE {condition}", up_to, OWN)
             for entry in entries:
                 self._judge(entry.tick)
@@ -214,9 +214,9 @@ class Journal:
             self.db.run("SELECT tick, lower(hex(checksum)) FROM checksums WHERE peer = ?", peer)
         )
 
-    def live_entries(self, peer: str = OWN) -> list[Entry]:
+    def live_entries(self, peer: str = OWN) -> list[JournalEntry]:
         query = "SELECT tick, lower(hex(checksum)) FROM checksums WHERE peer = ? AND live"
-        return sorted(Entry(*row) for row in self.db.run(query, peer))
+        return sorted(JournalEntry(*row) for row in self.db.run(query, peer))
 
     def at(self, tick: int) -> dict[str, str]:
         """Return the checksums that can be compared at a tick, by peer."""
@@ -267,10 +267,12 @@ class Journal:
             self.db.run("DELETE FROM rewrites WHERE tick >= ?", tick)
             self.backlog.drop_agreed(tick, limits.TICK)
 
-    def record(self, tick: int, state: State, checksum: str = "") -> tuple[Entry, Rewrite | None]:
+    def record(
+        self, tick: int, state: State, checksum: str = ""
+    ) -> tuple[JournalEntry, Rewrite | None]:
         """Keep a state and its checksum. Another state for a tick of this game is a rewrite."""
         entry, rewrite = (
-            Entry(require_tick(tick), checksum or state.checksum(self.compare_options)),
+            JournalEntry(require_tick(tick), checksum or state.checksum(self.compare_options)),
             None,
         )
         with self.db.transaction():
@@ -286,18 +288,18 @@ class Journal:
             self._store(OWN, entry)
         return entry, rewrite
 
-    def receive(self, peer: str, entries: Iterable[Entry]) -> list[int]:
+    def receive(self, peer: str, entries: Iterable[JournalEntry]) -> list[int]:
         """Early, late or twice makes no difference. Returns the ticks that now diverge."""
         with self.db.transaction():
             self.admit(peer)
             return [entry.tick for entry in entries if self._store(peer, entry)]
 
-    def _put(self, peer: str, entry: Entry) -> None:
+    def _put(self, peer: str, entry: JournalEntry) -> None:
         row = entry.tick, peer, bytes.fromhex(entry.checksum)
         mark = seal(*row) if self.db.version > 1 else 0
         self.db.run("INSERT OR REPLACE INTO checksums VALUES (?, ?, ?, ?, 1)", *row, mark)
 
-    def _store(self, peer: str, entry: Entry) -> bool:
+    def _store(self, peer: str, entry: JournalEntry) -> bool:
         self._put(peer, entry)
         return self._judge(entry.tick)
 

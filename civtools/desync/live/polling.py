@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common.errors import CivError
-from civtools.desync.folders import Layout, Moment, Skipped, lay_out, unread
+from civtools.desync.folders import Layout, Skipped, TickFiles, lay_out, unread
 from civtools.desync.formats.registry import native_format
 from civtools.desync.formats.state import State
 from civtools.desync.journal.journal import Journal
@@ -28,7 +28,7 @@ class Arrival(NamedTuple):
     state: State
 
 
-def _stamp(moment: Moment) -> str:
+def _stamp(moment: TickFiles) -> str:
     """Changes whenever any file of a state does. Empty if it has gone."""
     with suppress(OSError, CivError):
         native = native_format(moment.path)
@@ -57,7 +57,7 @@ class Poller:
         self._since: dict[tuple[str, str], float] = {}
         self._unreadable: dict[str, tuple[str, Skipped]] = {}
         self._layout = Layout([], [])
-        self._moments: dict[str, Moment] = {}
+        self._moments: dict[str, TickFiles] = {}
         self._stamps: dict[str, str] = {}
         self._newest: list[str] = []
         self._waiting: list[str] = []
@@ -92,7 +92,7 @@ class Poller:
                         else moment.tick
                     )
 
-    def _name(self, moment: Moment) -> str:
+    def _name(self, moment: TickFiles) -> str:
         return moment.path.relative_to(self._folder).as_posix()
 
     def scan(self) -> None:

@@ -17,7 +17,7 @@ from civtools.desync.divergence import Comparison, compare
 from civtools.desync.formats.registry import PLAIN, recognise
 from civtools.desync.formats.state import NativeState
 from civtools.desync.journal.backlog import OWN
-from civtools.desync.journal.journal import Entry, Journal, Note, Rewrite, require_name
+from civtools.desync.journal.journal import Journal, JournalEntry, Note, Rewrite, require_name
 from civtools.desync.journal.packing import unpack
 from civtools.desync.live.link import Address, stretch
 from civtools.desync.live.messages import ROWS_PER_MESSAGE, Message, PeerError, decode, encode
@@ -227,7 +227,7 @@ class Watcher(ABC):
         return {"type": "rewrite", **rewrite._asdict(), "peer": rewrite.peer or self.name}
 
     @staticmethod
-    def checksum_messages(peer: str, entries: Sequence[Entry]) -> Iterator[Message]:
+    def checksum_messages(peer: str, entries: Sequence[JournalEntry]) -> Iterator[Message]:
         for start in range(0, len(entries), ROWS_PER_MESSAGE):
             yield {
                 "type": "checksums",
@@ -255,7 +255,7 @@ class Watcher(ABC):
         """Journal a peer's news. False if there is no need to pass it on."""
         match message["type"]:
             case "checksums":
-                rows = [Entry(*row) for row in message["rows"]]
+                rows = [JournalEntry(*row) for row in message["rows"]]
                 self.suspects.update(self.journal.receive(message["peer"], rows))
                 return True
             case "rewrite":

@@ -13,8 +13,8 @@ from civtools.common.files import FileNames, paths_of
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted
 from civtools.desync.compare_options import CompareOptions, Ignored
-from civtools.desync.folders import Moment, Skipped, index_states, told_together
-from civtools.desync.journal.journal import Entry, Journal, Note, is_checksum, require_name
+from civtools.desync.folders import Skipped, TickFiles, index_states, told_together
+from civtools.desync.journal.journal import Journal, JournalEntry, Note, is_checksum, require_name
 from civtools.desync.journal.logs import log_lines
 from civtools.desync.sources import open_sources
 
@@ -83,7 +83,7 @@ def _own_folders(journal: Journal) -> list[str]:
         raise journal.db.damaged("its list of folders cannot be read") from None
 
 
-def _record(journal: Journal, tick: int, moment: Moment, reloaded: bool) -> str:
+def _record(journal: Journal, tick: int, moment: TickFiles, reloaded: bool) -> str:
     state = moment.read(journal.compare_options)
     checksum = state.checksum(journal.compare_options)
     if journal.own_checksum(tick) not in (None, checksum):
@@ -159,6 +159,6 @@ def sync_prune(
             for name, checksums in reports.items():
                 if not all(map(is_checksum, checksums.values())):
                     raise CivError(f"{name}: its checksums are not SHA-256", "bad-source")
-                book.receive(name, map(Entry._make, sorted(checksums.items())))
+                book.receive(name, map(JournalEntry._make, sorted(checksums.items())))
         book.db.run("VACUUM")
         return Pruned(before - len(book.backlog), len(book.backlog))

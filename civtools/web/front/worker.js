@@ -4,8 +4,8 @@ const START = `
 import sys, tempfile
 from pathlib import Path
 sys.path.insert(0, "/library")
-from civtools.web.desk import Desk
-Desk(None, Path(tempfile.mkdtemp())).answer
+from civtools.web.api import EditorApi
+EditorApi(None, Path(tempfile.mkdtemp())).answer
 `;
 /** @type {Record<string, string>} */
 const TYPES = { mjs: "text/javascript", wasm: "application/wasm" };

@@ -13,17 +13,17 @@ from civtools.model.calendar import year_text
 from civtools.model.save import Save
 from civtools.storage.names import is_loadable
 from civtools.storage.pair import Pair
-from civtools.web import keeping
-from civtools.web.game import Game
+from civtools.web import saving
+from civtools.web.catalog import SaveCatalog, is_dropped, title_of
+from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks as b
 from civtools.web.panels.blocks import Block, Panel
 from civtools.web.panels.forensics import folds_of
-from civtools.web.shelf import Shelf, is_dropped, title_of
 
 _FIRST_AUTOSAVE = 4
 
 
-def shelf(saves: Shelf) -> Panel:
+def shelf(saves: SaveCatalog) -> Panel:
     keys = {str(file): key for key, file in saves.files().items()}
     rows = list_saves(*keys) if keys else []
     blocks = [
@@ -45,17 +45,17 @@ def _facts(row: SaveRow) -> str:
     return f"{row.civ}, {year_text(row.year)}, {row.difficulty}; {row.state}"
 
 
-def save(game: Game, slot: int | None = None) -> Panel:
+def save(game: OpenGame, slot: int | None = None) -> Panel:
     pending = diff_saves(game.stored, game.save)
     name = Path(game.title).name
     slot = (None if is_loadable(name) else _free_slot(game)) if slot is None else slot
     is_own = slot is None or slot < 0
-    target = name if slot is None or is_own else keeping.slot_name(slot)
+    target = name if slot is None or is_own else saving.slot_name(slot)
     in_place = not is_dropped(game.file) and game.file in game.shelf.files()
-    pairs = keeping.targets(game) if in_place else {}
+    pairs = saving.targets(game) if in_place else {}
     options = {-1: f"{name} (this file)"} | {
         each: f"CIVIL{each}{_occupant(pairs.get(each))}{' (autosave)' * (each >= _FIRST_AUTOSAVE)}"
-        for each in (pairs if in_place else keeping.SLOTS)
+        for each in (pairs if in_place else saving.SLOTS)
     }
     blocks = [b.choice("Save as", "slot", -1 if is_own else slot, options)]
     if not is_loadable(target):
@@ -80,10 +80,10 @@ def save(game: Game, slot: int | None = None) -> Panel:
     return Panel("Save", blocks)
 
 
-def _free_slot(game: Game) -> int | None:
+def _free_slot(game: OpenGame) -> int | None:
     if is_dropped(game.file):
         return 0
-    pairs = keeping.targets(game) if game.file in game.shelf.files() else {}
+    pairs = saving.targets(game) if game.file in game.shelf.files() else {}
     return next((slot for slot, pair in pairs.items() if pair.contents() == (None, None)), None)
 
 
@@ -97,11 +97,11 @@ def _occupant(pair: Pair | None) -> str:
     return f": {held.civs.title_of(held.game.human)}, {year_text(held.game.year)}"
 
 
-def _downloads(game: Game, target: str, is_main: bool) -> list[Block]:
+def _downloads(game: OpenGame, target: str, is_main: bool) -> list[Block]:
     """The bytes come with the panel, as a phone drops a download that does not start at the tap."""
-    pair = keeping.pair_files(game, target)
+    pair = saving.pair_files(game, target)
     try:
-        whole, trouble = keeping.bundle(game, target) if is_main else {}, []
+        whole, trouble = saving.bundle(game, target) if is_main else {}, []
     except CivError as error:
         whole, trouble = {}, [b.text(f"The zip cannot take it: {error.cause}.", "error")]
 
@@ -118,7 +118,7 @@ def _downloads(game: Game, target: str, is_main: bool) -> list[Block]:
         ]
 
     zipped = (
-        {f"{Path(target).stem}.zip": keeping.zipped(pair)} if len(pair) > 1 and not whole else {}
+        {f"{Path(target).stem}.zip": saving.zipped(pair)} if len(pair) > 1 and not whole else {}
     )
     buttons = b.row(*offer(whole), *offer(pair), *offer(zipped))
     note = b.text("The SVE and the MAP belong together: put both in the game's folder.", "soft")

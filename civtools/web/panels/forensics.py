@@ -19,15 +19,15 @@ from civtools.model.calendar import year_text
 from civtools.model.geometry import Position, rectangle
 from civtools.model.loading import load_quietly
 from civtools.render.viewer.world import moment_of, world_of
-from civtools.web.game import Game
+from civtools.web.catalog import is_dropped, title_of
+from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks as b
 from civtools.web.panels.blocks import Block, Panel
-from civtools.web.shelf import is_dropped, title_of
 
 _MOST_LINES = 300
 
 
-def check(game: Game) -> Panel:
+def check(game: OpenGame) -> Panel:
     findings, repaired = find_faults(game.save), repair(game.save)
     blocks = [b.text(findings.summary)]
     if repaired.mended:
@@ -47,7 +47,7 @@ def _rest(count: int) -> list[Block]:
     return [b.text(f"… and {count - _MOST_LINES:,} more", "soft")] * (count > _MOST_LINES)
 
 
-def _places(game: Game, finding: Finding) -> list[Position]:
+def _places(game: OpenGame, finding: Finding) -> list[Position]:
     match finding.address:
         case ("tiles", str(area), *_):
             corners = [Position.parse(each) for each in area.split(":")]
@@ -68,7 +68,7 @@ def folds_of(groups: Iterable[Group], opened: int) -> list[Block]:
     return folds
 
 
-def compare(game: Game, other: str = "") -> Panel:
+def compare(game: OpenGame, other: str = "") -> Panel:
     files = game.shelf.files()
     options = {"": "Choose a save"}
     options |= {key: title_of(key) + " (dropped)" * is_dropped(key) for key in files}
@@ -97,13 +97,13 @@ def compare(game: Game, other: str = "") -> Panel:
     return Panel("Compare", [*top, *folds], world=world_of(new, old, open_game=game.save))
 
 
-def _story(game: Game, paths: str) -> Timeline:
+def _story(game: OpenGame, paths: str) -> Timeline:
     own, rows = str(game.shelf.path(game.file)), list_saves(*game.shelf.files().values())
     name = next(row.game for row in rows if row.file == own)
     return follow([Path(row.file) for row in rows if row.game in (name, None)], *paths.split())
 
 
-def timeline(game: Game, moment: int = -1, paths: str = "") -> Panel:
+def timeline(game: OpenGame, moment: int = -1, paths: str = "") -> Panel:
     picker = b.choice("Paths to follow", "paths", paths)
     try:
         story = game.remembered(("timeline", game.file, paths), lambda: _story(game, paths))

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from civtools.common.errors import CivError
-from civtools.web.game import Game, Json
+from civtools.web.catalog import SaveCatalog
+from civtools.web.open_game import Json, OpenGame
 from civtools.web.panels import blocks, files, forensics, pieces, records, tree, war
 from civtools.web.panels.blocks import Panel
-from civtools.web.shelf import Shelf
 
 _PANELS: dict[str, Callable[..., Panel]] = {
     "overview": records.overview,
@@ -27,7 +27,7 @@ _PANELS: dict[str, Callable[..., Panel]] = {
 }
 
 
-def draw_panel(shelf: Shelf, game: Game | None, address: Json) -> Panel:
+def draw_panel(shelf: SaveCatalog, game: OpenGame | None, address: Json) -> Panel:
     """Make the panel that an address names. One that cannot be made says why, and no edit fails."""
     params = {key: value for key, value in address.items() if key != "name"}
     if game is None or address["name"] == "shelf":

@@ -8,12 +8,12 @@ from civtools.model.geometry import Position
 from civtools.model.ids import Building
 from civtools.model.lookup import city_in_use
 from civtools.model.save import Save
-from civtools.web.game import Game
+from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks as b
 from civtools.web.panels.blocks import Block, Panel
 
 
-def city(game: Game, slot: int) -> Panel:
+def city(game: OpenGame, slot: int) -> Panel:
     own, node = city_in_use(game.save, slot), game.root.at("cities", slot)
     try:
         screen = city_screen(game.save, slot)
@@ -80,7 +80,7 @@ def _units_at(save: Save, place: Position) -> list[Block]:
     ]
 
 
-def unit(game: Game, civ: int, slot: int) -> Panel:
+def unit(game: OpenGame, civ: int, slot: int) -> Panel:
     own, node = game.save.civs[civ].units[slot], game.root.at("civs", civ, "units", slot)
     if not own.in_use:
         raise CivError("that unit is gone")
@@ -101,7 +101,7 @@ def unit(game: Game, civ: int, slot: int) -> Panel:
     )
 
 
-def tile(game: Game, at: str) -> Panel:
+def tile(game: OpenGame, at: str) -> Panel:
     place = Position.parse(at)
     own, node = game.save.tiles[place], game.root.at("tiles", str(place))
     hut = {

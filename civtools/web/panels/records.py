@@ -4,14 +4,14 @@ from civtools.analysis.inspect.inspect import Inspection
 from civtools.common.wording import printable
 from civtools.model import tables
 from civtools.model.ids import Advance
-from civtools.web.game import Game
+from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks as b
 from civtools.web.panels.blocks import Block, Panel
 
 _FLAGS = {"vendetta": "a vendetta", "peace": "peace", "contact": "contact", "embassy": "an embassy"}
 
 
-def overview(game: Game) -> Panel:
+def overview(game: OpenGame) -> Panel:
     save, facts = game.save, Inspection(game.save).game
     rows = (
         (b.civ_link(civ), len(civ.cities), civ.treasury, civ.rank if civ.slot else "")
@@ -47,14 +47,14 @@ def overview(game: Game) -> Panel:
     )
 
 
-def _newcomers(game: Game) -> list[Block]:
+def _newcomers(game: OpenGame) -> list[Block]:
     free = [civ.slot for civ in game.save.civs.nations if not civ.in_play]
     names = [tribe.name for number, tribe in tables.TRIBES.items() if number % 8 in free]
     starts = [b.action(f"{name}…", "add-civ", name, None) for name in names]
     return [b.row(*starts) if starts else b.text("No slot is free.", "soft")]
 
 
-def civ(game: Game, slot: int) -> Panel:
+def civ(game: OpenGame, slot: int) -> Panel:
     own, node = game.save.civs[slot], game.root.at("civs", slot)
     rates = ("tax_rate:Tax", "science_rate:Science", "luxury_rate:Luxuries")
     advances = sorted(range(Advance.FUSION_POWER + 1), key=tables.ADVANCES.__getitem__)
@@ -79,7 +79,7 @@ def civ(game: Game, slot: int) -> Panel:
     )
 
 
-def diplomacy(game: Game, flag: str = "vendetta") -> Panel:
+def diplomacy(game: OpenGame, flag: str = "vendetta") -> Panel:
     nations = [civ for civ in game.save.civs.nations if civ.in_play]
 
     def cell(a: int, other: int) -> Block | str:
@@ -109,11 +109,11 @@ def diplomacy(game: Game, flag: str = "vendetta") -> Panel:
     )
 
 
-def wonders(game: Game) -> Panel:
+def wonders(game: OpenGame) -> Panel:
     return Panel("Wonders", [b.field(game.root.at("wonders", each)) for each in tables.WONDERS])
 
 
-def unit_type(game: Game, slot: int = 0) -> Panel:
+def unit_type(game: OpenGame, slot: int = 0) -> Panel:
     types = game.root.child("unit_types")
     picker = b.choice("Unit type", "slot", slot, game.root.names["unit_type"].names)
     return Panel("Unit types", [picker, *map(b.field, types.child(slot).children())])

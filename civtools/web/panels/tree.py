@@ -8,14 +8,16 @@ from civtools.common.errors import CivError
 from civtools.common.naming import fold
 from civtools.common.path_syntax import split_path
 from civtools.paths.nodes import Node
-from civtools.web.game import Game
+from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks as b
 from civtools.web.panels.blocks import Panel
 
 _PAGE = 150
 
 
-def tree(game: Game, path: str = "", query: str = "", raw: bool = False, start: int = 0) -> Panel:
+def tree(
+    game: OpenGame, path: str = "", query: str = "", raw: bool = False, start: int = 0
+) -> Panel:
     node = game.root.select(split_path(path))[0] if path else game.root
     found = _search(game.root, query) if query.strip() else _children(node)
     page = list(islice(found, start, start + _PAGE + 1))

@@ -11,12 +11,12 @@ from civtools.model.save import Save
 from civtools.render.viewer.world import world_of
 from civtools.rules.events import Event
 from civtools.rules.play import Play
-from civtools.web.game import Game
+from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks as b
 from civtools.web.panels.blocks import Block, Panel
 
 
-def capitals(game: Game) -> Panel:
+def capitals(game: OpenGame) -> Panel:
     found = forecast(game.save)
     scores = ((each.name, *each[3:9]) for each in found.standings if each.alive)
     head = ("Civ", "Rank", "Score", "Gold", "People", "Adv.", "Units")
@@ -51,7 +51,7 @@ class _Filmed(Play):
         self.stills.append(self.save.copy())
 
 
-def replay(game: Game, city: int, by: int | None = None, seed: int = 0, step: int = 0) -> Panel:
+def replay(game: OpenGame, city: int, by: int | None = None, seed: int = 0, step: int = 0) -> Panel:
     save, target = game.save, city_in_use(game.save, city)
     rivals = {civ.slot: civ.title for civ in save.civs if civ.in_play and civ.slot != target.owner}
     by = (

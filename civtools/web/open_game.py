@@ -11,21 +11,21 @@ from civtools.jobs.patch import patch
 from civtools.model.save import Save
 from civtools.paths.tree import Root
 from civtools.storage.pair import Contents
-from civtools.web.shelf import Shelf, is_dropped, title_of
-from civtools.web.steps import Command, State, States
+from civtools.web.catalog import SaveCatalog, is_dropped, title_of
+from civtools.web.steps import Command, EditedSave, EditedSaves
 
 Json = dict[str, Any]
 T = TypeVar("T")
 
 
-class Game:
+class OpenGame:
     """The front end keeps all of this, and sends it along: so undo, tabs and reloads need no more.
 
     `base` is the save as it was opened, `steps` lead from it to the present, and `saved` to what
     lies in `file`.
     """
 
-    def __init__(self, shelf: Shelf, states: States, told: Json) -> None:
+    def __init__(self, shelf: SaveCatalog, states: EditedSaves, told: Json) -> None:
         self.shelf, self._states = shelf, states
         self.file, self._base = str(told["file"]), str(told["base"])
         self._steps, self._saved = list(told["steps"]), list(told["saved"])
@@ -41,7 +41,7 @@ class Game:
         return Root(self.save)
 
     @property
-    def previous(self) -> State:
+    def previous(self) -> EditedSave:
         return self._states.after(self._base, self._steps[:-1])
 
     @property

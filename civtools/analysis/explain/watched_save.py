@@ -7,7 +7,7 @@ from civtools.model.save import Save
 from civtools.paths.nodes import Span
 
 
-class Stage(NamedTuple):
+class ReplayStage(NamedTuple):
     """One step of one capture. They sort in the order in which they ran."""
 
     order: int
@@ -17,12 +17,12 @@ class Stage(NamedTuple):
 
 
 class _WatchedBytes(bytearray):
-    stage: Stage | None = None
+    stage: ReplayStage | None = None
 
     def __init__(self, data: Any) -> None:
         super().__init__(data)
         # Each write: its step, where it began, and the bytes before and after.
-        self.writes: list[tuple[Stage, int, bytes, bytes]] = []
+        self.writes: list[tuple[ReplayStage, int, bytes, bytes]] = []
 
     def __setitem__(self, key: Any, value: Any) -> None:
         span = key if isinstance(key, slice) else slice(key, key + 1)
@@ -38,16 +38,16 @@ class WatchedSave(Save):
     def __init__(self, original: Save) -> None:
         super().__init__(original.sve_bytes(), original.map_file, original.edition)
         self.pixels[:] = original.pixels
-        self.stages: list[Stage] = []
+        self.stages: list[ReplayStage] = []
         self._buffers: list[Any] = [self.sve, self.pixels]
-        self._index: dict[tuple[int, int], list[tuple[Stage, int]]] = {}
+        self._index: dict[tuple[int, int], list[tuple[ReplayStage, int]]] = {}
 
     def begin(self, capture: int, title: str, writeup_steps: tuple[int, ...]) -> None:
-        self.stages.append(Stage(len(self.stages), capture, title, writeup_steps))
+        self.stages.append(ReplayStage(len(self.stages), capture, title, writeup_steps))
         for buffer in self._buffers:
             buffer.stage = self.stages[-1]
 
-    def author(self, spans: Iterable[Span], other: Save) -> Stage | None:
+    def author(self, spans: Iterable[Span], other: Save) -> ReplayStage | None:
         """Find the first step among those that last wrote a byte in which `other` differs."""
         if not self._index:
             self._build_index()

@@ -6,7 +6,7 @@ from operator import ne
 from typing import Any, NamedTuple, TypeVar
 
 from civtools.analysis.explain.steering import obstacles_to_war, steer
-from civtools.analysis.explain.trail import WatchedSave
+from civtools.analysis.explain.watched_save import WatchedSave
 from civtools.analysis.interval.interval import Fall
 from civtools.analysis.replay.replay import Capture, take_city
 from civtools.common.errors import CivError
@@ -24,10 +24,10 @@ from civtools.rules.staging import can_capture
 T = TypeVar("T")
 # One capture can cover the traces of another. Then a few readings are tried, the likeliest first.
 _MOST_READINGS = 6
-_MOST_RETRIALS = 80
+_MOST_ATTEMPTS = 80
 
 
-class Retrial(NamedTuple):
+class ReplayAttempt(NamedTuple):
     """The falls in the order tried, each with its replay, or with why there is none."""
 
     expected: WatchedSave
@@ -41,11 +41,11 @@ class Retrial(NamedTuple):
         return sum(sum(map(ne, bytes(a), bytes(b))) for a, b in pairs if a != b)
 
 
-def best_retrial(before: Save, after: Save, falls: list[Fall], account: Account) -> Retrial:
+def best_attempt(before: Save, after: Save, falls: list[Fall], account: Account) -> ReplayAttempt:
     """Replay the falls. Where the traces allow several readings, keep those that fit best."""
     chosen: dict[Hashable, Any] = {}
     best = retry(before, after, falls, account, chosen)
-    misses, budget = best.misses(after), _MOST_RETRIALS
+    misses, budget = best.misses(after), _MOST_ATTEMPTS
     while misses and before.game.turn == after.game.turn:
         others = [{key: each} for key, some in best.readings.items() for each in some[1:]]
         for other in islice(others, budget):
@@ -61,18 +61,18 @@ def best_retrial(before: Save, after: Save, falls: list[Fall], account: Account)
 
 def retry(
     before: Save, after: Save, falls: list[Fall], account: Account, chosen: Mapping[Hashable, Any]
-) -> Retrial:
-    play = _Hindsight(WatchedSave(before), after, account, chosen)
+) -> ReplayAttempt:
+    play = _PlayWithKnownDice(WatchedSave(before), after, account, chosen)
     logged = [fall for fall in falls if fall.turn is not None]
     orders = permutations(falls[len(logged) :])
     captures = []
     for fall in (*logged, *play.read("order", orders)):
         if play.is_capture(fall):
             captures.append((fall, play.take(fall)))
-    return Retrial(play.watched, captures, play.readings, play.obstacles)
+    return ReplayAttempt(play.watched, captures, play.readings, play.obstacles)
 
 
-class _Hindsight(Play):
+class _PlayWithKnownDice(Play):
     def __init__(
         self, save: WatchedSave, after: Save, account: Account, chosen: Mapping[Hashable, Any]
     ) -> None:

@@ -9,7 +9,7 @@ from civtools.analysis.interval.realms import Realms
 from civtools.analysis.interval.suppositions import SupposedWar, possible_wars
 from civtools.model import tables
 
-# How much each misfit speaks against an account.
+# How much each misfit speaks against a hypothesis.
 _IMPOSSIBLE = 20
 _WRONG_DATE = 10
 _SECOND_WAR_MISSING = 6
@@ -25,7 +25,7 @@ class Loss(NamedTuple):
     move: int
 
 
-class Account:
+class Hypothesis:
     """One telling of what happened: the deeds, with these wars in their order.
 
     `doubt` is how badly it fits the new save, and `losses` has each fall by its deed's number.

@@ -12,7 +12,7 @@ from civtools.storage.pair import Pair
 _DROPPED = "dropped"
 
 
-class Shelf:
+class SaveCatalog:
     """Requests name a save by a key of `files`, and so can never spell a path of their own."""
 
     def __init__(self, place: Path | None, scratch: Path) -> None:

@@ -10,7 +10,7 @@ import pytest
 
 import civtools
 from civtools.common import limits
-from civtools.web.desk import Desk
+from civtools.web.api import EditorApi
 from civtools.web.panels.index import _PANELS
 from tests.browsing import served
 from tests.support import DEMO, REAL_SAVES, SHARED, run, snapshot
@@ -18,7 +18,7 @@ from tests.support import DEMO, REAL_SAVES, SHARED, run, snapshot
 
 class Client:
     def __init__(self, place, scratch):
-        self.desk = Desk(place, scratch)
+        self.desk = EditorApi(place, scratch)
 
     def ask(self, op, **fields):
         return json.loads(self.desk.answer(json.dumps({"op": op, **fields})))

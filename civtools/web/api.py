@@ -15,18 +15,18 @@ from civtools.render.viewer.world import world_of
 from civtools.rules.civil_war import trigger
 from civtools.storage.finding import locate
 from civtools.storage.pair import read_pair
-from civtools.web import keeping
-from civtools.web.game import Game, Json
+from civtools.web import saving
+from civtools.web.catalog import SaveCatalog, is_dropped, title_of
+from civtools.web.open_game import Json, OpenGame
 from civtools.web.panels.index import draw_panel
-from civtools.web.shelf import Shelf, is_dropped, title_of
-from civtools.web.steps import States
+from civtools.web.steps import EditedSaves
 
 
-class Desk:
+class EditorApi:
     """`place` is a folder, a zip or a save to work in. Dropped files are kept in `scratch`."""
 
     def __init__(self, place: Path | None, scratch: Path) -> None:
-        self._shelf, self._states = Shelf(place, scratch), States()
+        self._shelf, self._states = SaveCatalog(place, scratch), EditedSaves()
 
     def answer(self, request: str | bytes) -> str:
         """Answer a request of the form `{"op": NAME, ...}`. A failure is `{"error": ...}`."""
@@ -40,8 +40,8 @@ class Desk:
             reply = {"error": {"code": "internal", "message": f"that failed: {error!r:.200}"}}
         return json.dumps(reply)
 
-    def _game(self, told: Json) -> Game:
-        return Game(self._shelf, self._states, told)
+    def _game(self, told: Json) -> OpenGame:
+        return OpenGame(self._shelf, self._states, told)
 
     def _op_drop(self, files: dict[str, str]) -> Json:
         keys = self._shelf.add({name: base64.b64decode(data) for name, data in files.items()})
@@ -104,7 +104,7 @@ class Desk:
         }
 
     def _op_save(self, game: Json, slot: int | None = None, force: bool = False) -> Json:
-        written = keeping.write(self._game(game), slot, force=force is True)
+        written = saving.write(self._game(game), slot, force=force is True)
         file = self._shelf.key_of(written.files[0])
         kept = [f"The old game is kept as {each.name}." for each in written.backups[:1]]
         return {"file": file, "text": " ".join([f"Saved as {title_of(file)}.", *kept])}

@@ -12,7 +12,7 @@ from civtools.desync.journal.journal import Journal
 _MOST_QUEUED_BYTES = 2 * limits.STATE_BYTES
 
 
-class Scribe:
+class BackgroundWriter:
     """Does what it is given in order, many things to a transaction. Python waits for it at exit."""
 
     def __init__(self, journal: Journal) -> None:

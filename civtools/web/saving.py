@@ -10,8 +10,8 @@ from civtools.common.errors import CivError
 from civtools.common.files import Written
 from civtools.storage.finding import locate, pair_to_write
 from civtools.storage.pair import Origin, Pair
-from civtools.web.game import Game
-from civtools.web.shelf import is_dropped
+from civtools.web.catalog import is_dropped
+from civtools.web.open_game import OpenGame
 
 SLOTS = range(10)
 
@@ -20,14 +20,14 @@ def slot_name(slot: int) -> str:
     return f"CIVIL{SLOTS.index(slot)}.SVE"
 
 
-def targets(game: Game) -> dict[int, Pair]:
+def targets(game: OpenGame) -> dict[int, Pair]:
     """Find the slots beside a game's file that lie within the place."""
     folder = game.shelf.path(game.file).parent
     pairs = {slot: pair_to_write(folder / slot_name(slot)) for slot in SLOTS}
     return {slot: pair for slot, pair in pairs.items() if game.shelf.is_inside(pair)}
 
 
-def write(game: Game, slot: int | None, *, force: bool) -> Written:
+def write(game: OpenGame, slot: int | None, *, force: bool) -> Written:
     """Write over the game's own file, unless that has changed, or else into a slot beside it."""
     if is_dropped(game.file):
         raise CivError("a dropped save can only be downloaded", "bad-argument")
@@ -40,7 +40,7 @@ def write(game: Game, slot: int | None, *, force: bool) -> Written:
     return save.write(pair.path, force=force)
 
 
-def pair_files(game: Game, name: str) -> dict[str, bytes]:
+def pair_files(game: OpenGame, name: str) -> dict[str, bytes]:
     pair = {name: game.save.sve_bytes(), f"{Path(name).stem}.MAP": game.save.map_bytes()}
     return {file: data for file, data in pair.items() if data is not None}
 
@@ -53,7 +53,7 @@ def zipped(files: dict[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
-def bundle(game: Game, name: str) -> dict[str, bytes]:
+def bundle(game: OpenGame, name: str) -> dict[str, bytes]:
     """Put the game into a copy of the zip that it came from, if it came from one."""
     file = game.shelf.files().get(game.file)
     archive = next((each for each in file.parents if each.is_file()), None) if file else None
