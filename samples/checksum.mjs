@@ -6,33 +6,46 @@ import { readFileSync } from "node:fs";
 
 function real(number) {
   if (!Number.isFinite(number)) return String(number);
-  const [digits, power] = number.toExponential().split("e"), exponent = Number(power);
-  if (exponent < -4 || exponent >= 16) return `${digits}e${power[0]}${power.slice(1).padStart(2, "0")}`;
+  const [digits, power] = number.toExponential().split("e"),
+    exponent = Number(power);
+  if (exponent < -4 || exponent >= 16)
+    return `${digits}e${power[0]}${power.slice(1).padStart(2, "0")}`;
   return Object.is(number, -0) ? "-0.0" : Number.isInteger(number) ? `${number}.0` : String(number);
 }
 
-const text = value => JSON.stringify(value)
-  .replace(/[^ -~]/g, unit => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+const text = (value) =>
+  JSON.stringify(value).replace(
+    /[^ -~]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 
 // JavaScript's own order goes by UTF-16 units, which puts emoji too early.
-const points = key => [...key].map(letter => letter.codePointAt(0).toString(16).padStart(6, "0")).join("");
+const points = (key) =>
+  [...key].map((letter) => letter.codePointAt(0).toString(16).padStart(6, "0")).join("");
 const byCodePoints = (a, b) => (points(a) < points(b) ? -1 : 1);
 
 export function canonical(value) {
   if (typeof value === "string") return text(value);
   if (value instanceof Number) return real(value.valueOf());
-  if (typeof value === "number") return Number.isInteger(value) && Math.abs(value) < 1e21 ? String(value) : real(value);
+  if (typeof value === "number")
+    return Number.isInteger(value) && Math.abs(value) < 1e21 ? String(value) : real(value);
   if (Array.isArray(value)) return `[${value.map(canonical)}]`;
   if (value === null || typeof value !== "object") return String(value);
-  return `{${Object.keys(value).sort(byCodePoints).map(key => `${text(key)}:${canonical(value[key])}`)}}`;
+  return `{${Object.keys(value)
+    .sort(byCodePoints)
+    .map((key) => `${text(key)}:${canonical(value[key])}`)}}`;
 }
 
-export const checksum = value => createHash("sha256").update(canonical(value)).digest("hex");
+export const checksum = (value) => createHash("sha256").update(canonical(value)).digest("hex");
 
 // JSON.parse forgets how a number was written, so each is marked first.
 function parse(json) {
-  const marked = json.replace(/"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g, token => (token[0] === '"' ? token : `{"#": "${token}"}`));
-  return JSON.parse(marked, (_, value) => (value?.["#"] ? (/[.eE]/.test(value["#"]) ? new Number(value["#"]) : BigInt(value["#"])) : value));
+  const marked = json.replace(/"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g, (token) =>
+    token[0] === '"' ? token : `{"#": "${token}"}`,
+  );
+  return JSON.parse(marked, (_, value) =>
+    value?.["#"] ? (/[.eE]/.test(value["#"]) ? new Number(value["#"]) : BigInt(value["#"])) : value,
+  );
 }
 
 if (process.argv[1]?.endsWith("checksum.mjs")) {

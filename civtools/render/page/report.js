@@ -10,13 +10,18 @@ const map = new WorldMap();
 let usualLayer = "";
 
 /** @type {(text?: string) => Place[]} */
-const placesOf = (text = "") => text.split(" ").filter(Boolean).map(place => /** @type {Place} */ (place.split(",").map(Number)));
+const placesOf = (text = "") =>
+  text
+    .split(" ")
+    .filter(Boolean)
+    .map((place) => /** @type {Place} */ (place.split(",").map(Number)));
 
 /** @param {number} index */
 function show(index) {
   map.show(worlds[index]);
   for (const part of all("[data-view]")) part.hidden = Number(part.dataset.view) !== index;
-  for (const button of all("[data-show]")) button.ariaPressed = String(Number(button.dataset.show) === index);
+  for (const button of all("[data-show]"))
+    button.ariaPressed = String(Number(button.dataset.show) === index);
 }
 
 /** @param {HTMLElement} [button] */
@@ -37,4 +42,7 @@ map.onescape = choose;
 map.tool = { pick: (/** @type {Place} */ tile) => map.light([tile]) };
 show(worlds.length - 1);
 const focus = placesOf(byId("world").dataset.focus);
-map.start(focus.length ? focus : worlds[worlds.length - 1].cities.map(({ x, y }) => [x, y]), !focus.length);
+map.start(
+  focus.length ? focus : worlds[worlds.length - 1].cities.map(({ x, y }) => [x, y]),
+  !focus.length,
+);

@@ -6,7 +6,9 @@ import { WorldMap } from "viewer/map.js";
 
 /** @type {{world: World, frames: (Partial<World> & {date: string, x: number, events: string[]})[]}} */
 const { world, frames } = dataOf("story");
-const map = new WorldMap(), slider = inputById("moment"), play = byId("play");
+const map = new WorldMap(),
+  slider = inputById("moment"),
+  play = byId("play");
 const pace = Math.min(Math.max(15000 / frames.length, 100), 1200);
 let timer = 0;
 
@@ -14,9 +16,20 @@ function draw() {
   const frame = frames[slider.valueAsNumber];
   map.show({ ...world, ...frame });
   byId("date").textContent = slider.ariaValueText = frame.date;
-  const past = frames.slice(0, slider.valueAsNumber + 1).filter(each => each.events.length).reverse();
-  byId("list").replaceChildren(...past.map(({ date, events }) =>
-    make("div", { className: "item" }, make("b", {}, date), ...events.map(text => make("span", {}, text)))));
+  const past = frames
+    .slice(0, slider.valueAsNumber + 1)
+    .filter((each) => each.events.length)
+    .reverse();
+  byId("list").replaceChildren(
+    ...past.map(({ date, events }) =>
+      make(
+        "div",
+        { className: "item" },
+        make("b", {}, date),
+        ...events.map((text) => make("span", {}, text)),
+      ),
+    ),
+  );
   for (const cursor of all(".cursor")) cursor.setAttribute("transform", `translate(${frame.x})`);
 }
 
@@ -42,4 +55,7 @@ slider.oninput = () => {
   draw();
 };
 draw();
-map.start(world.cities.map(({ x, y }) => [x, y]), true);
+map.start(
+  world.cities.map(({ x, y }) => [x, y]),
+  true,
+);

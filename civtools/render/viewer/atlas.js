@@ -7,10 +7,20 @@ import { dataOf, fromBase64 } from "viewer/dom.js";
 /** @type {{ocean: number, terrain: Record<number, string[]>, continents: string[], sites: string[]}} */
 export const KEY = dataOf("map-key");
 /** @type {Civ} */
-const STRANGER = { slot: -1, name: "unknown civ", letter: "?", fill: "#783c8c", ink: "#fff", alive: false };
+const STRANGER = {
+  slot: -1,
+  name: "unknown civ",
+  letter: "?",
+  fill: "#783c8c",
+  ink: "#fff",
+  alive: false,
+};
 
 /** @type {(place: Place) => (piece: {x: number, y: number}) => boolean} */
-export const standsOn = ([x, y]) => piece => piece.x === x && piece.y === y;
+export const standsOn =
+  ([x, y]) =>
+  (piece) =>
+    piece.x === x && piece.y === y;
 
 export class Atlas {
   /** @param {World} world */
@@ -22,7 +32,10 @@ export class Atlas {
     this.sites = fromBase64(ground?.site_score ?? "");
     this.lands = fromBase64(world.lands);
     this.explored = fromBase64(world.explored);
-    this.marks = Object.entries(ground?.marks ?? {}).map(([name, tiles]) => ({ name, tiles: new Set(tiles) }));
+    this.marks = Object.entries(ground?.marks ?? {}).map(([name, tiles]) => ({
+      name,
+      tiles: new Set(tiles),
+    }));
   }
 
   /** @param {number} slot */
@@ -42,19 +55,33 @@ export class Atlas {
 
   /** @param {number} index */
   terrainName(index) {
-    return KEY.terrain[this.terrain[index]]?.[0] ?? (this.world.ground ? "Unknown terrain" : "No map");
+    return (
+      KEY.terrain[this.terrain[index]]?.[0] ?? (this.world.ground ? "Unknown terrain" : "No map")
+    );
   }
 
   /** @param {Place} place */
   describe(place) {
-    const index = place[1] * COLUMNS + place[0], here = standsOn(place);
-    const towns = [...this.world.cities, ...this.world.ruins].filter(here).map(city =>
-      [`${city.name}, ${city.capital ? "capital" : "city"} of the ${this.ownerOf(city).name}`,
-        city.size && `size ${city.size}`, city.disorder && "in disorder", city.fate].filter(Boolean).join(", "));
-    const works = this.marks.filter(mark => mark.tiles.has(index)).map(mark => mark.name);
+    const index = place[1] * COLUMNS + place[0],
+      here = standsOn(place);
+    const towns = [...this.world.cities, ...this.world.ruins]
+      .filter(here)
+      .map((city) =>
+        [
+          `${city.name}, ${city.capital ? "capital" : "city"} of the ${this.ownerOf(city).name}`,
+          city.size && `size ${city.size}`,
+          city.disorder && "in disorder",
+          city.fate,
+        ]
+          .filter(Boolean)
+          .join(", "),
+      );
+    const works = this.marks.filter((mark) => mark.tiles.has(index)).map((mark) => mark.name);
     const numbers = this.isLand(index) ? [`continent ${this.continent[index]}`] : [];
     const units = this.world.units.filter(here);
-    const army = units.length ? [`${this.civ(units[0].civ).name}: ${units.map(unit => unit.name).join(", ")}`] : [];
+    const army = units.length
+      ? [`${this.civ(units[0].civ).name}: ${units.map((unit) => unit.name).join(", ")}`]
+      : [];
     return `${place}: ${[...towns, [this.terrainName(index), ...works, ...numbers].join(", "), ...army].join(". ")}`;
   }
 }

@@ -2,13 +2,14 @@
 
 /** @import {Place} from "./types.js" */
 
-export const COLUMNS = 80, ROWS = 50;
+export const COLUMNS = 80,
+  ROWS = 50;
 const CLOSEST = 72;
 
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 /** @param {number} x */
-export const wrap = x => (x % COLUMNS + COLUMNS) % COLUMNS;
+export const wrap = (x) => ((x % COLUMNS) + COLUMNS) % COLUMNS;
 
 export class Camera {
   x = COLUMNS / 2;
@@ -35,18 +36,27 @@ export class Camera {
   zoom(/** @type {number} */ factor, left = this.width / 2, top = this.height / 2) {
     const [x, y] = this.pointAt(left, top);
     this.aim(this.x, this.y, this.scale * factor);
-    this.aim(x - (left - this.width / 2) / this.scale, y - (top - this.height / 2) / this.scale, this.scale);
+    this.aim(
+      x - (left - this.width / 2) / this.scale,
+      y - (top - this.height / 2) / this.scale,
+      this.scale,
+    );
   }
 
   /** @type {(left: number, top: number) => Place} */
   pointAt(left, top) {
-    return [this.x + (left - this.width / 2) / this.scale, this.y + (top - this.height / 2) / this.scale];
+    return [
+      this.x + (left - this.width / 2) / this.scale,
+      this.y + (top - this.height / 2) / this.scale,
+    ];
   }
 
   /** @type {(left: number, top: number) => Place | null} */
   tileAt(left, top) {
     const [x, y] = this.pointAt(left, top);
-    return y >= 0 && y < ROWS && Math.abs(x - this.x) <= COLUMNS / 2 ? [wrap(Math.floor(x)), Math.floor(y)] : null;
+    return y >= 0 && y < ROWS && Math.abs(x - this.x) <= COLUMNS / 2
+      ? [wrap(Math.floor(x)), Math.floor(y)]
+      : null;
   }
 
   /** @type {(place: Place) => Place} */
@@ -57,16 +67,29 @@ export class Camera {
 
   /** @param {Place} place */
   shows(place) {
-    const [left, top] = this.middleOf(place), margin = this.scale * 0.49;
-    return left > margin && left < this.width - margin && top > margin && top < this.height - margin;
+    const [left, top] = this.middleOf(place),
+      margin = this.scale * 0.49;
+    return (
+      left > margin && left < this.width - margin && top > margin && top < this.height - margin
+    );
   }
 
   /** Bring some tiles into view, at a scale of at most `closest`. @type {(places: Place[], closest: number) => void} */
   frame(places, closest) {
     const columns = [...new Set(places.map(([x]) => x))].sort((a, b) => a - b);
-    const gaps = columns.map((x, index) => wrap(x - /** @type {number} */ (columns.at(index - 1))) || COLUMNS);
-    const widest = Math.max(...gaps), west = columns[gaps.indexOf(widest)], across = COLUMNS - widest + 1;
-    const rows = places.map(([, y]) => y), north = Math.min(...rows), down = Math.max(...rows) - north + 1;
-    this.aim(west + across / 2, north + down / 2, Math.min(this.width / (across + 6), this.height / (down + 5), closest));
+    const gaps = columns.map(
+      (x, index) => wrap(x - /** @type {number} */ (columns.at(index - 1))) || COLUMNS,
+    );
+    const widest = Math.max(...gaps),
+      west = columns[gaps.indexOf(widest)],
+      across = COLUMNS - widest + 1;
+    const rows = places.map(([, y]) => y),
+      north = Math.min(...rows),
+      down = Math.max(...rows) - north + 1;
+    this.aim(
+      west + across / 2,
+      north + down / 2,
+      Math.min(this.width / (across + 6), this.height / (down + 5), closest),
+    );
   }
 }

@@ -11,7 +11,7 @@
  */
 export function make(tag, properties = {}, ...children) {
   const element = document.createElement(tag);
-  element.append(...children.flatMap(child => child || []));
+  element.append(...children.flatMap((child) => child || []));
   for (const [name, value] of Object.entries(properties)) {
     if (value === undefined) continue;
     if (name.includes("-")) element.setAttribute(name, String(value));
@@ -21,20 +21,26 @@ export function make(tag, properties = {}, ...children) {
 }
 
 /** @param {string} id */
-export const byId = id => /** @type {HTMLElement} */ (document.getElementById(id));
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** @param {string} id */
-export const inputById = id => /** @type {HTMLInputElement} */ (byId(id));
+export const inputById = (id) => /** @type {HTMLInputElement} */ (byId(id));
 
 /** @param {string} query */
-export const all = query => [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(query))];
+export const all = (query) => [
+  .../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(query)),
+];
 
 /** @param {string} id The script element that holds JSON. */
-export const dataOf = id => JSON.parse(byId(id).textContent ?? "");
+export const dataOf = (id) => JSON.parse(byId(id).textContent ?? "");
 
 /** @param {{letter: string, fill: string, ink: string}} look */
 export const badge = ({ letter, fill, ink }) =>
-  make("b", { className: "badge", style: `background:${fill};color:${ink}`, ariaHidden: "true" }, letter);
+  make(
+    "b",
+    { className: "badge", style: `background:${fill};color:${ink}`, ariaHidden: "true" },
+    letter,
+  );
 
 /** @param {string} text */
-export const fromBase64 = text => Uint8Array.from(atob(text), letter => letter.charCodeAt(0));
+export const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));

@@ -8,7 +8,7 @@ import { badge, byId, inputById, make } from "viewer/dom.js";
 
 const MOST_FINDS = 40;
 /** @param {string} text */
-const folded = text => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 /** @type {(piece: {x: number, y: number}) => Place} */
 const placeOf = ({ x, y }) => [x, y];
 
@@ -16,18 +16,40 @@ const placeOf = ({ x, y }) => [x, y];
 function everything({ civs, cities, units }) {
   const owner = (/** @type {number} */ slot) => civs[slot]?.name ?? "";
   return [
-    ...civs.filter(civ => civ.alive).map(({ slot, name, opens }) =>
-      ({ kind: "civ", opens, slot, civ: slot, name, note: "civ", places: cities.filter(city => city.owner === slot).map(placeOf) })),
-    ...cities.map(city => ({ kind: "city", ...city, civ: city.owner, note: `city, ${owner(city.owner)}`, places: [placeOf(city)] })),
-    ...units.map(unit => ({ kind: "unit", ...unit, note: `unit at ${placeOf(unit)}, ${owner(unit.civ)}`, places: [placeOf(unit)] })),
+    ...civs
+      .filter((civ) => civ.alive)
+      .map(({ slot, name, opens }) => ({
+        kind: "civ",
+        opens,
+        slot,
+        civ: slot,
+        name,
+        note: "civ",
+        places: cities.filter((city) => city.owner === slot).map(placeOf),
+      })),
+    ...cities.map((city) => ({
+      kind: "city",
+      ...city,
+      civ: city.owner,
+      note: `city, ${owner(city.owner)}`,
+      places: [placeOf(city)],
+    })),
+    ...units.map((unit) => ({
+      kind: "unit",
+      ...unit,
+      note: `unit at ${placeOf(unit)}, ${owner(unit.civ)}`,
+      places: [placeOf(unit)],
+    })),
   ];
 }
 
 /** @param {WorldMap} map */
 export function offerFinder(map) {
-  const input = inputById("find"), list = byId("found"), box = /** @type {HTMLElement} */ (input.parentElement);
+  const input = inputById("find"),
+    list = byId("found"),
+    box = /** @type {HTMLElement} */ (input.parentElement);
   /** @param {Find} find */
-  const choose = find => {
+  const choose = (find) => {
     input.value = "";
     list.hidden = true;
     map.light(find.places, true);
@@ -35,18 +57,37 @@ export function offerFinder(map) {
     map.onfind(find);
   };
   input.addEventListener("input", () => {
-    const { atlas } = map, words = folded(input.value).split(/\s+/).filter(Boolean);
+    const { atlas } = map,
+      words = folded(input.value).split(/\s+/).filter(Boolean);
     list.hidden = !words.length;
     if (!atlas || list.hidden) return;
     const starts = (/** @type {Find} */ find) => +folded(find.name).startsWith(words[0]);
-    const finds = everything(atlas.world).filter(find => words.every(word => folded(`${find.name} ${find.note}`).includes(word)));
-    const buttons = finds.sort((a, b) => starts(b) - starts(a)).slice(0, MOST_FINDS).map(find =>
-      make("button", { className: "item", onclick: () => choose(find) }, badge(atlas.civ(find.civ)), ` ${find.name} `, make("small", { className: "soft" }, find.note)));
-    const rest = finds.length > MOST_FINDS ? "Type more to see the rest." : finds.length ? "" : "Nothing has that name.";
-    list.replaceChildren(...buttons, ...rest ? [make("p", { className: "soft" }, rest)] : []);
+    const finds = everything(atlas.world).filter((find) =>
+      words.every((word) => folded(`${find.name} ${find.note}`).includes(word)),
+    );
+    const buttons = finds
+      .sort((a, b) => starts(b) - starts(a))
+      .slice(0, MOST_FINDS)
+      .map((find) =>
+        make(
+          "button",
+          { className: "item", onclick: () => choose(find) },
+          badge(atlas.civ(find.civ)),
+          ` ${find.name} `,
+          make("small", { className: "soft" }, find.note),
+        ),
+      );
+    const rest =
+      finds.length > MOST_FINDS
+        ? "Type more to see the rest."
+        : finds.length
+          ? ""
+          : "Nothing has that name.";
+    list.replaceChildren(...buttons, ...(rest ? [make("p", { className: "soft" }, rest)] : []));
   });
-  box.addEventListener("keydown", event => {
-    const stops = [input, ...list.querySelectorAll("button")], now = stops.findIndex(stop => stop === event.target);
+  box.addEventListener("keydown", (event) => {
+    const stops = [input, ...list.querySelectorAll("button")],
+      now = stops.findIndex((stop) => stop === event.target);
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step) stops[now + step]?.focus();
     else if (event.key === "Enter" && now === 0 && !list.hidden) stops[1]?.click();
@@ -54,7 +95,7 @@ export function offerFinder(map) {
     else return;
     event.preventDefault();
   });
-  addEventListener("pointerdown", event => {
+  addEventListener("pointerdown", (event) => {
     if (!event.composedPath().includes(box)) list.hidden = true;
   });
 }

@@ -17,11 +17,12 @@ import { Pieces } from "viewer/pieces.js";
  *   drag?: (tile: Place) => void, release?: () => void, cancel?: () => void}} Tool
  */
 
-const READABLE = 22, MANY = 40;
+const READABLE = 22,
+  MANY = 40;
 const HINT = "Drag to pan. Pinch, or hold Ctrl and scroll, to zoom. Point at a tile to read it.";
 
 /** @param {HTMLCanvasElement} canvas */
-const penOf = canvas => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+const penOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 
 export class WorldMap {
   canvas = /** @type {HTMLCanvasElement} */ (byId("map"));
@@ -45,8 +46,14 @@ export class WorldMap {
     followKeys(this);
     offerFinder(this);
     new ResizeObserver(() => this.#fit()).observe(this.canvas);
-    for (const select of [this.#layer, this.#explorer]) select.addEventListener("change", () => this.#refresh());
-    for (const [id, key] of [["zoom-in", "+"], ["zoom-out", "-"], ["whole", "0"]]) byId(id).onclick = () => this.zoom(ZOOMS[key]);
+    for (const select of [this.#layer, this.#explorer])
+      select.addEventListener("change", () => this.#refresh());
+    for (const [id, key] of [
+      ["zoom-in", "+"],
+      ["zoom-out", "-"],
+      ["whole", "0"],
+    ])
+      byId(id).onclick = () => this.zoom(ZOOMS[key]);
   }
 
   #fit() {
@@ -60,8 +67,13 @@ export class WorldMap {
   /** @param {World} world */
   show(world) {
     this.atlas = new Atlas(world);
-    const explorer = this.#explorer.value || String(world.human), living = world.civs.filter(civ => civ.alive && civ.slot);
-    this.#explorer.replaceChildren(...living.map(civ => new Option(civ.name, String(civ.slot), false, String(civ.slot) === explorer)));
+    const explorer = this.#explorer.value || String(world.human),
+      living = world.civs.filter((civ) => civ.alive && civ.slot);
+    this.#explorer.replaceChildren(
+      ...living.map(
+        (civ) => new Option(civ.name, String(civ.slot), false, String(civ.slot) === explorer),
+      ),
+    );
     this.#refresh();
   }
 
@@ -85,7 +97,10 @@ export class WorldMap {
 
   /** @param {number} factor */
   zoom(factor) {
-    const around = this.cursor && this.camera.shows(this.cursor) && this.canvas.matches(":focus-visible") ? this.camera.middleOf(this.cursor) : [];
+    const around =
+      this.cursor && this.camera.shows(this.cursor) && this.canvas.matches(":focus-visible")
+        ? this.camera.middleOf(this.cursor)
+        : [];
     this.camera.zoom(factor, ...around);
     this.redraw();
   }
@@ -93,7 +108,8 @@ export class WorldMap {
   /** Move the cursor to a tile, and read it out. @param {Place} tile */
   point(tile, follow = false) {
     this.cursor = tile;
-    if (follow && !this.camera.shows(tile)) this.camera.aim(tile[0] + 0.5, tile[1] + 0.5, this.camera.scale);
+    if (follow && !this.camera.shows(tile))
+      this.camera.aim(tile[0] + 0.5, tile[1] + 0.5, this.camera.scale);
     this.#read();
     if (follow) this.redraw();
   }
@@ -107,7 +123,8 @@ export class WorldMap {
   /** Frame some tiles, and bring them into view if they are not. @param {Place[]} places */
   light(places, comeCloser = false) {
     this.lit = places;
-    if (places.some(place => comeCloser || !this.camera.shows(place))) this.camera.frame(places, Math.max(this.camera.scale, READABLE));
+    if (places.some((place) => comeCloser || !this.camera.shows(place)))
+      this.camera.frame(places, Math.max(this.camera.scale, READABLE));
     if (places.length) this.point(places[0]);
     this.redraw();
   }
@@ -125,23 +142,35 @@ export class WorldMap {
   }
 
   #read() {
-    byId("readout").textContent = this.cursor && this.atlas ? this.atlas.describe(this.cursor) : HINT;
+    byId("readout").textContent =
+      this.cursor && this.atlas ? this.atlas.describe(this.cursor) : HINT;
   }
 
   #refresh() {
     if (!this.atlas) return;
-    const { civs, cities, ruins, units } = this.atlas.world, towns = [...cities, ...ruins];
-    const slots = new Set([...cities.map(city => city.owner), ...units.map(unit => unit.civ)]);
-    const owners = [...civs.filter(civ => slots.has(civ.slot)), ...ruins.flatMap(ruin => ruin.lastOwner ?? [])];
-    const ownersByLetter = new Map(owners.map(civ => [civ.letter + civ.slot, civ]));
+    const { civs, cities, ruins, units } = this.atlas.world,
+      towns = [...cities, ...ruins];
+    const slots = new Set([...cities.map((city) => city.owner), ...units.map((unit) => unit.civ)]);
+    const owners = [
+      ...civs.filter((civ) => slots.has(civ.slot)),
+      ...ruins.flatMap((ruin) => ruin.lastOwner ?? []),
+    ];
+    const ownersByLetter = new Map(owners.map((civ) => [civ.letter + civ.slot, civ]));
     const signs = [
-      "■ capital", "● city", units.length && "▽ units", towns.some(city => city.disorder && !city.fate) && "! disorder",
-      ...Object.entries(FATES).map(([fate, sign]) => towns.some(city => city.fate === fate) && `${sign} ${fate}`),
-      units.some(unit => unit.changed) && "◌ units changed", this.splits.length && "◌ would break away",
+      "■ capital",
+      "● city",
+      units.length && "▽ units",
+      towns.some((city) => city.disorder && !city.fate) && "! disorder",
+      ...Object.entries(FATES).map(
+        ([fate, sign]) => towns.some((city) => city.fate === fate) && `${sign} ${fate}`,
+      ),
+      units.some((unit) => unit.changed) && "◌ units changed",
+      this.splits.length && "◌ would break away",
     ];
     byId("legend").replaceChildren(
-      ...[...ownersByLetter.values()].map(civ => make("span", {}, badge(civ), ` ${civ.name}`)),
-      ...signs.flatMap(sign => sign ? make("span", {}, String(sign)) : []));
+      ...[...ownersByLetter.values()].map((civ) => make("span", {}, badge(civ), ` ${civ.name}`)),
+      ...signs.flatMap((sign) => (sign ? make("span", {}, String(sign)) : [])),
+    );
     this.#explorer.hidden = this.layer !== "explored";
     this.#read();
     this.redraw();
@@ -158,12 +187,26 @@ export class WorldMap {
 
   /** @param {Atlas} atlas */
   #draw(atlas) {
-    const { camera, canvas, layer } = this, { ground, lands, explored } = atlas.world, pen = penOf(canvas);
-    const size = { width: Math.round(camera.width * devicePixelRatio), height: Math.round(camera.height * devicePixelRatio) };
-    const shows = JSON.stringify([camera, size, layer, this.#explorer.value, ground, lands, layer === "explored" && explored]);
+    const { camera, canvas, layer } = this,
+      { ground, lands, explored } = atlas.world,
+      pen = penOf(canvas);
+    const size = {
+      width: Math.round(camera.width * devicePixelRatio),
+      height: Math.round(camera.height * devicePixelRatio),
+    };
+    const shows = JSON.stringify([
+      camera,
+      size,
+      layer,
+      this.#explorer.value,
+      ground,
+      lands,
+      layer === "explored" && explored,
+    ]);
     if (shows !== this.#groundShows) {
       this.#groundShows = shows;
-      if (canvas.width !== size.width || canvas.height !== size.height) for (const each of [canvas, this.#ground]) Object.assign(each, size);
+      if (canvas.width !== size.width || canvas.height !== size.height)
+        for (const each of [canvas, this.#ground]) Object.assign(each, size);
       drawGround(penOf(this.#ground), atlas, camera, layer, Number(this.#explorer.value));
     }
     pen.resetTransform();
@@ -177,6 +220,9 @@ export class WorldMap {
     pieces.cities();
     pieces.frames(this.aimed, "#fff", 0);
     if (this.cursor && canvas.matches(":focus-visible")) pieces.frames([this.cursor], "#ffb347", 1);
-    Object.assign(canvas.dataset, { camera: [camera.x, camera.y, camera.scale].join(" "), lit: this.lit.join(" ") });
+    Object.assign(canvas.dataset, {
+      camera: [camera.x, camera.y, camera.scale].join(" "),
+      lit: this.lit.join(" "),
+    });
   }
 }

@@ -2,10 +2,12 @@
 
 /** @import {Draft} from "./types.js" */
 
-const PREFIX = "civtools draft ", OWN = "civtools tab";
+const PREFIX = "civtools draft ",
+  OWN = "civtools tab";
 
 /** @param {Draft} draft */
-export const isDirty = ({ steps, done, kept }) => JSON.stringify(steps.slice(0, done)) !== JSON.stringify(kept);
+export const isDirty = ({ steps, done, kept }) =>
+  JSON.stringify(steps.slice(0, done)) !== JSON.stringify(kept);
 
 /** A browser may forbid storage, or have none left. @template T @param {() => T} use */
 function attempt(use) {
@@ -17,19 +19,30 @@ function attempt(use) {
 }
 
 /** Keep a tab's game under a name. Tell whether that worked. @type {(name: string, draft: Draft) => boolean} */
-export const keep = (name, draft) => Boolean(attempt(() => {
-  sessionStorage.setItem(OWN, JSON.stringify([name, draft]));
-  if (isDirty(draft)) localStorage.setItem(PREFIX + name, JSON.stringify(draft));
-  else localStorage.removeItem(PREFIX + name);
-  return true;
-}));
+export const keep = (name, draft) =>
+  Boolean(
+    attempt(() => {
+      sessionStorage.setItem(OWN, JSON.stringify([name, draft]));
+      if (isDirty(draft)) localStorage.setItem(PREFIX + name, JSON.stringify(draft));
+      else localStorage.removeItem(PREFIX + name);
+      return true;
+    }),
+  );
 
 /** @param {string} name */
-export const discard = name => attempt(() => localStorage.removeItem(PREFIX + name));
+export const discard = (name) => attempt(() => localStorage.removeItem(PREFIX + name));
 
 /** The game that this tab had before it was reloaded. @type {() => [string, Draft] | undefined} */
-export const ownDraft = () => attempt(() => JSON.parse(sessionStorage.getItem(OWN) ?? "") ?? undefined);
+export const ownDraft = () =>
+  attempt(() => JSON.parse(sessionStorage.getItem(OWN) ?? "") ?? undefined);
 
 /** @type {() => [string, Draft][]} */
-export const unsavedDrafts = () => attempt(() => Object.entries(localStorage).filter(([key]) => key.startsWith(PREFIX))
-  .map(([key, text]) => /** @type {[string, Draft]} */ ([key.slice(PREFIX.length), JSON.parse(text)]))) ?? [];
+export const unsavedDrafts = () =>
+  attempt(() =>
+    Object.entries(localStorage)
+      .filter(([key]) => key.startsWith(PREFIX))
+      .map(
+        ([key, text]) =>
+          /** @type {[string, Draft]} */ ([key.slice(PREFIX.length), JSON.parse(text)]),
+      ),
+  ) ?? [];

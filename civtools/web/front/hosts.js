@@ -13,10 +13,17 @@ export class Refusal extends Error {
 
 /** @param {string} request */
 async function askServer(request) {
-  const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: request };
+  const options = {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: request,
+  };
   const response = await fetch("ask", options).catch(() => null);
   if (response?.ok) return response.text();
-  const message = response?.status === 413 ? "that is too large" : "civtools is no longer running at this address";
+  const message =
+    response?.status === 413
+      ? "that is too large"
+      : "civtools is no longer running at this address";
   throw new Refusal({ code: "no-host", message });
 }
 
@@ -28,28 +35,35 @@ function startWorker(onProgress) {
   /** @type {Refusal | null} */
   let failure = null;
   const fail = (/** @type {string} */ cause) => {
-    failure = new Refusal({ code: "no-host", message: `Python could not run in this browser: ${cause}` });
+    failure = new Refusal({
+      code: "no-host",
+      message: `Python could not run in this browser: ${cause}`,
+    });
     for (const { reject } of waiting.splice(0)) reject(failure);
   };
-  worker.onerror = event => fail(event.message);
+  worker.onerror = (event) => fail(event.message);
   worker.onmessage = ({ data }) => {
     if (typeof data === "string") waiting.shift()?.resolve(data);
     else if (data.failure) fail(data.failure);
     else onProgress(data.done, data.text);
   };
-  worker.postMessage(Object.fromEntries(all("[data-part]").map(part => [part.dataset.part, part.textContent])));
+  worker.postMessage(
+    Object.fromEntries(all("[data-part]").map((part) => [part.dataset.part, part.textContent])),
+  );
   for (const part of all("[data-part]")) part.remove();
   /** @type {(request: string) => Promise<string>} */
-  return request => new Promise((resolve, reject) => {
-    if (failure) return reject(failure);
-    waiting.push({ resolve, reject });
-    worker.postMessage(request);
-  });
+  return (request) =>
+    new Promise((resolve, reject) => {
+      if (failure) return reject(failure);
+      waiting.push({ resolve, reject });
+      worker.postMessage(request);
+    });
 }
 
 /** @type {(onProgress: (done: number, text: string) => void) => {ask: Ask, isServed: boolean}} */
 export function connect(onProgress) {
-  const isServed = !all("[data-part]").length, send = isServed ? askServer : startWorker(onProgress);
+  const isServed = !all("[data-part]").length,
+    send = isServed ? askServer : startWorker(onProgress);
   /** @type {Ask} */
   const ask = async (op, fields = {}) => {
     const reply = JSON.parse(await send(JSON.stringify({ op, ...fields })));

@@ -24,20 +24,33 @@ export class Session {
 
   /** The game as requests name it. */
   game(draft = this.draft) {
-    return draft && { file: draft.file, base: draft.base, steps: draft.steps.slice(0, draft.done), saved: draft.saved };
+    return (
+      draft && {
+        file: draft.file,
+        base: draft.base,
+        steps: draft.steps.slice(0, draft.done),
+        saved: draft.saved,
+      }
+    );
   }
 
   /** Each piece of work starts from the result of the one before. @template T @param {() => Promise<T>} work */
   #inTurn(work) {
     document.body.ariaBusy = String(++this.#waiting > 0);
-    const result = this.#queue.then(work).finally(() => { document.body.ariaBusy = String(--this.#waiting > 0); });
+    const result = this.#queue.then(work).finally(() => {
+      document.body.ariaBusy = String(--this.#waiting > 0);
+    });
     this.#queue = result.catch(() => {});
     return result;
   }
 
   /** Nothing changes unless the desk has taken it. @type {(draft: Draft | null, address: Address, cause: string) => Promise<void>} */
   async #show(draft, address, cause) {
-    const view = await this.ask("view", { game: this.game(draft), panel: address, shown: this.#shown });
+    const view = await this.ask("view", {
+      game: this.game(draft),
+      panel: address,
+      shown: this.#shown,
+    });
     if (cause !== "edit" || view.changed) this.draft = draft;
     [this.address, this.#shown] = [address, view.shown];
     if (this.draft) keep(this.name, this.draft);
@@ -51,12 +64,14 @@ export class Session {
 
   /** Change one parameter of the panel. @type {(param: string, value: unknown) => Promise<void>} */
   adjust(param, value) {
-    return this.#inTurn(() => this.#show(this.draft, { ...this.address, start: undefined, [param]: value }, "adjust"));
+    return this.#inTurn(() =>
+      this.#show(this.draft, { ...this.address, start: undefined, [param]: value }, "adjust"),
+    );
   }
 
   /** @type {(step: Step, then?: Address) => Promise<void>} */
   edit(step, then) {
-    return this.#withDraft(draft => {
+    return this.#withDraft((draft) => {
       const steps = [...draft.steps.slice(0, draft.done), step];
       return this.#show({ ...draft, steps, done: steps.length }, then ?? this.address, "edit");
     });
@@ -64,22 +79,33 @@ export class Session {
 
   /** Undo with -1, and redo with 1. @param {number} count */
   travel(count) {
-    return this.#withDraft(async draft => {
+    return this.#withDraft(async (draft) => {
       const done = draft.done + count;
-      if (done >= 0 && done <= draft.steps.length) await this.#show({ ...draft, done }, this.address, "travel");
+      if (done >= 0 && done <= draft.steps.length)
+        await this.#show({ ...draft, done }, this.address, "travel");
     });
   }
 
   /** @param {(draft: Draft) => Promise<void>} work */
   #withDraft(work) {
-    return this.#inTurn(async () => { if (this.draft) await work(this.draft); });
+    return this.#inTurn(async () => {
+      if (this.draft) await work(this.draft);
+    });
   }
 
   /** Open a file. Any `steps` are made on it at once. @type {(file: string, steps?: Step[]) => Promise<void>} */
   open(file, steps = []) {
     return this.#inTurn(async () => {
       const { base, pair } = await this.ask("open", { file });
-      await this.#start(`${Date.now()} ${Math.random()}`, { file, base, pair, steps, done: steps.length, saved: [], kept: [] });
+      await this.#start(`${Date.now()} ${Math.random()}`, {
+        file,
+        base,
+        pair,
+        steps,
+        done: steps.length,
+        saved: [],
+        kept: [],
+      });
     });
   }
 
@@ -102,8 +128,9 @@ export class Session {
   /** @type {(slot: number | null, force: boolean) => Promise<string>} */
   async save(slot, force) {
     let text = "";
-    await this.#withDraft(async draft => {
-      const saved = draft.steps.slice(0, draft.done), reply = await this.ask("save", { game: this.game(draft), slot, force });
+    await this.#withDraft(async (draft) => {
+      const saved = draft.steps.slice(0, draft.done),
+        reply = await this.ask("save", { game: this.game(draft), slot, force });
       text = reply.text;
       this.draft = { ...draft, file: reply.file, saved, kept: saved };
       await this.#show(this.draft, { name: "save" }, "adjust");

@@ -12,8 +12,13 @@ import { dismiss, notify } from "page/notices.js";
 
 /** The tiles on the way from one to another, so that a quick stroke leaves no gaps. @type {(from: Place, to: Place) => Place[]} */
 function line([x, y], to) {
-  const dx = wrap(to[0] - x + COLUMNS / 2) - COLUMNS / 2, dy = to[1] - y, count = Math.max(Math.abs(dx), Math.abs(dy), 1);
-  return Array.from({ length: count + 1 }, (_, step) => [wrap(x + Math.round(dx * step / count)), y + Math.round(dy * step / count)]);
+  const dx = wrap(to[0] - x + COLUMNS / 2) - COLUMNS / 2,
+    dy = to[1] - y,
+    count = Math.max(Math.abs(dx), Math.abs(dy), 1);
+  return Array.from({ length: count + 1 }, (_, step) => [
+    wrap(x + Math.round((dx * step) / count)),
+    y + Math.round((dy * step) / count),
+  ]);
 }
 
 export class Tools {
@@ -25,7 +30,8 @@ export class Tools {
   constructor(map, hands) {
     this.map = map;
     this.hands = hands;
-    for (const button of all("[data-tool]")) button.onclick = () => this.choose(button.dataset.tool ?? "");
+    for (const button of all("[data-tool]"))
+      button.onclick = () => this.choose(button.dataset.tool ?? "");
     map.onescape = () => this.choose("look");
     this.choose("look");
   }
@@ -35,19 +41,29 @@ export class Tools {
     const value = (/** @type {string} */ id) => inputById(id).value;
     /** @type {Record<string, () => Tool>} */
     const tools = {
-      look: () => ({ ...this.#dragging(false), pick: tile => this.#look(tile) }),
-      move: () => ({ ...this.#dragging(true), pick: tile => this.#lift(tile) }),
+      look: () => ({ ...this.#dragging(false), pick: (tile) => this.#look(tile) }),
+      move: () => ({ ...this.#dragging(true), pick: (tile) => this.#lift(tile) }),
       paint: () => this.#brush(),
-      city: () => ({ pick: tile => this.hands.edit(["found-city", value("tool-civ"), String(tile)]) }),
-      unit: () => ({ pick: tile => this.hands.edit(["add-unit", value("tool-civ"), value("tool-type"), String(tile)]) }),
+      city: () => ({
+        pick: (tile) => this.hands.edit(["found-city", value("tool-civ"), String(tile)]),
+      }),
+      unit: () => ({
+        pick: (tile) =>
+          this.hands.edit(["add-unit", value("tool-civ"), value("tool-type"), String(tile)]),
+      }),
     };
     this.name = this.isLocked ? "look" : name;
     this.map.tool = this.isLocked ? {} : tools[name]();
     this.#aim([]);
     dismiss("tool");
     this.map.canvas.style.cursor = this.name === "look" ? "" : "crosshair";
-    for (const button of all("[data-tool]")) Object.assign(button, { ariaPressed: String(button.dataset.tool === this.name), disabled: this.isLocked });
-    for (const option of all("[data-for]")) option.hidden = !option.dataset.for?.includes(this.name);
+    for (const button of all("[data-tool]"))
+      Object.assign(button, {
+        ariaPressed: String(button.dataset.tool === this.name),
+        disabled: this.isLocked,
+      });
+    for (const option of all("[data-for]"))
+      option.hidden = !option.dataset.for?.includes(this.name);
   }
 
   /** @param {boolean} isLocked */
@@ -59,11 +75,16 @@ export class Tools {
 
   /** Ask for the tile that a step lacks. @type {(step: Step, then?: Address) => void} */
   askForTile(step, then) {
-    notify("tool", "Pick a tile on the map.", { actions: { Cancel: () => this.choose(this.name) } });
+    notify("tool", "Pick a tile on the map.", {
+      actions: { Cancel: () => this.choose(this.name) },
+    });
     this.map.tool = {
-      pick: tile => {
+      pick: (tile) => {
         this.choose(this.name);
-        this.hands.edit(step.map(word => word ?? String(tile)), then);
+        this.hands.edit(
+          step.map((word) => word ?? String(tile)),
+          then,
+        );
       },
     };
     this.map.canvas.style.cursor = "crosshair";
@@ -85,7 +106,13 @@ export class Tools {
   /** @param {Place} tile */
   #look(tile) {
     const { city, unit } = this.#piecesOn(tile);
-    this.hands.go(city ? { name: "city", slot: city.slot } : unit ? { name: "unit", civ: unit.civ, slot: unit.slot } : { name: "tile", at: String(tile) });
+    this.hands.go(
+      city
+        ? { name: "city", slot: city.slot }
+        : unit
+          ? { name: "unit", civ: unit.civ, slot: unit.slot }
+          : { name: "tile", at: String(tile) },
+    );
   }
 
   /** @type {(tile: Place) => Step | undefined} */
@@ -108,14 +135,16 @@ export class Tools {
     return {
       grab: (tile, event) => {
         step = this.#moveFrom(tile);
-        return Boolean(step && (anything || (step[0] === "move-unit" && event.pointerType === "mouse")));
+        return Boolean(
+          step && (anything || (step[0] === "move-unit" && event.pointerType === "mouse")),
+        );
       },
-      drag: tile => this.#aim([tile]),
+      drag: (tile) => this.#aim([tile]),
       cancel: () => this.#aim([]),
       release: () => {
         const [tile] = this.map.aimed;
         this.#aim([]);
-        if (step && tile) this.hands.edit(step.map(word => word ?? String(tile)));
+        if (step && tile) this.hands.edit(step.map((word) => word ?? String(tile)));
       },
     };
   }
@@ -130,7 +159,8 @@ export class Tools {
       const reach = Number(inputById("brush-size").value);
       for (const [x, y] of line(last ?? tile, tile)) {
         for (let row = Math.max(y - reach, 0); row <= Math.min(y + reach, ROWS - 1); row++) {
-          for (let column = x - reach; column <= x + reach; column++) stroke.set(`${wrap(column)},${row}`, [wrap(column), row]);
+          for (let column = x - reach; column <= x + reach; column++)
+            stroke.set(`${wrap(column)},${row}`, [wrap(column), row]);
         }
       }
       last = tile;
@@ -141,10 +171,20 @@ export class Tools {
       this.#aim([]);
     };
     const release = () => {
-      const edits = [...stroke.keys()].flatMap(place => inputById("brush").value.split(" ").map(edit => `tiles.${place}.${edit}`));
+      const edits = [...stroke.keys()].flatMap((place) =>
+        inputById("brush")
+          .value.split(" ")
+          .map((edit) => `tiles.${place}.${edit}`),
+      );
       cancel();
       if (edits.length) this.hands.edit(["paint", ...edits]);
     };
-    return { drag, release, cancel, grab: tile => (drag(tile), true), pick: tile => (drag(tile), release()) };
+    return {
+      drag,
+      release,
+      cancel,
+      grab: (tile) => (drag(tile), true),
+      pick: (tile) => (drag(tile), release()),
+    };
   }
 }

@@ -22,10 +22,17 @@ async function unpack(name, packed) {
 async function start(packed) {
   postMessage({ done: 1, text: "Unpacking…" });
   /** @type {Record<string, Blob>} */
-  const parts = Object.fromEntries(await Promise.all(Object.entries(packed).map(async ([name, data]) => [name, await unpack(name, data)])));
+  const parts = Object.fromEntries(
+    await Promise.all(
+      Object.entries(packed).map(async ([name, data]) => [name, await unpack(name, data)]),
+    ),
+  );
   const address = (/** @type {string} */ name) => URL.createObjectURL(parts[name]);
   // Pyodide asks for its one binary by name, and there is no network to ask.
-  self.fetch = async resource => String(resource).endsWith(".wasm") ? new Response(parts["pyodide.asm.wasm"]) : download(resource);
+  self.fetch = async (resource) =>
+    String(resource).endsWith(".wasm")
+      ? new Response(parts["pyodide.asm.wasm"])
+      : download(resource);
   postMessage({ done: 2, text: "Starting Python…" });
   const { loadPyodide } = await import(address("pyodide.mjs"));
   const python = await loadPyodide({
