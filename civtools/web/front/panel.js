@@ -61,5 +61,5 @@ host.addEventListener("input", (event) => {
   /** @type {HTMLElement} */ (event.target).dataset.typing = "yes";
 });
 host.addEventListener("change", (event) => {
-  delete /** @type {HTMLElement} */ (event.target).dataset.typing;
+  delete (/** @type {HTMLElement} */ (event.target).dataset.typing);
 });
