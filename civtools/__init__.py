@@ -39,26 +39,10 @@ if TYPE_CHECKING:
     from civtools.editing.repair.repair import Repaired as Repaired
     from civtools.editing.session import Edited as Edited
     from civtools.editing.sheets.writing import to_csv as to_csv
+    from civtools.editing.verbs import *  # noqa: F403
     from civtools.jobs.check import check as check
     from civtools.jobs.city import city as city
     from civtools.jobs.diff import diff as diff
-    from civtools.jobs.edit import add_civ as add_civ
-    from civtools.jobs.edit import add_hut as add_hut
-    from civtools.jobs.edit import add_unit as add_unit
-    from civtools.jobs.edit import complete_spaceship as complete_spaceship
-    from civtools.jobs.edit import found_city as found_city
-    from civtools.jobs.edit import free_slot as free_slot
-    from civtools.jobs.edit import give_city as give_city
-    from civtools.jobs.edit import move_city as move_city
-    from civtools.jobs.edit import move_palace as move_palace
-    from civtools.jobs.edit import move_unit as move_unit
-    from civtools.jobs.edit import redraw_view as redraw_view
-    from civtools.jobs.edit import remove_city as remove_city
-    from civtools.jobs.edit import remove_hut as remove_hut
-    from civtools.jobs.edit import remove_unit as remove_unit
-    from civtools.jobs.edit import reveal_map as reveal_map
-    from civtools.jobs.edit import seat_human as seat_human
-    from civtools.jobs.edit import survey as survey
     from civtools.jobs.explain import explain as explain
     from civtools.jobs.export import export_json as export_json
     from civtools.jobs.forecast import forecast as forecast
@@ -157,25 +141,6 @@ _MODULES = {
     "jobs.check": ["check"],
     "jobs.city": ["city"],
     "jobs.diff": ["diff"],
-    "jobs.edit": [
-        "add_civ",
-        "add_hut",
-        "add_unit",
-        "complete_spaceship",
-        "found_city",
-        "free_slot",
-        "give_city",
-        "move_city",
-        "move_palace",
-        "move_unit",
-        "redraw_view",
-        "remove_city",
-        "remove_hut",
-        "remove_unit",
-        "reveal_map",
-        "seat_human",
-        "survey",
-    ],
     "jobs.explain": ["explain"],
     "jobs.export": ["export_json"],
     "jobs.forecast": ["forecast"],
@@ -238,17 +203,34 @@ _MODULES = {
 }
 
 
+def _edits() -> dict[str, object]:
+    """Give the calls that the table of edits makes, by their names."""
+    verbs = import_module("civtools.editing.verbs").VERBS
+    return {name.replace("-", "_"): verb.call for name, verb in verbs.items()}
+
+
 def __dir__() -> list[str]:
-    return sorted(name for names in _MODULES.values() for name in names)
+    return sorted([*_edits(), *(name for names in _MODULES.values() for name in names)])
 
 
-if not TYPE_CHECKING:
-    # A star import leaves out the names that would hide Python's own.
-    __all__ = [name for name in __dir__() if name not in ("hex", "map")]
+def _look_up(name: str) -> object:
+    if name == "__all__":
+        # A star import leaves out the names that would hide Python's own.
+        return [each for each in __dir__() if each not in ("hex", "map")]
+    if name == "__version__":
+        return import_module("importlib.metadata").version("civtools")
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"civtools.{module}"), name)
+    if not name.startswith("_") and name in _edits():
+        return _edits()[name]
+    raise AttributeError(f"module 'civtools' has no attribute {name!r}")
 
+
+if TYPE_CHECKING:
+    __version__: str
+else:
+    # Hidden from type checkers, which would take any misspelt name for an object.
     def __getattr__(name: str) -> object:
-        for module, names in _MODULES.items():
-            if name in names:
-                globals()[name] = getattr(import_module(f"civtools.{module}"), name)
-                return globals()[name]
-        raise AttributeError(f"module 'civtools' has no attribute {name!r}")
+        globals()[name] = _look_up(name)
+        return globals()[name]

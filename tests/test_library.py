@@ -11,6 +11,7 @@ import pytest
 
 import civtools
 from civtools.cli.main import civtools as program
+from civtools.editing.verbs import VERBS
 from civtools.paths.tree import Root
 from tests.support import DEMO, WORLDS, all_commands, run
 
@@ -40,7 +41,29 @@ CALLS = {
 def test_the_library_offers_what_it_lists():
     assert all(getattr(civtools, name).__name__ == name for name in dir(civtools))
     typed = re.findall(r" as (\w+)$", Path(civtools.__file__).read_text(), re.M)
+    typed += [verb.replace("-", "_") for verb in VERBS]
     assert sorted(typed) == dir(civtools) == sorted([*civtools.__all__, "hex", "map"])
+
+
+@pytest.mark.parametrize(
+    ("verb", "values"),
+    [
+        ("found-city", ["Romans", "21,18", 3, "Pisae"]),
+        ("found-city", ["Romans", "21,18", 1]),
+        ("seat-human", ["Greeks", True]),
+        ("seat-human", ["Greeks", False]),
+        ("free-slot", ["Chinese", "Romans"]),
+        ("reveal-map", []),
+    ],
+)
+def test_an_edits_values_and_its_command_give_the_same_bytes(here, demo, verb, values):
+    run("edit", verb, "DEMO.SVE", *VERBS[verb].command_words(values), "-o", "OUT.SVE")
+    assert civtools.load("OUT.SVE") == VERBS[verb].run(demo, values).after != demo
+
+
+def test_an_edit_with_too_few_values_is_refused(demo):
+    with pytest.raises(civtools.CivError, match="move-city takes city, place"):
+        VERBS["move-city"].run(demo, ["Rome"])
 
 
 def test_every_command_is_a_public_call_with_a_docstring():

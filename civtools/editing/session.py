@@ -1,7 +1,6 @@
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from civtools.analysis.diff.saves import diff_saves
@@ -14,7 +13,6 @@ from civtools.editing.losses import losses
 from civtools.editing.playable import new_endings, require_playable
 from civtools.editing.terrain import Painter
 from civtools.model.geometry import Position, Where
-from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named
 from civtools.model.save import City, Civ, Save, Tile, Unit
@@ -119,15 +117,6 @@ class Session:
     def result(self) -> Edited:
         """Give the save as it stands, with what has been removed from it."""
         return Edited(self.before, self.save, [*losses(self.before, self.save), *self.remarks])
-
-
-@contextmanager
-def editing(save: SaveLike) -> Iterator[Session]:
-    """Start an edit on a copy of a save."""
-    with opened(save) as before:
-        session = Session(before)
-        session.watch_counters()
-        yield session
 
 
 def checked_name(text: object) -> str:

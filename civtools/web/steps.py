@@ -3,13 +3,13 @@
 import hashlib
 import json
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
 from civtools.common.errors import CivError
 from civtools.editing.patch.patch import patch_what_fits
-from civtools.editing.session import Edited
-from civtools.jobs import edit
+from civtools.editing.verbs import VERBS
+from civtools.jobs.edit import edit
 from civtools.jobs.patch import patch
 from civtools.jobs.recount import recount
 from civtools.jobs.repair import repair
@@ -20,22 +20,6 @@ from civtools.model.save import Save
 Step = Sequence[Any]
 # Older states are worked out again from their steps, so this does not limit undo.
 _STATES_KEPT = 400
-
-_EDITS: dict[str, Callable[..., Edited]] = {
-    name: getattr(edit, name.replace("-", "_"))
-    for name in (
-        "add-civ",
-        "add-unit",
-        "complete-spaceship",
-        "found-city",
-        "move-city",
-        "move-unit",
-        "remove-city",
-        "remove-unit",
-        "reveal-map",
-        "survey",
-    )
-}
 
 
 class Command(NamedTuple):
@@ -74,10 +58,9 @@ def _take(save: Save, verb: str, arguments: list[Any]) -> tuple[Save, Sequence[s
             played = replay(save, city, by, seed=int(seed))
             options = (words[0], "--by", words[1], "--seed", words[2])
             return played.after, [played.headline], Command(("replay",), options)
-        case _ if verb in _EDITS:
-            result, command = _EDITS[verb](save, *arguments), Command(("edit", verb), words)
         case _:
-            raise CivError(f"there is no edit {verb[:80]!r}", "bad-argument")
+            result = edit(save, verb, arguments)
+            command = Command(("edit", verb), tuple(VERBS[verb].command_words(arguments)))
     return result.after, result.remarks, command
 
 

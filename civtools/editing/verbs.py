@@ -1,0 +1,156 @@
+"""The table of the larger edits. A new one needs a function here, with its row above it."""
+
+from typing import Annotated
+
+from civtools.common.errors import CivError
+from civtools.editing import cities, civs, tiles, units
+from civtools.editing.declaring import (
+    CityName,
+    CivName,
+    Takes,
+    TilePlace,
+    TribeName,
+    UnitSlot,
+    UnitTypeName,
+    VerbTable,
+)
+from civtools.editing.session import Session, checked_name
+from civtools.model.names import Named, number_of
+
+VERBS = VerbTable()
+
+
+@VERBS.row("city", example="Sparta Romans")
+def give_city(session: Session, city: CityName, civ: CivName) -> None:
+    """Give a city, with its land and the units in it, to another civ."""
+    cities.give_city(session.city(city), session.save.civs[civ])
+
+
+@VERBS.row("city", example="Sparta")
+def move_palace(session: Session, city: CityName) -> None:
+    """Make a city its owner's only capital."""
+    cities.move_palace(session.city(city))
+
+
+@VERBS.row("tile", example="Romans 21,18 --size 3")
+def found_city(
+    session: Session,
+    civ: CivName,
+    place: TilePlace,
+    *,
+    size: Annotated[int, Takes("number", "How many citizens it has.")] = 1,
+    name: Annotated[str | None, Takes("text", "Without one, it takes its tribe's next.")] = None,
+) -> None:
+    """Found a city, as Settlers would."""
+    city = cities.found_city(session.save.civs[civ], session.tile(place), size)
+    if name is not None:
+        cities.rename_city(city, checked_name(name))
+
+
+@VERBS.row("city", example="Ostia 10,21", button="Move…")
+def move_city(session: Session, city: CityName, place: TilePlace) -> None:
+    """Move a city, with the units in it."""
+    cities.move_city(session.city(city), session.tile(place))
+
+
+@VERBS.row("city", example="Ostia", button="Remove")
+def remove_city(session: Session, city: CityName) -> None:
+    """Take a city off the map. The units that it supports move home to the nearest one."""
+    cities.remove_city(session.city(city))
+
+
+@VERBS.row("tile", example="Romans Legion 21,20")
+def add_unit(session: Session, civ: CivName, unit_type: UnitTypeName, place: TilePlace) -> None:
+    """Put a new unit on the map."""
+    type_id = session.save.unit_types[unit_type].slot
+    units.add_unit(session.save.civs[civ], type_id, session.tile(place))
+
+
+@VERBS.row("unit", example="Romans 0 21,20", button="Move…")
+def move_unit(session: Session, civ: CivName, unit: UnitSlot, place: TilePlace) -> None:
+    """Move a unit. A ship takes its cargo along."""
+    units.move_unit(session.unit(civ, unit), session.tile(place))
+
+
+@VERBS.row("unit", example="Romans 0", button="Remove")
+def remove_unit(session: Session, civ: CivName, unit: UnitSlot) -> None:
+    """Remove a unit, with the cargo that it leaves without a ship."""
+    units.remove_unit(session.unit(civ, unit))
+
+
+@VERBS.row("tile", example="Mongols 60,36")
+def add_civ(session: Session, tribe: TribeName, place: TilePlace) -> None:
+    """Start a tribe with Settlers in its own slot, which must be free."""
+    civs.add_civ(session.save, number_of(session.save, "tribe", tribe), session.tile(place))
+
+
+@VERBS.row("civ", example="Egyptians --heir Romans")
+def free_slot(
+    session: Session,
+    civ: CivName,
+    heir: Annotated[
+        Named, Takes("civ", "Who gets its cities. Without one, they are removed.")
+    ] = None,
+) -> None:
+    """Take a civ out of the game, which frees its slot for rebels. Its cities go to the heir."""
+    slots = session.save.civs
+    if heir is None:
+        civs.free_slot(slots[civ])
+    else:
+        civs.free_slot(slots[civ], slots[heir])
+
+
+@VERBS.row("civ", example="Greeks --redraw")
+def seat_human(
+    session: Session,
+    civ: CivName,
+    *,
+    redraw: Annotated[
+        bool, Takes("flag", "Also redraw the minimap and the works last seen.")
+    ] = False,
+) -> None:
+    """Let the human play another civ, or the barbarians."""
+    session.remark(civs.seat_human(session.save.civs[civ]))
+    if redraw:
+        tiles.redraw_view(session.save)
+
+
+@VERBS.row("civ", button="Complete a spaceship")
+def complete_spaceship(session: Session, civ: CivName = "human") -> None:
+    """Give a civ a spaceship with all its modules and components, ready to launch."""
+    session.remark(civs.complete_spaceship(session.save.civs[civ]))
+
+
+@VERBS.row("game", button="Reveal the map")
+def reveal_map(session: Session, civ: CivName = "human") -> None:
+    """Show a civ the whole world."""
+    viewer = session.save.civs[civ]
+    for tile in session.save.tiles:
+        tiles.set_explored(tile, viewer, True)
+
+
+@VERBS.row("game")
+def redraw_view(session: Session) -> None:
+    """Show the human what their civ has explored, as it is now, and nothing else."""
+    tiles.redraw_view(session.save)
+
+
+@VERBS.row("game", button="Survey the world")
+def survey(session: Session) -> None:
+    """Number the continents and score the city sites of the whole world, as a new game does."""
+    session.survey(everything=True)
+
+
+@VERBS.row("tile", example="19,6")
+def add_hut(session: Session, place: TilePlace) -> None:
+    """Put a hut on one of the tiles where the map's seed allows one."""
+    tiles.set_hut(session.tile(place), True)
+
+
+@VERBS.row("tile", example="19,6")
+def remove_hut(session: Session, place: TilePlace) -> None:
+    """Take a hut away."""
+    tile = session.tile(place)
+    if not tile.hut:
+        raise CivError(f"there is no hut at {tile.position}")
+    tiles.set_hut(tile, False)
