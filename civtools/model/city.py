@@ -16,7 +16,7 @@ class CityRecord(View, InSlot):
     __slots__ = ("slot",)
     noun = "city"
 
-    buildings = Nested(FlagSet[int])
+    buildings = Nested(FlagSet[Building])
     x = Int()
     y = Int()
     position = Place()

@@ -59,7 +59,7 @@ class CivRecord(View, InSlot):
     units_active = Nested(Numbers)
     units_building = Nested(Numbers)
     advance_count = Int()
-    advances = Nested(FlagSet[int])
+    advances = Nested(FlagSet[Advance])
     government = Id(Government)
     continent_policy = Nested(Numbers)
     diplomacy = Nested(Relations)

@@ -12,7 +12,7 @@ from civtools.common.naming import as_integer, fold, unknown_name
 from civtools.model.buffers import SaveBytes, put
 from civtools.model.names import ID_KINDS, Named, Names, number_of
 
-K = TypeVar("K", int, str)
+K = TypeVar("K", bound=int | str)
 
 
 class FlagSet(MutableSet[K]):

@@ -1,6 +1,8 @@
 """The game's ids, each kind as an enum of its own."""
 
 from enum import IntEnum
+from functools import cache
+from typing import Any, Self
 
 # Where the game's spelling does not follow from the member's name.
 _TITLES = {
@@ -37,6 +39,20 @@ class GameId(IntEnum):
         return not self == other
 
     __hash__ = int.__hash__
+
+    @classmethod
+    @cache
+    def of(cls, number: int) -> Self:
+        """Give the id of a number. One that the game does not have is named `NONE` or `UNKNOWN`."""
+        if number in cls._value2member_map_:
+            return cls(number)
+        stranger = int.__new__(cls, number)
+        stranger._value_ = number
+        stranger._name_ = "NONE" if number == -1 else "UNKNOWN"
+        return stranger
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return type(self).of, (int(self),)
 
     @property
     def title(self) -> str:

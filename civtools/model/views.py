@@ -15,6 +15,7 @@ from civtools.model.ids import GameId
 from civtools.model.names import Named, number_of
 
 T = TypeVar("T")
+IdT = TypeVar("IdT", bound=GameId)
 
 
 class View:
@@ -80,17 +81,16 @@ class Int(_Attribute):
         put(field, view._buffer, view._base + offset, number)
 
 
-class Id(Int):
-    """A number that reads as a member of its enum, unless it is a wild one."""
+class Id(Int, Generic[IdT]):
+    """A number that reads as a member of its enum."""
 
-    def __init__(self, kind: type[GameId]) -> None:
+    def __init__(self, kind: type[IdT]) -> None:
         super().__init__()
-        self.members = {int(member): member for member in kind}
+        self.kind = kind
 
-    def __get__(self, view: View, owner: object = None) -> int:
+    def __get__(self, view: View, owner: object = None) -> IdT:
         offset, field, _ = view._members[self.field]
-        number: int = unpack_from(field.code, view._buffer, view._base + offset)[0]
-        return self.members.get(number, number)
+        return self.kind.of(unpack_from(field.code, view._buffer, view._base + offset)[0])
 
 
 class Str(_Attribute):

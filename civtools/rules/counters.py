@@ -66,7 +66,7 @@ def fresh_counts(civ: Civ) -> dict[CounterKey, int]:
 
 
 def _forces(civ: Civ) -> Iterator[tuple[int, Position, bool]]:
-    forces = [(unit.type, unit.position, False) for unit in civ.units]
+    forces = [(int(unit.type), unit.position, False) for unit in civ.units]
     forces += [
         (packed & tables.GARRISON_TYPE, city.position, True)
         for city in civ.cities

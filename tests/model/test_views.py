@@ -1,5 +1,7 @@
 """The typed views, used as a Python programmer would."""
 
+import pickle
+
 import pytest
 
 import civtools
@@ -131,3 +133,11 @@ def test_ids_of_different_kinds_differ(demo):
     assert demo.human.government is Government.DESPOTISM
     demo.cities["Rome"].production = Building.TEMPLE
     assert civtools.get(demo, "cities.Rome.production") == "Temple"
+
+
+@pytest.mark.parametrize(("number", "name"), [(2, "MONARCHY"), (-1, "NONE"), (99, "UNKNOWN")])
+def test_an_id_has_a_name_even_where_the_game_has_no_such_id(demo, number, name):
+    demo.human.government = number
+    government = demo.human.government
+    assert (government, government.name) == (number, name)
+    assert pickle.loads(pickle.dumps(government)) is government
