@@ -1,5 +1,6 @@
 """What holds for every public call."""
 
+import importlib.metadata
 import json
 import random
 import re
@@ -13,7 +14,7 @@ import civtools
 from civtools.cli.main import civtools as program
 from civtools.editing.verbs import VERBS
 from civtools.paths.tree import Root
-from tests.support import DEMO, WORLDS, all_commands, run
+from tests.support import DEMO, WORLDS, all_commands, run, snapshot
 
 CALLS = {
     "inspect {} cities": lambda save: civtools.inspect(save, "cities"),
@@ -167,3 +168,30 @@ def test_none_is_no_text(demo):
     for path in ("cities.Rome.name", "civs.1.gold", "cities.Rome.disorder"):
         with pytest.raises(civtools.CivError, match="None"):
             civtools.patch(demo, {path: None})
+
+
+@pytest.mark.parametrize("job", [lambda save: save, lambda save: civtools.recount(save).after])
+def test_damage_by_hand_is_not_written_unless_it_is_asked_for(here, job):
+    save, untouched = civtools.load("DEMO.SVE"), snapshot(here)
+    save.cities["Ur"].x += 1
+    damaged = job(save)
+    for write in (damaged.write_in_place, lambda: damaged.copy().write("OUT.SVE")):
+        with pytest.raises(civtools.CivError, match="Ur is not on the map") as refusal:
+            write()
+        assert (refusal.value.code, snapshot(here)) == ("would-damage", untouched)
+    damaged.write_in_place(allow_damage=True)
+    assert civtools.load("DEMO.SVE") == damaged
+
+
+def test_errors_that_a_save_came_with_or_that_were_asked_for_are_written(here):
+    civtools.patch("DEMO.SVE", ["Ur.size=0"], raw=True).after.write("RAW.SVE")
+    save = civtools.load("RAW.SVE")
+    save.human.gold = 7
+    save.write_in_place()
+    exported = civtools.import_json(civtools.export_json("RAW.SVE"))
+    exported.write("IMPORTED.SVE")
+    assert civtools.get("IMPORTED.SVE", "human.gold") == 7
+
+
+def test_the_version_is_that_of_the_package():
+    assert civtools.__version__ == importlib.metadata.version("civtools")

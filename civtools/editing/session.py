@@ -116,6 +116,7 @@ class Session:
 
     def result(self) -> Edited:
         """Give the save as it stands, with what has been removed from it."""
+        self.save.mark_as_result(self.before)
         return Edited(self.before, self.save, [*losses(self.before, self.save), *self.remarks])
 
 

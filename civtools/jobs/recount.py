@@ -11,7 +11,12 @@ def recount(save: SaveLike) -> Edited:
         before.require_map()
         after = before.copy()
         refresh_counters(after)
-    wild = any(not unit.has_known_type for unit in after.units)
-    wild = wild or any(not after.civs.get(city.owner) for city in after.cities)
-    remark = "Units of no known type and cities of no known civ are damage, and were not counted."
-    return Edited(before, after, [remark] if wild else [])
+    after.mark_as_result(before)
+    has_wild_unit = any(not unit.has_known_type for unit in after.units)
+    has_wild_city = any(not after.civs.get(city.owner) for city in after.cities)
+    remarks = []
+    if has_wild_unit or has_wild_city:
+        remarks.append(
+            "Units of no known type and cities of no known civ are damage, and were not counted."
+        )
+    return Edited(before, after, remarks)

@@ -24,9 +24,12 @@ def replay(
     then holds for all of them, or is a list too. `tribe` decides the coin for the rebels' tribe.
     """
     with opened(save) as own:
-        return replay_captures(
+        played = replay_captures(
             own, city, by, unit=unit, seed=seed, steal=steal, tribe=tribe, rules=rules
         )
+    for capture in played.captures:
+        capture.after.mark_as_result(own)
+    return played
 
 
 def outcomes(

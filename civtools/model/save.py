@@ -237,6 +237,8 @@ class Save(SaveBytes):
         edition: Edition | None = None,
     ) -> None:
         super().__init__(sve, map_file, edition)
+        # The game as a file or a job gave it. Attributes can be set since, and may damage it.
+        self._as_given = self._snapshot()
         members = self.edition.layout.members
         self.game = Game(self, game_members(self.edition), 0)
         self.civs = Civs(self)
@@ -265,28 +267,55 @@ class Save(SaveBytes):
         """Make a save with the same bytes, which changes apart from this one."""
         twin = Save(self.sve_bytes(), self.map_file or self.damaged_map, self.edition)
         twin.origin = self.origin
+        twin._as_given = self._as_given
         if self.has_map:
             twin.pixels[:] = self.pixels
         return twin
 
-    def write(self, path: FileName, *, force: bool = False) -> Written:
-        """Write the pair. Existing files are replaced only with `force`, and get a backup."""
-        return self._write(pair_to_write(Path(path)), force)
+    def write(self, path: FileName, *, force: bool = False, allow_damage: bool = False) -> Written:
+        """Write the pair. Existing files are replaced only with `force`, and get a backup.
 
-    def _write(self, pair: Pair, force: bool) -> Written:
+        Errors that setting attributes has brought about are refused, unless `allow_damage` is set.
+        """
+        return self._write(pair_to_write(Path(path)), force, allow_damage)
+
+    def write_in_place(self, *, allow_damage: bool = False) -> Written:
+        """Replace the files that this was loaded from, unless they have changed since."""
+        if self.origin is None:
+            raise CivError(
+                "this save was not loaded from a file, so it has no place", "bad-argument"
+            )
+        return self._write(self.origin.pair, True, allow_damage)
+
+    def _write(self, pair: Pair, force: bool, allow_damage: bool) -> Written:
+        if not allow_damage and self._as_given != self._snapshot():
+            # The one import against the layers: only `check` knows what damage is.
+            from civtools.analysis.check.new_errors import refuse_new_errors
+
+            refuse_new_errors(self._copy_as_given(), self)
         contents = Contents(self.sve_bytes(), self.map_bytes())
         written = write_pair(pair, contents, self.origin, force=force)
         if self.origin and self.origin.pair.is_same(pair):
             self.origin = self.origin._replace(contents=contents)
         return written
 
-    def write_in_place(self) -> Written:
-        """Replace the files that this was loaded from, unless they have changed since."""
-        if self.origin is None:
-            raise CivError(
-                "this save was not loaded from a file, so it has no place", "bad-argument"
-            )
-        return self._write(self.origin.pair, force=True)
+    def mark_as_result(self, source: Save | None = None) -> None:
+        """Note that a job made this save as it is, so that `write` need not doubt it.
+
+        What was set by hand in the job's `source` stays in doubt.
+        """
+        if source is None or source._as_given == source._snapshot():
+            self._as_given = self._snapshot()
+
+    def _snapshot(self) -> tuple[bytes, bytes]:
+        return bytes(self.sve), bytes(self._pixels or b"")
+
+    def _copy_as_given(self) -> Save:
+        given = self.copy()
+        given.sve[:], pixels = self._as_given
+        if given.has_map:
+            given.pixels[:] = pixels
+        return given
 
     def __repr__(self) -> str:
         name = f"{self.path}: " if self.path else ""

@@ -56,7 +56,7 @@ def test_the_calendar_steps_as_it_counts():
 
 
 def test_a_scenario_that_was_made_at_turn_0_is_mended():
-    playable = civtools.new(["Romans@18,20", "Zulus@50,15"], DEMO).save
+    playable = civtools.new(["Romans@18,20", "Zulus@50,15"], DEMO).after
     edits = "game.turn=0 game.year=-4000 game.land_paths.*.*=0 civs.*.units.*.moves=0"
     old = raw(playable, edits)
     assert (check(old).damaged, repair(old).after) == (1, playable)

@@ -167,7 +167,7 @@ def test_what_follows_is_said(demo, edit, remark):
 
 
 def test_a_new_game_is_sound():
-    save = civtools.new({"Zulus": (10, 10), "Romans": "40,30"}).save
+    save = civtools.new({"Zulus": (10, 10), "Romans": "40,30"}).after
     assert (save.human.name, save.game.year, len(save.units), check(save)) == (
         "Zulus",
         -3980,
@@ -178,7 +178,7 @@ def test_a_new_game_is_sound():
 
 
 def test_a_new_game_is_one_that_the_game_plays():
-    save = civtools.new(["Romans@18,20", "Zulus@50,15"], DEMO).save
+    save = civtools.new(["Romans@18,20", "Zulus@50,15"], DEMO).after
     assert (save.game.turn, [unit.moves for unit in save.units]) == (1, [3, 3])
     assert save.game.land_paths == civtools.load(DEMO).game.land_paths
     assert [sum(civ.units_active) for civ in save.civs] == [0] * 8
@@ -186,7 +186,7 @@ def test_a_new_game_is_one_that_the_game_plays():
 
 
 def test_a_chieftain_starts_with_gold_and_advice():
-    save = civtools.new(["Romans@18,20", "Zulus@50,15"], difficulty="Chieftain").save
+    save = civtools.new(["Romans@18,20", "Zulus@50,15"], difficulty="Chieftain").after
     assert (save.human.gold, get(save, "game.options", raw=True)) == (50, 0xFB)
 
 

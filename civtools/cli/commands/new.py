@@ -46,7 +46,7 @@ def command(
       civtools new --map DEMO.SVE --civ Romans@18,20 Zulus@50,15 -o CIVIL3.SVE
     """
     started = new([*starts, *further], **options)
-    written = keep(started.save, output, in_place=False, force=force)
+    written = keep(started.after, output, in_place=False, force=force)
     if as_json:
         print_results(started, written)
         return

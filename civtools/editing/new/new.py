@@ -34,18 +34,23 @@ _BORROWED = ("unit_types", "city_names")
 
 
 class Started(NamedTuple):
-    """A new game, and what its maker should know."""
+    """The result of `new`: the game, as `after`, and what its maker should know."""
 
-    save: Save
+    after: Save
     remarks: list[str]
 
+    @property
+    def save(self) -> Save:
+        """The same as `after`."""
+        return self.after
+
     def to_json(self) -> dict[str, Any]:
-        return {**Inspection(self.save).to_json(), "notes": self.remarks}
+        return {**Inspection(self.after).to_json(), "notes": self.remarks}
 
     def __str__(self) -> str:
-        peoples = listed(civ.title for civ in self.save.civs.nations if civ.active)
+        peoples = listed(civ.title for civ in self.after.civs.nations if civ.active)
         return as_text(
-            f"A new game of the {peoples}. The human plays the {self.save.human.title}.",
+            f"A new game of the {peoples}. The human plays the {self.after.human.title}.",
             *self.remarks,
         )
 
@@ -77,6 +82,7 @@ def start_game(
     _follow_the_games_setup(save)
     refresh_counters(save)
     open_first_turn(save)
+    save.mark_as_result()
     return Started(save, [*remarks, "No game made this way has been loaded in the DOS game yet."])
 
 

@@ -104,6 +104,7 @@ def repair_save(before: Save, earlier: Save | None = None) -> Repaired:
     mended = [each for each in _above_notes(found) if (each.code, each.address) not in still_there]
     doubts = Doubts(after, remaining)
     left = [(finding, reason_for(finding, doubts)) for finding in faults]
+    after.mark_as_result(before)
     return Repaired(before, after, mended, left)
 
 
