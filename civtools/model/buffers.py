@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -64,12 +63,6 @@ def read_map(data: bytes | None) -> MapFile | DamagedMap | None:
         return None if data is None else MapFile(data, picture.decode(data))
     except FormatError as error:
         return DamagedMap(data or b"", str(error))
-
-
-@lru_cache(maxsize=4)
-def _entries_of(log: bytes) -> tuple[history.Entry, ...]:
-    """A check asks for the log dozens of times, and a repair for each city."""
-    return tuple(history.read_entries(log))
 
 
 class SaveBytes:
@@ -133,7 +126,7 @@ class SaveBytes:
     @property
     def history(self) -> list[history.Entry]:
         """The entries of the event log, as far as it can be read."""
-        return list(_entries_of(self.history_bytes))
+        return list(history.read_entries(self.history_bytes))
 
     def sve_bytes(self) -> bytes:
         """Return the SVE to write, with the padding that it came with."""

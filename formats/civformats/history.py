@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
-from functools import cache
 from typing import Any, NamedTuple
 
 from construct import Container
@@ -69,20 +68,19 @@ class Entry(NamedTuple):
         return Container({name: field.read(self.data, at) for name, (at, field, _) in members})
 
 
-@cache
-def _head_of(head: int) -> tuple[Kind | None, int]:
-    kind = HEAD.parts["kind"].take(head)
-    return Kind(kind) if kind in ENTRIES else None, HEAD.parts["turn"].take(head)
-
-
 def read_entries(log: bytes) -> Iterator[Entry]:
     """Read the entries up to the first one that is unknown or cut short."""
     offset = 0
     while offset + HEAD.size <= len(log):
-        kind, turn = _head_of(HEAD.read(log, offset))
-        if kind is None or (end := offset + ENTRIES[kind].size) > len(log):
+        head = HEAD.read(log, offset)
+        number = HEAD.parts["kind"].take(head)
+        if number not in ENTRIES:
             return
-        yield Entry(offset, kind, turn, log[offset:end])
+        kind = Kind(number)
+        end = offset + ENTRIES[kind].size
+        if end > len(log):
+            return
+        yield Entry(offset, kind, HEAD.parts["turn"].take(head), log[offset:end])
         offset = end
 
 

@@ -54,7 +54,7 @@ def with_causes(save: Save, findings: list[Finding]) -> list[Finding]:
     def cause_of(finding: Finding) -> Finding | None:
         if writer and finding.code in CODES_OF_OTHER_WRITERS:
             return writer
-        return _lost_sector_behind(finding, save, lost) if lost else None
+        return _lost_sector_behind(finding, save, lost)
 
     traced = [finding._replace(cause=cause_of(finding)) for finding in findings]
     return [cause for _, cause in lost] + traced
@@ -63,6 +63,8 @@ def with_causes(save: Save, findings: list[Finding]) -> list[Finding]:
 def _lost_sector_behind(
     finding: Finding, save: Save, lost: list[tuple[Sector, Finding]]
 ) -> Finding | None:
+    if not lost:
+        return None
     own = sector_holding(save, finding)
     for sector, cause in lost:
         if own and own.number == sector.number:

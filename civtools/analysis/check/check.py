@@ -1,6 +1,6 @@
 """Running the verifiers, on one save or on folders of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -64,25 +64,38 @@ def check_places(
     places: list[Save | Path], progress: Callable[[Findings, int], None] | None, processes: int
 ) -> Findings:
     """Check saves, files, and all the saves of folders and zips."""
-    alone = len(places) == 1 and not (isinstance(places[0], Path) and holds_saves(places[0]))
-    queue = [
-        one for each in places for one in ([each] if isinstance(each, Save) else find_saves(each))
-    ]
-    if not queue:
+    saves = [save for place in places for save in _saves_in(place)]
+    if not saves:
         raise CivError("there are no saves in it", "no-such-file", file=str(places and places[0]))
+    is_one_file = len(places) == 1 and not _is_a_collection(places[0])
+    processes = min(processes, len(saves) // _SAVES_PER_PROCESS)
+    if any(isinstance(save, Save) for save in saves):
+        # Only file names can be handed to another process.
+        processes = 0
     findings = Findings()
-    are_files = all(isinstance(each, Path) for each in queue)
-    with mapping_in(min(processes, len(queue) // _SAVES_PER_PROCESS * are_files)) as map_over:
-        for found in map_over(partial(_check_either, alone=alone), queue):
+    with mapping_in(processes) as map_over:
+        for found in map_over(partial(_check_either, alone=is_one_file), saves):
             findings += found
             findings.checked += found.checked
             if progress:
-                progress(found, len(queue))
+                progress(found, len(saves))
     return findings
 
 
+def _is_a_collection(place: Save | Path) -> bool:
+    return isinstance(place, Path) and holds_saves(place)
+
+
+def _saves_in(place: Save | Path) -> Sequence[Save | Path]:
+    if isinstance(place, Save):
+        return [place]
+    return list(find_saves(place))
+
+
 def _check_either(save: Path | Save, alone: bool) -> Findings:
-    return _check_file(save, alone) if isinstance(save, Path) else check_save(save)
+    if isinstance(save, Path):
+        return _check_file(save, alone)
+    return check_save(save)
 
 
 def find_faults(save: Save) -> Findings:
@@ -92,6 +105,7 @@ def find_faults(save: Save) -> Findings:
 
 
 def check_save(save: Save) -> Findings:
+    """Find all that is wrong with a save or worth a note, the worst first."""
     file = str(save.path) if save.path else None
     found = [*find_faults(save), *(finding for observe in OBSERVERS for finding in observe(save))]
     found.sort(key=lambda finding: SEVERITIES.index(finding.severity))

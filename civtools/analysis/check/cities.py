@@ -14,6 +14,7 @@ _IMPOSSIBLE_SPECIALISTS = 32
 
 
 def verify_names(save: Save) -> Iterator[Finding]:
+    """Find cities that share one name."""
     bearers: dict[int, City] = {}
     for city in save.cities:
         if (first := bearers.setdefault(city.name_id, city)) is not city:
@@ -22,6 +23,7 @@ def verify_names(save: Save) -> Iterator[Finding]:
 
 
 def verify_citizens(save: Save) -> Iterator[Finding]:
+    """Find cities whose workers and specialists do not add up to their size."""
     for city in save.cities:
         # With no workers at all, the game places them in the city's next turn.
         if city.size > 0 and city.workers.bits and (finding := _miscounted_citizens(city)):

@@ -14,6 +14,7 @@ from civtools.rules.spawn import OTHER_TRIBE
 
 
 def verify_nations(save: Save) -> Iterator[Finding]:
+    """Find civs whose rates, tribe, endings or spaceship make no sense."""
     endings = endings_by_slot(save)
     for civ in save.civs.nations:
         yield from _verify_lives(civ, endings[civ.slot])

@@ -32,6 +32,7 @@ def verify_playable(save: Save) -> Iterator[Finding]:
 
 
 def verify_rivals(save: Save) -> Iterator[Finding]:
+    """Find rivals that the game is about to destroy, and what that means for a conquest."""
     rivals = endings.rivals_of_human(save)
     for civ in rivals:
         if not endings.can_survive(civ):
@@ -51,6 +52,7 @@ def verify_rivals(save: Save) -> Iterator[Finding]:
 
 
 def verify_date(save: Save) -> Iterator[Finding]:
+    """Find a game in its last turn, or past it."""
     game = save.game
     if endings.has_ended(save) or game.difficulty not in list(Difficulty):
         return
@@ -67,6 +69,7 @@ def verify_date(save: Save) -> Iterator[Finding]:
 
 
 def verify_landings(save: Save) -> Iterator[Finding]:
+    """Find spaceships that are about to land, or never will."""
     if not endings.has_ended(save):
         for civ in endings.civs_in_flight(save):
             yield from _verify_landing(civ)

@@ -44,7 +44,9 @@ class Findings(list[Finding]):
         line = f"{counted(self.files, 'save')} checked, {self.damaged} damaged: {counts}."
         if tally["error"] or tally["warning"] or any(each.code == "no-map" for each in self):
             return line
-        return f"{line} {'It is' if self.files == 1 else 'All are'} sound."
+        if self.files == 1:
+            return f"{line} It is sound."
+        return f"{line} All are sound."
 
     def to_json(self) -> dict[str, Any]:
         counts = {f"{each}s": self.counted_as(each) for each in SEVERITIES}

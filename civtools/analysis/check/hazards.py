@@ -15,6 +15,7 @@ _ENDLESS_POLLUTION, _NEARLY_ENDLESS = 256, 224
 
 
 def verify_masks(save: Save) -> Iterator[Finding]:
+    """Find where `human_mask` or `active_mask` does not match the civs."""
     human, mask = save.game.human, save.game.human_mask.bits
     if save.civs.get(human) and mask != 1 << human:
         message = f"human_mask is {mask:#x}, but the human has slot {human}"
@@ -26,6 +27,7 @@ def verify_masks(save: Save) -> Iterator[Finding]:
 
 
 def verify_library(save: Save) -> Iterator[Finding]:
+    """Find the Great Library in barbarian hands."""
     city = save.cities.get(save.wonders[Wonder.GREAT_LIBRARY])
     if city and city.owner == tables.BARBARIANS:
         message = (
@@ -35,6 +37,7 @@ def verify_library(save: Save) -> Iterator[Finding]:
 
 
 def verify_room(save: Save) -> Iterator[Finding]:
+    """Find tables that are full: units, cities and the log."""
     for civ in save.civs:
         if free_unit_slot(civ) is None:
             message = (
@@ -50,6 +53,7 @@ def verify_room(save: Save) -> Iterator[Finding]:
 
 
 def verify_pollution(save: Save) -> Iterator[Finding]:
+    """Find civs whose advances make pollution endless, or soon will."""
     difficulty = save.game.difficulty
     for civ in save.civs.nations:
         advances = civ.advance_count

@@ -1,14 +1,13 @@
 """Indexes and positions that lead nowhere."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 
-from civformats.declare import Number
-from civformats.history import ENTRIES, HEAD
+from civformats.history import ENTRIES
 from civtools.analysis.check.finding import Finding
 from civtools.common.wording import listed
 from civtools.model import tables
 from civtools.model.save import Save
-from civtools.paths.nodes import Node, NumberNode, PackedNode, RecordNode, TableNode
+from civtools.paths.nodes import Node, NumberNode, PackedNode
 from civtools.paths.tree import Root
 from civtools.rules.spawn import possible_tribes
 
@@ -32,76 +31,52 @@ _CITY = {
 }
 
 
-def _is_sound_table(node: Node) -> bool:
-    """Judge a table of plain numbers without making a node for each."""
-    item = node.field.item if isinstance(node, TableNode) else None
-    if not isinstance(item, Number) or item.parts:
-        return False
-    data = node.raw()
-    numbers = {item.read(data, offset) for offset in range(0, len(data), item.size)}
-    return all(map(node.names[item.meaning].allows, numbers))
-
-
-def out_of_range(node: Node) -> Iterator[NumberNode]:
+def _out_of_range(node: Node) -> Iterator[NumberNode]:
     """Find the numbers under a node that their declared meaning does not allow."""
     if isinstance(node, NumberNode) and not isinstance(node, PackedNode):
         if not node.vocabulary.allows(node.number):
             yield node
-    elif not _is_sound_table(node):
-        for child in node.children():
-            yield from out_of_range(child)
-
-
-class _Sieve:
-    """Finds what is out of range in records. Bytes that a field has passed with pass again."""
-
-    def __init__(self, save: Save) -> None:
-        self._sve, self._passed = bytes(save.sve), set[tuple[int, bytes]]()
-
-    def sift(self, record: Node, fields: Iterable[str] = ()) -> list[tuple[str, NumberNode]]:
-        assert isinstance(record, RecordNode)
-        found, base = [], record.base
-        for name in fields or record.members:
-            offset, field, _ = record.members[name]
-            key = id(field), self._sve[base + offset : base + offset + field.size]
-            if key not in self._passed:
-                wild = [(name, node) for node in out_of_range(record.child(name))]
-                found += wild
-                self._passed.update(() if wild else [key])
-        return found
+        return
+    for child in node.children():
+        yield from _out_of_range(child)
 
 
 def _finding(code: str, subject: str, node: NumberNode) -> Finding:
-    field = node.key if isinstance(node.key, str) else node.parent.key
-    vocabulary = node.vocabulary
-    is_range = bool(vocabulary.numbers)
-    problem = f"outside {vocabulary.describe()}" if is_range else f"no {vocabulary.noun}"
+    field = node.key
+    if isinstance(field, int):
+        field = node.parent.key
+    if node.vocabulary.numbers:
+        problem = f"outside {node.vocabulary.describe()}"
+    else:
+        problem = f"no {node.vocabulary.noun}"
     return Finding(code, node.address, f"{subject}: {field} is {node.number}, which is {problem}")
 
 
-def _fields(record: Node, subject: str, codes: dict[str, str]) -> Iterator[Finding]:
+def _verify_fields(record: Node, subject: str, codes: Mapping[str, str]) -> Iterator[Finding]:
+    """Find what is out of range in some fields of a record, which `codes` maps to their codes."""
     for field, code in codes.items():
-        for node in out_of_range(record.child(field)):
+        for node in _out_of_range(record.child(field)):
             yield _finding(code, subject, node)
 
 
 def verify_game(save: Save) -> Iterator[Finding]:
+    """Find settings and wonders' cities that are out of range."""
     root = Root(save)
-    yield from _fields(root.child("game"), "The game", _GAME)
+    yield from _verify_fields(root.child("game"), "The game", _GAME)
     for wonder, name in tables.WONDERS.items():
-        for node in out_of_range(root.at("wonders", wonder)):
+        for node in _out_of_range(root.at("wonders", wonder)):
             message = f"{name} stands in city slot {node.number}, which is no city"
             yield Finding("wonder-site", node.address, message)
 
 
 def verify_unit_types(save: Save) -> Iterator[Finding]:
-    sieve = _Sieve(save)
+    """Find unit types with a garbled name, or a number out of range."""
     for row in Root(save).child("unit_types").children():
         title = save.unit_types.title_of(int(row.key))
         if not _is_a_name(row.child("name").raw()):
             title = f"Unit type {row.key}"
             yield Finding("unit-type-range", (*row.address, "name"), f"{title} has a garbled name")
-        for _, node in sieve.sift(row):
+        for node in _out_of_range(row):
             yield _finding("unit-type-range", title, node)
 
 
@@ -111,11 +86,12 @@ def _is_a_name(field: bytes) -> bool:
 
 
 def verify_civs(save: Save) -> Iterator[Finding]:
+    """Find civs with a field out of range, or a tribe that their slot cannot have."""
     root = Root(save)
     for civ in save.civs:
         # The game never reads these of a slot that is not in play.
         if civ.in_play and not civ.is_barbarian:
-            yield from _fields(root.at("civs", civ.slot), civ.title, _CIV)
+            yield from _verify_fields(root.at("civs", civ.slot), civ.title, _CIV)
         tribes = possible_tribes(civ)
         if civ.tribe not in tribes:
             message = f"Slot {civ.slot} has tribe {civ.tribe}, not {listed(tribes, 'or')}"
@@ -123,11 +99,11 @@ def verify_civs(save: Save) -> Iterator[Finding]:
 
 
 def verify_cities(save: Save) -> Iterator[Finding]:
-    cities, sieve = Root(save).child("cities"), _Sieve(save)
+    """Find cities with a field out of range, and cities that share a tile."""
+    cities = Root(save).child("cities")
     first_on_tile: dict[tuple[int, int], str] = {}
     for city in save.cities:
-        for field, node in sieve.sift(cities.child(city.slot), _CITY):
-            yield _finding(_CITY[field], city.title, node)
+        yield from _verify_fields(cities.child(city.slot), city.title, _CITY)
         if city.position in first_on_tile:
             message = f"{city.title} shares {city.position} with {first_on_tile[city.position]}"
             yield Finding("city-position", ("cities", city.slot), message)
@@ -135,25 +111,28 @@ def verify_cities(save: Save) -> Iterator[Finding]:
 
 
 def verify_units(save: Save) -> Iterator[Finding]:
-    root, sieve = Root(save), _Sieve(save)
+    """Find units with a field out of range."""
+    root = Root(save)
     for civ in save.civs:
         units = root.at("civs", civ.slot, "units")
         for unit in civ.units:
-            codes = _UNIT if unit.goto_x == tables.NO_ORDER else _UNIT | _ORDERS
-            for field, node in sieve.sift(units.child(unit.slot), codes):
-                yield _finding(codes[field], f"{civ.possessive} {unit.title}", node)
+            record = units.child(unit.slot)
+            subject = f"{civ.possessive} {unit.title}"
+            yield from _verify_fields(record, subject, _UNIT)
+            if unit.goto_x != tables.NO_ORDER:
+                yield from _verify_fields(record, subject, _ORDERS)
 
 
 def verify_history(save: Save) -> Iterator[Finding]:
-    log, sieve, entries = Root(save).child("history"), _Sieve(save), save.history
-    # Every head that can be read is in range, so entries alike in all else are looked at once.
-    passed: set[tuple[int, bytes]] = set()
-    for index, entry in enumerate(entries):
-        if (key := (entry.kind, entry.data[HEAD.size :])) not in passed:
-            wild = sieve.sift(log.child(index), list(ENTRIES[entry.kind].members)[1:])
-            yield from (_finding("history-range", f"History entry {index}", n) for _, n in wild)
-            passed.update(() if wild else [key])
-    parsed, length = entries[-1].end if entries else 0, save.game.history_length
-    if parsed != length:
-        message = f"The history should have {length} bytes, but can be read for {parsed}"
+    """Find entries with a field out of range, and a log that does not end where it should."""
+    readable = 0
+    log = Root(save).history
+    for index, entry in enumerate(log.entries):
+        fields = [name for name in ENTRIES[entry.kind].members if name != "head"]
+        codes = dict.fromkeys(fields, "history-range")
+        yield from _verify_fields(log.child(index), f"History entry {index}", codes)
+        readable = entry.end
+    length = save.game.history_length
+    if readable != length:
+        message = f"The history should have {length} bytes, but can be read for {readable}"
         yield Finding("history-broken", ("game", "history_length"), message)

@@ -11,6 +11,7 @@ from civtools.rules.stacks import is_sound_ring, stacks_of
 
 
 def verify_rings(save: Save) -> Iterator[Finding]:
+    """Find stacks whose units do not form one ring."""
     for civ in save.civs:
         stacks = stacks_of(civ)
         places = {unit.slot: position for position, units in stacks.items() for unit in units}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from civformats.history import readable_length
 from civformats.sve import HEIGHT, HISTORY_SIZE, UNIT
 from civtools.analysis.check.finding import Finding
 from civtools.analysis.check.writer import is_by_another_program
@@ -66,6 +67,7 @@ class Sector(NamedTuple):
 
 
 def sectors_of(save: Save) -> list[Sector]:
+    """List all the sectors of a save's SVE."""
     count = (len(save.sve) + SECTOR_SIZE - 1) // SECTOR_SIZE
     return [Sector(save, number) for number in range(count)]
 
@@ -115,7 +117,9 @@ def _is_contradicted(sector: Sector) -> bool:
 
 def _cuts_the_log_short(sector: Sector) -> bool:
     save, start = sector.save, sector.part_of("history").start
-    readable = save.history[-1].end if save.history else 0
+    if start >= save.game.history_length:
+        return False
+    readable = readable_length(save.history_bytes)
     is_cut = readable < save.game.history_length < HISTORY_SIZE
     return is_cut and abs(readable - start) < _LONGEST_LOG_ENTRY
 

@@ -18,10 +18,12 @@ _LEGAL = {"terrain": {*tables.TERRAIN}, "continent": {*range(CONTINENTS)}}
 
 
 def wild_tiles(save: Save, layer: str) -> list[Position]:
+    """List the tiles whose terrain or continent number does not exist."""
     return save.tiles.where(layer, lambda value: value not in _LEGAL[layer])
 
 
 def verify_terrain(save: Save) -> Iterator[Finding]:
+    """Find terrain that is overwritten, or does not fit its numbers or its works."""
     if not save.has_map:
         return
     for layer in _LEGAL:
@@ -59,8 +61,8 @@ def fit_numbers(save: Save) -> tuple[set[Position], bool]:
         taken: set[int] = set()
         for region in survey.find_regions(bare, of_sea):
             found = b"".join(numbers[run] for run in region)
-            is_uniform = found.count(found[0]) == len(found)
-            own = found[0] if is_uniform else Counter(found).most_common(1)[0][0]
+            own = Counter(found).most_common(1)[0][0]
+            is_uniform = found.count(own) == len(found)
             is_borrowed = own in taken or own == 0
             if is_borrowed or not is_uniform:
                 misfits |= {

@@ -11,17 +11,23 @@ from civtools.rules.counters import cached, fresh_counts
 
 
 def verify_counters(save: Save) -> Iterator[Finding]:
+    """Note the cached counters that differ from a fresh count."""
     for civ in save.civs:
-        counts = fresh_counts(civ) if civ.active else {}
-        stale = dict.fromkeys(key[0] for key, value in counts.items() if cached(civ, key) != value)
+        if not civ.active:
+            continue
+        counters = (key for key, value in fresh_counts(civ).items() if cached(civ, key) != value)
+        stale = dict.fromkeys(name for name, _ in counters)
         if stale:
             message = f"{civ.title}: stale {listed(stale)}, until their next turn"
             yield Finding("stale-counters", ("civs", civ.slot), message)
 
 
 def verify_origins(save: Save) -> Iterator[Finding]:
+    """Note the civs that were born in a civil war."""
     heirs = [civ for civ in save.civs.nations if civ.active and civ.inherited_advances]
-    wars = {war.rebels: war for war in past_wars(save)} if heirs else {}
+    if not heirs:
+        return
+    wars = {war.rebels: war for war in past_wars(save)}
     for civ in heirs:
         message = (
             f"The {civ.title} know {counted(len(civ.inherited_advances), 'advance')} with no "

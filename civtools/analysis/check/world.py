@@ -17,6 +17,7 @@ _SHARE_OF_PLACES = 0.15
 
 
 def verify_map(save: Save) -> Iterator[Finding]:
+    """Find where the MAP does not show the SVE's cities and units."""
     if save.damaged_map:
         message = f"The MAP is damaged, so only the SVE was checked: {save.damaged_map.cause}"
         yield Finding("unreadable", ("game", "has_map"), message)

@@ -29,6 +29,7 @@ def is_by_another_program(save: Save) -> bool:
 
 
 def verify_writer(save: Save) -> Iterator[Finding]:
+    """Note a save that another program wrote."""
     if is_by_another_program(save):
         message = (
             "Another program wrote this save, most likely the remake CivOne: "
