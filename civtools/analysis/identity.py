@@ -96,7 +96,9 @@ class Identity:
             is_fall_turn = any(
                 each.turn == turn and is_fall(each) for each in self._unshared_entries
             )
-        return turn if is_fall_turn and now.last_audience != -1 else None
+        if is_fall_turn and now.last_audience != -1:
+            return turn
+        return None
 
     def _has_another_people(self, slot: int) -> bool:
         was, now = self.old.civs[slot], self.new.civs[slot]

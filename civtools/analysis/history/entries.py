@@ -22,16 +22,19 @@ def slots_in(entry: Entry) -> list[int]:
 
 
 def sentence(save: Save, names: Names, kind: Kind, fields: Any, who: list[People]) -> str:
+    """Put one entry into the words of the game's own printout. `who` are the civs that it names."""
+
     def named(meaning: str) -> str:
         return names[meaning].names.get(fields[meaning], f"{meaning} {fields[meaning]}")
 
-    first, second = (people.name for people in (*who, *[People("Nobody", "", "?")] * 2)[:2])
-    city = save.city_names[fields.name_id] if "name_id" in fields else ""
+    first, second, *_ = [*(people.name for people in who), "Nobody", "Nobody"]
     match kind:
+        case Kind.CITY_FOUNDED if not who:
+            return f"{save.city_names[fields.name_id]} destroyed"
         case Kind.CITY_FOUNDED:
-            return f"{first} found the city of {city}" if who else f"{city} destroyed"
+            return f"{first} found the city of {save.city_names[fields.name_id]}"
         case Kind.CITY_CAPTURED:
-            return f"{first} capture {city}"
+            return f"{first} capture {save.city_names[fields.name_id]}"
         case Kind.WAR:
             return f"{first} declare war on {second}"
         case Kind.PEACE:
@@ -49,5 +52,7 @@ def sentence(save: Save, names: Names, kind: Kind, fields: Any, who: list[People
             return f"The human has {counted(fields.cities, 'city')} and {people}"
         case Kind.RANKING:
             return f"Ranking: {', '.join(people.name for people in who)}"
+        case Kind.CIV_DESTROYED if not who:
+            return "No civilization destroyed by Nobody"
         case Kind.CIV_DESTROYED:
-            return f"{who[0].adjective if who else 'No'} civilization destroyed by {second}"
+            return f"{who[0].adjective} civilization destroyed by {second}"

@@ -44,15 +44,23 @@ class Happening(NamedTuple):
     position: Position | None
     war: Schism | None = None
 
+    @property
+    def is_undated(self) -> bool:
+        """Whether its turn and year are only the latest that are possible."""
+        return self.war is not None and self.war.turn is None
+
     def __str__(self) -> str:
-        lead = "By " if self.war and self.war.turn is None else ""
-        return f"{lead}{year_text(self.year)}: {self.text}"
+        line = f"{year_text(self.year)}: {self.text}"
+        if self.is_undated:
+            return f"By {line}"
+        return line
 
     def to_json(self) -> dict[str, Any]:
         told = fields_of(self)
         war = told.pop("war") or {}
-        year = {"year": None} if war and war["turn"] is None else {}
-        return {**told, "inferred": bool(war), **war, **year}
+        if self.is_undated:
+            told["year"] = None
+        return {**told, "inferred": bool(war), **war}
 
 
 class History(list[Happening]):
@@ -64,8 +72,9 @@ class History(list[Happening]):
         return {"events": [event.to_json() for event in self], "complete": self.complete}
 
     def __str__(self) -> str:
-        damage = [] if self.complete else ["The log is damaged from here on."]
-        return as_text(*self, *damage) or "The log has nothing to tell."
+        if not self.complete:
+            return as_text(*self, "The log is damaged from here on.")
+        return as_text(*self) or "The log has nothing to tell."
 
 
 def tell_history(save: Save, since: int | str | None = None) -> History:
@@ -96,7 +105,9 @@ def told_with_wars(save: Save) -> list[Happening]:
 
 def war_text(rebels: str, parent: str | None, capital: str | None, went: list[str]) -> str:
     """Put a civil war into words, as far as it is known."""
-    source = f"the {parent}" if parent else "a civ that this save does not show"
+    source = "a civ that this save does not show"
+    if parent:
+        source = f"the {parent}"
     text = f"Civil war (inferred): the {rebels} break from {source}"
     if capital:
         text += f" as {capital} falls"
@@ -117,7 +128,9 @@ class Teller:
         if slot in self.holders and index < len(self.log):
             return self.holders[slot][index]
         civ = self.save.civs.get(slot)
-        return People.of(civ) if civ else People(f"civ {slot}", f"civ {slot}", "?")
+        if civ is None:
+            return People(f"civ {slot}", f"civ {slot}", "?")
+        return People.of(civ)
 
     def entries(self, first: int = 0) -> list[Happening]:
         return [self.entry(index) for index in range(first, len(self.log))]
@@ -127,20 +140,33 @@ class Teller:
         fields, slots = entry.fields(), slots_in(entry)
         who = [self.people(slot, index) for slot in slots]
         text = sentence(self.save, self.names, entry.kind, fields, who)
-        position = Position(fields.x, fields.y) if "x" in fields else None
+        position = None
+        if "x" in fields:
+            position = Position(fields.x, fields.y)
         year = year_of(entry.turn, self.single_years)
         return Happening(entry.turn, year, entry.kind.name.lower(), text, slots, position)
 
+    def turn_at(self, index: int) -> int:
+        """Give the turn of an entry, or that of the save for the end of the log."""
+        if index < len(self.log):
+            return self.log[index].turn
+        return self.save.game.turn
+
     def war(self, war: PastWar) -> Happening:
-        save, fall = self.save, war.fall
-        parent = None if war.loyalists is None else self.people(war.loyalists, war.entry).name
-        capital = save.city_names[fall.name_id] if fall else None
-        text = war_text(save.civs[war.rebels].title, parent, capital, [*war.gone.values()])
-        latest = self.log[war.entry].turn if war.entry < len(self.log) else save.game.turn
-        turn = latest if war.turn is None else war.turn
-        city = fall and save.cities.at(fall.position)
-        slot = city.slot if city and fall and city.name_id == fall.name_id else None
-        facts = Schism(war.turn, war.rebels, war.loyalists, slot, [*war.gone.values()], war.signs)
+        """Tell a civil war, as far as it is known."""
+        save, went = self.save, list(war.gone.values())
+        civs, parent = [war.rebels], None
+        if war.loyalists is not None:
+            civs.append(war.loyalists)
+            parent = self.people(war.loyalists, war.entry).name
+        capital = position = slot = None
+        if war.fall:
+            capital, position = save.city_names[war.fall.name_id], war.fall.position
+            city = save.cities.at(position)
+            if city and city.name_id == war.fall.name_id:
+                slot = city.slot
+        text = war_text(save.civs[war.rebels].title, parent, capital, went)
+        facts = Schism(war.turn, war.rebels, war.loyalists, slot, went, war.signs)
+        turn = self.turn_at(war.entry)
         year = year_of(turn, self.single_years)
-        civs = [war.rebels] if war.loyalists is None else [war.rebels, war.loyalists]
-        return Happening(turn, year, "civil_war", text, civs, fall and fall.position, facts)
+        return Happening(turn, year, "civil_war", text, civs, position, facts)

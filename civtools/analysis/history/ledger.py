@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from civformats.history import NOBODY, Entry, Kind
+from civformats.history import Entry, Kind
 from civformats.sve import CIV_SLOTS
 from civtools.model.geometry import Position
 from civtools.model.save import Save
@@ -53,17 +53,12 @@ class Ledger:
     def _read_handover(self, index: int, entry: Entry) -> None:
         fields = entry.fields()
         place = Position(fields.x, fields.y)
-        is_civ = fields.civ != NOBODY and fields.civ < CIV_SLOTS
-        earlier = self.latest.get(place) if is_fall(entry) else None
-        handover = Handover(
-            entry=index,
-            turn=entry.turn,
-            name_id=fields.name_id,
-            position=place,
-            winner=self.present_lives[fields.civ] if is_civ else None,
-            loser=earlier.winner if earlier else None,
-            previous=earlier.entry if earlier else None,
-        )
+        winner = loser = previous = None
+        if fields.civ < CIV_SLOTS:
+            winner = self.present_lives[fields.civ]
+        if is_fall(entry) and place in self.latest:
+            loser, previous = self.latest[place].winner, self.latest[place].entry
+        handover = Handover(index, entry.turn, fields.name_id, place, winner, loser, previous)
         self.latest[place] = handover
         self.handovers.append(handover)
         if is_fall(entry):

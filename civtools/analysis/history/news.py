@@ -13,13 +13,15 @@ _BIG = ("civil_war", Kind.CIV_DESTROYED.name.lower(), Kind.CITY_CAPTURED.name.lo
 
 
 def is_big(event: Happening) -> bool:
+    """Tell whether an event is a civil war, a civ's end, or a city's fall."""
     return event.kind in _BIG or (event.kind == Kind.CITY_FOUNDED.name.lower() and not event.civs)
 
 
 def news_between(old: Save, new: Save, identity: Identity | None = None) -> list[Happening]:
     """List the civil wars, then the civs' ends, then the cities taken and destroyed."""
-    owners = ([city.owner for city in save.cities] for save in (old, new))
-    is_quiet = old.history_bytes == new.history_bytes and next(owners) == next(owners)
+    old_owners = [city.owner for city in old.cities]
+    new_owners = [city.owner for city in new.cities]
+    is_quiet = old.history_bytes == new.history_bytes and old_owners == new_owners
     if is_quiet or old.game.map_seed != new.game.map_seed or old.game.turn > new.game.turn:
         return []
     teller = IntervalTeller(old, new, interval_between(old, new, identity))
@@ -49,9 +51,11 @@ class IntervalTeller(Teller):
         if was is None:
             return super().people(slot, index)
         changes = self.changes_of_people(slot)
-        if was.in_play and all(index <= change for change in changes):
-            # With no change at all, the later name is the one that the player knows.
-            return People.of(was if changes else self.save.civs[slot])
+        if was.in_play and not changes:
+            # The player may have renamed it since, and knows it by that name.
+            return People.of(self.save.civs[slot])
+        if was.in_play and index <= changes[0]:
+            return People.of(was)
         if changes and index > changes[-1] and self.save.civs[slot].active:
             return People.of(self.save.civs[slot])
         return super().people(slot, index)
@@ -72,7 +76,9 @@ class IntervalTeller(Teller):
 
     def index_of(self, fall: Fall) -> int:
         """Give the entry of a fall. One that the log lacks comes after all of them."""
-        return len(self.log) if fall.entry is None else fall.entry
+        if fall.entry is None:
+            return len(self.log)
+        return fall.entry
 
     def rebels_at(self, fall: Fall) -> str:
         """Name the rebels of a fall's civil war, by the name that they went on under."""
@@ -86,7 +92,9 @@ class IntervalTeller(Teller):
         ends_later = any(
             change > index and change not in later_wars for change in self.changes_of_people(slot)
         )
-        return self.people(slot, index + 1).name if ends_later else self.save.civs[slot].title
+        if ends_later:
+            return self.people(slot, index + 1).name
+        return self.save.civs[slot].title
 
     def war_at(self, fall: Fall) -> Happening:
         """Tell the civil war that a fall set off."""
@@ -94,7 +102,7 @@ class IntervalTeller(Teller):
         went = [town.name for town in fall.war.went]
         parent = self.people(fall.owner, self.index_of(fall)).name
         text = war_text(self.rebels_at(fall), parent, fall.name, went)
-        turn = self.save.game.turn if fall.turn is None else fall.turn
+        turn = self.turn_at(self.index_of(fall))
         facts = Schism(fall.turn, fall.war.rebels, fall.owner, fall.slot, went, [])
         civs = [fall.war.rebels, fall.owner]
         year = year_of(turn, self.single_years)

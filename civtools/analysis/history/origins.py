@@ -9,10 +9,15 @@ from civtools.rules.civil_war import AUDIENCE_AGE
 
 
 class RebelOrigin(NamedTuple):
-    """One way in which rebels can have been born. `fall` is None for one after a full log."""
+    """One way in which rebels can have been born: from a parent, at an entry of the log.
 
-    fall: Handover | None
+    For a war after the log became full, `entry` is the log's end, and `fall` and `turn` are None.
+    """
+
     parent: Life
+    entry: int
+    turn: int | None
+    fall: Handover | None
 
 
 class Origins:
@@ -40,13 +45,16 @@ class Origins:
         ledger, human = self._ledger, self._save.game.human
         life = ledger.present_lives[rebels.slot]
         origins = [
-            RebelOrigin(fall, parent)
+            RebelOrigin(parent, fall.entry, fall.turn, fall)
             for fall in self._births[life]
             for parent in self._possible_owners(fall)
             if city is None or self._could_give(parent, city, fall.entry)
         ]
         if ledger.is_full and not self._had_a_city_as_the_log_filled(life):
-            origins += [RebelOrigin(None, parent) for parent in ledger.present_lives[1:]]
+            origins += [
+                RebelOrigin(parent, len(ledger.entries), None, None)
+                for parent in ledger.present_lives[1:]
+            ]
         return [each for each in origins if each.parent.slot not in (rebels.slot, human)]
 
     def _had_a_city_as_the_log_filled(self, life: Life) -> bool:

@@ -80,4 +80,9 @@ def _present_life(civ: Civ, span: range, seen: dict[int, int]) -> Iterator[Peopl
     first_new = min((index for index in seen if index > last_old), default=span.stop)
     either = earlier.or_else(now)
     for index in span:
-        yield earlier if index <= last_old else either if index < first_new else now
+        if index <= last_old:
+            yield earlier
+        elif index < first_new:
+            yield either
+        else:
+            yield now

@@ -92,7 +92,9 @@ class _Tracer:
         else:
             fitting = dated
         hated = {each for each in fitting if self._has_had_a_vendetta_since_birth(each.parent)}
-        return hated if len({each.parent for each in hated}) == 1 else fitting
+        if len({each.parent for each in hated}) == 1:
+            return hated
+        return fitting
 
     def _retaken(self, parent: Life) -> list[Handover]:
         """List the parent's captures of its own cities, which only these rebels can have had."""
@@ -101,8 +103,7 @@ class _Tracer:
         return [fall for fall in self.ledger.falls if fall.winner == fall.loser == parent]
 
     def _precedes_retakings(self, origin: RebelOrigin) -> bool:
-        entry = origin.fall.entry if origin.fall else len(self.ledger.entries)
-        return all(entry < fall.entry for fall in self._retaken(origin.parent))
+        return all(origin.entry < fall.entry for fall in self._retaken(origin.parent))
 
     def _is_dated(self, origin: RebelOrigin, turns_later: int = 0) -> bool:
         if origin.fall is None:
@@ -129,19 +130,20 @@ class _Tracer:
     def _tell(self, origins: set[RebelOrigin], cities: list[Handover]) -> PastWar:
         parent = _agreed(each.parent for each in origins)
         fall = _agreed(each.fall for each in origins)
-        turn = _agreed(each.fall.turn if each.fall else None for each in origins)
+        turn = _agreed(each.turn for each in origins)
         entry = self._place_in_log(origins, turn)
         gone = {each.position: city.title for each, city in self.unearned.items() if each in cities}
-        for retaken in self._retaken(parent) if parent else ():
-            gone[retaken.position] = self.save.city_names[retaken.name_id]
+        loyalists = None
+        if parent:
+            loyalists = parent.slot
+            for retaken in self._retaken(parent):
+                gone[retaken.position] = self.save.city_names[retaken.name_id]
         signs = list(self._signs(origins, parent, cities))
-        loyalists = parent.slot if parent else None
         return PastWar(self.rebels.slot, loyalists, entry, turn, fall, gone, signs)
 
     def _place_in_log(self, origins: set[RebelOrigin], turn: int | None) -> int:
         """Put a war before its fall, or before the latest one that it can have been."""
-        end = len(self.ledger.entries)
-        entries = [each.fall.entry if each.fall else end for each in origins]
+        entries = [each.entry for each in origins]
         if turn is None:
             return max(entries)
         entry = min(entries)
@@ -170,4 +172,6 @@ class _Tracer:
 def _agreed(values: Iterable[T]) -> T | None:
     """Give the one value that all have, or None where they differ."""
     distinct = set(values)
-    return distinct.pop() if len(distinct) == 1 else None
+    if len(distinct) == 1:
+        return distinct.pop()
+    return None

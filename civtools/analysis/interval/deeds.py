@@ -89,38 +89,43 @@ class _Reader:
         place = Position(fields.x, fields.y)
         if not (fields.civ == NOBODY or self.new.civs.get(fields.civ)):
             return
-        is_founding = entry.kind is Kind.CITY_FOUNDED and fields.civ != NOBODY
-        town = None if is_founding else self._standing_town(fields.name_id, place)
-        if town is None:
-            town = len(self.towns)
-            self.towns.append(
-                Town(fields.name_id, self.new.city_names[fields.name_id], place, None)
-            )
+        if entry.kind is Kind.CITY_FOUNDED and fields.civ != NOBODY:
+            town = self._add_town(fields.name_id, place)
+            self.holders[town] = fields.civ
+            self.deeds.append(Deed("founded", town, fields.civ, index, entry.turn))
+            return
+        town = self._fallen_town(fields.name_id, place)
         if fields.civ == NOBODY:
             holder = self.holders.pop(town, None)
             razer = razer_of(self.towns[town].position, holder, log[index:], self.old, self.new)
             self.deeds.append(Deed("destroyed", town, razer, index, entry.turn))
         else:
             self.holders[town] = fields.civ
-            kind: Literal["founded", "captured"] = "founded" if is_founding else "captured"
-            self.deeds.append(Deed(kind, town, fields.civ, index, entry.turn))
+            self.deeds.append(Deed("captured", town, fields.civ, index, entry.turn))
 
-    def _standing_town(self, name_id: int, place: Position) -> int | None:
+    def _add_town(self, name_id: int, place: Position) -> int:
+        self.towns.append(Town(name_id, self.new.city_names[name_id], place, None))
+        return len(self.towns) - 1
+
+    def _fallen_town(self, name_id: int, place: Position) -> int:
         """Find the town of an entry. An edit can have changed its name or its place."""
         named = [town for town in self.holders if self.towns[town].name_id == name_id]
         placed = [town for town in self.holders if self.towns[town].position == place]
         both = [town for town in named if town in placed]
-        return next(iter(both or placed or named), None)
+        for fitting in (both, placed, named):
+            if fitting:
+                return fitting[0]
+        return self._add_town(name_id, place)
 
     def find_towns_in_new_save(self) -> None:
         for index in self.holders:
             town = self.towns[index]
             if town.slot_before is None:
                 city = self.new.cities.at(town.position)
-                slot = city.slot if city and city.name_id == town.name_id else None
-            else:
-                slot = town.slot_before if self.identity.is_same_city(town.slot_before) else None
-            self.towns[index] = town._replace(slot_after=slot)
+                if city and city.name_id == town.name_id:
+                    self.towns[index] = town._replace(slot_after=city.slot)
+            elif self.identity.is_same_city(town.slot_before):
+                self.towns[index] = town._replace(slot_after=town.slot_before)
 
     def add_unlogged_falls(self) -> None:
         """Add the falls that only the cities show: the log is full, or a remake keeps none."""
@@ -134,9 +139,11 @@ class _Reader:
         for index, city in sorted(cities.items(), key=lambda each: not each[1].has_palace):
             now = self.new.cities[city.slot]
             stands = self.towns[index].slot_after is not None
-            if self._was_taken(city, now):
-                kind: Literal["captured", "destroyed"] = "captured" if stands else "destroyed"
-                self.deeds.append(Deed(kind, index, now.owner, None, None))
+            was_taken = self._was_taken(city, now)
+            if was_taken and stands:
+                self.deeds.append(Deed("captured", index, now.owner, None, None))
+            elif was_taken:
+                self.deeds.append(Deed("destroyed", index, now.owner, None, None))
             elif not stands and self.old.game.turn != self.new.game.turn:
                 self.deeds.append(Deed("destroyed", index, None, None, None))
 

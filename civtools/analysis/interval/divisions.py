@@ -63,9 +63,12 @@ class Divider:
             yield from (Division("distance", (town,)) for town in towns)
 
     def _of_farthest(self, count: int) -> Division:
-        line: Line = "distance" if self._world.has_map else "unknown"
         farthest = self._farthest_first[:count]
-        return Division(line, tuple(town for town in self._own if town in farthest))
+        went = tuple(town for town in self._own if town in farthest)
+        if not self._world.has_map:
+            # Without the continents, it cannot be told which rule gave these towns.
+            return Division("unknown", went)
+        return Division("distance", went)
 
     def _of_continents(self, going: set[int]) -> Division:
         went = tuple(town for town in self._own if self._continent(town) in going)
@@ -77,4 +80,6 @@ class Divider:
 
     def _continent(self, town: int) -> int:
         place = self._realms.towns[town].position
-        return self._world.tiles[place].continent if place.on_map else 0
+        if not place.on_map:
+            return 0
+        return self._world.tiles[place].continent

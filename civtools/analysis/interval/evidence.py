@@ -11,6 +11,8 @@ class Evidence:
     def __init__(self, identity: Identity) -> None:
         self.old, self.new = identity.old, identity.new
         self.towns, self.deeds = read_deeds(identity)
+        # Continents never change, so either save's map will do.
+        self.world = self.new if self.new.has_map else self.old
         self.human = self.new.game.human
         self.is_log_full = is_full(self.new)
         cities = {
@@ -37,7 +39,9 @@ class Evidence:
 
     def turn_of(self, deed: Deed) -> int:
         """Give a deed's turn. One that the log lacks counts as the latest."""
-        return self.new.game.turn if deed.turn is None else deed.turn
+        if deed.turn is None:
+            return self.new.game.turn
+        return deed.turn
 
     def falls_from(self, town: int, number: int) -> bool:
         """Tell whether a town falls in the deed of that number, or in a later one."""

@@ -14,19 +14,20 @@ def razer_of(
 
     A city that starved, or lost its last citizen to Settlers or a fight, gives its own civ.
     """
-    name_id = entries[0].fields().name_id
+    razing, *later = entries
     for ruin in new.cities.slots():
         # Until the slot is used again, it names the city's last owner.
-        if not ruin.in_use and (ruin.position, ruin.name_id) == (place, name_id):
-            return ruin.owner if new.civs.get(ruin.owner) else None
-    is_recent = new.game.turn - entries[0].turn <= 1
-    mark = _last_on_tile(place, new) if is_recent else None
-    ending = entries[1] if entries[1:] and entries[1].kind is Kind.CIV_DESTROYED else None
-    if ending and ending.turn == entries[0].turn:
-        victim, destroyer = ending.fields().civ, ending.fields().destroyer
+        is_its_slot = (ruin.position, ruin.name_id) == (place, razing.fields().name_id)
+        if is_its_slot and not ruin.in_use and new.civs.get(ruin.owner):
+            return ruin.owner
+    mark = _fresh_mark(place, razing.turn, new)
+    if later and (later[0].kind, later[0].turn) == (Kind.CIV_DESTROYED, razing.turn):
+        ending = later[0].fields()
         # The barbarians also get the credit for a civ that died out by itself.
-        has_died_out = destroyer == tables.BARBARIANS and mark == victim
-        return victim if has_died_out else destroyer if new.civs.get(destroyer) else None
+        if ending.destroyer == tables.BARBARIANS and mark == ending.civ:
+            return mark
+        if new.civs.get(ending.destroyer):
+            return int(ending.destroyer)
     if mark is None or holder is None or not old.civs.get(holder):
         return mark
     if mark == holder or _may_have_looted(new.civs[mark], old.civs[holder]):
@@ -34,14 +35,16 @@ def razer_of(
     return None
 
 
-def _last_on_tile(place: Position, save: Save) -> int | None:
-    """A razer marks the tile, and the mark stays until another civ steps there."""
-    if not (save.has_map and place.on_map):
+def _fresh_mark(place: Position, turn: int, save: Save) -> int | None:
+    """Find who was last on a tile, if so little time has passed that it was likely the razer."""
+    if save.game.turn - turn > 1 or not (save.has_map and place.on_map):
         return None
     return save.tiles[place].occupier_slot
 
 
 def _may_have_looted(civ: Civ, loser: Civ) -> bool:
     """Whoever walks into a city takes an advance, if there is one. A passer-by takes none."""
-    choices = [] if civ.is_barbarian else stealable(loser.save.civs[civ.slot], loser)
+    if civ.is_barbarian:
+        return True
+    choices = stealable(loser.save.civs[civ.slot], loser)
     return not choices or any(map(civ.knows, choices))

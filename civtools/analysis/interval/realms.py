@@ -37,14 +37,19 @@ class Realms:
 
     def _slot_of(self, index: int) -> int:
         town = self.towns[index]
-        slot = town.slot_after if town.slot_before is None else town.slot_before
-        return CITY_SLOTS if slot is None else slot
+        for slot in (town.slot_before, town.slot_after):
+            if slot is not None:
+                return slot
+        return CITY_SLOTS
 
     def capital_of(self, civ: int, falling: int) -> int:
         """Find the town that a civil war measures from. A civ can have several Palaces."""
         seats = [town for town in self.towns_of(civ) if town in self.palaces or town == falling]
-        later = [town for town in seats[1:] if self.towns[town].position.x == self.start_x[civ]]
-        return later[-1] if later else seats[0]
+        capital = seats[0]
+        for seat in seats[1:]:
+            if self.towns[seat].position.x == self.start_x[civ]:
+                capital = seat
+        return capital
 
     def wait_for(self, number: int) -> None:
         """Let each civ whose move has begun by the deed of that number run its cities."""

@@ -35,13 +35,19 @@ def possible_wars(evidence: Evidence, realms: Realms, number: int) -> Iterator[S
     slots = dict(_rebel_slots(evidence, realms, number))
     if not slots:
         return
-    doubt = _ANY_WAR
-    if deed.town not in realms.palaces:
-        has_a_palace = not realms.palaces.isdisjoint(realms.towns_of(owner))
-        doubt += _PALACE_WAS_ELSEWHERE if has_a_palace else _PALACE_WAS_REBUILT
+    doubt = _ANY_WAR + _doubt_of_palace(realms, deed.town)
     for division, division_doubt in _divisions(evidence, realms, number).items():
         for rebels, slot_doubt in slots.items():
             yield SupposedWar(number, rebels, division, doubt + division_doubt + slot_doubt)
+
+
+def _doubt_of_palace(realms: Realms, town: int) -> int:
+    """Weigh what speaks against a town's having had a Palace."""
+    if town in realms.palaces:
+        return 0
+    if realms.palaces.isdisjoint(realms.towns_of(realms.owners[town])):
+        return _PALACE_WAS_REBUILT
+    return _PALACE_WAS_ELSEWHERE
 
 
 def _rebel_slots(evidence: Evidence, realms: Realms, number: int) -> Iterator[tuple[int, int]]:
@@ -52,10 +58,10 @@ def _rebel_slots(evidence: Evidence, realms: Realms, number: int) -> Iterator[tu
         if is_attacker or slot == realms.owners[deed.town]:
             continue
         is_free = realms.city_count[slot] == 0 or deed.turn is None
-        if slot in evidence.rebels:
-            yield slot, 0 if is_free else _SLOT_WAS_TAKEN
-        elif is_free and evidence.ends_after(slot, number):
+        if is_free and (slot in evidence.rebels or evidence.ends_after(slot, number)):
             yield slot, 0
+        elif slot in evidence.rebels:
+            yield slot, _SLOT_WAS_TAKEN
 
 
 def _divisions(evidence: Evidence, realms: Realms, number: int) -> dict[Division, int]:
@@ -70,9 +76,11 @@ def _divisions(evidence: Evidence, realms: Realms, number: int) -> dict[Division
     }
     moved = {town for town, owner in shown.items() if owner != realms.owners[town]}
     lost = {town for town in moved if realms.owners[town] == loyalists}
-    divider = Divider(realms, falling, evidence.new if evidence.new.has_map else evidence.old)
+    divider = Divider(realms, falling, evidence.world)
 
-    doubts = {Division("unknown", tuple(sorted(lost))): _OFF_THE_RULES} if lost else {}
+    doubts = {}
+    if lost:
+        doubts[Division("unknown", tuple(sorted(lost)))] = _OFF_THE_RULES
     for division in divider.with_other_sizes(lost):
         if lost.issuperset(shown.keys() & division.went):
             doubts[division] = _SIZES_WERE_OTHER
