@@ -32,6 +32,7 @@ _CLAIMS_MEET = 7
 
 
 def move_palace(city: City) -> None:
+    """Make a city its owner's only capital."""
     for other in city.save.civs[city.owner].capitals:
         other.buildings.discard(Building.PALACE)
     make_capital(city)
@@ -50,6 +51,7 @@ def call_out_garrison(city: City) -> None:
 
 
 def require_fit_for_library(owner: int) -> None:
+    """Refuse an owner with whom the Great Library would hang the game."""
     if owner == tables.BARBARIANS:
         raise CivError("the Great Library hangs the game in barbarian hands")
 
@@ -66,7 +68,9 @@ def give_city(city: City, heir: Civ) -> None:
     if save.wonders[Wonder.GREAT_LIBRARY] == city.slot:
         require_fit_for_library(heir.slot)
     former = save.civs.get(city.owner)
-    defenders = former.units.at(city.position) if former else []
+    defenders = []
+    if former:
+        defenders = former.units.at(city.position)
     require_room(heir, len(defenders) + len(city.packed_defenders))
     records = [(unit.type, unit.status, unit.moves) for unit in defenders]
     for unit in defenders:
@@ -220,6 +224,7 @@ def stop_building(cities: Iterable[City], production: int) -> list[str]:
 
 
 def rename_city(city: City, name: str) -> None:
+    """Give a city another name, and no other city with it."""
     save = city.save
     if name == city.name:
         return

@@ -25,28 +25,35 @@ _MUTUAL = ("contact", "peace", "met")
 def seat_human(civ: Civ) -> list[str]:
     """Let the human play a civ, and return what the user should know."""
     save, remarks = civ.save, []
-    leaving = save.civs.get(save.game.human) and not civ.is_human
-    guarded = [city for city in save.human.cities if city.packed_defenders] if leaving else []
-    if save.has_map:
-        for city in guarded:
+    is_another_seat = save.civs.get(save.game.human) is not None and not civ.is_human
+    if is_another_seat and save.has_map:
+        for city in save.human.cities:
             call_out_garrison(city)
-    elif guarded:
+        _show_known_cities(civ)
+    elif is_another_seat and any(city.packed_defenders for city in save.human.cities):
         remarks.append(
             f"Without the MAP, the {save.human.possessive} packed defenders stay packed."
         )
-    for city in save.cities if leaving and save.has_map else ():
-        if not city.seen_size and city.position.on_map and civ.slot in city.tile.explored:
-            city.seen_size = max(city.size, 0) * (city.owner != civ.slot)
     save.game.human = civ.slot
     save.game.human_mask.become([civ.slot])
     return remarks
 
 
+def _show_known_cities(civ: Civ) -> None:
+    """Give the foreign cities that a civ has found a size, as the game draws none without one."""
+    for city in civ.save.cities:
+        is_known = city.position.on_map and civ.slot in city.tile.explored
+        if is_known and city.owner != civ.slot and not city.seen_size:
+            city.seen_size = max(city.size, 0)
+
+
 def free_slot(civ: Civ, heir: Civ | None = None) -> None:
     """Take a civ out of the game. Its cities go to the heir. With none, they are removed."""
     save = civ.save
-    if civ.is_barbarian or civ.is_human:
-        raise CivError(f"the {'human' if civ.is_human else 'barbarian'} slot cannot be freed")
+    if civ.is_human:
+        raise CivError("the human slot cannot be freed")
+    if civ.is_barbarian:
+        raise CivError("the barbarian slot cannot be freed")
     if heir is civ:
         raise CivError(f"the {civ.title} cannot be their own heirs")
     for city in civ.cities:
@@ -70,9 +77,11 @@ def free_slot(civ: Civ, heir: Civ | None = None) -> None:
 
 
 def set_relation(civ: Civ, other: Civ, flag: str, value: bool) -> None:
-    mutual = flag in _MUTUAL or (flag == "fought" and value)
-    sides = [civ.diplomacy[other.slot], other.diplomacy[civ.slot]]
-    for relation in sides if mutual else sides[:1]:
+    """Set how one civ regards another, and the other way too where the game keeps both in step."""
+    sides = [civ.diplomacy[other.slot]]
+    if flag in _MUTUAL or (flag == "fought" and value):
+        sides.append(other.diplomacy[civ.slot])
+    for relation in sides:
         setattr(relation, flag, value)
         if flag == "peace" and value:
             relation.contact = True
@@ -81,14 +90,20 @@ def set_relation(civ: Civ, other: Civ, flag: str, value: bool) -> None:
 
 
 def set_advance(civ: Civ, advance: int, known: bool) -> None:
+    """Give a civ an advance or take one away, with its count and its source."""
     if (advance in civ.advances) == known:
         return
-    if known and advance > Advance.FUSION_POWER:
+    if not known:
+        civ.advances.discard(advance)
+        civ.add("advance_count", -min(1, civ.advance_count))
+        civ.advance_source[advance] = tables.NO_SOURCE
+        return
+    if advance > Advance.FUSION_POWER:
         raise CivError(f"the game never grants {tables.ADVANCES[advance]}", "would-damage")
-    (civ.advances.add if known else civ.advances.discard)(advance)
-    civ.add("advance_count", 1 if known else -min(1, civ.advance_count))
-    civ.advance_source[advance] = civ.slot if known else tables.NO_SOURCE
-    if known and civ.is_human and civ.save.game.researching == advance:
+    civ.advances.add(advance)
+    civ.add("advance_count", 1)
+    civ.advance_source[advance] = civ.slot
+    if civ.is_human and civ.save.game.researching == advance:
         civ.save.game.researching = tables.NONE
 
 
@@ -98,8 +113,7 @@ def set_tribe(civ: Civ, tribe: int) -> None:
     write_tribe_names(civ)
     # The mask tells the slot's first tribe, and so whether the other may still start.
     if not endings_by_slot(civ.save)[civ.slot]:
-        mask = civ.save.game.tribe_mask
-        (mask.add if tribe > OTHER_TRIBE else mask.discard)(civ.slot)
+        civ.save.game.tribe_mask.set_to(civ.slot, tribe > OTHER_TRIBE)
 
 
 def add_civ(save: Save, tribe: int, tile: Tile) -> Civ:
@@ -138,10 +152,7 @@ def complete_spaceship(civ: Civ) -> list[str]:
     for (row, column), part in full_set_of_parts().items():
         civ.spaceship[row][column] = part
     save.game.spaceship_flags.add(f"building_{civ.slot}")
-    has_apollo = save.wonders[Wonder.APOLLO_PROGRAM] != tables.NONE
-    unseen = (
-        []
-        if has_apollo
-        else ["Nobody has built the Apollo Program, with which the space race starts."]
-    )
-    return ["The ship is not launched. Its flight time and chance are left to the game.", *unseen]
+    remarks = ["The ship is not launched. Its flight time and chance are left to the game."]
+    if save.wonders[Wonder.APOLLO_PROGRAM] == tables.NONE:
+        remarks.append("Nobody has built the Apollo Program, with which the space race starts.")
+    return remarks

@@ -14,7 +14,9 @@ def set_luxury_rate(civ: Civ, luxuries: int, given: Collection[str]) -> None:
         raise CivError(f"the game cannot take {luxuries}: it takes 0..{WHOLE}", "bad-value")
     rest = WHOLE - luxuries
     if "tax_rate" not in given:
-        wanted = rest - civ.science_rate if "science_rate" in given else min(civ.tax_rate, rest)
+        wanted = min(civ.tax_rate, rest)
+        if "science_rate" in given:
+            wanted = rest - civ.science_rate
         civ.tax_rate = max(wanted, 0)
     if "science_rate" not in given:
         civ.science_rate = max(rest - civ.tax_rate, 0)

@@ -1,3 +1,5 @@
+"""Edits at work on a copy of a save, and their result."""
+
 from __future__ import annotations
 
 from collections.abc import Iterable
@@ -78,7 +80,9 @@ class Session:
     def adjust_counters(self) -> None:
         """Move the cached counters by as much as the fresh counts have moved."""
         for civ, earlier in (self._counts or {}).items():
-            for counter, value in fresh_counts(civ).items() if civ.active else ():
+            if not civ.active:
+                continue
+            for counter, value in fresh_counts(civ).items():
                 shift(civ, counter, earlier[counter], value)
         self._counts = None
 

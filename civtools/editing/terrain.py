@@ -44,7 +44,7 @@ class Painter:
         if turns_over:
             self._require_no_casualties(tile)
         tile.terrain = terrain
-        for work in WORKS if tile.works or tile.works2 else ():
+        for work in WORKS:
             if turns_over or not belongs(work, tile):
                 set_work(tile, work, False)
         show_change(tile)
@@ -69,7 +69,9 @@ class Painter:
             _renumber(save, _land(self._bare), _land(bare))
             write_land_paths(save)
         reach = {each for place in self.painted for each in place.around(CITY_AREA)}
-        _update_claims(save, survey.score_sites(save, everywhere() if everything else reach))
+        if everything:
+            reach = set(everywhere())
+        _update_claims(save, survey.score_sites(save, reach))
         survey.count_sites(save)
         for city in (city for city in save.cities if city.position.on_map):
             flags = site_flags(city)
@@ -88,12 +90,16 @@ def _update_claims(save: Save, scores: Mapping[Position, int]) -> None:
     near_cities = {place for city in save.cities for place in city.position.spiral(slice(None))}
     for place, score in scores.items():
         tile = save.tiles[place]
-        if not 0 < tile.claim < survey.LOWEST_SCORE:
-            tile.claim = min(score, survey.LOWEST_SCORE) if place in near_cities else score
+        is_a_civs_land = 0 < tile.claim < survey.LOWEST_SCORE
+        if is_a_civs_land:
+            continue
+        if place in near_cities:
+            score = min(score, survey.LOWEST_SCORE)
+        tile.claim = score
 
 
 def _renumber(save: Save, was_land: list[bool], is_land: list[bool]) -> None:
-    """Each civ's tables per continent follow the land, so that a counter stays just as stale."""
+    """Number the continents anew. Each civ's tables follow the land, and stay just as stale."""
     old = save.tiles.layer("continent")
     staleness = {
         civ: {key: cached(civ, key) - fresh for key, fresh in fresh_counts(civ).items()}
@@ -104,13 +110,15 @@ def _renumber(save: Save, was_land: list[bool], is_land: list[bool]) -> None:
     kept = Counter(compress(zip(old, new, strict=True), map(and_, was_land, is_land)))
     # Rarest first, so that each number ends up with the other that shares most of its land.
     shares = [pair for pair, _ in reversed(kept.most_common()) if pair[0] < CONTINENTS]
-    heirs, forebears = dict(shares), {number: was for was, number in shares}
+    new_numbers, old_numbers = dict(shares), {number: was for was, number in shares}
     for unused in {*range(CONTINENTS)} - {*compress(old, was_land), *compress(new, is_land)}:
-        heirs[unused] = forebears[unused] = unused
+        new_numbers[unused] = old_numbers[unused] = unused
     for civ, stale in staleness.items():
-        fresh, policy = fresh_counts(civ), list(civ.continent_policy)
+        fresh, policy = fresh_counts(civ), dict(enumerate(civ.continent_policy))
         for number in range(CONTINENTS):
-            civ.continent_policy[number] = policy[forebears[number]] if number in forebears else 0
+            civ.continent_policy[number] = policy.get(old_numbers.get(number, -1), 0)
             for table in PER_CONTINENT:
-                carried = sum(stale[table, was] for was, heir in heirs.items() if heir == number)
+                carried = sum(
+                    stale[table, was] for was, now in new_numbers.items() if now == number
+                )
                 store(civ, (table, number), max(fresh[table, number] + carried, 0))

@@ -22,21 +22,26 @@ def update_view(tile: Tile) -> None:
         tile.minimap = tile.seen_works = tile.seen_works2 = 0
     # The game draws a foreign city at the size that the human last saw, and not at all at 0.
     if tile.city and (city := save.cities.at(tile.position)) and city.owner != save.game.human:
-        city.seen_size = max(city.size, 0) if is_seen else 0
+        city.seen_size = 0
+        if is_seen:
+            city.seen_size = max(city.size, 0)
 
 
 def redraw_view(save: Save) -> None:
+    """Show the human every tile as it is now, or not at all."""
     for tile in save.tiles:
         update_view(tile)
 
 
 def set_explored(tile: Tile, civ: Civ, explored: bool) -> None:
-    (tile.explored.add if explored else tile.explored.discard)(civ.slot)
+    """Let a civ know a tile or forget it. The human's view follows."""
+    tile.explored.set_to(civ.slot, explored)
     if civ.is_human:
         update_view(tile)
 
 
 def reveal_around(tile: Tile, civ: Civ) -> None:
+    """Let a civ know a tile and its neighbours, as a unit there would."""
     # The barbarians' bit doubles as "this hut is gone".
     if not civ.is_barbarian:
         for place in (tile.position, *tile.position.around()):
@@ -65,6 +70,7 @@ def belongs(work: str, tile: Tile) -> bool:
 
 
 def set_work(tile: Tile, work: str, present: bool) -> None:
+    """Put a work on a tile or take it away, with the works that go with it."""
     if getattr(tile, work) == present:
         return
     if present and not belongs(work, tile):
@@ -81,9 +87,10 @@ def set_work(tile: Tile, work: str, present: bool) -> None:
             tile.mine = False
         case "mine", True:
             tile.irrigation = False
-        case "pollution", _:
-            game = tile.save.game
-            game.add("polluted_tiles", 1 if present else -min(1, game.polluted_tiles))
+        case "pollution", True:
+            tile.save.game.add("polluted_tiles", 1)
+        case "pollution", False:
+            tile.save.game.add("polluted_tiles", -min(1, tile.save.game.polluted_tiles))
     show_change(tile)
 
 
@@ -96,4 +103,4 @@ def set_hut(tile: Tile, present: bool) -> None:
             f"the map's seed allows no hut at {tile.position}; the nearest sites are {nearest}"
         )
     if tile.is_hut_site:
-        (tile.explored.discard if present else tile.explored.add)(tables.BARBARIANS)
+        tile.explored.set_to(tables.BARBARIANS, not present)

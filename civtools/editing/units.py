@@ -15,17 +15,20 @@ _CARRIER_AIRCRAFT = 8
 
 
 def require_alive(civ: Civ) -> None:
+    """Refuse a civ that is not in the game."""
     if not (civ.active or civ.is_barbarian):
         raise CivError(f"the {civ.title} are not in the game")
 
 
 def require_room(civ: Civ, newcomers: int) -> None:
+    """Refuse so many new units that a civ's table would be full."""
     used = sum(unit.slot < tables.USABLE_UNIT_SLOTS for unit in civ.units)
     if newcomers and used + newcomers >= tables.USABLE_UNIT_SLOTS:
         raise CivError(f"that would fill the unit table of the {civ.title}, who have {used} units")
 
 
 def require_no_strangers(civ: Civ, place: Position) -> None:
+    """Refuse a tile on which another civ's units stand."""
     for other in civ.save.civs:
         if other is not civ and other.units.at(place):
             raise CivError(f"units of the {other.title} stand at {place}")
@@ -81,6 +84,7 @@ def _cargo_of(ship: Unit) -> list[Unit]:
 
 
 def restack(civ: Civ, place: tuple[int, int]) -> None:
+    """Link a civ's units on a tile into one ring, and flag the tile to match."""
     units = civ.units.at(place)
     if units and not stacks.is_sound_ring(units):
         stacks.link_ring(units)
@@ -89,6 +93,7 @@ def restack(civ: Civ, place: tuple[int, int]) -> None:
 
 
 def enlist(civ: Civ, type_id: int, tile: Tile) -> Unit:
+    """Make a unit on a tile, with all its moves. The tile is not tested."""
     unit = create_unit(Play(civ.save), civ, type_id, tile)
     if unit is None:
         raise CivError(f"the {civ.title} have no free unit slot")
@@ -107,6 +112,7 @@ def discharge(unit: Unit) -> None:
 
 
 def add_unit(civ: Civ, type_id: int, tile: Tile) -> Unit:
+    """Put a new unit where it can stand, and let it look around."""
     require_alive(civ)
     require_room(civ, 1)
     _require_footing(civ, type_id, tile)
@@ -115,11 +121,13 @@ def add_unit(civ: Civ, type_id: int, tile: Tile) -> Unit:
 
 
 def remove_unit(unit: Unit) -> None:
+    """Remove a unit, with the cargo that it leaves without a ship."""
     for each in (*_cargo_of(unit), unit):
         discharge(each)
 
 
 def move_unit(unit: Unit, tile: Tile) -> None:
+    """Move a unit to where it can stand. A ship takes its cargo along."""
     origin = unit.position
     if tile.position == origin:
         return

@@ -71,6 +71,13 @@ class FlagSet(MutableSet[K]):
     def discard(self, key: Named) -> None:
         self.bits &= ~self._mask(key)
 
+    def set_to(self, key: Named, present: bool) -> None:
+        """Set one flag, or clear it."""
+        if present:
+            self.add(key)
+        else:
+            self.discard(key)
+
     def assign(self, keys: Iterable[Named]) -> None:
         """Set these flags and clear the others. Bits that are no flags stay."""
         self.bits = self.bits & ~self._mask_of_all(self) | self._mask_of_all(keys)

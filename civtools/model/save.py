@@ -146,8 +146,7 @@ class Civ(CivRecord):
 
     @active.setter
     def active(self, alive: bool) -> None:
-        mask = self.save.game.active_mask
-        (mask.add if as_flag(alive) else mask.discard)(self.slot)
+        self.save.game.active_mask.set_to(self.slot, bool(as_flag(alive)))
 
     @property
     def is_human(self) -> bool:

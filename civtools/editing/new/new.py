@@ -55,6 +55,14 @@ class Started(NamedTuple):
         )
 
 
+class _Ground(NamedTuple):
+    """A new game's terrain, the seed of its resources and huts, and what to say about it."""
+
+    terrain: bytes
+    seed: int
+    remarks: list[str]
+
+
 def start_game(
     starts: Mapping[str, Where] | Iterable[str],
     world: SaveLike | None,
@@ -65,14 +73,17 @@ def start_game(
     """Set up a world and its civs, ready for the first turn."""
     save = _blank_like(like)
     places = _read_starts(save, starts)
-    terrain, own_seed, remarks = _read_world(world) if world is not None else _islands(places)
-    save.tiles.set_layer("terrain", terrain)
-    save.game.map_seed = own_seed if seed is None else seed
+    ground = _islands(places) if world is None else _read_world(world)
+    save.tiles.set_layer("terrain", ground.terrain)
+    save.game.map_seed = ground.seed
+    if seed is not None:
+        save.game.map_seed = seed
     save.game.difficulty, save.game.options = difficulty, _OPTIONS
     if save.game.difficulty not in list(Difficulty):
         raise CivError(f"there is no difficulty {difficulty}", "bad-value")
     Painter(save).finish(everything=True)
-    save.game.human = places[0][0] % OTHER_TRIBE
+    human_tribe, _ = places[0]
+    save.game.human = human_tribe % OTHER_TRIBE
     save.game.human_mask.become([save.game.human])
     for tribe, place in places:
         civs.add_civ(save, tribe, save.tiles[place])
@@ -83,7 +94,9 @@ def start_game(
     refresh_counters(save)
     open_first_turn(save)
     save.mark_as_result()
-    return Started(save, [*remarks, "No game made this way has been loaded in the DOS game yet."])
+    return Started(
+        save, [*ground.remarks, "No game made this way has been loaded in the DOS game yet."]
+    )
 
 
 def _follow_the_games_setup(save: Save) -> None:
@@ -98,48 +111,66 @@ def _follow_the_games_setup(save: Save) -> None:
 
 
 def _blank_like(like: SaveLike | None) -> Save:
-    with opened(demo() if like is None else like) as model:
+    """Make a blank game with the edition, unit types and city names of another."""
+    if like is None:
+        like = demo()
+    with opened(like) as model:
         save = blank_game(model.edition)
-        for offset, field, _ in map(model.edition.layout.members.__getitem__, _BORROWED):
-            save.sve[offset : offset + field.size] = model.sve[offset : offset + field.size]
+        for name in _BORROWED:
+            member = model.edition.layout.members[name]
+            span = slice(member.offset, member.offset + member.field.size)
+            save.sve[span] = model.sve[span]
         return save
 
 
 def _read_starts(
     save: Save, starts: Mapping[str, Where] | Iterable[str]
 ) -> list[tuple[int, Position]]:
+    """Read the starts as tribes and their tiles."""
+    if isinstance(starts, str):
+        starts = [starts]
+    pairs: list[tuple[str, Where]] = []
     if isinstance(starts, Mapping):
-        pairs = list(starts.items())
+        pairs += starts.items()
     else:
-        pairs = [
-            text.partition("@")[::2] for text in ([starts] if isinstance(starts, str) else starts)
-        ]
+        for text in starts:
+            tribe, _, place = text.partition("@")
+            pairs.append((tribe, place))
     if not pairs or not all(place for _, place in pairs):
         raise CivError("give each civ as TRIBE@X,Y, and at least one", "bad-syntax")
     return [(number_of(save, "tribe", tribe), Position.of(place)) for tribe, place in pairs]
 
 
-def _islands(starts: list[tuple[int, Position]]) -> tuple[bytes, int, list[str]]:
+def _islands(starts: list[tuple[int, Position]]) -> _Ground:
     pole = bytes([Terrain.ARCTIC]) * WIDTH
-    terrain = bytearray(pole + bytes([Terrain.OCEAN]) * WIDTH * (HEIGHT - 2) + pole)
-    for x, y in (each for _, place in starts for each in place.around(slice(0, 9))):
-        terrain[y * WIDTH + x] = Terrain.GRASSLAND
-    return bytes(terrain), 0, ["Each civ stands on an island of 3 x 3 tiles, in a blank sea."]
+    sea = bytes([Terrain.OCEAN]) * WIDTH * (HEIGHT - 2)
+    terrain = bytearray(pole + sea + pole)
+    for _, start in starts:
+        for x, y in (start, *start.around()):
+            terrain[y * WIDTH + x] = Terrain.GRASSLAND
+    remark = "Each civ stands on an island of 3 x 3 tiles, in a blank sea."
+    return _Ground(bytes(terrain), 0, [remark])
 
 
-def _read_world(world: SaveLike) -> tuple[bytes, int, list[str]]:
-    """The terrain, the seed that goes with it, and what to say."""
-    file = None if isinstance(world, Save) else Path(world)
-    if file and file.suffix.lower() in picture.SUFFIXES:
+def _read_world(world: SaveLike) -> _Ground:
+    """Take the terrain of a save, a picture, or a MAP that has no SVE."""
+    if isinstance(world, Save):
+        return _ground_of(world)
+    file = Path(world)
+    if file.suffix.lower() in picture.SUFFIXES:
         terrain, remarks = picture.read_terrain(file)
-        return terrain, 0, remarks
+        return _Ground(terrain, 0, remarks)
     try:
-        with opened(world) as source:
-            return source.tiles.layer("terrain"), source.game.map_seed, []
+        return _ground_of(file)
     except CivError as error:
-        if not (file and file.is_file() and error.code == "no-such-file"):
+        if not (file.is_file() and error.code == "no-such-file"):
             raise
     with concerning(file):
         pixels = MapFile.decode(read_file(file, limits.SAVE_FILE_BYTES)).picture.pixels
     remark = "Without its SVE, the map's seed is unknown: resources and huts lie elsewhere."
-    return read_layer(pixels, LAYERS["terrain"].offset), 0, [remark]
+    return _Ground(read_layer(pixels, LAYERS["terrain"].offset), 0, [remark])
+
+
+def _ground_of(save: SaveLike) -> _Ground:
+    with opened(save) as source:
+        return _Ground(source.tiles.layer("terrain"), source.game.map_seed, [])

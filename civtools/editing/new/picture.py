@@ -57,9 +57,7 @@ def read_terrain(file: Path) -> tuple[bytes, list[str]]:
     kinds = listed(
         f"{count:,} for {tables.TERRAIN[terrain]}" for terrain, count in guessed.most_common()
     )
-    remarks = (
-        [f"Pixels in no terrain's own colour were taken for the nearest: {kinds}."]
-        if guessed
-        else []
-    )
+    remarks = []
+    if guessed:
+        remarks.append(f"Pixels in no terrain's own colour were taken for the nearest: {kinds}.")
     return bytes(map(nearest.__getitem__, colors)), remarks

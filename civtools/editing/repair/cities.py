@@ -11,7 +11,9 @@ from civtools.rules.cities import site_flags
 
 def _city_of(save: Save, finding: Finding) -> City | None:
     table, key, *_ = finding.address
-    return save.cities.at(Position.parse(str(key))) if table == "tiles" else save.cities[key]
+    if table == "tiles":
+        return save.cities.at(Position.parse(str(key)))
+    return save.cities[key]
 
 
 def revive_city(save: Save, finding: Finding) -> None:
@@ -31,8 +33,10 @@ def revive_city(save: Save, finding: Finding) -> None:
 def restore_site(save: Save, finding: Finding) -> None:
     """Bring a city and its tile together again, at the site where its name was given."""
     city = _city_of(save, finding)
-    site = witnesses.site_of_name(city) if city and save.has_map else None
-    if city is None or site is None:
+    if city is None or not save.has_map:
+        return
+    site = witnesses.site_of_name(city)
+    if site is None:
         return
     tile = save.tiles[site]
     if site != city.position:

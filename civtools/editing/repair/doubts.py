@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from civtools.analysis.check.finding import Finding
-from civtools.editing.repair.garbled import is_garbled_city, is_garbled_unit
+from civtools.editing.repair.garbled import is_garbled
 from civtools.model.geometry import Position
 from civtools.model.save import City, Save, Unit
 
@@ -79,7 +79,7 @@ class Doubts:
         for record in _records_of(finding, self._save):
             if self._wrong_fields[record] - {finding.code}:
                 return True
-            if is_garbled_city(record) if isinstance(record, City) else is_garbled_unit(record):
+            if is_garbled(record):
                 return True
         return False
 
@@ -113,7 +113,8 @@ def _records_of(finding: Finding, save: Save) -> list[City | Unit]:
             return [unit for civ in save.civs for unit in civ.units.at(Position.parse(place))]
         case ("tiles", str(place), *_) if finding.code in ("city-mark", "city-without-tile"):
             city = save.cities.at(Position.parse(place))
-            return [city] if city else []
+            if city:
+                return [city]
     return []
 
 

@@ -7,7 +7,7 @@ from civtools.analysis.check.sectors import SECTOR_SIZE, Sector, find_lost_secto
 from civtools.analysis.check.terrain import fit_numbers, wild_tiles
 from civtools.common.errors import CivError
 from civtools.editing.repair.doubts import comes_of_a_lost_sector
-from civtools.model.geometry import clusters, everywhere
+from civtools.model.geometry import Position, clusters, everywhere
 from civtools.model.ids import Terrain
 from civtools.model.save import Save
 from civtools.rules.survey import bare_terrain
@@ -80,7 +80,7 @@ def _differ_only_in_first_sector(save: Save, earlier: Save) -> bool:
 
 
 def _restore_terrain(save: Save, earlier: Save) -> None:
-    """A change that no finding touches may be an edit that was meant, and stays."""
+    """Take back damaged terrain. A change that no finding touches may be meant, and stays."""
     suspects, _ = fit_numbers(save)
     suspects.update(wild_tiles(save, "terrain"))
     layers = zip(
@@ -93,11 +93,14 @@ def _restore_terrain(save: Save, earlier: Save) -> None:
         if suspects.intersection(cluster) or (moves_coast and is_surveyed_alike):
             for place in cluster:
                 save.tiles[place].terrain = earlier.tiles[place].terrain
-    coasts = ([each == Terrain.OCEAN for each in bare_terrain(one)] for one in (save, earlier))
-    if next(coasts) == next(coasts):
+    if _sea_of(save) == _sea_of(earlier):
         save.tiles.set_layer("continent", earlier.tiles.layer("continent"))
         save.game.continent_size = list(earlier.game.continent_size)
         save.game.ocean_size = list(earlier.game.ocean_size)
+
+
+def _sea_of(save: Save) -> list[bool]:
+    return [terrain == Terrain.OCEAN for terrain in bare_terrain(save)]
 
 
 def _restore_log(save: Save, earlier: Save, lost: list[Sector]) -> None:
@@ -154,8 +157,14 @@ def _restore_setting(save: Save, earlier: Save, finding: Finding) -> None:
 
 
 def _restore_sites(save: Save, earlier: Save) -> None:
-    for city in (city for city in save.cities if not (city.position.on_map and city.tile.city)):
+    """Put a city that has lost its tile back where the earlier save has it, if the map agrees."""
+    for city in save.cities:
         was = earlier.cities.get(city.slot)
-        site = was.position if was and was.name_id == city.name_id else None
-        if site and site.on_map and save.tiles[site].city and not save.cities.at(site):
-            city.position = site
+        if was is None or was.name_id != city.name_id or _is_city_tile(save, city.position):
+            continue
+        if _is_city_tile(save, was.position) and not save.cities.at(was.position):
+            city.position = was.position
+
+
+def _is_city_tile(save: Save, place: Position) -> bool:
+    return place.on_map and save.tiles[place].city

@@ -67,8 +67,7 @@ def restore_tribe_mask(save: Save, finding: Finding) -> None:
     namers = {tribe_that_named(each.name_id) for each in foundings if each.civ == civ.slot}
     is_borne_out = civ.name == tables.TRIBES[civ.tribe].name or civ.tribe in namers
     if is_borne_out and civ.tribe ^ OTHER_TRIBE not in namers:
-        mask = save.game.tribe_mask
-        (mask.add if civ.tribe > OTHER_TRIBE else mask.discard)(civ.slot)
+        save.game.tribe_mask.set_to(civ.slot, civ.tribe > OTHER_TRIBE)
 
 
 def count_population(save: Save, finding: Finding) -> None:

@@ -13,8 +13,14 @@ _MOST_FOOD_OR_SHIELDS = 2000
 _HEADINGS = (*range(9), NO_ORDER)
 
 
-def is_garbled_city(city: City) -> bool:
-    """Tell whether a city has a value that the game does not write."""
+def is_garbled(record: City | Unit) -> bool:
+    """Tell whether a city or a unit has a value that the game does not write."""
+    if isinstance(record, City):
+        return _is_garbled_city(record)
+    return _is_garbled_unit(record)
+
+
+def _is_garbled_city(city: City) -> bool:
     routes = [route for route in city.routes if route != NONE]
     return bool(
         city.buildings.bits >> _BUILDING_BITS
@@ -25,8 +31,7 @@ def is_garbled_city(city: City) -> bool:
     )
 
 
-def is_garbled_unit(unit: Unit) -> bool:
-    """Tell whether a unit has a value that the game does not write, or ends in zeros."""
+def _is_garbled_unit(unit: Unit) -> bool:
     first_city = unit.save.cities.get(0)
     has_foreign_first_city = first_city is not None and first_city.owner != unit.civ.slot
     has_zeroed_links = (unit.next, unit.home) == (0, 0)

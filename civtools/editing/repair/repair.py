@@ -98,7 +98,7 @@ def repair_save(before: Save, earlier: Save | None = None) -> Repaired:
     after, found = before.copy(), _findings_of(before)
     if earlier is not None:
         restore(after, earlier, _above_notes(found))
-    remaining = _mend_all(after, found if after == before else _findings_of(after))
+    remaining = _mend_all(after)
     faults = _above_notes(remaining)
     still_there = {(finding.code, finding.address) for finding in faults}
     mended = [each for each in _above_notes(found) if (each.code, each.address) not in still_there]
@@ -108,8 +108,9 @@ def repair_save(before: Save, earlier: Save | None = None) -> Repaired:
     return Repaired(before, after, mended, left)
 
 
-def _mend_all(save: Save, findings: list[Finding]) -> list[Finding]:
+def _mend_all(save: Save) -> list[Finding]:
     """Mend until nothing changes, and return what is still found."""
+    findings = _findings_of(save)
     for _ in range(_MOST_ROUNDS):
         at_start = save.copy()
         for code, mend in _MENDS:

@@ -41,7 +41,9 @@ def site_of_name(city: City) -> Position | None:
     """Find where the game gave out the city's name, unless the log has that city destroyed."""
     game = city.save.game
     site = Position(game.city_site_x[city.name_id], game.city_site_y[city.name_id])
-    return site if site.on_map and logged_owner(city) != NOBODY else None
+    if not site.on_map or logged_owner(city) == NOBODY:
+        return None
+    return site
 
 
 def tribes_by_names(civ: Civ) -> set[int]:
