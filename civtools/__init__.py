@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from civtools.analysis.check.finding import Finding as Finding
     from civtools.analysis.check.findings import Findings as Findings
     from civtools.analysis.city.city import CityScreen as CityScreen
-    from civtools.analysis.explain.explain import Explanation as Explanation
+    from civtools.analysis.explain.explanation import Explanation as Explanation
     from civtools.analysis.forecast.forecast import Forecast as Forecast
     from civtools.analysis.forecast.forecast import Forecasts as Forecasts
     from civtools.analysis.forecast.outlook import Outlook as Outlook
@@ -115,7 +115,7 @@ _MODULES = {
     "analysis.check.finding": ["Finding"],
     "analysis.check.findings": ["Findings"],
     "analysis.city.city": ["CityScreen"],
-    "analysis.explain.explain": ["Explanation"],
+    "analysis.explain.explanation": ["Explanation"],
     "analysis.forecast.forecast": ["Forecast", "Forecasts"],
     "analysis.forecast.outlook": ["Outlook"],
     "analysis.hex": ["HexDump"],

@@ -15,7 +15,7 @@ from civtools.common.results import plain
 from civtools.rules.play import Account
 
 if TYPE_CHECKING:
-    from civtools.analysis.explain.explain import Explanation
+    from civtools.analysis.explain.explanation import Explanation
     from civtools.analysis.replay.replay import Replay
 
 report_option = click.option(

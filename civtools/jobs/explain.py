@@ -1,6 +1,7 @@
 """`explain`: what happened between two saves."""
 
-from civtools.analysis.explain.explain import Explanation, explain_step
+from civtools.analysis.explain.explain import explain_step
+from civtools.analysis.explain.explanation import Explanation
 from civtools.model.loading import SaveLike, opened
 from civtools.rules.play import Account
 

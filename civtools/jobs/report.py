@@ -1,6 +1,6 @@
 """`report`: all that a page tells about a save, about two, or about a replay."""
 
-from civtools.analysis.explain.explain import Explanation
+from civtools.analysis.explain.explanation import Explanation
 from civtools.analysis.replay.replay import Replay
 from civtools.analysis.report.report import (
     Report,

@@ -10,8 +10,18 @@ from civtools.common.changes import brief
 from civtools.common.wording import printable
 from civtools.model.ids import Building
 from civtools.model.save import Save
+from civtools.paths.nodes import Key
 from civtools.paths.tree import Root
 from civtools.rules import events
+
+_FACTS_OF_THE_FILES = (("game", "edition"), ("game", "has_map"), ("game", "map_damage"))
+# The write-up's numbers of some steps.
+_CLEARING_THE_SLOT = 5
+_DIVIDING_CITIES = 16
+_SORTING_UNITS = 19
+_REBELS_CAPITAL = 20
+_LOYALISTS_CAPITAL = 21
+_ORDERING_A_PALACE = 22
 
 
 class Departure(NamedTuple):
@@ -27,113 +37,156 @@ class Departure(NamedTuple):
     other_paths: list[str]
 
 
+class _Fault(NamedTuple):
+    """A field that differs from the replay's, and the step to which that is laid, if any."""
+
+    change: FieldChange
+    stage: ReplayStage | None
+
+
 def find_departure(before: Save, after: Save, attempt: ReplayAttempt) -> Departure | None:
+    """Find the earliest step of a replay that the second save does not bear out."""
     changes = differing_fields(attempt.expected, after)
     if not changes:
         return None
-    captures = [each if isinstance(each, Capture) else None for _, each in attempt.captures]
-    roots = Root(attempt.expected), Root(after)
-    blamed = [(_blame(change, attempt, captures, roots, before), change) for change in changes]
-    stage, change = min(
-        blamed,
-        key=lambda pair: (
-            pair[0].order if pair[0] else len(attempt.expected.stages),
-            pair[1].kind == "leftover",
-        ),
-    )
-    main = captures[0] if len(captures) == 1 else None
-    if main and (decision := _wrong_decision(main, after, changes)):
-        stage, change = decision
-    capture = captures[stage.capture] if stage else None
-    where = _name(stage, capture if captures[1:] else None)
-    text = f"{where}: {_complaint(change, capture)}"
+    captures = {
+        index: result
+        for index, (_, result) in enumerate(attempt.captures)
+        if isinstance(result, Capture)
+    }
+    is_one_fall = len(attempt.captures) == 1
+    fault = None
+    if is_one_fall and captures:
+        fault = _wrong_decision(captures[0], after, changes)
+    if fault is None:
+        fault = _StepFinder(before, after, attempt, captures).earliest(changes)
+    change, stage = fault
+    other_paths = [each.path for each in changes if each is not change]
+    if stage is None:
+        text = printable(f"no step writes this: {_complaint(change, None)}")
+        return Departure(None, (), None, change.path, change.old, change.new, text, other_paths)
+
+    capture = captures.get(stage.capture)
+    where, city = _name_of(stage), None
+    if capture:
+        city = capture.staged.city.slot
+        if not is_one_fall:
+            where += f" at {capture.staged.city}"
     return Departure(
-        stage.title if stage else None,
-        stage.writeup_steps if stage else (),
-        capture.staged.city.slot if capture else None,
-        change.path,
-        change.old,
-        change.new,
-        printable(text),
-        [each.path for each in changes if each is not change],
+        step=stage.title,
+        writeup_steps=stage.writeup_steps,
+        city=city,
+        path=change.path,
+        expected=change.old,
+        found=change.new,
+        text=printable(f"{where}: {_complaint(change, capture)}"),
+        other_paths=other_paths,
     )
 
 
-def _blame(
-    change: FieldChange,
-    attempt: ReplayAttempt,
-    captures: list[Capture | None],
-    roots: tuple[Root, Root],
-    before: Save,
-) -> ReplayStage | None:
-    if change.address[:2] in (("game", "edition"), ("game", "has_map"), ("game", "map_damage")):
-        return None
-    address = tuple(key for key in change.address if key != "bytes")
-    node = roots[change.kind == "added"].at(*address)
-    stage = attempt.expected.author(node.spans(), roots[1].save)
-    for index, capture in enumerate(captures):
-        rebels = capture and capture.rebels
-        step = None
+class _StepFinder:
+    """Lays each field that differs from a replay's result to a step of that replay."""
+
+    def __init__(
+        self, before: Save, after: Save, attempt: ReplayAttempt, captures: dict[int, Capture]
+    ) -> None:
+        self._expected, self._after, self._captures = attempt.expected, after, captures
+        self._before_root = Root(before)
+        self._expected_root = Root(attempt.expected)
+        self._after_root = Root(after)
+
+    def earliest(self, changes: list[FieldChange]) -> _Fault:
+        """Find the change of the earliest step. A leftover counts after the game's own fields."""
+        faults = [_Fault(change, self._stage_of(change)) for change in changes]
+        return min(faults, key=lambda each: (self._order_of(each), each.change.kind == "leftover"))
+
+    def _order_of(self, fault: _Fault) -> int:
+        if fault.stage is None:
+            return len(self._expected.stages)
+        return fault.stage.order
+
+    def _stage_of(self, change: FieldChange) -> ReplayStage | None:
+        if change.address[:2] in _FACTS_OF_THE_FILES:
+            return None
+        address = tuple(key for key in change.address if key != "bytes")
+        root = self._after_root if change.kind == "added" else self._expected_root
+        writer = self._expected.author(root.at(*address).spans(), self._after)
+        for index, capture in self._captures.items():
+            step = self._step_that_should_write(address, capture, writer)
+            for stage in self._expected.stages:
+                if stage.capture == index and step in stage.writeup_steps:
+                    return stage
+        return writer
+
+    def _step_that_should_write(
+        self, address: tuple[Key, ...], capture: Capture, writer: ReplayStage | None
+    ) -> int | None:
+        """Name the step whose business a field is, where the replay had no cause to write it."""
+        rebels = capture.rebels
         match address:
-            case ("civs", slot, "units" | "units_active", *_) if rebels and slot == rebels:
+            case ("civs", slot, "units" | "units_active", *_) if slot == rebels:
                 # Clearing the slot wrote these too, but cannot have left anything new.
-                is_new = roots[1].at(*address).raw() != Root(before).at(*address).raw()
-                step = 19 if is_new and (not stage or stage.writeup_steps == (5,)) else None
-            case ("cities", _, "owner") if rebels and not stage:
-                step = 16
-            case ("cities", slot, "buildings", Building.PALACE) if rebels and not stage:
-                step = 20 if roots[1].save.cities[slot].owner == rebels else 21
-            case ("cities", _, "production") if capture and capture.split == "failed" and not stage:
-                step = 22
-        for each in attempt.expected.stages:
-            if each.capture == index and step in each.writeup_steps:
-                return each
-    return stage
-
-
-def _wrong_decision(
-    capture: Capture, after: Save, changes: list[FieldChange]
-) -> tuple[ReplayStage, FieldChange] | None:
-    """Steps 1 and 2 write nothing. They show in whether there are rebels, and in which slot."""
-    before, (_, owner, fallen, *_) = capture.before, capture.staged
-    moved = [
-        change
-        for change in changes
-        if change.address[::2] == ("cities", "owner") and change.address[1] != fallen.slot
-        if before.cities[change.address[1]].owner == owner.slot
-    ]
-    heirs = {after.cities[change.address[1]].owner for change in moved} - {owner.slot}
-    risen = {slot for slot in heirs if _has_risen(slot, before, after)} - {capture.rebels}
-    is_missing = capture.rebels is not None and not _has_risen(capture.rebels, before, after)
-    if not (moved and (risen or is_missing)):
+                is_new = self._after_root.at(*address).raw() != self._before_root.at(*address).raw()
+                if is_new and (not writer or writer.writeup_steps == (_CLEARING_THE_SLOT,)):
+                    return _SORTING_UNITS
+            case ("cities", _, "owner") if rebels and not writer:
+                return _DIVIDING_CITIES
+            case ("cities", slot, "buildings", Building.PALACE) if rebels and not writer:
+                if self._after.cities[slot].owner == rebels:
+                    return _REBELS_CAPITAL
+                return _LOYALISTS_CAPITAL
+            case ("cities", _, "production") if capture.split == "failed" and not writer:
+                return _ORDERING_A_PALACE
         return None
+
+
+def _wrong_decision(capture: Capture, after: Save, changes: list[FieldChange]) -> _Fault | None:
+    """Find a fault of steps 1 and 2, which write nothing, but decide on rebels and their slot."""
+    before, owner = capture.before, capture.staged.owner.slot
+    misplaced: dict[Key, FieldChange] = {}
+    for change in changes:
+        match change.address:
+            case ("cities", slot, "owner") if slot != capture.staged.city.slot:
+                if before.cities[slot].owner == owner:
+                    misplaced[slot] = change
+    if not misplaced:
+        return None
+    new_owners = {after.cities[slot].owner for slot in misplaced} - {owner, capture.rebels}
+    has_other_rebels = any(_has_risen(slot, before, after) for slot in new_owners)
+    lacks_its_rebels = capture.rebels is not None and not _has_risen(capture.rebels, before, after)
+    if not (has_other_rebels or lacks_its_rebels):
+        return None
+    first = next(iter(misplaced.values()))
     trigger = next(event for event in capture.events if isinstance(event, events.Trigger))
-    if risen and trigger.fires:
-        return ReplayStage(0, 0, "Rebel slot", (2,)), moved[0]
-    return ReplayStage(0, 0, "Conditions", (1,)), moved[0]
+    if has_other_rebels and trigger.fires:
+        return _Fault(first, ReplayStage(0, 0, "Rebel slot", (2,)))
+    return _Fault(first, ReplayStage(0, 0, "Conditions", (1,)))
 
 
 def _has_risen(slot: int, before: Save, after: Save) -> bool:
-    def traits(save: Save) -> object:
-        civ = save.civs.get(slot)
-        return civ and (civ.active, civ.tribe, civ.last_audience)
+    """Tell whether a slot has changed in one of the ways in which rebels change it."""
+    was, now = before.civs.get(slot), after.civs.get(slot)
+    if was is None or now is None:
+        return False
+    return (was.active, was.tribe, was.last_audience) != (now.active, now.tribe, now.last_audience)
 
-    return traits(before) != traits(after)
 
-
-def _name(stage: ReplayStage | None, capture: Capture | None) -> str:
-    if stage is None:
-        return "no step writes this"
-    ends = dict.fromkeys(map(str, stage.writeup_steps[:1] + stage.writeup_steps[-1:]))
-    step = f"step {'-'.join(ends)} ({stage.title})" if ends else f'the step "{stage.title}"'
-    return f"{step} at {capture.staged.city}" if capture else step
+def _name_of(stage: ReplayStage) -> str:
+    if not stage.writeup_steps:
+        return f'the step "{stage.title}"'
+    first, last = stage.writeup_steps[0], stage.writeup_steps[-1]
+    if first == last:
+        return f"step {first} ({stage.title})"
+    return f"step {first}-{last} ({stage.title})"
 
 
 def _complaint(change: FieldChange, capture: Capture | None) -> str:
-    match change.address:
-        case ("civs", slot, "treasury") if capture and slot == capture.rebels:
-            return (
-                f"the rebels should have {change.old} gold, and have {change.new} ({change.path})"
-            )
-    old, new = ("nothing" if each is None else brief(each) for each in (change.old, change.new))
-    return f"{change.path} should be {old}, and is {new}"
+    if capture and change.address == ("civs", capture.rebels, "treasury"):
+        return f"the rebels should have {change.old} gold, and have {change.new} ({change.path})"
+    return f"{change.path} should be {_value_text(change.old)}, and is {_value_text(change.new)}"
+
+
+def _value_text(value: object) -> str:
+    if value is None:
+        return "nothing"
+    return brief(value)

@@ -1,13 +1,13 @@
 """What happened between two saves, and whether the game's rules give the second."""
 
-from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple, get_args
+from typing import get_args
 
 from civtools.analysis.diff.fields import differing_fields
 from civtools.analysis.diff.saves import diff_saves
 from civtools.analysis.explain.attempts import ReplayAttempt, best_attempt
-from civtools.analysis.explain.departure import Departure, find_departure
+from civtools.analysis.explain.departure import find_departure
+from civtools.analysis.explain.explanation import Explanation
 from civtools.analysis.explain.verdicts import (
     Certainty,
     Claim,
@@ -20,125 +20,40 @@ from civtools.analysis.interval.interval import interval_between
 from civtools.analysis.replay.replay import Capture, Replay
 from civtools.common.changes import SUMMARISED, Change
 from civtools.common.errors import CivError
-from civtools.common.results import as_text, plain
-from civtools.common.wording import counted, listed
 from civtools.model.save import Save
 from civtools.rules.play import Account, require_account
-
-_SHOWN = 12
-
-
-class Explanation(NamedTuple):
-    """What two saves tell.
-
-    `destroyed` are the cities that are gone with no sign of a captor. With turns between, the
-    changes that a capture also makes are `accounted`. The rest, in `ordinary`, were not examined.
-    """
-
-    before: Save
-    after: Save
-    exact: bool
-    captures: list[Verdict]
-    replay: Replay
-    departs: Departure | None
-    fits_writeup: bool
-    accounted: list[Claim]
-    ordinary: list[Change]
-    destroyed: list[Verdict]
-
-    @property
-    def turns_between(self) -> int:
-        return self.after.game.turn - self.before.game.turn
-
-    @property
-    def headline(self) -> str:
-        fell = f"{counted(len(self.captures), 'city')} fell" if self.captures else "No city fell"
-        if self.destroyed:
-            gone = f"{counted(len(self.destroyed), 'city')} ended with no sign of a captor"
-            fell = f"{fell}, and {gone}" if self.captures else gone
-        if self.turns_between:
-            turns = counted(self.turns_between, "turn")
-            return f"{fell}. The saves are {turns} apart, so no replay can give the second."
-        if not self.captures:
-            return (
-                f"{fell}, and the saves {'are the same' if self.exact else 'differ in other ways'}."
-            )
-        gives = "give the second save to the byte" if self.exact else "do not give the second save"
-        return f"{fell}. The rules {gives}."
-
-    def lines_on(self, fall: Verdict) -> list[str]:
-        return [str(claim) if self.turns_between else claim.text for claim in fall.claims]
-
-    def sections(self) -> Iterator[tuple[str, list[str]]]:
-        """Go through what there is to say, as titles with their lines."""
-        if self.captures:
-            yield "What fell", [line for each in self.captures for line in self.lines_on(each)]
-        if self.destroyed:
-            yield "Destroyed", [line for each in self.destroyed for line in self.lines_on(each)]
-        if self.departs:
-            others = self.departs.other_paths
-            more = [f"{len(others):,} more differ: {listed(_cut(others, 5))}."] * bool(others)
-            fits = ["The write-up's rules would give it exactly."] * self.fits_writeup
-            yield "Where it departs", [f"{self.departs.text}.", *more, *fits]
-        if self.accounted:
-            yield "What the captures account for", _cut(list(map(str, self.accounted)), _SHOWN)
-        if self.ordinary:
-            counts = Counter(change.section for change in self.ordinary)
-            tally = ", ".join(f"{section} {count:,}" for section, count in counts.items())
-            yield (
-                "Not examined",
-                [f"No capture explains these, and nothing else was tried: {tally}."],
-            )
-
-    def to_json(self) -> dict[str, Any]:
-        told = {name: plain(getattr(self, name)) for name in _JSON_FIELDS}
-        return {**told, "summary": self.headline, "ordinary": [each.path for each in self.ordinary]}
-
-    def __str__(self) -> str:
-        lines = (
-            line
-            for title, some in self.sections()
-            for line in ("", title, *(f"  {s}" for s in some))
-        )
-        return as_text(self.headline, *lines)
-
-
-_JSON_FIELDS = (
-    "exact",
-    "turns_between",
-    "captures",
-    "destroyed",
-    "departs",
-    "fits_writeup",
-    "accounted",
-)
-
-
-def _cut(lines: list[str], most: int) -> list[str]:
-    return [*lines[:most], *[f"{len(lines) - most:,} more"] * (len(lines) > most)]
 
 
 def explain_step(old: Save, new: Save, rules: Account = "game") -> Explanation:
     """Find the cities that fell between two saves, and hold their replay against the second."""
     require_account(rules)
     _require_sequel(old, new)
-    interval, is_same_turn = interval_between(old, new), old.game.turn == new.game.turn
-    falls = interval.falls
-    attempt = best_attempt(old, new, falls, rules)
-    played = Replay([each for _, each in attempt.captures if isinstance(each, Capture)])
+    interval = interval_between(old, new)
+    attempt = best_attempt(old, new, interval.falls, rules)
+    played = Replay([result for _, result in attempt.captures if isinstance(result, Capture)])
+    is_same_turn = old.game.turn == new.game.turn
     is_all_played = len(played.captures) == len(attempt.captures)
-    exact = is_same_turn and is_all_played and attempt.expected == new
     teller = IntervalTeller(old, new, interval)
-    verdicts = list(_verdicts(attempt, teller))
     captured = [fall for fall, _ in attempt.captures]
-    destroyed = [judge_by_traces(fall, teller, None) for fall in falls if fall not in captured]
-    told = Explanation(old, new, exact, verdicts, played, None, False, [], [], destroyed)
-    if exact:
+    uncaptured = [fall for fall in interval.falls if fall not in captured]
+    told = Explanation(
+        before=old,
+        after=new,
+        exact=is_same_turn and is_all_played and attempt.expected == new,
+        captures=list(_verdicts(attempt, teller)),
+        replay=played,
+        departs=None,
+        fits_writeup=False,
+        accounted=[],
+        ordinary=[],
+        destroyed=[judge_by_traces(fall, teller, None) for fall in uncaptured],
+    )
+    if told.exact:
         return told
-    if not (is_same_turn and verdicts):
+    if not (is_same_turn and told.captures):
         return _sort_changes(told)
-    may_fit = rules == "game" and any(each.split for each in played.captures)
-    fits = may_fit and best_attempt(old, new, falls, "writeup").expected == new
+    may_fit = rules == "game" and any(capture.split for capture in played.captures)
+    fits = may_fit and best_attempt(old, new, interval.falls, "writeup").expected == new
     return told._replace(departs=find_departure(old, new, attempt), fits_writeup=fits)
 
 
@@ -169,23 +84,30 @@ def _require_sequel(old: Save, new: Save) -> None:
 
 
 def _sort_changes(told: Explanation) -> Explanation:
-    """Play goes on after a capture, so a change can only be more or less likely its doing."""
-    wrote = {
+    """Sort the changes into those that a capture's replay makes too, and the rest."""
+    written = {
         (change.address, change.kind): change.new
         for capture in told.replay.captures
         for change in differing_fields(capture.before, capture.after)
         if change.address[0] not in ("game", "history")
     }
-    fallen = {("cities", each.city, "owner") for each in told.captures if each.turn is not None}
-    claims, ordinary = [], []
+    claims, unexamined = [], []
     for change in diff_saves(told.before, told.after).changes:
-        address = tuple(change.address)
-        if (address, change.kind) not in wrote:
-            ordinary.append(change)
+        key = tuple(change.address), change.kind
+        if key not in written:
+            unexamined.append(change)
         elif change.section not in SUMMARISED:
-            is_alike = wrote[address, change.kind] == change.new and change.section != "Units"
-            is_logged = is_alike and address in fallen
-            sure: Certainty = "certain" if is_logged else "likely" if is_alike else "possible"
-            claims.append(Claim(sure, change.text))
+            claims.append(Claim(_certainty_of(change, written[key], told), change.text))
     claims.sort(key=lambda claim: get_args(Certainty).index(claim.certainty))
-    return told._replace(accounted=list(dict.fromkeys(claims)), ordinary=ordinary)
+    return told._replace(accounted=list(dict.fromkeys(claims)), ordinary=unexamined)
+
+
+def _certainty_of(change: Change, replayed: object, told: Explanation) -> Certainty:
+    """Tell how sure it is that a capture made a change. Play has gone on since."""
+    if replayed != change.new or change.section == "Units":
+        return "possible"
+    for capture in told.captures:
+        is_logged = capture.turn is not None
+        if is_logged and tuple(change.address) == ("cities", capture.city, "owner"):
+            return "certain"
+    return "likely"

@@ -78,13 +78,17 @@ def judge_by_traces(fall: Fall, teller: IntervalTeller, obstacles: list[str] | N
 
     `obstacles` kept the first save's counts from a civil war. They are None where it has none.
     """
-    war, claims = fall.war, _what_happened(fall, teller)
+    claims = _what_happened(fall, teller)
     split: Split | Literal["unknown"] | None = None
-    if war:
-        split = war.line
-        claims.append(Claim("likely" if war.sure else "possible", f"{teller.war_at(fall).text}."))
+    rebels, went = None, []
+    if fall.war:
+        split, rebels = fall.war.line, fall.war.rebels
+        went = [town.name for town in fall.war.went]
+        certainty: Certainty = "likely" if fall.war.sure else "possible"
+        claims.append(Claim(certainty, f"{teller.war_at(fall).text}."))
     elif fall.was_capital and fall.owner is not None and fall.is_capture:
-        split = "failed" if obstacles == [NO_FREE_SLOT] else None
+        if obstacles == [NO_FREE_SLOT]:
+            split = "failed"
         claims += _why_no_war(fall, fall.owner, teller, obstacles)
     return Verdict(
         city=fall.slot,
@@ -94,16 +98,18 @@ def judge_by_traces(fall: Fall, teller: IntervalTeller, obstacles: list[str] | N
         turn=fall.turn,
         capital=fall.was_capital,
         split=split,
-        rebels=war.rebels if war else None,
+        rebels=rebels,
         claims=claims,
         owner=fall.owner,
         razed=fall.razed,
-        went=[town.name for town in war.went] if war else [],
+        went=went,
     )
 
 
 def _what_happened(fall: Fall, teller: IntervalTeller) -> list[Claim]:
-    by = None if fall.by is None else teller.people(fall.by, teller.index_of(fall)).name
+    by = None
+    if fall.by is not None:
+        by = teller.people(fall.by, teller.index_of(fall)).name
     if fall.entry is None or fall.turn is None:
         if by is None:
             return [Claim("certain", f"{fall.name} is gone, and the log is too full to tell how.")]

@@ -1,6 +1,8 @@
-"""A save that remembers which step wrote each of its bytes."""
+"""A save that remembers which step of a replay wrote each of its bytes."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from civtools.model.save import Save
@@ -16,58 +18,94 @@ class ReplayStage(NamedTuple):
     writeup_steps: tuple[int, ...]
 
 
+class _Write(NamedTuple):
+    """One write of a step: where it began, and the bytes before and after."""
+
+    stage: ReplayStage
+    start: int
+    old: bytes
+    new: bytes
+
+
 class _WatchedBytes(bytearray):
+    """Bytes that note each write, with the step that is under way."""
+
     stage: ReplayStage | None = None
 
     def __init__(self, data: Any) -> None:
         super().__init__(data)
-        # Each write: its step, where it began, and the bytes before and after.
-        self.writes: list[tuple[ReplayStage, int, bytes, bytes]] = []
+        self.writes: list[_Write] = []
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        span = key if isinstance(key, slice) else slice(key, key + 1)
+        span = key
+        if isinstance(key, int):
+            span = slice(key, key + 1)
         old = bytes(self[span])
         super().__setitem__(key, value)
         if self.stage:
-            self.writes.append((self.stage, span.start, old, bytes(self[span])))
+            self.writes.append(_Write(self.stage, span.start, old, bytes(self[span])))
+
+    @cached_property
+    def writers(self) -> dict[int, list[tuple[ReplayStage, int]]]:
+        """For each offset, the steps that wrote it, each with the bits that it meant to write."""
+        writers = defaultdict(list)
+        for write in self.writes:
+            flipped = int.from_bytes(write.old) ^ int.from_bytes(write.new)
+            # Setting one flag writes its neighbours too, as they were.
+            is_one_flag = flipped.bit_count() <= 1
+            for index, (old, new) in enumerate(zip(write.old, write.new, strict=True)):
+                meant = old ^ new if is_one_flag else 0xFF
+                writers[write.start + index].append((write.stage, meant))
+        return writers
+
+    def last_writer(self, offset: int, flags: int | None) -> ReplayStage | None:
+        """Find the step that last wrote a byte, or else the one that last set some of its flags."""
+        writers = self.writers.get(offset, [])
+        if flags is not None:
+            writers = [(stage, meant) for stage, meant in writers if meant & flags] or writers
+        if not writers:
+            return None
+        stage, _ = writers[-1]
+        return stage
 
 
 class WatchedSave(Save):
+    """A copy of a save, on which a replay runs step by step."""
+
     buffer_type = _WatchedBytes
 
     def __init__(self, original: Save) -> None:
         super().__init__(original.sve_bytes(), original.map_file, original.edition)
         self.pixels[:] = original.pixels
         self.stages: list[ReplayStage] = []
-        self._buffers: list[Any] = [self.sve, self.pixels]
-        self._index: dict[tuple[int, int], list[tuple[ReplayStage, int]]] = {}
+
+    def _watched(self, in_map: bool) -> _WatchedBytes:
+        buffer = _buffer_of(self, in_map)
+        assert isinstance(buffer, _WatchedBytes)
+        return buffer
 
     def begin(self, capture: int, title: str, writeup_steps: tuple[int, ...]) -> None:
-        self.stages.append(ReplayStage(len(self.stages), capture, title, writeup_steps))
-        for buffer in self._buffers:
-            buffer.stage = self.stages[-1]
+        """Start a step: what is written from now on is its doing."""
+        stage = ReplayStage(len(self.stages), capture, title, writeup_steps)
+        self.stages.append(stage)
+        self._watched(in_map=False).stage = self._watched(in_map=True).stage = stage
 
     def author(self, spans: Iterable[Span], other: Save) -> ReplayStage | None:
         """Find the first step among those that last wrote a byte in which `other` differs."""
-        if not self._index:
-            self._build_index()
         authors = []
-        for in_map, start, size, mask in spans:
-            ours, theirs = self._buffers[in_map], other.pixels if in_map else other.sve
-            for offset, bits in zip(
-                range(start, start + size), mask or b"\xff" * size, strict=True
-            ):
-                if wrong := (ours[offset] ^ theirs[offset]) & bits:
-                    writes = self._index.get((in_map, offset), [])
-                    # Setting one flag writes its neighbours too, as they were.
-                    flips = [write for write in writes if mask and write[1] & wrong]
-                    authors += [stage for stage, _ in (flips or writes)[-1:]]
+        for span in spans:
+            ours, theirs = self._watched(span.in_map), _buffer_of(other, span.in_map)
+            for index, offset in enumerate(range(span.offset, span.offset + span.size)):
+                wrong = ours[offset] ^ theirs[offset]
+                flags = None
+                if span.mask:
+                    wrong = flags = wrong & span.mask[index]
+                if wrong and (stage := ours.last_writer(offset, flags)):
+                    authors.append(stage)
         return min(authors, default=None)
 
-    def _build_index(self) -> None:
-        for in_map, buffer in enumerate(self._buffers):
-            for stage, start, old, new in buffer.writes:
-                is_whole = (int.from_bytes(old) ^ int.from_bytes(new)).bit_count() > 1
-                for offset, (a, b) in enumerate(zip(old, new, strict=True), start):
-                    bits = 0xFF if is_whole else a ^ b
-                    self._index.setdefault((in_map, offset), []).append((stage, bits))
+
+def _buffer_of(save: Save, in_map: bool) -> bytearray:
+    if in_map:
+        return save.pixels
+    return save.sve

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from civtools.analysis.check.check import check_save
 from civtools.analysis.check.findings import Findings
 from civtools.analysis.diff.saves import diff_saves
-from civtools.analysis.explain.explain import Explanation
+from civtools.analysis.explain.explanation import Explanation
 from civtools.analysis.forecast.forecast import Forecasts, forecast_capitals
 from civtools.analysis.history.history import History, tell_history
 from civtools.analysis.inspect.inspect import Inspection

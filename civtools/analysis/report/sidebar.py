@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from civtools.analysis.explain.explain import Explanation
+from civtools.analysis.explain.explanation import Explanation
 from civtools.analysis.replay.replay import Replay
 from civtools.analysis.replay.story import Step
 from civtools.common.changes import SUMMARISED, Change, Diff
