@@ -404,6 +404,6 @@ def test_real_damage_is_named_whole_and_restored(tmp_path):
 def test_several_processes_find_the_same_in_the_same_order(here, demo):
     for number in range(33):
         demo.cities[0].size = number % 11
-        demo.copy().write(f"GAME{number}.SVE")
+        demo.copy().write(f"GAME{number}.SVE", allow_damage=True)
     alone, shared = (civtools.check(here, processes=count) for count in (1, 2))
     assert (shared, shared.checked, shared.damaged) == (alone, alone.checked, 3)

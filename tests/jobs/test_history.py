@@ -63,7 +63,7 @@ def test_a_slot_taken_without_an_entry_is_not_guessed_at():
 
 def test_a_damaged_log_is_told_as_far_as_it_goes(here, demo):
     demo.game.history[6] = 0
-    demo.write("CUT.SVE")
+    demo.write("CUT.SVE", allow_damage=True)
     assert run("history", "CUT.SVE").text.startswith(
         "4000 BC: Romans found the city of Rome The log is damaged"
     )

@@ -6,7 +6,9 @@ import random
 import pytest
 
 import civtools
+from civformats.history import NOBODY, Kind
 from civtools import explain, history, patch, replay
+from civtools.rules.log import log_city
 from tests.playing import play_on
 from tests.support import DEMO, SHARED, each_of, needs_shared, real, run
 
@@ -102,3 +104,60 @@ def test_what_was_not_examined_is_not_called_ordinary(here, demo):
     patch(demo, ["game.turn+=1", "human.gold=29000"]).after.write("LATER.SVE")
     text = run("explain", "DEMO.SVE", "LATER.SVE").text
     assert ("Not examined" in text, "ordinary" in text.lower()) == (True, False)
+
+
+def claims_on(told, name):
+    (verdict,) = [each for each in (*told.captures, *told.destroyed) if each.name == name]
+    return [str(claim) for claim in verdict.claims]
+
+
+def a_turn_after(save, *edits):
+    return patch(save, ["game.turn+=1", "game.year+=20", *edits], raw=True).after
+
+
+def test_only_what_the_log_says_is_certain(demo):
+    told = explain(demo, a_turn_after(replay(demo, "Athens").after, "Greeks.gold=5"))
+    assert claims_on(told, "Athens") == [
+        "400 BC: Romans capture Athens. (certain)",
+        "Civil war (inferred): the Germans break from the Greeks as Athens falls, "
+        "with Sparta, Rhodes, Miletos and Ephesos. (likely)",
+    ]
+    certainties = {claim.text: claim.certainty for claim in told.accounted}
+    assert [text for text, mark in certainties.items() if mark == "certain"] == [
+        "Athens: owner Greeks -> Romans"
+    ]
+    assert certainties["Sparta: owner Greeks -> Germans"] == "likely"
+    assert certainties["Greeks: treasury 480 -> 5"] == "possible"
+    assert {mark for text, mark in certainties.items() if ": unit " in text} == {"possible"}
+
+
+@pytest.mark.parametrize(
+    ("city", "by", "edits", "reason"),
+    [
+        ("Thebes", "Romans", [], "By the first save's counts, their city count is 3, and must"),
+        ("Rome", "Greeks", [], "The human's civ never splits. (certain)"),
+        ("Athens", "Romans", ["Greeks.rank=1"], "would have split them, so a count or a rank had"),
+    ],
+)
+def test_why_a_capital_fell_with_no_war(demo, city, by, edits, reason):
+    fallen = replay(patch(demo, [*edits, "human.gold+=0"]).after, city, by).after
+    told = explain(demo, a_turn_after(fallen))
+    _, verdict, why = claims_on(told, city)
+    assert verdict.endswith("and they did not split. (likely)")
+    assert (reason in why, told.captures[0].split) == (True, None)
+
+
+def test_no_slot_was_free_only_where_every_civ_had_cities(demo):
+    for tribe, place in (("Germans", "60,22"), ("Indians", "60,36")):
+        demo = civtools.found_city(civtools.add_civ(demo, tribe, place).after, tribe, place).after
+    told = explain(demo, a_turn_after(replay(demo, "Athens").after))
+    assert claims_on(told, "Athens")[-1].startswith("No civ slot was free for rebels")
+    assert told.captures[0].split == "failed"
+
+
+def test_a_city_that_starved_is_no_capture(demo):
+    after = civtools.remove_city(demo, "Ephesos").after
+    log_city(Kind.CITY_FOUNDED, NOBODY, after.cities[demo.cities["Ephesos"].slot])
+    told = explain(demo, a_turn_after(after))
+    assert (told.captures, told.headline.startswith("1 city ended with no sign")) == ([], True)
+    assert claims_on(told, "Ephesos")[-1].startswith("No enemy entered it")

@@ -8,7 +8,7 @@ import pytest
 import civtools
 from civtools import check, patch, repair
 from civtools.rules.stacks import stacks_of
-from tests.support import DEMO, SHARED, fill_sector, needs_shared, real, run, to_french
+from tests.support import DEMO, SHARED, WORLDS, fill_sector, needs_shared, real, run, to_french
 
 FOREIGN = SHARED / "foreign" / "CIVIL0.SVE"
 ROMANS = pytest.param(
@@ -189,3 +189,19 @@ def test_a_remakes_save_is_named_and_mended_in_one_command(here):
 def test_many_findings_of_one_kind_are_told_once(demo):
     lines = str(check(raw(demo, "tiles.*.occupier.unit_flag=false"))).splitlines()
     assert (len(lines), "more are of this kind" in lines[1]) == (3, True)
+
+
+def test_of_several_slots_that_fit_a_city_on_the_map_none_is_revived(demo):
+    twin, record = 40, demo.edition.layout.members["cities"]
+    start, size = record.offset, record.field.item.size
+    rhodes = start + size * demo.cities["Rhodes"].slot
+    lost = raw(demo, "Rhodes.status=255")
+    lost.sve[start + size * twin : start + size * (twin + 1)] = lost.sve[rhodes : rhodes + size]
+    assert repair(lost).after == lost
+
+
+@pytest.mark.parametrize("damage", ["tiles.0,25.irrigation=true", "Rome.workers.20=false"])
+def test_nothing_is_mended_by_the_map_of_another_game(demo, damage):
+    demo.pixels[:] = civtools.load(WORLDS[0]).pixels
+    result = repair(raw(demo, damage))
+    assert (result.after, result.mended) == (result.before, [])
