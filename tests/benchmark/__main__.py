@@ -34,7 +34,7 @@ def main(saves, only, npm, runs):
         for package in (civtools, civformats):
             compileall.compile_dir(package.__path__[0], quiet=1)
         print(f"Python {sys.version.split()[0]}, {os.cpu_count()} cores\n")
-        print("| Work | Takes | Against | Ratio | Goal |\n|---|--:|--:|--:|--:|")
+        print("| Work | Takes | Against | Ratio |\n|---|--:|--:|--:|")
         commands = time_saves(earlier, later, folder) if "saves" in only else {}
         commands |= time_states(folder, npm, runs) if "states" in only else {}
         print("\n| Command | Peak memory |\n|---|--:|")

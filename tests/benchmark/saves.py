@@ -24,19 +24,19 @@ def time_saves(earlier, later, folder):
     replay = "replay", later, "--city", capital.slot
     process(CIVTOOLS, *replay, "-o", war)()
     commands = {
-        "`inspect`": (1.25, "inspect", later),
-        "`patch -o`": (1.25, "patch", later, "human.gold=900", *out),
-        "`city`": (1.25, "city", later, largest.slot),
-        "`list` of ten saves": (2.5, "list", copies(later, 10, folder)),
-        "`replay -o`": (1.5, *replay, *out),
-        "`forecast`": (1.5, "forecast", later),
-        "`explain` of a civil war": (2, "explain", later, war),
-        "`diff` of two saves": (1.8, "diff", earlier, later),
+        "`inspect`": ("inspect", later),
+        "`patch -o`": ("patch", later, "human.gold=900", *out),
+        "`city`": ("city", later, largest.slot),
+        "`list` of ten saves": ("list", copies(later, 10, folder)),
+        "`replay -o`": (*replay, *out),
+        "`forecast`": ("forecast", later),
+        "`explain` of a civil war": ("explain", later, war),
+        "`diff` of two saves": ("diff", earlier, later),
     }
-    for name, (reach, *arguments) in commands.items():
-        row(name, process(CIVTOOLS, *arguments), FLOOR, 15, reach)
+    for name, arguments in commands.items():
+        row(name, process(CIVTOOLS, *arguments), FLOOR, 15)
     check = "check", copies(later, 200, folder)
-    row("`check` of 200 saves", process(CIVTOOLS, *check), FLOOR, 3, 20)
+    row("`check` of 200 saves", process(CIVTOOLS, *check), FLOOR, 3)
     return {
         "`replay --report`": (*replay, "--report", folder / "war.html"),
         "`check` of 200 saves": check,

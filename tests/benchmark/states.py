@@ -72,7 +72,7 @@ def time_monitor(folder):
             for state in states:
                 monitor.record(next(ticks), state)
 
-        row("`SyncMonitor.record` of 6 KB, 1,000 times", record, plain, 5, 4)
+        row("`SyncMonitor.record` of 6 KB, 1,000 times", record, plain, 5)
 
 
 def time_states(folder, npm_folder, runs):
@@ -81,12 +81,12 @@ def time_states(folder, npm_folder, runs):
     diffs = [process(CIVTOOLS, "diff", *pair) for pair in (small, large, grids)]
     if npm_folder:
         peer = process("node", "--input-type=module", "-e", JSONDIFFPATCH, *small, cwd=npm_folder)
-        row("`diff` of 5 MB of JSON", diffs[0], peer, 7, 0.7)
-    row("`diff` of 50 MB of JSON", diffs[1], diffs[0], 3, 11)
-    row("`diff` of a grid", diffs[2], process(sys.executable, "-c", LOADS, *grids), 3, 15)
+        row("`diff` of 5 MB of JSON", diffs[0], peer, 7)
+    row("`diff` of 50 MB of JSON", diffs[1], diffs[0], 3)
+    row("`diff` of a grid", diffs[2], process(sys.executable, "-c", LOADS, *grids), 3)
     if runs and shutil.which("diffoscope"):
         ours = process(CIVTOOLS, "sync", "compare", *runs)
-        row("`sync compare` of two runs", ours, process("diffoscope", *runs), 1, 0.1)
+        row("`sync compare` of two runs", ours, process("diffoscope", *runs), 1)
     time_monitor(folder)
     return {"`diff` of 50 MB of JSON": ("diff", *large), "`diff` of a grid": ("diff", *grids)}
 

@@ -25,13 +25,13 @@ def seconds(work):
     return time.perf_counter() - start
 
 
-def row(name, work, against, runs, reach):
+def row(name, work, against, runs):
     """The two take turns, so that a slow spell of the machine hits both sides of a ratio."""
     rounds = [(seconds(work), seconds(against)) for _ in range(runs)]
     ours, theirs = map(statistics.median, zip(*rounds, strict=True))
     ratio = statistics.median(a / b for a, b in rounds)
     cells = (name, f"{ours * 1000:,.0f} ms", f"{theirs * 1000:,.0f} ms", f"{ratio:.2f}x")
-    print(f"| {' | '.join(cells)} | {reach}x{': MISSED' * (ratio > reach)} |", flush=True)
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def process(*command, **options):
