@@ -2,12 +2,15 @@ import copy
 import hashlib
 import json
 import math
+from functools import partial
 
+import deepdiff
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from civtools import CivError, diff
+from civtools.common import limits
 from civtools.common.jsondata import parse_json
 from civtools.desync.formats.json_state import JsonState
 from civtools.desync.formats.registry import as_state
@@ -41,6 +44,38 @@ def test_spacing_line_ends_marks_and_key_order_do_not_count():
 )
 def test_types_count(old, new):
     assert found({"__a": [{"b": old}]}, {"__a": [{"b": new}]}) == [("__a.0.b", "changed")]
+
+
+def test_changes_come_in_the_order_of_the_document():
+    old = {"z": 1, "list": [{"gone": 1, "b": "x\ny"}], "inner": {"__a": 1, "b": 0.0}, "gone": 1}
+    new = {"new": 1, "z": "1", "list": [{"b": "x\nz"}], "inner": {"c": 1, "__a": 2, "b": -0.0}}
+    assert [(each.text, each.retyped) for each in diff(old, new).changes] == [
+        ('z: 1 -> "1"', True),
+        ("list.0.gone: removed 1", False),
+        ('list.0.b: "x\\ny" -> "x\\nz"', False),
+        ("inner.__a: 1 -> 2", False),
+        ("inner.b: 0.0 -> -0.0", False),
+        ("inner.c: added 1", False),
+        ("gone: removed 1", False),
+        ("new: added 1", False),
+    ]
+
+
+def test_deepdiff_walks_the_records(monkeypatch):
+    blind_to_integers = partial(deepdiff.DeepDiff, exclude_types=[int])
+    monkeypatch.setattr(deepdiff, "DeepDiff", blind_to_integers)
+    old = [{"id": 1, "orders": {"kind": "move", "target": 5}}]
+    new = [{"id": 1, "orders": {"kind": "hold", "target": 6}}]
+    assert found(old, new) == [("id=1.orders.kind", "changed")]
+
+
+@pytest.mark.parametrize("level", ['{"a": %s}', "[%s]"])
+def test_the_deepest_document_is_walked_to_its_end(level):
+    old, new = "1", "2"
+    for _ in range(limits.JSON_DEPTH):
+        old, new = level % old, level % new
+    (change,) = diff(json.loads(old), json.loads(new)).changes
+    assert (change.path.count("."), change.old, change.new) == (limits.JSON_DEPTH - 1, 1, 2)
 
 
 def test_nan_equals_itself():

@@ -1,60 +1,89 @@
 """The differences between two runs of bytes."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import islice
-from typing import Any
+from collections.abc import Iterable, Iterator
 
-from civtools.common.changes import Change, Kind, Members, brief
+from civtools.common.changes import Change, Members, brief
 from civtools.common.wording import counted
-from civtools.desync.diff.sequences import fewest_edits
+from civtools.desync.diff.sequences import Span, fewest_edits
 
 # Differences less than 8 bytes apart are likely one value.
 _NEAR = 8
-_RUN = re.compile(rb"[^\0]++(?:\0{1,7}+[^\0]++)*+")
+_NEARBY_NONZERO_BYTES = re.compile(rb"[^\0]++(?:\0{1,7}+[^\0]++)*+")
+# More changes than this are one group.
 _MANY = 10_000
-
-# Where the old bytes start and end, and where the new ones do.
-Span = tuple[int, int, int, int]
+_SHOWN_WIDTH = 34
 
 
 def diff_bytes(old: bytes, new: bytes) -> list[Change]:
+    """Find the stretches of bytes that were changed, added or removed."""
     shared = min(len(old), len(new))
-    flipped = (int.from_bytes(old[:shared]) ^ int.from_bytes(new[:shared])).to_bytes(shared)
-    wrong = shared - flipped.count(0)
-    # Bytes are taken to have shifted only where that explains most of the differences.
-    most = abs(len(old) - len(new)) + (wrong - 1) // (4 if len(old) == len(new) else 2)
-    if wrong and (opcodes := fewest_edits(old, new, most)) is not None:
-        return [_change(old, new, span) for span in _joined(opcodes)]
-    tail = [(shared, len(old), shared, len(new))] * (len(old) != len(new))
-    runs = (run.span() * 2 for run in _RUN.finditer(flipped))
-    spans = [*islice(runs, _MANY + 1)]
-    if len(spans) <= _MANY:
-        return [_change(old, new, span) for span in (*spans, *tail)]
-    size = len(spans) + sum(1 for _ in runs)
-    members = Members(
-        size, lambda: (_change(old, new, run.span() * 2) for run in _RUN.finditer(flipped))
-    )
-    text = f"bytes: changed in {counted(size, 'place')}, as in {_change(old, new, spans[0]).text}"
-    group = Change("bytes", "grouped", None, None, text, members=members)
-    return [group, *(_change(old, new, span) for span in tail)]
+    # This has a zero wherever the two sides agree.
+    xor = (int.from_bytes(old[:shared]) ^ int.from_bytes(new[:shared])).to_bytes(shared)
+    shifted = _shifted_spans(old, new, unequal=shared - xor.count(0))
+    if shifted is not None:
+        return [_change(old, new, span) for span in _join_nearby(shifted)]
+
+    changes = _changes_in_place(old, new, xor)
+    if len(old) != len(new):
+        tail = Span(range(shared, len(old)), range(shared, len(new)))
+        changes.append(_change(old, new, tail))
+    return changes
 
 
-def _joined(opcodes: Iterable[Any]) -> list[Span]:
-    spans: list[Span] = []
-    for _, start, end, new_start, new_end in (each for each in opcodes if each.tag != "equal"):
-        if spans and start - spans[-1][1] < _NEAR:
-            start, _, new_start, _ = spans.pop()
-        spans.append((start, end, new_start, new_end))
-    return spans
+def _shifted_spans(old: bytes, new: bytes, unequal: int) -> list[Span] | None:
+    """Find insertions and deletions, but only if they explain most of the unequal bytes."""
+    if not unequal:
+        return None
+    if len(old) == len(new):
+        most = (unequal - 1) // 4
+    else:
+        most = abs(len(old) - len(new)) + (unequal - 1) // 2
+    return fewest_edits(old, new, most)
 
 
-def _change(old: bytes, new: bytes, span: Sequence[int]) -> Change:
-    """The path counts in the new bytes, unless they lack what it is about."""
-    before, after = old[span[0] : span[1]].hex() or None, new[span[2] : span[3]].hex() or None
-    start, end = span[2:] if after else span[:2]
-    kind: Kind = "changed" if before and after else "added" if after else "removed"
-    path = f"bytes.{start}" if end == start + 1 else f"bytes.{start}-{end - 1}"
-    sides = " -> ".join(brief(side[:80], 34) for side in (before, after) if side)
-    text = f"{path}: {sides}" if kind == "changed" else f"{path}: {kind} {sides}"
-    return Change(path, kind, before, after, text)
+def _join_nearby(spans: Iterable[Span]) -> list[Span]:
+    joined: list[Span] = []
+    for span in spans:
+        if joined and span.old.start - joined[-1].old.stop < _NEAR:
+            last = joined.pop()
+            span = Span(range(last.old.start, span.old.stop), range(last.new.start, span.new.stop))
+        joined.append(span)
+    return joined
+
+
+def _changes_in_place(old: bytes, new: bytes, xor: bytes) -> list[Change]:
+    def each_change() -> Iterator[Change]:
+        for match in _NEARBY_NONZERO_BYTES.finditer(xor):
+            offsets = range(match.start(), match.end())
+            yield _change(old, new, Span(offsets, offsets))
+
+    size = sum(1 for _ in _NEARBY_NONZERO_BYTES.finditer(xor))
+    if size <= _MANY:
+        return list(each_change())
+    example = next(each_change())
+    text = f"bytes: changed in {counted(size, 'place')}, as in {example.text}"
+    return [Change("bytes", "grouped", None, None, text, members=Members(size, each_change))]
+
+
+def _change(old: bytes, new: bytes, span: Span) -> Change:
+    """Make the change of one span. Its path counts in the new bytes, unless it was removed."""
+    before = old[span.old.start : span.old.stop].hex()
+    after = new[span.new.start : span.new.stop].hex()
+    if not after:
+        path = _path_of(span.old)
+        return Change(path, "removed", before, None, f"{path}: removed {_shown(before)}")
+    path = _path_of(span.new)
+    if not before:
+        return Change(path, "added", None, after, f"{path}: added {_shown(after)}")
+    return Change(path, "changed", before, after, f"{path}: {_shown(before)} -> {_shown(after)}")
+
+
+def _path_of(offsets: range) -> str:
+    if len(offsets) == 1:
+        return f"bytes.{offsets[0]}"
+    return f"bytes.{offsets[0]}-{offsets[-1]}"
+
+
+def _shown(digits: str) -> str:
+    return brief(digits[:_SHOWN_WIDTH], _SHOWN_WIDTH)

@@ -5,120 +5,171 @@ import re
 import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import islice
-from typing import Any
 
 from civtools.common.changes import Change, Diff, Hint
 from civtools.common.path_syntax import ALL
 from civtools.common.wording import counted
 
+# The key of a random generator's state, such as `rng` or `mapRandomSeed`.
 GENERATOR = re.compile(
     r"(.*[_-]|.*[a-z](?=[A-Z]))?(?i:(p?rng|rand(om)?|dice)[_-]?(state|seed|gen(erator)?)?)"
 )
+# It takes this many ids to show that they have shifted, or values that they have traded places.
+FEWEST_SHIFTED = 3
+_FEWEST_PERMUTED = 3
+
 _ID = re.compile(r"(?i).*\*\.[_@]?(id|uid)")
 _OWN_NAME = re.compile(r"(?i)(?P<list>.*?)s?\.?\*\.(?P<of>\w*?)[_-]?names?(\.\*)?|names?(\.\*)?")
 _NAME_PARTS = ("", "first", "last", "given", "full", "nick", "display")
-_LAST_BITS, _LAST_SINGLE_BITS = 16, 4
-# Of a larger group, this many are looked at.
+# How far a float may drift, in units of its last bit. A 32-bit float has 29 bits fewer.
+_DRIFT = 16
+_DRIFT_OF_32_BITS = 4 * 2**29
+# Where a float's last bit is worth more than this, 32 bits hold too few decimals to judge by.
+_COARSEST_UNIT_OF_32_BITS = 2**-38
+_LARGEST_FLOAT = 1e300
+# Of a larger group, this many changes are looked at.
 _SAMPLE = 1000
 
 
-def is_shifted(pattern: str, pairs: Iterable[tuple[Any, Any]]) -> bool:
-    """Tell whether these are ids that are all off by the same amount."""
-    if not _ID.fullmatch(pattern):
-        return False
-    steps = {new - old if type(old) is type(new) is int else None for old, new in pairs}
-    return len(steps) == 1 and None not in steps
-
-
-def _is_single(value: float) -> bool:
-    """Whether a 32-bit float would be written so."""
-    with suppress(OverflowError):
-        (single,) = struct.unpack("f", struct.pack("f", value))
-        return value in (single, *(float(f"{single:.{digits}g}") for digits in range(1, 10)))
-    return False
-
-
-def _is_float_drift(change: Change) -> bool:
-    old, new = change.old, change.new
-    if {type(old), type(new)} not in ({float}, {int, float}) or not max(abs(old), abs(new)) < 1e300:
-        return False
-    apart, unit = abs(old - new), math.ulp(max(abs(old), abs(new)))
-    if not apart or not math.isfinite(apart) or (old % 1 == new % 1 == 0 and unit <= 1):
-        return False
-    is_single = unit < 2**-38 and _is_single(old) and _is_single(new)
-    return bool(apart <= unit * (_LAST_SINGLE_BITS * 2**29 if is_single else _LAST_BITS))
-
-
-def _is_name(change: Change) -> bool:
-    """A record's own name may be decoration. That of its owner or its state is not."""
-    match = _OWN_NAME.fullmatch(change.topic)
-    if not (match and isinstance(change.old, str) and isinstance(change.new, str)):
-        return False
-    of, holder = (match[part] or "" for part in ("of", "list"))
-    return of.lower() in (*_NAME_PARTS, holder.lower().rpartition(".")[2])
-
-
-def _is_permuted(changes: list[Change]) -> bool:
-    old, new = (sorted(repr(change[side]) for change in changes) for side in (2, 3))
-    return len(changes) > 2 and old == new and len({*old}) == len(old)
-
-
-def _generator_of(change: Change) -> str:
-    steps = change.path.split(".")
-    return next(
-        (".".join(steps[: i + 1]) for i, step in enumerate(steps) if GENERATOR.fullmatch(step)), ""
-    )
-
-
 def find_hints(diff: Diff) -> Iterator[Hint]:
-    leaves = [
-        leaf for change in diff.changes for leaf in islice(change.members or [change], _SAMPLE)
-    ]
-    if not leaves or leaves[0].address:
+    """Find the hints for a diff of any states but saves."""
+    changes: list[Change] = []
+    for change in diff.changes:
+        changes.extend(islice(change.members or [change], _SAMPLE))
+    if not changes or changes[0].address:
         return
-    if all(map(_generator_of, leaves)) and all(type(leaf.new) in (int, str) for leaf in leaves):
+
+    if all(_is_generator_state(change) for change in changes):
         cause = "one side has drawn from it more often, or has seeded it otherwise"
-        path = _generator_of(leaves[0])
+        path = _generator_of(changes[0])
         yield Hint("generator", path, f"Only the random generator {path} differs: {cause}.")
         return
-    if all(map(_is_name, leaves)):
+
+    if all(_is_name(change) for change in changes):
         cause = "they may come from a random generator that is not shared"
         yield Hint("names_only", diff.changes[0].path, f"Only names differ: {cause}.")
-    if reordered := [change for change in leaves if change.kind == "reordered"]:
+
+    reordered = [change for change in changes if change.kind == "reordered"]
+    if reordered:
         cause = "look for an unordered loop, over a set or a hash map"
         path = reordered[0].path
         yield Hint("reordered", path, f"{path} has the same items in another order: {cause}.")
-    if drifted := [change for change in leaves if _is_float_drift(change)]:
+
+    drifted = [change for change in changes if _is_float_drift(change)]
+    if drifted:
         cause = "look for sums in another order, or another maths library or compiler"
-        floats = "At least " * (len(leaves) < diff.size) + counted(len(drifted), "float")
+        floats = counted(len(drifted), "float")
+        if len(changes) < diff.size:
+            floats = f"At least {floats}"
         yield Hint("float_drift", drifted[0].path, f"{floats} a few last bits apart: {cause}.")
-    yield from _by_field(diff, leaves)
+
+    yield from _field_hints(diff, changes)
 
 
-def _by_field(diff: Diff, leaves: list[Change]) -> Iterator[Hint]:
-    fields = defaultdict(list)
-    for leaf in leaves:
-        if leaf.kind == "changed" and ALL in leaf.topic and not leaf.topic.endswith(ALL):
-            fields[leaf.topic].append(leaf)
-    told = set()
-    for path, changes in fields.items():
-        if changes[2:] and is_shifted(path, (change[2:4] for change in changes)):
-            start, step = min(change.old for change in changes), changes[0].new - changes[0].old
-            way = "higher" if step > 0 else "lower"
-            shift = f"From {start} on, each of {path} is {abs(step)} {way}"
-            yield Hint(
-                "shifted_ids", path, f"{shift}: one side has used up an id that the other has not."
-            )
-        elif _is_permuted(changes):
-            cause = "look for a loop in another order, which hands out the same values"
-            yield Hint("permuted", path, f"{path} has the same values in other records: {cause}.")
-        else:
-            continue
-        told.add(path)
-    for change in diff.changes:
-        is_of_a_field = ALL in change.path and not change.path.endswith(ALL)
-        if change.members and is_of_a_field and change.path not in told:
-            spread = f"{change.path} differs across {len(change.members):,} records"
-            yield Hint("same_field", change.path, f"{spread}: look at the code that updates it.")
+def is_shifted(pattern: str, changes: Iterable[Change]) -> bool:
+    """Tell whether the changes at a pattern are of ids that are all off by the same amount."""
+    if not _ID.fullmatch(pattern):
+        return False
+    shifts = set()
+    for change in changes:
+        if type(change.old) is not int or type(change.new) is not int:
+            return False
+        shifts.add(change.new - change.old)
+    return len(shifts) == 1
+
+
+def _generator_of(change: Change) -> str:
+    """Find the path of the random generator that a change lies in. It is empty for none."""
+    steps = change.path.split(".")
+    for depth, step in enumerate(steps, start=1):
+        if GENERATOR.fullmatch(step):
+            return ".".join(steps[:depth])
+    return ""
+
+
+def _is_generator_state(change: Change) -> bool:
+    return bool(_generator_of(change)) and type(change.new) in (int, str)
+
+
+def _is_name(change: Change) -> bool:
+    """Tell whether a record's own name changed. That may be decoration, unlike its owner's name."""
+    match = _OWN_NAME.fullmatch(change.topic)
+    if not (match and isinstance(change.old, str) and isinstance(change.new, str)):
+        return False
+    # In `fleet.ships.*.shipName`, both of these are "ship".
+    name_of = (match["of"] or "").lower()
+    record_noun = (match["list"] or "").lower().split(".")[-1]
+    return name_of in _NAME_PARTS or name_of == record_noun
+
+
+def _is_float_drift(change: Change) -> bool:
+    """Tell whether two numbers differ only in the last bits of a float."""
+    old, new = change.old, change.new
+    if {type(old), type(new)} not in ({float}, {int, float}):
+        return False
+    magnitude = max(abs(old), abs(new))
+    if not magnitude < _LARGEST_FLOAT:
+        return False
+    distance: float = abs(old - new)
+    if distance == 0 or not math.isfinite(distance):
+        return False
+    unit = math.ulp(magnitude)
+    are_exact_integers = old % 1 == 0 and new % 1 == 0 and unit <= 1
+    if are_exact_integers:
+        return False
+    if unit < _COARSEST_UNIT_OF_32_BITS and _fits_32_bits(old) and _fits_32_bits(new):
+        return distance <= unit * _DRIFT_OF_32_BITS
+    return distance <= unit * _DRIFT
+
+
+def _fits_32_bits(value: float) -> bool:
+    """Tell whether a 32-bit float would be written so, exactly or with up to nine digits."""
+    (narrowed,) = struct.unpack("f", struct.pack("f", value))
+    spellings = [float(f"{narrowed:.{digits}g}") for digits in range(1, 10)]
+    return value == narrowed or value in spellings
+
+
+def _is_field_of_records(pattern: str) -> bool:
+    return ALL in pattern and not pattern.endswith(ALL)
+
+
+def _field_hints(diff: Diff, changes: list[Change]) -> Iterator[Hint]:
+    """Find at most one hint for each field that differs in several records."""
+    by_field = defaultdict(list)
+    for change in changes:
+        if change.kind == "changed" and _is_field_of_records(change.topic):
+            by_field[change.topic].append(change)
+
+    explained = set()
+    for path, field_changes in by_field.items():
+        hint = _shifted_hint(path, field_changes) or _permuted_hint(path, field_changes)
+        if hint:
+            explained.add(path)
+            yield hint
+
+    for group in diff.changes:
+        if group.members and _is_field_of_records(group.path) and group.path not in explained:
+            spread = f"{group.path} differs across {len(group.members):,} records"
+            yield Hint("same_field", group.path, f"{spread}: look at the code that updates it.")
+
+
+def _shifted_hint(path: str, changes: list[Change]) -> Hint | None:
+    if len(changes) < FEWEST_SHIFTED or not is_shifted(path, changes):
+        return None
+    start = min(change.old for change in changes)
+    shift = changes[0].new - changes[0].old
+    direction = "higher" if shift > 0 else "lower"
+    finding = f"From {start} on, each of {path} is {abs(shift)} {direction}"
+    cause = "one side has used up an id that the other has not"
+    return Hint("shifted_ids", path, f"{finding}: {cause}.")
+
+
+def _permuted_hint(path: str, changes: list[Change]) -> Hint | None:
+    old_values = sorted(repr(change.old) for change in changes)
+    new_values = sorted(repr(change.new) for change in changes)
+    has_repeats = len(set(old_values)) < len(old_values)
+    if len(changes) < _FEWEST_PERMUTED or old_values != new_values or has_repeats:
+        return None
+    cause = "look for a loop in another order, which hands out the same values"
+    return Hint("permuted", path, f"{path} has the same values in other records: {cause}.")

@@ -1,186 +1,195 @@
 """Pairing the items of two lists so that the fewest changes come of it."""
 
-import marshal
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import compress, count, filterfalse, islice, repeat
-from operator import eq, is_not, itemgetter, ne, not_
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from civtools.common.errors import CivError
-from civtools.common.jsondata import canonical_text, ordered_text
-from civtools.desync.diff.sequences import IndexPair, align
+from civtools.common.path_syntax import escape
+from civtools.desync.diff.equality import Equality, types_in
+from civtools.desync.diff.sequences import IndexPair, align, unequal_indexes
 
 _SURE_ID = re.compile(r"(?i)[_@]?(id|uid|uuid|guid)")
-LIKELY_ID = re.compile(r"(?i:@?(key|name|id)|.*[_-](id|name))|.*[a-z](?:Id|ID|Name)")
+_LIKELY_ID = re.compile(r"(?i:@?(key|name|id)|.*[_-](id|name))|.*[a-z](?:Id|ID|Name)")
 _FIELDS_TRIED = 8
+# The cost of a pairing is estimated from this many of its pairs.
 _SAMPLE = 2000
+# Changed records that lie this far apart, on average, do not come from ids that have shifted.
 _SPARSE = 50
+_FEWEST_SHUFFLED = 8
+_SCALARS = {int, float, str, bool, type(None)}
 
 
 class Pairing(NamedTuple):
-    """The items that differ. Records paired by a `field` may also be in another `order`."""
+    """The indexes of the items that differ, and the `field` by which they were paired, if any.
+
+    `order` has the old and the new order, where the items that both lists share were reordered.
+    """
 
     pairs: list[IndexPair]
     field: str | None = None
     order: tuple[list[Any], list[Any]] | None = None
 
-
-class Judge:
-    """Tells whether two values are the same JSON, with or without the order of their keys."""
-
-    def __init__(self, key_order: bool) -> None:
-        self._text: Callable[[Any], str] = ordered_text if key_order else canonical_text
-
-    def same(self, old: Any, new: Any) -> bool:
-        """`==` alone takes 1 for true and 0.0 for -0.0. marshal does not, and is quick."""
-        if old is new or old != new:
-            return old is new
-        return marshal.dumps(old, 2) == marshal.dumps(new, 2) or self._text(old) == self._text(new)
-
-    def unequal(self, old: list[Any], new: list[Any]) -> list[int]:
-        """Find where two lists of one length differ. What `==` passes is confirmed in batches."""
-        apart = [*compress(count(), map(is_not, old, new))]
-        if len(apart) < len(old) / 2:
-            rest = ([side[index] for index in apart] for side in (old, new))
-            return [apart[index] for index in self.unequal(*rest)]
-        passed, found = list(map(eq, old, new)), []
-        for start in range(0, len(old), _SAMPLE):
-            batch = slice(start, start + _SAMPLE)
-            a, b = ([*compress(side[batch], passed[batch])] for side in (old, new))
-            if marshal.dumps(a, 2) == marshal.dumps(b, 2):
-                suspects: Any = compress(count(start), map(not_, passed[batch]))
-            else:
-                suspects = range(len(old))[batch]
-            found += [index for index in suspects if not self.same(old[index], new[index])]
-        return found
-
-    def fingerprints(self, old: list[Any], new: list[Any]) -> tuple[list[Any], list[Any]]:
-        """Give stand-ins that are equal exactly where the items are."""
-        if {*map(type, old), *map(type, new)} in ({int}, {str}):
-            return old, new
-        before, after = ([*map(marshal.dumps, side, repeat(2))] for side in (old, new))
-        # marshal writes an object as "{", and keeps the order of its keys.
-        if {dict, list} & {*map(type, old)} and b"{" in b"".join(before):
-            items = dict(zip(before + after, old + new, strict=True))
-            texts = {key: self._text(item) for key, item in items.items()}
-            return [*map(texts.__getitem__, before)], [*map(texts.__getitem__, after)]
-        return before, after
-
-    def pair(self, old: list[Any], new: list[Any], field: str | None, is_ordered: bool) -> Pairing:
-        """Try the fields that are unique on both sides, and the places. The likelier wins a tie."""
-        if field is not None and old and new:
-            if not (_is_unique(old, field) and _is_unique(new, field)):
-                cause = f"{field!r} cannot pair the records: not each has a value of its own there"
-                raise CivError(cause, "bad-argument")
-            return self._by_field(old, new, field, is_ordered)
-        tried = []
-        for each in _ways(old, new):
-            pairing = (
-                self._by_field(old, new, each, is_ordered) if each else self._by_place(old, new)
-            )
-            if _is_plainly_right(pairing):
-                return pairing
-            tried.append(pairing)
-        return (
-            min(tried, key=lambda pairing: self._cost(pairing, old, new)) if tried[1:] else tried[0]
-        )
-
-    def _by_field(self, old: list[Any], new: list[Any], field: str, is_ordered: bool) -> Pairing:
-        before, after = ([*map(itemgetter(field), side)] for side in (old, new))
-        if before == after:
-            return Pairing([(index, index) for index in self.unequal(old, new)], field)
-        olds, news = (dict(zip(ids, count())) for ids in (before, after))
-        order = [*filter(news.__contains__, olds)], [*filter(olds.__contains__, news)]
-        shared = (
-            [side[ids[name]] for name in order[0]] for side, ids in ((old, olds), (new, news))
-        )
-        changed = (order[0][index] for index in self.unequal(*shared))
-        names = (
-            *filterfalse(news.__contains__, olds),
-            *changed,
-            *filterfalse(olds.__contains__, news),
-        )
-        pairs = [(olds.get(name), news.get(name)) for name in names]
-        return Pairing(pairs, field, order if is_ordered and order[0] != order[1] else None)
-
-    def _by_place(self, old: list[Any], new: list[Any]) -> Pairing:
-        if len(old) == len(new) and len(few := self.unequal(old, new)) == 1:
-            return Pairing([(few[0], few[0])])
-        before, after = self.fingerprints(old, new)
-        if len(old) == len(new) and _is_reordered(old, new, before, after):
-            return Pairing([], None, (old, new))
-        return Pairing(align(before, after))
-
-    def _cost(self, pairing: Pairing, old: list[Any], new: list[Any]) -> float:
-        sample = pairing.pairs[:: len(pairing.pairs) // _SAMPLE + 1]
-        costs = [1 if i is None or j is None else _distance(old[i], new[j]) for i, j in sample]
-        return bool(pairing.order) + len(pairing.pairs) * sum(costs) / (len(costs) or 1)
+    def step_to(self, item: Any, index: int) -> str:
+        """Name an item in a path: as `id=7` if a field paired it, and else by its index."""
+        if self.field:
+            return f"{escape(self.field)}={escape(str(item[self.field]))}"
+        return str(index)
 
 
-def _distance(old: Any, new: Any) -> int:
-    if not (isinstance(old, dict) and isinstance(new, dict)):
-        return 1
-    return max(sum(old.get(key) != new.get(key) for key in old.keys() | new.keys()), 1)
+def pair_items(
+    old: list[Any], new: list[Any], field: str | None, is_ordered: bool, equality: Equality
+) -> Pairing:
+    """Pair two lists by the given field, or else in the way that gives the fewest changes."""
+    if field is not None and old and new:
+        if not (_is_unique(old, field) and _is_unique(new, field)):
+            cause = f"{field!r} cannot pair the records: not each has a value of its own there"
+            raise CivError(cause, "bad-argument")
+        return _by_field(old, new, field, is_ordered, equality)
+    tried = []
+    for pairing in _candidates(old, new, is_ordered, equality):
+        if _is_plainly_right(pairing):
+            return pairing
+        tried.append(pairing)
+    if len(tried) == 1:
+        return tried[0]
+    return min(tried, key=lambda pairing: _cost(pairing, old, new))
 
 
-def _is_plainly_right(pairing: Pairing) -> bool:
-    """No other can do better than one change, or than ids under which few records changed."""
-    if len(pairing.pairs) + bool(pairing.order) <= 1 and not any(
-        None not in each for each in pairing.pairs
-    ):
-        return True
-    is_by_id = bool(pairing.field and _SURE_ID.fullmatch(pairing.field)) and not pairing.order
-    # Ids that have shifted would leave the changed records side by side.
-    changed = [i for i, j in pairing.pairs if i is not None and j is not None]
-    is_sparse = len(changed) > 1 and changed[-1] - changed[0] > _SPARSE * len(pairing.pairs)
-    return is_by_id and (is_sparse or all(i == j for i, j in pairing.pairs))
+def is_in_place(pairing: Pairing, old: list[Any], new: list[Any]) -> bool:
+    """Tell whether two lists are of plain values, some of which changed where they stand."""
+    if not pairing.pairs or len(old) != len(new):
+        return False
+    return types_in(old, new) <= _SCALARS and _keeps_indexes(pairing)
 
 
-def _ways(old: list[Any], new: list[Any]) -> Iterator[str | None]:
-    """Fields that look like ids, then the places, then any other field."""
-    fields = [*old[0]] if old and new and isinstance(old[0], dict) else []
-    ids = sorted(
-        (f for f in fields if _SURE_ID.fullmatch(f) or LIKELY_ID.fullmatch(f)),
-        key=lambda f: not _SURE_ID.fullmatch(f),
-    )
-
-    def unique(some: list[str]) -> Iterator[str]:
-        found = (
-            each
-            for each in some
-            if each and _is_unique(old, each) and _is_unique(new, each, old[0][each])
-        )
-        return islice(found, _FIELDS_TRIED)
-
-    yield from unique(ids)
-    yield None
-    yield from (
-        unique([each for each in fields if each not in ids]) if len(old) + len(new) > 2 else ()
-    )
+def _keeps_indexes(pairing: Pairing) -> bool:
+    return all(old_index == new_index for old_index, new_index in pairing.pairs)
 
 
-def _is_unique(records: Sequence[Any], field: str, like: object = None) -> bool:
+def _candidates(
+    old: list[Any], new: list[Any], is_ordered: bool, equality: Equality
+) -> Iterator[Pairing]:
+    """Pair in each way, the likeliest first: by fields like ids, by index, by any other field."""
+    fields = []
+    if old and new and isinstance(old[0], dict):
+        fields = list(old[0])
+    sure_ids = [field for field in fields if _SURE_ID.fullmatch(field)]
+    rest = [field for field in fields if field not in sure_ids]
+    likely_ids = [field for field in rest if _LIKELY_ID.fullmatch(field)]
+    others = [field for field in rest if field not in likely_ids]
+
+    for field in islice(_usable_fields(sure_ids + likely_ids, old, new), _FIELDS_TRIED):
+        yield _by_field(old, new, field, is_ordered, equality)
+    yield _by_index(old, new, equality)
+    if len(old) + len(new) > 2:
+        for field in islice(_usable_fields(others, old, new), _FIELDS_TRIED):
+            yield _by_field(old, new, field, is_ordered, equality)
+
+
+def _usable_fields(fields: list[str], old: list[Any], new: list[Any]) -> Iterator[str]:
+    """Pick the fields that tell the records of each list apart, with one type in both."""
+    for field in fields:
+        is_unique = field != "" and _is_unique(old, field) and _is_unique(new, field)
+        if is_unique and type(old[0][field]) is type(new[0][field]):
+            yield field
+
+
+def _is_unique(records: Sequence[Any], field: str) -> bool:
+    """Tell whether each record has a whole number of its own in a field, or each a text."""
     try:
-        values = list(map(itemgetter(field), records))
+        values = [record[field] for record in records]
     except (KeyError, TypeError):
         return False
-    kinds = {*map(type, values), *([] if like is None else [type(like)])}
-    return kinds in ({int}, {str}) and len({*values}) == len(values)
+    return types_in(values) in ({int}, {str}) and len(set(values)) == len(values)
+
+
+def _by_field(
+    old: list[Any], new: list[Any], field: str, is_ordered: bool, equality: Equality
+) -> Pairing:
+    old_indexes = {record[field]: index for index, record in enumerate(old)}
+    new_indexes = {record[field]: index for index, record in enumerate(new)}
+    old_order = [key for key in old_indexes if key in new_indexes]
+    new_order = [key for key in new_indexes if key in old_indexes]
+    shared_old = [old[old_indexes[key]] for key in old_order]
+    shared_new = [new[new_indexes[key]] for key in old_order]
+
+    removed = [key for key in old_indexes if key not in new_indexes]
+    changed = [old_order[index] for index in equality.unequal(shared_old, shared_new)]
+    added = [key for key in new_indexes if key not in old_indexes]
+    pairs = [(old_indexes.get(key), new_indexes.get(key)) for key in removed + changed + added]
+    if is_ordered and old_order != new_order:
+        return Pairing(pairs, field, (old_order, new_order))
+    return Pairing(pairs, field)
+
+
+def _by_index(old: list[Any], new: list[Any], equality: Equality) -> Pairing:
+    before, after = equality.fingerprints(old, new)
+    if len(old) == len(new) and _is_reordered(old, new, before, after):
+        return Pairing([], None, (old, new))
+    return Pairing(align(before, after))
 
 
 def _is_reordered(old: list[Any], new: list[Any], before: list[Any], after: list[Any]) -> bool:
-    """A piece that moves on a grid, or swapped coordinates, also leave the same items."""
+    """Tell from two lists and their fingerprints whether only the order changed.
+
+    A piece that moves on a grid, or swapped coordinates, also leave the same items.
+    """
     counts = Counter(before)
-    if dict(counts) != dict(Counter(after)):
+    if counts.items() != Counter(after).items():
         return False
-    moved = [*compress(count(), map(ne, before, after))]
-    first, other = old[moved[0]], new[moved[0]]
-    if isinstance(first, list) and isinstance(other, list):
-        return len(moved) > 2 or len(first) != len(other) or sum(map(ne, first, other)) > 1
-    if isinstance(first, dict):
-        return len(moved) > 2 or len(counts) == len(old)
-    if len(counts) < len(old):
-        return len(moved) >= max(8, len(old) / 2)
-    return isinstance(first, str) or len(moved) > 2 or len(old) > 3
+    moved = unequal_indexes(before, after)
+    if not moved:
+        return False
+    is_one_swap = len(moved) <= 2
+    has_repeats = len(counts) < len(old)
+    first_old = old[moved[0]]
+    first_new = new[moved[0]]
+    if isinstance(first_old, list) and isinstance(first_new, list):
+        if not is_one_swap or len(first_old) != len(first_new):
+            return True
+        return len(unequal_indexes(first_old, first_new)) > 1
+    if isinstance(first_old, dict):
+        return not (is_one_swap and has_repeats)
+    if has_repeats:
+        return len(moved) >= max(_FEWEST_SHUFFLED, len(old) / 2)
+    may_be_coordinates = is_one_swap and len(old) <= 3 and not isinstance(first_old, str)
+    return not may_be_coordinates
+
+
+def _is_plainly_right(pairing: Pairing) -> bool:
+    """Tell whether no other pairing can do better, so that none need be tried."""
+    changed = [old for old, new in pairing.pairs if old is not None and new is not None]
+    if not changed and len(pairing.pairs) + bool(pairing.order) <= 1:
+        return True
+    if pairing.order or not pairing.field or not _SURE_ID.fullmatch(pairing.field):
+        return False
+    # Ids that have shifted would leave the changed records side by side.
+    is_sparse = len(changed) > 1 and changed[-1] - changed[0] > _SPARSE * len(pairing.pairs)
+    return is_sparse or _keeps_indexes(pairing)
+
+
+def _cost(pairing: Pairing, old: list[Any], new: list[Any]) -> float:
+    """Estimate how many changes a pairing gives."""
+    stride = len(pairing.pairs) // _SAMPLE + 1
+    sample = pairing.pairs[::stride]
+    changes = 0
+    for old_index, new_index in sample:
+        if old_index is None or new_index is None:
+            changes += 1
+        else:
+            changes += _changed_fields(old[old_index], new[new_index])
+    cost = len(pairing.pairs) * changes / max(len(sample), 1)
+    if pairing.order:
+        cost += 1
+    return cost
+
+
+def _changed_fields(old: Any, new: Any) -> int:
+    """Count the fields in which two unequal items differ. That is at least one."""
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return 1
+    unequal = [key for key in old | new if old.get(key) != new.get(key)]
+    return max(len(unequal), 1)

@@ -1,78 +1,133 @@
-"""Which item of one sequence corresponds to which of the other."""
+"""Finding which item of one sequence corresponds to which of the other."""
 
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import compress, count, zip_longest
-from operator import ne
-from typing import Any
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
+# An index in the old sequence and one in the new. An added or removed item has only one.
 IndexPair = tuple[int | None, int | None]
 
 # The search costs the length times the edits allowed. This much takes about half a second.
 _EFFORT = 4 * 10**9
+_LIKELY_EDITS = 32
 
 
-def fewest_edits(old: Sequence[Hashable], new: Sequence[Hashable], most: int) -> Any:
-    """Find the shortest way from one to the other as opcodes, or None if it is too long."""
+class Span(NamedTuple):
+    """A stretch of the old sequence, and the one that stands for it in the new."""
+
+    old: range
+    new: range
+
+
+def unequal_indexes(old: Sequence[Any], new: Sequence[Any]) -> list[int]:
+    """Find where two sequences differ by `!=`, as far as the shorter one goes."""
+    shared = min(len(old), len(new))
+    return [index for index in range(shared) if old[index] != new[index]]
+
+
+def fewest_edits(old: Sequence[Hashable], new: Sequence[Hashable], most: int) -> list[Span] | None:
+    """Find the spans of the shortest edit from old to new, or None if it is longer than `most`."""
     from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
-    shared = min(Prefix.similarity(old, new) + Postfix.similarity(old, new), len(old), len(new))
-    most = min(most, _EFFORT // max(min(len(old), len(new)) - shared, 1))
-    edits = Levenshtein.distance(old, new, score_cutoff=most, score_hint=min(most, 32))
-    return Levenshtein.opcodes(old, new, score_hint=edits) if edits <= most else None
+    equal_ends = Prefix.similarity(old, new) + Postfix.similarity(old, new)
+    to_search = max(min(len(old), len(new)) - equal_ends, 1)
+    most = min(most, _EFFORT // to_search)
+    edits = Levenshtein.distance(old, new, score_cutoff=most, score_hint=min(most, _LIKELY_EDITS))
+    if edits > most:
+        return None
+    return [
+        Span(range(edit.src_start, edit.src_end), range(edit.dest_start, edit.dest_end))
+        for edit in Levenshtein.opcodes(old, new, score_hint=edits)
+        if edit.tag != "equal"
+    ]
 
 
 def align(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[IndexPair]:
     """Pair the unequal items of two lists, in place or shifted, whichever gives fewer."""
-    in_place = list(_align_gap(old, new, range(len(old)), range(len(new))))
-    # Lists of one length are most often tables or grids, in which nothing shifts.
-    most = (len(in_place) - 1) // (2 if len(old) == len(new) else 1)
+    in_place = _pair_in_place(old, new, Span(range(len(old)), range(len(new))))
+    most = len(in_place) - 1
+    if len(old) == len(new):
+        # Lists of one length are most often tables or grids, in which nothing shifts.
+        most //= 2
     if len(in_place) <= 2 or most < abs(len(old) - len(new)):
         return in_place
+
+    # RapidFuzz would compare other items by their hashes alone.
     numbers: dict[Hashable, int] = {}
-    sides = ([numbers.setdefault(item, len(numbers)) for item in side] for side in (old, new))
-    if (opcodes := fewest_edits(next(sides), next(sides), most)) is not None:
-        gaps = (each for each in opcodes if each.tag != "equal")
-        return [pair for _, a, b, c, d in gaps for pair in zip_longest(range(a, b), range(c, d))]
-    shifted = list(_between_anchors(old, new)) if most * len(old) > _EFFORT else in_place
-    return shifted if len(shifted) <= most else in_place
+    old_numbers = [numbers.setdefault(item, len(numbers)) for item in old]
+    new_numbers = [numbers.setdefault(item, len(numbers)) for item in new]
+    spans = fewest_edits(old_numbers, new_numbers, most)
+    shifted: list[IndexPair] = []
+    if spans is not None:
+        for span in spans:
+            shifted.extend(zip_longest(span.old, span.new))
+        return shifted
+
+    was_cut_short = most * len(old) > _EFFORT
+    if was_cut_short:
+        for span in _between_anchors(old, new):
+            shifted.extend(_pair_in_place(old, new, span))
+        if len(shifted) <= most:
+            return shifted
+    return in_place
 
 
-def _between_anchors(old: Sequence[Any], new: Sequence[Any]) -> Iterator[IndexPair]:
-    i = j = 0
-    for anchor_i, anchor_j in (*_anchors(old, new), (len(old), len(new))):
-        if i < anchor_i or j < anchor_j:
-            yield from _align_gap(old, new, range(i, anchor_i), range(j, anchor_j))
-        i, j = anchor_i + 1, anchor_j + 1
+def _pair_in_place(old: Sequence[Any], new: Sequence[Any], span: Span) -> list[IndexPair]:
+    """Pair the unequal items of a span from its start, leaving out the end that is equal."""
+    before = list(old[span.old.start : span.old.stop])
+    after = list(new[span.new.start : span.new.stop])
+    while before and after and before[-1] == after[-1]:
+        before.pop()
+        after.pop()
+    pairs: list[IndexPair] = [(span.old[at], span.new[at]) for at in unequal_indexes(before, after)]
+    pairs += [(index, None) for index in span.old[len(after) : len(before)]]
+    pairs += [(None, index) for index in span.new[len(before) : len(after)]]
+    return pairs
 
 
-def _align_gap(
-    old: Sequence[Any], new: Sequence[Any], left: range, right: range
-) -> Iterator[IndexPair]:
-    before, after = old[left.start : left.stop], new[right.start : right.stop]
-    unequal_from_end = compress(count(), map(ne, reversed(before), reversed(after)))
-    same_tail = next(unequal_from_end, min(len(left), len(right)))
-    left, right = left[: len(left) - same_tail], right[: len(right) - same_tail]
-    shared = min(len(left), len(right))
-    yield from ((left[at], right[at]) for at in compress(range(shared), map(ne, before, after)))
-    yield from zip_longest(left[shared:], right[shared:])
+def _between_anchors(old: Sequence[Any], new: Sequence[Any]) -> Iterator[Span]:
+    old_start = new_start = 0
+    for old_anchor, new_anchor in [*_anchors(old, new), (len(old), len(new))]:
+        if old_start < old_anchor or new_start < new_anchor:
+            yield Span(range(old_start, old_anchor), range(new_start, new_anchor))
+        old_start = old_anchor + 1
+        new_start = new_anchor + 1
 
 
 def _anchors(old: Sequence[Any], new: Sequence[Any]) -> list[tuple[int, int]]:
-    """The longest rising run of items that stand once in each list. difflib can be quadratic."""
-    old_counts, new_counts = Counter(old), Counter(new)
-    places = {item: j for j, item in enumerate(new) if new_counts[item] == 1 == old_counts[item]}
+    """Find the indexes of the most items that stand once in each list, and in the same order.
+
+    This is a patience diff. difflib can take quadratic time.
+    """
+    old_counts = Counter(old)
+    new_counts = Counter(new)
+    new_indexes = {item: index for index, item in enumerate(new)}
+    old_index_of = {}
+    for old_index, item in enumerate(old):
+        if old_counts[item] == 1 and new_counts[item] == 1:
+            old_index_of[new_indexes[item]] = old_index
+    rising = _longest_rising(list(old_index_of))
+    return [(old_index_of[new_index], new_index) for new_index in rising]
+
+
+def _longest_rising(numbers: list[int]) -> list[int]:
+    """Find the longest increasing subsequence of distinct numbers."""
+    # The lowest number that ends a subsequence of each length.
     ends: list[int] = []
-    before: dict[int, int | None] = {}
-    origin = {places[item]: i for i, item in enumerate(old) if item in places}
-    for j in origin:
-        length = bisect_left(ends, j)
-        before[j] = ends[length - 1] if length else None
-        ends[length : length + 1] = [j]
-    run = []
-    last = ends[-1] if ends else None
-    while last is not None:
-        run.append((origin[last], last))
-        last = before[last]
-    return run[::-1]
+    previous: dict[int, int] = {}
+    for number in numbers:
+        length = bisect_left(ends, number)
+        if length > 0:
+            previous[number] = ends[length - 1]
+        if length == len(ends):
+            ends.append(number)
+        else:
+            ends[length] = number
+    if not ends:
+        return []
+    backwards = [ends[-1]]
+    while backwards[-1] in previous:
+        backwards.append(previous[backwards[-1]])
+    return backwards[::-1]
