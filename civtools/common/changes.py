@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import dataclasses
 import json
 from collections.abc import Callable, Iterator, Sequence
 from itertools import compress, count, islice
@@ -115,16 +116,31 @@ class Headline(NamedTuple):
         return self.text
 
 
-class Diff(NamedTuple):
-    """All that differs between two states."""
+@dataclasses.dataclass(frozen=True)
+class Diff:
+    """All that differs between two states.
+
+    Its length is that of `changes`, where a group counts once. So it is false if they are equal.
+    """
 
     changes: Sequence[Change] = ()
     hints: Sequence[Hint] = ()
     notes: Sequence[str] = ()
     events: Sequence[Headline] = ()
 
+    def __len__(self) -> int:
+        return len(self.changes)
+
+    def with_notes(self, notes: Sequence[str]) -> Diff:
+        """Make a copy that has these notes in place of its own."""
+        return dataclasses.replace(self, notes=notes)
+
+    def _replace(self, **fields: Any) -> Diff:
+        return dataclasses.replace(self, **fields)
+
     @property
     def equal(self) -> bool:
+        """Whether nothing differs."""
         return not self.changes
 
     @property
