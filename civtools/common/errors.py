@@ -72,8 +72,16 @@ class CivError(Exception):
     def __str__(self) -> str:
         return ": ".join(filter(None, (self.file, self.path, self.cause)))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # By default, pickle calls the class with `args`, which not every subclass takes.
+        return _without_init, (type(self), self.args), self.__dict__
+
     def to_json(self) -> dict[str, Any]:
         return {"code": self.code, "file": self.file, "path": self.path, "message": self.cause}
+
+
+def _without_init(kind: type[CivError], args: tuple[Any, ...]) -> CivError:
+    return kind.__new__(kind, *args)
 
 
 class UnknownNameError(CivError, LookupError):

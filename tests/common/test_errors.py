@@ -1,10 +1,13 @@
 import ast
+import pickle
 import re
 
 import pytest
 
 import civtools
 from civtools.cli.main import civtools as program
+from civtools.common.errors import MissingMapError, OutOfRangeError, UnknownNameError, concerning
+from civtools.storage.swapping import ChangedError
 from tests.support import DEMO, ROOT, all_commands, run
 
 
@@ -38,6 +41,25 @@ def test_an_error_carries_its_code_and_place(here, demo, call, code, file, path)
 def test_the_command_line_adds_its_own_advice(here, damage, command, advice):
     run("patch", DEMO, damage, "--raw", "-o", "X.SVE")
     assert advice in run(*command.split()).stderr
+
+
+@pytest.mark.parametrize(
+    ("error", "code"),
+    [
+        (civtools.CivError("no", "bad-value"), "bad-value"),
+        (UnknownNameError("no"), "unknown-name"),
+        (OutOfRangeError("no"), "out-of-range"),
+        (MissingMapError("no"), "missing-map"),
+        (ChangedError(), "changed"),
+        (civtools.DesyncError(7, {"a": "12", "b": "34"}), "desync"),
+    ],
+)
+def test_an_error_survives_pickling(error, code):
+    with pytest.raises(civtools.CivError), concerning("A.SVE", path="civs.1", detail="line 2"):
+        raise error
+    copy = pickle.loads(pickle.dumps(error))
+    assert (type(copy), copy.code, copy.file, copy.path) == (type(error), code, "A.SVE", "civs.1")
+    assert (str(copy), copy.args, vars(copy)) == (str(error), error.args, vars(error))
 
 
 def messages_in(file):
