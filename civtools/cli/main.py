@@ -1,8 +1,6 @@
 """The `civtools` program: finding commands, and turning failures into exit statuses."""
 
-import atexit
 import errno
-import gc
 import io
 import keyword
 import os
@@ -52,7 +50,6 @@ _COMMANDS = (
     "standalone",
     "completion",
 )
-_SHORT_LIVED = ("inspect", "get", "city", "patch", "diff", "replay", "forecast")
 
 
 def _complain(message: object) -> None:
@@ -132,11 +129,6 @@ def civtools() -> None:
 
 
 def main() -> None:
-    # These end before their garbage matters, and looking for it costs a tenth of their time.
-    if sys.argv[1:2] and sys.argv[1] in _SHORT_LIVED:
-        gc.disable()
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
