@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common.errors import CivError
-from civtools.storage.locking import holding
+from civtools.storage.locking import locking_folder
 from civtools.storage.names import PENDING, partner_name, suffix_of
 from civtools.storage.places import SaveContainer
-
-_LOCK = ".civtools.lock"
 
 _READS = 10
 
@@ -76,9 +73,7 @@ class Pair(NamedTuple):
         """Wait until no other civtools is writing in the pair's folder, and keep the others out."""
         with ExitStack() as stack:
             try:
-                # In a browser, no other process can see the files.
-                if sys.platform != "emscripten":
-                    stack.enter_context(holding(self.marker.with_name(_LOCK)))
+                stack.enter_context(locking_folder(self.marker.parent))
             except OSError as error:
                 cause = f"could not write in its folder: {error.strerror or error}"
                 raise CivError(cause, "io-error", file=self.path) from None

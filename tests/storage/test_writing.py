@@ -15,6 +15,7 @@ import pytest
 
 import civtools
 from civtools import CivError
+from civtools.storage import locking
 from civtools.storage.finding import locate
 from tests.support import DEMO, run, snapshot
 from tests.web.test_api import Client
@@ -328,6 +329,22 @@ def test_a_writer_waits_for_the_lock(here):
             process.wait(1.5)
         assert game_at("DEMO.SVE") == game_at(DEMO)
     assert (process.wait(30), civtools.load("DEMO.SVE").human.gold) == (0, 1)
+
+
+def test_a_writer_gives_up_on_a_lock_that_stays_taken(here, monkeypatch):
+    monkeypatch.setattr(locking, "_TIMEOUT_SECONDS", 0)
+    before = snapshot(here)
+    with locate(Path("DEMO.SVE")).locked():
+        result = run("patch", "DEMO.SVE", *EDIT, "--in-place")
+        assert Path(".civtools.lock").exists()
+    assert (result.exit_code, snapshot(here)) == (2, before)
+    assert "another civtools has been writing here" in result.stderr
+
+
+def test_the_lock_makes_no_folder(here):
+    result = run("patch", "DEMO.SVE", *EDIT, "-o", "typo/OUT.SVE")
+    assert (result.exit_code, Path("typo").exists()) == (2, False)
+    assert "could not write in its folder" in result.stderr
 
 
 def test_a_process_killed_between_the_two_files_is_undone(here):
