@@ -71,10 +71,10 @@ class Pruner:
             level.t2 = _as_list(level.t2)
         old, new = level.t1, level.t2
         if isinstance(old, list) and isinstance(new, list):
-            diff_instance.custom_report_result(LISTS, level)
+            _report(diff_instance, LISTS, level)
             return True
         if _trips_deepdiff(old, new):
-            diff_instance.custom_report_result("values_changed", level)
+            _report(diff_instance, "values_changed", level)
             return True
         if isinstance(old, dict) and isinstance(new, dict):
             if self._key_order:
@@ -112,6 +112,10 @@ class Pruner:
             yield by_rank[rank]
 
 
+def _report(diff_instance: DeepDiff, name: str, level: DiffLevel) -> None:
+    diff_instance.custom_report_result(name, level)  # type: ignore[no-untyped-call]
+
+
 def _keys_to(level: DiffLevel) -> tuple[str, ...]:
     return tuple(level.path(output_format="list"))
 
@@ -143,4 +147,4 @@ def _report_key_order(level: DiffLevel, diff_instance: DeepDiff) -> None:
         orders = level.copy()
         orders.t1 = old_order
         orders.t2 = new_order
-        diff_instance.custom_report_result(KEY_ORDER, orders)
+        _report(diff_instance, KEY_ORDER, orders)
