@@ -1,10 +1,11 @@
+"""The result of comparing two states: its changes and hints, and how they are worded."""
+
 from __future__ import annotations
 
 import dataclasses
 import json
 from collections.abc import Callable, Iterator, Sequence
-from itertools import compress, count, islice
-from operator import ne
+from itertools import islice
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from civtools.common.path_syntax import ROOT, join_path
@@ -16,12 +17,17 @@ Kind = Literal["changed", "added", "removed", "reordered", "leftover", "grouped"
 # The sections whose changes are counted by topic, as they come by the thousand.
 SUMMARISED = ("Tiles", "Bookkeeping", "Leftovers")
 
-
 _MEMBERS_LISTED = 10_000
+# Of two long texts, so many characters are shown before and from their first difference.
+_SHOWN_BEFORE = 10
+_SHOWN_AFTER = 15
 
 
 class Members(list[T]):
-    """A list whose items are made only as it is gone through, as there may be millions."""
+    """A list whose items are made only as it is gone through, as there may be millions.
+
+    It is a `list`, and not just a sequence, so that `json` writes it.
+    """
 
     def __init__(self, size: int, make: Callable[[], Iterator[T]]) -> None:
         self._size, self._make = size, make
@@ -57,32 +63,47 @@ class Change(NamedTuple):
 
     @property
     def text(self) -> str:
+        """The change in words, or else as its path and its two values."""
         return self.words or f"{self.path}: {step_text(self.old, self.new)}"
 
     def __str__(self) -> str:
         return self.text
 
     def under(self, start: str) -> Change:
-        """Make the change of a part that of the whole."""
-        path = join_path(start, "" if self.path == ROOT else self.path)
+        """Make a copy whose paths begin with `start`, for a part of a larger state."""
+        if self.path == ROOT:
+            path = join_path(start)
+        else:
+            path = join_path(start, self.path)
         members = Members(len(self.members), lambda: (each.under(start) for each in self.members))
-        words, topic = path + self.text.removeprefix(self.path), join_path(start, self.topic)
-        return self._replace(path=path, words=words, topic=topic, members=members or ())
+        return self._replace(
+            path=path,
+            words=path + self.text.removeprefix(self.path),
+            topic=join_path(start, self.topic),
+            members=members or (),
+        )
 
     def to_json(self, everything: bool = False) -> dict[str, Any]:
-        """A large group lists only its first changes, unless `everything` is asked for."""
-        document = {"path": self.path, "kind": self.kind, "old": self.old, "new": self.new}
-        document["text"] = self.text
+        """Give it as JSON data. A large group lists all its changes only with `everything`."""
+        document = {
+            "path": self.path,
+            "kind": self.kind,
+            "old": self.old,
+            "new": self.new,
+            "text": self.text,
+        }
         if self.address:
             document["places"] = [list(place) for place in self.places]
         if self.retyped:
             document["retyped"] = True
         if self.members:
             size = len(self.members)
-            stream = Members(size, lambda: map(Change.to_json, self.members))
-            is_whole = everything and size > _MEMBERS_LISTED
+            members = Members(size, lambda: (member.to_json() for member in self.members))
             document["count"] = size
-            document["changes"] = stream if is_whole else [*islice(stream, _MEMBERS_LISTED)]
+            if everything and size > _MEMBERS_LISTED:
+                document["changes"] = members
+            else:
+                document["changes"] = list(islice(members, _MEMBERS_LISTED))
         return document
 
 
@@ -154,10 +175,14 @@ class Diff:
             yield from change.members or [change]
 
     def __str__(self) -> str:
-        texts = dict.fromkeys(change.text for change in self.changes) or ["No change."]
+        # The changes of one event share their text, which is told once.
+        texts = list(dict.fromkeys(change.text for change in self.changes))
+        if not texts:
+            texts = ["No change."]
         return as_text(*self.events, *texts, *self.hints, *self.notes)
 
     def to_json(self, everything: bool = False) -> dict[str, Any]:
+        """Give it as JSON data. A large group lists all its changes only with `everything`."""
         return {
             "equal": self.equal,
             "events": plain(self.events),
@@ -168,28 +193,51 @@ class Diff:
 
 
 def step_text(old: Any, new: Any) -> str:
+    """Write two values as `old -> new`, without quotes."""
     return f"{_bare(old)} -> {_bare(new)}"
 
 
 def _bare(value: Any) -> str:
-    if value is True or value is False:
-        return "true" if value else "false"
-    return '""' if value == "" else "..." if isinstance(value, dict) else str(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    if value == "":
+        return '""'
+    if isinstance(value, dict):
+        return "..."
+    return str(value)
 
 
 def brief(value: Any, width: int = 70) -> str:
+    """Write a value as JSON, cut short to a width."""
     text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= width else f"{text[: width - 3]}..."
+    if len(text) <= width:
+        return text
+    return f"{text[: width - 3]}..."
 
 
 def contrast(old: Any, new: Any, width: int = 70) -> str:
-    """Write two values. Long texts are shown from just before the place where they part."""
-    if not (isinstance(old, str) and isinstance(new, str) and max(len(old), len(new)) > width - 2):
+    """Write two values as JSON. Long texts are shown around their first difference."""
+    are_texts = isinstance(old, str) and isinstance(new, str)
+    if not are_texts or max(len(old), len(new)) + len('""') <= width:
         return f"{brief(old)} -> {brief(new)}"
-    at = next(compress(count(), map(ne, old, new)), min(len(old), len(new)))
-    start = max(at - 10, 0)
-    sides = (
-        "..." * bool(start) + each[start : at + 15] + "..." * (len(each) > at + 15)
-        for each in (old, new)
-    )
-    return "{} -> {}".format(*map(brief, sides)) + f", from character {at + 1:,}"
+    at = _first_difference(old, new)
+    return f"{_excerpt(old, at)} -> {_excerpt(new, at)}, from character {at + 1:,}"
+
+
+def _first_difference(old: str, new: str) -> int:
+    shared = min(len(old), len(new))
+    for index in range(shared):
+        if old[index] != new[index]:
+            return index
+    return shared
+
+
+def _excerpt(text: str, at: int) -> str:
+    start = max(at - _SHOWN_BEFORE, 0)
+    end = at + _SHOWN_AFTER
+    excerpt = text[start:end]
+    if start > 0:
+        excerpt = f"...{excerpt}"
+    if end < len(text):
+        excerpt = f"{excerpt}..."
+    return brief(excerpt)

@@ -47,7 +47,7 @@ FileName = str | os.PathLike[str]
 
 
 class CivError(Exception):
-    """Something could not be done.
+    """An error of civtools: something could not be done.
 
     `code` tells the kind of failure. `file` and `path` tell where it lies, as far as it has a
     place: `path` is one within a save, an export or a state.
@@ -66,18 +66,25 @@ class CivError(Exception):
         super().__init__(cause)
         self.cause = cause
         self.code = code or self.code
-        self.file = None if file is None else os.fspath(file)
+        self.file = _as_text(file)
         self.path = path
 
     def __str__(self) -> str:
-        return ": ".join(filter(None, (self.file, self.path, self.cause)))
+        return ": ".join(part for part in (self.file, self.path, self.cause) if part)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # By default, pickle calls the class with `args`, which not every subclass takes.
         return _without_init, (type(self), self.args), self.__dict__
 
     def to_json(self) -> dict[str, Any]:
+        """Give the error as JSON data."""
         return {"code": self.code, "file": self.file, "path": self.path, "message": self.cause}
+
+
+def _as_text(file: FileName | None) -> str | None:
+    if file is None:
+        return None
+    return os.fspath(file)
 
 
 def _without_init(kind: type[CivError], args: tuple[Any, ...]) -> CivError:
@@ -111,9 +118,10 @@ def concerning(
         yield
     except CivError as error:
         if error.file is None:
-            error.file = None if file is None else os.fspath(file)
+            error.file = _as_text(file)
             error.path = error.path or path
-            error.cause = f"{detail}: {error.cause}" if detail else error.cause
+            if detail:
+                error.cause = f"{detail}: {error.cause}"
         raise
 
 

@@ -14,7 +14,9 @@ from civtools.common.errors import CivError, Code, FileName, concerning
 from civtools.common.results import as_text, plain
 from civtools.common.wording import listed
 
-_TEMPORARY = re.compile(r"\.(.+)\.[0-9a-f]{8}\.tmp", re.S)
+FileNames = FileName | Iterable[FileName]
+
+_TEMPORARY = re.compile(r"\.(?P<target>.+)\.[0-9a-f]{8}\.tmp", re.S)
 
 
 class Written(NamedTuple):
@@ -25,13 +27,16 @@ class Written(NamedTuple):
     changed: bool = True
 
     def to_json(self) -> dict[str, Any]:
+        """Give the names of the files and backups as JSON data."""
         return {"written": plain(self.files), "backups": plain(self.backups)}
 
     def __str__(self) -> str:
         if not self.changed:
             return as_text(f"{self.files[0]} holds just this already, so it was left alone.")
-        kept = [f"The old game is kept as {listed(self.backups)}."] if self.backups else []
-        return as_text(f"Wrote {listed(self.files) or 'nothing'}.", *kept)
+        lines = [f"Wrote {listed(self.files) or 'nothing'}."]
+        if self.backups:
+            lines.append(f"The old game is kept as {listed(self.backups)}.")
+        return as_text(*lines)
 
 
 @contextmanager
@@ -45,6 +50,7 @@ def os_errors(path: Path, doing: str) -> Iterator[None]:
 
 
 def require_within(size: int, limit: int) -> None:
+    """Refuse a size in bytes that is past a limit."""
     if size > limit:
         raise CivError(f"too large: {size:,} bytes, past the limit of {limit:,}", "too-large")
 
@@ -71,14 +77,17 @@ def read_text(path: Path, limit: int) -> str:
 
 
 def temporary_name(target: Path) -> Path:
+    """Make up a hidden name beside `target`, of the kind that `sweep` knows."""
     return target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
 
 
 def sweep(folder: Path, is_ours: Callable[[str], bool]) -> None:
     """Remove the temporary files that killed runs left, for the targets that `is_ours` picks."""
     with suppress(OSError):
-        found = filter(None, map(_TEMPORARY.fullmatch, os.listdir(folder)))
-        discard(*(folder / match[0] for match in found if is_ours(match[1])))
+        for name in os.listdir(folder):
+            match = _TEMPORARY.fullmatch(name)
+            if match and is_ours(match["target"]):
+                discard(folder / name)
 
 
 def stage(target: Path, data: bytes) -> Path:
@@ -100,6 +109,7 @@ def stage(target: Path, data: bytes) -> Path:
 
 
 def discard(*paths: Path) -> None:
+    """Remove files, passing over those that are gone or cannot be removed."""
     for path in paths:
         with suppress(OSError):
             path.unlink()
@@ -125,7 +135,7 @@ def staged_file(path: Path, data: bytes, *, force: bool = False) -> Iterator[Pat
     with os_errors(path, "write it"):
         if os.path.lexists(path):
             refuse_to_replace(path, force, target)
-        sweep(target.parent, target.name.__eq__)
+        sweep(target.parent, lambda name: name == target.name)
         staged = stage(target, data)
     try:
         yield staged
@@ -152,8 +162,8 @@ def require_suffix(path: Path, *suffixes: str) -> Path:
     return path
 
 
-FileNames = FileName | Iterable[FileName]
-
-
 def paths_of(files: FileNames) -> list[Path]:
-    return [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))
+    """Make a list of paths from one file name or from several."""
+    if isinstance(files, str | os.PathLike):
+        return [Path(files)]
+    return [Path(file) for file in files]

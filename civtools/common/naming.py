@@ -3,13 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from difflib import get_close_matches
 from functools import lru_cache
 
 from civtools.common.errors import CivError, UnknownNameError
 
 _NOISE = re.compile(r"[\W_]+")
-_INTEGER = re.compile(r"[+-]?(?:(0[xX][0-9a-fA-F]{1,30})|[0-9]{1,30})")
+_INTEGER = re.compile(r"[+-]?(?:(?P<hex>0[xX][0-9a-fA-F]{1,30})|[0-9]{1,30})")
 _TRUTH = {"true": 1, "yes": 1, "on": 1, "1": 1, "false": 0, "no": 0, "off": 0, "0": 0}
+_CHOICES_SHOWN = 12
 
 
 @lru_cache(maxsize=4096)
@@ -21,7 +23,11 @@ def fold(name: str) -> str:
 def as_integer(word: str) -> int | None:
     """Read a decimal or 0x number. Any other word gives None."""
     match = _INTEGER.fullmatch(word.strip())
-    return int(match[0], 16 if match[1] else 10) if match else None
+    if not match:
+        return None
+    if match["hex"]:
+        return int(match[0], 16)
+    return int(match[0])
 
 
 def as_flag(value: object) -> int:
@@ -34,14 +40,14 @@ def as_flag(value: object) -> int:
 
 def unknown_name(noun: str, word: str, choices: Iterable[str]) -> UnknownNameError:
     """Make the error for a word that matches nothing, with the choices that come closest."""
-    from difflib import get_close_matches
-
     by_fold = {fold(choice): choice for choice in choices}
     close = get_close_matches(fold(word[:80]), by_fold, n=3, cutoff=0.5)
     hint = ""
     if close:
         hint = f"; did you mean {' or '.join(by_fold[key] for key in close)}?"
     elif by_fold:
-        some = list(by_fold.values())
-        hint = f"; choose from {', '.join(some[:12])}{', ...' if len(some) > 12 else ''}"
+        shown = list(by_fold.values())[:_CHOICES_SHOWN]
+        if len(by_fold) > _CHOICES_SHOWN:
+            shown.append("...")
+        hint = f"; choose from {', '.join(shown)}"
     return UnknownNameError(f"there is no {noun} {word[:80]!r}{hint}")

@@ -8,6 +8,7 @@ from civtools.common.errors import UnknownNameError
 
 ALL = "*"
 ROOT = "."
+_EMPTY_KEY = "%"
 _SPECIAL = re.compile(r"[^A-Za-z0-9_,@+-]")
 _RECTANGLE = re.compile(r"[\d\s]+,[\d\s]+:[\d\s]+,[\d\s]+")
 _BRACKETED_INDEX = re.compile(r"\[(\d+|\*)\]")
@@ -26,12 +27,13 @@ def split_path(path: str) -> tuple[str, ...]:
 
 
 def join_path(*steps: str) -> str:
+    """Join steps into a path, leaving out empty ones. No steps give the root."""
     return ".".join(step for step in steps if step) or ROOT
 
 
 def escape(key: str) -> str:
     """Write any text as one step, with %XX for what a path or a shell would misread."""
-    return _SPECIAL.sub(_percent_encode, key) or "%"
+    return _SPECIAL.sub(_percent_encode, key) or _EMPTY_KEY
 
 
 def _percent_encode(match: re.Match[str]) -> str:
@@ -39,8 +41,11 @@ def _percent_encode(match: re.Match[str]) -> str:
 
 
 def unescape(step: str) -> str:
+    """Read the text that `escape` wrote as a step."""
+    if step == _EMPTY_KEY:
+        return ""
     try:
-        return "" if step == "%" else unquote(step, errors="surrogatepass")
+        return unquote(step, errors="surrogatepass")
     except UnicodeError:
         raise UnknownNameError(f"{step[:80]!r} has a broken % escape") from None
 

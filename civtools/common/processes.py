@@ -1,12 +1,13 @@
 """Sharing work out among the processor's cores."""
 
+import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 # Windows can wait for no more.
-_MOST = 61
+_MOST_PROCESSES = 61
 
 
 @contextmanager
@@ -15,11 +16,11 @@ def mapping_in(processes: int) -> Iterator[Callable[..., Iterator[Any]]]:
     if processes < 2:
         yield map
         return
-    import signal
+    # Importing multiprocessing would slow down every command that needs none.
     from concurrent.futures import ProcessPoolExecutor
 
-    deafen = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
-    pool = ProcessPoolExecutor(min(processes, _MOST), initializer=deafen)
+    ignore_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+    pool = ProcessPoolExecutor(min(processes, _MOST_PROCESSES), initializer=ignore_ctrl_c)
     try:
         yield partial(pool.map, chunksize=4)
     finally:

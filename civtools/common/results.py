@@ -10,7 +10,8 @@ from civtools.common.wording import printable
 class Result(Protocol):
     """What every job returns. Its `str` is readable, too."""
 
-    def to_json(self) -> dict[str, Any]: ...
+    def to_json(self) -> dict[str, Any]:
+        """Give the result as JSON data."""
 
 
 def plain(value: Any) -> Any:
@@ -23,7 +24,9 @@ def plain(value: Any) -> Any:
         return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
-    return os.fspath(value) if isinstance(value, os.PathLike) else value
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return value
 
 
 def fields_of(record: Any) -> dict[str, Any]:
@@ -38,17 +41,25 @@ def as_text(*lines: object) -> str:
 
 def cell_text(value: object) -> str:
     """Write a value as a table shows it."""
+    if value is None:
+        return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return (
-        ", ".join(map(str, value))
-        if isinstance(value, list)
-        else str("" if value is None else value)
-    )
+    if isinstance(value, list):
+        return ", ".join(str(item) for item in value)
+    return str(value)
 
 
 def table_lines(rows: Sequence[Any]) -> list[str]:
     """Lay named tuples out as a table, under their field names."""
-    cells = [rows[0]._fields, *([*map(cell_text, row)] for row in rows)] if rows else []
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return ["  ".join(map(str.ljust, line, widths)).rstrip() for line in cells]
+    if not rows:
+        return []
+    table = [rows[0]._fields]
+    for row in rows:
+        table.append([cell_text(value) for value in row])
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    lines = []
+    for cells in table:
+        padded = [cell.ljust(width) for cell, width in zip(cells, widths, strict=True)]
+        lines.append("  ".join(padded).rstrip())
+    return lines

@@ -4,27 +4,35 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
 from pathlib import Path
 
 _IRREGULAR = {"city": "cities", "try": "tries", "entry": "entries"}
+_NEEDS_NO_QUOTES = re.compile(r"[\w./=:-]+")
+_UNSAFE_IN_DOUBLE_QUOTES = re.compile(r'["$`!%]|\\$')
 
 
 def counted(number: int, noun: str) -> str:
     """Write a number with its noun, as `1 city` or `2 cities`."""
-    return f"{number:,} {noun if number == 1 else _IRREGULAR.get(noun, f'{noun}s')}"
+    if number != 1:
+        noun = _IRREGULAR.get(noun, f"{noun}s")
+    return f"{number:,} {noun}"
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
     """Join items as `a, b and c`."""
     words = [str(item) for item in items]
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+    if len(words) <= 1:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}"
 
 
 def some_of(items: Iterable[object], most: int = 6) -> str:
     """List the first few items, and count the rest."""
     words = list(items)
-    return listed([*words[:most], *[f"{len(words) - most:,} more"] * (len(words) > most)])
+    shown = words[:most]
+    if len(words) > most:
+        shown.append(f"{len(words) - most:,} more")
+    return listed(shown)
 
 
 def tallied(names: Iterable[str]) -> str:
@@ -36,22 +44,37 @@ def printable(text: str) -> str:
     """Make text from a save or a peer safe to print, by spelling out what a terminal would obey."""
     if text.isprintable():
         return text
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return "".join(_spelled_out(char) for char in text)
+
+
+def _spelled_out(char: str) -> str:
+    if char.isprintable():
+        return char
+    return ascii(char).strip("'")
 
 
 def command_line(*words: object) -> str:
-    """Write a command to paste. Double quotes are the only ones that all shells share."""
+    """Write a command to paste into a shell."""
+    return " ".join(_quoted(str(word)) for word in words)
 
-    def quoted(word: str) -> str:
-        if re.fullmatch(r"[\w./=:-]+", word):
-            return word
-        return shlex.quote(word) if re.search(r'["$`!%]|\\$', word) else f'"{word}"'
 
-    return " ".join(quoted(str(word)) for word in words)
+def _quoted(word: str) -> str:
+    if _NEEDS_NO_QUOTES.fullmatch(word):
+        return word
+    if _UNSAFE_IN_DOUBLE_QUOTES.search(word):
+        return shlex.quote(word)
+    # Double quotes are the only ones that all shells share.
+    return f'"{word}"'
 
 
 def shorten_names(files: Sequence[str]) -> tuple[Path, list[Path]]:
     """Split file names into the folder that they share, and what is left of each."""
-    steps = zip(*(Path(file).parent.parts for file in files), strict=False)
-    shared = [names[0] for names in takewhile(lambda names: len({*names}) == 1, steps)]
-    return Path(*shared), [Path(*Path(file).parts[len(shared) :]) for file in files]
+    paths = [Path(file) for file in files]
+    folders = [path.parent.parts for path in paths]
+    shared = []
+    for names in zip(*folders, strict=False):
+        if len(set(names)) > 1:
+            break
+        shared.append(names[0])
+    rests = [Path(*path.parts[len(shared) :]) for path in paths]
+    return Path(*shared), rests
