@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from civtools.common.errors import CivError
 from civtools.common.files import os_errors
@@ -12,35 +13,51 @@ from civtools.common.wording import listed
 from civtools.storage.names import PENDING, is_backup, partner_name, suffix_of
 from civtools.storage.pair import Pair
 from civtools.storage.places import Folder, SaveContainer
+from civtools.storage.zips import Archive
 
 _ZIP_SUFFIXES = (".zip", ".jsdos")
+_ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 # The one file of a save of Civilization for Windows.
 _WINDOWS_SUFFIX = ".sav"
+_SAVES_NAMED = 10
+
+# The folders that lead to a file, and then its name.
+_Steps = tuple[str, ...]
+
+
+class _ZipPath(NamedTuple):
+    """A path that leads into a zip. With no `steps`, it names the zip itself."""
+
+    archive: Path
+    steps: _Steps
 
 
 def _is_zip(path: Path) -> bool:
     if not os.path.isfile(path):
         return False
     with os_errors(path, "read it"), path.open("rb") as file:
-        return file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+        return file.read(4) in _ZIP_SIGNATURES
 
 
-def _through_zip(path: Path) -> tuple[Path, tuple[str, ...]] | None:
-    """The zip that a path names or leads through, and the steps within it."""
-    outer = next((each for each in (path, *path.parents) if os.path.exists(each)), path)
-    return (outer, path.parts[len(outer.parts) :]) if _is_zip(outer) else None
+def _through_zip(path: Path) -> _ZipPath | None:
+    """Find the zip that a path names or leads through, if there is one."""
+    existing = next((each for each in (path, *path.parents) if os.path.exists(each)), path)
+    if not _is_zip(existing):
+        return None
+    return _ZipPath(existing, path.relative_to(existing).parts)
 
 
 def _place_of(path: Path) -> SaveContainer:
-    """The place that holds a file, or would."""
-    if not (inside := _through_zip(path.parent)):
+    """Find the place that holds a file, or would."""
+    inside = _through_zip(path.parent)
+    if inside is None:
         return Folder(path.parent)
-    from civtools.storage.zips import Archive
-
-    archive, steps = Archive(inside[0]), inside[1]
+    archive = Archive(inside.archive)
     # A bundle keeps its saves in the game's own folder, which nobody should have to type.
-    homes = {member[:-1] for member in _worth_a_look(archive.members) if suffix_of(member[-1])}
-    return archive.folder(homes.pop() if len(homes) == 1 and not steps else steps)
+    save_folders = {file[:-1] for file in _candidates(archive.members) if suffix_of(file[-1])}
+    if not inside.steps and len(save_folders) == 1:
+        return archive.folder(save_folders.pop())
+    return archive.folder(inside.steps)
 
 
 def holds_saves(path: Path) -> bool:
@@ -48,20 +65,23 @@ def holds_saves(path: Path) -> bool:
     if os.path.isdir(path):
         return True
     inside = _through_zip(path)
-    return bool(inside and (not inside[1] or _members_below(*inside)))
+    if inside is None:
+        return False
+    return not inside.steps or bool(_members_below(inside))
 
 
-def _members_below(archive: Path, steps: tuple[str, ...]) -> list[tuple[str, ...]]:
-    from civtools.storage.zips import Archive
-
-    opened = Archive(archive)
-    start = opened.folder(steps).steps
-    return [each for each in opened.members if each[: len(start)] == start and each[len(start) :]]
+def _members_below(inside: _ZipPath) -> list[_Steps]:
+    archive = Archive(inside.archive)
+    folder = archive.folder(inside.steps).steps
+    depth = len(folder)
+    return [file for file in archive.members if len(file) > depth and file[:depth] == folder]
 
 
 def pair_to_write(path: Path) -> Pair:
     """Find the pair that a name stands for, whether or not it exists."""
-    name = path.name if path.suffix or holds_saves(path) else f"{path.name}.SVE"
+    name = path.name
+    if not path.suffix and not holds_saves(path):
+        name += ".SVE"
     if suffix_of(name) is None or is_backup(name):
         raise CivError("the name of a save must end in .SVE", "bad-name", file=path)
     return Pair.at(_place_of(path), name)
@@ -74,7 +94,10 @@ def locate(path: Path) -> Pair:
     if not os.path.isdir(path) and holds_saves(path):
         return locate(_only_save(path))
     place = _place_of(path)
-    pair = Pair.at(place, path.name if suffix_of(path.name) else f"{path.name}.SVE")
+    name = path.name
+    if not suffix_of(name):
+        name += ".SVE"
+    pair = Pair.at(place, name)
     if place.find(pair.sve) or os.path.exists(pair.marker):
         return pair
     if not place.find(path.name):
@@ -91,22 +114,24 @@ def _only_save(path: Path) -> Path:
         return saves[0]
     if not saves:
         raise CivError("there are no saves in it", "no-such-file", file=path)
-    names = listed([*(each.name for each in saves[:10]), *["more"] * bool(saves[10:])])
-    raise CivError(f"it holds {names}; name one, as in {saves[0]}", "bad-name", file=path)
+    names = [save.name for save in saves[:_SAVES_NAMED]]
+    if len(saves) > _SAVES_NAMED:
+        names.append("more")
+    raise CivError(f"it holds {listed(names)}; name one, as in {saves[0]}", "bad-name", file=path)
 
 
 def why_not_opened(path: Path) -> str | None:
     """Give the reason for a file that may hold a game, but not one that can be read."""
     if path.suffix.lower() == _WINDOWS_SUFFIX:
         return "this is a save of Civilization for Windows or another game, not of the DOS game"
-    if path.suffix.lower() in _ZIP_SUFFIXES and not os.path.exists(path):
+    if _has_zip_suffix(path) and not os.path.exists(path):
         return "a zip within a zip is not opened; unpack the outer one"
     return None
 
 
-def _worth_a_look(files: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
-    """macOS puts a twin of each file into its zips, which holds only the Finder's notes."""
-    return [each for each in files if not each[-1].startswith("._") and not is_backup(each[-1])]
+def _candidates(files: Iterable[_Steps]) -> list[_Steps]:
+    """Leave out backups, and the `._` twin with the Finder's notes that macOS gives each file."""
+    return [file for file in files if not file[-1].startswith("._") and not is_backup(file[-1])]
 
 
 def find_saves(path: Path) -> Iterator[Path]:
@@ -114,37 +139,55 @@ def find_saves(path: Path) -> Iterator[Path]:
 
     Backups are passed over. What may hold a game but cannot be opened is listed too.
     """
-    if not holds_saves(path):
-        yield path if _place_of(path).find(path.name) else locate(path).path
-        return
-    inside = _through_zip(path)
-    closed: list[OSError] = []
-    files = _members_below(*inside) if inside else _files_below(path, closed)
-    for file in _one_per_save(inside[0] if inside else path, files):
-        try:
-            yield from [*find_saves(file)] if not inside and _is_packed(file) else [file]
-        except CivError:
+    if holds_saves(path):
+        inside = _through_zip(path)
+        if inside is None:
+            yield from _saves_in_folder(path)
+        else:
+            yield from _one_per_save(inside.archive, _members_below(inside))
+    elif _place_of(path).find(path.name):
+        yield path
+    else:
+        yield locate(path).path
+
+
+def _saves_in_folder(folder: Path) -> Iterator[Path]:
+    unreadable: list[OSError] = []
+    files = []
+    for parent, _, names in os.walk(folder, onerror=unreadable.append):
+        steps = Path(parent).relative_to(folder).parts
+        files += [(*steps, name) for name in names]
+    for file in _one_per_save(folder, files):
+        if _has_zip_suffix(file):
+            yield from _saves_in_zip(file)
+        else:
             yield file
-    yield from (Path(error.filename) for error in closed)
+    for error in unreadable:
+        yield Path(error.filename)
 
 
-def _is_packed(file: Path) -> bool:
+def _saves_in_zip(file: Path) -> list[Path]:
+    """List the saves in a zip, or the zip itself if it cannot be read."""
+    try:
+        return list(find_saves(file))
+    except CivError:
+        return [file]
+
+
+def _has_zip_suffix(file: Path) -> bool:
     return file.suffix.lower() in _ZIP_SUFFIXES
 
 
-def _files_below(folder: Path, closed: list[OSError]) -> list[tuple[str, ...]]:
-    walk = os.walk(folder, onerror=closed.append)
-    return [(*Path(at).relative_to(folder).parts, name) for at, _, names in walk for name in names]
-
-
-def _one_per_save(root: Path, files: Iterable[tuple[str, ...]]) -> Iterator[Path]:
+def _one_per_save(root: Path, files: Iterable[_Steps]) -> Iterator[Path]:
+    """Pick each SVE, each MAP that lacks its SVE, and whatever else may hold a game."""
     # After a kill, the marker may be all that is left under a save's own name.
-    named = {(*each[:-1], each[-1].removesuffix(PENDING)) for each in _worth_a_look(files)}
-    known = {(*each[:-1], each[-1].casefold()) for each in named}
-    for *folder, name in sorted(named, key=lambda each: (each[:-1], each[-1])):
-        file, suffix = root.joinpath(*folder, name), suffix_of(name)
+    named = {(file[:-1], file[-1].removesuffix(PENDING)) for file in _candidates(files)}
+    in_any_case = {(folder, name.casefold()) for folder, name in named}
+    for folder, name in sorted(named):
+        file = root.joinpath(*folder, name)
+        suffix = suffix_of(name)
         if suffix == "map":
-            if (*folder, partner_name(name).casefold()) not in known:
+            if (folder, partner_name(name).casefold()) not in in_any_case:
                 yield file
-        elif suffix or _is_packed(file) or why_not_opened(file):
+        elif suffix or _has_zip_suffix(file) or why_not_opened(file):
             yield file

@@ -9,6 +9,7 @@ _NAME = re.compile(
     re.I | re.S,
 )
 _LOADABLE = re.compile(r"civil[0-9]\.(sve|map)", re.I)
+_PARTNER_SUFFIX = {"sve": "map", "map": "sve"}
 # Marks an SVE whose pair is being replaced, or was when its writer was killed.
 PENDING = ".pending"
 
@@ -16,10 +17,13 @@ PENDING = ".pending"
 def suffix_of(name: str) -> str | None:
     """Give `sve` or `map` for a save's file or its backup, and None for any other file."""
     match = _NAME.fullmatch(name)
-    return match["suffix"].lower() if match else None
+    if not match:
+        return None
+    return match["suffix"].lower()
 
 
 def is_backup(name: str) -> bool:
+    """Tell whether a name is that of a backup, such as `CIVIL1.SVE.bak2`."""
     match = _NAME.fullmatch(name)
     return bool(match and match["backup"])
 
@@ -33,15 +37,21 @@ def partner_name(name: str) -> str:
     """Name the other file of the pair, with its suffix in the same letter case."""
     match = _NAME.fullmatch(name)
     assert match is not None
-    other = "map" if match["suffix"].lower() == "sve" else "sve"
-    cased = "".join(
-        new.upper() if old.isupper() else new
-        for old, new in zip(match["suffix"], other, strict=True)
-    )
-    return f"{match['stem']}.{cased}{match['backup'] or ''}"
+    suffix = _with_case_of(match["suffix"], _PARTNER_SUFFIX[match["suffix"].casefold()])
+    return f"{match['stem']}.{suffix}{match['backup'] or ''}"
+
+
+def _with_case_of(model: str, word: str) -> str:
+    letters = [
+        letter.upper() if like.isupper() else letter
+        for like, letter in zip(model, word, strict=True)
+    ]
+    return "".join(letters)
 
 
 class Backup(NamedTuple):
+    """A backup's file. It `is_undone` if it holds a game that was replaced by an undo."""
+
     number: int
     name: str
     is_undone: bool
@@ -50,8 +60,9 @@ class Backup(NamedTuple):
 def backups_among(names: Iterable[str], sve: str) -> list[Backup]:
     """Pick out the backups of either file of a pair, oldest first."""
     stem = sve[: -len(".sve")].casefold()
-    return sorted(
-        Backup(int(match["number"]), match[0], bool(match["undone"]))
-        for match in map(_NAME.fullmatch, names)
-        if match and match["backup"] and match["stem"].casefold() == stem
-    )
+    backups = []
+    for name in names:
+        match = _NAME.fullmatch(name)
+        if match and match["backup"] and match["stem"].casefold() == stem:
+            backups.append(Backup(int(match["number"]), name, bool(match["undone"])))
+    return sorted(backups)

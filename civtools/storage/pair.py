@@ -13,7 +13,7 @@ from civtools.storage.locking import locking_folder
 from civtools.storage.names import PENDING, partner_name, suffix_of
 from civtools.storage.places import SaveContainer
 
-_READS = 10
+_READ_ATTEMPTS = 10
 
 
 class Contents(NamedTuple):
@@ -35,26 +35,39 @@ class Pair(NamedTuple):
         """Find the pair that a file of either suffix belongs to."""
         given = place.find(name) or name
         other = place.find(partner_name(given)) or partner_name(given)
-        return cls(place, *((given, other) if suffix_of(name) == "sve" else (other, given)))
+        if suffix_of(name) == "sve":
+            return cls(place, sve=given, map=other)
+        return cls(place, sve=other, map=given)
 
     @property
     def path(self) -> Path:
+        """The path of the SVE, which may lead through a zip."""
         return self.place.path / self.sve
 
     @property
     def map_path(self) -> Path:
+        """The path of the MAP, which may lead through a zip."""
         return self.place.path / self.map
 
     def is_same(self, other: Pair) -> bool:
         """Tell whether two names lead to one save."""
-        files = [pair.place.on_disk(pair.sve) for pair in (self, other)]
-        members = {pair.place.prefix and f"{pair.place.prefix}{pair.sve}" for pair in (self, other)}
-        return all(map(Path.exists, files)) and files[0].samefile(files[1]) and len(members) == 1
+        own_file = self.place.on_disk(self.sve)
+        other_file = other.place.on_disk(other.sve)
+        if not (own_file.exists() and other_file.exists() and own_file.samefile(other_file)):
+            return False
+        if self.place.is_in_zip or other.place.is_in_zip:
+            return self.place.prefix + self.sve == other.place.prefix + other.sve
+        return True
 
     def contents(self) -> Contents:
         """Read both files as they are now."""
-        found = (self.place.find(name) for name in (self.sve, self.map))
-        return Contents(*(self.place.read(name) if name else None for name in found))
+        return Contents(self._read(self.sve), self._read(self.map))
+
+    def _read(self, name: str) -> bytes | None:
+        found = self.place.find(name)
+        if not found:
+            return None
+        return self.place.read(found)
 
     @property
     def marker(self) -> Path:
@@ -89,7 +102,7 @@ class Origin(NamedTuple):
 
 def read_pair(pair: Pair) -> Contents:
     """Read both files as they stood at one moment, although another process may be writing."""
-    for _ in range(_READS):
+    for _ in range(_READ_ATTEMPTS):
         if os.path.exists(pair.marker):
             with suppress(OSError), pair.locked():
                 pair.require_whole()

@@ -1,4 +1,4 @@
-"""A place holds bytes under names. A folder on disk is one, and a folder in a zip is another."""
+"""The places that hold the files of saves: what all share, and a folder on disk."""
 
 from __future__ import annotations
 
@@ -25,6 +25,7 @@ class SaveContainer(ABC):
     # The folder on disk that takes the backups, and what their names start with.
     home: Path
     prefix = ""
+    is_in_zip = False
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -56,37 +57,48 @@ class SaveContainer(ABC):
         found = sorted(each for each in self.names() if each.casefold() == name.casefold())
         if found.count(name) == 1:
             return name
-        if len(found) > 1:
-            clash = "differ only in letter case" if len({*found}) > 1 else "have one name"
-            raise CivError(
-                f"{listed(found)} {clash}; rename one", "bad-name", file=self.path / name
-            )
-        return found[0] if found else None
+        if not found:
+            return None
+        if len(found) == 1:
+            return found[0]
+        clash = "differ only in letter case" if len(set(found)) > 1 else "have one name"
+        raise CivError(f"{listed(found)} {clash}; rename one", "bad-name", file=self.path / name)
 
 
 class Folder(SaveContainer):
+    """A folder on disk. It takes its own backups."""
+
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self.home = path
 
     def names(self) -> list[str]:
+        """List the files. A folder that is not there has none."""
         with os_errors(self.path, "read the folder"):
-            return os.listdir(self.path) if self.path.is_dir() else []
+            if not self.path.is_dir():
+                return []
+            return os.listdir(self.path)
 
     def find(self, name: str) -> str | None:
+        """Find a file in whatever letter case it has, trying the given one first."""
+        file = self.path / name
         # Listing a folder once for each of its saves would take quadratic time.
-        if not os.path.lexists(file := self.path / name):
+        if not os.path.lexists(file):
             return super().find(name)
+        if file.is_symlink():
+            return name
         # Windows finds a file in any letter case, and its real path has the file's own.
-        return name if file.is_symlink() else self.on_disk(name).name
+        return self.on_disk(name).name
 
     def read(self, name: str) -> bytes:
+        """Read a file, within the limit for a save's."""
         return read_file(self.path / name, limits.SAVE_FILE_BYTES)
 
     def on_disk(self, name: str) -> Path:
+        """Find the file that a name leads to, with links followed."""
         return Path(os.path.realpath(self.path / name))
 
     def replace(self, new: Files, old: Files) -> None:
-        swap_files(
-            [Swap(self.on_disk(name), data, new.get(name, data)) for name, data in old.items()]
-        )
+        """Swap the files one by one, and put them all back if one fails."""
+        swaps = [Swap(self.on_disk(name), data, new.get(name, data)) for name, data in old.items()]
+        swap_files(swaps)

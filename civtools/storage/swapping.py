@@ -5,7 +5,7 @@ name while it is replaced: what the game writes meanwhile lands there, and is no
 """
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -53,13 +53,16 @@ def swap_files(swaps: Sequence[Swap]) -> None:
                 staged[target] = stage(target, new)
             if old is not None:
                 held[target] = _hold(target, old)
-        _require_unchanged((swap.target, swap.old) for swap in swaps)
+        for swap in swaps:
+            _require_content(swap.target, swap.old)
         for swap in changing:
             _put_in(swap, staged.get(swap.target))
-        _require_unchanged(
-            (held[each.target], each.old) for each in changing if each.target in held
-        )
-        _require_unchanged((each.target, each.old) for each in swaps if each not in changing)
+        # What the game wrote meanwhile is in a held file, or in one that was left alone.
+        for swap in swaps:
+            if swap.target in held:
+                _require_content(held[swap.target], swap.old)
+            elif swap not in changing:
+                _require_content(swap.target, swap.old)
     except BaseException:
         for swap in reversed(changing):
             _take_back(swap, held.get(swap.target))
@@ -68,12 +71,13 @@ def swap_files(swaps: Sequence[Swap]) -> None:
         discard(*staged.values(), *held.values())
 
 
-def _require_unchanged(files: Iterable[tuple[Path, bytes | None]]) -> None:
-    if any(_content(path) != data for path, data in files):
+def _require_content(path: Path, expected: bytes | None) -> None:
+    if _content(path) != expected:
         raise ChangedError
 
 
 def _hold(target: Path, old: bytes) -> Path:
+    """Give a file a second, temporary name, and return that."""
     second_name = temporary_name(target)
     try:
         os.link(target, second_name)
@@ -89,7 +93,7 @@ def _put_in(swap: Swap, staged: Path | None) -> None:
         with suppress(*_NO_LINKS):
             os.link(staged, swap.target)
             return
-    _require_unchanged([(swap.target, swap.old)])
+    _require_content(swap.target, swap.old)
     if staged:
         staged.replace(swap.target)
     else:
@@ -97,7 +101,7 @@ def _put_in(swap: Swap, staged: Path | None) -> None:
 
 
 def _take_back(swap: Swap, held: Path | None) -> None:
-    """A file with other bytes than ours is still the old one, or is the game's newer one."""
+    """Undo a swap. A file with other bytes than ours is the old one, or the game's newer one."""
     if _content(swap.target) != swap.new:
         return
     if held:

@@ -6,7 +6,7 @@ from civtools.common.errors import CivError, concerning
 from civtools.common.files import Written, discard, os_errors, refuse_to_replace, staged_file, sweep
 from civtools.storage.names import Backup, backups_among, is_backup, suffix_of
 from civtools.storage.pair import Contents, Origin, Pair
-from civtools.storage.places import Folder
+from civtools.storage.places import Files, Folder
 from civtools.storage.swapping import ChangedError
 
 
@@ -18,11 +18,9 @@ def write_pair(pair: Pair, new: Contents, origin: Origin | None, *, force: bool)
         # Either file may have appeared since it was looked for, and in another letter case.
         pair = Pair.at(pair.place, pair.sve)
         pair.require_whole()
-        for name in filter(pair.place.find, (pair.sve, pair.map)):
-            refuse_to_replace(pair.place.path / name, force, pair.place.on_disk(name))
+        _require_replaceable(pair, force=force)
         old = pair.contents()
-        is_own = origin and (origin.pair.is_same(pair) or origin.pair.path == pair.path)
-        if origin and is_own and old != origin.contents:
+        if origin and _was_loaded_from(origin, pair) and old != origin.contents:
             raise ChangedError
         if new.map is None and old.map is not None:
             cause = "it would pass for the map of a save that has none; move it"
@@ -34,51 +32,82 @@ def restore_pair(pair: Pair) -> tuple[Written, Path]:
     """Put the newest backup back, and say which it was. What it replaces is kept as undone."""
     home = Folder(pair.place.home)
     with concerning(pair.path), os_errors(pair.path, "write it"), pair.locked():
-        backups = [each for each in _backups(pair) if suffix_of(each.name) == "sve"]
-        newest = next((each for each in reversed(backups) if not each.is_undone), None)
-        if newest is None:
-            raise CivError("it has no backup to go back to", "no-such-file")
-        for name in filter(pair.place.find, (pair.sve, pair.map)):
-            refuse_to_replace(pair.place.path / name, True, pair.place.on_disk(name))
+        newest = _newest_backup(pair)
+        _require_replaceable(pair, force=True)
         source = Pair.at(home, newest.name)
-        written = _replace(pair, pair.contents(), source.contents(), "-undone")
+        written = _replace(pair, pair.contents(), source.contents(), tag="-undone")
         # The backup is the save now. Its SVE goes first, as that is what makes it a backup.
         discard(pair.marker, source.path, source.map_path)
         return written, source.path
+
+
+def _was_loaded_from(origin: Origin, pair: Pair) -> bool:
+    return origin.pair.is_same(pair) or origin.pair.path == pair.path
+
+
+def _require_replaceable(pair: Pair, *, force: bool) -> None:
+    for name in (pair.sve, pair.map):
+        if pair.place.find(name):
+            refuse_to_replace(pair.place.path / name, force, pair.place.on_disk(name))
 
 
 def _backups(pair: Pair) -> list[Backup]:
     return backups_among(Folder(pair.place.home).names(), pair.place.prefix + pair.sve)
 
 
+def _newest_backup(pair: Pair) -> Backup:
+    for backup in reversed(_backups(pair)):
+        if suffix_of(backup.name) == "sve" and not backup.is_undone:
+            return backup
+    raise CivError("it has no backup to go back to", "no-such-file")
+
+
 def _replace(pair: Pair, old: Contents, new: Contents, tag: str = "") -> Written:
-    place, marker = pair.place, pair.marker
-    # The SVE goes last: until it is there, a new pair or backup is no save at all.
-    olds, news = ({pair.map: each.map, pair.sve: each.sve} for each in (old, new))
-    files = [place.path / name for name in reversed(news) if news[name] is not None]
+    """Back up what a pair holds, under names that end in `tag`, and put the new bytes in."""
+    place = pair.place
+    marker = pair.marker
+    old_files = _in_writing_order(pair, old)
+    new_files = _in_writing_order(pair, new)
+    paths = [place.path / name for name in (pair.sve, pair.map) if new_files[name] is not None]
     for folder in {place.home, marker.parent}:
         sweep(folder, lambda name: bool(suffix_of(name)) or name == marker.stem)
     if old == new:
-        return Written(files, [], changed=False)
-    number = max((each.number for each in _backups(pair)), default=0) + 1
-    backups = {
-        name: place.home / f"{place.prefix}{name}.bak{number}{tag}"
-        for name, data in olds.items()
-        if data is not None
-    }
+        return Written(paths, [], changed=False)
+
+    backups = _backup_paths(pair, old_files, tag)
+    backups_sve_first = list(reversed(backups.values()))
     # A zip is replaced in one step, so it can never be left torn.
-    marking = old.sve is not None and not place.prefix and not marker.exists()
+    needs_marker = old.sve is not None and not place.is_in_zip and not marker.exists()
     try:
         for name, backup in backups.items():
-            with staged_file(backup, olds[name] or b"") as copy:
+            with staged_file(backup, old_files[name] or b"") as copy:
                 place.stamp_copy(name, copy)
-        if marking:
+        if needs_marker:
             marker.touch(exist_ok=False)
-        place.replace(news, olds)
+        place.replace(new_files, old_files)
     except BaseException as error:
         # Where the old pair could not be put back, its backups and the marker must stay.
-        if (is_intact := pair.contents() == old) or isinstance(error, ChangedError):
-            discard(*[marker] * marking, *(reversed(backups.values()) if is_intact else ()))
+        is_intact = pair.contents() == old
+        if needs_marker and (is_intact or isinstance(error, ChangedError)):
+            discard(marker)
+        if is_intact:
+            discard(*backups_sve_first)
         raise
-    discard(*[marker] * marking)
-    return Written(files, list(reversed(backups.values())))
+    if needs_marker:
+        discard(marker)
+    return Written(paths, backups_sve_first)
+
+
+def _in_writing_order(pair: Pair, contents: Contents) -> Files:
+    # The SVE goes last: until it is there, a new pair or backup is no save at all.
+    return {pair.map: contents.map, pair.sve: contents.sve}
+
+
+def _backup_paths(pair: Pair, files: Files, tag: str) -> dict[str, Path]:
+    """Choose a backup's path for each file that exists, under a number higher than all before."""
+    number = max((backup.number for backup in _backups(pair)), default=0) + 1
+    return {
+        name: pair.place.home / f"{pair.place.prefix}{name}.bak{number}{tag}"
+        for name, data in files.items()
+        if data is not None
+    }

@@ -25,8 +25,8 @@ _ENCRYPTED = 0x1
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
-class _Bounded(io.BufferedReader):
-    """Refuses a list of members that is too long to parse, which zipfile reads in one go."""
+class _BoundedReader(io.BufferedReader):
+    """A file that refuses too long a list of members, which zipfile reads in one go."""
 
     def read(self, size: int | None = -1) -> bytes:
         if size and size > limits.ZIP_INDEX_BYTES:
@@ -39,14 +39,15 @@ class _Bounded(io.BufferedReader):
 def _reading(archive: Path) -> Iterator[zipfile.ZipFile]:
     with concerning(archive), os_errors(archive, "read it"):
         try:
-            with _Bounded(io.FileIO(archive)) as file, zipfile.ZipFile(file) as opened:
+            with _BoundedReader(io.FileIO(archive)) as file, zipfile.ZipFile(file) as opened:
                 yield opened
         except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
             raise CivError(f"damaged zip: {error or 'it is cut short'}", "bad-format") from None
 
 
 def _steps(member: zipfile.ZipInfo) -> tuple[str, ...]:
-    """Windows PowerShell writes backslashes. No step may lead out of the zip."""
+    """Split a member's name into its folders and its file. No step may lead out of the zip."""
+    # Windows PowerShell writes backslashes.
     return tuple(step for step in re.split(r"[/\\]", member.filename) if step.strip("."))
 
 
@@ -62,29 +63,45 @@ class Archive:
     def folder(self, steps: Sequence[str]) -> ZipFolder:
         """Find a folder in any letter case. One that is not there is empty."""
         wanted = [step.casefold() for step in steps]
-        starts = (member[: len(steps)] for member in self.members if len(member) > len(steps))
-        found = {start for start in starts if [step.casefold() for step in start] == wanted}
-        return ZipFolder(self.path, found.pop() if len(found) == 1 else tuple(steps))
+        depth = len(steps)
+        folders = {member[:depth] for member in self.members if len(member) > depth}
+        found = [folder for folder in folders if [step.casefold() for step in folder] == wanted]
+        if len(found) == 1:
+            return ZipFolder(self.path, found[0])
+        return ZipFolder(self.path, tuple(steps))
 
 
 class ZipFolder(SaveContainer):
-    """Its backups lie beside the zip, so that the zip gains no member that nobody asked for."""
+    """A folder in a zip.
+
+    Its backups lie beside the zip, so that the zip gains no member that nobody asked for.
+    """
+
+    is_in_zip = True
 
     def __init__(self, archive: Path, steps: tuple[str, ...]) -> None:
         super().__init__(archive.joinpath(*steps))
-        self.archive, self.steps = archive, steps
+        self.archive = archive
+        self.steps = steps
         self.home = archive.parent
         self.prefix = "".join(f"{step}." for step in (archive.name, *steps))
 
     def _members(self, opened: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
-        files = ((_steps(each), each) for each in opened.infolist() if not each.is_dir())
-        return [(steps[-1], each) for steps, each in files if steps and steps[:-1] == self.steps]
+        """List this folder's files by name. A zip can hold one name twice."""
+        members = []
+        for member in opened.infolist():
+            steps = _steps(member)
+            if steps and steps[:-1] == self.steps and not member.is_dir():
+                members.append((steps[-1], member))
+        return members
 
     def names(self) -> list[str]:
+        """List the files."""
         with _reading(self.archive) as opened:
             return [name for name, _ in self._members(opened)]
 
     def read(self, name: str) -> bytes:
+        """Unpack a file, within the limit for a save's."""
         with _reading(self.archive) as opened:
             return self._read(opened, name) or b""
 
@@ -94,35 +111,40 @@ class ZipFolder(SaveContainer):
             return None
         with concerning(self.path / name):
             require_within(member.file_size, limits.SAVE_FILE_BYTES)
-            if member.flag_bits & _ENCRYPTED or member.compress_type not in _METHODS:
-                how = (
-                    "has a password" if member.flag_bits & _ENCRYPTED else "is packed in a rare way"
-                )
-                raise CivError(f"it {how}; unpack it first", "bad-format")
+            if member.flag_bits & _ENCRYPTED:
+                raise CivError("it has a password; unpack it first", "bad-format")
+            if member.compress_type not in _METHODS:
+                raise CivError("it is packed in a rare way; unpack it first", "bad-format")
         with opened.open(member) as file:
             return file.read(limits.SAVE_FILE_BYTES + 1)
 
     def on_disk(self, name: str) -> Path:
+        """Find the zip itself, with links followed."""
         return Path(os.path.realpath(self.archive))
 
     def stamp_copy(self, name: str, copy: Path) -> None:
+        """Give a copy of a member the zip's mode, and the member's date."""
         super().stamp_copy(name, copy)
         with _reading(self.archive) as opened:
-            moment = time.mktime((*dict(self._members(opened))[name].date_time, 0, 0, -1))
+            member = dict(self._members(opened))[name]
+        # The weekday and the day of the year are not read, and -1 leaves summer time open.
+        moment = time.mktime((*member.date_time, 0, 0, -1))
         with suppress(OSError):
             os.utime(copy, (moment, moment))
 
     def replace(self, new: Files, old: Files) -> None:
+        """Build the zip anew with the files that change, and swap it in as one file."""
         before = read_file(self.archive, limits.ZIP_BYTES)
         with _reading(self.archive) as opened:
             if any(self._read(opened, name) != data for name, data in old.items()):
                 raise ChangedError
-            after = self._rebuilt(opened, before, {n: new[n] for n in new if new[n] != old[n]})
+            changed = {name: data for name, data in new.items() if data != old[name]}
+            after = self._rebuilt(opened, before, changed)
         swap_files([Swap(self.on_disk(""), before, after)])
 
     def _rebuilt(self, opened: zipfile.ZipFile, data: bytes, new: Files) -> bytes:
-        """The other members are copied still packed, so they stay the same to the byte."""
-        own = {member: name for name, member in self._members(opened) if name in new}
+        """Make the zip's new bytes. Other members are copied still packed, so they stay exact."""
+        replaced = {member: name for name, member in self._members(opened) if name in new}
         starts = sorted(member.header_offset for member in opened.infolist())
         ends = dict(pairwise([*starts, opened.start_dir]))
         if len(ends) != len(starts):
@@ -132,25 +154,27 @@ class ZipFolder(SaveContainer):
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as rebuilt:
             rebuilt.comment = opened.comment
             for member in opened.infolist():
-                if member not in own:
-                    _carry_over(
-                        rebuilt, member, data[member.header_offset : ends[member.header_offset]]
-                    )
-                elif (content := new[own[member]]) is not None:
-                    rebuilt.writestr(_renewed(member), content)
+                if member in replaced:
+                    content = new[replaced[member]]
+                    if content is not None:
+                        rebuilt.writestr(_renewed(member), content)
+                else:
+                    start = member.header_offset
+                    _carry_over(rebuilt, member, data[start : ends[start]])
             for name, content in new.items():
-                if name not in own.values() and content is not None:
+                if name not in replaced.values() and content is not None:
                     rebuilt.writestr("/".join((*self.steps, name)), content)
         return file.getvalue()
 
 
-class _Kept(zipfile.ZipInfo):
-    """zipfile would recode a name that is in a DOS code page, and so rename its member."""
+class _ExactZipInfo(zipfile.ZipInfo):
+    """A member's header that keeps its name's bytes. zipfile would recode a DOS code page."""
 
     is_utf8: bool
 
     @classmethod
-    def of(cls, member: zipfile.ZipInfo) -> _Kept:
+    def of(cls, member: zipfile.ZipInfo) -> _ExactZipInfo:
+        """Copy a member's header."""
         kept = cls()
         for field in zipfile.ZipInfo.__slots__:
             if hasattr(member, field):
@@ -159,13 +183,15 @@ class _Kept(zipfile.ZipInfo):
         return kept
 
     def _encodeFilenameFlags(self) -> tuple[bytes, int]:
-        name = self.orig_filename.encode("utf-8" if self.is_utf8 else "cp437")
-        return name, self.flag_bits & ~_UTF8_NAME | _UTF8_NAME * self.is_utf8
+        if self.is_utf8:
+            return self.orig_filename.encode("utf-8"), self.flag_bits | _UTF8_NAME
+        return self.orig_filename.encode("cp437"), self.flag_bits & ~_UTF8_NAME
 
 
 def _carry_over(rebuilt: zipfile.ZipFile, member: zipfile.ZipInfo, packed: bytes) -> None:
+    """Add a member as the bytes that it has in another zip, which zipfile has no call for."""
     assert rebuilt.fp is not None
-    kept = _Kept.of(member)
+    kept = _ExactZipInfo.of(member)
     kept.header_offset = rebuilt.fp.tell()
     rebuilt.fp.write(packed)
     rebuilt.filelist.append(kept)
@@ -173,7 +199,9 @@ def _carry_over(rebuilt: zipfile.ZipFile, member: zipfile.ZipInfo, packed: bytes
 
 
 def _renewed(member: zipfile.ZipInfo) -> zipfile.ZipInfo:
-    renewed = _Kept.of(member)
+    renewed = _ExactZipInfo.of(member)
+    now = time.localtime()
+    renewed.date_time = (now.tm_year, now.tm_mon, now.tm_mday, now.tm_hour, now.tm_min, now.tm_sec)
     # The extra fields would still tell the old size and date.
-    renewed.date_time, renewed.extra = time.localtime()[:6], b""
+    renewed.extra = b""
     return renewed
