@@ -25,4 +25,6 @@ _ADVICE: dict[Code, str] = {
 
 def with_advice(error: CivError) -> str:
     """Word an error for the command line."""
-    return f"{error}. {_ADVICE[error.code]}." if error.code in _ADVICE else str(error)
+    if error.code not in _ADVICE:
+        return str(error)
+    return f"{error}. {_ADVICE[error.code]}."

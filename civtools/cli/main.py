@@ -6,7 +6,6 @@ import keyword
 import os
 import sys
 import warnings
-from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -16,7 +15,10 @@ from civtools.cli.advice import with_advice
 from civtools.common.errors import CivError
 from civtools.common.wording import printable
 
-FAILED, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+# Exit statuses.
+FAILED = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
 
 # A command's module is loaded only when it runs.
 _COMMANDS = (
@@ -56,62 +58,85 @@ def _complain(message: object) -> None:
     click.echo(f"civtools: {printable(str(message))}", err=True)
 
 
-def _is_closed_pipe(error: Exception) -> bool:
-    """Windows reports one as an invalid argument."""
-    invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
-    return isinstance(error, BrokenPipeError) or (invalid and os.name == "nt")
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    _complain(f"{message}.")
 
 
-def _taking_each_option_once(command: click.Command) -> click.Command:
-    """Left to click, the last of a repeated option would win, and the others be dropped."""
-    for inner in command.commands.values() if isinstance(command, click.Group) else ():
-        _taking_each_option_once(inner)
-    parse = partial(type(command).parse_args, command)
+def _is_closed_pipe(error: OSError) -> bool:
+    if isinstance(error, BrokenPipeError):
+        return True
+    # Windows reports one as an invalid argument.
+    return os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+
+
+def _refuse_repeated_options(command: click.Command) -> None:
+    """Make a command and its subcommands refuse an option that is given twice.
+
+    Left to click, the last would win, and the others be dropped.
+    """
+    if isinstance(command, click.Group):
+        for subcommand in command.commands.values():
+            _refuse_repeated_options(subcommand)
 
     def parse_args(ctx: click.Context, args: list[str]) -> list[str]:
-        given = command.make_parser(ctx).parse_args(list(args))[2]
-        for option in given if not ctx.resilient_parsing else ():
-            is_single = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
-            if is_single and given.count(option) > 1:
-                raise click.UsageError(f"{option.opts[-1]} was given more than once.", ctx)
-        return parse(ctx, args)
+        _values, _rest, given = command.make_parser(ctx).parse_args(list(args))
+        # Parsing is resilient while a shell completes a command, which must not fail.
+        if not ctx.resilient_parsing:
+            for option in given:
+                if _takes_one_value(option) and given.count(option) > 1:
+                    raise click.UsageError(f"{option.opts[-1]} was given more than once.", ctx)
+        return type(command).parse_args(command, ctx, args)
 
     command.parse_args = parse_args  # type: ignore[method-assign]
-    return command
+
+
+def _takes_one_value(option: click.Parameter) -> bool:
+    return isinstance(option, click.Option) and not option.multiple and not option.is_flag
 
 
 class _Commands(click.Group):
+    """The group of all commands. It loads each on demand, and reports its failures."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """Name the commands, in the order of the help."""
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Import a command from the module of its name."""
         if cmd_name not in _COMMANDS:
             return None
-        module = import_module(
-            f"civtools.cli.commands.{cmd_name}{'_' * keyword.iskeyword(cmd_name)}"
-        )
-        command: click.Command = module.command
-        return _taking_each_option_once(command)
+        module_name = f"civtools.cli.commands.{cmd_name}"
+        if keyword.iskeyword(cmd_name):
+            module_name += "_"
+        command: click.Command = import_module(module_name).command
+        _refuse_repeated_options(command)
+        return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        """Left to click, each of these would end with status 1, which here means "different"."""
+        """Run a command. Left to click, a failure would end with 1, which means "different"."""
         try:
-            try:
-                with warnings.catch_warnings():
-                    warnings.simplefilter("default", UserWarning)
-                    warnings.showwarning = lambda message, *_, **__: _complain(f"{message}.")
-                    return super().invoke(ctx)
-            finally:
-                sys.stdout.flush()
+            return self._invoke_and_flush(ctx)
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
-        except (CivError, OSError) as error:
-            if not _is_closed_pipe(error):
-                _complain(with_advice(error) if isinstance(error, CivError) else error)
-                ctx.exit(FAILED)
-            # Python flushes once more on its way out, and would complain then.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(PIPE_CLOSED)
+        except CivError as error:
+            _complain(with_advice(error))
+            ctx.exit(FAILED)
+        except OSError as error:
+            if _is_closed_pipe(error):
+                # Python flushes once more on its way out, and would complain then.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                ctx.exit(PIPE_CLOSED)
+            _complain(error)
+            ctx.exit(FAILED)
+
+    def _invoke_and_flush(self, ctx: click.Context) -> Any:
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("default", UserWarning)
+                warnings.showwarning = _show_warning
+                return super().invoke(ctx)
+        finally:
+            sys.stdout.flush()
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -129,6 +154,7 @@ def civtools() -> None:
 
 
 def main() -> None:
+    """Run the program, and show no traceback unless one is asked for."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

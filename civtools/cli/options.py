@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=Callable[..., Any])
 
 FILE = click.Path(path_type=Path, readable=False)
+# The exit status for "different", "diverged" and "damaged".
 DIFFERENT = 1
 
 save_argument = click.argument("file", metavar="SAVE", type=FILE)
@@ -27,12 +28,14 @@ force_option = click.option("--force", is_flag=True, help="Replace an existing f
 
 
 def output_option(metavar: str, purpose: str, required: bool = False) -> Callable[[F], F]:
+    """Make the `-o` option, with `purpose` as its help."""
     return click.option(
         "-o", "--output", metavar=metavar, type=FILE, help=purpose, required=required
     )
 
 
 def writing_options(command: F) -> F:
+    """Add `-o`, `--in-place`, `--force` and `--json` to a command that changes a save."""
     in_place = click.option("--in-place", is_flag=True, help="Replace SAVE, and keep a backup.")
     output = output_option("OUT.SVE", "Write the result here, with its MAP.")
     return output(in_place(force_option(json_option(command))))
@@ -44,14 +47,23 @@ def keep(save: Save, output: Path | None, in_place: bool, force: bool) -> Writte
         raise click.UsageError("Give -o or --in-place, not both.")
     if output:
         return save.write(output, force=force)
-    return save.write_in_place() if in_place else Written([], [])
+    if in_place:
+        return save.write_in_place()
+    return Written([], [])
 
 
-def expand_wildcards(_: object, __: object, paths: Sequence[Path]) -> list[Path]:
-    """Do for `*.SVE` what the shells of Windows leave to each program."""
+def expand_wildcards(_context: object, _parameter: object, paths: Sequence[Path]) -> list[Path]:
+    """Expand `*.SVE` as a click callback, since the shells of Windows leave that to programs."""
     expanded = []
     for path in paths:
-        pattern = str(path).replace("[", "[[]")
-        is_pattern = bool({"*", "?"} & {*pattern}) and not os.path.lexists(path)
-        expanded += (sorted(map(Path, glob.glob(pattern))) if is_pattern else []) or [path]
+        expanded += _matching_files(path) or [path]
     return expanded
+
+
+def _matching_files(path: Path) -> list[Path]:
+    has_wildcard = "*" in str(path) or "?" in str(path)
+    if not has_wildcard or os.path.lexists(path):
+        return []
+    # A bracket is part of the name, and opens no set of characters.
+    pattern = str(path).replace("[", "[[]")
+    return sorted(Path(name) for name in glob.glob(pattern))

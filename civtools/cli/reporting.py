@@ -31,9 +31,12 @@ rules_option = click.option(
 
 
 class Reported(NamedTuple):
+    """The file of the page that `--report` wrote, or None if none was asked for."""
+
     file: Path | None
 
     def to_json(self) -> dict[str, Any]:
+        """Give the file's name as JSON data."""
         return {"report": plain(self.file)}
 
 
@@ -45,6 +48,7 @@ def staged_report(
     if file is None:
         yield Reported(None)
         return
+    # Only a command that writes a page should pay for loading the templates.
     from civtools.jobs.report import report
     from civtools.render.page.page import to_html
 

@@ -11,20 +11,27 @@ from civtools.cli.options import force_option, json_option, output_option
 from civtools.cli.views.plain import print_utf8, show
 from civtools.common.files import require_suffix, write_file
 
+_BYTE_ORDER_MARK = "\ufeff"
+
 
 class SheetOptions(NamedTuple):
+    """Whether a table is `wanted` as CSV, and the file to write it to, if any."""
+
     wanted: bool
     output: Path | None
     force: bool
 
     def deliver(self, rows: Sequence[Any], kind: type[Any], as_json: bool) -> None:
+        """Print or write rows of the type `kind` as CSV."""
         from civtools.editing.sheets.writing import to_csv
 
         self.deliver_text(to_csv(rows, kind), as_json)
 
     def deliver_text(self, text: str, as_json: bool) -> None:
+        """Print or write a text that is CSV already."""
         # Without the mark, Excel takes anything but ASCII for the system's own code page.
-        text = text if text.isascii() else f"\ufeff{text}"
+        if not text.isascii():
+            text = _BYTE_ORDER_MARK + text
         if self.output:
             require_suffix(self.output, ".csv")
             show(write_file(self.output, text.encode(), force=self.force), as_json)

@@ -1,4 +1,4 @@
-"""The other host: one HTML file that holds Python itself, from the npm package `pyodide`."""
+"""The editor as one HTML file, which holds Python itself from the npm package `pyodide`."""
 
 import base64
 import gzip
@@ -23,33 +23,35 @@ _RUNTIME = (
     "python_stdlib.zip",
     "pyodide-lock.json",
 )
+# What the editor imports in a browser, where it takes no lock and so needs no filelock.
 _PACKAGES = ("civtools", "civformats", "civsamples", "construct")
 
 
 def standalone_editor(pyodide: Path | None = None) -> str:
     """Make the editor as one page that runs from disk. With no folder of pyodide, npm gets it."""
     with tempfile.TemporaryDirectory() as scratch:
-        folder = pyodide or _fetch(Path(scratch))
-        with os_errors(folder, "read pyodide"):
-            version = json.loads((folder / "package.json").read_bytes()).get("version")
-            parts = {
-                name: (folder / name).read_bytes()
-                for name in _RUNTIME
-                if version == PYODIDE_VERSION
-            }
-    if not parts:
-        raise CivError(f"it is not pyodide {PYODIDE_VERSION}", "bad-format", file=folder)
-    parts["library.zip"] = _library()
-    return editor_page(
-        {
-            name: base64.b64encode(gzip.compress(data, 6, mtime=0)).decode()
-            for name, data in parts.items()
-        }
-    )
+        parts = _read_runtime(pyodide or _fetch_pyodide(Path(scratch)))
+    parts["library.zip"] = _zip_packages()
+    return editor_page({name: _embeddable(data) for name, data in parts.items()})
 
 
-def _fetch(folder: Path) -> Path:
-    if not (npm := shutil.which("npm")):
+def _read_runtime(folder: Path) -> dict[str, bytes]:
+    with os_errors(folder, "read pyodide"):
+        package = json.loads((folder / "package.json").read_bytes())
+        if package.get("version") != PYODIDE_VERSION:
+            raise CivError(f"it is not pyodide {PYODIDE_VERSION}", "bad-format", file=folder)
+        return {name: (folder / name).read_bytes() for name in _RUNTIME}
+
+
+def _embeddable(data: bytes) -> str:
+    """Pack bytes into a text that a page can hold."""
+    packed = gzip.compress(data, compresslevel=6, mtime=0)
+    return base64.b64encode(packed).decode()
+
+
+def _fetch_pyodide(folder: Path) -> Path:
+    npm = shutil.which("npm")
+    if not npm:
         raise CivError("this needs npm, or a folder with the npm package pyodide", "no-such-file")
     command = [
         npm,
@@ -65,7 +67,7 @@ def _fetch(folder: Path) -> Path:
     return folder / "node_modules" / "pyodide"
 
 
-def _library() -> bytes:
+def _zip_packages() -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for package in _PACKAGES:
