@@ -3,15 +3,15 @@
 This reads the layouts itself: a node for each of thousands of fields would take five times as long.
 """
 
-from collections.abc import Mapping
-from functools import cache
-from itertools import compress, count, zip_longest
-from operator import ne
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from civformats.declare import Member, Number, Record, Table, Text
 from civformats.layers import LAYERS
-from civformats.sve import CIV_SLOTS, HISTORY_SIZE, WIDTH
+from civformats.sve import CIV_SLOTS, WIDTH
 from civtools.analysis.identity import Identity
 from civtools.common.changes import Kind
 from civtools.model.regrouping import TOP_LEVEL_TABLES, civ_members, game_members
@@ -20,10 +20,15 @@ from civtools.paths.nodes import FREE_MARKERS, IMPLIED_FIELDS, Key
 from civtools.paths.tree import Root, file_facts
 from civtools.paths.values import part_value
 
+# The keys that lead from the root to a field, with numbers for names.
 Address = tuple[Key, ...]
+
+_FREE_SLOT = 0xFF
 
 
 class FieldChange(NamedTuple):
+    """One field or record that differs, with its value in each save."""
+
     path: str
     address: Address
     kind: Kind
@@ -31,216 +36,251 @@ class FieldChange(NamedTuple):
     new: Any
 
 
-# How a number differs, as a whole or in one part: (its key if any, the path's end, old, new).
-_Step = tuple[tuple[Key, ...], str, Any, Any]
-
-
 def differing_fields(old: Save, new: Save, identity: Identity | None = None) -> list[FieldChange]:
     """List the fields whose bytes differ, in the order of the paths.
 
     Given their `identity`, a reused slot is one record removed and another added.
     """
-    walk = _Walk(old, new, identity)
-    walk.everything()
-    return walk.found
+    return list(_Comparison(old, new, identity).changes())
 
 
-# What became of a slot whose bytes differ, by whether it is in use before and after.
-_FATES: dict[tuple[bool, ...], Kind] = {
-    (True, True): "changed",
-    (False, True): "added",
-    (True, False): "removed",
-    (False, False): "leftover",
-}
+class _Location(NamedTuple):
+    """A place in the tree of paths, and the kind of change that a difference there is."""
+
+    labels: tuple[str, ...] = ()
+    address: Address = ()
+    kind: Kind = "changed"
+
+    def child(self, key: Key, label: str | None = None) -> _Location:
+        if label is None:
+            label = str(key)
+        return _Location((*self.labels, label), (*self.address, key), self.kind)
+
+    def with_kind(self, kind: Kind) -> _Location:
+        return _Location(self.labels, self.address, kind)
+
+    def without_last_label(self) -> _Location:
+        return _Location(self.labels[:-1], self.address, self.kind)
+
+    def change(self, old: Any, new: Any) -> FieldChange:
+        return FieldChange(".".join(self.labels), self.address, self.kind, old, new)
 
 
-class _Walk:
+class _StoredField(NamedTuple):
+    """A declared field, with its bytes in one save."""
+
+    field: Any
+    data: bytes
+
+    @classmethod
+    def of(cls, member: Member, record: bytes) -> _StoredField:
+        return cls(member.field, record[member.offset : member.offset + member.field.size])
+
+    def read(self) -> Any:
+        return self.field.read(self.data, 0)
+
+    def member(self, name: str) -> _StoredField:
+        return _StoredField.of(self.field.members[name], self.data)
+
+    def item(self, index: int) -> _StoredField:
+        size = self.field.item.size
+        return _StoredField(self.field.item, self.data[index * size : (index + 1) * size])
+
+
+def _kind_of_change(was_in_use: bool, is_in_use: bool) -> Kind:
+    """Tell what became of a slot whose bytes differ."""
+    if was_in_use and is_in_use:
+        return "changed"
+    if is_in_use:
+        return "added"
+    if was_in_use:
+        return "removed"
+    return "leftover"
+
+
+class _Comparison:
+    """The walk over two saves. Each is read by its own layout, as their editions may differ."""
+
     def __init__(self, old: Save, new: Save, identity: Identity | None) -> None:
-        self.old, self.new, self.identity = old, new, identity
-        self.a, self.b = bytes(old.sve), bytes(new.sve)
-        self.roots = Root(old), Root(new)
-        self.found: list[FieldChange] = []
-        self.label = cache(self._label)
-        self.steps = cache(self._steps)
+        self.old = old
+        self.new = new
+        self.identity = identity
+        self.old_root = Root(old)
+        self.new_root = Root(new)
+        self.old_sve = _StoredField(old.edition.layout, bytes(old.sve))
+        self.new_sve = _StoredField(new.edition.layout, bytes(new.sve))
 
-    def everything(self) -> None:
-        editions = self.old.edition, self.new.edition
-        for name, fact in file_facts(self.old).items():
-            facts = fact, file_facts(self.new)[name]
-            if facts[0] != facts[1]:
-                self.found.append(FieldChange(f"game.{name}", ("game", name), "changed", *facts))
-        ours, theirs = (dict(game_members(edition)) for edition in editions)
-        self._history(ours.pop("history"), theirs["history"])
-        self._record(ours, theirs, 0, 0, "game", ("game",), "changed")
-        for slot in range(CIV_SLOTS):
-            ours, theirs = (civ_members(edition, slot) for edition in editions)
-            self._record(
-                ours, theirs, 0, 0, f"civs.{self.label('civ', slot)}", ("civs", slot), "changed"
-            )
-        ours, theirs = (edition.layout.members for edition in editions)
-        self._record(
-            {name: ours[name] for name in TOP_LEVEL_TABLES}, theirs, 0, 0, "", (), "changed"
-        )
-        self._tiles()
+    def changes(self) -> Iterator[FieldChange]:
+        top = _Location()
+        yield from self._file_facts(top.child("game"))
+        yield from self._history(top)
+        for name in game_members(self.old.edition):
+            if name != "history":
+                yield from self._sve_field(name, top.child("game"))
+        yield from self._civs(top.child("civs"))
+        for name in TOP_LEVEL_TABLES:
+            yield from self._sve_field(name, top)
+        yield from self._tiles(top.child("tiles"))
 
     def _label(self, axis: str, key: Key) -> str:
-        """A name only where it leads to the same place in both saves."""
-        if not axis or isinstance(key, str):
-            return str(key)
-        old, new = (root.names[axis].label(key) for root in self.roots)
-        return old if old == new else str(key)
+        """Give a key its name, if that leads to the same place in both saves."""
+        if axis and isinstance(key, int):
+            label = self.old_root.names[axis].label(key)
+            if label == self.new_root.names[axis].label(key):
+                return label
+        return str(key)
 
-    def _steps(self, field: Number, name: Key, old: int, new: int) -> list[_Step]:
-        before, after = self.roots[0].names, self.roots[1].names
-        own = f".{name}"
-        if not field.parts:
-            return [((), own, before[field.meaning].word(old), after[field.meaning].word(new))]
-        steps: list[_Step] = []
-        for key, part in field.parts.items():
-            if (old ^ new) & part.mask:
-                values = part_value(before, part, old), part_value(after, part, new)
-                implied = name in IMPLIED_FIELDS and key not in field.unknown_bits
-                steps.append(
-                    ((key,), f"{'' if implied else own}.{self.label(field.axis, key)}", *values)
-                )
-        return steps
+    def _file_facts(self, game: _Location) -> Iterator[FieldChange]:
+        new_facts = file_facts(self.new)
+        for name, old_fact in file_facts(self.old).items():
+            if old_fact != new_facts[name]:
+                yield game.child(name).change(old_fact, new_facts[name])
 
-    def _record(
-        self,
-        ours: Mapping[str, Member],
-        theirs: Mapping[str, Member],
-        i: int,
-        j: int,
-        path: str,
-        address: Address,
-        kind: Kind,
-    ) -> None:
-        for name, (offset, field, _) in ours.items():
-            other = theirs[name]
-            at_old, at_new = i + offset, j + other.offset
-            if self.a[at_old : at_old + field.size] != self.b[at_new : at_new + other.field.size]:
-                self._field(field, other.field, at_old, at_new, path, name, (*address, name), kind)
+    def _sve_field(self, name: str, parent: _Location) -> Iterator[FieldChange]:
+        old = self.old_sve.member(name)
+        new = self.new_sve.member(name)
+        if old.data != new.data:
+            yield from self._field(old, new, parent.child(name))
+
+    def _civs(self, civs: _Location) -> Iterator[FieldChange]:
+        for slot in range(CIV_SLOTS):
+            civ = civs.child(slot, self._label("civ", slot))
+            new_members = civ_members(self.new.edition, slot)
+            for name, old_member in civ_members(self.old.edition, slot).items():
+                old = _StoredField.of(old_member, self.old_sve.data)
+                new = _StoredField.of(new_members[name], self.new_sve.data)
+                if old.data != new.data:
+                    yield from self._field(old, new, civ.child(name))
 
     def _field(
-        self,
-        field: Any,
-        twin: Any,
-        i: int,
-        j: int,
-        parent: str,
-        label: str,
-        address: Address,
-        kind: Kind,
-    ) -> None:
-        """Compare one field. `twin` is the same field in the new save's edition."""
-        if isinstance(field, Number):
-            for key, suffix, old, new in self.steps(
-                field, label, field.read(self.a, i), field.read(self.b, j)
-            ):
-                self.found.append(FieldChange(parent + suffix, address + key, kind, old, new))
+        self, old: _StoredField, new: _StoredField, where: _Location
+    ) -> Iterator[FieldChange]:
+        if isinstance(old.field, Number):
+            return self._number(old.field, old.read(), new.read(), where)
+        if isinstance(old.field, Text):
+            return self._text(old, new, where)
+        if isinstance(old.field, Record):
+            return self._record(old, new, where)
+        return self._table(old, new, where)
+
+    def _number(self, field: Number, old: int, new: int, where: _Location) -> Iterator[FieldChange]:
+        old_names = self.old_root.names
+        new_names = self.new_root.names
+        if not field.parts:
+            old_word = old_names[field.meaning].word(old)
+            new_word = new_names[field.meaning].word(new)
+            yield where.change(old_word, new_word)
             return
-        path = f"{parent}.{label}" if parent else label
-        if isinstance(field, Text):
-            self._text(field, twin, i, j, path, address)
-        elif isinstance(field, Record):
-            self._record(field.members, twin.members, i, j, path, address, kind)
-        else:
-            self._table(field, twin, i, j, path, address, kind, range(field.count))
+        differing_bits = old ^ new
+        for key, part in field.parts.items():
+            if differing_bits & part.mask:
+                whole = where
+                if where.labels[-1] in IMPLIED_FIELDS and key not in field.unknown_bits:
+                    whole = where.without_last_label()
+                old_value = part_value(old_names, part, old)
+                new_value = part_value(new_names, part, new)
+                yield whole.child(key, self._label(field.axis, key)).change(old_value, new_value)
+
+    def _text(
+        self, old: _StoredField, new: _StoredField, where: _Location
+    ) -> Iterator[FieldChange]:
+        old_text = old.read()
+        new_text = new.read()
+        # The bytes as they would be if only the new text had been written over the old.
+        expected = bytearray(old.data)
+        if old_text != new_text:
+            yield where.with_kind("changed").change(old_text, new_text)
+            if len(new_text) < old.field.size:
+                written = new.data[: len(new_text)] + b"\0"
+                expected[: len(written)] = written
+        # The editions' unit names differ in width, and that alone is no change.
+        if expected.rstrip(b"\0") != new.data.rstrip(b"\0"):
+            yield where.child("bytes").with_kind("leftover").change(old.data.hex(), new.data.hex())
+
+    def _record(
+        self, old: _StoredField, new: _StoredField, where: _Location
+    ) -> Iterator[FieldChange]:
+        for name in old.field.members:
+            old_member = old.member(name)
+            new_member = new.member(name)
+            if old_member.data != new_member.data:
+                yield from self._field(old_member, new_member, where.child(name))
 
     def _table(
-        self,
-        table: Table,
-        twin: Table,
-        i: int,
-        j: int,
-        path: str,
-        address: Address,
-        kind: Kind,
-        indexes: range,
-    ) -> None:
-        item, size, twin_size = table.item, table.item.size, twin.item.size
-        pairs = {
-            index: (old, new)
-            for index in indexes
-            if (old := self.a[i + index * size : i + (index + 1) * size])
-            != (new := self.b[j + index * twin_size : j + (index + 1) * twin_size])
-        }
-        has_free_slots = table.axis in FREE_MARKERS and isinstance(item, Record)
-        marker = item.members[FREE_MARKERS[table.axis]].offset if has_free_slots else None
-        for index, (old, new) in pairs.items():
-            label, inner = self.label(table.axis, index), (*address, index)
-            fate = kind if marker is None else _FATES[old[marker] != 0xFF, new[marker] != 0xFF]
-            if fate in ("added", "removed"):
-                self._whole_record(f"{path}.{label}", inner, fate)
-            elif marker is not None and fate == "changed" and self._is_reused(inner):
-                self._whole_record(f"{path}.{label}", inner, "removed")
-                self._whole_record(f"{path}.{label}", inner, "added")
+        self, old: _StoredField, new: _StoredField, where: _Location, first: int = 0
+    ) -> Iterator[FieldChange]:
+        table: Table = old.field
+        has_free_slots = table.axis in FREE_MARKERS and isinstance(table.item, Record)
+        for index in range(first, table.count):
+            old_item = old.item(index)
+            new_item = new.item(index)
+            if old_item.data == new_item.data:
+                continue
+            item = where.child(index, self._label(table.axis, index))
+            if has_free_slots:
+                yield from self._slot(old_item, new_item, item, FREE_MARKERS[table.axis])
             else:
-                self._field(
-                    item,
-                    twin.item,
-                    i + index * size,
-                    j + index * twin_size,
-                    path,
-                    label,
-                    inner,
-                    fate,
-                )
+                yield from self._field(old_item, new_item, item)
+
+    def _slot(
+        self, old: _StoredField, new: _StoredField, where: _Location, free_marker: str
+    ) -> Iterator[FieldChange]:
+        """Compare the slot of a city or a unit, which may be free in either save."""
+        was_in_use = old.member(free_marker).data[0] != _FREE_SLOT
+        is_in_use = new.member(free_marker).data[0] != _FREE_SLOT
+        kind = _kind_of_change(was_in_use, is_in_use)
+        if kind in ("added", "removed"):
+            yield self._whole_record(where, kind)
+        elif kind == "changed" and self._is_reused(where.address):
+            yield self._whole_record(where, "removed")
+            yield self._whole_record(where, "added")
+        else:
+            yield from self._record(old, new, where.with_kind(kind))
 
     def _is_reused(self, address: Address) -> bool:
         return self.identity is not None and not self.identity.is_same_record(address)
 
-    def _whole_record(self, path: str, address: Address, kind: Kind) -> None:
-        old = None if kind == "added" else self.roots[0].at(*address).value()
-        new = None if kind == "removed" else self.roots[1].at(*address).value()
-        self.found.append(FieldChange(path, address, kind, old, new))
+    def _whole_record(self, where: _Location, kind: Kind) -> FieldChange:
+        old = None
+        new = None
+        if kind != "added":
+            old = self.old_root.at(*where.address).value()
+        if kind != "removed":
+            new = self.new_root.at(*where.address).value()
+        return where.with_kind(kind).change(old, new)
 
-    def _text(self, field: Text, twin: Text, i: int, j: int, path: str, address: Address) -> None:
-        old, new = field.read(self.a, i), twin.read(self.b, j)
-        before, after = self.a[i : i + field.size], self.b[j : j + twin.size]
-        expected = bytearray(before)
-        if old != new:
-            self.found.append(FieldChange(path, address, "changed", old, new))
-            ending = after[: len(new)] + b"\0"
-            if len(new) < field.size:
-                expected[: len(ending)] = ending
-        # The editions' unit names differ in width, and that alone is no change.
-        if expected.rstrip(b"\0") != after.rstrip(b"\0"):
-            change = FieldChange(
-                f"{path}.bytes", (*address, "bytes"), "leftover", before.hex(), after.hex()
-            )
-            self.found.append(change)
+    def _history(self, top: _Location) -> Iterator[FieldChange]:
+        old_entries = [entry.data for entry in self.old_root.history.entries]
+        new_entries = [entry.data for entry in self.new_root.history.entries]
+        for index, (old_entry, new_entry) in enumerate(zip_longest(old_entries, new_entries)):
+            if old_entry != new_entry:
+                kind = _kind_of_change(old_entry is not None, new_entry is not None)
+                yield self._whole_record(top.child("history").child(index), kind)
 
-    def _history(self, ours: Member, theirs: Member) -> None:
-        logs = [[entry.data for entry in root.history.entries] for root in self.roots]
-        for index, (old, new) in enumerate(zip_longest(*logs)):
-            if old != new:
-                fate = _FATES[bool(old), bool(new)]
-                self._whole_record(f"history.{index}", ("history", index), fate)
-        # What is no entry in either save.
-        rest = range(max(sum(map(len, log)) for log in logs), HISTORY_SIZE)
-        if (
-            self.a[ours.offset :][rest.start : rest.stop]
-            != self.b[theirs.offset :][rest.start : rest.stop]
-        ):
-            place = "game.history", ("game", "history")
-            self._table(
-                ours.field, theirs.field, ours.offset, theirs.offset, *place, "leftover", rest
-            )
+        # The bytes from here on are no entry in either save.
+        end = max(sum(map(len, old_entries)), sum(map(len, new_entries)))
+        old = self.old_sve.member("history")
+        new = self.new_sve.member("history")
+        if old.data[end:] != new.data[end:]:
+            where = top.child("game").child("history").with_kind("leftover")
+            yield from self._table(old, new, where, first=end)
 
-    def _tiles(self) -> None:
-        layers = (
-            {name: layer.field for name, layer in LAYERS.items()}
-            if self.old.has_map and self.new.has_map
-            else {}
-        )
-        layers["explored"] = self.old.edition.layout.members["explored"].field.item.item
-        for name, field in layers.items():
-            before, after = self.old.tiles.layer(name), self.new.tiles.layer(name)
-            for index in compress(count(), map(ne, before, after)) if before != after else ():
-                tile = f"{index % WIDTH},{index // WIDTH}"
-                for key, suffix, old, new in self.steps(field, name, before[index], after[index]):
-                    address = ("tiles", tile, name, *key)
-                    self.found.append(
-                        FieldChange(f"tiles.{tile}{suffix}", address, "changed", old, new)
-                    )
+    def _tiles(self, tiles: _Location) -> Iterator[FieldChange]:
+        for name, field in self._layers_in_both().items():
+            old_layer = self.old.tiles.layer(name)
+            new_layer = self.new.tiles.layer(name)
+            if old_layer == new_layer:
+                continue
+            for index, (old, new) in enumerate(zip(old_layer, new_layer, strict=True)):
+                if old != new:
+                    y, x = divmod(index, WIDTH)
+                    yield from self._number(field, old, new, tiles.child(f"{x},{y}").child(name))
+
+    def _layers_in_both(self) -> Mapping[str, Number]:
+        """Give the field of each layer that both saves have. Only `explored` lies in the SVE."""
+        layers = {}
+        if self.old.has_map and self.new.has_map:
+            layers = {name: layer.field for name, layer in LAYERS.items()}
+        columns = self.old.edition.layout.members["explored"].field
+        layers["explored"] = columns.item.item
+        return layers

@@ -1,9 +1,10 @@
 """A save's differences in the game's words, and how much each matters."""
 
-from collections.abc import Set
-from functools import cache, cached_property
+from collections.abc import Sequence, Set
+from functools import cached_property
+from typing import NamedTuple
 
-from civtools.analysis.diff.fields import FieldChange
+from civtools.analysis.diff.fields import Address, FieldChange
 from civtools.analysis.history.history import Happening, logged
 from civtools.common.changes import step_text
 from civtools.model import tables
@@ -11,6 +12,7 @@ from civtools.model.ids import Building
 from civtools.model.save import Save
 from civtools.paths.nodes import Key
 
+# In the order in which a diff shows them.
 SECTIONS = (
     "Game",
     "Civs",
@@ -26,6 +28,7 @@ SECTIONS = (
     "Leftovers",
 )
 
+# The fields that are put into words, the weightiest first. All others are bookkeeping.
 _GAME_FIELDS = (
     "edition",
     "has_map",
@@ -60,40 +63,49 @@ _CITY_FIELDS = (
     "routes",
     "garrison",
 )
+# Unlike other buildings, a Palace comes right after a new owner.
+_PALACE_WEIGHT = 2
 _UNIT_FIELDS = ("type", "x", "y", "home", "status")
-_RELATIONS = {
-    "vendetta": ("{a} hold a vendetta against {b}", "{a} no longer hold a vendetta against {b}"),
-    "peace": ("{a} are at peace with {b}", "{a} are no longer at peace with {b}"),
-    "contact": ("{a} are in contact with {b}", "{a} lost contact with {b}"),
-    "embassy": ("{a} have an embassy with {b}", "{a} lost their embassy with {b}"),
-    "plans_war": ("{a} plan to attack {b}", "{a} no longer plan to attack {b}"),
+
+# The words for a flag of diplomacy as it is set, the weightiest first, and as it is cleared.
+_RELATION_BEGINS = {
+    "vendetta": "hold a vendetta against",
+    "peace": "are at peace with",
+    "contact": "are in contact with",
+    "embassy": "have an embassy with",
+    "plans_war": "plan to attack",
+}
+_RELATION_ENDS = {
+    "vendetta": "no longer hold a vendetta against",
+    "peace": "are no longer at peace with",
+    "contact": "lost contact with",
+    "embassy": "lost their embassy with",
+    "plans_war": "no longer plan to attack",
 }
 
 
-# (section, weight within it, text, topic under which a summary counts it)
-Phrase = tuple[str, int, str, str]
+class Phrase(NamedTuple):
+    """How a diff shows one change: in which section, how early in it, and in what words.
 
+    The lowest `weight` comes first. A change without `text` is counted under its `topic`.
+    """
 
-def _told(section: str, weight: int, text: str) -> Phrase:
-    return section, weight, text, ""
-
-
-def _weight(field: Key, order: tuple[str, ...]) -> int:
-    return order.index(str(field)) + 1
+    section: str
+    weight: int = 0
+    text: str = ""
+    topic: str = ""
 
 
 class ChangePhraser:
-    """`renewed` are the civ slots whose tribe has ended, or is a new one."""
+    """Puts the changes between two saves into words.
+
+    `renewed` are the civ slots whose tribe has ended, or is a new one.
+    """
 
     def __init__(self, old: Save, new: Save, renewed: Set[int]) -> None:
-        self.old, self.new, self.renewed = old, new, renewed
-        self.civs = [civ.title for civ in new.civs]
-        # What is lost in such a slot was the old tribe's.
-        self.losers = [
-            (old if slot in renewed else new).civs[slot].title for slot in range(len(new.civs))
-        ]
-        self._old_units, self._new_units = ([civ.units for civ in save.civs] for save in (old, new))
-        self._type_name = cache(new.unit_types.title_of)
+        self.old = old
+        self.new = new
+        self.renewed = renewed
 
     @cached_property
     def _old_history(self) -> list[Happening]:
@@ -105,99 +117,193 @@ class ChangePhraser:
 
     def phrase(self, change: FieldChange) -> Phrase:
         """Sort a change into its section, and word it unless its path and values say it as well."""
-        address = change.address
-        if address[0] == "tiles":
-            topic = str(address[3] if address[2] in ("works", "works2") else address[2])
-            return "Tiles", address[2] not in ("terrain", "works", "works2"), "", topic
-        is_unit = address[2:3] == ("units",)
+        if change.address[0] == "tiles":
+            return _tile_phrase(change.address)
         if change.kind == "leftover":
-            topic = "free city slots" if address[0] == "cities" else str(address[0])
-            return "Leftovers", 0, "", "free unit slots" if is_unit else topic
-        if phrase := self._unit(change) if is_unit else self._in_words(change):
-            return phrase
-        names = [key for key in address[:5] if isinstance(key, str)]
-        topic = ".".join(names[1:3] if names[0] == "civs" else names[:2]).removeprefix("game.")
-        return "Bookkeeping", 0, "", topic
+            return Phrase("Leftovers", topic=_leftover_topic(change.address))
+        phrase = self._in_words(change)
+        if phrase is None:
+            return Phrase("Bookkeeping", topic=_bookkeeping_topic(change.address))
+        return phrase
+
+    def _title(self, slot: int) -> str:
+        return self.new.civs[slot].title
+
+    def _loser_title(self, slot: int) -> str:
+        """Name the civ that lost something. In a renewed slot, that was the old tribe."""
+        if slot in self.renewed:
+            return self.old.civs[slot].title
+        return self._title(slot)
 
     def _in_words(self, change: FieldChange) -> Phrase | None:
-        steps, now_set = change.path.split("."), bool(change.new)
-        step = step_text(change.old, change.new)
-        civs = self.civs if now_set else self.losers
         match change.address:
             case ("game", "active_mask", int(slot)):
-                event = "entered the game" if now_set else "are out of the game"
-                return _told("Civs", 0, f"{civs[slot]} {event} (slot {slot})")
-            case ("civs", int(slot), "name") if slot in self.renewed and self.old.civs[slot].active:
-                return _told("Civs", 0, f"{self.losers[slot]} are out of the game (slot {slot})")
-            case ("civs", int(slot), "tribe") if (
-                slot in self.renewed and self.new.civs[slot].active
-            ):
-                return _told("Civs", 0, f"{self.civs[slot]} entered the game (slot {slot})")
-            case ("civs", slot, field, *_) if slot in self.renewed and (
-                field in _CIV_FIELDS or not now_set or not self.new.civs[slot].active
-            ):
-                return None
-            case ("civs", _, "diplomacy", slot, _) if slot in self.renewed and not now_set:
-                return None
+                if change.new:
+                    return self._civ_entered(slot)
+                return self._civ_left(slot)
             case ("game", field, *_) if field in _GAME_FIELDS:
-                return _told("Game", _weight(field, _GAME_FIELDS), f"{' '.join(steps[1:])} {step}")
-            case ("civs", int(civ), "advances", int(advance)):
-                verb = "learned" if now_set else "no longer know"
-                return _told("Advances", 0, f"{self.civs[civ]} {verb} {tables.ADVANCES[advance]}")
-            case ("civs", int(a), "diplomacy", int(b), str(flag)) if flag in _RELATIONS:
-                text = _RELATIONS[flag][not now_set].format(a=self.civs[a], b=self.civs[b])
-                return _told("Diplomacy", _weight(flag, tuple(_RELATIONS)), text)
-            case ("civs", int(civ), field) if field in _CIV_FIELDS:
-                who = f"Slot {civ}" if field == "name" else self.civs[civ]
-                weight = _weight(field, _CIV_FIELDS)
-                return _told("Civs", weight, f"{who}: {field} {step}")
-            case ("cities", int(slot), *fields):
-                return self._city(change, slot, fields, f"{' '.join(steps[2:])} {step}", now_set)
+                text = _field_and_values(change, skipped_steps=1)
+                return Phrase("Game", _weight(field, _GAME_FIELDS), text)
+            case ("civs", int(civ), "units", int(slot), *fields):
+                return self._unit(change, civ, slot, fields)
+            case ("civs", int(slot), *fields) if slot in self.renewed:
+                return self._renewed_civ(change, slot, fields)
+            case ("civs", int(slot), *fields):
+                return self._civ(change, slot, fields)
+            case ("cities", int(slot)):
+                return self._city_founded_or_gone(change, slot)
+            case ("cities", int(slot), *fields) if fields[0] in _CITY_FIELDS:
+                return self._city(change, slot, fields)
             case ("city_names", _):
-                return _told("Cities", len(_CITY_FIELDS), f"City name {step}")
+                return Phrase("Cities", len(_CITY_FIELDS), f"City name {_values(change)}")
             case ("wonders", int(wonder)) if wonder in tables.WONDERS:
-                return _told("Wonders", 0, f"{tables.WONDERS[wonder]}: {step}")
+                return Phrase("Wonders", text=f"{tables.WONDERS[wonder]}: {_values(change)}")
             case ("unit_types", int(type_id), field):
                 name = self.old.unit_types.title_of(type_id)
-                return _told("Unit types", 0, f"{name}: {field} {step}")
+                return Phrase("Unit types", text=f"{name}: {field} {_values(change)}")
             case ("history", int(index)):
-                told = (self._new_history if change.new else self._old_history)[index]
-                prefix = "" if change.old is None else "Now " if change.new else "Gone: "
-                return _told("History", 0, f"{prefix}{told}")
+                return Phrase("History", text=self._history_entry(change, index))
         return None
 
-    def _city(
-        self, change: FieldChange, slot: int, fields: list[Key], plain: str, now_set: bool
-    ) -> Phrase | None:
-        if fields and fields[0] not in _CITY_FIELDS:
+    def _civ_entered(self, slot: int) -> Phrase:
+        return Phrase("Civs", text=f"{self._title(slot)} entered the game (slot {slot})")
+
+    def _civ_left(self, slot: int) -> Phrase:
+        return Phrase("Civs", text=f"{self._loser_title(slot)} are out of the game (slot {slot})")
+
+    def _renewed_civ(self, change: FieldChange, slot: int, fields: list[Key]) -> Phrase | None:
+        """Tell the end of one tribe and the start of the next, and then only what that gains."""
+        is_active = self.new.civs[slot].active
+        if fields == ["name"] and self.old.civs[slot].active:
+            return self._civ_left(slot)
+        if fields == ["tribe"] and is_active:
+            return self._civ_entered(slot)
+        if fields[0] in _CIV_FIELDS or not change.new or not is_active:
             return None
-        before, after = self.old.cities[slot], self.new.cities[slot]
-        if not fields:
-            city = after if change.new else before
-            owner = city.save.civs.title_of(city.owner)
-            event = f"was founded at {city.position}" if change.new else "is gone"
-            return _told("Cities", 0, f"{city.title} ({owner}) {event}")
+        return self._civ(change, slot, fields)
 
-        if fields[0] == "buildings" and isinstance(fields[1], int):
-            plain = f"{'gained' if now_set else 'lost'} {tables.BUILDINGS[fields[1]]}"
-        weight = 2 if fields == ["buildings", Building.PALACE] else _weight(fields[0], _CITY_FIELDS)
-        return _told("Cities", weight, f"{after.title}: {plain}")
+    def _civ(self, change: FieldChange, slot: int, fields: list[Key]) -> Phrase | None:
+        match fields:
+            case ["diplomacy", int(other), str(flag)] if flag in _RELATION_BEGINS:
+                return self._relation(change, slot, other, flag)
+            case ["advances", int(advance)]:
+                verb = "learned" if change.new else "no longer know"
+                text = f"{self._title(slot)} {verb} {tables.ADVANCES[advance]}"
+                return Phrase("Advances", text=text)
+            case [field] if field in _CIV_FIELDS:
+                who = self._title(slot)
+                if field == "name":
+                    who = f"Slot {slot}"
+                text = f"{who}: {field} {_values(change)}"
+                return Phrase("Civs", _weight(field, _CIV_FIELDS), text)
+        return None
 
-    def _unit(self, change: FieldChange) -> Phrase | None:
-        _, civ, _, slot, *fields = change.address
+    def _relation(self, change: FieldChange, slot: int, other: int, flag: str) -> Phrase | None:
+        if change.new:
+            verb = _RELATION_BEGINS[flag]
+        elif other in self.renewed:
+            # That a relation ends with the tribe goes without saying.
+            return None
+        else:
+            verb = _RELATION_ENDS[flag]
+        text = f"{self._title(slot)} {verb} {self._title(other)}"
+        return Phrase("Diplomacy", _weight(flag, list(_RELATION_BEGINS)), text)
+
+    def _city_founded_or_gone(self, change: FieldChange, slot: int) -> Phrase:
+        if change.kind == "added":
+            city = self.new.cities[slot]
+            event = f"was founded at {city.position}"
+        else:
+            city = self.old.cities[slot]
+            event = "is gone"
+        owner = city.save.civs.title_of(city.owner)
+        return Phrase("Cities", text=f"{city.title} ({owner}) {event}")
+
+    def _city(self, change: FieldChange, slot: int, fields: list[Key]) -> Phrase:
+        weight = _weight(fields[0], _CITY_FIELDS)
+        match fields:
+            case ["buildings", int(building)]:
+                verb = "gained" if change.new else "lost"
+                text = f"{verb} {tables.BUILDINGS[building]}"
+                if building == Building.PALACE:
+                    weight = _PALACE_WEIGHT
+            case _:
+                text = _field_and_values(change, skipped_steps=2)
+        return Phrase("Cities", weight, f"{self.new.cities[slot].title}: {text}")
+
+    def _unit(self, change: FieldChange, civ: int, slot: int, fields: list[Key]) -> Phrase | None:
         if fields and (fields[0] not in _UNIT_FIELDS or fields[-1] == "ai_flag"):
             return None
-        was, now = (units[int(civ)][slot] for units in (self._old_units, self._new_units))
-        old, new = self._type_name(was.type), self._type_name(now.type)
+        old = self.old.civs[civ].units[slot]
+        new = self.new.civs[civ].units[slot]
+        old_type = self.new.unit_types.title_of(old.type)
+        new_type = self.new.unit_types.title_of(new.type)
+        owner = self._title(civ)
         if change.kind == "removed":
-            weight, text = 0, f"{old} at {was.position} is gone"
+            owner = self._loser_title(civ)
+            weight = 0
+            text = f"{old_type} at {old.position} is gone"
         elif change.kind == "added":
-            weight, text = 0, f"{new} appeared at {now.position}"
-        elif was.type != now.type:
-            weight, text = 1, f"{old} at {was.position} is now {new} at {now.position}"
+            weight = 0
+            text = f"{new_type} appeared at {new.position}"
+        elif old.type != new.type:
+            weight = 1
+            text = f"{old_type} at {old.position} is now {new_type} at {new.position}"
         elif fields[0] in ("x", "y"):
-            weight, text = 2, f"{new} moved {was.position} -> {now.position}"
+            weight = 2
+            text = f"{new_type} moved {old.position} -> {new.position}"
         else:
-            weight, text = 3, f"{new}: {fields[-1]} {step_text(change.old, change.new)}"
-        owner = (self.losers if change.kind == "removed" else self.civs)[int(civ)]
-        return _told("Units", weight, f"{owner}: unit {slot}, {text}")
+            weight = 3
+            text = f"{new_type}: {fields[-1]} {_values(change)}"
+        return Phrase("Units", weight, f"{owner}: unit {slot}, {text}")
+
+    def _history_entry(self, change: FieldChange, index: int) -> str:
+        if change.kind == "added":
+            return str(self._new_history[index])
+        if change.kind == "removed":
+            return f"Gone: {self._old_history[index]}"
+        return f"Now {self._new_history[index]}"
+
+
+def _weight(field: Key, order: Sequence[str]) -> int:
+    """Weigh a field by its place in an order. Weight 0 is left to whole records."""
+    return order.index(str(field)) + 1
+
+
+def _values(change: FieldChange) -> str:
+    return step_text(change.old, change.new)
+
+
+def _field_and_values(change: FieldChange, skipped_steps: int) -> str:
+    """Write a change under the end of its path, without the steps that name its record."""
+    field = " ".join(change.path.split(".")[skipped_steps:])
+    return f"{field} {_values(change)}"
+
+
+def _tile_phrase(address: Address) -> Phrase:
+    match address:
+        case ("tiles", _, "works" | "works2", work):
+            return Phrase("Tiles", topic=str(work))
+        case ("tiles", _, "terrain"):
+            return Phrase("Tiles", topic="terrain")
+    _, _, layer, *_ = address
+    return Phrase("Tiles", weight=1, topic=str(layer))
+
+
+def _leftover_topic(address: Address) -> str:
+    match address:
+        case ("civs", _, "units", *_):
+            return "free unit slots"
+        case ("cities", *_):
+            return "free city slots"
+    return str(address[0])
+
+
+def _bookkeeping_topic(address: Address) -> str:
+    """Name a field without its slots, as `units.moves` or `cities.food`."""
+    table, *fields = [key for key in address[:5] if isinstance(key, str)]
+    if table == "civs":
+        return ".".join(fields[:2])
+    if table == "game":
+        return fields[0]
+    return ".".join([table, *fields[:1]])

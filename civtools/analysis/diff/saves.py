@@ -5,45 +5,74 @@ from collections import defaultdict
 from civformats.layers import LEFTOVER_ORIGINS, read_layer
 from civtools.analysis.diff.fields import differing_fields
 from civtools.analysis.diff.phrases import SECTIONS, ChangePhraser
-from civtools.analysis.diff.places import ChangeLocator
+from civtools.analysis.diff.places import places_of
+from civtools.analysis.history.history import Happening
 from civtools.analysis.history.news import news_between
 from civtools.analysis.identity import Identity
 from civtools.common.changes import SUMMARISED, Change, Diff, Headline
+from civtools.model.buffers import MapFile
 from civtools.model.save import Save
-
-_ORDER = {section: 100 * index for index, section in enumerate(SECTIONS)}
 
 
 def diff_saves(old: Save, new: Save) -> Diff:
     """Find every field that differs, with those that matter most to a player first."""
     identity = Identity(old, new)
-    news = news_between(old, new, identity)
-    phrase = ChangePhraser(old, new, identity.renewed_civs).phrase
-    places = ChangeLocator(identity).places
-    weighed: dict[int, list[Change]] = defaultdict(list)
+    events = [_headline(event) for event in news_between(old, new, identity)]
+    return Diff(_changes(old, new, identity), notes=_notes(old, new), events=events)
+
+
+def _changes(old: Save, new: Save, identity: Identity) -> list[Change]:
+    phraser = ChangePhraser(old, new, identity.renewed_civs)
+    by_rank: dict[tuple[int, int], list[Change]] = defaultdict(list)
     for field in differing_fields(old, new, identity):
-        section, weight, text, topic = phrase(field)
-        path, address, kind, before, after = field
-        where = places(field, in_words=section not in SUMMARISED)
-        change = Change(path, kind, before, after, text, section, topic, address, where)
-        weighed[_ORDER[section] + weight].append(change)
-    changes = [change for weight in sorted(weighed) for change in weighed[weight]]
-    events = [Headline(each.kind, str(each), [*filter(None, [each.position])]) for each in news]
-    return Diff(changes, notes=_notes(old, new), events=events)
+        phrase = phraser.phrase(field)
+        change = Change(
+            path=field.path,
+            kind=field.kind,
+            old=field.old,
+            new=field.new,
+            words=phrase.text,
+            section=phrase.section,
+            topic=phrase.topic,
+            address=field.address,
+            places=places_of(field, identity, in_words=phrase.section not in SUMMARISED),
+        )
+        rank = (SECTIONS.index(phrase.section), phrase.weight)
+        by_rank[rank].append(change)
+    changes = []
+    for rank in sorted(by_rank):
+        changes += by_rank[rank]
+    return changes
+
+
+def _headline(event: Happening) -> Headline:
+    places = []
+    if event.position is not None:
+        places.append(event.position)
+    return Headline(event.kind, str(event), places)
 
 
 def _notes(old: Save, new: Save) -> list[str]:
+    """Tell of the differences between the files that are none between the games."""
     notes = []
     if old.padding != new.padding:
         notes.append("The SVEs differ in the padding at their end. That is no part of the game.")
     if old.map_file is None or new.map_file is None:
         return notes
-    if any(read_layer(old.pixels, at) != read_layer(new.pixels, at) for at in LEFTOVER_ORIGINS):
+    if _leftover_layers(old) != _leftover_layers(new):
         notes.append("The MAPs' six leftover layers differ. They are no part of the game.")
-    pictures = old.map_file.picture, new.map_file.picture
-    repacked = pictures[0].pixels == pictures[1].pixels and old.map_file.data != new.map_file.data
-    if repacked or pictures[0][1:] != pictures[1][1:]:
+    if _differ_in_encoding(old.map_file, new.map_file):
         notes.append(
             "The MAPs differ in compression, palette or padding. That is no part of the game."
         )
     return notes
+
+
+def _leftover_layers(save: Save) -> list[bytes]:
+    return [read_layer(save.pixels, origin) for origin in LEFTOVER_ORIGINS]
+
+
+def _differ_in_encoding(old: MapFile, new: MapFile) -> bool:
+    if old.picture.before != new.picture.before or old.picture.after != new.picture.after:
+        return True
+    return old.picture.pixels == new.picture.pixels and old.data != new.data
