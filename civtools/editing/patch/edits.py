@@ -1,6 +1,5 @@
 """Edits as people write them: on a command line, in a file, or in a mapping."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, cast, get_args
@@ -12,11 +11,13 @@ from civtools.editing.sheets.reading import Sheet
 from civtools.model.save import Save
 
 Operator = Literal["=", "+=", "-="]
-# Read backward from the "=": the signs of an operator. A path may end in ".*", "]" or "'".
-_SIGNS_REVERSED = re.compile(r"(?:(?!\*\.)[^\w\]'])*")
+# What a path may end in, besides a letter or a digit.
+_PATH_ENDINGS = ("_", "]", "'", ".*")
 
 
 class Edit(NamedTuple):
+    """One value for one path. The `operator` sets it, adds it or takes it away."""
+
     path: str
     value: Any
     operator: Operator = "="
@@ -29,13 +30,19 @@ Edits = Iterable[str | Edit | Sheet] | Mapping[str, Any]
 def as_edits(edits: Edits, save: Save) -> Iterator[Edit]:
     """Bring edits of any form into one. A table's edits are the cells that differ from the save."""
     if isinstance(edits, Mapping):
-        yield from (_edit(target, value) for target, value in edits.items())
+        for target, value in edits.items():
+            yield _edit(target, value)
         return
-    for edit in [edits] if isinstance(edits, str) else edits:
+    if isinstance(edits, str):
+        edits = [edits]
+    for edit in edits:
         if isinstance(edit, Sheet):
-            yield from (Edit(*each) for each in edit.differences(save))
+            for path, value in edit.differences(save):
+                yield Edit(path, value)
+        elif isinstance(edit, Edit):
+            yield edit
         else:
-            yield edit if isinstance(edit, Edit) else _parse(edit)
+            yield _parse(edit)
 
 
 def _parse(text: str) -> Edit:
@@ -46,14 +53,24 @@ def _parse(text: str) -> Edit:
 
 
 def _edit(target: str, value: Any) -> Edit:
+    """Make an edit of what stands before the "=", such as `human.gold +`, and a value."""
     # Names are matched without their punctuation, so a stray sign would vanish unnoticed.
-    signs = _SIGNS_REVERSED.match(target[::-1])
-    path = target[: len(target) - signs.end() if signs else None] or target
-    operator = "".join(target[len(path) :].split()) + "="
+    end = _end_of_path(target)
+    path = target[:end].strip()
+    signs = "".join(target[end:].split())
+    operator = f"{signs}="
     if operator not in get_args(Operator):
         cause = f"there is no operator {operator[:20]}: use =, += or -="
-        raise CivError(cause, "bad-syntax", path=path.strip()[:200])
-    return Edit(path.strip(), value, cast(Operator, operator))
+        raise CivError(cause, "bad-syntax", path=path[:200])
+    return Edit(path, value, cast(Operator, operator))
+
+
+def _end_of_path(target: str) -> int:
+    """Find where the signs of an operator begin. A text of signs alone counts as a path."""
+    for end in range(len(target), 0, -1):
+        if target[end - 1].isalnum() or target.endswith(_PATH_ENDINGS, 0, end):
+            return end
+    return len(target)
 
 
 def read_edits(file: FileName) -> list[Edit | Sheet]:
@@ -63,12 +80,18 @@ def read_edits(file: FileName) -> list[Edit | Sheet]:
         return [Sheet(text, file)]
     edits: list[Edit | Sheet] = []
     for number, line in enumerate(text.splitlines(), start=1):
-        if line.strip() and not line.lstrip().startswith("#"):
-            with concerning(file, detail=f"line {number}"):
-                edit = _parse(line)
-            value = edit.value
-            quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
-            edits.append(edit._replace(value=value[1:-1]) if quoted else edit)
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        with concerning(file, detail=f"line {number}"):
+            edit = _parse(line)
+        edits.append(edit._replace(value=_without_quotes(edit.value)))
     if not edits:
         raise CivError("there are no edits in it", "bad-syntax", file=file)
     return edits
+
+
+def _without_quotes(text: str) -> str:
+    for quote in ('"', "'"):
+        if len(text) > 1 and text.startswith(quote) and text.endswith(quote):
+            return text[1:-1]
+    return text

@@ -9,39 +9,60 @@ from civtools.editing.patch.edits import Edit
 from civtools.editing.session import Session
 from civtools.model import tables
 from civtools.model.names import number_of
-from civtools.model.save import Save
+from civtools.model.save import City, Save
 from civtools.paths.tree import Root
 
 
 def set_packed(session: Session, steps: Sequence[str], edit: Edit) -> bool:
     """Apply an edit of all of a civ's units to its packed defenders. False if there are none."""
-    if list(map(fold, steps[-3:-2])) != ["units"] or steps[-2] != ALL:
+    if not _is_field_of_all_units(steps):
         return False
-    try:
-        civs = [node.parent.key for node in Root(session.save).select(steps[:-2])]
-    except UnknownNameError:
+    *path_to_units, _all, last_step = steps
+    cities = _cities_with_packed_defenders(session.save, path_to_units)
+    if not cities:
         return False
-    cities = [
-        city for civ in civs for city in session.save.civs[civ].cities if city.packed_defenders
-    ]
-    field = fold(steps[-1])
-    if cities and (field not in ("veteran", "type") or edit.operator != "="):
+    field = fold(last_step)
+    if field not in ("veteran", "type") or edit.operator != "=":
         session.remark(["Packed defenders have only a type and a rank, so they stay as they are."])
         return False
+    session.watch_counters()
     for city in cities:
-        session.watch_counters()
         city.garrison = [
-            _changed(session.save, packed, field, edit.value) for packed in city.garrison
+            _edited_defender(session.save, packed, field, edit.value) for packed in city.garrison
         ]
-    return bool(cities)
+    return True
 
 
-def _changed(save: Save, packed: int, field: str, value: object) -> int:
+def _is_field_of_all_units(steps: Sequence[str]) -> bool:
+    """Tell whether a path ends in `units.*.FIELD`."""
+    match steps:
+        case [*_, table, slot, _field]:
+            return fold(table) == "units" and slot == ALL
+    return False
+
+
+def _cities_with_packed_defenders(save: Save, path_to_units: Sequence[str]) -> list[City]:
+    try:
+        unit_tables = Root(save).select(path_to_units)
+    except UnknownNameError:
+        return []
+    cities = []
+    for table in unit_tables:
+        civ = save.civs[table.parent.key]
+        cities += [city for city in civ.cities if city.packed_defenders]
+    return cities
+
+
+def _edited_defender(save: Save, packed: int, field: str, value: object) -> int:
+    """Give a defender's byte with a new rank or type."""
     if packed == tables.NO_GARRISON:
         return packed
     if field == "veteran":
-        return packed & ~tables.GARRISON_VETERAN | tables.GARRISON_VETERAN * as_flag(value)
+        if as_flag(value):
+            return packed | tables.GARRISON_VETERAN
+        return packed & ~tables.GARRISON_VETERAN
     type_id = number_of(save, "unit_type_or_none", value)
     if type_id == tables.NONE:
         return tables.NO_GARRISON
-    return packed & tables.GARRISON_VETERAN | save.unit_types[type_id].slot
+    rank = packed & tables.GARRISON_VETERAN
+    return rank | save.unit_types[type_id].slot

@@ -37,7 +37,8 @@ def apply_patch(before: Save, edits: Edits, *, raw: bool = False) -> Edited:
 def patch_what_fits(before: Save, edits: Edits) -> tuple[Edited, list[Edit]]:
     """Make the edits of a brush, and pass over the tiles that refuse. Also return those made."""
     patcher = _Patcher(Session(before), raw=False)
-    made, refusals = [], []
+    made = []
+    refusals = []
     for edit in as_edits(edits, before):
         try:
             patcher.apply(edit)
@@ -52,102 +53,166 @@ def patch_what_fits(before: Save, edits: Edits) -> tuple[Edited, list[Edit]]:
     return patcher.finish(), made
 
 
-def _is_by_path(value: object, steps: Sequence[str]) -> bool:
-    """What `get` returns for a path with `*`: the values under their whole paths."""
-    return isinstance(value, Mapping) and all("." in str(key) or len(steps) == 1 for key in value)
+def _is_values_by_path(value: object, steps: Sequence[str]) -> bool:
+    """Tell whether a value is what `get` returns for a path with `*`: values under whole paths."""
+    if not is_plural(steps) or not isinstance(value, Mapping):
+        return False
+    return len(steps) == 1 or all("." in str(key) for key in value)
 
 
-def _holds_items(node: Node, value: object) -> bool:
-    """A list for a field of flags names those that are set, and is one value."""
-    return isinstance(value, Mapping) or (
-        isinstance(value, list | tuple) and not isinstance(node, NumberNode)
-    )
+def _ends_with(steps: Sequence[str], *ending: str) -> bool:
+    last_steps = steps[-len(ending) :]
+    return tuple(fold(step) for step in last_steps) == ending
 
 
-def _holds(node: Node, value: object) -> bool:
-    return value == node.value() or (isinstance(node, NumberNode) and value == node.number)
+def _is_value_per_child(node: Node, value: object) -> bool:
+    """Tell whether a value has an item for each of some children, as a record or a list has."""
+    if not node.keys():
+        return False
+    if isinstance(value, Mapping):
+        return True
+    # A list for a field of flags names those that are set, and is one value.
+    return isinstance(value, list | tuple) and not isinstance(node, NumberNode)
+
+
+def _already_has(node: Node, value: object) -> bool:
+    if value == node.value():
+        return True
+    return isinstance(node, NumberNode) and value == node.number
+
+
+def _pair_with_children(node: Node, items: Any) -> list[tuple[Node, Any]]:
+    """Find the child that each item of a record or a list is meant for."""
+    if isinstance(items, Mapping):
+        return [(node.find(str(key)), item) for key, item in items.items() if key != "slot"]
+    if len(items) != len(node.keys()):
+        raise CivError(f"it takes {len(node.keys())} items, not {len(items)}", "bad-value")
+    return list(zip(node.children(), items, strict=True))
+
+
+def _require_in_use(node: Node) -> None:
+    if node.is_leftover:
+        raise CivError("that slot is free. civs.CIV.units.new=TYPE@X,Y adds a unit", "bad-value")
+
+
+def _is_spared_by_wildcard(node: Node, steps: Sequence[str]) -> bool:
+    """Tell whether a node is among those that nobody means by a `*`."""
+    if not is_plural(steps):
+        return False
+    ends_in_wildcard = steps[-1] == ALL
+    match node.address:
+        case ("civs", slot, "diplomacy", other, *_):
+            return slot == other and ALL in steps
+        case ("civs", _, "advances", int(advance)) if ends_in_wildcard:
+            return advance > Advance.FUSION_POWER and not node.value()
+        case ("cities", _, "buildings", int(building)) if ends_in_wildcard:
+            return building >= Building.SS_STRUCTURAL and not node.value()
+        case ("tiles", _, "explored", tables.BARBARIANS) if ends_in_wildcard:
+            # This bit is no exploring: it tells that a hut is gone.
+            return True
+        case ("tiles", str(place), "hut"):
+            return not node.save.tiles[place].is_hut_site
+    return False
+
+
+def _write_hex(node: TextBytes, value: object) -> None:
+    try:
+        data = bytes.fromhex(str(value))
+    except ValueError:
+        raise CivError("bytes are written in hex", "bad-value") from None
+    node.write_raw(data)
+
+
+def _not_settable(node: Node) -> CivError:
+    keys = node.keys()
+    if keys:
+        example = node.child(keys[0]).path
+        return CivError(f"that is a whole record; name a field, such as {example}", "bad-value")
+    return CivError("that is worked out from other fields, and cannot be set", "bad-value")
 
 
 class _Patcher:
+    """Applies edits one by one. It holds back those whose effect depends on the next ones."""
+
     def __init__(self, session: Session, raw: bool) -> None:
-        self.session, self.save, self.raw = session, session.save, raw
-        # x and y come as two edits, and the tile between them may be sea.
+        self.session = session
+        self.save = session.save
+        self.raw = raw
+        # By civ and unit slot. x and y come as two edits, and the tile between them may be sea.
         self.moves: dict[tuple[int, int], Position] = {}
         # By civ. Which rate gives way to luxuries depends on which others are set.
         self.rates: dict[int, dict[str, int]] = defaultdict(dict)
 
     def apply(self, edit: Edit) -> None:
+        """Make one edit, at every node that its path leads to."""
         with concerning(path=edit.path):
             steps = split_path(edit.path)
-            if is_plural(steps) and _is_by_path(edit.value, steps):
-                for each in as_edits(edit.value, self.save):
-                    self.apply(each)
+            if _is_values_by_path(edit.value, steps):
+                for single_edit in as_edits(edit.value, self.save):
+                    self.apply(single_edit)
                 return
-            if not steps or fold(steps[-1]) not in ("x", "y"):
+            is_coordinate = _ends_with(steps, "x") or _ends_with(steps, "y")
+            if not is_coordinate:
                 self._finish_moves()
-            if list(map(fold, steps[-2:])) == ["units", "new"] and edit.operator == "=":
-                for node in self._select(steps[:-1]):
-                    self._add_unit(int(node.parent.key), str(edit.value))
+            if _ends_with(steps, "units", "new") and edit.operator == "=":
+                for unit_table in self._select(steps[:-1]):
+                    self._add_unit(int(unit_table.parent.key), str(edit.value))
             else:
-                packed = not self.raw and set_packed(self.session, steps, edit)
-                # Taken first: removing a ship can free the slots of its cargo.
-                nodes = self._select(steps, may_be_none=packed)
-                for node in [node for node in nodes if self._wanted(node, steps)]:
-                    self._set(node, self._value(node, edit))
+                self._set_matches(steps, edit)
             self.session.adjust_counters()
 
-    def _value(self, node: Node, edit: Edit) -> Any:
-        if edit.operator == "=":
-            if isinstance(node, NumberNode) and str(edit.value).startswith("+"):
-                raise CivError("there is no operator =+: write += to add", "bad-syntax")
-            return edit.value
-        present = node.number if isinstance(node, NumberNode) else node.value()
+    def _set_matches(self, steps: tuple[str, ...], edit: Edit) -> None:
+        has_set_packed = False
+        if not self.raw:
+            has_set_packed = set_packed(self.session, steps, edit)
+        matches = self._select(steps, may_be_none=has_set_packed)
+        # All are chosen before any is set: removing a ship can free the slots of its cargo.
+        if not self.raw:
+            for node in matches:
+                _require_in_use(node)
+            matches = [node for node in matches if not _is_spared_by_wildcard(node, steps)]
+        for node in matches:
+            self._set(node, self._new_value(node, edit))
+
+    def _new_value(self, node: Node, edit: Edit) -> Any:
+        if edit.operator != "=":
+            return combined(node, edit.operator, edit.value, self._present_value(node))
+        if isinstance(node, NumberNode) and str(edit.value).startswith("+"):
+            raise CivError("there is no operator =+: write += to add", "bad-syntax")
+        return edit.value
+
+    def _present_value(self, node: Node) -> Any:
+        """Give a node's value, as it will be after the edits that are held back."""
         match node.address:
-            case ("civs", int(civ), "units", int(slot), "x" | "y" as axis) if self.moves:
-                present = getattr(self.moves.get((civ, slot)), axis, present)
+            case ("civs", int(civ), "units", int(slot), "x" | "y" as axis):
+                if (civ, slot) in self.moves:
+                    return getattr(self.moves[civ, slot], axis)
             case ("civs", int(civ), "luxury_rate"):
-                present = self.rates[civ].get("luxury_rate", present)
-        return combined(node, edit.operator, edit.value, present)
+                return self.rates[civ].get("luxury_rate", node.value())
+        if isinstance(node, NumberNode):
+            return node.number
+        return node.value()
 
     def _select(self, steps: tuple[str, ...], may_be_none: bool = False) -> list[Node]:
         try:
             nodes = Root(self.save).select(steps)
         except UnknownNameError:
             # An earlier edit may have renamed what this one still calls by its old name.
-            old = Names(self.session.before)
-            names = Names(self.save, {axis: old[axis] for axis in ("civ", "city", "unit_type")})
-            nodes = Root(self.save, names).select(steps)
+            before = Names(self.session.before)
+            old_names = {axis: before[axis] for axis in ("civ", "city", "unit_type")}
+            nodes = Root(self.save, Names(self.save, old_names)).select(steps)
         if not nodes and not may_be_none:
             raise UnknownNameError("it matches nothing")
         return nodes
 
-    def _wanted(self, node: Node, steps: tuple[str, ...]) -> bool:
-        if self.raw:
-            return True
-        if node.is_leftover:
-            raise CivError(
-                "that slot is free. civs.CIV.units.new=TYPE@X,Y adds a unit", "bad-value"
-            )
-        match node.address:
-            case ("civs", a, "diplomacy", b, *_):
-                return a != b or ALL not in steps
-            case ("civs", _, "advances", int(advance)) if steps[-1:] == (ALL,):
-                return advance <= Advance.FUSION_POWER or bool(node.value())
-            case ("cities", _, "buildings", int(building)) if steps[-1:] == (ALL,):
-                return building < Building.SS_STRUCTURAL or bool(node.value())
-            case ("tiles", _, "explored", tables.BARBARIANS) if steps[-1:] == (ALL,):
-                # This bit is no exploring: it tells that a hut is gone.
-                return False
-            case ("tiles", str(place), "hut") if is_plural(steps):
-                return self.save.tiles[place].is_hut_site
-        return True
-
     def _set(self, node: Node, value: Any) -> None:
+        """Set a node. Places and the luxury rate have ways of their own."""
+        if node.is_leftover and not self.raw:
+            # An earlier match of the same edit has freed this slot.
+            return
         match node.address:
-            case _ if node.is_leftover and not self.raw:
-                pass
             case ("civs", int(civ), "units", int(slot), "position") if value != node.value():
-                self._move(civ, slot, Position.of(value))
+                self._move_unit(civ, slot, Position.of(value))
             case ("civs", int(civ), "units", int(slot), "x" | "y" as axis) if not self.raw:
                 assert isinstance(node, NumberNode)
                 self._plan_move(civ, slot, axis, node, node.parse(value))
@@ -157,47 +222,43 @@ class _Patcher:
                 set_hut(self.save.tiles[place], bool(as_flag(value)))
             case ("civs", int(civ), "luxury_rate") if not self.raw:
                 self.rates[civ]["luxury_rate"] = node.names.number("", value)
-            case _ if is_link_list(node):
-                self._set_items(node, link_list(node, value))
-            case _ if node.keys() and _holds_items(node, value):
-                self._set_items(node, value)
-            case _ if isinstance(node, NumberNode):
-                if self.raw:
-                    node.write(node.parse(value))
-                else:
-                    set_number(self.session, node, node.parse(value))
-                if node.key in ("tax_rate", "science_rate"):
-                    self.rates[int(node.parent.key)][str(node.key)] = node.number
-            case _ if value == node.value():
-                pass
-            case _ if isinstance(node, TextNode):
-                self._set_text(node, value)
-            case _ if isinstance(node, TextBytes) and self.raw:
-                try:
-                    node.write_raw(bytes.fromhex(str(value)))
-                except ValueError:
-                    raise CivError("bytes are written in hex", "bad-value") from None
-            case _ if keys := node.keys():
-                example = node.child(keys[0]).path
-                raise CivError(
-                    f"that is a whole record; name a field, such as {example}", "bad-value"
-                )
             case _:
-                cause = "that is worked out from other fields, and cannot be set"
-                raise CivError(cause, "bad-value")
+                self._set_by_kind(node, value)
 
-    def _set_items(self, node: Node, items: Any) -> None:
-        """Only what differs is set, so that a record put back as it was changes nothing."""
-        if isinstance(items, Mapping):
-            pairs = [(node.find(str(key)), item) for key, item in items.items() if key != "slot"]
-        elif len(items) == len(node.keys()):
-            pairs = list(zip(node.children(), items, strict=True))
+    def _set_by_kind(self, node: Node, value: Any) -> None:
+        if is_link_list(node):
+            self._set_children(node, link_list(node, value))
+        elif _is_value_per_child(node, value):
+            self._set_children(node, value)
+        elif isinstance(node, NumberNode):
+            self._set_number(node, node.parse(value))
+        elif value == node.value():
+            return
+        elif isinstance(node, TextNode):
+            self._set_text(node, value)
+        elif isinstance(node, TextBytes) and self.raw:
+            _write_hex(node, value)
         else:
-            raise CivError(f"it takes {len(node.keys())} items, not {len(items)}", "bad-value")
-        for child, item in [pair for pair in pairs if not _holds(*pair)]:
+            raise _not_settable(node)
+
+    def _set_number(self, node: NumberNode, number: int) -> None:
+        if self.raw:
+            node.write(number)
+            return
+        set_number(self.session, node, number)
+        match node.address:
+            case ("civs", int(civ), "tax_rate" | "science_rate" as rate):
+                self.rates[civ][rate] = node.number
+
+    def _set_children(self, node: Node, items: Any) -> None:
+        """Set the children that differ, so that a record put back as it was changes nothing."""
+        pairs = _pair_with_children(node, items)
+        differing = [(child, item) for child, item in pairs if not _already_has(child, item)]
+        for child, item in differing:
             with concerning(path=child.path):
-                if self._wanted(child, ()):
-                    self._set(child, item)
+                if not self.raw:
+                    _require_in_use(child)
+                self._set(child, item)
 
     def _plan_move(self, civ: int, slot: int, axis: str, node: NumberNode, number: int) -> None:
         if number == node.number and (civ, slot) not in self.moves:
@@ -209,26 +270,28 @@ class _Patcher:
         self.moves[civ, slot] = start._replace(**{axis: number})
 
     def _set_text(self, node: TextNode, text: Any) -> None:
+        if self.raw:
+            node.write(text)
+            return
         match node.address:
-            case _ if self.raw:
-                node.write(text)
             case ("cities", int(slot), "name"):
                 cities.rename_city(self.save.cities[slot], checked_name(text))
             case _:
                 node.write(checked_name(text))
 
     def _add_unit(self, slot: int, value: str) -> None:
-        kind, at, place = value.rpartition("@")
-        if not at or self.raw:
+        type_name, at_sign, place = value.rpartition("@")
+        if not at_sign or self.raw:
             raise CivError("write a new unit as TYPE@X,Y, in an edit that is not raw", "bad-value")
-        type_id = Names(self.save)["unit_type"].find(kind)
+        type_id = Names(self.save)["unit_type"].find(type_name)
         self.session.watch_counters()
         units.add_unit(self.save.civs[slot], type_id, self.save.tiles[Position.parse(place)])
 
-    def _move(self, civ: int, slot: int, place: Position) -> None:
+    def _move_unit(self, civ: int, slot: int, place: Position) -> None:
         unit = self.save.civs[civ].units[slot]
         if self.raw:
-            unit.x, unit.y = place
+            unit.x = place.x
+            unit.y = place.y
         else:
             self.session.watch_counters()
             units.move_unit(unit, self.save.tiles[place])
@@ -244,19 +307,24 @@ class _Patcher:
     def _finish_moves(self) -> None:
         for (civ, slot), place in self.moves.items():
             with concerning(path=f"civs.{civ}.units.{slot}"):
-                self._move(civ, slot, place)
+                self._move_unit(civ, slot, place)
         self.moves.clear()
         self.session.adjust_counters()
 
     def finish(self) -> Edited:
+        """Make the edits that were held back, and give the result."""
         self._finish_moves()
         if self.raw:
             return self.session.result()
-        for slot, given in self.rates.items():
-            self.session.remark(overwritten(self.save.civs[slot], "luxury_rate"))
-            if "luxury_rate" in given:
-                with concerning(path=f"civs.{slot}.luxury_rate"):
-                    set_luxury_rate(self.save.civs[slot], given["luxury_rate"], given)
-            require_rates_fit(self.save.civs[slot], self.session.before.civs[slot])
+        for slot, rates in self.rates.items():
+            self._finish_rates(slot, rates)
         self.session.remark(clock_remarks(self.session.before, self.save))
         return self.session.finish()
+
+    def _finish_rates(self, slot: int, rates: dict[str, int]) -> None:
+        civ = self.save.civs[slot]
+        self.session.remark(overwritten(civ, "luxury_rate"))
+        if "luxury_rate" in rates:
+            with concerning(path=f"civs.{slot}.luxury_rate"):
+                set_luxury_rate(civ, rates["luxury_rate"], rates)
+        require_rates_fit(civ, self.session.before.civs[slot])

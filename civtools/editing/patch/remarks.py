@@ -12,20 +12,22 @@ _RECOUNTED = (*SINGLE_COUNTERS, "rank")
 
 def clock_remarks(before: Save, after: Save) -> Iterator[str]:
     """Say what a new turn, year or difficulty brings. The game steps turn and year apart."""
-    old, new = before.game, after.game
-    if (old.turn, old.year, old.difficulty) == (new.turn, new.year, new.difficulty):
-        return
-    expected = year_of(new.turn, start_of_single_years(new.turn, new.year))
-    if expected != new.year and (old.turn, old.year) != (new.turn, new.year):
-        yield (
-            f"Turn {new.turn} is {year_text(expected)} by the game's calendar, and the year is "
-            f"{year_text(new.year)}. The game steps each by itself, and dates its log by the turn."
-        )
-    end = last_year(new.difficulty)
-    if old.difficulty != new.difficulty and new.year < end:
-        yield f"At this difficulty, the game ends in {year_text(end)}."
+    old = before.game
+    new = after.game
+    if old.turn != new.turn or old.year != new.year:
+        expected = year_of(new.turn, start_of_single_years(new.turn, new.year))
+        if expected != new.year:
+            yield (
+                f"Turn {new.turn} is {year_text(expected)} by the game's calendar, "
+                f"and the year is {year_text(new.year)}. "
+                "The game steps each by itself, and dates its log by the turn."
+            )
     if old.difficulty != new.difficulty:
-        yield from (f"{finding.message}." for finding in verify_pollution(after))
+        end = last_year(new.difficulty)
+        if new.year < end:
+            yield f"At this difficulty, the game ends in {year_text(end)}."
+        for finding in verify_pollution(after):
+            yield f"{finding.message}."
 
 
 def overwritten(civ: Civ, field: str) -> Iterator[str]:

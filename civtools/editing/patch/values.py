@@ -1,5 +1,6 @@
 """Working out a field's new value where an edit gives it in terms of the old one."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from civtools.common.errors import CivError
@@ -18,35 +19,65 @@ def is_link_list(node: Node) -> bool:
 
 def combined(node: Node, operator: Operator, value: Any, present: Any) -> Any:
     """Apply `+=` or `-=`. `present` is the value of a number, as edits still under way have it."""
-    adding = operator == "+="
     if isinstance(node, PackedNode):
-        if isinstance(value, int) or as_integer(str(value)) is not None:
-            raise CivError(f"{operator} takes the names of flags here, not a number", "bad-value")
-        mask = node.parse(value)
-        return present | mask if adding else present & ~mask
+        return _combined_flags(node, operator, value, present)
     if is_link_list(node):
-        links, given = (link_list(node, each) for each in (node.value(), value))
-        none = link_list(node, [])[0]
-        kept = [link for link in links if link != none and (adding or link not in given)]
-        return kept + [link for link in given if adding and link not in (none, *kept)]
+        return _combined_links(node, operator, value)
     if not _is_quantity(node):
         raise CivError(f"{operator} needs a number, flags or a list, and this is none", "bad-value")
-    return present + node.names.number("", value) * (1 if adding else -1)
+    amount = node.names.number("", value)
+    if operator == "+=":
+        return present + amount
+    return present - amount
+
+
+def _combined_flags(node: PackedNode, operator: Operator, value: Any, present: int) -> int:
+    if isinstance(value, int) or as_integer(str(value)) is not None:
+        raise CivError(f"{operator} takes the names of flags here, not a number", "bad-value")
+    mask = node.parse(value)
+    if operator == "+=":
+        return present | mask
+    return present & ~mask
+
+
+def _combined_links(node: Node, operator: Operator, value: Any) -> list[int]:
+    no_link = _parse_link(node, None)
+    present = [link for link in link_list(node, node.value()) if link != no_link]
+    given = [link for link in link_list(node, value) if link != no_link]
+    if operator == "+=":
+        return present + [link for link in given if link not in present]
+    return [link for link in present if link not in given]
 
 
 def _is_quantity(node: Node) -> bool:
+    """Tell whether a node is a number that counts something, and is no flag or id."""
     if isinstance(node, PartNode) and node.is_flag:
         return False
-    is_plain = isinstance(node, NumberNode) and not node.vocabulary.names
-    return is_plain or (isinstance(node, Computed) and type(node.value()) is int)
+    if isinstance(node, NumberNode):
+        return not node.vocabulary.names
+    return isinstance(node, Computed) and type(node.value()) is int
 
 
 def link_list(node: Node, value: Any) -> list[int]:
     """Read links from a list, or from text with commas, and fill them up with "none"."""
-    first, count = node.child(0), len(node.keys())
+    links = [_parse_link(node, item) for item in _as_items(value)]
+    room = len(node.keys())
+    if len(links) > room:
+        raise CivError(f"it holds {room} at most, not {len(links)}", "bad-value")
+    while len(links) < room:
+        links.append(_parse_link(node, None))
+    return links
+
+
+def _as_items(value: Any) -> Sequence[Any]:
+    if isinstance(value, str):
+        return value.split(",")
+    if isinstance(value, list | tuple):
+        return value
+    return [value]
+
+
+def _parse_link(links: Node, value: Any) -> int:
+    first = links.child(0)
     assert isinstance(first, NumberNode)
-    items = value.split(",") if isinstance(value, str) else value
-    links = list(map(first.parse, items if isinstance(items, list | tuple) else [items]))
-    if len(links) > count:
-        raise CivError(f"it holds {count} at most, not {len(links)}", "bad-value")
-    return links + [first.parse(None)] * (count - len(links))
+    return first.parse(value)

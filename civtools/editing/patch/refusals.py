@@ -1,0 +1,96 @@
+"""The numbers that fit their fields, and that only a raw patch may set all the same."""
+
+from civtools.common.errors import CivError
+from civtools.model.geometry import Position
+from civtools.model.ids import Domain, UnitId
+from civtools.model.save import Save, Unit
+from civtools.paths.nodes import NumberNode
+
+# In turns. For Settlers, `fuel` counts the work done.
+_LONGEST_WORK = 15
+_FREE_SLOT = 0xFF
+
+
+def refuse_misreading(node: NumberNode, number: int) -> None:
+    """Refuse a number that the game would take for something else than was meant."""
+    save = node.save
+    match node.address:
+        case ("cities", int(slot), "routes", _) if number == slot:
+            raise CivError("a city cannot trade with itself", "bad-value")
+        case ("civs", int(civ), "units", _, "home"):
+            _refuse_foreign_home(save, civ, number)
+        case ("civs", int(civ), "units", int(slot), "fuel"):
+            _refuse_excess_fuel(save.civs[civ].units[slot], number)
+        case ("civs", int(civ), "units", int(slot), "status", "work") if number:
+            if save.civs[civ].units[slot].type != UnitId.SETTLERS:
+                cause = "only Settlers work; to an aircraft, this means go home"
+                raise CivError(cause, "bad-value")
+
+
+def _refuse_foreign_home(save: Save, civ: int, city_slot: int) -> None:
+    home = save.cities.get(city_slot)
+    if home and home.owner != civ:
+        raise CivError(
+            f"{home.title} is a city of the {save.civs.title_of(home.owner)}, "
+            f"so it supports no unit of the {save.civs[civ].title}",
+            "bad-value",
+        )
+
+
+def _refuse_excess_fuel(unit: Unit, fuel: int) -> None:
+    most = _LONGEST_WORK
+    if unit.moves_on(Domain.AIR):
+        most = unit.stats.fuel
+    if fuel > most:
+        raise CivError(f"the game cannot take {fuel}: a {unit.title} has 0..{most}", "bad-value")
+
+
+def refuse_contradiction(node: NumberNode, number: int) -> None:
+    """Refuse a number that would contradict another part of the save."""
+    reason = _contradiction(node, number)
+    if reason is not None:
+        raise CivError(f"that alone would damage the save: {reason}", "would-damage")
+
+
+def _contradiction(node: NumberNode, number: int) -> str | None:
+    """Say what a field has to agree with, unless the number does agree."""
+    save = node.save
+    match node.address:
+        case ("game", "human_mask", slot):
+            is_human = slot == save.game.human
+            if bool(number) != is_human:
+                return "it follows game.human"
+        case ("game", "active_mask", int(slot)):
+            civ = save.civs[slot]
+            if not civ.cities and not civ.units:
+                return "an empty slot has nothing to revive"
+        case ("game", "history_length"):
+            ends = [entry.end for entry in save.history]
+            if number != 0 and number not in ends:
+                return "it must be the end of an entry"
+        case ("history", _, "head", "kind"):
+            return "the kind sets the entry's length"
+        case ("civs", _, "units", _, "next") | ("tiles", _, "occupier", _):
+            return "it follows from where the units stand"
+        case ("cities", int(slot), "x" | "y" as axis):
+            place = save.cities[slot].position._replace(**{axis: number})
+            if place.on_map and not _has_city_flag_but_no_city(save, place):
+                return "the map would keep the city on its old tile; set its position to move it"
+        case ("cities", int(slot), "status", _):
+            status = node.field.parts[node.key].put(save.cities[slot].status, number)
+            if status == _FREE_SLOT:
+                return "a status with every flag set marks a free slot"
+        case ("cities", _, "name_id"):
+            if any(city.name_id == number for city in save.cities):
+                return "another city has that entry of city_names"
+        case ("tiles", _, "continent"):
+            return "the numbers follow from the coasts, by a survey"
+        case ("tiles", str(tile), "works", "city"):
+            has_city = save.cities.at(Position.parse(tile)) is not None
+            if bool(number) != has_city:
+                return "it must match the list of cities"
+    return None
+
+
+def _has_city_flag_but_no_city(save: Save, place: Position) -> bool:
+    return save.cities.at(place) is None and save.tiles[place].city
