@@ -10,10 +10,14 @@ from civtools.common.errors import CivError
 from civtools.common.naming import as_flag, fold
 from civtools.model.vocabulary import Vocabulary
 
+# A line of a table, as its cells by their columns.
 Row = dict[str, str]
+# A path, and the value for it.
 Assignment = tuple[str, Any]
 
 _UNIT_FLAGS = ("veteran", "fortified", "sentry")
+_NO_CONTACT, _WAR, _PEACE = range(3)
+_RELATION_STATES = Vocabulary("state", {_NO_CONTACT: "no contact", _WAR: "war", _PEACE: "peace"})
 
 
 def _items(cell: str) -> list[str]:
@@ -21,12 +25,15 @@ def _items(cell: str) -> list[str]:
 
 
 def _civ_edits(old: Row, new: Row, column: str) -> Iterator[Assignment]:
-    civ, cell = f"civs.{old['slot']}", new[column]
+    civ = f"civs.{old['slot']}"
+    cell = new[column]
     if column == "vendettas":
         yield f"{civ}.diplomacy.*.vendetta", False
-        yield from ((f"{civ}.diplomacy.{fold(other)}.vendetta", True) for other in _items(cell))
+        for other in _items(cell):
+            yield f"{civ}.diplomacy.{fold(other)}.vendetta", True
     elif column == "human":
-        yield from [("game.human", old["slot"])] if as_flag(cell) else []
+        if as_flag(cell):
+            yield "game.human", old["slot"]
     elif column == "capital":
         yield f"{civ}.cities.{fold(cell)}.buildings.Palace", True
     else:
@@ -34,41 +41,55 @@ def _civ_edits(old: Row, new: Row, column: str) -> Iterator[Assignment]:
 
 
 def _city_edits(old: Row, new: Row, column: str) -> Iterator[Assignment]:
-    city, cell = f"cities.{old['slot']}", new[column]
+    city = f"cities.{old['slot']}"
+    cell = new[column]
     if column in ("x", "y"):
         yield f"{city}.position", f"{new['x']},{new['y']}"
     elif column == "buildings":
         # Only what differs, as the column `capital` and a new owner also move the Palace.
-        had, has = ({fold(each): each for each in _items(text)} for text in (old[column], cell))
-        yield from (
-            (f"{city}.buildings.{key}", key in has) for key in sorted(had.keys() ^ has.keys())
-        )
+        before = {fold(building) for building in _items(old[column])}
+        after = {fold(building) for building in _items(cell)}
+        for building in sorted(before ^ after):
+            yield f"{city}.buildings.{building}", building in after
+    elif column == "capital":
+        yield f"{city}.buildings.Palace", cell
     else:
-        yield f"{city}.{'buildings.Palace' if column == 'capital' else column}", cell
+        yield f"{city}.{column}", cell
 
 
 def _unit_edits(old: Row, new: Row, column: str) -> Iterator[Assignment]:
-    unit, words = old["path"], list(map(fold, _items(new["status"])))
-    if not old["slot"]:
-        if column not in ("type", "status") or {*words} - {"veteran", "packed"}:
-            raise CivError("a packed defender has only a type, and can be a veteran", "bad-value")
-        is_veteran = "veteran" in words and fold(new["type"]) != "none"
-        yield unit, "veteran " * is_veteran + new["type"]
+    unit = old["path"]
+    status = [fold(word) for word in _items(new["status"])]
+    is_packed = not old["slot"]
+    if is_packed:
+        yield unit, _packed_defender(new["type"], status, column)
     elif column == "status":
-        yield from ((f"{unit}.{flag}", flag in words) for flag in _UNIT_FLAGS)
-        yield f"{unit}.work", ",".join(word for word in words if word not in _UNIT_FLAGS) or "none"
+        for flag in _UNIT_FLAGS:
+            yield f"{unit}.{flag}", flag in status
+        work = ",".join(word for word in status if word not in _UNIT_FLAGS)
+        yield f"{unit}.work", work or "none"
     else:
         yield f"{unit}.{column}", new[column]
 
 
+def _packed_defender(unit_type: str, status: list[str], changed_column: str) -> str:
+    """Write a packed defender as a city's `garrison` takes it, such as `veteran Phalanx`."""
+    has_other_status = any(word not in ("veteran", "packed") for word in status)
+    if changed_column not in ("type", "status") or has_other_status:
+        raise CivError("a packed defender has only a type, and can be a veteran", "bad-value")
+    if "veteran" in status and fold(unit_type) != "none":
+        return f"veteran {unit_type}"
+    return unit_type
+
+
 def _diplomacy_edits(old: Row, new: Row, column: str) -> Iterator[Assignment]:
-    relation, cell = f"civs.{old['civ_slot']}.diplomacy.{old['toward_slot']}", new[column]
-    if column != "state":
-        yield f"{relation}.{column}", cell
-        return
-    state = Vocabulary("state", {0: "no contact", 1: "war", 2: "peace"}).find(cell)
-    yield f"{relation}.contact", state > 0
-    yield f"{relation}.peace", state > 1
+    relation = f"civs.{old['civ_slot']}.diplomacy.{old['toward_slot']}"
+    if column == "state":
+        state = _RELATION_STATES.find(new[column])
+        yield f"{relation}.contact", state > _NO_CONTACT
+        yield f"{relation}.peace", state > _WAR
+    else:
+        yield f"{relation}.{column}", new[column]
 
 
 def _advances_edits(old: Row, new: Row, column: str) -> Iterator[Assignment]:
@@ -79,45 +100,94 @@ def _wonder_edits(old: Row, new: Row, column: str) -> Iterator[Assignment]:
     yield f"wonders.{fold(old['wonder'])}", new[column]
 
 
-def _own_field_edits(old: Row, new: Row, column: str) -> Iterator[Assignment]:
-    field = "spaceship_arrival" if column == "arrival_year" else column
-    yield f"civs.{old['civ_slot']}.{field}", new[column]
+def _economy_edits(old: Row, new: Row, column: str) -> Iterator[Assignment]:
+    yield f"civs.{old['civ_slot']}.{column}", new[column]
 
 
-class Editable(NamedTuple):
+def _spaceship_edits(old: Row, new: Row, column: str) -> Iterator[Assignment]:
+    yield f"civs.{old['civ_slot']}.spaceship_arrival", new[column]
+
+
+class EditableTable(NamedTuple):
+    """A section of `inspect` as it can come back from a spreadsheet.
+
+    `keys` are the sets of columns that tell which row is meant, best first. `edits` is given the
+    row as the save has it, the row as it came back, and one of the `settable` columns that differs.
+    """
+
     section: Section
-    # The sets of columns that tell which row is meant, best first.
-    keys: tuple[tuple[str, ...], ...]
-    editable: str
+    keys: list[tuple[str, ...]]
+    settable: list[str]
     edits: Callable[[Row, Row, str], Iterator[Assignment]]
 
 
-_BY_SLOT = (("slot",), ("name",))
-_BY_CIV = (("civ_slot",), ("civ",))
-EDITABLES = (
-    Editable(
-        "civs",
-        _BY_SLOT,
-        "name leader human rank treasury government capital start_x vendettas",
-        _civ_edits,
+EDITABLE_TABLES = (
+    EditableTable(
+        section="civs",
+        keys=[("slot",), ("name",)],
+        settable=[
+            "name",
+            "leader",
+            "human",
+            "rank",
+            "treasury",
+            "government",
+            "capital",
+            "start_x",
+            "vendettas",
+        ],
+        edits=_civ_edits,
     ),
-    Editable(
-        "cities", _BY_SLOT, "name owner x y size capital production buildings disorder", _city_edits
+    EditableTable(
+        section="cities",
+        keys=[("slot",), ("name",)],
+        settable=[
+            "name",
+            "owner",
+            "x",
+            "y",
+            "size",
+            "capital",
+            "production",
+            "buildings",
+            "disorder",
+        ],
+        edits=_city_edits,
     ),
-    Editable(
-        "units",
-        (("path",), ("civ_slot", "slot"), ("civ", "slot")),
-        "type x y home status",
-        _unit_edits,
+    EditableTable(
+        section="units",
+        keys=[("path",), ("civ_slot", "slot"), ("civ", "slot")],
+        settable=["type", "x", "y", "home", "status"],
+        edits=_unit_edits,
     ),
-    Editable(
-        "diplomacy",
-        (("civ_slot", "toward_slot"), ("civ", "toward")),
-        "state vendetta embassy",
-        _diplomacy_edits,
+    EditableTable(
+        section="diplomacy",
+        keys=[("civ_slot", "toward_slot"), ("civ", "toward")],
+        settable=["state", "vendetta", "embassy"],
+        edits=_diplomacy_edits,
     ),
-    Editable("advances", _BY_CIV, "advances", _advances_edits),
-    Editable("economy", _BY_CIV, "treasury tax_rate luxury_rate science_rate", _own_field_edits),
-    Editable("spaceships", _BY_CIV, "arrival_year", _own_field_edits),
-    Editable("wonders", (("wonder",),), "city", _wonder_edits),
+    EditableTable(
+        section="advances",
+        keys=[("civ_slot",), ("civ",)],
+        settable=["advances"],
+        edits=_advances_edits,
+    ),
+    EditableTable(
+        section="economy",
+        keys=[("civ_slot",), ("civ",)],
+        settable=["treasury", "tax_rate", "luxury_rate", "science_rate"],
+        edits=_economy_edits,
+    ),
+    EditableTable(
+        section="spaceships",
+        keys=[("civ_slot",), ("civ",)],
+        settable=["arrival_year"],
+        edits=_spaceship_edits,
+    ),
+    EditableTable(
+        section="wonders",
+        keys=[("wonder",)],
+        settable=["city"],
+        edits=_wonder_edits,
+    ),
 )

@@ -2,27 +2,20 @@
 
 from __future__ import annotations
 
-import csv
-import io
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import zip_longest
 
 from civtools.analysis.inspect.inspect import Inspection
-from civtools.analysis.inspect.rows import ROW_TYPES, Section, WonderRow
+from civtools.analysis.inspect.rows import Section, WonderRow
 from civtools.common.errors import CivError, FileName, UnknownNameError, concerning
-from civtools.common.naming import as_flag, fold, unknown_name
+from civtools.common.naming import as_flag, fold
 from civtools.common.results import cell_text
 from civtools.common.wording import listed, printable
-from civtools.editing.sheets.editable import EDITABLES, Assignment, Editable, Row
-from civtools.editing.sheets.writing import FORMULA_STARTS, cells_of, columns_of
+from civtools.editing.sheets.editable import Assignment, Row
+from civtools.editing.sheets.parsing import parse_table
+from civtools.editing.sheets.writing import FORMULA_STARTS, cells_of
 from civtools.model import tables
 from civtools.model.save import Save
-
-_COLUMNS = {
-    table.section: {fold(name): name for name in columns_of(ROW_TYPES[table.section])}
-    for table in EDITABLES
-}
 
 
 class Sheet:
@@ -31,21 +24,20 @@ class Sheet:
     def __init__(self, text: str, file: FileName) -> None:
         self.file = file
         with concerning(file):
-            self._header, self._lines = _find_header(text)
-            self._table = _table_for(self._header)
+            self._table = parse_table(text)
 
     def differences(self, save: Save) -> Iterator[Assignment]:
         """Give a path and a value for each cell that is not as the save has it."""
-        table, known = self._table, _COLUMNS[self._table.section]
-        columns = [known.get(name, "") for name in self._header]
-        key = next(key for key in table.keys if {*key} <= {*columns})
-        present = _present_rows(save, table.section)
+        kind = self._table.kind
+        columns = self._table.columns
+        key = next(key for key in kind.keys if set(columns).issuperset(key))
+        present = _present_rows(save, kind.section)
         seen: list[Row] = []
-        for number, cells in self._lines:
-            with concerning(self.file, detail=f"line {number}"):
-                row = _row(columns, cells)
-                old = _match(present, key, row)
-                if any(old is each for each in seen):
+        for line in self._table.lines:
+            with concerning(self.file, detail=f"line {line.number}"):
+                row = _as_row(columns, line.cells)
+                old = _matching_row(present, key, row)
+                if old in seen:
                     raise CivError("an earlier line is about the same thing", "bad-value")
                 seen.append(old)
                 changes = list(self._row_changes(old, row, key))
@@ -55,89 +47,65 @@ class Sheet:
         for column, cell in row.items():
             if column in key or _is_same(column, old[column], cell):
                 continue
-            if column not in self._table.editable.split():
+            if column not in self._table.kind.settable:
                 raise CivError(
                     f"{column} is {cell!r} here and {old[column]!r} in the save. "
                     "It cannot be set: put it back, or delete that column",
                     "bad-value",
                 )
-            yield from self._table.edits(old, old | row, column)
+            yield from self._table.kind.edits(old, old | row, column)
 
 
 def _is_same(column: str, old: str, cell: str) -> bool:
     if old in ("yes", "no"):
         return as_flag(cell) == as_flag(old)
-    return cell == old if column in ("name", "leader") else cell.casefold() == old.casefold()
+    if column in ("name", "leader"):
+        return cell == old
+    return cell.casefold() == old.casefold()
 
 
 def _present_rows(save: Save, section: Section) -> list[Row]:
+    """Give a section's rows as texts, with a row for each wonder that could yet be built."""
     records = Inspection(save, section).rows
     if section == "wonders":
-        unbuilt = {*tables.WONDERS.values()} - {record.wonder for record in records}
-        records += [WonderRow(name, "not built", None) for name in unbuilt]
-    return [
-        {name: printable(cell_text(value)) for name, value in cells_of(each).items()}
-        for each in records
-    ]
+        built = {record.wonder for record in records}
+        for name in tables.WONDERS.values():
+            if name not in built:
+                records.append(WonderRow(name, "not built", None))
+    rows = []
+    for record in records:
+        cells = cells_of(record)
+        rows.append({column: printable(cell_text(value)) for column, value in cells.items()})
+    return rows
 
 
-def _row(columns: list[str], cells: list[str]) -> Row:
+def _as_row(columns: list[str], cells: list[str]) -> Row:
     row = {}
     for column, cell in zip_longest(columns, map(str.strip, cells), fillvalue=""):
         if column:
-            is_guarded = cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS)
-            row[column] = cell[is_guarded:]
+            row[column] = _unescaped(cell)
         elif cell:
             raise CivError(f"{cell[:80]!r} stands under no column's name", "bad-syntax")
     return row
 
 
-def _match(present: list[Row], key: Sequence[str], row: Row) -> Row:
-    found = [old for old in present if all(fold(old[name]) == fold(row[name]) for name in key)]
-    if len(found) != 1:
-        wanted = listed(f"{name} {row[name][:80]!r}" for name in key)
-        raise UnknownNameError(
-            f"the save has {'more than one' if found else 'no'} row with {wanted}"
-        )
-    return found[0]
+def _unescaped(cell: str) -> str:
+    """Take off the apostrophe that keeps a spreadsheet from running a cell as a formula."""
+    text = cell.removeprefix("'")
+    if text.startswith(FORMULA_STARTS):
+        return text
+    return cell
 
 
-def _find_header(text: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    """The header is the first line with two known names, under whichever separator gives it."""
-    known = {name for columns in _COLUMNS.values() for name in columns}
-    for separator in ",;\t":
-        reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
-        )
-        with suppress(csv.Error):
-            lines = [(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
-            for index, (_, cells) in enumerate(lines):
-                if len(known.intersection(map(fold, cells))) >= 2:
-                    return list(map(fold, cells)), lines[index + 1 :]
-    raise CivError("it has no line with the names of a table's columns", "bad-format")
+def _matching_row(present: list[Row], key: Sequence[str], row: Row) -> Row:
+    found = [old for old in present if _key_cells(old, key) == _key_cells(row, key)]
+    if len(found) == 1:
+        return found[0]
+    wanted = listed(f"{column} {row[column][:80]!r}" for column in key)
+    if found:
+        raise UnknownNameError(f"the save has more than one row with {wanted}")
+    raise UnknownNameError(f"the save has no row with {wanted}")
 
 
-def _table_for(header: list[str]) -> Editable:
-    names = [name for name in header if name]
-    if repeated := [name for name in names if names.count(name) > 1]:
-        raise CivError(f"the column {repeated[0]} stands twice", "bad-format")
-    closest = max(EDITABLES, key=lambda table: len(_COLUMNS[table.section].keys() & names))
-    for name in names:
-        if name not in _COLUMNS[closest.section]:
-            raise unknown_name("column", name, _COLUMNS[closest.section].values())
-    fitting = [
-        table
-        for table in EDITABLES
-        if _COLUMNS[table.section].keys() >= {*names}
-        and any({*map(fold, key)} <= {*names} for key in table.keys)
-    ]
-    if not fitting:
-        raise CivError(
-            f"it needs the columns {listed(closest.keys[0])}, to tell its rows", "bad-format"
-        )
-    if fitting[1:]:
-        kinds = listed((table.section for table in fitting), "or")
-        raise CivError(
-            f"it may be a table of {kinds}; keep a column that only one has", "bad-format"
-        )
-    return fitting[0]
+def _key_cells(row: Row, key: Sequence[str]) -> list[str]:
+    return [fold(row[column]) for column in key]

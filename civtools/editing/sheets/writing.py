@@ -9,7 +9,6 @@ from typing import Any
 
 from civtools.common.results import cell_text
 from civtools.common.wording import printable
-from civtools.model.geometry import Position
 
 # A spreadsheet would run a cell that starts so. It takes a leading apostrophe to mean "text".
 FORMULA_STARTS = ("=", "+", "-", "@", "'")
@@ -17,30 +16,48 @@ FORMULA_STARTS = ("=", "+", "-", "@", "'")
 _LEFT_OUT = ("owner_slot",)
 
 
-def cells_of(record: Any) -> dict[str, Any]:
-    """A position gets two columns, as a spreadsheet would take `18,20` for the number 18.2."""
-    cells: dict[str, Any] = {}
-    for name, value in record._asdict().items():
-        cells |= value._asdict() if name == "position" else {name: value}
-    return {name: value for name, value in cells.items() if name not in _LEFT_OUT}
-
-
-def _guarded(value: object) -> str:
-    text = printable(cell_text(value))
-    return f"'{text}" if not isinstance(value, int) and text.startswith(FORMULA_STARTS) else text
-
-
 def to_csv(rows: Sequence[Any], kind: type[Any] | None = None) -> str:
     """Write named tuples as CSV. Without rows, `kind` gives the header."""
     header = columns_of(kind or type(rows[0]))
-    return lines_to_csv([header, *(cells_of(row).values() for row in rows)])
+    lines = [cells_of(row).values() for row in rows]
+    return lines_to_csv([header, *lines])
 
 
 def lines_to_csv(lines: Iterable[Iterable[object]]) -> str:
+    """Write lines of cells as CSV that is safe to open in a spreadsheet."""
     file = io.StringIO()
-    csv.writer(file, lineterminator="\n").writerows(map(_guarded, line) for line in lines)
+    writer = csv.writer(file, lineterminator="\n")
+    for line in lines:
+        writer.writerow(_escaped(value) for value in line)
     return file.getvalue()
 
 
 def columns_of(kind: type[Any]) -> list[str]:
-    return list(cells_of(kind(*(Position(0, 0) for _ in kind._fields))))
+    """Name the columns for a type of row.
+
+    A position gets two, as a spreadsheet would take `18,20` for the number 18.2.
+    """
+    columns = []
+    for name in kind._fields:
+        if name == "position":
+            columns += ["x", "y"]
+        elif name not in _LEFT_OUT:
+            columns.append(name)
+    return columns
+
+
+def cells_of(row: Any) -> dict[str, Any]:
+    """Give a row's value for each of its columns."""
+    values = row._asdict()
+    if "position" in values:
+        values["x"] = row.position.x
+        values["y"] = row.position.y
+    return {column: values[column] for column in columns_of(type(row))}
+
+
+def _escaped(value: object) -> str:
+    """Write a cell so that a spreadsheet does not take it for a formula."""
+    text = printable(cell_text(value))
+    if not isinstance(value, int) and text.startswith(FORMULA_STARTS):
+        return f"'{text}"
+    return text
