@@ -1,5 +1,6 @@
 """One file of a pair as lines of text, for `git diff`."""
 
+import hashlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,40 +9,74 @@ from civformats.editions import ENGLISH
 from civformats.layers import LAYERS
 from civtools.analysis.export.export import layer_rows
 from civtools.common import limits
-from civtools.common.files import read_file
+from civtools.common.errors import CivError
+from civtools.common.files import os_errors, read_file
+from civtools.common.results import as_text
 from civtools.model.buffers import MapFile
-from civtools.model.geometry import everywhere
 from civtools.model.save import Save
 from civtools.paths.nodes import Node, NumberNode, TableNode
 from civtools.paths.tree import Root
 from civtools.storage.names import suffix_of
 
 
-def list_file(path: Path) -> Iterator[str]:
-    """List the fields of an SVE or of a MAP, without its partner."""
+def file_as_text(path: Path) -> str:
+    """List the fields of an SVE or of a MAP. For any other file, give the reason and a hash."""
+    if not path.is_file():
+        raise CivError("there is no such file", "no-such-file", file=path)
+    try:
+        lines = list(_file_lines(path))
+    except CivError as error:
+        lines = [f"This file is not listed: {error.cause}.", f"sha256 = {_sha256(path)}"]
+    return as_text(*lines) + "\n"
+
+
+def _sha256(path: Path) -> str:
+    with os_errors(path, "read it"), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _file_lines(path: Path) -> Iterator[str]:
     data = read_file(path, limits.SAVE_FILE_BYTES)
     if suffix_of(path.name) == "map":
-        tiles = Root(Save(bytes(ENGLISH.layout.size), MapFile.decode(data))).child("tiles")
-        for tile in map(tiles.child, map(str, everywhere())):
-            fields = {name: tile.child(name).value() for name in LAYERS}
-            yield f"tiles.{tile.key} = {json.dumps({k: v for k, v in fields.items() if v})}"
-        return
-    save = Save(data)
+        return _map_lines(MapFile.decode(data))
+    return _sve_lines(Save(data))
+
+
+def _map_lines(map_file: MapFile) -> Iterator[str]:
+    """Write a line for each tile, with those of its fields that are set."""
+    blank_sve = bytes(ENGLISH.layout.size)
+    for tile in Root(Save(blank_sve, map_file)).child("tiles").children():
+        fields = {}
+        for name in LAYERS:
+            value = tile.child(name).value()
+            if value:
+                fields[name] = value
+        yield f"tiles.{tile.key} = {json.dumps(fields)}"
+
+
+def _sve_lines(save: Save) -> Iterator[str]:
     for node in Root(save).children():
         if node.key != "tiles":
-            yield from _lines(node)
+            yield from _node_lines(node)
     for y, row in enumerate(layer_rows(save.tiles.layer("explored"))):
         yield f"explored, row {y} = {row}"
     if save.padding:
         yield f"padding = {save.padding.hex()}"
 
 
-def _lines(node: Node) -> Iterator[str]:
+def _node_lines(node: Node) -> Iterator[str]:
+    # The log's bytes are left out, as its entries are listed.
     if not node.in_use or node.address == ("game", "history"):
         return
-    is_row = isinstance(node, TableNode) and not node.axis and isinstance(node.child(0), NumberNode)
-    if is_row or isinstance(node, NumberNode) or not node.keys() or node.parent.key == "history":
+    if _fits_one_line(node):
         yield f"{node.path} = {json.dumps(node.value(), ensure_ascii=False)}"
-    else:
-        for child in node.children():
-            yield from _lines(child)
+        return
+    for child in node.children():
+        yield from _node_lines(child)
+
+
+def _fits_one_line(node: Node) -> bool:
+    """Tell whether a node is one value, one entry of the log, or a row of unnamed numbers."""
+    if isinstance(node, NumberNode) or not node.keys() or node.parent.key == "history":
+        return True
+    return isinstance(node, TableNode) and not node.axis and isinstance(node.child(0), NumberNode)

@@ -1,6 +1,7 @@
 """JSON back to a save. Any value that fits its field is taken, as in `patch --raw`."""
 
 from collections.abc import Callable, Collection
+from pathlib import Path
 from typing import Any, TypeVar
 
 from civformats.editions import EDITIONS
@@ -15,9 +16,12 @@ from civtools.analysis.export.document import (
     VERSIONS,
     names_from_keys,
 )
-from civtools.common.errors import CivError, concerning
+from civtools.common import limits
+from civtools.common.errors import CivError, FileName, concerning
+from civtools.common.files import read_file
 from civtools.common.jsondata import parse_json
 from civtools.common.naming import unknown_name
+from civtools.common.path_syntax import is_plural
 from civtools.common.wording import listed
 from civtools.model.buffers import DamagedMap, MapFile, read_map
 from civtools.model.save import Save
@@ -34,9 +38,11 @@ from civtools.paths.tree import Root
 
 T = TypeVar("T")
 
+_FREE_SLOT = 0xFF
+# The parts of an export that are parts of the tree of paths too.
 _TREE = ("game", "civs", "cities", "unit_types", "wonders", "city_names")
 _KEYS = ("format", "version", "edition", *_TREE, "history", "explored", "map", "leftovers")
-_KINDS = {
+_TYPE_NAMES = {
     dict: "an object",
     list: "a list",
     str: "a text",
@@ -45,50 +51,78 @@ _KINDS = {
 }
 
 
+def import_file(file: FileName) -> Save:
+    """Make a save from the file of an export."""
+    with concerning(file):
+        return import_export(read_file(Path(file), limits.EXPORT_BYTES))
+
+
 def import_export(data: bytes) -> Save:
     """Make a save from the bytes of an export."""
-    document = parse_json(data)
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise CivError("this is not a save that civtools has exported", "bad-format")
-    if type(document.get("version")) is not int or document["version"] not in VERSIONS:
-        version = repr(document.get("version"))[:40]
-        raise CivError(
-            f"this civtools reads versions {listed(VERSIONS)}, not {version}",
-            "bad-format",
-            path="version",
-        )
-    _require_keys(document, _KEYS, "the export", optional=ADDED_IN_VERSION_2)
-    if document["edition"] not in list(EDITIONS):
-        raise CivError(f"it must be {listed(EDITIONS, 'or')}", "bad-format", path="edition")
-    edition, padding = EDITIONS[document["edition"]], _hex(document.get("padding", ""), "padding")
-    save = Save(bytes(edition.layout.size) + padding, _map_file(document), edition)
-    if document["map"] is not None:
-        for name, origin in MAP_LAYERS.items():
-            write_layer(save.pixels, origin, _layer(document["map"][name], f"map.{name}"))
-    explored = _layer(document["explored"], "explored")
-    start = save.edition.layout.members["explored"].offset
-    save.sve[start : start + len(explored)] = b"".join(explored[x::WIDTH] for x in range(WIDTH))
-
+    document = _read_document(data)
+    save = _blank_save(document)
+    _write_layers(save, document)
     keys = {axis: _keys_by_slot(document[table], table) for table, axis in NAMED_TABLES.items()}
     root = Root(save, names_from_keys(save, keys))
+
+    # The leftovers go first, so that the readable values are written over them.
     leftovers = dict(_typed(document["leftovers"], dict, "leftovers"))
-    tail = _hex(leftovers.pop("history", ""), "leftovers.history")
+    behind_log = _hex(leftovers.pop("history", ""), "leftovers.history")
     for address, text in leftovers.items():
         _write_leftover(root, address, _hex(text, f"leftovers.{address}"))
-    log = _history(root, document["history"])
-    game = {"history_length": len(log), **_typed(document["game"], dict, "game")}
-    game["history"] = list((log + tail).ljust(HISTORY_SIZE, b"\0")[:HISTORY_SIZE])
+
+    log = _build_log(root, document["history"])
+    game = _typed(document["game"], dict, "game")
+    document["game"] = {"history_length": len(log), **game}
+    document["game"]["history"] = list((log + behind_log).ljust(HISTORY_SIZE, b"\0")[:HISTORY_SIZE])
     for key in _TREE:
-        _fill(root.child(key), game if key == "game" else document[key], key)
+        _fill(root.child(key), document[key], key)
     # As a file of these bytes would open: version 1 called a Russian save English.
     return Save.from_bytes(save.sve_bytes(), save.map_bytes())
 
 
+def _bad_format(cause: str, path: str | None = None) -> CivError:
+    return CivError(cause, "bad-format", path=path)
+
+
+def _read_document(data: bytes) -> dict[str, Any]:
+    """Parse an export, and check its format, its version and its top-level keys."""
+    document = parse_json(data)
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise _bad_format("this is not a save that civtools has exported")
+    version = document.get("version")
+    if type(version) is not int or version not in VERSIONS:
+        cause = f"this civtools reads versions {listed(VERSIONS)}, not {repr(version)[:40]}"
+        raise _bad_format(cause, "version")
+    _require_keys(document, _KEYS, "the export", optional=ADDED_IN_VERSION_2)
+    return document
+
+
+def _blank_save(document: dict[str, Any]) -> Save:
+    """Make a save of zeros, with an export's edition, padding and kind of MAP."""
+    # A list, as the value may be one that cannot be looked up in a dict.
+    if document["edition"] not in list(EDITIONS):
+        raise _bad_format(f"it must be {listed(EDITIONS, 'or')}", "edition")
+    edition = EDITIONS[document["edition"]]
+    padding = _hex(document.get("padding", ""), "padding")
+    return Save(bytes(edition.layout.size) + padding, _map_file(document), edition)
+
+
+def _write_layers(save: Save, document: dict[str, Any]) -> None:
+    if document["map"] is not None:
+        for name, origin in MAP_LAYERS.items():
+            write_layer(save.pixels, origin, _layer(document["map"][name], f"map.{name}"))
+    explored = _layer(document["explored"], "explored")
+    # The SVE keeps this layer column by column.
+    columns = b"".join(explored[x::WIDTH] for x in range(WIDTH))
+    start = save.edition.layout.members["explored"].offset
+    save.sve[start : start + len(columns)] = columns
+
+
 def _typed(value: Any, kind: type[T], path: str) -> T:
+    """Return a value if it is of exactly one JSON type, and refuse it otherwise."""
     if type(value) is not kind:
-        raise CivError(
-            f"it must be {_KINDS[kind]}, not {repr(value)[:40]}", "bad-format", path=path
-        )
+        raise _bad_format(f"it must be {_TYPE_NAMES[kind]}, not {repr(value)[:40]}", path)
     return value
 
 
@@ -96,41 +130,44 @@ def _require_keys(
     record: dict[str, Any], keys: Collection[str], path: str, optional: Collection[str] = ()
 ) -> None:
     with concerning(path=path):
-        for key in record.keys() - {*keys, *optional}:
-            raise unknown_name("key", key, keys)
+        for key in record:
+            if key not in keys and key not in optional:
+                raise unknown_name("key", key, keys)
         for key in keys:
             if key not in record:
-                raise CivError(f"{key!r} is missing", "bad-format")
+                raise _bad_format(f"{key!r} is missing")
 
 
 def _hex(text: Any, path: str) -> bytes:
     try:
         return bytes.fromhex(_typed(text, str, path))
     except ValueError:
-        raise CivError("it must be pairs of hex digits", "bad-format", path=path) from None
+        raise _bad_format("it must be pairs of hex digits", path) from None
 
 
 def _layer(rows: Any, path: str) -> bytes:
-    if len(_typed(rows, list, path)) != HEIGHT:
-        raise CivError(f"it must have {HEIGHT} rows, not {len(rows)}", "bad-format", path=path)
-    layer = b""
-    for y, row in enumerate(rows):
-        short = len(_typed(row, str, f"{path}.{y}")) == WIDTH
-        layer += _hex("".join(f"0{digit}" for digit in row) if short else row, f"{path}.{y}")
-        if len(layer) != (y + 1) * WIDTH:
-            raise CivError(
-                f"a row must have {WIDTH} tiles, of one or two hex digits",
-                "bad-format",
-                path=f"{path}.{y}",
-            )
-    return layer
+    _typed(rows, list, path)
+    if len(rows) != HEIGHT:
+        raise _bad_format(f"it must have {HEIGHT} rows, not {len(rows)}", path)
+    return b"".join(_layer_row(row, f"{path}.{y}") for y, row in enumerate(rows))
+
+
+def _layer_row(row: Any, path: str) -> bytes:
+    digits = _typed(row, str, path)
+    has_one_digit_a_tile = len(digits) == WIDTH
+    if has_one_digit_a_tile:
+        digits = "".join(f"0{digit}" for digit in digits)
+    tiles = _hex(digits, path)
+    if len(tiles) != WIDTH:
+        raise _bad_format(f"a row must have {WIDTH} tiles, of one or two hex digits", path)
+    return tiles
 
 
 def _map_file(document: dict[str, Any]) -> MapFile | DamagedMap | None:
     section = document["map"]
     if "damaged_map" in document:
         if section is not None:
-            raise CivError("a save has one MAP, sound or damaged", "bad-format", path="damaged_map")
+            raise _bad_format("a save has one MAP, sound or damaged", "damaged_map")
         return read_map(_hex(document["damaged_map"], "damaged_map"))
     if section is None:
         return None
@@ -142,44 +179,58 @@ def _map_file(document: dict[str, Any]) -> MapFile | DamagedMap | None:
 
 
 def _keys_by_slot(records: Any, table: str) -> dict[int, str]:
-    return {
-        _typed(_typed(record, dict, f"{table}.{key}").get("slot"), int, f"{table}.{key}.slot"): key
-        for key, record in _typed(records, dict, table).items()
-    }
+    """Give the key under which a table lists each of its slots."""
+    keys = {}
+    for key, record in _typed(records, dict, table).items():
+        fields = _typed(record, dict, f"{table}.{key}")
+        slot = _typed(fields.get("slot"), int, f"{table}.{key}.slot")
+        keys[slot] = key
+    return keys
 
 
 def _write_leftover(root: Root, address: str, data: bytes) -> None:
     with concerning(path=f"leftovers.{address}"):
-        steps = address.split(".")
-        (node,) = root.select(steps) if "*" not in steps else [root]
+        node = _find_one(root, address)
         if not isinstance(node, TextNode | StructNode) or len(data) != len(node.raw()):
-            raise CivError(
-                "it must be a text, city or unit, with as many bytes as that has", "bad-format"
-            )
+            raise _bad_format("it must be a text, city or unit, with as many bytes as that has")
         (span,) = node.spans()
         root.save.sve[span.offset : span.offset + span.size] = data
 
 
-def _history(root: Root, entries: Any) -> bytes:
-    """Entries are built at the start of the log, which is written for good afterwards."""
-    log, start = b"", root.save.edition.layout.members["history"].offset
+def _find_one(root: Root, address: str) -> Node | None:
+    """Find the node at an address, or None if the address stands for many."""
+    steps = address.split(".")
+    if is_plural(steps):
+        return None
+    (node,) = root.select(steps)
+    return node
+
+
+def _build_log(root: Root, entries: Any) -> bytes:
+    log = b""
     for index, entry in enumerate(_typed(entries, list, "history")):
-        path = f"history.{index}"
-        head = _typed(_typed(entry, dict, path).get("head"), dict, f"{path}.head")
-        kind = _number(root.names["event"].find, head.get("kind"), f"{path}.head.kind")
-        if kind not in ENTRIES:
-            raise CivError(f"there is no kind {kind}", "bad-format", path=f"{path}.head.kind")
-        node = StructNode(root.child("history"), index, ENTRIES[Kind(kind)], start)
-        _fill(node, entry, path)
-        log += node.raw()
+        log += _build_entry(root, index, entry)
         if len(log) > HISTORY_SIZE:
-            raise CivError(
-                f"the history holds {HISTORY_SIZE} bytes at most", "bad-format", path=path
-            )
+            raise _bad_format(f"the history holds {HISTORY_SIZE} bytes at most", f"history.{index}")
     return log
 
 
+def _build_entry(root: Root, index: int, entry: Any) -> bytes:
+    """Make an entry's bytes. The start of the log serves for that, and is written over later."""
+    path = f"history.{index}"
+    fields = _typed(entry, dict, path)
+    head = _typed(fields.get("head"), dict, f"{path}.head")
+    kind = _number(root.names["event"].find, head.get("kind"), f"{path}.head.kind")
+    if kind not in ENTRIES:
+        raise _bad_format(f"there is no kind {kind}", f"{path}.head.kind")
+    start = root.save.edition.layout.members["history"].offset
+    node = StructNode(root.history, index, ENTRIES[Kind(kind)], start)
+    _fill(node, entry, path)
+    return node.raw()
+
+
 def _number(parse: Callable[[str], int], value: Any, path: str) -> int:
+    """Read a value that is a number, or the name of one."""
     if not isinstance(value, str):
         return _typed(value, int, path)
     with concerning(path=path):
@@ -187,56 +238,66 @@ def _number(parse: Callable[[str], int], value: Any, path: str) -> int:
 
 
 def _fill(node: Node, value: Any, path: str) -> None:
+    """Write a value of the export into its node, and so into all below it."""
     if isinstance(node, TextNode):
         with concerning(path=path):
             node.write(_typed(value, str, path))
     elif isinstance(node, NumberNode):
-        number = _scalar(node, value, path)
+        number = _number_for(node, value, path)
         with concerning(path=path):
             node.write(number)
     elif isinstance(node, TableNode) and not node.axis:
-        if len(_typed(value, list, path)) != node.field.count:
-            raise CivError(
-                f"it must have {node.field.count} items, not {len(value)}", "bad-format", path=path
-            )
-        for child, item in zip(node.children(), value, strict=True):
-            _fill(child, item, f"{path}.{child.key}")
+        _fill_list(node, _typed(value, list, path), path)
     else:
         _fill_record(node, _typed(value, dict, path), path)
 
 
-def _scalar(node: NumberNode, value: Any, path: str) -> int:
+def _number_for(node: NumberNode, value: Any, path: str) -> int:
     if isinstance(node, PartNode) and node.is_flag:
         return _typed(value, bool, path)
     if isinstance(node, PackedNode) and isinstance(value, list):
         with concerning(path=path):
             return node.parse(map(str, value))
     if isinstance(node, PackedNode) and isinstance(value, dict):
-        node.write(0)
-        for key, item in value.items():
-            with concerning(path=path):
-                part = node.find(key)
-            _fill(part, item, f"{path}.{key}")
+        _fill_parts(node, value, path)
         return node.number
     return _number(node.parse, value, path)
 
 
+def _fill_parts(node: PackedNode, parts: dict[str, Any], path: str) -> None:
+    node.write(0)
+    for key, value in parts.items():
+        with concerning(path=path):
+            part = node.find(key)
+        _fill(part, value, f"{path}.{key}")
+
+
+def _fill_list(node: TableNode, items: list[Any], path: str) -> None:
+    if len(items) != node.field.count:
+        raise _bad_format(f"it must have {node.field.count} items, not {len(items)}", path)
+    for child, item in zip(node.children(), items, strict=True):
+        _fill(child, item, f"{path}.{child.key}")
+
+
 def _fill_record(node: Node, record: dict[str, Any], path: str) -> None:
-    keys, filled = node.keys(), set()
+    unfilled = list(node.keys())
     for key, value in record.items():
         if key == "slot" and node.parent.axis:
             if value != node.key:
-                raise CivError(
-                    f"it must be {node.key}, as the key says", "bad-format", path=f"{path}.slot"
-                )
+                raise _bad_format(f"it must be {node.key}, as the key says", f"{path}.slot")
             continue
         with concerning(path=f"{path}.{key}"):
-            child = node.child(key) if key in keys else node.find(key)
-            if child.parent is not node or child.key not in keys or child.key in filled:
-                raise CivError("it stands twice, or is no stored field", "bad-format")
-        filled.add(child.key)
+            child = node.child(key) if key in unfilled else node.find(key)
+            if child.parent is not node or child.key not in unfilled:
+                raise _bad_format("it stands twice, or is no stored field")
+        unfilled.remove(child.key)
         _fill(child, value, f"{path}.{key}")
-    for child in (node.child(key) for key in keys if key not in filled):
-        if not isinstance(child, StructNode) or child.free_marker is None:
-            raise CivError("it is missing", "bad-format", path=f"{path}.{child.label}")
-        node.save.sve[child.free_marker] = 0xFF
+    for missing in unfilled:
+        _mark_free(node.child(missing), path)
+
+
+def _mark_free(node: Node, parent_path: str) -> None:
+    """Free the slot of a city or a unit that the export leaves out. Nothing else may be missing."""
+    if not isinstance(node, StructNode) or node.free_marker is None:
+        raise _bad_format("it is missing", f"{parent_path}.{node.label}")
+    node.save.sve[node.free_marker] = _FREE_SLOT

@@ -1,11 +1,7 @@
 """`import`: a save from its export."""
 
-from pathlib import Path
-
-from civtools.common import limits
-from civtools.common.errors import FileName, concerning
-from civtools.common.files import read_file
-from civtools.editing.importing import import_export
+from civtools.common.errors import FileName
+from civtools.editing.importing import import_export, import_file
 from civtools.model.save import Save
 
 
@@ -15,5 +11,4 @@ def import_json(export: bytes | FileName) -> Save:
         return import_export(export)
     if isinstance(export, str) and not export.lower().endswith(".json"):
         return import_export(export.encode())
-    with concerning(export):
-        return import_export(read_file(Path(export), limits.EXPORT_BYTES))
+    return import_file(export)

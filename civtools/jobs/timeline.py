@@ -11,5 +11,6 @@ def timeline(place: FileName | list[Path], *paths: str, game: str | int | None =
 
     Where there are several games, `game` names one as `list_saves` does.
     """
-    places = place if isinstance(place, list) else [place]
-    return follow_game(places, paths, game)
+    if isinstance(place, list):
+        return follow_game(place, paths, game)
+    return follow_game([place], paths, game)

@@ -28,6 +28,7 @@ def names_from_keys(save: Save, keys: Mapping[str, Mapping[int, str]]) -> Names:
     """
     given = {}
     for axis, by_slot in keys.items():
+        # A record that is listed under its number has no name.
         named = {slot: key for slot, key in by_slot.items() if key != str(slot)}
         given[axis] = Vocabulary(axis.replace("_", " "), named)
     return Names(save, given)

@@ -1,3 +1,5 @@
+"""Writing a save as an export: readable JSON that gives back the same bytes."""
+
 import json
 from collections.abc import Iterator
 from typing import Any
@@ -6,7 +8,13 @@ from civformats.editions import RUSSIAN
 from civformats.history import readable_length
 from civformats.layers import read_layer
 from civformats.sve import WIDTH
-from civtools.analysis.export.document import FORMAT, MAP_LAYERS, NAMED_TABLES, names_from_keys
+from civtools.analysis.export.document import (
+    ADDED_IN_VERSION_2,
+    FORMAT,
+    MAP_LAYERS,
+    NAMED_TABLES,
+    names_from_keys,
+)
 from civtools.common.errors import CivError
 from civtools.model.buffers import MapFile
 from civtools.model.names import Names
@@ -14,90 +22,128 @@ from civtools.model.save import Save
 from civtools.paths.nodes import Node, NumberNode, StructNode, TableNode, TextNode
 from civtools.paths.tree import Root
 
-_LINE = 110
-
-
-def export_document(save: Save) -> dict[str, Any]:
-    names = Names(save)
-    keys = {
-        axis: {slot: names[axis].label(slot) for slot in names[axis].names}
-        for axis in NAMED_TABLES.values()
-    }
-    root = Root(save, names_from_keys(save, keys))
-    parts = [node for node in root.children() if node.key not in ("tiles", "history")]
-    document = {str(node.key): node.value() for node in (*parts, root.child("history"))}
-    leftovers = {path: data.hex() for node in parts for path, data in _leftovers(node)}
-    parsed = readable_length(save.history_bytes)
-    leftovers["history"] = bytes(document["game"].pop("history"))[parsed:].rstrip(b"\0").hex()
-    # A sound log's length follows from its entries, so that a hand edit need not count bytes.
-    if save.game.history_length == parsed:
-        del document["game"]["history_length"]
-    extras = {"padding": save.padding.hex()} if save.padding else {}
-    extras |= {"damaged_map": save.damaged_map.data.hex()} if save.damaged_map else {}
-    return {
-        "format": FORMAT,
-        "version": 2 if extras or save.edition is RUSSIAN else 1,
-        "edition": save.edition.name,
-        **document,
-        "explored": layer_rows(save.tiles.layer("explored")),
-        "map": _map(save) if save.has_map else None,
-        "leftovers": leftovers,
-        **extras,
-    }
-
-
-def _leftovers(node: Node) -> Iterator[tuple[str, bytes]]:
-    """The bytes that the readable values do not give back."""
-    if isinstance(node, TextNode):
-        data = node.raw()
-        if (
-            data
-            != node.value()
-            .encode(node.field.code_page)
-            .ljust(len(data) - 1, b"\0")[: len(data) - 1]
-            + b"\0"
-        ):
-            yield ".".join(map(str, node.address)), data
-    elif isinstance(node, StructNode) and not node.in_use:
-        yield ".".join(map(str, node.address)), node.raw()
-    elif not isinstance(node, TableNode) or isinstance(node.child(0), TextNode | StructNode):
-        for child in node.children() if not isinstance(node, NumberNode) else ():
-            yield from _leftovers(child)
-
-
-def layer_rows(layer: bytes) -> list[str]:
-    """Write a layer as rows of text: one hex digit a tile, or two where a value needs them."""
-    rows = (layer[start : start + WIDTH].hex() for start in range(0, len(layer), WIDTH))
-    return [row[1::2] for row in rows] if max(layer) < 16 else list(rows)
-
-
-def _map(save: Save) -> dict[str, Any]:
-    layers = {
-        name: layer_rows(read_layer(save.pixels, origin)) for name, origin in MAP_LAYERS.items()
-    }
-    data = save.map_bytes()
-    assert data is not None
-    try:
-        is_plain = data == MapFile.encode(bytes(save.pixels)).data
-    except CivError:
-        is_plain = False
-    return layers if is_plain else {**layers, "file": data.hex()}
-
-
-def _layout(value: Any, indent: str = "") -> str:
-    """Like `json.dumps(indent=2)`, but what is short or a row of numbers stays on one line."""
-    compact = json.dumps(value)
-    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    is_row = all(isinstance(item, int) for item in items)
-    if len(indent) + len(compact) <= _LINE or is_row:
-        return compact
-    inner = indent + "  "
-    if isinstance(value, list):
-        return "[\n" + ",\n".join(inner + _layout(item, inner) for item in value) + f"\n{indent}]"
-    lines = (f"{inner}{json.dumps(key)}: {_layout(item, inner)}" for key, item in value.items())
-    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+_LINE_WIDTH = 110
 
 
 def export_text(save: Save) -> str:
     """Write a whole pair as readable JSON."""
-    return _layout(export_document(save)) + "\n"
+    return _format_json(export_document(save)) + "\n"
+
+
+def export_document(save: Save) -> dict[str, Any]:
+    """Turn a whole pair into JSON data."""
+    root = Root(save, names_from_keys(save, _record_keys(save)))
+    document: dict[str, Any] = {"format": FORMAT, "version": 1, "edition": save.edition.name}
+    leftovers = {}
+    for part in root.children():
+        if part.key in ("tiles", "history"):
+            continue
+        document[str(part.key)] = part.value()
+        for node in _nodes_with_leftovers(part):
+            leftovers[".".join(map(str, node.address))] = node.raw().hex()
+
+    document["history"] = root.history.value()
+    log = bytes(document["game"].pop("history"))
+    end_of_entries = readable_length(save.history_bytes)
+    leftovers["history"] = log[end_of_entries:].rstrip(b"\0").hex()
+    # A sound log's length follows from its entries, so that a hand edit need not count bytes.
+    if save.game.history_length == end_of_entries:
+        del document["game"]["history_length"]
+
+    document["explored"] = layer_rows(save.tiles.layer("explored"))
+    document["map"] = _map_section(save)
+    document["leftovers"] = leftovers
+    if save.padding:
+        document["padding"] = save.padding.hex()
+    if save.damaged_map:
+        document["damaged_map"] = save.damaged_map.data.hex()
+    if save.edition is RUSSIAN or any(key in document for key in ADDED_IN_VERSION_2):
+        document["version"] = 2
+    return document
+
+
+def _record_keys(save: Save) -> dict[str, dict[int, str]]:
+    """Give the key under which each civ, city and unit type is listed, by its slot."""
+    names = Names(save)
+    keys = {}
+    for axis in NAMED_TABLES.values():
+        vocabulary = names[axis]
+        keys[axis] = {slot: vocabulary.label(slot) for slot in vocabulary.names}
+    return keys
+
+
+def _nodes_with_leftovers(node: Node) -> Iterator[Node]:
+    """Find the texts and free slots whose bytes the readable values do not give back."""
+    if isinstance(node, TextNode):
+        if node.raw() != _bytes_of_clean_text(node):
+            yield node
+    elif not node.in_use:
+        yield node
+    elif not _has_only_numbers(node):
+        for child in node.children():
+            yield from _nodes_with_leftovers(child)
+
+
+def _bytes_of_clean_text(node: TextNode) -> bytes:
+    """Give the bytes of a text that has only zeros behind it, and at least one."""
+    size = node.field.size
+    encoded = node.value().encode(node.field.code_page)
+    return encoded[: size - 1].ljust(size, b"\0")
+
+
+def _has_only_numbers(node: Node) -> bool:
+    if isinstance(node, TableNode):
+        return not isinstance(node.child(0), TextNode | StructNode)
+    return isinstance(node, NumberNode)
+
+
+def layer_rows(layer: bytes) -> list[str]:
+    """Write a layer as rows of text: one hex digit a tile, or two where a value needs them."""
+    rows = [layer[start : start + WIDTH] for start in range(0, len(layer), WIDTH)]
+    if max(layer) > 0xF:
+        return [row.hex() for row in rows]
+    return ["".join(f"{value:x}" for value in row) for row in rows]
+
+
+def _map_section(save: Save) -> dict[str, Any] | None:
+    """Write the MAP's layers, and the file itself if they alone would not give it back."""
+    if not save.has_map:
+        return None
+    section: dict[str, Any] = {}
+    for name, origin in MAP_LAYERS.items():
+        section[name] = layer_rows(read_layer(save.pixels, origin))
+    data = save.map_bytes()
+    assert data is not None
+    if not _follows_from_pixels(data, bytes(save.pixels)):
+        section["file"] = data.hex()
+    return section
+
+
+def _follows_from_pixels(map_data: bytes, pixels: bytes) -> bool:
+    try:
+        return map_data == MapFile.encode(pixels).data
+    except CivError:
+        return False
+
+
+def _format_json(value: Any, indent: str = "") -> str:
+    """Write JSON with indents, but keep what is short or a row of numbers on one line."""
+    one_line = json.dumps(value)
+    if len(indent) + len(one_line) <= _LINE_WIDTH or _is_never_split(value):
+        return one_line
+    inner = indent + "  "
+    if isinstance(value, list):
+        lines = [inner + _format_json(item, inner) for item in value]
+        return "[\n" + ",\n".join(lines) + f"\n{indent}]"
+    lines = [
+        f"{inner}{json.dumps(key)}: {_format_json(item, inner)}" for key, item in value.items()
+    ]
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+
+
+def _is_never_split(value: Any) -> bool:
+    if isinstance(value, dict):
+        return all(isinstance(item, int) for item in value.values())
+    if isinstance(value, list):
+        return all(isinstance(item, int) for item in value)
+    return True

@@ -1,3 +1,5 @@
+"""The `export` command: a pair as readable JSON."""
+
 from pathlib import Path
 
 import click

@@ -1,3 +1,5 @@
+"""The `import` command: a save from its export."""
+
 from pathlib import Path
 
 import click
