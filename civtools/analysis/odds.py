@@ -12,7 +12,7 @@ from civtools.model.lookup import city_in_use
 from civtools.model.names import Named
 from civtools.model.save import Civ, Save, Tile, Unit
 from civtools.rules.events import Duel, UnitRef
-from civtools.rules.fight import WHOLE_MOVE, Fight, best_defender, fight
+from civtools.rules.fight import WHOLE_MOVE, Factor, Fight, best_defender, fight
 from civtools.rules.play import Play
 from civtools.rules.units import delete_unit, unpack_garrison
 
@@ -27,27 +27,47 @@ class Odds(NamedTuple):
 
     @property
     def chance(self) -> float:
-        return self.fight.chance if self.fight else 1.0
+        """The chance that the attacker wins, from 0 to 1."""
+        if self.fight is None:
+            return 1.0
+        return self.fight.chance
 
     def to_json(self) -> dict[str, Any]:
-        sides = self.fight._asdict() if self.fight else {"attack": [], "defense": []}
-        return {
+        """Give both strengths, the chance and the factors as JSON data."""
+        document: dict[str, Any] = {
             "unit": self.attacker.slot,
-            "defender": self.defender.slot if self.defender else None,
-            **{side: sides[side][-1].strength if self.fight else None for side in _SIDES},
+            "defender": None,
+            "attack": None,
+            "defense": None,
             "chance": self.chance,
-            "factors": {side: plain(sides[side]) for side in _SIDES},
+            "factors": {"attack": [], "defense": []},
         }
+        if self.defender is not None:
+            document["defender"] = self.defender.slot
+        if self.fight is not None:
+            document["attack"] = _final_strength(self.fight.attack)
+            document["defense"] = _final_strength(self.fight.defense)
+            document["factors"]["attack"] = plain(self.fight.attack)
+            document["factors"]["defense"] = plain(self.fight.defense)
+        return document
 
     def __str__(self) -> str:
         lines = [self.headline]
-        for side, factors in zip(_SIDES, self.fight[:2] if self.fight else (), strict=False):
-            lines += ["", f"{side.title()} {factors[-1].strength}"]
-            lines += [f"  {factor.strength:>4}  {factor.name}" for factor in factors]
+        if self.fight is not None:
+            lines += _factor_lines("Attack", self.fight.attack)
+            lines += _factor_lines("Defense", self.fight.defense)
         return as_text(*lines)
 
 
-_SIDES = ("attack", "defense")
+def _final_strength(factors: list[Factor]) -> int:
+    return factors[-1].strength
+
+
+def _factor_lines(side: str, factors: list[Factor]) -> list[str]:
+    lines = ["", f"{side} {_final_strength(factors)}"]
+    for factor in factors:
+        lines.append(f"  {factor.strength:>4}  {factor.name}")
+    return lines
 
 
 def odds_of_attack(
@@ -60,32 +80,40 @@ def odds_of_attack(
 ) -> Odds:
     """Work out an attack on a tile or a city."""
     with refusing_damage():
-        own = save.copy()
-        if isinstance(target, tuple) or "," in str(target):
-            tile = own.tiles[Position.of(target)]
-        else:
-            tile = city_in_use(own, target).tile
-        attacker = _attacker(own.civs[by], unit, tile)
+        copy = save.copy()
+        tile = _target_tile(copy, target)
+        attacker = _choose_attacker(copy.civs[by], unit, tile)
         _require_foe(attacker, tile)
-        who = f"The {attacker.civ.possessive} {attacker.title} (unit {attacker.slot})"
-        if (defender := next(_defenders(tile), None)) is None:
-            return Odds(
-                UnitRef.of(attacker), None, None, f"{who} finds {tile.position} undefended."
-            )
+        defender = next(_defenders(tile), None)
+        if defender is None:
+            headline = f"The {_describe(attacker)} finds {tile.position} undefended."
+            return Odds(UnitRef.of(attacker), None, None, headline)
         duel = fight(attacker, defender, thirds)
-        whom = f"the {defender.civ.possessive} {defender.title} (unit {defender.slot})"
-        headline = f"{who} beats {whom} at {tile.position} with a chance of {duel.chance:.1%}."
+        headline = (
+            f"The {_describe(attacker)} beats the {_describe(defender)} "
+            f"at {tile.position} with a chance of {duel.chance:.1%}."
+        )
         return Odds(UnitRef.of(attacker), UnitRef.of(defender), duel, headline)
 
 
-def _attacker(civ: Civ, slot: int | None, tile: Tile) -> Unit:
+def _describe(unit: Unit) -> str:
+    return f"{unit.civ.possessive} {unit.title} (unit {unit.slot})"
+
+
+def _target_tile(save: Save, target: Where | Named) -> Tile:
+    if isinstance(target, tuple) or "," in str(target):
+        return save.tiles[Position.of(target)]
+    return city_in_use(save, target).tile
+
+
+def _choose_attacker(civ: Civ, slot: int | None, tile: Tile) -> Unit:
+    """Take the unit in a slot, or else the nearest one that can attack the tile."""
     if slot is None:
-        armed = (each for each in civ.units if each.has_known_type and each.stats.attack > 0)
-        able = [each for each in armed if each.type != UnitId.NUCLEAR and _reaches(each, tile)]
+        able = [unit for unit in civ.units if _can_attack(unit, tile)]
         if not able:
             raise CivError(f"the {civ.title} have no unit that can attack {tile.position}")
-        return min(able, key=lambda each: tile.position.distance(each.position))
-    unit = next((each for each in civ.units if each.slot == slot), None)
+        return min(able, key=lambda unit: tile.position.distance(unit.position))
+    unit = next((unit for unit in civ.units if unit.slot == slot), None)
     if unit is None:
         raise CivError(f"the {civ.title} have no unit in slot {slot}", "unknown-name")
     if unit.type == UnitId.NUCLEAR:
@@ -93,21 +121,30 @@ def _attacker(civ: Civ, slot: int | None, tile: Tile) -> Unit:
     return unit
 
 
-def _reaches(unit: Unit, tile: Tile) -> bool:
-    return not unit.moves_on(Domain.LAND if tile.is_ocean else Domain.SEA)
+def _can_attack(unit: Unit, tile: Tile) -> bool:
+    if not unit.has_known_type or unit.stats.attack <= 0 or unit.type == UnitId.NUCLEAR:
+        return False
+    if tile.is_ocean:
+        return not unit.moves_on(Domain.LAND)
+    return not unit.moves_on(Domain.SEA)
 
 
 def _require_foe(attacker: Unit, tile: Tile) -> None:
     city = tile.save.cities.at(tile.position)
-    if not (city or tile.unit_flag):
+    if city:
+        holder: int = city.owner
+    elif tile.unit_flag:
+        holder = tile.occupier_slot
+    else:
         raise CivError(f"there is no unit and no city at {tile.position}")
-    if (city.owner if city else tile.occupier_slot) == attacker.civ.slot:
+    if holder == attacker.civ.slot:
         raise CivError(f"the {attacker.civ.title} hold {tile.position}: name another attacker")
 
 
 def _defenders(tile: Tile) -> Iterator[Unit]:
-    """In the order in which they would fight. Each is removed when the next is asked for."""
-    if city := tile.save.cities.at(tile.position):
+    """Go through a tile's defenders as they would fight. Each is removed before the next."""
+    city = tile.save.cities.at(tile.position)
+    if city:
         unpack_garrison(Play(tile.save), city)
     while defender := best_defender(tile):
         yield defender
@@ -116,9 +153,10 @@ def _defenders(tile: Tile) -> Iterator[Unit]:
 
 def duels(attacker: Unit, place: Position) -> list[Duel]:
     """Give a unit's chance against each defender of a city in turn, as far as damage allows."""
-    save, found = attacker.save.copy(), []
+    copy = attacker.save.copy()
+    found = []
     with suppress(OutOfRangeError):
-        for defender in _defenders(save.tiles[place]):
+        for defender in _defenders(copy.tiles[place]):
             if defender.civ.slot != attacker.civ.slot:
                 found.append(Duel(UnitRef.of(defender), fight(attacker, defender).chance))
     return found

@@ -7,7 +7,7 @@ import pytest
 
 import civtools
 from civtools import CivError, odds, outcomes, patch, replay
-from civtools.analysis.replay.outcomes import _as_a_player_sees
+from civtools.analysis.replay.outcomes import describe_outcome
 from tests.support import DEMO, WORLDS, arena, each_real_save, put_unit, run
 
 
@@ -62,9 +62,9 @@ def test_each_outcome_has_its_seed_and_its_share(save, city):
     found = outcomes(save, city).outcomes
     assert sum(each.chance for each in found) == pytest.approx(1)
     for each in found:
-        assert _as_a_player_sees(replay(save, city, seed=each.seed).main) == each.text
+        assert describe_outcome(replay(save, city, seed=each.seed).main) == each.text
     seeds = range(1, 2**32, 2**32 // 32 + 12345)
-    seen = Counter(_as_a_player_sees(replay(save, city, seed=seed).main) for seed in seeds)
+    seen = Counter(describe_outcome(replay(save, city, seed=seed).main) for seed in seeds)
     assert {each.text: pytest.approx(each.chance, abs=0.25) for each in found} == {
         text: count / len(seeds) for text, count in seen.items()
     }

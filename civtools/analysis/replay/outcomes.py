@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from itertools import accumulate
 from math import prod
 from typing import Any, NamedTuple
 
@@ -18,7 +17,7 @@ from civtools.rules.play import Account, Luck, Play, require_account
 from civtools.rules.spawn import TRIES, sites, tries_needed
 
 # The dice have this many states, so a smaller chance is none.
-_STATES = 2**32
+_DICE_STATES = 2**32
 # Small seeds all give the same first roll.
 _SEEDS = range(0, 200 * 7919, 7919)
 
@@ -38,15 +37,21 @@ class Outcomes(NamedTuple):
     varies: list[str]
 
     def to_json(self) -> dict[str, Any]:
+        """Give the outcomes, and what varies within them, as JSON data."""
         return fields_of(self)
 
     def __str__(self) -> str:
-        lines = [
-            f"{each.chance:6.1%}  {each.text} "
-            + ("No seed was found." if each.seed is None else f"Seed {each.seed}.")
-            for each in self.outcomes
-        ]
-        return as_text(*lines, *[f"Not told apart: {listed(self.varies)}."] * bool(self.varies))
+        lines = [_outcome_line(outcome) for outcome in self.outcomes]
+        if self.varies:
+            lines.append(f"Not told apart: {listed(self.varies)}.")
+        return as_text(*lines)
+
+
+def _outcome_line(outcome: Outcome) -> str:
+    line = f"{outcome.chance:6.1%}  {outcome.text}"
+    if outcome.seed is None:
+        return f"{line} No seed was found."
+    return f"{line} Seed {outcome.seed}."
 
 
 def list_outcomes(
@@ -65,48 +70,64 @@ def list_outcomes(
         return take_city(before, play, city, by, unit, steal)
 
     chances: dict[str, float] = defaultdict(float)
-    for text, chance in _branches(run, before, rules, ()):
+    for text, chance in _branches(run, before, rules, script=()):
         chances[text] += chance
+
     seeds: dict[str, int] = {}
-    luck: list[str] = []
+    left_to_chance: set[str] = set()
     for seed in _SEEDS:
         play = Play(before.copy(), seed, rules)
-        seeds.setdefault(_as_a_player_sees(run(play)), seed)
-        luck += play.left_to_chance
-        if seeds.keys() >= chances.keys():
+        seeds.setdefault(describe_outcome(run(play)), seed)
+        left_to_chance.update(play.left_to_chance)
+        if all(text in seeds for text in chances):
             break
-    found = [Outcome(chance, text, seeds.get(text)) for text, chance in chances.items()]
-    varies = [each.value for each in (Luck.ADVANCES, Luck.SITE) if each.value in luck]
-    return Outcomes(sorted(found, key=lambda each: -each.chance), varies)
+
+    outcomes = [Outcome(chance, text, seeds.get(text)) for text, chance in chances.items()]
+    outcomes.sort(key=lambda outcome: outcome.chance, reverse=True)
+    varies = [luck.value for luck in (Luck.ADVANCES, Luck.SITE) if luck.value in left_to_chance]
+    return Outcomes(outcomes, varies)
 
 
 def _branches(
     run: Callable[[Play], Capture], before: Save, rules: Account, script: tuple[bool, ...]
 ) -> Iterator[tuple[str, float]]:
-    """Play the script, and then each way to leave it for a "no" at one later question."""
-    play = _Scripted(before.copy(), rules, script)
-    text, asked = _as_a_player_sees(run(play)), play.asked
-    if (chance := prod(odds for _, odds in asked)) * _STATES >= 1:
+    """Give the text and the chance of each result whose answers start with the script.
+
+    The script is played, and then each way to leave it for a "no" at one later question.
+    """
+    play = _ScriptedPlay(before.copy(), rules, script)
+    text = describe_outcome(run(play))
+    chance = prod(play.chances)
+    if _is_possible(chance):
         yield text, chance
-    for index in range(len(script), len(asked)):
-        if (1 - asked[index][1]) * _STATES >= 1:
-            answers = (*(answer for answer, _ in asked[:index]), False)
-            yield from _branches(run, before, rules, answers)
+    for index in range(len(script), len(play.answers)):
+        chance_of_no = 1 - play.chances[index]
+        if _is_possible(chance_of_no):
+            yield from _branches(run, before, rules, (*play.answers[:index], False))
 
 
-class _Scripted(Play):
-    """Answers the questions that a player would notice from a script, and with "yes" beyond it."""
+def _is_possible(chance: float) -> bool:
+    return chance * _DICE_STATES >= 1
+
+
+class _ScriptedPlay(Play):
+    """A play that takes what a player would notice from a script, and says "yes" beyond it."""
 
     def __init__(self, save: Save, account: Account, script: tuple[bool, ...]) -> None:
         super().__init__(save, account=account)
-        self._script = script
-        # Each answer with its chance.
-        self.asked: list[tuple[bool, float]] = []
+        self._script = iter(script)
         self._sites: dict[int, Position] = {}
+        # The answers so far, and the chance of each.
+        self.answers: list[bool] = []
+        self.chances: list[float] = []
 
     def _answer(self, chance_of_yes: float) -> bool:
-        answer = (*self._script, True)[min(len(self.asked), len(self._script))]
-        self.asked.append((answer, chance_of_yes if answer else 1 - chance_of_yes))
+        answer = next(self._script, True)
+        self.answers.append(answer)
+        if answer:
+            self.chances.append(chance_of_yes)
+        else:
+            self.chances.append(1 - chance_of_yes)
         return answer
 
     def draws_first_tribe(self, rebels: Civ) -> bool:
@@ -117,23 +138,39 @@ class _Scripted(Play):
 
     def draw_site(self, civ: Civ) -> Position:
         if civ.slot not in self._sites:
-            needs = {tile.position: tries_needed(tile) for tile in sites(self.save)}
-            opening = Counter(needs.values())
-            fitting = accumulate(opening[tries] for tries in range(1, TRIES))
-            is_found = self._answer(1 - prod(1 - count / len(needs) for count in fitting))
-            self._sites[civ.slot] = (min if is_found else max)(needs, key=needs.__getitem__)
+            self._sites[civ.slot] = self._best_or_worst_site()
         return self._sites[civ.slot]
 
+    def _best_or_worst_site(self) -> Position:
+        """Ask once whether the search for a site succeeds, and pick a tile that makes it so."""
+        tries = {tile.position: tries_needed(tile) for tile in sites(self.save)}
+        if self._answer(_chance_of_a_site(list(tries.values()))):
+            return min(tries, key=lambda place: tries[place])
+        return max(tries, key=lambda place: tries[place])
 
-def _as_a_player_sees(result: Capture) -> str:
+
+def _chance_of_a_site(tries_by_tile: list[int]) -> float:
+    """Work out the chance that any try draws a tile which is good enough by then."""
+    newly_good = Counter(tries_by_tile)
+    good_tiles = 0
+    chance_of_none = 1.0
+    for attempt in range(1, TRIES):
+        good_tiles += newly_good[attempt]
+        chance_of_none *= 1 - good_tiles / len(tries_by_tile)
+    return 1 - chance_of_none
+
+
+def describe_outcome(result: Capture) -> str:
+    """Put into words all that a player would notice of a capture's luck."""
     sentences = [result.headline]
     for event in result.events:
         if isinstance(event, events.Sacked):
-            left = (
-                tables.BUILDINGS[each] for each in result.after.cities[event.city.slot].buildings
-            )
-            sentences.append(f"{event.city} keeps {listed(left) or 'no building'}.")
+            buildings = result.after.cities[event.city.slot].buildings
+            kept = listed(tables.BUILDINGS[building] for building in buildings)
+            sentences.append(f"{event.city} keeps {kept or 'no building'}.")
         elif isinstance(event, events.Spawned) and not event.for_rebels:
-            heir = f"the {event.civ} start in their place" if event.site else "nobody follows them"
-            sentences.append(f"The {result.staged.owner} are destroyed, and {heir}.")
+            sequel = "nobody follows them"
+            if event.site:
+                sequel = f"the {event.civ} start in their place"
+            sentences.append(f"The {result.staged.owner} are destroyed, and {sequel}.")
     return " ".join(sentences)

@@ -40,38 +40,48 @@ class Capture(NamedTuple):
 
     @property
     def rebels(self) -> int | None:
-        born = (event for event in self.events if isinstance(event, events.TribeChosen))
-        return next((event.rebels.slot for event in born), None)
+        """The rebels' slot, or None without a civil war."""
+        for event in self.events:
+            if isinstance(event, events.TribeChosen):
+                return event.rebels.slot
+        return None
 
     @property
     def staged(self) -> Staged:
+        """The first event: who attacks which city, and with what."""
         return next(event for event in self.events if isinstance(event, Staged))
 
     @property
     def steps(self) -> list[Step]:
         """The events in words. One that names no place of its own happens at the fallen city."""
-        steps = [tell(event, self.staged.city.position) for event in self.events]
-        return [
-            step._replace(places=self._cities_weighed(step.event) or step.places) for step in steps
-        ]
+        steps = []
+        for event in self.events:
+            step = tell(event, self.staged.city.position)
+            cities = self._cities_weighed(event)
+            if cities:
+                step = step._replace(places=cities)
+            steps.append(step)
+        return steps
 
     def _cities_weighed(self, event: Event) -> list[Position]:
+        """Find the cities that an event about continents is about."""
         if not isinstance(event, events.ContinentSums | events.ContinentsWeighed):
             return []
         cities = self.before.civs[self.staged.owner.slot].cities
-        going = getattr(event, "going", None)
-        return [city.position for city in cities if not going or city.tile.continent in going]
+        if isinstance(event, events.ContinentsWeighed) and event.going:
+            cities = [city for city in cities if city.tile.continent in event.going]
+        return [city.position for city in cities]
 
     @property
     def headline(self) -> str:
-        attacker, owner, city, *_ = self.staged
-        razed = any(isinstance(event, events.Razed) for event in self.events)
-        deed = f"The {attacker} {'destroy' if razed else 'take'} {city}."
-        deed = " ".join([deed, *self._ended_civs()])
-        if self.rebels is not None:
-            rebels = self.after.civs[self.rebels].title
-            return f"{deed} Civil war: the {rebels} break from the {owner}, split by {self.split}."
-        return f"{deed} No civil war for the {owner}: {'; '.join(self.obstacles)}."
+        """The capture in a few sentences: the deed, the civs that end, and the civil war."""
+        return " ".join([self._deed(), *self._ended_civs(), self._civil_war()])
+
+    def _deed(self) -> str:
+        staged = self.staged
+        if any(isinstance(event, events.Razed) for event in self.events):
+            return f"The {staged.attacker} destroy {staged.city}."
+        return f"The {staged.attacker} take {staged.city}."
 
     def _ended_civs(self) -> Iterator[str]:
         for event in self.events:
@@ -80,13 +90,20 @@ class Capture(NamedTuple):
             elif isinstance(event, events.RebelSlot) and event.alive and not event.is_human:
                 yield f"The {event.civ} are wiped out, as the game takes their slot for a free one."
 
+    def _civil_war(self) -> str:
+        owner = self.staged.owner
+        if self.rebels is None:
+            return f"No civil war for the {owner}: {'; '.join(self.obstacles)}."
+        rebels = self.after.civs[self.rebels].title
+        return f"Civil war: the {rebels} break from the {owner}, split by {self.split}."
+
     @property
     def obstacles(self) -> list[str]:
         """What kept a civil war from happening."""
         reasons = []
         for event in self.events:
             if isinstance(event, events.Trigger):
-                reasons += [each.text for each in event.conditions if not each.met]
+                reasons += [condition.text for condition in event.conditions if not condition.met]
             elif isinstance(event, events.RebelSlot) and event.civ is None:
                 reasons.append("no civ slot is free for the rebels")
             elif isinstance(event, events.Spawned) and event.for_rebels and event.failure:
@@ -94,8 +111,14 @@ class Capture(NamedTuple):
         return reasons
 
     def to_json(self) -> dict[str, Any]:
-        sides = {"city": self.staged.city.slot, "by": self.staged.attacker.slot}
-        return {**sides, "split": self.split, "rebels": self.rebels, "summary": self.headline}
+        """Give the two sides and the result as JSON data, without the steps."""
+        return {
+            "city": self.staged.city.slot,
+            "by": self.staged.attacker.slot,
+            "split": self.split,
+            "rebels": self.rebels,
+            "summary": self.headline,
+        }
 
     def __str__(self) -> str:
         return "\n".join([as_text(self.headline), *map(str, self.steps)])
@@ -108,44 +131,59 @@ class Replay(NamedTuple):
 
     @property
     def before(self) -> Save:
+        """The game before the first capture."""
         return self.captures[0].before
 
     @property
     def after(self) -> Save:
+        """The game after the last capture."""
         return self.captures[-1].after
 
     @property
     def main(self) -> Capture:
         """The first capture with a civil war; else the first that set one off; else the first."""
-        return max(self.captures, key=lambda each: (each.rebels is not None, bool(each.split)))
+        for candidate in self.captures:
+            if candidate.rebels is not None:
+                return candidate
+        for candidate in self.captures:
+            if candidate.split:
+                return candidate
+        return self.captures[0]
 
     @property
     def split(self) -> Split | None:
+        """How the civ was split, or None if no civil war was set off."""
         return self.main.split
 
     @property
     def rebels(self) -> int | None:
+        """The rebels' slot, or None without a civil war."""
         return self.main.rebels
 
     @property
     def events(self) -> list[Event]:
+        """What happened in all captures, as data."""
         return [event for capture in self.captures for event in capture.events]
 
     @property
     def steps(self) -> list[Step]:
+        """What happened in all captures, in words."""
         return [step for capture in self.captures for step in capture.steps]
 
     @property
     def headline(self) -> str:
+        """The headlines of all captures."""
         return " ".join(capture.headline for capture in self.captures)
 
     def to_json(self) -> dict[str, Any]:
-        told = {
+        """Give the result, the steps and each capture as JSON data."""
+        return {
+            "split": self.split,
+            "rebels": self.rebels,
             "summary": self.headline,
             "steps": plain(self.steps),
             "captures": plain(self.captures),
         }
-        return {"split": self.split, "rebels": self.rebels, **told}
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.captures))
@@ -169,38 +207,67 @@ def replay_captures(
 ) -> Replay:
     """Let one city fall, or several in one turn, on a copy of the save."""
     require_account(rules)
-    cities = list(city) if isinstance(city, list | tuple) else [city]
+    cities = _as_list(city)
     if not cities:
         raise CivError("name the city that falls", "bad-argument")
-    given = {"by": by, "unit": unit, "seed": seed, "steal": steal, "tribe": tribe}
-    columns = [_one_per_city(name, value, len(cities)) for name, value in given.items()]
-    captures: list[Capture] = []
-    for target, attacker, slot, dice, advance, people in zip(cities, *columns, strict=True):
-        start = captures[-1].after if captures else before
-        play = _Biased(start.copy(), dice, rules)
-        play.tribe = None if people is None else number_of(start, "tribe", people)
-        captures.append(with_odds(take_city(start, play, target, attacker, slot, advance)))
-        play.require_tribe(captures[-1])
+    attackers = _one_per_city("by", by, len(cities))
+    units = _one_per_city("unit", unit, len(cities))
+    seeds = _one_per_city("seed", seed, len(cities))
+    advances = _one_per_city("steal", steal, len(cities))
+    tribes = _one_per_city("tribe", tribe, len(cities))
+
+    captures = []
+    save = before
+    for index, target in enumerate(cities):
+        play = _PlayWithChosenTribe(save.copy(), seeds[index], rules)
+        if tribes[index] is not None:
+            play.tribe = number_of(save, "tribe", tribes[index])
+        result = take_city(save, play, target, attackers[index], units[index], advances[index])
+        captures.append(with_odds(result))
+        play.require_tribe(result)
+        save = result.after
     return Replay(captures)
 
 
-class _Biased(Play):
-    """The coin for the tribe is still tossed, so that the other rolls stay those of the seed."""
+def _as_list(value: Any) -> list[Any]:
+    if isinstance(value, list | tuple):
+        return list(value)
+    return [value]
+
+
+def _one_per_city(name: str, value: Any, cities: int) -> list[Any]:
+    """Repeat an argument that is given once, so that each city has its own."""
+    values = _as_list(value)
+    if len(values) == 1:
+        return values * cities
+    if len(values) == cities:
+        return values
+    cause = f"{name} has {len(values)} values for {counted(cities, 'city')}: give one, or one each"
+    raise CivError(cause, "bad-argument")
+
+
+class _PlayWithChosenTribe(Play):
+    """A play in which `tribe`, if it is set, overrules the coin for the rebels' tribe."""
 
     tribe: int | None = None
 
     def draws_first_tribe(self, rebels: Civ) -> bool:
+        # The coin is tossed in any case, so that the other rolls stay those of the seed.
         drawn = super().draws_first_tribe(rebels)
-        return drawn if self.tribe is None else self.tribe == rebels.slot
+        if self.tribe is None:
+            return drawn
+        return self.tribe == rebels.slot
 
     def require_tribe(self, result: Capture) -> None:
+        """Refuse a capture whose rebels could not be the chosen tribe."""
         if self.tribe is None:
             return
         chosen = self.first(events.TribeChosen)
         if chosen is None:
             raise CivError(f"there are no rebels to pick a tribe for: {listed(result.obstacles)}")
         if self.tribe not in tables.TRIBES or tables.TRIBES[self.tribe].name not in chosen.options:
-            slot, options = chosen.rebels.slot, listed(chosen.options, "or")
+            slot = chosen.rebels.slot
+            options = listed(chosen.options, "or")
             raise CivError(f"the rebels take slot {slot}, and can only be the {options}")
 
 
@@ -208,30 +275,25 @@ def with_odds(result: Capture) -> Capture:
     """Add the odds of the fight that a replay takes as won."""
     staged = result.staged
     attacker = result.before.civs[staged.attacker.slot].units[staged.unit.slot]
-    told = staged._replace(odds=duels(attacker, staged.city.position))
-    return result._replace(events=[told if each is staged else each for each in result.events])
-
-
-def _one_per_city(name: str, value: Any, cities: int) -> list[Any]:
-    values = list(value) if isinstance(value, list | tuple) else [value]
-    if len(values) not in (1, cities):
-        cause = (
-            f"{name} has {len(values)} values for {counted(cities, 'city')}: give one, or one each"
-        )
-        raise CivError(cause, "bad-argument")
-    return values * (cities // len(values))
+    odds = duels(attacker, staged.city.position)
+    new_events = list(result.events)
+    new_events[new_events.index(staged)] = staged._replace(odds=odds)
+    return result._replace(events=new_events)
 
 
 def take_city(
     before: Save, play: Play, city: Named, by: Named, unit: int | None, steal: Named
 ) -> Capture:
     """Replay one capture in `play`, whose save is a copy of `before`."""
-    target, attacker = city_in_use(play.save, city), play.save.civs[by]
+    target = city_in_use(play.save, city)
+    attacker = play.save.civs[by]
     if target.owner == attacker.slot:
         raise CivError(f"{target.title} belongs to the {attacker.title}: name another attacker")
-    advance = None if steal is None else number_of(before, "advance", steal)
-    if advance is not None and not 0 <= advance < ADVANCES:
-        raise UnknownNameError(f"there is no advance {advance}")
+    advance = None
+    if steal is not None:
+        advance = number_of(before, "advance", steal)
+        if not 0 <= advance < ADVANCES:
+            raise UnknownNameError(f"there is no advance {advance}")
     seed = play.dice.state
     with refusing_damage():
         split = capture(play, target, stage(play, target, attacker, unit), advance)

@@ -1,3 +1,5 @@
+"""The `odds` command: the chance of an attack."""
+
 from pathlib import Path
 
 import click
@@ -19,7 +21,14 @@ from civtools.jobs.odds import odds
 )
 @json_option
 def command(
-    file: Path, by: str, unit: int | None, thirds: int, as_json: bool, **targets: str | None
+    file: Path,
+    named: str | None,
+    at: str | None,
+    city: str | None,
+    by: str,
+    unit: int | None,
+    thirds: int,
+    as_json: bool,
 ) -> None:
     """Give the chance of an attack, with each factor.
 
@@ -27,9 +36,9 @@ def command(
     Example:
       civtools odds DEMO.SVE --city Athens
     """
-    given = [target for target in targets.values() if target is not None]
+    given = [target for target in (named, at, city) if target is not None]
     if len(given) != 1:
         raise click.UsageError("Name one target: after SAVE, with --at or with --city.")
-    if targets["at"] and "," not in targets["at"]:
+    if at and "," not in at:
         raise click.UsageError("--at takes a tile, as X,Y.")
     show(odds(file, given[0], by, unit=unit, thirds=thirds), as_json, hang=2)

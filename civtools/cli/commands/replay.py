@@ -1,3 +1,5 @@
+"""The `replay` command: a city's capture, step by step."""
+
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,7 @@ from civtools.cli.views.edit import show_written
 from civtools.cli.views.plain import print_results, show
 from civtools.cli.views.replay import show_replay
 from civtools.cli.views.screen import Screen
-from civtools.jobs.replay import replay
+from civtools.jobs.replay import outcomes, replay
 from civtools.rules.play import Account
 
 
@@ -60,13 +62,15 @@ def command(
     """
     if bool(named) == bool(city):
         raise click.UsageError("Name the city that falls, either after SAVE or with --city.")
-    given = {name: each for name, each in options.items() if each}
+    cities = named or city
+    # An option that was left out is an empty tuple here. The job has the default for it.
+    given = {name: values for name, values in options.items() if values}
     if all_outcomes:
         if page or output or in_place:
             raise click.UsageError("--outcomes writes nothing. Replay one of its seeds to keep it.")
-        _show_outcomes(file, as_json, city=named or city, **given)
+        _show_outcomes(file, as_json, city=cities, **given)
         return
-    result = replay(file, named or city, **given)
+    result = replay(file, cities, **given)
     with staged_report(result, page, force) as reported:
         written = keep(result.after, output, in_place, force)
     if as_json:
@@ -78,12 +82,8 @@ def command(
 
 
 def _show_outcomes(file: Path, as_json: bool, rules: Account, **given: tuple[Any, ...]) -> None:
-    from civtools.jobs.replay import outcomes
-
-    if given.keys() & {"seed", "tribe"} or any(values[1:] for values in given.values()):
+    has_several = any(len(values) > 1 for values in given.values())
+    if has_several or "seed" in given or "tribe" in given:
         raise click.UsageError("--outcomes takes one city, and no --seed or --tribe.")
-    show(
-        outcomes(file, rules=rules, **{name: one for name, (one,) in given.items()}),
-        as_json,
-        hang=8,
-    )
+    arguments = {name: values[0] for name, values in given.items()}
+    show(outcomes(file, rules=rules, **arguments), as_json, hang=8)
