@@ -1,6 +1,6 @@
 """Bytes with the fields that they belong to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from civformats.layers import PICTURE_WIDTH
@@ -10,10 +10,24 @@ from civtools.common.naming import as_integer
 from civtools.common.path_syntax import split_path
 from civtools.common.results import as_text, fields_of
 from civtools.model.save import Save
-from civtools.paths.nodes import Node, NumberNode, Stored, StructNode, TableNode
+from civtools.paths.nodes import (
+    Node,
+    NumberNode,
+    Stored,
+    StructNode,
+    TableNode,
+    TextBytes,
+    TextNode,
+)
 from civtools.paths.tree import Root
 
 _BYTES_PER_ROW = 8
+# In characters: the offset with its bytes, and the path with its value.
+_BYTES_WIDTH = 33
+_LABEL_WIDTH = 42
+_SHORTEST_VALUE = 16
+
+_SingleField = NumberNode | TextNode | TextBytes
 
 
 class Labelled(NamedTuple):
@@ -26,25 +40,41 @@ class Labelled(NamedTuple):
     value: Any
 
     def to_json(self) -> dict[str, Any]:
-        place = {"file": "MAP" if self.in_map else "SVE", "offset": self.offset}
-        content = {"size": len(self.data), "bytes": self.data.hex(), "value": self.value}
-        return {**place, "path": self.path, **content}
+        """Give the place, the bytes in hex and the value as JSON data."""
+        return {
+            "file": "MAP" if self.in_map else "SVE",
+            "offset": self.offset,
+            "path": self.path,
+            "size": len(self.data),
+            "bytes": self.data.hex(),
+            "value": self.value,
+        }
 
     def __str__(self) -> str:
+        value_width = max(_LABEL_WIDTH - len(self.path), _SHORTEST_VALUE)
         lines = []
-        label = f"{self.path} = {brief(self.value, max(42 - len(self.path), 16))}"
         for start in range(0, len(self.data), _BYTES_PER_ROW):
-            y, x = divmod(self.offset + start, PICTURE_WIDTH)
-            where = f"pixel {x},{y}" if self.in_map else f"0x{self.offset + start:04X}"
-            data = self.data[start : start + _BYTES_PER_ROW].hex(" ")
-            lines.append(f"{f'{where}  {data}':<33}{'' if start else label}".rstrip())
+            data = self.data[start : start + _BYTES_PER_ROW]
+            line = f"{self._place_text(self.offset + start)}  {data.hex(' ')}"
+            if start == 0:
+                line = line.ljust(_BYTES_WIDTH) + f"{self.path} = {brief(self.value, value_width)}"
+            lines.append(line)
         return as_text(*lines)
+
+    def _place_text(self, offset: int) -> str:
+        if self.in_map:
+            y, x = divmod(offset, PICTURE_WIDTH)
+            return f"pixel {x},{y}"
+        return f"0x{offset:04X}"
 
 
 class HexDump(NamedTuple):
+    """Bytes of a save, field by field."""
+
     fields: list[Labelled]
 
     def to_json(self) -> dict[str, Any]:
+        """Give the fields as JSON data."""
         return fields_of(self)
 
     def __str__(self) -> str:
@@ -55,51 +85,26 @@ def label_bytes(save: Save, place: str | int | None = None) -> HexDump:
     """Label the bytes at a path or an offset, or all of the SVE."""
     if place is None:
         return HexDump(label_all(save))
-    if (offset := as_integer(str(place))) is not None:
+    offset = as_integer(str(place))
+    if offset is not None:
         return HexDump([label_offset(save, offset)])
     return HexDump(label_path(save, str(place)))
 
 
-def _label(node: Stored) -> Labelled:
-    return Labelled(node.in_map, node.offset, node.raw(), node.path, node.value())
-
-
-def _rows(node: Node, compact: bool) -> Iterator[Labelled]:
-    if compact and isinstance(node, StructNode) and not node.in_use:
-        yield Labelled(False, node.base, node.raw(), node.path, "free slot")
-    elif compact and isinstance(node, TableNode) and _is_plain(node):
-        items = [item for item in node.children() if isinstance(item, NumberNode)]
-        per_row = _BYTES_PER_ROW // node.field.item.size
-        for start in range(0, len(items), per_row):
-            row = items[start : start + per_row]
-            data, values = b"".join(item.raw() for item in row), [item.value() for item in row]
-            yield Labelled(False, row[0].offset, data, row[0].path, values)
-    elif isinstance(node, Stored) and not isinstance(node, TableNode):
-        yield _label(node)
-    else:
-        for child in node.children():
-            yield from _rows(child, compact)
-
-
-def _is_plain(table: TableNode) -> bool:
-    return not table.axis and type(table.child(0)) is NumberNode
-
-
-def _sve_nodes(root: Root) -> Iterator[Node]:
-    yield from (node for node in root.children() if node.key not in ("tiles", "history"))
-    yield from (tile.child("explored") for tile in root.child("tiles").children())
-
-
 def label_all(save: Save) -> list[Labelled]:
     """Label the whole SVE, each byte once."""
-    return sorted(row for node in _sve_nodes(Root(save)) for row in _rows(node, compact=True))
+    rows: list[Labelled] = []
+    for node in _sve_nodes(Root(save)):
+        rows += _compact_rows(node)
+    return sorted(rows, key=lambda row: row.offset)
 
 
 def label_path(save: Save, path: str) -> list[Labelled]:
     """Label each field under a path."""
+    rows: list[Labelled] = []
     with concerning(path=path):
-        nodes = Root(save).select(split_path(path))
-        rows = [row for node in nodes for row in _rows(node, compact=False)]
+        for node in Root(save).select(split_path(path)):
+            rows += _row_per_field(node)
         if not rows:
             raise UnknownNameError("no bytes stand for it")
     return rows
@@ -107,15 +112,68 @@ def label_path(save: Save, path: str) -> list[Labelled]:
 
 def label_offset(save: Save, offset: int) -> Labelled:
     """Find the field that a byte of the SVE belongs to."""
-
-    def holds(node: Node) -> bool:
-        return any(span.offset <= offset < span.offset + span.size for span in node.spans())
-
     root = Root(save)
-    nodes = filter(holds, (*root.child("history").children(), *_sve_nodes(root)))
-    node = next(nodes, None)
-    if node is None:
-        raise UnknownNameError(f"there is no offset {offset}: the SVE runs 0..{len(save.sve) - 1}")
-    while isinstance(node, TableNode) or not isinstance(node, Stored):
-        node = next(filter(holds, node.children()))
-    return _label(node)
+    # The log's entries come first, as `game.history` has the same bytes without their meaning.
+    node = _node_holding(offset, [*root.history.children(), *_sve_nodes(root)])
+    while node is not None:
+        if isinstance(node, _SingleField):
+            return _label(node)
+        node = _node_holding(offset, node.children())
+    raise UnknownNameError(f"there is no offset {offset}: the SVE runs 0..{len(save.sve) - 1}")
+
+
+def _node_holding(offset: int, nodes: Iterable[Node]) -> Node | None:
+    for node in nodes:
+        for span in node.spans():
+            if span.offset <= offset < span.offset + span.size:
+                return node
+    return None
+
+
+def _sve_nodes(root: Root) -> Iterator[Node]:
+    """Go through nodes that together have each byte of the SVE once."""
+    for node in root.children():
+        if node.key not in ("tiles", "history"):
+            yield node
+    for tile in root.child("tiles").children():
+        yield tile.child("explored")
+
+
+def _label(node: Stored) -> Labelled:
+    return Labelled(node.in_map, node.offset, node.raw(), node.path, node.value())
+
+
+def _row_per_field(node: Node) -> Iterator[Labelled]:
+    if isinstance(node, _SingleField):
+        yield _label(node)
+        return
+    for child in node.children():
+        yield from _row_per_field(child)
+
+
+def _compact_rows(node: Node) -> Iterator[Labelled]:
+    """Label each field, but a free slot as a whole, and plain numbers by the row."""
+    if isinstance(node, StructNode) and not node.in_use:
+        yield Labelled(False, node.base, node.raw(), node.path, "free slot")
+    elif isinstance(node, TableNode) and _has_plain_numbers(node):
+        yield from _rows_of_numbers(node)
+    elif isinstance(node, _SingleField):
+        yield _label(node)
+    else:
+        for child in node.children():
+            yield from _compact_rows(child)
+
+
+def _has_plain_numbers(table: TableNode) -> bool:
+    """Tell whether a table's items have neither names nor parts."""
+    return not table.axis and type(table.child(0)) is NumberNode
+
+
+def _rows_of_numbers(table: TableNode) -> Iterator[Labelled]:
+    items = [item for item in table.children() if isinstance(item, NumberNode)]
+    per_row = _BYTES_PER_ROW // table.field.item.size
+    for start in range(0, len(items), per_row):
+        row = items[start : start + per_row]
+        data = b"".join(item.raw() for item in row)
+        values = [item.value() for item in row]
+        yield Labelled(False, row[0].offset, data, row[0].path, values)

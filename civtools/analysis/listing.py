@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from civformats.history import read_entries
 from civtools.analysis.check.check import find_faults
-from civtools.analysis.inspect.inspect import Inspection
+from civtools.analysis.inspect.sections import game_row
 from civtools.common.errors import CivError, FileName
 from civtools.common.results import as_text, fields_of, table_lines
 from civtools.common.wording import counted
@@ -35,61 +35,115 @@ class Listing(list[SaveRow]):
     """Saves by game, and within a game by turn."""
 
     def to_json(self) -> dict[str, Any]:
+        """Give the rows as JSON data."""
         return {"saves": [fields_of(row) for row in self]}
 
     def __str__(self) -> str:
         return as_text(*table_lines(self))
 
 
-def saves_by_game(*places: FileName) -> list[tuple[SaveRow, Save | None]]:
-    """Open the saves of some places, sorted as `list_saves` has them."""
-    files = [file for place in places or ["."] for file in find_saves(Path(place))]
+class FoundSave(NamedTuple):
+    """A file's row, with its save if it could be read."""
+
+    row: SaveRow
+    save: Save | None
+
+
+def saves_by_game(*places: FileName) -> list[FoundSave]:
+    """Open the saves of some places, sorted by game and turn. Unreadable files come last."""
+    saves = {}
+    unreadable = []
+    for file in _find_files(places or (".",)):
+        try:
+            saves[file] = load_quietly(file)
+        except CivError as error:
+            unreadable.append(FoundSave(_unreadable_row(file, error), None))
+
+    game_names = _GameNames(saves.values())
+    by_game: dict[str, list[FoundSave]] = defaultdict(list)
+    for file, save in saves.items():
+        game = game_names.name_of(save)
+        by_game[game].append(FoundSave(_row(file, save, game), save))
+
+    readable = []
+    for of_one_game in by_game.values():
+        readable += sorted(of_one_game, key=lambda found: found.row.turn or 0)
+    return readable + unreadable
+
+
+def _find_files(places: Sequence[FileName]) -> list[Path]:
+    """List the saves of some places, each once."""
+    files: list[Path] = []
+    for place in places:
+        files += find_saves(Path(place))
     if not files:
-        raise CivError("there are no saves in it", "no-such-file", file=(*places, ".")[0])
-    saves = {file: _open(file) for file in files}
-    games = _Games([save for save in saves.values() if isinstance(save, Save)])
-    rows = [
-        (_row(file, save, games.name_of(save)), save)
-        if isinstance(save, Save)
-        else (SaveRow(str(file), None, None, None, None, None, False, save), None)
-        for file, save in saves.items()
-    ]
-    order = list(dict.fromkeys(row.game for row, save in rows if save))
-    return sorted(rows, key=lambda each: ([*order, None].index(each[0].game), each[0].turn or 0))
+        raise CivError("there are no saves in it", "no-such-file", file=places[0])
+    return list(dict.fromkeys(files))
 
 
-def _open(file: Path) -> Save | str:
-    try:
-        return load_quietly(file)
-    except CivError as error:
-        return error.cause
+class _GameNames:
+    """Gives the saves of one game the same name.
 
-
-class _Games:
-    """A save names no game. But its map seed never changes, nor the first entry of its log."""
+    A save names no game. But its map seed never changes, nor the first entry of its log.
+    """
 
     def __init__(self, saves: Iterable[Save]) -> None:
-        self._openings: dict[int, list[bytes]] = defaultdict(list)
+        self._first_entries_by_seed: dict[int, list[bytes]] = defaultdict(list)
         for save in saves:
-            known = self._openings[save.game.map_seed]
-            known += [each for each in [_opening(save)] if each and each not in known]
+            known = self._first_entries_by_seed[save.game.map_seed]
+            entry = _first_log_entry(save)
+            if entry is not None and entry not in known:
+                known.append(entry)
 
     def name_of(self, save: Save) -> str:
-        seed, opening = save.game.map_seed, _opening(save)
-        index = self._openings[seed].index(opening) if opening else 0
-        return f"{seed}-{index + 1}" if index else str(seed)
+        """Name a game by its seed. Further games with that seed get `-2`, `-3` and so on."""
+        seed = save.game.map_seed
+        entry = _first_log_entry(save)
+        if entry is None:
+            return str(seed)
+        number = self._first_entries_by_seed[seed].index(entry) + 1
+        if number == 1:
+            return str(seed)
+        return f"{seed}-{number}"
 
 
-def _opening(save: Save) -> bytes:
-    return next((entry.data for entry in read_entries(save.history_bytes)), b"")
+def _first_log_entry(save: Save) -> bytes | None:
+    return next((entry.data for entry in read_entries(save.history_bytes)), None)
+
+
+def _unreadable_row(file: Path, error: CivError) -> SaveRow:
+    return SaveRow(
+        file=str(file),
+        game=None,
+        turn=None,
+        year=None,
+        civ=None,
+        difficulty=None,
+        sound=False,
+        state=error.cause,
+    )
 
 
 def _row(file: Path, save: Save, game: str) -> SaveRow:
-    facts, findings = Inspection(save).game, find_faults(save)
-    errors, warnings = findings.counted_as("error"), findings.counted_as("warning")
-    state = counted(warnings, "warning") if warnings else "sound"
-    state = f"damaged: {counted(errors, 'error')}" if errors else state
-    state += "" if save.has_map or save.damaged_map else ", no MAP"
+    facts = game_row(save)
+    findings = find_faults(save)
+    errors = findings.counted_as("error")
+    warnings = findings.counted_as("warning")
+    if errors:
+        state = f"damaged: {counted(errors, 'error')}"
+    elif warnings:
+        state = counted(warnings, "warning")
+    else:
+        state = "sound"
+    if not save.has_map and not save.damaged_map:
+        state += ", no MAP"
     return SaveRow(
-        str(file), game, facts.turn, facts.year, facts.human, facts.difficulty, not errors, state
+        file=str(file),
+        game=game,
+        turn=facts.turn,
+        year=facts.year,
+        civ=facts.human,
+        difficulty=facts.difficulty,
+        sound=not errors,
+        state=state,
     )

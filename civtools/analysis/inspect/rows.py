@@ -15,6 +15,8 @@ SECTIONS: tuple[Section, ...] = get_args(Section)
 
 
 class GameRow(NamedTuple):
+    """The facts of the game as a whole."""
+
     date: str
     year: int
     turn: int
@@ -27,6 +29,8 @@ class GameRow(NamedTuple):
 
 
 class CivRow(NamedTuple):
+    """One civ that is in play."""
+
     slot: int
     name: str
     leader: str
@@ -45,7 +49,10 @@ class CivRow(NamedTuple):
 
 
 class CityRow(NamedTuple):
-    """`disorder` is the save's flag. What follows is worked out, and None where it cannot be."""
+    """One city.
+
+    `disorder` is the save's flag. What follows is worked out, and None where it cannot be.
+    """
 
     slot: int
     name: str
@@ -66,7 +73,7 @@ class CityRow(NamedTuple):
 
 
 class UnitRow(NamedTuple):
-    """A defender that is packed into its city's record has no `slot`."""
+    """One unit. A defender that is packed into its city's record has no `slot`."""
 
     civ: str
     civ_slot: int
@@ -79,6 +86,8 @@ class UnitRow(NamedTuple):
 
 
 class RelationRow(NamedTuple):
+    """How one civ regards another."""
+
     civ: str
     civ_slot: int
     toward: str
@@ -89,12 +98,16 @@ class RelationRow(NamedTuple):
 
 
 class AdvancesRow(NamedTuple):
+    """The advances that one civ knows."""
+
     civ: str
     civ_slot: int
     advances: list[str]
 
 
 class WonderRow(NamedTuple):
+    """One wonder that was built. It has no `owner` once its city is gone."""
+
     wonder: str
     city: str
     owner: str | None
@@ -120,6 +133,8 @@ class EconomyRow(NamedTuple):
 
 
 class SpaceshipRow(NamedTuple):
+    """One civ's spaceship. The years are None until it is launched."""
+
     civ: str
     civ_slot: int
     launched: bool
@@ -144,7 +159,10 @@ ROW_TYPES: dict[Section, type[Any]] = {
 
 def rows_json(rows: Iterable[Any]) -> list[dict[str, Any]]:
     """Turn a table into JSON data, with each position as paths write it."""
-    return [
-        fields_of(row) | ({"position": str(row.position)} if "position" in row._fields else {})
-        for row in rows
-    ]
+    table = []
+    for row in rows:
+        fields = fields_of(row)
+        if "position" in fields:
+            fields["position"] = str(row.position)
+        table.append(fields)
+    return table

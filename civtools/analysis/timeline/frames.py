@@ -1,11 +1,13 @@
 """Who held which city, moment by moment."""
 
 from collections import Counter
-from itertools import groupby, pairwise
+from collections.abc import Callable
+from itertools import groupby
 from typing import NamedTuple
 
-from civtools.analysis.history.history import Teller, told_with_wars
-from civtools.analysis.history.wars import past_wars
+from civtools.analysis.history.history import Happening, Teller, told_with_wars
+from civtools.analysis.history.tribes import People
+from civtools.analysis.history.wars import PastWar, past_wars
 from civtools.analysis.identity import Identity
 from civtools.model.calendar import year_text
 from civtools.model.geometry import Position
@@ -13,7 +15,7 @@ from civtools.model.save import Save
 
 
 class FrameCity(NamedTuple):
-    """`size` is 0 where only the log speaks, which has no sizes."""
+    """A city at one moment. Its `size` is 0 if it is known from the log, which has no sizes."""
 
     position: Position
     owner: int
@@ -39,68 +41,114 @@ class Frame(NamedTuple):
 def frames_of_saves(saves: list[Save], events: list[list[str]]) -> list[Frame]:
     """Make a frame of each save, with the events that led up to it."""
     lives: Counter[int] = Counter()
-    frames = [_frame_of(saves[0], events[0], lives)]
-    for (old, new), told in zip(pairwise(saves), events[1:], strict=True):
-        lives.update(Identity(old, new).renewed_civs)
-        frames.append(_frame_of(new, told, lives))
+    frames = []
+    previous = None
+    for save, events_before in zip(saves, events, strict=True):
+        if previous is not None:
+            lives.update(Identity(previous, save).renewed_civs)
+        frames.append(_frame_of_save(save, events_before, lives))
+        previous = save
     return frames
-
-
-def _frame_of(save: Save, events: list[str], lives: Counter[int]) -> Frame:
-    cities = (city for city in save.cities if city.position.on_map)
-    towns = [FrameCity(city.position, city.owner, city.title, city.size) for city in cities]
-    teller = Teller(save)
-    return _frame(save.game.turn, save.game.year, towns, events, lives, teller, len(teller.log))
-
-
-def _frame(
-    turn: int,
-    year: int,
-    towns: list[FrameCity],
-    events: list[str],
-    lives: Counter[int],
-    teller: Teller,
-    entry: int,
-) -> Frame:
-    owners = sorted({town.owner for town in towns})
-    peoples = {slot: teller.people(slot, entry) for slot in owners}
-    return Frame(
-        turn=turn,
-        date=year_text(year),
-        towns=towns,
-        civs={slot: people.name for slot, people in peoples.items()},
-        events=events,
-        letters={slot: people.letter for slot, people in peoples.items()},
-        lives={slot: lives[slot] for slot in owners},
-    )
 
 
 def frames_of_log(save: Save) -> list[Frame]:
     """Play the foundings and captures of a save's log, and end with the save itself."""
-    teller, frames, index = Teller(save), [], -1
-    wars = iter(sorted(past_wars(save), key=lambda war: war.entry))
-    towns: dict[Position, FrameCity] = {}
-    lives: Counter[int] = Counter()
-    for turn, events in groupby(told_with_wars(save), key=lambda event: event.turn):
-        told = []
+    playback = _LogPlayback(save)
+    frames = []
+    for _turn, events in groupby(told_with_wars(save), key=lambda event: event.turn):
+        shown = []
         for event in events:
-            index += not event.war
-            if event.war:
-                lost = next(wars).gone.items()
-                towns |= {place: FrameCity(place, event.war.rebels, name) for place, name in lost}
-                lives[event.war.rebels] += 1
-            elif event.position and event.civs and event.position.on_map:
-                name = save.city_names[teller.log[index].fields().name_id]
-                towns[event.position] = FrameCity(event.position, event.civs[0], name)
-            elif event.position:
-                towns.pop(event.position, None)
-            elif event.kind == "civ_destroyed":
-                lives.update(event.civs[:1])
+            if playback.apply(event):
+                shown.append(event)
+        if shown:
+            frames.append(playback.frame(shown))
+    frames.append(_frame_of_save(save, [], playback.lives))
+    return frames
+
+
+class _LogPlayback:
+    """The cities of the world, as far as a save's log has been played."""
+
+    def __init__(self, save: Save) -> None:
+        self.lives: Counter[int] = Counter()
+        self._save = save
+        self._teller = Teller(save)
+        self._wars = iter(sorted(past_wars(save), key=lambda war: war.entry))
+        self._cities: dict[Position, FrameCity] = {}
+        self._entries_played = 0
+
+    def apply(self, event: Happening) -> bool:
+        """Play the next event, and tell whether it concerns a city or ends a civ."""
+        if event.war:
+            # A civil war is inferred, and has no entry in the log.
+            self._apply_war(next(self._wars))
+            return True
+        entry = self._teller.log[self._entries_played]
+        self._entries_played += 1
+        if event.position is not None:
+            if event.civs and event.position.on_map:
+                name = self._save.city_names[entry.fields().name_id]
+                self._cities[event.position] = FrameCity(event.position, event.civs[0], name)
             else:
-                continue
-            told.append(event)
-        if told:
-            texts = [event.text for event in told]
-            standing = list(towns.values())
-            frames.append(_frame(turn, told[0].year, standing, texts, lives, teller, index + 1))
-    return [*frames, _frame_of(save, [], lives)]
+                self._cities.pop(event.position, None)
+            return True
+        if event.kind == "civ_destroyed":
+            if event.civs:
+                destroyed = event.civs[0]
+                self.lives[destroyed] += 1
+            return True
+        return False
+
+    def _apply_war(self, war: PastWar) -> None:
+        for place, name in war.gone.items():
+            self._cities[place] = FrameCity(place, war.rebels, name)
+        self.lives[war.rebels] += 1
+
+    def frame(self, events: list[Happening]) -> Frame:
+        """Make the frame of the turn whose events were just played."""
+        return _frame(
+            turn=events[0].turn,
+            year=events[0].year,
+            cities=list(self._cities.values()),
+            events=[event.text for event in events],
+            lives=self.lives,
+            people_in=lambda slot: self._teller.people(slot, self._entries_played),
+        )
+
+
+def _frame_of_save(save: Save, events: list[str], lives: Counter[int]) -> Frame:
+    cities = [
+        FrameCity(city.position, city.owner, city.title, city.size)
+        for city in save.cities
+        if city.position.on_map
+    ]
+    teller = Teller(save)
+    return _frame(
+        turn=save.game.turn,
+        year=save.game.year,
+        cities=cities,
+        events=events,
+        lives=lives,
+        people_in=lambda slot: teller.people(slot, len(teller.log)),
+    )
+
+
+def _frame(
+    *,
+    turn: int,
+    year: int,
+    cities: list[FrameCity],
+    events: list[str],
+    lives: Counter[int],
+    people_in: Callable[[int], People],
+) -> Frame:
+    owners = sorted({city.owner for city in cities})
+    return Frame(
+        turn=turn,
+        date=year_text(year),
+        towns=cities,
+        civs={slot: people_in(slot).name for slot in owners},
+        events=events,
+        letters={slot: people_in(slot).letter for slot in owners},
+        lives={slot: lives[slot] for slot in owners},
+    )

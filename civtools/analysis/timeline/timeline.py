@@ -6,7 +6,6 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from civtools.analysis.history.history import Happening
 from civtools.analysis.history.news import news_between
 from civtools.analysis.identity import Identity
 from civtools.analysis.listing import SaveRow, saves_by_game
@@ -39,18 +38,25 @@ class Timeline:
     """A game's saves by turn. `skipped` has the files that could not be read, with the cause."""
 
     def __init__(self, saves: list[Save], rows: list[TimelineRow], skipped: dict[str, str]) -> None:
-        self.saves, self.rows, self.skipped = saves, rows, skipped
+        self.saves = saves
+        self.rows = rows
+        self.skipped = skipped
         self.columns = list(rows[0].values)
 
     @property
     def title(self) -> str:
+        """Whose game it is, and from when to when."""
         last = self.saves[-1]
-        dates = listed(dict.fromkeys(self.frames[end].date for end in (0, -1)), "to")
-        return f"The game of the {last.civs.title_of(last.game.human)}, {dates}"
+        human = last.civs.title_of(last.game.human)
+        start = self.frames[0].date
+        end = self.frames[-1].date
+        if start == end:
+            return f"The game of the {human}, {start}"
+        return f"The game of the {human}, {start} to {end}"
 
     @cached_property
     def frames(self) -> list[Frame]:
-        """One for each save. A lone save's log is played instead."""
+        """The moments to draw: one for each save. A lone save's log is played instead."""
         if len(self.saves) == 1:
             return frames_of_log(self.saves[0])
         return frames_of_saves(self.saves, [row.events for row in self.rows])
@@ -67,9 +73,10 @@ class Timeline:
     @property
     def world(self) -> Save:
         """The earliest terrain, without works, which would belong to one moment alone."""
-        world = next((save for save in self.saves if save.has_map), self.saves[0]).copy()
+        world = self._saves_to_draw()[0].copy()
         for layer in ("works", "works2"):
             world.tiles.set_layer(layer, bytes(len(world.tiles)))
+        # The barbarians' bit tells that a hut is gone.
         for tile in world.tiles:
             tile.explored.add(tables.BARBARIANS)
         return world
@@ -77,92 +84,137 @@ class Timeline:
     @property
     def left(self) -> int:
         """The column at which to cut the map open."""
-        return Scene(next((s for s in reversed(self.saves) if s.has_map), self.saves[0])).left
+        return Scene(self._saves_to_draw()[-1]).left
+
+    def _saves_to_draw(self) -> list[Save]:
+        """List the saves that have a MAP. If none has, drawing the first one will say so."""
+        with_map = [save for save in self.saves if save.has_map]
+        if not with_map:
+            return [self.saves[0]]
+        return with_map
 
     @property
     def table(self) -> list[list[Any]]:
         """The header, and a line for each save."""
-        lines = ([*row[:3], *row.values.values(), "; ".join(row.events)] for row in self.rows)
-        return [["file", "turn", "year", *self.columns, "events"], *lines]
+        table: list[list[Any]] = [["file", "turn", "year", *self.columns, "events"]]
+        for row in self.rows:
+            events = "; ".join(row.events)
+            table.append([row.file, row.turn, row.year, *row.values.values(), events])
+        return table
 
     def to_json(self) -> dict[str, Any]:
+        """Give the rows and the skipped files as JSON data."""
         return {"rows": plain(self.rows), "skipped": self.skipped}
 
     def __str__(self) -> str:
         lines = [self.title]
+        if len(self.rows) == 1:
+            lines += [f"  {event}" for event in dated_events(self.frames)]
         for row in self.rows:
             lines += [f"  {event}" for event in row.events]
             lines.append(f"{Path(row.file).name}: {year_text(row.year)}, turn {row.turn}")
             lines += [f"    {path}: {cell_text(value)}" for path, value in row.values.items()]
-        if len(self.rows) == 1:
-            lines[1:1] = (f"  {f.date}: {event}" for f in self.frames for event in f.events)
-        return as_text(*lines, *(f"Left out {file}: {why}" for file, why in self.skipped.items()))
+        lines += [f"Left out {file}: {cause}" for file, cause in self.skipped.items()]
+        return as_text(*lines)
+
+
+def dated_events(frames: list[Frame]) -> list[str]:
+    """List the events of some frames, each after its date."""
+    events = []
+    for frame in frames:
+        events += [f"{frame.date}: {event}" for event in frame.events]
+    return events
 
 
 def follow_game(
     places: Sequence[FileName], paths: Sequence[str], game: str | int | None
 ) -> Timeline:
     """Follow one game through the saves of some places, with the values at some paths."""
-    found = saves_by_game(*places)
-    skipped = {row.file: row.state for row, save in found if save is None}
-    if len(skipped) == len(found):
-        raise CivError(found[0][0].state, "bad-format", file=found[0][0].file)
-    chosen = _choose_game([row for row, save in found if save], game, places[0])
-    own = [(row.file, save) for row, save in found if save and row.game == chosen]
-    saves = [save for _, save in own]
-    columns = {
-        name: cells for path in paths or USUAL_PATHS for name, cells in _columns(saves, path)
-    }
-    rows = [
-        TimelineRow(
-            file,
-            save.game.turn,
-            save.game.year,
-            {name: cells[index] for name, cells in columns.items()},
-            [str(each) for each in _news(saves[max(index - 1, 0)], save)],
-        )
-        for index, (file, save) in enumerate(own)
-    ]
-    return Timeline(saves, rows, skipped)
+    readable: dict[SaveRow, Save] = {}
+    skipped = {}
+    for found in saves_by_game(*places):
+        if found.save is None:
+            skipped[found.row.file] = found.row.state
+        else:
+            readable[found.row] = found.save
+    if not readable:
+        first_file = next(iter(skipped))
+        raise CivError(skipped[first_file], "bad-format", file=first_file)
+
+    chosen = _choose_game(list(readable), game, places[0])
+    by_file = {row.file: save for row, save in readable.items() if row.game == chosen}
+    return Timeline(list(by_file.values()), _rows(by_file, paths or USUAL_PATHS), skipped)
 
 
-def _news(old: Save, new: Save) -> list[Happening]:
-    return sorted(
-        news_between(old, new), key=lambda each: (each.turn, each.kind == "civ_destroyed")
-    )
+def _rows(saves_by_file: dict[str, Save], paths: Sequence[str]) -> list[TimelineRow]:
+    saves = list(saves_by_file.values())
+    columns: dict[str, list[Any]] = {}
+    for path in paths:
+        columns.update(_columns(saves, path))
+    rows = []
+    previous = saves[0]
+    for index, (file, save) in enumerate(saves_by_file.items()):
+        values = {name: cells[index] for name, cells in columns.items()}
+        events = _events_between(previous, save)
+        rows.append(TimelineRow(file, save.game.turn, save.game.year, values, events))
+        previous = save
+    return rows
+
+
+def _events_between(old: Save, new: Save) -> list[str]:
+    """Tell what happened, by turn. Within a turn, the end of a civ comes last."""
+    events = news_between(old, new)
+    in_order = sorted(events, key=lambda event: (event.turn, event.kind == "civ_destroyed"))
+    return [str(event) for event in in_order]
 
 
 def _leads_to_the_same_thing(path: str, old: Save, new: Save) -> bool:
+    steps = split_path(path)
     try:
-        was, now = (Root(save).select(split_path(path))[0].address for save in (old, new))
+        old_address = Root(old).select(steps)[0].address
+        new_address = Root(new).select(steps)[0].address
     except (UnknownNameError, MissingMapError, IndexError):
         return False
-    return was == now and Identity(old, new).is_same_record(was)
+    return old_address == new_address and Identity(old, new).is_same_record(old_address)
 
 
-def _choose_game(rows: Sequence[SaveRow], game: str | int | None, place: FileName) -> str | None:
-    games = {row.game: row for row in rows}
-    if game is not None and str(game) not in games:
-        raise unknown_name("game", str(game), filter(None, games))
-    if game is None and len(games) > 1:
-        names = listed(f"{name} (the {row.civ})" for name, row in games.items())
-        cause = f"it holds {counted(len(games), 'game')}: {names}"
+def _choose_game(rows: Sequence[SaveRow], game: str | int | None, place: FileName) -> str:
+    """Take the game that is asked for, or the only one."""
+    civs_by_game = {str(row.game): row.civ for row in rows}
+    if game is not None:
+        if str(game) not in civs_by_game:
+            raise unknown_name("game", str(game), civs_by_game)
+        return str(game)
+    if len(civs_by_game) > 1:
+        names = listed(f"{name} (the {civ})" for name, civ in civs_by_game.items())
+        cause = f"it holds {counted(len(civs_by_game), 'game')}: {names}"
         raise CivError(cause, "several-games", file=place)
-    return rows[0].game if game is None else str(game)
+    return str(rows[0].game)
 
 
-def _columns(saves: list[Save], path: str) -> list[tuple[str, list[Any]]]:
-    """A path may lead nowhere in some saves, as a city's does before its founding."""
-    found: list[dict[str, Any]] = []
+def _columns(saves: list[Save], path: str) -> dict[str, list[Any]]:
+    """Read a path in each save. One with `*` gives a column for each match.
+
+    A path may lead nowhere in some saves, as a city's does before its founding.
+    """
+    columns: dict[str, list[Any]] = {}
     refusals = []
-    for save in saves:
+    for index, save in enumerate(saves):
         try:
-            value = value_at(save, path)
-            found.append(value if is_plural(split_path(path)) else {path: value})
+            values = _values_by_path(save, path)
         except (UnknownNameError, MissingMapError) as error:
-            found.append({})
             refusals.append(error)
+            continue
+        for name, value in values.items():
+            cells = columns.setdefault(name, [None] * len(saves))
+            cells[index] = value
     if len(refusals) == len(saves):
         raise refusals[-1]
-    names = dict.fromkeys(name for values in found for name in values)
-    return [(name, [values.get(name) for values in found]) for name in names]
+    return columns
+
+
+def _values_by_path(save: Save, path: str) -> dict[str, Any]:
+    value = value_at(save, path)
+    if is_plural(split_path(path)):
+        return dict(value)
+    return {path: value}

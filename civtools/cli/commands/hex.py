@@ -1,3 +1,5 @@
+"""The `hex` command: bytes with their fields."""
+
 from pathlib import Path
 
 import click

@@ -1,3 +1,5 @@
+"""The `history` command: the event log in words."""
+
 from pathlib import Path
 
 import click

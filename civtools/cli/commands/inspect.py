@@ -1,3 +1,5 @@
+"""The `inspect` command: a save's contents as tables."""
+
 from pathlib import Path
 
 import click
@@ -12,13 +14,13 @@ from civtools.jobs.inspect import inspect
 from civtools.storage.finding import find_saves, holds_saves
 
 
+def _complete_section(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    return [section for section in SECTIONS if section.startswith(start)]
+
+
 @click.command("inspect")
 @save_argument
-@click.argument(
-    "section",
-    required=False,
-    shell_complete=lambda _, __, start: [each for each in SECTIONS if each.startswith(start)],
-)
+@click.argument("section", required=False, shell_complete=_complete_section)
 @click.argument("subject", metavar="[CIV|CITY]", required=False)
 @csv_options
 def command(
@@ -34,10 +36,8 @@ def command(
       civtools inspect DEMO.SVE cities
       civtools inspect DEMO.SVE units Romans
     """
-    if section is None and holds_saves(file) and (file.is_dir() or [*find_saves(file)][1:]):
-        from civtools.cli.commands.list import list_places
-
-        list_places([file], sheet, as_json)
+    if section is None and _is_collection(file):
+        _run_list(file, sheet, as_json)
         return
     inspection = inspect(file, section, subject)
     if sheet.wanted:
@@ -46,3 +46,17 @@ def command(
         print_results(inspection)
     else:
         show_inspection(Screen(), inspection)
+
+
+def _is_collection(file: Path) -> bool:
+    """Tell whether a file is a folder, or a zip with several saves."""
+    if not holds_saves(file):
+        return False
+    return file.is_dir() or len(list(find_saves(file))) > 1
+
+
+def _run_list(place: Path, sheet: SheetOptions, as_json: bool) -> None:
+    """Hand over to `list`, which is loaded only now: with all the checks, that takes 0.1 s."""
+    from civtools.cli.commands.list import list_places
+
+    list_places([place], sheet, as_json)

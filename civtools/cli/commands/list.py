@@ -1,3 +1,5 @@
+"""The `list` command: which save is which."""
+
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -26,6 +28,7 @@ def command(places: Sequence[Path], sheet: SheetOptions, as_json: bool) -> None:
 
 
 def list_places(places: Sequence[Path], sheet: SheetOptions, as_json: bool) -> None:
+    """Print the saves of some places as a table, as CSV or as JSON."""
     saves = list_saves(*places)
     if sheet.wanted:
         sheet.deliver(saves, SaveRow, as_json)

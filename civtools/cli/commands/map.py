@@ -1,3 +1,5 @@
+"""The `map` command: the world, in the terminal or as a picture."""
+
 from pathlib import Path
 from typing import get_args
 
@@ -10,6 +12,8 @@ from civtools.cli.views.plain import print_results, show
 from civtools.cli.views.screen import Screen
 from civtools.common.files import require_suffix, write_file
 from civtools.jobs.map import map
+from civtools.render.pictures.paintable import to_paintable_png
+from civtools.render.pictures.poster import to_png
 
 
 @click.command("map")
@@ -47,10 +51,7 @@ def command(
         raise click.UsageError("--paintable needs -o X.png, and draws the whole terrain alone.")
     scene = map(file, layer, civ=civ, center=center)
     if output:
-        from civtools.render.pictures.paintable import to_paintable_png
-        from civtools.render.pictures.poster import to_png
-
-        picture = (to_paintable_png if paintable else to_png)(scene)
+        picture = to_paintable_png(scene) if paintable else to_png(scene)
         show(write_file(require_suffix(output, ".png"), picture, force=force), as_json)
     elif as_json:
         print_results(scene)

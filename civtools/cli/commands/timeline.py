@@ -1,3 +1,5 @@
+"""The `timeline` command: one game through its saves."""
+
 from pathlib import Path
 
 import click
@@ -11,6 +13,8 @@ from civtools.cli.views.timeline import show_timeline
 from civtools.common.files import require_suffix, write_file
 from civtools.editing.sheets.writing import lines_to_csv
 from civtools.jobs.timeline import timeline
+from civtools.render.page.timeline import timeline_to_html
+from civtools.render.pictures.lapse import to_gif
 
 
 @click.command("timeline")
@@ -37,22 +41,26 @@ def command(
       civtools timeline DEMO.SVE -o game.gif
       civtools timeline . human.gold Greeks.rank
     """
-    story = timeline(place, *paths, game=game)
-    suffix = output and require_suffix(output, ".html", ".htm", ".gif", ".csv").suffix.lower()
+    result = timeline(place, *paths, game=game)
+    suffix = None
+    if output:
+        suffix = require_suffix(output, ".html", ".htm", ".gif", ".csv").suffix.lower()
     if as_csv or suffix == ".csv":
-        SheetOptions(True, output, force).deliver_text(lines_to_csv(story.table), as_json)
+        sheet = SheetOptions(wanted=True, output=output, force=force)
+        sheet.deliver_text(lines_to_csv(result.table), as_json)
     elif output:
-        show(write_file(output, _drawn(story, suffix == ".gif"), force=force), as_json)
+        show(write_file(output, _render(result, suffix), force=force), as_json)
     elif as_json:
-        print_results(story)
+        # This JSON names the skipped files itself.
+        print_results(result)
+        return
     else:
-        show_timeline(Screen(), story)
-    for file, why in story.skipped.items() if output or not as_json else ():
-        Screen(stderr=True).say(f"Left out {file}: {why}")
+        show_timeline(Screen(), result)
+    for file, cause in result.skipped.items():
+        Screen(stderr=True).say(f"Left out {file}: {cause}")
 
 
-def _drawn(story: Timeline, as_gif: bool) -> bytes:
-    from civtools.render.page.timeline import timeline_to_html
-    from civtools.render.pictures.lapse import to_gif
-
-    return to_gif(story) if as_gif else timeline_to_html(story).encode()
+def _render(result: Timeline, suffix: str | None) -> bytes:
+    if suffix == ".gif":
+        return to_gif(result)
+    return timeline_to_html(result).encode()

@@ -10,24 +10,36 @@ from civtools.common.results import as_text
 
 
 def show_value(value: Any) -> None:
+    """Print a value of `get`. What is nested is indented under its key."""
     click.echo(as_text(*_lines(value)))
 
 
-def _inline(value: Any) -> str | None:
-    if isinstance(value, list) and not any(isinstance(item, dict | list) for item in value):
-        return ", ".join(str(_inline(item)) for item in value) or "none"
-    if isinstance(value, dict | list):
-        return None if value else "none"
-    return value if isinstance(value, str) else json.dumps(value)
-
-
 def _lines(value: Any) -> Iterator[str]:
-    if (line := _inline(value)) is not None:
-        yield line
+    if _fits_one_line(value):
+        yield _one_line(value)
         return
-    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-        if (line := _inline(item)) is not None:
-            yield f"{key}: {line}"
+    if isinstance(value, list):
+        value = dict(enumerate(value))
+    for key, item in value.items():
+        if _fits_one_line(item):
+            yield f"{key}: {_one_line(item)}"
         else:
             yield f"{key}:"
-            yield from (f"  {inner}" for inner in _lines(item))
+            for line in _lines(item):
+                yield f"  {line}"
+
+
+def _fits_one_line(value: Any) -> bool:
+    if isinstance(value, list):
+        return not any(isinstance(item, dict | list) for item in value)
+    if isinstance(value, dict):
+        return not value
+    return True
+
+
+def _one_line(value: Any) -> str:
+    if isinstance(value, list | dict):
+        return ", ".join(_one_line(item) for item in value) or "none"
+    if isinstance(value, str):
+        return value
+    return json.dumps(value)

@@ -5,6 +5,7 @@ from civtools.cli.views.screen import Screen
 
 
 def show_history(screen: Screen, events: History) -> None:
+    """Print each event on a line, and say if the log is damaged or empty."""
     for event in events:
         screen.say(str(event), hang=2)
     if not events.complete:

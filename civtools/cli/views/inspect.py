@@ -9,6 +9,7 @@ from civtools.analysis.inspect.rows import (
     CityRow,
     CivRow,
     EconomyRow,
+    GameRow,
     RelationRow,
     Section,
     SpaceshipRow,
@@ -18,152 +19,163 @@ from civtools.analysis.inspect.rows import (
 from civtools.cli.views.screen import Cell, Screen, civ_text
 from civtools.common.wording import listed
 from civtools.model.calendar import year_text
+from civtools.model.tables import BARBARIANS
 
 
 def show_inspection(screen: Screen, inspection: Inspection) -> None:
-    game = inspection.game
+    """Print the facts of the game, and the section that was asked for or else a summary."""
     screen.say(inspection.headline, "bold")
-    remarks = [f" This is the {game.edition.title()} edition."] * (game.edition != "english")
-    remarks += [f" The MAP is {'damaged' if game.map_is_damaged else 'missing'}."] * (
-        not game.has_map
-    )
-    screen.say(f"The human plays the {game.human}.{''.join(remarks)}")
+    screen.say(_introduction(inspection.game))
     screen.say()
-    if rows := inspection.rows:
-        _VIEWS[inspection.section](screen, rows)
+    rows = inspection.rows
+    if rows:
+        show_section = _VIEWS[inspection.section]
+        show_section(screen, rows)
     else:
         screen.say(f"There are no {inspection.section or 'civs'} to show.")
 
 
-def _civ_cell(row: CivRow) -> Cell:
-    return civ_text(row.name + " (human)" * row.human, row.slot)
+def _introduction(game: GameRow) -> str:
+    sentences = [f"The human plays the {game.human}."]
+    if game.edition != "english":
+        sentences.append(f"This is the {game.edition.title()} edition.")
+    if game.map_is_damaged:
+        sentences.append("The MAP is damaged.")
+    elif not game.has_map:
+        sentences.append("The MAP is missing.")
+    return " ".join(sentences)
 
 
 def _summary(screen: Screen, rows: list[CivRow]) -> None:
-    screen.table(
-        ("Slot", "Civ", "Rank", "Cities", "Gold", "Government", "Vendetta against"),
-        (
-            (
-                row.slot,
-                _civ_cell(row),
-                row.rank if row.slot else "",
-                row.cities,
-                row.treasury,
-                row.government,
-                ", ".join(row.vendettas),
-            )
-            for row in rows
-        ),
-    )
+    headers = ("Slot", "Civ", "Rank", "Cities", "Gold", "Government", "Vendetta against")
+    screen.table(headers, map(_summary_cells, rows))
     screen.say()
     screen.say("Rank 7 is the strongest.", "dim")
 
 
+def _summary_cells(row: CivRow) -> list[Cell]:
+    name = row.name
+    if row.human:
+        name += " (human)"
+    rank: Cell = row.rank
+    if row.slot == BARBARIANS:
+        rank = ""
+    return [
+        row.slot,
+        civ_text(name, row.slot),
+        rank,
+        row.cities,
+        row.treasury,
+        row.government,
+        ", ".join(row.vendettas),
+    ]
+
+
 def _civs(screen: Screen, rows: list[CivRow]) -> None:
-    screen.table(
-        ("#", "Civ", "Leader", "Capital", "Pop.", "Units", "Adv.", "Start X"),
-        (
-            (
-                row.slot,
-                civ_text(row.name, row.slot),
-                row.leader,
-                row.capital,
-                row.population,
-                row.units,
-                row.advances,
-                row.start_x,
-            )
-            for row in rows
-        ),
-    )
+    headers = ("#", "Civ", "Leader", "Capital", "Pop.", "Units", "Adv.", "Start X")
+    screen.table(headers, map(_civ_cells, rows))
+
+
+def _civ_cells(row: CivRow) -> list[Cell]:
+    return [
+        row.slot,
+        civ_text(row.name, row.slot),
+        row.leader,
+        row.capital,
+        row.population,
+        row.units,
+        row.advances,
+        row.start_x,
+    ]
 
 
 def _cities(screen: Screen, rows: list[CityRow]) -> None:
-    screen.table(
-        ("Slot", "City", "Owner", "At", "Size", "Yields", "Production"),
-        (
-            (
-                row.slot,
-                row.name + "*" * row.capital + "!" * row.disorder,
-                civ_text(row.owner, row.owner_slot),
-                str(row.position),
-                row.size,
-                "" if row.trade is None else f"{row.food_surplus}/{row.shield_surplus}/{row.trade}",
-                row.production + (f" ({row.turns_to_finish})" if row.turns_to_finish else ""),
-            )
-            for row in rows
-        ),
-    )
+    headers = ("Slot", "City", "Owner", "At", "Size", "Yields", "Production")
+    screen.table(headers, map(_city_cells, rows))
     screen.say()
     screen.say("*: capital, !: disorder. Yields: spare food/spare shields/trade. (Turns)", "dim")
-    if due := [row.name for row in rows if row.disorder_due and not row.disorder]:
-        screen.say(f"Disorder is due in {listed(due)}.", "red")
-    if built := [row for row in rows if row.buildings]:
+    about_to_riot = [row.name for row in rows if row.disorder_due and not row.disorder]
+    if about_to_riot:
+        screen.say(f"Disorder is due in {listed(about_to_riot)}.", "red")
+    buildings = [f"{row.name}: {', '.join(row.buildings)}" for row in rows if row.buildings]
+    if buildings:
         screen.heading("Buildings")
-        screen.say_all((f"{row.name}: {', '.join(row.buildings)}" for row in built), indent=2)
+        screen.say_all(buildings, indent=2)
+
+
+def _city_cells(row: CityRow) -> list[Cell]:
+    name = row.name
+    if row.capital:
+        name += "*"
+    if row.disorder:
+        name += "!"
+    yields = ""
+    if row.trade is not None:
+        yields = f"{row.food_surplus}/{row.shield_surplus}/{row.trade}"
+    production = row.production
+    if row.turns_to_finish:
+        production += f" ({row.turns_to_finish})"
+    owner = civ_text(row.owner, row.owner_slot)
+    return [row.slot, name, owner, str(row.position), row.size, yields, production]
 
 
 def _economy(screen: Screen, rows: list[EconomyRow]) -> None:
-    sums = ("shield_surplus", "trade", "gold", "upkeep", "bulbs", "disorder")
-    screen.table(
-        ("Civ", "Gold", "T/L/S", "Shields", "Trade", "Tax", "Upkeep", "Bulbs", "Disorder"),
-        (
-            (
-                civ_text(row.civ, row.civ_slot),
-                row.treasury,
-                f"{row.tax_rate}/{row.luxury_rate}/{row.science_rate}",
-                *("?" if row.trade is None else getattr(row, name) for name in sums),
-            )
-            for row in rows
-        ),
-    )
+    headers = ("Civ", "Gold", "T/L/S", "Shields", "Trade", "Tax", "Upkeep", "Bulbs", "Disorder")
+    screen.table(headers, map(_economy_cells, rows))
     screen.say()
     screen.say("T/L/S: tenths for tax, luxuries and science. Only the human pays upkeep.", "dim")
 
 
+def _economy_cells(row: EconomyRow) -> list[Cell]:
+    cells: list[Cell] = [
+        civ_text(row.civ, row.civ_slot),
+        row.treasury,
+        f"{row.tax_rate}/{row.luxury_rate}/{row.science_rate}",
+    ]
+    for total in (row.shield_surplus, row.trade, row.gold, row.upkeep, row.bulbs, row.disorder):
+        cells.append("?" if total is None else total)
+    return cells
+
+
 def _spaceships(screen: Screen, rows: list[SpaceshipRow]) -> None:
-    screen.table(
-        ("Civ", "Structurals", "Components", "Modules", "Launch", "Arrival"),
-        (
-            (
-                civ_text(row.civ, row.civ_slot),
-                row.structurals,
-                row.components,
-                row.modules,
-                *("-" if year is None else year_text(year) for year in row[-2:]),
-            )
-            for row in rows
-        ),
-    )
+    headers = ("Civ", "Structurals", "Components", "Modules", "Launch", "Arrival")
+    screen.table(headers, map(_spaceship_cells, rows))
+
+
+def _spaceship_cells(row: SpaceshipRow) -> list[Cell]:
+    return [
+        civ_text(row.civ, row.civ_slot),
+        row.structurals,
+        row.components,
+        row.modules,
+        _year_or_dash(row.launch_year),
+        _year_or_dash(row.arrival_year),
+    ]
+
+
+def _year_or_dash(year: int | None) -> str:
+    if year is None:
+        return "-"
+    return year_text(year)
 
 
 def _units(screen: Screen, rows: list[UnitRow]) -> None:
-    screen.table(
-        ("Civ", "Slot", "Unit", "At", "Home", "Status"),
-        (
-            (
-                civ_text(row.civ, row.civ_slot),
-                "" if row.slot is None else row.slot,
-                row.type,
-                str(row.position),
-                row.home,
-                ", ".join(row.status),
-            )
-            for row in rows
-        ),
-    )
+    screen.table(("Civ", "Slot", "Unit", "At", "Home", "Status"), map(_unit_cells, rows))
+
+
+def _unit_cells(row: UnitRow) -> list[Cell]:
+    return [
+        civ_text(row.civ, row.civ_slot),
+        "" if row.slot is None else row.slot,
+        row.type,
+        str(row.position),
+        row.home,
+        ", ".join(row.status),
+    ]
 
 
 def _diplomacy(screen: Screen, rows: list[RelationRow]) -> None:
-    civs = {row.civ_slot: row.civ for row in rows}
-    cells = {
-        (row.civ_slot, row.toward_slot): row.state.replace("no contact", "-") + "!" * row.vendetta
-        for row in rows
-    }
-    screen.table(
-        ("", *(name[:7] for name in civs.values())),
-        ((civ_text(name, a), *(cells.get((a, b), "") for b in civs)) for a, name in civs.items()),
-    )
+    _relation_grid(screen, rows)
     screen.say()
     screen.say("Each row is how that civ regards the others. -: no contact, !: vendetta", "dim")
     for row in rows:
@@ -173,6 +185,26 @@ def _diplomacy(screen: Screen, rows: list[RelationRow]) -> None:
             screen.say(f"The {row.civ} have an embassy with the {row.toward}.")
 
 
+def _relation_grid(screen: Screen, rows: list[RelationRow]) -> None:
+    civs = {row.civ_slot: row.civ for row in rows}
+    relations = {(row.civ_slot, row.toward_slot): _relation_text(row) for row in rows}
+    short_names = [name[:7] for name in civs.values()]
+    lines: list[list[Cell]] = []
+    for slot, name in civs.items():
+        cells = [relations.get((slot, other), "") for other in civs]
+        lines.append([civ_text(name, slot), *cells])
+    screen.table(["", *short_names], lines)
+
+
+def _relation_text(row: RelationRow) -> str:
+    text = row.state
+    if row.state == "no contact":
+        text = "-"
+    if row.vendetta:
+        text += "!"
+    return text
+
+
 def _advances(screen: Screen, rows: list[AdvancesRow]) -> None:
     for row in rows:
         screen.say(f"{row.civ} ({len(row.advances)})", "bold")
@@ -180,7 +212,8 @@ def _advances(screen: Screen, rows: list[AdvancesRow]) -> None:
 
 
 def _wonders(screen: Screen, rows: list[WonderRow]) -> None:
-    screen.table(("Wonder", "City", "Owner"), ((r.wonder, r.city, r.owner or "") for r in rows))
+    lines = [(row.wonder, row.city, row.owner or "") for row in rows]
+    screen.table(("Wonder", "City", "Owner"), lines)
 
 
 _VIEWS: dict[Section | None, Callable[[Screen, list[Any]], None]] = {

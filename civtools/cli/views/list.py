@@ -1,29 +1,43 @@
 """Saves on the screen, game by game."""
 
-from collections.abc import Sequence
 from itertools import groupby
+from pathlib import Path
 
-from civtools.analysis.listing import Listing
+from civtools.analysis.listing import Listing, SaveRow
 from civtools.cli.views.screen import Cell, Screen, styled
 from civtools.common.wording import shorten_names
 from civtools.model.calendar import year_text
 
 
 def show_listing(screen: Screen, saves: Listing) -> None:
+    """Print a table of the saves, and then the files that could not be read."""
     folder, names = shorten_names([row.file for row in saves])
-    short = dict(zip(saves, names, strict=True))
-    rows: list[Sequence[Cell]] = []
-    readable = (row for row in saves if row.game)
-    for number, (_, game) in enumerate(groupby(readable, key=lambda row: row.game), start=1):
-        for index, row in enumerate(game):
-            name = str(short[row])
-            state = styled(row.state, "" if row.sound else "red")
-            facts = row.civ or "", year_text(row.year or 0), row.turn or 0, row.difficulty or ""
-            rows.append(("" if index else number, name, *facts, state))
+    short_names = dict(zip(saves, names, strict=True))
+    readable = [row for row in saves if row.game]
+    lines = []
+    for number, (_name, rows) in enumerate(groupby(readable, key=lambda row: row.game), start=1):
+        # Only a game's first line has its number.
+        game: Cell = number
+        for row in rows:
+            lines.append(_cells(game, short_names[row], row))
+            game = ""
     if folder.parts:
         screen.say(f"In {folder}", "bold")
-    if rows:
-        screen.table(("Game", "File", "Civ", "Year", "Turn", "Level", "State"), rows)
+    if lines:
+        screen.table(("Game", "File", "Civ", "Year", "Turn", "Level", "State"), lines)
     for row in saves:
         if not row.game:
             screen.say(f"{row.file} was not read: {row.state}.", "red", hang=2)
+
+
+def _cells(game: Cell, file: Path, row: SaveRow) -> list[Cell]:
+    style = "" if row.sound else "red"
+    return [
+        game,
+        str(file),
+        row.civ or "",
+        year_text(row.year or 0),
+        row.turn or 0,
+        row.difficulty or "",
+        styled(row.state, style),
+    ]

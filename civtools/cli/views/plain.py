@@ -1,25 +1,26 @@
 """Results as JSON, or as the text that they give of themselves."""
 
 import sys
-from itertools import islice
 
 import click
 
+from civtools.cli.views.screen import Screen
 from civtools.common.jsondata import json_pieces
 from civtools.common.results import Result
 
 
 def print_json(document: object) -> None:
-    # In batches: all the pieces of a long diff at once take more memory than the rest together.
-    pieces = json_pieces(document)
-    while batch := "".join(islice(pieces, 10_000)):
-        click.echo(batch, nl=False)
-    click.echo()
+    """Print a JSON document piece by piece, so that a long diff is never whole in memory."""
+    sys.stdout.writelines(json_pieces(document))
+    print(flush=True)
 
 
 def print_results(*results: Result) -> None:
     """Print one JSON document with the keys of all the results."""
-    print_json({key: value for result in results for key, value in result.to_json().items()})
+    document = {}
+    for result in results:
+        document.update(result.to_json())
+    print_json(document)
 
 
 def show(result: Result, as_json: bool, hang: int = 0) -> None:
@@ -27,8 +28,6 @@ def show(result: Result, as_json: bool, hang: int = 0) -> None:
     if as_json:
         print_results(result)
     elif hang:
-        from civtools.cli.views.screen import Screen
-
         screen = Screen()
         for line in str(result).splitlines():
             screen.say(line, hang=hang)
@@ -38,4 +37,7 @@ def show(result: Result, as_json: bool, hang: int = 0) -> None:
 
 def print_utf8(text: str) -> None:
     """Print what is meant for a file or a program, whatever the system's own code page."""
-    click.echo(text if sys.stdout.isatty() else text.encode(errors="backslashreplace"), nl=False)
+    if sys.stdout.isatty():
+        click.echo(text, nl=False)
+    else:
+        click.echo(text.encode(errors="backslashreplace"), nl=False)
