@@ -5,42 +5,68 @@ from typing import NamedTuple
 
 from civtools.analysis.scene import Scene
 from civtools.model.save import City
-from civtools.render.pictures.ground import SIZE, corner
+from civtools.render.pictures.ground import MAP_HEIGHT, MAP_WIDTH, corner
 from civtools.render.pictures.sprites import TILE
+
+# In pixels.
+_GAP_BESIDE_CITY = 3
+_GAP_AT_EDGE = 2
 
 
 class Box(NamedTuple):
+    """A rectangle in the picture, in pixels from its top left corner."""
+
     x: float
     y: float
     width: float
     height: float
 
     def overlap(self, other: "Box") -> float:
+        """Measure the area that two boxes share."""
         across = min(self.x + self.width, other.x + other.width) - max(self.x, other.x)
         down = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
         return max(across, 0) * max(down, 0)
 
 
-def _candidates(x: int, y: int, width: float, height: float) -> Iterator[Box]:
-    middle, level = x + (TILE - width) / 2, y + (TILE - height) / 2
-    below, above = y + TILE, y - height
-    spots = [(middle, below), (middle, above), (x + TILE + 3, level), (x - width - 3, level)]
-    spots += [(left, top) for top in (below, above) for left in (x, x + TILE - width)]
-    for left, top in spots:
-        yield Box(
-            min(max(left, 2), SIZE[0] - width - 2),
-            min(max(top, 0), SIZE[1] - height),
-            width,
-            height,
-        )
-
-
 def place_labels(scene: Scene, measure: Callable[[City], float], height: float) -> dict[int, Box]:
     """Find a box for each city's name, by slot. Capitals and large cities choose first."""
-    taken = [Box(*corner(scene, city.position), TILE, TILE) for city in scene.cities]
+    taken = [_tile_of(scene, city) for city in scene.cities]
+
+    def covered_area(box: Box) -> float:
+        return sum(box.overlap(other) for other in taken)
+
     boxes = {}
     for city in sorted(scene.cities, key=lambda city: (not city.has_palace, -city.size)):
-        options = _candidates(*corner(scene, city.position), measure(city), height)
-        boxes[city.slot] = min(options, key=lambda box: sum(map(box.overlap, taken)))
-        taken.append(boxes[city.slot])
+        candidates = _candidates(_tile_of(scene, city), measure(city), height)
+        best = min(candidates, key=covered_area)
+        boxes[city.slot] = best
+        taken.append(best)
     return boxes
+
+
+def _tile_of(scene: Scene, city: City) -> Box:
+    left, top = corner(scene, city.position)
+    return Box(left, top, TILE, TILE)
+
+
+def _candidates(tile: Box, width: float, height: float) -> Iterator[Box]:
+    """Offer boxes around a tile, the best first, each moved to lie inside the map."""
+    centered = tile.x + (TILE - width) / 2
+    flush_right = tile.x + TILE - width
+    level = tile.y + (TILE - height) / 2
+    below = tile.y + TILE
+    above = tile.y - height
+    corners = [
+        (centered, below),
+        (centered, above),
+        (tile.x + TILE + _GAP_BESIDE_CITY, level),
+        (tile.x - width - _GAP_BESIDE_CITY, level),
+        (tile.x, below),
+        (flush_right, below),
+        (tile.x, above),
+        (flush_right, above),
+    ]
+    for left, top in corners:
+        x = min(max(left, _GAP_AT_EDGE), MAP_WIDTH - width - _GAP_AT_EDGE)
+        y = min(max(top, 0), MAP_HEIGHT - height)
+        yield Box(x, y, width, height)

@@ -11,5 +11,7 @@ from civtools.render.pictures.poster import png_bytes
 
 def to_paintable_png(scene: Scene) -> bytes:
     """Draw the terrain from column 0 on, in colours that each stand for one terrain."""
-    colors = (PAINTS.get(terrain, palette.UNKNOWN) for terrain in scene.terrain.values())
-    return png_bytes(Image.frombytes("RGB", (WIDTH, HEIGHT), b"".join(map(bytes, colors))))
+    pixels = bytearray()
+    for terrain in scene.terrain.values():
+        pixels.extend(PAINTS.get(terrain, palette.UNKNOWN))
+    return png_bytes(Image.frombytes("RGB", (WIDTH, HEIGHT), bytes(pixels)))

@@ -22,8 +22,12 @@ PAPER: Color = (240, 240, 235)
 UNEXPLORED: Color = (14, 16, 22)
 DEEP_SEA: Color = (36, 72, 112)
 SHALLOWS: Color = (62, 112, 152)
+SHORE: Color = (214, 204, 160)
 WATER: Color = (72, 138, 200)
-
+# Land of which a layer says nothing fades toward this.
+FADED_LAND: Color = (150, 150, 145)
+# How much of the terrain's colour gives way to the colour of a layer's number.
+TINT_SHARE = 0.8
 
 TERRAIN: dict[int, Color] = {
     Terrain.OCEAN: DEEP_SEA,
@@ -39,7 +43,9 @@ TERRAIN: dict[int, Color] = {
     Terrain.DESERT: (222, 200, 142),
     Terrain.ARCTIC: (228, 234, 238),
 }
-_POOR_SITE, _BEST_SITE = (70, 50, 110), (255, 235, 90)
+_POOR_SITE: Color = (70, 50, 110)
+_BEST_SITE: Color = (255, 235, 90)
+_SITE_SCORE_SPAN = 7
 
 CONTINENTS: tuple[Color, ...] = (
     (150, 150, 150), (230, 159, 0), (86, 180, 233), (0, 158, 115), (240, 228, 66),
@@ -50,28 +56,43 @@ CONTINENTS: tuple[Color, ...] = (
 
 
 def of_civ(slot: int) -> Color:
-    return CIVS[slot] if 0 <= slot < len(CIVS) else UNKNOWN
+    """Find the colour of a civ. A damaged save may name a slot that does not exist."""
+    if 0 <= slot < len(CIVS):
+        return CIVS[slot]
+    return UNKNOWN
 
 
 def of_terrain(pixel: int) -> Color:
+    """Find the colour of a terrain, by its pixel in the MAP."""
     return TERRAIN.get(pixel, UNKNOWN)
 
 
 def of_number(layer: Layer, number: int) -> Color:
     """Find the colour of an owner, a continent or a site score."""
     if layer == "sites":
-        return mix(_POOR_SITE, _BEST_SITE, min(number - LOWEST_SCORE, 7) / 7)
-    return of_civ(number) if layer == "owners" else CONTINENTS[number % len(CONTINENTS)]
+        above_lowest = min(number - LOWEST_SCORE, _SITE_SCORE_SPAN)
+        return mix(_POOR_SITE, _BEST_SITE, above_lowest / _SITE_SCORE_SPAN)
+    if layer == "owners":
+        return of_civ(number)
+    return CONTINENTS[number % len(CONTINENTS)]
 
 
 def mix(color: Color, other: Color, share: float) -> Color:
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(color, other, strict=True))
+    """Blend a share of another colour, from 0 to 1, into a colour."""
+    channels = zip(color, other, strict=True)
+    red, green, blue = (round(start + (end - start) * share) for start, end in channels)
     return red, green, blue
 
 
 def ink_on(color: Color) -> Color:
-    return INK if 3 * color[0] + 6 * color[1] + color[2] > 1250 else PAPER
+    """Choose dark or light text, whichever reads better on a colour."""
+    red, green, blue = color
+    brightness = (3 * red + 6 * green + blue) / 10
+    if brightness > 125:
+        return INK
+    return PAPER
 
 
 def css(color: Color) -> str:
+    """Write a colour as `#rrggbb`."""
     return "#{:02x}{:02x}{:02x}".format(*color)
