@@ -1,95 +1,139 @@
 /** Which part of the world the canvas shows. The world wraps east to west. */
 
-/** @import {Place} from "./types.js" */
+/** @import {Place, Point} from "./types.js" */
 
-export const COLUMNS = 80,
-  ROWS = 50;
-const CLOSEST = 72;
+export const COLUMNS = 80;
+export const ROWS = 50;
 
-/** @type {(value: number, low: number, high: number) => number} */
-export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-/** @param {number} x */
-export const wrap = (x) => ((x % COLUMNS) + COLUMNS) % COLUMNS;
+/** The factor of one step of zooming in. */
+export const ZOOM_STEP = 1.5;
+/** The factor that zooms out as far as the camera goes. */
+export const WHOLE_WORLD = 0;
+/** In pixels per tile. */
+const LARGEST_SCALE = 72;
 
+/** Keep a value within bounds. @param {number} value @param {number} low @param {number} high */
+export function clamp(value, low, high) {
+  return Math.min(Math.max(value, low), high);
+}
+
+/** Bring a column from beyond the date line back onto the map. @param {number} x */
+export function wrap(x) {
+  return ((x % COLUMNS) + COLUMNS) % COLUMNS;
+}
+
+/** A view of the world. `x` and `y` count tiles, and `left` and `top` the canvas's CSS pixels. */
 export class Camera {
+  /** The point of the world that is in the middle. */
   x = COLUMNS / 2;
   y = ROWS / 2;
   /** Pixels per tile. */
   scale = 0;
+  /** The size of the canvas. */
   width = 1;
   height = 1;
 
-  /** @type {(x: number, y: number, scale: number) => void} */
+  /**
+   * Look at a point, as nearly as the poles and the limits of the zoom allow.
+   * @param {number} x
+   * @param {number} y
+   * @param {number} scale
+   */
   aim(x, y, scale) {
-    this.scale = clamp(scale, Math.min(this.width / COLUMNS, this.height / ROWS), CLOSEST);
-    const half = this.height / this.scale / 2;
+    const wholeWorldScale = Math.min(this.width / COLUMNS, this.height / ROWS);
+    this.scale = clamp(scale, wholeWorldScale, LARGEST_SCALE);
     this.x = wrap(x);
-    this.y = half >= ROWS / 2 ? ROWS / 2 : clamp(y, half, ROWS - half);
+    const rowsInView = this.height / this.scale;
+    if (rowsInView >= ROWS) this.y = ROWS / 2;
+    else this.y = clamp(y, rowsInView / 2, ROWS - rowsInView / 2);
   }
 
-  /** @type {(dx: number, dy: number) => void} */
+  /** Drag the world by some pixels. @param {number} dx @param {number} dy */
   pan(dx, dy) {
     this.aim(this.x - dx / this.scale, this.y - dy / this.scale, this.scale);
   }
 
-  /** Zoom, and keep what lies under a point of the canvas in its place. */
-  zoom(/** @type {number} */ factor, left = this.width / 2, top = this.height / 2) {
+  /** Zoom, and keep what lies under a point of the canvas in its place. @param {number} factor */
+  zoom(factor, left = this.width / 2, top = this.height / 2) {
     const [x, y] = this.pointAt(left, top);
     this.aim(this.x, this.y, this.scale * factor);
-    this.aim(
-      x - (left - this.width / 2) / this.scale,
-      y - (top - this.height / 2) / this.scale,
-      this.scale,
-    );
+    const tilesEast = (left - this.width / 2) / this.scale;
+    const tilesSouth = (top - this.height / 2) / this.scale;
+    this.aim(x - tilesEast, y - tilesSouth, this.scale);
   }
 
-  /** @type {(left: number, top: number) => Place} */
+  /**
+   * Find the point of the world under a point of the canvas. It is not wrapped.
+   * @param {number} left
+   * @param {number} top
+   * @returns {Point}
+   */
   pointAt(left, top) {
-    return [
-      this.x + (left - this.width / 2) / this.scale,
-      this.y + (top - this.height / 2) / this.scale,
-    ];
+    const x = this.x + (left - this.width / 2) / this.scale;
+    const y = this.y + (top - this.height / 2) / this.scale;
+    return [x, y];
   }
 
-  /** @type {(left: number, top: number) => Place | null} */
+  /**
+   * Find the tile under a point of the canvas, if one is drawn there.
+   * @param {number} left
+   * @param {number} top
+   * @returns {Place | null}
+   */
   tileAt(left, top) {
     const [x, y] = this.pointAt(left, top);
-    return y >= 0 && y < ROWS && Math.abs(x - this.x) <= COLUMNS / 2
-      ? [wrap(Math.floor(x)), Math.floor(y)]
-      : null;
+    const isOnMap = y >= 0 && y < ROWS && Math.abs(x - this.x) <= COLUMNS / 2;
+    if (!isOnMap) return null;
+    return [wrap(Math.floor(x)), Math.floor(y)];
   }
 
-  /** @type {(place: Place) => Place} */
+  /** Find the middle of a tile on the canvas. @param {Place} place @returns {Point} */
   middleOf([x, y]) {
-    const east = wrap(x + 0.5 - this.x + COLUMNS / 2) - COLUMNS / 2;
-    return [this.width / 2 + east * this.scale, this.height / 2 + (y + 0.5 - this.y) * this.scale];
+    const tilesEast = wrap(x + 0.5 - this.x + COLUMNS / 2) - COLUMNS / 2;
+    const tilesSouth = y + 0.5 - this.y;
+    return [this.width / 2 + tilesEast * this.scale, this.height / 2 + tilesSouth * this.scale];
   }
 
-  /** @param {Place} place */
+  /** Say whether all of a tile is in view. @param {Place} place */
   shows(place) {
-    const [left, top] = this.middleOf(place),
-      margin = this.scale * 0.49;
-    return (
-      left > margin && left < this.width - margin && top > margin && top < this.height - margin
-    );
+    const [left, top] = this.middleOf(place);
+    // Just under half a tile, so that one at the very edge counts.
+    const margin = this.scale * 0.49;
+    const fitsAcross = left > margin && left < this.width - margin;
+    const fitsDown = top > margin && top < this.height - margin;
+    return fitsAcross && fitsDown;
   }
 
-  /** Bring some tiles into view, at a scale of at most `closest`. @type {(places: Place[], closest: number) => void} */
-  frame(places, closest) {
-    const columns = [...new Set(places.map(([x]) => x))].sort((a, b) => a - b);
-    const gaps = columns.map(
-      (x, index) => wrap(x - /** @type {number} */ (columns.at(index - 1))) || COLUMNS,
-    );
-    const widest = Math.max(...gaps),
-      west = columns[gaps.indexOf(widest)],
-      across = COLUMNS - widest + 1;
-    const rows = places.map(([, y]) => y),
-      north = Math.min(...rows),
-      down = Math.max(...rows) - north + 1;
-    this.aim(
-      west + across / 2,
-      north + down / 2,
-      Math.min(this.width / (across + 6), this.height / (down + 5), closest),
-    );
+  /**
+   * Bring some tiles into view, with a few more around them.
+   * @param {Place[]} places
+   * @param {number} largestScale
+   */
+  frame(places, largestScale) {
+    const { west, columns } = columnSpan(places);
+    const ys = places.map(([, y]) => y);
+    const north = Math.min(...ys);
+    const rows = Math.max(...ys) - north + 1;
+    const scale = Math.min(this.width / (columns + 6), this.height / (rows + 5), largestScale);
+    this.aim(west + columns / 2, north + rows / 2, scale);
   }
+}
+
+/**
+ * Find the narrowest run of columns that holds some tiles. It starts behind their widest gap.
+ * @param {Place[]} places
+ */
+function columnSpan(places) {
+  const xs = places.map(([x]) => x).sort((x, other) => x - other);
+  let previous = xs[xs.length - 1] - COLUMNS;
+  let widestGap = 0;
+  let west = 0;
+  for (const x of xs) {
+    if (x - previous > widestGap) {
+      widestGap = x - previous;
+      west = x;
+    }
+    previous = x;
+  }
+  return { west, columns: COLUMNS - widestGap + 1 };
 }

@@ -7,11 +7,13 @@
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Record<string, unknown>} properties
- * @param {Child[]} children
+ * @param {Child[]} children Those that are empty, null or false are left out.
  */
 export function make(tag, properties = {}, ...children) {
   const element = document.createElement(tag);
-  element.append(...children.flatMap((child) => child || []));
+  for (const child of children.flat()) {
+    if (child) element.append(child);
+  }
   for (const [name, value] of Object.entries(properties)) {
     if (value === undefined) continue;
     if (name.includes("-")) element.setAttribute(name, String(value));
@@ -20,27 +22,42 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
-/** @param {string} id */
-export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** Find an element that the page is known to have. @param {string} id */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
 
-/** @param {string} id */
-export const inputById = (id) => /** @type {HTMLInputElement} */ (byId(id));
+/** Find an element that has a `value`. @param {string} id */
+export function inputById(id) {
+  return /** @type {HTMLInputElement} */ (byId(id));
+}
 
-/** @param {string} query */
-export const all = (query) => [
-  .../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(query)),
-];
+/** List the elements that match a CSS selector. @param {string} query */
+export function all(query) {
+  const elements = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(query));
+  return [...elements];
+}
 
-/** @param {string} id The script element that holds JSON. */
-export const dataOf = (id) => JSON.parse(byId(id).textContent ?? "");
+/** Read the JSON that a script element holds. @param {string} id */
+export function dataOf(id) {
+  return JSON.parse(byId(id).textContent ?? "");
+}
 
-/** @param {{letter: string, fill: string, ink: string}} look */
-export const badge = ({ letter, fill, ink }) =>
-  make(
-    "b",
-    { className: "badge", style: `background:${fill};color:${ink}`, ariaHidden: "true" },
-    letter,
-  );
+/** Give a canvas's drawing context. @param {HTMLCanvasElement} canvas */
+export function penOf(canvas) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+}
 
-/** @param {string} text */
-export const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+/**
+ * Make a civ's badge: its letter on its colour.
+ * @param {{letter: string, fill: string, ink: string}} civ
+ */
+export function badge({ letter, fill, ink }) {
+  const style = `background:${fill};color:${ink}`;
+  return make("b", { className: "badge", style, ariaHidden: "true" }, letter);
+}
+
+/** Decode base64 into bytes. @param {string} text */
+export function fromBase64(text) {
+  return Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+}

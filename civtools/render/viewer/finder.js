@@ -1,101 +1,127 @@
 /** Finding a city, a civ or a unit by its name. */
 
+import { placeOf } from "viewer/atlas.js";
 import { badge, byId, inputById, make } from "viewer/dom.js";
+/** @import {Atlas} from "./atlas.js" */
 /** @import {WorldMap} from "./map.js" */
 /** @import {Place, World} from "./types.js" */
 
-/** @typedef {{kind: string, slot: number, civ: number, name: string, note: string, places: Place[], opens?: boolean}} Find */
+/**
+ * A thing that can be found. Its `note` is shown beside its name, and is searched too.
+ * @typedef {object} Find
+ * @property {string} kind "civ", "city" or "unit"
+ * @property {number} slot
+ * @property {number} civ
+ * @property {string} name
+ * @property {string} note
+ * @property {Place[]} places
+ * @property {boolean} [opens]
+ */
 
 const MOST_FINDS = 40;
-/** @param {string} text */
-const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-/** @type {(piece: {x: number, y: number}) => Place} */
-const placeOf = ({ x, y }) => [x, y];
 
-/** @type {(world: World) => Find[]} */
-function everything({ civs, cities, units }) {
-  const owner = (/** @type {number} */ slot) => civs[slot]?.name ?? "";
-  return [
-    ...civs
-      .filter((civ) => civ.alive)
-      .map(({ slot, name, opens }) => ({
-        kind: "civ",
-        opens,
-        slot,
-        civ: slot,
-        name,
-        note: "civ",
-        places: cities.filter((city) => city.owner === slot).map(placeOf),
-      })),
-    ...cities.map((city) => ({
-      kind: "city",
-      ...city,
-      civ: city.owner,
-      note: `city, ${owner(city.owner)}`,
-      places: [placeOf(city)],
-    })),
-    ...units.map((unit) => ({
-      kind: "unit",
-      ...unit,
-      note: `unit at ${placeOf(unit)}, ${owner(unit.civ)}`,
-      places: [placeOf(unit)],
-    })),
-  ];
-}
-
-/** @param {WorldMap} map */
+/** Make the search field above a map work. @param {WorldMap} map */
 export function offerFinder(map) {
-  const input = inputById("find"),
-    list = byId("found"),
-    box = /** @type {HTMLElement} */ (input.parentElement);
+  const input = inputById("find");
+  const list = byId("found");
+  const finder = /** @type {HTMLElement} */ (input.parentElement);
+
   /** @param {Find} find */
-  const choose = (find) => {
+  function choose(find) {
     input.value = "";
     list.hidden = true;
     map.light(find.places, true);
     map.canvas.focus({ preventScroll: true });
     map.onfind(find);
-  };
+  }
+
   input.addEventListener("input", () => {
-    const { atlas } = map,
-      words = folded(input.value).split(/\s+/).filter(Boolean);
+    const words = searchable(input.value).match(/\S+/g) ?? [];
     list.hidden = !words.length;
-    if (!atlas || list.hidden) return;
-    const starts = (/** @type {Find} */ find) => +folded(find.name).startsWith(words[0]);
-    const finds = everything(atlas.world).filter((find) =>
-      words.every((word) => folded(`${find.name} ${find.note}`).includes(word)),
-    );
-    const buttons = finds
-      .sort((a, b) => starts(b) - starts(a))
-      .slice(0, MOST_FINDS)
-      .map((find) =>
-        make(
-          "button",
-          { className: "item", onclick: () => choose(find) },
-          badge(atlas.civ(find.civ)),
-          ` ${find.name} `,
-          make("small", { className: "soft" }, find.note),
-        ),
-      );
-    const rest =
-      finds.length > MOST_FINDS
-        ? "Type more to see the rest."
-        : finds.length
-          ? ""
-          : "Nothing has that name.";
-    list.replaceChildren(...buttons, ...(rest ? [make("p", { className: "soft" }, rest)] : []));
+    if (!map.atlas || !words.length) return;
+    const finds = search(map.atlas.world, words);
+    list.replaceChildren(...listItems(finds, map.atlas, choose));
   });
-  box.addEventListener("keydown", (event) => {
-    const stops = [input, ...list.querySelectorAll("button")],
-      now = stops.findIndex((stop) => stop === event.target);
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step) stops[now + step]?.focus();
-    else if (event.key === "Enter" && now === 0 && !list.hidden) stops[1]?.click();
+
+  finder.addEventListener("keydown", (event) => {
+    const buttons = [...list.querySelectorAll("button")];
+    const focusable = [input, ...buttons];
+    const focused = focusable.findIndex((element) => element === event.target);
+    if (event.key === "ArrowDown") focusable[focused + 1]?.focus();
+    else if (event.key === "ArrowUp") focusable[focused - 1]?.focus();
+    else if (event.key === "Enter" && event.target === input && !list.hidden) buttons[0]?.click();
     else if (event.key === "Escape") list.hidden = true;
     else return;
     event.preventDefault();
   });
+
   addEventListener("pointerdown", (event) => {
-    if (!event.composedPath().includes(box)) list.hidden = true;
+    if (!event.composedPath().includes(finder)) list.hidden = true;
   });
+}
+
+/** Put a text in lower case, without accents. @param {string} text */
+function searchable(text) {
+  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+}
+
+/**
+ * List the things that have all the words. Those whose name starts with the first come first.
+ * @param {World} world
+ * @param {string[]} words
+ */
+function search(world, words) {
+  const best = [];
+  const others = [];
+  for (const find of everything(world)) {
+    const text = searchable(`${find.name} ${find.note}`);
+    if (!words.every((word) => text.includes(word))) continue;
+    if (searchable(find.name).startsWith(words[0])) best.push(find);
+    else others.push(find);
+  }
+  return [...best, ...others];
+}
+
+/** @param {World} world */
+function everything({ civs, cities, units }) {
+  /** @param {number} slot */
+  const nameOfCiv = (slot) => civs[slot]?.name ?? "";
+  /** @type {Find[]} */
+  const finds = [];
+  for (const { slot, name, opens, alive } of civs) {
+    if (!alive) continue;
+    const places = cities.filter((city) => city.owner === slot).map(placeOf);
+    finds.push({ kind: "civ", slot, civ: slot, name, note: "civ", places, opens });
+  }
+  for (const city of cities) {
+    const { slot, owner, name, opens } = city;
+    const note = `city, ${nameOfCiv(owner)}`;
+    finds.push({ kind: "city", slot, civ: owner, name, note, places: [placeOf(city)], opens });
+  }
+  for (const unit of units) {
+    const { slot, civ, name, opens } = unit;
+    const note = `unit at ${unit.x},${unit.y}, ${nameOfCiv(civ)}`;
+    finds.push({ kind: "unit", slot, civ, name, note, places: [placeOf(unit)], opens });
+  }
+  return finds;
+}
+
+/**
+ * Make a button for each of the first finds, and a remark if there are none or too many.
+ * @param {Find[]} finds
+ * @param {Atlas} atlas
+ * @param {(find: Find) => void} choose
+ */
+function listItems(finds, atlas, choose) {
+  if (!finds.length) return [make("p", { className: "soft" }, "Nothing has that name.")];
+  const items = [];
+  for (const find of finds.slice(0, MOST_FINDS)) {
+    const properties = { className: "item", onclick: () => choose(find) };
+    const note = make("small", { className: "soft" }, find.note);
+    items.push(make("button", properties, badge(atlas.civ(find.civ)), ` ${find.name} `, note));
+  }
+  if (finds.length > MOST_FINDS) {
+    items.push(make("p", { className: "soft" }, "Type more to see the rest."));
+  }
+  return items;
 }

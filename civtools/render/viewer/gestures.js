@@ -1,112 +1,173 @@
 /** Mouse, touch, wheel and keys on the map. */
 
-import { clamp, ROWS, wrap } from "viewer/camera.js";
+import { clamp, ROWS, WHOLE_WORLD, wrap, ZOOM_STEP } from "viewer/camera.js";
 /** @import {WorldMap} from "./map.js" */
+/** @import {Place, Point} from "./types.js" */
 
-const CLICK_SLACK = 5,
-  ZOOM_STEP = 1.5;
-/** @type {Record<string, number[]>} */
+// In pixels.
+const LONGEST_CLICK = 5;
+const WHEEL_LINE = 30;
+const LONGEST_WHEEL_STEP = 30;
+/** The wheel zooms by a factor of e over this distance. */
+const WHEEL_ZOOM_DISTANCE = 120;
+
+const TILES_WITH_SHIFT = 5;
+/** @type {Record<string, [dx: number, dy: number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** @type {Record<string, number>} */
-export const ZOOMS = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP, 0: 0 };
+const ZOOM_KEYS = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP, 0: WHOLE_WORLD };
 
-/** @param {WorldMap} map */
+/** Let the mouse and fingers point, click, drag and pinch. @param {WorldMap} map */
 export function followPointers(map) {
   const { canvas, camera } = map;
-  /** @type {Map<number, number[]>} */
-  const fingers = new Map();
-  let travelled = 0,
-    isUsingTool = false;
-  /** @type {(event: MouseEvent) => [number, number]} */
-  const pointOf = (event) => {
-    const box = canvas.getBoundingClientRect();
-    return [event.clientX - box.left, event.clientY - box.top];
-  };
-  const grip = () => {
-    const [a, b = a] = fingers.values();
-    return {
-      x: (a[0] + b[0]) / 2,
-      y: (a[1] + b[1]) / 2,
-      spread: Math.hypot(a[0] - b[0], a[1] - b[1]) || 1,
-    };
-  };
+  /** Where each pressed pointer is, by its id. @type {Map<number, Point>} */
+  const pressed = new Map();
+  let travelled = 0;
+  let isUsingTool = false;
 
   canvas.addEventListener("pointerdown", (event) => {
-    const tile = camera.tileAt(...pointOf(event));
-    fingers.set(event.pointerId, pointOf(event));
+    const point = pointOf(event, canvas);
+    const tile = camera.tileAt(...point);
+    pressed.set(event.pointerId, point);
+    // A made-up event has no pointer to capture.
     if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
     if (isUsingTool) map.tool.cancel?.();
-    const isPlain = fingers.size === 1 && event.button === 0;
-    travelled = isPlain ? 0 : Infinity;
-    isUsingTool = Boolean(isPlain && tile && map.tool.grab?.(tile, event));
+    isUsingTool = false;
+    if (pressed.size > 1 || event.button !== 0) {
+      // A second finger or another button only moves the map, and never ends as a click.
+      travelled = Infinity;
+      return;
+    }
+    travelled = 0;
+    if (tile && map.tool.grab) isUsingTool = map.tool.grab(tile, event);
   });
+
   canvas.addEventListener("pointermove", (event) => {
-    const tile = camera.tileAt(...pointOf(event));
-    if (!fingers.has(event.pointerId)) return tile && map.point(tile);
-    const before = grip();
-    fingers.set(event.pointerId, pointOf(event));
-    const now = grip();
+    const point = pointOf(event, canvas);
+    const tile = camera.tileAt(...point);
+    if (!pressed.has(event.pointerId)) {
+      if (tile) map.point(tile);
+      return;
+    }
+    const before = pinchOf(pressed);
+    pressed.set(event.pointerId, point);
+    const now = pinchOf(pressed);
     travelled += Math.hypot(now.x - before.x, now.y - before.y);
-    if (isUsingTool) return tile && map.tool.drag?.(tile);
+    if (isUsingTool) {
+      if (tile) map.tool.drag?.(tile);
+      return;
+    }
     camera.pan(now.x - before.x, now.y - before.y);
     camera.zoom(now.spread / before.spread, now.x, now.y);
     map.redraw();
   });
+
   canvas.addEventListener("pointerup", (event) => {
-    const tile = camera.tileAt(...pointOf(event));
-    if (!fingers.delete(event.pointerId)) return;
-    if (isUsingTool && travelled > CLICK_SLACK) map.tool.release?.();
-    else if (tile && travelled <= CLICK_SLACK) map.pick(tile);
+    if (!pressed.has(event.pointerId)) return;
+    pressed.delete(event.pointerId);
+    const tile = camera.tileAt(...pointOf(event, canvas));
+    const isClick = travelled <= LONGEST_CLICK;
+    if (isClick && tile) map.pick(tile);
+    if (!isClick && isUsingTool) map.tool.release?.();
     isUsingTool = false;
   });
+
   canvas.addEventListener("pointercancel", (event) => {
-    fingers.delete(event.pointerId);
+    pressed.delete(event.pointerId);
     if (isUsingTool) map.tool.cancel?.();
     isUsingTool = false;
   });
+
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-  canvas.addEventListener(
-    "wheel",
-    (event) => {
-      const isSideways = Math.abs(event.deltaX) > Math.abs(event.deltaY) && !event.ctrlKey;
-      // A pinch on a trackpad comes with Ctrl. The plain wheel belongs to a page that can scroll.
-      if (
-        !isSideways &&
-        !event.ctrlKey &&
-        !event.metaKey &&
-        document.documentElement.scrollHeight > innerHeight
-      )
-        return;
-      event.preventDefault();
-      const pixels = event.deltaMode ? 30 : 1;
-      if (isSideways) camera.pan(-event.deltaX * pixels, 0);
-      else camera.zoom(Math.exp(-clamp(event.deltaY * pixels, -30, 30) / 120), ...pointOf(event));
-      map.redraw();
-    },
-    { passive: false },
-  );
 }
 
-/** @param {WorldMap} map */
+/** Let the wheel zoom, and pan sideways. @param {WorldMap} map */
+export function followWheel(map) {
+  const { canvas, camera } = map;
+
+  /** @param {WheelEvent} event */
+  function onWheel(event) {
+    const isSideways = Math.abs(event.deltaX) > Math.abs(event.deltaY) && !event.ctrlKey;
+    // A pinch on a trackpad comes with Ctrl. The plain wheel belongs to a page that can scroll.
+    const isPlain = !isSideways && !event.ctrlKey && !event.metaKey;
+    const canPageScroll = document.documentElement.scrollHeight > innerHeight;
+    if (isPlain && canPageScroll) return;
+    event.preventDefault();
+    const pixelsPerUnit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE;
+    if (isSideways) {
+      camera.pan(-event.deltaX * pixelsPerUnit, 0);
+    } else {
+      const pixels = clamp(event.deltaY * pixelsPerUnit, -LONGEST_WHEEL_STEP, LONGEST_WHEEL_STEP);
+      camera.zoom(Math.exp(-pixels / WHEEL_ZOOM_DISTANCE), ...pointOf(event, canvas));
+    }
+    map.redraw();
+  }
+
+  canvas.addEventListener("wheel", onWheel, { passive: false });
+}
+
+/** Let the keyboard move a cursor, act on its tile, and zoom. @param {WorldMap} map */
 export function followKeys(map) {
   const { canvas, camera } = map;
-  const cursor = () => map.cursor ?? camera.tileAt(camera.width / 2, camera.height / 2) ?? [0, 0];
-  canvas.addEventListener(
-    "focus",
-    () => canvas.matches(":focus-visible") && map.point(cursor(), true),
-  );
+
+  /** @returns {Place} */
+  function cursorOrMiddle() {
+    if (map.cursor) return map.cursor;
+    return camera.tileAt(camera.width / 2, camera.height / 2) ?? [0, 0];
+  }
+
+  canvas.addEventListener("focus", () => {
+    if (map.hasKeyboardFocus) map.pointAndFollow(cursorOrMiddle());
+  });
+
   canvas.addEventListener("blur", () => map.redraw());
+
   canvas.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const [x, y] = cursor(),
-      stride = event.shiftKey ? 5 : 1;
+    const [x, y] = cursorOrMiddle();
     if (event.key in ARROWS) {
       const [dx, dy] = ARROWS[event.key];
-      map.point([wrap(x + dx * stride), clamp(y + dy * stride, 0, ROWS - 1)], true);
-    } else if (event.key in ZOOMS) map.zoom(ZOOMS[event.key]);
-    else if (event.key === "Enter" || event.key === " ") map.pick([x, y]);
-    else return;
+      const tiles = event.shiftKey ? TILES_WITH_SHIFT : 1;
+      map.pointAndFollow([wrap(x + dx * tiles), clamp(y + dy * tiles, 0, ROWS - 1)]);
+    } else if (event.key in ZOOM_KEYS) {
+      map.zoom(ZOOM_KEYS[event.key]);
+    } else if (event.key === "Enter" || event.key === " ") {
+      map.pick([x, y]);
+    } else {
+      return;
+    }
     event.preventDefault();
   });
-  addEventListener("keydown", (event) => event.key === "Escape" && map.escape());
+
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape") map.escape();
+  });
+}
+
+/**
+ * Find where on the canvas an event happened.
+ * @param {MouseEvent} event
+ * @param {HTMLCanvasElement} canvas
+ * @returns {Point}
+ */
+function pointOf(event, canvas) {
+  const box = canvas.getBoundingClientRect();
+  return [event.clientX - box.left, event.clientY - box.top];
+}
+
+/**
+ * Find the middle between the first two pointers, and how far apart they are.
+ * @param {Map<number, Point>} pressed
+ */
+function pinchOf(pressed) {
+  const [first, second] = pressed.values();
+  const [firstX, firstY] = first;
+  const [secondX, secondY] = second ?? first;
+  const distance = Math.hypot(firstX - secondX, firstY - secondY);
+  return {
+    x: (firstX + secondX) / 2,
+    y: (firstY + secondY) / 2,
+    // The zoom is a ratio of spreads, so a lone pointer must not have 0.
+    spread: distance === 0 ? 1 : distance,
+  };
 }

@@ -1,228 +1,264 @@
-/** The map, with its layer switch, its readout and its legend. */
+/** The map, with its layer switch and its readout. */
 
-import { FATES } from "viewer/art.js";
 import { Atlas } from "viewer/atlas.js";
-import { Camera } from "viewer/camera.js";
-import { badge, byId, inputById, make } from "viewer/dom.js";
+import { Camera, WHOLE_WORLD, ZOOM_STEP } from "viewer/camera.js";
+import { byId, inputById, penOf } from "viewer/dom.js";
 import { offerFinder } from "viewer/finder.js";
-import { followKeys, followPointers, ZOOMS } from "viewer/gestures.js";
+import { followKeys, followPointers, followWheel } from "viewer/gestures.js";
 import { drawGround } from "viewer/ground.js";
+import { showLegend } from "viewer/legend.js";
 import { Pieces } from "viewer/pieces.js";
 /** @import {Find} from "./finder.js" */
 /** @import {Place, Split, World} from "./types.js" */
 
 /**
  * What a click and a drag do. A tool that does not `grab` a tile leaves the drag to panning.
- * @typedef {{pick?: (tile: Place) => void, grab?: (tile: Place, event: PointerEvent) => boolean,
- *   drag?: (tile: Place) => void, release?: () => void, cancel?: () => void}} Tool
+ * @typedef {object} Tool
+ * @property {(tile: Place) => void} [pick]
+ * @property {(tile: Place, event: PointerEvent) => boolean} [grab]
+ * @property {(tile: Place) => void} [drag]
+ * @property {() => void} [release]
+ * @property {() => void} [cancel]
  */
 
-const READABLE = 22,
-  MANY = 40;
+/** In pixels per tile. */
+const READABLE_SCALE = 22;
+/** In pixels. On a wider canvas, the whole world is legible. */
+const WIDE_CANVAS = 700;
+/** More lit tiles than this are shaded, as their frames would hide the map. */
+const MOST_FRAMES = 40;
 const HINT = "Drag to pan. Pinch, or hold Ctrl and scroll, to zoom. Point at a tile to read it.";
 
-/** @param {HTMLCanvasElement} canvas */
-const penOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-
+/** The map of a page, on the elements of `map.html`. */
 export class WorldMap {
   canvas = /** @type {HTMLCanvasElement} */ (byId("map"));
   camera = new Camera();
-  /** @type {Atlas | null} */ atlas = null;
-  /** @type {Place | null} */ cursor = null;
-  /** @type {Place[]} */ lit = [];
-  /** The tiles that a tool is about to act on. @type {Place[]} */ aimed = [];
-  /** @type {Split[]} */ splits = [];
-  /** @type {Tool} */ tool = {};
-  /** @type {(find: Find) => void} */ onfind = () => {};
-  /** @type {() => void} */ onescape = () => {};
-  #layer = inputById("layer");
-  #explorer = inputById("explorer");
-  #ground = document.createElement("canvas");
-  #groundShows = "";
-  #isDue = false;
+  /** The world that is shown. @type {Atlas | null} */
+  atlas = null;
+  /** The tile that the readout describes. @type {Place | null} */
+  cursor = null;
+  /** The highlighted tiles. @type {Place[]} */
+  lit = [];
+  /** The tiles that a tool is about to act on. @type {Place[]} */
+  aimed = [];
+  /** @type {Split[]} */
+  splits = [];
+  /** @type {Tool} */
+  tool = {};
+  /** @type {(find: Find) => void} */
+  onfind = () => {};
+  /** @type {() => void} */
+  onescape = () => {};
+
+  #layerSelect = inputById("layer");
+  #explorerSelect = inputById("explorer");
+  /** The ground as it was last drawn, and all that it was drawn from. */
+  #groundCanvas = document.createElement("canvas");
+  #groundInputs = "";
+  #isRedrawDue = false;
 
   constructor() {
     followPointers(this);
+    followWheel(this);
     followKeys(this);
     offerFinder(this);
-    new ResizeObserver(() => this.#fit()).observe(this.canvas);
-    for (const select of [this.#layer, this.#explorer])
-      select.addEventListener("change", () => this.#refresh());
-    for (const [id, key] of [
-      ["zoom-in", "+"],
-      ["zoom-out", "-"],
-      ["whole", "0"],
-    ])
-      byId(id).onclick = () => this.zoom(ZOOMS[key]);
+    new ResizeObserver(() => this.#fitCamera()).observe(this.canvas);
+    this.#layerSelect.addEventListener("change", () => this.#refresh());
+    this.#explorerSelect.addEventListener("change", () => this.#refresh());
+    byId("zoom-in").onclick = () => this.zoom(ZOOM_STEP);
+    byId("zoom-out").onclick = () => this.zoom(1 / ZOOM_STEP);
+    byId("whole").onclick = () => this.zoom(WHOLE_WORLD);
   }
 
-  #fit() {
-    const { camera, canvas } = this;
-    if (!canvas.clientWidth || !canvas.clientHeight) return;
-    [camera.width, camera.height] = [canvas.clientWidth, canvas.clientHeight];
-    camera.aim(camera.x, camera.y, camera.scale);
-    this.redraw();
-  }
-
-  /** @param {World} world */
+  /** Show a world, and leave the camera where it is. @param {World} world */
   show(world) {
     this.atlas = new Atlas(world);
-    const explorer = this.#explorer.value || String(world.human),
-      living = world.civs.filter((civ) => civ.alive && civ.slot);
-    this.#explorer.replaceChildren(
-      ...living.map(
-        (civ) => new Option(civ.name, String(civ.slot), false, String(civ.slot) === explorer),
-      ),
-    );
+    const explorer = this.#explorerSelect.value || String(world.human);
+    const nations = world.civs.filter((civ) => civ.alive && civ.slot !== 0);
+    const options = nations.map((civ) => {
+      const slot = String(civ.slot);
+      return new Option(civ.name, slot, false, slot === explorer);
+    });
+    this.#explorerSelect.replaceChildren(...options);
     this.#refresh();
   }
 
-  /** Start with some tiles in view. Where the whole world is legible, it is shown around them. @param {Place[]} places */
-  start(places, isWholeBest = false) {
-    this.#fit();
+  /**
+   * Start with some tiles in view.
+   * @param {Place[]} places
+   * @param {boolean} preferWholeWorld Whether to show it all around them, where that is legible.
+   */
+  start(places, preferWholeWorld = false) {
+    this.#fitCamera();
     this.cursor = null;
-    if (places.length) this.camera.frame(places, READABLE);
-    if (!places.length || (isWholeBest && this.camera.width > 700)) this.camera.zoom(0);
+    if (places.length) this.camera.frame(places, READABLE_SCALE);
+    const isWide = this.camera.width > WIDE_CANVAS;
+    if (!places.length || (preferWholeWorld && isWide)) this.camera.zoom(WHOLE_WORLD);
     this.#refresh();
   }
 
+  /** The name of the layer that is shown. */
   get layer() {
-    return this.#layer.value;
+    return this.#layerSelect.value;
   }
 
   set layer(name) {
-    this.#layer.value = name;
+    this.#layerSelect.value = name;
     this.#refresh();
   }
 
-  /** @param {number} factor */
+  /** Whether the keyboard is working the map. */
+  get hasKeyboardFocus() {
+    return this.canvas.matches(":focus-visible");
+  }
+
+  /** Zoom around the keyboard's cursor, or else around the middle. @param {number} factor */
   zoom(factor) {
-    const around =
-      this.cursor && this.camera.shows(this.cursor) && this.canvas.matches(":focus-visible")
-        ? this.camera.middleOf(this.cursor)
-        : [];
-    this.camera.zoom(factor, ...around);
+    const { camera, cursor } = this;
+    if (cursor && camera.shows(cursor) && this.hasKeyboardFocus) {
+      camera.zoom(factor, ...camera.middleOf(cursor));
+    } else {
+      camera.zoom(factor);
+    }
     this.redraw();
   }
 
   /** Move the cursor to a tile, and read it out. @param {Place} tile */
-  point(tile, follow = false) {
+  point(tile) {
     this.cursor = tile;
-    if (follow && !this.camera.shows(tile))
-      this.camera.aim(tile[0] + 0.5, tile[1] + 0.5, this.camera.scale);
-    this.#read();
-    if (follow) this.redraw();
+    this.#showReadout();
   }
 
-  /** @param {Place} tile */
+  /** Move the cursor to a tile, and bring that into view. @param {Place} tile */
+  pointAndFollow(tile) {
+    const [x, y] = tile;
+    if (!this.camera.shows(tile)) this.camera.aim(x + 0.5, y + 0.5, this.camera.scale);
+    this.point(tile);
+    this.redraw();
+  }
+
+  /** Act on a tile with the tool, as a click does. @param {Place} tile */
   pick(tile) {
     this.point(tile);
     this.tool.pick?.(tile);
   }
 
-  /** Frame some tiles, and bring them into view if they are not. @param {Place[]} places */
+  /**
+   * Highlight some tiles, and bring them into view if they are not.
+   * @param {Place[]} places
+   * @param {boolean} comeCloser Whether to go to them even if they are in view.
+   */
   light(places, comeCloser = false) {
+    const { camera } = this;
     this.lit = places;
-    if (places.some((place) => comeCloser || !this.camera.shows(place)))
-      this.camera.frame(places, Math.max(this.camera.scale, READABLE));
-    if (places.length) this.point(places[0]);
+    if (places.length) {
+      const areInView = places.every((place) => camera.shows(place));
+      if (comeCloser || !areInView) camera.frame(places, Math.max(camera.scale, READABLE_SCALE));
+      this.point(places[0]);
+    }
     this.redraw();
   }
 
+  /** Cancel what the tool is doing, and clear the highlights. */
   escape() {
     this.tool.cancel?.();
     this.light([]);
     this.onescape();
   }
 
-  /** @param {Split[]} splits */
+  /** Mark the cities that would break away in a civil war. @param {Split[]} splits */
   showSplits(splits) {
     this.splits = splits;
     this.#refresh();
   }
 
-  #read() {
-    byId("readout").textContent =
-      this.cursor && this.atlas ? this.atlas.describe(this.cursor) : HINT;
-  }
-
-  #refresh() {
-    if (!this.atlas) return;
-    const { civs, cities, ruins, units } = this.atlas.world,
-      towns = [...cities, ...ruins];
-    const slots = new Set([...cities.map((city) => city.owner), ...units.map((unit) => unit.civ)]);
-    const owners = [
-      ...civs.filter((civ) => slots.has(civ.slot)),
-      ...ruins.flatMap((ruin) => ruin.lastOwner ?? []),
-    ];
-    const ownersByLetter = new Map(owners.map((civ) => [civ.letter + civ.slot, civ]));
-    const signs = [
-      "■ capital",
-      "● city",
-      units.length && "▽ units",
-      towns.some((city) => city.disorder && !city.fate) && "! disorder",
-      ...Object.entries(FATES).map(
-        ([fate, sign]) => towns.some((city) => city.fate === fate) && `${sign} ${fate}`,
-      ),
-      units.some((unit) => unit.changed) && "◌ units changed",
-      this.splits.length && "◌ would break away",
-    ];
-    byId("legend").replaceChildren(
-      ...[...ownersByLetter.values()].map((civ) => make("span", {}, badge(civ), ` ${civ.name}`)),
-      ...signs.flatMap((sign) => (sign ? make("span", {}, String(sign)) : [])),
-    );
-    this.#explorer.hidden = this.layer !== "explored";
-    this.#read();
-    this.redraw();
-  }
-
+  /** Draw the canvas at the next frame of the screen, once however often this is called. */
   redraw() {
-    if (this.#isDue) return;
-    this.#isDue = true;
+    if (this.#isRedrawDue) return;
+    this.#isRedrawDue = true;
     requestAnimationFrame(() => {
-      this.#isDue = false;
+      this.#isRedrawDue = false;
       if (this.atlas && this.camera.scale) this.#draw(this.atlas);
     });
   }
 
+  #fitCamera() {
+    const { camera, canvas } = this;
+    if (!canvas.clientWidth || !canvas.clientHeight) return;
+    camera.width = canvas.clientWidth;
+    camera.height = canvas.clientHeight;
+    camera.aim(camera.x, camera.y, camera.scale);
+    this.redraw();
+  }
+
+  #showReadout() {
+    const { atlas, cursor } = this;
+    byId("readout").textContent = atlas && cursor ? atlas.describe(cursor) : HINT;
+  }
+
+  #refresh() {
+    if (!this.atlas) return;
+    showLegend(this.atlas.world, this.splits);
+    this.#explorerSelect.hidden = this.layer !== "explored";
+    this.#showReadout();
+    this.redraw();
+  }
+
   /** @param {Atlas} atlas */
   #draw(atlas) {
-    const { camera, canvas, layer } = this,
-      { ground, lands, explored } = atlas.world,
-      pen = penOf(canvas);
-    const size = {
-      width: Math.round(camera.width * devicePixelRatio),
-      height: Math.round(camera.height * devicePixelRatio),
-    };
-    const shows = JSON.stringify([
-      camera,
-      size,
-      layer,
-      this.#explorer.value,
-      ground,
-      lands,
-      layer === "explored" && explored,
-    ]);
-    if (shows !== this.#groundShows) {
-      this.#groundShows = shows;
-      if (canvas.width !== size.width || canvas.height !== size.height)
-        for (const each of [canvas, this.#ground]) Object.assign(each, size);
-      drawGround(penOf(this.#ground), atlas, camera, layer, Number(this.#explorer.value));
-    }
+    const { camera, canvas } = this;
+    const width = Math.round(camera.width * devicePixelRatio);
+    const height = Math.round(camera.height * devicePixelRatio);
+    resize(canvas, width, height);
+    resize(this.#groundCanvas, width, height);
+    this.#updateGround(atlas);
+
+    const pen = penOf(canvas);
     pen.resetTransform();
-    pen.clearRect(0, 0, size.width, size.height);
-    pen.drawImage(this.#ground, 0, 0);
-    pen.scale(size.width / camera.width, size.height / camera.height);
-    const pieces = new Pieces(pen, camera, atlas);
-    pieces.splits(this.splits);
-    pieces.units();
-    pieces.frames(this.lit, "#fff", this.lit.length > MANY ? 0 : 3);
-    pieces.cities();
-    pieces.frames(this.aimed, "#fff", 0);
-    if (this.cursor && canvas.matches(":focus-visible")) pieces.frames([this.cursor], "#ffb347", 1);
-    Object.assign(canvas.dataset, {
-      camera: [camera.x, camera.y, camera.scale].join(" "),
-      lit: this.lit.join(" "),
-    });
+    pen.clearRect(0, 0, width, height);
+    pen.drawImage(this.#groundCanvas, 0, 0);
+    pen.scale(width / camera.width, height / camera.height);
+    this.#drawPieces(new Pieces(pen, camera, atlas));
+
+    // Tests read these, since they cannot read the picture.
+    canvas.dataset.camera = `${camera.x} ${camera.y} ${camera.scale}`;
+    canvas.dataset.lit = this.lit.join(" ");
   }
+
+  /** Draw the ground again if it has changed, which most redraws do not. @param {Atlas} atlas */
+  #updateGround(atlas) {
+    const { camera, layer } = this;
+    const { width, height } = this.#groundCanvas;
+    const { ground, lands, explored } = atlas.world;
+    const explorer = Number(this.#explorerSelect.value);
+    const inputs = [camera, width, height, layer, explorer, ground, lands];
+    if (layer === "explored") inputs.push(explored);
+    const inputsText = JSON.stringify(inputs);
+    if (inputsText === this.#groundInputs) return;
+    this.#groundInputs = inputsText;
+    drawGround(penOf(this.#groundCanvas), atlas, camera, layer, explorer);
+  }
+
+  /** @param {Pieces} pieces */
+  #drawPieces(pieces) {
+    pieces.drawSplits(this.splits);
+    pieces.drawUnits();
+    if (this.lit.length > MOST_FRAMES) pieces.shadeTiles(this.lit);
+    else pieces.frameTiles(this.lit);
+    pieces.drawCities();
+    pieces.shadeTiles(this.aimed);
+    if (this.cursor && this.hasKeyboardFocus) pieces.drawCursor(this.cursor);
+  }
+}
+
+/**
+ * Give a canvas a size, unless it has it: setting the size also clears the canvas.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} width
+ * @param {number} height
+ */
+function resize(canvas, width, height) {
+  if (canvas.width === width && canvas.height === height) return;
+  canvas.width = width;
+  canvas.height = height;
 }

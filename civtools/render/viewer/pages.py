@@ -17,7 +17,7 @@ _VIEWER = "civtools.render.viewer"
 def render(package: str, template: str, **values: object) -> str:
     """Fill a package's template. Its scripts can import `page/NAME.js` and `viewer/NAME.js`."""
     environment = Environment(
-        loader=ChoiceLoader([PackageLoader(each, "") for each in (package, _VIEWER)]),
+        loader=ChoiceLoader([PackageLoader(package, ""), PackageLoader(_VIEWER, "")]),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_plain_text,
@@ -25,20 +25,18 @@ def render(package: str, template: str, **values: object) -> str:
         lstrip_blocks=True,
     )
     environment.filters |= {"places": _places, "cell_text": cell_text}
-
-    imports = {**_modules(_VIEWER, "viewer"), **_modules(package, "page")}
+    imports = _import_map(_VIEWER, "viewer") | _import_map(package, "page")
     return environment.get_template(template).render(values, imports=imports, map_key=map_key())
 
 
-def _modules(package: str, prefix: str) -> dict[str, str]:
-    """An import map of data URLs lets plain modules live in one file, with no bundler."""
-    scripts = sorted(files(package).iterdir(), key=lambda each: each.name)
-    return {
-        f"{prefix}/{each.name}": "data:text/javascript;charset=utf-8;base64,"
-        + base64.b64encode(each.read_bytes()).decode()
-        for each in scripts
-        if each.name.endswith(".js")
-    }
+def _import_map(package: str, prefix: str) -> dict[str, str]:
+    """Map a package's scripts to data URLs, so that modules live in one file with no bundler."""
+    urls = {}
+    for file in sorted(files(package).iterdir(), key=lambda file: file.name):
+        if file.name.endswith(".js"):
+            script = base64.b64encode(file.read_bytes()).decode()
+            urls[f"{prefix}/{file.name}"] = f"data:text/javascript;charset=utf-8;base64,{script}"
+    return urls
 
 
 def _places(positions: Iterable[Position]) -> str:
@@ -46,5 +44,8 @@ def _places(positions: Iterable[Position]) -> str:
 
 
 def _plain_text(value: object) -> object:
-    """A browser would drop a name's control characters without a trace."""
-    return printable(value) if type(value) is str else value
+    """Make control characters visible, as a browser would drop them without a trace."""
+    # Markup is a subclass of str, and must stay as it is.
+    if type(value) is str:
+        return printable(value)
+    return value

@@ -1,164 +1,271 @@
 /** Drawing cities, units, names and highlights. Their text keeps its size at any zoom. */
 
-import { FATES, INK } from "viewer/art.js";
-import { standsOn } from "viewer/atlas.js";
-import { clamp } from "viewer/camera.js";
+import { placeOf } from "viewer/atlas.js";
+import { clamp, COLUMNS } from "viewer/camera.js";
+import { ART, COLORS } from "viewer/key.js";
+import { FATE_SIGNS } from "viewer/legend.js";
+import { paintIcon } from "viewer/painter.js";
 /** @import {Atlas} from "./atlas.js" */
 /** @import {Camera} from "./camera.js" */
-/** @import {City, Place, Split} from "./types.js" */
+/** @import {City, Place, Point, Split, Unit} from "./types.js" */
 
-const MARK = "#ffb347",
-  NAME_SIZE = 12;
+/** @typedef {{fill?: string, stroke: string, width: number, dashes?: number[]}} Style */
+/** @typedef {{x: number, y: number, halfWidth: number, halfHeight: number}} Area Around x, y. */
 
+const WHITE = "#fff";
+const AMBER = "#ffb347";
+
+/** @type {Record<string, Style>} */
+const STYLES = {
+  changedUnit: { stroke: AMBER, width: 1.5, dashes: [3, 2] },
+  ruin: { fill: "#14182088", stroke: WHITE, width: 1.5, dashes: [3, 3] },
+  citySign: { fill: AMBER, stroke: COLORS.ink, width: 1 },
+  rebelCity: { fill: "#b3261e", stroke: WHITE, width: 2, dashes: [4, 3] },
+  lineToCapital: { stroke: "#fff9", width: 1, dashes: [2, 4] },
+  shadedTile: { fill: "#ffffff40", stroke: WHITE, width: 1 },
+};
+
+// In CSS pixels.
+const NAME_SIZE = 12;
+const SMALLEST_RINGED_UNIT = 13;
+const SMALLEST_LETTERED_UNIT = 16;
+
+/** All that is drawn over the ground, for one frame of the screen. */
 export class Pieces {
   /** @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Atlas} atlas */
   constructor(pen, camera, atlas) {
     this.pen = pen;
     this.camera = camera;
     this.atlas = atlas;
-    this.radius = clamp(camera.scale * 0.52, 6, 18);
-    Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+    // Both are a little larger than a tile, so that a letter fits.
+    this.cityRadius = clamp(camera.scale * 0.56, 6.75, 19);
+    this.unitSize = clamp(camera.scale * 1.15, 10, 45);
+    pen.textAlign = "center";
+    pen.textBaseline = "middle";
+    pen.lineJoin = "round";
   }
 
-  /** @type {(build: () => void, fill: string | null, stroke: string, width: number, dashes?: number[]) => void} */
-  #shape(build, fill, stroke, width, dashes = []) {
-    const { pen } = this;
-    pen.beginPath();
-    build();
-    Object.assign(pen, { fillStyle: fill ?? INK, strokeStyle: stroke, lineWidth: width });
-    pen.setLineDash(dashes);
-    if (fill) pen.fill();
-    pen.stroke();
-    pen.setLineDash([]);
-  }
-
-  /** @type {(text: string, at: Place, size: number, color: string, outlined?: boolean) => void} */
-  #write(text, [x, y], size, color, outlined) {
-    Object.assign(this.pen, {
-      font: `600 ${size}px system-ui, sans-serif`,
-      fillStyle: color,
-      strokeStyle: INK,
-      lineWidth: 3,
-    });
-    if (outlined) this.pen.strokeText(text, x, y + size * 0.05);
-    this.pen.fillText(text, x, y + size * 0.05);
-  }
-
-  /** @type {(at: Place, radius: number, fill: string | null, stroke: string, width: number, dashes?: number[]) => void} */
-  #circle([x, y], radius, ...style) {
-    this.#shape(() => this.pen.arc(x, y, radius, 0, 2 * Math.PI), ...style);
-  }
-
-  units() {
-    const { pen, atlas, camera } = this,
-      size = clamp(camera.scale * 0.36, 3, 14),
-      drawn = new Set();
-    for (const unit of atlas.world.units) {
-      const place = /** @type {Place} */ ([unit.x, unit.y]),
-        [x, y] = camera.middleOf(place),
-        civ = atlas.civ(unit.civ);
-      if (drawn.has(String(place)) || atlas.world.cities.some(standsOn(place))) continue;
-      drawn.add(String(place));
-      if (unit.changed && size > 4) this.#circle([x, y], size * 1.7, null, MARK, 1.5, [3, 2]);
-      this.#shape(
-        () => {
-          for (const [dx, dy] of [
-            [-1, -1],
-            [1, -1],
-            [1, 0.4],
-            [0, 1.25],
-            [-1, 0.4],
-          ])
-            pen.lineTo(x + dx * size, y + dy * size);
-          pen.closePath();
-        },
-        civ.fill,
-        INK,
-        1,
-      );
-      if (size >= 5) this.#write(civ.letter, [x, y], size * 1.5, civ.ink);
+  /** Draw the first unit on each tile that has no city. */
+  drawUnits() {
+    const { cities, units } = this.atlas.world;
+    const taken = new Set(cities.map((city) => String(placeOf(city))));
+    for (const unit of units) {
+      const tile = String(placeOf(unit));
+      if (taken.has(tile)) continue;
+      taken.add(tile);
+      this.#drawUnit(unit);
     }
   }
 
-  /** @param {City} city */
-  #city(city) {
-    const { radius } = this,
-      [x, y] = this.camera.middleOf([city.x, city.y]),
-      civ = this.atlas.ownerOf(city);
-    const isRuin = this.atlas.world.ruins.includes(city);
-    const outline = () =>
-      this.pen.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, city.capital ? 1 : radius);
-    if (isRuin) this.#shape(outline, "#14182088", "#fff", 1.5, [3, 3]);
-    else this.#shape(outline, civ.fill, INK, 1.5);
-    this.#write(civ.letter, [x, y], radius * 1.4, isRuin ? "#fff" : civ.ink);
-    const sign = FATES[city.fate] ?? (city.disorder ? "!" : "");
-    if (!sign) return;
-    const corner = /** @type {Place} */ ([x + radius + 2, y - radius]);
-    this.#circle(corner, 6.5, MARK, INK, 1);
-    this.#write(sign, corner, 10, INK);
-  }
-
-  /** Capitals and large cities are named first. A name that finds no room waits for a closer zoom. */
-  cities() {
-    const { world } = this.atlas,
-      { radius } = this;
-    const cities = [...world.ruins, ...world.cities];
-    cities.forEach((city) => this.#city(city));
-    const taken = cities.map((city) => [...this.camera.middleOf([city.x, city.y]), radius, radius]);
-    this.pen.font = `600 ${NAME_SIZE}px system-ui, sans-serif`;
-    for (const city of cities.toSorted((a, b) => +b.capital - +a.capital || b.size - a.size)) {
-      const text = city.size ? `${city.name} ${city.size}` : city.name,
-        [x, y] = this.camera.middleOf([city.x, city.y]);
-      const wide = this.pen.measureText(text).width / 2,
-        tall = NAME_SIZE / 2 + 1,
-        far = radius + 1.5;
-      const spot = [
-        [x, y + far + tall],
-        [x, y - far - tall],
-        [x + far + wide + 6, y],
-        [x - far - wide, y],
-      ].find(([left, top]) =>
-        taken.every(
-          ([a, b, across, down]) =>
-            Math.abs(a - left) >= across + wide || Math.abs(b - top) >= down + tall,
-        ),
-      );
-      if (!spot) continue;
-      taken.push([...spot, wide, tall]);
-      this.#write(text, [spot[0], spot[1]], NAME_SIZE, "#fff", true);
-    }
+  /** Draw the ruins and the cities, and then their names. */
+  drawCities() {
+    const { cities, ruins } = this.atlas.world;
+    for (const ruin of ruins) this.#drawRuin(ruin);
+    for (const city of cities) this.#drawCity(city);
+    this.#drawNames([...ruins, ...cities]);
   }
 
   /** Ring the cities that would break away, and tie them to their capital. @param {Split[]} splits */
-  splits(splits) {
+  drawSplits(splits) {
+    const { pen, camera } = this;
+    const halfTheWorld = (camera.scale * COLUMNS) / 2;
     for (const { capital, rebels } of splits) {
-      const [x, y] = this.camera.middleOf(capital),
-        reach = this.camera.scale * 40;
-      for (const at of rebels.map((place) => this.camera.middleOf(place))) {
-        if (Math.abs(at[0] - x) < reach)
-          this.#shape(
-            () => [[x, y], at].forEach(([a, b]) => this.pen.lineTo(a, b)),
-            null,
-            "#fff9",
-            1,
-            [2, 4],
-          );
-        this.#circle(at, this.radius + 4, "#b3261e", "#fff", 2, [4, 3]);
+      const [capitalX, capitalY] = camera.middleOf(capital);
+      for (const rebel of rebels) {
+        const [x, y] = camera.middleOf(rebel);
+        // A longer line would go the wrong way around the world.
+        if (Math.abs(x - capitalX) < halfTheWorld) {
+          pen.beginPath();
+          pen.moveTo(capitalX, capitalY);
+          pen.lineTo(x, y);
+          this.#paintPath(STYLES.lineToCapital);
+        }
+        this.#drawCircle([x, y], this.cityRadius + 3.25, STYLES.rebelCity);
       }
     }
   }
 
-  /** @type {(places: Place[], color: string, margin: number) => void} */
-  frames(places, color, margin) {
-    const half = margin
-      ? Math.max(this.camera.scale / 2, this.radius) + margin
-      : this.camera.scale / 2;
-    const build = () =>
-      places.forEach((place) => {
-        const [x, y] = this.camera.middleOf(place);
-        this.pen.roundRect(x - half, y - half, 2 * half, 2 * half, margin);
-      });
-    if (margin) this.#shape(build, null, INK, 5);
-    this.#shape(build, margin ? null : "#ffffff40", color, margin ? 2.5 : 1);
+  /** Draw a bold frame around each of a few tiles. @param {Place[]} places */
+  frameTiles(places) {
+    this.#drawFrames(places, WHITE, 3);
   }
+
+  /** Lighten tiles, which stays clear even if they are many. @param {Place[]} places */
+  shadeTiles(places) {
+    this.#traceSquares(places, this.camera.scale / 2, 0);
+    this.#paintPath(STYLES.shadedTile);
+  }
+
+  /** Draw the keyboard's cursor. @param {Place} place */
+  drawCursor(place) {
+    this.#drawFrames([place], AMBER, 1);
+  }
+
+  /** @param {Unit} unit */
+  #drawUnit(unit) {
+    const size = this.unitSize;
+    const middle = this.camera.middleOf(placeOf(unit));
+    const civ = this.atlas.civ(unit.civ);
+    if (unit.changed && size >= SMALLEST_RINGED_UNIT) {
+      this.#drawCircle(middle, size * 0.53, STYLES.changedUnit);
+    }
+    const icon = ART.units[unit.type] ?? ART.plainUnit;
+    paintIcon(this.pen, icon, middle, size, civ.fill);
+    // Only the plain shield has room for a letter.
+    if (icon === ART.plainUnit && size >= SMALLEST_LETTERED_UNIT) {
+      this.#write(civ.letter, middle, size * 0.47, civ.ink);
+    }
+  }
+
+  /** @param {City} city */
+  #drawCity(city) {
+    const middle = this.camera.middleOf(placeOf(city));
+    const civ = this.atlas.ownerOf(city);
+    const icon = city.capital ? ART.capital : ART.city;
+    paintIcon(this.pen, icon, middle, 2 * this.cityRadius, civ.fill);
+    this.#write(civ.letter, middle, this.cityRadius * 1.25, civ.ink);
+    this.#drawSign(city, middle);
+  }
+
+  /** @param {City} ruin */
+  #drawRuin(ruin) {
+    const middle = this.camera.middleOf(placeOf(ruin));
+    const cornerRadius = ruin.capital ? 1 : this.cityRadius;
+    this.#traceSquares([placeOf(ruin)], this.cityRadius, cornerRadius);
+    this.#paintPath(STYLES.ruin);
+    this.#write(this.atlas.ownerOf(ruin).letter, middle, this.cityRadius * 1.25, WHITE);
+    this.#drawSign(ruin, middle);
+  }
+
+  /** Mark a city's corner with its fate, or else its disorder. @param {City} city @param {Point} middle */
+  #drawSign(city, [x, y]) {
+    if (!city.fate && !city.disorder) return;
+    const sign = city.fate ? FATE_SIGNS[city.fate] : "!";
+    /** @type {Point} */
+    const corner = [x + this.cityRadius + 1, y - this.cityRadius];
+    this.#drawCircle(corner, 6.5, STYLES.citySign);
+    this.#write(sign, corner, 10, COLORS.ink);
+  }
+
+  /**
+   * Name capitals and large cities first. A name that finds no room waits for a closer zoom.
+   * @param {City[]} cities
+   */
+  #drawNames(cities) {
+    const taken = cities.map((city) => this.#areaOf(city));
+    /** @param {Area} area */
+    const isFree = (area) => !taken.some((other) => overlap(area, other));
+    for (const city of cities.toSorted(byImportance)) {
+      const text = city.size ? `${city.name} ${city.size}` : city.name;
+      const area = this.#areasForName(city, text).find(isFree);
+      if (!area) continue;
+      taken.push(area);
+      this.#write(text, [area.x, area.y], NAME_SIZE, WHITE, COLORS.ink);
+    }
+  }
+
+  /** Give the room that a city takes, inside its outline. @param {City} city @returns {Area} */
+  #areaOf(city) {
+    const [x, y] = this.camera.middleOf(placeOf(city));
+    const half = this.cityRadius - 0.75;
+    return { x, y, halfWidth: half, halfHeight: half };
+  }
+
+  /**
+   * List where a name could stand: below its city, above it, to the right and to the left.
+   * @param {City} city
+   * @param {string} text
+   * @returns {Area[]}
+   */
+  #areasForName(city, text) {
+    const [x, y] = this.camera.middleOf(placeOf(city));
+    this.pen.font = fontOf(NAME_SIZE);
+    const halfWidth = this.pen.measureText(text).width / 2;
+    const halfHeight = NAME_SIZE / 2 + 1;
+    const gap = this.cityRadius + 0.75;
+    const roomForSign = 6;
+    return [
+      { x, y: y + gap + halfHeight, halfWidth, halfHeight },
+      { x, y: y - gap - halfHeight, halfWidth, halfHeight },
+      { x: x + gap + halfWidth + roomForSign, y, halfWidth, halfHeight },
+      { x: x - gap - halfWidth, y, halfWidth, halfHeight },
+    ];
+  }
+
+  /** @param {Place[]} places @param {string} color @param {number} margin */
+  #drawFrames(places, color, margin) {
+    const halfSide = Math.max(this.camera.scale / 2, this.cityRadius) + margin;
+    this.#traceSquares(places, halfSide, margin);
+    this.#paintPath({ stroke: COLORS.ink, width: 5 });
+    this.#paintPath({ stroke: color, width: 2.5 });
+  }
+
+  /** @param {Place[]} places @param {number} halfSide @param {number} cornerRadius */
+  #traceSquares(places, halfSide, cornerRadius) {
+    this.pen.beginPath();
+    for (const place of places) {
+      const [x, y] = this.camera.middleOf(place);
+      this.pen.roundRect(x - halfSide, y - halfSide, 2 * halfSide, 2 * halfSide, cornerRadius);
+    }
+  }
+
+  /** @param {Point} middle @param {number} radius @param {Style} style */
+  #drawCircle([x, y], radius, style) {
+    this.pen.beginPath();
+    this.pen.arc(x, y, radius, 0, 2 * Math.PI);
+    this.#paintPath(style);
+  }
+
+  /** @param {Style} style */
+  #paintPath({ fill, stroke, width, dashes = [] }) {
+    const { pen } = this;
+    if (fill) {
+      pen.fillStyle = fill;
+      pen.fill();
+    }
+    pen.strokeStyle = stroke;
+    pen.lineWidth = width;
+    pen.setLineDash(dashes);
+    pen.stroke();
+    pen.setLineDash([]);
+  }
+
+  /**
+   * @param {string} text
+   * @param {Point} middle
+   * @param {number} size
+   * @param {string} color
+   * @param {string} [outline]
+   */
+  #write(text, [x, y], size, color, outline) {
+    const { pen } = this;
+    // Capital letters look centred when they stand a little lower.
+    const lowered = y + size * 0.05;
+    pen.font = fontOf(size);
+    if (outline) {
+      pen.strokeStyle = outline;
+      pen.lineWidth = 3;
+      pen.strokeText(text, x, lowered);
+    }
+    pen.fillStyle = color;
+    pen.fillText(text, x, lowered);
+  }
+}
+
+/** @param {number} size */
+function fontOf(size) {
+  return `600 ${size}px system-ui, sans-serif`;
+}
+
+/** Sort capitals first, and then the larger cities. @param {City} city @param {City} other */
+function byImportance(city, other) {
+  if (city.capital !== other.capital) return city.capital ? -1 : 1;
+  return other.size - city.size;
+}
+
+/** @param {Area} area @param {Area} other */
+function overlap(area, other) {
+  const overlapsAcross = Math.abs(area.x - other.x) < area.halfWidth + other.halfWidth;
+  const overlapsDown = Math.abs(area.y - other.y) < area.halfHeight + other.halfHeight;
+  return overlapsAcross && overlapsDown;
 }

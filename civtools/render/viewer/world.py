@@ -3,30 +3,35 @@
 from __future__ import annotations
 
 import base64
-import re
-from collections import defaultdict
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 from civformats.layers import LAYERS
 from civformats.sve import CIV_SLOTS, HEIGHT, WIDTH
 from civtools.analysis.identity import Identity
 from civtools.analysis.scene import territories
 from civtools.common.wording import printable
+from civtools.model import save as model
 from civtools.model import tables
 from civtools.model.calendar import year_text
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
-from civtools.model.save import City, Civ, Save
+from civtools.model.save import Save
 from civtools.model.tile import patterns
 from civtools.render.pictures import palette
+from civtools.render.viewer.art_json import art_json, colors_json
+from civtools.render.viewer.changes import changed_units, fate_of
+from civtools.render.viewer.types import City, Civ, Ground, MapKey, Moment, Unit, World
 
 if TYPE_CHECKING:
-    from civtools.analysis.timeline.frames import Frame
+    from civtools.analysis.timeline.frames import Frame, FrameCity
 
-Json = dict[str, Any]
-_WORKS = {"works": ("road", "irrigation", "mine"), "works2": ("railroad", "fortress", "pollution")}
-_NOBODY = 0xFF
+_WORKS_BY_LAYER = {
+    "works": ("road", "irrigation", "mine"),
+    "works2": ("railroad", "fortress", "pollution"),
+}
+_NO_OWNER = 0xFF
+_NO_SLOT = -1
 
 
 def world_of(
@@ -35,164 +40,210 @@ def world_of(
     *,
     is_earlier: bool = False,
     open_game: Save | None = None,
-) -> Json:
+) -> World:
     """Describe a save. With an `other` one, mark what differs from the earlier to the later.
 
     Where the editor has another game open, only the things that are the same there can be opened.
     """
+    if open_game is None:
+        open_game = save
+    in_editor = Identity(save, open_game)
+
     change = None
-    if other is not None:
-        change = Identity(save, other) if is_earlier else Identity(other, save)
-    in_editor = Identity(save, save if open_game is None else open_game)
-    cities = [city for city in save.cities if city.position.on_map]
+    ruins = []
+    if other is not None and is_earlier:
+        change = Identity(save, other)
+    elif other is not None:
+        change = Identity(other, save)
+        ruins = _ruins(change)
+
+    owners = tuple((city.position, city.owner) for city in _cities_on_map(save))
     return {
         "date": year_text(save.game.year),
-        "ground": _ground(save) if save.has_map else None,
-        "explored": _packed(save.tiles.layer("explored")),
-        "lands": lands_of(tuple((city.position, city.owner) for city in cities)),
+        "ground": _ground(save),
+        "explored": _base64(save.tiles.layer("explored")),
+        "lands": _lands(owners),
         "human": save.game.human,
-        "civs": [
-            {**_look_of_civ(civ), "opens": in_editor.is_same_civ(civ.slot)} for civ in save.civs
-        ],
-        "cities": [
-            {**_city(city, _fate(city, change)), "opens": in_editor.is_same_city(city.slot)}
-            for city in cities
-        ],
-        "ruins": _ruins(change) if change and not is_earlier else [],
+        "civs": _civs(save, in_editor),
+        "cities": _cities(save, change, in_editor),
+        "ruins": ruins,
         "units": _units(save, change, in_editor),
     }
 
 
-def _look_of_civ(civ: Civ) -> Json:
-    return {**look_of(civ.slot, civ.title, civ.letter), "alive": civ.in_play}
+def moment_of(frame: Frame) -> Moment:
+    """Describe a moment of a timeline, as the parts of a world that it replaces."""
+    civs = []
+    for slot in range(CIV_SLOTS):
+        name = frame.civs.get(slot, "")
+        civs.append(civ_of(slot, name, frame.letters.get(slot, "?"), alive=bool(name)))
+    return {
+        "date": frame.date,
+        "lands": _lands(tuple((city.position, city.owner) for city in frame.towns)),
+        "civs": civs,
+        "cities": [_city_of_frame(city) for city in frame.towns],
+        "units": [],
+    }
 
 
-def look_of(slot: int, name: str, letter: str) -> Json:
+def map_key() -> MapKey:
+    """Give the names, colours and icons that every world is drawn with."""
+    return {
+        "ocean": Terrain.OCEAN,
+        "river": Terrain.RIVER,
+        "terrainNames": tables.TERRAIN,
+        "colors": colors_json(),
+        "art": art_json(),
+    }
+
+
+def civ_of(slot: int, name: str, letter: str, *, alive: bool) -> Civ:
+    """Describe a civ, in the colours of its slot."""
     color = palette.of_civ(slot)
-    colors = {"fill": palette.css(color), "ink": palette.css(palette.ink_on(color))}
-    return {"slot": slot, "name": printable(name), "letter": letter.upper(), **colors}
+    return {
+        "slot": slot,
+        "name": printable(name),
+        "letter": letter.upper(),
+        "fill": palette.css(color),
+        "ink": palette.css(palette.ink_on(color)),
+        "alive": alive,
+    }
 
 
-def _packed(layer: bytes | bytearray) -> str:
+def _base64(layer: bytes | bytearray) -> str:
     return base64.b64encode(layer).decode()
 
 
+def _index(place: Position) -> int:
+    return place.y * WIDTH + place.x
+
+
 @lru_cache(maxsize=8)
-def lands_of(owners: tuple[tuple[Position, int], ...]) -> str:
-    layer = bytearray([_NOBODY]) * (WIDTH * HEIGHT)
-    for (x, y), owner in territories(owners).items():
-        layer[y * WIDTH + x] = owner & _NOBODY
-    return _packed(layer)
+def _lands(owners: tuple[tuple[Position, int], ...]) -> str:
+    """Make the layer of who owns each tile, from the places and owners of the cities."""
+    layer = bytearray([_NO_OWNER]) * (WIDTH * HEIGHT)
+    for place, owner in territories(owners).items():
+        # A damaged save can have a negative owner.
+        layer[_index(place)] = owner % 256
+    return _base64(layer)
 
 
-def _ground(save: Save) -> Json:
-    tiles, marks = save.tiles, {}
-    for layer, works in _WORKS.items():
+def _ground(save: Save) -> Ground | None:
+    if not save.has_map:
+        return None
+    tiles = save.tiles
+    marks = {}
+    for layer, works in _WORKS_BY_LAYER.items():
         pixels = tiles.layer(layer)
         for work in works:
-            mask = LAYERS[layer].field.parts[work].mask
-            flags = pixels.translate(bytes(bool(value & mask) for value in range(256)))
-            marks[work] = [found.start() for found in re.finditer(b"\1", flags)]
-    resources, hut_sites = map(sorted, patterns(save))
-    marks["resource"] = [y * WIDTH + x for x, y in resources]
-    marks["hut"] = [y * WIDTH + x for x, y in hut_sites if tiles[x, y].hut]
-    layers = {name: _packed(tiles.layer(name)) for name in ("terrain", "continent", "site_score")}
-    return {**layers, "marks": marks}
+            marks[work] = _indexes_with_bit(pixels, LAYERS[layer].field.parts[work].mask)
+    resources, hut_sites = patterns(save)
+    marks["resource"] = [_index(place) for place in sorted(resources)]
+    marks["hut"] = [_index(place) for place in sorted(hut_sites) if tiles[place].hut]
+    return {
+        "terrain": _base64(tiles.layer("terrain")),
+        "continent": _base64(tiles.layer("continent")),
+        "site_score": _base64(tiles.layer("site_score")),
+        "marks": marks,
+    }
 
 
-def _city(city: City, fate: str) -> Json:
-    facts = {name: getattr(city, name) for name in ("slot", "x", "y", "size", "owner", "disorder")}
-    return {**facts, "name": printable(city.title), "capital": city.has_palace, "fate": fate}
+def _indexes_with_bit(pixels: bytes, mask: int) -> list[int]:
+    return [index for index, pixel in enumerate(pixels) if pixel & mask]
 
 
-def _fate(city: City, change: Identity | None) -> str:
-    """Say what became of a city between two saves, of which it is in one."""
-    if change is None:
-        return ""
-    if not change.is_same_city(city.slot):
-        return "lost" if city.save is change.old else "founded"
-    was, now = change.old.cities[city.slot], change.new.cities[city.slot]
-    if was.owner != now.owner or not change.is_same_civ(now.owner):
-        return "changed hands"
-    if was.size != now.size:
-        return "grown" if now.size > was.size else "shrunk"
-    return ""
+def _civ(civ: model.Civ) -> Civ:
+    return civ_of(civ.slot, civ.title, civ.letter, alive=civ.in_play)
 
 
-def _ruins(change: Identity) -> list[Json]:
+def _civs(save: Save, in_editor: Identity) -> list[Civ]:
+    civs = []
+    for civ in save.civs:
+        described = _civ(civ)
+        described["opens"] = in_editor.is_same_civ(civ.slot)
+        civs.append(described)
+    return civs
+
+
+def _cities_on_map(save: Save) -> list[model.City]:
+    return [city for city in save.cities if city.position.on_map]
+
+
+def _city(city: model.City) -> City:
+    return {
+        "slot": city.slot,
+        "name": printable(city.title),
+        "x": city.x,
+        "y": city.y,
+        "size": city.size,
+        "owner": city.owner,
+        "capital": city.has_palace,
+        "disorder": city.disorder,
+        "fate": "",
+    }
+
+
+def _city_of_frame(city: FrameCity) -> City:
+    return {
+        "slot": _NO_SLOT,
+        "name": printable(city.name),
+        "x": city.position.x,
+        "y": city.position.y,
+        "size": city.size,
+        "owner": city.owner,
+        "capital": False,
+        "disorder": False,
+        "fate": "",
+    }
+
+
+def _cities(save: Save, change: Identity | None, in_editor: Identity) -> list[City]:
+    cities = []
+    for city in _cities_on_map(save):
+        described = _city(city)
+        described["opens"] = in_editor.is_same_city(city.slot)
+        if change is not None:
+            described["fate"] = fate_of(city, change)
+        cities.append(described)
+    return cities
+
+
+def _ruins(change: Identity) -> list[City]:
     """Describe the cities that are gone, each with the civ that had it, which may be gone too."""
     ruins = []
-    for city in change.old.cities:
-        if city.position.on_map and not change.is_same_city(city.slot):
-            owner = change.old.civs.get(city.owner)
-            ruins.append({**_city(city, "lost"), "lastOwner": owner and _look_of_civ(owner)})
+    for city in _cities_on_map(change.old):
+        if change.is_same_city(city.slot):
+            continue
+        ruin = _city(city)
+        ruin["fate"] = "lost"
+        ruin["lastOwner"] = None
+        owner = change.old.civs.get(city.owner)
+        if owner is not None:
+            ruin["lastOwner"] = _civ(owner)
+        ruins.append(ruin)
     return ruins
 
 
-def _stacks(save: Save) -> dict[Position, list[tuple[int, int]]]:
-    """List the civ and the type of the units on each tile."""
-    stacks = defaultdict(list)
-    for unit in save.units:
-        stacks[unit.position].append((unit.civ.slot, unit.type))
-    return {place: sorted(stack) for place, stack in stacks.items()}
+def _units(save: Save, change: Identity | None, in_editor: Identity) -> list[Unit]:
+    changed = set()
+    if change is not None:
+        changed = changed_units(save, change)
 
+    @cache
+    def name_of(unit_type: int) -> str:
+        return printable(save.unit_types.title_of(unit_type))
 
-def _units(save: Save, change: Identity | None, in_editor: Identity) -> list[Json]:
-    before, after = (_stacks(change.old), _stacks(change.new)) if change else ({}, {})
-    renewed = change.renewed_civs if change else frozenset()
-    title = lru_cache(lambda kind: printable(save.unit_types.title_of(kind)))
     return [
         {
             "civ": unit.civ.slot,
             "slot": unit.slot,
-            "name": title(unit.type),
+            "type": int(unit.type),
+            "name": name_of(unit.type),
             "x": unit.x,
             "y": unit.y,
-            "changed": before.get(unit.position) != after.get(unit.position)
-            or unit.civ.slot in renewed,
+            "changed": (unit.civ.slot, unit.slot) in changed,
             "opens": in_editor.is_same_unit(unit.civ.slot, unit.slot),
         }
         for unit in save.units
         if unit.position.on_map
     ]
-
-
-def map_key() -> Json:
-    """Give the names and colours of terrain, continents and site scores."""
-    numbers = range(len(palette.CONTINENTS))
-    return {
-        "ocean": Terrain.OCEAN,
-        "terrain": {
-            int(pixel): [name, palette.css(palette.of_terrain(pixel))]
-            for pixel, name in tables.TERRAIN.items()
-        },
-        "continents": [palette.css(palette.of_number("continents", each)) for each in numbers],
-        "sites": [palette.css(palette.of_number("sites", max(each, 8))) for each in numbers],
-    }
-
-
-def moment_of(frame: Frame) -> Json:
-    """Describe a moment of a timeline, as the parts of a world that it replaces."""
-    names = {slot: frame.civs.get(slot, "") for slot in range(CIV_SLOTS)}
-    blank = {"capital": False, "disorder": False, "fate": ""}
-    return {
-        "date": frame.date,
-        "lands": lands_of(tuple(town[:2] for town in frame.towns)),
-        "civs": [
-            {**look_of(slot, name, frame.letters.get(slot, "?")), "alive": bool(name)}
-            for slot, name in names.items()
-        ],
-        "cities": [
-            {
-                "slot": -1,
-                "x": x,
-                "y": y,
-                "owner": owner,
-                "name": printable(name),
-                "size": size,
-                **blank,
-            }
-            for (x, y), owner, name, size in frame.towns
-        ],
-        "units": [],
-    }

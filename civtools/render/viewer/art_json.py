@@ -1,0 +1,79 @@
+"""The map's art and colours, as the JSON that the painter for canvas reads."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from civtools.render.pictures import art, palette, shapes
+from civtools.render.pictures.palette import css
+from civtools.render.viewer.types import Art, Colors, EllipseShape, Icon, PathShape, Route, Style
+from civtools.rules.survey import LOWEST_SCORE
+
+_Key = TypeVar("_Key")
+
+
+def art_json() -> Art:
+    """Describe every icon and route."""
+    resources = {terrain: resource.icon for terrain, resource in art.RESOURCES.items()}
+    return {
+        "grid": shapes.GRID,
+        "terrain": _icons(art.TERRAIN),
+        "marks": _icons({**art.WORKS, "hut": art.HUT}),
+        "resources": _icons(resources),
+        "plainResource": icon_json(art.PLAIN_RESOURCE.icon),
+        "city": icon_json(art.CITY),
+        "capital": icon_json(art.CAPITAL),
+        "units": _icons(art.UNITS),
+        "plainUnit": icon_json(art.PLAIN_UNIT),
+        "river": _route(art.RIVER),
+        "road": _route(art.ROAD),
+        "railroad": _route(art.RAILROAD),
+        "loneRouteReach": art.LONE_ROUTE_REACH,
+    }
+
+
+def colors_json() -> Colors:
+    """Describe the colours of the ground and its layers."""
+    # A continent's number and a site's score both run from 0 to 15.
+    numbers = range(len(palette.CONTINENTS))
+    return {
+        "terrain": {terrain: css(color) for terrain, color in palette.TERRAIN.items()},
+        "continents": [css(palette.of_number("continents", number)) for number in numbers],
+        "sites": [css(palette.of_number("sites", max(score, LOWEST_SCORE))) for score in numbers],
+        "ink": css(palette.INK),
+        "shore": css(palette.SHORE),
+        "shallows": css(palette.SHALLOWS),
+        "unexplored": css(palette.UNEXPLORED),
+        "unknown": css(palette.UNKNOWN),
+        "fadedLand": css(palette.FADED_LAND),
+        "tintShare": palette.TINT_SHARE,
+    }
+
+
+def icon_json(icon: shapes.Icon) -> Icon:
+    """Describe the shapes of one icon."""
+    return [_shape(shape) for shape in icon]
+
+
+def _icons(icons: Mapping[_Key, shapes.Icon]) -> dict[_Key, Icon]:
+    return {key: icon_json(icon) for key, icon in icons.items()}
+
+
+def _shape(shape: shapes.Shape) -> PathShape | EllipseShape:
+    style = Style(fill=_paint(shape.fill), stroke=_paint(shape.stroke), width=shape.width)
+    match shape:
+        case shapes.Polygon():
+            return PathShape(kind="polygon", points=list(shape.points), **style)
+        case shapes.Line():
+            return PathShape(kind="line", points=list(shape.points), **style)
+        case shapes.Ellipse():
+            return EllipseShape(kind="ellipse", center=shape.center, radii=shape.radii, **style)
+
+
+def _paint(paint: shapes.Paint | None) -> str | None:
+    if paint is None or paint == shapes.OWNER:
+        return paint
+    return css(paint)
+
+
+def _route(route: art.Route) -> Route:
+    return {"color": css(route.color), "width": route.width}

@@ -1,0 +1,106 @@
+/** Drawing what lies on the ground: rivers, roads, and the icons of terrain and marks. */
+
+import { beside, CORNERS, SIDES } from "viewer/cells.js";
+import { ART, KEY } from "viewer/key.js";
+import { spriteOf } from "viewer/painter.js";
+/** @import {Atlas} from "./atlas.js" */
+/** @import {Cell, Step} from "./cells.js" */
+/** @import {Icon, Route} from "./types.js" */
+
+/** The features of the tiles in view, drawn at `size` device pixels a tile. */
+export class Features {
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {Atlas} atlas
+   * @param {Cell[]} cells
+   * @param {number} size
+   */
+  constructor(pen, atlas, cells, size) {
+    this.pen = pen;
+    this.atlas = atlas;
+    this.cells = cells;
+    this.size = size;
+  }
+
+  /** Draw the rivers, which run on into the sea. */
+  drawRivers() {
+    const { terrain } = this.atlas;
+    /** @param {number} index */
+    const isWater = (index) => terrain[index] === KEY.river || terrain[index] === KEY.ocean;
+    /** @param {Cell} cell */
+    const stepsOf = (cell) => SIDES.filter((step) => isWater(beside(cell, step)));
+    const rivers = this.cells.filter((cell) => terrain[cell.index] === KEY.river);
+    this.#drawRoute(ART.river, rivers, stepsOf);
+  }
+
+  /** Draw the icons of the terrain, then the roads, and then the other marks. */
+  drawIcons() {
+    const { terrain } = this.atlas;
+    for (const cell of this.cells) {
+      const icon = ART.terrain[terrain[cell.index]];
+      if (icon) this.#drawIcon(icon, cell);
+    }
+    this.#drawRoute(ART.road, this.#cellsWith("road"), (cell) => this.#roadSteps(cell));
+    this.#drawRoute(ART.railroad, this.#cellsWith("railroad"), (cell) => this.#roadSteps(cell));
+    for (const [name, icon] of Object.entries(ART.marks)) {
+      for (const cell of this.#cellsWith(name)) this.#drawIcon(icon, cell);
+    }
+    for (const cell of this.#cellsWith("resource")) {
+      this.#drawIcon(ART.resources[terrain[cell.index]] ?? ART.plainResource, cell);
+    }
+  }
+
+  /** @param {string} mark */
+  #cellsWith(mark) {
+    const indexes = this.atlas.marks[mark];
+    return this.cells.filter((cell) => indexes.has(cell.index));
+  }
+
+  /** @param {Icon} icon @param {Cell} cell */
+  #drawIcon(icon, cell) {
+    this.pen.drawImage(spriteOf(icon, this.size), cell.left, cell.top);
+  }
+
+  /** @param {Cell} cell */
+  #roadSteps(cell) {
+    const { road, railroad } = this.atlas.marks;
+    /** @param {Step} step */
+    const isPaved = (step) => road.has(beside(cell, step)) || railroad.has(beside(cell, step));
+    // A diagonal beside a straight stretch only clutters.
+    const diagonals = CORNERS.filter(
+      ([dx, dy]) => isPaved([dx, dy]) && !isPaved([dx, 0]) && !isPaved([0, dy]),
+    );
+    return [...SIDES.filter(isPaved), ...diagonals];
+  }
+
+  /**
+   * Draw lines from the middle of each tile toward the neighbours that it joins.
+   * @param {Route} route
+   * @param {Cell[]} cells
+   * @param {(cell: Cell) => Step[]} stepsOf
+   */
+  #drawRoute(route, cells, stepsOf) {
+    const { pen } = this;
+    const pixelsPerUnit = this.size / ART.grid;
+    pen.strokeStyle = route.color;
+    pen.lineWidth = Math.max(route.width * pixelsPerUnit, 1);
+    pen.lineCap = "round";
+    pen.beginPath();
+    for (const cell of cells) {
+      const half = (cell.right - cell.left) / 2;
+      const x = cell.left + half;
+      const y = (cell.top + cell.bottom) / 2;
+      const steps = stepsOf(cell);
+      for (const [dx, dy] of steps) {
+        pen.moveTo(x, y);
+        pen.lineTo(x + dx * half, y + dy * half);
+      }
+      if (!steps.length) {
+        const reach = ART.loneRouteReach * pixelsPerUnit;
+        pen.moveTo(x - reach, y);
+        pen.lineTo(x + reach, y);
+      }
+    }
+    pen.stroke();
+  }
+}

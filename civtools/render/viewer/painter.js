@@ -1,0 +1,76 @@
+/** The painter for canvas, which draws the icons of `pictures/art.py`. */
+
+import { penOf } from "viewer/dom.js";
+import { ART, COLORS } from "viewer/key.js";
+/** @import {Icon, Point, Shape} from "./types.js" */
+
+/** Each icon as it was last painted by `spriteOf`. @type {Map<Icon, HTMLCanvasElement>} */
+const sprites = new Map();
+
+/**
+ * Paint an icon into a square.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Icon} icon
+ * @param {Point} middle
+ * @param {number} size The side of the square.
+ * @param {string} owner The colour of the civ that owns the city or the unit.
+ */
+export function paintIcon(pen, icon, [x, y], size, owner = COLORS.unknown) {
+  /** @param {string} paint */
+  const colorOf = (paint) => (paint === "owner" ? owner : paint);
+  pen.save();
+  pen.translate(x - size / 2, y - size / 2);
+  pen.scale(size / ART.grid, size / ART.grid);
+  pen.lineCap = "round";
+  pen.lineJoin = "round";
+  for (const shape of icon) {
+    trace(pen, shape);
+    if (shape.fill) {
+      pen.fillStyle = colorOf(shape.fill);
+      pen.fill();
+    }
+    if (shape.stroke) {
+      pen.strokeStyle = colorOf(shape.stroke);
+      pen.lineWidth = shape.width;
+      pen.stroke();
+    }
+  }
+  pen.restore();
+}
+
+/**
+ * Give an icon as a small canvas, painted once for the thousands of tiles that may show it.
+ * @param {Icon} icon
+ * @param {number} size In device pixels.
+ */
+export function spriteOf(icon, size) {
+  const known = sprites.get(icon);
+  if (known?.width === size) return known;
+  const sprite = document.createElement("canvas");
+  sprite.width = size;
+  sprite.height = size;
+  paintIcon(penOf(sprite), icon, [size / 2, size / 2], size);
+  sprites.set(icon, sprite);
+  return sprite;
+}
+
+/**
+ * Make a shape the pen's path.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Shape} shape
+ */
+function trace(pen, shape) {
+  pen.beginPath();
+  switch (shape.kind) {
+    case "polygon":
+      for (const [x, y] of shape.points) pen.lineTo(x, y);
+      pen.closePath();
+      break;
+    case "line":
+      for (const [x, y] of shape.points) pen.lineTo(x, y);
+      break;
+    case "ellipse":
+      pen.ellipse(...shape.center, ...shape.radii, 0, 0, 2 * Math.PI);
+      break;
+  }
+}

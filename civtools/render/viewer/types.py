@@ -1,0 +1,163 @@
+"""The data that the viewer's JavaScript is sent. `types.js` declares the same for that side.
+
+A colour is `#rrggbb`. A layer has one byte for each tile, row by row, in base64.
+"""
+
+from typing import Literal, NotRequired, TypedDict
+
+from civtools.render.pictures.shapes import Point
+
+
+class Civ(TypedDict):
+    """A civ, with the letter and the colours of its badge.
+
+    A civ, a city or a unit `opens` if it is the same thing in the game that the editor has open.
+    """
+
+    slot: int
+    name: str
+    letter: str
+    fill: str
+    ink: str
+    alive: bool
+    opens: NotRequired[bool]
+
+
+class City(TypedDict):
+    """A city, or the ruin of one.
+
+    `fate` is what became of it between two saves, or empty. A ruin has its `lastOwner`, since
+    another civ may hold that slot now.
+    """
+
+    slot: int
+    name: str
+    x: int
+    y: int
+    size: int
+    owner: int
+    capital: bool
+    disorder: bool
+    fate: str
+    opens: NotRequired[bool]
+    lastOwner: NotRequired[Civ | None]
+
+
+class Unit(TypedDict):
+    """A unit. It is `changed` if the units on its tile differ between two saves."""
+
+    civ: int
+    slot: int
+    type: int
+    name: str
+    x: int
+    y: int
+    changed: bool
+    opens: bool
+
+
+class Ground(TypedDict):
+    """What the MAP holds: three layers, and the indexes of the tiles that have each mark.
+
+    A mark is a work, such as `road`, or else `resource` or `hut`.
+    """
+
+    terrain: str
+    continent: str
+    site_score: str
+    marks: dict[str, list[int]]
+
+
+class Moment(TypedDict):
+    """The parts of a world that change as a timeline plays. `lands` is a layer of owners."""
+
+    date: str
+    lands: str
+    civs: list[Civ]
+    cities: list[City]
+    units: list[Unit]
+
+
+class World(Moment):
+    """All that the map shows of one save. `explored` is a layer with a bit for each civ."""
+
+    ground: Ground | None
+    explored: str
+    human: int
+    ruins: list[City]
+
+
+class Style(TypedDict):
+    """How a shape is painted. `fill` and `stroke` are a colour, `owner`, or nothing."""
+
+    fill: str | None
+    stroke: str | None
+    width: float
+
+
+class PathShape(Style):
+    """A polygon, which is closed, or a line, which is open."""
+
+    kind: Literal["polygon", "line"]
+    points: list[Point]
+
+
+class EllipseShape(Style):
+    """An ellipse, with its radii across and down."""
+
+    kind: Literal["ellipse"]
+    center: Point
+    radii: tuple[float, float]
+
+
+Icon = list[PathShape | EllipseShape]
+
+
+class Route(TypedDict):
+    """The look of a river, road or railroad."""
+
+    color: str
+    width: float
+
+
+class Art(TypedDict):
+    """The icons of `pictures/art.py`, on a tile whose side is `grid`. `marks` go by name."""
+
+    grid: int
+    terrain: dict[int, Icon]
+    marks: dict[str, Icon]
+    resources: dict[int, Icon]
+    plainResource: Icon
+    city: Icon
+    capital: Icon
+    units: dict[int, Icon]
+    plainUnit: Icon
+    river: Route
+    road: Route
+    railroad: Route
+    loneRouteReach: float
+
+
+class Colors(TypedDict):
+    """The colours of `pictures/palette.py`. The lists go by continent number and site score."""
+
+    terrain: dict[int, str]
+    continents: list[str]
+    sites: list[str]
+    ink: str
+    shore: str
+    shallows: str
+    unexplored: str
+    unknown: str
+    fadedLand: str
+    tintShare: float
+
+
+class MapKey(TypedDict):
+    """What every world is drawn with. Each page holds it once. A terrain goes by its id."""
+
+    ocean: int
+    river: int
+    terrainNames: dict[int, str]
+    colors: Colors
+    art: Art

@@ -1,0 +1,101 @@
+"""The art is declared once, and the painters for Pillow and for canvas draw it alike."""
+
+import base64
+import io
+import re
+import subprocess
+import sys
+from importlib.resources import files
+from typing import get_args
+
+from PIL import Image, ImageChops
+
+import civtools
+from civtools.analysis.scene import Scene
+from civtools.jobs.report import report
+from civtools.model.ids import Terrain
+from civtools.render.pictures import art, palette
+from civtools.render.pictures.ground import corner
+from civtools.render.pictures.shapes import GRID, OWNER, Ellipse, Line, Polygon, Shape, square
+from civtools.render.pictures.sprites import TILE, sprite
+from civtools.render.viewer.art_json import icon_json
+from tests.browsing import needs_browser, spot
+
+OWNER_COLOR = palette.CIVS[3]
+ONE_OF_EACH_KIND = (
+    Polygon(((8, 8), (44, 8), (8, 44)), fill=OWNER, stroke=(200, 0, 0), width=6),
+    Line(((56, 10), (86, 10), (86, 40)), stroke=OWNER, width=10),
+    Ellipse((48, 70), (34, 14), fill=(0, 200, 0), stroke=(0, 0, 0), width=8),
+)
+PAINT_ON_CANVAS = """async ([icon, owner, size]) => {
+    const { paintIcon } = await import("viewer/painter.js");
+    const canvas = Object.assign(document.createElement("canvas"), { width: size, height: size });
+    paintIcon(canvas.getContext("2d"), icon, [size / 2, size / 2], size, owner);
+    return canvas.toDataURL();
+}"""
+READ_MAP_PIXEL = """([x, y]) => {
+    const canvas = document.querySelector("#map");
+    const box = canvas.getBoundingClientRect();
+    return [...canvas.getContext("2d").getImageData(x - box.x, y - box.y, 1, 1).data];
+}"""
+
+
+def every_icon():
+    resources = [resource.icon for resource in (*art.RESOURCES.values(), art.PLAIN_RESOURCE)]
+    ground = [*art.TERRAIN.values(), *art.WORKS.values(), *resources, art.HUT]
+    return [*ground, *art.UNITS.values(), art.PLAIN_UNIT, art.CITY, art.CAPITAL]
+
+
+def on_gray(image):
+    return Image.alpha_composite(Image.new("RGBA", image.size, "gray"), image).convert("RGB")
+
+
+def test_both_painters_know_every_kind_of_shape():
+    assert {type(shape) for shape in ONE_OF_EACH_KIND} == set(get_args(Shape))
+    for shape in ONE_OF_EACH_KIND:
+        assert sprite((shape,)).getbbox() is not None
+    painter = (files("civtools.render.viewer") / "painter.js").read_text("utf-8")
+    kinds_sent = {shape["kind"] for shape in icon_json(ONE_OF_EACH_KIND)}
+    assert set(re.findall(r'case "(\w+)":', painter)) == kinds_sent
+
+
+@needs_browser
+def test_both_painters_draw_every_icon_alike(visit, demo):
+    page = visit(civtools.to_html(report(demo)))
+    for icon in (ONE_OF_EACH_KIND, *every_icon()):
+        url = page.evaluate(PAINT_ON_CANVAS, [icon_json(icon), palette.css(OWNER_COLOR), GRID])
+        by_canvas = Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2])))
+        by_pillow = sprite(icon, OWNER_COLOR, GRID)
+        # The two smooth their edges differently, so they are compared at the size of the PNG.
+        shrunk = [on_gray(image).reduce(GRID // TILE) for image in (by_canvas, by_pillow)]
+        assert max(high for _, high in ImageChops.difference(*shrunk).getextrema()) < 48, icon
+
+
+@needs_browser
+def test_one_new_entry_shows_in_the_picture_and_on_the_page(visit, demo, monkeypatch):
+    scene = Scene(demo)
+    cities = {city.position for city in demo.cities}
+    unit = next(unit for unit in demo.units if unit.position not in cities)
+    taken = cities | {unit.position for unit in demo.units}
+    plains = [tile for tile in demo.tiles if tile.terrain == Terrain.PLAINS and tile.special]
+    resource = next(tile for tile in plains if tile.position not in taken)
+    magenta = (255, 0, 255)
+    lime = (0, 255, 0)
+    monkeypatch.setitem(art.UNITS, unit.type, (Polygon(square(0), fill=magenta),))
+    horses = art.Resource("Horses", (Polygon(square(0), fill=lime),))
+    monkeypatch.setitem(art.RESOURCES, Terrain.PLAINS, horses)
+
+    picture = Image.open(io.BytesIO(civtools.to_png(scene)))
+    page = visit(civtools.to_html(report(demo)))
+    pixels = []
+    for place, color in ((unit.position, magenta), (resource.position, lime)):
+        left, top = corner(scene, place)
+        assert picture.getpixel((left + TILE // 2, top + TILE // 2)) == color
+        pixels.append(page.evaluate(READ_MAP_PIXEL, list(spot(page, *place))))
+    assert pixels == [[*magenta, 255], [*lime, 255]]
+
+
+def test_the_viewer_needs_no_pillow():
+    """The editor in one file runs under Pyodide, which has none."""
+    program = "import sys; sys.modules['PIL'] = None; import civtools.render.viewer.pages"
+    subprocess.run([sys.executable, "-c", program], check=True)
