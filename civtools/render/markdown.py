@@ -9,19 +9,7 @@ from civtools.analysis.check.findings import Findings
 from civtools.analysis.check.groups import FindingGroup, grouped
 from civtools.common.wording import printable, shorten_names
 
-
-def _code(text: str) -> str:
-    """A code span, in which no name from a save can mention a person, link, or end a cell."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    escaped = printable(text).replace("|", "\\|")
-    return f"{fence} {escaped} {fence}" if "`" in text else f"`{escaped}`"
-
-
-def _row(group: FindingGroup) -> str:
-    lead = group.lead
-    text = " ".join([f"{lead.message}.", *group.lines]) if group.others else lead.message
-    cells = [group.severity, _code(lead.code), _code(lead.path), _code(text)]
-    return f"| {' | '.join(cells)} |"
+_TABLE_HEAD = ["| Severity | Code | Path | Finding |", "|---|---|---|---|"]
 
 
 def to_markdown(findings: Findings) -> str:
@@ -34,6 +22,25 @@ def to_markdown(findings: Findings) -> str:
     for name, (file, game) in zip(names, findings.checked, strict=True):
         lines += ["", f"{_code(name.as_posix())}: {_code(game)}"]
         if by_file[file]:
-            lines += ["", "| Severity | Code | Path | Finding |", "|---|---|---|---|"]
-        lines += map(_row, grouped(by_file[file]))
+            lines += ["", *_TABLE_HEAD]
+            lines += [_row(group) for group in grouped(by_file[file])]
     return "\n".join(lines) + "\n"
+
+
+def _row(group: FindingGroup) -> str:
+    lead = group.lead
+    text = lead.message
+    if group.others:
+        text = " ".join([f"{lead.message}.", *group.lines])
+    cells = [group.severity, _code(lead.code), _code(lead.path), _code(text)]
+    return f"| {' | '.join(cells)} |"
+
+
+def _code(text: str) -> str:
+    """Make a code span, in which no name from a save can mention a person, link, or end a cell."""
+    escaped = printable(text).replace("|", "\\|")
+    backtick_runs = re.findall("`+", text)
+    if not backtick_runs:
+        return f"`{escaped}`"
+    fence = max(backtick_runs, key=len) + "`"
+    return f"{fence} {escaped} {fence}"

@@ -1,1 +1,1 @@
-"""One self-contained HTML page on a save, or on the step between two."""
+"""Pages in one HTML file: a report on one save or two, and a timeline."""

@@ -1,5 +1,6 @@
 /** The report: a read-only map, a switch between two games, and items that light up their places. */
 
+import { placeOf } from "viewer/atlas.js";
 import { all, byId, dataOf } from "viewer/dom.js";
 import { WorldMap } from "viewer/map.js";
 /** @import {Place, World} from "../viewer/types.js" */
@@ -7,42 +8,63 @@ import { WorldMap } from "viewer/map.js";
 /** @type {World[]} */
 const worlds = dataOf("worlds");
 const map = new WorldMap();
-let usualLayer = "";
+/** The layer to go back to, while an item shows its own. @type {string | null} */
+let usualLayer = null;
 
-/** @type {(text?: string) => Place[]} */
-const placesOf = (text = "") =>
-  text
-    .split(" ")
-    .filter(Boolean)
-    .map((place) => /** @type {Place} */ (place.split(",").map(Number)));
+/** Read tiles that are written as "x,y x,y". */
+function parsePlaces(text = "") {
+  /** @type {Place[]} */
+  const places = [];
+  for (const word of text.split(" ")) {
+    if (!word) continue;
+    const [x, y] = word.split(",");
+    places.push([Number(x), Number(y)]);
+  }
+  return places;
+}
 
-/** @param {number} index */
-function show(index) {
+/** Show one of the games, on the map and in the tables. @param {number} index */
+function showGame(index) {
   map.show(worlds[index]);
-  for (const part of all("[data-view]")) part.hidden = Number(part.dataset.view) !== index;
-  for (const button of all("[data-show]"))
+  for (const part of all("[data-view]")) {
+    part.hidden = Number(part.dataset.view) !== index;
+  }
+  for (const button of all("[data-show]")) {
     button.ariaPressed = String(Number(button.dataset.show) === index);
+  }
 }
 
-/** @param {HTMLElement} [button] */
-function choose(button) {
-  for (const other of all("[data-places]")) other.ariaPressed = String(other === button);
-  const layer = button?.dataset.layer;
-  if (layer) usualLayer ||= map.layer;
-  map.layer = layer || usualLayer || map.layer;
-  if (!layer) usualLayer = "";
-  map.light(placesOf(button?.dataset.places));
+/** Show an item's own layer, or without one go back to the usual. @param {string} [layer] */
+function showLayer(layer) {
+  if (layer) {
+    if (usualLayer === null) usualLayer = map.layer;
+    map.layer = layer;
+  } else if (usualLayer !== null) {
+    map.layer = usualLayer;
+    usualLayer = null;
+  }
+}
+
+/** Light up the places of an item, or of none. @param {HTMLElement} [item] */
+function chooseItem(item) {
+  for (const other of all("[data-places]")) other.ariaPressed = String(other === item);
+  showLayer(item?.dataset.layer);
+  map.light(parsePlaces(item?.dataset.places));
   // The list stays beside or below the map, while the tables lie further down the page.
-  if (button && !button.closest("#list")) byId("world").scrollIntoView({ block: "nearest" });
+  if (item && !item.closest("#list")) byId("world").scrollIntoView({ block: "nearest" });
 }
 
-for (const button of all("[data-places]")) button.onclick = () => choose(button);
-for (const button of all("[data-show]")) button.onclick = () => show(Number(button.dataset.show));
-map.onescape = choose;
-map.tool = { pick: (/** @type {Place} */ tile) => map.light([tile]) };
-show(worlds.length - 1);
-const focus = placesOf(byId("world").dataset.focus);
-map.start(
-  focus.length ? focus : worlds[worlds.length - 1].cities.map(({ x, y }) => [x, y]),
-  !focus.length,
-);
+for (const item of all("[data-places]")) {
+  item.onclick = () => chooseItem(item);
+}
+for (const button of all("[data-show]")) {
+  button.onclick = () => showGame(Number(button.dataset.show));
+}
+map.onescape = () => chooseItem();
+map.tool = { pick: (tile) => map.light([tile]) };
+
+const latest = worlds.length - 1;
+showGame(latest);
+const focus = parsePlaces(byId("world").dataset.focus);
+if (focus.length) map.start(focus);
+else map.start(worlds[latest].cities.map(placeOf), true);

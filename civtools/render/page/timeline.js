@@ -1,61 +1,71 @@
 /** The timeline: the map played through its frames. */
 
+import { placeOf } from "viewer/atlas.js";
+import { clamp } from "viewer/camera.js";
 import { all, byId, dataOf, inputById, make } from "viewer/dom.js";
 import { WorldMap } from "viewer/map.js";
-/** @import {World} from "../viewer/types.js" */
+/** @import {Moment, World} from "../viewer/types.js" */
 
-/** @type {{world: World, frames: (Partial<World> & {date: string, x: number, events: string[]})[]}} */
+/** @typedef {Moment & {x: number, events: string[]}} Frame `x` is its place in the charts. */
+
+// A long game plays faster, so that each takes about as long to watch.
+const WHOLE_GAME_MS = 15000;
+const SHORTEST_FRAME_MS = 100;
+const LONGEST_FRAME_MS = 1200;
+
+/** @type {{world: World, frames: Frame[]}} */
 const { world, frames } = dataOf("story");
-const map = new WorldMap(),
-  slider = inputById("moment"),
-  play = byId("play");
-const pace = Math.min(Math.max(15000 / frames.length, 100), 1200);
-let timer = 0;
+const map = new WorldMap();
+const slider = inputById("moment");
+const playButton = byId("play");
+/** The timer that runs while the timeline plays. @type {number | null} */
+let timer = null;
 
-function draw() {
-  const frame = frames[slider.valueAsNumber];
+/** @param {Frame} frame */
+function eventsItem({ date, events }) {
+  const lines = events.map((text) => make("span", {}, text));
+  return make("div", { className: "item" }, make("b", {}, date), ...lines);
+}
+
+/** Show the frame that the slider stands on, with all events up to it, the latest first. */
+function showFrame() {
+  const index = slider.valueAsNumber;
+  const frame = frames[index];
   map.show({ ...world, ...frame });
-  byId("date").textContent = slider.ariaValueText = frame.date;
-  const past = frames
-    .slice(0, slider.valueAsNumber + 1)
-    .filter((each) => each.events.length)
-    .reverse();
-  byId("list").replaceChildren(
-    ...past.map(({ date, events }) =>
-      make(
-        "div",
-        { className: "item" },
-        make("b", {}, date),
-        ...events.map((text) => make("span", {}, text)),
-      ),
-    ),
-  );
+  byId("date").textContent = frame.date;
+  slider.ariaValueText = frame.date;
+  const eventful = frames.slice(0, index + 1).filter((past) => past.events.length);
+  byId("list").replaceChildren(...eventful.reverse().map(eventsItem));
   for (const cursor of all(".cursor")) cursor.setAttribute("transform", `translate(${frame.x})`);
 }
 
-function stop() {
-  clearInterval(timer);
-  timer = 0;
-  play.textContent = "Play";
+function play() {
+  if (slider.value === slider.max) slider.value = "0";
+  playButton.textContent = "Pause";
+  showFrame();
+  const frameMs = clamp(WHOLE_GAME_MS / frames.length, SHORTEST_FRAME_MS, LONGEST_FRAME_MS);
+  timer = setInterval(showNextFrame, frameMs);
 }
 
-play.onclick = () => {
-  if (timer) return stop();
-  if (slider.value === slider.max) slider.value = "0";
-  play.textContent = "Pause";
-  draw();
-  timer = setInterval(() => {
-    slider.stepUp();
-    draw();
-    if (slider.value === slider.max) stop();
-  }, pace);
+function showNextFrame() {
+  slider.stepUp();
+  showFrame();
+  if (slider.value === slider.max) pause();
+}
+
+function pause() {
+  if (timer !== null) clearInterval(timer);
+  timer = null;
+  playButton.textContent = "Play";
+}
+
+playButton.onclick = () => {
+  if (timer === null) play();
+  else pause();
 };
 slider.oninput = () => {
-  stop();
-  draw();
+  pause();
+  showFrame();
 };
-draw();
-map.start(
-  world.cities.map(({ x, y }) => [x, y]),
-  true,
-);
+showFrame();
+map.start(world.cities.map(placeOf), true);
