@@ -7,7 +7,6 @@ from typing import Any, Self
 from civtools.common.errors import CivError
 from civtools.common.jsondata import parse_json
 from civtools.desync.formats.document_state import DocumentState
-from civtools.desync.formats.shared_json import SharedJson
 
 _OPENING = re.compile(rb"\s*[\[{]")
 _SURE_OPENING = re.compile(rb'[\s\[]*\{\s*"')
@@ -31,8 +30,7 @@ class JsonState(DocumentState):
             return None
 
     def parse(self) -> Any:
-        self._document = SharedJson(self.data)
-        return self._document.value
+        return parse_json(self.data)
 
     def proves_whole(self, renewed_parts: int) -> bool:
         return isinstance(self.value, dict | list)
@@ -42,4 +40,4 @@ class FirstJsonState(JsonState):
     """JSON as a journal of version 1 has read it."""
 
     def parse(self) -> Any:
-        return parse_json(self.data, overflowing=True)
+        return parse_json(self.data, parse_float=float)
