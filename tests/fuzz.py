@@ -19,12 +19,13 @@ import click
 import civtools
 from civtools.desync.formats.registry import as_state
 from civtools.desync.journal import packing
-from civtools.desync.journal.journal import Journal, Rewrite
+from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.logs import parse_log
+from civtools.desync.journal.records import Rewrite
 from civtools.desync.live import messages
-from civtools.desync.live.link import Address
+from civtools.desync.live.address import Address
 from civtools.desync.live.listener import Listener
-from civtools.desync.live.watcher import Options
+from civtools.desync.live.session_options import SessionOptions
 from civtools.model.buffers import MapFile
 from civtools.paths.tree import Root
 from tests import fuzz_files
@@ -118,7 +119,7 @@ MESSAGES = [
 def listener(folder):
     journal = Journal(folder / "fuzz.journal", create=True)
     journal.db.run("PRAGMA synchronous = OFF")
-    return Listener(Options(folder, "alice", Address.parse("0")), journal, say=str)
+    return Listener(SessionOptions(folder, "alice", Address.parse("0")), journal, say=str)
 
 
 def sync_messages(dice, _):
@@ -131,7 +132,7 @@ def sync_messages(dice, _):
         else mutate(dice, messages.encode(message))
     )
     message, peer = messages.decode(data), listener(Path.cwd())
-    peer._objection(message) if message["type"] == "hello" else peer.absorb(message)
+    peer._objection(message) if message["type"] == "hello" else peer.handle(message)
 
 
 COMMANDS = [

@@ -96,7 +96,7 @@ async def impostor(port, name="mallory"):
     """A peer that has joined by the rules."""
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     link = Link(reader, writer, PATIENCE)
-    await link.shake_hands(b"", listening=False)
+    await link.handshake(b"", listening=False)
     link.send(
         [
             {

@@ -1,4 +1,4 @@
-"""The options that say how states are looked at."""
+"""The command-line options that say how states are found and read, and what is left out."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -9,44 +9,51 @@ import click
 from civtools.cli.options import FILE
 from civtools.desync.compare_options import CompareOptions
 
-
-def _keys(_: object, __: object, given: tuple[str, ...]) -> list[tuple[str, str]]:
-    if not all("=" in each for each in given):
-        raise click.BadParameter("write PATH=FIELD")
-    return [(path or ".", field) for path, _, field in (each.rpartition("=") for each in given)]
+Command = Callable[..., None]
 
 
-def _many(*names: str, metavar: str, purpose: str, **more: Any) -> Any:
-    return click.option(*names, metavar=metavar, multiple=True, help=purpose, **more)
+def _parse_keys(_: object, __: object, given: tuple[str, ...]) -> list[tuple[str, str]]:
+    keys = []
+    for text in given:
+        path, equals, field = text.rpartition("=")
+        if not equals:
+            raise click.BadParameter("write PATH=FIELD")
+        keys.append((path or ".", field))
+    return keys
 
 
-_OF_STATES = {
-    "ignore": _many(
+# Each option stands under its keyword in `CompareOptions.of`.
+_STATE_OPTIONS = {
+    "ignore": click.option(
         "--ignore",
         metavar="PATH",
-        purpose="Leave this out. * is any key or part of one, ** any depth.",
+        multiple=True,
+        help="Leave this out. * is any key or part of one, ** any depth.",
     ),
-    "ignore_lines": _many(
+    "ignore_lines": click.option(
         "--ignore-line",
         "ignore_lines",
         metavar="REGEX",
-        purpose="Leave out the lines that have this.",
+        multiple=True,
+        help="Leave out the lines that have this.",
     ),
-    "ignore_from": _many(
+    "ignore_from": click.option(
         "--ignore-from",
         metavar="FILE",
-        purpose="Read rules, as `sync noise` writes them.",
         type=FILE,
+        multiple=True,
+        help="Read rules, as `sync noise` writes them.",
     ),
-    "unordered": _many(
-        "--unordered", metavar="PATH", purpose="The order of this list does not count."
+    "unordered": click.option(
+        "--unordered", metavar="PATH", multiple=True, help="The order of this list does not count."
     ),
-    "keys": _many(
+    "keys": click.option(
         "--key",
         "keys",
         metavar="PATH=FIELD",
-        purpose="Pair this list's records by a field.",
-        callback=_keys,
+        multiple=True,
+        callback=_parse_keys,
+        help="Pair this list's records by a field.",
     ),
     "key_order": click.option("--key-order", is_flag=True, help="The order of keys counts."),
     "format": click.option(
@@ -56,8 +63,10 @@ _OF_STATES = {
         "--decode", metavar="COMMAND", help="Turns the file {} into JSON or text first."
     ),
 }
-_OF_FOLDERS = {
-    "files": _many("--files", metavar="GLOB", purpose="Which files of a folder are states."),
+_FOLDER_OPTIONS = {
+    "files": click.option(
+        "--files", metavar="GLOB", multiple=True, help="Which files of a folder are states."
+    ),
     "tick_pattern": click.option(
         "--tick-pattern", metavar="REGEX", help="Where the tick is in a name, as in 'T(\\d+)'."
     ),
@@ -67,20 +76,22 @@ _OF_FOLDERS = {
 }
 
 
-def _adding(options: dict[str, Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        @wraps(command)
-        def with_lens(**parameters: Any) -> None:
-            compare_options = CompareOptions.of(**{name: parameters.pop(name) for name in options})
-            command(compare_options=compare_options, **parameters)
+def _with_options(command: Command, options: dict[str, Any]) -> Command:
+    @wraps(command)
+    def call_command(**parameters: Any) -> None:
+        keywords = {name: parameters.pop(name) for name in options}
+        command(compare_options=CompareOptions.of(**keywords), **parameters)
 
-        for option in reversed(options.values()):
-            option(with_lens)
-        return with_lens
-
-    return decorate
+    for add_option in reversed(options.values()):
+        add_option(call_command)
+    return call_command
 
 
-# With either, the command gets them all as `lens`.
-state_options = _adding(_OF_STATES)
-source_options = _adding(_OF_STATES | _OF_FOLDERS)
+def state_options(command: Command) -> Command:
+    """Give a command the options for reading states. It gets them as one `compare_options`."""
+    return _with_options(command, _STATE_OPTIONS)
+
+
+def source_options(command: Command) -> Command:
+    """Do as `state_options` does, and add the options for finding the states of a folder."""
+    return _with_options(command, _STATE_OPTIONS | _FOLDER_OPTIONS)

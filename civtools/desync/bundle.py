@@ -1,62 +1,85 @@
-"""One zip for a bug report."""
+"""One zip for a bug report: the peers' states around the first divergence, and the diff."""
 
 import io
 import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from civtools.common.errors import CivError
 from civtools.common.jsondata import json_pieces
 from civtools.common.wording import printable
 from civtools.desync.compare_options import CompareOptions
+from civtools.desync.comparison import Comparison, PairDiff
 from civtools.desync.divergence import compare
+from civtools.desync.formats.state import State
 from civtools.desync.sources import Source
 
 VERSION = 1
-_LINES = 100_000
 BUNDLED_STATE = re.compile(r"(last-agreed|first-divergent)-\d+\.")
+_MOST_CHANGES = 100_000
 
 
-def make_bundle(sources: Sequence[Source], compare_options: CompareOptions) -> bytes:
-    found = compare(sources, compare_options)
+def make_bundle(sources: Sequence[Source], options: CompareOptions) -> bytes:
+    """Compare the sources, and return the zip. It is an error if they are in sync."""
+    found = compare(sources, options)
     if not found.diverged:
         raise CivError("the peers are in sync, so there is nothing to bundle", "bad-source")
-    moments = {"last-agreed": found.last_agreed, "first-divergent": found.first_divergence}
-    lines = [*found.verdict(), *found.aftermath(), *found.omissions(), ""]
     # A peer's name is a stranger's text, so it never becomes a folder's.
     folders = {f"peer{number}": source for number, source in enumerate(sources, start=1)}
+    document = {
+        "version": VERSION,
+        "peers": {folder: source.name for folder, source in folders.items()},
+        "ignore": options.rules,
+        **found.to_json(),
+    }
+    lines = [*found.verdict(), *found.aftermath(), *found.omissions(), ""]
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for folder, source in folders.items():
-            lines.append(f"{folder}/ is {source.name}")
-            for moment, tick in moments.items():
-                state = (
-                    source.state(tick) if tick is not None and tick in source.checksums else None
-                )
-                if state is None:
-                    lines.append(f"  Its {moment} state is not at hand.")
-                for suffix, data in state.files.items() if state else ():
-                    archive.writestr(f"{folder}/{moment}-{tick}{suffix}", data)
-        for old, new, diff in found.diffs:
-            lines += [
-                "",
-                f"{old} -> {new}",
-                *(f"  {each.text}" for each in islice(diff.leaves(), _LINES)),
-            ]
-            lines += [f"  ... and {diff.size - _LINES:,} more"] * (diff.size > _LINES)
-            lines += [f"Hint: {hint.text}" for hint in diff.hints]
-        notes = sorted(
-            {note for source in sources for note in source.notes}, key=lambda note: note.tick
-        )
-        lines += [f"Note at tick {note.tick} from {note.peer}: {note.text}" for note in notes]
-        names = {folder: source.name for folder, source in folders.items()}
-        document = {
-            "version": VERSION,
-            "peers": names,
-            "ignore": compare_options.rules,
-            **found.to_json(),
-        }
+            lines += _add_states(archive, folder, source, found)
+        for pair in found.diffs:
+            lines += _diff_lines(pair)
+        lines += _note_lines(sources)
         archive.writestr("diff.json", "".join(json_pieces(document)))
         archive.writestr("diff.txt", "".join(f"{printable(line)}\n" for line in lines))
     return file.getvalue()
+
+
+def _state_at(source: Source, tick: int | None) -> State | None:
+    if tick is None or tick not in source.checksums:
+        return None
+    return source.state(tick)
+
+
+def _add_states(
+    archive: zipfile.ZipFile, folder: str, source: Source, found: Comparison
+) -> list[str]:
+    """Write one peer's two states into its folder, and return the lines that tell of them."""
+    lines = [f"{folder}/ is {source.name}"]
+    ticks = {"last-agreed": found.last_agreed, "first-divergent": found.first_divergence}
+    for label, tick in ticks.items():
+        state = _state_at(source, tick)
+        if state is None:
+            lines.append(f"  Its {label} state is not at hand.")
+            continue
+        for suffix, data in state.files.items():
+            archive.writestr(f"{folder}/{label}-{tick}{suffix}", data)
+    return lines
+
+
+def _diff_lines(pair: PairDiff) -> Iterator[str]:
+    yield ""
+    yield f"{pair.old} -> {pair.new}"
+    for change in islice(pair.diff.leaves(), _MOST_CHANGES):
+        yield f"  {change.text}"
+    if pair.diff.size > _MOST_CHANGES:
+        yield f"  ... and {pair.diff.size - _MOST_CHANGES:,} more"
+    for hint in pair.diff.hints:
+        yield f"Hint: {hint.text}"
+
+
+def _note_lines(sources: Sequence[Source]) -> Iterator[str]:
+    notes = {note for source in sources for note in source.notes}
+    for note in sorted(notes, key=lambda note: note.tick):
+        yield f"Note at tick {note.tick} from {note.peer}: {note.text}"

@@ -1,34 +1,36 @@
 """Desync hunting inside a game that is written in Python, over the game's own network."""
 
-from __future__ import annotations
-
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from civtools.common.changes import Diff
-from civtools.common.errors import CivError
+from civtools.common.errors import CivError, FileName
 from civtools.common.wording import counted
-from civtools.desync.compare_options import CompareOptions, Ignored
+from civtools.desync.compare_options import DEFAULT_OPTIONS, CompareOptions
 from civtools.desync.formats.registry import as_state
 from civtools.desync.formats.values import Converter
 from civtools.desync.journal.background_writer import BackgroundWriter
-from civtools.desync.journal.backlog import OWN
-from civtools.desync.journal.database import seal
-from civtools.desync.journal.journal import Journal, JournalEntry, require_name, require_tick
+from civtools.desync.journal.database import crc
+from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.packing import unpack
+from civtools.desync.journal.records import OWN, JournalEntry, require_name, require_tick
 
-# A checksum; then, where there are any, the sender's reloads so far and a mark of its rules.
-_TOKEN = re.compile(r"([0-9a-f]{64})(?:/(\d{1,9})(?:/([0-9a-f]{8}))?)?")
+# What peers send. Where there are any, the sender's reloads and the CRC of its rules follow.
+_TOKEN = re.compile(
+    r"(?P<checksum>[0-9a-f]{64})(?:/(?P<reloads>\d{1,9})(?:/(?P<rules>[0-9a-f]{8}))?)?"
+)
 # So many checksums in a row cannot all have been in flight during a reload.
 _MOST_UNCOMPARED = 1000
 
 
 class DesyncError(CivError):
-    """Two peers have different states at `tick`, or one peer has had two."""
+    """Two peers have different states at `tick`, or one peer has had two.
+
+    `checksums` has the checksum of each side, by its name.
+    """
 
     def __init__(self, tick: int, checksums: dict[str, str]) -> None:
         sides = ", ".join(f"{name} {checksum[:8]}" for name, checksum in checksums.items())
@@ -36,66 +38,77 @@ class DesyncError(CivError):
         self.tick = tick
         self.checksums = checksums
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Or pickle would call the class with the message.
+        return type(self), (self.tick, self.checksums), self.__dict__
+
 
 class _Report(NamedTuple):
+    """A peer's checksum at a tick, with the number of reloads that the peer had made by then."""
+
     peer: str
     tick: int
     checksum: str
     reloads: int
 
 
-class SyncMonitor:
+class Monitor:
     """Journals a state every `interval` ticks, and compares it with the peers' checksums.
 
-    `convert` turns the game's own classes into data. `unordered` and `key_order` are further
-    `options`. With `enabled=False` no file is made, and no state is asked for.
+    It knows only the formats that are registered. `SyncMonitor` adds Civilization's saves.
     """
 
     def __init__(
         self,
-        journal: str | os.PathLike[str],
+        journal: FileName,
         *,
         name: str,
         peers: Iterable[str],
         interval: int = 1,
-        ignore: Ignored = (),
+        options: CompareOptions = DEFAULT_OPTIONS,
         enabled: bool = True,
         convert: Converter | None = None,
-        **options: Any,
     ) -> None:
         if interval < 1:
             raise CivError(f"the interval must be 1 or more, not {interval}", "bad-argument")
-        self.name, self.interval, self._convert = name, interval, convert
-        compare_options = CompareOptions.of(ignore, **options)
-        self._rules = f"{seal(*compare_options.terms):08x}" if compare_options.terms else None
-        self._own: dict[int, str] = {}
-        self._early: dict[int, dict[str, str]] = defaultdict(dict)
-        # The tick of each reload, and what peers have sent after one that has yet to come here.
-        self._reloads: list[int] = []
-        self._ahead: list[_Report] = []
-        self._uncompared: Counter[str] = Counter()
-        # Peers that send no mark of their rules are trusted once they have agreed under ours.
-        self._unproven: dict[str, bool] = {}
-        self._journal = Journal(journal, create=True) if enabled else None
-        if self._journal:
-            self._scribe = BackgroundWriter(self._journal)
-            self._open(
-                self._journal, compare_options, {*([peers] if isinstance(peers, str) else peers)}
-            )
+        self.name = name
+        self.interval = interval
+        self._convert = convert
+        self._rules_crc: str | None = None
+        if options.checksum_rules:
+            self._rules_crc = f"{crc(*options.checksum_rules):08x}"
+        self._own_checksums: dict[int, str] = {}
+        # The journal's checksums are this game's only if it goes on after them. Its first tick
+        # shows that.
+        self._earlier_run: dict[int, str] | None = None
+        # The peers' checksums by tick, for the ticks that this game has yet to record.
+        self._waiting: dict[int, dict[str, str]] = defaultdict(dict)
+        self._reload_ticks: list[int] = []
+        # What peers have sent after a reload that this game has yet to make.
+        self._after_next_reload: list[_Report] = []
+        self._uncompared_in_a_row: Counter[str] = Counter()
+        # A peer that sends no CRC of its rules is taken to have ours once it has agreed under them.
+        self._may_lack_rules: dict[str, bool] = {}
+        self._journal: Journal | None = None
+        if enabled:
+            self._journal = Journal(journal, create=True)
+            self._writer = BackgroundWriter(self._journal)
+            self._prepare(self._journal, options, peers)
 
-    def _open(self, journal: Journal, compare_options: CompareOptions, peers: set[str]) -> None:
+    def _prepare(self, journal: Journal, options: CompareOptions, peers: Iterable[str]) -> None:
+        if isinstance(peers, str):
+            peers = [peers]
         journal.verify()
         with journal.db.transaction():
             journal.rename(self.name)
-            journal.look_through(compare_options)
-            journal.suspend_all()
+            journal.set_options(options)
+            journal.suspend_peers()
             journal.suspend(OWN)
-            for peer in peers - {self.name}:
-                journal.admit(peer)
-        # They are this game's only if it goes on after them, which its first tick shows.
-        self._earlier_run: dict[int, str] | None = journal.checksums()
+            for peer in set(peers) - {self.name}:
+                journal.add_peer(peer)
+        self._earlier_run = journal.checksums()
 
-    def __enter__(self) -> SyncMonitor:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -104,136 +117,163 @@ class SyncMonitor:
     def flush(self) -> None:
         """Wait until all that was recorded and received is on disk."""
         if self._journal:
-            self._scribe.wait()
+            self._writer.wait()
 
     def close(self) -> None:
+        """Write what is left, and close the journal."""
         if self._journal:
-            self._scribe.close()
-
-    def _token(self, checksum: str) -> str:
-        if self._rules:
-            return f"{checksum}/{len(self._reloads)}/{self._rules}"
-        return f"{checksum}/{len(self._reloads)}" if self._reloads else checksum
+            self._writer.close()
 
     def record(self, tick: int, state: object) -> str | None:
         """Journal a state, and return the text to send, or None at a tick that is not sampled.
 
         `state` is a `Save`, bytes or the game's data, or a function that is called for one.
         """
-        if (journal := self._journal) is None or tick % self.interval:
+        journal = self._journal
+        if journal is None or tick % self.interval != 0:
             return None
-        own = as_state(
-            state() if callable(state) else state, journal.compare_options, self._convert
-        )
-        checksum, resumed = (
-            own.checksum(journal.compare_options),
-            self._resume(journal, require_tick(tick)),
-        )
-        self._scribe.put(partial(journal.record, tick, own, checksum), len(own.data))
-        first, self._own[tick] = self._own.get(tick, checksum), checksum
-        if first != checksum:
-            self._own = {each: value for each, value in self._own.items() if each <= tick}
-            raise DesyncError(
-                tick, {f"{self.name} at first": first, self.name: self._token(checksum)}
-            )
-        for each in (*resumed, tick):
-            self._judge(each, self._early.pop(each, {}))
+        if callable(state):
+            state = state()
+        own = as_state(state, journal.options, self._convert)
+        checksum = own.checksum(journal.options)
+        resumed_ticks = self._resume_earlier_run(journal, require_tick(tick))
+        self._writer.put(partial(journal.record, tick, own, checksum), len(own.data))
+        earlier = self._own_checksums.get(tick, checksum)
+        self._own_checksums[tick] = checksum
+        if earlier != checksum:
+            _delete_from(self._own_checksums, tick + 1)
+            sides = {f"{self.name} at first": earlier, self.name: self._token(checksum)}
+            raise DesyncError(tick, sides)
+        for due in (*resumed_ticks, tick):
+            self._compare_with_own(due, self._waiting.pop(due, {}))
         return self._token(checksum)
 
-    def _resume(self, journal: Journal, tick: int) -> list[int]:
+    def _token(self, checksum: str) -> str:
+        if self._rules_crc:
+            return f"{checksum}/{len(self._reload_ticks)}/{self._rules_crc}"
+        if self._reload_ticks:
+            return f"{checksum}/{len(self._reload_ticks)}"
+        return checksum
+
+    def _resume_earlier_run(self, journal: Journal, tick: int) -> list[int]:
+        """At the first tick, take on the journal's earlier ones. Return those now comparable."""
         if self._earlier_run is None:
             return []
-        self._own = {each: value for each, value in self._earlier_run.items() if each < tick}
+        self._own_checksums = self._earlier_run
         self._earlier_run = None
-        self._scribe.put(partial(journal.revive, tick - 1))
-        return sorted(self._own.keys() & self._early.keys())
+        _delete_from(self._own_checksums, tick)
+        self._writer.put(partial(journal.make_live, tick - 1))
+        return sorted(self._own_checksums.keys() & self._waiting.keys())
 
     def receive(self, peer: str, tick: int, checksum: str) -> None:
         """Hand in what a peer's `record` returned. It may be early, late or a repeat."""
         if self._journal is None or peer == self.name:
             return
-        if not (token := _TOKEN.fullmatch(checksum) if isinstance(checksum, str) else None):
-            raise CivError(
-                f"{peer!r} sent {str(checksum)[:80]!r}, which is no checksum", "bad-peer"
-            )
-        if token[3] and token[3] != self._rules:
+        token = _parse_token(peer, checksum)
+        if token["rules"] and token["rules"] != self._rules_crc:
             raise CivError(f"{peer} and {self.name} have different ignore rules", "ignores-differ")
-        self._unproven.setdefault(require_name(peer), bool(self._rules and not token[3]))
-        self._take(self._journal, _Report(peer, require_tick(tick), token[1], int(token[2] or 0)))
+        may_lack_rules = self._rules_crc is not None and token["rules"] is None
+        self._may_lack_rules.setdefault(require_name(peer), may_lack_rules)
+        report = _Report(peer, require_tick(tick), token["checksum"], int(token["reloads"] or 0))
+        self._take_report(self._journal, report)
 
-    def _take(self, journal: Journal, report: _Report) -> None:
+    def _take_report(self, journal: Journal, report: _Report) -> None:
         peer, tick, checksum, reloads = report
-        is_ahead = reloads > len(self._reloads)
-        is_outdated = any(tick >= each for each in self._reloads[reloads:])
-        if (is_ahead or is_outdated) and checksum != self._own.get(tick):
-            self._ahead += [report] * is_ahead
-            self._uncompared[peer] += 1
-            if self._uncompared[peer] > _MOST_UNCOMPARED:
-                counts = f"{counted(reloads, 'reload')}, and {self.name} {len(self._reloads)}"
-                raise CivError(f"{peer} cannot be compared: it has declared {counts}", "bad-peer")
+        is_ahead = reloads > len(self._reload_ticks)
+        if is_ahead:
+            self._after_next_reload.append(report)
+        reloads_since = self._reload_ticks[reloads:]
+        is_outdated = any(reload_tick <= tick for reload_tick in reloads_since)
+        if (is_ahead or is_outdated) and checksum != self._own_checksums.get(tick):
+            self._count_uncompared(report)
             return
-        self._ahead += [report] * is_ahead
-        self._uncompared[peer] = 0
-        self._scribe.put(partial(journal.receive, peer, [JournalEntry(tick, checksum)]))
-        self._early[tick][peer] = checksum
-        self._judge(tick, self._early.pop(tick) if tick in self._own else self._early[tick])
+        self._uncompared_in_a_row[peer] = 0
+        self._writer.put(partial(journal.receive, peer, [JournalEntry(tick, checksum)]))
+        reports = self._waiting[tick]
+        reports[peer] = checksum
+        if tick in self._own_checksums:
+            del self._waiting[tick]
+            self._compare_with_own(tick, reports)
+        elif len(set(reports.values())) > 1:
+            raise DesyncError(tick, dict(reports))
 
-    def _judge(self, tick: int, reports: dict[str, str]) -> None:
-        own = self._own.get(tick)
-        if own and all(checksum == own for checksum in reports.values()):
-            self._unproven |= dict.fromkeys(reports, False)
+    def _count_uncompared(self, report: _Report) -> None:
+        self._uncompared_in_a_row[report.peer] += 1
+        if self._uncompared_in_a_row[report.peer] > _MOST_UNCOMPARED:
+            theirs = counted(report.reloads, "reload")
+            counts = f"it has declared {theirs}, and {self.name} {len(self._reload_ticks)}"
+            raise CivError(f"{report.peer} cannot be compared: {counts}", "bad-peer")
+
+    def _compare_with_own(self, tick: int, reports: dict[str, str]) -> None:
+        """Raise unless the peers' checksums are all this game's own."""
+        own = self._own_checksums[tick]
+        differing = {peer: checksum for peer, checksum in reports.items() if checksum != own}
+        if not differing:
+            for peer in reports:
+                self._may_lack_rules[peer] = False
             return
-        for peer, checksum in reports.items() if own else ():
-            if checksum != own and (self._unproven[peer] or self._is_unruled(tick, checksum)):
+        for peer, checksum in differing.items():
+            if self._may_lack_rules[peer] or self._is_own_without_rules(tick, checksum):
                 cause = (
                     f"{peer} differs at tick {tick}, but does not have {self.name}'s ignore rules"
                 )
                 raise CivError(cause, "ignores-differ")
-        if own or len({*reports.values()}) > 1:
-            raise DesyncError(tick, ({self.name: self._token(own)} if own else {}) | reports)
+        raise DesyncError(tick, {self.name: self._token(own), **reports})
 
-    def _is_unruled(self, tick: int, checksum: str) -> bool:
-        """Whether a checksum is that of this peer's own state, with nothing left out."""
-        if not (self._journal and self._rules):
+    def _is_own_without_rules(self, tick: int, checksum: str) -> bool:
+        """Tell whether a checksum is that of this game's own state, with nothing left out."""
+        if self._rules_crc is None:
             return False
-        self.flush()
-        packed = self._journal.own_packed_state(tick)
+        packed = self._flushed_journal().own_packed_state(tick)
         return packed is not None and unpack(packed).checksum() == checksum
 
     def reloaded(self, tick: int) -> None:
         """Say that the game will play `tick` and the later ones again."""
-        if (journal := self._journal) is None:
+        journal = self._journal
+        if journal is None:
             return
-        self._resume(journal, require_tick(tick))
-        self._reloads.append(tick)
-        for by_tick in (self._own, self._early):
-            for void in [each for each in by_tick if each >= tick]:
-                del by_tick[void]
-        self._scribe.put(partial(journal.reload, tick))
-        ahead, self._ahead = self._ahead, []
-        for report in ahead:
-            self._uncompared[report.peer] = 0
-            self._take(journal, report)
+        self._resume_earlier_run(journal, require_tick(tick))
+        self._reload_ticks.append(tick)
+        _delete_from(self._own_checksums, tick)
+        _delete_from(self._waiting, tick)
+        self._writer.put(partial(journal.reload, tick))
+        reports = self._after_next_reload
+        self._after_next_reload = []
+        for report in reports:
+            self._uncompared_in_a_row[report.peer] = 0
+            self._take_report(journal, report)
 
-    def _written(self) -> Journal:
+    def _flushed_journal(self) -> Journal:
         if self._journal is None:
             raise CivError("this monitor is switched off", "bad-argument")
         self.flush()
         return self._journal
 
     def packed_state(self, tick: int) -> bytes:
-        """This peer's state at a tick, to send to another after a desync."""
-        packed = self._written().own_packed_state(tick)
+        """Return this peer's state at a tick, to send to another after a desync."""
+        packed = self._flushed_journal().own_packed_state(tick)
         if packed is None:
             raise CivError(f"the journal holds no state for tick {tick}", "bad-argument")
         return packed
 
     def explain(self, tick: int, packed_state: bytes) -> Diff:
         """Diff this peer's state against another's. The journal keeps both."""
-        journal = self._written()
-        theirs = unpack(packed_state, journal.compare_options)
+        journal = self._flushed_journal()
+        theirs = unpack(packed_state, journal.options)
         with journal.db.transaction():
-            journal.backlog.hold(tick, theirs.checksum(journal.compare_options), theirs)
-        return unpack(self.packed_state(tick), journal.compare_options).diff(
-            theirs, journal.compare_options
-        )
+            journal.backlog.hold(tick, theirs.checksum(journal.options), theirs)
+        own = unpack(self.packed_state(tick), journal.options)
+        return own.diff(theirs, journal.options)
+
+
+def _parse_token(peer: str, sent: object) -> re.Match[str]:
+    if isinstance(sent, str) and (token := _TOKEN.fullmatch(sent)):
+        return token
+    raise CivError(f"{peer!r} sent {str(sent)[:80]!r}, which is no checksum", "bad-peer")
+
+
+def _delete_from(by_tick: dict[int, Any], first: int) -> None:
+    """Delete a tick and all later ones."""
+    for tick in list(by_tick):
+        if tick >= first:
+            del by_tick[tick]

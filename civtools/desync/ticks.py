@@ -11,84 +11,104 @@ _NUMBER = re.compile(r"[0-9]+")
 _EXTENSION = re.compile(r"(\.[A-Za-z][A-Za-z0-9]{0,7})*$")
 _LABEL = re.compile(r"(?i)(^|(^|[^a-z])(t|turn|tick|frame|step|round|state)[ _.-]?)$")
 _VERSION = re.compile(r"(?i)(^|[^a-z])(v|version)$")
+_SEPARATORS = "_- "
 
-# The number's place in its name.
-Spot = re.Match[str]
+# A run of digits. Its `string` is the name that it stands in.
+NumberInName = re.Match[str]
+# Files that belong together, by name, each with the number that is its tick.
+Series = dict[str, NumberInName]
 
 
-def numbers_in(name: str) -> list[Spot]:
-    """Those in its suffix count only where there is no other, so that `turn12.c7` has one."""
+def numbers_in(name: str) -> list[NumberInName]:
+    """Find a name's numbers. Those in its suffix count only if there is no other."""
     extension = _EXTENSION.search(name)
-    end = extension.start() if extension else len(name)
-    return [*_NUMBER.finditer(name, 0, end)] or [*_NUMBER.finditer(name)]
+    assert extension, "it matches the empty end of any name"
+    in_stem = list(_NUMBER.finditer(name, 0, extension.start()))
+    return in_stem or list(_NUMBER.finditer(name))
 
 
-def is_labelled(spot: Spot) -> bool:
+def _text_before(number: NumberInName) -> str:
+    return number.string[: number.start()]
+
+
+def is_labelled(number: NumberInName) -> bool:
     """Tell whether a name says by itself that this number is the tick."""
-    is_alone = len(numbers_in(spot.string)) == 1
-    return bool(_LABEL.search(spot.string[: spot.start()])) and (spot.start() > 0 or is_alone)
+    if number.start() == 0:
+        return len(numbers_in(number.string)) == 1
+    return bool(_LABEL.search(_text_before(number)))
 
 
-def is_version(spot: Spot) -> bool:
-    return bool(_VERSION.search(spot.string[: spot.start()]))
+def is_version(number: NumberInName) -> bool:
+    """Tell whether a number is marked as a version, as in `settings_v1`."""
+    return bool(_VERSION.search(_text_before(number)))
 
 
-def series_among(names: Sequence[str]) -> list[dict[str, Spot]]:
+def _series_key(name: str, numbers: list[NumberInName]) -> tuple[str, str]:
+    """Give what the names of a series share: the text before their numbers, and their suffix."""
+    prefix = _text_before(numbers[0]).casefold()
+    _, dot, suffix = name[numbers[-1].end() :].rpartition(".")
+    if not dot:
+        return prefix, ""
+    return prefix, dot + suffix.casefold()
+
+
+def series_among(names: Sequence[str]) -> list[Series]:
     """Sort the names that have numbers into series, each name with the number that counts up."""
-    families: dict[tuple[str, str], dict[str, list[Spot]]] = defaultdict(dict)
+    groups: dict[tuple[str, str], dict[str, list[NumberInName]]] = defaultdict(dict)
     for name in names:
-        if spots := numbers_in(name):
-            suffix = name[spots[-1].end() :].rpartition(".")[1:]
-            families[
-                name[: spots[0].start()].casefold(), "".join(suffix).casefold() * bool(suffix[0])
-            ][name] = spots
-    return [
-        {name: spots[column] for name, spots in family.items()}
-        for family in families.values()
-        for column in [_counting_column(list(family.values()))]
-    ]
+        if numbers := numbers_in(name):
+            groups[_series_key(name, numbers)][name] = numbers
+    found = []
+    for group in groups.values():
+        column = _tick_column(list(group.values()))
+        found.append({name: numbers[column] for name, numbers in group.items()})
+    return found
 
 
-def _counting_column(names: list[list[Spot]]) -> int:
-    width = min(map(len, names))
-    rows = {tuple(int(spot[0]) for spot in spots[:width]) for spots in names}
-    columns = list(zip(*rows, strict=True))
-    varying = [index for index, column in enumerate(columns) if len({*column}) > 1]
+def _tick_column(names: list[list[NumberInName]]) -> int:
+    """Find which number of a series' names is the tick: the first, the second, and so on."""
+    example = names[0]
+    width = min(len(numbers) for numbers in names)
+    rows = set()
+    for numbers in names:
+        rows.add(tuple(int(number.group()) for number in numbers[:width]))
+    columns = [set(values) for values in zip(*rows, strict=True)]
+    varying = [column for column in range(width) if len(columns[column]) > 1]
     if not varying:
-        labelled = (index for index in range(width) if is_labelled(names[0][index]))
+        labelled = (column for column in range(width) if is_labelled(example[column]))
         return next(labelled, width - 1)
-    spans = {index: max(columns[index]) - min(columns[index]) for index in varying}
-    counters = [index for index in varying if len({*columns[index]}) == len(rows)]
+    spans = {column: max(columns[column]) - min(columns[column]) for column in varying}
+    unique = [column for column in varying if len(columns[column]) == len(rows)]
     # A year that counts down as the tick counts up takes the larger steps.
-    best = min(counters or varying, key=spans.__getitem__)
+    best = min(unique or varying, key=lambda column: spans[column])
     ordered = sorted(rows, key=lambda row: row[best])
-    for other in (index for index in varying if index != best):
-        rises = all(a[other] < b[other] for a, b in pairwise(ordered))
-        if not counters or rises or (other in counters and spans[other] == spans[best]):
-            spots = names[0]
-            both = " and ".join(spots[index][0] for index in sorted((best, other)))
-            raise CivError(
-                f"in names such as {spots[0].string}, both {both} count up", "which-tick"
-            )
+    for other in varying:
+        if other == best:
+            continue
+        rises_too = all(earlier[other] < later[other] for earlier, later in pairwise(ordered))
+        is_as_good = other in unique and spans[other] == spans[best]
+        if not unique or rises_too or is_as_good:
+            both = " and ".join(example[column].group() for column in sorted((best, other)))
+            cause = f"in names such as {example[0].string}, both {both} count up"
+            raise CivError(cause, "which-tick")
     return best
 
 
-def by_pattern(name: str, pattern: str) -> re.Match[str] | None:
+def by_pattern(name: str, pattern: str) -> NumberInName | None:
     """Find the tick by a regular expression: its first group, or all of it."""
-    if not (match := re.search(pattern, name)):
+    match = re.search(pattern, name)
+    if not match:
         return None
-    return (
-        _NUMBER.fullmatch(name, *match.span(1 if match.re.groups else 0))
-        if match.group(match.re.groups and 1)
-        else None
-    )
+    group = 1 if match.re.groups else 0
+    if not match.group(group):
+        return None
+    return _NUMBER.fullmatch(name, match.start(group), match.end(group))
 
 
-def without_tick(spot: Spot, keeping_numbers: bool) -> str:
+def without_tick(tick: NumberInName, keeping_numbers: bool) -> str:
     """Name a file as a part of its tick's state, so that all ticks and peers name it alike."""
-    name = spot.string
-    if not keeping_numbers:
-        for each in reversed(numbers_in(name)):
-            name = name[: each.start()].rstrip("_- ") + name[each.end() :]
-        return name.lstrip("_- ") or "state"
-    return (name[: spot.start()].rstrip("_- ") + name[spot.end() :]).lstrip("_- ") or "state"
+    name = tick.string
+    unwanted = [tick] if keeping_numbers else numbers_in(name)
+    for number in reversed(unwanted):
+        name = name[: number.start()].rstrip(_SEPARATORS) + name[number.end() :]
+    return name.lstrip(_SEPARATORS) or "state"

@@ -1,26 +1,32 @@
 """`diff`: what differs between two saves or other states."""
 
 import os
-from pathlib import Path
-from typing import Any
+from typing import Unpack
 
-from civtools.analysis.diff.save_state import SaveState
+from civtools.analysis.diff.save_state import SaveState, register_saves
 from civtools.common.changes import Diff
 from civtools.common.errors import CivError
-from civtools.desync.compare_options import CompareOptions, Ignored
-from civtools.desync.formats.registry import as_state
+from civtools.desync.compare_options import CompareKeywords, CompareOptions, Ignored
+from civtools.desync.formats.registry import name_or_value_as_state
+from civtools.desync.formats.state import State
 
 
-def diff(old: object, new: object, ignore: Ignored = (), **options: Any) -> Diff:
+def diff(
+    old: object, new: object, ignore: Ignored = (), **keywords: Unpack[CompareKeywords]
+) -> Diff:
     """Find what differs. Each side is a file name, a `Save`, bytes, or a game's data."""
-    compare_options = CompareOptions.of(ignore, **options)
-    a, b = (
-        as_state(Path(side) if isinstance(side, str) else side, compare_options)
-        for side in (old, new)
-    )
-    if isinstance(a, SaveState) != isinstance(b, SaveState):
-        other = new if isinstance(a, SaveState) else old
-        if isinstance(other, str | os.PathLike):
-            cause = "not a Civilization save (.SVE or .MAP), as the other side is"
-            raise CivError(cause, "bad-format", file=other)
-    return a.diff(b, compare_options)
+    register_saves()
+    options = CompareOptions.of_call(diff, ignore, keywords)
+    old_state = name_or_value_as_state(old, options)
+    new_state = name_or_value_as_state(new, options)
+    if isinstance(old_state, SaveState):
+        _require_save_if_file(new, new_state)
+    elif isinstance(new_state, SaveState):
+        _require_save_if_file(old, old_state)
+    return old_state.diff(new_state, options)
+
+
+def _require_save_if_file(given: object, state: State) -> None:
+    if isinstance(given, str | os.PathLike) and not isinstance(state, SaveState):
+        cause = "not a Civilization save (.SVE or .MAP), as the other side is"
+        raise CivError(cause, "bad-format", file=given)

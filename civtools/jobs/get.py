@@ -19,9 +19,13 @@ def get(save: SaveLike, path: str, *, raw: bool = False) -> Any:
     if isinstance(save, Save) or suffix_of(Path(save).name):
         with opened(save) as own:
             return value_at(own, path, raw=raw)
-    from civtools.analysis.diff.save_state import SaveState
+    # Imported only here, so that asking a save does not wait for the desync finder to load.
+    from civtools.analysis.diff.save_state import SaveState, register_saves
     from civtools.desync.formats.registry import read_named
 
+    register_saves()
     with concerning(save):
         state = read_named(Path(save))
-        return get(state.save, path, raw=raw) if isinstance(state, SaveState) else state.get(path)
+        if isinstance(state, SaveState):
+            return get(state.save, path, raw=raw)
+        return state.get(path)

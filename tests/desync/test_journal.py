@@ -14,7 +14,8 @@ from civtools import CivError, DesyncError, SyncMonitor
 from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.registry import as_state
 from civtools.desync.journal.backlog import AGREED_STATES_KEPT
-from civtools.desync.journal.journal import Journal, JournalEntry
+from civtools.desync.journal.journal import Journal
+from civtools.desync.journal.records import JournalEntry
 from tests.support import ROOT, run
 
 
@@ -57,8 +58,8 @@ def test_disk_use_stays_flat(journal):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_only_what_all_agree_on_is_dropped_in_whatever_order(journal, seed):
-    journal.admit("bob")
-    journal.admit("carol")
+    journal.add_peer("bob")
+    journal.add_peer("carol")
     reports = [(who, tick) for who in ("own", "bob", "bob", "carol") for tick in range(60)]
     reports.remove(("carol", 20))
     random.Random(seed).shuffle(reports)
@@ -84,12 +85,12 @@ def test_a_reload_voids_the_old_ticks_for_everyone(journal):
 
 def test_new_ignore_rules_need_all_states(journal):
     journal.record(1, as_state({"a": 1, "clock": 5}))
-    journal.look_through(CompareOptions.of(["clock"]))
+    journal.set_options(CompareOptions.of(["clock"]))
     assert journal.checksums() == {1: as_state({"a": 1}).checksum()}
     for tick in range(2, 12):
         journal.receive("bob", [journal.record(tick, state(tick))[0]])
     with pytest.raises(CivError, match="other ignored paths"):
-        journal.look_through(CompareOptions())
+        journal.set_options(CompareOptions())
 
 
 WRITER = """

@@ -26,7 +26,7 @@ async def connect():
     """Two links that have shaken hands. Each has sent three notes, which are still on the wire."""
     wires = Wire(), Wire()
     links = [Link(wire.reader, wire, 5) for wire in wires]
-    greetings = asyncio.gather(*(link.shake_hands(b"key", link is links[0]) for link in links))
+    greetings = asyncio.gather(*(link.handshake(b"key", link is links[0]) for link in links))
     await asyncio.sleep(0)
     for wire, other in (wires, wires[::-1]):
         other.reader.feed_data(wire.lines.pop())

@@ -17,7 +17,8 @@ import pytest
 from civtools import patch
 from civtools.common import limits
 from civtools.desync.formats.registry import as_state
-from civtools.desync.journal.journal import Journal, Rewrite
+from civtools.desync.journal.journal import Journal
+from civtools.desync.journal.records import Rewrite
 from civtools.desync.live.polling import Poller
 from tests.peers import PATIENCE, Peer, impostor
 from tests.support import run

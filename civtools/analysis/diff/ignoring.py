@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from civformats.layers import LAYERS, PICTURE_SIZE, read_layer
 from civtools.common.errors import UnknownNameError
@@ -11,6 +12,13 @@ from civtools.paths.nodes import Span
 from civtools.paths.tree import Root
 
 
+class _Masks(NamedTuple):
+    """The ignored bits of the SVE and of the MAP's picture, each as one long number."""
+
+    sve: int
+    pixels: int
+
+
 def spans_at(save: Save, path: str) -> Iterator[Span]:
     """Find the bytes of a path. A name may match at a later turn only, so a miss is no error."""
     with suppress(UnknownNameError):
@@ -18,32 +26,36 @@ def spans_at(save: Save, path: str) -> Iterator[Span]:
             yield from node.spans()
 
 
-def _masks(save: Save, ignore: Sequence[str]) -> tuple[int, int]:
-    """The ignored bits of the SVE and of the picture, each as one long number."""
-    masks = bytearray(len(save.sve)), bytearray(PICTURE_SIZE)
+def _masks(save: Save, ignore: Sequence[str]) -> _Masks:
+    sve = bytearray(len(save.sve))
+    pixels = bytearray(PICTURE_SIZE)
     for path in ignore:
         for in_map, offset, size, bits in spans_at(save, path):
+            mask = pixels if in_map else sve
             for index, byte in enumerate(bits or b"\xff" * size, start=offset):
-                masks[in_map][index] |= byte
-    return int.from_bytes(masks[0]), int.from_bytes(masks[1])
+                mask[index] |= byte
+    return _Masks(int.from_bytes(sve), int.from_bytes(pixels))
 
 
-def _buffers(save: Save) -> list[bytearray]:
-    return [save.sve, save.pixels] if save.has_map else [save.sve]
+def _masked(data: bytearray, mask: int, filling: int = 0) -> bytes:
+    """Clear the bits of a mask, and set those of `filling`."""
+    kept = int.from_bytes(data) & ~mask
+    return (kept | filling).to_bytes(len(data))
 
 
 def canonical_form(save: Save, ignore: Sequence[str]) -> bytes:
     """Give the SVE and then the map's layers, with zeros for the ignored bits."""
-    sve, *pictures = (
-        (int.from_bytes(buffer) & ~mask).to_bytes(len(buffer))
-        for buffer, mask in zip(_buffers(save), _masks(save, ignore), strict=False)
-    )
-    origins = [layer.offset for layer in LAYERS.values()]
-    layers = b"".join(read_layer(each, origin) for each in pictures for origin in origins)
-    return sve + (b"damaged:" + save.damaged_map.data if save.damaged_map else layers)
+    masks = _masks(save, ignore)
+    sve = _masked(save.sve, masks.sve)
+    if save.damaged_map:
+        return sve + b"damaged:" + save.damaged_map.data
+    if not save.has_map:
+        return sve
+    pixels = _masked(save.pixels, masks.pixels)
+    return sve + b"".join(read_layer(pixels, layer.offset) for layer in LAYERS.values())
 
 
-def levelled(old: Save, new: Save, ignore: Sequence[str]) -> tuple[Save, Save]:
+def copies_without_ignored(old: Save, new: Save, ignore: Sequence[str]) -> tuple[Save, Save]:
     """Make copies that agree on the ignored bits.
 
     The canonical form has zeros there. These have the old save's values, which compares the same
@@ -51,11 +63,19 @@ def levelled(old: Save, new: Save, ignore: Sequence[str]) -> tuple[Save, Save]:
     """
     if not ignore:
         return old, new
-    copies = old.copy(), new.copy()
-    buffers = zip(*map(_buffers, copies), strict=False)
-    masks = _masks(old, ignore), _masks(new, ignore)
-    for (a, b), mask_a, mask_b in zip(buffers, *masks, strict=False):
-        shared = int.from_bytes(a) & mask_a & mask_b if len(a) == len(b) else 0
-        for buffer, mask in ((a, mask_a), (b, mask_b)):
-            buffer[:] = (int.from_bytes(buffer) & ~mask | shared).to_bytes(len(buffer))
-    return copies
+    old_masks = _masks(old, ignore)
+    new_masks = _masks(new, ignore)
+    old = old.copy()
+    new = new.copy()
+    _make_ignored_equal(old.sve, new.sve, old_masks.sve, new_masks.sve)
+    if old.has_map and new.has_map:
+        _make_ignored_equal(old.pixels, new.pixels, old_masks.pixels, new_masks.pixels)
+    return old, new
+
+
+def _make_ignored_equal(old: bytearray, new: bytearray, old_mask: int, new_mask: int) -> None:
+    filling = 0
+    if len(old) == len(new):
+        filling = int.from_bytes(old) & old_mask & new_mask
+    old[:] = _masked(old, old_mask, filling)
+    new[:] = _masked(new, new_mask, filling)

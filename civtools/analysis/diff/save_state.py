@@ -1,114 +1,123 @@
-"""A Civilization save as one more kind of state for the desync finder.
-
-The model is imported only where a save turns up, so that other games never load it.
-"""
-
-from __future__ import annotations
+"""A Civilization save as one more kind of state for the desync finder."""
 
 import re
-import sys
-from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
+from civtools.analysis.diff.ignoring import canonical_form, copies_without_ignored, spans_at
+from civtools.analysis.diff.saves import diff_saves
 from civtools.common.changes import Diff
 from civtools.common.errors import CivError
 from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.registry import register
 from civtools.desync.formats.state import NativeState
+from civtools.model.loading import load
+from civtools.model.save import Save
+from civtools.paths.tree import value_at
 from civtools.storage.finding import find_saves, holds_saves, locate
 from civtools.storage.names import suffix_of
 
-if TYPE_CHECKING:
-    from civtools.model.save import Save
-
 _AUTOSAVE = re.compile(r"civil[4-9]\.(sve|map)", re.I)
+_LONGEST_FILE_NAME = 255
 
 
-@register
+def register_saves() -> None:
+    """Make saves known to the desync finder. Each job that reads states calls this first."""
+    register(SaveState)
+
+
 class SaveState(NativeState):
+    """An SVE with its MAP, if it has one. Its tick is the turn."""
+
     kind = "save"
     suffixes = (".SVE", ".MAP")
 
     def __init__(self, files: dict[str, bytes], save: Save | None = None) -> None:
-        from civtools.model.save import Save
-
         super().__init__(files)
-        self.save = save or Save.from_bytes(files[".SVE"], files.get(".MAP"))
+        if save is None:
+            save = Save.from_bytes(files[".SVE"], files.get(".MAP"))
+        self.save = save
 
     @classmethod
     def of(cls, save: Save) -> Self:
+        """Make the state of a save, which must not change afterwards."""
+        files = {".SVE": save.sve_bytes()}
         map_data = save.map_bytes()
-        return cls(
-            {".SVE": save.sve_bytes(), **({} if map_data is None else {".MAP": map_data})}, save
-        )
+        if map_data is not None:
+            files[".MAP"] = map_data
+        return cls(files, save)
 
     @classmethod
     def claims(cls, path: Path) -> bool:
+        """Tell whether a file is named as an SVE or a MAP."""
         return suffix_of(path.name) is not None
 
     @classmethod
     def named_by(cls, path: Path) -> list[Path]:
-        if suffix_of(path.name) or path.is_dir():
+        """Find the saves in a zip, or the save that a name without its suffix means."""
+        if cls.claims(path) or path.is_dir():
             return []
         if holds_saves(path):
-            return [each for each in find_saves(path) if suffix_of(each.name) == "sve"]
-        with suppress(CivError):
-            return [] if path.exists() else [locate(path).path]
-        return []
+            return [file for file in find_saves(path) if cls.stands_for_a_tick(file)]
+        if path.exists():
+            return []
+        try:
+            return [locate(path).path]
+        except CivError:
+            return []
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        from civtools.model.loading import load
-
+        """Load the pair that a file belongs to."""
         return cls.of(load(path))
 
     @classmethod
     def from_value(cls, value: object) -> Self | None:
-        if isinstance(value, str) and cls.claims(Path(value[-255:])):
+        """Make a state of a `Save`, or of a text that is the name of a save's file."""
+        if isinstance(value, Save):
+            return cls.of(value.copy())
+        if isinstance(value, str) and cls.claims(Path(value[-_LONGEST_FILE_NAME:])):
             return cls.read(Path(value))
-        # Whoever holds a Save has loaded its module.
-        model = sys.modules.get("civtools.model.save")
-        return cls.of(value.copy()) if model and isinstance(value, model.Save) else None
+        return None
 
     @classmethod
     def stands_for_a_tick(cls, path: Path) -> bool:
+        """Tell whether a file is the SVE of its pair."""
         return suffix_of(path.name) == "sve"
 
     @property
     def tick(self) -> int:
+        """The turn."""
         return self.save.game.turn
 
     @classmethod
     def is_autosave(cls, path: Path) -> bool:
+        """Tell whether a file has one of the names that the game saves under by itself."""
         return bool(_AUTOSAVE.fullmatch(path.name))
 
     @classmethod
     def parts(cls, path: Path) -> list[Path]:
+        """List the SVE and the MAP, as far as they exist."""
         pair = locate(path)
-        return [each for each in (pair.path, pair.map_path) if each.exists()]
+        return [file for file in (pair.path, pair.map_path) if file.exists()]
 
     def proves_whole(self, renewed_parts: int) -> bool:
-        # A rotating autosave has a new SVE beside an old MAP for a moment.
+        """Tell whether both files are new. An autosave has a new SVE by an old MAP for a moment."""
         return renewed_parts == len(self.suffixes) and self.save.has_map
 
-    def canonical(self, compare_options: CompareOptions) -> bytes:
-        from civtools.analysis.diff.ignoring import canonical_form
+    def canonical(self, options: CompareOptions) -> bytes:
+        """Give the SVE and the map's layers, with zeros for the ignored bits."""
+        return canonical_form(self.save, options.ignore)
 
-        return canonical_form(self.save, compare_options.ignore)
+    def differences(self, new: Self, options: CompareOptions) -> Diff:
+        """Find the fields that differ, but for the ignored ones."""
+        before, after = copies_without_ignored(self.save, new.save, options.ignore)
+        return diff_saves(before, after)
 
-    def differences(self, new: Self, compare_options: CompareOptions) -> Diff:
-        from civtools.analysis.diff.ignoring import levelled
-        from civtools.analysis.diff.saves import diff_saves
-
-        return diff_saves(*levelled(self.save, new.save, compare_options.ignore))
-
-    def matches(self, compare_options: CompareOptions) -> bool:
-        from civtools.analysis.diff.ignoring import spans_at
-
-        return any(any(spans_at(self.save, path)) for path in compare_options.ignore)
+    def matches(self, options: CompareOptions) -> bool:
+        """Tell whether an ignored path leads to a field."""
+        return any(any(spans_at(self.save, path)) for path in options.ignore)
 
     def get(self, path: str) -> Any:
-        from civtools.paths.tree import value_at
-
+        """Return the value at a path."""
         return value_at(self.save, path)

@@ -1,3 +1,5 @@
+"""`civtools diff`: what differs between two saves or other states."""
+
 import sys
 from pathlib import Path
 

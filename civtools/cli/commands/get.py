@@ -1,3 +1,5 @@
+"""`civtools get`: the value at a path."""
+
 from pathlib import Path
 
 import click

@@ -1,6 +1,7 @@
+"""`civtools sync`, and its commands but for `watch`."""
+
 import sys
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -17,6 +18,7 @@ from civtools.cli.options import (
 from civtools.cli.views.plain import print_results, print_utf8, show
 from civtools.cli.views.sync import show_comparison
 from civtools.common.files import write_file
+from civtools.common.results import Result
 from civtools.desync.compare_options import CompareOptions
 from civtools.jobs.sync.checksum import sync_checksum
 from civtools.jobs.sync.compare import sync_bundle, sync_compare
@@ -171,14 +173,16 @@ def noise_command(
     Example:
       civtools sync noise run/alice run/bob -o noise.txt
     """
-    if output and any(suffix_of(each.name) for each in (output, output.resolve())):
+    if output and (suffix_of(output.name) or suffix_of(output.resolve().name)):
         raise click.UsageError("The rules cannot take the name of a save.")
     noise = sync_noise(a, b, compare_options)
-    written = [write_file(output, f"{noise}\n".encode(), force=force)] if output else []
+    results: list[Result] = [noise]
+    if output:
+        results.append(write_file(output, f"{noise}\n".encode(), force=force))
     if as_json:
-        print_results(noise, *written)
+        print_results(*results)
     else:
-        print_utf8("".join(f"{each}\n" for each in (noise, *written)))
+        print_utf8("".join(f"{result}\n" for result in results))
 
 
 @command.command("checksum")
@@ -192,9 +196,12 @@ def checksum_command(state: Path, compare_options: CompareOptions, as_json: bool
     Example:
       civtools sync checksum DEMO.SVE
     """
-    if str(state) == "-" and compare_options.decode:
+    if str(state) != "-":
+        show(sync_checksum(state, compare_options), as_json)
+    elif compare_options.decode:
         raise click.UsageError("--decode needs a file. Pipe the command's output in instead.")
-    show(sync_checksum(sys.stdin.buffer if str(state) == "-" else state, compare_options), as_json)
+    else:
+        show(sync_checksum(sys.stdin.buffer, compare_options), as_json)
 
 
 @command.command("test")
@@ -207,10 +214,12 @@ def checksum_command(state: Path, compare_options: CompareOptions, as_json: bool
 @json_option
 def test_command(
     words: tuple[str, ...],
+    runs: int,
+    keep: Path | None,
+    timeout: float | None,
     compare_options: CompareOptions,
     everything: bool,
     as_json: bool,
-    **options: Any,
 ) -> None:
     """Run a game several times, and fail on any difference, missing tick or crash.
 
@@ -220,4 +229,5 @@ def test_command(
     Example:
       civtools sync test -- python lockstep.py --alone --ticks 30 --out {out}
     """
-    show_comparison(sync_test(words, ignore=compare_options, **options), as_json, everything)
+    found = sync_test(words, runs=runs, ignore=compare_options, keep=keep, timeout=timeout)
+    show_comparison(found, as_json, everything)

@@ -1,3 +1,5 @@
+"""`civtools sync watch`, which also reads the notes that a player types."""
+
 import queue
 import signal
 import sys
@@ -19,9 +21,11 @@ from civtools.jobs.sync.watch import sync_watch
 
 def _parse_settings(_: object, __: object, given: tuple[str, ...]) -> dict[str, str]:
     settings: dict[str, str] = {}
-    for key, equals, value in (setting.partition("=") for setting in given):
-        if not equals or settings.setdefault(key, value) != value:
+    for setting in given:
+        key, equals, value = setting.partition("=")
+        if not equals or settings.get(key, value) != value:
             raise click.BadParameter(f"{key!r} needs exactly one value: write KEY=VALUE")
+        settings[key] = value
     return settings
 
 
@@ -108,12 +112,13 @@ def watch_command(
 
     notes: queue.SimpleQueue[str] = queue.SimpleQueue()
     _read_notes(notes.put)
-    show_comparison(
-        sync_watch(**options, ignore=compare_options, say=say, notes=notes), as_json, everything
-    )
+    found = sync_watch(**options, ignore=compare_options, say=say, notes=notes)
+    show_comparison(found, as_json, everything)
 
 
 def _read_notes(deliver: Callable[[str], None]) -> None:
+    """Start a thread that hands on each line of the standard input."""
+
     def read() -> None:
         # Unbuffered: a thread left waiting inside sys.stdin would make Python's exit fail.
         with suppress(OSError, ValueError, AttributeError):

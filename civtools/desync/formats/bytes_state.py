@@ -9,41 +9,56 @@ from civtools.desync.compare_options import CompareOptions
 from civtools.desync.diff.binary import diff_bytes
 from civtools.desync.formats.state import State
 
+_PATH = re.compile(r"bytes\.(?P<first>\d{1,12})(?:-(?P<last>\d{1,12}))?")
+
 
 class BytesState(State):
-    """Its paths are `bytes.120` and `bytes.120-127`."""
+    """A state of no known format. Its paths are `bytes.120` and `bytes.120-127`."""
 
     kind = "bytes"
     suffixes = (".bin",)
 
     @classmethod
     def recognise(cls, suffix: str, data: bytes) -> Self:
+        """Take any content."""
         return cls.of_data(data)
 
     @classmethod
     def from_value(cls, value: object) -> Self | None:
-        return cls({".bin": bytes(value)}) if isinstance(value, bytes | bytearray) else None
+        """Make a state of `bytes` or a `bytearray`."""
+        if isinstance(value, bytes | bytearray):
+            return cls.of_data(bytes(value))
+        return None
 
-    def _range(self, path: str) -> slice | None:
-        match = re.fullmatch(r"bytes\.(\d{1,12})(?:-(\d{1,12}))?", path)
-        if not match or int(match[1]) >= len(self.data):
+    def _span(self, path: str) -> slice | None:
+        match = _PATH.fullmatch(path)
+        if not match:
             return None
-        return slice(int(match[1]), int(match[2] or match[1]) + 1)
+        first = int(match["first"])
+        last = int(match["last"] or first)
+        if first >= len(self.data):
+            return None
+        return slice(first, last + 1)
 
-    def canonical(self, compare_options: CompareOptions) -> bytes:
+    def canonical(self, options: CompareOptions) -> bytes:
+        """Give the bytes, with zeros for the ignored ones."""
         data = bytearray(self.data)
-        for span in filter(None, map(self._range, compare_options.ignore)):
-            data[span] = bytes(len(data[span]))
+        for path in options.ignore:
+            if span := self._span(path):
+                data[span] = bytes(len(data[span]))
         return bytes(data)
 
-    def differences(self, new: Self, compare_options: CompareOptions) -> Diff:
-        return Diff(diff_bytes(self.canonical(compare_options), new.canonical(compare_options)))
+    def differences(self, new: Self, options: CompareOptions) -> Diff:
+        """Find the runs of bytes that differ."""
+        return Diff(changes=diff_bytes(self.canonical(options), new.canonical(options)))
 
-    def matches(self, compare_options: CompareOptions) -> bool:
-        return any(map(self._range, compare_options.ignore))
+    def matches(self, options: CompareOptions) -> bool:
+        """Tell whether an ignored path lies within the bytes."""
+        return any(self._span(path) for path in options.ignore)
 
     def get(self, path: str) -> str:
-        if span := self._range(path):
+        """Return the bytes at a path, in hex."""
+        if span := self._span(path):
             return self.data[span].hex()
         raise UnknownNameError(
             f"this file is of no known format, so it is taken as {len(self.data):,} bytes, "

@@ -11,11 +11,13 @@ from civtools.common.errors import CivError
 from civtools.common.files import require_within
 
 
-def _words(command: str) -> list[str]:
+def _split_command(command: str) -> list[str]:
     lexer = shlex.shlex(command, posix=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
-    # On Windows, a backslash is part of a path.
-    lexer.escape = "" if os.name == "nt" else "\\"
+    lexer.whitespace_split = True
+    lexer.commenters = ""
+    if os.name == "nt":
+        # There, a backslash is part of a path.
+        lexer.escape = ""
     try:
         return list(lexer) or [""]
     except ValueError as error:
@@ -24,7 +26,7 @@ def _words(command: str) -> list[str]:
 
 def decode(command: str, path: Path) -> bytes:
     """Run the command, with no shell. The file is its input, and `{}` the file's path."""
-    words = [word.replace("{}", str(path.absolute())) for word in _words(command)]
+    words = [word.replace("{}", str(path.absolute())) for word in _split_command(command)]
     with tempfile.TemporaryFile() as output, path.open("rb") as source:
         try:
             done = subprocess.run(
@@ -35,15 +37,14 @@ def decode(command: str, path: Path) -> bytes:
                 timeout=limits.DECODING_SECONDS,
             )
         except subprocess.TimeoutExpired:
-            raise CivError(
-                f"decoding it took more than {limits.DECODING_SECONDS} seconds", "too-large"
-            ) from None
+            cause = f"decoding it took more than {limits.DECODING_SECONDS} seconds"
+            raise CivError(cause, "too-large") from None
         except OSError as error:
-            raise CivError(
-                f"{words[0]!r} cannot be run: {error.strerror}", "bad-argument"
-            ) from None
+            cause = f"{words[0]!r} cannot be run: {error.strerror}"
+            raise CivError(cause, "bad-argument") from None
+        size = os.fstat(output.fileno()).st_size
         # Two files that both decode to nothing would pass for equal.
-        if done.returncode or not (size := os.fstat(output.fileno()).st_size):
+        if done.returncode != 0 or size == 0:
             said = done.stderr.decode(errors="replace").strip()[-300:] or "it printed nothing"
             raise CivError(f"decoding it ended with status {done.returncode}: {said}", "bad-format")
         require_within(size, limits.STATE_BYTES)

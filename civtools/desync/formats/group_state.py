@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from civtools.common.changes import Change, Diff
 from civtools.common.errors import UnknownNameError
@@ -14,12 +14,19 @@ from civtools.desync.formats.document_paths import ANY_DEPTH, step_fits
 from civtools.desync.formats.state import State
 
 
-def _steps_of(name: str) -> list[str]:
+class _Member(NamedTuple):
+    """One file's state, with the options as they apply within it."""
+
+    state: State
+    options: CompareOptions
+
+
+def _parts_of(name: str) -> list[str]:
     return [part for part in re.split(r"[./]", name) if part]
 
 
 def _remainders(steps: Sequence[str], parts: Sequence[str]) -> Iterator[Sequence[str]]:
-    """Give what is left of a path once it has matched a member's name."""
+    """Give what is left of a path once it has matched the parts of a member's name."""
     if not (steps and parts):
         yield steps
     elif steps[0] == ANY_DEPTH:
@@ -29,28 +36,33 @@ def _remainders(steps: Sequence[str], parts: Sequence[str]) -> Iterator[Sequence
         yield from _remainders(steps[1:], parts[1:])
 
 
-def _within(name: str, paths: Iterable[str]) -> tuple[str, ...]:
-    """A name may be given without its suffix."""
-    parts, found = _steps_of(name), []
-    for steps in map(split_path, paths):
-        whole = list(_remainders(steps, parts))
-        found += whole or ([*_remainders(steps, parts[:-1])] if "." in name and parts[1:] else [])
-    return tuple(dict.fromkeys(join_path(*steps) for steps in found))
+def _paths_within(name: str, paths: Iterable[str]) -> tuple[str, ...]:
+    """Turn the group's paths into one member's. A path may have the name without its suffix."""
+    parts = _parts_of(name)
+    has_suffix = "." in name and len(parts) > 1
+    found = []
+    for path in paths:
+        steps = split_path(path)
+        remainders = list(_remainders(steps, parts))
+        if not remainders and has_suffix:
+            remainders = list(_remainders(steps, parts[:-1]))
+        found += [join_path(*remainder) for remainder in remainders]
+    return tuple(dict.fromkeys(found))
 
 
-def _lens_for(name: str, compare_options: CompareOptions) -> CompareOptions:
-    keys = tuple(
-        (inner, field) for path, field in compare_options.keys for inner in _within(name, [path])
-    )
-    return compare_options._replace(
-        ignore=_within(name, compare_options.ignore),
-        unordered=_within(name, compare_options.unordered),
-        keys=keys,
+def _options_within(name: str, options: CompareOptions) -> CompareOptions:
+    keys = []
+    for path, field in options.keys:
+        keys += [(inner, field) for inner in _paths_within(name, [path])]
+    return options._replace(
+        ignore=_paths_within(name, options.ignore),
+        unordered=_paths_within(name, options.unordered),
+        keys=tuple(keys),
     )
 
 
 class GroupState(State):
-    """A path starts with a member's name, as in `units.json.3.hp`."""
+    """A state of several files. A path starts with a file's name, as in `units.json.3.hp`."""
 
     kind = "files"
     suffixes = (".zip",)
@@ -59,46 +71,50 @@ class GroupState(State):
         super().__init__(files)
         self.members = members
 
-    def _visible(self, compare_options: CompareOptions) -> dict[str, tuple[State, CompareOptions]]:
-        lenses = (
-            (name, state, _lens_for(name, compare_options)) for name, state in self.members.items()
-        )
-        return {
-            name: (state, own)
-            for name, state, own in lenses
-            if not {ROOT, ANY_DEPTH} & {*own.ignore}
-        }
+    def _visible(self, options: CompareOptions) -> dict[str, _Member]:
+        """Give the members that are not ignored as a whole."""
+        visible = {}
+        for name, state in self.members.items():
+            within = _options_within(name, options)
+            if ROOT not in within.ignore and ANY_DEPTH not in within.ignore:
+                visible[name] = _Member(state, within)
+        return visible
 
-    def canonical(self, compare_options: CompareOptions) -> bytes:
+    def canonical(self, options: CompareOptions) -> bytes:
+        """Give the members' checksums by their names."""
         checksums = {
-            name: state.checksum(own)
-            for name, (state, own) in self._visible(compare_options).items()
+            name: member.state.checksum(member.options)
+            for name, member in self._visible(options).items()
         }
         return b"files " + canonical_text(checksums).encode()
 
-    def differences(self, new: Self, compare_options: CompareOptions) -> Diff:
-        olds, news, changes = self._visible(compare_options), new._visible(compare_options), []
-        for name in sorted(olds | news):
-            path = join_path(*map(escape, _steps_of(name)))
-            if name not in olds:
+    def differences(self, new: Self, options: CompareOptions) -> Diff:
+        """Find the added and removed files, and the changes within the others."""
+        before = self._visible(options)
+        after = new._visible(options)
+        changes = []
+        for name in sorted(before | after):
+            path = join_path(*map(escape, _parts_of(name)))
+            if name not in before:
                 changes.append(Change(path, "added", None, name, f"{path}: this file is added"))
-            elif name not in news:
+            elif name not in after:
                 changes.append(Change(path, "removed", name, None, f"{path}: this file is removed"))
             else:
-                inner = olds[name][0].changes_to(*news[name])
+                inner = before[name].state.changes_to(after[name].state, after[name].options)
                 changes += [change.under(path) for change in inner.changes]
-        return Diff(changes)
+        return Diff(changes=changes)
 
-    def matches(self, compare_options: CompareOptions) -> bool:
-        visible = self._visible(compare_options)
-        return len(visible) < len(self.members) or any(
-            state.matches(own) for state, own in visible.values()
-        )
+    def matches(self, options: CompareOptions) -> bool:
+        """Tell whether a rule matches a member, or something within one."""
+        visible = self._visible(options)
+        if len(visible) < len(self.members):
+            return True
+        return any(member.state.matches(member.options) for member in visible.values())
 
     def get(self, path: str) -> Any:
+        """Return the value at a path, from the first member whose name it starts with."""
         for name, state in self.members.items():
-            for inner in _within(name, [path]):
-                return state.get(inner)
-        raise UnknownNameError(
-            f"a path starts with one of {listed(list(self.members)[:20])}", path=path
-        )
+            if inner := _paths_within(name, [path]):
+                return state.get(inner[0])
+        names = listed(list(self.members)[:20])
+        raise UnknownNameError(f"a path starts with one of {names}", path=path)

@@ -13,16 +13,22 @@ _SURE_OPENING = re.compile(rb'[\s\[]*\{\s*"')
 
 
 class JsonState(DocumentState):
+    """A JSON document."""
+
     kind = "JSON"
     suffixes = (".json",)
 
     @classmethod
     def recognise(cls, suffix: str, data: bytes) -> Self | None:
+        """Read a `.json` file, or any other that opens with a bracket and parses."""
         if suffix in cls.suffixes:
             return cls.of_data(data)
+        # Without its zeros, the start of UTF-16 reads like UTF-8.
         start = data[:200].replace(b"\0", b"").lstrip(codecs.BOM_UTF8 + codecs.BOM_UTF16)
+        if not _OPENING.match(start):
+            return None
         try:
-            return cls.of_data(data) if _OPENING.match(start) else None
+            return cls.of_data(data)
         except CivError as error:
             # One document a line is text. One that is cut short must not pass for that.
             if _SURE_OPENING.match(start) and "Extra data" not in error.cause:
@@ -30,14 +36,9 @@ class JsonState(DocumentState):
             return None
 
     def parse(self) -> Any:
+        """Read the document, refusing a repeated key."""
         return parse_json(self.data)
 
     def proves_whole(self, renewed_parts: int) -> bool:
+        """Tell whether it ends in a closing bracket. A bare number could be cut short."""
         return isinstance(self.value, dict | list)
-
-
-class FirstJsonState(JsonState):
-    """JSON as a journal of version 1 has read it."""
-
-    def parse(self) -> Any:
-        return parse_json(self.data, parse_float=float)

@@ -3,25 +3,30 @@
 import os
 import re
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
 
 from civtools.common import limits
 from civtools.common.errors import CivError, concerning
 from civtools.common.files import os_errors, read_file, require_within
 from civtools.common.naming import fold, unknown_name
-from civtools.desync.compare_options import CompareOptions
+from civtools.desync.compare_options import DEFAULT_OPTIONS, CompareOptions
 from civtools.desync.formats.bytes_state import BytesState
+from civtools.desync.formats.decoding import decode
 from civtools.desync.formats.group_state import GroupState
-from civtools.desync.formats.json_state import FirstJsonState, JsonState
+from civtools.desync.formats.json_state import JsonState
 from civtools.desync.formats.sections_state import SectionsState
 from civtools.desync.formats.state import NativeState, State
 from civtools.desync.formats.text_state import TextState
 from civtools.desync.formats.values import Converter, as_json
-from civtools.desync.formats.wrappers import WRAPPER_SUFFIXES, Unpacker, is_zip
+from civtools.desync.formats.wrappers import (
+    COMPRESSION_SUFFIXES,
+    WRAPPER_SUFFIXES,
+    Unpacker,
+    is_zip,
+)
 from civtools.desync.formats.xml_state import XmlState
 from civtools.desync.formats.yaml_state import YamlState
 
-# In the order of asking.
+# In the order of asking. The last takes anything.
 FORMATS: list[type[State]] = [
     JsonState,
     XmlState,
@@ -31,61 +36,86 @@ FORMATS: list[type[State]] = [
     BytesState,
 ]
 
-S = TypeVar("S", bound=type[State])
-PLAIN = CompareOptions()
-# In a journal, the first stands for bytes as they are. So a file of that name gets the second.
-_BYTES, _BYTES_FILE = ".bin", ".bin.file"
+_SUFFIX = re.compile(r"\.[a-z0-9]{1,12}(?=\.|$)")
+# In a journal, `.bin` stands for bytes as they are. So a file of that name is kept as `.bin.file`.
+_RAW_BYTES = ".bin"
+_ANY_FILE = ".file"
+_SHORTEST_ARCHIVE = 10
 
 
-def register(state_format: S) -> S:
-    """Add a game's own format from outside. It is asked before the general ones."""
-    FORMATS.insert(0, state_format)
-    return state_format
+def register(state_format: type[State]) -> None:
+    """Add a game's own format, unless it is there. It is asked before the general ones."""
+    if state_format not in FORMATS:
+        FORMATS.insert(0, state_format)
 
 
-def _natives() -> list[type[NativeState]]:
-    return [each for each in FORMATS if issubclass(each, NativeState)]
+def _native_formats() -> list[type[NativeState]]:
+    return [state_format for state_format in FORMATS if issubclass(state_format, NativeState)]
 
 
-def native_format(path: Path, compare_options: CompareOptions = PLAIN) -> type[NativeState] | None:
+def native_format(
+    path: Path, options: CompareOptions = DEFAULT_OPTIONS
+) -> type[NativeState] | None:
     """Find the game's own format that a file is of, unless it is to be read in another way."""
-    claimants = (each for each in _natives() if each.claims(path))
-    return None if compare_options.decode or compare_options.format else next(claimants, None)
+    if options.decode or options.format:
+        return None
+    for native in _native_formats():
+        if native.claims(path):
+            return native
+    return None
 
 
-def recognise(name: str, data: bytes, compare_options: CompareOptions = PLAIN) -> State:
-    """Read a state from a file's content. Of its name, only the suffixes count."""
-    suffixes = "".join(re.findall(r"\.[a-z0-9]{1,12}(?=\.|$)", name.lower())[-2:]) or ".file"
-    if compare_options.by_suffix:
-        return (FirstJsonState if suffixes.endswith(".json") else BytesState).of_data(data)
-    state = _unwrapped(suffixes.removesuffix(".file"), data, compare_options, Unpacker(), 0)
-    if not (type(state) is BytesState and state.data is data):
-        state.files = {_BYTES_FILE if suffixes == _BYTES else suffixes: data}
+def recognise(name: str, data: bytes, options: CompareOptions = DEFAULT_OPTIONS) -> State:
+    """Read a state from a file's content. Of its name, only the last two suffixes count."""
+    suffixes = "".join(_SUFFIX.findall(name.lower())[-2:]) or _ANY_FILE
+    if options.legacy:
+        legacy_state: State = options.legacy.recognise(suffixes, data)
+        return legacy_state
+    state = _unwrapped(suffixes.removesuffix(_ANY_FILE), data, options, Unpacker(), depth=0)
+    is_raw_bytes = type(state) is BytesState and state.data is data
+    if not is_raw_bytes:
+        if suffixes == _RAW_BYTES:
+            suffixes += _ANY_FILE
+        state.files = {suffixes: data}
     return state
 
 
 def _unwrapped(
-    name: str, data: bytes, compare_options: CompareOptions, unpacker: Unpacker, depth: int
+    name: str, data: bytes, options: CompareOptions, unpacker: Unpacker, depth: int
 ) -> State:
-    suffix = PurePosixPath(f"x{name}").suffix.lower()
-    if fold(compare_options.format or "") == BytesState.kind:
+    """Take off all wrappers, and read what is inside."""
+    if options.format and fold(options.format) == BytesState.kind:
         return BytesState.of_data(data)
     if depth > limits.WRAPPERS:
         raise CivError(f"it is packed more than the limit of {limits.WRAPPERS} times", "too-large")
-    if (inner := unpacker.unwrap(data)) is not None:
-        stem = name[: -len(suffix)] if suffix in WRAPPER_SUFFIXES else name
-        return _unwrapped(stem, inner, compare_options, unpacker, depth + 1)
+    # The x keeps a bare suffix from passing for the name of a hidden file.
+    suffix = PurePosixPath(f"x{name}").suffix.lower()
+    inner = unpacker.unwrap(data)
+    if inner is not None:
+        if suffix in WRAPPER_SUFFIXES:
+            name = name[: -len(suffix)]
+        return _unwrapped(name, inner, options, unpacker, depth + 1)
     if is_zip(data):
-        members = {}
-        for member, content in unpacker.members(data).items():
-            with concerning(detail=member):
-                members[member] = _unwrapped(member, content, compare_options, unpacker, depth + 1)
-        return members.popitem()[1] if len(members) == 1 else GroupState({".zip": data}, members)
-    if suffix in (*WRAPPER_SUFFIXES[:3], ".zip") and len(data) < 10:
+        return _unzipped(data, options, unpacker, depth + 1)
+    if suffix in (*COMPRESSION_SUFFIXES, ".zip") and len(data) < _SHORTEST_ARCHIVE:
         raise CivError("it is cut short", "bad-format")
-    if compare_options.format:
-        return _format_named(compare_options.format).of_data(data)
-    return next(filter(None, (each.recognise(suffix, data) for each in FORMATS)))
+    if options.format:
+        return _format_named(options.format).of_data(data)
+    for state_format in FORMATS:
+        if state := state_format.recognise(suffix, data):
+            return state
+    raise AssertionError("the last format takes anything")
+
+
+def _unzipped(data: bytes, options: CompareOptions, unpacker: Unpacker, depth: int) -> State:
+    members = {}
+    for name, content in unpacker.members(data).items():
+        with concerning(detail=name):
+            members[name] = _unwrapped(name, content, options, unpacker, depth)
+    if len(members) == 1:
+        (only,) = members.values()
+        return only
+    return GroupState({".zip": data}, members)
 
 
 def _format_named(name: str) -> type[State]:
@@ -93,70 +123,86 @@ def _format_named(name: str) -> type[State]:
     for kind, state_format in general.items():
         if fold(name) in map(fold, (kind, *state_format.suffixes)):
             return state_format
-    error = unknown_name("format", name, general)
-    raise CivError(error.cause, "bad-argument")
+    raise CivError(unknown_name("format", name, general).cause, "bad-argument")
 
 
-def content_of(path: Path, compare_options: CompareOptions) -> tuple[str, bytes]:
-    """Read a file, decoded if need be, with the name by which its format is to be known."""
-    if not compare_options.decode:
-        return path.name, read_file(path, limits.STATE_BYTES)
-    from civtools.desync.formats.decoding import decode
-
+def content_of(path: Path, options: CompareOptions) -> bytes:
+    """Read a file, through the user's decoding command if there is one."""
+    if not options.decode:
+        return read_file(path, limits.STATE_BYTES)
     with concerning(path), os_errors(path, "read it"):
-        return "", decode(compare_options.decode, path)
+        return decode(options.decode, path)
 
 
-def read_state(path: Path, compare_options: CompareOptions = PLAIN) -> State:
+def read_state(path: Path, options: CompareOptions = DEFAULT_OPTIONS) -> State:
     """Read the state that a file belongs to."""
-    if native := native_format(path, compare_options):
+    if native := native_format(path, options):
         return native.read(path)
+    # A decoded file is no longer what its name says.
+    name = "" if options.decode else path.name
     with concerning(path):
-        return recognise(*content_of(path, compare_options), compare_options)
+        return recognise(name, content_of(path, options), options)
 
 
 def states_named(path: Path) -> list[Path]:
     """Find the states that a user means by a name. As a rule, that is the file itself."""
-    return next(filter(None, (each.named_by(path) for each in _natives())), [path])
+    for native in _native_formats():
+        if paths := native.named_by(path):
+            return paths
+    return [path]
 
 
-def read_named(path: Path, compare_options: CompareOptions = PLAIN) -> State:
+def read_named(path: Path, options: CompareOptions = DEFAULT_OPTIONS) -> State:
     """Read the one state that a user means by a name."""
-    first, *others = (
-        [path] if compare_options.decode or compare_options.format else states_named(path)
-    )
-    if others:
-        cause = f"it holds {len(others) + 1} states; name one, as in {first}"
+    if options.decode or options.format:
+        return read_state(path, options)
+    paths = states_named(path)
+    if len(paths) > 1:
+        cause = f"it holds {len(paths)} states; name one, as in {paths[0]}"
         raise CivError(cause, "bad-name", file=path)
-    return read_state(first, compare_options)
+    return read_state(paths[0], options)
 
 
 def state_from_files(
-    files: dict[str, bytes], compare_options: CompareOptions = PLAIN
+    files: dict[str, bytes], options: CompareOptions = DEFAULT_OPTIONS
 ) -> State | None:
     """Bring back a state from `State.files`. None if no format has such files."""
-    suffixes = tuple(files)
-    for native in _natives():
-        if suffixes and native.suffixes[: len(files)] == suffixes:
-            return native(files)
-    if len(files) != 1:
+    if not files:
         return None
-    return (
-        BytesState(files)
-        if _BYTES in files
-        else recognise(*next(iter(files.items())), compare_options)
-    )
+    for native in _native_formats():
+        # The later files of a native state may be missing.
+        if tuple(files) == native.suffixes[: len(files)]:
+            return native(files)
+    if len(files) > 1:
+        return None
+    (suffix,) = files
+    if suffix == _RAW_BYTES:
+        return BytesState(files)
+    return recognise(suffix, files[suffix], options)
+
+
+def _state_of_value(value: object, convert: Converter | None) -> State:
+    for state_format in FORMATS:
+        if state := state_format.from_value(value):
+            return state
+    return JsonState.of_data(as_json(value, convert))
 
 
 def as_state(
-    value: object, compare_options: CompareOptions = PLAIN, convert: Converter | None = None
+    value: object, options: CompareOptions = DEFAULT_OPTIONS, convert: Converter | None = None
 ) -> State:
     """Make a state of a path to a file, or of a value."""
     if isinstance(value, State):
         return value
     if isinstance(value, os.PathLike):
-        return read_named(Path(value), compare_options)
-    state = next(filter(None, (each.from_value(value) for each in FORMATS)), None)
-    state = state or JsonState.of_data(as_json(value, convert))
-    require_within(sum(map(len, state.files.values())), limits.STATE_BYTES)
+        return read_named(Path(value), options)
+    state = _state_of_value(value, convert)
+    require_within(sum(len(data) for data in state.files.values()), limits.STATE_BYTES)
     return state
+
+
+def name_or_value_as_state(given: object, options: CompareOptions) -> State:
+    """Make a state as `as_state` does, but take any text for the name of a file."""
+    if isinstance(given, str):
+        given = Path(given)
+    return as_state(given, options)

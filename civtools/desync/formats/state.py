@@ -2,6 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -12,24 +13,30 @@ from civtools.desync.diff.hints import find_hints
 
 
 class State(ABC):
-    """One moment of a game."""
+    """A game at one tick, in some format.
+
+    `kind` names the format to users. `files` has the content by suffix, as a journal keeps it, and
+    `data` is the first file's content without its wrappers.
+    """
 
     kind: ClassVar[str]
     suffixes: ClassVar[tuple[str, ...]]
 
     def __init__(self, files: dict[str, bytes]) -> None:
-        # By suffix, as a journal keeps them. Where `data` came out of a wrapper, they are that.
         self.files = files
         self.data = next(iter(files.values()))
 
     @classmethod
     def of_data(cls, data: bytes) -> Self:
+        """Read some content as this format."""
         return cls({cls.suffixes[0]: data})
 
     @classmethod
     def recognise(cls, suffix: str, data: bytes) -> Self | None:
         """Read some content, if it or the suffix of its name says that it is of this format."""
-        return cls.of_data(data) if suffix in cls.suffixes else None
+        if suffix in cls.suffixes:
+            return cls.of_data(data)
+        return None
 
     @classmethod
     def from_value(cls, value: object) -> Self | None:
@@ -41,57 +48,68 @@ class State(ABC):
         return False
 
     @abstractmethod
-    def canonical(self, compare_options: CompareOptions) -> bytes:
+    def canonical(self, options: CompareOptions) -> bytes:
         """Give bytes that are equal for two states exactly where their diff is empty."""
 
     @abstractmethod
-    def differences(self, new: Self, compare_options: CompareOptions) -> Diff:
+    def differences(self, new: Self, options: CompareOptions) -> Diff:
         """Find what differs in another state of the same format."""
 
     @abstractmethod
-    def matches(self, compare_options: CompareOptions) -> bool:
-        """Tell whether any of a lens's rules matches anything."""
+    def matches(self, options: CompareOptions) -> bool:
+        """Tell whether any of the options' rules matches anything."""
 
     @abstractmethod
     def get(self, path: str) -> Any:
         """Return the value at a path."""
 
-    def plainer(self) -> "State | None":
-        """Give the same content in a more general format, to compare with another format."""
+    def as_text_state(self) -> "State | None":
+        """Give the same content as lines of text, to compare with a state of another format."""
         return None
 
-    def checksum(self, compare_options: Ignored = ()) -> str:
-        return hashlib.sha256(self.canonical(CompareOptions.of(compare_options))).hexdigest()
+    def checksum(self, ignore: Ignored = ()) -> str:
+        """Work out the SHA-256 of the canonical form, in hex."""
+        return hashlib.sha256(self.canonical(CompareOptions.of(ignore))).hexdigest()
 
-    def changes_to(self, new: "State", compare_options: CompareOptions) -> Diff:
+    def changes_to(self, new: "State", options: CompareOptions) -> Diff:
         """Find what differs in a state of any format."""
         if type(new) is type(self):
-            return self.differences(new, compare_options)
-        if self.canonical(compare_options) == new.canonical(compare_options):
+            return self.differences(new, options)
+        if self.canonical(options) == new.canonical(options):
             return Diff()
-        sides = self.plainer(), new.plainer()
-        if (
-            sides[0]
-            and sides[1]
-            and not (found := sides[0].changes_to(sides[1], compare_options)).equal
-        ):
-            return found
+        old_text = self.as_text_state()
+        new_text = new.as_text_state()
+        if old_text and new_text:
+            found = old_text.changes_to(new_text, options)
+            if not found.equal:
+                return found
         text = f"the states are of different kinds: {self.kind} and {new.kind}"
-        return Diff([Change(ROOT, "changed", self.kind, new.kind, text)])
+        return Diff(changes=[Change(ROOT, "changed", self.kind, new.kind, text)])
 
     def diff(self, new: "State", ignore: Ignored = ()) -> Diff:
-        """Find what differs in a state of any format, with hints at the cause."""
-        compare_options = CompareOptions.of(ignore)
-        found = self.changes_to(new, compare_options)
-        idle = [
-            idle_note(rule)
-            for rule, alone in compare_options.each_rule().items()
-            if not (self.matches(alone) or new.matches(alone))
+        """Find what differs in a state of any format, with hints and the rules that go unused."""
+        options = CompareOptions.of(ignore)
+        found = self.changes_to(new, options)
+        notes = [
+            unmatched_rule_note(rule)
+            for rule, alone in options.each_rule().items()
+            if not self.matches(alone) and not new.matches(alone)
         ]
-        return found._replace(hints=list(find_hints(found)), notes=[*found.notes, *idle])
+        return with_hints(found, notes)
 
 
-def idle_note(rule: str) -> str:
+def with_hints(found: Diff, more_notes: Sequence[str] = ()) -> Diff:
+    """Give a diff its hints at the cause."""
+    return Diff(
+        changes=found.changes,
+        hints=list(find_hints(found)),
+        notes=[*found.notes, *more_notes],
+        events=found.events,
+    )
+
+
+def unmatched_rule_note(rule: str) -> str:
+    """Word the note on an ignore rule that matches nothing."""
     return f"The ignored path {rule} matches nothing."
 
 
@@ -100,7 +118,8 @@ class NativeState(State):
 
     @classmethod
     def recognise(cls, suffix: str, data: bytes) -> None:
-        return None
+        """Decline, as the content of one file is not enough."""
+        return
 
     @classmethod
     @abstractmethod
@@ -134,4 +153,5 @@ class NativeState(State):
 
     @property
     @abstractmethod
-    def tick(self) -> int: ...
+    def tick(self) -> int:
+        """The tick that the state says it is of."""

@@ -1,4 +1,4 @@
-"""What games hold in memory, as JSON."""
+"""Writing what games hold in memory as JSON."""
 
 import dataclasses
 import json
@@ -18,67 +18,79 @@ Converter = Callable[[Any], Any]
 _SCALAR = str | int | float | None
 
 
-class _Writer:
+def _numpy_generator_state(generator: Any) -> Any:
+    if hasattr(generator, "get_state"):
+        return generator.get_state()
+    return getattr(generator, "bit_generator", generator).state
+
+
+class _Simplifier:
+    """Turns a game's values into what JSON can hold."""
+
     def __init__(self, convert: Converter | None) -> None:
         self._convert = convert
 
-    def simpler(self, value: Any, path: tuple[str, ...] = ()) -> Any:
-        """Take one step toward JSON."""
-        match value:
-            case _ if dataclasses.is_dataclass(value) and not isinstance(value, type):
-                return {each.name: getattr(value, each.name) for each in dataclasses.fields(value)}
-            case Enum():
-                return value.name or value.value
-            case Set():
-                return sorted(
-                    (self.whole(item, (*path, "*")) for item in value), key=canonical_text
-                )
-            case bytes() | bytearray() | memoryview():
-                return value.hex()
-            case Mapping():
-                return dict(value)
-            case deque() | range():
-                return list(value)
-            case random.Random() if not isinstance(value, random.SystemRandom):
-                return value.getstate()
-            case _ if type(value).__module__.startswith("numpy") and hasattr(value, "tolist"):
-                return value.tolist()
-            case _ if type(value).__module__.startswith("numpy.random"):
-                generator: Any = getattr(value, "bit_generator", value)
-                return generator.get_state() if hasattr(value, "get_state") else generator.state
-        if (
-            self._convert
-            and (converted := self._convert(value)) is not None
-            and converted is not value
-        ):
-            return converted
+    def one_step(self, value: Any, path: tuple[str, ...] = ()) -> Any:
+        """Turn a value that JSON lacks into a simpler one, whose parts may need more steps."""
+        if dataclasses.is_dataclass(value) and not isinstance(value, type):
+            return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        if isinstance(value, Enum):
+            return value.name or value.value
+        if isinstance(value, Set):
+            items = [self.all_steps(item, (*path, "*")) for item in value]
+            return sorted(items, key=canonical_text)
+        if isinstance(value, bytes | bytearray | memoryview):
+            return value.hex()
+        if isinstance(value, Mapping):
+            return dict(value)
+        if isinstance(value, deque | range):
+            return list(value)
+        if isinstance(value, random.Random) and not isinstance(value, random.SystemRandom):
+            return value.getstate()
+        # numpy is known by its name, as it need not be installed.
+        module = type(value).__module__
+        if module.startswith("numpy") and hasattr(value, "tolist"):
+            return value.tolist()
+        if module.startswith("numpy.random"):
+            return _numpy_generator_state(value)
+        if self._convert:
+            converted = self._convert(value)
+            if converted is not None and converted is not value:
+                return converted
         cause = f"a {type(value).__name__} cannot be written; give a function that converts it"
         raise CivError(cause, "bad-format", path=join_path(*path))
 
-    def whole(self, value: Any, path: tuple[str, ...] = (), steps: int = 0) -> Any:
-        if len(path) + steps > limits.JSON_DEPTH:
+    def all_steps(self, value: Any, path: tuple[str, ...] = (), steps_taken: int = 0) -> Any:
+        """Turn a value and all its parts into what JSON can hold."""
+        if len(path) + steps_taken > limits.JSON_DEPTH:
             raise CivError(f"{TOO_DEEP}, or holds itself", "too-large", path=join_path(*path[:8]))
         if isinstance(value, _SCALAR):
             return value
         if isinstance(value, list | tuple):
-            return [self.whole(item, (*path, str(index))) for index, item in enumerate(value)]
+            return [self.all_steps(item, (*path, str(index))) for index, item in enumerate(value)]
         if not isinstance(value, dict):
-            return self.whole(self.simpler(value, path), path, steps + 1)
-        keys = [self.whole(key, path) for key in value]
-        names = [key if isinstance(key, str) else canonical_text(key) for key in keys]
-        if len({*names}) < len(names):
+            return self.all_steps(self.one_step(value, path), path, steps_taken + 1)
+        names = [key_text(self.all_steps(key, path)) for key in value]
+        if len(set(names)) < len(names):
             raise CivError("two of its keys are written alike", "bad-format", path=join_path(*path))
         return {
-            name: self.whole(item, (*path, escape(name)))
+            name: self.all_steps(item, (*path, escape(name)))
             for name, item in zip(names, value.values(), strict=True)
         }
 
 
+def key_text(key: Any) -> str:
+    """Write a key of any type as a text, which is all that JSON has for keys."""
+    if isinstance(key, str):
+        return key
+    return canonical_text(key)
+
+
 def as_json(value: object, convert: Converter | None = None) -> bytes:
     """Write a game's data as JSON. An error names the path of what cannot be written."""
-    writer = _Writer(convert)
+    simplifier = _Simplifier(convert)
     try:
-        return json.dumps(value, default=writer.simpler, separators=(",", ":")).encode()
+        return json.dumps(value, default=simplifier.one_step, separators=(",", ":")).encode()
     except (CivError, TypeError, ValueError, RecursionError):
         # Only the slow walk can take odd keys, and knows its path.
-        return json.dumps(writer.whole(value), separators=(",", ":")).encode()
+        return json.dumps(simplifier.all_steps(value), separators=(",", ":")).encode()

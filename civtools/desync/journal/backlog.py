@@ -3,64 +3,89 @@
 import hashlib
 
 from civtools.common.errors import concerning
-from civtools.desync.compare_options import CompareOptions
-from civtools.desync.formats.registry import PLAIN
+from civtools.desync.compare_options import DEFAULT_OPTIONS, CompareOptions
 from civtools.desync.formats.state import State
 from civtools.desync.journal.database import Database
 from civtools.desync.journal.packing import pack, unpack
+from civtools.desync.journal.records import OWN
 
-OWN = ""
 AGREED_STATES_KEPT = 5
 
 
 class Backlog:
+    """The states in a journal, found by tick and checksum.
+
+    The table `states` has each packed state once. `holds` says for which ticks it is needed, and
+    whether all peers have agreed on it there.
+    """
+
     def __init__(self, database: Database) -> None:
         self._db = database
-
-    def hold(self, tick: int, checksum: str, state: State) -> None:
-        packed = pack(state)
-        # Not the checksum: states that differ only in what is ignored must both be kept whole.
-        state_id = hashlib.sha256(packed).digest()
-        key = tick, bytes.fromhex(checksum)
-        if not self._db.run("SELECT 1 FROM holds WHERE tick = ? AND checksum = ?", *key):
-            self._db.run("INSERT OR IGNORE INTO states VALUES (?, ?)", state_id, packed)
-            self._db.run("INSERT INTO holds VALUES (?, ?, ?, 0)", *key, state_id)
-
-    def packed(self, tick: int, checksum: str) -> bytes | None:
-        query = (
-            "SELECT id, packed FROM holds JOIN states ON state = id WHERE tick = ? AND checksum = ?"
-        )
-        for state_id, packed in self._db.run(query, tick, bytes.fromhex(checksum)):
-            if not isinstance(packed, bytes) or hashlib.sha256(packed).digest() != state_id:
-                raise self._db.damaged(f"its state for tick {tick} is not as it was written")
-            return packed
-        return None
-
-    def state(
-        self, tick: int, checksum: str, compare_options: CompareOptions = PLAIN
-    ) -> State | None:
-        packed = self.packed(tick, checksum)
-        with concerning(self._db.path, detail=f"tick {tick}"):
-            return None if packed is None else unpack(packed, compare_options)
 
     def __len__(self) -> int:
         return int(self._db.one("SELECT count(*) FROM states"))
 
-    def rekey(self, tick: int, old: str, new: str) -> None:
-        keys = bytes.fromhex(new), tick, bytes.fromhex(old)
+    def hold(self, tick: int, checksum: str, state: State) -> None:
+        """Keep a state, unless there is one for this tick and checksum."""
+        digest = bytes.fromhex(checksum)
+        if self._db.run("SELECT 1 FROM holds WHERE tick = ? AND checksum = ?", tick, digest):
+            return
+        packed = pack(state)
+        # Not the checksum: states that differ only in what is ignored must both be kept whole.
+        state_id = hashlib.sha256(packed).digest()
+        self._db.run("INSERT OR IGNORE INTO states VALUES (?, ?)", state_id, packed)
+        self._db.run("INSERT INTO holds VALUES (?, ?, ?, 0)", tick, digest, state_id)
+
+    def packed(self, tick: int, checksum: str) -> bytes | None:
+        """Return a state as it is stored, or None if it is not held."""
+        rows = self._db.run(
+            "SELECT id, packed FROM holds JOIN states ON state = id "
+            "WHERE tick = ? AND checksum = ?",
+            tick,
+            bytes.fromhex(checksum),
+        )
+        if not rows:
+            return None
+        state_id, packed = rows[0]
+        if not isinstance(packed, bytes) or hashlib.sha256(packed).digest() != state_id:
+            raise self._db.damaged(f"its state for tick {tick} is not as it was written")
+        return packed
+
+    def state(
+        self, tick: int, checksum: str, options: CompareOptions = DEFAULT_OPTIONS
+    ) -> State | None:
+        """Read a state, or return None if it is not held."""
+        packed = self.packed(tick, checksum)
+        if packed is None:
+            return None
+        with concerning(self._db.path, detail=f"tick {tick}"):
+            return unpack(packed, options)
+
+    def change_checksum(self, tick: int, old: str, new: str) -> None:
+        """File a state under the checksum that new rules give it. It is then no longer agreed."""
         self._db.run(
             "UPDATE OR IGNORE holds SET checksum = ?, agreed = 0 WHERE tick = ? AND checksum = ?",
-            *keys,
+            bytes.fromhex(new),
+            tick,
+            bytes.fromhex(old),
         )
 
     def last_agreed(self) -> int | None:
+        """Return the latest tick whose state all peers have agreed on."""
         tick: int | None = self._db.one("SELECT max(tick) FROM holds WHERE agreed = 1")
         return tick
 
+    def ticks_not_agreed(self) -> list[int]:
+        """List the ticks with a state that is unconfirmed or divergent."""
+        rows = self._db.run("SELECT DISTINCT tick FROM holds WHERE agreed = 0 ORDER BY tick")
+        return [tick for (tick,) in rows]
+
     def dispute(self, tick: int) -> None:
+        """Mark a tick's states as not agreed, so that they are kept."""
         self._db.run("UPDATE holds SET agreed = 0 WHERE tick = ?", tick)
 
     def agree(self, tick: int, checksum: str) -> None:
+        """Mark a state as agreed by all, and drop those that are now needed no more."""
         self._db.run(
             "UPDATE holds SET agreed = 1 WHERE tick = ? AND checksum = ?",
             tick,
@@ -72,11 +97,9 @@ class Backlog:
             return
         # One more agreement can free only these three.
         for candidate in {tick, self._own_tick_before(tick), newest_spare}:
-            if (
-                candidate is not None
-                and candidate <= newest_spare
-                and not self._precedes_doubt(candidate)
-            ):
+            if candidate is None or candidate > newest_spare:
+                continue
+            if not self._is_next_tick_in_doubt(candidate):
                 self.drop_agreed(candidate, candidate)
 
     def _own_tick_before(self, tick: int) -> int | None:
@@ -84,8 +107,8 @@ class Backlog:
         earlier: int | None = self._db.one(query, tick, OWN)
         return earlier
 
-    def _precedes_doubt(self, tick: int) -> bool:
-        """If the next tick turns out divergent, a bug report needs this one as the last agreed."""
+    def _is_next_tick_in_doubt(self, tick: int) -> bool:
+        # If that turns out divergent, a bug report needs this one as the last agreed.
         query = """
             SELECT NOT agreed FROM holds NATURAL JOIN
             (SELECT tick, checksum FROM checksums WHERE tick > ? AND peer = ? ORDER BY tick LIMIT 1)
@@ -93,6 +116,7 @@ class Backlog:
         return bool(self._db.one(query, tick, OWN))
 
     def drop_agreed(self, first: int, last: int) -> None:
+        """Drop the agreed states from one tick to another, both included."""
         condition = "agreed = 1 AND tick BETWEEN ? AND ?"
         states = self._db.run(f"SELECT state FROM holds WHERE {condition}", first, last)
         self._db.run(f"DELETE FROM holds WHERE {condition}", first, last)

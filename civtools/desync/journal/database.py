@@ -13,6 +13,7 @@ VERSION = 2
 MAGIC = b"SQLite format 3\0"
 _APPLICATION_ID = int.from_bytes(b"CivJ")
 
+# A column named `seal` holds the CRC of its row.
 _SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE peers (name TEXT PRIMARY KEY) WITHOUT ROWID;
@@ -31,9 +32,9 @@ CREATE INDEX holds_by_agreement ON holds (agreed, tick);
 CREATE TABLE notes (id TEXT UNIQUE, tick INTEGER NOT NULL, peer TEXT NOT NULL, text TEXT NOT NULL);
 CREATE TABLE files (name BLOB PRIMARY KEY, stamp TEXT NOT NULL) WITHOUT ROWID
 """
-# Version 1 has the same tables but this one, and no seals: their column holds something else.
+# This table is made whenever a journal that lacks it is opened.
 _REWRITES = """
-CREATE {} TABLE IF NOT EXISTS rewrites (
+rewrites (
     peer TEXT, number INTEGER, tick INTEGER, checksum TEXT, disputed INTEGER, settled INTEGER,
     seal INTEGER, PRIMARY KEY (peer, number)
 )
@@ -46,21 +47,27 @@ class JournalError(CivError):
     code: Code = "bad-journal"
 
 
-def seal(*values: object) -> int:
-    """SQLite does not notice a flipped bit, and one in a checksum would pass for a desync."""
+def crc(*values: object) -> int:
+    """Work out the CRC-32 of some values.
+
+    SQLite does not notice a flipped bit, and one in a checksum would pass for a desync.
+    """
     return zlib.crc32(ascii(values).encode())
 
 
-def sealed(text: str) -> str:
-    return f"{seal(text):08x} {text}"
+def with_crc(text: str) -> str:
+    """Put its CRC in front of a text."""
+    return f"{crc(text):08x} {text}"
 
 
 class Database:
+    """The connection to a journal's file, of the format `version`. It raises `JournalError`."""
+
     def __init__(self, path: Path, create: bool) -> None:
         self.path = path
         if not create and not path.is_file():
             raise JournalError("there is no such journal", file=path)
-        with self._translating():
+        with self._as_journal_errors():
             self._connection = sqlite3.connect(
                 path.absolute(), isolation_level=None, timeout=30, check_same_thread=False
             )
@@ -72,24 +79,33 @@ class Database:
 
     def _prepare(self, create: bool) -> None:
         if create and self._is_blank():
-            with self.transaction():
-                # Another process may have been quicker.
-                for statement in _SCHEMA.split(";") if self._is_blank() else ():
-                    self.run(statement)
-                self.run(f"PRAGMA application_id = {_APPLICATION_ID}")
-                self.run(f"PRAGMA user_version = {VERSION}")
-                self.run("INSERT OR IGNORE INTO meta VALUES ('rules', ?)", sealed("{}"))
+            self._create_tables()
         if self.one("PRAGMA application_id") != _APPLICATION_ID:
             raise JournalError("this is not a civtools journal", file=self.path)
         self.version: int = self.one("PRAGMA user_version")
         if not 1 <= self.version <= VERSION:
             cause = f"this civtools reads journals up to version {VERSION}, not {self.version}"
             raise JournalError(cause, file=self.path)
-        if not self.run("SELECT 1 FROM sqlite_master WHERE name = 'rewrites'"):
+        if self.run("SELECT 1 FROM sqlite_master WHERE name = 'rewrites'"):
+            return
+        if create:
+            self.run(f"CREATE TABLE IF NOT EXISTS {_REWRITES}")
+        else:
             # Only to read a journal must not change it.
-            self.run(_REWRITES.format("" if create else "TEMPORARY"))
+            self.run(f"CREATE TEMPORARY TABLE IF NOT EXISTS {_REWRITES}")
+
+    def _create_tables(self) -> None:
+        with self.transaction():
+            # Another process may have been quicker.
+            if self._is_blank():
+                for statement in _SCHEMA.split(";"):
+                    self.run(statement)
+            self.run(f"PRAGMA application_id = {_APPLICATION_ID}")
+            self.run(f"PRAGMA user_version = {VERSION}")
+            self.run("INSERT OR IGNORE INTO meta VALUES ('rules', ?)", with_crc("{}"))
 
     def damaged(self, how: str) -> JournalError:
+        """Make the error for damage to this journal."""
         return JournalError(f"the journal is damaged: {how}", file=self.path)
 
     def _is_blank(self) -> bool:
@@ -97,7 +113,7 @@ class Database:
         return not self.one("SELECT count(*) FROM sqlite_master") and self.path.stat().st_size != 1
 
     @contextmanager
-    def _translating(self) -> Iterator[None]:
+    def _as_journal_errors(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, UnicodeError) as error:
@@ -105,12 +121,16 @@ class Database:
             raise JournalError(cause, file=self.path) from None
 
     def run(self, statement: str, *values: Any) -> Sequence[Any]:
-        with self._translating():
+        """Run a statement, and return its rows."""
+        with self._as_journal_errors():
             return self._connection.execute(statement, values).fetchall()
 
     def one(self, statement: str, *values: Any) -> Any:
+        """Run a query, and return the first value of its first row, or None if it has none."""
         rows = self.run(statement, *values)
-        return rows[0][0] if rows else None
+        if not rows:
+            return None
+        return rows[0][0]
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -126,8 +146,9 @@ class Database:
             yield
             self.run("COMMIT")
         finally:
-            with self._translating():
+            with self._as_journal_errors():
                 self._connection.rollback()
 
     def close(self) -> None:
+        """Close the file."""
         self._connection.close()

@@ -5,192 +5,178 @@ another state for a tick makes a *rewrite*. That counts as a divergence from its
 is *settled* as a reload.
 """
 
-from __future__ import annotations
-
 import json
-import os
-import re
 import time
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Self
 
 from civtools.common import limits
-from civtools.common.errors import CivError
+from civtools.common.errors import CivError, FileName
+from civtools.desync import version1
 from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.state import State
-from civtools.desync.journal.backlog import OWN, Backlog
-from civtools.desync.journal.database import Database, seal, sealed
-
-
-class JournalEntry(NamedTuple):
-    tick: int
-    checksum: str
-
-
-class Rewrite(NamedTuple):
-    """`checksum` is the earlier one. It is `disputed` where a peer disagreed with that already."""
-
-    peer: str
-    number: int
-    tick: int
-    checksum: str
-    disputed: bool
-    settled: bool = False
-
-
-class Note(NamedTuple):
-    id: str
-    tick: int
-    peer: str
-    text: str
-
-
-def is_name(name: object) -> bool:
-    return isinstance(name, str) and 0 < len(name) <= limits.NAME_CHARACTERS and name.isprintable()
-
-
-def is_checksum(text: object) -> bool:
-    return isinstance(text, str) and bool(re.fullmatch(r"[0-9a-f]{64}", text))
-
-
-def require_name(name: str) -> str:
-    if not is_name(name):
-        raise CivError(
-            f"{name[:80]!r} is no peer name: it takes 1 to {limits.NAME_CHARACTERS} characters",
-            "bad-argument",
-        )
-    return name
-
-
-def require_tick(tick: int) -> int:
-    if type(tick) is not int or not 0 <= tick <= limits.TICK:
-        raise CivError(
-            f"{tick!r} is no tick: ticks are whole numbers from 0 to {limits.TICK:,}",
-            "bad-argument",
-        )
-    return tick
+from civtools.desync.journal.backlog import Backlog
+from civtools.desync.journal.database import Database, crc, with_crc
+from civtools.desync.journal.records import (
+    OWN,
+    JournalEntry,
+    Note,
+    Rewrite,
+    require_name,
+    require_tick,
+)
 
 
 class Journal:
-    def __init__(self, path: str | os.PathLike[str], create: bool = False) -> None:
+    """An open journal file.
+
+    options: those under which its checksums are made.
+    backlog: its states.
+    fewest_peers: how many peers, with its own, must agree on a state before it may be dropped.
+    """
+
+    def __init__(self, path: FileName, create: bool = False) -> None:
         self.path = Path(path)
         self.db = Database(self.path, create)
         self.backlog = Backlog(self.db)
         self.fewest_peers = 2
+        self.has_crcs = version1.has_crcs(self.db.version)
         try:
-            self.compare_options = self._stored_lens()
+            self.options = self._stored_options()
         except CivError:
             self.db.close()
             raise
 
-    def __enter__(self) -> Journal:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.db.close()
 
+    # Settings
+
     def setting(self, key: str) -> str | None:
+        """Return a stored setting, or None if it is not set."""
         value: str | None = self.db.one("SELECT value FROM meta WHERE key = ?", key)
         return value
 
-    def set(self, key: str, value: str) -> None:
+    def store_setting(self, key: str, value: str) -> None:
+        """Set or replace a setting."""
         self.db.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value)
 
     @property
     def name(self) -> str:
+        """The name of its player, or else of its file."""
         return str(self.setting("name") or self.path.stem)
 
     def rename(self, name: str) -> None:
+        """Set its player's name. A peer of that name is forgotten."""
         with self.db.transaction():
-            self.set("name", require_name(name))
+            self.store_setting("name", require_name(name))
             self.forget(name)
 
-    def _stored_lens(self) -> CompareOptions:
-        is_first, rules = self.db.version == 1, self.setting("rules")
+    def folders(self) -> list[str]:
+        """List the folders that its own states came from."""
         try:
-            if is_first and rules is None:
-                paths = json.loads(self.setting("ignore") or "[]")
-                return CompareOptions.of(paths, by_suffix=True, in_turn=True)
-            if rules and rules == sealed(text := rules.partition(" ")[2]):
-                return CompareOptions.of(**json.loads(text), by_suffix=is_first)
+            return list(json.loads(self.setting("folders") or "[]"))
+        except (ValueError, TypeError):
+            raise self.db.damaged("its list of folders cannot be read") from None
+
+    def set_folders(self, folders: Iterable[str]) -> None:
+        """Say which folders its own states come from."""
+        self.store_setting("folders", json.dumps(sorted(set(folders))))
+
+    def _stored_options(self) -> CompareOptions:
+        # Outside the block, so that a busy database is not reported as damaged rules.
+        rules = self.setting("rules")
+        try:
+            if self.db.version == version1.VERSION:
+                return version1.stored_options(self.setting, lambda: _parse_rules(rules))
+            return _parse_rules(rules)
         except (ValueError, TypeError, AttributeError, CivError):
-            pass
-        raise self.db.damaged("its ignore rules are not as they were written")
+            raise self.db.damaged("its ignore rules are not as they were written") from None
+
+    def set_options(self, options: CompareOptions) -> None:
+        """Change the options. Under other rules the checksums are made anew, from their states."""
+        options = options.reading_like(self.options)
+        if options.checksum_rules != self.options.checksum_rules:
+            with self.db.transaction():
+                self._remake_own_checksums(options)
+                self.db.run("DELETE FROM checksums WHERE peer != ?", OWN)
+                self.db.run("DELETE FROM rewrites")
+                self.store_setting("rules", with_crc(json.dumps(options.checksum_settings)))
+        self.options = options
+
+    def _remake_own_checksums(self, options: CompareOptions) -> None:
+        for tick, old in self.checksums().items():
+            state = self.backlog.state(tick, old, options)
+            if state is None:
+                rules = ", ".join(self.options.checksum_rules) or "none"
+                cause = f"it was made with other ignored paths ({rules}), and its states are gone"
+                raise CivError(cause, "ignores-differ", file=self.path)
+            new = state.checksum(options)
+            self.backlog.change_checksum(tick, old, new)
+            self._insert(OWN, JournalEntry(tick, new))
+
+    # Damage
 
     def verify(self) -> None:
         """Refuse a journal whose checksums are not as they were written."""
         for table in ("checksums", "holds", "rewrites"):
             if self.db.one(f"PRAGMA integrity_check({table})") != "ok":
                 raise self.db.damaged(f"its table of {table} is broken")
-        query = "SELECT tick, peer, checksum, seal FROM checksums"
-        is_sealed = self.db.version > 1
-        for tick, peer, checksum, mark in self.db.run(
-            query.replace("seal", "seal" if is_sealed else "0")
-        ):
-            is_sound = type(tick) is int and type(peer) is str and type(checksum) is bytes
-            if not is_sound or (is_sealed and mark != seal(tick, peer, checksum)):
-                raise self.db.damaged("a checksum is not as it was written")
-        if any(row[-1] != seal(*row[:-1]) for row in self.db.run("SELECT * FROM rewrites")):
-            raise self.db.damaged("a reload is not as it was written")
+        if not self._are_checksums_sound():
+            raise self.db.damaged("a checksum is not as it was written")
+        for *fields, stored_crc in self.db.run("SELECT * FROM rewrites"):
+            if stored_crc != crc(*fields):
+                raise self.db.damaged("a reload is not as it was written")
 
-    def look_through(self, compare_options: CompareOptions) -> None:
-        """Change the rules. The checksums are made anew, which takes their states."""
-        is_alike = compare_options.terms == self.compare_options.terms
-        compare_options = compare_options._replace(
-            by_suffix=self.compare_options.by_suffix,
-            in_turn=is_alike and self.compare_options.in_turn,
-        )
-        with self.db.transaction():
-            for tick, old in () if is_alike else self.checksums().items():
-                state = self.backlog.state(tick, old, compare_options)
-                if state is None:
-                    rules = ", ".join(self.compare_options.terms) or "none"
-                    cause = (
-                        f"it was made with other ignored paths ({rules}), and its states are gone"
-                    )
-                    raise CivError(cause, "ignores-differ", file=self.path)
-                self.backlog.rekey(tick, old, new := state.checksum(compare_options))
-                self._put(OWN, JournalEntry(tick, new))
-            if not is_alike:
-                self.db.run("DELETE FROM checksums WHERE peer != ?", OWN)
-                self.db.run("DELETE FROM rewrites")
-                self.set("rules", sealed(json.dumps(compare_options.settings)))
-        self.compare_options = compare_options
+    def _are_checksums_sound(self) -> bool:
+        for tick, peer, digest, stored_crc, _live in self.db.run("SELECT * FROM checksums"):
+            if type(tick) is not int or type(peer) is not str or type(digest) is not bytes:
+                return False
+            if self.has_crcs and stored_crc != crc(tick, peer, digest):
+                return False
+        return True
+
+    # Peers
 
     @property
     def peers(self) -> list[str]:
-        """Those whose word a state waits for, present or not."""
+        """The peers that must agree on a state before it is dropped, present or not."""
         return [str(name) for (name,) in self.db.run("SELECT name FROM peers ORDER BY name")]
 
     @property
-    def voices(self) -> list[str]:
-        """Those of whom it holds a checksum."""
+    def peers_with_checksums(self) -> list[str]:
+        """The peers of which it holds a checksum, `OWN` among them."""
         return [name for (name,) in self.db.run("SELECT DISTINCT peer FROM checksums")]
 
-    def admit(self, name: str) -> None:
+    def add_peer(self, name: str) -> None:
+        """Keep states for a peer from now on."""
         self.db.run("INSERT OR IGNORE INTO peers VALUES (?)", require_name(name))
 
     def forget(self, name: str) -> None:
+        """Delete a peer and its checksums, and keep no more states for it."""
         with self.db.transaction():
-            if name in self.peers:
-                self.db.run("DELETE FROM peers WHERE name = ?", name)
-                self.db.run("DELETE FROM checksums WHERE peer = ?", name)
-                self.db.run("DELETE FROM rewrites WHERE peer = ?", name)
-                for (tick,) in self.db.run(
-                    "SELECT DISTINCT tick FROM holds WHERE agreed = 0 ORDER BY tick"
-                ):
-                    self._judge(tick)
+            if name not in self.peers:
+                return
+            self.db.run("DELETE FROM peers WHERE name = ?", name)
+            self.db.run("DELETE FROM checksums WHERE peer = ?", name)
+            self.db.run("DELETE FROM rewrites WHERE peer = ?", name)
+            for tick in self.backlog.ticks_not_agreed():
+                self._update_agreement(tick)
 
     def suspend(self, name: str) -> None:
         """Keep a peer's checksums as evidence, but compare none until it sends them again."""
         self.db.run("UPDATE checksums SET live = 0 WHERE peer = ?", name)
 
-    def suspend_all(self) -> None:
+    def suspend_peers(self) -> None:
+        """Suspend the checksums of all other peers."""
         for name in self.peers:
             self.suspend(name)
 
-    def revive(self, up_to: int) -> list[JournalEntry]:
+    def make_live(self, up_to: int) -> list[JournalEntry]:
         """Take own checksums of an earlier run as this game's, and return those that were not."""
         condition = "tick <= ? AND peer = ? AND NOT live"
         with self.db.transaction():
@@ -198,28 +184,39 @@ class Journal:
             entries = [JournalEntry(*row) for row in self.db.run(query, up_to, OWN)]
             self.db.run(f"UPDATE checksums SET live = 1 WHERE {condition}", up_to, OWN)
             for entry in entries:
-                self._judge(entry.tick)
+                self._update_agreement(entry.tick)
         return entries
 
+    # Reading checksums
+
     def own_checksum(self, tick: int) -> str | None:
+        """Return its player's checksum at a tick, live or not."""
         query = "SELECT lower(hex(checksum)) FROM checksums WHERE tick = ? AND peer = ?"
         checksum: str | None = self.db.one(query, tick, OWN)
         return checksum
 
     def own_packed_state(self, tick: int) -> bytes | None:
-        return self.backlog.packed(tick, self.own_checksum(tick) or "")
+        """Return its player's state at a tick as it is stored, or None if it is not held."""
+        checksum = self.own_checksum(tick)
+        if checksum is None:
+            return None
+        return self.backlog.packed(tick, checksum)
 
     def checksums(self, peer: str = OWN) -> dict[int, str]:
-        return dict(
-            self.db.run("SELECT tick, lower(hex(checksum)) FROM checksums WHERE peer = ?", peer)
-        )
+        """Return a peer's checksums by tick, live or not."""
+        query = "SELECT tick, lower(hex(checksum)) FROM checksums WHERE peer = ?"
+        return dict(self.db.run(query, peer))
 
     def live_entries(self, peer: str = OWN) -> list[JournalEntry]:
+        """List a peer's live checksums, in the order of their ticks."""
         query = "SELECT tick, lower(hex(checksum)) FROM checksums WHERE peer = ? AND live"
         return sorted(JournalEntry(*row) for row in self.db.run(query, peer))
 
     def at(self, tick: int) -> dict[str, str]:
-        """Return the checksums that can be compared at a tick, by peer."""
+        """Return the checksums that can be compared at a tick, by peer.
+
+        The first state of an unsettled rewrite is among them, under a name that no peer can have.
+        """
         query = """
             SELECT peer, lower(hex(checksum)) FROM checksums WHERE tick = ?1 AND live UNION ALL
             SELECT peer || char(10) || number, checksum FROM rewrites
@@ -228,97 +225,130 @@ class Journal:
         return dict(self.db.run(query, tick))
 
     def diverges_at(self, tick: int) -> bool:
-        return len({*self.at(tick).values()}) > 1
+        """Tell whether any two checksums differ at a tick."""
+        return len(set(self.at(tick).values())) > 1
 
     @property
     def latest_tick(self) -> int:
+        """The last tick that its player has recorded, or 0."""
         query = "SELECT tick FROM checksums WHERE peer = ? ORDER BY tick DESC LIMIT 1"
         return int(self.db.one(query, OWN) or 0)
 
+    # Rewrites and reloads
+
     @property
     def rewrites(self) -> list[Rewrite]:
+        """All peers' rewrites, in the order of their ticks."""
         rows = self.db.run("SELECT * FROM rewrites ORDER BY tick, number")
-        return [Rewrite._make((*row[:4], *map(bool, row[4:6]))) for row in rows]
+        return [
+            Rewrite(peer, number, tick, checksum, bool(disputed), bool(settled))
+            for peer, number, tick, checksum, disputed, settled, _crc in rows
+        ]
 
-    def learn_rewrite(self, rewrite: Rewrite) -> bool:
+    def add_rewrite(self, rewrite: Rewrite) -> bool:
         """Withdraw a peer's checksums from a tick on, or settle that. False if it was known."""
         query = "SELECT settled FROM rewrites WHERE peer = ? AND number = ?"
-        settled = self.db.one(query, *rewrite[:2])
-        if settled is not None and settled >= rewrite.settled:
+        was_settled = self.db.one(query, rewrite.peer, rewrite.number)
+        is_known = was_settled is not None
+        if is_known and (was_settled or not rewrite.settled):
             return False
+        row = (
+            rewrite.peer,
+            rewrite.number,
+            rewrite.tick,
+            rewrite.checksum,
+            int(rewrite.disputed),
+            int(rewrite.settled),
+        )
         with self.db.transaction():
-            row = (*rewrite[:4], int(rewrite.disputed), int(rewrite.settled))
-            self.db.run(
-                "INSERT OR REPLACE INTO rewrites VALUES (?, ?, ?, ?, ?, ?, ?)", *row, seal(*row)
-            )
-            if settled is None and not rewrite.settled:
-                self.db.run(
-                    "DELETE FROM checksums WHERE peer = ? AND tick >= ?", rewrite.peer, rewrite.tick
-                )
+            insert = "INSERT OR REPLACE INTO rewrites VALUES (?, ?, ?, ?, ?, ?, ?)"
+            self.db.run(insert, *row, crc(*row))
+            if not rewrite.settled:
+                delete = "DELETE FROM checksums WHERE peer = ? AND tick >= ?"
+                self.db.run(delete, rewrite.peer, rewrite.tick)
                 self.backlog.drop_agreed(rewrite.tick + 1, limits.TICK)
-            self._judge(rewrite.tick)
+            self._update_agreement(rewrite.tick)
         return True
 
     def reload(self, tick: int, sparing_live: bool = False) -> None:
-        """Void everyone's checksums from a tick on, as the game is known to play them again."""
+        """Delete everyone's checksums from a tick on, as the game is known to play them again.
+
+        With `sparing_live`, the live checksums of other peers stay.
+        """
         with self.db.transaction():
             condition = "tick >= ? AND (peer = ? OR NOT (live AND ?))"
             self.db.run(f"DELETE FROM checksums WHERE {condition}", tick, OWN, sparing_live)
             self.db.run("DELETE FROM rewrites WHERE tick >= ?", tick)
             self.backlog.drop_agreed(tick, limits.TICK)
 
+    # Adding checksums
+
     def record(
         self, tick: int, state: State, checksum: str = ""
     ) -> tuple[JournalEntry, Rewrite | None]:
         """Keep a state and its checksum. Another state for a tick of this game is a rewrite."""
-        entry, rewrite = (
-            JournalEntry(require_tick(tick), checksum or state.checksum(self.compare_options)),
-            None,
-        )
+        entry = JournalEntry(require_tick(tick), checksum or state.checksum(self.options))
+        rewrite = None
         with self.db.transaction():
-            standing = self.own_checksum(tick)
-            if standing not in (None, entry.checksum) and OWN in self.at(tick):
-                number = time.time_ns() // 10**6 + len(self.rewrites)
-                rewrite = Rewrite(OWN, number, tick, standing or "", self.diverges_at(tick))
-                self.learn_rewrite(rewrite)
-            elif standing not in (None, entry.checksum):
-                self.reload(tick, sparing_live=True)
-            if standing != entry.checksum:
+            earlier = self.own_checksum(tick)
+            if earlier != entry.checksum:
+                if earlier is not None:
+                    rewrite = self._withdraw_own(tick, earlier)
                 self.backlog.hold(tick, entry.checksum, state)
-            self._store(OWN, entry)
+            self._insert(OWN, entry)
+            self._update_agreement(tick)
         return entry, rewrite
 
+    def _withdraw_own(self, tick: int, checksum: str) -> Rewrite | None:
+        """Make way for another state at a tick. That is no rewrite if an earlier run left it."""
+        is_live = OWN in self.at(tick)
+        if not is_live:
+            self.reload(tick, sparing_live=True)
+            return None
+        # By the clock, so that it differs even from those of a journal that was deleted.
+        number = time.time_ns() // 10**6 + len(self.rewrites)
+        rewrite = Rewrite(OWN, number, tick, checksum, disputed=self.diverges_at(tick))
+        self.add_rewrite(rewrite)
+        return rewrite
+
     def receive(self, peer: str, entries: Iterable[JournalEntry]) -> list[int]:
-        """Early, late or twice makes no difference. Returns the ticks that now diverge."""
+        """Keep a peer's checksums, and return the ticks among them that diverge.
+
+        Early, late or twice makes no difference.
+        """
+        divergent = []
         with self.db.transaction():
-            self.admit(peer)
-            return [entry.tick for entry in entries if self._store(peer, entry)]
+            self.add_peer(peer)
+            for entry in entries:
+                self._insert(peer, entry)
+                diverges = self._update_agreement(entry.tick)
+                if diverges:
+                    divergent.append(entry.tick)
+        return divergent
 
-    def _put(self, peer: str, entry: JournalEntry) -> None:
-        row = entry.tick, peer, bytes.fromhex(entry.checksum)
-        mark = seal(*row) if self.db.version > 1 else 0
-        self.db.run("INSERT OR REPLACE INTO checksums VALUES (?, ?, ?, ?, 1)", *row, mark)
+    def _insert(self, peer: str, entry: JournalEntry) -> None:
+        digest = bytes.fromhex(entry.checksum)
+        row_crc = crc(entry.tick, peer, digest) if self.has_crcs else 0
+        insert = "INSERT OR REPLACE INTO checksums VALUES (?, ?, ?, ?, 1)"
+        self.db.run(insert, entry.tick, peer, digest, row_crc)
 
-    def _store(self, peer: str, entry: JournalEntry) -> bool:
-        self._put(peer, entry)
-        return self._judge(entry.tick)
-
-    def _judge(self, tick: int) -> bool:
-        """Whether the tick diverges."""
+    def _update_agreement(self, tick: int) -> bool:
+        """Mark a tick's state as agreed or disputed, and tell whether the tick diverges."""
         reported = self.at(tick)
-        if len({*reported.values()}) > 1:
+        if len(set(reported.values())) > 1:
             self.backlog.dispute(tick)
             return True
         if len(reported) >= self.fewest_peers and reported.keys() >= {OWN, *self.peers}:
             self.backlog.agree(tick, reported[OWN])
         return False
 
+    # Notes
+
     @property
     def notes(self) -> list[Note]:
-        return [
-            Note(*row)
-            for row in self.db.run("SELECT id, tick, peer, text FROM notes ORDER BY rowid")
-        ]
+        """The players' notes, in the order of their arrival."""
+        rows = self.db.run("SELECT id, tick, peer, text FROM notes ORDER BY rowid")
+        return [Note(*row) for row in rows]
 
     def add_note(self, note: Note) -> bool:
         """Keep a player's note. False if it was known."""
@@ -326,3 +356,10 @@ class Journal:
             return False
         self.db.run("INSERT INTO notes VALUES (?, ?, ?, ?)", *note)
         return True
+
+
+def _parse_rules(stored: str | None) -> CompareOptions:
+    _, _, text = (stored or "").partition(" ")
+    if stored != with_crc(text):
+        raise ValueError("the CRC of the rules is wrong")
+    return CompareOptions.of(**json.loads(text))

@@ -5,8 +5,8 @@ import zlib
 
 from civtools.common import limits
 from civtools.common.errors import CivError
-from civtools.desync.compare_options import CompareOptions
-from civtools.desync.formats.registry import PLAIN, state_from_files
+from civtools.desync.compare_options import DEFAULT_OPTIONS, CompareOptions
+from civtools.desync.formats.registry import state_from_files
 from civtools.desync.formats.state import State
 
 _HEADER_ROOM = 200
@@ -14,27 +14,26 @@ PACKED_LIMIT = limits.STATE_BYTES + limits.MIB
 
 
 def pack(state: State) -> bytes:
-    files = state.files
-    header = json.dumps({suffix: len(data) for suffix, data in files.items()}).encode()
-    # The fastest level: this runs inside a game's tick.
-    return zlib.compress(b"".join((header, b"\n", *files.values())), 1)
+    """Compress a line of JSON with the sizes of a state's files, and then the files."""
+    header = json.dumps({suffix: len(data) for suffix, data in state.files.items()}).encode()
+    # The fastest level, to keep up with a game's ticks.
+    return zlib.compress(b"".join((header, b"\n", *state.files.values())), 1)
 
 
-def unpack(packed: bytes, compare_options: CompareOptions = PLAIN) -> State:
-    inflater = zlib.decompressobj()
+def unpack(packed: bytes, options: CompareOptions = DEFAULT_OPTIONS) -> State:
+    """Read what `pack` has made, which may come from a stranger."""
+    decompressor = zlib.decompressobj()
     try:
-        data = inflater.decompress(packed, limits.STATE_BYTES + _HEADER_ROOM)
-        start = data.index(b"\n", 0, _HEADER_ROOM) + 1
-        sizes = json.loads(data[:start])
+        data = decompressor.decompress(packed, limits.STATE_BYTES + _HEADER_ROOM)
+        position = data.index(b"\n", 0, _HEADER_ROOM) + 1
+        sizes = json.loads(data[:position])
         files = {}
         for suffix, size in sizes.items():
-            files[suffix] = data[start : start + size]
-            start += size
+            files[suffix] = data[position : position + size]
+            position += size
     except (zlib.error, ValueError, TypeError, AttributeError):
         raise CivError("a packed state is damaged", "bad-format") from None
-    state = (
-        state_from_files(files, compare_options) if inflater.eof and start == len(data) else None
-    )
-    if state is None:
-        raise CivError("a packed state is damaged, or larger than the limit", "bad-format")
-    return state
+    is_whole = decompressor.eof and position == len(data)
+    if is_whole and (state := state_from_files(files, options)):
+        return state
+    raise CivError("a packed state is damaged, or larger than the limit", "bad-format")

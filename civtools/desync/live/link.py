@@ -3,18 +3,15 @@
 import asyncio
 import hashlib
 import hmac
-import ipaddress
 import secrets
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import NamedTuple
 
 from civtools.common import limits
 from civtools.common.errors import CivError, Code
 from civtools.desync.live import messages
 from civtools.desync.live.messages import Message, PeerError
 
-LOOPBACK = "127.0.0.1"
 _PING_SECONDS = 0.5
 _QUEUE_LIMIT = 100_000
 _WRONG_SECRET = b"wrong secret\n"
@@ -26,89 +23,82 @@ class RefusedError(CivError):
     code: Code = "bad-peer"
 
 
-class Address(NamedTuple):
-    host: str
-    port: int
-
-    @classmethod
-    def parse(cls, text: str) -> "Address":
-        host, _, port = text.rpartition(":")
-        if not (port.isdecimal() and len(port) <= 5 and int(port) <= 0xFFFF):
-            raise CivError(f"{text!r} is no address: write PORT or HOST:PORT", "bad-argument")
-        host = host.strip("[]") or LOOPBACK
-        return cls(LOOPBACK if host.lower() == "localhost" else host, int(port))
-
-    @property
-    def is_loopback(self) -> bool:
-        with suppress(ValueError):
-            return ipaddress.ip_address(self.host).is_loopback
-        return False
-
-    def __str__(self) -> str:
-        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
-
-
-def stretch(secret: str) -> bytes:
+def derive_key(secret: str) -> bytes:
     """Turn a shared secret into a key.
 
     Slow on purpose: whoever overhears a handshake can try guesses against it.
     """
     if not secret:
         return b""
-    return hashlib.pbkdf2_hmac(
-        "sha256", secret.encode(errors="surrogatepass"), b"civtools sync", 200_000
-    )
+    password = secret.encode(errors="surrogatepass")
+    return hashlib.pbkdf2_hmac("sha256", password, b"civtools sync", 200_000)
+
+
+def _signature(key: bytes, number: int, body: bytes) -> bytes:
+    """Sign a message together with its number, so that none can be repeated or left out."""
+    return hmac.digest(key, number.to_bytes(8) + body, "sha256").hex().encode()
 
 
 class Link:
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, timeout: float):
-        self._reader, self._writer, self._timeout = reader, writer, timeout
+    """A connection to one peer, which signs what it sends and checks what it receives."""
+
+    def __init__(
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, timeout: float
+    ) -> None:
+        self._reader = reader
+        self._writer = writer
+        self._timeout = timeout
+        # Batches of messages to send. None ends the sending.
         self._queue: asyncio.Queue[Iterable[Message] | None] = asyncio.Queue()
         self._sender: asyncio.Task[None] | None = None
-        self._keys = b"", b""
-        self._sent = self._received = 0
+        self._sending_key = b""
+        self._receiving_key = b""
+        self._sent = 0
+        self._received = 0
         self.closed = asyncio.Event()
 
-    async def shake_hands(self, key: bytes, listening: bool) -> None:
-        """Fresh nonces make keys that hold for this connection and one direction alone."""
+    async def handshake(self, key: bytes, listening: bool) -> None:
+        """Swap fresh nonces, and make keys that hold for this connection and one direction."""
         nonce = secrets.token_hex(32)
         challenge = {"type": "challenge", "protocol": messages.PROTOCOL, "nonce": nonce}
         self._writer.write(messages.encode(challenge) + b"\n")
-        answer = messages.decode(await self._line())
+        answer = messages.decode(await self._read_line())
         if answer["type"] != "challenge" or answer["nonce"] == nonce:
             raise PeerError("it did not open with a challenge of its own")
         if answer["protocol"] != messages.PROTOCOL:
-            raise RefusedError(
-                f"it speaks protocol {answer['protocol']}, and this is {messages.PROTOCOL}"
-            )
-        nonces = (nonce + answer["nonce"] if listening else answer["nonce"] + nonce).encode()
-        down, up = (hmac.digest(key, side + nonces, "sha256") for side in (b"listener", b"joiner"))
-        self._keys = (down, up) if listening else (up, down)
+            cause = f"it speaks protocol {answer['protocol']}, and this is {messages.PROTOCOL}"
+            raise RefusedError(cause)
+        # The listener's nonce goes first.
+        if listening:
+            nonces = (nonce + answer["nonce"]).encode()
+            own_role, their_role = b"listener", b"joiner"
+        else:
+            nonces = (answer["nonce"] + nonce).encode()
+            own_role, their_role = b"joiner", b"listener"
+        self._sending_key = hmac.digest(key, own_role + nonces, "sha256")
+        self._receiving_key = hmac.digest(key, their_role + nonces, "sha256")
 
-    async def _line(self) -> bytes:
+    async def _read_line(self) -> bytes:
         try:
             async with asyncio.timeout(self._timeout):
                 return await self._reader.readuntil(b"\n")
         except TimeoutError:
             raise PeerError(f"it was silent for {self._timeout:g} seconds") from None
         except asyncio.LimitOverrunError:
-            raise PeerError(
-                f"it sent a message of more than {limits.MESSAGE_BYTES:,} bytes"
-            ) from None
+            cause = f"it sent a message of more than {limits.MESSAGE_BYTES:,} bytes"
+            raise PeerError(cause) from None
         except (asyncio.IncompleteReadError, OSError):
             raise PeerError("it left") from None
 
-    @staticmethod
-    def _signature(key: bytes, number: int, body: bytes) -> bytes:
-        return hmac.digest(key, number.to_bytes(8) + body, "sha256").hex().encode()
-
     async def receive(self) -> Message:
+        """Wait for the next message, and check its signature and its fields."""
         # A peer that floods must not keep the others from their turn.
         await asyncio.sleep(0)
-        line = await self._line()
-        signature, _, body = line[:-1].partition(b" ")
-        if not hmac.compare_digest(signature, self._signature(self._keys[1], self._received, body)):
-            if self._received:
+        line = await self._read_line()
+        signature, _, body = line.removesuffix(b"\n").partition(b" ")
+        expected = _signature(self._receiving_key, self._received, body)
+        if not hmac.compare_digest(signature, expected):
+            if self._received > 0:
                 raise PeerError("it sent a message with a wrong signature")
             # Unsigned, or a stranger would get something to try guesses against.
             self._writer.write(_WRONG_SECRET)
@@ -121,7 +111,8 @@ class Link:
 
         Never waits, so a peer that stops reading holds up nobody.
         """
-        self._sender = self._sender or asyncio.create_task(self._send_all())
+        if self._sender is None:
+            self._sender = asyncio.create_task(self._send_all())
         self._queue.put_nowait(batch)
         if self._queue.qsize() > _QUEUE_LIMIT:
             self._writer.transport.abort()
@@ -136,38 +127,42 @@ class Link:
     async def _send_all(self) -> None:
         try:
             while (batch := await self._next_batch()) is not None:
-                for body in map(messages.encode, batch):
-                    self._writer.write(
-                        self._signature(self._keys[0], self._sent, body) + b" " + body + b"\n"
-                    )
-                    self._sent += 1
-                    async with asyncio.timeout(self._timeout):
-                        await self._writer.drain()
+                for message in batch:
+                    await self._send_one(message)
             self._writer.write_eof()
         except OSError:
             self._writer.transport.abort()
 
+    async def _send_one(self, message: Message) -> None:
+        body = messages.encode(message)
+        self._writer.write(_signature(self._sending_key, self._sent, body) + b" " + body + b"\n")
+        self._sent += 1
+        async with asyncio.timeout(self._timeout):
+            await self._writer.drain()
+
     def _end_sending(self) -> None:
+        # This starts the sender, if nothing has been sent yet.
         self.send([])
         self._queue.put_nowait(None)
 
     async def finish(self) -> None:
-        """Send what is left, and let the other end hang up: a reset could lose the last words."""
+        """Send what is left, and let the other end hang up: a reset could lose the last of it."""
         self._end_sending()
         with suppress(TimeoutError):
             async with asyncio.timeout(self._timeout):
                 await self.closed.wait()
 
-    def close(self) -> None:
-        if self._sender:
-            self._sender.cancel()
-        self._writer.close()
-        self.closed.set()
-
-    async def take_leave(self) -> None:
-        """The same as `finish`, where no other task is reading."""
+    async def finish_and_drain(self) -> None:
+        """Do as `finish` does where no other task is reading, by discarding what still comes."""
         self._end_sending()
         with suppress(CivError, TimeoutError):
             async with asyncio.timeout(self._timeout):
                 while True:
                     await self.receive()
+
+    def close(self) -> None:
+        """Hang up at once."""
+        if self._sender:
+            self._sender.cancel()
+        self._writer.close()
+        self.closed.set()

@@ -1,136 +1,172 @@
-"""The peer that listens. It passes everything on, and calls the divergence."""
+"""The peer that listens. It passes everything on, and declares the divergence."""
 
 import asyncio
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 
 from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.common.wording import listed
-from civtools.desync.journal.backlog import OWN
-from civtools.desync.journal.journal import Journal, Rewrite
+from civtools.desync.journal.journal import Journal
+from civtools.desync.journal.records import OWN, Rewrite
 from civtools.desync.live.link import Link, RefusedError
 from civtools.desync.live.messages import Message, PeerError
-from civtools.desync.live.transfer import Intake, state_messages
-from civtools.desync.live.watcher import STEP_SECONDS, Options, Watcher
+from civtools.desync.live.session_options import SessionOptions
+from civtools.desync.live.transfer import StateReceiver, state_messages
+from civtools.desync.live.watcher import STEP_SECONDS, Watcher
 
-_STRANGERS = 128
+_MOST_PENDING_LINKS = 128
 # A mismatch waits a little for earlier ticks on their way, and longer for peers that lag.
-_GRACE_SECONDS, _PATIENCE_SECONDS = 0.6, 3.0
+_SECONDS_FOR_EARLIER_TICKS = 0.6
+_SECONDS_FOR_LAGGING_PEERS = 3.0
 
 
-class _Guest:
-    def __init__(self, link: Link, run: str) -> None:
-        self.link, self.run = link, run
-        self.intake: Intake | None = None
-        self.has_answered = False
+@dataclass
+class _JoinedPeer:
+    """A peer that is connected. `receiver` is set once its state has been asked for."""
+
+    link: Link
+    run_id: str
+    receiver: StateReceiver | None = None
+    has_sent_state: bool = False
 
 
 class Listener(Watcher):
-    settles = True
+    """The peer that all others connect to."""
 
-    def __init__(self, options: Options, journal: Journal, say: Callable[[str], None]) -> None:
+    settles_reloads = True
+
+    def __init__(
+        self, options: SessionOptions, journal: Journal, say: Callable[[str], None]
+    ) -> None:
         super().__init__(options, journal, say)
-        self._guests: dict[str, _Guest] = {}
-        self._strangers: list[Link] = []
+        self._joined: dict[str, _JoinedPeer] = {}
+        # The connections that have yet to say hello, oldest first.
+        self._pending_links: list[Link] = []
         self._failure: Exception | None = None
 
-    def publish(self, batch: Sequence[Message], but: str = "") -> None:
-        for name, guest in self._guests.items():
-            if name != but:
-                guest.link.send(batch)
+    def publish(self, batch: Sequence[Message], except_to: str = "") -> None:
+        """Send messages to every peer that is connected."""
+        for name, peer in self._joined.items():
+            if name != except_to:
+                peer.link.send(batch)
 
-    async def converse(self) -> int | None:
-        address = self.options.address
+    async def talk_to_peers(self) -> int | None:
+        """Serve the peers until the session ends. At a divergence, all exchange their states."""
+        server = await self._start_server()
+        if absent := self.journal.peers:
+            self.say(f"States are kept until {listed(absent)} confirm them, or are forgotten.")
         try:
-            server = await asyncio.start_server(self._serve, *address, limit=limits.MESSAGE_BYTES)
-        except (OSError, UnicodeError) as error:
-            raise CivError(f"cannot listen on {address}: {error}", "io-error") from None
-        self.say(f"Listening on {address._replace(port=server.sockets[0].getsockname()[1])}.")
-        if away := self.journal.peers:
-            self.say(f"States are kept until {listed(away)} confirm them, or are forgotten.")
-        try:
-            tick = await self._await_outcome()
+            tick = await self._wait_for_outcome()
         except CivError:
-            await self._see_guests_off()
+            await self._finish_links()
             raise
         finally:
             self.closing = True
             server.close()
         if tick is not None:
             await self._exchange_states(tick)
-        await self._see_guests_off()
+        await self._finish_links()
         return tick
 
-    async def _see_guests_off(self) -> None:
+    async def _start_server(self) -> asyncio.Server:
+        address = self.options.address
+        try:
+            server = await asyncio.start_server(
+                self._serve, address.host, address.port, limit=limits.MESSAGE_BYTES
+            )
+        except (OSError, UnicodeError) as error:
+            raise CivError(f"cannot listen on {address}: {error}", "io-error") from None
+        # Port 0 has asked for any free one.
+        _host, port, *_ = server.sockets[0].getsockname()
+        self.say(f"Listening on {address._replace(port=port)}.")
+        return server
+
+    async def _finish_links(self) -> None:
         self.closing = True
-        await asyncio.gather(*(guest.link.finish() for guest in self._guests.values()))
+        await asyncio.gather(*(peer.link.finish() for peer in self._joined.values()))
 
-    def _settle_reload(self) -> int | None:
-        """Take the rewrites as a reload if every peer has made it. Else give their first tick."""
-        rewrites = [each for each in self.journal.rewrites if not each.settled]
-
-        def has_followed(peer: str, rewrite: Rewrite) -> bool:
-            reports = self.journal.at(rewrite.tick)
-            is_alike = peer in reports and reports[peer] == reports.get(rewrite.peer)
-            return is_alike and not rewrite.disputed
-
-        laggards = {OWN, *self._guests} - {each.peer for each in rewrites}
-        if not (self._guests and all(has_followed(peer, r) for peer in laggards for r in rewrites)):
-            return rewrites[0].tick if rewrites else None
-        for rewrite in (each._replace(settled=True) for each in rewrites):
-            self.journal.learn_rewrite(rewrite)
-            self.publish([self.rewrite_message(rewrite)])
-        return None
-
-    async def _await_outcome(self) -> int | None:
-        noticed, was_rewritten = time.monotonic(), False
+    async def _wait_for_outcome(self) -> int | None:
+        """Return a divergent tick once it has stood for long enough, or None at `until`."""
+        divergent_since = time.monotonic()
+        was_reloading = False
         while not self.is_done():
             await asyncio.sleep(STEP_SECONDS)
             if self._failure:
                 raise self._failure
-            rewritten, tick = self._settle_reload(), self.first_divergence()
-            if tick is None or (was_rewritten and rewritten is None):
-                noticed = time.monotonic()
-            was_rewritten = rewritten is not None
-            is_excused = rewritten is not None and tick is not None and tick >= rewritten
-            if tick is None or (
-                is_excused and time.monotonic() - noticed < self.options.reload_wait
-            ):
+            rewritten_tick = self._settle_reload()
+            is_reloading = rewritten_tick is not None
+            tick = self.first_divergence()
+            if tick is None or (was_reloading and not is_reloading):
+                divergent_since = time.monotonic()
+            was_reloading = is_reloading
+            if tick is None:
                 continue
-            reported = len(self.journal.at(tick)) >= max(
-                len(self._guests) + 1, self.options.fewest_peers
-            )
-            if time.monotonic() - noticed > (_GRACE_SECONDS if reported else _PATIENCE_SECONDS):
+            if time.monotonic() - divergent_since > self._seconds_to_wait(tick, rewritten_tick):
                 return tick
         return None
 
+    def _seconds_to_wait(self, tick: int, rewritten_tick: int | None) -> float:
+        """Say how long a mismatch must stand before it is declared."""
+        expected_reports = max(len(self._joined) + 1, self.options.fewest_peers)
+        seconds = _SECONDS_FOR_EARLIER_TICKS
+        if len(self.journal.at(tick)) < expected_reports:
+            seconds = _SECONDS_FOR_LAGGING_PEERS
+        if rewritten_tick is not None and tick >= rewritten_tick:
+            return max(seconds, self.options.reload_wait)
+        return seconds
+
+    def _settle_reload(self) -> int | None:
+        """Take the rewrites as a reload if every peer has made it. Else give their first tick."""
+        rewrites = [rewrite for rewrite in self.journal.rewrites if not rewrite.settled]
+        if not rewrites:
+            return None
+        if not self._joined or not self._have_all_followed(rewrites):
+            return rewrites[0].tick
+        for rewrite in rewrites:
+            settled = rewrite._replace(settled=True)
+            self.journal.add_rewrite(settled)
+            self.publish([self.rewrite_message(settled)])
+        return None
+
+    def _have_all_followed(self, rewrites: list[Rewrite]) -> bool:
+        """Tell whether each peer that rewrote nothing has the new states all the same."""
+        others = {OWN, *self._joined} - {rewrite.peer for rewrite in rewrites}
+        for rewrite in rewrites:
+            reports = self.journal.at(rewrite.tick)
+            for peer in others:
+                has_new_state = peer in reports and reports[peer] == reports.get(rewrite.peer)
+                if rewrite.disputed or not has_new_state:
+                    return False
+        return True
+
     async def _exchange_states(self, tick: int) -> None:
-        for guest in self._guests.values():
-            guest.intake = Intake(self.journal, tick)
+        for peer in self._joined.values():
+            peer.receiver = StateReceiver(self.journal, tick)
         self.publish([{"type": "diverged", "tick": tick}])
         with suppress(TimeoutError):
             async with asyncio.timeout(self.options.timeout):
-                while not all(guest.has_answered for guest in self._guests.values()):
+                while not all(peer.has_sent_state for peer in self._joined.values()):
                     await asyncio.sleep(STEP_SECONDS)
-        reported = self.journal.at(tick)
-        for checksum in {*reported.values()}:
+        for checksum in set(self.journal.at(tick).values()):
             if packed := self.journal.backlog.packed(tick, checksum):
-                for guest in self._guests.values():
-                    guest.link.send(state_messages(packed))
+                for peer in self._joined.values():
+                    peer.link.send(state_messages(packed))
         self.publish([{"type": "verdict", "tick": tick}])
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        link, name = Link(reader, writer, self.options.timeout), ""
+        """Serve one connection until it ends."""
+        link = Link(reader, writer, self.options.timeout)
+        name = ""
         try:
-            name = await self._admit(link)
-            guest = self._guests[name]
+            name = self._welcome(link, await self._accept_hello(link))
+            peer = self._joined[name]
             while True:
-                self._hear(name, guest, await link.receive())
+                self._handle_from(name, peer, await link.receive())
         except (PeerError, RefusedError) as error:
-            if not self.closing:
-                self.say(f"{name} is gone: {error}." if name else f"A connection ended: {error}.")
+            self._say_ended(name, error)
         except asyncio.CancelledError:
             pass
         except Exception as error:
@@ -138,82 +174,105 @@ class Listener(Watcher):
             self._failure = error
         finally:
             link.close()
-            if name in self._guests and self._guests[name].link is link:
-                self._dismiss(name)
+            if name in self._joined and self._joined[name].link is link:
+                self._remove(name)
 
-    async def _admit(self, link: Link) -> str:
-        self._strangers.append(link)
-        if len(self._strangers) > _STRANGERS:
-            self._strangers[0].close()
+    def _say_ended(self, name: str, error: CivError) -> None:
+        if self.closing:
+            return
+        if name:
+            self.say(f"{name} is gone: {error}.")
+        else:
+            self.say(f"A connection ended: {error}.")
+
+    async def _accept_hello(self, link: Link) -> Message:
+        """Wait for a new connection's hello, and return it unless the peer is refused."""
+        self._pending_links.append(link)
+        if len(self._pending_links) > _MOST_PENDING_LINKS:
+            self._pending_links[0].close()
         try:
-            await link.shake_hands(self.key, listening=True)
+            await link.handshake(self.key, listening=True)
             hello = await link.receive()
             if hello["type"] != "hello" or self.closing:
                 raise PeerError("it did not say hello in time")
-            if reason := self._objection(hello):
+            if reason := self._reason_to_refuse(hello):
                 self.say(f"Refused {hello['name']}: {reason}.")
                 link.send([{"type": "refused", "reason": reason[: limits.NOTE_CHARACTERS]}])
-                await link.take_leave()
+                await link.finish_and_drain()
                 raise PeerError("it was refused")
+            return hello
         finally:
-            self._strangers.remove(link)
+            self._pending_links.remove(link)
+
+    def _welcome(self, link: Link, hello: Message) -> str:
+        """Add a peer to the session, bring it up to date, and return its name."""
         name: str = hello["name"]
-        if name in self._guests:
-            self._guests[name].link.close()
+        if name in self._joined:
+            self._joined[name].link.close()
         with self.journal.db.transaction():
-            if hello["former"] != name and hello["former"] not in self._guests:
+            if hello["former"] != name and hello["former"] not in self._joined:
                 self.journal.forget(hello["former"])
-            self.journal.admit(name)
+            self.journal.add_peer(name)
             self.journal.suspend(name)
-        self._guests[name] = _Guest(link, hello["run"])
+        self._joined[name] = _JoinedPeer(link, hello["run"])
         link.send([{"type": "welcome", "name": self.name, "fewest": self.options.fewest_peers}])
         self._publish_roster(joined=[name])
-        link.send(self.past([peer for peer in self.journal.peers if peer != name]))
+        others = [peer for peer in self.journal.peers if peer != name]
+        link.send(self.catch_up_messages(others))
         self.say(f"{name} joined.")
         return name
 
-    def _objection(self, hello: Message) -> str | None:
-        name, ours = hello["name"], self.options
-        if name == self.name or (name in self._guests and self._guests[name].run != hello["run"]):
+    def _reason_to_refuse(self, hello: Message) -> str | None:
+        name = hello["name"]
+        is_in_use = name in self._joined and self._joined[name].run_id != hello["run"]
+        if name == self.name or is_in_use:
             return f"the name {name} is taken"
         if len({name, self.name, *self.journal.peers}) > limits.PEERS:
             return f"the session has {limits.PEERS} peers already"
+        if differences := self._differing_settings(hello):
+            return f"the settings differ: {'; '.join(differences)}"
+        return None
+
+    def _differing_settings(self, hello: Message) -> list[str]:
+        def contrast(subject: str, ours: str, theirs: str) -> str:
+            return f"{subject} is {ours} for {self.name} and {theirs} for {hello['name']}"
+
+        ours = self.options.settings
         theirs = dict(hello["settings"])
         differences = [
-            f"{key} is {ours.settings.get(key, 'not set')} for {self.name} "
-            f"and {theirs.get(key, 'not set')} for {name}"
-            for key in sorted({*ours.settings, *theirs})
-            if ours.settings.get(key) != theirs.get(key)
+            contrast(key, ours.get(key, "not set"), theirs.get(key, "not set"))
+            for key in sorted({*ours, *theirs})
+            if ours.get(key) != theirs.get(key)
         ]
-        if (rules := self.terms["ignore"]) != hello["ignore"]:
-            ignored = [", ".join(each) or "nothing" for each in (rules, hello["ignore"])]
-            differences.append(
-                f"what is ignored is {ignored[0]} for {self.name} and {ignored[1]} for {name}"
-            )
-        return f"the settings differ: {'; '.join(differences)}" if differences else None
+        if self.rules != hello["ignore"]:
+            our_rules = ", ".join(self.rules) or "nothing"
+            their_rules = ", ".join(hello["ignore"]) or "nothing"
+            differences.append(contrast("what is ignored", our_rules, their_rules))
+        return differences
 
-    def _hear(self, name: str, guest: _Guest, message: Message) -> None:
-        if message["type"] == "state" and guest.intake and not guest.has_answered:
-            guest.intake.add(message)
-            guest.has_answered = message["last"]
+    def _handle_from(self, name: str, peer: _JoinedPeer, message: Message) -> None:
+        if message["type"] == "state" and peer.receiver and not peer.has_sent_state:
+            peer.receiver.add(message)
+            peer.has_sent_state = message["last"]
             return
         if message.get("peer", name) != name:
             raise PeerError("it spoke in another's name")
-        if (not self.closing or message["type"] == "note") and self.absorb(message):
-            self.publish([message], but=name)
+        if self.closing and message["type"] != "note":
+            return
+        is_news = self.handle(message)
+        if is_news:
+            self.publish([message], except_to=name)
 
-    def _dismiss(self, name: str) -> None:
-        del self._guests[name]
+    def _remove(self, name: str) -> None:
+        del self._joined[name]
+        if self.closing:
+            return
+        has_rewritten = any(rewrite.peer == name for rewrite in self.journal.rewrites)
         # One who never sent a checksum would keep every state waiting for nothing.
-        if not self.closing and name not in {
-            *self.journal.voices,
-            *(r.peer for r in self.journal.rewrites),
-        }:
-            self._unread.pop(name, None)
-            self.journal.forget(name)
+        if name not in self.journal.peers_with_checksums and not has_rewritten:
+            self.forget(name)
             self._publish_roster(joined=[])
 
     def _publish_roster(self, joined: list[str]) -> None:
-        self.publish(
-            [{"type": "roster", "peers": [self.name, *self.journal.peers], "joined": joined}]
-        )
+        peers = [self.name, *self.journal.peers]
+        self.publish([{"type": "roster", "peers": peers, "joined": joined}])

@@ -1,15 +1,16 @@
 """What peers say to each other. Nothing from the wire is used before it has passed through here."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from civtools.common import limits
 from civtools.common.errors import CivError, Code
-from civtools.desync.journal.journal import is_checksum, is_name
+from civtools.desync.journal.records import JournalEntry, Note, is_checksum, is_name
 
 PROTOCOL = 2
 Message = dict[str, Any]
+# Tells whether a field from the wire is well formed.
 Test = Callable[[Any], bool]
 
 
@@ -28,27 +29,34 @@ def _is_flag(value: Any) -> bool:
 
 
 def _text(longest: int) -> Test:
-    """A lone surrogate is valid JSON, but cannot be stored."""
-    return lambda value: (
-        isinstance(value, str)
-        and len(value) <= longest
-        and value.encode(errors="replace").decode() == value
-    )
+    def is_text(value: Any) -> bool:
+        if not isinstance(value, str) or len(value) > longest:
+            return False
+        # A lone surrogate is valid JSON, but cannot be stored.
+        return value.encode(errors="replace").decode() == value
+
+    return is_text
 
 
 def _list_of(test: Test, longest: int) -> Test:
-    return lambda value: isinstance(value, list) and len(value) <= longest and all(map(test, value))
+    def is_list(value: Any) -> bool:
+        if not isinstance(value, list) or len(value) > longest:
+            return False
+        return all(test(item) for item in value)
+
+    return is_list
 
 
 def _row(*tests: Test) -> Test:
-    return lambda value: (
-        isinstance(value, list)
-        and len(value) == len(tests)
-        and all(test(item) for test, item in zip(tests, value, strict=True))
-    )
+    def is_row(value: Any) -> bool:
+        if not isinstance(value, list) or len(value) != len(tests):
+            return False
+        return all(test(item) for test, item in zip(tests, value, strict=True))
+
+    return is_row
 
 
-ROWS_PER_MESSAGE = 500
+_ROWS_PER_MESSAGE = 500
 _SHORT_TEXT = _text(limits.NOTE_CHARACTERS)
 _NAMES = _list_of(is_name, limits.PEERS)
 
@@ -76,7 +84,7 @@ _FIELDS: dict[str, dict[str, Test]] = {
     "unread": {"peer": is_name, "tick": _list_of(_is_number, 1), "trouble": _SHORT_TEXT},
     "checksums": {
         "peer": is_name,
-        "rows": _list_of(_row(_is_number, is_checksum), ROWS_PER_MESSAGE),
+        "rows": _list_of(_row(_is_number, is_checksum), _ROWS_PER_MESSAGE),
     },
     "note": {"id": _text(64), "tick": _is_number, "peer": is_name, "text": _SHORT_TEXT},
     "ping": {},
@@ -86,19 +94,55 @@ _FIELDS: dict[str, dict[str, Test]] = {
 }
 
 
+def hello(
+    name: str, former_name: str, run_id: str, rules: list[str], settings: Mapping[str, str]
+) -> Message:
+    """Make a joiner's first message, with all that peers must have in common."""
+    return {
+        "type": "hello",
+        "name": name,
+        "former": former_name,
+        "run": run_id,
+        "ignore": rules,
+        "settings": list(settings.items()),
+    }
+
+
+def checksums(peer: str, entries: Sequence[JournalEntry]) -> list[Message]:
+    """Make as many messages as a peer's checksums take."""
+    return [
+        {"type": "checksums", "peer": peer, "rows": entries[start : start + _ROWS_PER_MESSAGE]}
+        for start in range(0, len(entries), _ROWS_PER_MESSAGE)
+    ]
+
+
+def note(typed: Note) -> Message:
+    """Make the message for a player's note."""
+    return {"type": "note", **typed._asdict()}
+
+
+def fields_of(message: Message) -> dict[str, Any]:
+    """Give the fields that a message of its type has, without the type."""
+    return {field: message[field] for field in _FIELDS[message["type"]]}
+
+
 def encode(message: Message) -> bytes:
+    """Write a message as one line of JSON, without its end."""
     return json.dumps(message, separators=(",", ":")).encode()
 
 
 def decode(data: bytes) -> Message:
+    """Read a message, refusing any bad field and leaving out any unknown one."""
     try:
         message = json.loads(data)
     except (ValueError, RecursionError):
         raise PeerError("it sent something that is not JSON") from None
-    kind = message.get("type") if isinstance(message, dict) else None
+    kind = None
+    if isinstance(message, dict):
+        kind = message.get("type")
     if not isinstance(kind, str) or kind not in _FIELDS:
         raise PeerError("it sent a message of no known type")
     for field, test in _FIELDS[kind].items():
         if field not in message or not test(message[field]):
             raise PeerError(f"it sent a {kind} message with a bad {field}")
-    return {"type": kind, **{field: message[field] for field in _FIELDS[kind]}}
+    return {"type": kind, **fields_of(message)}

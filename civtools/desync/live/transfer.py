@@ -11,21 +11,26 @@ from civtools.desync.live.messages import Message, PeerError
 _CHUNK = 256 * 1024
 
 
-def state_messages(packed: bytes) -> Iterator[Message]:
-    """Cut a packed state into messages. No bytes mean that the sender does not have the state."""
-    for start in range(0, len(packed) or 1, _CHUNK):
+def state_messages(packed: bytes | None) -> Iterator[Message]:
+    """Cut a packed state into messages. An empty one says that the sender lacks the state."""
+    if not packed:
+        yield {"type": "state", "data": "", "last": True}
+        return
+    for start in range(0, len(packed), _CHUNK):
         data = base64.b64encode(packed[start : start + _CHUNK]).decode()
         yield {"type": "state", "data": data, "last": start + _CHUNK >= len(packed)}
 
 
-class Intake:
+class StateReceiver:
     """Gathers the states of one tick, and keeps those that have a checksum reported for it."""
 
     def __init__(self, journal: Journal, tick: int) -> None:
-        self._journal, self._tick = journal, tick
+        self._journal = journal
+        self._tick = tick
         self._packed = bytearray()
 
     def add(self, message: Message) -> None:
+        """Take the next piece of a state. After its last, the state is checked and kept."""
         try:
             self._packed += base64.b64decode(message["data"], validate=True)
         except ValueError:
@@ -38,10 +43,10 @@ class Intake:
 
     def _keep(self, packed: bytes) -> None:
         try:
-            state = unpack(packed, self._journal.compare_options)
+            state = unpack(packed, self._journal.options)
         except CivError as error:
             raise PeerError(f"it sent a state that cannot be read: {error}") from None
-        checksum = state.checksum(self._journal.compare_options)
+        checksum = state.checksum(self._journal.options)
         if checksum not in self._journal.at(self._tick).values():
             raise PeerError("it sent a state that matches no checksum")
         with self._journal.db.transaction():

@@ -1,305 +1,312 @@
 """What the listener and the joiners of a live session have in common."""
 
 import asyncio
-import queue
 import secrets
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from queue import SimpleQueue
 
 from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.common.wording import printable
-from civtools.desync.compare_options import CompareOptions
-from civtools.desync.divergence import Comparison, compare
-from civtools.desync.formats.registry import PLAIN, recognise
-from civtools.desync.formats.state import NativeState
-from civtools.desync.journal.backlog import OWN
-from civtools.desync.journal.journal import Journal, JournalEntry, Note, Rewrite, require_name
+from civtools.desync import version1
+from civtools.desync.comparison import Comparison
+from civtools.desync.divergence import compare
+from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.packing import unpack
-from civtools.desync.live.link import Address, stretch
-from civtools.desync.live.messages import ROWS_PER_MESSAGE, Message, PeerError, decode, encode
-from civtools.desync.live.polling import Poller
+from civtools.desync.journal.records import OWN, JournalEntry, Note, Rewrite
+from civtools.desync.live import messages
+from civtools.desync.live.link import derive_key
+from civtools.desync.live.messages import Message, PeerError
+from civtools.desync.live.polling import NewState, Poller
+from civtools.desync.live.session_options import SessionOptions
 from civtools.desync.sources import journal_sources
 
 STEP_SECONDS = 0.05
+_LONGEST_STEP_SECONDS = 2
 _REPORT_SECONDS = 1.0
-
-
-class Options(NamedTuple):
-    folder: Path
-    name: str
-    address: Address
-    compare_options: CompareOptions = PLAIN
-    settings: Mapping[str, str] = {}
-    secret: str = ""
-    fewest_peers: int = 2
-    forget: Sequence[str] = ()
-    until: int | None = None
-    timeout: float = 30.0
-    settle: float = 2.0
-    reload_wait: float = 10.0
-
-    def validate(self) -> None:
-        if not self.folder.is_dir():
-            raise CivError("there is no such folder", "no-such-file", file=self.folder)
-        if not self.address.is_loopback and not self.secret:
-            raise CivError(
-                f"{self.address} can be reached from other machines, so it needs a shared secret",
-                "needs-secret",
-            )
-        hello = {"type": "hello", "name": self.name, "former": self.name, "run": "0" * 64}
-        require_name(self.name)
-        try:
-            decode(encode(hello | self.terms))
-        except PeerError:
-            raise CivError(
-                "a setting or ignore rule is too long, or there are too many", "bad-argument"
-            ) from None
-
-    @property
-    def terms(self) -> Message:
-        """What all peers must have in common."""
-        return {
-            "ignore": self.compare_options.terms,
-            "settings": [list(each) for each in self.settings.items()],
-        }
+# After so long, taking states breaks off to let the peers be served.
+_TAKING_SECONDS = 0.5
+_LONGEST_TROUBLE = 500
 
 
 class Watcher(ABC):
-    # Whether this is the peer that calls some rewrites a reload.
-    settles = False
+    """One peer of a live session. It journals its folder's states, and the other peers' news.
 
-    def __init__(self, options: Options, journal: Journal, say: Callable[[str], None]) -> None:
-        self.options, self.journal, self.say = options, journal, say
+    rules: the ignore rules in words, which all peers must have in common.
+    typed_notes: the lines that the player has typed, and that are yet to be sent.
+    closing: set once the session is ending, when a rewrite must no longer withdraw checksums.
+    """
+
+    # Whether this is the peer that decides which rewrites are a reload.
+    settles_reloads = False
+
+    def __init__(
+        self, options: SessionOptions, journal: Journal, say: Callable[[str], None]
+    ) -> None:
+        self.options = options
+        self.journal = journal
+        self.say = say
         self.name = options.name
-        self.key = stretch(options.secret)
-        self.typed: queue.SimpleQueue[str] = queue.SimpleQueue()
-        self.suspects: set[int] = set()
-        # The ticks that this run has found in the folder, and what each peer has yet to read.
-        self._seen: set[int] = set()
-        self._unread: dict[str, Message] = {}
-        # Once a divergence is called, a rewrite must not withdraw its checksums.
+        self.key = derive_key(options.secret)
+        self.typed_notes: SimpleQueue[str] = SimpleQueue()
         self.closing = False
+        self._maybe_divergent: set[int] = set()
+        self._ticks_in_folder: set[int] = set()
+        # Each peer's latest "unread" message.
+        self._unread: dict[str, Message] = {}
         self._poller = Poller(options.folder, journal, options.settle, say, options.until)
-        self._reported: tuple[int | None, float] = (None, 0.0)
+        self._reported_tick: int | None = None
+        self._reported_at = 0.0
+        self._prepare_journal()
+        self.rules = self._shared_rules()
+
+    def _prepare_journal(self) -> None:
+        journal = self.journal
         journal.verify()
         with journal.db.transaction():
-            journal.fewest_peers = options.fewest_peers
-            journal.look_through(options.compare_options)
-            journal.rename(options.name)
-            for peer in options.forget:
+            journal.fewest_peers = self.options.fewest_peers
+            journal.set_options(self.options.compare_options)
+            journal.rename(self.name)
+            for peer in self.options.forget:
                 journal.forget(peer)
-            journal.suspend_all()
+            journal.suspend_peers()
             journal.suspend(OWN)
-        self.terms = options.terms
-        self.terms["ignore"] += [
-            "(as a journal of version 1 reads files)"
-        ] * self._reads_otherwise()
 
-    def _reads_otherwise(self) -> bool:
-        if (
-            not self.journal.compare_options.by_suffix
-            or self.journal.own_packed_state(self.journal.latest_tick) is None
-        ):
-            return False
-        state = unpack(
-            self.journal.own_packed_state(self.journal.latest_tick) or b"",
-            self.journal.compare_options,
-        )
-        today = recognise("x.json" if ".json" in state.files else "", state.data)
-        return not isinstance(state, NativeState) and today.checksum(
-            self.options.compare_options
-        ) != state.checksum(self.journal.compare_options)
+    def _shared_rules(self) -> list[str]:
+        given = self.options.compare_options
+        stored = self.journal.options
+        rules = given.checksum_rules
+        if stored.legacy and (packed := self.journal.own_packed_state(self.journal.latest_tick)):
+            rules += version1.extra_rules(unpack(packed, stored), stored, given)
+        return rules
 
     @abstractmethod
-    def publish(self, batch: Sequence[Message]) -> None: ...
+    def publish(self, batch: Sequence[Message]) -> None:
+        """Send messages to the other peers."""
 
     @abstractmethod
-    async def converse(self) -> int | None:
-        """Talk to the peers until a tick diverges, or `until` is agreed."""
+    async def talk_to_peers(self) -> int | None:
+        """Talk to the peers until a tick diverges, and return it, or until `until` is agreed."""
 
     async def run(self) -> Comparison:
-        # What was written while nobody watched comes first: it may be another game.
-        self._take_states()
-        await asyncio.sleep(min(self.options.settle, 0.2))
-        while self._take_states():
-            pass
-        self._see(list(self._poller.old_ticks()))
-        tasks = asyncio.create_task(self.converse()), asyncio.create_task(self._watch())
+        """Watch the folder and talk to the peers until the session ends, and give the verdict."""
+        await self._take_waiting_states()
+        tasks = [asyncio.create_task(self.talk_to_peers()), asyncio.create_task(self._watch())]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             tick = done.pop().result()
         finally:
             for task in tasks:
                 task.cancel()
-        first, *others = journal_sources(self.journal, live=True)
+        sources = journal_sources(self.journal, only_live=True)
+        # `is_done` has already refused where an unread state matters.
         skipped = [each._replace(is_evidence=False) for each in self._poller.skipped]
-        return compare(
-            [first._replace(skipped=skipped), *others], self.journal.compare_options, at=tick
-        )
+        sources[0] = sources[0]._replace(skipped=skipped)
+        return compare(sources, self.journal.options, at=tick)
 
-    def _see(self, ticks: list[int]) -> None:
-        """A game that has a tick of an earlier run, or goes on after it, is that run's game."""
-        is_first, entries = not self._seen, []
-        self._seen.update(ticks)
-        if ticks and (is_first or ticks[1:]):
-            entries = self.journal.revive(max(ticks))
-        self.suspects.update(entry.tick for entry in entries)
-        self.publish(list(self.checksum_messages(self.name, entries)))
+    # The folder
+
+    async def _take_waiting_states(self) -> None:
+        """Take what was written while nobody watched. It comes first: it may be another game."""
+        self._take_states()
+        await asyncio.sleep(min(self.options.settle, 0.2))
+        has_more = True
+        while has_more:
+            has_more = self._take_states()
+        self._note_ticks_in_folder(self._poller.old_ticks())
 
     async def _watch(self) -> None:
         while True:
             start = time.monotonic()
-            busy = not self.closing and self._take_states()
-            while not self.typed.empty():
-                self._take_note(self.typed.get())
+            has_more = False
+            if not self.closing:
+                has_more = self._take_states()
+            while not self.typed_notes.empty():
+                self._send_note(self.typed_notes.get())
             self._report_progress()
-            # A folder of many files is scanned less often.
-            await asyncio.sleep(
-                0 if busy else min(max(STEP_SECONDS, 3 * (time.monotonic() - start)), 2)
-            )
+            if has_more:
+                await asyncio.sleep(0)
+            else:
+                # A folder of many files is scanned less often.
+                pause = max(STEP_SECONDS, 3 * (time.monotonic() - start))
+                await asyncio.sleep(min(pause, _LONGEST_STEP_SECONDS))
 
     def _take_states(self) -> bool:
-        """True if it broke off, to let the peers be served."""
-        deadline = time.monotonic() + 0.5
-        for arrival in self._poller.poll():
-            with self.journal.db.transaction():
-                entry, rewrite = self.journal.record(arrival.tick, arrival.state)
-                self._poller.mark_taken(arrival)
-            if rewrite:
-                self._tell_rewrite(rewrite)
-                self.publish([self.rewrite_message(rewrite)])
-            self._tell_unread(not_beyond=entry.tick)
-            self._see([entry.tick])
-            self.publish(list(self.checksum_messages(self.name, [entry])))
-            self.suspects.add(entry.tick)
+        """Take the folder's finished states. True if it broke off, and there may be more."""
+        deadline = time.monotonic() + _TAKING_SECONDS
+        for new_state in self._poller.poll():
+            self._take_state(new_state)
             if time.monotonic() > deadline:
                 return True
-        self._tell_unread()
+        self._publish_unread()
         return False
 
-    def _tell_unread(self, not_beyond: int | None = None) -> None:
-        """Tell the peers what is still to come, ahead of any checksum that could end their run."""
-        told = self._unread.get(self.name)
-        if not_beyond is not None and told and told["tick"] and told["tick"][0] <= not_beyond:
-            return
-        tick, trouble = self._poller.first_unread() or (None, "")
-        news = {
-            "tick": [] if tick is None else [min(tick, limits.TICK)],
-            "trouble": printable(trouble)[:500],
-        }
-        message = self._unread[self.name] = {"type": "unread", "peer": self.name, **news}
-        if message != told:
+    def _take_state(self, new_state: NewState) -> None:
+        with self.journal.db.transaction():
+            entry, rewrite = self.journal.record(new_state.tick, new_state.state)
+            self._poller.mark_taken(new_state)
+        if rewrite:
+            self._say_rewrite(rewrite)
+            self.publish([self.rewrite_message(rewrite)])
+        # Peers must know what is still to come, ahead of any checksum that could end their run.
+        if not self._has_unread_up_to(self.name, entry.tick):
+            self._publish_unread()
+        self._note_ticks_in_folder([entry.tick])
+        self._publish_own([entry])
+
+    def _note_ticks_in_folder(self, ticks: list[int]) -> None:
+        """Note ticks as this run's, and make the journal's checksums up to them live.
+
+        A game that has a tick of an earlier run, or goes on after it, is that run's game.
+        """
+        are_first = not self._ticks_in_folder
+        self._ticks_in_folder.update(ticks)
+        if ticks and (are_first or len(ticks) > 1):
+            self._publish_own(self.journal.make_live(max(ticks)))
+
+    def _publish_own(self, entries: Sequence[JournalEntry]) -> None:
+        self._maybe_divergent.update(entry.tick for entry in entries)
+        self.publish(messages.checksums(self.name, entries))
+
+    def _has_unread_up_to(self, peer: str, tick: int) -> bool:
+        """Tell whether a peer has said that it has yet to read this tick, or an earlier one."""
+        if peer not in self._unread:
+            return False
+        return any(unread_tick <= tick for unread_tick in self._unread[peer]["tick"])
+
+    def _publish_unread(self) -> None:
+        """Tell the peers the first tick that is yet to be read here, if that has changed."""
+        message: Message = {"type": "unread", "peer": self.name, "tick": [], "trouble": ""}
+        if unread := self._poller.first_unread():
+            message["tick"] = [min(unread.tick, limits.TICK)]
+            message["trouble"] = printable(unread.trouble)[:_LONGEST_TROUBLE]
+        if message != self._unread.get(self.name):
+            self._unread[self.name] = message
             self.publish([message])
 
-    def _take_note(self, line: str) -> None:
+    # The player
+
+    def _send_note(self, line: str) -> None:
         text = line.strip()
         if len(text) > limits.NOTE_CHARACTERS:
             self.say(f"That note was not sent: the limit is {limits.NOTE_CHARACTERS:,} characters.")
         elif text:
             note = Note(secrets.token_hex(8), self.journal.latest_tick, self.name, text)
-            message = {"type": "note", **note._asdict()}
-            self.absorb(message)
-            self.publish([message])
+            self._keep_note(note)
+            self.publish([messages.note(note)])
+
+    def _keep_note(self, note: Note) -> bool:
+        is_news = self.journal.add_note(note)
+        if is_news:
+            self.say(f"[tick {note.tick}] {note.peer}: {note.text}")
+        return is_news
 
     def _report_progress(self) -> None:
-        tick, (told, when) = self.journal.backlog.last_agreed(), self._reported
-        if (
-            self.first_divergence() is None
-            and tick in self._seen
-            and tick != told
-            and time.monotonic() - when > _REPORT_SECONDS
-        ):
+        if self.first_divergence() is not None:
+            return
+        tick = self.journal.backlog.last_agreed()
+        is_news = tick in self._ticks_in_folder and tick != self._reported_tick
+        if is_news and time.monotonic() - self._reported_at > _REPORT_SECONDS:
             self.say(f"Agreed at tick {tick}.")
-            self._reported = tick, time.monotonic()
+            self._reported_tick = tick
+            self._reported_at = time.monotonic()
 
-    def _tell_rewrite(self, rewrite: Rewrite) -> None:
+    def _say_rewrite(self, rewrite: Rewrite) -> None:
         if not rewrite.settled:
-            who, wait = rewrite.peer or self.name, "once every peer has reloaded"
             self.say(
-                f"{who} reports a reload: ticks from {rewrite.tick} on are compared afresh {wait}."
+                f"{self._name_of(rewrite.peer)} reports a reload: ticks from {rewrite.tick} on "
+                "are compared afresh once every peer has reloaded."
             )
 
+    # The peers
+
+    def _name_of(self, peer: str) -> str:
+        """Give the name by which the others know a peer of the journal."""
+        return self.name if peer == OWN else peer
+
     def rewrite_message(self, rewrite: Rewrite) -> Message:
-        return {"type": "rewrite", **rewrite._asdict(), "peer": rewrite.peer or self.name}
+        """Make the message that tells of a rewrite."""
+        return {"type": "rewrite", **rewrite._asdict(), "peer": self._name_of(rewrite.peer)}
 
-    @staticmethod
-    def checksum_messages(peer: str, entries: Sequence[JournalEntry]) -> Iterator[Message]:
-        for start in range(0, len(entries), ROWS_PER_MESSAGE):
-            yield {
-                "type": "checksums",
-                "peer": peer,
-                "rows": entries[start : start + ROWS_PER_MESSAGE],
-            }
-
-    def past(self, others: Sequence[str] = ()) -> list[Message]:
-        """List all that a peer may have missed. Rewrites go first, as they withdraw checksums."""
-        rewrites = (
-            r
-            for r in self.journal.rewrites
-            if r.peer in (OWN, *others) or (r.settled and self.settles)
-        )
-        messages = [
-            self.rewrite_message(each) for each in rewrites if self.settles or not each.settled
-        ]
-        messages += [self._unread[peer] for peer in (self.name, *others) if peer in self._unread]
+    def catch_up_messages(self, others: Sequence[str] = ()) -> list[Message]:
+        """List all that a peer may have missed, of this peer and of some others."""
+        batch = []
+        # Rewrites go first, as they withdraw checksums.
+        for rewrite in self.journal.rewrites:
+            if rewrite.settled:
+                is_ours_to_tell = self.settles_reloads
+            else:
+                is_ours_to_tell = rewrite.peer in (OWN, *others)
+            if is_ours_to_tell:
+                batch.append(self.rewrite_message(rewrite))
+        names = (self.name, *others)
+        batch += [self._unread[name] for name in names if name in self._unread]
         for peer in (OWN, *others):
-            messages += self.checksum_messages(peer or self.name, self.journal.live_entries(peer))
-        notes = (note for note in self.journal.notes if note.peer in (self.name, *others))
-        return messages + [{"type": "note", **note._asdict()} for note in notes]
+            batch += messages.checksums(self._name_of(peer), self.journal.live_entries(peer))
+        batch += [messages.note(note) for note in self.journal.notes if note.peer in names]
+        return batch
 
-    def absorb(self, message: Message) -> bool:
+    def handle(self, message: Message) -> bool:
         """Journal a peer's news. False if there is no need to pass it on."""
         match message["type"]:
             case "checksums":
-                rows = [JournalEntry(*row) for row in message["rows"]]
-                self.suspects.update(self.journal.receive(message["peer"], rows))
+                entries = [JournalEntry(tick, checksum) for tick, checksum in message["rows"]]
+                self._maybe_divergent.update(self.journal.receive(message["peer"], entries))
                 return True
             case "rewrite":
-                rewrite = Rewrite(*(message[field] for field in Rewrite._fields))
-                if rewrite.settled and self.settles:
-                    raise PeerError("it settled a reload by itself")
-                rewrite = rewrite._replace(peer=OWN) if rewrite.peer == self.name else rewrite
-                if news := self.journal.learn_rewrite(rewrite):
-                    self._tell_rewrite(rewrite)
-                    self.suspects.add(rewrite.tick)
-                return news
+                return self._keep_rewrite(Rewrite(**messages.fields_of(message)))
             case "unread":
                 self._unread[message["peer"]] = message
                 return True
             case "note":
-                note = Note(*(message[field] for field in Note._fields))
-                if news := self.journal.add_note(note):
-                    self.say(f"[tick {note.tick}] {note.peer}: {note.text}")
-                return news
+                return self._keep_note(Note(**messages.fields_of(message)))
             case "ping":
                 return False
         raise PeerError(f"it sent a {message['type']} message out of turn")
 
+    def _keep_rewrite(self, rewrite: Rewrite) -> bool:
+        if rewrite.settled and self.settles_reloads:
+            raise PeerError("it settled a reload by itself")
+        if rewrite.peer == self.name:
+            rewrite = rewrite._replace(peer=OWN)
+        is_news = self.journal.add_rewrite(rewrite)
+        if is_news:
+            self._say_rewrite(rewrite)
+            self._maybe_divergent.add(rewrite.tick)
+        return is_news
+
+    def forget(self, peer: str) -> None:
+        """Wait no longer for a peer that has left the session."""
+        self._unread.pop(peer, None)
+        self.journal.forget(peer)
+
+    # The outcome
+
     def first_divergence(self) -> int | None:
-        self.suspects = set(filter(self.journal.diverges_at, self.suspects))
-        return min(self.suspects, default=None)
+        """Return the first tick at which the live checksums differ just now."""
+        self._maybe_divergent = set(filter(self.journal.diverges_at, self._maybe_divergent))
+        return min(self._maybe_divergent, default=None)
 
     def is_done(self) -> bool:
         """Tell whether `until` is agreed in this run, with no earlier state left unread."""
-        until, everyone = self.options.until, {OWN, *self.journal.peers}
+        until = self.options.until
         if until is None or self.first_divergence() is not None:
             return False
-        reports = (self.journal.at(tick) for tick in self._seen if tick >= until)
-        if not any(
-            each.keys() >= everyone and len(each) >= self.journal.fewest_peers for each in reports
-        ):
+        late_ticks = [tick for tick in self._ticks_in_folder if tick >= until]
+        if not any(self._have_all_reported(tick) for tick in late_ticks):
             return False
         self._poller.scan()
-        self._tell_unread()
-        behind = [
-            each for each in self._unread.values() if each["tick"] and each["tick"][0] <= until
-        ]
-        for each in behind:
-            if each["trouble"]:
-                cause = "the other ticks agree, but that is no verdict"
-                raise CivError(f"{cause}: {each['peer']} has {each['trouble']}", "incomplete")
+        self._publish_unread()
+        behind = [peer for peer in self._unread if self._has_unread_up_to(peer, until)]
+        for peer in behind:
+            if trouble := self._unread[peer]["trouble"]:
+                cause = f"the other ticks agree, but that is no verdict: {peer} has {trouble}"
+                raise CivError(cause, "incomplete")
         return not behind
+
+    def _have_all_reported(self, tick: int) -> bool:
+        reports = self.journal.at(tick)
+        everyone = {OWN, *self.journal.peers}
+        return reports.keys() >= everyone and len(reports) >= self.journal.fewest_peers

@@ -1,19 +1,16 @@
 """`sync watch`: comparing states with other players, live."""
 
-from __future__ import annotations
-
-import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from queue import SimpleQueue
+from typing import Unpack
 
-from civtools.common.errors import CivError, FileName
-from civtools.desync.compare_options import CompareOptions, Ignored
-from civtools.desync.divergence import Comparison
-from civtools.desync.journal.journal import Journal
-
-if TYPE_CHECKING:
-    from queue import SimpleQueue
+from civtools.analysis.diff.save_state import register_saves
+from civtools.common.errors import FileName
+from civtools.desync.compare_options import CompareKeywords, CompareOptions, Ignored
+from civtools.desync.comparison import Comparison
+from civtools.desync.live.session import run_session
+from civtools.desync.live.session_options import SessionOptions, parse_address
 
 
 def sync_watch(
@@ -26,31 +23,36 @@ def sync_watch(
     ignore: Ignored = (),
     say: Callable[[str], None] = lambda line: None,
     notes: SimpleQueue[str] | None = None,
-    **options: Any,
+    settings: Mapping[str, str] | None = None,
+    secret: str = "",
+    fewest_peers: int = 2,
+    forget: Sequence[str] = (),
+    until: int | None = None,
+    timeout: float = 30.0,
+    settle: float = 2.0,
+    reload_wait: float = 10.0,
+    **keywords: Unpack[CompareKeywords],
 ) -> Comparison:
     """Compare the states that a game writes into a folder with other players', live.
 
     It returns at the first divergence, or once the tick `until` is agreed. `say` is given the
-    session's news, and what is put into `notes` goes to all peers. The other options are
-    `settings`, `secret`, `fewest_peers`, `forget`, `until`, `timeout`, `settle`, `reload_wait`,
-    and those of `sync_compare`.
+    session's news, and what is put into `notes` goes to all peers. The other arguments are the
+    command's options, with `settings` for `--setting` and `fewest_peers` for `--peers`.
     """
-    # The network's modules take long to import, and no other call needs them.
-    import asyncio
-
-    from civtools.desync.live.joiner import Joiner
-    from civtools.desync.live.link import Address
-    from civtools.desync.live.listener import Listener
-    from civtools.desync.live.watcher import Options
-
-    if (listen is None) == (join is None):
-        raise CivError("a peer either listens or joins", "bad-argument")
-    address = Address.parse(str(listen if join is None else join))
-    own = {key: options.pop(key) for key in Options._fields if key in options}
-    terms = Options(Path(folder), name, address, CompareOptions.of(ignore, **options), **own)
-    terms.validate()
-    with Journal(journal, create=True) as book:
-        book.set("folders", json.dumps([str(terms.folder.resolve())]))
-        watcher = (Listener if join is None else Joiner)(terms, book, say)
-        watcher.typed = notes or watcher.typed
-        return asyncio.run(watcher.run())
+    register_saves()
+    session = SessionOptions(
+        folder=Path(folder),
+        name=name,
+        address=parse_address(listen, join),
+        listens=join is None,
+        compare_options=CompareOptions.of_call(sync_watch, ignore, keywords),
+        settings=settings or {},
+        secret=secret,
+        fewest_peers=fewest_peers,
+        forget=forget,
+        until=until,
+        timeout=timeout,
+        settle=settle,
+        reload_wait=reload_wait,
+    )
+    return run_session(session, journal, say, notes)

@@ -1,0 +1,174 @@
+"""The result of comparing peers, in words and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from civtools.common.changes import Diff
+from civtools.common.results import Result, as_text, plain
+from civtools.common.wording import counted, listed
+from civtools.desync.skipped import Skipped, skipped_lines
+
+
+class PairDiff(NamedTuple):
+    """The diff from one peer's state to another's, with the peers' names."""
+
+    old: str
+    new: str
+    diff: Diff
+
+
+class Growth(NamedTuple):
+    """The number of changes between two peers at a tick, or None where a state is not at hand."""
+
+    tick: int
+    changes: int | None
+
+
+class Explained(NamedTuple):
+    """What a game's own rules say of how one state came from another."""
+
+    old: str
+    new: str
+    explanation: Result
+
+    def __str__(self) -> str:
+        heading = as_text(f"From {self.old} to {self.new}:")
+        return f"{heading} {self.explanation}"
+
+    def to_json(self) -> dict[str, Any]:
+        """Give the explanation as JSON data, with the names of the two states."""
+        return {"between": [self.old, self.new], **self.explanation.to_json()}
+
+
+class Comparison(NamedTuple):
+    """The verdict on several peers: whether, where and how their games part ways.
+
+    groups: the peers by their checksum at the first divergence, largest group first.
+    ticks_unknown: how many ticks, before any divergence, not every peer has.
+    absent: the peers that lack the tick of the first divergence.
+    diffs: from the largest group to each of the others.
+    growth: the size of the first diff, and of the same peers' diff at some later ticks.
+    agrees_again: the first agreed tick after the divergence.
+    failures: the crashes and missing ticks of a test's runs.
+    """
+
+    first_divergence: int | None
+    last_agreed: int | None
+    groups: list[list[str]]
+    ticks_compared: int
+    ticks_unknown: int
+    absent: Sequence[str] = ()
+    diffs: Sequence[PairDiff] = ()
+    growth: Sequence[Growth] = ()
+    agrees_again: int | None = None
+    explanations: Sequence[Explained] = ()
+    skipped: Sequence[Skipped] = ()
+    notes: Sequence[str] = ()
+    failures: Sequence[str] = ()
+
+    @property
+    def diverged(self) -> bool:
+        """Whether any two peers differ at any tick."""
+        return self.first_divergence is not None
+
+    @property
+    def failed(self) -> bool:
+        """Whether the peers diverged, or a test's run went wrong."""
+        return self.diverged or bool(self.failures)
+
+    @property
+    def is_tie(self) -> bool:
+        """Whether the peers diverged, and no group is larger than all others."""
+        return self.diverged and len(self.groups[0]) == len(self.groups[1])
+
+    @property
+    def odd_ones(self) -> list[str]:
+        """The peers outside the largest group. In a tie there are none."""
+        if self.is_tie:
+            return []
+        return [name for group in self.groups[1:] for name in group]
+
+    def verdict(self) -> Iterator[str]:
+        """Give the lines that say whether and where the peers diverge."""
+        yield from self.failures
+        unknown = f"{counted(self.ticks_unknown, 'tick')} that not every peer has"
+        if not self.failed:
+            ticks = counted(self.ticks_compared, "tick")
+            yield f"In sync up to tick {self.last_agreed}: {listed(self.groups[0])}, on {ticks}."
+            if self.ticks_unknown:
+                yield f"Unknown: {unknown}."
+        if not self.diverged:
+            return
+        yield f"First divergence at tick {self.first_divergence}."
+        if self.last_agreed is None:
+            yield "No earlier tick is agreed."
+        else:
+            yield f"Last agreed at tick {self.last_agreed}."
+        yield self._sides_line()
+        if self.absent:
+            yield f"Unknown at that tick: {listed(self.absent)}."
+        if self.ticks_unknown:
+            yield f"Unknown before it: {unknown}."
+        if not self.diffs:
+            yield "There is no diff, as the states of that tick are not at hand."
+
+    def _sides_line(self) -> str:
+        sides = " against ".join(listed(group) for group in self.groups)
+        if len(self.odd_ones) > 1:
+            return f"The odd ones out: {listed(self.odd_ones)} ({sides})."
+        if self.odd_ones:
+            return f"The odd one out: {listed(self.odd_ones)} ({sides})."
+        if sum(len(group) for group in self.groups) > 2:
+            return f"It is a tie: {sides}."
+        return f"The peers: {sides}."
+
+    def aftermath(self) -> Iterator[str]:
+        """Give the lines on the ticks after the first divergence."""
+        known = [f"{tick}: {changes:,}" for tick, changes in self.growth if changes is not None]
+        if len(known) > 1:
+            yield f"Changes by tick: {', '.join(known)}."
+        if self.agrees_again is not None:
+            yield f"The peers agree again at tick {self.agrees_again}."
+
+    def omissions(self) -> Iterator[str]:
+        """Give the lines on what was left out."""
+        yield from self.notes
+        yield from skipped_lines(self.skipped)
+
+    def __str__(self) -> str:
+        parts = [as_text(*self.verdict())]
+        parts += [str(explained) for explained in self.explanations]
+        parts += [f"{pair.old} -> {pair.new}\n{pair.diff}" for pair in self.diffs]
+        parts += [as_text(line) for line in (*self.aftermath(), *self.omissions())]
+        return "\n".join(parts)
+
+    def to_json(self, everything: bool = False) -> dict[str, Any]:
+        """Give it as JSON data. Large groups of changes are cut short, unless `everything`."""
+        diffs = [
+            {"between": [pair.old, pair.new], **pair.diff.to_json(everything)}
+            for pair in self.diffs
+        ]
+        first: dict[str, Any] = {"between": None, "changes": [], "hints": []}
+        if diffs:
+            first = diffs.pop(0)
+        return {
+            "diverged": self.diverged,
+            "first_divergence": self.first_divergence,
+            "last_agreed": self.last_agreed,
+            "groups": self.groups,
+            "odd_ones": self.odd_ones,
+            "tie": self.is_tie,
+            "absent": list(self.absent),
+            "ticks_compared": self.ticks_compared,
+            "ticks_unknown": self.ticks_unknown,
+            "between": first["between"],
+            "changes": first["changes"],
+            "hints": first["hints"],
+            "other_diffs": diffs,
+            "growth": plain(self.growth),
+            "agrees_again": self.agrees_again,
+            "explanations": plain(self.explanations),
+            "skipped": plain(self.skipped),
+            "notes": plain(self.notes),
+            "failures": plain(self.failures),
+        }

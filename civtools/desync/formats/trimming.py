@@ -1,0 +1,86 @@
+"""Taking what is ignored out of a document, and sorting its unordered lists."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from civtools.common.jsondata import canonical_text
+from civtools.desync.formats.document_paths import select
+
+
+class _Plan:
+    """What is to be done with one value, and with its parts by their keys."""
+
+    __slots__ = ("blank", "drop", "parts", "sort")
+
+    def __init__(self) -> None:
+        self.drop = False
+        self.blank = False
+        self.sort = False
+        self.parts: dict[Any, _Plan] = {}
+
+    def at(self, keys: Iterable[str | int]) -> _Plan:
+        plan = self
+        for key in keys:
+            if key not in plan.parts:
+                plan.parts[key] = _Plan()
+            plan = plan.parts[key]
+        return plan
+
+
+class Trimmed:
+    """A document without what is ignored, and with its unordered lists sorted.
+
+    All paths are resolved against the original, which is shared and not changed. `value` is the
+    result, and `unordered` has the `id` of each list in it whose order does not count.
+    """
+
+    def __init__(
+        self,
+        value: Any,
+        ignore: Iterable[Sequence[str]],
+        unordered: Iterable[Sequence[str]] = (),
+        loose: bool = False,
+    ) -> None:
+        self._loose = loose
+        self.unordered: set[int] = set()
+        plan = _Plan()
+        for steps in ignore:
+            # An item named by its index leaves a null, so that the others keep theirs.
+            is_by_index = bool(steps) and steps[-1].isdecimal()
+            for keys, _ in select(value, steps, loose):
+                if is_by_index:
+                    plan.at(keys).blank = True
+                else:
+                    plan.at(keys).drop = True
+        for steps in unordered:
+            for keys, _ in select(value, steps, loose):
+                plan.at(keys).sort = True
+        self.value = None
+        if not (plan.drop or plan.blank):
+            self.value = self._apply(plan, value)
+
+    def _apply(self, plan: _Plan, value: Any) -> Any:
+        if not isinstance(value, dict | list) or not (plan.parts or plan.sort):
+            return value
+        copy: Any = value.copy()
+        dropped = set()
+        for key, part in plan.parts.items():
+            if part.drop or (part.blank and isinstance(copy, dict)):
+                dropped.add(key)
+            elif part.blank:
+                copy[key] = None
+            else:
+                copy[key] = self._apply(part, value[key])
+                if self._loose and copy[key] == []:
+                    dropped.add(key)
+        if isinstance(copy, dict):
+            return {key: item for key, item in copy.items() if key not in dropped}
+        items = [item for index, item in enumerate(copy) if index not in dropped]
+        if plan.sort:
+            items.sort(key=canonical_text)
+            self.unordered.add(id(items))
+        if self._loose and len(items) == 1:
+            return items[0]
+        return items

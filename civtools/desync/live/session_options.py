@@ -1,0 +1,67 @@
+"""The options of one peer in a live session."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from civtools.common.errors import CivError
+from civtools.desync.compare_options import DEFAULT_OPTIONS, CompareOptions
+from civtools.desync.journal.records import require_name
+from civtools.desync.live import messages
+from civtools.desync.live.address import Address
+from civtools.desync.live.messages import PeerError
+
+
+class SessionOptions(NamedTuple):
+    """The options of one peer in a live session.
+
+    folder: where its game writes states.
+    listens: whether it listens on the address, or joins there.
+    settings: what must be the same for all peers, besides the ignore rules.
+    fewest_peers: how many peers must agree on a state before it is dropped.
+    forget: the peers for which states are kept no longer.
+    until: the tick whose agreement ends the session.
+    timeout: the seconds of silence after which a peer counts as gone.
+    settle: the seconds that a file must rest, where its content cannot show that it is whole.
+    reload_wait: the seconds that the others have to follow a peer's reload.
+    """
+
+    folder: Path
+    name: str
+    address: Address
+    listens: bool = True
+    compare_options: CompareOptions = DEFAULT_OPTIONS
+    settings: Mapping[str, str] = {}
+    secret: str = ""
+    fewest_peers: int = 2
+    forget: Sequence[str] = ()
+    until: int | None = None
+    timeout: float = 30.0
+    settle: float = 2.0
+    reload_wait: float = 10.0
+
+    def validate(self) -> None:
+        """Refuse options with which no session could start, before anything is written."""
+        if not self.folder.is_dir():
+            raise CivError("there is no such folder", "no-such-file", file=self.folder)
+        if not self.address.is_loopback and not self.secret:
+            raise CivError(
+                f"{self.address} can be reached from other machines, so it needs a shared secret",
+                "needs-secret",
+            )
+        require_name(self.name)
+        rules = self.compare_options.checksum_rules
+        hello = messages.hello(self.name, self.name, "0" * 64, rules, self.settings)
+        try:
+            messages.decode(messages.encode(hello))
+        except PeerError:
+            cause = "a setting or ignore rule is too long, or there are too many"
+            raise CivError(cause, "bad-argument") from None
+
+
+def parse_address(listen: str | int | None, join: str | None) -> Address:
+    """Read the address to listen on or to join. Exactly one must be given."""
+    given = [address for address in (listen, join) if address is not None]
+    if len(given) != 1:
+        raise CivError("a peer either listens or joins", "bad-argument")
+    return Address.parse(str(given[0]))
