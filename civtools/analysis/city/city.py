@@ -22,6 +22,9 @@ from civtools.rules.economy.land import Obstacle, Plot
 from civtools.rules.economy.mood import empire_unrest
 from civtools.rules.economy.workers import SEATS
 
+# How far the tiles of a city lie from it, from west to east or from north to south.
+_OFFSETS = range(-2, 3)
+
 
 class CityTile(NamedTuple):
     """One of a city's 21 tiles, at `offset` from it."""
@@ -32,6 +35,23 @@ class CityTile(NamedTuple):
     yields: Yields
     worked: bool
     obstacle: Obstacle | None
+
+    @property
+    def is_centre(self) -> bool:
+        """Whether the city itself stands on it."""
+        return self.offset == (0, 0)
+
+    @property
+    def name(self) -> str:
+        """What the city screen calls it."""
+        if self.is_centre:
+            return "City"
+        return self.terrain
+
+    @property
+    def yields_text(self) -> str:
+        """Its food, shields and trade, as in `2/1/0`."""
+        return "/".join(map(str, self.yields))
 
 
 def city_screen(save: Save, name: Named) -> CityScreen:
@@ -46,64 +66,114 @@ class CityScreen:
     """A city's `figures`, with the tiles and the stages of mood that they come from."""
 
     def __init__(self, economy: Economy) -> None:
-        self._economy, self.city = economy, economy.city
-        self.figures, self.stages = economy.figures, economy.stages
+        self._economy = economy
+        self.city = economy.city
+        self.figures = economy.figures
+        self.stages = economy.stages
 
     @property
     def headline(self) -> str:
-        city, civ = self.city, self._economy.setting.civ
+        """The city's name, owner, size and place."""
+        city = self.city
+        civ = self._economy.setting.civ
         role = "capital" if city.has_palace else "city"
         owner = f"{civ.title} ({Government(civ.government).title})"
         return f"{city.title}, {role} of the {owner}: size {city.size}, at {city.position}"
 
     @property
     def tiles(self) -> list[CityTile]:
-        worked = self._economy.staff.worked
-        return [
-            CityTile(
-                offset,
-                plot.position,
-                self._terrain(plot),
-                plot.yields,
-                index in worked,
-                plot.obstacle,
+        """The city's 21 tiles, in the game's order."""
+        tiles = []
+        for index, plot in enumerate(self._economy.plots):
+            tile = CityTile(
+                offset=CITY_TILES[index],
+                position=plot.position,
+                terrain=self._terrain(plot),
+                yields=plot.yields,
+                worked=index in self._economy.staff.worked,
+                obstacle=plot.obstacle,
             )
-            for index, (offset, plot) in enumerate(
-                zip(CITY_TILES, self._economy.plots, strict=True)
-            )
-        ]
+            tiles.append(tile)
+        return tiles
+
+    @property
+    def grid(self) -> list[list[CityTile | None]]:
+        """The tiles as they lie on the map, in five rows of five. The corners are None."""
+        by_offset = {tile.offset: tile for tile in self.tiles}
+        rows = []
+        for dy in _OFFSETS:
+            rows.append([by_offset.get((dx, dy)) for dx in _OFFSETS])
+        return rows
 
     def _terrain(self, plot: Plot) -> str:
-        """A special resource stands for its terrain, as in the game."""
+        """Name a tile's terrain. A special resource stands for it, as in the game."""
         if not plot.position.on_map:
             return "Off the edge"
         tile = self.city.save.tiles[plot.position]
-        return (tile.special and GROUNDS[tile.terrain].resource) or tables.TERRAIN[tile.terrain]
+        if tile.special and (resource := GROUNDS[tile.terrain].resource):
+            return resource
+        return tables.TERRAIN[tile.terrain]
 
     @property
     def accounts(self) -> dict[str, str]:
-        """What it makes and spends, in a line per subject."""
-        sums, city, economy = self.figures, self.city, self._economy
-        making = Names(city.save)["production"].names[city.production]
-        routes = f" ({economy.trade.from_routes} from routes)" * bool(economy.trade.from_routes)
-        seats = tallied(seat.title for seat in economy.staff.seats)
+        """What it makes and spends, in a line per subject. Subjects with nothing are left out."""
         lines = {
-            "Food": f"{sums.food}, less {economy.setting.eaten} eaten: {sums.food_surplus:+}. "
-            f"{city.food} of {sums.food_box} in store; {self._growth}.",
-            "Shields": f"{sums.shields}, less {sums.support} for units: {sums.shield_surplus:+}. "
-            f"{making} has {city.shields} of {sums.cost}; {self._completion}.",
-            "Trade": f"{sums.trade}{routes}, less {sums.corruption} corruption. "
-            f"It makes {sums.tax} tax, {sums.luxuries} luxuries and {sums.science} science.",
-            "Income": f"{sums.gold} gold, less {sums.upkeep} upkeep. Research gets {sums.bulbs}.",
-            "Pollution": f"{sums.pollution}, with a chance of {sums.pollution_percent}% a turn."
-            * bool(sums.pollution or sums.pollution_percent),
-            "Specialists": seats + ", and more who have no effect" * (sums.specialists > SEATS),
-            "Buildings": ", ".join(tables.BUILDINGS[each] for each in city.buildings),
-            "Wonders": ", ".join(
-                name for key, name in tables.WONDERS.items() if city.save.wonders[key] == city.slot
-            ),
+            "Food": self._food_line(),
+            "Shields": self._shields_line(),
+            "Trade": self._trade_line(),
+            "Income": self._income_line(),
+            "Pollution": self._pollution_line(),
+            "Specialists": self._specialists_line(),
+            "Buildings": ", ".join(tables.BUILDINGS[each] for each in self.city.buildings),
+            "Wonders": self._wonders_line(),
         }
         return {subject: line for subject, line in lines.items() if line}
+
+    def _food_line(self) -> str:
+        sums = self.figures
+        return (
+            f"{sums.food}, less {self._economy.setting.eaten} eaten: {sums.food_surplus:+}. "
+            f"{self.city.food} of {sums.food_box} in store; {self._growth}."
+        )
+
+    def _shields_line(self) -> str:
+        sums = self.figures
+        product = Names(self.city.save)["production"].names[self.city.production]
+        return (
+            f"{sums.shields}, less {sums.support} for units: {sums.shield_surplus:+}. "
+            f"{product} has {self.city.shields} of {sums.cost}; {self._completion}."
+        )
+
+    def _trade_line(self) -> str:
+        sums = self.figures
+        trade = str(sums.trade)
+        if from_routes := self._economy.trade.from_routes:
+            trade += f" ({from_routes} from routes)"
+        return (
+            f"{trade}, less {sums.corruption} corruption. "
+            f"It makes {sums.tax} tax, {sums.luxuries} luxuries and {sums.science} science."
+        )
+
+    def _income_line(self) -> str:
+        sums = self.figures
+        return f"{sums.gold} gold, less {sums.upkeep} upkeep. Research gets {sums.bulbs}."
+
+    def _pollution_line(self) -> str:
+        sums = self.figures
+        if not (sums.pollution or sums.pollution_percent):
+            return ""
+        return f"{sums.pollution}, with a chance of {sums.pollution_percent}% a turn."
+
+    def _specialists_line(self) -> str:
+        line = tallied(seat.title for seat in self._economy.staff.seats)
+        if self.figures.specialists > SEATS:
+            line += ", and more who have no effect"
+        return line
+
+    def _wonders_line(self) -> str:
+        built_in = self.city.save.wonders
+        names = [name for key, name in tables.WONDERS.items() if built_in[key] == self.city.slot]
+        return ", ".join(names)
 
     @property
     def _growth(self) -> str:
@@ -114,57 +184,73 @@ class CityScreen:
             return f"it grows in {counted(sums.turns_to_grow, 'turn')}"
         if self.city.food < 0 or sums.food_surplus < 0:
             return "it is starving"
-        return "it needs an Aqueduct to grow" if self._economy.is_cramped else "it does not grow"
+        if self._economy.is_cramped:
+            return "it needs an Aqueduct to grow"
+        return "it does not grow"
 
     @property
     def _completion(self) -> str:
-        turns = self.figures.turns_to_finish
-        return f"ready in {counted(turns, 'turn')}" if turns else "it makes no headway"
+        if turns := self.figures.turns_to_finish:
+            return f"ready in {counted(turns, 'turn')}"
+        return "it makes no headway"
 
     @cached_property
     def cures(self) -> list[str]:
         """The smallest changes that would each end its disorder."""
-        is_curable = self.figures.disorder and not self._economy.setting.civ.is_barbarian
-        return find_cures(self.city) if is_curable else []
+        if not self.figures.disorder or self._economy.setting.civ.is_barbarian:
+            return []
+        return find_cures(self.city)
 
     @property
     def verdict(self) -> list[str]:
         """Its mood in sentences: the cause of any disorder, the cures, and what the save says."""
+        return [*self._mood_lines(), *self._disagreements()]
+
+    def _mood_lines(self) -> Iterator[str]:
         sums = self.figures
-        if not sums.disorder:
-            return ["It celebrates." if sums.celebrating else "It is calm.", *self._disagreements()]
-        ways = listed(self.cures, "or")
-        cure = f"To end it, {ways}." if ways else "No single small change ends it."
-        cause = (
-            f"It is in disorder: {sums.unhappy} unhappy against {sums.happy} happy. {self._cause}"
-        )
-        return [cause, cure, *self._disagreements()]
+        if sums.disorder:
+            balance = f"{sums.unhappy} unhappy against {sums.happy} happy"
+            yield f"It is in disorder: {balance}. {self._cause}"
+            if self.cures:
+                yield f"To end it, {listed(self.cures, 'or')}."
+            else:
+                yield "No single small change ends it."
+        elif sums.celebrating:
+            yield "It celebrates."
+        else:
+            yield "It is calm."
 
     @property
     def _cause(self) -> str:
-        first, _, before_units, units, _ = self.stages
-        if units.unhappy > before_units.unhappy:
-            return f"Its {units.causes[0]} upset {units.unhappy - before_units.unhappy} more."
-        return f"Of its {self.city.size} citizens, only {', and '.join(first.causes)}."
+        at_first, _luxuries, before_units, with_units, _wonders = self.stages
+        upset_by_units = with_units.unhappy - before_units.unhappy
+        if upset_by_units > 0:
+            return f"Its {with_units.causes[0]} upset {upset_by_units} more."
+        return f"Of its {self.city.size} citizens, only {', and '.join(at_first.causes)}."
 
     def _disagreements(self) -> Iterator[str]:
-        for flag, state in (("disorder", "in disorder"), ("celebrating", "celebrating")):
-            saved = getattr(self.city, flag)
-            if saved != getattr(self.figures, flag):
-                yield (
-                    f"The save has it as {'' if saved else 'not '}{state}. That flag dates from "
-                    "its last turn, and rates, government, size and units can have changed since."
-                )
-        if (
-            self.figures.disorder
-            and not self.city.disorder
-            and empire_unrest(self._economy.setting) > 0
-        ):
+        """Say where the flags in the save differ from the figures, and why they may."""
+        if self.city.disorder != self.figures.disorder:
+            yield _line_on_stale_flag("in disorder", self.city.disorder)
+        if self.city.celebrating != self.figures.celebrating:
+            yield _line_on_stale_flag("celebrating", self.city.celebrating)
+        is_disorder_new = self.figures.disorder and not self.city.disorder
+        if is_disorder_new and empire_unrest(self._economy.setting) > 0:
             yield "Or the game is version 474.01, in which the number of cities upsets nobody."
 
     def to_json(self) -> dict[str, Any]:
+        """Give the figures, as `city --json` prints them."""
         return self.figures._asdict()
 
     def __str__(self) -> str:
         accounts = (f"{subject}: {line}" for subject, line in self.accounts.items())
         return as_text(self.headline, *accounts, *table_lines(self.stages), *self.verdict)
+
+
+def _line_on_stale_flag(state: str, is_set: bool) -> str:
+    if not is_set:
+        state = f"not {state}"
+    return (
+        f"The save has it as {state}. That flag dates from its last turn, "
+        "and rates, government, size and units can have changed since."
+    )

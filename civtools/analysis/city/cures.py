@@ -22,6 +22,7 @@ _COMFORTS = (
     Building.BANK,
     Building.CATHEDRAL,
 )
+_BITS_PER_SPECIALIST = 2
 # A remedy makes one change to a city, and says what it did. None if there is no more to do.
 Remedy = Callable[[City, int], str | None]
 
@@ -30,17 +31,22 @@ def find_cures(city: City) -> list[str]:
     """Name the least amount of each remedy that is enough by itself."""
     remedies: list[Remedy] = [_add_luxury, _add_entertainer, _add_guard, _call_home]
     remedies += [partial(_build, building) for building in _COMFORTS]
-    return [cure for remedy in remedies if (cure := _least_of(remedy, city))]
+    cures = []
+    for remedy in remedies:
+        if cure := _least_of(remedy, city):
+            cures.append(cure)
+    return cures
 
 
 def _least_of(remedy: Remedy, original: City) -> str | None:
     city = original.save.copy().cities[original.slot]
     with suppress(CivError):
         for amount in range(1, max(city.size, 10) + 1):
-            if (told := remedy(city, amount)) is None:
+            description = remedy(city, amount)
+            if description is None:
                 break
             if not Economy(city).figures.disorder:
-                return told
+                return description
     return None
 
 
@@ -59,20 +65,22 @@ def _add_luxury(city: City, amount: int) -> str | None:
 def _add_entertainer(city: City, amount: int) -> str | None:
     economy = Economy(city)
     staff = economy.staff
-    city.workers.bits, city.specialists = staff.workers_field, staff.specialists_field
+    city.workers.bits = staff.workers_field
+    city.specialists = staff.specialists_field
     others = [index for index, seat in enumerate(staff.seats) if seat != Specialist.ENTERTAINER]
     if others:
-        city.specialists |= Specialist.ENTERTAINER << 2 * others[0]
+        city.specialists |= Specialist.ENTERTAINER << (_BITS_PER_SPECIALIST * others[0])
     elif spare := staff.worked - {CENTRE}:
-        city.workers.discard(
-            min(spare, key=lambda index: (sum(economy.plots[index].yields), index))
-        )
+        poorest = min(spare, key=lambda index: (sum(economy.plots[index].yields), index))
+        city.workers.discard(poorest)
         city.specialist_count += 1
     else:
         return None
     surplus = Economy(city).figures.food_surplus
-    hunger = f", which leaves it {-surplus} food short" if surplus < 0 else ""
-    return f"make {counted(amount, 'more entertainer')}{hunger}"
+    description = f"make {counted(amount, 'more entertainer')}"
+    if surplus < 0:
+        description += f", which leaves it {-surplus} food short"
+    return description
 
 
 def _add_guard(city: City, amount: int) -> str | None:

@@ -1,4 +1,4 @@
-"""Would each capital split its civ?"""
+"""The forecast: whether the fall of each capital would split its civ."""
 
 from __future__ import annotations
 
@@ -22,13 +22,18 @@ from civtools.rules.staging import nearest_captor
 
 
 class Stale(NamedTuple):
+    """A counter whose value in the save differs from a fresh count."""
+
     path: str
     cached: int
     fresh: int
 
 
 class Forecast(NamedTuple):
-    """What the fall of one capital would bring, now and once the counters have caught up."""
+    """What the fall of one capital would bring, now and once the counters have caught up.
+
+    `levers` say what would change the answer, and `edits` are a patch that makes it split.
+    """
 
     civ: events.CivRef
     city: events.CityRef
@@ -44,32 +49,32 @@ class Forecast(NamedTuple):
 
     @property
     def outlook(self) -> str:
-        return "the same" if self.next_turn.verdict == self.now.verdict else self.next_turn.verdict
+        """Next turn's verdict, or "the same"."""
+        if self.next_turn.verdict == self.now.verdict:
+            return "the same"
+        return self.next_turn.verdict
 
     @property
     def details(self) -> list[str]:
-        now, lines = self.now, []
-        if now.splits:
-            cities = listed(f"{city} ({city.size})" for city in now.cities) or "no city"
-            units = tallied(unit.name for unit in now.units) or "no unit"
-            lines.append(f"The rebels would be the {listed(now.tribes, 'or')}, with {cities}.")
+        """Sentences on the rebels, stale counters, the attack, and what would change the answer."""
+        lines = []
+        if self.now.splits:
+            lines += _lines_on_rebels(self.now)
+        for stale in self.stale:
             lines.append(
-                f"They would take {now.gold} gold{'' if now.damage else f', and {units}'}."
+                f"{stale.path} is cached as {stale.cached}; a fresh count gives {stale.fresh}."
             )
-        lines += [
-            f"{path} is cached as {old}; a fresh count gives {new}."
-            for path, old, new in self.stale
-        ]
-        if self.next_turn.verdict != now.verdict:
+        if self.next_turn.verdict != self.now.verdict:
             lines.append(f"Next turn the answer changes: {self.next_turn.verdict}.")
         if self.attacker:
             chances = ", then ".join(map(str, self.odds)) or "no defender"
             lines.append(f"The human's nearest {self.attacker.name} would have {chances}.")
-        lead = "No split if" if now.splits else "For a split"
+        lead = "No split if" if self.now.splits else "For a split"
         return lines + [f"{lead}: {lever}." for lever in self.levers]
 
     @property
     def headline(self) -> str:
+        """The capital, its civ and the verdict."""
         return f"{self.city} ({self.civ}): {self.now.verdict}"
 
     def __str__(self) -> str:
@@ -77,6 +82,7 @@ class Forecast(NamedTuple):
         return as_text(self.headline, *(f"  {line}" for line in lines))
 
     def to_json(self) -> dict[str, Any]:
+        """Give it as `forecast --json` prints one capital."""
         now = self.now
         return {
             "civ": self.civ.slot,
@@ -106,6 +112,7 @@ class Forecasts(list[Forecast]):
     standings: Sequence[Standing] = ()
 
     def to_json(self) -> dict[str, Any]:
+        """Give it as `forecast --json` prints it."""
         return {"capitals": plain(list(self)), "standings": plain(self.standings)}
 
     def __str__(self) -> str:
@@ -114,45 +121,96 @@ class Forecasts(list[Forecast]):
 
 def forecast_capitals(save: Save, subject: str | int | None = None) -> Forecasts:
     """Forecast the fall of each computer civ's capital, or of the `subject` alone."""
-    capitals = [city for civ in save.civs if not civ.is_human for city in civ.capitals]
-    if subject is not None:
-        is_slot = as_integer(str(subject)) is not None
-        found = city_in_use(save, subject) if is_slot else civ_or_city(save, str(subject))
-        capitals = [found] if isinstance(found, City) else found.capitals
-        if not capitals:
-            raise CivError(f"the {found.title} have no capital, so they cannot split")
-    later = save.copy()
+    capitals = _capitals_of(save, subject)
+    recounted = save.copy()
     with refusing_damage():
-        refresh_counters(later)
-        told = Forecasts(_forecast(city, later) for city in capitals)
-    rivals = {save.game.human, *(city.owner for city in capitals)}
-    slots = standings(save, later)
-    told.standings = [each for each in slots if subject is None or each.slot in rivals]
-    return told
+        refresh_counters(recounted)
+        forecasts = Forecasts(_forecast(city, recounted) for city in capitals)
+
+    forecasts.standings = standings(save, recounted)
+    if subject is not None:
+        rivals = {save.game.human, *(city.owner for city in capitals)}
+        forecasts.standings = [each for each in forecasts.standings if each.slot in rivals]
+    return forecasts
 
 
-def _forecast(city: City, later: Save) -> Forecast:
+def _capitals_of(save: Save, subject: str | int | None) -> list[City]:
+    if subject is None:
+        capitals = []
+        for civ in save.civs:
+            if not civ.is_human:
+                capitals += civ.capitals
+        return capitals
+
+    if as_integer(str(subject)) is not None:
+        return [city_in_use(save, subject)]
+    found = civ_or_city(save, str(subject))
+    if isinstance(found, City):
+        return [found]
+    if not found.capitals:
+        raise CivError(f"the {found.title} have no capital, so they cannot split")
+    return found.capitals
+
+
+def _forecast(city: City, recounted: Save) -> Forecast:
     civ = city.save.civs[city.owner]
-    now, next_turn = outlook_for(city), outlook_for(later.cities[city.slot])
-    levers = ways_to_stop(civ, later) if now.splits else ways_to_start(civ, later, now)
-    refs = events.CivRef.of(civ), events.CityRef.of(city)
-    stale = list(_stale_values(civ, later, [now.slot, next_turn.slot]))
-    unit = nearest_captor(city.save.human, city) if later.has_map and not civ.is_human else None
-    attack = events.UnitRef.of(unit) if unit else None, duels(unit, city.position) if unit else []
-    advice = list(levers), list(_warnings(now))
-    return Forecast(*refs, now, next_turn, stale, *advice, *attack, edits_to_start(civ, now))
+    now = outlook_for(city)
+    next_turn = outlook_for(recounted.cities[city.slot])
+    levers = ways_to_stop(civ, recounted) if now.splits else ways_to_start(civ, recounted, now)
+    attacker, odds = _nearest_attack(city)
+    return Forecast(
+        civ=events.CivRef.of(civ),
+        city=events.CityRef.of(city),
+        now=now,
+        next_turn=next_turn,
+        stale=list(_stale_values(civ, recounted, [now.slot, next_turn.slot])),
+        levers=list(levers),
+        warnings=list(_warnings(now)),
+        attacker=attacker,
+        odds=odds,
+        edits=edits_to_start(civ, now),
+    )
 
 
-def _stale_values(civ: Civ, later: Save, slots: list[events.RebelSlot]) -> Iterator[Stale]:
+def _nearest_attack(city: City) -> tuple[events.UnitRef | None, list[events.Duel]]:
+    """Find the human's nearest unit that can take a city, and its chances."""
+    save = city.save
+    if not save.has_map or save.civs[city.owner].is_human:
+        return None, []
+    unit = nearest_captor(save.human, city)
+    if not unit:
+        return None, []
+    return events.UnitRef.of(unit), duels(unit, city.position)
+
+
+def _stale_values(
+    civ: Civ, recounted: Save, rebel_slots: list[events.RebelSlot]
+) -> Iterator[Stale]:
+    """Find the counters that decide on a civil war, and that a fresh count would change."""
     watched = [(civ.slot, name) for name in ("city_count", "population", "rank")]
     watched.append((civ.save.game.human, "rank"))
-    for slot in slots:
-        watched += [(slot.civ.slot, name) for name in ("city_count", "unit_count") if slot.civ]
-    labels = Names(later)["civ"]
-    for index, name in dict.fromkeys(watched):
-        cached, fresh = (getattr(save.civs[index], name) for save in (civ.save, later))
+    for rebels in rebel_slots:
+        if rebels.civ:
+            watched += [(rebels.civ.slot, "city_count"), (rebels.civ.slot, "unit_count")]
+
+    labels = Names(recounted)["civ"]
+    for slot, name in dict.fromkeys(watched):
+        cached = getattr(civ.save.civs[slot], name)
+        fresh = getattr(recounted.civs[slot], name)
         if cached != fresh:
-            yield Stale(f"civs.{labels.label(index)}.{name}", cached, fresh)
+            yield Stale(f"civs.{labels.label(slot)}.{name}", cached, fresh)
+
+
+def _lines_on_rebels(outlook: Outlook) -> list[str]:
+    cities = listed(f"{city} ({city.size})" for city in outlook.cities) or "no city"
+    share = f"{outlook.gold} gold"
+    if not outlook.damage:
+        units = tallied(unit.name for unit in outlook.units) or "no unit"
+        share += f", and {units}"
+    return [
+        f"The rebels would be the {listed(outlook.tribes, 'or')}, with {cities}.",
+        f"They would take {share}.",
+    ]
 
 
 def _warnings(outlook: Outlook) -> Iterator[str]:

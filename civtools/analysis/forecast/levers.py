@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 from civtools.analysis.forecast.outlook import Outlook
@@ -13,65 +14,93 @@ from civtools.rules.counters import GOLD_PER_POINT, POINTS_PER_CITIZEN, rank_sco
 _TOP_RANK = 7
 
 
-def _points(amount: int) -> str:
-    citizens = counted(-(-amount // POINTS_PER_CITIZEN), "citizen")
-    return f"{counted(amount, 'rank point')} ({amount * GOLD_PER_POINT:,} gold, or {citizens})"
-
-
 def points_to_pass(behind: Civ, ahead: Civ) -> int:
     """Count how far the gap must close for `behind` to outrank `ahead`. Lower slots win ties."""
-    return rank_score(ahead) - rank_score(behind) + (behind.slot > ahead.slot)
+    gap = rank_score(ahead) - rank_score(behind)
+    if behind.slot > ahead.slot:
+        return gap + 1
+    return gap
 
 
-def ways_to_start(civ: Civ, later: Save, now: Outlook) -> Iterator[str]:
-    failed = {condition.name for condition in now.conditions if not condition.met}
-    fresh = later.civs[civ.slot]
-    if failed & {"computer", "palace"}:
+def ways_to_start(civ: Civ, recounted: Save, now: Outlook) -> Iterator[str]:
+    """Say what must change for a split, in a phrase for each condition that is not met."""
+    failed = _failed_conditions(now)
+    fresh = recounted.civs[civ.slot]
+    if "computer" in failed or "palace" in failed:
         yield "the city must be the capital of a civ that the computer plays"
         return
     if "cities" in failed:
-        needed = SAFE_CITY_COUNT + 1 - fresh.city_count
-        more = f"{needed} more {'city' if needed == 1 else 'cities'}"
-        yield f"the {civ.title} need {more}" if needed > 0 else "the city count must catch up"
+        yield _way_to_enough_cities(fresh)
     if "rank" in failed:
-        points = points_to_pass(fresh, later.human)
-        if civ.is_barbarian or later.human.is_barbarian:
-            yield "a rank must be patched, as the barbarians are never ranked"
-        elif points > 0:
-            yield f"the human must lose {_points(points)}, or the {civ.title} gain as many"
-        else:
-            yield "the ranks must catch up, as they do when the turn ends"
+        yield _way_to_higher_rank(fresh, recounted.human)
     if "slot" in failed:
         weakest = _weakest_other(fresh)
         size = f"{counted(weakest.city_count, 'city')}, {counted(weakest.unit_count, 'unit')}"
         yield f"a slot must come free; nearest to it are the {weakest.title} ({size})"
 
 
-def ways_to_stop(civ: Civ, later: Save) -> Iterator[str]:
-    fresh = later.civs[civ.slot]
-    if (cities := fresh.city_count - SAFE_CITY_COUNT) > 0:
-        yield f"the {civ.title} lose {counted(cities, 'city')}"
-    points = points_to_pass(later.human, fresh)
-    if points > 0 and not later.human.is_barbarian:
-        yield f"the human gains {_points(points)}"
+def _way_to_enough_cities(civ: Civ) -> str:
+    needed = SAFE_CITY_COUNT + 1 - civ.city_count
+    if needed <= 0:
+        return "the city count must catch up"
+    if needed == 1:
+        return f"the {civ.title} need 1 more city"
+    return f"the {civ.title} need {needed} more cities"
+
+
+def _way_to_higher_rank(civ: Civ, human: Civ) -> str:
+    if civ.is_barbarian or human.is_barbarian:
+        return "a rank must be patched, as the barbarians are never ranked"
+    points = points_to_pass(civ, human)
+    if points > 0:
+        return f"the human must lose {_points_text(points)}, or the {civ.title} gain as many"
+    return "the ranks must catch up, as they do when the turn ends"
+
+
+def ways_to_stop(civ: Civ, recounted: Save) -> Iterator[str]:
+    """Say what would prevent a split. Each of the phrases is enough by itself."""
+    fresh = recounted.civs[civ.slot]
+    surplus_cities = fresh.city_count - SAFE_CITY_COUNT
+    if surplus_cities > 0:
+        yield f"the {civ.title} lose {counted(surplus_cities, 'city')}"
+
+    points = points_to_pass(recounted.human, fresh)
+    if points > 0 and not recounted.human.is_barbarian:
+        yield f"the human gains {_points_text(points)}"
+
     free = [each.slot for each in civ.save.civs.nations if not (each.city_count or each.unit_count)]
-    yield f"a civ has a city or an army in {'each of slots' if free[1:] else 'slot'} {listed(free)}"
+    if len(free) > 1:
+        yield f"a civ has a city or an army in each of slots {listed(free)}"
+    else:
+        yield f"a civ has a city or an army in slot {listed(free)}"
+
+
+def edits_to_start(civ: Civ, now: Outlook) -> list[str]:
+    """List the edits after which the capital's fall would split a civ, within this turn."""
+    failed = _failed_conditions(now)
+    if "computer" in failed or "palace" in failed or len(civ.cities) < 2:
+        return []
+    edits = []
+    if "cities" in failed:
+        edits.append(f"civs.{civ.slot}.city_count={SAFE_CITY_COUNT + 1}")
+    if "rank" in failed:
+        edits.append(f"civs.{civ.slot}.rank={_TOP_RANK}")
+        if civ.save.human.rank >= _TOP_RANK:
+            edits.append(f"human.rank={_TOP_RANK - 1}")
+    if "slot" in failed:
+        edits.append(f"civs.{_weakest_other(civ).slot}.active=false")
+    return edits
+
+
+def _failed_conditions(outlook: Outlook) -> set[str]:
+    return {condition.name for condition in outlook.conditions if not condition.met}
+
+
+def _points_text(points: int) -> str:
+    citizens = counted(math.ceil(points / POINTS_PER_CITIZEN), "citizen")
+    return f"{counted(points, 'rank point')} ({points * GOLD_PER_POINT:,} gold, or {citizens})"
 
 
 def _weakest_other(civ: Civ) -> Civ:
     others = (each for each in civ.save.civs.nations if not each.is_human and each is not civ)
     return min(others, key=lambda each: (each.city_count, each.unit_count))
-
-
-def edits_to_start(civ: Civ, now: Outlook) -> list[str]:
-    """List the edits after which the capital's fall would split a civ, within this turn."""
-    failed = {condition.name for condition in now.conditions if not condition.met}
-    if failed & {"computer", "palace"} or len(civ.cities) < 2:
-        return []
-    edits = [f"civs.{civ.slot}.city_count={SAFE_CITY_COUNT + 1}"] * ("cities" in failed)
-    if "rank" in failed:
-        edits.append(f"civs.{civ.slot}.rank={_TOP_RANK}")
-        edits += [f"human.rank={_TOP_RANK - 1}"] * (civ.save.human.rank >= _TOP_RANK)
-    if "slot" in failed:
-        edits.append(f"civs.{_weakest_other(civ).slot}.active=false")
-    return edits

@@ -14,7 +14,11 @@ from civtools.rules.staging import remove_defenders
 
 
 class Outlook(NamedTuple):
-    """What the fall of one capital would bring."""
+    """What the fall of one capital would bring.
+
+    `tribes` are those that the rebels could be, and `cities`, `units` and `gold` what they would
+    take. `damage` says why the units could not be foreseen, if they could not.
+    """
 
     split: events.Split | None
     conditions: list[events.Condition]
@@ -27,18 +31,24 @@ class Outlook(NamedTuple):
 
     @property
     def splits(self) -> bool:
+        """Whether there would be a civil war."""
         return self.split in ("continents", "distance")
 
     @property
     def verdict(self) -> str:
-        return f"splits by {self.split}" if self.splits else "no split"
+        """The answer in a few words."""
+        if self.splits:
+            return f"splits by {self.split}"
+        return "no split"
 
     def __str__(self) -> str:
         return self.verdict
 
 
 def outlook_for(capital: City) -> Outlook:
-    conditions, slot = trigger(capital), rebel_slot(capital.save)
+    """Let the human take a capital in a copy of the save, and tell what came of it."""
+    conditions = trigger(capital)
+    slot = rebel_slot(capital.save)
     play = Play(capital.save.copy())
     city = play.save.cities[capital.slot]
     damage = ""
@@ -48,19 +58,28 @@ def outlook_for(capital: City) -> Outlook:
         split = split_owner(play, city, play.save.human)
     except OutOfRangeError as error:
         # Once the cities are divided, damage among the units no longer changes the answer.
-        if not (divided := play.first(events.CitiesHandedOver)):
+        divided = play.first(events.CitiesHandedOver)
+        if not divided:
             raise
-        split, damage = divided.split, str(error)
-    tribe, gold = play.first(events.TribeChosen), play.first(events.GoldShared)
-    cities, units = play.first(events.CitiesHandedOver), play.first(events.UnitsSorted)
-    free = f"slot {slot.civ.slot} is free for the rebels" if slot.civ else "no civ slot is free"
-    return Outlook(
-        split,
-        [*conditions.conditions, events.Condition("slot", slot.civ is not None, free)],
-        slot,
-        tribe.options if tribe else [],
-        cities.cities if cities else [],
-        units.defected if units else [],
-        gold.gold if gold else 0,
-        damage,
+        split = divided.split
+        damage = str(error)
+
+    all_conditions = [*conditions.conditions, _slot_condition(slot)]
+    outlook = Outlook(
+        split, all_conditions, slot, tribes=[], cities=[], units=[], gold=0, damage=damage
     )
+    if chosen := play.first(events.TribeChosen):
+        outlook = outlook._replace(tribes=chosen.options)
+    if handed_over := play.first(events.CitiesHandedOver):
+        outlook = outlook._replace(cities=handed_over.cities)
+    if sorted_units := play.first(events.UnitsSorted):
+        outlook = outlook._replace(units=sorted_units.defected)
+    if shared := play.first(events.GoldShared):
+        outlook = outlook._replace(gold=shared.gold)
+    return outlook
+
+
+def _slot_condition(slot: events.RebelSlot) -> events.Condition:
+    if slot.civ is None:
+        return events.Condition("slot", False, "no civ slot is free")
+    return events.Condition("slot", True, f"slot {slot.civ.slot} is free for the rebels")

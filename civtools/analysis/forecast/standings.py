@@ -1,11 +1,16 @@
 """How each civ's rank comes about, and what would become of its slot."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from civtools.model import tables
 from civtools.model.save import Civ, Save
 from civtools.rules.counters import rank_parts, rank_score
 from civtools.rules.spawn import OTHER_TRIBE, bar_to_starting
+
+# The headings of the rank table: the civ's name, and then the figures of a `RankRow`.
+RANK_HEADINGS = ("Civ", "Rank now", "Score", "Gold", "People", "Advances", "Units")
+SHORT_RANK_HEADINGS = ("Civ", "Rank", "Score", "Gold", "People", "Adv.", "Units")
 
 
 class Standing(NamedTuple):
@@ -28,24 +33,61 @@ class Standing(NamedTuple):
     fate: str
 
 
+class RankRow(NamedTuple):
+    """A living civ's row in the rank table."""
+
+    slot: int
+    name: str
+    figures: list[int]
+
+
+def rank_rows(standings: Iterable[Standing]) -> list[RankRow]:
+    """Make the rows of the rank table, for the terminal and the editor."""
+    rows = []
+    for civ in standings:
+        if civ.alive:
+            parts = [civ.from_gold, civ.from_people, civ.from_advances, civ.from_units]
+            rows.append(RankRow(civ.slot, civ.name, [civ.rank, civ.score, *parts]))
+    return rows
+
+
 def standings(save: Save, recounted: Save) -> list[Standing]:
+    """Work out the standing of each slot. `recounted` is the save with fresh counters."""
     return [_standing(civ, recounted.civs[civ.slot]) for civ in save.civs.nations]
 
 
-def _standing(civ: Civ, fresh: Civ) -> Standing:
-    other = tables.TRIBES.get(civ.tribe ^ OTHER_TRIBE)
-    bar = bar_to_starting(civ, civ.tribe ^ OTHER_TRIBE) if other else "its tribe is unknown"
-    successor = other.name if other and civ.active and not (bar or civ.is_human) else None
-    if not civ.active:
-        is_free = not (civ.city_count or civ.unit_count)
-        fate = f"is dead and does not restart; it is {'' if is_free else 'not '}free for rebels"
-    elif civ.is_human:
-        fate = "is the human's"
-    elif successor:
-        fate = f"would restart with the {successor}, if the dice find them a place"
-    else:
-        fate = f"would stay dead: {bar}"
-    parts = rank_parts(fresh) if civ.active else (0, 0, 0, 0)
+def _standing(civ: Civ, recounted: Civ) -> Standing:
+    gold = people = advances = units = 0
+    if civ.active:
+        gold, people, advances, units = rank_parts(recounted)
+    successor, fate = _successor_and_fate(civ)
     return Standing(
-        civ.slot, civ.title, civ.active, civ.rank, rank_score(fresh), *parts, successor, fate
+        slot=civ.slot,
+        name=civ.title,
+        alive=civ.active,
+        rank=civ.rank,
+        score=rank_score(recounted),
+        from_gold=gold,
+        from_people=people,
+        from_advances=advances,
+        from_units=units,
+        successor=successor,
+        fate=fate,
     )
+
+
+def _successor_and_fate(civ: Civ) -> tuple[str | None, str]:
+    if not civ.active:
+        if civ.city_count or civ.unit_count:
+            return None, "is dead and does not restart; it is not free for rebels"
+        return None, "is dead and does not restart; it is free for rebels"
+    if civ.is_human:
+        return None, "is the human's"
+
+    other_tribe = civ.tribe ^ OTHER_TRIBE
+    if other_tribe not in tables.TRIBES:
+        return None, "would stay dead: its tribe is unknown"
+    if obstacle := bar_to_starting(civ, other_tribe):
+        return None, f"would stay dead: {obstacle}"
+    successor = tables.TRIBES[other_tribe].name
+    return successor, f"would restart with the {successor}, if the dice find them a place"

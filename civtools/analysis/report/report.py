@@ -35,10 +35,14 @@ class Chapter(NamedTuple):
     findings: Findings
 
     def to_json(self) -> dict[str, Any]:
-        sections = {str(name): rows_json(getattr(self.tables, name)) for name in SECTIONS}
-        parts = (self.history, self.forecast, self.findings)
-        rest = {key: value for part in parts for key, value in part.to_json().items()}
-        return {"game": plain(self.tables.game), **sections, "map": self.scene.to_json(), **rest}
+        """Give the game's facts, its tables, its map, and what the three analyses found."""
+        document = {"game": plain(self.tables.game)}
+        for name in SECTIONS:
+            document[name] = rows_json(getattr(self.tables, name))
+        document["map"] = self.scene.to_json()
+        for part in (self.history, self.forecast, self.findings):
+            document.update(part.to_json())
+        return document
 
 
 class Report(NamedTuple):
@@ -51,12 +55,12 @@ class Report(NamedTuple):
     focus: Sequence[Position] = ()
 
     def to_json(self) -> dict[str, Any]:
+        """Give it as JSON data."""
         return fields_of(self)
 
     def __str__(self) -> str:
-        return "\n".join(
-            [as_text(self.title, self.summary), *(str(c.tables) for c in self.chapters)]
-        )
+        tables = [str(chapter.tables) for chapter in self.chapters]
+        return "\n".join([as_text(self.title, self.summary), *tables])
 
 
 def report_on_save(save: Save) -> Report:
@@ -70,18 +74,20 @@ def report_on_step(old: Save, new: Save) -> Report:
     """Gather a report on two saves, and on what differs between them."""
     later = Scene(new)
     diff = diff_saves(old, new)
-    summary = "They are the same." if diff.equal else f"{counted(len(diff.changes), 'change')}."
+    summary = f"{counted(len(diff.changes), 'change')}."
+    if diff.equal:
+        summary = "They are the same."
     chapters = [_chapter(Scene(old, left=later.left)), _chapter(later)]
-    start, end = (f"{_name(each)} ({year_text(each.game.year)})" for each in (old, new))
-    return Report(f"From {start} to {end}", summary, chapters, diff_groups(diff))
+    title = f"From {_name_and_year(old)} to {_name_and_year(new)}"
+    return Report(title, summary, chapters, diff_groups(diff))
 
 
-def report_on_explanation(told: Explanation) -> Report:
+def report_on_explanation(explanation: Explanation) -> Report:
     """Gather a report on two saves that starts with what fell between them."""
-    step = report_on_step(told.before, told.after)
-    groups = [*explanation_groups(told), *step.groups]
-    focus = [each.position for each in told.captures if each.position.on_map]
-    return step._replace(summary=told.headline, groups=groups, focus=focus)
+    step = report_on_step(explanation.before, explanation.after)
+    groups = [*explanation_groups(explanation), *step.groups]
+    focus = [each.position for each in explanation.captures if each.position.on_map]
+    return step._replace(summary=explanation.headline, groups=groups, focus=focus)
 
 
 def report_on_replay(result: Replay) -> Report:
@@ -95,13 +101,21 @@ def report_on_replay(result: Replay) -> Report:
 
 
 def _name(save: Save) -> str:
-    return save.path.name if save.path else "Saved game"
+    if save.path:
+        return save.path.name
+    return "Saved game"
+
+
+def _name_and_year(save: Save) -> str:
+    return f"{_name(save)} ({year_text(save.game.year)})"
 
 
 def _chapter(scene: Scene) -> Chapter:
     save = scene.save
+    refusal = ""
     try:
-        capitals, refusal = forecast_capitals(save), ""
+        capitals = forecast_capitals(save)
     except CivError as error:
-        capitals, refusal = Forecasts(), f"There is no forecast: {error.cause}."
+        capitals = Forecasts()
+        refusal = f"There is no forecast: {error.cause}."
     return Chapter(scene, Inspection(save), tell_history(save), capitals, refusal, check_save(save))

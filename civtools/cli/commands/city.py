@@ -1,3 +1,5 @@
+"""The command `civtools city`."""
+
 from pathlib import Path
 
 import click

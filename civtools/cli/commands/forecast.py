@@ -1,3 +1,5 @@
+"""The command `civtools forecast`."""
+
 from pathlib import Path
 
 import click

@@ -1,3 +1,5 @@
+"""The command `civtools open`."""
+
 import threading
 import webbrowser
 from pathlib import Path

@@ -1,76 +1,138 @@
 """A diff on the screen."""
 
-from collections import Counter
-from itertools import groupby
+from collections.abc import Iterable
 from pathlib import Path
 
+from civtools.analysis.report.grouping import by_section, by_topic
 from civtools.cli.views.screen import Screen
 from civtools.common.changes import SUMMARISED, Change, Diff, step_text
 from civtools.common.wording import counted
 
-_LINES, _MANY_LINES = 15, 40
-_FEW = 6
-_TOPICS = 12
-
-
-def show_diff(screen: Screen, diff: Diff, everything: bool = False, edited: bool = False) -> None:
-    """List changes by section. An edit shows more, and with paths: it is the user's to approve."""
-    cut = False
-    if diff.events:
-        screen.heading("Events")
-        screen.say_all(map(str, diff.events), indent=2)
-    changes = diff.leaves() if everything else diff.changes
-    for section, group in groupby(changes, key=lambda change: change.section):
-        if section:
-            screen.heading(section)
-        else:
-            screen.say()
-        if everything and not section:
-            screen.say_all((change.text for change in group), indent=2)
-            continue
-        members = list(group)
-        few = _MANY_LINES if edited else _FEW
-        if section in SUMMARISED and len(members) > few and not everything:
-            screen.say(_summary(members), indent=2)
-            cut = True
-            continue
-        lines = list(dict.fromkeys(_line(change, everything or edited) for change in members))
-        limit = len(lines) if everything else _LINES if section and not edited else _MANY_LINES
-        for text, path in lines[:limit]:
-            fits = len(text) + len(path) + 4 <= screen.console.width
-            screen.say(f"{text}  {path}".rstrip() if fits else text, indent=2, hang=2)
-            if path and not fits:
-                screen.say(path, indent=4)
-        if lines[limit:]:
-            screen.say(f"... and {len(lines) - limit:,} more", "dim", indent=2)
-        cut = cut or bool(lines[limit:]) or any(change.members for change in members)
-    if diff.hints or diff.notes or cut:
-        screen.say()
-    screen.say_all((f"Hint: {hint.text}" for hint in diff.hints), "yellow")
-    screen.say_all(diff.notes)
-    if cut:
-        screen.say("--all lists every change.", "dim")
-
-
-def _line(change: Change, with_path: bool) -> tuple[str, str]:
-    if not with_path or change.text.startswith(change.path):
-        return change.text, ""
-    step = step_text(change.old, change.new)
-    told = step in change.text or change.kind != "changed" or isinstance(change.old, dict)
-    return change.text, f"({change.path}{'' if told else f': {step}'})"
-
-
-def _summary(changes: list[Change]) -> str:
-    topics = Counter(change.topic for change in changes)
-    parts = [f"{topic} {count:,}" for topic, count in list(topics.items())[:_TOPICS]]
-    parts += ["..."] if len(topics) > _TOPICS else []
-    tiles = {change.address[1] for change in changes if change.section == "Tiles"}
-    where = f" on {counted(len(tiles), 'tile')}" if tiles else ""
-    return f"{counted(len(changes), 'change')}{where}: {', '.join(parts)}"
+# How many lines a section may have. The long limit is for edits, and for diffs with no sections.
+_SHORT_LIMIT = 15
+_LONG_LIMIT = 40
+# A section that can be summarised is still listed, if it has no more changes than this.
+_FEW_CHANGES = 6
+_MOST_TOPICS = 12
 
 
 def show_verdict(screen: Screen, a: Path, b: Path, diff: Diff, everything: bool) -> None:
     """Say whether two files differ, and how."""
-    total = counted(diff.size, "change")
-    screen.say(f"{a} and {b} {'are the same.' if diff.equal else f'differ: {total}'}", "bold")
+    if diff.equal:
+        screen.say(f"{a} and {b} are the same.", "bold")
+    else:
+        screen.say(f"{a} and {b} differ: {counted(diff.size, 'change')}", "bold")
     show_diff(screen, diff, everything)
+
+
+def show_diff(screen: Screen, diff: Diff, everything: bool = False, edited: bool = False) -> None:
+    """List changes by section. An edit shows more, and with paths: it is the user's to approve."""
+    if diff.events:
+        screen.heading("Events")
+        screen.say_all(map(str, diff.events), indent=2)
+
+    if everything:
+        is_cut = _show_every_change(screen, diff)
+    else:
+        is_cut = _show_main_changes(screen, diff, edited)
+
+    if diff.hints or diff.notes or is_cut:
+        screen.say()
+    screen.say_all((f"Hint: {hint.text}" for hint in diff.hints), "yellow")
+    screen.say_all(diff.notes)
+    if is_cut:
+        screen.say("--all lists every change.", "dim")
+
+
+def _show_every_change(screen: Screen, diff: Diff) -> bool:
+    """Return whether anything was left out, as groups within groups are."""
+    is_cut = False
+    for section, group in by_section(diff.leaves()):
+        _start_section(screen, section)
+        if not section:
+            screen.say_all((change.text for change in group), indent=2)
+            continue
+        changes = list(group)
+        _show_lines(screen, _lines(changes, with_paths=True))
+        if any(change.members for change in changes):
+            is_cut = True
+    return is_cut
+
+
+def _show_main_changes(screen: Screen, diff: Diff, edited: bool) -> bool:
+    """Return whether anything was left out."""
+    is_cut = False
+    for section, changes in by_section(diff.changes):
+        _start_section(screen, section)
+        if _show_section_briefly(screen, section, list(changes), edited):
+            is_cut = True
+    return is_cut
+
+
+def _show_section_briefly(
+    screen: Screen, section: str, changes: list[Change], edited: bool
+) -> bool:
+    """Return whether anything was left out."""
+    summarise_above = _LONG_LIMIT if edited else _FEW_CHANGES
+    if section in SUMMARISED and len(changes) > summarise_above:
+        screen.say(_summary(changes), indent=2)
+        return True
+
+    limit = _SHORT_LIMIT
+    if edited or not section:
+        limit = _LONG_LIMIT
+    lines = _lines(changes, with_paths=edited)
+    _show_lines(screen, lines[:limit])
+    if len(lines) > limit:
+        screen.say(f"... and {len(lines) - limit:,} more", "dim", indent=2)
+        return True
+    return any(change.members for change in changes)
+
+
+def _start_section(screen: Screen, section: str) -> None:
+    if section:
+        screen.heading(section)
+    else:
+        screen.say()
+
+
+def _lines(changes: Iterable[Change], with_paths: bool) -> list[tuple[str, str]]:
+    """List each distinct text, with the note on its path."""
+    lines = []
+    for change in changes:
+        note = ""
+        if with_paths:
+            note = _path_note(change)
+        lines.append((change.text, note))
+    return list(dict.fromkeys(lines))
+
+
+def _path_note(change: Change) -> str:
+    """Give the path and the values of a change, as far as its text does not."""
+    if change.text.startswith(change.path):
+        return ""
+    step = step_text(change.old, change.new)
+    if step in change.text or change.kind != "changed" or isinstance(change.old, dict):
+        return f"({change.path})"
+    return f"({change.path}: {step})"
+
+
+def _show_lines(screen: Screen, lines: list[tuple[str, str]]) -> None:
+    for text, note in lines:
+        if len(f"  {text}  {note}") <= screen.console.width:
+            screen.say(f"{text}  {note}".rstrip(), indent=2, hang=2)
+            continue
+        screen.say(text, indent=2, hang=2)
+        if note:
+            screen.say(note, indent=4)
+
+
+def _summary(changes: list[Change]) -> str:
+    counts = [f"{topic} {len(members):,}" for topic, members in by_topic(changes).items()]
+    if len(counts) > _MOST_TOPICS:
+        counts = [*counts[:_MOST_TOPICS], "..."]
+    total = counted(len(changes), "change")
+    tiles = {change.address[1] for change in changes if change.section == "Tiles"}
+    if tiles:
+        total += f" on {counted(len(tiles), 'tile')}"
+    return f"{total}: {', '.join(counts)}"

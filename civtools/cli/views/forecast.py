@@ -4,22 +4,21 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from civtools.analysis.forecast.forecast import Forecast, Forecasts
-from civtools.analysis.forecast.standings import Standing
+from civtools.analysis.forecast.standings import RANK_HEADINGS, Standing, rank_rows
 from civtools.cli.views.screen import Screen, civ_text, styled
 from civtools.common.wording import command_line
 
 
 def show_forecasts(screen: Screen, file: Path, capitals: Forecasts) -> None:
+    """Print a table of the capitals, the reasons for each, and the ranks."""
     if not capitals:
         screen.say(str(capitals))
         return
-    screen.table(
-        ("Capital", "Civ", "If it fell now", "Next turn"),
-        (
-            (each.city.name, civ_text(each.civ.name, each.civ.slot), each.now.verdict, each.outlook)
-            for each in capitals
-        ),
-    )
+    rows = [
+        (each.city.name, civ_text(each.civ.name, each.civ.slot), each.now.verdict, each.outlook)
+        for each in capitals
+    ]
+    screen.table(("Capital", "Civ", "If it fell now", "Next turn"), rows)
     for capital in capitals:
         _explain(screen, file, capital)
     _show_standings(screen, capitals.standings)
@@ -27,10 +26,8 @@ def show_forecasts(screen: Screen, file: Path, capitals: Forecasts) -> None:
 
 def _show_standings(screen: Screen, standings: Sequence[Standing]) -> None:
     screen.heading("Rank scores, by a fresh count")
-    screen.table(
-        ("Civ", "Rank now", "Score", "Gold", "People", "Advances", "Units"),
-        ((civ_text(each.name, each.slot), *each[3:9]) for each in standings if each.alive),
-    )
+    rows = [(civ_text(row.name, row.slot), *row.figures) for row in rank_rows(standings)]
+    screen.table(RANK_HEADINGS, rows)
     screen.heading("Each slot, once its civ is destroyed")
     screen.say_all((f"{each.slot} ({each.name}) {each.fate}." for each in standings), indent=2)
 
