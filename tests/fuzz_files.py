@@ -20,7 +20,7 @@ from civtools.desync.formats.registry import recognise
 from civtools.desync.formats.wrappers import zip_of
 from civtools.desync.journal.packing import pack, unpack
 from civtools.web.api import EditorApi
-from civtools.web.panels.index import _PANELS
+from civtools.web.panels.index import PANELS
 from tests.mutating import STEPS, mutate, mutate_json, scramble
 from tests.support import DEMO, run
 
@@ -131,11 +131,11 @@ def editor_requests(dice, source):
     """No save may break a panel, and no request may write or go unanswered."""
     with tempfile.TemporaryDirectory() as place, tempfile.TemporaryDirectory() as scratch:
         scramble(dice, load(source)).write(Path(place, "X.SVE"))
-        desk, files = EditorApi(Path(place), Path(scratch)), os.listdir(place)
-        base = json.loads(desk.answer('{"op": "open", "file": "./X.SVE"}')).get("base")
+        api, files = EditorApi(Path(place), Path(scratch)), os.listdir(place)
+        base = json.loads(api.answer('{"op": "open", "file": "./X.SVE"}')).get("base")
         steps = [["patch", "human.gold+=1", f"tiles.{dice.randrange(80)},20.terrain=Hills"]]
         game = {"file": "./X.SVE", "base": base, "steps": steps[: dice.randrange(2)], "saved": []}
-        name, slot = dice.choice(list(_PANELS)), dice.randrange(8)
+        name, slot = dice.choice(list(PANELS)), dice.randrange(8)
         more = {
             **{each: {"slot": slot} for each in ("civ", "city")},
             "unit": {"civ": slot, "slot": 0},
@@ -144,7 +144,7 @@ def editor_requests(dice, source):
             "compare": {"other": "./X.SVE"},
         }
         request = {"op": "view", "game": game, "panel": {"name": name, **more.get(name, {})}}
-        reply = json.loads(desk.answer(json.dumps(request)))
+        reply = json.loads(api.answer(json.dumps(request)))
         assert not base or reply.get("error", {}).get("code") != "internal", (name, reply)
-        assert json.loads(desk.answer(json.dumps(mutate_json(dice, request))))
+        assert json.loads(api.answer(json.dumps(mutate_json(dice, request))))
         assert os.listdir(place) == files

@@ -1,9 +1,9 @@
-"""The one function that both hosts hand their requests to."""
+"""The editor's request handler, which both the local server and Pyodide call."""
 
 import base64
 import json
 from pathlib import Path
-from typing import Any
+from typing import assert_never, get_args
 
 from civtools.analysis.forecast.outlook import outlook_for
 from civtools.common.errors import CivError
@@ -15,107 +15,161 @@ from civtools.render.viewer.world import world_of
 from civtools.rules.civil_war import trigger
 from civtools.storage.finding import locate
 from civtools.storage.pair import read_pair
-from civtools.web import saving
-from civtools.web.catalog import SaveCatalog, is_dropped, title_of
-from civtools.web.open_game import Json, OpenGame
-from civtools.web.panels.index import draw_panel
+from civtools.web import protocol, saving
+from civtools.web.catalog import SaveCatalog, is_dropped, nearest_on_disk, title_of
+from civtools.web.open_game import OpenGame
+from civtools.web.panels.index import make_panel
 from civtools.web.steps import EditedSaves
 
 
 class EditorApi:
-    """`place` is a folder, a zip or a save to work in. Dropped files are kept in `scratch`."""
+    """Answers the requests of `protocol.py`.
+
+    `place` is a folder, a zip or a save to work in. Dropped files are kept in `scratch`.
+    """
 
     def __init__(self, place: Path | None, scratch: Path) -> None:
-        self._shelf, self._states = SaveCatalog(place, scratch), EditedSaves()
+        self._catalog = SaveCatalog(place, scratch)
+        self._edited_saves = EditedSaves()
 
     def answer(self, request: str | bytes) -> str:
-        """Answer a request of the form `{"op": NAME, ...}`. A failure is `{"error": ...}`."""
+        """Answer a request in JSON with a reply in JSON. A failure is an `ErrorReply`."""
         try:
-            fields = json.loads(request)
-            reply = getattr(self, f"_op_{fields.pop('op')}")(**fields)
+            reply = self._dispatch(_parse(request))
         except CivError as error:
-            reply = {"error": {"code": error.code, "message": error.cause}}
+            reply = _error_reply(error.code, error.cause)
         except Exception as error:
             # Whatever it was, the page must hear of it, and the other edits must stay.
-            reply = {"error": {"code": "internal", "message": f"that failed: {error!r:.200}"}}
+            reply = _error_reply("internal", f"that failed: {error!r:.200}")
         return json.dumps(reply)
 
-    def _game(self, told: Json) -> OpenGame:
-        return OpenGame(self._shelf, self._states, told)
+    def _dispatch(self, request: protocol.Request) -> protocol.Reply:
+        match request["op"]:
+            case "drop":
+                return self._drop(request)
+            case "sample":
+                return self._sample()
+            case "open":
+                return self._open(request)
+            case "restore":
+                return self._restore(request)
+            case "view":
+                return self._view(request)
+            case "splits":
+                return self._splits(request)
+            case "save":
+                return self._save(request)
+            case "poll":
+                return self._poll(request)
+            case _:
+                assert_never(request)
 
-    def _op_drop(self, files: dict[str, str]) -> Json:
-        keys = self._shelf.add({name: base64.b64decode(data) for name, data in files.items()})
+    def _game(self, reference: protocol.GameRef) -> OpenGame:
+        return OpenGame(self._catalog, self._edited_saves, reference)
+
+    def _drop(self, request: protocol.DropRequest) -> protocol.AddedReply:
+        files = {name: base64.b64decode(data) for name, data in request["files"].items()}
+        keys = self._catalog.add(files)
         if not keys:
             cause = "there is no save in that: drop an SVE with its MAP, a zip or a js-dos bundle"
             raise CivError(cause, "no-such-file")
         return {"files": keys}
 
-    def _op_sample(self) -> Json:
-        sample = demo()
-        pair = {"DEMO.SVE": sample.sve_bytes(), "DEMO.MAP": sample.map_bytes() or b""}
-        return {"files": self._shelf.add(pair)}
+    def _sample(self) -> protocol.AddedReply:
+        return {"files": self._catalog.add(saving.pair_files(demo(), "DEMO.SVE"))}
 
-    def _op_open(self, file: str) -> Json:
-        """The bytes go along, so that the page can keep a draft that outlasts this process."""
-        save = load_quietly(self._shelf.path(file))
-        pair = [
-            each and base64.b64encode(each).decode()
-            for each in (save.sve_bytes(), save.map_bytes())
-        ]
-        return {"base": self._states.add(save), "pair": pair}
+    def _open(self, request: protocol.OpenRequest) -> protocol.OpenReply:
+        save = load_quietly(self._catalog.path(request["file"]))
+        return {"base": self._edited_saves.add(save), "pair": _encode_pair(save)}
 
-    def _op_restore(self, pair: list[Any]) -> Json:
-        sve, picture = (None if each is None else base64.b64decode(each) for each in pair)
-        return {"base": self._states.add(Save.from_bytes(sve or b"", picture))}
+    def _restore(self, request: protocol.RestoreRequest) -> protocol.RestoreReply:
+        return {"base": self._edited_saves.add(_decode_pair(request["pair"]))}
 
-    def _op_view(self, panel: Json, game: Json | None = None, shown: str = "") -> Json:
-        """`shown` is the key of the world that the page has, which is then not sent again."""
-        own = self._game(game) if game else None
-        drawn = draw_panel(self._shelf, own, panel)
-        reply: Json = {
-            "panel": drawn._asdict() | {"world": None},
-            "world": drawn.world,
-            "shown": "",
-        }
-        if own:
-            reply |= {"title": own.title, "remarks": list(own.state.remarks)}
-            reply["unit_types"] = [printable(each.name) for each in own.save.unit_types]
-            reply["changed"] = own.save != own.previous.save
-        if own and not drawn.world:
-            reply["shown"] = own.state.key
-            reply["world"] = None if shown == own.state.key else world_of(own.save)
+    def _view(self, request: protocol.ViewRequest) -> protocol.ViewReply:
+        game = None
+        if reference := request.get("game"):
+            game = self._game(reference)
+        panel = make_panel(self._catalog, game, request["panel"])
+        reply: protocol.ViewReply = {"panel": panel.view(), "world": panel.world, "shown": ""}
+        if game is None:
+            return reply
+
+        reply["title"] = game.title
+        reply["remarks"] = list(game.edited.remarks)
+        reply["changed"] = game.save != game.before_last_step
+        reply["unit_types"] = [printable(each.name) for each in game.save.unit_types]
+        if panel.world is None:
+            reply["shown"] = game.edited.key
+            if request.get("shown") != game.edited.key:
+                reply["world"] = world_of(game.save)
         return reply
 
-    def _op_splits(self, game: Json) -> Json:
-        save = self._game(game).save
-        capitals = (city for city in save.cities if city.has_palace and save.has_map)
-        outlooks = {city: outlook_for(city) for city in capitals if trigger(city).fires}
-        return {
-            "splits": [
-                {
+    def _splits(self, request: protocol.SplitsRequest) -> protocol.SplitsReply:
+        save = self._game(request["game"]).save
+        splits: list[protocol.CapitalSplit] = []
+        for city in save.cities:
+            if not (save.has_map and city.has_palace and trigger(city).fires):
+                continue
+            outlook = outlook_for(city)
+            if outlook.splits:
+                split: protocol.CapitalSplit = {
                     "city": city.slot,
                     "text": f"{city.title} {outlook.verdict}",
                     "capital": city.position,
                     "rebels": [each.position for each in outlook.cities],
                 }
-                for city, outlook in outlooks.items()
-                if outlook.splits
-            ]
-        }
+                splits.append(split)
+        return {"splits": splits}
 
-    def _op_save(self, game: Json, slot: int | None = None, force: bool = False) -> Json:
-        written = saving.write(self._game(game), slot, force=force is True)
-        file = self._shelf.key_of(written.files[0])
-        kept = [f"The old game is kept as {each.name}." for each in written.backups[:1]]
-        return {"file": file, "text": " ".join([f"Saved as {title_of(file)}.", *kept])}
+    def _save(self, request: protocol.SaveRequest) -> protocol.SaveReply:
+        game = self._game(request["game"])
+        written = saving.write(game, request.get("slot"), force=request.get("force") is True)
+        key = self._catalog.key_of(written.files[0])
+        text = f"Saved as {title_of(key)}."
+        if written.backups:
+            text += f" The old game is kept as {written.backups[0].name}."
+        return {"file": key, "text": text}
 
-    def _op_poll(self, game: Json | None = None) -> Json:
-        """Tell when each save was written, and whether the game's own is another by now."""
-        files = {key: file for key, file in self._shelf.files().items() if not is_dropped(key)}
-        on_disk = {
-            key: next(filter(Path.exists, (file, *file.parents))) for key, file in files.items()
-        }
-        stamps = {title_of(key): str(file.stat().st_mtime_ns) for key, file in on_disk.items()}
-        own = self._game(game) if game and game["file"] in files else None
-        is_stale = bool(own and read_pair(locate(files[own.file])) != own.stored_contents)
+    def _poll(self, request: protocol.PollRequest) -> protocol.PollReply:
+        files = {key: file for key, file in self._catalog.files().items() if not is_dropped(key)}
+        stamps = {title_of(key): _time_stamp(file) for key, file in files.items()}
+        is_stale = False
+        reference = request.get("game")
+        if reference and reference["file"] in files:
+            game = self._game(reference)
+            is_stale = read_pair(locate(files[game.file])) != game.stored_contents
         return {"stamps": stamps, "stale": is_stale}
+
+
+def _parse(text: str | bytes) -> protocol.Request:
+    """Read a request, and refuse unknown keys: a misspelt `slot` must not save in place."""
+    request: protocol.Request = json.loads(text)
+    for kind in get_args(protocol.Request):
+        declared = kind.__annotations__
+        if request["op"] in get_args(declared["op"]) and request.keys() <= declared.keys():
+            return request
+    raise ValueError(f"no such request: {request['op']} with {', '.join(request)}")
+
+
+def _error_reply(code: str, message: str) -> protocol.ErrorReply:
+    return {"error": {"code": code, "message": message}}
+
+
+def _encode_pair(save: Save) -> protocol.EncodedPair:
+    sve = base64.b64encode(save.sve_bytes()).decode()
+    map_bytes = save.map_bytes()
+    if map_bytes is None:
+        return sve, None
+    return sve, base64.b64encode(map_bytes).decode()
+
+
+def _decode_pair(pair: protocol.EncodedPair) -> Save:
+    sve, encoded_map = pair
+    map_bytes = None
+    if encoded_map is not None:
+        map_bytes = base64.b64decode(encoded_map)
+    return Save.from_bytes(base64.b64decode(sve), map_bytes)
+
+
+def _time_stamp(file: Path) -> str:
+    return str(nearest_on_disk(file).stat().st_mtime_ns)

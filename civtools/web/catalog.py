@@ -1,6 +1,7 @@
 """The saves that the editor can reach: those in its place, and those that were dropped on it."""
 
 import os
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from civtools.common.errors import CivError
@@ -13,80 +14,108 @@ _DROPPED = "dropped"
 
 
 class SaveCatalog:
-    """Requests name a save by a key of `files`, and so can never spell a path of their own."""
+    """The list of the saves in `place`, and of the dropped ones, which are kept in `scratch`.
+
+    Requests name a save by a key of `files`, and so can never spell a path of their own. A key is
+    `./NAME` for a save in the place, and `dropped/NUMBER/NAME` for a dropped one.
+    """
 
     def __init__(self, place: Path | None, scratch: Path) -> None:
-        self._place, self._scratch = place, scratch
-        self._bounds = [] if place is None else _bounds(place)
+        self._place = place
+        self._scratch = scratch
+        self._allowed_paths = _allowed_paths(place)
 
     def files(self) -> dict[str, Path]:
         """List the saves by their keys. A link that leads out of the place is left out."""
-        own = [file for file in self._own_files() if self._holds(file)]
-        root = self._place if self._place and holds_saves(self._place) else None
-        keyed = {f"./{file.relative_to(root or file.parent).as_posix()}": file for file in own}
+        files = {}
+        for name, file in self._files_in_place().items():
+            if self._is_save_inside(file):
+                files[f"./{name}"] = file
         for file in find_saves(self._scratch):
-            keyed[f"{_DROPPED}/{file.relative_to(self._scratch).as_posix()}"] = file
-        return keyed
+            files[f"{_DROPPED}/{file.relative_to(self._scratch).as_posix()}"] = file
+        return files
 
-    def _own_files(self) -> list[Path]:
-        if self._place is None:
-            return []
-        return (
-            [*find_saves(self._place)] if holds_saves(self._place) else [locate(self._place).path]
-        )
+    def _files_in_place(self) -> dict[str, Path]:
+        place = self._place
+        if place is None:
+            return {}
+        if holds_saves(place):
+            return {file.relative_to(place).as_posix(): file for file in find_saves(place)}
+        file = locate(place).path
+        return {file.name: file}
 
-    def _holds(self, file: Path) -> bool:
-        try:
-            return (
-                self.is_inside(locate(file))
-                if suffix_of(file.name) == "sve"
-                else self._within(file)
-            )
-        except CivError:
-            return self._within(file)
+    def _is_save_inside(self, file: Path) -> bool:
+        if suffix_of(file.name) == "sve":
+            with suppress(CivError):
+                return self.is_inside(locate(file))
+        return self._is_allowed(file)
 
-    def _within(self, file: Path) -> bool:
-        return any(map(Path(os.path.realpath(file)).is_relative_to, self._bounds))
+    def _is_allowed(self, file: Path) -> bool:
+        target = Path(os.path.realpath(file))
+        return any(target.is_relative_to(allowed) for allowed in self._allowed_paths)
 
     def is_inside(self, pair: Pair) -> bool:
         """Tell whether both files of a pair lie in the place, or would."""
-        return all(self._within(pair.place.on_disk(name)) for name in (pair.sve, pair.map))
+        return all(self._is_allowed(file) for file in _files_on_disk(pair))
 
     def path(self, key: str) -> Path:
-        if (file := self.files().get(key)) is None:
+        """Find the save that has a key."""
+        file = self.files().get(key)
+        if file is None:
             raise CivError(f"{title_of(key)} is no longer there", "no-such-file")
         return file
 
     def key_of(self, file: Path) -> str:
+        """Find the key of a save that is in the catalog."""
         return next(key for key, each in self.files().items() if each == file)
 
     def add(self, files: dict[str, bytes]) -> list[str]:
         """Keep dropped files, apart from those dropped before. Return the keys of their saves."""
-        folder = self._scratch / str(len(os.listdir(self._scratch)) + 1)
+        earlier_drops = len(os.listdir(self._scratch))
+        folder = self._scratch / str(earlier_drops + 1)
         with os_errors(folder, "keep the files"):
             folder.mkdir()
             for name, data in files.items():
-                steps = [step for step in PurePosixPath(name).parts if step.strip("./")]
-                target = folder.joinpath(
-                    *(step.replace("\\", "_").replace(":", "_") for step in steps)
-                )
+                target = folder / _harmless_path(name)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with target.open("xb") as file:
                     file.write(data)
         return [key for key, file in self.files().items() if file.is_relative_to(folder)]
 
 
-def _bounds(place: Path) -> list[Path]:
-    if holds_saves(place):
-        outer = next(each for each in (place, *place.parents) if each.exists())
-        return [outer.resolve()]
-    pair = locate(place)
-    return [pair.place.on_disk(name) for name in (pair.sve, pair.map)]
-
-
 def is_dropped(key: str) -> bool:
+    """Tell whether a key is that of a dropped save."""
     return key.startswith(_DROPPED)
 
 
 def title_of(key: str) -> str:
-    return key.split("/", 2 if is_dropped(key) else 1)[-1]
+    """Give the name in a key, as the page shows it."""
+    parts_before_name = 2 if is_dropped(key) else 1
+    return key.split("/", parts_before_name)[-1]
+
+
+def nearest_on_disk(path: Path) -> Path:
+    """Give a path itself if it exists, or else the zip or the folder around it."""
+    return next(each for each in (path, *path.parents) if each.exists())
+
+
+def _allowed_paths(place: Path | None) -> list[Path]:
+    """List the folders and files that the editor may read and write."""
+    if place is None:
+        return []
+    if holds_saves(place):
+        return [nearest_on_disk(place).resolve()]
+    return _files_on_disk(locate(place))
+
+
+def _files_on_disk(pair: Pair) -> list[Path]:
+    return [pair.place.on_disk(pair.sve), pair.place.on_disk(pair.map)]
+
+
+def _harmless_path(name: str) -> Path:
+    """Turn a dropped file's name into a relative path that cannot lead out of its folder."""
+    path = Path()
+    for part in PurePosixPath(name).parts:
+        if part.strip("./"):
+            path /= part.replace("\\", "_").replace(":", "_")
+    return path

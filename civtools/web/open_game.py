@@ -1,9 +1,8 @@
 """The game that a request is about."""
 
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from civtools.common.errors import CivError
 from civtools.common.wording import command_line
@@ -12,67 +11,89 @@ from civtools.model.save import Save
 from civtools.paths.tree import Root
 from civtools.storage.pair import Contents
 from civtools.web.catalog import SaveCatalog, is_dropped, title_of
+from civtools.web.protocol import GameRef
 from civtools.web.steps import Command, EditedSave, EditedSaves
 
-Json = dict[str, Any]
 T = TypeVar("T")
 
 
 class OpenGame:
-    """The front end keeps all of this, and sends it along: so undo, tabs and reloads need no more.
+    """The game that a page has open, worked out from the `GameRef` of a request.
 
-    `base` is the save as it was opened, `steps` lead from it to the present, and `saved` to what
-    lies in `file`.
+    `save` is the game with all of its edits, and `file` is its key in the `catalog`.
     """
 
-    def __init__(self, shelf: SaveCatalog, states: EditedSaves, told: Json) -> None:
-        self.shelf, self._states = shelf, states
-        self.file, self._base = str(told["file"]), str(told["base"])
-        self._steps, self._saved = list(told["steps"]), list(told["saved"])
-        self.state = states.after(self._base, self._steps)
-        self.save = self.state.save
+    def __init__(self, catalog: SaveCatalog, edited_saves: EditedSaves, reference: GameRef) -> None:
+        self.catalog = catalog
+        self.file = str(reference["file"])
+        self._edited_saves = edited_saves
+        self._base = str(reference["base"])
+        self._steps = list(reference["steps"])
+        self._saved_steps = list(reference["saved"])
+        self.edited = edited_saves.after(self._base, self._steps)
+        self.save = self.edited.save
 
     @property
     def title(self) -> str:
+        """The name of its file, as the page shows it."""
         return title_of(self.file)
 
     @cached_property
     def root(self) -> Root:
+        """The tree of its paths."""
         return Root(self.save)
 
     @property
-    def previous(self) -> EditedSave:
-        return self._states.after(self._base, self._steps[:-1])
+    def before_last_step(self) -> Save:
+        """The game as it was one edit ago."""
+        return self._edited_saves.after(self._base, self._steps[:-1]).save
 
     @property
     def stored(self) -> Save:
-        return self._states.after(self._base, self._saved).save
+        """The game that the editor last read from the file, or wrote to it."""
+        return self._as_last_saved().save
 
     @property
     def stored_contents(self) -> Contents:
-        stored = self._states.after(self._base, self._saved)
-        if "contents" not in stored.answers:
-            stored.answers["contents"] = Contents(stored.save.sve_bytes(), stored.save.map_bytes())
-        return Contents(*stored.answers["contents"])
+        """The bytes of `stored`. The file has others only if something else has written it."""
+        stored = self._as_last_saved()
+        return stored.cached(
+            "contents", lambda: Contents(stored.save.sve_bytes(), stored.save.map_bytes())
+        )
 
-    def remembered(self, question: Hashable, work_out: Callable[[], T]) -> T:
-        """Work something out about the present game, once."""
-        if question not in self.state.answers:
-            self.state.answers[question] = work_out()
-        answer: T = self.state.answers[question]
-        return answer
+    def _as_last_saved(self) -> EditedSave:
+        return self._edited_saves.after(self._base, self._saved_steps)
+
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute something about the present game, once for each `key`."""
+        return self.edited.cached(key, compute)
 
     def command_lines(self) -> list[str]:
         """List the commands that turn the file into the present game, if any can."""
-        if self._steps[: len(self._saved)] != self._saved:
+        saved_count = len(self._saved_steps)
+        if self._steps[:saved_count] != self._saved_steps:
+            # An edit that is in the file has been undone, and no command does that.
             return []
-        commands = list(self.state.commands[len(self._saved) :])
-        if all(each.verb == ("patch",) and "--raw" not in each.arguments for each in commands):
-            together = tuple(word for each in commands for word in each.arguments)
-            with suppress(CivError):
-                if together and patch(self.stored, together).after == self.save:
-                    commands = [Command(("patch",), together)]
-        name = self.title if is_dropped(self.file) else self.shelf.path(self.file)
+        commands = list(self.edited.commands[saved_count:])
+        if single := self._as_one_patch(commands):
+            commands = [single]
+
+        name = self.title if is_dropped(self.file) else self.catalog.path(self.file)
         return [
-            command_line("civtools", *verb, name, *rest, "--in-place") for verb, rest in commands
+            command_line("civtools", *command.verb, name, *command.arguments, "--in-place")
+            for command in commands
         ]
+
+    def _as_one_patch(self, commands: list[Command]) -> Command | None:
+        """Join commands into one, if all are patches and the one gives the same game."""
+        edits: list[str] = []
+        for command in commands:
+            if command.verb != ("patch",) or "--raw" in command.arguments:
+                return None
+            edits += command.arguments
+        try:
+            if edits and patch(self.stored, edits).after == self.save:
+                return Command(("patch",), tuple(edits))
+        except CivError:
+            return None
+        return None

@@ -6,6 +6,7 @@ import tempfile
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from wsgiref.types import WSGIApplication
 
 from waitress.server import create_server
 from werkzeug import Request, Response
@@ -29,22 +30,39 @@ def open_editor(place: FileName, on_ready: Callable[[str], None], port: int = 0)
 
     `on_ready` is given its address. The port 0 is any free one.
     """
-    secret, page, one_at_a_time = secrets.token_urlsafe(24), editor_page(), threading.Lock()
+    secret = secrets.token_urlsafe(24)
+    with tempfile.TemporaryDirectory(prefix="civtools-") as scratch:
+        api = EditorApi(Path(place), Path(scratch))
+        try:
+            server = create_server(
+                _application(api, secret),
+                host=_LOOPBACK,
+                port=port,
+                max_request_body_size=limits.EDITOR_REQUEST_BYTES,
+            )
+        except OSError as error:
+            cause = f"could not listen on port {port}: {error.strerror}"
+            raise CivError(cause, "io-error") from None
+        on_ready(f"http://{_LOOPBACK}:{server.effective_port}/{secret}/")  # type: ignore[union-attr]
+        server.run()
+
+
+def _application(api: EditorApi, secret: str) -> WSGIApplication:
+    """Make the application that serves the page at `/SECRET/`, and the API at `/SECRET/ask`."""
+    page = editor_page()
+    one_at_a_time = threading.Lock()
 
     def respond(request: Request) -> Response:
-        # Another name for this address is how a web page would reach it, by rebinding its DNS.
-        hosts = [f"{name}:{request.environ['SERVER_PORT']}" for name in (_LOOPBACK, "localhost")]
-        host = request.headers.get("Host")
-        given, _, rest = request.path[1:].partition("/")
-        is_ours = host in hosts and request.origin in (None, f"http://{host}")
-        if not (is_ours and hmac.compare_digest(given.encode(), secret.encode())):
+        given_secret, _, rest = request.path.removeprefix("/").partition("/")
+        has_secret = hmac.compare_digest(given_secret.encode(), secret.encode())
+        if not (has_secret and _is_from_our_page(request)):
             return Response("Open the address that civtools printed.", 403)
         if request.method == "GET" and not rest:
             return Response(page, mimetype="text/html")
-        if (request.method, rest, request.mimetype) != ("POST", "ask", "application/json"):
-            return Response("There is nothing here.", 404)
-        with one_at_a_time:
-            return Response(desk.answer(request.get_data()), mimetype="application/json")
+        if request.method == "POST" and rest == "ask" and request.mimetype == "application/json":
+            with one_at_a_time:
+                return Response(api.answer(request.get_data()), mimetype="application/json")
+        return Response("There is nothing here.", 404)
 
     @Request.application
     def application(request: Request) -> Response:
@@ -52,18 +70,13 @@ def open_editor(place: FileName, on_ready: Callable[[str], None], port: int = 0)
         response.headers.update(_HEADERS)
         return response
 
-    with tempfile.TemporaryDirectory(prefix="civtools-") as scratch:
-        desk = EditorApi(Path(place), Path(scratch))
-        try:
-            server = create_server(
-                application,
-                host=_LOOPBACK,
-                port=port,
-                max_request_body_size=limits.EDITOR_REQUEST_BYTES,
-            )
-        except OSError as error:
-            raise CivError(
-                f"could not listen on port {port}: {error.strerror}", "io-error"
-            ) from None
-        on_ready(f"http://{_LOOPBACK}:{server.effective_port}/{secret}/")  # type: ignore[union-attr]
-        server.run()
+    return application
+
+
+def _is_from_our_page(request: Request) -> bool:
+    # Another name for this address is how a web page would reach it, by rebinding its DNS.
+    port = request.environ["SERVER_PORT"]
+    host = request.headers.get("Host")
+    if host not in (f"{_LOOPBACK}:{port}", f"localhost:{port}"):
+        return False
+    return request.origin in (None, f"http://{host}")

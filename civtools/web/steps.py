@@ -3,8 +3,9 @@
 import hashlib
 import json
 from collections import OrderedDict
-from collections.abc import Hashable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
 
 from civtools.common.errors import CivError
 from civtools.editing.patch.patch import patch_what_fits
@@ -15,80 +16,119 @@ from civtools.jobs.recount import recount
 from civtools.jobs.repair import repair
 from civtools.jobs.replay import replay
 from civtools.model.save import Save
+from civtools.web.protocol_blocks import Step
 
-# A verb, and its arguments as the command line has them.
-Step = Sequence[Any]
-# Older states are worked out again from their steps, so this does not limit undo.
-_STATES_KEPT = 400
+T = TypeVar("T")
+
+# Older saves are worked out again from their steps, so this does not limit undo.
+_SAVES_KEPT = 400
 
 
 class Command(NamedTuple):
     """The words of a command before the save's name, and after it."""
 
     verb: tuple[str, ...]
-    arguments: tuple[str, ...]
+    arguments: tuple[str, ...] = ()
 
 
-class EditedSave(NamedTuple):
-    """A save after some steps, with what the last one had to say."""
+@dataclass(frozen=True)
+class EditedSave:
+    """A save after some steps, with the `remarks` of the last one and the `commands` of all.
+
+    `key` is a checksum of the save as it was opened, and of the steps.
+    """
 
     key: str
     save: Save
-    answers: dict[Hashable, Any]
     remarks: Sequence[str] = ()
     commands: tuple[Command, ...] = ()
+    _cache: dict[Hashable, Any] = field(default_factory=dict)
+
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute something about this save, once for each `key`."""
+        if key not in self._cache:
+            self._cache[key] = compute()
+        value: T = self._cache[key]
+        return value
 
 
-def _take(save: Save, verb: str, arguments: list[Any]) -> tuple[Save, Sequence[str], Command]:
+class EditedSaves:
+    """The saves that were opened, and a cache of what steps make of them."""
+
+    def __init__(self) -> None:
+        self._bases: dict[str, EditedSave] = {}
+        self._recent: OrderedDict[str, EditedSave] = OrderedDict()
+
+    def add(self, save: Save) -> str:
+        """Keep a save that was opened, and return its checksum."""
+        key = hashlib.sha256(save.sve_bytes() + (save.map_bytes() or b"")).hexdigest()
+        self._bases[key] = EditedSave(key, save)
+        return key
+
+    def after(self, base: str, steps: Sequence[Step]) -> EditedSave:
+        """Give the save with the checksum `base` after some steps. Only new ones are taken."""
+        if base not in self._bases:
+            raise CivError("the editor no longer has this game: reload the page", "no-such-file")
+        edited, steps_done = self._furthest_known(base, steps)
+        for step in steps[steps_done:]:
+            result = _take_step(edited.save, step)
+            key = _key_after(edited.key, step)
+            commands = (*edited.commands, result.command)
+            edited = EditedSave(key, result.save, result.remarks, commands)
+            self._recent[key] = edited
+            if len(self._recent) > _SAVES_KEPT:
+                self._recent.popitem(last=False)
+        return edited
+
+    def _furthest_known(self, base: str, steps: Sequence[Step]) -> tuple[EditedSave, int]:
+        """Find the last save along some steps that is in the cache, and how many lead to it."""
+        furthest = self._bases[base], 0
+        key = base
+        for count, step in enumerate(steps, start=1):
+            key = _key_after(key, step)
+            if key in self._recent:
+                furthest = self._recent[key], count
+        return furthest
+
+
+def _key_after(key: str, step: Step) -> str:
+    return hashlib.sha256(json.dumps([key, step]).encode()).hexdigest()
+
+
+class _StepResult(NamedTuple):
+    """The save after a step, what the user should know, and the command that does the same."""
+
+    save: Save
+    remarks: Sequence[str]
+    command: Command
+
+
+def _take_step(save: Save, step: Step) -> _StepResult:
+    verb, *arguments = step
     words = tuple(map(str, arguments))
     match verb:
-        case "patch" | "raw":
-            result = patch(save, words, raw=verb == "raw")
-            command = Command(("patch",), (*words, *["--raw"] * (verb == "raw")))
+        case "patch":
+            result = patch(save, words)
+            command = Command(("patch",), words)
+        case "raw":
+            result = patch(save, words, raw=True)
+            command = Command(("patch",), (*words, "--raw"))
         case "paint":
             result, made = patch_what_fits(save, words)
             command = Command(("patch",), tuple(f"{each.path}={each.value}" for each in made))
         case "recount":
-            result, command = recount(save), Command(("recount",), ())
+            result = recount(save)
+            command = Command(("recount",))
         case "repair":
             repaired = repair(save)
-            return repaired.after, [f"{repaired.summary}."], Command(("repair",), ())
+            return _StepResult(repaired.after, [f"{repaired.summary}."], Command(("repair",)))
         case "replay":
-            city, by, seed = arguments
-            played = replay(save, city, by, seed=int(seed))
-            options = (words[0], "--by", words[1], "--seed", words[2])
-            return played.after, [played.headline], Command(("replay",), options)
+            city, attacker, seed = words
+            played = replay(save, city, attacker, seed=int(seed))
+            command = Command(("replay",), (city, "--by", attacker, "--seed", seed))
+            return _StepResult(played.after, [played.headline], command)
         case _:
-            result = edit(save, verb, arguments)
-            command = Command(("edit", verb), tuple(VERBS[verb].command_words(arguments)))
-    return result.after, result.remarks, command
-
-
-class EditedSaves:
-    """Saves by their checksums, and what steps make of them."""
-
-    def __init__(self) -> None:
-        self._bases: dict[str, EditedSave] = {}
-        self._known: OrderedDict[str, EditedSave] = OrderedDict()
-
-    def add(self, save: Save) -> str:
-        key = hashlib.sha256(save.sve_bytes() + (save.map_bytes() or b"")).hexdigest()
-        self._bases[key] = EditedSave(key, save, {})
-        return key
-
-    def after(self, base: str, steps: Sequence[Step]) -> EditedSave:
-        if base not in self._bases:
-            raise CivError("the editor no longer has this game: reload the page", "no-such-file")
-        keys = [base]
-        for step in steps:
-            keys.append(hashlib.sha256(json.dumps([keys[-1], step]).encode()).hexdigest())
-        done = max((index for index, key in enumerate(keys) if key in self._known), default=0)
-        state = self._known.get(keys[done]) or self._bases[base]
-        for key, (verb, *arguments) in zip(keys[done + 1 :], steps[done:], strict=True):
-            save, remarks, command = _take(state.save, str(verb), arguments)
-            state = self._known[key] = EditedSave(
-                key, save, {}, remarks, (*state.commands, command)
-            )
-            if len(self._known) > _STATES_KEPT:
-                self._known.popitem(last=False)
-        return state
+            name = str(verb)
+            result = edit(save, name, arguments)
+            command = Command(("edit", name), tuple(VERBS[name].command_words(arguments)))
+    return _StepResult(result.after, result.remarks, command)

@@ -11,17 +11,17 @@ import pytest
 import civtools
 from civtools.common import limits
 from civtools.web.api import EditorApi
-from civtools.web.panels.index import _PANELS
+from civtools.web.panels.index import PANELS
 from tests.browsing import served
 from tests.support import DEMO, REAL_SAVES, SHARED, run, snapshot
 
 
 class Client:
     def __init__(self, place, scratch):
-        self.desk = EditorApi(place, scratch)
+        self.api = EditorApi(place, scratch)
 
     def ask(self, op, **fields):
-        return json.loads(self.desk.answer(json.dumps({"op": op, **fields})))
+        return json.loads(self.api.answer(json.dumps({"op": op, **fields})))
 
     def open(self, file):
         return {"file": file, "base": self.ask("open", file=file)["base"], "steps": [], "saved": []}
@@ -47,7 +47,7 @@ def test_every_panel_of_a_save(path, tmp_path):
         "tree": {"query": "size"},
         "compare": {"other": game["file"]},
     }
-    for name in _PANELS:
+    for name in PANELS:
         reply = client.ask("view", game=game, panel={"name": name, **params.get(name, {})})
         assert reply.get("error") is None, name
         assert reply["panel"]["title"] != "Nothing to show" or not save.has_map, reply["panel"]
@@ -62,7 +62,7 @@ def test_a_brush_passes_over_what_refuses(client):
 
 
 def test_undo_reaches_past_the_states_that_are_kept(client, monkeypatch):
-    monkeypatch.setattr("civtools.web.steps._STATES_KEPT", 3)
+    monkeypatch.setattr("civtools.web.steps._SAVES_KEPT", 3)
     game, steps = client.open("./DEMO.SVE"), [["patch", "human.gold+=1"]] * 9
     for count in (9, 2):
         reply = client.ask(
@@ -98,7 +98,7 @@ def test_a_slot_that_was_free_a_moment_ago_is_not_replaced(client, demo):
     "request_", ["", "[]", '{"op": "nothing"}', '{"op": "view", "panel": 1, "game": 2}', "[" * 9999]
 )
 def test_a_request_that_makes_no_sense_gets_an_error(client, request_):
-    assert json.loads(client.desk.answer(request_))["error"]["message"]
+    assert json.loads(client.api.answer(request_))["error"]["message"]
 
 
 def status(address, data=None, **headers):

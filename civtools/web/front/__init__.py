@@ -1,1 +1,1 @@
-"""The editor's front end. It draws what the desk answers, and knows no rule of the game."""
+"""The editor's page: its template, its style sheet and its scripts."""

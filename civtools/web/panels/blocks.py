@@ -1,122 +1,138 @@
-"""The parts that panels are made of."""
+"""A panel, and the functions that make its common blocks. They make all text printable."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from civtools.common.wording import printable
 from civtools.model.geometry import Position
 from civtools.model.save import City, Civ
-from civtools.paths.nodes import Computed, Node, NumberNode, PackedNode, PartNode, TextNode
+from civtools.web.protocol import PanelView, World
+from civtools.web.protocol_addresses import Address, Parameter, ParameterValue
+from civtools.web.protocol_blocks import (
+    ActionBlock,
+    Block,
+    Cell,
+    ChoiceBlock,
+    FoldBlock,
+    HeadingBlock,
+    LinkBlock,
+    Place,
+    RowBlock,
+    SpotBlock,
+    Step,
+    TableBlock,
+    TextBlock,
+)
 
-Block = dict[str, Any]
-Cell = Block | str | int
+Value = TypeVar("Value", bound=ParameterValue)
 
 
 class Panel(NamedTuple):
-    """`lit` and `layer` are for the map. A `world` takes the place of the game's own."""
+    """What stands beside the map, and what the map shows meanwhile.
+
+    `lit` are the tiles to light up, and `layer` is the map's best layer for the panel. A `world`
+    takes the place of the game's own.
+    """
 
     title: str
     blocks: Sequence[Block]
     lit: Sequence[Position] = ()
     layer: str = ""
-    world: dict[str, Any] | None = None
+    world: World | None = None
+
+    def view(self) -> PanelView:
+        """Give the panel as a reply has it. Its world is sent beside it."""
+        return {"title": self.title, "blocks": self.blocks, "lit": self.lit, "layer": self.layer}
 
 
-def text(words: object, tone: str = "") -> Block:
-    return {"type": "text", "text": printable(str(words)), "tone": tone}
+def text(words: str, tone: str = "") -> TextBlock:
+    """Make a paragraph. Its `tone` can be "soft", "warning" or "error"."""
+    return {"type": "text", "text": printable(words), "tone": tone}
 
 
-def heading(words: str) -> Block:
+def heading(words: str) -> HeadingBlock:
+    """Make a heading."""
     return {"type": "heading", "text": printable(words)}
 
 
-def row(*blocks: Block) -> Block:
+def row(*blocks: Block) -> RowBlock:
+    """Put blocks side by side."""
     return {"type": "row", "blocks": blocks}
 
 
-def fold(title: str, blocks: Iterable[Block], *, is_open: bool = False) -> Block:
-    """A long one gets a box to filter it."""
-    return {"type": "fold", "text": printable(title), "blocks": list(blocks), "open": is_open}
+def fold(
+    title: str, blocks: Iterable[Block], *, is_open: bool = False, note: str | int | None = None
+) -> FoldBlock:
+    """Put blocks under a title that folds them away. A `note`, such as a count, stands by it."""
+    block: FoldBlock = {
+        "type": "fold",
+        "text": printable(title),
+        "blocks": list(blocks),
+        "open": is_open,
+    }
+    if note is not None:
+        block["note"] = str(note)
+    return block
 
 
-def table(head: Sequence[str], rows: Iterable[Sequence[Cell]], style: str = "") -> Block:
-    cells = [[printable(each) if isinstance(each, str) else each for each in line] for line in rows]
-    return {"type": "table", "head": list(map(printable, head)), "rows": cells, "style": style}
-
-
-def link(words: str, name: str, *, badge: int | None = None, **params: object) -> Block:
-    """Leads to another panel."""
+def table(head: Sequence[str], rows: Iterable[Sequence[Cell]], style: str = "") -> TableBlock:
+    """Make a table of texts, numbers and blocks."""
     return {
-        "type": "link",
-        "text": printable(words),
-        "to": {"name": name, **params},
-        "badge": badge,
+        "type": "table",
+        "head": list(map(printable, head)),
+        "rows": [list(map(_printable_cell, cells)) for cells in rows],
+        "style": style,
     }
 
 
-def button(words: str, name: str, **params: object) -> Block:
-    return link(words, name, badge=None, **params) | {"tone": "button"}
+def _printable_cell(cell: Cell) -> Cell:
+    if isinstance(cell, str):
+        return printable(cell)
+    return cell
 
 
-def civ_link(civ: Civ) -> Block:
-    return link(civ.title, "civ", badge=civ.slot, slot=civ.slot)
+def link(words: str, to: Address, *, badge: int | None = None, tone: str = "") -> LinkBlock:
+    """Make a link to another panel. `badge` is the slot of a civ, whose badge it then shows."""
+    block: LinkBlock = {"type": "link", "text": printable(words), "to": to, "badge": badge}
+    if tone:
+        block["tone"] = tone
+    return block
 
 
-def city_link(city: City) -> Block:
-    return link(city.title, "city", badge=city.owner, slot=city.slot)
+def button(words: str, to: Address) -> LinkBlock:
+    """Make a link to another panel that looks like a button."""
+    return link(words, to, tone="button")
 
 
-def spot(words: object, places: Iterable[tuple[int, int]], tone: str = "") -> Block:
-    """A line that lights up its places."""
+def civ_link(civ: Civ) -> LinkBlock:
+    """Make a link to the panel of a civ."""
+    return link(civ.title, {"name": "civ", "slot": civ.slot}, badge=civ.slot)
+
+
+def city_link(city: City) -> LinkBlock:
+    """Make a link to the panel of a city."""
+    return link(city.title, {"name": "city", "slot": city.slot}, badge=city.owner)
+
+
+def spot(words: str, places: Iterable[Place], tone: str = "") -> SpotBlock | TextBlock:
+    """Make a line that lights up its places, or a paragraph if none of them is on the map."""
     on_map = [place for place in places if Position(*place).on_map]
-    return text(words, tone) | ({"type": "spot", "places": on_map} if on_map else {})
+    if not on_map:
+        return text(words, tone)
+    return {"type": "spot", "text": printable(words), "tone": tone, "places": on_map}
 
 
-def action(words: str, *step: object, then: Mapping[str, object] | None = None) -> Block:
-    """Makes an edit. Where an argument is None, a tile is picked for it first."""
+def action(words: str, step: Step, *, then: Address | None = None) -> ActionBlock:
+    """Make a button for an edit. Where an argument is None, a tile is picked for it first."""
     return {"type": "action", "text": printable(words), "step": step, "then": then}
 
 
-def choice(
-    label: str, param: str, value: object, options: Mapping[Any, str] | None = None
-) -> Block:
-    """Sets a parameter of the panel itself: from some options, or else as text."""
-    listed = options and [[key, printable(name)] for key, name in options.items()]
-    return {"type": "choice", "text": label, "param": param, "value": value, "options": listed}
+def choice(label: str, param: Parameter, value: Value, options: Mapping[Value, str]) -> ChoiceBlock:
+    """Make a list that sets a parameter of the panel. `options` has the name of each value."""
+    named = [(option, printable(name)) for option, name in options.items()]
+    return {"type": "choice", "text": label, "param": param, "value": value, "options": named}
 
 
-def name_of(node: Node) -> str:
-    name = node.names[node.parent.axis].names.get(node.key) if isinstance(node.key, int) else None
-    words = name or str(node.key).replace("_", " ")
-    return words[:1].upper() + words[1:]
-
-
-def field(node: Node, label: str = "", *, raw: bool = False) -> Block:
-    """Edits a node, with the kind of input that its declaration calls for."""
-    label = label or name_of(node)
-    if isinstance(node, PackedNode):
-        return flags(node, label, raw=raw)
-    block = {"type": "field", "text": printable(label), "path": node.path, "raw": raw}
-    block["key"] = ".".join(map(str, node.address))
-    if isinstance(node, PartNode) and node.is_flag:
-        return block | {"input": "flag", "value": bool(node.number)}
-    if isinstance(node, NumberNode) and node.vocabulary.names and not node.vocabulary.numbers:
-        words = node.vocabulary
-        names = {**words.names, node.number: words.names.get(node.number, f"{node.number}?")}
-        options = [[words.label(key), printable(name or str(key))] for key, name in names.items()]
-        return block | {"input": "select", "value": words.label(node.number), "options": options}
-    if isinstance(node, NumberNode | TextNode | Computed):
-        return block | {"input": "text", "value": str(node.value())}
-    return link(label, "tree", path=node.path) | {"tone": "branch"}
-
-
-def fields(record: Node, *names: str) -> list[Block]:
-    """Each name is that of a field, or `field:Label`."""
-    parts = (name.partition(":") for name in names)
-    return [field(record.find(name), label) for name, _, label in parts]
-
-
-def flags(node: Node, label: str, keys: Iterable[int] | None = None, *, raw: bool = False) -> Block:
-    parts = node.everything(raw) if keys is None else [node.child(key) for key in keys]
-    count = sum(part.value() is True for part in parts)
-    return fold(label, (field(part, raw=raw) for part in parts)) | {"note": str(count)}
+def text_box(label: str, param: Parameter, value: str) -> ChoiceBlock:
+    """Make a box that sets a parameter of the panel to what is typed."""
+    return {"type": "choice", "text": label, "param": param, "value": value, "options": None}

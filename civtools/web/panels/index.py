@@ -4,36 +4,47 @@ from collections.abc import Callable
 
 from civtools.common.errors import CivError
 from civtools.web.catalog import SaveCatalog
-from civtools.web.open_game import Json, OpenGame
-from civtools.web.panels import blocks, files, forensics, pieces, records, tree, war
+from civtools.web.open_game import OpenGame
+from civtools.web.panels import blocks, pieces, records
 from civtools.web.panels.blocks import Panel
+from civtools.web.panels.capitals import capitals_panel
+from civtools.web.panels.catalog import catalog_panel
+from civtools.web.panels.check import check_panel
+from civtools.web.panels.compare import compare_panel
+from civtools.web.panels.diplomacy import diplomacy_panel
+from civtools.web.panels.replay import replay_panel
+from civtools.web.panels.save import save_panel
+from civtools.web.panels.timeline import timeline_panel
+from civtools.web.panels.tree import tree_panel
+from civtools.web.protocol_addresses import Address
 
-_PANELS: dict[str, Callable[..., Panel]] = {
-    "overview": records.overview,
-    "civ": records.civ,
-    "diplomacy": records.diplomacy,
-    "wonders": records.wonders,
-    "unit_type": records.unit_type,
-    "city": pieces.city,
-    "unit": pieces.unit,
-    "tile": pieces.tile,
-    "tree": tree.tree,
-    "capitals": war.capitals,
-    "replay": war.replay,
-    "check": forensics.check,
-    "compare": forensics.compare,
-    "timeline": forensics.timeline,
-    "save": files.save,
+# The panels of an open game. Each takes it, and then the parameters of its address.
+PANELS: dict[str, Callable[..., Panel]] = {
+    "overview": records.overview_panel,
+    "civ": records.civ_panel,
+    "diplomacy": diplomacy_panel,
+    "wonders": records.wonders_panel,
+    "unit_type": records.unit_type_panel,
+    "city": pieces.city_panel,
+    "unit": pieces.unit_panel,
+    "tile": pieces.tile_panel,
+    "tree": tree_panel,
+    "capitals": capitals_panel,
+    "replay": replay_panel,
+    "check": check_panel,
+    "compare": compare_panel,
+    "timeline": timeline_panel,
+    "save": save_panel,
 }
 
 
-def draw_panel(shelf: SaveCatalog, game: OpenGame | None, address: Json) -> Panel:
+def make_panel(catalog: SaveCatalog, game: OpenGame | None, address: Address) -> Panel:
     """Make the panel that an address names. One that cannot be made says why, and no edit fails."""
-    params = {key: value for key, value in address.items() if key != "name"}
-    if game is None or address["name"] == "shelf":
-        return files.shelf(shelf)
+    if game is None or address["name"] == "catalog":
+        return catalog_panel(catalog)
+    parameters = {key: value for key, value in address.items() if key != "name"}
     try:
-        return _PANELS[address["name"]](game, **params)
+        return PANELS[address["name"]](game, **parameters)
     except CivError as error:
         cause = error.cause[:1].upper() + error.cause[1:]
         return Panel("Nothing to show", [blocks.text(f"{cause}.", "warning")])

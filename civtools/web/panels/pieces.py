@@ -7,117 +7,137 @@ from civtools.jobs.city import city as city_screen
 from civtools.model.geometry import Position
 from civtools.model.ids import Building
 from civtools.model.lookup import city_in_use
-from civtools.model.save import Save
+from civtools.model.save import City, Save
+from civtools.paths.nodes import Node
 from civtools.web.open_game import OpenGame
-from civtools.web.panels import blocks as b
-from civtools.web.panels.blocks import Block, Panel
+from civtools.web.panels import blocks
+from civtools.web.panels.blocks import Panel
+from civtools.web.panels.edit_buttons import edit_buttons
+from civtools.web.panels.fields import all_fields_button, field, fields, flags
+from civtools.web.protocol_addresses import UnitAddress
+from civtools.web.protocol_blocks import Block, Cell, FlagField
 
 
-def city(game: OpenGame, slot: int) -> Panel:
-    own, node = city_in_use(game.save, slot), game.root.at("cities", slot)
+def city_panel(game: OpenGame, slot: int) -> Panel:
+    """Show a city's mood, its main fields, its figures and the units in it."""
+    city = city_in_use(game.save, slot)
+    node = game.root.at("cities", slot)
     try:
         screen = city_screen(game.save, slot)
-        tone = "error" if screen.figures.disorder else ""
-        top, sums = [b.text(line, tone) for line in screen.verdict], _sums(screen)
+        verdict = _verdict(screen)
+        figures = _figures(screen)
     except CivError as error:
-        top, sums = [b.text(f"There are no figures: {error.cause}.", "warning")], []
-    packed = [
-        each for each in node.child("garrison").children() if own.owner == game.save.game.human
+        verdict = [blocks.text(f"There are no figures: {error.cause}.", "warning")]
+        figures = []
+
+    links = [blocks.button("Capture…", {"name": "replay", "city": slot}), all_fields_button(node)]
+    content = [
+        *verdict,
+        *fields(node, "name", "owner", "size", "production"),
+        flags(node.child("buildings"), "Buildings", range(1, Building.SS_STRUCTURAL)),
+        *figures,
+        blocks.fold("Units here", _garrison(city, node)),
+        blocks.row(*edit_buttons("city", {"city": slot}, links)),
     ]
-    actions = [b.action("Move…", "move-city", slot, None)]
-    actions += [
-        b.button("Capture…", "replay", city=slot),
-        b.button("All fields", "tree", path=node.path),
-    ]
-    return Panel(
-        own.title,
-        [
-            *top,
-            *b.fields(node, "name", "owner", "size", "production"),
-            b.flags(node.child("buildings"), "Buildings", range(1, Building.SS_STRUCTURAL)),
-            *sums,
-            b.fold(
-                "Units here",
-                [
-                    *_units_at(game.save, own.position),
-                    *(b.field(each, "Packed defender") for each in packed),
-                ],
-            ),
-            b.row(*actions, b.action("Remove", "remove-city", slot, then={"name": "overview"})),
-        ],
-        [own.position],
-    )
+    return Panel(city.title, content, lit=[city.position])
 
 
-def _sums(screen: CityScreen) -> list[Block]:
-    land = {tile.offset: tile for tile in screen.tiles}
-    rows = ([_plot(land.get((dx, dy))) for dx in range(-2, 3)] for dy in range(-2, 3))
-    moods = ((each.name, each.happy, each.content, each.unhappy) for each in screen.stages)
-    causes = (
-        b.text(f"{s.name}: {', '.join(s.causes)}.", "soft") for s in screen.stages if s.causes
-    )
+def _verdict(screen: CityScreen) -> list[Block]:
+    tone = "error" if screen.figures.disorder else ""
+    return [blocks.text(line, tone) for line in screen.verdict]
+
+
+def _figures(screen: CityScreen) -> list[Block]:
+    land = [list(map(_plot, row)) for row in screen.grid]
+    # The buildings have check boxes of their own.
+    accounts = [(topic, line) for topic, line in screen.accounts.items() if topic != "Buildings"]
     return [
-        b.table((), rows, "land"),
-        b.text("Food/shields/trade. A framed tile is worked.", "soft"),
-        b.table((), (line for line in screen.accounts.items() if line[0] != "Buildings"), "facts"),
-        b.fold("Mood", [b.table(("", "Happy", "Content", "Unhappy"), moods), *causes]),
+        blocks.table((), land, "land"),
+        blocks.text("Food/shields/trade. A framed tile is worked.", "soft"),
+        blocks.table((), accounts, "facts"),
+        blocks.fold("Mood", _mood(screen)),
     ]
 
 
-def _plot(tile: CityTile | None) -> Block | str:
+def _mood(screen: CityScreen) -> list[Block]:
+    rows = [(stage.name, stage.happy, stage.content, stage.unhappy) for stage in screen.stages]
+    content: list[Block] = [blocks.table(("", "Happy", "Content", "Unhappy"), rows)]
+    for stage in screen.stages:
+        if stage.causes:
+            content.append(blocks.text(f"{stage.name}: {', '.join(stage.causes)}.", "soft"))
+    return content
+
+
+def _plot(tile: CityTile | None) -> Cell:
     if tile is None:
         return ""
-    name = "City" if tile.offset == (0, 0) else tile.obstacle or tile.terrain
-    tone = "worked" if tile.worked else "barred" if tile.obstacle else "idle"
-    return {"type": "plot", "text": name, "note": "/".join(map(str, tile.yields)), "tone": tone}
+    name = tile.name
+    if tile.obstacle and not tile.is_centre:
+        name = tile.obstacle
+    if tile.worked:
+        tone = "worked"
+    elif tile.obstacle:
+        tone = "barred"
+    else:
+        tone = "idle"
+    return {"type": "plot", "text": name, "note": tile.yields_text, "tone": tone}
 
 
-def _units_at(save: Save, place: Position) -> list[Block]:
-    return [
-        b.link(unit.title, "unit", badge=civ.slot, civ=civ.slot, slot=unit.slot)
-        for civ in save.civs
-        for unit in civ.units.at(place)
-    ]
+def _garrison(city: City, node: Node) -> list[Block]:
+    content = _unit_links(city.save, city.position)
+    if city.owner == city.save.game.human:
+        content += [field(each, "Packed defender") for each in node.child("garrison").children()]
+    return content
 
 
-def unit(game: OpenGame, civ: int, slot: int) -> Panel:
-    own, node = game.save.civs[civ].units[slot], game.root.at("civs", civ, "units", slot)
-    if not own.in_use:
+def _unit_links(save: Save, place: Position) -> list[Block]:
+    links: list[Block] = []
+    for civ in save.civs:
+        for unit in civ.units.at(place):
+            address: UnitAddress = {"name": "unit", "civ": civ.slot, "slot": unit.slot}
+            links.append(blocks.link(unit.title, address, badge=civ.slot))
+    return links
+
+
+def unit_panel(game: OpenGame, civ: int, slot: int) -> Panel:
+    """Show a unit's main fields, and the other units on its tile."""
+    unit = game.save.civs[civ].units[slot]
+    node = game.root.at("civs", civ, "units", slot)
+    if not unit.in_use:
         raise CivError("that unit is gone")
-    names = ("type", "position", "home", "moves:Thirds of a move", "veteran", "fortified", "sentry")
-    stack = _units_at(game.save, own.position)
-    return Panel(
-        f"{own.civ.possessive} {own.title}",
-        [
-            *b.fields(node, *names),
-            b.row(
-                b.action("Move…", "move-unit", civ, slot, None),
-                b.button("All fields", "tree", path=node.path),
-                b.action("Remove", "remove-unit", civ, slot, then={"name": "overview"}),
-            ),
-            *([b.fold("On this tile", stack, is_open=True)] if stack[1:] else []),
-        ],
-        [own.position],
-    )
+    buttons = edit_buttons("unit", {"civ": civ, "unit": slot}, [all_fields_button(node)])
+    content = [
+        *fields(node, "type", "position", "home"),
+        field(node.find("moves"), "Thirds of a move"),
+        *fields(node, "veteran", "fortified", "sentry"),
+        blocks.row(*buttons),
+    ]
+    stack = _unit_links(game.save, unit.position)
+    if len(stack) > 1:
+        content.append(blocks.fold("On this tile", stack, is_open=True))
+    return Panel(f"{unit.civ.possessive} {unit.title}", content, lit=[unit.position])
 
 
-def tile(game: OpenGame, at: str) -> Panel:
+def tile_panel(game: OpenGame, at: str) -> Panel:
+    """Show a tile's terrain, its works, and who has explored it."""
     place = Position.parse(at)
-    own, node = game.save.tiles[place], game.root.at("tiles", str(place))
-    hut = {
+    tile = game.save.tiles[place]
+    node = game.root.at("tiles", str(place))
+    content = fields(node, "terrain", *WORKS)
+    if tile.is_hut_site:
+        content.append(_hut_field(node, tile.hut))
+    content.append(field(node.child("explored"), "Explored by"))
+    buttons = edit_buttons("tile", {"tile": str(place)}, [all_fields_button(node)])
+    content.append(blocks.row(*buttons))
+    return Panel(f"Tile {place}", content, lit=[place])
+
+
+def _hut_field(tile: Node, has_hut: bool) -> FlagField:
+    return {
         "type": "field",
         "text": "Hut",
-        "path": f"{node.path}.hut",
+        "path": f"{tile.path}.hut",
         "key": "hut",
         "input": "flag",
+        "value": has_hut,
     }
-    return Panel(
-        f"Tile {place}",
-        [
-            *b.fields(node, "terrain", *WORKS),
-            *[hut | {"value": own.hut}] * own.is_hut_site,
-            b.field(node.child("explored"), "Explored by"),
-            b.row(b.button("All fields", "tree", path=node.path)),
-        ],
-        [place],
-    )

@@ -1,6 +1,6 @@
-"""Every field of a save, to browse and to search."""
+"""The All fields panel: every field of a save, to browse and to search."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -9,68 +9,81 @@ from civtools.common.naming import fold
 from civtools.common.path_syntax import split_path
 from civtools.paths.nodes import Node
 from civtools.web.open_game import OpenGame
-from civtools.web.panels import blocks as b
+from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel
+from civtools.web.panels.fields import field, name_of
+from civtools.web.protocol_addresses import TreeAddress
+from civtools.web.protocol_blocks import Block
 
-_PAGE = 150
+_PAGE_SIZE = 150
+_EDIT_MODES = {False: "what goes with it", True: "that field alone"}
 
 
-def tree(
+def tree_panel(
     game: OpenGame, path: str = "", query: str = "", raw: bool = False, start: int = 0
 ) -> Panel:
-    node = game.root.select(split_path(path))[0] if path else game.root
-    found = _search(game.root, query) if query.strip() else _children(node)
-    page = list(islice(found, start, start + _PAGE + 1))
-    trail = [b.link(b.name_of(each), "tree", path=each.path) for each in node.lineage]
-    more = b.button("More", "tree", path=path, query=query, raw=raw, start=start + _PAGE)
-    return Panel(
-        "All fields",
-        [
-            b.choice("Search", "query", query),
-            b.choice(
-                "An edit changes",
-                "raw",
-                raw,
-                {False: "what goes with it", True: "that field alone"},
-            ),
-            *([b.row(b.link("Save", "tree"), *trail) | {"tone": "trail"}] if trail else []),
-            *(
-                b.field(each, _full_name(each) if query.strip() else "", raw=raw)
-                for each in page[:_PAGE]
-            ),
-            *(
-                [b.row(more)]
-                if page[_PAGE:]
-                else []
-                if page
-                else [b.text("No field matches.", "soft")]
-            ),
-        ],
-    )
+    """Show a page of the fields below `path`, or of those that match `query`."""
+    node: Node = game.root
+    if path:
+        node = game.root.select(split_path(path))[0]
+    content: list[Block] = [
+        blocks.text_box("Search", "query", query),
+        blocks.choice("An edit changes", "raw", raw, _EDIT_MODES),
+    ]
+    if node.lineage:
+        content.append(_breadcrumbs(node))
+
+    is_search = bool(query.strip())
+    found = _search(game.root, query) if is_search else _children(node)
+    end = start + _PAGE_SIZE
+    # The one node too many tells that there is another page.
+    page = list(islice(found, start, end + 1))
+    for each in page[:_PAGE_SIZE]:
+        label = _name_with_parent(each) if is_search else name_of(each)
+        content.append(field(each, label, raw=raw))
+
+    if not page:
+        content.append(blocks.text("No field matches.", "soft"))
+    if len(page) > _PAGE_SIZE:
+        more: TreeAddress = {"name": "tree", "path": path, "query": query, "raw": raw, "start": end}
+        content.append(blocks.row(blocks.button("More", more)))
+    return Panel("All fields", content)
 
 
-def _full_name(node: Node) -> str:
-    return ": ".join(map(b.name_of, node.lineage[-2:]))
+def _breadcrumbs(node: Node) -> Block:
+    links = [blocks.link("Save", {"name": "tree"})]
+    for ancestor in node.lineage:
+        links.append(blocks.link(name_of(ancestor), {"name": "tree", "path": ancestor.path}))
+    return {"type": "row", "blocks": links, "tone": "trail"}
 
 
-def _children(node: Node) -> Iterator[Node]:
-    return (child for child in node.children() if child.in_use) if node.keys() else iter([node])
+def _name_with_parent(node: Node) -> str:
+    return ": ".join(map(name_of, node.lineage[-2:]))
 
 
-def _search(root: Node, query: str) -> Iterator[Node]:
-    """Take a path as it stands. Otherwise find the fields whose paths have all of the words."""
+def _children(node: Node) -> Iterable[Node]:
+    """Go through the parts of a node that are in use. One with no parts stands for itself."""
+    if not node.keys():
+        return [node]
+    return (child for child in node.children() if child.in_use)
+
+
+def _search(root: Node, query: str) -> Iterable[Node]:
+    """Find the fields for a query, which is a path or else some words."""
     if "." in query:
         with suppress(CivError):
-            return iter(root.select(split_path(query)))
+            return root.select(split_path(query))
     words = [fold(word) for word in query.replace(".", " ").split()]
+    return _fields_with_words(root, words)
+
+
+def _fields_with_words(root: Node, words: list[str]) -> Iterator[Node]:
     records = [root.child("game"), root.child("wonders")]
-    records += (
-        root.select(["civs", "*"]) + root.select(["cities", "*"]) + root.select(["unit_types", "*"])
-    )
-    return (
-        child
-        for record in records
-        for start in [record.path]
-        for child in record.children()
-        if all(word in fold(f"{start} {child.label}") for word in words)
-    )
+    for table in ("civs", "cities", "unit_types"):
+        records += root.select([table, "*"])
+    for record in records:
+        record_path = record.path
+        for child in record.children():
+            searched = fold(f"{record_path} {child.label}")
+            if all(word in searched for word in words):
+                yield child

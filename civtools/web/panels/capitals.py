@@ -1,0 +1,51 @@
+"""The Civil war panel: which capitals would split their civs, and why."""
+
+from civtools.analysis.forecast.forecast import Forecast
+from civtools.analysis.forecast.standings import SHORT_RANK_HEADINGS, rank_rows
+from civtools.jobs.forecast import forecast
+from civtools.web.open_game import OpenGame
+from civtools.web.panels import blocks
+from civtools.web.panels.blocks import Panel
+from civtools.web.protocol_blocks import Block, Cell
+
+
+def capitals_panel(game: OpenGame) -> Panel:
+    """Show the forecast for each capital, and the rank table."""
+    capitals = forecast(game.save)
+    lead = "A computer civ can split when its capital falls."
+    if not capitals:
+        lead = str(capitals)
+    rows: list[list[Cell]] = [[row.name, *row.figures] for row in rank_rows(capitals.standings)]
+    ranks: list[Block] = [
+        blocks.table(SHORT_RANK_HEADINGS, rows),
+        blocks.text("Rank 7 is the strongest.", "soft"),
+    ]
+    content: list[Block] = [
+        blocks.text(lead, "soft"),
+        *map(_capital, capitals),
+        blocks.fold("Rank scores", ranks),
+    ]
+    return Panel("Civil war", content)
+
+
+def _capital(capital: Forecast) -> Block:
+    now = capital.now
+    buttons: list[Block] = [
+        blocks.button("Replay its fall", {"name": "replay", "city": capital.city.slot})
+    ]
+    if capital.edits:
+        buttons.append(blocks.action("Make it split", ["patch", *capital.edits]))
+    content: list[Block] = [blocks.row(*buttons)]
+
+    for condition in now.conditions:
+        mark = "✓" if condition.met else "✗"
+        content.append(blocks.text(f"{mark} {condition.text}", "soft"))
+    if details := capital.details:
+        # Where there are rebel cities, the first line names them.
+        first, *rest = details
+        content.append(blocks.spot(first, [city.position for city in now.cities]))
+        content += map(blocks.text, rest)
+    content += [blocks.text(warning, "warning") for warning in capital.warnings]
+
+    title = f"{capital.city} ({capital.civ})"
+    return blocks.fold(title, content, is_open=now.splits, note=now.verdict)

@@ -1,0 +1,67 @@
+"""The Compare panel: what happened between the open game and another save."""
+
+from civtools.analysis.diff.saves import diff_saves
+from civtools.analysis.report.sidebar import Group, diff_groups, explanation_groups
+from civtools.common.errors import CivError
+from civtools.jobs.explain import explain
+from civtools.model.calendar import year_text
+from civtools.model.loading import load_quietly
+from civtools.model.save import Save
+from civtools.render.viewer.world import world_of
+from civtools.web.catalog import SaveCatalog, is_dropped, title_of
+from civtools.web.open_game import OpenGame
+from civtools.web.panels import blocks
+from civtools.web.panels.blocks import Panel
+from civtools.web.panels.groups import folds_of
+from civtools.web.protocol_blocks import Block
+
+
+def compare_panel(game: OpenGame, other: str = "") -> Panel:
+    """Compare the game with the save whose key is `other`, from the earlier to the later."""
+    content: list[Block] = [
+        blocks.choice("Compare with", "other", other, _save_names(game.catalog)),
+        blocks.row({"type": "browse"}, blocks.button("Timeline", {"name": "timeline"})),
+    ]
+    if not other:
+        return Panel("Compare", content)
+
+    other_save = load_quietly(game.catalog.path(other))
+    other_name = f"{title_of(other)} ({year_text(other_save.game.year)})"
+    own_name = f"this game ({year_text(game.save.game.year)})"
+    if _progress(game.save) < _progress(other_save):
+        old, new = game.save, other_save
+        content.append(blocks.heading(f"From {own_name} to {other_name}"))
+    else:
+        old, new = other_save, game.save
+        content.append(blocks.heading(f"From {other_name} to {own_name}"))
+
+    changes = diff_groups(diff_saves(old, new))
+    headline, falls = _explanation(old, new)
+    content += [headline, *folds_of([*falls, *changes], opened=1)]
+    return Panel("Compare", content, world=world_of(new, old, open_game=game.save))
+
+
+def _save_names(catalog: SaveCatalog) -> dict[str, str]:
+    names = {"": "Choose a save"}
+    for key in catalog.files():
+        names[key] = title_of(key)
+        if is_dropped(key):
+            names[key] += " (dropped)"
+    return names
+
+
+def _progress(save: Save) -> tuple[int, int]:
+    """Measure how far a game has come. Within one turn, the longer log is the later."""
+    return save.game.turn, len(save.history)
+
+
+def _explanation(old: Save, new: Save) -> tuple[Block, list[Group]]:
+    """Give a headline, and the groups that tell of the cities that fell, if any did."""
+    try:
+        explanation = explain(old, new)
+        groups = []
+        if explanation.captures or explanation.destroyed:
+            groups = explanation_groups(explanation)
+        return blocks.text(explanation.headline), groups
+    except CivError as error:
+        return blocks.text(f"Nothing can be explained: {error.cause}.", "warning"), []
