@@ -7,8 +7,7 @@ from civtools.common.errors import CivError
 from civtools.common.wording import counted, listed
 from civtools.desync import version1
 from civtools.desync.compare_options import CompareOptions, Ignored
-from civtools.desync.comparison import Comparison as Comparison
-from civtools.desync.comparison import Growth, PairDiff
+from civtools.desync.comparison import Comparison, Growth, PairDiff
 from civtools.desync.formats.state import State, with_hints
 from civtools.desync.notes import comparison_notes
 from civtools.desync.skipped import Skipped

@@ -8,7 +8,7 @@ from typing import Literal, NotRequired, TypedDict
 from civtools.web.protocol_addresses import Address, Parameter, ParameterValue
 
 Place = tuple[int, int]
-# An edit: a verb, and then its arguments. Browsers keep steps in drafts, so the form must not change.
+# An edit: a verb, and then its arguments. Browsers keep steps in drafts, so this form must stay.
 Step = Sequence[str | int | None]
 
 

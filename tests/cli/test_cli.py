@@ -70,7 +70,7 @@ def test_a_wild_save_still_opens_and_its_text_stays_text(here, demo, command):
     save.civs[1].units[7].x = save.civs[1].units[7].y = 200
     save.civs[6].name, save.civs[6].leader = "[/b]\x1b[2J", "\x07\r:smile:"
     save.city_names[save.cities[2].name_id] = "[red]\x1b]0;x"
-    save.write("WILD.SVE")
+    save.write("WILD.SVE", allow_damage=True)
     result = run_on(command, "WILD.SVE")
     assert result.exit_code == command.startswith(("diff", "check"))
     assert not set(result.output) & set("\x1b\x07\r")

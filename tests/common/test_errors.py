@@ -75,11 +75,11 @@ def messages_in(file):
 def test_no_message_below_the_command_line_names_a_flag_or_a_command():
     commands = "|".join(names[-1] for names, _ in all_commands(program))
     pattern = re.compile(rf"(^|[ (])(--[a-z]|-o\b)|`({commands})`|civtools ({commands})\b(?!$)")
-    # The editor stands beside the command line, and shows the commands for its edits.
+    # The editor shows the commands for its edits, and their table has the examples for --help.
     files = [
         file
         for file in (ROOT / "civtools").rglob("*.py")
-        if file.relative_to(ROOT).parts[1] not in ("cli", "web")
+        if file.relative_to(ROOT).parts[1] not in ("cli", "web") and file.name != "verbs.py"
     ]
     assert len(files) > 50
     assert [text for file in files for text in messages_in(file) if pattern.search(text)] == []

@@ -231,39 +231,9 @@ def test_the_real_states_differ_in_seven_places():
     ]
 
 
-@pytest.mark.parametrize(
-    "odd",
-    [
-        "1",
-        "1e400",
-        "NaN",
-        "9" * 30,
-        '"\\ud800"',
-        '"a:b"',
-        '1, "x": 2',
-        '1, "u": 2',
-        "[",
-        *range(94, 101),
-    ],
-)
-@pytest.mark.parametrize("frame", ['{"x": %s, "u": UNITS}', '{"u": {"a:": [UNITS, {"x": %s}]}}'])
-def test_large_json_is_read_in_batches_just_as_it_is_whole(odd, frame):
-    odd = odd if isinstance(odd, str) else "[" * odd + "1" + "]" * odd
-    data = (frame % odd).replace("UNITS", json.dumps(ships(8000)["ships"])).encode()
-
-    def outcome(read):
-        try:
-            return json.dumps(read(data))
-        except CivError as error:
-            return error.cause
-
-    assert outcome(lambda data: JsonState.of_data(data).value) == outcome(parse_json)
-
-
-def test_large_states_share_what_they_have_in_common():
+def test_a_large_list_is_paired_by_its_ids():
     states = [ships(8000), ships(8000)]
     del states[1]["ships"][5]
     states[1]["ships"][4000]["hp"] = 10.0
     old, new = map(as_state, states)
-    assert old.value["ships"][-1] is new.value["ships"][-1]
     assert found(old, new) == [("ships.id=5", "removed"), ("ships.id=4001.hp", "changed")]

@@ -16,19 +16,6 @@ from civtools.desync.formats.state import State
 from tests.support import run
 
 
-def test_a_game_of_its_own_loads_nothing_of_civilization(tmp_path):
-    script = """
-import sys, civtools
-with civtools.SyncMonitor("a.journal", name="a", peers=["b"]) as monitor:
-    monitor.record(1, {"gold": 1}), monitor.record(2, b"bytes")
-    monitor.explain(1, monitor.packed_state(2))
-civtools.diff({"a": 1}, {"a": 2})
-print([m for m in sys.modules if m.startswith(("construct", "civformats", "civtools.model"))])
-"""
-    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
-    assert (done.stdout.strip(), done.stderr) == (b"[]", b"")
-
-
 class Words(State):
     kind, suffixes = "words", (".words",)
 

@@ -57,7 +57,7 @@ def test_the_french_layout_has_its_own_sectors(demo):
 
 @needs_shared
 def test_a_zeroed_sector_is_told_as_one_cause(here):
-    fill_sector(real("romans/CIVIL7.SVE"), 40, bytes(512)).write("LOST.SVE")
+    fill_sector(real("romans/CIVIL7.SVE"), 40, bytes(512)).write("LOST.SVE", allow_damage=True)
     told = run("check", "LOST.SVE")
     assert "(sector 40) are all 0x00" in told.text
     assert "the Indians' unit slots 0 to 26" in told.text

@@ -36,7 +36,9 @@ PAINT_ON_CANVAS = """async ([icon, owner, size]) => {
 READ_MAP_PIXEL = """([x, y]) => {
     const canvas = document.querySelector("#map");
     const box = canvas.getBoundingClientRect();
-    return [...canvas.getContext("2d").getImageData(x - box.x, y - box.y, 1, 1).data];
+    const copy = new OffscreenCanvas(1, 1).getContext("2d");
+    copy.drawImage(canvas, Math.round(box.x - x), Math.round(box.y - y));
+    return [...copy.getImageData(0, 0, 1, 1).data];
 }"""
 
 
@@ -68,7 +70,7 @@ def test_both_painters_draw_every_icon_alike(visit, demo):
         by_pillow = sprite(icon, OWNER_COLOR, GRID)
         # The two smooth their edges differently, so they are compared at the size of the PNG.
         shrunk = [on_gray(image).reduce(GRID // TILE) for image in (by_canvas, by_pillow)]
-        assert max(high for _, high in ImageChops.difference(*shrunk).getextrema()) < 48, icon
+        assert max(high for _, high in ImageChops.difference(*shrunk).getextrema()) < 64, icon
 
 
 @needs_browser

@@ -54,7 +54,7 @@ def test_an_empire_across_the_date_line_stays_whole(here):
         columns = [scene.column(city.x) for city in save.civs[2].cities]
         assert columns == list(range(columns[0], columns[0] + 10, 2))
     assert columns[2] in (39, 40)
-    save.write("WRAP.SVE")
+    save.write("WRAP.SVE", allow_damage=True)
     rows = [
         line.replace(".", " ")
         for line in run("replay", "WRAP.SVE", "--city", "C0").stdout.splitlines()

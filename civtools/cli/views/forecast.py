@@ -26,8 +26,10 @@ def show_forecasts(screen: Screen, file: Path, capitals: Forecasts) -> None:
 
 def _show_standings(screen: Screen, standings: Sequence[Standing]) -> None:
     screen.heading("Rank scores, by a fresh count")
-    rows = [(civ_text(row.name, row.slot), *row.figures) for row in rank_rows(standings)]
-    screen.table(RANK_HEADINGS, rows)
+    screen.table(
+        RANK_HEADINGS,
+        [(civ_text(row.name, row.slot), *row.figures) for row in rank_rows(standings)],
+    )
     screen.heading("Each slot, once its civ is destroyed")
     screen.say_all((f"{each.slot} ({each.name}) {each.fate}." for each in standings), indent=2)
 

@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Unpack
 
 from civtools.analysis.diff.save_state import SaveState, register_saves
-from civtools.analysis.explain.explain import Explanation, explain_step
+from civtools.analysis.explain.explain import explain_step
+from civtools.analysis.explain.explanation import Explanation
 from civtools.common.errors import CivError, FileName
 from civtools.common.files import FileNames, Written, paths_of, require_suffix, write_file
 from civtools.desync.bundle import BUNDLED_STATE, make_bundle

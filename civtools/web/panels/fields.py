@@ -57,7 +57,7 @@ def fields(record: Node, *names: str) -> list[Block]:
 
 
 def flags(node: Node, label: str, keys: Iterable[int] | None = None, *, raw: bool = False) -> Block:
-    """Make a fold with the parts of a packed field, or those with `keys`, and count the set ones."""
+    """Make a fold with the parts of a packed field, or those with `keys`. It counts those set."""
     parts = node.everything(raw) if keys is None else [node.child(key) for key in keys]
     set_count = sum(part.value() is True for part in parts)
     return blocks.fold(label, [field(part, raw=raw) for part in parts], note=set_count)
