@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from civtools.common.changes import Hint as Hint
     from civtools.common.errors import CivError as CivError
     from civtools.common.files import Written as Written
-    from civtools.desync.divergence import Comparison as Comparison
+    from civtools.desync.comparison import Comparison as Comparison
     from civtools.editing.new.new import Started as Started
     from civtools.editing.patch.edits import read_edits as read_edits
     from civtools.editing.repair.repair import Repaired as Repaired
@@ -107,6 +107,7 @@ if TYPE_CHECKING:
     from civtools.render.pictures.lapse import to_gif as to_gif
     from civtools.render.pictures.paintable import to_paintable_png as to_paintable_png
     from civtools.render.pictures.poster import to_png as to_png
+    from civtools.result_parts import *  # noqa: F403
     from civtools.web.server import open_editor as open_editor
     from civtools.web.standalone import standalone_editor as standalone_editor
 
@@ -132,7 +133,7 @@ _MODULES = {
     "common.changes": ["Change", "Diff", "Hint"],
     "common.errors": ["CivError"],
     "common.files": ["Written"],
-    "desync.divergence": ["Comparison"],
+    "desync.comparison": ["Comparison"],
     "editing.new.new": ["Started"],
     "editing.patch.edits": ["read_edits"],
     "editing.repair.repair": ["Repaired"],
@@ -209,8 +210,15 @@ def _edits() -> dict[str, object]:
     return {name.replace("-", "_"): verb.call for name, verb in verbs.items()}
 
 
+def _result_parts() -> dict[str, object]:
+    """Give the types that results are made of, by their names."""
+    module = import_module("civtools.result_parts")
+    return {name: getattr(module, name) for name in module.__all__}
+
+
 def __dir__() -> list[str]:
-    return sorted([*_edits(), *(name for names in _MODULES.values() for name in names)])
+    listed = [name for names in _MODULES.values() for name in names]
+    return sorted([*listed, *_edits(), *_result_parts()])
 
 
 def _look_up(name: str) -> object:
@@ -222,8 +230,10 @@ def _look_up(name: str) -> object:
     for module, names in _MODULES.items():
         if name in names:
             return getattr(import_module(f"civtools.{module}"), name)
-    if not name.startswith("_") and name in _edits():
+    if name[:1].islower() and name in _edits():
         return _edits()[name]
+    if name[:1].isupper() and name in _result_parts():
+        return _result_parts()[name]
     raise AttributeError(f"module 'civtools' has no attribute {name!r}")
 
 

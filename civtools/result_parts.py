@@ -1,0 +1,141 @@
+"""The types of the parts of results, such as a row or an event. `civtools` exports them all."""
+
+from civtools.analysis.city.city import CityTile
+from civtools.analysis.explain.departure import Departure
+from civtools.analysis.explain.verdicts import Claim, Verdict
+from civtools.analysis.forecast.forecast import Stale
+from civtools.analysis.hex import Labelled
+from civtools.analysis.history.history import Schism
+from civtools.analysis.inspect.rows import (
+    AdvancesRow,
+    CityRow,
+    CivRow,
+    EconomyRow,
+    GameRow,
+    RelationRow,
+    SpaceshipRow,
+    UnitRow,
+    WonderRow,
+)
+from civtools.analysis.listing import SaveRow
+from civtools.analysis.report.report import Chapter
+from civtools.analysis.report.sidebar import Group, Item
+from civtools.analysis.timeline.frames import Frame, FrameCity
+from civtools.common.changes import Headline
+from civtools.common.results import Result
+from civtools.desync.comparison import Explained, Growth, PairDiff
+from civtools.desync.journal.records import Note
+from civtools.desync.skipped import Skipped
+from civtools.editing.patch.edits import Edit
+from civtools.editing.sheets.reading import Sheet
+from civtools.model.prices import Yields
+from civtools.model.save import Units
+from civtools.rules.events import (
+    AdvanceTaken,
+    CargoLost,
+    CitiesHandedOver,
+    CityRef,
+    CivDestroyed,
+    CivRef,
+    Condition,
+    Contact,
+    ContinentSums,
+    ContinentsWeighed,
+    Disorder,
+    Duel,
+    Ending,
+    GarrisonUnpacked,
+    GoldShared,
+    Inherited,
+    LibraryGrant,
+    NewCapital,
+    PalaceOrdered,
+    Plundered,
+    Razed,
+    RebelSlot,
+    Sacked,
+    SlotCounters,
+    SpaceshipScrapped,
+    Spawned,
+    Staged,
+    TribeChosen,
+    Trigger,
+    Undefined,
+    UnitRef,
+    UnitsDisbanded,
+    UnitsSorted,
+    Vendetta,
+)
+from civtools.rules.fight import Factor, Fight
+
+__all__ = [
+    "AdvanceTaken",
+    "AdvancesRow",
+    "CargoLost",
+    "Chapter",
+    "CitiesHandedOver",
+    "CityRef",
+    "CityRow",
+    "CityTile",
+    "CivDestroyed",
+    "CivRef",
+    "CivRow",
+    "Claim",
+    "Condition",
+    "Contact",
+    "ContinentSums",
+    "ContinentsWeighed",
+    "Departure",
+    "Disorder",
+    "Duel",
+    "EconomyRow",
+    "Edit",
+    "Ending",
+    "Explained",
+    "Factor",
+    "Fight",
+    "Frame",
+    "FrameCity",
+    "GameRow",
+    "GarrisonUnpacked",
+    "GoldShared",
+    "Group",
+    "Growth",
+    "Headline",
+    "Inherited",
+    "Item",
+    "Labelled",
+    "LibraryGrant",
+    "NewCapital",
+    "Note",
+    "PairDiff",
+    "PalaceOrdered",
+    "Plundered",
+    "Razed",
+    "RebelSlot",
+    "RelationRow",
+    "Result",
+    "Sacked",
+    "SaveRow",
+    "Schism",
+    "Sheet",
+    "Skipped",
+    "SlotCounters",
+    "SpaceshipRow",
+    "SpaceshipScrapped",
+    "Spawned",
+    "Staged",
+    "Stale",
+    "TribeChosen",
+    "Trigger",
+    "Undefined",
+    "UnitRef",
+    "UnitRow",
+    "Units",
+    "UnitsDisbanded",
+    "UnitsSorted",
+    "Vendetta",
+    "Verdict",
+    "WonderRow",
+    "Yields",
+]
