@@ -1,17 +1,16 @@
 """The requests that the editor's page sends, and the replies that it gets.
 
 `python -m tests.web.typedefs` writes these types, the blocks and the addresses into
-`front/protocol.js`, so that tsc checks the page against them.
+`front/protocol.d.ts`, so that tsc checks the page against them.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Literal, NotRequired, TypedDict
 
+from civtools.render.viewer.types import Place, Split, World
 from civtools.web.protocol_addresses import Address
-from civtools.web.protocol_blocks import Block, Place, Step
+from civtools.web.protocol_blocks import Block, Step
 
-# What the map draws. `render/viewer` declares its parts.
-World = Mapping[str, object]
 # The bytes of an SVE and of its MAP, in base64. A lone SVE has no MAP.
 EncodedPair = tuple[str, str | None]
 
@@ -116,13 +115,11 @@ class SplitsRequest(TypedDict):
     game: GameRef
 
 
-class CapitalSplit(TypedDict):
-    """A capital, and the cities that would go to the rebels if it fell."""
+class CapitalSplit(Split):
+    """A split, with the slot of its capital and a sentence about it."""
 
     city: int
     text: str
-    capital: Place
-    rebels: list[Place]
 
 
 class SplitsReply(TypedDict):
@@ -194,3 +191,16 @@ Reply = (
     | PollReply
     | ErrorReply
 )
+
+
+class Replies(TypedDict):
+    """The reply to each kind of request, by its `op`, unless the request fails."""
+
+    drop: AddedReply
+    sample: AddedReply
+    open: OpenReply
+    restore: RestoreReply
+    view: ViewReply
+    splits: SplitsReply
+    save: SaveReply
+    poll: PollReply

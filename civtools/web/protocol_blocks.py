@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal, NotRequired, TypedDict
 
+from civtools.render.viewer.types import Place
 from civtools.web.protocol_addresses import Address, Parameter, ParameterValue
 
-Place = tuple[int, int]
 # An edit: a verb, and then its arguments. Browsers keep steps in drafts, so this form must stay.
 Step = Sequence[str | int | None]
 

@@ -61,7 +61,7 @@ for (const button of all("[data-show]")) {
   button.onclick = () => showGame(Number(button.dataset.show));
 }
 map.onescape = () => chooseItem();
-map.tool = { pick: (tile) => map.light([tile]) };
+map.tool = { pick: (/** @type {Place} */ tile) => map.light([tile]) };
 
 const latest = worlds.length - 1;
 showGame(latest);

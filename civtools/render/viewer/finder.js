@@ -9,7 +9,7 @@ import { badge, byId, inputById, make } from "viewer/dom.js";
 /**
  * A thing that can be found. Its `note` is shown beside its name, and is searched too.
  * @typedef {object} Find
- * @property {string} kind "civ", "city" or "unit"
+ * @property {"civ" | "city" | "unit"} kind
  * @property {number} slot
  * @property {number} civ
  * @property {string} name

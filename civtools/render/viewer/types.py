@@ -1,4 +1,4 @@
-"""The data that the viewer's JavaScript is sent. `types.js` declares the same for that side.
+"""The data that the viewer's JavaScript is sent. `types.d.ts` is made from this, for tsc.
 
 A colour is `#rrggbb`. A layer has one byte for each tile, row by row, in base64.
 """
@@ -6,6 +6,9 @@ A colour is `#rrggbb`. A layer has one byte for each tile, row by row, in base64
 from typing import Literal, NotRequired, TypedDict
 
 from civtools.render.pictures.shapes import Point
+
+# A tile of the world.
+Place = tuple[int, int]
 
 
 class Civ(TypedDict):
@@ -87,6 +90,13 @@ class World(Moment):
     ruins: list[City]
 
 
+class Split(TypedDict):
+    """A capital whose fall would split its civ, and the cities that would go to the rebels."""
+
+    capital: Place
+    rebels: list[Place]
+
+
 class Style(TypedDict):
     """How a shape is painted. `fill` and `stroke` are a colour, `owner`, or nothing."""
 
@@ -110,7 +120,8 @@ class EllipseShape(Style):
     radii: tuple[float, float]
 
 
-Icon = list[PathShape | EllipseShape]
+Shape = PathShape | EllipseShape
+Icon = list[Shape]
 
 
 class Route(TypedDict):

@@ -1,16 +1,43 @@
 /** Edits that are not saved yet, kept in the browser so that no reload or closed tab loses them. */
 
+/** @import {GameRef} from "./protocol.js" */
 /** @import {Draft} from "./types.js" */
 
-const PREFIX = "civtools draft ",
-  OWN = "civtools tab";
+/** @typedef {[name: string, draft: Draft]} NamedDraft */
 
-/** @param {Draft} draft */
-export const isDirty = ({ steps, done, kept }) =>
-  JSON.stringify(steps.slice(0, done)) !== JSON.stringify(kept);
+const DRAFT_PREFIX = "civtools draft ";
+const TAB_KEY = "civtools tab";
 
-/** A browser may forbid storage, or have none left. @template T @param {() => T} use */
-function attempt(use) {
+/** List the steps that are in force. @param {Draft} draft */
+export function stepsDone(draft) {
+  return draft.steps.slice(0, draft.done);
+}
+
+/** Tell whether a draft has edits that are neither saved nor downloaded. @param {Draft} draft */
+export function isDirty(draft) {
+  return JSON.stringify(stepsDone(draft)) !== JSON.stringify(draft.kept);
+}
+
+/** Give the name of a draft's file, without its folders. @param {Draft} draft */
+export function fileNameOf(draft) {
+  return draft.file.split("/").pop();
+}
+
+/**
+ * Name a draft's game as requests do.
+ * @param {Draft} draft
+ * @returns {GameRef}
+ */
+export function gameOf(draft) {
+  return { file: draft.file, base: draft.base, steps: stepsDone(draft), saved: draft.saved };
+}
+
+/**
+ * Use the browser's storage, or give nothing where that is forbidden or full.
+ * @template T
+ * @param {() => T} use
+ */
+function tryStorage(use) {
   try {
     return use();
   } catch {
@@ -18,31 +45,39 @@ function attempt(use) {
   }
 }
 
-/** Keep a tab's game under a name. Tell whether that worked. @type {(name: string, draft: Draft) => boolean} */
-export const keep = (name, draft) =>
-  Boolean(
-    attempt(() => {
-      sessionStorage.setItem(OWN, JSON.stringify([name, draft]));
-      if (isDirty(draft)) localStorage.setItem(PREFIX + name, JSON.stringify(draft));
-      else localStorage.removeItem(PREFIX + name);
-      return true;
-    }),
-  );
+/**
+ * Keep this tab's game under a name.
+ * @param {string} name
+ * @param {Draft} draft
+ */
+export function keep(name, draft) {
+  tryStorage(() => {
+    sessionStorage.setItem(TAB_KEY, JSON.stringify([name, draft]));
+    if (isDirty(draft)) localStorage.setItem(DRAFT_PREFIX + name, JSON.stringify(draft));
+    else localStorage.removeItem(DRAFT_PREFIX + name);
+  });
+}
 
 /** @param {string} name */
-export const discard = (name) => attempt(() => localStorage.removeItem(PREFIX + name));
+export function discard(name) {
+  tryStorage(() => localStorage.removeItem(DRAFT_PREFIX + name));
+}
 
-/** The game that this tab had before it was reloaded. @type {() => [string, Draft] | undefined} */
-export const ownDraft = () =>
-  attempt(() => JSON.parse(sessionStorage.getItem(OWN) ?? "") ?? undefined);
+/**
+ * Give the game that this tab had before it was reloaded.
+ * @returns {NamedDraft | undefined}
+ */
+export function ownDraft() {
+  return tryStorage(() => JSON.parse(sessionStorage.getItem(TAB_KEY) ?? ""));
+}
 
-/** @type {() => [string, Draft][]} */
-export const unsavedDrafts = () =>
-  attempt(() =>
-    Object.entries(localStorage)
-      .filter(([key]) => key.startsWith(PREFIX))
-      .map(
-        ([key, text]) =>
-          /** @type {[string, Draft]} */ ([key.slice(PREFIX.length), JSON.parse(text)]),
-      ),
-  ) ?? [];
+/** List the drafts of all tabs that have unsaved edits. */
+export function unsavedDrafts() {
+  /** @type {NamedDraft[]} */
+  const drafts = [];
+  for (const [key, text] of tryStorage(() => Object.entries(localStorage)) ?? []) {
+    const draft = key.startsWith(DRAFT_PREFIX) && tryStorage(() => JSON.parse(text));
+    if (draft) drafts.push([key.slice(DRAFT_PREFIX.length), draft]);
+  }
+  return drafts;
+}

@@ -6,59 +6,92 @@ import { inputById } from "viewer/dom.js";
 const WORTH_READING = /\.(sve|map|zip|jsdos)$/i;
 const LARGEST_DROP = 128 * 2 ** 20;
 
-/** @typedef {[name: string, file: File]} Named */
+/** @typedef {{name: string, file: File}} NamedFile */
 
-/** @type {(entry: FileSystemEntry, isNested?: boolean) => Promise<Named[]>} */
-async function filesBelow(entry, isNested) {
-  if (entry.isFile) {
-    if (isNested && !WORTH_READING.test(entry.name)) return [];
-    return [
-      [
-        entry.fullPath,
-        await new Promise((resolve, reject) =>
-          /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
-        ),
-      ],
-    ];
-  }
-  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader(),
-    found = [];
-  for (;;) {
+/** List what a folder holds. @param {FileSystemDirectoryEntry} folder */
+async function entriesOf(folder) {
+  const reader = folder.createReader();
+  const entries = [];
+  // The browser gives a large folder in batches, and then an empty one.
+  while (true) {
     /** @type {FileSystemEntry[]} */
     const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
-    if (!batch.length) return found;
-    for (const each of batch) found.push(...(await filesBelow(each, true)));
+    if (!batch.length) return entries;
+    entries.push(...batch);
   }
 }
 
-/** @type {(file: File) => Promise<string>} */
-const encoded = (file) =>
-  new Promise((resolve, reject) => {
+/**
+ * List the files that are worth reading, in a folder and below it.
+ * @param {FileSystemDirectoryEntry} folder
+ * @returns {Promise<NamedFile[]>}
+ */
+async function filesBelow(folder) {
+  const found = [];
+  for (const entry of await entriesOf(folder)) {
+    if (entry.isDirectory) {
+      found.push(...(await filesBelow(/** @type {FileSystemDirectoryEntry} */ (entry))));
+    } else if (WORTH_READING.test(entry.name)) {
+      const fileEntry = /** @type {FileSystemFileEntry} */ (entry);
+      const file = await new Promise((resolve, reject) => fileEntry.file(resolve, reject));
+      found.push({ name: entry.fullPath, file });
+    }
+  }
+  return found;
+}
+
+/** List the files of one dropped thing. @param {DataTransferItem} item */
+async function filesOfItem(item) {
+  const entry = item.webkitGetAsEntry();
+  if (entry?.isDirectory) return filesBelow(/** @type {FileSystemDirectoryEntry} */ (entry));
+  const file = item.getAsFile();
+  if (!file) return [];
+  return [{ name: file.name, file }];
+}
+
+/** List the files that were chosen in a dialog. @param {HTMLInputElement} input */
+function chosenFiles(input) {
+  const chosen = [];
+  for (const file of input.files ?? []) {
+    const pathInFolder = file.webkitRelativePath;
+    if (!pathInFolder) chosen.push({ name: file.name, file });
+    else if (WORTH_READING.test(file.name)) chosen.push({ name: pathInFolder, file });
+  }
+  return chosen;
+}
+
+/**
+ * @param {File} file
+ * @returns {Promise<string>}
+ */
+async function base64Of(file) {
+  if (!file.size) return "";
+  return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split(";base64,").pop() ?? "");
     reader.onerror = () => reject(new Error(`${file.name} could not be read.`));
     reader.readAsDataURL(file);
   });
-
-/** @param {Named[]} files */
-async function read(files) {
-  if (files.reduce((sum, [, file]) => sum + file.size, 0) > LARGEST_DROP)
-    throw new Error("That is more than 128 MB. Drop the saves alone.");
-  return Object.fromEntries(
-    await Promise.all(
-      files.map(async ([name, file]) => [name, file.size ? await encoded(file) : ""]),
-    ),
-  );
 }
 
-/** @param {(files: Promise<Record<string, string>>) => void} take */
+/** Read files into base64, by their names. @param {NamedFile[]} files */
+async function read(files) {
+  const size = files.reduce((sum, { file }) => sum + file.size, 0);
+  if (size > LARGEST_DROP) throw new Error("That is more than 128 MB. Drop the saves alone.");
+  /** @type {Record<string, string>} */
+  const contents = {};
+  for (const { name, file } of files) contents[name] = await base64Of(file);
+  return contents;
+}
+
+/**
+ * Take whatever is dropped on the page or chosen in its dialogs.
+ * @param {(reading: Promise<Record<string, string>>) => void} take
+ */
 export function acceptFiles(take) {
   for (const input of [inputById("pick-files"), inputById("pick-folder")]) {
     input.onchange = () => {
-      const files = [...(input.files ?? [])].filter(
-        (file) => !file.webkitRelativePath || WORTH_READING.test(file.name),
-      );
-      take(read(files.map((file) => [file.webkitRelativePath || file.name, file])));
+      take(read(chosenFiles(input)));
       input.value = "";
     };
   }
@@ -66,19 +99,14 @@ export function acceptFiles(take) {
     event.preventDefault();
     document.body.classList.toggle("dropping", event.dataTransfer?.types.includes("Files"));
   });
-  addEventListener(
-    "dragleave",
-    (event) => event.relatedTarget || document.body.classList.remove("dropping"),
-  );
+  addEventListener("dragleave", (event) => {
+    if (!event.relatedTarget) document.body.classList.remove("dropping");
+  });
   addEventListener("drop", (event) => {
     event.preventDefault();
     document.body.classList.remove("dropping");
-    const found = [...(event.dataTransfer?.items ?? [])].flatMap((item) => {
-      const entry = item.webkitGetAsEntry(),
-        file = item.getAsFile();
-      if (entry?.isDirectory) return filesBelow(entry);
-      return file ? Promise.resolve(/** @type {Named[]} */ ([[file.name, file]])) : [];
-    });
-    if (found.length) take(Promise.all(found).then((lists) => read(lists.flat())));
+    const items = [...(event.dataTransfer?.items ?? [])].filter((item) => item.kind === "file");
+    if (!items.length) return;
+    take(Promise.all(items.map(filesOfItem)).then((lists) => read(lists.flat())));
   });
 }

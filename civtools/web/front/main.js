@@ -1,5 +1,6 @@
-/** The editor: the map, the panel and the desk, wired together. */
+/** The editor: the map, the panel and the session, wired together. */
 
+import { placeOf } from "viewer/atlas.js";
 import { all, byId, inputById } from "viewer/dom.js";
 import { WorldMap } from "viewer/map.js";
 import { isDirty, ownDraft } from "page/drafts.js";
@@ -8,62 +9,72 @@ import { connect } from "page/hosts.js";
 import { dismiss, notify } from "page/notices.js";
 import { showPanel } from "page/panel.js";
 import { Session } from "page/session.js";
-import { Tools } from "page/tools.js";
-import { refreshSplits, watchFolder } from "page/watching.js";
-/** @import {Controls} from "./blocks.js" */
+import { offerShortcuts } from "page/shortcuts.js";
+import { refreshSplits } from "page/splits.js";
+import { offerChoices, Tools } from "page/tools.js";
+import { watchFolder } from "page/watching.js";
+/** @import {Controls} from "./controls.js" */
+/** @import {AddedReply, Address, PanelView, ViewReply} from "./protocol.js" */
+/** @import {Attempt, Cause} from "./types.js" */
 /** @import {Find} from "viewer/finder.js" */
+/** @import {World} from "viewer/types.js" */
 
 const { ask, isServed } = connect((done, text) => {
   inputById("progress").value = String(done);
   byId("progress-text").textContent = text;
 });
-const session = new Session(ask),
-  map = new WorldMap(),
-  downloads = new Set();
-let shownPanel = "",
-  usualLayer = "";
+const session = new Session(ask);
+const map = new WorldMap();
+/** The names of the files that were downloaded from this panel. */
+const downloads = new Set();
+let shownSubject = "";
+/** The layer to go back to, while a panel has chosen another. */
+let usualLayer = "";
 
-/** Show a failure that has no field to stand beside. @param {Promise<unknown>} work */
-const attempt = (work) =>
-  work.then(
-    () => {},
-    (error) => notify("failure", error.message, { isAlert: true }),
-  );
+/** @type {Attempt} */
+const attempt = async (work) => {
+  await work.catch((error) => notify("failure", error.message, { isAlert: true }));
+};
 
 const tools = new Tools(map, {
   go: (address) => attempt(session.go(address)),
-  edit: (step, then) => attempt(session.edit(step, then)),
+  edit: (step, then = null) => attempt(session.edit(step, then)),
 });
 
-/** Open what was dropped, if it is one save. Otherwise list it. @param {Promise<{files: string[]}>} dropped */
-async function receive(dropped) {
-  const { files } = await dropped;
+/** Open what was added, if it is one save. Otherwise list it. @param {AddedReply} added */
+function showAdded({ files }) {
   if (session.address.name === "compare") return session.adjust("other", files[0]);
-  return files.length === 1 ? session.open(files[0]) : session.go({ name: "shelf" });
+  if (files.length === 1) return session.open(files[0]);
+  return session.go({ name: "catalog" });
 }
 
 /** @type {Controls} */
 const controls = {
   go: (address) => session.go(address),
   adjust: (param, value) => session.adjust(param, value),
-  edit: async (step, then) =>
-    step.includes(null) ? tools.askForTile(step, then) : session.edit(step, then),
   light: (places) => map.light(places),
   open: (file) => session.open(file),
-  sample: () => receive(ask("sample")),
+  sample: () => ask("sample", {}).then(showAdded),
   restore: (name, draft) => session.restore(name, draft),
   civ: (slot) => map.atlas?.world.civs[slot],
   draftName: () => session.name,
-  save: (slot, force) =>
-    session.save(slot, force).then(
-      (text) => notify("remarks", text),
-      (error) => {
-        const advice = error.code === "changed" ? " Save into another slot." : "";
-        throw new Error(`Not saved. ${error.message}${advice}`);
-      },
-    ),
+
+  async edit(step, then) {
+    if (step.includes(null)) tools.askForTile(step, then);
+    else await session.edit(step, then);
+  },
+
+  async save(slot, force) {
+    const message = await session.save(slot, force).catch((error) => {
+      const advice = error.code === "changed" ? " Save into another slot." : "";
+      throw new Error(`Not saved. ${error.message}${advice}`);
+    });
+    notify("remarks", message);
+  },
+
   downloaded(parts, name) {
-    if (downloads.add(name).size >= parts) session.markDownloaded();
+    downloads.add(name);
+    if (downloads.size >= parts) session.markDownloaded();
     showFileState();
   },
 };
@@ -72,116 +83,122 @@ function showFileState() {
   const { draft } = session;
   byId("file-bar").hidden = !draft;
   document.querySelector("main")?.classList.toggle("empty", !draft);
-  document.body.classList.toggle("dirty", Boolean(draft && isDirty(draft)));
+  document.body.classList.toggle("dirty", draft !== null && isDirty(draft));
   inputById("undo").disabled = !draft?.done;
   inputById("redo").disabled = draft?.done === draft?.steps.length;
-  for (const tab of all("[data-tab]"))
+  for (const tab of all("[data-tab]")) {
     tab.ariaPressed = String(tab.dataset.tab === session.address.name);
-}
-
-/** @type {(id: string, options: [number, string][], usual: number) => void} */
-function offer(id, options, usual) {
-  const chosen = Number(inputById(id).value || usual);
-  byId(id).replaceChildren(
-    ...options.map(([value, name]) => new Option(name, String(value), false, value === chosen)),
-  );
-}
-
-/** @type {(view: any, cause: string) => void} */
-function showWorld({ world, shown, unit_types: unitTypes }, cause) {
-  if (cause === "open") byId("tool-civ").replaceChildren();
-  map.show(world);
-  const { civs, human, cities, units } = map.atlas?.world ?? world;
-  if (shown) {
-    offer(
-      "tool-civ",
-      civs.flatMap((/** @type {any} */ civ) => (civ.alive ? [[civ.slot, civ.name]] : [])),
-      human,
-    );
-    offer("tool-type", [...unitTypes.entries()], 1);
   }
-  const home = [
-    ...cities.filter((/** @type {any} */ city) => city.owner === human),
-    ...units.filter((/** @type {any} */ unit) => unit.civ === human).slice(0, 1),
-  ];
-  if (cause === "open")
-    map.start(
-      home.map(({ x, y }) => [x, y]),
-      true,
-    );
-  tools.lock(!shown);
-  refreshSplits(session, map, Boolean(shown));
 }
 
-session.onview = (/** @type {any} */ view, /** @type {string} */ cause) => {
-  const { panel } = view,
-    { name, slot, civ, at, path, city } = session.address;
-  const identity = JSON.stringify([
-    name,
-    name === "save" || name === "unit_type" || slot,
-    civ,
-    at,
-    path,
-    city,
-  ]);
+/** List the human's cities, and one unit for a human who has none. @param {World} world */
+function homeOf({ cities, units, human }) {
+  const ownCities = cities.filter((city) => city.owner === human);
+  const ownUnits = units.filter((unit) => unit.civ === human);
+  return [...ownCities, ...ownUnits.slice(0, 1)].map(placeOf);
+}
+
+/**
+ * @param {World} world
+ * @param {ViewReply} view
+ * @param {Cause} cause
+ */
+function showWorld(world, view, cause) {
+  const isOwnWorld = view.shown !== "";
+  map.show(world);
+  if (isOwnWorld) offerChoices(world, view.unit_types ?? [], cause === "open");
+  if (cause === "open") map.start(homeOf(world), true);
+  tools.lock(!isOwnWorld);
+  refreshSplits(session, map, isOwnWorld);
+}
+
+/** Show the layer that a panel asks for, or go back to the user's own. @param {PanelView} panel */
+function showLayer({ layer }) {
+  if (layer) {
+    usualLayer ||= map.layer;
+    map.layer = layer;
+  } else if (usualLayer) {
+    map.layer = usualLayer;
+    usualLayer = "";
+  }
+}
+
+/** Say what a panel is about, leaving out what its own controls set. @param {Address} address */
+function subjectOf(address) {
+  switch (address.name) {
+    case "civ":
+    case "city":
+      return `${address.name} ${address.slot}`;
+    case "unit":
+      return `unit ${address.civ} ${address.slot}`;
+    case "tile":
+      return `tile ${address.at}`;
+    case "tree":
+      return `tree ${address.path ?? ""}`;
+    case "replay":
+      return `replay ${address.city}`;
+    default:
+      return address.name;
+  }
+}
+
+/**
+ * @param {ViewReply} view
+ * @param {Cause} cause
+ */
+function showView(view, cause) {
   downloads.clear();
   dismiss("failure");
   showFileState();
-  if (view.world) showWorld(view, cause);
-  if (view.title) document.title = `${(byId("title").textContent = view.title)} · civtools`;
-  if (cause === "edit" && view.remarks.length) notify("remarks", view.remarks.join(" "));
-  if (panel.layer) usualLayer ||= map.layer;
-  if (panel.layer || usualLayer) map.layer = panel.layer || usualLayer;
-  if (!panel.layer) usualLayer = "";
-  // An edit must not pull the map away from where it was made.
-  if (cause === "edit" || cause === "travel") map.lit = panel.lit;
-  else map.light(panel.lit);
-  showPanel(panel, controls, identity === shownPanel && cause !== "open");
-  shownPanel = identity;
-};
+  if (view.world) showWorld(view.world, view, cause);
+  if (view.title) {
+    byId("title").textContent = view.title;
+    document.title = `${view.title} · civtools`;
+  }
+  if (cause === "edit" && view.remarks?.length) notify("remarks", view.remarks.join(" "));
 
-map.onfind = (/** @type {Find} */ { kind, slot, civ, name, opens }) => {
+  showLayer(view.panel);
+  // An edit must not pull the map away from where it was made.
+  if (cause === "edit" || cause === "travel") map.lit = view.panel.lit;
+  else map.light(view.panel.lit);
+
+  const subject = subjectOf(session.address);
+  showPanel(view.panel, controls, subject === shownSubject && cause !== "open");
+  shownSubject = subject;
+}
+
+/** Go to the panel of what the map's search has found. @param {Find} find */
+function showFind({ kind, slot, civ, name, opens }) {
   // The map can show another save, in which that slot holds something else.
-  if (opens)
-    attempt(session.go(kind === "unit" ? { name: kind, civ, slot } : { name: kind, slot }));
-  else
+  if (!opens) {
     notify("remarks", `${name}: shown on the map, but not a part of the game that you have open.`);
-};
-for (const tab of all("[data-tab]"))
-  tab.onclick = () => attempt(session.go({ name: tab.dataset.tab ?? "" }));
+  } else if (kind === "unit") {
+    attempt(session.go({ name: kind, civ, slot }));
+  } else {
+    attempt(session.go({ name: kind, slot }));
+  }
+}
+
+/** @param {BeforeUnloadEvent} event */
+function warnOfUnsavedEdits(event) {
+  if (!session.draft) return;
+  const isTyping = document.querySelector("[type=text][data-typing]");
+  if (isDirty(session.draft) || isTyping) event.preventDefault();
+}
+
+session.onview = showView;
+map.onfind = showFind;
+for (const tab of all("[data-tab]")) {
+  const address = /** @type {Address} */ ({ name: tab.dataset.tab });
+  tab.onclick = () => attempt(session.go(address));
+}
 byId("undo").onclick = () => attempt(session.travel(-1));
 byId("redo").onclick = () => attempt(session.travel(1));
-byId("theme").onclick = () => {
-  const { style } = document.documentElement;
-  const isDark = style.colorScheme
-    ? style.colorScheme === "dark"
-    : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = isDark ? "light" : "dark";
-};
-addEventListener("keydown", (event) => {
-  const target = /** @type {HTMLElement} */ (event.target),
-    key = event.key.toLowerCase();
-  const id = { z: event.shiftKey ? "redo" : "undo", y: "redo", s: "to-save" }[key];
-  if (
-    !id ||
-    !(event.ctrlKey || event.metaKey) ||
-    (key !== "s" && (target.dataset.typing || target.id === "find"))
-  )
-    return;
-  event.preventDefault();
-  if (key === "s") target.blur();
-  byId(id).click();
-});
-addEventListener("beforeunload", (event) => {
-  if (
-    session.draft &&
-    (isDirty(session.draft) || document.querySelector("[type=text][data-typing]"))
-  )
-    event.preventDefault();
-});
-acceptFiles((files) => attempt(receive(files.then((read) => ask("drop", { files: read })))));
+offerShortcuts();
+addEventListener("beforeunload", warnOfUnsavedEdits);
+acceptFiles((reading) => attempt(reading.then((files) => ask("drop", { files })).then(showAdded)));
 
-await attempt(session.go());
+await attempt(session.go({ name: "catalog" }));
 const earlier = ownDraft();
 if (earlier && !session.draft) await attempt(session.restore(...earlier));
 if (isServed) watchFolder(session, attempt);

@@ -2,8 +2,9 @@
 
 import { byId, make } from "viewer/dom.js";
 
-const READING_TIME = 4000,
-  TIME_PER_LETTER = 50;
+/** A plain message goes away after so many milliseconds, and some more for each letter. */
+const READING_TIME = 4000;
+const TIME_PER_LETTER = 50;
 
 /** @param {string} topic */
 export function dismiss(topic) {
@@ -18,28 +19,19 @@ export function dismiss(topic) {
  */
 export function notify(topic, text, { isAlert = false, actions = {} } = {}) {
   dismiss(topic);
-  const buttons = Object.entries(actions).map(([label, act]) =>
-    make(
-      "button",
-      {
-        onclick: () => {
-          notice.remove();
-          act();
-        },
-      },
-      label,
-    ),
-  );
-  const close = make("button", { ariaLabel: "Dismiss", onclick: () => notice.remove() }, "✕");
-  /** @type {HTMLElement} */
-  const notice = make(
-    "div",
-    { className: "notice", role: isAlert ? "alert" : "status", "data-topic": topic },
-    make("span", {}, text),
-    ...buttons,
-    close,
-  );
+  const role = isAlert ? "alert" : "status";
+  const properties = { className: "notice", role, "data-topic": topic };
+  const notice = make("div", properties, make("span", {}, text));
+  for (const [label, act] of Object.entries(actions)) {
+    const onclick = () => {
+      notice.remove();
+      act();
+    };
+    notice.append(make("button", { onclick }, label));
+  }
+  notice.append(make("button", { ariaLabel: "Dismiss", onclick: () => notice.remove() }, "✕"));
   byId("notices").append(notice);
-  if (!isAlert && !buttons.length)
-    setTimeout(() => notice.remove(), READING_TIME + TIME_PER_LETTER * text.length);
+
+  const needsAnswer = isAlert || Object.keys(actions).length > 0;
+  if (!needsAnswer) setTimeout(() => notice.remove(), READING_TIME + TIME_PER_LETTER * text.length);
 }

@@ -1,69 +1,120 @@
 /** What clicks and drags on the map do: look, move, paint, found a city, add a unit. */
 
 import { standsOn } from "viewer/atlas.js";
-import { COLUMNS, ROWS, wrap } from "viewer/camera.js";
-import { all, inputById } from "viewer/dom.js";
+import { all, byId, inputById } from "viewer/dom.js";
+import { Brush } from "page/brush.js";
 import { dismiss, notify } from "page/notices.js";
-/** @import {Address, Step} from "./types.js" */
+/** @import {Address, Step} from "./protocol.js" */
 /** @import {Tool, WorldMap} from "viewer/map.js" */
-/** @import {Place} from "viewer/types.js" */
+/** @import {Place, World} from "viewer/types.js" */
 
-/** @typedef {{go: (address: Address) => void, edit: (step: Step, then?: Address) => Promise<void>}} Hands */
+/**
+ * What a tool can set off.
+ * @typedef {object} Actions
+ * @property {(address: Address) => void} go
+ * @property {(step: Step, then?: Address | null) => void} edit
+ */
 
-/** The tiles on the way from one to another, so that a quick stroke leaves no gaps. @type {(from: Place, to: Place) => Place[]} */
-function line([x, y], to) {
-  const dx = wrap(to[0] - x + COLUMNS / 2) - COLUMNS / 2,
-    dy = to[1] - y,
-    count = Math.max(Math.abs(dx), Math.abs(dy), 1);
-  return Array.from({ length: count + 1 }, (_, step) => [
-    wrap(x + Math.round((dx * step) / count)),
-    y + Math.round((dy * step) / count),
-  ]);
+const MILITIA = 1;
+
+/**
+ * Fill a list, and keep what was chosen in it.
+ * @param {string} id
+ * @param {[value: number, name: string][]} options
+ * @param {number} usual
+ */
+function fillList(id, options, usual) {
+  const chosen = Number(inputById(id).value || usual);
+  const items = options.map(([value, name]) => {
+    return new Option(name, String(value), false, value === chosen);
+  });
+  byId(id).replaceChildren(...items);
 }
 
+/**
+ * Offer a game's civs and types of unit, for the tools that make cities and units.
+ * @param {World} world
+ * @param {string[]} unitTypes
+ * @param {boolean} isNewGame
+ */
+export function offerChoices(world, unitTypes, isNewGame) {
+  if (isNewGame) byId("tool-civ").replaceChildren();
+  /** @type {[number, string][]} */
+  const civs = world.civs.filter((civ) => civ.alive).map((civ) => [civ.slot, civ.name]);
+  fillList("tool-civ", civs, world.human);
+  fillList("tool-type", [...unitTypes.entries()], MILITIA);
+}
+
+/**
+ * Put a tile in place of a step's empty argument.
+ * @param {Step} step
+ * @param {Place} tile
+ */
+function withTile(step, tile) {
+  return step.map((argument) => argument ?? String(tile));
+}
+
+/** The bar of tools above the map. */
 export class Tools {
   name = "look";
   /** While the map shows another moment than the game's own, it cannot be edited. */
   isLocked = false;
 
-  /** @param {WorldMap} map @param {Hands} hands */
-  constructor(map, hands) {
+  /**
+   * @param {WorldMap} map
+   * @param {Actions} actions
+   */
+  constructor(map, actions) {
     this.map = map;
-    this.hands = hands;
-    for (const button of all("[data-tool]"))
+    this.actions = actions;
+    for (const button of all("[data-tool]")) {
       button.onclick = () => this.choose(button.dataset.tool ?? "");
+    }
     map.onescape = () => this.choose("look");
     this.choose("look");
   }
 
   /** @param {string} name */
   choose(name) {
-    const value = (/** @type {string} */ id) => inputById(id).value;
-    /** @type {Record<string, () => Tool>} */
-    const tools = {
-      look: () => ({ ...this.#dragging(false), pick: (tile) => this.#look(tile) }),
-      move: () => ({ ...this.#dragging(true), pick: (tile) => this.#lift(tile) }),
-      paint: () => this.#brush(),
-      city: () => ({
-        pick: (tile) => this.hands.edit(["found-city", value("tool-civ"), String(tile)]),
-      }),
-      unit: () => ({
-        pick: (tile) =>
-          this.hands.edit(["add-unit", value("tool-civ"), value("tool-type"), String(tile)]),
-      }),
-    };
-    this.name = this.isLocked ? "look" : name;
-    this.map.tool = this.isLocked ? {} : tools[name]();
+    if (this.isLocked) {
+      this.name = "look";
+      this.map.tool = {};
+    } else {
+      this.name = name;
+      this.map.tool = this.#toolNamed(name);
+    }
     this.#aim([]);
     dismiss("tool");
     this.map.canvas.style.cursor = this.name === "look" ? "" : "crosshair";
-    for (const button of all("[data-tool]"))
-      Object.assign(button, {
-        ariaPressed: String(button.dataset.tool === this.name),
-        disabled: this.isLocked,
-      });
-    for (const option of all("[data-for]"))
+    for (const button of all("[data-tool]")) {
+      button.ariaPressed = String(button.dataset.tool === this.name);
+      button.toggleAttribute("disabled", this.isLocked);
+    }
+    for (const option of all("[data-for]")) {
       option.hidden = !option.dataset.for?.includes(this.name);
+    }
+  }
+
+  /**
+   * @param {string} name
+   * @returns {Tool}
+   */
+  #toolNamed(name) {
+    const { edit } = this.actions;
+    const civ = () => inputById("tool-civ").value;
+    const type = () => inputById("tool-type").value;
+    switch (name) {
+      case "paint":
+        return new Brush((tiles) => this.#aim(tiles), edit);
+      case "city":
+        return { pick: (tile) => edit(["found-city", civ(), String(tile)]) };
+      case "unit":
+        return { pick: (tile) => edit(["add-unit", civ(), type(), String(tile)]) };
+      case "move":
+        return { ...this.#dragging(true), pick: (tile) => this.#lift(tile) };
+      default:
+        return { ...this.#dragging(false), pick: (tile) => this.#look(tile) };
+    }
   }
 
   /** @param {boolean} isLocked */
@@ -73,18 +124,18 @@ export class Tools {
     this.choose("look");
   }
 
-  /** Ask for the tile that a step lacks. @type {(step: Step, then?: Address) => void} */
+  /**
+   * Ask for the tile that a step lacks, and then make the edit.
+   * @param {Step} step
+   * @param {Address | null} then
+   */
   askForTile(step, then) {
-    notify("tool", "Pick a tile on the map.", {
-      actions: { Cancel: () => this.choose(this.name) },
-    });
+    const backToTool = () => this.choose(this.name);
+    notify("tool", "Pick a tile on the map.", { actions: { Cancel: backToTool } });
     this.map.tool = {
       pick: (tile) => {
-        this.choose(this.name);
-        this.hands.edit(
-          step.map((word) => word ?? String(tile)),
-          then,
-        );
+        backToTool();
+        this.actions.edit(withTile(step, tile), then);
       },
     };
     this.map.canvas.style.cursor = "crosshair";
@@ -106,85 +157,53 @@ export class Tools {
   /** @param {Place} tile */
   #look(tile) {
     const { city, unit } = this.#piecesOn(tile);
-    this.hands.go(
-      city
-        ? { name: "city", slot: city.slot }
-        : unit
-          ? { name: "unit", civ: unit.civ, slot: unit.slot }
-          : { name: "tile", at: String(tile) },
-    );
+    if (city) this.actions.go({ name: "city", slot: city.slot });
+    else if (unit) this.actions.go({ name: "unit", civ: unit.civ, slot: unit.slot });
+    else this.actions.go({ name: "tile", at: String(tile) });
   }
 
-  /** @type {(tile: Place) => Step | undefined} */
+  /**
+   * Give the step that moves what stands on a tile, with its goal left empty.
+   * @param {Place} tile
+   * @returns {Step | null}
+   */
   #moveFrom(tile) {
     const { city, unit } = this.#piecesOn(tile);
-    return city ? ["move-city", city.slot, null] : unit && ["move-unit", unit.civ, unit.slot, null];
+    if (city) return ["move-city", city.slot, null];
+    if (unit) return ["move-unit", unit.civ, unit.slot, null];
+    return null;
   }
 
   /** @param {Place} tile */
   #lift(tile) {
     const step = this.#moveFrom(tile);
-    if (step) this.askForTile(step);
-    this.#aim(step ? [tile] : []);
+    if (!step) return;
+    this.askForTile(step, null);
+    this.#aim([tile]);
   }
 
-  /** Without the Move tool, only a mouse drags, and only units: anything else is meant to pan. @type {(anything: boolean) => Tool} */
-  #dragging(anything) {
-    /** @type {Step | undefined} */
-    let step;
+  /**
+   * Make the part of a tool that drags cities and units.
+   * @param {boolean} dragsAnything Otherwise only a mouse drags, and only units. The rest pans.
+   * @returns {Tool}
+   */
+  #dragging(dragsAnything) {
+    /** @type {Step | null} */
+    let step = null;
     return {
       grab: (tile, event) => {
         step = this.#moveFrom(tile);
-        return Boolean(
-          step && (anything || (step[0] === "move-unit" && event.pointerType === "mouse")),
-        );
+        if (!step) return false;
+        const [verb] = step;
+        return dragsAnything || (verb === "move-unit" && event.pointerType === "mouse");
       },
       drag: (tile) => this.#aim([tile]),
       cancel: () => this.#aim([]),
       release: () => {
-        const [tile] = this.map.aimed;
+        const [goal] = this.map.aimed;
         this.#aim([]);
-        if (step && tile) this.hands.edit(step.map((word) => word ?? String(tile)));
+        if (step && goal) this.actions.edit(withTile(step, goal));
       },
-    };
-  }
-
-  /** @returns {Tool} */
-  #brush() {
-    /** @type {Map<string, Place>} */
-    let stroke = new Map();
-    /** @type {Place | null} */
-    let last = null;
-    const drag = (/** @type {Place} */ tile) => {
-      const reach = Number(inputById("brush-size").value);
-      for (const [x, y] of line(last ?? tile, tile)) {
-        for (let row = Math.max(y - reach, 0); row <= Math.min(y + reach, ROWS - 1); row++) {
-          for (let column = x - reach; column <= x + reach; column++)
-            stroke.set(`${wrap(column)},${row}`, [wrap(column), row]);
-        }
-      }
-      last = tile;
-      this.#aim([...stroke.values()]);
-    };
-    const cancel = () => {
-      [stroke, last] = [new Map(), null];
-      this.#aim([]);
-    };
-    const release = () => {
-      const edits = [...stroke.keys()].flatMap((place) =>
-        inputById("brush")
-          .value.split(" ")
-          .map((edit) => `tiles.${place}.${edit}`),
-      );
-      cancel();
-      if (edits.length) this.hands.edit(["paint", ...edits]);
-    };
-    return {
-      drag,
-      release,
-      cancel,
-      grab: (tile) => (drag(tile), true),
-      pick: (tile) => (drag(tile), release()),
     };
   }
 }

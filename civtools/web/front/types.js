@@ -1,16 +1,35 @@
+/** The page's own types. Those that it shares with Python are in `protocol.d.ts`. */
+
+/** @import {EncodedPair, Replies, Request, Step} from "./protocol.js" */
+
 /**
- * What passes between the page and `desk.py`.
- * @typedef {(string | number | null)[]} Step
- * @typedef {{name: string} & Record<string, unknown>} Address
- * @typedef {{type: string} & Record<string, any>} Block
- * @typedef {{title: string, blocks: Block[], lit: import("viewer/types.js").Place[], layer: string}} Panel
- * @typedef {(op: string, fields?: object) => Promise<any>} Ask
+ * Send a request, and give its reply. A failure is thrown as a `Refusal`.
+ * @typedef {<Op extends Request["op"]>(
+ *   op: Op,
+ *   fields: Omit<Extract<Request, {op: Op}>, "op">,
+ * ) => Promise<Replies[Op]>} Ask
  */
 
 /**
- * A game and its edits. `done` of the `steps` are in force, and the rest can be redone. `saved`
- * lead to what lies in the file, and `kept` to what was last saved or downloaded.
- * @typedef {{file: string, base: string, pair: (string | null)[], steps: Step[], done: number,
- *   saved: Step[], kept: Step[]}} Draft
+ * A game and its edits, as the browser keeps them.
+ * @typedef {object} Draft
+ * @property {string} file Its key in the catalog.
+ * @property {string} base The checksum of the save as it was opened.
+ * @property {EncodedPair} pair The bytes of that save.
+ * @property {Step[]} steps
+ * @property {number} done So many of the steps are in force, and the rest can be redone.
+ * @property {Step[]} saved The steps that lead to what lies in the file.
+ * @property {Step[]} kept The steps that lead to what was last saved or downloaded.
  */
+
+/**
+ * What has brought a view about. "travel" is undo or redo.
+ * @typedef {"open" | "go" | "adjust" | "edit" | "travel"} Cause
+ */
+
+/**
+ * Wait for some work, and show its failure as a notice.
+ * @typedef {(work: Promise<unknown>) => Promise<void>} Attempt
+ */
+
 export {};

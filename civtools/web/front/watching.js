@@ -1,91 +1,98 @@
-/** What the page asks without being told to: which capitals would split, and whether the game has saved. */
+/** Noticing that the game has written a save. */
 
-import { byId, make } from "viewer/dom.js";
-import { discard, isDirty } from "page/drafts.js";
+import { discard, fileNameOf, isDirty } from "page/drafts.js";
 import { dismiss, notify } from "page/notices.js";
+/** @import {PollReply} from "./protocol.js" */
 /** @import {Session} from "./session.js" */
-/** @import {WorldMap} from "viewer/map.js" */
-/** @import {Split} from "viewer/types.js" */
+/** @import {Attempt} from "./types.js" */
 
-const POLL_INTERVAL = 1500;
-/** An edit that comes within this time is shown first. */
-const SPLITS_DELAY = 120;
-let splitsTimer = 0;
+const POLL_MILLISECONDS = 1500;
+/** The key of a file in the folder is its name after this. */
+const KEY_PREFIX = "./";
 
-/** @type {(session: Session, map: WorldMap, isOwnWorld: boolean) => void} */
-export function refreshSplits(session, map, isOwnWorld) {
-  clearTimeout(splitsTimer);
-  splitsTimer = 0;
-  if (!isOwnWorld) {
-    map.showSplits([]);
-    return byId("splits").replaceChildren();
+class FolderWatcher {
+  /** When each save was written, as of the last poll. @type {Record<string, string> | null} */
+  #stamps = null;
+  /** The stamp of the newer game that the user has been told of. */
+  #warnedOf = "";
+
+  /**
+   * @param {Session} session
+   * @param {Attempt} attempt
+   */
+  constructor(session, attempt) {
+    this.session = session;
+    this.attempt = attempt;
   }
-  const timer = (splitsTimer = setTimeout(async () => {
-    /** @type {{splits?: (Split & {city: number, text: string})[]}} */
-    const { splits } = await session.ask("splits", { game: session.game() }).catch(() => ({}));
-    if (timer !== splitsTimer) return;
-    map.showSplits(splits ?? []);
-    const links = (splits ?? []).map(({ city, text }) =>
-      make(
-        "button",
-        { className: "place", onclick: () => session.go({ name: "replay", city }) },
-        text,
-      ),
-    );
-    const isKnown = splits && map.atlas?.world.ground;
-    byId("splits").replaceChildren(
-      !isKnown ? "" : links.length ? "If it fell now:" : "No capital's fall would split a civ now.",
-      ...links,
-    );
-  }, SPLITS_DELAY));
-}
 
-/** @type {(session: Session, attempt: (work: Promise<unknown>) => void) => void} */
-function offerNewerGame(session, attempt) {
-  const { draft, name } = session;
-  if (!draft) return;
-  const mine = draft.steps.slice(draft.saved.length, draft.done);
-  /** @type {Record<string, () => void>} */
-  const actions = { "Open it": () => attempt(session.open(draft.file)) };
-  if (isDirty(draft) && mine.length)
-    actions["Open it with my edits"] = () =>
-      attempt(session.open(draft.file, mine).then(() => discard(name)));
-  notify("stale", `The game has saved over ${draft.file.split("/").pop()}.`, {
-    isAlert: true,
-    actions,
-  });
-}
-
-/** @type {(session: Session, attempt: (work: Promise<unknown>) => void) => Promise<void>} */
-export async function watchFolder(session, attempt) {
-  /** @type {Record<string, string> | undefined} */
-  let known;
-  let warnedOf = "";
-  for (; ; await new Promise((resolve) => setTimeout(resolve, POLL_INTERVAL))) {
+  async poll() {
+    const { session } = this;
+    if (session.isBusy || document.hidden) return;
     const { draft } = session;
-    const reply =
-      session.isBusy || document.hidden
-        ? null
-        : await session.ask("poll", { game: session.game() }).catch(() => null);
-    if (!reply || session.isBusy || draft !== session.draft) continue;
-    const own = draft?.file.slice("./".length) ?? "",
-      fresh = Object.keys(reply.stamps).filter(
-        (file) => known && known[file] !== reply.stamps[file],
-      );
-    if (reply.stale && warnedOf !== reply.stamps[own]) offerNewerGame(session, attempt);
-    if (!reply.stale) dismiss("stale");
-    warnedOf = reply.stale ? reply.stamps[own] : "";
-    const other = fresh.find((file) => file !== own);
-    if (
-      session.address.name === "shelf" &&
-      known &&
-      JSON.stringify(known) !== JSON.stringify(reply.stamps)
-    )
-      attempt(session.go(undefined, "adjust"));
-    else if (other)
-      notify("saved", `The game has saved ${other}.`, {
-        actions: { "Open it": () => attempt(session.open(`./${other}`)) },
-      });
-    known = reply.stamps;
+    const reply = await session.ask("poll", { game: session.game }).catch(() => null);
+    const isOutdated = session.isBusy || draft !== session.draft;
+    if (!reply || isOutdated) return;
+    const ownFile = draft?.file.slice(KEY_PREFIX.length) ?? "";
+    this.#tellOfOwnFile(reply, ownFile);
+    if (this.#stamps) this.#tellOfOtherFiles(this.#stamps, reply.stamps, ownFile);
+    this.#stamps = reply.stamps;
+  }
+
+  /**
+   * @param {PollReply} reply
+   * @param {string} ownFile
+   */
+  #tellOfOwnFile({ stale, stamps }, ownFile) {
+    if (!stale) {
+      dismiss("stale");
+      this.#warnedOf = "";
+    } else if (this.#warnedOf !== stamps[ownFile]) {
+      this.#offerNewerGame();
+      this.#warnedOf = stamps[ownFile];
+    }
+  }
+
+  /**
+   * @param {Record<string, string>} before
+   * @param {Record<string, string>} now
+   * @param {string} ownFile
+   */
+  #tellOfOtherFiles(before, now, ownFile) {
+    if (JSON.stringify(before) === JSON.stringify(now)) return;
+    if (this.session.address.name === "catalog") {
+      this.attempt(this.session.refresh());
+      return;
+    }
+    const fresh = Object.keys(now).find((file) => file !== ownFile && before[file] !== now[file]);
+    if (!fresh) return;
+    const open = () => this.attempt(this.session.open(KEY_PREFIX + fresh));
+    notify("saved", `The game has saved ${fresh}.`, { actions: { "Open it": open } });
+  }
+
+  #offerNewerGame() {
+    const { session, attempt } = this;
+    const { draft, name } = session;
+    if (!draft) return;
+    /** @type {Record<string, () => void>} */
+    const actions = { "Open it": () => attempt(session.open(draft.file)) };
+    const unsaved = draft.steps.slice(draft.saved.length, draft.done);
+    if (isDirty(draft) && unsaved.length) {
+      const carryOver = () => session.open(draft.file, unsaved).then(() => discard(name));
+      actions["Open it with my edits"] = () => attempt(carryOver());
+    }
+    notify("stale", `The game has saved over ${fileNameOf(draft)}.`, { isAlert: true, actions });
+  }
+}
+
+/**
+ * Ask again and again whether a save in the folder has been written.
+ * @param {Session} session
+ * @param {Attempt} attempt
+ */
+export async function watchFolder(session, attempt) {
+  const watcher = new FolderWatcher(session, attempt);
+  while (true) {
+    await watcher.poll();
+    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
   }
 }

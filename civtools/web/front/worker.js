@@ -1,4 +1,4 @@
-/** The worker that runs the desk in Pyodide. Its first message has the runtime's files. */
+/** The worker that runs the editor's Python in Pyodide. Its first message has the runtime's files. */
 
 const START = `
 import sys, tempfile
@@ -22,17 +22,14 @@ async function unpack(name, packed) {
 async function start(packed) {
   postMessage({ done: 1, text: "Unpacking…" });
   /** @type {Record<string, Blob>} */
-  const parts = Object.fromEntries(
-    await Promise.all(
-      Object.entries(packed).map(async ([name, data]) => [name, await unpack(name, data)]),
-    ),
-  );
+  const parts = {};
+  for (const [name, data] of Object.entries(packed)) parts[name] = await unpack(name, data);
   const address = (/** @type {string} */ name) => URL.createObjectURL(parts[name]);
   // Pyodide asks for its one binary by name, and there is no network to ask.
-  self.fetch = async (resource) =>
-    String(resource).endsWith(".wasm")
-      ? new Response(parts["pyodide.asm.wasm"])
-      : download(resource);
+  self.fetch = async (resource) => {
+    if (String(resource).endsWith(".wasm")) return new Response(parts["pyodide.asm.wasm"]);
+    return download(resource);
+  };
   postMessage({ done: 2, text: "Starting Python…" });
   const { loadPyodide } = await import(address("pyodide.mjs"));
   const python = await loadPyodide({
@@ -50,7 +47,8 @@ async function start(packed) {
 let ready;
 self.onmessage = async ({ data }) => {
   try {
-    const answer = await (ready ??= start(data));
+    ready ??= start(data);
+    const answer = await ready;
     if (typeof data === "string") postMessage(answer(data));
   } catch (error) {
     postMessage({ failure: String(error).slice(-300) });

@@ -6,7 +6,8 @@ from typing import NamedTuple, TypeVar
 from civtools.common.wording import printable
 from civtools.model.geometry import Position
 from civtools.model.save import City, Civ
-from civtools.web.protocol import PanelView, World
+from civtools.render.viewer.types import Place, World
+from civtools.web.protocol import PanelView
 from civtools.web.protocol_addresses import Address, Parameter, ParameterValue
 from civtools.web.protocol_blocks import (
     ActionBlock,
@@ -16,7 +17,6 @@ from civtools.web.protocol_blocks import (
     FoldBlock,
     HeadingBlock,
     LinkBlock,
-    Place,
     RowBlock,
     SpotBlock,
     Step,

@@ -7,11 +7,11 @@ from civtools.common.errors import CivError
 from civtools.common.results import cell_text
 from civtools.jobs.list import list_saves
 from civtools.jobs.timeline import timeline
+from civtools.render.viewer.types import World
 from civtools.render.viewer.world import moment_of, world_of
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel
-from civtools.web.protocol import World
 from civtools.web.protocol_blocks import Block, SliderBlock
 
 

@@ -1,0 +1,55 @@
+/** Drawing the ways to open a first save, and the drafts that this browser has kept. */
+
+import { byId, make } from "viewer/dom.js";
+import { button } from "page/controls.js";
+import { discard, fileNameOf, unsavedDrafts } from "page/drafts.js";
+/** @import {Controls} from "./controls.js" */
+/** @import {Draft} from "./types.js" */
+
+/**
+ * Make a button that opens one of the page's hidden file dialogs.
+ * @param {string} text
+ * @param {string} inputId
+ * @param {string} [className]
+ */
+export function browseButton(text, inputId, className) {
+  return make("button", { className, onclick: () => byId(inputId).click() }, text);
+}
+
+/**
+ * @param {string} name
+ * @param {Draft} draft
+ * @param {Controls} controls
+ */
+function draftRow(name, draft, controls) {
+  const text = `Go on with the unsaved edits to ${fileNameOf(draft)}`;
+  const goOn = button({ text }, () => controls.restore(name, draft));
+  const giveUp = make("button", {}, "Discard");
+  const row = make("div", { className: "row" }, goOn, giveUp);
+  giveUp.onclick = () => {
+    discard(name);
+    row.remove();
+  };
+  return row;
+}
+
+/** @param {Controls} controls */
+export function drawWelcome(controls) {
+  const ways = make(
+    "div",
+    { className: "row" },
+    browseButton("Choose files", "pick-files", "primary"),
+    browseButton("Choose a folder", "pick-folder"),
+    button({ text: "Open the sample" }, controls.sample),
+  );
+  const welcome = make(
+    "div",
+    { className: "welcome" },
+    make("p", {}, "Drop an SVE with its MAP, a zip, a js-dos bundle or a folder here."),
+    ways,
+    make("p", { className: "soft" }, "Nothing leaves this computer."),
+  );
+  const others = unsavedDrafts().filter(([name]) => name !== controls.draftName());
+  const rows = others.map(([name, draft]) => draftRow(name, draft, controls));
+  return make("div", {}, welcome, ...rows);
+}
