@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from civtools import CivError, diff
 from civtools.common import limits
-from civtools.common.jsondata import parse_json
 from civtools.desync.formats.json_state import JsonState
 from civtools.desync.formats.registry import as_state
 from tests.support import SHARED, needs_shared, run

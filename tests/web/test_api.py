@@ -2,6 +2,7 @@
 
 import base64
 import json
+import shlex
 import urllib.error
 import urllib.request
 from pathlib import Path
@@ -10,47 +11,9 @@ import pytest
 
 import civtools
 from civtools.common import limits
-from civtools.web.api import EditorApi
-from civtools.web.panels.index import PANELS
 from tests.browsing import served
-from tests.support import DEMO, REAL_SAVES, SHARED, run, snapshot
-
-
-class Client:
-    def __init__(self, place, scratch):
-        self.api = EditorApi(place, scratch)
-
-    def ask(self, op, **fields):
-        return json.loads(self.api.answer(json.dumps({"op": op, **fields})))
-
-    def open(self, file):
-        return {"file": file, "base": self.ask("open", file=file)["base"], "steps": [], "saved": []}
-
-
-@pytest.fixture
-def client(here, tmp_path_factory):
-    return Client(here, tmp_path_factory.mktemp("scratch"))
-
-
-@pytest.mark.parametrize(
-    "path", [DEMO, *REAL_SAVES[::3], *SHARED.glob("damaged/*3.sve")], ids=lambda p: p.stem
-)
-def test_every_panel_of_a_save(path, tmp_path):
-    client, save = Client(path, tmp_path), civtools.load(path)
-    game, unit, city = client.open(f"./{path.name}"), save.units[0], next(iter(save.cities)).slot
-    params = {
-        "civ": {"slot": 1},
-        "city": {"slot": city},
-        "unit": {"civ": unit.civ.slot, "slot": unit.slot},
-        "tile": {"at": "5,5"},
-        "replay": {"city": city, "step": 99},
-        "tree": {"query": "size"},
-        "compare": {"other": game["file"]},
-    }
-    for name in PANELS:
-        reply = client.ask("view", game=game, panel={"name": name, **params.get(name, {})})
-        assert reply.get("error") is None, name
-        assert reply["panel"]["title"] != "Nothing to show" or not save.has_map, reply["panel"]
+from tests.support import run, snapshot
+from tests.web.client import Client
 
 
 def test_a_brush_passes_over_what_refuses(client):
@@ -87,11 +50,73 @@ def test_nothing_outside_the_place_is_read_or_written(here, tmp_path_factory, de
     assert (snapshot(here), len([*scratch.rglob("OUT.SVE")])) == (before, 1)
 
 
-def test_a_slot_that_was_free_a_moment_ago_is_not_replaced(client, demo):
+def test_a_world_is_sent_only_to_a_page_that_lacks_it(client):
     game = client.open("./DEMO.SVE")
-    civtools.patch(demo, ["game.turn=1"]).after.write("CIVIL3.SVE")
-    assert client.ask("save", game=game, slot=3)["error"]["code"] == "exists"
-    assert "CIVIL3.SVE.bak1" in client.ask("save", game=game, slot=3, force=True)["text"]
+    first = client.ask("view", game=game, panel={"name": "overview"})
+    assert (first["title"], first["unit_types"][1]) == ("DEMO.SVE", "Militia")
+    assert len(first["world"]["cities"]) == len(civtools.load("DEMO.SVE").cities)
+    again = client.ask("view", game=game, panel={"name": "check"}, shown=first["shown"])
+    assert (again["world"], again["shown"]) == (None, first["shown"])
+    game["steps"] = [["patch", "Rome.size=9"]]
+    edited = client.ask("view", game=game, panel={"name": "check"}, shown=first["shown"])
+    assert [city["size"] for city in edited["world"]["cities"] if city["name"] == "Rome"] == [9]
+
+
+def test_an_edit_that_changes_nothing_is_told_as_such(client):
+    for gold, changed in ((140, False), (141, True)):
+        game = client.open("./DEMO.SVE", ["patch", f"human.gold={gold}"])
+        assert client.view(game, "overview").reply["changed"] is changed
+
+
+def test_a_draft_outlasts_the_host(client, here, tmp_path_factory):
+    pair = client.ask("open", file="./DEMO.SVE")["pair"]
+    game = client.open("./DEMO.SVE", ["patch", "human.gold=7"])
+    restarted = Client(here, tmp_path_factory.mktemp("scratch"))
+    assert "error" in restarted.ask("view", game=game, panel={"name": "overview"})
+    assert restarted.ask("restore", pair=pair) == {"base": game["base"]}
+    assert restarted.view(game, "civ", slot=1).values("Gold") == ["7"]
+
+
+def test_dropped_files_and_the_sample_join_the_catalog(client, demo):
+    data = base64.b64encode(demo.sve_bytes()).decode()
+    assert client.ask("drop", files={"old/A.SVE": data}) == {"files": ["dropped/1/old/A.SVE"]}
+    assert client.ask("sample") == {"files": ["dropped/2/DEMO.SVE"]}
+    assert "there is no save in that" in client.ask("drop", files={"a.txt": ""})["error"]["message"]
+    files = client.view(None, "catalog").of_type("file")
+    assert [file["text"] for file in files] == ["DEMO.SVE", "old/A.SVE", "DEMO.SVE"]
+    assert files[0]["note"] == "Romans, 400 BC, Prince; sound"
+
+
+def test_the_capitals_that_would_split(client):
+    splits = client.ask("splits", game=client.open("./DEMO.SVE"))["splits"]
+    texts = [split["text"] for split in splits]
+    assert texts == ["Babylon splits by distance", "Athens splits by continents"]
+    assert (splits[0]["city"], splits[0]["capital"]) == (1, [50, 15])
+    assert splits[0]["rebels"] == [[69, 18], [67, 13], [61, 15]]
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        ["patch", "human.gold=5", "Rome.size=2"],
+        ["raw", "cities.Rome.x=3"],
+        ["paint", "tiles.18,20.terrain=1", "tiles.19,20.terrain=1"],
+        ["recount"],
+        ["replay", 4, 1, 23757],
+        ["move-unit", 1, 6, "15,17"],
+        ["add-civ", "Germans", "20,16"],
+    ],
+    ids=lambda step: step[0],
+)
+def test_a_step_and_its_command_give_the_same_save(client, step):
+    game = client.open("./DEMO.SVE", ["patch", "Greeks.gold=9999"], step)
+    panel = client.view(game, "save")
+    (code,) = panel.of_type("code")
+    for line in code["text"].splitlines():
+        assert run(*shlex.split(line.replace("\\", "/"))[1:]).exit_code == 0
+    offered = {each["name"]: base64.b64decode(each["data"]) for each in panel.of_type("download")}
+    for suffix in ("SVE", "MAP"):
+        assert Path(f"DEMO.{suffix}").read_bytes() == offered[f"CIVIL0.{suffix}"]
 
 
 @pytest.mark.parametrize(
