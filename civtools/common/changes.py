@@ -156,9 +156,6 @@ class Diff:
         """Make a copy that has these notes in place of its own."""
         return dataclasses.replace(self, notes=notes)
 
-    def _replace(self, **fields: Any) -> Diff:
-        return dataclasses.replace(self, **fields)
-
     @property
     def equal(self) -> bool:
         """Whether nothing differs."""

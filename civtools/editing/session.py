@@ -33,14 +33,16 @@ class Edited(NamedTuple):
 
     @property
     def diff(self) -> Diff:
-        return diff_saves(self.before, self.after)._replace(notes=self.remarks)
+        return diff_saves(self.before, self.after).with_notes(self.remarks)
 
     def to_json(self) -> dict[str, Any]:
         return {"notes": self.remarks, "changes": plain(self.diff.changes)}
 
     def __str__(self) -> str:
-        changes = str(self.diff._replace(notes=()))
-        return f"{as_text(*self.remarks)}\n{changes}" if self.remarks else changes
+        changes = str(self.diff.with_notes(()))
+        if not self.remarks:
+            return changes
+        return f"{as_text(*self.remarks)}\n{changes}"
 
 
 class Session:

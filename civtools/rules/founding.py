@@ -33,7 +33,9 @@ def found(civ: Civ, tile: Tile, size: int = 1) -> City:
     city.routes.fill_bytes(0xFF)
     city.garrison.fill_bytes(tables.NO_GARRISON)
     city.production = defender_to_build(civ)
-    city.buildings = [Building.PALACE] * is_first
+    city.buildings = []
+    if is_first:
+        city.buildings = [Building.PALACE]
     _trim_name(save, name_id)
     log_city(Kind.CITY_FOUNDED, civ.slot, city)
     settle_site(city)

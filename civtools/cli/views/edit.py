@@ -26,5 +26,5 @@ def show_written(screen: Screen, written: Written, page: Path | None = None) -> 
 def show_edit(screen: Screen, file: Path, diff: Diff, everything: bool) -> None:
     screen.say(f"{file}: {counted(len(diff.changes), 'change')}", "bold")
     screen.say_all(diff.notes, "yellow")
-    show_diff(screen, diff._replace(notes=()), everything, edited=True)
+    show_diff(screen, diff.with_notes(()), everything, edited=True)
     screen.say()

@@ -25,7 +25,7 @@ class Glyph(NamedTuple):
     ground: Color
 
 
-class LegendEntry(NamedTuple):
+class GlyphMeaning(NamedTuple):
     """Some glyphs, and what they stand for."""
 
     glyphs: list[Glyph]
@@ -53,7 +53,7 @@ def print_ruler(screen: Screen, left: int, width: int, indent: str = "") -> None
     screen.say(indent + ruler, "dim")
 
 
-def print_legend(screen: Screen, entries: Iterable[LegendEntry], indent: str = "") -> None:
+def print_legend(screen: Screen, entries: Iterable[GlyphMeaning], indent: str = "") -> None:
     """Print a legend, with as many entries to a line as fit under the map."""
     room = min(screen.console.width, WIDTH) - len(indent)
     line = Text()

@@ -4,7 +4,7 @@ from civformats.sve import WIDTH
 from civtools.analysis.scene import TERRAIN_SIGNS, UNSEEN, Scene
 from civtools.cli.views.glyphs import (
     Glyph,
-    LegendEntry,
+    GlyphMeaning,
     civ_glyph,
     print_glyphs,
     print_legend,
@@ -74,14 +74,14 @@ def _ground_color(scene: Scene, place: Position) -> Color:
     return palette.of_terrain(scene.terrain[place])
 
 
-def _civ_legend(scene: Scene, slot: int) -> LegendEntry:
+def _civ_legend(scene: Scene, slot: int) -> GlyphMeaning:
     cities = [city for city in scene.cities if city.owner == slot]
     facts = counted(len(cities), "city")
     capital = next((city for city in cities if city.has_palace), None)
     if capital is not None:
         facts = f"{capital.title}, {facts}"
     glyphs = [civ_glyph(sign, slot) for sign in _signs_of_civ(scene, slot)]
-    return LegendEntry(glyphs, f"{scene.save.civs.title_of(slot)} ({facts})")
+    return GlyphMeaning(glyphs, f"{scene.save.civs.title_of(slot)} ({facts})")
 
 
 def _signs_of_civ(scene: Scene, slot: int) -> str:
@@ -95,11 +95,11 @@ def _signs_of_civ(scene: Scene, slot: int) -> str:
     return signs
 
 
-def _terrain_legend() -> list[LegendEntry]:
+def _terrain_legend() -> list[GlyphMeaning]:
     entries = []
     for terrain, name in tables.TERRAIN.items():
         sign = TERRAIN_SIGNS[terrain]
         if sign != " ":
             glyph = Glyph(sign, palette.INK, palette.of_terrain(terrain))
-            entries.append(LegendEntry([glyph], name))
+            entries.append(GlyphMeaning([glyph], name))
     return entries

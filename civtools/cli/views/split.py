@@ -4,7 +4,7 @@ from civformats.sve import HEIGHT, WIDTH
 from civtools.analysis.replay.replay import Capture
 from civtools.cli.views.glyphs import (
     Glyph,
-    LegendEntry,
+    GlyphMeaning,
     civ_glyph,
     print_glyphs,
     print_legend,
@@ -68,11 +68,11 @@ def _city_glyphs(result: Capture, handed: CitiesHandedOver) -> dict[Position, Gl
     return glyphs
 
 
-def _legend(staged: Staged, rebels: CivRef) -> list[LegendEntry]:
+def _legend(staged: Staged, rebels: CivRef) -> list[GlyphMeaning]:
     loyalists = staged.owner
     return [
-        LegendEntry([civ_glyph("X", staged.attacker.slot)], staged.city.name),
-        LegendEntry([civ_glyph("l", loyalists.slot)], loyalists.name),
-        LegendEntry([civ_glyph("r", rebels.slot)], rebels.name),
-        LegendEntry([civ_glyph("L", loyalists.slot), civ_glyph("R", rebels.slot)], "new capitals"),
+        GlyphMeaning([civ_glyph("X", staged.attacker.slot)], staged.city.name),
+        GlyphMeaning([civ_glyph("l", loyalists.slot)], loyalists.name),
+        GlyphMeaning([civ_glyph("r", rebels.slot)], rebels.name),
+        GlyphMeaning([civ_glyph("L", loyalists.slot), civ_glyph("R", rebels.slot)], "new capitals"),
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from civtools.common.changes import Change, Members, brief
 from civtools.common.wording import counted
-from civtools.desync.diff.sequences import Span, fewest_edits
+from civtools.desync.diff.sequences import Stretch, fewest_edits
 
 # Differences less than 8 bytes apart are likely one value.
 _NEAR = 8
@@ -26,12 +26,12 @@ def diff_bytes(old: bytes, new: bytes) -> list[Change]:
 
     changes = _changes_in_place(old, new, xor)
     if len(old) != len(new):
-        tail = Span(range(shared, len(old)), range(shared, len(new)))
+        tail = Stretch(range(shared, len(old)), range(shared, len(new)))
         changes.append(_change(old, new, tail))
     return changes
 
 
-def _shifted_spans(old: bytes, new: bytes, unequal: int) -> list[Span] | None:
+def _shifted_spans(old: bytes, new: bytes, unequal: int) -> list[Stretch] | None:
     """Find insertions and deletions, but only if they explain most of the unequal bytes."""
     if not unequal:
         return None
@@ -42,12 +42,14 @@ def _shifted_spans(old: bytes, new: bytes, unequal: int) -> list[Span] | None:
     return fewest_edits(old, new, most)
 
 
-def _join_nearby(spans: Iterable[Span]) -> list[Span]:
-    joined: list[Span] = []
+def _join_nearby(spans: Iterable[Stretch]) -> list[Stretch]:
+    joined: list[Stretch] = []
     for span in spans:
         if joined and span.old.start - joined[-1].old.stop < _NEAR:
             last = joined.pop()
-            span = Span(range(last.old.start, span.old.stop), range(last.new.start, span.new.stop))
+            span = Stretch(
+                range(last.old.start, span.old.stop), range(last.new.start, span.new.stop)
+            )
         joined.append(span)
     return joined
 
@@ -56,7 +58,7 @@ def _changes_in_place(old: bytes, new: bytes, xor: bytes) -> list[Change]:
     def each_change() -> Iterator[Change]:
         for match in _NEARBY_NONZERO_BYTES.finditer(xor):
             offsets = range(match.start(), match.end())
-            yield _change(old, new, Span(offsets, offsets))
+            yield _change(old, new, Stretch(offsets, offsets))
 
     size = sum(1 for _ in _NEARBY_NONZERO_BYTES.finditer(xor))
     if size <= _MANY:
@@ -66,7 +68,7 @@ def _changes_in_place(old: bytes, new: bytes, xor: bytes) -> list[Change]:
     return [Change("bytes", "grouped", None, None, text, members=Members(size, each_change))]
 
 
-def _change(old: bytes, new: bytes, span: Span) -> Change:
+def _change(old: bytes, new: bytes, span: Stretch) -> Change:
     """Make the change of one span. Its path counts in the new bytes, unless it was removed."""
     before = old[span.old.start : span.old.stop].hex()
     after = new[span.new.start : span.new.stop].hex()

@@ -14,9 +14,9 @@ from civtools.common.changes import Change, Kind, Members, brief, contrast
 from civtools.common.errors import concerning
 from civtools.common.path_syntax import join_path
 from civtools.common.wording import counted
+from civtools.desync.diff.differences import Difference, Location
 from civtools.desync.diff.equality import Equality
-from civtools.desync.diff.findings import Finding, Location
-from civtools.desync.diff.grouping import group_findings
+from civtools.desync.diff.grouping import group_differences
 from civtools.desync.diff.pairing import Pairing, is_in_place, pair_items
 from civtools.desync.diff.pruning import ABSENT, KEY_ORDER, LISTS, Pruner, ValuePair
 
@@ -40,11 +40,11 @@ def diff_documents(old: Any, new: Any, options: DiffOptions | None = None) -> li
     if Equality(options.key_order).same(old, new):
         return []
     roots = ValuePair(Location(), old, new)
-    return group_findings(list(_compare(iter([roots]), options)))
+    return group_differences(list(_compare(iter([roots]), options)))
 
 
-def _compare(pairs: Iterator[ValuePair], options: DiffOptions) -> Iterator[Finding]:
-    """Have DeepDiff walk pairs of values, and give its findings in the document's order."""
+def _compare(pairs: Iterator[ValuePair], options: DiffOptions) -> Iterator[Difference]:
+    """Have DeepDiff walk pairs of values, and give its differences in the document's order."""
     # Importing it takes as long as most commands run.
     from deepdiff import DeepDiff
 
@@ -69,7 +69,7 @@ def _compare(pairs: Iterator[ValuePair], options: DiffOptions) -> Iterator[Findi
                 yield _changed(pair, report)
 
 
-def _compare_lists(lists: ValuePair, options: DiffOptions) -> Iterator[Finding]:
+def _compare_lists(lists: ValuePair, options: DiffOptions) -> Iterator[Difference]:
     location, old, new = lists
     is_ordered = id(old) not in options.unordered and id(new) not in options.unordered
     field = options.keys.get(id(old), options.keys.get(id(new)))
@@ -80,7 +80,7 @@ def _compare_lists(lists: ValuePair, options: DiffOptions) -> Iterator[Finding]:
     if is_in_place(pairing, old, new):
         # A grid can change in a million cells, which DeepDiff sees only once they are listed.
         cells = Members(len(pairing.pairs), lambda: _changed_cells(lists, options))
-        yield Finding(location.record("", len(old)), "changed", cells)
+        yield Difference(location.record("", len(old)), "changed", cells)
     else:
         yield from _compare(_paired_items(lists, pairing), options)
 
@@ -88,8 +88,8 @@ def _compare_lists(lists: ValuePair, options: DiffOptions) -> Iterator[Finding]:
 def _changed_cells(lists: ValuePair, options: DiffOptions) -> Iterator[Change]:
     indexes = Equality(options.key_order).unequal(lists.old, lists.new)
     pairing = Pairing([(index, index) for index in indexes])
-    for finding in _compare(_paired_items(lists, pairing), options):
-        yield from finding.changes
+    for difference in _compare(_paired_items(lists, pairing), options):
+        yield from difference.changes
 
 
 def _paired_items(lists: ValuePair, pairing: Pairing) -> Iterator[ValuePair]:
@@ -105,22 +105,22 @@ def _paired_items(lists: ValuePair, pairing: Pairing) -> Iterator[ValuePair]:
         yield ValuePair(lists.location.record(step, len(lists.old)), old, new)
 
 
-def _changed(pair: ValuePair, report: str) -> Finding:
+def _changed(pair: ValuePair, report: str) -> Difference:
     """Word one of DeepDiff's reports."""
     if report == "dictionary_item_added":
-        return _finding(pair._replace(old=None), "added", f"added {brief(pair.new)}")
+        return _difference(pair._replace(old=None), "added", f"added {brief(pair.new)}")
     if report == "dictionary_item_removed":
-        return _finding(pair._replace(new=None), "removed", f"removed {brief(pair.old)}")
-    return _finding(pair, "changed", contrast(pair.old, pair.new), report == "type_changes")
+        return _difference(pair._replace(new=None), "removed", f"removed {brief(pair.old)}")
+    return _difference(pair, "changed", contrast(pair.old, pair.new), report == "type_changes")
 
 
-def _reordered(orders: ValuePair, noun: str) -> Finding:
+def _reordered(orders: ValuePair, noun: str) -> Difference:
     text = f"the same {counted(len(orders.old), noun)} in another order"
-    return _finding(orders, "reordered", text)
+    return _difference(orders, "reordered", text)
 
 
-def _finding(pair: ValuePair, kind: Kind, text: str, retyped: bool = False) -> Finding:
+def _difference(pair: ValuePair, kind: Kind, text: str, retyped: bool = False) -> Difference:
     path = join_path(pair.location.path)
     topic = pair.location.pattern
     change = Change(path, kind, pair.old, pair.new, f"{path}: {text}", topic=topic, retyped=retyped)
-    return Finding(pair.location, kind, [change])
+    return Difference(pair.location, kind, [change])

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from civtools.common.path_syntax import escape
+from civtools.desync.diff.differences import Location
 from civtools.desync.diff.equality import Equality
-from civtools.desync.diff.findings import Location
 from civtools.desync.diff.hints import GENERATOR
 
 if TYPE_CHECKING:

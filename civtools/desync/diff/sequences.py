@@ -14,7 +14,7 @@ _EFFORT = 4 * 10**9
 _LIKELY_EDITS = 32
 
 
-class Span(NamedTuple):
+class Stretch(NamedTuple):
     """A stretch of the old sequence, and the one that stands for it in the new."""
 
     old: range
@@ -27,7 +27,9 @@ def unequal_indexes(old: Sequence[Any], new: Sequence[Any]) -> list[int]:
     return [index for index in range(shared) if old[index] != new[index]]
 
 
-def fewest_edits(old: Sequence[Hashable], new: Sequence[Hashable], most: int) -> list[Span] | None:
+def fewest_edits(
+    old: Sequence[Hashable], new: Sequence[Hashable], most: int
+) -> list[Stretch] | None:
     """Find the spans of the shortest edit from old to new, or None if it is longer than `most`."""
     from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
@@ -38,7 +40,7 @@ def fewest_edits(old: Sequence[Hashable], new: Sequence[Hashable], most: int) ->
     if edits > most:
         return None
     return [
-        Span(range(edit.src_start, edit.src_end), range(edit.dest_start, edit.dest_end))
+        Stretch(range(edit.src_start, edit.src_end), range(edit.dest_start, edit.dest_end))
         for edit in Levenshtein.opcodes(old, new, score_hint=edits)
         if edit.tag != "equal"
     ]
@@ -46,7 +48,7 @@ def fewest_edits(old: Sequence[Hashable], new: Sequence[Hashable], most: int) ->
 
 def align(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[IndexPair]:
     """Pair the unequal items of two lists, in place or shifted, whichever gives fewer."""
-    in_place = _pair_in_place(old, new, Span(range(len(old)), range(len(new))))
+    in_place = _pair_in_place(old, new, Stretch(range(len(old)), range(len(new))))
     most = len(in_place) - 1
     if len(old) == len(new):
         # Lists of one length are most often tables or grids, in which nothing shifts.
@@ -74,7 +76,7 @@ def align(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[IndexPair]:
     return in_place
 
 
-def _pair_in_place(old: Sequence[Any], new: Sequence[Any], span: Span) -> list[IndexPair]:
+def _pair_in_place(old: Sequence[Any], new: Sequence[Any], span: Stretch) -> list[IndexPair]:
     """Pair the unequal items of a span from its start, leaving out the end that is equal."""
     before = list(old[span.old.start : span.old.stop])
     after = list(new[span.new.start : span.new.stop])
@@ -87,11 +89,11 @@ def _pair_in_place(old: Sequence[Any], new: Sequence[Any], span: Span) -> list[I
     return pairs
 
 
-def _between_anchors(old: Sequence[Any], new: Sequence[Any]) -> Iterator[Span]:
+def _between_anchors(old: Sequence[Any], new: Sequence[Any]) -> Iterator[Stretch]:
     old_start = new_start = 0
     for old_anchor, new_anchor in [*_anchors(old, new), (len(old), len(new))]:
         if old_start < old_anchor or new_start < new_anchor:
-            yield Span(range(old_start, old_anchor), range(new_start, new_anchor))
+            yield Stretch(range(old_start, old_anchor), range(new_start, new_anchor))
         old_start = old_anchor + 1
         new_start = new_anchor + 1
 

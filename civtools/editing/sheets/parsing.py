@@ -12,7 +12,7 @@ from civtools.editing.sheets.editable import EDITABLE_TABLES, EditableTable
 from civtools.editing.sheets.writing import columns_of
 
 
-class Line(NamedTuple):
+class SheetLine(NamedTuple):
     """A line of a CSV file, with its number for messages."""
 
     number: int
@@ -24,7 +24,7 @@ class ParsedTable(NamedTuple):
 
     kind: EditableTable
     columns: list[str]
-    lines: list[Line]
+    lines: list[SheetLine]
 
 
 def parse_table(text: str) -> ParsedTable:
@@ -40,7 +40,7 @@ def _columns_by_folded_name(table: EditableTable) -> dict[str, str]:
     return {fold(name): name for name in columns_of(ROW_TYPES[table.section])}
 
 
-def _lines_from_header(text: str) -> list[Line]:
+def _lines_from_header(text: str) -> list[SheetLine]:
     """Skip to the header: the first line with two known names, under any separator."""
     known: set[str] = set()
     for table in EDITABLE_TABLES:
@@ -54,11 +54,11 @@ def _lines_from_header(text: str) -> list[Line]:
     raise CivError("it has no line with the names of a table's columns", "bad-format")
 
 
-def _filled_lines(text: str, separator: str) -> list[Line]:
+def _filled_lines(text: str, separator: str) -> list[SheetLine]:
     """List the lines that are not empty. A text that is no CSV under this separator has none."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
-        return [Line(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
+        return [SheetLine(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
     except csv.Error:
         return []
 

@@ -76,8 +76,10 @@ def _start(setting: Setting, crowd: _Crowd) -> None:
     unrest = empire_unrest(setting)
     unhappy = setting.size - born_content + unrest
     crowd.unhappy, crowd.reserve = min(unhappy, setting.size), max(unhappy - setting.size, 0)
-    empire = [f"{unrest} fewer in an empire of {setting.civ.city_count} cities"] * (unrest > 0)
-    crowd.settle("At first", [f"{born_content} are born content", *empire])
+    reasons = [f"{born_content} are born content"]
+    if unrest > 0:
+        reasons.append(f"{unrest} fewer in an empire of {setting.civ.city_count} cities")
+    crowd.settle("At first", reasons)
 
 
 def _comforts(setting: Setting) -> Iterator[tuple[str, int]]:

@@ -1,4 +1,4 @@
-"""What a diff of two documents finds, and where, before similar findings are grouped."""
+"""What a diff of two documents finds, and where, before similar differences are grouped."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class Location(NamedTuple):
         return Location(path, pattern, max(self.records, among), self.generator)
 
 
-class Finding(NamedTuple):
+class Difference(NamedTuple):
     """One change, or all the changed items of one list of plain values."""
 
     location: Location
