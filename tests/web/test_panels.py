@@ -1,10 +1,13 @@
 """What the editor's panels say, and what their buttons would do."""
 
+from typing import get_args, get_type_hints
+
 import pytest
 
 import civtools
 from civtools.model.calendar import year_text
 from civtools.web.panels.index import PANELS
+from civtools.web.protocol_blocks import Block
 from tests.support import DEMO, REAL_SAVES, SHARED
 from tests.web.client import Client
 
@@ -209,3 +212,37 @@ def test_all_fields_can_be_walked_searched_and_edited_raw(client, game):
     assert (plain["path"], plain["value"]) == ("civs.Greeks.treasury", "480")
     assert not plain.get("raw")
     assert client.view(game, "tree", query="treasury", raw=True)["Greeks: Treasury"]["raw"]
+
+
+def test_all_fields_come_in_pages_that_miss_none(client, game):
+    address = {"name": "tree", "path": "city_names"}
+    labels = []
+    while address:
+        view = client.view(game, **address)
+        labels += [field["path"] for field in view.of_type("field")]
+        address = view["More"]["to"] if "More" in view.texts else None
+    assert len(labels) == len(set(labels)) == 256
+
+
+def fits_its_type(block):
+    for declared in get_args(Block):
+        keys = get_type_hints(declared)
+        if block["type"] in get_args(keys["type"]) and block.keys() <= keys.keys():
+            return True
+    return False
+
+
+def test_every_link_leads_to_a_panel_that_keeps_to_the_protocol(client, game):
+    addresses = [{"name": name} for name in ("overview", "diplomacy", "capitals", "compare")]
+    seen = set()
+    for address in addresses:
+        view = client.view(game, **address)
+        assert view.title not in (None, "Nothing to show"), address
+        assert all(fits_its_type(block) for block in view.blocks), address
+        for choice in view.of_type("choice"):
+            assert choice["options"] is None or choice["value"] in dict(choice["options"])
+        for link in view.of_type("link"):
+            if link["to"]["name"] not in seen:
+                seen.add(link["to"]["name"])
+                addresses.append(link["to"])
+    assert seen >= {"civ", "wonders", "unit_type", "tree", "replay", "timeline"}

@@ -127,3 +127,15 @@ def test_a_dropped_bundle_comes_back_whole_with_the_edit(client, demo):
     Path("out.zip").write_bytes(base64.b64decode(downloads["civ.jsdos"]["data"]))
     assert [gold_in(f"out.zip/CIV/CIVIL{slot}.SVE") for slot in (0, 2)] == [140, 900]
     assert zipfile.Path("out.zip", "CIV/CIV.EXE").read_bytes() == b"game"
+
+
+@pytest.mark.parametrize(("verb", "lines"), [("patch", 1), ("raw", 2)])
+def test_patches_are_one_command_but_for_raw_ones(client, game, verb, lines):
+    game["steps"].append([verb, "Rome.size=2"])
+    commands = client.view(game, "save").of_type("code")[0]["text"].splitlines()
+    assert [command.split()[:2] for command in commands] == [["civtools", "patch"]] * lines
+
+
+def test_a_pair_is_also_offered_as_one_zip(client, game):
+    names = [each["name"] for each in client.view(game, "save").of_type("download")]
+    assert names == ["CIVIL0.SVE", "CIVIL0.MAP", "CIVIL0.zip"]
