@@ -205,3 +205,24 @@ def test_nothing_is_mended_by_the_map_of_another_game(demo, damage):
     demo.pixels[:] = civtools.load(WORLDS[0]).pixels
     result = repair(raw(demo, damage))
     assert (result.after, result.mended) == (result.before, [])
+
+
+def test_an_earlier_save_puts_a_city_back_on_its_tile(demo):
+    damaged = raw(demo, "cities.Ur.x=200 cities.Ur.y=200 cities.Kish.x=201")
+    repaired = repair(damaged, demo)
+    assert repaired.after == demo
+    document = repaired.to_json()
+    assert (len(document["mended"]), document["left"]) == (len(repaired.mended), [])
+    assert len(document["changes"]) == 3
+
+
+def test_an_earlier_save_restores_nothing_that_is_damaged_there_too(demo):
+    earlier = raw(demo, "unit_types.Phalanx.domain=77 unit_types.Phalanx.cost=1")
+    damaged = raw(demo, "unit_types.Phalanx.domain=88")
+    assert repair(damaged, earlier).after == damaged
+
+
+def test_an_earlier_save_of_another_game_is_refused(demo):
+    with pytest.raises(civtools.CivError, match="its map has another seed") as caught:
+        repair(demo, raw(demo, "game.map_seed+=1"))
+    assert caught.value.code == "bad-argument"
