@@ -132,7 +132,7 @@ def sync_messages(dice, _):
         else mutate(dice, messages.encode(message))
     )
     message, peer = messages.decode(data), listener(Path.cwd())
-    peer._objection(message) if message["type"] == "hello" else peer.handle(message)
+    peer._reason_to_refuse(message) if message["type"] == "hello" else peer.handle(message)
 
 
 COMMANDS = [

@@ -49,6 +49,7 @@ def assert_prints(process, shown):
     assert re.fullmatch(pattern, output), output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if blocks(p, "(?:console|python)")], ids=lambda page: page.stem
 )

@@ -16,6 +16,7 @@ def test_a_parser_gives_a_result_or_a_clear_error(here, target):
     assert any(outcomes)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", dict.fromkeys(fuzz.COMMANDS))
 def test_a_command_on_a_scrambled_save(command):
     """Refusals are allowed, but the command must also get through."""

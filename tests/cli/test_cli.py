@@ -77,6 +77,7 @@ def test_a_wild_save_still_opens_and_its_text_stays_text(here, demo, command):
     assert command != "inspect {}" or "[/b]\\x1b[2J" in result.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_even_noise_opens_where_people_need_it(here, demo, seed):
     civtools.Save(random.Random(seed).randbytes(37856), demo.map_file).write("NOISE.SVE")
@@ -224,6 +225,7 @@ def state_bomb():
     connection.close()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the caps on memory and time need Linux")
 @pytest.mark.parametrize(
     ("prepare", "command", "message"),

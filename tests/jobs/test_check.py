@@ -310,6 +310,7 @@ DERIVED = re.compile(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", [DEMO, WORLDS[1], *REAL_SAVES[::5]], ids=lambda path: path.stem)
 def test_a_repair_never_destroys_sound_data(path):
     sound, dice = repair(path).after, random.Random(path.name)

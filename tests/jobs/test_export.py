@@ -23,6 +23,7 @@ def assert_comes_back(save):
     assert (back.sve, back.map_bytes()) == (save.sve, save.map_bytes())
 
 
+@pytest.mark.slow
 @each_real_save
 def test_real_saves_come_back(path):
     assert_comes_back(civtools.load(path))

@@ -25,6 +25,7 @@ def put_back(rows, save="DEMO.SVE", encoding="utf-8", lead="", **dialect):
     return civtools.patch(save, civtools.read_edits("x.csv"))
 
 
+@pytest.mark.slow
 @each_real_save
 def test_an_untouched_table_changes_nothing(here, path):
     for section in {*SECTIONS} - ({"economy"} if path.parent.name == "no-map" else set()):

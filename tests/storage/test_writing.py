@@ -161,6 +161,7 @@ def game_at(path):
     return bytes(save.sve), save.map_bytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", WRITES)
 def test_a_kill_at_any_step_leaves_every_game(
     how, drive, changed, here, monkeypatch, tmp_path_factory
