@@ -1,5 +1,6 @@
 """Desync hunting inside a game that is written in Python, over the game's own network."""
 
+import inspect
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -10,8 +11,8 @@ from civtools.common.changes import Diff
 from civtools.common.errors import CivError, FileName
 from civtools.common.wording import counted
 from civtools.desync.compare_options import DEFAULT_OPTIONS, CompareOptions
+from civtools.desync.formats.objects import Converter
 from civtools.desync.formats.registry import as_state
-from civtools.desync.formats.values import Converter
 from civtools.desync.journal.background_writer import BackgroundWriter
 from civtools.desync.journal.database import crc
 from civtools.desync.journal.journal import Journal
@@ -132,7 +133,8 @@ class Monitor:
         journal = self._journal
         if journal is None or tick % self.interval != 0:
             return None
-        if callable(state):
+        # A game that has a `__call__` of its own is a state, and no function that makes one.
+        if inspect.isroutine(state) or isinstance(state, partial):
             state = state()
         own = as_state(state, journal.options, self._convert)
         checksum = own.checksum(journal.options)

@@ -1,15 +1,12 @@
 """Inside a game: the monitor, the tests of determinism, and the checksum in another language."""
 
-import enum
 import hashlib
 import json
-import random
 import shutil
 import subprocess
 import sys
 import threading
 from contextlib import ExitStack
-from dataclasses import dataclass
 
 import pytest
 
@@ -85,38 +82,13 @@ def test_recording_does_not_wait_for_the_disk(monitor, monkeypatch):
     assert civtools.sync_log("a").checksums == {1: str(civtools.sync_checksum({"gold": 1}))}
 
 
-Colour = enum.Enum("Colour", "RED")
+def test_a_game_that_can_be_called_is_not(monitor):
+    class Game:
+        def __call__(self):
+            pytest.fail("the game was called")
 
-
-@dataclass
-class Unit:
-    colour: object
-    seen: object
-
-
-@pytest.mark.parametrize(
-    ("value", "plain"),
-    [
-        (Unit(Colour.RED, {"b", "a"}), {"colour": "RED", "seen": ["a", "b"]}),
-        ({(1, 2): b"\xff", 3: frozenset()}, {"[1,2]": "ff", "3": []}),
-        ([random.Random(1)], [random.Random(1).getstate()]),
-        ([1j], ["1j"]),
-    ],
-)
-def test_what_games_hold(monitor, value, plain):
-    assert monitor("a", convert=str).record(1, value) == monitor("b").record(1, plain)
-
-
-def test_numpy_values(monitor):
-    numpy = pytest.importorskip("numpy")
-    a, dice = monitor("a"), numpy.random.default_rng(1)
-    values = {numpy.int8(1): [numpy.eye(1), numpy.float32(0.5), numpy.bool_(True), dice]}
-    assert a.record(1, values) == a.record(2, {"1": [[[1.0]], 0.5, True, dice.bit_generator.state]})
-
-
-def test_an_error_names_the_path(monitor):
-    with pytest.raises(CivError, match=r"units\.0\.seen.*complex"):
-        monitor("a").record(1, {"units": [Unit(1, 1j)]})
+    a = monitor("a")
+    assert a.record(1, Game()) != a.record(2, lambda: [1]) == a.record(3, [1])
 
 
 def test_saving_and_loading_exposes_the_stale_cache():

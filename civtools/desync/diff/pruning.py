@@ -127,7 +127,8 @@ def _as_list(value: Any) -> list[Any]:
 
 
 def _is_table(value: dict[str, Any]) -> bool:
-    return len(value) >= _FEWEST_RECORDS and all(isinstance(row, dict) for row in value.values())
+    rows = [row for key, row in value.items() if key not in ("@class", "@keys")]
+    return len(rows) >= _FEWEST_RECORDS and all(isinstance(row, dict) for row in rows)
 
 
 def _trips_deepdiff(old: Any, new: Any) -> bool:

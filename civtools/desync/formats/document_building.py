@@ -5,9 +5,13 @@ from collections import defaultdict
 from itertools import groupby
 from typing import Any
 
+from civtools.common.jsondata import canonical_text
+
 _NUMBER = re.compile(r"-?\d[\d.e+-]{0,30}", re.ASCII)
 # The name under which comments and other stray lines are kept.
 OTHER_LINES = "#"
+# The key that says how the parts of an object take turns, as in "a*2 b*1 a*1".
+ORDER = "#order"
 
 NamedParts = list[tuple[str, Any]]
 
@@ -41,5 +45,31 @@ def object_of(parts: NamedParts) -> dict[str, Any]:
     names = [name for name, _ in parts if name != OTHER_LINES]
     runs = [f"{name}*{len(list(run))}" for name, run in groupby(names)]
     if len(runs) > len(set(names)):
-        record["#order"] = " ".join(runs)
+        record[ORDER] = " ".join(runs)
+    return record
+
+
+def key_text(key: Any) -> str:
+    """Write a key of any type as a text, which is all that JSON has for keys."""
+    if isinstance(key, str):
+        return key
+    return canonical_text(key)
+
+
+def object_with_any_keys(entries: list[tuple[str, Any, Any]]) -> dict[str, Any] | None:
+    """Make an object of entries, each the name of its key's type, the key, and the value.
+
+    `@keys` names the type, so that 1 is not "1". It is None if two keys are written alike.
+    """
+    types = {type_name for type_name, _, _ in entries}
+    if len(types) > 1:
+        record = {f"{type_name}:{key_text(key)}": value for type_name, key, value in entries}
+    else:
+        record = {key_text(key): value for _, key, value in entries}
+    if len(record) < len(entries):
+        return None
+    if types - {"str"}:
+        if "@keys" in record:
+            return None
+        record["@keys"] = ", ".join(sorted(types))
     return record

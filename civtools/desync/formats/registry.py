@@ -13,10 +13,11 @@ from civtools.desync.formats.bytes_state import BytesState
 from civtools.desync.formats.decoding import decode
 from civtools.desync.formats.group_state import GroupState
 from civtools.desync.formats.json_state import JsonState
+from civtools.desync.formats.objects import Converter
 from civtools.desync.formats.sections_state import SectionsState
 from civtools.desync.formats.state import NativeState, State
 from civtools.desync.formats.text_state import TextState
-from civtools.desync.formats.values import Converter, as_json
+from civtools.desync.formats.values import as_json
 from civtools.desync.formats.wrappers import (
     COMPRESSION_SUFFIXES,
     WRAPPER_SUFFIXES,

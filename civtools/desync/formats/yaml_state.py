@@ -7,9 +7,8 @@ from typing import Any, NamedTuple, Self
 from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.common.jsondata import TOO_DEEP
-from civtools.desync.formats.document_building import number_or_text
+from civtools.desync.formats.document_building import key_text, number_or_text
 from civtools.desync.formats.document_state import DocumentState
-from civtools.desync.formats.values import key_text
 
 _OPENING = re.compile(rb"(\xef\xbb\xbf)?(%YAML|---\r?\n)")
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
