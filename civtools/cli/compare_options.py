@@ -37,6 +37,13 @@ _STATE_OPTIONS = {
         multiple=True,
         help="Leave out the lines that have this.",
     ),
+    "masks": click.option(
+        "--mask",
+        "masks",
+        metavar="REGEX",
+        multiple=True,
+        help="Leave out the part of a line that matches.",
+    ),
     "ignore_from": click.option(
         "--ignore-from",
         metavar="FILE",
@@ -57,7 +64,9 @@ _STATE_OPTIONS = {
     ),
     "key_order": click.option("--key-order", is_flag=True, help="The order of keys counts."),
     "format": click.option(
-        "--format", metavar="json|xml|yaml|ini|text|bytes", help="Else told by the content."
+        "--format",
+        metavar="NAME",
+        help="json, xml, yaml, ini, sqlite, msgpack, text or bytes. Else told by the content.",
     ),
     "decode": click.option(
         "--decode", metavar="COMMAND", help="Turns the file {} into JSON or text first."
@@ -71,7 +80,16 @@ _FOLDER_OPTIONS = {
         "--tick-pattern", metavar="REGEX", help="Where the tick is in a name, as in 'T(\\d+)'."
     ),
     "tick_field": click.option(
-        "--tick-field", metavar="PATH", help="Where the tick is in a state."
+        "--tick-field", metavar="PATH", help="Where the tick is in a state, or in JSON Lines."
+    ),
+    "tick_line": click.option(
+        "--tick-line", metavar="REGEX", help="The line that starts a tick in a log: 'Turn (\\d+)'."
+    ),
+    "peer_pattern": click.option(
+        "--peer-pattern", metavar="REGEX", help="Where the peer is in a name, in a shared folder."
+    ),
+    "strict": click.option(
+        "--strict", is_flag=True, help="A tick that only some peers have is no verdict."
     ),
 }
 

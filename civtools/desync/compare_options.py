@@ -3,37 +3,44 @@
 from __future__ import annotations
 
 import inspect
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypedDict, Unpack
 
-from civtools.common import limits
-from civtools.common.errors import CivError, FileName, concerning
-from civtools.common.files import FileNames, read_text
+from civtools.common.errors import CivError
+from civtools.common.files import FileNames
 from civtools.common.naming import unknown_name
-from civtools.common.path_syntax import join_path, split_path
-
-# In a file of rules, this starts the line of a list whose order does not count.
-UNORDERED = "unordered "
+from civtools.desync.rules import (
+    MASK,
+    UNORDERED,
+    RuleLists,
+    normal_path,
+    require_pattern,
+    sorted_once,
+)
 
 
 class CompareKeywords(TypedDict, total=False):
     """The keyword arguments, besides `ignore`, of every call that reads states.
 
     ignore_lines: regular expressions for the lines of a text that are left out.
+    masks: regular expressions for the parts of lines that are left out.
     ignore_from: files of rules, such as `sync_noise` finds.
     unordered: the paths of lists whose order does not count.
     key_order: whether the order of keys counts.
-    format: json, xml, yaml, ini, text or bytes, where the content should not tell.
+    format: the name of a format, such as json, text or bytes, where the content should not tell.
     keys: the field by which a list's records are paired, by the list's path.
     decode: a command that turns the file `{}` into JSON or text first.
     files: glob patterns for the files of a folder that are states.
     tick_pattern: a regular expression that finds the tick in a file's name.
     tick_field: the path of the tick within a state.
+    tick_line: a regular expression for the lines that start a tick in a log.
+    peer_pattern: a regular expression that finds the peer in a file's name.
+    strict: whether a tick that only some peers have is no verdict.
     """
 
     ignore_lines: str | Iterable[str]
+    masks: str | Iterable[str]
     ignore_from: FileNames
     unordered: str | Iterable[str]
     key_order: bool
@@ -43,33 +50,45 @@ class CompareKeywords(TypedDict, total=False):
     files: str | Iterable[str]
     tick_pattern: str | None
     tick_field: str | None
+    tick_line: str | None
+    peer_pattern: str | None
+    strict: bool
 
 
 class LegacyReading(Protocol):
-    """The way in which an older journal had its states read. `version1.py` has the only one."""
+    """The way in which an older journal had its states read. `legacy/` has one for each version."""
 
     @property
-    def ignores_in_turn(self) -> bool:
-        """Whether `without_paths` takes the place of the usual way to ignore paths."""
+    def joins_files(self) -> bool:
+        """Whether several files of one tick make one state."""
+
+    @property
+    def overlooks_differences(self) -> bool:
+        """Whether it gives one checksum to some states that differ today."""
 
     def for_new_rules(self) -> LegacyReading:
         """Give the reading that holds once the journal's ignore rules have changed."""
 
-    def recognise(self, suffixes: str, data: bytes) -> Any:
+    def recognise(self, suffixes: str, data: bytes, options: CompareOptions) -> Any:
         """Read a file's content into a `State`."""
 
-    def ticks_in_names(self, files: Mapping[str, Path]) -> dict[str, re.Match[str]]:
-        """Choose the states among a folder's files, each with the tick in its name."""
+    def is_passed_over(self, name: str) -> bool:
+        """Tell whether a file of some name was never taken for a part of a state."""
 
-    def without_paths(self, document: Any, paths: Sequence[str]) -> Any:
-        """Take ignored paths out of a document."""
+    def series_among(self, files: Mapping[str, Path]) -> Any:
+        """Sort a folder's files into a list of `Series`."""
 
 
 class CompareOptions(NamedTuple):
-    """The options of a comparison, checked and in one spelling. See `CompareKeywords`."""
+    """The options of a comparison, checked and in one spelling. See `CompareKeywords`.
+
+    hex_ticks: set where the names of any peer's files show that the ticks are in hex.
+    legacy: set where a journal of an older version takes part.
+    """
 
     ignore: tuple[str, ...] = ()
     ignore_lines: tuple[str, ...] = ()
+    masks: tuple[str, ...] = ()
     unordered: tuple[str, ...] = ()
     key_order: bool = False
     format: str | None = None
@@ -77,7 +96,11 @@ class CompareOptions(NamedTuple):
     files: tuple[str, ...] = ()
     tick_pattern: str | None = None
     tick_field: str | None = None
+    tick_line: str | None = None
+    peer_pattern: str | None = None
+    strict: bool = False
     decode: str | None = None
+    hex_ticks: bool = False
     legacy: LegacyReading | None = None
 
     @classmethod
@@ -86,10 +109,11 @@ class CompareOptions(NamedTuple):
         _require_known(keywords, cls.of)
         if isinstance(ignore, CompareOptions):
             return ignore
-        rules = _Rules(
-            ignore=_as_list(ignore),
+        rules = RuleLists(
+            ignore=[normal_path(path) for path in _as_list(ignore)],
             ignore_lines=_as_list(keywords.get("ignore_lines", ())),
-            unordered=_as_list(keywords.get("unordered", ())),
+            masks=_as_list(keywords.get("masks", ())),
+            unordered=[normal_path(path) for path in _as_list(keywords.get("unordered", ()))],
         )
         for file in _as_list(keywords.get("ignore_from", ())):
             rules.add_file(file)
@@ -97,20 +121,21 @@ class CompareOptions(NamedTuple):
         if isinstance(keys, Mapping):
             keys = keys.items()
         options = cls(
-            ignore=_normal_paths(rules.ignore),
-            ignore_lines=_sorted_once(rules.ignore_lines),
-            unordered=_normal_paths(rules.unordered),
             key_order=keywords.get("key_order", False),
             format=keywords.get("format"),
             keys=tuple(keys),
             files=tuple(_as_list(keywords.get("files", ()))),
             tick_pattern=keywords.get("tick_pattern"),
             tick_field=keywords.get("tick_field"),
+            tick_line=keywords.get("tick_line"),
+            peer_pattern=keywords.get("peer_pattern"),
+            strict=keywords.get("strict", False),
             decode=keywords.get("decode"),
-        )
-        for pattern in (*options.ignore_lines, options.tick_pattern):
+        )._with_lists(rules)
+        finders = (options.tick_pattern, options.tick_line, options.peer_pattern)
+        for pattern in (*options.ignore_lines, *options.masks, *finders):
             if pattern:
-                _require_pattern(pattern)
+                require_pattern(pattern)
         return options
 
     @classmethod
@@ -127,6 +152,7 @@ class CompareOptions(NamedTuple):
         return {
             "ignore": self.ignore,
             "ignore_lines": self.ignore_lines,
+            "masks": self.masks,
             "unordered": self.unordered,
             "key_order": self.key_order,
             "format": self.format,
@@ -135,10 +161,16 @@ class CompareOptions(NamedTuple):
     @property
     def rules(self) -> list[str]:
         """What is left out, as the lines of a file of rules."""
-        lines = list(self.ignore)
-        lines += [f"/{pattern}/" for pattern in self.ignore_lines]
-        lines += [UNORDERED + path for path in self.unordered]
-        return lines
+        return list(self.each_rule())
+
+    @property
+    def has_rules(self) -> bool:
+        """Whether anything is left out."""
+        return bool(self.ignore or self.ignore_lines or self.masks or self.unordered)
+
+    def without_rules(self) -> CompareOptions:
+        """Give the same options, with nothing left out."""
+        return self._with_lists(RuleLists([], [], [], []))
 
     @property
     def checksum_rules(self) -> list[str]:
@@ -157,20 +189,25 @@ class CompareOptions(NamedTuple):
             rules[path] = CompareOptions(ignore=(path,))
         for pattern in self.ignore_lines:
             rules[f"/{pattern}/"] = CompareOptions(ignore_lines=(pattern,))
+        for pattern in self.masks:
+            rules[f"{MASK}/{pattern}/"] = CompareOptions(masks=(pattern,))
         for path in self.unordered:
             rules[UNORDERED + path] = CompareOptions(unordered=(path,))
         return rules
 
     def with_rules(self, lines: Iterable[str]) -> CompareOptions:
         """Add rules, given as the lines of a file of them."""
-        rules = _Rules(list(self.ignore), list(self.ignore_lines), list(self.unordered))
+        rules = RuleLists([*self.ignore], [*self.ignore_lines], [*self.masks], [*self.unordered])
         for line in lines:
             rules.add_line(line)
+        return self._with_lists(rules)._replace(legacy=self._legacy_for_new_rules())
+
+    def _with_lists(self, rules: RuleLists) -> CompareOptions:
         return self._replace(
-            ignore=_sorted_once(rules.ignore),
-            ignore_lines=_sorted_once(rules.ignore_lines),
-            unordered=_sorted_once(rules.unordered),
-            legacy=self._legacy_for_new_rules(),
+            ignore=sorted_once(rules.ignore),
+            ignore_lines=sorted_once(rules.ignore_lines),
+            masks=sorted_once(rules.masks),
+            unordered=sorted_once(rules.unordered),
         )
 
     def _legacy_for_new_rules(self) -> LegacyReading | None:
@@ -200,32 +237,6 @@ Ignored = CompareOptions | Iterable[str]
 DEFAULT_OPTIONS = CompareOptions()
 
 
-class _Rules(NamedTuple):
-    """The three kinds of rule, while they are gathered."""
-
-    ignore: list[str]
-    ignore_lines: list[str]
-    unordered: list[str]
-
-    def add_line(self, line: str) -> None:
-        if line.startswith(UNORDERED):
-            self.unordered.append(_normal_path(line.removeprefix(UNORDERED)))
-        elif len(line) > 2 and line.startswith("/") and line.endswith("/"):
-            pattern = line[1:-1]
-            _require_pattern(pattern)
-            self.ignore_lines.append(pattern)
-        else:
-            self.ignore.append(_normal_path(line))
-
-    def add_file(self, file: FileName) -> None:
-        text = read_text(Path(file), limits.EDIT_LIST_BYTES)
-        for number, line in enumerate(text.splitlines(), start=1):
-            rule = line.strip()
-            if rule and not rule.startswith("#"):
-                with concerning(file, detail=f"line {number}"):
-                    self.add_line(rule)
-
-
 def _require_known(names: Iterable[str], call: Callable[..., object]) -> None:
     known = list(CompareKeywords.__annotations__)
     for name in names:
@@ -239,23 +250,3 @@ def _as_list(one_or_several: Any) -> list[Any]:
     if isinstance(one_or_several, str | Path):
         return [one_or_several]
     return list(one_or_several)
-
-
-def _sorted_once(texts: Iterable[str]) -> tuple[str, ...]:
-    return tuple(sorted(set(texts)))
-
-
-def _normal_path(path: str) -> str:
-    return join_path(*split_path(path))
-
-
-def _normal_paths(paths: Iterable[str]) -> tuple[str, ...]:
-    return _sorted_once(_normal_path(path) for path in paths)
-
-
-def _require_pattern(pattern: str) -> None:
-    try:
-        re.compile(pattern)
-    except (re.error, RecursionError, OverflowError) as error:
-        cause = f"{pattern[:80]!r} is no regular expression: {error}"
-        raise CivError(cause, "bad-syntax") from None
