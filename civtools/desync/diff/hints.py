@@ -1,8 +1,6 @@
 """Patterns in a diff that point to the usual causes of a desync. A doubtful hint is left out."""
 
-import math
 import re
-import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -10,6 +8,7 @@ from itertools import islice
 from civtools.common.changes import Change, Diff, Hint
 from civtools.common.path_syntax import ALL
 from civtools.common.wording import counted
+from civtools.desync.diff.floats import is_float_drift
 
 # The key of a random generator's state, such as `rng` or `mapRandomSeed`.
 GENERATOR = re.compile(
@@ -22,12 +21,6 @@ _FEWEST_PERMUTED = 3
 _ID = re.compile(r"(?i).*\*\.[_@]?(id|uid)")
 _OWN_NAME = re.compile(r"(?i)(?P<list>.*?)s?\.?\*\.(?P<of>\w*?)[_-]?names?(\.\*)?|names?(\.\*)?")
 _NAME_PARTS = ("", "first", "last", "given", "full", "nick", "display")
-# How far a float may drift, in units of its last bit. A 32-bit float has 29 bits fewer.
-_DRIFT = 16
-_DRIFT_OF_32_BITS = 4 * 2**29
-# Where a float's last bit is worth more than this, 32 bits hold too few decimals to judge by.
-_COARSEST_UNIT_OF_32_BITS = 2**-38
-_LARGEST_FLOAT = 1e300
 # Of a larger group, this many changes are looked at.
 _SAMPLE = 1000
 
@@ -54,9 +47,12 @@ def find_hints(diff: Diff) -> Iterator[Hint]:
     if reordered:
         cause = "look for an unordered loop, over a set or a hash map"
         path = reordered[0].path
-        yield Hint("reordered", path, f"{path} has the same items in another order: {cause}.")
+        finding = f"{path} has the same items in another order"
+        if isinstance(reordered[0].old, str):
+            finding = "The same lines stand in another order"
+        yield Hint("reordered", path, f"{finding}: {cause}.")
 
-    drifted = [change for change in changes if _is_float_drift(change)]
+    drifted = [change for change in changes if is_float_drift(change.old, change.new)]
     if drifted:
         cause = "look for sums in another order, or another maths library or compiler"
         floats = counted(len(drifted), "float")
@@ -101,33 +97,6 @@ def _is_name(change: Change) -> bool:
     name_of = (match["of"] or "").lower()
     record_noun = (match["list"] or "").lower().split(".")[-1]
     return name_of in _NAME_PARTS or name_of == record_noun
-
-
-def _is_float_drift(change: Change) -> bool:
-    """Tell whether two numbers differ only in the last bits of a float."""
-    old, new = change.old, change.new
-    if {type(old), type(new)} not in ({float}, {int, float}):
-        return False
-    magnitude = max(abs(old), abs(new))
-    if not magnitude < _LARGEST_FLOAT:
-        return False
-    distance: float = abs(old - new)
-    if distance == 0 or not math.isfinite(distance):
-        return False
-    unit = math.ulp(magnitude)
-    are_exact_integers = old % 1 == 0 and new % 1 == 0 and unit <= 1
-    if are_exact_integers:
-        return False
-    if unit < _COARSEST_UNIT_OF_32_BITS and _fits_32_bits(old) and _fits_32_bits(new):
-        return distance <= unit * _DRIFT_OF_32_BITS
-    return distance <= unit * _DRIFT
-
-
-def _fits_32_bits(value: float) -> bool:
-    """Tell whether a 32-bit float would be written so, exactly or with up to nine digits."""
-    (narrowed,) = struct.unpack("f", struct.pack("f", value))
-    spellings = [float(f"{narrowed:.{digits}g}") for digits in range(1, 10)]
-    return value == narrowed or value in spellings
 
 
 def _is_field_of_records(pattern: str) -> bool:

@@ -46,11 +46,13 @@ def fewest_edits(
     ]
 
 
-def align(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[IndexPair]:
+def align(
+    old: Sequence[Hashable], new: Sequence[Hashable], are_shifts_likely: bool = False
+) -> list[IndexPair]:
     """Pair the unequal items of two lists, in place or shifted, whichever gives fewer."""
     in_place = _pair_in_place(old, new, Stretch(range(len(old)), range(len(new))))
     most = len(in_place) - 1
-    if len(old) == len(new):
+    if len(old) == len(new) and not are_shifts_likely:
         # Lists of one length are most often tables or grids, in which nothing shifts.
         most //= 2
     if len(in_place) <= 2 or most < abs(len(old) - len(new)):

@@ -1,0 +1,118 @@
+"""Finding which lines of a text were added, removed and changed."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from civtools.desync.diff.line_places import indent_of
+from civtools.desync.diff.sequences import align
+
+# A number that stands by itself. One that ends a word, as in Pawn3, is a part of a name.
+NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?!\w)")
+# A line that differs only in its numbers weighs so much, against one that differs in its words.
+_WEIGHT_OF_NUMBERS = 0.2
+_FEWEST_WORTH_A_SECOND_TRY = 4
+_FARTHEST_SLIDE = 100
+
+
+class LinePairing(NamedTuple):
+    """The runs of old lines that went, those of new lines that came, and the pairs that differ."""
+
+    removed: list[range]
+    added: list[range]
+    changed: list[tuple[int, int]]
+
+
+def shape_of(line: str) -> str:
+    """Give a line without its numbers."""
+    return NUMBER.sub("#", line)
+
+
+def pair_lines(old: list[str], new: list[str]) -> LinePairing:
+    """Pair two texts' lines as they are, or by their shapes if an insertion has shifted numbers."""
+    exact = _pair_by(old, new, old, new)
+    if len(exact.changed) < _FEWEST_WORTH_A_SECOND_TRY:
+        return _with_swaps_as_moves(exact, old, new)
+    old_shapes = [shape_of(line) for line in old]
+    new_shapes = [shape_of(line) for line in new]
+
+    def cost(pairing: LinePairing) -> float:
+        total: float = sum(len(run) for run in (*pairing.removed, *pairing.added))
+        for old_index, new_index in pairing.changed:
+            has_same_words = old_shapes[old_index] == new_shapes[new_index]
+            total += _WEIGHT_OF_NUMBERS if has_same_words else 1
+        return total
+
+    by_shape = _pair_by(old_shapes, new_shapes, old, new)
+    return _with_swaps_as_moves(min(exact, by_shape, key=cost), old, new)
+
+
+def _pair_by(
+    old_keys: list[str], new_keys: list[str], old: list[str], new: list[str]
+) -> LinePairing:
+    pairs = align(old_keys, new_keys, are_shifts_likely=True)
+    removed = [index for index, other in pairs if index is not None and other is None]
+    added = [index for other, index in pairs if index is not None and other is None]
+    return _pairing(_slid(_runs(removed), old_keys), _slid(_runs(added), new_keys), old, new)
+
+
+def _pairing(
+    removed: list[range], added: list[range], old: list[str], new: list[str]
+) -> LinePairing:
+    """Pair the lines that neither went nor came, in their order."""
+    staying = zip(_outside(removed, len(old)), _outside(added, len(new)), strict=True)
+    changed = [(before, after) for before, after in staying if old[before] != new[after]]
+    return LinePairing(removed, added, changed)
+
+
+def _outside(runs: Iterable[range], count: int) -> list[int]:
+    inside = {index for run in runs for index in run}
+    return [index for index in range(count) if index not in inside]
+
+
+def _runs(indexes: Sequence[int]) -> list[range]:
+    """Join indexes that follow each other."""
+    runs = []
+    for _, members in groupby(enumerate(sorted(indexes)), key=lambda each: each[1] - each[0]):
+        run = [index for _, index in members]
+        runs.append(range(run[0], run[-1] + 1))
+    return runs
+
+
+def _slid(runs: list[range], lines: list[str]) -> list[range]:
+    """Move each run along equal lines, so that it starts where an entry does."""
+    slid: list[range] = []
+    for number, run in enumerate(runs):
+        lowest = max(slid[-1].stop if slid else 0, run.start - _FARTHEST_SLIDE)
+        next_start = runs[number + 1].start if number + 1 < len(runs) else len(lines)
+        highest = min(next_start - len(run), run.start + _FARTHEST_SLIDE)
+        first = last = run.start
+        while first > lowest and lines[first - 1] == lines[first - 1 + len(run)]:
+            first -= 1
+        while last < highest and lines[last] == lines[last + len(run)]:
+            last += 1
+        start = min(range(first, last + 1), key=lambda index: _depth_of(lines[index]))
+        slid.append(range(start, start + len(run)))
+    return slid
+
+
+def _depth_of(line: str) -> tuple[bool, int]:
+    """Rank a line as the start of an entry: one with words goes first, then the least indented."""
+    return not line.strip(" \t}"), indent_of(line)
+
+
+def _with_swaps_as_moves(pairing: LinePairing, old: list[str], new: list[str]) -> LinePairing:
+    """Take two neighbours that changed places as one line that went, and came again."""
+    removed = list(pairing.removed)
+    added = list(pairing.added)
+    pending = set(pairing.changed)
+    for before, after in pairing.changed:
+        both = {(before, after), (before + 1, after + 1)}
+        if both <= pending and (old[before], old[before + 1]) == (new[after + 1], new[after]):
+            pending -= both
+            # A value moves past a heading, and not the heading past it.
+            offset = int(indent_of(old[before + 1]) > indent_of(old[before]))
+            removed.append(range(before + offset, before + offset + 1))
+            added.append(range(after + 1 - offset, after + 2 - offset))
+    return LinePairing(removed, added, sorted(pending))
