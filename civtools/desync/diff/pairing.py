@@ -81,29 +81,40 @@ def _candidates(
     likely_ids = [field for field in rest if _LIKELY_ID.fullmatch(field)]
     others = [field for field in rest if field not in likely_ids]
 
-    for field in islice(_usable_fields(sure_ids + likely_ids, old, new), _FIELDS_TRIED):
+    ids = list(islice(_usable_fields(sure_ids + likely_ids, old, new), _FIELDS_TRIED))
+    for field in ids:
         yield _by_field(old, new, field, is_ordered, equality)
     yield _by_index(old, new, equality)
-    if len(old) + len(new) > 2:
+    # A field that merely happens to be unique may give fewer changes than an id, but false ones.
+    has_an_id = any(_values_of(old, field) & _values_of(new, field) for field in ids)
+    if len(old) + len(new) > 2 and not has_an_id:
         for field in islice(_usable_fields(others, old, new), _FIELDS_TRIED):
             yield _by_field(old, new, field, is_ordered, equality)
 
 
+def _values_of(records: list[Any], field: str) -> set[Any]:
+    return {record[field] for record in records}
+
+
 def _usable_fields(fields: list[str], old: list[Any], new: list[Any]) -> Iterator[str]:
-    """Pick the fields that tell the records of each list apart, with one type in both."""
+    """Pick the fields that tell the records of each list apart, with a type in common."""
     for field in fields:
         is_unique = field != "" and _is_unique(old, field) and _is_unique(new, field)
-        if is_unique and type(old[0][field]) is type(new[0][field]):
+        if is_unique and _types_of(old, field) & _types_of(new, field):
             yield field
 
 
+def _types_of(records: list[Any], field: str) -> set[type]:
+    return {type(record[field]) for record in records}
+
+
 def _is_unique(records: Sequence[Any], field: str) -> bool:
-    """Tell whether each record has a whole number of its own in a field, or each a text."""
+    """Tell whether each record has a whole number or a text of its own in a field."""
     try:
         values = [record[field] for record in records]
     except (KeyError, TypeError):
         return False
-    return types_in(values) in ({int}, {str}) and len(set(values)) == len(values)
+    return types_in(values) <= {int, str} and len(set(map(str, values))) == len(values)
 
 
 def _by_field(
