@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from civtools.common.discounts import Discount, discounts_line
 from civtools.common.path_syntax import ROOT, join_path
 from civtools.common.results import as_text, plain
 
@@ -142,12 +143,14 @@ class Diff:
     """All that differs between two states.
 
     Its length is that of `changes`, where a group counts once. So it is false if they are equal.
+    Where they are equal but their bytes are not, `discounted` says what did not count.
     """
 
     changes: Sequence[Change] = ()
     hints: Sequence[Hint] = ()
     notes: Sequence[str] = ()
     events: Sequence[Headline] = ()
+    discounted: Sequence[Discount] = ()
 
     def __len__(self) -> int:
         return len(self.changes)
@@ -176,6 +179,8 @@ class Diff:
         texts = list(dict.fromkeys(change.text for change in self.changes))
         if not texts:
             texts = ["No change."]
+        if self.discounted:
+            texts.append(discounts_line(self.discounted))
         return as_text(*self.events, *texts, *self.hints, *self.notes)
 
     def to_json(self, everything: bool = False) -> dict[str, Any]:
@@ -186,6 +191,7 @@ class Diff:
             "changes": [change.to_json(everything) for change in self.changes],
             "hints": [hint._asdict() for hint in self.hints],
             "notes": list(self.notes),
+            "discounted": list(self.discounted),
         }
 
 

@@ -1,5 +1,6 @@
 """Small pieces of English that several jobs need."""
 
+import math
 import re
 import shlex
 from collections import Counter
@@ -33,6 +34,13 @@ def some_of(items: Iterable[object], most: int = 6) -> str:
     if len(words) > most:
         shown.append(f"{len(words) - most:,} more")
     return listed(shown)
+
+
+def share_text(share: float) -> str:
+    """Write a share from 0 to 1 in percent. Only all is 100%, and only nothing is 0%."""
+    if 0 < share < 0.001:
+        return "0.1%"
+    return f"{math.floor(share * 1000) / 10:g}%"
 
 
 def tallied(names: Iterable[str]) -> str:

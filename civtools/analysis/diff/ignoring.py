@@ -55,6 +55,12 @@ def canonical_form(save: Save, ignore: Sequence[str]) -> bytes:
     return sve + b"".join(read_layer(pixels, layer.offset) for layer in LAYERS.values())
 
 
+def ignored_share(save: Save, ignore: Sequence[str]) -> float:
+    """Work out which share of a save's bits some paths cover."""
+    masks = _masks(save, ignore)
+    return (masks.sve.bit_count() + masks.pixels.bit_count()) / (8 * len(canonical_form(save, ())))
+
+
 def copies_without_ignored(old: Save, new: Save, ignore: Sequence[str]) -> tuple[Save, Save]:
     """Make copies that agree on the ignored bits.
 

@@ -4,12 +4,18 @@ import re
 from pathlib import Path
 from typing import Any, Self
 
-from civtools.analysis.diff.ignoring import canonical_form, copies_without_ignored, spans_at
+from civtools.analysis.diff.ignoring import (
+    canonical_form,
+    copies_without_ignored,
+    ignored_share,
+    spans_at,
+)
 from civtools.analysis.diff.saves import diff_saves
 from civtools.common.changes import Diff
+from civtools.common.discounts import Discount
 from civtools.common.errors import CivError
 from civtools.desync.compare_options import CompareOptions
-from civtools.desync.formats.registry import register
+from civtools.desync.formats.registry import register_format
 from civtools.desync.formats.state import NativeState
 from civtools.model.loading import load
 from civtools.model.save import Save
@@ -23,7 +29,7 @@ _LONGEST_FILE_NAME = 255
 
 def register_saves() -> None:
     """Make saves known to the desync finder. Each job that reads states calls this first."""
-    register(SaveState)
+    register_format(SaveState)
 
 
 class SaveState(NativeState):
@@ -113,6 +119,14 @@ class SaveState(NativeState):
         """Find the fields that differ, but for the ignored ones."""
         before, after = copies_without_ignored(self.save, new.save, options.ignore)
         return diff_saves(before, after)
+
+    def hidden_share(self, options: CompareOptions) -> float:
+        """Work out which share of its bits is ignored."""
+        return ignored_share(self.save, options.ignore)
+
+    def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
+        """Name the padding and the MAP's compression, in which equal saves may differ."""
+        return {"packing"}
 
     def matches(self, options: CompareOptions) -> bool:
         """Tell whether an ignored path leads to a field."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from civtools.analysis.report.grouping import by_section, by_topic
 from civtools.cli.views.screen import Screen
 from civtools.common.changes import SUMMARISED, Change, Diff, step_text
+from civtools.common.discounts import discounts_line
 from civtools.common.wording import counted
 
 # How many lines a section may have. The long limit is for edits, and for diffs with no sections.
@@ -20,6 +21,8 @@ def show_verdict(screen: Screen, a: Path, b: Path, diff: Diff, everything: bool)
     """Say whether two files differ, and how."""
     if diff.equal:
         screen.say(f"{a} and {b} are the same.", "bold")
+        if diff.discounted:
+            screen.say(discounts_line(diff.discounted))
     else:
         screen.say(f"{a} and {b} differ: {counted(diff.size, 'change')}", "bold")
     show_diff(screen, diff, everything)

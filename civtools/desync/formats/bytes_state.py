@@ -52,6 +52,14 @@ class BytesState(State):
         """Find the runs of bytes that differ."""
         return Diff(changes=diff_bytes(self.canonical(options), new.canonical(options)))
 
+    def hidden_share(self, options: CompareOptions) -> float:
+        """Work out which share of the bytes is ignored."""
+        is_hidden = bytearray(len(self.data))
+        for path in options.ignore:
+            if span := self._span(path):
+                is_hidden[span] = b"\1" * len(is_hidden[span])
+        return is_hidden.count(1) / max(len(self.data), 1)
+
     def matches(self, options: CompareOptions) -> bool:
         """Tell whether an ignored path lies within the bytes."""
         return any(self._span(path) for path in options.ignore)

@@ -7,16 +7,42 @@ means the same for one item as for several.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from civtools.common.errors import UnknownNameError
+from civtools.common.errors import UnknownNameError, concerning
 from civtools.common.naming import unknown_name
-from civtools.common.path_syntax import ALL, escape, join_path, unescape
+from civtools.common.path_syntax import ALL, escape, join_path, split_path, unescape
 
 ANY_DEPTH = "**"
 # The keys and indexes that lead from the top of a document to a value.
 Keys = tuple[str | int, ...]
 _LONGEST_INDEX = 19
+
+
+class Document(NamedTuple):
+    """A tree of objects and lists, and whether a lone item in it stands for a list of one."""
+
+    value: Any
+    is_loose: bool = False
+
+    def select(self, path: str) -> Iterator[tuple[Keys, Any]]:
+        """Find the values that a path matches, each with the keys that lead to it."""
+        return select(self.value, split_path(path), self.is_loose)
+
+    def has_any(self, paths: Iterable[str]) -> bool:
+        """Tell whether any of some paths leads to a value."""
+        return any(any(self.select(path)) for path in paths)
+
+    def get(self, path: str) -> Any:
+        """Return the value at a path, or a dict by path where it can match several."""
+        found = {path_of(keys): value for keys, value in self.select(path)}
+        if not found:
+            with concerning(path=path):
+                raise explain_miss(self.value, split_path(path))
+        if ALL in path or len(found) > 1:
+            return found
+        (value,) = found.values()
+        return value
 
 
 @lru_cache(maxsize=256)

@@ -2,27 +2,25 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from civtools.common.changes import Change, Diff
+from civtools.common.discounts import Discount
 from civtools.common.errors import UnknownNameError
 from civtools.common.jsondata import canonical_text
 from civtools.common.path_syntax import ROOT, escape, join_path, split_path
 from civtools.common.wording import listed
 from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.document_paths import ANY_DEPTH, step_fits
-from civtools.desync.formats.state import State
-
-
-class _Member(NamedTuple):
-    """One file's state, with the options as they apply within it."""
-
-    state: State
-    options: CompareOptions
+from civtools.desync.formats.state import Leaf, State
 
 
 def _parts_of(name: str) -> list[str]:
     return [part for part in re.split(r"[./]", name) if part]
+
+
+def _path_of(name: str) -> str:
+    return join_path(*map(escape, _parts_of(name)))
 
 
 def _remainders(steps: Sequence[str], parts: Sequence[str]) -> Iterator[Sequence[str]]:
@@ -71,13 +69,13 @@ class GroupState(State):
         super().__init__(files)
         self.members = members
 
-    def _visible(self, options: CompareOptions) -> dict[str, _Member]:
+    def _visible(self, options: CompareOptions) -> dict[str, Leaf]:
         """Give the members that are not ignored as a whole."""
         visible = {}
         for name, state in self.members.items():
             within = _options_within(name, options)
             if ROOT not in within.ignore and ANY_DEPTH not in within.ignore:
-                visible[name] = _Member(state, within)
+                visible[name] = Leaf(_path_of(name), state, within)
         return visible
 
     def canonical(self, options: CompareOptions) -> bytes:
@@ -94,7 +92,7 @@ class GroupState(State):
         after = new._visible(options)
         changes = []
         for name in sorted(before | after):
-            path = join_path(*map(escape, _parts_of(name)))
+            path = _path_of(name)
             if name not in before:
                 changes.append(Change(path, "added", None, name, f"{path}: this file is added"))
             elif name not in after:
@@ -104,12 +102,33 @@ class GroupState(State):
                 changes += [change.under(path) for change in inner.changes]
         return Diff(changes=changes)
 
+    def leaves(self, options: CompareOptions) -> Iterator[Leaf]:
+        """Go through the files that are not ignored as a whole, also those in inner zips."""
+        for member in self._visible(options).values():
+            for leaf in member.state.leaves(member.options):
+                yield leaf._replace(path=join_path(member.path, leaf.path))
+
+    def hidden_share(self, options: CompareOptions) -> float:
+        """Work out how much the rules hide, with each file weighed by its size."""
+        whole = sum(len(state.data) for state in self.members.values())
+        shown = 0.0
+        for member in self._visible(options).values():
+            shown += len(member.state.data) * (1 - member.state.hidden_share(member.options))
+        return 1 - shown / whole if whole else 0.0
+
+    def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
+        """Gather what did not count in each file. If nothing did, the zips differ themselves."""
+        found: set[Discount] = set()
+        for name, state in self.members.items():
+            found |= state.discounts(new.members[name], options.without_rules())
+        return found or {"packing"}
+
     def matches(self, options: CompareOptions) -> bool:
         """Tell whether a rule matches a member, or something within one."""
         visible = self._visible(options)
         if len(visible) < len(self.members):
             return True
-        return any(member.state.matches(member.options) for member in visible.values())
+        return any(member.state.uses(member.options) for member in visible.values())
 
     def get(self, path: str) -> Any:
         """Return the value at a path, from the first member whose name it starts with."""

@@ -1,9 +1,12 @@
 """A JSON document as a state."""
 
 import codecs
+import json
 import re
+from decimal import Decimal
 from typing import Any, Self
 
+from civtools.common.discounts import Discount
 from civtools.common.errors import CivError
 from civtools.common.jsondata import parse_json
 from civtools.desync.formats.document_state import DocumentState
@@ -38,6 +41,16 @@ class JsonState(DocumentState):
     def parse(self) -> Any:
         """Read the document, refusing a repeated key."""
         return parse_json(self.data)
+
+    def text_discounts(self, old_text: str, new_text: str) -> set[Discount]:
+        """Tell whether two numbers that make one float have different digits."""
+        old, new = (
+            json.loads(text, parse_float=Decimal, parse_constant=str)
+            for text in (old_text, new_text)
+        )
+        if old != new:
+            return {"long_decimals"}
+        return set()
 
     def proves_whole(self, renewed_parts: int) -> bool:
         """Tell whether it ends in a closing bracket. A bare number could be cut short."""

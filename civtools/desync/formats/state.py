@@ -1,22 +1,41 @@
 """What the desync finder needs to know of a kind of state. A format is one subclass of `State`."""
 
+from __future__ import annotations
+
+import dataclasses
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
-from civtools.common.changes import Change, Diff
+from civtools.common.changes import Change, Diff, contrast
+from civtools.common.discounts import Discount, in_order
+from civtools.common.jsondata import canonical_text
 from civtools.common.path_syntax import ROOT
 from civtools.desync.compare_options import CompareOptions, Ignored
 from civtools.desync.diff.hints import find_hints
+from civtools.desync.formats.document_paths import Document
+
+# The paths of a state's frame start with this.
+_FRAME = "packing"
+
+
+class Leaf(NamedTuple):
+    """One file within a state: the path that leads to it, and the options as they apply in it."""
+
+    path: str
+    state: State
+    options: CompareOptions
 
 
 class State(ABC):
     """A game at one tick, in some format.
 
-    `kind` names the format to users. `files` has the content by suffix, as a journal keeps it, and
-    `data` is the first file's content without its wrappers.
+    kind: names the format to users.
+    files: the content by suffix, as a journal keeps it.
+    data: the first file's content, without its wrappers.
+    frame: what the wrappers held beside that, such as a header or the name of a zip's one member.
     """
 
     kind: ClassVar[str]
@@ -25,6 +44,7 @@ class State(ABC):
     def __init__(self, files: dict[str, bytes]) -> None:
         self.files = files
         self.data = next(iter(files.values()))
+        self.frame: dict[str, str] = {}
 
     @classmethod
     def of_data(cls, data: bytes) -> Self:
@@ -63,16 +83,61 @@ class State(ABC):
     def get(self, path: str) -> Any:
         """Return the value at a path."""
 
-    def as_text_state(self) -> "State | None":
+    @property
+    def document(self) -> Document | None:
+        """The tree in which its paths lead somewhere, if it has one."""
+        return None
+
+    def leaves(self, options: CompareOptions) -> Iterator[Leaf]:
+        """Go through the files that it is made of."""
+        yield Leaf("", self, options)
+
+    def as_text_state(self) -> State | None:
         """Give the same content as lines of text, to compare with a state of another format."""
         return None
 
+    def hidden_share(self, options: CompareOptions) -> float:
+        """Work out how much of it the rules hide, from 0 to 1."""
+        whole = len(self.canonical(options.without_rules()))
+        return max(1 - len(self.canonical(options)) / max(whole, 1), 0.0)
+
+    def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
+        """Say how an equal state of the same format, whose `data` differs, is written otherwise."""
+        return {"spelling"}
+
+    def _visible_frame(self, options: CompareOptions) -> dict[str, str]:
+        return {
+            key: value
+            for key, value in self.frame.items()
+            if _FRAME not in options.ignore and f"{_FRAME}.{key}" not in options.ignore
+        }
+
     def checksum(self, ignore: Ignored = ()) -> str:
         """Work out the SHA-256 of the canonical form, in hex."""
-        return hashlib.sha256(self.canonical(CompareOptions.of(ignore))).hexdigest()
+        options = CompareOptions.of(ignore)
+        digest = hashlib.sha256(self.canonical(options))
+        if frame := self._visible_frame(options):
+            digest = hashlib.sha256(canonical_text(frame).encode() + digest.digest())
+        return digest.hexdigest()
 
-    def changes_to(self, new: "State", options: CompareOptions) -> Diff:
+    def uses(self, options: CompareOptions) -> bool:
+        """Tell whether any of the options' rules matches anything, in its content or its frame."""
+        return self._visible_frame(options) != self.frame or self.matches(options)
+
+    def changes_to(self, new: State, options: CompareOptions) -> Diff:
         """Find what differs in a state of any format."""
+        found = self._content_changes_to(new, options)
+        before = self._visible_frame(options)
+        after = new._visible_frame(options)
+        in_frame = []
+        for key in sorted(before | after):
+            was, now = before.get(key), after.get(key)
+            if was != now:
+                path = f"{_FRAME}.{key}"
+                in_frame.append(Change(path, "changed", was, now, f"{path}: {contrast(was, now)}"))
+        return dataclasses.replace(found, changes=[*in_frame, *found.changes])
+
+    def _content_changes_to(self, new: State, options: CompareOptions) -> Diff:
         if type(new) is type(self):
             return self.differences(new, options)
         if self.canonical(options) == new.canonical(options):
@@ -86,26 +151,43 @@ class State(ABC):
         text = f"the states are of different kinds: {self.kind} and {new.kind}"
         return Diff(changes=[Change(ROOT, "changed", self.kind, new.kind, text)])
 
-    def diff(self, new: "State", ignore: Ignored = ()) -> Diff:
+    def discounts(self, new: State, options: CompareOptions) -> set[Discount]:
+        """Say what did not count in an equal state. That is nothing only for equal bytes."""
+        if list(self.files.values()) == list(new.files.values()):
+            return set()
+        if options.has_rules:
+            bare = options.without_rules()
+            if self.checksum(bare) != new.checksum(bare):
+                return {"rules"}
+        if self.data == new.data:
+            return {"packing"}
+        if type(new) is not type(self):
+            return {"spelling"}
+        return self.format_discounts(new, options) or {"spelling"}
+
+    def diff(self, new: State, ignore: Ignored = ()) -> Diff:
         """Find what differs in a state of any format, with hints and the rules that go unused."""
         options = CompareOptions.of(ignore)
         found = self.changes_to(new, options)
+        if found.equal:
+            found = dataclasses.replace(found, discounted=in_order(self.discounts(new, options)))
         notes = [
             unmatched_rule_note(rule)
             for rule, alone in options.each_rule().items()
-            if not self.matches(alone) and not new.matches(alone)
+            if not self.uses(alone) and not new.uses(alone)
         ]
         return with_hints(found, notes)
 
 
+def digest_of(contents: Iterable[bytes]) -> str:
+    """Work out a digest of some files' very bytes, by which to tell whether they are equal."""
+    return " ".join(hashlib.sha256(content).hexdigest() for content in contents)
+
+
 def with_hints(found: Diff, more_notes: Sequence[str] = ()) -> Diff:
     """Give a diff its hints at the cause."""
-    return Diff(
-        changes=found.changes,
-        hints=list(find_hints(found)),
-        notes=[*found.notes, *more_notes],
-        events=found.events,
-    )
+    hints = list(find_hints(found))
+    return dataclasses.replace(found, hints=hints, notes=[*found.notes, *more_notes])
 
 
 def unmatched_rule_note(rule: str) -> str:
