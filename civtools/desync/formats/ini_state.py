@@ -1,0 +1,44 @@
+"""Sectioned text that the user has declared to be INI, so that its layout does not count."""
+
+from typing import Any, Self
+
+from civtools.common.path_syntax import split_path
+from civtools.desync.compare_options import CompareOptions
+from civtools.desync.formats.document_state import DocumentState
+from civtools.desync.formats.sections import SectionReader
+from civtools.desync.formats.text_reading import decoded
+from civtools.desync.formats.trimming import Trimmed
+from civtools.desync.formats.visible_text import visible_text
+
+
+class IniState(DocumentState):
+    """Sectioned text. Its paths are `section` and `section.key`, and other lines are under `#`."""
+
+    kind = "sections"
+    suffixes = (".ini",)
+    is_loose = True
+
+    @classmethod
+    def recognise(cls, suffix: str, data: bytes) -> Self | None:
+        """Decline. Any log can look like INI, and no standard says what counts in one."""
+        return None
+
+    def parse(self) -> Any:
+        """Read the sections into objects."""
+        return SectionReader(decoded(self.data)).outline.document.value
+
+    def _without_line_rules(self, options: CompareOptions) -> str:
+        line_rules = CompareOptions(ignore_lines=options.ignore_lines, masks=options.masks)
+        return "\n".join(visible_text(decoded(self.data), None, line_rules).lines)
+
+    def trimmed(self, options: CompareOptions) -> Trimmed:
+        """Give the document without its ignored lines, and then without its ignored paths."""
+        if not (options.ignore_lines or options.masks):
+            return super().trimmed(options)
+        value = SectionReader(self._without_line_rules(options)).outline.document.value
+        ignore = map(split_path, options.ignore)
+        return Trimmed(value, ignore, map(split_path, options.unordered), loose=True)
+
+    def matches(self, options: CompareOptions) -> bool:
+        """Tell whether a rule matches a path or a line."""
+        return super().matches(options) or self._without_line_rules(options) != decoded(self.data)
