@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import count as count_up
 from itertools import groupby
 from typing import Any
 
@@ -73,3 +74,20 @@ def object_with_any_keys(entries: list[tuple[str, Any, Any]]) -> dict[str, Any] 
             return None
         record["@keys"] = ", ".join(sorted(types))
     return record
+
+
+def names_in_turn(record: dict[str, Any]) -> list[tuple[str, int | None]]:
+    """List an object's parts in their first order, each as its name and its index among its kind.
+
+    A name that stands once has no index.
+    """
+    names = []
+    if ORDER in record:
+        for run in record[ORDER].split():
+            name, _, count = run.rpartition("*")
+            names += [name] * int(count)
+    else:
+        for name, part in record.items():
+            names += [name] * (len(part) if isinstance(part, list) else 1)
+    indexes = {name: count_up() for name in record if isinstance(record[name], list)}
+    return [(name, next(indexes[name]) if name in indexes else None) for name in names]

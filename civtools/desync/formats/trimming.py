@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from civtools.common.jsondata import canonical_text
+from civtools.desync.formats.document_building import ORDER, names_in_turn, object_of
 from civtools.desync.formats.document_paths import select
 
 
@@ -33,7 +34,8 @@ class Trimmed:
     """A document without what is ignored, and with its unordered lists sorted.
 
     All paths are resolved against the original, which is shared and not changed. `value` is the
-    result, and `unordered` has the `id` of each list in it whose order does not count.
+    result, and `unordered` has the `id` of each list in it whose order does not count. With
+    `mends_order`, an object's parts are put together anew, as if the dropped ones had never been.
     """
 
     def __init__(
@@ -42,8 +44,10 @@ class Trimmed:
         ignore: Iterable[Sequence[str]],
         unordered: Iterable[Sequence[str]] = (),
         loose: bool = False,
+        mends_order: bool = False,
     ) -> None:
         self._loose = loose
+        self._mends_order = mends_order
         self.unordered: set[int] = set()
         plan = _Plan()
         for steps in ignore:
@@ -76,7 +80,10 @@ class Trimmed:
                 if self._loose and copy[key] == []:
                     dropped.add(key)
         if isinstance(copy, dict):
-            return {key: item for key, item in copy.items() if key not in dropped}
+            kept = {key: item for key, item in copy.items() if key not in dropped}
+            if self._mends_order and isinstance(value, dict):
+                return _in_mended_order(value, kept, plan)
+            return kept
         items = [item for index, item in enumerate(copy) if index not in dropped]
         if plan.sort:
             items.sort(key=canonical_text)
@@ -84,3 +91,21 @@ class Trimmed:
         if self._loose and len(items) == 1:
             return items[0]
         return items
+
+
+def _in_mended_order(whole: dict[str, Any], kept: dict[str, Any], plan: _Plan) -> Any:
+    """Give what is kept of an object, with the order that its remaining parts have."""
+    names = []
+    for name, index in names_in_turn(whole):
+        item_plan = plan.parts[name].parts.get(index) if name in plan.parts else None
+        is_dropped_item = index is not None and item_plan is not None and item_plan.drop
+        if name in kept and not is_dropped_item:
+            names.append(name)
+    order = object_of([(name, None) for name in names])
+    mended = {name: kept[name] for name in order if name != ORDER}
+    if ORDER in order and ORDER in kept:
+        mended[ORDER] = order[ORDER]
+    # An element that is left with nothing, or with its text alone, is as if it were written so.
+    if mended.keys() <= {"#text"} and not isinstance(mended.get("#text"), list):
+        return mended.get("#text", "")
+    return mended
