@@ -28,12 +28,15 @@ if TYPE_CHECKING:
     from civtools.analysis.report.report import Report as Report
     from civtools.analysis.scene import Scene as Scene
     from civtools.analysis.timeline.timeline import Timeline as Timeline
+    from civtools.cli.main import main as main
     from civtools.common.changes import Change as Change
     from civtools.common.changes import Diff as Diff
     from civtools.common.changes import Hint as Hint
     from civtools.common.errors import CivError as CivError
     from civtools.common.files import Written as Written
     from civtools.desync.comparison import Comparison as Comparison
+    from civtools.desync.formats.document_state import DocumentState as DocumentState
+    from civtools.desync.formats.registry import register_format as register_format
     from civtools.editing.new.new import Started as Started
     from civtools.editing.patch.edits import read_edits as read_edits
     from civtools.editing.repair.repair import Repaired as Repaired
@@ -130,10 +133,13 @@ _MODULES = {
     "analysis.report.report": ["Report"],
     "analysis.scene": ["Scene"],
     "analysis.timeline.timeline": ["Timeline"],
+    "cli.main": ["main"],
     "common.changes": ["Change", "Diff", "Hint"],
     "common.errors": ["CivError"],
     "common.files": ["Written"],
     "desync.comparison": ["Comparison"],
+    "desync.formats.document_state": ["DocumentState"],
+    "desync.formats.registry": ["register_format"],
     "editing.new.new": ["Started"],
     "editing.patch.edits": ["read_edits"],
     "editing.repair.repair": ["Repaired"],
@@ -223,8 +229,8 @@ def __dir__() -> list[str]:
 
 def _look_up(name: str) -> object:
     if name == "__all__":
-        # A star import leaves out the names that would hide Python's own.
-        return [each for each in __dir__() if each not in ("hex", "map")]
+        # A star import leaves out the names that would hide Python's own, or a script's.
+        return [each for each in __dir__() if each not in ("hex", "map", "main")]
     if name == "__version__":
         return import_module("importlib.metadata").version("civtools")
     for module, names in _MODULES.items():

@@ -23,7 +23,8 @@ from civtools.analysis.report.sidebar import Group, Item
 from civtools.analysis.timeline.frames import Frame, FrameCity
 from civtools.common.changes import Headline
 from civtools.common.results import Result
-from civtools.desync.comparison import Explained, Growth, PairDiff
+from civtools.desync.comparison import Coverage, Explained, Growth, PairDiff
+from civtools.desync.formats.document_paths import Document
 from civtools.desync.journal.records import Note
 from civtools.desync.skipped import Skipped
 from civtools.editing.patch.edits import Edit
@@ -85,8 +86,10 @@ __all__ = [
     "Contact",
     "ContinentSums",
     "ContinentsWeighed",
+    "Coverage",
     "Departure",
     "Disorder",
+    "Document",
     "Duel",
     "EconomyRow",
     "Edit",

@@ -45,7 +45,7 @@ def test_the_library_offers_what_it_lists():
     typed = re.findall(r" as (\w+)$", Path(civtools.__file__).read_text(), re.M)
     typed += [verb.replace("-", "_") for verb in VERBS]
     typed += result_parts.__all__
-    assert sorted(typed) == dir(civtools) == sorted([*civtools.__all__, "hex", "map"])
+    assert sorted(typed) == dir(civtools) == sorted([*civtools.__all__, "hex", "map", "main"])
 
 
 @pytest.mark.parametrize(

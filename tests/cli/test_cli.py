@@ -209,7 +209,9 @@ def xz_with_a_huge_dictionary():
     return data
 
 
-YAML_BOMB = "---\n- &0 [x]\n" + "".join(f"- &{n + 1} [{f'*{n},' * 9}]\n" for n in range(12))
+YAML_BOMB = "%YAML 1.1\n---\n- &0 [x]\n" + "".join(
+    f"- &{n + 1} [{f'*{n},' * 9}]\n" for n in range(12)
+)
 
 
 def state_bomb():
@@ -267,7 +269,7 @@ def state_bomb():
         (lambda: state(b"<a>" * 100_000 + b"</a>" * 100_000), "diff a a", "deeper"),
         (lambda: state(b"[a]\nx=1\n" * 99 + b"[/a]\n" * 99), "diff a a --format ini", "deeper"),
         (lambda: state(YAML_BOMB.encode()), "diff a a", "aliases"),
-        (lambda: state(b"---\n" + b"[" * 500 + b"]" * 500), "diff a a", "deeper"),
+        (lambda: state(b"%YAML 1.1\n---\n" + b"[" * 500 + b"]" * 500), "diff a a", "deeper"),
         (
             lambda: Image.new("1", (9000, 9000)).save("a.png"),
             "new --map a.png --civ Romans@9,9 -o N.SVE",

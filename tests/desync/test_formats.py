@@ -7,31 +7,21 @@ from pathlib import Path
 import pytest
 
 import civtools
-from civtools.common.changes import Diff
-from civtools.desync.diff.documents import diff_documents
 from civtools.desync.formats import registry
-from civtools.desync.formats.state import State
 from tests.support import run
 
 
-class Words(State):
-    kind, suffixes = "words", (".words",)
+class Words(civtools.DocumentState):
+    kind = "words"
+    suffixes = (".words",)
 
-    def canonical(self, compare_options):
-        return b" ".join(sorted(self.data.split()))
-
-    def differences(self, new, compare_options):
-        return Diff(diff_documents(self.get("."), new.get(".")))
-
-    def matches(self, compare_options):
-        return False
-
-    def get(self, path):
-        return self.canonical(()).decode().split()
+    def parse(self):
+        return sorted(self.data.decode().split())
 
 
 def test_one_class_and_one_line_add_a_format(here, monkeypatch):
-    monkeypatch.setattr(registry, "FORMATS", [Words, *registry.FORMATS])
+    monkeypatch.setattr(registry, "FORMATS", list(registry.FORMATS))
+    civtools.register_format(Words)
     for peer, texts in {"a": ("x y", "x y"), "b": ("y x", "x z")}.items():
         Path(peer).mkdir()
         for tick, text in enumerate(texts, start=1):

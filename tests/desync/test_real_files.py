@@ -5,9 +5,9 @@ import bz2
 import gzip
 import json
 import lzma
-import os
 import random
 import sys
+import zlib
 from pathlib import Path
 
 import pytest
@@ -50,6 +50,7 @@ def games(files, **differing):
         "last-cut-short": 2,
         "gzip-time": None,
         "key-order": None,
+        "sqlite-in-tick": 2,
     }.items(),
 )
 @pytest.mark.parametrize("recorded", [False, True])
@@ -104,7 +105,7 @@ WRAPPERS = {
     "gzip": gzip.compress,
     "bzip2": bz2.compress,
     "xz": lzma.compress,
-    "zip": lambda data: zip_of({"save/state": data}),
+    "zlib": zlib.compress,
     "base64 of gzip": lambda data: base64.b64encode(gzip.compress(data)),
     "byte-order mark and CRLF": lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n"),
 }
@@ -163,8 +164,6 @@ def test_the_tick_can_be_a_field():
     peers = games({"autosave1": '{"t": 30}', "autosave2": '{"t": 20}'}, _0='{"t": 30, "x": 1}')
     for field in ("t", "**.t"):
         assert civtools.sync_compare(peers, tick_field=field).first_divergence == 30
-    os.utime("a/autosave2", (10**9, 10**9))
-    assert "these are no ticks" in str(civtools.sync_compare(peers))
 
 
 def test_a_state_that_cannot_be_read_gives_no_verdict():

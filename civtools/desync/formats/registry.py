@@ -2,28 +2,23 @@
 
 import os
 import re
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from civtools.common import limits
 from civtools.common.errors import CivError, concerning
 from civtools.common.files import os_errors, read_file, require_within
-from civtools.common.naming import fold, unknown_name
 from civtools.desync.compare_options import DEFAULT_OPTIONS, CompareOptions
 from civtools.desync.formats.bytes_state import BytesState
 from civtools.desync.formats.decoding import decode
-from civtools.desync.formats.group_state import GroupState
+from civtools.desync.formats.ini_state import IniState
 from civtools.desync.formats.json_state import JsonState
+from civtools.desync.formats.msgpack_state import GuessedMessagePackState, MessagePackState
 from civtools.desync.formats.objects import Converter
-from civtools.desync.formats.sections_state import SectionsState
+from civtools.desync.formats.reader import StateReader
+from civtools.desync.formats.sqlite_state import SqliteState
 from civtools.desync.formats.state import NativeState, State
 from civtools.desync.formats.text_state import TextState
 from civtools.desync.formats.values import as_json
-from civtools.desync.formats.wrappers import (
-    COMPRESSION_SUFFIXES,
-    WRAPPER_SUFFIXES,
-    Unpacker,
-    is_zip,
-)
 from civtools.desync.formats.xml_state import XmlState
 from civtools.desync.formats.yaml_state import YamlState
 
@@ -32,8 +27,11 @@ FORMATS: list[type[State]] = [
     JsonState,
     XmlState,
     YamlState,
-    SectionsState,
+    SqliteState,
+    MessagePackState,
+    IniState,
     TextState,
+    GuessedMessagePackState,
     BytesState,
 ]
 
@@ -41,10 +39,9 @@ _SUFFIX = re.compile(r"\.[a-z0-9]{1,12}(?=\.|$)")
 # In a journal, `.bin` stands for bytes as they are. So a file of that name is kept as `.bin.file`.
 _RAW_BYTES = ".bin"
 _ANY_FILE = ".file"
-_SHORTEST_ARCHIVE = 10
 
 
-def register(state_format: type[State]) -> None:
+def register_format(state_format: type[State]) -> None:
     """Add a game's own format, unless it is there. It is asked before the general ones."""
     if state_format not in FORMATS:
         FORMATS.insert(0, state_format)
@@ -70,61 +67,15 @@ def recognise(name: str, data: bytes, options: CompareOptions = DEFAULT_OPTIONS)
     """Read a state from a file's content. Of its name, only the last two suffixes count."""
     suffixes = "".join(_SUFFIX.findall(name.lower())[-2:]) or _ANY_FILE
     if options.legacy:
-        legacy_state: State = options.legacy.recognise(suffixes, data)
-        return legacy_state
-    state = _unwrapped(suffixes.removesuffix(_ANY_FILE), data, options, Unpacker(), depth=0)
+        state: State = options.legacy.recognise(suffixes.removesuffix(_ANY_FILE), data, options)
+    else:
+        state = StateReader(FORMATS, options.format).read(suffixes.removesuffix(_ANY_FILE), data)
     is_raw_bytes = type(state) is BytesState and state.data is data
     if not is_raw_bytes:
         if suffixes == _RAW_BYTES:
             suffixes += _ANY_FILE
         state.files = {suffixes: data}
     return state
-
-
-def _unwrapped(
-    name: str, data: bytes, options: CompareOptions, unpacker: Unpacker, depth: int
-) -> State:
-    """Take off all wrappers, and read what is inside."""
-    if options.format and fold(options.format) == BytesState.kind:
-        return BytesState.of_data(data)
-    if depth > limits.WRAPPERS:
-        raise CivError(f"it is packed more than the limit of {limits.WRAPPERS} times", "too-large")
-    # The x keeps a bare suffix from passing for the name of a hidden file.
-    suffix = PurePosixPath(f"x{name}").suffix.lower()
-    inner = unpacker.unwrap(data)
-    if inner is not None:
-        if suffix in WRAPPER_SUFFIXES:
-            name = name[: -len(suffix)]
-        return _unwrapped(name, inner, options, unpacker, depth + 1)
-    if is_zip(data):
-        return _unzipped(data, options, unpacker, depth + 1)
-    if suffix in (*COMPRESSION_SUFFIXES, ".zip") and len(data) < _SHORTEST_ARCHIVE:
-        raise CivError("it is cut short", "bad-format")
-    if options.format:
-        return _format_named(options.format).of_data(data)
-    for state_format in FORMATS:
-        if state := state_format.recognise(suffix, data):
-            return state
-    raise AssertionError("the last format takes anything")
-
-
-def _unzipped(data: bytes, options: CompareOptions, unpacker: Unpacker, depth: int) -> State:
-    members = {}
-    for name, content in unpacker.members(data).items():
-        with concerning(detail=name):
-            members[name] = _unwrapped(name, content, options, unpacker, depth)
-    if len(members) == 1:
-        (only,) = members.values()
-        return only
-    return GroupState({".zip": data}, members)
-
-
-def _format_named(name: str) -> type[State]:
-    general = {each.kind: each for each in FORMATS if not issubclass(each, NativeState)}
-    for kind, state_format in general.items():
-        if fold(name) in map(fold, (kind, *state_format.suffixes)):
-            return state_format
-    raise CivError(unknown_name("format", name, general).cause, "bad-argument")
 
 
 def content_of(path: Path, options: CompareOptions) -> bytes:

@@ -7,20 +7,14 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from typing import IO
 
 from civtools.common import limits
 from civtools.common.errors import CivError
+from civtools.desync.formats.compression import Unpacked, decompress, is_compressed, too_large
 
-# The first bytes of each compression, by its module. Some builds of Python lack bz2 or lzma.
-_COMPRESSIONS = {
-    "gzip": re.compile(rb"\x1f\x8b\x08"),
-    "bz2": re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P\x90)"),
-    "lzma": re.compile(rb"\xfd7zXZ\0"),
-}
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz")
-WRAPPER_SUFFIXES = (*COMPRESSION_SUFFIXES, ".b64", ".base64")
+WRAPPER_SUFFIXES = (*COMPRESSION_SUFFIXES, ".zlib", ".b64", ".base64")
 _ZIP_OPENINGS = (b"PK\x03\x04", b"PK\x05\x06")
 _ZIP_INDEX_ENTRY = b"PK\x01\x02"
 _BASE64 = re.compile(rb"[A-Za-z0-9+/\r\n]{8,}+=?=?\s*")
@@ -34,11 +28,12 @@ def is_zip(data: bytes) -> bool:
 
 def is_packed(data: bytes) -> bool:
     """Tell whether some content starts as a zip or a compressed file does."""
-    return is_zip(data) or any(opening.match(data) for opening in _COMPRESSIONS.values())
+    return is_zip(data) or is_compressed(data)
 
 
 @contextmanager
-def _unpacking(what: str) -> Iterator[None]:
+def unpacking(what: str) -> Iterator[None]:
+    """Pass on whatever goes wrong in unpacking as a `CivError`."""
     try:
         yield
     except CivError:
@@ -51,7 +46,8 @@ def _unpacking(what: str) -> Iterator[None]:
         raise CivError(cause, "bad-format") from None
 
 
-def _from_base64(data: bytes) -> bytes | None:
+def from_base64(data: bytes) -> bytes | None:
+    """Decode base64 that holds a packed file or a document. Anything else gives None."""
     text = data.removeprefix(codecs.BOM_UTF8)
     if not _BASE64.fullmatch(text):
         return None
@@ -76,6 +72,16 @@ def _shared_folder(infos: list[zipfile.ZipInfo]) -> str:
     return ""
 
 
+def member_names(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """List a zip's files. A folder that holds them all is left out of their names."""
+    infos = [info for info in archive.infolist() if _is_file(info)]
+    folder = _shared_folder(infos)
+    by_name = {info.filename.removeprefix(folder): info for info in infos}
+    if len(by_name) < len(infos):
+        raise CivError("a name stands twice in its zip", "bad-format")
+    return by_name
+
+
 def _too_many_members() -> CivError:
     return CivError(f"it has more than the limit of {limits.STATE_MEMBERS:,} files", "too-large")
 
@@ -93,41 +99,36 @@ class Unpacker:
             pieces.append(piece)
             self._bytes_read += len(piece)
             if self._bytes_read > limits.STATE_BYTES:
-                cause = f"it unpacks to more than the limit of {limits.STATE_BYTES:,} bytes"
-                raise CivError(cause, "too-large")
+                raise too_large()
         return b"".join(pieces)
 
-    def unwrap(self, data: bytes) -> bytes | None:
+    def unwrap(self, data: bytes) -> Unpacked | None:
         """Take off one compression, or base64. None if there is neither."""
-        for module, opening in _COMPRESSIONS.items():
-            if opening.match(data):
-                with (
-                    _unpacking("compression"),
-                    import_module(module).open(io.BytesIO(data)) as file,
-                ):
-                    return self._read(file)
-        return _from_base64(data)
+        if is_zip(data):
+            return None
+        if unpacked := decompress(data, room=limits.STATE_BYTES - self._bytes_read):
+            self._bytes_read += len(unpacked.content)
+            return unpacked
+        content = from_base64(data)
+        return None if content is None else Unpacked(content)
 
     def members(self, data: bytes) -> dict[str, bytes]:
-        """Read a zip's files. A folder that holds them all is left out of their names."""
+        """Read a zip's files."""
         # Counted roughly first, as opening a zip reads its whole index.
         if data.count(_ZIP_INDEX_ENTRY) > 2 * limits.STATE_MEMBERS:
             raise _too_many_members()
         found = {}
-        with _unpacking("zip"), zipfile.ZipFile(io.BytesIO(data)) as archive:
-            infos = [info for info in archive.infolist() if _is_file(info)]
+        with unpacking("zip"), zipfile.ZipFile(io.BytesIO(data)) as archive:
+            infos = member_names(archive)
             self._members_read += len(infos)
             if self._members_read > limits.STATE_MEMBERS:
                 raise _too_many_members()
-            folder = _shared_folder(infos)
-            for info in infos:
+            for name, info in infos.items():
                 # Other methods unpack without a bound.
                 if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                     raise CivError(f"{info.filename} in it is packed in a rare way", "bad-format")
                 with archive.open(info) as file:
-                    found[info.filename.removeprefix(folder)] = self._read(file)
-        if len(found) < len(infos):
-            raise CivError("a name stands twice in its zip", "bad-format")
+                    found[name] = self._read(file)
         return found
 
 
