@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
@@ -11,34 +12,42 @@ from civtools.common.files import os_errors
 from civtools.desync import ticks
 from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.registry import native_format
-from civtools.desync.skipped import Skipped
-from civtools.desync.tick_files import TickFiles, is_scratch
+from civtools.desync.name_numbers import NumberInName, by_pattern, numbers_by_name
+from civtools.desync.peer_folder import PeerFolder
+from civtools.desync.rotation import are_named_as_slots
+from civtools.desync.scratch import is_scratch
+from civtools.desync.tick_files import TickFiles
 from civtools.desync.ticks import Series
+
+_SHORTEST_HEX = 4
 
 
 class FolderListing(NamedTuple):
-    """A folder's states, and its other files.
+    """A folder's states. `other_files.py` accounts for all that is in none of them.
 
+    numbers: the number that is the tick, by the name of each file that has one.
     is_sure: false where one file, whose number may be no tick, is all there is to go by.
     """
 
     states: list[TickFiles]
-    skipped: list[Skipped]
+    numbers: Mapping[str, NumberInName] = {}
     is_sure: bool = True
 
+    @property
+    def is_hex(self) -> bool:
+        """Whether its ticks are written in hex."""
+        return any(number.kind == "hex" for number in self.numbers.values())
 
-def list_folder(folder: Path, options: CompareOptions) -> FolderListing:
-    """Find the states of a folder, and name each file that is none."""
-    with concerning(folder), os_errors(folder, "read the folder"):
+
+def list_folder(folder: PeerFolder, options: CompareOptions) -> FolderListing:
+    """Find the states of a folder."""
+    with concerning(folder.path), os_errors(folder.path, "read the folder"):
         candidates = {}
-        skipped = []
-        for name, path in _entries(folder, options).items():
-            if reason := _reason_to_skip(name, options):
-                skipped.append(Skipped(str(path), reason))
-            else:
-                candidates[name] = path
-        listing = list_files(candidates, options, are_all_meant=bool(options.files))
-        return listing._replace(skipped=listing.skipped + skipped)
+        for name, path in _entries(folder.path, options).items():
+            own_name = folder.own_name(name)
+            if own_name and _is_candidate(name, options):
+                candidates[own_name] = path
+        return list_files(candidates, options, are_all_meant=bool(options.files))
 
 
 def _entries(folder: Path, options: CompareOptions) -> dict[str, Path]:
@@ -49,13 +58,18 @@ def _entries(folder: Path, options: CompareOptions) -> dict[str, Path]:
     return {name: folder / name for name in names}
 
 
-def _reason_to_skip(name: str, options: CompareOptions) -> str | None:
+def is_asked_for(name: str, options: CompareOptions) -> bool:
+    """Tell whether a name is among the files that the user has chosen. By default, all are."""
+    matches = (fnmatchcase(name.casefold(), glob.casefold()) for glob in options.files)
+    return not options.files or any(matches)
+
+
+def _is_candidate(name: str, options: CompareOptions) -> bool:
     if options.files:
-        if not any(fnmatchcase(name.casefold(), glob.casefold()) for glob in options.files):
-            return "it is not among the files asked for"
-    elif is_scratch(name):
-        return "it is hidden, temporary, a backup or a journal"
-    return None
+        return is_asked_for(name, options)
+    if options.legacy:
+        return not options.legacy.is_passed_over(name)
+    return not is_scratch(name)
 
 
 def list_files(
@@ -75,57 +89,66 @@ def list_files(
     if are_all_meant and others:
         listing = _list_other_files(others, options, are_all_meant)
         return listing._replace(states=saves + listing.states)
-    reason = "the saves beside it are the states"
-    return FolderListing(saves, [Skipped(str(path), reason) for path in others.values()])
+    return FolderListing(saves)
 
 
 def _list_other_files(
     files: dict[str, Path], options: CompareOptions, are_all_meant: bool
 ) -> FolderListing:
     """Find the states among files that are not of a game's own format."""
-    if options.tick_field:
-        return FolderListing([TickFiles.of_one(path) for path in files.values()], [])
+    if options.tick_field or options.tick_line:
+        return FolderListing([_tick_files(None, {"": path}, options) for path in files.values()])
     all_series = _find_series(files, options)
-    numbered = _merged(all_series)
-    chosen = numbered
     if not are_all_meant:
-        chosen = _merged(_likely_states(all_series))
-    skipped = []
-    for name, path in files.items():
-        if name not in numbered:
-            skipped.append(Skipped(str(path), "its name has no tick"))
-        elif name not in chosen:
-            skipped.append(Skipped(str(path), "it is in no series of files that counts up"))
+        all_series = _likely_states(all_series)
+    chosen = {name: number for series in all_series for name, number in series.items()}
+    if options.hex_ticks or any(number.kind == "hex" for number in chosen.values()):
+        chosen = _as_hex(chosen)
     states = _group_by_tick(chosen, files, options)
+    is_guessed = not (options.tick_pattern or options.legacy)
+    if is_guessed and are_named_as_slots(chosen):
+        states = [state._replace(tick=None, slot=state.tick) for state in states]
     is_sure = (
         len(states) != 1
         or bool(options.tick_pattern or options.files)
         or all(ticks.is_labelled(number) for number in chosen.values())
     )
-    return FolderListing(states, skipped, is_sure)
+    return FolderListing(states, chosen, is_sure)
+
+
+def _tick_files(tick: int | None, parts: dict[str, Path], options: CompareOptions) -> TickFiles:
+    if options.legacy:
+        return TickFiles(tick, parts, is_passed_over=options.legacy.is_passed_over)
+    return TickFiles(tick, parts)
 
 
 def _find_series(files: dict[str, Path], options: CompareOptions) -> list[Series]:
     if options.tick_pattern:
         matching = {}
         for name in files:
-            if number := ticks.by_pattern(name, options.tick_pattern):
+            number = by_pattern(name, options.tick_pattern)
+            if number and not (options.legacy and number.kind == "hex"):
                 matching[name] = number
         return [matching]
     if options.legacy:
-        return [options.legacy.ticks_in_names(files)]
-    return ticks.series_among(list(files))
+        legacy_series: list[Series] = options.legacy.series_among(files)
+        return legacy_series
+    return ticks.series_among(numbers_by_name(list(files)))
 
 
-def _merged(all_series: list[Series]) -> Series:
-    merged: Series = {}
-    for series in all_series:
-        merged.update(series)
-    return merged
+def _as_hex(series: Series) -> Series:
+    """Read as hex the ticks that happen to have no letter."""
+    hex_widths = {len(number.text) for number in series.values() if number.kind == "hex"}
+    shortest = min(hex_widths | {_SHORTEST_HEX})
+    in_hex = dict(series)
+    for name, number in series.items():
+        if number.kind == "decimal" and len(number.text) >= shortest:
+            in_hex[name] = number.as_hex()
+    return in_hex
 
 
 def _counts_up(series: Series) -> bool:
-    return len({number.group() for number in series.values()}) > 1
+    return len({number.text for number in series.values()}) > 1
 
 
 def _has_only_versions(series: Series) -> bool:
@@ -146,16 +169,17 @@ def _group_by_tick(
 ) -> list[TickFiles]:
     names_by_tick = defaultdict(list)
     for name, number in series.items():
-        names_by_tick[int(number.group())].append(name)
+        names_by_tick[number.value].append(name)
+    can_have_parts = options.legacy is None or options.legacy.joins_files
     states = []
     for tick, names in sorted(names_by_tick.items()):
         parts = None
-        if len(names) > 1 and not options.legacy:
+        if len(names) > 1 and can_have_parts:
             parts = _as_parts(names, series, files)
         if parts:
-            states.append(TickFiles(tick, parts))
+            states.append(_tick_files(tick, parts, options))
         else:
-            states += [TickFiles.of_one(files[name], tick) for name in names]
+            states += [_tick_files(tick, {"": files[name]}, options) for name in names]
     return states
 
 

@@ -1,28 +1,28 @@
 """The files that make up the state of one tick, and reading them."""
 
-import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from civtools.common import limits
-from civtools.common.errors import CivError, concerning
+from civtools.common.errors import CivError, UnknownNameError, concerning
 from civtools.common.files import os_errors, require_within
 from civtools.common.path_syntax import ALL
 from civtools.desync.compare_options import CompareOptions
-from civtools.desync.formats.registry import content_of, read_state, recognise
+from civtools.desync.formats.registry import content_of, native_format, read_state, recognise
 from civtools.desync.formats.state import NativeState, State
 from civtools.desync.formats.wrappers import zip_of
 from civtools.desync.journal.records import require_tick
+from civtools.desync.rotation import tick_of_slot
+from civtools.desync.scratch import is_scratch
 from civtools.desync.skipped import Skipped
 
-_SCRATCH = re.compile(
-    r"\..*|.*(~|-journal|\.(tmp|temp|part|swp|pending|journal|sqlite3?|bak\d*))", re.I | re.S
-)
 
+class Piece(NamedTuple):
+    """The part of a log that belongs to one tick, and the suffix that tells its format."""
 
-def is_scratch(name: str) -> bool:
-    """Tell whether a file is hidden, temporary, a backup or a journal."""
-    return bool(_SCRATCH.fullmatch(name))
+    suffix: str
+    data: bytes
 
 
 class TickFiles(NamedTuple):
@@ -30,10 +30,16 @@ class TickFiles(NamedTuple):
 
     tick: None where it has to be read from the state.
     parts: the files or folders, by their names within the state.
+    slot: the number in its name, where names take turns.
+    piece: the state's content, where it is only a part of its file.
+    is_passed_over: tells by a name whether a file in one of its folders is no part of it.
     """
 
     tick: int | None
     parts: dict[str, Path]
+    slot: int | None = None
+    piece: Piece | None = None
+    is_passed_over: Callable[[str], bool] = is_scratch
 
     @classmethod
     def of_one(cls, path: Path, tick: int | None = None) -> Self:
@@ -54,12 +60,20 @@ class TickFiles(NamedTuple):
                 continue
             prefix = f"{name}/" if len(self.parts) > 1 else ""
             for file in sorted(part.rglob("*")):
-                if file.is_file() and not is_scratch(file.name):
+                if file.is_file() and not self.is_passed_over(file.name):
                     found[prefix + file.relative_to(part).as_posix()] = file
         return found
 
+    def files_on_disk(self) -> list[Path]:
+        """List every file, with those that a game's own format keeps beside the one named."""
+        if native := native_format(self.path):
+            return native.parts(self.path)
+        return list(self.files().values())
+
     def read(self, options: CompareOptions) -> State:
         """Read the state. Several files are read as a zip of them would be."""
+        if self.piece:
+            return recognise(self.piece.suffix, self.piece.data, options)
         if len(self.parts) == 1 and not self.path.is_dir():
             return read_state(self.path, options)
         with concerning(self.path), os_errors(self.path, "read it"):
@@ -73,6 +87,9 @@ class TickFiles(NamedTuple):
                     # Its own suffix no longer tells its format.
                     name += ".decoded"
                 contents[name] = content_of(file, options)
+            if all("/" in name for name in contents) and not options.legacy:
+                # A folder around all of a zip's members does not count, but the game's own must.
+                contents = {f"tick/{name}": data for name, data in contents.items()}
             return recognise(".zip", zip_of(contents), options)
 
     def tick_in(self, state: State, options: CompareOptions) -> int:
@@ -81,22 +98,27 @@ class TickFiles(NamedTuple):
             if self.tick is not None:
                 return require_tick(self.tick)
             if options.tick_field:
-                return _tick_at(state, options.tick_field)
-            assert isinstance(state, NativeState), "only these are listed without a tick"
+                return tick_at(state, options.tick_field)
+            if self.slot is not None:
+                return require_tick(tick_of_slot(state, self.slot))
+            if not isinstance(state, NativeState):
+                raise UnknownNameError("no line of it starts a tick")
             return require_tick(state.tick)
 
     def skipped_for(self, error: CivError) -> Skipped:
         """Say why the state could not be read. An error of the options is raised again."""
-        if error.code == "bad-argument":
+        if error.code in ("bad-argument", "which-tick"):
             raise error
         if error.code == "unknown-name":
-            return Skipped(str(self.path), f"it has no tick at {error.path}")
+            reason = f"it has no tick at {error.path}" if error.path else error.cause
+            return Skipped(str(self.path), reason)
         subject = "it" if self.tick is None else f"tick {self.tick}"
         reason = f"{subject} could not be read: {error.cause}"
         return Skipped(error.file or str(self.path), reason, is_evidence=True)
 
 
-def _tick_at(state: State, path: str) -> int:
+def tick_at(state: State, path: str) -> int:
+    """Read the tick at a path of a state."""
     value = state.get(path)
     # A path with a wildcard gives its matches by their paths.
     if ALL in path and isinstance(value, dict) and len(value) == 1:

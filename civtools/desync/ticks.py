@@ -2,61 +2,46 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping
 from itertools import pairwise
 
 from civtools.common.errors import CivError
+from civtools.desync.name_numbers import NumberInName, decimal_numbers
 
-_NUMBER = re.compile(r"[0-9]+")
-_EXTENSION = re.compile(r"(\.[A-Za-z][A-Za-z0-9]{0,7})*$")
-_LABEL = re.compile(r"(?i)(^|(^|[^a-z])(t|turn|tick|frame|step|round|state)[ _.-]?)$")
+_STATE_WORD = re.compile(r"(?i)(^|[^a-z])state[ _.-]?$")
 _VERSION = re.compile(r"(?i)(^|[^a-z])(v|version)$")
 _SEPARATORS = "_- "
 
-# A run of digits. Its `string` is the name that it stands in.
-NumberInName = re.Match[str]
 # Files that belong together, by name, each with the number that is its tick.
 Series = dict[str, NumberInName]
 
 
-def numbers_in(name: str) -> list[NumberInName]:
-    """Find a name's numbers. Those in its suffix count only if there is no other."""
-    extension = _EXTENSION.search(name)
-    assert extension, "it matches the empty end of any name"
-    in_stem = list(_NUMBER.finditer(name, 0, extension.start()))
-    return in_stem or list(_NUMBER.finditer(name))
-
-
-def _text_before(number: NumberInName) -> str:
-    return number.string[: number.start()]
-
-
 def is_labelled(number: NumberInName) -> bool:
     """Tell whether a name says by itself that this number is the tick."""
-    if number.start() == 0:
-        return len(numbers_in(number.string)) == 1
-    return bool(_LABEL.search(_text_before(number)))
+    if number.start == 0:
+        return len(decimal_numbers(number.name)) == 1
+    return number.follows_tick_word or bool(_STATE_WORD.search(number.text_before))
 
 
 def is_version(number: NumberInName) -> bool:
     """Tell whether a number is marked as a version, as in `settings_v1`."""
-    return bool(_VERSION.search(_text_before(number)))
+    return bool(_VERSION.search(number.text_before))
 
 
 def _series_key(name: str, numbers: list[NumberInName]) -> tuple[str, str]:
     """Give what the names of a series share: the text before their numbers, and their suffix."""
-    prefix = _text_before(numbers[0]).casefold()
-    _, dot, suffix = name[numbers[-1].end() :].rpartition(".")
+    prefix = numbers[0].text_before.casefold()
+    _, dot, suffix = name[numbers[-1].end :].rpartition(".")
     if not dot:
         return prefix, ""
     return prefix, dot + suffix.casefold()
 
 
-def series_among(names: Sequence[str]) -> list[Series]:
+def series_among(numbers_by_name: Mapping[str, list[NumberInName]]) -> list[Series]:
     """Sort the names that have numbers into series, each name with the number that counts up."""
     groups: dict[tuple[str, str], dict[str, list[NumberInName]]] = defaultdict(dict)
-    for name in names:
-        if numbers := numbers_in(name):
+    for name, numbers in numbers_by_name.items():
+        if numbers:
             groups[_series_key(name, numbers)][name] = numbers
     found = []
     for group in groups.values():
@@ -71,7 +56,7 @@ def _tick_column(names: list[list[NumberInName]]) -> int:
     width = min(len(numbers) for numbers in names)
     rows = set()
     for numbers in names:
-        rows.add(tuple(int(number.group()) for number in numbers[:width]))
+        rows.add(tuple(number.value for number in numbers[:width]))
     columns = [set(values) for values in zip(*rows, strict=True)]
     varying = [column for column in range(width) if len(columns[column]) > 1]
     if not varying:
@@ -88,27 +73,33 @@ def _tick_column(names: list[list[NumberInName]]) -> int:
         rises_too = all(earlier[other] < later[other] for earlier, later in pairwise(ordered))
         is_as_good = other in unique and spans[other] == spans[best]
         if not unique or rises_too or is_as_good:
-            both = " and ".join(example[column].group() for column in sorted((best, other)))
-            cause = f"in names such as {example[0].string}, both {both} count up"
+            plain_choice = _plain_choice(example, unique)
+            if plain_choice is not None:
+                return plain_choice
+            both = " and ".join(example[column].text for column in sorted((best, other)))
+            cause = f"in names such as {example[0].name}, both {both} count up"
             raise CivError(cause, "which-tick")
     return best
 
 
-def by_pattern(name: str, pattern: str) -> NumberInName | None:
-    """Find the tick by a regular expression: its first group, or all of it."""
-    match = re.search(pattern, name)
-    if not match:
-        return None
-    group = 1 if match.re.groups else 0
-    if not match.group(group):
-        return None
-    return _NUMBER.fullmatch(name, match.start(group), match.end(group))
+def _plain_choice(example: list[NumberInName], columns: list[int]) -> int | None:
+    """Of several numbers that count up, choose the one that is labelled, or that is no date."""
+    labelled = [column for column in columns if example[column].follows_tick_word]
+    undated = [column for column in columns if example[column].kind != "date"]
+    if len(labelled) == 1:
+        return labelled[0]
+    if len(undated) == 1 < len(columns):
+        return undated[0]
+    return None
 
 
 def without_tick(tick: NumberInName, keeping_numbers: bool) -> str:
     """Name a file as a part of its tick's state, so that all ticks and peers name it alike."""
-    name = tick.string
-    unwanted = [tick] if keeping_numbers else numbers_in(name)
-    for number in reversed(unwanted):
-        name = name[: number.start()].rstrip(_SEPARATORS) + name[number.end() :]
+    name = tick.name
+    unwanted = [tick]
+    if not keeping_numbers:
+        numbers = decimal_numbers(name)
+        unwanted += [each for each in numbers if each.end <= tick.start or each.start >= tick.end]
+    for number in sorted(unwanted, key=lambda number: number.start, reverse=True):
+        name = name[: number.start].rstrip(_SEPARATORS) + name[number.end :]
     return name.lstrip(_SEPARATORS) or "state"
