@@ -26,7 +26,9 @@ def apply_new_rules(sources: list[Source], options: CompareOptions) -> list[Sour
             reason = (
                 f"{old.name}'s state is gone at {ticks}, so other rules cannot be applied to it"
             )
-            new = new._replace(skipped=[Skipped(str(old.journal.path), reason, is_evidence=True)])
+            new = new._replace(
+                skipped=[*new.skipped, Skipped(str(old.journal.path), reason, is_evidence=True)]
+            )
         results.append(new)
     return results
 

@@ -37,17 +37,32 @@ def prune_journal(file: FileName, paths: Sequence[Path], options: CompareOptions
         own_folders = journal.folders()
     with open_sources([Path(file), *paths], options) as opened:
         # The journal itself comes first, and superseded sources last.
-        peers = opened.sources[1 : len(paths) + 1]
+        own, *peers = opened.sources[: len(paths) + 1]
     for path, peer in zip(paths, peers, strict=True):
         if _is_own_game(path, peer.name, own_name, own_folders):
             cause = f"this is {own_name}'s own game, whose agreement with itself proves nothing"
             raise CivError(cause, "bad-source", file=path)
     with Journal(file) as journal:
+        if journal.options.legacy:
+            peers = [_in_journals_form(peer, own, journal) for peer in peers]
         before = len(journal.backlog)
         _receive_checksums(journal, peers)
         journal.db.run("VACUUM")
         kept = len(journal.backlog)
     return Pruned(before - kept, kept)
+
+
+def _in_journals_form(peer: Source, own: Source, journal: Journal) -> Source:
+    """Give a peer the checksums of an older journal where the two agree, and no others.
+
+    The comparison may have made them anew, in a form that this journal cannot hold.
+    """
+    agreeing = {
+        tick: stored
+        for tick, stored in journal.checksums().items()
+        if tick in own.checksums and peer.checksums.get(tick) == own.checksums[tick]
+    }
+    return peer._replace(checksums=agreeing)
 
 
 def _is_own_game(path: Path, name: str, own_name: str, own_folders: list[str]) -> bool:

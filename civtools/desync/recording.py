@@ -8,10 +8,11 @@ from civtools.common.errors import CivError
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted
 from civtools.desync.compare_options import CompareOptions
-from civtools.desync.indexing import StateIndex, index_states
+from civtools.desync.indexing import StateIndex
 from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.logs import checksum_rows
-from civtools.desync.journal.records import require_name
+from civtools.desync.journal.records import OWN, require_name
+from civtools.desync.peer_folder import PeerFolder
 from civtools.desync.skipped import Skipped, skipped_lines
 from civtools.desync.tick_files import TickFiles
 
@@ -51,8 +52,9 @@ def record_states(
         with Journal(file, create=True) as journal:
             options = options.resuming(journal.options)
     # All that can fail comes first. A journal is never deleted, as another process may share it.
-    index = index_states(paths, options, given_tick)
+    index = _index_of(paths, options, given_tick)
     _require_all_read(index)
+    other_files = {name: file.digest() for name, file in index.other_files.items()}
     checksums = {}
     with Journal(file, create=True) as journal, journal.db.transaction():
         if name is not None:
@@ -61,13 +63,28 @@ def record_states(
         journal.set_folders(journal.folders() + [_folder_of(path) for path in paths])
         for tick, files in index.states.items():
             checksums[tick] = _record(journal, tick, files, reloaded)
-    return Recorded(file, checksums, index.skipped)
+        if other_files:
+            earlier = journal.omissions.other_files() or {}
+            journal.omissions.set_other_files(OWN, earlier | other_files)
+    skipped = [Skipped(each.file, each.reason) for each in index.other_files.values()]
+    return Recorded(file, checksums, skipped + index.skipped)
+
+
+def _index_of(paths: Sequence[Path], options: CompareOptions, given_tick: int | None) -> StateIndex:
+    index = StateIndex(options)
+    for path in paths:
+        if path.is_dir():
+            index.add_folder(PeerFolder(path), given_tick)
+    if files := [path for path in paths if not path.is_dir()]:
+        index.add_files(files, given_tick)
+    return index
 
 
 def _require_all_read(index: StateIndex) -> None:
     failures = [each for each in index.skipped if each.is_evidence]
     if not failures and not index.states:
-        failures = index.skipped
+        others = [Skipped(each.file, "it has no tick") for each in index.other_files.values()]
+        failures = [*index.skipped, *others]
     if failures:
         raise CivError(failures[0].reason, "bad-format", file=failures[0].file)
 

@@ -3,6 +3,7 @@
 import gzip
 import random
 import shutil
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -71,3 +72,57 @@ def test_version_2_opens():
         2,
         'lines.1: "gold=8" -> "gold=9"',
     )
+
+
+def version_2_case(name):
+    """Unpack a folder `a` with the journals that 0.2.0 made of it, and copy the folder to `b`."""
+    with tarfile.open(ROOT / "tests" / "stored" / "v2-journals.tar.xz") as stored:
+        members = [each for each in stored if each.name.partition("/")[0] == name]
+        stored.extractall(members=members, filter="data")
+    return Path(name, "a"), shutil.copytree(Path(name, "a"), "b")
+
+
+@pytest.mark.parametrize("journal", ["whole", "pruned"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("dashes", "dates", "folder-per-tick", "gzip-time", "hex-ticks", "ini", "latin1", "slots"),
+        *("sqlite-in-tick", "stray-json", "subdir", "table", "xml", "yaml", "zlib"),
+    ],
+)
+def test_a_version_2_journal_agrees_with_the_folder_that_it_was_recorded_from(name, journal):
+    source, _ = version_2_case(name)
+    file = Path(name, f"{journal}.journal")
+    before = file.read_bytes()
+    checksums = civtools.sync_log(file).checksums
+    found = civtools.sync_compare([file, source], strict=True)
+    assert (found.diverged, found.ticks_compared) == (False, len(checksums))
+    assert file.read_bytes() == before
+    assert civtools.sync_record(file, source).checksums == checksums
+
+
+def test_a_version_2_journal_hides_nothing_that_it_still_holds():
+    _, other = version_2_case("ini")
+    for tick in (1, 7):
+        Path(other, f"{tick}.txt").write_bytes(b"[state]\na=1\nb=%d\n" % tick)
+    found = civtools.sync_compare(["ini/whole.journal", other])
+    assert (found.first_divergence, "moved here" in str(found)) == (1, True)
+    assert civtools.sync_compare(["ini/pruned.journal", other]).first_divergence == 7
+    shutil.copy("ini/a/7.txt", other)
+    assert "old_journal" in civtools.sync_compare(["ini/pruned.journal", other]).discounted
+
+
+def test_journals_of_versions_2_and_3_can_be_compared():
+    _, other = version_2_case("xml")
+    civtools.sync_record("new", other, ignore="*.%7Burn%3Ag%7Dfx")
+    for journal in ("whole", "pruned"):
+        assert civtools.sync_compare([f"xml/{journal}.journal", "new"]).ticks_compared == 8
+
+
+def test_a_version_2_journal_is_pruned_only_of_what_is_really_agreed():
+    _, other = version_2_case("ini")
+    Path(other, "1.txt").write_bytes(b"[state]\na=1\nb=1\n")
+    Path(other, "2.txt").write_bytes(b"[state]\r\nb=2\r\na=1\r\n")
+    assert civtools.sync_prune("ini/whole.journal", other).dropped == 2
+    assert civtools.sync_compare(["ini/whole.journal", other]).first_divergence == 1
+    assert civtools.sync_compare(["ini/whole.journal"]).coverage.missing == {"b": [1]}

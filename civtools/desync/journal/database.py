@@ -9,9 +9,11 @@ from typing import Any
 
 from civtools.common.errors import CivError, Code
 
-VERSION = 2
-MAGIC = b"SQLite format 3\0"
+# Version 3 has the tables of version 2, and other checksums for all formats but JSON and bytes.
+VERSION = 3
+_MAGIC = b"SQLite format 3\0"
 _APPLICATION_ID = int.from_bytes(b"CivJ")
+_APPLICATION_ID_IN_HEADER = slice(68, 72)
 
 # A column named `seal` holds the CRC of its row.
 _SCHEMA = """
@@ -45,6 +47,19 @@ class JournalError(CivError):
     """The journal cannot be read or written. No peer is to blame."""
 
     code: Code = "bad-journal"
+
+
+def is_journal(path: Path) -> bool:
+    """Tell whether a file is a journal, and no other database."""
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            header = file.read(_APPLICATION_ID_IN_HEADER.stop)
+    except OSError:
+        return False
+    is_ours = int.from_bytes(header[_APPLICATION_ID_IN_HEADER]) == _APPLICATION_ID
+    return header.startswith(_MAGIC) and is_ours
 
 
 def crc(*values: object) -> int:

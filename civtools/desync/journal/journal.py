@@ -13,11 +13,11 @@ from typing import Self
 
 from civtools.common import limits
 from civtools.common.errors import CivError, FileName
-from civtools.desync import version1
 from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.state import State
 from civtools.desync.journal.backlog import Backlog
 from civtools.desync.journal.database import Database, crc, with_crc
+from civtools.desync.journal.omissions import Omissions
 from civtools.desync.journal.records import (
     OWN,
     JournalEntry,
@@ -26,6 +26,7 @@ from civtools.desync.journal.records import (
     require_name,
     require_tick,
 )
+from civtools.desync.legacy import version1, version2
 
 
 class Journal:
@@ -33,6 +34,7 @@ class Journal:
 
     options: those under which its checksums are made.
     backlog: its states.
+    omissions: the files that are not among them.
     fewest_peers: how many peers, with its own, must agree on a state before it may be dropped.
     """
 
@@ -40,6 +42,7 @@ class Journal:
         self.path = Path(path)
         self.db = Database(self.path, create)
         self.backlog = Backlog(self.db)
+        self.omissions = Omissions(self.db)
         self.fewest_peers = 2
         self.has_crcs = version1.has_crcs(self.db.version)
         try:
@@ -93,6 +96,8 @@ class Journal:
         try:
             if self.db.version == version1.VERSION:
                 return version1.stored_options(self.setting, lambda: _parse_rules(rules))
+            if self.db.version == version2.VERSION:
+                return _parse_rules(rules)._replace(legacy=version2.Version2Reading())
             return _parse_rules(rules)
         except (ValueError, TypeError, AttributeError, CivError):
             raise self.db.damaged("its ignore rules are not as they were written") from None
@@ -280,6 +285,7 @@ class Journal:
             self.db.run(f"DELETE FROM checksums WHERE {condition}", tick, OWN, sparing_live)
             self.db.run("DELETE FROM rewrites WHERE tick >= ?", tick)
             self.backlog.drop_agreed(tick, limits.TICK)
+            self.omissions.forget_lost(tick)
 
     # Adding checksums
 

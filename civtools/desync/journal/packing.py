@@ -22,6 +22,13 @@ def pack(state: State) -> bytes:
 
 def unpack(packed: bytes, options: CompareOptions = DEFAULT_OPTIONS) -> State:
     """Read what `pack` has made, which may come from a stranger."""
+    if state := state_from_files(unpack_files(packed), options):
+        return state
+    raise CivError("a packed state is damaged", "bad-format")
+
+
+def unpack_files(packed: bytes) -> dict[str, bytes]:
+    """Give the files of a packed state, without reading them."""
     decompressor = zlib.decompressobj()
     try:
         data = decompressor.decompress(packed, limits.STATE_BYTES + _HEADER_ROOM)
@@ -33,7 +40,6 @@ def unpack(packed: bytes, options: CompareOptions = DEFAULT_OPTIONS) -> State:
             position += size
     except (zlib.error, ValueError, TypeError, AttributeError):
         raise CivError("a packed state is damaged", "bad-format") from None
-    is_whole = decompressor.eof and position == len(data)
-    if is_whole and (state := state_from_files(files, options)):
-        return state
-    raise CivError("a packed state is damaged, or larger than the limit", "bad-format")
+    if not decompressor.eof or position != len(data):
+        raise CivError("a packed state is damaged, or larger than the limit", "bad-format")
+    return files

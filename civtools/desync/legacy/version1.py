@@ -7,7 +7,7 @@ which travels in `CompareOptions.legacy`. Its checksums also have no CRC to show
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
@@ -18,10 +18,11 @@ from civtools.common.path_syntax import ALL, split_path
 from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.bytes_state import BytesState
 from civtools.desync.formats.json_state import JsonState
-from civtools.desync.formats.registry import recognise
-from civtools.desync.formats.state import NativeState, State
+from civtools.desync.formats.state import State
 from civtools.desync.formats.trimming import Trimmed
-from civtools.desync.ticks import NumberInName, numbers_in
+from civtools.desync.legacy.version2 import was_scratch
+from civtools.desync.name_numbers import NumberInName, decimal_numbers
+from civtools.desync.ticks import Series
 
 VERSION = 1
 _SHA256 = re.compile(r"[0-9a-f]{64}")
@@ -35,39 +36,51 @@ class _Version1JsonState(JsonState):
     def parse(self) -> Any:
         return parse_json(self.data, parse_float=float)
 
+    def trimmed(self, options: CompareOptions) -> Trimmed:
+        """Under a journal's first rules, take out each path from what the one before has left."""
+        if not (isinstance(options.legacy, Version1Reading) and options.legacy.ignores_in_turn):
+            return super().trimmed(options)
+        trimmed = Trimmed(self.value, [])
+        for path in options.ignore:
+            steps = [_without_wildcards(step) for step in split_path(path)]
+            trimmed = Trimmed(trimmed.value, [steps])
+        return trimmed
+
 
 @dataclass(frozen=True)
 class Version1Reading:
     """How version 1 read states. It `ignores_in_turn` while a journal has its first rules."""
 
     ignores_in_turn: bool
+    joins_files = False
+    overlooks_differences = False
 
     def for_new_rules(self) -> "Version1Reading":
         """Give the reading for other rules, which are applied as they are today."""
         return Version1Reading(ignores_in_turn=False)
 
-    def recognise(self, suffixes: str, data: bytes) -> State:
+    def recognise(self, suffixes: str, data: bytes, options: CompareOptions) -> State:
         """Read a `.json` file as JSON, and any other as bytes."""
         if suffixes.endswith(".json"):
             return _Version1JsonState.of_data(data)
         return BytesState.of_data(data)
 
-    def ticks_in_names(self, files: Mapping[str, Path]) -> dict[str, NumberInName]:
+    def is_passed_over(self, name: str) -> bool:
+        """Tell whether a file is hidden, temporary, a backup or a database."""
+        return was_scratch(name)
+
+    def series_among(self, files: Mapping[str, Path]) -> list[Series]:
         """Take the JSON files if there are any, else all, each by the last number of its name."""
         ticks = {}
         for name, path in files.items():
-            numbers = list(re.finditer("[0-9]+", path.stem)) or numbers_in(name)
-            if numbers and path.is_file():
+            if not path.is_file():
+                continue
+            in_stem = re.finditer("[0-9]+", path.stem)
+            numbers = [NumberInName(name, *run.span(), int(run.group())) for run in in_stem]
+            if numbers := numbers or decimal_numbers(name):
                 ticks[name] = numbers[-1]
         of_json = {name: tick for name, tick in ticks.items() if name.lower().endswith(".json")}
-        return of_json or ticks
-
-    def without_paths(self, document: Any, paths: Sequence[str]) -> Any:
-        """Take out each path from what the one before it has left."""
-        for path in paths:
-            steps = [_without_wildcards(step) for step in split_path(path)]
-            document = Trimmed(document, [steps]).value
-        return document
+        return [of_json or ticks]
 
 
 def _without_wildcards(step: str) -> str:
@@ -96,16 +109,3 @@ def suggest_damage(checksums: Iterable[str]) -> bool:
     """Tell whether two of some different checksums are all but the same, as after a flipped bit."""
     numbers = [int(checksum, 16) for checksum in checksums if _SHA256.fullmatch(checksum)]
     return any((one ^ other).bit_count() < _FEW_BITS for one, other in combinations(numbers, 2))
-
-
-def extra_rules(latest: State, stored: CompareOptions, given: CompareOptions) -> list[str]:
-    """List what a live peer must add to its rules, so that only peers that read alike can join.
-
-    That is nothing where the journal's latest state has the same checksum when read as today.
-    """
-    if isinstance(latest, NativeState):
-        return []
-    name = ".json" if ".json" in latest.files else ""
-    if recognise(name, latest.data).checksum(given) == latest.checksum(stored):
-        return []
-    return ["(as a journal of version 1 reads files)"]

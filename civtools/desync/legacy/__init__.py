@@ -1,0 +1,1 @@
+"""What is needed only for journals of earlier format versions."""
