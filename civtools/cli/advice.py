@@ -9,7 +9,7 @@ _ADVICE: dict[Code, str] = {
     "exists": "Add --force to replace it",
     "foreign-city": "`civtools replay` captures cities",
     "ignores-differ": "Give the --ignore to use, or start a new journal",
-    "incomplete": "Mend that, or leave a file out with --files",
+    "incomplete": "Mend that, or choose the files that count with --files",
     "is-backup": "Write a new file with -o",
     "needs-secret": "Set CIVTOOLS_SECRET, or give --secret",
     "no-tick": "Give --tick, --tick-pattern or --tick-field",

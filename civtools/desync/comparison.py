@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from civtools.common.changes import Diff
+from civtools.common.discounts import Discount, discounts_line
 from civtools.common.results import Result, as_text, plain
-from civtools.common.wording import counted, listed
+from civtools.common.wording import counted, listed, share_text
 from civtools.desync.skipped import Skipped, skipped_lines
 
 
@@ -40,11 +41,25 @@ class Explained(NamedTuple):
         return {"between": [self.old, self.new], **self.explanation.to_json()}
 
 
+class Coverage(NamedTuple):
+    """How much a verdict rests on.
+
+    compared: the number of ticks.
+    missing: by peer, the ticks that it lacks.
+    ignored: the share of a state that the rules hide, from 0 to 1.
+    """
+
+    compared: int
+    missing: dict[str, list[int]]
+    ignored: float
+
+
 class Comparison(NamedTuple):
     """The verdict on several peers: whether, where and how their games part ways.
 
     groups: the peers by their checksum at the first divergence, largest group first.
     ticks_unknown: how many ticks, before any divergence, not every peer has.
+    discounted: where they are in sync, what differs between their files and does not count.
     absent: the peers that lack the tick of the first divergence.
     diffs: from the largest group to each of the others.
     growth: the size of the first diff, and of the same peers' diff at some later ticks.
@@ -57,6 +72,8 @@ class Comparison(NamedTuple):
     groups: list[list[str]]
     ticks_compared: int
     ticks_unknown: int
+    coverage: Coverage
+    discounted: Sequence[Discount] = ()
     absent: Sequence[str] = ()
     diffs: Sequence[PairDiff] = ()
     growth: Sequence[Growth] = ()
@@ -93,10 +110,11 @@ class Comparison(NamedTuple):
         yield from self.failures
         unknown = f"{counted(self.ticks_unknown, 'tick')} that not every peer has"
         if not self.failed:
-            ticks = counted(self.ticks_compared, "tick")
-            yield f"In sync up to tick {self.last_agreed}: {listed(self.groups[0])}, on {ticks}."
-            if self.ticks_unknown:
-                yield f"Unknown: {unknown}."
+            peers = f"In sync up to tick {self.last_agreed}: {listed(self.groups[0])}"
+            compared = f"{counted(self.ticks_compared, 'tick')} compared"
+            yield f"{peers}, with {compared} and {self.ticks_unknown:,} not."
+            if self.discounted:
+                yield discounts_line(self.discounted)
         if not self.diverged:
             return
         yield f"First divergence at tick {self.first_divergence}."
@@ -132,6 +150,8 @@ class Comparison(NamedTuple):
 
     def omissions(self) -> Iterator[str]:
         """Give the lines on what was left out."""
+        if self.coverage.ignored:
+            yield f"The rules hide up to {share_text(self.coverage.ignored)} of a state."
         yield from self.notes
         yield from skipped_lines(self.skipped)
 
@@ -161,6 +181,8 @@ class Comparison(NamedTuple):
             "absent": list(self.absent),
             "ticks_compared": self.ticks_compared,
             "ticks_unknown": self.ticks_unknown,
+            "coverage": plain(self.coverage),
+            "discounted": list(self.discounted),
             "between": first["between"],
             "changes": first["changes"],
             "hints": first["hints"],

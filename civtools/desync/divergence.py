@@ -4,26 +4,18 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from civtools.common.errors import CivError
-from civtools.common.wording import counted, listed
-from civtools.desync import version1
 from civtools.desync.compare_options import CompareOptions, Ignored
 from civtools.desync.comparison import Comparison, Growth, PairDiff
+from civtools.desync.evidence import Evidence, gather_evidence
 from civtools.desync.formats.state import State, with_hints
+from civtools.desync.legacy import version1
 from civtools.desync.notes import comparison_notes
-from civtools.desync.skipped import Skipped
 from civtools.desync.sources import Source
+from civtools.desync.verdict import judge, judge_test
 
 _SHA256_DIGITS = 64
 # Which of the ticks after a divergence are diffed, besides the last: a few, then ever fewer.
 _GROWTH_SAMPLES = (0, 1, 2, 3, 4, 8, 16, 32, 64)
-
-
-class _Ticks(NamedTuple):
-    """All ticks in order, by their outcome. One is unknown where some peer lacks it."""
-
-    agreed: list[int]
-    unknown: list[int]
-    divergent: list[int]
 
 
 class _NamedState(NamedTuple):
@@ -36,29 +28,37 @@ class _NamedState(NamedTuple):
 def compare(sources: Sequence[Source], ignore: Ignored = (), at: int | None = None) -> Comparison:
     """Find the first tick at which sources differ, or tell of `at`, which is known to.
 
-    Every tick is looked at, as states can part and agree again. Where none differs, but a state
-    could not be used, that is an error and no verdict.
+    Every tick is looked at, as states can part and agree again. Where none differs, but that
+    proves too little, that is an error and no verdict.
     """
     options = CompareOptions.of(ignore)
     _require_one_algorithm(sources)
-    peers = [source for source in sources if not source.is_superseded]
-    ticks = _classify_ticks(sources, peers)
-    skipped = [each for source in sources for each in source.skipped]
-    skipped += _lone_files(peers, ticks.unknown)
-    found = Comparison(
-        first_divergence=None,
-        last_agreed=max(ticks.agreed, default=None),
-        groups=[[peer.name for peer in peers]],
-        ticks_compared=len(ticks.agreed) + len(ticks.divergent),
-        ticks_unknown=len(ticks.unknown),
-        skipped=skipped,
-        notes=comparison_notes(sources, options, ticks.unknown),
-    )
-    if not ticks.divergent:
-        _require_all_read(skipped, ticks)
-        _require_shared_tick(sources, ticks)
+    evidence = gather_evidence(sources, options)
+    return _with_details(judge(evidence, options.strict), evidence, sources, options, at)
+
+
+def compare_as_test(
+    sources: Sequence[Source], options: CompareOptions, failures: Sequence[str]
+) -> Comparison:
+    """Compare the runs of a test, which may have had `failures` already."""
+    evidence = gather_evidence(sources, options)
+    return _with_details(judge_test(evidence, failures), evidence, sources, options, at=None)
+
+
+def _with_details(
+    found: Comparison,
+    evidence: Evidence,
+    sources: Sequence[Source],
+    options: CompareOptions,
+    at: int | None,
+) -> Comparison:
+    """Add the notes to a verdict, and the sides and the diffs to a divergence."""
+    first = found.first_divergence
+    if first is not None and at is not None:
+        first = at
+    found = found._replace(notes=comparison_notes(sources, options, evidence.unknown, first))
+    if first is None:
         return found
-    first = ticks.divergent[0] if at is None else at
     groups = _groups_at(sources, first)
     diffs = _diffs_from_largest(groups, first, options)
     growth = []
@@ -66,32 +66,14 @@ def compare(sources: Sequence[Source], ignore: Ignored = (), at: int | None = No
         growth = list(_growth(sources, diffs[0], first, options))
     return found._replace(
         first_divergence=first,
-        last_agreed=max((tick for tick in ticks.agreed if tick < first), default=None),
-        agrees_again=min((tick for tick in ticks.agreed if tick > first), default=None),
-        ticks_unknown=len([tick for tick in ticks.unknown if tick < first]),
+        last_agreed=max((tick for tick in evidence.agreed if tick < first), default=None),
+        agrees_again=min((tick for tick in evidence.agreed if tick > first), default=None),
+        ticks_unknown=len([tick for tick in evidence.unknown if tick < first]),
         groups=[[source.name for source in group] for group in groups],
-        absent=[peer.name for peer in peers if first not in peer.checksums],
+        absent=[peer for peer, missing in evidence.missing.items() if first in missing],
         diffs=diffs,
         growth=growth,
     )
-
-
-def all_ticks(sources: Sequence[Source]) -> list[int]:
-    """List the ticks that any source has, in order."""
-    return sorted({tick for source in sources for tick in source.checksums})
-
-
-def _classify_ticks(sources: Sequence[Source], peers: Sequence[Source]) -> _Ticks:
-    ticks = _Ticks([], [], [])
-    for tick in all_ticks(sources):
-        checksums = {source.checksums[tick] for source in sources if tick in source.checksums}
-        if len(checksums) > 1:
-            ticks.divergent.append(tick)
-        elif all(tick in peer.checksums for peer in peers):
-            ticks.agreed.append(tick)
-        else:
-            ticks.unknown.append(tick)
-    return ticks
 
 
 def _has_sha256(source: Source) -> bool:
@@ -106,38 +88,6 @@ def _require_one_algorithm(sources: Sequence[Source]) -> None:
             if len(checksum) != _SHA256_DIGITS:
                 cause = f"the checksum at tick {tick} is no SHA-256, as the others are"
                 raise CivError(f"{source.name}: {cause}", "bad-source")
-
-
-def _require_all_read(skipped: list[Skipped], ticks: _Ticks) -> None:
-    unread = [each for each in skipped if each.is_evidence]
-    if not unread:
-        return
-    reason = unread[0].reason
-    if len(unread) > 1:
-        reason += f" (and {len(unread) - 1:,} more like it)"
-    rest = "nothing else differs"
-    if len(ticks.agreed) > 1:
-        rest = f"the other {counted(len(ticks.agreed), 'tick')} agree"
-    raise CivError(f"{reason}; {rest}, but that is no verdict", "incomplete", file=unread[0].file)
-
-
-def _require_shared_tick(sources: Sequence[Source], ticks: _Ticks) -> None:
-    if not ticks.agreed:
-        spans = [f"{source.name} has {_span_text(source)}" for source in sources]
-        raise CivError(f"the sources have no tick in common: {listed(spans)}", "bad-source")
-
-
-def _span_text(source: Source) -> str:
-    if not source.checksums:
-        return "none"
-    return f"ticks {min(source.checksums)} to {max(source.checksums)}"
-
-
-def _lone_files(peers: Sequence[Source], unknown: list[int]) -> Iterator[Skipped]:
-    for tick in unknown:
-        having = [peer for peer in peers if tick in peer.checksums]
-        if len(having) == 1 and tick in having[0].files:
-            yield Skipped(str(having[0].files[tick]), "no other peer has its tick")
 
 
 def _groups_at(sources: Sequence[Source], tick: int) -> list[list[Source]]:
@@ -161,12 +111,9 @@ def _require_undamaged(by_checksum: dict[str, list[Source]], tick: int) -> None:
 def _diffs_from_largest(
     groups: list[list[Source]], tick: int, options: CompareOptions
 ) -> list[PairDiff]:
-    largest, *others = groups
-    diffs = []
-    for group in others:
-        if pair := _diff_groups(largest, group, tick, options):
-            diffs.append(pair)
-    return diffs
+    """Diff the largest group whose state is at hand against each other such group."""
+    states = [state for group in groups if (state := _any_state(group, tick))]
+    return [_diff_of(states[0], other, options) for other in states[1:]]
 
 
 def _any_state(group: list[Source], tick: int) -> _NamedState | None:
@@ -176,14 +123,7 @@ def _any_state(group: list[Source], tick: int) -> _NamedState | None:
     return None
 
 
-def _diff_groups(
-    old_group: list[Source], new_group: list[Source], tick: int, options: CompareOptions
-) -> PairDiff | None:
-    """Diff two groups, each by any of its peers that has the state."""
-    old = _any_state(old_group, tick)
-    new = _any_state(new_group, tick)
-    if old is None or new is None:
-        return None
+def _diff_of(old: _NamedState, new: _NamedState, options: CompareOptions) -> PairDiff:
     return PairDiff(old.name, new.name, with_hints(old.state.changes_to(new.state, options)))
 
 
@@ -205,7 +145,7 @@ def _growth(
             continue
         if old.checksums[tick] == new.checksums[tick]:
             yield Growth(tick, 0)
-        elif pair := _diff_groups([old], [new], tick, options):
-            yield Growth(tick, pair.diff.size)
+        elif (before := old.state(tick)) and (after := new.state(tick)):
+            yield Growth(tick, before.changes_to(after, options).size)
         else:
             yield Growth(tick, None)

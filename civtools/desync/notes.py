@@ -1,25 +1,25 @@
-"""The notes under a comparison: missing ticks, doubtful ticks, and rules that match nothing."""
+"""The notes under a comparison: missing ticks, rewritten ticks, and rules that match nothing."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from civtools.common.wording import some_of
 from civtools.desync.compare_options import CompareOptions
-from civtools.desync.formats.registry import native_format
 from civtools.desync.formats.state import unmatched_rule_note
 from civtools.desync.sources import Source
 
-# Some file systems keep times no finer than this.
-_CLOCK_STEP_SECONDS = 2
-
 
 def comparison_notes(
-    sources: Sequence[Source], options: CompareOptions, unknown_ticks: list[int]
+    sources: Sequence[Source],
+    options: CompareOptions,
+    unknown_ticks: list[int],
+    first_divergence: int | None,
 ) -> list[str]:
     """List what a reader should know before trusting the verdict."""
     notes: list[str] = []
+    if first_divergence is not None:
+        notes += _file_of(first_divergence, sources)
     for source in sources:
-        notes += _notes_on(source, options, unknown_ticks)
+        notes += _notes_on(source, unknown_ticks)
     if reloads := _reloaded_ticks(sources):
         notes.append(
             f"Every peer went back to tick {some_of(reloads)}, so the first pass does not count. "
@@ -29,7 +29,16 @@ def comparison_notes(
     return notes
 
 
-def _notes_on(source: Source, options: CompareOptions, unknown_ticks: list[int]) -> Iterator[str]:
+def _file_of(tick: int, sources: Sequence[Source]) -> list[str]:
+    """Name a tick's file, where its name has the tick in another form, or not at all."""
+    for source in sources:
+        file = source.files.get(tick)
+        if file and not source.is_log and str(tick) not in file.name:
+            return [f"Tick {tick} is {source.name}'s {file.name}."]
+    return []
+
+
+def _notes_on(source: Source, unknown_ticks: list[int]) -> Iterator[str]:
     if source.is_superseded:
         yield (
             f"{source.name} is that peer's first state for tick {some_of(source.checksums)}. "
@@ -39,19 +48,7 @@ def _notes_on(source: Source, options: CompareOptions, unknown_ticks: list[int])
         return
     if lacking := [tick for tick in unknown_ticks if tick not in source.checksums]:
         yield f"{source.name} has no tick {some_of(lacking)}."
-    if not options.tick_field and _files_take_turns(source):
-        yield (
-            f"{source.name}'s files were not written in the order of their numbers. "
-            "If they take turns, these are no ticks: say which field is."
-        )
-
-
-def _files_take_turns(source: Source) -> bool:
-    """Tell whether files were written as autosaves are that start over at their first name."""
-    files = [file for file in source.files.values() if file.is_file() and not native_format(file)]
-    times = [file.stat().st_mtime for file in files]
-    steps_back = [earlier - later for earlier, later in pairwise(times) if later < earlier]
-    return len(steps_back) == 1 and steps_back[0] > _CLOCK_STEP_SECONDS and times[-1] < times[0]
+    yield from source.remarks
 
 
 def _reloaded_ticks(sources: Sequence[Source]) -> list[int]:
@@ -73,7 +70,7 @@ def _unmatched_rules(sources: Sequence[Source], options: CompareOptions) -> list
             if state := source.state(tick):
                 has_seen_a_state = True
                 unmatched = {
-                    rule: alone for rule, alone in unmatched.items() if not state.matches(alone)
+                    rule: alone for rule, alone in unmatched.items() if not state.uses(alone)
                 }
     if not has_seen_a_state:
         return []

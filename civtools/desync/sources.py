@@ -1,21 +1,26 @@
 """Journals, folders and checksum logs, made to look alike."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common import limits
-from civtools.common.errors import concerning
+from civtools.common.errors import CivError, concerning
 from civtools.common.files import read_text
 from civtools.desync.compare_options import CompareOptions
-from civtools.desync.formats.state import State
-from civtools.desync.indexing import index_states
+from civtools.desync.formats.state import State, digest_of
+from civtools.desync.indexing import Progress, StateIndex
+from civtools.desync.journal.database import VERSION
 from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.logs import parse_log
+from civtools.desync.journal.packing import unpack_files
 from civtools.desync.journal.records import OWN, Note
+from civtools.desync.other_files import OtherFile
+from civtools.desync.peer_folder import PeerFolder
 from civtools.desync.skipped import Skipped
 
-StateReader = Callable[[int], State | None]
+StateAtTick = Callable[[int], State | None]
 
 
 class Source(NamedTuple):
@@ -23,32 +28,70 @@ class Source(NamedTuple):
 
     checksums: by tick.
     state: reads the state of a tick, or gives None where that is not at hand.
-    files: the file of each tick, if it is a folder.
+    digest: gives the digest of that state's very bytes, or None likewise.
+    other_files: its files that are no states, by name. A journal of an older version has None.
+    notes: what its players have typed.
+    remarks: what a reader of the verdict should know of it.
+    files: the file of each tick, if it has files.
+    is_log: it is one log, cut into ticks.
     is_superseded: it has only what a peer had before it wrote some ticks again. So it is no peer
         of its own, and the other ticks are not missing from it.
     """
 
     name: str
     checksums: dict[int, str]
-    state: StateReader = lambda tick: None
+    state: StateAtTick = lambda tick: None
+    digest: Callable[[int], str | None] = lambda tick: None
+    other_files: Mapping[str, OtherFile] | None = {}
     notes: Sequence[Note] = ()
+    remarks: Sequence[str] = ()
     skipped: Sequence[Skipped] = ()
     files: Mapping[int, Path] = {}
     journal: Journal | None = None
+    is_log: bool = False
     is_superseded: bool = False
 
 
-def folder_source(path: Path, options: CompareOptions) -> Source:
-    """Read a folder of states, or an archive of a game's own saves."""
-    index = index_states([path], options)
+def all_ticks(sources: Sequence[Source]) -> list[int]:
+    """List the ticks that any source has, in order."""
+    return sorted({tick for source in sources for tick in source.checksums})
 
+
+def folder_source(
+    folder: PeerFolder, options: CompareOptions, progress: Progress | None = None
+) -> Source:
+    """Read a folder of states."""
+    index = StateIndex(options, progress)
+    index.add_folder(folder)
+    return _source_of(folder.name, index, options)
+
+
+def file_source(path: Path, options: CompareOptions, progress: Progress | None = None) -> Source:
+    """Read a log of many ticks, or an archive of a game's own saves."""
+    index = StateIndex(options, progress)
+    index.add_files([path])
+    if not index.states and not any(each.is_evidence for each in index.skipped):
+        raise CivError("no line of it has a tick where it was looked for", "bad-source", file=path)
+    return _source_of(path.resolve().name, index, options)
+
+
+def _source_of(name: str, index: StateIndex, options: CompareOptions) -> Source:
     def read(tick: int) -> State | None:
         if tick not in index.states:
             return None
         return index.states[tick].read(options)
 
-    files = {tick: state.path for tick, state in index.states.items()}
-    return Source(path.resolve().name, index.checksums, read, skipped=index.skipped, files=files)
+    return Source(
+        name,
+        index.checksums,
+        read,
+        index.digests.get,
+        other_files=index.other_files,
+        remarks=index.notes,
+        skipped=index.skipped,
+        files={tick: state.path for tick, state in index.states.items()},
+        is_log=any(state.piece for state in index.states.values()),
+    )
 
 
 def log_source(path: Path) -> Source:
@@ -60,7 +103,7 @@ def log_source(path: Path) -> Source:
 
 def journal_reader(
     journal: Journal, checksums: Mapping[int, str], options: CompareOptions
-) -> StateReader:
+) -> StateAtTick:
     """Make the function that reads a journal's states of these checksums."""
 
     def read(tick: int) -> State | None:
@@ -79,7 +122,32 @@ def _source_in(journal: Journal, name: str, checksums: dict[int, str]) -> Source
 def journal_source(journal: Journal, peer: str = OWN, only_live: bool = False) -> Source:
     """Take what a journal has of one peer."""
     checksums = dict(journal.live_entries(peer)) if only_live else journal.checksums(peer)
-    return _source_in(journal, peer or journal.name, checksums)
+    name = peer or journal.name
+    source = _source_in(journal, name, checksums)
+    source = source._replace(other_files=_other_files_in(journal, peer, name))
+    if peer != OWN:
+        # A state with that peer's checksum may be at hand, but need not have that peer's bytes.
+        return source
+
+    def digest(tick: int) -> str | None:
+        if tick not in checksums:
+            return None
+        packed = journal.backlog.packed(tick, checksums[tick])
+        return None if packed is None else digest_of(unpack_files(packed).values())
+
+    causes = journal.omissions.lost().values()
+    lost = [Skipped(str(journal.path), cause, is_evidence=True) for cause in causes]
+    return source._replace(digest=digest, skipped=lost)
+
+
+def _other_files_in(journal: Journal, peer: str, name: str) -> dict[str, OtherFile] | None:
+    digests = journal.omissions.other_files(peer)
+    if digests is None and journal.db.version < VERSION:
+        return None
+    return {
+        file: OtherFile(f"{name}'s {file}", "it is no state", partial(str, digest))
+        for file, digest in (digests or {}).items()
+    }
 
 
 def superseded_sources(journal: Journal, only_own: bool) -> list[Source]:

@@ -14,19 +14,16 @@ def peer(name, values, with_states=True):
     """One state a tick, from 1 on. A dot is a tick that the peer lacks."""
     states = {tick: as_state([each]) for tick, each in enumerate(values, 1) if each != "."}
     checksums = {tick: state.checksum() for tick, state in states.items()}
-    return Source(name, checksums, states.get if with_states else lambda tick: None)
+    return Source(name, checksums, states.get if with_states else lambda tick: None, checksums.get)
 
 
 @pytest.mark.parametrize(
     ("games", "lines"),
     [
-        (["aaa", "aaa"], ["In sync up to tick 3: A and B, on 3 ticks."]),
+        (["aaa", "aaa"], ["In sync up to tick 3: A and B, with 3 ticks compared and 0 not."]),
         (
             ["aaa", "a.a"],
-            [
-                "In sync up to tick 3: A and B, on 2 ticks.",
-                "Unknown: 1 tick that not every peer has.",
-            ],
+            ["In sync up to tick 3: A and B, with 2 ticks compared and 1 not."],
         ),
         (
             ["a", "b"],

@@ -16,10 +16,11 @@ from civtools.cli.options import (
     output_option,
 )
 from civtools.cli.views.plain import print_results, print_utf8, show
-from civtools.cli.views.sync import show_comparison
+from civtools.cli.views.sync import show_comparison, showing_progress
 from civtools.common.files import write_file
 from civtools.common.results import Result
 from civtools.desync.compare_options import CompareOptions
+from civtools.desync.runs import USUAL_RUNS
 from civtools.jobs.sync.checksum import sync_checksum
 from civtools.jobs.sync.compare import sync_bundle, sync_compare
 from civtools.jobs.sync.journals import sync_log, sync_prune, sync_record
@@ -37,8 +38,8 @@ sources_argument = click.argument(
 def command() -> None:
     """Find the first tick at which players' games part ways.
 
-    A state is a save, or any game's file: JSON, XML, YAML, INI, text or bytes, packed or not. A
-    source is a folder of states, a journal or a checksum log.
+    A state is a save, or any game's file: JSON, XML, YAML, SQLite, MessagePack, text or bytes,
+    packed or not. A source is a folder of states, a log of many ticks, a journal or a checksum log.
 
     \b
     Example:
@@ -110,7 +111,9 @@ def compare_command(
     Example:
       civtools sync compare run/alice run/bob
     """
-    show_comparison(sync_compare(sources, compare_options), as_json, everything)
+    with showing_progress() as progress:
+        found = sync_compare(sources, compare_options, progress=progress)
+    show_comparison(found, as_json, everything)
 
 
 @command.command("bundle")
@@ -206,7 +209,9 @@ def checksum_command(state: Path, compare_options: CompareOptions, as_json: bool
 
 @command.command("test")
 @click.argument("words", metavar="-- COMMAND...", nargs=-1, required=True)
-@click.option("--runs", type=click.IntRange(2), default=2, show_default=True, help="How often.")
+@click.option(
+    "--runs", type=click.IntRange(2), default=USUAL_RUNS, show_default=True, help="How often."
+)
 @click.option("--keep", metavar="FOLDER", type=FILE, help="Leave the runs' states here.")
 @click.option("--timeout", type=click.FloatRange(0), help="Seconds after which a run has failed.")
 @source_options

@@ -1,12 +1,46 @@
 """The outcome of a comparison of peers, on the screen and as the exit status."""
 
 import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from civtools.cli.options import DIFFERENT
 from civtools.cli.views.diff import show_diff
 from civtools.cli.views.plain import print_json
 from civtools.cli.views.screen import Screen
+from civtools.common.wording import printable
 from civtools.desync.comparison import Comparison
+from civtools.desync.indexing import Progress
+
+_SECONDS_BEFORE_A_BAR = 0.5
+
+
+@contextmanager
+def showing_progress() -> Iterator[Progress | None]:
+    """Give a function that moves a bar for each source, once a comparison has taken a while."""
+    console = Screen(stderr=True).console
+    if not console.is_terminal:
+        yield None
+        return
+    from rich import progress
+    from rich.markup import escape
+
+    bars = progress.Progress(console=console, transient=True, redirect_stdout=False)
+    tasks: dict[str, progress.TaskID] = {}
+    start = time.monotonic()
+    with ExitStack() as stack:
+
+        def step(name: str, done: int, total: int) -> None:
+            if time.monotonic() - start < _SECONDS_BEFORE_A_BAR:
+                return
+            if not tasks:
+                stack.enter_context(bars)
+            if name not in tasks:
+                tasks[name] = bars.add_task(f"Reading {escape(printable(name))}")
+            bars.update(tasks[name], completed=done, total=total)
+
+        yield step
 
 
 def show_comparison(found: Comparison, as_json: bool, everything: bool) -> None:

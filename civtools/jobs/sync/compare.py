@@ -14,17 +14,25 @@ from civtools.desync.comparison import Comparison
 from civtools.desync.divergence import compare
 from civtools.desync.explaining import with_explanations
 from civtools.desync.formats.state import State
+from civtools.desync.indexing import Progress
 from civtools.desync.opening import open_sources
 from civtools.storage.finding import find_saves, holds_saves
 
 
 def sync_compare(
-    sources: FileNames, ignore: Ignored = (), **keywords: Unpack[CompareKeywords]
+    sources: FileNames,
+    ignore: Ignored = (),
+    *,
+    progress: Progress | None = None,
+    **keywords: Unpack[CompareKeywords],
 ) -> Comparison:
-    """Find the first tick at which journals, folders or checksum logs differ, and diff it."""
+    """Find the first tick at which journals, folders or logs differ, and diff it.
+
+    `progress` is told a source's name, how many of its files are read, and how many it has.
+    """
     register_saves()
     options = CompareOptions.of_call(sync_compare, ignore, keywords)
-    with open_sources(paths_of(sources), options) as opened:
+    with open_sources(paths_of(sources), options, progress) as opened:
         found = compare(opened.sources, opened.options)
         return with_explanations(found, opened.sources, _explain_capture)
 

@@ -1,0 +1,246 @@
+"""Status 0 needs every file to be compared, equal on all peers, or left out by the user."""
+
+import gzip
+import json
+import os
+import shutil
+import tempfile
+import zipfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import civtools
+from tests.desync.games import SMALL, both, write
+from tests.support import SHARED, needs_shared, run
+
+pytestmark = pytest.mark.usefixtures("here")
+TICKS = {f"tick{tick}.json": f"[{tick}]" for tick in (1, 2, 3)}
+OTHERS = ["final.json", "world/w_2.json", ".hidden", "x.tmp", "notes_v1.txt", "game.sqlite"]
+
+
+def status(*arguments):
+    return run("sync", "compare", *arguments).exit_code
+
+
+@pytest.mark.parametrize("name", OTHERS)
+@pytest.mark.parametrize("recorded", [False, True])
+def test_a_file_that_is_no_state_must_be_the_same(name, recorded):
+    a, b = both(TICKS | {name: "1"})
+    if recorded:
+        a = civtools.sync_record("a.journal", a).journal
+    assert [
+        each.file.endswith(Path(name).name) for each in civtools.sync_compare([a, b]).skipped
+    ] == [True]
+    write(b, {name: "2"})
+    result = run("sync", "compare", a, b)
+    assert (result.exit_code, Path(name).name in result.stderr) == (2, True)
+    Path(b, name).unlink()
+    assert status(a, b) == status(b, a) == 2
+    assert status(a, b, "--files", "tick*") == 0
+
+
+def test_another_file_is_compared_under_the_rules():
+    peers = both(TICKS, {"final.json": '{"clock": 1}'}, {"final.json": '{"clock": 2}'})
+    assert "clock: 1 -> 2" in " ".join(run("sync", "compare", *peers).stderr.split())
+    assert civtools.sync_compare(peers, ["clock"]).discounted == ["rules"]
+
+
+def test_a_journal_in_a_folder_is_no_part_of_the_game():
+    a, b = both(TICKS)
+    civtools.sync_record("a/mine", a)
+    assert "a journal of civtools" in str(civtools.sync_compare([a, b]))
+
+
+def test_a_hidden_file_within_a_tick_counts():
+    assert status(*both({"1/s.json": "1", "2/s.json": "1"}, {"2/.x": "1"}, {"2/.x": "2"})) == 2
+
+
+def test_a_folder_within_a_tick_counts_by_its_name():
+    assert status(*both({}, {"1/white/s.json": "1"}, {"1/black/s.json": "1"})) == 1
+
+
+def test_a_subfolder_that_differs():
+    assert status(SMALL / "subdir" / "a", SMALL / "subdir" / "b") == 2
+
+
+def test_the_other_files_beside_saves(demo):
+    for peer in "ab":
+        demo.write(Path(write(peer, {"FAME.DTA": "x"}), "CIVIL4.SVE"))
+    shutil.make_archive("a", "zip", "a")
+    assert status("a", "b") == status("a.zip", "b") == 0
+    with zipfile.ZipFile(shutil.copy("a.zip", "c.zip"), "a") as archive:
+        archive.writestr("CIVIL1.MAP", b"lone")
+    assert status("c.zip", "b") == 2
+    for peer, gold in (("a", 1), ("b", 2)):
+        civtools.patch(demo, {"human.gold": gold}).after.write(f"{peer}/CIVIL0.SVE")
+    assert (status("a", "b"), status("a", "b", "--files", "CIVIL[4-9].*")) == (2, 0)
+
+
+def test_missing_ticks_are_counted_and_strict_refuses_them():
+    peers = both(TICKS, a={"tick4.json": "[]", "tick5.json": "[]"})
+    assert "3 ticks compared and 2 not." in run("sync", "compare", *peers).stdout.splitlines()[0]
+    found = json.loads(run("sync", "compare", *peers, "--json").stdout)
+    assert found["coverage"] == {"compared": 3, "missing": {"b": [4, 5]}, "ignored": 0}
+    assert status(*peers, "--strict") == 2
+
+
+@pytest.mark.parametrize(
+    ("state", "options", "share"),
+    [
+        ('{"aaaa":1,"b":2}', {"ignore": ["aaaa"]}, 9 / 16),
+        ("12 45678", {"masks": [r"^\d+"]}, 2 / 8),
+        (b"\0\1\2\3", {"ignore": ["bytes.1"]}, 1 / 4),
+    ],
+)
+def test_the_share_that_the_rules_hide(state, options, share):
+    found = civtools.sync_compare(both({"tick1": state}), **options)
+    assert found.coverage.ignored == pytest.approx(share)
+
+
+NAMES = [
+    *("1.json", "2.json", "02.json", "2.txt", "map_1.txt", "map_2.txt", "t3/a.json", "t3/b.db"),
+    *("t4/a.json", "t4/.b", "sub/1.json", "final.json", ".x", "5.tmp", "000a1f.txt", "000a20.txt"),
+    *("autosave1", "autosave2", "3.json.gz", "v1.json", "6.sqlite"),
+]
+CONTENTS = [
+    *(b'{"turn":1,"b":2}', b'{"b":2,"turn":1}', b'{"turn": 2}', b"[s]\na=1\nb=2\n", b"{"),
+    *(b"[s]\nb=2\na=1\n", b"[s]\r\na=1\r\nb=2\r\n", b"\0", b"", gzip.compress(b"[1]"), b"[1]"),
+]
+folders = st.dictionaries(st.sampled_from(NAMES), st.sampled_from(CONTENTS), max_size=5)
+
+
+@settings(max_examples=400)
+@given(folders, folders.map(lambda files: dict(list(files.items())[:1])), st.booleans())
+def test_status_0_means_equal_bytes_or_a_named_discount(shared, changed, recorded):
+    with tempfile.TemporaryDirectory() as scratch:
+        a = write(Path(scratch, "a"), shared)
+        b = write(Path(scratch, "b"), shared | changed)
+        try:
+            if recorded:
+                a = civtools.sync_record(Path(scratch, "j"), a).journal
+            found = civtools.sync_compare([a, b], strict=True)
+        except civtools.CivError:
+            return
+    if not found.diverged and shared | changed != shared:
+        (name,) = changed
+        is_twin = any("it is the same as" in each.reason for each in found.skipped)
+        assert is_twin or (found.discounted and name in shared)
+
+
+def first_divergence(names, wrong, **options):
+    """Give the tick that is found where the file with the index `wrong` differs."""
+    peers = both(dict.fromkeys(names, "[0]"), b={names[wrong]: "[1]"})
+    return civtools.sync_compare(peers, **options).first_divergence
+
+
+@pytest.mark.parametrize(
+    ("names", "tick"),
+    [
+        (["d_000ade19.json", "d_000ade1c.json", "d_000ade20.json"], 0xADE1C),
+        (["0x9.json", "0x10.json", "0x1A.json"], 16),
+        (["00fe", "0100", "0102"], 256),
+        (["f100.json", "f101.json", "f102.json"], 101),
+        (["tick1_9f3ab2c1.json", "tick2_a0000001.json", "tick3_fe12d9e8.json"], 2),
+        (["game_3fa9c2_1.json", "game_3fa9c2_2.json", "game_3fa9c2_3.json"], 2),
+        (["FRA1444.12.31.txt", "FRA1445.1.1.txt", "FRA1445.2.1.txt"], 14450101),
+        (["s_1066_09_30.txt", "s_1066_10_01.txt", "s_1066_10_02.txt"], 10661001),
+        ([f"2026-12-31_16-39-0{second}_{second + 7}.json" for second in range(3)], 8),
+    ],
+    ids=lambda each: each[0] if isinstance(each, list) else "",
+)
+def test_hex_ticks_and_dates(names, tick):
+    assert first_divergence(names, 1) == tick
+
+
+def test_hex_by_a_pattern_and_by_another_peers_names():
+    assert first_divergence(["s9", "s10"], 1, tick_pattern=r"s(?P<hex>\w+)") == 16
+    write("c", {"00000009": "x", "00000010": "y"})
+    write("d", {"00000009": "x", "0000000a": "x", "00000010": "z"})
+    assert civtools.sync_compare(["c", "d"]).first_divergence == 16
+
+
+def test_the_small_hex_case():
+    found = civtools.sync_compare([SMALL / "hex-ticks" / peer for peer in "ab"])
+    assert (found.first_divergence, found.ticks_compared) == (0xADE1C, 11)
+    assert "dump_000ade1c.json" in str(found)
+
+
+@needs_shared
+def test_openttd():
+    found = civtools.sync_compare([SHARED / "states" / "openttd" / run for run in ("a", "fault")])
+    assert found.first_divergence == 0xADEA0
+    assert [change.path for change in found.diffs[0].diff.changes] == ["bytes.120328"]
+
+
+def slots(name, key):
+    """Five files that have started over, in which b goes wrong from turn 99 on."""
+    turns = dict(enumerate([101, 102, 98, 99, 100], start=1))
+    files = {
+        peer: {
+            f"{name}{slot}.json": json.dumps({"game": {key: turn}, "off": peer * (turn >= 99)})
+            for slot, turn in turns.items()
+        }
+        for peer in "ab"
+    }
+    return both({}, **files)
+
+
+def test_autosaves_that_take_turns_go_by_the_turn_in_them():
+    found = civtools.sync_compare(slots("autosave", "turn"))
+    assert (found.last_agreed, found.first_divergence) == (98, 99)
+    assert "names take turns" in str(found)
+
+
+@pytest.mark.parametrize(("name", "key"), [("autosave", "t"), ("save", "turn"), ("", "tick")])
+def test_other_names_that_take_turns_are_asked_about(name, key):
+    peers = slots(name, key)
+    result = run("sync", "compare", *peers)
+    assert (result.exit_code, "--tick-field" in result.stderr) == (2, True)
+    assert civtools.sync_compare(peers, tick_field=f"game.{key}").first_divergence == 99
+
+
+def test_dates_alone_can_show_that_names_take_turns():
+    peers = slots("save", "t")
+    for slot, minute in enumerate([4, 5, 1, 2, 3], start=1):
+        os.utime(f"a/save{slot}.json", (minute * 60,) * 2)
+    assert status(*peers) == 2
+
+
+def test_autosaves_that_are_numbered_by_their_turn_stay_so():
+    text = "[replay_start]\nturn_at=1\n[/replay_start]\n[snapshot]\nturn_at={}\n[/snapshot]\n"
+    peers = both({f"Map-Auto-Save{turn}": text.format(turn) for turn in (1, 2, 3)})
+    assert civtools.sync_compare(peers).last_agreed == 3
+
+
+def test_several_peers_in_one_folder():
+    found = civtools.sync_compare([SMALL / "peers-in-one-folder" / "logs"])
+    assert (found.first_divergence, found.groups) == (2100, [["p1"], ["p5"]])
+    assert 'lines.9 ([unitStep] unit107): "hull500" -> "hull499"' in str(found)
+
+
+@pytest.mark.parametrize(
+    ("frame", "peers", "options"),
+    [
+        ("{peer}_{tick}.json", ["client", "host"], {}),
+        ("tick{tick}_{peer}.json", ["ann", "bob"], {"peer_pattern": r"_([a-z]+)\."}),
+        ("{peer}/{tick}.json", ["ann", "bob"], {}),
+        ("{peer}/{tick}.json", ["p1", "p2"], {}),
+    ],
+)
+def test_the_ways_to_share_a_folder(frame, peers, options):
+    files = {
+        frame.format(peer=peer, tick=tick): json.dumps([peer * (tick == 2)])
+        for peer in peers
+        for tick in (1, 2, 3)
+    }
+    found = civtools.sync_compare(write("all", files), **options)
+    assert (found.first_divergence, found.groups) == (2, [[peer] for peer in peers])
+
+
+def test_progress_is_told_for_each_file():
+    steps = []
+    civtools.sync_compare(both(TICKS), progress=lambda *step: steps.append(step))
+    assert steps == [(peer, done, 3) for peer in "ab" for done in (1, 2, 3)]
