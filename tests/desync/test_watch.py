@@ -125,12 +125,73 @@ def test_until_does_not_pass_a_new_game_on_the_last_games_journal(session):
 
 def test_a_joiner_that_writes_the_last_tick_last_ends_and_names_a_stray_file(session):
     peers = [session.listen("--until", 2), session.join("bob", "--until", 2)]
-    (session.home / "bob" / "settings_v1.json").write_text("{}")
+    for peer in peers:
+        (peer.folder / "settings_v1.json").write_text("{}")
     peers[0].write(1, 2)
     peers[1].wait_until(lambda journal: 2 in journal.checksums("alice"))
     peers[1].write(1, 2)
     assert [peer.ends() for peer in peers] == [0, 0]
     assert "settings_v1.json" in peers[1].output.replace("\n", "").replace(" ", "")
+
+
+def test_another_file_that_differs_is_no_verdict(session):
+    peers = [session.listen("--until", 2, "--settle", 0.3), session.join("bob", "--until", 2)]
+    for peer in peers:
+        (peer.folder / "final.json").write_text(json.dumps(peer.folder.name))
+        peer.write(1, 2)
+    for peer in peers:
+        assert (peer.ends(), "final.json" in peer.output) == (2, True), peer.output
+        assert run("sync", "compare", peer.journal).exit_code == 2
+
+
+def test_strict_refuses_a_tick_that_one_peer_has_skipped(session):
+    peers = [session.listen("--until", 3, "--strict"), session.join("bob", "--until", 3)]
+    peers[0].write(1, 2, 3, 4)
+    peers[1].write(1, 3)
+    assert [peer.ends() for peer in peers] == [2, 0]
+    assert "with 2 ticks compared and 1 not" in peers[1].output
+
+
+@pytest.mark.parametrize(("kept", "wrong"), [(7, range(10, 14)), (1, range(10, 14)), (7, ())])
+def test_a_game_that_deletes_its_older_dumps(session, kept, wrong):
+    peers = [session.listen("--until", 16), session.join("bob", "--until", 16)]
+    for tick in range(1, 17):
+        for peer in peers:
+            gold = 7 * (peer is peers[1] and tick in wrong)
+            (peer.folder / f"dump{tick}.txt").write_text(f"tick {tick}\ngold {gold}\n")
+            (peer.folder / f"dump{tick - kept}.txt").unlink(missing_ok=True)
+        time.sleep(0.25 if kept > 1 else 0.6)
+    for peer in peers:
+        assert peer.ends() == bool(wrong), peer.output
+        words = "First divergence at tick 10" if wrong else "with 16 ticks compared and 0 not"
+        assert words in peer.output
+
+
+@pytest.mark.skipif(os.name != "posix", reason="stopping a process needs POSIX")
+def test_dumps_that_were_deleted_unseen_are_no_verdict(session):
+    peers = [session.listen("--until", 9), session.join("bob", "--until", 9)]
+    agree(peers, 1, 2)
+    for peer in peers:
+        peer.process.send_signal(signal.SIGSTOP)
+    for peer in peers:
+        for file in peer.folder.iterdir():
+            file.unlink()
+        peer.write(8, 9)
+        peer.process.send_signal(signal.SIGCONT)
+    for peer in peers:
+        assert (peer.ends(), "between tick 2 and 8" in peer.output) == (2, True), peer.output
+        assert run("sync", "compare", peer.journal).exit_code == 2
+
+
+def test_a_rewrite_of_a_tick_that_no_other_peer_has_gets_its_diff(session):
+    peers = [session.listen("--reload-wait", 0), session.join("bob")]
+    agree(peers, 1)
+    peers[1].write(2)
+    peers[0].wait_until(lambda journal: 2 in journal.checksums("bob"))
+    peers[1].write(2, value=7)
+    for peer in peers:
+        assert peer.ends() == 1
+        assert "gold: 7 -> 0" in peer.output or "gold: 0 -> 7" in peer.output
 
 
 def test_a_rewrite_by_one_peer_is_a_finding(session):
@@ -368,12 +429,13 @@ def test_a_file_is_taken_only_when_it_is_whole(tmp_path, demo, monkeypatch):
         (tmp_path / name).mkdir()
 
     def ticks_after(seconds):
-        list(poller.poll())
-        clock[0] += seconds
-        arrivals = list(poller.poll())
-        for arrival in arrivals:
-            poller.mark_taken(arrival)
-        return [arrival.tick for arrival in arrivals]
+        ticks = []
+        for pause in (seconds, 0):
+            for arrival in poller.poll():
+                poller.mark_taken(arrival)
+                ticks.append(arrival.tick)
+            clock[0] += pause
+        return ticks
 
     with Journal(tmp_path / "j", create=True) as journal:
         poller = Poller(tmp_path / "json", journal, settle=2, say=print)
@@ -388,6 +450,15 @@ def test_a_file_is_taken_only_when_it_is_whole(tmp_path, demo, monkeypatch):
         poller = Poller(tmp_path / "bytes", journal, settle=2, say=print)
         (tmp_path / "bytes" / "3.bin").write_text("half")
         assert (ticks_after(1), ticks_after(1)) == ([], [3])
+
+        (tmp_path / "bytes" / "4.bin").write_text("whole")
+        (tmp_path / "bytes" / "5.bin").write_text("ha")
+        assert (ticks_after(0.2), poller.first_unread()) == ([4], (5, ""))
+        (tmp_path / "bytes" / "6.bin").write_text("ha")
+        assert ticks_after(0) == [5]
+        (tmp_path / "bytes" / "6.bin").unlink()
+        assert ticks_after(0.2) == []
+        assert poller.first_unread() == (6, "6.bin was deleted before it could be read")
 
         poller = Poller(tmp_path / "saves", journal, settle=2, say=print)
         sve, map_file = demo.write(tmp_path / "saves" / "CIVIL4.SVE").files

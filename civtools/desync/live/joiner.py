@@ -45,7 +45,7 @@ class Joiner(Watcher):
             except PeerError as error:
                 had_joined = self._link is not None
                 # The listener leaves as soon as it has the last checksum, which may have been ours.
-                if had_joined and self.is_done():
+                if had_joined and self.is_done(is_last_chance=True):
                     return None
                 if had_joined or str(error) != last_trouble:
                     self.say(f"Waiting for the listener at {address}: {error}.")
@@ -59,10 +59,6 @@ class Joiner(Watcher):
         try:
             await self._say_hello(link)
             return await self._receive_until_done(link)
-        except CivError as error:
-            if error.code == "incomplete":
-                await link.finish_and_drain()
-            raise
         finally:
             link.close()
 
@@ -107,7 +103,7 @@ class Joiner(Watcher):
             elif kind == "diverged":
                 self.closing = True
                 receiver = StateReceiver(self.journal, message["tick"])
-                link.send(state_messages(self.journal.own_packed_state(message["tick"])))
+                link.send(state_messages(self.journal, message["tick"]))
             elif kind == "state" and receiver:
                 receiver.add(message)
             elif kind == "verdict" and self.journal.diverges_at(message["tick"]):

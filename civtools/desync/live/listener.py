@@ -150,10 +150,8 @@ class Listener(Watcher):
             async with asyncio.timeout(self.options.timeout):
                 while not all(peer.has_sent_state for peer in self._joined.values()):
                     await asyncio.sleep(STEP_SECONDS)
-        for checksum in set(self.journal.at(tick).values()):
-            if packed := self.journal.backlog.packed(tick, checksum):
-                for peer in self._joined.values():
-                    peer.link.send(state_messages(packed))
+        for peer in self._joined.values():
+            peer.link.send(state_messages(self.journal, tick))
         self.publish([{"type": "verdict", "tick": tick}])
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -253,7 +251,7 @@ class Listener(Watcher):
     def _handle_from(self, name: str, peer: _JoinedPeer, message: Message) -> None:
         if message["type"] == "state" and peer.receiver and not peer.has_sent_state:
             peer.receiver.add(message)
-            peer.has_sent_state = message["last"]
+            peer.has_sent_state = not message["data"]
             return
         if message.get("peer", name) != name:
             raise PeerError("it spoke in another's name")

@@ -1,14 +1,16 @@
 """What peers say to each other. Nothing from the wire is used before it has passed through here."""
 
+import hashlib
 import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from civtools.common import limits
 from civtools.common.errors import CivError, Code
+from civtools.common.wording import printable
 from civtools.desync.journal.records import JournalEntry, Note, is_checksum, is_name
 
-PROTOCOL = 2
+PROTOCOL = 3
 Message = dict[str, Any]
 # Tells whether a field from the wire is well formed.
 Test = Callable[[Any], bool]
@@ -57,6 +59,7 @@ def _row(*tests: Test) -> Test:
 
 
 _ROWS_PER_MESSAGE = 500
+_LONGEST_FILE_NAME = 150
 _SHORT_TEXT = _text(limits.NOTE_CHARACTERS)
 _NAMES = _list_of(is_name, limits.PEERS)
 
@@ -82,6 +85,11 @@ _FIELDS: dict[str, dict[str, Test]] = {
     },
     # The first tick that a peer has yet to read, if any, and why it cannot.
     "unread": {"peer": is_name, "tick": _list_of(_is_number, 1), "trouble": _SHORT_TEXT},
+    # The digests of the files in a peer's folder that are no states.
+    "other_files": {
+        "peer": is_name,
+        "rows": _list_of(_row(_SHORT_TEXT, is_checksum), _ROWS_PER_MESSAGE),
+    },
     "checksums": {
         "peer": is_name,
         "rows": _list_of(_row(_is_number, is_checksum), _ROWS_PER_MESSAGE),
@@ -114,6 +122,15 @@ def checksums(peer: str, entries: Sequence[JournalEntry]) -> list[Message]:
         {"type": "checksums", "peer": peer, "rows": entries[start : start + _ROWS_PER_MESSAGE]}
         for start in range(0, len(entries), _ROWS_PER_MESSAGE)
     ]
+
+
+def other_files(peer: str, digests: Mapping[str, str]) -> Message:
+    """Make the message that lists a peer's other files. Very many of them count as one."""
+    rows = [[printable(name)[:_LONGEST_FILE_NAME], digest] for name, digest in digests.items()]
+    if len(rows) > _ROWS_PER_MESSAGE or len({name for name, _ in rows}) < len(rows):
+        digest = hashlib.sha256(json.dumps(digests, sort_keys=True).encode()).hexdigest()
+        rows = [["other files", digest]]
+    return {"type": "other_files", "peer": peer, "rows": rows}
 
 
 def note(typed: Note) -> Message:

@@ -49,6 +49,9 @@ class SessionOptions(NamedTuple):
                 f"{self.address} can be reached from other machines, so it needs a shared secret",
                 "needs-secret",
             )
+        if self.compare_options.tick_line or self.compare_options.peer_pattern:
+            cause = "a live session takes one peer's folder, with a file or a folder for each tick"
+            raise CivError(cause, "bad-argument")
         require_name(self.name)
         rules = self.compare_options.checksum_rules
         hello = messages.hello(self.name, self.name, "0" * 64, rules, self.settings)

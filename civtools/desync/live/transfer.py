@@ -11,14 +11,21 @@ from civtools.desync.live.messages import Message, PeerError
 _CHUNK = 256 * 1024
 
 
-def state_messages(packed: bytes | None) -> Iterator[Message]:
-    """Cut a packed state into messages. An empty one says that the sender lacks the state."""
-    if not packed:
-        yield {"type": "state", "data": "", "last": True}
-        return
-    for start in range(0, len(packed), _CHUNK):
-        data = base64.b64encode(packed[start : start + _CHUNK]).decode()
-        yield {"type": "state", "data": data, "last": start + _CHUNK >= len(packed)}
+def state_messages(journal: Journal, tick: int) -> Iterator[Message]:
+    """Cut each state that a journal holds for a tick into messages. An empty one ends them all.
+
+    A peer that has rewritten the tick is the only one with its first state.
+    """
+    states = [journal.backlog.packed(tick, each) for each in set(journal.at(tick).values())]
+    return _messages([packed for packed in states if packed])
+
+
+def _messages(states: list[bytes]) -> Iterator[Message]:
+    for packed in states:
+        for start in range(0, len(packed), _CHUNK):
+            data = base64.b64encode(packed[start : start + _CHUNK]).decode()
+            yield {"type": "state", "data": data, "last": start + _CHUNK >= len(packed)}
+    yield {"type": "state", "data": "", "last": True}
 
 
 class StateReceiver:

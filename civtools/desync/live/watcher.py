@@ -8,9 +8,7 @@ from collections.abc import Callable, Sequence
 from queue import SimpleQueue
 
 from civtools.common import limits
-from civtools.common.errors import CivError
 from civtools.common.wording import printable
-from civtools.desync import version1
 from civtools.desync.comparison import Comparison
 from civtools.desync.divergence import compare
 from civtools.desync.journal.journal import Journal
@@ -21,7 +19,9 @@ from civtools.desync.live.link import derive_key
 from civtools.desync.live.messages import Message, PeerError
 from civtools.desync.live.polling import NewState, Poller
 from civtools.desync.live.session_options import SessionOptions
-from civtools.desync.sources import journal_sources
+from civtools.desync.rereading import as_read_today
+from civtools.desync.skipped import Skipped
+from civtools.desync.sources import Source, journal_sources
 
 STEP_SECONDS = 0.05
 _LONGEST_STEP_SECONDS = 2
@@ -56,6 +56,9 @@ class Watcher(ABC):
         self._ticks_in_folder: set[int] = set()
         # Each peer's latest "unread" message.
         self._unread: dict[str, Message] = {}
+        # Each peer's latest "other_files" message, and since when those have been unequal.
+        self._other_files: dict[str, Message] = {}
+        self._unequal_files_since: float | None = None
         self._poller = Poller(options.folder, journal, options.settle, say, options.until)
         self._reported_tick: int | None = None
         self._reported_at = 0.0
@@ -79,7 +82,10 @@ class Watcher(ABC):
         stored = self.journal.options
         rules = given.checksum_rules
         if stored.legacy and (packed := self.journal.own_packed_state(self.journal.latest_tick)):
-            rules += version1.extra_rules(unpack(packed, stored), stored, given)
+            # Only peers that read states alike can be compared.
+            latest = unpack(packed, stored)
+            if as_read_today(latest, given).checksum(given) != latest.checksum(stored):
+                rules.append(f"(as a journal of version {self.journal.db.version} reads files)")
         return rules
 
     @abstractmethod
@@ -101,10 +107,21 @@ class Watcher(ABC):
             for task in tasks:
                 task.cancel()
         sources = journal_sources(self.journal, only_live=True)
-        # `is_done` has already refused where an unread state matters.
-        skipped = [each._replace(is_evidence=False) for each in self._poller.skipped]
-        sources[0] = sources[0]._replace(skipped=skipped)
+        if tick is None:
+            sources = [self._as_of_the_end(source) for source in sources]
+        sources[0] = sources[0]._replace(skipped=[*sources[0].skipped, *self._poller.left_out])
         return compare(sources, self.journal.options, at=tick)
+
+    def _as_of_the_end(self, source: Source) -> Source:
+        """Leave out a peer's ticks after the session's last, and add what it could not read."""
+        last_tick = self._last_tick()
+        assert last_tick is not None, "the session has ended without a divergence"
+        checksums = {tick: each for tick, each in source.checksums.items() if tick <= last_tick}
+        skipped = []
+        if self._has_unread_up_to(source.name, last_tick):
+            trouble = self._unread[source.name]["trouble"] or "it has not read all of its states"
+            skipped.append(Skipped(source.name, trouble, is_evidence=True))
+        return source._replace(checksums=checksums, skipped=skipped)
 
     # The folder
 
@@ -177,7 +194,11 @@ class Watcher(ABC):
         return any(unread_tick <= tick for unread_tick in self._unread[peer]["tick"])
 
     def _publish_unread(self) -> None:
-        """Tell the peers the first tick that is yet to be read here, if that has changed."""
+        """Tell the peers of any change in the other files here, or in the first unread tick."""
+        other_files = messages.other_files(self.name, self._poller.other_files)
+        if other_files != self._other_files.get(self.name):
+            self._keep_other_files(other_files)
+            self.publish([other_files])
         message: Message = {"type": "unread", "peer": self.name, "tick": [], "trouble": ""}
         if unread := self._poller.first_unread():
             message["tick"] = [min(unread.tick, limits.TICK)]
@@ -185,6 +206,13 @@ class Watcher(ABC):
         if message != self._unread.get(self.name):
             self._unread[self.name] = message
             self.publish([message])
+
+    def _keep_other_files(self, message: Message) -> None:
+        peer = message["peer"]
+        self._other_files[peer] = message
+        self.journal.omissions.set_other_files(
+            OWN if peer == self.name else peer, dict(message["rows"])
+        )
 
     # The player
 
@@ -242,6 +270,7 @@ class Watcher(ABC):
             if is_ours_to_tell:
                 batch.append(self.rewrite_message(rewrite))
         names = (self.name, *others)
+        batch += [self._other_files[name] for name in names if name in self._other_files]
         batch += [self._unread[name] for name in names if name in self._unread]
         for peer in (OWN, *others):
             batch += messages.checksums(self._name_of(peer), self.journal.live_entries(peer))
@@ -259,6 +288,9 @@ class Watcher(ABC):
                 return self._keep_rewrite(Rewrite(**messages.fields_of(message)))
             case "unread":
                 self._unread[message["peer"]] = message
+                return True
+            case "other_files":
+                self._keep_other_files(message)
                 return True
             case "note":
                 return self._keep_note(Note(**messages.fields_of(message)))
@@ -280,6 +312,7 @@ class Watcher(ABC):
     def forget(self, peer: str) -> None:
         """Wait no longer for a peer that has left the session."""
         self._unread.pop(peer, None)
+        self._other_files.pop(peer, None)
         self.journal.forget(peer)
 
     # The outcome
@@ -289,22 +322,34 @@ class Watcher(ABC):
         self._maybe_divergent = set(filter(self.journal.diverges_at, self._maybe_divergent))
         return min(self._maybe_divergent, default=None)
 
-    def is_done(self) -> bool:
-        """Tell whether `until` is agreed in this run, with no earlier state left unread."""
-        until = self.options.until
-        if until is None or self.first_divergence() is not None:
-            return False
-        late_ticks = [tick for tick in self._ticks_in_folder if tick >= until]
-        if not any(self._have_all_reported(tick) for tick in late_ticks):
+    def is_done(self, is_last_chance: bool = False) -> bool:
+        """Tell whether `until` is reached, and there is nothing to wait for before the verdict."""
+        last_tick = self._last_tick()
+        if last_tick is None or self.first_divergence() is not None:
             return False
         self._poller.scan()
         self._publish_unread()
-        behind = [peer for peer in self._unread if self._has_unread_up_to(peer, until)]
-        for peer in behind:
-            if trouble := self._unread[peer]["trouble"]:
-                cause = f"the other ticks agree, but that is no verdict: {peer} has {trouble}"
-                raise CivError(cause, "incomplete")
-        return not behind
+        behind = [peer for peer in self._unread if self._has_unread_up_to(peer, last_tick)]
+        if behind:
+            return any(self._unread[peer]["trouble"] for peer in behind)
+        return is_last_chance or not self._may_other_files_still_agree()
+
+    def _last_tick(self) -> int | None:
+        """Find the first tick from `until` on that all have reported in this run."""
+        until = self.options.until
+        if until is None:
+            return None
+        late_ticks = sorted(tick for tick in self._ticks_in_folder if tick >= until)
+        return next((tick for tick in late_ticks if self._have_all_reported(tick)), None)
+
+    def _may_other_files_still_agree(self) -> bool:
+        """Give a file that one game has just written the time to appear for the others too."""
+        lists = [dict(message["rows"]) for message in self._other_files.values()]
+        if all(each == lists[0] for each in lists):
+            return False
+        if self._unequal_files_since is None:
+            self._unequal_files_since = time.monotonic()
+        return time.monotonic() - self._unequal_files_since < self.options.settle + _REPORT_SECONDS
 
     def _have_all_reported(self, tick: int) -> bool:
         reports = self.journal.at(tick)
