@@ -10,7 +10,10 @@ from typing import Any, NamedTuple, Self
 from civtools.common.changes import Diff
 from civtools.common.errors import CivError, FileName
 from civtools.common.wording import counted
+from civtools.desync.agreements import Agreements
 from civtools.desync.compare_options import DEFAULT_OPTIONS, CompareOptions
+from civtools.desync.comparison import Comparison
+from civtools.desync.divergence import compare
 from civtools.desync.formats.objects import Converter
 from civtools.desync.formats.registry import as_state
 from civtools.desync.journal.background_writer import BackgroundWriter
@@ -18,6 +21,7 @@ from civtools.desync.journal.database import crc
 from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.packing import unpack
 from civtools.desync.journal.records import OWN, JournalEntry, require_name, require_tick
+from civtools.desync.sources import Source, journal_sources
 
 # What peers send. Where there are any, the sender's reloads and the CRC of its rules follow.
 _TOKEN = re.compile(
@@ -25,6 +29,8 @@ _TOKEN = re.compile(
 )
 # So many checksums in a row cannot all have been in flight during a reload.
 _MOST_UNCOMPARED = 1000
+# Two games that have each sampled so many ticks, with none in common, are not being compared.
+_MOST_TICKS_APART = 100
 
 
 class DesyncError(CivError):
@@ -72,6 +78,9 @@ class Monitor:
     ) -> None:
         if interval < 1:
             raise CivError(f"the interval must be 1 or more, not {interval}", "bad-argument")
+        peers = [peers] if isinstance(peers, str) else list(peers)
+        if len(set(peers)) < len(peers):
+            raise CivError("two peers have the same name; each needs its own", "bad-argument")
         self.name = name
         self.interval = interval
         self._convert = convert
@@ -90,6 +99,7 @@ class Monitor:
         self._uncompared_in_a_row: Counter[str] = Counter()
         # A peer that sends no CRC of its rules is taken to have ours once it has agreed under them.
         self._may_lack_rules: dict[str, bool] = {}
+        self._agreements = Agreements(set(peers) - {name})
         self._journal: Journal | None = None
         if enabled:
             self._journal = Journal(journal, create=True)
@@ -97,8 +107,6 @@ class Monitor:
             self._prepare(self._journal, options, peers)
 
     def _prepare(self, journal: Journal, options: CompareOptions, peers: Iterable[str]) -> None:
-        if isinstance(peers, str):
-            peers = [peers]
         journal.verify()
         with journal.db.transaction():
             journal.rename(self.name)
@@ -114,6 +122,24 @@ class Monitor:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @property
+    def last_agreed(self) -> int | None:
+        """The latest tick on which this game and every peer have agreed, before any desync.
+
+        It is None until there is one. Only this shows that anything has been compared.
+        """
+        return self._agreements.last_agreed
+
+    def verdict(self) -> Comparison:
+        """Judge the whole game so far, as `sync_compare` would. With no verdict, this raises."""
+        journal = self._flushed_journal()
+        sources = journal_sources(journal, only_live=True)
+        silent = {self.name, *journal.peers} - {source.name for source in sources}
+        sources += [Source(name, {}) for name in sorted(silent)]
+        if len(sources) < 2:
+            raise CivError("there is no peer to compare with", "bad-source")
+        return compare(sources, journal.options)
 
     def flush(self) -> None:
         """Wait until all that was recorded and received is on disk."""
@@ -145,10 +171,24 @@ class Monitor:
         if earlier != checksum:
             _delete_from(self._own_checksums, tick + 1)
             sides = {f"{self.name} at first": earlier, self.name: self._token(checksum)}
-            raise DesyncError(tick, sides)
+            raise self._desync(tick, sides)
         for due in (*resumed_ticks, tick):
             self._compare_with_own(due, self._waiting.pop(due, {}))
+        self._agreements.note_own(tick)
+        self._require_shared_ticks()
         return self._token(checksum)
+
+    def _desync(self, tick: int, checksums: dict[str, str]) -> DesyncError:
+        self._agreements.note_desync(tick)
+        return DesyncError(tick, checksums)
+
+    def _require_shared_ticks(self) -> None:
+        if peer := self._agreements.peer_apart_for(_MOST_TICKS_APART):
+            cause = (
+                f"{self.name} and {peer} sample different ticks, so nothing is being compared; "
+                "give both the same interval and the same clock"
+            )
+            raise CivError(cause, "incomplete")
 
     def _token(self, checksum: str) -> str:
         if self._rules_crc:
@@ -169,15 +209,25 @@ class Monitor:
 
     def receive(self, peer: str, tick: int, checksum: str) -> None:
         """Hand in what a peer's `record` returned. It may be early, late or a repeat."""
-        if self._journal is None or peer == self.name:
+        if self._journal is None:
             return
         token = _parse_token(peer, checksum)
+        if peer == self.name:
+            self._require_echo(tick, token)
+            return
         if token["rules"] and token["rules"] != self._rules_crc:
             raise CivError(f"{peer} and {self.name} have different ignore rules", "ignores-differ")
         may_lack_rules = self._rules_crc is not None and token["rules"] is None
         self._may_lack_rules.setdefault(require_name(peer), may_lack_rules)
         report = _Report(peer, require_tick(tick), token["checksum"], int(token["reloads"] or 0))
         self._take_report(self._journal, report)
+
+    def _require_echo(self, tick: int, token: re.Match[str]) -> None:
+        """Refuse a checksum under this game's own name, unless this game has sent it."""
+        is_from_before_reload = int(token["reloads"] or 0) < len(self._reload_ticks)
+        if not is_from_before_reload and token["checksum"] != self._own_checksums.get(tick):
+            cause = f"another peer is also named {self.name}, so the two cannot be compared"
+            raise CivError(cause, "bad-peer")
 
     def _take_report(self, journal: Journal, report: _Report) -> None:
         peer, tick, checksum, reloads = report
@@ -192,12 +242,16 @@ class Monitor:
         self._uncompared_in_a_row[peer] = 0
         self._writer.put(partial(journal.receive, peer, [JournalEntry(tick, checksum)]))
         reports = self._waiting[tick]
+        if reports.get(peer, checksum) != checksum:
+            raise self._desync(tick, {f"{peer} at first": reports[peer], peer: checksum})
         reports[peer] = checksum
         if tick in self._own_checksums:
             del self._waiting[tick]
             self._compare_with_own(tick, reports)
-        elif len(set(reports.values())) > 1:
-            raise DesyncError(tick, dict(reports))
+            return
+        if len(set(reports.values())) > 1:
+            raise self._desync(tick, dict(reports))
+        self._agreements.note_unmatched(peer, tick)
 
     def _count_uncompared(self, report: _Report) -> None:
         self._uncompared_in_a_row[report.peer] += 1
@@ -213,6 +267,7 @@ class Monitor:
         if not differing:
             for peer in reports:
                 self._may_lack_rules[peer] = False
+                self._agreements.note_agreement(peer, tick)
             return
         for peer, checksum in differing.items():
             if self._may_lack_rules[peer] or self._is_own_without_rules(tick, checksum):
@@ -220,7 +275,7 @@ class Monitor:
                     f"{peer} differs at tick {tick}, but does not have {self.name}'s ignore rules"
                 )
                 raise CivError(cause, "ignores-differ")
-        raise DesyncError(tick, {self.name: self._token(own), **reports})
+        raise self._desync(tick, {self.name: self._token(own), **reports})
 
     def _is_own_without_rules(self, tick: int, checksum: str) -> bool:
         """Tell whether a checksum is that of this game's own state, with nothing left out."""
@@ -238,6 +293,7 @@ class Monitor:
         self._reload_ticks.append(tick)
         _delete_from(self._own_checksums, tick)
         _delete_from(self._waiting, tick)
+        self._agreements.note_reload(tick)
         self._writer.put(partial(journal.reload, tick))
         reports = self._after_next_reload
         self._after_next_reload = []

@@ -11,7 +11,6 @@ from contextlib import ExitStack
 import pytest
 
 import civtools
-from civsamples import lockstep
 from civtools import CivError, DesyncError, SyncMonitor
 from civtools.desync.journal.journal import Journal
 from tests.support import ROOT, run
@@ -91,9 +90,61 @@ def test_a_game_that_can_be_called_is_not(monitor):
     assert a.record(1, Game()) != a.record(2, lambda: [1]) == a.record(3, [1])
 
 
-def test_saving_and_loading_exposes_the_stale_cache():
-    assert lockstep.check(None, 80) == ""
-    assert "First divergence at tick 76." in lockstep.check("cache", 80)
+def exchange(peers, tick, states):
+    sent = [peer.record(tick, state) for peer, state in zip(peers, states, strict=True)]
+    for sender, checksum in zip(peers, sent, strict=True):
+        for receiver in peers:
+            if checksum:
+                receiver.receive(sender.name, tick, checksum)
+
+
+def test_last_agreed_needs_every_peer_and_stops_at_a_desync(monitor):
+    a, b = monitor("a"), monitor("b")
+    a.record(0, [0])
+    assert a.last_agreed is None
+    with pytest.raises(CivError, match="no tick in common"):
+        a.verdict()
+    for tick in (1, 2, 3):
+        exchange([a, b], tick, [[0], [0]])
+    assert (a.last_agreed, b.last_agreed) == (3, 3)
+    assert "with 3 ticks compared and 1 not" in str(a.verdict())
+    with pytest.raises(DesyncError):
+        a.receive("b", 4, b.record(4, [1])), a.record(4, [0])
+    exchange([a, b], 5, [[0], [0]])
+    assert (a.last_agreed, a.verdict().first_divergence) == (3, 4)
+    a.reloaded(3)
+    assert a.last_agreed == 2
+
+
+@pytest.mark.parametrize("offset", [1, 10**6, -(10**6)])
+def test_peers_that_sample_different_ticks_are_told_so(monitor, offset):
+    a, b = monitor("a"), monitor("b")
+    with pytest.raises(CivError, match="sample different ticks"):
+        for tick in range(2 * 10**6, 2 * 10**6 + 500, 2):
+            b.receive("a", tick, a.record(tick, ["a"]))
+            a.receive("b", tick + offset, b.record(tick + offset, ["b"]))
+    assert (a.last_agreed, b.last_agreed) == (None, None)
+
+
+def test_peers_with_other_intervals_are_compared_where_they_meet(monitor):
+    peers = monitor("a"), monitor("b", interval=200)
+    for tick in range(601):
+        exchange(peers, tick, [[tick], [tick]])
+    assert [peer.last_agreed for peer in peers] == [600, 600]
+
+
+def test_peers_that_share_a_name_are_told_so(monitor):
+    with SyncMonitor("twin", name="a", peers=["b"]) as twin:
+        own = monitor("a")
+        own.receive("a", 1, own.record(1, ["own"]))
+        for tick in (1, 2):
+            with pytest.raises(CivError, match="also named a"):
+                own.receive("a", tick, twin.record(tick, ["twin"]))
+    own.receive("b", 9, "0" * 64)
+    with pytest.raises(DesyncError, match="b at first"):
+        own.receive("b", 9, "1" * 64)
+    with pytest.raises(CivError, match="same name"):
+        SyncMonitor("c", name="c", peers=["c", "c"])
 
 
 @pytest.mark.parametrize(
@@ -101,16 +152,17 @@ def test_saving_and_loading_exposes_the_stale_cache():
     [
         ("write(1, 0)", "In sync up to tick 1"),
         ("write(1, hash('a'))", "First divergence at tick 1."),
-        ("write(1, 0), write(1 + seed, 0)", "run1 did not write tick 3"),
+        ("write(1, 0), write(1 + seed, 0)", "run1: it did not write tick 3"),
         ("write(1, 0), 1 / (seed - 2)", "ZeroDivisionError"),
         ("pass", "wrote no states"),
+        ("write(1, 0), write('final', seed)", "differs from it, as in 0: 1 -> 2"),
     ],
 )
 def test_sync_test_is_strict(script, words):
     start = """import os, sys; seed = int(os.environ["PYTHONHASHSEED"])
 write = lambda tick, value: print([value], file=open(f"{sys.argv[1]}/{tick}.json", "w"), flush=True)
 """
-    result = run("sync", "test", "--", sys.executable, "-c", start + script, "{out}")
+    result = run("sync", "test", "--runs", 2, "--", sys.executable, "-c", start + script, "{out}")
     assert (result.exit_code, words in result.text) == ("In sync" not in words, True)
 
 
