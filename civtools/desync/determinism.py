@@ -1,9 +1,10 @@
-"""Playing a Python game in several processes: under other hash seeds, and after each reload."""
+"""Playing a Python game in several processes: under other hash seeds, and through reloads."""
 
 import pickle
 import sys
 import tempfile
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from civtools.desync.compare_options import CompareOptions
 from civtools.desync.comparison import Comparison
 from civtools.desync.formats.objects import Converter
 from civtools.desync.formats.registry import as_state
+from civtools.desync.formats.state import State
 from civtools.desync.runs import OUT, Run, compare_runs, numbered_runs
 
 # The import path is loaded first, as the game's own classes are found on it.
@@ -22,8 +24,10 @@ import pickle, sys
 with open(sys.argv[1], "rb") as file:
     sys.path[:] = pickle.load(file)
     game = pickle.load(file)
-game.play(sys.argv[2], reloading="reloading" in sys.argv[3:])
+getattr(game, sys.argv[2])(*sys.argv[3:])
 """
+# The run that goes on in fresh processes takes so many of them.
+_PROCESSES_IN_RELAY = 5
 
 
 class GameUnderTest(NamedTuple):
@@ -37,50 +41,100 @@ class GameUnderTest(NamedTuple):
     state: Callable[[Any], object]
     save: Callable[[Any], Any] | None
     load: Callable[[Any], Any] | None
+    in_place: bool | None
     convert: Converter | None
     ticks: int
     register_formats: Callable[[], None]
 
-    def play(self, folder: str, reloading: bool) -> None:
-        """Write the state of each tick. With `reloading`, it is reached from a reloaded copy."""
+    def play(self, folder: str) -> None:
+        """Play from the start to the end."""
+        self._play_on(self._started(folder), folder, range(1, self.ticks + 1))
+
+    def play_reloading(self, folder: str) -> None:
+        """Save and load before every tick, which shows what a save loses at any of them."""
+        assert self.save and self.load
+        game = self._started(folder)
+        for tick in range(1, self.ticks + 1):
+            game = self._play_on(self.load(self.save(game)), folder, range(tick, tick + 1))
+
+    def play_leg(self, folder: str, after: str, last: str, handover: str) -> None:
+        """Load what the process before has saved, play some ticks, and save for the next.
+
+        Only a fresh process shows what a game keeps outside its save, as in a module's cache.
+        """
+        assert self.save and self.load
+        file = Path(handover)
+        if file.exists():
+            self.register_formats()
+            game = self.load(pickle.loads(file.read_bytes()))
+        else:
+            game = self._started(folder)
+        game = self._play_on(game, folder, range(int(after) + 1, int(last) + 1))
+        file.write_bytes(cloudpickle.dumps(self.save(game)))
+
+    def _started(self, folder: str) -> Any:
         self.register_formats()
         game = self.start()
         self._write_state(game, folder, tick=0)
-        for tick in range(1, self.ticks + 1):
-            copy = None
-            if reloading and self.save and self.load:
-                copy = self.load(self.save(game))
-            game = self._after_step(game)
-            if copy is None:
-                self._write_state(game, folder, tick)
-            else:
-                self._write_state(self._after_step(copy), folder, tick)
-
-    def _after_step(self, game: Any) -> Any:
-        """Make a step, which returns the next game or changes this one in place."""
-        result = self.step(game)
-        if isinstance(result, type(game)):
-            return result
         return game
 
+    def _play_on(self, game: Any, folder: str, ticks: range) -> Any:
+        for tick in ticks:
+            game = self._after_step(game)
+            self._write_state(game, folder, tick)
+        return game
+
+    def _after_step(self, game: Any) -> Any:
+        """Make a step. Where it is not plain what the game is after it, the caller must say."""
+        if self.in_place is not None:
+            result = self.step(game)
+            return game if self.in_place else result
+        before = self._state_of(game).files
+        result = self.step(game)
+        if result is None or result is game:
+            return game
+        if self._state_of(game).files != before:
+            # This ends the child process, and the parent shows it.
+            sys.exit(
+                "step has changed the game, and has also returned something else. "
+                "Pass in_place=True if it returns no game, or in_place=False if it does."
+            )
+        return result
+
+    def _state_of(self, game: Any) -> State:
+        return as_state(self.state(game), convert=self.convert)
+
     def _write_state(self, game: Any, folder: str, tick: int) -> None:
-        state = as_state(self.state(game), convert=self.convert)
-        for suffix, data in state.files.items():
-            Path(folder, f"{tick}{suffix}").write_bytes(data)
+        for suffix, data in self._state_of(game).files.items():
+            Path(folder, f"tick{tick}{suffix}").write_bytes(data)
 
 
 def compare_processes(game: GameUnderTest, run_count: int, options: CompareOptions) -> Comparison:
-    """Play a game so many times, and once more with reloads if it can save, and compare all."""
+    """Play a game so many times, and twice more with reloads if it can save, and compare all."""
     can_save = game.save is not None
     can_load = game.load is not None
     fewest_runs = 1 if can_save else 2
     if can_save != can_load or run_count < fewest_runs:
         raise CivError("give both save and load, or two runs or more", "bad-argument")
+    if game.ticks < 1:
+        raise CivError("it takes one tick or more", "bad-argument")
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch, "game.pickle")
         file.write_bytes(pickle.dumps(sys.path) + cloudpickle.dumps(game))
-        command = [sys.executable, "-c", _CHILD_PROGRAM, str(file), OUT]
-        runs = numbered_runs(command, run_count)
+        child = [sys.executable, "-c", _CHILD_PROGRAM, str(file)]
+        runs = numbered_runs([*child, "play", OUT], run_count)
         if can_save:
-            runs.append(Run("reloaded", [*command, "reloading"], hash_seed=1))
+            handover = str(Path(scratch, "saved.pickle"))
+            legs = [
+                [*child, "play_leg", OUT, str(after), str(last), handover]
+                for after, last in _legs(game.ticks)
+            ]
+            runs.append(Run("reloaded", [[*child, "play_reloading", OUT]], hash_seed=1))
+            runs.append(Run("restarted", legs, hash_seed=1))
         return compare_runs(runs, options)
+
+
+def _legs(ticks: int) -> list[tuple[int, int]]:
+    """Cut a game into stretches, each as the tick before it and its last."""
+    ends = {ticks * number // _PROCESSES_IN_RELAY for number in range(1, _PROCESSES_IN_RELAY + 1)}
+    return list(pairwise([0, *sorted(ends)]))

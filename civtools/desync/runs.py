@@ -9,29 +9,33 @@ from typing import IO, NamedTuple
 
 from civtools.common.errors import CivError, FileName
 from civtools.common.files import os_errors
-from civtools.common.wording import some_of
 from civtools.desync.compare_options import CompareOptions
 from civtools.desync.comparison import Comparison
-from civtools.desync.divergence import all_ticks, compare
-from civtools.desync.sources import Source, folder_source
+from civtools.desync.divergence import compare_as_test
+from civtools.desync.opening import with_shared_radix
+from civtools.desync.peer_folder import PeerFolder
+from civtools.desync.sources import folder_source
 
 # In a command, this stands for the folder that the run writes its states into.
 OUT = "{out}"
+# A set of two strings has the same order under two hash seeds about half of the time. Under ten,
+# it has the same order throughout for about 1 pair of strings in 300.
+USUAL_RUNS = 10
 _LAST_BYTES_SHOWN = 2000
 _LAST_LINES_SHOWN = 4
 
 
 class Run(NamedTuple):
-    """One run of a game: its name, its command, and its PYTHONHASHSEED."""
+    """One run of a game: its name, the commands that play it in turn, and its PYTHONHASHSEED."""
 
     name: str
-    command: Sequence[str]
+    commands: Sequence[Sequence[str]]
     hash_seed: int
 
 
 def numbered_runs(command: Sequence[str], count: int) -> list[Run]:
     """Make runs of one command, each with another hash seed."""
-    return [Run(f"run{number}", command, hash_seed=number) for number in range(1, count + 1)]
+    return [Run(f"run{number}", [command], hash_seed=number) for number in range(1, count + 1)]
 
 
 def runs_of_command(command: Sequence[FileName], count: int) -> list[Run]:
@@ -50,27 +54,42 @@ def compare_runs(
     timeout: float | None = None,
 ) -> Comparison:
     """Make the runs one after another, and compare them. Their states stay in the folder `keep`."""
-    sources = []
     failures = []
     with tempfile.TemporaryDirectory() as scratch:
-        for run in runs:
-            folder = Path(keep or scratch, run.name).absolute()
-            with os_errors(folder, "make the folder"):
-                folder.mkdir(parents=True)
-            if failure := _execute(run, folder, timeout):
-                failures.append(f"{run.name} {failure}")
+        folders = [PeerFolder(Path(keep or scratch, run.name).absolute()) for run in runs]
+        for run, folder in zip(runs, folders, strict=True):
+            with os_errors(folder.path, "make the folder"):
+                folder.path.mkdir(parents=True)
+            for command in run.commands:
+                if failure := _execute(command, run.hash_seed, folder.path, timeout):
+                    failures.append(f"{run.name} {failure}")
+                    break
+        options = with_shared_radix(folders, options)
+        sources = []
+        for folder in folders:
             try:
                 sources.append(folder_source(folder, options))
             except CivError as error:
                 if error.code != "bad-source":
                     raise
-                failures.append(f"{run.name} wrote no states that can be used: {error.cause}.")
-        return _compare_strictly(sources, options, failures)
+                failures.append(f"{folder.name} wrote no states that can be used: {error.cause}.")
+        return compare_as_test(sources, options, _without_repeats(failures))
 
 
-def _execute(run: Run, folder: Path, timeout: float | None) -> str | None:
+def _without_repeats(failures: list[str]) -> list[str]:
+    """Tell a failure that several runs have in common once, for the first of them."""
+    by_cause: dict[str, str] = {}
+    for failure in failures:
+        run_name, _, cause = failure.partition(" ")
+        by_cause.setdefault(cause.replace(run_name, ""), failure)
+    return list(by_cause.values())
+
+
+def _execute(
+    words: Sequence[str], hash_seed: int, folder: Path, timeout: float | None
+) -> str | None:
     """Run a command, and say how it failed. None if it did not."""
-    command = [word.replace(OUT, str(folder)) for word in run.command]
+    command = [word.replace(OUT, str(folder)) for word in words]
     with tempfile.TemporaryFile() as output:
         try:
             status = subprocess.call(
@@ -78,7 +97,7 @@ def _execute(run: Run, folder: Path, timeout: float | None) -> str | None:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
-                env={**os.environ, "PYTHONHASHSEED": str(run.hash_seed)},
+                env={**os.environ, "PYTHONHASHSEED": str(hash_seed)},
                 timeout=timeout,
             )
         except subprocess.TimeoutExpired:
@@ -96,29 +115,3 @@ def _last_lines(output: IO[bytes]) -> str:
     output.seek(max(size - _LAST_BYTES_SHOWN, 0))
     lines = output.read().decode(errors="replace").splitlines()
     return " | ".join(line.strip() for line in lines[-_LAST_LINES_SHOWN:])
-
-
-def _compare_strictly(
-    sources: list[Source], options: CompareOptions, failures: list[str]
-) -> Comparison:
-    """Compare runs, taking each unreadable state and each missing tick as a failure."""
-    ticks = all_ticks(sources)
-    for source in sources:
-        for skipped in source.skipped:
-            if skipped.is_evidence:
-                failures.append(f"{source.name}: {skipped.reason}.")
-        if missing := [tick for tick in ticks if tick not in source.checksums]:
-            failures.append(f"{source.name} did not write tick {some_of(missing)}.")
-    try:
-        found = compare(sources, options)
-    except CivError:
-        if not failures:
-            raise
-        found = Comparison(
-            first_divergence=None,
-            last_agreed=None,
-            groups=[[source.name for source in sources]],
-            ticks_compared=0,
-            ticks_unknown=len(ticks),
-        )
-    return found._replace(failures=failures)

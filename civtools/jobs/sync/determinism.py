@@ -7,6 +7,7 @@ from civtools.analysis.diff.save_state import register_saves
 from civtools.desync.compare_options import CompareKeywords, CompareOptions, Ignored
 from civtools.desync.determinism import GameUnderTest, compare_processes
 from civtools.desync.formats.objects import Converter
+from civtools.desync.runs import USUAL_RUNS
 
 
 def assert_deterministic(
@@ -15,7 +16,8 @@ def assert_deterministic(
     state: Callable[[Any], object] = lambda game: game,
     *,
     ticks: int = 100,
-    runs: int = 2,
+    runs: int = USUAL_RUNS,
+    in_place: bool | None = None,
     save: Callable[[Any], Any] | None = None,
     load: Callable[[Any], Any] | None = None,
     convert: Converter | None = None,
@@ -24,12 +26,13 @@ def assert_deterministic(
 ) -> None:
     """Play a game in several processes, and raise AssertionError with the diff if they differ.
 
-    `start` makes a game, `step` advances it or returns the next, and `state` gives its data. With
-    `save` and `load`, each tick is also played from a saved and loaded copy.
+    `start` makes a game, and `state` gives its data. `step` changes the game or returns the next.
+    If it changes the game and returns something else too, `in_place` must say which is the game.
+    With `save` and `load`, the game is also played through reloads, in one process and in several.
     """
     register_saves()
     options = CompareOptions.of_call(assert_deterministic, ignore, keywords)
-    game = GameUnderTest(start, step, state, save, load, convert, ticks, register_saves)
+    game = GameUnderTest(start, step, state, save, load, in_place, convert, ticks, register_saves)
     found = compare_processes(game, runs, options)
     if found.failed:
         raise AssertionError(str(found))

@@ -7,13 +7,13 @@ from civtools.analysis.diff.save_state import register_saves
 from civtools.common.errors import FileName
 from civtools.desync.compare_options import CompareKeywords, CompareOptions, Ignored
 from civtools.desync.comparison import Comparison
-from civtools.desync.runs import compare_runs, runs_of_command
+from civtools.desync.runs import USUAL_RUNS, compare_runs, runs_of_command
 
 
 def sync_test(
     command: Sequence[FileName],
     *,
-    runs: int = 2,
+    runs: int = USUAL_RUNS,
     ignore: Ignored = (),
     keep: FileName | None = None,
     timeout: float | None = None,
