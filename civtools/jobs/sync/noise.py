@@ -6,8 +6,8 @@ from typing import Unpack
 from civtools.analysis.diff.save_state import register_saves
 from civtools.common.errors import FileName
 from civtools.desync.compare_options import CompareKeywords, CompareOptions, Ignored
-from civtools.desync.noise import Noise as Noise
-from civtools.desync.noise import find_noise
+from civtools.desync.noise.finding import Noise as Noise
+from civtools.desync.noise.finding import find_noise
 
 
 def sync_noise(

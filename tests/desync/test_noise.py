@@ -1,0 +1,136 @@
+"""`sync noise` hides what varied, and no more."""
+
+import json
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import civtools
+from tests.desync.games import SMALL, both, diff_of, write
+from tests.support import SHARED, needs_shared, run
+
+pytestmark = pytest.mark.usefixtures("here")
+
+
+def rules_of(old, new):
+    write(".", {"old": old, "new": new})
+    assert run("sync", "noise", "old", "new", "-o", "rules", "--force").exit_code == 0
+    assert not diff_of(old, new, ignore_from="rules")
+    return civtools.sync_noise("old", "new").rules
+
+
+def is_seen(old, new):
+    return bool(diff_of(old, new, ignore_from="rules"))
+
+
+@pytest.mark.parametrize("case", ["noise-text", "noise-kv"])
+def test_a_fault_shows_through_the_rules(case):
+    a, b, fault = (SMALL / case / name for name in ("a", "b", "fault"))
+    told = run("sync", "noise", a, b, "-o", "rules").text
+    assert "% of a state" in told
+    assert not civtools.sync_compare([a, b], ignore_from="rules").diverged
+    assert civtools.sync_compare([a, fault], ignore_from="rules").first_divergence == 2
+
+
+def test_a_clock_is_masked_whole_and_nothing_else_on_its_line():
+    line = "12:%s unit %d hp %d\n"
+    rules_of(line % ("00:01", 1, 5), line % ("00:02", 1, 5))
+    assert not is_seen(line % ("00:01", 2, 5), line % ("59:30", 2, 5))
+    assert is_seen(line % ("00:01", 1, 5), line % ("00:02", 1, 4))
+
+
+def test_a_mask_is_widened_only_over_lines_that_all_varied():
+    text = "job 1 took %d ms\njob 2 took %d ms\ngold 5\n"
+    assert len(rules_of(text % (1, 2), text % (3, 4))) == 1
+    assert not is_seen("job 3 took 1 ms", "job 3 took 2 ms")
+    rules_of(text % (1, 2), text % (3, 2))
+    assert is_seen(text % (1, 2), text % (1, 3))
+
+
+def test_lines_that_read_alike_are_told_apart():
+    text = "clock\n  value %d\ngold\n  value %d\n"
+    rules_of(text % (1, 1), text % (2, 1))
+    assert is_seen(text % (1, 1), text % (2, 2))
+
+
+def units(*pointers):
+    return json.dumps({"u": [{"id": n, "ptr": each, "hp": 5} for n, each in enumerate(pointers)]})
+
+
+def test_a_path_is_widened_only_over_records_that_all_varied():
+    assert rules_of(units(1, 2, 3), units(4, 5, 6)) == ["u.*.ptr"]
+    assert rules_of(units(1, 2, 3), units(4, 5, 3)) == ["u.id=0.ptr", "u.id=1.ptr"]
+    assert rules_of(units(1), units(4)) == ["u.id=0.ptr"]
+
+
+def test_a_lone_element_does_not_speak_for_its_kind():
+    one = "<a><v><time>%d</time></v></a>"
+    two = "<a><v><time>%d</time></v><v><time>7</time></v></a>"
+    peers = both({}, {"1": one % 1, "2": two % 1}, {"1": one % 2, "2": two % 2})
+    assert civtools.sync_noise(*peers).rules == ["a.v.0.time"]
+
+
+def test_an_unordered_list_and_a_file_within_a_tick():
+    files = [
+        {"1/s.json": json.dumps({"seen": seen, "hp": 1}), "1/log.txt": f"pid {pid}\nhp 1\n"}
+        for seen, pid in ((list("abcd"), 1), (list("dbca"), 2))
+    ]
+    noise = civtools.sync_noise(*both({}, *files))
+    assert (noise.rules[1:], 0 < noise.ignored < 0.1) == (["unordered s.json.seen"], True)
+
+
+def game(seed):
+    dice = random.Random(seed)
+    return [
+        {"id": number, "x": dice.randrange(80), "y": dice.randrange(50), "kind": "tank", "hp": 10}
+        for number in range(12)
+    ]
+
+
+@pytest.mark.parametrize(
+    "dump",
+    [
+        lambda seed: json.dumps(game(seed)),
+        lambda seed: "\n".join("unit {id} at {x} {y} hp {hp}".format(**u) for u in game(seed)),
+        lambda seed: json.dumps({"map_seed": seed, "units": game(0)}),
+        lambda seed: json.dumps({"gold": seed, "x": seed + 1}),
+        lambda seed: random.Random(seed).randbytes(999),
+    ],
+)
+def test_two_different_games_are_refused(dump):
+    result = run("sync", "noise", *both({}, {"1": dump(1)}, {"1": dump(2)}), "-o", "rules")
+    assert (result.exit_code, "the same game" in " ".join(result.stderr.split())) == (2, True)
+
+
+@needs_shared
+def test_real_games_that_differ_are_refused():
+    first, *_, last = sorted((SHARED / "states" / "freeciv" / "a").iterdir())
+    for pair in ((first, last), (SHARED / "saves" / "romans", SHARED / "saves" / "babylon")):
+        with pytest.raises(civtools.CivError, match="the same game"):
+            civtools.sync_noise(*pair)
+
+
+LAYOUTS = {
+    "json": lambda rows: json.dumps([{"name": name, "value": value} for name, value in rows]),
+    "xml": lambda rows: "<a>{}</a>".format("".join(f'<v k="{k}">{v}</v>' for k, v in rows)),
+    "ini": lambda rows: "[s]\n" + "".join(f"{name}={value}\n" for name, value in rows),
+    "log": lambda rows: "".join(f"{name} is {value}\n" for name, value in rows),
+    "dump": lambda rows: "".join(f"{name}\n  value: {value}\n" for name, value in rows),
+}
+
+
+@settings(max_examples=60)
+@given(
+    st.sampled_from(list(LAYOUTS)), st.lists(st.integers(0, 3), min_size=4, max_size=4), st.data()
+)
+def test_whatever_did_not_vary_is_still_seen(layout, values, data):
+    noisy, faulty = data.draw(st.permutations(range(4)))[:2]
+
+    def state(*changed):
+        bumped = [value + 10 * (index in changed) for index, value in enumerate(values)]
+        return LAYOUTS[layout](zip(["gold", "hp", "mood", "x"], bumped, strict=True))
+
+    rules_of(state(), state(noisy))
+    assert is_seen(state(), state(noisy, faulty))
