@@ -102,6 +102,7 @@ MESSAGES = [
     {"type": "checksums", "peer": "bob", "rows": [[1, "a" * 64], [2, "b" * 64]]},
     {"type": "note", "id": "1", "tick": 1, "peer": "bob", "text": "hello"},
     {"type": "rewrite", **Rewrite("bob", 1, 2, "a" * 64, False)._asdict()},
+    {"type": "other_files", "peer": "bob", "rows": [["final.json", "a" * 64]]},
     {"type": "unread", "peer": "bob", "tick": [2], "trouble": "it is cut short"},
     {
         "type": "hello",
@@ -210,6 +211,8 @@ def commands(dice, source, command=None):
 # Each with its inputs among a thousand.
 TARGETS = {
     fuzz_files.states: 450,
+    fuzz_files.databases: 150,
+    fuzz_files.logs_and_noise: 100,
     fuzz_files.rules: 100,
     fuzz_files.file_names: 100,
     fuzz_files.zips: 30,

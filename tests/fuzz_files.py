@@ -6,11 +6,15 @@ import io
 import json
 import lzma
 import os
+import sqlite3
 import tempfile
 import warnings
+import zlib
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 
+import msgpack
 from PIL import Image
 
 import civtools
@@ -19,6 +23,7 @@ from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.registry import recognise
 from civtools.desync.formats.wrappers import zip_of
 from civtools.desync.journal.packing import pack, unpack
+from civtools.desync.name_numbers import numbers_by_name
 from civtools.web.api import EditorApi
 from civtools.web.panels.index import PANELS
 from tests.mutating import STEPS, mutate, mutate_json, scramble
@@ -33,15 +38,19 @@ STATES = {
     ".sav": '[g]\nturn=1\nu={"id","hp"\n1,"a,b"\n2,8\n}\n; c\n[u]\nx="y"\n[u]\nx=2\n',
     ".cfg": '[side]\n\t[u]\n\t\thp="8\nmore"\n\t[/u]\n\t[u]\n\tid=2\n\t[/u]\n[/side]\n',
     ".txt": "one\ntwo 2\nthree\n",
+    ".log": "---\nu:\n  - id: 1\n    hp: 0.50\n  - [a, {b: 'c'}]\ng: !t {u: 1}\n",
+    ".dump": "0 u={\n\tpos: <1.5, 0x1p2>\n}\n\n1 v={\n\thp 12:00:01\n}\n2 w\n3 x\n",
 }
 WRAPPERS = [
     *[bytes] * 12,
     gzip.compress,
     lambda data: lzma.compress(data, preset=0),
     lambda data: base64.b64encode(gzip.compress(data)),
+    lambda data: b"HEAD\0" + zlib.compress(data),
     lambda data: zip_of({"a/u.json": b"[1]", "a/g": data}),
 ]
 RULES = ["u.*.hp", "**.id", "g.u.0", "u.id=1", "unordered u", "/\\d/", "lines.2", "bytes.1-4", "*"]
+RULES += ["mask /\\d+/", "unordered side.u", "g.u.*", "packing.header"]
 
 
 def retype(dice, text):
@@ -69,6 +78,39 @@ def states(dice, _):
     assert json.dumps(found.to_json()) and str(found)
 
 
+@cache
+def binary_states():
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript(
+            "PRAGMA page_size = 512; CREATE TABLE u (id INTEGER PRIMARY KEY, hp, raw);"
+            "INSERT INTO u VALUES (1, 0.5, x'00'), (2, 'b', NULL); CREATE INDEX i ON u (hp);"
+        )
+        image = database.serialize()
+    packed = msgpack.packb({"u": [{"id": 1, "hp": 0.5}, {2: b"x"}], "t": msgpack.Timestamp(1)})
+    return [(".db", image), (".msgpack", packed), (".dat", packed)]
+
+
+def databases(dice, _):
+    suffix, data = dice.choice(binary_states())
+    options = CompareOptions().with_rules(dice.sample(RULES, dice.randrange(3)))
+    old, new = (recognise(suffix, each) for each in (data, mutate(dice, data)))
+    found = old.diff(new, options)
+    assert found.equal == (old.checksum(options) == new.checksum(options))
+    assert json.dumps(found.to_json()) and str(found)
+
+
+def logs_and_noise(dice, _):
+    text = dice.choice([*STATES.values(), '{"t": 1}\n{"t": 1, "a": 2}\n{"t": 2}\n'])
+    Path("a.log").write_bytes(text.encode())
+    Path("b.log").write_bytes(retype(dice, text).encode())
+    options = dice.choice([{"tick_line": r"(\d+)"}, {"tick_field": "t"}, None])
+    if options:
+        assert str(civtools.sync_compare(["a.log", "b.log"], **options))
+        return
+    Path("rules").write_text(str(civtools.sync_noise("a.log", "b.log")), "utf-8")
+    assert civtools.diff("a.log", "b.log", ignore_from="rules").equal
+
+
 def rules(dice, _):
     lines = retype(dice, "\n".join([*dice.sample(RULES, 3), dice.choice(STEPS)[:50]]))
     with warnings.catch_warnings(action="ignore", category=FutureWarning):
@@ -79,10 +121,12 @@ def rules(dice, _):
 
 
 def file_names(dice, _):
-    frame = dice.choice(["game-T{0}-Y-{1}.sav.xz", "{0}", "tick{0}_p2.json", "v1.{0}.{1}"])
+    frame = dice.choice(
+        ["game-T{0}-Y-{1}.sav.xz", "{0}", "tick{0}_p2.json", "v1.{0}.{1}", "d_0a{0}f", "{1}.1.{0}"]
+    )
     names = [frame.format(tick, 4000 - 50 * tick) for tick in range(4)]
     names += [retype(dice, dice.choice(names)) for _ in range(3)]
-    for series in ticks.series_among(names):
+    for series in ticks.series_among(numbers_by_name(names)):
         assert all(ticks.without_tick(spot, dice.random() < 0.5) for spot in series.values())
 
 

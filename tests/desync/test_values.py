@@ -98,6 +98,7 @@ def unequal_values():
             b"\1",
             "01",
         ),
+        *({(Thing(a=Thing(b=Thing(c=hp))),): 0} for hp in (1, 2)),
         *(Colour.RED, "RED", Move, Attack, len, abs, adder(1), adder(2), range(1), range(2)),
         *(Move(7), Attack(7), {"target": 7}, Hasty(1), Hasty(2), Spot(1), Spot(2), Pair(1)),
         *([1], {1}, frozenset({1}), deque([1]), deque([1], 5), Deck([1]), Slotted(1), Slotted(2)),
