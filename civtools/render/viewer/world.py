@@ -233,6 +233,7 @@ def _units(save: Save, change: Identity | None, in_editor: Identity) -> list[Uni
     def name_of(unit_type: int) -> str:
         return printable(save.unit_types.title_of(unit_type))
 
+    is_open_game = in_editor.new is save
     return [
         {
             "civ": unit.civ.slot,
@@ -242,7 +243,7 @@ def _units(save: Save, change: Identity | None, in_editor: Identity) -> list[Uni
             "x": unit.x,
             "y": unit.y,
             "changed": (unit.civ.slot, unit.slot) in changed,
-            "opens": in_editor.is_same_unit(unit.civ.slot, unit.slot),
+            "opens": is_open_game or in_editor.is_same_unit(unit.civ.slot, unit.slot),
         }
         for unit in save.units
         if unit.position.on_map
