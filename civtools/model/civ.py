@@ -136,7 +136,9 @@ class CivRecord(View, InSlot):
 
     def knows(self, advance: int) -> bool:
         """Tell whether it has an advance. Barbarians have none, and nobody has Future Tech."""
-        return not self.is_barbarian and advance < Advance.FUTURE_TECH and advance in self.advances
+        if self.is_barbarian or not 0 <= advance < Advance.FUTURE_TECH:
+            return False
+        return advance in self.advances
 
     def __repr__(self) -> str:
         return f"<Civ {self.slot} {self.name!r}>"

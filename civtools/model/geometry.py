@@ -43,6 +43,11 @@ class Position(NamedTuple):
         return cls(index % WIDTH, index // WIDTH)
 
     @property
+    def index_in_layer(self) -> int:
+        """Where the tile lies in a layer, which goes row by row."""
+        return self.y * WIDTH + self.x
+
+    @property
     def on_map(self) -> bool:
         return 0 <= self.x < WIDTH and 0 <= self.y < HEIGHT
 

@@ -84,8 +84,13 @@ class TileRecord(View):
         return self.position in patterns(self.save)[0]
 
     @property
+    def is_touched(self) -> bool:
+        """Whether it has the mark that play leaves where it changes terrain or takes a hut."""
+        return tables.BARBARIANS in self.explored
+
+    @property
     def hut(self) -> bool:
-        return self.is_hut_site and tables.BARBARIANS not in self.explored
+        return self.is_hut_site and not self.is_touched
 
     def __repr__(self) -> str:
         return f"<Tile {self.position}>"

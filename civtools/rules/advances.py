@@ -5,6 +5,7 @@ from civformats.sve import ADVANCES
 from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
 from civtools.model.ids import Advance, Building, Wonder
+from civtools.model.prerequisites import PREREQUISITES
 from civtools.model.save import Civ
 from civtools.rules.discovery import first_to_learn
 from civtools.rules.events import CivRef, LibraryGrant, Undefined
@@ -20,6 +21,17 @@ def tribe_of(civ: Civ) -> tables.Tribe:
 
 def stealable(thief: Civ, victim: Civ) -> list[int]:
     return [each for each in range(ADVANCES) if victim.knows(each) and not thief.knows(each)]
+
+
+def missing_prerequisites(civ: Civ, advance: int) -> list[Advance]:
+    """List the advances that lead straight to one, and that a civ lacks."""
+    return [each for each in PREREQUISITES.get(advance, ()) if not civ.knows(each)]
+
+
+def open_advances(civ: Civ) -> list[int]:
+    """List the advances that a civ could research now, by rising id."""
+    unknown = (each for each in PREREQUISITES if not civ.knows(each))
+    return [each for each in unknown if not missing_prerequisites(civ, each)]
 
 
 def computers_choice(civ: Civ, advances: list[int]) -> int:
