@@ -1,5 +1,6 @@
 """What many tests need: where the saves are, and small games built for a purpose."""
 
+import json
 from pathlib import Path
 
 import click
@@ -35,6 +36,14 @@ def each_of(name, paths):
 
 
 each_real_save = each_of("path", REAL_SAVES)
+
+
+def shared_cases(name):
+    """List the exact cases of a file of `SHARED`, or one that is skipped where it is not here."""
+    file = SHARED / "cases" / f"{name}.json"
+    if not file.exists():
+        return [pytest.param(None, marks=needs_shared)]
+    return json.loads(file.read_text())
 
 
 def real(name):

@@ -1,0 +1,50 @@
+"""A world in the making, and the settings that it is made by."""
+
+from typing import NamedTuple, Self
+
+from civformats.sve import HEIGHT, WIDTH
+from civtools.rules.arithmetic import Dice
+
+# North, east, south and west.
+SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
+
+
+class WorldSettings(NamedTuple):
+    """The four settings of "Customize World". Each is 0, 1 or 2."""
+
+    land: int = 1
+    temperature: int = 1
+    climate: int = 1
+    age: int = 1
+
+
+class Draft:
+    """The tiles of a world, row by row, and the dice that shape them.
+
+    `tiles` holds heights at first, and terrain from the second stage on. `river_bends` has the bit
+    of `works2` that picks a river's picture.
+    """
+
+    def __init__(self, seed: int) -> None:
+        self.dice = Dice(seed)
+        self.tiles = bytearray(WIDTH * HEIGHT)
+        self.river_bends = bytearray(WIDTH * HEIGHT)
+
+    def __getitem__(self, place: tuple[int, int]) -> int:
+        x, y = place
+        return self.tiles[y * WIDTH + x]
+
+    def __setitem__(self, place: tuple[int, int], value: int) -> None:
+        x, y = place
+        self.tiles[y * WIDTH + x] = value
+
+    def draw_tile(self) -> tuple[int, int]:
+        """Roll for any tile of the map."""
+        return self.dice.roll(WIDTH), self.dice.roll(HEIGHT)
+
+    def copy(self) -> Self:
+        """Make a draft that goes on from here by itself."""
+        twin = type(self)(self.dice.state)
+        twin.tiles[:] = self.tiles
+        twin.river_bends[:] = self.river_bends
+        return twin
