@@ -1,4 +1,4 @@
-"""Terrain as a picture of one pixel a tile, to be painted in any program."""
+"""Terrain as a picture, to be painted in any program."""
 
 import io
 from collections import Counter
@@ -28,36 +28,67 @@ PAINTS: dict[int, tuple[int, int, int]] = {
     Terrain.DESERT: (255, 232, 112),
     Terrain.ARCTIC: (255, 255, 255),
 }
-SUFFIXES = (".png", ".bmp", ".gif")
+SUFFIXES = (".png", ".bmp", ".gif", ".jpg", ".jpeg")
+# A large picture is looked at in up to so many points across each tile, and as many down.
+_POINTS_PER_TILE = 4
+
+Color = tuple[int, ...]
 
 
 def read_terrain(file: Path) -> tuple[bytes, list[str]]:
-    """Read a picture as a terrain layer, and say where a colour had to be taken for the nearest."""
-    from PIL import Image
+    """Read a picture of any size as a terrain layer, and say what had to be made to fit.
+
+    Each tile gets the terrain that covers most of it. To blend colours would give wrong terrain
+    along every coast.
+    """
+    size, colors_by_tile = _sample(file)
+    colors = {color for tile in colors_by_tile for color in tile}
+    nearest = {color: _nearest_terrain(color) for color in colors}
+    terrain = bytearray()
+    guessed: Counter[int] = Counter()
+    for tile in colors_by_tile:
+        commonest, _ = Counter(nearest[color] for color in tile).most_common(1)[0]
+        terrain.append(commonest)
+        if PAINTS[commonest] not in tile:
+            guessed[commonest] += 1
+
+    remarks = []
+    if size != (WIDTH, HEIGHT):
+        remarks.append(f"The picture of {size[0]} x {size[1]} was scaled to {WIDTH} x {HEIGHT}.")
+    if guessed:
+        kinds = listed(
+            f"{count:,} for {tables.TERRAIN[kind]}" for kind, count in guessed.most_common()
+        )
+        remarks.append(f"Tiles in no terrain's own colour were taken for the nearest: {kinds}.")
+    return bytes(terrain), remarks
+
+
+def _nearest_terrain(color: Color) -> int:
+    return min(PAINTS, key=lambda terrain: dist(PAINTS[terrain], color))
+
+
+def _sample(file: Path) -> tuple[tuple[int, int], list[list[Color]]]:
+    """Give a picture's size, and the colours at some points of each tile. What is clear is sea."""
+    from PIL import Image, ImageOps
 
     data = read_file(file, limits.PICTURE_BYTES)
+    grid = (WIDTH * _POINTS_PER_TILE, HEIGHT * _POINTS_PER_TILE)
     try:
-        with Image.open(io.BytesIO(data), formats=("PNG", "BMP", "GIF")) as image:
-            if image.size != (WIDTH, HEIGHT):
-                cause = (
-                    f"it is {image.width} x {image.height} pixels, and a map is {WIDTH} x {HEIGHT}"
-                )
-                raise CivError(cause, "bad-format", file=file)
-            sea = Image.new("RGBA", image.size, PAINTS[Terrain.OCEAN])
-            channels = Image.alpha_composite(sea, image.convert("RGBA")).convert("RGB").tobytes()
+        with Image.open(io.BytesIO(data), formats=("PNG", "BMP", "GIF", "JPEG")) as image:
+            if image.width * image.height > limits.PICTURE_PIXELS:
+                cause = f"it has more than {limits.PICTURE_PIXELS:,} pixels; make it smaller"
+                raise CivError(cause, "too-large", file=file)
+            upright = ImageOps.exif_transpose(image)
+            points = upright.resize(grid, Image.Resampling.NEAREST).convert("RGBA")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        raise CivError(
-            f"it cannot be read as a picture: {error}", "bad-format", file=file
-        ) from None
-    colors = [tuple(channels[at : at + 3]) for at in range(0, len(channels), 3)]
-    nearest = {
-        color: min(PAINTS, key=lambda each: dist(PAINTS[each], color)) for color in {*colors}
-    }
-    guessed = Counter(nearest[color] for color in colors if PAINTS[nearest[color]] != color)
-    kinds = listed(
-        f"{count:,} for {tables.TERRAIN[terrain]}" for terrain, count in guessed.most_common()
-    )
-    remarks = []
-    if guessed:
-        remarks.append(f"Pixels in no terrain's own colour were taken for the nearest: {kinds}.")
-    return bytes(map(nearest.__getitem__, colors)), remarks
+        cause = f"it cannot be read as a picture: {error}"
+        raise CivError(cause, "bad-format", file=file) from None
+    sea = Image.new("RGBA", grid, PAINTS[Terrain.OCEAN])
+    channels = Image.alpha_composite(sea, points).convert("RGB").tobytes()
+
+    colors_by_tile: list[list[Color]] = [[] for _ in range(WIDTH * HEIGHT)]
+    for index in range(len(channels) // 3):
+        y, x = divmod(index, points.width)
+        tile = y // _POINTS_PER_TILE * WIDTH + x // _POINTS_PER_TILE
+        colors_by_tile[tile].append(tuple(channels[3 * index : 3 * index + 3]))
+    return upright.size, colors_by_tile
