@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from civtools.common.errors import CivError, MissingMapError, OutOfRangeError
-from civtools.editing.tiles import reveal_city, show_change
+from civtools.editing.tiles import require_land, reveal_city, show_change
 from civtools.editing.units import (
     discharge,
     enlist,
@@ -113,8 +113,7 @@ def found_city(civ: Civ, tile: Tile, size: int = 1) -> City:
 
 
 def _require_site(civ: Civ, tile: Tile) -> None:
-    if tile.terrain not in tables.TERRAIN or tile.is_ocean:
-        raise CivError(f"{tile.position} is no land")
+    require_land(tile)
     if other := civ.save.cities.at(tile.position):
         raise CivError(f"{other.title} stands at {tile.position}")
     require_no_strangers(civ, tile.position)

@@ -2,6 +2,7 @@
 
 from civtools.common.errors import CivError, UnknownNameError
 from civtools.editing.cities import call_out_garrison, give_city, remove_city
+from civtools.editing.tiles import require_land
 from civtools.editing.units import add_unit, discharge
 from civtools.model import tables
 from civtools.model.ids import Advance, UnitId, Wonder
@@ -125,8 +126,7 @@ def add_civ(save: Save, tribe: int, tile: Tile) -> Civ:
         raise CivError(
             f"the {tables.TRIBES[tribe].name} play in slot {civ.slot}, which the {civ.title} hold"
         )
-    if tile.is_ocean:
-        raise CivError(f"{tile.position} is no land")
+    require_land(tile)
     clear_slot(civ)
     for tally in (civ.units_lost, civ.units_active, civ.units_building):
         tally.fill_bytes(0)

@@ -1,14 +1,17 @@
 """A tile's works and hut, and who has seen it."""
 
+from civformats.sve import HEIGHT
 from civtools.common.errors import CivError
 from civtools.common.wording import listed
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA
+from civtools.model.ids import Terrain
 from civtools.model.prices import BELONGS_ON
 from civtools.model.save import City, Civ, Save, Tile
 from civtools.rules.sight import draw_on_minimap, refresh
 
 WORKS = ("road", "railroad", "irrigation", "mine", "fortress", "pollution")
+_LAND = frozenset(tables.TERRAIN) - {Terrain.OCEAN}
 
 
 def update_view(tile: Tile) -> None:
@@ -60,6 +63,19 @@ def show_change(tile: Tile) -> None:
     """Let the human see a change, if they have explored the tile."""
     if tile.save.game.human in tile.explored:
         update_view(tile)
+
+
+def require_land(tile: Tile) -> None:
+    """Refuse a tile that is no land, and name the nearest that is."""
+    if tile.terrain in _LAND:
+        return
+    cause = f"{tile.position} is no land"
+    # Nobody means the ice of the poles.
+    land = tile.save.tiles.where("terrain", _LAND.__contains__)
+    between_the_poles = [place for place in land if 2 <= place.y < HEIGHT - 2]
+    if between_the_poles:
+        cause += f"; the nearest land is at {min(between_the_poles, key=tile.position.distance)}"
+    raise CivError(cause)
 
 
 def belongs(work: str, tile: Tile) -> bool:
