@@ -1,113 +1,159 @@
-"""A game at its first turn, on a blank sea or on a given map."""
+"""A game at its first turn, or at a later one."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from civformats.layers import LAYERS, read_layer
-from civformats.sve import HEIGHT, WIDTH
-from civtools.analysis.inspect.inspect import Inspection
-from civtools.common import limits
-from civtools.common.errors import CivError, concerning
-from civtools.common.files import read_file
-from civtools.common.results import as_text
-from civtools.common.wording import listed
+from civtools.common.errors import CivError
+from civtools.common.wording import counted
 from civtools.editing import civs
-from civtools.editing.new import picture
 from civtools.editing.new.blank import blank_game
+from civtools.editing.new.ground import Ground, generated, islands, read_world
+from civtools.editing.new.late import start_in_year
+from civtools.editing.new.started import Started, describe_new_game
 from civtools.editing.terrain import Painter
-from civtools.model.buffers import MapFile
+from civtools.model import tables
 from civtools.model.geometry import Position, Where
-from civtools.model.ids import Difficulty, Terrain
+from civtools.model.ids import Difficulty
 from civtools.model.loading import SaveLike, opened
 from civtools.model.names import number_of
 from civtools.model.sample import demo
 from civtools.model.save import Save
-from civtools.rules.arithmetic import Dice
 from civtools.rules.counters import refresh_counters
 from civtools.rules.opening import open_first_turn
+from civtools.rules.play import Play
 from civtools.rules.spawn import OTHER_TRIBE
+from civtools.rules.world.amends import make_amends
+from civtools.rules.world.draft import WorldSettings
+from civtools.rules.world.starts import place_civs
 
 _OPTIONS = ("autosave", "animations", "sound", "enemy_moves", "civilopedia_text", "palace")
 _CHIEFTAIN_GOLD = 50
 _BORROWED = ("unit_types", "city_names")
+_CIV_COUNTS = range(3, 8)
+_SEEDS = range(1 << 16)
+
+# Tribes with their tiles, or texts of the form TRIBE@X,Y.
+Starts = Mapping[str, Where] | Iterable[str]
 
 
-class Started(NamedTuple):
-    """The result of `new`: the game, as `after`, and what its maker should know."""
+class Plan(NamedTuple):
+    """All that is asked of a new game. With `settings`, its world is generated."""
 
-    after: Save
-    remarks: list[str]
-
-    @property
-    def save(self) -> Save:
-        """The same as `after`."""
-        return self.after
-
-    def to_json(self) -> dict[str, Any]:
-        return {**Inspection(self.after).to_json(), "notes": self.remarks}
-
-    def __str__(self) -> str:
-        peoples = listed(civ.title for civ in self.after.civs.nations if civ.active)
-        return as_text(
-            f"A new game of the {peoples}. The human plays the {self.after.human.title}.",
-            *self.remarks,
-        )
+    starts: Starts
+    world: SaveLike | None
+    settings: WorldSettings | None
+    human: str | int | None
+    civ_count: int | None
+    like: SaveLike | None
+    difficulty: str | int
+    seed: int | None
+    year: str | int | None
 
 
-class _Ground(NamedTuple):
-    """A new game's terrain, the seed of its resources and huts, and what to say about it."""
-
-    terrain: bytes
-    seed: int
-    remarks: list[str]
-
-
-def start_game(
-    starts: Mapping[str, Where] | Iterable[str],
-    world: SaveLike | None,
-    like: SaveLike | None,
-    difficulty: str | int,
-    seed: int | None,
-) -> Started:
+def start_game(plan: Plan) -> Started:
     """Set up a world and its civs, ready for the first turn."""
-    save = _blank_like(like)
-    places = _read_starts(save, starts)
-    ground = _islands(places) if world is None else _read_world(world)
-    save.tiles.set_layer("terrain", ground.terrain)
-    save.game.map_seed = ground.seed
-    if seed is not None:
-        save.game.map_seed = seed
-    save.game.difficulty, save.game.options = difficulty, _OPTIONS
-    if save.game.difficulty not in list(Difficulty):
-        raise CivError(f"there is no difficulty {difficulty}", "bad-value")
-    Painter(save).finish(everything=True)
-    human_tribe, _ = places[0]
-    save.game.human = human_tribe % OTHER_TRIBE
-    save.game.human_mask.become([save.game.human])
-    for tribe, place in places:
-        civs.add_civ(save, tribe, save.tiles[place])
+    save = _blank_like(plan.like)
+    places = _read_starts(save, plan.starts)
+    _refuse_contradictions(plan, has_places=bool(places))
+    ground = _ground_for(plan, places)
+    _lay_world(save, ground)
+    play = Play(save, ground.draft.dice.state)
+    save.game.next_historian_turn = 80 + play.dice.roll(50)
+    remarks = list(ground.remarks)
+    if places:
+        _place_by_hand(save, places)
+    else:
+        remarks += _place_as_the_game_does(play, plan, ground)
     save.human.tax_rate = save.human.science_rate = 5
-    # The game takes the slots above this count for ones that were never in play.
-    save.game.opponents = max(1, *(civ.slot - 1 for civ in save.civs.nations if civ.active))
-    _follow_the_games_setup(save)
+    _set_difficulty(save, plan.difficulty)
     refresh_counters(save)
     open_first_turn(save)
+    if plan.year is not None:
+        remarks += start_in_year(save, number_of(save, "year", plan.year))
     save.mark_as_result()
-    return Started(
-        save, [*ground.remarks, "No game made this way has been loaded in the DOS game yet."]
-    )
+    remarks.append("No game made this way has been loaded in the DOS game yet.")
+    return describe_new_game(save, remarks)
 
 
-def _follow_the_games_setup(save: Save) -> None:
+def _refuse_contradictions(plan: Plan, has_places: bool) -> None:
+    has_world = plan.world is not None or plan.settings is not None
+    if plan.world is not None and plan.settings is not None:
+        raise CivError("the world is either random or from a map, not both", "bad-argument")
+    if has_places and (plan.human is not None or plan.civ_count is not None):
+        cause = "either give each civ its tile, or give the human's tribe and the number of civs"
+        raise CivError(cause, "bad-argument")
+    if not has_places and not has_world:
+        cause = "ask for a random world, give a map, or give each civ as TRIBE@X,Y"
+        raise CivError(cause, "bad-syntax")
+    if plan.seed is not None and plan.seed not in _SEEDS:
+        raise CivError(f"a seed is 0..{_SEEDS[-1]}, not {plan.seed}", "bad-value")
+
+
+def _ground_for(plan: Plan, places: list[tuple[int, Position]]) -> Ground:
+    if plan.settings is not None:
+        return generated(plan.settings, plan.seed)
+    if plan.world is not None:
+        return read_world(plan.world, plan.seed)
+    return islands((place for _, place in places), plan.seed)
+
+
+def _lay_world(save: Save, ground: Ground) -> None:
+    save.game.map_seed = ground.seed
+    save.tiles.set_layer("terrain", bytes(ground.draft.tiles))
+    save.tiles.set_layer("works2", bytes(ground.draft.river_bends))
+    Painter(save).finish(everything=True)
+
+
+def _seat_human(save: Save, tribe: int) -> None:
+    save.game.human = tribe % OTHER_TRIBE
+    save.game.human_mask.become([save.game.human])
+
+
+def _place_by_hand(save: Save, places: list[tuple[int, Position]]) -> None:
+    human_tribe, _ = places[0]
+    _seat_human(save, human_tribe)
+    for tribe, place in places:
+        civ = civs.add_civ(save, tribe, save.tiles[place])
+        # The game never counts the first Settlers, and the computer builds by this tally.
+        civ.units_active.fill_bytes(0)
+    # The game takes the slots above this count for ones that were never in play.
+    save.game.opponents = max(1, *(civ.slot - 1 for civ in save.civs.nations if civ.active))
+
+
+def _place_as_the_game_does(play: Play, plan: Plan, ground: Ground) -> list[str]:
+    """Place the civs by the dice, and return what to say."""
+    save = play.save
+    tribe = number_of(save, "tribe", plan.human or "Romans")
+    civ_count = _CIV_COUNTS[-1] if plan.civ_count is None else plan.civ_count
+    _require_seat(tribe, civ_count)
+    _seat_human(save, tribe)
+    save.game.opponents = civ_count - 1
+    starts = place_civs(play, tribe, civ_count, ground.fixed_starts)
+    make_amends(play, starts)
+    if len(starts) < civ_count:
+        return [f"The map has no room for {counted(civ_count - len(starts), 'more civ')}."]
+    return []
+
+
+def _require_seat(tribe: int, civ_count: int) -> None:
+    if civ_count not in _CIV_COUNTS:
+        raise CivError(f"a game has 3 to 7 civs, not {civ_count}", "bad-value")
+    if tribe not in tables.TRIBES:
+        raise CivError(f"there is no tribe {tribe}", "bad-value")
+    slot = tribe % OTHER_TRIBE
+    if slot > civ_count:
+        name = tables.TRIBES[tribe].name
+        raise CivError(f"the {name} are only in games of {slot} civs or more", "bad-value")
+
+
+def _set_difficulty(save: Save, difficulty: str | int) -> None:
     game = save.game
-    game.next_historian_turn = 80 + Dice(game.map_seed).roll(50)
+    game.difficulty, game.options = difficulty, _OPTIONS
+    if game.difficulty not in list(Difficulty):
+        raise CivError(f"there is no difficulty {difficulty}", "bad-value")
     if game.difficulty == Difficulty.CHIEFTAIN:
         game.options.add("instant_advice")
         save.human.treasury = _CHIEFTAIN_GOLD
-    # The game never counts the first Settlers, and the computer builds by this tally.
-    for civ in save.civs:
-        civ.units_active.fill_bytes(0)
 
 
 def _blank_like(like: SaveLike | None) -> Save:
@@ -123,9 +169,7 @@ def _blank_like(like: SaveLike | None) -> Save:
         return save
 
 
-def _read_starts(
-    save: Save, starts: Mapping[str, Where] | Iterable[str]
-) -> list[tuple[int, Position]]:
+def _read_starts(save: Save, starts: Starts) -> list[tuple[int, Position]]:
     """Read the starts as tribes and their tiles."""
     if isinstance(starts, str):
         starts = [starts]
@@ -136,41 +180,6 @@ def _read_starts(
         for text in starts:
             tribe, _, place = text.partition("@")
             pairs.append((tribe, place))
-    if not pairs or not all(place for _, place in pairs):
-        raise CivError("give each civ as TRIBE@X,Y, and at least one", "bad-syntax")
+    if not all(place for _, place in pairs):
+        raise CivError("give each civ as TRIBE@X,Y", "bad-syntax")
     return [(number_of(save, "tribe", tribe), Position.of(place)) for tribe, place in pairs]
-
-
-def _islands(starts: list[tuple[int, Position]]) -> _Ground:
-    pole = bytes([Terrain.ARCTIC]) * WIDTH
-    sea = bytes([Terrain.OCEAN]) * WIDTH * (HEIGHT - 2)
-    terrain = bytearray(pole + sea + pole)
-    for _, start in starts:
-        for x, y in (start, *start.around()):
-            terrain[y * WIDTH + x] = Terrain.GRASSLAND
-    remark = "Each civ stands on an island of 3 x 3 tiles, in a blank sea."
-    return _Ground(bytes(terrain), 0, [remark])
-
-
-def _read_world(world: SaveLike) -> _Ground:
-    """Take the terrain of a save, a picture, or a MAP that has no SVE."""
-    if isinstance(world, Save):
-        return _ground_of(world)
-    file = Path(world)
-    if file.suffix.lower() in picture.SUFFIXES:
-        terrain, remarks = picture.read_terrain(file)
-        return _Ground(terrain, 0, remarks)
-    try:
-        return _ground_of(file)
-    except CivError as error:
-        if not (file.is_file() and error.code == "no-such-file"):
-            raise
-    with concerning(file):
-        pixels = MapFile.decode(read_file(file, limits.SAVE_FILE_BYTES)).picture.pixels
-    remark = "Without its SVE, the map's seed is unknown: resources and huts lie elsewhere."
-    return _Ground(read_layer(pixels, LAYERS["terrain"].offset), 0, [remark])
-
-
-def _ground_of(save: SaveLike) -> _Ground:
-    with opened(save) as source:
-        return _Ground(source.tiles.layer("terrain"), source.game.map_seed, [])

@@ -1,0 +1,78 @@
+"""How good a tile is for a city, and which free ones are best."""
+
+from typing import NamedTuple
+
+from civtools.model import tables
+from civtools.model.geometry import CITY_AREA, Position
+from civtools.model.prices import GROUNDS, PATTERNED, Yields
+from civtools.model.save import Save, Tile
+from civtools.rules.survey import score_sites
+
+_SITES_SHOWN = 5
+
+
+class Site(NamedTuple):
+    """A free place for a city.
+
+    `score` is the game's own, from 8 to 15. The yields are those of its 21 tiles, before any work
+    on them. `explored` tells whether the human has seen it.
+    """
+
+    position: Position
+    score: int
+    terrain: str
+    food: int
+    shields: int
+    trade: int
+    explored: bool
+
+
+def bare_yields(save: Save, place: Position) -> Yields:
+    """Add up what the tiles of a city at a place give with no roads, mines or irrigation."""
+    yields = [_yields_of(save.tiles[each]) for each in place.around(CITY_AREA)]
+    return Yields(*map(sum, zip(*yields, strict=True)))
+
+
+def _yields_of(tile: Tile) -> Yields:
+    yields = GROUNDS[tile.terrain].yields[tile.special]
+    if tile.terrain in PATTERNED and not tile.has_shield:
+        return yields._replace(shields=0)
+    return yields
+
+
+def land_around(save: Save, start: Position) -> set[Position]:
+    """Find all the land that can be walked to from a tile."""
+    reached = {start}
+    edge = {start}
+    while edge:
+        neighbours = {each for place in edge for each in place.around()} - reached
+        edge = {place for place in neighbours if not save.tiles[place].is_ocean}
+        reached |= edge
+    return reached
+
+
+def best_free_sites(save: Save) -> list[Site]:
+    """List the best sites that lie in no city's land, nor in that of a better one of them.
+
+    The game scores its sites once, in 4000 BC. These scores are for the terrain as it is now.
+    """
+    scored = save.copy()
+    score_sites(scored, (tile.position for tile in scored.tiles))
+    taken = {place for city in save.cities for place in city.position.around(CITY_AREA)}
+    free = [place for place in scored.tiles.where("site_score", bool) if place not in taken]
+    candidates = [_site(scored.tiles[place]) for place in free]
+    candidates.sort(key=lambda site: (-site.score, -site.food - site.shields - site.trade))
+    best: list[Site] = []
+    for site in candidates:
+        if site.position not in taken and len(best) < _SITES_SHOWN:
+            best.append(site)
+            taken.update(site.position.around(CITY_AREA))
+    return best
+
+
+def _site(tile: Tile) -> Site:
+    save = tile.save
+    food, shields, trade = bare_yields(save, tile.position)
+    is_explored = save.game.human in tile.explored
+    terrain = tables.TERRAIN[tile.terrain]
+    return Site(tile.position, tile.site_score, terrain, food, shields, trade, is_explored)
