@@ -14,12 +14,13 @@ from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Government
 from civtools.model.lookup import city_in_use
-from civtools.model.names import Named, Names
+from civtools.model.names import Named
 from civtools.model.prices import CITY_TILES, GROUNDS, Yields
 from civtools.model.save import Save
 from civtools.rules.economy.economy import Economy
 from civtools.rules.economy.land import Obstacle, Plot
 from civtools.rules.economy.mood import empire_unrest
+from civtools.rules.economy.production import price_to_buy, product_name
 from civtools.rules.economy.workers import SEATS
 
 # How far the tiles of a city lie from it, from west to east or from north to south.
@@ -70,6 +71,13 @@ class CityScreen:
         self.city = economy.city
         self.figures = economy.figures
         self.stages = economy.stages
+
+    @property
+    def price(self) -> int | None:
+        """The gold that would buy what it is building. None where the human cannot buy it."""
+        if not self._economy.setting.is_human:
+            return None
+        return price_to_buy(self.city, self.figures.cost)
 
     @property
     def headline(self) -> str:
@@ -138,11 +146,13 @@ class CityScreen:
 
     def _shields_line(self) -> str:
         sums = self.figures
-        product = Names(self.city.save)["production"].names[self.city.production]
-        return (
+        line = (
             f"{sums.shields}, less {sums.support} for units: {sums.shield_surplus:+}. "
-            f"{product} has {self.city.shields} of {sums.cost}; {self._completion}."
+            f"{product_name(self.city)} has {self.city.shields} of {sums.cost}; {self._completion}."
         )
+        if self.price:
+            line += f" To buy it costs {self.price:,} gold."
+        return line
 
     def _trade_line(self) -> str:
         sums = self.figures
@@ -184,7 +194,7 @@ class CityScreen:
             return f"it grows in {counted(sums.turns_to_grow, 'turn')}"
         if self.city.food < 0 or sums.food_surplus < 0:
             return "it is starving"
-        if self._economy.is_cramped:
+        if self._economy.setting.is_cramped:
             return "it needs an Aqueduct to grow"
         return "it does not grow"
 
@@ -240,7 +250,7 @@ class CityScreen:
 
     def to_json(self) -> dict[str, Any]:
         """Give the figures, as `city --json` prints them."""
-        return self.figures._asdict()
+        return {**self.figures._asdict(), "price": self.price}
 
     def __str__(self) -> str:
         accounts = (f"{subject}: {line}" for subject, line in self.accounts.items())

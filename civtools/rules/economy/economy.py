@@ -4,20 +4,17 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from civtools.common.errors import MissingMapError, OutOfRangeError
-from civtools.model import tables
-from civtools.model.ids import Advance, Building, Difficulty, Government, Wonder
-from civtools.model.prices import MARVELS, PRICES
+from civtools.model.ids import Advance, Building, Difficulty, Government
 from civtools.model.save import City
 from civtools.rules.arithmetic import divide
-from civtools.rules.discovery import first_to_learn
+from civtools.rules.economy.income import bulbs_from, upkeep_by_building
 from civtools.rules.economy.land import survey_plots
-from civtools.rules.economy.mood import weigh_mood
+from civtools.rules.economy.mood import is_rejoicing, weigh_mood
+from civtools.rules.economy.production import rows_of_shields, shields_in_store
 from civtools.rules.economy.setting import Setting
 from civtools.rules.economy.trade import divide_trade
 from civtools.rules.economy.workers import assign_workers
 
-MOST_SHIELDS = 999
-_CRAMPED_FROM = 10
 _SMOKY_ADVANCES = (
     Advance.INDUSTRIALIZATION,
     Advance.MASS_PRODUCTION,
@@ -73,24 +70,19 @@ class Economy:
         self.stages = weigh_mood(setting, self.staff.specialists, self.trade.luxuries)
         self.figures = self._figures()
 
-    @property
-    def is_cramped(self) -> bool:
-        return self.city.size >= _CRAMPED_FROM and Building.AQUEDUCT not in self.setting.buildings
-
     def _figures(self) -> Figures:
         setting, city, trade, mood = self.setting, self.city, self.trade, self.stages[-1]
         is_barbarian = setting.civ.is_barbarian
         is_governed = setting.government != Government.ANARCHY
         disorder = city.disorder if is_barbarian else mood.unhappy > mood.happy
-        is_glad = not mood.unhappy and mood.happy >= (city.size + 1) // 2
-        rejoices = is_glad and is_governed and not is_barbarian and city.size >= 3
+        rejoices = is_rejoicing(setting, mood)
         food_surplus = self.staff.harvest.food - setting.eaten
-        thrives = setting.is_representative and food_surplus > 0 and not self.is_cramped
+        thrives = setting.is_representative and food_surplus > 0 and not self.setting.is_cramped
         grows_at_once = rejoices and city.celebrating and thrives
         shields, scale = self._shields(), self._scale()
         shield_surplus = shields - setting.support
         shields_added = 0 if city.disorder else shield_surplus
-        food_box, cost = scale * (city.size + 1), scale * _rows_of_shields(city)
+        food_box, cost = scale * (city.size + 1), scale * rows_of_shields(city)
         smog = self._smog(shields, city.size + grows_at_once)
         return Figures(
             food=self.staff.harvest.food,
@@ -107,8 +99,8 @@ class Economy:
             luxuries=trade.luxuries,
             science=trade.science,
             gold=trade.tax if is_governed and not (disorder or is_barbarian) else 0,
-            bulbs=self._bulbs() if is_governed else 0,
-            upkeep=self._upkeep() if is_governed and setting.is_human else 0,
+            bulbs=bulbs_from(setting, trade.science),
+            upkeep=sum(upkeep_by_building(setting).values()),
             happy=mood.happy,
             content=mood.content,
             unhappy=mood.unhappy,
@@ -142,27 +134,6 @@ class Economy:
         is_behind = save.game.year >= 0 and save.human.rank == 7 and difficulty >= Difficulty.PRINCE
         return 16 - 2 * difficulty - 2 * is_behind
 
-    def _bulbs(self) -> int:
-        setting, game, science = self.setting, self.city.save.game, self.trade.science
-        is_helped = (
-            setting.is_human
-            and game.difficulty == Difficulty.CHIEFTAIN
-            and game.researching in tables.ADVANCES
-            and not setting.civ.knows(game.researching)
-            and first_to_learn(setting.save, game.researching) != 0
-        )
-        return (
-            science + divide(science, 2) * setting.owns(Wonder.SETI_PROGRAM) + science * is_helped
-        )
-
-    def _upkeep(self) -> int:
-        setting, difficulty = self.setting, self.city.save.game.difficulty
-        upkeep = sum(PRICES[building].upkeep for building in setting.buildings - {Building.PALACE})
-        if Building.BARRACKS in setting.buildings:
-            upkeep += (difficulty >= Difficulty.PRINCE) + (difficulty >= Difficulty.EMPEROR)
-            upkeep += sum(map(setting.civ.knows, (Advance.GUNPOWDER, Advance.COMBUSTION)))
-        return upkeep
-
     def _smog(self, shields: int, size: int) -> int:
         setting, buildings = self.setting, self.setting.buildings
         filters = 3 if Building.RECYCLING_CENTER in buildings else 1 + setting.is_clean
@@ -179,13 +150,12 @@ class Economy:
 
     def _turns_to_grow(self, food_box: int, surplus: int) -> int | None:
         """The game notices a full food box a turn later."""
-        if self.is_cramped or self.city.food < 0:
+        if self.setting.is_cramped or self.city.food < 0:
             return None
         return _turns(food_box - self.city.food, surplus)
 
     def _turns_to_finish(self, left: int, surplus: int) -> int | None:
-        stock = self.city.shields
-        return _turns(left - (stock if 0 <= stock <= MOST_SHIELDS else 0), surplus)
+        return _turns(left - shields_in_store(self.city), surplus)
 
 
 def figures_of(city: City) -> Figures | None:
@@ -200,13 +170,3 @@ def _turns(missing: int, surplus: int) -> int | None:
     if missing <= 0:
         return 1
     return 1 - (-missing // surplus) if surplus > 0 else None
-
-
-def _rows_of_shields(city: City) -> int:
-    if city.production >= 0:
-        return city.save.unit_types[city.production].cost
-    if -city.production in PRICES:
-        return PRICES[-city.production].cost
-    if (wonder := -city.production - len(PRICES)) not in MARVELS:
-        raise OutOfRangeError(f"{city.title} builds {city.production}, which is nothing")
-    return MARVELS[wonder].cost

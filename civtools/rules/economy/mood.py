@@ -61,6 +61,13 @@ def weigh_mood(setting: Setting, specialists: int, luxuries: int) -> list[Stage]
     return crowd.stages
 
 
+def is_rejoicing(setting: Setting, mood: Stage) -> bool:
+    """Tell whether a city in this mood has reason to celebrate."""
+    if setting.civ.is_barbarian or setting.government == Government.ANARCHY:
+        return False
+    return setting.size >= 3 and not mood.unhappy and mood.happy >= (setting.size + 1) // 2
+
+
 def empire_unrest(setting: Setting) -> int:
     """Count the citizens that the number of the human's cities makes unhappy here."""
     if not setting.is_human:

@@ -4,12 +4,13 @@ from functools import cached_property
 
 from civformats.sve import UNIT_TYPES
 from civtools.common.errors import OutOfRangeError
-from civtools.model import tables
 from civtools.model.ids import Building, Domain, Government, UnitId, Wonder
-from civtools.model.prices import MARVELS
 from civtools.model.save import City, Unit
+from civtools.rules.wonders import owns, working_site
 
 LARGEST_SIZE = 62
+_CRAMPED_FROM = 10
+_FARTHEST = 32
 
 
 class Setting:
@@ -36,24 +37,28 @@ class Setting:
     def is_representative(self) -> bool:
         return self.government >= Government.REPUBLIC
 
-    def _site(self, wonder: Wonder) -> City | None:
-        """The city record in which a wonder stands, while it still works."""
-        slot, end = self.save.wonders[wonder], MARVELS[wonder].obsoleted_by
-        if not 0 <= slot < tables.WONDER_DESTROYED:
-            return None
-        is_obsolete = end is not None and any(civ.knows(end) for civ in self.save.civs.nations)
-        return None if is_obsolete else self.save.cities[slot]
+    @property
+    def is_cramped(self) -> bool:
+        """Whether it needs an Aqueduct to grow."""
+        return self.size >= _CRAMPED_FROM and Building.AQUEDUCT not in self.buildings
 
     def has_here(self, wonder: Wonder) -> bool:
-        return self._site(wonder) == self.city
+        return working_site(self.save, wonder) == self.city
 
     def owns(self, wonder: Wonder) -> bool:
-        site = self._site(wonder)
-        return site is not None and site.owner == self.civ.slot
+        return owns(self.civ, wonder)
 
     def is_reached_by(self, wonder: Wonder) -> bool:
-        site = self._site(wonder)
+        site = working_site(self.save, wonder)
         return bool(site and self.owns(wonder) and site.tile.continent == self.city.tile.continent)
+
+    @cached_property
+    def distance_from_rule(self) -> int:
+        """The distance by which corruption goes."""
+        if self.government == Government.COMMUNISM:
+            return 10
+        capitals = (city.position for city in self.civ.capitals)
+        return min([_FARTHEST, *map(self.city.position.distance, capitals)])
 
     @cached_property
     def units(self) -> list[Unit]:
@@ -76,7 +81,7 @@ class Setting:
         settlers = sum(unit.type == UnitId.SETTLERS for unit in self.units)
         return 2 * self.size + settlers * (1 if self.is_despotic else 2)
 
-    @property
+    @cached_property
     def away(self) -> list[Unit]:
         """The units that a Republic or a Democracy misses."""
         armed = (unit for unit in self.units if unit.stats.attack)

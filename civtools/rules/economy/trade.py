@@ -8,8 +8,6 @@ from civtools.rules.arithmetic import clamp, divide
 from civtools.rules.economy.setting import Setting
 from civtools.rules.economy.workers import Staff
 
-_FARTHEST = 32
-
 
 class Trade(NamedTuple):
     """`total` has the routes, and is before corruption. `stored` goes into the city's record."""
@@ -26,7 +24,7 @@ class Trade(NamedTuple):
 def divide_trade(setting: Setting, staff: Staff) -> Trade:
     """Add the routes, take off corruption, share by the rates, and apply the buildings."""
     civ, buildings, own = setting.civ, setting.buildings, staff.harvest.trade
-    distance, has_court = _distance_from_rule(setting), Building.COURTHOUSE in buildings
+    distance, has_court = setting.distance_from_rule, Building.COURTHOUSE in buildings
 
     def loss(trade: int, halved: bool) -> int:
         if setting.government == Government.DEMOCRACY:
@@ -47,13 +45,6 @@ def divide_trade(setting: Setting, staff: Staff) -> Trade:
     return Trade(
         total, total - own, corruption, tax, luxuries, _with_schools(setting, science), stored
     )
-
-
-def _distance_from_rule(setting: Setting) -> int:
-    if setting.government == Government.COMMUNISM:
-        return 10
-    capitals = (city.position for city in setting.civ.capitals)
-    return min([_FARTHEST, *map(setting.city.position.distance, capitals)])
 
 
 def _with_routes(setting: Setting, trade: int, stored: int) -> int:

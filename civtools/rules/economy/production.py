@@ -1,0 +1,73 @@
+"""What a city is building, and the price of buying it."""
+
+from civtools.common.errors import OutOfRangeError
+from civtools.model.ids import Building, UnitId, Wonder
+from civtools.model.prices import MARVELS, PRICES
+from civtools.model.save import City
+from civtools.rules.arithmetic import clamp
+
+MOST_SHIELDS = 999
+
+
+def product_of(city: City) -> UnitId | Building | Wonder:
+    """Tell what a city is building. Units count up from 0, and buildings and then wonders down."""
+    number = city.production
+    if number >= 0:
+        return UnitId(city.save.unit_types[number].slot)
+    if -number in PRICES:
+        return Building(-number)
+    wonder = -number - len(PRICES)
+    if wonder not in MARVELS:
+        raise OutOfRangeError(f"{city.title} builds {number}, which is nothing")
+    return Wonder(wonder)
+
+
+def product_name(city: City) -> str:
+    """Name what a city is building."""
+    product = product_of(city)
+    if isinstance(product, UnitId):
+        return city.save.unit_types.title_of(product)
+    return product.title
+
+
+def rows_of_shields(city: City) -> int:
+    """Give the cost of what a city is building, in rows of its shield box."""
+    product = product_of(city)
+    if isinstance(product, UnitId):
+        return city.save.unit_types[product].cost
+    if isinstance(product, Building):
+        return PRICES[product].cost
+    return MARVELS[product].cost
+
+
+def shields_in_store(city: City) -> int:
+    """Count a city's shields as the game does, which takes a wild number for none."""
+    if 0 <= city.shields <= MOST_SHIELDS:
+        return city.shields
+    return 0
+
+
+def is_built_already(city: City) -> bool:
+    """Tell whether a city is building what it has, or a wonder that somebody has."""
+    product = product_of(city)
+    if isinstance(product, Building):
+        return product in city.buildings
+    return isinstance(product, Wonder) and city.save.wonders[product] != -1
+
+
+def price_to_buy(city: City, cost: int) -> int | None:
+    """Work out the gold that fills a shield box. None where the game does not offer it."""
+    product = product_of(city)
+    shields = shields_in_store(city)
+    left = clamp(cost - shields, 0, MOST_SHIELDS)
+    if isinstance(product, UnitId):
+        if city.disorder:
+            return None
+        price = left * left // 20 + 2 * left
+    elif isinstance(product, Wonder) or product >= Building.SS_STRUCTURAL:
+        price = 4 * left
+    else:
+        price = 2 * left
+    if shields == 0:
+        return 2 * price
+    return price

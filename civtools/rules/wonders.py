@@ -1,0 +1,23 @@
+"""Which wonders are at work, and for whom."""
+
+from civtools.model import tables
+from civtools.model.ids import Wonder
+from civtools.model.prices import MARVELS
+from civtools.model.save import City, Civ, Save
+
+
+def working_site(save: Save, wonder: Wonder) -> City | None:
+    """Find the city record in which a wonder stands, while it still works."""
+    slot = save.wonders[wonder]
+    if not 0 <= slot < tables.WONDER_DESTROYED:
+        return None
+    end = MARVELS[wonder].obsoleted_by
+    if end is not None and any(civ.knows(end) for civ in save.civs.nations):
+        return None
+    return save.cities[slot]
+
+
+def owns(civ: Civ, wonder: Wonder) -> bool:
+    """Tell whether a civ has a wonder that still works."""
+    site = working_site(civ.save, wonder)
+    return site is not None and site.owner == civ.slot
