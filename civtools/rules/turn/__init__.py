@@ -1,0 +1,1 @@
+"""The human's next turn, their research and their score."""

@@ -1,0 +1,182 @@
+"""One city's turn, step by step."""
+
+from civtools.model import tables
+from civtools.model.ids import Building, Government, UnitId
+from civtools.model.prices import PRICES
+from civtools.model.save import City
+from civtools.rules.cities import raze
+from civtools.rules.economy.economy import Economy
+from civtools.rules.economy.income import bulbs_from, upkeep_by_building
+from civtools.rules.economy.mood import Stage, is_rejoicing, weigh_mood
+from civtools.rules.economy.production import is_built_already, shields_in_store
+from civtools.rules.economy.setting import Setting
+from civtools.rules.economy.trade import Trade, divide_trade
+from civtools.rules.turn import research
+from civtools.rules.turn.building import finish_product
+from civtools.rules.turn.turn import Turn
+from civtools.rules.units import remove_unit
+
+
+def take_turn(turn: Turn, city: City) -> Economy | None:
+    """Play a city's turn. Return its economy at harvest time, unless the city is destroyed."""
+    city.shields = shields_in_store(city)
+    _starve(turn, city)
+    if not city.in_use:
+        return None
+    _grow(turn, city)
+    economy = Economy(city)
+    # The game counts these now, and keeps them when a new unit or Palace changes them.
+    away, distance = economy.setting.away, economy.setting.distance_from_rule
+    opens_screen = _harvest_and_build(turn, economy)
+    if not city.in_use:
+        return None
+
+    setting = Setting(city)
+    setting.away, setting.distance_from_rule = away, distance
+    trade = divide_trade(setting, economy.staff)
+    mood = weigh_mood(setting, economy.staff.specialists, trade.luxuries)[-1]
+    city.trade = trade.stored
+
+    _disband(turn, city, economy.figures.shields)
+    was_calm = not city.disorder
+    _keep_order(turn, city, mood, trade)
+    if was_calm and city.disorder:
+        opens_screen = True
+    _celebrate(turn, economy, mood)
+    _research(turn, city, trade, opens_screen)
+    _pay_upkeep(turn, city)
+    if opens_screen:
+        store_figures(city)
+    return economy
+
+
+def store_figures(city: City) -> Economy:
+    """Work a city out and store its workers and trade, as any look at its screen does."""
+    economy = Economy(city)
+    _store_workers(economy)
+    city.trade = economy.figures.new_trade
+    city.shields = shields_in_store(city)
+    return economy
+
+
+def _store_workers(economy: Economy) -> None:
+    economy.city.workers.bits = economy.figures.new_workers
+    economy.city.specialists = economy.figures.new_specialists
+
+
+def _starve(turn: Turn, city: City) -> None:
+    if city.food >= 0:
+        return
+    city.food = 0
+    for unit in turn.human.units.having("type", UnitId.SETTLERS):
+        if unit.home == city.slot:
+            turn.tell("starves", city, unit.title)
+            remove_unit(turn.play, unit)
+            return
+    city.size -= 1
+    turn.tell("starves", city, amount=city.size)
+    if city.size == 0:
+        turn.tell("destroyed", city)
+        raze(turn.play, city, turn.human)
+
+
+def _grow(turn: Turn, city: City) -> None:
+    if city.food < 10 * (city.size + 1):
+        return
+    city.food = 0
+    if Building.GRANARY in city.buildings:
+        city.food = 5 * (city.size + 2)
+    if Setting(city).is_cramped:
+        turn.tell("needs_aqueduct", city)
+    else:
+        city.size += 1
+        turn.tell("grows", city, amount=city.size)
+
+
+def _harvest_and_build(turn: Turn, economy: Economy) -> bool:
+    """Fill the two boxes, and spend the shields. Return whether the city's screen is opened."""
+    city, figures = economy.city, economy.figures
+    at_work = [index for index in city.workers if not economy.plots[index].obstacle]
+    opens_screen = len(at_work) > city.size + 1
+    _store_workers(economy)
+    city.add("food", figures.food_surplus)
+    city.add("shields", figures.shields_added)
+    if city.food < 0:
+        turn.tell("food_runs_out", city, amount=-figures.food_surplus)
+
+    is_due = city.shields >= figures.cost
+    is_stuck = is_due and is_built_already(city)
+    if is_due and finish_product(turn, city):
+        opens_screen = True
+    if city.in_use and city.auto_build and (city.shields == 0 or is_stuck):
+        turn.tell("auto_builds", city)
+        return False
+    return opens_screen
+
+
+def _disband(turn: Turn, city: City, shields: int) -> None:
+    setting = Setting(city)
+    while setting.support > shields and setting.units:
+        farthest = max(setting.units, key=lambda unit: city.position.distance(unit.position))
+        turn.tell("disbands", city, f"{farthest.title} at {farthest.position}")
+        remove_unit(turn.play, farthest)
+        setting = Setting(city)
+
+
+def _keep_order(turn: Turn, city: City, mood: Stage, trade: Trade) -> None:
+    human = turn.human
+    if mood.unhappy <= mood.happy:
+        if city.disorder:
+            turn.tell("calms", city)
+        city.disorder = False
+        if human.government != Government.ANARCHY:
+            human.add("treasury", trade.tax)
+    elif not city.disorder:
+        city.disorder = True
+        turn.tell("riots", city)
+    else:
+        turn.tell("still_riots", city)
+        if human.government == Government.DEMOCRACY:
+            human.government = Government.ANARCHY
+            human.diplomacy[tables.BARBARIANS].alliance = True
+            turn.tell("democracy_falls", city)
+
+
+def _celebrate(turn: Turn, economy: Economy, mood: Stage) -> None:
+    city = economy.city
+    setting = Setting(city)
+    if not is_rejoicing(setting, mood):
+        city.celebrating = city.celebrating and city.disorder
+        return
+    if not city.celebrating:
+        city.celebrating = True
+        turn.tell("celebrates", city)
+        return
+    # A citizen who has left as Settlers eats no more.
+    surplus = economy.figures.food_surplus + 2 * (economy.setting.size - city.size)
+    if setting.is_representative and surplus > 0 and not setting.is_cramped:
+        city.size += 1
+        turn.tell("grows", city, amount=city.size)
+
+
+def _research(turn: Turn, city: City, trade: Trade, opens_screen: bool) -> None:
+    human = turn.human
+    if research.must_start_over(human):
+        if human.bulbs > 0:
+            turn.tell("bulbs_lost", amount=human.bulbs)
+        human.bulbs = 0
+        research.pick_advance(turn)
+    human.add("bulbs", bulbs_from(Setting(city), trade.science))
+    if not opens_screen and human.bulbs >= research.bulbs_needed(turn.save, turn.surcharge):
+        human.bulbs = 0
+        research.discover(turn)
+
+
+def _pay_upkeep(turn: Turn, city: City) -> None:
+    human = turn.human
+    for building, upkeep in upkeep_by_building(Setting(city)).items():
+        human.add("treasury", -upkeep)
+        if human.treasury < 0:
+            city.buildings.discard(building)
+            human.treasury = 10 * PRICES[building].cost
+            turn.tell("sells", city, building.title, human.treasury)

@@ -1,0 +1,88 @@
+"""From the human's "end of turn" to the start of their cities' next one."""
+
+from civtools.model import tables
+from civtools.model.calendar import year_text
+from civtools.model.save import City, Unit
+from civtools.rules import endings
+from civtools.rules.turn import settlers
+from civtools.rules.turn.city_turn import store_figures
+from civtools.rules.turn.research import surcharge_at
+from civtools.rules.turn.turn import Turn
+from civtools.rules.units import remove_unit
+
+_LAST_YEAR_BC = -20
+_WARMEST_LEVEL = 16
+
+
+def let_units_act(turn: Turn, is_autosave: bool) -> None:
+    """Let the human's units dig in and work. Loading an autosave refills their moves."""
+    for unit in turn.human.units:
+        if unit.sentry or unit.fortified or not (unit.moves or is_autosave):
+            continue
+        if unit.fortifying:
+            _fortify(turn, unit)
+        elif settlers.is_working(unit) and (made := settlers.work_a_turn(unit)):
+            turn.tell("work_done", subject=f"{made} at {unit.position}")
+
+
+def _fortify(turn: Turn, unit: Unit) -> None:
+    unit.fortifying = False
+    unit.fortified = True
+    home = turn.save.cities.get(unit.home)
+    if home is not None and home.position == unit.position:
+        _pack_garrison(turn, home)
+
+
+def _pack_garrison(turn: Turn, city: City) -> None:
+    """Move a city's own fortified units into its record, all but the first, while there is room."""
+    present = turn.human.units.at(city.position)
+    defenders = [unit for unit in present if unit.fortified and unit.home == city.slot]
+    free_places = [
+        index for index, packed in enumerate(city.garrison) if packed == tables.NO_GARRISON
+    ]
+    for unit, index in zip(defenders[1:], free_places, strict=False):
+        city.garrison[index] = int(unit.type)
+        if unit.veteran:
+            city.garrison[index] |= tables.GARRISON_VETERAN
+        remove_unit(turn.play, unit)
+
+
+def close_turn(turn: Turn) -> None:
+    """Step the date on, with all that the game does between two turns."""
+    save, game = turn.save, turn.save.game
+    _tell_endings(turn)
+    _tell_warming(turn)
+    if game.year == _LAST_YEAR_BC:
+        turn.human.add("bulbs", turn.human.bulbs)
+    game.year = endings.next_year(save)
+    game.add("turn", 1)
+    if game.turn % 50 == 0:
+        turn.surcharge = surcharge_at(save, game.turn)
+    if game.turn >= game.next_historian_turn or _may_extend_palace(turn):
+        # Both need the score, for which the game works each city out.
+        for city in turn.human.cities:
+            store_figures(city)
+
+
+def _may_extend_palace(turn: Turn) -> bool:
+    is_wanted = "palace" in turn.save.game.options
+    return is_wanted and not endings.has_ended(turn.save) and bool(turn.human.capitals)
+
+
+def _tell_endings(turn: Turn) -> None:
+    save = turn.save
+    year = endings.next_year(save)
+    landing = [civ for civ in endings.civs_in_flight(save) if civ.spaceship_arrival == year]
+    if endings.is_about_to_be_conquered(save):
+        turn.tell("game_ends", subject="no rival is left")
+    elif landing:
+        turn.tell("game_ends", subject=f"the {landing[-1].possessive} spaceship lands")
+    elif endings.is_last_turn(save):
+        turn.tell("game_ends", subject=f"{year_text(year)} is its last year")
+
+
+def _tell_warming(turn: Turn) -> None:
+    game = turn.save.game
+    is_rising = 2 * game.polluted_tiles - 4 * game.warming_count > game.warming_level
+    if is_rising and game.warming_level >= _WARMEST_LEVEL:
+        turn.tell("climate_warms")

@@ -1,0 +1,76 @@
+"""What the next advance costs, which are on offer, and making a discovery."""
+
+from civtools.model import tables
+from civtools.model.ids import Advance, Difficulty
+from civtools.model.save import Civ, Save
+from civtools.rules.advances import grant, open_advances
+from civtools.rules.arithmetic import clamp, divide
+from civtools.rules.discovery import first_to_learn
+from civtools.rules.turn.turn import Turn
+
+
+def era_factor(save: Save) -> int:
+    """Give the factor by which advances are dearer from 1 AD on."""
+    return 1 if save.game.year < 0 else 2
+
+
+def research_cost(save: Save, surcharge: int = 0) -> int:
+    """Work out the size of the box in the science report."""
+    known = save.human.advance_count
+    each = max(6 + 2 * save.game.difficulty + surcharge, 11 - known)
+    return era_factor(save) * known * each
+
+
+def bulbs_needed(save: Save, surcharge: int = 0) -> int:
+    """Work out when the advance comes. A box that is just full is not enough."""
+    return research_cost(save, surcharge) + era_factor(save)
+
+
+def surcharge_at(save: Save, turn: int) -> int:
+    """Work out the surcharge that the game sets in each 50th turn, if the leader is far ahead."""
+    if save.game.year < 0:
+        return 0
+    most_advances = max(civ.advance_count for civ in save.civs.nations)
+    return clamp(most_advances - divide(turn, 9), 0, 6)
+
+
+def advances_on_offer(human: Civ) -> list[int]:
+    """List what the science adviser offers. Above Chieftain, he holds some open advances back."""
+    candidates = open_advances(human)
+    if not candidates:
+        return [Advance.FUTURE_TECH]
+    if human.save.game.difficulty == Difficulty.CHIEFTAIN:
+        return candidates
+    further = [each for each in candidates[2:] if (each - human.advance_count) % 3]
+    return [*candidates[:2], *further]
+
+
+def must_start_over(human: Civ) -> bool:
+    """Tell whether the game will throw the bulbs away, and ask what to research."""
+    researching = human.save.game.researching
+    if researching == tables.NONE:
+        return human.bulbs != 0
+    return human.knows(researching)
+
+
+def pick_advance(turn: Turn) -> None:
+    """Choose what to research. The game asks the player; this takes the first on offer."""
+    choice = advances_on_offer(turn.human)[0]
+    turn.save.game.researching = int(choice)
+    turn.tell("picks", subject=tables.ADVANCES[choice])
+
+
+def discover(turn: Turn) -> None:
+    """Give the human what they are researching, and go on to the next advance."""
+    game, human = turn.save.game, turn.human
+    advance = game.researching
+    if advance == Advance.FUTURE_TECH:
+        game.add("future_techs", 1)
+        human.add("advance_count", 1)
+        if not first_to_learn(turn.save, advance):
+            game.discoverer[advance] |= human.slot
+        turn.tell("discovers", subject=advance.title)
+    elif advance != tables.NONE and not human.knows(advance):
+        grant(turn.play, human, advance, tables.OWN_RESEARCH)
+        turn.tell("discovers", subject=advance.title)
+    pick_advance(turn)
