@@ -1,0 +1,143 @@
+"""The human's research: its cost, the turns left, what is on offer, and what slows it."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from civtools.common.errors import refusing_damage
+from civtools.common.wording import counted, listed, some_of
+from civtools.model import tables
+from civtools.model.ids import Advance, Building, Government
+from civtools.model.save import Civ, Save
+from civtools.rules.advances import open_advances
+from civtools.rules.economy.economy import Economy
+from civtools.rules.turn import research
+from civtools.rules.turn.resuming import resume
+
+_SURCHARGE_EVERY = 50
+
+
+class ResearchRow(NamedTuple):
+    """One city's share in research."""
+
+    city: str
+    bulbs: int
+    trade: int
+    corruption: int
+    library: bool
+    university: bool
+
+
+class Research(NamedTuple):
+    """The human's research. `cost` is the size of the box in the science report.
+
+    `turns_left` counts the coming turn as 1, and is None if research stands still. `held_back` are
+    the advances that are open but not on offer. `brakes` says in sentences what slows research.
+    """
+
+    cost: int
+    bulbs: int
+    per_turn: int
+    researching: str | None
+    turns_left: int | None
+    on_offer: list[str]
+    held_back: list[str]
+    brakes: list[str]
+    rows: list[ResearchRow]
+
+    @property
+    def lines(self) -> list[str]:
+        """All of it, in sentences."""
+        subject = self.researching or "The next advance"
+        lines = [
+            f"{subject} costs {self.cost:,} bulbs. "
+            f"Research has {self.bulbs:,}, and gains {self.per_turn:,} a turn."
+        ]
+        if self.turns_left is None:
+            lines.append("At this rate, it never comes.")
+        else:
+            lines.append(f"At this rate, it comes in {counted(self.turns_left, 'turn')}.")
+        lines.append(f"If you chose now, you would be offered {listed(self.on_offer)}.")
+        if self.held_back:
+            lines.append(f"The science adviser would hold back {listed(self.held_back)}.")
+        return [*lines, *self.brakes]
+
+    def to_json(self) -> dict[str, Any]:
+        """Give the figures as `research`, and what follows from them as `outlook`."""
+        outlook = ("researching", "turns_left", "on_offer", "held_back", "brakes")
+        return {
+            "research": {"cost": self.cost, "bulbs": self.bulbs, "per_turn": self.per_turn},
+            "outlook": {key: getattr(self, key) for key in outlook},
+        }
+
+
+def research_of(saved: Save) -> Research:
+    """Work out the human's research as it stands right after loading."""
+    with refusing_damage():
+        human = resume(saved).human
+        rows = [_row(Economy(city)) for city in human.cities]
+    per_turn = sum(row.bulbs for row in rows)
+    on_offer = research.advances_on_offer(human)
+    held_back = [each for each in open_advances(human) if each not in on_offer]
+    researching = human.save.game.researching
+    return Research(
+        cost=research.research_cost(human.save),
+        bulbs=human.bulbs,
+        per_turn=per_turn,
+        researching=None if human.knows(researching) else tables.ADVANCES.get(researching),
+        turns_left=_turns_left(human, per_turn),
+        on_offer=[tables.ADVANCES[each] for each in on_offer],
+        held_back=[tables.ADVANCES[each] for each in held_back],
+        brakes=[*_brakes_of_the_civ(human, rows), *_brakes_of_the_calendar(human.save)],
+        rows=rows,
+    )
+
+
+def _row(economy: Economy) -> ResearchRow:
+    city, figures = economy.city, economy.figures
+    return ResearchRow(
+        city=city.title,
+        bulbs=figures.bulbs,
+        trade=figures.trade,
+        corruption=figures.corruption,
+        library=Building.LIBRARY in city.buildings,
+        university=Building.UNIVERSITY in city.buildings,
+    )
+
+
+def _turns_left(human: Civ, per_turn: int) -> int | None:
+    left = research.bulbs_needed(human.save)
+    if not research.must_start_over(human):
+        left -= human.bulbs
+    if left <= per_turn:
+        return 1
+    if per_turn <= 0:
+        return None
+    return -(-left // per_turn)
+
+
+def _brakes_of_the_civ(human: Civ, rows: list[ResearchRow]) -> Iterator[str]:
+    if research.must_start_over(human) and human.bulbs > 0:
+        yield f"No new advance is chosen, so the {human.bulbs:,} bulbs will be thrown away."
+    if human.government == Government.ANARCHY:
+        yield "Under Anarchy there is no research."
+    if human.science_rate < 10:
+        yield f"Science gets {10 * human.science_rate}% of trade."
+    if lost := sum(row.corruption for row in rows):
+        yield f"Corruption takes {lost:,} of {sum(row.trade for row in rows):,} trade."
+    by_yield = sorted(rows, key=lambda row: -row.bulbs)
+    unschooled = [row.city for row in by_yield if row.bulbs > 1 and not row.library]
+    if unschooled and human.knows(Advance.WRITING):
+        yield f"A Library would add half in {some_of(unschooled)}."
+
+
+def _brakes_of_the_calendar(save: Save) -> Iterator[str]:
+    if save.game.year < 0:
+        yield "From 1 AD on, advances cost twice as much."
+        return
+    turn = (save.game.turn // _SURCHARGE_EVERY + 1) * _SURCHARGE_EVERY
+    if surcharge := research.surcharge_at(save, turn):
+        cost = research.research_cost(save, surcharge)
+        yield (
+            f"From turn {turn} on, it costs {cost:,}, as the world is ahead of its time. "
+            "Loading a save undoes that until the next 50th turn."
+        )
