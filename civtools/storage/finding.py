@@ -70,6 +70,13 @@ def holds_saves(path: Path) -> bool:
     return not inside.steps or bool(_members_below(inside))
 
 
+def holds_several_saves(path: Path) -> bool:
+    """Tell whether a path is a folder, or a zip that does not stand for one save."""
+    if not holds_saves(path):
+        return False
+    return path.is_dir() or len(list(find_saves(path))) > 1
+
+
 def _members_below(inside: _ZipPath) -> list[_Steps]:
     archive = Archive(inside.archive)
     folder = archive.folder(inside.steps).steps

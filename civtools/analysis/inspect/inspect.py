@@ -20,33 +20,55 @@ from civtools.analysis.inspect.rows import (
     WonderRow,
     rows_json,
 )
+from civtools.analysis.inspect.sorting import sort_rows
+from civtools.analysis.sites import Site, best_free_sites
+from civtools.analysis.turn.research import Research, research_of
+from civtools.analysis.turn.score import Score, score_of
+from civtools.analysis.world import World, world_of
+from civtools.common.errors import CivError, refusing_damage
 from civtools.common.naming import fold, unknown_name
 from civtools.common.results import as_text, plain, table_lines
 from civtools.model.lookup import civ_or_city
 from civtools.model.save import City, Civ, Save
 
+# The sections that have something to say of one civ.
+_OF_A_CIV: tuple[Section, ...] = (
+    "civs",
+    "economy",
+    "cities",
+    "units",
+    "advances",
+    "wonders",
+    "diplomacy",
+    "spaceships",
+)
+
 
 def inspect_subject(
-    save: Save, section: str | None = None, subject: str | None = None
+    save: Save, section: str | None = None, subject: str | None = None, sort: str | None = None
 ) -> Inspection:
     """Tabulate a save for a section and a subject, which may be given in either order."""
     if section is not None and _find_section(section) is None:
-        return _inspect_subject_first(save, subject=section, section=subject)
+        section, subject = subject, section
+    found = None
+    if subject is not None:
+        found = civ_or_city(save, subject, also=SECTIONS)
+    known_section = _find_section(section)
+    if section and known_section is None:
+        raise unknown_name("section", section, SECTIONS)
+    if known_section is None and isinstance(found, City):
+        known_section = "cities"
+    _refuse_needless_subject(known_section, found)
+    return Inspection(save, known_section, found, sort)
+
+
+def _refuse_needless_subject(section: Section | None, subject: Civ | City | None) -> None:
     if subject is None:
-        return Inspection(save, _find_section(section))
-    return Inspection(save, _find_section(section), civ_or_city(save, subject))
-
-
-def _inspect_subject_first(save: Save, subject: str, section: str | None) -> Inspection:
-    found = civ_or_city(save, subject, also=SECTIONS)
-    if section:
-        known_section = _find_section(section)
-        if known_section is None:
-            raise unknown_name("section", section, SECTIONS)
-        return Inspection(save, known_section, found)
-    if isinstance(found, City):
-        return Inspection(save, "cities", found)
-    return Inspection(save, "civs", found)
+        return
+    if section in ("score", "research") and not (isinstance(subject, Civ) and subject.is_human):
+        raise CivError(f"the game keeps the {section} of the human alone", "bad-argument")
+    if section in ("world", "sites"):
+        raise CivError(f"{section} is about the whole map, not {subject.title}", "bad-argument")
 
 
 def _find_section(word: str | None) -> Section | None:
@@ -60,18 +82,49 @@ class Inspection:
     """The tables of one save, each worked out when it is first read."""
 
     def __init__(
-        self, save: Save, section: Section | None = None, subject: Civ | City | None = None
+        self,
+        save: Save,
+        section: Section | None = None,
+        subject: Civ | City | None = None,
+        sort: str | None = None,
     ) -> None:
         self.save = save
         self.section = section
         self.subject = subject
+        self.sort = sort
 
     @property
     def rows(self) -> list[Any]:
-        """The section that was asked for, as far as it is about the subject."""
+        """The section that was asked for, as far as it is about the subject, and in order."""
         if self.section == "economy":
             self.save.require_map()
-        rows = getattr(self, self.section or "civs")
+        section = self.section or "civs"
+        rows = self.findings.rows if self.findings else self._rows_about_subject(section)
+        if self.sort is None:
+            return list(rows)
+        return sort_rows(list(rows), section, self.sort)
+
+    @property
+    def findings(self) -> Score | Research | World | None:
+        """The section that was asked for, if it is more than a table."""
+        match self.section:
+            case "score":
+                return self.score
+            case "research":
+                return self.research
+            case "world":
+                return self.world
+        return None
+
+    @property
+    def whole_civ(self) -> dict[Section, list[Any]]:
+        """All the sections about the subject, if that is a civ and no section was asked for."""
+        if self.section is not None or not isinstance(self.subject, Civ):
+            return {}
+        return {section: self._rows_about_subject(section) for section in _OF_A_CIV}
+
+    def _rows_about_subject(self, section: Section) -> list[Any]:
+        rows = getattr(self, section)
         if self.subject is None:
             return list(rows)
         if isinstance(self.subject, City):
@@ -108,10 +161,14 @@ class Inspection:
 
     def to_json(self) -> dict[str, Any]:
         """Give the game's facts and the section's rows as JSON data."""
-        return {"game": plain(self.game), self.section or "civs": rows_json(self.rows)}
+        if self.findings:
+            return {"game": plain(self.game), **self.findings.to_json()}
+        tables = {**self.whole_civ, self.section or "civs": self.rows}
+        return {"game": plain(self.game)} | {name: rows_json(rows) for name, rows in tables.items()}
 
     def __str__(self) -> str:
-        return as_text(self.headline, *table_lines(self.rows))
+        lines = self.findings.lines if self.findings else []
+        return as_text(self.headline, *lines, *table_lines(self.rows))
 
     @cached_property
     def game(self) -> GameRow:
@@ -157,3 +214,24 @@ class Inspection:
     def wonders(self) -> list[WonderRow]:
         """The wonders that were built."""
         return sections.wonder_rows(self.save)
+
+    @cached_property
+    def score(self) -> Score:
+        """The human's Civilization Score."""
+        return score_of(self.save)
+
+    @cached_property
+    def research(self) -> Research:
+        """The human's next advance."""
+        return research_of(self.save)
+
+    @cached_property
+    def world(self) -> World:
+        """The world as it was in 4000 BC, and what has changed since."""
+        return world_of(self.save)
+
+    @cached_property
+    def sites(self) -> list[Site]:
+        """The five best free city sites."""
+        with refusing_damage():
+            return best_free_sites(self.save)

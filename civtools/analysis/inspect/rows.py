@@ -5,11 +5,26 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple, get_args
 
+from civtools.analysis.sites import Site
+from civtools.analysis.turn.research import ResearchRow
+from civtools.analysis.turn.score import ScoreRow
+from civtools.analysis.world import ChangedTile
 from civtools.common.results import fields_of
 from civtools.model.geometry import Position
 
 Section = Literal[
-    "civs", "cities", "units", "diplomacy", "advances", "wonders", "economy", "spaceships"
+    "civs",
+    "cities",
+    "units",
+    "diplomacy",
+    "advances",
+    "wonders",
+    "economy",
+    "spaceships",
+    "score",
+    "research",
+    "world",
+    "sites",
 ]
 SECTIONS: tuple[Section, ...] = get_args(Section)
 
@@ -73,7 +88,10 @@ class CityRow(NamedTuple):
 
 
 class UnitRow(NamedTuple):
-    """One unit. A defender that is packed into its city's record has no `slot`."""
+    """One unit. A defender that is packed into its city's record has no `slot`.
+
+    `turns_left` is for Settlers at work, and counts the coming turn as 1.
+    """
 
     civ: str
     civ_slot: int
@@ -83,6 +101,7 @@ class UnitRow(NamedTuple):
     home: str
     status: list[str]
     path: str
+    turns_left: int | None = None
 
 
 class RelationRow(NamedTuple):
@@ -154,6 +173,10 @@ ROW_TYPES: dict[Section, type[Any]] = {
     "wonders": WonderRow,
     "economy": EconomyRow,
     "spaceships": SpaceshipRow,
+    "score": ScoreRow,
+    "research": ResearchRow,
+    "world": ChangedTile,
+    "sites": Site,
 }
 
 

@@ -19,6 +19,7 @@ from civtools.model.names import Names
 from civtools.model.save import City, Civ, Save, Unit
 from civtools.model.spaceship import Spaceship
 from civtools.rules.economy.economy import figures_of
+from civtools.rules.turn import settlers
 
 
 def _name(names: Names, meaning: str, number: int) -> str:
@@ -185,7 +186,14 @@ def _unit_row(unit: Unit, names: Names) -> UnitRow:
         home=_name(names, "city_or_none", unit.home),
         status=status,
         path=f"civs.{unit.civ.slot}.units.{unit.slot}",
+        turns_left=_turns_of_work_left(unit),
     )
+
+
+def _turns_of_work_left(unit: Unit) -> int | None:
+    if unit.save.has_map and unit.position.on_map and settlers.is_working(unit):
+        return settlers.turns_left(unit)
+    return None
 
 
 def _packed_defender_row(city: City, index: int, packed: int) -> UnitRow:

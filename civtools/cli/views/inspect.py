@@ -16,8 +16,9 @@ from civtools.analysis.inspect.rows import (
     UnitRow,
     WonderRow,
 )
+from civtools.cli.views.outlook import show_findings, show_sites
 from civtools.cli.views.screen import Cell, Screen, civ_text
-from civtools.common.wording import listed
+from civtools.common.wording import counted, listed, tallied
 from civtools.model.calendar import year_text
 from civtools.model.tables import BARBARIANS
 
@@ -27,12 +28,33 @@ def show_inspection(screen: Screen, inspection: Inspection) -> None:
     screen.say(inspection.headline, "bold")
     screen.say(_introduction(inspection.game))
     screen.say()
+    if inspection.findings:
+        show_findings(screen, inspection.findings, inspection.rows)
+        return
+    if inspection.whole_civ:
+        _show_whole_civ(screen, inspection.whole_civ)
+        return
     rows = inspection.rows
     if rows:
         show_section = _VIEWS[inspection.section]
         show_section(screen, rows)
     else:
         screen.say(f"There are no {inspection.section or 'civs'} to show.")
+
+
+def _show_whole_civ(screen: Screen, sections: dict[Section, list[Any]]) -> None:
+    if not sections["civs"]:
+        screen.say("That civ is not in the game.")
+        return
+    _summary(screen, sections["civs"])
+    for section, rows in sections.items():
+        if not rows:
+            continue
+        screen.heading("Leader and capital" if section == "civs" else section.title())
+        if section == "units":
+            screen.say(tallied(row.type for row in rows))
+        else:
+            _VIEWS[section](screen, rows)
 
 
 def _introduction(game: GameRow) -> str:
@@ -164,13 +186,16 @@ def _units(screen: Screen, rows: list[UnitRow]) -> None:
 
 
 def _unit_cells(row: UnitRow) -> list[Cell]:
+    status = ", ".join(row.status)
+    if row.turns_left:
+        status += f" ({counted(row.turns_left, 'turn')} left)"
     return [
         civ_text(row.civ, row.civ_slot),
         "" if row.slot is None else row.slot,
         row.type,
         str(row.position),
         row.home,
-        ", ".join(row.status),
+        status,
     ]
 
 
@@ -187,11 +212,12 @@ def _diplomacy(screen: Screen, rows: list[RelationRow]) -> None:
 
 def _relation_grid(screen: Screen, rows: list[RelationRow]) -> None:
     civs = {row.civ_slot: row.civ for row in rows}
+    others = dict(sorted({row.toward_slot: row.toward for row in rows}.items()))
     relations = {(row.civ_slot, row.toward_slot): _relation_text(row) for row in rows}
-    short_names = [name[:7] for name in civs.values()]
+    short_names = [name[:7] for name in others.values()]
     lines: list[list[Cell]] = []
     for slot, name in civs.items():
-        cells = [relations.get((slot, other), "") for other in civs]
+        cells = [relations.get((slot, other), "") for other in others]
         lines.append([civ_text(name, slot), *cells])
     screen.table(["", *short_names], lines)
 
@@ -226,4 +252,5 @@ _VIEWS: dict[Section | None, Callable[[Screen, list[Any]], None]] = {
     "wonders": _wonders,
     "economy": _economy,
     "spaceships": _spaceships,
+    "sites": show_sites,
 }

@@ -1,0 +1,135 @@
+"""A save's world as it was in 4000 BC, and what has changed since."""
+
+from collections import Counter
+from itertools import product
+from operator import eq
+from typing import Any, NamedTuple
+
+from civtools.analysis.sites import Site, best_free_sites
+from civtools.common.errors import OutOfRangeError
+from civtools.common.results import fields_of
+from civtools.common.wording import counted, some_of
+from civtools.model import tables
+from civtools.model.geometry import Position
+from civtools.model.ids import Terrain
+from civtools.model.save import Save
+from civtools.rules.world.draft import Draft, WorldSettings
+from civtools.rules.world.generator import STAGES
+from civtools.rules.world.land import raise_land
+from civtools.rules.world.settings import describe_settings
+
+_LEVELS = range(3)
+# By chance, or with Earth, less than a fifth of a generated world's land fits.
+_SMALLEST_SHARE_THAT_FITS = 0.5
+
+
+class FirstWorld(NamedTuple):
+    """A world as the game generated it: its settings, and its terrain, row by row."""
+
+    settings: WorldSettings
+    terrain: bytes
+
+
+class ChangedTile(NamedTuple):
+    """A tile whose terrain is not that of 4000 BC. Play marks each tile that it changes."""
+
+    position: Position
+    was: str
+    now: str
+    marked_by_play: bool
+
+
+def find_first_world(save: Save) -> FirstWorld | None:
+    """Find the world of the save's seed that is most like its map. None if none fits."""
+    terrain = save.tiles.layer("terrain")
+    land, heights = _likeliest_land(save.game.map_seed, terrain)
+    worlds = []
+    for temperature, climate, age in product(_LEVELS, repeat=3):
+        settings = WorldSettings(land, temperature, climate, age)
+        draft = heights.copy()
+        for stage in STAGES[1:]:
+            stage(draft, settings)
+        worlds.append(FirstWorld(settings, bytes(draft.tiles)))
+    best = max(worlds, key=lambda world: sum(map(eq, world.terrain, terrain)))
+    raised = [index for index, height in enumerate(heights.tiles) if height]
+    unchanged = sum(best.terrain[index] == terrain[index] for index in raised)
+    if unchanged < _SMALLEST_SHARE_THAT_FITS * len(raised):
+        return None
+    return best
+
+
+def _likeliest_land(seed: int, terrain: bytes) -> tuple[int, Draft]:
+    """Find the setting for land whose coasts fit best. No later stage moves them much."""
+    is_land = [each != Terrain.OCEAN for each in terrain]
+    drafts = {land: Draft(seed) for land in _LEVELS}
+    for land, draft in drafts.items():
+        raise_land(draft, WorldSettings(land=land))
+    best = max(drafts, key=lambda land: sum(map(eq, map(bool, drafts[land].tiles), is_land)))
+    return best, drafts[best]
+
+
+def changed_places(save: Save, first: FirstWorld) -> list[Position]:
+    """List the tiles whose terrain is not that of the first world, row by row."""
+    pairs = enumerate(zip(first.terrain, save.tiles.layer("terrain"), strict=True))
+    return [Position.of_index(index) for index, (was, now) in pairs if was != now]
+
+
+class World(NamedTuple):
+    """Where a save's world comes from. `settings` is None if no generated world fits it.
+
+    `rows` are the tiles that have changed since 4000 BC. `sites` are the best free city sites.
+    """
+
+    seed: int
+    settings: WorldSettings | None
+    rows: list[ChangedTile]
+    sites: list[Site]
+
+    @property
+    def lines(self) -> list[str]:
+        """Its origin and its changes, in sentences."""
+        if self.settings is None:
+            return [
+                f"No world of seed {self.seed} fits this map. "
+                "It is Earth, or it was made or changed with an editor."
+            ]
+        lines = [f"The world has seed {self.seed}: {describe_settings(self.settings)}."]
+        if not self.rows:
+            return [*lines, "Every tile has the terrain that it had in 4000 BC."]
+        kinds = Counter(f"{row.was} to {row.now}" for row in self.rows)
+        tally = some_of(f"{count} {kind}" for kind, count in kinds.most_common())
+        return [*lines, f"Changed since 4000 BC: {counted(len(self.rows), 'tile')}, {tally}."]
+
+    def to_json(self) -> dict[str, Any]:
+        """Give the world as JSON data, with its tiles as `[x, y]`."""
+        world = {
+            "seed": self.seed,
+            "settings": self.settings._asdict() if self.settings else None,
+            "changed": [list(row.position) for row in self.rows],
+        }
+        return {
+            "world": world,
+            "changes": [fields_of(row) | {"position": str(row.position)} for row in self.rows],
+            "sites": [fields_of(site) | {"position": str(site.position)} for site in self.sites],
+        }
+
+
+def world_of(save: Save) -> World:
+    """Find a save's first world, its changes and its best sites."""
+    try:
+        sites = best_free_sites(save)
+    except OutOfRangeError:
+        # Terrain that does not exist has no score. It shows among the changes.
+        sites = []
+    first = find_first_world(save)
+    if first is None:
+        return World(save.game.map_seed, None, [], sites)
+    rows = [_changed_tile(save, first, place) for place in changed_places(save, first)]
+    return World(save.game.map_seed, first.settings, rows, sites)
+
+
+def _changed_tile(save: Save, first: FirstWorld, place: Position) -> ChangedTile:
+    tile = save.tiles[place]
+    was = tables.TERRAIN[first.terrain[place.index_in_layer]]
+    now = tables.TERRAIN.get(tile.terrain, "unknown terrain")
+    return ChangedTile(place, was, now, tile.is_touched)
