@@ -1,0 +1,1 @@
+"""Whether play could have made a save."""

@@ -1,0 +1,157 @@
+"""The rules on advances and research."""
+
+from collections import Counter
+
+from civformats.history import Kind
+from civformats.sve import ADVANCES
+from civtools.analysis.audit.evidence import Evidence, known_advances
+from civtools.analysis.audit.rule import Need, Objections, Rules
+from civtools.common.wording import counted, listed, some_of
+from civtools.model import tables
+from civtools.model.ids import Advance, Wonder
+from civtools.model.prerequisites import PREREQUISITES, lineage
+from civtools.model.save import Civ
+from civtools.rules.advances import missing_prerequisites
+from civtools.rules.discovery import first_to_learn
+
+RULES = Rules[Evidence]()
+# A start gives at most 5 advances, and those are on no record.
+_MOST_UNRECORDED = 8
+
+
+@RULES.impossible(Need.WHOLE_LOG)
+def advance_log(evidence: Evidence) -> Objections:
+    """Find discoveries that the log and the list of discoverers disagree on."""
+    save = evidence.save
+    entries = evidence.log.of_kind[Kind.ADVANCE]
+    logged = Counter((entry.fields.advance, entry.fields.civ) for entry in entries)
+    discovered = filter(evidence.is_discovered, range(ADVANCES))
+    recorded = Counter((advance, first_to_learn(save, advance)) for advance in discovered)
+    for advance, civ in recorded - logged:
+        yield (
+            f"game.discoverer.{advance}",
+            f"The {save.civs.title_of(civ)} count as the discoverers of {_name(advance)}, "
+            "but the game's log has no such discovery.",
+        )
+    for advance, civ in logged - recorded:
+        yield (
+            "history",
+            f"The game's log has a discovery of {_name(advance)} by the "
+            f"{save.civs.title_of(civ)} that its list of discoverers does not have.",
+        )
+
+
+@RULES.impossible()
+def advance_undiscovered(evidence: Evidence) -> Objections:
+    """Find known advances that nobody discovered, and that no start can give."""
+    for civ in evidence.save.civs.nations:
+        out_of_nowhere = [
+            _name(advance)
+            for advance in known_advances(civ)
+            if not evidence.is_discovered(advance)
+            and (advance not in PREREQUISITES or len(lineage(advance)) > _MOST_UNRECORDED)
+        ]
+        if out_of_nowhere:
+            yield (
+                f"civs.{civ.slot}.advances",
+                f"The {civ.title} know {some_of(out_of_nowhere)}, which nobody has discovered "
+                "by the game's own record.",
+            )
+
+
+@RULES.impossible()
+def advance_prerequisite(evidence: Evidence) -> Objections:
+    """Find advances that a civ found alone without what leads to them."""
+    for civ in evidence.save.civs.nations:
+        if civ.is_human and not evidence.log.is_steady:
+            continue
+        for advance in known_advances(civ):
+            missing = missing_prerequisites(civ, advance)
+            if missing and civ.advance_source[advance] == tables.OWN_RESEARCH:
+                yield (
+                    f"civs.{civ.slot}.advances.{int(advance)}",
+                    f"The {civ.title} found {_name(advance)} by themselves, but they do not know "
+                    f"{listed(map(_name, missing))}, which must come first.",
+                )
+
+
+@RULES.impossible()
+def advance_source(evidence: Evidence) -> Objections:
+    """Find advances that cannot have come from where the save says."""
+    for civ in evidence.save.civs.nations:
+        by_flaw: dict[str, list[str]] = {}
+        for advance in known_advances(civ):
+            if flaw := _flaw_in_source(evidence, civ, advance):
+                by_flaw.setdefault(flaw, []).append(_name(advance))
+        for flaw, names in by_flaw.items():
+            yield (
+                f"civs.{civ.slot}.advance_source",
+                f"The save says that the {civ.title} got {some_of(names)} {flaw}.",
+            )
+
+
+def _flaw_in_source(evidence: Evidence, civ: Civ, advance: int) -> str | None:
+    save, log = evidence.save, evidence.log
+    source = civ.advance_source[advance]
+    if source == tables.FROM_LIBRARY and save.wonders[Wonder.GREAT_LIBRARY] == tables.NONE:
+        return "from the Great Library, which nobody has built"
+    if source in (tables.NO_SOURCE, civ.slot):
+        is_first_of_its_slot = log.is_steady if civ.is_human else log.is_calm
+        if is_first_of_its_slot:
+            return "as only rebels or a restarted civ can, and the log shows that they are neither"
+        return None
+    teacher = save.civs.get(source)
+    if teacher and not teacher.is_barbarian and not teacher.knows(advance) and log.is_calm:
+        return f"from the {teacher.title}, who lack that knowledge"
+    return None
+
+
+@RULES.impossible(Need.STEADY)
+def advance_count(evidence: Evidence) -> Objections:
+    """Find that the count which sets the price of research does not fit the human's advances."""
+    human = evidence.human
+    known = known_advances(human)
+    uncounted = 1 + len(known) + evidence.game.future_techs - human.advance_count
+    teachers = {civ.slot for civ in evidence.save.civs.nations if civ is not human}
+    taught = sum(human.advance_source[advance] in teachers for advance in known)
+    from_the_start = _must_be_from_the_start(evidence)
+    facts = (
+        f"The {human.title} know {counted(len(known), 'advance')}, "
+        f"and the count that the game keeps of them is {human.advance_count}"
+    )
+    path = f"civs.{human.slot}.advance_count"
+    if uncounted > _MOST_UNRECORDED + taught:
+        lowest = human.advance_count + uncounted - _MOST_UNRECORDED - taught
+        yield path, f"{facts}. Play would have brought it to at least {lowest}."
+    elif uncounted < len(from_the_start) and not human.knows(Advance.FUSION_POWER):
+        highest = human.advance_count + uncounted - len(from_the_start)
+        yield path, f"{facts}. Play would have brought it to at most {highest}."
+
+
+def _must_be_from_the_start(evidence: Evidence) -> set[int]:
+    """Find the human's advances that the game gave in turn 0, and so did not count."""
+    human = evidence.human
+    given: set[int] = set()
+    for advance in known_advances(human):
+        if evidence.is_discovered(advance):
+            continue
+        given.add(advance)
+        if human.advance_source[advance] == tables.OWN_RESEARCH:
+            given.update(lineage(advance))
+    return given
+
+
+@RULES.impossible(Need.STEADY)
+def research_early(evidence: Evidence) -> Objections:
+    """Find research that the science adviser cannot have offered."""
+    researching = evidence.game.researching
+    if missing := missing_prerequisites(evidence.human, researching):
+        yield (
+            "game.researching",
+            f"The {evidence.human.title} are researching {_name(researching)}, but they do not "
+            f"know {listed(map(_name, missing))}, which must come first.",
+        )
+
+
+def _name(advance: int) -> str:
+    return tables.ADVANCES.get(advance, f"advance {advance}")

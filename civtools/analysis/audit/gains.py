@@ -1,0 +1,124 @@
+"""The rules on how much the human can gain from one save to the next."""
+
+from civformats.history import Kind
+from civtools.analysis.audit.evidence import army
+from civtools.analysis.audit.rule import Need, Objections, Rules
+from civtools.analysis.audit.sequel import Sequel
+from civtools.common.wording import counted, some_of
+from civtools.model.ids import Building, UnitId
+
+RULES = Rules[Sequel]()
+_PLAYED_ON = (Need.EARLIER, Need.DESCENT, Need.STEADY)
+# Settlers can join a city up to this size.
+_LARGEST_BY_JOINING = 10
+
+
+@RULES.impossible(*_PLAYED_ON)
+def gold_gain(sequel: Sequel) -> Objections:
+    """Find more new gold in the world than taxes, huts, Caravans and sales can bring."""
+    turns = sequel.turns
+    saves = (sequel.old, sequel.new)
+    cities = max(len(save.cities) for save in saves)
+    citizens = max(sum(city.size for city in save.cities) for save in saves)
+    caravans = sum(army(civ)[UnitId.CARAVAN] for civ in sequel.old.civs)
+    windfalls = 1000 + 50 * sequel.huts + 800 * caravans
+    sales = 320 * sequel.own_cities * (turns + 1)
+    most = windfalls + sales + turns * (1000 + 40 * citizens + 150 * cities)
+    if _new_gold(sequel) > most:
+        facts = f"The world's treasuries have gained {_new_gold(sequel):,} gold"
+        yield _gold_path(sequel), _too_much(sequel, facts, f"play can bring {most:,} at most")
+
+
+@RULES.unusual(*_PLAYED_ON)
+def fast_gold(sequel: Sequel) -> Objections:
+    """Find more new gold with the human than played games were seen to earn."""
+    old, new = sequel.old.human, sequel.new.human
+    citizens = max(sum(city.size for city in civ.cities) for civ in (old, new))
+    usual = 1000 + sequel.turns * (50 + 5 * citizens)
+    gained = new.treasury - old.treasury
+    if min(gained, _new_gold(sequel)) > usual:
+        facts = f"The {new.title} have gained {gained:,} gold that no rival lost"
+        yield _gold_path(sequel), _too_much(sequel, facts, f"play was not seen to pass {usual:,}")
+
+
+def _new_gold(sequel: Sequel) -> int:
+    """Sum over all civs, since plunder and tribute only move gold."""
+    was, now = (sum(civ.treasury for civ in save.civs) for save in (sequel.old, sequel.new))
+    return now - was
+
+
+def _gold_path(sequel: Sequel) -> str:
+    return f"civs.{sequel.new.game.human}.treasury"
+
+
+@RULES.impossible(*_PLAYED_ON)
+def advance_gain(sequel: Sequel) -> Objections:
+    """Find more new advances than one for each city and turn."""
+    most = sequel.turns * sequel.own_cities
+    yield from _research_beyond(sequel, most, f"their cities can finish {most} at most")
+
+
+@RULES.unusual(*_PLAYED_ON)
+def fast_research(sequel: Sequel) -> Objections:
+    """Find more new advances than one a turn."""
+    usual = sequel.turns + 1
+    yield from _research_beyond(sequel, usual, f"play was not seen to pass {usual}")
+
+
+def _research_beyond(sequel: Sequel, most: int, limit: str) -> Objections:
+    human = sequel.new.human
+    if sequel.researched > most:
+        facts = f"The {human.title} have researched {counted(sequel.researched, 'advance')}"
+        yield f"civs.{human.slot}.advances", _too_much(sequel, facts, limit)
+
+
+@RULES.impossible(*_PLAYED_ON)
+def unit_gain(sequel: Sequel) -> Objections:
+    """Find more new units than cities and huts can bring, unless some may be bribed or captured."""
+    old_army, human = army(sequel.old.human), sequel.new.human
+    can_bribe = sequel.turns > 0 and sequel.later.could_have(UnitId.DIPLOMAT)
+    if can_bribe or old_army[UnitId.DIPLOMAT] or sequel.new_by_human(Kind.CITY_CAPTURED):
+        return
+    settled = len(sequel.new_by_human(Kind.CITY_FOUNDED))
+    gained = army(human).total() - old_army.total() + settled
+    most = sequel.turns * sequel.own_cities + sequel.huts
+    if gained > most:
+        facts = f"The {human.title} have gained {counted(gained, 'unit')}"
+        limit = f"their cities and the huts can bring {most} at most"
+        yield f"civs.{human.slot}.units", _too_much(sequel, facts, limit)
+
+
+@RULES.impossible(*_PLAYED_ON)
+def city_gain(sequel: Sequel) -> Objections:
+    """Find cities that have grown or built more than their turns allow."""
+    for was, now in sequel.same_cities():
+        largest = max(was.size, _LARGEST_BY_JOINING) + 2 * sequel.turns
+        if now.size > largest:
+            facts = f"{now.title} has grown from size {was.size} to {now.size}"
+            limit = f"it can reach {largest} at most"
+            yield f"cities.{now.slot}.size", _too_much(sequel, facts, limit)
+        built = sorted(set(now.buildings) - set(was.buildings) - {Building.PALACE})
+        if len(built) > sequel.turns:
+            facts = f"{now.title} has gained {some_of(building.title for building in built)}"
+            limit = "a city finishes one building a turn at most"
+            yield f"cities.{now.slot}.buildings", _too_much(sequel, facts, limit)
+
+
+@RULES.unusual(*_PLAYED_ON)
+def fast_growth(sequel: Sequel) -> Objections:
+    """Find cities that have grown by more than their turns and their owner's Settlers explain."""
+    settlers = {civ.slot: army(civ)[UnitId.SETTLERS] for civ in sequel.old.civs}
+    for was, now in sequel.same_cities():
+        usual = was.size + 2 * sequel.turns + settlers[now.owner]
+        if now.size > usual:
+            facts = f"{now.title} has grown from size {was.size} to {now.size}"
+            limit = f"play was not seen to pass {usual}"
+            yield f"cities.{now.slot}.size", _too_much(sequel, facts, limit)
+
+
+def _too_much(sequel: Sequel, facts: str, limit: str) -> str:
+    span = f"in {counted(sequel.turns, 'turn')}"
+    if sequel.turns == 0:
+        span = "within one turn"
+    earlier = sequel.old.path.name if sequel.old.path else "the earlier save"
+    return f"{facts} {span}, and {limit}, unless it was not played on from {earlier}."

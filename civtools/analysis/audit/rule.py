@@ -1,0 +1,64 @@
+"""How a rule of the audit is declared, and what it finds."""
+
+from collections.abc import Callable, Iterator
+from enum import Enum
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+from civtools.common.results import as_text
+
+# A save's `Evidence`, or the `Sequel` of two.
+T = TypeVar("T")
+
+Grade = Literal["impossible", "unusual"]
+# A rule yields the path that it objects to, and a sentence with the evidence.
+Objections = Iterator[tuple[str, str]]
+
+
+class Need(Enum):
+    """What a rule cannot do without. The value says why it was left out."""
+
+    WHOLE_LOG = "the game's log is full"
+    STEADY = "the log is full, or the human may have become the rebels of a civil war"
+    MAP = "the map is missing, or has terrain that does not exist"
+    EARLIER = "no earlier save was given"
+    DESCENT = "the save was not played on from the earlier one"
+
+
+class AuditFinding(NamedTuple):
+    """Something that play cannot do (`impossible`), or was never seen to do (`unusual`)."""
+
+    code: str
+    grade: Grade
+    path: str
+    message: str
+
+    def __str__(self) -> str:
+        return as_text(f"{self.grade} {self.code} at {self.path}: {self.message}")
+
+
+class Rule(NamedTuple, Generic[T]):
+    """One verifier, under its code."""
+
+    code: str
+    grade: Grade
+    needs: tuple[Need, ...]
+    verify: Callable[[T], Objections]
+
+
+class Rules(list[Rule[T]]):
+    """The rules on one subject."""
+
+    def impossible(self, *needs: Need) -> Callable[[Callable[[T], Objections]], Rule[T]]:
+        """Enter a function that finds what play cannot do. Its name gives the code."""
+        return lambda verify: self._enter("impossible", needs, verify)
+
+    def unusual(self, *needs: Need) -> Callable[[Callable[[T], Objections]], Rule[T]]:
+        """Enter a function that finds what play can do, but was never seen to."""
+        return lambda verify: self._enter("unusual", needs, verify)
+
+    def _enter(
+        self, grade: Grade, needs: tuple[Need, ...], verify: Callable[[T], Objections]
+    ) -> Rule[T]:
+        rule = Rule(verify.__name__.replace("_", "-"), grade, needs, verify)
+        self.append(rule)
+        return rule

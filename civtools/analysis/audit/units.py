@@ -1,0 +1,92 @@
+"""The rules on units."""
+
+from collections import Counter
+
+from civformats.history import Kind
+from civformats.sve import ADVANCES
+from civtools.analysis.audit.evidence import FREE_TYPES, RAIDER_TYPES, Evidence, army
+from civtools.analysis.audit.rule import Need, Objections, Rules
+from civtools.model import tables
+from civtools.model.ids import UnitId
+from civtools.model.stock_units import STOCK_UNITS
+
+RULES = Rules[Evidence]()
+
+
+@RULES.impossible(Need.WHOLE_LOG)
+def unit_log(evidence: Evidence) -> Objections:
+    """Find types of unit that the log and the list of built types disagree on."""
+    name_of = evidence.save.unit_types.title_of
+    logged = Counter(entry.fields.unit_type for entry in evidence.log.of_kind[Kind.FIRST_UNIT])
+    built = Counter(filter(evidence.is_built, range(ADVANCES)))
+    for unit_type in built - logged:
+        yield (
+            f"game.discoverer.{unit_type}",
+            f"The unit type {name_of(unit_type)} is marked as built, "
+            "but the game's log has nobody building the first one.",
+        )
+    for unit_type in logged - built:
+        yield (
+            "history",
+            f"The game's log has a first {name_of(unit_type)} "
+            "that its list of built types does not have.",
+        )
+
+
+@RULES.impossible()
+def unit_unbuilt(evidence: Evidence) -> Objections:
+    """Find units of a type that nobody has built, and that neither huts nor raids bring."""
+    for civ in evidence.save.civs:
+        for unit_type, count in army(civ).items():
+            if not (evidence.is_built(unit_type) or unit_type in FREE_TYPES | RAIDER_TYPES):
+                yield (
+                    f"civs.{civ.slot}.units",
+                    f"The {civ.title} have {count} {evidence.save.unit_types.title_of(unit_type)}, "
+                    "but by the game's own record nobody has ever built one.",
+                )
+
+
+@RULES.impossible(Need.STEADY)
+def unit_origin(evidence: Evidence) -> Objections:
+    """Find units that the human can have neither built, found, bribed nor captured."""
+    human = evidence.human
+    for unit_type, count in army(human).items():
+        if evidence.could_have(unit_type):
+            continue
+        reason = "nobody has built one"
+        needed = STOCK_UNITS[unit_type].requires
+        if needed != tables.NONE and not human.knows(needed):
+            reason = f"they do not know {tables.ADVANCES[needed]}"
+        yield (
+            f"civs.{human.slot}.units",
+            f"The {human.title} have {count} {evidence.save.unit_types.title_of(unit_type)}, "
+            f"but {reason}, and no hut, bribe or conquest can have brought one.",
+        )
+
+
+@RULES.impossible(Need.STEADY)
+def unit_tally(evidence: Evidence) -> Objections:
+    """Find that the human's tally has units which are not there. Only a bribe counts twice."""
+    human = evidence.human
+    if evidence.could_have(UnitId.DIPLOMAT):
+        return
+    present = Counter(int(unit.type) for unit in human.units)
+    for unit_type, tally in enumerate(human.units_active):
+        if tally > present[unit_type]:
+            yield (
+                f"civs.{human.slot}.units_active.{unit_type}",
+                f"The game has counted {tally} {evidence.save.unit_types.title_of(unit_type)} for "
+                f"the {human.title}, but they have {present[unit_type]}.",
+            )
+
+
+@RULES.unusual()
+def moves_high(evidence: Evidence) -> Objections:
+    """Find units of the human's with more moves than their type and a wonder give."""
+    for unit in evidence.human.units:
+        if unit.moves > 3 * unit.stats.moves + 3:
+            yield (
+                f"civs.{unit.civ.slot}.units.{unit.slot}.moves",
+                f"The {unit.title} at {unit.position} has {unit.moves / 3:.3g} moves left, "
+                f"and its type has {unit.stats.moves}.",
+            )

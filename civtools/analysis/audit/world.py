@@ -1,0 +1,109 @@
+"""The rules on the map, and on what the human has explored of it."""
+
+from civformats.sve import HEIGHT, WIDTH
+from civtools.analysis.audit.evidence import Evidence
+from civtools.analysis.audit.rule import Need, Objections, Rules
+from civtools.common.wording import counted, some_of
+from civtools.model import tables
+from civtools.model.geometry import CITY_AREA, Position
+from civtools.model.ids import Advance, Terrain, UnitId
+from civtools.model.save import Save
+from civtools.rules import survey
+
+RULES = Rules[Evidence]()
+_SHIPS_AND_AIRCRAFT = range(UnitId.FIGHTER, UnitId.NUCLEAR + 1)
+_MOST_EXPLORED = 3900
+_ROWS_BETWEEN_THE_POLES = range(2, HEIGHT - 2)
+_FIVE_BY_FIVE = slice(0, 25)
+
+
+@RULES.impossible(Need.MAP)
+def railroad_early(evidence: Evidence) -> Objections:
+    """Find railroads from before the advance."""
+    places = evidence.save.tiles.flagged("works2", "railroad")
+    if places and not evidence.is_discovered(Advance.RAILROAD):
+        yield (
+            f"tiles.{places[0]}.railroad",
+            f"There is a railroad on {_tiles(places)}, but nobody has discovered Railroad.",
+        )
+
+
+@RULES.impossible(Need.MAP)
+def terrain_survey(evidence: Evidence) -> Objections:
+    """Find terrain that does not fit the survey which the game made of it in 4000 BC."""
+    save = evidence.save
+    fresh = save.copy()
+    survey.number_continents(fresh)
+    renumbered = differing_places(save, fresh, "continent")
+    if renumbered:
+        yield (
+            f"tiles.{renumbered[0]}.terrain",
+            "The coasts are not those that the game surveyed in 4000 BC: its continent numbers do "
+            f"not fit on {_tiles(renumbered)}. Play never moves a coast.",
+        )
+    elif _sizes(fresh) != _sizes(save):
+        yield (
+            "game.continent_size",
+            "The continents and seas do not have the sizes that the game surveyed in 4000 BC. "
+            "Play never moves a coast.",
+        )
+    touched = save.tiles.where("explored", lambda civs: civs & 1 << tables.BARBARIANS)
+    near_work = {each for place in touched for each in place.around(CITY_AREA)}
+    inner = (Position(x, y) for y in _ROWS_BETWEEN_THE_POLES for x in range(2, WIDTH - 2))
+    rescored = list(survey.score_sites(fresh, (each for each in inner if each not in near_work)))
+    if rescored:
+        yield (
+            f"tiles.{rescored[0]}.site_score",
+            f"The land around {_tiles(rescored)} is not what the game scored in 4000 BC, "
+            "and play has changed no tile there.",
+        )
+
+
+def _sizes(save: Save) -> list[tuple[int, int]]:
+    game = save.game
+    numbers = range(1, survey.LAST_NUMBER)
+    return [(game.continent_size[number], game.ocean_size[number]) for number in numbers]
+
+
+@RULES.impossible(Need.STEADY, Need.MAP)
+def explored_sea(evidence: Evidence) -> Objections:
+    """Find open sea that the human has seen without ever having a ship or an aircraft."""
+    if any(map(evidence.could_have, _SHIPS_AND_AIRCRAFT)):
+        return
+    land = set(evidence.save.tiles.where("terrain", lambda terrain: terrain != Terrain.OCEAN))
+    far_out = [
+        place
+        for place in _explored(evidence)
+        if place.y in _ROWS_BETWEEN_THE_POLES and land.isdisjoint(place.around(_FIVE_BY_FIVE))
+    ]
+    if far_out:
+        yield (
+            f"tiles.{far_out[0]}.explored",
+            f"The {evidence.human.title} have explored open sea, out of sight of any land, on "
+            f"{_tiles(far_out)}. They can never have had a ship or an aircraft.",
+        )
+
+
+@RULES.unusual()
+def explored_all(evidence: Evidence) -> Objections:
+    """Find that the human has seen nearly the whole world."""
+    explored = len(_explored(evidence))
+    if explored > _MOST_EXPLORED:
+        yield (
+            "tiles.*.explored",
+            f"The {evidence.human.title} have explored {explored:,} of the 4,000 tiles.",
+        )
+
+
+def _explored(evidence: Evidence) -> list[Position]:
+    return evidence.save.tiles.where("explored", lambda civs: civs & 1 << evidence.game.human)
+
+
+def differing_places(first: Save, second: Save, layer: str) -> list[Position]:
+    """List the tiles on which two saves differ in one field."""
+    pairs = zip(first.tiles.layer(layer), second.tiles.layer(layer), strict=True)
+    return [Position.of_index(index) for index, (one, other) in enumerate(pairs) if one != other]
+
+
+def _tiles(places: list[Position]) -> str:
+    return f"{counted(len(places), 'tile')} ({some_of(places, 3)})"
