@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from civtools.analysis.audit.audit import Audit as Audit
+    from civtools.analysis.audit.folders import Audits as Audits
     from civtools.analysis.check.finding import Finding as Finding
     from civtools.analysis.check.findings import Findings as Findings
     from civtools.analysis.city.city import CityScreen as CityScreen
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from civtools.analysis.report.report import Report as Report
     from civtools.analysis.scene import Scene as Scene
     from civtools.analysis.timeline.timeline import Timeline as Timeline
+    from civtools.analysis.turn.next_turn import NextTurn as NextTurn
     from civtools.cli.main import main as main
     from civtools.common.changes import Change as Change
     from civtools.common.changes import Diff as Diff
@@ -37,12 +40,14 @@ if TYPE_CHECKING:
     from civtools.desync.comparison import Comparison as Comparison
     from civtools.desync.formats.document_state import DocumentState as DocumentState
     from civtools.desync.formats.registry import register_format as register_format
-    from civtools.editing.new.new import Started as Started
+    from civtools.editing.new.started import Started as Started
     from civtools.editing.patch.edits import read_edits as read_edits
     from civtools.editing.repair.repair import Repaired as Repaired
     from civtools.editing.session import Edited as Edited
     from civtools.editing.sheets.writing import to_csv as to_csv
     from civtools.editing.verbs import *  # noqa: F403
+    from civtools.jobs.audit import audit as audit
+    from civtools.jobs.audit import audit_all as audit_all
     from civtools.jobs.check import check as check
     from civtools.jobs.city import city as city
     from civtools.jobs.diff import diff as diff
@@ -57,6 +62,7 @@ if TYPE_CHECKING:
     from civtools.jobs.list import list_saves as list_saves
     from civtools.jobs.map import map as map
     from civtools.jobs.new import new as new
+    from civtools.jobs.next import next_turn as next_turn
     from civtools.jobs.odds import odds as odds
     from civtools.jobs.patch import patch as patch
     from civtools.jobs.recount import recount as recount
@@ -116,6 +122,8 @@ if TYPE_CHECKING:
 
 # Each is imported when it is first used, so that a command loads only what it needs.
 _MODULES = {
+    "analysis.audit.audit": ["Audit"],
+    "analysis.audit.folders": ["Audits"],
     "analysis.check.finding": ["Finding"],
     "analysis.check.findings": ["Findings"],
     "analysis.city.city": ["CityScreen"],
@@ -133,6 +141,7 @@ _MODULES = {
     "analysis.report.report": ["Report"],
     "analysis.scene": ["Scene"],
     "analysis.timeline.timeline": ["Timeline"],
+    "analysis.turn.next_turn": ["NextTurn"],
     "cli.main": ["main"],
     "common.changes": ["Change", "Diff", "Hint"],
     "common.errors": ["CivError"],
@@ -140,11 +149,12 @@ _MODULES = {
     "desync.comparison": ["Comparison"],
     "desync.formats.document_state": ["DocumentState"],
     "desync.formats.registry": ["register_format"],
-    "editing.new.new": ["Started"],
+    "editing.new.started": ["Started"],
     "editing.patch.edits": ["read_edits"],
     "editing.repair.repair": ["Repaired"],
     "editing.session": ["Edited"],
     "editing.sheets.writing": ["to_csv"],
+    "jobs.audit": ["audit", "audit_all"],
     "jobs.check": ["check"],
     "jobs.city": ["city"],
     "jobs.diff": ["diff"],
@@ -159,6 +169,7 @@ _MODULES = {
     "jobs.list": ["list_saves"],
     "jobs.map": ["map"],
     "jobs.new": ["new"],
+    "jobs.next": ["next_turn"],
     "jobs.odds": ["odds"],
     "jobs.patch": ["patch"],
     "jobs.recount": ["recount"],

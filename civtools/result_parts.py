@@ -1,5 +1,6 @@
 """The types of the parts of results, such as a row or an event. `civtools` exports them all."""
 
+from civtools.analysis.audit.rule import AuditFinding
 from civtools.analysis.city.city import CityTile
 from civtools.analysis.explain.departure import Departure
 from civtools.analysis.explain.verdicts import Claim, Verdict
@@ -20,13 +21,20 @@ from civtools.analysis.inspect.rows import (
 from civtools.analysis.listing import SaveRow
 from civtools.analysis.report.report import Chapter
 from civtools.analysis.report.sidebar import Group, Item
+from civtools.analysis.sites import Site
 from civtools.analysis.timeline.frames import Frame, FrameCity
+from civtools.analysis.turn.news import News
+from civtools.analysis.turn.next_turn import CityNextTurn
+from civtools.analysis.turn.research import Research, ResearchRow
+from civtools.analysis.turn.score import Score, ScoreRow
+from civtools.analysis.world import ChangedTile, World
 from civtools.common.changes import Headline
 from civtools.common.results import Result
 from civtools.desync.comparison import Coverage, Explained, Growth, PairDiff
 from civtools.desync.formats.document_paths import Document
 from civtools.desync.journal.records import Note
 from civtools.desync.skipped import Skipped
+from civtools.editing.new.started import Start, Surroundings
 from civtools.editing.patch.edits import Edit
 from civtools.editing.sheets.reading import Sheet
 from civtools.model.prices import Yields
@@ -68,13 +76,19 @@ from civtools.rules.events import (
     Vendetta,
 )
 from civtools.rules.fight import Factor, Fight
+from civtools.rules.turn.risks import Risk
+from civtools.rules.turn.score import ScoreParts
+from civtools.rules.world.draft import WorldSettings
 
 __all__ = [
     "AdvanceTaken",
     "AdvancesRow",
+    "AuditFinding",
     "CargoLost",
+    "ChangedTile",
     "Chapter",
     "CitiesHandedOver",
+    "CityNextTurn",
     "CityRef",
     "CityRow",
     "CityTile",
@@ -110,6 +124,7 @@ __all__ = [
     "Labelled",
     "LibraryGrant",
     "NewCapital",
+    "News",
     "Note",
     "PairDiff",
     "PalaceOrdered",
@@ -117,11 +132,18 @@ __all__ = [
     "Razed",
     "RebelSlot",
     "RelationRow",
+    "Research",
+    "ResearchRow",
     "Result",
+    "Risk",
     "Sacked",
     "SaveRow",
     "Schism",
+    "Score",
+    "ScoreParts",
+    "ScoreRow",
     "Sheet",
+    "Site",
     "Skipped",
     "SlotCounters",
     "SpaceshipRow",
@@ -129,6 +151,8 @@ __all__ = [
     "Spawned",
     "Staged",
     "Stale",
+    "Start",
+    "Surroundings",
     "TribeChosen",
     "Trigger",
     "Undefined",
@@ -140,5 +164,7 @@ __all__ = [
     "Vendetta",
     "Verdict",
     "WonderRow",
+    "World",
+    "WorldSettings",
     "Yields",
 ]

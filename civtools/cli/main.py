@@ -26,6 +26,8 @@ _COMMANDS = (
     "list",
     "inspect",
     "city",
+    "next",
+    "audit",
     "get",
     "patch",
     "edit",
