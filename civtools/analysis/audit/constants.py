@@ -5,13 +5,10 @@ from civtools.analysis.audit.rule import Need, Objections, Rules
 from civtools.analysis.audit.sequel import Sequel
 from civtools.analysis.audit.world import differing_places
 from civtools.common.wording import counted, listed, some_of
-from civtools.model.ids import Terrain
 from civtools.model.stock_units import StockUnit
+from civtools.rules.turn.settlers import CHANGEABLE_TERRAIN
 
 RULES = Rules[Sequel]()
-_UNCHANGING_TERRAIN = frozenset(
-    {Terrain.OCEAN, Terrain.RIVER, Terrain.HILLS, Terrain.MOUNTAINS, Terrain.TUNDRA, Terrain.ARCTIC}
-)
 _SETTINGS = {
     "map_seed": "The map's seed",
     "difficulty": "The difficulty",
@@ -52,7 +49,7 @@ def terrain_changed(sequel: Sequel) -> Objections:
     for place in differing_places(sequel.old, sequel.new, "terrain"):
         was, now = sequel.old.tiles[place], sequel.new.tiles[place]
         is_touched = was.is_touched or now.is_touched
-        if not is_touched or _UNCHANGING_TERRAIN & {was.terrain, now.terrain}:
+        if not is_touched or {was.terrain, now.terrain} - CHANGEABLE_TERRAIN:
             unexplained.append((place, f"{place} from {was.terrain.title} to {now.terrain.title}"))
     if unexplained:
         first_place, _ = unexplained[0]

@@ -11,16 +11,8 @@ from civtools.model.geometry import Position, clusters, everywhere
 from civtools.model.ids import Terrain
 from civtools.model.save import Save
 from civtools.rules.survey import bare_terrain
+from civtools.rules.turn.settlers import CHANGEABLE_TERRAIN
 
-# Settlers and global warming turn these into each other. Nothing else about terrain ever changes.
-_CHANGEABLE = {
-    Terrain.DESERT,
-    Terrain.PLAINS,
-    Terrain.GRASSLAND,
-    Terrain.FOREST,
-    Terrain.SWAMP,
-    Terrain.JUNGLE,
-}
 _TERRAIN_CODES = {"tile-range", "terrain-overwritten", "continent-numbers", "city-at-sea"}
 _HISTORY_CODES = {"history-broken", "history-range"}
 # Logs that part for longer than this are two ways that the game went, after a reload.
@@ -86,7 +78,9 @@ def _restore_terrain(save: Save, earlier: Save) -> None:
     layers = zip(
         everywhere(), *(each.tiles.layer("terrain") for each in (earlier, save)), strict=True
     )
-    impossible = [place for place, old, new in layers if old != new and {old, new} - _CHANGEABLE]
+    impossible = [
+        place for place, old, new in layers if old != new and {old, new} - CHANGEABLE_TERRAIN
+    ]
     is_surveyed_alike = save.tiles.layer("continent") == earlier.tiles.layer("continent")
     for cluster in clusters(impossible):
         moves_coast = any(save.tiles[at].is_ocean != earlier.tiles[at].is_ocean for at in cluster)

@@ -13,6 +13,7 @@ from civtools.common.results import as_text, plain
 from civtools.editing.repair import cities, game, links, log, terrain
 from civtools.editing.repair.doubts import Doubts
 from civtools.editing.repair.earlier import restore
+from civtools.editing.repair.first_world import restore_from_seed
 from civtools.editing.repair.reasons import reason_for
 from civtools.model.save import Save
 
@@ -98,6 +99,8 @@ def repair_save(before: Save, earlier: Save | None = None) -> Repaired:
     after, found = before.copy(), _findings_of(before)
     if earlier is not None:
         restore(after, earlier, _above_notes(found))
+    if after.has_map and "map-mismatch" not in {finding.code for finding in found}:
+        restore_from_seed(after)
     remaining = _mend_all(after)
     faults = _above_notes(remaining)
     still_there = {(finding.code, finding.address) for finding in faults}

@@ -8,6 +8,18 @@ from civtools.model.ids import Advance, Terrain, UnitId
 from civtools.model.save import Civ, Tile, Unit
 from civtools.model.tables import NO_ORDER
 
+# Settlers and global warming turn these into each other. Nothing else about terrain ever changes.
+CHANGEABLE_TERRAIN = frozenset(
+    {
+        Terrain.DESERT,
+        Terrain.PLAINS,
+        Terrain.GRASSLAND,
+        Terrain.FOREST,
+        Terrain.SWAMP,
+        Terrain.JUNGLE,
+    }
+)
+
 
 class Order(IntEnum):
     """The values of a unit's `work`."""
