@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import get_args
 
+from civtools.analysis.audit.audit import impossible_between
 from civtools.analysis.diff.fields import differing_fields
 from civtools.analysis.diff.saves import diff_saves
 from civtools.analysis.explain.attempts import ReplayAttempt, best_attempt
@@ -47,9 +48,11 @@ def explain_step(old: Save, new: Save, rules: Account = "game") -> Explanation:
         accounted=[],
         ordinary=[],
         destroyed=[judge_by_traces(fall, teller, None) for fall in uncaptured],
+        impossible=[],
     )
     if told.exact:
         return told
+    told = told._replace(impossible=impossible_between(old, new))
     if not (is_same_turn and told.captures):
         return _sort_changes(told)
     may_fit = rules == "game" and any(capture.split for capture in played.captures)

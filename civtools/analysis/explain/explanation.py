@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from civtools.analysis.audit.rule import AuditFinding
 from civtools.analysis.explain.departure import Departure
 from civtools.analysis.explain.verdicts import (
     Claim,
@@ -24,6 +25,7 @@ class Explanation(NamedTuple):
 
     `destroyed` are the cities that are gone with no sign of a captor. With turns between, the
     changes that a capture also makes are `accounted`. The rest, in `ordinary`, were not examined.
+    `impossible` is what the audit finds that play cannot have done between the two.
     """
 
     before: Save
@@ -36,6 +38,7 @@ class Explanation(NamedTuple):
     accounted: list[Claim]
     ordinary: list[Change]
     destroyed: list[Verdict]
+    impossible: list[AuditFinding]
 
     @property
     def turns_between(self) -> int:
@@ -72,6 +75,9 @@ class Explanation(NamedTuple):
 
     def sections(self) -> Iterator[tuple[str, list[str]]]:
         """Go through what there is to say, as titles with their lines."""
+        if self.impossible:
+            messages = [finding.message for finding in self.impossible]
+            yield "What play cannot have done", _cut(messages, _CLAIMS_SHOWN)
         if self.captures:
             yield "What fell", [line for each in self.captures for line in self.lines_on(each)]
         if self.destroyed:
@@ -104,6 +110,7 @@ class Explanation(NamedTuple):
             "departs": plain(self.departs),
             "fits_writeup": self.fits_writeup,
             "accounted": plain(self.accounted),
+            "impossible": plain(self.impossible),
             "summary": self.headline,
             "ordinary": [change.path for change in self.ordinary],
         }

@@ -6,6 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from civtools.analysis.audit.audit import impossible_between
 from civtools.analysis.history.news import news_between
 from civtools.analysis.identity import Identity
 from civtools.analysis.listing import SaveRow, saves_by_game
@@ -165,7 +166,10 @@ def _events_between(old: Save, new: Save) -> list[str]:
     """Tell what happened, by turn. Within a turn, the end of a civ comes last."""
     events = news_between(old, new)
     in_order = sorted(events, key=lambda event: (event.turn, event.kind == "civ_destroyed"))
-    return [str(event) for event in in_order]
+    lines = [str(event) for event in in_order]
+    if old is not new:
+        lines += [f"Impossible in play: {each.message}" for each in impossible_between(old, new)]
+    return lines
 
 
 def _leads_to_the_same_thing(path: str, old: Save, new: Save) -> bool:
