@@ -12,6 +12,9 @@ _NOISE = re.compile(r"[\W_]+")
 _INTEGER = re.compile(r"[+-]?(?:(?P<hex>0[xX][0-9a-fA-F]{1,30})|[0-9]{1,30})")
 _TRUTH = {"true": 1, "yes": 1, "on": 1, "1": 1, "false": 0, "no": 0, "off": 0, "0": 0}
 _CHOICES_SHOWN = 12
+_MOST_SUGGESTED = 3
+# Two swapped letters in four score 0.75, and "score" against "Moscow" 0.55.
+_LEAST_LIKENESS = 0.7
 
 
 @lru_cache(maxsize=4096)
@@ -38,10 +41,18 @@ def as_flag(value: object) -> int:
     return _TRUTH[word]
 
 
+def _close_to(typed: str, choices: list[str]) -> list[str]:
+    """Pick the choices that a word may be a slip for, or else a part of."""
+    slips = get_close_matches(typed, choices, n=_MOST_SUGGESTED, cutoff=_LEAST_LIKENESS)
+    if slips or len(typed) < 3:
+        return slips
+    return [choice for choice in choices if typed in choice][:_MOST_SUGGESTED]
+
+
 def unknown_name(noun: str, word: str, choices: Iterable[str]) -> UnknownNameError:
     """Make the error for a word that matches nothing, with the choices that come closest."""
     by_fold = {fold(choice): choice for choice in choices}
-    close = get_close_matches(fold(word[:80]), by_fold, n=3, cutoff=0.5)
+    close = _close_to(fold(word[:80]), list(by_fold))
     hint = ""
     if close:
         hint = f"; did you mean {' or '.join(by_fold[key] for key in close)}?"

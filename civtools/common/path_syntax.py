@@ -1,7 +1,6 @@
 """The path language: steps joined by dots, with `*` for all."""
 
 import re
-from collections.abc import Iterable
 from urllib.parse import unquote
 
 from civtools.common.errors import UnknownNameError
@@ -10,7 +9,6 @@ ALL = "*"
 ROOT = "."
 _EMPTY_KEY = "%"
 _SPECIAL = re.compile(r"[^A-Za-z0-9_,@+-]")
-_RECTANGLE = re.compile(r"[\d\s]+,[\d\s]+:[\d\s]+,[\d\s]+")
 _BRACKETED_INDEX = re.compile(r"\[(\d+|\*)\]")
 
 
@@ -48,8 +46,3 @@ def unescape(step: str) -> str:
         return unquote(step, errors="surrogatepass")
     except UnicodeError:
         raise UnknownNameError(f"{step[:80]!r} has a broken % escape") from None
-
-
-def is_plural(steps: Iterable[str]) -> bool:
-    """Tell whether a path stands for many places: by `*`, or by a rectangle of tiles."""
-    return any(step == ALL or _RECTANGLE.fullmatch(step) for step in steps)

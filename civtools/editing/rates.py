@@ -31,5 +31,11 @@ def require_rates_fit(civ: Civ, was: Civ) -> None:
     """Refuse rates that an edit has raised above the whole."""
     total = civ.tax_rate + civ.science_rate
     if total > max(WHOLE, was.tax_rate + was.science_rate):
-        cause = f"the {civ.possessive} tax_rate and science_rate add up to {total}, above {WHOLE}"
+        way_out = f"science_rate={10 * (WHOLE - civ.tax_rate)}%"
+        if civ.tax_rate == was.tax_rate:
+            way_out = f"tax_rate={10 * (WHOLE - civ.science_rate)}%"
+        cause = (
+            f"the {civ.possessive} tax_rate and science_rate add up to {total}, above {WHOLE}; "
+            f"also set civs.{civ.slot}.{way_out}"
+        )
         raise CivError(cause, "bad-value", path=f"civs.{civ.slot}.tax_rate")

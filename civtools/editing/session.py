@@ -14,8 +14,8 @@ from civtools.editing import civs
 from civtools.editing.losses import losses
 from civtools.editing.playable import new_endings, require_playable
 from civtools.editing.terrain import Painter
-from civtools.model.geometry import Position, Where
-from civtools.model.lookup import city_in_use
+from civtools.model.geometry import Where
+from civtools.model.lookup import city_in_use, place_of
 from civtools.model.names import Named
 from civtools.model.save import City, Civ, Save, Tile, Unit
 from civtools.rules.counters import CounterKey, fresh_counts, shift
@@ -70,7 +70,7 @@ class Session:
         return unit
 
     def tile(self, place: Where) -> Tile:
-        return self.save.tiles[Position.of(place)]
+        return self.save.tiles[place_of(self.save, place)]
 
     def watch_counters(self) -> None:
         """Note the fresh counts, ahead of an edit that can move them."""

@@ -11,6 +11,7 @@ from civtools.common.errors import OutOfRangeError
 from civtools.common.naming import as_integer, fold, unknown_name
 from civtools.model.buffers import SaveBytes, put
 from civtools.model.names import ID_KINDS, Named, Names, number_of
+from civtools.model.prerequisites import PREREQUISITES
 
 K = TypeVar("K", bound=int | str)
 
@@ -113,6 +114,8 @@ def _mask(save: SaveBytes | Names, number: Number, given: object) -> int:
 
 def bits_of(save: SaveBytes | Names, number: Number, value: object) -> int:
     """Read a field of flags from a number, a collection of flags, or their names with commas."""
+    if isinstance(value, str) and fold(value) == "all" and number.axis == "advance":
+        value = list(PREREQUISITES)
     if isinstance(value, str) and as_integer(value) is None:
         value = [] if fold(value) == "none" else value.split(",")
     if isinstance(value, Iterable) and not isinstance(value, str):

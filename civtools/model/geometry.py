@@ -14,7 +14,7 @@ NEIGHBOURS = slice(1, 9)
 CITY_AREA = slice(0, 21)
 SECOND_RING = slice(9, 25)
 
-# A tile as people give it: `(x, y)` or `"x,y"`.
+# A tile as people give it: `(x, y)` or `"x,y"`. Where there is a save, a city's name will do.
 Where = tuple[int, int] | str
 
 

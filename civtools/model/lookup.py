@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from civtools.common.errors import UnknownNameError
 from civtools.common.naming import unknown_name
+from civtools.model.geometry import Position
 from civtools.model.names import Named, Names
 from civtools.model.save import City, Civ, Save
 
@@ -30,3 +31,10 @@ def city_in_use(save: Save, name: Named) -> City:
     if not city.in_use:
         raise UnknownNameError(f"city slot {city.slot} is free")
     return city
+
+
+def place_of(save: Save, where: object) -> Position:
+    """Find a tile that is given as `(x, y)`, as `"x,y"`, or by the name of the city on it."""
+    if not isinstance(where, str) or not any(map(str.isalpha, where)):
+        return Position.of(where)
+    return Position.of(city_in_use(save, where).position)

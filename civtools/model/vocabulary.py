@@ -16,6 +16,7 @@ from civtools.model.ids import Difficulty, Domain, Government, Specialist
 from civtools.model.tables import NONE
 
 _UNKNOWN_BIT = re.compile(r"bit[0-9]+")
+_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(,[0-9]{3}){1,9}")
 _PLAIN_WORD = re.compile(r"\w+")
 
 
@@ -64,6 +65,8 @@ class Vocabulary:
         """Find the number that a word stands for."""
         if (number := as_integer(word)) is not None:
             return number
+        if _THOUSANDS.fullmatch(word.strip()):
+            return int(word.replace(",", ""))
         matches = self._matches(word)
         if len(matches) > 1:
             numbers = " or ".join(map(str, matches))
@@ -109,6 +112,19 @@ class _Years(Vocabulary):
         return parse_year(word)
 
 
+class _Tenths(Vocabulary):
+    def find(self, word: str) -> int:
+        if not word.strip().endswith("%"):
+            return super().find(word)
+        percent = super().find(word.strip().removesuffix("%"))
+        if percent % 10:
+            raise UnknownNameError(f"rates go in steps of 10%, so there is none of {percent}%")
+        return percent // 10
+
+    def describe(self) -> str:
+        return "0..10, or 0% to 100%"
+
+
 def _listed(noun: str, names: Iterable[str]) -> Vocabulary:
     return Vocabulary(noun, dict(enumerate(names)))
 
@@ -138,7 +154,7 @@ FIXED_VOCABULARIES = {
     "size": _up_to(127, lowest=1),
     "byte": _up_to(255),
     "percent": _up_to(100),
-    "tenths": _up_to(10),
+    "tenths": _Tenths("number", numbers=range(11)),
     "nibble": _up_to(15),
     "rank": _up_to(7),
     "opponents": _up_to(6, lowest=1),

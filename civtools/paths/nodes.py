@@ -11,9 +11,11 @@ from civtools.common.naming import as_flag, as_integer, fold, unknown_name
 from civtools.common.path_syntax import ALL, join_path
 from civtools.model.buffers import put
 from civtools.model.flags import bits_of
+from civtools.model.geometry import Position
 from civtools.model.names import Names
 from civtools.model.save import Save
 from civtools.model.vocabulary import Vocabulary
+from civtools.paths.groups import LAND_WORDS, land_of
 from civtools.paths.values import label_of, number_value, part_value
 
 Key = str | int
@@ -125,6 +127,11 @@ class Node:
     def find_all(self, word: str) -> list[Node]:
         """Find what one step of a path leads to: as a rule, one node."""
         return [self.find(word)]
+
+    def tiles_at(self, places: Sequence[Position]) -> list[Node]:
+        """Find the nodes of some tiles, which print under `tiles`."""
+        tiles = self.lineage[0].parent.child("tiles")
+        return [tiles.child(str(place)) for place in places]
 
     def select(self, steps: Sequence[str], free_slots: bool = False) -> list[Node]:
         """Find the nodes that a path leads to from here."""
@@ -292,6 +299,14 @@ class TableNode(Stored):
         item = self.field.item
         return node_for(self, key, item, self.offset + int(key) * item.size)
 
+    def find_all(self, word: str) -> list[Node]:
+        """Find a slot. Among a civ's units, a type's name finds all of that type."""
+        if self.axis != "unit" or as_integer(word) is not None:
+            return super().find_all(word)
+        unit_type = self.names["unit_type"].find(word)
+        units = self.save.civs[self.parent.key].units.having("type", unit_type)
+        return [self.child(unit.slot) for unit in units]
+
     def value(self) -> Any:
         return super().value() if self.axis else [child.value() for child in self.children()]
 
@@ -334,6 +349,12 @@ class StructNode(RecordNode):
 
     def spans(self) -> Iterator[Span]:
         yield Span(False, self.base, self.size)
+
+    def find_all(self, word: str) -> list[Node]:
+        """Find a field, or the tiles of a city's land."""
+        if self.parent.axis == "city" and fold(word) in LAND_WORDS and self.in_use:
+            return self.tiles_at(land_of([self.save.cities[self.key]]))
+        return super().find_all(word)
 
     def value(self) -> Any:
         # Without a node for each number, as a diff or an export shows hundreds of records.

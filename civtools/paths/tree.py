@@ -12,11 +12,13 @@ from civformats.layers import LAYERS, PICTURE_WIDTH
 from civformats.sve import CIV_SLOTS
 from civtools.common.errors import UnknownNameError, concerning
 from civtools.common.naming import fold
-from civtools.common.path_syntax import is_plural, split_path
+from civtools.common.path_syntax import split_path
 from civtools.model.geometry import Position, everywhere, rectangle
+from civtools.model.lookup import place_of
 from civtools.model.names import Names
 from civtools.model.regrouping import TOP_LEVEL_TABLES, civ_members, explored_field, game_members
 from civtools.model.save import Save
+from civtools.paths.groups import LAND_WORDS, is_plural, land_of
 from civtools.paths.nodes import (
     Computed,
     Key,
@@ -27,6 +29,24 @@ from civtools.paths.nodes import (
     StructNode,
     node_for,
 )
+
+# What players call the fields of a civ. At the start of a path, these are the human's.
+_EVERYDAY_WORDS = {
+    "gold": "treasury",
+    "money": "treasury",
+    "treasury": "treasury",
+    "tax": "tax_rate",
+    "taxes": "tax_rate",
+    "science": "science_rate",
+    "luxury": "luxury_rate",
+    "luxuries": "luxury_rate",
+    "advances": "advances",
+    "tech": "advances",
+    "techs": "advances",
+    "technologies": "advances",
+    "bulbs": "bulbs",
+    "government": "government",
+}
 
 
 def file_facts(save: Save) -> dict[str, str | bool]:
@@ -68,6 +88,15 @@ class OwnCities(Node):
 
 
 class CivNode(RecordNode):
+    def find(self, word: str) -> Node:
+        return super().find(_EVERYDAY_WORDS.get(fold(word), word))
+
+    def find_all(self, word: str) -> list[Node]:
+        """Find a field, or the tiles of the land of the civ's cities."""
+        if fold(word) in LAND_WORDS:
+            return self.tiles_at(land_of(self.save.civs[self.key].cities))
+        return super().find_all(word)
+
     def shortcuts(self) -> Mapping[str, Node]:
         civ = self.save.civs[self.key]
         return {
@@ -123,11 +152,13 @@ class TilesNode(Node):
         return TileNode(self, Position.parse(str(key)))
 
     def find(self, word: str) -> Node:
-        return self.child(word)
+        return TileNode(self, place_of(self.save, word))
 
     def find_all(self, word: str) -> list[Node]:
         first, colon, last = word.partition(":")
-        places = rectangle(Position.parse(first), Position.parse(last if colon else first))
+        if not colon:
+            return [self.find(word)]
+        places = rectangle(place_of(self.save, first), place_of(self.save, last))
         return [TileNode(self, place) for place in places]
 
 
@@ -192,9 +223,15 @@ class Root(Node):
             )
         if tables:
             return self.child(tables[0]).find(word)
-        for name in game_members(self.save.edition):
-            if fold(name) == fold(word):
-                raise UnknownNameError(f"there is no field {word!r}; did you mean game.{name}?")
+        if fold(word) in _EVERYDAY_WORDS:
+            return self.child("civs").find("human").find(word)
+        edition = self.save.edition
+        for owner, fields in (("game", game_members(edition)), ("human", civ_members(edition, 0))):
+            for name in fields:
+                if fold(name) == fold(word):
+                    raise UnknownNameError(
+                        f"there is no field {word!r}; did you mean {owner}.{name}?"
+                    )
         return super().find(word)
 
     def at(self, *address: Key) -> Node:

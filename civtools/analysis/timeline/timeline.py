@@ -14,12 +14,13 @@ from civtools.analysis.scene import Scene
 from civtools.analysis.timeline.frames import Frame, frames_of_log, frames_of_saves
 from civtools.common.errors import CivError, FileName, MissingMapError, UnknownNameError
 from civtools.common.naming import unknown_name
-from civtools.common.path_syntax import is_plural, split_path
+from civtools.common.path_syntax import split_path
 from civtools.common.results import as_text, cell_text, plain
 from civtools.common.wording import counted, listed
 from civtools.model import tables
 from civtools.model.calendar import year_text
 from civtools.model.save import Save
+from civtools.paths.groups import is_plural
 from civtools.paths.tree import Root, value_at
 
 USUAL_PATHS = ("human.city_count", "human.population", "human.advance_count", "human.treasury")

@@ -1,6 +1,7 @@
 """A game at its first turn, or at a later one."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common.errors import CivError
@@ -15,6 +16,7 @@ from civtools.model import tables
 from civtools.model.geometry import Position, Where
 from civtools.model.ids import Difficulty
 from civtools.model.loading import SaveLike, opened
+from civtools.model.lookup import place_of
 from civtools.model.names import number_of
 from civtools.model.sample import demo
 from civtools.model.save import Save
@@ -25,6 +27,7 @@ from civtools.rules.spawn import OTHER_TRIBE
 from civtools.rules.world.amends import make_amends
 from civtools.rules.world.draft import WorldSettings
 from civtools.rules.world.starts import place_civs
+from civtools.storage.names import suffix_of
 
 _OPTIONS = ("autosave", "animations", "sound", "enemy_moves", "civilopedia_text", "palace")
 _CHIEFTAIN_GOLD = 50
@@ -53,7 +56,7 @@ class Plan(NamedTuple):
 def start_game(plan: Plan) -> Started:
     """Set up a world and its civs, ready for the first turn."""
     save = _blank_like(plan.like)
-    places = _read_starts(save, plan.starts)
+    places = _read_starts(save, plan.starts, plan.world)
     _refuse_contradictions(plan, has_places=bool(places))
     ground = _ground_for(plan, places)
     _lay_world(save, ground)
@@ -169,7 +172,7 @@ def _blank_like(like: SaveLike | None) -> Save:
         return save
 
 
-def _read_starts(save: Save, starts: Starts) -> list[tuple[int, Position]]:
+def _read_starts(save: Save, starts: Starts, world: SaveLike | None) -> list[tuple[int, Position]]:
     """Read the starts as tribes and their tiles."""
     if isinstance(starts, str):
         starts = [starts]
@@ -182,4 +185,13 @@ def _read_starts(save: Save, starts: Starts) -> list[tuple[int, Position]]:
             pairs.append((tribe, place))
     if not all(place for _, place in pairs):
         raise CivError("give each civ as TRIBE@X,Y", "bad-syntax")
-    return [(number_of(save, "tribe", tribe), Position.of(place)) for tribe, place in pairs]
+    return [(number_of(save, "tribe", tribe), _place_on(world, place)) for tribe, place in pairs]
+
+
+def _place_on(world: SaveLike | None, place: Where) -> Position:
+    """Read a tile. Where the world is that of a save, the name of one of its cities will do."""
+    is_a_save = isinstance(world, Save) or (world and suffix_of(Path(world).name))
+    if world is None or not is_a_save or "," in str(place):
+        return Position.of(place)
+    with opened(world) as source:
+        return place_of(source, place)

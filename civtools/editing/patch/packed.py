@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from civtools.common.errors import UnknownNameError
-from civtools.common.naming import as_flag, fold
+from civtools.common.naming import as_flag, as_integer, fold
 from civtools.common.path_syntax import ALL
 from civtools.editing.patch.edits import Edit
 from civtools.editing.session import Session
@@ -14,31 +14,41 @@ from civtools.paths.tree import Root
 
 
 def set_packed(session: Session, steps: Sequence[str], edit: Edit) -> bool:
-    """Apply an edit of all of a civ's units to its packed defenders. False if there are none."""
-    if not _is_field_of_all_units(steps):
+    """Apply an edit of many of a civ's units to its packed defenders. False if there are none."""
+    if not _is_field_of_many_units(steps):
         return False
-    *path_to_units, _all, last_step = steps
-    cities = _cities_with_packed_defenders(session.save, path_to_units)
-    if not cities:
+    save = session.save
+    *path_to_units, which, last_step = steps
+    places = [
+        (city, index)
+        for city in _cities_with_packed_defenders(save, path_to_units)
+        for index, packed in enumerate(city.garrison)
+        if _is_meant(save, packed, which)
+    ]
+    if not places:
         return False
     field = fold(last_step)
     if field not in ("veteran", "type") or edit.operator != "=":
         session.remark(["Packed defenders have only a type and a rank, so they stay as they are."])
         return False
     session.watch_counters()
-    for city in cities:
-        city.garrison = [
-            _edited_defender(session.save, packed, field, edit.value) for packed in city.garrison
-        ]
+    for city, index in places:
+        city.garrison[index] = _edited_defender(save, city.garrison[index], field, edit.value)
     return True
 
 
-def _is_field_of_all_units(steps: Sequence[str]) -> bool:
-    """Tell whether a path ends in `units.*.FIELD`."""
+def _is_field_of_many_units(steps: Sequence[str]) -> bool:
+    """Tell whether a path ends in `units.*.FIELD` or `units.TYPE.FIELD`."""
     match steps:
-        case [*_, table, slot, _field]:
-            return fold(table) == "units" and slot == ALL
+        case [*_, table, which, _field]:
+            return fold(table) == "units" and as_integer(which) is None
     return False
+
+
+def _is_meant(save: Save, packed: int, which: str) -> bool:
+    if packed == tables.NO_GARRISON:
+        return False
+    return which == ALL or packed & tables.GARRISON_TYPE == number_of(save, "unit_type", which)
 
 
 def _cities_with_packed_defenders(save: Save, path_to_units: Sequence[str]) -> list[City]:
@@ -55,8 +65,6 @@ def _cities_with_packed_defenders(save: Save, path_to_units: Sequence[str]) -> l
 
 def _edited_defender(save: Save, packed: int, field: str, value: object) -> int:
     """Give a defender's byte with a new rank or type."""
-    if packed == tables.NO_GARRISON:
-        return packed
     if field == "veteran":
         if as_flag(value):
             return packed | tables.GARRISON_VETERAN

@@ -6,13 +6,13 @@ from typing import Any
 
 from civtools.common.errors import CivError, UnknownNameError, concerning
 from civtools.common.naming import as_flag, fold
-from civtools.common.path_syntax import ALL, is_plural, split_path
+from civtools.common.path_syntax import ALL, split_path
 from civtools.common.wording import counted
 from civtools.editing import cities, units
 from civtools.editing.patch.consequences import set_number
 from civtools.editing.patch.edits import Edit, Edits, as_edits
 from civtools.editing.patch.packed import set_packed
-from civtools.editing.patch.remarks import clock_remarks, overwritten
+from civtools.editing.patch.remarks import clock_remarks, gaps_in_knowledge, overwritten
 from civtools.editing.patch.values import combined, is_link_list, link_list
 from civtools.editing.rates import require_rates_fit, set_luxury_rate
 from civtools.editing.session import Edited, Session, checked_name
@@ -20,8 +20,10 @@ from civtools.editing.tiles import set_hut
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Advance, Building
+from civtools.model.lookup import place_of
 from civtools.model.names import Names
 from civtools.model.save import City, Save
+from civtools.paths.groups import is_plural, names_land
 from civtools.paths.nodes import Node, NumberNode, TextBytes, TextNode
 from civtools.paths.tree import Root
 
@@ -171,8 +173,26 @@ class _Patcher:
             for node in matches:
                 _require_in_use(node)
             matches = [node for node in matches if not _is_spared_by_wildcard(node, steps)]
+        if names_land(steps):
+            self._set_where_possible(matches, edit)
+            return
         for node in matches:
             self._set(node, self._new_value(node, edit))
+
+    def _set_where_possible(self, tile_fields: list[Node], edit: Edit) -> None:
+        """Set a field of many tiles. Those that cannot take the value are counted, and left."""
+        refusals = []
+        for node in tile_fields:
+            try:
+                self._set(node, self._new_value(node, edit))
+            except CivError as refusal:
+                # Any other code is about the value, and so about all the tiles.
+                if refusal.code != "impossible":
+                    raise
+                refusals.append(refusal)
+        if refusals:
+            tiles = f"{len(refusals):,} of {counted(len(tile_fields), 'tile')}"
+            self.session.remark([f"Passed over {tiles}. For one, {refusals[0].cause}."])
 
     def _new_value(self, node: Node, edit: Edit) -> Any:
         if edit.operator != "=":
@@ -212,16 +232,16 @@ class _Patcher:
             return
         match node.address:
             case ("civs", int(civ), "units", int(slot), "position") if value != node.value():
-                self._move_unit(civ, slot, Position.of(value))
+                self._move_unit(civ, slot, place_of(self.save, value))
             case ("civs", int(civ), "units", int(slot), "x" | "y" as axis) if not self.raw:
                 assert isinstance(node, NumberNode)
                 self._plan_move(civ, slot, axis, node, node.parse(value))
             case ("cities", int(slot), "position") if value != node.value():
-                self._move_city(self.save.cities[slot], Position.of(value))
+                self._move_city(self.save.cities[slot], place_of(self.save, value))
             case ("tiles", str(place), "hut"):
                 set_hut(self.save.tiles[place], bool(as_flag(value)))
             case ("civs", int(civ), "luxury_rate") if not self.raw:
-                self.rates[civ]["luxury_rate"] = node.names.number("", value)
+                self.rates[civ]["luxury_rate"] = node.names.number("tenths", value)
             case _:
                 self._set_by_kind(node, value)
 
@@ -285,7 +305,7 @@ class _Patcher:
             raise CivError("write a new unit as TYPE@X,Y, in an edit that is not raw", "bad-value")
         type_id = Names(self.save)["unit_type"].find(type_name)
         self.session.watch_counters()
-        units.add_unit(self.save.civs[slot], type_id, self.save.tiles[Position.parse(place)])
+        units.add_unit(self.save.civs[slot], type_id, self.save.tiles[place_of(self.save, place)])
 
     def _move_unit(self, civ: int, slot: int, place: Position) -> None:
         unit = self.save.civs[civ].units[slot]
@@ -319,6 +339,7 @@ class _Patcher:
         for slot, rates in self.rates.items():
             self._finish_rates(slot, rates)
         self.session.remark(clock_remarks(self.session.before, self.save))
+        self.session.remark(gaps_in_knowledge(self.session.before, self.save))
         return self.session.finish()
 
     def _finish_rates(self, slot: int, rates: dict[str, int]) -> None:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from civtools.analysis.check.hazards import verify_pollution
+from civtools.common.wording import some_of
 from civtools.model.calendar import last_year, start_of_single_years, year_of, year_text
+from civtools.model.prerequisites import lineage
 from civtools.model.save import Civ, Save
 from civtools.rules.counters import SINGLE_COUNTERS
 
@@ -28,6 +30,20 @@ def clock_remarks(before: Save, after: Save) -> Iterator[str]:
             yield f"At this difficulty, the game ends in {year_text(end)}."
         for finding in verify_pollution(after):
             yield f"{finding.message}."
+
+
+def gaps_in_knowledge(before: Save, after: Save) -> Iterator[str]:
+    """Say which advances a civ has been given without those that lead to them."""
+    for civ, was in zip(after.civs.nations, before.civs.nations, strict=True):
+        if civ.advances.bits == was.advances.bits:
+            continue
+        for advance in sorted(set(civ.advances) - set(was.advances)):
+            missing = [each.title for each in reversed(lineage(advance)) if not civ.knows(each)]
+            if missing:
+                yield (
+                    f"The {civ.title} get {advance.title} without its prerequisites: "
+                    f"they lack {some_of(missing, 3)}."
+                )
 
 
 def overwritten(civ: Civ, field: str) -> Iterator[str]:

@@ -25,7 +25,8 @@ def combined(node: Node, operator: Operator, value: Any, present: Any) -> Any:
         return _combined_links(node, operator, value)
     if not _is_quantity(node):
         raise CivError(f"{operator} needs a number, flags or a list, and this is none", "bad-value")
-    amount = node.names.number("", value)
+    is_rate = str(node.key).endswith("_rate")
+    amount = node.names.number("tenths" if is_rate else "", value)
     if operator == "+=":
         return present + amount
     return present - amount
