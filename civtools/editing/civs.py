@@ -1,11 +1,13 @@
 """Edits of whole civs: the human's seat, free slots, diplomacy and advances."""
 
 from civtools.common.errors import CivError, UnknownNameError
+from civtools.common.wording import listed
 from civtools.editing.cities import call_out_garrison, give_city, remove_city
 from civtools.editing.tiles import require_land
-from civtools.editing.units import add_unit, discharge
+from civtools.editing.units import add_unit, discharge, require_alive
 from civtools.model import tables
 from civtools.model.ids import Advance, UnitId, Wonder
+from civtools.model.prerequisites import lineage
 from civtools.model.save import Civ, Save, Tile
 from civtools.model.spaceship import Spaceship, full_set_of_parts
 from civtools.rules.cities import scrap_spaceship
@@ -106,6 +108,21 @@ def set_advance(civ: Civ, advance: int, known: bool) -> None:
     civ.advance_source[advance] = civ.slot
     if civ.is_human and civ.save.game.researching == advance:
         civ.save.game.researching = tables.NONE
+
+
+def grant_with_prerequisites(civ: Civ, advance: int) -> list[str]:
+    """Give a civ an advance and all that leads to it. Return what to say."""
+    require_alive(civ)
+    if civ.is_barbarian:
+        raise CivError("the barbarians learn no advances")
+    if advance not in tables.ADVANCES:
+        raise UnknownNameError(f"there is no advance {advance}")
+    lacking = [each for each in lineage(advance) if not civ.knows(each)]
+    for each in lacking:
+        set_advance(civ, each, True)
+    if not lacking:
+        return [f"The {civ.title} know {tables.ADVANCES[advance]} already."]
+    return [f"The {civ.title} learn {listed(each.title for each in lacking)}."]
 
 
 def set_tribe(civ: Civ, tribe: int) -> None:

@@ -18,7 +18,17 @@ P = ParamSpec("P")
 
 Subject = Literal["game", "civ", "city", "unit", "tile"]
 ArgumentKind = Literal[
-    "civ", "city", "unit", "tile", "unit_type", "tribe", "number", "text", "flag"
+    "civ",
+    "city",
+    "city_or_civ",
+    "unit",
+    "tile",
+    "unit_type",
+    "advance",
+    "tribe",
+    "number",
+    "text",
+    "flag",
 ]
 
 
@@ -31,6 +41,8 @@ class Takes(NamedTuple):
 
 CivName = Annotated[Named, Takes("civ")]
 CityName = Annotated[Named, Takes("city")]
+CityOrCivName = Annotated[Named, Takes("city_or_civ")]
+AdvanceName = Annotated[str | int, Takes("advance")]
 UnitSlot = Annotated[Named, Takes("unit")]
 UnitTypeName = Annotated[Named, Takes("unit_type")]
 TribeName = Annotated[str | int, Takes("tribe")]

@@ -3,9 +3,12 @@
 from typing import Annotated
 
 from civtools.common.errors import CivError
-from civtools.editing import cities, civs, tiles, units
+from civtools.common.naming import as_integer
+from civtools.editing import cities, citizens, civs, finishing, tiles, units
 from civtools.editing.declaring import (
+    AdvanceName,
     CityName,
+    CityOrCivName,
     CivName,
     Takes,
     TilePlace,
@@ -15,7 +18,9 @@ from civtools.editing.declaring import (
     VerbTable,
 )
 from civtools.editing.session import Session, checked_name
+from civtools.model.lookup import civ_or_city
 from civtools.model.names import Named, number_of
+from civtools.model.save import Civ
 
 VERBS = VerbTable()
 
@@ -57,6 +62,45 @@ def move_city(session: Session, city: CityName, place: TilePlace) -> None:
 def remove_city(session: Session, city: CityName) -> None:
     """Take a city off the map. The units that it supports move home to the nearest one."""
     cities.remove_city(session.city(city))
+
+
+@VERBS.row("city", example="Rome")
+def finish(session: Session, city: CityName) -> None:
+    """Complete what a city is building, at once."""
+    session.remark(finishing.finish_product(session.city(city)))
+
+
+@VERBS.row("city", example="Romans")
+def calm(session: Session, subject: CityOrCivName) -> None:
+    """End the disorder in a city, or in all of a civ's, with the fewest entertainers."""
+    found = subject
+    if isinstance(subject, str) and as_integer(subject) is None:
+        found = civ_or_city(session.save, subject)
+    if isinstance(found, Civ):
+        session.remark(citizens.calm(session.save.civs[found].cities))
+    else:
+        session.remark(citizens.calm([session.city(found)]))
+
+
+@VERBS.row("city", example="Rome 19,20 --off")
+def work(
+    session: Session,
+    city: CityName,
+    place: TilePlace,
+    *,
+    off: Annotated[bool, Takes("flag", "Take the citizen off it, as an entertainer.")] = False,
+) -> None:
+    """Put a citizen on one of a city's tiles: a specialist, or else the poorest tile's worker."""
+    session.remark(citizens.set_worked(session.city(city), session.tile(place).position, not off))
+
+
+@VERBS.row("civ", example="Romans Gunpowder")
+def grant(session: Session, civ: CivName, advance: AdvanceName) -> None:
+    """Give a civ an advance, with all its prerequisites."""
+    save = session.save
+    session.remark(
+        civs.grant_with_prerequisites(save.civs[civ], number_of(save, "advance", advance))
+    )
 
 
 @VERBS.row("tile", example="Romans Legion 21,20")

@@ -21,6 +21,7 @@ def random_edit(save, dice):
     city, civ = dice.choice(list(save.cities)), dice.choice([c for c in save.civs if c.active])
     unit = dice.choice(save.units)
     near = dice.choice(dice.choice([unit, city]).position.around(slice(0, 25)))
+    own_land = city.position.around(slice(0, 21))
     own = f"civs.{unit.civ.slot}.units.{unit.slot}"
     return dice.choice(
         [
@@ -48,6 +49,14 @@ def random_edit(save, dice):
             partial(civtools.remove_city, city=city.slot),
             partial(civtools.add_civ, tribe=dice.randrange(16), place=near),
             partial(civtools.complete_spaceship, civ=civ.slot),
+            partial(civtools.grant, civ=civ.slot, advance=dice.randrange(72)),
+            partial(civtools.finish, city=city.slot),
+            partial(civtools.calm, subject=dice.choice([city, civ, "human"])),
+            partial(civtools.work, city=city.slot, place=dice.choice(own_land), off=city.x % 2),
+            f"cities.{city.slot}.production={dice.randrange(-45, 28)}",
+            f"cities.{city.slot}.tiles.{dice.choice(WORKS)}={dice.random() < 0.7}",
+            f"civs.{civ.slot}.land.{dice.choice(WORKS)}={dice.random() < 0.7}",
+            f"civs.{unit.civ.slot}.units.{unit.type.name}.type={dice.randrange(28)}",
         ]
     )
 

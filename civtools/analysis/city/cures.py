@@ -4,11 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from civtools.analysis.city.entertainers import fewest_entertainers, store_staff
 from civtools.common.errors import CivError
 from civtools.common.wording import counted
 from civtools.model import tables
-from civtools.model.ids import Building, Domain, Specialist, UnitId
-from civtools.model.prices import CENTRE, PRICES
+from civtools.model.ids import Building, Domain, UnitId
+from civtools.model.prices import PRICES
 from civtools.model.save import City
 from civtools.rules.economy.economy import Economy
 from civtools.rules.economy.setting import Setting
@@ -22,20 +23,17 @@ _COMFORTS = (
     Building.BANK,
     Building.CATHEDRAL,
 )
-_BITS_PER_SPECIALIST = 2
 # A remedy makes one change to a city, and says what it did. None if there is no more to do.
 Remedy = Callable[[City, int], str | None]
 
 
 def find_cures(city: City) -> list[str]:
     """Name the least amount of each remedy that is enough by itself."""
-    remedies: list[Remedy] = [_add_luxury, _add_entertainer, _add_guard, _call_home]
+    remedies: list[Remedy] = [_add_guard, _call_home]
     remedies += [partial(_build, building) for building in _COMFORTS]
-    cures = []
-    for remedy in remedies:
-        if cure := _least_of(remedy, city):
-            cures.append(cure)
-    return cures
+    cures = [_least_of(_add_luxury, city), _entertainers_needed(city)]
+    cures += [_least_of(remedy, city) for remedy in remedies]
+    return [cure for cure in cures if cure]
 
 
 def _least_of(remedy: Remedy, original: City) -> str | None:
@@ -62,22 +60,15 @@ def _add_luxury(city: City, amount: int) -> str | None:
     return f"raise luxuries to {10 * civ.luxury_rate}%"
 
 
-def _add_entertainer(city: City, amount: int) -> str | None:
-    economy = Economy(city)
-    staff = economy.staff
-    city.workers.bits = staff.workers_field
-    city.specialists = staff.specialists_field
-    others = [index for index, seat in enumerate(staff.seats) if seat != Specialist.ENTERTAINER]
-    if others:
-        city.specialists |= Specialist.ENTERTAINER << (_BITS_PER_SPECIALIST * others[0])
-    elif spare := staff.worked - {CENTRE}:
-        poorest = min(spare, key=lambda index: (sum(economy.plots[index].yields), index))
-        city.workers.discard(poorest)
-        city.specialist_count += 1
-    else:
+def _entertainers_needed(original: City) -> str | None:
+    found = fewest_entertainers(original)
+    if found is None:
         return None
+    count, staff = found
+    city = original.save.copy().cities[original.slot]
+    store_staff(city, staff)
     surplus = Economy(city).figures.food_surplus
-    description = f"make {counted(amount, 'more entertainer')}"
+    description = f"make {counted(count, 'more entertainer')}"
     if surplus < 0:
         description += f", which leaves it {-surplus} food short"
     return description

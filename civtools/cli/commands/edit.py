@@ -10,7 +10,7 @@ from civtools.editing.session import Edited
 from civtools.editing.verbs import VERBS
 from civtools.jobs.edit import edit
 
-_METAVARS = {"tile": "X,Y", "unit_type": "TYPE"}
+_METAVARS = {"tile": "X,Y", "unit_type": "TYPE", "city_or_civ": "CITY|CIV"}
 
 
 @click.group("edit")

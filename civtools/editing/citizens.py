@@ -1,0 +1,109 @@
+"""Putting a city's citizens on tiles, and making entertainers of them."""
+
+from civtools.analysis.city.entertainers import (
+    called_off_tiles,
+    fewest_entertainers,
+    store_staff,
+    workers_by_yield,
+)
+from civtools.common.errors import CivError, refusing_damage
+from civtools.common.wording import counted, listed
+from civtools.model.geometry import Position
+from civtools.model.prices import CENTRE
+from civtools.model.save import City
+from civtools.rules.economy.economy import Economy
+
+_OBSTACLES = {
+    "unexplored": "it is not explored",
+    "foreign unit": "a foreign unit stands there",
+    "other city": "another city has it",
+}
+
+
+def calm(cities: list[City]) -> list[str]:
+    """End the disorder in some cities with entertainers, and return what to say."""
+    with refusing_damage():
+        troubled = [city for city in cities if city.disorder or Economy(city).figures.disorder]
+        remarks = {city: _calm_city(city) for city in troubled}
+    if not troubled:
+        return ["There is no disorder to end."]
+    said = [remark for remark in remarks.values() if remark]
+    if beyond_help := [city.title for city in troubled if remarks[city] is None]:
+        reason = "the computer places its own citizens"
+        if troubled[0].owner == troubled[0].save.game.human:
+            reason = "no number of entertainers is enough"
+        if not said:
+            raise CivError(f"{listed(beyond_help)} cannot be calmed: {reason}")
+        said.append(f"{listed(beyond_help)} cannot be calmed: {reason}.")
+    return said
+
+
+def _calm_city(city: City) -> str | None:
+    """End one city's disorder, and return what to say. None if it cannot be done."""
+    was_in_disorder = city.disorder
+    city.disorder = False
+    found = fewest_entertainers(city)
+    if found is None:
+        city.disorder = was_in_disorder
+        return None
+    count, staff = found
+    if not count:
+        return f"{city.title} is calm again, and needs no entertainer for that."
+    store_staff(city, staff)
+    remark = f"{city.title} is calm with {counted(count, 'more entertainer')}."
+    return " ".join([remark, *_hunger(city)])
+
+
+def _hunger(city: City) -> list[str]:
+    surplus = Economy(city).figures.food_surplus
+    if surplus >= 0:
+        return []
+    return [f"{city.title} is now {-surplus} food short each turn."]
+
+
+def set_worked(city: City, place: Position, is_worked: bool) -> list[str]:
+    """Put a citizen on a tile or take one off, and return what to say."""
+    with refusing_damage():
+        economy = Economy(city)
+    index = _index_of_tile(economy, place)
+    if (index in economy.staff.worked) == is_worked:
+        state = "works" if is_worked else "does not work"
+        return [f"{city.title} {state} {place} as it is."]
+    if index == CENTRE:
+        raise CivError(f"{place} is {city.title} itself, which takes no citizen to work")
+    if is_worked:
+        remark = _put_on_tile(economy, index)
+    else:
+        store_staff(city, called_off_tiles(economy.staff, [index]))
+        remark = f"The citizen on {place} becomes an entertainer"
+    if not economy.setting.is_human:
+        return [f"{remark}.", f"The computer places the citizens of {city.title} anew."]
+    remarks = [f"{remark}.", *_hunger(city)]
+    if Economy(city).figures.disorder and not economy.figures.disorder:
+        remarks.append(f"{city.title} will fall into disorder.")
+    return remarks
+
+
+def _index_of_tile(economy: Economy, place: Position) -> int:
+    for index, plot in enumerate(economy.plots):
+        if plot.position == place:
+            return index
+    city = economy.city
+    raise CivError(f"{place} is not one of the 21 tiles of {city.title}, at {city.position}")
+
+
+def _put_on_tile(economy: Economy, index: int) -> str:
+    """Send the last specialist to a tile, or else the worker of the poorest one."""
+    city, staff, plot = economy.city, economy.staff, economy.plots[index]
+    if plot.obstacle:
+        raise CivError(f"{city.title} cannot work {plot.position}: {_OBSTACLES[plot.obstacle]}")
+    remark = f"A specialist goes to work on {plot.position}"
+    if not staff.specialists:
+        poorest = workers_by_yield(economy)[0]
+        staff = called_off_tiles(staff, [poorest])
+        remark = f"The citizen on {economy.plots[poorest].position} moves to {plot.position}"
+    specialists = staff.specialists - 1
+    seats = staff.seats[:specialists]
+    worked = staff.worked | {index}
+    store_staff(city, staff._replace(worked=worked, specialists=specialists, seats=seats))
+    return remark
