@@ -12,7 +12,9 @@ from typing import Any
 import click
 
 from civtools.cli.advice import with_advice
+from civtools.cli.shorthand import spelled_out
 from civtools.common.errors import CivError
+from civtools.common.naming import unknown_name
 from civtools.common.wording import printable
 
 # Exit statuses.
@@ -20,40 +22,20 @@ FAILED = 2
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 
-# A command's module is loaded only when it runs.
-_COMMANDS = (
-    "open",
-    "list",
-    "inspect",
-    "city",
-    "next",
-    "audit",
-    "get",
-    "patch",
-    "edit",
-    "new",
-    "undo",
-    "diff",
-    "replay",
-    "explain",
-    "forecast",
-    "odds",
-    "recount",
-    "check",
-    "repair",
-    "history",
-    "timeline",
-    "hex",
-    "export",
-    "import",
-    "textconv",
-    "map",
-    "report",
-    "sync",
-    "samples",
-    "standalone",
-    "completion",
-)
+_LONGEST_SUMMARY = 120
+
+# By what people come for. A command's module is loaded only when it runs.
+_COMMANDS_BY_PURPOSE = {
+    "Start here": ("open", "samples"),
+    "Look at a game": ("inspect", "city", "next", "map", "odds", "list", "get"),
+    "Change a game, or make one": ("patch", "edit", "new", "recount", "undo"),
+    "Understand a civil war": ("forecast", "replay", "explain"),
+    "Follow a game through time": ("history", "timeline", "report"),
+    "Mend or judge a save": ("check", "repair", "audit"),
+    "Compare, and find a desync": ("diff", "sync"),
+    "Work with other tools": ("export", "import", "hex", "textconv", "standalone", "completion"),
+}
+_COMMANDS = [name for names in _COMMANDS_BY_PURPOSE.values() for name in names]
 
 
 def _complain(message: object) -> None:
@@ -103,6 +85,28 @@ class _Commands(click.Group):
         """Name the commands, in the order of the help."""
         return list(_COMMANDS)
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the commands in the help, under what they are for."""
+        width = max(map(len, _COMMANDS))
+        for purpose, names in _COMMANDS_BY_PURPOSE.items():
+            rows = []
+            for name in names:
+                command = self.get_command(ctx, name)
+                assert command is not None
+                rows.append((name.ljust(width), command.get_short_help_str(_LONGEST_SUMMARY)))
+            with formatter.section(purpose):
+                formatter.write_dl(rows)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Read the command line, also where it starts with a save or another word for a command."""
+        if ctx.resilient_parsing:
+            return super().parse_args(ctx, args)
+        words = spelled_out(args, _COMMANDS)
+        if words and not words[0].startswith("-") and words[0] not in _COMMANDS:
+            cause = unknown_name("command or file", words[0], _COMMANDS).cause
+            raise click.UsageError(printable(cause[0].upper() + cause[1:]), ctx)
+        return super().parse_args(ctx, words)
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         """Import a command from the module of its name."""
         if cmd_name not in _COMMANDS:
@@ -151,6 +155,7 @@ def civtools() -> None:
     \b
     Example:
       civtools samples demo
+      civtools demo/DEMO.SVE
       civtools replay demo/DEMO.SVE --city Athens
     """
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import civtools
-from civtools.analysis.inspect.rows import SECTIONS
+from civtools.analysis.inspect.names import SECTIONS
 from tests.support import DEMO, each_real_save, run
 
 

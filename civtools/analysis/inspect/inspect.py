@@ -6,15 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from civtools.analysis.inspect import sections
+from civtools.analysis.inspect.names import SECTIONS, Section
 from civtools.analysis.inspect.rows import (
-    SECTIONS,
     AdvancesRow,
     CityRow,
     CivRow,
     EconomyRow,
     GameRow,
     RelationRow,
-    Section,
     SpaceshipRow,
     UnitRow,
     WonderRow,

@@ -1,32 +1,17 @@
-"""The sections of `inspect`, and the row of each."""
+"""The row of each section of `inspect`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, NamedTuple
 
+from civtools.analysis.inspect.names import Section
 from civtools.analysis.sites import Site
 from civtools.analysis.turn.research import ResearchRow
 from civtools.analysis.turn.score import ScoreRow
 from civtools.analysis.world import ChangedTile
 from civtools.common.results import fields_of
 from civtools.model.geometry import Position
-
-Section = Literal[
-    "civs",
-    "cities",
-    "units",
-    "diplomacy",
-    "advances",
-    "wonders",
-    "economy",
-    "spaceships",
-    "score",
-    "research",
-    "world",
-    "sites",
-]
-SECTIONS: tuple[Section, ...] = get_args(Section)
 
 
 class GameRow(NamedTuple):

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from civtools.analysis.inspect.rows import ROW_TYPES, Section
+from civtools.analysis.inspect.names import Section
+from civtools.analysis.inspect.rows import ROW_TYPES
 from civtools.common.naming import fold, unknown_name
 
 # The headings on the screen that are not the names of their fields.

@@ -12,7 +12,8 @@ from civtools.analysis.explain.explanation import Explanation
 from civtools.analysis.forecast.forecast import Forecasts, forecast_capitals
 from civtools.analysis.history.history import History, tell_history
 from civtools.analysis.inspect.inspect import Inspection
-from civtools.analysis.inspect.rows import SECTIONS, rows_json
+from civtools.analysis.inspect.names import SECTIONS
+from civtools.analysis.inspect.rows import rows_json
 from civtools.analysis.replay.replay import Replay
 from civtools.analysis.report.sidebar import Group, diff_groups, explanation_groups, replay_groups
 from civtools.analysis.scene import Scene, left_edge_around

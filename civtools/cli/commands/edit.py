@@ -5,6 +5,9 @@ from pathlib import Path
 import click
 
 from civtools.cli.editing import edits_a_save
+from civtools.cli.shorthand import looks_like_file
+from civtools.common.naming import unknown_name
+from civtools.common.wording import command_line, printable
 from civtools.editing.declaring import Argument, Verb
 from civtools.editing.session import Edited
 from civtools.editing.verbs import VERBS
@@ -13,7 +16,23 @@ from civtools.jobs.edit import edit
 _METAVARS = {"tile": "X,Y", "unit_type": "TYPE", "city_or_civ": "CITY|CIV"}
 
 
-@click.group("edit")
+class _Edits(click.Group):
+    """The edits. The save may stand before the verb as well as after it."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Read the command line, with the verb moved to the front."""
+        if args and args[0] not in VERBS and looks_like_file(args[0]):
+            file, *rest = args
+            if not rest or rest[0].startswith("-"):
+                editor = printable(command_line("civtools", "open", file))
+                raise click.UsageError(f"Name an edit, or open the editor: {editor}", ctx)
+            args = [rest[0], file, *rest[1:]]
+        if args and args[0] not in VERBS and not (args[0].startswith("-") or ctx.resilient_parsing):
+            raise unknown_name("edit", args[0], VERBS)
+        return super().parse_args(ctx, args)
+
+
+@click.group("edit", cls=_Edits)
 def command() -> None:
     """Make a larger edit, and keep the save consistent.
 

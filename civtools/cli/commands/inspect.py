@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from civtools.analysis.inspect.rows import ROW_TYPES, SECTIONS
+from civtools.analysis.inspect.names import SECTIONS
+from civtools.analysis.inspect.rows import ROW_TYPES
 from civtools.cli.options import save_argument
 from civtools.cli.sheets import SheetOptions, csv_options
 from civtools.cli.views.inspect import show_inspection

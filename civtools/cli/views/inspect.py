@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from civtools.analysis.inspect.inspect import Inspection
+from civtools.analysis.inspect.names import Section
 from civtools.analysis.inspect.rows import (
     AdvancesRow,
     CityRow,
@@ -11,7 +12,6 @@ from civtools.analysis.inspect.rows import (
     EconomyRow,
     GameRow,
     RelationRow,
-    Section,
     SpaceshipRow,
     UnitRow,
     WonderRow,

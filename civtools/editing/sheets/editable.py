@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from civtools.analysis.inspect.rows import Section
+from civtools.analysis.inspect.names import Section
 from civtools.common.errors import CivError
 from civtools.common.naming import as_flag, fold
 from civtools.model.vocabulary import Vocabulary

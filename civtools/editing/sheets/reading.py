@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from civtools.analysis.inspect.inspect import Inspection
-from civtools.analysis.inspect.rows import Section, WonderRow
+from civtools.analysis.inspect.names import Section
+from civtools.analysis.inspect.rows import WonderRow
 from civtools.common.errors import CivError, FileName, UnknownNameError, concerning
 from civtools.common.naming import as_flag, fold
 from civtools.common.results import cell_text

@@ -1,0 +1,60 @@
+"""What people type before they have read the manual, turned into the command that they mean."""
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+
+from civtools.analysis.inspect.names import SECTIONS
+
+_OTHER_NAMES = {
+    "info": "inspect",
+    "show": "inspect",
+    "view": "inspect",
+    "set": "patch",
+    "ls": "list",
+    "compare": "diff",
+    "fix": "repair",
+}
+_FILE_SUFFIXES = (".sve", ".map", ".zip", ".jsdos")
+
+
+def spelled_out(words: list[str], commands: Collection[str]) -> list[str]:
+    """Turn a command line into one that starts with a command, if it has a plain meaning."""
+    if not words or words[0].startswith("-"):
+        return words
+    first, *rest = words
+    name = first.lower()
+    if name == "edit" and rest and looks_like_file(rest[0]) and _is_patch(rest[1:]):
+        return ["patch", *rest]
+    if name in commands:
+        return [name, *rest]
+    if name == "help":
+        return [*spelled_out(rest, commands), "--help"]
+    if name in _OTHER_NAMES:
+        return [_OTHER_NAMES[name], *rest]
+    if name in SECTIONS:
+        # `inspect` takes its section and its subject in either order.
+        return ["inspect", *rest, name] if rest else ["inspect"]
+    if looks_like_file(first):
+        return _after_file(first, rest, commands)
+    return words
+
+
+def _after_file(file: str, rest: list[str], commands: Collection[str]) -> list[str]:
+    """Read a command line that starts with the save."""
+    if rest and rest[0].lower() in (*commands, *_OTHER_NAMES):
+        return spelled_out([rest[0], file, *rest[1:]], commands)
+    if _is_patch(rest):
+        return ["patch", file, *rest]
+    return ["inspect", file, *rest]
+
+
+def _is_patch(words: list[str]) -> bool:
+    return bool(words) and "=" in words[0] and not words[0].startswith("-")
+
+
+def looks_like_file(word: str) -> bool:
+    """Tell whether a word names a file or a folder, or is meant to name a save."""
+    if Path(word).suffix.lower() in _FILE_SUFFIXES:
+        return True
+    return any(os.path.exists(word + suffix) for suffix in ("", ".SVE", ".sve"))
