@@ -21,10 +21,10 @@ from civtools.common.errors import CivError, FileName, concerning
 from civtools.common.files import read_file
 from civtools.common.jsondata import parse_json
 from civtools.common.naming import unknown_name
-from civtools.common.path_syntax import is_plural
 from civtools.common.wording import listed
 from civtools.model.buffers import DamagedMap, MapFile, read_map
 from civtools.model.save import Save
+from civtools.paths.groups import is_plural
 from civtools.paths.nodes import (
     Node,
     NumberNode,

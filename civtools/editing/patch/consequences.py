@@ -98,6 +98,9 @@ def _change(session: Session, node: NumberNode, number: int) -> None:
         case ("cities", int(slot), "size"):
             session.watch_counters()
             cities.resize_city(save.cities[slot], number)
+        case ("cities", _, "production"):
+            session.watch_counters()
+            node.write(number)
         case ("cities", int(slot), "owner"):
             session.watch_counters()
             cities.give_city(save.cities[slot], save.civs[number])
