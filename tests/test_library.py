@@ -76,6 +76,7 @@ def test_every_command_is_a_public_call_with_a_docstring():
             "export": "export_json",
             "import": "import_json",
             "list": "list_saves",
+            "next": "next_turn",
             "open": "open_editor",
             "standalone": "standalone_editor",
         }.get(name, name)

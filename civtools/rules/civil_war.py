@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from civformats.sve import CONTINENTS
 from civtools.common.errors import CivError, OutOfRangeError
+from civtools.common.wording import counted
 from civtools.model import tables
 from civtools.model.save import City, Civ, Save
 from civtools.rules import events
@@ -26,27 +27,41 @@ def trigger(city: City) -> events.Trigger:
     It reads the cached counters, and the human's rank whoever attacks.
     """
     owner, human = city.save.civs[city.owner], city.save.human
-    player = "the human" if owner.is_human else "the computer"
     return events.Trigger(
         [
-            Condition("computer", not owner.is_human, f"the {owner.title} are played by {player}"),
-            Condition(
-                "palace",
-                city.has_palace,
-                f"{city.title} has {'a' if city.has_palace else 'no'} Palace",
-            ),
-            Condition(
-                "cities",
-                owner.city_count > SAFE_CITY_COUNT,
-                f"their city count is {owner.city_count}, and must be above {SAFE_CITY_COUNT}",
-            ),
-            Condition(
-                "rank",
-                human.rank < owner.rank,
-                f"their rank is {owner.rank}, and must be above the human's {human.rank}",
-            ),
+            _is_computer_civ(owner),
+            _is_capital(city),
+            _has_enough_cities(owner),
+            _outranks(owner, human),
         ]
     )
+
+
+def _is_computer_civ(owner: Civ) -> Condition:
+    if owner.is_human:
+        return Condition("computer", False, "the human's own civ never splits")
+    return Condition("computer", True, f"the computer plays the {owner.title}")
+
+
+def _is_capital(city: City) -> Condition:
+    if city.has_palace:
+        return Condition("palace", True, f"their Palace is in {city.title}")
+    return Condition("palace", False, f"{city.title} has no Palace, so it is not their capital")
+
+
+def _has_enough_cities(owner: Civ) -> Condition:
+    cities = counted(owner.city_count, "city")
+    needed = SAFE_CITY_COUNT + 1
+    if owner.city_count >= needed:
+        return Condition("cities", True, f"they have {cities} ({needed} are enough)")
+    return Condition("cities", False, f"they have only {cities} (it takes {needed})")
+
+
+def _outranks(owner: Civ, human: Civ) -> Condition:
+    ranks = f"rank {owner.rank} against {human.rank}"
+    if owner.rank > human.rank:
+        return Condition("rank", True, f"they are stronger than the human ({ranks})")
+    return Condition("rank", False, f"they are no stronger than the human ({ranks})")
 
 
 def civil_war(play: Play, loyalists: Civ, attacker: Civ) -> Split:

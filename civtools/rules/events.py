@@ -73,7 +73,7 @@ class Condition(NamedTuple):
     text: str
 
     def __str__(self) -> str:
-        return f"{'yes' if self.met else 'NO '} {self.text}"
+        return self.text
 
 
 class Trigger(NamedTuple):

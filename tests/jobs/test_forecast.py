@@ -72,7 +72,7 @@ def test_stale_counters_change_the_answer_next_turn(demo):
     athens = of(patch(demo, ["civs.Greeks.city_count=4"]).after, "Athens")
     assert (athens.now.splits, athens.next_turn.splits) == (False, True)
     assert athens.stale == [("civs.Greeks.city_count", 4, 8)]
-    assert "Next turn the answer changes: splits by continents." in athens.details
+    assert "Next turn the answer changes: splits by continents." in athens.story
 
 
 @pytest.mark.parametrize(("slot", "warning"), [(1, "the human would become"), (2, "living civ")])

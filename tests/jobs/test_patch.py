@@ -63,7 +63,7 @@ def test_raw_sets_one_field_to_whatever_fits(demo):
     [
         ("civs.1.treasury=30001", "0..30000"),
         ("civs.1.treasury=-1", "0..30000"),
-        ("civs.1.treasury=1,000", "not a whole number"),
+        ("civs.1.treasury=1,00", "not a whole number"),
         ("civs.1.start_x=80", "0..79"),
         ("civs.1.government=Tyranny", "no government"),
         ("civs.1.tax_rate=5", "above 10"),

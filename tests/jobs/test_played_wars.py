@@ -134,7 +134,7 @@ def test_only_what_the_log_says_is_certain(demo):
 @pytest.mark.parametrize(
     ("city", "by", "edits", "reason"),
     [
-        ("Thebes", "Romans", [], "By the first save's counts, their city count is 3, and must"),
+        ("Thebes", "Romans", [], "By the first save's counts, they have only 3 cities"),
         ("Rome", "Greeks", [], "The human's civ never splits. (certain)"),
         ("Athens", "Romans", ["Greeks.rank=1"], "would have split them, so a count or a rank had"),
     ],

@@ -251,20 +251,20 @@ def test_the_story_gives_reasons_and_numbers():
     text = run("replay", DEMO, "--city", "Athens").text
     for phrase in (
         "[1] Conditions",
-        "city count is 8, and must be above 4",
-        "rank is 7, and must be above the human's 5",
-        "Slot 3 (blue) is the first",
-        "a coin picks Germans or French",
-        "15 on continent 1 and 19 on continent 2",
-        "15 is more than half of 19",
+        "they have 8 cities (5 are enough)",
+        "stronger than the human (rank 7 against 5)",
+        "take slot 3 (blue), the first",
+        "A coin decides between the Germans and the French",
+        "15 citizens on continent 1 and 19 citizens on continent 2",
+        "give the rebels 15 citizens (continent 1), and leave 19",
         "take 240 of 480 gold",
         "The Germans hold a vendetta against the Greeks",
         "[18] Cities The Germans get Sparta (6)",
         "[20] Capital Miletos",
         "[21] Capital Corinth",
         "X Athens l Greeks r Germans",
-        "lose 84 gold",
-        "Left to chance",
+        "lose 84 of their 240 gold",
+        "The dice, with seed 0, decided",
         "leaves out the fight",
         "Nothing was written",
     ):
@@ -274,5 +274,18 @@ def test_the_story_gives_reasons_and_numbers():
 
 def test_the_story_names_what_failed_and_a_unit_from_afar():
     text = run("replay", DEMO, "--city", "Thebes").text
-    assert "No civil war for the Egyptians: their city count is 3" in text
+    assert "No civil war for the Egyptians: they have only 3 cities" in text
     assert "brought from afar: 7 tiles" in text
+
+
+def test_the_story_comes_first_and_has_each_side():
+    story = (
+        "The Romans take Athens. "
+        "Civil war: the Germans break from the Greeks, split by continents. "
+        "Frederick leads the rising in Sparta, Rhodes, Miletos and Ephesos, "
+        "with 240 gold and 7 units, and swears a vendetta on the Greeks. "
+        "The Greeks are left with 3 cities, ruled from Corinth. "
+        "The Romans plunder 84 gold, and learn Monarchy."
+    )
+    assert run("replay", DEMO, "Athens").text.startswith(f"{story} Step by step")
+    assert civtools.replay(DEMO, "Athens").to_json()["story"] == story

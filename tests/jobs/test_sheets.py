@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import civtools
-from civtools.analysis.inspect.names import SECTIONS
+from civtools.analysis.inspect.names import CONTENTS
 from tests.support import DEMO, each_real_save, run
 
 
@@ -28,7 +28,7 @@ def put_back(rows, save="DEMO.SVE", encoding="utf-8", lead="", **dialect):
 @pytest.mark.slow
 @each_real_save
 def test_an_untouched_table_changes_nothing(here, path):
-    for section in {*SECTIONS} - ({"economy"} if path.parent.name == "no-map" else set()):
+    for section in {*CONTENTS} - ({"economy"} if path.parent.name == "no-map" else set()):
         assert run("inspect", path, section, "-o", "x.csv", "--force").exit_code == 0
         assert civtools.patch(path, civtools.read_edits("x.csv")).diff.equal
 

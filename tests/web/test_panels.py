@@ -141,8 +141,7 @@ def test_make_it_split_does_so(client, game):
     thebes = view["Thebes (Egyptians)"]
     assert (babylon["note"], babylon["open"]) == ("splits by distance", True)
     assert (thebes["note"], thebes["open"]) == ("no split", False)
-    assert "✗ their city count is 3, and must be above 4" in view.within("Thebes (Egyptians)")
-    assert "✓ Thebes has a Palace" in view.within("Thebes (Egyptians)")
+    assert "they have only 3 cities (it takes 5)" in " ".join(view.within("Thebes (Egyptians)"))
     edited = client.view(game | {"steps": [view["Make it split"]["step"]]}, "capitals")
     assert edited["Thebes (Egyptians)"]["note"].startswith("splits")
 

@@ -239,11 +239,16 @@ class CityScreen:
         return f"Of its {self.city.size} citizens, only {', and '.join(at_first.causes)}."
 
     def _disagreements(self) -> Iterator[str]:
-        """Say where the flags in the save differ from the figures, and why they may."""
-        if self.city.disorder != self.figures.disorder:
-            yield _line_on_stale_flag("in disorder", self.city.disorder)
-        if self.city.celebrating != self.figures.celebrating:
-            yield _line_on_stale_flag("celebrating", self.city.celebrating)
+        """Say how its mood has changed since its last turn, of which the save has the flags."""
+        city, figures = self.city, self.figures
+        if city.disorder and not figures.disorder:
+            yield "It was in disorder last turn, and will be calm next turn."
+        if figures.disorder and not city.disorder:
+            yield "It was calm last turn, and will riot next turn."
+        if city.celebrating and not figures.celebrating:
+            yield "It celebrated last turn, and will stop next turn."
+        if figures.celebrating and not city.celebrating:
+            yield "The celebration starts next turn."
         is_disorder_new = self.figures.disorder and not self.city.disorder
         if is_disorder_new and empire_unrest(self._economy.setting) > 0:
             yield "Or the game is version 474.01, in which the number of cities upsets nobody."
@@ -255,12 +260,3 @@ class CityScreen:
     def __str__(self) -> str:
         accounts = (f"{subject}: {line}" for subject, line in self.accounts.items())
         return as_text(self.headline, *accounts, *table_lines(self.stages), *self.verdict)
-
-
-def _line_on_stale_flag(state: str, is_set: bool) -> str:
-    if not is_set:
-        state = f"not {state}"
-    return (
-        f"The save has it as {state}. That flag dates from its last turn, "
-        "and rates, government, size and units can have changed since."
-    )

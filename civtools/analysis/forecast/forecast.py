@@ -9,10 +9,11 @@ from civtools.analysis.forecast.levers import edits_to_start, ways_to_start, way
 from civtools.analysis.forecast.outlook import Outlook, outlook_for
 from civtools.analysis.forecast.standings import Standing, standings
 from civtools.analysis.odds import duels
+from civtools.analysis.replay.phrases import chance_of_winning
 from civtools.common.errors import CivError, refusing_damage
 from civtools.common.naming import as_integer
 from civtools.common.results import as_text, plain
-from civtools.common.wording import listed, tallied
+from civtools.common.wording import counted, listed
 from civtools.model.lookup import city_in_use, civ_or_city
 from civtools.model.names import Names
 from civtools.model.save import City, Civ, Save
@@ -55,22 +56,37 @@ class Forecast(NamedTuple):
         return self.next_turn.verdict
 
     @property
+    def story(self) -> str:
+        """What the city's fall would bring, in a few sentences."""
+        now = self.now
+        if now.splits:
+            sentences = [f"If {self.city} fell now, the {self.civ} would split in a civil war."]
+            sentences += _lines_on_rebels(now)
+        else:
+            obstacles = listed(each for each in now.conditions if not each.met)
+            obstacles = obstacles or "no rebels can start in the free slot"
+            sentences = [f"If {self.city} fell now, the {self.civ} would not split: {obstacles}."]
+        if self.next_turn.verdict != now.verdict:
+            sentences.append(f"Next turn the answer changes: {self.next_turn.verdict}.")
+        if self.attacker and self.odds:
+            unit = self.attacker.name
+            sentences.append(f"The human's nearest unit, {unit}, {chance_of_winning(self.odds)}.")
+        elif self.attacker:
+            sentences.append(f"Nobody defends {self.city}.")
+        return " ".join(sentences)
+
+    @property
     def details(self) -> list[str]:
-        """Sentences on the rebels, stale counters, the attack, and what would change the answer."""
+        """Sentences on the reasons, on stale counters, and on what would change the answer."""
         lines = []
         if self.now.splits:
-            lines += _lines_on_rebels(self.now)
+            lines.append(f"They would split because {listed(self.now.conditions)}.")
         for stale in self.stale:
             lines.append(
-                f"{stale.path} is cached as {stale.cached}; a fresh count gives {stale.fresh}."
+                f"The game still has {stale.cached} for {stale.path}, and will count {stale.fresh}."
             )
-        if self.next_turn.verdict != self.now.verdict:
-            lines.append(f"Next turn the answer changes: {self.next_turn.verdict}.")
-        if self.attacker:
-            chances = ", then ".join(map(str, self.odds)) or "no defender"
-            lines.append(f"The human's nearest {self.attacker.name} would have {chances}.")
-        lead = "No split if" if self.now.splits else "For a split"
-        return lines + [f"{lead}: {lever}." for lever in self.levers]
+        lead = "There is no split if" if self.now.splits else "For a split,"
+        return lines + [f"{lead} {lever}." for lever in self.levers]
 
     @property
     def headline(self) -> str:
@@ -78,7 +94,7 @@ class Forecast(NamedTuple):
         return f"{self.city} ({self.civ}): {self.now.verdict}"
 
     def __str__(self) -> str:
-        lines = (*self.now.conditions, *self.details, *self.warnings)
+        lines = (self.story, *self.details, *self.warnings)
         return as_text(self.headline, *(f"  {line}" for line in lines))
 
     def to_json(self) -> dict[str, Any]:
@@ -91,6 +107,7 @@ class Forecast(NamedTuple):
             "city_name": self.city.name,
             "splits": now.splits,
             "split": now.split,
+            "story": self.story,
             "conditions": [condition._asdict() for condition in now.conditions],
             "rebels": now.slot.civ.slot if now.slot.civ else None,
             "tribes": now.tribes,
@@ -202,13 +219,12 @@ def _stale_values(
 
 
 def _lines_on_rebels(outlook: Outlook) -> list[str]:
-    cities = listed(f"{city} ({city.size})" for city in outlook.cities) or "no city"
-    share = f"{outlook.gold} gold"
+    cities = listed(outlook.cities) or "no city"
+    share = f"{outlook.gold:,} gold"
     if not outlook.damage:
-        units = tallied(unit.name for unit in outlook.units) or "no unit"
-        share += f", and {units}"
+        share += f" and {counted(len(outlook.units), 'unit')}"
     return [
-        f"The rebels would be the {listed(outlook.tribes, 'or')}, with {cities}.",
+        f"The {listed(outlook.tribes, 'or the')} would rise in {cities}.",
         f"They would take {share}.",
     ]
 

@@ -79,8 +79,8 @@ def _standing(civ: Civ, recounted: Civ) -> Standing:
 def _successor_and_fate(civ: Civ) -> tuple[str | None, str]:
     if not civ.active:
         if civ.city_count or civ.unit_count:
-            return None, "is dead and does not restart; it is not free for rebels"
-        return None, "is dead and does not restart; it is free for rebels"
+            return None, "is empty for good, and not free for rebels"
+        return None, "is empty, and free for rebels"
     if civ.is_human:
         return None, "is the human's"
 

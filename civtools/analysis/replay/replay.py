@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 from civformats.sve import ADVANCES
 from civtools.analysis.odds import duels
 from civtools.analysis.replay.story import Step, tell
+from civtools.analysis.replay.tale import consequences
 from civtools.common.errors import CivError, UnknownNameError, refusing_damage
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted, listed
@@ -77,6 +78,11 @@ class Capture(NamedTuple):
         """The capture in a few sentences: the deed, the civs that end, and the civil war."""
         return " ".join([self._deed(), *self._ended_civs(), self._civil_war()])
 
+    @property
+    def story(self) -> str:
+        """The headline, and what comes of it for each side."""
+        return " ".join([self.headline, *consequences(self.events, self.after)])
+
     def _deed(self) -> str:
         staged = self.staged
         if any(isinstance(event, events.Razed) for event in self.events):
@@ -93,7 +99,7 @@ class Capture(NamedTuple):
     def _civil_war(self) -> str:
         owner = self.staged.owner
         if self.rebels is None:
-            return f"No civil war for the {owner}: {'; '.join(self.obstacles)}."
+            return f"No civil war for the {owner}: {listed(self.obstacles)}."
         rebels = self.after.civs[self.rebels].title
         return f"Civil war: the {rebels} break from the {owner}, split by {self.split}."
 
@@ -118,10 +124,11 @@ class Capture(NamedTuple):
             "split": self.split,
             "rebels": self.rebels,
             "summary": self.headline,
+            "story": self.story,
         }
 
     def __str__(self) -> str:
-        return "\n".join([as_text(self.headline), *map(str, self.steps)])
+        return "\n".join([as_text(self.story), *map(str, self.steps)])
 
 
 class Replay(NamedTuple):
@@ -175,12 +182,18 @@ class Replay(NamedTuple):
         """The headlines of all captures."""
         return " ".join(capture.headline for capture in self.captures)
 
+    @property
+    def story(self) -> str:
+        """The stories of all captures."""
+        return " ".join(capture.story for capture in self.captures)
+
     def to_json(self) -> dict[str, Any]:
         """Give the result, the steps and each capture as JSON data."""
         return {
             "split": self.split,
             "rebels": self.rebels,
             "summary": self.headline,
+            "story": self.story,
             "steps": plain(self.steps),
             "captures": plain(self.captures),
         }

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
+from civtools.analysis.replay.phrases import chance_of_winning, verdict_on
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted, listed, tallied
 from civtools.model import tables
@@ -131,27 +132,21 @@ def _staged(event: events.Staged) -> Iterator[str]:
     if event.defenders:
         yield f"The defenders are taken as beaten: {_tally(event.defenders)}."
     if event.odds:
-        yield f"The {event.unit.name}'s odds would be {', then '.join(map(str, event.odds))}."
+        yield f"In play, that {event.unit.name} {chance_of_winning(event.odds)}."
 
 
 @_tells(events.Trigger, "Conditions", (1,))
 def _trigger(event: events.Trigger) -> Iterator[str]:
-    yield from map(str, event.conditions)
-    if event.fires:
-        yield "All hold, so a civil war starts."
-    else:
-        yield "So there is no civil war."
+    yield verdict_on(event.conditions)
 
 
 @_tells(events.RebelSlot, "Rebel slot", (2,))
 def _rebel_slot(event: events.RebelSlot) -> Iterator[str]:
     if event.civ is None:
-        counts = (f"{slot.civ} {slot.city_count}/{slot.unit_count}" for slot in event.passed_over)
-        yield "No slot is free: none has both a city count and a unit count of 0."
-        yield f"Cities/units: {', '.join(counts)}."
+        yield "The rebels find no free slot: by the game's count, every civ has a city or an army."
         return
     color = tables.COLORS[event.civ.slot]
-    yield f"Slot {event.civ.slot} ({color}) is the first whose city and unit counts are both 0."
+    yield f"The rebels take slot {event.civ.slot} ({color}), the first with no city and no army."
     if event.is_human:
         yield "It is the human's: the human becomes the rebels, and keeps their units."
     elif event.has_cities:
@@ -164,25 +159,28 @@ def _rebel_slot(event: events.RebelSlot) -> Iterator[str]:
 
 @_tells(events.ContinentSums, "Continents", (3, 4))
 def _sums(event: events.ContinentSums) -> Iterator[str]:
-    sums = listed(f"{size} on continent {number}" for number, size in event.population.items())
-    capital = f"{event.capital} is on continent {event.home_continent}"
-    yield f"City sizes add up to {sums}. {capital}."
+    sums = listed(
+        f"{counted(size, 'citizen')} on continent {number}"
+        for number, size in event.population.items()
+    )
+    yield f"The empire has {sums}. {event.capital} is on continent {event.home_continent}."
 
 
 @_tells(events.Spawned, "Fresh start")
 def _spawned(event: events.Spawned) -> Iterator[str]:
-    if event.advances:
-        advances = counted(len(event.advances), "advance")
-        yield f"Slot {event.civ.slot} is cleared, and rolls {advances}."
+    if event.for_rebels:
+        yield f"The game clears slot {event.civ.slot} for the rebels."
     else:
-        yield f"Slot {event.civ.slot} is cleared."
+        yield f"The game clears slot {event.civ.slot} for a new tribe."
+        if event.advances:
+            yield f"It would start with {len(event.advances)} of the human's advances."
     if event.wiped_units:
-        yield f"Its units vanish, and leave ghost flags on the map: {_tally(event.wiped_units)}."
+        units = _tally(event.wiped_units)
+        yield f"Its units vanish, though the map still marks their tiles: {units}."
     if event.failure:
         yield f"It stays empty: {event.failure}."
     if event.site:
-        tries = counted(event.tries, "try")
-        yield f"The {event.civ} start with Settlers at {event.site}, found in {tries}."
+        yield f"The {event.civ} start with Settlers at {event.site}."
     if event.barbarians_removed:
         barbarians = counted(event.barbarians_removed, "barbarian unit")
         yield f"The game clears {barbarians} from around them."
@@ -191,10 +189,10 @@ def _spawned(event: events.Spawned) -> Iterator[str]:
 @_tells(events.TribeChosen, "Tribe", (5, 6, 7))
 def _tribe(event: events.TribeChosen) -> Iterator[str]:
     if len(event.options) > 1:
-        how = f"a coin picks {listed(event.options, 'or')}"
+        how = f"A coin decides between the {listed(event.options, 'and the')}"
     else:
-        how = "its other tribe is next"
-    yield f"The rebels are the {event.rebels}, under {event.leader}: {event.reason}, so {how}."
+        how = f"It is their turn, as {event.reason}"
+    yield f"The rebels are the {event.rebels}, under {event.leader}. {how}."
 
 
 @_tells(events.GoldShared, "Gold", (8, 9))
@@ -204,14 +202,14 @@ def _gold(event: events.GoldShared) -> Iterator[str]:
         f"The {event.rebels} take {event.gold} of {event.treasury} gold, "
         f"and the {event.loyalists} keep {kept}."
     )
-    yield f"They are credited with half the military power: {event.military_power}."
+    yield f"On paper, they also get half of the army's strength ({event.military_power})."
 
 
 @_tells(events.Inherited, "Knowledge", (10, 11, 12))
 def _inherited(event: events.Inherited) -> Iterator[str]:
     government = Government.titles().get(event.government, event.government)
-    knowledge = f"{counted(event.advances, 'advance')}, {counted(event.bulbs, 'bulb')}"
-    yield f"The {event.rebels} copy {knowledge} and the government ({government})."
+    knowledge = f"{counted(event.advances, 'advance')} and {counted(event.bulbs, 'bulb')}"
+    yield f"The {event.rebels} inherit {knowledge}, and stay under {government}."
 
 
 @_tells(events.Vendetta, "Vendetta", (13, 14, 15))
@@ -225,19 +223,16 @@ def _weighed(event: events.ContinentsWeighed) -> Iterator[str]:
         yield "All cities are on one continent, so the split is by distance."
         return
     yield (
-        f"By continents, {event.rebel} would go (continent {listed(event.going)}) "
-        f"and {event.loyal} would stay (continent {listed(event.staying)})."
+        f"A split by continents would give the rebels {counted(event.rebel, 'citizen')} "
+        f"(continent {listed(event.going)}), "
+        f"and leave {event.loyal} (continent {listed(event.staying)})."
     )
-    rebel = event.rebel
-    loyal = event.loyal
     if event.taken:
-        yield f"That is taken: {rebel} is more than half of {loyal}, and not above it."
-        return
-    if rebel > loyal:
-        reason = f"{rebel} is more than {loyal}"
+        yield "That is even enough: the rebels get no more than stay, but over half as many."
+    elif event.rebel > event.loyal:
+        yield "That is too many for the rebels, so the split is by distance."
     else:
-        reason = f"{rebel} is not more than half of {loyal}"
-    yield f"That is dropped, as {reason}. The split is by distance."
+        yield "That is too few for the rebels, so the split is by distance."
 
 
 @_tells(events.CitiesHandedOver, "Cities")
@@ -246,7 +241,7 @@ def _handed_over(event: events.CitiesHandedOver) -> Iterator[str]:
     yield f"The {event.rebels} get {cities}."
     if event.split == "distance":
         share = f"{event.moved} of {event.population}"
-        yield f"The farthest go, until a third of the people have: {share}."
+        yield f"The farthest cities go first, until a third of the citizens have gone ({share})."
     if event.repeated_picks:
         again = counted(event.repeated_picks, "more time")
         yield f"The far cities ran out, so the game counted the last one {again}."
@@ -257,9 +252,9 @@ def _sorted(event: events.UnitsSorted) -> Iterator[str]:
     yield f"The {event.rebels} get {_tally(event.defected) or 'no unit'}."
     if event.reassigned:
         remade = _tally(event.reassigned)
-        yield f"Remade for the city they stand in, without rank or orders: {remade}."
+        yield f"These follow the city that they stand in, and lose their rank and orders: {remade}."
     if event.rehomed:
-        yield f"Kept loyal by their stack, with a new home: {_tally(event.rehomed)}."
+        yield f"These stay loyal with their stack, and get a new home: {_tally(event.rehomed)}."
 
 
 @_tells(events.CargoLost, "Lost at sea")
@@ -289,15 +284,15 @@ def _plundered(event: events.Plundered) -> Iterator[str]:
         gain = "nobody gains it"
     else:
         gain = f"the {event.attacker} gain it"
-    share = f"treasury {event.treasury} x size {event.size} / (population {event.population} + 1)"
-    yield f"The {event.loser} lose {event.gold} gold, and {gain}. The basis: {share}."
+    yield f"The {event.loser} lose {event.gold} of their {event.treasury} gold, and {gain}."
+    yield f"The share goes by the city's size: {event.size} of {event.population} citizens."
 
 
 @_tells(events.Sacked, "Capture")
 def _sacked(event: events.Sacked) -> Iterator[str]:
     yield f"{event.city} goes to the {event.attacker}, and shrinks to size {event.city.size}."
     if event.buildings_lost:
-        yield f"Destroyed: {listed(event.buildings_lost)}."
+        yield f"It loses its {listed(event.buildings_lost)}."
 
 
 @_tells(events.Razed, "Razed")
@@ -366,8 +361,7 @@ def _undefined(event: events.Undefined) -> Iterator[str]:
 @_tells(events.Ending, "Chance")
 def _ending(event: events.Ending) -> Iterator[str]:
     if event.left_to_chance:
-        dice = f"seed {event.seed}, {counted(event.rolls, 'roll')}"
-        yield f"Left to chance ({dice}): {'; '.join(event.left_to_chance)}."
+        yield f"The dice, with seed {event.seed}, decided {listed(event.left_to_chance)}."
     else:
         yield "Nothing was left to chance."
     yield f"The replay leaves out {listed(event.left_out)}."

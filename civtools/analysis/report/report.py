@@ -12,7 +12,7 @@ from civtools.analysis.explain.explanation import Explanation
 from civtools.analysis.forecast.forecast import Forecasts, forecast_capitals
 from civtools.analysis.history.history import History, tell_history
 from civtools.analysis.inspect.inspect import Inspection
-from civtools.analysis.inspect.names import SECTIONS
+from civtools.analysis.inspect.names import CONTENTS
 from civtools.analysis.inspect.rows import rows_json
 from civtools.analysis.replay.replay import Replay
 from civtools.analysis.report.sidebar import Group, diff_groups, explanation_groups, replay_groups
@@ -38,7 +38,7 @@ class Chapter(NamedTuple):
     def to_json(self) -> dict[str, Any]:
         """Give the game's facts, its tables, its map, and what the three analyses found."""
         document = {"game": plain(self.tables.game)}
-        for name in SECTIONS:
+        for name in CONTENTS:
             document[name] = rows_json(getattr(self.tables, name))
         document["map"] = self.scene.to_json()
         for part in (self.history, self.forecast, self.findings):
@@ -98,7 +98,7 @@ def report_on_replay(result: Replay) -> Report:
     scenes = [Scene(save, left=left_edge_around(empire)) for save in (result.before, result.after)]
     fallen = listed(each.staged.city for each in result.captures)
     title = f"The fall of {fallen}, {year_text(result.before.game.year)}"
-    return Report(title, result.headline, [*map(_chapter, scenes)], replay_groups(result), empire)
+    return Report(title, result.story, [*map(_chapter, scenes)], replay_groups(result), empire)
 
 
 def _name(save: Save) -> str:

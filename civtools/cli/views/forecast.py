@@ -31,12 +31,13 @@ def _show_standings(screen: Screen, standings: Sequence[Standing]) -> None:
         [(civ_text(row.name, row.slot), *row.figures) for row in rank_rows(standings)],
     )
     screen.heading("Each slot, once its civ is destroyed")
-    screen.say_all((f"{each.slot} ({each.name}) {each.fate}." for each in standings), indent=2)
+    screen.say_all((f"Slot {each.slot} ({each.name}) {each.fate}." for each in standings), indent=2)
 
 
 def _explain(screen: Screen, file: Path, capital: Forecast) -> None:
     screen.heading(capital.headline)
-    screen.say_all(map(str, capital.now.conditions), indent=2)
+    screen.say(capital.story, indent=2)
+    screen.say()
     screen.say_all(capital.details, indent=2)
     if capital.edits:
         screen.say("This makes it split, until the game counts again:", indent=2)

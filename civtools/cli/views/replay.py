@@ -17,7 +17,8 @@ def show_replay(screen: Screen, result: Replay) -> None:
 
 
 def _show_capture(screen: Screen, result: Capture) -> None:
-    screen.say(result.headline, "bold")
+    screen.say(result.story)
+    screen.heading("Step by step")
     screen.say("Numbers in brackets are the steps of the forum write-up.", "dim")
     screen.say()
     for step in result.steps:

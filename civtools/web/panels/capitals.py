@@ -37,14 +37,8 @@ def _capital(capital: Forecast) -> Block:
         buttons.append(blocks.action("Make it split", ["patch", *capital.edits]))
     content: list[Block] = [blocks.row(*buttons)]
 
-    for condition in now.conditions:
-        mark = "✓" if condition.met else "✗"
-        content.append(blocks.text(f"{mark} {condition.text}", "soft"))
-    if details := capital.details:
-        # Where there are rebel cities, the first line names them.
-        first, *rest = details
-        content.append(blocks.spot(first, [city.position for city in now.cities]))
-        content += map(blocks.text, rest)
+    content.append(blocks.spot(capital.story, [city.position for city in now.cities]))
+    content += [blocks.text(line, "soft") for line in capital.details]
     content += [blocks.text(warning, "warning") for warning in capital.warnings]
 
     title = f"{capital.city} ({capital.civ})"
