@@ -183,7 +183,22 @@ COMMANDS = [
     "edit add-civ X.SVE Mongols {x},20",
     "edit complete-spaceship X.SVE",
     "edit survey X.SVE",
+    *(f"inspect X.SVE {section}" for section in ("score", "research", "world", "sites", "human")),
+    "inspect X.SVE units --sort -turns_left",
+    "next X.SVE",
+    "audit X.SVE",
+    "audit X.SVE {source} --markdown",
+    "audit {source} X.SVE",
+    "new --map X.SVE --human Zulus",
+    "edit grant X.SVE {civ} Automobile",
+    "edit finish X.SVE {city}",
+    "edit calm X.SVE human",
+    "edit work X.SVE {city} {x},20",
+    "patch X.SVE human.land.irrigation=true human.units.Phalanx.type=Riflemen",
 ]
+
+
+_MAY_FIND_FAULT = ("diff", "check", "explain", "audit")
 
 
 def commands(dice, source, command=None):
@@ -204,7 +219,7 @@ def commands(dice, source, command=None):
         if result.exit_code == 2:
             assert (result.stdout, snapshot(Path())) == ("", before), arguments
             raise civtools.CivError(result.stderr)
-        assert result.exit_code == 0 or arguments[0] in ("diff", "check", "explain"), arguments
+        assert result.exit_code == 0 or arguments[0] in _MAY_FIND_FAULT, arguments
         assert not as_json or json.loads(result.stdout) is not None
 
 

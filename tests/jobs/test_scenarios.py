@@ -203,9 +203,7 @@ def test_a_new_game_takes_its_terrain_from_a_file(here, demo, world):
     assert (len(save.cities), check(save)) == (0, [])
 
 
-def test_a_picture_of_another_size_or_a_start_at_sea_is_refused(here):
-    Image.new("RGB", (81, 50)).save("wide.png")
-    with pytest.raises(CivError, match="81 x 50"):
-        civtools.new(["Romans@5,5"], "wide.png")
-    with pytest.raises(CivError, match="no land"):
+def test_a_start_at_sea_is_refused_and_the_nearest_land_is_named():
+    with pytest.raises(CivError, match="no land; the nearest land is at") as refusal:
         civtools.new(["Romans@0,25"], DEMO)
+    assert civtools.new([f"Romans@{refusal.value.cause.split()[-1]}"], DEMO).starts

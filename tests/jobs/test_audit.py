@@ -1,0 +1,99 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import civtools
+from civtools import patch
+from tests.support import DEMO, SHARED, each_real_save, needs_shared, real, run
+
+
+@pytest.fixture(scope="module")
+def honest():
+    return civtools.new(random=True, seed=1).after
+
+
+@pytest.fixture
+def contest(here, honest):
+    """A folder with an honest save and a forged one, and the start that both came from."""
+    Path("entries").mkdir()
+    honest.write("START.SVE")
+    honest.write("entries/HONEST.SVE")
+    patch(honest, ["advances+=Automobile", "gold=25000"]).after.write("entries/FORGED.SVE")
+    return Path("entries")
+
+
+def codes(audit):
+    return {finding.code for finding in audit.findings}
+
+
+def test_a_clean_result_claims_no_more_than_no_trace(contest):
+    result = run("audit", contest / "HONEST.SVE")
+    assert (result.exit_code, "There is no trace of an edit." in result.text) == (0, True)
+    assert "Left out, as no earlier save was given" in result.text
+
+
+def test_a_finding_has_its_evidence(contest):
+    result = run("audit", contest / "FORGED.SVE", "START.SVE")
+    assert result.exit_code == 1
+    assert "The Romans know Automobile, which nobody has discovered" in result.text
+    assert "gained 25,000 gold within one turn" in result.text
+    assert "unless it was not played on from START.SVE." in result.text
+    told = json.loads(run("audit", contest / "FORGED.SVE", "START.SVE", "--json").stdout)
+    assert (told["descends"], told["left_out"]) == (True, [])
+    assert set(told["findings"][0]) == {"code", "grade", "path", "message"}
+
+
+def test_a_folder_names_each_save_and_what_was_not_audited(contest):
+    assert "2 saves audited: 1 impossible, 0 only unusual, 1 with" in run("audit", contest).text
+    (contest / "FORGED.SVE").write_bytes(b"cut short")
+    result = run("audit", contest, "START.SVE")
+    assert (result.exit_code, "FORGED.SVE was not audited" in result.text) == (2, True)
+
+
+def test_markdown_keeps_a_saves_names_as_text(contest):
+    run("patch", contest / "FORGED.SVE", "human.name=@a|<b>", "--in-place")
+    report = run("audit", contest, "--markdown").stdout
+    assert "- **impossible**, `advance-undiscovered`" in report
+    assert "<b>" not in "".join(report.split("`")[::2])
+
+
+def test_another_line_of_play_is_no_finding(honest):
+    audit = civtools.audit(honest, patch(honest, ["game.turn=2", "game.year=-3960"]).after)
+    assert (audit.descends, audit.findings, "gold-gain" in audit.left_out) == (False, [], True)
+    assert "different lines of play" in audit.notes[0]
+
+
+def test_another_game_or_a_damaged_save_is_refused(contest, honest):
+    assert "another game" in run("audit", "START.SVE", DEMO).stderr
+    patch(honest, ["human.units.0.type=99"], raw=True).after.write("BAD.SVE")
+    result = run("audit", "BAD.SVE")
+    assert (result.exit_code, "civtools check" in result.stderr) == (2, True)
+
+
+def test_explain_and_timeline_point_out_what_is_impossible(contest):
+    told = civtools.explain("START.SVE", contest / "FORGED.SVE")
+    assert "advance-undiscovered" in {finding.code for finding in told.impossible}
+    assert "What play cannot have done" in str(told)
+    (contest / "HONEST.SVE").unlink()
+    (contest / "HONEST.MAP").unlink()
+    for suffix in ("SVE", "MAP"):
+        shutil.copy(f"START.{suffix}", contest / f"A.{suffix}")
+    assert "Impossible in play: The Romans know Automobile" in run("timeline", contest).text
+
+
+@each_real_save
+def test_only_the_real_saves_that_were_edited_are_accused(path):
+    assert bool(civtools.audit(path).findings) == (path.parent.name in ("no-map", "conquest"))
+
+
+@needs_shared
+def test_a_remake_and_a_cheat_in_a_real_game_are_found():
+    (foreign,) = civtools.audit_all(SHARED / "foreign").saves
+    assert codes(foreign) == {"other-writer"}
+    cheats = ["gold=25000", "advances+=Automobile", *["human.units.new=Armor@Rome"] * 3]
+    audit = civtools.audit(patch(real("romans/CIVIL7"), cheats).after)
+    assert codes(audit) >= {"advance-undiscovered", "unit-unbuilt", "unit-origin"}
+    timeline = civtools.timeline(SHARED / "saves" / "romans")
+    assert "Impossible" not in str(timeline)
