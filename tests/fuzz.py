@@ -213,7 +213,7 @@ def commands(dice, source, command=None):
     arguments = [word.format(**words) for word in (command or dice.choice(COMMANDS)).split()]
     as_json = arguments[0] != "textconv" and dice.random() < 0.3
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        scramble(dice, load(source)).write("X.SVE")
+        scramble(dice, load(source)).write("X.SVE", allow_damage=True)
         before = snapshot(Path())
         result = run(*arguments, *["--json"] * as_json)
         if result.exit_code == 2:

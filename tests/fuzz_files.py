@@ -174,7 +174,7 @@ def zips(dice, _):
 def editor_requests(dice, source):
     """No save may break a panel, and no request may write or go unanswered."""
     with tempfile.TemporaryDirectory() as place, tempfile.TemporaryDirectory() as scratch:
-        scramble(dice, load(source)).write(Path(place, "X.SVE"))
+        scramble(dice, load(source)).write(Path(place, "X.SVE"), allow_damage=True)
         api, files = EditorApi(Path(place), Path(scratch)), os.listdir(place)
         base = json.loads(api.answer('{"op": "open", "file": "./X.SVE"}')).get("base")
         steps = [["patch", "human.gold+=1", f"tiles.{dice.randrange(80)},20.terrain=Hills"]]
