@@ -6,7 +6,7 @@ import pytest
 
 import civtools
 from civtools import patch
-from tests.support import DEMO, SHARED, each_real_save, needs_shared, real, run
+from tests.support import DEMO, SHARED, each_of, each_real_save, needs_shared, real, run
 
 
 @pytest.fixture(scope="module")
@@ -97,3 +97,9 @@ def test_a_remake_and_a_cheat_in_a_real_game_are_found():
     assert codes(audit) >= {"advance-undiscovered", "unit-unbuilt", "unit-origin"}
     timeline = civtools.timeline(SHARED / "saves" / "romans")
     assert "Impossible" not in str(timeline)
+
+
+@pytest.mark.slow
+@each_of("folder", SHARED.glob("played/wars/*/"))
+def test_honest_play_between_two_saves_is_never_accused(folder):
+    assert "Impossible" not in str(civtools.timeline(folder))

@@ -118,12 +118,16 @@ def impossible_between(earlier: Save, later: Save) -> list[AuditFinding]:
         sequel = Sequel(Evidence(earlier), Evidence(later))
     except CivError:
         return []
+    findings = _impossible(RULES_FOR_TWO, sequel, sequel.met_needs)
     rules = [rule for rule in RULES_FOR_ONE if rule is not world.terrain_survey]
-    old, new = (_apply(rules, each, each.met_needs) for each in (sequel.earlier, sequel.later))
-    known = {(finding.code, finding.path) for finding in old}
-    findings = [finding for finding in new if (finding.code, finding.path) not in known]
-    findings += _apply(RULES_FOR_TWO, sequel, sequel.met_needs)
-    return [finding for finding in findings if finding.grade == "impossible"]
+    # Honest play carries an earlier edit on, and can bring out new traces of it.
+    if not _impossible(rules, sequel.earlier, sequel.earlier.met_needs):
+        findings += _impossible(rules, sequel.later, sequel.later.met_needs)
+    return findings
+
+
+def _impossible(rules: Iterable[Rule[T]], subject: T, met: set[Need]) -> list[AuditFinding]:
+    return _apply((rule for rule in rules if rule.grade == "impossible"), subject, met)
 
 
 def _is_by_another_writer(save: Save) -> bool:

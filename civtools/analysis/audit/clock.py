@@ -88,7 +88,7 @@ def power_jump(evidence: Evidence) -> Objections:
             yield (
                 f"game.power_graph.{row}.{human.slot}",
                 f"Around {evidence.date(start + 3)}, the {human.possessive} power leaps from {old} "
-                f"to {new} with no city captured. In played games it rose by {most} at most.",
+                f"to {new} with no city captured. Play was not seen to add more than {most}.",
             )
 
 

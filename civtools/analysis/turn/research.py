@@ -135,9 +135,11 @@ def _brakes_of_the_calendar(save: Save) -> Iterator[str]:
         yield "From 1 AD on, advances cost twice as much."
         return
     turn = (save.game.turn // _SURCHARGE_EVERY + 1) * _SURCHARGE_EVERY
-    if surcharge := research.surcharge_at(save, turn):
-        cost = research.research_cost(save, surcharge)
+    usual = research.research_cost(save)
+    dearer = research.research_cost(save, research.surcharge_at(save, turn))
+    if dearer > usual > 0:
         yield (
-            f"From turn {turn} on, it costs {cost:,}, as the world is ahead of its time. "
+            f"From turn {turn} on, advances cost at least {(dearer - usual) / usual:.0%} more, "
+            "as the leading civ is ahead of its time. "
             "Loading a save undoes that until the next 50th turn."
         )
