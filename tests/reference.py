@@ -7,12 +7,13 @@ from civformats.editions import ENGLISH
 from civformats.history import ENTRIES
 from civformats.layers import LAYERS, PICTURE_WIDTH
 from civformats.sve import CITY, UNIT
+from civtools.analysis.audit.audit import RULES_FOR_ONE, RULES_FOR_TWO
 from civtools.analysis.check.codes import CODES
 from civtools.editing.repair.repair import MENDED_CODES
 from civtools.model.tables import TERRAIN
 from tests.support import ROOT
 
-PAGES = (ROOT / "formats" / "README.md", ROOT / "docs" / "check.md")
+PAGES = (ROOT / "formats" / "README.md", ROOT / "docs" / "check.md", ROOT / "docs" / "audit.md")
 
 
 def table(headers, rows):
@@ -58,6 +59,12 @@ def payload(record):
     )
 
 
+def audit_rule(rule):
+    first_sentence = rule.verify.__doc__.split(".")[0].removeprefix("Find ")
+    since = ", since the earlier save" if rule in RULES_FOR_TWO else ""
+    return f"`{rule.code}`", rule.grade, first_sentence + since
+
+
 def generated():
     sve = ENGLISH.layout
     origins = {name: divmod(layer.offset, PICTURE_WIDTH)[::-1] for name, layer in LAYERS.items()}
@@ -81,6 +88,13 @@ def generated():
             ],
         ),
         "terrain": table(("Pixel", "Terrain"), TERRAIN.items()),
+        "audit": table(
+            ("Code", "Grade", "Finds"),
+            [
+                ("`other-writer`", "impossible", "a save that the remake CivOne wrote"),
+                *map(audit_rule, [*RULES_FOR_ONE, *RULES_FOR_TWO]),
+            ],
+        ),
         "codes": table(
             ("Code", "Severity", "Means", "Repaired"),
             [(f"`{code}`", *CODES[code], "yes" * (code in MENDED_CODES)) for code in CODES],
