@@ -100,7 +100,7 @@ def stage(target: Path, data: bytes) -> Path:
             os.fsync(file.fileno())
         if target.exists():
             # FAT drives and some network shares have no permissions to set.
-            with suppress(PermissionError):
+            with suppress(OSError):
                 staged.chmod(stat.S_IMODE(target.stat().st_mode))
     except BaseException:
         discard(staged)

@@ -49,7 +49,7 @@ class SaveContainer(ABC):
     def stamp_copy(self, name: str, copy: Path) -> None:
         """Give a copy of a file the file's own mode and date."""
         # FAT drives and some network shares have no permissions to set.
-        with suppress(PermissionError):
+        with suppress(OSError):
             shutil.copystat(self.on_disk(name), copy)
 
     def find(self, name: str) -> str | None:
@@ -87,7 +87,9 @@ class Folder(SaveContainer):
             return super().find(name)
         if file.is_symlink():
             return name
-        # Windows finds a file in any letter case, and its real path has the file's own.
+        # Many drives find a file in any letter case. Only on Windows has its real path its own.
+        if os.name != "nt" and os.path.lexists(self.path / name.swapcase()):
+            return super().find(name)
         return self.on_disk(name).name
 
     def read(self, name: str) -> bytes:
