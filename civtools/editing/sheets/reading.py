@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
@@ -9,7 +10,7 @@ from civtools.analysis.inspect.inspect import Inspection
 from civtools.analysis.inspect.names import Section
 from civtools.analysis.inspect.rows import WonderRow
 from civtools.common.errors import CivError, FileName, UnknownNameError, concerning
-from civtools.common.naming import as_flag, fold
+from civtools.common.naming import as_flag, as_integer, fold
 from civtools.common.results import cell_text
 from civtools.common.wording import listed, printable
 from civtools.editing.sheets.editable import Assignment, Row
@@ -17,6 +18,9 @@ from civtools.editing.sheets.parsing import parse_table
 from civtools.editing.sheets.writing import FORMULA_STARTS, cells_of
 from civtools.model import tables
 from civtools.model.save import Save
+
+# Groups of three digits with a comma, a space or an apostrophe between them, and a zero fraction.
+_FORMATTED_NUMBER = re.compile(r"(?P<whole>-?[0-9]{1,3}([,'\s][0-9]{3})+|-?[0-9]+)([.,]00?)?")
 
 
 class Sheet:
@@ -33,16 +37,22 @@ class Sheet:
         columns = self._table.columns
         key = next(key for key in kind.keys if set(columns).issuperset(key))
         present = _present_rows(save, kind.section)
+        numeric = _numeric_columns(present)
         seen: list[Row] = []
+        rows: list[Row] = []
         for line in self._table.lines:
             with concerning(self.file, detail=f"line {line.number}"):
                 row = _as_row(columns, line.cells)
+                row |= {name: _plain_number(row[name]) for name in numeric & row.keys()}
+                rows.append(row)
                 old = _matching_row(present, key, row)
                 if old in seen:
                     raise CivError("an earlier line is about the same thing", "bad-value")
                 seen.append(old)
                 changes = list(self._row_changes(old, row, key))
             yield from changes
+        with concerning(self.file):
+            _require_one_human(seen, rows)
 
     def _row_changes(self, old: Row, row: Row, key: Sequence[str]) -> Iterator[Assignment]:
         for column, cell in row.items():
@@ -55,6 +65,33 @@ class Sheet:
                     "bad-value",
                 )
             yield from self._table.kind.edits(old, old | row, column)
+
+
+def _numeric_columns(rows: list[Row]) -> set[str]:
+    """Find the columns that hold nothing but whole numbers in the save."""
+    filled = [(column, cell) for row in rows for column, cell in row.items() if cell]
+    with_text = {column for column, cell in filled if as_integer(cell) is None}
+    return {column for column, _ in filled} - with_text
+
+
+def _plain_number(cell: str) -> str:
+    """Take off what a spreadsheet adds to a whole number, as in `1,715` and `3.0`."""
+    match = _FORMATTED_NUMBER.fullmatch(cell)
+    if not match:
+        return cell
+    return re.sub(r"[^-0-9]", "", match["whole"])
+
+
+def _require_one_human(old_rows: list[Row], new_rows: list[Row]) -> None:
+    """Refuse a column `human` that leaves the human with no civ, or with two."""
+    if not new_rows or "human" not in new_rows[0]:
+        return
+    pairs = zip(old_rows, new_rows, strict=True)
+    humans = [old["name"] for old, new in pairs if as_flag(new["human"])]
+    if len(humans) > 1:
+        raise CivError(f"human is yes for the {listed(humans)}, and only one can be", "bad-value")
+    if not humans and any(as_flag(old["human"]) for old in old_rows):
+        raise CivError("human is yes for no civ, and it must be for one", "bad-value")
 
 
 def _is_same(column: str, old: str, cell: str) -> bool:
