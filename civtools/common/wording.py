@@ -1,15 +1,11 @@
 """Small pieces of English that several jobs need."""
 
 import math
-import re
-import shlex
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 _IRREGULAR = {"city": "cities", "try": "tries", "entry": "entries"}
-_NEEDS_NO_QUOTES = re.compile(r"[\w./=:-]+")
-_UNSAFE_IN_DOUBLE_QUOTES = re.compile(r'["$`!%]|\\$')
 
 
 def counted(number: int, noun: str) -> str:
@@ -59,20 +55,6 @@ def _spelled_out(char: str) -> str:
     if char.isprintable():
         return char
     return ascii(char).strip("'")
-
-
-def command_line(*words: object) -> str:
-    """Write a command to paste into a shell."""
-    return " ".join(_quoted(str(word)) for word in words)
-
-
-def _quoted(word: str) -> str:
-    if _NEEDS_NO_QUOTES.fullmatch(word):
-        return word
-    if _UNSAFE_IN_DOUBLE_QUOTES.search(word):
-        return shlex.quote(word)
-    # Double quotes are the only ones that all shells share.
-    return f'"{word}"'
 
 
 def shorten_names(files: Sequence[str]) -> tuple[Path, list[Path]]:

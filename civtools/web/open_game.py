@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from civtools.common.errors import CivError
-from civtools.common.wording import command_line
+from civtools.common.shells import command_line
 from civtools.jobs.patch import patch
 from civtools.model.save import Save
 from civtools.paths.tree import Root

@@ -7,7 +7,8 @@ import click
 from civtools.cli.editing import edits_a_save
 from civtools.cli.shorthand import looks_like_file
 from civtools.common.naming import unknown_name
-from civtools.common.wording import command_line, printable
+from civtools.common.shells import command_line
+from civtools.common.wording import printable
 from civtools.editing.declaring import Argument, Verb
 from civtools.editing.session import Edited
 from civtools.editing.verbs import VERBS

@@ -6,7 +6,7 @@ from pathlib import Path
 from civtools.analysis.forecast.forecast import Forecast, Forecasts
 from civtools.analysis.forecast.standings import RANK_HEADINGS, Standing, rank_rows
 from civtools.cli.views.screen import Screen, civ_text, styled
-from civtools.common.wording import command_line
+from civtools.common.shells import command_line
 
 
 def show_forecasts(screen: Screen, file: Path, capitals: Forecasts) -> None:
