@@ -42,7 +42,7 @@ class MapFile(NamedTuple):
     @classmethod
     def decode(cls, data: bytes) -> MapFile:
         with format_errors("damaged MAP: "):
-            return cls(data, picture.decode(data))
+            return _map_file(data)
 
     @classmethod
     def encode(cls, pixels: bytes) -> MapFile:
@@ -57,10 +57,18 @@ class DamagedMap(NamedTuple):
     cause: str
 
 
+def _map_file(data: bytes) -> MapFile:
+    if picture.is_unpacked(data):
+        # The game cannot load bare pixels, so whatever is written from these is packed.
+        unpacked = picture.Picture(data)
+        return MapFile(picture.encode(unpacked), unpacked)
+    return MapFile(data, picture.decode(data))
+
+
 def read_map(data: bytes | None) -> MapFile | DamagedMap | None:
     """Decode a MAP, as far as there is one and it can be."""
     try:
-        return None if data is None else MapFile(data, picture.decode(data))
+        return None if data is None else _map_file(data)
     except FormatError as error:
         return DamagedMap(data or b"", str(error))
 

@@ -7,7 +7,7 @@ from construct import Bytes, ConstructError, GreedyBytes, Int8ul, Int16ul, Prefi
 from civformats import lzw, rle
 from civformats.declare import is_padding
 from civformats.errors import FormatError
-from civformats.layers import PICTURE_HEIGHT, PICTURE_SIZE, PICTURE_WIDTH
+from civformats.layers import LAYERS, PICTURE_HEIGHT, PICTURE_SIZE, PICTURE_WIDTH, read_layer
 
 BLOCK = Struct("tag" / Bytes(2), "body" / Prefixed(Int16ul, GreedyBytes))
 IMAGE = Struct("width" / Int16ul, "height" / Int16ul, "widest" / Int8ul, "codes" / GreedyBytes)
@@ -16,6 +16,7 @@ _PLAIN, _PACKED = b"X0", b"X1"
 _KNOWN_TAGS = (_PLAIN, _PACKED, b"M0", b"E0")
 _BLOCK_HEAD = 4
 _GAME_WIDEST = 11
+_HIGHEST_TERRAIN = 15
 _LOW_HALF = bytes(value & 15 for value in range(256))
 _HIGH_HALF = bytes(value >> 4 for value in range(256))
 
@@ -30,6 +31,13 @@ class Picture(NamedTuple):
 
 def looks_like_map(data: bytes) -> bool:
     return data[:2] in _KNOWN_TAGS
+
+
+def is_unpacked(data: bytes) -> bool:
+    """Tell whether a file is a map's bare pixels, as some tools write them."""
+    if len(data) != PICTURE_SIZE or looks_like_map(data):
+        return False
+    return 0 < max(read_layer(data, LAYERS["terrain"].offset)) <= _HIGHEST_TERRAIN
 
 
 def decode(data: bytes) -> Picture:
