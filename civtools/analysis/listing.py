@@ -15,7 +15,7 @@ from civtools.common.results import as_text, fields_of, table_lines
 from civtools.common.wording import counted
 from civtools.model.loading import load_quietly
 from civtools.model.save import Save
-from civtools.storage.finding import find_saves
+from civtools.storage.finding import find_saves, no_saves_in
 
 
 class SaveRow(NamedTuple):
@@ -51,9 +51,14 @@ class FoundSave(NamedTuple):
 
 def saves_by_game(*places: FileName) -> list[FoundSave]:
     """Open the saves of some places, sorted by game and turn. Unreadable files come last."""
+    return sorted_by_game(_find_files(places or (".",)))
+
+
+def sorted_by_game(files: Iterable[Path]) -> list[FoundSave]:
+    """Do as `saves_by_game` for files that have been found already, which may be of any kind."""
     saves = {}
     unreadable = []
-    for file in _find_files(places or (".",)):
+    for file in files:
         try:
             saves[file] = load_quietly(file)
         except CivError as error:
@@ -77,7 +82,7 @@ def _find_files(places: Sequence[FileName]) -> list[Path]:
     for place in places:
         files += find_saves(Path(place))
     if not files:
-        raise CivError("there are no saves in it", "no-such-file", file=places[0])
+        raise no_saves_in(Path(places[0]))
     return list(dict.fromkeys(files))
 
 
@@ -105,6 +110,12 @@ class _GameNames:
         if number == 1:
             return str(seed)
         return f"{seed}-{number}"
+
+
+def is_same_game(first: Save, second: Save) -> bool:
+    """Tell whether two saves are of one game, as a listing does."""
+    names = _GameNames([first, second])
+    return names.name_of(first) == names.name_of(second)
 
 
 def _first_log_entry(save: Save) -> bytes | None:

@@ -18,6 +18,7 @@ _ADVICE: dict[Code, str] = {
     "stale-counters": "Run `civtools recount` first",
     "tick-recorded": "If the game was loaded again, add --reloaded, which withdraws that tick "
     "and all later ones",
+    "which-backup": "Name the one to bring back with --from",
     "which-tick": "Name the tick with --tick-pattern, as in 'T(\\d+)', or with --tick-field",
     "would-damage": "--raw sets the field alone",
 }

@@ -40,6 +40,7 @@ Code = Literal[
     "tick-recorded",
     "too-large",
     "unknown-name",
+    "which-backup",
     "which-tick",
     "would-damage",
 ]

@@ -4,13 +4,21 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common.errors import CivError
 from civtools.common.files import os_errors
 from civtools.common.wording import listed
-from civtools.storage.names import PENDING, is_backup, partner_name, suffix_of
+from civtools.storage import js_dos
+from civtools.storage.names import (
+    PENDING,
+    has_added_suffix,
+    is_backup,
+    possible_partners,
+    suffix_of,
+)
 from civtools.storage.pair import Pair
 from civtools.storage.places import Folder, SaveContainer
 from civtools.storage.zips import Archive
@@ -19,7 +27,10 @@ _ZIP_SUFFIXES = (".zip", ".jsdos")
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 # The one file of a save of Civilization for Windows.
 _WINDOWS_SUFFIX = ".sav"
+_OTHER_ARCHIVES = {".7z": b"7z\xbc\xaf", ".rar": b"Rar!"}
+_GAME_PROGRAM = "CIV.EXE"
 _SAVES_NAMED = 10
+_START_BYTES = 4096
 
 # The folders that lead to a file, and then its name.
 _Steps = tuple[str, ...]
@@ -32,11 +43,29 @@ class _ZipPath(NamedTuple):
     steps: _Steps
 
 
-def _is_zip(path: Path) -> bool:
+def _start_of(path: Path) -> bytes:
+    """Read the start of a file on disk. Whatever is no such file has none."""
     if not os.path.isfile(path):
-        return False
+        return b""
     with os_errors(path, "read it"), path.open("rb") as file:
-        return file.read(4) in _ZIP_SIGNATURES
+        return file.read(_START_BYTES)
+
+
+def _is_zip(path: Path) -> bool:
+    return _start_of(path).startswith(_ZIP_SIGNATURES)
+
+
+def is_named_as_a_save(path: Path) -> bool:
+    """Tell whether a file has the name of a save's. With `.txt` added, it must not be a text."""
+    if has_added_suffix(path.name) and os.path.isfile(path):
+        return b"\0" in _start_of(path)
+    return suffix_of(path.name) is not None
+
+
+def zip_around(path: Path) -> Path | None:
+    """Find the zip that a path leads through, if there is one."""
+    inside = _through_zip(path)
+    return inside.archive if inside else None
 
 
 def _through_zip(path: Path) -> _ZipPath | None:
@@ -55,8 +84,10 @@ def _place_of(path: Path) -> SaveContainer:
     archive = Archive(inside.archive)
     # A bundle keeps its saves in the game's own folder, which nobody should have to type.
     save_folders = {file[:-1] for file in _candidates(archive.members) if suffix_of(file[-1])}
-    if not inside.steps and len(save_folders) == 1:
-        return archive.folder(save_folders.pop())
+    game_folders = {file[:-1] for file in archive.members if file[-1].upper() == _GAME_PROGRAM}
+    folders = save_folders or game_folders
+    if not inside.steps and len(folders) == 1:
+        return archive.folder(folders.pop())
     return archive.folder(inside.steps)
 
 
@@ -120,17 +151,29 @@ def _only_save(path: Path) -> Path:
     if len(saves) == 1:
         return saves[0]
     if not saves:
-        raise CivError("there are no saves in it", "no-such-file", file=path)
+        raise no_saves_in(path)
     names = [save.name for save in saves[:_SAVES_NAMED]]
     if len(saves) > _SAVES_NAMED:
         names.append("more")
     raise CivError(f"it holds {listed(names)}; name one, as in {saves[0]}", "bad-name", file=path)
 
 
+def no_saves_in(path: Path) -> CivError:
+    """Make the error for a place that has no save."""
+    cause = "there are no saves in it"
+    if _is_zip(path) and js_dos.is_bundle(path):
+        cause += f". {js_dos.WHERE_THE_SAVES_ARE}"
+    return CivError(cause, "no-such-file", file=path)
+
+
 def why_not_opened(path: Path) -> str | None:
     """Give the reason for a file that may hold a game, but not one that can be read."""
     if path.suffix.lower() == _WINDOWS_SUFFIX:
         return "this is a save of Civilization for Windows or another game, not of the DOS game"
+    for suffix, signature in _OTHER_ARCHIVES.items():
+        is_misnamed = _has_zip_suffix(path) and _start_of(path).startswith(signature)
+        if is_misnamed or path.suffix.lower() == suffix:
+            return f"this is a {suffix[1:]} archive, and only zips are opened; unpack it first"
     if _has_zip_suffix(path) and not os.path.exists(path):
         return "a zip within a zip is not opened; unpack the outer one"
     return None
@@ -167,8 +210,11 @@ def _saves_in_folder(folder: Path) -> Iterator[Path]:
     for file in _one_per_save(folder, files):
         if _has_zip_suffix(file):
             yield from _saves_in_zip(file)
-        else:
+        elif not has_added_suffix(file.name) or is_named_as_a_save(file):
             yield file
+    for steps in sorted(_candidates(files)):
+        if not (suffix_of(steps[-1]) or _has_zip_suffix(Path(steps[-1]))):
+            yield from _saves_if_zip(folder.joinpath(*steps))
     for error in unreadable:
         yield Path(error.filename)
 
@@ -179,6 +225,14 @@ def _saves_in_zip(file: Path) -> list[Path]:
         return list(find_saves(file))
     except CivError:
         return [file]
+
+
+def _saves_if_zip(file: Path) -> list[Path]:
+    """List the saves in a file of any name, if it is a zip. Many kinds of document are zips too."""
+    with suppress(CivError):
+        if _is_zip(file):
+            return [save for save in find_saves(file) if suffix_of(save.name)]
+    return []
 
 
 def _has_zip_suffix(file: Path) -> bool:
@@ -194,7 +248,8 @@ def _one_per_save(root: Path, files: Iterable[_Steps]) -> Iterator[Path]:
         file = root.joinpath(*folder, name)
         suffix = suffix_of(name)
         if suffix == "map":
-            if (folder, partner_name(name).casefold()) not in in_any_case:
+            partners = {(folder, partner.casefold()) for partner in possible_partners(name)}
+            if in_any_case.isdisjoint(partners):
                 yield file
         elif suffix or _has_zip_suffix(file) or why_not_opened(file):
             yield file

@@ -5,7 +5,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 _NAME = re.compile(
-    r"(?P<stem>.*)\.(?P<suffix>sve|map)(?P<backup>\.bak(?P<number>\d{1,9})(?P<undone>-undone)?)?",
+    r"(?P<stem>.*)\.(?P<suffix>sve|map)"
+    # Bug trackers and forums take only some suffixes, so people add one.
+    r"(?P<added>\.txt)?"
+    r"(?P<backup>\.bak(?P<number>\d{1,9})(?P<undone>-undone)?)?",
     re.I | re.S,
 )
 _LOADABLE = re.compile(r"civil[0-9]\.(sve|map)", re.I)
@@ -38,7 +41,22 @@ def partner_name(name: str) -> str:
     match = _NAME.fullmatch(name)
     assert match is not None
     suffix = _with_case_of(match["suffix"], _PARTNER_SUFFIX[match["suffix"].casefold()])
-    return f"{match['stem']}.{suffix}{match['backup'] or ''}"
+    return f"{match['stem']}.{suffix}{match['added'] or ''}{match['backup'] or ''}"
+
+
+def has_added_suffix(name: str) -> bool:
+    """Tell whether a name is that of a save's file with `.txt` added."""
+    match = _NAME.fullmatch(name)
+    return bool(match and match["added"])
+
+
+def possible_partners(name: str) -> list[str]:
+    """Name the other file of the pair, and then its like with `.txt` added or taken off."""
+    partner = partner_name(name)
+    match = _NAME.fullmatch(partner)
+    assert match is not None
+    added = "" if match["added"] else ".txt"
+    return [partner, f"{match['stem']}.{match['suffix']}{added}{match['backup'] or ''}"]
 
 
 def _with_case_of(model: str, word: str) -> str:
@@ -49,20 +67,24 @@ def _with_case_of(model: str, word: str) -> str:
     return "".join(letters)
 
 
-class Backup(NamedTuple):
-    """A backup's file. It `is_undone` if it holds a game that was replaced by an undo."""
+class BackupName(NamedTuple):
+    """What a backup's name tells. It `is_undone` if it holds a game that an undo has replaced.
+
+    `original` is the name without the backup's ending.
+    """
 
     number: int
     name: str
+    original: str
     is_undone: bool
 
 
-def backups_among(names: Iterable[str], sve: str) -> list[Backup]:
-    """Pick out the backups of either file of a pair, oldest first."""
-    stem = sve[: -len(".sve")].casefold()
+def backups_among(names: Iterable[str]) -> list[BackupName]:
+    """Pick out the names of backups, by rising number."""
     backups = []
     for name in names:
         match = _NAME.fullmatch(name)
-        if match and match["backup"] and match["stem"].casefold() == stem:
-            backups.append(Backup(int(match["number"]), name, bool(match["undone"])))
+        if match and match["backup"]:
+            original = name.removesuffix(match["backup"])
+            backups.append(BackupName(int(match["number"]), name, original, bool(match["undone"])))
     return sorted(backups)

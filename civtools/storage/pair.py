@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from civtools.common.errors import CivError
 from civtools.storage.locking import locking_folder
-from civtools.storage.names import PENDING, partner_name, suffix_of
+from civtools.storage.names import PENDING, partner_name, possible_partners, suffix_of
 from civtools.storage.places import SaveContainer
 
 _READ_ATTEMPTS = 10
@@ -34,7 +34,7 @@ class Pair(NamedTuple):
     def at(cls, place: SaveContainer, name: str) -> Pair:
         """Find the pair that a file of either suffix belongs to."""
         given = place.find(name) or name
-        other = place.find(partner_name(given)) or partner_name(given)
+        other = _find_partner(place, given)
         if suffix_of(name) == "sve":
             return cls(place, sve=given, map=other)
         return cls(place, sve=other, map=given)
@@ -56,7 +56,7 @@ class Pair(NamedTuple):
         if not (own_file.exists() and other_file.exists() and own_file.samefile(other_file)):
             return False
         if self.place.is_in_zip or other.place.is_in_zip:
-            return self.place.prefix + self.sve == other.place.prefix + other.sve
+            return self.place.full_name(self.sve) == other.place.full_name(other.sve)
         return True
 
     def contents(self) -> Contents:
@@ -91,6 +91,17 @@ class Pair(NamedTuple):
                 cause = f"could not write in its folder: {error.strerror or error}"
                 raise CivError(cause, "io-error", file=self.path) from None
             yield
+
+
+def _find_partner(place: SaveContainer, name: str) -> str:
+    """Find a file's partner, of which only one may have `.txt` added, or else name it."""
+    usual, other = possible_partners(name)
+    if found := place.find(usual):
+        return found
+    found = place.find(other)
+    if found and place.find(name) and not place.find(partner_name(found)):
+        return found
+    return usual
 
 
 class Origin(NamedTuple):

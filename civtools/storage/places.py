@@ -22,9 +22,8 @@ Files = Mapping[str, bytes | None]
 class SaveContainer(ABC):
     """One folder's files. Names are matched in any letter case, as DOS does."""
 
-    # The folder on disk that takes the backups, and what their names start with.
+    # The folder on disk that takes the backups.
     home: Path
-    prefix = ""
     is_in_zip = False
 
     def __init__(self, path: Path) -> None:
@@ -45,6 +44,20 @@ class SaveContainer(ABC):
     @abstractmethod
     def on_disk(self, name: str) -> Path:
         """Find the file on disk that holds a name's bytes, with links followed."""
+
+    def short_name(self, name: str) -> str:
+        """Give the name that a file's backups start with, as a rule."""
+        return name
+
+    def full_name(self, name: str) -> str:
+        """Give a name for a file's backups that no other file's can have."""
+        return name
+
+    def namesakes(self, name: str) -> list[str]:
+        """List the short names of the other files whose backups could be taken for this one's."""
+        return [
+            each for each in self.names() if each != name and each.casefold() == name.casefold()
+        ]
 
     def stamp_copy(self, name: str, copy: Path) -> None:
         """Give a copy of a file the file's own mode and date."""

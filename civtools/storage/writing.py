@@ -1,13 +1,17 @@
 """Writing a pair, so that no failure, kill or other writer can lose a game."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from civtools.common.errors import CivError, concerning
 from civtools.common.files import Written, discard, os_errors, refuse_to_replace, staged_file, sweep
-from civtools.storage.names import Backup, backups_among, is_backup, suffix_of
+from civtools.storage.backups import new_backup_paths
+from civtools.storage.names import is_backup, suffix_of
 from civtools.storage.pair import Contents, Origin, Pair
 from civtools.storage.places import Files, Folder
 from civtools.storage.swapping import ChangedError
+
+_UNDONE = "-undone"
 
 
 def write_pair(pair: Pair, new: Contents, origin: Origin | None, *, force: bool) -> Written:
@@ -28,17 +32,31 @@ def write_pair(pair: Pair, new: Contents, origin: Origin | None, *, force: bool)
         return _replace(pair, old, new)
 
 
-def restore_pair(pair: Pair) -> tuple[Written, Path]:
-    """Put the newest backup back, and say which it was. What it replaces is kept as undone."""
-    home = Folder(pair.place.home)
+def restore_pair(pair: Pair, choose: Callable[[], Path]) -> tuple[Written, Path]:
+    """Put back the backup that `choose` gives once the lock is held, and say which it was.
+
+    What it replaces is kept as undone.
+    """
     with concerning(pair.path), os_errors(pair.path, "write it"), pair.locked():
-        newest = _newest_backup(pair)
+        backup = choose()
         _require_replaceable(pair, force=True)
-        source = Pair.at(home, newest.name)
-        written = _replace(pair, pair.contents(), source.contents(), tag="-undone")
+        source = Pair.at(Folder(backup.parent), backup.name)
+        written = _replace(pair, pair.contents(), source.contents(), ending=_UNDONE)
         # The backup is the save now. Its SVE goes first, as that is what makes it a backup.
         discard(pair.marker, source.path, source.map_path)
         return written, source.path
+
+
+def lift_marker(pair: Pair) -> list[Path]:
+    """Let a pair whose write was cut off be read as it is. Return the files that this keeps.
+
+    The marker of release 0.1.0 holds the SVE that was about to be written.
+    """
+    with concerning(pair.path), os_errors(pair.path, "write it"), pair.locked():
+        if not pair.marker.stat().st_size:
+            pair.marker.unlink()
+            return []
+        return [pair.marker.replace(new_backup_paths(pair, _UNDONE)[pair.sve])]
 
 
 def _was_loaded_from(origin: Origin, pair: Pair) -> bool:
@@ -51,19 +69,8 @@ def _require_replaceable(pair: Pair, *, force: bool) -> None:
             refuse_to_replace(pair.place.path / name, force, pair.place.on_disk(name))
 
 
-def _backups(pair: Pair) -> list[Backup]:
-    return backups_among(Folder(pair.place.home).names(), pair.place.prefix + pair.sve)
-
-
-def _newest_backup(pair: Pair) -> Backup:
-    for backup in reversed(_backups(pair)):
-        if suffix_of(backup.name) == "sve" and not backup.is_undone:
-            return backup
-    raise CivError("it has no backup to go back to", "no-such-file")
-
-
-def _replace(pair: Pair, old: Contents, new: Contents, tag: str = "") -> Written:
-    """Back up what a pair holds, under names that end in `tag`, and put the new bytes in."""
+def _replace(pair: Pair, old: Contents, new: Contents, ending: str = "") -> Written:
+    """Back up what a pair holds, under names that have an `ending`, and put the new bytes in."""
     place = pair.place
     marker = pair.marker
     old_files = _in_writing_order(pair, old)
@@ -74,7 +81,8 @@ def _replace(pair: Pair, old: Contents, new: Contents, tag: str = "") -> Written
     if old == new:
         return Written(paths, [], changed=False)
 
-    backups = _backup_paths(pair, old_files, tag)
+    backup_paths = new_backup_paths(pair, ending)
+    backups = {name: backup_paths[name] for name, data in old_files.items() if data is not None}
     backups_sve_first = list(reversed(backups.values()))
     # A zip is replaced in one step, so it can never be left torn.
     needs_marker = old.sve is not None and not place.is_in_zip and not marker.exists()
@@ -101,13 +109,3 @@ def _replace(pair: Pair, old: Contents, new: Contents, tag: str = "") -> Written
 def _in_writing_order(pair: Pair, contents: Contents) -> Files:
     # The SVE goes last: until it is there, a new pair or backup is no save at all.
     return {pair.map: contents.map, pair.sve: contents.sve}
-
-
-def _backup_paths(pair: Pair, files: Files, tag: str) -> dict[str, Path]:
-    """Choose a backup's path for each file that exists, under a number higher than all before."""
-    number = max((backup.number for backup in _backups(pair)), default=0) + 1
-    return {
-        name: pair.place.home / f"{pair.place.prefix}{name}.bak{number}{tag}"
-        for name, data in files.items()
-        if data is not None
-    }

@@ -16,11 +16,12 @@ from pathlib import Path
 from civtools.common import limits
 from civtools.common.errors import CivError, concerning
 from civtools.common.files import os_errors, read_file, require_within
-from civtools.storage.places import Files, SaveContainer
+from civtools.storage.places import Files, Folder, SaveContainer
 from civtools.storage.swapping import ChangedError, Swap, swap_files
 
 _UTF8_NAME = 0x800
 _ENCRYPTED = 0x1
+_READABLE_FILE = 0o100644 << 16
 # For the other methods, Python cannot stop unpacking at a limit.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
@@ -59,6 +60,7 @@ class Archive:
         with _reading(path) as opened:
             files = [each for each in opened.infolist() if not each.filename.endswith(("/", "\\"))]
         self.members = [steps for steps in map(_steps, files) if steps]
+        self.checksums = {_steps(file): file.CRC for file in files}
 
     def folder(self, steps: Sequence[str]) -> ZipFolder:
         """Find a folder in any letter case. One that is not there is empty."""
@@ -84,7 +86,25 @@ class ZipFolder(SaveContainer):
         self.archive = archive
         self.steps = steps
         self.home = archive.parent
-        self.prefix = "".join(f"{step}." for step in (archive.name, *steps))
+
+    def short_name(self, name: str) -> str:
+        """Join the zip's name, the folders and a file's name with dots."""
+        return ".".join((self.archive.name, *self.steps, name))
+
+    def full_name(self, name: str) -> str:
+        """Join the zip's name, the folders and a file's name with slashes, written as in a URL."""
+        steps = [step.replace("%", "%25") for step in (*self.steps, name)]
+        return "%2F".join((self.archive.name, *steps))
+
+    def namesakes(self, name: str) -> list[str]:
+        """List the short names that other members, and those of like zips, share with a file."""
+        own = self.short_name(name)
+        members = [each for each in Archive(self.archive).members if each != (*self.steps, name)]
+        others = [".".join((self.archive.name, *steps)) for steps in members]
+        for file in Folder(self.home).namesakes(self.archive.name):
+            others.append(".".join((file, *self.steps, name)))
+        others += Folder(self.home).names()
+        return [each for each in others if each.casefold() == own.casefold()]
 
     def _members(self, opened: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
         """List this folder's files by name. A zip can hold one name twice."""
@@ -163,8 +183,22 @@ class ZipFolder(SaveContainer):
                     _carry_over(rebuilt, member, data[start : ends[start]])
             for name, content in new.items():
                 if name not in replaced.values() and content is not None:
-                    rebuilt.writestr("/".join((*self.steps, name)), content)
+                    rebuilt.writestr(self._new_member(opened, name), content)
         return file.getvalue()
+
+    def _new_member(self, opened: zipfile.ZipFile, name: str) -> zipfile.ZipInfo | str:
+        """Name a new file so that its folder is spelled, byte for byte, as for the others in it."""
+        neighbours = self._members(opened)
+        if not neighbours or not name.isascii():
+            return "/".join((*self.steps, name))
+        neighbours_name, neighbour = neighbours[0]
+        member = _renewed(neighbour)
+        folder = neighbour.orig_filename.removesuffix(neighbours_name)
+        member.filename = member.orig_filename = folder + name
+        member.compress_type = zipfile.ZIP_DEFLATED
+        member.comment = b""
+        member.external_attr = _READABLE_FILE
+        return member
 
 
 class _ExactZipInfo(zipfile.ZipInfo):

@@ -9,7 +9,7 @@ from civtools.common.results import as_text, plain
 from civtools.common.wording import counted
 from civtools.model.loading import load_quietly
 from civtools.model.save import Save
-from civtools.storage.finding import find_saves
+from civtools.storage.finding import find_saves, no_saves_in
 
 
 class Audits(NamedTuple):
@@ -58,5 +58,5 @@ def audit_place(place: Path, earlier: Save | None) -> Audits:
         except CivError as error:
             audits.refused[str(file)] = error.cause
     if not audits.saves and not audits.refused:
-        raise CivError("there are no saves in it", "no-such-file", file=place)
+        raise no_saves_in(place)
     return audits

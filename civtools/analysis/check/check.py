@@ -26,7 +26,7 @@ from civtools.common.path_syntax import ROOT
 from civtools.common.processes import mapping_in
 from civtools.model.loading import load_quietly
 from civtools.model.save import Save
-from civtools.storage.finding import find_saves, holds_saves, why_not_opened
+from civtools.storage.finding import find_saves, holds_saves, no_saves_in, why_not_opened
 from civtools.storage.names import suffix_of
 
 VERIFIERS = (
@@ -66,7 +66,7 @@ def check_places(
     """Check saves, files, and all the saves of folders and zips."""
     saves = [save for place in places for save in _saves_in(place)]
     if not saves:
-        raise CivError("there are no saves in it", "no-such-file", file=str(places and places[0]))
+        raise no_saves_in(Path(str(places and places[0])))
     is_one_file = len(places) == 1 and not _is_a_collection(places[0])
     processes = min(processes, len(saves) // _SAVES_PER_PROCESS)
     if any(isinstance(save, Save) for save in saves):

@@ -20,7 +20,7 @@ from civtools.desync.formats.state import NativeState
 from civtools.model.loading import load
 from civtools.model.save import Save
 from civtools.paths.tree import value_at
-from civtools.storage.finding import find_saves, holds_saves, locate
+from civtools.storage.finding import find_saves, holds_saves, is_named_as_a_save, locate
 from civtools.storage.names import suffix_of
 
 _AUTOSAVE = re.compile(r"civil[4-9]\.(sve|map)", re.I)
@@ -56,7 +56,7 @@ class SaveState(NativeState):
     @classmethod
     def claims(cls, path: Path) -> bool:
         """Tell whether a file is named as an SVE or a MAP."""
-        return suffix_of(path.name) is not None
+        return is_named_as_a_save(path)
 
     @classmethod
     def named_by(cls, path: Path) -> list[Path]:
@@ -89,7 +89,7 @@ class SaveState(NativeState):
     @classmethod
     def stands_for_a_tick(cls, path: Path) -> bool:
         """Tell whether a file is the SVE of its pair."""
-        return suffix_of(path.name) == "sve"
+        return suffix_of(path.name) == "sve" and is_named_as_a_save(path)
 
     @property
     def tick(self) -> int:

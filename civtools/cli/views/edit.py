@@ -7,7 +7,9 @@ from civtools.cli.views.screen import Screen
 from civtools.common.changes import Diff
 from civtools.common.files import Written
 from civtools.common.wording import counted
-from civtools.storage.names import is_loadable
+from civtools.storage import js_dos
+from civtools.storage.finding import zip_around
+from civtools.storage.names import is_loadable, partner_name
 
 
 def show_written(screen: Screen, written: Written, page: Path | None = None) -> None:
@@ -21,6 +23,12 @@ def show_written(screen: Screen, written: Written, page: Path | None = None) -> 
     screen.say_all(str(written).splitlines())
     if not is_loadable(written.files[0].name):
         screen.say("The game loads only CIVIL0 to CIVIL9: give both files such a name to play it.")
+    if len(written.files) == 1:
+        map_name = partner_name(written.files[0].name)
+        screen.say(f"This game has no MAP. To play it, put its own beside it as {map_name}.")
+    archive = zip_around(written.files[0])
+    if archive and (steps := js_dos.steps_after_editing(archive)):
+        screen.say(steps)
 
 
 def show_edit(screen: Screen, file: Path, diff: Diff, everything: bool) -> None:

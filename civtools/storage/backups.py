@@ -1,0 +1,92 @@
+"""A save's backups: what they are called, and which is the newest."""
+
+from pathlib import Path
+
+from civtools.common.errors import CivError
+from civtools.common.wording import listed
+from civtools.storage.names import BackupName, backups_among
+from civtools.storage.pair import Pair
+from civtools.storage.places import Folder
+
+# FAT drives and zips keep a file's date only to two seconds.
+_SAME_MOMENT = 2.0
+
+
+def new_backup_paths(pair: Pair, ending: str = "") -> dict[str, Path]:
+    """Choose a backup's path for both files of a pair, under a number higher than all before."""
+    place = pair.place
+    number = max((backup.number for backup in _alike(pair, pair.sve, pair.map)), default=0) + 1
+    name_of = place.full_name if place.namesakes(pair.sve) else place.short_name
+    return {
+        name: place.home / f"{name_of(name)}.bak{number}{ending}" for name in (pair.sve, pair.map)
+    }
+
+
+def newest_backup(pair: Pair) -> Path | None:
+    """Find the SVE of the save as it was before the last write. Refuse where that is in doubt."""
+    place = pair.place
+    own_names = {place.short_name(pair.sve), place.full_name(pair.sve)}
+    namesakes = set(place.namesakes(pair.sve))
+    candidates = [
+        backup
+        for backup in _alike(pair, pair.sve)
+        if not backup.is_undone and not _is_anothers(pair, backup, namesakes)
+    ]
+    if not candidates:
+        return None
+    newest = _newest_of(pair, candidates)
+    if namesakes and newest.original not in own_names - namesakes:
+        cause = f"{newest.name} may be the backup of another save with nearly the same name"
+        raise CivError(cause, "which-backup")
+    return place.home / newest.name
+
+
+def _alike(pair: Pair, *names: str) -> list[BackupName]:
+    """List the backups that go by some of a pair's names in any letter case, by rising number."""
+    place = pair.place
+    spellings = {
+        form(name).casefold() for name in names for form in (place.short_name, place.full_name)
+    }
+    backups = backups_among(Folder(place.home).names())
+    return [backup for backup in backups if backup.original.casefold() in spellings]
+
+
+def _is_anothers(pair: Pair, backup: BackupName, namesakes: set[str]) -> bool:
+    """Tell whether a backup is spelled as only a namesake of the pair is."""
+    short, full = pair.place.short_name(pair.sve), pair.place.full_name(pair.sve)
+    if not namesakes or backup.original in (short, full):
+        return False
+    has_full_name = backup.original.casefold() != short.casefold()
+    return has_full_name or backup.original in namesakes
+
+
+def _newest_of(pair: Pair, backups: list[BackupName]) -> BackupName:
+    """Pick the backup that was made last.
+
+    That is the one with the highest number, but release 0.1.0 used the numbers of deleted backups
+    again. A backup's date is its game's own, so it cannot tell alone either. Where the two
+    disagree, the system's record of when each file was made decides.
+    """
+    status = {backup: (pair.place.home / backup.name).stat() for backup in backups}
+    by_number = backups[-1]
+    by_date = max(backups, key=lambda backup: status[backup].st_mtime_ns)
+    if status[by_date].st_mtime_ns == status[by_number].st_mtime_ns:
+        return by_number
+    made_last = max(backups, key=lambda backup: (status[backup].st_ctime_ns, backup.number))
+    is_close = status[by_date].st_mtime - status[by_number].st_mtime < _SAME_MOMENT
+    if _was_copied_here(pair):
+        if is_close:
+            return by_number
+    elif made_last in (by_number, by_date):
+        return made_last
+    names = listed([by_number.name, by_date.name], "or")
+    raise CivError(f"its newest backup may be {names}", "which-backup")
+
+
+def _was_copied_here(pair: Pair) -> bool:
+    """Tell whether a save was put in its folder after its last write, as when that is copied."""
+    file = pair.place.on_disk(pair.sve)
+    if not file.exists():
+        return True
+    status = file.stat()
+    return status.st_ctime - status.st_mtime > _SAME_MOMENT
