@@ -35,7 +35,7 @@ def here(tmp_path, monkeypatch, demo):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if item.path.name in ("test_watch.py", "test_editor.py"):
+        if item.path.name == "test_watch.py" or item.path.parent.name == "editor":
             item.add_marker("slow")
 
 
