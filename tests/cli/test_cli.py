@@ -273,7 +273,7 @@ def state_bomb():
         (
             lambda: Image.new("1", (9000, 9000)).save("a.png"),
             "new --map a.png --civ Romans@9,9 -o N.SVE",
-            "80",
+            "pixels",
         ),
         (
             lambda: sparse("a.csv", limits.EDIT_LIST_BYTES + 1),

@@ -111,3 +111,19 @@ def test_a_packed_defender_has_a_row(here, demo):
     rows[1].update(type="Phalanx", status="packed, veteran")
     after = put_back(rows, "PACKED.SVE").after
     assert civtools.get(after, "Rome.garrison") == ["Militia", "veteran Phalanx"]
+
+
+@pytest.mark.parametrize("cell", ["1,715", "1715.0", "1 715", "1,715.00"])
+def test_a_number_as_a_spreadsheet_formats_it(here, cell):
+    rows = table("civs")
+    rows[1]["treasury"] = cell
+    assert put_back(rows).after.human.gold == 1715
+
+
+def test_the_human_column_counts(here):
+    rows = table("civs")
+    rows[1]["human"] = "no"
+    with pytest.raises(civtools.CivError, match="yes for no civ"):
+        put_back(rows)
+    rows[2]["human"] = "yes"
+    assert put_back(rows).after.human.name == rows[2]["name"]
