@@ -5,7 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from civtools.analysis.forecast.levers import edits_to_start, ways_to_start, ways_to_stop
+from civtools.analysis.forecast.levers import (
+    cost_of_edits,
+    edits_to_start,
+    ways_to_start,
+    ways_to_stop,
+)
 from civtools.analysis.forecast.outlook import Outlook, outlook_for
 from civtools.analysis.forecast.standings import Standing, standings
 from civtools.analysis.odds import duels
@@ -47,6 +52,7 @@ class Forecast(NamedTuple):
     attacker: events.UnitRef | None
     odds: list[events.Duel]
     edits: list[str]
+    cost_of_edits: str
 
     @property
     def outlook(self) -> str:
@@ -120,6 +126,7 @@ class Forecast(NamedTuple):
             "warnings": self.warnings,
             "odds": plain(self.odds),
             "edits": self.edits,
+            "cost_of_edits": self.cost_of_edits,
         }
 
 
@@ -186,6 +193,7 @@ def _forecast(city: City, recounted: Save) -> Forecast:
         attacker=attacker,
         odds=odds,
         edits=edits_to_start(civ, now),
+        cost_of_edits=cost_of_edits(civ, now),
     )
 
 

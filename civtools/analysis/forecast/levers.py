@@ -92,6 +92,17 @@ def edits_to_start(civ: Civ, now: Outlook) -> list[str]:
     return edits
 
 
+def cost_of_edits(civ: Civ, now: Outlook) -> str:
+    """Say what the edits that make a civ split would do, above all whom they remove."""
+    if not edits_to_start(civ, now):
+        return ""
+    if "slot" not in _failed_conditions(now):
+        return "Making it split changes only the game's counts, until it counts again."
+    victim = _weakest_other(civ)
+    holdings = f"{counted(len(victim.cities), 'city')} and {counted(len(victim.units), 'unit')}"
+    return f"Making it split removes the {victim.title} from the game, with their {holdings}."
+
+
 def _failed_conditions(outlook: Outlook) -> set[str]:
     return {condition.name for condition in outlook.conditions if not condition.met}
 

@@ -40,7 +40,7 @@ def _explain(screen: Screen, file: Path, capital: Forecast) -> None:
     screen.say()
     screen.say_all(capital.details, indent=2)
     if capital.edits:
-        screen.say("This makes it split, until the game counts again:", indent=2)
+        screen.say(f"{capital.cost_of_edits} This does it:", indent=2)
         command = command_line("civtools", "patch", file, *capital.edits, "--in-place")
         screen.console.print(styled(f"    {command}"), soft_wrap=True)
     screen.say_all((f"Warning: {warning}" for warning in capital.warnings), "yellow", indent=2)

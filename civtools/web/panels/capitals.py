@@ -30,16 +30,15 @@ def capitals_panel(game: OpenGame) -> Panel:
 
 def _capital(capital: Forecast) -> Block:
     now = capital.now
-    buttons: list[Block] = [
-        blocks.button("Replay its fall", {"name": "replay", "city": capital.city.slot})
-    ]
-    if capital.edits:
-        buttons.append(blocks.action("Make it split", ["patch", *capital.edits]))
-    content: list[Block] = [blocks.row(*buttons)]
+    replay = blocks.button("Replay its fall", {"name": "replay", "city": capital.city.slot})
+    content: list[Block] = [blocks.row(replay)]
 
     content.append(blocks.spot(capital.story, [city.position for city in now.cities]))
     content += [blocks.text(line, "soft") for line in capital.details]
     content += [blocks.text(warning, "warning") for warning in capital.warnings]
+    if capital.edits:
+        content.append(blocks.text(capital.cost_of_edits, "warning"))
+        content.append(blocks.row(blocks.action("Make it split", ["patch", *capital.edits])))
 
     title = f"{capital.city} ({capital.civ})"
     return blocks.fold(title, content, is_open=now.splits, note=now.verdict)
