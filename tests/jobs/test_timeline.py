@@ -52,3 +52,12 @@ def test_a_time_lapse_has_a_frame_for_each_save(game):
 def test_a_played_log_ends_where_the_save_stands(game, file):
     *_, logged, saved = timeline(file).frames
     assert {town[:3] for town in logged.towns} == {town[:3] for town in saved.towns}
+
+
+def test_each_frame_has_its_own_capitals_and_explored_tiles(here, demo):
+    later = patch(demo, ["game.turn+=1"]).after
+    civtools.move_palace(civtools.reveal_map(later).after, "Ostia").after.write("CIVIL0.SVE")
+    first, second = timeline(".").frames
+    assert first.explored != second.explored
+    capitals = [{town.name for town in each.towns if town.is_capital} for each in (first, second)]
+    assert capitals[0] ^ capitals[1] == {"Rome", "Ostia"}

@@ -21,12 +21,14 @@ class FrameCity(NamedTuple):
     owner: int
     name: str
     size: int = 0
+    is_capital: bool = False
 
 
 class Frame(NamedTuple):
     """One moment. `civs`, `letters` and `lives` go by the slots that hold a city.
 
     `civs` has their names. `lives` counts the peoples that a slot has had before the present one.
+    Only a save tells what was `explored`, and the log does not.
     """
 
     turn: int
@@ -36,6 +38,7 @@ class Frame(NamedTuple):
     events: list[str]
     letters: dict[int, str]
     lives: dict[int, int]
+    explored: bytes | None = None
 
 
 def frames_of_saves(saves: list[Save], events: list[list[str]]) -> list[Frame]:
@@ -118,12 +121,12 @@ class _LogPlayback:
 
 def _frame_of_save(save: Save, events: list[str], lives: Counter[int]) -> Frame:
     cities = [
-        FrameCity(city.position, city.owner, city.title, city.size)
+        FrameCity(city.position, city.owner, city.title, city.size, city.has_palace)
         for city in save.cities
         if city.position.on_map
     ]
     teller = Teller(save)
-    return _frame(
+    frame = _frame(
         turn=save.game.turn,
         year=save.game.year,
         cities=cities,
@@ -131,6 +134,7 @@ def _frame_of_save(save: Save, events: list[str], lives: Counter[int]) -> Frame:
         lives=lives,
         people_in=lambda slot: teller.people(slot, len(teller.log)),
     )
+    return frame._replace(explored=save.tiles.layer("explored"))
 
 
 def _frame(

@@ -93,7 +93,7 @@ export class Atlas {
     const rank = city.capital ? "capital" : "city";
     const facts = [city.name, `${rank} of the ${this.ownerOf(city).name}`];
     if (city.size) facts.push(`size ${city.size}`);
-    if (city.disorder) facts.push("in disorder");
+    if (city.disorder) facts.push("riots next turn");
     if (city.fate) facts.push(city.fate);
     return facts.join(", ");
   }

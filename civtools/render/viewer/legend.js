@@ -38,7 +38,7 @@ function signsOnMap(world, splits) {
   const cities = [...world.cities, ...world.ruins];
   const signs = ["■ capital", "● city"];
   if (world.units.length) signs.push("▽ units");
-  if (cities.some((city) => city.disorder && !city.fate)) signs.push("! disorder");
+  if (cities.some((city) => city.disorder && !city.fate)) signs.push("! riots next turn");
   for (const [fate, sign] of Object.entries(FATE_SIGNS)) {
     if (cities.some((city) => city.fate === fate)) signs.push(`${sign} ${fate}`);
   }

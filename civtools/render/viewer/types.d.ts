@@ -52,11 +52,11 @@ export interface Moment {
   civs: Array<Civ>;
   cities: Array<City>;
   units: Array<Unit>;
+  explored: string;
 }
 
 export interface World extends Moment {
   ground: Ground | null;
-  explored: string;
   human: number;
   ruins: Array<City>;
 }

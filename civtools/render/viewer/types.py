@@ -72,20 +72,23 @@ class Ground(TypedDict):
 
 
 class Moment(TypedDict):
-    """The parts of a world that change as a timeline plays. `lands` is a layer of owners."""
+    """The parts of a world that change as a timeline plays.
+
+    `lands` is a layer of owners, and `explored` a layer with a bit for each civ.
+    """
 
     date: str
     lands: str
     civs: list[Civ]
     cities: list[City]
     units: list[Unit]
+    explored: str
 
 
 class World(Moment):
-    """All that the map shows of one save. `explored` is a layer with a bit for each civ."""
+    """All that the map shows of one save."""
 
     ground: Ground | None
-    explored: str
     human: int
     ruins: list[City]
 

@@ -22,6 +22,7 @@ from civtools.render.pictures import palette
 from civtools.render.viewer.art_json import art_json, colors_json
 from civtools.render.viewer.changes import changed_units, fate_of
 from civtools.render.viewer.types import City, Civ, Ground, MapKey, Moment, Unit, World
+from civtools.rules.economy.economy import will_riot
 
 if TYPE_CHECKING:
     from civtools.analysis.timeline.frames import Frame, FrameCity
@@ -40,10 +41,12 @@ def world_of(
     *,
     is_earlier: bool = False,
     open_game: Save | None = None,
+    with_riots: bool = True,
 ) -> World:
     """Describe a save. With an `other` one, mark what differs from the earlier to the later.
 
     Where the editor has another game open, only the things that are the same there can be opened.
+    Working out which cities will riot is slow, so the editor asks for that apart.
     """
     if open_game is None:
         open_game = save
@@ -65,7 +68,7 @@ def world_of(
         "lands": _lands(owners),
         "human": save.game.human,
         "civs": _civs(save, in_editor),
-        "cities": _cities(save, change, in_editor),
+        "cities": _cities(save, change, in_editor, with_riots),
         "ruins": ruins,
         "units": _units(save, change, in_editor),
     }
@@ -83,6 +86,7 @@ def moment_of(frame: Frame) -> Moment:
         "civs": civs,
         "cities": [_city_of_frame(city) for city in frame.towns],
         "units": [],
+        "explored": _base64(frame.explored or bytes(WIDTH * HEIGHT)),
     }
 
 
@@ -178,7 +182,7 @@ def _city(city: model.City) -> City:
         "size": city.size,
         "owner": city.owner,
         "capital": city.has_palace,
-        "disorder": city.disorder,
+        "disorder": False,
         "fate": "",
     }
 
@@ -191,17 +195,20 @@ def _city_of_frame(city: FrameCity) -> City:
         "y": city.position.y,
         "size": city.size,
         "owner": city.owner,
-        "capital": False,
+        "capital": city.is_capital,
         "disorder": False,
         "fate": "",
     }
 
 
-def _cities(save: Save, change: Identity | None, in_editor: Identity) -> list[City]:
+def _cities(
+    save: Save, change: Identity | None, in_editor: Identity, with_riots: bool
+) -> list[City]:
     cities = []
     for city in _cities_on_map(save):
         described = _city(city)
         described["opens"] = in_editor.is_same_city(city.slot)
+        described["disorder"] = with_riots and will_riot(city)
         if change is not None:
             described["fate"] = fate_of(city, change)
         cities.append(described)

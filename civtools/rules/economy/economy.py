@@ -166,6 +166,14 @@ def figures_of(city: City) -> Figures | None:
         return None
 
 
+def will_riot(city: City) -> bool:
+    """Tell whether a city will be in disorder. Where that cannot be worked out, tell if it was."""
+    figures = figures_of(city)
+    if figures is None:
+        return city.disorder
+    return figures.disorder
+
+
 def _turns(missing: int, surplus: int) -> int | None:
     if missing <= 0:
         return 1
