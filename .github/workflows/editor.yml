@@ -2,7 +2,7 @@ name: Publish the editor
 
 on:
   push:
-    tags: ["v*"]
+    branches: [main]
   workflow_dispatch:
 
 permissions:
