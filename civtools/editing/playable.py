@@ -1,6 +1,8 @@
 """What no edit may bring about. It is tested when all edits are done, so their order is free."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from civtools.analysis.check import endings
 from civtools.analysis.check.finding import Finding
@@ -10,9 +12,23 @@ from civtools.editing.units import is_stranded
 from civtools.model.save import Save, Unit
 from civtools.rules.endings import can_survive
 
+_is_required = ContextVar("is_required", default=True)
+
+
+@contextmanager
+def allowing_unplayable() -> Iterator[None]:
+    """Let edits give a game that cannot be played, as they did when an old draft was made."""
+    token = _is_required.set(False)
+    try:
+        yield
+    finally:
+        _is_required.reset(token)
+
 
 def require_playable(before: Save, after: Save) -> None:
     """Refuse a result that the game would wipe or end as it loads, or that strands units."""
+    if not _is_required.get():
+        return
     if after.game.turn == 0 and before.game.turn != 0:
         cause = "at turn 0 the game starts a new one in place of the save: the first turn is 1"
         raise CivError(cause, "would-damage")

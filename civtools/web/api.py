@@ -6,17 +6,21 @@ from pathlib import Path
 from typing import assert_never, get_args
 
 from civtools.analysis.forecast.outlook import outlook_for
+from civtools.analysis.inspect.sections import game_row
+from civtools.analysis.listing import is_same_game
 from civtools.common.errors import CivError
 from civtools.common.wording import printable
 from civtools.model.loading import load_quietly
 from civtools.model.sample import demo
-from civtools.model.save import Save
 from civtools.render.viewer.world import world_of
 from civtools.rules.civil_war import trigger
+from civtools.rules.economy.economy import will_riot
 from civtools.storage.finding import locate
 from civtools.storage.pair import read_pair
 from civtools.web import protocol, saving
-from civtools.web.catalog import SaveCatalog, is_dropped, nearest_on_disk, title_of
+from civtools.web.carrying import carry_edits
+from civtools.web.catalog import SaveCatalog, title_of
+from civtools.web.encoding import decode_pair, encode_pair
 from civtools.web.open_game import OpenGame
 from civtools.web.panels.index import make_panel
 from civtools.web.steps import EditedSaves
@@ -61,6 +65,10 @@ class EditorApi:
                 return self._save(request)
             case "poll":
                 return self._poll(request)
+            case "carry":
+                return self._carry(request)
+            case "pack":
+                return self._pack(request)
             case _:
                 assert_never(request)
 
@@ -69,21 +77,17 @@ class EditorApi:
 
     def _drop(self, request: protocol.DropRequest) -> protocol.AddedReply:
         files = {name: base64.b64decode(data) for name, data in request["files"].items()}
-        keys = self._catalog.add(files)
-        if not keys:
-            cause = "there is no save in that: drop an SVE with its MAP, a zip or a js-dos bundle"
-            raise CivError(cause, "no-such-file")
-        return {"files": keys}
+        return {"files": self._catalog.add(files)}
 
     def _sample(self) -> protocol.AddedReply:
         return {"files": self._catalog.add(saving.pair_files(demo(), "DEMO.SVE"))}
 
     def _open(self, request: protocol.OpenRequest) -> protocol.OpenReply:
         save = load_quietly(self._catalog.path(request["file"]))
-        return {"base": self._edited_saves.add(save), "pair": _encode_pair(save)}
+        return {"base": self._edited_saves.add(save), "pair": encode_pair(save)}
 
     def _restore(self, request: protocol.RestoreRequest) -> protocol.RestoreReply:
-        return {"base": self._edited_saves.add(_decode_pair(request["pair"]))}
+        return {"base": self._edited_saves.add(decode_pair(request["pair"]))}
 
     def _view(self, request: protocol.ViewRequest) -> protocol.ViewReply:
         game = None
@@ -94,14 +98,16 @@ class EditorApi:
         if game is None:
             return reply
 
+        facts = game_row(game.save)
         reply["title"] = game.title
+        reply["about"] = printable(f"{facts.human}, {facts.date}")
         reply["remarks"] = list(game.edited.remarks)
         reply["changed"] = game.save != game.before_last_step
         reply["unit_types"] = [printable(each.name) for each in game.save.unit_types]
         if panel.world is None:
             reply["shown"] = game.edited.key
             if request.get("shown") != game.edited.key:
-                reply["world"] = world_of(game.save)
+                reply["world"] = world_of(game.save, with_riots=False)
         return reply
 
     def _splits(self, request: protocol.SplitsRequest) -> protocol.SplitsReply:
@@ -119,11 +125,11 @@ class EditorApi:
                     "rebels": [each.position for each in outlook.cities],
                 }
                 splits.append(split)
-        return {"splits": splits}
+        return {"splits": splits, "riots": [city.slot for city in save.cities if will_riot(city)]}
 
     def _save(self, request: protocol.SaveRequest) -> protocol.SaveReply:
         game = self._game(request["game"])
-        written = saving.write(game, request.get("slot"), force=request.get("force") is True)
+        written = saving.write(game, request["to"]["slot"], request["to"]["replaces"])
         key = self._catalog.key_of(written.files[0])
         text = f"Saved as {title_of(key)}."
         if written.backups:
@@ -131,14 +137,35 @@ class EditorApi:
         return {"file": key, "text": text}
 
     def _poll(self, request: protocol.PollRequest) -> protocol.PollReply:
-        files = {key: file for key, file in self._catalog.files().items() if not is_dropped(key)}
-        stamps = {title_of(key): _time_stamp(file) for key, file in files.items()}
-        is_stale = False
+        stamps = self._catalog.stamps()
+        reply: protocol.PollReply = {"stamps": stamps, "stale": False, "is_same_game": True}
         reference = request.get("game")
-        if reference and reference["file"] in files:
-            game = self._game(reference)
-            is_stale = read_pair(locate(files[game.file])) != game.stored_contents
-        return {"stamps": stamps, "stale": is_stale}
+        if not reference or not reference["file"].startswith("./"):
+            return reply
+        if title_of(reference["file"]) not in stamps:
+            return reply
+        game = self._game(reference)
+        file = self._catalog.path(game.file)
+        if not game.is_stored_in(read_pair(locate(file))):
+            reply["stale"] = True
+            reply["is_same_game"] = is_same_game(game.stored, load_quietly(file))
+        return reply
+
+    def _carry(self, request: protocol.CarryRequest) -> protocol.CarryReply:
+        later = load_quietly(self._catalog.path(request["file"]))
+        carried = carry_edits(self._game(request["game"]), later)
+        return {
+            "base": self._edited_saves.add(later),
+            "pair": encode_pair(later),
+            "steps": carried.steps,
+            "left_out": [printable(line) for line in carried.left_out],
+        }
+
+    def _pack(self, request: protocol.PackRequest) -> protocol.PackReply:
+        game = self._game(request["game"])
+        stem = Path(game.title).name.partition(".")[0]
+        packed = saving.zipped(saving.pair_files(game.save, f"{stem}.SVE"))
+        return {"name": f"{stem}.zip", "data": base64.b64encode(packed).decode()}
 
 
 def _parse(text: str | bytes) -> protocol.Request:
@@ -153,23 +180,3 @@ def _parse(text: str | bytes) -> protocol.Request:
 
 def _error_reply(code: str, message: str) -> protocol.ErrorReply:
     return {"error": {"code": code, "message": message}}
-
-
-def _encode_pair(save: Save) -> protocol.EncodedPair:
-    sve = base64.b64encode(save.sve_bytes()).decode()
-    map_bytes = save.map_bytes()
-    if map_bytes is None:
-        return sve, None
-    return sve, base64.b64encode(map_bytes).decode()
-
-
-def _decode_pair(pair: protocol.EncodedPair) -> Save:
-    sve, encoded_map = pair
-    map_bytes = None
-    if encoded_map is not None:
-        map_bytes = base64.b64decode(encoded_map)
-    return Save.from_bytes(base64.b64decode(sve), map_bytes)
-
-
-def _time_stamp(file: Path) -> str:
-    return str(nearest_on_disk(file).stat().st_mtime_ns)

@@ -2,28 +2,38 @@
 
 import os
 from contextlib import suppress
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from civtools.common.errors import CivError
 from civtools.common.files import os_errors
-from civtools.storage.finding import find_saves, holds_saves, locate
-from civtools.storage.names import suffix_of
+from civtools.storage.finding import find_saves, holds_saves, locate, no_saves_in, pair_to_write
+from civtools.storage.names import is_backup, possible_partners, suffix_of
 from civtools.storage.pair import Pair
+from civtools.storage.places import Folder
+from civtools.storage.zips import Archive
 
 _DROPPED = "dropped"
+_BACKUP = "backup"
 
 
 class SaveCatalog:
     """The list of the saves in `place`, and of the dropped ones, which are kept in `scratch`.
 
-    Requests name a save by a key of `files`, and so can never spell a path of their own. A key is
-    `./NAME` for a save in the place, and `dropped/NUMBER/NAME` for a dropped one.
+    Requests name a save by its key, and so can never spell a path of their own. A key is `./NAME`
+    for a save in the place, `backup/NAME` for a backup, and `dropped/NUMBER/NAME` for a dropped
+    save.
     """
 
     def __init__(self, place: Path | None, scratch: Path) -> None:
-        self._place = place
         self._scratch = scratch
         self._allowed_paths = _allowed_paths(place)
+        # The folder or zip that names start from, and the one save in it if that is the place.
+        self._root = place
+        self._only_save = None
+        if place is not None and not holds_saves(place):
+            self._only_save = locate(place).path
+            self._root = self._only_save.parent
 
     def files(self) -> dict[str, Path]:
         """List the saves by their keys. A link that leads out of the place is left out."""
@@ -36,13 +46,31 @@ class SaveCatalog:
         return files
 
     def _files_in_place(self) -> dict[str, Path]:
-        place = self._place
-        if place is None:
+        if self._root is None:
             return {}
-        if holds_saves(place):
-            return {file.relative_to(place).as_posix(): file for file in find_saves(place)}
-        file = locate(place).path
-        return {file.name: file}
+        try:
+            found = list(find_saves(self._only_save or self._root))
+        except CivError:
+            # The place itself has been renamed or deleted. The open game must go on.
+            return {}
+        return {file.relative_to(self._root).as_posix(): file for file in found}
+
+    def backups(self) -> dict[str, Path]:
+        """List the SVEs of the backups by their keys, the latest first."""
+        if self._root is None:
+            return {}
+        home = nearest_on_disk(self._root)
+        if home == self._root and self._only_save is None and home.is_dir():
+            found = list(home.rglob("*.bak*"))
+        else:
+            # The backups of a zip or of a lone save lie beside it, under its name.
+            own_file = nearest_on_disk(self._only_save or self._root)
+            home = own_file.parent
+            start = own_file.name.casefold()
+            found = [each for each in home.glob("*.bak*") if each.name.casefold().startswith(start)]
+        backups = [file for file in found if _is_plain_backup(file)]
+        backups.sort(key=lambda file: file.stat().st_ctime_ns, reverse=True)
+        return {f"{_BACKUP}/{file.relative_to(home).as_posix()}": file for file in backups}
 
     def _is_save_inside(self, file: Path) -> bool:
         if suffix_of(file.name) == "sve":
@@ -59,28 +87,100 @@ class SaveCatalog:
         return all(self._is_allowed(file) for file in _files_on_disk(pair))
 
     def path(self, key: str) -> Path:
-        """Find the save that has a key."""
-        file = self.files().get(key)
-        if file is None:
+        """Find the save or the backup that has a key."""
+        files = self.backups() if is_backup_key(key) else self.files()
+        if key not in files:
             raise CivError(f"{title_of(key)} is no longer there", "no-such-file")
-        return file
+        return files[key]
+
+    def location(self, key: str) -> Path | None:
+        """Find where a key's file lies, or lay before it was renamed or deleted."""
+        with suppress(CivError):
+            return self.path(key)
+        if self._root is None or not key.startswith("./"):
+            return None
+        file = self._root / _harmless_path(title_of(key))
+        with suppress(CivError):
+            if holds_saves(file.parent) and self.is_inside(pair_to_write(file)):
+                return file
+        return None
 
     def key_of(self, file: Path) -> str:
         """Find the key of a save that is in the catalog."""
         return next(key for key, each in self.files().items() if each == file)
 
+    def stamps(self) -> dict[str, str]:
+        """Give each save in the place a text that changes when the save is written."""
+        archives = cache(Archive)
+        stamps = {}
+        for key, file in self.files().items():
+            if is_dropped(key):
+                continue
+            on_disk = nearest_on_disk(file)
+            with suppress(OSError, CivError):
+                if on_disk == file or on_disk.is_dir():
+                    stamps[title_of(key)] = str(on_disk.stat().st_mtime_ns)
+                else:
+                    # The zip's own date changes with any one of its saves.
+                    member = file.relative_to(on_disk).parts
+                    stamps[title_of(key)] = str(archives(on_disk).checksums.get(member))
+        return stamps
+
     def add(self, files: dict[str, bytes]) -> list[str]:
-        """Keep dropped files, apart from those dropped before. Return the keys of their saves."""
-        earlier_drops = len(os.listdir(self._scratch))
-        folder = self._scratch / str(earlier_drops + 1)
-        with os_errors(folder, "keep the files"):
-            folder.mkdir()
+        """Keep dropped files, apart from those dropped before. Return the keys of their saves.
+
+        A file that completes the lone half of a pair, which was dropped before, joins that.
+        """
+        folder = self._folder_with_partner(files)
+        with os_errors(self._scratch, "keep the files"):
+            if folder is None:
+                folder = self._scratch / str(len(os.listdir(self._scratch)) + 1)
+                folder.mkdir()
             for name, data in files.items():
                 target = folder / _harmless_path(name)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with target.open("xb") as file:
                     file.write(data)
-        return [key for key, file in self.files().items() if file.is_relative_to(folder)]
+        keys = [key for key, file in self.files().items() if file.is_relative_to(folder)]
+        if not keys:
+            raise _nothing_to_open(folder)
+        return keys
+
+    def _folder_with_partner(self, files: dict[str, bytes]) -> Path | None:
+        """Find the latest drop that is just the other half of a lone file."""
+        name = next(iter(files), "")
+        if len(files) != 1 or not suffix_of(name) or "/" in name:
+            return None
+        partners = [partner.casefold() for partner in possible_partners(name)]
+        for number in sorted(map(int, os.listdir(self._scratch)), reverse=True):
+            folder = self._scratch / str(number)
+            held = os.listdir(folder)
+            if len(held) == 1 and held[0].casefold() in partners:
+                return folder
+        return None
+
+
+def _nothing_to_open(folder: Path) -> CivError:
+    cause = "there is no save in that: drop an SVE with its MAP, a zip or a js-dos bundle"
+    for file in folder.iterdir():
+        if file.is_file() and holds_saves(file):
+            cause = f"{file.name}: {no_saves_in(file).cause}"
+    return CivError(cause, "no-such-file")
+
+
+def _is_plain_backup(file: Path) -> bool:
+    """Tell whether a file is the SVE of a backup, and neither half is a link to somewhere else."""
+    if not is_backup(file.name) or suffix_of(file.name) != "sve":
+        return False
+    with suppress(CivError):
+        pair = Pair.at(Folder(file.parent), file.name)
+        return file.is_file() and not (pair.path.is_symlink() or pair.map_path.is_symlink())
+    return False
+
+
+def is_backup_key(key: str) -> bool:
+    """Tell whether a key is that of a backup."""
+    return key.startswith(_BACKUP)
 
 
 def is_dropped(key: str) -> bool:

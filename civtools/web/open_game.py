@@ -1,17 +1,19 @@
 """The game that a request is about."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import TypeVar
 
+from civtools.analysis.check.check import find_faults
 from civtools.common.errors import CivError
-from civtools.common.shells import command_line
 from civtools.jobs.patch import patch
 from civtools.model.save import Save
 from civtools.paths.tree import Root
 from civtools.storage.pair import Contents
-from civtools.web.catalog import SaveCatalog, is_dropped, title_of
+from civtools.web.catalog import SaveCatalog, title_of
 from civtools.web.protocol import GameRef
+from civtools.web.protocol_blocks import Step
 from civtools.web.steps import Command, EditedSave, EditedSaves
 
 T = TypeVar("T")
@@ -53,13 +55,37 @@ class OpenGame:
         """The game that the editor last read from the file, or wrote to it."""
         return self._as_last_saved().save
 
-    @property
-    def stored_contents(self) -> Contents:
-        """The bytes of `stored`. The file has others only if something else has written it."""
+    def is_stored_in(self, contents: Contents) -> bool:
+        """Tell whether a pair holds `stored`. Its file does, until something writes to it."""
         stored = self._as_last_saved()
-        return stored.cached(
-            "contents", lambda: Contents(stored.save.sve_bytes(), stored.save.map_bytes())
-        )
+        own = stored.cached("contents", lambda: _contents_of(stored.save))
+        if contents == own or contents.sve != own.sve or contents.sve is None:
+            return contents == own
+        # A MAP of bare pixels is packed as it is read.
+        return _contents_of(Save.from_bytes(contents.sve, contents.map)) == own
+
+    def unsaved_steps(self) -> Iterator[tuple[Step, Save, Save]]:
+        """Go through the steps that are not in the file, each with the game before and after it."""
+        for count in range(self._shared_step_count, len(self._steps)):
+            before = self._edited_saves.after(self._base, self._steps[:count]).save
+            after = self._edited_saves.after(self._base, self._steps[: count + 1]).save
+            yield self._steps[count], before, after
+
+    @property
+    def undone_step_count(self) -> int:
+        """How many of the steps that are in the file have been undone since."""
+        return len(self._saved_steps) - self._shared_step_count
+
+    @property
+    def _shared_step_count(self) -> int:
+        pairs = zip(self._steps, self._saved_steps, strict=False)
+        return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+    @property
+    def was_opened_damaged(self) -> bool:
+        """Whether the save had errors when it was opened."""
+        base = self._edited_saves.after(self._base, [])
+        return base.cached("is damaged", lambda: bool(find_faults(base.save).damaged))
 
     def _as_last_saved(self) -> EditedSave:
         return self._edited_saves.after(self._base, self._saved_steps)
@@ -68,21 +94,15 @@ class OpenGame:
         """Compute something about the present game, once for each `key`."""
         return self.edited.cached(key, compute)
 
-    def command_lines(self) -> list[str]:
+    def commands(self) -> list[Command]:
         """List the commands that turn the file into the present game, if any can."""
-        saved_count = len(self._saved_steps)
-        if self._steps[:saved_count] != self._saved_steps:
+        if self.undone_step_count:
             # An edit that is in the file has been undone, and no command does that.
             return []
-        commands = list(self.edited.commands[saved_count:])
+        commands = list(self.edited.commands[len(self._saved_steps) :])
         if single := self._as_one_patch(commands):
-            commands = [single]
-
-        name = self.title if is_dropped(self.file) else self.catalog.path(self.file)
-        return [
-            command_line("civtools", *command.verb, name, *command.arguments, "--in-place")
-            for command in commands
-        ]
+            return [single]
+        return commands
 
     def _as_one_patch(self, commands: list[Command]) -> Command | None:
         """Join commands into one, if all are patches and the one gives the same game."""
@@ -97,3 +117,7 @@ class OpenGame:
         except CivError:
             return None
         return None
+
+
+def _contents_of(save: Save) -> Contents:
+    return Contents(save.sve_bytes(), save.map_bytes())

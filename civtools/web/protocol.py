@@ -8,11 +8,9 @@ from collections.abc import Sequence
 from typing import Literal, NotRequired, TypedDict
 
 from civtools.render.viewer.types import Place, Split, World
+from civtools.web.encoding import EncodedPair
 from civtools.web.protocol_addresses import Address
-from civtools.web.protocol_blocks import Block, Step
-
-# The bytes of an SVE and of its MAP, in base64. A lone SVE has no MAP.
-EncodedPair = tuple[str, str | None]
+from civtools.web.protocol_blocks import Block, Destination, Step
 
 
 class GameRef(TypedDict):
@@ -96,20 +94,22 @@ class ViewReply(TypedDict):
     """A panel, and the world if the page lacks it.
 
     `shown` is the key of the game's own world, and empty while the map shows another. The other
-    keys come with an open game: `remarks` and `changed` are about its last step.
+    keys come with an open game: `about` has its civ and date, and `remarks` and `changed` tell of
+    its last step.
     """
 
     panel: PanelView
     world: World | None
     shown: str
     title: NotRequired[str]
+    about: NotRequired[str]
     remarks: NotRequired[list[str]]
     changed: NotRequired[bool]
     unit_types: NotRequired[list[str]]
 
 
 class SplitsRequest(TypedDict):
-    """Find the capitals whose fall would split their civ."""
+    """Find the marks on the map that take too long to work out with each edit."""
 
     op: Literal["splits"]
     game: GameRef
@@ -123,18 +123,18 @@ class CapitalSplit(Split):
 
 
 class SplitsReply(TypedDict):
-    """The capitals whose fall would split their civ."""
+    """The capitals whose fall would split their civ, and the cities that will riot."""
 
     splits: list[CapitalSplit]
+    riots: list[int]
 
 
 class SaveRequest(TypedDict):
-    """Write the game into a slot, or else over its own file. A slot in use needs `force`."""
+    """Write the game, unless another has arrived where it is to go."""
 
     op: Literal["save"]
     game: GameRef
-    slot: NotRequired[int | None]
-    force: NotRequired[bool]
+    to: Destination
 
 
 class SaveReply(TypedDict):
@@ -152,10 +152,43 @@ class PollRequest(TypedDict):
 
 
 class PollReply(TypedDict):
-    """When each save was written. The open game is `stale` if its file holds another by now."""
+    """A stamp for each save, which changes when it is written.
+
+    The open game is `stale` if its file holds another save by now, which may be of the same game.
+    """
 
     stamps: dict[str, str]
     stale: bool
+    is_same_game: bool
+
+
+class CarryRequest(TypedDict):
+    """Open a later save of a game, for the unsaved edits to be made on it."""
+
+    op: Literal["carry"]
+    game: GameRef
+    file: str
+
+
+class CarryReply(OpenReply):
+    """The later save, the steps for it, and a sentence on each edit that no longer applies."""
+
+    steps: list[Step]
+    left_out: list[str]
+
+
+class PackRequest(TypedDict):
+    """Give the edited game as a zip, which the page can hand over if the host stops."""
+
+    op: Literal["pack"]
+    game: GameRef
+
+
+class PackReply(TypedDict):
+    """The name of the zip, and its bytes in base64."""
+
+    name: str
+    data: str
 
 
 class Failure(TypedDict):
@@ -180,6 +213,8 @@ Request = (
     | SplitsRequest
     | SaveRequest
     | PollRequest
+    | CarryRequest
+    | PackRequest
 )
 Reply = (
     AddedReply
@@ -189,6 +224,8 @@ Reply = (
     | SplitsReply
     | SaveReply
     | PollReply
+    | CarryReply
+    | PackReply
     | ErrorReply
 )
 
@@ -204,3 +241,5 @@ class Replies(TypedDict):
     splits: SplitsReply
     save: SaveReply
     poll: PollReply
+    carry: CarryReply
+    pack: PackReply

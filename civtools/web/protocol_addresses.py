@@ -9,7 +9,14 @@ from typing import Literal, NotRequired, TypedDict
 class PlainAddress(TypedDict):
     """A panel that has no parameters."""
 
-    name: Literal["catalog", "overview", "wonders", "capitals", "check"]
+    name: Literal["catalog", "overview", "wonders", "capitals"]
+
+
+class CheckAddress(TypedDict):
+    """The Check panel, with the key of an earlier save to repair from as `other`."""
+
+    name: Literal["check"]
+    other: NotRequired[str]
 
 
 class CivAddress(TypedDict):
@@ -80,6 +87,7 @@ class CompareAddress(TypedDict):
 
     name: Literal["compare"]
     other: NotRequired[str]
+    swapped: NotRequired[bool]
 
 
 class TimelineAddress(TypedDict):
@@ -95,10 +103,12 @@ class SaveAddress(TypedDict):
 
     name: Literal["save"]
     slot: NotRequired[int]
+    shell: NotRequired[Literal["powershell", "cmd", "bash"]]
 
 
 Address = (
     PlainAddress
+    | CheckAddress
     | CivAddress
     | CityAddress
     | UnitAddress
@@ -113,5 +123,7 @@ Address = (
 )
 
 # The parameters that a control on the panel itself can set.
-Parameter = Literal["by", "flag", "moment", "other", "paths", "query", "raw", "slot", "step"]
+Parameter = Literal[
+    "by", "flag", "moment", "other", "paths", "query", "raw", "shell", "slot", "step"
+]
 ParameterValue = str | int | bool

@@ -164,23 +164,37 @@ class SliderBlock(TypedDict):
     options: Sequence[str]
 
 
+class Destination(TypedDict):
+    """Where to save: a `slot`, or else the game's own file.
+
+    `replaces` is the checksum of what the panel has shown to lie there, and empty if that is free.
+    """
+
+    slot: int | None
+    replaces: str
+
+
 class SaveBlock(TypedDict):
-    """The button that saves. The page sends its `slot` and `force` in a `SaveRequest`."""
+    """The button that saves."""
 
     type: Literal["save"]
     text: str
-    slot: int | None
-    force: bool
+    to: Destination
 
 
 class DownloadBlock(TypedDict):
-    """A file to download, in base64. It takes so many `parts` to have the whole game."""
+    """A file to download, in base64. It takes so many `parts` to have the whole game.
+
+    A dropped zip with the game in it also `saves` into the editor's own copy of that zip, so that
+    the next download has this game too.
+    """
 
     type: Literal["download"]
     text: str
     name: str
     data: str
     parts: int
+    saves: NotRequired[Destination]
 
 
 class FileBlock(TypedDict):

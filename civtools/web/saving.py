@@ -1,5 +1,6 @@
 """Saving: into the place with the safe writer, or as files for the browser to download."""
 
+import hashlib
 import io
 import shutil
 import tempfile
@@ -9,12 +10,14 @@ from pathlib import Path
 from civtools.common.errors import CivError
 from civtools.common.files import Written
 from civtools.model.save import Save
-from civtools.storage.finding import locate, pair_to_write
-from civtools.storage.pair import Origin, Pair
-from civtools.web.catalog import is_dropped
+from civtools.storage.finding import pair_to_write, zip_around
+from civtools.storage.pair import Contents, Origin, Pair, read_pair
+from civtools.web.catalog import is_backup_key, is_dropped
 from civtools.web.open_game import OpenGame
 
 SLOTS = range(10)
+FIRST_AUTOSAVE = 4
+FREE = Contents(sve=None, map=None)
 
 
 def slot_name(slot: int) -> str:
@@ -22,26 +25,51 @@ def slot_name(slot: int) -> str:
     return f"CIVIL{SLOTS.index(slot)}.SVE"
 
 
+def own_pair(game: OpenGame) -> Pair | None:
+    """Find the pair that a game came from, if it can be written, also where it is gone."""
+    file = game.catalog.location(game.file)
+    if file is None or is_backup_key(game.file) or (is_dropped(game.file) and not zip_around(file)):
+        return None
+    return pair_to_write(file)
+
+
 def slots_beside(game: OpenGame) -> dict[int, Pair]:
-    """Find the slots beside a game's file that lie within the place."""
-    folder = game.catalog.path(game.file).parent
-    pairs = {slot: pair_to_write(folder / slot_name(slot)) for slot in SLOTS}
+    """Find the slots beside a game's file that lie in the place, or in a dropped zip."""
+    file = game.catalog.location(game.file)
+    if file is None or (is_dropped(game.file) and not zip_around(file)):
+        return {}
+    pairs = {slot: pair_to_write(file.parent / slot_name(slot)) for slot in SLOTS}
+    if is_dropped(game.file):
+        return pairs
     return {slot: pair for slot, pair in pairs.items() if game.catalog.is_inside(pair)}
 
 
-def write(game: OpenGame, slot: int | None, *, force: bool) -> Written:
-    """Write over the game's own file, unless that has changed, or else into a slot beside it."""
-    if is_dropped(game.file):
-        raise CivError("a dropped save can only be downloaded", "bad-argument")
-    save = game.save.copy()
-    # With this origin, the writer refuses a file that holds another game by now.
-    save.origin = Origin(locate(game.catalog.path(game.file)), game.stored_contents)
-    if slot is None:
-        return save.write_in_place()
-    pair = slots_beside(game).get(slot)
+def checksum_of(contents: Contents) -> str:
+    """Sum up what a pair holds. A free one gives an empty text."""
+    if contents == FREE:
+        return ""
+    return hashlib.sha256(repr(contents).encode()).hexdigest()
+
+
+def write(game: OpenGame, slot: int | None, replaces: str) -> Written:
+    """Write a game into a slot, or else into its own file.
+
+    That must hold just what the user was shown, which has the checksum `replaces`. The game's own
+    file must also still hold the game that the edits were made on.
+    """
+    own = own_pair(game)
+    pair = own if slot is None else slots_beside(game).get(slot)
     if pair is None:
-        raise CivError("that slot lies outside the place that was opened", "bad-argument")
-    return save.write(pair.path, force=force)
+        raise CivError("that lies outside the place that was opened", "bad-argument")
+    contents = read_pair(pair)
+    is_own_file = own is not None and own.path == pair.path and not is_dropped(game.file)
+    is_newer_game = is_own_file and contents != FREE and not game.is_stored_in(contents)
+    if is_newer_game or checksum_of(contents) != replaces:
+        raise CivError(f"another game has just been saved as {pair.sve}", "changed")
+    save = game.save.copy()
+    # With this origin, the writer refuses a game that arrives even now.
+    save.origin = Origin(pair, contents)
+    return save.write(pair.path, force=True)
 
 
 def pair_files(save: Save, name: str) -> dict[str, bytes]:
@@ -62,19 +90,14 @@ def zipped(files: dict[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
-def bundle(game: OpenGame, name: str) -> dict[str, bytes]:
-    """Put the game into a copy of the zip that it came from, if it came from one."""
-    file = game.catalog.files().get(game.file)
-    if file is None:
-        return {}
-    archive = next((parent for parent in file.parents if parent.is_file()), None)
-    if archive is None:
-        return {}
-
+def bundle(game: OpenGame, pair: Pair) -> dict[str, bytes]:
+    """Put a game into a copy of the zip that a pair lies in, and give that by its name."""
+    archive = zip_around(pair.path)
+    assert archive is not None
     save = game.save.copy()
     save.origin = None
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, archive.name)
         shutil.copyfile(archive, copy)
-        save.write(copy / file.relative_to(archive).with_name(name), force=True)
+        save.write(copy / pair.path.relative_to(archive), force=True)
         return {archive.name: copy.read_bytes()}

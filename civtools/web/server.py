@@ -1,9 +1,12 @@
 """The local host: one page and one address for requests, on loopback, behind a secret."""
 
 import hmac
+import os
 import secrets
+import socket
 import tempfile
 import threading
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from wsgiref.types import WSGIApplication
@@ -17,6 +20,9 @@ from civtools.web.api import EditorApi
 from civtools.web.page import editor_page
 
 _LOOPBACK = "127.0.0.1"
+# Below those that systems hand out by themselves, and above those that browsers refuse.
+_USUAL_PORTS = range(20000, 30000)
+_PORTS_TRIED = 20
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "frame-ancestors 'none'",
@@ -25,26 +31,40 @@ _HEADERS = {
 }
 
 
-def open_editor(place: FileName, on_ready: Callable[[str], None], port: int = 0) -> None:
+def open_editor(place: FileName, on_ready: Callable[[str], None], port: int | None = None) -> None:
     """Serve the editor for a folder, a zip or a save, until interrupted.
 
-    `on_ready` is given its address. The port 0 is any free one.
+    `on_ready` is given its address. The port 0 is any free one. Without a port, a place gets the
+    same one each time, because the browser keeps unsaved edits by the port.
     """
     secret = secrets.token_urlsafe(24)
+    ports = _usual_ports(Path(place)) if port is None else [port]
     with tempfile.TemporaryDirectory(prefix="civtools-") as scratch:
         api = EditorApi(Path(place), Path(scratch))
-        try:
+        with _listening(ports) as listener:
             server = create_server(
                 _application(api, secret),
-                host=_LOOPBACK,
-                port=port,
+                sockets=[listener],
                 max_request_body_size=limits.EDITOR_REQUEST_BYTES,
             )
+            _, own_port = listener.getsockname()
+            on_ready(f"http://{_LOOPBACK}:{own_port}/{secret}/")
+            server.run()
+
+
+def _usual_ports(place: Path) -> list[int]:
+    """List a place's own port, and a few to take while another program has that one."""
+    number = zlib.crc32(os.fsencode(os.path.normcase(os.path.realpath(place))))
+    return [_USUAL_PORTS[(number + step) % len(_USUAL_PORTS)] for step in range(_PORTS_TRIED)]
+
+
+def _listening(ports: list[int]) -> socket.socket:
+    for port in ports:
+        try:
+            return socket.create_server((_LOOPBACK, port))
         except OSError as error:
             cause = f"could not listen on port {port}: {error.strerror}"
-            raise CivError(cause, "io-error") from None
-        on_ready(f"http://{_LOOPBACK}:{server.effective_port}/{secret}/")  # type: ignore[union-attr]
-        server.run()
+    raise CivError(cause, "io-error")
 
 
 def _application(api: EditorApi, secret: str) -> WSGIApplication:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from civtools.common.errors import CivError
 from civtools.editing.patch.patch import patch_what_fits
+from civtools.editing.playable import allowing_unplayable
 from civtools.editing.verbs import VERBS
 from civtools.jobs.edit import edit
 from civtools.jobs.patch import patch
@@ -16,6 +17,7 @@ from civtools.jobs.recount import recount
 from civtools.jobs.repair import repair
 from civtools.jobs.replay import replay
 from civtools.model.save import Save
+from civtools.web.encoding import decode_pair
 from civtools.web.protocol_blocks import Step
 
 T = TypeVar("T")
@@ -71,7 +73,7 @@ class EditedSaves:
             raise CivError("the editor no longer has this game: reload the page", "no-such-file")
         edited, steps_done = self._furthest_known(base, steps)
         for step in steps[steps_done:]:
-            result = _take_step(edited.save, step)
+            result = take_step(edited.save, step)
             key = _key_after(edited.key, step)
             commands = (*edited.commands, result.command)
             edited = EditedSave(key, result.save, result.remarks, commands)
@@ -95,7 +97,7 @@ def _key_after(key: str, step: Step) -> str:
     return hashlib.sha256(json.dumps([key, step]).encode()).hexdigest()
 
 
-class _StepResult(NamedTuple):
+class StepResult(NamedTuple):
     """The save after a step, what the user should know, and the command that does the same."""
 
     save: Save
@@ -103,7 +105,8 @@ class _StepResult(NamedTuple):
     command: Command
 
 
-def _take_step(save: Save, step: Step) -> _StepResult:
+def take_step(save: Save, step: Step) -> StepResult:
+    """Make one edit on a copy of a save."""
     verb, *arguments = step
     words = tuple(map(str, arguments))
     match verb:
@@ -116,19 +119,39 @@ def _take_step(save: Save, step: Step) -> _StepResult:
         case "paint":
             result, made = patch_what_fits(save, words)
             command = Command(("patch",), tuple(f"{each.path}={each.value}" for each in made))
+        case "version-1":
+            return _take_old_step(save, arguments)
         case "recount":
             result = recount(save)
             command = Command(("recount",))
         case "repair":
             repaired = repair(save)
-            return _StepResult(repaired.after, [f"{repaired.summary}."], Command(("repair",)))
+            return StepResult(repaired.after, [f"{repaired.summary}."], Command(("repair",)))
+        case "repair-from":
+            # The step holds the earlier save itself, as its file can change or go.
+            name, sve, map_data = words
+            repaired = repair(save, decode_pair((sve, map_data)))
+            command = Command(("repair",), ("--from", name))
+            return StepResult(repaired.after, [f"{repaired.summary}."], command)
         case "replay":
             city, attacker, seed = words
             played = replay(save, city, attacker, seed=int(seed))
             command = Command(("replay",), (city, "--by", attacker, "--seed", seed))
-            return _StepResult(played.after, [played.headline], command)
+            return StepResult(played.after, [played.headline], command)
         case _:
             name = str(verb)
             result = edit(save, name, arguments)
             command = Command(("edit", name), tuple(VERBS[name].command_words(arguments)))
-    return _StepResult(result.after, result.remarks, command)
+    return StepResult(result.after, result.remarks, command)
+
+
+def _take_old_step(save: Save, step: Step) -> StepResult:
+    """Make an edit of a version 1 draft. Release 0.2.0 took some that are refused today."""
+    verb, *arguments = step
+    with allowing_unplayable():
+        try:
+            return take_step(save, step)
+        except CivError:
+            if verb not in ("patch", "paint"):
+                raise
+            return take_step(save, ["raw", *arguments])

@@ -132,7 +132,7 @@ def save_in_the_editor(_):
     (scratch := Path.cwd().with_name("scratch")).mkdir(exist_ok=True)
     client = Client(Path.cwd(), scratch)
     game = client.open("./DEMO.SVE") | {"steps": [["patch", *EDIT]]}
-    if error := client.ask("save", game=game).get("error"):
+    if error := client.press_save(game, slot=-1)[0].get("error"):
         raise CivError(error["message"])
 
 

@@ -24,7 +24,7 @@ class Client:
     def press_save(self, game, **parameters):
         """Press the Save panel's button. Give the reply, and the game as the page then has it."""
         (button,) = self.view(game, "save", **parameters).of_type("save")
-        reply = self.ask("save", game=game, slot=button["slot"], force=button["force"])
+        reply = self.ask("save", game=game, to=button["to"])
         if "error" in reply:
             return reply, game
         return reply, game | {"file": reply["file"], "saved": game["steps"]}

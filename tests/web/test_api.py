@@ -44,7 +44,7 @@ def test_nothing_outside_the_place_is_read_or_written(here, tmp_path_factory, de
         assert client.ask("open", file=file)["error"]["code"] == "no-such-file"
     game = client.open("./CIVIL0.SVE") | {"steps": [["patch", "human.gold=1"]]}
     for slot in (1, 10, "../../X"):
-        assert "error" in client.ask("save", game=game, slot=slot, force=True)
+        assert "error" in client.ask("save", game=game, to={"slot": slot, "replaces": ""})
     data = base64.b64encode(demo.sve_bytes()).decode()
     assert client.ask("drop", files={f"../../../{here}/OUT.SVE": data})["files"]
     assert (snapshot(here), len([*scratch.rglob("OUT.SVE")])) == (before, 1)
@@ -116,7 +116,7 @@ def test_a_step_and_its_command_give_the_same_save(client, step):
         assert run(*shlex.split(line.replace("\\", "/"))[1:]).exit_code == 0
     offered = {each["name"]: base64.b64decode(each["data"]) for each in panel.of_type("download")}
     for suffix in ("SVE", "MAP"):
-        assert Path(f"DEMO.{suffix}").read_bytes() == offered[f"CIVIL0.{suffix}"]
+        assert Path(f"CIVIL0.{suffix}").read_bytes() == offered[f"CIVIL0.{suffix}"]
 
 
 @pytest.mark.parametrize(

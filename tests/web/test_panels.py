@@ -1,5 +1,6 @@
 """What the editor's panels say, and what their buttons would do."""
 
+from itertools import pairwise
 from typing import get_args, get_type_hints
 
 import pytest
@@ -245,3 +246,54 @@ def test_every_link_leads_to_a_panel_that_keeps_to_the_protocol(client, game):
                 seen.add(link["to"]["name"])
                 addresses.append(link["to"])
     assert seen >= {"civ", "wonders", "unit_type", "tree", "replay", "timeline"}
+
+
+def test_check_repairs_from_an_earlier_save(client, demo):
+    damaged = demo.copy()
+    damaged.unit_types[2].attack = -1
+    damaged.write("BAD.SVE", allow_damage=True)
+    game = client.open("./BAD.SVE")
+    assert "This save is damaged." in client.view(game, "overview").texts
+    (button,) = client.view(game, "check", other="./DEMO.SVE").of_type("action")
+    game["steps"] = [button["step"]]
+    assert "This save is damaged." not in client.view(game, "overview").texts
+
+
+def test_the_riots_are_those_of_the_next_turn(client, demo):
+    game = client.open("./DEMO.SVE", ["patch", "Rome.size=10", "Rome.buildings.Temple=false"])
+    assert not demo.cities["Rome"].disorder
+    assert demo.cities["Rome"].slot in client.ask("splits", game=game)["riots"]
+
+
+def test_a_comparison_can_be_swapped(client, demo):
+    civtools.patch(demo, ["human.gold=5"]).after.write("OTHER.SVE")
+    game = client.open("./DEMO.SVE")
+    view = client.view(game, "compare", other="./OTHER.SVE")
+    assert view.within("Civs") == ["Romans: treasury 5 -> 140"]
+    swapped = client.view(game, **view["Swap"]["to"])
+    assert swapped.within("Civs") == ["Romans: treasury 140 -> 5"]
+
+
+def test_the_timeline_takes_a_later_save_and_a_name_with_a_space(client, demo):
+    civtools.patch(demo, ["Rome.name=New York"]).after.write("DEMO.SVE", force=True)
+    game = client.open("./DEMO.SVE")
+    client.view(game, "timeline")
+    civtools.patch("DEMO.SVE", ["game.turn=181", "New York.size=3"]).after.write("LATER.SVE")
+    view = client.view(game, "timeline", paths="cities.New York.size human.gold")
+    assert [value for _, value in view.of_type("table")[0]["rows"]] == ["3", "140"]
+
+
+@pytest.mark.parametrize(
+    ("query", "label"),
+    [("gold", "Romans: Treasury"), ("vendetta", "Romans: Diplomacy: Greeks: Vendetta")],
+)
+def test_all_fields_finds_everyday_words(client, query, label):
+    assert label in client.view(client.open("./DEMO.SVE"), "tree", query=query).texts
+
+
+def test_make_it_split_says_first_whom_it_removes(client):
+    steps = [["add-civ", "Germans", "20,16"], ["add-civ", "Mongols", "60,36"]]
+    steps += [["found-city", "Germans", "20,16"], ["found-city", "Mongols", "60,36"]]
+    texts = client.view(client.open("./DEMO.SVE", *steps), "capitals").texts
+    costs = [before for before, text in pairwise(texts) if text == "Make it split"]
+    assert any(cost.startswith("Making it split removes the ") for cost in costs)

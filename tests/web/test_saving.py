@@ -48,23 +48,27 @@ def test_after_save_as_the_page_is_on_the_new_file(client, game):
     assert (gold_in("CIVIL0.SVE"), gold_in("CIVIL2.SVE")) == (140, 5)
 
 
-def test_only_a_button_that_says_replace_has_force(client, game, demo):
+def test_only_a_button_that_says_so_replaces_a_game(client, game, demo):
     let_the_game_save(demo, "CIVIL3.SVE")
     buttons = [client.view(game, "save", slot=slot).of_type("save")[0] for slot in (-1, 2, 3)]
-    assert [(each["text"], each["slot"], each["force"]) for each in buttons] == [
+    assert [
+        (each["text"], each["to"]["slot"], bool(each["to"]["replaces"])) for each in buttons
+    ] == [
         ("Replace CIVIL0.SVE, and keep a backup", None, True),
         ("Save as CIVIL2.SVE", 2, False),
         ("Replace CIVIL3.SVE, and keep a backup", 3, True),
     ]
 
 
-def test_a_slot_that_was_free_a_moment_ago_is_not_replaced(client, game, demo):
+@pytest.mark.parametrize("was_free", [True, False])
+def test_a_game_that_has_just_arrived_in_a_slot_is_not_replaced(client, game, demo, was_free):
+    if not was_free:
+        demo.write("CIVIL3.SVE")
     (button,) = client.view(game, "save", slot=3).of_type("save")
     let_the_game_save(demo, "CIVIL3.SVE")
-    assert client.ask("save", game=game, slot=3, force=button["force"])["error"]["code"] == "exists"
-    assert client.ask("save", game=game, slot=3)["error"]["code"] == "exists"
+    assert client.ask("save", game=game, to=button["to"])["error"]["code"] == "changed"
     assert gold_in("CIVIL3.SVE") == 1
-    assert "CIVIL3.SVE.bak1" in client.ask("save", game=game, slot=3, force=True)["text"]
+    assert "The old game is kept" in client.press_save(game, slot=3)[0]["text"]
 
 
 @pytest.mark.parametrize("slot", [-1, 0])
@@ -118,7 +122,6 @@ def test_a_dropped_bundle_comes_back_whole_with_the_edit(client, demo):
     data = base64.b64encode(packed.getvalue()).decode()
     (file,) = client.ask("drop", files={"civ.jsdos": data})["files"]
     game = client.open(file, GOLD)
-    assert client.ask("save", game=game)["error"]["code"] == "bad-argument"
 
     view = client.view(game, "save", slot=2)
     downloads = {each["name"]: each for each in view.of_type("download")}
@@ -134,6 +137,62 @@ def test_patches_are_one_command_but_for_raw_ones(client, game, verb, lines):
     game["steps"].append([verb, "Rome.size=2"])
     commands = client.view(game, "save").of_type("code")[0]["text"].splitlines()
     assert [command.split()[:2] for command in commands] == [["civtools", "patch"]] * lines
+
+
+def test_a_file_that_was_deleted_can_be_saved_anew(client, game):
+    for suffix in ("SVE", "MAP"):
+        Path(f"CIVIL0.{suffix}").unlink()
+    assert any("renamed or deleted" in text for text in client.view(game, "save").texts)
+    client.press_save(game)
+    assert gold_in("CIVIL0.SVE") == 900
+
+
+def test_an_autosave_is_never_the_suggested_slot(client, demo):
+    demo.write("CIVIL7.SVE")
+    game = client.open("./CIVIL7.SVE", GOLD)
+    assert client.view(game, "save").values("Save as") == [0]
+    for slot in range(4):
+        demo.write(f"CIVIL{slot}.SVE")
+    assert client.view(game, "save").of_type("save") == []
+
+
+def test_a_lone_sve_says_what_becomes_of_the_map(client, game, demo):
+    Path("LONE.SVE").write_bytes(demo.sve_bytes())
+    lone = client.open("./LONE.SVE", GOLD)
+    over_a_game = client.view(lone, "save", slot=0)
+    assert over_a_game.of_type("save") == []
+    assert any("CIVIL0.MAP belongs to another" in text for text in over_a_game.texts)
+    assert any("as CIVIL1.MAP" in text for text in client.view(lone, "save", slot=1).texts)
+
+
+def test_a_save_into_a_zip_changes_no_other_stamp(client, demo):
+    with zipfile.ZipFile("civ.zip", "w") as archive:
+        archive.writestr("CIVIL0.SVE", demo.sve_bytes())
+        archive.writestr("CIVIL1.SVE", demo.sve_bytes())
+    before = client.ask("poll")["stamps"]
+    client.press_save(client.open("./civ.zip/CIVIL0.SVE", GOLD))
+    after = client.ask("poll")["stamps"]
+    assert [name for name in after if after[name] != before[name]] == ["civ.zip/CIVIL0.SVE"]
+
+
+def test_a_half_downloaded_zip_is_listed_as_such(client):
+    Path("half.zip").write_bytes(b"PK\3\4" + bytes(99))
+    files = {each["text"]: each["file"] for each in client.view(None, "catalog").of_type("file")}
+    assert files == {"DEMO.SVE": "./DEMO.SVE", "half.zip": None}
+
+
+def test_a_backup_is_listed_and_goes_back_into_a_slot(client, game):
+    client.press_save(game)
+    key = client.view(None, "catalog")["CIVIL0.SVE.bak1"]["file"]
+    client.press_save(client.open(key), slot=0)
+    assert gold_in("CIVIL0.SVE") == 140
+
+
+def test_a_map_that_is_chosen_after_its_sve_joins_it(client, demo):
+    for name, data in (("A.SVE", demo.sve_bytes()), ("a.map", demo.map_bytes())):
+        reply = client.ask("drop", files={name: base64.b64encode(data).decode()})
+        assert reply == {"files": ["dropped/1/A.SVE"]}
+    assert client.view(client.open("dropped/1/A.SVE"), "overview").world["ground"]
 
 
 def test_a_pair_is_also_offered_as_one_zip(client, game):

@@ -15,7 +15,12 @@ FILES = {
     VIEWER / "types.d.ts": ("export type Point = [number, number];", [VIEWER / "types.py"]),
     WEB / "front/protocol.d.ts": (
         'import type { Place, Split, World } from "viewer/types.js";',
-        [WEB / "protocol_addresses.py", WEB / "protocol_blocks.py", WEB / "protocol.py"],
+        [
+            WEB / "encoding.py",
+            WEB / "protocol_addresses.py",
+            WEB / "protocol_blocks.py",
+            WEB / "protocol.py",
+        ],
     ),
 }
 SCALARS = {"str": "string", "int": "number", "float": "number", "bool": "boolean"}

@@ -12,9 +12,9 @@ from civtools.web.server import open_editor
 
 @click.command("open")
 @click.argument("place", type=FILE, default=".")
-@click.option("--port", type=click.IntRange(0, 0xFFFF), default=0, help="Else any free one.")
+@click.option("--port", type=click.IntRange(0, 0xFFFF), help="Else the same one each time.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-def command(place: Path, port: int, no_browser: bool) -> None:
+def command(place: Path, port: int | None, no_browser: bool) -> None:
     """Edit the saves of a folder or a zip in the browser.
 
     \b

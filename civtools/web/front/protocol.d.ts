@@ -2,8 +2,15 @@
 
 import type { Place, Split, World } from "viewer/types.js";
 
+export type EncodedPair = [string, string | null];
+
 export interface PlainAddress {
-  name: "catalog" | "overview" | "wonders" | "capitals" | "check";
+  name: "catalog" | "overview" | "wonders" | "capitals";
+}
+
+export interface CheckAddress {
+  name: "check";
+  other?: string;
 }
 
 export interface CivAddress {
@@ -56,6 +63,7 @@ export interface ReplayAddress {
 export interface CompareAddress {
   name: "compare";
   other?: string;
+  swapped?: boolean;
 }
 
 export interface TimelineAddress {
@@ -67,11 +75,12 @@ export interface TimelineAddress {
 export interface SaveAddress {
   name: "save";
   slot?: number;
+  shell?: "powershell" | "cmd" | "bash";
 }
 
-export type Address = PlainAddress | CivAddress | CityAddress | UnitAddress | TileAddress | UnitTypeAddress | DiplomacyAddress | TreeAddress | ReplayAddress | CompareAddress | TimelineAddress | SaveAddress;
+export type Address = PlainAddress | CheckAddress | CivAddress | CityAddress | UnitAddress | TileAddress | UnitTypeAddress | DiplomacyAddress | TreeAddress | ReplayAddress | CompareAddress | TimelineAddress | SaveAddress;
 
-export type Parameter = "by" | "flag" | "moment" | "other" | "paths" | "query" | "raw" | "slot" | "step";
+export type Parameter = "by" | "flag" | "moment" | "other" | "paths" | "query" | "raw" | "shell" | "slot" | "step";
 
 export type ParameterValue = string | number | boolean;
 
@@ -191,11 +200,15 @@ export interface SliderBlock {
   options: Array<string>;
 }
 
+export interface Destination {
+  slot: number | null;
+  replaces: string;
+}
+
 export interface SaveBlock {
   type: "save";
   text: string;
-  slot: number | null;
-  force: boolean;
+  to: Destination;
 }
 
 export interface DownloadBlock {
@@ -204,6 +217,7 @@ export interface DownloadBlock {
   name: string;
   data: string;
   parts: number;
+  saves?: Destination;
 }
 
 export interface FileBlock {
@@ -226,8 +240,6 @@ export type FieldBlock = FlagField | SelectField | TextField;
 export type Block = TextBlock | HeadingBlock | CodeBlock | BadgeBlock | PlotBlock | SpotBlock | RowBlock | FoldBlock | TableBlock | LinkBlock | ActionBlock | FieldBlock | ChoiceBlock | SliderBlock | SaveBlock | DownloadBlock | FileBlock | BrowseBlock | WelcomeBlock;
 
 export type Cell = Block | string | number;
-
-export type EncodedPair = [string, string | null];
 
 export interface GameRef {
   file: string;
@@ -287,6 +299,7 @@ export interface ViewReply {
   world: World | null;
   shown: string;
   title?: string;
+  about?: string;
   remarks?: Array<string>;
   changed?: boolean;
   unit_types?: Array<string>;
@@ -304,13 +317,13 @@ export interface CapitalSplit extends Split {
 
 export interface SplitsReply {
   splits: Array<CapitalSplit>;
+  riots: Array<number>;
 }
 
 export interface SaveRequest {
   op: "save";
   game: GameRef;
-  slot?: number | null;
-  force?: boolean;
+  to: Destination;
 }
 
 export interface SaveReply {
@@ -326,6 +339,28 @@ export interface PollRequest {
 export interface PollReply {
   stamps: Record<string, string>;
   stale: boolean;
+  is_same_game: boolean;
+}
+
+export interface CarryRequest {
+  op: "carry";
+  game: GameRef;
+  file: string;
+}
+
+export interface CarryReply extends OpenReply {
+  steps: Array<Step>;
+  left_out: Array<string>;
+}
+
+export interface PackRequest {
+  op: "pack";
+  game: GameRef;
+}
+
+export interface PackReply {
+  name: string;
+  data: string;
 }
 
 export interface Failure {
@@ -337,9 +372,9 @@ export interface ErrorReply {
   error: Failure;
 }
 
-export type Request = DropRequest | SampleRequest | OpenRequest | RestoreRequest | ViewRequest | SplitsRequest | SaveRequest | PollRequest;
+export type Request = DropRequest | SampleRequest | OpenRequest | RestoreRequest | ViewRequest | SplitsRequest | SaveRequest | PollRequest | CarryRequest | PackRequest;
 
-export type Reply = AddedReply | OpenReply | RestoreReply | ViewReply | SplitsReply | SaveReply | PollReply | ErrorReply;
+export type Reply = AddedReply | OpenReply | RestoreReply | ViewReply | SplitsReply | SaveReply | PollReply | CarryReply | PackReply | ErrorReply;
 
 export interface Replies {
   drop: AddedReply;
@@ -350,4 +385,6 @@ export interface Replies {
   splits: SplitsReply;
   save: SaveReply;
   poll: PollReply;
+  carry: CarryReply;
+  pack: PackReply;
 }

@@ -2,23 +2,41 @@
 
 from civtools.analysis.check.finding import Finding
 from civtools.analysis.check.groups import grouped
+from civtools.common.errors import CivError
+from civtools.editing.repair.repair import Repaired
 from civtools.jobs.check import check
 from civtools.jobs.repair import repair
 from civtools.model.geometry import Position, rectangle
+from civtools.model.loading import load_quietly
 from civtools.model.save import Save
+from civtools.web.catalog import is_dropped, title_of
+from civtools.web.encoding import encode_pair
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel
-from civtools.web.protocol_blocks import Block
+from civtools.web.panels.compare import save_names
+from civtools.web.protocol_blocks import Block, Step
 
 
-def check_panel(game: OpenGame) -> Panel:
-    """Show the findings in groups, and say of each why it cannot be repaired, if it cannot."""
+def check_panel(game: OpenGame, other: str = "") -> Panel:
+    """Show the findings in groups, and say of each why it cannot be repaired, if it cannot.
+
+    `other` is the key of an earlier save to repair from.
+    """
     findings = check(game.save)
-    repaired = repair(game.save)
     content: list[Block] = [blocks.text(findings.summary)]
+    repaired = repair(game.save)
+    step: Step = ["repair"]
+    if repaired.left or other:
+        content.append(blocks.choice("An earlier save", "other", other, save_names(game.catalog)))
+        content.append(blocks.row({"type": "browse"}))
+    if other:
+        try:
+            repaired, step = _repair_from(game, other)
+        except CivError as error:
+            content.append(blocks.text(f"That save cannot help: {error.cause}.", "warning"))
     if repaired.mended:
-        button = blocks.action(f"Repair {len(repaired.mended)} of them", ["repair"])
+        button = blocks.action(f"Repair {len(repaired.mended)} of them", step)
         content.append(blocks.row(button))
 
     for group in grouped(findings.notable):
@@ -31,6 +49,14 @@ def check_panel(game: OpenGame) -> Panel:
         if reason := repaired.reason_for(group):
             content.append(blocks.text(f"It cannot be repaired: {reason}.", "soft"))
     return Panel("Check", content)
+
+
+def _repair_from(game: OpenGame, key: str) -> tuple[Repaired, Step]:
+    file = game.catalog.path(key)
+    earlier = load_quietly(file)
+    name = title_of(key) if is_dropped(key) else str(file)
+    sve, map_data = encode_pair(earlier)
+    return repair(game.save, earlier), ["repair-from", name, sve, map_data or ""]
 
 
 def _places(save: Save, finding: Finding) -> list[Position]:

@@ -13,13 +13,17 @@ from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel
 from civtools.web.panels.groups import folds_of
+from civtools.web.protocol_addresses import CompareAddress
 from civtools.web.protocol_blocks import Block
 
 
-def compare_panel(game: OpenGame, other: str = "") -> Panel:
-    """Compare the game with the save whose key is `other`, from the earlier to the later."""
+def compare_panel(game: OpenGame, other: str = "", swapped: bool = False) -> Panel:
+    """Compare the game with the save whose key is `other`, from the earlier to the later.
+
+    Within one turn, that order can be a guess, so it can be `swapped`.
+    """
     content: list[Block] = [
-        blocks.choice("Compare with", "other", other, _save_names(game.catalog)),
+        blocks.choice("Compare with", "other", other, save_names(game.catalog)),
         blocks.row({"type": "browse"}, blocks.button("Timeline", {"name": "timeline"})),
     ]
     if not other:
@@ -28,22 +32,26 @@ def compare_panel(game: OpenGame, other: str = "") -> Panel:
     other_save = load_quietly(game.catalog.path(other))
     other_name = f"{title_of(other)} ({year_text(other_save.game.year)})"
     own_name = f"this game ({year_text(game.save.game.year)})"
-    if _progress(game.save) < _progress(other_save):
+    is_own_earlier = _progress(game.save) < _progress(other_save)
+    if is_own_earlier != swapped:
         old, new = game.save, other_save
         content.append(blocks.heading(f"From {own_name} to {other_name}"))
     else:
         old, new = other_save, game.save
         content.append(blocks.heading(f"From {other_name} to {own_name}"))
 
+    other_way: CompareAddress = {"name": "compare", "other": other, "swapped": not swapped}
+    content.append(blocks.row(blocks.button("Swap", other_way)))
     changes = diff_groups(diff_saves(old, new))
     headline, falls = _explanation(old, new)
     content += [headline, *folds_of([*falls, *changes], opened=1)]
     return Panel("Compare", content, world=world_of(new, old, open_game=game.save))
 
 
-def _save_names(catalog: SaveCatalog) -> dict[str, str]:
+def save_names(catalog: SaveCatalog) -> dict[str, str]:
+    """Name the saves and the backups, for a list to choose one from."""
     names = {"": "Choose a save"}
-    for key in catalog.files():
+    for key in (*catalog.files(), *catalog.backups()):
         names[key] = title_of(key)
         if is_dropped(key):
             names[key] += " (dropped)"
@@ -60,7 +68,7 @@ def _explanation(old: Save, new: Save) -> tuple[Block, list[Group]]:
     try:
         explanation = explain(old, new)
         groups = []
-        if explanation.captures or explanation.destroyed:
+        if explanation.captures or explanation.destroyed or explanation.impossible:
             groups = explanation_groups(explanation)
         return blocks.text(explanation.headline), groups
     except CivError as error:

@@ -17,6 +17,8 @@ def folds_of(groups: Iterable[Group], opened: int) -> list[Block]:
 def _fold(group: Group, is_open: bool) -> Block:
     lines: list[Block] = []
     for item in group.items[:_MOST_ITEMS]:
+        if item.title:
+            lines.append(blocks.heading(item.title))
         lines += [blocks.spot(line, item.places) for line in item.lines]
     left_out = len(group.items) - _MOST_ITEMS
     if left_out > 0:

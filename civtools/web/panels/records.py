@@ -1,6 +1,7 @@
 """The panels of the game as a whole, of a civ, and of the tables that belong to nobody."""
 
 from civformats.sve import CIV_SLOTS
+from civtools.analysis.check.check import find_faults
 from civtools.analysis.inspect.inspect import Inspection
 from civtools.model import tables
 from civtools.model.ids import Advance
@@ -22,6 +23,9 @@ def overview_panel(game: OpenGame) -> Panel:
         state = "damaged" if facts.map_is_damaged else "missing"
         warning = f"The MAP is {state}, so there is no land to show or to edit."
         content.append(blocks.text(warning, "warning"))
+    if game.was_opened_damaged and find_faults(game.save).damaged:
+        content.append(blocks.text("This save is damaged.", "error"))
+        content.append(blocks.row(blocks.button("See what is wrong", {"name": "check"})))
 
     edits = edit_buttons("game", {})
     # `recount` is a command of its own, and so is not in the table of edits.

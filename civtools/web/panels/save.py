@@ -1,122 +1,121 @@
 """The Save panel: where to save, the downloads, and the pending changes."""
 
 import base64
+import os
+import sys
 from pathlib import Path
 
 from civtools.analysis.diff.saves import diff_saves
 from civtools.analysis.report.sidebar import diff_groups
 from civtools.common.errors import CivError
+from civtools.common.shells import SHELL_NAMES, Shell, command_line
 from civtools.common.wording import printable
-from civtools.model.calendar import year_text
-from civtools.model.save import Save
-from civtools.storage.names import is_loadable
-from civtools.storage.pair import Contents, Pair
+from civtools.storage import js_dos
+from civtools.storage.finding import zip_around
+from civtools.storage.names import is_loadable, partner_name
+from civtools.storage.pair import Pair
 from civtools.web import saving
 from civtools.web.catalog import is_dropped
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel
 from civtools.web.panels.groups import folds_of
-from civtools.web.protocol_blocks import Block, CodeBlock, DownloadBlock, SaveBlock
+from civtools.web.panels.slots import OWN_FILE, Target, suggested_slot, targets_for
+from civtools.web.protocol_blocks import Block, CodeBlock, Destination, DownloadBlock, SaveBlock
 
-# In the list of slots, this stands for the file that the game came from.
-_OWN_FILE = -1
-_FIRST_AUTOSAVE = 4
+_NO_CHOICE = -2
+# The one-file editor cannot tell the system, and most players are on Windows.
+_USUAL_SHELL: Shell = "powershell" if os.name == "nt" or sys.platform == "emscripten" else "bash"
 
 
-def save_panel(game: OpenGame, slot: int | None = None) -> Panel:
+def save_panel(game: OpenGame, slot: int | None = None, shell: Shell = _USUAL_SHELL) -> Panel:
     """Offer to save the game into a `slot`. Without one, suggest one that the game can load."""
+    targets = targets_for(game)
+    if slot not in targets:
+        slot = suggested_slot(game, targets)
+    labels = {number: target.label for number, target in targets.items()}
     if slot is None:
-        slot = _suggested_slot(game)
-    slot = max(slot, _OWN_FILE)
-    target = _file_name(game, slot)
+        choice = blocks.choice(
+            "Save as", "slot", _NO_CHOICE, {_NO_CHOICE: "Choose a slot"} | labels
+        )
+        reason = blocks.text("CIVIL0 to CIVIL3 all hold a game, so choose where this one goes.")
+        return Panel("Save", [choice, reason, *_pending_changes(game)])
 
-    content: list[Block] = [blocks.choice("Save as", "slot", slot, _slot_names(game))]
-    if not is_loadable(target):
-        content.append(blocks.text("The game loads only CIVIL0 to CIVIL9.", "warning"))
-    if _can_write(game):
-        content.append(_save_button(game, slot))
-        content.append(blocks.fold("Download instead", _downloads(game, target, bundle={})))
+    target = targets[slot]
+    content: list[Block] = [blocks.choice("Save as", "slot", slot, labels)]
+    content += [blocks.text(warning, "warning") for warning in _warnings(game, target)]
+    if target.pair is None:
+        content += _downloads(game, target.name, bundle=[])
+    elif is_dropped(game.file):
+        content += _downloads_with_bundle(game, target, target.pair)
     else:
-        content += _downloads_with_bundle(game, target)
-    return Panel("Save", [*content, *_pending_changes(game)])
+        if not _has_foreign_map(game, target):
+            content.append(_save_button(target))
+        content.append(blocks.fold("Download instead", _downloads(game, target.name, bundle=[])))
+    archive = target.pair and zip_around(target.pair.path)
+    if archive and (steps := js_dos.steps_after_editing(archive)):
+        content.append(blocks.text(steps, "soft"))
+    return Panel("Save", [*content, *_pending_changes(game), *_as_commands(game, target, shell)])
 
 
-def _can_write(game: OpenGame) -> bool:
-    return not is_dropped(game.file) and game.file in game.catalog.files()
+def _warnings(game: OpenGame, target: Target) -> list[str]:
+    warnings = []
+    if target.slot == OWN_FILE and target.pair and target.is_free:
+        warnings.append(f"{target.name} has been renamed or deleted. Saving makes it anew.")
+    if not is_loadable(target.name):
+        warnings.append("The game loads only CIVIL0 to CIVIL9.")
+    if target.is_autosave:
+        warnings.append(f"The game's autosave will write over {target.name} as you play.")
+    if is_dropped(game.file) and _holds_another_game(game, target):
+        warnings.append(f"The download will lack the game that is there now: {target.occupant}.")
+    map_name = partner_name(target.name)
+    if _has_foreign_map(game, target):
+        warnings.append(
+            f"This game has no MAP, and {map_name} belongs to another. Choose a free slot."
+        )
+    elif game.save.map_bytes() is None:
+        warnings.append(
+            f"This game has no MAP, so none is saved. "
+            f"To play it, put its own beside it as {map_name}."
+        )
+    return warnings
 
 
-def _file_name(game: OpenGame, slot: int) -> str:
-    if slot == _OWN_FILE:
-        return Path(game.title).name
-    return saving.slot_name(slot)
+def _holds_another_game(game: OpenGame, target: Target) -> bool:
+    return not target.is_free and not game.is_stored_in(target.contents)
 
 
-def _is_free(pair: Pair) -> bool:
-    return pair.contents() == Contents(sve=None, map=None)
+def _has_foreign_map(game: OpenGame, target: Target) -> bool:
+    return game.save.map_bytes() is None and target.contents.map is not None
 
 
-def _suggested_slot(game: OpenGame) -> int:
-    if is_loadable(_file_name(game, _OWN_FILE)):
-        return _OWN_FILE
-    if is_dropped(game.file):
-        return 0
-    if _can_write(game):
-        for slot, pair in saving.slots_beside(game).items():
-            if _is_free(pair):
-                return slot
-    return _OWN_FILE
+def _destination(target: Target) -> Destination:
+    slot = None if target.slot == OWN_FILE else target.slot
+    return {"slot": slot, "replaces": saving.checksum_of(target.contents)}
 
 
-def _slot_names(game: OpenGame) -> dict[int, str]:
-    """Name the places to save to, with what each holds now."""
-    if _can_write(game):
-        pairs = saving.slots_beside(game)
-        names = {slot: f"CIVIL{slot}: {_occupant(pair)}" for slot, pair in pairs.items()}
-    else:
-        names = {slot: f"CIVIL{slot}" for slot in saving.SLOTS}
-    for slot in names:
-        if slot >= _FIRST_AUTOSAVE:
-            names[slot] += " (autosave)"
-    return {_OWN_FILE: f"{_file_name(game, _OWN_FILE)} (this file)", **names}
+def _save_button(target: Target) -> SaveBlock:
+    """Make the button that saves. It can replace only the game that the panel has shown."""
+    text = f"Replace {target.name}, and keep a backup"
+    if target.is_free:
+        text = f"Save as {target.name}"
+    return {"type": "save", "text": printable(text), "to": _destination(target)}
 
 
-def _occupant(pair: Pair) -> str:
-    sve = pair.contents().sve
-    if not sve:
-        return "free"
+def _downloads_with_bundle(game: OpenGame, target: Target, pair: Pair) -> list[Block]:
     try:
-        save = Save.from_bytes(sve)
-    except CivError:
-        return "unreadable"
-    return f"{save.civs.title_of(save.game.human)}, {year_text(save.game.year)}"
-
-
-def _save_button(game: OpenGame, slot: int) -> SaveBlock:
-    """Make the button that saves. It has `force` only if it says that it replaces a file."""
-    target = printable(_file_name(game, slot))
-    replace = f"Replace {target}, and keep a backup"
-    if slot == _OWN_FILE:
-        return {"type": "save", "text": replace, "slot": None, "force": True}
-    pair = saving.slots_beside(game).get(slot)
-    if pair is not None and not _is_free(pair):
-        return {"type": "save", "text": replace, "slot": slot, "force": True}
-    return {"type": "save", "text": f"Save as {target}", "slot": slot, "force": False}
-
-
-def _downloads_with_bundle(game: OpenGame, target: str) -> list[Block]:
-    try:
-        bundle = saving.bundle(game, target)
+        (link,) = _download_links(saving.bundle(game, pair))
     except CivError as error:
         refusal = blocks.text(f"The zip cannot take it: {error.cause}.", "error")
-        return [refusal, *_downloads(game, target, bundle={})]
-    return _downloads(game, target, bundle)
+        return [refusal, *_downloads(game, target.name, bundle=[])]
+    link["saves"] = _destination(target)
+    return _downloads(game, target.name, [link])
 
 
-def _downloads(game: OpenGame, target: str, bundle: dict[str, bytes]) -> list[Block]:
+def _downloads(game: OpenGame, target: str, bundle: list[DownloadBlock]) -> list[Block]:
     """Offer the game's files, and the `bundle` or else a new zip that holds both."""
     pair = saving.pair_files(game.save, target)
-    links = [*_download_links(bundle), *_download_links(pair)]
+    links = [*bundle, *_download_links(pair)]
     if len(pair) == 1:
         return [blocks.row(*links)]
     if not bundle:
@@ -142,8 +141,41 @@ def _download_links(files: dict[str, bytes]) -> list[DownloadBlock]:
 def _pending_changes(game: OpenGame) -> list[Block]:
     pending = diff_saves(game.stored, game.save)
     title = "Changes" if pending.changes else "No changes are pending"
-    content = [blocks.heading(title), *folds_of(diff_groups(pending), opened=4)]
-    if lines := game.command_lines():
-        code: CodeBlock = {"type": "code", "text": "\n".join(map(printable, lines))}
-        content.append(blocks.fold("As a command", [code], is_open=True))
-    return content
+    return [blocks.heading(title), *folds_of(diff_groups(pending), opened=4)]
+
+
+def _as_commands(game: OpenGame, target: Target, shell: Shell) -> list[Block]:
+    lines = [command_line("civtools", *words, shell=shell) for words in _commands(game, target)]
+    if not lines:
+        return []
+    code: CodeBlock = {"type": "code", "text": "\n".join(map(printable, lines))}
+    choice = blocks.choice("To paste into", "shell", shell, SHELL_NAMES)
+    return [blocks.fold("As a command", [choice, code], is_open=True)]
+
+
+def _commands(game: OpenGame, target: Target) -> list[list[str]]:
+    """List the commands that save the edits where the panel would. The first makes the new file."""
+    source = Path(game.title)
+    if not is_dropped(game.file):
+        try:
+            source = game.catalog.path(game.file)
+        except CivError:
+            return []
+    goal = source.with_name(target.pair.sve if target.pair else target.name)
+    commands = []
+    for command in game.commands():
+        where = ["--in-place"]
+        if goal != source:
+            where = ["-o", _as_argument(goal)]
+            if not target.is_free:
+                where.append("--force")
+        commands.append([*command.verb, _as_argument(source), *command.arguments, *where])
+        source = goal
+    return commands
+
+
+def _as_argument(file: Path) -> str:
+    """Write a file's name so that it cannot pass for an option."""
+    if str(file).startswith("-"):
+        return os.path.join(os.curdir, file)
+    return str(file)

@@ -1,25 +1,32 @@
 """The Timeline panel: the saves of the open game in their order, or the log of a single one."""
 
+from contextlib import suppress
 from pathlib import Path
 
+from civtools.analysis.listing import sorted_by_game
 from civtools.analysis.timeline.timeline import Timeline
 from civtools.common.errors import CivError
+from civtools.common.path_syntax import split_path
 from civtools.common.results import cell_text
-from civtools.jobs.list import list_saves
 from civtools.jobs.timeline import timeline
+from civtools.model.save import Save
+from civtools.paths.tree import Root
 from civtools.render.viewer.types import World
 from civtools.render.viewer.world import moment_of, world_of
+from civtools.storage.names import suffix_of
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel
 from civtools.web.protocol_blocks import Block, SliderBlock
+
+_MOST_WORDS_IN_A_PATH = 6
 
 
 def timeline_panel(game: OpenGame, moment: int = -1, paths: str = "") -> Panel:
     """Show one `moment`, with the values of some `paths`. A negative one counts from the end."""
     path_box = blocks.text_box("Paths to follow", "paths", paths)
     try:
-        story = game.cached(("timeline", game.file, paths), lambda: _timeline_of(game, paths))
+        story = _timeline_of(game, paths)
     except CivError as error:
         return Panel("Timeline", [path_box, blocks.text(f"{error.cause}.", "error")])
 
@@ -48,12 +55,45 @@ def timeline_panel(game: OpenGame, moment: int = -1, paths: str = "") -> Panel:
 
 
 def _timeline_of(game: OpenGame, paths: str) -> Timeline:
-    own_file = str(game.catalog.path(game.file))
-    rows = list_saves(*game.catalog.files().values())
-    own_game = next(row.game for row in rows if row.file == own_file)
-    # An unreadable file belongs to no game. It goes along, to be named as left out.
-    files = [Path(row.file) for row in rows if row.game in (own_game, None)]
-    return timeline(files, *paths.split())
+    """Follow the open game through its saves, anew whenever one is added or written."""
+    files = game.catalog.files()
+    state = (game.file, tuple(files), tuple(game.catalog.stamps().values()))
+    own_files = game.cached(("timeline files", state), lambda: _files_of_game(game))
+    plain = game.cached(("timeline", state), lambda: timeline(own_files))
+    if not paths.strip():
+        return plain
+    columns = _split_paths(paths, plain.saves)
+    return game.cached(("timeline", state, paths), lambda: timeline(own_files, *columns))
+
+
+def _files_of_game(game: OpenGame) -> list[Path]:
+    own_file = game.catalog.path(game.file)
+    files = dict.fromkeys([*game.catalog.files().values(), own_file])
+    rows = [found.row for found in sorted_by_game(files)]
+    own_game = next(row.game for row in rows if row.file == str(own_file))
+    # An unreadable save belongs to no game. It goes along, to be named as left out.
+    wanted = (Path(row.file) for row in rows if row.game in (own_game, None))
+    return [file for file in wanted if suffix_of(file.name)]
+
+
+def _split_paths(text: str, saves: list[Save]) -> list[str]:
+    """Split a line into paths at its spaces, but not at one within a name, as in New York."""
+    words = text.split()
+    paths = []
+    while words:
+        lengths = range(1, min(len(words), _MOST_WORDS_IN_A_PATH) + 1)
+        whole = (length for length in lengths if _leads_somewhere(" ".join(words[:length]), saves))
+        length = next(whole, 1)
+        paths.append(" ".join(words[:length]))
+        del words[:length]
+    return paths
+
+
+def _leads_somewhere(path: str, saves: list[Save]) -> bool:
+    for save in saves:
+        with suppress(CivError):
+            return bool(Root(save).select(split_path(path)))
+    return False
 
 
 def _date_slider(story: Timeline, moment: int) -> SliderBlock:

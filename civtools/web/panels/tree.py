@@ -7,7 +7,7 @@ from itertools import islice
 from civtools.common.errors import CivError
 from civtools.common.naming import fold
 from civtools.common.path_syntax import split_path
-from civtools.paths.nodes import Node
+from civtools.paths.nodes import Key, Node, PackedNode
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel
@@ -16,6 +16,7 @@ from civtools.web.protocol_addresses import TreeAddress
 from civtools.web.protocol_blocks import Block
 
 _PAGE_SIZE = 150
+_EVERYDAY_NAMES: dict[Key, str] = {"treasury": "gold money", "advances": "technologies techs"}
 _EDIT_MODES = {False: "what goes with it", True: "that field alone"}
 
 
@@ -58,7 +59,11 @@ def _breadcrumbs(node: Node) -> Block:
 
 
 def _name_with_parent(node: Node) -> str:
-    return ": ".join(map(name_of, node.lineage[-2:]))
+    """Name a field with all that it lies in, from its civ or city on."""
+    steps = node.steps
+    if len(steps) > 2:
+        steps = steps[1:]
+    return ": ".join(map(name_of, steps))
 
 
 def _children(node: Node) -> Iterable[Node]:
@@ -82,8 +87,18 @@ def _fields_with_words(root: Node, words: list[str]) -> Iterator[Node]:
     for table in ("civs", "cities", "unit_types"):
         records += root.select([table, "*"])
     for record in records:
-        record_path = record.path
+        record_words = fold(record.path)
+        wanted = [word for word in words if word not in record_words]
         for child in record.children():
-            searched = fold(f"{record_path} {child.label}")
-            if all(word in searched for word in words):
-                yield child
+            yield from _matches(child, wanted)
+
+
+def _matches(node: Node, words: list[str]) -> Iterator[Node]:
+    """Find a field if its name has all of some words, or else its flags and relations that have."""
+    names = fold(f"{node.label} {_EVERYDAY_NAMES.get(node.key, '')}")
+    missing = [word for word in words if word not in names]
+    if not missing:
+        yield node
+    elif isinstance(node, PackedNode) or node.key == "diplomacy":
+        for part in node.everything(free_slots=False):
+            yield from _matches(part, missing)
