@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import civtools
 from tests.support import ROOT
 
 BROWSER = os.environ.get("CIVTOOLS_BROWSER") or next(
@@ -78,6 +79,23 @@ class Editor:
     def press(self, name, exact=True):
         self.page.get_by_role("button", name=name, exact=exact).first.click()
         self.wait()
+
+    def hold_click(self, control):
+        """Click as a hand does, which leaves the page time to change under the button."""
+        control.click(delay=100)
+        self.wait()
+
+    def type(self, label, text):
+        """Type over what a box holds, and press no Enter."""
+        self.page.get_by_label(label, exact=True).first.click()
+        self.page.keyboard.press("Control+a")
+        self.page.keyboard.type(text)
+
+    def save(self, file="CIVIL0.SVE"):
+        """Save over the open file, and read it."""
+        self.page.click("#to-save")
+        self.press(f"Replace {file}, and keep a backup")
+        return civtools.load(file)
 
     def find(self, name):
         self.page.fill("#find", name)

@@ -1,7 +1,7 @@
 /** Drawing a panel's blocks. */
 
 import { badge, fromBase64, make } from "viewer/dom.js";
-import { button } from "page/controls.js";
+import { button, downloadLink } from "page/controls.js";
 import { drawChoice, drawField, drawSlider } from "page/inputs.js";
 import { browseButton, drawWelcome } from "page/welcome.js";
 /** @import {Controls} from "./controls.js" */
@@ -35,7 +35,7 @@ function drawBlock(block, controls) {
     case "action":
       return button(block, () => controls.edit(block.step, block.then), block.tone);
     case "save":
-      return row([button(block, () => controls.save(block.slot, block.force), "primary")]);
+      return row([button(block, () => controls.save(block.to), "primary")]);
     case "browse":
       return browseButton("Add saves…", "pick-files");
     case "plot":
@@ -106,7 +106,9 @@ function drawBadge(block, controls) {
  * @param {Controls} controls
  */
 function drawLink(block, controls) {
-  const element = button(block, () => controls.go(block.to));
+  // A quick second click on Next must go on from where the first one leads.
+  const element = button(block, (link) => controls.go(() => JSON.parse(link.dataset.to ?? "")));
+  element.dataset.to = JSON.stringify(block.to);
   if (block.tone !== "button") element.className = `place ${block.tone ?? ""}`;
   const civ = block.badge !== null && controls.civ(block.badge);
   if (civ) element.prepend(badge(civ), " ");
@@ -122,27 +124,30 @@ function drawFold({ text, note, open, blocks }, controls) {
   if (note) summary.append(make("small", {}, note));
   const parts = drawBlocks(blocks, controls);
   const fold = make("details", { open, "data-fold": text }, summary, ...parts);
-  if (parts.length > LONG_LIST) summary.after(filterBox(text, parts));
+  if (parts.length > LONG_LIST) summary.after(filterBox(text));
   return fold;
 }
 
 /**
- * Make a box that hides the parts which lack the text that is typed into it.
+ * Make a box that hides the parts of its fold which lack the text that is typed into it.
  * @param {string} title
- * @param {HTMLElement[]} parts
  */
-function filterBox(title, parts) {
-  const box = make("input", {
+function filterBox(title) {
+  const made = make("input", {
     type: "search",
     placeholder: "Filter",
     ariaLabel: `Filter ${title}`,
     "data-key": `filter ${title}`,
+    "data-filter": "",
   });
-  box.oninput = () => {
+  made.oninput = (event) => {
+    const box = /** @type {HTMLInputElement} */ (event.currentTarget);
     const wanted = box.value.toLowerCase();
-    for (const part of parts) part.hidden = !part.textContent?.toLowerCase().includes(wanted);
+    for (let part = box.nextElementSibling; part; part = part.nextElementSibling) {
+      part.toggleAttribute("hidden", !part.textContent?.toLowerCase().includes(wanted));
+    }
   };
-  return box;
+  return made;
 }
 
 /**
@@ -175,11 +180,10 @@ function drawTable({ head, rows, style }, controls) {
  * @param {Protocol.DownloadBlock} block
  * @param {Controls} controls
  */
-function drawDownload({ text, name, data, parts }, controls) {
-  const file = new Blob([fromBase64(data)], { type: "application/octet-stream" });
-  const href = URL.createObjectURL(file);
-  const onclick = () => controls.downloaded(parts, name);
-  return make("a", { className: "button", href, download: name, onclick }, text);
+function drawDownload(block, controls) {
+  const link = downloadLink(block.text, block.name, fromBase64(block.data));
+  link.onclick = () => controls.downloaded(block);
+  return link;
 }
 
 /**

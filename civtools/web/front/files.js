@@ -3,10 +3,15 @@
 import { inputById } from "viewer/dom.js";
 
 /** In a folder, only these are read. A file that is dropped by itself is always looked at. */
-const WORTH_READING = /\.(sve|map|zip|jsdos)$/i;
+const WORTH_READING = /\.((sve|map)(\.txt)?|zip|jsdos|bin|changes)$/i;
 const LARGEST_DROP = 128 * 2 ** 20;
 
 /** @typedef {{name: string, file: File}} NamedFile */
+/**
+ * @typedef {DataTransferItem & {
+ *   getAsFileSystemHandle?: () => Promise<FileSystemDirectoryHandle | null>,
+ * }} DroppedItem
+ */
 
 /** List what a folder holds. @param {FileSystemDirectoryEntry} folder */
 async function entriesOf(folder) {
@@ -40,13 +45,35 @@ async function filesBelow(folder) {
   return found;
 }
 
-/** List the files of one dropped thing. @param {DataTransferItem} item */
+/**
+ * Do as `filesBelow`, for a folder as Chromium also offers it.
+ * @param {FileSystemDirectoryHandle} folder
+ * @param {string} path
+ * @returns {Promise<NamedFile[]>}
+ */
+async function filesBelowHandle(folder, path) {
+  const found = [];
+  for await (const handle of folder.values()) {
+    const name = `${path}/${handle.name}`;
+    if (handle instanceof FileSystemDirectoryHandle) {
+      found.push(...(await filesBelowHandle(handle, name)));
+    } else if (handle instanceof FileSystemFileHandle && WORTH_READING.test(handle.name)) {
+      found.push({ name, file: await handle.getFile() });
+    }
+  }
+  return found;
+}
+
+/** List the files of one dropped thing. @param {DroppedItem} item */
 async function filesOfItem(item) {
+  // An item can be read only until the first wait.
   const entry = item.webkitGetAsEntry();
-  if (entry?.isDirectory) return filesBelow(/** @type {FileSystemDirectoryEntry} */ (entry));
   const file = item.getAsFile();
-  if (!file) return [];
-  return [{ name: file.name, file }];
+  if (!entry?.isDirectory) return file ? [{ name: file.name, file }] : [];
+  // On a page that was opened from disk, Chromium cannot read a folder's entries, but its handles.
+  const handle = await item.getAsFileSystemHandle?.();
+  if (handle) return filesBelowHandle(handle, handle.name);
+  return filesBelow(/** @type {FileSystemDirectoryEntry} */ (entry));
 }
 
 /** List the files that were chosen in a dialog. @param {HTMLInputElement} input */

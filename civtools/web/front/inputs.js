@@ -1,9 +1,15 @@
 /** Drawing the blocks that take a value: fields, choices and sliders. */
 
 import { make } from "viewer/dom.js";
-import { showRefusal } from "page/controls.js";
+import { clearRefusal, giveUpValue, refuseValue, showRefusal } from "page/refusals.js";
+/** @import {Control} from "./refusals.js" */
 /** @import {Controls} from "./controls.js" */
 /** @import {ChoiceBlock, FieldBlock, ParameterValue, SliderBlock} from "./protocol.js" */
+
+/** The keys that open a list, or choose in an open one. */
+const OPENING_KEYS = /^(Enter| |F4|Tab)$/;
+/** Whether a key is down that moves through a closed list. */
+let isBrowsingKeyDown = false;
 
 /**
  * @param {[ParameterValue, string][]} options Each value, with its name.
@@ -16,14 +22,18 @@ function select(options, chosen) {
   return make("select", {}, ...items);
 }
 
+/** @param {Event} event */
+function controlOf(event) {
+  return /** @type {HTMLInputElement} */ (event.currentTarget);
+}
+
 /**
- * Put a control in its label, and act on each change. A refusal is shown below it.
- * @param {HTMLInputElement | HTMLSelectElement} control
+ * Put a control in its label.
+ * @param {Control} control
  * @param {string} text
  * @param {string} key
- * @param {() => Promise<unknown>} act
  */
-function labelled(control, text, key, act) {
+function labelled(control, text, key) {
   const label = make("label", { className: "field" }, control);
   if (control.type === "checkbox") {
     label.classList.add("flag");
@@ -33,38 +43,117 @@ function labelled(control, text, key, act) {
   } else {
     label.classList.add("bare");
   }
-
   control.dataset.key = key;
+  control.dataset.value = control.value;
   control.ariaLabel = text || key;
-  control.onchange = () => {
-    act().catch((error) => {
-      const note = showRefusal(label, error);
-      control.setAttribute("aria-invalid", "true");
-      control.setAttribute("aria-describedby", note.id);
-    });
-  };
   return label;
 }
 
 /**
- * Make the control of a field. `putBack` undoes a choice that was refused.
- * @param {FieldBlock} block
+ * @param {Control} control
+ * @param {Error} error
  */
-function fieldControl(block) {
+function showRefusalOf(control, error) {
+  showRefusal(control.closest("label") ?? control, error);
+}
+
+/** @typedef {(value: string | boolean) => Promise<void>} SetValue */
+
+/**
+ * @param {boolean} checked
+ * @param {SetValue} set
+ */
+function checkBox(checked, set) {
+  const made = make("input", { type: "checkbox", checked });
+  made.onchange = (event) => {
+    const box = controlOf(event);
+    set(box.checked).catch((error) => {
+      box.checked = checked;
+      showRefusalOf(box, error);
+    });
+  };
+  return made;
+}
+
+/**
+ * Make a box whose text is taken on Enter, or on leaving it. Escape gives the text up.
+ * @param {string} value
+ * @param {SetValue} set
+ */
+function textBox(value, set) {
+  const made = make("input", { type: "text", value, spellcheck: false, autocomplete: "off" });
+  /** @param {Event} event */
+  const commit = (event) => {
+    const box = controlOf(event);
+    if (!box.dataset.typing) return;
+    delete box.dataset.typing;
+    clearRefusal(box);
+    const typed = box.value;
+    set(typed).catch((error) => {
+      if (!box.dataset.typing) box.value = typed;
+      refuseValue(box, error);
+    });
+  };
+  made.oninput = (event) => (controlOf(event).dataset.typing = "yes");
+  made.onchange = made.onblur = commit;
+  made.onkeydown = (event) => {
+    if (event.key === "Enter") commit(event);
+    if (event.key === "Escape") giveUpValue(controlOf(event));
+  };
+  return made;
+}
+
+/**
+ * Make a list whose choice is an edit.
+ *
+ * On a closed list, the browser reports each arrow key or letter as a choice. Those only browse
+ * here, until Enter is pressed or the list is left.
+ * @param {[string, string][]} options
+ * @param {string} value
+ * @param {SetValue} set
+ */
+function editingList(options, value, set) {
+  const made = select(options, value);
+  /** @param {Event} event */
+  const commit = (event) => {
+    const list = controlOf(event);
+    delete list.dataset.typing;
+    if (list.value === value) return;
+    set(list.value).catch((error) => {
+      list.value = value;
+      showRefusalOf(list, error);
+    });
+  };
+  made.onchange = (event) => {
+    if (isBrowsingKeyDown) controlOf(event).dataset.typing = "yes";
+    else commit(event);
+  };
+  made.onblur = (event) => {
+    if (controlOf(event).dataset.typing) commit(event);
+  };
+  made.onkeydown = (event) => {
+    const list = controlOf(event);
+    if (event.key === "Escape") giveUpValue(list);
+    if (event.key === "Enter" && list.dataset.typing) {
+      event.preventDefault();
+      commit(event);
+    }
+  };
+  return made;
+}
+
+/**
+ * @param {FieldBlock} block
+ * @param {SetValue} set
+ */
+function fieldControl(block, set) {
   switch (block.input) {
-    case "flag": {
-      const box = make("input", { type: "checkbox", checked: block.value });
-      return { control: box, read: () => box.checked, putBack: () => (box.checked = block.value) };
-    }
-    case "select": {
-      const list = select(block.options, block.value);
-      return { control: list, read: () => list.value, putBack: () => (list.value = block.value) };
-    }
-    case "text": {
-      const box = make("input", { value: block.value, spellcheck: false, autocomplete: "off" });
-      // Typed text stays, to be corrected.
-      return { control: box, read: () => box.value, putBack: () => {} };
-    }
+    case "flag":
+      return checkBox(block.value, set);
+    case "select":
+      return editingList(block.options, block.value, set);
+    case "text":
+      return textBox(block.value, set);
   }
 }
 
@@ -73,16 +162,11 @@ function fieldControl(block) {
  * @param {Controls} controls
  */
 export function drawField(block, controls) {
-  const { control, read, putBack } = fieldControl(block);
   const verb = block.raw ? "raw" : "patch";
-  return labelled(control, block.text, block.key, async () => {
-    try {
-      await controls.edit([verb, `${block.path}=${read()}`], null);
-    } catch (error) {
-      putBack();
-      throw error;
-    }
+  const control = fieldControl(block, (value) => {
+    return controls.edit([verb, `${block.path}=${value}`], null);
   });
+  return labelled(control, block.text, block.key);
 }
 
 /**
@@ -90,15 +174,16 @@ export function drawField(block, controls) {
  * @param {Controls} controls
  */
 export function drawChoice({ text, param, value, options }, controls) {
-  if (!options) {
-    const box = make("input", { type: "search", value });
-    return labelled(box, text, param, () => controls.adjust(param, box.value));
-  }
-  const list = select(options, value);
-  return labelled(list, text, param, () => {
-    const [chosen] = options[list.selectedIndex];
-    return controls.adjust(param, chosen);
-  });
+  const made = options ? select(options, value) : make("input", { type: "search", value });
+  if (!options) made.oninput = (event) => (controlOf(event).dataset.typing = "yes");
+  made.onchange = (event) => {
+    const control = /** @type {Control} */ (event.currentTarget);
+    delete control.dataset.typing;
+    const isList = options && control instanceof HTMLSelectElement;
+    const chosen = isList ? options[control.selectedIndex][0] : control.value;
+    controls.adjust(param, chosen).catch((error) => showRefusalOf(control, error));
+  };
+  return labelled(made, text, param);
 }
 
 /**
@@ -106,17 +191,31 @@ export function drawChoice({ text, param, value, options }, controls) {
  * @param {Controls} controls
  */
 export function drawSlider({ text, param, value, options }, controls) {
-  const slider = make("input", {
+  const made = make("input", {
     type: "range",
     max: options.length - 1,
     value,
     ariaValueText: options[value],
   });
-  const label = labelled(slider, text, param, () => controls.adjust(param, slider.valueAsNumber));
-  const showPosition = () => {
-    label.querySelector("span")?.replaceChildren(options[slider.valueAsNumber]);
+  /** @param {HTMLInputElement} slider */
+  const showPosition = (slider) => {
+    slider.closest("label")?.querySelector("span")?.replaceChildren(options[slider.valueAsNumber]);
   };
-  slider.oninput = showPosition;
-  showPosition();
+  made.oninput = (event) => showPosition(controlOf(event));
+  made.onchange = (event) => {
+    const slider = controlOf(event);
+    controls.adjust(param, slider.valueAsNumber).catch((error) => showRefusalOf(slider, error));
+  };
+  const label = labelled(made, text, param);
+  showPosition(made);
   return label;
+}
+
+addEventListener(
+  "keydown",
+  (event) => (isBrowsingKeyDown = !OPENING_KEYS.test(event.key) && !event.altKey),
+  true,
+);
+for (const type of ["keyup", "pointerdown", "focusin"]) {
+  addEventListener(type, () => (isBrowsingKeyDown = false), true);
 }

@@ -1,20 +1,24 @@
 /** The editor: the map, the panel and the session, wired together. */
 
 import { placeOf } from "viewer/atlas.js";
-import { all, byId, inputById } from "viewer/dom.js";
+import { all, byId, fromBase64, inputById } from "viewer/dom.js";
 import { WorldMap } from "viewer/map.js";
-import { isDirty, ownDraft } from "page/drafts.js";
+import { DRAFT_SUFFIX, isDirty, newName, ownDraft } from "page/drafts.js";
+import { forgetOldDrops } from "page/drops.js";
 import { acceptFiles } from "page/files.js";
 import { connect } from "page/hosts.js";
-import { dismiss, notify } from "page/notices.js";
-import { showPanel } from "page/panel.js";
+import { dismiss, notify, placeNotices } from "page/notices.js";
+import { afterClick, showPanel } from "page/panel.js";
+import { refusedBox, requireNoRefusal } from "page/refusals.js";
+import { Rescue } from "page/rescue.js";
 import { Session } from "page/session.js";
 import { offerShortcuts } from "page/shortcuts.js";
 import { refreshSplits } from "page/splits.js";
 import { offerChoices, Tools } from "page/tools.js";
-import { watchFolder } from "page/watching.js";
+import { carryEdits, watchFolder } from "page/watching.js";
 /** @import {Controls} from "./controls.js" */
-/** @import {AddedReply, Address, PanelView, ViewReply} from "./protocol.js" */
+/** @import {Address, PanelView, ViewReply} from "./protocol.js" */
+/** @import {Refusal} from "./hosts.js" */
 /** @import {Attempt, Cause} from "./types.js" */
 /** @import {Find} from "viewer/finder.js" */
 /** @import {World} from "viewer/types.js" */
@@ -24,6 +28,7 @@ const { ask, isServed } = connect((done, text) => {
   byId("progress-text").textContent = text;
 });
 const session = new Session(ask);
+const rescue = new Rescue(session);
 const map = new WorldMap();
 /** The names of the files that were downloaded from this panel. */
 const downloads = new Set();
@@ -38,14 +43,27 @@ const attempt = async (work) => {
 
 const tools = new Tools(map, {
   go: (address) => attempt(session.go(address)),
+  address: () => session.address,
   edit: (step, then = null) => attempt(session.edit(step, then)),
 });
 
-/** Open what was added, if it is one save. Otherwise list it. @param {AddedReply} added */
-function showAdded({ files }) {
-  if (session.address.name === "compare") return session.adjust("other", files[0]);
-  if (files.length === 1) return session.open(files[0]);
+/** Open what was added, if it is one save. Otherwise list it. @param {string[]} files */
+function showAdded(files) {
+  const [first] = files;
+  if (["compare", "check"].includes(session.address.name)) return session.adjust("other", first);
+  if (session.address.name === "timeline") return session.refresh();
+  // The open game has just been given its MAP.
+  if (first === session.draft?.file) return carryEdits(session, first);
+  if (files.length === 1) return session.open(first);
   return session.go({ name: "catalog" });
+}
+
+/** Take dropped saves, or edits that were downloaded. @param {Record<string, string>} files */
+async function takeFiles(files) {
+  const draftName = Object.keys(files).find((name) => name.includes(DRAFT_SUFFIX));
+  if (draftName === undefined) return showAdded(await session.dropped.add(files));
+  const text = new TextDecoder().decode(fromBase64(files[draftName]));
+  return session.restore(newName(), await new Response(text).json().catch(() => null));
 }
 
 /** @type {Controls} */
@@ -54,7 +72,7 @@ const controls = {
   adjust: (param, value) => session.adjust(param, value),
   light: (places) => map.light(places),
   open: (file) => session.open(file),
-  sample: () => ask("sample", {}).then(showAdded),
+  sample: () => ask("sample", {}).then(({ files }) => showAdded(files)),
   restore: (name, draft) => session.restore(name, draft),
   civ: (slot) => map.atlas?.world.civs[slot],
   draftName: () => session.name,
@@ -64,18 +82,23 @@ const controls = {
     else await session.edit(step, then);
   },
 
-  async save(slot, force) {
-    const message = await session.save(slot, force).catch((error) => {
-      const advice = error.code === "changed" ? " Save into another slot." : "";
-      throw new Error(`Not saved. ${error.message}${advice}`);
-    });
-    notify("remarks", message);
+  async save(to) {
+    try {
+      notify("remarks", await session.save(to));
+    } catch (error) {
+      const { code, message } = /** @type {Refusal} */ (error);
+      if (code !== "changed") throw new Error(`Not saved. ${message}`);
+      await session.refresh();
+      notify("failure", `Not saved. ${message} Choose another slot.`, { isAlert: true });
+    }
   },
 
-  downloaded(parts, name) {
+  downloaded({ name, data, parts, saves }) {
+    const file = session.draft?.file ?? "";
     downloads.add(name);
     if (downloads.size >= parts) session.markDownloaded();
     showFileState();
+    if (saves) attempt(Promise.all([session.save(saves), session.dropped.replaceZip(file, data)]));
   },
 };
 
@@ -83,6 +106,7 @@ function showFileState() {
   const { draft } = session;
   byId("file-bar").hidden = !draft;
   document.querySelector("main")?.classList.toggle("empty", !draft);
+  placeNotices();
   document.body.classList.toggle("dirty", draft !== null && isDirty(draft));
   inputById("undo").disabled = !draft?.done;
   inputById("redo").disabled = draft?.done === draft?.steps.length;
@@ -148,7 +172,9 @@ function subjectOf(address) {
  */
 function showView(view, cause) {
   downloads.clear();
-  dismiss("failure");
+  // A refresh that a poll has set off must not take a message away before it is read.
+  if (cause !== "adjust") dismiss("failure");
+  if (isServed) rescue.prepare();
   showFileState();
   if (view.world) showWorld(view.world, view, cause);
   if (view.title) {
@@ -175,18 +201,29 @@ function showFind({ kind, slot, civ, name, opens }) {
   } else if (kind === "unit") {
     attempt(session.go({ name: kind, civ, slot }));
   } else {
-    attempt(session.go({ name: kind, slot }));
+    attempt(session.go(/** @type {Address} */ ({ name: kind, slot })));
   }
 }
 
 /** @param {BeforeUnloadEvent} event */
 function warnOfUnsavedEdits(event) {
   if (!session.draft) return;
-  const isTyping = document.querySelector("[type=text][data-typing]");
+  const isTyping = document.querySelector("[type=text][data-typing]") ?? refusedBox();
   if (isDirty(session.draft) || isTyping) event.preventDefault();
 }
 
+/** @param {Cause} cause */
+async function prepareForView(cause) {
+  await afterClick();
+  if (cause === "go" || cause === "open") requireNoRefusal();
+}
+
+session.beforeview = prepareForView;
 session.onview = showView;
+session.onkeep = rescue.tellOfStorage.bind(rescue);
+session.dropped.onfull = () => {
+  notify("drop", "The browser has no room to keep these files. After a reload, drop them again.");
+};
 map.onfind = showFind;
 for (const tab of all("[data-tab]")) {
   const address = /** @type {Address} */ ({ name: tab.dataset.tab });
@@ -196,9 +233,10 @@ byId("undo").onclick = () => attempt(session.travel(-1));
 byId("redo").onclick = () => attempt(session.travel(1));
 offerShortcuts();
 addEventListener("beforeunload", warnOfUnsavedEdits);
-acceptFiles((reading) => attempt(reading.then((files) => ask("drop", { files })).then(showAdded)));
+acceptFiles((reading) => attempt(reading.then(takeFiles)));
 
 await attempt(session.go({ name: "catalog" }));
 const earlier = ownDraft();
 if (earlier && !session.draft) await attempt(session.restore(...earlier));
-if (isServed) watchFolder(session, attempt);
+forgetOldDrops().catch(() => {});
+if (isServed) watchFolder(session, attempt, rescue);

@@ -1,10 +1,17 @@
-/** Messages above the map. One about a failure stays until it is dismissed. */
+/** Messages on the map, where they cover no control. One about a failure stays until it is dismissed. */
 
 import { byId, make } from "viewer/dom.js";
 
 /** A plain message goes away after so many milliseconds, and some more for each letter. */
 const READING_TIME = 4000;
 const TIME_PER_LETTER = 50;
+
+/** Put the messages on the map, or above the panel while there is no map. */
+export function placeNotices() {
+  const notices = byId("notices");
+  const home = document.querySelector("main:not(.empty) .frame") ?? document.querySelector("aside");
+  if (notices.parentElement !== home) home?.prepend(notices);
+}
 
 /** @param {string} topic */
 export function dismiss(topic) {
@@ -15,13 +22,13 @@ export function dismiss(topic) {
  * Show a message in place of the last one on its topic.
  * @param {string} topic
  * @param {string} text
- * @param {{isAlert?: boolean, actions?: Record<string, () => void>}} options
+ * @param {{isAlert?: boolean, actions?: Record<string, () => void>, links?: HTMLElement[]}} options
  */
-export function notify(topic, text, { isAlert = false, actions = {} } = {}) {
+export function notify(topic, text, { isAlert = false, actions = {}, links = [] } = {}) {
   dismiss(topic);
   const role = isAlert ? "alert" : "status";
   const properties = { className: "notice", role, "data-topic": topic };
-  const notice = make("div", properties, make("span", {}, text));
+  const notice = make("div", properties, make("span", {}, text), ...links);
   for (const [label, act] of Object.entries(actions)) {
     const onclick = () => {
       notice.remove();

@@ -1,8 +1,12 @@
 /** The open game: its edits, and the requests that keep the page up to date with them. */
 
-import { gameOf, keep, stepsDone } from "page/drafts.js";
-/** @import {Address, Parameter, ParameterValue, Step, ViewReply} from "./protocol.js" */
+import * as drafts from "page/drafts.js";
+import { DroppedFiles } from "page/dropped.js";
+/** @import {Address, Destination, OpenReply, Parameter, ParameterValue, Step, ViewReply} from "./protocol.js" */
 /** @import {Ask, Cause, Draft} from "./types.js" */
+
+/** In the Save panel's list of slots, this is the file that the game came from. */
+const OWN_FILE = -1;
 
 export class Session {
   /** @type {Draft | null} */
@@ -13,6 +17,13 @@ export class Session {
   address = { name: "catalog" };
   /** Called with each new view. @type {(view: ViewReply, cause: Cause) => void} */
   onview = () => {};
+  /**
+   * Called before that. It can make the view wait, or refuse it.
+   * @type {(cause: Cause) => Promise<void>}
+   */
+  beforeview = async () => {};
+  /** Called when the draft has been given to the browser. @type {(isKept: boolean) => void} */
+  onkeep = () => {};
 
   /** The key of the world that the map has. */
   #shown = "";
@@ -23,6 +34,7 @@ export class Session {
   /** @param {Ask} ask */
   constructor(ask) {
     this.ask = ask;
+    this.dropped = new DroppedFiles(ask);
   }
 
   get isBusy() {
@@ -31,7 +43,7 @@ export class Session {
 
   /** The open game as requests name it, or null. */
   get game() {
-    return this.draft && gameOf(this.draft);
+    return this.draft && drafts.gameOf(this.draft);
   }
 
   /** @param {number} change */
@@ -63,21 +75,31 @@ export class Session {
    * @param {Draft | null} draft
    * @param {Address} address
    * @param {Cause} cause
+   * @param {string} name The name to keep the draft under.
    */
-  async #show(draft, address, cause) {
-    const game = draft && gameOf(draft);
+  async #show(draft, address, cause, name = this.name) {
+    const game = draft && drafts.gameOf(draft);
     const view = await this.ask("view", { game, panel: address, shown: this.#shown });
+    await this.beforeview(cause);
     const isIdleEdit = cause === "edit" && !view.changed;
-    if (!isIdleEdit) this.draft = draft;
+    if (!isIdleEdit) this.draft = draft && { ...draft, about: view.about };
+    this.name = name;
     this.address = address;
     this.#shown = view.shown;
-    if (this.draft) keep(this.name, this.draft);
+    this.#keep();
     this.onview(view, cause);
   }
 
-  /** Go to a panel. @param {Address} address */
+  #keep() {
+    if (this.draft) this.onkeep(drafts.keep(this.name, this.draft));
+  }
+
+  /** Go to a panel. @param {Address | (() => Address)} address */
   go(address) {
-    return this.#inTurn(() => this.#show(this.draft, address, "go"));
+    return this.#inTurn(() => {
+      const goal = typeof address === "function" ? address() : address;
+      return this.#show(this.draft, goal, "go");
+    });
   }
 
   /** Show the same panel again. */
@@ -105,8 +127,9 @@ export class Session {
    */
   edit(step, then) {
     return this.#withDraft((draft) => {
-      const steps = [...stepsDone(draft), step];
-      return this.#show({ ...draft, steps, done: steps.length }, then ?? this.address, "edit");
+      const steps = [...drafts.stepsDone(draft), step];
+      const edited = { ...draft, steps, done: steps.length, changedAt: Date.now() };
+      return this.#show(edited, then ?? this.address, "edit");
     });
   }
 
@@ -119,57 +142,65 @@ export class Session {
     });
   }
 
+  /** Open a file. @param {string} file */
+  open(file) {
+    return this.#inTurn(async () => this.#start(file, await this.ask("open", { file }), []));
+  }
+
   /**
-   * Open a file.
+   * Open a later save of the game, and make the unsaved edits on it. Give those that do not apply.
    * @param {string} file
-   * @param {Step[]} steps The edits to make on it at once.
    */
-  open(file, steps = []) {
+  async carryTo(file) {
+    /** @type {string[]} */
+    let leftOut = [];
+    await this.#withDraft(async (draft) => {
+      const oldName = this.name;
+      const reply = await this.ask("carry", { game: drafts.gameOf(draft), file });
+      await this.#start(file, reply, reply.steps);
+      leftOut = reply.left_out;
+      if (!leftOut.length) drafts.discard(oldName);
+    });
+    return leftOut;
+  }
+
+  /**
+   * @param {string} file
+   * @param {OpenReply} opened
+   * @param {Step[]} steps
+   */
+  #start(file, { base, pair }, steps) {
+    const edits = { steps, done: steps.length, saved: [], kept: [], changedAt: Date.now() };
+    const source = { file, base, pair, drop: this.dropped.nameOf(file) };
+    const draft = { version: drafts.DRAFT_VERSION, ...source, ...edits };
+    return this.#show(draft, { name: "overview" }, "open", drafts.newName());
+  }
+
+  /**
+   * Go on with a draft that the browser has kept, or that was downloaded.
+   * @param {string} name
+   * @param {Draft} stored
+   */
+  restore(name, stored) {
     return this.#inTurn(async () => {
-      const { base, pair } = await this.ask("open", { file });
-      const draft = { file, base, pair, steps, done: steps.length, saved: [], kept: [] };
-      await this.#start(`${Date.now()} ${Math.random()}`, draft);
+      const draft = drafts.migrated(stored);
+      const { base } = await this.ask("restore", { pair: draft.pair });
+      const file = await this.dropped.keyOf(draft);
+      const restored = { ...draft, base, file };
+      await this.#show(restored, { name: "overview" }, "open", name);
     });
   }
 
-  /**
-   * Go on with a draft that the browser has kept.
-   * @param {string} name
-   * @param {Draft} draft
-   */
-  restore(name, draft) {
-    return this.#inTurn(async () => {
-      await this.ask("restore", { pair: draft.pair });
-      // Files that were dropped before a reload are gone, and their keys may go to others.
-      const file = draft.file.replace(/^dropped\/\d+/, "dropped/0");
-      await this.#start(name, { ...draft, file });
-    });
-  }
-
-  /**
-   * @param {string} name
-   * @param {Draft} draft
-   */
-  async #start(name, draft) {
-    // The open draft must keep its name if these steps are refused, so they are tried first.
-    await this.ask("view", { game: gameOf(draft), panel: { name: "wonders" } });
-    this.name = name;
-    await this.#show(draft, { name: "overview" }, "open");
-  }
-
-  /**
-   * Save into a slot, or over the game's own file, and give the message that says so.
-   * @param {number | null} slot
-   * @param {boolean} force
-   */
-  async save(slot, force) {
+  /** Save the game, and give the message that says so. @param {Destination} to */
+  async save(to) {
     let message = "";
     await this.#withDraft(async (draft) => {
-      const reply = await this.ask("save", { game: gameOf(draft), slot, force });
+      const reply = await this.ask("save", { game: drafts.gameOf(draft), to });
       message = reply.text;
-      const saved = stepsDone(draft);
+      const saved = drafts.stepsDone(draft);
       this.draft = { ...draft, file: reply.file, saved, kept: saved };
-      await this.#show(this.draft, { name: "save" }, "adjust");
+      // The page is on that file now, and must not suggest another.
+      await this.#show(this.draft, { name: "save", slot: OWN_FILE }, "adjust");
     });
     return message;
   }
@@ -177,7 +208,7 @@ export class Session {
   /** Note that the user has the present game as a download. */
   markDownloaded() {
     if (!this.draft) return;
-    this.draft = { ...this.draft, kept: stepsDone(this.draft) };
-    keep(this.name, this.draft);
+    this.draft = { ...this.draft, kept: drafts.stepsDone(this.draft) };
+    this.#keep();
   }
 }

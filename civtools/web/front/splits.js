@@ -1,6 +1,7 @@
-/** Marking the capitals whose fall would split their civ, on the map and below it. */
+/** Marking the capitals whose fall would split their civ, and the cities that will riot. */
 
-import { byId, make } from "viewer/dom.js";
+import { byId } from "viewer/dom.js";
+import { button } from "page/controls.js";
 /** @import {CapitalSplit} from "./protocol.js" */
 /** @import {Session} from "./session.js" */
 /** @import {WorldMap} from "viewer/map.js" */
@@ -9,6 +10,16 @@ import { byId, make } from "viewer/dom.js";
 const DELAY = 120;
 /** Counts the refreshes, so that a late reply to an earlier one is dropped. */
 let latestRefresh = 0;
+/** The slots of the cities that will riot, as of the last reply. @type {number[]} */
+let riots = [];
+
+/** @param {WorldMap} map */
+function showRiots(map) {
+  const world = map.atlas?.world;
+  if (!world?.cities.some((city) => city.disorder !== riots.includes(city.slot))) return;
+  const cities = world.cities.map((city) => ({ ...city, disorder: riots.includes(city.slot) }));
+  map.show({ ...world, cities });
+}
 
 /**
  * @param {Session} session
@@ -24,8 +35,7 @@ function showSplits(session, map, splits) {
     line.replaceChildren("No capital's fall would split a civ now.");
   } else {
     const links = splits.map(({ city, text }) => {
-      const onclick = () => session.go({ name: "replay", city });
-      return make("button", { className: "place", onclick }, text);
+      return button({ text }, () => session.go({ name: "replay", city }), "place");
     });
     line.replaceChildren("If it fell now:", ...links);
   }
@@ -44,9 +54,14 @@ export function refreshSplits(session, map, isOwnWorld) {
     showSplits(session, map, null);
     return;
   }
+  // Until the reply comes, the marks stay as they were, and do not flicker.
+  showRiots(map);
   setTimeout(async () => {
     if (refresh !== latestRefresh || !session.game) return;
     const reply = await session.ask("splits", { game: session.game }).catch(() => null);
-    if (refresh === latestRefresh) showSplits(session, map, reply && reply.splits);
+    if (refresh !== latestRefresh) return;
+    riots = reply?.riots ?? [];
+    showRiots(map);
+    showSplits(session, map, reply && reply.splits);
   }, DELAY);
 }

@@ -12,6 +12,7 @@ import { dismiss, notify } from "page/notices.js";
  * What a tool can set off.
  * @typedef {object} Actions
  * @property {(address: Address) => void} go
+ * @property {() => Address} address The panel that is shown.
  * @property {(step: Step, then?: Address | null) => void} edit
  */
 
@@ -154,6 +155,14 @@ export class Tools {
     return { city: world?.cities.find(standsOn(tile)), unit: world?.units.find(standsOn(tile)) };
   }
 
+  /** Find the unit whose panel is shown, if it stands on a tile. @param {Place} tile */
+  #chosenUnitOn(tile) {
+    const address = this.actions.address();
+    if (address.name !== "unit") return undefined;
+    const units = this.map.atlas?.world.units.filter(standsOn(tile));
+    return units?.find((unit) => unit.civ === address.civ && unit.slot === address.slot);
+  }
+
   /** @param {Place} tile */
   #look(tile) {
     const { city, unit } = this.#piecesOn(tile);
@@ -168,6 +177,8 @@ export class Tools {
    * @returns {Step | null}
    */
   #moveFrom(tile) {
+    const chosen = this.#chosenUnitOn(tile);
+    if (chosen) return ["move-unit", chosen.civ, chosen.slot, null];
     const { city, unit } = this.#piecesOn(tile);
     if (city) return ["move-city", city.slot, null];
     if (unit) return ["move-unit", unit.civ, unit.slot, null];

@@ -13,6 +13,10 @@
 /**
  * A game and its edits, as the browser keeps them.
  * @typedef {object} Draft
+ * @property {number} [version] Drafts of release 0.2.0 have none, and lack what is optional here.
+ * @property {string} [about] Its civ and date.
+ * @property {number} [changedAt] When it was last edited, in milliseconds since 1970.
+ * @property {string} [drop] The name under which the browser keeps the zip that it came from.
  * @property {string} file Its key in the catalog.
  * @property {string} base The checksum of the save as it was opened.
  * @property {EncodedPair} pair The bytes of that save.

@@ -2,7 +2,7 @@
 
 import { byId, make } from "viewer/dom.js";
 import { button } from "page/controls.js";
-import { discard, fileNameOf, unsavedDrafts } from "page/drafts.js";
+import { describe, discard, fileNameOf, unsavedDrafts } from "page/drafts.js";
 /** @import {Controls} from "./controls.js" */
 /** @import {Draft} from "./types.js" */
 
@@ -24,13 +24,13 @@ export function browseButton(text, inputId, className) {
 function draftRow(name, draft, controls) {
   const text = `Go on with the unsaved edits to ${fileNameOf(draft)}`;
   const goOn = button({ text }, () => controls.restore(name, draft));
-  const giveUp = make("button", {}, "Discard");
-  const row = make("div", { className: "row" }, goOn, giveUp);
-  giveUp.onclick = () => {
+  goOn.dataset.key = name;
+  const giveUp = button({ text: "Discard" }, async (element) => {
     discard(name);
-    row.remove();
-  };
-  return row;
+    element.closest(".row")?.remove();
+  });
+  const facts = make("span", { className: "soft" }, describe(draft));
+  return make("div", { className: "row", "data-key": name }, goOn, giveUp, facts);
 }
 
 /** @param {Controls} controls */
@@ -50,6 +50,7 @@ export function drawWelcome(controls) {
     make("p", { className: "soft" }, "Nothing leaves this computer."),
   );
   const others = unsavedDrafts().filter(([name]) => name !== controls.draftName());
+  others.sort(([, first], [, second]) => (second.changedAt ?? 0) - (first.changedAt ?? 0));
   const rows = others.map(([name, draft]) => draftRow(name, draft, controls));
   return make("div", {}, welcome, ...rows);
 }

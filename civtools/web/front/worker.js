@@ -7,39 +7,44 @@ sys.path.insert(0, "/library")
 from civtools.web.api import EditorApi
 EditorApi(None, Path(tempfile.mkdtemp())).answer
 `;
-/** @type {Record<string, string>} */
-const TYPES = { mjs: "text/javascript", wasm: "application/wasm" };
 const download = fetch.bind(self);
 
-/** @type {(name: string, packed: string) => Promise<Blob>} */
-async function unpack(name, packed) {
+// WebKit has no Blobs, and imports no blob: address, in a worker that came from a data: address.
+
+/** @type {(packed: string) => Promise<ArrayBuffer>} */
+async function unpack(packed) {
   const { body } = await download(`data:application/gzip;base64,${packed}`);
-  const data = await new Response(body?.pipeThrough(new DecompressionStream("gzip"))).blob();
-  return new Blob([data], { type: TYPES[name.split(".").pop() ?? ""] });
+  return new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+/** @param {ArrayBuffer} script */
+function importScript(script) {
+  const text = encodeURIComponent(new TextDecoder().decode(script));
+  return import(`data:text/javascript;charset=utf-8,${text}`);
 }
 
 /** @type {(packed: Record<string, string>) => Promise<(request: string) => string>} */
 async function start(packed) {
   postMessage({ done: 1, text: "Unpacking…" });
-  /** @type {Record<string, Blob>} */
+  /** @type {Record<string, ArrayBuffer>} */
   const parts = {};
-  for (const [name, data] of Object.entries(packed)) parts[name] = await unpack(name, data);
-  const address = (/** @type {string} */ name) => URL.createObjectURL(parts[name]);
-  // Pyodide asks for its one binary by name, and there is no network to ask.
+  for (const [name, data] of Object.entries(packed)) parts[name] = await unpack(data);
+  // Pyodide asks for its binary and its library by name, and there is no network to ask.
   self.fetch = async (resource) => {
-    if (String(resource).endsWith(".wasm")) return new Response(parts["pyodide.asm.wasm"]);
-    return download(resource);
+    const name = String(resource).split("/").pop() ?? "";
+    if (!(name in parts)) return download(resource);
+    const type = name.endsWith(".wasm") ? "application/wasm" : "application/zip";
+    return new Response(parts[name], { headers: { "Content-Type": type } });
   };
   postMessage({ done: 2, text: "Starting Python…" });
-  const { loadPyodide } = await import(address("pyodide.mjs"));
+  const { loadPyodide } = await importScript(parts["pyodide.mjs"]);
   const python = await loadPyodide({
     indexURL: "file:///",
-    createPyodideModule: (await import(address("pyodide.asm.mjs"))).default,
-    stdLibURL: address("python_stdlib.zip"),
-    lockFileContents: await parts["pyodide-lock.json"].text(),
+    createPyodideModule: (await importScript(parts["pyodide.asm.mjs"])).default,
+    lockFileContents: new TextDecoder().decode(parts["pyodide-lock.json"]),
   });
   postMessage({ done: 3, text: "Loading civtools…" });
-  python.unpackArchive(await parts["library.zip"].arrayBuffer(), "zip", { extractDir: "/library" });
+  python.unpackArchive(parts["library.zip"], "zip", { extractDir: "/library" });
   return python.runPython(START);
 }
 

@@ -6,10 +6,8 @@ import shutil
 import zipfile
 from pathlib import Path
 
-import pytest
-
 import civtools
-from tests.browsing import PYODIDE, Editor, needs_browser, needs_pyodide, served
+from tests.browsing import PYODIDE, Editor, needs_browser, needs_pyodide
 from tests.support import run, snapshot
 
 pytestmark = needs_browser
@@ -24,26 +22,6 @@ COMMANDS = [
     "edit move-city X Ostia 11,20",
     "replay X Athens --seed 23757",
 ]
-
-
-@pytest.fixture
-def editor(browser):
-    context, trouble = browser.new_context(viewport={"width": 1300, "height": 850}), []
-    page = context.new_page()
-    page.on("pageerror", trouble.append)
-    page.on("console", lambda line: "net::" in line.text or trouble.append(line.text))
-    yield Editor(page)
-    context.close()
-    assert trouble == []
-
-
-@pytest.fixture
-def opened(editor, here, demo):
-    demo.write("CIVIL0.SVE")
-    with served(here) as address:
-        editor.page.goto(address)
-        editor.press("CIVIL0.SVE", exact=False)
-        yield editor
 
 
 def do_the_whole_job(editor):
@@ -165,7 +143,7 @@ def test_a_save_by_the_game_is_noticed_and_never_overwritten(opened, here):
     civtools.patch("CIVIL0.SVE", ["game.turn=181"]).after.write_in_place()
     before = snapshot(here)
     opened.press("Replace CIVIL0.SVE, and keep a backup")
-    assert ("Not saved" in opened.text, snapshot(here)) == (True, before)
+    assert ("Not saved" in opened.page.inner_text("#notices"), snapshot(here)) == (True, before)
     opened.press("Open it with my edits")
     opened.page.click("#to-save")
     opened.press("Replace CIVIL0.SVE, and keep a backup")

@@ -1,0 +1,71 @@
+/** Saying why something was refused. A refused value stays until it is mended or given up. */
+
+import { all, make } from "viewer/dom.js";
+
+/** @typedef {HTMLInputElement | HTMLSelectElement} Control */
+
+let notesMade = 0;
+
+/**
+ * @param {HTMLElement} anchor
+ * @param {HTMLElement} note
+ */
+function putBelow(anchor, note) {
+  const above = anchor.closest("table") ?? anchor;
+  above.after(note);
+  note.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * Show why a click or a choice was refused, below its element, until the panel next changes.
+ * @param {HTMLElement} anchor
+ * @param {Error} error
+ */
+export function showRefusal(anchor, error) {
+  document.querySelector(".refusal:not([data-refused])")?.remove();
+  putBelow(anchor, make("p", { className: "refusal", role: "alert" }, error.message));
+}
+
+/**
+ * Mark a box's text as refused, and offer to go back to the game's own value.
+ * @param {Control} box
+ * @param {Error} error
+ */
+export function refuseValue(box, error) {
+  clearRefusal(box);
+  notesMade += 1;
+  const giveUp = make("button", { onclick: () => giveUpValue(box) }, "Put it back");
+  const id = `refusal-${notesMade}`;
+  const properties = { id, className: "refusal", role: "alert", "data-refused": "" };
+  putBelow(box.closest("label") ?? box, make("p", properties, error.message, " ", giveUp));
+  box.ariaInvalid = "true";
+  box.setAttribute("aria-describedby", id);
+}
+
+/** @param {Control} box */
+export function clearRefusal(box) {
+  document.getElementById(box.getAttribute("aria-describedby") ?? "")?.remove();
+  box.removeAttribute("aria-invalid");
+  box.removeAttribute("aria-describedby");
+}
+
+/** Drop what was typed, and show the game's own value again. @param {Control} control */
+export function giveUpValue(control) {
+  clearRefusal(control);
+  delete control.dataset.typing;
+  control.value = control.dataset.value ?? "";
+  control.focus();
+}
+
+/** Find a box whose text has been refused, if there is one. */
+export function refusedBox() {
+  return /** @type {Control | undefined} */ (all("#panel [aria-invalid]")[0]);
+}
+
+/** Refuse to leave a panel in which a refused value stands, as that would pass for taken. */
+export function requireNoRefusal() {
+  const box = refusedBox();
+  if (!box) return;
+  box.focus();
+  throw new Error(`${box.ariaLabel} cannot be ${box.value}. Mend that first, or put it back.`);
+}
