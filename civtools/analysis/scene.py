@@ -15,7 +15,7 @@ from civtools.model.geometry import CITY_AREA, Position, Where, column_span, eve
 from civtools.model.ids import Terrain
 from civtools.model.lookup import civ_or_city
 from civtools.model.names import Named
-from civtools.model.save import City, Civ, Save
+from civtools.model.save import City, Civ, Save, Unit
 from civtools.rules.survey import LOWEST_SCORE
 
 Layer = Literal["terrain", "owners", "continents", "explored", "sites"]
@@ -71,7 +71,7 @@ class Scene:
             slot = self.viewer.slot
             self.hidden = {tile.position for tile in save.tiles if slot not in tile.explored}
         self.cities = [city for city in save.cities if self.shows(city.position)]
-        self.units = [unit for unit in save.units if self.shows(unit.position)]
+        self.units = [unit for unit in save.units if self._sees(unit)]
         if left is None:
             left = self._best_left()
         self.left = left
@@ -81,6 +81,11 @@ class Scene:
     def shows(self, position: Position) -> bool:
         """Tell whether a tile is on the map, and not hidden as unexplored."""
         return position.on_map and position not in self.hidden
+
+    def _sees(self, unit: Unit) -> bool:
+        if self.viewer and unit.civ is not self.viewer and self.viewer.slot not in unit.seen_by:
+            return False
+        return self.shows(unit.position)
 
     def is_land(self, position: Position) -> bool:
         """Tell whether a tile is land. What lies off the map is not."""

@@ -33,6 +33,11 @@ def _pattern(shift: int, period: int) -> frozenset[Position]:
     return frozenset(place for place in places if 2 <= place.y < HEIGHT - 2)
 
 
+def has_shield(place: Position) -> bool:
+    """Tell whether Grassland or a River at a place gives its shield."""
+    return not (7 * place.x + 11 * place.y) & 2
+
+
 class TileRecord(View):
     __slots__ = ("position",)
 
@@ -76,7 +81,7 @@ class TileRecord(View):
     @property
     def has_shield(self) -> bool:
         """Whether Grassland or a River here gives its shield."""
-        return not (7 * self.position.x + 11 * self.position.y) & 2
+        return has_shield(self.position)
 
     @property
     def special(self) -> bool:

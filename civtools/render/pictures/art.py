@@ -1,21 +1,32 @@
 """The map's art: every icon, as shapes on a tile of 96 x 96.
 
 The PNG, the GIF, the report and the editor all draw from here. A new icon is one entry in one of
-the tables below. The art is our own, and must never be copied from the game.
+the tables below, or of `unit_art` or `resource_art`. The art is our own, and
+must never be copied from the game.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from civtools.model.ids import Terrain
-from civtools.render.pictures.palette import INK, PAPER, WATER, Color
-from civtools.render.pictures.shapes import OWNER, Ellipse, Icon, Line, Polygon, curve, square
+from civtools.model.prices import GROUNDS
+from civtools.render.pictures.palette import GOLD, INK, PAPER, WATER, Color
+from civtools.render.pictures.resource_art import RESOURCES
+from civtools.render.pictures.shapes import (
+    OWNER,
+    Ellipse,
+    Icon,
+    Line,
+    Polygon,
+    curve,
+    disc,
+    line,
+    solid,
+    square,
+)
+from civtools.render.pictures.unit_art import PLAIN_UNIT, UNITS
 
-
-class Resource(NamedTuple):
-    """A special resource: its name in the picture's legend, and its icon."""
-
-    name: str
-    icon: Icon
+_STONE: Color = (205, 198, 182)
 
 
 class Route(NamedTuple):
@@ -88,8 +99,8 @@ TERRAIN: dict[int, Icon] = {
 }
 
 RIVER = Route(WATER, 17)
-ROAD = Route((118, 82, 48), 8)
-RAILROAD = Route((44, 40, 44), 11)
+ROAD = Route((132, 94, 56), 6)
+RAILROAD = Route((58, 54, 60), 7)
 # A route that joins no neighbour is a dash, which reaches this far to each side of the middle.
 LONE_ROUTE_REACH = 14
 
@@ -113,32 +124,27 @@ HUT: Icon = (
     ),
 )
 
-# By the terrain that the resource lies on. Any other terrain has the plain one.
-RESOURCES: dict[int, Resource] = {
-    Terrain.OCEAN: Resource(
-        "Fish",
-        (
-            Ellipse((44, 48), (18, 10), fill=(104, 150, 186)),
-            Polygon(((56, 48), (74, 36), (74, 60)), fill=(104, 150, 186)),
-        ),
+# On Grassland or a River that gives a shield.
+SHIELD: Icon = (solid("68,66 86,66 86,79 77,88 68,79", (206, 226, 180)),)
+
+MARKS: dict[str, Icon] = {**WORKS, "shield": SHIELD, "hut": HUT}
+
+CITY: Icon = (disc(48, 48, 38, OWNER, outline=6),)
+
+# What is shown on a city or a unit, by its name in the key. Those `UNDER` it are painted first.
+BADGES: dict[str, Icon] = {
+    "several units": (solid("9,2 71,2 79,10 79,70 2,70 2,9", OWNER, outline=4),),
+    "fortified": (solid("2,70 16,70 16,80 80,80 80,70 94,70 94,94 2,94", _STONE, outline=4),),
+    "veteran": (solid("78,2 83,13 94,14 86,22 89,34 78,28 67,34 70,22 62,14 73,13", GOLD, 3),),
+    "cargo": (solid("66,66 93,66 93,93 66,93", (205, 140, 75), 4), line("68,68 91,91", 3)),
+    "City Walls": (
+        solid("3,3 22,3 22,10 38,10 38,3 58,3 58,10 74,10 74,3 93,3 93,93 3,93", _STONE, outline=4),
     ),
+    "capital": (solid("28,21 24,2 38,11 48,2 58,11 72,2 68,21", GOLD, outline=3),),
+    "garrison": (solid("68,64 94,64 94,82 81,94 68,82", PAPER, outline=4),),
 }
-PLAIN_RESOURCE = Resource(
-    "Resource",
-    (Polygon(((74, 6), (90, 22), (74, 38), (58, 22)), fill=(255, 170, 60), stroke=INK, width=3),),
-)
-
-CITY: Icon = (Ellipse((48, 48), (43, 43), fill=OWNER, stroke=INK, width=8),)
-CAPITAL: Icon = (
-    Polygon(square(margin=3), fill=PAPER, stroke=INK, width=6),
-    Polygon(square(margin=13), fill=OWNER, stroke=INK, width=3),
-)
-
-# By the id of the unit's type. Any other type has the plain shield.
-UNITS: dict[int, Icon] = {}
-PLAIN_UNIT: Icon = (
-    Polygon(((18, 17), (78, 17), (78, 59), (48, 85), (18, 59)), fill=OWNER, stroke=INK, width=5),
-)
+CITY_BADGES = ("City Walls", "capital", "garrison")
+UNDER = ("several units", "City Walls")
 
 
 def of_terrain(terrain: int) -> Icon:
@@ -146,18 +152,20 @@ def of_terrain(terrain: int) -> Icon:
     return TERRAIN.get(terrain, ())
 
 
-def resource_on(terrain: int) -> Resource:
-    """Find the special resource of a terrain."""
-    return RESOURCES.get(terrain, PLAIN_RESOURCE)
-
-
-def of_city(is_capital: bool) -> Icon:
-    """Find the icon of a city."""
-    if is_capital:
-        return CAPITAL
-    return CITY
+def of_resource(terrain: int) -> Icon:
+    """Find the icon of a terrain's special resource. One that gives nothing has no shapes."""
+    if terrain not in GROUNDS:
+        return ()
+    return RESOURCES.get(GROUNDS[terrain].resource, ())
 
 
 def of_unit(unit_type: int) -> Icon:
     """Find the icon of a type of unit."""
     return UNITS.get(unit_type, PLAIN_UNIT)
+
+
+def with_badges(icon: Icon, badges: Sequence[str]) -> Icon:
+    """Put badges under and on the icon of a city or a unit."""
+    under = [shape for name in badges if name in UNDER for shape in BADGES[name]]
+    over = [shape for name in badges if name not in UNDER for shape in BADGES[name]]
+    return (*under, *icon, *over)

@@ -9,6 +9,7 @@ from civtools.analysis.scene import Scene
 from civtools.model import tables
 from civtools.model.geometry import NEIGHBOURS, Position
 from civtools.model.ids import Terrain
+from civtools.model.prices import PATTERNED
 from civtools.model.save import Tiles
 from civtools.render.pictures import art, palette
 from civtools.render.pictures.palette import Color
@@ -87,12 +88,12 @@ def _land_color(scene: Scene, place: Position) -> Color:
         # The rounded coast reaches a little into sea tiles.
         place = next(filter(scene.is_land, place.around()), place)
     color = palette.of_terrain(scene.terrain[place])
+    if not scene.is_numbered:
+        return color
     if place in scene.numbers:
         tint = palette.of_number(scene.layer, scene.numbers[place])
         return palette.mix(color, tint, palette.TINT_SHARE)
-    if scene.numbers:
-        return palette.mix(color, palette.FADED_LAND, _FADED_SHARE)
-    return color
+    return palette.mix(color, palette.FADED_LAND, _FADED_SHARE)
 
 
 def _draw_icons(image: Image.Image, scene: Scene, place: Position) -> None:
@@ -110,8 +111,10 @@ def _draw_icons(image: Image.Image, scene: Scene, place: Position) -> None:
     for work, icon in art.WORKS.items():
         if getattr(tile, work):
             stamp(image, sprite(icon), at)
+    if tile.terrain in PATTERNED and tile.has_shield:
+        stamp(image, sprite(art.SHIELD), at)
     if tile.special:
-        stamp(image, sprite(art.resource_on(tile.terrain).icon), at)
+        stamp(image, sprite(art.of_resource(tile.terrain)), at)
     if tile.hut:
         stamp(image, sprite(art.HUT), at)
 

@@ -4,11 +4,12 @@ import io
 
 from PIL import Image, ImageDraw
 
-from civtools.analysis.scene import Scene
+from civtools.analysis.scene import Scene, territories
 from civtools.analysis.timeline.frames import Frame, FrameCity
 from civtools.analysis.timeline.timeline import Timeline
 from civtools.common.wording import printable
 from civtools.render.pictures import art, palette
+from civtools.render.pictures.borders import draw_borders
 from civtools.render.pictures.ground import MAP_HEIGHT, MAP_WIDTH, draw_ground
 from civtools.render.pictures.poster import font
 from civtools.render.pictures.sprites import TILE, sprite, stamp
@@ -19,9 +20,6 @@ _TILE = TILE // _REDUCTION
 _WIDTH = MAP_WIDTH // _REDUCTION
 _HEIGHT = MAP_HEIGHT // _REDUCTION
 _CAPTION_HEIGHT = 56
-_TERRITORY_RADIUS = 2.4 * _TILE
-
-_TERRITORY_ALPHA = 110
 
 # A long game plays faster, so that each takes about as long to watch.
 _WHOLE_GAME_MS = 15_000
@@ -85,12 +83,8 @@ def _middle(scene: Scene, city: FrameCity) -> tuple[int, int]:
 
 
 def _draw_territories(image: Image.Image, scene: Scene, frame: Frame) -> None:
-    overlay = Image.new("RGBA", image.size)
-    pen = ImageDraw.Draw(overlay)
-    for city in frame.towns:
-        color = (*palette.of_civ(city.owner), _TERRITORY_ALPHA)
-        pen.circle(_middle(scene, city), _TERRITORY_RADIUS, color)
-    image.paste(overlay, mask=overlay)
+    owners = territories((city.position, city.owner) for city in frame.towns)
+    draw_borders(ImageDraw.Draw(image), scene, owners, _TILE)
 
 
 def _draw_cities(image: Image.Image, scene: Scene, frame: Frame) -> None:

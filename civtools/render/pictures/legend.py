@@ -9,11 +9,15 @@ from civtools.analysis.scene import Scene
 from civtools.common.wording import counted
 from civtools.model import tables
 from civtools.model.ids import Terrain
+from civtools.model.prices import GROUNDS
 from civtools.render.pictures import art, palette
 from civtools.render.pictures.palette import Color
+from civtools.render.pictures.shapes import Icon
 from civtools.render.pictures.sprites import TILE, route_sprite, sprite
+from civtools.render.pictures.unit_art import PLAIN_UNIT
 
 _WEST_TO_EAST = ((-1, 0), (1, 0))
+_GRASS = palette.of_terrain(Terrain.GRASSLAND)
 
 
 class LegendEntry(NamedTuple):
@@ -24,8 +28,9 @@ class LegendEntry(NamedTuple):
 
 
 def legend_rows(scene: Scene) -> list[list[LegendEntry]]:
-    """List the legend's three rows: the civs, the ground, and the icons on it."""
-    return [list(_civ_entries(scene)), list(_ground_entries(scene)), list(_icon_entries())]
+    """List the legend's rows: the civs, the ground, the icons on it, and the units in view."""
+    rows = (_civ_entries(scene), _ground_entries(scene), _icon_entries(), _unit_entries(scene))
+    return [list(row) for row in rows]
 
 
 def _sample(background: Color, icon: Image.Image | None = None) -> Image.Image:
@@ -65,17 +70,24 @@ def _terrain_entries() -> Iterator[LegendEntry]:
 
 
 def _icon_entries() -> Iterator[LegendEntry]:
-    grass = palette.of_terrain(Terrain.GRASSLAND)
-    gray = palette.CIVS[-1]
-    yield LegendEntry(_sample(grass, sprite(art.CAPITAL, gray)), "Capital")
-    yield LegendEntry(_sample(grass, sprite(art.CITY, gray)), "City, with its size")
-    yield LegendEntry(_sample(grass, sprite(art.PLAIN_UNIT, gray)), "Units")
-    yield LegendEntry(_sample(grass, route_sprite(art.ROAD, _WEST_TO_EAST)), "Road")
-    yield LegendEntry(_sample(grass, route_sprite(art.RAILROAD, _WEST_TO_EAST)), "Railroad")
-    for work, icon in art.WORKS.items():
-        yield LegendEntry(_sample(grass, sprite(icon)), work.title())
-    yield LegendEntry(_sample(grass, sprite(art.PLAIN_RESOURCE.icon)), art.PLAIN_RESOURCE.name)
-    yield LegendEntry(_sample(grass, sprite(art.HUT)), "Hut")
-    for terrain, resource in art.RESOURCES.items():
-        sample = _sample(palette.of_terrain(terrain), sprite(resource.icon))
-        yield LegendEntry(sample, resource.name)
+    yield LegendEntry(_sample(_GRASS, route_sprite(art.ROAD, _WEST_TO_EAST)), "Road")
+    yield LegendEntry(_sample(_GRASS, route_sprite(art.RAILROAD, _WEST_TO_EAST)), "Railroad")
+    for name, icon in art.MARKS.items():
+        yield LegendEntry(_sample(_GRASS, sprite(icon)), name.title())
+    terrains = {ground.resource: terrain for terrain, ground in GROUNDS.items() if ground.resource}
+    for name, terrain in terrains.items():
+        sample = _sample(palette.of_terrain(terrain), sprite(art.of_resource(terrain)))
+        yield LegendEntry(sample, name)
+
+
+def _unit_entries(scene: Scene) -> Iterator[LegendEntry]:
+    yield _piece_entry(art.CITY, "City, with its size")
+    for name in art.BADGES:
+        piece = art.CITY if name in art.CITY_BADGES else PLAIN_UNIT
+        yield _piece_entry(art.with_badges(piece, [name]), name[0].upper() + name[1:])
+    for kind in sorted({unit.type for unit in scene.units if unit.has_known_type}):
+        yield _piece_entry(art.of_unit(kind), scene.save.unit_types.title_of(kind))
+
+
+def _piece_entry(icon: Icon, text: str) -> LegendEntry:
+    return LegendEntry(_sample(_GRASS, sprite(icon, palette.CIVS[-1])), text)

@@ -19,6 +19,7 @@ CIVS: tuple[Color, ...] = (
 UNKNOWN: Color = (120, 60, 140)
 INK: Color = (20, 24, 32)
 PAPER: Color = (240, 240, 235)
+GOLD: Color = (255, 205, 60)
 UNEXPLORED: Color = (14, 16, 22)
 DEEP_SEA: Color = (36, 72, 112)
 SHALLOWS: Color = (62, 112, 152)
@@ -68,12 +69,10 @@ def of_terrain(pixel: int) -> Color:
 
 
 def of_number(layer: Layer, number: int) -> Color:
-    """Find the colour of an owner, a continent or a site score."""
+    """Find the colour of a continent or a site score."""
     if layer == "sites":
         above_lowest = min(number - LOWEST_SCORE, _SITE_SCORE_SPAN)
         return mix(_POOR_SITE, _BEST_SITE, above_lowest / _SITE_SCORE_SPAN)
-    if layer == "owners":
-        return of_civ(number)
     return CONTINENTS[number % len(CONTINENTS)]
 
 

@@ -7,13 +7,15 @@ from importlib.resources import files
 from PIL import Image, ImageDraw, ImageFont
 
 from civformats.sve import HEIGHT, WIDTH
-from civtools.analysis.scene import Scene
+from civtools.analysis.scene import Scene, territories
 from civtools.common.wording import printable
 from civtools.model.save import City
 from civtools.render.pictures import art, palette
-from civtools.render.pictures.ground import MAP_HEIGHT, corner, draw_ground
+from civtools.render.pictures.badges import badges_of_city, stacks_of
+from civtools.render.pictures.borders import draw_borders
+from civtools.render.pictures.ground import MAP_HEIGHT, MAP_WIDTH, corner, draw_ground
 from civtools.render.pictures.labels import place_labels
-from civtools.render.pictures.legend import legend_rows
+from civtools.render.pictures.legend import LegendEntry, legend_rows
 from civtools.render.pictures.palette import INK, PAPER, Color
 from civtools.render.pictures.sprites import TILE, Pen, sprite, stamp
 
@@ -22,23 +24,28 @@ _NAME_SIZE = 16
 _NAME_PADDING = 2
 _LEGEND_MARGIN = 20
 _LEGEND_ROW = 36
-# The title takes the first of four rows.
-_LEGEND_HEIGHT = 4 * _LEGEND_ROW + _LEGEND_MARGIN
+_LEGEND_FONT_SIZE = 17
+_CITY_SIZE = 30
 
 _TILES_PER_COORDINATE = 10
 
 
 def to_png(scene: Scene) -> bytes:
     """Draw a map as a picture, with names and a legend."""
-    image = draw_ground(scene, margin_below=_LEGEND_HEIGHT)
+    legend = [line for row in legend_rows(scene) for line in _wrapped(row)]
+    # The title takes one more row.
+    image = draw_ground(scene, margin_below=(len(legend) + 1) * _LEGEND_ROW + _LEGEND_MARGIN)
     pen = ImageDraw.Draw(image)
+    if scene.layer == "owners":
+        owners = territories((city.position, city.owner) for city in scene.cities)
+        draw_borders(pen, scene, owners, TILE)
     if scene.is_numbered:
         _draw_numbers(pen, scene)
     _draw_coordinates(pen, scene)
     _draw_units(image, scene)
     _draw_cities(image, pen, scene)
     _draw_names(pen, scene)
-    _draw_legend(image, pen, scene)
+    _draw_legend(image, pen, scene.title, legend)
     return png_bytes(image)
 
 
@@ -85,22 +92,23 @@ def _draw_coordinates(pen: Pen, scene: Scene) -> None:
 
 
 def _draw_units(image: Image.Image, scene: Scene) -> None:
-    """Draw the first unit on each tile that has no city."""
-    taken = {city.position for city in scene.cities}
-    for unit in scene.units:
-        if unit.position in taken:
-            continue
-        taken.add(unit.position)
-        color = palette.of_civ(unit.civ.slot)
-        stamp(image, sprite(art.of_unit(unit.type), color), corner(scene, unit.position))
+    """Draw one unit for each tile that has no city."""
+    cities = {city.position for city in scene.cities}
+    for place, (unit, badges) in stacks_of(scene.units).items():
+        if place not in cities:
+            icon = art.with_badges(art.of_unit(unit.type), badges)
+            stamp(image, sprite(icon, palette.of_civ(unit.civ.slot)), corner(scene, place))
 
 
 def _draw_cities(image: Image.Image, pen: Pen, scene: Scene) -> None:
+    places_with_units = {unit.position for unit in scene.units}
+    overhang = (_CITY_SIZE - TILE) // 2
     for city in scene.cities:
         color = palette.of_civ(city.owner)
-        at = corner(scene, city.position)
-        stamp(image, sprite(art.of_city(city.has_palace), color), at)
-        _write_in_tile(pen, at, str(city.size), palette.ink_on(color), size=13)
+        left, top = corner(scene, city.position)
+        icon = art.with_badges(art.CITY, badges_of_city(city, places_with_units))
+        stamp(image, sprite(icon, color, _CITY_SIZE), (left - overhang, top - overhang))
+        _write_in_tile(pen, (left, top), str(city.size), palette.ink_on(color), size=13)
 
 
 def _draw_names(pen: Pen, scene: Scene) -> None:
@@ -116,16 +124,32 @@ def _draw_names(pen: Pen, scene: Scene) -> None:
         pen.text(at, printable(city.title), PAPER, name_font, stroke_width=2.5, stroke_fill=INK)
 
 
-def _draw_legend(image: Image.Image, pen: Pen, scene: Scene) -> None:
+def _width_of(entry: LegendEntry) -> int:
+    return TILE + 32 + round(font(_LEGEND_FONT_SIZE).getlength(printable(entry.text)))
+
+
+def _wrapped(entries: list[LegendEntry]) -> list[list[LegendEntry]]:
+    """Break a row of the legend into lines that fit the picture."""
+    lines: list[list[LegendEntry]] = []
+    room = 0
+    for entry in entries:
+        if _width_of(entry) > room:
+            lines.append([])
+            room = MAP_WIDTH - _LEGEND_MARGIN
+        lines[-1].append(entry)
+        room -= _width_of(entry)
+    return lines
+
+
+def _draw_legend(image: Image.Image, pen: Pen, title: str, lines: list[list[LegendEntry]]) -> None:
     pen.rectangle((0, MAP_HEIGHT, image.width, image.height), fill=INK)
     title_top = MAP_HEIGHT + 12
-    pen.text((_LEGEND_MARGIN, title_top), printable(scene.title), PAPER, font(24))
-    entry_font = font(17)
-    for row, entries in enumerate(legend_rows(scene), start=1):
+    pen.text((_LEGEND_MARGIN, title_top), printable(title), PAPER, font(24))
+    for row, entries in enumerate(lines, start=1):
         left = _LEGEND_MARGIN
         top = title_top + row * _LEGEND_ROW + 2
         for entry in entries:
-            text = printable(entry.text)
             stamp(image, entry.sample, (left, top))
-            pen.text((left + TILE + 8, top + TILE / 2), text, PAPER, entry_font, "lm")
-            left += TILE + 32 + round(entry_font.getlength(text))
+            at = (left + TILE + 8, top + TILE / 2)
+            pen.text(at, printable(entry.text), PAPER, font(_LEGEND_FONT_SIZE), "lm")
+            left += _width_of(entry)

@@ -6,7 +6,7 @@ Each kind has a painter for Pillow in `sprites.py`, and one for canvas in `viewe
 from dataclasses import dataclass
 from typing import Final, Literal
 
-from civtools.render.pictures.palette import Color
+from civtools.render.pictures.palette import INK, Color
 
 # The side of a tile in the coordinates of shapes. 0,0 is its top left corner.
 GRID = 96
@@ -76,3 +76,27 @@ def _between(start: Point, end: Point, share: float) -> Point:
     start_x, start_y = start
     end_x, end_y = end
     return start_x + (end_x - start_x) * share, start_y + (end_y - start_y) * share
+
+
+def _points(text: str) -> tuple[Point, ...]:
+    pairs = (word.split(",") for word in text.split())
+    return tuple((float(x), float(y)) for x, y in pairs)
+
+
+def solid(points: str, fill: Paint = INK, outline: float = 0) -> Polygon:
+    """Make a filled polygon from corners written as "x,y x,y x,y", with an outline in ink."""
+    if outline:
+        return Polygon(_points(points), fill=fill, stroke=INK, width=outline)
+    return Polygon(_points(points), fill=fill)
+
+
+def line(points: str, width: float, color: Paint = INK) -> Line:
+    """Make a line through points written as "x,y x,y"."""
+    return Line(_points(points), stroke=color, width=width)
+
+
+def disc(x: float, y: float, radius: float, fill: Paint = INK, outline: float = 0) -> Ellipse:
+    """Make a filled circle, with an outline in ink."""
+    if outline:
+        return Ellipse((x, y), (radius, radius), fill=fill, stroke=INK, width=outline)
+    return Ellipse((x, y), (radius, radius), fill=fill)
