@@ -14,12 +14,17 @@ import civtools
 from civtools.analysis.scene import Scene
 from civtools.jobs.report import report
 from civtools.model.ids import Terrain
+from civtools.model.prices import GROUNDS
 from civtools.render.pictures import art, palette
+from civtools.render.pictures.badges import badges_of_city, stacks_of
 from civtools.render.pictures.ground import corner
+from civtools.render.pictures.resource_art import CITY_SCREEN
 from civtools.render.pictures.shapes import GRID, OWNER, Ellipse, Line, Polygon, Shape, square
 from civtools.render.pictures.sprites import TILE, sprite
 from civtools.render.viewer.art_json import icon_json
+from civtools.render.viewer.world import world_of
 from tests.browsing import needs_browser, spot
+from tests.support import arena, put_unit
 
 OWNER_COLOR = palette.CIVS[3]
 ONE_OF_EACH_KIND = (
@@ -43,9 +48,8 @@ READ_MAP_PIXEL = """([x, y]) => {
 
 
 def every_icon():
-    resources = [resource.icon for resource in (*art.RESOURCES.values(), art.PLAIN_RESOURCE)]
-    ground = [*art.TERRAIN.values(), *art.WORKS.values(), *resources, art.HUT]
-    return [*ground, *art.UNITS.values(), art.PLAIN_UNIT, art.CITY, art.CAPITAL]
+    ground = [*art.TERRAIN.values(), *art.MARKS.values(), *art.RESOURCES.values()]
+    return [*ground, *art.UNITS.values(), *art.BADGES.values(), *CITY_SCREEN.values(), art.CITY]
 
 
 def on_gray(image):
@@ -84,8 +88,7 @@ def test_one_new_entry_shows_in_the_picture_and_on_the_page(visit, demo, monkeyp
     magenta = (255, 0, 255)
     lime = (0, 255, 0)
     monkeypatch.setitem(art.UNITS, unit.type, (Polygon(square(0), fill=magenta),))
-    horses = art.Resource("Horses", (Polygon(square(0), fill=lime),))
-    monkeypatch.setitem(art.RESOURCES, Terrain.PLAINS, horses)
+    monkeypatch.setitem(art.RESOURCES, "Horses", (Polygon(square(0), fill=lime),))
 
     picture = Image.open(io.BytesIO(civtools.to_png(scene)))
     page = visit(civtools.to_html(report(demo)))
@@ -95,6 +98,59 @@ def test_one_new_entry_shows_in_the_picture_and_on_the_page(visit, demo, monkeyp
         assert picture.getpixel((left + TILE // 2, top + TILE // 2)) == color
         pixels.append(page.evaluate(READ_MAP_PIXEL, list(spot(page, *place))))
     assert pixels == [[*magenta, 255], [*lime, 255]]
+
+
+def test_each_unit_and_each_resource_has_an_icon_of_its_own():
+    assert len(set(art.UNITS.values())) == len(civtools.UnitId) == 28
+    names = {ground.resource for ground in GROUNDS.values()} - {""}
+    assert len({art.RESOURCES[name] for name in names}) == len(names)
+
+
+def test_no_resource_is_drawn_where_it_gives_nothing(demo):
+    marks = world_of(demo)["ground"]["marks"]
+    terrain = demo.tiles.layer("terrain")
+    assert any(tile.special and tile.terrain == Terrain.GRASSLAND for tile in demo.tiles)
+    assert {terrain[index] for index in marks["shield"]} == {Terrain.GRASSLAND, Terrain.RIVER}
+    assert {terrain[index] for index in marks["resource"]}.isdisjoint({9, 10})
+
+
+def test_a_ship_stands_for_its_cargo_and_the_best_defender_for_a_stack():
+    save = arena()
+    for kind, x in (("Legion", 70), ("Trireme", 70), ("Catapult", 5), ("Phalanx", 5)):
+        unit = put_unit(save.human, kind, x, 5)
+    unit.veteran = unit.fortified = True
+    stacks = {place: (top.title, badges) for place, (top, badges) in stacks_of(save.units).items()}
+    assert stacks[70, 5] == ("Trireme", ["several units", "cargo"])
+    assert stacks[5, 5] == ("Phalanx", ["several units", "fortified", "veteran"])
+    assert badges_of_city(save.cities["Rome"], {(3, 30)}) == ["capital", "garrison"]
+
+
+def test_borders_leave_the_terrain_its_colour(demo):
+    plain, bordered = (
+        Image.open(io.BytesIO(civtools.to_png(Scene(demo, layer))))
+        for layer in ("terrain", "owners")
+    )
+    left, top = corner(Scene(demo), demo.tiles[19, 19].position)
+    box = (left, top, left + TILE, top + TILE)
+    assert plain.crop(box) == bordered.crop(box)
+    assert plain != bordered
+
+
+@needs_browser
+def test_fog_hides_what_a_civ_has_not_seen_and_each_layer_tells_its_value(visit, demo):
+    page = visit(civtools.to_html(report(demo)))
+    for layer, place, words in (
+        ("Fog", demo.cities["Babylon"].position, "Not explored by the Romans"),
+        ("Borders", (19, 19), "land of the Romans"),
+        ("Continents", (19, 20), f"continent {demo.tiles[19, 20].continent}"),
+        ("City sites", (19, 19), "site"),
+    ):
+        page.select_option("#layer", label=layer)
+        page.mouse.move(*spot(page, *place))
+        assert words in page.inner_text("#readout")
+        assert ("Babylonians" in page.inner_text("#legend")) == (layer != "Fog")
+    page.click("#show-symbols")
+    assert "Battleship" in page.inner_text("#symbols")
 
 
 def test_the_viewer_needs_no_pillow():

@@ -5,6 +5,8 @@ from typing import TypeVar
 
 from civtools.render.pictures import art, palette, shapes
 from civtools.render.pictures.palette import css
+from civtools.render.pictures.resource_art import CITY_SCREEN
+from civtools.render.pictures.unit_art import PLAIN_UNIT, UNITS
 from civtools.render.viewer.types import Art, Colors, EllipseShape, Icon, PathShape, Route, Style
 from civtools.rules.survey import LOWEST_SCORE
 
@@ -13,17 +15,19 @@ _Key = TypeVar("_Key")
 
 def art_json() -> Art:
     """Describe every icon and route."""
-    resources = {terrain: resource.icon for terrain, resource in art.RESOURCES.items()}
+    resources = {terrain: art.of_resource(terrain) for terrain in palette.TERRAIN}
     return {
         "grid": shapes.GRID,
         "terrain": _icons(art.TERRAIN),
-        "marks": _icons({**art.WORKS, "hut": art.HUT}),
+        "marks": _icons(art.MARKS),
         "resources": _icons(resources),
-        "plainResource": icon_json(art.PLAIN_RESOURCE.icon),
         "city": icon_json(art.CITY),
-        "capital": icon_json(art.CAPITAL),
-        "units": _icons(art.UNITS),
-        "plainUnit": icon_json(art.PLAIN_UNIT),
+        "badges": _icons(art.BADGES),
+        "cityBadges": list(art.CITY_BADGES),
+        "badgesUnder": list(art.UNDER),
+        "cityScreen": _icons(CITY_SCREEN),
+        "units": _icons(UNITS),
+        "plainUnit": icon_json(PLAIN_UNIT),
         "river": _route(art.RIVER),
         "road": _route(art.ROAD),
         "railroad": _route(art.RAILROAD),
@@ -39,6 +43,7 @@ def colors_json() -> Colors:
         "terrain": {terrain: css(color) for terrain, color in palette.TERRAIN.items()},
         "continents": [css(palette.of_number("continents", number)) for number in numbers],
         "sites": [css(palette.of_number("sites", max(score, LOWEST_SCORE))) for score in numbers],
+        "civs": [css(color) for color in palette.CIVS],
         "ink": css(palette.INK),
         "shore": css(palette.SHORE),
         "shallows": css(palette.SHALLOWS),

@@ -3,7 +3,7 @@
 import { COLUMNS } from "viewer/camera.js";
 import { fromBase64 } from "viewer/dom.js";
 import { COLORS, KEY } from "viewer/key.js";
-/** @import {City, Civ, Place, World} from "./types.js" */
+/** @import {City, Civ, Place, Unit, World} from "./types.js" */
 
 /** Stands for an owner that a damaged save names, but does not have. @type {Civ} */
 const UNKNOWN_CIV = {
@@ -35,10 +35,15 @@ export function placeOf({ x, y }) {
 
 /** A world, ready for looking things up. A tile's `index` counts row by row. */
 export class Atlas {
-  /** @param {World} world */
-  constructor(world) {
+  /**
+   * @param {World} world
+   * @param {number | null} viewer The slot of a civ, to leave out what that has not seen.
+   */
+  constructor(world, viewer = null) {
     const { ground } = world;
+    /** @type {World} */
     this.world = world;
+    this.viewer = viewer;
     this.terrain = fromBase64(ground?.terrain ?? "");
     this.continent = fromBase64(ground?.continent ?? "");
     this.sites = fromBase64(ground?.site_score ?? "");
@@ -49,6 +54,24 @@ export class Atlas {
     for (const [name, indexes] of Object.entries(ground?.marks ?? {})) {
       this.marks[name] = new Set(indexes);
     }
+    if (viewer !== null) this.world = this.#worldSeenBy(viewer);
+  }
+
+  /** @param {number} viewer @returns {World} */
+  #worldSeenBy(viewer) {
+    const { cities, ruins, units } = this.world;
+    /** @param {{x: number, y: number}} piece */
+    const isInSight = ({ x, y }) => !this.isHidden(y * COLUMNS + x);
+    /** @param {Unit} unit */
+    const isSeen = (unit) => unit.civ === viewer || unit.seen_by & (1 << viewer);
+    const seen = { cities: cities.filter(isInSight), ruins: ruins.filter(isInSight) };
+    return { ...this.world, ...seen, units: units.filter(isInSight).filter(isSeen) };
+  }
+
+  /** Give a tile's plain colour. @param {number} index */
+  colorAt(index) {
+    if (this.isHidden(index)) return COLORS.unexplored;
+    return COLORS.terrain[this.terrain[index]] ?? COLORS.fadedLand;
   }
 
   /** Find the civ in a slot. @param {number} slot */
@@ -67,19 +90,27 @@ export class Atlas {
     return terrain !== undefined && terrain !== KEY.ocean;
   }
 
-  /** Say whether a civ has explored a tile. @param {number} index @param {number} slot */
-  isExplored(index, slot) {
-    return Boolean(this.explored[index] & (1 << slot));
+  /** Say whether a tile lies in the viewer's fog. @param {number} index */
+  isHidden(index) {
+    return this.viewer !== null && !(this.explored[index] & (1 << this.viewer));
   }
 
-  /** Tell in one line what is on a tile. @param {Place} place */
-  describe(place) {
+  /**
+   * Tell in one line what is on a tile, and what a layer says of it.
+   * @param {Place} place
+   * @param {string} layer
+   */
+  describe(place, layer) {
     const [x, y] = place;
+    const index = y * COLUMNS + x;
+    if (this.viewer !== null && this.isHidden(index)) {
+      return `${x},${y}: Not explored by the ${this.civ(this.viewer).name}`;
+    }
     const { cities, ruins, units } = this.world;
     const citiesHere = [...cities, ...ruins].filter(standsOn(place));
     const unitsHere = units.filter(standsOn(place));
     const sentences = citiesHere.map((city) => this.#describeCity(city));
-    sentences.push(this.#describeGround(y * COLUMNS + x));
+    sentences.push([...this.#describeGround(index), ...this.#valueOf(layer, index)].join(", "));
     if (unitsHere.length) {
       const owner = this.civ(unitsHere[0].civ);
       const names = unitsHere.map((unit) => unit.name);
@@ -95,17 +126,31 @@ export class Atlas {
     if (city.size) facts.push(`size ${city.size}`);
     if (city.disorder) facts.push("riots next turn");
     if (city.fate) facts.push(city.fate);
+    facts.push(...city.badges.filter((badge) => badge !== "capital"));
     return facts.join(", ");
   }
 
   /** @param {number} index */
   #describeGround(index) {
-    if (!this.world.ground) return "No map";
-    const facts = [KEY.terrainNames[this.terrain[index]] ?? "Unknown terrain"];
+    if (!this.world.ground) return ["No map"];
+    const terrain = this.terrain[index];
+    const facts = [KEY.terrainNames[terrain] ?? "Unknown terrain"];
     for (const [name, indexes] of Object.entries(this.marks)) {
-      if (indexes.has(index)) facts.push(name);
+      if (indexes.has(index)) facts.push(name === "resource" ? KEY.resourceNames[terrain] : name);
     }
-    if (this.isLand(index)) facts.push(`continent ${this.continent[index]}`);
-    return facts.join(", ");
+    return facts;
+  }
+
+  /**
+   * @param {string} layer
+   * @param {number} index
+   */
+  #valueOf(layer, index) {
+    const owner = this.world.civs[this.lands[index]];
+    if (layer === "owners" && owner) return [`land of the ${owner.name}`];
+    if (!this.isLand(index)) return [];
+    if (layer === "continents") return [`continent ${this.continent[index]}`];
+    if (layer !== "sites") return [];
+    return [this.sites[index] ? `site score ${this.sites[index]}` : "no site for a city"];
   }
 }

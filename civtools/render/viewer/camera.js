@@ -11,6 +11,8 @@ export const ZOOM_STEP = 1.5;
 export const WHOLE_WORLD = 0;
 /** In pixels per tile. */
 const LARGEST_SCALE = 72;
+/** In pixels. */
+const NEAR = 40;
 
 /** Keep a value within bounds. @param {number} value @param {number} low @param {number} high */
 export function clamp(value, low, high) {
@@ -102,6 +104,13 @@ export class Camera {
     const fitsAcross = left > margin && left < this.width - margin;
     const fitsDown = top > margin && top < this.height - margin;
     return fitsAcross && fitsDown;
+  }
+
+  /** Say whether a tile is in view, or so near it that its name may be. @param {Place} place */
+  isNear(place) {
+    const [left, top] = this.middleOf(place);
+    const isNearAcross = Math.abs(left - this.width / 2) < this.width / 2 + NEAR;
+    return isNearAcross && Math.abs(top - this.height / 2) < this.height / 2 + NEAR;
   }
 
   /**

@@ -46,7 +46,7 @@ export class Features {
       for (const cell of this.#cellsWith(name)) this.#drawIcon(icon, cell);
     }
     for (const cell of this.#cellsWith("resource")) {
-      this.#drawIcon(ART.resources[terrain[cell.index]] ?? ART.plainResource, cell);
+      this.#drawIcon(ART.resources[terrain[cell.index]], cell);
     }
   }
 

@@ -66,20 +66,23 @@ function searchable(text) {
 }
 
 /**
- * List the things that have all the words. Those whose name starts with the first come first.
+ * List the things that have all the words. An exact name comes first, then one that starts so.
  * @param {World} world
  * @param {string[]} words
  */
-function search(world, words) {
+export function search(world, words) {
+  const exact = [];
   const best = [];
   const others = [];
   for (const find of everything(world)) {
     const text = searchable(`${find.name} ${find.note}`);
     if (!words.every((word) => text.includes(word))) continue;
-    if (searchable(find.name).startsWith(words[0])) best.push(find);
+    const name = searchable(find.name);
+    if (name === words.join(" ")) exact.push(find);
+    else if (name.startsWith(words[0])) best.push(find);
     else others.push(find);
   }
-  return [...best, ...others];
+  return [...exact, ...best, ...others];
 }
 
 /** @param {World} world */

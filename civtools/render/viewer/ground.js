@@ -16,10 +16,8 @@ const SMALLEST_NUMBER = 17;
 const COAST_RADIUS = 0.42;
 const SHALLOWS_WIDTH = 0.3;
 const SHORE_WIDTH = 0.07;
+const BORDER_WIDTH = 0.09;
 
-/** The owners are the layer that a page starts with, so the terrain must show through. */
-const OWNERS_OPACITY = 0.4;
-const UNEXPLORED_OPACITY = 0.88;
 const NO_MAP_COLOR = "#3a4150";
 
 /**
@@ -28,9 +26,8 @@ const NO_MAP_COLOR = "#3a4150";
  * @param {Atlas} atlas
  * @param {Camera} camera
  * @param {string} layer
- * @param {number} explorer The slot of the civ whose knowledge the layer `explored` shows.
  */
-export function drawGround(pen, atlas, camera, layer, explorer) {
+export function drawGround(pen, atlas, camera, layer) {
   const view = new GroundView(pen, atlas, camera);
   view.drawSea();
   view.drawLand();
@@ -39,9 +36,9 @@ export function drawGround(pen, atlas, camera, layer, explorer) {
   } else if (layer === "sites") {
     view.drawSites();
   } else {
-    if (layer === "owners") view.drawOwners();
     view.drawFeatures();
-    if (layer === "explored") view.darkenUnexplored(explorer);
+    if (layer === "owners") view.drawBorders();
+    view.drawFog();
   }
 }
 
@@ -107,11 +104,25 @@ class GroundView {
     if (this.scale >= SMALLEST_ICON) features.drawIcons();
   }
 
-  drawOwners() {
+  /** Draw each border just inside its own land, so that two neighbours both show. */
+  drawBorders() {
     const { world, lands } = this.atlas;
-    // Without a MAP, any tile may be land.
-    const cells = world.ground ? this.land : this.cells;
-    this.#tint(cells, OWNERS_OPACITY, (index) => world.civs[lands[index]]?.fill);
+    const width = Math.max(Math.round(this.size * BORDER_WIDTH), Math.round(1.5 * this.pixelRatio));
+    for (const cell of this.cells) {
+      const owner = world.civs[lands[cell.index]];
+      if (!owner) continue;
+      const { left, top, right, bottom } = cell;
+      // In the order of SIDES.
+      const edges = [
+        { left, top, right, bottom: top + width },
+        { left: right - width, top, right, bottom },
+        { left, top: bottom - width, right, bottom },
+        { left, top, right: left + width, bottom },
+      ];
+      for (const [side, edge] of edges.entries()) {
+        if (lands[beside(cell, SIDES[side])] !== owner.slot) fillBox(this.pen, edge, owner.fill);
+      }
+    }
   }
 
   drawContinents() {
@@ -133,13 +144,10 @@ class GroundView {
     if (this.scale >= SMALLEST_NUMBER) numberEachTile(pen, sites, land, pixelRatio);
   }
 
-  /** @param {number} explorer */
-  darkenUnexplored(explorer) {
-    this.pen.globalAlpha = UNEXPLORED_OPACITY;
+  drawFog() {
     for (const cell of this.cells) {
-      if (!this.atlas.isExplored(cell.index, explorer)) fillBox(this.pen, cell, COLORS.unexplored);
+      if (this.atlas.isHidden(cell.index)) fillBox(this.pen, cell, COLORS.unexplored);
     }
-    this.pen.globalAlpha = 1;
   }
 
   /**

@@ -1,6 +1,9 @@
 /** The legend under the map. It lists only what the map shows. */
 
 import { badge, byId, make } from "viewer/dom.js";
+import { colorIcon, terrainIcon } from "viewer/icons.js";
+import { COLORS, KEY } from "viewer/key.js";
+/** @import {Atlas} from "./atlas.js" */
 /** @import {Civ, Split, World} from "./types.js" */
 
 /** The sign for each thing that can become of a city. @type {Record<string, string>} */
@@ -12,11 +15,62 @@ export const FATE_SIGNS = {
   lost: "✕",
 };
 
-/** Fill the legend for a world. @param {World} world @param {Split[]} splits */
-export function showLegend(world, splits) {
-  const civs = civsOnMap(world).map((civ) => make("span", {}, badge(civ), ` ${civ.name}`));
+/**
+ * Fill the legend for a world and a layer.
+ * @param {Atlas} atlas
+ * @param {string} layer
+ * @param {Split[]} splits
+ */
+export function showLegend(atlas, layer, splits) {
+  const { world } = atlas;
+  const civs = civsOnMap(world).map((civ) => entry(badge(civ), civ.name));
   const signs = signsOnMap(world, splits).map((text) => make("span", {}, text));
-  byId("legend").replaceChildren(...civs, ...signs);
+  byId("legend").replaceChildren(...keyOf(layer, atlas), ...civs, ...signs);
+}
+
+/**
+ * @param {HTMLElement} sample
+ * @param {string} text
+ */
+function entry(sample, text) {
+  return make("span", {}, sample, ` ${text}`);
+}
+
+/**
+ * List what a layer's colours mean.
+ * @param {string} layer
+ * @param {Atlas} atlas
+ */
+function keyOf(layer, atlas) {
+  switch (layer) {
+    case "terrain":
+      return Object.entries(KEY.terrainNames).map(([id, name]) => {
+        return entry(terrainIcon(Number(id)), name);
+      });
+    case "continents": {
+      const numbers = new Set(atlas.continent.filter((_, index) => atlas.isLand(index)));
+      const sorted = [...numbers].sort((number, other) => number - other);
+      return scale("Continent:", sorted, COLORS.continents);
+    }
+    case "sites": {
+      const scores = [...COLORS.sites.keys()].slice(KEY.lowestSiteScore);
+      return scale("The game's score for a city, from poor to best:", scores, COLORS.sites);
+    }
+    case "explored":
+      return [entry(colorIcon(COLORS.unexplored), "Not explored")];
+    default:
+      return [make("span", {}, "A line bounds the land that a civ's cities can work.")];
+  }
+}
+
+/**
+ * @param {string} title
+ * @param {number[]} numbers
+ * @param {string[]} colors
+ */
+function scale(title, numbers, colors) {
+  const entries = numbers.map((each) => entry(colorIcon(colors[each % colors.length]), `${each}`));
+  return [make("span", {}, title), ...entries];
 }
 
 /** List the owners of cities, units and ruins. @param {World} world */
@@ -36,8 +90,7 @@ function civsOnMap({ civs, cities, ruins, units }) {
 /** @param {World} world @param {Split[]} splits */
 function signsOnMap(world, splits) {
   const cities = [...world.cities, ...world.ruins];
-  const signs = ["■ capital", "● city"];
-  if (world.units.length) signs.push("▽ units");
+  const signs = [];
   if (cities.some((city) => city.disorder && !city.fate)) signs.push("! riots next turn");
   for (const [fate, sign] of Object.entries(FATE_SIGNS)) {
     if (cities.some((city) => city.fate === fate)) signs.push(`${sign} ${fate}`);

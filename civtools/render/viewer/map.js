@@ -7,7 +7,9 @@ import { offerFinder } from "viewer/finder.js";
 import { followKeys, followPointers, followWheel } from "viewer/gestures.js";
 import { drawGround } from "viewer/ground.js";
 import { showLegend } from "viewer/legend.js";
+import { Minimap } from "viewer/minimap.js";
 import { Pieces } from "viewer/pieces.js";
+import { toggleSymbols } from "viewer/symbols.js";
 /** @import {Find} from "./finder.js" */
 /** @import {Place, Split, World} from "./types.js" */
 
@@ -16,13 +18,14 @@ import { Pieces } from "viewer/pieces.js";
  * @typedef {object} Tool
  * @property {(tile: Place) => void} [pick]
  * @property {(tile: Place, event: PointerEvent) => boolean} [grab]
+ * @property {(tile: Place) => void} [hover]
  * @property {(tile: Place) => void} [drag]
  * @property {() => void} [release]
  * @property {() => void} [cancel]
  */
 
 /** In pixels per tile. */
-const READABLE_SCALE = 22;
+const READABLE_SCALE = 30;
 /** In pixels. On a wider canvas, the whole world is legible. */
 const WIDE_CANVAS = 700;
 /** More lit tiles than this are shaded, as their frames would hide the map. */
@@ -33,7 +36,9 @@ const HINT = "Drag to pan. Pinch, or hold Ctrl and scroll, to zoom. Point at a t
 export class WorldMap {
   canvas = /** @type {HTMLCanvasElement} */ (byId("map"));
   camera = new Camera();
-  /** The world that is shown. @type {Atlas | null} */
+  /** All of the world. @type {World | null} */
+  world = null;
+  /** What is shown of it. @type {Atlas | null} */
   atlas = null;
   /** The tile that the readout describes. @type {Place | null} */
   cursor = null;
@@ -56,6 +61,7 @@ export class WorldMap {
   #groundCanvas = document.createElement("canvas");
   #groundInputs = "";
   #isRedrawDue = false;
+  #minimap = new Minimap(this);
 
   constructor() {
     followPointers(this);
@@ -65,6 +71,7 @@ export class WorldMap {
     new ResizeObserver(() => this.#fitCamera()).observe(this.canvas);
     this.#layerSelect.addEventListener("change", () => this.#refresh());
     this.#explorerSelect.addEventListener("change", () => this.#refresh());
+    byId("show-symbols").onclick = () => this.world && toggleSymbols(this.world);
     byId("zoom-in").onclick = () => this.zoom(ZOOM_STEP);
     byId("zoom-out").onclick = () => this.zoom(1 / ZOOM_STEP);
     byId("whole").onclick = () => this.zoom(WHOLE_WORLD);
@@ -72,7 +79,7 @@ export class WorldMap {
 
   /** Show a world, and leave the camera where it is. @param {World} world */
   show(world) {
-    this.atlas = new Atlas(world);
+    this.world = world;
     const explorer = this.#explorerSelect.value || String(world.human);
     const nations = world.civs.filter((civ) => civ.alive && civ.slot !== 0);
     const options = nations.map((civ) => {
@@ -107,6 +114,16 @@ export class WorldMap {
     this.#refresh();
   }
 
+  /** Give the view as a PNG in a data URL, with no highlights. */
+  picture() {
+    const { atlas, camera, lit, aimed } = this;
+    Object.assign(this, { lit: [], aimed: [] });
+    if (atlas && camera.scale) this.#draw(atlas);
+    Object.assign(this, { lit, aimed });
+    this.redraw();
+    return this.canvas.toDataURL();
+  }
+
   /** Whether the keyboard is working the map. */
   get hasKeyboardFocus() {
     return this.canvas.matches(":focus-visible");
@@ -126,6 +143,7 @@ export class WorldMap {
   /** Move the cursor to a tile, and read it out. @param {Place} tile */
   point(tile) {
     this.cursor = tile;
+    this.tool.hover?.(tile);
     this.#showReadout();
   }
 
@@ -154,7 +172,8 @@ export class WorldMap {
     if (places.length) {
       const areInView = places.every((place) => camera.shows(place));
       if (comeCloser || !areInView) camera.frame(places, Math.max(camera.scale, READABLE_SCALE));
-      this.point(places[0]);
+      this.cursor = places[0];
+      this.#showReadout();
     }
     this.redraw();
   }
@@ -168,6 +187,7 @@ export class WorldMap {
 
   /** Mark the cities that would break away in a civil war. @param {Split[]} splits */
   showSplits(splits) {
+    if (!splits.length && !this.splits.length) return;
     this.splits = splits;
     this.#refresh();
   }
@@ -193,13 +213,15 @@ export class WorldMap {
 
   #showReadout() {
     const { atlas, cursor } = this;
-    byId("readout").textContent = atlas && cursor ? atlas.describe(cursor) : HINT;
+    byId("readout").textContent = atlas && cursor ? atlas.describe(cursor, this.layer) : HINT;
   }
 
   #refresh() {
-    if (!this.atlas) return;
-    showLegend(this.atlas.world, this.splits);
-    this.#explorerSelect.hidden = this.layer !== "explored";
+    if (!this.world) return;
+    const hasFog = this.layer === "explored";
+    this.atlas = new Atlas(this.world, hasFog ? Number(this.#explorerSelect.value) : null);
+    showLegend(this.atlas, this.layer, this.splits);
+    this.#explorerSelect.hidden = !hasFog;
     this.#showReadout();
     this.redraw();
   }
@@ -219,6 +241,7 @@ export class WorldMap {
     pen.drawImage(this.#groundCanvas, 0, 0);
     pen.scale(width / camera.width, height / camera.height);
     this.#drawPieces(new Pieces(pen, camera, atlas));
+    this.#minimap.draw(atlas);
 
     // Tests read these, since they cannot read the picture.
     canvas.dataset.camera = `${camera.x} ${camera.y} ${camera.scale}`;
@@ -230,13 +253,12 @@ export class WorldMap {
     const { camera, layer } = this;
     const { width, height } = this.#groundCanvas;
     const { ground, lands, explored } = atlas.world;
-    const explorer = Number(this.#explorerSelect.value);
-    const inputs = [camera, width, height, layer, explorer, ground, lands];
+    const inputs = [camera, width, height, layer, atlas.viewer, ground, lands];
     if (layer === "explored") inputs.push(explored);
     const inputsText = JSON.stringify(inputs);
     if (inputsText === this.#groundInputs) return;
     this.#groundInputs = inputsText;
-    drawGround(penOf(this.#groundCanvas), atlas, camera, layer, explorer);
+    drawGround(penOf(this.#groundCanvas), atlas, camera, layer);
   }
 
   /** @param {Pieces} pieces */

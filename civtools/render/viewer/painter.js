@@ -55,6 +55,19 @@ export function spriteOf(icon, size) {
 }
 
 /**
+ * Put badges under and on the icon of a city or a unit.
+ * @param {Icon} icon
+ * @param {string[]} badges
+ */
+export function withBadges(icon, badges) {
+  const under = badges.filter((name) => ART.badgesUnder.includes(name));
+  const over = badges.filter((name) => !under.includes(name));
+  /** @param {string} name */
+  const shapesOf = (name) => ART.badges[name];
+  return [...under.flatMap(shapesOf), ...icon, ...over.flatMap(shapesOf)];
+}
+
+/**
  * Make a shape the pen's path.
  * @param {CanvasRenderingContext2D} pen
  * @param {Shape} shape

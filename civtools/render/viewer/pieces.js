@@ -4,7 +4,7 @@ import { placeOf } from "viewer/atlas.js";
 import { clamp, COLUMNS } from "viewer/camera.js";
 import { ART, COLORS } from "viewer/key.js";
 import { FATE_SIGNS } from "viewer/legend.js";
-import { paintIcon } from "viewer/painter.js";
+import { paintIcon, withBadges } from "viewer/painter.js";
 /** @import {Atlas} from "./atlas.js" */
 /** @import {Camera} from "./camera.js" */
 /** @import {City, Place, Point, Split, Unit} from "./types.js" */
@@ -28,7 +28,7 @@ const STYLES = {
 // In CSS pixels.
 const NAME_SIZE = 12;
 const SMALLEST_RINGED_UNIT = 13;
-const SMALLEST_LETTERED_UNIT = 16;
+const SMALLEST_BADGED_PIECE = 17;
 
 /** All that is drawn over the ground, for one frame of the screen. */
 export class Pieces {
@@ -37,29 +37,31 @@ export class Pieces {
     this.pen = pen;
     this.camera = camera;
     this.atlas = atlas;
-    // Both are a little larger than a tile, so that a letter fits.
-    this.cityRadius = clamp(camera.scale * 0.56, 6.75, 19);
-    this.unitSize = clamp(camera.scale * 1.15, 10, 45);
+    // A city is a little larger than a tile, so that its size fits.
+    this.cityRadius = clamp(camera.scale * 0.6, 8, 34);
+    this.unitSize = clamp(camera.scale * 1.02, 10, 64);
     pen.textAlign = "center";
     pen.textBaseline = "middle";
     pen.lineJoin = "round";
   }
 
-  /** Draw the first unit on each tile that has no city. */
+  /** Draw one unit for each tile that has no city. */
   drawUnits() {
     const { cities, units } = this.atlas.world;
     const taken = new Set(cities.map((city) => String(placeOf(city))));
     for (const unit of units) {
-      const tile = String(placeOf(unit));
-      if (taken.has(tile)) continue;
-      taken.add(tile);
-      this.#drawUnit(unit);
+      const place = placeOf(unit);
+      if (unit.badges && !taken.has(String(place)) && this.camera.isNear(place)) {
+        this.#drawUnit(unit, unit.badges);
+      }
     }
   }
 
   /** Draw the ruins and the cities, and then their names. */
   drawCities() {
-    const { cities, ruins } = this.atlas.world;
+    const { world } = this.atlas;
+    const cities = world.cities.filter((city) => this.camera.isNear(placeOf(city)));
+    const { ruins } = world;
     for (const ruin of ruins) this.#drawRuin(ruin);
     for (const city of cities) this.#drawCity(city);
     this.#drawNames([...ruins, ...cities]);
@@ -80,7 +82,7 @@ export class Pieces {
           pen.lineTo(x, y);
           this.#paintPath(STYLES.lineToCapital);
         }
-        this.#drawCircle([x, y], this.cityRadius + 3.25, STYLES.rebelCity);
+        this.#drawCircle([x, y], this.cityRadius + 4, STYLES.rebelCity);
       }
     }
   }
@@ -101,39 +103,37 @@ export class Pieces {
     this.#drawFrames([place], AMBER, 1);
   }
 
-  /** @param {Unit} unit */
-  #drawUnit(unit) {
+  /** @param {Unit} unit @param {string[]} badges */
+  #drawUnit(unit, badges) {
     const size = this.unitSize;
     const middle = this.camera.middleOf(placeOf(unit));
     const civ = this.atlas.civ(unit.civ);
     if (unit.changed && size >= SMALLEST_RINGED_UNIT) {
-      this.#drawCircle(middle, size * 0.53, STYLES.changedUnit);
+      this.#drawCircle(middle, size * 0.62, STYLES.changedUnit);
     }
     const icon = ART.units[unit.type] ?? ART.plainUnit;
-    paintIcon(this.pen, icon, middle, size, civ.fill);
-    // Only the plain shield has room for a letter.
-    if (icon === ART.plainUnit && size >= SMALLEST_LETTERED_UNIT) {
-      this.#write(civ.letter, middle, size * 0.47, civ.ink);
-    }
+    const shown = size >= SMALLEST_BADGED_PIECE ? withBadges(icon, badges) : icon;
+    paintIcon(this.pen, shown, middle, size, civ.fill);
   }
 
   /** @param {City} city */
   #drawCity(city) {
     const middle = this.camera.middleOf(placeOf(city));
     const civ = this.atlas.ownerOf(city);
-    const icon = city.capital ? ART.capital : ART.city;
-    paintIcon(this.pen, icon, middle, 2 * this.cityRadius, civ.fill);
-    this.#write(civ.letter, middle, this.cityRadius * 1.25, civ.ink);
+    const size = 2 * this.cityRadius;
+    const isSmall = size < SMALLEST_BADGED_PIECE;
+    const badges = city.badges.filter((badge) => !isSmall || badge === "capital");
+    paintIcon(this.pen, withBadges(ART.city, badges), middle, size, civ.fill);
+    // A moment of the log does not tell a city's size.
+    this.#write(String(city.size || civ.letter), middle, Math.max(size * 0.44, 9.5), civ.ink);
     this.#drawSign(city, middle);
   }
 
   /** @param {City} ruin */
   #drawRuin(ruin) {
     const middle = this.camera.middleOf(placeOf(ruin));
-    const cornerRadius = ruin.capital ? 1 : this.cityRadius;
-    this.#traceSquares([placeOf(ruin)], this.cityRadius, cornerRadius);
-    this.#paintPath(STYLES.ruin);
-    this.#write(this.atlas.ownerOf(ruin).letter, middle, this.cityRadius * 1.25, WHITE);
+    this.#drawCircle(middle, this.cityRadius * 0.85, STYLES.ruin);
+    this.#write(this.atlas.ownerOf(ruin).letter, middle, this.cityRadius, WHITE);
     this.#drawSign(ruin, middle);
   }
 
@@ -142,7 +142,7 @@ export class Pieces {
     if (!city.fate && !city.disorder) return;
     const sign = city.fate ? FATE_SIGNS[city.fate] : "!";
     /** @type {Point} */
-    const corner = [x + this.cityRadius + 1, y - this.cityRadius];
+    const corner = [x + this.cityRadius * 0.85, y - this.cityRadius * 0.85];
     this.#drawCircle(corner, 6.5, STYLES.citySign);
     this.#write(sign, corner, 10, COLORS.ink);
   }
@@ -156,7 +156,7 @@ export class Pieces {
     /** @param {Area} area */
     const isFree = (area) => !taken.some((other) => overlap(area, other));
     for (const city of cities.toSorted(byImportance)) {
-      const text = city.size ? `${city.name} ${city.size}` : city.name;
+      const text = city.name;
       const area = this.#areasForName(city, text).find(isFree);
       if (!area) continue;
       taken.push(area);

@@ -22,6 +22,7 @@ export interface City {
   size: number;
   owner: number;
   capital: boolean;
+  badges: Array<string>;
   disorder: boolean;
   fate: string;
   opens?: boolean;
@@ -35,6 +36,8 @@ export interface Unit {
   name: string;
   x: number;
   y: number;
+  badges?: Array<string>;
+  seen_by: number;
   changed: boolean;
   opens: boolean;
 }
@@ -44,6 +47,7 @@ export interface Ground {
   continent: string;
   site_score: string;
   marks: Record<string, Array<number>>;
+  hut_sites: Array<number>;
 }
 
 export interface Moment {
@@ -58,6 +62,7 @@ export interface Moment {
 export interface World extends Moment {
   ground: Ground | null;
   human: number;
+  unit_types: Array<string>;
   ruins: Array<City>;
 }
 
@@ -97,9 +102,11 @@ export interface Art {
   terrain: Record<number, Icon>;
   marks: Record<string, Icon>;
   resources: Record<number, Icon>;
-  plainResource: Icon;
   city: Icon;
-  capital: Icon;
+  badges: Record<string, Icon>;
+  cityBadges: Array<string>;
+  badgesUnder: Array<string>;
+  cityScreen: Record<string, Icon>;
   units: Record<number, Icon>;
   plainUnit: Icon;
   river: Route;
@@ -112,6 +119,7 @@ export interface Colors {
   terrain: Record<number, string>;
   continents: Array<string>;
   sites: Array<string>;
+  civs: Array<string>;
   ink: string;
   shore: string;
   shallows: string;
@@ -125,6 +133,8 @@ export interface MapKey {
   ocean: number;
   river: number;
   terrainNames: Record<number, string>;
+  resourceNames: Record<number, string>;
+  lowestSiteScore: number;
   colors: Colors;
   art: Art;
 }

@@ -40,6 +40,7 @@ class City(TypedDict):
     size: int
     owner: int
     capital: bool
+    badges: list[str]
     disorder: bool
     fate: str
     opens: NotRequired[bool]
@@ -47,7 +48,10 @@ class City(TypedDict):
 
 
 class Unit(TypedDict):
-    """A unit. It is `changed` if the units on its tile differ between two saves."""
+    """A unit. It is `changed` if the units on its tile differ between two saves.
+
+    Only the one that is drawn for its tile has `badges`. `seen_by` has a bit for each civ.
+    """
 
     civ: int
     slot: int
@@ -55,6 +59,8 @@ class Unit(TypedDict):
     name: str
     x: int
     y: int
+    badges: NotRequired[list[str]]
+    seen_by: int
     changed: bool
     opens: bool
 
@@ -62,13 +68,14 @@ class Unit(TypedDict):
 class Ground(TypedDict):
     """What the MAP holds: three layers, and the indexes of the tiles that have each mark.
 
-    A mark is a work, such as `road`, or else `resource` or `hut`.
+    A mark is a work, such as `road`, or else `shield`, `resource` or `hut`.
     """
 
     terrain: str
     continent: str
     site_score: str
     marks: dict[str, list[int]]
+    hut_sites: list[int]
 
 
 class Moment(TypedDict):
@@ -90,6 +97,7 @@ class World(Moment):
 
     ground: Ground | None
     human: int
+    unit_types: list[str]
     ruins: list[City]
 
 
@@ -141,9 +149,11 @@ class Art(TypedDict):
     terrain: dict[int, Icon]
     marks: dict[str, Icon]
     resources: dict[int, Icon]
-    plainResource: Icon
     city: Icon
-    capital: Icon
+    badges: dict[str, Icon]
+    cityBadges: list[str]
+    badgesUnder: list[str]
+    cityScreen: dict[str, Icon]
     units: dict[int, Icon]
     plainUnit: Icon
     river: Route
@@ -158,6 +168,7 @@ class Colors(TypedDict):
     terrain: dict[int, str]
     continents: list[str]
     sites: list[str]
+    civs: list[str]
     ink: str
     shore: str
     shallows: str
@@ -173,5 +184,7 @@ class MapKey(TypedDict):
     ocean: int
     river: int
     terrainNames: dict[int, str]
+    resourceNames: dict[int, str]
+    lowestSiteScore: int
     colors: Colors
     art: Art

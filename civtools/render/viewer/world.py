@@ -14,15 +14,18 @@ from civtools.common.wording import printable
 from civtools.model import save as model
 from civtools.model import tables
 from civtools.model.calendar import year_text
-from civtools.model.geometry import Position
+from civtools.model.geometry import Position, everywhere
 from civtools.model.ids import Terrain
+from civtools.model.prices import GROUNDS, PATTERNED
 from civtools.model.save import Save
-from civtools.model.tile import patterns
+from civtools.model.tile import has_shield, patterns
 from civtools.render.pictures import palette
+from civtools.render.pictures.badges import Stack, badges_of_city, stacks_of
 from civtools.render.viewer.art_json import art_json, colors_json
 from civtools.render.viewer.changes import changed_units, fate_of
 from civtools.render.viewer.types import City, Civ, Ground, MapKey, Moment, Unit, World
 from civtools.rules.economy.economy import will_riot
+from civtools.rules.survey import LOWEST_SCORE
 
 if TYPE_CHECKING:
     from civtools.analysis.timeline.frames import Frame, FrameCity
@@ -31,6 +34,8 @@ _WORKS_BY_LAYER = {
     "works": ("road", "irrigation", "mine"),
     "works2": ("railroad", "fortress", "pollution"),
 }
+_WITH_SHIELDS = frozenset(map(int, PATTERNED))
+_WITH_RESOURCES = frozenset(int(kind) for kind, ground in GROUNDS.items() if ground.resource)
 _NO_OWNER = 0xFF
 _NO_SLOT = -1
 
@@ -61,16 +66,20 @@ def world_of(
         ruins = _ruins(change)
 
     owners = tuple((city.position, city.owner) for city in _cities_on_map(save))
+    units = [unit for unit in save.units if unit.position.on_map]
+    stacks = stacks_of(units)
+    unit_types = [printable(save.unit_types.title_of(each.slot)) for each in save.unit_types]
     return {
         "date": year_text(save.game.year),
         "ground": _ground(save),
         "explored": _base64(save.tiles.layer("explored")),
         "lands": _lands(owners),
         "human": save.game.human,
+        "unit_types": unit_types,
         "civs": _civs(save, in_editor),
-        "cities": _cities(save, change, in_editor, with_riots),
+        "cities": _cities(save, stacks, change, in_editor, with_riots),
         "ruins": ruins,
-        "units": _units(save, change, in_editor),
+        "units": _units(save, units, stacks, change, in_editor),
     }
 
 
@@ -96,6 +105,8 @@ def map_key() -> MapKey:
         "ocean": Terrain.OCEAN,
         "river": Terrain.RIVER,
         "terrainNames": tables.TERRAIN,
+        "resourceNames": {terrain: ground.resource for terrain, ground in GROUNDS.items()},
+        "lowestSiteScore": LOWEST_SCORE,
         "colors": colors_json(),
         "art": art_json(),
     }
@@ -141,15 +152,25 @@ def _ground(save: Save) -> Ground | None:
         pixels = tiles.layer(layer)
         for work in works:
             marks[work] = _indexes_with_bit(pixels, LAYERS[layer].field.parts[work].mask)
-    resources, hut_sites = patterns(save)
-    marks["resource"] = [_index(place) for place in sorted(resources)]
-    marks["hut"] = [_index(place) for place in sorted(hut_sites) if tiles[place].hut]
+    resources, hut_pattern = patterns(save)
+    terrain = tiles.layer("terrain")
+    marks["shield"] = [index for index in _shield_pattern() if terrain[index] in _WITH_SHIELDS]
+    with_resource = sorted(map(_index, resources))
+    marks["resource"] = [index for index in with_resource if terrain[index] in _WITH_RESOURCES]
+    hut_sites = [tile for tile in map(tiles.__getitem__, sorted(hut_pattern)) if tile.is_hut_site]
+    marks["hut"] = [_index(tile.position) for tile in hut_sites if tile.hut]
     return {
-        "terrain": _base64(tiles.layer("terrain")),
+        "terrain": _base64(terrain),
         "continent": _base64(tiles.layer("continent")),
         "site_score": _base64(tiles.layer("site_score")),
         "marks": marks,
+        "hut_sites": [_index(tile.position) for tile in hut_sites],
     }
+
+
+@cache
+def _shield_pattern() -> list[int]:
+    return [_index(place) for place in everywhere() if has_shield(place)]
 
 
 def _indexes_with_bit(pixels: bytes, mask: int) -> list[int]:
@@ -182,6 +203,7 @@ def _city(city: model.City) -> City:
         "size": city.size,
         "owner": city.owner,
         "capital": city.has_palace,
+        "badges": [],
         "disorder": False,
         "fate": "",
     }
@@ -196,18 +218,24 @@ def _city_of_frame(city: FrameCity) -> City:
         "size": city.size,
         "owner": city.owner,
         "capital": city.is_capital,
+        "badges": ["capital"] if city.is_capital else [],
         "disorder": False,
         "fate": "",
     }
 
 
 def _cities(
-    save: Save, change: Identity | None, in_editor: Identity, with_riots: bool
+    save: Save,
+    stacks: dict[Position, Stack],
+    change: Identity | None,
+    in_editor: Identity,
+    with_riots: bool,
 ) -> list[City]:
     cities = []
     for city in _cities_on_map(save):
         described = _city(city)
-        described["opens"] = in_editor.is_same_city(city.slot)
+        described["badges"] = badges_of_city(city, stacks)
+        described["opens"] = in_editor.new is save or in_editor.is_same_city(city.slot)
         described["disorder"] = with_riots and will_riot(city)
         if change is not None:
             described["fate"] = fate_of(city, change)
@@ -231,7 +259,13 @@ def _ruins(change: Identity) -> list[City]:
     return ruins
 
 
-def _units(save: Save, change: Identity | None, in_editor: Identity) -> list[Unit]:
+def _units(
+    save: Save,
+    units: list[model.Unit],
+    stacks: dict[Position, Stack],
+    change: Identity | None,
+    in_editor: Identity,
+) -> list[Unit]:
     changed = set()
     if change is not None:
         changed = changed_units(save, change)
@@ -240,18 +274,23 @@ def _units(save: Save, change: Identity | None, in_editor: Identity) -> list[Uni
     def name_of(unit_type: int) -> str:
         return printable(save.unit_types.title_of(unit_type))
 
-    is_open_game = in_editor.new is save
-    return [
-        {
+    badges = {(top.civ.slot, top.slot): names for top, names in stacks.values()}
+    all_described = []
+    for unit in units:
+        slots = (unit.civ.slot, unit.slot)
+        kind = int(unit.type)
+        described: Unit = {
             "civ": unit.civ.slot,
             "slot": unit.slot,
-            "type": int(unit.type),
-            "name": name_of(unit.type),
+            "type": kind,
+            "name": name_of(kind),
             "x": unit.x,
             "y": unit.y,
-            "changed": (unit.civ.slot, unit.slot) in changed,
-            "opens": is_open_game or in_editor.is_same_unit(unit.civ.slot, unit.slot),
+            "seen_by": unit.seen_by.bits,
+            "changed": slots in changed,
+            "opens": in_editor.new is save or in_editor.is_same_unit(*slots),
         }
-        for unit in save.units
-        if unit.position.on_map
-    ]
+        if slots in badges:
+            described["badges"] = badges[slots]
+        all_described.append(described)
+    return all_described

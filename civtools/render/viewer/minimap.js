@@ -1,0 +1,72 @@
+/** The whole world at a glance: the minimap, and the small maps of saves. */
+
+import { COLUMNS, ROWS, wrap } from "viewer/camera.js";
+import { byId, penOf } from "viewer/dom.js";
+import { COLORS } from "viewer/key.js";
+/** @import {Atlas} from "./atlas.js" */
+/** @import {WorldMap} from "./map.js" */
+
+/**
+ * Paint a world onto all of a canvas, with a dot for each city.
+ * @param {HTMLCanvasElement} canvas
+ * @param {(index: number) => string} colorAt
+ * @param {{x: number, y: number, owner: number}[]} cities
+ */
+export function paintSmallMap(canvas, colorAt, cities) {
+  const pen = penOf(canvas);
+  const size = canvas.width / COLUMNS;
+  for (let index = 0; index < COLUMNS * ROWS; index++) {
+    pen.fillStyle = colorAt(index);
+    pen.fillRect((index % COLUMNS) * size, Math.floor(index / COLUMNS) * size, size, size);
+  }
+  for (const { x, y, owner } of cities) {
+    pen.fillStyle = COLORS.civs[owner] ?? COLORS.unknown;
+    pen.fillRect((x - 0.5) * size, (y - 0.5) * size, 2 * size, 2 * size);
+  }
+}
+
+/** The small map in the corner of the large one. A click or a drag on it moves the view. */
+export class Minimap {
+  #canvas = /** @type {HTMLCanvasElement} */ (byId("minimap"));
+  #picture = /** @type {HTMLCanvasElement} */ (this.#canvas.cloneNode());
+  /** What the picture shows. @type {Atlas | null} */
+  #painted = null;
+
+  /** @param {WorldMap} map */
+  constructor(map) {
+    this.camera = map.camera;
+    /** @param {PointerEvent} event */
+    const look = (event) => {
+      if (!event.buttons) return;
+      const box = this.#canvas.getBoundingClientRect();
+      const x = (COLUMNS * (event.clientX - box.left)) / box.width;
+      const y = (ROWS * (event.clientY - box.top)) / box.height;
+      map.camera.aim(x, y, map.camera.scale);
+      map.redraw();
+    };
+    this.#canvas.onpointerdown = this.#canvas.onpointermove = look;
+  }
+
+  /** @param {Atlas} atlas */
+  draw(atlas) {
+    const { camera } = this;
+    const columns = camera.width / camera.scale;
+    const rows = camera.height / camera.scale;
+    this.#canvas.hidden = columns >= COLUMNS - 0.5 && rows >= ROWS - 0.5;
+    if (this.#canvas.hidden) return;
+    if (atlas !== this.#painted) {
+      paintSmallMap(this.#picture, (index) => atlas.colorAt(index), atlas.world.cities);
+      this.#painted = atlas;
+    }
+    const pen = penOf(this.#canvas);
+    const size = this.#canvas.width / COLUMNS;
+    pen.drawImage(this.#picture, 0, 0);
+    pen.strokeStyle = "#fff";
+    pen.lineWidth = size;
+    const west = wrap(camera.x - columns / 2);
+    // A view across the date line shows at both edges.
+    for (const left of [west, west - COLUMNS]) {
+      pen.strokeRect(left * size, (camera.y - rows / 2) * size, columns * size, rows * size);
+    }
+  }
+}

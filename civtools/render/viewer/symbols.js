@@ -1,0 +1,63 @@
+/** The key to all of the map's symbols, which a button lays over the map. */
+
+import { byId, make } from "viewer/dom.js";
+import { iconElement, markIcon, terrainIcon, unitIcon } from "viewer/icons.js";
+import { ART, COLORS, KEY } from "viewer/key.js";
+import { withBadges } from "viewer/painter.js";
+/** @import {World} from "./types.js" */
+
+/** @typedef {[icon: HTMLElement, name: string]} Entry */
+
+/**
+ * @param {string} title
+ * @param {Entry[]} entries
+ */
+function section(title, entries) {
+  const items = entries.map(([icon, name]) => {
+    return make("span", {}, icon, name[0].toUpperCase() + name.slice(1));
+  });
+  return [make("b", {}, title), make("div", {}, ...items)];
+}
+
+/** @returns {Entry[]} */
+function resources() {
+  const named = Object.entries(KEY.resourceNames).filter(([, name]) => name);
+  return named.map(([id, name]) => {
+    const terrain = Number(id);
+    const icon = iconElement(name, ART.resources[terrain], { ground: COLORS.terrain[terrain] });
+    return [icon, name];
+  });
+}
+
+/** @returns {Entry[]} */
+function badges() {
+  return Object.keys(ART.badges).map((name) => {
+    const piece = ART.cityBadges.includes(name) ? ART.city : ART.plainUnit;
+    return [iconElement(name, withBadges(piece, [name])), name];
+  });
+}
+
+/** Show the key for a world, or hide it. @param {World} world */
+export function toggleSymbols(world) {
+  const sheet = byId("symbols");
+  sheet.hidden = !sheet.hidden;
+  byId("show-symbols").ariaExpanded = String(!sheet.hidden);
+  const terrains = Object.entries(KEY.terrainNames);
+  const marks = ["road", "railroad", ...Object.keys(ART.marks)];
+  sheet.replaceChildren(
+    ...section(
+      "Terrain",
+      terrains.map(([id, name]) => [terrainIcon(Number(id)), name]),
+    ),
+    ...section(
+      "On the land",
+      marks.map((name) => [markIcon(name), name]),
+    ),
+    ...section("Resources", resources()),
+    ...section("Cities and units", badges()),
+    ...section(
+      "Units",
+      world.unit_types.map((name, type) => [unitIcon(type), name]),
+    ),
+  );
+}
