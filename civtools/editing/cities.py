@@ -236,3 +236,13 @@ def rename_city(city: City, name: str) -> None:
             raise CivError(f"{city.title} shares its name with another city, and none is spare")
         city.name_id = spare[-1]
     save.city_names[city.name_id] = name
+
+
+def add_building(city: City, building: int) -> None:
+    """Give a city a building. A Palace moves there."""
+    if not Building.PALACE <= building < Building.SS_STRUCTURAL:
+        raise CivError(f"no city holds {tables.BUILDINGS.get(building, building)}", "bad-value")
+    if building == Building.PALACE:
+        move_palace(city)
+    else:
+        city.buildings.add(Building(building))

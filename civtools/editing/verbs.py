@@ -4,7 +4,8 @@ from typing import Annotated
 
 from civtools.common.errors import CivError
 from civtools.common.naming import as_integer
-from civtools.editing import cities, citizens, civs, finishing, tiles, units
+from civtools.common.wording import counted
+from civtools.editing import brushes, cities, citizens, civs, finishing, tiles, units, upgrading
 from civtools.editing.declaring import (
     AdvanceName,
     CityName,
@@ -45,11 +46,14 @@ def found_city(
     *,
     size: Annotated[int, Takes("number", "How many citizens it has.")] = 1,
     name: Annotated[str | None, Takes("text", "Without one, it takes its tribe's next.")] = None,
+    buildings: Annotated[str, Takes("text", "What it has, as in Temple,Barracks.")] = "",
 ) -> None:
     """Found a city, as Settlers would."""
     city = cities.found_city(session.save.civs[civ], session.tile(place), size)
     if name is not None:
         cities.rename_city(city, checked_name(name))
+    for word in filter(str.strip, buildings.split(",")):
+        cities.add_building(city, number_of(session.save, "building", word.strip()))
 
 
 @VERBS.row("city", example="Ostia 10,21", button="Move…")
@@ -104,10 +108,28 @@ def grant(session: Session, civ: CivName, advance: AdvanceName) -> None:
 
 
 @VERBS.row("tile", example="Romans Legion 21,20")
-def add_unit(session: Session, civ: CivName, unit_type: UnitTypeName, place: TilePlace) -> None:
-    """Put a new unit on the map."""
+def add_unit(
+    session: Session,
+    civ: CivName,
+    unit_type: UnitTypeName,
+    place: TilePlace,
+    *,
+    count: Annotated[int, Takes("number", "How many there are.")] = 1,
+    veteran: Annotated[bool, Takes("flag", "Make them veterans.")] = False,
+) -> None:
+    """Put a new unit on the map, or several."""
+    if count < 1:
+        raise CivError(f"the count is at least 1, not {count}", "bad-value")
     type_id = session.save.unit_types[unit_type].slot
-    units.add_unit(session.save.civs[civ], type_id, session.tile(place))
+    for _ in range(count):
+        unit = units.add_unit(session.save.civs[civ], type_id, session.tile(place))
+        unit.veteran = bool(veteran)
+
+
+@VERBS.row("civ", example="Romans", button="Upgrade all units")
+def upgrade(session: Session, civ: CivName = "human") -> None:
+    """Turn each of a civ's units into the best of its kind that the civ can build."""
+    session.remark(upgrading.upgrade_units(session.save.civs[civ]))
 
 
 @VERBS.row("unit", example="Romans 0 21,20", button="Move…")
@@ -183,6 +205,22 @@ def redraw_view(session: Session) -> None:
 def survey(session: Session) -> None:
     """Number the continents and score the city sites of the whole world, as a new game does."""
     session.survey(everything=True)
+
+
+@VERBS.row("game")
+def clean_pollution(session: Session) -> None:
+    """Take the pollution off every tile."""
+    polluted = session.save.tiles.flagged("works2", "pollution")
+    for place in polluted:
+        tiles.set_work(session.tile(place), "pollution", False)
+    session.remark([f"Cleaned {counted(len(polluted), 'tile')}."])
+
+
+@VERBS.row("tile", example="10,15 14,19 36,30")
+def copy_land(session: Session, first: TilePlace, last: TilePlace, to: TilePlace) -> None:
+    """Copy the terrain and the works between two corners. The third tile is the new northwest."""
+    corners = (session.tile(place).position for place in (first, last, to))
+    brushes.copy_land(session, *corners)
 
 
 @VERBS.row("tile", example="19,6")

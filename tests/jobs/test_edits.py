@@ -51,6 +51,13 @@ def random_edit(save, dice):
             partial(civtools.complete_spaceship, civ=civ.slot),
             partial(civtools.grant, civ=civ.slot, advance=dice.randrange(72)),
             partial(civtools.finish, city=city.slot),
+            partial(civtools.upgrade, civ=civ.slot),
+            civtools.clean_pollution,
+            partial(civtools.copy_land, first=own_land[8], last=own_land[4], to=near),
+            partial(civtools.found_city, civ=civ.slot, place=near, buildings="Palace,Temple"),
+            partial(
+                civtools.add_unit, civ=civ.slot, unit_type=3, place=near, count=3, veteran=True
+            ),
             partial(civtools.calm, subject=dice.choice([city, civ, "human"])),
             partial(civtools.work, city=city.slot, place=dice.choice(own_land), off=city.x % 2),
             f"cities.{city.slot}.production={dice.randrange(-45, 28)}",
