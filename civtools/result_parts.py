@@ -2,6 +2,7 @@
 
 from civtools.analysis.audit.rule import AuditFinding
 from civtools.analysis.city.city import CityTile
+from civtools.analysis.city.cures import Cure
 from civtools.analysis.explain.departure import Departure
 from civtools.analysis.explain.verdicts import Claim, Verdict
 from civtools.analysis.forecast.forecast import Stale
@@ -101,6 +102,7 @@ __all__ = [
     "ContinentSums",
     "ContinentsWeighed",
     "Coverage",
+    "Cure",
     "Departure",
     "Disorder",
     "Document",

@@ -122,3 +122,49 @@ def test_work_moves_a_citizen_and_the_specialists_follow(demo):
     for place, cause in (("Rome", "Rome itself"), ("Athens", "not one of the 21 tiles")):
         with pytest.raises(CivError, match=cause):
             civtools.work(demo, "Rome", place, off=True)
+
+
+def test_upgrading_goes_as_far_as_the_civ_knows(demo):
+    demo.cities["Rome"].garrison[0] = 0x40 | civtools.UnitId.PHALANX
+    armed = civtools.grant(demo, "human", "Gunpowder").after
+    upgraded = civtools.upgrade(armed)
+    titles = [unit.title for unit in upgraded.after.human.units]
+    assert titles == [*["Musketeers"] * 4, "Legion", "Catapult", "Chariot", "Settlers"]
+    assert upgraded.after.cities["Rome"].garrison[0] == 0x40 | civtools.UnitId.MUSKETEERS
+    assert upgraded.remarks == ["The Romans upgrade 5 Phalanx to Musketeers."]
+
+
+def test_all_pollution_is_cleaned(demo):
+    dirty = civtools.patch(demo, ["tiles.19,19:20,19.pollution=true"]).after
+    assert civtools.clean_pollution(dirty).after == demo
+
+
+def test_land_is_copied_over_itself_and_across_the_date_line(demo):
+    def ground(save, x, y):
+        tiles = [save.tiles[(x + dx) % 80, y + dy] for dx in range(5) for dy in range(3)]
+        return [(tile.terrain, tile.road) for tile in tiles]
+
+    for x, y in ((78, 42), (13, 17)):
+        assert ground(civtools.copy_land(demo, "12,17", "16,19", (x, y)).after, x, y) == ground(
+            demo, 12, 17
+        )
+
+
+def test_a_city_with_buildings_and_several_veterans(demo):
+    save = civtools.found_city(demo, "human", "20,16", buildings="Temple, city walls").after
+    save = civtools.add_unit(save, "human", "Legion", "20,16", count=3, veteran=True).after
+    assert set(save.cities.at((20, 16)).buildings) == {4, 8}
+    assert [unit.veteran for unit in save.human.units.at((20, 16))] == [True] * 3
+
+
+@pytest.mark.parametrize("government", ["Despotism", "Republic"])
+def test_the_edits_of_each_cure_end_the_disorder(demo, government):
+    tried = 0
+    for size in range(5, 9):
+        edits = [f"human.government={government}", f"Rome.size={size}", "Rome.buildings.Temple=no"]
+        save = civtools.patch(demo, edits).after
+        for cure in civtools.city(save, "Rome").cures_with_edits:
+            cured = civtools.patch(save, cure.edits) if cure.edits else civtools.calm(save, "Rome")
+            assert not civtools.city(cured.after, "Rome").figures.disorder, cure
+            tried += 1
+    assert tried > 4

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from civtools.analysis.city.cures import find_cures
+from civtools.analysis.city.cures import Cure, find_cures
 from civtools.common.errors import refusing_damage
 from civtools.common.results import as_text, table_lines
 from civtools.common.wording import counted, listed, tallied
 from civtools.model import tables
 from civtools.model.geometry import Position
-from civtools.model.ids import Government
+from civtools.model.ids import Government, Specialist
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named
 from civtools.model.prices import CITY_TILES, GROUNDS, Yields
@@ -113,6 +113,11 @@ class CityScreen:
             rows.append([by_offset.get((dx, dy)) for dx in _OFFSETS])
         return rows
 
+    @property
+    def specialists(self) -> list[Specialist]:
+        """The specialists who have an effect, which are the first eight."""
+        return self._economy.staff.seats
+
     def _terrain(self, plot: Plot) -> str:
         """Name a tile's terrain. A special resource stands for it, as in the game."""
         if not plot.position.on_map:
@@ -204,9 +209,14 @@ class CityScreen:
             return f"ready in {counted(turns, 'turn')}"
         return "it makes no headway"
 
-    @cached_property
+    @property
     def cures(self) -> list[str]:
         """The smallest changes that would each end its disorder."""
+        return [cure.text for cure in self.cures_with_edits]
+
+    @cached_property
+    def cures_with_edits(self) -> list[Cure]:
+        """Each of the `cures`, with the edits that make it."""
         if not self.figures.disorder or self._economy.setting.civ.is_barbarian:
             return []
         return find_cures(self.city)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from civtools.analysis.city.entertainers import fewest_entertainers, store_staff
 from civtools.common.errors import CivError
@@ -23,12 +24,22 @@ _COMFORTS = (
     Building.BANK,
     Building.CATHEDRAL,
 )
-# A remedy makes one change to a city, and says what it did. None if there is no more to do.
-Remedy = Callable[[City, int], str | None]
 
 
-def find_cures(city: City) -> list[str]:
-    """Name the least amount of each remedy that is enough by itself."""
+class Cure(NamedTuple):
+    """A change that ends a city's disorder. Without `edits` for `patch`, it is `edit calm`."""
+
+    text: str
+    edits: list[str]
+
+
+# A remedy makes one more change to a city. It gives the text for all so far, and the edit for this
+# one, or None if there is no more to do.
+Remedy = Callable[[City, int], Cure | None]
+
+
+def find_cures(city: City) -> list[Cure]:
+    """Find the least amount of each remedy that is enough by itself."""
     remedies: list[Remedy] = [_add_guard, _call_home]
     remedies += [partial(_build, building) for building in _COMFORTS]
     cures = [_least_of(_add_luxury, city), _entertainers_needed(city)]
@@ -36,19 +47,21 @@ def find_cures(city: City) -> list[str]:
     return [cure for cure in cures if cure]
 
 
-def _least_of(remedy: Remedy, original: City) -> str | None:
+def _least_of(remedy: Remedy, original: City) -> Cure | None:
     city = original.save.copy().cities[original.slot]
+    edits = []
     with suppress(CivError):
         for amount in range(1, max(city.size, 10) + 1):
-            description = remedy(city, amount)
-            if description is None:
+            change = remedy(city, amount)
+            if change is None:
                 break
+            edits += change.edits
             if not Economy(city).figures.disorder:
-                return description
+                return Cure(change.text, edits)
     return None
 
 
-def _add_luxury(city: City, amount: int) -> str | None:
+def _add_luxury(city: City, amount: int) -> Cure | None:
     civ = city.save.civs[city.owner]
     # Science gives way first, as it does in `patch`.
     if civ.science_rate > 0:
@@ -57,10 +70,11 @@ def _add_luxury(city: City, amount: int) -> str | None:
         civ.tax_rate -= 1
     else:
         return None
-    return f"raise luxuries to {10 * civ.luxury_rate}%"
+    edit = f"civs.{civ.slot}.luxury_rate={civ.luxury_rate}"
+    return Cure(f"raise luxuries to {10 * civ.luxury_rate}%", [edit])
 
 
-def _entertainers_needed(original: City) -> str | None:
+def _entertainers_needed(original: City) -> Cure | None:
     found = fewest_entertainers(original)
     if found is None:
         return None
@@ -71,31 +85,35 @@ def _entertainers_needed(original: City) -> str | None:
     description = f"make {counted(count, 'more entertainer')}"
     if surplus < 0:
         description += f", which leaves it {-surplus} food short"
-    return description
+    return Cure(description, [])
 
 
-def _add_guard(city: City, amount: int) -> str | None:
+def _add_guard(city: City, amount: int) -> Cure | None:
     guard = create_unit(Play(city.save), city.save.civs[city.owner], UnitId.MILITIA, city.tile)
     if guard is None:
         return None
     guard.home = tables.NONE
-    return f"station {counted(amount, 'more unit')} with an attack in it"
+    edit = f"civs.{city.owner}.units.new={int(UnitId.MILITIA)}@{city.position}"
+    return Cure(f"station {counted(amount, 'more unit')} with an attack in it", [edit])
 
 
-def _call_home(city: City, amount: int) -> str | None:
+def _call_home(city: City, amount: int) -> Cure | None:
     setting = Setting(city)
     away = [unit for unit in setting.away if not unit.moves_on(Domain.AIR)]
     if not (away and setting.is_representative):
         return None
     away[0].position = city.position
-    return f"bring {amount} of its units home"
+    edit = f"civs.{city.owner}.units.{away[0].slot}.position={city.position}"
+    return Cure(f"bring {amount} of its units home", [edit])
 
 
-def _build(building: Building, city: City, amount: int) -> str | None:
+def _build(building: Building, city: City, amount: int) -> Cure | None:
     needs = PRICES[building].requires
     if building in city.buildings or (needs and not city.save.civs[city.owner].knows(needs)):
         return None
     if building is Building.BANK and Building.MARKETPLACE not in city.buildings:
         return None
     city.buildings.add(building)
-    return f"build a {building.title}"
+    return Cure(
+        f"build a {building.title}", [f"cities.{city.slot}.buildings.{building.title}=true"]
+    )
