@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from civtools.common.errors import CivError
 from civtools.model.save import Civ
+from civtools.rules.arithmetic import clamp
 
 WHOLE = 10
 
@@ -39,3 +40,14 @@ def require_rates_fit(civ: Civ, was: Civ) -> None:
             f"also set civs.{civ.slot}.{way_out}"
         )
         raise CivError(cause, "bad-value", path=f"civs.{civ.slot}.tax_rate")
+
+
+def rates_with(civ: Civ, name: str, tenths: int) -> dict[str, int]:
+    """Give the tax and science rates once one of the three is set. Luxuries give way first."""
+    rest = WHOLE - tenths
+    if name == "tax_rate":
+        return {"tax_rate": tenths, "science_rate": clamp(civ.science_rate, 0, rest)}
+    if name == "science_rate":
+        return {"tax_rate": clamp(civ.tax_rate, 0, rest), "science_rate": tenths}
+    tax = clamp(civ.tax_rate, 0, rest)
+    return {"tax_rate": tax, "science_rate": rest - tax}

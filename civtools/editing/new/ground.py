@@ -59,6 +59,15 @@ def islands(starts: Iterable[Position], seed: int | None) -> Ground:
     return ground
 
 
+def spread_out(count: int) -> list[Position]:
+    """Choose so many tiles around the world, far from each other and from the poles."""
+    rows = (HEIGHT // 3, 2 * HEIGHT // 3)
+    return [
+        Position((2 * number + 1) * WIDTH // (2 * count), rows[number % 2])
+        for number in range(count)
+    ]
+
+
 def read_world(world: SaveLike, seed: int | None) -> Ground:
     """Take the terrain of a save, a picture, the game's MAP.PIC, or a MAP that has no SVE."""
     if isinstance(world, Save):

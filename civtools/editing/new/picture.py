@@ -31,17 +31,27 @@ PAINTS: dict[int, tuple[int, int, int]] = {
 SUFFIXES = (".png", ".bmp", ".gif", ".jpg", ".jpeg")
 # A large picture is looked at in up to so many points across each tile, and as many down.
 _POINTS_PER_TILE = 4
+GRID = (WIDTH * _POINTS_PER_TILE, HEIGHT * _POINTS_PER_TILE)
 
 Color = tuple[int, ...]
 
 
 def read_terrain(file: Path) -> tuple[bytes, list[str]]:
-    """Read a picture of any size as a terrain layer, and say what had to be made to fit.
+    """Read a picture of any size as a terrain layer, and say what had to be made to fit."""
+    return terrain_of_points(*_sample(file))
+
+
+def terrain_of_points(size: tuple[int, int], channels: bytes) -> tuple[bytes, list[str]]:
+    """Do as `read_terrain` for a picture that is shrunk to `GRID`, as red, green and blue.
 
     Each tile gets the terrain that covers most of it. To blend colours would give wrong terrain
     along every coast.
     """
-    size, colors_by_tile = _sample(file)
+    colors_by_tile: list[list[Color]] = [[] for _ in range(WIDTH * HEIGHT)]
+    for index in range(len(channels) // 3):
+        y, x = divmod(index, GRID[0])
+        tile_index = y // _POINTS_PER_TILE * WIDTH + x // _POINTS_PER_TILE
+        colors_by_tile[tile_index].append(tuple(channels[3 * index : 3 * index + 3]))
     colors = {color for tile in colors_by_tile for color in tile}
     nearest = {color: _nearest_terrain(color) for color in colors}
     terrain = bytearray()
@@ -67,28 +77,20 @@ def _nearest_terrain(color: Color) -> int:
     return min(PAINTS, key=lambda terrain: dist(PAINTS[terrain], color))
 
 
-def _sample(file: Path) -> tuple[tuple[int, int], list[list[Color]]]:
+def _sample(file: Path) -> tuple[tuple[int, int], bytes]:
     """Give a picture's size, and the colours at some points of each tile. What is clear is sea."""
     from PIL import Image, ImageOps
 
     data = read_file(file, limits.PICTURE_BYTES)
-    grid = (WIDTH * _POINTS_PER_TILE, HEIGHT * _POINTS_PER_TILE)
     try:
         with Image.open(io.BytesIO(data), formats=("PNG", "BMP", "GIF", "JPEG")) as image:
             if image.width * image.height > limits.PICTURE_PIXELS:
                 cause = f"it has more than {limits.PICTURE_PIXELS:,} pixels; make it smaller"
                 raise CivError(cause, "too-large", file=file)
             upright = ImageOps.exif_transpose(image)
-            points = upright.resize(grid, Image.Resampling.NEAREST).convert("RGBA")
+            points = upright.resize(GRID, Image.Resampling.NEAREST).convert("RGBA")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         cause = f"it cannot be read as a picture: {error}"
         raise CivError(cause, "bad-format", file=file) from None
-    sea = Image.new("RGBA", grid, PAINTS[Terrain.OCEAN])
-    channels = Image.alpha_composite(sea, points).convert("RGB").tobytes()
-
-    colors_by_tile: list[list[Color]] = [[] for _ in range(WIDTH * HEIGHT)]
-    for index in range(len(channels) // 3):
-        y, x = divmod(index, points.width)
-        tile = y // _POINTS_PER_TILE * WIDTH + x // _POINTS_PER_TILE
-        colors_by_tile[tile].append(tuple(channels[3 * index : 3 * index + 3]))
-    return upright.size, colors_by_tile
+    sea = Image.new("RGBA", GRID, PAINTS[Terrain.OCEAN])
+    return upright.size, Image.alpha_composite(sea, points).convert("RGB").tobytes()
