@@ -11,7 +11,7 @@ from civtools.common.errors import CivError
 from civtools.editing.tiles import WORKS, belongs, set_work, show_change
 from civtools.model.geometry import CITY_AREA, Position, everywhere
 from civtools.model.ids import Domain, Terrain
-from civtools.model.save import City, Save, Tile, Unit
+from civtools.model.save import City, Civ, Save, Tile, Unit
 from civtools.rules import survey
 from civtools.rules.cities import site_flags
 from civtools.rules.counters import PER_CONTINENT, cached, fresh_counts, store
@@ -65,7 +65,8 @@ class Painter:
     def finish(self, everything: bool = False) -> None:
         """Survey what the painting has touched, or everything."""
         save, bare = self.save, survey.bare_terrain(self.save)
-        if everything or _land(bare) != _land(self._bare):
+        has_new_coast = everything or _land(bare) != _land(self._bare)
+        if has_new_coast:
             _renumber(save, _land(self._bare), _land(bare))
             write_land_paths(save)
         reach = {each for place in self.painted for each in place.around(CITY_AREA)}
@@ -74,10 +75,11 @@ class Painter:
         _update_claims(save, survey.score_sites(save, reach))
         survey.count_sites(save)
         for city in (city for city in save.cities if city.position.on_map):
+            is_beside_paint = not self.painted.isdisjoint(city.position.around())
+            if not (is_beside_paint or has_new_coast):
+                continue
             flags = site_flags(city)
-            if self.painted & {*city.position.around()} or flags != self._flags.get(
-                city.slot, flags
-            ):
+            if is_beside_paint or flags != self._flags.get(city.slot, flags):
                 city.river, city.coastal = flags
 
 
@@ -101,10 +103,7 @@ def _update_claims(save: Save, scores: Mapping[Position, int]) -> None:
 def _renumber(save: Save, was_land: list[bool], is_land: list[bool]) -> None:
     """Number the continents anew. Each civ's tables follow the land, and stay just as stale."""
     old = save.tiles.layer("continent")
-    staleness = {
-        civ: {key: cached(civ, key) - fresh for key, fresh in fresh_counts(civ).items()}
-        for civ in save.civs
-    }
+    before = save.copy()
     survey.number_continents(save)
     new = save.tiles.layer("continent")
     kept = Counter(compress(zip(old, new, strict=True), map(and_, was_land, is_land)))
@@ -113,7 +112,14 @@ def _renumber(save: Save, was_land: list[bool], is_land: list[bool]) -> None:
     new_numbers, old_numbers = dict(shares), {number: was for was, number in shares}
     for unused in {*range(CONTINENTS)} - {*compress(old, was_land), *compress(new, is_land)}:
         new_numbers[unused] = old_numbers[unused] = unused
-    for civ, stale in staleness.items():
+    for civ, earlier in zip(save.civs, before.civs, strict=True):
+        # Most changes of a coast move none of a civ's cities and units to another number.
+        places = [each.position for each in (*civ.cities, *civ.units) if each.position.on_map]
+        is_unmoved = all(old[each.index_in_layer] == new[each.index_in_layer] for each in places)
+        if is_unmoved and all(was == now for was, now in new_numbers.items()):
+            _clear_continents(civ, {*range(CONTINENTS)} - {*new_numbers})
+            continue
+        stale = {key: cached(earlier, key) - count for key, count in fresh_counts(earlier).items()}
         fresh, policy = fresh_counts(civ), dict(enumerate(civ.continent_policy))
         for number in range(CONTINENTS):
             civ.continent_policy[number] = policy.get(old_numbers.get(number, -1), 0)
@@ -122,3 +128,11 @@ def _renumber(save: Save, was_land: list[bool], is_land: list[bool]) -> None:
                     stale[table, was] for was, now in new_numbers.items() if now == number
                 )
                 store(civ, (table, number), max(fresh[table, number] + carried, 0))
+
+
+def _clear_continents(civ: Civ, numbers: set[int]) -> None:
+    """Empty a civ's tables for continents that are new, or gone."""
+    for number in numbers:
+        civ.continent_policy[number] = 0
+        for table in PER_CONTINENT:
+            store(civ, (table, number), 0)

@@ -132,7 +132,8 @@ class CivRecord(View, InSlot):
     @property
     def inherited_advances(self) -> set[int]:
         """The advances that have no source. Only rebels get such, from the civ that they leave."""
-        return {each for each in self.advances if self.advance_source[each] == tables.NO_SOURCE}
+        sources = self.advance_source
+        return {each for each in self.advances if sources[int(each)] == tables.NO_SOURCE}
 
     def knows(self, advance: int) -> bool:
         """Tell whether it has an advance. Barbarians have none, and nobody has Future Tech."""

@@ -5,7 +5,7 @@ The game works it out once, with the survey. Loading takes it from the file.
 
 from itertools import product
 
-from civformats.sve import HEIGHT, WIDTH
+from civformats.sve import WIDTH
 from civtools.model.geometry import NEIGHBOURS, Position
 from civtools.model.ids import Terrain
 from civtools.model.save import Save
@@ -33,40 +33,47 @@ def write_land_paths(save: Save) -> None:
         for bit, (dx, dy) in enumerate(_DIRECTIONS):
             neighbour = column + dx, row + dy
             other = anchors.get(neighbour)
-            if other is None or other not in in_reach:
+            if other is None or _number_of(*other) not in in_reach:
                 continue
             if save.tiles[anchor].continent == save.tiles[other].continent:
                 links[column, row] |= 1 << bit
                 links[neighbour] |= 1 << (bit + len(_DIRECTIONS))
-    for (column, row), bits in links.items():
-        save.game.land_paths[column][row] = bits
+    for column, stored in enumerate(save.game.land_paths):
+        stored.assign(links[column, row] for row in range(_ROWS))
 
 
-def _land_tiles(save: Save) -> set[Position]:
+def _land_tiles(save: Save) -> set[int]:
+    ocean = int(Terrain.OCEAN)
     bare = bare_terrain(save)
     return {
-        Position.of_index(index) for index in range(WIDTH * HEIGHT) if bare[index] != Terrain.OCEAN
+        _number_of(index % WIDTH, index // WIDTH)
+        for index, kind in enumerate(bare)
+        if kind != ocean
     }
 
 
-def _anchors(land: set[Position]) -> dict[Block, Position]:
+def _number_of(x: int, y: int) -> int:
+    """Number a tile, with a spare column after each row: the date line cannot be crossed."""
+    return y * (WIDTH + 1) + x
+
+
+def _anchors(land: set[int]) -> dict[Block, Position]:
     anchors = {}
     for column, row in product(range(_COLUMNS), range(_ROWS)):
         for dx, dy in _ANCHOR_OFFSETS:
             place = Position(_BLOCK_SIZE * column + dx, _BLOCK_SIZE * row + dy)
-            if place in land:
+            if _number_of(*place) in land:
                 anchors[column, row] = place
                 break
     return anchors
 
 
-def _within_a_walk(start: Position, land: set[Position]) -> set[tuple[int, int]]:
-    """Find the land that is a few steps away. The date line cannot be crossed."""
-    steps = SPIRAL[NEIGHBOURS]
-    reached: set[tuple[int, int]] = {start}
+def _within_a_walk(start: Position, land: set[int]) -> set[int]:
+    """Find the land that is a few steps away."""
+    steps = [_number_of(dx, dy) for dx, dy in SPIRAL[NEIGHBOURS]]
+    reached = {_number_of(*start)}
     edge = set(reached)
     for _ in range(_LONGEST_WALK):
-        edge = {(x + dx, y + dy) for x, y in edge for dx, dy in steps}
-        edge = (edge & land) - reached
+        edge = ({tile + step for tile in edge for step in steps} & land) - reached
         reached |= edge
     return reached
