@@ -95,7 +95,10 @@ def _city_after(turn: Turn, city: City) -> CityNextTurn:
 def _accounts(saved: Save, turn: Turn) -> list[str]:
     gold, bulbs = turn.human.treasury, turn.human.bulbs
     needed = bulbs_needed(turn.save, turn.surcharge)
+    change = f"goes from {saved.human.treasury:,} to"
+    if gold == saved.human.treasury:
+        change = "stays at"
     return [
-        f"The treasury goes from {saved.human.treasury:,} to {gold:,} gold.",
+        f"The treasury {change} {gold:,} gold.",
         f"Research then has {bulbs:,} of the {needed:,} bulbs that it needs.",
     ]
