@@ -10,6 +10,7 @@ from civtools.render.pictures import palette
 # In the units of the SVG in `timeline.html`.
 _WIDTH = 560
 _HEIGHT = 160
+BOX = (0, 0, _WIDTH, _HEIGHT)
 
 
 class ChartLine(NamedTuple):

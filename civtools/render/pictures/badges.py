@@ -1,7 +1,7 @@
 """Which unit stands for a tile's stack, and which badges a city or a unit is drawn with."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from civtools.model.geometry import Position
@@ -16,39 +16,40 @@ class Stack(NamedTuple):
     badges: list[str]
 
 
-def stacks_of(units: Iterable[Unit]) -> dict[Position, Stack]:
+class _Prominence(NamedTuple):
+    """What puts a unit on top: a ship before its cargo, and otherwise the best defender."""
+
+    is_ship: bool = False
+    capacity: int = -1
+    defense: int = -1
+
+
+def stacks_of(units: Sequence[Unit]) -> dict[Position, Stack]:
     """Sum up the units of each tile."""
     by_place = defaultdict(list)
     for unit in units:
         by_place[unit.position].append(unit)
-    return {place: _stack(units_here) for place, units_here in by_place.items()}
+    by_type = {
+        kind.slot: _Prominence(kind.domain is Domain.SEA, kind.capacity, kind.defense)
+        for kind in (units[0].save.unit_types if units else ())
+    }
+    return {place: _stack(units_here, by_type) for place, units_here in by_place.items()}
 
 
-def _stack(units: list[Unit]) -> Stack:
-    top = units[0]
+def _stack(units: list[Unit], by_type: dict[int, _Prominence]) -> Stack:
+    ranks = [by_type.get(int(unit.type), _Prominence()) for unit in units]
+    top = units[ranks.index(max(ranks))]
     badges = []
     if len(units) > 1:
-        top = max(units, key=_prominence)
         badges.append("several units")
-        if _is_ship(top) and not all(map(_is_ship, units)):
-            badges.append("cargo")
+    if max(ranks).is_ship and not min(ranks).is_ship:
+        badges.append("cargo")
     # Settlers use the same bits for their work.
-    if top.fortified and top.type != UnitId.SETTLERS:
+    if top.fortified and top.type is not UnitId.SETTLERS:
         badges.append("fortified")
     if top.veteran:
         badges.append("veteran")
     return Stack(top, badges)
-
-
-def _is_ship(unit: Unit) -> bool:
-    return unit.has_known_type and unit.moves_on(Domain.SEA)
-
-
-def _prominence(unit: Unit) -> tuple[bool, int, int]:
-    """Put a ship before its cargo, and otherwise the best defender first."""
-    if not unit.has_known_type:
-        return False, -1, -1
-    return _is_ship(unit), unit.stats.capacity, unit.stats.defense
 
 
 def badges_of_city(city: City, places_with_units: Container[Position]) -> list[str]:

@@ -29,6 +29,7 @@ const NO_MAP_COLOR = "#3a4150";
  */
 export function drawGround(pen, atlas, camera, layer) {
   const view = new GroundView(pen, atlas, camera);
+  pen.save();
   view.drawSea();
   view.drawLand();
   if (layer === "continents") {
@@ -40,6 +41,7 @@ export function drawGround(pen, atlas, camera, layer) {
     if (layer === "owners") view.drawBorders();
     view.drawFog();
   }
+  pen.restore();
 }
 
 /** The part of the ground that a camera sees, with the steps that draw it. */
@@ -80,6 +82,10 @@ class GroundView {
     const { right, bottom } = cells[cells.length - 1];
     const color = this.atlas.world.ground ? COLORS.terrain[KEY.ocean] : NO_MAP_COLOR;
     pen.clearRect(0, 0, pen.canvas.width, pen.canvas.height);
+    // The shallows would reach beyond the poles.
+    pen.beginPath();
+    pen.rect(left, top, right - left, bottom - top);
+    pen.clip();
     fillBox(pen, { left, top, right, bottom }, color);
   }
 

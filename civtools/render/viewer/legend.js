@@ -59,7 +59,7 @@ function keyOf(layer, atlas) {
     case "explored":
       return [entry(colorIcon(COLORS.unexplored), "Not explored")];
     default:
-      return [make("span", {}, "A line bounds the land that a civ's cities can work.")];
+      return [make("span", {}, "Each civ's land:")];
   }
 }
 
@@ -96,6 +96,6 @@ function signsOnMap(world, splits) {
     if (cities.some((city) => city.fate === fate)) signs.push(`${sign} ${fate}`);
   }
   if (world.units.some((unit) => unit.changed)) signs.push("◌ units changed");
-  if (splits.length) signs.push("◌ would break away");
+  if (splits.some((split) => split.rebels.length)) signs.push("◌ goes to the rebels");
   return signs;
 }

@@ -167,15 +167,37 @@ export class WorldMap {
    * @param {boolean} comeCloser Whether to go to them even if they are in view.
    */
   light(places, comeCloser = false) {
-    const { camera } = this;
     this.lit = places;
+    this.bringIntoView(places, comeCloser);
+  }
+
+  /**
+   * @param {Place[]} places
+   * @param {boolean} comeCloser
+   */
+  bringIntoView(places, comeCloser = false) {
+    const { camera } = this;
     if (places.length) {
+      // The map may have been given another width just now.
+      this.#fitCamera();
       const areInView = places.every((place) => camera.shows(place));
       if (comeCloser || !areInView) camera.frame(places, Math.max(camera.scale, READABLE_SCALE));
       this.cursor = places[0];
       this.#showReadout();
     }
     this.redraw();
+  }
+
+  /** Shade the tiles that a tool is about to act on. @param {Place[]} places */
+  aim(places) {
+    this.aimed = places;
+    this.redraw();
+  }
+
+  /** Show only what a civ has seen. @param {string} slot */
+  showFogOf(slot) {
+    this.#explorerSelect.value = slot;
+    this.layer = "explored";
   }
 
   /** Cancel what the tool is doing, and clear the highlights. */

@@ -6,6 +6,9 @@ import { COLORS } from "viewer/key.js";
 /** @import {Atlas} from "./atlas.js" */
 /** @import {WorldMap} from "./map.js" */
 
+/** With this share of the world in view, there is no use for a minimap. */
+const NEARLY_ALL = 0.8;
+
 /**
  * Paint a world onto all of a canvas, with a dot for each city.
  * @param {HTMLCanvasElement} canvas
@@ -52,7 +55,7 @@ export class Minimap {
     const { camera } = this;
     const columns = camera.width / camera.scale;
     const rows = camera.height / camera.scale;
-    this.#canvas.hidden = columns >= COLUMNS - 0.5 && rows >= ROWS - 0.5;
+    this.#canvas.hidden = columns > NEARLY_ALL * COLUMNS && rows > NEARLY_ALL * ROWS;
     if (this.#canvas.hidden) return;
     if (atlas !== this.#painted) {
       paintSmallMap(this.#picture, (index) => atlas.colorAt(index), atlas.world.cities);

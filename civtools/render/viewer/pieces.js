@@ -58,13 +58,13 @@ export class Pieces {
   }
 
   /** Draw the ruins and the cities, and then their names. */
-  drawCities() {
+  drawCities({ withNames = true } = {}) {
     const { world } = this.atlas;
     const cities = world.cities.filter((city) => this.camera.isNear(placeOf(city)));
     const { ruins } = world;
     for (const ruin of ruins) this.#drawRuin(ruin);
     for (const city of cities) this.#drawCity(city);
-    this.#drawNames([...ruins, ...cities]);
+    if (withNames) this.#drawNames([...ruins, ...cities]);
   }
 
   /** Ring the cities that would break away, and tie them to their capital. @param {Split[]} splits */

@@ -21,8 +21,10 @@ function section(title, entries) {
 
 /** @returns {Entry[]} */
 function resources() {
-  const named = Object.entries(KEY.resourceNames).filter(([, name]) => name);
-  return named.map(([id, name]) => {
+  // Forest and Tundra both have Game.
+  const terrains = new Map(Object.entries(KEY.resourceNames).map(([id, name]) => [name, id]));
+  terrains.delete("");
+  return [...terrains].map(([name, id]) => {
     const terrain = Number(id);
     const icon = iconElement(name, ART.resources[terrain], { ground: COLORS.terrain[terrain] });
     return [icon, name];

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 from functools import cache, lru_cache
+from itertools import compress
 from typing import TYPE_CHECKING
 
 from civformats.layers import LAYERS
@@ -158,7 +159,7 @@ def _ground(save: Save) -> Ground | None:
     with_resource = sorted(map(_index, resources))
     marks["resource"] = [index for index in with_resource if terrain[index] in _WITH_RESOURCES]
     hut_sites = [tile for tile in map(tiles.__getitem__, sorted(hut_pattern)) if tile.is_hut_site]
-    marks["hut"] = [_index(tile.position) for tile in hut_sites if tile.hut]
+    marks["hut"] = [_index(tile.position) for tile in hut_sites if not tile.is_touched]
     return {
         "terrain": _base64(terrain),
         "continent": _base64(tiles.layer("continent")),
@@ -174,7 +175,8 @@ def _shield_pattern() -> list[int]:
 
 
 def _indexes_with_bit(pixels: bytes, mask: int) -> list[int]:
-    return [index for index, pixel in enumerate(pixels) if pixel & mask]
+    masked = pixels.translate(bytes(pixel & mask for pixel in range(256)))
+    return list(compress(range(len(pixels)), masked))
 
 
 def _civ(civ: model.Civ) -> Civ:
@@ -185,7 +187,7 @@ def _civs(save: Save, in_editor: Identity) -> list[Civ]:
     civs = []
     for civ in save.civs:
         described = _civ(civ)
-        described["opens"] = in_editor.is_same_civ(civ.slot)
+        described["opens"] = in_editor.new is save or in_editor.is_same_civ(civ.slot)
         civs.append(described)
     return civs
 
