@@ -126,7 +126,7 @@ def add_unit(
         unit.veteran = bool(veteran)
 
 
-@VERBS.row("civ", example="Romans", button="Upgrade all units")
+@VERBS.row("civ", example="Romans")
 def upgrade(session: Session, civ: CivName = "human") -> None:
     """Turn each of a civ's units into the best of its kind that the civ can build."""
     session.remark(upgrading.upgrade_units(session.save.civs[civ]))

@@ -10,10 +10,12 @@ from civtools.analysis.diff.saves import diff_saves
 from civtools.analysis.identity import Identity
 from civtools.analysis.listing import is_same_game
 from civtools.common.errors import CivError
-from civtools.common.path_syntax import split_path
+from civtools.common.path_syntax import ALL, split_path
 from civtools.common.wording import counted
+from civtools.editing.patch.edits import as_edits
 from civtools.editing.verbs import VERBS
 from civtools.model.save import Save
+from civtools.paths.groups import is_plural
 from civtools.paths.nodes import Key
 from civtools.paths.tree import Root
 from civtools.web.open_game import OpenGame
@@ -98,7 +100,7 @@ class _Matcher:
         for declared, value in zip(VERBS[str(verb)].arguments, arguments, strict=False):
             if declared.kind == "civ":
                 value = self._civ(value)
-            elif declared.kind == "city":
+            elif declared.kind == "city" or (declared.kind == "city_or_civ" and value != "human"):
                 value = self._city(value)
             elif declared.kind == "unit":
                 # A unit's slot follows that of its civ.
@@ -107,8 +109,14 @@ class _Matcher:
         return translated
 
     def _translated_edit(self, edit: str) -> str:
-        path, _, value = edit.partition("=")
-        address = list(Root(self._identity.old).select(split_path(path))[0].address)
+        (parsed,) = as_edits([edit], self._identity.old)
+        steps = split_path(parsed.path)
+        if is_plural(steps) or steps[-1] == "new":
+            # It names no one city or unit, and the editor starts such a path with a civ.
+            if steps[0] == "civs" and steps[1] != ALL:
+                self._civ(steps[1])
+            return edit
+        address = list(Root(self._identity.old).select(steps)[0].address)
         match address:
             case ["cities", city, *_]:
                 address[1] = self._city(city)
@@ -120,7 +128,7 @@ class _Matcher:
                 self._civ(civ)
             case ["history", *_]:
                 return edit
-        return f"{'.'.join(map(str, address))}={value}"
+        return f"{'.'.join(map(str, address))}{parsed.operator}{parsed.value}"
 
     def _civ(self, name: Key | None) -> int:
         civ = self._identity.old.civs[name]

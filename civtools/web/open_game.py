@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 from itertools import takewhile
+from pathlib import Path
 from typing import TypeVar
 
 from civtools.analysis.check.check import find_faults
@@ -22,7 +23,8 @@ T = TypeVar("T")
 class OpenGame:
     """The game that a page has open, worked out from the `GameRef` of a request.
 
-    `save` is the game with all of its edits, and `file` is its key in the `catalog`.
+    `save` is the game with all of its edits, and `file` is its key in the `catalog`. While it
+    `is_hurried`, a panel leaves out what is slow to work out.
     """
 
     def __init__(self, catalog: SaveCatalog, edited_saves: EditedSaves, reference: GameRef) -> None:
@@ -34,11 +36,17 @@ class OpenGame:
         self._saved_steps = list(reference["saved"])
         self.edited = edited_saves.after(self._base, self._steps)
         self.save = self.edited.save
+        self.is_hurried = False
 
     @property
     def title(self) -> str:
         """The name of its file, as the page shows it."""
         return title_of(self.file)
+
+    @property
+    def stem(self) -> str:
+        """That name without its folders and suffixes."""
+        return Path(self.title).name.partition(".")[0]
 
     @cached_property
     def root(self) -> Root:

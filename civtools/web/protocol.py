@@ -9,8 +9,8 @@ from typing import Literal, NotRequired, TypedDict
 
 from civtools.render.viewer.types import Place, Split, World
 from civtools.web.encoding import EncodedPair
-from civtools.web.protocol_addresses import Address
-from civtools.web.protocol_blocks import Block, Destination, Step
+from civtools.web.protocol_addresses import Address, NewGameAddress, Parameter
+from civtools.web.protocol_blocks import Block, Destination, ExportKind, Step
 
 
 class GameRef(TypedDict):
@@ -73,21 +73,29 @@ class RestoreReply(TypedDict):
 
 
 class ViewRequest(TypedDict):
-    """Show a panel. `shown` is the key of the world that the page has, which is not sent again."""
+    """Show a panel. `shown` is the key of the world that the page has, which is not sent again.
+
+    A `hurried` view leaves out the slow blocks that are not worked out yet.
+    """
 
     op: Literal["view"]
     panel: Address
     game: NotRequired[GameRef | None]
     shown: NotRequired[str]
+    hurried: NotRequired[bool]
 
 
 class PanelView(TypedDict):
-    """A panel. `lit` are the tiles to light up, and `layer` is the map's best layer for it."""
+    """A panel, as `Panel` describes it."""
 
     title: str
     blocks: Sequence[Block]
     lit: Sequence[Place]
     layer: str
+    wide: bool
+    split: Split | None
+    address: Address | None
+    picks: Parameter | None
 
 
 class ViewReply(TypedDict):
@@ -105,28 +113,58 @@ class ViewReply(TypedDict):
     about: NotRequired[str]
     remarks: NotRequired[list[str]]
     changed: NotRequired[bool]
-    unit_types: NotRequired[list[str]]
 
 
-class SplitsRequest(TypedDict):
-    """Find the marks on the map that take too long to work out with each edit."""
+class RiotsRequest(TypedDict):
+    """Find the cities that will riot, which takes too long to do with each edit."""
 
-    op: Literal["splits"]
+    op: Literal["riots"]
     game: GameRef
 
 
-class CapitalSplit(Split):
-    """A split, with the slot of its capital and a sentence about it."""
+class RiotsReply(TypedDict):
+    """The slots of the cities that will riot."""
 
-    city: int
-    text: str
-
-
-class SplitsReply(TypedDict):
-    """The capitals whose fall would split their civ, and the cities that will riot."""
-
-    splits: list[CapitalSplit]
     riots: list[int]
+
+
+class NewGameRequest(TypedDict):
+    """Start a game, and open it under the key `file` of the reply."""
+
+    op: Literal["new"]
+    plan: NewGameAddress
+
+
+class NewGameReply(OpenReply):
+    """A new game, which lies in no file yet."""
+
+    file: str
+
+
+class PictureRequest(TypedDict):
+    """Read a picture that had a `size` as terrain. `points` is its shrunk RGB, in base64."""
+
+    op: Literal["picture"]
+    size: tuple[int, int]
+    points: str
+
+
+class PictureReply(TypedDict):
+    """A layer of terrain in base64, and what had to be made to fit."""
+
+    terrain: str
+    remarks: list[str]
+
+
+class ExportRequest(TypedDict):
+    """Make a file about what a `panel` shows. A scenario takes a PNG in base64, and a briefing."""
+
+    op: Literal["export"]
+    kind: ExportKind
+    game: GameRef
+    panel: Address
+    picture: str
+    briefing: str
 
 
 class SaveRequest(TypedDict):
@@ -185,7 +223,7 @@ class PackRequest(TypedDict):
 
 
 class PackReply(TypedDict):
-    """The name of the zip, and its bytes in base64."""
+    """The name of a file, and its bytes in base64."""
 
     name: str
     data: str
@@ -210,7 +248,10 @@ Request = (
     | OpenRequest
     | RestoreRequest
     | ViewRequest
-    | SplitsRequest
+    | RiotsRequest
+    | NewGameRequest
+    | PictureRequest
+    | ExportRequest
     | SaveRequest
     | PollRequest
     | CarryRequest
@@ -221,7 +262,9 @@ Reply = (
     | OpenReply
     | RestoreReply
     | ViewReply
-    | SplitsReply
+    | RiotsReply
+    | NewGameReply
+    | PictureReply
     | SaveReply
     | PollReply
     | CarryReply
@@ -238,7 +281,10 @@ class Replies(TypedDict):
     open: OpenReply
     restore: RestoreReply
     view: ViewReply
-    splits: SplitsReply
+    riots: RiotsReply
+    new: NewGameReply
+    picture: PictureReply
+    export: PackReply
     save: SaveReply
     poll: PollReply
     carry: CarryReply

@@ -9,11 +9,97 @@ from typing import Literal, NotRequired, TypedDict
 class PlainAddress(TypedDict):
     """A panel that has no parameters."""
 
-    name: Literal["catalog", "overview", "wonders", "capitals"]
+    name: Literal["overview", "game", "wonders", "made", "share"]
+
+
+class CatalogAddress(TypedDict):
+    """The start page, with one `page` of the saves whose names have the `query`."""
+
+    name: Literal["catalog"]
+    query: NotRequired[str]
+    page: NotRequired[int]
+
+
+WorldSource = Literal["random", "sea", "picture", "save"]
+
+
+class NewGameAddress(TypedDict):
+    """All that is chosen for a new game.
+
+    `file` is the key of a save, and `terrain` the layer that a picture gave, in base64. Civs that
+    are placed `by_hand` are the `starts`, as TRIBE@X,Y. A click `at` a tile puts the `tribe` there.
+    """
+
+    name: Literal["new"]
+    source: NotRequired[WorldSource]
+    seed: NotRequired[int | str]
+    land: NotRequired[int]
+    temperature: NotRequired[int]
+    climate: NotRequired[int]
+    age: NotRequired[int]
+    file: NotRequired[str]
+    terrain: NotRequired[str]
+    by_hand: NotRequired[bool]
+    human: NotRequired[int]
+    civs: NotRequired[int]
+    starts: NotRequired[list[str]]
+    tribe: NotRequired[int]
+    at: NotRequired[str]
+    year: NotRequired[str]
+    difficulty: NotRequired[int]
+
+
+TableKind = Literal["cities", "units", "civs", "unit_types"]
+
+
+class TableAddress(TypedDict):
+    """One `page` of a table, sorted by the title of a column.
+
+    Its rows are those of a `civ` that have the `query`. `chosen` has the paths of the selected.
+    """
+
+    name: Literal["table"]
+    kind: NotRequired[TableKind]
+    civ: NotRequired[int]
+    query: NotRequired[str]
+    sort: NotRequired[str]
+    descending: NotRequired[bool]
+    page: NotRequired[int]
+    chosen: NotRequired[list[str]]
+
+
+class RegionAddress(TypedDict):
+    """The panel of the rectangle that runs east from the tile `first` to the tile `last`."""
+
+    name: Literal["region"]
+    first: str
+    last: str
+
+
+class AdvancesAddress(TypedDict):
+    """The tree of a civ's advances."""
+
+    name: Literal["advances"]
+    civ: int
+
+
+class CapitalsAddress(TypedDict):
+    """The Civil war panel, on the capital in the slot `city`."""
+
+    name: Literal["capitals"]
+    city: NotRequired[int]
+
+
+class PastWarAddress(TypedDict):
+    """One `step` of a civil war that has happened. `war` counts them from 0."""
+
+    name: Literal["past_war"]
+    war: int
+    step: NotRequired[int]
 
 
 class CheckAddress(TypedDict):
-    """The Check panel, with the key of an earlier save to repair from as `other`."""
+    """The Check panel, with the key of an earlier save to repair from and audit by, as `other`."""
 
     name: Literal["check"]
     other: NotRequired[str]
@@ -73,7 +159,7 @@ class TreeAddress(TypedDict):
 
 
 class ReplayAddress(TypedDict):
-    """One step of the capture of `city` by the civ `by`."""
+    """One step of the capture of `city` by the civ `by`. Step 0 is the game before it."""
 
     name: Literal["replay"]
     city: int
@@ -88,6 +174,7 @@ class CompareAddress(TypedDict):
     name: Literal["compare"]
     other: NotRequired[str]
     swapped: NotRequired[bool]
+    before: NotRequired[bool]
 
 
 class TimelineAddress(TypedDict):
@@ -108,6 +195,13 @@ class SaveAddress(TypedDict):
 
 Address = (
     PlainAddress
+    | CatalogAddress
+    | NewGameAddress
+    | TableAddress
+    | RegionAddress
+    | AdvancesAddress
+    | CapitalsAddress
+    | PastWarAddress
     | CheckAddress
     | CivAddress
     | CityAddress
@@ -124,6 +218,8 @@ Address = (
 
 # The parameters that a control on the panel itself can set.
 Parameter = Literal[
-    "by", "flag", "moment", "other", "paths", "query", "raw", "shell", "slot", "step"
-]
+    "age", "at", "by", "civ", "civs", "climate", "difficulty", "file", "flag", "human", "land",
+    "moment", "other", "paths", "query", "raw", "seed", "shell", "slot", "step", "temperature",
+    "terrain", "tribe", "year",
+]  # fmt: skip
 ParameterValue = str | int | bool

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from civtools.common.errors import CivError
+from civtools.editing.brushes import brush_edits, patch_of_terrain
 from civtools.editing.patch.patch import patch_what_fits
 from civtools.editing.playable import allowing_unplayable
 from civtools.editing.verbs import VERBS
@@ -16,6 +17,7 @@ from civtools.jobs.patch import patch
 from civtools.jobs.recount import recount
 from civtools.jobs.repair import repair
 from civtools.jobs.replay import replay
+from civtools.model.geometry import Position
 from civtools.model.save import Save
 from civtools.web.encoding import decode_pair
 from civtools.web.protocol_blocks import Step
@@ -45,6 +47,10 @@ class EditedSave:
     remarks: Sequence[str] = ()
     commands: tuple[Command, ...] = ()
     _cache: dict[Hashable, Any] = field(default_factory=dict)
+
+    def has_cached(self, key: Hashable) -> bool:
+        """Tell whether `cached` has computed something for a key."""
+        return key in self._cache
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Compute something about this save, once for each `key`."""
@@ -119,6 +125,13 @@ def take_step(save: Save, step: Step) -> StepResult:
         case "paint":
             result, made = patch_what_fits(save, words)
             command = Command(("patch",), tuple(f"{each.path}={each.value}" for each in made))
+        case "brush" | "fill":
+            setting, at_sea, *tiles = words
+            places = list(map(Position.parse, tiles))
+            if verb == "fill":
+                places = patch_of_terrain(save, places[0])
+            edits = brush_edits(save, setting, places, at_sea == "1")
+            return take_step(save, ["paint", *edits])
         case "version-1":
             return _take_old_step(save, arguments)
         case "recount":

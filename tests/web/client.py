@@ -1,7 +1,11 @@
 """A page with no browser: it sends the editor's requests, and reads the panels."""
 
+import base64
+import io
 import json
+import zipfile
 
+import civtools
 from civtools.web.api import EditorApi
 
 
@@ -21,6 +25,13 @@ class Client:
         assert "error" not in reply, reply
         return View(reply)
 
+    def edited(self, game):
+        """Give a game with its edits, as the page would download it."""
+        reply = self.ask("pack", game=game)
+        assert "error" not in reply, reply
+        with zipfile.ZipFile(io.BytesIO(base64.b64decode(reply["data"]))) as packed:
+            return civtools.Save.from_bytes(*map(packed.read, packed.namelist()))
+
     def press_save(self, game, **parameters):
         """Press the Save panel's button. Give the reply, and the game as the page then has it."""
         (button,) = self.view(game, "save", **parameters).of_type("save")
@@ -34,9 +45,9 @@ def all_blocks(blocks):
     for block in blocks:
         if isinstance(block, dict):
             yield block
-            yield from all_blocks(block.get("blocks", ()))
+            yield from all_blocks(block.get("blocks") or ())
             for row in block.get("rows", ()):
-                yield from all_blocks(row)
+                yield from all_blocks(row["cells"] if block["type"] == "sheet" else row)
 
 
 class View:
@@ -44,11 +55,17 @@ class View:
 
     def __init__(self, reply):
         self.reply = reply
+        self.panel = reply["panel"]
         self.title = reply["panel"]["title"]
         self.lit = reply["panel"]["lit"]
         self.world = reply["world"]
         self.blocks = list(all_blocks(reply["panel"]["blocks"]))
         self.texts = [block["text"] for block in self.blocks if "text" in block]
+
+    @property
+    def technical_texts(self):
+        hidden = all_blocks(self.of_type("technical"))
+        return [block["text"] for block in hidden if "text" in block]
 
     def of_type(self, kind):
         return [block for block in self.blocks if block["type"] == kind]

@@ -82,3 +82,10 @@ def test_a_draft_of_0_2_0_opens_with_an_edit_that_is_refused_today(
     assert "error" in client.ask("view", game=start(step), panel={"name": "overview"})
     client.press_save(start(["version-1", *step]))
     assert civtools.get("CIVIL0.SVE", path) == value
+
+
+def test_edits_of_many_things_are_carried_as_they_are_meant(client, start, demo):
+    steps = [["patch", "cities.0.buildings+=Bank"], ["patch", "civs.1.land.railroad=true"]]
+    steps += [["patch", "civs.1.units.new=1@18,20"], ["calm", "human"]]
+    reply = carry(client, start(*steps), civtools.patch(demo, ["game.turn=181"]).after)
+    assert (reply["steps"], reply["left_out"]) == (steps, [])

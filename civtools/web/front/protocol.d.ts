@@ -5,7 +5,70 @@ import type { Place, Split, World } from "viewer/types.js";
 export type EncodedPair = [string, string | null];
 
 export interface PlainAddress {
-  name: "catalog" | "overview" | "wonders" | "capitals";
+  name: "overview" | "game" | "wonders" | "made" | "share";
+}
+
+export interface CatalogAddress {
+  name: "catalog";
+  query?: string;
+  page?: number;
+}
+
+export type WorldSource = "random" | "sea" | "picture" | "save";
+
+export interface NewGameAddress {
+  name: "new";
+  source?: WorldSource;
+  seed?: number | string;
+  land?: number;
+  temperature?: number;
+  climate?: number;
+  age?: number;
+  file?: string;
+  terrain?: string;
+  by_hand?: boolean;
+  human?: number;
+  civs?: number;
+  starts?: Array<string>;
+  tribe?: number;
+  at?: string;
+  year?: string;
+  difficulty?: number;
+}
+
+export type TableKind = "cities" | "units" | "civs" | "unit_types";
+
+export interface TableAddress {
+  name: "table";
+  kind?: TableKind;
+  civ?: number;
+  query?: string;
+  sort?: string;
+  descending?: boolean;
+  page?: number;
+  chosen?: Array<string>;
+}
+
+export interface RegionAddress {
+  name: "region";
+  first: string;
+  last: string;
+}
+
+export interface AdvancesAddress {
+  name: "advances";
+  civ: number;
+}
+
+export interface CapitalsAddress {
+  name: "capitals";
+  city?: number;
+}
+
+export interface PastWarAddress {
+  name: "past_war";
+  war: number;
+  step?: number;
 }
 
 export interface CheckAddress {
@@ -64,6 +127,7 @@ export interface CompareAddress {
   name: "compare";
   other?: string;
   swapped?: boolean;
+  before?: boolean;
 }
 
 export interface TimelineAddress {
@@ -78,9 +142,9 @@ export interface SaveAddress {
   shell?: "powershell" | "cmd" | "bash";
 }
 
-export type Address = PlainAddress | CheckAddress | CivAddress | CityAddress | UnitAddress | TileAddress | UnitTypeAddress | DiplomacyAddress | TreeAddress | ReplayAddress | CompareAddress | TimelineAddress | SaveAddress;
+export type Address = PlainAddress | CatalogAddress | NewGameAddress | TableAddress | RegionAddress | AdvancesAddress | CapitalsAddress | PastWarAddress | CheckAddress | CivAddress | CityAddress | UnitAddress | TileAddress | UnitTypeAddress | DiplomacyAddress | TreeAddress | ReplayAddress | CompareAddress | TimelineAddress | SaveAddress;
 
-export type Parameter = "by" | "flag" | "moment" | "other" | "paths" | "query" | "raw" | "shell" | "slot" | "step";
+export type Parameter = "age" | "at" | "by" | "civ" | "civs" | "climate" | "difficulty" | "file" | "flag" | "human" | "land" | "moment" | "other" | "paths" | "query" | "raw" | "seed" | "shell" | "slot" | "step" | "temperature" | "terrain" | "tribe" | "year";
 
 export type ParameterValue = string | number | boolean;
 
@@ -107,11 +171,81 @@ export interface BadgeBlock {
   badge: number;
 }
 
-export interface PlotBlock {
-  type: "plot";
+export interface CopyBlock {
+  type: "copy";
   text: string;
-  note: string;
+  content: string;
+}
+
+export interface Plot {
+  offset: [number, number];
+  food: number;
+  shields: number;
+  trade: number;
+  text: string;
   tone: string;
+  step: Step | null;
+}
+
+export interface LandBlock {
+  type: "land";
+  at: Place;
+  plots: Array<Plot>;
+}
+
+export interface Citizen {
+  icon: string;
+  text: string;
+  step: Step | null;
+}
+
+export interface CitizensBlock {
+  type: "citizens";
+  people: Array<Citizen>;
+}
+
+export interface AdvanceNode {
+  text: string;
+  label: string;
+  tone: "known" | "open" | "closed";
+  tier: number;
+  across: number;
+  needs: Array<number>;
+  step: Step;
+}
+
+export interface AdvancesBlock {
+  type: "advances";
+  nodes: Array<AdvanceNode>;
+}
+
+export interface Curve {
+  text: string;
+  color: string;
+  points: string;
+  dashes: string;
+}
+
+export interface ChartBlock {
+  type: "chart";
+  text: string;
+  box: [number, number, number, number];
+  curves: Array<Curve>;
+  dates: Array<string>;
+  low: number;
+  high: number;
+  cursor: number | null;
+}
+
+export interface TechnicalBlock {
+  type: "technical";
+  blocks: Array<Block>;
+}
+
+export interface SlowBlock {
+  type: "slow";
+  key: string;
+  blocks: Array<Block> | null;
 }
 
 export interface SpotBlock {
@@ -147,6 +281,10 @@ export interface LinkBlock {
   text: string;
   to: Address;
   badge: number | null;
+  unit?: number;
+  pressed?: boolean;
+  label?: string;
+  key?: string;
   tone?: string;
 }
 
@@ -155,15 +293,23 @@ export interface ActionBlock {
   text: string;
   step: Step;
   then: Address | null;
+  footprint?: [number, number];
   label?: string;
   tone?: string;
   key?: string;
 }
 
+export interface MenuBlock {
+  type: "menu";
+  text: string;
+  options: Array<[string, Step]>;
+  chosen: number | null;
+}
+
 export interface FieldBase {
   type: "field";
   text: string;
-  path: string;
+  paths: Array<string>;
   key: string;
   raw?: boolean;
 }
@@ -182,6 +328,26 @@ export interface SelectField extends FieldBase {
 export interface TextField extends FieldBase {
   input: "text";
   value: string;
+}
+
+export interface SheetColumn {
+  text: string;
+  to: Address;
+  order: "none" | "ascending" | "descending";
+  options: Array<[string, string]>;
+}
+
+export interface SheetRow {
+  key: string;
+  cells: Array<Cell>;
+}
+
+export interface SheetBlock {
+  type: "sheet";
+  columns: Array<SheetColumn>;
+  rows: Array<SheetRow>;
+  keys: Array<string>;
+  chosen: Array<string>;
 }
 
 export interface ChoiceBlock {
@@ -220,11 +386,46 @@ export interface DownloadBlock {
   saves?: Destination;
 }
 
+export type ExportKind = "view" | "report" | "gif" | "scenario";
+
+export interface ExportBlock {
+  type: "export";
+  text: string;
+  kind: ExportKind;
+}
+
+export interface BriefingBlock {
+  type: "briefing";
+  text: string;
+}
+
+export interface StartBlock {
+  type: "start";
+  text: string;
+}
+
+export interface PictureBlock {
+  type: "picture";
+  size: [number, number];
+}
+
+export interface Dot {
+  x: number;
+  y: number;
+  owner: number;
+}
+
+export interface SmallMap {
+  terrain: string;
+  cities: Array<Dot>;
+}
+
 export interface FileBlock {
   type: "file";
   text: string;
   note: string;
   file: string | null;
+  map: SmallMap | null;
 }
 
 export interface BrowseBlock {
@@ -237,7 +438,7 @@ export interface WelcomeBlock {
 
 export type FieldBlock = FlagField | SelectField | TextField;
 
-export type Block = TextBlock | HeadingBlock | CodeBlock | BadgeBlock | PlotBlock | SpotBlock | RowBlock | FoldBlock | TableBlock | LinkBlock | ActionBlock | FieldBlock | ChoiceBlock | SliderBlock | SaveBlock | DownloadBlock | FileBlock | BrowseBlock | WelcomeBlock;
+export type Block = TextBlock | HeadingBlock | CodeBlock | BadgeBlock | CopyBlock | LandBlock | CitizensBlock | AdvancesBlock | ChartBlock | TechnicalBlock | SlowBlock | MenuBlock | SheetBlock | ExportBlock | BriefingBlock | StartBlock | PictureBlock | SpotBlock | RowBlock | FoldBlock | TableBlock | LinkBlock | ActionBlock | FieldBlock | ChoiceBlock | SliderBlock | SaveBlock | DownloadBlock | FileBlock | BrowseBlock | WelcomeBlock;
 
 export type Cell = Block | string | number;
 
@@ -285,6 +486,7 @@ export interface ViewRequest {
   panel: Address;
   game?: GameRef | null;
   shown?: string;
+  hurried?: boolean;
 }
 
 export interface PanelView {
@@ -292,6 +494,10 @@ export interface PanelView {
   blocks: Array<Block>;
   lit: Array<Place>;
   layer: string;
+  wide: boolean;
+  split: Split | null;
+  address: Address | null;
+  picks: Parameter | null;
 }
 
 export interface ViewReply {
@@ -302,22 +508,44 @@ export interface ViewReply {
   about?: string;
   remarks?: Array<string>;
   changed?: boolean;
-  unit_types?: Array<string>;
 }
 
-export interface SplitsRequest {
-  op: "splits";
+export interface RiotsRequest {
+  op: "riots";
   game: GameRef;
 }
 
-export interface CapitalSplit extends Split {
-  city: number;
-  text: string;
+export interface RiotsReply {
+  riots: Array<number>;
 }
 
-export interface SplitsReply {
-  splits: Array<CapitalSplit>;
-  riots: Array<number>;
+export interface NewGameRequest {
+  op: "new";
+  plan: NewGameAddress;
+}
+
+export interface NewGameReply extends OpenReply {
+  file: string;
+}
+
+export interface PictureRequest {
+  op: "picture";
+  size: [number, number];
+  points: string;
+}
+
+export interface PictureReply {
+  terrain: string;
+  remarks: Array<string>;
+}
+
+export interface ExportRequest {
+  op: "export";
+  kind: ExportKind;
+  game: GameRef;
+  panel: Address;
+  picture: string;
+  briefing: string;
 }
 
 export interface SaveRequest {
@@ -372,9 +600,9 @@ export interface ErrorReply {
   error: Failure;
 }
 
-export type Request = DropRequest | SampleRequest | OpenRequest | RestoreRequest | ViewRequest | SplitsRequest | SaveRequest | PollRequest | CarryRequest | PackRequest;
+export type Request = DropRequest | SampleRequest | OpenRequest | RestoreRequest | ViewRequest | RiotsRequest | NewGameRequest | PictureRequest | ExportRequest | SaveRequest | PollRequest | CarryRequest | PackRequest;
 
-export type Reply = AddedReply | OpenReply | RestoreReply | ViewReply | SplitsReply | SaveReply | PollReply | CarryReply | PackReply | ErrorReply;
+export type Reply = AddedReply | OpenReply | RestoreReply | ViewReply | RiotsReply | NewGameReply | PictureReply | SaveReply | PollReply | CarryReply | PackReply | ErrorReply;
 
 export interface Replies {
   drop: AddedReply;
@@ -382,7 +610,10 @@ export interface Replies {
   open: OpenReply;
   restore: RestoreReply;
   view: ViewReply;
-  splits: SplitsReply;
+  riots: RiotsReply;
+  new: NewGameReply;
+  picture: PictureReply;
+  export: PackReply;
   save: SaveReply;
   poll: PollReply;
   carry: CarryReply;

@@ -1,14 +1,16 @@
 """A panel, and the functions that make its common blocks. They make all text printable."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
+from civtools.common.errors import CivError
 from civtools.common.wording import printable
 from civtools.model.geometry import Position
-from civtools.model.save import City, Civ
-from civtools.render.viewer.types import Place, World
+from civtools.model.save import City, Civ, Unit
+from civtools.render.viewer.types import Place, Split, World
+from civtools.web.open_game import OpenGame
 from civtools.web.protocol import PanelView
-from civtools.web.protocol_addresses import Address, Parameter, ParameterValue
+from civtools.web.protocol_addresses import Address, Parameter, ParameterValue, UnitAddress
 from civtools.web.protocol_blocks import (
     ActionBlock,
     Block,
@@ -17,6 +19,7 @@ from civtools.web.protocol_blocks import (
     FoldBlock,
     HeadingBlock,
     LinkBlock,
+    MenuBlock,
     RowBlock,
     SpotBlock,
     Step,
@@ -31,7 +34,8 @@ class Panel(NamedTuple):
     """What stands beside the map, and what the map shows meanwhile.
 
     `lit` are the tiles to light up, and `layer` is the map's best layer for the panel. A `world`
-    takes the place of the game's own.
+    takes the place of the game's own. A `split` is a civil war to mark on it. `address` replaces
+    the one that was asked for. A click on the map sets the parameter that the panel `picks`.
     """
 
     title: str
@@ -39,15 +43,52 @@ class Panel(NamedTuple):
     lit: Sequence[Position] = ()
     layer: str = ""
     world: World | None = None
+    wide: bool = False
+    split: Split | None = None
+    address: Address | None = None
+    picks: Parameter | None = None
 
     def view(self) -> PanelView:
         """Give the panel as a reply has it. Its world is sent beside it."""
-        return {"title": self.title, "blocks": self.blocks, "lit": self.lit, "layer": self.layer}
+        return {
+            "title": printable(self.title),
+            "blocks": self.blocks,
+            "lit": self.lit,
+            "layer": self.layer,
+            "wide": self.wide,
+            "split": self.split,
+            "address": self.address,
+            "picks": self.picks,
+        }
 
 
 def text(words: str, tone: str = "") -> TextBlock:
     """Make a paragraph. Its `tone` can be "soft", "warning" or "error"."""
     return {"type": "text", "text": printable(words), "tone": tone}
+
+
+def problem(error: CivError) -> TextBlock:
+    """Make a paragraph of why something cannot be shown or done."""
+    return text(f"{error.cause[:1].upper()}{error.cause[1:]}.", "warning")
+
+
+def technical(*blocks: Block) -> Block:
+    """Put blocks behind the Technical switch."""
+    return {"type": "technical", "blocks": blocks}
+
+
+def slow(game: OpenGame, key: str, make: Callable[[], Sequence[Block]]) -> Block:
+    """Make blocks that an edit must not wait for. Where they cannot be made, they say why."""
+
+    def make_or_explain() -> Sequence[Block]:
+        try:
+            return make()
+        except CivError as error:
+            return [problem(error)]
+
+    if game.is_hurried and not game.edited.has_cached(key):
+        return {"type": "slow", "key": key, "blocks": None}
+    return {"type": "slow", "key": key, "blocks": game.cached(key, make_or_explain)}
 
 
 def heading(words: str) -> HeadingBlock:
@@ -104,6 +145,29 @@ def button(words: str, to: Address) -> LinkBlock:
     return link(words, to, tone="button")
 
 
+def switch(ways: Mapping[str, Address], chosen: str) -> RowBlock:
+    """Make a row of links by their texts, of which the `chosen` one is pressed."""
+    links: list[Block] = []
+    for words, to in ways.items():
+        option = button(words, to)
+        option["pressed"] = words == chosen
+        links.append(option)
+    return {"type": "row", "blocks": links, "tone": "switch"}
+
+
+def unit_link(unit: Unit, words: str = "") -> LinkBlock:
+    """Make a link to the panel of a unit, with its icon."""
+    to: UnitAddress = {"name": "unit", "civ": unit.civ.slot, "slot": unit.slot}
+    block = link(words or unit.title, to, badge=unit.civ.slot)
+    block["unit"] = int(unit.type)
+    return block
+
+
+def tile_button(place: Position) -> LinkBlock:
+    """Make the button that leads to the tile under a city or a unit."""
+    return button("The tile under it", {"name": "tile", "at": str(place)})
+
+
 def civ_link(civ: Civ) -> LinkBlock:
     """Make a link to the panel of a civ."""
     return link(civ.title, {"name": "civ", "slot": civ.slot}, badge=civ.slot)
@@ -125,6 +189,12 @@ def spot(words: str, places: Iterable[Place], tone: str = "") -> SpotBlock | Tex
 def action(words: str, step: Step, *, then: Address | None = None) -> ActionBlock:
     """Make a button for an edit. Where an argument is None, a tile is picked for it first."""
     return {"type": "action", "text": printable(words), "step": step, "then": then}
+
+
+def menu(label: str, options: Mapping[str, Step], chosen: int | None = None) -> MenuBlock:
+    """Make a list of edits by their names. Without a `chosen` index, it shows its label."""
+    named = [(printable(name), step) for name, step in options.items()]
+    return {"type": "menu", "text": label, "options": named, "chosen": chosen}
 
 
 def choice(label: str, param: Parameter, value: Value, options: Mapping[Value, str]) -> ChoiceBlock:

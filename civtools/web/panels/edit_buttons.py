@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from civtools.editing.declaring import ArgumentKind, Subject, Verb
 from civtools.editing.verbs import VERBS
+from civtools.model.save import Civ
 from civtools.web.panels import blocks
 from civtools.web.protocol_blocks import Block, Step
 
 # What a panel shows, as the arguments of an edit: a unit is `{"civ": 1, "unit": 4}`.
 KnownArguments = Mapping[ArgumentKind, str | int]
+_RARE = ("survey",)
 
 
 def edit_buttons(
@@ -26,7 +28,9 @@ def edit_buttons(
         step = _step(verb, known)
         if verb.name == f"remove-{subject}":
             # The panel that it stands on would have nothing left to show.
-            removals.append(blocks.action(verb.button, step, then={"name": "overview"}))
+            removals.append(blocks.action(verb.button, step, then={"name": "game"}))
+        elif verb.name in _RARE:
+            buttons.append(blocks.technical(blocks.action(verb.button, step)))
         else:
             buttons.append(blocks.action(verb.button, step))
     return [*buttons, *links, *removals]
@@ -46,3 +50,18 @@ def _step(verb: Verb, known: KnownArguments) -> Step:
         else:
             raise TypeError(f"{verb.name} can have no button: nothing gives its {argument.name}")
     return step
+
+
+def wish_buttons(civ: Civ) -> Block:
+    """Make the buttons for the common wishes of whoever plays a civ."""
+    whose = "my" if civ.is_human else "their"
+    railroad = ["patch", f"civs.{civ.slot}.land.railroad=true"]
+    buttons = [
+        blocks.action(f"Upgrade all {whose} units", ["upgrade", civ.slot]),
+        blocks.action(f"Railroad {whose} land", railroad),
+        blocks.action("Clean the pollution", ["clean-pollution"]),
+    ]
+    # The computer places its own citizens.
+    if civ.is_human:
+        buttons.append(blocks.action("Calm my cities", ["calm", "human"]))
+    return blocks.row(*buttons)

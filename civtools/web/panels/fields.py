@@ -1,6 +1,6 @@
 """The inputs for the fields of a save. Each follows from the field's declaration."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from civtools.common.wording import printable
 from civtools.paths.nodes import Computed, Node, NumberNode, PackedNode, PartNode, TextNode
@@ -22,13 +22,7 @@ def field(node: Node, label: str = "", *, raw: bool = False) -> Block:
     if isinstance(node, PackedNode):
         return flags(node, label, raw=raw)
 
-    base: FieldBase = {
-        "type": "field",
-        "text": printable(label),
-        "path": node.path,
-        "key": ".".join(map(str, node.address)),
-        "raw": raw,
-    }
+    base = base_of(node, label, raw=raw)
     if isinstance(node, PartNode) and node.is_flag:
         check_box: FlagField = {**base, "input": "flag", "value": bool(node.number)}
         return check_box
@@ -38,6 +32,20 @@ def field(node: Node, label: str = "", *, raw: bool = False) -> Block:
         text_box: TextField = {**base, "input": "text", "value": str(node.value())}
         return text_box
     return blocks.link(label, {"name": "tree", "path": node.path}, tone="branch")
+
+
+def base_of(node: Node, label: str, *, raw: bool = False) -> FieldBase:
+    """Make what every input for a node has."""
+    key = ".".join(map(str, node.address))
+    return {"type": "field", "text": printable(label), "paths": [node.path], "key": key, "raw": raw}
+
+
+def named_numbers(node: Node, label: str, names: Mapping[int, str]) -> SelectField:
+    """Make a list for a number that the game has no names for, with ours."""
+    number = node.value()
+    options = [(str(each), name) for each, name in {number: str(number), **names}.items()]
+    options.sort(key=lambda option: int(option[0]))
+    return {**base_of(node, label), "input": "select", "value": str(number), "options": options}
 
 
 def _select(base: FieldBase, node: NumberNode) -> SelectField:
@@ -65,4 +73,4 @@ def flags(node: Node, label: str, keys: Iterable[int] | None = None, *, raw: boo
 
 def all_fields_button(record: Node) -> Block:
     """Make the button that leads to every field of a record."""
-    return blocks.button("All fields", {"name": "tree", "path": record.path})
+    return blocks.technical(blocks.button("All fields", {"name": "tree", "path": record.path}))

@@ -7,6 +7,7 @@ from civtools.web.panels import blocks
 from civtools.web.protocol_blocks import Block
 
 _MOST_ITEMS = 300
+_TECHNICAL = ("Bookkeeping", "Leftovers")
 
 
 def folds_of(groups: Iterable[Group], opened: int) -> list[Block]:
@@ -23,4 +24,7 @@ def _fold(group: Group, is_open: bool) -> Block:
     left_out = len(group.items) - _MOST_ITEMS
     if left_out > 0:
         lines.append(blocks.text(f"… and {left_out:,} more", "soft"))
-    return blocks.fold(group.title, lines, is_open=is_open, note=len(group.items))
+    fold = blocks.fold(group.title, lines, is_open=is_open, note=len(group.items))
+    if group.title in _TECHNICAL:
+        return blocks.technical(fold)
+    return fold
