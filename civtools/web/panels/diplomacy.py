@@ -7,11 +7,15 @@ from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel
 from civtools.web.protocol_blocks import Block, Cell
 
-_FLAGS = {"vendetta": "a vendetta", "peace": "peace", "contact": "contact", "embassy": "an embassy"}
-_SIGNS = {"peace": "P", "war": "W"}
+_FLAGS = {
+    "peace": "war or peace",
+    "vendetta": "a vendetta",
+    "embassy": "an embassy",
+    "contact": "whether they have met",
+}
 
 
-def diplomacy_panel(game: OpenGame, flag: str = "vendetta") -> Panel:
+def diplomacy_panel(game: OpenGame, flag: str = "peace") -> Panel:
     """Show the relations as a table, in which a click toggles `flag`."""
     nations = [civ for civ in game.save.civs.nations if civ.in_play]
     head: list[Cell] = [""]
@@ -23,12 +27,11 @@ def diplomacy_panel(game: OpenGame, flag: str = "vendetta") -> Panel:
         rows.append([blocks.civ_link(civ), *cells])
 
     content: list[Block] = [
-        blocks.choice("A click sets or ends", "flag", flag, _FLAGS),
+        blocks.choice("A click changes", "flag", flag, _FLAGS),
         blocks.table((), rows, "grid"),
         blocks.text("Each row is how that civ regards the others.", "soft"),
-        blocks.text("P: peace, W: war, -: no contact, !: vendetta, e: embassy", "soft"),
     ]
-    return Panel("Diplomacy", content)
+    return Panel("Diplomacy", content, wide=True)
 
 
 def _relation(game: OpenGame, civ: Civ, other: Civ, flag: str) -> Cell:
@@ -36,17 +39,13 @@ def _relation(game: OpenGame, civ: Civ, other: Civ, flag: str) -> Cell:
     if civ.slot == other.slot:
         return ""
     relation = civ.diplomacy[other.slot]
-    sign = _SIGNS.get(relation.state, "-")
-    label = f"{civ.title} toward {other.title}: {relation.state}"
-    if relation.vendetta:
-        sign += "!"
-        label += ", vendetta"
-    if relation.embassy:
-        sign += "e"
+    words = [relation.state.replace("no contact", "not met")]
+    words += [name for name in ("vendetta", "embassy") if getattr(relation, name)]
+    label = f"{civ.title} toward {other.title}: {', '.join(words)}"
 
     node = game.root.at("civs", civ.slot, "diplomacy", other.slot, flag)
     toggled = str(not node.value()).lower()
-    button = blocks.action(sign, ["patch", f"{node.path}={toggled}"])
+    button = blocks.action(" ".join(words), ["patch", f"{node.path}={toggled}"])
     button["label"] = printable(label)
     button["tone"] = relation.state
     button["key"] = f"{civ.slot}.{other.slot}"
