@@ -13,6 +13,7 @@ from civtools.storage.pair import Pair
 from civtools.storage.places import Folder
 from civtools.storage.zips import Archive
 
+NEW_GAME = "new/New game"
 _DROPPED = "dropped"
 _BACKUP = "backup"
 
@@ -95,6 +96,9 @@ class SaveCatalog:
 
     def location(self, key: str) -> Path | None:
         """Find where a key's file lies, or lay before it was renamed or deleted."""
+        if key == NEW_GAME:
+            # It lies nowhere yet, and goes into the slots of the place.
+            key = "./CIVIL0.SVE"
         with suppress(CivError):
             return self.path(key)
         if self._root is None or not key.startswith("./"):
@@ -176,6 +180,11 @@ def _is_plain_backup(file: Path) -> bool:
         pair = Pair.at(Folder(file.parent), file.name)
         return file.is_file() and not (pair.path.is_symlink() or pair.map_path.is_symlink())
     return False
+
+
+def has_own_file(key: str) -> bool:
+    """Tell whether a game can be saved where it came from. A backup or a new game cannot."""
+    return key != NEW_GAME and not is_backup_key(key)
 
 
 def is_backup_key(key: str) -> bool:

@@ -12,7 +12,7 @@ from civtools.common.files import Written
 from civtools.model.save import Save
 from civtools.storage.finding import pair_to_write, zip_around
 from civtools.storage.pair import Contents, Origin, Pair, read_pair
-from civtools.web.catalog import is_backup_key, is_dropped
+from civtools.web.catalog import has_own_file, is_dropped
 from civtools.web.open_game import OpenGame
 
 SLOTS = range(10)
@@ -28,7 +28,9 @@ def slot_name(slot: int) -> str:
 def own_pair(game: OpenGame) -> Pair | None:
     """Find the pair that a game came from, if it can be written, also where it is gone."""
     file = game.catalog.location(game.file)
-    if file is None or is_backup_key(game.file) or (is_dropped(game.file) and not zip_around(file)):
+    if file is None or not has_own_file(game.file):
+        return None
+    if is_dropped(game.file) and not zip_around(file):
         return None
     return pair_to_write(file)
 

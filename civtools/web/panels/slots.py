@@ -9,7 +9,7 @@ from civtools.model.save import Save
 from civtools.storage.names import is_loadable
 from civtools.storage.pair import Contents, Pair
 from civtools.web import saving
-from civtools.web.catalog import is_backup_key, is_dropped
+from civtools.web.catalog import has_own_file, is_dropped
 from civtools.web.open_game import OpenGame
 
 # In the list of slots, this stands for the file that the game came from.
@@ -64,7 +64,7 @@ def targets_for(game: OpenGame) -> dict[int, Target]:
     """List the places to save to: the game's own file, and the game's ten slots."""
     targets = {}
     own = saving.own_pair(game)
-    if not is_backup_key(game.file):
+    if has_own_file(game.file):
         targets[OWN_FILE] = _target(OWN_FILE, Path(game.title).name, own)
     pairs = saving.slots_beside(game)
     for slot in saving.SLOTS:
