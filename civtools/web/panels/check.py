@@ -4,6 +4,7 @@ from civtools.analysis.check.finding import Finding
 from civtools.analysis.check.groups import grouped
 from civtools.common.errors import CivError
 from civtools.editing.repair.repair import Repaired
+from civtools.jobs.audit import audit
 from civtools.jobs.check import check
 from civtools.jobs.repair import repair
 from civtools.model.geometry import Position, rectangle
@@ -21,16 +22,18 @@ from civtools.web.protocol_blocks import Block, Step
 def check_panel(game: OpenGame, other: str = "") -> Panel:
     """Show the findings in groups, and say of each why it cannot be repaired, if it cannot.
 
-    `other` is the key of an earlier save to repair from.
+    The audit follows. `other` is the key of an earlier save, to repair from and to audit by.
     """
     findings = check(game.save)
-    content: list[Block] = [blocks.text(findings.summary)]
+    content: list[Block] = [
+        blocks.choice("An earlier save", "other", other, save_names(game.catalog)),
+        blocks.row({"type": "browse"}),
+        blocks.heading("Is it damaged?"),
+        blocks.text(findings.summary),
+    ]
     repaired = repair(game.save)
     step: Step = ["repair"]
-    if repaired.left or other:
-        content.append(blocks.choice("An earlier save", "other", other, save_names(game.catalog)))
-        content.append(blocks.row({"type": "browse"}))
-    if other:
+    if other and findings.damaged:
         try:
             repaired, step = _repair_from(game, other)
         except CivError as error:
@@ -48,7 +51,23 @@ def check_panel(game: OpenGame, other: str = "") -> Panel:
         content += [blocks.text(line, "soft") for line in group.lines]
         if reason := repaired.reason_for(group):
             content.append(blocks.text(f"It cannot be repaired: {reason}.", "soft"))
+    content.append(blocks.heading("Could play have made it?"))
+    stamp = game.catalog.stamps().get(title_of(other)) if other else ""
+    content.append(blocks.slow(game, f"audit {other} {stamp}", lambda: _audit(game, other)))
     return Panel("Check", content)
+
+
+def _audit(game: OpenGame, other: str) -> list[Block]:
+    earlier = load_quietly(game.catalog.path(other)) if other else None
+    result = audit(game.save, earlier)
+    content: list[Block] = [blocks.text(result.verdict)]
+    if game.save != game.stored:
+        content.append(blocks.text("This counts your unsaved edits too.", "soft"))
+    for finding in result.findings:
+        tone = "error" if finding.grade == "impossible" else "warning"
+        content.append(blocks.text(f"{finding.grade.title()}: {finding.message}", tone))
+    notes = [blocks.text(note, "soft") for note in result.notes]
+    return [*content, blocks.fold("What was not looked at", notes)] if notes else content
 
 
 def _repair_from(game: OpenGame, key: str) -> tuple[Repaired, Step]:

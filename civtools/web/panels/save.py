@@ -15,11 +15,12 @@ from civtools.storage.finding import zip_around
 from civtools.storage.names import is_loadable, partner_name
 from civtools.storage.pair import Pair
 from civtools.web import saving
-from civtools.web.catalog import is_dropped
+from civtools.web.catalog import NEW_GAME, is_dropped
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel
 from civtools.web.panels.groups import folds_of
+from civtools.web.panels.overview import troubles
 from civtools.web.panels.slots import OWN_FILE, Target, suggested_slot, targets_for
 from civtools.web.protocol_blocks import Block, CodeBlock, Destination, DownloadBlock, SaveBlock
 
@@ -55,7 +56,8 @@ def save_panel(game: OpenGame, slot: int | None = None, shell: Shell = _USUAL_SH
     archive = target.pair and zip_around(target.pair.path)
     if archive and (steps := js_dos.steps_after_editing(archive)):
         content.append(blocks.text(steps, "soft"))
-    return Panel("Save", [*content, *_pending_changes(game), *_as_commands(game, target, shell)])
+    content += [troubles(game), *_pending_changes(game)]
+    return Panel("Save", [*content, blocks.technical(*_as_commands(game, target, shell))])
 
 
 def _warnings(game: OpenGame, target: Target) -> list[str]:
@@ -139,9 +141,12 @@ def _download_links(files: dict[str, bytes]) -> list[DownloadBlock]:
 
 
 def _pending_changes(game: OpenGame) -> list[Block]:
-    pending = diff_saves(game.stored, game.save)
-    title = "Changes" if pending.changes else "No changes are pending"
-    return [blocks.heading(title), *folds_of(diff_groups(pending), opened=4)]
+    if game.file == NEW_GAME:
+        return [blocks.text("This game is new, and lies in no file yet.", "soft")]
+    groups = diff_groups(diff_saves(game.stored, game.save))
+    if not groups:
+        return [blocks.heading("No changes are pending")]
+    return [blocks.heading("Changes"), *folds_of(groups, opened=4)]
 
 
 def _as_commands(game: OpenGame, target: Target, shell: Shell) -> list[Block]:
