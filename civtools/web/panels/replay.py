@@ -1,18 +1,20 @@
 """The panel that replays a capture step by step."""
 
 from civtools.analysis.replay.outcomes import Outcome
-from civtools.analysis.replay.replay import take_city, with_odds
+from civtools.analysis.replay.replay import Capture, take_city, with_odds
 from civtools.analysis.report.sidebar import Item, step_item
 from civtools.common.errors import CivError
 from civtools.jobs.replay import outcomes
 from civtools.model.lookup import city_in_use
 from civtools.model.save import Save
+from civtools.render.viewer.types import Split
 from civtools.render.viewer.world import world_of
 from civtools.rules.events import Event
 from civtools.rules.play import Play
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel
+from civtools.web.panels.story import story_controls
 from civtools.web.protocol_addresses import ReplayAddress
 from civtools.web.protocol_blocks import Block
 
@@ -31,19 +33,19 @@ class _PlayWithSnapshots(Play):
 
 
 def replay_panel(
-    game: OpenGame, city: int, by: int | None = None, seed: int = 0, step: int = 0
+    game: OpenGame, city: int, by: int | None = None, seed: int = 0, step: int | None = None
 ) -> Panel:
-    """Show one `step` of the capture of a `city`, with the world as it stands after that step."""
+    """Tell the capture of a `city`, with the world as it stands after a `step`, or after all."""
     save = game.save
     target = city_in_use(save, city)
     title = f"The fall of {target.title}"
     rivals = {civ.slot: civ.title for civ in save.civs if civ.in_play and civ.slot != target.owner}
     attacker = _attacker(save, rivals, by)
     attacker_choice = blocks.choice("Attacker", "by", attacker, rivals)
-
-    play = _PlayWithSnapshots(save.copy(), seed)
     try:
-        capture = with_odds(take_city(save, play, city, attacker, unit=None, steal=None))
+        capture, snapshots = game.cached(
+            ("replay", city, attacker, seed), lambda: _played(save, city, attacker, seed)
+        )
         possible = game.cached(
             ("outcomes", city, attacker), lambda: outcomes(save, city, attacker).outcomes
         )
@@ -51,9 +53,10 @@ def replay_panel(
         refusal = blocks.text(f"It cannot be replayed: {error.cause}.", "error")
         return Panel(title, [attacker_choice, refusal])
 
-    items = [step_item(each) for each in capture.steps]
-    step = min(max(step, 0), len(items) - 1)
-    item = items[step]
+    steps = capture.steps
+    titles = ["Before", *(each.title for each in steps), "After"]
+    last = len(titles) - 1
+    step = last if step is None else min(max(step, 0), last)
     here: ReplayAddress = {
         "name": "replay",
         "city": city,
@@ -61,17 +64,31 @@ def replay_panel(
         "seed": seed,
         "step": step,
     }
-    content: list[Block] = [
-        attacker_choice,
-        _step_controls(here, items),
-        blocks.heading(f"Step {step + 1} of {len(items)}: {item.title}"),
-        *map(blocks.text, item.lines),
+    content = story_controls(capture.story, here, titles)
+    item = Item("", [], [target.position])
+    rebels = capture.after.cities.having("owner", capture.rebels) if capture.rebels else []
+    split: Split | None = {"capital": target.position, "rebels": [each.position for each in rebels]}
+    if 0 < step < last:
+        split = None
+        item = step_item(steps[step - 1])
+        content.append(blocks.heading(f"Step {step} of {len(steps)}: {steps[step - 1].title}"))
+        content += map(blocks.text, item.lines)
+    content += [
         blocks.heading("The outcome"),
-        blocks.text(_outcome_text(possible, seed) or capture.headline),
+        attacker_choice,
+        *_this_outcome(possible, seed),
         _outcome_buttons(here, possible),
+        blocks.row({"type": "export", "text": "Make a page of this war", "kind": "report"}),
     ]
-    world = world_of(play.snapshots[step], save, open_game=save)
-    return Panel(title, content, item.places, item.layer, world)
+    world = world_of(snapshots[step], save, open_game=save, with_riots=False)
+    return Panel(title, content, item.places, item.layer, world, split=split, address=here)
+
+
+def _played(save: Save, city: int, attacker: int, seed: int) -> tuple[Capture, list[Save]]:
+    """Replay a capture. Also give the game before it, after each step, and in the end."""
+    play = _PlayWithSnapshots(save.copy(), seed)
+    capture = with_odds(take_city(save, play, city, attacker, unit=None, steal=None))
+    return capture, [save, *play.snapshots, capture.after]
 
 
 def _attacker(save: Save, rivals: dict[int, str], wanted: int | None) -> int:
@@ -83,23 +100,12 @@ def _attacker(save: Save, rivals: dict[int, str], wanted: int | None) -> int:
     return max(rivals, default=0)
 
 
-def _step_controls(here: ReplayAddress, items: list[Item]) -> Block:
-    step = here["step"]
-    back: ReplayAddress = {**here, "step": max(step - 1, 0)}
-    forward: ReplayAddress = {**here, "step": min(step + 1, len(items) - 1)}
-    titles = {index: item.title for index, item in enumerate(items)}
-    return blocks.row(
-        blocks.button("◀ Back", back),
-        blocks.button("Next ▶", forward),
-        blocks.choice("", "step", step, titles),
-    )
-
-
-def _outcome_text(possible: list[Outcome], seed: int) -> str | None:
-    for outcome in possible:
-        if outcome.seed == seed:
-            return f"{outcome.text} Its chance is {outcome.chance:.0%}."
-    return None
+def _this_outcome(possible: list[Outcome], seed: int) -> list[Block]:
+    return [
+        blocks.fold(f"This one has a chance of {each.chance:.0%}", [blocks.text(each.text, "soft")])
+        for each in possible
+        if each.seed == seed
+    ]
 
 
 def _outcome_buttons(here: ReplayAddress, possible: list[Outcome]) -> Block:

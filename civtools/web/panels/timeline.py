@@ -17,6 +17,7 @@ from civtools.storage.names import suffix_of
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel
+from civtools.web.panels.charts import timeline_charts
 from civtools.web.protocol_blocks import Block, SliderBlock
 
 _MOST_WORDS_IN_A_PATH = 6
@@ -24,9 +25,9 @@ _MOST_WORDS_IN_A_PATH = 6
 
 def timeline_panel(game: OpenGame, moment: int = -1, paths: str = "") -> Panel:
     """Show one `moment`, with the values of some `paths`. A negative one counts from the end."""
-    path_box = blocks.text_box("Paths to follow", "paths", paths)
+    path_box = blocks.technical(blocks.text_box("Paths to follow", "paths", paths))
     try:
-        story = _timeline_of(game, paths)
+        story = timeline_of(game, paths)
     except CivError as error:
         return Panel("Timeline", [path_box, blocks.text(f"{error.cause}.", "error")])
 
@@ -34,7 +35,9 @@ def timeline_panel(game: OpenGame, moment: int = -1, paths: str = "") -> Panel:
         moment += len(story.frames)
     moment = max(0, min(moment, len(story.frames) - 1))
     frame = story.frames[moment]
-    content: list[Block] = [_date_slider(story, moment), *map(blocks.text, frame.events)]
+    content: list[Block] = [_date_slider(story, moment), *timeline_charts(story, moment)]
+    if frame.events:
+        content += [blocks.heading("What happened"), *map(blocks.text, frame.events)]
 
     world: World
     if len(story.saves) == 1:
@@ -44,17 +47,17 @@ def timeline_panel(game: OpenGame, moment: int = -1, paths: str = "") -> Panel:
         content.append(blocks.text(note, "soft"))
     else:
         previous = story.saves[max(moment - 1, 0)]
-        world = world_of(story.saves[moment], previous, open_game=game.save)
+        world = world_of(story.saves[moment], previous, open_game=game.save, with_riots=False)
         values = story.rows[moment].values
         rows = [(path, cell_text(values[path])) for path in story.columns]
-        content += [blocks.table((), rows), path_box]
+        content += [blocks.technical(blocks.table((), rows)), path_box]
 
     for file, cause in story.skipped.items():
         content.append(blocks.text(f"Left out {Path(file).name}: {cause}.", "warning"))
     return Panel("Timeline", content, world=world)
 
 
-def _timeline_of(game: OpenGame, paths: str) -> Timeline:
+def timeline_of(game: OpenGame, paths: str = "") -> Timeline:
     """Follow the open game through its saves, anew whenever one is added or written."""
     files = game.catalog.files()
     state = (game.file, tuple(files), tuple(game.catalog.stamps().values()))
