@@ -24,7 +24,10 @@ _RUNTIME = (
     "pyodide-lock.json",
 )
 # What the editor imports in a browser, where it takes no lock and so needs no filelock.
-_PACKAGES = ("civtools", "civformats", "civsamples", "construct")
+_PACKAGES = ("civtools", "civformats", "civsamples", "construct", "jinja2", "markupsafe")
+_SUFFIXES = (".py", ".SVE", ".MAP")
+# The report is made from these.
+_PAGE_SUFFIXES = (".html", ".js", ".css")
 
 
 def standalone_editor(pyodide: Path | None = None) -> str:
@@ -73,7 +76,8 @@ def _zip_packages() -> bytes:
         for package in _PACKAGES:
             root = Path(str(files(package)))
             for file in sorted(root.rglob("*")):
-                if file.suffix in (".py", ".SVE", ".MAP"):
+                is_page = file.suffix in _PAGE_SUFFIXES and file.is_relative_to(root / "render")
+                if file.suffix in _SUFFIXES or is_page:
                     name = f"{package}/{file.relative_to(root).as_posix()}"
                     archive.writestr(zipfile.ZipInfo(name), file.read_bytes())
     return packed.getvalue()

@@ -1,0 +1,79 @@
+/** Making the files that are shown to others, and reading a picture for a new world. */
+
+import { Atlas } from "viewer/atlas.js";
+import { Camera, COLUMNS, ROWS } from "viewer/camera.js";
+import { fromBase64, inputById, make, penOf } from "viewer/dom.js";
+import { drawGround } from "viewer/ground.js";
+import { Pieces } from "viewer/pieces.js";
+import { downloadLink } from "page/controls.js";
+import { fileNameOf } from "page/drafts.js";
+import { notify } from "page/notices.js";
+/** @import {ExportKind} from "./protocol.js" */
+/** @import {Session} from "./session.js" */
+/** @import {WorldMap} from "viewer/map.js" */
+/** @import {World} from "viewer/types.js" */
+
+/** In pixels per tile. */
+const PICTURE_SCALE = 22;
+/** What is clear in a picture is sea, which this is the paint for. */
+const SEA = "rgb(0 64 192)";
+
+/** @param {string} dataUrl */
+function base64Of(dataUrl) {
+  return dataUrl.slice(dataUrl.indexOf(",") + 1);
+}
+
+/** Paint a whole world, and give it as a PNG in base64. @param {World} world */
+function pictureOf(world) {
+  const [width, height] = [COLUMNS * PICTURE_SCALE, ROWS * PICTURE_SCALE];
+  const canvas = make("canvas", { width, height });
+  const camera = Object.assign(new Camera(), { width, height, scale: PICTURE_SCALE });
+  const atlas = new Atlas(world);
+  drawGround(penOf(canvas), atlas, camera, "owners");
+  const pieces = new Pieces(penOf(canvas), camera, atlas);
+  pieces.drawUnits();
+  pieces.drawCities();
+  return base64Of(canvas.toDataURL());
+}
+
+/**
+ * Make a file, and start its download.
+ * @param {ExportKind} kind
+ * @param {Session} session
+ * @param {WorldMap} map
+ */
+export async function exportFile(kind, session, map) {
+  if (!session.draft || !map.world) return;
+  let file = { name: `${fileNameOf(session.draft)?.split(".")[0]}.png`, data: "" };
+  if (kind === "view") {
+    file.data = base64Of(map.picture());
+  } else {
+    const isScenario = kind === "scenario";
+    const picture = isScenario ? pictureOf(map.world) : "";
+    file = await session.exportFile(kind, picture, isScenario ? inputById("briefing").value : "");
+  }
+  // A phone drops a download that does not come straight from a tap, so the link stays.
+  const link = downloadLink(`Download ${file.name}`, file.name, fromBase64(file.data));
+  notify("export", `${file.name} is ready.`, { links: [link] });
+  link.click();
+}
+
+/**
+ * Shrink a picture without blending its colours. Give its own size, and the RGB in base64.
+ * @param {File} file
+ * @param {[number, number]} grid
+ */
+export async function pointsOf(file, [width, height]) {
+  const image = await createImageBitmap(file).catch(() => {
+    throw new Error(`${file.name} cannot be read as a picture.`);
+  });
+  const pen = penOf(make("canvas", { width, height }));
+  pen.imageSmoothingEnabled = false;
+  pen.fillStyle = SEA;
+  pen.fillRect(0, 0, width, height);
+  pen.drawImage(image, 0, 0, width, height);
+  const rgb = pen.getImageData(0, 0, width, height).data.filter((_, index) => index % 4 !== 3);
+  /** @type {[number, number]} */
+  const size = [image.width, image.height];
+  return { size, points: btoa(Array.from(rgb, (byte) => String.fromCharCode(byte)).join("")) };
+}
