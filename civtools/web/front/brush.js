@@ -1,95 +1,155 @@
-/** The Paint tool. */
+/** The Paint tool: its swatches, its shapes, and the edits that they make. */
 
-import { COLUMNS, ROWS, wrap } from "viewer/camera.js";
-import { inputById } from "viewer/dom.js";
+import { COLUMNS } from "viewer/camera.js";
+import { all, byId, inputById, make } from "viewer/dom.js";
+import { colorIcon, markIcon, terrainIcon } from "viewer/icons.js";
+import { COLORS, KEY } from "viewer/key.js";
+import { between, line, widened } from "page/areas.js";
+import { Span, Stroke } from "page/strokes.js";
 /** @import {Step} from "./protocol.js" */
+/** @import {Tool, WorldMap} from "viewer/map.js" */
 /** @import {Place} from "viewer/types.js" */
 
-/**
- * List the tiles from one to another, the short way round the world.
- * @param {Place} from
- * @param {Place} to
- */
-function line([fromX, fromY], [toX, toY]) {
-  const across = wrap(toX - fromX + COLUMNS / 2) - COLUMNS / 2;
-  const down = toY - fromY;
-  const length = Math.max(Math.abs(across), Math.abs(down), 1);
-  /** @type {Place[]} */
-  const tiles = [];
-  for (let step = 0; step <= length; step++) {
-    const x = fromX + Math.round((across * step) / length);
-    const y = fromY + Math.round((down * step) / length);
-    tiles.push([wrap(x), y]);
-  }
-  return tiles;
+const MARKS = ["road", "railroad", "irrigation", "mine", "fortress", "pollution", "hut"];
+const FIRST_SWATCH = "Grassland";
+
+/** @typedef {{name: string, icon: HTMLElement, terrain?: number}} Swatch */
+
+/** @returns {Swatch[]} */
+function swatches() {
+  const terrains = Object.entries(KEY.terrainNames).map(([id, name]) => {
+    return { name, icon: terrainIcon(Number(id)), terrain: Number(id) };
+  });
+  const marks = MARKS.map((mark) => {
+    return { name: mark[0].toUpperCase() + mark.slice(1), icon: markIcon(mark) };
+  });
+  const explored = colorIcon(COLORS.unexplored);
+  explored.textContent = "◐";
+  return [...terrains, ...marks, { name: "Explored", icon: explored }];
 }
 
 /**
- * List the tiles of the map that lie within so many steps of one.
- * @param {Place} middle
- * @param {number} reach
+ * Put two tiles in their order on the screen, from west to east.
+ * @param {WorldMap} map
+ * @param {Place[]} ends
  */
-function square([x, y], reach) {
-  /** @type {Place[]} */
-  const tiles = [];
-  for (let row = Math.max(y - reach, 0); row <= Math.min(y + reach, ROWS - 1); row++) {
-    for (let column = x - reach; column <= x + reach; column++) tiles.push([wrap(column), row]);
-  }
-  return tiles;
+export function westFirst({ camera }, ends) {
+  return ends.toSorted((one, other) => camera.middleOf(one)[0] - camera.middleOf(other)[0]);
 }
 
-/** A tool that gathers the tiles of one stroke, and paints them as one edit. */
-export class Brush {
-  /** The stroke's tiles, by their place as a path has it. @type {Map<string, Place>} */
-  #stroke = new Map();
-  /** @type {Place | null} */
-  #last = null;
+export class Palette {
+  #swatches = swatches();
+  #chosen = this.#swatches.find(({ name }) => name === FIRST_SWATCH) ?? this.#swatches[0];
+  #shape = "brush";
+  /** The shape to go back to after the eyedropper. */
+  #lastShape = "brush";
 
   /**
-   * @param {(tiles: Place[]) => void} aim Shows which tiles will be painted.
+   * @param {WorldMap} map
    * @param {(step: Step) => void} edit
+   * @param {() => void} onchange Called when `tool` would give another tool.
    */
-  constructor(aim, edit) {
-    this.aim = aim;
+  constructor(map, edit, onchange) {
+    this.map = map;
     this.edit = edit;
-  }
-
-  /** @param {Place} tile */
-  grab(tile) {
-    this.drag(tile);
-    return true;
-  }
-
-  /** @param {Place} tile */
-  pick(tile) {
-    this.drag(tile);
-    this.release();
-  }
-
-  /** @param {Place} tile */
-  drag(tile) {
-    const reach = Number(inputById("brush-size").value);
-    // The pointer skips tiles in a quick stroke.
-    for (const middle of line(this.#last ?? tile, tile)) {
-      for (const place of square(middle, reach)) this.#stroke.set(String(place), place);
+    this.onchange = onchange;
+    for (const swatch of this.#swatches) {
+      const properties = { className: "swatch", ariaLabel: swatch.name, title: swatch.name };
+      const onclick = () => this.#choose(swatch);
+      byId("swatches").append(make("button", { ...properties, onclick }, swatch.icon));
     }
-    this.#last = tile;
-    this.aim([...this.#stroke.values()]);
-  }
-
-  release() {
-    const settings = inputById("brush").value.split(" ");
-    const edits = [];
-    for (const place of this.#stroke.keys()) {
-      for (const setting of settings) edits.push(`tiles.${place}.${setting}`);
+    for (const button of all("[data-shape]")) {
+      button.onclick = () => {
+        if (this.#shape !== "eyedropper") this.#lastShape = this.#shape;
+        this.#shape = button.dataset.shape ?? "";
+        onchange();
+      };
     }
-    this.cancel();
-    if (edits.length) this.edit(["paint", ...edits]);
   }
 
-  cancel() {
-    this.#stroke = new Map();
-    this.#last = null;
-    this.aim([]);
+  /** The names of the options that go with the chosen swatch. */
+  get options() {
+    const { name, terrain } = this.#chosen;
+    if (terrain !== undefined) return [];
+    if (name === "Explored") return ["mark", "explored"];
+    return ["Road", "Railroad"].includes(name) ? ["mark", "route"] : ["mark"];
+  }
+
+  /** Show what is chosen, and give the tool that paints it. @returns {Tool} */
+  tool() {
+    byId("brush-name").textContent = this.#chosen.name;
+    for (const button of all(".swatch")) {
+      button.ariaPressed = String(button.ariaLabel === this.#chosen.name);
+    }
+    for (const button of all("[data-shape]")) {
+      button.ariaPressed = String(button.dataset.shape === this.#shape);
+    }
+    switch (this.#shape) {
+      case "line":
+        return this.#painting(Span, (ends) => {
+          const [west, east] = westFirst(this.map, ends);
+          return this.#widened(line(west, east, true));
+        });
+      case "rectangle":
+        return this.#painting(Span, (ends) => {
+          const [west, east] = westFirst(this.map, ends);
+          return between(west, east);
+        });
+      case "fill":
+        return { pick: (tile) => this.#paint("fill", [tile]) };
+      case "eyedropper":
+        return { pick: (tile) => this.#takeTerrainOf(tile) };
+      default:
+        return this.#painting(Stroke, (tiles) => this.#widened(tiles));
+    }
+  }
+
+  /**
+   * @param {typeof Span | typeof Stroke} Gesture
+   * @param {(marked: Place[]) => Place[]} tilesOf
+   */
+  #painting(Gesture, tilesOf) {
+    return new Gesture(
+      (marked) => this.map.aim([...(marked.length ? tilesOf(marked) : []), ...this.#hints()]),
+      (marked) => this.#paint("brush", tilesOf(marked)),
+    );
+  }
+
+  /** List the few tiles where a hut can stand, for its brush. @returns {Place[]} */
+  #hints() {
+    const sites = this.#chosen.name === "Hut" ? this.map.world?.ground?.hut_sites : [];
+    return (sites ?? []).map((index) => [index % COLUMNS, Math.floor(index / COLUMNS)]);
+  }
+
+  /** @param {Place[]} tiles */
+  #widened(tiles) {
+    return widened(tiles, Number(inputById("brush-size").value));
+  }
+
+  /**
+   * @param {"brush" | "fill"} verb
+   * @param {Place[]} tiles
+   */
+  #paint(verb, tiles) {
+    const { name, terrain } = this.#chosen;
+    const field = name === "Explored" ? `explored.${inputById("tool-civ").value}` : name;
+    let setting = `${field.toLowerCase()}=${!inputById("erase").checked}`;
+    if (terrain !== undefined) setting = `terrain=${name}`;
+    this.edit([verb, setting, Number(inputById("at-sea").checked), ...tiles.map(String)]);
+  }
+
+  /** @param {Place} tile */
+  #takeTerrainOf([x, y]) {
+    const terrain = this.map.atlas?.terrain[y * COLUMNS + x];
+    this.#choose(this.#swatches.find((swatch) => swatch.terrain === terrain) ?? this.#chosen);
+  }
+
+  /** @param {Swatch} swatch */
+  #choose(swatch) {
+    this.#chosen = swatch;
+    if (this.#shape === "eyedropper") this.#shape = this.#lastShape;
+    // What this brush changes can be seen only in the fog.
+    if (swatch.name === "Explored") this.map.showFogOf(inputById("tool-civ").value);
+    this.onchange();
   }
 }

@@ -1,8 +1,10 @@
-/** What clicks and drags on the map do: look, move, paint, found a city, add a unit. */
+/** What clicks and drags on the map do: look, select, move, paint, found a city, add a unit. */
 
 import { standsOn } from "viewer/atlas.js";
 import { all, byId, inputById } from "viewer/dom.js";
-import { Brush } from "page/brush.js";
+import { between, rectangle } from "page/areas.js";
+import { Palette, westFirst } from "page/brush.js";
+import { Span } from "page/strokes.js";
 import { dismiss, notify } from "page/notices.js";
 /** @import {Address, Step} from "./protocol.js" */
 /** @import {Tool, WorldMap} from "viewer/map.js" */
@@ -17,6 +19,8 @@ import { dismiss, notify } from "page/notices.js";
  */
 
 const MILITIA = 1;
+/** The panel of the city or the unit that an edit has made. @type {Address} */
+const MADE = { name: "made" };
 
 /**
  * Fill a list, and keep what was chosen in it.
@@ -35,15 +39,14 @@ function fillList(id, options, usual) {
 /**
  * Offer a game's civs and types of unit, for the tools that make cities and units.
  * @param {World} world
- * @param {string[]} unitTypes
  * @param {boolean} isNewGame
  */
-export function offerChoices(world, unitTypes, isNewGame) {
+export function offerChoices(world, isNewGame) {
   if (isNewGame) byId("tool-civ").replaceChildren();
   /** @type {[number, string][]} */
   const civs = world.civs.filter((civ) => civ.alive).map((civ) => [civ.slot, civ.name]);
   fillList("tool-civ", civs, world.human);
-  fillList("tool-type", [...unitTypes.entries()], MILITIA);
+  fillList("tool-type", [...world.unit_types.entries()], MILITIA);
 }
 
 /**
@@ -55,11 +58,32 @@ function withTile(step, tile) {
   return step.map((argument) => argument ?? String(tile));
 }
 
+function chosenBuildings() {
+  return all("#new-buildings :checked").map((box) => box.getAttribute("value"));
+}
+
+/** @param {Place} tile @returns {Step} */
+function foundCity(tile) {
+  const civ = inputById("tool-civ").value;
+  const size = Number(inputById("city-size").value);
+  const tribesNextName = null;
+  return ["found-city", civ, String(tile), size, tribesNextName, chosenBuildings().join(",")];
+}
+
+/** @param {Place} tile @returns {Step} */
+function addUnits(tile) {
+  const [civ, type] = [inputById("tool-civ").value, inputById("tool-type").value];
+  const count = Number(inputById("unit-count").value);
+  return ["add-unit", civ, type, String(tile), count, Number(inputById("new-veterans").checked)];
+}
+
 /** The bar of tools above the map. */
 export class Tools {
   name = "look";
   /** While the map shows another moment than the game's own, it cannot be edited. */
   isLocked = false;
+  /** @type {Tool} */
+  #panelsTool = {};
 
   /**
    * @param {WorldMap} map
@@ -68,31 +92,45 @@ export class Tools {
   constructor(map, actions) {
     this.map = map;
     this.actions = actions;
+    this.palette = new Palette(map, actions.edit, () => this.choose(this.name));
     for (const button of all("[data-tool]")) {
       button.onclick = () => this.choose(button.dataset.tool ?? "");
     }
+    const buildings = byId("show-buildings");
+    buildings.onclick = () => {
+      buildings.ariaExpanded = String(buildings.ariaExpanded !== "true");
+      this.choose(this.name);
+    };
+    byId("new-buildings").onchange = () => {
+      const count = chosenBuildings().length;
+      buildings.textContent = `With ${count || "no"} building${count === 1 ? "" : "s"}`;
+    };
+    byId("tool-civ").onchange = () => {
+      if (map.layer === "explored") map.showFogOf(inputById("tool-civ").value);
+    };
     map.onescape = () => this.choose("look");
     this.choose("look");
   }
 
   /** @param {string} name */
   choose(name) {
-    if (this.isLocked) {
-      this.name = "look";
-      this.map.tool = {};
-    } else {
-      this.name = name;
-      this.map.tool = this.#toolNamed(name);
-    }
-    this.#aim([]);
+    this.name = this.isLocked ? "look" : name;
+    this.map.tool = this.isLocked ? this.#panelsTool : this.#toolNamed(name);
+    this.map.aim([]);
     dismiss("tool");
-    this.map.canvas.style.cursor = this.name === "look" ? "" : "crosshair";
+    const isPointing = this.name !== "look" || (this.isLocked && this.#panelsTool.pick);
+    this.map.canvas.style.cursor = isPointing ? "crosshair" : "";
     for (const button of all("[data-tool]")) {
       button.ariaPressed = String(button.dataset.tool === this.name);
       button.toggleAttribute("disabled", this.isLocked);
     }
+    const wanted = [this.name];
+    if (this.name === "paint") wanted.push(...this.palette.options);
+    if (this.name === "city" && byId("show-buildings").ariaExpanded === "true") {
+      wanted.push("buildings");
+    }
     for (const option of all("[data-for]")) {
-      option.hidden = !option.dataset.for?.includes(this.name);
+      option.hidden = !option.dataset.for?.split(" ").some((each) => wanted.includes(each));
     }
   }
 
@@ -102,15 +140,15 @@ export class Tools {
    */
   #toolNamed(name) {
     const { edit } = this.actions;
-    const civ = () => inputById("tool-civ").value;
-    const type = () => inputById("tool-type").value;
     switch (name) {
       case "paint":
-        return new Brush((tiles) => this.#aim(tiles), edit);
+        return this.palette.tool();
+      case "select":
+        return this.#selecting();
       case "city":
-        return { pick: (tile) => edit(["found-city", civ(), String(tile)]) };
+        return { pick: (tile) => edit(foundCity(tile), MADE) };
       case "unit":
-        return { pick: (tile) => edit(["add-unit", civ(), type(), String(tile)]) };
+        return { pick: (tile) => edit(addUnits(tile), MADE) };
       case "move":
         return { ...this.#dragging(true), pick: (tile) => this.#lift(tile) };
       default:
@@ -118,10 +156,29 @@ export class Tools {
     }
   }
 
-  /** @param {boolean} isLocked */
-  lock(isLocked) {
-    if (isLocked === this.isLocked) return;
+  #selecting() {
+    const { map } = this;
+    return new Span(
+      (ends) => {
+        const [west, east] = westFirst(map, ends);
+        map.aim(ends.length ? between(west, east) : []);
+      },
+      (ends) => {
+        const [first, last] = westFirst(map, ends).map(String);
+        this.actions.go({ name: "region", first, last });
+      },
+    );
+  }
+
+  /**
+   * Put the tools away while the map shows another world, or take them up again.
+   * @param {boolean} isLocked
+   * @param {Tool} panelsTool What a click does meanwhile.
+   */
+  lock(isLocked, panelsTool) {
+    if (!isLocked && !this.isLocked) return;
     this.isLocked = isLocked;
+    this.#panelsTool = panelsTool;
     this.choose("look");
   }
 
@@ -129,11 +186,13 @@ export class Tools {
    * Ask for the tile that a step lacks, and then make the edit.
    * @param {Step} step
    * @param {Address | null} then
+   * @param {[width: number, height: number]} footprint Of what goes there.
    */
-  askForTile(step, then) {
+  askForTile(step, then, footprint = [1, 1]) {
     const backToTool = () => this.choose(this.name);
     notify("tool", "Pick a tile on the map.", { actions: { Cancel: backToTool } });
     this.map.tool = {
+      hover: (tile) => this.map.aim(rectangle(tile, ...footprint)),
       pick: (tile) => {
         backToTool();
         this.actions.edit(withTile(step, tile), then);
@@ -143,16 +202,12 @@ export class Tools {
     this.map.canvas.focus();
   }
 
-  /** @param {Place[]} tiles */
-  #aim(tiles) {
-    this.map.aimed = tiles;
-    this.map.redraw();
-  }
-
   /** @param {Place} tile */
   #piecesOn(tile) {
     const world = this.map.atlas?.world;
-    return { city: world?.cities.find(standsOn(tile)), unit: world?.units.find(standsOn(tile)) };
+    const units = world?.units.filter(standsOn(tile)) ?? [];
+    // The one with badges is the one that is drawn.
+    return { city: world?.cities.find(standsOn(tile)), unit: units.find((unit) => unit.badges) };
   }
 
   /** Find the unit whose panel is shown, if it stands on a tile. @param {Place} tile */
@@ -190,7 +245,7 @@ export class Tools {
     const step = this.#moveFrom(tile);
     if (!step) return;
     this.askForTile(step, null);
-    this.#aim([tile]);
+    this.map.aim([tile]);
   }
 
   /**
@@ -208,11 +263,11 @@ export class Tools {
         const [verb] = step;
         return dragsAnything || (verb === "move-unit" && event.pointerType === "mouse");
       },
-      drag: (tile) => this.#aim([tile]),
-      cancel: () => this.#aim([]),
+      drag: (tile) => this.map.aim([tile]),
+      cancel: () => this.map.aim([]),
       release: () => {
         const [goal] = this.map.aimed;
-        this.#aim([]);
+        this.map.aim([]);
         if (step && goal) this.actions.edit(withTile(step, goal));
       },
     };
