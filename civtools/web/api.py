@@ -5,23 +5,24 @@ import json
 from pathlib import Path
 from typing import assert_never, get_args
 
-from civtools.analysis.forecast.outlook import outlook_for
 from civtools.analysis.inspect.sections import game_row
 from civtools.analysis.listing import is_same_game
 from civtools.common.errors import CivError
 from civtools.common.wording import printable
+from civtools.editing.new.picture import terrain_of_points
 from civtools.model.loading import load_quietly
 from civtools.model.sample import demo
 from civtools.render.viewer.world import world_of
-from civtools.rules.civil_war import trigger
 from civtools.rules.economy.economy import will_riot
 from civtools.storage.finding import locate
 from civtools.storage.pair import read_pair
 from civtools.web import protocol, saving
 from civtools.web.carrying import carry_edits
-from civtools.web.catalog import SaveCatalog, title_of
+from civtools.web.catalog import NEW_GAME, SaveCatalog, title_of
 from civtools.web.encoding import decode_pair, encode_pair
+from civtools.web.new_games import start_planned_game
 from civtools.web.open_game import OpenGame
+from civtools.web.panels.exports import export
 from civtools.web.panels.index import make_panel
 from civtools.web.steps import EditedSaves
 
@@ -59,8 +60,14 @@ class EditorApi:
                 return self._restore(request)
             case "view":
                 return self._view(request)
-            case "splits":
-                return self._splits(request)
+            case "riots":
+                return self._riots(request)
+            case "new":
+                return self._new(request)
+            case "picture":
+                return self._picture(request)
+            case "export":
+                return self._export(request)
             case "save":
                 return self._save(request)
             case "poll":
@@ -93,6 +100,7 @@ class EditorApi:
         game = None
         if reference := request.get("game"):
             game = self._game(reference)
+            game.is_hurried = request.get("hurried", False)
         panel = make_panel(self._catalog, game, request["panel"])
         reply: protocol.ViewReply = {"panel": panel.view(), "world": panel.world, "shown": ""}
         if game is None:
@@ -103,29 +111,28 @@ class EditorApi:
         reply["about"] = printable(f"{facts.human}, {facts.date}")
         reply["remarks"] = list(game.edited.remarks)
         reply["changed"] = game.save != game.before_last_step
-        reply["unit_types"] = [printable(each.name) for each in game.save.unit_types]
         if panel.world is None:
             reply["shown"] = game.edited.key
             if request.get("shown") != game.edited.key:
                 reply["world"] = world_of(game.save, with_riots=False)
         return reply
 
-    def _splits(self, request: protocol.SplitsRequest) -> protocol.SplitsReply:
+    def _riots(self, request: protocol.RiotsRequest) -> protocol.RiotsReply:
         save = self._game(request["game"]).save
-        splits: list[protocol.CapitalSplit] = []
-        for city in save.cities:
-            if not (save.has_map and city.has_palace and trigger(city).fires):
-                continue
-            outlook = outlook_for(city)
-            if outlook.splits:
-                split: protocol.CapitalSplit = {
-                    "city": city.slot,
-                    "text": f"{city.title} {outlook.verdict}",
-                    "capital": city.position,
-                    "rebels": [each.position for each in outlook.cities],
-                }
-                splits.append(split)
-        return {"splits": splits, "riots": [city.slot for city in save.cities if will_riot(city)]}
+        return {"riots": [city.slot for city in save.cities if will_riot(city)]}
+
+    def _new(self, request: protocol.NewGameRequest) -> protocol.NewGameReply:
+        save = start_planned_game(self._catalog, request["plan"]).after
+        return {"file": NEW_GAME, "base": self._edited_saves.add(save), "pair": encode_pair(save)}
+
+    def _picture(self, request: protocol.PictureRequest) -> protocol.PictureReply:
+        width, height = request["size"]
+        terrain, remarks = terrain_of_points((width, height), base64.b64decode(request["points"]))
+        return {"terrain": base64.b64encode(terrain).decode(), "remarks": remarks}
+
+    def _export(self, request: protocol.ExportRequest) -> protocol.PackReply:
+        name, data = export(self._game(request["game"]), request)
+        return {"name": name, "data": base64.b64encode(data).decode()}
 
     def _save(self, request: protocol.SaveRequest) -> protocol.SaveReply:
         game = self._game(request["game"])
@@ -163,9 +170,8 @@ class EditorApi:
 
     def _pack(self, request: protocol.PackRequest) -> protocol.PackReply:
         game = self._game(request["game"])
-        stem = Path(game.title).name.partition(".")[0]
-        packed = saving.zipped(saving.pair_files(game.save, f"{stem}.SVE"))
-        return {"name": f"{stem}.zip", "data": base64.b64encode(packed).decode()}
+        packed = saving.zipped(saving.pair_files(game.save, f"{game.stem}.SVE"))
+        return {"name": f"{game.stem}.zip", "data": base64.b64encode(packed).decode()}
 
 
 def _parse(text: str | bytes) -> protocol.Request:

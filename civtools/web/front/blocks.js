@@ -1,9 +1,13 @@
 /** Drawing a panel's blocks. */
 
 import { badge, fromBase64, make } from "viewer/dom.js";
-import { button, downloadLink } from "page/controls.js";
-import { drawChoice, drawField, drawSlider } from "page/inputs.js";
-import { browseButton, drawWelcome } from "page/welcome.js";
+import { unitIcon } from "viewer/icons.js";
+import { drawCitizens, drawLand } from "page/city.js";
+import { button, downloadLink, linkButton } from "page/controls.js";
+import { drawAdvances, drawChart } from "page/graphs.js";
+import { drawBriefing, drawChoice, drawField, drawMenu, drawSlider } from "page/inputs.js";
+import { drawSheet } from "page/sheet.js";
+import { browseButton, drawFile, drawWelcome } from "page/welcome.js";
 /** @import {Controls} from "./controls.js" */
 /** @import * as Protocol from "./protocol.js" */
 
@@ -33,13 +37,41 @@ function drawBlock(block, controls) {
     case "row":
       return row(drawBlocks(block.blocks, controls), block.tone);
     case "action":
-      return button(block, () => controls.edit(block.step, block.then), block.tone);
+      return button(
+        block,
+        () => controls.edit(block.step, block.then, block.footprint),
+        block.tone,
+      );
     case "save":
       return row([button(block, () => controls.save(block.to), "primary")]);
     case "browse":
       return browseButton("Add saves…", "pick-files");
-    case "plot":
-      return drawPlot(block);
+    case "copy":
+      return copyButton(block.text, block.content);
+    case "export":
+      return button(block, () => controls.exportFile(block.kind));
+    case "start":
+      return button(block, controls.startNewGame, "primary");
+    case "picture":
+      return button({ text: "Choose a picture…" }, async () => controls.choosePicture(block.size));
+    case "technical":
+      return make("div", { className: "technical" }, ...drawBlocks(block.blocks, controls));
+    case "slow":
+      return drawSlow(block, controls);
+    case "land":
+      return drawLand(block, controls);
+    case "citizens":
+      return drawCitizens(block, controls);
+    case "advances":
+      return drawAdvances(block, controls);
+    case "chart":
+      return drawChart(block);
+    case "sheet":
+      return drawSheet(block, controls, (cell) => drawCell("td", cell, controls));
+    case "menu":
+      return drawMenu(block, controls);
+    case "briefing":
+      return drawBriefing(block, controls);
     case "code":
       return drawCode(block);
     case "spot":
@@ -72,15 +104,30 @@ function row(parts, tone = "") {
   return make("div", { className: `row ${tone}` }, ...parts);
 }
 
-/** @param {Protocol.PlotBlock} block */
-function drawPlot({ text, note, tone }) {
-  return make("div", { className: `plot ${tone}`, title: tone }, make("b", {}, note), text);
+/**
+ * @param {Protocol.SlowBlock} block
+ * @param {Controls} controls
+ */
+function drawSlow({ key, blocks }, controls) {
+  const part = make("div", { "data-key": key }, ...drawBlocks(blocks ?? [], controls));
+  part.toggleAttribute("data-pending", blocks === null);
+  return part;
+}
+
+/**
+ * @param {string} text
+ * @param {string} content
+ */
+function copyButton(text, content) {
+  return button({ text }, async (element) => {
+    await navigator.clipboard.writeText(content);
+    element.textContent = "Copied";
+  });
 }
 
 /** @param {Protocol.CodeBlock} block */
 function drawCode({ text }) {
-  const copy = button({ text: "Copy" }, () => navigator.clipboard.writeText(text));
-  return make("div", {}, make("pre", { tabIndex: 0 }, text), copy);
+  return make("div", {}, make("pre", { tabIndex: 0 }, text), copyButton("Copy", text));
 }
 
 /**
@@ -106,12 +153,12 @@ function drawBadge(block, controls) {
  * @param {Controls} controls
  */
 function drawLink(block, controls) {
-  // A quick second click on Next must go on from where the first one leads.
-  const element = button(block, (link) => controls.go(() => JSON.parse(link.dataset.to ?? "")));
-  element.dataset.to = JSON.stringify(block.to);
+  const element = linkButton(block, block.to, controls);
   if (block.tone !== "button") element.className = `place ${block.tone ?? ""}`;
-  const civ = block.badge !== null && controls.civ(block.badge);
-  if (civ) element.prepend(badge(civ), " ");
+  if (block.pressed !== undefined) element.ariaPressed = String(block.pressed);
+  const civ = block.badge === null ? undefined : controls.civ(block.badge);
+  if (block.unit !== undefined) element.prepend(unitIcon(block.unit, civ?.fill), " ");
+  else if (civ) element.prepend(badge(civ), " ");
   return element;
 }
 
@@ -151,6 +198,15 @@ function filterBox(title) {
 }
 
 /**
+ * @param {"td" | "th"} tag
+ * @param {Protocol.Cell} cell
+ * @param {Controls} controls
+ */
+function drawCell(tag, cell, controls) {
+  return make(tag, {}, typeof cell === "object" ? drawBlock(cell, controls) : String(cell));
+}
+
+/**
  * @param {Protocol.TableBlock} block
  * @param {Controls} controls
  */
@@ -162,8 +218,7 @@ function drawTable({ head, rows, style }, controls) {
   function drawRow(tag, cells) {
     const line = make("tr");
     for (const [column, cell] of cells.entries()) {
-      const content = typeof cell === "object" ? drawBlock(cell, controls) : String(cell);
-      const element = make(tag, {}, content);
+      const element = drawCell(tag, cell, controls);
       if (rows.some((each) => typeof each[column] === "number")) element.className = "number";
       line.append(element);
     }
@@ -184,15 +239,4 @@ function drawDownload(block, controls) {
   const link = downloadLink(block.text, block.name, fromBase64(block.data));
   link.onclick = () => controls.downloaded(block);
   return link;
-}
-
-/**
- * @param {Protocol.FileBlock} block
- * @param {Controls} controls
- */
-function drawFile({ text, note, file }, controls) {
-  const element = button({ text: "", key: text }, () => controls.open(file ?? ""), "item");
-  element.append(make("b", {}, text), make("span", {}, note));
-  element.disabled = file === null;
-  return element;
 }

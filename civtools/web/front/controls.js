@@ -2,7 +2,7 @@
 
 import { make } from "viewer/dom.js";
 import { showRefusal } from "page/refusals.js";
-/** @import {Address, Destination, DownloadBlock, Parameter, ParameterValue, Step} from "./protocol.js" */
+/** @import {Address, Destination, DownloadBlock, ExportKind, Parameter, ParameterValue, Step} from "./protocol.js" */
 /** @import {Draft} from "./types.js" */
 /** @import {Civ, Place} from "viewer/types.js" */
 
@@ -11,7 +11,13 @@ import { showRefusal } from "page/refusals.js";
  * @typedef {object} Controls
  * @property {(address: () => Address) => Promise<void>} go The address is asked for in its turn.
  * @property {(param: Parameter, value: ParameterValue) => Promise<void>} adjust
- * @property {(step: Step, then: Address | null) => Promise<void>} edit
+ * @property {(changed: (address: Address) => Address) => Promise<void>} change
+ * @property {(step: Step, then: Address | null, footprint?: [number, number]) => Promise<void>} edit
+ * @property {(kind: ExportKind) => Promise<void>} exportFile
+ * @property {(grid: [number, number]) => void} choosePicture
+ * @property {() => Promise<void>} startNewGame
+ * @property {() => string | undefined} briefing
+ * @property {(text: string) => void} keepBriefing
  * @property {(places: Place[]) => void} light
  * @property {(file: string) => Promise<void>} open
  * @property {() => Promise<void>} sample
@@ -36,6 +42,19 @@ export function button({ text, label, key }, act, className) {
     act(element).catch((error) => showRefusal(element, error));
   };
   return make("button", { ...properties, onclick }, text);
+}
+
+/**
+ * Make a button that leads to a panel.
+ * @param {{text: string, label?: string, key?: string}} words
+ * @param {Address} to
+ * @param {Controls} controls
+ */
+export function linkButton(words, to, controls) {
+  // A quick second click on Next must go on from where the first one leads.
+  const element = button(words, (link) => controls.go(() => JSON.parse(link.dataset.to ?? "")));
+  element.dataset.to = JSON.stringify(to);
+  return element;
 }
 
 /**

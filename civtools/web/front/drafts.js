@@ -40,7 +40,7 @@ export function gameOf(draft) {
  * @template T
  * @param {() => T} use
  */
-function tryStorage(use) {
+export function tryStorage(use) {
   try {
     return use();
   } catch {
@@ -96,7 +96,7 @@ export function migrated(draft) {
   /** @param {Step[]} steps */
   const marked = (steps) => steps.map((step) => ["version-1", ...step]);
   const { steps, saved, kept } = draft;
-  const edits = { steps: marked(steps), saved: marked(saved), kept: marked(kept) };
+  const edits = { steps: marked(steps), saved: marked(saved), kept: marked(kept ?? []) };
   return { ...draft, ...edits, version: DRAFT_VERSION };
 }
 

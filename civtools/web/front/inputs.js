@@ -1,15 +1,19 @@
 /** Drawing the blocks that take a value: fields, choices and sliders. */
 
 import { make } from "viewer/dom.js";
+import { playButton, stopPlaying } from "page/player.js";
 import { clearRefusal, giveUpValue, refuseValue, showRefusal } from "page/refusals.js";
 /** @import {Control} from "./refusals.js" */
 /** @import {Controls} from "./controls.js" */
-/** @import {ChoiceBlock, FieldBlock, ParameterValue, SliderBlock} from "./protocol.js" */
+/** @import {BriefingBlock, ChoiceBlock, FieldBlock, MenuBlock, ParameterValue, SliderBlock} from "./protocol.js" */
 
 /** The keys that open a list, or choose in an open one. */
 const OPENING_KEYS = /^(Enter| |F4|Tab)$/;
 /** Whether a key is down that moves through a closed list. */
 let isBrowsingKeyDown = false;
+/** In milliseconds after the last key. */
+const SEARCH_DELAY = 250;
+let searchTimer = 0;
 
 /**
  * @param {[ParameterValue, string][]} options Each value, with its name.
@@ -164,9 +168,34 @@ function fieldControl(block, set) {
 export function drawField(block, controls) {
   const verb = block.raw ? "raw" : "patch";
   const control = fieldControl(block, (value) => {
-    return controls.edit([verb, `${block.path}=${value}`], null);
+    return controls.edit([verb, ...block.paths.map((path) => `${path}=${value}`)], null);
   });
   return labelled(control, block.text, block.key);
+}
+
+/**
+ * @param {MenuBlock} block
+ * @param {Controls} controls
+ */
+export function drawMenu({ text, options, chosen }, controls) {
+  /** @type {[string, string][]} */
+  const names = options.map(([name], index) => [String(index), name]);
+  if (chosen === null) names.unshift(["", `${text}…`]);
+  const list = editingList(names, String(chosen ?? ""), (index) => {
+    return controls.edit(options[Number(index)][1], null);
+  });
+  return labelled(list, chosen === null ? "" : text, text);
+}
+
+/**
+ * @param {BriefingBlock} block
+ * @param {Controls} controls
+ */
+export function drawBriefing({ text }, controls) {
+  const value = controls.briefing() ?? text;
+  const box = make("textarea", { id: "briefing", ariaLabel: "Briefing", rows: 6, value });
+  box.oninput = (event) => controls.keepBriefing(controlOf(event).value);
+  return box;
 }
 
 /**
@@ -174,11 +203,22 @@ export function drawField(block, controls) {
  * @param {Controls} controls
  */
 export function drawChoice({ text, param, value, options }, controls) {
+  /** A search narrows as it is typed. @param {Event} event */
+  const noteTyping = (event) => {
+    const box = controlOf(event);
+    box.dataset.typing = "yes";
+    if (param !== "query") return;
+    clearTimeout(searchTimer);
+    searchTimer = setTimeout(
+      () => box.isConnected && box.dispatchEvent(new Event("change")),
+      SEARCH_DELAY,
+    );
+  };
   const made = options ? select(options, value) : make("input", { type: "search", value });
-  if (!options) made.oninput = (event) => (controlOf(event).dataset.typing = "yes");
+  if (!options) made.oninput = noteTyping;
   made.onchange = (event) => {
     const control = /** @type {Control} */ (event.currentTarget);
-    delete control.dataset.typing;
+    if (control !== document.activeElement || param !== "query") delete control.dataset.typing;
     const isList = options && control instanceof HTMLSelectElement;
     const chosen = isList ? options[control.selectedIndex][0] : control.value;
     controls.adjust(param, chosen).catch((error) => showRefusalOf(control, error));
@@ -190,7 +230,8 @@ export function drawChoice({ text, param, value, options }, controls) {
  * @param {SliderBlock} block
  * @param {Controls} controls
  */
-export function drawSlider({ text, param, value, options }, controls) {
+export function drawSlider(block, controls) {
+  const { text, param, value, options } = block;
   const made = make("input", {
     type: "range",
     max: options.length - 1,
@@ -201,14 +242,17 @@ export function drawSlider({ text, param, value, options }, controls) {
   const showPosition = (slider) => {
     slider.closest("label")?.querySelector("span")?.replaceChildren(options[slider.valueAsNumber]);
   };
-  made.oninput = (event) => showPosition(controlOf(event));
+  made.oninput = (event) => {
+    stopPlaying();
+    showPosition(controlOf(event));
+  };
   made.onchange = (event) => {
     const slider = controlOf(event);
     controls.adjust(param, slider.valueAsNumber).catch((error) => showRefusalOf(slider, error));
   };
   const label = labelled(made, text, param);
   showPosition(made);
-  return label;
+  return make("div", { className: "player" }, playButton(block, controls), label);
 }
 
 addEventListener(

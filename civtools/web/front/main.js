@@ -1,27 +1,27 @@
 /** The editor: the map, the panel and the session, wired together. */
 
-import { placeOf } from "viewer/atlas.js";
 import { all, byId, fromBase64, inputById } from "viewer/dom.js";
 import { WorldMap } from "viewer/map.js";
+import { followHistory } from "page/back.js";
 import { DRAFT_SUFFIX, isDirty, newName, ownDraft } from "page/drafts.js";
 import { forgetOldDrops } from "page/drops.js";
 import { acceptFiles } from "page/files.js";
 import { connect } from "page/hosts.js";
-import { dismiss, notify, placeNotices } from "page/notices.js";
-import { afterClick, showPanel } from "page/panel.js";
+import { notify } from "page/notices.js";
+import { afterClick } from "page/panel.js";
 import { refusedBox, requireNoRefusal } from "page/refusals.js";
 import { Rescue } from "page/rescue.js";
 import { Session } from "page/session.js";
+import { exportFile, pointsOf } from "page/sharing.js";
 import { offerShortcuts } from "page/shortcuts.js";
-import { refreshSplits } from "page/splits.js";
-import { offerChoices, Tools } from "page/tools.js";
+import { Display } from "page/showing.js";
+import { Tools } from "page/tools.js";
 import { carryEdits, watchFolder } from "page/watching.js";
 /** @import {Controls} from "./controls.js" */
-/** @import {Address, PanelView, ViewReply} from "./protocol.js" */
+/** @import {Address, ViewReply} from "./protocol.js" */
 /** @import {Refusal} from "./hosts.js" */
 /** @import {Attempt, Cause} from "./types.js" */
 /** @import {Find} from "viewer/finder.js" */
-/** @import {World} from "viewer/types.js" */
 
 const { ask, isServed } = connect((done, text) => {
   inputById("progress").value = String(done);
@@ -32,9 +32,6 @@ const rescue = new Rescue(session);
 const map = new WorldMap();
 /** The names of the files that were downloaded from this panel. */
 const downloads = new Set();
-let shownSubject = "";
-/** The layer to go back to, while a panel has chosen another. */
-let usualLayer = "";
 
 /** @type {Attempt} */
 const attempt = async (work) => {
@@ -51,6 +48,9 @@ const tools = new Tools(map, {
 function showAdded(files) {
   const [first] = files;
   if (["compare", "check"].includes(session.address.name)) return session.adjust("other", first);
+  if (session.address.name === "new") {
+    return session.change((plan) => ({ ...plan, name: "new", source: "save", file: first }));
+  }
   if (session.address.name === "timeline") return session.refresh();
   // The open game has just been given its MAP.
   if (first === session.draft?.file) return carryEdits(session, first);
@@ -66,6 +66,17 @@ async function takeFiles(files) {
   return session.restore(newName(), await new Response(text).json().catch(() => null));
 }
 
+/**
+ * Make a picture the world of the new game.
+ * @param {File} file
+ * @param {[number, number]} grid
+ */
+async function takePicture(file, grid) {
+  const { terrain, remarks } = await ask("picture", await pointsOf(file, grid));
+  await session.adjust("terrain", terrain);
+  if (remarks.length) notify("remarks", remarks.join(" "));
+}
+
 /** @type {Controls} */
 const controls = {
   go: (address) => session.go(address),
@@ -74,11 +85,27 @@ const controls = {
   open: (file) => session.open(file),
   sample: () => ask("sample", {}).then(({ files }) => showAdded(files)),
   restore: (name, draft) => session.restore(name, draft),
-  civ: (slot) => map.atlas?.world.civs[slot],
+  civ: (slot) => map.world?.civs[slot],
   draftName: () => session.name,
 
-  async edit(step, then) {
-    if (step.includes(null)) tools.askForTile(step, then);
+  change: (changed) => session.change(changed),
+  exportFile: (kind) => exportFile(kind, session, map),
+  startNewGame: () => session.startNewGame(),
+  briefing: () => session.draft?.briefing,
+  keepBriefing: (text) => session.keepBriefing(text),
+
+  choosePicture(grid) {
+    const dialog = inputById("pick-picture");
+    dialog.onchange = () => {
+      const [file] = dialog.files ?? [];
+      dialog.value = "";
+      if (file) attempt(takePicture(file, grid));
+    };
+    dialog.click();
+  },
+
+  async edit(step, then, footprint) {
+    if (step.includes(null)) tools.askForTile(step, then, footprint);
     else await session.edit(step, then);
   },
 
@@ -97,100 +124,21 @@ const controls = {
     const file = session.draft?.file ?? "";
     downloads.add(name);
     if (downloads.size >= parts) session.markDownloaded();
-    showFileState();
+    display.showFileState();
     if (saves) attempt(Promise.all([session.save(saves), session.dropped.replaceZip(file, data)]));
   },
 };
 
-function showFileState() {
-  const { draft } = session;
-  byId("file-bar").hidden = !draft;
-  document.querySelector("main")?.classList.toggle("empty", !draft);
-  placeNotices();
-  document.body.classList.toggle("dirty", draft !== null && isDirty(draft));
-  inputById("undo").disabled = !draft?.done;
-  inputById("redo").disabled = draft?.done === draft?.steps.length;
-  for (const tab of all("[data-tab]")) {
-    tab.ariaPressed = String(tab.dataset.tab === session.address.name);
-  }
-}
-
-/** List the human's cities, and one unit for a human who has none. @param {World} world */
-function homeOf({ cities, units, human }) {
-  const ownCities = cities.filter((city) => city.owner === human);
-  const ownUnits = units.filter((unit) => unit.civ === human);
-  return [...ownCities, ...ownUnits.slice(0, 1)].map(placeOf);
-}
-
-/**
- * @param {World} world
- * @param {ViewReply} view
- * @param {Cause} cause
- */
-function showWorld(world, view, cause) {
-  const isOwnWorld = view.shown !== "";
-  map.show(world);
-  if (isOwnWorld) offerChoices(world, view.unit_types ?? [], cause === "open");
-  if (cause === "open") map.start(homeOf(world), true);
-  tools.lock(!isOwnWorld);
-  refreshSplits(session, map, isOwnWorld);
-}
-
-/** Show the layer that a panel asks for, or go back to the user's own. @param {PanelView} panel */
-function showLayer({ layer }) {
-  if (layer) {
-    usualLayer ||= map.layer;
-    map.layer = layer;
-  } else if (usualLayer) {
-    map.layer = usualLayer;
-    usualLayer = "";
-  }
-}
-
-/** Say what a panel is about, leaving out what its own controls set. @param {Address} address */
-function subjectOf(address) {
-  switch (address.name) {
-    case "civ":
-    case "city":
-      return `${address.name} ${address.slot}`;
-    case "unit":
-      return `unit ${address.civ} ${address.slot}`;
-    case "tile":
-      return `tile ${address.at}`;
-    case "tree":
-      return `tree ${address.path ?? ""}`;
-    case "replay":
-      return `replay ${address.city}`;
-    default:
-      return address.name;
-  }
-}
+const display = new Display({ session, map, tools, controls }, attempt);
 
 /**
  * @param {ViewReply} view
  * @param {Cause} cause
  */
 function showView(view, cause) {
-  downloads.clear();
-  // A refresh that a poll has set off must not take a message away before it is read.
-  if (cause !== "adjust") dismiss("failure");
+  if (cause !== "refresh") downloads.clear();
   if (isServed) rescue.prepare();
-  showFileState();
-  if (view.world) showWorld(view.world, view, cause);
-  if (view.title) {
-    byId("title").textContent = view.title;
-    document.title = `${view.title} · civtools`;
-  }
-  if (cause === "edit" && view.remarks?.length) notify("remarks", view.remarks.join(" "));
-
-  showLayer(view.panel);
-  // An edit must not pull the map away from where it was made.
-  if (cause === "edit" || cause === "travel") map.lit = view.panel.lit;
-  else map.light(view.panel.lit);
-
-  const subject = subjectOf(session.address);
-  showPanel(view.panel, controls, subject === shownSubject && cause !== "open");
-  shownSubject = subject;
+  display.show(view, cause);
 }
 
 /** Go to the panel of what the map's search has found. @param {Find} find */
@@ -232,6 +180,7 @@ for (const tab of all("[data-tab]")) {
 byId("undo").onclick = () => attempt(session.travel(-1));
 byId("redo").onclick = () => attempt(session.travel(1));
 offerShortcuts();
+followHistory(session, attempt);
 addEventListener("beforeunload", warnOfUnsavedEdits);
 acceptFiles((reading) => attempt(reading.then(takeFiles)));
 

@@ -39,6 +39,6 @@ export function notify(topic, text, { isAlert = false, actions = {}, links = [] 
   notice.append(make("button", { ariaLabel: "Dismiss", onclick: () => notice.remove() }, "✕"));
   byId("notices").append(notice);
 
-  const needsAnswer = isAlert || Object.keys(actions).length > 0;
+  const needsAnswer = isAlert || links.length > 0 || Object.keys(actions).length > 0;
   if (!needsAnswer) setTimeout(() => notice.remove(), READING_TIME + TIME_PER_LETTER * text.length);
 }

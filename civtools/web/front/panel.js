@@ -1,10 +1,14 @@
 /** Showing a panel, without losing the place of whoever is working in it. */
 
+import { Atlas } from "viewer/atlas.js";
 import { all, byId, make } from "viewer/dom.js";
 import { drawBlocks } from "page/blocks.js";
+import { paintLand } from "page/city.js";
 import { updateChildren } from "page/update.js";
+import { paintSave } from "page/welcome.js";
 /** @import {Controls} from "./controls.js" */
 /** @import {PanelView} from "./protocol.js" */
+/** @import {World} from "viewer/types.js" */
 
 /** A download that has started may still need its address for a while. */
 const DOWNLOAD_MILLISECONDS = 60_000;
@@ -23,10 +27,12 @@ export function afterClick() {
  * Show a panel.
  * @param {PanelView} panel
  * @param {Controls} controls
+ * @param {World | null} world
  * @param {boolean} isSame Whether it is about the same thing as the one that it replaces.
  */
-export function showPanel(panel, controls, isSame) {
+export function showPanel(panel, controls, world, isSame) {
   const hadFocus = host.contains(document.activeElement);
+  const focusedLabel = document.activeElement?.ariaLabel;
   for (const { href } of host.querySelectorAll("a")) {
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
   }
@@ -41,8 +47,17 @@ export function showPanel(panel, controls, isSame) {
     host.replaceChildren(...content);
     host.scrollTop = 0;
   }
+  // A canvas that stays in place does not get the picture of the one that it stands for.
+  for (const canvas of host.querySelectorAll("canvas")) {
+    if (canvas.dataset.map) paintSave(canvas);
+    else if (world) paintLand(canvas, new Atlas(world));
+  }
   if (hadFocus && !host.contains(document.activeElement)) {
-    host.querySelector("h2")?.focus({ preventScroll: true });
+    // Enter on "Next city" must be able to go on to the next.
+    const twin = all("#panel button").find(
+      (each) => focusedLabel && each.ariaLabel === focusedLabel,
+    );
+    (twin ?? host.querySelector("h2"))?.focus({ preventScroll: true });
   }
 }
 

@@ -2,7 +2,7 @@
 
 import * as drafts from "page/drafts.js";
 import { DroppedFiles } from "page/dropped.js";
-/** @import {Address, Destination, OpenReply, Parameter, ParameterValue, Step, ViewReply} from "./protocol.js" */
+/** @import {Address, Destination, ExportKind, OpenReply, Parameter, ParameterValue, Step, ViewReply} from "./protocol.js" */
 /** @import {Ask, Cause, Draft} from "./types.js" */
 
 /** In the Save panel's list of slots, this is the file that the game came from. */
@@ -79,12 +79,13 @@ export class Session {
    */
   async #show(draft, address, cause, name = this.name) {
     const game = draft && drafts.gameOf(draft);
-    const view = await this.ask("view", { game, panel: address, shown: this.#shown });
+    const hurried = ["open", "edit", "travel"].includes(cause);
+    const view = await this.ask("view", { game, panel: address, shown: this.#shown, hurried });
     await this.beforeview(cause);
     const isIdleEdit = cause === "edit" && !view.changed;
     if (!isIdleEdit) this.draft = draft && { ...draft, about: view.about };
     this.name = name;
-    this.address = address;
+    this.address = view.panel.address ?? address;
     this.#shown = view.shown;
     this.#keep();
     this.onview(view, cause);
@@ -104,7 +105,12 @@ export class Session {
 
   /** Show the same panel again. */
   refresh() {
-    return this.#inTurn(() => this.#show(this.draft, this.address, "adjust"));
+    return this.#inTurn(() => this.#show(this.draft, this.address, "refresh"));
+  }
+
+  /** Change the panel's address, as it is in its turn. @param {(address: Address) => Address} changed */
+  change(changed) {
+    return this.#inTurn(() => this.#show(this.draft, changed(this.address), "adjust"));
   }
 
   /**
@@ -113,10 +119,11 @@ export class Session {
    * @param {ParameterValue} value
    */
   adjust(param, value) {
-    return this.#inTurn(() => {
-      const address = { ...this.address, [param]: value };
-      if (address.name === "tree") delete address.start;
-      return this.#show(this.draft, address, "adjust");
+    return this.change((shown) => {
+      const address = { ...shown, [param]: value };
+      if ("start" in address) address.start = 0;
+      if ("page" in address) address.page = 0;
+      return address;
     });
   }
 
@@ -147,6 +154,36 @@ export class Session {
     return this.#inTurn(async () => this.#start(file, await this.ask("open", { file }), []));
   }
 
+  /** Start the game that the New game panel shows. */
+  startNewGame() {
+    return this.#inTurn(async () => {
+      if (this.address.name !== "new") return;
+      const reply = await this.ask("new", { plan: this.address });
+      await this.#start(reply.file, reply, [], null);
+    });
+  }
+
+  /**
+   * Make a file about what the panel shows, and give its name and its bytes.
+   * @param {ExportKind} kind
+   * @param {string} picture
+   * @param {string} briefing
+   */
+  async exportFile(kind, picture, briefing) {
+    let file = { name: "", data: "" };
+    await this.#withDraft(async (draft) => {
+      const game = drafts.gameOf(draft);
+      file = await this.ask("export", { kind, game, panel: this.address, picture, briefing });
+    });
+    return file;
+  }
+
+  /** @param {string} briefing */
+  keepBriefing(briefing) {
+    if (this.draft) this.draft.briefing = briefing;
+    this.#keep();
+  }
+
   /**
    * Open a later save of the game, and make the unsaved edits on it. Give those that do not apply.
    * @param {string} file
@@ -168,9 +205,10 @@ export class Session {
    * @param {string} file
    * @param {OpenReply} opened
    * @param {Step[]} steps
+   * @param {Step[] | null} kept
    */
-  #start(file, { base, pair }, steps) {
-    const edits = { steps, done: steps.length, saved: [], kept: [], changedAt: Date.now() };
+  #start(file, { base, pair }, steps, kept = []) {
+    const edits = { steps, done: steps.length, saved: [], kept, changedAt: Date.now() };
     const source = { file, base, pair, drop: this.dropped.nameOf(file) };
     const draft = { version: drafts.DRAFT_VERSION, ...source, ...edits };
     return this.#show(draft, { name: "overview" }, "open", drafts.newName());

@@ -1,6 +1,9 @@
-/** The buttons and keys that work on the whole page: the theme, undo, redo and save. */
+/** The buttons and keys that work on the whole page: the theme, Technical, undo, redo and save. */
 
-import { byId } from "viewer/dom.js";
+import { byId, inputById } from "viewer/dom.js";
+import { tryStorage } from "page/drafts.js";
+
+const TECHNICAL_KEY = "civtools technical";
 
 function switchTheme() {
   const { style } = document.documentElement;
@@ -16,7 +19,7 @@ function buttonFor(event) {
   if (key === "s") return "to-save";
   // In a box that is being typed in, undo and redo belong to its text.
   const target = /** @type {HTMLElement} */ (event.target);
-  if (target.dataset.typing || target.id === "find") return null;
+  if (target.dataset.typing || ["find", "briefing"].includes(target.id)) return null;
   if (key === "y" || (key === "z" && event.shiftKey)) return "redo";
   if (key === "z") return "undo";
   return null;
@@ -25,6 +28,11 @@ function buttonFor(event) {
 /** Make the theme's button and the keys work. */
 export function offerShortcuts() {
   byId("theme").onclick = switchTheme;
+  const technical = inputById("technical");
+  technical.checked = Boolean(tryStorage(() => localStorage.getItem(TECHNICAL_KEY)));
+  technical.onchange = () => {
+    tryStorage(() => localStorage.setItem(TECHNICAL_KEY, technical.checked ? "on" : ""));
+  };
   addEventListener("keydown", (event) => {
     const id = buttonFor(event);
     if (!id) return;

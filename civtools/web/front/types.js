@@ -23,12 +23,13 @@
  * @property {Step[]} steps
  * @property {number} done So many of the steps are in force, and the rest can be redone.
  * @property {Step[]} saved The steps that lead to what lies in the file.
- * @property {Step[]} kept The steps that lead to what was last saved or downloaded.
+ * @property {Step[] | null} kept The steps that lead to what was last saved or downloaded, if any was.
+ * @property {string} [briefing] What its maker has written for a scenario.
  */
 
 /**
  * What has brought a view about. "travel" is undo or redo.
- * @typedef {"open" | "go" | "adjust" | "edit" | "travel"} Cause
+ * @typedef {"open" | "go" | "adjust" | "refresh" | "edit" | "travel"} Cause
  */
 
 /**

@@ -61,14 +61,18 @@ export function updateChildren(parent, children) {
  * @param {Node} model
  */
 function update(kept, model) {
-  if (!(kept instanceof HTMLElement && model instanceof HTMLElement)) {
+  if (!(kept instanceof Element && model instanceof Element)) {
     if (kept.nodeValue !== model.nodeValue) kept.nodeValue = model.nodeValue;
     return;
   }
   // A list forgets its choice when its options are taken out of it.
   const { value, checked } = /** @type {HTMLInputElement} */ (model);
   copyAttributes(kept, model);
-  for (const name of HANDLERS) Object.assign(kept, { [name]: model[name] });
+  // What is still being worked out keeps its old content meanwhile.
+  if (model.hasAttribute("data-pending")) return;
+  if (model instanceof HTMLElement) {
+    for (const name of HANDLERS) Object.assign(kept, { [name]: model[name] });
+  }
   updateChildren(kept, [...model.childNodes]);
   if (kept instanceof HTMLInputElement || kept instanceof HTMLSelectElement) {
     const isUsers = kept.dataset.typing || kept.ariaInvalid || kept.dataset.filter !== undefined;
@@ -78,8 +82,8 @@ function update(kept, model) {
 }
 
 /**
- * @param {HTMLElement} kept
- * @param {HTMLElement} model
+ * @param {Element} kept
+ * @param {Element} model
  */
 function copyAttributes(kept, model) {
   for (const name of new Set([...kept.getAttributeNames(), ...model.getAttributeNames()])) {
