@@ -97,13 +97,23 @@ class Editor:
         self.press(f"Replace {file}, and keep a backup")
         return civtools.load(file)
 
+    def gold_of(self, civ):
+        self.find(civ)
+        return self.page.get_by_label("Gold").input_value()
+
+    def export(self, button):
+        with self.page.expect_download(timeout=60_000) as started:
+            self.press(button)
+        return Path(started.value.path()).read_bytes()
+
     def find(self, name):
+        self.wait()
         self.page.fill("#find", name)
         self.page.keyboard.press("Enter")
         self.wait()
 
     def set(self, label, value):
-        control = self.page.get_by_label(label, exact=True).first
+        control = self.page.get_by_label(label, exact=True).locator("visible=true").first
         if isinstance(value, bool):
             control.click()
         elif control.evaluate("element => element.tagName") == "SELECT":

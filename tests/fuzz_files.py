@@ -26,6 +26,7 @@ from civtools.desync.journal.packing import pack, unpack
 from civtools.desync.name_numbers import numbers_by_name
 from civtools.web.api import EditorApi
 from civtools.web.panels.index import PANELS
+from civtools.web.panels.table_kinds import TABLES
 from tests.mutating import STEPS, mutate, mutate_json, scramble
 from tests.support import DEMO, run
 
@@ -185,6 +186,10 @@ def editor_requests(dice, source):
             "unit": {"civ": slot, "slot": 0},
             "tile": {"at": "20,20"},
             "replay": {"city": slot},
+            "advances": {"civ": slot},
+            "region": {"first": "70,5", "last": "30,40"},
+            "past_war": {"war": 0},
+            "table": {"kind": dice.choice(list(TABLES)), "query": "a", "chosen": ["cities.0"]},
             "compare": {"other": "./X.SVE"},
         }
         request = {"op": "view", "game": game, "panel": {"name": name, **more.get(name, {})}}

@@ -33,10 +33,10 @@ def edits(editor, save):
     free = [t for t in save.tiles if not (t.city or t.unit_flag) and 3 < t.position.y < 46]
     free.sort(key=lambda tile: city.position.distance(tile.position))
     land, sea = ([t.position for t in free if t.is_ocean == wet] for wet in (False, True))
-    editor.press("Game")
+    editor.press("Overview")
     editor.press("Paint")
-    editor.set("Brush", "Mountains")
-    page.click("#zoom-out")
+    editor.press("Mountains")
+    page.click("#whole")
     land = [place for place in land if save.tiles[place].terrain != civtools.Terrain.MOUNTAINS]
     for name, places in (("terrain", land), ("a coast", sea)):
         yield name, "pointerup", lambda count, at=places: page.mouse.click(*spot(page, *at[count]))
@@ -55,7 +55,7 @@ def measure(browser, host, address, path):
     for name, event, act in edits(editor, civtools.load(path)):
         laps = []
         for count in range(ROUNDS):
-            page.wait_for_timeout(300)
+            page.wait_for_timeout(900)
             page.evaluate(STOPWATCH, event)
             act(count)
             laps.append(page.evaluate("window.lap"))

@@ -24,14 +24,32 @@ def test_a_brush_passes_over_what_refuses(client):
     assert reply["remarks"] == ["Left 1 tile alone: Rome stands at 18,20."]
 
 
+def test_roads_stay_off_the_sea_and_huts_keep_to_their_sites(client, demo):
+    sea = next(tile.position for tile in demo.tiles if tile.is_ocean)
+    for at_sea in (0, 1):
+        save = client.edited(
+            client.open("./DEMO.SVE", ["brush", "road=true", at_sea, "19,19", str(sea)])
+        )
+        assert (save.tiles[19, 19].road, save.tiles[sea].road) == (True, bool(at_sea))
+    everywhere = [f"{x},{y}" for x in range(80) for y in range(50)]
+    save = client.edited(client.open("./DEMO.SVE", ["brush", "hut=false", 0, *everywhere]))
+    assert any(tile.hut for tile in demo.tiles)
+    assert not any(tile.hut for tile in save.tiles)
+
+
+def test_a_fill_takes_the_tiles_of_one_terrain_that_join(client):
+    sea = ["paint", "tiles.0,44:79,46.terrain=Ocean"]
+    ring = ["paint", "tiles.79,45:1,45.terrain=Desert", "tiles.3,45.terrain=Desert"]
+    save = client.edited(client.open("./DEMO.SVE", sea, ring, ["fill", "terrain=Hills", 0, "0,45"]))
+    titles = [save.tiles[x, 45].terrain.title for x in (79, 0, 1, 2, 3)]
+    assert titles == ["Hills", "Hills", "Hills", "Ocean", "Desert"]
+
+
 def test_undo_reaches_past_the_states_that_are_kept(client, monkeypatch):
     monkeypatch.setattr("civtools.web.steps._SAVES_KEPT", 3)
     game, steps = client.open("./DEMO.SVE"), [["patch", "human.gold+=1"]] * 9
     for count in (9, 2):
-        reply = client.ask(
-            "view", game=game | {"steps": steps[:count]}, panel={"name": "civ", "slot": 1}
-        )
-        assert reply["panel"]["blocks"][0]["value"] == str(140 + count)
+        assert client.edited(game | {"steps": steps[:count]}).human.gold == 140 + count
 
 
 def test_nothing_outside_the_place_is_read_or_written(here, tmp_path_factory, demo):
@@ -53,7 +71,7 @@ def test_nothing_outside_the_place_is_read_or_written(here, tmp_path_factory, de
 def test_a_world_is_sent_only_to_a_page_that_lacks_it(client):
     game = client.open("./DEMO.SVE")
     first = client.ask("view", game=game, panel={"name": "overview"})
-    assert (first["title"], first["unit_types"][1]) == ("DEMO.SVE", "Militia")
+    assert (first["title"], first["world"]["unit_types"][1]) == ("DEMO.SVE", "Militia")
     assert len(first["world"]["cities"]) == len(civtools.load("DEMO.SVE").cities)
     again = client.ask("view", game=game, panel={"name": "check"}, shown=first["shown"])
     assert (again["world"], again["shown"]) == (None, first["shown"])
@@ -87,14 +105,6 @@ def test_dropped_files_and_the_sample_join_the_catalog(client, demo):
     assert files[0]["note"] == "Romans, 400 BC, Prince; sound"
 
 
-def test_the_capitals_that_would_split(client):
-    splits = client.ask("splits", game=client.open("./DEMO.SVE"))["splits"]
-    texts = [split["text"] for split in splits]
-    assert texts == ["Babylon splits by distance", "Athens splits by continents"]
-    assert (splits[0]["city"], splits[0]["capital"]) == (1, [50, 15])
-    assert splits[0]["rebels"] == [[69, 18], [67, 13], [61, 15]]
-
-
 @pytest.mark.parametrize(
     "step",
     [
@@ -102,6 +112,11 @@ def test_the_capitals_that_would_split(client):
         ["raw", "cities.Rome.x=3"],
         ["paint", "tiles.18,20.terrain=1", "tiles.19,20.terrain=1"],
         ["recount"],
+        ["brush", "road=true", 0, "19,19", "5,5"],
+        ["fill", "terrain=Hills", 0, "19,20"],
+        ["found-city", 1, "20,16", 4, None, "Temple,City Walls"],
+        ["add-unit", 1, 3, "20,16", 2, 1],
+        ["copy-land", "12,17", "16,19", "36,30"],
         ["replay", 4, 1, 23757],
         ["move-unit", 1, 6, "15,17"],
         ["add-civ", "Germans", "20,16"],

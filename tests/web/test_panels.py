@@ -6,11 +6,12 @@ from typing import get_args, get_type_hints
 import pytest
 
 import civtools
+from civtools import Advance
 from civtools.model.calendar import year_text
 from civtools.web.panels.index import PANELS
 from civtools.web.protocol_blocks import Block
-from tests.support import DEMO, REAL_SAVES, SHARED
-from tests.web.client import Client
+from tests.support import DEMO, REAL_SAVES, SHARED, needs_shared
+from tests.web.client import Client, View
 
 THEBES = 2
 ATHENS = 4
@@ -46,20 +47,24 @@ def test_every_panel_of_a_save(path, tmp_path):
         "replay": {"city": city.slot, "step": 99},
         "tree": {"query": "treasury"},
         "compare": {"other": game["file"]},
+        "region": {"first": "70,5", "last": "30,40"},
+        "advances": {"civ": human.slot},
+        "past_war": {"war": 0},
     }
     views = {name: client.view(game, name, **parameters.get(name, {})) for name in PANELS}
 
     assert views["overview"].title == f"{human.title}, {year_text(save.game.year)}"
-    assert views["overview"].values("Turn") == [str(save.game.turn)]
+    assert views["game"].values("Turn") == [str(save.game.turn)]
     assert views["civ"].values("Gold", "Leader") == [str(human.gold), human.leader]
     assert views["civ"].within("Cities") == [each.title for each in human.cities]
     assert views["city"].title == city.title
     assert views["city"].values("Size") == [str(city.size)]
-    assert views["unit"].values("Position") == [str(unit.position)]
+    assert views["unit"].values("Stands at") == [str(unit.position)]
     assert views["unit_type"].values("Name") == [save.unit_types[0].name]
     assert len(views["wonders"].of_type("field")) == 21
     assert views["tree"].values(f"{human.title}: Treasury") == [str(human.gold)]
-    assert views["check"].texts[0] == civtools.check(save).summary
+    assert civtools.check(save).summary in views["check"].texts
+    assert len(views["table"].of_type("sheet")[0]["keys"]) == len(save.cities)
     assert views["replay"].title == f"The fall of {city.title}"
     assert views["compare"].of_type("fold") == []
     assert "No changes are pending" in views["save"].texts
@@ -67,17 +72,16 @@ def test_every_panel_of_a_save(path, tmp_path):
     if save.has_map:
         assert views["timeline"].of_type("slider")[0]["options"][-1] == year_text(save.game.year)
         assert views["tile"].values("Terrain") == [save.tiles[5, 5].terrain.title]
-        capitals = [f"{each.city} ({each.civ})" for each in civtools.forecast(save)]
-        assert [fold["text"] for fold in views["capitals"].of_type("fold")[:-1]] == capitals
+        assert {each.headline for each in civtools.forecast(save)} <= set(views["capitals"].texts)
 
 
-def test_the_overview(client, game):
-    view = client.view(game, "overview")
+def test_the_game(client, game):
+    view = client.view(game, "game")
     link, *figures = view.of_type("table")[0]["rows"][1]
-    assert (link["to"], link["badge"], figures) == ({"name": "civ", "slot": 1}, 1, [4, 140, 5])
-    assert view.values("Human", "Difficulty", "Year") == ["Romans", "Prince", "-400"]
+    assert (link["to"], link["badge"], figures) == ({"name": "civ", "slot": 1}, 1, [4, 8, 140])
+    assert view.values("You play", "Difficulty", "Year") == ["Romans", "Prince", "400 BC"]
     assert view["Reveal the map"]["step"] == ["reveal-map"]
-    assert view["Recount ranks"]["step"] == ["recount"]
+    assert {"Recount ranks", "Survey the world", "All fields"} <= set(view.technical_texts)
     assert view.within("Add a civ") == ["Germans…", "Indians…", "French…", "Mongols…"]
     assert view["French…"]["step"] == ["add-civ", "French", None]
 
@@ -85,37 +89,30 @@ def test_the_overview(client, game):
 def test_a_civ(client, game, demo):
     view = client.view(game, "civ", slot=2)
     assert view.title == "Babylonians"
-    assert view.values("Government", "Tax", "Science", "Luxuries") == ["Despotism", "4", "6", "0"]
-    assert view["Gold"]["path"] == "civs.Babylonians.treasury"
-    assert view["Advances"]["note"] == "14"
-    assert view.values("Alphabet", "Banking") == [True, False]
-    assert view["Chariot at 52,19"]["to"] == {"name": "unit", "civ": 2, "slot": 6}
+    assert view["Gold"]["paths"] == ["civs.Babylonians.treasury"]
+    assert view["14 advances"]["to"] == {"name": "advances", "civ": 2}
+    assert view["9 units"]["to"] == {"name": "table", "kind": "units", "civ": 2}
     assert view["Complete a spaceship"]["step"] == ["complete-spaceship", 2]
     assert view.lit == [list(city.position) for city in demo.civs[2].cities]
 
 
-def test_a_city(client, game):
-    view = client.view(game, "city", slot=THEBES)
-    assert view.values("Owner", "Production") == ["Egyptians", "Phalanx"]
-    assert view.values("Temple", "Library") == [True, False]
-    assert (view.texts[0], view.lit) == ("It is calm.", [[18, 10]])
-    assert (len(view.of_type("plot")), view["City"]["note"]) == (21, "2/1/1")
-    assert view.within("Units here") == ["Phalanx"]
-    assert view["Move…"]["step"] == ["move-city", THEBES, None]
-    assert view["Capture…"]["to"] == {"name": "replay", "city": THEBES}
-    assert view["Remove"]["step"] == ["remove-city", THEBES]
-    assert view["Remove"]["then"] == {"name": "overview"}
+@pytest.mark.parametrize("label", ["Taxes", "Science", "Luxuries"])
+def test_every_rate_in_percent_makes_room_for_itself(client, game, label):
+    for percent, step in client.view(game, "civ", slot=2)[label]["options"]:
+        menu = client.view(game | {"steps": [step]}, "civ", slot=2)[label]
+        assert menu["options"][menu["chosen"]][0] == percent
 
 
-def test_a_unit_and_a_tile(client, game):
+def test_a_unit_and_the_tile_under_it(client, game):
     unit = client.view(game, "unit", civ=1, slot=6)
     assert (unit.title, unit.lit) == ("Romans' Chariot", [[21, 17]])
-    assert unit.values("Type", "Home", "Veteran") == ["Chariot", "Rome", False]
+    assert unit.values("Type", "Home city", "Veteran") == ["Chariot", "Rome", False]
+    assert dict(unit["Moves left"]["options"])["4"] == "1⅓"
     assert unit["Move…"]["step"] == ["move-unit", 1, 6, None]
     assert unit["Remove"]["step"] == ["remove-unit", 1, 6]
-    tile = client.view(game, "tile", at="19,20")
-    assert (tile.title, tile.lit) == ("Tile 19,20", [[19, 20]])
-    assert tile.values("Terrain", "Road", "Romans", "Greeks") == ["Grassland", False, True, False]
+    tile = client.view(game, **unit["The tile under it"]["to"])
+    assert (tile.title, tile.within("On this tile")) == ("Tile 21,17", ["Chariot"])
+    assert tile.values("Romans", "Greeks") == [True, False]
 
 
 def test_a_thing_that_is_gone_has_nothing_to_show(client):
@@ -123,36 +120,56 @@ def test_a_thing_that_is_gone_has_nothing_to_show(client):
     assert client.view(game, "city", slot=THEBES).title == "Nothing to show"
 
 
-def test_a_click_on_a_relation_toggles_it(client, game):
+@pytest.mark.parametrize(("flag", "words"), [("peace", "peace"), ("vendetta", "war vendetta")])
+def test_a_click_on_a_relation_toggles_it(client, game, flag, words):
     def click(game):
-        buttons = client.view(game, "diplomacy").of_type("action")
+        buttons = client.view(game, "diplomacy", flag=flag).of_type("action")
         return next(each for each in buttons if each["label"].startswith("Romans toward Greeks"))
 
-    first = click(game)
-    assert first["text"] == "W"
-    assert first["step"] == ["patch", "civs.Romans.diplomacy.Greeks.vendetta=true"]
-    second = click(game | {"steps": [first["step"]]})
-    assert second["text"] == "W!"
-    assert second["step"] == ["patch", "civs.Romans.diplomacy.Greeks.vendetta=false"]
+    assert click(game)["text"] == "war"
+    assert click(game | {"steps": [click(game)["step"]]})["text"] == words
+
+
+def test_one_capital_is_marked_at_a_time(client, game):
+    babylon = client.view(game, "capitals")
+    assert babylon["Babylon (Babylonians): splits by distance"]["pressed"]
+    assert babylon.panel["split"] == {"capital": [50, 15], "rebels": [[69, 18], [67, 13], [61, 15]]}
+    assert client.view(game, "overview").panel["split"] is None
 
 
 def test_make_it_split_does_so(client, game):
-    view = client.view(game, "capitals")
-    babylon = view["Babylon (Babylonians)"]
-    thebes = view["Thebes (Egyptians)"]
-    assert (babylon["note"], babylon["open"]) == ("splits by distance", True)
-    assert (thebes["note"], thebes["open"]) == ("no split", False)
-    assert "they have only 3 cities (it takes 5)" in " ".join(view.within("Thebes (Egyptians)"))
-    edited = client.view(game | {"steps": [view["Make it split"]["step"]]}, "capitals")
-    assert edited["Thebes (Egyptians)"]["note"].startswith("splits")
+    thebes = client.view(game, "capitals", city=THEBES)
+    assert "they have only 3 cities (it takes 5)" in " ".join(thebes.texts)
+    assert thebes.panel["split"] is None
+    edited = game | {"steps": [thebes["Make it split"]["step"]]}
+    assert client.view(edited, "capitals", city=THEBES).panel["split"]["rebels"]
 
 
-def test_a_replay_steps_through_the_war_and_its_outcomes(client, game):
+@needs_shared
+def test_a_past_war_plays_on_todays_map(tmp_path):
+    client = Client(SHARED / "saves" / "schism", tmp_path)
+    game = client.open("./CIVIL9.SVE")
+    (link,) = [
+        each for each in client.view(game, "capitals").of_type("link") if "war" in each["to"]
+    ]
+    after = client.view(game, **link["to"])
+    before = client.view(game, **after["Before"]["to"])
+
+    def owners(view):
+        names = {city["name"]: view.world["civs"][city["owner"]] for city in view.world["cities"]}
+        return [names[city]["name"] for city in ("Delhi", "Lahore")]
+
+    assert (owners(before), owners(after)) == (["Indians", "Indians"], ["Aztecs", "Greeks"])
+    assert "the Greeks break from the Indians" in after["Copy"]["content"]
+
+
+def test_a_replay_steps_through_the_war_and_its_outcomes(client, game, demo):
     def owner_of_athens(view):
         return next(city["owner"] for city in view.world["cities"] if city["name"] == "Athens")
 
-    first = client.view(game, "replay", city=ATHENS)
-    last = client.view(game, "replay", city=ATHENS, step=99)
+    last = client.view(game, "replay", city=ATHENS)
+    first = client.view(game, **last["Before"]["to"])
+    assert last.texts[0] == last["Copy"]["content"] == civtools.replay(demo, "Athens").story
     assert (owner_of_athens(first), owner_of_athens(last)) == (6, 1)
     assert first.reply["shown"] == ""
     assert [first[text]["to"]["step"] for text in ("◀ Back", "Next ▶")] == [0, 1]
@@ -202,14 +219,14 @@ def test_check_shows_where_the_damage_is_and_repairs_it(client):
     assert [18, 20] in [place for spot in view.of_type("spot") for place in spot["places"]]
     (button,) = view.of_type("action")
     repaired = client.view(client.open("./DEMO.SVE", damage, button["step"]), "check")
-    assert repaired.texts[0].endswith("It is sound.")
+    assert any(text.endswith("It is sound.") for text in repaired.texts)
     assert repaired.of_type("action") == []
 
 
 def test_all_fields_can_be_walked_searched_and_edited_raw(client, game):
     assert client.view(game, "tree")["Civs"]["to"]["path"] == "civs"
     plain = client.view(game, "tree", query="treasury")["Greeks: Treasury"]
-    assert (plain["path"], plain["value"]) == ("civs.Greeks.treasury", "480")
+    assert (*plain["paths"], plain["value"]) == ("civs.Greeks.treasury", "480")
     assert not plain.get("raw")
     assert client.view(game, "tree", query="treasury", raw=True)["Greeks: Treasury"]["raw"]
 
@@ -219,7 +236,7 @@ def test_all_fields_come_in_pages_that_miss_none(client, game):
     labels = []
     while address:
         view = client.view(game, **address)
-        labels += [field["path"] for field in view.of_type("field")]
+        labels += [field["paths"][0] for field in view.of_type("field")]
         address = view["More"]["to"] if "More" in view.texts else None
     assert len(labels) == len(set(labels)) == 256
 
@@ -233,7 +250,10 @@ def fits_its_type(block):
 
 
 def test_every_link_leads_to_a_panel_that_keeps_to_the_protocol(client, game):
-    addresses = [{"name": name} for name in ("overview", "diplomacy", "capitals", "compare")]
+    addresses = [
+        {"name": name}
+        for name in ("overview", "game", "diplomacy", "capitals", "compare", "share", "new")
+    ]
     seen = set()
     for address in addresses:
         view = client.view(game, **address)
@@ -245,7 +265,7 @@ def test_every_link_leads_to_a_panel_that_keeps_to_the_protocol(client, game):
             if link["to"]["name"] not in seen:
                 seen.add(link["to"]["name"])
                 addresses.append(link["to"])
-    assert seen >= {"civ", "wonders", "unit_type", "tree", "replay", "timeline"}
+    assert seen >= {"civ", "city", "wonders", "advances", "table", "tree", "replay", "timeline"}
 
 
 def test_check_repairs_from_an_earlier_save(client, demo):
@@ -262,7 +282,7 @@ def test_check_repairs_from_an_earlier_save(client, demo):
 def test_the_riots_are_those_of_the_next_turn(client, demo):
     game = client.open("./DEMO.SVE", ["patch", "Rome.size=10", "Rome.buildings.Temple=false"])
     assert not demo.cities["Rome"].disorder
-    assert demo.cities["Rome"].slot in client.ask("splits", game=game)["riots"]
+    assert demo.cities["Rome"].slot in client.ask("riots", game=game)["riots"]
 
 
 def test_a_comparison_can_be_swapped(client, demo):
@@ -294,6 +314,82 @@ def test_all_fields_finds_everyday_words(client, query, label):
 def test_make_it_split_says_first_whom_it_removes(client):
     steps = [["add-civ", "Germans", "20,16"], ["add-civ", "Mongols", "60,36"]]
     steps += [["found-city", "Germans", "20,16"], ["found-city", "Mongols", "60,36"]]
-    texts = client.view(client.open("./DEMO.SVE", *steps), "capitals").texts
+    texts = client.view(client.open("./DEMO.SVE", *steps), "capitals", city=THEBES).texts
     costs = [before for before, text in pairwise(texts) if text == "Make it split"]
     assert any(cost.startswith("Making it split removes the ") for cost in costs)
+
+
+def test_a_comparison_shows_either_save_on_the_map(client, war):
+    game = client.open("./DEMO.SVE")
+    after = client.view(game, "compare", other="./WAR.SVE")
+    before = client.view(game, **after["Before"]["to"])
+    alive = [sum(civ["alive"] for civ in view.world["civs"]) for view in (before, after)]
+    assert alive[0] + 1 == alive[1]
+    assert {"Bookkeeping"} <= set(after.technical_texts)
+
+
+def test_the_overview_links_each_warning_to_its_city(client):
+    game = client.open("./DEMO.SVE", ["patch", "Rome.size=10", "Rome.buildings.Temple=false"])
+    for name in ("overview", "save", "share"):
+        warning = client.view(game, name)["Civil disorder breaks out in Rome."]
+        assert warning["to"] == {"name": "city", "slot": 0}
+    view = client.view(game, "overview")
+    assert {"Research", "Score", "The best free city sites", "History"} <= set(view.texts)
+    assert "Romans" in [curve["text"] for curve in view.of_type("chart")[0]["curves"]]
+
+
+def test_a_scenario_warns_of_the_computers_starving_cities_too(client):
+    game = client.open("./DEMO.SVE", ["patch", "Athens.size=30"])
+    assert any(text.startswith("Athens (Greeks) is ") for text in client.view(game, "share").texts)
+
+
+def test_an_edit_does_not_wait_for_slow_blocks(client, game):
+    def pending():
+        reply = client.ask("view", game=game, panel={"name": "overview"}, hurried=True)
+        return [block["blocks"] is None for block in View(reply).of_type("slow")]
+
+    assert all(pending())
+    client.view(game, "overview")
+    assert not any(pending())
+
+
+def test_the_wishes_of_the_overview_are_each_one_step(client, game):
+    game["steps"] = [["patch", "tiles.19,19.pollution=true"], ["grant", 1, "Gunpowder"]]
+    view = client.view(game, "overview")
+    wishes = ["Upgrade all my units", "Railroad my land", "Clean the pollution", "Calm my cities"]
+    game["steps"] += [view[wish]["step"] for wish in wishes]
+    save = client.edited(game)
+    assert (save.human.units[0].title, save.tiles[19, 19].railroad) == ("Musketeers", True)
+    assert not save.tiles[19, 19].pollution
+
+
+@needs_shared
+def test_check_has_the_audit(tmp_path):
+    client = Client(SHARED / "saves" / "romans", tmp_path)
+    game = client.open("./CIVIL0.SVE")
+    assert "There is no trace of an edit." in client.view(game, "check").texts
+    game["steps"] = [["patch", "game.difficulty=Emperor"]]
+    texts = client.view(game, "check", other="./CIVIL7.SVE").texts
+    assert any(text.startswith("Impossible: ") for text in texts)
+
+
+def test_the_advances_as_a_tree(client, game, demo):
+    def after(step):
+        return set(client.edited(game | {"steps": [step]}).human.advances)
+
+    view = client.view(game, "advances", civ=1)
+    nodes = view.of_type("advances")[0]["nodes"]
+    assert all(nodes[need]["tier"] < node["tier"] for node in nodes for need in node["needs"])
+    by_name = {node["text"]: node["step"] for node in nodes}
+    assert {Advance.GUNPOWDER, Advance.INVENTION} <= after(by_name["Gunpowder"])
+    assert after(by_name["Alphabet"]).isdisjoint({Advance.ALPHABET, Advance.WRITING})
+    assert (len(after(view["Add all"]["step"])), after(view["None"]["step"])) == (67, set())
+    greeks = dict(view["Copy from a civ"]["options"])["Greeks"]
+    assert after(greeks) == set(demo.civs["Greeks"].advances)
+
+
+def test_no_label_outside_all_fields_is_the_name_of_a_field(client, game):
+    views = [client.view(game, "unit_type"), client.view(game, "unit", civ=1, slot=6)]
+    labels = {text for view in views for text in view.texts}
+    assert labels.isdisjoint({"Role", "Domain", "Sight", "Fuel", "Moves", "Requires", "Position"})
+    assert dict(views[0]["The computer uses it"]["options"])["0"] == "to settle"

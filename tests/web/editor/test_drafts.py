@@ -39,7 +39,7 @@ def test_a_stopped_server_hands_the_edits_over_and_a_restart_finds_them(editor, 
                 again.press("Go on with the unsaved edits to DEMO.SVE")
             else:
                 again.choose_files("mine.civdraft")
-            assert "Greeks 8 7" in again.text
+            assert again.gold_of("Greeks") == "7"
             again.page.close()
 
 

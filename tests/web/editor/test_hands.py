@@ -8,19 +8,24 @@ pytestmark = needs_browser
 
 def test_a_click_after_typing_is_not_lost(opened):
     opened.find("Greeks civ")
-    opened.unfold("Advances")
     opened.type("Gold", "700")
-    opened.hold_click(opened.page.get_by_label("Flight", exact=True))
+    opened.hold_click(opened.page.get_by_role("button", name="Railroad their land"))
+    opened.find("Rome")
+    opened.unfold("Buildings")
+    opened.type("Size", "7")
+    opened.hold_click(opened.page.get_by_label("Bank", exact=True).last)
     saved = opened.save()
-    assert (saved.civs["Greeks"].gold, civtools.get(saved, "Greeks.advances.Flight")) == (700, True)
+    assert (saved.civs["Greeks"].gold, saved.cities["Athens"].tile.railroad) == (700, True)
+    assert (saved.cities["Rome"].size, civtools.get(saved, "Rome.buildings.Bank")) == (7, True)
 
 
 def test_quick_clicks_on_next_all_count(opened):
     opened.press("Civil war")
     opened.press("Replay its fall")
+    opened.press("Before")
     opened.page.get_by_role("button", name="Next ▶").click(click_count=4)
     opened.wait()
-    assert "Step 5 of" in opened.text
+    assert "Step 4 of" in opened.text
 
 
 def test_a_refused_value_stays_until_it_is_given_up(opened):
@@ -53,7 +58,6 @@ def test_the_unit_that_is_shown_is_the_one_that_is_dragged(opened, demo):
     opened.click_tile(18, 20)
     opened.press("Look")
     opened.click_tile(18, 20)
-    opened.unfold("Units here")
     opened.panel.get_by_role("button", name="Militia").last.click()
     opened.wait()
     opened.drag((18, 20), (19, 19))
@@ -67,6 +71,6 @@ def test_nothing_covers_the_controls_of_a_phone_held_sideways(opened):
     opened.find("Greeks civ")
     opened.press("Complete a spaceship")
     opened.page.locator(".notice").wait_for()
-    for control in opened.page.locator("nav button, header button:enabled").all():
+    for control in opened.page.locator("header button:enabled:visible").all():
         # This fails where something else would take the click.
         control.click(trial=True, timeout=2000)

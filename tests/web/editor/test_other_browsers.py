@@ -13,6 +13,7 @@ from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.common.utils import free_port
+from selenium.webdriver.support.expected_conditions import visibility_of_element_located
 from selenium.webdriver.support.ui import WebDriverWait
 
 import civtools
@@ -66,7 +67,7 @@ class Page:
     def find(self, path):
         waiting = WebDriverWait(self.driver, 120, poll_frequency=0.1)
         whole_path = f"//body[@aria-busy='false']{path}"
-        return waiting.until(lambda driver: driver.find_element(By.XPATH, whole_path))
+        return waiting.until(visibility_of_element_located((By.XPATH, whole_path)))
 
     def press(self, text):
         self.find(f"//button[contains(., '{text}')]").click()
@@ -89,10 +90,12 @@ def test_an_edit_and_a_civil_war(start, one_file, demo):
         driver.get(one_file)
         page = Page(driver)
         page.press("Open the sample")
+        page.press("Game")
         page.press("Greeks")
         page.find("//input[@aria-label='Gold']").send_keys(Keys.END, Keys.BACKSPACE * 5, "900")
         page.press("Civil war")
-        page.find("//details[contains(., 'Athens (')]//button[. = 'Replay its fall']").click()
+        page.press("Athens (Greeks)")
+        page.press("Replay its fall")
         page.press("Keep this result")
         page.find("//button[@id='to-save']").click()
         saved = [page.download(f"CIVIL0.{suffix}") for suffix in ("SVE", "MAP")]

@@ -13,7 +13,8 @@ from tests.support import run, snapshot
 pytestmark = needs_browser
 
 COMMANDS = [
-    "patch X Greeks.gold=900 Greeks.government=Republic Greeks.advances.Flight=true",
+    "patch X Greeks.gold=900 Greeks.government=Republic",
+    "edit grant X Greeks Flight",
     "patch X Romans.diplomacy.Greeks.vendetta=true Rome.size=9 Rome.buildings.Bank=true",
     "patch X tiles.20,18:22,18.terrain=Hills",
     "edit found-city X Romans 20,16",
@@ -25,21 +26,25 @@ COMMANDS = [
 
 
 def do_the_whole_job(editor):
+    editor.press("Game")
     editor.press("Greeks")
     editor.set("Gold", "99999")
     assert "it takes 0..30000" in editor.page.locator(".field + .refusal").inner_text()
     editor.set("Gold", "900")
     editor.set("Government", "Republic")
-    editor.unfold("Advances")
-    editor.set("Flight", True)
+    editor.press("16 advances")
+    editor.press("Grant Flight")
     editor.press("Diplomacy")
+    editor.set("A click changes", "a vendetta")
     editor.press("Romans toward Greeks", exact=False)
+    editor.press("Overview")
+    editor.press("Whole world")
     editor.click_tile(18, 20)
     editor.set("Size", "9")
     editor.unfold("Buildings")
     editor.set("Bank", True)
     editor.press("Paint")
-    editor.set("Brush", "Hills")
+    editor.press("Hills")
     editor.drag((20, 18), (22, 18))
     editor.press("+ City")
     editor.click_tile(20, 16)
@@ -51,9 +56,12 @@ def do_the_whole_job(editor):
     editor.drag(civtools.load("DEMO.SVE").human.units[6].position, (15, 17))
     editor.press("Move")
     editor.drag((11, 22), (11, 20))
-    editor.press("Athens splits by continents")
+    editor.press("Civil war")
+    editor.press("Athens (Greeks)", exact=False)
+    editor.press("Replay its fall")
+    editor.press("Before")
     editor.press("Next ▶")
-    assert "Step 2 of" in editor.text
+    assert "Step 1 of" in editor.text
     editor.press("Another outcome")
     editor.press("Keep this result")
     for button in ("Undo", "Undo", "Redo", "Redo"):
@@ -76,7 +84,9 @@ def by_the_command_line():
 
 def test_a_whole_job_on_the_server(opened):
     do_the_whole_job(opened)
-    assert "Greeks learned Flight" in opened.panel.text_content()
+    assert "Flight" in opened.panel.text_content()
+    assert not opened.page.locator("pre").is_visible()
+    opened.set("Technical", True)
     shown = [shlex.split(line)[1:] for line in opened.page.inner_text("pre").splitlines()]
     opened.set("Save as", "CIVIL1: free")
     opened.press("Save as CIVIL1.SVE")
@@ -115,6 +125,9 @@ def test_a_whole_job_in_one_file_with_no_network(editor, here):
     ):
         editor.press(panel)
         assert words in editor.text
+    editor.press("Share")
+    assert "GIF" not in editor.text
+    assert b"<h1>DEMO.SVE: 400 BC" in editor.export("A report, as a web page")
     assert fetched == []
 
 
@@ -131,11 +144,11 @@ def test_a_reload_asks_first_and_then_loses_nothing(opened):
     opened.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
     opened.page.reload()
     opened.page.locator("body.dirty").wait_for()
-    assert (asked, "Greeks 8 7" in opened.text) == (["beforeunload"], True)
+    assert (asked, opened.gold_of("Greeks")) == (["beforeunload"], "7")
     other = Editor(opened.page.context.new_page())
     other.page.goto(opened.page.url)
     other.press("Go on with the unsaved edits to CIVIL0.SVE")
-    assert "Greeks 8 7" in other.text
+    assert other.gold_of("Greeks") == "7"
 
 
 def test_a_save_by_the_game_is_noticed_and_never_overwritten(opened, here):
@@ -158,7 +171,8 @@ def test_names_stay_text_in_every_panel(opened, demo, tmp_path_factory):
     civtools.patch(demo, [*names, "human.units.4.next=6"], raw=True).after.write(file)
     opened.choose_files(file, file.with_suffix(".MAP"))
     opened.page.get_by_role("heading", name="_A.SVE").wait_for()
-    for panel in ("Diplomacy", "Civil war", "Replay its fall", "Game", "Wonders", "Check"):
+    panels = ["Tables", "Diplomacy", "Civil war", "Replay its fall", "Game", "Wonders", "Share"]
+    for panel in [*panels, "Key", "Check"]:
         opened.press(panel)
         assert opened.page.locator("img").count() == 0
     opened.press("Repair 1 of them")
@@ -179,14 +193,12 @@ def test_the_keyboard_alone_on_a_phone_with_a_lone_sve(opened):
         page.keyboard.press(key)
         opened.wait()
     assert "Romans' Militia" in opened.text
-    page.get_by_label("Position").focus()
-    for key in ("Control+a", *"20,20", "Tab", "Tab", "3"):
+    page.get_by_label("Stands at").focus()
+    for key in ("Control+a", *"20,20", "Tab", "Space"):
         page.keyboard.press(key)
     opened.wait()
-    assert (
-        page.evaluate("document.activeElement.ariaLabel + document.activeElement.value")
-        == "Thirds of a move3"
-    )
+    focused = page.evaluate("[document.activeElement.ariaLabel, document.activeElement.checked]")
+    assert focused == ["Veteran", True]
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     shutil.copy("DEMO.SVE", "LONE.SVE")
     opened.choose_files("LONE.SVE")

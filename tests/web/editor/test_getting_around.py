@@ -1,0 +1,109 @@
+"""Back, the search, the minimap, Play, and the tools and tables by keyboard."""
+
+import io
+
+from PIL import Image
+
+import civtools
+from tests.browsing import camera, needs_browser
+
+pytestmark = needs_browser
+
+
+def title(editor):
+    return editor.panel.locator("h2").inner_text()
+
+
+def test_back_goes_to_the_previous_panel_and_an_exact_name_is_found_first(opened):
+    opened.find("Babylon")
+    assert title(opened) == "Babylon"
+    opened.set("Size", "3")
+    opened.press("Diplomacy")
+    for wanted in ("Babylon", "Romans, 400 BC"):
+        opened.page.go_back()
+        opened.page.get_by_role("heading", name=wanted).wait_for()
+    opened.page.go_forward()
+    opened.page.get_by_role("heading", name="Babylon").wait_for()
+
+
+def test_it_opens_on_the_humans_land_and_the_minimap_moves_the_view(opened):
+    x, y, scale = camera(opened.page)
+    assert (11 < x < 19, 15 < y < 26, scale >= 24) == (True, True, True)
+    opened.page.click("#minimap")
+    assert [round(each) for each in camera(opened.page)[:2]] == [40, 25]
+
+
+def test_play_goes_through_a_war_and_stops_when_the_panel_is_left(opened):
+    opened.press("Civil war")
+    opened.press("Replay its fall")
+    opened.press("Play")
+    opened.page.get_by_text("Step 2 of").wait_for()
+    opened.press("Game")
+    opened.page.wait_for_timeout(1600)
+    assert (title(opened), opened.page.inner_text("#notices")) == ("The game", "")
+
+
+def test_a_region_is_selected_and_pasted_by_keyboard(opened, demo):
+    opened.find("Rome")
+    opened.page.get_by_role("button", name="Select").press("Enter")
+    opened.page.focus("#map")
+    for key in ("Enter", "ArrowRight", "ArrowDown", "Enter"):
+        opened.page.keyboard.press(key)
+    opened.wait()
+    assert title(opened) == "A region of 2 by 2 tiles"
+    opened.page.get_by_role("button", name="Copy its land").press("Enter")
+    for key in ("Shift+ArrowDown",) * 5 + ("Enter",):
+        opened.page.keyboard.press(key)
+    opened.wait()
+    saved = opened.save()
+    assert demo.tiles[19, 46].terrain != saved.tiles[19, 46].terrain == demo.tiles[19, 21].terrain
+
+
+def test_a_cell_is_edited_by_keyboard_and_many_rows_are_one_undo_step(opened, demo):
+    opened.press("Tables")
+    opened.page.get_by_label("Builds of Rome").focus()
+    for key in ("ArrowDown", "Enter"):
+        opened.page.keyboard.press(key)
+    opened.wait()
+    opened.page.get_by_label("Select Rome").click()
+    opened.page.get_by_label("Select Thebes").click(modifiers=["Shift"])
+    opened.wait()
+    assert "Set for the 3 cities selected" in opened.text
+    opened.set("Size", "2")
+    assert opened.page.get_by_label("Size of Babylon").input_value() == "2"
+    opened.press("Undo")
+    changes = civtools.diff(demo, opened.save()).changes
+    assert [change.path for change in changes if "cities" in change.path] == [
+        "cities.Rome.production"
+    ]
+
+
+def test_the_eyedropper_the_eraser_and_the_fog_brush(opened, demo):
+    source = next(
+        tile
+        for tile in demo.tiles
+        if tile.terrain.title == "Hills" and tile.position.distance((16, 20)) < 8
+    )
+    opened.press("Paint")
+    opened.press("Eyedropper")
+    opened.click_tile(*source.position)
+    opened.click_tile(19, 20)
+    opened.press("Road")
+    opened.click_tile(19, 19)
+    opened.press("Fortress")
+    opened.click_tile(19, 19)
+    opened.set("Erase", True)
+    opened.click_tile(19, 19)
+    opened.press("Explored")
+    opened.click_tile(21, 17)
+    saved = opened.save()
+    assert saved.tiles[19, 20].terrain.title == "Hills"
+    assert (saved.tiles[19, 19].road, saved.tiles[19, 19].fortress) == (True, False)
+    assert (1 in demo.tiles[21, 17].explored, 1 in saved.tiles[21, 17].explored) == (True, False)
+
+
+def test_the_view_is_exported_as_it_is_shown(opened):
+    opened.press("Share")
+    picture = Image.open(io.BytesIO(opened.export("A picture of the view")))
+    assert picture.width == round(opened.page.locator("#map").bounding_box()["width"])
+    assert len(picture.getcolors(1 << 24)) > 100
