@@ -27,7 +27,7 @@ _SENTENCES: dict[EventKind, str] = {
     "stuck": "{city} cannot finish {subject}, which has been built already.",
     "waits": "{city} waits with its {subject} until it has grown.",
     "needs_aqueduct": "{city} cannot grow without an Aqueduct.",
-    "bulbs_lost": "Research starts over, and loses the bulbs that it has ({amount}).",
+    "bulbs_lost": "Research starts over. Bulbs lost: {amount}.",
     "calms": "Order is restored in {city}.",
     "celebrates": "{city} starts to celebrate.",
     "grows": "{city} grows to size {amount}.",
