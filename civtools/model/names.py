@@ -39,13 +39,25 @@ ID_KINDS: dict[str, type[GameId]] = {
 _STOCK_UNITS = list(UnitId.titles().items())
 
 
+def _of_each_city(save: SaveBytes, name: str) -> bytes:
+    """Read a field of one byte from every city slot."""
+    start, table, _ = save.edition.layout.members["cities"]
+    return bytes(save.sve[start + CITY.members[name].offset : start + table.size : CITY.size])
+
+
+def naming_bytes(save: SaveBytes) -> list[bytes]:
+    """Give all that a save's names are read from. While that stays, its `Names` hold."""
+    parts = [_of_each_city(save, "status"), _of_each_city(save, "name_id")]
+    for name in ("city_names", "unit_types", "name", "adjective", "tribe", "human"):
+        start, field, _ = save.edition.layout.members[name]
+        parts.append(bytes(save.sve[start : start + field.size]))
+    return parts
+
+
 def _cities(names: Names) -> Vocabulary:
     sve, members = names.save.sve, names.save.edition.layout.members
-    start, table, _ = members["cities"]
-    statuses, name_ids = (
-        sve[start + CITY.members[name].offset : start + table.size : CITY.size]
-        for name in ("status", "name_id")
-    )
+    statuses = _of_each_city(names.save, "status")
+    name_ids = _of_each_city(names.save, "name_id")
     texts, text = members["city_names"].offset, members["city_names"].field.item
     in_use = (slot for slot, status in enumerate(statuses) if status != tables.FREE_CITY)
     return Vocabulary(

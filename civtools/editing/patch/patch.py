@@ -21,7 +21,7 @@ from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Advance, Building
 from civtools.model.lookup import place_of
-from civtools.model.names import Names
+from civtools.model.names import Names, naming_bytes
 from civtools.model.save import City, Save
 from civtools.paths.groups import is_plural, names_land
 from civtools.paths.nodes import Node, NumberNode, TextBytes, TextNode
@@ -144,6 +144,8 @@ class _Patcher:
         self.moves: dict[tuple[int, int], Position] = {}
         # By civ. Which rate gives way to luxuries depends on which others are set.
         self.rates: dict[int, dict[str, int]] = defaultdict(dict)
+        self._names = Names(self.save)
+        self._naming = naming_bytes(self.save)
 
     def apply(self, edit: Edit) -> None:
         """Make one edit, at every node that its path leads to."""
@@ -213,9 +215,17 @@ class _Patcher:
             return node.number
         return node.value()
 
+    def _root(self) -> Root:
+        """Give the tree of paths. Its names are slow to read, so they stay until they change."""
+        naming = naming_bytes(self.save)
+        if naming != self._naming:
+            self._naming = naming
+            self._names = Names(self.save)
+        return Root(self.save, self._names)
+
     def _select(self, steps: tuple[str, ...], may_be_none: bool = False) -> list[Node]:
         try:
-            nodes = Root(self.save).select(steps)
+            nodes = self._root().select(steps)
         except UnknownNameError:
             # An earlier edit may have renamed what this one still calls by its old name.
             before = Names(self.session.before)
