@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +22,8 @@ from civtools.storage.names import (
 )
 from civtools.storage.pair import Pair
 from civtools.storage.places import Folder, SaveContainer
-from civtools.storage.zips import Archive
+from civtools.storage.zip_index import Archive, Steps, archive_at
+from civtools.storage.zips import ZipFolder
 
 _ZIP_SUFFIXES = (".zip", ".jsdos")
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
@@ -32,15 +34,12 @@ _GAME_PROGRAM = "CIV.EXE"
 _SAVES_NAMED = 10
 _START_BYTES = 4096
 
-# The folders that lead to a file, and then its name.
-_Steps = tuple[str, ...]
-
 
 class _ZipPath(NamedTuple):
     """A path that leads into a zip. With no `steps`, it names the zip itself."""
 
     archive: Path
-    steps: _Steps
+    steps: Steps
 
 
 def _start_of(path: Path) -> bytes:
@@ -81,14 +80,19 @@ def _place_of(path: Path) -> SaveContainer:
     inside = _through_zip(path.parent)
     if inside is None:
         return Folder(path.parent)
-    archive = Archive(inside.archive)
+    archive = archive_at(inside.archive)
     # A bundle keeps its saves in the game's own folder, which nobody should have to type.
+    steps = inside.steps or _folder_of_the_game(archive)
+    return ZipFolder(inside.archive, archive.folder_named(steps))
+
+
+@lru_cache(maxsize=1)
+def _folder_of_the_game(archive: Archive) -> Steps:
+    """Find the one folder of a zip that has saves, or else the game. Otherwise give its root."""
     save_folders = {file[:-1] for file in _candidates(archive.members) if suffix_of(file[-1])}
     game_folders = {file[:-1] for file in archive.members if file[-1].upper() == _GAME_PROGRAM}
     folders = save_folders or game_folders
-    if not inside.steps and len(folders) == 1:
-        return archive.folder(folders.pop())
-    return archive.folder(inside.steps)
+    return folders.pop() if len(folders) == 1 else ()
 
 
 def holds_saves(path: Path) -> bool:
@@ -108,11 +112,8 @@ def holds_several_saves(path: Path) -> bool:
     return path.is_dir() or len(list(find_saves(path))) > 1
 
 
-def _members_below(inside: _ZipPath) -> list[_Steps]:
-    archive = Archive(inside.archive)
-    folder = archive.folder(inside.steps).steps
-    depth = len(folder)
-    return [file for file in archive.members if len(file) > depth and file[:depth] == folder]
+def _members_below(inside: _ZipPath) -> list[Steps]:
+    return archive_at(inside.archive).members_below(inside.steps)
 
 
 def pair_to_write(path: Path) -> Pair:
@@ -179,7 +180,7 @@ def why_not_opened(path: Path) -> str | None:
     return None
 
 
-def _candidates(files: Iterable[_Steps]) -> list[_Steps]:
+def _candidates(files: Iterable[Steps]) -> list[Steps]:
     """Leave out backups, and the `._` twin with the Finder's notes that macOS gives each file."""
     return [file for file in files if not file[-1].startswith("._") and not is_backup(file[-1])]
 
@@ -239,7 +240,7 @@ def _has_zip_suffix(file: Path) -> bool:
     return file.suffix.lower() in _ZIP_SUFFIXES
 
 
-def _one_per_save(root: Path, files: Iterable[_Steps]) -> Iterator[Path]:
+def _one_per_save(root: Path, files: Iterable[Steps]) -> Iterator[Path]:
     """Pick each SVE, each MAP that lacks its SVE, and whatever else may hold a game."""
     # After a kill, the marker may be all that is left under a save's own name.
     named = {(file[:-1], file[-1].removesuffix(PENDING)) for file in _candidates(files)}

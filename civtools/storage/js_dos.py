@@ -6,7 +6,7 @@ over the bundle.
 
 from pathlib import Path
 
-from civtools.storage.zips import Archive
+from civtools.storage.zip_index import archive_at
 
 WHERE_THE_SAVES_ARE = (
     "js-dos keeps the games that you save apart from its bundle: download your changes on its "
@@ -25,7 +25,7 @@ _AFTER_EDITING_CHANGES = (
 
 def is_bundle(archive: Path) -> bool:
     """Tell whether a zip is a js-dos bundle, by the folder that each one has."""
-    return any(steps[0] == ".jsdos" for steps in Archive(archive).members)
+    return any(steps[0] == ".jsdos" for steps in archive_at(archive).members)
 
 
 def steps_after_editing(archive: Path) -> str | None:

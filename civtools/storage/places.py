@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 import shutil
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from civtools.common import limits
@@ -55,9 +57,12 @@ class SaveContainer(ABC):
 
     def namesakes(self, name: str) -> list[str]:
         """List the short names of the other files whose backups could be taken for this one's."""
-        return [
-            each for each in self.names() if each != name and each.casefold() == name.casefold()
-        ]
+        return [each for each in self.names_like(name) if each != name]
+
+    def names_like(self, name: str) -> list[str]:
+        """List the files that have a name, in any letter case."""
+        folded = name.casefold()
+        return [each for each in self.names() if each.casefold() == folded]
 
     def stamp_copy(self, name: str, copy: Path) -> None:
         """Give a copy of a file the file's own mode and date."""
@@ -67,7 +72,7 @@ class SaveContainer(ABC):
 
     def find(self, name: str) -> str | None:
         """Find a file in whatever letter case it has."""
-        found = sorted(each for each in self.names() if each.casefold() == name.casefold())
+        found = sorted(self.names_like(name))
         if found.count(name) == 1:
             return name
         if not found:
@@ -117,3 +122,18 @@ class Folder(SaveContainer):
         """Swap the files one by one, and put them all back if one fails."""
         swaps = [Swap(self.on_disk(name), data, new.get(name, data)) for name, data in old.items()]
         swap_files(swaps)
+
+
+class ListedFolder(Folder):
+    """A folder as it was listed once, to look up many names. It must not be used for writing."""
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        spellings = defaultdict(list)
+        for name in self.names():
+            spellings[name.casefold()].append(name)
+        return spellings
+
+    def names_like(self, name: str) -> list[str]:
+        """List the files that had a name, in any letter case."""
+        return self._spellings.get(name.casefold(), [])

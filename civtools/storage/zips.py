@@ -4,73 +4,21 @@ from __future__ import annotations
 
 import io
 import os
-import re
 import time
 import zipfile
-import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
 from civtools.common import limits
-from civtools.common.errors import CivError, concerning
-from civtools.common.files import os_errors, read_file, require_within
+from civtools.common.errors import CivError
+from civtools.common.files import read_file
 from civtools.storage.places import Files, Folder, SaveContainer
 from civtools.storage.swapping import ChangedError, Swap, swap_files
+from civtools.storage.zip_index import archive_at, reading_zip, steps_of
 
 _UTF8_NAME = 0x800
-_ENCRYPTED = 0x1
 _READABLE_FILE = 0o100644 << 16
-# For the other methods, Python cannot stop unpacking at a limit.
-_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-
-
-class _BoundedReader(io.BufferedReader):
-    """A file that refuses too long a list of members, which zipfile reads in one go."""
-
-    def read(self, size: int | None = -1) -> bytes:
-        if size and size > limits.ZIP_INDEX_BYTES:
-            cause = f"its list of members is past the limit of {limits.ZIP_INDEX_BYTES:,} bytes"
-            raise CivError(cause, "too-large")
-        return super().read(size)
-
-
-@contextmanager
-def _reading(archive: Path) -> Iterator[zipfile.ZipFile]:
-    with concerning(archive), os_errors(archive, "read it"):
-        try:
-            with _BoundedReader(io.FileIO(archive)) as file, zipfile.ZipFile(file) as opened:
-                yield opened
-        except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
-            raise CivError(f"damaged zip: {error or 'it is cut short'}", "bad-format") from None
-
-
-def _steps(member: zipfile.ZipInfo) -> tuple[str, ...]:
-    """Split a member's name into its folders and its file. No step may lead out of the zip."""
-    # Windows PowerShell writes backslashes.
-    return tuple(step for step in re.split(r"[/\\]", member.filename) if step.strip("."))
-
-
-class Archive:
-    """A zip's members, as they were when this was made."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        with _reading(path) as opened:
-            files = [each for each in opened.infolist() if not each.filename.endswith(("/", "\\"))]
-        self.members = [steps for steps in map(_steps, files) if steps]
-        self.checksums = {_steps(file): file.CRC for file in files}
-
-    def folder(self, steps: Sequence[str]) -> ZipFolder:
-        """Find a folder in any letter case. One that is not there is empty."""
-        wanted = [step.casefold() for step in steps]
-        depth = len(steps)
-        folders = {member[:depth] for member in self.members if len(member) > depth}
-        found = [folder for folder in folders if [step.casefold() for step in folder] == wanted]
-        if len(found) == 1:
-            return ZipFolder(self.path, found[0])
-        return ZipFolder(self.path, tuple(steps))
 
 
 class ZipFolder(SaveContainer):
@@ -99,7 +47,7 @@ class ZipFolder(SaveContainer):
     def namesakes(self, name: str) -> list[str]:
         """List the short names that other members, and those of like zips, share with a file."""
         own = self.short_name(name)
-        members = [each for each in Archive(self.archive).members if each != (*self.steps, name)]
+        members = [each for each in archive_at(self.archive).members if each != (*self.steps, name)]
         others = [".".join((self.archive.name, *steps)) for steps in members]
         for file in Folder(self.home).namesakes(self.archive.name):
             others.append(".".join((file, *self.steps, name)))
@@ -110,33 +58,22 @@ class ZipFolder(SaveContainer):
         """List this folder's files by name. A zip can hold one name twice."""
         members = []
         for member in opened.infolist():
-            steps = _steps(member)
+            steps = steps_of(member)
             if steps and steps[:-1] == self.steps and not member.is_dir():
                 members.append((steps[-1], member))
         return members
 
     def names(self) -> list[str]:
         """List the files."""
-        with _reading(self.archive) as opened:
-            return [name for name, _ in self._members(opened)]
+        return [file[-1] for file in archive_at(self.archive).members if file[:-1] == self.steps]
+
+    def names_like(self, name: str) -> list[str]:
+        """List the files that have a name, in any letter case."""
+        return archive_at(self.archive).names_like(self.steps, name)
 
     def read(self, name: str) -> bytes:
         """Unpack a file, within the limit for a save's."""
-        with _reading(self.archive) as opened:
-            return self._read(opened, name) or b""
-
-    def _read(self, opened: zipfile.ZipFile, name: str) -> bytes | None:
-        member = dict(self._members(opened)).get(name)
-        if member is None:
-            return None
-        with concerning(self.path / name):
-            require_within(member.file_size, limits.SAVE_FILE_BYTES)
-            if member.flag_bits & _ENCRYPTED:
-                raise CivError("it has a password; unpack it first", "bad-format")
-            if member.compress_type not in _METHODS:
-                raise CivError("it is packed in a rare way; unpack it first", "bad-format")
-        with opened.open(member) as file:
-            return file.read(limits.SAVE_FILE_BYTES + 1)
+        return archive_at(self.archive).read((*self.steps, name)) or b""
 
     def on_disk(self, name: str) -> Path:
         """Find the zip itself, with links followed."""
@@ -145,7 +82,7 @@ class ZipFolder(SaveContainer):
     def stamp_copy(self, name: str, copy: Path) -> None:
         """Give a copy of a member the zip's mode, and the member's date."""
         super().stamp_copy(name, copy)
-        with _reading(self.archive) as opened:
+        with reading_zip(self.archive) as opened:
             member = dict(self._members(opened))[name]
         # The weekday and the day of the year are not read, and -1 leaves summer time open.
         moment = time.mktime((*member.date_time, 0, 0, -1))
@@ -155,9 +92,10 @@ class ZipFolder(SaveContainer):
     def replace(self, new: Files, old: Files) -> None:
         """Build the zip anew with the files that change, and swap it in as one file."""
         before = read_file(self.archive, limits.ZIP_BYTES)
-        with _reading(self.archive) as opened:
-            if any(self._read(opened, name) != data for name, data in old.items()):
-                raise ChangedError
+        archive = archive_at(self.archive)
+        if any(archive.read((*self.steps, name)) != data for name, data in old.items()):
+            raise ChangedError
+        with reading_zip(self.archive) as opened:
             changed = {name: data for name, data in new.items() if data != old[name]}
             after = self._rebuilt(opened, before, changed)
         swap_files([Swap(self.on_disk(""), before, after)])
