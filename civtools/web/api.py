@@ -39,6 +39,7 @@ class EditorApi:
 
     def answer(self, request: str | bytes) -> str:
         """Answer a request in JSON with a reply in JSON. A failure is an `ErrorReply`."""
+        self._catalog.forget()
         try:
             reply = self._dispatch(_parse(request))
         except CivError as error:

@@ -4,18 +4,34 @@ import os
 from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from civtools.common.errors import CivError
 from civtools.common.files import os_errors
-from civtools.storage.finding import find_saves, holds_saves, locate, no_saves_in, pair_to_write
+from civtools.storage.finding import (
+    find_saves,
+    holds_saves,
+    locate,
+    no_saves_in,
+    pair_to_write,
+    zip_around,
+)
 from civtools.storage.names import is_backup, possible_partners, suffix_of
 from civtools.storage.pair import Pair
 from civtools.storage.places import Folder
-from civtools.storage.zips import Archive
+from civtools.storage.zip_index import archive_at
+from civtools.web.folder_state import FolderState, state_of
 
 NEW_GAME = "new/New game"
 _DROPPED = "dropped"
 _BACKUP = "backup"
+
+
+class _Listing(NamedTuple):
+    """The saves of a place by their keys, and the state in which its folder had them."""
+
+    state: FolderState | None
+    saves: dict[str, Path]
 
 
 class SaveCatalog:
@@ -35,34 +51,59 @@ class SaveCatalog:
         if place is not None and not holds_saves(place):
             self._only_save = locate(place).path
             self._root = self._only_save.parent
+        self._listed = _Listing(None, {})
+        self._is_listing_checked = False
 
     def files(self) -> dict[str, Path]:
         """List the saves by their keys. A link that leads out of the place is left out."""
-        files = {}
-        for name, file in self._files_in_place().items():
-            if self._is_save_inside(file):
-                files[f"./{name}"] = file
+        files = dict(self._listing().saves)
         for file in find_saves(self._scratch):
             files[f"{_DROPPED}/{file.relative_to(self._scratch).as_posix()}"] = file
         return files
 
-    def _files_in_place(self) -> dict[str, Path]:
-        if self._root is None:
-            return {}
+    def forget(self) -> None:
+        """Have the next question look at the place again. Until then, one look serves for all."""
+        self._is_listing_checked = False
+
+    def _listing(self) -> _Listing:
+        if self._root is None or self._is_listing_checked:
+            return self._listed
+        self._is_listing_checked = True
+        if self._only_save is not None:
+            self._listed = _Listing(None, self._saves_in_place(None))
+        elif (state := state_of(zip_around(self._root) or self._root)) != self._listed.state:
+            self._listed = _Listing(state, self._saves_in_place(state))
+        return self._listed
+
+    def _saves_in_place(self, state: FolderState | None) -> dict[str, Path]:
+        assert self._root is not None
         try:
             found = list(find_saves(self._only_save or self._root))
         except CivError:
             # The place itself has been renamed or deleted. The open game must go on.
             return {}
-        return {file.relative_to(self._root).as_posix(): file for file in found}
+        # Following each path takes long, and only a link or a junction can lead out.
+        is_plain = state and not state.links and all(map(self._is_allowed, map(Path, state.names)))
+        depth = len(self._root.parts)
+        return {
+            "./" + "/".join(file.parts[depth:]): file
+            for file in found
+            if is_plain or self._is_save_inside(file)
+        }
 
     def backups(self) -> dict[str, Path]:
         """List the SVEs of the backups by their keys, the latest first."""
         if self._root is None:
             return {}
         home = nearest_on_disk(self._root)
-        if home == self._root and self._only_save is None and home.is_dir():
-            found = list(home.rglob("*.bak*"))
+        state = self._listing().state
+        if state and home == self._root and home.is_dir():
+            found = [
+                Path(folder, name)
+                for folder, names in state.names.items()
+                for name in names
+                if ".bak" in name
+            ]
         else:
             # The backups of a zip or of a lone save lie beside it, under its name.
             own_file = nearest_on_disk(self._only_save or self._root)
@@ -111,23 +152,23 @@ class SaveCatalog:
 
     def key_of(self, file: Path) -> str:
         """Find the key of a save that is in the catalog."""
+        self.forget()
         return next(key for key, each in self.files().items() if each == file)
 
     def stamps(self) -> dict[str, str]:
         """Give each save in the place a text that changes when the save is written."""
-        archives = cache(Archive)
+        archives = cache(archive_at)
+        zips = cache(zip_around)
         stamps = {}
-        for key, file in self.files().items():
-            if is_dropped(key):
-                continue
-            on_disk = nearest_on_disk(file)
-            with suppress(OSError, CivError):
-                if on_disk == file or on_disk.is_dir():
-                    stamps[title_of(key)] = str(on_disk.stat().st_mtime_ns)
-                else:
-                    # The zip's own date changes with any one of its saves.
-                    member = file.relative_to(on_disk).parts
-                    stamps[title_of(key)] = str(archives(on_disk).checksums.get(member))
+        for key, file in self._listing().saves.items():
+            try:
+                stamps[title_of(key)] = str(os.stat(file).st_mtime_ns)
+            except OSError:
+                # The zip's own date changes with any one of its saves.
+                with suppress(CivError):
+                    if archive := zips(file.parent):
+                        member = file.parts[len(archive.parts) :]
+                        stamps[title_of(key)] = str(archives(archive).checksum(member))
         return stamps
 
     def add(self, files: dict[str, bytes]) -> list[str]:

@@ -12,6 +12,7 @@ from civtools.common.files import Written
 from civtools.model.save import Save
 from civtools.storage.finding import pair_to_write, zip_around
 from civtools.storage.pair import Contents, Origin, Pair, read_pair
+from civtools.storage.places import ListedFolder
 from civtools.web.catalog import has_own_file, is_dropped
 from civtools.web.open_game import OpenGame
 
@@ -40,7 +41,11 @@ def slots_beside(game: OpenGame) -> dict[int, Pair]:
     file = game.catalog.location(game.file)
     if file is None or (is_dropped(game.file) and not zip_around(file)):
         return {}
-    pairs = {slot: pair_to_write(file.parent / slot_name(slot)) for slot in SLOTS}
+    if file.parent.is_dir():
+        folder = ListedFolder(file.parent)
+        pairs = {slot: Pair.at(folder, slot_name(slot)) for slot in SLOTS}
+    else:
+        pairs = {slot: pair_to_write(file.parent / slot_name(slot)) for slot in SLOTS}
     if is_dropped(game.file):
         return pairs
     return {slot: pair for slot, pair in pairs.items() if game.catalog.is_inside(pair)}
@@ -63,6 +68,8 @@ def write(game: OpenGame, slot: int | None, replaces: str) -> Written:
     pair = own if slot is None else slots_beside(game).get(slot)
     if pair is None:
         raise CivError("that lies outside the place that was opened", "bad-argument")
+    # The slots go by a listing of the folder, which may be out of date by now.
+    pair = pair_to_write(pair.path)
     contents = read_pair(pair)
     is_own_file = own is not None and own.path == pair.path and not is_dropped(game.file)
     is_newer_game = is_own_file and contents != FREE and not game.is_stored_in(contents)

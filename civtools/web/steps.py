@@ -5,6 +5,7 @@ import json
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from civtools.common.errors import CivError
@@ -26,6 +27,9 @@ T = TypeVar("T")
 
 # Older saves are worked out again from their steps, so this does not limit undo.
 _SAVES_KEPT = 400
+# One save in so many stays for good, so that no more steps than that are ever taken again.
+_CHECKPOINT_EVERY = 25
+_KEYS_KEPT = 20_000
 
 
 class Command(NamedTuple):
@@ -65,6 +69,7 @@ class EditedSaves:
 
     def __init__(self) -> None:
         self._bases: dict[str, EditedSave] = {}
+        self._checkpoints: dict[str, EditedSave] = {}
         self._recent: OrderedDict[str, EditedSave] = OrderedDict()
 
     def add(self, save: Save) -> str:
@@ -78,14 +83,18 @@ class EditedSaves:
         if base not in self._bases:
             raise CivError("the editor no longer has this game: reload the page", "no-such-file")
         edited, steps_done = self._furthest_known(base, steps)
-        for step in steps[steps_done:]:
+        for count, step in enumerate(steps[steps_done:], start=steps_done + 1):
             result = take_step(edited.save, step)
-            key = _key_after(edited.key, step)
+            key = _key_after(edited.key, tuple(step))
             commands = (*edited.commands, result.command)
             edited = EditedSave(key, result.save, result.remarks, commands)
             self._recent[key] = edited
+            if count % _CHECKPOINT_EVERY == 0:
+                self._checkpoints[key] = edited
             if len(self._recent) > _SAVES_KEPT:
                 self._recent.popitem(last=False)
+        if edited.key in self._recent:
+            self._recent.move_to_end(edited.key)
         return edited
 
     def _furthest_known(self, base: str, steps: Sequence[Step]) -> tuple[EditedSave, int]:
@@ -93,12 +102,13 @@ class EditedSaves:
         furthest = self._bases[base], 0
         key = base
         for count, step in enumerate(steps, start=1):
-            key = _key_after(key, step)
-            if key in self._recent:
-                furthest = self._recent[key], count
+            key = _key_after(key, tuple(step))
+            if known := self._recent.get(key) or self._checkpoints.get(key):
+                furthest = known, count
         return furthest
 
 
+@lru_cache(maxsize=_KEYS_KEPT)
 def _key_after(key: str, step: Step) -> str:
     return hashlib.sha256(json.dumps([key, step]).encode()).hexdigest()
 

@@ -14,7 +14,7 @@ from civtools.web.protocol_addresses import CatalogAddress
 from civtools.web.protocol_blocks import Block, Dot, FileBlock, SmallMap
 
 # Only so many saves and backups are read at a time, so that the panel stays quick.
-_SAVES_ON_A_PAGE = 12
+_SAVES_ON_A_PAGE = 10
 _BACKUPS_READ = 4
 
 _WHAT_IT_DOES = (
@@ -44,7 +44,9 @@ def catalog_panel(catalog: SaveCatalog, query: str = "", page: int = 0) -> Panel
 
 
 def _saves(files: dict[str, Path], query: str, page: int) -> list[Block]:
-    keys = [key for key in files if query.strip().casefold() in title_of(key).casefold()]
+    keys = [
+        key for key in files if not query or query.strip().casefold() in title_of(key).casefold()
+    ]
     page = min(page, max(len(keys) - 1, 0) // _SAVES_ON_A_PAGE)
     shown = keys[page * _SAVES_ON_A_PAGE :][:_SAVES_ON_A_PAGE]
     content: list[Block] = [blocks.heading("Your saves")]
