@@ -24,8 +24,10 @@ def with_explanations(
     states: dict[str, State] = {}
     for name in (one, other):
         source = source_named(sources, name)
-        if state := _native_state(source, found.first_divergence):
-            states[name] = state
+        state = _native_state(source, found.first_divergence)
+        if state is None:
+            return found
+        states[name] = state
         if state := _native_state(source, found.last_agreed):
             states[agreed] = state
 

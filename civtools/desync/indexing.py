@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from civtools.common.errors import CivError, concerning
@@ -11,6 +11,7 @@ from civtools.desync.compare_options import CompareOptions
 from civtools.desync.folders import FolderListing, list_files, list_folder
 from civtools.desync.formats.registry import native_format, recognise, states_named
 from civtools.desync.formats.state import State, digest_of
+from civtools.desync.journal.records import require_tick
 from civtools.desync.log_cutting import CutLog, cut_log
 from civtools.desync.other_files import OtherFile, other_files_in, other_members_of
 from civtools.desync.peer_folder import PeerFolder
@@ -31,9 +32,17 @@ class StateIndex:
     states, checksums, digests: the files of each tick, its checksum, and the digest of its bytes.
     other_files: the files that are no states, by name.
     skipped: the states that could not be read, and the files that do not count.
+
+    The `equal_ticks` are not read. Their digests stand in for their checksums on all peers.
     """
 
-    def __init__(self, options: CompareOptions, progress: Progress | None = None) -> None:
+    def __init__(
+        self,
+        options: CompareOptions,
+        progress: Progress | None = None,
+        equal_ticks: Mapping[int, str] | None = None,
+    ) -> None:
+        self._equal_ticks = equal_ticks or {}
         self._options = options
         self._progress = progress
         self.states: dict[int, TickFiles] = {}
@@ -90,6 +99,11 @@ class StateIndex:
 
     def _add_state(self, files: TickFiles) -> bool:
         options = self._options
+        if files.tick in self._equal_ticks:
+            tick = require_tick(files.tick)
+            self.states[tick] = files
+            self.checksums[tick] = self.digests[tick] = self._equal_ticks[tick]
+            return True
         try:
             state = files.read(options)
             log = None

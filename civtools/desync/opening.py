@@ -9,6 +9,7 @@ from typing import NamedTuple
 from civtools.common.errors import CivError
 from civtools.common.files import os_errors
 from civtools.desync.compare_options import CompareOptions
+from civtools.desync.equal_ticks import equal_ticks
 from civtools.desync.folders import list_folder
 from civtools.desync.formats.registry import native_format, recognise, states_named
 from civtools.desync.formats.sqlite_state import MAGIC
@@ -129,11 +130,12 @@ def _one_source_each(
 ) -> list[Source]:
     """Read each place as one peer. Peers of the same name go by their paths instead."""
     sources = []
+    equal = equal_ticks(places, options)
     for place in places:
         if place.path in journals:
             sources.append(journal_source(journals[place.path]))
         elif place.path.is_dir():
-            sources.append(folder_source(place, options, progress))
+            sources.append(folder_source(place, options, progress, equal))
         else:
             sources.append(_source_in_file(place.path, options, progress))
     name_counts = Counter(source.name for source in sources)

@@ -58,10 +58,13 @@ def all_ticks(sources: Sequence[Source]) -> list[int]:
 
 
 def folder_source(
-    folder: PeerFolder, options: CompareOptions, progress: Progress | None = None
+    folder: PeerFolder,
+    options: CompareOptions,
+    progress: Progress | None = None,
+    equal_ticks: Mapping[int, str] | None = None,
 ) -> Source:
-    """Read a folder of states."""
-    index = StateIndex(options, progress)
+    """Read a folder of states, but for the `equal_ticks` that all its peers have too."""
+    index = StateIndex(options, progress, equal_ticks)
     index.add_folder(folder)
     return _source_of(folder.name, index, options)
 
