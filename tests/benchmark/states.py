@@ -19,6 +19,11 @@ import { readFileSync } from "node:fs";
 const [a, b] = process.argv.slice(1).map(name => JSON.parse(readFileSync(name, "utf8")));
 console.log(JSON.stringify(create({ objectHash: each => each.id }).diff(a, b)));
 """
+ELEMENT_TREE = "import sys, xml.etree.ElementTree as E; trees = list(map(E.parse, sys.argv[1:]))"
+XML_UNIT = (
+    '<unit id="{id}"><name>{name}</name><at x="{position[0]}" y="{position[1]}"/>'
+    "<health>{health}</health><orders>{orders[kind]}</orders><to>{orders[target]}</to></unit>\n"
+)
 LOADS = "import json, sys; states = [json.loads(open(name).read()) for name in sys.argv[1:]]"
 
 
@@ -58,6 +63,31 @@ def grid_pair(folder):
     return paths
 
 
+def xml_pair(size, folder):
+    """The records of `json_pair`, as elements with attributes. They take a tenth less room."""
+    paths = []
+    for source in json_pair(size, folder):
+        units = json.loads(source.read_text())["world"]["units"]
+        paths.append(source.with_suffix(".xml"))
+        paths[-1].write_text(
+            f"<world>\n{''.join(XML_UNIT.format(**each) for each in units)}</world>"
+        )
+    return paths
+
+
+def two_runs(folder):
+    """Forty ticks of 1 MB, of which only the last differs."""
+    old, new = json_pair(MB, folder)
+    state = json.loads(old.read_text())
+    for peer in ("alice", "bob"):
+        (folder / peer).mkdir()
+        for tick in range(39):
+            (folder / peer / f"{tick}.json").write_text(json.dumps(state | {"tick": tick}))
+    shutil.copy(old, folder / "alice" / "39.json")
+    shutil.copy(new, folder / "bob" / "39.json")
+    return (folder / "alice", folder / "bob"), (old, new)
+
+
 def time_monitor(folder):
     states = [{**json_state(6000), "tick": tick} for tick in range(1000)]
     ticks = iter(range(MB))
@@ -84,11 +114,21 @@ def time_states(folder, npm_folder, runs):
         row("`diff` of 5 MB of JSON", diffs[0], peer, 7)
     row("`diff` of 50 MB of JSON", diffs[1], diffs[0], 3)
     row("`diff` of a grid", diffs[2], process(sys.executable, "-c", LOADS, *grids), 3)
+    xml = xml_pair(55 * MB, folder)
+    parsing = process(sys.executable, "-c", ELEMENT_TREE, *xml)
+    row("`diff` of 50 MB of XML", process(CIVTOOLS, "diff", *xml), parsing, 3)
+    peers, last_tick = two_runs(folder)
+    comparing = process(CIVTOOLS, "sync", "compare", *peers)
+    row("`sync compare` of 40 ticks", comparing, process(CIVTOOLS, "diff", *last_tick), 5)
     if runs and shutil.which("diffoscope"):
         ours = process(CIVTOOLS, "sync", "compare", *runs)
         row("`sync compare` of two runs", ours, process("diffoscope", *runs), 1)
     time_monitor(folder)
-    return {"`diff` of 50 MB of JSON": ("diff", *large), "`diff` of a grid": ("diff", *grids)}
+    return {
+        "`diff` of 50 MB of JSON": ("diff", *large),
+        "`diff` of 50 MB of XML": ("diff", *xml),
+        "`diff` of a grid": ("diff", *grids),
+    }
 
 
 def idle_load(ticks, folder):

@@ -8,7 +8,7 @@ from typing import Any
 
 from civtools.common.jsondata import canonical_text
 
-_NUMBER = re.compile(r"-?\d[\d.e+-]{0,30}", re.ASCII)
+_NUMBER = re.compile(r"(?P<whole>0|-?[1-9]\d{0,30})|-?\d[\d.e+-]{0,30}", re.ASCII)
 # The name under which comments and other stray lines are kept.
 OTHER_LINES = "#"
 # The key that says how the parts of an object take turns, as in "a*2 b*1 a*1".
@@ -19,11 +19,13 @@ NamedParts = list[tuple[str, Any]]
 
 def number_or_text(text: str) -> str | int | float:
     """Make a number of a text, but only if that number is written as the same text again."""
-    if not _NUMBER.fullmatch(text):
+    match = _NUMBER.fullmatch(text)
+    if not match:
         return text
-    number: int | float
+    if match["whole"]:
+        return int(text)
     try:
-        number = int(text) if text.lstrip("-").isdecimal() else float(text)
+        number = float(text)
     except ValueError:
         return text
     if repr(number) == text:

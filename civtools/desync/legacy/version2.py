@@ -108,7 +108,14 @@ class _Xml(XmlState):
     """XML with namespaces in its names, and without its blank texts."""
 
     def parse(self) -> Any:
-        root = self.root()
+        from defusedxml import DefusedXmlException, ElementTree
+
+        try:
+            parser = ElementTree.DefusedXMLParser(encoding=self.encoding)
+            parser.feed(self.data)
+            root = parser.close()
+        except (DefusedXmlException, ElementTree.ParseError, ValueError, LookupError) as error:
+            raise CivError(f"not valid XML: {error}", "bad-format") from None
         return {root.tag: _value_of(root, depth=1)}
 
     def trimmed(self, options: CompareOptions) -> Trimmed:
