@@ -33,8 +33,12 @@ _PAGE_SUFFIXES = (".html", ".js", ".css")
 def standalone_editor(pyodide: Path | None = None) -> str:
     """Make the editor as one page that runs from disk. With no folder of pyodide, npm gets it."""
     with tempfile.TemporaryDirectory() as scratch:
-        parts = _read_runtime(pyodide or _fetch_pyodide(Path(scratch)))
-    parts["library.zip"] = _zip_packages()
+        pyodide = pyodide or _fetch_pyodide(Path(scratch))
+        parts = _read_runtime(pyodide)
+        parts["library.zip"] = _zip_packages()
+        # Without Node, the page compiles the modules itself each time that it starts.
+        if node := shutil.which("node"):
+            parts |= _precompiled(node, pyodide, parts["library.zip"], Path(scratch))
     return editor_page({name: _embeddable(data) for name, data in parts.items()})
 
 
@@ -44,6 +48,17 @@ def _read_runtime(folder: Path) -> dict[str, bytes]:
         if package.get("version") != PYODIDE_VERSION:
             raise CivError(f"it is not pyodide {PYODIDE_VERSION}", "bad-format", file=folder)
         return {name: (folder / name).read_bytes() for name in _RUNTIME}
+
+
+def _precompiled(node: str, pyodide: Path, library: bytes, scratch: Path) -> dict[str, bytes]:
+    """Give the two zips of modules as bytecode, which halves the time of the page's start."""
+    (scratch / "library.zip").write_bytes(library)
+    script = files("civtools.web") / "precompile.mjs"
+    command = [node, str(script), str(pyodide), str(scratch)]
+    result = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if result.returncode:
+        raise CivError(f"Node could not run pyodide: {result.stderr.strip()[-300:]}", "io-error")
+    return {name: (scratch / name).read_bytes() for name in ("library.zip", "python_stdlib.zip")}
 
 
 def _embeddable(data: bytes) -> str:

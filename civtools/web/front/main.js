@@ -17,6 +17,7 @@ import { offerShortcuts } from "page/shortcuts.js";
 import { Display } from "page/showing.js";
 import { Tools } from "page/tools.js";
 import { carryEdits, watchFolder } from "page/watching.js";
+import { drawWelcome } from "page/welcome.js";
 /** @import {Controls} from "./controls.js" */
 /** @import {Address, ViewReply} from "./protocol.js" */
 /** @import {Refusal} from "./hosts.js" */
@@ -184,6 +185,8 @@ followHistory(session, attempt);
 addEventListener("beforeunload", warnOfUnsavedEdits);
 acceptFiles((reading) => attempt(reading.then(takeFiles)));
 
+// What is chosen before Python has started waits for it.
+byId("starting").append(drawWelcome(controls));
 await attempt(session.go({ name: "catalog" }));
 const earlier = ownDraft();
 if (earlier && !session.draft) await attempt(session.restore(...earlier));

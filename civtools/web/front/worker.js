@@ -28,7 +28,10 @@ async function start(packed) {
   postMessage({ done: 1, text: "Unpacking…" });
   /** @type {Record<string, ArrayBuffer>} */
   const parts = {};
-  for (const [name, data] of Object.entries(packed)) parts[name] = await unpack(data);
+  const unpacking = Object.entries(packed).map(async ([name, data]) => {
+    parts[name] = await unpack(data);
+  });
+  await Promise.all(unpacking);
   // Pyodide asks for its binary and its library by name, and there is no network to ask.
   self.fetch = async (resource) => {
     const name = String(resource).split("/").pop() ?? "";

@@ -106,8 +106,10 @@ def test_a_whole_job_in_one_file_with_no_network(editor, here):
     page.on("request", lambda each: each.url.startswith("http") and fetched.append(each.url))
     page.goto((here / "editor.html").as_uri())
     assert page.get_by_role("progressbar").is_visible()
-    editor.wait()
-    editor.choose_files("civ.jsdos")
+    with page.expect_file_chooser() as dialog:
+        page.locator("#starting").get_by_role("button", name="Choose files").click()
+    dialog.value.set_files("civ.jsdos")
+    page.locator("main:not(.empty)").wait_for(timeout=60_000)
     do_the_whole_job(editor)
     with zipfile.ZipFile(io.BytesIO(editor.download("civ.jsdos"))) as bundle:
         assert bundle.read(".jsdos/dosbox.conf") == b"[autoexec]"
