@@ -26,6 +26,8 @@ _COST_WITHIN_CIV = 200
 _COST_NEAR_CITY = 10
 _CITY_MARGIN = 8
 
+_OCEAN = int(Terrain.OCEAN)
+
 UNSEEN = "-"
 # All are punctuation, which leaves the letters to cities.
 TERRAIN_SIGNS = dict(zip(tables.TERRAIN, " &%,'~.#^/:=", strict=True))
@@ -89,7 +91,7 @@ class Scene:
 
     def is_land(self, position: Position) -> bool:
         """Tell whether a tile is land. What lies off the map is not."""
-        return self.terrain.get(position, Terrain.OCEAN) != Terrain.OCEAN
+        return self.terrain.get(position, _OCEAN) != _OCEAN
 
     def column(self, x: int) -> int:
         """Tell how far from the left edge an x of the world is drawn."""

@@ -99,6 +99,9 @@ def _land_color(scene: Scene, place: Position) -> Color:
 def _draw_icons(image: Image.Image, scene: Scene, place: Position) -> None:
     at = corner(scene, place)
     tile = scene.save.tiles[place]
+    is_open_sea = not (scene.is_land(place) or tile.works or tile.works2 or tile.special)
+    if is_open_sea:
+        return
     stamp(image, sprite(art.of_terrain(tile.terrain)), at)
     if tile.terrain == Terrain.RIVER:
         stamp(image, route_sprite(art.RIVER, _river_steps(scene, place)), at)

@@ -18,7 +18,12 @@ const NEARLY_ALL = 0.8;
 export function paintSmallMap(canvas, colorAt, cities) {
   const pen = penOf(canvas);
   const size = canvas.width / COLUMNS;
+  // The western edge is as a rule sea or fog, like most tiles, which then need no painting.
+  const commonest = colorAt((COLUMNS * ROWS) / 2);
+  pen.fillStyle = commonest;
+  pen.fillRect(0, 0, canvas.width, canvas.height);
   for (let index = 0; index < COLUMNS * ROWS; index++) {
+    if (colorAt(index) === commonest) continue;
     pen.fillStyle = colorAt(index);
     pen.fillRect((index % COLUMNS) * size, Math.floor(index / COLUMNS) * size, size, size);
   }

@@ -4,7 +4,10 @@ import { penOf } from "viewer/dom.js";
 import { ART, COLORS } from "viewer/key.js";
 /** @import {Icon, Point, Shape} from "./types.js" */
 
-/** Each icon as it was last painted by `spriteOf`. @type {Map<Icon, HTMLCanvasElement>} */
+/**
+ * Each icon in the last two sizes that were asked for: the map's, and the city screen's.
+ * @type {Map<Icon, HTMLCanvasElement[]>}
+ */
 const sprites = new Map();
 
 /**
@@ -44,13 +47,14 @@ export function paintIcon(pen, icon, [x, y], size, owner = COLORS.unknown) {
  * @param {number} size In device pixels.
  */
 export function spriteOf(icon, size) {
-  const known = sprites.get(icon);
-  if (known?.width === size) return known;
+  const painted = sprites.get(icon) ?? [];
+  const known = painted.find((each) => each.width === size);
+  if (known) return known;
   const sprite = document.createElement("canvas");
   sprite.width = size;
   sprite.height = size;
   paintIcon(penOf(sprite), icon, [size / 2, size / 2], size);
-  sprites.set(icon, sprite);
+  sprites.set(icon, [sprite, ...painted.slice(0, 1)]);
   return sprite;
 }
 

@@ -73,7 +73,8 @@ function update(kept, model) {
   if (model instanceof HTMLElement) {
     for (const name of HANDLERS) Object.assign(kept, { [name]: model[name] });
   }
-  updateChildren(kept, [...model.childNodes]);
+  const isSameList = kept instanceof HTMLSelectElement && kept.isEqualNode(model);
+  if (!isSameList) updateChildren(kept, [...model.childNodes]);
   if (kept instanceof HTMLInputElement || kept instanceof HTMLSelectElement) {
     const isUsers = kept.dataset.typing || kept.ariaInvalid || kept.dataset.filter !== undefined;
     if (!isUsers && kept.value !== value) kept.value = value;
