@@ -70,9 +70,16 @@ def _lost_wonders(before: Save, after: Save) -> Iterator[str]:
 
 
 def _lost_huts(before: Save, after: Save) -> Iterator[str]:
+    if before.has_map and after.has_map and _hut_layers(before) == _hut_layers(after):
+        return
     gone = sorted(_huts(before) - _huts(after))
     if gone:
         yield f"This removes {counted(len(gone), 'hut')}, at {some_of(gone, most=3)}."
+
+
+def _hut_layers(save: Save) -> list[object]:
+    """Give all that decides where huts stand."""
+    return [save.game.map_seed, *map(save.tiles.layer, ("terrain", "works", "explored"))]
 
 
 def _huts(save: Save) -> set[Position]:

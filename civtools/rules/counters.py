@@ -52,9 +52,14 @@ def fresh_counts(civ: Civ) -> dict[CounterKey, int]:
         count("units_building", city.production)
         count("continent_cities", continent(city.position))
     occupied = [city.position for city in cities]
-    strengths = [(stats.attack, stats.defense) for stats in save.unit_types]
+
+    @cache
+    def strength(type_id: int) -> tuple[int, int]:
+        stats = save.unit_types[type_id]
+        return stats.attack, stats.defense
+
     for type_id, position, packed in _forces(civ):
-        (attack, defense), land = strengths[type_id], continent(position)
+        (attack, defense), land = strength(type_id), continent(position)
         if not packed:
             count("settler_count" if type_id == UnitId.SETTLERS else "unit_count")
         count("military_power", amount=attack + defense)
