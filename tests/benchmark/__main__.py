@@ -12,11 +12,12 @@ import civformats
 import civtools
 from civsamples.demo import make_demo
 from tests.benchmark.editor import editor_table
+from tests.benchmark.places import time_places
 from tests.benchmark.saves import time_saves
 from tests.benchmark.states import idle_load, time_states
 from tests.benchmark.timing import peak
 
-PARTS = ("saves", "states", "editor")
+PARTS = ("saves", "states", "places", "editor")
 
 
 @click.command(help=__doc__)
@@ -37,13 +38,15 @@ def main(saves, only, npm, runs):
         print("| Work | Takes | Against | Ratio |\n|---|--:|--:|--:|")
         commands = time_saves(earlier, later, folder) if "saves" in only else {}
         commands |= time_states(folder, npm, runs) if "states" in only else {}
+        if "places" in only:
+            time_places(later, folder)
+        if "editor" in only:
+            editor_table(later, folder)
         print("\n| Command | Peak memory |\n|---|--:|")
         for name, arguments in commands.items() if os.name == "posix" else ():
             print(f"| {name} | {peak(*arguments):.0f} MB |")
         for ticks in (30, 3000) if "states" in only else ():
             print(f"An idle watch of {ticks:,} states: {idle_load(ticks, folder):.1%} of a core.")
-        if "editor" in only:
-            editor_table(later, folder)
 
 
 if __name__ == "__main__":

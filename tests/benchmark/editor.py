@@ -1,12 +1,16 @@
 """The editor's start, and the time from an edit to the frame that shows it, in Chromium."""
 
 import statistics
+import threading
 import time
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from playwright.sync_api import sync_playwright
 
 import civtools
 from civtools.web.standalone import standalone_editor
+from tests.benchmark.timing import row
 from tests.browsing import BROWSER, PYODIDE, QUIET, Editor, served, spot
 
 # From the user's event until the answer is in and the next frame has been drawn.
@@ -61,9 +65,39 @@ def measure(browser, host, address, path):
             laps.append(page.evaluate("window.lap"))
         median = statistics.median(laps)
         names.append(name)
-        cells.append(f"{median:.0f} ms{'' if median <= 100 else ': MISSED'}")
+        cells.append(f"{median:.0f} ms")
     page.close()
     return names, cells
+
+
+BARE_START = """async () => {
+  const { loadPyodide } = await import("./pyodide.mjs");
+  (await loadPyodide()).runPython("1");
+}"""
+
+
+def time_the_start(browser, address):
+    """Each start is in a new profile, with nothing cached. Bare Pyodide comes from loopback."""
+
+    def ours():
+        with browser.new_page() as page:
+            page.goto(address)
+            Editor(page).wait()
+
+    def bare():
+        with browser.new_page() as page:
+            page.goto(f"http://127.0.0.1:{server.server_port}/")
+            page.evaluate(BARE_START)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietFiles, directory=PYODIDE)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        row("the one-file editor's start", ours, bare, 5)
+        server.shutdown()
+
+
+class QuietFiles(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
 
 
 def editor_table(path, folder):
@@ -74,6 +108,7 @@ def editor_table(path, folder):
     with sync_playwright() as playwright, served(path) as address:
         browser = playwright.chromium.launch(executable_path=BROWSER, args=QUIET)
         hosts = {"`open`": address, "one file": (folder / "editor.html").as_uri()}
+        time_the_start(browser, hosts["one file"])
         results = [measure(browser, *host, path) for host in hosts.items()]
     head = ["Host", "Start", *(name.capitalize() for name in results[0][0])]
     print()

@@ -1,5 +1,8 @@
 """The commands on Civilization saves, each as a whole process."""
 
+import os
+import random
+import shutil
 import sys
 
 import civtools
@@ -10,34 +13,57 @@ FLOOR = process(sys.executable, "-c", "import construct, click, rich.console, ri
 
 def copies(save, count, folder):
     target = folder / f"saves{count}"
-    target.mkdir()
-    for number in range(count):
-        civtools.load(save).write(target / f"GAME{number}.SVE")
+    if not target.exists():
+        target.mkdir()
+        for number in range(count):
+            for suffix in (".SVE", ".MAP"):
+                shutil.copy(save.with_suffix(suffix), target / f"GAME{number}{suffix}")
     return target
 
 
-def time_saves(earlier, later, folder):
-    """Print the rows, and return the commands whose memory is of interest."""
+def zipped(saves):
+    return shutil.make_archive(os.fspath(saves), "zip", saves)
+
+
+def edit_list(count, folder):
+    dice, file = random.Random(1), folder / f"edits{count}.txt"
+    file.write_text("".join(f"{dice.choice(['gold', 'bulbs'])}={n % 9999}\n" for n in range(count)))
+    return file
+
+
+def time_each_command(earlier, later, folder):
     capital = max(civtools.forecast(later), key=lambda each: each.now.splits).city
     largest = max(civtools.load(later).cities, key=lambda city: city.size)
     out, war = ("-o", folder / "OUT.SVE", "--force"), folder / "WAR.SVE"
     replay = "replay", later, "--city", capital.slot
     process(CIVTOOLS, *replay, "-o", war)()
-    commands = {
-        "`inspect`": ("inspect", later),
-        "`patch -o`": ("patch", later, "human.gold=900", *out),
+    plain = ("inspect", "next", "check", "audit", "forecast", "history", "repair", "map", "export")
+    commands = {f"`{name}`": (name, later) for name in plain} | {
+        "`get`": ("get", later, "human.gold"),
         "`city`": ("city", later, largest.slot),
-        "`list` of ten saves": ("list", copies(later, 10, folder)),
+        "`odds`": ("odds", later, capital.slot),
+        "`hex`": ("hex", later, "human.gold"),
+        "`patch -o`": ("patch", later, "human.gold=900", *out),
+        "`edit reveal-map -o`": ("edit", "reveal-map", later, *out),
+        "`recount -o`": ("recount", later, *out),
         "`replay -o`": (*replay, *out),
-        "`forecast`": ("forecast", later),
+        "`report`": ("report", later, "-o", folder / "report.html", "--force"),
+        "`map -o`": ("map", later, "-o", folder / "map.png", "--force"),
+        "`new --random -o`": ("new", "--random", "--seed", "1", *out),
+        "`inspect world`": ("inspect", later, "world"),
         "`explain` of a civil war": ("explain", later, war),
         "`diff` of two saves": ("diff", earlier, later),
     }
     for name, arguments in commands.items():
-        row(name, process(CIVTOOLS, *arguments), FLOOR, 15)
-    check = "check", copies(later, 200, folder)
-    row("`check` of 200 saves", process(CIVTOOLS, *check), FLOOR, 3)
-    return {
-        "`replay --report`": (*replay, "--report", folder / "war.html"),
-        "`check` of 200 saves": check,
-    }
+        row(name, process(CIVTOOLS, *arguments), FLOOR, 9)
+
+
+def time_saves(earlier, later, folder):
+    """Print the rows, and return the commands whose memory is of interest."""
+    time_each_command(earlier, later, folder)
+    many = copies(later, 500, folder)
+    lists = [process(CIVTOOLS, "list", place) for place in (zipped(many), many)]
+    row("`list` of a zip of 500 saves", *lists, 1)
+    patches = [("patch", later, "--from", edit_list(count, folder)) for count in (74_000, 7_400)]
+    row("`patch --from` with 74,000 edits", *(process(CIVTOOLS, *each) for each in patches), 1)
+    return {"`patch --from` with 74,000 edits": patches[0], "`check` of 500 saves": ("check", many)}

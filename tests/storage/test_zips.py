@@ -1,5 +1,6 @@
 """Saves inside zips and js-dos bundles."""
 
+import os
 import time
 import zipfile
 from pathlib import Path
@@ -147,3 +148,19 @@ def test_a_bundle_never_replaces_a_zip_of_saves(here):
     assert "would be lost" in run("sync", "bundle", ".", "b", "-o", "a.zip", "--force").stderr
     for _ in range(2):
         assert run("sync", "bundle", ".", "b", "-o", "b.zip", "--force").exit_code == 0
+
+
+def test_a_zip_that_is_rewritten_with_its_size_and_date_is_read_anew(here, demo):
+    for gold in (1, 2):
+        sve = civtools.patch(demo, [f"human.gold={gold}"]).after.sve_bytes()
+        make_zip("a.zip", {"A.SVE": sve}, zipfile.ZIP_STORED)
+        os.utime("a.zip", (0, 0))
+        assert civtools.load("a.zip").human.gold == gold
+
+
+def test_the_list_of_a_zip_is_parsed_once_for_all_its_saves(here, monkeypatch):
+    make_zip("a.zip", {f"G{number}.SVE": SVE for number in range(20)})
+    parsed = []
+    parse = zipfile.ZipFile
+    monkeypatch.setattr(zipfile, "ZipFile", lambda file: parsed.append(file) or parse(file))
+    assert (len(civtools.list_saves("a.zip")), len(parsed)) == (20, 1)

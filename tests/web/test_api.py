@@ -5,12 +5,14 @@ import json
 import shlex
 import urllib.error
 import urllib.request
+import zipfile
 from pathlib import Path
 
 import pytest
 
 import civtools
 from civtools.common import limits
+from civtools.web import steps
 from tests.browsing import served
 from tests.support import run, snapshot
 from tests.web.client import Client
@@ -47,9 +49,37 @@ def test_a_fill_takes_the_tiles_of_one_terrain_that_join(client):
 
 def test_undo_reaches_past_the_states_that_are_kept(client, monkeypatch):
     monkeypatch.setattr("civtools.web.steps._SAVES_KEPT", 3)
-    game, steps = client.open("./DEMO.SVE"), [["patch", "human.gold+=1"]] * 9
+    game, edits = client.open("./DEMO.SVE"), [["patch", "human.gold+=1"]] * 9
     for count in (9, 2):
-        assert client.edited(game | {"steps": steps[:count]}).human.gold == 140 + count
+        assert client.edited(game | {"steps": edits[:count]}).human.gold == 140 + count
+
+
+def test_a_long_session_takes_no_step_again_for_its_saved_game(client, monkeypatch):
+    monkeypatch.setattr("civtools.web.steps._SAVES_KEPT", 5)
+    taken = []
+    take = steps.take_step
+    monkeypatch.setattr(steps, "take_step", lambda *step: taken.append(step) or take(*step))
+    game = client.open("./DEMO.SVE", *[["patch", "human.gold+=1"]] * 7)
+    _, game = client.press_save(game, slot=-1)
+    for _ in range(20):
+        game["steps"] = [*game["steps"], ["patch", "human.gold+=2"]]
+        client.view(game, "game")
+        client.ask("poll", game=game)
+    assert len(taken) == 27
+
+
+def test_the_list_of_saves_follows_the_folder(client, demo):
+    def listed():
+        return sorted(client.ask("poll")["stamps"])
+
+    assert listed() == ["DEMO.SVE"]
+    Path("old").mkdir()
+    demo.write("old/A.SVE")
+    Path("changes.bin").write_bytes(b"")
+    assert listed() == ["DEMO.SVE", "old/A.SVE"]
+    with zipfile.ZipFile("changes.bin", "w") as changes:
+        changes.writestr("B.SVE", demo.sve_bytes())
+    assert listed() == ["DEMO.SVE", "changes.bin/B.SVE", "old/A.SVE"]
 
 
 def test_nothing_outside_the_place_is_read_or_written(here, tmp_path_factory, demo):
