@@ -5,6 +5,7 @@ The long run: `python -m tests.fuzz --inputs 300000 [SAVE...]`.
 
 import faulthandler
 import json
+import math
 import random
 import sys
 import tempfile
@@ -28,7 +29,7 @@ from civtools.desync.live.listener import Listener
 from civtools.desync.live.session_options import SessionOptions
 from civtools.model.buffers import MapFile
 from civtools.paths.tree import Root
-from tests import fuzz_files
+from tests import fuzz_editor, fuzz_files
 from tests.mutating import STEPS, mutate, mutate_json, scramble
 from tests.support import DEMO, WORLDS, run, snapshot
 
@@ -63,7 +64,8 @@ def history(dice, source):
     log = mutate(dice, save.history_bytes or b"\0")[:4096]
     save.sve[0x7672 : 0x7672 + len(log)] = log
     save.game.history_length = dice.choice((len(log), len(log), dice.randrange(-9, 5000)))
-    assert len(civtools.history(save)) == len(civtools.get(save, "history"))
+    logged = [event for event in civtools.history(save) if not event.war]
+    assert len(logged) == len(civtools.get(save, "history"))
 
 
 def paths(dice, source):
@@ -192,6 +194,15 @@ COMMANDS = [
     "new --map X.SVE --human Zulus",
     "edit grant X.SVE {civ} Automobile",
     "edit finish X.SVE {city}",
+    "edit upgrade X.SVE {civ}",
+    "edit clean-pollution X.SVE",
+    "edit redraw-view X.SVE",
+    "edit copy-land X.SVE {x},10 30,14 {x},47",
+    "edit found-city X.SVE {civ} {x},20 --buildings Palace,Temple",
+    "edit add-unit X.SVE {civ} 3 {x},20 --count 3 --veteran",
+    "map X.SVE --layer explored -o y.png",
+    "audit .",
+    "undo X.SVE",
     "edit calm X.SVE human",
     "edit work X.SVE {city} {x},20",
     "patch X.SVE human.land.irrigation=true human.units.Phalanx.type=Riflemen",
@@ -223,7 +234,7 @@ def commands(dice, source, command=None):
         assert not as_json or json.loads(result.stdout) is not None
 
 
-# Each with its inputs among a thousand.
+# Each with its share of the inputs.
 TARGETS = {
     fuzz_files.states: 450,
     fuzz_files.databases: 150,
@@ -233,7 +244,11 @@ TARGETS = {
     fuzz_files.zips: 30,
     fuzz_files.tables: 10,
     fuzz_files.pictures: 5,
-    fuzz_files.editor_requests: 3,
+    fuzz_files.earth_maps: 1,
+    fuzz_files.backups: 5,
+    fuzz_editor.panels: 4,
+    fuzz_editor.steps: 4,
+    fuzz_editor.new_games: 1,
     map_codec: 30,
     history: 5,
     paths: 20,
@@ -260,10 +275,11 @@ def attempt(target, seed, sources, *more):
 @click.option("--first-seed", default=0, show_default=True)
 def main(saves, inputs, first_seed):
     sources, faults = [*saves, DEMO, *WORLDS[:6]], 0
+    total = sum(TARGETS.values())
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         for target, share in TARGETS.items():
             outcomes = Counter()
-            for seed in range(first_seed, first_seed + inputs * share // 1000):
+            for seed in range(first_seed, first_seed + math.ceil(inputs * share / total)):
                 faulthandler.dump_traceback_later(60, exit=True, file=sys.__stderr__)
                 try:
                     outcomes["results" if attempt(target, seed, sources) else "clear errors"] += 1

@@ -5,12 +5,11 @@ import gzip
 import io
 import json
 import lzma
-import os
 import sqlite3
 import tempfile
 import warnings
 import zlib
-from contextlib import closing
+from contextlib import chdir, closing
 from functools import cache
 from pathlib import Path
 
@@ -18,17 +17,15 @@ import msgpack
 from PIL import Image
 
 import civtools
+from civformats.picture import decode
 from civtools.desync import ticks
 from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.registry import recognise
 from civtools.desync.formats.wrappers import zip_of
 from civtools.desync.journal.packing import pack, unpack
 from civtools.desync.name_numbers import numbers_by_name
-from civtools.web.api import EditorApi
-from civtools.web.panels.index import PANELS
-from civtools.web.panels.table_kinds import TABLES
-from tests.mutating import STEPS, mutate, mutate_json, scramble
-from tests.support import DEMO, run
+from tests.mutating import STEPS, mutate
+from tests.support import DEMO, run, snapshot
 
 load = cache(civtools.load)
 
@@ -172,28 +169,26 @@ def zips(dice, _):
         assert len(civtools.load("x.zip").sve) == len(load(DEMO).sve)
 
 
-def editor_requests(dice, source):
-    """No save may break a panel, and no request may write or go unanswered."""
-    with tempfile.TemporaryDirectory() as place, tempfile.TemporaryDirectory() as scratch:
-        scramble(dice, load(source)).write(Path(place, "X.SVE"), allow_damage=True)
-        api, files = EditorApi(Path(place), Path(scratch)), os.listdir(place)
-        base = json.loads(api.answer('{"op": "open", "file": "./X.SVE"}')).get("base")
-        steps = [["patch", "human.gold+=1", f"tiles.{dice.randrange(80)},20.terrain=Hills"]]
-        game = {"file": "./X.SVE", "base": base, "steps": steps[: dice.randrange(2)], "saved": []}
-        name, slot = dice.choice(list(PANELS)), dice.randrange(8)
-        more = {
-            **{each: {"slot": slot} for each in ("civ", "city")},
-            "unit": {"civ": slot, "slot": 0},
-            "tile": {"at": "20,20"},
-            "replay": {"city": slot},
-            "advances": {"civ": slot},
-            "region": {"first": "70,5", "last": "30,40"},
-            "past_war": {"war": 0},
-            "table": {"kind": dice.choice(list(TABLES)), "query": "a", "chosen": ["cities.0"]},
-            "compare": {"other": "./X.SVE"},
-        }
-        request = {"op": "view", "game": game, "panel": {"name": name, **more.get(name, {})}}
-        reply = json.loads(api.answer(json.dumps(request)))
-        assert not base or reply.get("error", {}).get("code") != "internal", (name, reply)
-        assert json.loads(api.answer(json.dumps(mutate_json(dice, request))))
-        assert os.listdir(place) == files
+def earth_maps(dice, _):
+    data = load(DEMO).map_bytes()
+    if dice.random() < 0.5:
+        data = bytes(decode(data).pixels)
+    name = dice.choice(["MAP.PIC", "LONE.MAP"])
+    Path(name).write_bytes(mutate(dice, data))
+    assert civtools.new(world=name).after.has_map
+
+
+def backups(dice, _):
+    """Whatever lies beside a save, `undo` brings back a backup of it, or changes nothing."""
+    endings = ["", ".txt", ".pending", ".bak1", ".bak2", ".bak2-undone", ".bak0", ".bak01"]
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for _ in range(dice.randrange(1, 7)):
+            name = dice.choice(["A", "a", "B"]) + dice.choice([".SVE", ".sve", ".MAP"])
+            data = DEMO.with_suffix(name[-4:].upper()).read_bytes()
+            Path(name + dice.choice(endings)).write_bytes(dice.choice([data, data, b"", data[:99]]))
+        before = snapshot(Path())
+        result = run("undo", "A.SVE")
+        if result.exit_code:
+            assert snapshot(Path()) == before, list(before)
+            raise civtools.CivError(result.stderr)
+        assert "B.SVE" not in result.stdout
