@@ -69,5 +69,7 @@ def _acquire(file: Path) -> BaseFileLock:
             lock.acquire(timeout=_TIMEOUT_SECONDS)
     except Timeout:
         cause = f"another civtools has been writing here for {_TIMEOUT_SECONDS} seconds"
+        if isinstance(lock, SoftFileLock):
+            cause += f". If none is running, delete {_SHARE_LOCK_FILE}"
         raise TimeoutError(cause) from None
     return lock

@@ -121,7 +121,7 @@ class Folder(SaveContainer):
     def replace(self, new: Files, old: Files) -> None:
         """Swap the files one by one, and put them all back if one fails."""
         swaps = [Swap(self.on_disk(name), data, new.get(name, data)) for name, data in old.items()]
-        swap_files(swaps)
+        swap_files(swaps, are_backed_up=True)
 
 
 class ListedFolder(Folder):

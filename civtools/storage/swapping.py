@@ -2,6 +2,7 @@
 
 The game takes no lock. It opens a file and writes into it, so each old file is held under a second
 name while it is replaced: what the game writes meanwhile lands there, and is noticed and put back.
+A drive with no links, such as FAT, cannot give a file two names, so there the old one is moved.
 """
 
 import os
@@ -41,8 +42,11 @@ def _content(path: Path) -> bytes | None:
         return None
 
 
-def swap_files(swaps: Sequence[Swap]) -> None:
-    """Make all of the swaps or none, in their order."""
+def swap_files(swaps: Sequence[Swap], *, are_backed_up: bool = False) -> None:
+    """Make all of the swaps or none, in their order.
+
+    Only files that `are_backed_up` may be missing for a moment, as a kill could leave them so.
+    """
     changing = [swap for swap in swaps if swap.new != swap.old]
     staged: dict[Path, Path] = {}
     held: dict[Path, Path] = {}
@@ -56,7 +60,7 @@ def swap_files(swaps: Sequence[Swap]) -> None:
         for swap in swaps:
             _require_content(swap.target, swap.old)
         for swap in changing:
-            _put_in(swap, staged.get(swap.target))
+            _put_in(swap, staged.get(swap.target), held.get(swap.target), are_backed_up)
         # What the game wrote meanwhile is in a held file, or in one that was left alone.
         for swap in swaps:
             if swap.target in held:
@@ -82,29 +86,57 @@ def _hold(target: Path, old: bytes) -> Path:
     try:
         os.link(target, second_name)
     except _NO_LINKS:
-        # A copy can be put back too, but sees no later write.
+        # A copy can be put back too. It sees no later write, so the file itself may take its place.
         return stage(target, old)
     return second_name
 
 
-def _put_in(swap: Swap, staged: Path | None) -> None:
+def _put_in(swap: Swap, staged: Path | None, held: Path | None, is_backed_up: bool) -> None:
     if staged and swap.old is None:
         # Unlike a rename, this never replaces a file that has just appeared.
         with suppress(*_NO_LINKS):
             os.link(staged, swap.target)
             return
     _require_content(swap.target, swap.old)
-    if staged:
+    is_linked = held is not None and held.samefile(swap.target)
+    if is_backed_up and not is_linked:
+        if held:
+            swap.target.replace(held)
+        if staged:
+            _create(swap.target, staged)
+    elif staged:
         staged.replace(swap.target)
     else:
         swap.target.unlink()
 
 
+def _create(target: Path, staged: Path) -> None:
+    """Give a staged file its name, on a drive with no links, unless another has just taken that."""
+    data = staged.read_bytes()
+    mode = staged.stat().st_mode
+    # That leaves room on the disk for the same bytes.
+    staged.unlink()
+    try:
+        file = target.open("xb")
+    except FileExistsError:
+        raise ChangedError from None
+    try:
+        with file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+    except BaseException:
+        discard(target)
+        raise
+    with suppress(OSError):
+        target.chmod(mode)
+
+
 def _take_back(swap: Swap, held: Path | None) -> None:
     """Undo a swap. A file with other bytes than ours is the old one, or the game's newer one."""
-    if _content(swap.target) != swap.new:
+    if _content(swap.target) not in (swap.new, None):
         return
     if held:
         held.replace(swap.target)
     else:
-        swap.target.unlink()
+        swap.target.unlink(missing_ok=True)

@@ -279,8 +279,7 @@ def test_a_game_that_saves_at_any_step_is_never_lost(edits, drive, here, monkeyp
         edited, steps = civtools.patch("DEMO.SVE", edits).after, itertools.count()
 
         def save_the_game(step, steps=steps, moment=moment):
-            # Without links, a write in the instant between the last look and the rename is missed.
-            if (drive == "links" or step != "replace") and next(steps) == moment:
+            if next(steps) == moment:
                 Path("DEMO.MAP").write_bytes(theirs[1])
                 Path("DEMO.SVE").write_bytes(theirs[0])
 
