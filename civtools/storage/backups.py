@@ -10,6 +10,8 @@ from civtools.storage.places import Folder
 
 # FAT drives and zips keep a file's date only to two seconds.
 _SAME_MOMENT = 2.0
+# In seconds. Copying a small file takes less, and writing a save takes more.
+_ONE_COPY = 0.01
 
 
 def new_backup_paths(pair: Pair, ending: str = "") -> dict[str, Path]:
@@ -73,14 +75,22 @@ def _newest_of(pair: Pair, backups: list[BackupName]) -> BackupName:
     if status[by_date].st_mtime_ns == status[by_number].st_mtime_ns:
         return by_number
     made_last = max(backups, key=lambda backup: (status[backup].st_ctime_ns, backup.number))
-    is_close = status[by_date].st_mtime - status[by_number].st_mtime < _SAME_MOMENT
-    if _was_copied_here(pair):
-        if is_close:
-            return by_number
-    elif made_last in (by_number, by_date):
+    gap = status[by_date].st_mtime - status[by_number].st_mtime
+    if gap < _SAME_MOMENT:
+        # A copy of a folder can give its files new dates, all at once and in any order.
+        is_of_a_write = gap > _ONE_COPY and _was_made_by_last_write(pair, status[by_date].st_mtime)
+        return by_date if is_of_a_write else by_number
+    if made_last in (by_number, by_date) and not _was_copied_here(pair):
         return made_last
     names = listed([by_number.name, by_date.name], "or")
     raise CivError(f"its newest backup may be {names}", "which-backup")
+
+
+def _was_made_by_last_write(pair: Pair, date: float) -> bool:
+    """Tell whether a backup dates from between the writing of a save's file and its renaming."""
+    files = (pair.place.on_disk(name) for name in (pair.sve, pair.map))
+    all_status = [file.stat() for file in files if file.exists()]
+    return any(status.st_mtime <= date <= status.st_ctime for status in all_status)
 
 
 def _was_copied_here(pair: Pair) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import time
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -57,6 +58,19 @@ def test_a_number_that_release_0_1_0_used_again(here, demo):
         time.sleep(0.05)
     assert civtools.undo("DEMO.SVE").source.name == "DEMO.SVE.bak1"
     assert gold_in("DEMO.SVE") == 3
+
+
+@pytest.mark.parametrize("order", list(permutations(["", ".bak1", ".bak2"])), ids=" ".join)
+def test_a_folder_that_was_copied_without_its_dates(here, order):
+    set_gold("DEMO.SVE", 1)
+    set_gold("DEMO.SVE", 2)
+    Path("copy").mkdir()
+    for ending in order:
+        for name in (f"DEMO.SVE{ending}", f"DEMO.MAP{ending}"):
+            Path("copy", name).write_bytes(Path(name).read_bytes())
+        time.sleep(0.02)
+    civtools.undo("copy/DEMO.SVE")
+    assert gold_in("copy/DEMO.SVE") == 1
 
 
 def test_an_empty_backup_is_not_put_over_a_sound_save(here):
