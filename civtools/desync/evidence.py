@@ -145,7 +145,10 @@ def _discounts_at(
             unequal.append(tick)
         if len({peer.files[tick].name for peer in peers if _has_own_file(peer, tick)}) > 1:
             found.add("file_names")
-    for tick in _spread(unequal):
+    # Rules can make every tick differ, and then those few tell of them as well as all would.
+    if options.has_rules:
+        unequal = _spread(unequal)
+    for tick in unequal:
         first, *others = (peer.state(tick) for peer in peers)
         for other in others:
             if first and other:

@@ -34,3 +34,10 @@ def test_a_third_peer_with_other_bytes_is_compared_by_its_values(here):
 def test_empty_files_on_all_peers_give_no_verdict(here):
     with pytest.raises(civtools.CivError, match="could not be read"):
         civtools.sync_compare(write_peers(a=["[1]", ""], b=["[1]", ""]))
+
+
+def test_what_did_not_count_is_told_of_every_tick(here):
+    texts = [f'{{"a": {tick}, "b": 0}}' for tick in range(40)]
+    spaced = [f" {text}" for text in texts]
+    spaced[1] = '{"b": 0, "a": 1}'
+    assert "key_order" in civtools.sync_compare(write_peers(a=texts, b=spaced)).discounted
