@@ -157,3 +157,9 @@ def test_the_pairing_turns_the_old_lines_into_the_new(old, new):
     for index in sorted(index for run in pairing.added for index in run):
         lines.insert(index, new[index])
     assert lines == new
+
+
+def test_a_text_that_yamls_two_parsers_disagree_on_is_still_compared(here):
+    for name, value in (("a.log", "c"), ("b.log", "d")):
+        (here / name).write_text(f"---\nu:\n  - [!, {{b: {value}}}]\n")
+    assert [change.path for change in civtools.diff("a.log", "b.log").changes] == ["lines.3"]

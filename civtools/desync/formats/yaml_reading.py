@@ -152,6 +152,8 @@ def _extent_of(node: Any, value: Any, seen: set[int]) -> Extent:
     inner: Any = None
     parts: list[Extent] = []
     if node.id == "sequence" and isinstance(value, list):
+        if len(node.value) != len(value):
+            raise CivError("the two parsers read a list differently, as they do [!, a]")
         parts = [_extent_of(item, each, seen) for item, each in zip(node.value, value, strict=True)]
         inner = parts
     elif node.id == "mapping" and node.tag not in value:
