@@ -8,7 +8,7 @@ def visit(browser, tmp_path):
     """Every test also holds that the page logs nothing and fetches nothing."""
     page, trouble, file = browser.new_page(), [], tmp_path / "page.html"
     for event in ("console", "pageerror", "dialog"):
-        page.on(event, trouble.append)
+        page.on(event, lambda what: trouble.append(what))
     page.on("request", lambda request: request.url == file.as_uri() or trouble.append(request.url))
 
     def open_page(html, width=1300):

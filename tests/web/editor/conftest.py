@@ -9,7 +9,7 @@ def editor(browser):
     context, trouble = browser.new_context(viewport={"width": 1300, "height": 850}), []
     page = context.new_page()
     page.set_default_timeout(15_000)
-    page.on("pageerror", trouble.append)
+    page.on("pageerror", lambda error: trouble.append(error))
     page.on("console", lambda line: "net::" in line.text or trouble.append(line.text))
     yield Editor(page)
     context.close()
