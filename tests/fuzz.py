@@ -228,7 +228,9 @@ def commands(dice, source, command=None):
         before = snapshot(Path())
         result = run(*arguments, *["--json"] * as_json)
         if result.exit_code == 2:
-            assert (result.stdout, snapshot(Path())) == ("", before), arguments
+            assert snapshot(Path()) == before, arguments
+            # The audit of a folder still reports, and says which saves it could not judge.
+            assert result.stdout == "" or "could not be audited" in result.stderr, arguments
             raise civtools.CivError(result.stderr)
         assert result.exit_code == 0 or arguments[0] in _MAY_FIND_FAULT, arguments
         assert not as_json or json.loads(result.stdout) is not None
