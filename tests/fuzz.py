@@ -224,7 +224,10 @@ def commands(dice, source, command=None):
     arguments = [word.format(**words) for word in (command or dice.choice(COMMANDS)).split()]
     as_json = arguments[0] != "textconv" and dice.random() < 0.3
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        scramble(dice, load(source)).write("X.SVE", allow_damage=True)
+        if arguments[0] == "undo":
+            # Replacing this leaves a backup to go back to.
+            load(source).copy().write("X.SVE", allow_damage=True)
+        scramble(dice, load(source)).write("X.SVE", force=True, allow_damage=True)
         before = snapshot(Path())
         result = run(*arguments, *["--json"] * as_json)
         if result.exit_code == 2:
