@@ -6,7 +6,16 @@ import pytest
 
 import civtools
 from civtools import patch
-from tests.support import DEMO, SHARED, each_of, each_real_save, needs_shared, real, run
+from tests.support import (
+    DEMO,
+    SHARED,
+    each_of,
+    each_real_save,
+    fill_sector,
+    needs_shared,
+    real,
+    run,
+)
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +52,14 @@ def test_a_finding_has_its_evidence(contest):
     told = json.loads(run("audit", contest / "FORGED.SVE", "START.SVE", "--json").stdout)
     assert (told["descends"], told["left_out"]) == (True, [])
     assert set(told["findings"][0]) == {"code", "grade", "path", "message"}
+
+
+def test_the_verdict_itself_says_that_damage_may_be_the_cause(honest):
+    broken = fill_sector(honest.copy(), 12, bytes(512))
+    forged = patch(honest, ["advances+=Automobile"]).after
+    assert "damage can look like an edit" in civtools.audit(broken).verdict
+    assert "damage" not in civtools.audit(forged).verdict
+    assert [civtools.audit(save).damaged for save in (broken, forged)] == [True, False]
 
 
 def test_a_folder_names_each_save_and_what_was_not_audited(contest):

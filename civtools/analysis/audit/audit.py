@@ -45,6 +45,7 @@ class Audit(NamedTuple):
 
     `descends` tells whether it can have been played on from the earlier save, and is None without
     one. `left_out` has the codes of the rules that did not apply, and `notes` say why.
+    `damaged` tells whether `check` finds an error in it.
     """
 
     file: str | None
@@ -52,6 +53,7 @@ class Audit(NamedTuple):
     descends: bool | None
     left_out: list[str]
     notes: list[str]
+    damaged: bool
 
     @property
     def impossible(self) -> list[AuditFinding]:
@@ -60,14 +62,18 @@ class Audit(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        """The result in one sentence. It never calls a save genuine."""
+        """The result, in words that can be quoted alone. It never calls a save genuine."""
+        if not self.findings:
+            return "There is no trace of an edit."
         unusual = len(self.findings) - len(self.impossible)
         if self.impossible:
             tally = f"{len(self.impossible)} impossible, {unusual} unusual"
-            return f"Play cannot have made this save ({tally})."
-        if unusual:
-            return f"Nothing in this save is impossible, but some of it is unusual ({unusual})."
-        return "There is no trace of an edit."
+            verdict = f"Play cannot have made this save ({tally})."
+        else:
+            verdict = f"Nothing in this save is impossible, but some of it is unusual ({unusual})."
+        if self.damaged and _OTHER_WRITER not in self.findings:
+            verdict += " It is damaged, though, and damage can look like an edit."
+        return verdict
 
     def to_json(self) -> dict[str, Any]:
         """Give the audit as JSON data."""
@@ -80,9 +86,10 @@ class Audit(NamedTuple):
 def audit_save(save: Save, earlier: Save | None = None) -> Audit:
     """Look for what play cannot do, in a save and since an earlier one of its game."""
     file = str(save.path) if save.path else None
+    damaged = bool(find_faults(save).damaged)
     if _is_by_another_writer(save):
         codes = [rule.code for rule in RULES_FOR_ONE] + [rule.code for rule in RULES_FOR_TWO]
-        return Audit(file, [_OTHER_WRITER], None, codes, [])
+        return Audit(file, [_OTHER_WRITER], None, codes, [], damaged)
     evidence = Evidence(save)
     findings = _apply(RULES_FOR_ONE, evidence, evidence.met_needs)
     unmet = dict(_unmet(RULES_FOR_ONE, evidence.met_needs))
@@ -102,9 +109,7 @@ def audit_save(save: Save, earlier: Save | None = None) -> Audit:
             )
     findings.sort(key=lambda finding: finding.grade)
     notes += _notes_on_unmet(unmet)
-    if findings and find_faults(save).damaged:
-        notes.append("The save is also damaged, and damage can look like an edit.")
-    return Audit(file, findings, descends, list(unmet), notes)
+    return Audit(file, findings, descends, list(unmet), notes, damaged)
 
 
 def impossible_between(earlier: Save, later: Save) -> list[AuditFinding]:
