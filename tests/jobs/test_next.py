@@ -106,6 +106,11 @@ def test_research_tells_its_turns_its_offer_and_its_brakes(demo):
     assert "Science gets 0% of trade." in stalled.brakes
 
 
+def test_research_and_the_next_turn_name_the_same_number_of_bulbs():
+    assert "costs 110 bulbs, and the game gives it at 111." in run("inspect", DEMO, "research").text
+    assert "of the 111 bulbs that it needs" in run("next", DEMO).text
+
+
 def test_the_score_is_the_sum_of_its_parts():
     score = json.loads(run("inspect", DEMO, "score", "--json").stdout)["score"]
     assert score["total"] == sum(score["parts"].values())

@@ -28,13 +28,15 @@ class ResearchRow(NamedTuple):
 
 
 class Research(NamedTuple):
-    """The human's research. `cost` is the size of the box in the science report.
+    """The human's research.
 
+    `cost` is the size of the box in the science report, and the advance comes at `needed` bulbs.
     `turns_left` counts the coming turn as 1, and is None if research stands still. `held_back` are
     the advances that are open but not on offer. `brakes` says in sentences what slows research.
     """
 
     cost: int
+    needed: int
     bulbs: int
     per_turn: int
     researching: str | None
@@ -49,7 +51,7 @@ class Research(NamedTuple):
         """All of it, in sentences."""
         subject = self.researching or "The next advance"
         lines = [
-            f"{subject} costs {self.cost:,} bulbs. "
+            f"{subject} costs {self.cost:,} bulbs, and the game gives it at {self.needed:,}. "
             f"Research has {self.bulbs:,}, and gains {self.per_turn:,} a turn."
         ]
         if self.turns_left is None:
@@ -81,6 +83,7 @@ def research_of(saved: Save) -> Research:
     researching = human.save.game.researching
     return Research(
         cost=research.research_cost(human.save),
+        needed=research.bulbs_needed(human.save),
         bulbs=human.bulbs,
         per_turn=per_turn,
         researching=None if human.knows(researching) else tables.ADVANCES.get(researching),
