@@ -417,6 +417,8 @@ def test_any_other_address_is_refused_without_a_secret(here, role, monkeypatch):
 
 @pytest.mark.skipif(os.name != "posix", reason="sending Ctrl-C needs POSIX")
 def test_ctrl_c_ends_quietly(session):
+    # A shell's background job ignores Ctrl-C, and the peers would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     for peer in (session.listen(), session.join("bob"))[::-1]:
         peer.process.send_signal(signal.SIGINT)
         assert (peer.ends(), "Error" in peer.output) == (130, False)
