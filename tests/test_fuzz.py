@@ -8,6 +8,7 @@ from tests.support import DEMO, REAL_SAVES, WORLDS
 SOURCES = [DEMO, *WORLDS[:2], *REAL_SAVES[::5]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "target", [t for t in fuzz.TARGETS if t is not fuzz.commands], ids=lambda t: t.__name__
 )

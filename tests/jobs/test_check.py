@@ -183,6 +183,7 @@ def test_planted_damage_is_found(demo, code, damage):
     assert all(get(save, finding.path) is not None for finding in check(save))
 
 
+@pytest.mark.slow
 @each_damage
 def test_repair_mends_or_says_why_not(demo, code, damage):
     save = damaged(demo, damage)

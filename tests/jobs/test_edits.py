@@ -78,6 +78,7 @@ def found(save):
     return {(finding.code, finding.path) for finding in check(save) if finding.code not in told}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path", [DEMO, *WORLDS[:8], *REAL_SAVES[::2]], ids=lambda p: f"{p.parent.name}-{p.stem}"
 )

@@ -74,8 +74,9 @@ def test_a_chart_has_a_line_for_each_civ(tmp_path):
 def test_a_tribe_has_one_letter_in_every_save(demo):
     assert len({*tables.TRIBE_LETTERS.values(), tables.BARBARIAN_LETTER}) == len(tables.TRIBES) + 1
     for save in (demo, *map(civtools.load, REAL_SAVES)):
+        world = world_of(save)
         for civ in (civ for civ in save.civs.nations if civ.active):
             letter = tables.TRIBE_LETTERS[civ.tribe]
-            assert world_of(save)["civs"][civ.slot]["letter"] == letter.upper()
+            assert world["civs"][civ.slot]["letter"] == letter.upper()
             assert not save.has_map or civtools.map(save).letters[civ.slot] == letter
     assert civtools.timeline([demo.path]).frames[-2].letters[6] == "g"

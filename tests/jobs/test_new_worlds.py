@@ -20,6 +20,7 @@ def made():
     return civtools.new(random=True, seed=7, land="large", climate="wet", age="old").after
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_any_random_game_is_sound_and_shows_its_origin(seed):
     dice = random.Random(seed)

@@ -191,6 +191,7 @@ def test_a_kill_at_any_step_leaves_every_game(
         assert old <= games_in(snapshot(Path()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", WRITES)
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EACCES])
 def test_a_failure_at_any_step_changes_nothing(how, code, drive, changed, here, monkeypatch):

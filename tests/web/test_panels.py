@@ -29,6 +29,7 @@ def war(demo):
     return after
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path", [DEMO, *REAL_SAVES[::3], *SHARED.glob("damaged/*3.sve")], ids=lambda p: p.stem
 )
