@@ -62,6 +62,13 @@ def test_the_verdict_itself_says_that_damage_may_be_the_cause(honest):
     assert [civtools.audit(save).damaged for save in (broken, forged)] == [True, False]
 
 
+def test_lost_sectors_that_look_like_another_programs_work_are_told_as_damage(demo):
+    broken = fill_sector(fill_sector(demo, 68, bytes(512)), 69, bytes(512))
+    result = civtools.audit(broken)
+    assert [finding.code for finding in result.findings] == ["other-writer"]
+    assert "damage can look like an edit" in result.verdict
+
+
 def test_a_folder_names_each_save_and_what_was_not_audited(contest):
     assert "2 saves audited: 1 impossible, 0 only unusual, 1 with" in run("audit", contest).text
     (contest / "FORGED.SVE").write_bytes(b"cut short")

@@ -71,7 +71,7 @@ class Audit(NamedTuple):
             verdict = f"Play cannot have made this save ({tally})."
         else:
             verdict = f"Nothing in this save is impossible, but some of it is unusual ({unusual})."
-        if self.damaged and _OTHER_WRITER not in self.findings:
+        if self.damaged:
             verdict += " It is damaged, though, and damage can look like an edit."
         return verdict
 
