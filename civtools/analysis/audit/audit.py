@@ -21,6 +21,7 @@ from civtools.analysis.audit.evidence import Evidence
 from civtools.analysis.audit.rule import AuditFinding, Need, Rule
 from civtools.analysis.audit.sequel import Sequel
 from civtools.analysis.check.check import find_faults
+from civtools.analysis.check.writer import lacks_starting_fields
 from civtools.common.errors import CivError
 from civtools.common.results import as_text, plain
 from civtools.model.save import Save
@@ -87,7 +88,7 @@ def audit_save(save: Save, earlier: Save | None = None) -> Audit:
     """Look for what play cannot do, in a save and since an earlier one of its game."""
     file = str(save.path) if save.path else None
     damaged = bool(find_faults(save).damaged)
-    if _is_by_another_writer(save):
+    if lacks_starting_fields(save):
         codes = [rule.code for rule in RULES_FOR_ONE] + [rule.code for rule in RULES_FOR_TWO]
         return Audit(file, [_OTHER_WRITER], None, codes, [], damaged)
     evidence = Evidence(save)
@@ -117,7 +118,7 @@ def impossible_between(earlier: Save, later: Save) -> list[AuditFinding]:
 
     The survey of each map is left out, since comparing the two maps shows more.
     """
-    if _is_by_another_writer(earlier) or _is_by_another_writer(later):
+    if lacks_starting_fields(earlier) or lacks_starting_fields(later):
         return []
     try:
         sequel = Sequel(Evidence(earlier), Evidence(later))
@@ -133,10 +134,6 @@ def impossible_between(earlier: Save, later: Save) -> list[AuditFinding]:
 
 def _impossible(rules: Iterable[Rule[T]], subject: T, met: set[Need]) -> list[AuditFinding]:
     return _apply((rule for rule in rules if rule.grade == "impossible"), subject, met)
-
-
-def _is_by_another_writer(save: Save) -> bool:
-    return not save.game.rule_flags and not any(any(civ.advance_source) for civ in save.civs)
 
 
 def _apply(rules: Iterable[Rule[T]], subject: T, met: set[Need]) -> list[AuditFinding]:

@@ -19,9 +19,14 @@ CODES_OF_OTHER_WRITERS = frozenset(
 )
 
 
-def is_by_another_program(save: Save) -> bool:
+def lacks_starting_fields(save: Save) -> bool:
     """Tell whether two fields are empty that the game fills as it starts."""
-    if save.game.rule_flags or any(any(civ.advance_source) for civ in save.civs):
+    return not save.game.rule_flags and not any(any(civ.advance_source) for civ in save.civs)
+
+
+def is_by_another_program(save: Save) -> bool:
+    """Tell whether a save lacks its starting fields, and not because sectors were lost."""
+    if not lacks_starting_fields(save):
         return False
     # Two blank sectors empty the same fields, and the science rates too, but leave the graph.
     has_rates = any(civ.science_rate for civ in save.civs)
