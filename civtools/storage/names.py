@@ -12,6 +12,7 @@ _NAME = re.compile(
     re.I | re.S,
 )
 _LOADABLE = re.compile(r"civil[0-9]\.(sve|map)", re.I)
+_AUTOSAVE = re.compile(r"civil[4-9]\.(sve|map)", re.I)
 _PARTNER_SUFFIX = {"sve": "map", "map": "sve"}
 # Marks an SVE whose pair is being replaced, or was when its writer was killed.
 PENDING = ".pending"
@@ -34,6 +35,11 @@ def is_backup(name: str) -> bool:
 def is_loadable(name: str) -> bool:
     """Tell whether the game's own menu offers a file of this name."""
     return bool(_LOADABLE.fullmatch(name))
+
+
+def is_autosave(name: str) -> bool:
+    """Tell whether a name is one of those that the game saves under by itself."""
+    return bool(_AUTOSAVE.fullmatch(name))
 
 
 def partner_name(name: str) -> str:

@@ -17,7 +17,6 @@ from civtools.web.catalog import has_own_file, is_dropped
 from civtools.web.open_game import OpenGame
 
 SLOTS = range(10)
-FIRST_AUTOSAVE = 4
 FREE = Contents(sve=None, map=None)
 
 

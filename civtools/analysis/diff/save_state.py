@@ -1,6 +1,5 @@
 """A Civilization save as one more kind of state for the desync finder."""
 
-import re
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,9 +20,8 @@ from civtools.model.loading import load
 from civtools.model.save import Save
 from civtools.paths.tree import value_at
 from civtools.storage.finding import find_saves, holds_saves, is_named_as_a_save, locate
-from civtools.storage.names import suffix_of
+from civtools.storage.names import is_autosave, suffix_of
 
-_AUTOSAVE = re.compile(r"civil[4-9]\.(sve|map)", re.I)
 _LONGEST_FILE_NAME = 255
 
 
@@ -99,7 +97,7 @@ class SaveState(NativeState):
     @classmethod
     def is_autosave(cls, path: Path) -> bool:
         """Tell whether a file has one of the names that the game saves under by itself."""
-        return bool(_AUTOSAVE.fullmatch(path.name))
+        return is_autosave(path.name)
 
     @classmethod
     def parts(cls, path: Path) -> list[Path]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from civtools.common.errors import CivError
 from civtools.model.calendar import year_text
 from civtools.model.save import Save
-from civtools.storage.names import is_loadable
+from civtools.storage.names import is_autosave, is_loadable
 from civtools.storage.pair import Contents, Pair
 from civtools.web import saving
 from civtools.web.catalog import has_own_file, is_dropped
@@ -32,7 +32,7 @@ class Target(NamedTuple):
     @property
     def is_autosave(self) -> bool:
         """Whether the game writes over it as it is played."""
-        return is_loadable(self.name) and int(self.name[len("CIVIL")]) >= saving.FIRST_AUTOSAVE
+        return is_autosave(self.name)
 
     @property
     def occupant(self) -> str:
