@@ -8,11 +8,10 @@ from civtools.common.errors import CivError
 from civtools.common.wording import counted
 from civtools.editing.session import Session
 from civtools.editing.tiles import WORKS, set_work
-from civtools.model.geometry import Position, rectangle
+from civtools.model.geometry import SIDES, Position, rectangle
 from civtools.model.save import Save
 
 _ROUTES = ("road=true", "railroad=true")
-_SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 
 
 def brush_edits(save: Save, setting: str, places: Iterable[Position], at_sea: bool) -> list[str]:
@@ -39,7 +38,7 @@ def patch_of_terrain(save: Save, start: Position) -> list[Position]:
     found = [start]
     seen = {start}
     for place in found:
-        for dx, dy in _SIDES:
+        for dx, dy in SIDES:
             beside = Position((place.x + dx) % WIDTH, place.y + dy)
             if beside.on_map and beside not in seen and terrain[beside.index_in_layer] == wanted:
                 seen.add(beside)

@@ -13,6 +13,8 @@ from civtools.model.tables import SPIRAL
 NEIGHBOURS = slice(1, 9)
 CITY_AREA = slice(0, 21)
 SECOND_RING = slice(9, 25)
+# The steps north, east, south and west. The world generator rolls for one in this order.
+SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 
 # A tile as people give it: `(x, y)` or `"x,y"`. Where there is a save, a city's name will do.
 Where = tuple[int, int] | str

@@ -7,7 +7,7 @@ from PIL import Image, ImageFilter
 from civformats.sve import HEIGHT, WIDTH
 from civtools.analysis.scene import Scene
 from civtools.model import tables
-from civtools.model.geometry import NEIGHBOURS, Position
+from civtools.model.geometry import NEIGHBOURS, SIDES, Position
 from civtools.model.ids import Terrain
 from civtools.model.prices import PATTERNED
 from civtools.model.save import Tiles
@@ -20,7 +20,6 @@ MAP_WIDTH = WIDTH * TILE
 MAP_HEIGHT = HEIGHT * TILE
 _MAP_SIZE = (MAP_WIDTH, MAP_HEIGHT)
 
-_SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 _FADED_SHARE = 0.6
 
 
@@ -135,7 +134,7 @@ def _river_steps(scene: Scene, place: Position) -> Steps:
     def is_water(other: Position) -> bool:
         return scene.terrain[other] in (Terrain.RIVER, Terrain.OCEAN)
 
-    return _steps_that_join(place, _SIDES, is_water)
+    return _steps_that_join(place, SIDES, is_water)
 
 
 def _road_steps(tiles: Tiles, place: Position) -> Steps:

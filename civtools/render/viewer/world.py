@@ -130,17 +130,13 @@ def _base64(layer: bytes | bytearray) -> str:
     return base64.b64encode(layer).decode()
 
 
-def _index(place: Position) -> int:
-    return place.y * WIDTH + place.x
-
-
 @lru_cache(maxsize=8)
 def _lands(owners: tuple[tuple[Position, int], ...]) -> str:
     """Make the layer of who owns each tile, from the places and owners of the cities."""
     layer = bytearray([_NO_OWNER]) * (WIDTH * HEIGHT)
     for place, owner in territories(owners).items():
         # A damaged save can have a negative owner.
-        layer[_index(place)] = owner % 256
+        layer[place.index_in_layer] = owner % 256
     return _base64(layer)
 
 
@@ -156,22 +152,22 @@ def _ground(save: Save) -> Ground | None:
     resources, hut_pattern = patterns(save)
     terrain = tiles.layer("terrain")
     marks["shield"] = [index for index in _shield_pattern() if terrain[index] in _WITH_SHIELDS]
-    with_resource = sorted(map(_index, resources))
+    with_resource = sorted(place.index_in_layer for place in resources)
     marks["resource"] = [index for index in with_resource if terrain[index] in _WITH_RESOURCES]
     hut_sites = [tile for tile in map(tiles.__getitem__, sorted(hut_pattern)) if tile.is_hut_site]
-    marks["hut"] = [_index(tile.position) for tile in hut_sites if not tile.is_touched]
+    marks["hut"] = [tile.position.index_in_layer for tile in hut_sites if not tile.is_touched]
     return {
         "terrain": _base64(terrain),
         "continent": _base64(tiles.layer("continent")),
         "site_score": _base64(tiles.layer("site_score")),
         "marks": marks,
-        "hut_sites": [_index(tile.position) for tile in hut_sites],
+        "hut_sites": [tile.position.index_in_layer for tile in hut_sites],
     }
 
 
 @cache
 def _shield_pattern() -> list[int]:
-    return [_index(place) for place in everywhere() if has_shield(place)]
+    return [place.index_in_layer for place in everywhere() if has_shield(place)]
 
 
 def _indexes_with_bit(pixels: bytes, mask: int) -> list[int]:

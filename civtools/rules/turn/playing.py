@@ -1,6 +1,5 @@
 """What happens if the player loads a save, and ends the turn without doing anything."""
 
-
 from civtools.model.save import Save
 from civtools.rules.turn.city_turn import take_turn
 from civtools.rules.turn.closing import close_turn, let_units_act

@@ -5,9 +5,6 @@ from typing import NamedTuple, Self
 from civformats.sve import HEIGHT, WIDTH
 from civtools.rules.arithmetic import Dice
 
-# North, east, south and west.
-SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
-
 
 class WorldSettings(NamedTuple):
     """The four settings of "Customize World". Each is 0, 1 or 2."""

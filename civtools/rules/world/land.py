@@ -1,7 +1,8 @@
 """The first stage of a world: raising land from the sea."""
 
 from civformats.sve import HEIGHT, WIDTH
-from civtools.rules.world.draft import SIDES, Draft, WorldSettings
+from civtools.model.geometry import SIDES
+from civtools.rules.world.draft import Draft, WorldSettings
 
 
 def raise_land(draft: Draft, settings: WorldSettings) -> None:

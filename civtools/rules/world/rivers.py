@@ -1,9 +1,10 @@
 """The stage that lets rivers run from the hills."""
 
 from civformats.sve import WIDTH
+from civtools.model.geometry import SIDES
 from civtools.model.ids import Terrain
 from civtools.model.tables import SPIRAL
-from civtools.rules.world.draft import SIDES, Draft, WorldSettings
+from civtools.rules.world.draft import Draft, WorldSettings
 
 _MOST_TRIES = 256
 _SHORTEST_RIVER = 5
