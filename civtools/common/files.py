@@ -16,6 +16,8 @@ from civtools.common.wording import listed
 
 FileNames = FileName | Iterable[FileName]
 
+# It lies in a save's folder while civtools writes there.
+LOCK_FILE = ".civtools.lock"
 _TEMPORARY = re.compile(r"\.(?P<target>.+)\.[0-9a-f]{8}\.tmp", re.S)
 
 

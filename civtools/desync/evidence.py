@@ -11,7 +11,7 @@ from civtools.desync.other_files import OtherFile
 from civtools.desync.skipped import Skipped
 from civtools.desync.sources import Source, all_ticks
 
-# What did not count, and how much the rules hide, are told from at most so many ticks.
+# Under ignore rules, what did not count and how much they hide are told from so many ticks.
 _TICKS_EXAMINED = 12
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from civtools.common import limits
 from civtools.common.errors import CivError
-from civtools.common.files import os_errors, require_within
+from civtools.common.files import LOCK_FILE, os_errors, require_within
 from civtools.desync.compare_options import CompareOptions
 from civtools.desync.folders import is_asked_for
 from civtools.desync.formats.registry import native_format, read_state
@@ -24,8 +24,6 @@ from civtools.desync.peer_folder import PeerFolder
 from civtools.desync.scratch import is_scratch
 from civtools.desync.skipped import Skipped
 from civtools.desync.tick_files import TickFiles
-
-_LOCK_FILE = ".civtools.lock"
 
 
 class OtherFile(NamedTuple):
@@ -77,7 +75,7 @@ def other_files_in(
     for path in _all_files(folder.path):
         name = path.relative_to(folder.path).as_posix()
         own_name = folder.own_name(name)
-        if path in used or own_name is None or path.name == _LOCK_FILE:
+        if path in used or own_name is None or path.name == LOCK_FILE:
             continue
         if not counts(name, options):
             found.left_out.append(Skipped(str(path), "it is not among the files asked for"))

@@ -13,12 +13,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from civtools.common.files import discard
+from civtools.common.files import LOCK_FILE, discard
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-_LOCK_FILE = ".civtools.lock"
 _SHARE_LOCK_FILE = ".civtools.share.lock"
 _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP, errno.ENOTSUP, errno.EINVAL)
 _TIMEOUT_SECONDS = 20
@@ -33,7 +32,7 @@ def locking_folder(folder: Path) -> Iterator[None]:
         return
     # This raises for a folder that is not there, which filelock would create.
     os.listdir(folder)
-    file = folder / _LOCK_FILE
+    file = folder / LOCK_FILE
     _remove_if_linked(file)
     lock = _acquire(file)
     try:

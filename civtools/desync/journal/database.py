@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from civtools.common.errors import CivError, Code
+from civtools.desync.formats.sqlite_state import MAGIC
 
 # Version 3 has the tables of version 2, and other checksums for all formats but JSON and bytes.
 VERSION = 3
-_MAGIC = b"SQLite format 3\0"
 _APPLICATION_ID = int.from_bytes(b"CivJ")
 _APPLICATION_ID_IN_HEADER = slice(68, 72)
 
@@ -59,7 +59,7 @@ def is_journal(path: Path) -> bool:
     except OSError:
         return False
     is_ours = int.from_bytes(header[_APPLICATION_ID_IN_HEADER]) == _APPLICATION_ID
-    return header.startswith(_MAGIC) and is_ours
+    return header.startswith(MAGIC) and is_ours
 
 
 def crc(*values: object) -> int:
