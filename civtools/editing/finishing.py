@@ -41,10 +41,7 @@ def _finish_unit(city: City, unit_type: UnitId) -> list[str]:
 
 
 def _finish_building(city: City, building: Building) -> list[str]:
-    if building == Building.PALACE:
-        cities.move_palace(city)
-    else:
-        city.buildings.add(building)
+    cities.add_building(city, building)
     return cities.stop_building([city], city.production)
 
 

@@ -7,6 +7,7 @@ from civtools.common.errors import CivError
 from civtools.common.naming import as_integer
 from civtools.editing.new.blank import blank_game
 from civtools.editing.new.ground import islands, spread_out
+from civtools.editing.new.new import CIV_COUNTS
 from civtools.editing.new.started import Started
 from civtools.jobs.new import new
 from civtools.model import tables
@@ -19,7 +20,6 @@ from civtools.web.catalog import SaveCatalog
 from civtools.web.protocol_addresses import NewGameAddress
 
 ROMANS = 1
-CIV_COUNTS = range(3, 8)
 NORMAL = 1
 FIRST_YEAR = "3980 BC"
 

@@ -39,10 +39,15 @@ class Ground(NamedTuple):
     fixed_starts: Mapping[int, Position] = {}
 
 
+def any_seed() -> int:
+    """Pick one of the seeds that the game itself can start from."""
+    return random.randrange(_GAME_SEEDS)
+
+
 def generated(settings: WorldSettings, seed: int | None) -> Ground:
     """Make a world as the game does. Without a seed, one is picked."""
     if seed is None:
-        seed = random.randrange(_GAME_SEEDS)
+        seed = any_seed()
     remark = f"The world has seed {seed}: {describe_settings(settings)}."
     return Ground(generate(seed, settings), seed, [remark])
 

@@ -32,7 +32,7 @@ from civtools.storage.names import suffix_of
 _OPTIONS = ("autosave", "animations", "sound", "enemy_moves", "civilopedia_text", "palace")
 _CHIEFTAIN_GOLD = 50
 _BORROWED = ("unit_types", "city_names")
-_CIV_COUNTS = range(3, 8)
+CIV_COUNTS = range(3, 8)
 _SEEDS = range(1 << 16)
 
 # Tribes with their tiles, or texts of the form TRIBE@X,Y.
@@ -127,7 +127,7 @@ def _place_as_the_game_does(play: Play, plan: Plan, ground: Ground) -> list[str]
     """Place the civs by the dice, and return what to say."""
     save = play.save
     tribe = number_of(save, "tribe", plan.human or "Romans")
-    civ_count = _CIV_COUNTS[-1] if plan.civ_count is None else plan.civ_count
+    civ_count = CIV_COUNTS[-1] if plan.civ_count is None else plan.civ_count
     _require_seat(tribe, civ_count)
     _seat_human(save, tribe)
     save.game.opponents = civ_count - 1
@@ -139,7 +139,7 @@ def _place_as_the_game_does(play: Play, plan: Plan, ground: Ground) -> list[str]
 
 
 def _require_seat(tribe: int, civ_count: int) -> None:
-    if civ_count not in _CIV_COUNTS:
+    if civ_count not in CIV_COUNTS:
         raise CivError(f"a game has 3 to 7 civs, not {civ_count}", "bad-value")
     if tribe not in tables.TRIBES:
         raise CivError(f"there is no tribe {tribe}", "bad-value")

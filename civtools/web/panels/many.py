@@ -15,7 +15,9 @@ _NEVER_FOR_ALL = ("position", "food", "shields")
 _BLANK = ("", "Choose")
 _YES_OR_NO = [("true", "Yes"), ("false", "No")]
 # Only one city of a civ has the Palace, and none has a part of a spaceship.
-_BUILDINGS = [tables.BUILDINGS[each] for each in range(Building.BARRACKS, Building.SS_STRUCTURAL)]
+ORDINARY_BUILDINGS = [
+    tables.BUILDINGS[each] for each in range(Building.BARRACKS, Building.SS_STRUCTURAL)
+]
 
 
 def controls_for(root: Root, kind: TableKind, rows: Sequence[Row]) -> list[Block]:
@@ -34,7 +36,7 @@ def controls_for(root: Root, kind: TableKind, rows: Sequence[Row]) -> list[Block
                 box: TextField = {**base, "input": "text", "value": ""}
                 controls.append(box)
     if kind == "cities":
-        names = [(name, name) for name in _BUILDINGS]
+        names = [(name, name) for name in ORDINARY_BUILDINGS]
         controls.append(_list(_base("Add a building", rows, "buildings+"), names))
         controls.append(_list(_base("Remove a building", rows, "buildings-"), names))
     return [{"type": "row", "blocks": controls, "tone": "many"}]

@@ -1,9 +1,10 @@
 """The New game panel: a world, its civs and its year, with a preview on the map."""
 
-import random
 from collections.abc import Mapping
 
 from civtools.common.errors import CivError
+from civtools.editing.new.ground import any_seed
+from civtools.editing.new.new import CIV_COUNTS
 from civtools.editing.new.picture import GRID
 from civtools.editing.new.started import Started
 from civtools.model import tables
@@ -28,13 +29,12 @@ _SOURCES: dict[WorldSource, str] = {
     "save": "A save's map",
 }
 _TRIBES = {number: tribe.name for number, tribe in tables.TRIBES.items()}
-_SEEDS = 1 << 15
 
 
 def new_game_panel(catalog: SaveCatalog, asked: NewGameAddress) -> Panel:
     """Show the choices for a new game, and the game that they give."""
     plan = asked.copy()
-    plan.setdefault("seed", random.randrange(_SEEDS))
+    plan.setdefault("seed", any_seed())
     problems: list[Block] = []
     try:
         plan = _with_click(catalog, plan)
@@ -95,7 +95,7 @@ def _world_choices(catalog: SaveCatalog, plan: NewGameAddress) -> list[Block]:
     content: list[Block] = [blocks.heading("The world"), sources]
     match chosen:
         case "random":
-            another = blocks.button("Another world", {**fresh, "seed": random.randrange(_SEEDS)})
+            another = blocks.button("Another world", {**fresh, "seed": any_seed()})
             content += [
                 blocks.choice("Land mass", "land", plan.get("land", 1), _levels("land")),
                 blocks.choice(
@@ -131,7 +131,7 @@ def _civ_choices(plan: NewGameAddress) -> list[Block]:
     )
     content: list[Block] = [blocks.heading("The civs"), ways]
     if not by_hand:
-        counts = {count: str(count) for count in new_games.CIV_COUNTS}
+        counts = {count: str(count) for count in CIV_COUNTS}
         return [
             *content,
             blocks.choice("You play", "human", plan.get("human", new_games.ROMANS), _TRIBES),
