@@ -10,7 +10,14 @@ from civtools.model.save import City, Civ, Unit
 from civtools.render.viewer.types import Place, Split, World
 from civtools.web.open_game import OpenGame
 from civtools.web.protocol import PanelView
-from civtools.web.protocol_addresses import Address, Parameter, ParameterValue, UnitAddress
+from civtools.web.protocol_addresses import (
+    Address,
+    CatalogAddress,
+    Parameter,
+    ParameterValue,
+    TableAddress,
+    UnitAddress,
+)
 from civtools.web.protocol_blocks import (
     ActionBlock,
     Block,
@@ -153,6 +160,19 @@ def switch(ways: Mapping[str, Address], chosen: str) -> RowBlock:
         option["pressed"] = words == chosen
         links.append(option)
     return {"type": "row", "blocks": links, "tone": "switch"}
+
+
+def pages(words: str, here: CatalogAddress | TableAddress, page: int) -> RowBlock:
+    """Make the row under a long list: which part of it is shown, and the buttons to turn it."""
+    previous, following = here.copy(), here.copy()
+    previous["page"] = max(page - 1, 0)
+    following["page"] = page + 1
+    parts: list[Block] = [
+        text(words, "soft"),
+        button("Previous page", previous),
+        button("Next page", following),
+    ]
+    return {"type": "row", "blocks": parts, "tone": "beside"}
 
 
 def unit_link(unit: Unit, words: str = "") -> LinkBlock:

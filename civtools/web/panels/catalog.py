@@ -58,12 +58,7 @@ def _saves(files: dict[str, Path], query: str, page: int) -> list[Block]:
         here: CatalogAddress = {"name": "catalog", "query": query}
         first = page * _SAVES_ON_A_PAGE
         count = f"{first + 1} to {first + len(shown)} of {counted(len(keys), 'save')}"
-        pages: list[Block] = [
-            blocks.text(count, "soft"),
-            blocks.button("Previous page", {**here, "page": max(page - 1, 0)}),
-            blocks.button("Next page", {**here, "page": page + 1}),
-        ]
-        content.append({"type": "row", "blocks": pages, "tone": "beside"})
+        content.append(blocks.pages(count, here, page))
     return content
 
 

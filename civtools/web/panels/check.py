@@ -31,13 +31,15 @@ def check_panel(game: OpenGame, other: str = "") -> Panel:
         blocks.heading("Is it damaged?"),
         blocks.text(findings.summary),
     ]
-    repaired = repair(game.save)
+    repaired = None
     step: Step = ["repair"]
     if other and findings.damaged:
         try:
             repaired, step = _repair_from(game, other)
         except CivError as error:
             content.append(blocks.text(f"That save cannot help: {error.cause}.", "warning"))
+    if repaired is None:
+        repaired = repair(game.save)
     if repaired.mended:
         button = blocks.action(f"Repair {len(repaired.mended)} of them", step)
         content.append(blocks.row(button))

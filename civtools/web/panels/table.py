@@ -154,9 +154,4 @@ def _pages(table: Table, count: int, here: TableAddress) -> Block:
     total = counted(count, table.noun)
     if count <= _ROWS_ON_A_PAGE:
         return blocks.text(total, "soft")
-    parts: list[Block] = [
-        blocks.text(f"{first + 1} to {last} of {total}", "soft"),
-        blocks.button("Previous page", {**here, "page": max(page - 1, 0)}),
-        blocks.button("Next page", {**here, "page": page + 1}),
-    ]
-    return {"type": "row", "blocks": parts, "tone": "beside"}
+    return blocks.pages(f"{first + 1} to {last} of {total}", here, page)
