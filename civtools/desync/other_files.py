@@ -21,7 +21,7 @@ from civtools.desync.formats.state import State
 from civtools.desync.formats.wrappers import member_names, unpacking
 from civtools.desync.journal.database import is_journal
 from civtools.desync.peer_folder import PeerFolder
-from civtools.desync.scratch import is_scratch
+from civtools.desync.scratch import is_backup, is_scratch
 from civtools.desync.skipped import Skipped
 from civtools.desync.tick_files import TickFiles
 
@@ -81,6 +81,8 @@ def other_files_in(
             found.left_out.append(Skipped(str(path), "it is not among the files asked for"))
         elif is_journal(path.with_name(path.name.removesuffix("-journal") or path.name)):
             found.left_out.append(Skipped(str(path), "it is a journal of civtools"))
+        elif is_backup(path.name) and native_format(path):
+            found.left_out.append(Skipped(str(path), "it is a backup of a saved game"))
         else:
             found.counting[own_name] = other_file(path, _reason_for(name), options)
     return found

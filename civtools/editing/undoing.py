@@ -1,9 +1,12 @@
-"""Bringing a save back from its newest backup."""
+"""Restoring a save from a backup."""
 
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from civtools.common.errors import CivError, concerning
+from civtools.analysis.check.check import find_faults
+from civtools.analysis.check.finding import Finding
+from civtools.common.errors import CivError
+from civtools.common.files import discard
 from civtools.common.results import as_text, fields_of
 from civtools.common.wording import listed
 from civtools.model.save import Save
@@ -11,79 +14,141 @@ from civtools.storage.backups import newest_backup
 from civtools.storage.finding import locate, pair_to_write, zip_around
 from civtools.storage.names import is_backup
 from civtools.storage.pair import Contents, Pair
-from civtools.storage.writing import lift_marker, restore_pair
+from civtools.storage.writing import remove_marker, restore_pair, writing
 
 
 class Undone(NamedTuple):
-    """The files that were brought back, from which backup, and where the game they replaced is."""
+    """The restored files, the backup they came from, and the backups of the replaced game."""
 
     restored: list[Path]
     source: Path
     backups: list[Path]
+    notes: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        """Give the names of the files as JSON data."""
+        """Return the file names and notes as JSON data."""
         return fields_of(self)
 
     def __str__(self) -> str:
-        lines = [f"Brought back {listed(self.restored)} from {self.source.name}."]
         if not self.restored:
-            lines = [
-                f"There is no backup. The files stay as they are, and {self.source.name} is gone.",
-                "The save can be opened again. Check it: its SVE and MAP may not belong together.",
-            ]
+            return as_text(f"Removed {self.source.name}. The save was not changed.", *self.notes)
+        lines = [f"Restored {listed(self.restored)} from {self.source.name}.", *self.notes]
         if self.backups:
-            lines.append(f"The game that was undone is kept as {listed(self.backups)}.")
+            lines.append(f"The replaced game is kept as {listed(self.backups)}.")
         return as_text(*lines)
 
 
 def undo_last_write(file: Path | None, backup: Path | None = None) -> Undone:
-    """Put a save's newest backup in its place, or else the one that is given."""
+    """Restore a save from its newest backup, or from the given one."""
     if file is None or is_backup(file.name):
-        raise CivError("name the file of the save itself", "bad-argument", file=file)
+        raise CivError("name the save itself, not a backup", "bad-argument", file=file)
     pair = _find_pair(file)
-    if backup is not None:
-        written, source = restore_pair(pair, lambda: _given_backup(backup))
-        return Undone(written.files, source, written.backups)
-    with concerning(pair.path):
-        if pair.marker.exists() and newest_backup(pair) is None:
-            return Undone([], pair.marker, lift_marker(pair))
-    written, source = restore_pair(pair, lambda: _newest_usable_backup(pair))
-    return Undone(written.files, source, written.backups)
+    with writing(pair):
+        if backup is None:
+            return _restore_newest(pair)
+        return _restore_named(pair, backup)
 
 
-def _given_backup(backup: Path) -> Path:
-    if not is_backup(backup.name) or zip_around(backup):
-        raise CivError("this is no backup", "bad-name", file=backup)
-    return locate(backup).path
+def _restore_newest(pair: Pair) -> Undone:
+    """Move the newest backup into place, so that the next undo goes further back."""
+    is_interrupted = pair.is_interrupted()
+    if pair.marker.exists() and not is_interrupted:
+        note = "The slot was saved again after the interrupted write, so there is nothing to undo."
+        return _clear_marker(pair, note)
+    newest = newest_backup(pair)
+    if newest is None and is_interrupted:
+        note = "There is no backup. Check the save: its SVE and MAP may not belong together."
+        return _clear_marker(pair, note)
+    if newest is None:
+        raise CivError("it has no backup to restore", "no-such-file")
 
-
-def _newest_usable_backup(pair: Pair) -> Path:
-    backup = newest_backup(pair)
-    if backup is None:
-        raise CivError("it has no backup to go back to", "no-such-file")
-    damage = _damage_in(locate(backup).contents())
-    if damage and not _damage_in(pair.contents()):
-        cause = f"its newest backup, {backup.name}, is not put over a sound save: {damage}"
+    backup = locate(newest)
+    contents, notes = _contents_to_restore(pair, backup)
+    damage = _new_damage(pair, contents)
+    if damage:
+        cause = f"its newest backup, {backup.sve}, is damaged and was not restored: {damage}"
         raise CivError(cause, "which-backup")
-    return backup
+    written = restore_pair(pair, contents)
+    # The SVE goes first, because a MAP on its own does not count as a backup.
+    discard(backup.path, backup.map_path)
+    if not written.changed:
+        notes.append("The save already matched this backup. Undo again to go further back.")
+    return Undone(written.files, backup.path, written.backups, tuple(notes))
 
 
-def _damage_in(contents: Contents) -> str | None:
-    """Say why a pair's bytes are no game, if they are not."""
+def _restore_named(pair: Pair, file: Path) -> Undone:
+    """Copy a backup that the user named into place. The backup itself is kept."""
+    if not is_backup(file.name) or zip_around(file):
+        raise CivError("not a backup: its name must end like .SVE.bak1", "bad-name", file=file)
+    backup = locate(file)
+    contents, notes = _contents_to_restore(pair, backup)
+    if damage := _new_damage(pair, contents):
+        notes.append(f"Warning: this backup is damaged: {damage}.")
+    written = restore_pair(pair, contents)
+    return Undone(written.files, backup.path, written.backups, tuple(notes))
+
+
+def _clear_marker(pair: Pair, note: str) -> Undone:
+    kept = remove_marker(pair)
+    notes = [note]
+    if kept:
+        notes.append(f"The SVE that was being written is kept as {listed(kept)}.")
+    return Undone([], pair.marker, kept, tuple(notes))
+
+
+def _contents_to_restore(pair: Pair, backup: Pair) -> tuple[Contents, list[str]]:
+    """Return a backup's contents, with the save's own MAP if the backup has none, and any notes."""
+    contents, current = backup.contents(), pair.contents()
+    if contents.map is not None or current.map is None:
+        return contents, []
+    combined = contents._replace(map=current.map)
+    mismatches = _new_findings(combined, contents, current)
+    if mismatches:
+        cause = (
+            f"{backup.sve} has no MAP, and {pair.map} does not fit it: {mismatches[0].message}. "
+            f"Put {backup.map} back, or move {pair.map} away to restore only the SVE"
+        )
+        raise CivError(cause, "missing-map")
+    return combined, [f"The backup has no MAP, so {pair.map} was kept."]
+
+
+def _new_damage(pair: Pair, backup: Contents) -> str | None:
+    """Describe damage in a backup that the save does not have, or return None."""
+    current = pair.contents()
+    if _load_error(current) or (pair.is_interrupted() and not _load_error(backup)):
+        return None
+    errors = [each for each in _new_findings(backup, current) if each.severity == "error"]
+    if errors:
+        return errors[0].message
+    return _load_error(backup)
+
+
+def _new_findings(contents: Contents, *baselines: Contents) -> list[Finding]:
+    """Return the errors and warnings of a pair that none of the baselines has."""
+    known = {(each.code, each.address) for other in baselines for each in _findings(other)}
+    return [each for each in _findings(contents) if (each.code, each.address) not in known]
+
+
+def _findings(contents: Contents) -> list[Finding]:
+    if _load_error(contents):
+        return []
+    save = Save.from_bytes(contents.sve or b"", contents.map)
+    return [finding for finding in find_faults(save) if finding.severity != "note"]
+
+
+def _load_error(contents: Contents) -> str | None:
+    """Return the reason why an SVE cannot be opened, or None if it can."""
     if not contents.sve:
         return "it is empty"
     try:
-        save = Save.from_bytes(contents.sve, contents.map)
+        Save.from_bytes(contents.sve)
     except CivError as error:
         return error.cause
-    if save.damaged_map:
-        return "its MAP is damaged"
     return None
 
 
 def _find_pair(file: Path) -> Pair:
-    """Find where a save is, or where it was if only its backups are left."""
+    """Return where a save is, or where it was if only its backups are left."""
     try:
         return locate(file)
     except CivError as error:

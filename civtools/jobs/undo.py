@@ -10,10 +10,10 @@ from civtools.model.save import Save
 
 
 def undo(save: SaveLike, backup: FileName | None = None) -> Undone:
-    """Bring back a save as it was before the last write; called again, as before the one before.
+    """Restore a save to its state before the last write. Call it again to go further back.
 
-    `backup` names another than the newest. This also mends a pair whose writer was killed. The game
-    that is replaced is kept too.
+    `backup` names a backup to copy instead of the newest. This also recovers a save whose write was
+    interrupted. The replaced game is kept.
     """
     file = save.path if isinstance(save, Save) else Path(save)
     if backup is None:

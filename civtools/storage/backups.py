@@ -4,9 +4,8 @@ from pathlib import Path
 
 from civtools.common.errors import CivError
 from civtools.common.wording import listed
-from civtools.storage.names import BackupName, backups_among
+from civtools.storage.names import BackupName
 from civtools.storage.pair import Pair
-from civtools.storage.places import Folder
 
 # FAT drives and zips keep a file's date only to two seconds.
 _SAME_MOMENT = 2.0
@@ -17,7 +16,8 @@ _ONE_COPY = 0.01
 def new_backup_paths(pair: Pair, ending: str = "") -> dict[str, Path]:
     """Choose a backup's path for both files of a pair, under a number higher than all before."""
     place = pair.place
-    number = max((backup.number for backup in _alike(pair, pair.sve, pair.map)), default=0) + 1
+    backups = place.backups_of(pair.sve, pair.map)
+    number = max((backup.number for backup in backups), default=0) + 1
     name_of = place.full_name if place.namesakes(pair.sve) else place.short_name
     return {
         name: place.home / f"{name_of(name)}.bak{number}{ending}" for name in (pair.sve, pair.map)
@@ -31,7 +31,7 @@ def newest_backup(pair: Pair) -> Path | None:
     namesakes = set(place.namesakes(pair.sve))
     candidates = [
         backup
-        for backup in _alike(pair, pair.sve)
+        for backup in place.backups_of(pair.sve)
         if not backup.is_undone and not _is_anothers(pair, backup, namesakes)
     ]
     if not candidates:
@@ -41,16 +41,6 @@ def newest_backup(pair: Pair) -> Path | None:
         cause = f"{newest.name} may be the backup of another save with nearly the same name"
         raise CivError(cause, "which-backup")
     return place.home / newest.name
-
-
-def _alike(pair: Pair, *names: str) -> list[BackupName]:
-    """List the backups that go by some of a pair's names in any letter case, by rising number."""
-    place = pair.place
-    spellings = {
-        form(name).casefold() for name in names for form in (place.short_name, place.full_name)
-    }
-    backups = backups_among(Folder(place.home).names())
-    return [backup for backup in backups if backup.original.casefold() in spellings]
 
 
 def _is_anothers(pair: Pair, backup: BackupName, namesakes: set[str]) -> bool:

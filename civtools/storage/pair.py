@@ -11,7 +11,7 @@ from typing import NamedTuple
 from civtools.common.errors import CivError
 from civtools.storage.locking import locking_folder
 from civtools.storage.names import PENDING, partner_name, possible_partners, suffix_of
-from civtools.storage.places import SaveContainer
+from civtools.storage.places import Folder, SaveContainer
 
 _READ_ATTEMPTS = 10
 
@@ -71,13 +71,30 @@ class Pair(NamedTuple):
 
     @property
     def marker(self) -> Path:
-        """A file that exists while the pair is being replaced, and after a kill at that moment."""
+        """A file that exists while the pair is being replaced, and after a kill at that moment.
+
+        It holds the SVE that is being written. Releases 0.2.0 and 0.3.0 left it empty.
+        """
         target = self.place.on_disk(self.sve)
         return target.with_name(f"{target.name}{PENDING}")
 
+    def is_interrupted(self) -> bool:
+        """Return whether a write was killed, and the game has not saved to this slot since.
+
+        A killed write leaves the old SVE, which has a backup, or all or part of the new one.
+        Any other SVE was written later, together with its MAP.
+        """
+        if not os.path.exists(self.marker):
+            return False
+        current = self._read(self.sve) or b""
+        backups = self.place.backups_of(self.sve)
+        if not backups or Folder(self.marker.parent).read(self.marker.name).startswith(current):
+            return True
+        return any(Folder(self.place.home).read(backup.name) == current for backup in backups)
+
     def require_whole(self) -> None:
         """Refuse a pair whose writer was killed."""
-        if os.path.exists(self.marker):
+        if self.is_interrupted():
             cause = "a write was cut off, so the SVE and MAP may not belong together"
             raise CivError(cause, "cut-off", file=self.path)
 
@@ -115,10 +132,12 @@ def read_pair(pair: Pair) -> Contents:
     """Read both files as they stood at one moment, although another process may be writing."""
     for _ in range(_READ_ATTEMPTS):
         if os.path.exists(pair.marker):
-            with suppress(OSError), pair.locked():
+            # Wait for a writer that is still running. A read-only folder cannot be locked.
+            with ExitStack() as stack:
+                with suppress(CivError):
+                    stack.enter_context(pair.locked())
                 pair.require_whole()
                 return pair.contents()
-            pair.require_whole()
         first = pair.contents()
         if not os.path.exists(pair.marker) and pair.contents() == first:
             return first

@@ -15,6 +15,7 @@ from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.common.files import os_errors, read_file
 from civtools.common.wording import listed
+from civtools.storage.names import BackupName, backups_among
 from civtools.storage.swapping import Swap, swap_files
 
 # Contents by name. None stands for a file that is not there.
@@ -63,6 +64,13 @@ class SaveContainer(ABC):
         """List the files that have a name, in any letter case."""
         folded = name.casefold()
         return [each for each in self.names() if each.casefold() == folded]
+
+    def backups_of(self, *names: str) -> list[BackupName]:
+        """Return the backups of the named files, in any letter case, by rising number."""
+        forms = (self.short_name, self.full_name)
+        spellings = {form(name).casefold() for name in names for form in forms}
+        backups = backups_among(Folder(self.home).names())
+        return [backup for backup in backups if backup.original.casefold() in spellings]
 
     def stamp_copy(self, name: str, copy: Path) -> None:
         """Give a copy of a file the file's own mode and date."""

@@ -1,14 +1,23 @@
 """Writing a pair, so that no failure, kill or other writer can lose a game."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from civtools.common.errors import CivError, concerning
-from civtools.common.files import Written, discard, os_errors, refuse_to_replace, staged_file, sweep
+from civtools.common.files import (
+    Written,
+    discard,
+    os_errors,
+    refuse_to_replace,
+    staged_file,
+    sweep,
+    write_file,
+)
 from civtools.storage.backups import new_backup_paths
 from civtools.storage.names import is_backup, suffix_of
 from civtools.storage.pair import Contents, Origin, Pair
-from civtools.storage.places import Files, Folder
+from civtools.storage.places import Files
 from civtools.storage.swapping import ChangedError
 
 _UNDONE = "-undone"
@@ -18,7 +27,7 @@ def write_pair(pair: Pair, new: Contents, origin: Origin | None, *, force: bool)
     """Write a save. One that it replaces gets a backup, and must not have changed since loading."""
     if is_backup(pair.sve):
         raise CivError("a backup is never changed", "is-backup", file=pair.path)
-    with concerning(pair.path), os_errors(pair.path, "write it"), pair.locked():
+    with writing(pair):
         # Either file may have appeared since it was looked for, and in another letter case.
         pair = Pair.at(pair.place, pair.sve)
         pair.require_whole()
@@ -32,31 +41,25 @@ def write_pair(pair: Pair, new: Contents, origin: Origin | None, *, force: bool)
         return _replace(pair, old, new)
 
 
-def restore_pair(pair: Pair, choose: Callable[[], Path]) -> tuple[Written, Path]:
-    """Put back the backup that `choose` gives once the lock is held, and say which it was.
+def restore_pair(pair: Pair, contents: Contents) -> Written:
+    """Write a backup's contents to a locked pair. Keep the replaced game as an undone backup."""
+    _require_replaceable(pair, force=True)
+    return _replace(pair, pair.contents(), contents, ending=_UNDONE)
 
-    What it replaces is kept as undone.
-    """
+
+def remove_marker(pair: Pair) -> list[Path]:
+    """Remove a locked pair's marker. If it holds an SVE, keep that, and return its new path."""
+    if not pair.marker.stat().st_size:
+        pair.marker.unlink()
+        return []
+    return [pair.marker.replace(new_backup_paths(pair, _UNDONE)[pair.sve])]
+
+
+@contextmanager
+def writing(pair: Pair) -> Iterator[None]:
+    """Lock a pair's folder, and report failures as errors about that pair."""
     with concerning(pair.path), os_errors(pair.path, "write it"), pair.locked():
-        backup = choose()
-        _require_replaceable(pair, force=True)
-        source = Pair.at(Folder(backup.parent), backup.name)
-        written = _replace(pair, pair.contents(), source.contents(), ending=_UNDONE)
-        # The backup is the save now. Its SVE goes first, as that is what makes it a backup.
-        discard(pair.marker, source.path, source.map_path)
-        return written, source.path
-
-
-def lift_marker(pair: Pair) -> list[Path]:
-    """Let a pair whose write was cut off be read as it is. Return the files that this keeps.
-
-    The marker of release 0.1.0 holds the SVE that was about to be written.
-    """
-    with concerning(pair.path), os_errors(pair.path, "write it"), pair.locked():
-        if not pair.marker.stat().st_size:
-            pair.marker.unlink()
-            return []
-        return [pair.marker.replace(new_backup_paths(pair, _UNDONE)[pair.sve])]
+        yield
 
 
 def _was_loaded_from(origin: Origin, pair: Pair) -> bool:
@@ -77,21 +80,22 @@ def _replace(pair: Pair, old: Contents, new: Contents, ending: str = "") -> Writ
     new_files = _in_writing_order(pair, new)
     paths = [place.path / name for name in (pair.sve, pair.map) if new_files[name] is not None]
     for folder in {place.home, marker.parent}:
-        sweep(folder, lambda name: bool(suffix_of(name)) or name == marker.stem)
+        sweep(folder, lambda name: bool(suffix_of(name)) or name in (marker.stem, marker.name))
     if old == new:
+        discard(marker)
         return Written(paths, [], changed=False)
 
     backup_paths = new_backup_paths(pair, ending)
     backups = {name: backup_paths[name] for name, data in old_files.items() if data is not None}
     backups_sve_first = list(reversed(backups.values()))
     # A zip is replaced in one step, so it can never be left torn.
-    needs_marker = old.sve is not None and not place.is_in_zip and not marker.exists()
+    needs_marker = old.sve is not None and not place.is_in_zip and not pair.is_interrupted()
     try:
         for name, backup in backups.items():
             with staged_file(backup, old_files[name] or b"") as copy:
                 place.stamp_copy(name, copy)
         if needs_marker:
-            marker.touch(exist_ok=False)
+            write_file(marker, new.sve or b"", force=True)
         place.replace(new_files, old_files)
     except BaseException as error:
         # Where the old pair could not be put back, its backups and the marker must stay.
@@ -101,8 +105,7 @@ def _replace(pair: Pair, old: Contents, new: Contents, ending: str = "") -> Writ
         if is_intact:
             discard(*backups_sve_first)
         raise
-    if needs_marker:
-        discard(marker)
+    discard(marker)
     return Written(paths, backups_sve_first)
 
 

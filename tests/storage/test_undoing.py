@@ -1,6 +1,7 @@
 """`undo` brings back the right game, or says why it cannot."""
 
 import os
+import shutil
 import time
 from itertools import permutations
 from pathlib import Path
@@ -9,7 +10,7 @@ import pytest
 
 import civtools
 from tests.storage.test_zips import MAP, SVE, make_zip
-from tests.support import run, snapshot
+from tests.support import DEMO, WORLDS, fill_sector, run, snapshot
 
 
 def set_gold(file, gold):
@@ -90,3 +91,100 @@ def test_a_pending_file_with_no_backup_can_be_got_past(here, demo):
     assert run("inspect", "DEMO.SVE").exit_code == 2
     assert "There is no backup" in run("undo", "DEMO.SVE").text
     assert civtools.load("DEMO.SVE") == demo
+
+
+@pytest.mark.parametrize("backup", ["DEMO.SVE.bak1", "keep/OTHER.SVE.bak1", "keep/OTHER.MAP.bak1"])
+def test_a_named_backup_is_kept(here, backup):
+    set_gold("DEMO.SVE", 1)
+    Path("keep").mkdir()
+    for suffix in ("SVE", "MAP"):
+        shutil.copy(f"DEMO.{suffix}.bak1", f"keep/OTHER.{suffix}.bak1")
+    before = set(here.rglob("*"))
+    civtools.undo("DEMO.SVE", backup)
+    assert gold_in("DEMO.SVE") == 140
+    assert before <= set(here.rglob("*"))
+
+
+@pytest.mark.parametrize("backup", [None, "DEMO.SVE.bak1"])
+def test_the_map_is_kept_if_the_backup_has_none(here, demo, backup):
+    set_gold("DEMO.SVE", 1)
+    Path("DEMO.MAP.bak1").unlink()
+    undone = civtools.undo("DEMO.SVE", backup)
+    assert civtools.load("DEMO.SVE") == demo
+    assert undone.notes == ("The backup has no MAP, so DEMO.MAP was kept.",)
+
+
+@pytest.mark.parametrize("backup", [None, "DEMO.SVE.bak1"])
+def test_a_backup_is_not_paired_with_the_map_of_another_game(here, backup):
+    civtools.load(WORLDS[0]).write("DEMO.SVE", force=True)
+    Path("DEMO.MAP.bak1").unlink()
+    before = snapshot(here)
+    with pytest.raises(civtools.CivError, match="has no MAP"):
+        civtools.undo("DEMO.SVE", backup)
+    assert snapshot(here) == before
+
+
+@pytest.mark.parametrize("existing_damage", [[], ["Ur.production=99"]])
+def test_a_backup_with_new_damage_is_refused(here, demo, existing_damage):
+    save = civtools.patch(demo, ["human.gold=1", *existing_damage], raw=True).after
+    save.write("DEMO.SVE", force=True)
+    Path("DEMO.SVE.bak1").write_bytes(fill_sector(save, 22, bytes(512)).sve_bytes())
+    before = snapshot(here)
+    with pytest.raises(civtools.CivError, match="sector 22"):
+        civtools.undo("DEMO.SVE")
+    assert snapshot(here) == before
+
+
+def test_a_repair_can_be_undone_by_naming_its_backup(here):
+    civtools.patch("DEMO.SVE", ["Ur.owner=99"], raw=True).after.write_in_place()
+    civtools.repair("DEMO.SVE").after.write_in_place()
+    assert "this backup is damaged" in str(civtools.undo("DEMO.SVE", "DEMO.SVE.bak2"))
+    assert civtools.get("DEMO.SVE", "Ur.owner") == 99
+
+
+@pytest.fixture(params=["new SVE", "empty, as in release 0.3.0"])
+def saved_after_a_kill(request, here, demo):
+    """Leave the files of a killed write, and then let the game save to the same slot."""
+    set_gold("DEMO.SVE", 1)
+    Path("DEMO.SVE.pending").write_bytes(Path("DEMO.SVE").read_bytes())
+    if request.param != "new SVE":
+        Path("DEMO.SVE.pending").write_bytes(b"")
+    newer = civtools.replay(demo, "Athens").after
+    Path("DEMO.SVE").write_bytes(newer.sve_bytes())
+    Path("DEMO.MAP").write_bytes(newer.map_bytes())
+    return newer
+
+
+def test_a_game_saved_after_a_killed_write_opens(saved_after_a_kill):
+    assert civtools.load("DEMO.SVE") == saved_after_a_kill
+
+
+def test_undo_does_not_roll_back_a_game_saved_after_a_killed_write(saved_after_a_kill):
+    assert civtools.undo("DEMO.SVE").restored == []
+    assert civtools.load("DEMO.SVE") == saved_after_a_kill
+    assert not Path("DEMO.SVE.pending").exists()
+
+
+def test_the_next_write_clears_an_outdated_marker(saved_after_a_kill):
+    set_gold("DEMO.SVE", 5)
+    assert not Path("DEMO.SVE.pending").exists()
+    assert civtools.load("DEMO.SVE.bak2") == saved_after_a_kill
+
+
+def test_a_write_of_release_0_3_0_killed_between_the_files_is_undone(here, demo):
+    civtools.replay("DEMO.SVE", "Athens").after.write_in_place()
+    shutil.copy(DEMO, "DEMO.SVE")
+    Path("DEMO.SVE.pending").touch()
+    with pytest.raises(civtools.CivError, match="cut off"):
+        civtools.load("DEMO.SVE")
+    civtools.undo("DEMO.SVE")
+    assert civtools.load("DEMO.SVE") == demo
+
+
+def test_sync_compare_ignores_undone_backups(here, demo):
+    for peer in ("a", "b"):
+        Path(peer).mkdir()
+        demo.write(f"{peer}/CIVIL0.SVE")
+    set_gold("a/CIVIL0.SVE", 1)
+    civtools.undo("a/CIVIL0.SVE")
+    assert run("sync", "compare", "a", "b").exit_code == 0

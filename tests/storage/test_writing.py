@@ -397,13 +397,6 @@ def test_undo_goes_back_write_by_write_and_loses_nothing(here):
     assert kept == {140, 1, 2, 3}
 
 
-def test_undo_takes_away_a_map_that_was_not_there(here):
-    shutil.copy(DEMO, "LONE.SVE")
-    run("patch", "DEMO.SVE", *EDIT, "-o", "LONE.SVE", "--force")
-    civtools.undo("LONE.SVE")
-    assert game_at("LONE.SVE") == (DEMO.read_bytes(), None)
-
-
 @pytest.mark.parametrize("command", ["import demo.json -o DEMO.SVE", "samples ."])
 def test_every_command_that_replaces_a_save_keeps_it(here, command):
     run("export", "DEMO.SVE", "-o", "demo.json")

@@ -10,12 +10,14 @@ from civtools.jobs.undo import undo
 
 @click.command("undo")
 @save_argument
-@click.option("--from", "backup", metavar="BACKUP", type=FILE, help="Else the newest backup.")
+@click.option(
+    "--from", "backup", metavar="BACKUP", type=FILE, help="Restore this backup, and keep it."
+)
 @json_option
 def command(file: Path, backup: Path | None, as_json: bool) -> None:
-    """Bring a save back as it was before the last write.
+    """Restore a save to its state before the last write.
 
-    Run it again to go further back. It also mends a save whose writing was cut off.
+    Run it again to go further back. It also recovers a save whose write was interrupted.
 
     \b
     Example:
