@@ -209,7 +209,7 @@ COMMANDS = [
 ]
 
 
-_MAY_FIND_FAULT = ("diff", "check", "explain", "audit")
+_MAY_FIND_FAULT = ("repair", "diff", "check", "explain", "audit")
 
 
 def commands(dice, source, command=None):

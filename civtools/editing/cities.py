@@ -21,8 +21,9 @@ from civtools.model.save import City, Civ, Save, Tile
 from civtools.rules import founding, stacks
 from civtools.rules.cities import central_city, dismantle, hand_over, make_capital, release_claims
 from civtools.rules.economy.land import survey_plots
-from civtools.rules.economy.setting import LARGEST_SIZE, Setting
+from civtools.rules.economy.setting import Setting
 from civtools.rules.economy.workers import assign_workers
+from civtools.rules.great_library import prevent_overflow
 from civtools.rules.play import Play
 from civtools.rules.survey import LOWEST_SCORE
 from civtools.rules.units import nearest_city, unpack_garrison
@@ -105,8 +106,8 @@ def found_city(civ: Civ, tile: Tile, size: int = 1) -> City:
     """Found a city as Settlers would, and do what their being there would have done."""
     require_alive(civ)
     _require_site(civ, tile)
-    if not 1 <= size <= LARGEST_SIZE:
-        raise CivError(f"a city's size is 1..{LARGEST_SIZE}, not {size}", "bad-value")
+    if not 1 <= size <= tables.LARGEST_SIZE:
+        raise CivError(f"a city's size is 1..{tables.LARGEST_SIZE}, not {size}", "bad-value")
     city = founding.found(civ, tile, size)
     _move_in(city)
     return city
@@ -174,7 +175,10 @@ def remove_city(city: City) -> None:
         for unit in owner.units.at(city.position):
             if unit.has_known_type and unit.moves_on(Domain.SEA):
                 discharge(unit)
+    had_library = save.wonders[Wonder.GREAT_LIBRARY] == city.slot
     dismantle(city, in_sight=False)
+    if had_library:
+        prevent_overflow(save)
     for civ in save.civs:
         _rehome_units(civ, city)
     _vacate(save, city.position)
@@ -189,6 +193,9 @@ def _pass_on_palace(city: City, owner: Civ) -> None:
 
 def resize_city(city: City, size: int) -> None:
     """Change a city's size, and let its workers follow as the game would."""
+    if size < city.size:
+        # Specialists leave first. A large city has them only because it has run out of tiles.
+        city.specialist_count = max(city.specialist_count - (city.size - size), 0)
     city.size = size
     place_workers(city)
 

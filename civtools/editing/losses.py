@@ -9,8 +9,10 @@ from civtools.analysis.identity import Identity
 from civtools.common.wording import counted, some_of
 from civtools.model import tables
 from civtools.model.geometry import Position
+from civtools.model.ids import Wonder
 from civtools.model.save import City, Save
 from civtools.model.tile import patterns
+from civtools.rules.great_library import OVERFLOW_WARNING, is_obsolete, will_overflow
 
 
 def losses(before: Save, after: Save) -> list[str]:
@@ -21,6 +23,7 @@ def losses(before: Save, after: Save) -> list[str]:
         *_lost_cities(identity),
         *_lost_palaces(identity),
         *_lost_wonders(before, after),
+        *_library_notes(before, after),
         *_lost_huts(before, after),
     ]
 
@@ -67,6 +70,17 @@ def _lost_wonders(before: Save, after: Save) -> Iterator[str]:
     ]
     if gone:
         yield f"This removes {counted(len(gone), 'wonder')}: {some_of(gone)}."
+
+
+def _library_notes(before: Save, after: Save) -> Iterator[str]:
+    was, now = (save.wonders[Wonder.GREAT_LIBRARY] for save in (before, after))
+    if will_overflow(after) and not will_overflow(before):
+        yield f"{OVERFLOW_WARNING}."
+    elif before.cities.get(was) and now == tables.NONE and not is_obsolete(after):
+        yield (
+            "The Great Library is now unbuilt, so it can be built again. It is not marked as "
+            "destroyed, because that corrupts the game while nobody knows University."
+        )
 
 
 def _lost_huts(before: Save, after: Save) -> Iterator[str]:

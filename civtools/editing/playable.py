@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from civtools.analysis.check import endings
+from civtools.analysis.check import cross_checks, endings
 from civtools.analysis.check.finding import Finding
 from civtools.common.errors import CivError
 from civtools.common.wording import counted
 from civtools.editing.units import is_stranded
 from civtools.model.save import Save, Unit
 from civtools.rules.endings import can_survive
+from civtools.rules.great_library import will_overflow
 
 _is_required = ContextVar("is_required", default=True)
 
@@ -39,7 +40,24 @@ def require_playable(before: Save, after: Save) -> None:
             f"the human's {after.human.title} would have no city and no Settlers, "
             "so the game would be lost as it loads"
         )
+    if will_overflow(after) and not will_overflow(before):
+        cause = (
+            "a destroyed Great Library corrupts the game while nobody knows University. "
+            "Set wonders.Great_Library=none instead"
+        )
+        raise CivError(cause, "would-damage")
+    _require_consistent(before, after)
     _require_none_stranded(before, after)
+
+
+def _require_consistent(before: Save, after: Save) -> None:
+    """Refuse values that contradict other fields so much that `check` would report damage."""
+    for verify in cross_checks.VERIFIERS:
+        errors = [finding for finding in verify(after) if finding.severity == "error"]
+        if errors and not any(finding.severity == "error" for finding in verify(before)):
+            raise CivError(
+                f"the result would be a damaged save. {errors[0].message}", "would-damage"
+            )
 
 
 def _is_human_lost(save: Save) -> bool:

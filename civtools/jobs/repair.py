@@ -1,16 +1,26 @@
-"""`repair`: mending what other fields show to be wrong."""
+"""`repair`: fixing what other fields, or another save, show to be wrong."""
 
-from civtools.editing.repair.repair import Repaired, repair_save
-from civtools.model.loading import SaveLike, opened
+from civtools.common.errors import CivError
+from civtools.editing.repair.repair import Repaired, repair_save, repair_unreadable
+from civtools.model.loading import SaveLike, load_as, opened
+from civtools.model.save import Save
 
 
 def repair(save: SaveLike, earlier: SaveLike | None = None) -> Repaired:
-    """Mend, on a copy, what other fields show to be wrong, and say why the rest is left.
+    """Repair a copy of a save, and report what could not be repaired.
 
-    An `earlier` save of the same game also gives back what play cannot have changed.
+    An `earlier` save of the same game restores what play cannot have changed since. A copy from
+    the same turn restores any damage.
     """
-    with opened(save) as own:
-        if earlier is None:
+    if earlier is None:
+        with opened(save) as own:
             return repair_save(own)
-        with opened(earlier) as witness:
-            return repair_save(own, witness)
+    with opened(earlier) as source:
+        pass
+    try:
+        with opened(save) as own:
+            return repair_save(own, source)
+    except CivError as error:
+        if error.code != "bad-format" or isinstance(save, Save):
+            raise
+        return repair_unreadable(load_as(save, source.edition), source, error)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from civformats import history, picture
+from civformats.corruption import describe_line_conversion
 from civformats.declare import Part
 from civformats.editions import Edition, edition_of
 from civformats.errors import FormatError
@@ -70,7 +71,7 @@ def read_map(data: bytes | None) -> MapFile | DamagedMap | None:
     try:
         return None if data is None else _map_file(data)
     except FormatError as error:
-        return DamagedMap(data or b"", str(error))
+        return DamagedMap(data or b"", describe_line_conversion(data or b"") or str(error))
 
 
 class SaveBytes:
@@ -118,6 +119,11 @@ class SaveBytes:
             state = "damaged" if self.damaged_map else "not beside the SVE"
             raise MissingMapError(f"this needs the map, and {name} is {state}", file=self.path)
         return self._pixels
+
+    def take_map(self, other: SaveBytes) -> None:
+        """Replace the MAP with another save's."""
+        self.map_file, self.damaged_map = other.map_file, other.damaged_map
+        self._pixels = self.buffer_type(other.pixels) if other.has_map else None
 
     def read(self, name: str) -> Any:
         """Read one field of the layout whole, by its name."""

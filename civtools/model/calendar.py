@@ -18,12 +18,19 @@ def year_of(turn: int, single_years_from: int = _LAST_ERA_TURN) -> int:
     return year + (turn - first) * step or 1
 
 
-def turn_of(year: int) -> int | None:
-    """Find the turn of a year by the usual calendar, or None if no turn has that year."""
+def nearest_turn(year: int) -> int:
+    """Return the last turn that is not later than a year, by the usual calendar."""
     last_era_year = year_of(_LAST_ERA_TURN)
     if year > last_era_year:
         return _LAST_ERA_TURN + year - last_era_year
-    return next((turn for turn in range(_LAST_ERA_TURN + 1) if year_of(turn) == year), None)
+    first, start, step = next((era for era in reversed(_ERAS) if era[1] <= year), _ERAS[0])
+    return first + (year - start) // step
+
+
+def turn_of(year: int) -> int | None:
+    """Return the turn of a year by the usual calendar, or None if no turn has that year."""
+    turn = nearest_turn(year)
+    return turn if turn >= 0 and year_of(turn) == year else None
 
 
 def year_after(year: int, is_space_race: bool) -> int:

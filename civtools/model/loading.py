@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from civformats.editions import ENGLISH
+from civformats.editions import ENGLISH, Edition
 from civformats.picture import looks_like_map
 from civtools.common.errors import CivError, FileName, concerning
+from civtools.model.buffers import read_map
 from civtools.model.save import Save
 from civtools.storage.finding import locate
-from civtools.storage.pair import Origin, read_pair
+from civtools.storage.pair import Contents, Origin, Pair, read_pair
 
 # What every job takes: a save, or the name of either of its files.
 SaveLike = Save | FileName
@@ -36,17 +37,32 @@ def load(path: FileName) -> Save:
 
 
 def load_quietly(path: FileName) -> Save:
-    """Do as `load`, for a job that tells of a damaged MAP in its own result."""
+    """Do as `load`, for a job that reports a damaged MAP in its own result."""
+    pair, contents = _read(path)
+    sve = contents.sve or b""
+    if looks_like_map(sve) and len(sve) < ENGLISH.layout.size:
+        raise CivError("this is a MAP file under the name of an SVE", "bad-format", file=pair.path)
+    with concerning(pair.path):
+        save = Save.from_bytes(sve, contents.map)
+    save.origin = Origin(pair, contents)
+    return save
+
+
+def load_as(path: FileName, edition: Edition) -> Save:
+    """Open an SVE of any length or content as a save of one edition, in order to repair it."""
+    pair, contents = _read(path)
+    sve = (contents.sve or b"").ljust(edition.layout.size, b"\0")
+    save = Save(sve, read_map(contents.map), edition)
+    save.origin = Origin(pair, contents)
+    return save
+
+
+def _read(path: FileName) -> tuple[Pair, Contents]:
     pair = locate(Path(path))
     contents = read_pair(pair)
     if contents.sve is None:
         raise CivError("there is no such file", "no-such-file", file=pair.path)
-    if looks_like_map(contents.sve) and len(contents.sve) < ENGLISH.layout.size:
-        raise CivError("this is a MAP file under the name of an SVE", "bad-format", file=pair.path)
-    with concerning(pair.path):
-        save = Save.from_bytes(contents.sve, contents.map)
-    save.origin = Origin(pair, contents)
-    return save
+    return pair, contents
 
 
 @contextmanager

@@ -27,6 +27,8 @@ OWN_RESEARCH, FROM_LIBRARY = 0, 0xFE
 GARRISON_TYPE, GARRISON_VETERAN = 0x3F, 0x40
 WONDER_DESTROYED = 128
 USABLE_UNIT_SLOTS = 127
+# A city's count of specialists has six bits, and can be one more than its size.
+LARGEST_SIZE = 62
 NAMES_PER_TRIBE = 16
 
 COLORS = ("red", "white", "green", "blue", "yellow", "cyan", "pink", "gray")

@@ -151,7 +151,7 @@ FIXED_VOCABULARIES = {
     "gold": _up_to(30000),
     "bulbs": _up_to(30000),
     "shields": _up_to(999),
-    "size": _up_to(127, lowest=1),
+    "size": _up_to(tables.LARGEST_SIZE, lowest=1),
     "byte": _up_to(255),
     "percent": _up_to(100),
     "tenths": _Tenths("number", numbers=range(11)),

@@ -9,6 +9,7 @@ from civtools.model.prerequisites import PREREQUISITES
 from civtools.model.save import Civ
 from civtools.rules.discovery import first_to_learn
 from civtools.rules.events import CivRef, LibraryGrant, Undefined
+from civtools.rules.great_library import is_obsolete
 from civtools.rules.log import log
 from civtools.rules.play import Play
 
@@ -67,8 +68,7 @@ def _share_through_library(play: Play, advance: int) -> None:
     save = play.save
     site = save.wonders[Wonder.GREAT_LIBRARY]
     nations = save.civs.nations
-    obsolete = any(civ.knows(Advance.UNIVERSITY) for civ in nations)
-    if site == tables.NONE or obsolete or sum(civ.knows(advance) for civ in nations) < 2:
+    if site == tables.NONE or is_obsolete(save) or sum(civ.knows(advance) for civ in nations) < 2:
         return
     name = tables.ADVANCES[advance]
     destroyed = site == tables.WONDER_DESTROYED

@@ -9,9 +9,11 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from civtools.common.errors import CivError
+from civtools.common.wording import listed
 from civtools.editing.brushes import brush_edits, patch_of_terrain
 from civtools.editing.patch.patch import patch_what_fits
 from civtools.editing.playable import allowing_unplayable
+from civtools.editing.repair.repair import Repaired
 from civtools.editing.verbs import VERBS
 from civtools.jobs.edit import edit
 from civtools.jobs.patch import patch
@@ -149,13 +151,13 @@ def take_step(save: Save, step: Step) -> StepResult:
             command = Command(("recount",))
         case "repair":
             repaired = repair(save)
-            return StepResult(repaired.after, [f"{repaired.summary}."], Command(("repair",)))
+            return StepResult(repaired.after, _repair_remarks(repaired), Command(("repair",)))
         case "repair-from":
             # The step holds the earlier save itself, as its file can change or go.
             name, sve, map_data = words
             repaired = repair(save, decode_pair((sve, map_data)))
             command = Command(("repair",), ("--from", name))
-            return StepResult(repaired.after, [f"{repaired.summary}."], command)
+            return StepResult(repaired.after, _repair_remarks(repaired), command)
         case "replay":
             city, attacker, seed = words
             played = replay(save, city, attacker, seed=int(seed))
@@ -168,8 +170,15 @@ def take_step(save: Save, step: Step) -> StepResult:
     return StepResult(result.after, result.remarks, command)
 
 
+def _repair_remarks(repaired: Repaired) -> list[str]:
+    remarks = [f"{repaired.summary}.", *repaired.notes]
+    if repaired.lost:
+        remarks.append(f"These fields are still lost: {listed(repaired.lost)}.")
+    return remarks
+
+
 def _take_old_step(save: Save, step: Step) -> StepResult:
-    """Make an edit of a version 1 draft. Release 0.2.0 took some that are refused today."""
+    """Apply an edit from an earlier release's draft, even if it would be refused today."""
     verb, *arguments = step
     with allowing_unplayable():
         try:

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from civformats import sve
+from civformats.corruption import describe_shift, describe_text_mode
 from civformats.declare import Record, is_padding
 from civformats.errors import FormatError
 
@@ -73,11 +74,13 @@ def edition_of(data: bytes) -> Edition:
     size = (edition or ENGLISH).layout.size
     if edition and len(data) >= size and is_padding(data[size:]):
         return edition
-    cause = "cut short" if len(data) < size else "too long, by more than padding"
-    raise FormatError(
-        f"it has {len(data):,} bytes, and a Civilization SVE has {size:,}: it is {cause}"
-        + ("" if edition else ", or a save of another game or of the Windows port")
-    )
+    layout = (edition or ENGLISH).layout
+    cause = describe_text_mode(data, layout) or describe_shift(data, layout)
+    if cause is None:
+        cause = "it is cut short" if len(data) < size else "it is too long, by more than padding"
+        if edition is None:
+            cause += ", or a save of another game or of the Windows port"
+    raise FormatError(f"it has {len(data):,} bytes, and a Civilization SVE has {size:,}: {cause}")
 
 
 def _recognised(data: bytes) -> Edition | None:

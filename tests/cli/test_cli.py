@@ -72,7 +72,7 @@ def test_a_wild_save_still_opens_and_its_text_stays_text(here, demo, command):
     save.city_names[save.cities[2].name_id] = "[red]\x1b]0;x"
     save.write("WILD.SVE", allow_damage=True)
     result = run_on(command, "WILD.SVE")
-    assert result.exit_code == command.startswith(("diff", "check"))
+    assert result.exit_code == command.startswith(("diff", "check", "repair"))
     assert not set(result.output) & set("\x1b\x07\r")
     assert command != "inspect {}" or "[/b]\\x1b[2J" in result.stdout
 

@@ -5,6 +5,8 @@ import shutil
 from itertools import permutations
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import civtools
 from civformats.editions import ENGLISH
@@ -56,7 +58,44 @@ def destroy_twice(save):
         log(save, Kind.CIV_DESTROYED, civ=3, destroyer=1)
 
 
+def insert_two_bytes(save):
+    save.sve[:] = save.sve[:0x2000] + b"ab" + save.sve[0x2000:-2]
+
+
+def convert_line_feeds(save):
+    save.sve[:] = save.sve.replace(b"\n", b"\r")
+
+
+def swap_treasuries(save):
+    for civ in save.civs:
+        civ.treasury = int.from_bytes(civ.treasury.to_bytes(2, "little"), "big", signed=True)
+
+
+def zero(*fields):
+    def damage(save):
+        for name in fields:
+            start, field, _ = ENGLISH.layout.members[name]
+            save.sve[start : start + field.size] = bytes(field.size)
+
+    return damage
+
+
 DAMAGE = [
+    ("bytes-shifted", insert_two_bytes),
+    ("text-mode", convert_line_feeds),
+    ("library-overflow", "civs.0.advance_source.Pottery=254"),
+    ("destroyed-library", "wonders.Great_Library=destroyed"),
+    ("turn-year", "game.turn=30454"),
+    ("turn-year", "game.turn=-5"),
+    ("turn-year", "game.year=-30000"),
+    ("advance-mismatch", zero("advances")),
+    ("name-blank", "Greeks.name= Greeks.leader="),
+    ("treasury-swapped", swap_treasuries),
+    ("treasury-negative", "Greeks.treasury=-5"),
+    ("counter-mismatch", zero("city_count", "unit_count", "land_count", "population")),
+    ("counter-mismatch", "Greeks.city_count=2000"),
+    ("unit-type-range", "unit_types.Legion.cost=0 unit_types.Legion.moves=0"),
+    ("city-size", "cities.Ur.size=70"),
     ("turn-zero", "game.turn=0"),
     ("human-lost", "human.active=false"),
     ("never-ends", "game.year=2060"),
@@ -280,7 +319,7 @@ def test_a_folder_gets_a_progress_bar_on_a_terminal_only(here, monkeypatch):
 def test_only_an_error_gives_status_1(here, demo):
     damaged(demo, "game.human_mask=0").write("WARN.SVE")
     assert run("check", "WARN.SVE").exit_code == 0
-    assert "Mended human-mask" in run("repair", "WARN.SVE", "--in-place").text
+    assert "Repaired human-mask" in run("repair", "WARN.SVE", "--in-place").text
     assert json.loads(run("check", "WARN.SVE", "--json").stdout)["findings"] == []
 
 
@@ -409,3 +448,91 @@ def test_several_processes_find_the_same_in_the_same_order(here, demo):
         demo.copy().write(f"GAME{number}.SVE", allow_damage=True)
     alone, shared = (civtools.check(here, processes=count) for count in (1, 2))
     assert (shared, shared.checked, shared.damaged) == (alone, alone.checked, 3)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        ["leader", "name", "adjective"],
+        ["city_names"],
+        ["advance_count"],
+        ["city_count", "unit_count", "land_count", "settler_count", "population", "military_power"],
+    ],
+    ids=" ".join,
+)
+def test_zeroed_fields_are_an_error(demo, fields):
+    assert check(damaged(demo, zero(*fields))).damaged
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        "civs.*.treasury=25600",
+        "game.turn+=90",
+        "unit_types.Legion.moves=0",
+        "unit_types.Legion.cost=0",
+        "Greeks.city_count=0 Greeks.unit_count=0",
+        "human.advance_count=1",
+    ],
+)
+def test_a_deliberate_change_of_one_value_is_not_damage(demo, edits):
+    assert check(patch(demo, edits.split()).after).notable == []
+
+
+@pytest.mark.parametrize(
+    "edits", ["game.turn=30454", "unit_types.Legion.cost=0 unit_types.Legion.moves=0"]
+)
+def test_patch_refuses_what_a_cross_check_would_report(demo, edits):
+    with pytest.raises(civtools.CivError, match="would be a damaged save"):
+        patch(demo, edits.split())
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "game.turn=30454",
+        "game.year=-30000",
+        "Rome.size=0",
+        "Rome.size=70",
+        "Greeks.city_count=2000",
+        zero("advances"),
+        swap_treasuries,
+    ],
+)
+def test_redundant_fields_restore_the_original_value(demo, damage):
+    assert repair(damaged(demo.copy(), damage)).after == demo
+
+
+@given(offset=st.integers(0, 0x8B00), shift=st.integers(-200, 200).filter(bool))
+def test_a_shift_is_reported_once_with_its_size_and_place(offset, shift):
+    sve = DEMO.read_bytes()
+    shifted = sve[:offset] + b"?" * max(shift, 0) + sve[offset + max(-shift, 0) :]
+    (finding,) = check(civtools.Save(shifted[: len(sve)].ljust(len(sve), b"\0"), None, ENGLISH))
+    assert finding.code == "bytes-shifted"
+    assert f" {abs(shift)} byte" in finding.message
+    first, last = (int(each, 16) for each in re.findall("0x[0-9a-f]+", finding.message))
+    # A table that starts just before the shift can still be recognized after it.
+    assert first <= offset + abs(shift)
+    assert offset < last + ENGLISH.layout.members["unit_types"].field.size
+
+
+@pytest.mark.parametrize(
+    ("convert", "cause"),
+    [
+        (lambda data: data.replace(b"\n", b"\r\n"), "text-mode transfer added a CR"),
+        (lambda data: data.replace(b"\n", b"\r"), "changed every LF byte to CR"),
+        (lambda data: bytes(byte & 0x7F for byte in data), "7-bit text-mode transfer"),
+        (lambda data: data.decode("cp437").encode(), "converted it to UTF-8"),
+        (lambda data: data.partition(b"\x1a")[0], "stopped at a Ctrl-Z"),
+        (lambda data: data[:9000] + b"ab" + data[9000:-2] + b"cd", "2 bytes were inserted"),
+    ],
+)
+def test_a_converted_file_is_named(here, convert, cause):
+    (here / "DEMO.SVE").write_bytes(convert(DEMO.read_bytes()))
+    result = run("check", "DEMO.SVE")
+    assert cause in " ".join(result.output.split())
+
+
+def test_a_map_sent_in_text_mode_is_named(demo):
+    save = civtools.Save.from_bytes(demo.sve_bytes(), demo.map_bytes().replace(b"\n", b"\r\n"))
+    assert "text-mode transfer" in check(save)[0].message

@@ -4,13 +4,15 @@ import random
 from functools import partial
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import civtools
 from civtools import CivError, check, patch
 from civtools.editing.tiles import WORKS
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA
-from tests.support import DEMO, REAL_SAVES, WORLDS, arena, put_unit, run
+from tests.support import DEMO, REAL_SAVES, WORLDS, arena, needs_shared, put_unit, real, run
 
 
 def edited(save, *edits):
@@ -359,3 +361,24 @@ def test_a_linked_field_is_set_only_where_that_mends_the_link(demo, damage, mend
     with pytest.raises(CivError) as refusal:
         edited(save, wrong)
     assert refusal.value.code == "would-damage"
+
+
+@needs_shared
+def test_a_city_that_shrinks_keeps_its_workers():
+    original = real("romans/CIVIL0.SVE")
+    large = patch(original, ["Carthage.size=30"]).after
+    city = patch(large, ["Carthage.size=10"]).after.cities["Carthage"]
+    assert len(city.workers) == 11
+
+
+@given(sizes=st.lists(st.integers(1, 62), min_size=2, max_size=3))
+def test_the_workers_do_not_depend_on_earlier_sizes(sizes):
+    original = civtools.load(DEMO)
+    directly = patch(original, [f"Rome.size={sizes[-1]}"]).after.cities["Rome"]
+    in_steps = patch(original, [f"Rome.size={size}" for size in sizes]).after.cities["Rome"]
+    assert len(in_steps.workers) == len(directly.workers)
+
+
+def test_a_size_that_the_game_cannot_hold_is_refused(demo):
+    with pytest.raises(civtools.CivError, match=r"1\.\.62"):
+        patch(demo, ["Rome.size=63"])

@@ -76,7 +76,7 @@ def test_raw_sets_one_field_to_whatever_fits(demo):
         ("civs.1.units.99.veteran=true", "slot is free"),
         ("civs.1.units.0.next=5", "would damage"),
         ("cities.Rome.x=5", "would damage"),
-        ("cities.Rome.size=0", "1..127"),
+        ("cities.Rome.size=0", "1..62"),
         ("cities.Rome.status=255", "free slot"),
         ("cities.Rome.routes.0=100", "cannot take 100"),
         ("game.human_mask=6", "follows game.human"),

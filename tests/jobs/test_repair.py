@@ -4,11 +4,24 @@ import json
 import random
 
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
 
 import civtools
 from civtools import check, patch, repair
+from civtools.analysis.check.sectors import fields_at
 from civtools.rules.stacks import stacks_of
-from tests.support import DEMO, SHARED, WORLDS, fill_sector, needs_shared, real, run, to_french
+from tests.support import (
+    DEMO,
+    SHARED,
+    WORLDS,
+    changed_offsets,
+    fill_sector,
+    needs_shared,
+    real,
+    run,
+    to_french,
+)
 
 FOREIGN = SHARED / "foreign" / "CIVIL0.SVE"
 ROMANS = pytest.param(
@@ -62,7 +75,7 @@ def test_a_zeroed_sector_is_told_as_one_cause(here):
     assert "(sector 40) are all 0x00" in told.text
     assert "the Indians' unit slots 0 to 26" in told.text
     assert (told.exit_code, len(told.stdout.splitlines()) < 16) == (1, True)
-    assert "0 mended" in run("repair", "LOST.SVE").text
+    assert "0 repaired" in run("repair", "LOST.SVE").text
 
 
 def test_damage_beside_a_lost_sector_is_still_mended(demo):
@@ -75,15 +88,120 @@ def test_a_copy_of_the_save_gives_a_lost_sector_back(demo, number):
     assert repair(fill_sector(demo.copy(), number, bytes(512)), demo).after == demo
 
 
+@pytest.mark.slow
 @needs_shared
-@pytest.mark.parametrize(("number", "comes_back"), [(17, False), (18, True), (19, False)])
-def test_an_earlier_save_restores_a_sector_whole_or_not_at_all(number, comes_back):
-    sound = real("romans/CIVIL7.SVE")
-    result = repair(fill_sector(sound.copy(), number, bytes(512)), real("romans/CIVIL6.SVE"))
-    assert (result.after == sound, "sector-blank" in faults(result.after)) == (
-        comes_back,
-        not comes_back,
-    )
+@pytest.mark.parametrize("game", ["babylon", "romans"])
+def test_every_field_that_an_earlier_save_does_not_restore_is_reported(game):
+    original, earlier = real(f"{game}/CIVIL7.SVE"), real(f"{game}/CIVIL6.SVE")
+    restored = 0
+    for number in SECTORS:
+        noise = random.Random(number).randbytes(512)
+        result = repair(fill_sector(original.copy(), number, noise), earlier)
+        wrong = fields_at(original, changed_offsets(original.sve, result.after.sve))
+        assert set(wrong) <= set(result.lost), number
+        assert result.damaged == bool(result.lost), number
+        restored += not result.lost
+    assert restored >= 25
+
+
+@needs_shared
+def test_a_partly_restored_sector_names_what_is_lost(here):
+    original = real("babylon/CIVIL7.SVE")
+    fill_sector(original.copy(), 5, bytes(512)).write("LOST.SVE", allow_damage=True)
+    earlier = SHARED / "saves" / "babylon" / "CIVIL6.SVE"
+    result = run("repair", "LOST.SVE", "--from", earlier, "-o", "OUT.SVE")
+    assert result.exit_code == 1
+    assert "Sector 5 of the SVE has lost continent_cities 3 to 7" in result.text
+    wrong = changed_offsets(original.sve, civtools.load("OUT.SVE").sve)
+    assert list(fields_at(original, wrong)) == ["continent_cities"]
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("field", "start", "size"),
+    [("history", 100, 80), ("unit_types", 300, 80), ("city_names", 400, 80), ("human", 0, 6)],
+)
+def test_an_earlier_save_restores_what_cannot_have_changed(field, start, size):
+    original = real("babylon/CIVIL7.SVE")
+    damaged, offset = original.copy(), original.edition.layout.members[field].offset + start
+    damaged.sve[offset : offset + size] = bytes(size) if start == 400 else b"\xee" * size
+    assert repair(damaged, real("babylon/CIVIL6.SVE")).after == original
+
+
+def test_remaining_damage_gives_status_1_and_suggests_another_save(here, demo):
+    fill_sector(demo, 22, bytes(512)).write("LOST.SVE", allow_damage=True)
+    result = run("repair", "LOST.SVE")
+    assert result.exit_code == 1
+    assert "--from" in result.text
+    assert run("repair", "LOST.SVE", "--json").exit_code == 1
+    assert run("repair", "LOST.SVE", "--from", "DEMO.SVE").exit_code == 0
+
+
+@st.composite
+def stray_bytes(draw, most):
+    size = draw(st.sampled_from([1, 2, 4, 16, 80, 512, 1500]))
+    dice = draw(st.randoms(use_true_random=True))
+    start = dice.randrange(draw(st.sampled_from([16, most - size])))
+    return start, draw(st.sampled_from([bytes(size), b"\xff" * size, dice.randbytes(size)]))
+
+
+@given(damage=stray_bytes(most=37856))
+def test_an_undamaged_copy_restores_any_damage_to_the_sve(damage):
+    original, (start, data) = civtools.load(DEMO), damage
+    damaged = original.copy()
+    damaged.sve[start : start + len(data)] = data
+    assume(check(damaged).damaged)
+    result = repair(damaged, original)
+    assert result.after.sve_bytes() == original.sve_bytes()
+    assert not result.damaged
+
+
+@given(damage=stray_bytes(most=DEMO.with_suffix(".MAP").stat().st_size))
+def test_an_undamaged_copy_restores_any_damage_to_the_map(damage):
+    original, (start, data) = civtools.load(DEMO), damage
+    packed = bytearray(original.map_bytes())
+    packed[start : start + len(data)] = data
+    damaged = civtools.Save.from_bytes(original.sve_bytes(), bytes(packed))
+    assume(check(damaged).damaged)
+    assert repair(damaged, original).after.map_bytes() == original.map_bytes()
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lambda data: data[:20_000],
+        lambda data: data[:9000] + b"ab" + data[9000:],
+        lambda data: data[:5] + data[7:] + b"\0\0",
+        lambda data: data.replace(b"\n", b"\r\n"),
+        lambda data: bytes(byte & 0x7F for byte in data),
+    ],
+)
+def test_an_undamaged_copy_restores_a_cut_shifted_or_converted_file(here, convert):
+    (here / "DEMO.SVE").write_bytes(convert(DEMO.read_bytes()))
+    assert run("repair", "DEMO.SVE", "--from", DEMO, "--in-place").exit_code == 0
+    assert (here / "DEMO.SVE").read_bytes() == DEMO.read_bytes()
+    assert (here / "DEMO.SVE.bak1").read_bytes() == convert(DEMO.read_bytes())
+
+
+def test_an_unreadable_file_is_not_replaced_with_another_game(here):
+    (here / "DEMO.SVE").write_bytes(DEMO.read_bytes()[:20_000])
+    assert run("repair", "DEMO.SVE", "--from", WORLDS[0]).exit_code == 2
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        ["human.gold=5000"],
+        ["Rome.shields=30", "cities.Ur.name=Eridu"],
+        ["human.units.new=Armor@Rome", "human.units.6.position=21,20"],
+        ["tiles.*.explored.human=true"],
+    ],
+)
+def test_edits_made_since_the_copy_are_kept(demo, edits):
+    edited = patch(demo, edits).after
+    result = repair(raw(edited, "wonders.Oracle=999 Greeks.units.0.type=99"), demo)
+    assert result.after == edited
+    assert result.notes[0].startswith("Kept ")
 
 
 def test_an_earlier_save_restores_overwritten_unit_types_whole(demo):

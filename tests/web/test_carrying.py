@@ -74,11 +74,11 @@ def test_no_edit_is_made_on_another_game(client, start, demo):
         (["seat-human", 0], "game.human", "Barbarians"),
         (["patch", "game.turn=0"], "game.turn", 0),
         (["patch", "unit_types.1.attack=300"], "unit_types.1.attack", 300),
+        (["patch", "cities.0.size=70"], "cities.0.size", 70),
+        (["patch", "wonders.5=128"], "wonders.5", "destroyed"),
     ],
 )
-def test_a_draft_of_0_2_0_opens_with_an_edit_that_is_refused_today(
-    client, start, step, path, value
-):
+def test_an_older_draft_opens_with_an_edit_that_is_refused_today(client, start, step, path, value):
     assert "error" in client.ask("view", game=start(step), panel={"name": "overview"})
     client.press_save(start(["version-1", *step]))
     assert civtools.get("CIVIL0.SVE", path) == value

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from civformats.corruption import describe_shift, describe_text_mode
 from civtools.analysis.check import (
     cities,
     civs,
+    cross_checks,
     endings,
     hazards,
     ranges,
@@ -17,7 +19,7 @@ from civtools.analysis.check import (
     writer,
 )
 from civtools.analysis.check.causes import with_causes
-from civtools.analysis.check.codes import SEVERITIES
+from civtools.analysis.check.codes import MISALIGNED_CODES, SEVERITIES
 from civtools.analysis.check.finding import Finding
 from civtools.analysis.check.findings import Findings
 from civtools.analysis.inspect.inspect import Inspection
@@ -37,6 +39,7 @@ VERIFIERS = (
     ranges.verify_cities,
     ranges.verify_units,
     ranges.verify_history,
+    *cross_checks.VERIFIERS,
     endings.verify_playable,
     endings.verify_rivals,
     endings.verify_date,
@@ -54,6 +57,7 @@ VERIFIERS = (
 )
 # These find only notes.
 OBSERVERS = (traces.verify_origins, traces.verify_counters)
+_GARBLES_THE_GAME = (*MISALIGNED_CODES, "library-overflow")
 
 
 # Below this many saves for each, starting a process costs more than it gains.
@@ -100,14 +104,28 @@ def _check_either(save: Path | Save, alone: bool) -> Findings:
 
 def find_faults(save: Save) -> Findings:
     """Look for damage and hazards alone, without the slower search for what is merely of note."""
+    if whole_file := _whole_file_damage(save):
+        return Findings([whole_file])
     found = [finding for verify in VERIFIERS for finding in verify(save)]
     return Findings(with_causes(save, found))
+
+
+def _whole_file_damage(save: Save) -> Finding | None:
+    """Return damage that makes all other findings meaningless, or None."""
+    data, layout = save.sve_bytes(), save.edition.layout
+    for code, describe in (("text-mode", describe_text_mode), ("bytes-shifted", describe_shift)):
+        if cause := describe(data, layout):
+            return Finding(code, ("game",), f"The SVE is corrupted: {cause}")
+    return None
 
 
 def check_save(save: Save) -> Findings:
     """Find all that is wrong with a save or worth a note, the worst first."""
     file = str(save.path) if save.path else None
-    found = [*find_faults(save), *(finding for observe in OBSERVERS for finding in observe(save))]
+    found = list(find_faults(save))
+    # Notes about a corrupted game would only describe the garbage.
+    if not any(finding.code in _GARBLES_THE_GAME for finding in found):
+        found += [finding for observe in OBSERVERS for finding in observe(save)]
     found.sort(key=lambda finding: SEVERITIES.index(finding.severity))
     findings = Findings(finding._replace(file=file) for finding in found)
     game = Inspection(save).game

@@ -14,6 +14,14 @@ CODES: dict[str, tuple[Severity, str]] = {
         "512 bytes of the SVE are all 0x00 or all 0xFF, where that cannot be",
     ),
     "sector-overwritten": ("error", "other fields show that 512 bytes of the SVE were overwritten"),
+    "text-mode": ("error", "the SVE went through a text-mode transfer"),
+    "bytes-shifted": ("error", "bytes were inserted into the SVE, or removed from it"),
+    "library-overflow": ("error", "the Great Library bug has overwritten advances and diplomacy"),
+    "turn-year": ("error", "the turn and the year are far apart"),
+    "advance-mismatch": ("error", "a civ's advances contradict their count or sources"),
+    "name-blank": ("error", "the name of a civ or a city is erased"),
+    "treasury-swapped": ("error", "the treasuries have their two bytes swapped"),
+    "counter-mismatch": ("error", "a cached counter is impossibly high, or 0 for every civ"),
     "turn-zero": ("error", "it is turn 0, at which the game starts a new one on loading"),
     "human-lost": ("error", "the human has no city and no Settlers, or never gets a turn"),
     "game-range": ("error", "the difficulty, research or number of opponents cannot be"),
@@ -21,10 +29,10 @@ CODES: dict[str, tuple[Severity, str]] = {
     "civ-tribe": ("error", "a slot has a tribe that it cannot have"),
     "civ-range": ("error", "a government, start column or advance source does not exist"),
     "civ-rates": ("error", "a rate is below 0, or the rates come to more than 10 tenths"),
-    "unit-type-range": ("error", "a unit type has a garbled name, or a number out of range"),
+    "unit-type-range": ("error", "a unit type has a garbled name, or impossible numbers"),
     "city-owner": ("error", "a city's owner does not exist"),
     "city-position": ("error", "a city is off the map, or shares its tile with another"),
-    "city-size": ("error", "a city has a size of 0 or less"),
+    "city-size": ("error", "a city has a size outside 1..62"),
     "city-production": ("error", "a city builds something that does not exist"),
     "city-garrison": ("error", "a packed defender is of no known type"),
     "city-at-sea": ("error", "a city stands on Ocean"),
@@ -59,6 +67,8 @@ CODES: dict[str, tuple[Severity, str]] = {
     "human-mask": ("warning", "`human_mask` does not match `human`"),
     "active-mask": ("warning", "a civ owns cities and is not marked as alive"),
     "barbarian-library": ("warning", "barbarians hold the Great Library, which can hang the game"),
+    "destroyed-library": ("warning", "the Great Library is destroyed, which will corrupt the game"),
+    "treasury-negative": ("warning", "a civ has negative gold; an error if several have"),
     "units-full": ("warning", "a civ has no free unit slot"),
     "cities-full": ("warning", "the game has no free city slot"),
     "history-full": ("warning", "the history has no room for more"),
@@ -75,6 +85,8 @@ CODES: dict[str, tuple[Severity, str]] = {
     "other-writer": ("note", "another program than the DOS game wrote the save"),
     "no-map": ("note", "the MAP is missing, so the checks that need it were left out"),
 }
+# With one of these, no field of the SVE can be trusted.
+MISALIGNED_CODES = frozenset({"text-mode", "bytes-shifted"})
 
 
 class Quirk(NamedTuple):
@@ -102,5 +114,6 @@ QUIRKS = {
     "city-unexplored": Quirk(
         "warning", "rebels get cities unseen, which work no tile until one of their units looks"
     ),
+    "destroyed-library": Quirk("warning", "razing a city destroys its wonders"),
     "ring-broken": Quirk("warning", "only one part of such a stack defends and keeps order"),
 }

@@ -8,7 +8,8 @@ from civtools.common.wording import counted
 from civtools.model import tables
 from civtools.model.ids import Difficulty, Wonder
 from civtools.model.save import Save
-from civtools.rules.log import is_full
+from civtools.rules.great_library import OVERFLOW_WARNING, has_overflowed, will_overflow
+from civtools.rules.log import has_a_fall, is_full
 from civtools.rules.units import free_unit_slot
 
 _ENDLESS_POLLUTION, _NEARLY_ENDLESS = 256, 224
@@ -27,13 +28,22 @@ def verify_masks(save: Save) -> Iterator[Finding]:
 
 
 def verify_library(save: Save) -> Iterator[Finding]:
-    """Find the Great Library in barbarian hands."""
+    """Find a Great Library that has corrupted the game, or is going to."""
+    address = ("wonders", Wonder.GREAT_LIBRARY)
+    if has_overflowed(save):
+        message = (
+            "The game's Great Library bug has overwritten advances, advance counts, diplomacy, "
+            "kills, spaceship launch dates and the AI's plans"
+        )
+        yield Finding("library-overflow", ("civs", tables.BARBARIANS, "advance_source"), message)
+    if will_overflow(save):
+        yield Finding("destroyed-library", address, OVERFLOW_WARNING).by_game_if(has_a_fall(save))
     city = save.cities.get(save.wonders[Wonder.GREAT_LIBRARY])
     if city and city.owner == tables.BARBARIANS:
         message = (
             f"Barbarians hold the Great Library in {city.title}: a shared advance can hang the game"
         )
-        yield Finding("barbarian-library", ("wonders", Wonder.GREAT_LIBRARY), message)
+        yield Finding("barbarian-library", address, message)
 
 
 def verify_room(save: Save) -> Iterator[Finding]:
@@ -54,6 +64,8 @@ def verify_room(save: Save) -> Iterator[Finding]:
 
 def verify_pollution(save: Save) -> Iterator[Finding]:
     """Find civs whose advances make pollution endless, or soon will."""
+    if has_overflowed(save):
+        return
     difficulty = save.game.difficulty
     for civ in save.civs.nations:
         advances = civ.advance_count

@@ -1,8 +1,10 @@
 """Sectors of the SVE that a disk has lost. A bad disk loses 512 bytes at a time."""
 
-from collections.abc import Iterator
+from bisect import bisect
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from civformats.declare import Table
 from civformats.history import readable_length
 from civformats.sve import HEIGHT, HISTORY_SIZE, UNIT
 from civtools.analysis.check.finding import Finding
@@ -10,7 +12,7 @@ from civtools.analysis.check.writer import is_by_another_program
 from civtools.common.wording import listed
 from civtools.model.geometry import Position
 from civtools.model.regrouping import TOP_LEVEL_TABLES, game_members
-from civtools.model.save import Save
+from civtools.model.save import Civ, Save
 from civtools.paths.nodes import Key
 from civtools.paths.tree import Root
 
@@ -30,6 +32,8 @@ _MAY_BE_BLANK = {
 # One wrong field, or one raw edit of many records, is no overwritten sector.
 _FEWEST_ERRORS, _FEWEST_KINDS_OF_FIELD = 12, 3
 _LONGEST_LOG_ENTRY = 6
+# The tally of a civ's units can be off by a few.
+_SMALLEST_ARMY = 8
 # Random or compressed data has about 220 different values in a sector.
 _VALUES_IN_NOISE = 200
 
@@ -48,6 +52,16 @@ class Sector(NamedTuple):
     @property
     def data(self) -> bytes:
         return bytes(self.save.sve[self.offsets.start : self.offsets.stop])
+
+    @property
+    def is_blank(self) -> bool:
+        data = self.data
+        return data[0] in _MAY_BE_BLANK and data.count(data[0]) == len(data)
+
+    @property
+    def is_noise(self) -> bool:
+        """Whether nearly every byte value occurs in it."""
+        return len(set(self.data)) >= _VALUES_IN_NOISE
 
     @property
     def fields(self) -> list[str]:
@@ -72,12 +86,18 @@ def sectors_of(save: Save) -> list[Sector]:
     return [Sector(save, number) for number in range(count)]
 
 
-def sector_holding(save: Save, finding: Finding) -> Sector | None:
-    """Find the sector in which a finding's own field starts. A tile's lies in the MAP."""
-    if finding.address[0] == "tiles" or finding.address == ("game", "has_map"):
-        return None
+def offsets_of(save: Save, finding: Finding) -> range:
+    """Return the bytes of the SVE that hold a finding's own field. A tile's lie in the MAP."""
+    if finding.address[0] == "tiles" or finding.address in (("game",), ("game", "has_map")):
+        return range(0)
     span = next(Root(save).at(*finding.address).spans())
-    return Sector(save, span.offset // SECTOR_SIZE)
+    return range(span.offset, span.offset + span.size)
+
+
+def sector_holding(save: Save, finding: Finding) -> Sector | None:
+    """Return the sector in which a finding's own field starts, if that is in the SVE."""
+    offsets = offsets_of(save, finding)
+    return Sector(save, offsets.start // SECTOR_SIZE) if offsets else None
 
 
 def find_lost_sectors(save: Save, findings: list[Finding]) -> Iterator[tuple[Sector, Finding]]:
@@ -89,17 +109,15 @@ def find_lost_sectors(save: Save, findings: list[Finding]) -> Iterator[tuple[Sec
         if finding.severity == "error" and (sector := sector_holding(save, finding)):
             errors.setdefault(sector.number, []).append(finding)
     for sector in sectors_of(save):
-        if _is_blank(sector) and not _may_be_blank(sector):
-            yield sector, _finding(sector, "sector-blank", f"are all {sector.data[0]:#04x}")
-        elif _is_blank(sector) and _is_contradicted(sector):
-            yield sector, _finding(sector, "sector-overwritten", "are all 0x00, and cannot be")
-        elif _is_noise(sector) or _holds_stray_bytes(errors.get(sector.number, [])):
-            yield sector, _finding(sector, "sector-overwritten", "look overwritten")
-
-
-def _is_blank(sector: Sector) -> bool:
-    data = sector.data
-    return data[0] in _MAY_BE_BLANK and data.count(data[0]) == len(data)
+        if sector.is_blank and not _may_be_blank(sector):
+            yield sector, sector_finding(sector, "sector-blank", f"are all {sector.data[0]:#04x}")
+        elif sector.is_blank and _is_contradicted(sector):
+            yield (
+                sector,
+                sector_finding(sector, "sector-overwritten", "are all 0x00, and cannot be"),
+            )
+        elif _is_unexpected_noise(sector) or _holds_stray_bytes(errors.get(sector.number, [])):
+            yield sector, sector_finding(sector, "sector-overwritten", "look overwritten")
 
 
 def _may_be_blank(sector: Sector) -> bool:
@@ -110,6 +128,12 @@ def _is_contradicted(sector: Sector) -> bool:
     """Tell whether other fields show that a sector of zeros, though normal there, had more."""
     if sector.data[0] != 0:
         return False
+    if any(len(civ.units) >= _SMALLEST_ARMY for civ in _civs_with_row_in(sector, "units_active")):
+        return True
+    # The game counts a civ's land and its attack per continent at the same time.
+    civs = _civs_with_row_in(sector, "continent_attack")
+    if sum(civ.land_count > 1 and civ.unit_count > 1 for civ in civs) > 1:
+        return True
     if sector.lies_within("history", "history"):
         return _cuts_the_log_short(sector)
     return sector.lies_within("explored", "explored") and _hides_a_known_city(sector)
@@ -135,10 +159,20 @@ def _hides_a_known_city(sector: Sector) -> bool:
     )
 
 
-def _is_noise(sector: Sector) -> bool:
-    """Tell whether nearly every byte value occurs. Only a long game's graph might come close."""
-    is_graph = sector.lies_within("power_graph", "power_graph")
-    return len(set(sector.data)) >= _VALUES_IN_NOISE and not is_graph
+def _is_unexpected_noise(sector: Sector) -> bool:
+    """Return whether a sector is noise. Only a long game's power graph can look like that."""
+    return sector.is_noise and not sector.lies_within("power_graph", "power_graph")
+
+
+def _civs_with_row_in(sector: Sector, field: str) -> list[Civ]:
+    """Return the living civs whose whole row of a table lies in a sector."""
+    part = sector.part_of(field)
+    size = sector.save.edition.layout.members[field].field.item.size
+    return [
+        civ
+        for civ in sector.save.civs.nations
+        if civ.active and civ.slot * size in part and (civ.slot + 1) * size - 1 in part
+    ]
 
 
 def _holds_stray_bytes(errors: list[Finding]) -> bool:
@@ -150,39 +184,67 @@ def _field_name(address: tuple[Key, ...]) -> str:
     return next(key for key in reversed(address) if isinstance(key, str))
 
 
-def _finding(sector: Sector, code: str, state: str) -> Finding:
+def sector_finding(sector: Sector, code: str, state: str) -> Finding:
+    """Return the finding for a lost sector, which names the fields that it held."""
     offsets = sector.offsets
-    lost = listed(part for field in sector.fields for part in _describe(sector, field))
     message = (
         f"Bytes {offsets.start:,} to {offsets[-1]:,} of the SVE (sector {sector.number}) {state}. "
-        f"They held {lost}"
+        f"They held {describe_bytes(sector.save, offsets)}"
     )
     return Finding(code, _first_address(sector), message)
 
 
-def _items_in(sector: Sector, field: str, item_size: int) -> range:
-    part = sector.part_of(field)
-    return range(part.start // item_size, part[-1] // item_size + 1)
+def fields_at(save: Save, offsets: Iterable[int]) -> dict[str, list[int]]:
+    """Group offsets of the SVE by field. Return them counted from the start of their field."""
+    members = save.edition.layout.members
+    names = list(members)
+    starts = [member.offset for member in members.values()]
+    fields: dict[str, list[int]] = {}
+    for offset in sorted(offsets):
+        index = bisect(starts, offset) - 1
+        fields.setdefault(names[index], []).append(offset - starts[index])
+    return fields
 
 
-def _describe(sector: Sector, field: str) -> Iterator[str]:
-    """Name what a sector held of one field."""
-    save = sector.save
+def describe_bytes(save: Save, offsets: Iterable[int]) -> str:
+    """Name every field that has one of some offsets of the SVE."""
+    fields = fields_at(save, offsets)
+    return listed(part for field in fields for part in _describe(save, field, fields[field]))
+
+
+def _describe(save: Save, field: str, offsets: list[int]) -> Iterator[str]:
+    """Name the part of a field that some of its bytes belong to."""
     declared = save.edition.layout.members[field].field
     if field == "units":
         slots_by_civ: dict[int, list[int]] = {}
-        for index in _items_in(sector, field, UNIT.size):
-            civ, slot = divmod(index, declared.item.count)
+        for offset in offsets:
+            civ, slot = divmod(offset // UNIT.size, declared.item.count)
             slots_by_civ.setdefault(civ, []).append(slot)
         for civ, slots in slots_by_civ.items():
-            yield f"the {save.civs[civ].possessive} unit slots {slots[0]} to {slots[-1]}"
-    elif field in ("cities", "unit_types", "city_names"):
-        items = _items_in(sector, field, declared.item.size)
-        yield f"{field} {items[0]} to {items[-1]}"
-    elif len(sector.part_of(field)) < declared.size:
-        yield f"a part of {field}"
-    else:
+            yield f"the {save.civs[civ].possessive} unit slots {_ranges(slots)}"
+    elif len(offsets) == declared.size or not isinstance(declared, Table):
         yield field
+    else:
+        yield f"{field} {_ranges(offset // declared.item.size for offset in offsets)}"
+
+
+def _ranges(numbers: Iterable[int]) -> str:
+    """Write numbers as ranges, such as `3 to 7/9`."""
+    return "/".join(
+        f"{run.start} to {run[-1]}" if len(run) > 1 else str(run.start)
+        for run in runs_of(numbers, longest_gap=0)
+    )
+
+
+def runs_of(numbers: Iterable[int], longest_gap: int) -> list[range]:
+    """Join numbers into ranges, across gaps of up to `longest_gap` missing numbers."""
+    runs: list[range] = []
+    for number in sorted(numbers):
+        if runs and number - runs[-1].stop <= longest_gap:
+            runs[-1] = range(runs[-1].start, number + 1)
+        else:
+            runs.append(range(number, number + 1))
+    return runs
 
 
 def _first_address(sector: Sector) -> tuple[Key, ...]:

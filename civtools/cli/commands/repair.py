@@ -1,8 +1,9 @@
+import sys
 from pathlib import Path
 
 import click
 
-from civtools.cli.options import FILE, all_option, keep, save_argument, writing_options
+from civtools.cli.options import DIFFERENT, FILE, all_option, keep, save_argument, writing_options
 from civtools.cli.views.edit import show_written
 from civtools.cli.views.plain import print_results
 from civtools.cli.views.repair import show_repair
@@ -17,7 +18,7 @@ from civtools.jobs.repair import repair
     "earlier",
     metavar="EARLIER",
     type=FILE,
-    help="An earlier save of the game, to take back what play cannot have changed.",
+    help="An earlier save or a backup of the game, to restore lost fields from.",
 )
 @writing_options
 @all_option
@@ -30,7 +31,7 @@ def command(
     as_json: bool,
     everything: bool,
 ) -> None:
-    """Mend what other fields show to be wrong, and say why the rest is left.
+    """Repair a damaged save. Status 1 means that damage remains.
 
     \b
     Example:
@@ -40,7 +41,11 @@ def command(
     written = keep(repaired.after, output, in_place, force)
     if as_json:
         print_results(repaired, written)
-        return
-    screen = Screen()
-    show_repair(screen, file, repaired, everything)
-    show_written(screen, written)
+    else:
+        screen = Screen()
+        show_repair(screen, file, repaired, everything)
+        if repaired.damaged and earlier is None:
+            screen.say("An earlier save or a backup can restore more. Name it with --from.")
+        show_written(screen, written)
+    if repaired.damaged:
+        sys.exit(DIFFERENT)

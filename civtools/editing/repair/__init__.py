@@ -1,1 +1,1 @@
-"""Mending the findings that have one right answer."""
+"""Repairing the findings that have one right answer."""

@@ -6,6 +6,7 @@ from civtools.editing.repair import witnesses
 from civtools.model.geometry import Position
 from civtools.model.prices import CENTRE
 from civtools.model.save import City, Save
+from civtools.model.tables import LARGEST_SIZE
 from civtools.rules.cities import site_flags
 
 
@@ -105,6 +106,17 @@ def restore_name(save: Save, finding: Finding) -> None:
         given_here = [name_id for name_id in unused if sites[name_id] == city.position]
         if sites[shared] != city.position and len(given_here) == 1:
             city.name_id = given_here[0]
+
+
+def restore_size(save: Save, finding: Finding) -> None:
+    """Set an impossible size from the city's citizens, or else from its civ's population."""
+    city = save.cities[finding.address[1]]
+    size = len(city.workers) - 1 + city.specialist_count
+    owner = save.civs.get(city.owner)
+    if owner and not 1 <= size <= LARGEST_SIZE:
+        size = owner.population - sum(each.size for each in owner.cities if each != city)
+    # A city of size 0 crashes the game, so the smallest size is better than none.
+    city.size = min(max(size, 1), LARGEST_SIZE)
 
 
 def place_workers(save: Save, finding: Finding) -> None:

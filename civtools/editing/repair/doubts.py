@@ -41,6 +41,8 @@ _CASTS_DOUBT_ON = {
     "continent-numbers": ("works-terrain",),
     "history-broken": ("tribe-mask",),
     "history-range": ("tribe-mask", "history-broken"),
+    "city-size": ("counter-mismatch",),
+    "advance-mismatch": ("destroyed-library",),
     "human-range": ("human-mask",),
     "human-mask": ("human-lost",),
     "city-mark": ("active-mask",),

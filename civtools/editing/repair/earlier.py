@@ -1,12 +1,19 @@
-"""Mending from an earlier save of the game, which proves whatever play never changes."""
+"""Restoring from a save of an earlier turn, which has whatever play cannot have changed since."""
 
 from civformats.history import readable_length
 from civtools.analysis.check.check import find_faults
+from civtools.analysis.check.codes import MISALIGNED_CODES
 from civtools.analysis.check.finding import Finding
-from civtools.analysis.check.sectors import SECTOR_SIZE, Sector, find_lost_sectors
+from civtools.analysis.check.sectors import (
+    find_lost_sectors,
+    offsets_of,
+    runs_of,
+    sector_finding,
+    sectors_of,
+)
 from civtools.analysis.check.terrain import fit_numbers, wild_tiles
-from civtools.common.errors import CivError
 from civtools.editing.repair.doubts import comes_of_a_lost_sector
+from civtools.editing.repair.unchanged import UnchangedBytes
 from civtools.model.geometry import Position, clusters, everywhere
 from civtools.model.ids import Terrain
 from civtools.model.save import Save
@@ -14,61 +21,99 @@ from civtools.rules.survey import bare_terrain
 from civtools.rules.turn.settlers import CHANGEABLE_TERRAIN
 
 _TERRAIN_CODES = {"tile-range", "terrain-overwritten", "continent-numbers", "city-at-sea"}
-_HISTORY_CODES = {"history-broken", "history-range"}
-# Logs that part for longer than this are two ways that the game went, after a reload.
-_LONGEST_DAMAGE = 64
 # Stray bytes can equal the ones that they replace, as zeros do in small numbers.
 _WIDEST_GAP = 8
 
 
-def restore(save: Save, earlier: Save, findings: list[Finding]) -> None:
-    """Take back from `earlier` what the findings show to be damaged, if it is sound there."""
-    _require_same_game(save, earlier)
+def restore_damaged_fields(save: Save, earlier: Save, findings: list[Finding]) -> None:
+    """Restore what the findings show to be damaged outside lost sectors, if it cannot have changed.
+
+    A difference that no finding touches may be a mod or an edit, and is kept.
+    """
     codes = {finding.code for finding in findings}
-    flawed = {finding.code for finding in find_faults(earlier)}
-    _restore_from_copy(save, earlier, findings)
+    if codes & MISALIGNED_CODES:
+        return
+    lost = {offset for sector, _ in find_lost_sectors(save, findings) for offset in sector.offsets}
+    original = bytes(save.sve)
+    _restore_runs(save, UnchangedBytes(save, earlier, lost), findings)
     if save.has_map and "map-mismatch" not in codes:
         _restore_sites(save, earlier)
-        if codes & _TERRAIN_CODES and earlier.has_map and not flawed & _TERRAIN_CODES:
+        if codes & _TERRAIN_CODES and earlier.has_map and not _has_terrain_damage(earlier):
             _restore_terrain(save, earlier)
-    lost = [sector for sector, _ in find_lost_sectors(save, find_faults(save))]
-    if codes & _HISTORY_CODES and not flawed & _HISTORY_CODES:
-        _restore_log(save, earlier, lost)
-    if "unit-type-range" not in flawed:
-        _restore_unit_types(save, earlier, findings, lost)
+    # Lost sectors are restored last, so that they are still found until then.
+    for offset in lost:
+        save.sve[offset] = original[offset]
+
+
+def _restore_runs(save: Save, unchanged: UnchangedBytes, findings: list[Finding]) -> None:
+    """Restore each run of differing bytes that touches an error, unless that shortens the log."""
+    damaged: set[int] = set()
     for finding in findings:
-        if finding.code not in flawed and not comes_of_a_lost_sector(finding):
-            _restore_setting(save, earlier, finding)
+        if finding.severity == "error" and not comes_of_a_lost_sector(finding):
+            damaged.update(_suspect_offsets(save, finding))
+    usable = unchanged.certain | (unchanged.likely & damaged)
+    differing = (offset for offset in usable if save.sve[offset] != unchanged.sve[offset])
+    restored = save.copy()
+    for run in runs_of(differing, _WIDEST_GAP):
+        if not damaged.isdisjoint(run):
+            for offset in usable.intersection(run):
+                restored.sve[offset] = unchanged.sve[offset]
+    if readable_length(restored.history_bytes) >= readable_length(save.history_bytes):
+        save.sve[:] = restored.sve
 
 
-def _restore_from_copy(save: Save, earlier: Save, findings: list[Finding]) -> None:
-    """Take lost sectors back whole, if the earlier save equals this one everywhere else."""
-    mended = bytearray(save.sve)
-    for sector, _ in find_lost_sectors(save, findings):
-        span = slice(sector.offsets.start, sector.offsets.stop)
-        mended[span] = earlier.sve[span]
-    if mended == earlier.sve:
-        save.sve[:] = mended
+def _has_terrain_damage(save: Save) -> bool:
+    return any(finding.code in _TERRAIN_CODES for finding in find_faults(save))
 
 
-def _require_same_game(save: Save, earlier: Save) -> None:
-    if _differ_only_in_first_sector(save, earlier):
-        # That sector holds the seed and the turn.
-        return
-    if earlier.edition.layout.size != save.edition.layout.size:
-        cause = "it is a save of another edition of the game"
-    elif earlier.game.map_seed != save.game.map_seed:
-        cause = "it is a save of another game: its map has another seed"
-    elif earlier.game.turn > save.game.turn:
-        cause = f"it is not earlier: it is from turn {earlier.game.turn}, after {save.game.turn}"
-    else:
-        return
-    raise CivError(cause, "bad-argument", file=earlier.path)
+def _suspect_offsets(save: Save, finding: Finding) -> range:
+    """Return the bytes in which the cause of a finding may lie."""
+    members = save.edition.layout.members
+    match finding.address:
+        case ("unit_types", int(row), *_):
+            return offsets_of(save, finding._replace(address=("unit_types", row)))
+        case ("game", "history_length") | ("history", *_):
+            start, field, _ = members["history"]
+        case ("city_names", _):
+            start, field, _ = members["city_names"]
+        case ("civs", _, "leader" | "name" | "adjective"):
+            return range(members["leader"].offset, members["treasury"].offset)
+        case ("game", "turn" | "human"):
+            return range(members["leader"].offset)
+        case _:
+            return offsets_of(save, finding)
+    return range(start, start + field.size)
 
 
-def _differ_only_in_first_sector(save: Save, earlier: Save) -> bool:
-    is_lost = any(sector.number == 0 for sector, _ in find_lost_sectors(save, find_faults(save)))
-    return is_lost and save.sve[SECTOR_SIZE:] == earlier.sve[SECTOR_SIZE:]
+def restore_lost_sectors(
+    save: Save, earlier: Save, findings: list[Finding]
+) -> dict[Finding, set[int]]:
+    """Restore all that the lost sectors held of unchanged fields.
+
+    Return each lost sector's finding, with the offsets that stay lost.
+    """
+    if any(finding.code in MISALIGNED_CODES for finding in findings):
+        return {}
+    sectors = {finding: sector for sector, finding in find_lost_sectors(save, findings)}
+    # Zeros or noise can be normal in a sector, so only the earlier save shows that it was lost.
+    suspects = [
+        sector
+        for sector in sectors_of(save)
+        if (sector.is_blank or sector.is_noise) and sector not in sectors.values()
+    ]
+    offsets = {offset for sector in (*sectors.values(), *suspects) for offset in sector.offsets}
+    unchanged = UnchangedBytes(save, earlier, offsets)
+    for sector in suspects:
+        if unchanged.contradicts(sector.offsets):
+            finding = sector_finding(sector, "sector-overwritten", "contradict the earlier save")
+            sectors[finding] = sector
+
+    still_lost = {}
+    for finding, sector in sectors.items():
+        for offset in (unchanged.certain | unchanged.likely).intersection(sector.offsets):
+            save.sve[offset] = unchanged.sve[offset]
+        still_lost[finding] = set(sector.offsets) - unchanged.certain
+    return still_lost
 
 
 def _restore_terrain(save: Save, earlier: Save) -> None:
@@ -95,59 +140,6 @@ def _restore_terrain(save: Save, earlier: Save) -> None:
 
 def _sea_of(save: Save) -> list[bool]:
     return [terrain == Terrain.OCEAN for terrain in bare_terrain(save)]
-
-
-def _restore_log(save: Save, earlier: Save, lost: list[Sector]) -> None:
-    """Take back the damaged entries, if the whole log can then be read."""
-    old, log = earlier.history_bytes, bytes(save.game.history)
-    mended = (old + log[len(old) :])[: save.game.history_length]
-    if not readable_length(mended) == save.game.history_length >= len(old):
-        return
-    in_lost_sectors: set[int] = set()
-    for sector in lost:
-        if sector.part_of("history") and not sector.lies_within("history", "history"):
-            return
-        in_lost_sectors.update(sector.part_of("history"))
-    damaged = [index for index, byte in enumerate(old) if log[index] != byte]
-    elsewhere = [index for index in damaged if index not in in_lost_sectors]
-    if not elsewhere or elsewhere[-1] - elsewhere[0] < _LONGEST_DAMAGE:
-        for index in damaged:
-            save.game.history[index] = old[index]
-
-
-def _restore_unit_types(
-    save: Save, earlier: Save, findings: list[Finding], lost: list[Sector]
-) -> None:
-    """Take back each damaged unit type whole, with the bytes that the damage spilled onto.
-
-    A change to another type may be a mod that was meant, and stays.
-    """
-    start, table, _ = save.edition.layout.members["unit_types"]
-    damaged: set[int] = set()
-    for finding in findings:
-        if finding.code == "unit-type-range":
-            first = int(finding.address[1]) * table.item.size
-            damaged.update(range(first, first + table.item.size))
-    for sector in lost:
-        damaged.update(sector.part_of("unit_types"))
-    differing = [at for at in range(table.size) if save.sve[start + at] != earlier.sve[start + at]]
-    for at in (*differing, *reversed(differing)):
-        if not damaged.isdisjoint(range(at - _WIDEST_GAP, at + _WIDEST_GAP + 1)):
-            damaged.add(at)
-    # Mending a part of a lost sector would hide that the rest of it is lost.
-    for sector in lost:
-        if not sector.lies_within("unit_types", "unit_types"):
-            damaged.difference_update(sector.part_of("unit_types"))
-    for at in damaged:
-        save.sve[start + at] = earlier.sve[start + at]
-
-
-def _restore_setting(save: Save, earlier: Save, finding: Finding) -> None:
-    match finding.code, finding.address:
-        case "game-range", ("game", "difficulty" | "opponents" as field):
-            setattr(save.game, field, getattr(earlier.game, field))
-        case "human-range", _:
-            save.game.human = earlier.game.human
 
 
 def _restore_sites(save: Save, earlier: Save) -> None:

@@ -1,16 +1,26 @@
 """Mending the fields of the whole game and of its civs."""
 
+from civformats.editions import ENGLISH
 from civformats.history import Kind
+from civtools.analysis.check.cross_checks import recorded_advances, swap_bytes
 from civtools.analysis.check.finding import Finding
 from civtools.editing.repair import witnesses
 from civtools.model import tables
-from civtools.model.calendar import turn_of
+from civtools.model.calendar import turn_of, year_of
 from civtools.model.save import Save
+from civtools.rules.arithmetic import word
+from civtools.rules.counters import fresh_counts, store
 from civtools.rules.endings import civs_in_flight, has_ended
 from civtools.rules.founding import tribe_that_named
+from civtools.rules.great_library import prevent_overflow
 from civtools.rules.land_paths import write_land_paths
 from civtools.rules.opening import open_first_turn
-from civtools.rules.spawn import OTHER_TRIBE
+from civtools.rules.spawn import OTHER_TRIBE, write_tribe_names
+
+# The game logs a summary at least this often, in turns.
+_LONGEST_LOG_GAP = 50
+# The advances that a civ starts with are not counted.
+_MOST_UNCOUNTED_ADVANCES = 8
 
 
 def restore_turn(save: Save, _: Finding) -> None:
@@ -26,6 +36,62 @@ def restore_turn(save: Save, _: Finding) -> None:
     # Once a spaceship is launched, the calendar depends on when that was.
     if turn and turn >= last_logged and not civs_in_flight(save) and not has_ended(save):
         save.game.turn = turn
+
+
+def restore_calendar(save: Save, finding: Finding) -> None:
+    """Set the turn from the year, or the year from the turn, whichever the log confirms."""
+    # Once a spaceship is launched, the calendar depends on when that was.
+    if finding.severity != "error" or civs_in_flight(save) or has_ended(save):
+        return
+    last_logged = max((entry.turn for entry in save.history), default=0)
+    possible_turns = range(max(last_logged, 1), last_logged + _LONGEST_LOG_GAP + 1)
+    turn = turn_of(save.game.year)
+    if turn is not None and turn in possible_turns:
+        save.game.turn = turn
+    elif save.game.turn in possible_turns:
+        save.game.year = year_of(save.game.turn)
+
+
+def restore_advances(save: Save, finding: Finding) -> None:
+    """Restore a civ's advances from their sources, if its count confirms that all have one."""
+    civ = save.civs[finding.address[1]]
+    advances = recorded_advances(civ) | set(civ.advances)
+    count = civ.advance_count - 1 - (save.game.future_techs if civ.is_human else 0)
+    if finding.address[-1] == "advances" and 0 <= len(advances) - count <= _MOST_UNCOUNTED_ADVANCES:
+        civ.advances.become(advances)
+
+
+def restore_names(save: Save, finding: Finding) -> None:
+    """Give a computer civ its tribe's names. Only the English ones are known."""
+    if finding.address[0] != "civs" or save.edition is not ENGLISH:
+        return
+    civ = save.civs[finding.address[1]]
+    if not civ.is_human and civ.tribe in (civ.slot, civ.slot + OTHER_TRIBE) and civ.slot:
+        kept = {field: getattr(civ, field) for field in ("leader", "name", "adjective")}
+        write_tribe_names(civ)
+        for field, name in kept.items():
+            setattr(civ, field, name or getattr(civ, field))
+
+
+def swap_treasuries(save: Save, _: Finding) -> None:
+    """Swap the two bytes of every treasury back, if that gives no negative amount."""
+    amounts = [word(swap_bytes(civ.treasury)) for civ in save.civs]
+    if min(amounts) >= 0:
+        for civ, amount in zip(save.civs, amounts, strict=True):
+            civ.treasury = amount
+
+
+def recount(save: Save, _: Finding) -> None:
+    """Count the cities and units of every living civ, as the game does each turn."""
+    for civ in save.civs:
+        if civ.active:
+            for counter, value in fresh_counts(civ).items():
+                store(civ, counter, value)
+
+
+def unbuild_library(save: Save, _: Finding) -> None:
+    """Mark a destroyed Great Library as not built."""
+    prevent_overflow(save)
 
 
 def restore_human(save: Save, _: Finding) -> None:

@@ -8,11 +8,18 @@ _OWNER_IN_DOUBT = "nothing else shows who owns the city"
 _SLOT_IN_DOUBT = "the city's slot may be what is wrong"
 _SIZE_IN_DOUBT = "the city's size may be what is wrong"
 _PLACE_OR_TERRAIN = "either its place or the terrain is wrong"
-_NEEDS_EARLIER_SAVE = "an earlier save can tell what was there"
+_NEEDS_EARLIER_SAVE = "only an earlier save of this game can show what was there"
+_NEEDS_A_COPY = "only an undamaged copy of this save can restore it"
 _NO_ROOM = "making room would lose something"
 
 _REASONS = {
     "unreadable": "only another copy of the MAP can mend this",
+    "text-mode": f"{_NEEDS_A_COPY}; transfer the files again, in binary mode or in a zip",
+    "bytes-shifted": _NEEDS_A_COPY,
+    "library-overflow": "those fields are lost; repair an earlier save and play on from that",
+    "turn-year": "the log does not show which of the two is right, or the change may be intended",
+    "advance-mismatch": "the sources and the count do not agree on what the civ knew",
+    "name-blank": _NEEDS_EARLIER_SAVE,
     "turn-zero": "the game was played, and its year does not tell the turn",
     "human-lost": "give the human a city or Settlers, or another civ to play",
     "human-mask": "the human's slot may be what is wrong; seat the human again to settle it",
@@ -57,7 +64,7 @@ _REASONS = {
 def reason_for(finding: Finding, doubts: Doubts) -> str:
     """Say why one of a save's findings was not mended."""
     if comes_of_a_lost_sector(finding):
-        return "those bytes are lost, and only another copy of the game has them"
+        return "those bytes are lost, and only an undamaged copy of this save has them all"
     if finding.code in _REASONS and doubts.is_in_a_garbled_record(finding):
         return "more of that city or unit looks overwritten, and mending one field would hide it"
     return _REASONS.get(finding.code, "the right value cannot be known")

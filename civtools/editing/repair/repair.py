@@ -1,48 +1,78 @@
-"""Mending what other fields show to be wrong, and nothing that is sound."""
+"""Repairing the fields that other fields, or another save, show to be wrong."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from civtools.analysis.check.check import find_faults
+from civtools.analysis.check.codes import MISALIGNED_CODES
 from civtools.analysis.check.finding import Finding
 from civtools.analysis.check.groups import FindingGroup, grouped
-from civtools.analysis.check.sectors import find_lost_sectors
+from civtools.analysis.check.sectors import (
+    SECTOR_SIZE,
+    describe_bytes,
+    fields_at,
+    find_lost_sectors,
+)
 from civtools.analysis.diff.saves import diff_saves
 from civtools.common.changes import Diff
+from civtools.common.errors import CivError
 from civtools.common.results import as_text, plain
 from civtools.editing.repair import cities, game, links, log, terrain
-from civtools.editing.repair.doubts import Doubts
-from civtools.editing.repair.earlier import restore
+from civtools.editing.repair.doubts import Doubts, comes_of_a_lost_sector
+from civtools.editing.repair.earlier import restore_damaged_fields, restore_lost_sectors
 from civtools.editing.repair.first_world import restore_from_seed
 from civtools.editing.repair.reasons import reason_for
+from civtools.editing.repair.same_turn import (
+    is_misaligned_copy,
+    is_same_turn,
+    replace_sve,
+    require_same_game,
+    restore_from_copy,
+)
 from civtools.model.save import Save
+
+_PARTLY_RESTORED = "play can have changed those fields since the earlier save"
 
 
 class Repaired(NamedTuple):
-    """The result of a repair. Each finding that is `left` comes with the reason."""
+    """The result of a repair. Each finding that is `left` comes with the reason.
+
+    `lost` names the fields of lost sectors that could not be restored.
+    """
 
     before: Save
     after: Save
     mended: list[Finding]
     left: list[tuple[Finding, str]]
+    lost: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @property
     def diff(self) -> Diff:
         return diff_saves(self.before, self.after)
 
     @property
+    def damaged(self) -> bool:
+        """Whether an error remains."""
+        return any(finding.severity == "error" for finding, _ in self.left)
+
+    @property
     def summary(self) -> str:
-        return f"{len(self.mended)} mended, {len(self.left)} left"
+        counts = f"{len(self.mended)} repaired, {len(self.left)} left"
+        return f"{counts}. The save is still damaged" if self.damaged else counts
 
     def to_json(self) -> dict[str, Any]:
         return {
             "mended": plain(self.mended),
             "left": [{**finding.to_json(), "reason": reason} for finding, reason in self.left],
+            "damaged": self.damaged,
+            "lost": plain(self.lost),
+            "notes": plain(self.notes),
             "changes": plain(self.diff.changes),
         }
 
     def reason_for(self, group: FindingGroup) -> str | None:
-        """Say why a group of findings was left. None if all of them were mended."""
+        """Return why a group of findings was left, or None if all of them were repaired."""
         members = {(each.code, each.address) for each in (group.lead, *group.others)}
         reasons = (why for each, why in self.left if (each.code, each.address) in members)
         return next(reasons, None)
@@ -50,11 +80,11 @@ class Repaired(NamedTuple):
     def __str__(self) -> str:
         lines = [self.summary]
         for group in grouped(self.mended):
-            lines += [f"Mended {group.subject}: {group.lead.message}", *group.lines]
+            lines += [f"Repaired {group.subject}: {group.lead.message}", *group.lines]
         for group in grouped(finding for finding, _ in self.left):
             lines += [f"Left {group.subject}: {group.lead.message}", *group.lines]
             lines.append(f"Why: {self.reason_for(group)}.")
-        return as_text(*lines)
+        return as_text(*lines, *self.notes)
 
 
 Mend = Callable[[Save, Finding], None]
@@ -63,6 +93,10 @@ Mend = Callable[[Save, Finding], None]
 _MENDS: tuple[tuple[str, Mend], ...] = (
     ("turn-zero", game.restore_turn),
     ("history-broken", log.mend_length),
+    ("turn-year", game.restore_calendar),
+    ("treasury-swapped", game.swap_treasuries),
+    ("advance-mismatch", game.restore_advances),
+    ("destroyed-library", game.unbuild_library),
     ("human-range", game.restore_human),
     ("human-mask", game.restore_human_mask),
     ("city-position", cities.restore_site),
@@ -74,6 +108,7 @@ _MENDS: tuple[tuple[str, Mend], ...] = (
     ("active-mask", game.mark_alive),
     ("human-lost", game.mark_alive),
     ("civ-tribe", game.restore_tribe),
+    ("name-blank", game.restore_names),
     ("tribe-mask", game.restore_tribe_mask),
     ("unit-home", links.unlink),
     ("city-route", links.unlink),
@@ -85,6 +120,8 @@ _MENDS: tuple[tuple[str, Mend], ...] = (
     ("works-terrain", terrain.clear_work),
     ("city-name", cities.restore_name),
     ("city-unexplored", cities.explore_city),
+    ("city-size", cities.restore_size),
+    ("counter-mismatch", game.recount),
     ("fatal-population", game.count_population),
     ("city-specialists", cities.place_workers),
     ("city-workers", cities.place_workers),
@@ -92,23 +129,77 @@ _MENDS: tuple[tuple[str, Mend], ...] = (
 MENDED_CODES = frozenset(code for code, _ in _MENDS)
 # One mend can clear the doubt that held an earlier one back.
 _MOST_ROUNDS = 4
+_MAP_CANNOT_BE_TRUSTED = {"map-mismatch", *MISALIGNED_CODES}
 
 
 def repair_save(before: Save, earlier: Save | None = None) -> Repaired:
-    """Mend a copy of a save, with the help of an earlier one if there is one."""
-    after, found = before.copy(), _findings_of(before)
+    """Repair a copy of a save, with the help of an earlier save or a backup if there is one."""
+    after, found = before.copy(), _above_notes(_findings_of(before))
+    notes = []
     if earlier is not None:
-        restore(after, earlier, _above_notes(found))
-    if after.has_map and "map-mismatch" not in {finding.code for finding in found}:
+        require_same_game(before, earlier, found)
+        if is_same_turn(before, earlier, found):
+            notes = restore_from_copy(after, earlier)
+        else:
+            restore_damaged_fields(after, earlier, found)
+    if after.has_map and not _MAP_CANNOT_BE_TRUSTED & {finding.code for finding in found}:
         restore_from_seed(after)
+    # While a lost sector is still blank, it stops the repairs that would hide it.
     remaining = _mend_all(after)
-    faults = _above_notes(remaining)
-    still_there = {(finding.code, finding.address) for finding in faults}
-    mended = [each for each in _above_notes(found) if (each.code, each.address) not in still_there]
-    doubts = Doubts(after, remaining)
-    left = [(finding, reason_for(finding, doubts)) for finding in faults]
+    lost = {finding: set(sector.offsets) for sector, finding in find_lost_sectors(after, remaining)}
+    partly_restored = {}
+    if earlier is not None:
+        sectors = restore_lost_sectors(after, earlier, remaining)
+        found += [each for each in sectors if each not in lost]
+        partly_restored = {each: offsets for each, offsets in sectors.items() if offsets}
+        lost = partly_restored
+        remaining = _findings_of(after) if sectors else remaining
+
+    left = _left(after, remaining, partly_restored)
+    still_there = {(finding.code, finding.address) for finding, _ in left}
+    mended = [
+        finding
+        for finding in found
+        if not still_there
+        & {(each.code, each.address) for each in (finding, finding.cause or finding)}
+    ]
+    lost_fields = fields_at(after, set().union(*lost.values()))
     after.mark_as_result(before)
-    return Repaired(before, after, mended, left)
+    return Repaired(before, after, mended, left, tuple(lost_fields), tuple(notes))
+
+
+def repair_unreadable(before: Save, copy: Save, error: CivError) -> Repaired:
+    """Replace an SVE that cannot be opened with a copy of it. Raise `error` for any other save."""
+    if not is_misaligned_copy(before, copy):
+        raise error
+    readable = before.copy()
+    note = replace_sve(readable, copy)
+    readable.mark_as_result()
+    repaired = repair_save(readable, copy)
+    finding = Finding("unreadable", ("game",), f"The SVE was unreadable: {error.cause}", error.file)
+    return repaired._replace(
+        before=before, mended=[finding, *repaired.mended], notes=(note, *repaired.notes)
+    )
+
+
+def _left(
+    save: Save, findings: list[Finding], lost: dict[Finding, set[int]]
+) -> list[tuple[Finding, str]]:
+    """Return what is still wrong, with the reasons. `check` may no longer see a lost sector."""
+    left = []
+    for finding, offsets in lost.items():
+        number = min(offsets) // SECTOR_SIZE
+        message = f"Sector {number} of the SVE has lost {describe_bytes(save, offsets)}"
+        file = str(save.path) if save.path else None
+        left.append((finding._replace(message=message, file=file), _PARTLY_RESTORED))
+    sectors = {finding.address: finding._replace(file=None) for finding, _ in left}
+    doubts = Doubts(save, findings)
+    for finding in _above_notes(findings):
+        if comes_of_a_lost_sector(finding) and finding.cause is None and finding.address in sectors:
+            continue
+        cause = finding.cause and sectors.get(finding.cause.address, finding.cause)
+        left.append((finding._replace(cause=cause), reason_for(finding, doubts)))
+    return left
 
 
 def _mend_all(save: Save) -> list[Finding]:

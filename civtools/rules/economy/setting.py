@@ -6,9 +6,9 @@ from civformats.sve import UNIT_TYPES
 from civtools.common.errors import OutOfRangeError
 from civtools.model.ids import Building, Domain, Government, UnitId, Wonder
 from civtools.model.save import City, Unit
+from civtools.model.tables import LARGEST_SIZE
 from civtools.rules.wonders import owns, working_site
 
-LARGEST_SIZE = 62
 _CRAMPED_FROM = 10
 _FARTHEST = 32
 

@@ -7,7 +7,9 @@
 
 const DRAFT_PREFIX = "civtools draft ";
 const TAB_KEY = "civtools tab";
-export const DRAFT_VERSION = 2;
+export const DRAFT_VERSION = 3;
+/** Marks a step from any earlier version, which is applied even if it is refused today. */
+const OLD_STEP = "version-1";
 /** A draft that is downloaded can be dropped on any editor. */
 export const DRAFT_SUFFIX = ".civdraft";
 
@@ -92,9 +94,10 @@ export function migrated(draft) {
   if (!Array.isArray(draft?.steps) || !Array.isArray(draft.pair)) {
     throw new Error("That file holds no edits of civtools.");
   }
-  if (draft.version) return draft;
+  if (draft.version === DRAFT_VERSION) return draft;
   /** @param {Step[]} steps */
-  const marked = (steps) => steps.map((step) => ["version-1", ...step]);
+  const marked = (steps) =>
+    steps.map((step) => (step[0] === OLD_STEP ? step : [OLD_STEP, ...step]));
   const { steps, saved, kept } = draft;
   const edits = { steps: marked(steps), saved: marked(saved), kept: marked(kept ?? []) };
   return { ...draft, ...edits, version: DRAFT_VERSION };

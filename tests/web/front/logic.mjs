@@ -76,6 +76,11 @@ test("a draft of a later release is refused, and one of an earlier is migrated o
   const old = { steps: [["recount"]], saved: [], kept: [], pair: ["", null] };
   const migrated = drafts.migrated(drafts.migrated(old));
   deepEqual(migrated.steps, [["version-1", "recount"]]);
+  const second = { ...old, version: 2, steps: [["version-1", "recount"], ["repair"]] };
+  deepEqual(drafts.migrated(second).steps, [
+    ["version-1", "recount"],
+    ["version-1", "repair"],
+  ]);
   throws(() => drafts.migrated({ ...old, version: drafts.DRAFT_VERSION + 1 }), /later civtools/);
   throws(() => drafts.migrated(null), /holds no edits/);
 });

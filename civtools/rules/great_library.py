@@ -1,0 +1,38 @@
+"""The game's Great Library bug.
+
+Until somebody knows University, the game gives the Library's owner each advance that two civs know.
+It takes the barbarians for the owner of a destroyed Library. They never count as knowing an
+advance, so the game gives it to them again and again, until its stack overwrites saved variables.
+"""
+
+from civtools.model import tables
+from civtools.model.ids import Advance, Wonder
+from civtools.model.save import Save
+
+OVERFLOW_WARNING = (
+    "The Great Library is destroyed and nobody knows University. As soon as a second civ learns "
+    "an advance, a bug in the game overwrites all advances and diplomacy"
+)
+
+
+def is_obsolete(save: Save) -> bool:
+    """Return whether the Great Library has stopped granting advances."""
+    return any(civ.knows(Advance.UNIVERSITY) for civ in save.civs.nations)
+
+
+def will_overflow(save: Save) -> bool:
+    """Return whether a destroyed Great Library is going to corrupt the game."""
+    is_destroyed = save.wonders[Wonder.GREAT_LIBRARY] == tables.WONDER_DESTROYED
+    return is_destroyed and not is_obsolete(save)
+
+
+def has_overflowed(save: Save) -> bool:
+    """Return whether the bug has struck. It leaves the Library as a source for the barbarians."""
+    sources = set(save.civs[tables.BARBARIANS].advance_source)
+    return sources == {tables.NO_SOURCE, tables.FROM_LIBRARY}
+
+
+def prevent_overflow(save: Save) -> None:
+    """Mark a destroyed Great Library as not built, if it would corrupt the game."""
+    if will_overflow(save):
+        save.wonders[Wonder.GREAT_LIBRARY] = tables.NONE
