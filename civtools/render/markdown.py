@@ -37,7 +37,7 @@ def _audit_lines(audits: Audits) -> list[str]:
         for finding in audit.findings:
             where = f"{_code(finding.code)} at {_code(finding.path)}"
             lines.append(f"- **{finding.grade}**, {where}: {_code(finding.message)}")
-        lines += [f"- {_code(note)}" for note in audit.notes]
+        lines += [f"- {_code(note)}" for note in audit.remarks]
     for file, cause in audits.refused.items():
         lines += ["", f"{names[file]} was not audited: {_code(cause)}"]
     return lines

@@ -127,3 +127,54 @@ def test_a_remake_and_a_cheat_in_a_real_game_are_found():
 @each_of("folder", SHARED.glob("played/wars/*/"))
 def test_honest_play_between_two_saves_is_never_accused(folder):
     assert "Impossible" not in str(civtools.timeline(folder))
+
+
+ORGANISERS_EDITS = [
+    ["advances+=Automobile,Railroad,Flight"],
+    ["human.units.new=Armor@{x},{y}", "human.government=Democracy"],
+    ["unit_types.Legion.attack=5", "game.year=-3000"],
+    ["tiles.*.explored.human=true", "human.diplomacy.2.peace=true"],
+]
+
+
+def edited_start(honest, edits):
+    x, y = honest.human.units[0].position
+    return patch(honest, [edit.format(x=x, y=y) for edit in edits]).after
+
+
+@pytest.mark.parametrize("edits", ORGANISERS_EDITS)
+def test_the_findings_of_the_start_belong_to_the_start(honest, edits):
+    start = edited_start(honest, edits)
+    audit = civtools.audit(start, start)
+    assert audit.findings == []
+    assert set(audit.inherited) == set(civtools.audit(start).findings)
+    assert audit.verdict.startswith("There is no trace of an edit since the earlier save.")
+
+
+@pytest.mark.parametrize(
+    ("edits", "cheat", "code"),
+    [
+        (ORGANISERS_EDITS[0], ["advances+=Robotics"], "advance-undiscovered"),
+        (ORGANISERS_EDITS[1], ["human.units.new=Armor@{x},{y}"], "unit-origin"),
+        (ORGANISERS_EDITS[1], ["human.government=Republic"], "government-log"),
+        (ORGANISERS_EDITS[2], ["game.year=-2000"], "calendar"),
+    ],
+)
+def test_more_of_the_same_edit_belongs_to_the_player(honest, edits, cheat, code):
+    start = edited_start(honest, edits)
+    assert code in codes(civtools.audit(edited_start(start, cheat), start))
+
+
+def test_using_an_advance_of_the_start_is_not_an_edit(honest):
+    start = edited_start(honest, ORGANISERS_EDITS[0])
+    entry = edited_start(start, ["tiles.{x},{y}.railroad=true"])
+    assert civtools.audit(entry, start).findings == []
+
+
+def test_an_entry_with_only_inherited_findings_has_status_0(contest):
+    assert run("audit", contest / "FORGED.SVE", contest / "FORGED.SVE").exit_code == 0
+
+
+@each_of("folder", SHARED.glob("played/wars/*/"))
+def test_honest_play_from_an_edited_start_is_not_accused(folder):
+    assert civtools.audit(folder / "AFTER", folder / "BEFORE").impossible == []

@@ -38,15 +38,16 @@ def advance_log(evidence: Evidence) -> Objections:
             "history",
             f"The game's log has a discovery of {_name(advance)} by the "
             f"{save.civs.title_of(civ)} that its list of discoverers does not have.",
+            [advance],
         )
 
 
-@RULES.impossible()
+@RULES.impossible(Need.INTACT)
 def advance_undiscovered(evidence: Evidence) -> Objections:
     """Find known advances that nobody discovered, and that no start can give."""
     for civ in evidence.save.civs.nations:
         out_of_nowhere = [
-            _name(advance)
+            advance
             for advance in known_advances(civ)
             if not evidence.is_discovered(advance)
             and (advance not in PREREQUISITES or len(lineage(advance)) > _MOST_UNRECORDED)
@@ -54,12 +55,14 @@ def advance_undiscovered(evidence: Evidence) -> Objections:
         if out_of_nowhere:
             yield (
                 f"civs.{civ.slot}.advances",
-                f"The {civ.title} know {some_of(out_of_nowhere)}, which nobody has discovered "
-                "by the game's own record.",
+                f"The {civ.title} know {some_of(map(_name, out_of_nowhere))}, which nobody has "
+                "discovered by the game's own record.",
+                # Rebels inherit advances, so it does not matter which computer civ has them.
+                [(advance, civ.is_human) for advance in out_of_nowhere],
             )
 
 
-@RULES.impossible()
+@RULES.impossible(Need.INTACT)
 def advance_prerequisite(evidence: Evidence) -> Objections:
     """Find advances that a civ found alone without what leads to them."""
     for civ in evidence.save.civs.nations:
@@ -75,18 +78,19 @@ def advance_prerequisite(evidence: Evidence) -> Objections:
                 )
 
 
-@RULES.impossible()
+@RULES.impossible(Need.INTACT)
 def advance_source(evidence: Evidence) -> Objections:
     """Find advances that cannot have come from where the save says."""
     for civ in evidence.save.civs.nations:
-        by_flaw: dict[str, list[str]] = {}
+        by_flaw: dict[str, list[int]] = {}
         for advance in known_advances(civ):
             if flaw := _flaw_in_source(evidence, civ, advance):
-                by_flaw.setdefault(flaw, []).append(_name(advance))
-        for flaw, names in by_flaw.items():
+                by_flaw.setdefault(flaw, []).append(advance)
+        for flaw, advances in by_flaw.items():
             yield (
                 f"civs.{civ.slot}.advance_source",
-                f"The save says that the {civ.title} got {some_of(names)} {flaw}.",
+                f"The save says that the {civ.title} got {some_of(map(_name, advances))} {flaw}.",
+                [(advance, civ.slot) for advance in advances],
             )
 
 
@@ -106,7 +110,7 @@ def _flaw_in_source(evidence: Evidence, civ: Civ, advance: int) -> str | None:
     return None
 
 
-@RULES.impossible(Need.STEADY)
+@RULES.impossible(Need.STEADY, Need.INTACT)
 def advance_count(evidence: Evidence) -> Objections:
     """Find that the count which sets the price of research does not fit the human's advances."""
     human = evidence.human
@@ -122,10 +126,12 @@ def advance_count(evidence: Evidence) -> Objections:
     path = f"civs.{human.slot}.advance_count"
     if uncounted > _MOST_UNRECORDED + taught:
         lowest = human.advance_count + uncounted - _MOST_UNRECORDED - taught
-        yield path, f"{facts}. Play would have brought it to at least {lowest}."
+        message = f"{facts}. Play would have brought it to at least {lowest}."
+        yield path, message, {"too low": lowest - human.advance_count}
     elif uncounted < len(from_the_start) and not human.knows(Advance.FUSION_POWER):
         highest = human.advance_count + uncounted - len(from_the_start)
-        yield path, f"{facts}. Play would have brought it to at most {highest}."
+        message = f"{facts}. Play would have brought it to at most {highest}."
+        yield path, message, {"too high": human.advance_count - highest}
 
 
 def _must_be_from_the_start(evidence: Evidence) -> set[int]:
@@ -141,7 +147,7 @@ def _must_be_from_the_start(evidence: Evidence) -> set[int]:
     return given
 
 
-@RULES.impossible(Need.STEADY)
+@RULES.impossible(Need.STEADY, Need.INTACT)
 def research_early(evidence: Evidence) -> Objections:
     """Find research that the science adviser cannot have offered."""
     researching = evidence.game.researching
@@ -150,6 +156,7 @@ def research_early(evidence: Evidence) -> Objections:
             "game.researching",
             f"The {evidence.human.title} are researching {_name(researching)}, but they do not "
             f"know {listed(map(_name, missing))}, which must come first.",
+            [researching],
         )
 
 

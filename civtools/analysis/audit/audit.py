@@ -1,7 +1,7 @@
 """Holding a save, or two, against all the rules of the audit."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from civtools.analysis.audit import (
@@ -24,6 +24,7 @@ from civtools.analysis.check.check import find_faults
 from civtools.analysis.check.writer import lacks_starting_fields
 from civtools.common.errors import CivError
 from civtools.common.results import as_text, plain
+from civtools.common.wording import counted
 from civtools.model.save import Save
 
 T = TypeVar("T")
@@ -40,13 +41,23 @@ _OTHER_WRITER = AuditFinding(
     "empty, which the game fills as it starts. The remake CivOne writes its saves so.",
 )
 
+_LIBRARY_BUG = "The Great Library bug strikes in normal play. It is not a sign of an edit."
+# By code: findings of the start save that can cause this one later, in any form. For the terrain,
+# `terrain-changed` finds what has happened since.
+_CAUSED_BY = {
+    "clock-back": {"clock-back"},
+    "terrain-survey": {"terrain-survey"},
+    "summary-log": {"city-log", "city-holder"},
+    "wonder-moved": {"city-holder"},
+}
+
 
 class Audit(NamedTuple):
-    """What the audit of one save has found, the impossible first.
+    """The audit of one save. `findings` has the impossible ones first.
 
-    `descends` tells whether it can have been played on from the earlier save, and is None without
-    one. `left_out` has the codes of the rules that did not apply, and `notes` say why.
-    `damaged` tells whether `check` finds an error in it.
+    `descends` is whether it can have been played on from the earlier save, or None without one.
+    `left_out` has the codes of the rules that did not apply, and `notes` say why. `damaged` is
+    whether `check` finds an error. `inherited` has the findings that the earlier save already had.
     """
 
     file: str | None
@@ -55,6 +66,7 @@ class Audit(NamedTuple):
     left_out: list[str]
     notes: list[str]
     damaged: bool
+    inherited: tuple[AuditFinding, ...] = ()
 
     @property
     def impossible(self) -> list[AuditFinding]:
@@ -64,24 +76,36 @@ class Audit(NamedTuple):
     @property
     def verdict(self) -> str:
         """The result, in words that can be quoted alone. It never calls a save genuine."""
-        if not self.findings:
-            return "There is no trace of an edit."
         unusual = len(self.findings) - len(self.impossible)
         if self.impossible:
             tally = f"{len(self.impossible)} impossible, {unusual} unusual"
             verdict = f"Play cannot have made this save ({tally})."
-        else:
+        elif unusual:
             verdict = f"Nothing in this save is impossible, but some of it is unusual ({unusual})."
-        if self.damaged:
+        elif self.inherited:
+            verdict = "There is no trace of an edit since the earlier save."
+        else:
+            verdict = "There is no trace of an edit."
+        if self.inherited:
+            verdict += f" The earlier save accounts for {counted(len(self.inherited), 'finding')}."
+        if _LIBRARY_BUG in self.notes:
+            verdict += " The game's Great Library bug has corrupted this save."
+        elif self.damaged and self.findings:
             verdict += " It is damaged, though, and damage can look like an edit."
         return verdict
+
+    @property
+    def remarks(self) -> list[str]:
+        """The inherited findings and the notes, as lines of text."""
+        inherited = (f"From the earlier save: {finding.message}" for finding in self.inherited)
+        return [*inherited, *self.notes]
 
     def to_json(self) -> dict[str, Any]:
         """Give the audit as JSON data."""
         return {name: plain(value) for name, value in self._asdict().items()}
 
     def __str__(self) -> str:
-        return as_text(self.verdict, *self.findings, *self.notes)
+        return as_text(self.verdict, *self.findings, *self.remarks)
 
 
 def audit_save(save: Save, earlier: Save | None = None) -> Audit:
@@ -91,15 +115,18 @@ def audit_save(save: Save, earlier: Save | None = None) -> Audit:
     if lacks_starting_fields(save):
         codes = [rule.code for rule in RULES_FOR_ONE] + [rule.code for rule in RULES_FOR_TWO]
         return Audit(file, [_OTHER_WRITER], None, codes, [], damaged)
-    evidence = Evidence(save)
-    findings = _apply(RULES_FOR_ONE, evidence, evidence.met_needs)
+    start = None if earlier is None else Evidence(earlier)
+    evidence = Evidence(save, earlier)
     unmet = dict(_unmet(RULES_FOR_ONE, evidence.met_needs))
-    notes = []
+    notes = [_LIBRARY_BUG] if evidence.met_library_bug else []
     descends = None
-    if earlier is None:
+    inherited: list[AuditFinding] = []
+    if start is None:
+        findings = _apply(RULES_FOR_ONE, evidence, evidence.met_needs)
         unmet.update(_unmet(RULES_FOR_TWO, set()))
     else:
-        sequel = Sequel(Evidence(earlier), evidence)
+        sequel = Sequel(start, evidence)
+        findings, inherited = _split_by_origin(evidence, start)
         findings += _apply(RULES_FOR_TWO, sequel, sequel.met_needs)
         unmet.update(_unmet(RULES_FOR_TWO, sequel.met_needs))
         descends = sequel.descends
@@ -110,7 +137,24 @@ def audit_save(save: Save, earlier: Save | None = None) -> Audit:
             )
     findings.sort(key=lambda finding: finding.grade)
     notes += _notes_on_unmet(unmet)
-    return Audit(file, findings, descends, list(unmet), notes, damaged)
+    return Audit(file, findings, descends, list(unmet), notes, damaged, tuple(inherited))
+
+
+def _split_by_origin(
+    evidence: Evidence, start: Evidence
+) -> tuple[list[AuditFinding], list[AuditFinding]]:
+    """Return a save's own findings, and those that the start save already has or causes."""
+    at_start: dict[str, Counter[Hashable]] = {}
+    for finding, subjects in _objections(RULES_FOR_ONE, start, start.met_needs):
+        at_start.setdefault(finding.code, Counter()).update(subjects)
+    own, inherited = [], []
+    for finding, subjects in _objections(RULES_FOR_ONE, evidence, evidence.met_needs):
+        is_old = finding.code in at_start and subjects <= at_start[finding.code]
+        if is_old or not _CAUSED_BY.get(finding.code, set()).isdisjoint(at_start):
+            inherited.append(finding)
+        else:
+            own.append(finding)
+    return own, inherited
 
 
 def impossible_between(earlier: Save, later: Save) -> list[AuditFinding]:
@@ -137,12 +181,19 @@ def _impossible(rules: Iterable[Rule[T]], subject: T, met: set[Need]) -> list[Au
 
 
 def _apply(rules: Iterable[Rule[T]], subject: T, met: set[Need]) -> list[AuditFinding]:
-    return [
-        AuditFinding(rule.code, rule.grade, path, message)
-        for rule in rules
-        if met.issuperset(rule.needs)
-        for path, message in rule.verify(subject)
-    ]
+    return [finding for finding, _ in _objections(rules, subject, met)]
+
+
+def _objections(
+    rules: Iterable[Rule[T]], subject: T, met: set[Need]
+) -> Iterator[tuple[AuditFinding, Counter[Hashable]]]:
+    """Yield the findings of the rules that apply, each with its subjects."""
+    for rule in rules:
+        if met.issuperset(rule.needs):
+            for objection in rule.verify(subject):
+                path, message = objection[:2]
+                subjects = objection[2] if len(objection) == 3 else [path]
+                yield AuditFinding(rule.code, rule.grade, path, message), Counter(subjects)
 
 
 def _unmet(rules: Iterable[Rule[T]], met: set[Need]) -> Iterator[tuple[str, Need]]:

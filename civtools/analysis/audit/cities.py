@@ -35,6 +35,7 @@ def city_log(evidence: Evidence) -> Objections:
                 f"cities.{city.slot}",
                 f"{city.title} stands at {city.position}, "
                 "but the game's log has no such city founded there.",
+                [city.position],
             )
     for place, logged in unclaimed.items():
         yield (
@@ -67,6 +68,9 @@ def city_holder(evidence: Evidence) -> Objections:
     civs = evidence.save.civs
     for city, logged in evidence.logged_cities():
         concerns_human = evidence.game.human in (city.owner, logged.holder)
+        # A civil war with no distant city hands the rebels an arbitrary one, even the player's.
+        if city.owner != evidence.game.human and civs[city.owner].inherited_advances:
+            concerns_human = False
         if city.owner != logged.holder and (concerns_human or not evidence.log.has_fall):
             yield (
                 f"cities.{city.slot}.owner",
@@ -97,7 +101,7 @@ def city_age(evidence: Evidence) -> Objections:
             )
 
 
-@RULES.impossible(Need.STEADY)
+@RULES.impossible(Need.STEADY, Need.INTACT)
 def city_advance(evidence: Evidence) -> Objections:
     """Find what the human's own cities have or build without the advance for it."""
     human = evidence.human
@@ -110,6 +114,7 @@ def city_advance(evidence: Evidence) -> Objections:
                     f"cities.{city.slot}",
                     f"{city.title} {fact}, which takes {tables.ADVANCES[needed]}. "
                     f"The {human.title} do not know that, and nobody else has ever held the city.",
+                    [(city.position, needed)],
                 )
 
 

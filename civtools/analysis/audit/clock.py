@@ -5,7 +5,7 @@ from itertools import pairwise
 from civformats.history import Kind
 from civtools.analysis.audit.evidence import Evidence
 from civtools.analysis.audit.rule import Need, Objections, Rules
-from civtools.model.calendar import year_of, year_text
+from civtools.model.calendar import nearest_turn, year_of, year_text
 from civtools.model.ids import Advance
 from civtools.model.save import Civ
 from civtools.rules.arithmetic import divide, word
@@ -22,11 +22,13 @@ def calendar(evidence: Evidence) -> Objections:
     """Find a year that does not go with the turn. Only a launched spaceship slows the years."""
     game = evidence.game
     usual = year_of(game.turn)
-    is_too_early = game.year < usual and not evidence.is_discovered(Advance.SPACE_FLIGHT)
+    could_launch = evidence.was_available(Advance.SPACE_FLIGHT) or evidence.met_library_bug
+    is_too_early = game.year < usual and not could_launch
     if game.year > usual or is_too_early:
         yield (
             "game.year",
             f"The year is {year_text(game.year)}, but turn {game.turn} is {year_text(usual)}.",
+            {game.year > usual: abs(nearest_turn(game.year) - game.turn)},
         )
 
 
@@ -71,7 +73,7 @@ def clock_forward(evidence: Evidence) -> Objections:
         )
 
 
-@RULES.unusual(Need.STEADY)
+@RULES.unusual(Need.STEADY, Need.INTACT)
 def power_jump(evidence: Evidence) -> Objections:
     """Find a leap in the human's power that no conquest explains."""
     game, human = evidence.game, evidence.human

@@ -11,11 +11,12 @@ from civtools.analysis.audit.rule import Need
 from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.calendar import start_of_single_years, year_of, year_text
-from civtools.model.ids import Advance, UnitId
+from civtools.model.ids import Advance, UnitId, Wonder
 from civtools.model.save import City, Civ, Save
 from civtools.model.stock_units import STOCK_UNITS
 from civtools.rules.discovery import first_to_learn
 from civtools.rules.economy.production import product_of
+from civtools.rules.great_library import has_overflowed
 
 # A civ starts with these, or finds them in huts.
 FREE_TYPES = frozenset({UnitId.SETTLERS, UnitId.LEGION, UnitId.CAVALRY})
@@ -37,15 +38,19 @@ _BUILT_BIT = 8
 
 
 class Evidence:
-    """A save with its log. It refuses a save that is too damaged to judge."""
+    """A save with its log. It refuses a save that is too damaged to judge.
 
-    def __init__(self, save: Save) -> None:
+    What the player already had in the `start` save counts as legitimate.
+    """
+
+    def __init__(self, save: Save, start: Save | None = None) -> None:
         if damage := next(_damage_in(save), None):
             raise CivError(f"the save is damaged: {damage}", "damaged-save", file=save.path)
         self.save = save
         self.game = save.game
         self.human = save.human
         self.log = Log(save)
+        self._start = start
 
     @cached_property
     def met_needs(self) -> set[Need]:
@@ -55,8 +60,19 @@ class Evidence:
             Need.WHOLE_LOG: self.log.is_whole,
             Need.STEADY: self.log.is_steady,
             Need.MAP: has_terrain,
+            Need.INTACT: not self.met_library_bug,
         }
         return {need for need, is_met in facts.items() if is_met}
+
+    @cached_property
+    def met_library_bug(self) -> bool:
+        """Whether the Great Library bug has struck, after play destroyed or lost the Library."""
+        if not has_overflowed(self.save):
+            return False
+        site = self.save.wonders[Wonder.GREAT_LIBRARY]
+        captors = {entry.fields.civ for entry in self.log.of_kind[Kind.CITY_CAPTURED]}
+        could_be_barbarian = tables.BARBARIANS in captors or not self.log.is_whole
+        return site == tables.WONDER_DESTROYED or (site != tables.NONE and could_be_barbarian)
 
     def date(self, turn: int) -> str:
         """Write the year of a turn of this game."""
@@ -70,9 +86,23 @@ class Evidence:
         """Tell whether the game has on record that somebody built a type of unit."""
         return bool(self.game.discoverer[int(unit_type)] & _BUILT_BIT)
 
+    def was_available(self, advance: int) -> bool:
+        """Return whether somebody discovered an advance, or knew it in the start save."""
+        civs = self._start.civs.nations if self._start else []
+        return self.is_discovered(advance) or any(civ.knows(advance) for civ in civs)
+
     def could_have(self, unit_type: int) -> bool:
-        """Tell whether play can have given the human a unit of some type."""
-        if unit_type in FREE_TYPES:
+        """Return whether the player can have had a unit of some type."""
+        return unit_type in self._starting_army or self.could_gain(unit_type)
+
+    @cached_property
+    def _starting_army(self) -> Counter[int]:
+        return army(self._start.human) if self._start else Counter()
+
+    def could_gain(self, unit_type: int) -> bool:
+        """Return whether play can have given the player a new unit of some type."""
+        cities = self._start.human.cities if self._start else []
+        if unit_type in FREE_TYPES or any(city.production == unit_type for city in cities):
             return True
         needed = STOCK_UNITS[unit_type].requires
         if self.is_built(unit_type) and (needed == tables.NONE or self.human.knows(needed)):
@@ -83,6 +113,7 @@ class Evidence:
     def _has_loot(self) -> bool:
         """Whether the human can have taken a rival's units, by a bribe or with a city."""
         can_bribe = self.is_built(UnitId.DIPLOMAT) and self.human.knows(Advance.WRITING)
+        can_bribe = can_bribe or UnitId.DIPLOMAT in self._starting_army
         return can_bribe or bool(self.log.by_human(Kind.CITY_CAPTURED))
 
     def logged_cities(self) -> Iterator[tuple[City, LoggedCity]]:

@@ -24,10 +24,11 @@ def government_log(evidence: Evidence) -> Objections:
         yield (
             f"civs.{human.slot}.government",
             f"The {human.possessive} government is {human.government.title}, but {record}.",
+            [human.government],
         )
 
 
-@RULES.impossible(Need.STEADY)
+@RULES.impossible(Need.STEADY, Need.INTACT)
 def peace_log(evidence: Evidence) -> Objections:
     """Find a peace that the human never made."""
     human = evidence.human
@@ -42,7 +43,7 @@ def peace_log(evidence: Evidence) -> Objections:
             )
 
 
-@RULES.impossible(Need.STEADY)
+@RULES.impossible(Need.STEADY, Need.INTACT)
 def embassy_early(evidence: Evidence) -> Objections:
     """Find embassies that no Diplomat can have set up. On Chieftain they need none."""
     human = evidence.human

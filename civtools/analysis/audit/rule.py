@@ -1,6 +1,6 @@
 """How a rule of the audit is declared, and what it finds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from enum import Enum
 from typing import Generic, Literal, NamedTuple, TypeVar
 
@@ -10,8 +10,12 @@ from civtools.common.results import as_text
 T = TypeVar("T")
 
 Grade = Literal["impossible", "unusual"]
-# A rule yields the path that it objects to, and a sentence with the evidence.
-Objections = Iterator[tuple[str, str]]
+# What a finding is about, such as some advances or a number of units. It identifies the finding
+# in another save of the game, where the message can differ.
+Subjects = Iterable[Hashable] | Mapping[Hashable, int]
+# A rule yields the path that it objects to, a sentence with the evidence, and the subjects. Without
+# those, the path is the subject.
+Objections = Iterator[tuple[str, str] | tuple[str, str, Subjects]]
 
 
 class Need(Enum):
@@ -20,6 +24,7 @@ class Need(Enum):
     WHOLE_LOG = "the game's log is full"
     STEADY = "the log is full, or the human may have become the rebels of a civil war"
     MAP = "the map is missing, or has terrain that does not exist"
+    INTACT = "the game's Great Library bug has overwritten the advances and diplomacy"
     EARLIER = "no earlier save was given"
     DESCENT = "the save was not played on from the earlier one"
 

@@ -13,7 +13,8 @@ RULES = Rules[Evidence]()
 def store_high(evidence: Evidence) -> Objections:
     """Find more in a store than played games were seen to hold."""
     for path, facts, amount, most in _stores(evidence.save):
-        if amount > most:
+        # The limit for bulbs depends on the count of advances.
+        if amount > most and not (evidence.met_library_bug and path.endswith(".bulbs")):
             yield path, f"{facts}, and play was not seen to pass {most:,}."
 
 

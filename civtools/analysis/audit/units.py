@@ -30,6 +30,7 @@ def unit_log(evidence: Evidence) -> Objections:
             "history",
             f"The game's log has a first {name_of(unit_type)} "
             "that its list of built types does not have.",
+            [unit_type],
         )
 
 
@@ -43,15 +44,16 @@ def unit_unbuilt(evidence: Evidence) -> Objections:
                     f"civs.{civ.slot}.units",
                     f"The {civ.title} have {count} {evidence.save.unit_types.title_of(unit_type)}, "
                     "but by the game's own record nobody has ever built one.",
+                    {unit_type: count},
                 )
 
 
-@RULES.impossible(Need.STEADY)
+@RULES.impossible(Need.STEADY, Need.INTACT)
 def unit_origin(evidence: Evidence) -> Objections:
     """Find units that the human can have neither built, found, bribed nor captured."""
     human = evidence.human
     for unit_type, count in army(human).items():
-        if evidence.could_have(unit_type):
+        if evidence.could_gain(unit_type):
             continue
         reason = "nobody has built one"
         needed = STOCK_UNITS[unit_type].requires
@@ -61,10 +63,11 @@ def unit_origin(evidence: Evidence) -> Objections:
             f"civs.{human.slot}.units",
             f"The {human.title} have {count} {evidence.save.unit_types.title_of(unit_type)}, "
             f"but {reason}, and no hut, bribe or conquest can have brought one.",
+            {unit_type: count},
         )
 
 
-@RULES.impossible(Need.STEADY)
+@RULES.impossible(Need.STEADY, Need.INTACT)
 def unit_tally(evidence: Evidence) -> Objections:
     """Find that the human's tally has units which are not there. Only a bribe counts twice."""
     human = evidence.human

@@ -22,12 +22,14 @@ def wonder_log(evidence: Evidence) -> Objections:
             f"wonders.{wonder}",
             f"The wonder {_name(wonder)} counts as built, "
             "but the game's log has nobody building it.",
+            [wonder],
         )
     for wonder in logged - built:
         yield (
             "history",
             f"The game's log has a building of {_name(wonder)} "
             "that its list of wonders does not have.",
+            [wonder],
         )
 
 

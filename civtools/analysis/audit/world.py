@@ -17,14 +17,15 @@ _ROWS_BETWEEN_THE_POLES = range(2, HEIGHT - 2)
 _FIVE_BY_FIVE = slice(0, 25)
 
 
-@RULES.impossible(Need.MAP)
+@RULES.impossible(Need.MAP, Need.INTACT)
 def railroad_early(evidence: Evidence) -> Objections:
     """Find railroads from before the advance."""
     places = evidence.save.tiles.flagged("works2", "railroad")
-    if places and not evidence.is_discovered(Advance.RAILROAD):
+    if places and not evidence.was_available(Advance.RAILROAD):
         yield (
             f"tiles.{places[0]}.railroad",
             f"There is a railroad on {_tiles(places)}, but nobody has discovered Railroad.",
+            places,
         )
 
 
@@ -65,7 +66,7 @@ def _sizes(save: Save) -> list[tuple[int, int]]:
     return [(game.continent_size[number], game.ocean_size[number]) for number in numbers]
 
 
-@RULES.impossible(Need.STEADY, Need.MAP)
+@RULES.impossible(Need.STEADY, Need.MAP, Need.INTACT)
 def explored_sea(evidence: Evidence) -> Objections:
     """Find open sea that the human has seen without ever having a ship or an aircraft."""
     if any(map(evidence.could_have, _SHIPS_AND_AIRCRAFT)):
@@ -81,6 +82,7 @@ def explored_sea(evidence: Evidence) -> Objections:
             f"tiles.{far_out[0]}.explored",
             f"The {evidence.human.title} have explored open sea, out of sight of any land, on "
             f"{_tiles(far_out)}. They can never have had a ship or an aircraft.",
+            far_out,
         )
 
 

@@ -25,4 +25,4 @@ def _show(screen: Screen, audit: Audit) -> None:
     for finding in audit.findings:
         screen.say(f"{finding.grade} {finding.code} at {finding.path}", _STYLES[finding.grade], 2)
         screen.say(finding.message, indent=4)
-    screen.say_all(audit.notes, "dim", indent=2)
+    screen.say_all(audit.remarks, "dim", indent=2)

@@ -33,16 +33,18 @@ def check_panel(game: OpenGame, other: str = "") -> Panel:
     ]
     repaired = None
     step: Step = ["repair"]
-    if other and findings.damaged:
+    if other:
         try:
             repaired, step = _repair_from(game, other)
         except CivError as error:
             content.append(blocks.text(f"That save cannot help: {error.cause}.", "warning"))
     if repaired is None:
         repaired = repair(game.save)
-    if repaired.mended:
-        button = blocks.action(f"Repair {len(repaired.mended)} of them", step)
-        content.append(blocks.row(button))
+    if repaired.after != game.save:
+        label = f"Repair {len(repaired.mended)} of them" if repaired.mended else "Repair in part"
+        content.append(blocks.row(blocks.action(label, step)))
+    if repaired.damaged and not other:
+        content.append(blocks.text("Choose an earlier save above to restore more.", "soft"))
 
     for group in grouped(findings.notable):
         places = []
@@ -68,7 +70,7 @@ def _audit(game: OpenGame, other: str) -> list[Block]:
     for finding in result.findings:
         tone = "error" if finding.grade == "impossible" else "warning"
         content.append(blocks.text(f"{finding.grade.title()}: {finding.message}", tone))
-    notes = [blocks.text(note, "soft") for note in result.notes]
+    notes = [blocks.text(note, "soft") for note in result.remarks]
     return [*content, blocks.fold("What was not looked at", notes)] if notes else content
 
 
