@@ -4,7 +4,7 @@ import pytest
 
 import civtools
 from civtools import CivError, patch
-from tests.support import DEMO, SHARED, each_of, put_unit, run
+from tests.support import DEMO, SHARED, each_of, needs_shared, put_unit, run
 
 
 def news_after(save, *edits):
@@ -144,3 +144,37 @@ def test_a_table_is_sorted_by_a_heading_or_a_field(section, column, field):
 def test_what_the_game_itself_wrote_has_a_next_turn(path):
     save = civtools.load(path)
     assert len(civtools.next_turn(save).cities) == len(save.human.cities)
+
+
+def kinds_of_news(save):
+    return {news.kind for news in civtools.next_turn(save).news}
+
+
+@pytest.mark.parametrize(
+    ("unit_type", "place", "fuel", "moves", "expected"),
+    [
+        ("Fighter", (19, 20), 0, 30, {"out_of_fuel"}),
+        ("Fighter", (18, 20), 0, 30, set()),
+        ("Bomber", (19, 20), 1, 24, set()),
+        ("Bomber", (19, 20), 0, 24, {"out_of_fuel"}),
+        ("Bomber", (19, 20), 0, 0, {"must_land"}),
+        ("Trireme", (0, 25), 0, 9, {"trireme_at_sea"}),
+        ("Sail", (0, 25), 0, 9, set()),
+    ],
+)
+def test_units_in_danger_are_reported(demo, unit_type, place, fuel, moves, expected):
+    usual = kinds_of_news(demo)
+    unit = put_unit(demo.human, unit_type, *place, home=-1)
+    unit.fuel, unit.moves = fuel, moves
+    assert kinds_of_news(demo) - usual == expected
+
+
+def test_an_aircraft_on_a_carrier_is_safe(demo):
+    for unit_type in ("Carrier", "Fighter"):
+        put_unit(demo.human, unit_type, 0, 25, home=-1)
+    assert "out_of_fuel" not in kinds_of_news(demo)
+
+
+@needs_shared
+def test_defenders_are_not_packed_where_the_game_sees_an_enemy():
+    assert civtools.next_turn(SHARED / "played" / "next-pack" / "CIVIL0").cities[0].shields == 0

@@ -6,6 +6,7 @@ from typing import NamedTuple, get_args
 
 from civtools.common.wording import counted, listed, some_of
 from civtools.model.save import Save
+from civtools.rules.great_library import OVERFLOW_WARNING
 from civtools.rules.turn.risks import Risk
 from civtools.rules.turn.turn import EventKind, TurnEvent
 
@@ -14,12 +15,16 @@ _TROUBLES = _WORST_FIRST[: _WORST_FIRST.index("calms")]
 
 _SENTENCES: dict[EventKind, str] = {
     "game_ends": "The game ends: {subject}.",
+    "library_bug": f"{OVERFLOW_WARNING}. Repair the save before you play on.",
     "destroyed": "{city} builds {subject} with its last citizen, and is gone.",
     "starves": "Famine in {city}: its {subject} are lost.",
     "democracy_falls": "Democracy falls to Anarchy, as {city} is in disorder for a second turn.",
     "riots": "Civil disorder breaks out in {city}.",
     "still_riots": "{city} stays in disorder.",
     "disbands": "{city} lacks the shields for its {subject}, which is disbanded.",
+    "out_of_fuel": "The {subject} runs out of fuel and crashes.",
+    "must_land": "The {subject} is out of fuel, and crashes unless it lands next turn.",
+    "trireme_at_sea": "The {subject} is away from the coast, and has a 50% chance of sinking.",
     "sells": "The treasury runs dry, and {city} sells its {subject} for {amount} gold.",
     "climate_warms": "Global warming changes the terrain. That is not in these figures.",
     "food_runs_out": "{city} is {amount} food short and its store runs out: famine a turn later.",

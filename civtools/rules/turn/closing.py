@@ -2,6 +2,8 @@
 
 from civtools.model import tables
 from civtools.model.calendar import year_text
+from civtools.model.geometry import Position
+from civtools.model.ids import Domain, UnitId
 from civtools.model.save import City, Unit
 from civtools.rules import endings
 from civtools.rules.turn import settlers
@@ -35,6 +37,8 @@ def _fortify(turn: Turn, unit: Unit) -> None:
 
 def _pack_garrison(turn: Turn, city: City) -> None:
     """Move a city's own fortified units into its record, all but the first, while there is room."""
+    if _sees_an_enemy(turn, city):
+        return
     present = turn.human.units.at(city.position)
     defenders = [unit for unit in present if unit.fortified and unit.home == city.slot]
     free_places = [
@@ -45,6 +49,40 @@ def _pack_garrison(turn: Turn, city: City) -> None:
         if unit.veteran:
             city.garrison[index] |= tables.GARRISON_VETERAN
         remove_unit(turn.play, unit)
+
+
+def _sees_an_enemy(turn: Turn, city: City) -> bool:
+    """Return whether the game's test for an enemy next to a city succeeds.
+
+    The game mixes up the arguments. It looks around column `city.y` and row `2 * human`, and takes
+    `city.x` for the player's slot.
+    """
+    centre = Position(city.y, 2 * turn.human.slot)
+    tiles = (turn.save.tiles[place] for place in centre.around())
+    return any(tile.unit_flag and tile.occupier_slot != city.x for tile in tiles)
+
+
+def report_units_in_danger(turn: Turn, is_autosave: bool) -> None:
+    """Report the aircraft and Triremes that ending the turn puts at risk. None is removed."""
+    for unit in turn.human.units:
+        if not unit.has_known_type or not unit.position.on_map or unit.tile.city:
+            continue
+        subject = f"{unit.title} at {unit.position}"
+        if unit.moves_on(Domain.AIR) and _runs_out_of_fuel(unit):
+            # A Bomber that has used its moves has paid for this turn, and can still land next turn.
+            has_moved = not (unit.moves or is_autosave) and unit.stats.fuel > 1
+            turn.tell("must_land" if has_moved else "out_of_fuel", subject=subject)
+        elif unit.type == UnitId.TRIREME and _is_on_open_sea(unit):
+            turn.tell("trireme_at_sea", subject=subject)
+
+
+def _runs_out_of_fuel(unit: Unit) -> bool:
+    has_carrier = any(each.type == UnitId.CARRIER for each in unit.civ.units.at(unit.position))
+    return bool(unit.stats.fuel) and unit.fuel == 0 and not has_carrier
+
+
+def _is_on_open_sea(unit: Unit) -> bool:
+    return all(unit.save.tiles[place].is_ocean for place in unit.position.around())
 
 
 def close_turn(turn: Turn) -> None:

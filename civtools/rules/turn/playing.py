@@ -1,8 +1,9 @@
 """What happens if the player loads a save, and ends the turn without doing anything."""
 
 from civtools.model.save import Save
+from civtools.rules.great_library import will_overflow
 from civtools.rules.turn.city_turn import take_turn
-from civtools.rules.turn.closing import close_turn, let_units_act
+from civtools.rules.turn.closing import close_turn, let_units_act, report_units_in_danger
 from civtools.rules.turn.resuming import cut_treasury, resume
 from civtools.rules.turn.risks import Risk, accidents, disasters
 from civtools.rules.turn.turn import Turn
@@ -15,10 +16,13 @@ def play_next_turn(saved: Save) -> tuple[Turn, list[Risk]]:
     # The game goes by the file's name alone.
     loads_as_autosave = saved.path is not None and is_autosave(saved.path.name)
     let_units_act(turn, loads_as_autosave)
+    report_units_in_danger(turn, loads_as_autosave)
     risks = [risk for city in turn.human.cities for risk in disasters(city)]
     close_turn(turn)
     for city in turn.human.cities:
         if economy := take_turn(turn, city):
             risks += accidents(economy)
     cut_treasury(turn.human)
+    if will_overflow(saved) or will_overflow(turn.save):
+        turn.tell("library_bug")
     return turn, risks

@@ -8,12 +8,16 @@ from civtools.rules.play import Play
 # Worst first.
 EventKind = Literal[
     "game_ends",
+    "library_bug",
     "destroyed",
     "starves",
     "democracy_falls",
     "riots",
     "still_riots",
     "disbands",
+    "out_of_fuel",
+    "must_land",
+    "trireme_at_sea",
     "sells",
     "climate_warms",
     "food_runs_out",
