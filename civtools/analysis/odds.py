@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from civtools.common.errors import CivError, OutOfRangeError, refusing_damage
 from civtools.common.results import as_text, plain
+from civtools.common.wording import counted
 from civtools.model.geometry import Position, Where
 from civtools.model.ids import Domain, UnitId
 from civtools.model.lookup import city_in_use
@@ -14,16 +15,22 @@ from civtools.model.save import Civ, Save, Tile, Unit
 from civtools.rules.events import Duel, UnitRef
 from civtools.rules.fight import WHOLE_MOVE, Factor, Fight, best_defender, fight
 from civtools.rules.play import Play
+from civtools.rules.staging import is_overseas
 from civtools.rules.units import delete_unit, unpack_garrison
 
 
 class Odds(NamedTuple):
-    """One attack. Where nobody defends the tile, there is no `fight`."""
+    """One attack. Where nobody defends the tile, there is no `fight`.
+
+    `distance` is in tiles. `is_overseas` is whether a land unit stands on another continent.
+    """
 
     attacker: UnitRef
     defender: UnitRef | None
     fight: Fight | None
     headline: str
+    distance: int = 1
+    is_overseas: bool = False
 
     @property
     def chance(self) -> float:
@@ -40,6 +47,8 @@ class Odds(NamedTuple):
             "attack": None,
             "defense": None,
             "chance": self.chance,
+            "distance": self.distance,
+            "is_overseas": self.is_overseas,
             "factors": {"attack": [], "defense": []},
         }
         if self.defender is not None:
@@ -84,16 +93,24 @@ def odds_of_attack(
         tile = _target_tile(copy, target)
         attacker = _choose_attacker(copy.civs[by], unit, tile)
         _require_foe(attacker, tile)
+        reach = tile.position.distance(attacker.position), is_overseas(attacker, tile)
+        remark = f" The attacker is {describe_reach(*reach)}." if reach[0] > 1 else ""
         defender = next(_defenders(tile), None)
         if defender is None:
-            headline = f"The {_describe(attacker)} finds {tile.position} undefended."
-            return Odds(UnitRef.of(attacker), None, None, headline)
+            headline = f"The {_describe(attacker)} finds {tile.position} undefended.{remark}"
+            return Odds(UnitRef.of(attacker), None, None, headline, *reach)
         duel = fight(attacker, defender, thirds)
         headline = (
             f"The {_describe(attacker)} beats the {_describe(defender)} "
-            f"at {tile.position} with a chance of {duel.chance:.1%}."
+            f"at {tile.position} with a chance of {duel.chance:.1%}.{remark}"
         )
-        return Odds(UnitRef.of(attacker), UnitRef.of(defender), duel, headline)
+        return Odds(UnitRef.of(attacker), UnitRef.of(defender), duel, headline, *reach)
+
+
+def describe_reach(distance: int, overseas: bool) -> str:
+    """Describe how far a unit is from its target."""
+    text = f"{counted(distance, 'tile')} away"
+    return f"{text}, on another continent" if overseas else text
 
 
 def _describe(unit: Unit) -> str:

@@ -187,7 +187,7 @@ def remove_city(city: City) -> None:
 def _pass_on_palace(city: City, owner: Civ) -> None:
     if city.has_palace:
         city.buildings.discard(Building.PALACE)
-        if not owner.capitals and (seat := central_city(Play(city.save), owner, leaving_out=city)):
+        if not owner.capitals and (seat := central_city(owner, leaving_out=city)):
             make_capital(seat)
 
 

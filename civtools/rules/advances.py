@@ -9,7 +9,7 @@ from civtools.model.prerequisites import PREREQUISITES
 from civtools.model.save import Civ
 from civtools.rules.discovery import first_to_learn
 from civtools.rules.events import CivRef, LibraryGrant, Undefined
-from civtools.rules.great_library import is_obsolete
+from civtools.rules.great_library import OVERFLOW_EFFECT, is_obsolete
 from civtools.rules.log import log
 from civtools.rules.play import Play
 
@@ -75,7 +75,8 @@ def _share_through_library(play: Play, advance: int) -> None:
     keeper = None if destroyed else save.civs[save.cities[site].owner]
     if keeper is None or keeper.is_barbarian:
         state = "destroyed" if destroyed else "in barbarian hands"
-        play.tell(Undefined("library", f"The Great Library is {state}", f"it grants no {name}"))
+        situation, outcome = f"The Great Library is {state}", f"it does not grant {name}"
+        play.tell(Undefined("library", situation, outcome, OVERFLOW_EFFECT))
     elif not keeper.knows(advance):
         play.tell(LibraryGrant(CivRef.of(keeper), name))
         grant(play, keeper, advance, tables.FROM_LIBRARY)

@@ -75,10 +75,20 @@ def split_owner(play: Play, city: City, attacker: Civ) -> Split | None:
         return None
     split = civil_war(play, owner, attacker)
     play.begin("Capital", 22)
-    if split == "failed" and (seat := central_city(play, owner, leaving_out=city)):
-        seat.production = -Building.PALACE
-        play.tell(events.PalaceOrdered(CivRef.of(owner), CityRef.of(seat)))
+    if split == "failed":
+        _order_palace(play, owner, city)
     return split
+
+
+def _order_palace(play: Play, civ: Civ, lost_capital: City) -> None:
+    """Let the most central city start a Palace after a failed civil war [22]."""
+    if seat := central_city(civ, leaving_out=lost_capital):
+        seat.production = -Building.PALACE
+        play.tell(events.PalaceOrdered(CivRef.of(civ), CityRef.of(seat)))
+        return
+    situation = f"The {civ.title} have no other city to build a Palace in"
+    in_game = "a stray write makes units_lost count every removed unit until the next fight"
+    play.tell(events.Undefined("no-capital", situation, "units_lost is not changed", in_game))
 
 
 def _assess_plunder(play: Play, city: City, loser: Civ, attacker: Civ) -> int:
@@ -186,4 +196,5 @@ def _look_around(play: Play, city: City, unit: Unit) -> None:
         look(play, unit)
     else:
         situation = "The attacking unit was removed along the way"
-        play.tell(events.Undefined("attacker-gone", situation, "it does not look around"))
+        in_game = "it still looks around, and leaves a unit flag on the city's tile"
+        play.tell(events.Undefined("attacker-gone", situation, "it does neither", in_game))

@@ -4,10 +4,11 @@ from civformats.history import NOBODY, Kind
 from civformats.sve import CIV_SLOTS, CONTINENTS
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA, Position
-from civtools.model.ids import Building, Domain, Terrain
+from civtools.model.ids import Building, Domain, Terrain, Wonder
 from civtools.model.save import City, Civ, Save
 from civtools.rules import stacks
 from civtools.rules.events import CityRef, CivRef, Razed, SpaceshipScrapped, Undefined, UnitRef
+from civtools.rules.great_library import OVERFLOW_EFFECT, will_overflow
 from civtools.rules.log import log_city
 from civtools.rules.play import Play
 from civtools.rules.sight import refresh
@@ -17,12 +18,10 @@ _SMALL_SEA = 256
 _FOUND_CITY_GOAL = 0
 
 
-def central_city(play: Play, civ: Civ, leaving_out: City | None = None) -> City | None:
+def central_city(civ: Civ, leaving_out: City | None = None) -> City | None:
     """Find the civ's city with the least summed distance to its others."""
     cities = [city for city in civ.cities if not leaving_out or city.slot != leaving_out.slot]
     if not cities:
-        situation = f"The {civ.title} have no city to make their capital"
-        play.tell(Undefined("no-capital", situation, "no Palace is placed or ordered"))
         return None
     places = [city.position for city in cities]
     return min(cities, key=lambda city: sum(map(city.position.distance, places)))
@@ -72,11 +71,15 @@ def raze(play: Play, city: City, attacker: Civ) -> None:
     if city.production >= 0:
         owner.units_building.add(city.production, -1)
     owner.add("city_count", -1)
+    had_library = save.wonders[Wonder.GREAT_LIBRARY] == city.slot
     wonders = dismantle(city, in_sight=attacker.is_human)
     supported = remove_all(play, owner, lambda unit: unit.home == city.slot)
     unrelated = _remove_wrong_stack(play, city, owner)
     release_claims(save, city.position, past_the_poles=True)
     play.tell(Razed(was, wonders, supported, unrelated))
+    if had_library and will_overflow(save):
+        situation = "The Great Library is destroyed"
+        play.tell(Undefined("library", situation, "it is only destroyed", OVERFLOW_EFFECT))
 
 
 def dismantle(city: City, in_sight: bool) -> list[str]:

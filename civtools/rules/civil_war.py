@@ -39,7 +39,7 @@ def trigger(city: City) -> events.Trigger:
 
 def _is_computer_civ(owner: Civ) -> Condition:
     if owner.is_human:
-        return Condition("computer", False, "the human's own civ never splits")
+        return Condition("computer", False, "your own civ never splits")
     return Condition("computer", True, f"the computer plays the {owner.title}")
 
 
@@ -50,18 +50,24 @@ def _is_capital(city: City) -> Condition:
 
 
 def _has_enough_cities(owner: Civ) -> Condition:
-    cities = counted(owner.city_count, "city")
-    needed = SAFE_CITY_COUNT + 1
-    if owner.city_count >= needed:
-        return Condition("cities", True, f"they have {cities} ({needed} are enough)")
-    return Condition("cities", False, f"they have only {cities} (it takes {needed})")
+    needed, owned = SAFE_CITY_COUNT + 1, len(owner.cities)
+    is_met = owner.city_count >= needed
+    if owner.city_count != owned:
+        text = (
+            f"their stored city count is {owner.city_count} (it takes {needed}; they own {owned})"
+        )
+    elif is_met:
+        text = f"they have {counted(owned, 'city')} ({needed} are enough)"
+    else:
+        text = f"they have only {counted(owned, 'city')} (it takes {needed})"
+    return Condition("cities", is_met, text)
 
 
 def _outranks(owner: Civ, human: Civ) -> Condition:
-    ranks = f"rank {owner.rank} against {human.rank}"
+    ranks = f"stored rank {owner.rank} against {human.rank}"
     if owner.rank > human.rank:
-        return Condition("rank", True, f"they are stronger than the human ({ranks})")
-    return Condition("rank", False, f"they are no stronger than the human ({ranks})")
+        return Condition("rank", True, f"they outrank you ({ranks})")
+    return Condition("rank", False, f"they do not outrank you ({ranks})")
 
 
 def civil_war(play: Play, loyalists: Civ, attacker: Civ) -> Split:
@@ -268,7 +274,11 @@ def _pick_farthest(play: Play, civ: Civ, capital: City) -> list[City]:
     while word(3 * moved) < civ.population:
         if not far:
             situation = f"No city lies more than 1 tile from {capital.title}"
-            play.tell(events.Undefined("no-far-city", situation, "nothing is handed over"))
+            in_game = (
+                "an arbitrary city of any civ goes to the rebels, most often the one in slot 0, "
+                "and the game may hang"
+            )
+            play.tell(events.Undefined("no-far-city", situation, "no city is handed over", in_game))
             break
         city = far[min(len(picks), len(far) - 1)]
         if len(picks) >= len(far) and (city.size < 1 or len(picks) > 0xFFFF):
@@ -280,6 +290,10 @@ def _pick_farthest(play: Play, civ: Civ, capital: City) -> list[City]:
 
 def _found_capital(play: Play, civ: Civ, leaving_out: City | None = None) -> None:
     """Give a side's most central city a Palace [20, 21]."""
-    if city := central_city(play, civ, leaving_out):
+    if city := central_city(civ, leaving_out):
         make_capital(city)
         play.tell(events.NewCapital(CivRef.of(civ), CityRef.of(city), leaving_out is None))
+        return
+    situation = f"The {civ.title} have no city to make their capital"
+    in_game = "they get no Palace, and their start_x becomes 0"
+    play.tell(events.Undefined("no-capital", situation, "start_x is kept", in_game))

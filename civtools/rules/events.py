@@ -65,6 +65,7 @@ class Staged(NamedTuple):
     unit_was_chosen: bool
     defenders: list[UnitRef]
     odds: Sequence[Duel] = ()
+    is_overseas: bool = False
 
 
 class Condition(NamedTuple):
@@ -255,11 +256,12 @@ class GarrisonUnpacked(NamedTuple):
 
 
 class Undefined(NamedTuple):
-    """The game reads stray memory, hangs or crashes here; `outcome` is what is done instead."""
+    """The game uses stray memory here. `in_game` is what it does, and `outcome` the replay."""
 
     case: Literal["no-far-city", "no-capital", "no-unit-slot", "library", "attacker-gone"]
     situation: str
     outcome: str
+    in_game: str
 
 
 class Ending(NamedTuple):

@@ -13,6 +13,10 @@ OVERFLOW_WARNING = (
     "The Great Library is destroyed and nobody knows University. As soon as a second civ learns "
     "an advance, a bug in the game overwrites all advances and diplomacy"
 )
+OVERFLOW_EFFECT = (
+    "each advance that a second civ learns then overwrites all advances and diplomacy with "
+    "garbage, until somebody knows University"
+)
 
 
 def is_obsolete(save: Save) -> bool:

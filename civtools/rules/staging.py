@@ -3,7 +3,7 @@
 from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.ids import Domain
-from civtools.model.save import City, Civ, Unit
+from civtools.model.save import City, Civ, Tile, Unit
 from civtools.rules import stacks
 from civtools.rules.events import CityRef, CivRef, Staged, UnitRef
 from civtools.rules.play import Play
@@ -19,6 +19,13 @@ def can_capture(unit: Unit) -> bool:
 def nearest_captor(civ: Civ, city: City) -> Unit | None:
     able = filter(can_capture, civ.units)
     return min(able, key=lambda unit: city.position.distance(unit.position), default=None)
+
+
+def is_overseas(unit: Unit, target: Tile) -> bool:
+    """Return whether a land unit needs a ship to reach a tile."""
+    if not unit.moves_on(Domain.LAND) or unit.tile.is_ocean or target.is_ocean:
+        return False
+    return unit.tile.continent != target.continent
 
 
 def _choose_unit(attacker: Civ, city: City, slot: int | None) -> Unit:
@@ -42,7 +49,7 @@ def remove_defenders(play: Play, city: City) -> list[UnitRef]:
 def stage(play: Play, city: City, attacker: Civ, slot: int | None) -> Unit:
     """Remove a city's defenders, and put the attacking unit in."""
     unit = _choose_unit(attacker, city, slot)
-    origin = UnitRef.of(unit)
+    origin, overseas = UnitRef.of(unit), is_overseas(unit, city.tile)
     play.begin("The attack")
     defenders = remove_defenders(play, city)
     stacks.lift(unit)
@@ -54,5 +61,6 @@ def stage(play: Play, city: City, attacker: Civ, slot: int | None) -> Unit:
     unit.goto_x = tables.NO_ORDER
     sides = CivRef.of(attacker), CivRef.of(play.save.civs[city.owner])
     distance = city.position.distance(origin.position)
-    play.tell(Staged(*sides, CityRef.of(city), origin, distance, slot is not None, defenders))
+    staged = Staged(*sides, CityRef.of(city), origin, distance, slot is not None, defenders)
+    play.tell(staged._replace(is_overseas=overseas))
     return unit

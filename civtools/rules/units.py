@@ -32,7 +32,8 @@ def create_unit(play: Play, civ: Civ, type_id: int, tile: Tile) -> Unit | None:
     unit = free_unit_slot(civ)
     if unit is None:
         situation = f"The {civ.title} have no free slot for the {stats.name} at {tile.position}"
-        play.tell(Undefined("no-unit-slot", situation, "the unit is lost"))
+        in_game = "the unit is lost, and its status can be written to an unused slot of another civ"
+        play.tell(Undefined("no-unit-slot", situation, "the unit is only lost", in_game))
         return None
     unit.next = tables.NONE
     stacks.mark(tile, civ)

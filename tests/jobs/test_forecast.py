@@ -75,7 +75,9 @@ def test_stale_counters_change_the_answer_next_turn(demo):
     assert "Next turn the answer changes: splits by continents." in athens.story
 
 
-@pytest.mark.parametrize(("slot", "warning"), [(1, "the human would become"), (2, "living civ")])
+@pytest.mark.parametrize(
+    ("slot", "warning"), [(1, "you become the rebels"), (2, "keep their cities")]
+)
 def test_it_warns_of_who_is_in_the_rebel_slot(demo, slot, warning):
     demo.civs[slot].city_count = demo.civs[slot].unit_count = 0
     assert warning in of(demo, "Athens").warnings[0]

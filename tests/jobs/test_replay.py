@@ -252,7 +252,7 @@ def test_the_story_gives_reasons_and_numbers():
     for phrase in (
         "[1] Conditions",
         "they have 8 cities (5 are enough)",
-        "stronger than the human (rank 7 against 5)",
+        "they outrank you (stored rank 7 against 5)",
         "take slot 3 (blue), the first",
         "A coin decides between the Germans and the French",
         "15 citizens on continent 1 and 19 citizens on continent 2",
@@ -269,21 +269,21 @@ def test_the_story_gives_reasons_and_numbers():
         "Nothing was written",
     ):
         assert phrase in text
-    assert "afar" not in text
+    assert "moved here" not in text
 
 
 def test_the_story_names_what_failed_and_a_unit_from_afar():
     text = run("replay", DEMO, "--city", "Thebes").text
     assert "No civil war for the Egyptians: they have only 3 cities" in text
-    assert "brought from afar: 7 tiles" in text
+    assert "7 tiles away" in text
 
 
 def test_the_story_comes_first_and_has_each_side():
     story = (
         "The Romans take Athens. "
         "Civil war: the Germans break from the Greeks, split by continents. "
-        "Frederick leads the rising in Sparta, Rhodes, Miletos and Ephesos, "
-        "with 240 gold and 7 units, and swears a vendetta on the Greeks. "
+        "The Germans take Sparta, Rhodes, Miletos and Ephesos, with 240 gold and 7 units. "
+        "The Germans hold a vendetta against the Greeks. "
         "The Greeks are left with 3 cities, ruled from Corinth. "
         "The Romans plunder 84 gold, and learn Monarchy."
     )

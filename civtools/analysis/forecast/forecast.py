@@ -13,7 +13,7 @@ from civtools.analysis.forecast.levers import (
 )
 from civtools.analysis.forecast.outlook import Outlook, outlook_for
 from civtools.analysis.forecast.standings import Standing, standings
-from civtools.analysis.odds import duels
+from civtools.analysis.odds import describe_reach, duels
 from civtools.analysis.replay.phrases import chance_of_winning
 from civtools.common.errors import CivError, refusing_damage
 from civtools.common.naming import as_integer
@@ -21,10 +21,10 @@ from civtools.common.results import as_text, plain
 from civtools.common.wording import counted, listed
 from civtools.model.lookup import city_in_use, civ_or_city
 from civtools.model.names import Names
-from civtools.model.save import City, Civ, Save
+from civtools.model.save import City, Civ, Save, Unit
 from civtools.rules import events
 from civtools.rules.counters import refresh_counters
-from civtools.rules.staging import nearest_captor
+from civtools.rules.staging import is_overseas, nearest_captor
 
 
 class Stale(NamedTuple):
@@ -53,6 +53,8 @@ class Forecast(NamedTuple):
     odds: list[events.Duel]
     edits: list[str]
     cost_of_edits: str
+    # Whether that unit stands on another continent.
+    is_overseas: bool = False
 
     @property
     def outlook(self) -> str:
@@ -72,14 +74,22 @@ class Forecast(NamedTuple):
             obstacles = listed(each for each in now.conditions if not each.met)
             obstacles = obstacles or "no rebels can start in the free slot"
             sentences = [f"If {self.city} fell now, the {self.civ} would not split: {obstacles}."]
+        if now.new_palace:
+            sentences.append(f"{now.new_palace} would start to build a Palace.")
         if self.next_turn.verdict != now.verdict:
             sentences.append(f"Next turn the answer changes: {self.next_turn.verdict}.")
-        if self.attacker and self.odds:
-            unit = self.attacker.name
-            sentences.append(f"The human's nearest unit, {unit}, {chance_of_winning(self.odds)}.")
-        elif self.attacker:
-            sentences.append(f"Nobody defends {self.city}.")
+        if self.attacker:
+            reach = describe_reach(self._distance or 0, self.is_overseas)
+            sentences.append(f"Your nearest unit, {self.attacker.name}, is {reach}.")
+            if self.odds:
+                sentences.append(f"It {chance_of_winning(self.odds)}.")
+            else:
+                sentences.append(f"Nobody defends {self.city}.")
         return " ".join(sentences)
+
+    @property
+    def _distance(self) -> int | None:
+        return self.city.position.distance(self.attacker.position) if self.attacker else None
 
     @property
     def details(self) -> list[str]:
@@ -125,6 +135,9 @@ class Forecast(NamedTuple):
             "to_change": self.levers,
             "warnings": self.warnings,
             "odds": plain(self.odds),
+            "distance": self._distance,
+            "is_overseas": self.is_overseas,
+            "new_palace": now.new_palace.slot if now.new_palace else None,
             "edits": self.edits,
             "cost_of_edits": self.cost_of_edits,
         }
@@ -181,7 +194,7 @@ def _forecast(city: City, recounted: Save) -> Forecast:
     now = outlook_for(city)
     next_turn = outlook_for(recounted.cities[city.slot])
     levers = ways_to_stop(civ, recounted) if now.splits else ways_to_start(civ, recounted, now)
-    attacker, odds = _nearest_attack(city)
+    attacker = _nearest_attacker(city)
     return Forecast(
         civ=events.CivRef.of(civ),
         city=events.CityRef.of(city),
@@ -190,22 +203,20 @@ def _forecast(city: City, recounted: Save) -> Forecast:
         stale=list(_stale_values(civ, recounted, [now.slot, next_turn.slot])),
         levers=list(levers),
         warnings=list(_warnings(now)),
-        attacker=attacker,
-        odds=odds,
+        attacker=events.UnitRef.of(attacker) if attacker else None,
+        odds=duels(attacker, city.position) if attacker else [],
         edits=edits_to_start(civ, now),
         cost_of_edits=cost_of_edits(civ, now),
+        is_overseas=attacker is not None and is_overseas(attacker, city.tile),
     )
 
 
-def _nearest_attack(city: City) -> tuple[events.UnitRef | None, list[events.Duel]]:
-    """Find the human's nearest unit that can take a city, and its chances."""
+def _nearest_attacker(city: City) -> Unit | None:
+    """Return the player's nearest unit that can take a city."""
     save = city.save
     if not save.has_map or save.civs[city.owner].is_human:
-        return None, []
-    unit = nearest_captor(save.human, city)
-    if not unit:
-        return None, []
-    return events.UnitRef.of(unit), duels(unit, city.position)
+        return None
+    return nearest_captor(save.human, city)
 
 
 def _stale_values(
@@ -227,21 +238,26 @@ def _stale_values(
 
 
 def _lines_on_rebels(outlook: Outlook) -> list[str]:
-    cities = listed(outlook.cities) or "no city"
     share = f"{outlook.gold:,} gold"
     if not outlook.damage:
         share += f" and {counted(len(outlook.units), 'unit')}"
-    return [
-        f"The {listed(outlook.tribes, 'or the')} would rise in {cities}.",
-        f"They would take {share}.",
-    ]
+    if outlook.cities:
+        share = f"{listed(outlook.cities)}, with {share}"
+    rebels = f"The {listed(outlook.tribes, 'or the')} would take {share}."
+    return ["You would become the rebels.", rebels] if outlook.slot.is_human else [rebels]
 
 
 def _warnings(outlook: Outlook) -> Iterator[str]:
     slot = outlook.slot
     if outlook.damage:
         yield f"The units cannot be foreseen, as the save is damaged: {outlook.damage}."
+    yield from outlook.notes
     if slot.is_human:
-        yield "The rebel slot is the human's: the human would become the rebels."
+        yield "The rebel slot is yours: in a civil war, you become the rebels and keep your units."
+    elif slot.has_cities:
+        yield (
+            f"The rebel slot holds the {slot.civ}: "
+            "in a civil war, they become the rebels, keep their cities and lose their units."
+        )
     elif slot.alive:
         yield f"The rebel slot holds a living civ, the {slot.civ}: a civil war would wipe them out."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from civtools.analysis.replay.phrases import describe_undefined, why_no_city
 from civtools.common.errors import OutOfRangeError
 from civtools.model.save import City
 from civtools.rules import events
@@ -17,7 +18,8 @@ class Outlook(NamedTuple):
     """What the fall of one capital would bring.
 
     `tribes` are those that the rebels could be, and `cities`, `units` and `gold` what they would
-    take. `damage` says why the units could not be foreseen, if they could not.
+    take. `damage` says why the units could not be foreseen, if they could not. `new_palace` is
+    the city that starts a Palace after a failed civil war. `notes` explain an unusual result.
     """
 
     split: events.Split | None
@@ -28,6 +30,8 @@ class Outlook(NamedTuple):
     units: list[events.UnitRef]
     gold: int
     damage: str
+    new_palace: events.CityRef | None = None
+    notes: tuple[str, ...] = ()
 
     @property
     def splits(self) -> bool:
@@ -68,15 +72,24 @@ def outlook_for(capital: City) -> Outlook:
     outlook = Outlook(
         split, all_conditions, slot, tribes=[], cities=[], units=[], gold=0, damage=damage
     )
+    notes = []
     if chosen := play.first(events.TribeChosen):
         outlook = outlook._replace(tribes=chosen.options)
     if handed_over := play.first(events.CitiesHandedOver):
-        outlook = outlook._replace(cities=handed_over.cities)
+        cities = [each for each in handed_over.cities if each.slot != capital.slot]
+        outlook = outlook._replace(cities=cities)
+        if not cities:
+            notes.append(f"The rebels get no city: {why_no_city(handed_over)}.")
+    if ordered := play.first(events.PalaceOrdered):
+        outlook = outlook._replace(new_palace=ordered.city)
     if sorted_units := play.first(events.UnitsSorted):
         outlook = outlook._replace(units=sorted_units.defected)
     if shared := play.first(events.GoldShared):
         outlook = outlook._replace(gold=shared.gold)
-    return outlook
+    notes += [
+        describe_undefined(each) for each in play.events if isinstance(each, events.Undefined)
+    ]
+    return outlook._replace(notes=tuple(notes))
 
 
 def _slot_condition(slot: events.RebelSlot) -> events.Condition:

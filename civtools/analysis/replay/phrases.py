@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from civtools.common.wording import listed
-from civtools.rules.events import Condition, Duel
+from civtools.rules.events import CitiesHandedOver, Condition, Duel, Undefined
 
 
 def verdict_on(conditions: Sequence[Condition]) -> str:
@@ -11,7 +11,21 @@ def verdict_on(conditions: Sequence[Condition]) -> str:
     obstacles = [condition for condition in conditions if not condition.met]
     if obstacles:
         return f"There is no civil war, because {listed(obstacles)}."
-    return f"A civil war breaks out, because {listed(conditions)}."
+    return f"The conditions for a civil war are met: {listed(conditions)}."
+
+
+def why_no_city(divided: CitiesHandedOver) -> str:
+    """Explain why the rebels end up with none of the loyalists' cities."""
+    if divided.cities:
+        return f"their only one, {divided.cities[0]}, is the one that falls"
+    if divided.population <= 0:
+        return f"the split uses the loyalists' stored population, which is {divided.population}"
+    return "none is far enough from the capital"
+
+
+def describe_undefined(event: Undefined) -> str:
+    """Describe a situation in which the replay does not do what the game does."""
+    return f"{event.situation}. In the game, {event.in_game}. Here, {event.outcome}."
 
 
 def chance_of_winning(duels: Sequence[Duel]) -> str:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from civformats.sve import ADVANCES
 from civtools.analysis.odds import duels
 from civtools.analysis.replay.story import Step, tell
-from civtools.analysis.replay.tale import consequences
+from civtools.analysis.replay.tale import Summary
 from civtools.common.errors import CivError, UnknownNameError, refusing_damage
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted, listed
@@ -75,46 +74,22 @@ class Capture(NamedTuple):
 
     @property
     def headline(self) -> str:
-        """The capture in a few sentences: the deed, the civs that end, and the civil war."""
-        return " ".join([self._deed(), *self._ended_civs(), self._civil_war()])
+        """The capture, the civil war and the civs that it ends, in a few sentences."""
+        return " ".join(self._summary.headline())
 
     @property
     def story(self) -> str:
-        """The headline, and what comes of it for each side."""
-        return " ".join([self.headline, *consequences(self.events, self.after)])
-
-    def _deed(self) -> str:
-        staged = self.staged
-        if any(isinstance(event, events.Razed) for event in self.events):
-            return f"The {staged.attacker} destroy {staged.city}."
-        return f"The {staged.attacker} take {staged.city}."
-
-    def _ended_civs(self) -> Iterator[str]:
-        for event in self.events:
-            if isinstance(event, events.CivDestroyed):
-                yield f"The {event.civ} are destroyed."
-            elif isinstance(event, events.RebelSlot) and event.alive and not event.is_human:
-                yield f"The {event.civ} are wiped out, as the game takes their slot for a free one."
-
-    def _civil_war(self) -> str:
-        owner = self.staged.owner
-        if self.rebels is None:
-            return f"No civil war for the {owner}: {listed(self.obstacles)}."
-        rebels = self.after.civs[self.rebels].title
-        return f"Civil war: the {rebels} break from the {owner}, split by {self.split}."
+        """The headline, and the consequences for each side."""
+        return " ".join([self.headline, *self._summary.consequences()])
 
     @property
     def obstacles(self) -> list[str]:
-        """What kept a civil war from happening."""
-        reasons = []
-        for event in self.events:
-            if isinstance(event, events.Trigger):
-                reasons += [condition.text for condition in event.conditions if not condition.met]
-            elif isinstance(event, events.RebelSlot) and event.civ is None:
-                reasons.append("no civ slot is free for the rebels")
-            elif isinstance(event, events.Spawned) and event.for_rebels and event.failure:
-                reasons.append(f"the rebel slot cannot restart: {event.failure}")
-        return reasons
+        """What prevented a civil war."""
+        return self._summary.obstacles()
+
+    @property
+    def _summary(self) -> Summary:
+        return Summary(self.events, self.after)
 
     def to_json(self) -> dict[str, Any]:
         """Give the two sides and the result as JSON data, without the steps."""

@@ -6,7 +6,13 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from civtools.analysis.replay.phrases import chance_of_winning, verdict_on
+from civtools.analysis.odds import describe_reach
+from civtools.analysis.replay.phrases import (
+    chance_of_winning,
+    describe_undefined,
+    verdict_on,
+    why_no_city,
+)
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted, listed, tallied
 from civtools.model import tables
@@ -128,7 +134,8 @@ def _staged(event: events.Staged) -> Iterator[str]:
         which = "Their nearest unit that can attack"
         if event.unit_was_chosen:
             which = "That unit"
-        yield f"{which} was brought from afar: {event.distance} tiles, from {event.unit.position}."
+        reach = describe_reach(event.distance, event.is_overseas)
+        yield f"{which} was moved here from {event.unit.position}, {reach}."
     if event.defenders:
         yield f"The defenders are taken as beaten: {_tally(event.defenders)}."
     if event.odds:
@@ -148,7 +155,7 @@ def _rebel_slot(event: events.RebelSlot) -> Iterator[str]:
     color = tables.COLORS[event.civ.slot]
     yield f"The rebels take slot {event.civ.slot} ({color}), the first with no city and no army."
     if event.is_human:
-        yield "It is the human's: the human becomes the rebels, and keeps their units."
+        yield "That is your slot: you become the rebels, and keep your units, Settlers included."
     elif event.has_cities:
         yield f"The {event.civ} in it do have cities, but the counts date from before this turn."
     elif event.alive:
@@ -237,11 +244,14 @@ def _weighed(event: events.ContinentsWeighed) -> Iterator[str]:
 
 @_tells(events.CitiesHandedOver, "Cities")
 def _handed_over(event: events.CitiesHandedOver) -> Iterator[str]:
-    cities = listed(f"{city} ({city.size})" for city in event.cities) or "no city"
+    if not event.cities:
+        yield f"The {event.rebels} get no city: {why_no_city(event)}."
+        return
+    cities = listed(f"{city} ({city.size})" for city in event.cities)
     yield f"The {event.rebels} get {cities}."
     if event.split == "distance":
         share = f"{event.moved} of {event.population}"
-        yield f"The farthest cities go first, until a third of the citizens have gone ({share})."
+        yield f"The farthest cities go first, up to a third of the stored population ({share})."
     if event.repeated_picks:
         again = counted(event.repeated_picks, "more time")
         yield f"The far cities ran out, so the game counted the last one {again}."
@@ -285,7 +295,7 @@ def _plundered(event: events.Plundered) -> Iterator[str]:
     else:
         gain = f"the {event.attacker} gain it"
     yield f"The {event.loser} lose {event.gold} of their {event.treasury} gold, and {gain}."
-    yield f"The share goes by the city's size: {event.size} of {event.population} citizens."
+    yield f"That depends on the size, {event.size}, and the stored population, {event.population}."
 
 
 @_tells(events.Sacked, "Capture")
@@ -355,7 +365,7 @@ def _garrison(event: events.GarrisonUnpacked) -> Iterator[str]:
 
 @_tells(events.Undefined, "Undefined")
 def _undefined(event: events.Undefined) -> Iterator[str]:
-    yield f"{event.situation}. What the game does then is undefined; here, {event.outcome}."
+    yield describe_undefined(event)
 
 
 @_tells(events.Ending, "Chance")
