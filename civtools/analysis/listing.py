@@ -65,15 +65,20 @@ def sorted_by_game(files: Iterable[Path]) -> list[FoundSave]:
             unreadable.append(FoundSave(_unreadable_row(file, error), None))
 
     game_names = _GameNames(saves.values())
-    by_game: dict[str, list[FoundSave]] = defaultdict(list)
+    by_game: dict[str, list[Path]] = defaultdict(list)
     for file, save in saves.items():
-        game = game_names.name_of(save)
-        by_game[game].append(FoundSave(_row(file, save, game), save))
+        by_game[game_names.name_of(save)].append(file)
 
     readable = []
-    for of_one_game in by_game.values():
-        readable += sorted(of_one_game, key=lambda found: found.row.turn or 0)
+    for game, files_of_game in by_game.items():
+        for file in sorted(files_of_game, key=lambda file: progress_of(saves[file])):
+            readable.append(FoundSave(_row(file, saves[file], game), saves[file]))
     return readable + unreadable
+
+
+def progress_of(save: Save) -> tuple[int, int]:
+    """Return how far a game has come. Within one turn, the longer log is the later."""
+    return save.game.turn, len(save.history)
 
 
 def _find_files(places: Sequence[FileName]) -> list[Path]:

@@ -161,3 +161,20 @@ def test_a_city_that_starved_is_no_capture(demo):
     told = explain(demo, a_turn_after(after))
     assert (told.captures, told.headline.startswith("1 city ended with no sign")) == ([], True)
     assert claims_on(told, "Ephesos")[-1].startswith("No enemy entered it")
+
+
+@needs_shared
+def test_a_second_war_into_one_slot_is_found_by_the_rebels_advances():
+    folder = SHARED / "played" / "explain-two-wars"
+    told = explain(folder / "BEFORE", folder / "AFTER").to_json()
+    wars = {each["name"]: sorted(each["went"]) for each in told["captures"] if each["splits"]}
+    assert wars == {"Moscow": ["Kazan", "Suzdal", "Tula"], "Thebes": ["Abydos", "Giza"]}
+
+
+@needs_shared
+def test_rebels_who_have_lost_their_first_cities_are_found():
+    (event,) = [
+        each for each in history(SHARED / "played" / "history-missed" / "CIVIL0") if each.war
+    ]
+    assert event.turn == 161
+    assert "the Americans break from the French as Paris falls, with Nantes and Lille" in event.text

@@ -73,13 +73,31 @@ class _Tracer:
             cities.append(city)
             if not known <= origins[city]:
                 known.update(origins[city])
-        return wars or [(self._origins_of(None), [])]
+        return wars or [(self._origins_without_cities(), [])]
+
+    def _origins_without_cities(self) -> set[RebelOrigin]:
+        """Find the origins of rebels who have lost every city that they started with."""
+        origins = self._origins_of(None)
+        origins = {each for each in origins if self._lost_cities(each.parent)} or origins
+        return {each for each in origins if not self._follows_a_war(each, origins)}
+
+    def _follows_a_war(self, origin: RebelOrigin, origins: set[RebelOrigin]) -> bool:
+        """Return whether a fall needs an earlier war into this slot to have had a Palace.
+
+        Only a civil war gives a civ a new capital within the turn in which it loses one.
+        """
+        if origin.fall is None or self.origins.has_other_rebels(origin.parent, self.life):
+            return False
+        return any(
+            (each.parent, each.turn) == (origin.parent, origin.turn) and each.entry < origin.entry
+            for each in origins
+        )
 
     def _origins_of(self, city: Handover | None) -> set[RebelOrigin]:
         """Find the origins that fit a city, the rebels' last audience and their vendetta."""
         possible = set(self.origins.of(self.rebels, city))
         likely = set(filter(self.origins.is_likely, possible))
-        likely = {each for each in likely if self._precedes_retakings(each)}
+        likely = {each for each in likely if self._precedes_losses(each)}
         dated = {each for each in possible if self._is_dated(each)}
         # Of two wars into one slot, the first can be a turn older than the date.
         dated |= {each for each in likely if self._is_dated(each, turns_later=1)}
@@ -96,14 +114,22 @@ class _Tracer:
             return hated
         return fitting
 
-    def _retaken(self, parent: Life) -> list[Handover]:
-        """List the parent's captures of its own cities, which only these rebels can have had."""
+    def _lost_cities(self, parent: Life) -> list[Handover]:
+        """Return the falls of a parent's cities that only these rebels can have held by then.
+
+        Either the parent captures its own city, or the city falls after the parent's end.
+        """
         if self.origins.has_other_rebels(parent, self.life):
             return []
-        return [fall for fall in self.ledger.falls if fall.winner == fall.loser == parent]
+        end = self.ledger.ends.get(parent, len(self.ledger.entries))
+        return [
+            fall
+            for fall in self.ledger.falls
+            if fall.loser == parent and (fall.winner == parent or fall.entry > end)
+        ]
 
-    def _precedes_retakings(self, origin: RebelOrigin) -> bool:
-        return all(origin.entry < fall.entry for fall in self._retaken(origin.parent))
+    def _precedes_losses(self, origin: RebelOrigin) -> bool:
+        return all(origin.entry < fall.entry for fall in self._lost_cities(origin.parent))
 
     def _is_dated(self, origin: RebelOrigin, turns_later: int = 0) -> bool:
         if origin.fall is None:
@@ -125,7 +151,15 @@ class _Tracer:
         is_dated = any(map(self._is_dated, origins))
         if not self.rebels.inherited_advances:
             return is_dated and bool(cities)
-        return bool(cities or is_dated or self.rebels.vendettas)
+        has_lost_cities = any(self._lost_cities(each.parent) for each in origins)
+        signs = (cities, is_dated, self.rebels.vendettas, has_lost_cities, self._has_no_start())
+        return any(signs)
+
+    def _has_no_start(self) -> bool:
+        """Return whether the civ cannot have started from Settlers, as all but rebels do."""
+        first = next((each for each in self.ledger.handovers if each.winner == self.life), None)
+        began_with_a_capture = first is not None and first.loser is not None
+        return began_with_a_capture or self.rebels.slot > self.save.game.opponents + 1
 
     def _tell(self, origins: set[RebelOrigin], cities: list[Handover]) -> PastWar:
         parent = _agreed(each.parent for each in origins)
@@ -136,8 +170,8 @@ class _Tracer:
         loyalists = None
         if parent:
             loyalists = parent.slot
-            for retaken in self._retaken(parent):
-                gone[retaken.position] = self.save.city_names[retaken.name_id]
+            for lost in self._lost_cities(parent):
+                gone[lost.position] = self.save.city_names[lost.name_id]
         signs = list(self._signs(origins, parent, cities))
         return PastWar(self.rebels.slot, loyalists, entry, turn, fall, gone, signs)
 
@@ -163,6 +197,10 @@ class _Tracer:
             yield f"they know {counted(len(inherited), 'advance')} with no source"
         if cities:
             yield f"they hold {counted(len(cities), 'city')} with no capture in the log"
+        if not cities and parent and (lost := self._lost_cities(parent)):
+            yield f"the log has {counted(len(lost), 'city')} of that civ fall from other hands"
+        if not cities and self._has_no_start():
+            yield "they did not start with Settlers"
         if parent and self._has_had_a_vendetta_since_birth(parent):
             yield "they hold a vendetta against that civ"
         if all(map(self._is_dated, origins)):

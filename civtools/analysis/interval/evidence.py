@@ -36,6 +36,17 @@ class Evidence:
         self.enemies = {
             slot: [civ.slot for civ in self.new.civs[slot].vendettas] for slot in self.rebels
         }
+        # By slot: what a civ knew at the start, if it was the same civ until its end.
+        self._old_advances = {
+            civ.slot: civ.advances.bits
+            for civ in self.old.civs.nations
+            if civ.cities and civ.slot not in self.rebels
+        }
+
+    def could_inherit(self, rebels: int, parent: int | None) -> bool:
+        """Return whether rebels know all that a civ knew, as they would if they broke from it."""
+        known = self._old_advances.get(parent or 0, 0)
+        return known & self.new.civs[rebels].advances.bits == known
 
     def turn_of(self, deed: Deed) -> int:
         """Give a deed's turn. One that the log lacks counts as the latest."""

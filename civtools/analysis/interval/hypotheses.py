@@ -12,6 +12,7 @@ from civtools.model import tables
 # How much each misfit speaks against a hypothesis.
 _IMPOSSIBLE = 20
 _WRONG_DATE = 10
+_WRONG_ADVANCES = 10
 _SECOND_WAR_MISSING = 6
 _WRONG_PALACE = 2
 _WRONG_VENDETTA = 2
@@ -122,6 +123,8 @@ class Hypothesis:
         turns = evidence.rebels[rebels], evidence.deeds[war.deed].turn
         if None not in turns and turns[0] != turns[1]:
             self.doubt += _WRONG_DATE
+        if not evidence.could_inherit(rebels, self.losses[war.deed].owner):
+            self.doubt += _WRONG_ADVANCES
         enemies = evidence.enemies[rebels]
         if enemies and self.losses[war.deed].owner not in enemies:
             self.doubt += _WRONG_VENDETTA

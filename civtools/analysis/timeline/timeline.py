@@ -13,7 +13,6 @@ from civtools.analysis.listing import SaveRow, saves_by_game
 from civtools.analysis.scene import Scene
 from civtools.analysis.timeline.frames import Frame, frames_of_log, frames_of_saves
 from civtools.common.errors import CivError, FileName, MissingMapError, UnknownNameError
-from civtools.common.naming import unknown_name
 from civtools.common.path_syntax import split_path
 from civtools.common.results import as_text, cell_text, plain
 from civtools.common.wording import counted, listed
@@ -184,15 +183,20 @@ def _leads_to_the_same_thing(path: str, old: Save, new: Save) -> bool:
 
 
 def _choose_game(rows: Sequence[SaveRow], game: str | int | None, place: FileName) -> str:
-    """Take the game that is asked for, or the only one."""
+    """Return the game with a number or a name from the listing, or else the only one."""
     civs_by_game = {str(row.game): row.civ for row in rows}
+    games_by_number = {str(number): name for number, name in enumerate(civs_by_game, start=1)}
+    choices = listed(
+        f"{number} (the {civs_by_game[name]})" for number, name in games_by_number.items()
+    )
     if game is not None:
-        if str(game) not in civs_by_game:
-            raise unknown_name("game", str(game), civs_by_game)
-        return str(game)
+        # Names come first, because programs pass those. A name is the map's seed.
+        name = str(game) if str(game) in civs_by_game else games_by_number.get(str(game))
+        if name is None:
+            raise UnknownNameError(f"there is no game {str(game)[:80]!r}; the games are {choices}")
+        return name
     if len(civs_by_game) > 1:
-        names = listed(f"{name} (the {civ})" for name, civ in civs_by_game.items())
-        cause = f"it holds {counted(len(civs_by_game), 'game')}: {names}"
+        cause = f"it holds {counted(len(civs_by_game), 'game')}: {choices}"
         raise CivError(cause, "several-games", file=place)
     return str(rows[0].game)
 

@@ -20,7 +20,7 @@ from civtools.render.pictures.lapse import to_gif
 @click.command("timeline")
 @click.argument("place", type=FILE)
 @click.argument("paths", metavar="[PATH]...", nargs=-1)
-@click.option("--game", help="Which game, as `list` names it, if there are several.")
+@click.option("--game", help="The game's number in `list`, if there are several.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print the table for a spreadsheet.")
 @output_option("X.html|X.gif|X.csv", "Write a page that plays, a time-lapse or the table.")
 @force_option

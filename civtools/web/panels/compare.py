@@ -1,6 +1,7 @@
 """The Compare panel: what happened between the open game and another save."""
 
 from civtools.analysis.diff.saves import diff_saves
+from civtools.analysis.listing import progress_of
 from civtools.analysis.report.sidebar import Group, diff_groups, explanation_groups
 from civtools.common.errors import CivError
 from civtools.jobs.explain import explain
@@ -61,7 +62,7 @@ def compare_panel(
 
 def in_order(own: Save, other: Save, swapped: bool) -> tuple[Save, Save]:
     """Put the earlier of two saves first, unless they are `swapped`."""
-    is_own_earlier = _progress(own) < _progress(other)
+    is_own_earlier = progress_of(own) < progress_of(other)
     if is_own_earlier != swapped:
         return own, other
     return other, own
@@ -75,11 +76,6 @@ def save_names(catalog: SaveCatalog) -> dict[str, str]:
         if is_dropped(key):
             names[key] += " (dropped)"
     return names
-
-
-def _progress(save: Save) -> tuple[int, int]:
-    """Measure how far a game has come. Within one turn, the longer log is the later."""
-    return save.game.turn, len(save.history)
 
 
 def _explanation(old: Save, new: Save) -> tuple[Block, list[Group]]:
