@@ -41,6 +41,11 @@ def as_flag(value: object) -> int:
     return _TRUTH[word]
 
 
+def is_misspelling(word: str, choices: Iterable[str]) -> bool:
+    """Return whether a folded word is close to one of some folded choices."""
+    return bool(get_close_matches(word, list(choices), n=1, cutoff=_LEAST_LIKENESS))
+
+
 def _close_to(typed: str, choices: list[str]) -> list[str]:
     """Pick the choices that a word may be a slip for, or else a part of."""
     slips = get_close_matches(typed, choices, n=_MOST_SUGGESTED, cutoff=_LEAST_LIKENESS)

@@ -12,7 +12,7 @@ from civtools.analysis.listing import is_same_game
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import ALL, split_path
 from civtools.common.wording import counted
-from civtools.editing.patch.edits import as_edits
+from civtools.editing.patch.edits import parse_edit
 from civtools.editing.verbs import VERBS
 from civtools.model.save import Save
 from civtools.paths.groups import is_plural
@@ -109,7 +109,7 @@ class _Matcher:
         return translated
 
     def _translated_edit(self, edit: str) -> str:
-        (parsed,) = as_edits([edit], self._identity.old)
+        parsed = parse_edit(edit)
         steps = split_path(parsed.path)
         if is_plural(steps) or steps[-1] == "new":
             # It names no one city or unit, and the editor starts such a path with a civ.

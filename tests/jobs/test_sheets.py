@@ -127,3 +127,38 @@ def test_the_human_column_counts(here):
         put_back(rows)
     rows[2]["human"] = "yes"
     assert put_back(rows).after.human.name == rows[2]["name"]
+
+
+@pytest.mark.parametrize(
+    ("section", "row", "cells"),
+    [
+        ("cities", 0, {"size": "9", "production": "Settlers"}),
+        ("cities", 1, {"owner": "Greeks"}),
+        ("economy", 0, {"tax_rate": "1"}),
+        ("units", 0, {"type": "none"}),
+        ("wonders", 0, {"city": "Rome"}),
+        ("civs", 1, {"name": "Latins", "treasury": "900"}),
+    ],
+)
+def test_applying_a_table_again_changes_nothing(here, section, row, cells):
+    rows = table(section)
+    rows[row].update(cells)
+    once = put_back(rows).after
+    assert put_back(rows, once).after == once
+
+
+def test_a_table_can_be_edited_further_after_it_was_applied(here):
+    rows = table("cities")
+    rows[0]["size"] = "9"
+    once = put_back(rows).after
+    rows[1]["size"] = "7"
+    assert put_back(rows, once).after.cities["Ostia"].size == 7
+
+
+@pytest.mark.parametrize("name", ["notes", "Note", "My comments", "todo"])
+def test_a_column_of_notes_is_ignored(here, name):
+    rows = [{name: "check this", **row} for row in table("cities")]
+    rows[0]["size"] = "9"
+    edited = put_back(rows)
+    assert edited.after.cities[0].size == 9
+    assert edited.remarks == [f"Ignored unknown columns: {name}."]

@@ -8,7 +8,6 @@ from civtools.common import limits
 from civtools.common.errors import CivError, FileName, concerning
 from civtools.common.files import read_text
 from civtools.editing.sheets.reading import Sheet
-from civtools.model.save import Save
 
 Operator = Literal["=", "+=", "-="]
 # What a path may end in, besides a letter or a digit.
@@ -27,8 +26,8 @@ class Edit(NamedTuple):
 Edits = Iterable[str | Edit | Sheet] | Mapping[str, Any]
 
 
-def as_edits(edits: Edits, save: Save) -> Iterator[Edit]:
-    """Bring edits of any form into one. A table's edits are the cells that differ from the save."""
+def as_edits(edits: Edits) -> Iterator[Edit | Sheet]:
+    """Parse edits of any form. Tables are passed on, because their edits depend on the save."""
     if isinstance(edits, Mapping):
         for target, value in edits.items():
             yield _edit(target, value)
@@ -36,16 +35,11 @@ def as_edits(edits: Edits, save: Save) -> Iterator[Edit]:
     if isinstance(edits, str):
         edits = [edits]
     for edit in edits:
-        if isinstance(edit, Sheet):
-            for path, value in edit.differences(save):
-                yield Edit(path, value)
-        elif isinstance(edit, Edit):
-            yield edit
-        else:
-            yield _parse(edit)
+        yield edit if isinstance(edit, Edit | Sheet) else parse_edit(edit)
 
 
-def _parse(text: str) -> Edit:
+def parse_edit(text: str) -> Edit:
+    """Parse one `PATH=VALUE`."""
     target, equals, value = text.partition("=")
     if not equals:
         raise CivError(f"{text[:80]!r} is no edit: write PATH=VALUE", "bad-syntax")
@@ -83,7 +77,7 @@ def read_edits(file: FileName) -> list[Edit | Sheet]:
         if not line.strip() or line.lstrip().startswith("#"):
             continue
         with concerning(file, detail=f"line {number}"):
-            edit = _parse(line)
+            edit = parse_edit(line)
         edits.append(edit._replace(value=_without_quotes(edit.value)))
     if not edits:
         raise CivError("there are no edits in it", "bad-syntax", file=file)

@@ -1,7 +1,8 @@
 """Setting fields by their paths."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import starmap
 from typing import Any
 
 from civtools.common.errors import CivError, UnknownNameError, concerning
@@ -16,6 +17,7 @@ from civtools.editing.patch.remarks import clock_remarks, gaps_in_knowledge, ove
 from civtools.editing.patch.values import combined, is_link_list, link_list
 from civtools.editing.rates import require_rates_fit, set_luxury_rate
 from civtools.editing.session import Edited, Session, checked_name
+from civtools.editing.sheets.editable import Assignment
 from civtools.editing.tiles import set_hut
 from civtools.model import tables
 from civtools.model.geometry import Position
@@ -31,7 +33,7 @@ from civtools.paths.tree import Root
 def apply_patch(before: Save, edits: Edits, *, raw: bool = False) -> Edited:
     """Make all of some edits on a copy of the save, or none."""
     patcher = _Patcher(Session(before), raw)
-    for edit in list(as_edits(edits, before)):
+    for edit in list(patcher.expand(edits)):
         patcher.apply(edit)
     return patcher.finish()
 
@@ -41,7 +43,7 @@ def patch_what_fits(before: Save, edits: Edits) -> tuple[Edited, list[Edit]]:
     patcher = _Patcher(Session(before), raw=False)
     made = []
     refusals = []
-    for edit in as_edits(edits, before):
+    for edit in patcher.expand(edits):
         try:
             patcher.apply(edit)
             made.append(edit)
@@ -147,12 +149,27 @@ class _Patcher:
         self._names = Names(self.save)
         self._naming = naming_bytes(self.save)
 
+    def expand(self, edits: Edits) -> Iterator[Edit]:
+        """Yield single edits. A table's are its cells that differ from the save as it was given."""
+        before = self.session.before
+
+        def try_out(assignments: list[Assignment]) -> Save:
+            return apply_patch(before, starmap(Edit, assignments), raw=self.raw).after
+
+        for edit in as_edits(edits):
+            if isinstance(edit, Edit):
+                yield edit
+            else:
+                assignments, notes = edit.edits_for(before, try_out)
+                self.session.remark(notes)
+                yield from starmap(Edit, assignments)
+
     def apply(self, edit: Edit) -> None:
         """Make one edit, at every node that its path leads to."""
         with concerning(path=edit.path):
             steps = split_path(edit.path)
             if _is_values_by_path(edit.value, steps):
-                for single_edit in as_edits(edit.value, self.save):
+                for single_edit in self.expand(edit.value):
                     self.apply(single_edit)
                 return
             is_coordinate = _ends_with(steps, "x") or _ends_with(steps, "y")

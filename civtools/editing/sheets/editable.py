@@ -16,6 +16,7 @@ Row = dict[str, str]
 Assignment = tuple[str, Any]
 
 _UNIT_FLAGS = ("veteran", "fortified", "sentry")
+_YIELDS = ("food_surplus", "shield_surplus", "trade")
 _NO_CONTACT, _WAR, _PEACE = range(3)
 _RELATION_STATES = Vocabulary("state", {_NO_CONTACT: "no contact", _WAR: "war", _PEACE: "peace"})
 
@@ -113,12 +114,14 @@ class EditableTable(NamedTuple):
 
     `keys` are the sets of columns that tell which row is meant, best first. `edits` is given the
     row as the save has it, the row as it came back, and one of the `settable` columns that differs.
+    The `derived` columns follow from the settable ones, so an edit puts them out of date.
     """
 
     section: Section
     keys: list[tuple[str, ...]]
     settable: list[str]
     edits: Callable[[Row, Row, str], Iterator[Assignment]]
+    derived: tuple[str, ...] = ()
 
 
 EDITABLE_TABLES = (
@@ -153,12 +156,14 @@ EDITABLE_TABLES = (
             "disorder",
         ],
         edits=_city_edits,
+        derived=(*_YIELDS, "turns_to_grow", "turns_to_finish", "disorder_due"),
     ),
     EditableTable(
         section="units",
         keys=[("path",), ("civ_slot", "slot"), ("civ", "slot")],
         settable=["type", "x", "y", "home", "status"],
         edits=_unit_edits,
+        derived=("turns_left",),
     ),
     EditableTable(
         section="diplomacy",
@@ -177,6 +182,7 @@ EDITABLE_TABLES = (
         keys=[("civ_slot",), ("civ",)],
         settable=["treasury", "tax_rate", "luxury_rate", "science_rate"],
         edits=_economy_edits,
+        derived=(*_YIELDS, "corruption", "gold", "upkeep", "bulbs", "disorder"),
     ),
     EditableTable(
         section="spaceships",
@@ -189,5 +195,6 @@ EDITABLE_TABLES = (
         keys=[("wonder",)],
         settable=["city"],
         edits=_wonder_edits,
+        derived=("owner",),
     ),
 )

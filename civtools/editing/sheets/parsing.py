@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from civtools.analysis.inspect.rows import ROW_TYPES
 from civtools.common.errors import CivError
-from civtools.common.naming import fold, unknown_name
+from civtools.common.naming import fold, is_misspelling, unknown_name
 from civtools.common.wording import listed
 from civtools.editing.sheets.editable import EDITABLE_TABLES, EditableTable
 from civtools.editing.sheets.writing import columns_of
@@ -20,11 +20,15 @@ class SheetLine(NamedTuple):
 
 
 class ParsedTable(NamedTuple):
-    """A table as a file has it. A column that has no name there is "" in `columns`."""
+    """A table as a file has it. A column that has no name there is "" in `columns`.
+
+    `ignored` has the names of the user's own columns, such as notes, by their position.
+    """
 
     kind: EditableTable
     columns: list[str]
     lines: list[SheetLine]
+    ignored: dict[int, str]
 
 
 def parse_table(text: str) -> ParsedTable:
@@ -33,7 +37,12 @@ def parse_table(text: str) -> ParsedTable:
     names = [fold(cell) for cell in header.cells]
     kind = _kind_of_table([name for name in names if name])
     known = _columns_by_folded_name(kind)
-    return ParsedTable(kind, [known.get(name, "") for name in names], lines)
+    ignored = {
+        index: header.cells[index].strip()
+        for index, name in enumerate(names)
+        if name and name not in known
+    }
+    return ParsedTable(kind, [known.get(name, "") for name in names], lines, ignored)
 
 
 def _columns_by_folded_name(table: EditableTable) -> dict[str, str]:
@@ -72,8 +81,10 @@ def _kind_of_table(names: list[str]) -> EditableTable:
     closest = max(EDITABLE_TABLES, key=lambda table: _count_known(table, names))
     known = _columns_by_folded_name(closest)
     for name in names:
-        if name not in known:
+        # A misspelled name, or a column of another table, was meant to set something.
+        if name not in known and (is_misspelling(name, known) or _is_a_column(name)):
             raise unknown_name("column", name, known.values())
+    names = [name for name in names if name in known]
 
     fitting = [
         table
@@ -88,6 +99,10 @@ def _kind_of_table(names: list[str]) -> EditableTable:
         cause = f"it may be a table of {kinds}; keep a column that only one has"
         raise CivError(cause, "bad-format")
     return fitting[0]
+
+
+def _is_a_column(name: str) -> bool:
+    return any(name in _columns_by_folded_name(table) for table in EDITABLE_TABLES)
 
 
 def _count_known(table: EditableTable, names: list[str]) -> int:

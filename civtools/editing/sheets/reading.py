@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, zip_longest
 
 from civtools.analysis.inspect.inspect import Inspection
 from civtools.analysis.inspect.names import Section
@@ -14,13 +14,15 @@ from civtools.common.naming import as_flag, as_integer, fold
 from civtools.common.results import cell_text
 from civtools.common.wording import listed, printable
 from civtools.editing.sheets.editable import Assignment, Row
-from civtools.editing.sheets.parsing import parse_table
+from civtools.editing.sheets.parsing import ParsedTable, parse_table
 from civtools.editing.sheets.writing import FORMULA_STARTS, cells_of
 from civtools.model import tables
 from civtools.model.save import Save
 
 # Groups of three digits with a comma, a space or an apostrophe between them, and a zero fraction.
 _FORMATTED_NUMBER = re.compile(r"(?P<whole>-?[0-9]{1,3}([,'\s][0-9]{3})+|-?[0-9]+)([.,]00?)?")
+# The number of a line, and the name of a column.
+_Cell = tuple[int, str]
 
 
 class Sheet:
@@ -31,40 +33,86 @@ class Sheet:
         with concerning(file):
             self._table = parse_table(text)
 
-    def differences(self, save: Save) -> Iterator[Assignment]:
-        """Give a path and a value for each cell that is not as the save has it."""
+    def edits_for(
+        self, save: Save, apply: Callable[[list[Assignment]], Save]
+    ) -> tuple[list[Assignment], list[str]]:
+        """Return a path and a value for each cell that differs from the save, and some notes.
+
+        `apply` makes edits on a copy of the save.
+        """
+        changes, differing = self._compare(save)
+        notes = []
+        if self._table.ignored:
+            notes.append(f"Ignored unknown columns: {listed(self._table.ignored.values())}.")
+        outdated = sorted({column for _, column in differing} & {*self._table.kind.derived})
+        if outdated:
+            notes.append(f"Ignored calculated columns that differ: {listed(outdated)}.")
+            # The table has been applied before. What the edits changed along with them must stay.
+            for number in self._conflicting_lines(changes, differing, apply):
+                del changes[number]
+                notes.append(
+                    f"Skipped line {number}, which conflicts with other cells of this outdated "
+                    "table. To change that line, export the table again."
+                )
+        return list(chain.from_iterable(changes.values())), notes
+
+    def _conflicting_lines(
+        self,
+        changes: dict[int, list[Assignment]],
+        differing: set[_Cell],
+        apply: Callable[[list[Assignment]], Save],
+    ) -> list[int]:
+        """Return the lines whose edits would change a cell that already matches the save."""
+
+        def conflicts(edits: Iterable[Assignment]) -> bool:
+            _, after = self._compare(apply(list(edits)))
+            return any(column in self._table.kind.settable for _, column in after - differing)
+
+        if not changes or not conflicts(chain.from_iterable(changes.values())):
+            return []
+        return [number for number, edits in changes.items() if conflicts(edits)]
+
+    def _compare(self, save: Save) -> tuple[dict[int, list[Assignment]], set[_Cell]]:
+        """Return the edits by line number, and the cells that differ from the save."""
         kind = self._table.kind
-        columns = self._table.columns
-        key = next(key for key in kind.keys if set(columns).issuperset(key))
+        key = next(key for key in kind.keys if set(self._table.columns).issuperset(key))
         present = _present_rows(save, kind.section)
         numeric = _numeric_columns(present)
         seen: list[Row] = []
         rows: list[Row] = []
+        changes: dict[int, list[Assignment]] = {}
+        differing: set[_Cell] = set()
         for line in self._table.lines:
             with concerning(self.file, detail=f"line {line.number}"):
-                row = _as_row(columns, line.cells)
+                row = _as_row(self._table, line.cells)
                 row |= {name: _plain_number(row[name]) for name in numeric & row.keys()}
-                rows.append(row)
                 old = _matching_row(present, key, row)
+                if old is None:
+                    continue
                 if old in seen:
                     raise CivError("an earlier line is about the same thing", "bad-value")
                 seen.append(old)
-                changes = list(self._row_changes(old, row, key))
-            yield from changes
+                rows.append(row)
+                for column, cell in row.items():
+                    if column not in key and not _is_same(column, old[column], cell):
+                        differing.add((line.number, column))
+                        if edits := self._cell_edits(old, row, column):
+                            changes.setdefault(line.number, []).extend(edits)
         with concerning(self.file):
             _require_one_human(seen, rows)
+        return changes, differing
 
-    def _row_changes(self, old: Row, row: Row, key: Sequence[str]) -> Iterator[Assignment]:
-        for column, cell in row.items():
-            if column in key or _is_same(column, old[column], cell):
-                continue
-            if column not in self._table.kind.settable:
-                raise CivError(
-                    f"{column} is {cell!r} here and {old[column]!r} in the save. "
-                    "It cannot be set: put it back, or delete that column",
-                    "bad-value",
-                )
-            yield from self._table.kind.edits(old, old | row, column)
+    def _cell_edits(self, old: Row, row: Row, column: str) -> list[Assignment]:
+        kind = self._table.kind
+        if column in kind.settable:
+            return list(kind.edits(old, old | row, column))
+        if column in kind.derived and not set(kind.settable).isdisjoint(row):
+            return []
+        raise CivError(
+            f"{column} is {row[column]!r} here and {old[column]!r} in the save. "
+            "It cannot be set: put it back, or delete that column",
+            "bad-value",
+        )
 
 
 def _numeric_columns(rows: list[Row]) -> set[str]:
@@ -117,12 +165,13 @@ def _present_rows(save: Save, section: Section) -> list[Row]:
     return rows
 
 
-def _as_row(columns: list[str], cells: list[str]) -> Row:
+def _as_row(table: ParsedTable, cells: list[str]) -> Row:
     row = {}
-    for column, cell in zip_longest(columns, map(str.strip, cells), fillvalue=""):
+    pairs = zip_longest(table.columns, map(str.strip, cells), fillvalue="")
+    for index, (column, cell) in enumerate(pairs):
         if column:
             row[column] = _unescaped(cell)
-        elif cell:
+        elif cell and index not in table.ignored:
             raise CivError(f"{cell[:80]!r} stands under no column's name", "bad-syntax")
     return row
 
@@ -135,10 +184,13 @@ def _unescaped(cell: str) -> str:
     return cell
 
 
-def _matching_row(present: list[Row], key: Sequence[str], row: Row) -> Row:
+def _matching_row(present: list[Row], key: Sequence[str], row: Row) -> Row | None:
+    """Return the save's row for a line, or None for a unit that is already removed."""
     found = [old for old in present if _key_cells(old, key) == _key_cells(row, key)]
     if len(found) == 1:
         return found[0]
+    if not found and fold(row.get("type", "")) == "none":
+        return None
     wanted = listed(f"{column} {row[column][:80]!r}" for column in key)
     if found:
         raise UnknownNameError(f"the save has more than one row with {wanted}")
