@@ -61,3 +61,23 @@ def test_each_frame_has_its_own_capitals_and_explored_tiles(here, demo):
     assert first.explored != second.explored
     capitals = [{town.name for town in each.towns if town.is_capital} for each in (first, second)]
     assert capitals[0] ^ capitals[1] == {"Rome", "Ostia"}
+
+
+def test_saves_of_one_turn_are_ordered_by_their_logs(here, demo):
+    civtools.replay(demo, "Athens").after.write("CIVIL0.SVE")
+    rows = timeline(".").rows
+    assert [row.file for row in rows] == ["DEMO.SVE", "CIVIL0.SVE"]
+    assert "Civil war" in rows[1].events[0]
+
+
+def test_a_game_is_chosen_by_its_number_in_the_listing(game):
+    civtools.load(WORLDS[0]).write("OTHER.SVE")
+    assert "   2  OTHER.SVE" in run("list", ".").stdout
+    assert [row.file for row in timeline(".", game=2).rows] == ["OTHER.SVE"]
+
+
+def test_a_number_that_is_also_a_games_name_is_refused(game):
+    patch(WORLDS[0], ["game.map_seed=1"]).after.write("OTHER.SVE")
+    with pytest.raises(CivError, match="write '#1' or '#2'"):
+        timeline(".", game=1)
+    assert [row.file for row in timeline(".", game="#2").rows] == ["OTHER.SVE"]

@@ -190,15 +190,25 @@ def _choose_game(rows: Sequence[SaveRow], game: str | int | None, place: FileNam
         f"{number} (the {civs_by_game[name]})" for number, name in games_by_number.items()
     )
     if game is not None:
-        # Names come first, because programs pass those. A name is the map's seed.
-        name = str(game) if str(game) in civs_by_game else games_by_number.get(str(game))
-        if name is None:
-            raise UnknownNameError(f"there is no game {str(game)[:80]!r}; the games are {choices}")
-        return name
+        return _game_called(str(game), games_by_number, choices)
     if len(civs_by_game) > 1:
         cause = f"it holds {counted(len(civs_by_game), 'game')}: {choices}"
         raise CivError(cause, "several-games", file=place)
     return str(rows[0].game)
+
+
+def _game_called(word: str, games_by_number: dict[str, str], choices: str) -> str:
+    """Return the game that a number, `#number` or name stands for. A name is a number too."""
+    numbers = [
+        number for number, name in games_by_number.items() if word in (name, number, f"#{number}")
+    ]
+    if not numbers:
+        raise UnknownNameError(f"there is no game {word[:80]!r}; the games are {choices}")
+    if len(numbers) > 1:
+        options = listed((f"'#{number}'" for number in numbers), "or")
+        cause = f"{word} is the number of one game and the name of another; write {options}"
+        raise CivError(cause, "several-games")
+    return games_by_number[numbers[0]]
 
 
 def _columns(saves: list[Save], path: str) -> dict[str, list[Any]]:
