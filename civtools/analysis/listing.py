@@ -15,7 +15,7 @@ from civtools.common.results import as_text, fields_of, table_lines
 from civtools.common.wording import counted
 from civtools.model.loading import load_quietly
 from civtools.model.save import Save
-from civtools.storage.finding import find_saves, no_saves_in
+from civtools.storage.finding import no_saves_in, saves_in_argument
 
 
 class SaveRow(NamedTuple):
@@ -85,7 +85,7 @@ def _find_files(places: Sequence[FileName]) -> list[Path]:
     """List the saves of some places, each once."""
     files: list[Path] = []
     for place in places:
-        files += find_saves(Path(place))
+        files += saves_in_argument(Path(place), is_alone=len(places) == 1)
     if not files:
         raise no_saves_in(Path(places[0]))
     return list(dict.fromkeys(files))

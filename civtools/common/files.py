@@ -22,15 +22,30 @@ _TEMPORARY = re.compile(r"\.(?P<target>.+)\.[0-9a-f]{8}\.tmp", re.S)
 
 
 class Written(NamedTuple):
-    """The files that hold a result, and the backups of those that they replaced."""
+    """The files that hold a result, and the backups of those that they replaced.
+
+    `left_behind` has the companion files of a save that were not copied to its new name.
+    """
 
     files: list[Path]
     backups: list[Path]
     changed: bool = True
+    left_behind: tuple[Path, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         """Give the names of the files and backups as JSON data."""
-        return {"written": plain(self.files), "backups": plain(self.backups)}
+        names = {"written": plain(self.files), "backups": plain(self.backups)}
+        if self.left_behind:
+            names["left_behind"] = plain(self.left_behind)
+        return names
+
+    @property
+    def warnings(self) -> list[str]:
+        """A line for each companion file that was not copied."""
+        return [
+            f"{file} was not copied. If your game needs it, copy it to the save's new name."
+            for file in self.left_behind
+        ]
 
     def __str__(self) -> str:
         if not self.changed:
@@ -38,7 +53,7 @@ class Written(NamedTuple):
         lines = [f"Wrote {listed(self.files) or 'nothing'}."]
         if self.backups:
             lines.append(f"The old game is kept as {listed(self.backups)}.")
-        return as_text(*lines)
+        return as_text(*lines, *self.warnings)
 
 
 @contextmanager
@@ -76,6 +91,37 @@ def read_text(path: Path, limit: int) -> str:
         raise CivError(
             "this is not UTF-8 text; save it as UTF-8", "bad-format", file=path
         ) from None
+
+
+def walk_files(
+    folder: Path, on_error: Callable[[OSError], None] | None = None, *, follow_links: bool = False
+) -> Iterator[Path]:
+    """Yield the files in and below a folder, in order. `os.walk` fails on a very deep one."""
+    pending = [folder]
+    visited = set()
+    while pending:
+        current = pending.pop()
+        folders = []
+        try:
+            # A link can lead back to a folder above it.
+            real_path = os.path.realpath(current) if follow_links else current
+            if real_path in visited:
+                continue
+            visited.add(real_path)
+            with os.scandir(current) as scan:
+                entries = sorted(scan, key=lambda entry: entry.name)
+        except OSError as error:
+            if on_error:
+                on_error(error)
+            continue
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                folders.append(current / entry.name)
+            elif not (entry.is_symlink() and os.path.isdir(entry)):
+                yield current / entry.name
+            elif follow_links:
+                folders.append(current / entry.name)
+        pending += reversed(folders)
 
 
 def temporary_name(target: Path) -> Path:

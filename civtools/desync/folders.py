@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common.errors import concerning
-from civtools.common.files import os_errors
+from civtools.common.files import os_errors, walk_files
 from civtools.desync import ticks
 from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.registry import native_format
@@ -53,7 +53,7 @@ def list_folder(folder: PeerFolder, options: CompareOptions) -> FolderListing:
 def _entries(folder: Path, options: CompareOptions) -> dict[str, Path]:
     names = sorted(os.listdir(folder))
     if any("/" in pattern for pattern in options.files):
-        files = [path for path in sorted(folder.rglob("*")) if path.is_file()]
+        files = [path for path in sorted(walk_files(folder)) if path.is_file()]
         return {file.relative_to(folder).as_posix(): file for file in files}
     return {name: folder / name for name in names}
 

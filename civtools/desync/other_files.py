@@ -4,7 +4,6 @@ They are found by taking the states' files away from all files, so that none can
 """
 
 import hashlib
-import os
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -13,7 +12,7 @@ from typing import NamedTuple
 
 from civtools.common import limits
 from civtools.common.errors import CivError
-from civtools.common.files import LOCK_FILE, os_errors, require_within
+from civtools.common.files import LOCK_FILE, os_errors, require_within, walk_files
 from civtools.desync.compare_options import CompareOptions
 from civtools.desync.folders import is_asked_for
 from civtools.desync.formats.registry import native_format, read_state
@@ -111,15 +110,7 @@ def _all_files(folder: Path) -> Iterator[Path]:
             with os_errors(Path(error.filename), "read the folder"):
                 raise error
 
-    visited = set()
-    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
-        real_path = os.path.realpath(parent)
-        if real_path in visited:
-            folders.clear()
-            continue
-        visited.add(real_path)
-        folders.sort()
-        yield from (Path(parent, name) for name in sorted(names))
+    return walk_files(folder, refuse, follow_links=True)
 
 
 def other_members_of(

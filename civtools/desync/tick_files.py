@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from civtools.common import limits
 from civtools.common.errors import CivError, UnknownNameError, concerning
-from civtools.common.files import os_errors, require_within
+from civtools.common.files import os_errors, require_within, walk_files
 from civtools.common.path_syntax import ALL
 from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.registry import content_of, native_format, read_state, recognise
@@ -59,7 +59,7 @@ class TickFiles(NamedTuple):
                 found[name] = part
                 continue
             prefix = f"{name}/" if len(self.parts) > 1 else ""
-            for file in sorted(part.rglob("*")):
+            for file in sorted(walk_files(part)):
                 if file.is_file() and not self.is_passed_over(file.name):
                     found[prefix + file.relative_to(part).as_posix()] = file
         return found

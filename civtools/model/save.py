@@ -25,6 +25,7 @@ from civtools.model.regrouping import game_members
 from civtools.model.rows import Numbers, Records, Slots, Values
 from civtools.model.tile import Layers, TileRecord
 from civtools.model.unit import UnitRecord, UnitType, UnitTypes
+from civtools.storage.companions import copy_companions
 from civtools.storage.finding import pair_to_write
 from civtools.storage.pair import Contents, Pair
 from civtools.storage.writing import write_pair
@@ -296,6 +297,8 @@ class Save(SaveBytes):
         written = write_pair(pair, contents, self.origin, force=force)
         if self.origin and self.origin.pair.is_same(pair):
             self.origin = self.origin._replace(contents=contents)
+        elif self.origin:
+            written = copy_companions(self.origin.pair, pair, written)
         return written
 
     def mark_as_result(self, source: Save | None = None) -> None:

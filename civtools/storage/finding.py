@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common.errors import CivError
-from civtools.common.files import os_errors
+from civtools.common.files import os_errors, walk_files
 from civtools.common.wording import listed
 from civtools.storage import js_dos
 from civtools.storage.names import (
@@ -27,8 +27,10 @@ from civtools.storage.zips import ZipFolder
 
 _ZIP_SUFFIXES = (".zip", ".jsdos")
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
-# The one file of a save of Civilization for Windows.
-_WINDOWS_SUFFIX = ".sav"
+_OTHER_SAVES = {
+    ".sav": "a save of Civilization for Windows or another game",
+    ".cos": "a save of the remake CivOne, in its own format",
+}
 _OTHER_ARCHIVES = {".7z": b"7z\xbc\xaf", ".rar": b"Rar!"}
 _GAME_PROGRAM = "CIV.EXE"
 _SAVES_NAMED = 10
@@ -169,8 +171,8 @@ def no_saves_in(path: Path) -> CivError:
 
 def why_not_opened(path: Path) -> str | None:
     """Give the reason for a file that may hold a game, but not one that can be read."""
-    if path.suffix.lower() == _WINDOWS_SUFFIX:
-        return "this is a save of Civilization for Windows or another game, not of the DOS game"
+    if kind := _OTHER_SAVES.get(path.suffix.lower()):
+        return f"this is {kind}, not a save of the DOS game"
     for suffix, signature in _OTHER_ARCHIVES.items():
         is_misnamed = _has_zip_suffix(path) and _start_of(path).startswith(signature)
         if is_misnamed or path.suffix.lower() == suffix:
@@ -202,12 +204,17 @@ def find_saves(path: Path) -> Iterator[Path]:
         yield locate(path).path
 
 
+def saves_in_argument(place: Path, is_alone: bool) -> list[Path]:
+    """List the saves of a place. Among several places, a broken zip is listed like a save."""
+    if not is_alone and _is_zip(place):
+        return _saves_in_zip(place)
+    return list(find_saves(place))
+
+
 def _saves_in_folder(folder: Path) -> Iterator[Path]:
     unreadable: list[OSError] = []
-    files = []
-    for parent, _, names in os.walk(folder, onerror=unreadable.append):
-        steps = Path(parent).relative_to(folder).parts
-        files += [(*steps, name) for name in names]
+    depth = len(folder.parts)
+    files = [file.parts[depth:] for file in walk_files(folder, unreadable.append)]
     for file in _one_per_save(folder, files):
         if _has_zip_suffix(file):
             yield from _saves_in_zip(file)

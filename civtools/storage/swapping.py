@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from civtools.common.errors import CivError, Code
 from civtools.common.files import discard, stage, temporary_name
+from civtools.common.limits import MIB
 
 # FAT drives refuse links, and Python in a browser has no function for them.
 _NO_LINKS = (OSError, AttributeError)
@@ -35,11 +36,17 @@ class Swap(NamedTuple):
     new: bytes | None
 
 
-def _content(path: Path) -> bytes | None:
+def _holds(path: Path, expected: bytes | None) -> bool:
+    """Return whether a file has some content. It is read in pieces, as a zip can be large."""
     try:
-        return path.read_bytes()
+        file = path.open("rb")
     except FileNotFoundError:
-        return None
+        return expected is None
+    with file:
+        if expected is None:
+            return False
+        starts = range(0, len(expected) + 1, MIB)
+        return all(file.read(MIB) == expected[start : start + MIB] for start in starts)
 
 
 def swap_files(swaps: Sequence[Swap], *, are_backed_up: bool = False) -> None:
@@ -76,7 +83,7 @@ def swap_files(swaps: Sequence[Swap], *, are_backed_up: bool = False) -> None:
 
 
 def _require_content(path: Path, expected: bytes | None) -> None:
-    if _content(path) != expected:
+    if not _holds(path, expected):
         raise ChangedError
 
 
@@ -134,7 +141,7 @@ def _create(target: Path, staged: Path) -> None:
 
 def _take_back(swap: Swap, held: Path | None) -> None:
     """Undo a swap. A file with other bytes than ours is the old one, or the game's newer one."""
-    if _content(swap.target) not in (swap.new, None):
+    if not (_holds(swap.target, swap.new) or _holds(swap.target, None)):
         return
     if held:
         held.replace(swap.target)

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-import io
 import os
+import struct
+import tempfile
 import time
 import zipfile
+import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
+from typing import IO
 
 from civtools.common import limits
 from civtools.common.errors import CivError
@@ -19,6 +23,12 @@ from civtools.storage.zip_index import archive_at, reading_zip, steps_of
 
 _UTF8_NAME = 0x800
 _READABLE_FILE = 0o100644 << 16
+# An extra field starts with its id and its length.
+_EXTRA_HEADER = struct.Struct("<HH")
+# Zip64, NTFS, Unix, extended timestamp and old Unix: these hold a member's size or date.
+_OUTDATED_EXTRAS = (0x0001, 0x000A, 0x000D, 0x5455, 0x5855)
+# It has a version and the CRC of the name in the header, and then the name in UTF-8.
+_UNICODE_PATH, _UNICODE_PATH_HEADER = 0x7075, struct.Struct("<BI")
 
 
 class ZipFolder(SaveContainer):
@@ -95,19 +105,24 @@ class ZipFolder(SaveContainer):
         archive = archive_at(self.archive)
         if any(archive.read((*self.steps, name)) != data for name, data in old.items()):
             raise ChangedError
-        with reading_zip(self.archive) as opened:
-            changed = {name: data for name, data in new.items() if data != old[name]}
-            after = self._rebuilt(opened, before, changed)
+        changed = {name: data for name, data in new.items() if data != old[name]}
+        # A file takes no memory, and running out of memory would close a buffer under zipfile.
+        with tempfile.TemporaryFile() as file:
+            with reading_zip(self.archive) as opened:
+                self._rebuild(opened, memoryview(before), changed, file)
+            file.seek(0)
+            after = file.read()
         swap_files([Swap(self.on_disk(""), before, after)])
 
-    def _rebuilt(self, opened: zipfile.ZipFile, data: bytes, new: Files) -> bytes:
-        """Make the zip's new bytes. Other members are copied still packed, so they stay exact."""
+    def _rebuild(
+        self, opened: zipfile.ZipFile, data: memoryview, new: Files, file: IO[bytes]
+    ) -> None:
+        """Write the zip's new bytes. Other members are copied still packed, so they stay exact."""
         replaced = {member: name for name, member in self._members(opened) if name in new}
         starts = sorted(member.header_offset for member in opened.infolist())
         ends = dict(pairwise([*starts, opened.start_dir]))
         if len(ends) != len(starts):
             raise CivError("damaged zip: its members overlap", "bad-format")
-        file = io.BytesIO()
         file.write(data[: min(starts, default=0)])
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as rebuilt:
             rebuilt.comment = opened.comment
@@ -122,7 +137,6 @@ class ZipFolder(SaveContainer):
             for name, content in new.items():
                 if name not in replaced.values() and content is not None:
                     rebuilt.writestr(self._new_member(opened, name), content)
-        return file.getvalue()
 
     def _new_member(self, opened: zipfile.ZipFile, name: str) -> zipfile.ZipInfo | str:
         """Name a new file so that its folder is spelled, byte for byte, as for the others in it."""
@@ -135,6 +149,7 @@ class ZipFolder(SaveContainer):
         member.filename = member.orig_filename = folder + name
         member.compress_type = zipfile.ZIP_DEFLATED
         member.comment = b""
+        member.extra = _unicode_path_beside(neighbour, member.orig_filename, name)
         member.external_attr = _READABLE_FILE
         return member
 
@@ -160,7 +175,7 @@ class _ExactZipInfo(zipfile.ZipInfo):
         return self.orig_filename.encode("cp437"), self.flag_bits & ~_UTF8_NAME
 
 
-def _carry_over(rebuilt: zipfile.ZipFile, member: zipfile.ZipInfo, packed: bytes) -> None:
+def _carry_over(rebuilt: zipfile.ZipFile, member: zipfile.ZipInfo, packed: memoryview) -> None:
     """Add a member as the bytes that it has in another zip, which zipfile has no call for."""
     assert rebuilt.fp is not None
     kept = _ExactZipInfo.of(member)
@@ -174,6 +189,31 @@ def _renewed(member: zipfile.ZipInfo) -> zipfile.ZipInfo:
     renewed = _ExactZipInfo.of(member)
     now = time.localtime()
     renewed.date_time = (now.tm_year, now.tm_mon, now.tm_mday, now.tm_hour, now.tm_min, now.tm_sec)
-    # The extra fields would still tell the old size and date.
-    renewed.extra = b""
+    kept = (each for each in _extra_fields(member) if each[0] not in _OUTDATED_EXTRAS)
+    renewed.extra = b"".join(_EXTRA_HEADER.pack(kind, len(data)) + data for kind, data in kept)
     return renewed
+
+
+def _extra_fields(member: zipfile.ZipInfo) -> Iterator[tuple[int, bytes]]:
+    """Yield the id and the data of each of a member's extra fields."""
+    rest = member.extra
+    while len(rest) >= _EXTRA_HEADER.size:
+        kind, length = _EXTRA_HEADER.unpack_from(rest)
+        end = _EXTRA_HEADER.size + length
+        yield kind, rest[_EXTRA_HEADER.size : end]
+        rest = rest[end:]
+
+
+def _unicode_path_beside(neighbour: zipfile.ZipInfo, stored_name: str, name: str) -> bytes:
+    """Return the Unicode Path field for a new file, if its neighbour's folder is named by one."""
+    field = dict(_extra_fields(neighbour)).get(_UNICODE_PATH)
+    if field is None or neighbour.flag_bits & _UTF8_NAME:
+        return b""
+    path = field[_UNICODE_PATH_HEADER.size :]
+    folder = path[: max(path.rfind(b"/"), path.rfind(b"\\")) + 1]
+    data = (
+        _UNICODE_PATH_HEADER.pack(1, zlib.crc32(stored_name.encode("cp437")))
+        + folder
+        + name.encode()
+    )
+    return _EXTRA_HEADER.pack(_UNICODE_PATH, len(data)) + data

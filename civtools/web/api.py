@@ -14,6 +14,7 @@ from civtools.model.loading import load_quietly
 from civtools.model.sample import demo
 from civtools.render.viewer.world import world_of
 from civtools.rules.economy.economy import will_riot
+from civtools.storage.dosbox import dosbox_hints
 from civtools.storage.finding import locate
 from civtools.storage.pair import read_pair
 from civtools.web import protocol, saving
@@ -142,7 +143,7 @@ class EditorApi:
         text = f"Saved as {title_of(key)}."
         if written.backups:
             text += f" The old game is kept as {written.backups[0].name}."
-        return {"file": key, "text": text}
+        return {"file": key, "text": " ".join([text, *written.warnings, *dosbox_hints(written)])}
 
     def _poll(self, request: protocol.PollRequest) -> protocol.PollReply:
         stamps = self._catalog.stamps()

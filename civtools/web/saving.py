@@ -10,6 +10,7 @@ from pathlib import Path
 from civtools.common.errors import CivError
 from civtools.common.files import Written
 from civtools.model.save import Save
+from civtools.storage.companions import copy_companions
 from civtools.storage.finding import pair_to_write, zip_around
 from civtools.storage.pair import Contents, Origin, Pair, read_pair
 from civtools.storage.places import ListedFolder
@@ -77,7 +78,8 @@ def write(game: OpenGame, slot: int | None, replaces: str) -> Written:
     save = game.save.copy()
     # With this origin, the writer refuses a game that arrives even now.
     save.origin = Origin(pair, contents)
-    return save.write(pair.path, force=True)
+    written = save.write(pair.path, force=True)
+    return copy_companions(own, pair, written) if own else written
 
 
 def pair_files(save: Save, name: str) -> dict[str, bytes]:

@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import sys
 import zipfile
 from pathlib import Path
 
@@ -105,3 +106,31 @@ def test_a_drive_that_ignores_case_keeps_both_names(here, monkeypatch):
         assert run("patch", "demo.sve", *EDIT).exit_code == 0
     assert sorted(file.name for file in here.glob("*.???")) == ["DEMO.MAP", "DEMO.SVE"]
     assert civtools.load("DEMO.SVE").human.gold == 5
+
+
+def test_a_civone_save_is_named(here):
+    Path("game.cos").write_text("FormatVersion: 1")
+    assert "the remake CivOne" in run("inspect", "game.cos").stderr
+
+
+def test_only_a_new_slot_needs_a_rescan(here):
+    command = ("patch", "DEMO.SVE", "-o", "CIVIL1.SVE", "--force")
+    assert "rescan" in run(*command, "gold=1").text
+    assert "rescan" not in run(*command, "gold=2").text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems limit the length of a path")
+def test_a_very_deep_folder_is_searched(here, demo):
+    folders = [Path(*"d" * depth) for depth in range(1, 1201)]
+    for folder in folders:
+        folder.mkdir()
+    try:
+        written = demo.write(folders[-1] / "DEEP.SVE")
+        assert len(civtools.list_saves("d")) == 1
+        assert run("sync", "compare", "d", "d").exit_code in (0, 2)
+    finally:
+        # pytest could not remove so deep a folder itself.
+        for file in written.files:
+            file.unlink()
+        for folder in reversed(folders):
+            folder.rmdir()

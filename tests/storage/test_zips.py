@@ -1,8 +1,12 @@
 """Saves inside zips and js-dos bundles."""
 
 import os
+import struct
+import subprocess
+import sys
 import time
 import zipfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -164,3 +168,44 @@ def test_the_list_of_a_zip_is_parsed_once_for_all_its_saves(here, monkeypatch):
     parse = zipfile.ZipFile
     monkeypatch.setattr(zipfile, "ZipFile", lambda file: parsed.append(file) or parse(file))
     assert (len(civtools.list_saves("a.zip")), len(parsed)) == (20, 1)
+
+
+def unicode_paths(path):
+    """Return the Unicode Path of each member, if its checksum matches the stored name."""
+    with zipfile.ZipFile(path) as archive:
+        return [
+            member.extra[9:].decode()
+            for member in archive.infolist()
+            if member.extra[5:9] == struct.pack("<I", zlib.crc32(member.orig_filename.encode()))
+        ]
+
+
+def test_a_write_keeps_the_unicode_path_and_gives_one_to_new_members(here):
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        for name, data in (("A.SVE", SVE), ("A.MAP", MAP)):
+            member = zipfile.ZipInfo(f"____/{name}")
+            field = struct.pack("<BI", 1, zlib.crc32(member.filename.encode()))
+            field += f"Игра/{name}".encode()
+            member.extra = struct.pack("<HH", 0x7075, len(field)) + field
+            archive.writestr(member, data)
+    run("patch", "a.zip", "human.gold=5", "--in-place")
+    run("patch", "a.zip", "human.gold=6", "-o", "a.zip/B.SVE")
+    assert unicode_paths("a.zip") == ["Игра/A.SVE", "Игра/A.MAP", "Игра/B.MAP", "Игра/B.SVE"]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs a limit on memory")
+@pytest.mark.parametrize(("mebibytes", "message"), [(400, ""), (280, "civtools: out of memory")])
+def test_a_large_zip_is_written_or_runs_out_of_memory(here, mebibytes, message):
+    make_zip("a.zip", {"A.SVE": SVE, "A.MAP": MAP, "BIG": bytes(127 << 20)}, zipfile.ZIP_STORED)
+    script = f"ulimit -v {mebibytes << 10}; exec $0 -m civtools patch a.zip gold=5 --in-place"
+    result = subprocess.run(["sh", "-c", script, sys.executable], capture_output=True, text=True)
+    assert result.stderr.strip() == message
+    assert civtools.get("a.zip", "gold") == (140 if message else 5)
+
+
+def test_a_broken_zip_does_not_stop_the_other_arguments(here):
+    make_zip("a.zip", {"A.SVE": SVE})
+    Path("a.zip").write_bytes(Path("a.zip").read_bytes()[:-30])
+    assert [row.sound for row in civtools.list_saves("a.zip", "DEMO.SVE")] == [True, False]
+    assert [each.code for each in civtools.check("a.zip", "DEMO.SVE")] == ["unreadable"]

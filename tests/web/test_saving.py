@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import civtools
+from civtools.storage.dosbox import RESCAN
 from tests.support import snapshot
 
 GOLD = ["patch", "human.gold=900"]
@@ -39,7 +40,7 @@ def test_a_game_can_be_saved_again_and_again(client, game):
 
 def test_after_save_as_the_page_is_on_the_new_file(client, game):
     reply, game = client.press_save(game, slot=2)
-    assert reply == {"file": "./CIVIL2.SVE", "text": "Saved as CIVIL2.SVE."}
+    assert reply == {"file": "./CIVIL2.SVE", "text": f"Saved as CIVIL2.SVE. {RESCAN}"}
     view = client.view(game, "save")
     assert view.reply["title"] == "CIVIL2.SVE"
     assert "No changes are pending" in view.texts

@@ -28,7 +28,7 @@ from civtools.common.path_syntax import ROOT
 from civtools.common.processes import mapping_in
 from civtools.model.loading import load_quietly
 from civtools.model.save import Save
-from civtools.storage.finding import find_saves, holds_saves, no_saves_in, why_not_opened
+from civtools.storage.finding import holds_saves, no_saves_in, saves_in_argument, why_not_opened
 from civtools.storage.names import suffix_of
 
 VERIFIERS = (
@@ -68,7 +68,7 @@ def check_places(
     places: list[Save | Path], progress: Callable[[Findings, int], None] | None, processes: int
 ) -> Findings:
     """Check saves, files, and all the saves of folders and zips."""
-    saves = [save for place in places for save in _saves_in(place)]
+    saves = [save for place in places for save in _saves_in(place, is_alone=len(places) == 1)]
     if not saves:
         raise no_saves_in(Path(str(places and places[0])))
     is_one_file = len(places) == 1 and not _is_a_collection(places[0])
@@ -90,10 +90,10 @@ def _is_a_collection(place: Save | Path) -> bool:
     return isinstance(place, Path) and holds_saves(place)
 
 
-def _saves_in(place: Save | Path) -> Sequence[Save | Path]:
+def _saves_in(place: Save | Path, is_alone: bool) -> Sequence[Save | Path]:
     if isinstance(place, Save):
         return [place]
-    return list(find_saves(place))
+    return saves_in_argument(place, is_alone)
 
 
 def _check_either(save: Path | Save, alone: bool) -> Findings:

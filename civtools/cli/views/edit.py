@@ -8,8 +8,9 @@ from civtools.common.changes import Diff
 from civtools.common.files import Written
 from civtools.common.wording import counted
 from civtools.storage import js_dos
+from civtools.storage.dosbox import dosbox_hints
 from civtools.storage.finding import zip_around
-from civtools.storage.names import is_loadable, partner_name
+from civtools.storage.names import is_loadable, partner_name, suffix_of
 
 
 def show_written(screen: Screen, written: Written, page: Path | None = None) -> None:
@@ -23,7 +24,8 @@ def show_written(screen: Screen, written: Written, page: Path | None = None) -> 
     screen.say_all(str(written).splitlines())
     if not is_loadable(written.files[0].name):
         screen.say("The game loads only CIVIL0 to CIVIL9: give both files such a name to play it.")
-    if len(written.files) == 1:
+    screen.say_all(dosbox_hints(written))
+    if not any(suffix_of(file.name) == "map" for file in written.files):
         map_name = partner_name(written.files[0].name)
         screen.say(f"This game has no MAP. To play it, put its own beside it as {map_name}.")
     archive = zip_around(written.files[0])

@@ -11,6 +11,7 @@ from civtools.common.errors import CivError
 from civtools.common.shells import SHELL_NAMES, Shell, command_line
 from civtools.common.wording import printable
 from civtools.storage import js_dos
+from civtools.storage.dosbox import RESCAN
 from civtools.storage.finding import zip_around
 from civtools.storage.names import is_loadable, partner_name
 from civtools.storage.pair import Pair
@@ -123,6 +124,7 @@ def _downloads(game: OpenGame, target: str, bundle: list[DownloadBlock]) -> list
     if not bundle:
         links += _download_links({f"{Path(target).stem}.zip": saving.zipped(pair)})
     advice = "The SVE and the MAP belong together: put both in the game's folder."
+    advice += f" {RESCAN}"
     return [blocks.row(*links), blocks.text(advice, "soft")]
 
 

@@ -1,0 +1,15 @@
+"""What a player of DOSBox has to know about new files."""
+
+from civtools.common.files import Written
+from civtools.storage.finding import zip_around
+from civtools.storage.names import is_loadable
+
+RESCAN = "If DOSBox is running, press Ctrl+F4 or type rescan there, or it will not see new files."
+
+
+def dosbox_hints(written: Written) -> list[str]:
+    """Return the advice to rescan if a write has filled an empty slot. DOSBox caches folders."""
+    is_new = written.changed and not written.backups
+    if is_new and is_loadable(written.files[0].name) and not zip_around(written.files[0]):
+        return [RESCAN]
+    return []
