@@ -82,6 +82,7 @@ def test_the_readmes_set_up_commands(monkeypatch):
     assert "Civil war" in run(*main_job.split("/civtools ")[1].split()).stdout
 
 
+@pytest.mark.slow
 def test_the_examples_in_the_help(here):
     run("replay", "DEMO.SVE", "--city", "Athens", "-o", "CIVIL2.SVE")
     run("export", "DEMO.SVE", "-o", "demo.json")

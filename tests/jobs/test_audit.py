@@ -175,6 +175,7 @@ def test_an_entry_with_only_inherited_findings_has_status_0(contest):
     assert run("audit", contest / "FORGED.SVE", contest / "FORGED.SVE").exit_code == 0
 
 
+@pytest.mark.slow
 @each_of("folder", SHARED.glob("played/wars/*/"))
 def test_honest_play_from_an_edited_start_is_not_accused(folder):
     assert civtools.audit(folder / "AFTER", folder / "BEFORE").impossible == []

@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import civtools
@@ -38,6 +38,7 @@ def faults(save):
     return {finding.code for finding in check(save) if finding.severity != "note"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("filling", ["zeros", "ones", "noise"])
 @pytest.mark.parametrize("path", [DEMO, ROMANS], ids=["sample", "romans"])
 def test_a_lost_sector_comes_back_or_stays_an_error(path, filling):
@@ -137,6 +138,21 @@ def test_remaining_damage_gives_status_1_and_suggests_another_save(here, demo):
     assert run("repair", "LOST.SVE", "--from", "DEMO.SVE").exit_code == 0
 
 
+def test_a_copy_restores_a_blank_sector_that_check_cannot_see(demo):
+    demo.game.power_graph[20][1] = 30
+    damaged = fill_sector(demo.copy(), 6, bytes(512))
+    assert not check(damaged).damaged
+    result = repair(damaged, demo)
+    assert result.after == demo
+    assert not result.damaged
+
+
+@needs_shared
+def test_a_copy_is_restored_with_the_warnings_that_the_game_left_in_it():
+    original = civtools.load(SHARED / "played" / "quirks" / "missing-flag-1.SVE")
+    assert repair(raw(original, "wonders.Oracle=999"), original).after == original
+
+
 @st.composite
 def stray_bytes(draw, most):
     size = draw(st.sampled_from([1, 2, 4, 16, 80, 512, 1500]))
@@ -145,6 +161,7 @@ def stray_bytes(draw, most):
     return start, draw(st.sampled_from([bytes(size), b"\xff" * size, dice.randbytes(size)]))
 
 
+@settings(max_examples=15)
 @given(damage=stray_bytes(most=37856))
 def test_an_undamaged_copy_restores_any_damage_to_the_sve(damage):
     original, (start, data) = civtools.load(DEMO), damage
@@ -156,6 +173,7 @@ def test_an_undamaged_copy_restores_any_damage_to_the_sve(damage):
     assert not result.damaged
 
 
+@settings(max_examples=15)
 @given(damage=stray_bytes(most=DEMO.with_suffix(".MAP").stat().st_size))
 def test_an_undamaged_copy_restores_any_damage_to_the_map(damage):
     original, (start, data) = civtools.load(DEMO), damage

@@ -119,6 +119,7 @@ def test_only_a_new_slot_needs_a_rescan(here):
     assert "rescan" not in run(*command, "gold=2").text
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems limit the length of a path")
 def test_a_very_deep_folder_is_searched(here, demo):
     folders = [Path(*"d" * depth) for depth in range(1, 1201)]

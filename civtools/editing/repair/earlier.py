@@ -86,9 +86,9 @@ def _suspect_offsets(save: Save, finding: Finding) -> range:
 
 
 def restore_lost_sectors(
-    save: Save, earlier: Save, findings: list[Finding]
+    save: Save, earlier: Save, findings: list[Finding], is_copy: bool
 ) -> dict[Finding, set[int]]:
-    """Restore all that the lost sectors held of unchanged fields.
+    """Restore all that the lost sectors held of unchanged fields. A copy restores them whole.
 
     Return each lost sector's finding, with the offsets that stay lost.
     """
@@ -108,6 +108,9 @@ def restore_lost_sectors(
             finding = sector_finding(sector, "sector-overwritten", "contradict the earlier save")
             sectors[finding] = sector
 
+    if is_copy:
+        unchanged.sve = earlier.sve
+        unchanged.certain.update(offsets)
     still_lost = {}
     for finding, sector in sectors.items():
         for offset in (unchanged.certain | unchanged.likely).intersection(sector.offsets):

@@ -1,6 +1,7 @@
 """Repairing the fields that other fields, or another save, show to be wrong."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Any, NamedTuple
 
 from civtools.analysis.check.check import find_faults
@@ -32,6 +33,7 @@ from civtools.editing.repair.same_turn import (
 from civtools.model.save import Save
 
 _PARTLY_RESTORED = "play can have changed those fields since the earlier save"
+_IN_THE_COPY_TOO = "the undamaged copy has this too"
 
 
 class Repaired(NamedTuple):
@@ -135,37 +137,62 @@ _MAP_CANNOT_BE_TRUSTED = {"map-mismatch", *MISALIGNED_CODES}
 def repair_save(before: Save, earlier: Save | None = None) -> Repaired:
     """Repair a copy of a save, with the help of an earlier save or a backup if there is one."""
     after, found = before.copy(), _above_notes(_findings_of(before))
-    notes = []
-    if earlier is not None:
-        require_same_game(before, earlier, found)
-        if is_same_turn(before, earlier, found):
-            notes = restore_from_copy(after, earlier)
-        else:
-            restore_damaged_fields(after, earlier, found)
-    if after.has_map and not _MAP_CANNOT_BE_TRUSTED & {finding.code for finding in found}:
-        restore_from_seed(after)
-    # While a lost sector is still blank, it stops the repairs that would hide it.
-    remaining = _mend_all(after)
-    lost = {finding: set(sector.offsets) for sector, finding in find_lost_sectors(after, remaining)}
-    partly_restored = {}
-    if earlier is not None:
-        sectors = restore_lost_sectors(after, earlier, remaining)
-        found += [each for each in sectors if each not in lost]
-        partly_restored = {each: offsets for each, offsets in sectors.items() if offsets}
-        lost = partly_restored
-        remaining = _findings_of(after) if sectors else remaining
+    if earlier is None:
+        return _result(before, after, found, _repair_alone(after, found))
 
-    left = _left(after, remaining, partly_restored)
+    require_same_game(before, earlier, found)
+    is_copy = is_same_turn(before, earlier, found)
+    notes = []
+    if is_copy:
+        notes = restore_from_copy(after, earlier)
+    else:
+        restore_damaged_fields(after, earlier, found)
+    if after == earlier != before and not find_faults(earlier).damaged:
+        # These are the original bytes, so the warnings that the game left in them stay.
+        result = _result(before, after, found, _findings_of(after))
+        left = [(finding, _IN_THE_COPY_TOO) for finding, _ in result.left]
+        return result._replace(left=left, notes=tuple(notes))
+
+    # While a lost sector is still blank, it stops the repairs that would hide it.
+    remaining = _repair_alone(after, found)
+    sectors = restore_lost_sectors(after, earlier, remaining, is_copy)
+    if sectors:
+        known = {finding.address for finding in found}
+        found += [finding for finding in sectors if finding.address not in known]
+        remaining = _findings_of(after)
+    partly_restored = {finding: offsets for finding, offsets in sectors.items() if offsets}
+    return _result(before, after, found, remaining, partly_restored)._replace(notes=tuple(notes))
+
+
+def _repair_alone(save: Save, found: list[Finding]) -> list[Finding]:
+    """Make the repairs that need no other save, and return what is still found."""
+    if save.has_map and not _MAP_CANNOT_BE_TRUSTED & {finding.code for finding in found}:
+        restore_from_seed(save)
+    return _mend_all(save)
+
+
+def _result(
+    before: Save,
+    after: Save,
+    found: list[Finding],
+    remaining: list[Finding],
+    partly_restored: dict[Finding, set[int]] | None = None,
+) -> Repaired:
+    """Sort the findings into repaired and left. `partly_restored` has the offsets still lost."""
+    left = _left(after, remaining, partly_restored or {})
     still_there = {(finding.code, finding.address) for finding, _ in left}
-    mended = [
-        finding
-        for finding in found
-        if not still_there
-        & {(each.code, each.address) for each in (finding, finding.cause or finding)}
+
+    def is_gone(finding: Finding | None) -> bool:
+        return finding is None or (finding.code, finding.address) not in still_there
+
+    mended = [finding for finding in found if is_gone(finding) and is_gone(finding.cause)]
+    lost: list[Iterable[int]] = [
+        sector.offsets for sector, _ in find_lost_sectors(after, remaining)
     ]
-    lost_fields = fields_at(after, set().union(*lost.values()))
+    if partly_restored:
+        lost = list(partly_restored.values())
     after.mark_as_result(before)
-    return Repaired(before, after, mended, left, tuple(lost_fields), tuple(notes))
+    return Repaired(before, after, mended, left, tuple(fields_at(after, chain(*lost))))
 
 
 def repair_unreadable(before: Save, copy: Save, error: CivError) -> Repaired:
