@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import civtools
 from civtools import check, patch, repair
-from civtools.analysis.check.sectors import fields_at
+from civtools.analysis.check.offsets import fields_at
 from civtools.rules.stacks import stacks_of
 from tests.support import (
     DEMO,

@@ -1,20 +1,17 @@
 """Sectors of the SVE that a disk has lost. A bad disk loses 512 bytes at a time."""
 
-from bisect import bisect
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from civformats.declare import Table
 from civformats.history import readable_length
 from civformats.sve import HEIGHT, HISTORY_SIZE, UNIT
 from civtools.analysis.check.finding import Finding
+from civtools.analysis.check.offsets import describe_bytes, offsets_of
 from civtools.analysis.check.writer import is_by_another_program
-from civtools.common.wording import listed
 from civtools.model.geometry import Position
 from civtools.model.regrouping import TOP_LEVEL_TABLES, game_members
 from civtools.model.save import Civ, Save
 from civtools.paths.nodes import Key
-from civtools.paths.tree import Root
 
 SECTOR_SIZE = 512
 
@@ -84,14 +81,6 @@ def sectors_of(save: Save) -> list[Sector]:
     """List all the sectors of a save's SVE."""
     count = (len(save.sve) + SECTOR_SIZE - 1) // SECTOR_SIZE
     return [Sector(save, number) for number in range(count)]
-
-
-def offsets_of(save: Save, finding: Finding) -> range:
-    """Return the bytes of the SVE that hold a finding's own field. A tile's lie in the MAP."""
-    if finding.address[0] == "tiles" or finding.address in (("game",), ("game", "has_map")):
-        return range(0)
-    span = next(Root(save).at(*finding.address).spans())
-    return range(span.offset, span.offset + span.size)
 
 
 def sector_holding(save: Save, finding: Finding) -> Sector | None:
@@ -192,59 +181,6 @@ def sector_finding(sector: Sector, code: str, state: str) -> Finding:
         f"They held {describe_bytes(sector.save, offsets)}"
     )
     return Finding(code, _first_address(sector), message)
-
-
-def fields_at(save: Save, offsets: Iterable[int]) -> dict[str, list[int]]:
-    """Group offsets of the SVE by field. Return them counted from the start of their field."""
-    members = save.edition.layout.members
-    names = list(members)
-    starts = [member.offset for member in members.values()]
-    fields: dict[str, list[int]] = {}
-    for offset in sorted(offsets):
-        index = bisect(starts, offset) - 1
-        fields.setdefault(names[index], []).append(offset - starts[index])
-    return fields
-
-
-def describe_bytes(save: Save, offsets: Iterable[int]) -> str:
-    """Name every field that has one of some offsets of the SVE."""
-    fields = fields_at(save, offsets)
-    return listed(part for field in fields for part in _describe(save, field, fields[field]))
-
-
-def _describe(save: Save, field: str, offsets: list[int]) -> Iterator[str]:
-    """Name the part of a field that some of its bytes belong to."""
-    declared = save.edition.layout.members[field].field
-    if field == "units":
-        slots_by_civ: dict[int, list[int]] = {}
-        for offset in offsets:
-            civ, slot = divmod(offset // UNIT.size, declared.item.count)
-            slots_by_civ.setdefault(civ, []).append(slot)
-        for civ, slots in slots_by_civ.items():
-            yield f"the {save.civs[civ].possessive} unit slots {_ranges(slots)}"
-    elif len(offsets) == declared.size or not isinstance(declared, Table):
-        yield field
-    else:
-        yield f"{field} {_ranges(offset // declared.item.size for offset in offsets)}"
-
-
-def _ranges(numbers: Iterable[int]) -> str:
-    """Write numbers as ranges, such as `3 to 7/9`."""
-    return "/".join(
-        f"{run.start} to {run[-1]}" if len(run) > 1 else str(run.start)
-        for run in runs_of(numbers, longest_gap=0)
-    )
-
-
-def runs_of(numbers: Iterable[int], longest_gap: int) -> list[range]:
-    """Join numbers into ranges, across gaps of up to `longest_gap` missing numbers."""
-    runs: list[range] = []
-    for number in sorted(numbers):
-        if runs and number - runs[-1].stop <= longest_gap:
-            runs[-1] = range(runs[-1].start, number + 1)
-        else:
-            runs.append(range(number, number + 1))
-    return runs
 
 
 def _first_address(sector: Sector) -> tuple[Key, ...]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 from civformats.sve import ADVANCES
 from civtools.analysis.odds import duels
 from civtools.analysis.replay.story import Step, tell
-from civtools.analysis.replay.tale import Summary
+from civtools.analysis.replay.summary import Summary
 from civtools.common.errors import CivError, UnknownNameError, refusing_damage
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted, listed

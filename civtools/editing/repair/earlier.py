@@ -4,13 +4,8 @@ from civformats.history import readable_length
 from civtools.analysis.check.check import find_faults
 from civtools.analysis.check.codes import MISALIGNED_CODES
 from civtools.analysis.check.finding import Finding
-from civtools.analysis.check.sectors import (
-    find_lost_sectors,
-    offsets_of,
-    runs_of,
-    sector_finding,
-    sectors_of,
-)
+from civtools.analysis.check.offsets import offsets_of, runs_of
+from civtools.analysis.check.sectors import find_lost_sectors, sector_finding, sectors_of
 from civtools.analysis.check.terrain import fit_numbers, wild_tiles
 from civtools.editing.repair.doubts import comes_of_a_lost_sector
 from civtools.editing.repair.unchanged import UnchangedBytes

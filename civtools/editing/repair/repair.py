@@ -8,12 +8,8 @@ from civtools.analysis.check.check import find_faults
 from civtools.analysis.check.codes import MISALIGNED_CODES
 from civtools.analysis.check.finding import Finding
 from civtools.analysis.check.groups import FindingGroup, grouped
-from civtools.analysis.check.sectors import (
-    SECTOR_SIZE,
-    describe_bytes,
-    fields_at,
-    find_lost_sectors,
-)
+from civtools.analysis.check.offsets import describe_bytes, fields_at
+from civtools.analysis.check.sectors import SECTOR_SIZE, find_lost_sectors
 from civtools.analysis.diff.saves import diff_saves
 from civtools.common.changes import Diff
 from civtools.common.errors import CivError

@@ -11,7 +11,8 @@ from civformats.layers import PICTURE_WIDTH
 from civtools.analysis.check.check import find_faults
 from civtools.analysis.check.codes import MISALIGNED_CODES
 from civtools.analysis.check.finding import Finding
-from civtools.analysis.check.sectors import fields_at, find_lost_sectors, offsets_of, runs_of
+from civtools.analysis.check.offsets import fields_at, offsets_of, runs_of
+from civtools.analysis.check.sectors import find_lost_sectors
 from civtools.analysis.diff.saves import diff_saves
 from civtools.common.errors import CivError
 from civtools.common.wording import counted, some_of

@@ -3,7 +3,8 @@
 from civformats.history import Kind, read_entries
 from civformats.sve import HISTORY_SIZE
 from civtools.analysis.check.check import find_faults
-from civtools.analysis.check.sectors import find_lost_sectors, offsets_of
+from civtools.analysis.check.offsets import offsets_of
+from civtools.analysis.check.sectors import find_lost_sectors
 from civtools.model import tables
 from civtools.model.ids import Wonder
 from civtools.model.save import Civ, Save
