@@ -11,7 +11,7 @@ from civtools.model.prerequisites import lineage
 from civtools.model.save import Civ, Save, Tile
 from civtools.model.spaceship import Spaceship, full_set_of_parts
 from civtools.rules.cities import scrap_spaceship
-from civtools.rules.counters import fresh_counts, store
+from civtools.rules.counters import recount_civ
 from civtools.rules.log import endings_by_slot
 from civtools.rules.play import Play
 from civtools.rules.spawn import (
@@ -154,8 +154,7 @@ def add_civ(save: Save, tribe: int, tile: Tile) -> Civ:
     for each in save.tiles:
         each.explored.discard(civ.slot)
     add_unit(civ, UnitId.SETTLERS, tile)
-    for counter, value in fresh_counts(civ).items():
-        store(civ, counter, value)
+    recount_civ(civ)
     return civ
 
 

@@ -12,7 +12,8 @@ from civtools.model.geometry import Position
 from civtools.model.ids import Wonder
 from civtools.model.save import City, Save
 from civtools.model.tile import patterns
-from civtools.rules.great_library import OVERFLOW_WARNING, is_obsolete, will_overflow
+from civtools.rules.great_library import OVERFLOW_WARNING, will_overflow
+from civtools.rules.wonders import is_obsolete
 
 
 def losses(before: Save, after: Save) -> list[str]:
@@ -76,7 +77,11 @@ def _library_notes(before: Save, after: Save) -> Iterator[str]:
     was, now = (save.wonders[Wonder.GREAT_LIBRARY] for save in (before, after))
     if will_overflow(after) and not will_overflow(before):
         yield f"{OVERFLOW_WARNING}."
-    elif before.cities.get(was) and now == tables.NONE and not is_obsolete(after):
+    elif (
+        before.cities.get(was)
+        and now == tables.NONE
+        and not is_obsolete(after, Wonder.GREAT_LIBRARY)
+    ):
         yield (
             "The Great Library is now unbuilt, so it can be built again. It is not marked as "
             "destroyed, because that corrupts the game while nobody knows University."

@@ -95,12 +95,8 @@ def _stranded(save: Save) -> Iterator[Unit]:
 
 def new_endings(before: Save, after: Save) -> list[str]:
     """Say where an edit ends the game or a civ, or keeps the game from ending."""
-    known = {(finding.code, finding.address) for finding in _endings(before)}
-    return [
-        f"{finding.message}."
-        for finding in _endings(after)
-        if (finding.code, finding.address) not in known
-    ]
+    known = {finding.key for finding in _endings(before)}
+    return [f"{finding.message}." for finding in _endings(after) if finding.key not in known]
 
 
 def _endings(save: Save) -> Iterator[Finding]:

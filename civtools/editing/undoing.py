@@ -125,8 +125,8 @@ def _new_damage(pair: Pair, backup: Contents) -> str | None:
 
 def _new_findings(contents: Contents, *baselines: Contents) -> list[Finding]:
     """Return the errors and warnings of a pair that none of the baselines has."""
-    known = {(each.code, each.address) for other in baselines for each in _findings(other)}
-    return [each for each in _findings(contents) if (each.code, each.address) not in known]
+    known = {each.key for other in baselines for each in _findings(other)}
+    return [each for each in _findings(contents) if each.key not in known]
 
 
 def _findings(contents: Contents) -> list[Finding]:

@@ -5,8 +5,7 @@ from pathlib import Path
 from civtools.analysis.audit.audit import Audit, audit_save
 from civtools.analysis.audit.folders import Audits, audit_place
 from civtools.common.errors import FileName
-from civtools.model.loading import SaveLike, opened
-from civtools.model.save import Save
+from civtools.model.loading import SaveLike, opened, own_copy
 
 
 def audit(save: SaveLike, earlier: SaveLike | None = None) -> Audit:
@@ -15,16 +14,9 @@ def audit(save: SaveLike, earlier: SaveLike | None = None) -> Audit:
     With an `earlier` save of the same game, also look at what has changed since.
     """
     with opened(save) as own:
-        return audit_save(own, _own_copy(earlier))
+        return audit_save(own, own_copy(earlier))
 
 
 def audit_all(place: FileName, earlier: SaveLike | None = None) -> Audits:
     """Audit each save in a folder or a zip, alone or against one `earlier` save."""
-    return audit_place(Path(place), _own_copy(earlier))
-
-
-def _own_copy(save: SaveLike | None) -> Save | None:
-    if save is None:
-        return None
-    with opened(save) as own:
-        return own
+    return audit_place(Path(place), own_copy(earlier))

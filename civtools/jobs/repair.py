@@ -2,7 +2,7 @@
 
 from civtools.common.errors import CivError
 from civtools.editing.repair.repair import Repaired, repair_save, repair_unreadable
-from civtools.model.loading import SaveLike, load_as, opened
+from civtools.model.loading import SaveLike, load_as, opened, own_copy
 from civtools.model.save import Save
 
 
@@ -12,15 +12,11 @@ def repair(save: SaveLike, earlier: SaveLike | None = None) -> Repaired:
     An `earlier` save of the same game restores what play cannot have changed since. A copy from
     the same turn restores any damage.
     """
-    if earlier is None:
-        with opened(save) as own:
-            return repair_save(own)
-    with opened(earlier) as source:
-        pass
+    source = own_copy(earlier)
     try:
         with opened(save) as own:
             return repair_save(own, source)
     except CivError as error:
-        if error.code != "bad-format" or isinstance(save, Save):
+        if source is None or error.code != "bad-format" or isinstance(save, Save):
             raise
         return repair_unreadable(load_as(save, source.edition), source, error)

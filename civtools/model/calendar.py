@@ -18,7 +18,7 @@ def year_of(turn: int, single_years_from: int = _LAST_ERA_TURN) -> int:
     return year + (turn - first) * step or 1
 
 
-def nearest_turn(year: int) -> int:
+def turn_at_year(year: int) -> int:
     """Return the last turn that is not later than a year, by the usual calendar."""
     last_era_year = year_of(_LAST_ERA_TURN)
     if year > last_era_year:
@@ -29,7 +29,7 @@ def nearest_turn(year: int) -> int:
 
 def turn_of(year: int) -> int | None:
     """Return the turn of a year by the usual calendar, or None if no turn has that year."""
-    turn = nearest_turn(year)
+    turn = turn_at_year(year)
     return turn if turn >= 0 and year_of(turn) == year else None
 
 

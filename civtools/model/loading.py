@@ -73,3 +73,11 @@ def opened(save: SaveLike) -> Iterator[Save]:
     own = save.copy() if isinstance(save, Save) else load(save)
     with concerning(own.path):
         yield own
+
+
+def own_copy(save: SaveLike | None) -> Save | None:
+    """Return a private copy of an optional second save, such as the earlier one."""
+    if save is None:
+        return None
+    with opened(save) as own:
+        return own

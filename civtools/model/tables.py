@@ -30,6 +30,8 @@ USABLE_UNIT_SLOTS = 127
 # A city's count of specialists has six bits, and can be one more than its size.
 LARGEST_SIZE = 62
 NAMES_PER_TRIBE = 16
+TURNS_PER_GRAPH_ROW = 4
+CIV_NAME_FIELDS = ("leader", "name", "adjective")
 
 COLORS = ("red", "white", "green", "blue", "yellow", "cyan", "pink", "gray")
 TERRAIN = Terrain.titles()

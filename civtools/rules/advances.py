@@ -9,9 +9,10 @@ from civtools.model.prerequisites import PREREQUISITES
 from civtools.model.save import Civ
 from civtools.rules.discovery import first_to_learn
 from civtools.rules.events import CivRef, LibraryGrant, Undefined
-from civtools.rules.great_library import OVERFLOW_EFFECT, is_obsolete
+from civtools.rules.great_library import OVERFLOW_EFFECT
 from civtools.rules.log import log
 from civtools.rules.play import Play
+from civtools.rules.wonders import is_obsolete
 
 
 def tribe_of(civ: Civ) -> tables.Tribe:
@@ -68,7 +69,11 @@ def _share_through_library(play: Play, advance: int) -> None:
     save = play.save
     site = save.wonders[Wonder.GREAT_LIBRARY]
     nations = save.civs.nations
-    if site == tables.NONE or is_obsolete(save) or sum(civ.knows(advance) for civ in nations) < 2:
+    if (
+        site == tables.NONE
+        or is_obsolete(save, Wonder.GREAT_LIBRARY)
+        or sum(civ.knows(advance) for civ in nations) < 2
+    ):
         return
     name = tables.ADVANCES[advance]
     destroyed = site == tables.WONDER_DESTROYED

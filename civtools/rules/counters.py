@@ -124,10 +124,15 @@ def refresh_ranks(save: Save) -> None:
         save.civs[slot].rank = 1 if slot == ranked[-1] else len(scores) - place
 
 
+def recount_civ(civ: Civ) -> None:
+    """Set a civ's cached counters to their true values."""
+    for counter, value in fresh_counts(civ).items():
+        store(civ, counter, value)
+
+
 def refresh_counters(save: Save) -> None:
     """Recount each living civ and then the ranks, as a whole turn does."""
     for civ in save.civs:
         if civ.active:
-            for counter, value in fresh_counts(civ).items():
-                store(civ, counter, value)
+            recount_civ(civ)
     refresh_ranks(save)

@@ -6,8 +6,9 @@ advance, so the game gives it to them again and again, until its stack overwrite
 """
 
 from civtools.model import tables
-from civtools.model.ids import Advance, Wonder
+from civtools.model.ids import Wonder
 from civtools.model.save import Save
+from civtools.rules.wonders import is_obsolete
 
 OVERFLOW_WARNING = (
     "The Great Library is destroyed and nobody knows University. As soon as a second civ learns "
@@ -19,15 +20,10 @@ OVERFLOW_EFFECT = (
 )
 
 
-def is_obsolete(save: Save) -> bool:
-    """Return whether the Great Library has stopped granting advances."""
-    return any(civ.knows(Advance.UNIVERSITY) for civ in save.civs.nations)
-
-
 def will_overflow(save: Save) -> bool:
     """Return whether a destroyed Great Library is going to corrupt the game."""
     is_destroyed = save.wonders[Wonder.GREAT_LIBRARY] == tables.WONDER_DESTROYED
-    return is_destroyed and not is_obsolete(save)
+    return is_destroyed and not is_obsolete(save, Wonder.GREAT_LIBRARY)
 
 
 def has_overflowed(save: Save) -> bool:

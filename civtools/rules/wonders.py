@@ -9,12 +9,15 @@ from civtools.model.save import City, Civ, Save
 def working_site(save: Save, wonder: Wonder) -> City | None:
     """Find the city record in which a wonder stands, while it still works."""
     slot = save.wonders[wonder]
-    if not 0 <= slot < tables.WONDER_DESTROYED:
-        return None
-    end = MARVELS[wonder].obsoleted_by
-    if end is not None and any(civ.knows(end) for civ in save.civs.nations):
+    if not 0 <= slot < tables.WONDER_DESTROYED or is_obsolete(save, wonder):
         return None
     return save.cities[slot]
+
+
+def is_obsolete(save: Save, wonder: Wonder) -> bool:
+    """Return whether some civ knows the advance that ends a wonder's effect."""
+    end = MARVELS[wonder].obsoleted_by
+    return end is not None and any(civ.knows(end) for civ in save.civs.nations)
 
 
 def owns(civ: Civ, wonder: Wonder) -> bool:

@@ -42,7 +42,7 @@ def advance_log(evidence: Evidence) -> Objections:
         )
 
 
-@RULES.impossible(Need.INTACT)
+@RULES.impossible(Need.NO_LIBRARY_BUG)
 def advance_undiscovered(evidence: Evidence) -> Objections:
     """Find known advances that nobody discovered, and that no start can give."""
     for civ in evidence.save.civs.nations:
@@ -62,7 +62,7 @@ def advance_undiscovered(evidence: Evidence) -> Objections:
             )
 
 
-@RULES.impossible(Need.INTACT)
+@RULES.impossible(Need.NO_LIBRARY_BUG)
 def advance_prerequisite(evidence: Evidence) -> Objections:
     """Find advances that a civ found alone without what leads to them."""
     for civ in evidence.save.civs.nations:
@@ -78,7 +78,7 @@ def advance_prerequisite(evidence: Evidence) -> Objections:
                 )
 
 
-@RULES.impossible(Need.INTACT)
+@RULES.impossible(Need.NO_LIBRARY_BUG)
 def advance_source(evidence: Evidence) -> Objections:
     """Find advances that cannot have come from where the save says."""
     for civ in evidence.save.civs.nations:
@@ -110,7 +110,7 @@ def _flaw_in_source(evidence: Evidence, civ: Civ, advance: int) -> str | None:
     return None
 
 
-@RULES.impossible(Need.STEADY, Need.INTACT)
+@RULES.impossible(Need.STEADY, Need.NO_LIBRARY_BUG)
 def advance_count(evidence: Evidence) -> Objections:
     """Find that the count which sets the price of research does not fit the human's advances."""
     human = evidence.human
@@ -147,7 +147,7 @@ def _must_be_from_the_start(evidence: Evidence) -> set[int]:
     return given
 
 
-@RULES.impossible(Need.STEADY, Need.INTACT)
+@RULES.impossible(Need.STEADY, Need.NO_LIBRARY_BUG)
 def research_early(evidence: Evidence) -> Objections:
     """Find research that the science adviser cannot have offered."""
     researching = evidence.game.researching

@@ -118,7 +118,7 @@ def audit_save(save: Save, earlier: Save | None = None) -> Audit:
     start = None if earlier is None else Evidence(earlier)
     evidence = Evidence(save, earlier)
     unmet = dict(_unmet(RULES_FOR_ONE, evidence.met_needs))
-    notes = [_LIBRARY_BUG] if evidence.met_library_bug else []
+    notes = [_LIBRARY_BUG] if evidence.hit_library_bug else []
     descends = None
     inherited: list[AuditFinding] = []
     if start is None:

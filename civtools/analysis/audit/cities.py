@@ -101,7 +101,7 @@ def city_age(evidence: Evidence) -> Objections:
             )
 
 
-@RULES.impossible(Need.STEADY, Need.INTACT)
+@RULES.impossible(Need.STEADY, Need.NO_LIBRARY_BUG)
 def city_advance(evidence: Evidence) -> Objections:
     """Find what the human's own cities have or build without the advance for it."""
     human = evidence.human

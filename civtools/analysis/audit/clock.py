@@ -5,14 +5,14 @@ from itertools import pairwise
 from civformats.history import Kind
 from civtools.analysis.audit.evidence import Evidence
 from civtools.analysis.audit.rule import Need, Objections, Rules
-from civtools.model.calendar import nearest_turn, year_of, year_text
+from civtools.model import tables
+from civtools.model.calendar import turn_at_year, year_of, year_text
 from civtools.model.ids import Advance
 from civtools.model.save import Civ
 from civtools.rules.arithmetic import divide, word
 from civtools.rules.counters import rank_parts
 
 RULES = Rules[Evidence]()
-_TURNS_PER_ROW = 4
 _LAST_TURN_IN_GRAPH = 600
 _POWER_THAT_SHOWS = 40
 
@@ -22,13 +22,13 @@ def calendar(evidence: Evidence) -> Objections:
     """Find a year that does not go with the turn. Only a launched spaceship slows the years."""
     game = evidence.game
     usual = year_of(game.turn)
-    could_launch = evidence.was_available(Advance.SPACE_FLIGHT) or evidence.met_library_bug
+    could_launch = evidence.was_available(Advance.SPACE_FLIGHT) or evidence.hit_library_bug
     is_too_early = game.year < usual and not could_launch
     if game.year > usual or is_too_early:
         yield (
             "game.year",
             f"The year is {year_text(game.year)}, but turn {game.turn} is {year_text(usual)}.",
-            {game.year > usual: abs(nearest_turn(game.year) - game.turn)},
+            {game.year > usual: abs(turn_at_year(game.year) - game.turn)},
         )
 
 
@@ -51,11 +51,11 @@ def clock_back(evidence: Evidence) -> Objections:
     last_drawn = max(
         (row for row, civs in enumerate(evidence.game.power_graph) if any(civs)), default=0
     )
-    if last_drawn > max(turn // _TURNS_PER_ROW, 0):
+    if last_drawn > max(turn // tables.TURNS_PER_GRAPH_ROW, 0):
         yield (
             f"game.power_graph.{last_drawn}",
             f"It is turn {turn}, but the power graph goes on "
-            f"to turn {_TURNS_PER_ROW * last_drawn}.",
+            f"to turn {tables.TURNS_PER_GRAPH_ROW * last_drawn}.",
         )
 
 
@@ -73,7 +73,7 @@ def clock_forward(evidence: Evidence) -> Objections:
         )
 
 
-@RULES.unusual(Need.STEADY, Need.INTACT)
+@RULES.unusual(Need.STEADY, Need.NO_LIBRARY_BUG)
 def power_jump(evidence: Evidence) -> Objections:
     """Find a leap in the human's power that no conquest explains."""
     game, human = evidence.game, evidence.human
@@ -85,7 +85,7 @@ def power_jump(evidence: Evidence) -> Objections:
     conquests = [entry.turn for entry in evidence.log.by_human(Kind.CITY_CAPTURED)]
     for row, (old, new) in enumerate(pairwise(samples)):
         most = 8 + old // 8 if row == last_row else 24 + old // 4
-        start = _TURNS_PER_ROW * row
+        start = tables.TURNS_PER_GRAPH_ROW * row
         if new - old > most and not any(start - 4 <= turn <= start + 7 for turn in conquests):
             yield (
                 f"game.power_graph.{row}.{human.slot}",
@@ -95,7 +95,7 @@ def power_jump(evidence: Evidence) -> Objections:
 
 
 def _last_row(turn: int) -> int:
-    return (turn - 1) // _TURNS_PER_ROW
+    return (turn - 1) // tables.TURNS_PER_GRAPH_ROW
 
 
 def _power(civ: Civ) -> int:

@@ -60,12 +60,12 @@ class Evidence:
             Need.WHOLE_LOG: self.log.is_whole,
             Need.STEADY: self.log.is_steady,
             Need.MAP: has_terrain,
-            Need.INTACT: not self.met_library_bug,
+            Need.NO_LIBRARY_BUG: not self.hit_library_bug,
         }
         return {need for need, is_met in facts.items() if is_met}
 
     @cached_property
-    def met_library_bug(self) -> bool:
+    def hit_library_bug(self) -> bool:
         """Whether the Great Library bug has struck, after play destroyed or lost the Library."""
         if not has_overflowed(self.save):
             return False

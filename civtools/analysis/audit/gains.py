@@ -51,14 +51,14 @@ def _gold_path(sequel: Sequel) -> str:
     return f"civs.{sequel.new.game.human}.treasury"
 
 
-@RULES.impossible(*_PLAYED_ON, Need.INTACT)
+@RULES.impossible(*_PLAYED_ON, Need.NO_LIBRARY_BUG)
 def advance_gain(sequel: Sequel) -> Objections:
     """Find more new advances than one for each city and turn."""
     most = sequel.turns * sequel.own_cities
     yield from _research_beyond(sequel, most, f"their cities can finish {most} at most")
 
 
-@RULES.unusual(*_PLAYED_ON, Need.INTACT)
+@RULES.unusual(*_PLAYED_ON, Need.NO_LIBRARY_BUG)
 def fast_research(sequel: Sequel) -> Objections:
     """Find more new advances than one a turn."""
     usual = sequel.turns + 1
@@ -72,7 +72,7 @@ def _research_beyond(sequel: Sequel, most: int, limit: str) -> Objections:
         yield f"civs.{human.slot}.advances", _too_much(sequel, facts, limit)
 
 
-@RULES.impossible(*_PLAYED_ON, Need.INTACT)
+@RULES.impossible(*_PLAYED_ON, Need.NO_LIBRARY_BUG)
 def unit_gain(sequel: Sequel) -> Objections:
     """Find more new units than cities and huts can bring, unless some may be bribed or captured."""
     old_army, human = army(sequel.old.human), sequel.new.human

@@ -28,7 +28,7 @@ def government_log(evidence: Evidence) -> Objections:
         )
 
 
-@RULES.impossible(Need.STEADY, Need.INTACT)
+@RULES.impossible(Need.STEADY, Need.NO_LIBRARY_BUG)
 def peace_log(evidence: Evidence) -> Objections:
     """Find a peace that the human never made."""
     human = evidence.human
@@ -43,7 +43,7 @@ def peace_log(evidence: Evidence) -> Objections:
             )
 
 
-@RULES.impossible(Need.STEADY, Need.INTACT)
+@RULES.impossible(Need.STEADY, Need.NO_LIBRARY_BUG)
 def embassy_early(evidence: Evidence) -> Objections:
     """Find embassies that no Diplomat can have set up. On Chieftain they need none."""
     human = evidence.human

@@ -24,7 +24,7 @@ class Need(Enum):
     WHOLE_LOG = "the game's log is full"
     STEADY = "the log is full, or the human may have become the rebels of a civil war"
     MAP = "the map is missing, or has terrain that does not exist"
-    INTACT = "the game's Great Library bug has overwritten the advances and diplomacy"
+    NO_LIBRARY_BUG = "the game's Great Library bug has overwritten the advances and diplomacy"
     EARLIER = "no earlier save was given"
     DESCENT = "the save was not played on from the earlier one"
 

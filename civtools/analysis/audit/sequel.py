@@ -64,7 +64,7 @@ class Sequel:
         if any(_newly_marked(new, old, slot) for slot in (tables.BARBARIANS, new.game.human)):
             yield "tiles that were explored or worked on are not any more"
         has_kept_advances = all(map(new.human.knows, known_advances(old.human)))
-        if not has_kept_advances and not self.later.met_library_bug:
+        if not has_kept_advances and not self.later.hit_library_bug:
             yield "the human has lost an advance"
         losses = zip(old.human.units_lost, new.human.units_lost, strict=True)
         if any(now < was for was, now in losses):

@@ -48,7 +48,7 @@ def unit_unbuilt(evidence: Evidence) -> Objections:
                 )
 
 
-@RULES.impossible(Need.STEADY, Need.INTACT)
+@RULES.impossible(Need.STEADY, Need.NO_LIBRARY_BUG)
 def unit_origin(evidence: Evidence) -> Objections:
     """Find units that the human can have neither built, found, bribed nor captured."""
     human = evidence.human
@@ -67,7 +67,7 @@ def unit_origin(evidence: Evidence) -> Objections:
         )
 
 
-@RULES.impossible(Need.STEADY, Need.INTACT)
+@RULES.impossible(Need.STEADY, Need.NO_LIBRARY_BUG)
 def unit_tally(evidence: Evidence) -> Objections:
     """Find that the human's tally has units which are not there. Only a bribe counts twice."""
     human = evidence.human

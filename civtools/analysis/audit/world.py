@@ -17,7 +17,7 @@ _ROWS_BETWEEN_THE_POLES = range(2, HEIGHT - 2)
 _FIVE_BY_FIVE = slice(0, 25)
 
 
-@RULES.impossible(Need.MAP, Need.INTACT)
+@RULES.impossible(Need.MAP, Need.NO_LIBRARY_BUG)
 def railroad_early(evidence: Evidence) -> Objections:
     """Find railroads from before the advance."""
     places = evidence.save.tiles.flagged("works2", "railroad")
@@ -66,7 +66,7 @@ def _sizes(save: Save) -> list[tuple[int, int]]:
     return [(game.continent_size[number], game.ocean_size[number]) for number in numbers]
 
 
-@RULES.impossible(Need.STEADY, Need.MAP, Need.INTACT)
+@RULES.impossible(Need.STEADY, Need.MAP, Need.NO_LIBRARY_BUG)
 def explored_sea(evidence: Evidence) -> Objections:
     """Find open sea that the human has seen without ever having a ship or an aircraft."""
     if any(map(evidence.could_have, _SHIPS_AND_AIRCRAFT)):

@@ -10,7 +10,7 @@ from civtools.analysis.check.finding import Finding
 from civtools.analysis.check.writer import lacks_starting_fields
 from civtools.common.wording import counted, listed
 from civtools.model import tables
-from civtools.model.calendar import nearest_turn, year_text
+from civtools.model.calendar import turn_at_year, year_text
 from civtools.model.save import Civ, Save
 from civtools.rules.counters import SINGLE_COUNTERS, fresh_counts
 from civtools.rules.great_library import has_overflowed
@@ -26,13 +26,12 @@ _HIGHEST_COUNTS = {
     "settler_count": UNIT_SLOTS,
     "land_count": (WIDTH // 4) * (HEIGHT // 4 + 1),
 }
-_NAME_FIELDS = ("leader", "name", "adjective")
 
 
 def verify_calendar(save: Save) -> Iterator[Finding]:
     """Find a turn that is far from the year's."""
     turn, year = save.game.turn, save.game.year
-    expected = nearest_turn(year)
+    expected = turn_at_year(year)
     gap = abs(turn - expected)
     message = f"It is turn {turn:,}, but {year_text(year)} is turn {expected:,}"
     if turn < 0 or gap > _IMPOSSIBLE_TURN_GAP:
@@ -77,9 +76,9 @@ def recorded_advances(civ: Civ) -> set[int]:
 def verify_names(save: Save) -> Iterator[Finding]:
     """Find erased names of civs and cities."""
     for civ in (save.civs[tables.BARBARIANS], *_living_nations(save)):
-        blank = [field for field in _NAME_FIELDS if not getattr(civ, field)]
+        blank = [field for field in tables.CIV_NAME_FIELDS if not getattr(civ, field)]
         # The player types their own names, and can leave some empty.
-        if blank and (not civ.is_human or len(blank) == len(_NAME_FIELDS)):
+        if blank and (not civ.is_human or len(blank) == len(tables.CIV_NAME_FIELDS)):
             message = f"Civ {civ.slot} has no {listed(blank, 'or')}"
             yield Finding("name-blank", ("civs", civ.slot, blank[0]), message)
     start, table, _ = save.edition.layout.members["city_names"]

@@ -8,6 +8,8 @@ from civtools.analysis.check.codes import CODES, QUIRKS, Severity
 from civtools.common.results import as_text
 from civtools.paths.nodes import Key
 
+FindingKey = tuple[str, tuple[Key, ...]]
+
 
 class Finding(NamedTuple):
     """One thing that is wrong with a save, or worth knowing about it.
@@ -28,6 +30,11 @@ class Finding(NamedTuple):
     @property
     def severity(self) -> Severity:
         return self.grade or CODES[self.code][0]
+
+    @property
+    def key(self) -> FindingKey:
+        """What identifies the same finding in another version of the save."""
+        return self.code, self.address
 
     def by_game_if(self, has_the_games_shape: bool) -> Self:
         """Tell the finding as the game's own doing, if it has the shape that the game leaves."""

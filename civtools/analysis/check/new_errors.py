@@ -8,11 +8,11 @@ from civtools.model.save import Save
 
 def refuse_new_errors(as_given: Save, changed: Save) -> None:
     """Refuse a changed save that has an error which it did not have as it was given."""
-    known = {(finding.code, finding.address) for finding in find_faults(as_given)}
+    known = {finding.key for finding in find_faults(as_given)}
     errors = [
         finding
         for finding in find_faults(changed)
-        if finding.severity == "error" and (finding.code, finding.address) not in known
+        if finding.severity == "error" and finding.key not in known
     ]
     if errors:
         cause = (

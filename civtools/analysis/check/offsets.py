@@ -19,6 +19,23 @@ def offsets_of(save: Save, finding: Finding) -> range:
     return range(span.offset, span.offset + span.size)
 
 
+def suspect_offsets(save: Save, finding: Finding) -> range:
+    """Return the bytes that a finding puts in doubt, which can be more than its own field."""
+    members = save.edition.layout.members
+    match finding.address:
+        case ("game",):
+            return range(len(save.sve))
+        case ("unit_types", int(row), *_):
+            return offsets_of(save, finding._replace(address=("unit_types", row)))
+        case ("game", "history_length") | ("history", *_):
+            start, field, _ = members["history"]
+        case ("city_names", _):
+            start, field, _ = members["city_names"]
+        case _:
+            return offsets_of(save, finding)
+    return range(start, start + field.size)
+
+
 def fields_at(save: Save, offsets: Iterable[int]) -> dict[str, list[int]]:
     """Group offsets of the SVE by field. Return them counted from the start of their field."""
     members = save.edition.layout.members

@@ -109,6 +109,11 @@ def find_lost_sectors(save: Save, findings: list[Finding]) -> Iterator[tuple[Sec
             yield sector, sector_finding(sector, "sector-overwritten", "look overwritten")
 
 
+def lost_offsets(save: Save, findings: list[Finding]) -> set[int]:
+    """Return the offsets of every lost sector."""
+    return {offset for sector, _ in find_lost_sectors(save, findings) for offset in sector.offsets}
+
+
 def _may_be_blank(sector: Sector) -> bool:
     return any(sector.lies_within(*stretch) for stretch in _MAY_BE_BLANK[sector.data[0]])
 

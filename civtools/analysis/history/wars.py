@@ -152,10 +152,10 @@ class _Tracer:
         if not self.rebels.inherited_advances:
             return is_dated and bool(cities)
         has_lost_cities = any(self._lost_cities(each.parent) for each in origins)
-        signs = (cities, is_dated, self.rebels.vendettas, has_lost_cities, self._has_no_start())
+        signs = (cities, is_dated, self.rebels.vendettas, has_lost_cities, self._lacked_settlers())
         return any(signs)
 
-    def _has_no_start(self) -> bool:
+    def _lacked_settlers(self) -> bool:
         """Return whether the civ cannot have started from Settlers, as all but rebels do."""
         first = next((each for each in self.ledger.handovers if each.winner == self.life), None)
         began_with_a_capture = first is not None and first.loser is not None
@@ -199,7 +199,7 @@ class _Tracer:
             yield f"they hold {counted(len(cities), 'city')} with no capture in the log"
         if not cities and parent and (lost := self._lost_cities(parent)):
             yield f"the log has {counted(len(lost), 'city')} of that civ fall from other hands"
-        if not cities and self._has_no_start():
+        if not cities and self._lacked_settlers():
             yield "they did not start with Settlers"
         if parent and self._has_had_a_vendetta_since_birth(parent):
             yield "they hold a vendetta against that civ"

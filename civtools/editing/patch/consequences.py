@@ -170,7 +170,7 @@ def _set_tribe(session: Session, slot: int, tribe: int) -> None:
     """Give a civ its slot's other tribe, but keep the names that this patch has given it."""
     civ = session.save.civs[slot]
     civ_before = session.before.civs[slot]
-    names = {field: getattr(civ, field) for field in ("leader", "name", "adjective")}
+    names = {field: getattr(civ, field) for field in tables.CIV_NAME_FIELDS}
     civs.set_tribe(civ, tribe)
     for field, name in names.items():
         if name != getattr(civ_before, field) and not _is_name_of_other_tribe(name, tribe):

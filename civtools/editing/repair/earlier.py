@@ -1,11 +1,15 @@
 """Restoring from a save of an earlier turn, which has whatever play cannot have changed since."""
 
 from civformats.history import readable_length
-from civtools.analysis.check.check import find_faults
 from civtools.analysis.check.codes import MISALIGNED_CODES
 from civtools.analysis.check.finding import Finding
-from civtools.analysis.check.offsets import offsets_of, runs_of
-from civtools.analysis.check.sectors import find_lost_sectors, sector_finding, sectors_of
+from civtools.analysis.check.offsets import runs_of, suspect_offsets
+from civtools.analysis.check.sectors import (
+    find_lost_sectors,
+    lost_offsets,
+    sector_finding,
+    sectors_of,
+)
 from civtools.analysis.check.terrain import fit_numbers, wild_tiles
 from civtools.editing.repair.doubts import comes_of_a_lost_sector
 from civtools.editing.repair.unchanged import UnchangedBytes
@@ -20,7 +24,9 @@ _TERRAIN_CODES = {"tile-range", "terrain-overwritten", "continent-numbers", "cit
 _WIDEST_GAP = 8
 
 
-def restore_damaged_fields(save: Save, earlier: Save, findings: list[Finding]) -> None:
+def restore_damaged_fields(
+    save: Save, earlier: Save, findings: list[Finding], earlier_findings: list[Finding]
+) -> None:
     """Restore what the findings show to be damaged outside lost sectors, if it cannot have changed.
 
     A difference that no finding touches may be a mod or an edit, and is kept.
@@ -28,12 +34,13 @@ def restore_damaged_fields(save: Save, earlier: Save, findings: list[Finding]) -
     codes = {finding.code for finding in findings}
     if codes & MISALIGNED_CODES:
         return
-    lost = {offset for sector, _ in find_lost_sectors(save, findings) for offset in sector.offsets}
+    lost = lost_offsets(save, findings)
     original = bytes(save.sve)
-    _restore_runs(save, UnchangedBytes(save, earlier, lost), findings)
+    _restore_runs(save, UnchangedBytes(save, earlier, earlier_findings, lost), findings)
     if save.has_map and "map-mismatch" not in codes:
         _restore_sites(save, earlier)
-        if codes & _TERRAIN_CODES and earlier.has_map and not _has_terrain_damage(earlier):
+        has_good_terrain = _TERRAIN_CODES.isdisjoint(each.code for each in earlier_findings)
+        if codes & _TERRAIN_CODES and earlier.has_map and has_good_terrain:
             _restore_terrain(save, earlier)
     # Lost sectors are restored last, so that they are still found until then.
     for offset in lost:
@@ -45,7 +52,7 @@ def _restore_runs(save: Save, unchanged: UnchangedBytes, findings: list[Finding]
     damaged: set[int] = set()
     for finding in findings:
         if finding.severity == "error" and not comes_of_a_lost_sector(finding):
-            damaged.update(_suspect_offsets(save, finding))
+            damaged.update(_offsets_to_restore(save, finding))
     usable = unchanged.certain | (unchanged.likely & damaged)
     differing = (offset for offset in usable if save.sve[offset] != unchanged.sve[offset])
     restored = save.copy()
@@ -57,31 +64,24 @@ def _restore_runs(save: Save, unchanged: UnchangedBytes, findings: list[Finding]
         save.sve[:] = restored.sve
 
 
-def _has_terrain_damage(save: Save) -> bool:
-    return any(finding.code in _TERRAIN_CODES for finding in find_faults(save))
-
-
-def _suspect_offsets(save: Save, finding: Finding) -> range:
-    """Return the bytes in which the cause of a finding may lie."""
+def _offsets_to_restore(save: Save, finding: Finding) -> range:
+    """Return the suspect bytes, widened to the fields that are usually damaged along with them."""
     members = save.edition.layout.members
     match finding.address:
-        case ("unit_types", int(row), *_):
-            return offsets_of(save, finding._replace(address=("unit_types", row)))
-        case ("game", "history_length") | ("history", *_):
-            start, field, _ = members["history"]
-        case ("city_names", _):
-            start, field, _ = members["city_names"]
         case ("civs", _, "leader" | "name" | "adjective"):
             return range(members["leader"].offset, members["treasury"].offset)
         case ("game", "turn" | "human"):
             return range(members["leader"].offset)
         case _:
-            return offsets_of(save, finding)
-    return range(start, start + field.size)
+            return suspect_offsets(save, finding)
 
 
 def restore_lost_sectors(
-    save: Save, earlier: Save, findings: list[Finding], is_copy: bool
+    save: Save,
+    earlier: Save,
+    findings: list[Finding],
+    earlier_findings: list[Finding],
+    is_copy: bool,
 ) -> dict[Finding, set[int]]:
     """Restore all that the lost sectors held of unchanged fields. A copy restores them whole.
 
@@ -97,20 +97,19 @@ def restore_lost_sectors(
         if (sector.is_blank or sector.is_noise) and sector not in sectors.values()
     ]
     offsets = {offset for sector in (*sectors.values(), *suspects) for offset in sector.offsets}
-    unchanged = UnchangedBytes(save, earlier, offsets)
+    unchanged = UnchangedBytes(save, earlier, earlier_findings, offsets)
     for sector in suspects:
         if unchanged.contradicts(sector.offsets):
             finding = sector_finding(sector, "sector-overwritten", "contradict the earlier save")
             sectors[finding] = sector
 
-    if is_copy:
-        unchanged.sve = earlier.sve
-        unchanged.certain.update(offsets)
+    source = earlier.sve if is_copy else unchanged.sve
+    certain = offsets if is_copy else unchanged.certain
     still_lost = {}
     for finding, sector in sectors.items():
-        for offset in (unchanged.certain | unchanged.likely).intersection(sector.offsets):
-            save.sve[offset] = unchanged.sve[offset]
-        still_lost[finding] = set(sector.offsets) - unchanged.certain
+        for offset in (certain | unchanged.likely).intersection(sector.offsets):
+            save.sve[offset] = source[offset]
+        still_lost[finding] = set(sector.offsets) - certain
     return still_lost
 
 

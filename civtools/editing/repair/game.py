@@ -9,7 +9,7 @@ from civtools.model import tables
 from civtools.model.calendar import turn_of, year_of
 from civtools.model.save import Save
 from civtools.rules.arithmetic import word
-from civtools.rules.counters import fresh_counts, store
+from civtools.rules.counters import recount_civ
 from civtools.rules.endings import civs_in_flight, has_ended
 from civtools.rules.founding import tribe_that_named
 from civtools.rules.great_library import prevent_overflow
@@ -25,7 +25,7 @@ _MOST_UNCOUNTED_ADVANCES = 8
 
 def restore_turn(save: Save, _: Finding) -> None:
     """Open a scenario that was never played, or take a played game's turn from its year."""
-    last_logged = max((entry.turn for entry in save.history), default=0)
+    last_logged = _last_logged_turn(save)
     was_played = last_logged > 0 or any(map(any, save.game.power_graph))
     if not was_played:
         open_first_turn(save)
@@ -43,13 +43,17 @@ def restore_calendar(save: Save, finding: Finding) -> None:
     # Once a spaceship is launched, the calendar depends on when that was.
     if finding.severity != "error" or civs_in_flight(save) or has_ended(save):
         return
-    last_logged = max((entry.turn for entry in save.history), default=0)
+    last_logged = _last_logged_turn(save)
     possible_turns = range(max(last_logged, 1), last_logged + _LONGEST_LOG_GAP + 1)
     turn = turn_of(save.game.year)
     if turn is not None and turn in possible_turns:
         save.game.turn = turn
     elif save.game.turn in possible_turns:
         save.game.year = year_of(save.game.turn)
+
+
+def _last_logged_turn(save: Save) -> int:
+    return max((entry.turn for entry in save.history), default=0)
 
 
 def restore_advances(save: Save, finding: Finding) -> None:
@@ -67,7 +71,7 @@ def restore_names(save: Save, finding: Finding) -> None:
         return
     civ = save.civs[finding.address[1]]
     if not civ.is_human and civ.tribe in (civ.slot, civ.slot + OTHER_TRIBE) and civ.slot:
-        kept = {field: getattr(civ, field) for field in ("leader", "name", "adjective")}
+        kept = {field: getattr(civ, field) for field in tables.CIV_NAME_FIELDS}
         write_tribe_names(civ)
         for field, name in kept.items():
             setattr(civ, field, name or getattr(civ, field))
@@ -85,8 +89,7 @@ def recount(save: Save, _: Finding) -> None:
     """Count the cities and units of every living civ, as the game does each turn."""
     for civ in save.civs:
         if civ.active:
-            for counter, value in fresh_counts(civ).items():
-                store(civ, counter, value)
+            recount_civ(civ)
 
 
 def unbuild_library(save: Save, _: Finding) -> None:

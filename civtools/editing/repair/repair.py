@@ -1,6 +1,6 @@
 """Repairing the fields that other fields, or another save, show to be wrong."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from civtools.analysis.check.codes import MISALIGNED_CODES
 from civtools.analysis.check.finding import Finding
 from civtools.analysis.check.groups import FindingGroup, grouped
 from civtools.analysis.check.offsets import describe_bytes, fields_at
-from civtools.analysis.check.sectors import SECTOR_SIZE, find_lost_sectors
+from civtools.analysis.check.sectors import SECTOR_SIZE, find_lost_sectors, lost_offsets
 from civtools.analysis.diff.saves import diff_saves
 from civtools.common.changes import Diff
 from civtools.common.errors import CivError
@@ -71,8 +71,8 @@ class Repaired(NamedTuple):
 
     def reason_for(self, group: FindingGroup) -> str | None:
         """Return why a group of findings was left, or None if all of them were repaired."""
-        members = {(each.code, each.address) for each in (group.lead, *group.others)}
-        reasons = (why for each, why in self.left if (each.code, each.address) in members)
+        members = {each.key for each in (group.lead, *group.others)}
+        reasons = (why for each, why in self.left if each.key in members)
         return next(reasons, None)
 
     def __str__(self) -> str:
@@ -138,12 +138,13 @@ def repair_save(before: Save, earlier: Save | None = None) -> Repaired:
 
     require_same_game(before, earlier, found)
     is_copy = is_same_turn(before, earlier, found)
+    earlier_findings = find_faults(earlier)
     notes = []
     if is_copy:
-        notes = restore_from_copy(after, earlier)
+        notes = restore_from_copy(after, earlier, earlier_findings)
     else:
-        restore_damaged_fields(after, earlier, found)
-    if after == earlier != before and not find_faults(earlier).damaged:
+        restore_damaged_fields(after, earlier, found, earlier_findings)
+    if after == earlier != before and not earlier_findings.damaged:
         # These are the original bytes, so the warnings that the game left in them stay.
         result = _result(before, after, found, _findings_of(after))
         left = [(finding, _IN_THE_COPY_TOO) for finding, _ in result.left]
@@ -151,7 +152,7 @@ def repair_save(before: Save, earlier: Save | None = None) -> Repaired:
 
     # While a lost sector is still blank, it stops the repairs that would hide it.
     remaining = _repair_alone(after, found)
-    sectors = restore_lost_sectors(after, earlier, remaining, is_copy)
+    sectors = restore_lost_sectors(after, earlier, remaining, earlier_findings, is_copy)
     if sectors:
         known = {finding.address for finding in found}
         found += [finding for finding in sectors if finding.address not in known]
@@ -176,19 +177,15 @@ def _result(
 ) -> Repaired:
     """Sort the findings into repaired and left. `partly_restored` has the offsets still lost."""
     left = _left(after, remaining, partly_restored or {})
-    still_there = {(finding.code, finding.address) for finding, _ in left}
+    still_there = {finding.key for finding, _ in left}
 
     def is_gone(finding: Finding | None) -> bool:
-        return finding is None or (finding.code, finding.address) not in still_there
+        return finding is None or finding.key not in still_there
 
     mended = [finding for finding in found if is_gone(finding) and is_gone(finding.cause)]
-    lost: list[Iterable[int]] = [
-        sector.offsets for sector, _ in find_lost_sectors(after, remaining)
-    ]
-    if partly_restored:
-        lost = list(partly_restored.values())
+    lost = chain(*partly_restored.values()) if partly_restored else lost_offsets(after, remaining)
     after.mark_as_result(before)
-    return Repaired(before, after, mended, left, tuple(fields_at(after, chain(*lost))))
+    return Repaired(before, after, mended, left, tuple(fields_at(after, lost)))
 
 
 def repair_unreadable(before: Save, copy: Save, error: CivError) -> Repaired:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from civformats.layers import PICTURE_WIDTH
 from civtools.analysis.check.check import find_faults
 from civtools.analysis.check.codes import MISALIGNED_CODES
-from civtools.analysis.check.finding import Finding
+from civtools.analysis.check.finding import Finding, FindingKey
 from civtools.analysis.check.offsets import fields_at, offsets_of, runs_of
-from civtools.analysis.check.sectors import find_lost_sectors
+from civtools.analysis.check.sectors import lost_offsets
 from civtools.analysis.diff.saves import diff_saves
 from civtools.common.errors import CivError
 from civtools.common.wording import counted, some_of
@@ -110,28 +110,28 @@ def replace_sve(save: Save, copy: Save) -> str:
     return "The whole SVE was replaced with the copy's. Any edits made since then are lost."
 
 
-def restore_from_copy(save: Save, copy: Save) -> list[str]:
+def restore_from_copy(save: Save, copy: Save, copy_findings: list[Finding]) -> list[str]:
     """Restore each damaged region from a copy, and return notes on what else differs."""
-    shared = _faults(copy)
-    faults = _faults(save).keys() - shared
+    shared = [finding for finding in copy_findings if finding.severity != "note"]
+    known = {finding.key for finding in shared}
+    faults = _new_faults(save, known)
     if not faults:
         return []
     notes = []
-    if any(code in MISALIGNED_CODES for code, _ in faults):
+    if any(finding.code in MISALIGNED_CODES for finding in faults):
         notes.append(replace_sve(save, copy))
     if save.damaged_map and copy.has_map:
         save.take_map(copy)
     # A finding that the copy has too may be worse there, so nothing near it is restored.
-    spared = {offset for finding in shared.values() for offset in offsets_of(copy, finding)}
-    sectors = find_lost_sectors(save, find_faults(save))
-    lost = {offset for sector, _ in sectors for offset in sector.offsets}
+    spared = {offset for finding in shared for offset in offsets_of(copy, finding)}
+    lost = lost_offsets(save, find_faults(save))
     for run in _sve_regions(save, copy):
         if spared.isdisjoint(run) and (not lost.isdisjoint(run) or _is_garbage(save, copy, run)):
             _Region(False, run).restore(save, copy)
 
-    remaining = _restore_regions(save, copy, shared, spared)
+    remaining = _restore_regions(save, copy, known, spared)
     if any(finding.severity == "error" for finding in remaining) and not spared:
-        notes += _restore_together(save, copy, shared)
+        notes += _restore_together(save, copy, known)
     notes += _settle_other_differences(save, copy, spared)
     if save.has_map and copy.has_map and save.pixels == copy.pixels:
         save.take_map(copy)
@@ -149,21 +149,17 @@ def _is_garbage(save: Save, copy: Save, run: range) -> bool:
     return is_filled or (is_dense and len(flips) >= _FLIPS_IN_NOISE and not is_in_records)
 
 
-_Faults = dict[tuple[str, object], Finding]
+def _new_faults(save: Save, known: set[FindingKey]) -> list[Finding]:
+    """Return a save's errors and warnings that are not among the known ones, each key once."""
+    faults = {finding.key: finding for finding in find_faults(save) if finding.severity != "note"}
+    return [finding for key, finding in faults.items() if key not in known]
 
 
-def _faults(save: Save) -> _Faults:
-    findings = (finding for finding in find_faults(save) if finding.severity != "note")
-    return {(finding.code, finding.address): finding for finding in findings}
-
-
-def _new_faults(save: Save, shared: _Faults) -> list[Finding]:
-    return [finding for key, finding in _faults(save).items() if key not in shared]
-
-
-def _restore_regions(save: Save, copy: Save, shared: _Faults, spared: set[int]) -> list[Finding]:
+def _restore_regions(
+    save: Save, copy: Save, known: set[FindingKey], spared: set[int]
+) -> list[Finding]:
     """Restore the regions that each remove a finding, and return the findings that remain."""
-    faults = _new_faults(save, shared)
+    faults = _new_faults(save, known)
     suspects = {offset for finding in faults for offset in offsets_of(save, finding)}
     regions = sorted(_regions(save, copy), key=lambda each: suspects.isdisjoint(each.offsets))
     for region in regions:
@@ -173,19 +169,19 @@ def _restore_regions(save: Save, copy: Save, shared: _Faults, spared: set[int]) 
             continue
         trial = save.copy()
         region.restore(trial, copy)
-        remaining = _new_faults(trial, shared)
+        remaining = _new_faults(trial, known)
         if len(remaining) < len(faults):
             region.restore(save, copy)
             faults = remaining
     return faults
 
 
-def _restore_together(save: Save, copy: Save, shared: _Faults) -> list[str]:
+def _restore_together(save: Save, copy: Save, known: set[FindingKey]) -> list[str]:
     """Remove errors that several regions cause together: restore the MAP, or else both files."""
     trial = save.copy()
     if copy.has_map:
         trial.take_map(copy)
-    if _new_faults(trial, shared):
+    if _new_faults(trial, known):
         trial.sve[:] = copy.sve
     if save == trial:
         return []

@@ -1,10 +1,11 @@
 """Which bytes of an earlier save play cannot have changed since."""
 
+from civformats.declare import Record
 from civformats.history import Kind, read_entries
-from civformats.sve import HISTORY_SIZE
-from civtools.analysis.check.check import find_faults
-from civtools.analysis.check.offsets import offsets_of
-from civtools.analysis.check.sectors import find_lost_sectors
+from civformats.sve import CITY, HISTORY_SIZE, UNIT
+from civtools.analysis.check.finding import Finding
+from civtools.analysis.check.offsets import suspect_offsets
+from civtools.analysis.check.sectors import lost_offsets
 from civtools.model import tables
 from civtools.model.ids import Wonder
 from civtools.model.save import Civ, Save
@@ -16,7 +17,6 @@ _CONSTANT_FIELDS = (
     *("continent_size", "ocean_size", "continent_sites", "land_paths"),
 )
 _GRAPHS = ("power_graph", "war_graph")
-_TURNS_PER_ROW = 4
 _SPACESHIP_FIELDS = (
     *("spaceship", "spaceship_arrival", "spaceship_launch", "spaceship_population"),
     *("spaceship_success_human", "spaceship_success_ai"),
@@ -30,7 +30,9 @@ class UnchangedBytes:
     good substitute, but may be out of date. Nothing is concluded from the save's `lost` offsets.
     """
 
-    def __init__(self, save: Save, earlier: Save, lost: set[int]) -> None:
+    def __init__(
+        self, save: Save, earlier: Save, earlier_findings: list[Finding], lost: set[int]
+    ) -> None:
         self._save, self._earlier, self._lost = save, earlier, lost
         self._members = save.edition.layout.members
         self.sve = bytearray(earlier.sve)
@@ -47,7 +49,7 @@ class UnchangedBytes:
             self._add_wonders()
             self._add_logged_facts()
             self.likely.update(self._offsets("explored"))
-        self._remove_damage_in_earlier()
+        self._remove_damage_in_earlier(earlier_findings)
 
     def contradicts(self, offsets: range) -> bool:
         """Return whether the save has changed in some bytes as play cannot change it."""
@@ -65,19 +67,16 @@ class UnchangedBytes:
         stop = first + 1 if stop is None else min(stop, declared.count)
         return range(start + first * declared.item.size, start + stop * declared.item.size)
 
-    def _is_intact(self, *fields: str) -> bool:
-        return all(self._lost.isdisjoint(self._offsets(field)) for field in fields)
-
-    def _is_equal(self, offsets: range) -> bool:
-        """Return whether the saves agree on those of some offsets that are not lost."""
-        kept = (offset for offset in offsets if offset not in self._lost)
-        return all(self._save.sve[offset] == self._earlier.sve[offset] for offset in kept)
+    def _is_intact(self, field: str) -> bool:
+        return self._lost.isdisjoint(self._offsets(field))
 
     def _finished_rows(self, graph: str) -> range:
-        return self._offsets(graph, 0, max(self._earlier.game.turn, 0) // _TURNS_PER_ROW)
+        rows = max(self._earlier.game.turn, 0) // tables.TURNS_PER_GRAPH_ROW
+        return self._offsets(graph, 0, rows)
 
     def _graphs_agree(self) -> bool:
-        return self._is_equal(self._finished_rows("power_graph"))
+        kept = (at for at in self._finished_rows("power_graph") if at not in self._lost)
+        return all(self._save.sve[at] == self._earlier.sve[at] for at in kept)
 
     def _add_history(self) -> None:
         """Add the graphs and the log up to the earlier save, and their parts that are unused."""
@@ -86,7 +85,9 @@ class UnchangedBytes:
             self.certain.update(self._finished_rows(graph))
             if self._is_intact("turn") and game.turn >= self._earlier.game.turn:
                 rows = self._members[graph].field.count
-                self.certain.update(self._offsets(graph, game.turn // _TURNS_PER_ROW + 1, rows))
+                self.certain.update(
+                    self._offsets(graph, game.turn // tables.TURNS_PER_GRAPH_ROW + 1, rows)
+                )
         earlier_length = len(self._earlier.history_bytes)
         self.certain.update(self._offsets("history", 0, earlier_length))
         if self._is_intact("history_length") and game.history_length >= earlier_length:
@@ -102,13 +103,11 @@ class UnchangedBytes:
 
     def _add_civs(self) -> None:
         for civ in filter(self._has_survived, self._save.civs):
-            for field in ("leader", "name", "adjective", "tribe"):
+            for field in (*tables.CIV_NAME_FIELDS, "tribe"):
                 self.certain.update(self._offsets(field, civ.slot))
             # An advance keeps its source, and one that is still unknown has none.
-            was, start = (
-                self._earlier.civs[civ.slot],
-                self._offsets("advance_source", civ.slot).start,
-            )
+            was = self._earlier.civs[civ.slot]
+            start = self._offsets("advance_source", civ.slot).start
             for advance in range(len(civ.advance_source)):
                 is_unknown = self._is_intact("advances") and advance not in civ.advances
                 if advance in was.advances or is_unknown:
@@ -134,14 +133,12 @@ class UnchangedBytes:
 
     def _add_free_slots(self) -> None:
         """Add the city and unit slots that the game has not reached since."""
-        self._add_slots_above_an_unused_one(self._offsets("cities"), "cities", "status")
+        self._add_slots_above_an_unused_one(self._offsets("cities"), CITY, "status")
         for civ in filter(self._has_survived, self._save.civs):
-            self._add_slots_above_an_unused_one(self._offsets("units", civ.slot), "units", "type")
+            self._add_slots_above_an_unused_one(self._offsets("units", civ.slot), UNIT, "type")
 
-    def _add_slots_above_an_unused_one(self, table: range, field: str, marker: str) -> None:
+    def _add_slots_above_an_unused_one(self, table: range, record: Record, marker: str) -> None:
         """The game fills the lowest free slot, so it used none above one that it never touched."""
-        record = self._members[field].field.item
-        record = getattr(record, "item", record)
         marker_offset = record.members[marker].offset
         old, new = self._earlier.sve, self._save.sve
         is_above = False
@@ -194,22 +191,10 @@ class UnchangedBytes:
         if not any(map(is_fall, entries)):
             self.certain.update(self._offsets("tribe_mask"))
 
-    def _remove_damage_in_earlier(self) -> None:
-        findings = [each for each in find_faults(self._earlier) if each.severity == "error"]
-        damaged = {
-            at for sector, _ in find_lost_sectors(self._earlier, findings) for at in sector.offsets
-        }
-        for finding in findings:
-            match finding.address:
-                case ("game",):
-                    damaged.update(range(len(self._earlier.sve)))
-                case ("unit_types", int(row), *_):
-                    damaged.update(self._offsets("unit_types", row))
-                case ("game", "history_length") | ("history", *_):
-                    damaged.update(self._offsets("history"))
-                case ("city_names", _):
-                    damaged.update(self._offsets("city_names"))
-                case _:
-                    damaged.update(offsets_of(self._earlier, finding))
+    def _remove_damage_in_earlier(self, findings: list[Finding]) -> None:
+        errors = [finding for finding in findings if finding.severity == "error"]
+        damaged = lost_offsets(self._earlier, errors)
+        for error in errors:
+            damaged.update(suspect_offsets(self._earlier, error))
         self.certain -= damaged
         self.likely -= damaged

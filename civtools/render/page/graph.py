@@ -5,6 +5,7 @@ from typing import NamedTuple, TypedDict
 
 from civtools.analysis.history.tribes import holders_of
 from civtools.analysis.history.wars import past_wars
+from civtools.model import tables
 from civtools.model.calendar import year_of, year_text
 from civtools.model.save import Civ, Save
 from civtools.rules.log import endings_by_slot
@@ -19,7 +20,6 @@ _LEAST_SVG_HEIGHT = 290
 _LABEL_GAP = 15
 _ROOM_BELOW_LABELS = 20
 
-_TURNS_PER_SAMPLE = 4
 _DATE_INTERVALS = 4
 # By civ slot, so that the lines can be told apart without their colours.
 _DASHES = ("", "", "10 3", "4 2", "14 3 3 3", "7 4", "20 3", "14 3 3 3 3 3")
@@ -68,7 +68,7 @@ class _Curve(NamedTuple):
 
 def power_graph(save: Save) -> PowerGraph | None:
     """Lay out each tribe's power over time. Give None if the game has too few samples."""
-    last_turn = min(max(save.game.turn, 1), _TURNS_PER_SAMPLE * len(save.game.power_graph))
+    last_turn = min(max(save.game.turn, 1), tables.TURNS_PER_GRAPH_ROW * len(save.game.power_graph))
     samples = _samples(save, last_turn)
     peak = 0
     for _barbarians, *nations in samples.values():
@@ -89,7 +89,7 @@ def power_graph(save: Save) -> PowerGraph | None:
 
 def _samples(save: Save, last_turn: int) -> dict[int, list[int]]:
     """List each slot's power, by the turns on which the game took a sample."""
-    turns = range(0, last_turn + 1, _TURNS_PER_SAMPLE)
+    turns = range(0, last_turn + 1, tables.TURNS_PER_GRAPH_ROW)
     rows = zip(turns, save.game.power_graph, strict=False)
     return {turn: list(row) for turn, row in rows if any(row)}
 
