@@ -201,6 +201,19 @@ def test_an_undamaged_copy_restores_a_cut_shifted_or_converted_file(here, conver
     assert (here / "DEMO.SVE.bak1").read_bytes() == convert(DEMO.read_bytes())
 
 
+def test_an_unreadable_file_needs_a_copy(here):
+    (here / "DEMO.SVE").write_bytes(DEMO.read_bytes()[:20_000])
+    assert "name it with --from" in run("repair", "DEMO.SVE").stderr
+
+
+def test_the_misread_fields_of_a_shifted_file_are_not_listed_as_changes(here):
+    data = DEMO.read_bytes()
+    (here / "DEMO.SVE").write_bytes(data[:3000] + b"\1\2" + data[3000:])
+    text = run("repair", "DEMO.SVE", "--from", DEMO).text
+    assert "The whole SVE was replaced" in text
+    assert "->" not in text
+
+
 def test_an_unreadable_file_is_not_replaced_with_another_game(here):
     (here / "DEMO.SVE").write_bytes(DEMO.read_bytes()[:20_000])
     assert run("repair", "DEMO.SVE", "--from", WORLDS[0]).exit_code == 2

@@ -10,7 +10,7 @@ from civtools import Advance
 from civtools.model.calendar import year_text
 from civtools.web.panels.index import PANELS
 from civtools.web.protocol_blocks import Block
-from tests.support import DEMO, REAL_SAVES, SHARED, needs_shared
+from tests.support import DEMO, REAL_SAVES, SHARED, needs_shared, real
 from tests.web.client import Client, View
 
 THEBES = 2
@@ -372,6 +372,31 @@ def test_check_has_the_audit(tmp_path):
     game["steps"] = [["patch", "game.difficulty=Emperor"]]
     texts = client.view(game, "check", other="./CIVIL7.SVE").texts
     assert any(text.startswith("Impossible: ") for text in texts)
+
+
+def test_check_lists_the_findings_of_the_earlier_save_separately(here, tmp_path, demo):
+    civtools.patch(demo, {"human.advances": ["Robotics"]}).after.write(here / "START.SVE")
+    client = Client(here, tmp_path)
+    view = client.view(client.open("./START.SVE"), "check", other="./START.SVE")
+    assert any("Robotics" in text for text in view.within("Findings from the earlier save"))
+
+
+def test_check_does_not_reject_an_earlier_save_when_nothing_needs_repair(here, tmp_path, demo):
+    civtools.patch(demo, ["game.map_seed=1"], raw=True).after.write(here / "OTHER.SVE")
+    client = Client(here, tmp_path)
+    view = client.view(client.open("./DEMO.SVE"), "check", other="./OTHER.SVE")
+    assert not any("cannot help" in text for text in view.texts)
+
+
+@needs_shared
+def test_check_names_the_fields_that_a_repair_leaves_lost(here, tmp_path):
+    real("babylon/CIVIL6.SVE").write(here / "CIVIL6.SVE")
+    real("babylon/CIVIL7.SVE").write(here / "CIVIL7.SVE")
+    data = (here / "CIVIL7.SVE").read_bytes()
+    (here / "CIVIL7.SVE").write_bytes(data[:2560] + bytes(512) + data[3072:])
+    client = Client(here, tmp_path)
+    view = client.view(client.open("./CIVIL7.SVE"), "check", other="./CIVIL6.SVE")
+    assert "Still lost after this repair, in whole or in part: continent_cities." in view.texts
 
 
 def test_the_advances_as_a_tree(client, game, demo):

@@ -8,6 +8,7 @@ from civtools.cli.views.edit import show_written
 from civtools.cli.views.plain import print_results
 from civtools.cli.views.repair import show_repair
 from civtools.cli.views.screen import Screen
+from civtools.common.errors import CivError
 from civtools.jobs.repair import repair
 
 
@@ -37,7 +38,13 @@ def command(
     Example:
       civtools repair DEMO.SVE -o CIVIL1.SVE
     """
-    repaired = repair(file, earlier)
+    try:
+        repaired = repair(file, earlier)
+    except CivError as error:
+        if earlier or error.code != "bad-format":
+            raise
+        cause = f"{error.cause}. If you have an undamaged copy of this save, name it with --from"
+        raise CivError(cause, error.code, file=error.file, path=error.path) from error
     written = keep(repaired.after, output, in_place, force)
     if as_json:
         print_results(repaired, written)
@@ -45,7 +52,7 @@ def command(
         screen = Screen()
         show_repair(screen, file, repaired, everything)
         if repaired.damaged and earlier is None:
-            screen.say("An earlier save or a backup can restore more. Name it with --from.")
+            screen.say("An earlier save or a backup may restore more. Name it with --from.")
         show_written(screen, written)
     if repaired.damaged:
         sys.exit(DIFFERENT)

@@ -20,5 +20,6 @@ def show_repair(screen: Screen, file: Path, repaired: Repaired, everything: bool
         screen.say_all(group.lines, indent=4)
         screen.say(f"Why: {repaired.reason_for(group)}.", indent=4)
     screen.say_all(repaired.notes, indent=2)
-    show_diff(screen, repaired.diff, everything, edited=True)
+    if not repaired.was_misread:
+        show_diff(screen, repaired.diff, everything, edited=True)
     screen.say()

@@ -28,7 +28,7 @@ from civtools.editing.repair.same_turn import (
 )
 from civtools.model.save import Save
 
-_PARTLY_RESTORED = "play can have changed those fields since the earlier save"
+_PARTLY_RESTORED = "the fields that stay lost may have changed since the earlier save"
 _IN_THE_COPY_TOO = "the undamaged copy has this too"
 
 
@@ -53,6 +53,11 @@ class Repaired(NamedTuple):
     def damaged(self) -> bool:
         """Whether an error remains."""
         return any(finding.severity == "error" for finding, _ in self.left)
+
+    @property
+    def was_misread(self) -> bool:
+        """Whether the SVE was unreadable or shifted, so that its old values mean nothing."""
+        return any(finding.address == ("game",) for finding in self.mended)
 
     @property
     def summary(self) -> str:

@@ -3,6 +3,7 @@
 from civtools.analysis.check.finding import Finding
 from civtools.analysis.check.groups import grouped
 from civtools.common.errors import CivError
+from civtools.common.wording import listed
 from civtools.editing.repair.repair import Repaired
 from civtools.jobs.audit import audit
 from civtools.jobs.check import check
@@ -37,14 +38,19 @@ def check_panel(game: OpenGame, other: str = "") -> Panel:
         try:
             repaired, step = _repair_from(game, other)
         except CivError as error:
-            content.append(blocks.text(f"That save cannot help: {error.cause}.", "warning"))
+            if findings.damaged:
+                content.append(blocks.text(f"That save cannot help: {error.cause}.", "warning"))
     if repaired is None:
         repaired = repair(game.save)
     if repaired.after != game.save:
-        label = f"Repair {len(repaired.mended)} of them" if repaired.mended else "Repair in part"
+        count = len(repaired.mended)
+        label = f"Repair {count} of them" if count else "Restore what can be recovered"
         content.append(blocks.row(blocks.action(label, step)))
+        if repaired.lost:
+            lost = f"Still lost after this repair, in whole or in part: {listed(repaired.lost)}."
+            content.append(blocks.text(lost, "warning"))
     if repaired.damaged and not other:
-        content.append(blocks.text("Choose an earlier save above to restore more.", "soft"))
+        content.append(blocks.text("An earlier save may restore more. Choose one above.", "soft"))
 
     for group in grouped(findings.notable):
         places = []
@@ -70,7 +76,10 @@ def _audit(game: OpenGame, other: str) -> list[Block]:
     for finding in result.findings:
         tone = "error" if finding.grade == "impossible" else "warning"
         content.append(blocks.text(f"{finding.grade.title()}: {finding.message}", tone))
-    notes = [blocks.text(note, "soft") for note in result.remarks]
+    if result.inherited:
+        inherited = [blocks.text(finding.message, "soft") for finding in result.inherited]
+        content.append(blocks.fold("Findings from the earlier save", inherited))
+    notes = [blocks.text(note, "soft") for note in result.notes]
     return [*content, blocks.fold("What was not looked at", notes)] if notes else content
 
 
