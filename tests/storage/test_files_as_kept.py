@@ -128,10 +128,16 @@ def test_a_very_deep_folder_is_searched(here, demo):
     try:
         written = demo.write(folders[-1] / "DEEP.SVE")
         assert len(civtools.list_saves("d")) == 1
-        assert run("sync", "compare", "d", "d").exit_code in (0, 2)
+        for peer in ("d", "e"):
+            Path(peer).mkdir(exist_ok=True)
+            demo.write(Path(peer, "CIVIL1.SVE"))
+        # Only one peer has the deep save, so the comparison is inconclusive.
+        result = run("sync", "compare", "d", "e")
+        assert result.exit_code == 2
+        assert "DEEP" in "".join(result.output.split())
     finally:
         # pytest could not remove so deep a folder itself.
         for file in written.files:
             file.unlink()
-        for folder in reversed(folders):
+        for folder in reversed(folders[1:]):
             folder.rmdir()
