@@ -69,11 +69,8 @@ def _share_through_library(play: Play, advance: int) -> None:
     save = play.save
     site = save.wonders[Wonder.GREAT_LIBRARY]
     nations = save.civs.nations
-    if (
-        site == tables.NONE
-        or is_obsolete(save, Wonder.GREAT_LIBRARY)
-        or sum(civ.knows(advance) for civ in nations) < 2
-    ):
+    is_shared = sum(civ.knows(advance) for civ in nations) >= 2
+    if site == tables.NONE or is_obsolete(save, Wonder.GREAT_LIBRARY) or not is_shared:
         return
     name = tables.ADVANCES[advance]
     destroyed = site == tables.WONDER_DESTROYED

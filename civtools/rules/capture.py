@@ -196,5 +196,11 @@ def _look_around(play: Play, city: City, unit: Unit) -> None:
         look(play, unit)
     else:
         situation = "The attacking unit was removed along the way"
-        in_game = "it still looks around, and leaves a unit flag on the city's tile"
-        play.tell(events.Undefined("attacker-gone", situation, "it does neither", in_game))
+        in_game = (
+            "it still reveals the tiles around the city, and leaves a unit flag on the city's tile"
+        )
+        play.tell(
+            events.Undefined(
+                "attacker-gone", situation, "it reveals nothing and leaves no flag", in_game
+            )
+        )

@@ -79,7 +79,7 @@ def raze(play: Play, city: City, attacker: Civ) -> None:
     play.tell(Razed(was, wonders, supported, unrelated))
     if had_library and will_overflow(save):
         situation = "The Great Library is destroyed"
-        play.tell(Undefined("library", situation, "it is only destroyed", OVERFLOW_EFFECT))
+        play.tell(Undefined("library", situation, "nothing is overwritten", OVERFLOW_EFFECT))
 
 
 def dismantle(city: City, in_sight: bool) -> list[str]:

@@ -33,7 +33,11 @@ def create_unit(play: Play, civ: Civ, type_id: int, tile: Tile) -> Unit | None:
     if unit is None:
         situation = f"The {civ.title} have no free slot for the {stats.name} at {tile.position}"
         in_game = "the unit is lost, and its status can be written to an unused slot of another civ"
-        play.tell(Undefined("no-unit-slot", situation, "the unit is only lost", in_game))
+        play.tell(
+            Undefined(
+                "no-unit-slot", situation, "the unit is lost, and nothing else changes", in_game
+            )
+        )
         return None
     unit.next = tables.NONE
     stacks.mark(tile, civ)

@@ -29,7 +29,7 @@ _ZIP_SUFFIXES = (".zip", ".jsdos")
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 _OTHER_SAVES = {
     ".sav": "a save of Civilization for Windows or another game",
-    ".cos": "a save of the remake CivOne, in its own format",
+    ".cos": "a save of the remake CivOne",
 }
 _OTHER_ARCHIVES = {".7z": b"7z\xbc\xaf", ".rar": b"Rar!"}
 _GAME_PROGRAM = "CIV.EXE"
@@ -172,7 +172,7 @@ def no_saves_in(path: Path) -> CivError:
 def why_not_opened(path: Path) -> str | None:
     """Give the reason for a file that may hold a game, but not one that can be read."""
     if kind := _OTHER_SAVES.get(path.suffix.lower()):
-        return f"this is {kind}, not a save of the DOS game"
+        return f"this is {kind}, not of the DOS game"
     for suffix, signature in _OTHER_ARCHIVES.items():
         is_misnamed = _has_zip_suffix(path) and _start_of(path).startswith(signature)
         if is_misnamed or path.suffix.lower() == suffix:

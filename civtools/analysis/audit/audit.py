@@ -41,7 +41,7 @@ _OTHER_WRITER = AuditFinding(
     "empty, which the game fills as it starts. The remake CivOne writes its saves so.",
 )
 
-_LIBRARY_BUG = "The Great Library bug strikes in normal play. It is not a sign of an edit."
+_LIBRARY_BUG = "The Great Library bug can occur in normal play, and is not a sign of an edit."
 # By code: findings of the start save that can cause this one later, in any form. For the terrain,
 # `terrain-changed` finds what has happened since.
 _CAUSED_BY = {

@@ -133,7 +133,7 @@ def verify_counters(save: Save) -> Iterator[Finding]:
     for counter, highest in _HIGHEST_COUNTS.items():
         for civ in civs:
             if (value := getattr(civ, counter)) > highest:
-                message = f"The {civ.possessive} {counter} is {value:,}, above the most, {highest}"
+                message = f"The {civ.possessive} {counter} is {value:,}, but the limit is {highest}"
                 yield Finding("counter-mismatch", ("civs", civ.slot, counter), message)
     if len(civs) < 2 or lacks_starting_fields(save):
         return

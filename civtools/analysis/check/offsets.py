@@ -71,8 +71,8 @@ def _describe(save: Save, field: str, offsets: list[int]) -> Iterator[str]:
 
 
 def _ranges(numbers: Iterable[int]) -> str:
-    """Write numbers as ranges, such as `3 to 7/9`."""
-    return "/".join(
+    """Write numbers as ranges, such as `3 to 7 and 9`."""
+    return listed(
         f"{run.start} to {run[-1]}" if len(run) > 1 else str(run.start)
         for run in runs_of(numbers, longest_gap=0)
     )

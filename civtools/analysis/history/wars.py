@@ -198,7 +198,7 @@ class _Tracer:
         if cities:
             yield f"they hold {counted(len(cities), 'city')} with no capture in the log"
         if not cities and parent and (lost := self._lost_cities(parent)):
-            yield f"the log has {counted(len(lost), 'city')} of that civ fall from other hands"
+            yield f"the log shows that {counted(len(lost), 'city')} of that civ had another owner"
         if not cities and self._lacked_settlers():
             yield "they did not start with Settlers"
         if parent and self._has_had_a_vendetta_since_birth(parent):

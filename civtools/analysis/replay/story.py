@@ -251,7 +251,7 @@ def _handed_over(event: events.CitiesHandedOver) -> Iterator[str]:
     yield f"The {event.rebels} get {cities}."
     if event.split == "distance":
         share = f"{event.moved} of {event.population}"
-        yield f"The farthest cities go first, up to a third of the stored population ({share})."
+        yield f"The farthest cities go until they hold a third of the stored population ({share})."
     if event.repeated_picks:
         again = counted(event.repeated_picks, "more time")
         yield f"The far cities ran out, so the game counted the last one {again}."
@@ -295,7 +295,10 @@ def _plundered(event: events.Plundered) -> Iterator[str]:
     else:
         gain = f"the {event.attacker} gain it"
     yield f"The {event.loser} lose {event.gold} of their {event.treasury} gold, and {gain}."
-    yield f"That depends on the size, {event.size}, and the stored population, {event.population}."
+    yield (
+        f"The amount depends on the city's size ({event.size}) "
+        f"and its owner's stored population ({event.population})."
+    )
 
 
 @_tells(events.Sacked, "Capture")

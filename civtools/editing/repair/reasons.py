@@ -13,7 +13,7 @@ _NEEDS_A_COPY = "only an undamaged copy of this save can restore it"
 _NO_ROOM = "making room would lose something"
 
 _REASONS = {
-    "unreadable": "only another copy of the MAP can mend this",
+    "unreadable": "only another copy of the MAP can repair this",
     "text-mode": f"{_NEEDS_A_COPY}; transfer the files again, in binary mode or in a zip",
     "bytes-shifted": _NEEDS_A_COPY,
     "library-overflow": "those fields are lost; repair an earlier save and play on from that",
@@ -24,7 +24,7 @@ _REASONS = {
     "human-lost": "give the human a city or Settlers, or another civ to play",
     "human-mask": "the human's slot may be what is wrong; seat the human again to settle it",
     "never-ends": "it may be meant, and the game plays on all the same",
-    "map-mismatch": "only the right MAP can mend this",
+    "map-mismatch": "only the right MAP can repair this",
     "city-without-tile": "either the city's position or the map is wrong",
     "tile-without-city": "either a city is missing or the map is wrong",
     "city-owner": _OWNER_IN_DOUBT,
@@ -62,9 +62,9 @@ _REASONS = {
 
 
 def reason_for(finding: Finding, doubts: Doubts) -> str:
-    """Say why one of a save's findings was not mended."""
+    """Return why one of a save's findings was not repaired."""
     if comes_of_a_lost_sector(finding):
         return "those bytes are lost, and only an undamaged copy of this save has them all"
     if finding.code in _REASONS and doubts.is_in_a_garbled_record(finding):
-        return "more of that city or unit looks overwritten, and mending one field would hide it"
+        return "more of that city or unit looks overwritten, and repairing one field would hide it"
     return _REASONS.get(finding.code, "the right value cannot be known")

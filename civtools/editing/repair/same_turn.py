@@ -199,7 +199,8 @@ def _settle_other_differences(save: Save, copy: Save, spared: set[int]) -> list[
     ]
     if changes:
         paths = some_of(change.path for change in changes)
-        return [f"Kept {counted(len(changes), 'other difference')} from the copy: {paths}."]
+        fields = counted(len(changes), "field")
+        return [f"Kept this save's value, not the copy's, in {fields}: {paths}."]
     for region in _regions(save, copy):
         if region.in_map or spared.isdisjoint(region.offsets):
             region.restore(save, copy)

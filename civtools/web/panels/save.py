@@ -123,8 +123,7 @@ def _downloads(game: OpenGame, target: str, bundle: list[DownloadBlock]) -> list
         return [blocks.row(*links)]
     if not bundle:
         links += _download_links({f"{Path(target).stem}.zip": saving.zipped(pair)})
-    advice = "The SVE and the MAP belong together: put both in the game's folder."
-    advice += f" {RESCAN}"
+    advice = f"The SVE and the MAP belong together: put both in the game's folder. {RESCAN}"
     return [blocks.row(*links), blocks.text(advice, "soft")]
 
 
