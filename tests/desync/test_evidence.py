@@ -126,3 +126,14 @@ def test_a_version_2_journal_is_pruned_only_of_what_is_really_agreed():
     assert civtools.sync_prune("ini/whole.journal", other).dropped == 2
     assert civtools.sync_compare(["ini/whole.journal", other]).first_divergence == 1
     assert civtools.sync_compare(["ini/whole.journal"]).coverage.missing == {"b": [1]}
+
+
+def test_a_version_3_journal_agrees_with_its_folder():
+    with tarfile.open(ROOT / "tests" / "stored" / "v3-journals.tar.xz") as stored:
+        stored.extractall(filter="data")
+    assert civtools.sync_compare(["json/pruned.journal", "json/a"]).ticks_compared == 8
+
+
+def test_version_2_rules_load():
+    rules = ROOT / "tests" / "stored" / "v2.rules"
+    assert len(civtools.sync_noise("DEMO.SVE", "DEMO.SVE", ignore_from=rules).rules) == 5

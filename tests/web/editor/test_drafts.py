@@ -1,6 +1,7 @@
 """Edits that are not saved yet outlast a reload, a restart, and an earlier release."""
 
 import base64
+import gzip
 import io
 import json
 import zipfile
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import civtools
 from tests.browsing import Editor, needs_browser, needs_pyodide, served
+from tests.support import ROOT
 
 pytestmark = needs_browser
 
@@ -66,6 +68,15 @@ def test_a_draft_of_0_2_0_opens_whole(opened, demo):
     opened.press("Go on with the unsaved edits to CIVIL0.SVE")
     assert opened.page.locator("#redo").is_enabled()
     assert opened.save().civs["Greeks"].gold == 7
+
+
+def test_a_draft_of_0_3_0_opens_whole(opened):
+    stored = ROOT / "tests" / "stored" / "v2.civdraft.gz"
+    Path("old.civdraft").write_bytes(gzip.decompress(stored.read_bytes()))
+    opened.press("Open")
+    opened.choose_files("old.civdraft")
+    assert opened.gold_of("Greeks") == "7"
+    assert opened.gold_of("Romans") == "321"
 
 
 @needs_pyodide
