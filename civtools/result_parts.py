@@ -31,10 +31,9 @@ from civtools.analysis.turn.score import Score, ScoreRow
 from civtools.analysis.world import ChangedTile, World
 from civtools.common.changes import Headline
 from civtools.common.results import Result
-from civtools.desync.comparison import Coverage, Explained, Growth, PairDiff
-from civtools.desync.formats.document_paths import Document
+from civtools.desync.comparison import Coverage, Explained, Growth, PairDiff, Skipped
+from civtools.desync.formats.document import Document
 from civtools.desync.journal.records import Note
-from civtools.desync.skipped import Skipped
 from civtools.editing.new.started import Start, Surroundings
 from civtools.editing.patch.edits import Edit
 from civtools.editing.sheets.reading import Sheet

@@ -19,14 +19,13 @@ import click
 
 import civtools
 from civtools.desync.formats.registry import as_state
-from civtools.desync.journal import packing
+from civtools.desync.journal import backlog
+from civtools.desync.journal.checksum_logs import parse_log
 from civtools.desync.journal.journal import Journal
-from civtools.desync.journal.logs import parse_log
 from civtools.desync.journal.records import Rewrite
 from civtools.desync.live import messages
-from civtools.desync.live.address import Address
 from civtools.desync.live.listener import Listener
-from civtools.desync.live.session_options import SessionOptions
+from civtools.desync.live.session_options import Address, SessionOptions
 from civtools.model.buffers import MapFile
 from civtools.paths.tree import Root
 from tests import fuzz_editor, fuzz_files
@@ -127,7 +126,7 @@ def listener(folder):
 
 def sync_messages(dice, _):
     if dice.random() < 0.2:
-        packing.unpack(mutate(dice, packing.pack(as_state({"a": 1}))))
+        backlog.unpack(mutate(dice, backlog.pack(as_state({"a": 1}))))
     message = dice.choice(MESSAGES)
     data = (
         messages.encode(mutate_json(dice, message))

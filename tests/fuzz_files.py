@@ -18,12 +18,12 @@ from PIL import Image
 
 import civtools
 from civformats.picture import decode
-from civtools.desync import ticks
-from civtools.desync.compare_options import CompareOptions
+from civtools.desync.discover import ticks
+from civtools.desync.discover.ticks import numbers_by_name
 from civtools.desync.formats.registry import recognise
 from civtools.desync.formats.wrappers import zip_of
-from civtools.desync.journal.packing import pack, unpack
-from civtools.desync.name_numbers import numbers_by_name
+from civtools.desync.journal.backlog import pack, unpack
+from civtools.desync.options import CompareOptions
 from tests.mutating import STEPS, mutate
 from tests.support import DEMO, run, snapshot
 

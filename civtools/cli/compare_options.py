@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from civtools.cli.options import FILE
-from civtools.desync.compare_options import CompareOptions
+from civtools.desync.options import CompareOptions
 
 Command = Callable[..., None]
 

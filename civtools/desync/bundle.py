@@ -9,11 +9,11 @@ from itertools import islice
 from civtools.common.errors import CivError
 from civtools.common.jsondata import json_pieces
 from civtools.common.wording import printable
-from civtools.desync.compare_options import CompareOptions
 from civtools.desync.comparison import Comparison, PairDiff
+from civtools.desync.discover.sources import Source
 from civtools.desync.divergence import compare
 from civtools.desync.formats.state import State
-from civtools.desync.sources import Source
+from civtools.desync.options import CompareOptions
 
 VERSION = 1
 BUNDLED_STATE = re.compile(r"(last-agreed|first-divergent)-\d+\.")

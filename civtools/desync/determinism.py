@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 import cloudpickle
 
 from civtools.common.errors import CivError
-from civtools.desync.compare_options import CompareOptions
 from civtools.desync.comparison import Comparison
-from civtools.desync.formats.objects import Converter
 from civtools.desync.formats.registry import as_state
 from civtools.desync.formats.state import State
+from civtools.desync.formats.values import Converter
+from civtools.desync.options import CompareOptions
 from civtools.desync.runs import OUT, Run, compare_runs, numbered_runs
 
 # The import path is loaded first, as the game's own classes are found on it.

@@ -1,17 +1,17 @@
-"""Lining peers up by tick, to find the first at which they differ."""
+"""The first tick at which peers differ, with its diff, notes and explanations."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from civtools.common.errors import CivError
-from civtools.desync.compare_options import CompareOptions, Ignored
-from civtools.desync.comparison import Comparison, Growth, PairDiff
-from civtools.desync.evidence import Evidence, gather_evidence
-from civtools.desync.formats.state import State, with_hints
+from civtools.common.results import Result
+from civtools.common.wording import some_of
+from civtools.desync.comparison import Comparison, Explained, Growth, PairDiff
+from civtools.desync.discover.sources import Source
+from civtools.desync.formats.state import NativeState, State, unmatched_rule_note, with_hints
 from civtools.desync.legacy import version1
-from civtools.desync.notes import comparison_notes
-from civtools.desync.sources import Source
-from civtools.desync.verdict import judge, judge_test
+from civtools.desync.options import CompareOptions, Ignored
+from civtools.desync.verdict import Evidence, gather_evidence, judge, judge_test
 
 _SHA256_DIGITS = 64
 # Which of the ticks after a divergence are diffed, besides the last: a few, then ever fewer.
@@ -149,3 +149,118 @@ def _growth(
             yield Growth(tick, before.changes_to(after, options).size)
         else:
             yield Growth(tick, None)
+
+
+def comparison_notes(
+    sources: Sequence[Source],
+    options: CompareOptions,
+    unknown_ticks: list[int],
+    first_divergence: int | None,
+) -> list[str]:
+    """List what a reader should know before trusting the verdict."""
+    notes: list[str] = []
+    if first_divergence is not None:
+        notes += _file_of(first_divergence, sources)
+    for source in sources:
+        notes += _notes_on(source, unknown_ticks)
+    if reloads := _reloaded_ticks(sources):
+        notes.append(
+            f"Every peer went back to tick {some_of(reloads)}, so the first pass does not count. "
+            "If their files take turns, these are no ticks: say which field is."
+        )
+    notes += [unmatched_rule_note(rule) for rule in _unmatched_rules(sources, options)]
+    return notes
+
+
+def _file_of(tick: int, sources: Sequence[Source]) -> list[str]:
+    """Name a tick's file, where its name has the tick in another form, or not at all."""
+    for source in sources:
+        file = source.files.get(tick)
+        if file and not source.is_log and str(tick) not in file.name:
+            return [f"Tick {tick} is {source.name}'s {file.name}."]
+    return []
+
+
+def _notes_on(source: Source, unknown_ticks: list[int]) -> Iterator[str]:
+    if source.is_superseded:
+        yield (
+            f"{source.name} is that peer's first state for tick {some_of(source.checksums)}. "
+            "It wrote another, and not every peer did. "
+            "If its files take turns, say which field is the tick."
+        )
+        return
+    if lacking := [tick for tick in unknown_ticks if tick not in source.checksums]:
+        yield f"{source.name} has no tick {some_of(lacking)}."
+    yield from source.remarks
+
+
+def _reloaded_ticks(sources: Sequence[Source]) -> list[int]:
+    ticks: set[int] = set()
+    for journal in {source.journal for source in sources if source.journal}:
+        ticks.update(rewrite.tick for rewrite in journal.rewrites if rewrite.settled)
+    return sorted(ticks)
+
+
+def _unmatched_rules(sources: Sequence[Source], options: CompareOptions) -> list[str]:
+    """List the rules that match nothing in any state. With no state at hand, none is listed."""
+    unmatched = options.each_rule()
+    has_seen_a_state = False
+    for source in sources:
+        # The latest state is the likeliest to have everything.
+        for tick in reversed(source.checksums):
+            if not unmatched:
+                return []
+            if state := source.state(tick):
+                has_seen_a_state = True
+                unmatched = {
+                    rule: alone for rule, alone in unmatched.items() if not state.uses(alone)
+                }
+    if not has_seen_a_state:
+        return []
+    return list(unmatched)
+
+
+# Tells how a second state came from a first, or gives None.
+Explainer = Callable[[State, State], Result | None]
+
+
+def with_explanations(
+    found: Comparison, sources: Sequence[Source], explain: Explainer
+) -> Comparison:
+    """Explain one peer's state from the other's, or else each from the last agreed tick."""
+    if not found.diffs:
+        return found
+    one = found.diffs[0].old
+    other = found.diffs[0].new
+    agreed = f"tick {found.last_agreed}"
+    states: dict[str, State] = {}
+    for name in (one, other):
+        source = source_named(sources, name)
+        state = _native_state(source, found.first_divergence)
+        if state is None:
+            return found
+        states[name] = state
+        if state := _native_state(source, found.last_agreed):
+            states[agreed] = state
+
+    def explain_pairs(*pairs: tuple[str, str]) -> list[Explained]:
+        explained = []
+        for old, new in pairs:
+            if old not in states or new not in states:
+                continue
+            explanation = explain(states[old], states[new])
+            if explanation is not None:
+                explained.append(Explained(old, new, explanation))
+        return explained
+
+    explanations = explain_pairs((one, other), (other, one))
+    if not explanations:
+        explanations = explain_pairs((agreed, one), (agreed, other))
+    return found._replace(explanations=explanations)
+
+
+def _native_state(source: Source, tick: int | None) -> NativeState | None:
+    if tick is None:
+        return None
+    state = source.state(tick)
+    return state if isinstance(state, NativeState) else None

@@ -9,12 +9,12 @@ from typing import IO, NamedTuple
 
 from civtools.common.errors import CivError, FileName
 from civtools.common.files import os_errors
-from civtools.desync.compare_options import CompareOptions
 from civtools.desync.comparison import Comparison
+from civtools.desync.discover.folders import PeerFolder
+from civtools.desync.discover.opening import with_shared_radix
+from civtools.desync.discover.sources import folder_source
 from civtools.desync.divergence import compare_as_test
-from civtools.desync.opening import with_shared_radix
-from civtools.desync.peer_folder import PeerFolder
-from civtools.desync.sources import folder_source
+from civtools.desync.options import CompareOptions
 
 # In a command, this stands for the folder that the run writes its states into.
 OUT = "{out}"

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 import civtools
+from civtools.desync.discover.sources import Source
 from civtools.desync.divergence import compare
 from civtools.desync.formats.registry import as_state
-from civtools.desync.sources import Source
 
 
 def peer(name, values, with_states=True):

@@ -13,9 +13,9 @@ from civtools.analysis.diff.saves import diff_saves
 from civtools.common.changes import Diff
 from civtools.common.discounts import Discount
 from civtools.common.errors import CivError
-from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.registry import register_format
 from civtools.desync.formats.state import NativeState
+from civtools.desync.options import CompareOptions
 from civtools.model.loading import load
 from civtools.model.save import Save
 from civtools.paths.tree import value_at

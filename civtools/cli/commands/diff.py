@@ -10,7 +10,7 @@ from civtools.cli.options import DIFFERENT, FILE, all_option, json_option
 from civtools.cli.views.diff import show_verdict
 from civtools.cli.views.plain import print_json
 from civtools.cli.views.screen import Screen
-from civtools.desync.compare_options import CompareOptions
+from civtools.desync.options import CompareOptions
 from civtools.jobs.diff import diff
 
 

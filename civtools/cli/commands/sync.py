@@ -19,7 +19,7 @@ from civtools.cli.views.plain import print_results, print_utf8, show
 from civtools.cli.views.sync import show_comparison, showing_progress
 from civtools.common.files import write_file
 from civtools.common.results import Result
-from civtools.desync.compare_options import CompareOptions
+from civtools.desync.options import CompareOptions
 from civtools.desync.runs import USUAL_RUNS
 from civtools.jobs.sync.checksum import sync_checksum
 from civtools.jobs.sync.compare import sync_bundle, sync_compare

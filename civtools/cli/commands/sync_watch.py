@@ -15,7 +15,7 @@ from civtools.cli.options import FILE, all_option, json_option
 from civtools.cli.views.screen import Screen
 from civtools.cli.views.sync import show_comparison
 from civtools.common import limits
-from civtools.desync.compare_options import CompareOptions
+from civtools.desync.options import CompareOptions
 from civtools.jobs.sync.watch import sync_watch
 
 

@@ -1,14 +1,51 @@
-"""Folding many similar changes of a document into one, such as one field of every record."""
+"""The differences in a document, and grouping similar ones into one change."""
+
+from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from civtools.common.changes import Change, Members
-from civtools.common.path_syntax import ALL
+from civtools.common.changes import Change, Kind, Members
+from civtools.common.path_syntax import ALL, escape, join_path
 from civtools.common.wording import counted
-from civtools.desync.diff.differences import Difference
-from civtools.desync.diff.hints import FEWEST_SHIFTED, is_shifted
+from civtools.desync.diff.hints import FEWEST_SHIFTED, GENERATOR, is_shifted
+
+
+class Location(NamedTuple):
+    """Where a value lies in a document. The default is the root."""
+
+    path: str = ""
+    # The path with `*` for each record, which the same field of all records shares.
+    pattern: str = ""
+    # How many records the longest list or table on the way here has.
+    records: int = 0
+    # The path of the random generator that the value is a part of, if any.
+    generator: str = ""
+
+    def field(self, key: str) -> Location:
+        """Step into the field of an object."""
+        step = escape(key)
+        path = join_path(self.path, step)
+        generator = self.generator
+        if not generator and GENERATOR.fullmatch(key):
+            generator = path
+        return Location(path, join_path(self.pattern, step), self.records, generator)
+
+    def record(self, step: str, among: int) -> Location:
+        """Step into one of the `among` records of a list or table."""
+        path = join_path(self.path, step)
+        pattern = join_path(self.pattern, ALL)
+        return Location(path, pattern, max(self.records, among), self.generator)
+
+
+class Difference(NamedTuple):
+    """One change, or all the changed items of one list of plain values."""
+
+    location: Location
+    kind: Kind
+    changes: Sequence[Change]
+
 
 # So many changes of one field are a group. So are several, where half the records have one.
 _MANY = 25

@@ -7,8 +7,14 @@ from typing import NamedTuple
 
 from civtools.common.changes import Change, Members, brief, contrast
 from civtools.common.wording import counted
-from civtools.desync.diff.line_pairing import NUMBER, LinePairing, pair_lines, shape_of
-from civtools.desync.diff.line_places import LinePlaces, key_of
+from civtools.desync.diff.line_pairing import (
+    NUMBER,
+    LinePairing,
+    LinePlaces,
+    key_of,
+    pair_lines,
+    shape_of,
+)
 
 _WORD = re.compile(r"[\w.+-]+|.", re.S)
 # Of a longer line, only the words that differ are shown, if they are few.

@@ -5,9 +5,9 @@ from typing import Self
 
 from civtools.common.changes import Diff
 from civtools.common.errors import UnknownNameError
-from civtools.desync.compare_options import CompareOptions
 from civtools.desync.diff.binary import diff_bytes
 from civtools.desync.formats.state import State
+from civtools.desync.options import CompareOptions
 
 _PATH = re.compile(r"bytes\.(?P<first>\d{1,12})(?:-(?P<last>\d{1,12}))?")
 

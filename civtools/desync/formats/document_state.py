@@ -7,13 +7,12 @@ from civtools.common.changes import Diff
 from civtools.common.discounts import Discount
 from civtools.common.jsondata import canonical_text, ordered_text
 from civtools.common.path_syntax import split_path
-from civtools.desync.compare_options import CompareOptions
-from civtools.desync.formats.document_diff import diff_trimmed
-from civtools.desync.formats.document_paths import Document
+from civtools.desync.formats.document import Document
 from civtools.desync.formats.state import State
 from civtools.desync.formats.text_reading import decoded, encoding_discounts, is_text
 from civtools.desync.formats.text_state import TextState
-from civtools.desync.formats.trimming import Trimmed
+from civtools.desync.formats.trimming import Trimmed, diff_trimmed
+from civtools.desync.options import CompareOptions
 
 
 class DocumentState(State):

@@ -10,9 +10,9 @@ from civtools.common.errors import UnknownNameError
 from civtools.common.jsondata import canonical_text
 from civtools.common.path_syntax import ROOT, escape, join_path, split_path
 from civtools.common.wording import listed
-from civtools.desync.compare_options import CompareOptions
-from civtools.desync.formats.document_paths import ANY_DEPTH, step_fits
+from civtools.desync.formats.document import ANY_DEPTH, step_fits
 from civtools.desync.formats.state import Leaf, State
+from civtools.desync.options import CompareOptions
 
 
 def _parts_of(name: str) -> list[str]:

@@ -3,12 +3,12 @@
 from typing import Any, Self
 
 from civtools.common.path_syntax import split_path
-from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.document_state import DocumentState
-from civtools.desync.formats.sections import SectionReader
+from civtools.desync.formats.outline import SectionReader
 from civtools.desync.formats.text_reading import decoded
+from civtools.desync.formats.text_state import visible_text
 from civtools.desync.formats.trimming import Trimmed
-from civtools.desync.formats.visible_text import visible_text
+from civtools.desync.options import CompareOptions
 
 
 class IniState(DocumentState):

@@ -7,11 +7,11 @@ from civtools.common import limits
 from civtools.common.changes import Diff
 from civtools.common.errors import CivError
 from civtools.common.jsondata import TOO_DEEP
-from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.bytes_state import BytesState
-from civtools.desync.formats.document_building import object_with_any_keys
+from civtools.desync.formats.document import object_with_any_keys
 from civtools.desync.formats.document_state import DocumentState
-from civtools.desync.formats.objects import as_word
+from civtools.desync.formats.values import as_word
+from civtools.desync.options import CompareOptions
 
 # A map whose first key is a text.
 _OPENING = re.compile(rb"([\x81-\x8f]|\xde..)[\xa1-\xbf\xd9]", re.S)

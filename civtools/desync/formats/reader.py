@@ -7,12 +7,12 @@ from civtools.common import limits
 from civtools.common.errors import CivError, concerning
 from civtools.common.naming import fold, unknown_name
 from civtools.desync.formats.bytes_state import BytesState
-from civtools.desync.formats.compression import Unpacked
 from civtools.desync.formats.group_state import GroupState
 from civtools.desync.formats.state import NativeState, State
 from civtools.desync.formats.wrappers import (
     COMPRESSION_SUFFIXES,
     WRAPPER_SUFFIXES,
+    Unpacked,
     Unpacker,
     is_zip,
 )

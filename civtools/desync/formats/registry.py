@@ -1,26 +1,27 @@
-"""The list of state formats, and finding the one for a file or a value."""
+"""The list of state formats, and reading a file or a value as one of them."""
 
 import os
 import re
+import shlex
+import subprocess
+import tempfile
 from pathlib import Path
 
 from civtools.common import limits
 from civtools.common.errors import CivError, concerning
 from civtools.common.files import os_errors, read_file, require_within
-from civtools.desync.compare_options import DEFAULT_OPTIONS, CompareOptions
 from civtools.desync.formats.bytes_state import BytesState
-from civtools.desync.formats.decoding import decode
 from civtools.desync.formats.ini_state import IniState
 from civtools.desync.formats.json_state import JsonState
 from civtools.desync.formats.msgpack_state import GuessedMessagePackState, MessagePackState
-from civtools.desync.formats.objects import Converter
 from civtools.desync.formats.reader import StateReader
 from civtools.desync.formats.sqlite_state import SqliteState
 from civtools.desync.formats.state import NativeState, State
 from civtools.desync.formats.text_state import TextState
-from civtools.desync.formats.values import as_json
+from civtools.desync.formats.values import Converter, as_json
 from civtools.desync.formats.xml_state import XmlState
 from civtools.desync.formats.yaml_state import YamlState
+from civtools.desync.options import DEFAULT_OPTIONS, CompareOptions
 
 # In the order of asking. The last takes anything.
 FORMATS: list[type[State]] = [
@@ -158,3 +159,44 @@ def name_or_value_as_state(given: object, options: CompareOptions) -> State:
     if isinstance(given, str):
         given = Path(given)
     return as_state(given, options)
+
+
+def _split_command(command: str) -> list[str]:
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split = True
+    lexer.commenters = ""
+    if os.name == "nt":
+        # There, a backslash is part of a path.
+        lexer.escape = ""
+    try:
+        return list(lexer) or [""]
+    except ValueError as error:
+        raise CivError(f"the decoding command cannot be read: {error}", "bad-argument") from None
+
+
+def decode(command: str, path: Path) -> bytes:
+    """Run the command, with no shell. The file is its input, and `{}` the file's path."""
+    words = [word.replace("{}", str(path.absolute())) for word in _split_command(command)]
+    with tempfile.TemporaryFile() as output, path.open("rb") as source:
+        try:
+            done = subprocess.run(
+                words,
+                stdin=source,
+                stdout=output,
+                stderr=subprocess.PIPE,
+                timeout=limits.DECODING_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            cause = f"decoding it took more than {limits.DECODING_SECONDS} seconds"
+            raise CivError(cause, "too-large") from None
+        except OSError as error:
+            cause = f"{words[0]!r} cannot be run: {error.strerror}"
+            raise CivError(cause, "bad-argument") from None
+        size = os.fstat(output.fileno()).st_size
+        # Two files that both decode to nothing would pass for equal.
+        if done.returncode != 0 or size == 0:
+            said = done.stderr.decode(errors="replace").strip()[-300:] or "it printed nothing"
+            raise CivError(f"decoding it ended with status {done.returncode}: {said}", "bad-format")
+        require_within(size, limits.STATE_BYTES)
+        output.seek(0)
+        return output.read()

@@ -8,9 +8,9 @@ from typing import Any, Self
 from civtools.common import limits
 from civtools.common.discounts import Discount
 from civtools.common.errors import CivError
-from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.document_state import DocumentState
-from civtools.desync.formats.objects import as_word
+from civtools.desync.formats.values import as_word
+from civtools.desync.options import CompareOptions
 
 MAGIC = b"SQLite format 3\0"
 # These two bytes of the header would have SQLite look for a log beside the file.

@@ -13,9 +13,9 @@ from civtools.common.changes import Change, Diff, contrast
 from civtools.common.discounts import Discount, in_order
 from civtools.common.jsondata import canonical_text
 from civtools.common.path_syntax import ROOT
-from civtools.desync.compare_options import CompareOptions, Ignored
 from civtools.desync.diff.hints import find_hints
-from civtools.desync.formats.document_paths import Document
+from civtools.desync.formats.document import Document
+from civtools.desync.options import CompareOptions, Ignored
 
 # The paths of a state's frame start with this.
 _FRAME = "packing"

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.common.jsondata import TOO_DEEP
-from civtools.desync.formats.document_building import number_or_text, object_with_any_keys
-from civtools.desync.formats.document_paths import Document
+from civtools.desync.formats.document import Document, number_or_text, object_with_any_keys
 from civtools.desync.formats.outline import Extent, Outline
 
 _WORDS = {

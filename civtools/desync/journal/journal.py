@@ -13,7 +13,6 @@ from typing import Self
 
 from civtools.common import limits
 from civtools.common.errors import CivError, FileName
-from civtools.desync.compare_options import CompareOptions
 from civtools.desync.formats.state import State
 from civtools.desync.journal.backlog import Backlog
 from civtools.desync.journal.database import Database, crc, with_crc
@@ -27,6 +26,7 @@ from civtools.desync.journal.records import (
     require_tick,
 )
 from civtools.desync.legacy import version1, version2
+from civtools.desync.options import CompareOptions
 
 
 class Journal:

@@ -15,14 +15,13 @@ from typing import Any
 
 from civtools.common.jsondata import parse_json
 from civtools.common.path_syntax import ALL, split_path
-from civtools.desync.compare_options import CompareOptions
+from civtools.desync.discover.ticks import NumberInName, Series, decimal_numbers
 from civtools.desync.formats.bytes_state import BytesState
 from civtools.desync.formats.json_state import JsonState
 from civtools.desync.formats.state import State
 from civtools.desync.formats.trimming import Trimmed
 from civtools.desync.legacy.version2 import was_scratch
-from civtools.desync.name_numbers import NumberInName, decimal_numbers
-from civtools.desync.ticks import Series
+from civtools.desync.options import CompareOptions
 
 VERSION = 1
 _SHA256 = re.compile(r"[0-9a-f]{64}")

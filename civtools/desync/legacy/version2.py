@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, Any, Self
 
 from civtools.common import limits
 from civtools.common.errors import CivError
-from civtools.desync.compare_options import CompareOptions
+from civtools.desync.discover.tick_files import is_scratch
+from civtools.desync.discover.ticks import Series, decimal_numbers, series_among
 from civtools.desync.formats.bytes_state import BytesState
-from civtools.desync.formats.compression import Unpacked, is_compressed
-from civtools.desync.formats.document_building import (
+from civtools.desync.formats.document import (
     NamedParts,
     key_text,
     number_or_text,
@@ -26,19 +26,17 @@ from civtools.desync.formats.document_building import (
 from civtools.desync.formats.document_state import DocumentState
 from civtools.desync.formats.ini_state import IniState
 from civtools.desync.formats.json_state import JsonState
+from civtools.desync.formats.outline import sections_outline
 from civtools.desync.formats.reader import StateReader
-from civtools.desync.formats.sections import sections_outline
 from civtools.desync.formats.state import State
 from civtools.desync.formats.text_reading import decoded
 from civtools.desync.formats.text_state import TextState
 from civtools.desync.formats.trimming import Trimmed
-from civtools.desync.formats.wrappers import from_base64
+from civtools.desync.formats.wrappers import Unpacked, from_base64, is_compressed
 from civtools.desync.formats.xml_state import XmlState
 from civtools.desync.formats.yaml_reading import YamlBuilder, read_yaml
 from civtools.desync.formats.yaml_state import YamlState
-from civtools.desync.name_numbers import decimal_numbers
-from civtools.desync.scratch import is_scratch
-from civtools.desync.ticks import Series, series_among
+from civtools.desync.options import CompareOptions
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element

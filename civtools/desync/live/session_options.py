@@ -1,15 +1,48 @@
 """The options of one peer in a live session."""
 
+import ipaddress
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from civtools.common.errors import CivError
-from civtools.desync.compare_options import DEFAULT_OPTIONS, CompareOptions
 from civtools.desync.journal.records import require_name
 from civtools.desync.live import messages
-from civtools.desync.live.address import Address
 from civtools.desync.live.messages import PeerError
+from civtools.desync.options import DEFAULT_OPTIONS, CompareOptions
+
+LOOPBACK = "127.0.0.1"
+
+
+class Address(NamedTuple):
+    """A host and a port."""
+
+    host: str
+    port: int
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read `HOST:PORT`, or `PORT` for this machine."""
+        host, _, port = text.rpartition(":")
+        if not (port.isdecimal() and len(port) <= 5 and int(port) <= 0xFFFF):
+            raise CivError(f"{text!r} is no address: write PORT or HOST:PORT", "bad-argument")
+        host = host.strip("[]")
+        if host.lower() in ("", "localhost"):
+            host = LOOPBACK
+        return cls(host, int(port))
+
+    @property
+    def is_loopback(self) -> bool:
+        """Whether it surely cannot be reached from another machine."""
+        try:
+            return ipaddress.ip_address(self.host).is_loopback
+        except ValueError:
+            return False
+
+    def __str__(self) -> str:
+        if ":" in self.host:
+            return f"[{self.host}]:{self.port}"
+        return f"{self.host}:{self.port}"
 
 
 class SessionOptions(NamedTuple):

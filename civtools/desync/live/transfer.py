@@ -4,8 +4,8 @@ import base64
 from collections.abc import Iterator
 
 from civtools.common.errors import CivError
+from civtools.desync.journal.backlog import PACKED_LIMIT, unpack
 from civtools.desync.journal.journal import Journal
-from civtools.desync.journal.packing import PACKED_LIMIT, unpack
 from civtools.desync.live.messages import Message, PeerError
 
 _CHUNK = 256 * 1024

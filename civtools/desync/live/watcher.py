@@ -9,19 +9,18 @@ from queue import SimpleQueue
 
 from civtools.common import limits
 from civtools.common.wording import printable
-from civtools.desync.comparison import Comparison
+from civtools.desync.comparison import Comparison, Skipped
+from civtools.desync.discover.journals import as_read_today
+from civtools.desync.discover.sources import Source, journal_sources
 from civtools.desync.divergence import compare
+from civtools.desync.journal.backlog import unpack
 from civtools.desync.journal.journal import Journal
-from civtools.desync.journal.packing import unpack
 from civtools.desync.journal.records import OWN, JournalEntry, Note, Rewrite
 from civtools.desync.live import messages
 from civtools.desync.live.link import derive_key
 from civtools.desync.live.messages import Message, PeerError
 from civtools.desync.live.polling import NewState, Poller
 from civtools.desync.live.session_options import SessionOptions
-from civtools.desync.rereading import as_read_today
-from civtools.desync.skipped import Skipped
-from civtools.desync.sources import Source, journal_sources
 
 STEP_SECONDS = 0.05
 _LONGEST_STEP_SECONDS = 2

@@ -10,17 +10,16 @@ from civtools.common.errors import CivError
 from civtools.common.path_syntax import ROOT, split_path
 from civtools.common.results import as_text
 from civtools.common.wording import share_text
-from civtools.desync.compare_options import CompareOptions
 from civtools.desync.diff.hints import GENERATOR
+from civtools.desync.discover.opening import is_source, open_sources
+from civtools.desync.discover.sources import Source
 from civtools.desync.formats.registry import read_named
 from civtools.desync.formats.state import Leaf, State
 from civtools.desync.formats.text_state import TextState
 from civtools.desync.noise.line_rules import TextPair, count_numbers, line_proposals
 from civtools.desync.noise.path_rules import DocumentPair, count_values, path_proposals
 from civtools.desync.noise.proposal import Proposal
-from civtools.desync.opening import is_source, open_sources
-from civtools.desync.rules import HEADER
-from civtools.desync.sources import Source
+from civtools.desync.options import HEADER, CompareOptions
 
 _ROUNDS = 5
 _MOST_RULES = 1000

@@ -9,9 +9,9 @@ from civtools.common.changes import brief, contrast
 from civtools.desync.diff.line_pairing import LinePairing, pair_lines
 from civtools.desync.diff.lines import NumberedLines
 from civtools.desync.formats.text_reading import readable
-from civtools.desync.formats.visible_text import ONLY, masked_spans
+from civtools.desync.formats.text_state import ONLY, masked_spans
 from civtools.desync.noise.proposal import Proposal, names_usual_noise
-from civtools.desync.rules import MASK
+from civtools.desync.options import MASK
 
 # The kinds of word, each with its pattern. A clock is one word, as its minutes can vary too.
 _KINDS = {

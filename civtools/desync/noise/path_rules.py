@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from civtools.common.changes import Change
 from civtools.common.path_syntax import ALL, join_path, split_path
-from civtools.desync.formats.document_paths import Document, Keys
+from civtools.desync.formats.document import Document, Keys
 from civtools.desync.noise.proposal import Proposal, names_usual_noise
-from civtools.desync.rules import UNORDERED
+from civtools.desync.options import UNORDERED
 
 # One record that varies says nothing of the next.
 _FEWEST_TO_WIDEN = 2

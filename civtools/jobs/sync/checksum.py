@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, Unpack
 from civtools.analysis.diff.save_state import register_saves
 from civtools.common import limits
 from civtools.common.files import require_within
-from civtools.desync.compare_options import CompareKeywords, CompareOptions, Ignored
 from civtools.desync.formats.registry import name_or_value_as_state, recognise
+from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 
 
 class Checksum(NamedTuple):

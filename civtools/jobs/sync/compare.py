@@ -9,13 +9,12 @@ from civtools.analysis.explain.explanation import Explanation
 from civtools.common.errors import CivError, FileName
 from civtools.common.files import FileNames, Written, paths_of, require_suffix, write_file
 from civtools.desync.bundle import BUNDLED_STATE, make_bundle
-from civtools.desync.compare_options import CompareKeywords, CompareOptions, Ignored
 from civtools.desync.comparison import Comparison
-from civtools.desync.divergence import compare
-from civtools.desync.explaining import with_explanations
+from civtools.desync.discover.index import Progress
+from civtools.desync.discover.opening import open_sources
+from civtools.desync.divergence import compare, with_explanations
 from civtools.desync.formats.state import State
-from civtools.desync.indexing import Progress
-from civtools.desync.opening import open_sources
+from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 from civtools.storage.finding import find_saves, holds_saves
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any, Unpack
 
 from civtools.analysis.diff.save_state import register_saves
-from civtools.desync.compare_options import CompareKeywords, CompareOptions, Ignored
 from civtools.desync.determinism import GameUnderTest, compare_processes
-from civtools.desync.formats.objects import Converter
+from civtools.desync.formats.values import Converter
+from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 from civtools.desync.runs import USUAL_RUNS
 
 

@@ -6,13 +6,12 @@ from typing import Unpack
 from civtools.analysis.diff.save_state import register_saves
 from civtools.common.errors import FileName
 from civtools.common.files import FileNames, paths_of
-from civtools.desync.compare_options import CompareKeywords, CompareOptions, Ignored
-from civtools.desync.journal.logs import SyncLog as SyncLog
-from civtools.desync.journal.logs import log_of
-from civtools.desync.pruning import Pruned as Pruned
-from civtools.desync.pruning import prune_journal
+from civtools.desync.journal.checksum_logs import SyncLog as SyncLog
+from civtools.desync.journal.checksum_logs import log_of
+from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
+from civtools.desync.recording import Pruned as Pruned
 from civtools.desync.recording import Recorded as Recorded
-from civtools.desync.recording import record_states
+from civtools.desync.recording import prune_journal, record_states
 
 
 def sync_record(

@@ -5,10 +5,10 @@ from typing import Unpack
 
 from civtools.analysis.diff.save_state import register_saves
 from civtools.common.errors import FileName
-from civtools.desync.compare_options import CompareKeywords, CompareOptions, Ignored
-from civtools.desync.formats.objects import Converter
-from civtools.desync.monitor import DesyncError as DesyncError
-from civtools.desync.monitor import Monitor
+from civtools.desync.formats.values import Converter
+from civtools.desync.live.monitor import DesyncError as DesyncError
+from civtools.desync.live.monitor import Monitor
+from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 
 
 class SyncMonitor(Monitor):

@@ -5,9 +5,9 @@ from typing import Unpack
 
 from civtools.analysis.diff.save_state import register_saves
 from civtools.common.errors import FileName
-from civtools.desync.compare_options import CompareKeywords, CompareOptions, Ignored
 from civtools.desync.noise.finding import Noise as Noise
 from civtools.desync.noise.finding import find_noise
+from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 
 
 def sync_noise(

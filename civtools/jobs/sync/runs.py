@@ -5,8 +5,8 @@ from typing import Unpack
 
 from civtools.analysis.diff.save_state import register_saves
 from civtools.common.errors import FileName
-from civtools.desync.compare_options import CompareKeywords, CompareOptions, Ignored
 from civtools.desync.comparison import Comparison
+from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 from civtools.desync.runs import USUAL_RUNS, compare_runs, runs_of_command
 
 

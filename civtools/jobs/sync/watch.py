@@ -7,10 +7,10 @@ from typing import Unpack
 
 from civtools.analysis.diff.save_state import register_saves
 from civtools.common.errors import FileName
-from civtools.desync.compare_options import CompareKeywords, CompareOptions, Ignored
 from civtools.desync.comparison import Comparison
 from civtools.desync.live.session import run_session
 from civtools.desync.live.session_options import SessionOptions, parse_address
+from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 
 
 def sync_watch(

@@ -1,0 +1,1 @@
+"""Finding the peers, states and ticks in folders, logs, zips and journals."""

@@ -1,0 +1,141 @@
+"""The files that make up the state of one tick."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from civtools.common import limits
+from civtools.common.errors import CivError, UnknownNameError, concerning
+from civtools.common.files import os_errors, require_within, walk_files
+from civtools.common.path_syntax import ALL
+from civtools.desync.comparison import Skipped
+from civtools.desync.discover.order import tick_of_slot
+from civtools.desync.formats.registry import content_of, native_format, read_state, recognise
+from civtools.desync.formats.state import NativeState, State
+from civtools.desync.formats.wrappers import zip_of
+from civtools.desync.journal.records import require_tick
+from civtools.desync.options import CompareOptions
+
+_BACKUP = re.compile(r".*\.bak\d*(-undone)?", re.I | re.S)
+_TEMPORARY = re.compile(r"\..*|.*(~|-journal|\.(tmp|temp|part|swp|pending|journal))", re.I | re.S)
+
+
+def is_backup(name: str) -> bool:
+    """Return whether a name ends like a backup's, as in `.bak2` or `.bak2-undone`."""
+    return bool(_BACKUP.fullmatch(name))
+
+
+def is_scratch(name: str) -> bool:
+    """Tell whether a file is hidden, temporary, a backup or a journal."""
+    return bool(_TEMPORARY.fullmatch(name)) or is_backup(name)
+
+
+class Piece(NamedTuple):
+    """The part of a log that belongs to one tick, and the suffix that tells its format."""
+
+    suffix: str
+    data: bytes
+
+
+class TickFiles(NamedTuple):
+    """The files or folders of one state.
+
+    tick: None where it has to be read from the state.
+    parts: the files or folders, by their names within the state.
+    slot: the number in its name, where names take turns.
+    piece: the state's content, where it is only a part of its file.
+    is_passed_over: tells by a name whether a file in one of its folders is no part of it.
+    """
+
+    tick: int | None
+    parts: dict[str, Path]
+    slot: int | None = None
+    piece: Piece | None = None
+    is_passed_over: Callable[[str], bool] = is_scratch
+
+    @classmethod
+    def of_one(cls, path: Path, tick: int | None = None) -> Self:
+        """Make a state of one file or folder."""
+        return cls(tick, {"": path})
+
+    @property
+    def path(self) -> Path:
+        """The first part, by which the state is named to users."""
+        return next(iter(self.parts.values()))
+
+    def files(self) -> dict[str, Path]:
+        """List every file by its name within the state, with the folders opened."""
+        found = {}
+        for name, part in self.parts.items():
+            if not part.is_dir():
+                found[name] = part
+                continue
+            prefix = f"{name}/" if len(self.parts) > 1 else ""
+            for file in sorted(walk_files(part)):
+                if file.is_file() and not self.is_passed_over(file.name):
+                    found[prefix + file.relative_to(part).as_posix()] = file
+        return found
+
+    def files_on_disk(self) -> list[Path]:
+        """List every file, with those that a game's own format keeps beside the one named."""
+        if native := native_format(self.path):
+            return native.parts(self.path)
+        return list(self.files().values())
+
+    def read(self, options: CompareOptions) -> State:
+        """Read the state. Several files are read as a zip of them would be."""
+        if self.piece:
+            return recognise(self.piece.suffix, self.piece.data, options)
+        if len(self.parts) == 1 and not self.path.is_dir():
+            return read_state(self.path, options)
+        with concerning(self.path), os_errors(self.path, "read it"):
+            files = self.files()
+            if not files:
+                raise CivError("it is empty", "bad-format")
+            require_within(sum(file.stat().st_size for file in files.values()), limits.STATE_BYTES)
+            contents = {}
+            for name, file in files.items():
+                if options.decode:
+                    # Its own suffix no longer tells its format.
+                    name += ".decoded"
+                contents[name] = content_of(file, options)
+            if all("/" in name for name in contents) and not options.legacy:
+                # A folder around all of a zip's members does not count, but the game's own must.
+                contents = {f"tick/{name}": data for name, data in contents.items()}
+            return recognise(".zip", zip_of(contents), options)
+
+    def tick_in(self, state: State, options: CompareOptions) -> int:
+        """Find the tick: in the name, at the tick field, or where a game's own format has it."""
+        with concerning(self.path):
+            if self.tick is not None:
+                return require_tick(self.tick)
+            if options.tick_field:
+                return tick_at(state, options.tick_field)
+            if self.slot is not None:
+                return require_tick(tick_of_slot(state, self.slot))
+            if not isinstance(state, NativeState):
+                raise UnknownNameError("no line of it starts a tick")
+            return require_tick(state.tick)
+
+    def skipped_for(self, error: CivError) -> Skipped:
+        """Say why the state could not be read. An error of the options is raised again."""
+        if error.code in ("bad-argument", "which-tick"):
+            raise error
+        if error.code == "unknown-name":
+            reason = f"it has no tick at {error.path}" if error.path else error.cause
+            return Skipped(str(self.path), reason)
+        subject = "it" if self.tick is None else f"tick {self.tick}"
+        reason = f"{subject} could not be read: {error.cause}"
+        return Skipped(error.file or str(self.path), reason, is_evidence=True)
+
+
+def tick_at(state: State, path: str) -> int:
+    """Read the tick at a path of a state."""
+    value = state.get(path)
+    # A path with a wildcard gives its matches by their paths.
+    if ALL in path and isinstance(value, dict) and len(value) == 1:
+        (value,) = value.values()
+    if isinstance(value, str) and value.isdecimal():
+        value = int(value)
+    return require_tick(value)

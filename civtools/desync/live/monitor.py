@@ -1,0 +1,337 @@
+"""Desync hunting inside a game that is written in Python, over the game's own network."""
+
+import inspect
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, NamedTuple, Self
+
+from civtools.common.changes import Diff
+from civtools.common.errors import CivError, FileName
+from civtools.common.wording import counted
+from civtools.desync.comparison import Comparison
+from civtools.desync.discover.sources import Source, journal_sources
+from civtools.desync.divergence import compare
+from civtools.desync.formats.registry import as_state
+from civtools.desync.formats.values import Converter
+from civtools.desync.journal.background_writer import BackgroundWriter
+from civtools.desync.journal.backlog import unpack
+from civtools.desync.journal.database import crc
+from civtools.desync.journal.journal import Journal
+from civtools.desync.journal.records import OWN, JournalEntry, require_name, require_tick
+from civtools.desync.live.agreements import Agreements
+from civtools.desync.options import DEFAULT_OPTIONS, CompareOptions
+
+# What peers send. Where there are any, the sender's reloads and the CRC of its rules follow.
+_TOKEN = re.compile(
+    r"(?P<checksum>[0-9a-f]{64})(?:/(?P<reloads>\d{1,9})(?:/(?P<rules>[0-9a-f]{8}))?)?"
+)
+# So many checksums in a row cannot all have been in flight during a reload.
+_MOST_UNCOMPARED = 1000
+# Two games that have each sampled so many ticks, with none in common, are not being compared.
+_MOST_TICKS_APART = 100
+
+
+class DesyncError(CivError):
+    """Two peers have different states at `tick`, or one peer has had two.
+
+    `checksums` has the checksum of each side, by its name.
+    """
+
+    def __init__(self, tick: int, checksums: dict[str, str]) -> None:
+        sides = ", ".join(f"{name} {checksum[:8]}" for name, checksum in checksums.items())
+        super().__init__(f"desync at tick {tick}: {sides}", "desync")
+        self.tick = tick
+        self.checksums = checksums
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Or pickle would call the class with the message.
+        return type(self), (self.tick, self.checksums), self.__dict__
+
+
+class _Report(NamedTuple):
+    """A peer's checksum at a tick, with the number of reloads that the peer had made by then."""
+
+    peer: str
+    tick: int
+    checksum: str
+    reloads: int
+
+
+class Monitor:
+    """Journals a state every `interval` ticks, and compares it with the peers' checksums.
+
+    It knows only the formats that are registered. `SyncMonitor` adds Civilization's saves.
+    """
+
+    def __init__(
+        self,
+        journal: FileName,
+        *,
+        name: str,
+        peers: Iterable[str],
+        interval: int = 1,
+        options: CompareOptions = DEFAULT_OPTIONS,
+        enabled: bool = True,
+        convert: Converter | None = None,
+    ) -> None:
+        if interval < 1:
+            raise CivError(f"the interval must be 1 or more, not {interval}", "bad-argument")
+        peers = [peers] if isinstance(peers, str) else list(peers)
+        if len(set(peers)) < len(peers):
+            raise CivError("two peers have the same name; each needs its own", "bad-argument")
+        self.name = name
+        self.interval = interval
+        self._convert = convert
+        self._rules_crc: str | None = None
+        if options.checksum_rules:
+            self._rules_crc = f"{crc(*options.checksum_rules):08x}"
+        self._own_checksums: dict[int, str] = {}
+        # The journal's checksums are this game's only if it goes on after them. Its first tick
+        # shows that.
+        self._earlier_run: dict[int, str] | None = None
+        # The peers' checksums by tick, for the ticks that this game has yet to record.
+        self._waiting: dict[int, dict[str, str]] = defaultdict(dict)
+        self._reload_ticks: list[int] = []
+        # What peers have sent after a reload that this game has yet to make.
+        self._after_next_reload: list[_Report] = []
+        self._uncompared_in_a_row: Counter[str] = Counter()
+        # A peer that sends no CRC of its rules is taken to have ours once it has agreed under them.
+        self._may_lack_rules: dict[str, bool] = {}
+        self._agreements = Agreements(set(peers) - {name})
+        self._journal: Journal | None = None
+        if enabled:
+            self._journal = Journal(journal, create=True)
+            self._writer = BackgroundWriter(self._journal)
+            self._prepare(self._journal, options, peers)
+
+    def _prepare(self, journal: Journal, options: CompareOptions, peers: Iterable[str]) -> None:
+        journal.verify()
+        with journal.db.transaction():
+            journal.rename(self.name)
+            journal.set_options(options)
+            journal.suspend_peers()
+            journal.suspend(OWN)
+            for peer in set(peers) - {self.name}:
+                journal.add_peer(peer)
+        self._earlier_run = journal.checksums()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def last_agreed(self) -> int | None:
+        """The latest tick on which this game and every peer have agreed, before any desync.
+
+        It is None until there is one. Only this shows that anything has been compared.
+        """
+        return self._agreements.last_agreed
+
+    def verdict(self) -> Comparison:
+        """Judge the whole game so far, as `sync_compare` would. With no verdict, this raises."""
+        journal = self._flushed_journal()
+        sources = journal_sources(journal, only_live=True)
+        silent = {self.name, *journal.peers} - {source.name for source in sources}
+        sources += [Source(name, {}) for name in sorted(silent)]
+        if len(sources) < 2:
+            raise CivError("there is no peer to compare with", "bad-source")
+        return compare(sources, journal.options)
+
+    def flush(self) -> None:
+        """Wait until all that was recorded and received is on disk."""
+        if self._journal:
+            self._writer.wait()
+
+    def close(self) -> None:
+        """Write what is left, and close the journal."""
+        if self._journal:
+            self._writer.close()
+
+    def record(self, tick: int, state: object) -> str | None:
+        """Journal a state, and return the text to send, or None at a tick that is not sampled.
+
+        `state` is a `Save`, bytes or the game's data, or a function that is called for one.
+        """
+        journal = self._journal
+        if journal is None or tick % self.interval != 0:
+            return None
+        # A game that has a `__call__` of its own is a state, and no function that makes one.
+        if inspect.isroutine(state) or isinstance(state, partial):
+            state = state()
+        own = as_state(state, journal.options, self._convert)
+        checksum = own.checksum(journal.options)
+        resumed_ticks = self._resume_earlier_run(journal, require_tick(tick))
+        self._writer.put(partial(journal.record, tick, own, checksum), len(own.data))
+        earlier = self._own_checksums.get(tick, checksum)
+        self._own_checksums[tick] = checksum
+        if earlier != checksum:
+            _delete_from(self._own_checksums, tick + 1)
+            sides = {f"{self.name} at first": earlier, self.name: self._token(checksum)}
+            raise self._desync(tick, sides)
+        for due in (*resumed_ticks, tick):
+            self._compare_with_own(due, self._waiting.pop(due, {}))
+        self._agreements.note_own(tick)
+        self._require_shared_ticks()
+        return self._token(checksum)
+
+    def _desync(self, tick: int, checksums: dict[str, str]) -> DesyncError:
+        self._agreements.note_desync(tick)
+        return DesyncError(tick, checksums)
+
+    def _require_shared_ticks(self) -> None:
+        if peer := self._agreements.peer_apart_for(_MOST_TICKS_APART):
+            cause = (
+                f"{self.name} and {peer} sample different ticks, so nothing is being compared; "
+                "give both the same interval and the same clock"
+            )
+            raise CivError(cause, "incomplete")
+
+    def _token(self, checksum: str) -> str:
+        if self._rules_crc:
+            return f"{checksum}/{len(self._reload_ticks)}/{self._rules_crc}"
+        if self._reload_ticks:
+            return f"{checksum}/{len(self._reload_ticks)}"
+        return checksum
+
+    def _resume_earlier_run(self, journal: Journal, tick: int) -> list[int]:
+        """At the first tick, take on the journal's earlier ones. Return those now comparable."""
+        if self._earlier_run is None:
+            return []
+        self._own_checksums = self._earlier_run
+        self._earlier_run = None
+        _delete_from(self._own_checksums, tick)
+        self._writer.put(partial(journal.make_live, tick - 1))
+        return sorted(self._own_checksums.keys() & self._waiting.keys())
+
+    def receive(self, peer: str, tick: int, checksum: str) -> None:
+        """Hand in what a peer's `record` returned. It may be early, late or a repeat."""
+        if self._journal is None:
+            return
+        token = _parse_token(peer, checksum)
+        if peer == self.name:
+            self._require_echo(tick, token)
+            return
+        if token["rules"] and token["rules"] != self._rules_crc:
+            raise CivError(f"{peer} and {self.name} have different ignore rules", "ignores-differ")
+        may_lack_rules = self._rules_crc is not None and token["rules"] is None
+        self._may_lack_rules.setdefault(require_name(peer), may_lack_rules)
+        report = _Report(peer, require_tick(tick), token["checksum"], int(token["reloads"] or 0))
+        self._take_report(self._journal, report)
+
+    def _require_echo(self, tick: int, token: re.Match[str]) -> None:
+        """Refuse a checksum under this game's own name, unless this game has sent it."""
+        is_from_before_reload = int(token["reloads"] or 0) < len(self._reload_ticks)
+        if not is_from_before_reload and token["checksum"] != self._own_checksums.get(tick):
+            cause = f"another peer is also named {self.name}, so the two cannot be compared"
+            raise CivError(cause, "bad-peer")
+
+    def _take_report(self, journal: Journal, report: _Report) -> None:
+        peer, tick, checksum, reloads = report
+        is_ahead = reloads > len(self._reload_ticks)
+        if is_ahead:
+            self._after_next_reload.append(report)
+        reloads_since = self._reload_ticks[reloads:]
+        is_outdated = any(reload_tick <= tick for reload_tick in reloads_since)
+        if (is_ahead or is_outdated) and checksum != self._own_checksums.get(tick):
+            self._count_uncompared(report)
+            return
+        self._uncompared_in_a_row[peer] = 0
+        self._writer.put(partial(journal.receive, peer, [JournalEntry(tick, checksum)]))
+        reports = self._waiting[tick]
+        if reports.get(peer, checksum) != checksum:
+            raise self._desync(tick, {f"{peer} at first": reports[peer], peer: checksum})
+        reports[peer] = checksum
+        if tick in self._own_checksums:
+            del self._waiting[tick]
+            self._compare_with_own(tick, reports)
+            return
+        if len(set(reports.values())) > 1:
+            raise self._desync(tick, dict(reports))
+        self._agreements.note_unmatched(peer, tick)
+
+    def _count_uncompared(self, report: _Report) -> None:
+        self._uncompared_in_a_row[report.peer] += 1
+        if self._uncompared_in_a_row[report.peer] > _MOST_UNCOMPARED:
+            theirs = counted(report.reloads, "reload")
+            counts = f"it has declared {theirs}, and {self.name} {len(self._reload_ticks)}"
+            raise CivError(f"{report.peer} cannot be compared: {counts}", "bad-peer")
+
+    def _compare_with_own(self, tick: int, reports: dict[str, str]) -> None:
+        """Raise unless the peers' checksums are all this game's own."""
+        own = self._own_checksums[tick]
+        differing = {peer: checksum for peer, checksum in reports.items() if checksum != own}
+        if not differing:
+            for peer in reports:
+                self._may_lack_rules[peer] = False
+                self._agreements.note_agreement(peer, tick)
+            return
+        for peer, checksum in differing.items():
+            if self._may_lack_rules[peer] or self._is_own_without_rules(tick, checksum):
+                cause = (
+                    f"{peer} differs at tick {tick}, but does not have {self.name}'s ignore rules"
+                )
+                raise CivError(cause, "ignores-differ")
+        raise self._desync(tick, {self.name: self._token(own), **reports})
+
+    def _is_own_without_rules(self, tick: int, checksum: str) -> bool:
+        """Tell whether a checksum is that of this game's own state, with nothing left out."""
+        if self._rules_crc is None:
+            return False
+        packed = self._flushed_journal().own_packed_state(tick)
+        return packed is not None and unpack(packed).checksum() == checksum
+
+    def reloaded(self, tick: int) -> None:
+        """Say that the game will play `tick` and the later ones again."""
+        journal = self._journal
+        if journal is None:
+            return
+        self._resume_earlier_run(journal, require_tick(tick))
+        self._reload_ticks.append(tick)
+        _delete_from(self._own_checksums, tick)
+        _delete_from(self._waiting, tick)
+        self._agreements.note_reload(tick)
+        self._writer.put(partial(journal.reload, tick))
+        reports = self._after_next_reload
+        self._after_next_reload = []
+        for report in reports:
+            self._uncompared_in_a_row[report.peer] = 0
+            self._take_report(journal, report)
+
+    def _flushed_journal(self) -> Journal:
+        if self._journal is None:
+            raise CivError("this monitor is switched off", "bad-argument")
+        self.flush()
+        return self._journal
+
+    def packed_state(self, tick: int) -> bytes:
+        """Return this peer's state at a tick, to send to another after a desync."""
+        packed = self._flushed_journal().own_packed_state(tick)
+        if packed is None:
+            raise CivError(f"the journal holds no state for tick {tick}", "bad-argument")
+        return packed
+
+    def explain(self, tick: int, packed_state: bytes) -> Diff:
+        """Diff this peer's state against another's. The journal keeps both."""
+        journal = self._flushed_journal()
+        theirs = unpack(packed_state, journal.options)
+        with journal.db.transaction():
+            journal.backlog.hold(tick, theirs.checksum(journal.options), theirs)
+        own = unpack(self.packed_state(tick), journal.options)
+        return own.diff(theirs, journal.options)
+
+
+def _parse_token(peer: str, sent: object) -> re.Match[str]:
+    if isinstance(sent, str) and (token := _TOKEN.fullmatch(sent)):
+        return token
+    raise CivError(f"{peer!r} sent {str(sent)[:80]!r}, which is no checksum", "bad-peer")
+
+
+def _delete_from(by_tick: dict[int, Any], first: int) -> None:
+    """Delete a tick and all later ones."""
+    for tick in list(by_tick):
+        if tick >= first:
+            del by_tick[tick]
