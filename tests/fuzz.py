@@ -126,7 +126,7 @@ def listener(folder):
 
 def sync_messages(dice, _):
     if dice.random() < 0.2:
-        backlog.unpack(mutate(dice, backlog.pack(as_state({"a": 1}))))
+        backlog.unpack(mutate(dice, backlog.pack_files(as_state({"a": 1}).files)))
     message = dice.choice(MESSAGES)
     data = (
         messages.encode(mutate_json(dice, message))

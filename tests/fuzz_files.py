@@ -22,7 +22,7 @@ from civtools.desync.discover import ticks
 from civtools.desync.discover.ticks import numbers_by_name
 from civtools.desync.formats.registry import recognise
 from civtools.desync.formats.wrappers import zip_of
-from civtools.desync.journal.backlog import pack, unpack
+from civtools.desync.journal.backlog import pack_files, unpack
 from civtools.desync.options import CompareOptions
 from tests.mutating import STEPS, mutate
 from tests.support import DEMO, run, snapshot
@@ -70,7 +70,7 @@ def states(dice, _):
     old, new = (recognise(suffix, each, compare_options) for each in (wrap(text.encode()), data))
     found = old.diff(new, compare_options)
     assert found.equal == (old.checksum(compare_options) == new.checksum(compare_options))
-    assert unpack(pack(new), compare_options).checksum(compare_options) == new.checksum(
+    assert unpack(pack_files(new.files), compare_options).checksum(compare_options) == new.checksum(
         compare_options
     )
     assert json.dumps(found.to_json()) and str(found)

@@ -9,7 +9,7 @@ _ADVICE: dict[Code, str] = {
     "exists": "Add --force to replace it",
     "foreign-city": "`civtools replay` captures cities",
     "ignores-differ": "Give the --ignore to use, or start a new journal",
-    "incomplete": "Mend that, or choose the files that count with --files",
+    "incomplete": "Fix that, or select the state files with --files",
     "is-backup": "Write a new file with -o",
     "needs-secret": "Set CIVTOOLS_SECRET, or give --secret",
     "no-tick": "Give --tick, --tick-pattern or --tick-field",
@@ -22,10 +22,12 @@ _ADVICE: dict[Code, str] = {
     "which-tick": "Name the tick with --tick-pattern, as in 'T(\\d+)', or with --tick-field",
     "would-damage": "--raw sets the field alone",
 }
+_ADVICE_BY_SUBCODE = {
+    "missing-ticks": "To compare only the remaining ticks, add --no-strict",
+}
 
 
-def with_advice(error: CivError) -> str:
-    """Word an error for the command line."""
-    if error.code not in _ADVICE:
-        return str(error)
-    return f"{error}. {_ADVICE[error.code]}."
+def advice_for(error: CivError) -> str | None:
+    """Return the sentence that says how to fix an error, if there is one."""
+    advice = _ADVICE_BY_SUBCODE.get(error.subcode) or _ADVICE.get(error.code)
+    return advice and f"{advice}."

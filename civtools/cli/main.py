@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from civtools.cli.advice import with_advice
+from civtools.cli.advice import advice_for
 from civtools.cli.shorthand import spelled_out
 from civtools.common.errors import CivError
 from civtools.common.naming import unknown_name
@@ -125,7 +125,9 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         except CivError as error:
-            _complain(with_advice(error))
+            _complain(error)
+            if advice := advice_for(error):
+                click.echo(advice, err=True)
             ctx.exit(FAILED)
         except OSError as error:
             if _is_closed_pipe(error):

@@ -1,6 +1,6 @@
 """What can go wrong, as data: a code, the file and the path concerned, and a cause in words.
 
-No cause names a flag or a command. Each front end adds its own advice, by the code.
+No cause names a flag or a command. Each front end adds its own advice, by the code or the subcode.
 """
 
 import os
@@ -51,7 +51,7 @@ class CivError(Exception):
     """An error of civtools: something could not be done.
 
     `code` tells the kind of failure. `file` and `path` tell where it lies, as far as it has a
-    place: `path` is one within a save, an export or a state.
+    place: `path` is one within a save, an export or a state. `subcode` narrows the code for advice.
     """
 
     code: Code = "impossible"
@@ -63,12 +63,14 @@ class CivError(Exception):
         *,
         file: FileName | None = None,
         path: str | None = None,
+        subcode: str = "",
     ) -> None:
         super().__init__(cause)
         self.cause = cause
         self.code = code or self.code
         self.file = _as_text(file)
         self.path = path
+        self.subcode = subcode
 
     def __str__(self) -> str:
         return ": ".join(part for part in (self.file, self.path, self.cause) if part)

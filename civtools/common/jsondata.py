@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -56,11 +56,11 @@ def _require_shallow(document: Any) -> None:
     raise CivError(TOO_DEEP, "too-large")
 
 
-def parse_json(data: bytes, *, parse_float: Callable[[str], Any] = _float_or_huge_integer) -> Any:
+def parse_json(data: bytes) -> Any:
     """Read JSON, refusing what would be lost or costly: a repeated key, and deep nesting."""
     try:
         document = json.loads(
-            data, object_pairs_hook=_object_without_repeats, parse_float=parse_float
+            data, object_pairs_hook=_object_without_repeats, parse_float=_float_or_huge_integer
         )
     except RecursionError:
         raise CivError(TOO_DEEP, "too-large") from None

@@ -80,6 +80,6 @@ def _diff_lines(pair: PairDiff) -> Iterator[str]:
 
 
 def _note_lines(sources: Sequence[Source]) -> Iterator[str]:
-    notes = {note for source in sources for note in source.notes}
+    notes = {note for source in sources if source.journal for note in source.journal.notes}
     for note in sorted(notes, key=lambda note: note.tick):
         yield f"Note at tick {note.tick} from {note.peer}: {note.text}"

@@ -14,7 +14,9 @@ from civtools.desync.discover.index import StateIndex
 from civtools.desync.discover.opening import open_sources
 from civtools.desync.discover.sources import Source
 from civtools.desync.discover.tick_files import TickFiles
+from civtools.desync.formats.state import digest_of
 from civtools.desync.journal.checksum_logs import checksum_rows
+from civtools.desync.journal.database import is_journal
 from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.records import OWN, JournalEntry, is_checksum, require_name
 from civtools.desync.options import CompareOptions
@@ -51,8 +53,8 @@ def record_states(
     """Add states, or folders of them, to a journal: all of them, or none."""
     if name is not None:
         require_name(name)
-    if file.exists():
-        with Journal(file, create=True) as journal:
+    if is_journal(file):
+        with Journal(file) as journal:
             options = options.resuming(journal.options)
     # All that can fail comes first. A journal is never deleted, as another process may share it.
     index = _index_of(paths, options, given_tick)
@@ -101,7 +103,10 @@ def _folder_of(path: Path) -> str:
 def _record(journal: Journal, tick: int, files: TickFiles, reloaded: bool) -> str:
     state = files.read(journal.options)
     checksum = state.checksum(journal.options)
-    if journal.own_checksum(tick) not in (None, checksum):
+    earlier = journal.own_checksum(tick)
+    if earlier and earlier != checksum:
+        if journal.backlog.digest(tick, earlier) == digest_of(state.files.values()):
+            return earlier
         if not reloaded:
             cause = f"{journal.path} has another state for tick {tick}"
             raise CivError(cause, "tick-recorded", file=files.path)
@@ -138,27 +143,12 @@ def prune_journal(file: FileName, paths: Sequence[Path], options: CompareOptions
         if _is_own_game(path, peer.name, own_name, own_folders):
             cause = f"this is {own_name}'s own game, whose agreement with itself proves nothing"
             raise CivError(cause, "bad-source", file=path)
-    with Journal(file) as journal:
-        if journal.options.legacy:
-            peers = [_in_journals_form(peer, own, journal) for peer in peers]
+    with Journal(file, create=True) as journal:
         before = len(journal.backlog)
-        _receive_checksums(journal, peers)
+        _receive_checksums(journal, own, peers)
         journal.db.run("VACUUM")
         kept = len(journal.backlog)
     return Pruned(before - kept, kept)
-
-
-def _in_journals_form(peer: Source, own: Source, journal: Journal) -> Source:
-    """Give a peer the checksums of an older journal where the two agree, and no others.
-
-    The comparison may have made them anew, in a form that this journal cannot hold.
-    """
-    agreeing = {
-        tick: stored
-        for tick, stored in journal.checksums().items()
-        if tick in own.checksums and peer.checksums.get(tick) == own.checksums[tick]
-    }
-    return peer._replace(checksums=agreeing)
 
 
 def _is_own_game(path: Path, name: str, own_name: str, own_folders: list[str]) -> bool:
@@ -170,7 +160,11 @@ def _is_own_game(path: Path, name: str, own_name: str, own_folders: list[str]) -
     return own_name in (name, path.resolve().stem)
 
 
-def _receive_checksums(journal: Journal, peers: list[Source]) -> None:
+def _receive_checksums(journal: Journal, own: Source, peers: list[Source]) -> None:
+    # An old checksum that the comparison had to replace would later look like a divergence.
+    replaced = {
+        tick for tick, each in journal.checksums().items() if own.checksums.get(tick) != each
+    }
     with journal.db.transaction():
         journal.make_live(limits.TICK)
         # All are added first, or the first peer's word alone would drop a state.
@@ -179,5 +173,7 @@ def _receive_checksums(journal: Journal, peers: list[Source]) -> None:
         for peer in peers:
             if not all(is_checksum(checksum) for checksum in peer.checksums.values()):
                 raise CivError(f"{peer.name}: its checksums are not SHA-256", "bad-source")
-            entries = [JournalEntry(tick, checksum) for tick, checksum in peer.checksums.items()]
+            entries = [
+                JournalEntry(*row) for row in peer.checksums.items() if row[0] not in replaced
+            ]
             journal.receive(peer.name, sorted(entries))

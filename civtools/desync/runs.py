@@ -13,7 +13,7 @@ from civtools.desync.comparison import Comparison
 from civtools.desync.discover.folders import PeerFolder
 from civtools.desync.discover.opening import with_shared_radix
 from civtools.desync.discover.sources import folder_source
-from civtools.desync.divergence import compare_as_test
+from civtools.desync.divergence import compare
 from civtools.desync.options import CompareOptions
 
 # In a command, this stands for the folder that the run writes its states into.
@@ -73,7 +73,7 @@ def compare_runs(
                 if error.code != "bad-source":
                     raise
                 failures.append(f"{folder.name} wrote no states that can be used: {error.cause}.")
-        return compare_as_test(sources, options, _without_repeats(failures))
+        return compare(sources, options._replace(strict=True), failures=_without_repeats(failures))
 
 
 def _without_repeats(failures: list[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """The only place that decides "in sync", from a record of what was and was not compared."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from civtools.common.discounts import Discount, in_order
@@ -8,105 +9,156 @@ from civtools.common.errors import CivError
 from civtools.common.wording import counted, listed, some_of
 from civtools.desync.comparison import Comparison, Coverage, Skipped
 from civtools.desync.discover.other_files import OtherFile
-from civtools.desync.discover.sources import Source, all_ticks
+from civtools.desync.discover.sources import Source, all_ticks, spread
 from civtools.desync.options import CompareOptions
 
-# Under ignore rules, what did not count and how much they hide are told from so many ticks.
+# With ignore rules, the discounts and the hidden share are estimated from this many ticks.
 _TICKS_EXAMINED = 12
+_EMPTY_CHECKSUM = hashlib.sha256().hexdigest()
 
 
-class Evidence(NamedTuple):
-    """What is known of some peers.
+class Alignment(NamedTuple):
+    """Every tick that any source has, by outcome.
 
-    agreed, divergent: the ticks at which all have one checksum, and at which any two differ.
-    unknown: the other ticks, which not every peer has.
-    missing: by peer, the ticks that it lacks.
-    skipped: each file that is in no compared state. Those that could hide a desync are evidence.
-    discounted: what differs between the files of the agreed ticks, and does not count.
-    ignored: the largest share of a state that the rules hide.
+    agreed: all peers have the same state.
+    divergent: at least two sources differ.
+    unknown: a peer has no comparable state, or all states are empty.
     """
 
-    peers: list[str]
     agreed: list[int]
     divergent: list[int]
     unknown: list[int]
-    missing: dict[str, list[int]]
-    skipped: list[Skipped]
-    discounted: list[Discount]
-    ignored: float
 
 
-def gather_evidence(sources: Sequence[Source], options: CompareOptions) -> Evidence:
-    """Line the sources up by tick, and account for everything else that they hold."""
-    peers = [source for source in sources if not source.is_superseded]
-    agreed, divergent, unknown = [], [], []
+def align(sources: Sequence[Source]) -> Alignment:
+    """Compare the sources' checksums at every tick."""
+    peers = _peers(sources)
+    ticks = Alignment([], [], [])
     for tick in all_ticks(sources):
         checksums = {source.checksums[tick] for source in sources if tick in source.checksums}
         if len(checksums) > 1:
-            divergent.append(tick)
-        elif all(tick in peer.checksums for peer in peers):
-            agreed.append(tick)
+            ticks.divergent.append(tick)
+        elif checksums != {_EMPTY_CHECKSUM} and all(tick in peer.checksums for peer in peers):
+            ticks.agreed.append(tick)
         else:
-            unknown.append(tick)
-    ticks = all_ticks(peers)
-    missing = {peer.name: [tick for tick in ticks if tick not in peer.checksums] for peer in peers}
+            ticks.unknown.append(tick)
+    return ticks
 
-    skipped = [each for source in sources for each in source.skipped]
-    skipped += _lone_files(peers, unknown)
+
+def judge(
+    sources: Sequence[Source],
+    ticks: Alignment,
+    options: CompareOptions,
+    failures: Sequence[str] | None = None,
+) -> Comparison:
+    """Decide whether the peers differ, and raise `CivError` if the result is inconclusive.
+
+    A test passes its `failures`. Anything inconclusive is then added to them instead.
+    """
+    peers = _peers(sources)
     discounted: set[Discount] = set()
-    if divergent:
-        # The verdict stands, whatever these hold.
-        others = [file for peer in peers for file in (peer.other_files or {}).values()]
-        skipped += [Skipped(file.file, file.reason) for file in others]
+    skipped = [each for source in sources for each in source.skipped]
+    skipped += _compare_other_files(peers, options, discounted)
+    gaps = list(_describe_gaps(peers, ticks.unknown))
+
+    doubts = [str(each) for each in skipped if each.is_evidence]
+    if options.strict or not (ticks.agreed or ticks.divergent):
+        doubts += gaps
+    if failures is not None:
+        failures = [*failures, *(f"{doubt}." for doubt in doubts)]
+    elif not ticks.divergent and (doubts or not ticks.agreed):
+        raise _inconclusive(peers, ticks, skipped, gaps)
+
+    if ticks.divergent:
+        discounted.clear()
     else:
-        skipped += _compare_other_files(peers, options, discounted)
-        discounted |= _discounts_at(agreed, peers, options)
-    ignored = _ignored_share(peers, options)
-    names = [peer.name for peer in peers]
-    return Evidence(
-        names, agreed, divergent, unknown, missing, skipped, in_order(discounted), ignored
+        discounted |= _discounts_at(ticks.agreed, peers, options)
+    compared = len(ticks.agreed) + len(ticks.divergent)
+    every_tick = all_ticks(peers)
+    missing = {peer.name: [t for t in every_tick if t not in peer.checksums] for peer in peers}
+    missing = {name: lacking for name, lacking in missing.items() if lacking}
+    return Comparison(
+        first_divergence=min(ticks.divergent, default=None),
+        last_agreed=max(ticks.agreed, default=None),
+        groups=[[peer.name for peer in peers]],
+        ticks_compared=compared,
+        ticks_unknown=len(ticks.unknown),
+        coverage=Coverage(compared, missing, _ignored_share(peers, options)),
+        discounted=in_order(discounted),
+        skipped=[*skipped, *_unmatched_files(peers, ticks.unknown)],
+        notes=[f"{gap}." for gap in gaps if f"{gap}." not in (failures or ())],
+        failures=failures or (),
     )
 
 
-def _lone_files(peers: Sequence[Source], unknown: list[int]) -> list[Skipped]:
-    lone = []
+def _peers(sources: Sequence[Source]) -> list[Source]:
+    return [source for source in sources if not source.is_superseded]
+
+
+def _describe_gaps(peers: Sequence[Source], unknown: list[int]) -> Iterator[str]:
+    """Explain why each of the unknown ticks was not compared."""
+    for peer in peers:
+        lacking = [tick for tick in unknown if tick not in peer.checksums]
+        if absent := [tick for tick in lacking if tick not in peer.outdated]:
+            yield f"{peer.name} has no tick {some_of(absent)}"
+        if outdated := [tick for tick in lacking if tick in peer.outdated]:
+            reason = "it was recorded by an earlier civtools"
+            yield f"{peer.name} is not comparable at tick {some_of(outdated)}: {reason}"
+    if empty := [tick for tick in unknown if all(tick in peer.checksums for peer in peers)]:
+        yield f"Every state is empty at tick {some_of(empty)}"
+
+
+def _inconclusive(
+    peers: Sequence[Source], ticks: Alignment, skipped: list[Skipped], gaps: list[str]
+) -> CivError:
+    outcome = f"{counted(len(ticks.agreed), 'tick')} matched"
+    if doubts := [each for each in skipped if each.is_evidence]:
+        first, *others = doubts
+        cause = f"{first.reason}. Inconclusive: {outcome}"
+        if others:
+            cause += f", and {some_of([each.file for each in others], 3)} could not be verified"
+        return CivError(cause, "incomplete", file=first.file)
+    if ticks.agreed:
+        cause = f"Inconclusive: {outcome}, but {len(ticks.unknown):,} could not be compared"
+        return CivError(". ".join([cause, *gaps]), "incomplete", subcode="missing-ticks")
+    cause = "Inconclusive: the sources have no tick in common that can be compared"
+    return CivError(". ".join([cause, *gaps]), "bad-source")
+
+
+def _unmatched_files(peers: Sequence[Source], unknown: list[int]) -> Iterator[Skipped]:
     for tick in unknown:
         having = [peer for peer in peers if tick in peer.checksums]
-        if len(having) == 1 and tick in having[0].files and not having[0].is_log:
-            lone.append(Skipped(str(having[0].files[tick]), "no other peer has its tick"))
-    return lone
+        if len(having) == 1 and tick in having[0].files:
+            yield Skipped(str(having[0].files[tick]), "no other peer has its tick")
 
 
 def _compare_other_files(
     peers: Sequence[Source], options: CompareOptions, discounted: set[Discount]
-) -> list[Skipped]:
-    """Say of each file that is no state whether all peers have the same. Add to `discounted`."""
+) -> Iterator[Skipped]:
+    """Report for each file that is not a state whether all peers have the same content."""
     files_by_peer = {peer.name: peer.other_files for peer in peers if peer.other_files is not None}
     names = sorted({name for files in files_by_peer.values() for name in files})
     if names and len(files_by_peer) < len(peers):
         discounted.add("old_journal")
-    skipped = []
     for name in names:
         copies = [files[name] for files in files_by_peer.values() if name in files]
         first = copies[0]
-        lacking = [peer for peer, files in files_by_peer.items() if name not in files]
-        if lacking:
+        if lacking := [peer for peer, files in files_by_peer.items() if name not in files]:
             doubt = f"it is missing for {listed(lacking)}"
         else:
-            doubt = _difference_among(copies, options, discounted)
+            doubt = _describe_difference(copies, options, discounted)
         if doubt:
-            skipped.append(Skipped(first.file, f"{first.reason}, and {doubt}", is_evidence=True))
+            yield Skipped(first.file, f"{first.reason}, and {doubt}", is_evidence=True)
         elif len(copies) < len(peers):
-            skipped.append(Skipped(first.file, f"{first.reason}, and a journal has no note of it"))
+            yield Skipped(first.file, f"{first.reason}, and an old journal did not record it")
         else:
-            skipped.append(Skipped(first.file, f"{first.reason}, and is the same for all peers"))
-    return skipped
+            yield Skipped(first.file, f"{first.reason}, and is the same for all peers")
 
 
-def _difference_among(
+def _describe_difference(
     copies: list[OtherFile], options: CompareOptions, discounted: set[Discount]
 ) -> str:
-    """Say how the peers' copies of a file differ. That is empty if they are the same."""
+    """Return how the peers' copies of a file differ, or an empty string if they do not."""
     first, *others = copies
     try:
         for other in others:
@@ -123,19 +175,11 @@ def _difference_among(
     return ""
 
 
-def _spread(ticks: list[int]) -> list[int]:
-    """Pick a few ticks, evenly from the first to the last."""
-    if len(ticks) <= _TICKS_EXAMINED:
-        return ticks
-    step = (len(ticks) - 1) / (_TICKS_EXAMINED - 1)
-    return [ticks[round(index * step)] for index in range(_TICKS_EXAMINED)]
-
-
 def _discounts_at(
     agreed: list[int], peers: Sequence[Source], options: CompareOptions
 ) -> set[Discount]:
-    """Say what did not count. That is nothing only if all agreed ticks have the same bytes."""
-    found: set[Discount] = set()
+    """Return the kinds of difference that were ignored in the agreed ticks."""
+    found: set[Discount] = {"decoding"} if options.decode else set()
     unequal = []
     for tick in agreed:
         digests = {peer.digest(tick) for peer in peers}
@@ -143,94 +187,21 @@ def _discounts_at(
             found.add("checksums_only")
         elif len(digests) > 1:
             unequal.append(tick)
-        if len({peer.files[tick].name for peer in peers if _has_own_file(peer, tick)}) > 1:
+        if len({peer.files[tick].name for peer in peers if tick in peer.files}) > 1:
             found.add("file_names")
-    # Rules can make every tick differ, and then those few tell of them as well as all would.
-    if options.has_rules:
-        unequal = _spread(unequal)
-    for tick in unequal:
+    # With rules, every tick may differ, and a sample describes them well enough.
+    for tick in spread(unequal, _TICKS_EXAMINED) if options.has_rules else unequal:
         first, *others = (peer.state(tick) for peer in peers)
         for other in others:
             if first and other:
                 found |= first.discounts(other, options)
-    if options.decode:
-        found.add("decoding")
-    if options.legacy and options.legacy.overlooks_differences and "checksums_only" in found:
-        found.add("old_journal")
     return found
 
 
-def _has_own_file(peer: Source, tick: int) -> bool:
-    return tick in peer.files and not peer.is_log
-
-
 def _ignored_share(peers: Sequence[Source], options: CompareOptions) -> float:
-    if not options.has_rules:
-        return 0.0
-    for peer in peers:
-        states = [peer.state(tick) for tick in _spread(sorted(peer.checksums))]
-        if shares := [state.hidden_share(options) for state in states if state]:
-            return max(shares)
+    if options.has_rules:
+        for peer in peers:
+            states = map(peer.state, spread(sorted(peer.checksums), _TICKS_EXAMINED))
+            if shares := [state.hidden_share(options) for state in states if state]:
+                return max(shares)
     return 0.0
-
-
-def judge(evidence: Evidence, strict: bool = False) -> Comparison:
-    """Say whether the peers differ. Where none do, but that is not proven, raise a `CivError`.
-
-    With `strict`, a tick that only some peers have is such a doubt too.
-    """
-    if not evidence.divergent:
-        if doubts := _doubts(evidence, strict):
-            raise _no_verdict(doubts, len(evidence.agreed))
-        if not evidence.agreed:
-            raise CivError(_nothing_in_common(evidence), "bad-source")
-    return _summary(evidence)
-
-
-def judge_test(evidence: Evidence, failures: Sequence[str]) -> Comparison:
-    """Judge the runs of a test, in which each doubt is one more of the `failures`."""
-    doubts = [f"{doubt}." for doubt in _doubts(evidence, strict=True)]
-    if not (failures or doubts):
-        return judge(evidence, strict=True)
-    return _summary(evidence)._replace(failures=[*failures, *doubts])
-
-
-def _doubts(evidence: Evidence, strict: bool) -> list[Skipped]:
-    doubts = [each for each in evidence.skipped if each.is_evidence]
-    if strict:
-        for peer, ticks in evidence.missing.items():
-            if ticks:
-                doubts.append(Skipped(peer, f"it did not write tick {some_of(ticks)}"))
-    return doubts
-
-
-def _no_verdict(doubts: list[Skipped], ticks_agreed: int) -> CivError:
-    first, *others = doubts
-    reason = first.reason
-    if others:
-        reason += f" (there are also doubts about {some_of([each.file for each in others], 3)})"
-    rest = f"nothing differs in the {counted(ticks_agreed, 'tick')} compared"
-    return CivError(f"{reason}; {rest}, but that is no verdict", "incomplete", file=first.file)
-
-
-def _nothing_in_common(evidence: Evidence) -> str:
-    spans = []
-    for peer, missing in evidence.missing.items():
-        own = sorted(set(evidence.unknown) - set(missing))
-        spans.append(f"{peer} has ticks {own[0]} to {own[-1]}" if own else f"{peer} has none")
-    return f"the sources have no tick in common: {some_of(spans)}"
-
-
-def _summary(evidence: Evidence) -> Comparison:
-    compared = len(evidence.agreed) + len(evidence.divergent)
-    missing = {peer: ticks for peer, ticks in evidence.missing.items() if ticks}
-    return Comparison(
-        first_divergence=min(evidence.divergent, default=None),
-        last_agreed=max(evidence.agreed, default=None),
-        groups=[evidence.peers],
-        ticks_compared=compared,
-        ticks_unknown=len(evidence.unknown),
-        coverage=Coverage(compared, missing, evidence.ignored),
-        discounted=evidence.discounted,
-        skipped=evidence.skipped,
-    )

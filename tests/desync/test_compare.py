@@ -75,7 +75,7 @@ def test_journals_logs_and_folders_mix():
 
 @pytest.mark.parametrize(
     ("log", "message"),
-    [("1 ab cd", "line 1"), ("1 ab\n1 cd", "line 2: tick 1 already"), ("1 abcd", "no SHA-256")],
+    [("1 ab cd", "line 1"), ("1 ab\n1 cd", "line 2: tick 1 already"), ("1 abcd", "not a SHA-256")],
 )
 def test_a_doubtful_log_is_refused(log, message):
     Path("log").write_text(log)

@@ -127,8 +127,6 @@ def is_asked_for(name: str, options: CompareOptions) -> bool:
 def _is_candidate(name: str, options: CompareOptions) -> bool:
     if options.files:
         return is_asked_for(name, options)
-    if options.legacy:
-        return not options.legacy.is_passed_over(name)
     return not is_scratch(name)
 
 
@@ -165,7 +163,7 @@ def _list_other_files(
     if options.hex_ticks or any(number.kind == "hex" for number in chosen.values()):
         chosen = _as_hex(chosen)
     states = _group_by_tick(chosen, files, options)
-    is_guessed = not (options.tick_pattern or options.legacy)
+    is_guessed = not options.tick_pattern
     if is_guessed and are_named_as_slots(chosen):
         states = [state._replace(tick=None, slot=state.tick) for state in states]
     is_sure = (
@@ -177,8 +175,6 @@ def _list_other_files(
 
 
 def _tick_files(tick: int | None, parts: dict[str, Path], options: CompareOptions) -> TickFiles:
-    if options.legacy:
-        return TickFiles(tick, parts, is_passed_over=options.legacy.is_passed_over)
     return TickFiles(tick, parts)
 
 
@@ -187,12 +183,9 @@ def _find_series(files: dict[str, Path], options: CompareOptions) -> list[Series
         matching = {}
         for name in files:
             number = by_pattern(name, options.tick_pattern)
-            if number and not (options.legacy and number.kind == "hex"):
+            if number:
                 matching[name] = number
         return [matching]
-    if options.legacy:
-        legacy_series: list[Series] = options.legacy.series_among(files)
-        return legacy_series
     return series_among(numbers_by_name(list(files)))
 
 
@@ -230,11 +223,10 @@ def _group_by_tick(
     names_by_tick = defaultdict(list)
     for name, number in series.items():
         names_by_tick[number.value].append(name)
-    can_have_parts = options.legacy is None or options.legacy.joins_files
     states = []
     for tick, names in sorted(names_by_tick.items()):
         parts = None
-        if len(names) > 1 and can_have_parts:
+        if len(names) > 1:
             parts = _as_parts(names, series, files)
         if parts:
             states.append(_tick_files(tick, parts, options))

@@ -162,7 +162,7 @@ class StateIndex:
         if any(files.slot not in (None, tick) for tick, files in self.states.items()):
             note = f"{folder.name}'s names take turns, so its ticks were read from its states."
             self.notes.append(note)
-        are_guessed = not (options.tick_pattern or options.legacy)
+        are_guessed = not options.tick_pattern
         has_slots = any(files.slot is not None for files in listing.states)
         if has_slots or not are_guessed or not may_be_slots(listing.numbers):
             return

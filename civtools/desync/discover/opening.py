@@ -10,17 +10,20 @@ from civtools.common.errors import CivError
 from civtools.common.files import os_errors
 from civtools.desync.discover.folders import PeerFolder, list_folder, peers_sharing
 from civtools.desync.discover.index import Progress, equal_ticks
-from civtools.desync.discover.journals import apply_new_rules, reread
+from civtools.desync.discover.journals import (
+    apply_rules,
+    journal_source,
+    journal_sources,
+    reconcile,
+    superseded_sources,
+)
 from civtools.desync.discover.other_files import counts
 from civtools.desync.discover.sources import (
     Source,
     all_ticks,
     file_source,
     folder_source,
-    journal_source,
-    journal_sources,
     log_source,
-    superseded_sources,
 )
 from civtools.desync.formats.registry import native_format, recognise, states_named
 from civtools.desync.formats.sqlite_state import MAGIC
@@ -66,7 +69,7 @@ def open_sources(
         databases = [path for path in paths if _first_bytes(path) == MAGIC]
         journals = {path: stack.enter_context(Journal(path)) for path in databases}
         for journal in journals.values():
-            journal.verify()
+            journal.db.verify()
         options = _shared_options(journals, given)
         if len(paths) == 1 and journals:
             sources = journal_sources(journals[paths[0]])
@@ -80,9 +83,8 @@ def open_sources(
             cause = "it speaks for one peer only; name another source"
             raise CivError(cause, "bad-source", file=paths[0])
         sources = [_with_wanted_files(source, options) for source in sources]
-        sources = _with_empty_ticks_of_logs(apply_new_rules(sources, options), options)
-        if options.legacy and options.legacy.overlooks_differences:
-            sources = reread(sources, options)
+        sources = reconcile(apply_rules(sources, options), options)
+        sources = _with_empty_ticks_of_logs(sources, options)
         yield OpenSources(sources, options)
 
 
@@ -93,8 +95,7 @@ def _shared_options(journals: dict[Path, Journal], given: CompareOptions) -> Com
     if len(stored_rules) > 1 and not given.checksum_rules:
         names = " and ".join(map(str, journals))
         raise CivError(f"{names} were made with different ignore rules", "ignores-differ")
-    oldest = min(journals.values(), key=lambda journal: journal.db.version)
-    return given.resuming(oldest.options)
+    return given.resuming(next(iter(journals.values())).options)
 
 
 def _peers_in(paths: Sequence[Path], options: CompareOptions) -> list[PeerFolder]:

@@ -22,6 +22,8 @@ from civtools.desync.formats.wrappers import member_names, unpacking
 from civtools.desync.journal.database import is_journal
 from civtools.desync.options import CompareOptions
 
+NOT_A_STATE = "it is not a state"
+
 
 class OtherFile(NamedTuple):
     """A file that is no state. All peers must have the same, or there is no verdict.
@@ -96,7 +98,7 @@ def _reason_for(name: str) -> str:
         return "it is hidden, temporary or a backup"
     if "/" in name:
         return "its folder is no tick"
-    return "it is no state"
+    return NOT_A_STATE
 
 
 def _all_files(folder: Path) -> Iterator[Path]:
@@ -125,7 +127,7 @@ def other_members_of(
             path = archive / member.filename
             if str(path).casefold() not in used and counts(name, options):
                 digest = partial(_digest_of_member, archive, member)
-                found[name] = OtherFile(str(path), "it is no state", digest)
+                found[name] = OtherFile(str(path), NOT_A_STATE, digest)
     return found
 
 

@@ -1,7 +1,6 @@
 """Journals, folders and checksum logs, made to look alike."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,12 +11,9 @@ from civtools.desync.comparison import Skipped
 from civtools.desync.discover.folders import PeerFolder
 from civtools.desync.discover.index import Progress, StateIndex
 from civtools.desync.discover.other_files import OtherFile
-from civtools.desync.formats.state import State, digest_of
-from civtools.desync.journal.backlog import unpack_files
+from civtools.desync.formats.state import State
 from civtools.desync.journal.checksum_logs import parse_log
-from civtools.desync.journal.database import VERSION
 from civtools.desync.journal.journal import Journal
-from civtools.desync.journal.records import OWN, Note
 from civtools.desync.options import CompareOptions
 
 StateAtTick = Callable[[int], State | None]
@@ -30,7 +26,7 @@ class Source(NamedTuple):
     state: reads the state of a tick, or gives None where that is not at hand.
     digest: gives the digest of that state's very bytes, or None likewise.
     other_files: its files that are no states, by name. A journal of an older version has None.
-    notes: what its players have typed.
+    outdated: by tick, the checksums from an earlier version that cannot be compared.
     remarks: what a reader of the verdict should know of it.
     files: the file of each tick, if it has files.
     is_log: it is one log, cut into ticks.
@@ -43,7 +39,7 @@ class Source(NamedTuple):
     state: StateAtTick = lambda tick: None
     digest: Callable[[int], str | None] = lambda tick: None
     other_files: Mapping[str, OtherFile] | None = {}
-    notes: Sequence[Note] = ()
+    outdated: Mapping[int, str] = {}
     remarks: Sequence[str] = ()
     skipped: Sequence[Skipped] = ()
     files: Mapping[int, Path] = {}
@@ -54,7 +50,14 @@ class Source(NamedTuple):
 
 def all_ticks(sources: Sequence[Source]) -> list[int]:
     """List the ticks that any source has, in order."""
-    return sorted({tick for source in sources for tick in source.checksums})
+    return sorted({tick for source in sources for tick in (*source.checksums, *source.outdated)})
+
+
+def spread(ticks: list[int], count: int) -> list[int]:
+    """Return at most `count` ticks, evenly spaced from the first to the last."""
+    if len(ticks) <= count:
+        return ticks
+    return [ticks[index * (len(ticks) - 1) // (count - 1)] for index in range(count)]
 
 
 def folder_source(
@@ -92,7 +95,7 @@ def _source_of(name: str, index: StateIndex, options: CompareOptions) -> Source:
         other_files=index.other_files,
         remarks=index.notes,
         skipped=index.skipped,
-        files={tick: state.path for tick, state in index.states.items()},
+        files={tick: state.path for tick, state in index.states.items() if not state.piece},
         is_log=any(state.piece for state in index.states.values()),
     )
 
@@ -101,76 +104,5 @@ def log_source(path: Path) -> Source:
     """Read a checksum log, which has no states."""
     text = read_text(path, limits.CHECKSUM_LOG_BYTES)
     with concerning(path):
-        return Source(path.stem, parse_log(text))
-
-
-def journal_reader(
-    journal: Journal, checksums: Mapping[int, str], options: CompareOptions
-) -> StateAtTick:
-    """Make the function that reads a journal's states of these checksums."""
-
-    def read(tick: int) -> State | None:
-        if tick not in checksums:
-            return None
-        return journal.backlog.state(tick, checksums[tick], options)
-
-    return read
-
-
-def _source_in(journal: Journal, name: str, checksums: dict[int, str]) -> Source:
-    reader = journal_reader(journal, checksums, journal.options)
-    return Source(name, checksums, reader, notes=journal.notes, journal=journal)
-
-
-def journal_source(journal: Journal, peer: str = OWN, only_live: bool = False) -> Source:
-    """Take what a journal has of one peer."""
-    checksums = dict(journal.live_entries(peer)) if only_live else journal.checksums(peer)
-    name = peer or journal.name
-    source = _source_in(journal, name, checksums)
-    source = source._replace(other_files=_other_files_in(journal, peer, name))
-    if peer != OWN:
-        # A state with that peer's checksum may be at hand, but need not have that peer's bytes.
-        return source
-
-    def digest(tick: int) -> str | None:
-        if tick not in checksums:
-            return None
-        packed = journal.backlog.packed(tick, checksums[tick])
-        return None if packed is None else digest_of(unpack_files(packed).values())
-
-    causes = journal.omissions.lost().values()
-    lost = [Skipped(str(journal.path), cause, is_evidence=True) for cause in causes]
-    return source._replace(digest=digest, skipped=lost)
-
-
-def _other_files_in(journal: Journal, peer: str, name: str) -> dict[str, OtherFile] | None:
-    digests = journal.omissions.other_files(peer)
-    if digests is None and journal.db.version < VERSION:
-        return None
-    return {
-        file: OtherFile(f"{name}'s {file}", "it is no state", partial(str, digest))
-        for file, digest in (digests or {}).items()
-    }
-
-
-def superseded_sources(journal: Journal, only_own: bool) -> list[Source]:
-    """Take what each peer had at first, for the ticks that it has rewritten with no reload."""
-    by_name: dict[str, dict[int, str]] = {}
-    for rewrite in journal.rewrites:
-        if rewrite.settled or (only_own and rewrite.peer != OWN):
-            continue
-        checksums = by_name.setdefault(f"{rewrite.peer or journal.name} at first", {})
-        checksums.setdefault(rewrite.tick, rewrite.checksum)
-    return [
-        _source_in(journal, name, checksums)._replace(is_superseded=True)
-        for name, checksums in by_name.items()
-    ]
-
-
-def journal_sources(journal: Journal, only_live: bool = False) -> list[Source]:
-    """List everyone that one journal has heard from."""
-    sources = [journal_source(journal, peer, only_live) for peer in journal.peers_with_checksums]
-    sources += superseded_sources(journal, only_own=False)
-    # By name, so that every peer prints the same report.
-    sources.sort(key=lambda source: source.name)
-    return [source for source in sources if source.checksums]
+        checksums, outdated = parse_log(text)
+    return Source(path.stem, checksums, outdated=outdated)

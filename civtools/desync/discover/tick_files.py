@@ -1,7 +1,6 @@
 """The files that make up the state of one tick."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -45,14 +44,12 @@ class TickFiles(NamedTuple):
     parts: the files or folders, by their names within the state.
     slot: the number in its name, where names take turns.
     piece: the state's content, where it is only a part of its file.
-    is_passed_over: tells by a name whether a file in one of its folders is no part of it.
     """
 
     tick: int | None
     parts: dict[str, Path]
     slot: int | None = None
     piece: Piece | None = None
-    is_passed_over: Callable[[str], bool] = is_scratch
 
     @classmethod
     def of_one(cls, path: Path, tick: int | None = None) -> Self:
@@ -73,7 +70,7 @@ class TickFiles(NamedTuple):
                 continue
             prefix = f"{name}/" if len(self.parts) > 1 else ""
             for file in sorted(walk_files(part)):
-                if file.is_file() and not self.is_passed_over(file.name):
+                if file.is_file() and not is_scratch(file.name):
                     found[prefix + file.relative_to(part).as_posix()] = file
         return found
 
@@ -100,7 +97,7 @@ class TickFiles(NamedTuple):
                     # Its own suffix no longer tells its format.
                     name += ".decoded"
                 contents[name] = content_of(file, options)
-            if all("/" in name for name in contents) and not options.legacy:
+            if all("/" in name for name in contents):
                 # A folder around all of a zip's members does not count, but the game's own must.
                 contents = {f"tick/{name}": data for name, data in contents.items()}
             return recognise(".zip", zip_of(contents), options)

@@ -38,8 +38,8 @@ FORMATS: list[type[State]] = [
 
 _SUFFIX = re.compile(r"\.[a-z0-9]{1,12}(?=\.|$)")
 # In a journal, `.bin` stands for bytes as they are. So a file of that name is kept as `.bin.file`.
-_RAW_BYTES = ".bin"
-_ANY_FILE = ".file"
+RAW_BYTES = ".bin"
+ANY_FILE = ".file"
 
 
 def register_format(state_format: type[State]) -> None:
@@ -66,15 +66,12 @@ def native_format(
 
 def recognise(name: str, data: bytes, options: CompareOptions = DEFAULT_OPTIONS) -> State:
     """Read a state from a file's content. Of its name, only the last two suffixes count."""
-    suffixes = "".join(_SUFFIX.findall(name.lower())[-2:]) or _ANY_FILE
-    if options.legacy:
-        state: State = options.legacy.recognise(suffixes.removesuffix(_ANY_FILE), data, options)
-    else:
-        state = StateReader(FORMATS, options.format).read(suffixes.removesuffix(_ANY_FILE), data)
+    suffixes = "".join(_SUFFIX.findall(name.lower())[-2:]) or ANY_FILE
+    state = StateReader(FORMATS, options.format).read(suffixes.removesuffix(ANY_FILE), data)
     is_raw_bytes = type(state) is BytesState and state.data is data
     if not is_raw_bytes:
-        if suffixes == _RAW_BYTES:
-            suffixes += _ANY_FILE
+        if suffixes == RAW_BYTES:
+            suffixes += ANY_FILE
         state.files = {suffixes: data}
     return state
 
@@ -116,22 +113,16 @@ def read_named(path: Path, options: CompareOptions = DEFAULT_OPTIONS) -> State:
     return read_state(paths[0], options)
 
 
-def state_from_files(
-    files: dict[str, bytes], options: CompareOptions = DEFAULT_OPTIONS
-) -> State | None:
-    """Bring back a state from `State.files`. None if no format has such files."""
-    if not files:
-        return None
+def state_from_files(files: dict[str, bytes], options: CompareOptions = DEFAULT_OPTIONS) -> State:
+    """Restore a state from its `files`."""
     for native in _native_formats():
         # The later files of a native state may be missing.
-        if tuple(files) == native.suffixes[: len(files)]:
+        if files and tuple(files) == native.suffixes[: len(files)]:
             return native(files)
-    if len(files) > 1:
-        return None
-    (suffix,) = files
-    if suffix == _RAW_BYTES:
-        return BytesState(files)
-    return recognise(suffix, files[suffix], options)
+    if len(files) != 1:
+        raise CivError("a packed state is damaged", "bad-format")
+    ((suffix, data),) = files.items()
+    return BytesState(files) if suffix == RAW_BYTES else recognise(suffix, data, options)
 
 
 def _state_of_value(value: object, convert: Converter | None) -> State:

@@ -13,6 +13,7 @@ from civtools.common.changes import Change, Diff, contrast
 from civtools.common.discounts import Discount, in_order
 from civtools.common.jsondata import canonical_text
 from civtools.common.path_syntax import ROOT
+from civtools.desync.diff.binary import diff_bytes
 from civtools.desync.diff.hints import find_hints
 from civtools.desync.formats.document import Document
 from civtools.desync.options import CompareOptions, Ignored
@@ -148,6 +149,8 @@ class State(ABC):
             found = old_text.changes_to(new_text, options)
             if not found.equal:
                 return found
+        if "bytes" in (self.kind, new.kind) and self.data != new.data and not options.has_rules:
+            return Diff(changes=diff_bytes(self.data, new.data))
         text = f"the states are of different kinds: {self.kind} and {new.kind}"
         return Diff(changes=[Change(ROOT, "changed", self.kind, new.kind, text)])
 
@@ -171,12 +174,7 @@ class State(ABC):
         found = self.changes_to(new, options)
         if found.equal:
             found = dataclasses.replace(found, discounted=in_order(self.discounts(new, options)))
-        notes = [
-            unmatched_rule_note(rule)
-            for rule, alone in options.each_rule().items()
-            if not self.uses(alone) and not new.uses(alone)
-        ]
-        return with_hints(found, notes)
+        return with_hints(found, unmatched_option_notes([self, new], options))
 
 
 def digest_of(contents: Iterable[bytes]) -> str:
@@ -190,9 +188,16 @@ def with_hints(found: Diff, more_notes: Sequence[str] = ()) -> Diff:
     return dataclasses.replace(found, hints=hints, notes=[*found.notes, *more_notes])
 
 
-def unmatched_rule_note(rule: str) -> str:
-    """Word the note on an ignore rule that matches nothing."""
-    return f"The ignored path {rule} matches nothing."
+def unmatched_option_notes(states: Iterable[State], options: CompareOptions) -> list[str]:
+    """Return a note for each rule that matches nothing in any of one or more states."""
+    rules = options.each_rule()
+    notes: list[str] = []
+    for state in states if rules else ():
+        rules = {rule: alone for rule, alone in rules.items() if not state.uses(alone)}
+        notes = [f"The ignored path {rule} matches nothing." for rule in rules]
+        if not notes:
+            break
+    return notes
 
 
 class NativeState(State):

@@ -21,15 +21,6 @@ _OPENING = re.compile(
 )
 _FALSE_UTF_16 = re.compile(rb"""(\xef\xbb\xbf)?<\?xml[^>]{0,60}encoding=["']utf-16["']""", re.I)
 _COMMENT = re.compile(r"<!--.*?-->|<\?(?!xml\s).*?\?>", re.S)
-# A namespace, as a path has it where it was written by an earlier version.
-_ESCAPED_NAMESPACE = re.compile(r"%7B.*?%7D", re.I)
-
-
-def _without_namespaces(options: CompareOptions) -> CompareOptions:
-    return options._replace(
-        ignore=tuple(_ESCAPED_NAMESPACE.sub("", path) for path in options.ignore),
-        unordered=tuple(_ESCAPED_NAMESPACE.sub("", path) for path in options.unordered),
-    )
 
 
 class XmlState(DocumentState):
@@ -67,14 +58,9 @@ class XmlState(DocumentState):
 
     def trimmed(self, options: CompareOptions) -> Trimmed:
         """Give the document as if the ignored elements had never been in it."""
-        options = _without_namespaces(options)
         ignore = map(split_path, options.ignore)
         unordered = map(split_path, options.unordered)
         return Trimmed(self.value, ignore, unordered, loose=True, mends_order=True)
-
-    def matches(self, options: CompareOptions) -> bool:
-        """Tell whether an ignored or unordered path leads to a value."""
-        return super().matches(_without_namespaces(options))
 
     def text_discounts(self, old_text: str, new_text: str) -> set[Discount]:
         """Tell whether the comments differ."""

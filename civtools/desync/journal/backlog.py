@@ -7,7 +7,7 @@ import zlib
 from civtools.common import limits
 from civtools.common.errors import CivError, concerning
 from civtools.desync.formats.registry import state_from_files
-from civtools.desync.formats.state import State
+from civtools.desync.formats.state import State, digest_of
 from civtools.desync.journal.database import Database
 from civtools.desync.journal.records import OWN
 from civtools.desync.options import DEFAULT_OPTIONS, CompareOptions
@@ -16,18 +16,16 @@ _HEADER_ROOM = 200
 PACKED_LIMIT = limits.STATE_BYTES + limits.MIB
 
 
-def pack(state: State) -> bytes:
-    """Compress a line of JSON with the sizes of a state's files, and then the files."""
-    header = json.dumps({suffix: len(data) for suffix, data in state.files.items()}).encode()
+def pack_files(files: dict[str, bytes]) -> bytes:
+    """Compress a line of JSON with the sizes of a state's files, followed by the files."""
+    header = json.dumps({suffix: len(data) for suffix, data in files.items()}).encode()
     # The fastest level, to keep up with a game's ticks.
-    return zlib.compress(b"".join((header, b"\n", *state.files.values())), 1)
+    return zlib.compress(b"".join((header, b"\n", *files.values())), 1)
 
 
 def unpack(packed: bytes, options: CompareOptions = DEFAULT_OPTIONS) -> State:
-    """Read what `pack` has made, which may come from a stranger."""
-    if state := state_from_files(unpack_files(packed), options):
-        return state
-    raise CivError("a packed state is damaged", "bad-format")
+    """Read a packed state, which may come from an untrusted peer."""
+    return state_from_files(unpack_files(packed), options)
 
 
 def unpack_files(packed: bytes) -> dict[str, bytes]:
@@ -69,7 +67,7 @@ class Backlog:
         digest = bytes.fromhex(checksum)
         if self._db.run("SELECT 1 FROM holds WHERE tick = ? AND checksum = ?", tick, digest):
             return
-        packed = pack(state)
+        packed = pack_files(state.files)
         # Not the checksum: states that differ only in what is ignored must both be kept whole.
         state_id = hashlib.sha256(packed).digest()
         self._db.run("INSERT OR IGNORE INTO states VALUES (?, ?)", state_id, packed)
@@ -99,6 +97,11 @@ class Backlog:
             return None
         with concerning(self._db.path, detail=f"tick {tick}"):
             return unpack(packed, options)
+
+    def digest(self, tick: int, checksum: str) -> str | None:
+        """Return the digest of a state's exact bytes, or None if it is not held."""
+        packed = self.packed(tick, checksum)
+        return None if packed is None else digest_of(unpack_files(packed).values())
 
     def change_checksum(self, tick: int, old: str, new: str) -> None:
         """File a state under the checksum that new rules give it. It is then no longer agreed."""

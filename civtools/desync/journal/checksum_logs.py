@@ -11,29 +11,35 @@ from civtools.desync.journal.records import JournalEntry, Note, require_tick
 
 _LINE = re.compile(r"(?P<tick>[0-9]{1,20})[ \t]+(?P<checksum>[\w+/=:.-]{1,200})", re.ASCII)
 _HEX = re.compile(r"[0-9a-fA-F]+")
+_OUTDATED = "# not comparable:"
 
 
 class SyncLog(NamedTuple):
-    """A journal's own checksums, and the players' notes. Its `str` is a checksum log."""
+    """A journal's own checksums, and the players' notes. Its `str` is a checksum log.
+
+    `outdated` lists the ticks whose checksums come from an earlier version and are not comparable.
+    """
 
     name: str
     checksums: dict[int, str]
     notes: list[Note]
     shows_notes: bool
+    outdated: list[int]
 
     def to_json(self) -> dict[str, Any]:
         """Give it as JSON data, always with the notes."""
         rows = checksum_rows(self.checksums)
-        return {"name": self.name, "checksums": rows, "notes": plain(self.notes)}
+        notes = plain(self.notes)
+        return {"name": self.name, "checksums": rows, "notes": notes, "outdated": self.outdated}
 
     def __str__(self) -> str:
         by_tick = {tick: [f"{tick} {checksum}"] for tick, checksum in self.checksums.items()}
         if self.shows_notes:
             for note in self.notes:
                 by_tick.setdefault(note.tick, []).append(f"# {note.tick} {note.peer}: {note.text}")
-        lines = []
-        for tick in sorted(by_tick):
-            lines += by_tick[tick]
+        lines = [line for tick in sorted(by_tick) for line in by_tick[tick]]
+        if self.outdated:
+            lines.append(" ".join([_OUTDATED, *map(str, self.outdated)]))
         return as_text(*lines)
 
 
@@ -45,8 +51,10 @@ def checksum_rows(checksums: Mapping[int, str]) -> list[dict[str, Any]]:
 def log_of(file: FileName, shows_notes: bool) -> SyncLog:
     """Read a journal's checksums and notes."""
     with Journal(file) as journal:
-        journal.verify()
-        return SyncLog(journal.name, journal.checksums(), journal.notes, shows_notes)
+        journal.db.verify()
+        outdated = journal.outdated()
+        checksums = dict(sorted((outdated | journal.checksums()).items()))
+        return SyncLog(journal.name, checksums, journal.notes, shows_notes, sorted(outdated))
 
 
 def _parse_line(line: str) -> JournalEntry:
@@ -60,10 +68,13 @@ def _parse_line(line: str) -> JournalEntry:
     return JournalEntry(require_tick(int(match["tick"])), checksum)
 
 
-def parse_log(text: str) -> dict[int, str]:
-    """Read a checksum log into checksums by tick."""
+def parse_log(text: str) -> tuple[dict[int, str], dict[int, str]]:
+    """Return a log's current and outdated checksums, each by tick."""
     checksums: dict[int, str] = {}
+    outdated_ticks: set[str] = set()
     for number, line in enumerate(text.splitlines(), start=1):
+        if line.lower().startswith(_OUTDATED):
+            outdated_ticks.update(line.split())
         before_comment, _, _ = line.partition("#")
         content = before_comment.strip()
         if not content:
@@ -74,4 +85,7 @@ def parse_log(text: str) -> dict[int, str]:
                 cause = f"tick {tick} already has another checksum; keep the one that counts"
                 raise CivError(cause, "bad-format")
             checksums[tick] = checksum
-    return checksums
+    outdated = {
+        tick: checksums.pop(tick) for tick in list(checksums) if str(tick) in outdated_ticks
+    }
+    return checksums, outdated

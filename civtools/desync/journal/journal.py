@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import Self
 
 from civtools.common import limits
-from civtools.common.errors import CivError, FileName
+from civtools.common.errors import CivError, FileName, concerning
 from civtools.desync.formats.state import State
 from civtools.desync.journal.backlog import Backlog
-from civtools.desync.journal.database import Database, crc, with_crc
+from civtools.desync.journal.database import VERSION, Database, crc
+from civtools.desync.journal.migration import OLD_LAYOUT_UNTIL, migrate, stored_options
 from civtools.desync.journal.omissions import Omissions
 from civtools.desync.journal.records import (
     OWN,
@@ -25,17 +26,19 @@ from civtools.desync.journal.records import (
     require_name,
     require_tick,
 )
-from civtools.desync.legacy import version1, version2
 from civtools.desync.options import CompareOptions
 
 
 class Journal:
-    """An open journal file.
+    """An open journal file. Pass `create=True` to write to it.
 
-    options: those under which its checksums are made.
+    An older journal is migrated: in place for writing, and in a temporary copy for reading.
+
+    options: the options that its checksums were computed with.
     backlog: its states.
     omissions: the files that are not among them.
-    fewest_peers: how many peers, with its own, must agree on a state before it may be dropped.
+    fewest_peers: how many peers, including its own, must agree before a state is dropped.
+    old_layout_until: the last tick that version 1 or 2 recorded, or -1.
     """
 
     def __init__(self, path: FileName, create: bool = False) -> None:
@@ -44,10 +47,17 @@ class Journal:
         self.backlog = Backlog(self.db)
         self.omissions = Omissions(self.db)
         self.fewest_peers = 2
-        self.has_crcs = version1.has_crcs(self.db.version)
         try:
-            self.options = self._stored_options()
-        except CivError:
+            self.db.prepare(create)
+            if self.db.version < VERSION:
+                if not create:
+                    self.db.switch_to_copy()
+                with concerning(self.path):
+                    migrate(self.db)
+            self.options = stored_options(self.db)
+            last_old_tick = self.db.read_json(OLD_LAYOUT_UNTIL)
+            self.old_layout_until: int = -1 if last_old_tick is None else last_old_tick
+        except BaseException:
             self.db.close()
             raise
 
@@ -59,58 +69,36 @@ class Journal:
 
     # Settings
 
-    def setting(self, key: str) -> str | None:
-        """Return a stored setting, or None if it is not set."""
-        value: str | None = self.db.one("SELECT value FROM meta WHERE key = ?", key)
-        return value
-
-    def store_setting(self, key: str, value: str) -> None:
-        """Set or replace a setting."""
-        self.db.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value)
-
     @property
     def name(self) -> str:
         """The name of its player, or else of its file."""
-        return str(self.setting("name") or self.path.stem)
+        return str(self.db.setting("name") or self.path.stem)
 
     def rename(self, name: str) -> None:
         """Set its player's name. A peer of that name is forgotten."""
         with self.db.transaction():
-            self.store_setting("name", require_name(name))
+            self.db.store_setting("name", require_name(name))
             self.forget(name)
 
     def folders(self) -> list[str]:
         """List the folders that its own states came from."""
         try:
-            return list(json.loads(self.setting("folders") or "[]"))
+            return list(json.loads(self.db.setting("folders") or "[]"))
         except (ValueError, TypeError):
             raise self.db.damaged("its list of folders cannot be read") from None
 
     def set_folders(self, folders: Iterable[str]) -> None:
         """Say which folders its own states come from."""
-        self.store_setting("folders", json.dumps(sorted(set(folders))))
-
-    def _stored_options(self) -> CompareOptions:
-        # Outside the block, so that a busy database is not reported as damaged rules.
-        rules = self.setting("rules")
-        try:
-            if self.db.version == version1.VERSION:
-                return version1.stored_options(self.setting, lambda: _parse_rules(rules))
-            if self.db.version == version2.VERSION:
-                return _parse_rules(rules)._replace(legacy=version2.Version2Reading())
-            return _parse_rules(rules)
-        except (ValueError, TypeError, AttributeError, CivError):
-            raise self.db.damaged("its ignore rules are not as they were written") from None
+        self.db.store_setting("folders", json.dumps(sorted(set(folders))))
 
     def set_options(self, options: CompareOptions) -> None:
         """Change the options. Under other rules the checksums are made anew, from their states."""
-        options = options.reading_like(self.options)
         if options.checksum_rules != self.options.checksum_rules:
             with self.db.transaction():
                 self._remake_own_checksums(options)
                 self.db.run("DELETE FROM checksums WHERE peer != ?", OWN)
                 self.db.run("DELETE FROM rewrites")
-                self.store_setting("rules", with_crc(json.dumps(options.checksum_settings)))
+                self.db.write_json("rules", options.checksum_settings)
         self.options = options
 
     def _remake_own_checksums(self, options: CompareOptions) -> None:
@@ -124,27 +112,6 @@ class Journal:
             self.backlog.change_checksum(tick, old, new)
             self._insert(OWN, JournalEntry(tick, new))
 
-    # Damage
-
-    def verify(self) -> None:
-        """Refuse a journal whose checksums are not as they were written."""
-        for table in ("checksums", "holds", "rewrites"):
-            if self.db.one(f"PRAGMA integrity_check({table})") != "ok":
-                raise self.db.damaged(f"its table of {table} is broken")
-        if not self._are_checksums_sound():
-            raise self.db.damaged("a checksum is not as it was written")
-        for *fields, stored_crc in self.db.run("SELECT * FROM rewrites"):
-            if stored_crc != crc(*fields):
-                raise self.db.damaged("a reload is not as it was written")
-
-    def _are_checksums_sound(self) -> bool:
-        for tick, peer, digest, stored_crc, _live in self.db.run("SELECT * FROM checksums"):
-            if type(tick) is not int or type(peer) is not str or type(digest) is not bytes:
-                return False
-            if self.has_crcs and stored_crc != crc(tick, peer, digest):
-                return False
-        return True
-
     # Peers
 
     @property
@@ -155,7 +122,8 @@ class Journal:
     @property
     def peers_with_checksums(self) -> list[str]:
         """The peers of which it holds a checksum, `OWN` among them."""
-        return [name for (name,) in self.db.run("SELECT DISTINCT peer FROM checksums")]
+        query = "SELECT peer FROM checksums UNION SELECT peer FROM outdated"
+        return [name for (name,) in self.db.run(query)]
 
     def add_peer(self, name: str) -> None:
         """Keep states for a peer from now on."""
@@ -167,8 +135,8 @@ class Journal:
             if name not in self.peers:
                 return
             self.db.run("DELETE FROM peers WHERE name = ?", name)
-            self.db.run("DELETE FROM checksums WHERE peer = ?", name)
-            self.db.run("DELETE FROM rewrites WHERE peer = ?", name)
+            for table in ("checksums", "outdated", "rewrites"):
+                self.db.run(f"DELETE FROM {table} WHERE peer = ?", name)
             for tick in self.backlog.ticks_not_agreed():
                 self._update_agreement(tick)
 
@@ -210,6 +178,14 @@ class Journal:
     def checksums(self, peer: str = OWN) -> dict[int, str]:
         """Return a peer's checksums by tick, live or not."""
         query = "SELECT tick, lower(hex(checksum)) FROM checksums WHERE peer = ?"
+        return dict(self.db.run(query, peer))
+
+    def outdated(self, peer: str = OWN) -> dict[int, str]:
+        """Return a peer's checksums that could not be migrated, unless recorded again since."""
+        query = """
+            SELECT tick, lower(hex(checksum)) FROM outdated
+            WHERE peer = ? AND (tick, peer) NOT IN (SELECT tick, peer FROM checksums)
+        """
         return dict(self.db.run(query, peer))
 
     def live_entries(self, peer: str = OWN) -> list[JournalEntry]:
@@ -283,7 +259,8 @@ class Journal:
         with self.db.transaction():
             condition = "tick >= ? AND (peer = ? OR NOT (live AND ?))"
             self.db.run(f"DELETE FROM checksums WHERE {condition}", tick, OWN, sparing_live)
-            self.db.run("DELETE FROM rewrites WHERE tick >= ?", tick)
+            for table in ("outdated", "rewrites"):
+                self.db.run(f"DELETE FROM {table} WHERE tick >= ?", tick)
             self.backlog.drop_agreed(tick, limits.TICK)
             self.omissions.forget_lost(tick)
 
@@ -334,9 +311,8 @@ class Journal:
 
     def _insert(self, peer: str, entry: JournalEntry) -> None:
         digest = bytes.fromhex(entry.checksum)
-        row_crc = crc(entry.tick, peer, digest) if self.has_crcs else 0
         insert = "INSERT OR REPLACE INTO checksums VALUES (?, ?, ?, ?, 1)"
-        self.db.run(insert, entry.tick, peer, digest, row_crc)
+        self.db.run(insert, entry.tick, peer, digest, crc(entry.tick, peer, digest))
 
     def _update_agreement(self, tick: int) -> bool:
         """Mark a tick's state as agreed or disputed, and tell whether the tick diverges."""
@@ -362,10 +338,3 @@ class Journal:
             return False
         self.db.run("INSERT INTO notes VALUES (?, ?, ?, ?)", *note)
         return True
-
-
-def _parse_rules(stored: str | None) -> CompareOptions:
-    _, _, text = (stored or "").partition(" ")
-    if stored != with_crc(text):
-        raise ValueError("the CRC of the rules is wrong")
-    return CompareOptions.of(**json.loads(text))

@@ -77,7 +77,7 @@ class Joiner(Watcher):
 
     async def _say_hello(self, link: Link) -> None:
         await link.handshake(self.key, listening=False)
-        former = self.journal.setting("joined_as") or self.name
+        former = self.journal.db.setting("joined_as") or self.name
         hello = messages.hello(self.name, former, self._run_id, self.rules, self.options.settings)
         link.send([hello])
         answer = await link.receive()
@@ -86,7 +86,7 @@ class Joiner(Watcher):
         if answer["type"] != "welcome":
             raise PeerError("it sent no welcome")
         with self.journal.db.transaction():
-            self.journal.store_setting("joined_as", self.name)
+            self.journal.db.store_setting("joined_as", self.name)
             self.journal.fewest_peers = max(self.options.fewest_peers, answer["fewest"])
             self.journal.suspend_peers()
         self._link = link

@@ -11,7 +11,8 @@ from civtools.common.changes import Diff
 from civtools.common.errors import CivError, FileName
 from civtools.common.wording import counted
 from civtools.desync.comparison import Comparison
-from civtools.desync.discover.sources import Source, journal_sources
+from civtools.desync.discover.journals import journal_sources
+from civtools.desync.discover.sources import Source
 from civtools.desync.divergence import compare
 from civtools.desync.formats.registry import as_state
 from civtools.desync.formats.values import Converter
@@ -107,7 +108,7 @@ class Monitor:
             self._prepare(self._journal, options, peers)
 
     def _prepare(self, journal: Journal, options: CompareOptions, peers: Iterable[str]) -> None:
-        journal.verify()
+        journal.db.verify()
         with journal.db.transaction():
             journal.rename(self.name)
             journal.set_options(options)

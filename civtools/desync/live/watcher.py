@@ -10,10 +10,9 @@ from queue import SimpleQueue
 from civtools.common import limits
 from civtools.common.wording import printable
 from civtools.desync.comparison import Comparison, Skipped
-from civtools.desync.discover.journals import as_read_today
-from civtools.desync.discover.sources import Source, journal_sources
+from civtools.desync.discover.journals import journal_sources
+from civtools.desync.discover.sources import Source
 from civtools.desync.divergence import compare
-from civtools.desync.journal.backlog import unpack
 from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.records import OWN, JournalEntry, Note, Rewrite
 from civtools.desync.live import messages
@@ -62,11 +61,11 @@ class Watcher(ABC):
         self._reported_tick: int | None = None
         self._reported_at = 0.0
         self._prepare_journal()
-        self.rules = self._shared_rules()
+        self.rules = options.compare_options.checksum_rules
 
     def _prepare_journal(self) -> None:
         journal = self.journal
-        journal.verify()
+        journal.db.verify()
         with journal.db.transaction():
             journal.fewest_peers = self.options.fewest_peers
             journal.set_options(self.options.compare_options)
@@ -75,17 +74,6 @@ class Watcher(ABC):
                 journal.forget(peer)
             journal.suspend_peers()
             journal.suspend(OWN)
-
-    def _shared_rules(self) -> list[str]:
-        given = self.options.compare_options
-        stored = self.journal.options
-        rules = given.checksum_rules
-        if stored.legacy and (packed := self.journal.own_packed_state(self.journal.latest_tick)):
-            # Only peers that read states alike can be compared.
-            latest = unpack(packed, stored)
-            if as_read_today(latest, given).checksum(given) != latest.checksum(stored):
-                rules.append(f"(as a journal of version {self.journal.db.version} reads files)")
-        return rules
 
     @abstractmethod
     def publish(self, batch: Sequence[Message]) -> None:

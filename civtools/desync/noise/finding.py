@@ -19,7 +19,7 @@ from civtools.desync.formats.text_state import TextState
 from civtools.desync.noise.line_rules import TextPair, count_numbers, line_proposals
 from civtools.desync.noise.path_rules import DocumentPair, count_values, path_proposals
 from civtools.desync.noise.proposal import Proposal
-from civtools.desync.options import HEADER, CompareOptions
+from civtools.desync.options import RULES_HEADER, CompareOptions
 
 _ROUNDS = 5
 _MOST_RULES = 1000
@@ -48,10 +48,10 @@ class Noise(NamedTuple):
 
     def __str__(self) -> str:
         if not self.rules:
-            return as_text(HEADER, "# The runs agree as they are.")
+            return as_text(RULES_HEADER, "# The runs agree as they are.")
         share = share_text(self.ignored)
         lines = [
-            HEADER,
+            RULES_HEADER,
             f"# These hide up to {share} of a state. Read them, as that could be a desync.",
         ]
         for rule in self.rules:

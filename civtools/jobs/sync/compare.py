@@ -9,10 +9,11 @@ from civtools.analysis.explain.explanation import Explanation
 from civtools.common.errors import CivError, FileName
 from civtools.common.files import FileNames, Written, paths_of, require_suffix, write_file
 from civtools.desync.bundle import BUNDLED_STATE, make_bundle
-from civtools.desync.comparison import Comparison
+from civtools.desync.comparison import Comparison, Explained
 from civtools.desync.discover.index import Progress
 from civtools.desync.discover.opening import open_sources
-from civtools.desync.divergence import compare, with_explanations
+from civtools.desync.discover.sources import Source
+from civtools.desync.divergence import compare
 from civtools.desync.formats.state import State
 from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 from civtools.storage.finding import find_saves, holds_saves
@@ -33,10 +34,31 @@ def sync_compare(
     options = CompareOptions.of_call(sync_compare, ignore, keywords)
     with open_sources(paths_of(sources), options, progress) as opened:
         found = compare(opened.sources, opened.options)
-        return with_explanations(found, opened.sources, _explain_capture)
+        return found._replace(explanations=_explain_divergence(found, opened.sources))
 
 
-def _explain_capture(old: State, new: State) -> Explanation | None:
+def _explain_divergence(found: Comparison, sources: list[Source]) -> list[Explained]:
+    """Explain one peer's save from the other's, or else each from the last agreed tick."""
+    if found.first_divergence is None or not found.diffs:
+        return []
+    one, other, _ = found.diffs[0]
+    agreed = f"tick {found.last_agreed}"
+    states: dict[str, State | None] = {}
+    for source in sources:
+        if source.name in (one, other):
+            states[source.name] = source.state(found.first_divergence)
+            if not isinstance(states[source.name], SaveState):
+                return []
+            if found.last_agreed is not None:
+                states[agreed] = states.get(agreed) or source.state(found.last_agreed)
+    for pairs in ([(one, other), (other, one)], [(agreed, one), (agreed, other)]):
+        steps = [(old, new, _explain_capture(states.get(old), states[new])) for old, new in pairs]
+        if explained := [Explained(old, new, step) for old, new, step in steps if step is not None]:
+            return explained
+    return []
+
+
+def _explain_capture(old: State | None, new: State | None) -> Explanation | None:
     """Explain the step from one save to another, if a city was captured in it."""
     if not (isinstance(old, SaveState) and isinstance(new, SaveState)):
         return None

@@ -132,7 +132,7 @@ def test_version_1_still_opens(tmp_path):
 
 @pytest.mark.parametrize(
     "content",
-    [b"x", b"some notes of mine\n" * 50, "CREATE TABLE mine (a)", "PRAGMA user_version = 4"],
+    [b"x", b"some notes of mine\n" * 50, "CREATE TABLE mine (a)", "PRAGMA user_version = 5"],
 )
 def test_another_file_is_never_taken_for_a_journal(here, content):
     path = here / "other"

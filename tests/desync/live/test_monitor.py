@@ -152,7 +152,7 @@ def test_peers_that_share_a_name_are_told_so(monitor):
     [
         ("write(1, 0)", "In sync up to tick 1"),
         ("write(1, hash('a'))", "First divergence at tick 1."),
-        ("write(1, 0), write(1 + seed, 0)", "run1: it did not write tick 3"),
+        ("write(1, 0), write(1 + seed, 0)", "run1 has no tick 3"),
         ("write(1, 0), 1 / (seed - 2)", "ZeroDivisionError"),
         ("pass", "wrote no states"),
         ("write(1, 0), write('final', seed)", "differs from it, as in 0: 1 -> 2"),

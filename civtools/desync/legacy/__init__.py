@@ -1,1 +1,0 @@
-"""What is needed only for journals of earlier format versions."""
