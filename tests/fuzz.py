@@ -96,7 +96,7 @@ def imported_json(dice, source):
 
 def checksum_logs(dice, _):
     log = "".join(f"{tick} {dice.randbytes(32).hex()}\r\n" for tick in range(6)) + "# note\n"
-    assert all(tick >= 0 for tick in parse_log(mutate(dice, log.encode()).decode("latin-1")))
+    assert all(tick >= 0 for tick in parse_log(mutate(dice, log.encode()).decode("latin-1"))[0])
 
 
 MESSAGES = [

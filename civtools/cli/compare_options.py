@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from civtools.cli.options import FILE
+from civtools.cli.options import FILE, format_option
 from civtools.desync.options import CompareOptions
 
 Command = Callable[..., None]
@@ -63,11 +63,7 @@ _STATE_OPTIONS = {
         help="Pair this list's records by a field.",
     ),
     "key_order": click.option("--key-order", is_flag=True, help="The order of keys counts."),
-    "format": click.option(
-        "--format",
-        metavar="NAME",
-        help="json, xml, yaml, ini, sqlite, msgpack, text or bytes. Else told by the content.",
-    ),
+    "format": format_option,
     "decode": click.option(
         "--decode", metavar="COMMAND", help="Turns the file {} into JSON or text first."
     ),

@@ -22,6 +22,11 @@ FILE = click.Path(path_type=Path, readable=False)
 DIFFERENT = 1
 
 save_argument = click.argument("file", metavar="SAVE", type=FILE)
+format_option = click.option(
+    "--format",
+    metavar="NAME",
+    help="json, xml, yaml, ini, sqlite, msgpack, text or bytes. By default it is detected.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 all_option = click.option("--all", "everything", is_flag=True, help="List every change.")
 force_option = click.option("--force", is_flag=True, help="Replace an existing file.")

@@ -202,6 +202,6 @@ def _ignored_share(peers: Sequence[Source], options: CompareOptions) -> float:
     if options.has_rules:
         for peer in peers:
             states = map(peer.state, spread(sorted(peer.checksums), _TICKS_EXAMINED))
-            if shares := [state.hidden_share(options) for state in states if state]:
+            if shares := [state.ignored_share(options) for state in states if state]:
                 return max(shares)
     return 0.0

@@ -7,25 +7,26 @@ from civtools.common.errors import concerning
 from civtools.model.loading import SaveLike, opened
 from civtools.model.save import Save
 from civtools.paths.tree import value_at
-from civtools.storage.names import suffix_of
+from civtools.storage.finding import is_part_of_a_save
 
 
-def get(save: SaveLike, path: str, *, raw: bool = False) -> Any:
+def get(save: SaveLike, path: str, *, raw: bool = False, format: str | None = None) -> Any:
     """Return the value at a path of a save, or of the file of another state.
 
     With a `*` in the path, that is a dict of the paths matched and their values. With `raw`,
-    numbers are not turned into their names.
+    numbers are not turned into their names. `format` names the file's format, as for `diff`.
     """
-    if isinstance(save, Save) or suffix_of(Path(save).name):
+    if isinstance(save, Save) or (format is None and is_part_of_a_save(Path(save))):
         with opened(save) as own:
             return value_at(own, path, raw=raw)
     # Imported only here, so that asking a save does not wait for the desync finder to load.
     from civtools.analysis.diff.save_state import SaveState, register_saves
     from civtools.desync.formats.registry import read_named
+    from civtools.desync.options import CompareOptions
 
     register_saves()
     with concerning(save):
-        state = read_named(Path(save))
+        state = read_named(Path(save), CompareOptions(format=format))
         if isinstance(state, SaveState):
             return get(state.save, path, raw=raw)
         return state.get(path)

@@ -63,6 +63,16 @@ def is_named_as_a_save(path: Path) -> bool:
     return suffix_of(path.name) is not None
 
 
+def is_part_of_a_save(path: Path) -> bool:
+    """Return whether a file is an SVE, or a MAP with one. Many other games have `.map` files."""
+    if not is_named_as_a_save(path):
+        return False
+    if suffix_of(path.name) == "sve":
+        return True
+    place = _place_of(path)
+    return any(place.find(name) for name in possible_partners(path.name))
+
+
 def zip_around(path: Path) -> Path | None:
     """Find the zip that a path leads through, if there is one."""
     inside = _through_zip(path)

@@ -235,6 +235,7 @@ def state_bomb():
         (lambda: sparse("DEMO.SVE", 1 << 32), "inspect DEMO.SVE", "too large"),
         (map_bomb, "map DEMO.SVE", "more pixels"),
         (lambda: sparse("a.json", limits.STATE_BYTES + 1), "diff a.json a.json", "too large"),
+        (lambda: sparse("a", limits.BINARY_STATE_BYTES + 1), "diff a a", "too large"),
         (lambda: sparse("a.json", limits.EXPORT_BYTES + 1), "import a.json", "too large"),
         (
             lambda: sparse("a.txt", limits.CHECKSUM_LOG_BYTES + 1),
@@ -261,7 +262,7 @@ def state_bomb():
         (lambda: state(bz2.compress(bytes(limits.MIB)) * 5000), "diff a a", "unpacks to more"),
         (lambda: state(lzma.compress(bytes(limits.MIB)) * 5000), "diff a a", "unpacks to more"),
         (lambda: state(xz_with_a_huge_dictionary()), "diff a a", "limit"),
-        (lambda: zip_bomb("a", "x", "y"), "diff a a", "unpacks to more"),
+        (lambda: zip_bomb("a", *"abcdefghijklmno"), "diff a a", "unpacks to more"),
         (lambda: zip_bomb("a.zip", "X.SVE"), "inspect a.zip", "too large"),
         (lambda: state(zip_of(dict.fromkeys(map(str, range(10_001)), b""))), "diff a a", "10,000"),
         (lambda: state(reduce(lambda d, _: gzip.compress(d), range(6), b"")), "diff a a", "times"),

@@ -153,3 +153,10 @@ def test_pruning_keeps_what_a_bug_report_needs():
     result = run("sync", "prune", "a.journal", folder("b", range(30), wrong=[10]), "--json")
     assert json.loads(result.stdout) == {"dropped": 23, "kept": 7}
     assert compare("a.journal", "b")["changes"]
+
+
+@pytest.mark.parametrize("spelling", ["0xab", "0XAB", "ab", "0x00Ab"])
+def test_a_hexadecimal_checksum_can_be_spelled_in_any_way(spelling):
+    Path("a.log").write_text("1 0xAB\n2 0xCD\n")
+    Path("b.log").write_text(f"1 {spelling}\n2 0xce\n")
+    assert compare("a.log", "b.log")["first_divergence"] == 2

@@ -135,7 +135,8 @@ def test_a_zip_is_compared_by_member():
 def test_one_insertion_is_one_change():
     dice = random.Random(0)
     data, numbers = dice.randbytes(100_000), [dice.randrange(9) for _ in range(100_000)]
-    assert told(data, data[:50] + b"new" + data[50:]) == ['bytes.50-52: added "6e6577"']
+    (change,) = civtools.diff(data, data[:50] + b"new" + data[50:]).changes
+    assert (change.path, change.kind, change.new) == ("bytes.50-52", "added", "6e6577")
     assert str(civtools.diff(numbers, [*numbers[:50], 77, *numbers[50:]])) == "50: added 77"
 
 

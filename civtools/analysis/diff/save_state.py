@@ -19,7 +19,13 @@ from civtools.desync.options import CompareOptions
 from civtools.model.loading import load
 from civtools.model.save import Save
 from civtools.paths.tree import value_at
-from civtools.storage.finding import find_saves, holds_saves, is_named_as_a_save, locate
+from civtools.storage.finding import (
+    find_saves,
+    holds_saves,
+    is_named_as_a_save,
+    is_part_of_a_save,
+    locate,
+)
 from civtools.storage.names import is_autosave, suffix_of
 
 _LONGEST_FILE_NAME = 255
@@ -53,8 +59,8 @@ class SaveState(NativeState):
 
     @classmethod
     def claims(cls, path: Path) -> bool:
-        """Tell whether a file is named as an SVE or a MAP."""
-        return is_named_as_a_save(path)
+        """Return whether a file is an SVE, or the MAP that belongs to one."""
+        return is_part_of_a_save(path)
 
     @classmethod
     def named_by(cls, path: Path) -> list[Path]:

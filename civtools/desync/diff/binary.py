@@ -2,89 +2,129 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
+from civtools.common import limits
 from civtools.common.changes import Change, Members, brief
 from civtools.common.wording import counted
 from civtools.desync.diff.sequences import Stretch, fewest_edits
 
-# Differences less than 8 bytes apart are likely one value.
+# Differences less than 8 bytes apart are probably one value.
 _NEAR = 8
 _NEARBY_NONZERO_BYTES = re.compile(rb"[^\0]++(?:\0{1,7}+[^\0]++)*+")
-# More changes than this are one group.
+# More changes than this become one group.
 _MANY = 10_000
 _SHOWN_WIDTH = 34
+# Larger inputs are split into pieces of this size, which also limits a change's values.
+_PIECE = 8 * limits.MIB
+_BLOCK = 64 * 1024
+_ANCHOR = 256
+# Random bytes rarely contain 8 printable characters in a row, or a word of 4 letters.
+_READABLE = re.compile(rb"[ -~]{8,}+|[ -~]{0,4}(?:[a-z]{4}|[A-Z]{4})[ -~]*+")
+_CONTEXT_DISTANCE = 4096
+_CONTEXT_WIDTH = 60
 
 
 def diff_bytes(old: bytes, new: bytes) -> list[Change]:
-    """Find the stretches of bytes that were changed, added or removed."""
+    """Return the ranges of bytes that were changed, added or removed."""
+
+    def spans() -> Iterator[Stretch]:
+        return _join_nearby(_spans(old, new, Stretch(range(len(old)), range(len(new)))))
+
+    remaining = spans()
+    first = list(islice(remaining, _MANY + 1))
+    if len(first) <= _MANY:
+        return [_change(old, new, span) for span in first]
+    size = len(first) + sum(1 for _ in remaining)
+    members = Members(size, lambda: (_change(old, new, span) for span in spans()))
+    text = f"bytes: changed in {counted(size, 'place')}, as in {_change(old, new, first[0]).text}"
+    return [Change("bytes", "grouped", None, None, text, members=members)]
+
+
+def _cut(data: bytes, offsets: range) -> bytes:
+    return data[offsets.start : offsets.stop]
+
+
+def _spans(old: bytes, new: bytes, part: Stretch, may_shift: bool = True) -> Iterator[Stretch]:
+    """Yield the spans that differ in a part. A large part is split where both sides match."""
+    ours, theirs = part
+    for end, rest in ((slice(_BLOCK), slice(_BLOCK, None)), (slice(-_BLOCK, None), slice(-_BLOCK))):
+        while len(ours) > 2 * _BLOCK < len(theirs) and _cut(old, ours[end]) == _cut(
+            new, theirs[end]
+        ):
+            ours, theirs = ours[rest], theirs[rest]
+    if min(len(ours), len(theirs)) <= _PIECE:
+        for span in _spans_in_piece(_cut(old, ours), _cut(new, theirs), may_shift):
+            yield Stretch(
+                ours[span.old.start : span.old.stop], theirs[span.new.start : span.new.stop]
+            )
+        return
+    middle = min(len(ours), len(theirs)) // 2
+    anchor = _cut(old, ours[middle : middle + _ANCHOR])
+    found = theirs[middle]
+    if not new.startswith(anchor, found):
+        reach = abs(len(ours) - len(theirs)) + _BLOCK
+        found = new.find(anchor, max(found - reach, theirs.start), min(found + reach, theirs.stop))
+    split = middle if found < 0 else found - theirs.start
+    yield from _spans(old, new, Stretch(ours[:middle], theirs[:split]), found >= 0)
+    yield from _spans(old, new, Stretch(ours[middle:], theirs[split:]), found >= 0)
+
+
+def _spans_in_piece(old: bytes, new: bytes, may_shift: bool) -> Iterator[Stretch]:
+    """Yield insertions and deletions if they explain most unequal bytes, or else replacements."""
     shared = min(len(old), len(new))
     # This has a zero wherever the two sides agree.
     xor = (int.from_bytes(old[:shared]) ^ int.from_bytes(new[:shared])).to_bytes(shared)
-    shifted = _shifted_spans(old, new, unequal=shared - xor.count(0))
-    if shifted is not None:
-        return [_change(old, new, span) for span in _join_nearby(shifted)]
-
-    changes = _changes_in_place(old, new, xor)
-    if len(old) != len(new):
-        tail = Stretch(range(shared, len(old)), range(shared, len(new)))
-        changes.append(_change(old, new, tail))
-    return changes
-
-
-def _shifted_spans(old: bytes, new: bytes, unequal: int) -> list[Stretch] | None:
-    """Find insertions and deletions, but only if they explain most of the unequal bytes."""
-    if not unequal:
-        return None
-    if len(old) == len(new):
-        most = (unequal - 1) // 4
-    else:
-        most = abs(len(old) - len(new)) + (unequal - 1) // 2
-    return fewest_edits(old, new, most)
+    unequal = shared - xor.count(0)
+    growth = abs(len(old) - len(new))
+    if unequal and (may_shift or growth):
+        most = growth + (unequal - 1) // 2 if growth else (unequal - 1) // 4
+        if (shifted := fewest_edits(old, new, most)) is not None:
+            yield from shifted
+            return
+    for match in _NEARBY_NONZERO_BYTES.finditer(xor):
+        yield Stretch(range(*match.span()), range(*match.span()))
+    if growth:
+        yield Stretch(range(shared, len(old)), range(shared, len(new)))
 
 
-def _join_nearby(spans: Iterable[Stretch]) -> list[Stretch]:
-    joined: list[Stretch] = []
+def _join_nearby(spans: Iterable[Stretch]) -> Iterator[Stretch]:
+    last = None
     for span in spans:
-        if joined and span.old.start - joined[-1].old.stop < _NEAR:
-            last = joined.pop()
+        if last and span.old.start - last.old.stop < _NEAR:
             span = Stretch(
                 range(last.old.start, span.old.stop), range(last.new.start, span.new.stop)
             )
-        joined.append(span)
-    return joined
-
-
-def _changes_in_place(old: bytes, new: bytes, xor: bytes) -> list[Change]:
-    def each_change() -> Iterator[Change]:
-        for match in _NEARBY_NONZERO_BYTES.finditer(xor):
-            offsets = range(match.start(), match.end())
-            yield _change(old, new, Stretch(offsets, offsets))
-
-    size = sum(1 for _ in _NEARBY_NONZERO_BYTES.finditer(xor))
-    if size <= _MANY:
-        return list(each_change())
-    example = next(each_change())
-    text = f"bytes: changed in {counted(size, 'place')}, as in {example.text}"
-    return [Change("bytes", "grouped", None, None, text, members=Members(size, each_change))]
+        elif last:
+            yield last
+        last = span
+    if last:
+        yield last
 
 
 def _change(old: bytes, new: bytes, span: Stretch) -> Change:
-    """Make the change of one span. Its path counts in the new bytes, unless it was removed."""
-    before = old[span.old.start : span.old.stop].hex()
-    after = new[span.new.start : span.new.stop].hex()
+    """Return the change of one span. Its offsets are in the new bytes, unless it was removed."""
+    before = _cut(old, span.old[:_PIECE]).hex()
+    after = _cut(new, span.new[:_PIECE]).hex()
+    data, offsets = (new, span.new) if after else (old, span.old)
+    path = f"bytes.{offsets[0]}" if len(offsets) == 1 else f"bytes.{offsets[0]}-{offsets[-1]}"
+    place = path + _context(data, offsets)
     if not after:
-        path = _path_of(span.old)
-        return Change(path, "removed", before, None, f"{path}: removed {_shown(before)}")
-    path = _path_of(span.new)
+        return Change(path, "removed", before, None, f"{place}: removed {_shown(before)}")
     if not before:
-        return Change(path, "added", None, after, f"{path}: added {_shown(after)}")
-    return Change(path, "changed", before, after, f"{path}: {_shown(before)} -> {_shown(after)}")
+        return Change(path, "added", None, after, f"{place}: added {_shown(after)}")
+    return Change(path, "changed", before, after, f"{place}: {_shown(before)} -> {_shown(after)}")
 
 
-def _path_of(offsets: range) -> str:
-    if len(offsets) == 1:
-        return f"bytes.{offsets[0]}"
-    return f"bytes.{offsets[0]}-{offsets[-1]}"
+def _context(data: bytes, offsets: range) -> str:
+    """Return the nearest readable text before some bytes, or else after them."""
+    backward = data[max(offsets.start - _CONTEXT_DISTANCE, 0) : offsets.start][::-1]
+    if runs := [match[0] for match in islice(_READABLE.finditer(backward), 2)]:
+        text = b" ... ".join(runs)[:_CONTEXT_WIDTH][::-1]
+        return f" (after {brief(text.decode(), 2 * _CONTEXT_WIDTH)})"
+    if match := _READABLE.search(data, offsets.stop, offsets.stop + _CONTEXT_DISTANCE):
+        return f" (before {brief(match[0].decode(), _CONTEXT_WIDTH)})"
+    return ""
 
 
 def _shown(digits: str) -> str:

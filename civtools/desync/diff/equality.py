@@ -4,6 +4,7 @@
 """
 
 import marshal
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -31,7 +32,8 @@ class Equality:
         if old is new:
             return True
         if old != new:
-            return False
+            # Only NaN differs from itself.
+            return type(old) is type(new) is float and math.isnan(old) and math.isnan(new)
         return _marshalled(old) == _marshalled(new) or self._text(old) == self._text(new)
 
     def unequal(self, old: list[Any], new: list[Any]) -> list[int]:

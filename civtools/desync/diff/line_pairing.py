@@ -14,6 +14,12 @@ NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?!\w)")
 _WEIGHT_OF_NUMBERS = 0.2
 _FEWEST_WORTH_A_SECOND_TRY = 4
 _FARTHEST_SLIDE = 100
+_KEY = re.compile(r"\s*([^:=]{1,40}?)\s*[:=]")
+_ID_FIELD = re.compile(r"""(?i)"?\b(id|uid|uuid|guid)"?\s*[=:]\s*"?([\w-]{1,40})""")
+_BRACE = re.compile(r"[{}]")
+_ONLY_BRACES = re.compile(r"[\s{}\[\],;]*")
+_LEVELS_NAMED = 3
+_LONGEST_LABEL = 40
 
 
 class LinePairing(NamedTuple):
@@ -118,12 +124,6 @@ def _with_swaps_as_moves(pairing: LinePairing, old: list[str], new: list[str]) -
     return LinePairing(removed, added, sorted(pending))
 
 
-_KEY = re.compile(r"\s*([^:=]{1,40}?)\s*[:=]")
-_ONLY_BRACES = re.compile(r"[\s{}\[\],;]*")
-_LEVELS_NAMED = 3
-_LONGEST_LABEL = 40
-
-
 def indent_of(line: str) -> int:
     """Count the white space at the start of a line."""
     return len(line) - len(line.lstrip())
@@ -143,34 +143,56 @@ def _label_of(line: str) -> str:
     return label
 
 
+def id_in(line: str) -> str:
+    """Return a line's id field as `id=77`, if it has exactly one."""
+    fields = _ID_FIELD.findall(line)
+    return "=".join(fields[0]) if len(fields) == 1 else ""
+
+
 class LinePlaces:
-    """The lines of a text, each with the line that encloses it."""
+    """The lines of a text, each with the lines that enclose it."""
 
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
 
     @cached_property
-    def _parents(self) -> list[int | None]:
-        parents: list[int | None] = []
-        # The lines that are open, each with its level: the open braces, and then its indentation.
-        open_lines: list[tuple[tuple[int, int], int]] = []
-        braces = 0
+    def _blocks(self) -> list[tuple[int | None, int | None]]:
+        """For each line, the index of its heading, and of the line with its opening brace."""
+        blocks: list[tuple[int | None, int | None]] = []
+        # The open headings, each with its level: the number of open braces, then its indentation.
+        headings: list[tuple[tuple[int, int], int]] = []
+        braces: list[int] = []
         for index, line in enumerate(self._lines):
-            level = (braces, indent_of(line))
-            braces = max(braces + line.count("{") - line.count("}"), 0)
+            level = (len(braces), indent_of(line))
             has_words = not _ONLY_BRACES.fullmatch(line)
-            while has_words and open_lines and open_lines[-1][0] >= level:
-                open_lines.pop()
-            parents.append(open_lines[-1][1] if open_lines else None)
+            while has_words and headings and headings[-1][0] >= level:
+                headings.pop()
+            blocks.append((headings[-1][1] if headings else None, braces[-1] if braces else None))
             if has_words:
-                open_lines.append((level, index))
-        return parents
+                headings.append((level, index))
+            for brace in _BRACE.findall(line):
+                if brace == "{":
+                    braces.append(index)
+                elif braces:
+                    braces.pop()
+        return blocks
+
+    @cached_property
+    def _ids(self) -> dict[tuple[int | None, int | None], str]:
+        """The id of each block that has exactly one."""
+        ids: dict[tuple[int | None, int | None], str] = {}
+        for block, line in zip(self._blocks, self._lines, strict=True):
+            if _ID_FIELD.match(line.lstrip()):
+                ids[block] = "" if block in ids else id_in(line)
+        return ids
 
     def enclosing(self, index: int) -> list[str]:
-        """List the nearest few lines that enclose one, from the outside in."""
+        """Return the labels of the nearest few lines that enclose one, outermost first."""
         labels: list[str] = []
-        parent = self._parents[index]
-        while parent is not None and len(labels) < _LEVELS_NAMED:
-            labels.insert(0, _label_of(self._lines[parent]))
-            parent = self._parents[parent]
+        block = self._blocks[index]
+        while (heading := block[0]) is not None and len(labels) < _LEVELS_NAMED:
+            labels.insert(
+                0, f"{_label_of(self._lines[heading])} {self._ids.get(block, '')}".strip()
+            )
+            block = self._blocks[heading]
         return labels

@@ -11,6 +11,7 @@ from civtools.desync.diff.line_pairing import (
     NUMBER,
     LinePairing,
     LinePlaces,
+    id_in,
     key_of,
     pair_lines,
     shape_of,
@@ -52,7 +53,8 @@ class _Side:
         labels = self.places.enclosing(run[0])
         line = self.lines[run[0]]
         if with_key and (labels or len(line) > _LONGEST_SHOWN_WHOLE) and key_of(line):
-            labels.append(key_of(line))
+            inline_id = id_in(line.partition("{")[2])
+            labels.append(f"{key_of(line)} {inline_id}".strip())
         if not labels:
             return self.path_of(run)
         return self._readable(f"{self.path_of(run)} ({' > '.join(labels)})")

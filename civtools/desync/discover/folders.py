@@ -11,7 +11,7 @@ from typing import NamedTuple
 from civtools.common.errors import concerning
 from civtools.common.files import os_errors, walk_files
 from civtools.desync.discover.order import are_named_as_slots
-from civtools.desync.discover.tick_files import TickFiles, is_scratch
+from civtools.desync.discover.tick_files import TickFiles, is_scratch, is_side_file
 from civtools.desync.discover.ticks import (
     NumberInName,
     Series,
@@ -105,7 +105,7 @@ def list_folder(folder: PeerFolder, options: CompareOptions) -> FolderListing:
         candidates = {}
         for name, path in _entries(folder.path, options).items():
             own_name = folder.own_name(name)
-            if own_name and _is_candidate(name, options):
+            if own_name and _is_candidate(name, options) and not is_side_file(path):
                 candidates[own_name] = path
         return list_files(candidates, options, are_all_meant=bool(options.files))
 

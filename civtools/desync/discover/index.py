@@ -6,9 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from civtools.common import limits
 from civtools.common.errors import CivError, concerning
-from civtools.common.files import read_file
 from civtools.desync.comparison import Skipped
 from civtools.desync.discover.folders import FolderListing, PeerFolder, list_files, list_folder
 from civtools.desync.discover.logs import CutLog, cut_log
@@ -16,10 +14,10 @@ from civtools.desync.discover.order import may_be_slots, starts_over, tick_field
 from civtools.desync.discover.other_files import OtherFile, other_files_in, other_members_of
 from civtools.desync.discover.tick_files import TickFiles
 from civtools.desync.discover.ticks import is_labelled
-from civtools.desync.formats.registry import native_format, recognise, states_named
+from civtools.desync.formats.registry import content_of, native_format, recognise, states_named
 from civtools.desync.formats.state import State, digest_of
 from civtools.desync.journal.records import require_tick
-from civtools.desync.options import CompareOptions
+from civtools.desync.options import DEFAULT_OPTIONS, CompareOptions
 
 # Is told the name of a source, how many of its files are read, and how many it has.
 Progress = Callable[[str, int, int], None]
@@ -249,7 +247,7 @@ def _digest(state: TickFiles) -> str:
         raise CivError("it is empty")
     digest = hashlib.sha256()
     for name, file in files.items():
-        data = read_file(file, limits.STATE_BYTES)
+        data = content_of(file, DEFAULT_OPTIONS)
         if not data:
             # A game that has written nothing gives no sign of being in sync.
             raise CivError("it is empty")

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common.errors import CivError
-from civtools.common.files import os_errors
 from civtools.desync.discover.folders import PeerFolder, list_folder, peers_sharing
 from civtools.desync.discover.index import Progress, equal_ticks
 from civtools.desync.discover.journals import (
@@ -25,6 +24,7 @@ from civtools.desync.discover.sources import (
     folder_source,
     log_source,
 )
+from civtools.desync.discover.tick_files import first_bytes
 from civtools.desync.formats.registry import native_format, recognise, states_named
 from civtools.desync.formats.sqlite_state import MAGIC
 from civtools.desync.formats.wrappers import is_packed
@@ -38,14 +38,6 @@ class OpenSources(NamedTuple):
 
     sources: list[Source]
     options: CompareOptions
-
-
-def _first_bytes(path: Path) -> bytes:
-    with os_errors(path, "read it"):
-        if not path.is_file():
-            return b""
-        with path.open("rb") as file:
-            return file.read(len(MAGIC))
 
 
 def is_source(path: Path, options: CompareOptions) -> bool:
@@ -66,7 +58,7 @@ def open_sources(
         raise CivError("the same source is named twice", "bad-source")
     with ExitStack() as stack:
         # Any database is opened as a journal, so that a damaged one is told as such.
-        databases = [path for path in paths if _first_bytes(path) == MAGIC]
+        databases = [path for path in paths if first_bytes(path) == MAGIC]
         journals = {path: stack.enter_context(Journal(path)) for path in databases}
         for journal in journals.values():
             journal.db.verify()
@@ -145,7 +137,7 @@ def _one_source_each(
 
 def _source_in_file(path: Path, options: CompareOptions, progress: Progress | None) -> Source:
     is_archive_of_saves = path.is_file() and states_named(path) != [path]
-    start = _first_bytes(path)
+    start = first_bytes(path)
     is_json_lines = bool(options.tick_field) and (b"{" in start or is_packed(start))
     if is_archive_of_saves or options.tick_line or is_json_lines:
         return file_source(path, options, progress)

@@ -132,6 +132,6 @@ def other_members_of(
 
 
 def _digest_of_member(archive: Path, member: zipfile.ZipInfo) -> str:
-    require_within(member.file_size, limits.STATE_BYTES)
+    require_within(member.file_size, limits.BINARY_STATE_BYTES)
     with unpacking("zip"), zipfile.ZipFile(archive) as opened:
         return hashlib.sha256(opened.read(member)).hexdigest()

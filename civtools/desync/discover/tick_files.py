@@ -1,5 +1,6 @@
 """The files that make up the state of one tick."""
 
+import os
 import re
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -11,6 +12,7 @@ from civtools.common.path_syntax import ALL
 from civtools.desync.comparison import Skipped
 from civtools.desync.discover.order import tick_of_slot
 from civtools.desync.formats.registry import content_of, native_format, read_state, recognise
+from civtools.desync.formats.sqlite_state import MAGIC, SIDE_FILES
 from civtools.desync.formats.state import NativeState, State
 from civtools.desync.formats.wrappers import zip_of
 from civtools.desync.journal.records import require_tick
@@ -28,6 +30,20 @@ def is_backup(name: str) -> bool:
 def is_scratch(name: str) -> bool:
     """Tell whether a file is hidden, temporary, a backup or a journal."""
     return bool(_TEMPORARY.fullmatch(name)) or is_backup(name)
+
+
+def first_bytes(path: Path) -> bytes:
+    """Return enough of a file to recognize a database or an archive, or nothing for a non-file."""
+    with os_errors(path, "read it"):
+        if not path.is_file():
+            return b""
+        with path.open("rb") as file:
+            return file.read(len(MAGIC))
+
+
+def is_side_file(path: Path) -> bool:
+    """Return whether a file is a database's write-ahead log or its index."""
+    return path.name.endswith(SIDE_FILES) and first_bytes(Path(str(path)[: -len("-wal")])) == MAGIC
 
 
 class Piece(NamedTuple):
@@ -70,7 +86,7 @@ class TickFiles(NamedTuple):
                 continue
             prefix = f"{name}/" if len(self.parts) > 1 else ""
             for file in sorted(walk_files(part)):
-                if file.is_file() and not is_scratch(file.name):
+                if file.is_file() and not is_scratch(file.name) and not is_side_file(file):
                     found[prefix + file.relative_to(part).as_posix()] = file
         return found
 
@@ -78,7 +94,11 @@ class TickFiles(NamedTuple):
         """List every file, with those that a game's own format keeps beside the one named."""
         if native := native_format(self.path):
             return native.parts(self.path)
-        return list(self.files().values())
+        files = list(self.files().values())
+        side_files = [f"{file}{ending}" for file in files for ending in SIDE_FILES]
+        return files + [
+            Path(name) for name in side_files if os.path.exists(name) and is_side_file(Path(name))
+        ]
 
     def read(self, options: CompareOptions) -> State:
         """Read the state. Several files are read as a zip of them would be."""
@@ -90,7 +110,9 @@ class TickFiles(NamedTuple):
             files = self.files()
             if not files:
                 raise CivError("it is empty", "bad-format")
-            require_within(sum(file.stat().st_size for file in files.values()), limits.STATE_BYTES)
+            require_within(
+                sum(file.stat().st_size for file in files.values()), limits.BINARY_STATE_BYTES
+            )
             contents = {}
             for name, file in files.items():
                 if options.decode:

@@ -1,6 +1,7 @@
 """Any file, as a run of bytes."""
 
 import re
+from collections.abc import Iterator
 from typing import Self
 
 from civtools.common.changes import Diff
@@ -30,23 +31,29 @@ class BytesState(State):
             return cls.of_data(bytes(value))
         return None
 
-    def _span(self, path: str) -> slice | None:
+    def _span(self, path: str) -> range:
         match = _PATH.fullmatch(path)
         if not match:
-            return None
-        first = int(match["first"])
-        last = int(match["last"] or first)
-        if first >= len(self.data):
-            return None
-        return slice(first, last + 1)
+            return range(0)
+        last = int(match["last"] or match["first"])
+        return range(int(match["first"]), min(last + 1, len(self.data)))
+
+    def _ignored_spans(self, options: CompareOptions) -> Iterator[range]:
+        """Yield the ignored offsets in order, without overlaps."""
+        end = 0
+        for span in sorted(map(self._span, options.ignore), key=lambda span: span.start):
+            if span := range(max(span.start, end), span.stop):
+                yield span
+                end = span.stop
 
     def canonical(self, options: CompareOptions) -> bytes:
         """Give the bytes, with zeros for the ignored ones."""
-        data = bytearray(self.data)
-        for path in options.ignore:
-            if span := self._span(path):
-                data[span] = bytes(len(data[span]))
-        return bytes(data)
+        pieces: list[bytes | memoryview] = []
+        end = 0
+        for span in self._ignored_spans(options):
+            pieces += [memoryview(self.data)[end : span.start], bytes(len(span))]
+            end = span.stop
+        return b"".join([*pieces, memoryview(self.data)[end:]]) if pieces else self.data
 
     def differences(self, new: Self, options: CompareOptions) -> Diff:
         """Find the runs of bytes that differ."""
@@ -54,11 +61,7 @@ class BytesState(State):
 
     def hidden_share(self, options: CompareOptions) -> float:
         """Work out which share of the bytes is ignored."""
-        is_hidden = bytearray(len(self.data))
-        for path in options.ignore:
-            if span := self._span(path):
-                is_hidden[span] = b"\1" * len(is_hidden[span])
-        return is_hidden.count(1) / max(len(self.data), 1)
+        return sum(map(len, self._ignored_spans(options))) / max(len(self.data), 1)
 
     def matches(self, options: CompareOptions) -> bool:
         """Tell whether an ignored path lies within the bytes."""
@@ -67,7 +70,7 @@ class BytesState(State):
     def get(self, path: str) -> str:
         """Return the bytes at a path, in hex."""
         if span := self._span(path):
-            return self.data[span].hex()
+            return self.data[span.start : span.stop].hex()
         raise UnknownNameError(
             f"this file is of no known format, so it is taken as {len(self.data):,} bytes, "
             "with paths such as bytes.0-15",

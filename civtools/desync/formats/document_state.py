@@ -42,7 +42,15 @@ class DocumentState(State):
     def trimmed(self, options: CompareOptions) -> Trimmed:
         """Give the document without what the rules leave out."""
         ignore = map(split_path, options.ignore)
-        return Trimmed(self.value, ignore, map(split_path, options.unordered), self.is_loose)
+        unordered = map(split_path, options.unordered)
+        rebuilds_order = self.is_loose and self.order_counts
+        return Trimmed(self.value, ignore, unordered, self.is_loose, rebuilds_order)
+
+    def hidden_share(self, options: CompareOptions) -> float:
+        """Return the share of the canonical text that the rules hide."""
+        trimmed = self.trimmed(options)
+        shown = len(ordered_text(trimmed.value)) - trimmed.nulls_added * len("null,")
+        return max(1 - shown / len(ordered_text(self.value)), 0.0)
 
     def _key_order_counts(self, options: CompareOptions) -> bool:
         return options.key_order or self.order_counts

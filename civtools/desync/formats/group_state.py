@@ -110,11 +110,13 @@ class GroupState(State):
 
     def hidden_share(self, options: CompareOptions) -> float:
         """Work out how much the rules hide, with each file weighed by its size."""
-        whole = sum(len(state.data) for state in self.members.values())
-        shown = 0.0
-        for member in self._visible(options).values():
-            shown += len(member.state.data) * (1 - member.state.hidden_share(member.options))
-        return 1 - shown / whole if whole else 0.0
+        visible = self._visible(options)
+        hidden = whole = 0.0
+        for name, state in self.members.items():
+            size = len(state.data) + sum(map(len, state.frame.values())) // 2
+            hidden += size * (state.ignored_share(visible[name].options) if name in visible else 1)
+            whole += size
+        return hidden / whole if whole else 0.0
 
     def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
         """Gather what did not count in each file. If nothing did, the zips differ themselves."""

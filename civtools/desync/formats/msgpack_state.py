@@ -3,22 +3,15 @@
 import re
 from typing import Any, ClassVar, Self
 
-from civtools.common import limits
 from civtools.common.changes import Diff
 from civtools.common.errors import CivError
-from civtools.common.jsondata import TOO_DEEP
 from civtools.desync.formats.bytes_state import BytesState
-from civtools.desync.formats.document import object_with_any_keys
 from civtools.desync.formats.document_state import DocumentState
-from civtools.desync.formats.values import as_word
+from civtools.desync.formats.values import Pairs, as_document
 from civtools.desync.options import CompareOptions
 
 # A map whose first key is a text.
 _OPENING = re.compile(rb"([\x81-\x8f]|\xde..)[\xa1-\xbf\xd9]", re.S)
-
-
-class _Pairs(list[tuple[Any, Any]]):
-    """A map as it was read, before its keys are made texts."""
 
 
 class MessagePackState(DocumentState):
@@ -32,11 +25,11 @@ class MessagePackState(DocumentState):
         import msgpack
 
         try:
-            value = msgpack.unpackb(self.data, strict_map_key=False, object_pairs_hook=_Pairs)
+            value = msgpack.unpackb(self.data, strict_map_key=False, object_pairs_hook=Pairs)
         except (ValueError, msgpack.UnpackException) as error:
             cause = f"not valid MessagePack: {error or type(error).__name__}"
             raise CivError(cause, "bad-format") from None
-        return _as_json_data(value, depth=0)
+        return as_document(value)
 
     def proves_whole(self, renewed_parts: int) -> bool:
         """Say yes, as a document that is cut short does not parse."""
@@ -78,6 +71,12 @@ class GuessedMessagePackState(MessagePackState):
             return in_bytes
         return super().differences(new, options) or in_bytes
 
+    def hidden_share(self, options: CompareOptions) -> float:
+        """Return the share of the document, or else of the bytes, that the rules hide."""
+        if _has_document_rules(options):
+            return super().hidden_share(options)
+        return self._as_bytes().hidden_share(options)
+
     def matches(self, options: CompareOptions) -> bool:
         """Tell whether a rule leads to a value, or to some bytes."""
         return super().matches(options) or self._as_bytes().matches(options)
@@ -85,23 +84,3 @@ class GuessedMessagePackState(MessagePackState):
 
 def _has_document_rules(options: CompareOptions) -> bool:
     return any(not path.startswith("bytes.") for path in (*options.ignore, *options.unordered))
-
-
-def _as_json_data(value: Any, depth: int) -> Any:
-    if depth > limits.JSON_DEPTH:
-        raise CivError(TOO_DEEP, "too-large")
-    if isinstance(value, _Pairs):
-        entries = [
-            (type(key).__name__, _as_json_data(key, depth + 1), _as_json_data(item, depth + 1))
-            for key, item in value
-        ]
-        record = object_with_any_keys(entries)
-        if record is None:
-            raise CivError("a key stands twice in one map", "bad-format")
-        return record
-    if type(value) is list:
-        return [_as_json_data(item, depth + 1) for item in value]
-    if value is None or isinstance(value, str | int | float):
-        return value
-    # What is left is bytes, a time stamp, or a type of the game's own.
-    return as_word(value) or f"<{value!r}>"

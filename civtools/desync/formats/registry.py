@@ -2,28 +2,36 @@
 
 import os
 import re
-import shlex
-import subprocess
-import tempfile
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from civtools.common import limits
 from civtools.common.errors import CivError, concerning
-from civtools.common.files import os_errors, read_file, require_within
+from civtools.common.files import require_within
+from civtools.common.naming import fold, unknown_name
 from civtools.desync.formats.bytes_state import BytesState
+from civtools.desync.formats.decoding import decode
+from civtools.desync.formats.group_state import GroupState
 from civtools.desync.formats.ini_state import IniState
 from civtools.desync.formats.json_state import JsonState
 from civtools.desync.formats.msgpack_state import GuessedMessagePackState, MessagePackState
-from civtools.desync.formats.reader import StateReader
-from civtools.desync.formats.sqlite_state import SqliteState
+from civtools.desync.formats.sqlite_state import MAGIC, SqliteState, merge_logs, read_database
 from civtools.desync.formats.state import NativeState, State
+from civtools.desync.formats.text_reading import is_text
 from civtools.desync.formats.text_state import TextState
 from civtools.desync.formats.values import Converter, as_json
+from civtools.desync.formats.wrappers import (
+    COMPRESSION_SUFFIXES,
+    WRAPPER_SUFFIXES,
+    Unpacker,
+    is_zip,
+    member_names,
+    read_path,
+)
 from civtools.desync.formats.xml_state import XmlState
 from civtools.desync.formats.yaml_state import YamlState
 from civtools.desync.options import DEFAULT_OPTIONS, CompareOptions
 
-# In the order of asking. The last takes anything.
+# Tried in this order. The last accepts anything.
 FORMATS: list[type[State]] = [
     JsonState,
     XmlState,
@@ -36,14 +44,15 @@ FORMATS: list[type[State]] = [
     BytesState,
 ]
 
-_SUFFIX = re.compile(r"\.[a-z0-9]{1,12}(?=\.|$)")
-# In a journal, `.bin` stands for bytes as they are. So a file of that name is kept as `.bin.file`.
+# In a journal, `.bin` marks raw bytes. A file with that suffix is stored as `.bin.file`.
 RAW_BYTES = ".bin"
 ANY_FILE = ".file"
+_SUFFIX = re.compile(r"\.[a-z0-9]{1,12}(?=\.|$)")
+_SHORTEST_ARCHIVE = 10
 
 
 def register_format(state_format: type[State]) -> None:
-    """Add a game's own format, unless it is there. It is asked before the general ones."""
+    """Add a game's own format, unless it is registered. It is tried before the general ones."""
     if state_format not in FORMATS:
         FORMATS.insert(0, state_format)
 
@@ -55,58 +64,122 @@ def _native_formats() -> list[type[NativeState]]:
 def native_format(
     path: Path, options: CompareOptions = DEFAULT_OPTIONS
 ) -> type[NativeState] | None:
-    """Find the game's own format that a file is of, unless it is to be read in another way."""
+    """Return the native format of a file, unless the options say how to read it."""
     if options.decode or options.format:
         return None
-    for native in _native_formats():
-        if native.claims(path):
-            return native
-    return None
+    return next((native for native in _native_formats() if native.claims(path)), None)
+
+
+def _format_named(name: str) -> type[State]:
+    general = [each for each in FORMATS if not issubclass(each, NativeState)]
+    for state_format in general:
+        if fold(name) in map(fold, (state_format.kind, *state_format.suffixes)):
+            return state_format
+    kinds = dict.fromkeys(each.kind for each in general)
+    raise CivError(unknown_name("format", name, kinds).cause, "bad-argument")
+
+
+class _Reader:
+    """Reads one state. All of its files count toward the same limits."""
+
+    def __init__(self, format_name: str | None) -> None:
+        self._format_name = format_name
+        self._unpacker = Unpacker()
+        self._bytes_parsed = 0
+
+    def read(self, name: str, data: bytes, depth: int = 0) -> State:
+        """Remove all wrappers, and read the content."""
+        if self._format_name and fold(self._format_name) == BytesState.kind:
+            return BytesState.of_data(data)
+        if depth > limits.WRAPPERS:
+            cause = f"it is packed more than the limit of {limits.WRAPPERS} times"
+            raise CivError(cause, "too-large")
+        # The x keeps a bare suffix from looking like the name of a hidden file.
+        suffix = PurePosixPath(f"x{name}").suffix.lower()
+        if unpacked := self._unpacker.unwrap(data):
+            inner_name = name[: -len(suffix)] if suffix in WRAPPER_SUFFIXES else name
+            state = self.read(inner_name, unpacked.content, depth + 1)
+            for key, part in (("header", unpacked.header), ("trailer", unpacked.trailer)):
+                state.add_to_frame(key, part.hex(), share=len(part) / len(data))
+            return state
+        if is_zip(data):
+            return self._read_zip(data, depth + 1)
+        if suffix in (*COMPRESSION_SUFFIXES, ".zip") and len(data) < _SHORTEST_ARCHIVE:
+            raise CivError("it is cut short", "bad-format")
+        return self._parse(suffix, data)
+
+    def _parse(self, suffix: str, data: bytes) -> State:
+        if self._bytes_parsed + len(data) > limits.STATE_BYTES:
+            if self._format_name or not _is_plain_binary(suffix, data):
+                require_within(self._bytes_parsed + len(data), limits.STATE_BYTES)
+            return BytesState.of_data(data)
+        if self._format_name:
+            state = _format_named(self._format_name).of_data(data)
+        else:
+            state = next(filter(None, (each.recognise(suffix, data) for each in FORMATS)))
+        if not isinstance(state, BytesState):
+            self._bytes_parsed += len(data)
+        return state
+
+    def _read_zip(self, data: bytes, depth: int) -> State:
+        with self._unpacker.open_zip(data) as archive:
+            contents = dict(self._unpacker.read_members(archive, member_names(archive)))
+        members = {}
+        for name, content in merge_logs(contents).items():
+            with concerning(detail=name):
+                members[name] = self.read(name, content, depth)
+        if len(members) != 1:
+            return GroupState({".zip": data}, members)
+        # Paths are shorter without the name of a lone member.
+        ((name, only),) = members.items()
+        only.add_to_frame("member", name)
+        return only
+
+
+def _is_plain_binary(suffix: str, data: bytes) -> bool:
+    """Return whether neither a file's name nor its start suggests a format that is parsed."""
+    if suffix == RAW_BYTES:
+        return True
+    is_named = any(suffix in state_format.suffixes for state_format in FORMATS)
+    return not (is_named or data.startswith(MAGIC) or is_text(data[: limits.MIB]))
 
 
 def recognise(name: str, data: bytes, options: CompareOptions = DEFAULT_OPTIONS) -> State:
-    """Read a state from a file's content. Of its name, only the last two suffixes count."""
-    suffixes = "".join(_SUFFIX.findall(name.lower())[-2:]) or ANY_FILE
-    state = StateReader(FORMATS, options.format).read(suffixes.removesuffix(ANY_FILE), data)
+    """Read a state from a file's content. Only the last two suffixes of its name matter."""
+    suffixes = "".join(_SUFFIX.findall(name.lower())[-2:]).removesuffix(ANY_FILE)
+    state = _Reader(options.format).read(suffixes, data)
     is_raw_bytes = type(state) is BytesState and state.data is data
     if not is_raw_bytes:
-        if suffixes == RAW_BYTES:
-            suffixes += ANY_FILE
-        state.files = {suffixes: data}
+        state.files = {suffixes + ANY_FILE if suffixes in ("", RAW_BYTES) else suffixes: data}
     return state
 
 
 def content_of(path: Path, options: CompareOptions) -> bytes:
     """Read a file, through the user's decoding command if there is one."""
-    if not options.decode:
-        return read_file(path, limits.STATE_BYTES)
-    with concerning(path), os_errors(path, "read it"):
-        return decode(options.decode, path)
+    with concerning(path):
+        if options.decode:
+            return decode(options.decode, path)
+        data = read_path(path)
+        return read_database(path, data) if data.startswith(MAGIC) else data
 
 
 def read_state(path: Path, options: CompareOptions = DEFAULT_OPTIONS) -> State:
     """Read the state that a file belongs to."""
     if native := native_format(path, options):
         return native.read(path)
-    # A decoded file is no longer what its name says.
-    name = "" if options.decode else path.name
     with concerning(path):
-        return recognise(name, content_of(path, options), options)
+        # A decoded file is no longer in the format that its name says.
+        return recognise("" if options.decode else path.name, content_of(path, options), options)
 
 
 def states_named(path: Path) -> list[Path]:
-    """Find the states that a user means by a name. As a rule, that is the file itself."""
-    for native in _native_formats():
-        if paths := native.named_by(path):
-            return paths
-    return [path]
+    """Return the states that a path stands for. Usually that is just the file itself."""
+    return next(filter(None, (native.named_by(path) for native in _native_formats())), [path])
 
 
 def read_named(path: Path, options: CompareOptions = DEFAULT_OPTIONS) -> State:
-    """Read the one state that a user means by a name."""
-    if options.decode or options.format:
-        return read_state(path, options)
-    paths = states_named(path)
+    """Read the one state that a path stands for."""
+    paths = [path] if options.decode or options.format else states_named(path)
     if len(paths) > 1:
         cause = f"it holds {len(paths)} states; name one, as in {paths[0]}"
         raise CivError(cause, "bad-name", file=path)
@@ -125,69 +198,21 @@ def state_from_files(files: dict[str, bytes], options: CompareOptions = DEFAULT_
     return BytesState(files) if suffix == RAW_BYTES else recognise(suffix, data, options)
 
 
-def _state_of_value(value: object, convert: Converter | None) -> State:
-    for state_format in FORMATS:
-        if state := state_format.from_value(value):
-            return state
-    return JsonState.of_data(as_json(value, convert))
-
-
 def as_state(
     value: object, options: CompareOptions = DEFAULT_OPTIONS, convert: Converter | None = None
 ) -> State:
-    """Make a state of a path to a file, or of a value."""
+    """Return the state of a value, or of the file at a path."""
     if isinstance(value, State):
         return value
     if isinstance(value, os.PathLike):
         return read_named(Path(value), options)
-    state = _state_of_value(value, convert)
-    require_within(sum(len(data) for data in state.files.values()), limits.STATE_BYTES)
+    state = next(filter(None, (each.from_value(value) for each in FORMATS)), None)
+    state = state or JsonState.of_data(as_json(value, convert))
+    limit = limits.BINARY_STATE_BYTES if isinstance(state, BytesState) else limits.STATE_BYTES
+    require_within(sum(map(len, state.files.values())), limit)
     return state
 
 
 def name_or_value_as_state(given: object, options: CompareOptions) -> State:
-    """Make a state as `as_state` does, but take any text for the name of a file."""
-    if isinstance(given, str):
-        given = Path(given)
-    return as_state(given, options)
-
-
-def _split_command(command: str) -> list[str]:
-    lexer = shlex.shlex(command, posix=True)
-    lexer.whitespace_split = True
-    lexer.commenters = ""
-    if os.name == "nt":
-        # There, a backslash is part of a path.
-        lexer.escape = ""
-    try:
-        return list(lexer) or [""]
-    except ValueError as error:
-        raise CivError(f"the decoding command cannot be read: {error}", "bad-argument") from None
-
-
-def decode(command: str, path: Path) -> bytes:
-    """Run the command, with no shell. The file is its input, and `{}` the file's path."""
-    words = [word.replace("{}", str(path.absolute())) for word in _split_command(command)]
-    with tempfile.TemporaryFile() as output, path.open("rb") as source:
-        try:
-            done = subprocess.run(
-                words,
-                stdin=source,
-                stdout=output,
-                stderr=subprocess.PIPE,
-                timeout=limits.DECODING_SECONDS,
-            )
-        except subprocess.TimeoutExpired:
-            cause = f"decoding it took more than {limits.DECODING_SECONDS} seconds"
-            raise CivError(cause, "too-large") from None
-        except OSError as error:
-            cause = f"{words[0]!r} cannot be run: {error.strerror}"
-            raise CivError(cause, "bad-argument") from None
-        size = os.fstat(output.fileno()).st_size
-        # Two files that both decode to nothing would pass for equal.
-        if done.returncode != 0 or size == 0:
-            said = done.stderr.decode(errors="replace").strip()[-300:] or "it printed nothing"
-            raise CivError(f"decoding it ended with status {done.returncode}: {said}", "bad-format")
-        require_within(size, limits.STATE_BYTES)
-        output.seek(0)
-        return output.read()
+    """Return a state as `as_state` does, but treat any string as a file name."""
+    return as_state(Path(given) if isinstance(given, str) else given, options)

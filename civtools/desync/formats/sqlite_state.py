@@ -1,8 +1,11 @@
 """An SQLite database as a state."""
 
+import os
 import sqlite3
+import tempfile
 import time
 from contextlib import closing
+from pathlib import Path
 from typing import Any, Self
 
 from civtools.common import limits
@@ -10,12 +13,16 @@ from civtools.common.discounts import Discount
 from civtools.common.errors import CivError
 from civtools.desync.formats.document_state import DocumentState
 from civtools.desync.formats.values import as_word
+from civtools.desync.formats.wrappers import read_path
 from civtools.desync.options import CompareOptions
 
 MAGIC = b"SQLite format 3\0"
+# The endings of a database's write-ahead log, and of that log's index.
+_LOGS = ("-wal", "-WAL")
+SIDE_FILES = (*_LOGS, "-shm", "-SHM")
 # These two bytes of the header would have SQLite look for a log beside the file.
 _JOURNAL_MODE = slice(18, 20)
-_STEPS_BETWEEN_LOOKS_AT_THE_CLOCK = 100_000
+_STEPS_PER_CLOCK_CHECK = 100_000
 
 
 class SqliteState(DocumentState):
@@ -41,18 +48,60 @@ class SqliteState(DocumentState):
                 # A computed column could take any time and memory.
                 database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, limits.STATE_BYTES)
                 database.set_progress_handler(
-                    lambda: time.monotonic() > deadline, _STEPS_BETWEEN_LOOKS_AT_THE_CLOCK
+                    lambda: time.monotonic() > deadline, _STEPS_PER_CLOCK_CHECK
                 )
+                tables = _read_all(database)
+                # SQLite knows the page size only once it has read something.
                 (page_size,) = database.execute("PRAGMA page_size").fetchone()
                 if len(image) % page_size:
                     raise sqlite3.DatabaseError("it ends within a page")
-                return _read_all(database)
+                return tables
         except (sqlite3.Error, UnicodeError, MemoryError) as error:
             raise CivError(f"its database is damaged or cut short: {error}", "bad-format") from None
 
     def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
         """Name the free pages, counters and row numbers, in which equal databases may differ."""
         return {"bookkeeping"}
+
+
+def read_database(path: Path, data: bytes) -> bytes:
+    """Return the content of a database file, including its write-ahead log."""
+    for ending in _LOGS:
+        try:
+            return _apply_log(data, read_path(Path(os.path.realpath(path) + ending)))
+        except CivError as error:
+            if error.code != "no-such-file":
+                raise
+    return data
+
+
+def merge_logs(files: dict[str, bytes]) -> dict[str, bytes]:
+    """Return some files with each write-ahead log merged into its database."""
+    merged = dict(files)
+    for name, data in files.items():
+        if data.startswith(MAGIC):
+            for ending in SIDE_FILES:
+                side_file = merged.pop(name + ending, b"")
+                if side_file and ending in _LOGS:
+                    merged[name] = _apply_log(data, side_file)
+    return merged
+
+
+def _apply_log(data: bytes, log: bytes) -> bytes:
+    """Have SQLite apply a log to a copy, because opening the original would change it."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "db")
+        copy.write_bytes(data)
+        Path(folder, "db-wal").write_bytes(log)
+        try:
+            with closing(sqlite3.connect(copy)) as database:
+                database.execute("PRAGMA synchronous = OFF")
+                database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        except (sqlite3.Error, UnicodeError) as error:
+            raise CivError(
+                f"its write-ahead log cannot be applied: {error}", "bad-format"
+            ) from None
+        return read_path(copy)
 
 
 def _read_all(database: sqlite3.Connection) -> dict[str, Any]:

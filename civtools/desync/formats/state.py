@@ -46,6 +46,7 @@ class State(ABC):
         self.files = files
         self.data = next(iter(files.values()))
         self.frame: dict[str, str] = {}
+        self._frame_shares: dict[str, float] = {}
 
     @classmethod
     def of_data(cls, data: bytes) -> Self:
@@ -98,13 +99,28 @@ class State(ABC):
         return None
 
     def hidden_share(self, options: CompareOptions) -> float:
-        """Work out how much of it the rules hide, from 0 to 1."""
+        """Return the share of the content that the rules hide, from 0 to 1."""
         whole = len(self.canonical(options.without_rules()))
         return max(1 - len(self.canonical(options)) / max(whole, 1), 0.0)
 
     def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
         """Say how an equal state of the same format, whose `data` differs, is written otherwise."""
         return {"spelling"}
+
+    def add_to_frame(self, key: str, value: str, share: float = 0.0) -> None:
+        """Keep what a wrapper held besides the state, with its share of the file's bytes."""
+        if key in self.frame:
+            value = f"{value} > {self.frame[key]}"
+        if value:
+            self.frame[key] = value
+            self._frame_shares[key] = share + self._frame_shares.get(key, 0.0) * (1 - share)
+
+    def ignored_share(self, options: CompareOptions) -> float:
+        """Return the share of the whole file that the rules hide, including its frame."""
+        visible = self._visible_frame(options)
+        hidden = sum(share for key, share in self._frame_shares.items() if key not in visible)
+        content = max(1 - sum(self._frame_shares.values()), 0.0)
+        return min(hidden + content * self.hidden_share(options), 1.0)
 
     def _visible_frame(self, options: CompareOptions) -> dict[str, str]:
         return {
@@ -122,7 +138,11 @@ class State(ABC):
         return digest.hexdigest()
 
     def uses(self, options: CompareOptions) -> bool:
-        """Tell whether any of the options' rules matches anything, in its content or its frame."""
+        """Return whether any rule matches the content or the frame, or any key a list."""
+        if options.keys and self.document:
+            lists = [(self.document.select(path), field) for path, field in options.keys]
+            if any(_has_field(value, field) for found, field in lists for _, value in found):
+                return True
         return self._visible_frame(options) != self.frame or self.matches(options)
 
     def changes_to(self, new: State, options: CompareOptions) -> Diff:
@@ -177,6 +197,11 @@ class State(ABC):
         return with_hints(found, unmatched_option_notes([self, new], options))
 
 
+def _has_field(records: object, field: str) -> bool:
+    items = records if isinstance(records, list) else [records]
+    return any(isinstance(item, dict) and field in item for item in items)
+
+
 def digest_of(contents: Iterable[bytes]) -> str:
     """Work out a digest of some files' very bytes, by which to tell whether they are equal."""
     return " ".join(hashlib.sha256(content).hexdigest() for content in contents)
@@ -189,12 +214,14 @@ def with_hints(found: Diff, more_notes: Sequence[str] = ()) -> Diff:
 
 
 def unmatched_option_notes(states: Iterable[State], options: CompareOptions) -> list[str]:
-    """Return a note for each rule that matches nothing in any of one or more states."""
-    rules = options.each_rule()
+    """Return a note for each rule or key that matches nothing in any of one or more states."""
+    unmatched = {f"The ignored path {rule}": alone for rule, alone in options.each_rule().items()}
+    for path, field in options.keys:
+        unmatched[f"The key {path}={field}"] = CompareOptions(keys=((path, field),))
     notes: list[str] = []
-    for state in states if rules else ():
-        rules = {rule: alone for rule, alone in rules.items() if not state.uses(alone)}
-        notes = [f"The ignored path {rule} matches nothing." for rule in rules]
+    for state in states if unmatched else ():
+        unmatched = {name: alone for name, alone in unmatched.items() if not state.uses(alone)}
+        notes = [f"{name} matches nothing." for name in unmatched]
         if not notes:
             break
     return notes

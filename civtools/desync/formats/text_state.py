@@ -22,7 +22,6 @@ from civtools.desync.formats.text_reading import (
     readable,
 )
 from civtools.desync.formats.trimming import Trimmed, diff_trimmed, is_of_order
-from civtools.desync.formats.yaml_reading import yaml_outline
 from civtools.desync.options import CompareOptions
 
 LINES_PATH = re.compile(r"lines\.(?P<first>[1-9]\d{0,11})(?:-(?P<last>\d{1,12}))?")
@@ -165,8 +164,11 @@ class TextState(State):
     def _outline_of(self, text: str) -> Outline | None:
         if not self._may_have_outline:
             return None
-        if text.startswith("---\n") and (outline := yaml_outline(text)):
-            return outline
+        if text.startswith("---\n"):
+            from civtools.desync.formats.yaml_reading import yaml_outline
+
+            if outline := yaml_outline(text):
+                return outline
         return sections_outline(text, needs_header=not self._is_named_ini)
 
     @cached_property

@@ -38,7 +38,7 @@ class Trimmed:
 
     All paths are resolved against the original, which is shared and not changed. `value` is the
     result, and `unordered` has the `id` of each list in it whose order does not count. With
-    `mends_order`, an object's parts are put together anew, as if the dropped ones had never been.
+    `rebuilds_order`, an object's parts are ordered as if the dropped ones had never existed.
     """
 
     def __init__(
@@ -47,11 +47,12 @@ class Trimmed:
         ignore: Iterable[Sequence[str]],
         unordered: Iterable[Sequence[str]] = (),
         loose: bool = False,
-        mends_order: bool = False,
+        rebuilds_order: bool = False,
     ) -> None:
         self._loose = loose
-        self._mends_order = mends_order
+        self._rebuilds_order = rebuilds_order
         self.unordered: set[int] = set()
+        self.nulls_added = 0
         plan = _Plan()
         for steps in ignore:
             # An item named by its index leaves a null, so that the others keep theirs.
@@ -78,14 +79,15 @@ class Trimmed:
                 dropped.add(key)
             elif part.blank:
                 copy[key] = None
+                self.nulls_added += 1
             else:
                 copy[key] = self._apply(part, value[key])
                 if self._loose and copy[key] == []:
                     dropped.add(key)
         if isinstance(copy, dict):
             kept = {key: item for key, item in copy.items() if key not in dropped}
-            if self._mends_order and isinstance(value, dict):
-                return _in_mended_order(value, kept, plan)
+            if self._rebuilds_order and isinstance(value, dict):
+                return _in_rebuilt_order(value, kept, plan)
             return kept
         items = [item for index, item in enumerate(copy) if index not in dropped]
         if plan.sort:
@@ -96,7 +98,7 @@ class Trimmed:
         return items
 
 
-def _in_mended_order(whole: dict[str, Any], kept: dict[str, Any], plan: _Plan) -> Any:
+def _in_rebuilt_order(whole: dict[str, Any], kept: dict[str, Any], plan: _Plan) -> Any:
     """Give what is kept of an object, with the order that its remaining parts have."""
     names = []
     for name, index in names_in_turn(whole):
@@ -105,13 +107,13 @@ def _in_mended_order(whole: dict[str, Any], kept: dict[str, Any], plan: _Plan) -
         if name in kept and not is_dropped_item:
             names.append(name)
     order = object_of([(name, None) for name in names])
-    mended = {name: kept[name] for name in order if name != ORDER}
+    rebuilt = {name: kept[name] for name in order if name != ORDER}
     if ORDER in order and ORDER in kept:
-        mended[ORDER] = order[ORDER]
+        rebuilt[ORDER] = order[ORDER]
     # An element that is left with nothing, or with its text alone, is as if it were written so.
-    if mended.keys() <= {"#text"} and not isinstance(mended.get("#text"), list):
-        return mended.get("#text", "")
-    return mended
+    if rebuilt.keys() <= {"#text"} and not isinstance(rebuilt.get("#text"), list):
+        return rebuilt.get("#text", "")
+    return rebuilt
 
 
 _ORDER_STEP = escape(ORDER)
@@ -126,14 +128,11 @@ def diff_trimmed(
         for side in (before, after):
             for _, records in select(side.value, split_path(path), is_loose):
                 key_fields[id(records)] = field
-    notes = []
-    if not key_fields:
-        notes = [f"The key {path}={field} matches nothing." for path, field in options.keys]
     diff_options = DiffOptions(key_fields, before.unordered | after.unordered, key_order, is_loose)
     changes = diff_documents(before.value, after.value, diff_options)
     if is_loose:
         changes = _without_implied_orders(changes)
-    return Diff(changes=changes, notes=notes)
+    return Diff(changes=changes)
 
 
 def is_of_order(change: Change) -> bool:

@@ -9,10 +9,12 @@ from __future__ import annotations
 import copyreg
 import dataclasses
 import json
+import math
 import random
 import weakref
 from collections import ChainMap, OrderedDict, deque
 from collections.abc import Callable, Mapping, MutableMapping, Set
+from datetime import date
 from enum import Enum
 from functools import partial
 from types import FunctionType, MappingProxyType, MethodType, ModuleType
@@ -55,6 +57,36 @@ def as_word(value: Any) -> str | None:
     if isinstance(value, FunctionType) and "<" not in value.__qualname__:
         return f"<function {name_of(value)}>"
     return None
+
+
+class Pairs(list[tuple[Any, Any]]):
+    """A map as a parser read it, which may have unhashable or repeated keys."""
+
+
+def as_document(value: Any, depth: int = 0) -> Any:
+    """Convert the result of a YAML or MessagePack parser to what JSON could hold."""
+    if depth > limits.JSON_DEPTH:
+        raise CivError(TOO_DEEP, "too-large")
+    if isinstance(value, dict | Pairs):
+        entries = [
+            (type(key).__name__, as_document(key, depth + 1), as_document(item, depth + 1))
+            for key, item in (value.items() if isinstance(value, dict) else value)
+        ]
+        record = object_with_any_keys(entries)
+        if record is None:
+            raise CivError("a map has the same key twice", "bad-format")
+        return record
+    if type(value) in (list, tuple):
+        return [as_document(item, depth + 1) for item in value]
+    if isinstance(value, set):
+        members = sorted((as_document(item, depth + 1) for item in value), key=canonical_text)
+        return {CLASS: "set", ITEMS: members}
+    if type(value) in _SCALARS:
+        # Lists and objects compare equal only if they hold the very same NaN.
+        return value if value == value else math.nan
+    if isinstance(value, date):
+        return f"<timestamp {value.isoformat()}>"
+    return as_word(value) or f"<{value!r}>"
 
 
 def describe(value: Any, convert: Converter | None) -> dict[str, Any]:

@@ -3,156 +3,190 @@
 import base64
 import codecs
 import io
+import os
 import re
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from typing import IO, Any, NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from civtools.common import limits
-from civtools.common.errors import CivError
+from civtools.common.errors import CivError, concerning
+from civtools.common.files import read_file
 
-# A stream is looked for behind a header of up to so many bytes.
-LONGEST_HEADER = 256
-_GZIP_WINDOW = 16 + zlib.MAX_WBITS
+COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz")
+WRAPPER_SUFFIXES = (*COMPRESSION_SUFFIXES, ".zlib", ".b64", ".base64")
+_LONGEST_HEADER = 256
+_INPUT_CHUNK = 64 * 1024
+# More output than this goes to disk, so that a bomb is refused before it fills the memory.
+_OUTPUT_IN_MEMORY = 64 * limits.MIB
+_ZIP_INDEX_ENTRY = b"PK\x01\x02"
+_BASE64 = re.compile(rb"[A-Za-z0-9+/\r\n]{8,}+=?=?\s*")
+_DOCUMENT_OPENINGS = (b'{"', b"{\n", b"[{", b"<?xml")
 
 
-class Compression(NamedTuple):
-    """One way to compress: its first bytes, and how to make its decompressor.
-
-    is_sure: whether these bytes, at a file's start, can be nothing else.
-    """
+class _Compression(NamedTuple):
+    """A compression method. It `is_certain` if a file that starts this way can be nothing else."""
 
     opening: re.Pattern[bytes]
     decompressor: Callable[[], Any]
-    is_sure: bool = True
+    is_certain: bool = True
 
 
-# Some builds of Python lack bz2 or lzma, so they are imported when they are met.
-COMPRESSIONS = (
-    Compression(re.compile(rb"\x1f\x8b\x08"), lambda: zlib.decompressobj(_GZIP_WINDOW)),
-    Compression(
+# Some builds of Python lack bz2 or lzma, so those are imported on first use.
+_COMPRESSIONS = (
+    _Compression(re.compile(rb"\x1f\x8b\x08"), lambda: zlib.decompressobj(16 + zlib.MAX_WBITS)),
+    _Compression(
         re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P\x90)"),
         lambda: import_module("bz2").BZ2Decompressor(),
     ),
-    Compression(
+    _Compression(
         re.compile(rb"\xfd7zXZ\0"),
         lambda: import_module("lzma").LZMADecompressor(memlimit=2 * limits.STATE_BYTES),
     ),
-    Compression(re.compile(rb"\x78[\x01\x5e\x9c\xda]"), zlib.decompressobj, is_sure=False),
+    _Compression(re.compile(rb"\x78[\x01\x5e\x9c\xda]"), zlib.decompressobj, is_certain=False),
 )
 
 
 class Unpacked(NamedTuple):
-    """What a stream unpacks to, and the bytes that stand before and after it."""
+    """The content of a stream, and the bytes before and after it."""
 
     content: bytes
     header: bytes = b""
     trailer: bytes = b""
 
 
-def is_compressed(data: bytes) -> bool:
-    """Tell whether some content surely starts as a compressed file does."""
-    return any(each.is_sure and each.opening.match(data) for each in COMPRESSIONS)
-
-
-def too_large() -> CivError:
-    """Make the error for a state that unpacks to too much."""
-    return CivError(
-        f"it unpacks to more than the limit of {limits.STATE_BYTES:,} bytes", "too-large"
-    )
-
-
-def decompress(data: bytes, room: int) -> Unpacked | None:
-    """Unpack the first stream in some content, to at most `room` bytes. None if it has none."""
-    starts = []
-    for compression in COMPRESSIONS:
-        for match in compression.opening.finditer(data, 0, LONGEST_HEADER + 10):
-            starts.append((match.start(), compression))
-    for start, compression in sorted(starts, key=lambda each: each[0]):
-        try:
-            return _unpack_from(data, start, compression, room)
-        except CivError as error:
-            # Anywhere else, what does not unpack was no stream, and is taken as it is.
-            if error.code == "too-large" or (start == 0 and compression.is_sure):
-                raise
-    return None
-
-
-def _unpack_from(data: bytes, start: int, compression: Compression, room: int) -> Unpacked:
-    """Unpack the stream at an offset, and those of its kind that follow it at once."""
-    pieces: list[bytes] = []
-    rest = data[start:]
-    while compression.opening.match(rest):
-        if len(pieces) >= limits.STATE_MEMBERS:
-            raise CivError(f"it has more than {limits.STATE_MEMBERS:,} streams", "too-large")
-        decompressor = compression.decompressor()
-        try:
-            piece = _drain(decompressor, rest, room)
-        except CivError:
-            raise
-        # The libraries have errors of their own, with no common base.
-        except Exception as error:
-            cause = f"its compression is damaged or cut short: {error}"
-            raise CivError(cause, "bad-format") from None
-        pieces += piece
-        room -= sum(map(len, piece))
-        rest = decompressor.unused_data
-    return Unpacked(b"".join(pieces), data[:start], rest)
-
-
-def _drain(decompressor: Any, data: bytes, room: int) -> list[bytes]:
-    """Unpack one stream bit by bit, so that a huge one is refused before it fills the memory."""
-    pieces = []
-    while not decompressor.eof:
-        piece = decompressor.decompress(data, limits.MIB)
-        data = getattr(decompressor, "unconsumed_tail", b"")
-        if not piece and not decompressor.eof:
-            raise EOFError("it ends too early")
-        pieces.append(piece)
-        room -= len(piece)
-        if room < 0:
-            raise too_large()
-    return pieces
-
-
-COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz")
-WRAPPER_SUFFIXES = (*COMPRESSION_SUFFIXES, ".zlib", ".b64", ".base64")
-_ZIP_OPENINGS = (b"PK\x03\x04", b"PK\x05\x06")
-_ZIP_INDEX_ENTRY = b"PK\x01\x02"
-_BASE64 = re.compile(rb"[A-Za-z0-9+/\r\n]{8,}+=?=?\s*")
-_DOCUMENT_OPENINGS = (b'{"', b"{\n", b"[{", b"<?xml")
-
-
 def is_zip(data: bytes) -> bool:
-    """Tell whether some content starts as a zip does."""
-    return data.startswith(_ZIP_OPENINGS)
+    """Return whether some content starts like a zip."""
+    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
 def is_packed(data: bytes) -> bool:
-    """Tell whether some content starts as a zip or a compressed file does."""
-    return is_zip(data) or is_compressed(data)
+    """Return whether some content starts like a zip or a compressed file."""
+    return is_zip(data) or any(
+        each.is_certain and each.opening.match(data) for each in _COMPRESSIONS
+    )
 
 
 @contextmanager
 def unpacking(what: str) -> Iterator[None]:
-    """Pass on whatever goes wrong in unpacking as a `CivError`."""
+    """Convert the errors of unpacking to `CivError`."""
     try:
         yield
     except CivError:
         raise
     except MemoryError:
-        raise CivError(f"its {what} asks for more memory than the limit", "too-large") from None
-    # The libraries have errors of their own, with no common base.
+        raise CivError(f"its {what} needs more memory than is available", "too-large") from None
+    # The libraries' errors have no common base class.
     except Exception as error:
         cause = f"its {what} is damaged or cut short: {error or type(error).__name__}"
         raise CivError(cause, "bad-format") from None
 
 
-def from_base64(data: bytes) -> bytes | None:
-    """Decode base64 that holds a packed file or a document. Anything else gives None."""
+def member_names(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """Return a zip's files by name, without a folder that contains them all."""
+    files = files_in(archive)
+    tops = {name.partition("/")[0] for name in files}
+    folder = f"{tops.pop()}/" if len(tops) == 1 else ""
+    return {name.removeprefix(folder): info for name, info in files.items()}
+
+
+def files_in(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """Return a zip's files by their full names, without the metadata that macOS adds."""
+    infos = [info for info in archive.infolist() if not info.is_dir()]
+    if len({info.filename for info in infos}) < len(infos):
+        raise CivError("its zip has two files with the same name", "bad-format")
+    return {info.filename: info for info in infos if not info.filename.startswith("__MACOSX/")}
+
+
+class Unpacker:
+    """Unpacks one state. Everything that it unpacks counts toward the same limits."""
+
+    def __init__(self) -> None:
+        self._bytes_unpacked = 0
+        self._members_unpacked = 0
+
+    def _require_room(self, size: int, members: int = 0) -> None:
+        if self._bytes_unpacked + size > limits.BINARY_STATE_BYTES:
+            cause = f"it unpacks to more than the limit of {limits.BINARY_STATE_BYTES:,} bytes"
+            raise CivError(cause, "too-large")
+        if self._members_unpacked + members > limits.STATE_MEMBERS:
+            cause = f"it has more than the limit of {limits.STATE_MEMBERS:,} files or streams"
+            raise CivError(cause, "too-large")
+
+    def unwrap(self, data: bytes) -> Unpacked | None:
+        """Remove one layer of compression or base64. Return None if there is neither."""
+        if is_zip(data):
+            return None
+        starts = {
+            match.start(): compression
+            for compression in _COMPRESSIONS
+            for match in compression.opening.finditer(data, 0, _LONGEST_HEADER + 10)
+        }
+        for start, compression in sorted(starts.items()):
+            try:
+                content, end = self._decompress(data, start, compression)
+            except CivError as error:
+                if error.code == "too-large" or (start == 0 and compression.is_certain):
+                    raise
+                continue
+            # A stream in the middle of a file, such as a thumbnail, is not the state.
+            if start == 0 or end == len(data):
+                self._bytes_unpacked += len(content)
+                return Unpacked(content, data[:start], data[end:])
+        return _from_base64(data)
+
+    def _decompress(self, data: bytes, position: int, method: _Compression) -> tuple[bytes, int]:
+        """Return the content of the consecutive streams at an offset, and where they end."""
+        streams = 0
+        with unpacking("compression"), tempfile.SpooledTemporaryFile(_OUTPUT_IN_MEMORY) as output:
+            while method.opening.match(data, position):
+                streams += 1
+                stream = method.decompressor()
+                while not stream.eof:
+                    # zlib hands back unread input, while bz2 and lzma buffer it.
+                    chunk = getattr(stream, "unconsumed_tail", b"")
+                    needs_input = not chunk and getattr(stream, "needs_input", True)
+                    if needs_input:
+                        chunk = data[position : position + _INPUT_CHUNK]
+                        position += len(chunk)
+                    written = output.write(stream.decompress(chunk, limits.MIB))
+                    if needs_input and not (chunk or written or stream.eof):
+                        raise EOFError("it ends too early")
+                    self._require_room(output.tell(), streams)
+                position -= len(stream.unused_data)
+            output.seek(0)
+            return output.read(), position
+
+    @contextmanager
+    def open_zip(self, data: bytes) -> Iterator[zipfile.ZipFile]:
+        """Open a zip. Its members are counted roughly first, as opening it reads all of them."""
+        self._require_room(0, data.count(_ZIP_INDEX_ENTRY) // 2)
+        with unpacking("zip"), zipfile.ZipFile(io.BytesIO(data)) as archive:
+            yield archive
+
+    def read_members(
+        self, archive: zipfile.ZipFile, infos: dict[str, zipfile.ZipInfo]
+    ) -> Iterator[tuple[str, bytes]]:
+        """Yield the name and content of each of some members."""
+        size = sum(info.file_size for info in infos.values())
+        self._require_room(size, len(infos))
+        self._bytes_unpacked += size
+        self._members_unpacked += len(infos)
+        for name, info in infos.items():
+            # zipfile cannot bound the output of other methods.
+            if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                cause = f"{name} has an unsupported compression method: use stored or deflate"
+                raise CivError(cause, "bad-format")
+            with archive.open(info) as file:
+                yield name, file.read(info.file_size + 1)
+
+
+def _from_base64(data: bytes) -> Unpacked | None:
     text = data.removeprefix(codecs.BOM_UTF8)
     if not _BASE64.fullmatch(text):
         return None
@@ -160,85 +194,38 @@ def from_base64(data: bytes) -> bytes | None:
         inner = base64.b64decode(b"".join(text.split()), validate=True)
     except ValueError:
         return None
-    # Any word passes for base64, so what comes out must be known by its own start.
-    if is_packed(inner) or inner.startswith(_DOCUMENT_OPENINGS):
-        return inner
-    return None
+    # Any word is valid base64, so the content must be recognizable by its own start.
+    return Unpacked(inner) if is_packed(inner) or inner.startswith(_DOCUMENT_OPENINGS) else None
 
 
-def _is_file(info: zipfile.ZipInfo) -> bool:
-    return not info.is_dir() and not info.filename.startswith("__MACOSX/")
+def follow_path(path: Path) -> tuple[bytes, str]:
+    """Read the last file on a path that may lead through zips. Return the rest of the path too."""
+    file = next((parent for parent in path.parents if os.path.isfile(parent)), path)
+    data = read_file(file, limits.BINARY_STATE_BYTES)
+    rest = "".join(f"{step}/" for step in path.relative_to(file).parts)
+    unpacker = Unpacker()
+    while rest and is_zip(data):
+        with concerning(path), unpacker.open_zip(data) as archive:
+            files = files_in(archive)
+            names = [name for name in files if rest.startswith(f"{name}/")]
+            names += [name for name in files if rest.lower().startswith(f"{name.lower()}/")]
+            if not names:
+                break
+            ((name, data),) = unpacker.read_members(archive, {names[0]: files[names[0]]})
+        rest = rest[len(name) + 1 :]
+    return data, rest
 
 
-def _shared_folder(infos: list[zipfile.ZipInfo]) -> str:
-    tops = {info.filename.partition("/")[0] for info in infos}
-    if len(tops) == 1:
-        return f"{tops.pop()}/"
-    return ""
-
-
-def member_names(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
-    """List a zip's files. A folder that holds them all is left out of their names."""
-    infos = [info for info in archive.infolist() if _is_file(info)]
-    folder = _shared_folder(infos)
-    by_name = {info.filename.removeprefix(folder): info for info in infos}
-    if len(by_name) < len(infos):
-        raise CivError("a name stands twice in its zip", "bad-format")
-    return by_name
-
-
-def _too_many_members() -> CivError:
-    return CivError(f"it has more than the limit of {limits.STATE_MEMBERS:,} files", "too-large")
-
-
-class Unpacker:
-    """Takes the wrappers off one state. All that comes out of them counts against one limit."""
-
-    def __init__(self) -> None:
-        self._bytes_read = 0
-        self._members_read = 0
-
-    def _read(self, file: IO[bytes]) -> bytes:
-        pieces = []
-        while piece := file.read(limits.MIB):
-            pieces.append(piece)
-            self._bytes_read += len(piece)
-            if self._bytes_read > limits.STATE_BYTES:
-                raise too_large()
-        return b"".join(pieces)
-
-    def unwrap(self, data: bytes) -> Unpacked | None:
-        """Take off one compression, or base64. None if there is neither."""
-        if is_zip(data):
-            return None
-        if unpacked := decompress(data, room=limits.STATE_BYTES - self._bytes_read):
-            self._bytes_read += len(unpacked.content)
-            return unpacked
-        content = from_base64(data)
-        return None if content is None else Unpacked(content)
-
-    def members(self, data: bytes) -> dict[str, bytes]:
-        """Read a zip's files."""
-        # Counted roughly first, as opening a zip reads its whole index.
-        if data.count(_ZIP_INDEX_ENTRY) > 2 * limits.STATE_MEMBERS:
-            raise _too_many_members()
-        found = {}
-        with unpacking("zip"), zipfile.ZipFile(io.BytesIO(data)) as archive:
-            infos = member_names(archive)
-            self._members_read += len(infos)
-            if self._members_read > limits.STATE_MEMBERS:
-                raise _too_many_members()
-            for name, info in infos.items():
-                # Other methods unpack without a bound.
-                if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                    raise CivError(f"{info.filename} in it is packed in a rare way", "bad-format")
-                with archive.open(info) as file:
-                    found[name] = self._read(file)
-        return found
+def read_path(path: Path) -> bytes:
+    """Read a file, which may be inside one or more zips."""
+    data, rest = follow_path(path)
+    if rest:
+        raise CivError("there is no such file", "no-such-file", file=path)
+    return data
 
 
 def zip_of(files: dict[str, bytes]) -> bytes:
-    """Pack the files of one tick, so that they can be kept and sent as one."""
+    """Pack the files of one tick, so that they can be stored and sent as one."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, data in sorted(files.items()):

@@ -5,7 +5,6 @@ from typing import Any, Self
 
 from civtools.common.errors import CivError
 from civtools.desync.formats.document_state import DocumentState
-from civtools.desync.formats.yaml_reading import read_yaml
 
 
 class YamlState(DocumentState):
@@ -15,14 +14,11 @@ class YamlState(DocumentState):
     suffixes = (".yaml", ".yml")
 
     @classmethod
-    def is_declared(cls, suffix: str, data: bytes) -> bool:
-        """Tell whether a file says that it is YAML. A first line of `---` could be any log's."""
-        return suffix in cls.suffixes or data.removeprefix(codecs.BOM_UTF8).startswith(b"%YAML")
-
-    @classmethod
     def recognise(cls, suffix: str, data: bytes) -> Self | None:
-        """Read what says that it is YAML, if it parses."""
-        if not cls.is_declared(suffix, data):
+        """Read a file that declares itself YAML and parses. Any log could start with `---`."""
+        if suffix not in cls.suffixes and not data.startswith(
+            (b"%YAML", codecs.BOM_UTF8 + b"%YAML")
+        ):
             return None
         try:
             return cls.of_data(data)
@@ -34,4 +30,6 @@ class YamlState(DocumentState):
 
     def parse(self) -> Any:
         """Read the documents into objects and lists."""
+        from civtools.desync.formats.yaml_reading import read_yaml
+
         return read_yaml(self.data)

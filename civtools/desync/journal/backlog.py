@@ -12,8 +12,9 @@ from civtools.desync.journal.database import Database
 from civtools.desync.journal.records import OWN
 from civtools.desync.options import DEFAULT_OPTIONS, CompareOptions
 
+AGREED_STATES_KEPT = 5
 _HEADER_ROOM = 200
-PACKED_LIMIT = limits.STATE_BYTES + limits.MIB
+PACKED_LIMIT = limits.BINARY_STATE_BYTES + limits.MIB
 
 
 def pack_files(files: dict[str, bytes]) -> bytes:
@@ -30,11 +31,13 @@ def unpack(packed: bytes, options: CompareOptions = DEFAULT_OPTIONS) -> State:
 
 def unpack_files(packed: bytes) -> dict[str, bytes]:
     """Give the files of a packed state, without reading them."""
-    decompressor = zlib.decompressobj()
     try:
-        data = decompressor.decompress(packed, limits.STATE_BYTES + _HEADER_ROOM)
-        position = data.index(b"\n", 0, _HEADER_ROOM) + 1
-        sizes = json.loads(data[:position])
+        header, _, _ = zlib.decompressobj().decompress(packed, _HEADER_ROOM).partition(b"\n")
+        sizes = json.loads(header)
+        position = len(header) + 1
+        total = position + sum(sizes.values())
+        decompressor = zlib.decompressobj()
+        data = decompressor.decompress(packed, min(max(total, 0), PACKED_LIMIT) + 1)
         files = {}
         for suffix, size in sizes.items():
             files[suffix] = data[position : position + size]
@@ -44,9 +47,6 @@ def unpack_files(packed: bytes) -> dict[str, bytes]:
     if not decompressor.eof or position != len(data):
         raise CivError("a packed state is damaged, or larger than the limit", "bad-format")
     return files
-
-
-AGREED_STATES_KEPT = 5
 
 
 class Backlog:

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from civtools.common.errors import CivError, FileName, concerning
 from civtools.common.results import as_text, plain
 from civtools.desync.journal.journal import Journal
-from civtools.desync.journal.records import JournalEntry, Note, require_tick
+from civtools.desync.journal.records import JournalEntry, Note, is_checksum, require_tick
 
 _LINE = re.compile(r"(?P<tick>[0-9]{1,20})[ \t]+(?P<checksum>[\w+/=:.-]{1,200})", re.ASCII)
-_HEX = re.compile(r"[0-9a-fA-F]+")
+_HEX = re.compile(r"(?:0x)?([0-9a-f]+)", re.I)
 _OUTDATED = "# not comparable:"
 
 
@@ -63,8 +63,9 @@ def _parse_line(line: str) -> JournalEntry:
         cause = f"a checksum log has a tick and a checksum on each line, not {line[:60]!r}"
         raise CivError(cause, "bad-format")
     checksum = match["checksum"]
-    if _HEX.fullmatch(checksum):
-        checksum = checksum.lower()
+    if in_hex := _HEX.fullmatch(checksum):
+        digits = in_hex[1].lower()
+        checksum = digits if is_checksum(digits) else digits.lstrip("0")
     return JournalEntry(require_tick(int(match["tick"])), checksum)
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import ALL, join_path, split_path
 from civtools.desync.formats.registry import ANY_FILE, RAW_BYTES, state_from_files
+from civtools.desync.formats.sqlite_state import SqliteState
 from civtools.desync.formats.xml_state import XmlState
 from civtools.desync.formats.yaml_state import YamlState
 from civtools.desync.journal.backlog import Backlog, pack_files, unpack_files
@@ -146,5 +147,8 @@ def _recompute(
     except CivError:
         return None
     checksum = state.checksum(options)
+    if checksum != old and isinstance(state, SqliteState) and "member" in state.frame:
+        # A database and its log were stored as a zip, whether or not they had their own folder.
+        return None
     has_changed = any(isinstance(leaf.state, _CHANGED_FORMATS) for leaf in state.leaves(options))
     return _Recomputed(checksum, is_stable=checksum == old and not has_changed)

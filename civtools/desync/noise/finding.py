@@ -99,7 +99,7 @@ def _noise_in(pairs: list[StatePair], options: CompareOptions) -> Noise:
         ]
         if not differing:
             examples = {rule: proposal.example for rule, proposal in proposals.items()}
-            shares = [old.hidden_share(options) for old, _ in pairs]
+            shares = [old.ignored_share(options) for old, _ in pairs]
             return Noise(options.rules, examples, max(shares, default=0.0))
         for proposal in _proposals(differing, options):
             if proposal is None or proposal.rule == ROOT or len(proposals) > _MOST_RULES:

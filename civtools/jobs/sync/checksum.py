@@ -30,7 +30,7 @@ def sync_checksum(
     register_saves()
     options = CompareOptions.of_call(sync_checksum, ignore, keywords)
     if isinstance(state, io.BufferedIOBase):
-        data = state.read(limits.STATE_BYTES + 1)
-        require_within(len(data), limits.STATE_BYTES)
+        data = state.read(limits.BINARY_STATE_BYTES + 1)
+        require_within(len(data), limits.BINARY_STATE_BYTES)
         state = recognise("", data, options)
     return Checksum(name_or_value_as_state(state, options).checksum(options))

@@ -2,7 +2,9 @@ import copy
 import hashlib
 import json
 import math
+import random
 from functools import partial
+from unittest.mock import patch
 
 import deepdiff
 import pytest
@@ -11,6 +13,8 @@ from hypothesis import strategies as st
 
 from civtools import CivError, diff
 from civtools.common import limits
+from civtools.desync.diff import binary
+from civtools.desync.diff.sequences import Stretch
 from civtools.desync.formats.json_state import JsonState
 from civtools.desync.formats.registry import as_state
 from tests.support import SHARED, needs_shared, run
@@ -236,3 +240,23 @@ def test_a_large_list_is_paired_by_its_ids():
     states[1]["ships"][4000]["hp"] = 10.0
     old, new = map(as_state, states)
     assert found(old, new) == [("ships.id=5", "removed"), ("ships.id=4001.hp", "changed")]
+
+
+@settings(max_examples=150)
+@given(
+    st.integers(0, 99), st.lists(st.tuples(*[st.integers(0, n) for n in (4000, 9, 9)]), max_size=4)
+)
+def test_large_binary_changes_turn_the_old_bytes_into_the_new(seed, edits):
+    generator = random.Random(seed)
+    old = generator.randbytes(4000)
+    new = bytearray(old)
+    for offset, removed, added in edits:
+        new[offset : offset + removed] = generator.randbytes(added)
+    with patch.multiple(binary, _PIECE=300, _BLOCK=40, _ANCHOR=8):
+        whole = Stretch(range(len(old)), range(len(new)))
+        spans = list(binary._spans(old, bytes(new), whole))
+    rebuilt = bytearray(old)
+    for span in reversed(spans):
+        rebuilt[span.old.start : span.old.stop] = new[span.new.start : span.new.stop]
+    assert rebuilt == new
+    assert sum(len(span.old) + len(span.new) for span in spans) < 1000

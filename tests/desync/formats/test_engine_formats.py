@@ -4,6 +4,8 @@ import bz2
 import gzip
 import json
 import lzma
+import random
+import shutil
 import sqlite3
 import zlib
 from contextlib import closing
@@ -14,8 +16,9 @@ import pytest
 
 import civtools
 from civtools.common import limits
-from tests.desync.games import SMALL, diff_of, small_diff, texts_of
-from tests.support import run
+from civtools.desync.formats.wrappers import zip_of
+from tests.desync.games import SMALL, both, diff_of, small_diff, texts_of, write
+from tests.support import run, snapshot
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -28,6 +31,7 @@ pytestmark = pytest.mark.usefixtures("here")
         ("xml-empty-indent", {}, "spacing"),
         ("zlib-member", {}, "packing"),
         ("sqlite-same", {}, "bookkeeping"),
+        ("yaml-spelling", {}, "spelling"),
         ("xml-ignore-order", {"ignore": "a.fx"}, "rules"),
     ],
 )
@@ -42,6 +46,7 @@ def test_a_small_case_that_is_the_same(case, options, discount):
         ("xml-blank-text", "a.row.%23text"),
         ("zip-one-member", "packing.member"),
         ("xml-namespace", "a.u.hp"),
+        ("xml-space-between", "p.%23text"),
     ],
 )
 def test_a_small_case_that_differs(case, path):
@@ -131,14 +136,33 @@ def test_a_stream_behind_a_header(pack):
     old, new = (b"SAVE\0\1" + pack(b'{"hp": %d}' % hp) for hp in (1, 2))
     assert texts_of(old, new) == ["hp: 1 -> 2"]
     assert texts_of(old, old.replace(b"SAVE\0\1", b"SAVE\0\2"))[0].startswith("packing.header")
-    assert texts_of(old + b"a", old + b"b") == ['packing.trailer: "61" -> "62"']
-    assert not diff_of(old + b"a", old + b"b", ignore="packing.trailer")
+    assert diff_of(old + b"a", old + b"b").changes[0].path == f"bytes.{len(old)}"
     assert not diff_of(pack(b"one ") + pack(b"two"), b"one two")
     assert diff_of(old[:-6], old[:-7])
 
 
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, zlib.compress])
+def test_bytes_after_a_stream_count(pack):
+    stream = pack(random.Random(0).randbytes(200_000) + bytes(3_000_000))
+    assert texts_of(stream + b"a", stream + b"b") == ['packing.trailer: "61" -> "62"']
+    assert diff_of(stream + b"a", stream + b"b", ignore="packing.trailer").equal
+
+
+def test_the_hidden_share_includes_the_bytes_after_a_stream():
+    stream = gzip.compress(b"{}")
+    peers = both({"tick1": stream + bytes(3 * len(stream))})
+    assert civtools.sync_compare(peers, "packing.trailer").coverage.ignored == 0.75
+
+
+def test_a_thumbnail_is_not_the_state():
+    a, b, fault = (SMALL / "thumbnail" / name for name in ("a", "b", "fault"))
+    noise = civtools.sync_noise(a, b)
+    assert noise.ignored == 2 / 2086
+    assert civtools.sync_compare([a, fault], noise.rules).first_divergence == 3
+
+
 def test_a_stream_behind_a_header_is_within_the_limit(monkeypatch):
-    monkeypatch.setattr(limits, "STATE_BYTES", 10**6)
+    monkeypatch.setattr(limits, "BINARY_STATE_BYTES", 10**6)
     with pytest.raises(civtools.CivError, match="unpacks to more"):
         diff_of(b"HEAD" + zlib.compress(bytes(3 * 10**6)), b"")
 
@@ -185,3 +209,129 @@ def test_messagepack_that_is_only_guessed_hides_no_byte():
     short, wide = b"\x81\xa1a\x01", b"\x81\xa1a\xcc\x01"
     assert diff_of(short, wide, ".dat")
     assert diff_of(short, wide, ".dat", format="msgpack").discounted == ["spelling"]
+
+
+def test_nan_equals_itself_in_messagepack():
+    assert small_diff("msgpack-nan").equal
+    old, new = (msgpack.packb({"a": [float("nan"), 1], "b": hp}) for hp in (1, 2))
+    assert texts_of(old, new, ".msgpack") == ["b: 1 -> 2"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("a: .nan", "a: .NaN"),
+        ("a: 1_000", "a: 1000"),
+        ("a: 2001-01-01", "a:   2001-01-01"),
+        ("a: !!set {x, y}", "a: !!set {y, x}"),
+        ("a: &x {p: 1}\nb: {<<: *x, q: 2}", "a: {p: 1}\nb: {p: 1, q: 2}"),
+        ("a: !unit {hp: 1.50}", "a: !unit {hp: 1.5}"),
+    ],
+)
+def test_yaml_with_the_same_values_is_equal(old, new):
+    assert diff_of(old, new, ".yaml").equal
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("a: 1\na: 3", "a: 2\na: 3"),
+        ("1: x\ntrue: z", "1: y\ntrue: z"),
+        ("a: !unit {hp: 1}", "a: !city {hp: 1}"),
+        ("a: 2001-13-01", "a: 2001-14-01"),
+        ("a: &x [*x, 1]", "a: &x [*x, 2]"),
+        ("a: !!python/name:os.getpid", "a: !!python/name:os.getcwd"),
+    ],
+)
+def test_yaml_that_the_safe_loader_would_lose_or_refuse_still_differs(old, new):
+    assert not diff_of(old, new, ".yaml").equal
+
+
+def test_get_prints_a_yaml_string_plainly():
+    assert run("get", SMALL / "yaml-spelling" / "a.yaml", "version").stdout == "1.2.3\n"
+
+
+def test_get_takes_a_format():
+    write(".", {"state.txt": "a:\n  b: 5\n"})
+    assert run("get", "state.txt", "a.b", "--format", "yaml").stdout == "5\n"
+    assert civtools.get("DEMO.SVE", "bytes.0", format="bytes") == "b4"
+
+
+@pytest.mark.parametrize("page_size", [512, 1024, 65536])
+def test_a_database_with_any_page_size(page_size):
+    resized = (f"PRAGMA page_size = {page_size}", "VACUUM")
+    assert diff_of(database(), database(*resized)).equal
+
+
+def test_the_write_ahead_log_counts_and_is_left_alone():
+    folder = shutil.copytree(SMALL / "sqlite-wal", Path("dbs"))
+    before = snapshot(folder)
+    (change,) = civtools.diff(folder / "a.db", folder / "b.db").changes
+    assert (change.old, change.new) == (8, 9)
+    assert snapshot(folder) == before
+
+
+@pytest.mark.parametrize("name", ["tick{}.db", "tick{}/game.db", "TICK{}.DB"])
+@pytest.mark.parametrize("recorded", [False, True])
+def test_the_write_ahead_log_is_part_of_its_tick(name, recorded):
+    log = "-WAL" if name.isupper() else "-wal"
+    for peer, sources in {"a": "aa", "b": "ab"}.items():
+        for tick, source in enumerate(sources, start=1):
+            for ending, written in (("", ""), ("-wal", log)):
+                data = (SMALL / "sqlite-wal" / f"{source}.db{ending}").read_bytes()
+                write(peer, {name.format(tick) + written: data})
+    first = civtools.sync_record("j", "a").journal if recorded else "a"
+    found = civtools.sync_compare([first, "b"])
+    assert found.first_divergence == 2
+    assert found.skipped == []
+
+
+def test_the_write_ahead_log_counts_in_a_zip():
+    old, new = (
+        zip_of(
+            {
+                f"g.db{end}": (SMALL / "sqlite-wal" / f"{peer}.db{end}").read_bytes()
+                for end in ("", "-wal")
+            }
+        )
+        for peer in "ab"
+    )
+    assert [change.new for change in diff_of(old, new, ".zip").changes] == [9]
+
+
+def test_the_map_files_of_another_game_are_ordinary_states():
+    peers = both({"1.map": "a", "2.map": "a"}, b={"2.map": "b"})
+    assert civtools.sync_compare(peers).first_divergence == 2
+    assert civtools.get("b/2.map", "lines.1") == "b"
+    assert civtools.diff("DEMO.MAP", "DEMO.SVE").equal
+
+
+@pytest.mark.parametrize("typo", [("unit", "id"), ("cities", "idd")])
+def test_each_key_that_matches_nothing_is_reported(typo):
+    state = json.dumps({"units": [{"id": 1}], "cities": [{"id": 1}]})
+    keys = dict([("units", "id"), typo])
+    note = f"The key {'='.join(typo)} matches nothing."
+    assert diff_of(state, state, ".json", keys=keys).notes == [note]
+    assert civtools.sync_compare(both({"1.json": state}), keys=keys).notes == [note]
+
+
+def test_a_key_matches_within_one_of_several_files():
+    state = zip_of({"u.json": b'[{"id": 1}]', "v.json": b"1"})
+    assert diff_of(state, state, ".zip", keys={"u.json": "id"}).notes == []
+
+
+def test_a_zip_in_a_zip_is_a_state():
+    report = SMALL / "zips-in-a-zip" / "report.zip" / "report"
+    (change,) = civtools.diff(report / "server-level.zip", report / "client-level.zip").changes
+    assert "<belt id=123>" in change.text
+    with pytest.raises(civtools.CivError, match="no such file"):
+        civtools.diff(report / "server-level.zip", report / "other.zip")
+
+
+def test_binary_states_may_be_larger_than_parsed_ones(monkeypatch):
+    monkeypatch.setattr(limits, "STATE_BYTES", 1000)
+    old, new = bytes(5000), bytes(4999) + b"\1"
+    for pack in (bytes, gzip.compress, lambda data: zip_of({"level.dat": data})):
+        assert [change.path for change in diff_of(pack(old), pack(new)).changes] == ["bytes.4999"]
+    with pytest.raises(civtools.CivError, match="too large"):
+        diff_of(b"text " * 1000, b"")

@@ -159,7 +159,24 @@ def test_the_pairing_turns_the_old_lines_into_the_new(old, new):
     assert lines == new
 
 
-def test_a_text_that_yamls_two_parsers_disagree_on_is_still_compared(here):
-    for name, value in (("a.log", "c"), ("b.log", "d")):
-        (here / name).write_text(f"---\nu:\n  - [!, {{b: {value}}}]\n")
-    assert [change.path for change in civtools.diff("a.log", "b.log").changes] == ["lines.3"]
+def test_a_text_that_yamls_two_parsers_disagree_on_is_still_compared():
+    assert len(diff_of(*(f"---\nu:\n  - [!, {{b: {value}}}]\n" for value in "cd"), ".log")) == 1
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "actor = {{\n  id = {}\n  pos = {{\n    x = {}\n  }}\n}}\n",
+        "actor=\n{{\nx={1}\nid={0}\n}}\n",
+        'actor = {{ id = {} name = "a rather long name for an actor" x = {} }}\n',
+    ],
+)
+def test_a_change_in_a_block_names_its_id(block):
+    old, new = (block.format(76, 1) + block.format(77, x) + block.format(78, 1) for x in (1, 2))
+    (text,) = texts_of(old, new)
+    assert "(actor id=77" in text
+
+
+def test_an_unnamed_block_does_not_take_the_id_of_its_neighbor():
+    text = "actors = {\n{\nid = 1\nx = 1\n}\n{\nid = 2\nx = %d\n}\n}\n"
+    assert "id=2" in texts_of(text % 1, text % 2)[0]

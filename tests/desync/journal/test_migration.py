@@ -25,7 +25,7 @@ UNCHANGED = [
 ]
 CHANGED = [
     *((2, name) for name in ("dashes", "ini", "table", "xml", "yaml")),
-    *((3, name) for name in ("xml", "yaml", "yaml-early")),
+    *((3, name) for name in ("thumbnail", "xml", "yaml", "yaml-early")),
 ]
 
 
@@ -111,6 +111,13 @@ def test_a_difference_that_version_2_overlooked_is_found_in_a_held_state():
 @pytest.mark.parametrize("name", ["dates", "hex-ticks", "slots", "sqlite-in-tick"])
 def test_ticks_that_version_2_found_differently_are_inconclusive(name):
     assert run("sync", "compare", *stored_case(2, name, "whole")).exit_code == 2
+
+
+def test_a_database_that_version_3_stored_with_its_log_is_not_a_false_divergence():
+    file, folder = stored_case(3, "wal", "whole")
+    assert run("sync", "compare", file, folder).exit_code == 2
+    civtools.sync_record(file, folder)
+    assert civtools.sync_compare([file, folder]).ticks_compared == 8
 
 
 def test_a_pattern_restores_the_old_numbering():
