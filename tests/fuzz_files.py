@@ -19,7 +19,6 @@ from PIL import Image
 import civtools
 from civformats.picture import decode
 from civtools.desync.discover import ticks
-from civtools.desync.discover.ticks import numbers_by_name
 from civtools.desync.formats.registry import recognise
 from civtools.desync.formats.wrappers import zip_of
 from civtools.desync.journal.backlog import pack_files, unpack
@@ -124,8 +123,8 @@ def file_names(dice, _):
     )
     names = [frame.format(tick, 4000 - 50 * tick) for tick in range(4)]
     names += [retype(dice, dice.choice(names)) for _ in range(3)]
-    for series in ticks.series_among(numbers_by_name(names)):
-        assert all(ticks.without_tick(spot, dice.random() < 0.5) for spot in series.values())
+    for tick in ticks.ticks_by_name(names, dice.random() < 0.5, is_hex=False).values():
+        assert ticks.part_name(tick, dice.random() < 0.5)
 
 
 @cache

@@ -19,10 +19,13 @@ _ADVICE: dict[Code, str] = {
     "tick-recorded": "If the game was loaded again, add --reloaded, which withdraws that tick "
     "and all later ones",
     "which-backup": "Name the one to bring back with --from",
-    "which-tick": "Name the tick with --tick-pattern, as in 'T(\\d+)', or with --tick-field",
+    "which-tick": "Name the tick with --tick-field, or with --tick-pattern as in 'T(\\d+)'. "
+    "A pattern can also have a group named hex or countdown, or groups named year, month and day",
     "would-damage": "--raw sets the field alone",
 }
 _ADVICE_BY_SUBCODE = {
+    "contradicted-order": "If the names rotate, use --tick-field. If they are right, as after "
+    "copying the files, confirm them with --tick-pattern, as in 'T(\\d+)'",
     "missing-ticks": "To compare only the remaining ticks, add --no-strict",
 }
 

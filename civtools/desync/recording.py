@@ -28,17 +28,19 @@ class Recorded(NamedTuple):
     journal: Path
     checksums: dict[int, str]
     skipped: list[Skipped]
+    notes: Sequence[str] = ()
 
     def to_json(self) -> dict[str, Any]:
         """Give it as JSON data."""
-        return {"recorded": checksum_rows(self.checksums), "skipped": plain(self.skipped)}
+        recorded = checksum_rows(self.checksums)
+        return {"recorded": recorded, "skipped": plain(self.skipped), "notes": list(self.notes)}
 
     def __str__(self) -> str:
         ticks = f"tick {min(self.checksums)}"
         if len(self.checksums) > 1:
             ticks += f" to {max(self.checksums)}"
         done = f"Recorded {counted(len(self.checksums), 'state')} in {self.journal}: {ticks}."
-        return as_text(done, *skipped_lines(self.skipped))
+        return as_text(done, *self.notes, *skipped_lines(self.skipped))
 
 
 def record_states(
@@ -66,13 +68,13 @@ def record_states(
             journal.rename(name)
         journal.set_options(options)
         journal.set_folders(journal.folders() + [_folder_of(path) for path in paths])
-        for tick, files in index.states.items():
+        for tick, files in sorted(index.states.items()):
             checksums[tick] = _record(journal, tick, files, reloaded)
         if other_files:
             earlier = journal.omissions.other_files() or {}
             journal.omissions.set_other_files(OWN, earlier | other_files)
     skipped = [Skipped(each.file, each.reason) for each in index.other_files.values()]
-    return Recorded(file, checksums, skipped + index.skipped)
+    return Recorded(file, checksums, skipped + index.skipped, index.notes)
 
 
 def _index_of(paths: Sequence[Path], options: CompareOptions, given_tick: int | None) -> StateIndex:

@@ -11,8 +11,8 @@ from civtools.common.errors import CivError, FileName
 from civtools.common.files import os_errors
 from civtools.desync.comparison import Comparison
 from civtools.desync.discover.folders import PeerFolder
+from civtools.desync.discover.index import StateIndex
 from civtools.desync.discover.opening import with_shared_radix
-from civtools.desync.discover.sources import folder_source
 from civtools.desync.divergence import compare
 from civtools.desync.options import CompareOptions
 
@@ -68,7 +68,9 @@ def compare_runs(
         sources = []
         for folder in folders:
             try:
-                sources.append(folder_source(folder, options))
+                index = StateIndex(options)
+                index.add_folder(folder)
+                sources.append(index.as_source(folder.name))
             except CivError as error:
                 if error.code != "bad-source":
                     raise

@@ -9,7 +9,8 @@ from civtools.common.errors import CivError
 from civtools.common.wording import counted, listed, some_of
 from civtools.desync.comparison import Comparison, Coverage, Skipped
 from civtools.desync.discover.other_files import OtherFile
-from civtools.desync.discover.sources import Source, all_ticks, spread
+from civtools.desync.discover.sources import Source, all_ticks
+from civtools.desync.discover.tick_files import spread
 from civtools.desync.options import CompareOptions
 
 # With ignore rules, the discounts and the hidden share are estimated from this many ticks.

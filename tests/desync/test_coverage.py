@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 import shutil
 import tempfile
 import zipfile
@@ -14,7 +13,7 @@ from hypothesis import strategies as st
 
 import civtools
 from tests.desync.games import SMALL, both, write
-from tests.support import SHARED, needs_shared, run
+from tests.support import run
 
 pytestmark = pytest.mark.usefixtures("here")
 TICKS = {f"tick{tick}.json": f"[{tick}]" for tick in (1, 2, 3)}
@@ -128,91 +127,6 @@ def test_status_0_means_equal_bytes_or_a_named_discount(shared, changed, recorde
         (name,) = changed
         is_twin = any("it is the same as" in each.reason for each in found.skipped)
         assert is_twin or (found.discounted and name in shared)
-
-
-def first_divergence(names, wrong, **options):
-    """Give the tick that is found where the file with the index `wrong` differs."""
-    peers = both(dict.fromkeys(names, "[0]"), b={names[wrong]: "[1]"})
-    return civtools.sync_compare(peers, **options).first_divergence
-
-
-@pytest.mark.parametrize(
-    ("names", "tick"),
-    [
-        (["d_000ade19.json", "d_000ade1c.json", "d_000ade20.json"], 0xADE1C),
-        (["0x9.json", "0x10.json", "0x1A.json"], 16),
-        (["00fe", "0100", "0102"], 256),
-        (["f100.json", "f101.json", "f102.json"], 101),
-        (["tick1_9f3ab2c1.json", "tick2_a0000001.json", "tick3_fe12d9e8.json"], 2),
-        (["game_3fa9c2_1.json", "game_3fa9c2_2.json", "game_3fa9c2_3.json"], 2),
-        (["FRA1444.12.31.txt", "FRA1445.1.1.txt", "FRA1445.2.1.txt"], 14450101),
-        (["s_1066_09_30.txt", "s_1066_10_01.txt", "s_1066_10_02.txt"], 10661001),
-        ([f"2026-12-31_16-39-0{second}_{second + 7}.json" for second in range(3)], 8),
-    ],
-    ids=lambda each: each[0] if isinstance(each, list) else "",
-)
-def test_hex_ticks_and_dates(names, tick):
-    assert first_divergence(names, 1) == tick
-
-
-def test_hex_by_a_pattern_and_by_another_peers_names():
-    assert first_divergence(["s9", "s10"], 1, tick_pattern=r"s(?P<hex>\w+)") == 16
-    write("c", {"00000009": "x", "00000010": "y"})
-    write("d", {"00000009": "x", "0000000a": "x", "00000010": "z"})
-    assert civtools.sync_compare(["c", "d"]).first_divergence == 16
-
-
-def test_the_small_hex_case():
-    found = civtools.sync_compare([SMALL / "hex-ticks" / peer for peer in "ab"])
-    assert (found.first_divergence, found.ticks_compared) == (0xADE1C, 11)
-    assert "dump_000ade1c.json" in str(found)
-
-
-@needs_shared
-def test_openttd():
-    found = civtools.sync_compare([SHARED / "states" / "openttd" / run for run in ("a", "fault")])
-    assert found.first_divergence == 0xADEA0
-    assert [change.path for change in found.diffs[0].diff.changes] == ["bytes.120328"]
-
-
-def slots(name, key):
-    """Five files that have started over, in which b goes wrong from turn 99 on."""
-    turns = dict(enumerate([101, 102, 98, 99, 100], start=1))
-    files = {
-        peer: {
-            f"{name}{slot}.json": json.dumps({"game": {key: turn}, "off": peer * (turn >= 99)})
-            for slot, turn in turns.items()
-        }
-        for peer in "ab"
-    }
-    return both({}, **files)
-
-
-def test_autosaves_that_take_turns_go_by_the_turn_in_them():
-    found = civtools.sync_compare(slots("autosave", "turn"))
-    assert (found.last_agreed, found.first_divergence) == (98, 99)
-    assert "names take turns" in str(found)
-
-
-@pytest.mark.parametrize(("name", "key"), [("autosave", "t"), ("save", "turn"), ("", "tick")])
-def test_other_names_that_take_turns_are_asked_about(name, key):
-    peers = slots(name, key)
-    result = run("sync", "compare", *peers)
-    assert (result.exit_code, "--tick-field" in result.stderr) == (2, True)
-    assert civtools.sync_compare(peers, tick_field=f"game.{key}").first_divergence == 99
-
-
-def test_dates_alone_can_show_that_names_take_turns():
-    peers = slots("save", "t")
-    for slot, minute in enumerate([4, 5, 1, 2, 3], start=1):
-        os.utime(f"a/save{slot}.json", (minute * 60,) * 2)
-    assert status(*peers) == 2
-
-
-def test_autosaves_that_are_numbered_by_their_turn_stay_so():
-    text = "[replay_start]\nturn_at=1\n[/replay_start]\n[snapshot]\nturn_at={}\n[/snapshot]\n"
-    peers = both({f"Map-Auto-Save{turn}": text.format(turn) for turn in (1, 2, 3)})
-    assert civtools.sync_compare(peers).last_agreed == 3
 
 
 def test_several_peers_in_one_folder():

@@ -10,31 +10,29 @@ from typing import NamedTuple
 
 from civtools.common.errors import concerning
 from civtools.common.files import os_errors, walk_files
-from civtools.desync.discover.order import are_named_as_slots
 from civtools.desync.discover.tick_files import TickFiles, is_scratch, is_side_file
 from civtools.desync.discover.ticks import (
-    NumberInName,
+    Number,
     Series,
-    by_pattern,
-    is_labelled,
-    is_version,
-    numbers_by_name,
-    series_among,
-    without_tick,
+    part_name,
+    ticks_by_name,
+    ticks_by_pattern,
 )
 from civtools.desync.formats.registry import native_format
 from civtools.desync.options import CompareOptions
 
-_WORDS = "p|player|peer|client|host|server"
+_PEER_WORDS = "p|player|peer|client|host|server"
 # Tried in turn, until one finds several peers.
-_USUAL_PATTERNS = (
-    rf"(?i)(?<![a-z])((?:{_WORDS})\d+|host|server|client)(?![a-z0-9])",
+_PEER_PATTERNS = (
+    rf"(?i)(?<![a-z])((?:{_PEER_WORDS})\d+|host|server|client)(?![a-z0-9])",
     r"(?i)(?<![a-z])((?:player|peer|client)[_-]\d+)(?![a-z0-9])",
 )
+_SLOT_WORD = re.compile(r"(?i)((auto|quick)[ _-]?(save)?|slot|backup)[ _.#-]?$")
+_MOST_SLOTS = 30
 
 
 class PeerFolder(NamedTuple):
-    """A folder. Where it is shared, `pattern` finds the peer in each name, and this is `peer`."""
+    """One peer's folder. If it is shared, `pattern` finds the `peer` in each file's name."""
 
     path: Path
     pattern: str = ""
@@ -42,98 +40,69 @@ class PeerFolder(NamedTuple):
 
     @property
     def name(self) -> str:
-        """The name by which the peer goes."""
+        """The peer's name."""
         return self.peer or self.path.resolve().name
 
     def own_name(self, name: str) -> str | None:
-        """Name a file as every peer's would be named. Another peer's file gives None."""
+        """Return a file's name without the peer's, or None if it is another peer's file."""
         span = _peer_span(name, self.pattern) if self.pattern else None
         if span is None:
             return name
         start, end = span
-        if name[start:end] != self.peer:
-            return None
-        return f"{name[:start]}peer{name[end:]}"
+        return f"{name[:start]}peer{name[end:]}" if name[start:end] == self.peer else None
 
 
 def _peer_span(name: str, pattern: str) -> tuple[int, int] | None:
     match = re.search(pattern, name)
-    if not match:
-        return None
-    group = 1 if match.re.groups else 0
-    return match.span(group) if match[group] else None
+    group = 1 if match and match.re.groups else 0
+    return match.span(group) if match and match[group] else None
 
 
 def peers_sharing(folder: Path, pattern: str | None) -> list[PeerFolder]:
-    """Find the peers whose files lie in one folder, by a pattern or by the usual words."""
+    """Return the peers whose files are in one folder, found by a pattern or by the usual words."""
     with os_errors(folder, "read the folder"):
-        names = sorted(os.listdir(folder))
-    for each in [pattern] if pattern else _USUAL_PATTERNS:
-        spans = {name: _peer_span(name, each) for name in names}
-        peers = sorted({name[slice(*span)] for name, span in spans.items() if span})
-        if len(peers) < 2:
-            continue
-        if all((folder / peer).is_dir() for peer in peers):
-            return [PeerFolder(folder / peer) for peer in peers]
-        return [PeerFolder(folder, each, peer) for peer in peers]
+        names = os.listdir(folder)
+    for each in [pattern] if pattern else _PEER_PATTERNS:
+        peers = sorted({name[slice(*span)] for name in names if (span := _peer_span(name, each))})
+        if len(peers) > 1:
+            if all((folder / peer).is_dir() for peer in peers):
+                return [PeerFolder(folder / peer) for peer in peers]
+            return [PeerFolder(folder, each, peer) for peer in peers]
     return []
 
 
-_SHORTEST_HEX = 4
-
-
 class FolderListing(NamedTuple):
-    """A folder's states. `other_files.py` accounts for all that is in none of them.
-
-    numbers: the number that is the tick, by the name of each file that has one.
-    is_sure: false where one file, whose number may be no tick, is all there is to go by.
-    """
+    """A folder's states, and the number that is the tick in each file's name."""
 
     states: list[TickFiles]
-    numbers: Mapping[str, NumberInName] = {}
-    is_sure: bool = True
-
-    @property
-    def is_hex(self) -> bool:
-        """Whether its ticks are written in hex."""
-        return any(number.kind == "hex" for number in self.numbers.values())
+    numbers: Mapping[str, Number] = {}
 
 
 def list_folder(folder: PeerFolder, options: CompareOptions) -> FolderListing:
-    """Find the states of a folder."""
+    """Return the states of a folder."""
     with concerning(folder.path), os_errors(folder.path, "read the folder"):
+        entries = {name: folder.path / name for name in sorted(os.listdir(folder.path))}
+        if any("/" in pattern for pattern in options.files):
+            files = filter(Path.is_file, sorted(walk_files(folder.path)))
+            entries = {file.relative_to(folder.path).as_posix(): file for file in files}
         candidates = {}
-        for name, path in _entries(folder.path, options).items():
-            own_name = folder.own_name(name)
-            if own_name and _is_candidate(name, options) and not is_side_file(path):
+        for name, path in entries.items():
+            is_wanted = is_selected(name, options) if options.files else not is_scratch(name)
+            if is_wanted and not is_side_file(path) and (own_name := folder.own_name(name)):
                 candidates[own_name] = path
-        return list_files(candidates, options, are_all_meant=bool(options.files))
+        return list_files(candidates, options, are_all_states=bool(options.files))
 
 
-def _entries(folder: Path, options: CompareOptions) -> dict[str, Path]:
-    names = sorted(os.listdir(folder))
-    if any("/" in pattern for pattern in options.files):
-        files = [path for path in sorted(walk_files(folder)) if path.is_file()]
-        return {file.relative_to(folder).as_posix(): file for file in files}
-    return {name: folder / name for name in names}
-
-
-def is_asked_for(name: str, options: CompareOptions) -> bool:
-    """Tell whether a name is among the files that the user has chosen. By default, all are."""
+def is_selected(name: str, options: CompareOptions) -> bool:
+    """Return whether a name is among the files that the user selected. By default, all are."""
     matches = (fnmatchcase(name.casefold(), glob.casefold()) for glob in options.files)
     return not options.files or any(matches)
 
 
-def _is_candidate(name: str, options: CompareOptions) -> bool:
-    if options.files:
-        return is_asked_for(name, options)
-    return not is_scratch(name)
-
-
 def list_files(
-    files: dict[str, Path], options: CompareOptions, are_all_meant: bool
+    files: dict[str, Path], options: CompareOptions, are_all_states: bool
 ) -> FolderListing:
-    """Find the states among files by name. `are_all_meant` where the user has chosen them."""
+    """Return the states among some files by name. `are_all_states` if the user chose them."""
     saves = []
     others = {}
     for name, path in files.items():
@@ -142,103 +111,39 @@ def list_files(
             others[name] = path
         elif native.stands_for_a_tick(path):
             saves.append(TickFiles.of_one(path))
-    if not saves:
-        return _list_other_files(files, options, are_all_meant)
-    if are_all_meant and others:
-        listing = _list_other_files(others, options, are_all_meant)
-        return listing._replace(states=saves + listing.states)
-    return FolderListing(saves)
-
-
-def _list_other_files(
-    files: dict[str, Path], options: CompareOptions, are_all_meant: bool
-) -> FolderListing:
-    """Find the states among files that are not of a game's own format."""
+    if saves and not are_all_states:
+        return FolderListing(saves)
     if options.tick_field or options.tick_line:
-        return FolderListing([_tick_files(None, {"": path}, options) for path in files.values()])
-    all_series = _find_series(files, options)
-    if not are_all_meant:
-        all_series = _likely_states(all_series)
-    chosen = {name: number for series in all_series for name, number in series.items()}
-    if options.hex_ticks or any(number.kind == "hex" for number in chosen.values()):
-        chosen = _as_hex(chosen)
-    states = _group_by_tick(chosen, files, options)
-    is_guessed = not options.tick_pattern
-    if is_guessed and are_named_as_slots(chosen):
-        states = [state._replace(tick=None, slot=state.tick) for state in states]
-    is_sure = (
-        len(states) != 1
-        or bool(options.tick_pattern or options.files)
-        or all(is_labelled(number) for number in chosen.values())
-    )
-    return FolderListing(states, chosen, is_sure)
-
-
-def _tick_files(tick: int | None, parts: dict[str, Path], options: CompareOptions) -> TickFiles:
-    return TickFiles(tick, parts)
-
-
-def _find_series(files: dict[str, Path], options: CompareOptions) -> list[Series]:
+        return FolderListing(saves + [TickFiles.of_one(path) for path in others.values()])
     if options.tick_pattern:
-        matching = {}
-        for name in files:
-            number = by_pattern(name, options.tick_pattern)
-            if number:
-                matching[name] = number
-        return [matching]
-    return series_among(numbers_by_name(list(files)))
+        ticks = ticks_by_pattern(list(others), options.tick_pattern, options.hex_ticks)
+    else:
+        ticks = ticks_by_name(list(others), are_all_states, options.hex_ticks)
+    states = _group_by_tick(ticks, others)
+    if not options.tick_pattern and _are_slots(ticks):
+        states = [state._replace(tick=None, slot=state.tick) for state in states]
+    return FolderListing(saves + states, ticks)
 
 
-def _as_hex(series: Series) -> Series:
-    """Read as hex the ticks that happen to have no letter."""
-    hex_widths = {len(number.text) for number in series.values() if number.kind == "hex"}
-    shortest = min(hex_widths | {_SHORTEST_HEX})
-    in_hex = dict(series)
-    for name, number in series.items():
-        if number.kind == "decimal" and len(number.text) >= shortest:
-            in_hex[name] = number.as_hex()
-    return in_hex
+def _are_slots(ticks: Series) -> bool:
+    """Return whether the names rotate, like `autosave1` to `autosave5`."""
+    values = [number.value for number in ticks.values()]
+    are_named = all(_SLOT_WORD.search(number.prefix) for number in ticks.values())
+    return bool(values) and are_named and min(values) <= 1 and max(values) <= _MOST_SLOTS
 
 
-def _counts_up(series: Series) -> bool:
-    return len({number.text for number in series.values()}) > 1
-
-
-def _has_only_versions(series: Series) -> bool:
-    return all(is_version(number) for number in series.values())
-
-
-def _likely_states(all_series: list[Series]) -> list[Series]:
-    """Choose the series that count up, else those whose numbers are no versions, else all."""
-    if counting := [series for series in all_series if _counts_up(series)]:
-        return counting
-    if unversioned := [series for series in all_series if not _has_only_versions(series)]:
-        return unversioned
-    return all_series
-
-
-def _group_by_tick(
-    series: Series, files: dict[str, Path], options: CompareOptions
-) -> list[TickFiles]:
-    names_by_tick = defaultdict(list)
-    for name, number in series.items():
-        names_by_tick[number.value].append(name)
+def _group_by_tick(ticks: Series, files: dict[str, Path]) -> list[TickFiles]:
+    by_tick = defaultdict(list)
+    for number in ticks.values():
+        by_tick[number.value].append(number)
     states = []
-    for tick, names in sorted(names_by_tick.items()):
-        parts = None
-        if len(names) > 1:
-            parts = _as_parts(names, series, files)
-        if parts:
-            states.append(_tick_files(tick, parts, options))
+    for tick, numbers in sorted(by_tick.items()):
+        for keep_numbers in (False, True) if len(numbers) > 1 else ():
+            parts = {part_name(number, keep_numbers): files[number.name] for number in numbers}
+            if len(parts) == len(numbers):
+                states.append(TickFiles(tick, parts))
+                break
         else:
-            states += [_tick_files(tick, {"": files[name]}, options) for name in names]
+            # Files that cannot be told apart as parts are each a whole state.
+            states += [TickFiles.of_one(files[number.name], tick) for number in numbers]
     return states
-
-
-def _as_parts(names: list[str], series: Series, files: dict[str, Path]) -> dict[str, Path] | None:
-    """Name the files of one tick as the parts of a state. None if two would get the same name."""
-    for keeping_numbers in (False, True):
-        parts = {without_tick(series[name], keeping_numbers): files[name] for name in names}
-        if len(parts) == len(names):
-            return parts
-    return None

@@ -2,38 +2,35 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from civtools.common.errors import CivError, concerning
 from civtools.desync.comparison import Skipped
-from civtools.desync.discover.folders import FolderListing, PeerFolder, list_files, list_folder
+from civtools.desync.discover.folders import PeerFolder, list_files, list_folder
 from civtools.desync.discover.logs import CutLog, cut_log
-from civtools.desync.discover.order import may_be_slots, starts_over, tick_fields
+from civtools.desync.discover.order import require_order
 from civtools.desync.discover.other_files import OtherFile, other_files_in, other_members_of
-from civtools.desync.discover.tick_files import TickFiles
-from civtools.desync.discover.ticks import is_labelled
+from civtools.desync.discover.sources import Source
+from civtools.desync.discover.tick_files import TickFiles, is_side_file
 from civtools.desync.formats.registry import content_of, native_format, recognise, states_named
-from civtools.desync.formats.state import State, digest_of
-from civtools.desync.journal.records import require_tick
-from civtools.desync.options import DEFAULT_OPTIONS, CompareOptions
+from civtools.desync.formats.state import digest_of
+from civtools.desync.options import CompareOptions
 
-# Is told the name of a source, how many of its files are read, and how many it has.
+# Receives a source's name, how many of its files have been read, and how many it has.
 Progress = Callable[[str, int, int], None]
-# Some file systems keep times no finer than this.
-_CLOCK_STEP_SECONDS = 2
-_FEWEST_TO_SHOW_TURNS = 3
+LOG_START = "the log before tick"
 
 
 class StateIndex:
-    """What some files and folders hold. Each of their files is in exactly one of these.
+    """What some files and folders hold. Each file is in exactly one of these.
 
-    states, checksums, digests: the files of each tick, its checksum, and the digest of its bytes.
-    other_files: the files that are no states, by name.
-    skipped: the states that could not be read, and the files that do not count.
+    states: the files of each tick.
+    other_files: the files that are not states, by name.
+    skipped: the states that could not be read, and the files that are ignored.
 
-    The `equal_ticks` are not read. Their digests stand in for their checksums on all peers.
+    The `equal_ticks` are not parsed. Their digests stand in for their checksums on all peers.
     """
 
     def __init__(
@@ -42,77 +39,88 @@ class StateIndex:
         progress: Progress | None = None,
         equal_ticks: Mapping[int, str] | None = None,
     ) -> None:
-        self._equal_ticks = equal_ticks or {}
         self._options = options
         self._progress = progress
+        self._equal_ticks = equal_ticks or {}
+        self._checksums: dict[int, str] = {}
+        self._digests: dict[int, str] = {}
+        self._has_older_games = False
         self.states: dict[int, TickFiles] = {}
-        self.checksums: dict[int, str] = {}
-        self.digests: dict[int, str] = {}
         self.other_files: dict[str, OtherFile] = {}
         self.skipped: list[Skipped] = []
         self.notes: list[str] = []
 
+    def as_source(self, name: str) -> Source:
+        """Return everything that was added as one peer."""
+        return Source(
+            name,
+            dict(sorted(self._checksums.items())),
+            lambda tick: self.states[tick].read(self._options) if tick in self.states else None,
+            self._digests.get,
+            other_files=self.other_files,
+            remarks=self.notes,
+            skipped=self.skipped,
+            files={tick: files.path for tick, files in self.states.items() if not files.piece},
+            is_log=any(files.piece for files in self.states.values()),
+            has_older_games=self._has_older_games,
+        )
+
     def add_folder(self, folder: PeerFolder, given_tick: int | None = None) -> None:
         """Read the states of a folder, and account for its other files."""
-        listing = list_folder(folder, self._options)
-        if not listing.states:
+        states = list_folder(folder, self._options).states
+        if not states:
             cause = "it holds no saves, and no files with a tick in their names"
             raise CivError(cause, "bad-source", file=folder.path)
-        states = listing.states
         if given_tick is not None:
             states = [files._replace(tick=given_tick) for files in states]
+        require_order(states, self._options)
         used = self._add_states(folder.name, states)
-        if given_tick is None:
-            self._check_for_turns(folder, listing)
-        others = other_files_in(folder, used, self._options)
-        self.other_files |= others.counting
-        self.skipped += others.left_out
+        if any(files.slot not in (None, tick) for tick, files in self.states.items()):
+            self.notes.append(
+                f"{folder.name}'s file names rotate, so ticks were read from the states."
+            )
+        others, ignored = other_files_in(folder, used, self._options)
+        self.other_files |= others
+        self.skipped += ignored
 
     def add_files(self, paths: Sequence[Path], given_tick: int | None = None) -> None:
-        """Read the files that a user has named: states, logs, or zips of a game's saves."""
-        named = [state for path in paths for state in states_named(path)]
+        """Read the files that a user named: states, logs, or zips of a game's saves."""
+        named = [state for path in paths for state in states_named(path) if not is_side_file(state)]
         if given_tick is None:
-            states = _list_named_files(named, self._options)
+            states = list(_list_named_files(named, self._options))
         else:
             states = [TickFiles.of_one(path, given_tick) for path in named]
         used = self._add_states(paths[0].name, states)
         archives = [path for path in paths if path.is_file() and states_named(path) != [path]]
         for archive in archives:
             self.other_files |= other_members_of(archive, used, self._options)
-        for files in states:
-            if files not in used and not archives:
-                self.skipped.append(Skipped(str(files.path), "it has no tick of its own"))
+        if not archives:
+            unused = [files for files in states if files not in used]
+            self.skipped += [
+                Skipped(str(each.path), "it has no tick of its own") for each in unused
+            ]
 
     def _add_states(self, name: str, states: list[TickFiles]) -> list[TickFiles]:
-        """Read some states, and give those that are accounted for here."""
+        """Read some states, and return those that are now accounted for."""
         used = []
-        # Of two saves for one tick, an autosave counts.
-        autosaves_first = sorted(states, key=lambda files: not _is_autosave(files))
-        for done, files in enumerate(autosaves_first, start=1):
+        # Of two saves of one tick, the autosave is used.
+        for done, files in enumerate(sorted(states, key=_is_autosave, reverse=True), start=1):
             if self._add_state(files):
                 used.append(files)
             if self._progress:
                 self._progress(name, done, len(states))
-        self.states = dict(sorted(self.states.items()))
-        self.checksums = dict(sorted(self.checksums.items()))
         return used
 
     def _add_state(self, files: TickFiles) -> bool:
-        options = self._options
-        if files.tick in self._equal_ticks:
-            tick = require_tick(files.tick)
-            self.states[tick] = files
-            self.checksums[tick] = self.digests[tick] = self._equal_ticks[tick]
-            return True
+        if files.tick is not None and (digest := self._equal_ticks.get(files.tick)):
+            return self._enter(files.tick, files, digest, digest)
         try:
-            state = files.read(options)
-            log = None
-            if files.tick is None:
-                with concerning(files.path):
-                    log = cut_log(state, options)
+            state = files.read(self._options)
+            with concerning(files.path):
+                log = cut_log(state, self._options) if files.tick is None else None
             if log is None:
-                tick = files.tick_in(state, options)
-                checksum = state.checksum(options)
+                tick = files.tick_in(state, self._options)
+                checksum = state.checksum(self._options)
         except CivError as error:
             skipped = files.skipped_for(error)
             if skipped.is_evidence:
@@ -120,138 +128,90 @@ class StateIndex:
             return skipped.is_evidence
         if log is not None:
             return self._add_log(files, log)
-        return self._enter(tick, files, state, checksum)
+        return self._enter(tick, files, checksum, digest_of(state.files.values()))
 
     def _add_log(self, files: TickFiles, log: CutLog) -> bool:
         if not log.pieces:
             return False
         pieces = [files._replace(tick=tick, piece=piece) for tick, piece in log.pieces.items()]
         self._add_states(files.path.name, pieces)
+        if log.first_line:
+            self._has_older_games = True
+            self.notes.append(
+                f"{files.path.name} starts with older games. Only its last game, from line "
+                f"{log.first_line:,}, is used, and no log's lines before the first tick."
+            )
         if log.start:
-            self.other_files[f"the log before tick {min(log.pieces)}"] = OtherFile(
+            self.other_files[f"{LOG_START} {min(log.pieces)}"] = OtherFile(
                 f"the start of {files.path}",
-                "it stands before the first tick",
-                lambda: hashlib.sha256(log.start).hexdigest(),
+                "it comes before the first tick",
+                lambda: digest_of([log.start]),
                 lambda: recognise(".txt", log.start, self._options),
             )
         if log.trouble:
             self.skipped.append(Skipped(str(files.path), log.trouble, is_evidence=True))
         return True
 
-    def _enter(self, tick: int, files: TickFiles, state: State, checksum: str) -> bool:
-        """Enter a state. False for a manual save that gives way to the autosave of its tick."""
-        if tick not in self.states:
-            self.states[tick] = files
-            self.checksums[tick] = checksum
-            self.digests[tick] = digest_of(state.files.values())
-            return True
-        first = self.states[tick]
-        if self.checksums[tick] == checksum:
+    def _enter(self, tick: int, files: TickFiles, checksum: str, digest: str) -> bool:
+        """Enter a state. Return False for a manual save whose tick has an autosave."""
+        first = self.states.setdefault(tick, files)
+        if tick not in self._checksums:
+            self._checksums[tick] = checksum
+            self._digests[tick] = digest
+        elif self._checksums[tick] == checksum:
             self.skipped.append(Skipped(str(files.path), f"it is the same as {first.path.name}"))
-            return True
-        if _is_autosave(first) and not _is_autosave(files):
+        elif _is_autosave(first) and not _is_autosave(files):
             return False
-        cause = f"it differs from {first.path}, and both are tick {tick}; move one away"
-        raise CivError(cause, "bad-source", file=files.path)
-
-    def _check_for_turns(self, folder: PeerFolder, listing: FolderListing) -> None:
-        """Refuse numbers that turn out to be slots, and say where the ticks were read instead."""
-        options = self._options
-        if any(files.slot not in (None, tick) for tick, files in self.states.items()):
-            note = f"{folder.name}'s names take turns, so its ticks were read from its states."
-            self.notes.append(note)
-        are_guessed = not options.tick_pattern
-        has_slots = any(files.slot is not None for files in listing.states)
-        if has_slots or not are_guessed or not may_be_slots(listing.numbers):
-            return
-        if sign := _sign_of_turns(listing, options):
-            cause = f"its names seem to take turns, so their numbers are no ticks: {sign}"
-            raise CivError(cause, "which-tick", file=folder.path)
-
-
-def _sign_of_turns(listing: FolderListing, options: CompareOptions) -> str | None:
-    """Say what shows that a series of states starts over at its first name, if anything does."""
-    if len(listing.states) < _FEWEST_TO_SHOW_TURNS:
-        return None
-    try:
-        fields = [tick_fields(files.read(options)) for files in listing.states]
-    except CivError:
-        return None
-    for path in fields[0]:
-        values = [each[path] for each in fields if path in each]
-        if len(set(values)) == len(fields) and starts_over(values):
-            return f"{path} does not rise with them"
-    if not any(is_labelled(number) for number in listing.numbers.values()):
-        times = [files.path.stat().st_mtime for files in listing.states]
-        if starts_over(times, _CLOCK_STEP_SECONDS):
-            return "the files were written in another order"
-    return None
+        else:
+            cause = f"it differs from {first.path}, and both are tick {tick}; move one away"
+            raise CivError(cause, "bad-source", file=files.path)
+        return True
 
 
 def _is_autosave(files: TickFiles) -> bool:
-    if files.piece:
-        return False
-    native = native_format(files.path)
+    native = None if files.piece else native_format(files.path)
     return native is not None and native.is_autosave(files.path)
 
 
-def _list_named_files(paths: Iterable[Path], options: CompareOptions) -> list[TickFiles]:
-    """Find the ticks of files that the user has named. Those of one folder are taken together."""
+def _list_named_files(paths: list[Path], options: CompareOptions) -> Iterator[TickFiles]:
+    """Yield the states in some named files. Those from one folder are judged together."""
     by_folder: dict[Path, dict[str, Path]] = defaultdict(dict)
     for path in paths:
-        by_folder[path.parent][path.name] = path
-    states = []
+        if native_format(path, options):
+            yield TickFiles.of_one(path)
+        else:
+            by_folder[path.parent][path.name] = path
     for files in by_folder.values():
-        others = {}
-        for name, path in files.items():
-            if native_format(path, options):
-                states.append(TickFiles.of_one(path))
-            else:
-                others[name] = path
-        listing = list_files(others, options, are_all_meant=True)
-        listed = {part for state in listing.states for part in state.parts.values()}
-        for path in others.values():
-            if path not in listed:
-                raise CivError("its name has no number to take as the tick", "no-tick", file=path)
-        states += listing.states
-    return states
+        states = list_files(files, options, are_all_states=True).states
+        if unused := set(files.values()) - {
+            part for each in states for part in each.parts.values()
+        }:
+            raise CivError("its name has no number to use as the tick", "no-tick", file=min(unused))
+        require_order(states, options)
+        yield from states
 
 
 def equal_ticks(folders: Sequence[PeerFolder], options: CompareOptions) -> dict[int, str]:
-    """Find the ticks that all folders have with the same bytes, each with a digest of those."""
+    """Return the ticks that have the same bytes in all folders, each with a digest of those."""
     if len(folders) < 2 or options.decode or not all(each.path.is_dir() for each in folders):
         return {}
-    first, *others = (_digests(folder, options) for folder in folders)
-    return {
-        tick: digest
-        for tick, digest in first.items()
-        if all(other.get(tick) == digest for other in others)
-    }
+    first, *others = (set(_digests(folder, options)) for folder in folders)
+    return dict(first.intersection(*others))
 
 
-def _digests(folder: PeerFolder, options: CompareOptions) -> dict[int, str]:
-    """Digest each state whose name gives its tick. Any doubt is left to reading the state."""
+def _digests(folder: PeerFolder, options: CompareOptions) -> Iterator[tuple[int, str]]:
+    """Yield the digest of each state whose name gives its tick, unless a file of it is empty."""
     states = list_folder(folder, options).states
     counts = Counter(files.tick for files in states)
-    digests = {}
-    for files in states:
-        if files.tick is not None and counts[files.tick] == 1:
-            with suppress(CivError, OSError):
-                digests[files.tick] = _digest(files)
-    return digests
-
-
-def _digest(state: TickFiles) -> str:
-    files = state.files()
-    if not files:
-        raise CivError("it is empty")
-    digest = hashlib.sha256()
-    for name, file in files.items():
-        data = content_of(file, DEFAULT_OPTIONS)
-        if not data:
-            # A game that has written nothing gives no sign of being in sync.
-            raise CivError("it is empty")
-        # The suffix says how the bytes are read.
-        digest.update(f"{name!a} {file.suffix!a} {len(data)} ".encode())
-        digest.update(data)
-    return digest.hexdigest()
+    for state in states:
+        if state.tick is None or counts[state.tick] > 1:
+            continue
+        with suppress(CivError, OSError):
+            contents = {
+                (name, file.suffix): content_of(file, options)
+                for name, file in state.files().items()
+            }
+            if contents and all(contents.values()):
+                # The suffixes are included because they decide how the bytes are read.
+                summary = ascii([list(contents), digest_of(contents.values())])
+                yield state.tick, hashlib.sha256(summary.encode()).hexdigest()

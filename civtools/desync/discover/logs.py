@@ -1,12 +1,12 @@
 """Cutting one log into ticks: at the lines that start one, or by a field of its JSON Lines."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from civtools.common.errors import CivError, UnknownNameError, concerning
 from civtools.common.jsondata import canonical_text
 from civtools.desync.discover.tick_files import Piece, tick_at
-from civtools.desync.discover.ticks import by_pattern
+from civtools.desync.discover.ticks import ticks_by_pattern
 from civtools.desync.formats.json_state import JsonState
 from civtools.desync.formats.state import State
 from civtools.desync.formats.text_reading import KEEPING_BYTES
@@ -15,89 +15,100 @@ from civtools.desync.options import CompareOptions
 
 
 class CutLog(NamedTuple):
-    """A log's pieces by tick, and what stands before the first.
+    """The last game in a log.
 
+    pieces: its lines, by tick.
+    start: what comes before its first tick. It is empty if that is an older game.
+    first_line: the line number of its first tick if older games come before it, or else 0.
     trouble: why its last line could not be read, if it could not.
     """
 
     pieces: dict[int, Piece]
     start: bytes
-    trouble: str = ""
+    first_line: int
+    trouble: str
 
 
 def cut_log(state: State, options: CompareOptions) -> CutLog | None:
     """Cut a state into ticks, if it is a log and the options say how."""
-    if options.tick_line and (text := state.as_text_state()):
-        assert isinstance(text, TextState)
-        return _cut_text(text, options.tick_line, state.frame)
-    if options.tick_field and isinstance(state, TextState) and state.text.lstrip().startswith("{"):
-        return _cut_json_lines(state, options.tick_field)
-    return None
+    text = state.as_text_state() if options.tick_line else state
+    if not isinstance(text, TextState):
+        return None
+    trouble = ""
+    if options.tick_line:
+        lines = text.text.removesuffix("\n").split("\n")
+        numbers = ticks_by_pattern(lines, options.tick_line)
+        ticks = {index: numbers[line].value for index, line in enumerate(lines) if line in numbers}
+    elif options.tick_field and text.text.lstrip().startswith("{"):
+        lines = text.text.rstrip().split("\n")
+        ticks, trouble = _json_ticks(lines, options.tick_field)
+        lines = lines[:-1] if trouble else lines
+    else:
+        return None
 
-
-def _lines_by_tick(
-    lines: list[str], tick_of: Callable[[str], int | None]
-) -> tuple[list[str], dict[int, list[str]]]:
-    """Give the lines before the first tick, and those of each. Other lines join the last."""
-    start: list[str] = []
+    first = _start_of_last_game(ticks)
     by_tick: dict[int, list[str]] = {}
-    current = None
-    for number, line in enumerate(lines, start=1):
-        with concerning(detail=f"line {number}"):
-            tick = tick_of(line)
-            if tick is not None and current is not None and tick < current:
-                cause = f"the log goes back from tick {current} to {tick}; keep one pass of it"
-                raise CivError(cause, "bad-argument")
-        if tick is not None:
-            current = tick
-        if current is None:
-            start.append(line)
-        else:
-            by_tick.setdefault(current, []).append(line)
-    return start, by_tick
+    current = 0
+    for index in range(first, len(lines)) if ticks else ():
+        current = ticks.get(index, current)
+        by_tick.setdefault(current, []).append(lines[index])
+    as_piece = _text_piece if options.tick_line else _json_piece
+    pieces = {tick: as_piece(tick_lines) for tick, tick_lines in by_tick.items()}
+    if first > min(ticks, default=0):
+        return CutLog(pieces, b"", first + 1, trouble)
+    frame = [canonical_text(state.frame)] if state.frame else []
+    return CutLog(pieces, _encode(frame + lines[:first]), 0, trouble)
 
 
-def _encoded(lines: list[str], frame: dict[str, str] | None = None) -> bytes:
-    if frame:
-        lines = [canonical_text(frame), *lines]
+def _start_of_last_game(ticks: dict[int, int]) -> int:
+    """Return the index of the last game's first line, given the tick of each line that has one.
+
+    A new game goes back to the previous game's first tick, or earlier. Going back less far could
+    be a reload or another game, so that is refused.
+    """
+    first = previous = min(ticks, default=0)
+    reload = None
+    for index, tick in ticks.items():
+        if tick < ticks[previous] and tick <= ticks[first]:
+            first, reload = index, None
+        elif tick < ticks[previous]:
+            reload = f"line {index + 1}: the log goes back from tick {ticks[previous]} to {tick}"
+        previous = index
+    if reload:
+        raise CivError(f"{reload}; delete the lines of one of the two passes", "bad-argument")
+    return first
+
+
+def _json_ticks(lines: list[str], field: str) -> tuple[dict[int, int], str]:
+    """Return the tick of each line that has one, and any trouble with the last line."""
+    ticks = {}
+    for index, line in enumerate(lines):
+        try:
+            with (
+                concerning(detail=f"line {index + 1} could not be read"),
+                suppress(UnknownNameError),
+            ):
+                if line.strip():
+                    ticks[index] = tick_at(JsonState.of_data(_encode([line])), field)
+        except CivError as error:
+            # A game that crashed leaves half a line. The ticks before it can still differ.
+            if index < len(lines) - 1:
+                raise
+            return ticks, error.cause
+    return ticks, ""
+
+
+def _encode(lines: list[str]) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode(errors=KEEPING_BYTES)
 
 
-def _cut_text(log: TextState, pattern: str, frame: dict[str, str]) -> CutLog:
-    def tick_of(line: str) -> int | None:
-        number = by_pattern(line, pattern)
-        return number.value if number else None
-
-    start, by_tick = _lines_by_tick(log.text.removesuffix("\n").split("\n"), tick_of)
-    pieces = {tick: Piece(".txt", _encoded(lines)) for tick, lines in by_tick.items()}
-    return CutLog(pieces, _encoded(start, frame))
+def _text_piece(lines: list[str]) -> Piece:
+    return Piece(".txt", _encode(lines))
 
 
-def _cut_json_lines(log: TextState, field: str) -> CutLog:
-    def tick_of(line: str) -> int | None:
-        if not line.strip():
-            return None
-        try:
-            return tick_at(JsonState.of_data(_encoded([line])), field)
-        except UnknownNameError:
-            return None
-
-    lines = log.text.rstrip().split("\n")
-    trouble = ""
-    try:
-        tick_of(lines[-1])
-    except CivError as error:
-        # A game that has crashed leaves half a line. The ticks before it can still differ.
-        trouble = f"line {len(lines)} could not be read: {error.cause}"
-        del lines[-1]
-    start, by_tick = _lines_by_tick(lines, tick_of)
-    pieces = {tick: Piece(".json", _as_json(lines)) for tick, lines in by_tick.items()}
-    return CutLog(pieces, _encoded(start, log.frame), trouble)
-
-
-def _as_json(lines: list[str]) -> bytes:
-    """Give a tick's one document, or its several as a list."""
+def _json_piece(lines: list[str]) -> Piece:
+    """Return a tick's one document, or its several documents as a list."""
     documents = [line for line in lines if line.strip()]
     if len(documents) > 1:
         documents = ["[" + ",\n".join(documents) + "]"]
-    return _encoded(documents)
+    return Piece(".json", _encode(documents))

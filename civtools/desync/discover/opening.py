@@ -1,14 +1,17 @@
-"""Opening the sources that a user has named, under one set of rules."""
+"""Opening the sources that a user named, under one set of rules."""
 
+import os
+import tempfile
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from civtools.common.errors import CivError
+from civtools.common.errors import CivError, concerning
 from civtools.desync.discover.folders import PeerFolder, list_folder, peers_sharing
-from civtools.desync.discover.index import Progress, equal_ticks
+from civtools.desync.discover.index import LOG_START, Progress, StateIndex, equal_ticks
 from civtools.desync.discover.journals import (
     apply_rules,
     journal_source,
@@ -17,31 +20,32 @@ from civtools.desync.discover.journals import (
     superseded_sources,
 )
 from civtools.desync.discover.other_files import counts
-from civtools.desync.discover.sources import (
-    Source,
-    all_ticks,
-    file_source,
-    folder_source,
-    log_source,
-)
+from civtools.desync.discover.sources import Source, all_ticks, checksum_log_source
 from civtools.desync.discover.tick_files import first_bytes
 from civtools.desync.formats.registry import native_format, recognise, states_named
 from civtools.desync.formats.sqlite_state import MAGIC
-from civtools.desync.formats.wrappers import is_packed
+from civtools.desync.formats.wrappers import (
+    Unpacker,
+    files_in,
+    follow_path,
+    is_packed,
+    is_zip,
+    member_names,
+)
 from civtools.desync.journal.database import is_journal
 from civtools.desync.journal.journal import Journal
 from civtools.desync.options import CompareOptions
 
 
 class OpenSources(NamedTuple):
-    """The sources to compare, and the options that their checksums are made under."""
+    """The sources to compare, and the options that their checksums were computed with."""
 
     sources: list[Source]
     options: CompareOptions
 
 
 def is_source(path: Path, options: CompareOptions) -> bool:
-    """Tell whether a path holds a run of states: a folder, a zip of saves, a journal or a log."""
+    """Return whether a path holds many states: a folder, a zip of saves, a journal or a log."""
     is_log = bool(options.tick_line or options.tick_field)
     return path.is_dir() or len(states_named(path)) > 1 or is_journal(path) or is_log
 
@@ -50,18 +54,19 @@ def is_source(path: Path, options: CompareOptions) -> bool:
 def open_sources(
     paths: Sequence[Path], given: CompareOptions, progress: Progress | None = None
 ) -> Iterator[OpenSources]:
-    """Open the peers to compare, and find the rules to go by: those given, else the journals'.
+    """Open the peers to compare, with the given rules or else the journals'.
 
-    A lone journal or folder brings its peers.
+    A single journal or folder can hold several peers.
     """
     if len({path.resolve() for path in paths}) < len(paths):
         raise CivError("the same source is named twice", "bad-source")
     with ExitStack() as stack:
-        # Any database is opened as a journal, so that a damaged one is told as such.
+        originals: dict[str, str] = {}
+        stack.enter_context(_naming_originals(originals))
+        paths = [_extract_if_zipped(path, given, stack, originals) for path in paths]
+        # Any database is opened as a journal, so that a damaged one is reported as such.
         databases = [path for path in paths if first_bytes(path) == MAGIC]
         journals = {path: stack.enter_context(Journal(path)) for path in databases}
-        for journal in journals.values():
-            journal.db.verify()
         options = _shared_options(journals, given)
         if len(paths) == 1 and journals:
             sources = journal_sources(journals[paths[0]])
@@ -72,44 +77,106 @@ def open_sources(
             for journal in journals.values():
                 sources += superseded_sources(journal, only_own=True)
         if len(sources) < 2:
-            cause = "it speaks for one peer only; name another source"
-            raise CivError(cause, "bad-source", file=paths[0])
-        sources = [_with_wanted_files(source, options) for source in sources]
+            raise CivError("it has only one peer; name another source", "bad-source", file=paths[0])
         sources = reconcile(apply_rules(sources, options), options)
-        sources = _with_empty_ticks_of_logs(sources, options)
-        yield OpenSources(sources, options)
+        sources = [_align_with_peers(source, sources, options) for source in sources]
+        yield OpenSources([_with_originals(source, originals) for source in sources], options)
+
+
+def _extract_if_zipped(
+    path: Path, options: CompareOptions, stack: ExitStack, originals: dict[str, str]
+) -> Path:
+    """Extract a zip, or a part of one, to a temporary folder. A zip of saves is read in place."""
+    is_outermost = os.path.exists(path)
+    if (is_outermost and not is_zip(first_bytes(path))) or states_named(path) != [path]:
+        return path
+    data, folder = follow_path(path)
+    copy = Path(stack.enter_context(tempfile.TemporaryDirectory()), path.name)
+    originals[str(copy)] = str(path)
+    if not (is_zip(data) or folder):
+        copy.write_bytes(data)
+        return copy
+    unpacker = Unpacker()
+    with concerning(path), unpacker.open_zip(data) as archive:
+        members = member_names(archive)
+        if folder:
+            below = {
+                name: info for name, info in files_in(archive).items() if name.startswith(folder)
+            }
+            members = {name.removeprefix(folder): info for name, info in below.items()}
+        if not members:
+            raise CivError("there is no such file", "no-such-file")
+        for name, content in unpacker.read_members(archive, members):
+            file = copy / name
+            if not file.resolve().is_relative_to(copy.resolve()):
+                raise CivError(f"its member {name} has an unsafe name", "bad-format")
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content)
+            written = time.mktime((*members[name].date_time, 0, 0, -1))
+            os.utime(file, (written, written))
+    is_one_log = len(members) == 1 and (options.tick_line or options.tick_field)
+    return path if is_one_log and is_outermost else copy
+
+
+def _original(text: str, originals: dict[str, str]) -> str:
+    for copy, original in originals.items():
+        text = text.replace(copy, original)
+    return text
+
+
+@contextmanager
+def _naming_originals(originals: dict[str, str]) -> Iterator[None]:
+    """Make errors name the user's paths instead of their temporary copies."""
+    try:
+        yield
+    except CivError as error:
+        error.cause = _original(error.cause, originals)
+        error.file = error.file and _original(error.file, originals)
+        raise
+
+
+def _with_originals(source: Source, originals: dict[str, str]) -> Source:
+    others = source.other_files and {
+        name: each._replace(file=_original(each.file, originals))
+        for name, each in source.other_files.items()
+    }
+    return source._replace(
+        name=_original(source.name, originals),
+        other_files=others,
+        skipped=[each._replace(file=_original(each.file, originals)) for each in source.skipped],
+        files={tick: Path(_original(str(file), originals)) for tick, file in source.files.items()},
+    )
 
 
 def _shared_options(journals: dict[Path, Journal], given: CompareOptions) -> CompareOptions:
-    if not journals:
-        return given
-    stored_rules = {tuple(journal.options.checksum_rules) for journal in journals.values()}
-    if len(stored_rules) > 1 and not given.checksum_rules:
+    for journal in journals.values():
+        journal.db.verify()
+    stored = {tuple(each.options.checksum_rules): each.options for each in journals.values()}
+    if len(stored) > 1 and not given.checksum_rules:
         names = " and ".join(map(str, journals))
         raise CivError(f"{names} were made with different ignore rules", "ignores-differ")
-    return given.resuming(next(iter(journals.values())).options)
+    return given.resuming(next(iter(stored.values()), given))
 
 
 def _peers_in(paths: Sequence[Path], options: CompareOptions) -> list[PeerFolder]:
-    """Take each path as one peer, or find the peers within a lone folder."""
+    """Return one peer for each path, or the peers within a single folder."""
     places = [PeerFolder(path) for path in paths]
     if len(paths) > 1 and options.peer_pattern:
-        cause = "a pattern for the peers is for one folder that holds them all"
-        raise CivError(cause, "bad-argument")
+        raise CivError("a peer pattern needs one folder that holds all peers", "bad-argument")
     if len(paths) > 1 or not paths[0].is_dir():
         return places
     if peers := peers_sharing(paths[0], options.peer_pattern):
         return peers
-    if not list_folder(places[0], options).states:
-        folders = [path for path in sorted(paths[0].iterdir()) if path.is_dir()]
-        return [PeerFolder(path) for path in folders] or places
-    return places
+    if list_folder(places[0], options).states:
+        return places
+    return [PeerFolder(path) for path in sorted(paths[0].iterdir()) if path.is_dir()] or places
 
 
 def with_shared_radix(places: Sequence[PeerFolder], options: CompareOptions) -> CompareOptions:
-    """Read all peers' ticks as hex if one's are, as another's may happen to have no letter."""
+    """Read all peers' ticks as hexadecimal if one's are, as another's may have no letters."""
     listings = (list_folder(place, options) for place in places if place.path.is_dir())
-    return options._replace(hex_ticks=any(listing.is_hex for listing in listings))
+    kinds = (number.kind for listing in listings for number in listing.numbers.values())
+    return options._replace(hex_ticks="hex" in kinds)
 
 
 def _one_source_each(
@@ -118,54 +185,60 @@ def _one_source_each(
     options: CompareOptions,
     progress: Progress | None,
 ) -> list[Source]:
-    """Read each place as one peer. Peers of the same name go by their paths instead."""
+    """Read each place as one peer. Peers with the same name are named by their paths instead."""
     sources = []
     equal = equal_ticks(places, options)
     for place in places:
+        index = StateIndex(options, progress, equal)
         if place.path in journals:
             sources.append(journal_source(journals[place.path]))
         elif place.path.is_dir():
-            sources.append(folder_source(place, options, progress, equal))
+            index.add_folder(place)
+            sources.append(index.as_source(place.name))
         else:
-            sources.append(_source_in_file(place.path, options, progress))
+            sources.append(_source_in_file(place.path, index, options))
     name_counts = Counter(source.name for source in sources)
-    for index, place in enumerate(places):
-        if name_counts[sources[index].name] > 1:
-            sources[index] = sources[index]._replace(name=str(place.path))
-    return sources
+    return [
+        source._replace(name=str(place.path)) if name_counts[source.name] > 1 else source
+        for source, place in zip(sources, places, strict=True)
+    ]
 
 
-def _source_in_file(path: Path, options: CompareOptions, progress: Progress | None) -> Source:
-    is_archive_of_saves = path.is_file() and states_named(path) != [path]
+def _source_in_file(path: Path, index: StateIndex, options: CompareOptions) -> Source:
+    is_zip_of_saves = path.is_file() and states_named(path) != [path]
     start = first_bytes(path)
-    is_json_lines = bool(options.tick_field) and (b"{" in start or is_packed(start))
-    if is_archive_of_saves or options.tick_line or is_json_lines:
-        return file_source(path, options, progress)
+    is_json_lines = options.tick_field and (b"{" in start or is_packed(start))
+    if is_zip_of_saves or options.tick_line or is_json_lines:
+        index.add_files([path])
+        if not index.states and not any(each.is_evidence for each in index.skipped):
+            raise CivError("no line of it has a tick", "bad-source", file=path)
+        return index.as_source(path.resolve().name)
     if native_format(path) or path.suffix.lower() == ".json" or is_packed(start):
-        raise CivError("this is one state, not a game's run of them", "one-state", file=path)
-    return log_source(path)
+        raise CivError("this is one state, not a whole game", "one-state", file=path)
+    return checksum_log_source(path)
 
 
-def _with_wanted_files(source: Source, options: CompareOptions) -> Source:
-    """Leave out of a journal's other files those that are left out of the folders."""
-    if not (source.journal and source.other_files):
+def _align_with_peers(source: Source, sources: list[Source], options: CompareOptions) -> Source:
+    """Adjust a journal or a log to what the options and the other sources call for."""
+    if source.other_files:
+        # After an older game, a log's header cannot be told from that game's last lines.
+        skips_start = any(each.has_older_games for each in sources)
+        wanted = {
+            name: file
+            for name, file in source.other_files.items()
+            if not (skips_start and name.startswith(LOG_START))
+            and (not source.journal or counts(name, options))
+        }
+        source = source._replace(other_files=wanted)
+    if not source.is_log:
         return source
-    wanted = {name: file for name, file in source.other_files.items() if counts(name, options)}
-    return source._replace(other_files=wanted)
-
-
-def _with_empty_ticks_of_logs(sources: list[Source], options: CompareOptions) -> list[Source]:
-    """Give a log an empty state where it passes over a tick: there, it has seen nothing happen."""
-    ticks = all_ticks(sources)
-    return [_filled(each, ticks, options) if each.is_log else each for each in sources]
-
-
-def _filled(log: Source, ticks: list[int], options: CompareOptions) -> Source:
-    first, last = min(log.checksums), max(log.checksums)
-    passed_over = {tick for tick in ticks if first < tick < last and tick not in log.checksums}
+    # A tick that a log skips is one in which nothing happened.
+    first, last = min(source.checksums), max(source.checksums)
+    skipped = {tick for tick in all_ticks(sources) if first < tick < last} - source.checksums.keys()
     empty = recognise(".txt", b"", options)
-    checksums = log.checksums | dict.fromkeys(passed_over, empty.checksum(options))
-    return log._replace(
+    checksums = source.checksums | dict.fromkeys(skipped, empty.checksum(options))
+    read = source.state
+    return source._replace(
         checksums=dict(sorted(checksums.items())),
-        state=lambda tick: empty if tick in passed_over else log.state(tick),
+        state=lambda tick: empty if tick in skipped else read(tick),
     )

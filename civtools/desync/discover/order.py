@@ -1,72 +1,98 @@
-"""Autosaves whose names take turns, so that their numbers are slots and not ticks."""
+"""Checking the ticks in file names against the states' own tick fields and the files' times."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import pairwise
-from typing import Any
 
+from civtools.common import limits
 from civtools.common.errors import CivError
-from civtools.common.path_syntax import escape, join_path
-from civtools.common.wording import some_of
-from civtools.desync.discover.ticks import NumberInName
+from civtools.desync.discover.tick_files import TICK_KEY, TickFiles, fields_named, spread
 from civtools.desync.formats.state import State
-from civtools.desync.options import DEFAULT_OPTIONS
+from civtools.desync.formats.text_state import TextState
+from civtools.desync.options import CompareOptions
 
-_SLOT_WORD = re.compile(r"(?i)((auto|quick)[ _-]?(save)?|slot|backup)[ _.#-]?$")
-_TICK_KEY = re.compile(
-    r"(?i)@?(current_?|game_?)?(turn|tick|frame|ticks_?game)(_?(at|no|num|number|count))?"
-)
-_MOST_SLOTS = 30
-_DEEPEST_TICK = 4
-
-
-def may_be_slots(series: Mapping[str, NumberInName]) -> bool:
-    """Tell whether a series has few and low numbers, and no word says that they are ticks."""
-    values = [number.value for number in series.values()]
-    is_labelled = any(number.follows_tick_word for number in series.values())
-    return bool(values) and min(values) <= 1 and max(values) <= _MOST_SLOTS and not is_labelled
-
-
-def are_named_as_slots(series: Mapping[str, NumberInName]) -> bool:
-    """Tell whether a series has names such as `autosave1`."""
-    are_named = all(_SLOT_WORD.search(number.text_before) for number in series.values())
-    return are_named and may_be_slots(series)
+# These fields can contradict the names, though they are too vague to supply a tick.
+_FIELD = re.compile(rf"{TICK_KEY.pattern}|@?(?:t|step|round)", re.I)
+_FIELD_LINE = re.compile(rf"^({_FIELD.pattern})[ \t:=]+(\d{{1,18}})$", re.I | re.M)
+_TEXT_SEARCHED = 1000
+# Reading every state would be slow, and the first and last are enough to show a wrap-around.
+_FEWEST_READ = 3
+_MOST_READ = 64
+_BYTES_READ = limits.MIB
+# Zips and FAT drives round times to 2 seconds, and copying gives small files nearly equal times.
+_COARSE_SECONDS = 2
+_COPY_SECONDS = 0.005
 
 
-def tick_fields(state: State) -> dict[str, int]:
-    """Find the values near the top of a state that are named as ticks are, by their paths."""
-    found: dict[str, int] = {}
-    for leaf in state.leaves(DEFAULT_OPTIONS):
-        if document := leaf.state.document:
-            found.update(_tick_fields_in(document.value, leaf.path, _DEEPEST_TICK))
-    return found
-
-
-def _tick_fields_in(value: Any, path: str, depth: int) -> Iterator[tuple[str, int]]:
-    if not isinstance(value, dict) or depth == 0:
+def require_order(
+    states: Sequence[TickFiles], options: CompareOptions, check_times: bool = True
+) -> None:
+    """Refuse ticks that were inferred from names if the states or their times contradict them."""
+    by_tick = {files.tick: files for files in states if files.tick is not None}
+    if options.tick_pattern or len(by_tick) < 2:
         return
-    for key, part in value.items():
-        if isinstance(part, dict):
-            yield from _tick_fields_in(part, join_path(path, escape(key)), depth - 1)
-        elif type(part) is int and part >= 0 and _TICK_KEY.fullmatch(key):
-            yield join_path(path, escape(key)), part
+    fields = dict(_sample_fields(by_tick, options))
+    is_confirmed = False
+    for path in next(iter(fields.values()), ()):
+        values = {tick: each[path] for tick, each in fields.items() if path in each}
+        is_confirmed |= len(values) > 1 and all(tick == value for tick, value in values.items())
+        # A value that repeats, such as whose turn it is, is not a tick.
+        if len(set(values.values())) == len(fields):
+            for (tick, value), (next_tick, next_value) in pairwise(values.items()):
+                if value > next_value:
+                    evidence = f"its {path} is {value}, and the other's is {next_value}"
+                    raise _contradiction(by_tick[tick], by_tick[next_tick], evidence)
+    if check_times and not is_confirmed:
+        _require_rising_times([by_tick[tick] for tick in sorted(by_tick)])
 
 
-def tick_of_slot(state: State, slot: int) -> int:
-    """Find the tick of a state in a numbered slot. That is the number, if the state says so."""
-    fields = tick_fields(state)
-    ticks = set(fields.values())
-    if slot in ticks:
-        return slot
-    if len(ticks) == 1:
-        return ticks.pop()
-    cause = "names like this take turns, so its number is no tick"
-    if fields:
-        cause += f", and the tick could be {some_of(fields)}"
-    raise CivError(cause, "which-tick")
+def _contradiction(earlier: TickFiles, later: TickFiles, evidence: str) -> CivError:
+    cause = f"its name puts it before {later.path.name}, but {evidence}"
+    return CivError(cause, "which-tick", file=earlier.path, subcode="contradicted-order")
 
 
-def starts_over(values: Sequence[float], least_step: float = 0) -> bool:
-    """Tell whether values rise, but for one step back to below the first."""
-    steps_back = [earlier - later for earlier, later in pairwise(values) if later < earlier]
-    return len(steps_back) == 1 and steps_back[0] > least_step and values[-1] < values[0]
+def _sample_fields(
+    by_tick: dict[int, TickFiles], options: CompareOptions
+) -> Iterator[tuple[int, dict[str, int]]]:
+    """Yield the tick fields of evenly spaced states, if the first readable one has any."""
+    ticks = sorted(by_tick)
+    count = 0
+    for tick in ticks[:_FEWEST_READ]:
+        with suppress(CivError):
+            state = by_tick[tick].read(options)
+            if state.data:
+                count = _BYTES_READ // len(state.data) if _tick_fields(state) else -1
+                break
+    if count >= 0:
+        for tick in spread(ticks, min(max(count, _FEWEST_READ), _MOST_READ)):
+            with suppress(CivError):
+                if fields := _tick_fields(by_tick[tick].read(options)):
+                    yield tick, fields
+
+
+def _tick_fields(state: State) -> dict[str, int]:
+    if isinstance(state, TextState) and state.document is None:
+        lines = _FIELD_LINE.findall(state.text[:_TEXT_SEARCHED].rpartition("\n")[0] or state.text)
+        return {name: int(value) for name, value in reversed(lines)}
+    return fields_named(_FIELD, state)
+
+
+def _require_rising_times(states: list[TickFiles]) -> None:
+    timed = []
+    for files in states:
+        # A running game may delete a state at any time.
+        with suppress(OSError, ValueError):
+            timed.append((max(file.stat().st_mtime for file in files.files().values()), files))
+    times = sorted(time for time, _ in timed)
+    equal_neighbors = sum(later - earlier <= _COPY_SECONDS for earlier, later in pairwise(times))
+    tolerance = 0 if len(times) > 2 and not equal_neighbors else _COARSE_SECONDS
+    if equal_neighbors and equal_neighbors >= len(times) // 2:
+        # In a copy, a newer file was edited. Only several at the start suggest a wrap-around.
+        timed = [min(timed[:2], key=lambda each: each[0]), timed[-1]]
+    newest_time, newest = float("-inf"), states[0]
+    for time, files in timed:
+        if time + tolerance < newest_time:
+            raise _contradiction(newest, files, "it was written later")
+        if time > newest_time:
+            newest_time, newest = time, files

@@ -5,7 +5,7 @@ They are found by taking the states' files away from all files, so that none can
 
 import hashlib
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.common.files import LOCK_FILE, os_errors, require_within, walk_files
 from civtools.desync.comparison import Skipped
-from civtools.desync.discover.folders import PeerFolder, is_asked_for
+from civtools.desync.discover.folders import PeerFolder, is_selected
 from civtools.desync.discover.tick_files import TickFiles, is_backup, is_scratch
 from civtools.desync.formats.registry import native_format, read_state
 from civtools.desync.formats.state import State
@@ -39,78 +39,64 @@ class OtherFile(NamedTuple):
     read: Callable[[], State] | None = None
 
 
-class OtherFiles(NamedTuple):
-    """The files that are in no state: those that count, by name, and those that do not."""
-
-    counting: dict[str, OtherFile]
-    left_out: list[Skipped]
-
-
-def other_file(path: Path, reason: str, options: CompareOptions) -> OtherFile:
-    """Describe a file on disk."""
-    read = partial(read_state, path, options)
-    return OtherFile(str(path), reason, partial(_digest_of, path), read)
-
-
 def _digest_of(path: Path) -> str:
     with os_errors(path, "read it"):
         if not path.is_file():
-            raise CivError("it is no file, or a link to nothing", "bad-name", file=path)
+            raise CivError("it is not a file, or is a broken link", "bad-name", file=path)
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def other_files_in(
     folder: PeerFolder, states: Iterable[TickFiles], options: CompareOptions
-) -> OtherFiles:
-    """Account for every file in a folder, and below it, that is in none of some states."""
+) -> tuple[dict[str, OtherFile], list[Skipped]]:
+    """Return the files in and below a folder that are in no state, and those that are ignored."""
     used = set()
     for state in states:
         try:
             used.update(state.files_on_disk())
         except CivError:
             used.add(state.path)
-    found = OtherFiles({}, [])
-    for path in _all_files(folder.path):
+    others = {}
+    ignored = []
+    for path in walk_files(folder.path, _refuse_unreadable, follow_links=True):
+        if path in used or path.name == LOCK_FILE:
+            continue
         name = path.relative_to(folder.path).as_posix()
         own_name = folder.own_name(name)
-        if path in used or own_name is None or path.name == LOCK_FILE:
+        if own_name is None:
             continue
         if not counts(name, options):
-            found.left_out.append(Skipped(str(path), "it is not among the files asked for"))
+            ignored.append(Skipped(str(path), "it is not among the selected files"))
         elif is_journal(path.with_name(path.name.removesuffix("-journal") or path.name)):
-            found.left_out.append(Skipped(str(path), "it is a journal of civtools"))
+            ignored.append(Skipped(str(path), "it is a journal of civtools"))
         elif is_backup(path.name) and native_format(path):
-            found.left_out.append(Skipped(str(path), "it is a backup of a saved game"))
+            ignored.append(Skipped(str(path), "it is a backup of a saved game"))
         else:
-            found.counting[own_name] = other_file(path, _reason_for(name), options)
-    return found
+            digest, read = partial(_digest_of, path), partial(read_state, path, options)
+            others[own_name] = OtherFile(str(path), _reason_for(name), digest, read)
+    return others, ignored
 
 
 def counts(name: str, options: CompareOptions) -> bool:
     """Tell whether a file, or the folder that it lies in, is among those that the user wants."""
     top_name, _, _ = name.partition("/")
-    return is_asked_for(name, options) or is_asked_for(top_name, options)
+    return is_selected(name, options) or is_selected(top_name, options)
 
 
 def _reason_for(name: str) -> str:
     if is_scratch(name.rpartition("/")[2]):
         return "it is hidden, temporary or a backup"
     if "/" in name:
-        return "its folder is no tick"
+        return "its folder is not a tick"
     return NOT_A_STATE
 
 
-def _all_files(folder: Path) -> Iterator[Path]:
-    """List the files in a folder and below it, also behind links."""
-
-    def refuse(error: OSError) -> None:
-        # A game may delete a tick's folder at any time.
-        if not isinstance(error, FileNotFoundError):
-            with os_errors(Path(error.filename), "read the folder"):
-                raise error
-
-    return walk_files(folder, refuse, follow_links=True)
+def _refuse_unreadable(error: OSError) -> None:
+    # A game may delete a tick's folder at any time.
+    if not isinstance(error, FileNotFoundError):
+        with os_errors(Path(error.filename), "read the folder"):
+            raise error
 
 
 def other_members_of(

@@ -1,42 +1,38 @@
-"""Journals, folders and checksum logs, made to look alike."""
+"""One peer's side of a comparison, whether it comes from a folder, a log or a journal."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common import limits
-from civtools.common.errors import CivError, concerning
+from civtools.common.errors import concerning
 from civtools.common.files import read_text
 from civtools.desync.comparison import Skipped
-from civtools.desync.discover.folders import PeerFolder
-from civtools.desync.discover.index import Progress, StateIndex
 from civtools.desync.discover.other_files import OtherFile
 from civtools.desync.formats.state import State
 from civtools.desync.journal.checksum_logs import parse_log
 from civtools.desync.journal.journal import Journal
-from civtools.desync.options import CompareOptions
-
-StateAtTick = Callable[[int], State | None]
 
 
 class Source(NamedTuple):
     """One peer's side of a comparison.
 
     checksums: by tick.
-    state: reads the state of a tick, or gives None where that is not at hand.
-    digest: gives the digest of that state's very bytes, or None likewise.
-    other_files: its files that are no states, by name. A journal of an older version has None.
+    state: returns the state of a tick, or None if that is not available.
+    digest: returns the digest of that state's exact bytes, or None likewise.
+    other_files: its files that are not states, by name. None if an old journal did not list them.
     outdated: by tick, the checksums from an earlier version that cannot be compared.
-    remarks: what a reader of the verdict should know of it.
-    files: the file of each tick, if it has files.
+    remarks: what a reader of the result should know about it.
+    files: the file of each tick that has its own.
     is_log: it is one log, cut into ticks.
-    is_superseded: it has only what a peer had before it wrote some ticks again. So it is no peer
-        of its own, and the other ticks are not missing from it.
+    has_older_games: it is a log of which only the last game is compared.
+    is_superseded: it holds what a peer had before it wrote some ticks again. It is not a peer of
+        its own, so the other ticks are not missing from it.
     """
 
     name: str
     checksums: dict[int, str]
-    state: StateAtTick = lambda tick: None
+    state: Callable[[int], State | None] = lambda tick: None
     digest: Callable[[int], str | None] = lambda tick: None
     other_files: Mapping[str, OtherFile] | None = {}
     outdated: Mapping[int, str] = {}
@@ -45,64 +41,17 @@ class Source(NamedTuple):
     files: Mapping[int, Path] = {}
     journal: Journal | None = None
     is_log: bool = False
+    has_older_games: bool = False
     is_superseded: bool = False
 
 
 def all_ticks(sources: Sequence[Source]) -> list[int]:
-    """List the ticks that any source has, in order."""
+    """Return the ticks that any source has, in order."""
     return sorted({tick for source in sources for tick in (*source.checksums, *source.outdated)})
 
 
-def spread(ticks: list[int], count: int) -> list[int]:
-    """Return at most `count` ticks, evenly spaced from the first to the last."""
-    if len(ticks) <= count:
-        return ticks
-    return [ticks[index * (len(ticks) - 1) // (count - 1)] for index in range(count)]
-
-
-def folder_source(
-    folder: PeerFolder,
-    options: CompareOptions,
-    progress: Progress | None = None,
-    equal_ticks: Mapping[int, str] | None = None,
-) -> Source:
-    """Read a folder of states, but for the `equal_ticks` that all its peers have too."""
-    index = StateIndex(options, progress, equal_ticks)
-    index.add_folder(folder)
-    return _source_of(folder.name, index, options)
-
-
-def file_source(path: Path, options: CompareOptions, progress: Progress | None = None) -> Source:
-    """Read a log of many ticks, or an archive of a game's own saves."""
-    index = StateIndex(options, progress)
-    index.add_files([path])
-    if not index.states and not any(each.is_evidence for each in index.skipped):
-        raise CivError("no line of it has a tick where it was looked for", "bad-source", file=path)
-    return _source_of(path.resolve().name, index, options)
-
-
-def _source_of(name: str, index: StateIndex, options: CompareOptions) -> Source:
-    def read(tick: int) -> State | None:
-        if tick not in index.states:
-            return None
-        return index.states[tick].read(options)
-
-    return Source(
-        name,
-        index.checksums,
-        read,
-        index.digests.get,
-        other_files=index.other_files,
-        remarks=index.notes,
-        skipped=index.skipped,
-        files={tick: state.path for tick, state in index.states.items() if not state.piece},
-        is_log=any(state.piece for state in index.states.values()),
-    )
-
-
-def log_source(path: Path) -> Source:
+def checksum_log_source(path: Path) -> Source:
     """Read a checksum log, which has no states."""
-    text = read_text(path, limits.CHECKSUM_LOG_BYTES)
     with concerning(path):
-        checksums, outdated = parse_log(text)
+        checksums, outdated = parse_log(read_text(path, limits.CHECKSUM_LOG_BYTES))
     return Source(path.stem, checksums, outdated=outdated)

@@ -2,22 +2,27 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from civtools.common import limits
 from civtools.common.errors import CivError, UnknownNameError, concerning
 from civtools.common.files import os_errors, require_within, walk_files
-from civtools.common.path_syntax import ALL
+from civtools.common.path_syntax import ALL, escape, join_path
+from civtools.common.wording import some_of
 from civtools.desync.comparison import Skipped
-from civtools.desync.discover.order import tick_of_slot
 from civtools.desync.formats.registry import content_of, native_format, read_state, recognise
 from civtools.desync.formats.sqlite_state import MAGIC, SIDE_FILES
 from civtools.desync.formats.state import NativeState, State
 from civtools.desync.formats.wrappers import zip_of
 from civtools.desync.journal.records import require_tick
-from civtools.desync.options import CompareOptions
+from civtools.desync.options import DEFAULT_OPTIONS, CompareOptions
 
+TICK_KEY = re.compile(
+    r"@?(?:current_?|game_?)?(?:turn|tick|frame|ticks_?game)(?:_?(?:at|no|num|number|count))?", re.I
+)
+_DEEPEST_TICK_FIELD = 4
 _BACKUP = re.compile(r".*\.bak\d*(-undone)?", re.I | re.S)
 _TEMPORARY = re.compile(r"\..*|.*(~|-journal|\.(tmp|temp|part|swp|pending|journal))", re.I | re.S)
 
@@ -108,11 +113,10 @@ class TickFiles(NamedTuple):
             return read_state(self.path, options)
         with concerning(self.path), os_errors(self.path, "read it"):
             files = self.files()
-            if not files:
+            size = sum(file.stat().st_size for file in files.values())
+            if size == 0:
                 raise CivError("it is empty", "bad-format")
-            require_within(
-                sum(file.stat().st_size for file in files.values()), limits.BINARY_STATE_BYTES
-            )
+            require_within(size, limits.BINARY_STATE_BYTES)
             contents = {}
             for name, file in files.items():
                 if options.decode:
@@ -128,11 +132,13 @@ class TickFiles(NamedTuple):
         """Find the tick: in the name, at the tick field, or where a game's own format has it."""
         with concerning(self.path):
             if self.tick is not None:
-                return require_tick(self.tick)
+                # A countdown in the names is the only source of negative ticks.
+                require_tick(abs(self.tick))
+                return self.tick
             if options.tick_field:
                 return tick_at(state, options.tick_field)
             if self.slot is not None:
-                return require_tick(tick_of_slot(state, self.slot))
+                return require_tick(_tick_of_slot(state, self.slot))
             if not isinstance(state, NativeState):
                 raise UnknownNameError("no line of it starts a tick")
             return require_tick(state.tick)
@@ -158,3 +164,41 @@ def tick_at(state: State, path: str) -> int:
     if isinstance(value, str) and value.isdecimal():
         value = int(value)
     return require_tick(value)
+
+
+def _tick_of_slot(state: State, slot: int) -> int:
+    """Return the tick of a state in a numbered slot: the slot's number if a field has it."""
+    fields = fields_named(TICK_KEY, state)
+    ticks = set(fields.values())
+    if slot in ticks:
+        return slot
+    if len(ticks) == 1:
+        return ticks.pop()
+    cause = "file names like this rotate, so its number is not a tick"
+    if fields:
+        cause += f", and the tick could be {some_of(fields)}"
+    raise CivError(cause, "which-tick")
+
+
+def fields_named(key: re.Pattern[str], state: State) -> dict[str, int]:
+    """Return the whole numbers near the top of a state whose keys match, by path."""
+
+    def search(value: Any, path: str, depth: int) -> Iterator[tuple[str, int]]:
+        for name, part in value.items() if isinstance(value, dict) and depth else ():
+            if isinstance(part, dict):
+                yield from search(part, join_path(path, escape(name)), depth - 1)
+            elif type(part) is int and part >= 0 and key.fullmatch(name):
+                yield join_path(path, escape(name)), part
+
+    found: dict[str, int] = {}
+    for leaf in state.leaves(DEFAULT_OPTIONS):
+        if document := leaf.state.document:
+            found.update(search(document.value, leaf.path, _DEEPEST_TICK_FIELD))
+    return found
+
+
+def spread(ticks: list[int], count: int) -> list[int]:
+    """Return at most `count` ticks, evenly spaced from the first to the last."""
+    if len(ticks) <= count:
+        return ticks
+    return [ticks[index * (len(ticks) - 1) // (count - 1)] for index in range(count)]

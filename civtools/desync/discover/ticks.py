@@ -1,8 +1,14 @@
-"""The tick in a file's name."""
+"""The tick in a file's name.
 
+Every number that varies between the names of a series is one way to order them. The tick is
+accepted only if all of those orders agree.
+"""
+
+import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -10,26 +16,40 @@ from civtools.common.errors import CivError
 
 _DECIMAL = re.compile(r"[0-9]+")
 _EXTENSION = re.compile(r"(\.[A-Za-z][A-Za-z0-9]{0,7})*$")
-_MAYBE_HEX = re.compile(r"(?ai)(?<![0-9a-z])(0x[0-9a-f]{1,64}|[0-9a-f]{4,64})(?![0-9a-z])")
-_LETTER_AFTER_DIGIT = re.compile(r"(?ai)\d[a-fx]")
-_SURELY_HEX_WIDTH = 6
+_HEX_WORD = re.compile(r"(?ai)(0x)?[0-9a-f]{1,64}(?![0-9a-z])")
 # Year, month and day, and perhaps a time. Only with dots may month and day have one digit.
 _DATE = re.compile(
-    r"(?<![\d.])(\d{3,4})(?:\.(\d\d?)\.(\d\d?)|[-_](\d\d)[-_](\d\d))"
-    r"(?:[T_ -](\d\d)[-_.:](\d\d)(?:[-_.:](\d\d))?)?(?!\d)",
-    re.ASCII,
+    r"(?a)(?<!\d)(?<!\d\.)(\d{3,4})(?:\.(\d\d?)\.(\d\d?)|[-_](\d\d)[-_](\d\d))"
+    r"(?:[T_ -](\d\d)[-_.:](\d\d)(?:[-_.:](\d\d))?)?(?!\d)"
 )
-_TICK_WORD = re.compile(r"(?i)(^|[^a-z])(t|turn|tick|frame|step|round)[ _.-]?$")
+_YEAR_LAST_DATE = re.compile(r"([0-3]\d)([0-3]\d)([12]\d{3})")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# The start of a word, also in camel case.
+_WORD = r"(?-i:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"
+_MONTH = re.compile(
+    rf"(?ai){_WORD}({'|'.join(_MONTHS)})(r?uary|ch|il|[ey]|ust|t|t?ember|ober)?(?![a-z])"
+)
+# A year with its era, or a number with a hyphen that can only be a minus sign.
+_SIGNED = re.compile(
+    rf"(?ai){_WORD}(bce?|ad)[ _-]?\d+|\d+[ _-]?(bce?|ad)(?![ _-]?\d|[a-z])"
+    rf"|(?:(?<![a-z0-9-])|(?<={_WORD}y)|(?<=year))-\d+"
+)
+_TICK_WORD = re.compile(r"(?i)(^|[^a-z])(t|turn|tick|frame|step|round|state)[ _.-]?$")
+_VERSION_WORD = re.compile(r"(?i)(^|[^a-z])(v|version)$")
+_SEPARATORS = "_- "
 
 
-class NumberInName(NamedTuple):
-    """A number, and where it stands in a name. A date's value is its digits, as in 14441111."""
+class Number(NamedTuple):
+    """A number in a name. A date's value is its digits, as in 14441111.
+
+    The kind `other` orders files but cannot be a tick: a month, a negative year, or a rotated log.
+    """
 
     name: str
     start: int
     end: int
     value: int
-    kind: Literal["decimal", "hex", "date"] = "decimal"
+    kind: Literal["decimal", "hex", "date", "other"] = "decimal"
 
     @property
     def text(self) -> str:
@@ -37,186 +57,244 @@ class NumberInName(NamedTuple):
         return self.name[self.start : self.end]
 
     @property
-    def text_before(self) -> str:
-        """The part of the name that leads up to it."""
+    def prefix(self) -> str:
+        """The part of the name before it."""
         return self.name[: self.start]
 
     @property
-    def follows_tick_word(self) -> bool:
-        """Whether a word such as "turn" stands before it."""
-        return bool(_TICK_WORD.search(self.text_before))
+    def is_labelled(self) -> bool:
+        """Whether it follows a word such as "turn"."""
+        return bool(_TICK_WORD.search(self.prefix))
 
-    def as_hex(self) -> "NumberInName":
-        """Read the same digits as hex."""
-        return self._replace(value=int(self.text, 16), kind="hex")
+
+# Files by name, each with the number that is its tick.
+Series = dict[str, Number]
+
+
+def ticks_by_name(names: Sequence[str], are_all_states: bool, is_hex: bool) -> Series:
+    """Return the tick of each name that is a state. Refuse names with an ambiguous order."""
+    families: dict[tuple[str, str], list[list[Number]]] = defaultdict(list)
+    for name, numbers in _numbers_by_name(names).items():
+        if numbers:
+            _, dot, suffix = name[numbers[-1].end :].rpartition(".")
+            families[numbers[0].prefix.casefold(), dot and suffix.casefold()].append(numbers)
+    all_series = [_tick_column(rows) for rows in families.values()]
+    if not are_all_states:
+        counting = [each for each in all_series if len({number.value for number in each}) > 1]
+        unversioned = [
+            each for each in all_series if each and not _VERSION_WORD.search(each[0].prefix)
+        ]
+        all_series = counting or unversioned or all_series
+    ticks = [number for series in all_series for number in series]
+    _require_shared_ticks(ticks)
+    if is_hex or any(number.kind == "hex" for number in ticks):
+        # Some series of a game, or some peers, may happen to have no letters.
+        ticks = [_as_hex(number) if number.text.isdecimal() else number for number in ticks]
+    return {number.name: number for number in ticks}
+
+
+def _ambiguous(one: str, other: str) -> CivError:
+    return CivError(f"the order of {one} and {other} is ambiguous", "which-tick")
+
+
+def _as_hex(number: Number) -> Number:
+    return number._replace(value=int(number.text, 16), kind="hex")
 
 
 def _stem_end(name: str) -> int:
-    extension = _EXTENSION.search(name)
-    assert extension, "it matches the empty end of any name"
-    return extension.start()
+    return len(_EXTENSION.sub("", name, count=1))
 
 
-def decimal_numbers(name: str) -> list[NumberInName]:
-    """Find each run of digits in a name. Those in its suffix count only if there is no other."""
+def _decimal_numbers(name: str) -> list[Number]:
+    """Return each run of digits in a name. Its suffix is searched only if the rest has none."""
     matches = list(_DECIMAL.finditer(name, 0, _stem_end(name))) or list(_DECIMAL.finditer(name))
-    return [NumberInName(name, *match.span(), int(match.group())) for match in matches]
+    return [Number(name, *match.span(), int(match[0])) for match in matches]
 
 
-def numbers_by_name(names: Sequence[str]) -> dict[str, list[NumberInName]]:
-    """Find the numbers in each name. Whether a word is hex is seen from all names like it."""
-    hex_numbers = _hex_numbers(names)
-    found = {}
+def _numbers_by_name(names: Sequence[str]) -> dict[str, list[Number]]:
+    found = _hex_numbers(names)
+    all_names = set(names)
     for name in names:
-        numbers = hex_numbers[name]
-        for number in (*_dates(name), *decimal_numbers(name)):
+        numbers = found[name]
+        for number in _numbers_in(name, all_names):
             if not any(number.start < taken.end and taken.start < number.end for taken in numbers):
                 numbers.append(number)
-        found[name] = sorted(numbers, key=lambda number: number.start)
+        numbers.sort(key=lambda number: number.start)
     return found
 
 
-def _dates(name: str) -> Iterable[NumberInName]:
+def _numbers_in(name: str, all_names: set[str]) -> Iterator[Number]:
+    """Yield the numbers in a name that are not hexadecimal. Where two overlap, the first counts."""
     for match in _DATE.finditer(name):
         year, month, day, *time = (int(part) for part in match.groups() if part)
-        digits = f"{year}" + "".join(f"{part:02}" for part in (month, day, *time))
-        date = NumberInName(name, *match.span(), int(digits), "date")
-        if 1 <= month <= 12 and 1 <= day <= 31 and not date.follows_tick_word:
+        date = Number(name, *match.span(), _date_value(year, month, day, *time), "date")
+        is_counter = date.is_labelled and "state" not in date.prefix.lower()
+        if 1 <= month <= 12 and 1 <= day <= 31 and not is_counter:
             yield date
+    for match in _MONTH.finditer(name, 0, _stem_end(name)):
+        yield Number(name, *match.span(), _MONTHS.index(match[1].lower()), "other")
+    for match in _SIGNED.finditer(name):
+        value = int(_DECIMAL.findall(match[0])[0])
+        if "ad" in match[0].lower():
+            yield Number(name, *match.span(), value)
+        else:
+            yield Number(name, *match.span(), -value, "other")
+    for number in _decimal_numbers(name):
+        # Rotated logs count down: game.log.2 is older than game.log.1, and game.log is the newest.
+        base = number.prefix.removesuffix(".")
+        has_base = _stem_end(base) < len(base) or base + name[number.end :] in all_names
+        if base != number.prefix and has_base and not number.is_labelled:
+            number = number._replace(value=-number.value, kind="other")
+        yield number
 
 
-def _hex_numbers(names: Sequence[str]) -> dict[str, list[NumberInName]]:
-    # The words that stand at the same place in names of the same shape.
-    columns: dict[tuple[str, int], list[NumberInName]] = defaultdict(list)
+def _date_value(year: int, *parts: int) -> int:
+    return int(str(year) + "".join(f"{part:02}" for part in parts))
+
+
+def _hex_numbers(names: Sequence[str]) -> dict[str, list[Number]]:
+    """Return the hexadecimal numbers in each name, judged by all names of the same shape."""
+    columns: dict[tuple[str, int], list[Number]] = defaultdict(list)
     for name in names:
-        shape = _DECIMAL.sub("0", _MAYBE_HEX.sub("#", name))
-        for index, match in enumerate(_MAYBE_HEX.finditer(name, 0, _stem_end(name))):
-            columns[shape, index].append(NumberInName(name, *match.span(), value=0))
-    found: dict[str, list[NumberInName]] = defaultdict(list)
-    for column in columns.values():
-        if _is_hex([number.text for number in column]):
-            for number in column:
-                found[number.name].append(number.as_hex())
+        stem = name[: _stem_end(name)]
+        shape = _DECIMAL.sub("0", _HEX_WORD.sub("#", stem)) + name[len(stem) :]
+        for index, match in enumerate(_HEX_WORD.finditer(stem)):
+            columns[shape.casefold(), index].append(Number(name, *match.span(), value=0))
+    found: dict[str, list[Number]] = defaultdict(list)
+    for column in filter(_is_hex, columns.values()):
+        for number in column:
+            found[number.name].append(_as_hex(number))
     return found
 
 
-def _is_hex(words: list[str]) -> bool:
-    """Tell hex from a letter before a decimal number, as in f100, and from one after it."""
-    if not any(_LETTER_AFTER_DIGIT.search(word) for word in words):
+def _is_hex(column: list[Number]) -> bool:
+    """Return whether some words are hexadecimal. Letters that all share, as in f100, are not."""
+    words = [number.text.lower() for number in column]
+    leading = _common_start([re.split(r"\d", word)[0] for word in words])
+    trailing = _common_start([re.split(r"\d", word)[-1][::-1] for word in words])[::-1]
+    cores = {word.removeprefix(leading).removesuffix(trailing) for word in words} - {""}
+    if all(core.isdecimal() for core in cores) or all(core.isalpha() for core in cores):
         return False
-    return any(word.startswith("0") or len(word) >= _SURELY_HEX_WIDTH for word in words)
+    has_inner_letter = any(re.search(r"\d[a-fx]+\d|0x", core) for core in cores)
+    has_mixed_word = not all(core.isdecimal() or core.isalpha() for core in cores)
+    is_whole_word = words[0].startswith("0x") or not column[0].prefix[-1:].isalnum()
+    if is_whole_word and (has_inner_letter or (has_mixed_word and any(map(str.isdecimal, cores)))):
+        return True
+    if len(cores) > 1:
+        cause = f"the number in {column[-1].name} may or may not be hexadecimal"
+        raise CivError(cause, "which-tick")
+    return False
 
 
-def by_pattern(text: str, pattern: str) -> NumberInName | None:
-    """Find a number by a regular expression: its first group, or all of it.
-
-    It is in hex if that group is named `hex`, or if it has the letters of hex.
-    """
-    match = re.search(pattern, text)
-    if not match:
-        return None
-    group = 1 if match.re.groups else 0
-    digits = match.group(group) or ""
-    if not re.fullmatch(r"(?ai)(0x)?[0-9a-f]{1,64}", digits):
-        return None
-    number = NumberInName(text, *match.span(group), value=0)
-    if digits.isdecimal() and "hex" not in match.re.groupindex:
-        return number._replace(value=int(digits))
-    return number.as_hex()
+def _common_start(words: list[str]) -> str:
+    return os.path.commonprefix(words)  # noqa: RUF071
 
 
-_STATE_WORD = re.compile(r"(?i)(^|[^a-z])state[ _.-]?$")
-_VERSION = re.compile(r"(?i)(^|[^a-z])(v|version)$")
-_SEPARATORS = "_- "
+def _tick_column(rows: list[list[Number]]) -> list[Number]:
+    """Return the number that is the tick in each of some similar names."""
+    first, last = rows[0][0].name, rows[-1][0].name
+    has_fractions = any(re.search(r"\d[.,]\d", row[0].name) for row in rows)
+    if has_fractions and len({len(row) for row in rows}) > 1:
+        raise _ambiguous(first, last)
+    columns = [list(column) for column in zip(*rows, strict=False)]
+    orders = [order for column in columns for order in _orders(column)]
+    distinct_rows = len(set(zip(*orders, strict=True)))
+    candidates = [
+        column
+        for column in columns
+        if len({number.value for number in column}) == distinct_rows
+        and {number.kind for number in column} in ({"decimal"}, {"hex"}, {"date"})
+    ]
+    labelled = [column for column in candidates if column[0].is_labelled]
+    if distinct_rows == 1:
+        return next(iter(labelled or candidates[::-1]), [])
 
-# Files that belong together, by name, each with the number that is its tick.
-Series = dict[str, NumberInName]
-
-
-def is_labelled(number: NumberInName) -> bool:
-    """Tell whether a name says by itself that this number is the tick."""
-    if number.start == 0:
-        return len(decimal_numbers(number.name)) == 1
-    return number.follows_tick_word or bool(_STATE_WORD.search(number.text_before))
-
-
-def is_version(number: NumberInName) -> bool:
-    """Tell whether a number is marked as a version, as in `settings_v1`."""
-    return bool(_VERSION.search(number.text_before))
-
-
-def _series_key(name: str, numbers: list[NumberInName]) -> tuple[str, str]:
-    """Give what the names of a series share: the text before their numbers, and their suffix."""
-    prefix = numbers[0].text_before.casefold()
-    _, dot, suffix = name[numbers[-1].end :].rpartition(".")
-    if not dot:
-        return prefix, ""
-    return prefix, dot + suffix.casefold()
-
-
-def series_among(numbers_by_name: Mapping[str, list[NumberInName]]) -> list[Series]:
-    """Sort the names that have numbers into series, each name with the number that counts up."""
-    groups: dict[tuple[str, str], dict[str, list[NumberInName]]] = defaultdict(dict)
-    for name, numbers in numbers_by_name.items():
-        if numbers:
-            groups[_series_key(name, numbers)][name] = numbers
-    found = []
-    for group in groups.values():
-        column = _tick_column(list(group.values()))
-        found.append({name: numbers[column] for name, numbers in group.items()})
-    return found
+    undated = [column for column in candidates if column[0].kind != "date"]
+    choices = labelled or undated or candidates
+    if len(choices) > 1:
+        both = " and ".join(column[0].text for column in choices)
+        raise CivError(f"in names such as {first}, either {both} could be the tick", "which-tick")
+    if not choices:
+        raise _ambiguous(first, last)
+    (ticks,) = choices
+    for order in orders:
+        ranked = sorted(
+            (tick.value, key, tick.name) for tick, key in zip(ticks, order, strict=True)
+        )
+        for (_, earlier_key, earlier), (_, later_key, later) in pairwise(ranked):
+            if earlier_key > later_key:
+                raise _ambiguous(earlier, later)
+    return ticks
 
 
-def _tick_column(names: list[list[NumberInName]]) -> int:
-    """Find which number of a series' names is the tick: the first, the second, and so on."""
-    example = names[0]
-    width = min(len(numbers) for numbers in names)
-    rows = set()
-    for numbers in names:
-        rows.add(tuple(number.value for number in numbers[:width]))
-    columns = [set(values) for values in zip(*rows, strict=True)]
-    varying = [column for column in range(width) if len(columns[column]) > 1]
-    if not varying:
-        labelled = (column for column in range(width) if is_labelled(example[column]))
-        return next(labelled, width - 1)
-    spans = {column: max(columns[column]) - min(columns[column]) for column in varying}
-    unique = [column for column in varying if len(columns[column]) == len(rows)]
-    # A year that counts down as the tick counts up takes the larger steps.
-    best = min(unique or varying, key=lambda column: spans[column])
-    ordered = sorted(rows, key=lambda row: row[best])
-    for other in varying:
-        if other == best:
-            continue
-        rises_too = all(earlier[other] < later[other] for earlier, later in pairwise(ordered))
-        is_as_good = other in unique and spans[other] == spans[best]
-        if not unique or rises_too or is_as_good:
-            plain_choice = _plain_choice(example, unique)
-            if plain_choice is not None:
-                return plain_choice
-            both = " and ".join(example[column].text for column in sorted((best, other)))
-            cause = f"in names such as {example[0].name}, both {both} count up"
-            raise CivError(cause, "which-tick")
-    return best
+def _orders(column: list[Number]) -> Iterator[Sequence[int | Decimal]]:
+    """Yield the sort keys for each way to read a column of numbers."""
+    yield [number.value for number in column]
+    if all(number.text.isdecimal() and re.search(r"\d[.,]$", number.prefix) for number in column):
+        yield [Decimal(f"0.{number.text}") for number in column]
+    dates = [match for number in column if (match := _YEAR_LAST_DATE.fullmatch(number.text))]
+    if len(dates) == len(column):
+        for month, day in ((1, 2), (2, 1)):
+            if all(1 <= int(date[month]) <= 12 for date in dates):
+                yield [int(date[3] + date[month] + date[day]) for date in dates]
 
 
-def _plain_choice(example: list[NumberInName], columns: list[int]) -> int | None:
-    """Of several numbers that count up, choose the one that is labelled, or that is no date."""
-    labelled = [column for column in columns if example[column].follows_tick_word]
-    undated = [column for column in columns if example[column].kind != "date"]
-    if len(labelled) == 1:
-        return labelled[0]
-    if len(undated) == 1 < len(columns):
-        return undated[0]
-    return None
+def _require_shared_ticks(ticks: list[Number]) -> None:
+    """Refuse differently named files that are not parts of the same ticks, such as seasons."""
+    by_part: dict[str, dict[int, str]] = defaultdict(dict)
+    for number in ticks:
+        if not number.is_labelled:
+            part = _HEX_WORD.sub("", _MONTH.sub("", part_name(number, keep_numbers=False)))
+            by_part[part.casefold()][number.value] = number.name
+    largest: dict[int, str] = max(by_part.values(), key=len, default={})
+    for names in by_part.values():
+        if largest.keys().isdisjoint(names):
+            raise _ambiguous(next(iter(largest.values())), next(iter(names.values())))
 
 
-def without_tick(tick: NumberInName, keeping_numbers: bool) -> str:
-    """Name a file as a part of its tick's state, so that all ticks and peers name it alike."""
+def part_name(tick: Number, keep_numbers: bool) -> str:
+    """Return a file's name within its tick's state, which is the same for all ticks and peers."""
     name = tick.name
     unwanted = [tick]
-    if not keeping_numbers:
-        numbers = decimal_numbers(name)
+    if not keep_numbers:
+        numbers = _decimal_numbers(name)
         unwanted += [each for each in numbers if each.end <= tick.start or each.start >= tick.end]
     for number in sorted(unwanted, key=lambda number: number.start, reverse=True):
         name = name[: number.start].rstrip(_SEPARATORS) + name[number.end :]
     return name.lstrip(_SEPARATORS) or "state"
+
+
+def ticks_by_pattern(texts: Sequence[str], pattern: str, is_hex: bool = False) -> Series:
+    """Return the tick of each text that a regular expression matches.
+
+    The tick is the first group that matched, or else the whole match. A group named `hex` is
+    hexadecimal, one named `countdown` is negated, and `year`, `month` and `day` form a date. If any
+    tick has a decimal point, all are counted in thousandths.
+    """
+    regex = re.compile(pattern)
+    ticks = {}
+    found = []
+    for match in filter(None, map(regex.search, texts)):
+        date = [match.groupdict().get(part) or "" for part in ("year", "month", "day")]
+        if month := _MONTH.fullmatch(date[1]):
+            date[1] = str(_MONTHS.index(month[1].lower()) + 1)
+        group = next((index for index, text in enumerate(match.groups(), 1) if text), 0)
+        if all(map(_DECIMAL.fullmatch, date)):
+            value = _date_value(*map(int, date))
+            ticks[match.string] = Number(match.string, *match.span(), value, "date")
+        elif re.fullmatch(r"(?ai)(0x)?[0-9a-f]{1,64}|\d{1,15}[.,]\d{1,30}", match[group]):
+            sign = -1 if group == regex.groupindex.get("countdown") else 1
+            found.append((Number(match.string, *match.span(group), value=0), sign))
+
+    has_fractions = any(re.search("[.,]", number.text) for number, _ in found)
+    has_letters = any(re.search("(?i)[a-fx]", number.text) for number, _ in found)
+    for number, sign in found:
+        if is_hex or has_letters or "hex" in regex.groupindex:
+            if has_fractions:
+                raise CivError("the pattern matches both hexadecimal and fractions", "which-tick")
+            number = _as_hex(number)
+        else:
+            exact = Decimal(number.text.replace(",", "."))
+            number = number._replace(value=int(exact * 1000 if has_fractions else exact))
+        ticks[number.name] = number._replace(value=sign * number.value)
+    return ticks

@@ -56,7 +56,7 @@ def is_checksum(text: object) -> bool:
 def require_name(name: str) -> str:
     """Return a peer's name, or refuse it."""
     if not is_name(name):
-        cause = f"{name[:80]!r} is no peer name: it takes 1 to {limits.NAME_CHARACTERS} characters"
+        cause = f"a peer name needs 1 to {limits.NAME_CHARACTERS} characters, unlike {name[:80]!r}"
         raise CivError(cause, "bad-argument")
     return name
 
@@ -64,6 +64,6 @@ def require_name(name: str) -> str:
 def require_tick(tick: object) -> int:
     """Return a tick, or refuse what is none."""
     if type(tick) is not int or not 0 <= tick <= limits.TICK:
-        cause = f"{tick!r} is no tick: ticks are whole numbers from 0 to {limits.TICK:,}"
+        cause = f"{tick!r} is not a tick: ticks are whole numbers from 0 to {limits.TICK:,}"
         raise CivError(cause, "bad-argument")
     return tick

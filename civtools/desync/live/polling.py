@@ -217,9 +217,10 @@ class Poller:
             name for name, each in self._unreadable.items() if not each.skipped.is_evidence
         }
         states = [files for name, files in self._states.items() if name not in without_tick]
-        others = other_files_in(PeerFolder(self._folder), states, self._journal.options)
-        self.other_files = self._digests.of(others.counting)
-        self.left_out = others.left_out
+        others, self.left_out = other_files_in(
+            PeerFolder(self._folder), states, self._journal.options
+        )
+        self.other_files = self._digests.of(others)
 
     def _is_taken(self, name: str) -> bool:
         return self._taken_stamps.get(name) == self._stamps[name]
@@ -301,7 +302,11 @@ class Poller:
             expected = len(states[-2].files())
         if not expected:
             # A lone file with a number may turn out to be no state.
-            is_state = self._listing.is_sure or files.tick == self._until
+            is_state = (
+                all(n.is_labelled or not n.start for n in self._listing.numbers.values())
+                or len(states) > 1
+                or files.tick == self._until
+            )
             return is_state and quiet >= self._settle
         return len(files.files()) >= expected or quiet >= _SETTLES_FOR_MISSING_FILES * self._settle
 

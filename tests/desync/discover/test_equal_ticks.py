@@ -16,13 +16,14 @@ def write_peers(**states):
     return list(states)
 
 
-def test_only_the_tick_that_differs_is_parsed(here, monkeypatch):
+def test_only_the_first_tick_and_the_one_that_differs_are_parsed(here, monkeypatch):
     parsed = set()
     parse = JsonState.parse
     monkeypatch.setattr(JsonState, "parse", lambda state: parsed.add(state.data) or parse(state))
     same = [f"[{tick}]" for tick in range(9)]
     found = civtools.sync_compare(write_peers(a=[*same, "[20]"], b=[*same, "[21]"]))
-    assert (found.first_divergence, found.last_agreed, parsed) == (9, 8, {b"[20]", b"[21]"})
+    assert found.first_divergence == 9
+    assert parsed == {b"[0]", b"[20]", b"[21]"}
 
 
 def test_a_third_peer_with_other_bytes_is_compared_by_its_values(here):

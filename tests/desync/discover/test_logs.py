@@ -6,7 +6,7 @@ import json
 import pytest
 
 import civtools
-from tests.desync.games import write
+from tests.desync.games import SMALL, write
 from tests.support import run
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -72,3 +72,15 @@ def test_json_lines():
     assert compare(lines(5), lines(5).replace(" ", ""), tick_field="t").discounted == ["spacing"]
     with pytest.raises(civtools.CivError, match="line 4 could not be read"):
         compare(lines(5), lines(5)[:-5], tick_field="t")
+
+
+def test_only_the_last_game_of_a_log_is_compared():
+    logs = sorted((SMALL / "older-game-in-log").iterdir())
+    found = civtools.sync_compare(logs, tick_line=TURN)
+    assert found.first_divergence == 15
+    assert "a.log starts with older games. Only its last game, from line 33" in str(found)
+
+
+def test_a_header_before_each_game_does_not_make_the_result_inconclusive():
+    older = "game 1.0\nTurn 1\nTurn 3\nTurn 2\n"
+    assert compare(older + LOG, LOG, tick_line=TURN).ticks_compared == 3
