@@ -105,7 +105,7 @@ def test_the_other_calls_take_file_names(here):
         assert monitor.record(180, "DEMO.SVE") == monitor.record(180, civtools.load("DEMO.SVE"))
     assert civtools.sync_record("b.journal", "DEMO.SVE").checksums.keys() == {180}
     assert str(civtools.sync_compare(["a.journal", "b.journal"])).startswith(
-        "In sync up to tick 180"
+        "a and b are in sync through tick 180"
     )
     with pytest.raises(civtools.CivError, match="no save"):
         civtools.forecast(5)

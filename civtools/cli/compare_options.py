@@ -85,7 +85,10 @@ _FOLDER_OPTIONS = {
         "--peer-pattern", metavar="REGEX", help="Where the peer is in a name, in a shared folder."
     ),
     "strict": click.option(
-        "--strict", is_flag=True, help="A tick that only some peers have is no verdict."
+        "--strict/--no-strict",
+        default=True,
+        show_default=True,
+        help="Whether a tick that cannot be compared makes the result inconclusive.",
     ),
 }
 

@@ -31,7 +31,7 @@ def skipped_lines(skipped: Iterable[Skipped]) -> Iterator[str]:
     for each in skipped:
         by_reason[each.reason].append(each.file)
     for reason, files in by_reason.items():
-        yield f"Left out {some_of(files, 4)}: {reason}."
+        yield f"Skipped {some_of(files, 4)}: {reason}."
 
 
 class PairDiff(NamedTuple):
@@ -130,13 +130,14 @@ class Comparison(NamedTuple):
         return [name for group in self.groups[1:] for name in group]
 
     def verdict(self) -> Iterator[str]:
-        """Give the lines that say whether and where the peers diverge."""
+        """Yield the lines that say whether and where the peers diverge."""
         yield from self.failures
-        unknown = f"{counted(self.ticks_unknown, 'tick')} that not every peer has"
         if not self.failed:
-            peers = f"In sync up to tick {self.last_agreed}: {listed(self.groups[0])}"
-            compared = f"{counted(self.ticks_compared, 'tick')} compared"
-            yield f"{peers}, with {compared} and {self.ticks_unknown:,} not."
+            counts = f"{counted(self.ticks_compared, 'tick')} compared"
+            if self.ticks_unknown:
+                counts += f", {self.ticks_unknown:,} not compared"
+            peers = listed(self.groups[0])
+            yield f"{peers} are in sync through tick {self.last_agreed} ({counts})."
             if self.discounted:
                 yield discounts_line(self.discounted)
         if not self.diverged:
@@ -150,9 +151,9 @@ class Comparison(NamedTuple):
         if self.absent:
             yield f"Unknown at that tick: {listed(self.absent)}."
         if self.ticks_unknown:
-            yield f"Unknown before it: {unknown}."
+            yield f"{counted(self.ticks_unknown, 'earlier tick')} could not be compared."
         if not self.diffs:
-            yield "There is no diff, as the states of that tick are not at hand."
+            yield "There is no diff, because the states of that tick are not available."
 
     def _sides_line(self) -> str:
         sides = " against ".join(listed(group) for group in self.groups)

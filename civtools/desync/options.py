@@ -78,7 +78,7 @@ class CompareOptions(NamedTuple):
     tick_field: str | None = None
     tick_line: str | None = None
     peer_pattern: str | None = None
-    strict: bool = False
+    strict: bool = True
     decode: str | None = None
     hex_ticks: bool = False
 

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import tempfile
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -21,6 +22,8 @@ OUT = "{out}"
 # A set of two strings has the same order under two hash seeds about half of the time. Under ten,
 # it has the same order throughout for about 1 pair of strings in 300.
 USUAL_RUNS = 10
+# The last run starts this long after the first has ended, so a seed from the clock must differ.
+_SECONDS_BETWEEN_RUNS = 1.05
 _LAST_BYTES_SHOWN = 2000
 _LAST_LINES_SHOWN = 4
 
@@ -57,13 +60,17 @@ def compare_runs(
     failures = []
     with tempfile.TemporaryDirectory() as scratch:
         folders = [PeerFolder(Path(keep or scratch, run.name).absolute()) for run in runs]
+        last_start = 0.0
         for run, folder in zip(runs, folders, strict=True):
+            if run is runs[-1]:
+                time.sleep(max(last_start - time.monotonic(), 0))
             with os_errors(folder.path, "make the folder"):
                 folder.path.mkdir(parents=True)
             for command in run.commands:
                 if failure := _execute(command, run.hash_seed, folder.path, timeout):
                     failures.append(f"{run.name} {failure}")
                     break
+            last_start = last_start or time.monotonic() + _SECONDS_BETWEEN_RUNS
         options = with_shared_radix(folders, options)
         sources = []
         for folder in folders:
@@ -75,7 +82,7 @@ def compare_runs(
                 if error.code != "bad-source":
                     raise
                 failures.append(f"{folder.name} wrote no states that can be used: {error.cause}.")
-        return compare(sources, options._replace(strict=True), failures=_without_repeats(failures))
+        return compare(sources, options, failures=_without_repeats(failures))
 
 
 def _without_repeats(failures: list[str]) -> list[str]:

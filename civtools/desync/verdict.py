@@ -1,6 +1,7 @@
 """The only place that decides "in sync", from a record of what was and was not compared."""
 
 import hashlib
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -24,17 +25,19 @@ class Alignment(NamedTuple):
     agreed: all peers have the same state.
     divergent: at least two sources differ.
     unknown: a peer has no comparable state, or all states are empty.
+    unseen: how many more ticks the game wrote that no peer saw.
     """
 
     agreed: list[int]
     divergent: list[int]
     unknown: list[int]
+    unseen: int
 
 
 def align(sources: Sequence[Source]) -> Alignment:
     """Compare the sources' checksums at every tick."""
     peers = _peers(sources)
-    ticks = Alignment([], [], [])
+    ticks = Alignment([], [], [], _count_unseen(peers))
     for tick in all_ticks(sources):
         checksums = {source.checksums[tick] for source in sources if tick in source.checksums}
         if len(checksums) > 1:
@@ -61,6 +64,10 @@ def judge(
     skipped = [each for source in sources for each in source.skipped]
     skipped += _compare_other_files(peers, options, discounted)
     gaps = list(_describe_gaps(peers, ticks.unknown))
+    if ticks.unseen:
+        gaps.append(
+            f"{counted(ticks.unseen, 'tick')} came and went before any peer could read them"
+        )
 
     doubts = [str(each) for each in skipped if each.is_evidence]
     if options.strict or not (ticks.agreed or ticks.divergent):
@@ -83,7 +90,7 @@ def judge(
         last_agreed=max(ticks.agreed, default=None),
         groups=[[peer.name for peer in peers]],
         ticks_compared=compared,
-        ticks_unknown=len(ticks.unknown),
+        ticks_unknown=len(ticks.unknown) + ticks.unseen,
         coverage=Coverage(compared, missing, _ignored_share(peers, options)),
         discounted=in_order(discounted),
         skipped=[*skipped, *_unmatched_files(peers, ticks.unknown)],
@@ -94,6 +101,22 @@ def judge(
 
 def _peers(sources: Sequence[Source]) -> list[Source]:
     return [source for source in sources if not source.is_superseded]
+
+
+def _count_unseen(peers: Sequence[Source]) -> int:
+    """Count the ticks that no peer has in the period in which states replaced each other.
+
+    The game is taken to write at the longest regular interval that fits the ticks that were seen.
+    """
+    bounds = [tick for peer in peers for tick in peer.overwritten or ()]
+    seen = all_ticks(peers)
+    if not (bounds and seen):
+        return 0
+    first, last = min(bounds), min(max(bounds), seen[-1])
+    # Two ticks fit any interval.
+    interval = math.gcd(*(tick - first for tick in seen)) if len(seen) > 2 else 1
+    written = range(first, last + 1, interval)
+    return len(written) - sum(tick in written for tick in seen)
 
 
 def _describe_gaps(peers: Sequence[Source], unknown: list[int]) -> Iterator[str]:
@@ -120,7 +143,8 @@ def _inconclusive(
             cause += f", and {some_of([each.file for each in others], 3)} could not be verified"
         return CivError(cause, "incomplete", file=first.file)
     if ticks.agreed:
-        cause = f"Inconclusive: {outcome}, but {len(ticks.unknown):,} could not be compared"
+        uncompared = len(ticks.unknown) + ticks.unseen
+        cause = f"Inconclusive: {outcome}, but {uncompared:,} could not be compared"
         return CivError(". ".join([cause, *gaps]), "incomplete", subcode="missing-ticks")
     cause = "Inconclusive: the sources have no tick in common that can be compared"
     return CivError(". ".join([cause, *gaps]), "bad-source")

@@ -145,6 +145,6 @@ def idle_load(ticks, folder):
         start = time.process_time()
         for _ in range(int(3 / STEP_SECONDS)):
             assert not list(poller.poll())
-            poller.first_unread()
+            poller.status()
             time.sleep(STEP_SECONDS)
         return (time.process_time() - start) / 3

@@ -40,7 +40,7 @@ def test_ticks_go_in_number_order_and_states_can_agree_again():
 
 
 def test_a_missing_tick_is_unknown():
-    found = compare(folder("a", [1, 2, 3, 5]), folder("b", [1, 3, 4], wrong=[4]))
+    found = compare(folder("a", [1, 2, 3, 5]), folder("b", [1, 3, 4], wrong=[4]), "--no-strict")
     assert (found["diverged"], found["last_agreed"], found["ticks_unknown"]) == (False, 3, 3)
 
 

@@ -78,12 +78,26 @@ def test_the_other_files_beside_saves(demo):
     assert (status("a", "b"), status("a", "b", "--files", "CIVIL[4-9].*")) == (2, 0)
 
 
-def test_missing_ticks_are_counted_and_strict_refuses_them():
+def test_missing_ticks_are_inconclusive_unless_allowed():
     peers = both(TICKS, a={"tick4.json": "[]", "tick5.json": "[]"})
-    assert "3 ticks compared and 2 not." in run("sync", "compare", *peers).stdout.splitlines()[0]
-    found = json.loads(run("sync", "compare", *peers, "--json").stdout)
-    assert found["coverage"] == {"compared": 3, "missing": {"b": [4, 5]}, "ignored": 0}
-    assert status(*peers, "--strict") == 2
+    result = run("sync", "compare", *peers)
+    assert result.exit_code == 2
+    assert result.stderr == (
+        "civtools: Inconclusive: 3 ticks matched, but 2 could not be compared. "
+        "b has no tick 4 and 5\nTo compare only the remaining ticks, add --no-strict.\n"
+    )
+    found = civtools.sync_compare(peers, strict=False)
+    assert found.coverage == (3, {"b": [4, 5]}, 0)
+
+
+@pytest.mark.parametrize("name", ["tick{}", "tick{}.txt", "tick{}.bin", "{}.json", "{}/a.txt"])
+@pytest.mark.parametrize("strict", ["--strict", "--no-strict"])
+def test_empty_files_are_not_in_sync(name, strict):
+    assert status(*both({name.format(tick): "" for tick in (1, 2)}), strict) == 2
+
+
+def test_an_empty_state_differs_from_one_with_content():
+    assert status(*both({"1.txt": ""}, b={"1.txt": "event"})) == 1
 
 
 @pytest.mark.parametrize(

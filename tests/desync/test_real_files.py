@@ -169,7 +169,7 @@ def test_the_tick_can_be_a_field():
 
 def test_a_state_that_cannot_be_read_gives_no_verdict():
     result = run("sync", "compare", *games({f"{n}.json": "{}" for n in range(3)}, _1='{"a'))
-    assert (result.exit_code, "In sync" in result.output) == (2, False)
+    assert (result.exit_code, "in sync" in result.output) == (2, False)
     assert "tick 1 could not be read" in " ".join(result.stderr.split())
 
 

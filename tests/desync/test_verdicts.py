@@ -8,6 +8,7 @@ import civtools
 from civtools.desync.discover.sources import Source
 from civtools.desync.divergence import compare
 from civtools.desync.formats.registry import as_state
+from civtools.desync.options import CompareOptions
 
 
 def peer(name, values, with_states=True):
@@ -20,10 +21,10 @@ def peer(name, values, with_states=True):
 @pytest.mark.parametrize(
     ("games", "lines"),
     [
-        (["aaa", "aaa"], ["In sync up to tick 3: A and B, with 3 ticks compared and 0 not."]),
+        (["aaa", "aaa"], ["A and B are in sync through tick 3 (3 ticks compared)."]),
         (
             ["aaa", "a.a"],
-            ["In sync up to tick 3: A and B, with 2 ticks compared and 1 not."],
+            ["A and B are in sync through tick 3 (2 ticks compared, 1 not compared)."],
         ),
         (
             ["a", "b"],
@@ -48,13 +49,14 @@ def peer(name, values, with_states=True):
                 "Last agreed at tick 1.",
                 "The odd one out: B (A and C against B).",
                 "Unknown at that tick: D.",
-                "Unknown before it: 1 tick that not every peer has.",
+                "1 earlier tick could not be compared.",
             ],
         ),
     ],
 )
 def test_the_verdict(games, lines):
-    assert list(compare(list(map(peer, "ABCD", games))).verdict()) == lines
+    found = compare(list(map(peer, "ABCD", games)), CompareOptions(strict=False))
+    assert list(found.verdict()) == lines
 
 
 def test_the_aftermath_and_the_json():

@@ -100,7 +100,7 @@ def test_wherever_a_folder_is_taken_so_is_a_zip(bundle):
     )
     assert run("sync", "compare", bundle, ".").exit_code == 2
     only_saves = ("--files", "[A-Z]*.SVE")
-    assert "In sync up to tick 180" in run("sync", "compare", bundle, ".", *only_saves).text
+    assert "in sync through tick 180" in run("sync", "compare", bundle, ".", *only_saves).text
     assert civtools.sync_record("a.journal", bundle).checksums.keys() == {180}
 
 

@@ -65,7 +65,7 @@ def _parse_settings(_: object, __: object, given: tuple[str, ...]) -> dict[str, 
     help="Stop keeping states for a peer that has left for good.",
 )
 @click.option(
-    "--until", metavar="TICK", type=int, help="End with status 0 once this tick is agreed."
+    "--until", metavar="TICK", type=int, help="End once all peers have verified this tick."
 )
 @click.option(
     "--timeout",

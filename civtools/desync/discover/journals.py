@@ -9,7 +9,7 @@ from civtools.desync.comparison import Skipped
 from civtools.desync.discover.other_files import NOT_A_STATE, OtherFile
 from civtools.desync.discover.sources import Source
 from civtools.desync.formats.state import State
-from civtools.desync.journal.journal import Journal
+from civtools.desync.journal.journal import ENDED_AT, Journal
 from civtools.desync.journal.records import OWN, is_checksum
 from civtools.desync.options import CompareOptions
 
@@ -29,6 +29,7 @@ def journal_source(journal: Journal, peer: str = OWN, only_live: bool = False) -
     source = _source(journal, name, checksums, journal.options)._replace(
         other_files=None if digests is None and journal.old_layout_until >= 0 else other_files,
         outdated={} if only_live else journal.outdated(peer),
+        overwritten=journal.omissions.overwritten(peer),
     )
     if peer != OWN:
         # A held state with that peer's checksum need not have that peer's bytes.
@@ -56,6 +57,11 @@ def superseded_sources(journal: Journal, only_own: bool) -> list[Source]:
 def journal_sources(journal: Journal, only_live: bool = False) -> list[Source]:
     """Return every peer that a journal has heard from, sorted so that all print one report."""
     sources = [journal_source(journal, peer, only_live) for peer in journal.peers_with_checksums]
+    if (last := journal.db.read_json(ENDED_AT)) is not None:
+        # A game may have played on after the tick at which the session ended.
+        for source in sources:
+            for tick in [tick for tick in source.checksums if tick > last]:
+                del source.checksums[tick]
     sources += superseded_sources(journal, only_own=False)
     sources.sort(key=lambda source: source.name)
     return [source for source in sources if source.checksums or source.outdated]

@@ -22,6 +22,7 @@ class Source(NamedTuple):
     digest: returns the digest of that state's exact bytes, or None likewise.
     other_files: its files that are not states, by name. None if an old journal did not list them.
     outdated: by tick, the checksums from an earlier version that cannot be compared.
+    overwritten: the period in which its states replaced each other, so some may be unseen.
     remarks: what a reader of the result should know about it.
     files: the file of each tick that has its own.
     is_log: it is one log, cut into ticks.
@@ -36,6 +37,7 @@ class Source(NamedTuple):
     digest: Callable[[int], str | None] = lambda tick: None
     other_files: Mapping[str, OtherFile] | None = {}
     outdated: Mapping[int, str] = {}
+    overwritten: tuple[int, int] | None = None
     remarks: Sequence[str] = ()
     skipped: Sequence[Skipped] = ()
     files: Mapping[int, Path] = {}

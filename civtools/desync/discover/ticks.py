@@ -79,22 +79,21 @@ def ticks_by_name(names: Sequence[str], are_all_states: bool, is_hex: bool) -> S
             _, dot, suffix = name[numbers[-1].end :].rpartition(".")
             families[numbers[0].prefix.casefold(), dot and suffix.casefold()].append(numbers)
     all_series = [_tick_column(rows) for rows in families.values()]
+    counting = [each for each in all_series if len({number.value for number in each}) > 1]
     if not are_all_states:
-        counting = [each for each in all_series if len({number.value for number in each}) > 1]
-        unversioned = [
-            each for each in all_series if each and not _VERSION_WORD.search(each[0].prefix)
-        ]
-        all_series = counting or unversioned or all_series
+        labelled = [each for each in all_series if each and each[0].is_labelled]
+        plain = [each for each in all_series if each and not _VERSION_WORD.search(each[0].prefix)]
+        all_series = counting or labelled or plain or all_series
     ticks = [number for series in all_series for number in series]
-    _require_shared_ticks(ticks)
+    _require_shared_ticks(ticks, subcode="" if counting else "single-files")
     if is_hex or any(number.kind == "hex" for number in ticks):
         # Some series of a game, or some peers, may happen to have no letters.
         ticks = [_as_hex(number) if number.text.isdecimal() else number for number in ticks]
     return {number.name: number for number in ticks}
 
 
-def _ambiguous(one: str, other: str) -> CivError:
-    return CivError(f"the order of {one} and {other} is ambiguous", "which-tick")
+def _ambiguous(one: str, other: str, subcode: str = "") -> CivError:
+    return CivError(f"the order of {one} and {other} is ambiguous", "which-tick", subcode=subcode)
 
 
 def _as_hex(number: Number) -> Number:
@@ -239,7 +238,7 @@ def _orders(column: list[Number]) -> Iterator[Sequence[int | Decimal]]:
                 yield [int(date[3] + date[month] + date[day]) for date in dates]
 
 
-def _require_shared_ticks(ticks: list[Number]) -> None:
+def _require_shared_ticks(ticks: list[Number], subcode: str) -> None:
     """Refuse differently named files that are not parts of the same ticks, such as seasons."""
     by_part: dict[str, dict[int, str]] = defaultdict(dict)
     for number in ticks:
@@ -249,7 +248,7 @@ def _require_shared_ticks(ticks: list[Number]) -> None:
     largest: dict[int, str] = max(by_part.values(), key=len, default={})
     for names in by_part.values():
         if largest.keys().isdisjoint(names):
-            raise _ambiguous(next(iter(largest.values())), next(iter(names.values())))
+            raise _ambiguous(next(iter(largest.values())), next(iter(names.values())), subcode)
 
 
 def part_name(tick: Number, keep_numbers: bool) -> str:

@@ -138,13 +138,14 @@ class Backlog:
         if newest_spare is None:
             return
         # One more agreement can free only these three.
-        for candidate in {tick, self._own_tick_before(tick), newest_spare}:
+        for candidate in {tick, self.own_tick_before(tick), newest_spare}:
             if candidate is None or candidate > newest_spare:
                 continue
             if not self._is_next_tick_in_doubt(candidate):
                 self.drop_agreed(candidate, candidate)
 
-    def _own_tick_before(self, tick: int) -> int | None:
+    def own_tick_before(self, tick: int) -> int | None:
+        """Return the player's last recorded tick before a given one."""
         query = "SELECT tick FROM checksums WHERE tick < ? AND peer = ? ORDER BY tick DESC LIMIT 1"
         earlier: int | None = self._db.one(query, tick, OWN)
         return earlier

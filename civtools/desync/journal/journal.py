@@ -28,6 +28,9 @@ from civtools.desync.journal.records import (
 )
 from civtools.desync.options import CompareOptions
 
+# The last tick of a live session that ended without a divergence. Any later write clears it.
+ENDED_AT = "ended at"
+
 
 class Journal:
     """An open journal file. Pass `create=True` to write to it.
@@ -54,6 +57,8 @@ class Journal:
                     self.db.switch_to_copy()
                 with concerning(self.path):
                     migrate(self.db)
+            if create:
+                self.db.run("DELETE FROM meta WHERE key = ?", ENDED_AT)
             self.options = stored_options(self.db)
             last_old_tick = self.db.read_json(OLD_LAYOUT_UNTIL)
             self.old_layout_until: int = -1 if last_old_tick is None else last_old_tick
@@ -215,6 +220,13 @@ class Journal:
         query = "SELECT tick FROM checksums WHERE peer = ? ORDER BY tick DESC LIMIT 1"
         return int(self.db.one(query, OWN) or 0)
 
+    def first_tick_from(self, tick: int) -> int | None:
+        """Return the first tick, from a given one on, for which any peer has a live checksum."""
+        first: int | None = self.db.one(
+            "SELECT min(tick) FROM checksums WHERE tick >= ? AND live", tick
+        )
+        return first
+
     # Rewrites and reloads
 
     @property
@@ -262,20 +274,23 @@ class Journal:
             for table in ("outdated", "rewrites"):
                 self.db.run(f"DELETE FROM {table} WHERE tick >= ?", tick)
             self.backlog.drop_agreed(tick, limits.TICK)
-            self.omissions.forget_lost(tick)
+            self.omissions.forget_from(tick)
 
     # Adding checksums
 
     def record(
-        self, tick: int, state: State, checksum: str = ""
+        self, tick: int, state: State, checksum: str = "", is_continuation: bool = False
     ) -> tuple[JournalEntry, Rewrite | None]:
-        """Keep a state and its checksum. Another state for a tick of this game is a rewrite."""
+        """Keep a state and its checksum.
+
+        Another state for a tick of this game is a rewrite, unless it only completes the first.
+        """
         entry = JournalEntry(require_tick(tick), checksum or state.checksum(self.options))
         rewrite = None
         with self.db.transaction():
             earlier = self.own_checksum(tick)
             if earlier != entry.checksum:
-                if earlier is not None:
+                if earlier is not None and not is_continuation:
                     rewrite = self._withdraw_own(tick, earlier)
                 self.backlog.hold(tick, entry.checksum, state)
             self._insert(OWN, entry)

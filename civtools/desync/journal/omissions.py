@@ -23,6 +23,18 @@ class Omissions:
         """Replace what is known of a peer's other files."""
         self._db.write_json(f"other files {peer}", dict(digests))
 
+    def overwritten(self, peer: str = OWN) -> tuple[int, int] | None:
+        """Return the first and last tick of the period in which a peer may have missed states."""
+        ticks = self._db.read_json(f"overwritten {peer}")
+        return ticks and (ticks[0], ticks[1])
+
+    def add_overwritten(self, peer: str, first: int, last: int) -> None:
+        """Extend that period to include some ticks."""
+        known = self.overwritten(peer) or ()
+        period = (min((first, *known)), max((last, *known)))
+        if period != known:
+            self._db.write_json(f"overwritten {peer}", period)
+
     def lost(self) -> dict[int, str]:
         """Say what became of each own tick that was lost, unless it has been recorded since."""
         query = "SELECT 1 FROM checksums WHERE tick = ? AND peer = ?"
@@ -33,7 +45,10 @@ class Omissions:
         """Note that a state is lost."""
         self._db.write_json(_LOST, sorted({tick: cause, **self.lost()}.items()))
 
-    def forget_lost(self, first_tick: int) -> None:
-        """Forget the losses from a tick on, as the game plays those again."""
+    def forget_from(self, first_tick: int) -> None:
+        """Forget what was lost or overwritten from a tick on, as the game plays those again."""
+        for (key,) in self._db.run("SELECT key FROM meta WHERE key LIKE 'overwritten %'"):
+            first, last = self._db.read_json(key) or (first_tick, first_tick)
+            self._db.write_json(key, (first, min(last, first_tick)) if first < first_tick else None)
         if lost := self.lost():
             self._db.write_json(_LOST, [entry for entry in lost.items() if entry[0] < first_tick])

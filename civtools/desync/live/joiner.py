@@ -44,9 +44,9 @@ class Joiner(Watcher):
                 raise CivError(f"cannot join {address}: {error}", "bad-peer") from None
             except PeerError as error:
                 had_joined = self._link is not None
-                # The listener leaves as soon as it has the last checksum, which may have been ours.
-                if had_joined and self.is_done(is_last_chance=True):
-                    return None
+                # The listener leaves as soon as it has the last status, which may have been ours.
+                if self.is_verified():
+                    return self.first_divergence()
                 if had_joined or str(error) != last_trouble:
                     self.say(f"Waiting for the listener at {address}: {error}.")
                 last_trouble = str(error)
@@ -88,7 +88,8 @@ class Joiner(Watcher):
         with self.journal.db.transaction():
             self.journal.db.store_setting("joined_as", self.name)
             self.journal.fewest_peers = max(self.options.fewest_peers, answer["fewest"])
-            self.journal.suspend_peers()
+            for peer in self.journal.peers:
+                self.suspend(peer)
         self._link = link
         link.send(self.catch_up_messages())
         self.say(f"Joined {answer['name']} at {self.options.address}.")
@@ -123,5 +124,5 @@ class Joiner(Watcher):
             for peer in set(self.journal.peers) - others:
                 self.forget(peer)
             for peer in others.intersection(message["joined"]):
-                self.journal.suspend(peer)
+                self.suspend(peer)
                 self.say(f"{peer} joined.")

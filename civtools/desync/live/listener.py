@@ -114,6 +114,8 @@ class Listener(Watcher):
         seconds = _SECONDS_FOR_EARLIER_TICKS
         if len(self.journal.at(tick)) < expected_reports:
             seconds = _SECONDS_FOR_LAGGING_PEERS
+        if self.may_still_change(tick):
+            seconds = max(seconds, self.options.timeout)
         if rewritten_tick is not None and tick >= rewritten_tick:
             return max(seconds, self.options.reload_wait)
         return seconds
@@ -209,9 +211,9 @@ class Listener(Watcher):
             self._joined[name].link.close()
         with self.journal.db.transaction():
             if hello["former"] != name and hello["former"] not in self._joined:
-                self.journal.forget(hello["former"])
+                self.forget(hello["former"])
             self.journal.add_peer(name)
-            self.journal.suspend(name)
+            self.suspend(name)
         self._joined[name] = _JoinedPeer(link, hello["run"])
         link.send([{"type": "welcome", "name": self.name, "fewest": self.options.fewest_peers}])
         self._publish_roster(joined=[name])

@@ -10,7 +10,7 @@ from civtools.common.errors import CivError, Code
 from civtools.common.wording import printable
 from civtools.desync.journal.records import JournalEntry, Note, is_checksum, is_name
 
-PROTOCOL = 3
+PROTOCOL = 4
 Message = dict[str, Any]
 # Tells whether a field from the wire is well formed.
 Test = Callable[[Any], bool]
@@ -24,6 +24,10 @@ class PeerError(CivError):
 
 def _is_number(value: Any) -> bool:
     return type(value) is int and 0 <= value <= limits.TICK
+
+
+def _is_optional_number(value: Any) -> bool:
+    return value is None or _is_number(value)
 
 
 def _is_flag(value: Any) -> bool:
@@ -83,8 +87,13 @@ _FIELDS: dict[str, dict[str, Test]] = {
         "disputed": _is_flag,
         "settled": _is_flag,
     },
-    # The first tick that a peer has yet to read, if any, and why it cannot.
-    "unread": {"peer": is_name, "tick": _list_of(_is_number, 1), "trouble": _SHORT_TEXT},
+    # See `FolderStatus`.
+    "status": {
+        "peer": is_name,
+        **dict.fromkeys(("latest", "unread", "unverified", "failed"), _is_optional_number),
+        "trouble": _SHORT_TEXT,
+        "overwritten": _list_of(_is_number, 2),
+    },
     # The digests of the files in a peer's folder that are no states.
     "other_files": {
         "peer": is_name,

@@ -1,77 +1,131 @@
-"""Picking up a folder's states once the game has finished writing them."""
+"""Picking up a folder's states as the game writes them, and verifying them afterwards."""
 
 import os
 import secrets
 import time
-from collections.abc import Callable, Iterator, Mapping
-from itertools import pairwise
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common import limits
 from civtools.common.errors import CivError
+from civtools.common.files import os_errors
 from civtools.desync.comparison import Skipped
 from civtools.desync.discover.folders import FolderListing, PeerFolder, list_folder
-from civtools.desync.discover.other_files import OtherFile, other_files_in
+from civtools.desync.discover.order import require_order
+from civtools.desync.discover.other_files import other_files_in
 from civtools.desync.discover.tick_files import TickFiles, is_scratch
 from civtools.desync.formats.state import State
 from civtools.desync.journal.journal import Journal
+from civtools.desync.journal.records import OWN
 
 _QUIET_SECONDS = 0.15
-_STAMP_SEPARATOR = "|"
-# While nothing happens, whole scans take this share of the time, however many files there are.
+# While nothing happens, full scans take this share of the time, however many files there are.
 _IDLE_SHARE = 0.005
-# Between them, the folder and this many of its newest states are looked at.
+# Between full scans, only the folder and this many of its newest states are checked.
 _NEWEST = 10
-# A tick with fewer files than the one before it waits so many times as long as others.
-_SETTLES_FOR_MISSING_FILES = 10
+# In units of `settle`: how long a state must be unchanged before it is verified, and how long an
+# empty, unreadable or incomplete one is waited for.
+_VERIFY_AFTER = 2
+_GIVE_UP_AFTER = 5
+
+# The size and CRC of each file of a state.
+_Fingerprint = dict[Path, tuple[int, int]]
 
 
 class NewState(NamedTuple):
-    """A finished state in the folder, with the name and the stamp of its files."""
+    """A state that was read from the folder.
+
+    `is_continuation` if the game has only appended to the files of that tick, or added files.
+    """
 
     name: str
     stamp: str
     tick: int
     state: State
+    fingerprint: _Fingerprint
+    is_continuation: bool
 
 
-class UnreadTick(NamedTuple):
-    """A tick that is written and not taken. `trouble` is empty if it only waits."""
+class FolderStatus(NamedTuple):
+    """How far a peer has got with its folder. A tick is None where there is none.
 
-    tick: int
+    latest: the last tick that the game has written.
+    unread: the first tick that is waiting to be read.
+    unverified: the first tick whose files could still change.
+    failed: the first tick that could not be read, for the reason in `trouble`.
+    """
+
+    latest: int | None
+    unread: int | None
+    unverified: int | None
+    failed: int | None
     trouble: str
 
 
-class _Unreadable(NamedTuple):
-    """A state that failed to read while its files had this stamp."""
+@dataclass
+class _Version:
+    """One version of a state's files, from when it was first seen."""
 
+    files: TickFiles
     stamp: str
-    skipped: Skipped
+    seen_at: float
+    tick: int | None
+    # Set once it is read, until it is taken.
+    read: NewState | None = None
+    has_rested: bool = False
+    error: Skipped | None = None
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether it is a state that cannot be read."""
+        return self.error is not None and self.error.is_evidence
+
+    @property
+    def has_no_tick(self) -> bool:
+        """Whether reading it has shown that it is not a state."""
+        return self.error is not None and not self.error.is_evidence
+
+
+def _files_of(files: TickFiles) -> list[Path]:
+    # Merely reading a database changes its index file.
+    return [path for path in files.files_on_disk() if not path.name.lower().endswith("-shm")]
 
 
 def _stamp_of(files: TickFiles) -> str:
-    """Write the time and size of each file of a state, as a text that is empty if it has gone."""
+    """Return the times and size of each file of a state, or an empty string if it is gone."""
     try:
-        stats = [path.stat() for path in files.files_on_disk()]
+        stats = [path.stat() for path in _files_of(files)]
     except (OSError, CivError):
         return ""
-    return _STAMP_SEPARATOR.join(f"{stat.st_mtime_ns}:{stat.st_size}" for stat in stats)
+    return "|".join(f"{stat.st_mtime_ns}:{stat.st_size}:{stat.st_ctime_ns}" for stat in stats)
 
 
-def _current(states: dict[str, NewState], versions: list[tuple[str, str]]) -> dict[str, NewState]:
-    """Keep the states whose names and stamps are among some versions."""
-    wanted = set(versions)
-    return {name: state for name, state in states.items() if (name, state.stamp) in wanted}
+def _fingerprint(files: TickFiles, earlier: _Fingerprint) -> tuple[_Fingerprint, bool]:
+    """Return a state's fingerprint, and whether its files start with their earlier content."""
+    fingerprint = {}
+    starts = {}
+    for path in _files_of(files):
+        data = memoryview(path.read_bytes())
+        fingerprint[path] = (len(data), zlib.crc32(data))
+        if path in earlier:
+            size, _ = earlier[path]
+            starts[path] = (size, zlib.crc32(data[:size]))
+    return fingerprint, bool(earlier) and starts == earlier
 
 
 class Poller:
     """Watches a folder for new states.
 
-    One is taken as soon as it proves whole, or the game has gone on to the next. Else it is taken
-    once it has rested for `settle` seconds, or when the game deletes it after a short rest.
+    A state is taken as soon as it proves whole, or the game has started the next. Otherwise it is
+    taken once it has been unchanged for `settle` seconds, or when the game deletes it after a short
+    rest. It stays unverified until a later scan finds the same content.
 
-    other_files: the digests of the folder's files that are no states.
+    other_files: the digests of the folder's files that are not states.
+    ignored: the files that do not count.
     """
 
     def __init__(
@@ -90,298 +144,291 @@ class Poller:
         # Kept in the journal, or a restart would take a reloaded game's old files for new ones.
         rows = journal.db.run("SELECT * FROM files")
         self._taken_stamps = {os.fsdecode(name): stamp for name, stamp in rows}
-        # When each waiting state was first seen with its stamp, by name and stamp.
-        self._unchanged_since: dict[tuple[str, str], float] = {}
-        self._unreadable: dict[str, _Unreadable] = {}
-        # The states that were read and may not be finished, and those of them that have rested.
-        self._read_early: dict[str, NewState] = {}
-        self._rested: dict[str, NewState] = {}
-        self._deleted_in_time: list[NewState] = []
-        self._files_in_last_taken = 0
-        self._digests = FileDigests(settle)
-        # What the last scan found.
-        self.other_files: dict[str, str] = {}
-        self.left_out: list[Skipped] = []
+        self._fingerprints: dict[int, _Fingerprint] = {}
         self._listing = FolderListing([])
-        self._states: dict[str, TickFiles] = {}
-        self._stamps: dict[str, str] = {}
+        self._versions: dict[str, _Version] = {}
+        self._unverified: dict[str, _Version] = {}
+        self._failed: dict[str, _Version] = {}
+        self._deleted_in_time: list[NewState] = []
         self._newest: list[str] = []
-        self._not_taken: list[str] = []
+        self._present: set[int] = set()
+        self._latest_taken: int | None = None
+        self._files_in_last_taken = 0
         self._folder_time = 0
         self._next_scan = 0.0
+        self._digests: dict[tuple[str, int, int], str] = {}
+        # This stands for a file that could not be read, and equals no other peer's digest.
+        self._unknown_digest = secrets.token_hex(32)
+        self.other_files: dict[str, str] = {}
+        self.ignored: list[Skipped] = []
 
-    def first_unread(self) -> UnreadTick | None:
-        """Give the first tick that the game has written, and that is not taken."""
-        unread = [UnreadTick(self._tick_or_zero(name), "") for name in self._waiting()]
-        for name, unreadable in self._unreadable.items():
-            if unreadable.skipped.is_evidence:
-                unread.append(UnreadTick(self._tick_or_zero(name), str(unreadable.skipped)))
-        unread += [UnreadTick(each.tick, "") for each in self._deleted_in_time]
-        unread += [UnreadTick(*lost) for lost in self._journal.omissions.lost().items()]
-        return min(unread, default=None)
+    def status(self) -> FolderStatus:
+        """Return how far the folder has been read. A state with an unknown tick counts as 0."""
+        unverified = [version.tick or 0 for version in self._unverified.values()]
+        unread = [self._unverified[name].tick or 0 for name in self._waiting()]
+        unread += [each.tick for each in self._deleted_in_time]
+        failed = [(each.tick or 0, str(each.error)) for each in self._failed.values()]
+        failed += self._journal.omissions.lost().items()
+        first_failed, trouble = min(failed) if failed else (None, "")
+        return FolderStatus(
+            self._latest(),
+            min(unread, default=None),
+            min(unread + unverified, default=None),
+            first_failed,
+            trouble,
+        )
 
-    def _tick_or_zero(self, name: str) -> int:
-        return self._states[name].tick or 0
+    def _latest(self) -> int | None:
+        taken = () if self._latest_taken is None else (self._latest_taken,)
+        return max(self._present.union(taken), default=None)
 
     def old_ticks(self) -> list[int]:
-        """List the ticks that an earlier run took, and that still lie there unchanged."""
-        self.scan()
+        """Return the ticks that an earlier run took, and whose files are unchanged."""
         options = self._journal.options
-        ticks = []
-        for name, files in self._states.items():
-            if not self._is_taken(name):
-                continue
-            if files.tick is not None:
-                ticks.append(files.tick)
-                continue
-            try:
-                ticks.append(files.tick_in(files.read(options), options))
-            except CivError:
-                continue
-        return ticks
+        for name, version in self._versions.items():
+            if version.tick is None and self._is_taken(name):
+                with suppress(CivError):
+                    version.tick = version.files.tick_in(version.files.read(options), options)
+                    self._present.add(version.tick)
+        taken = [version.tick for name, version in self._versions.items() if self._is_taken(name)]
+        return [tick for tick in taken if tick is not None]
 
-    def scan(self) -> None:
-        """Look at every file of the folder."""
-        start = time.monotonic()
-        self._folder_time = self._folder.stat().st_mtime_ns
-        listing = list_folder(PeerFolder(self._folder), self._journal.options)
-        states = {
-            files.path.relative_to(self._folder).as_posix(): files for files in listing.states
-        }
-        self._require_same_ticks(states)
-        self._account_for_deleted(states)
-        self._listing = listing
-        self._states = states
-        self._stamps = {name: _stamp_of(files) for name, files in self._states.items()}
-        self._newest = sorted(self._stamps, key=self._writing_order)[-_NEWEST:]
-        for gone in self._taken_stamps.keys() - self._stamps.keys():
-            del self._taken_stamps[gone]
-            self._journal.db.run("DELETE FROM files WHERE name = ?", os.fsencode(gone))
-        self._unreadable = {
-            name: unreadable
-            for name, unreadable in self._unreadable.items()
-            if self._stamps.get(name) == unreadable.stamp
-        }
-        self._not_taken = [
-            name for name, stamp in self._stamps.items() if stamp and not self._is_taken(name)
-        ]
-        self._look_at_other_files()
-        duration = time.monotonic() - start
-        self._next_scan = start + duration / _IDLE_SHARE
+    def require_order(self, check_times: bool) -> None:
+        """Refuse the folder's ticks if its states or their times contradict them."""
+        require_order(self._listing.states, self._journal.options, check_times)
 
-    def _require_same_ticks(self, states: dict[str, TickFiles]) -> None:
-        """Refuse names whose ticks change as more appear, as when they turn out to be hex."""
-        for name, files in states.items():
-            earlier = self._states.get(name)
-            if earlier and self._is_taken(name) and earlier.tick != files.tick:
-                cause = f"it was taken for tick {earlier.tick}, and later names say otherwise"
-                raise CivError(cause, "which-tick", file=files.path)
+    def poll(self) -> Iterator[NewState]:
+        """Yield the states that are new and finished, in the order of writing."""
+        now = time.monotonic()
+        if now >= self._next_scan or self._due(now) or self._may_have_changed():
+            self._scan(now)
+            self._verify(now)
+        self._deleted_in_time.sort(key=lambda each: each.tick)
+        while self._deleted_in_time:
+            yield self._deleted_in_time.pop(0)
+        for name in sorted(self._waiting(), key=self._writing_order):
+            version = self._versions[name]
+            quiet = now - version.seen_at
+            version.read = version.read or self._read(name, version, quiet)
+            if version.read and self._is_finished(version.read, quiet):
+                yield version.read
+            elif version.read and (quiet >= _QUIET_SECONDS or self._proves_whole(version.read)):
+                version.has_rested = True
 
-    def _account_for_deleted(self, states: dict[str, TickFiles]) -> None:
-        """Save or report each state that has gone untaken, and notice those never seen."""
-        for name in self._states.keys() - states.keys():
-            files = self._states[name]
-            is_recorded = files.tick is not None and self._journal.own_checksum(files.tick)
-            has_no_tick = (
-                name in self._unreadable and not self._unreadable[name].skipped.is_evidence
-            )
-            if self._is_taken(name) or is_recorded or has_no_tick or files.path.exists():
-                continue
-            rested = self._rested.get(name)
-            if rested and rested.stamp == self._stamps[name]:
-                self._deleted_in_time.append(rested)
-            else:
-                tick = self._journal.latest_tick + 1 if files.tick is None else files.tick
-                self._note_lost(tick, f"{files.path.name} was deleted before it could be read")
-        known = self._states.keys() or self._taken_stamps.keys()
-        if known and known.isdisjoint(states):
-            self._note_unseen(
-                sorted(each.tick for each in states.values() if each.tick is not None)
-            )
+    def mark_taken(self, new: NewState) -> None:
+        """Note that a state is in the journal, so that it is not yielded again."""
+        if version := self._versions.get(new.name):
+            version.read = None
+        self._taken_stamps[new.name] = new.stamp
+        self._fingerprints[new.tick] = new.fingerprint
+        self._files_in_last_taken = len(new.fingerprint)
+        self._latest_taken = max(new.tick, self._latest_taken or 0)
+        self._journal.db.run("REPLACE INTO files VALUES (?, ?)", os.fsencode(new.name), new.stamp)
+        previous = self._journal.backlog.own_tick_before(new.tick)
+        if previous is not None and previous not in self._present:
+            # States between the two may have come and gone between two scans.
+            self._journal.omissions.add_overwritten(OWN, previous, new.tick)
 
-    def _note_unseen(self, ticks: list[int]) -> None:
-        """Note a gap before some ticks, whose files have replaced all those of the last scan."""
-        seen = {files.tick for files in self._states.values() if files.tick is not None}
-        earlier = sorted(seen | self._journal.checksums().keys())
-        steps = [later - tick for run in (earlier, ticks) for tick, later in pairwise(run)]
-        if earlier and ticks and steps and ticks[0] - earlier[-1] > min(steps):
-            between = f"between tick {earlier[-1]} and {ticks[0]}"
-            self._note_lost(earlier[-1] + min(steps), f"the states {between} were deleted unseen")
-
-    def _note_lost(self, tick: int, cause: str) -> None:
-        self._journal.omissions.add_lost(tick, cause)
-        self._say(f"Lost: {cause}.")
-
-    def _look_at_other_files(self) -> None:
-        without_tick = {
-            name for name, each in self._unreadable.items() if not each.skipped.is_evidence
-        }
-        states = [files for name, files in self._states.items() if name not in without_tick]
-        others, self.left_out = other_files_in(
-            PeerFolder(self._folder), states, self._journal.options
-        )
-        self.other_files = self._digests.of(others)
-
-    def _is_taken(self, name: str) -> bool:
-        return self._taken_stamps.get(name) == self._stamps[name]
-
-    def _writing_order(self, name: str) -> tuple[int, int, str]:
-        modified, _, _ = self._stamps[name].partition(":")
-        return int(modified or 0), self._tick_or_zero(name), name
-
-    def _waiting(self) -> list[str]:
-        """List the states that are neither taken nor known to be unreadable."""
-        self._not_taken = [name for name in self._not_taken if not self._is_taken(name)]
-        return [name for name in self._not_taken if name not in self._unreadable]
+    # Scanning
 
     def _may_have_changed(self) -> bool:
         folder_time = self._folder.stat().st_mtime_ns
-        if folder_time != self._folder_time:
+        # A file that came in the same instant as the last scan leaves the folder's time unchanged.
+        if (
+            folder_time != self._folder_time
+            or 0 <= time.time() - folder_time / 1e9 < _QUIET_SECONDS
+        ):
             return True
-        # A file that came within the same instant as the last scan leaves the folder's time as is.
-        age = time.time() - folder_time / 1e9
-        if 0 <= age < _QUIET_SECONDS:
-            return True
-        watched = (*self._newest, *self._unreadable)
-        return any(_stamp_of(self._states[name]) != self._stamps[name] for name in watched)
+        watched = [
+            self._versions[name] for name in (*self._newest, *self._waiting(), *self._failed)
+        ]
+        return any(_stamp_of(version.files) != version.stamp for version in watched)
 
-    def poll(self) -> Iterator[NewState]:
-        """Hand over the states that are new and finished, in the order of writing."""
-        now = time.monotonic()
-        if now >= self._next_scan or self._may_have_changed():
-            self.scan()
-        while self._deleted_in_time:
-            self._deleted_in_time.sort(key=lambda each: each.tick)
-            yield self._deleted_in_time.pop(0)
-        names = sorted(self._waiting(), key=self._writing_order)
-        versions = [(name, self._stamps[name]) for name in names]
-        self._unchanged_since = {
-            version: self._unchanged_since.get(version, now) for version in versions
-        }
-        self._read_early = _current(self._read_early, versions)
-        self._rested = _current(self._rested, versions)
-        for name, stamp in versions:
-            quiet = now - self._unchanged_since[name, stamp]
-            new_state = self._read_early.get(name) or self._read(name, stamp, quiet)
-            if new_state is None:
-                continue
-            if self._is_finished(new_state, quiet):
-                self._read_early.pop(name, None)
-                yield new_state
-                continue
-            self._read_early[name] = new_state
-            if quiet >= _QUIET_SECONDS or self._proves_whole(new_state):
-                self._rested[name] = new_state
+    def _scan(self, now: float) -> None:
+        self._folder_time = self._folder.stat().st_mtime_ns
+        try:
+            self._listing = list_folder(PeerFolder(self._folder), self._journal.options)
+        except CivError as error:
+            # More files will show which of the names count up.
+            if error.subcode != "single-files":
+                raise
+            self._listing = FolderListing([])
+        earlier = self._versions
+        self._versions = {}
+        for files in self._listing.states:
+            name = files.path.relative_to(self._folder).as_posix()
+            stamp = _stamp_of(files)
+            version = earlier.get(name)
+            if version and version.files.tick != files.tick and self._is_taken(name, version):
+                cause = f"it was read as tick {version.files.tick}, but later names contradict that"
+                raise CivError(cause, "which-tick", file=files.path)
+            if version and (version.stamp, version.files.tick) == (stamp, files.tick):
+                self._versions[name] = earlier.pop(name)
+            elif stamp:
+                self._versions[name] = self._unverified[name] = _Version(
+                    files, stamp, now, files.tick
+                )
+        for name, version in earlier.items():
+            self._account_for_replaced(name, version)
+        for name in self._taken_stamps.keys() - self._versions.keys():
+            del self._taken_stamps[name]
+            self._journal.db.run("DELETE FROM files WHERE name = ?", os.fsencode(name))
+        self._present = {each.tick for each in self._versions.values() if each.tick is not None}
+        self._newest = sorted(self._versions, key=self._writing_order)[-_NEWEST:]
+        self._digest_other_files()
+        self._next_scan = now + (time.monotonic() - now) / _IDLE_SHARE
 
-    def _is_finished(self, new_state: NewState, quiet: float) -> bool:
-        """Tell whether the game has written all of a state, given how long it has rested."""
-        name = new_state.name
-        if not self._has_all_files(name, quiet):
-            return False
-        is_rewritten = name in self._taken_stamps or self._journal.own_checksum(new_state.tick)
-        has_rested = quiet >= _QUIET_SECONDS
-        if self._proves_whole(new_state):
-            # Deleting a tick's files one by one must not pass for a rewrite.
-            return has_rested or not is_rewritten or quiet >= self._settle
-        has_successor = name != self._newest[-1] and not is_rewritten
-        return quiet >= self._settle or (has_rested and has_successor)
+    def _account_for_replaced(self, name: str, version: _Version) -> None:
+        """Rescue or report a version that was overwritten or deleted before it was taken."""
+        self._failed.pop(name, None)
+        if name not in self._versions:
+            self._unverified.pop(name, None)
+        if self._is_taken(name, version) or version.has_no_tick:
+            return
+        if version.files.path.exists():
+            if version.files.tick is None and version.tick is not None:
+                self._journal.omissions.add_overwritten(OWN, version.tick, version.tick)
+        elif version.read and version.has_rested:
+            if not self._journal.own_checksum(version.read.tick) or version.read.is_continuation:
+                self._deleted_in_time.append(version.read)
+        elif version.tick is None or not self._journal.own_checksum(version.tick):
+            cause = f"{version.files.path.name} was deleted before it could be read"
+            tick = self._journal.latest_tick + 1 if version.tick is None else version.tick
+            self._journal.omissions.add_lost(tick, cause)
+            self._say(f"Lost: {cause}.")
 
-    def _proves_whole(self, new_state: NewState) -> bool:
-        old_parts = self._taken_stamps.get(new_state.name, "").split(_STAMP_SEPARATOR)
-        parts = new_state.stamp.split(_STAMP_SEPARATOR)
-        return new_state.state.proves_whole(len([part for part in parts if part not in old_parts]))
+    def _digest_other_files(self) -> None:
+        states = [each.files for each in self._versions.values() if not each.has_no_tick]
+        others, self.ignored = other_files_in(
+            PeerFolder(self._folder), states, self._journal.options
+        )
+        known = self._digests
+        self._digests = {}
+        self.other_files = {}
+        for name, file in others.items():
+            with suppress(OSError, CivError):
+                status = os.stat(file.file)
+                is_fresh = abs(time.time() - status.st_mtime) < self._settle
+                if is_fresh and is_scratch(Path(name).name):
+                    continue
+                self.other_files[name] = self._unknown_digest
+                # A large file, such as a growing log, is read only once it has stopped changing.
+                if not is_fresh or status.st_size <= limits.MIB:
+                    key = (name, status.st_mtime_ns, status.st_size)
+                    self.other_files[name] = self._digests[key] = known.get(key) or file.digest()
 
-    def _has_all_files(self, name: str, quiet: float) -> bool:
-        """Tell whether a tick has all its files, given for how many seconds they have rested."""
-        files = self._states[name]
-        states = self._listing.states
-        if files.tick is None or files is not states[-1]:
-            return True
-        expected = self._files_in_last_taken
-        if len(states) > 1:
-            expected = len(states[-2].files())
-        if not expected:
-            # A lone file with a number may turn out to be no state.
-            is_state = (
-                all(n.is_labelled or not n.start for n in self._listing.numbers.values())
-                or len(states) > 1
-                or files.tick == self._until
-            )
-            return is_state and quiet >= self._settle
-        return len(files.files()) >= expected or quiet >= _SETTLES_FOR_MISSING_FILES * self._settle
+    # Verifying
 
-    def _read(self, name: str, stamp: str, quiet: float) -> NewState | None:
-        """Read a state at once, and again once it has rested. None while it cannot be read."""
+    def _due(self, now: float) -> list[str]:
+        """Return the taken or unreadable states that have been unchanged long enough to verify."""
+        due = []
+        for name, version in self._unverified.items():
+            wait = self._settle * (_GIVE_UP_AFTER if version.has_failed else _VERIFY_AFTER)
+            if (version.error or self._is_taken(name)) and now - version.seen_at >= wait:
+                due.append(name)
+        return due
+
+    def _verify(self, now: float) -> None:
+        """Verify the states that are due. Any whose content has changed is read again."""
+        due = self._due(now)
+        for name in due:
+            version = self._unverified.pop(name)
+            if version.has_failed:
+                self._failed[name] = version
+            elif version.tick is not None and (taken := self._fingerprints.get(version.tick)):
+                # Two writes in one tick of the file system's clock have the same stamp.
+                with suppress(OSError, CivError):
+                    current, _ = _fingerprint(version.files, {})
+                    if current.keys() == taken.keys() and current != taken:
+                        self._reopen(name, now)
+        if due and self._until is not None and (self._latest() or 0) >= self._until:
+            # A reload withdraws the later ticks, but the files that remain must be compared.
+            recorded = self._journal.checksums()
+            for name, version in self._versions.items():
+                if (
+                    version.tick is not None
+                    and version.tick not in recorded
+                    and self._is_taken(name)
+                ):
+                    self._reopen(name, now)
+
+    def _reopen(self, name: str, now: float) -> None:
+        self._taken_stamps[name] = ""
+        self._versions[name].seen_at = now
+        self._unverified[name] = self._versions[name]
+
+    # Reading
+
+    def _is_taken(self, name: str, version: _Version | None = None) -> bool:
+        return self._taken_stamps.get(name) == (version or self._versions[name]).stamp
+
+    def _writing_order(self, name: str) -> tuple[int, int, str]:
+        version = self._versions[name]
+        return int(version.stamp.partition(":")[0]), version.files.tick or 0, name
+
+    def _waiting(self) -> list[str]:
+        """Return the states that are neither taken nor known to be unreadable."""
+        versions = self._unverified.items()
+        return [name for name, each in versions if not each.error and not self._is_taken(name)]
+
+    def _read(self, name: str, version: _Version, quiet: float) -> NewState | None:
+        """Read a state at once, and again once it has rested. Return None if that fails."""
         if 0 < quiet < min(_QUIET_SECONDS, self._settle):
             return None
-        files = self._states[name]
+        files = version.files
         options = self._journal.options
         try:
             state = files.read(options)
             tick = files.tick_in(state, options)
+            with os_errors(files.path, "read it"):
+                fingerprint, is_continuation = _fingerprint(files, self._fingerprints.get(tick, {}))
         except CivError as error:
-            if quiet >= self._settle and _stamp_of(files) == stamp:
-                skipped = files.skipped_for(error)
-                self._unreadable[name] = _Unreadable(stamp, skipped)
+            if quiet >= self._settle and _stamp_of(files) == version.stamp:
+                version.error = files.skipped_for(error)
                 self._next_scan = 0
-                self._say(f"Passed over until it changes: {skipped}")
+                self._say(f"Skipped until it changes: {version.error}")
             return None
-        if _stamp_of(files) != stamp:
+        if _stamp_of(files) != version.stamp:
             # It changed while it was read.
             self._next_scan = 0
             return None
-        return NewState(name, stamp, tick, state)
+        version.tick = tick
+        self._present.add(tick)
+        return NewState(name, version.stamp, tick, state, fingerprint, is_continuation)
 
-    def mark_taken(self, new_state: NewState) -> None:
-        """Note that a state is in the journal, so that it is not handed over again."""
-        self._taken_stamps[new_state.name] = new_state.stamp
-        self._files_in_last_taken = len(new_state.stamp.split(_STAMP_SEPARATOR))
-        insert = "INSERT OR REPLACE INTO files VALUES (?, ?)"
-        self._journal.db.run(insert, os.fsencode(new_state.name), new_state.stamp)
+    def _is_finished(self, new: NewState, quiet: float) -> bool:
+        """Return whether the game has written all of a state that has rested for some seconds."""
+        if not new.state.data or self._lacks_files(new, quiet):
+            return quiet >= _GIVE_UP_AFTER * self._settle and self._is_state(new.tick)
+        is_rewritten = bool(self._journal.own_checksum(new.tick))
+        has_rested = quiet >= _QUIET_SECONDS
+        if self._proves_whole(new):
+            # Deleting a tick's files one by one must not look like a rewrite.
+            return has_rested or not is_rewritten or quiet >= self._settle
+        has_successor = new.name != self._newest[-1] and new.name not in self._taken_stamps
+        return quiet >= self._settle or (has_rested and has_successor and not is_rewritten)
 
+    def _proves_whole(self, new: NewState) -> bool:
+        old_parts = self._taken_stamps.get(new.name, "").split("|")
+        return new.state.proves_whole(sum(part not in old_parts for part in new.stamp.split("|")))
 
-# A larger file, such as a growing log, is read only once it has stopped changing.
-_LARGEST_READ_AT_ONCE = limits.MIB
+    def _is_state(self, tick: int) -> bool:
+        """Return False while the only numbered files may yet turn out not to be states."""
+        numbers = self._listing.numbers.values()
+        options = self._journal.options
+        return (
+            len(self._listing.states) > 1
+            or bool(self._files_in_last_taken or options.tick_pattern or options.files)
+            or all(number.is_labelled or number.start == 0 for number in numbers)
+            or (self._until is not None and tick == self._until)
+        )
 
-
-class _Known(NamedTuple):
-    """A file's time and size when it was last seen, and its digest if it was read then."""
-
-    stamp: tuple[int, int]
-    digest: str | None
-
-
-class FileDigests:
-    """Works out each file's digest once for each version of it."""
-
-    def __init__(self, settle: float) -> None:
-        self._settle = settle
-        self._known: dict[str, _Known] = {}
-        # This stands for a file that could not be read, and equals no other peer's digest.
-        self._unknown = secrets.token_hex(32)
-
-    def of(self, files: Mapping[str, OtherFile]) -> dict[str, str]:
-        """Give the digests by name. A temporary file that is still being written is left out."""
-        earlier = self._known
-        self._known = {}
-        for name, file in files.items():
-            path = Path(file.file)
-            try:
-                status = path.stat()
-            except OSError:
-                continue
-            if is_scratch(path.name) and abs(time.time() - status.st_mtime) < self._settle:
-                continue
-            stamp = (status.st_mtime_ns, status.st_size)
-            is_unchanged = name in earlier and earlier[name].stamp == stamp
-            digest = earlier[name].digest if is_unchanged else None
-            if digest is None and (is_unchanged or status.st_size <= _LARGEST_READ_AT_ONCE):
-                digest = self._digest_of(file)
-            self._known[name] = _Known(stamp, digest)
-        return {name: known.digest or self._unknown for name, known in self._known.items()}
-
-    def _digest_of(self, file: OtherFile) -> str | None:
-        try:
-            return file.digest()
-        except CivError:
-            return None
+    def _lacks_files(self, new: NewState, quiet: float) -> bool:
+        """Return whether the last tick has fewer files than the one before it."""
+        states = self._listing.states
+        if states[-1].tick != new.tick:
+            return False
+        expected = len(states[-2].files()) if len(states) > 1 else self._files_in_last_taken
+        if not expected:
+            return not self._is_state(new.tick) or quiet < self._settle
+        return len(new.fingerprint) < expected

@@ -13,7 +13,7 @@ from civtools.desync.comparison import Comparison, Skipped
 from civtools.desync.discover.journals import journal_sources
 from civtools.desync.discover.sources import Source
 from civtools.desync.divergence import compare
-from civtools.desync.journal.journal import Journal
+from civtools.desync.journal.journal import ENDED_AT, Journal
 from civtools.desync.journal.records import OWN, JournalEntry, Note, Rewrite
 from civtools.desync.live import messages
 from civtools.desync.live.link import derive_key
@@ -52,11 +52,9 @@ class Watcher(ABC):
         self.closing = False
         self._maybe_divergent: set[int] = set()
         self._ticks_in_folder: set[int] = set()
-        # Each peer's latest "unread" message.
-        self._unread: dict[str, Message] = {}
-        # Each peer's latest "other_files" message, and since when those have been unequal.
+        # The latest message of each of these types, by peer.
+        self.statuses: dict[str, Message] = {}
         self._other_files: dict[str, Message] = {}
-        self._unequal_files_since: float | None = None
         self._poller = Poller(options.folder, journal, options.settle, say, options.until)
         self._reported_tick: int | None = None
         self._reported_at = 0.0
@@ -93,22 +91,23 @@ class Watcher(ABC):
         finally:
             for task in tasks:
                 task.cancel()
-        sources = journal_sources(self.journal, only_live=True)
+        # After a reload, the files' times say nothing about a divergence.
+        self._poller.require_order(check_times=tick is None)
+        skipped = list(self._poller.ignored)
         if tick is None:
-            sources = [self._as_of_the_end(source) for source in sources]
-        sources[0] = sources[0]._replace(skipped=[*sources[0].skipped, *self._poller.left_out])
+            last_tick = self._last_tick()
+            assert last_tick is not None
+            self.journal.db.write_json(ENDED_AT, last_tick)
+            for peer in self._peers_with("failed", last_tick):
+                skipped.append(Skipped(peer, self.statuses[peer]["trouble"], is_evidence=True))
+        sources = [
+            each._replace(skipped=()) for each in journal_sources(self.journal, only_live=True)
+        ]
+        sources += [
+            Source(name, {}) for name in self.statuses.keys() - {each.name for each in sources}
+        ]
+        sources[0] = sources[0]._replace(skipped=skipped)
         return compare(sources, self.journal.options, at=tick)
-
-    def _as_of_the_end(self, source: Source) -> Source:
-        """Leave out a peer's ticks after the session's last, and add what it could not read."""
-        last_tick = self._last_tick()
-        assert last_tick is not None, "the session has ended without a divergence"
-        checksums = {tick: each for tick, each in source.checksums.items() if tick <= last_tick}
-        skipped = []
-        if self._has_unread_up_to(source.name, last_tick):
-            trouble = self._unread[source.name]["trouble"] or "it has not read all of its states"
-            skipped.append(Skipped(source.name, trouble, is_evidence=True))
-        return source._replace(checksums=checksums, skipped=skipped)
 
     # The folder
 
@@ -144,19 +143,18 @@ class Watcher(ABC):
             self._take_state(new_state)
             if time.monotonic() > deadline:
                 return True
-        self._publish_unread()
+        self._publish_status()
         return False
 
     def _take_state(self, new_state: NewState) -> None:
         with self.journal.db.transaction():
-            entry, rewrite = self.journal.record(new_state.tick, new_state.state)
+            entry, rewrite = self.journal.record(
+                new_state.tick, new_state.state, is_continuation=new_state.is_continuation
+            )
             self._poller.mark_taken(new_state)
         if rewrite:
             self._say_rewrite(rewrite)
             self.publish([self.rewrite_message(rewrite)])
-        # Peers must know what is still to come, ahead of any checksum that could end their run.
-        if not self._has_unread_up_to(self.name, entry.tick):
-            self._publish_unread()
         self._note_ticks_in_folder([entry.tick])
         self._publish_own([entry])
 
@@ -174,24 +172,22 @@ class Watcher(ABC):
         self._maybe_divergent.update(entry.tick for entry in entries)
         self.publish(messages.checksums(self.name, entries))
 
-    def _has_unread_up_to(self, peer: str, tick: int) -> bool:
-        """Tell whether a peer has said that it has yet to read this tick, or an earlier one."""
-        if peer not in self._unread:
-            return False
-        return any(unread_tick <= tick for unread_tick in self._unread[peer]["tick"])
-
-    def _publish_unread(self) -> None:
-        """Tell the peers of any change in the other files here, or in the first unread tick."""
+    def _publish_status(self) -> None:
+        """Send the peers any change in the other files here, or in how far the folder is read."""
         other_files = messages.other_files(self.name, self._poller.other_files)
         if other_files != self._other_files.get(self.name):
             self._keep_other_files(other_files)
             self.publish([other_files])
-        message: Message = {"type": "unread", "peer": self.name, "tick": [], "trouble": ""}
-        if unread := self._poller.first_unread():
-            message["tick"] = [min(unread.tick, limits.TICK)]
-            message["trouble"] = printable(unread.trouble)[:_LONGEST_TROUBLE]
-        if message != self._unread.get(self.name):
-            self._unread[self.name] = message
+        status = self._poller.status()
+        message = {
+            "type": "status",
+            "peer": self.name,
+            **status._asdict(),
+            "trouble": printable(status.trouble)[:_LONGEST_TROUBLE],
+            "overwritten": list(self.journal.omissions.overwritten() or ()),
+        }
+        if message != self.statuses.get(self.name):
+            self.statuses[self.name] = message
             self.publish([message])
 
     def _keep_other_files(self, message: Message) -> None:
@@ -258,11 +254,11 @@ class Watcher(ABC):
                 batch.append(self.rewrite_message(rewrite))
         names = (self.name, *others)
         batch += [self._other_files[name] for name in names if name in self._other_files]
-        batch += [self._unread[name] for name in names if name in self._unread]
         for peer in (OWN, *others):
             batch += messages.checksums(self._name_of(peer), self.journal.live_entries(peer))
         batch += [messages.note(note) for note in self.journal.notes if note.peer in names]
-        return batch
+        # A status goes last, as it can end the session.
+        return batch + [self.statuses[name] for name in names if name in self.statuses]
 
     def handle(self, message: Message) -> bool:
         """Journal a peer's news. False if there is no need to pass it on."""
@@ -273,8 +269,12 @@ class Watcher(ABC):
                 return True
             case "rewrite":
                 return self._keep_rewrite(Rewrite(**messages.fields_of(message)))
-            case "unread":
-                self._unread[message["peer"]] = message
+            case "status":
+                self.statuses[message["peer"]] = message
+                if period := message["overwritten"]:
+                    self.journal.omissions.add_overwritten(
+                        message["peer"], min(period), max(period)
+                    )
                 return True
             case "other_files":
                 self._keep_other_files(message)
@@ -296,9 +296,14 @@ class Watcher(ABC):
             self._maybe_divergent.add(rewrite.tick)
         return is_news
 
+    def suspend(self, peer: str) -> None:
+        """Stop relying on what a peer has sent, until it sends that again."""
+        self.statuses.pop(peer, None)
+        self.journal.suspend(peer)
+
     def forget(self, peer: str) -> None:
         """Wait no longer for a peer that has left the session."""
-        self._unread.pop(peer, None)
+        self.statuses.pop(peer, None)
         self._other_files.pop(peer, None)
         self.journal.forget(peer)
 
@@ -309,36 +314,35 @@ class Watcher(ABC):
         self._maybe_divergent = set(filter(self.journal.diverges_at, self._maybe_divergent))
         return min(self._maybe_divergent, default=None)
 
-    def is_done(self, is_last_chance: bool = False) -> bool:
-        """Tell whether `until` is reached, and there is nothing to wait for before the verdict."""
+    def is_verified(self) -> bool:
+        """Return whether every peer has reached `until`, and verified its files up to there."""
         last_tick = self._last_tick()
-        if last_tick is None or self.first_divergence() is not None:
-            return False
-        self._poller.scan()
-        self._publish_unread()
-        behind = [peer for peer in self._unread if self._has_unread_up_to(peer, last_tick)]
-        if behind:
-            return any(self._unread[peer]["trouble"] for peer in behind)
-        return is_last_chance or not self._may_other_files_still_agree()
+        return last_tick is not None and not self._peers_with("unverified", last_tick)
+
+    def is_done(self) -> bool:
+        """Return whether the session can end without a divergence."""
+        return self.is_verified() and self.first_divergence() is None
+
+    def may_still_change(self, tick: int) -> bool:
+        """Return whether a mismatch at a tick could be due to a file that is not finished."""
+        return bool(
+            self._peers_with("unread" if self.options.until is None else "unverified", tick)
+        )
+
+    def _peers_with(self, field: str, last_tick: int) -> list[str]:
+        """Return the peers whose status has a tick in a field, up to a given one."""
+        ticks = {peer: status[field] for peer, status in self.statuses.items()}
+        return [peer for peer, tick in ticks.items() if tick is not None and tick <= last_tick]
 
     def _last_tick(self) -> int | None:
-        """Find the first tick from `until` on that all have reported in this run."""
+        """Return the first tick from `until` on, once every peer's game has got that far."""
         until = self.options.until
-        if until is None:
+        everyone = {self.name, *self.journal.peers}
+        if until is None or len(everyone) < self.journal.fewest_peers:
             return None
-        late_ticks = sorted(tick for tick in self._ticks_in_folder if tick >= until)
-        return next((tick for tick in late_ticks if self._have_all_reported(tick)), None)
-
-    def _may_other_files_still_agree(self) -> bool:
-        """Give a file that one game has just written the time to appear for the others too."""
-        lists = [dict(message["rows"]) for message in self._other_files.values()]
-        if all(each == lists[0] for each in lists):
-            return False
-        if self._unequal_files_since is None:
-            self._unequal_files_since = time.monotonic()
-        return time.monotonic() - self._unequal_files_since < self.options.settle + _REPORT_SECONDS
-
-    def _have_all_reported(self, tick: int) -> bool:
-        reports = self.journal.at(tick)
-        everyone = {OWN, *self.journal.peers}
-        return reports.keys() >= everyone and len(reports) >= self.journal.fewest_peers
+        latest = [self.statuses.get(peer, {}).get("latest") for peer in everyone]
+        reached = [tick for tick in latest if tick is not None and tick >= until]
+        if len(reached) < len(everyone):
+            return None
+        first = self.journal.first_tick_from(until)
+        return min(reached if first is None else [first, *reached])

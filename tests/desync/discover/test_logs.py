@@ -38,7 +38,9 @@ def test_a_tick_that_only_one_log_has_in_its_middle_is_a_divergence():
     assert (
         compare(LOG, LOG.replace("Turn 4", "Turn 3\nTurn 4"), tick_line=TURN).first_divergence == 3
     )
-    assert compare(LOG, LOG + "Turn 5\n", tick_line=TURN).coverage.missing == {"a.log": [5]}
+    assert compare(LOG, LOG + "Turn 5\n", tick_line=TURN, strict=False).coverage.missing == {
+        "a.log": [5]
+    }
 
 
 def test_what_stands_before_the_first_tick_counts():

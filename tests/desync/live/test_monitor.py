@@ -107,7 +107,8 @@ def test_last_agreed_needs_every_peer_and_stops_at_a_desync(monitor):
     for tick in (1, 2, 3):
         exchange([a, b], tick, [[0], [0]])
     assert (a.last_agreed, b.last_agreed) == (3, 3)
-    assert "with 3 ticks compared and 1 not" in str(a.verdict())
+    with pytest.raises(CivError, match="b has no tick 0"):
+        a.verdict()
     with pytest.raises(DesyncError):
         a.receive("b", 4, b.record(4, [1])), a.record(4, [0])
     exchange([a, b], 5, [[0], [0]])
@@ -150,20 +151,23 @@ def test_peers_that_share_a_name_are_told_so(monitor):
 @pytest.mark.parametrize(
     ("script", "words"),
     [
-        ("write(1, 0)", "In sync up to tick 1"),
+        ("write(1, 0)", "in sync through tick 1"),
         ("write(1, hash('a'))", "First divergence at tick 1."),
         ("write(1, 0), write(1 + seed, 0)", "run1 has no tick 3"),
         ("write(1, 0), 1 / (seed - 2)", "ZeroDivisionError"),
         ("pass", "wrote no states"),
+        ("open(sys.argv[1] + '/1.txt', 'w')", "Every state is empty at tick 1"),
+        ("import time; write(1, int(time.time()))", "First divergence at tick 1."),
         ("write(1, 0), write('final', seed)", "differs from it, as in 0: 1 -> 2"),
     ],
 )
+@pytest.mark.slow
 def test_sync_test_is_strict(script, words):
     start = """import os, sys; seed = int(os.environ["PYTHONHASHSEED"])
 write = lambda tick, value: print([value], file=open(f"{sys.argv[1]}/{tick}.json", "w"), flush=True)
 """
     result = run("sync", "test", "--runs", 2, "--", sys.executable, "-c", start + script, "{out}")
-    assert (result.exit_code, words in result.text) == ("In sync" not in words, True)
+    assert (result.exit_code, words in result.text) == ("in sync" not in words, True)
 
 
 VECTORS = ROOT / "samples" / "vectors.json"

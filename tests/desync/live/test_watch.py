@@ -20,6 +20,7 @@ from civtools.desync.formats.registry import as_state
 from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.records import Rewrite
 from civtools.desync.live.polling import Poller
+from tests.desync.games import write
 from tests.peers import PATIENCE, Peer, impostor
 from tests.support import run
 
@@ -106,7 +107,7 @@ def test_until_ends_a_clean_run_and_states_are_dropped(session):
     for peer in peers:
         peer.write(*range(41))
     for peer in peers:
-        assert (peer.ends(), "In sync up to tick 40" in peer.output) == (0, True)
+        assert (peer.ends(), "in sync through tick 40" in peer.output) == (0, True)
         with Journal(peer.journal) as journal:
             assert len(journal.backlog) == 5
 
@@ -145,11 +146,11 @@ def test_another_file_that_differs_is_no_verdict(session):
 
 
 def test_strict_refuses_a_tick_that_one_peer_has_skipped(session):
-    peers = [session.listen("--until", 3, "--strict"), session.join("bob", "--until", 3)]
+    peers = [session.listen("--until", 3), session.join("bob", "--until", 3, "--no-strict")]
     peers[0].write(1, 2, 3, 4)
     peers[1].write(1, 3)
     assert [peer.ends() for peer in peers] == [2, 0]
-    assert "with 2 ticks compared and 1 not" in peers[1].output
+    assert "2 ticks compared, 1 not compared" in peers[1].output
 
 
 @pytest.mark.parametrize(("kept", "wrong"), [(7, range(10, 14)), (1, range(10, 14)), (7, ())])
@@ -163,7 +164,7 @@ def test_a_game_that_deletes_its_older_dumps(session, kept, wrong):
         time.sleep(0.25 if kept > 1 else 0.6)
     for peer in peers:
         assert peer.ends() == bool(wrong), peer.output
-        words = "First divergence at tick 10" if wrong else "with 16 ticks compared and 0 not"
+        words = "First divergence at tick 10" if wrong else "(16 ticks compared)"
         assert words in peer.output
 
 
@@ -179,8 +180,117 @@ def test_dumps_that_were_deleted_unseen_are_no_verdict(session):
         peer.write(8, 9)
         peer.process.send_signal(signal.SIGCONT)
     for peer in peers:
-        assert (peer.ends(), "between tick 2 and 8" in peer.output) == (2, True), peer.output
+        assert (peer.ends(), "5 ticks came and went" in peer.output) == (2, True), peer.output
         assert run("sync", "compare", peer.journal).exit_code == 2
+
+
+def write_file(peer, name, text, mode="w"):
+    with (peer.folder / name).open(mode) as file:
+        file.write(text)
+
+
+def assert_same_result_as_compare(peers, status, *options):
+    assert [peer.ends() for peer in peers] == [status] * 2, peers[0].output
+    assert run("sync", "compare", *(peer.folder for peer in peers), *options).exit_code == status
+
+
+@pytest.mark.parametrize("start", ["", "tick 2\n"])
+@pytest.mark.parametrize(("bobs_gold", "status"), [(5, 0), (6, 1)])
+def test_until_waits_for_a_late_flush(session, start, bobs_gold, status):
+    peers = [session.listen("--until", 2), session.join("bob", "--until", 2)]
+    for peer in peers:
+        write_file(peer, "tick1.txt", "gold 5\n")
+        write_file(peer, "tick2.txt", start)
+    time.sleep(3)
+    write_file(peers[0], "tick2.txt", "gold 5\n", "a")
+    write_file(peers[1], "tick2.txt", f"gold {bobs_gold}\n", "a")
+    assert_same_result_as_compare(peers, status)
+
+
+def test_until_does_not_report_a_half_written_file_as_a_divergence(session):
+    peers = [session.listen("--until", 1), session.join("bob", "--until", 1)]
+    write_file(peers[0], "tick1.txt", "one\ntwo\n")
+    write_file(peers[1], "tick1.txt", "one\n")
+    time.sleep(3.2)
+    write_file(peers[1], "tick1.txt", "two\n", "a")
+    assert_same_result_as_compare(peers, 0)
+
+
+@pytest.mark.parametrize("name", ["{}/state.json", "state_{}.json"])
+def test_until_sees_a_second_file_of_the_last_tick(session, name):
+    peers = [session.listen("--until", 2), session.join("bob", "--until", 2)]
+    for peer in peers:
+        write(peer.folder, {name.format(tick): "[]" for tick in (1, 2)})
+    peers[0].wait_until(lambda journal: len(journal.at(2)) == 2)
+    write(peers[1].folder, {"2/extra.json" if "/" in name else "state_2_extra.json": "[1]"})
+    assert_same_result_as_compare(peers, 1)
+
+
+@pytest.mark.parametrize(("name", "text"), [("tick2.json", "{"), ("tick2.txt", "")])
+def test_until_ends_inconclusive_if_the_last_tick_is_never_finished(session, name, text):
+    options = ("--until", 2, "--settle", 0.2)
+    peers = [session.listen(*options), session.join("bob", *options)]
+    for peer in peers:
+        write(
+            peer.folder,
+            {name.replace("2", "1"): "[]", name: text + " " * (peer is peers[0] and bool(text))},
+        )
+    assert_same_result_as_compare(peers, 2)
+
+
+def test_until_compares_the_ticks_that_a_reload_withdrew(session):
+    options = ("--until", 4, "--settle", 1)
+    peers = [session.listen(*options), session.join("bob", *options)]
+    agree(peers, 1, 2, 3)
+    agree(peers, 2, value=1)
+    for peer in peers:
+        peer.write(4)
+    assert_same_result_as_compare(peers, 0)
+    assert "(4 ticks compared)" in peers[0].output
+
+
+def overwrite(peers, ticks, pause):
+    for tick in ticks:
+        for peer in peers:
+            write_file(peer, "state.json", json.dumps({"tick": tick}))
+        time.sleep(pause)
+
+
+def test_until_counts_the_ticks_of_a_file_that_is_overwritten_too_fast(session):
+    options = ("--until", 60, "--tick-field", "tick", "--settle", 0.5)
+    peers = [session.listen(*options), session.join("bob", *options, "--no-strict", "--json")]
+    overwrite(peers, [1], pause=1)
+    overwrite(peers, range(2, 61), pause=1 / 60)
+    assert [peer.ends() for peer in peers] == [2, 0]
+    found = json.loads(peers[1].output[peers[1].output.index("{") :])
+    assert found["ticks_compared"] + found["ticks_unknown"] == 60
+    assert run("sync", "compare", peers[0].journal).exit_code == 2
+
+
+def test_until_accepts_a_file_that_is_overwritten_slowly(session):
+    options = ("--until", 30, "--tick-field", "tick", "--settle", 0.3)
+    peers = [session.listen(*options), session.join("bob", *options)]
+    for tick in (10, 20, 30):
+        overwrite(peers, [tick], pause=0)
+        peers[0].wait_until(lambda journal, tick=tick: len(journal.at(tick)) == 2)
+    assert_same_result_as_compare(peers, 0, "--tick-field", "tick")
+
+
+def test_until_refuses_a_ring_buffer(session):
+    options = ("--until", 2, "--settle", 0.3)
+    for name in ("alice", "bob"):
+        ticks = enumerate((12, 10, 11))
+        write(session.home / name, {f"frame_{slot}.json": f'{{"tick": {n}}}' for slot, n in ticks})
+    assert_same_result_as_compare([session.listen(*options), session.join("bob", *options)], 2)
+
+
+def test_the_journal_repeats_the_result_although_a_game_played_on(session):
+    options = ("--until", 2, "--settle", 0.2)
+    peers = [session.listen(*options), session.join("bob", *options)]
+    peers[0].write(1, 2, 3, 4)
+    peers[1].write(1, 2)
+    assert [peer.ends() for peer in peers] == [0, 0]
+    assert run("sync", "compare", peers[0].journal).exit_code == 0
 
 
 def test_a_rewrite_of_a_tick_that_no_other_peer_has_gets_its_diff(session):
@@ -455,12 +565,13 @@ def test_a_file_is_taken_only_when_it_is_whole(tmp_path, demo, monkeypatch):
 
         (tmp_path / "bytes" / "4.bin").write_text("whole")
         (tmp_path / "bytes" / "5.bin").write_text("ha")
-        assert (ticks_after(0.2), poller.first_unread()) == ([4], (5, ""))
+        assert ticks_after(0.2) == [4]
+        assert poller.status().unread == 5
         (tmp_path / "bytes" / "6.bin").write_text("ha")
         assert ticks_after(0) == [5]
         (tmp_path / "bytes" / "6.bin").unlink()
         assert ticks_after(0.2) == []
-        assert poller.first_unread() == (6, "6.bin was deleted before it could be read")
+        assert poller.status().trouble == "6.bin was deleted before it could be read"
 
         poller = Poller(tmp_path / "saves", journal, settle=2, say=print)
         sve, map_file = demo.write(tmp_path / "saves" / "CIVIL4.SVE").files
