@@ -15,17 +15,10 @@ from civtools.desync.comparison import Comparison
 from civtools.desync.formats.registry import as_state
 from civtools.desync.formats.state import State
 from civtools.desync.formats.values import Converter
+from civtools.desync.isolation import Namespace, child_command
 from civtools.desync.options import CompareOptions
 from civtools.desync.runs import OUT, Run, compare_runs, numbered_runs
 
-# The import path is loaded first, as the game's own classes are found on it.
-_CHILD_PROGRAM = """
-import pickle, sys
-with open(sys.argv[1], "rb") as file:
-    sys.path[:] = pickle.load(file)
-    game = pickle.load(file)
-getattr(game, sys.argv[2])(*sys.argv[3:])
-"""
 # The run that goes on in fresh processes takes so many of them.
 _PROCESSES_IN_RELAY = 5
 
@@ -109,7 +102,9 @@ class GameUnderTest(NamedTuple):
             Path(folder, f"tick{tick}{suffix}").write_bytes(data)
 
 
-def compare_processes(game: GameUnderTest, run_count: int, options: CompareOptions) -> Comparison:
+def compare_processes(
+    game: GameUnderTest, run_count: int, options: CompareOptions, caller: Namespace
+) -> Comparison:
     """Play a game so many times, and twice more with reloads if it can save, and compare all."""
     can_save = game.save is not None
     can_load = game.load is not None
@@ -119,9 +114,7 @@ def compare_processes(game: GameUnderTest, run_count: int, options: CompareOptio
     if game.ticks < 1:
         raise CivError("it takes one tick or more", "bad-argument")
     with tempfile.TemporaryDirectory() as scratch:
-        file = Path(scratch, "game.pickle")
-        file.write_bytes(pickle.dumps(sys.path) + cloudpickle.dumps(game))
-        child = [sys.executable, "-c", _CHILD_PROGRAM, str(file)]
+        child = child_command(game, caller, Path(scratch))
         runs = numbered_runs([*child, "play", OUT], run_count)
         if can_save:
             handover = str(Path(scratch, "saved.pickle"))
@@ -131,7 +124,7 @@ def compare_processes(game: GameUnderTest, run_count: int, options: CompareOptio
             ]
             runs.append(Run("reloaded", [[*child, "play_reloading", OUT]], hash_seed=1))
             runs.append(Run("restarted", legs, hash_seed=1))
-        return compare_runs(runs, options)
+        return compare_runs(runs, options._replace(tick_pattern=r"tick(\d+)"))
 
 
 def _legs(ticks: int) -> list[tuple[int, int]]:

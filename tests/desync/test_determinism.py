@@ -5,6 +5,8 @@ import os
 import random
 import subprocess
 import sys
+from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -99,3 +101,91 @@ def test_the_usual_hash_seeds_catch_a_set_of_two_strings():
 def test_saving_and_loading_exposes_the_samples_stale_cache():
     assert lockstep.check(None, 80) == ""
     assert "First divergence at tick 76." in lockstep.check("cache", 80)
+
+
+GAMES = {
+    "from random import randint": ("randint(0, 10**9)", False),
+    "import random; rng = random.Random()": ("rng.random()", False),
+    "order = list(set('abcdefghijkl'))": ("order", False),
+    "first = hash('a')": ("first", False),
+    "import time; now = int(time.time())": ("now", False),
+    "import random; rng = random.Random(1)": ("rng.random()", True),
+    "from random import randint, seed; seed(1)": ("randint(0, 10**9)", True),
+}
+CHECK = "civtools.assert_deterministic(list, lambda game: [{}], ticks=2, runs=2)"
+LAUNCHES = {
+    "script": (CHECK, ["game.py"]),
+    "guarded script": (f"if __name__ == '__main__':\n    {CHECK}", ["game.py"]),
+    "module": (f"def check():\n    {CHECK}", ["-c", "import game; game.check()"]),
+    "command": (CHECK, None),
+}
+
+
+def run_script(source, arguments=("game.py",)):
+    Path("game.py").write_text(source)
+    command = [sys.executable, *(arguments or ["-c", source])]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(
+    ("definition", "launch"),
+    [(each, "script") for each in GAMES]
+    + [(each, launch) for each in list(GAMES)[1::4] for launch in list(LAUNCHES)[1:]],
+)
+def test_each_run_executes_the_module_again(here, definition, launch):
+    value, passes = GAMES[definition]
+    check, arguments = LAUNCHES[launch]
+    result = run_script(f"import civtools\n{definition}\n{check.format(value)}\n", arguments)
+    assert (result.returncode == 0) == passes, result.stderr
+    assert ("First divergence at tick 1" in result.stderr) != passes
+
+
+UNSEEDED = random.Random()
+
+
+def draw(generator, game):
+    return [generator.random()]
+
+
+def test_a_global_that_is_passed_as_an_argument_is_not_copied():
+    fails("First divergence at tick 1", list, partial(draw, UNSEEDED))
+
+
+def test_a_function_of_random_that_is_imported_locally_is_not_copied():
+    from random import randint
+
+    fails("First divergence at tick 1", list, lambda game: [randint(0, 10**9)])
+
+
+def test_a_script_with_classes_and_several_checks(here):
+    result = run_script("""
+import civtools, dataclasses, os, pickle
+
+@dataclasses.dataclass
+class Game:
+    gold: int = 0
+    def step(self):
+        self.gold += income
+
+try:
+    civtools.assert_deterministic(os.getpid, abs, ticks=1, runs=2)
+except AssertionError:
+    income = 1
+civtools.assert_deterministic(Game, Game.step, runs=1, save=pickle.dumps, load=pickle.loads)
+print("done")
+""")
+    assert result.stdout == "done\n", result.stderr
+
+
+@pytest.mark.parametrize(("value", "words"), [("5", "done"), ("list({'a', 'b'})", "top level")])
+def test_only_code_and_constants_are_copied_from_the_main_block(here, value, words):
+    result = run_script(f"""
+import civtools
+if __name__ == "__main__":
+    value = {value}
+    def step(game):
+        return [value]
+    civtools.assert_deterministic(list, lambda game: step(game), ticks=1, runs=2)
+    print("done")
+""")
+    assert words in (result.stderr if result.returncode else result.stdout)

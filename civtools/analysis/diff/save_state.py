@@ -1,24 +1,20 @@
-"""A Civilization save as one more kind of state for the desync finder."""
+"""A Civilization save as one more kind of state for the desync finder.
 
+The save model is imported only when a save is read, so that other games do not wait for it.
+"""
+
+from __future__ import annotations
+
+import sys
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from civtools.analysis.diff.ignoring import (
-    canonical_form,
-    copies_without_ignored,
-    ignored_share,
-    spans_at,
-)
-from civtools.analysis.diff.saves import diff_saves
 from civtools.common.changes import Diff
 from civtools.common.discounts import Discount
 from civtools.common.errors import CivError
 from civtools.desync.formats.registry import register_format
 from civtools.desync.formats.state import NativeState
 from civtools.desync.options import CompareOptions
-from civtools.model.loading import load
-from civtools.model.save import Save
-from civtools.paths.tree import value_at
 from civtools.storage.finding import (
     find_saves,
     holds_saves,
@@ -27,6 +23,9 @@ from civtools.storage.finding import (
     locate,
 )
 from civtools.storage.names import is_autosave, suffix_of
+
+if TYPE_CHECKING:
+    from civtools.model.save import Save
 
 _LONGEST_FILE_NAME = 255
 
@@ -43,6 +42,8 @@ class SaveState(NativeState):
     suffixes = (".SVE", ".MAP")
 
     def __init__(self, files: dict[str, bytes], save: Save | None = None) -> None:
+        from civtools.model.save import Save
+
         super().__init__(files)
         if save is None:
             save = Save.from_bytes(files[".SVE"], files.get(".MAP"))
@@ -79,12 +80,15 @@ class SaveState(NativeState):
     @classmethod
     def read(cls, path: Path) -> Self:
         """Load the pair that a file belongs to."""
+        from civtools.model.loading import load
+
         return cls.of(load(path))
 
     @classmethod
     def from_value(cls, value: object) -> Self | None:
         """Make a state of a `Save`, or of a text that is the name of a save's file."""
-        if isinstance(value, Save):
+        model = sys.modules.get("civtools.model.save")
+        if model and isinstance(value, model.Save):
             return cls.of(value.copy())
         if isinstance(value, str) and cls.claims(Path(value[-_LONGEST_FILE_NAME:])):
             return cls.read(Path(value))
@@ -117,15 +121,22 @@ class SaveState(NativeState):
 
     def canonical(self, options: CompareOptions) -> bytes:
         """Give the SVE and the map's layers, with zeros for the ignored bits."""
+        from civtools.analysis.diff.ignoring import canonical_form
+
         return canonical_form(self.save, options.ignore)
 
     def differences(self, new: Self, options: CompareOptions) -> Diff:
         """Find the fields that differ, but for the ignored ones."""
+        from civtools.analysis.diff.ignoring import copies_without_ignored
+        from civtools.analysis.diff.saves import diff_saves
+
         before, after = copies_without_ignored(self.save, new.save, options.ignore)
         return diff_saves(before, after)
 
     def hidden_share(self, options: CompareOptions) -> float:
         """Work out which share of its bits is ignored."""
+        from civtools.analysis.diff.ignoring import ignored_share
+
         return ignored_share(self.save, options.ignore)
 
     def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
@@ -134,8 +145,12 @@ class SaveState(NativeState):
 
     def matches(self, options: CompareOptions) -> bool:
         """Tell whether an ignored path leads to a field."""
+        from civtools.analysis.diff.ignoring import spans_at
+
         return any(any(spans_at(self.save, path)) for path in options.ignore)
 
     def get(self, path: str) -> Any:
         """Return the value at a path."""
+        from civtools.paths.tree import value_at
+
         return value_at(self.save, path)

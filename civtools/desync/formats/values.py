@@ -11,13 +11,14 @@ import dataclasses
 import json
 import math
 import random
+import sys
 import weakref
 from collections import ChainMap, OrderedDict, deque
 from collections.abc import Callable, Mapping, MutableMapping, Set
 from datetime import date
 from enum import Enum
 from functools import partial
-from types import FunctionType, MappingProxyType, MethodType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 from civtools.common import limits
@@ -33,13 +34,20 @@ ITEMS = "@items"
 # A converter is not asked about these.
 _COMMON_TYPES = (str, int, float, list, tuple, Mapping, Set, deque, range, random.Random)
 _CALLABLE_TYPES = (FunctionType, MethodType, partial, weakref.ref)
+# These libraries pickle their types completely, but keep caches such as a hash in attributes.
+_VALUE_LIBRARIES = {*sys.stdlib_module_names, "numpy", "pandas", "scipy"}
+# A class may define `__getstate__` just to omit these, which hold no game state.
+_HANDLES = {
+    *("_thread.lock", "_thread.RLock", "threading.Thread", "_io.TextIOWrapper", "socket.socket"),
+    *("pygame.surface.Surface", "pygame.time.Clock", "pygame.font.Font"),
+}
 _PICKLE_PROTOCOL = 4
 
 
 def name_of(thing: Any) -> str:
     """Name a class or a function, with its module as pickle does."""
     module = getattr(thing, "__module__", None)
-    if module in (None, "builtins", "__main__"):
+    if module in (None, "builtins", "__main__", "__mp_main__"):
         return str(thing.__qualname__)
     return f"{module}.{thing.__qualname__}"
 
@@ -135,10 +143,18 @@ def _parts_of(value: Any) -> dict[str, Any]:
         return {"dtype": str(value.dtype), "shape": value.shape, ITEMS: value.tolist()}
     if _is_of_numpy(value) and hasattr(value, "bit_generator"):
         return {"@state": value.bit_generator.state}
-    # The `__getstate__` of a frozen dataclass with slots would lose the names of its fields.
-    if getattr(type(value).__getstate__, "__module__", None) == dataclasses.__name__:
-        return _attributes(value)
-    return _reduced(value)
+    attributes = _attributes(value)
+    if not attributes or type(value).__module__.partition(".")[0] in _VALUE_LIBRARIES:
+        return _reduced(value)
+    if isinstance(type(value).__getstate__, FunctionType):
+        types = {name: name_of(type(part)) for name, part in attributes.items()}
+        attributes |= {name: f"<{each}>" for name, each in types.items() if each in _HANDLES}
+    # An object that extends a type written in C also has state that is not in its attributes.
+    has_native_base = any(
+        isinstance(vars(base).get("__new__"), BuiltinFunctionType)
+        for base in type(value).__mro__[:-1]
+    )
+    return (_reduced(value) if has_native_base else {}) | _as_attributes(attributes)
 
 
 def _parts_of_local_function(function: FunctionType) -> dict[str, Any]:

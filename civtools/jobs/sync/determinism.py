@@ -1,11 +1,13 @@
 """One call for a game's test suite: the same states under other hash seeds, and after a reload."""
 
+import sys
 from collections.abc import Callable
 from typing import Any, Unpack
 
 from civtools.analysis.diff.save_state import register_saves
 from civtools.desync.determinism import GameUnderTest, compare_processes
 from civtools.desync.formats.values import Converter
+from civtools.desync.isolation import outcomes, replay_check
 from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 from civtools.desync.runs import USUAL_RUNS
 
@@ -29,10 +31,14 @@ def assert_deterministic(
     `start` makes a game, and `state` gives its data. `step` changes the game or returns the next.
     If it changes the game and returns something else too, `in_place` must say which is the game.
     With `save` and `load`, the game is also played through reloads, in one process and in several.
+    Each process executes the game's module again.
     """
     register_saves()
     options = CompareOptions.of_call(assert_deterministic, ignore, keywords)
     game = GameUnderTest(start, step, state, save, load, in_place, convert, ticks, register_saves)
-    found = compare_processes(game, runs, options)
+    if replay_check():
+        return
+    found = compare_processes(game, runs, options, caller=sys._getframe(1).f_globals)
+    outcomes.append(str(found) if found.failed else None)
     if found.failed:
         raise AssertionError(str(found))

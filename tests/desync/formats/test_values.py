@@ -16,6 +16,7 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -69,6 +70,24 @@ class Slotted:
         self.hp = hp
 
 
+class Board:
+    """It pickles only its constructor's arguments, as PettingZoo's games do."""
+
+    def __init__(self, size, cells=()):
+        self.size = size
+        self.cells = list(cells)
+        self.lock = threading.Lock()
+
+    def __getstate__(self):
+        return {"size": self.size}
+
+
+class Counted(random.Random):
+    def __init__(self, seed, draws=0):
+        super().__init__(seed)
+        self.draws = draws
+
+
 class Deck(list):
     pass
 
@@ -108,18 +127,25 @@ def unequal_values():
         *(OrderedDict(a=1, b=1), OrderedDict(b=1, a=1), {"a": 1, "b": 1}),
         *(Counter(a=1), defaultdict(int, a=1), Counter({"@class": 1}), Counter({"@class": 2})),
         *(random.Random(1), random.Random(2), datetime.date(1, 1, 1), datetime.date(1, 1, 2)),
+        *(Board(3), Board(3, "x"), Counted(1), Counted(2), Counted(1, draws=1)),
         *([shared, shared], [Thing(), Thing()], [shared, weakref.ref(shared)]),
     ]
 
 
 @pytest.mark.parametrize("convert", [None, vars])
 def test_unequal_values_are_written_differently(convert):
-    values = unequal_values()
+    values = [each for each in unequal_values() if not (convert and isinstance(each, Board))]
     texts = [json.dumps(json.loads(as_json([each], convert)), sort_keys=True) for each in values]
     for (one, text), (other, other_text) in itertools.combinations(
         zip(values, texts, strict=True), 2
     ):
         assert text != other_text, (one, other)
+
+
+def test_the_caches_of_standard_types_do_not_count():
+    used = Path("a", "b")
+    assert {used: str(used)}
+    assert as_json(used) == as_json(Path("a", "b"))
 
 
 def test_equal_values_are_written_alike():

@@ -183,3 +183,12 @@ def test_the_vectors(here):
 @pytest.mark.skipif(not shutil.which("node"), reason="this needs Node.js")
 def test_the_javascript_example_passes_them():
     assert subprocess.call(["node", VECTORS.with_name("checksum.mjs"), VECTORS]) == 0
+
+
+def test_a_monitor_does_not_load_construct():
+    script = """import sys
+from civtools import SyncMonitor
+with SyncMonitor("j", name="a", peers=["b"]) as monitor:
+    monitor.record(1, {"gold": 1})
+print("construct" in sys.modules)"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
