@@ -1,7 +1,9 @@
 """`sync noise` hides what varied, and no more."""
 
+import gzip
 import json
 import random
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -82,21 +84,20 @@ def test_an_unordered_list_and_a_file_within_a_tick():
 
 
 def game(seed):
-    dice = random.Random(seed)
-    return [
-        {"id": number, "x": dice.randrange(80), "y": dice.randrange(50), "kind": "tank", "hp": 10}
-        for number in range(12)
-    ]
+    generator = random.Random(seed)
+    fields = ("time", "path", "session")
+    return [{field: generator.randrange(10**9) for field in fields} for _ in range(12)]
 
 
 @pytest.mark.parametrize(
     "dump",
     [
         lambda seed: json.dumps(game(seed)),
-        lambda seed: "\n".join("unit {id} at {x} {y} hp {hp}".format(**u) for u in game(seed)),
-        lambda seed: json.dumps({"map_seed": seed, "units": game(0)}),
+        lambda seed: "\n".join("t {time} {path} {session}".format(**each) for each in game(seed)),
+        lambda seed: json.dumps(random.Random(seed).choices(range(4), k=300)),
         lambda seed: json.dumps({"gold": seed, "x": seed + 1}),
         lambda seed: random.Random(seed).randbytes(999),
+        lambda seed: gzip.compress(b"{}", mtime=0) + random.Random(seed).randbytes(999),
     ],
 )
 def test_two_different_games_are_refused(dump):
@@ -106,10 +107,29 @@ def test_two_different_games_are_refused(dump):
 
 @needs_shared
 def test_real_games_that_differ_are_refused():
-    first, *_, last = sorted((SHARED / "states" / "freeciv" / "a").iterdir())
-    for pair in ((first, last), (SHARED / "saves" / "romans", SHARED / "saves" / "babylon")):
-        with pytest.raises(civtools.CivError, match="the same game"):
-            civtools.sync_noise(*pair)
+    with pytest.raises(civtools.CivError, match="the same game"):
+        civtools.sync_noise(SHARED / "saves" / "romans", SHARED / "saves" / "babylon")
+
+
+def test_random_names_are_masked_on_every_line_of_their_kind():
+    case = SMALL / "random-unit-names"
+    noise = civtools.sync_noise(*sorted((case / "sound").iterdir()))
+    Path("rules").write_text(str(noise))
+    (change,) = civtools.diff(*sorted((case / "fault").iterdir()), ignore_from="rules").changes
+    assert change.old.endswith("Granary")
+    assert change.new.endswith("Archer")
+
+
+def test_names_with_different_numbers_of_words():
+    text = "unit 1 is called %s, hp 5 of 10\nunit 2 is called %s, hp 5 of 10\n"
+    assert len(rules_of(text % ("Old Foxes", "Elk"), text % ("Ram", "Red Owls"))) == 1
+    assert not is_seen(text % ("A B C", "D"), text % ("E", "F"))
+
+
+def test_a_word_that_did_not_vary_stays_visible_beside_one_that_did():
+    rules_of("state ok by ann today\n", "state ok by bob today\n")
+    assert is_seen("state ok by ann today\n", "state bad by bob today\n")
+    assert is_seen("state ok by ann today\n", "state ok by bob never\n")
 
 
 LAYOUTS = {

@@ -64,11 +64,6 @@ def step_fits(step: str, key: str) -> bool:
     return unescape(step) == key
 
 
-def _has_field(item: Any, step: str) -> bool:
-    field, wanted = map(unescape, step.split("=", 1))
-    return isinstance(item, dict) and field in item and str(item[field]) == wanted
-
-
 def _picked_keys(record: dict[str, Any], step: str) -> list[str]:
     if step == ALL:
         return list(record)
@@ -84,7 +79,12 @@ def _picked_indexes(items: list[Any], step: str) -> Sequence[int]:
     if step == ALL:
         return range(len(items))
     if "=" in step:
-        return [index for index, item in enumerate(items) if _has_field(item, step)]
+        field, wanted = map(unescape, step.split("=", 1))
+        return [
+            index
+            for index, item in enumerate(items)
+            if isinstance(item, dict) and field in item and str(item[field]) == wanted
+        ]
     if step.isdecimal() and len(step) <= _LONGEST_INDEX and int(step) < len(items):
         return [int(step)]
     return []
@@ -104,7 +104,7 @@ def _picks_lone_item(value: Any, step: str) -> bool:
     if step == "0":
         return not _picked(value, step)
     if "=" in step:
-        return _has_field(value, step)
+        return bool(_picked_indexes([value], step))
     return step == ALL
 
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from civtools.common.changes import Change
 from civtools.common.path_syntax import ALL, join_path, split_path
 from civtools.desync.formats.document import Document, Keys
-from civtools.desync.noise.proposal import Proposal, names_usual_noise
 from civtools.desync.options import UNORDERED
 
 # One record that varies says nothing of the next.
@@ -63,26 +62,9 @@ class _Variation:
                     steps = wider
         return join_path(*steps)
 
-    def most_values(self, path: str) -> int:
-        """Count the values at a path, in the state that has the most."""
-        return max(
-            sum(count_values(value) for _, value in side.select(path))
-            for pair in self._pairs
-            for side in (pair.old, pair.new)
-        )
 
-
-def count_values(value: object) -> int:
-    """Count the numbers, texts and flags within a value."""
-    if isinstance(value, dict):
-        return sum(count_values(part) for part in value.values())
-    if isinstance(value, list):
-        return sum(count_values(part) for part in value)
-    return 1
-
-
-def path_proposals(prefix: str, pairs: Sequence[DocumentPair]) -> Iterator[Proposal]:
-    """Propose a rule for each change of one file, whose paths start with `prefix`."""
+def path_rules(prefix: str, pairs: Sequence[DocumentPair]) -> Iterator[tuple[str, str]]:
+    """Yield a rule and an example for the changes in one file, whose paths start with `prefix`."""
     variation = _Variation(pairs)
     # The paths of the rules so far.
     paths: list[str] = []
@@ -97,13 +79,12 @@ def path_proposals(prefix: str, pairs: Sequence[DocumentPair]) -> Iterator[Propo
             path = variation.rule_for(change.path)
             rule = join_path(prefix, *split_path(path))
             example = change.under(prefix).text if prefix else change.text
-            is_usual = names_usual_noise(".".join(split_path(change.path)[-2:]))
             if is_of_order:
-                yield Proposal(UNORDERED + rule, example, 0, is_usual)
+                yield UNORDERED + rule, example
                 continue
             paths.append(path)
-            covered |= {keys for keys, _ in _in_both(pair, path)}
-            yield Proposal(rule, example, variation.most_values(path), is_usual)
+            covered |= places if path == change.path else {keys for keys, _ in _in_both(pair, path)}
+            yield rule, example
 
 
 def _in_both(pair: DocumentPair, path: str) -> Iterator[tuple[Keys, object]]:
