@@ -18,7 +18,7 @@ from civtools.desync.formats.state import digest_of
 from civtools.desync.journal.checksum_logs import checksum_rows
 from civtools.desync.journal.database import is_journal
 from civtools.desync.journal.journal import Journal
-from civtools.desync.journal.records import OWN, JournalEntry, is_checksum, require_name
+from civtools.desync.journal.records import OWN, is_checksum, require_name
 from civtools.desync.options import CompareOptions
 
 
@@ -67,7 +67,8 @@ def record_states(
         if name is not None:
             journal.rename(name)
         journal.set_options(options)
-        journal.set_folders(journal.folders() + [_folder_of(path) for path in paths])
+        folders = [str((path if path.is_dir() else path.parent).resolve()) for path in paths]
+        journal.set_folders(journal.folders() + folders)
         for tick, files in sorted(index.states.items()):
             checksums[tick] = _record(journal, tick, files, reloaded)
         if other_files:
@@ -94,12 +95,6 @@ def _require_all_read(index: StateIndex) -> None:
         failures = [*index.skipped, *others]
     if failures:
         raise CivError(failures[0].reason, "bad-format", file=failures[0].file)
-
-
-def _folder_of(path: Path) -> str:
-    if not path.is_dir():
-        path = path.parent
-    return str(path.resolve())
 
 
 def _record(journal: Journal, tick: int, files: TickFiles, reloaded: bool) -> str:
@@ -164,9 +159,8 @@ def _is_own_game(path: Path, name: str, own_name: str, own_folders: list[str]) -
 
 def _receive_checksums(journal: Journal, own: Source, peers: list[Source]) -> None:
     # An old checksum that the comparison had to replace would later look like a divergence.
-    replaced = {
-        tick for tick, each in journal.checksums().items() if own.checksums.get(tick) != each
-    }
+    stored = journal.checksums()
+    replaced = {tick for tick in stored if own.checksums.get(tick) != stored[tick]}
     with journal.db.transaction():
         journal.make_live(limits.TICK)
         # All are added first, or the first peer's word alone would drop a state.
@@ -175,7 +169,5 @@ def _receive_checksums(journal: Journal, own: Source, peers: list[Source]) -> No
         for peer in peers:
             if not all(is_checksum(checksum) for checksum in peer.checksums.values()):
                 raise CivError(f"{peer.name}: its checksums are not SHA-256", "bad-source")
-            entries = [
-                JournalEntry(*row) for row in peer.checksums.items() if row[0] not in replaced
-            ]
-            journal.receive(peer.name, sorted(entries))
+            ticks = sorted(peer.checksums.keys() - replaced)
+            journal.receive(peer.name, {tick: peer.checksums[tick] for tick in ticks})

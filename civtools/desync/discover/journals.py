@@ -19,7 +19,7 @@ _FLIPPED_BITS = 32
 
 def journal_source(journal: Journal, peer: str = OWN, only_live: bool = False) -> Source:
     """Return what a journal has of one peer."""
-    checksums = dict(journal.live_entries(peer)) if only_live else journal.checksums(peer)
+    checksums = journal.checksums(peer, only_live)
     name = peer or journal.name
     digests = journal.omissions.other_files(peer)
     other_files = {
@@ -56,15 +56,16 @@ def superseded_sources(journal: Journal, only_own: bool) -> list[Source]:
 
 def journal_sources(journal: Journal, only_live: bool = False) -> list[Source]:
     """Return every peer that a journal has heard from, sorted so that all print one report."""
-    sources = [journal_source(journal, peer, only_live) for peer in journal.peers_with_checksums]
+    # In a live game, a peer that has sent nothing is missing every tick.
+    peers = {OWN, *journal.peers} if only_live else journal.peers_with_checksums
+    sources = [journal_source(journal, peer, only_live) for peer in peers]
     if (last := journal.db.read_json(ENDED_AT)) is not None:
         # A game may have played on after the tick at which the session ended.
         for source in sources:
             for tick in [tick for tick in source.checksums if tick > last]:
                 del source.checksums[tick]
     sources += superseded_sources(journal, only_own=False)
-    sources.sort(key=lambda source: source.name)
-    return [source for source in sources if source.checksums or source.outdated]
+    return sorted(sources, key=lambda source: source.name)
 
 
 def _source(

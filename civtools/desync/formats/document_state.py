@@ -39,12 +39,17 @@ class DocumentState(State):
         """The tree in which its paths lead somewhere."""
         return Document(self.value, self.is_loose)
 
+    def _visible_value(self, options: CompareOptions) -> Any:
+        return self.value
+
     def trimmed(self, options: CompareOptions) -> Trimmed:
         """Give the document without what the rules leave out."""
         ignore = map(split_path, options.ignore)
         unordered = map(split_path, options.unordered)
         rebuilds_order = self.is_loose and self.order_counts
-        return Trimmed(self.value, ignore, unordered, self.is_loose, rebuilds_order)
+        return Trimmed(
+            self._visible_value(options), ignore, unordered, self.is_loose, rebuilds_order
+        )
 
     def hidden_share(self, options: CompareOptions) -> float:
         """Return the share of the canonical text that the rules hide."""

@@ -2,12 +2,10 @@
 
 from typing import Any, Self
 
-from civtools.common.path_syntax import split_path
 from civtools.desync.formats.document_state import DocumentState
 from civtools.desync.formats.outline import SectionReader
 from civtools.desync.formats.text_reading import decoded
 from civtools.desync.formats.text_state import visible_text
-from civtools.desync.formats.trimming import Trimmed
 from civtools.desync.options import CompareOptions
 
 
@@ -31,13 +29,10 @@ class IniState(DocumentState):
         line_rules = CompareOptions(ignore_lines=options.ignore_lines, masks=options.masks)
         return "\n".join(visible_text(decoded(self.data), None, line_rules).lines)
 
-    def trimmed(self, options: CompareOptions) -> Trimmed:
-        """Give the document without its ignored lines, and then without its ignored paths."""
+    def _visible_value(self, options: CompareOptions) -> Any:
         if not (options.ignore_lines or options.masks):
-            return super().trimmed(options)
-        value = SectionReader(self._without_line_rules(options)).outline.document.value
-        ignore = map(split_path, options.ignore)
-        return Trimmed(value, ignore, map(split_path, options.unordered), loose=True)
+            return self.value
+        return SectionReader(self._without_line_rules(options)).outline.document.value
 
     def matches(self, options: CompareOptions) -> bool:
         """Tell whether a rule matches a path or a line."""

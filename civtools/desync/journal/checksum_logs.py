@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from civtools.common.errors import CivError, FileName, concerning
 from civtools.common.results import as_text, plain
 from civtools.desync.journal.journal import Journal
-from civtools.desync.journal.records import JournalEntry, Note, is_checksum, require_tick
+from civtools.desync.journal.records import Note, is_checksum, require_tick
 
 _LINE = re.compile(r"(?P<tick>[0-9]{1,20})[ \t]+(?P<checksum>[\w+/=:.-]{1,200})", re.ASCII)
 _HEX = re.compile(r"(?:0x)?([0-9a-f]+)", re.I)
@@ -57,7 +57,7 @@ def log_of(file: FileName, shows_notes: bool) -> SyncLog:
         return SyncLog(journal.name, checksums, journal.notes, shows_notes, sorted(outdated))
 
 
-def _parse_line(line: str) -> JournalEntry:
+def _parse_line(line: str) -> tuple[int, str]:
     match = _LINE.fullmatch(line)
     if not match:
         cause = f"a checksum log has a tick and a checksum on each line, not {line[:60]!r}"
@@ -66,7 +66,7 @@ def _parse_line(line: str) -> JournalEntry:
     if in_hex := _HEX.fullmatch(checksum):
         digits = in_hex[1].lower()
         checksum = digits if is_checksum(digits) else digits.lstrip("0")
-    return JournalEntry(require_tick(int(match["tick"])), checksum)
+    return require_tick(int(match["tick"])), checksum
 
 
 def parse_log(text: str) -> tuple[dict[int, str], dict[int, str]]:

@@ -7,7 +7,7 @@ is *settled* as a reload.
 
 import json
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Self
 
@@ -18,14 +18,7 @@ from civtools.desync.journal.backlog import Backlog
 from civtools.desync.journal.database import VERSION, Database, crc
 from civtools.desync.journal.migration import OLD_LAYOUT_UNTIL, migrate, stored_options
 from civtools.desync.journal.omissions import Omissions
-from civtools.desync.journal.records import (
-    OWN,
-    JournalEntry,
-    Note,
-    Rewrite,
-    require_name,
-    require_tick,
-)
+from civtools.desync.journal.records import OWN, Note, Rewrite, require_name, require_tick
 from civtools.desync.options import CompareOptions
 
 # The last tick of a live session that ended without a divergence. Any later write clears it.
@@ -115,7 +108,7 @@ class Journal:
                 raise CivError(cause, "ignores-differ", file=self.path)
             new = state.checksum(options)
             self.backlog.change_checksum(tick, old, new)
-            self._insert(OWN, JournalEntry(tick, new))
+            self._insert(OWN, tick, new)
 
     # Peers
 
@@ -149,21 +142,24 @@ class Journal:
         """Keep a peer's checksums as evidence, but compare none until it sends them again."""
         self.db.run("UPDATE checksums SET live = 0 WHERE peer = ?", name)
 
-    def suspend_peers(self) -> None:
-        """Suspend the checksums of all other peers."""
-        for name in self.peers:
-            self.suspend(name)
+    def start_run(self, name: str, options: CompareOptions) -> None:
+        """Prepare for a live game, which may or may not be the one that the journal holds."""
+        self.db.verify()
+        with self.db.transaction():
+            self.rename(name)
+            self.set_options(options)
+            self.db.run("UPDATE checksums SET live = 0")
 
-    def make_live(self, up_to: int) -> list[JournalEntry]:
-        """Take own checksums of an earlier run as this game's, and return those that were not."""
+    def make_live(self, up_to: int) -> dict[int, str]:
+        """Accept own checksums from an earlier run as this game's. Return the newly live ones."""
         condition = "tick <= ? AND peer = ? AND NOT live"
         with self.db.transaction():
             query = f"SELECT tick, lower(hex(checksum)) FROM checksums WHERE {condition}"
-            entries = [JournalEntry(*row) for row in self.db.run(query, up_to, OWN)]
+            checksums = dict(self.db.run(query, up_to, OWN))
             self.db.run(f"UPDATE checksums SET live = 1 WHERE {condition}", up_to, OWN)
-            for entry in entries:
-                self._update_agreement(entry.tick)
-        return entries
+            for tick in checksums:
+                self._update_agreement(tick)
+        return checksums
 
     # Reading checksums
 
@@ -173,17 +169,10 @@ class Journal:
         checksum: str | None = self.db.one(query, tick, OWN)
         return checksum
 
-    def own_packed_state(self, tick: int) -> bytes | None:
-        """Return its player's state at a tick as it is stored, or None if it is not held."""
-        checksum = self.own_checksum(tick)
-        if checksum is None:
-            return None
-        return self.backlog.packed(tick, checksum)
-
-    def checksums(self, peer: str = OWN) -> dict[int, str]:
-        """Return a peer's checksums by tick, live or not."""
-        query = "SELECT tick, lower(hex(checksum)) FROM checksums WHERE peer = ?"
-        return dict(self.db.run(query, peer))
+    def checksums(self, peer: str = OWN, only_live: bool = False) -> dict[int, str]:
+        """Return a peer's checksums by tick."""
+        query = "SELECT tick, lower(hex(checksum)) FROM checksums WHERE peer = ? AND live >= ?"
+        return dict(self.db.run(query, peer, only_live))
 
     def outdated(self, peer: str = OWN) -> dict[int, str]:
         """Return a peer's checksums that could not be migrated, unless recorded again since."""
@@ -192,11 +181,6 @@ class Journal:
             WHERE peer = ? AND (tick, peer) NOT IN (SELECT tick, peer FROM checksums)
         """
         return dict(self.db.run(query, peer))
-
-    def live_entries(self, peer: str = OWN) -> list[JournalEntry]:
-        """List a peer's live checksums, in the order of their ticks."""
-        query = "SELECT tick, lower(hex(checksum)) FROM checksums WHERE peer = ? AND live"
-        return sorted(JournalEntry(*row) for row in self.db.run(query, peer))
 
     def at(self, tick: int) -> dict[str, str]:
         """Return the checksums that can be compared at a tick, by peer.
@@ -217,14 +201,12 @@ class Journal:
     @property
     def latest_tick(self) -> int:
         """The last tick that its player has recorded, or 0."""
-        query = "SELECT tick FROM checksums WHERE peer = ? ORDER BY tick DESC LIMIT 1"
-        return int(self.db.one(query, OWN) or 0)
+        return self.backlog.own_tick_before(limits.TICK + 1) or 0
 
     def first_tick_from(self, tick: int) -> int | None:
         """Return the first tick, from a given one on, for which any peer has a live checksum."""
-        first: int | None = self.db.one(
-            "SELECT min(tick) FROM checksums WHERE tick >= ? AND live", tick
-        )
+        query = "SELECT min(tick) FROM checksums WHERE tick >= ? AND live"
+        first: int | None = self.db.one(query, tick)
         return first
 
     # Rewrites and reloads
@@ -245,14 +227,7 @@ class Journal:
         is_known = was_settled is not None
         if is_known and (was_settled or not rewrite.settled):
             return False
-        row = (
-            rewrite.peer,
-            rewrite.number,
-            rewrite.tick,
-            rewrite.checksum,
-            int(rewrite.disputed),
-            int(rewrite.settled),
-        )
+        row = (*rewrite[:-2], int(rewrite.disputed), int(rewrite.settled))
         with self.db.transaction():
             insert = "INSERT OR REPLACE INTO rewrites VALUES (?, ?, ?, ?, ?, ?, ?)"
             self.db.run(insert, *row, crc(*row))
@@ -279,23 +254,22 @@ class Journal:
     # Adding checksums
 
     def record(
-        self, tick: int, state: State, checksum: str = "", is_continuation: bool = False
-    ) -> tuple[JournalEntry, Rewrite | None]:
+        self, tick: int, state: State, checksum: str, is_continuation: bool = False
+    ) -> Rewrite | None:
         """Keep a state and its checksum.
 
         Another state for a tick of this game is a rewrite, unless it only completes the first.
         """
-        entry = JournalEntry(require_tick(tick), checksum or state.checksum(self.options))
         rewrite = None
         with self.db.transaction():
-            earlier = self.own_checksum(tick)
-            if earlier != entry.checksum:
+            earlier = self.own_checksum(require_tick(tick))
+            if earlier != checksum:
                 if earlier is not None and not is_continuation:
                     rewrite = self._withdraw_own(tick, earlier)
-                self.backlog.hold(tick, entry.checksum, state)
-            self._insert(OWN, entry)
+                self.backlog.hold(tick, checksum, state)
+            self._insert(OWN, tick, checksum)
             self._update_agreement(tick)
-        return entry, rewrite
+        return rewrite
 
     def _withdraw_own(self, tick: int, checksum: str) -> Rewrite | None:
         """Make way for another state at a tick. That is no rewrite if an earlier run left it."""
@@ -309,35 +283,25 @@ class Journal:
         self.add_rewrite(rewrite)
         return rewrite
 
-    def receive(self, peer: str, entries: Iterable[JournalEntry]) -> list[int]:
-        """Keep a peer's checksums, and return the ticks among them that diverge.
-
-        Early, late or twice makes no difference.
-        """
-        divergent = []
+    def receive(self, peer: str, checksums: Mapping[int, str]) -> None:
+        """Keep a peer's checksums. They may be early, late or repeated."""
         with self.db.transaction():
             self.add_peer(peer)
-            for entry in entries:
-                self._insert(peer, entry)
-                diverges = self._update_agreement(entry.tick)
-                if diverges:
-                    divergent.append(entry.tick)
-        return divergent
+            for tick, checksum in checksums.items():
+                self._insert(peer, tick, checksum)
+                self._update_agreement(tick)
 
-    def _insert(self, peer: str, entry: JournalEntry) -> None:
-        digest = bytes.fromhex(entry.checksum)
-        insert = "INSERT OR REPLACE INTO checksums VALUES (?, ?, ?, ?, 1)"
-        self.db.run(insert, entry.tick, peer, digest, crc(entry.tick, peer, digest))
+    def _insert(self, peer: str, tick: int, checksum: str) -> None:
+        row = (tick, peer, bytes.fromhex(checksum))
+        self.db.run("REPLACE INTO checksums VALUES (?, ?, ?, ?, 1)", *row, crc(*row))
 
-    def _update_agreement(self, tick: int) -> bool:
-        """Mark a tick's state as agreed or disputed, and tell whether the tick diverges."""
+    def _update_agreement(self, tick: int) -> None:
+        """Mark a tick's state as agreed or disputed."""
         reported = self.at(tick)
         if len(set(reported.values())) > 1:
             self.backlog.dispute(tick)
-            return True
-        if len(reported) >= self.fewest_peers and reported.keys() >= {OWN, *self.peers}:
+        elif len(reported) >= self.fewest_peers and reported.keys() >= {OWN, *self.peers}:
             self.backlog.agree(tick, reported[OWN])
-        return False
 
     # Notes
 

@@ -21,7 +21,8 @@ class Omissions:
 
     def set_other_files(self, peer: str, digests: Mapping[str, str]) -> None:
         """Replace what is known of a peer's other files."""
-        self._db.write_json(f"other files {peer}", dict(digests))
+        if digests != self.other_files(peer):
+            self._db.write_json(f"other files {peer}", dict(digests))
 
     def overwritten(self, peer: str = OWN) -> tuple[int, int] | None:
         """Return the first and last tick of the period in which a peer may have missed states."""

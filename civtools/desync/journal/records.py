@@ -10,13 +10,6 @@ from civtools.common.errors import CivError
 OWN = ""
 
 
-class JournalEntry(NamedTuple):
-    """One peer's checksum at one tick."""
-
-    tick: int
-    checksum: str
-
-
 class Rewrite(NamedTuple):
     """A second state for a tick that a peer had already recorded.
 

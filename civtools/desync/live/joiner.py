@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.desync.journal.journal import Journal
-from civtools.desync.live import messages
 from civtools.desync.live.link import Link, RefusedError
 from civtools.desync.live.messages import Message, PeerError
 from civtools.desync.live.session_options import SessionOptions
@@ -78,8 +77,7 @@ class Joiner(Watcher):
     async def _say_hello(self, link: Link) -> None:
         await link.handshake(self.key, listening=False)
         former = self.journal.db.setting("joined_as") or self.name
-        hello = messages.hello(self.name, former, self._run_id, self.rules, self.options.settings)
-        link.send([hello])
+        link.send([self.options.hello(former, self._run_id)])
         answer = await link.receive()
         if answer["type"] == "refused":
             raise RefusedError(answer["reason"])
@@ -118,6 +116,8 @@ class Joiner(Watcher):
 
     def _follow_roster(self, message: Message) -> None:
         others = set(message["peers"]) - {self.name}
+        if len(others) >= limits.PEERS:
+            raise PeerError(f"it has more than {limits.PEERS} peers")
         with self.journal.db.transaction():
             for peer in others:
                 self.journal.add_peer(peer)

@@ -244,10 +244,11 @@ class Listener(Watcher):
             for key in sorted({*ours, *theirs})
             if ours.get(key) != theirs.get(key)
         ]
-        if self.rules != hello["ignore"]:
-            our_rules = ", ".join(self.rules) or "nothing"
-            their_rules = ", ".join(hello["ignore"]) or "nothing"
-            differences.append(contrast("what is ignored", our_rules, their_rules))
+        rules = [self.options.compare_options.checksum_rules, hello["ignore"]]
+        if rules[0] != rules[1]:
+            differences.append(
+                contrast("what is ignored", *(", ".join(each) or "nothing" for each in rules))
+            )
         return differences
 
     def _handle_from(self, name: str, peer: _JoinedPeer, message: Message) -> None:

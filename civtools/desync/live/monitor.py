@@ -1,7 +1,9 @@
 """Desync hunting inside a game that is written in Python, over the game's own network."""
 
 import inspect
+import math
 import re
+from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import partial
@@ -12,7 +14,6 @@ from civtools.common.errors import CivError, FileName
 from civtools.common.wording import counted
 from civtools.desync.comparison import Comparison
 from civtools.desync.discover.journals import journal_sources
-from civtools.desync.discover.sources import Source
 from civtools.desync.divergence import compare
 from civtools.desync.formats.registry import as_state
 from civtools.desync.formats.values import Converter
@@ -20,8 +21,7 @@ from civtools.desync.journal.background_writer import BackgroundWriter
 from civtools.desync.journal.backlog import unpack
 from civtools.desync.journal.database import crc
 from civtools.desync.journal.journal import Journal
-from civtools.desync.journal.records import OWN, JournalEntry, require_name, require_tick
-from civtools.desync.live.agreements import Agreements
+from civtools.desync.journal.records import require_name, require_tick
 from civtools.desync.options import DEFAULT_OPTIONS, CompareOptions
 
 # What peers send. Where there are any, the sender's reloads and the CRC of its rules follow.
@@ -100,23 +100,21 @@ class Monitor:
         self._uncompared_in_a_row: Counter[str] = Counter()
         # A peer that sends no CRC of its rules is taken to have ours once it has agreed under them.
         self._may_lack_rules: dict[str, bool] = {}
-        self._agreements = Agreements(set(peers) - {name})
+        # By peer: the ticks that it has agreed on, and that another peer has yet to agree on.
+        self._agreed: dict[str, set[int]] = {peer: set() for peer in peers if peer != name}
+        # By peer, since it last agreed: the ticks that only it has, and how many this game sampled.
+        self._unmatched: dict[str, list[int]] = defaultdict(list)
+        self._sampled: Counter[str] = Counter()
+        self._agreed_by_all: list[int] = []
+        self._desyncs: set[int] = set()
         self._journal: Journal | None = None
         if enabled:
             self._journal = Journal(journal, create=True)
             self._writer = BackgroundWriter(self._journal)
-            self._prepare(self._journal, options, peers)
-
-    def _prepare(self, journal: Journal, options: CompareOptions, peers: Iterable[str]) -> None:
-        journal.db.verify()
-        with journal.db.transaction():
-            journal.rename(self.name)
-            journal.set_options(options)
-            journal.suspend_peers()
-            journal.suspend(OWN)
-            for peer in set(peers) - {self.name}:
-                journal.add_peer(peer)
-        self._earlier_run = journal.checksums()
+            self._journal.start_run(name, options)
+            for peer in self._agreed:
+                self._journal.add_peer(peer)
+            self._earlier_run = self._journal.checksums()
 
     def __enter__(self) -> Self:
         return self
@@ -130,14 +128,13 @@ class Monitor:
 
         It is None until there is one. Only this shows that anything has been compared.
         """
-        return self._agreements.last_agreed
+        count = bisect_left(self._agreed_by_all, min(self._desyncs, default=math.inf))
+        return self._agreed_by_all[count - 1] if count else None
 
     def verdict(self) -> Comparison:
         """Judge the whole game so far, as `sync_compare` would. With no verdict, this raises."""
         journal = self._flushed_journal()
         sources = journal_sources(journal, only_live=True)
-        silent = {self.name, *journal.peers} - {source.name for source in sources}
-        sources += [Source(name, {}) for name in sorted(silent)]
         if len(sources) < 2:
             raise CivError("there is no peer to compare with", "bad-source")
         return compare(sources, journal.options)
@@ -175,21 +172,22 @@ class Monitor:
             raise self._desync(tick, sides)
         for due in (*resumed_ticks, tick):
             self._compare_with_own(due, self._waiting.pop(due, {}))
-        self._agreements.note_own(tick)
-        self._require_shared_ticks()
+        self._sampled.update(self._agreed.keys())
+        self._require_shared_ticks(tick)
         return self._token(checksum)
 
     def _desync(self, tick: int, checksums: dict[str, str]) -> DesyncError:
-        self._agreements.note_desync(tick)
+        self._desyncs.add(tick)
         return DesyncError(tick, checksums)
 
-    def _require_shared_ticks(self) -> None:
-        if peer := self._agreements.peer_apart_for(_MOST_TICKS_APART):
-            cause = (
-                f"{self.name} and {peer} sample different ticks, so nothing is being compared; "
-                "give both the same interval and the same clock"
-            )
-            raise CivError(cause, "incomplete")
+    def _require_shared_ticks(self, tick: int) -> None:
+        for peer, unmatched in self._unmatched.items():
+            if min(bisect_left(unmatched, tick), self._sampled[peer]) >= _MOST_TICKS_APART:
+                cause = (
+                    f"{self.name} and {peer} sample different ticks, so nothing is being compared; "
+                    "give both the same interval and the same clock"
+                )
+                raise CivError(cause, "incomplete")
 
     def _token(self, checksum: str) -> str:
         if self._rules_crc:
@@ -220,6 +218,7 @@ class Monitor:
             raise CivError(f"{peer} and {self.name} have different ignore rules", "ignores-differ")
         may_lack_rules = self._rules_crc is not None and token["rules"] is None
         self._may_lack_rules.setdefault(require_name(peer), may_lack_rules)
+        self._agreed.setdefault(peer, set())
         report = _Report(peer, require_tick(tick), token["checksum"], int(token["reloads"] or 0))
         self._take_report(self._journal, report)
 
@@ -241,7 +240,7 @@ class Monitor:
             self._count_uncompared(report)
             return
         self._uncompared_in_a_row[peer] = 0
-        self._writer.put(partial(journal.receive, peer, [JournalEntry(tick, checksum)]))
+        self._writer.put(partial(journal.receive, peer, {tick: checksum}))
         reports = self._waiting[tick]
         if reports.get(peer, checksum) != checksum:
             raise self._desync(tick, {f"{peer} at first": reports[peer], peer: checksum})
@@ -252,7 +251,7 @@ class Monitor:
             return
         if len(set(reports.values())) > 1:
             raise self._desync(tick, dict(reports))
-        self._agreements.note_unmatched(peer, tick)
+        insort(self._unmatched[peer], tick)
 
     def _count_uncompared(self, report: _Report) -> None:
         self._uncompared_in_a_row[report.peer] += 1
@@ -268,7 +267,13 @@ class Monitor:
         if not differing:
             for peer in reports:
                 self._may_lack_rules[peer] = False
-                self._agreements.note_agreement(peer, tick)
+                self._unmatched[peer].clear()
+                self._sampled[peer] = 0
+                self._agreed[peer].add(tick)
+            if reports and all(tick in ticks for ticks in self._agreed.values()):
+                insort(self._agreed_by_all, tick)
+                for ticks in self._agreed.values():
+                    ticks.remove(tick)
             return
         for peer, checksum in differing.items():
             if self._may_lack_rules[peer] or self._is_own_without_rules(tick, checksum):
@@ -282,7 +287,7 @@ class Monitor:
         """Tell whether a checksum is that of this game's own state, with nothing left out."""
         if self._rules_crc is None:
             return False
-        packed = self._flushed_journal().own_packed_state(tick)
+        packed = self._own_packed_state(tick)
         return packed is not None and unpack(packed).checksum() == checksum
 
     def reloaded(self, tick: int) -> None:
@@ -294,7 +299,11 @@ class Monitor:
         self._reload_ticks.append(tick)
         _delete_from(self._own_checksums, tick)
         _delete_from(self._waiting, tick)
-        self._agreements.note_reload(tick)
+        del self._agreed_by_all[bisect_left(self._agreed_by_all, tick) :]
+        for ticks in (self._desyncs, *self._agreed.values()):
+            ticks -= {each for each in ticks if each >= tick}
+        self._unmatched.clear()
+        self._sampled.clear()
         self._writer.put(partial(journal.reload, tick))
         reports = self._after_next_reload
         self._after_next_reload = []
@@ -308,9 +317,13 @@ class Monitor:
         self.flush()
         return self._journal
 
+    def _own_packed_state(self, tick: int) -> bytes | None:
+        journal = self._flushed_journal()
+        return journal.backlog.packed(tick, journal.own_checksum(tick) or "")
+
     def packed_state(self, tick: int) -> bytes:
         """Return this peer's state at a tick, to send to another after a desync."""
-        packed = self._flushed_journal().own_packed_state(tick)
+        packed = self._own_packed_state(tick)
         if packed is None:
             raise CivError(f"the journal holds no state for tick {tick}", "bad-argument")
         return packed

@@ -49,7 +49,6 @@ class SessionOptions(NamedTuple):
     """The options of one peer in a live session.
 
     folder: where its game writes states.
-    listens: whether it listens on the address, or joins there.
     settings: what must be the same for all peers, besides the ignore rules.
     fewest_peers: how many peers must agree on a state before it is dropped.
     forget: the peers for which states are kept no longer.
@@ -62,7 +61,6 @@ class SessionOptions(NamedTuple):
     folder: Path
     name: str
     address: Address
-    listens: bool = True
     compare_options: CompareOptions = DEFAULT_OPTIONS
     settings: Mapping[str, str] = {}
     secret: str = ""
@@ -72,6 +70,17 @@ class SessionOptions(NamedTuple):
     timeout: float = 30.0
     settle: float = 2.0
     reload_wait: float = 10.0
+
+    def hello(self, former_name: str, run_id: str) -> messages.Message:
+        """Return a joiner's first message, with all that the peers must have in common."""
+        return {
+            "type": "hello",
+            "name": self.name,
+            "former": former_name,
+            "run": run_id,
+            "ignore": self.compare_options.checksum_rules,
+            "settings": list(self.settings.items()),
+        }
 
     def validate(self) -> None:
         """Refuse options with which no session could start, before anything is written."""
@@ -86,18 +95,8 @@ class SessionOptions(NamedTuple):
             cause = "a live session takes one peer's folder, with a file or a folder for each tick"
             raise CivError(cause, "bad-argument")
         require_name(self.name)
-        rules = self.compare_options.checksum_rules
-        hello = messages.hello(self.name, self.name, "0" * 64, rules, self.settings)
         try:
-            messages.decode(messages.encode(hello))
+            messages.decode(messages.encode(self.hello(self.name, "0" * 64)))
         except PeerError:
             cause = "a setting or ignore rule is too long, or there are too many"
             raise CivError(cause, "bad-argument") from None
-
-
-def parse_address(listen: str | int | None, join: str | None) -> Address:
-    """Read the address to listen on or to join. Exactly one must be given."""
-    given = [address for address in (listen, join) if address is not None]
-    if len(given) != 1:
-        raise CivError("a peer either listens or joins", "bad-argument")
-    return Address.parse(str(given[0]))

@@ -11,10 +11,9 @@ from civtools.common import limits
 from civtools.common.wording import printable
 from civtools.desync.comparison import Comparison, Skipped
 from civtools.desync.discover.journals import journal_sources
-from civtools.desync.discover.sources import Source
 from civtools.desync.divergence import compare
 from civtools.desync.journal.journal import ENDED_AT, Journal
-from civtools.desync.journal.records import OWN, JournalEntry, Note, Rewrite
+from civtools.desync.journal.records import OWN, Note, Rewrite
 from civtools.desync.live import messages
 from civtools.desync.live.link import derive_key
 from civtools.desync.live.messages import Message, PeerError
@@ -32,7 +31,6 @@ _LONGEST_TROUBLE = 500
 class Watcher(ABC):
     """One peer of a live session. It journals its folder's states, and the other peers' news.
 
-    rules: the ignore rules in words, which all peers must have in common.
     typed_notes: the lines that the player has typed, and that are yet to be sent.
     closing: set once the session is ending, when a rewrite must no longer withdraw checksums.
     """
@@ -52,26 +50,16 @@ class Watcher(ABC):
         self.closing = False
         self._maybe_divergent: set[int] = set()
         self._ticks_in_folder: set[int] = set()
-        # The latest message of each of these types, by peer.
+        # The latest status message of each peer.
         self.statuses: dict[str, Message] = {}
-        self._other_files: dict[str, Message] = {}
         self._poller = Poller(options.folder, journal, options.settle, say, options.until)
         self._reported_tick: int | None = None
         self._reported_at = 0.0
-        self._prepare_journal()
-        self.rules = options.compare_options.checksum_rules
-
-    def _prepare_journal(self) -> None:
-        journal = self.journal
-        journal.db.verify()
-        with journal.db.transaction():
-            journal.fewest_peers = self.options.fewest_peers
-            journal.set_options(self.options.compare_options)
-            journal.rename(self.name)
-            for peer in self.options.forget:
-                journal.forget(peer)
-            journal.suspend_peers()
-            journal.suspend(OWN)
+        journal.fewest_peers = options.fewest_peers
+        journal.start_run(self.name, options.compare_options)
+        journal.set_folders([str(options.folder.resolve())])
+        for peer in options.forget:
+            journal.forget(peer)
 
     @abstractmethod
     def publish(self, batch: Sequence[Message]) -> None:
@@ -100,12 +88,8 @@ class Watcher(ABC):
             self.journal.db.write_json(ENDED_AT, last_tick)
             for peer in self._peers_with("failed", last_tick):
                 skipped.append(Skipped(peer, self.statuses[peer]["trouble"], is_evidence=True))
-        sources = [
-            each._replace(skipped=()) for each in journal_sources(self.journal, only_live=True)
-        ]
-        sources += [
-            Source(name, {}) for name in self.statuses.keys() - {each.name for each in sources}
-        ]
+        sources = journal_sources(self.journal, only_live=True)
+        sources = [source._replace(skipped=()) for source in sources]
         sources[0] = sources[0]._replace(skipped=skipped)
         return compare(sources, self.journal.options, at=tick)
 
@@ -146,17 +130,16 @@ class Watcher(ABC):
         self._publish_status()
         return False
 
-    def _take_state(self, new_state: NewState) -> None:
+    def _take_state(self, new: NewState) -> None:
+        checksum = new.state.checksum(self.journal.options)
         with self.journal.db.transaction():
-            entry, rewrite = self.journal.record(
-                new_state.tick, new_state.state, is_continuation=new_state.is_continuation
-            )
-            self._poller.mark_taken(new_state)
+            rewrite = self.journal.record(new.tick, new.state, checksum, new.is_continuation)
+            self._poller.mark_taken(new)
         if rewrite:
             self._say_rewrite(rewrite)
             self.publish([self.rewrite_message(rewrite)])
-        self._note_ticks_in_folder([entry.tick])
-        self._publish_own([entry])
+        self._note_ticks_in_folder([new.tick])
+        self._publish_own({new.tick: checksum})
 
     def _note_ticks_in_folder(self, ticks: list[int]) -> None:
         """Note ticks as this run's, and make the journal's checksums up to them live.
@@ -168,16 +151,12 @@ class Watcher(ABC):
         if ticks and (are_first or len(ticks) > 1):
             self._publish_own(self.journal.make_live(max(ticks)))
 
-    def _publish_own(self, entries: Sequence[JournalEntry]) -> None:
-        self._maybe_divergent.update(entry.tick for entry in entries)
-        self.publish(messages.checksums(self.name, entries))
+    def _publish_own(self, checksums: dict[int, str]) -> None:
+        self._maybe_divergent.update(checksums)
+        self.publish(messages.checksums(self.name, checksums))
 
     def _publish_status(self) -> None:
-        """Send the peers any change in the other files here, or in how far the folder is read."""
-        other_files = messages.other_files(self.name, self._poller.other_files)
-        if other_files != self._other_files.get(self.name):
-            self._keep_other_files(other_files)
-            self.publish([other_files])
+        """Send the peers any change in how far the folder is read, or in its other files."""
         status = self._poller.status()
         message = {
             "type": "status",
@@ -185,17 +164,18 @@ class Watcher(ABC):
             **status._asdict(),
             "trouble": printable(status.trouble)[:_LONGEST_TROUBLE],
             "overwritten": list(self.journal.omissions.overwritten() or ()),
+            "other_files": messages.file_rows(self._poller.other_files),
         }
         if message != self.statuses.get(self.name):
-            self.statuses[self.name] = message
+            self._keep_status(message)
             self.publish([message])
 
-    def _keep_other_files(self, message: Message) -> None:
-        peer = message["peer"]
-        self._other_files[peer] = message
-        self.journal.omissions.set_other_files(
-            OWN if peer == self.name else peer, dict(message["rows"])
-        )
+    def _keep_status(self, message: Message) -> None:
+        self.statuses[message["peer"]] = message
+        peer = OWN if message["peer"] == self.name else message["peer"]
+        self.journal.omissions.set_other_files(peer, dict(message["other_files"]))
+        if period := message["overwritten"]:
+            self.journal.omissions.add_overwritten(peer, min(period), max(period))
 
     # The player
 
@@ -206,7 +186,7 @@ class Watcher(ABC):
         elif text:
             note = Note(secrets.token_hex(8), self.journal.latest_tick, self.name, text)
             self._keep_note(note)
-            self.publish([messages.note(note)])
+            self.publish([_note_message(note)])
 
     def _keep_note(self, note: Note) -> bool:
         is_news = self.journal.add_note(note)
@@ -253,10 +233,11 @@ class Watcher(ABC):
             if is_ours_to_tell:
                 batch.append(self.rewrite_message(rewrite))
         names = (self.name, *others)
-        batch += [self._other_files[name] for name in names if name in self._other_files]
         for peer in (OWN, *others):
-            batch += messages.checksums(self._name_of(peer), self.journal.live_entries(peer))
-        batch += [messages.note(note) for note in self.journal.notes if note.peer in names]
+            batch += messages.checksums(
+                self._name_of(peer), self.journal.checksums(peer, only_live=True)
+            )
+        batch += [_note_message(note) for note in self.journal.notes if note.peer in names]
         # A status goes last, as it can end the session.
         return batch + [self.statuses[name] for name in names if name in self.statuses]
 
@@ -264,20 +245,14 @@ class Watcher(ABC):
         """Journal a peer's news. False if there is no need to pass it on."""
         match message["type"]:
             case "checksums":
-                entries = [JournalEntry(tick, checksum) for tick, checksum in message["rows"]]
-                self._maybe_divergent.update(self.journal.receive(message["peer"], entries))
+                checksums = dict(message["rows"])
+                self.journal.receive(message["peer"], checksums)
+                self._maybe_divergent.update(checksums)
                 return True
             case "rewrite":
                 return self._keep_rewrite(Rewrite(**messages.fields_of(message)))
             case "status":
-                self.statuses[message["peer"]] = message
-                if period := message["overwritten"]:
-                    self.journal.omissions.add_overwritten(
-                        message["peer"], min(period), max(period)
-                    )
-                return True
-            case "other_files":
-                self._keep_other_files(message)
+                self._keep_status(message)
                 return True
             case "note":
                 return self._keep_note(Note(**messages.fields_of(message)))
@@ -304,7 +279,6 @@ class Watcher(ABC):
     def forget(self, peer: str) -> None:
         """Wait no longer for a peer that has left the session."""
         self.statuses.pop(peer, None)
-        self._other_files.pop(peer, None)
         self.journal.forget(peer)
 
     # The outcome
@@ -346,3 +320,7 @@ class Watcher(ABC):
             return None
         first = self.journal.first_tick_from(until)
         return min(reached if first is None else [first, *reached])
+
+
+def _note_message(note: Note) -> Message:
+    return {"type": "note", **note._asdict()}

@@ -1,15 +1,18 @@
 """`sync watch`: comparing states with other players, live."""
 
+import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Unpack
 
 from civtools.analysis.diff.save_state import register_saves
-from civtools.common.errors import FileName
+from civtools.common.errors import CivError, FileName
 from civtools.desync.comparison import Comparison
-from civtools.desync.live.session import run_session
-from civtools.desync.live.session_options import SessionOptions, parse_address
+from civtools.desync.journal.journal import Journal
+from civtools.desync.live.joiner import Joiner
+from civtools.desync.live.listener import Listener
+from civtools.desync.live.session_options import Address, SessionOptions
 from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 
 
@@ -35,16 +38,17 @@ def sync_watch(
 ) -> Comparison:
     """Compare the states that a game writes into a folder with other players', live.
 
-    It returns at the first divergence, or once the tick `until` is agreed. `say` is given the
+    It returns at the first divergence, or once the tick `until` is verified. `say` is given the
     session's news, and what is put into `notes` goes to all peers. The other arguments are the
     command's options, with `settings` for `--setting` and `fewest_peers` for `--peers`.
     """
     register_saves()
+    if (listen is None) == (join is None):
+        raise CivError("a peer either listens or joins", "bad-argument")
     session = SessionOptions(
         folder=Path(folder),
         name=name,
-        address=parse_address(listen, join),
-        listens=join is None,
+        address=Address.parse(str(listen) if join is None else join),
         compare_options=CompareOptions.of_call(sync_watch, ignore, keywords),
         settings=settings or {},
         secret=secret,
@@ -55,4 +59,9 @@ def sync_watch(
         settle=settle,
         reload_wait=reload_wait,
     )
-    return run_session(session, journal, say, notes)
+    session.validate()
+    with Journal(journal, create=True) as opened:
+        watcher = (Listener if join is None else Joiner)(session, opened, say)
+        if notes is not None:
+            watcher.typed_notes = notes
+        return asyncio.run(watcher.run())

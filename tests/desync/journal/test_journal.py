@@ -14,7 +14,6 @@ from civtools import CivError, DesyncError, SyncMonitor
 from civtools.desync.formats.registry import as_state
 from civtools.desync.journal.backlog import AGREED_STATES_KEPT
 from civtools.desync.journal.journal import Journal
-from civtools.desync.journal.records import JournalEntry
 from civtools.desync.options import CompareOptions
 from tests.support import ROOT, run
 
@@ -31,7 +30,11 @@ def state(tick, variant=0):
 
 
 def confirm(journal, peer, tick, variant=0):
-    return journal.receive(peer, [JournalEntry(tick, state(tick, variant).checksum())])
+    journal.receive(peer, {tick: state(tick, variant).checksum()})
+
+
+def record(journal, tick, own):
+    return journal.record(tick, own, own.checksum(journal.options))
 
 
 def held(journal):
@@ -42,14 +45,14 @@ def held(journal):
 
 def test_a_state_is_stored_once_and_compressed(journal):
     for tick in range(20):
-        journal.record(tick, as_state(bytes(1_000_000)))
+        record(journal, tick, as_state(bytes(1_000_000)))
     assert (len(journal.backlog), journal.path.stat().st_size < 100_000) == (1, True)
 
 
 def test_disk_use_stays_flat(journal):
     sizes = []
     for tick in range(400):
-        journal.record(tick, state(tick))
+        record(journal, tick, state(tick))
         confirm(journal, "bob", tick)
         sizes.append(journal.path.stat().st_size)
     assert held(journal) == list(range(400 - AGREED_STATES_KEPT, 400))
@@ -67,7 +70,7 @@ def test_only_what_all_agree_on_is_dropped_in_whatever_order(journal, seed):
     for who, tick in reports:
         if who == "own":
             tick = next(own_ticks)
-            journal.record(tick, state(tick))
+            record(journal, tick, state(tick))
         else:
             confirm(journal, who, tick, variant=int((who, tick) == ("bob", 40)))
     assert held(journal) == [19, 20, 39, 40, *range(55, 60)]
@@ -75,20 +78,22 @@ def test_only_what_all_agree_on_is_dropped_in_whatever_order(journal, seed):
 
 def test_a_reload_voids_the_old_ticks_for_everyone(journal):
     for tick in range(10):
-        journal.record(tick, state(tick))
+        record(journal, tick, state(tick))
         confirm(journal, "bob", tick)
     journal.reload(6)
     assert (max(journal.checksums()), max(journal.checksums("bob"))) == (5, 5)
-    assert journal.record(6, state(6, 1))[1] is None
-    assert confirm(journal, "bob", 6, variant=2) == [6]
+    assert record(journal, 6, state(6, 1)) is None
+    confirm(journal, "bob", 6, variant=2)
+    assert journal.diverges_at(6)
 
 
 def test_new_ignore_rules_need_all_states(journal):
-    journal.record(1, as_state({"a": 1, "clock": 5}))
+    record(journal, 1, as_state({"a": 1, "clock": 5}))
     journal.set_options(CompareOptions.of(["clock"]))
     assert journal.checksums() == {1: as_state({"a": 1}).checksum()}
     for tick in range(2, 12):
-        journal.receive("bob", [journal.record(tick, state(tick))[0]])
+        record(journal, tick, state(tick))
+        confirm(journal, "bob", tick)
     with pytest.raises(CivError, match="other ignored paths"):
         journal.set_options(CompareOptions())
 
