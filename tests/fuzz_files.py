@@ -123,7 +123,7 @@ def file_names(dice, _):
     )
     names = [frame.format(tick, 4000 - 50 * tick) for tick in range(4)]
     names += [retype(dice, dice.choice(names)) for _ in range(3)]
-    for tick in ticks.ticks_by_name(names, dice.random() < 0.5, is_hex=False).values():
+    for tick in ticks.ticks_by_name(tuple(names), dice.random() < 0.5, is_hex=False).values():
         assert ticks.part_name(tick, dice.random() < 0.5)
 
 

@@ -20,7 +20,8 @@ _ADVICE: dict[Code, str] = {
     "and all later ones",
     "which-backup": "Name the one to bring back with --from",
     "which-tick": "Name the tick with --tick-field, or with --tick-pattern as in 'T(\\d+)'. "
-    "A pattern can also have a group named hex or countdown, or groups named year, month and day",
+    "A pattern can also have a group named hex or countdown, or groups named year, month and day. "
+    "--files selects the files that are states",
     "would-damage": "--raw sets the field alone",
 }
 _ADVICE_BY_SUBCODE = {

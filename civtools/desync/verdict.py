@@ -187,10 +187,14 @@ def _describe_difference(
     first, *others = copies
     try:
         for other in others:
-            if other.digest() == first.digest():
+            ours, theirs = first.digest().split(), other.digest().split()
+            if ours[:1] == theirs[:1]:
                 continue
             if first.read is None or other.read is None:
-                return f"{other.file} differs from it"
+                if not ours[1:] or ours[1:] != theirs[1:]:
+                    return f"{other.file} differs from it"
+                discounted.add("checksums_only")
+                continue
             old, new = first.read(), other.read()
             if found := old.changes_to(new, options):
                 return f"{other.file} differs from it, as in {found.changes[0].text}"

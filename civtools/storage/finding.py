@@ -27,6 +27,7 @@ from civtools.storage.zips import ZipFolder
 
 _ZIP_SUFFIXES = (".zip", ".jsdos")
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+_MAP_SIGNATURE = b"X0"
 _OTHER_SAVES = {
     ".sav": "a save of Civilization for Windows or another game",
     ".cos": "a save of the remake CivOne",
@@ -69,8 +70,12 @@ def is_part_of_a_save(path: Path) -> bool:
         return False
     if suffix_of(path.name) == "sve":
         return True
-    place = _place_of(path)
-    return any(place.find(name) for name in possible_partners(path.name))
+    partners = possible_partners(path.name)
+    if any(os.path.exists(path.with_name(name)) for name in partners):
+        return True
+    # Searching in any letter case lists the folder, which is too slow to do for every file.
+    may_be_a_map = not os.path.isfile(path) or _start_of(path).startswith(_MAP_SIGNATURE)
+    return may_be_a_map and any(map(_place_of(path).find, partners))
 
 
 def zip_around(path: Path) -> Path | None:

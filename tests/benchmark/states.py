@@ -40,7 +40,7 @@ def json_state(size):
         }
         for number in range(size // 152)
     ]
-    return {"tick": 1, "world": {"units": units}}
+    return {"tick": 39, "world": {"units": units}}
 
 
 def json_pair(size, folder):

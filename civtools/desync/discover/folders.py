@@ -118,7 +118,7 @@ def list_files(
     if options.tick_pattern:
         ticks = ticks_by_pattern(list(others), options.tick_pattern, options.hex_ticks)
     else:
-        ticks = ticks_by_name(list(others), are_all_states, options.hex_ticks)
+        ticks = ticks_by_name(tuple(others), are_all_states, options.hex_ticks)
     states = _group_by_tick(ticks, others)
     if not options.tick_pattern and _are_slots(ticks):
         states = [state._replace(tick=None, slot=state.tick) for state in states]

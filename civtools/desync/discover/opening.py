@@ -88,7 +88,7 @@ def _extract_if_zipped(
 ) -> Path:
     """Extract a zip, or a part of one, to a temporary folder. A zip of saves is read in place."""
     is_outermost = os.path.exists(path)
-    if (is_outermost and not is_zip(first_bytes(path))) or states_named(path) != [path]:
+    if is_outermost and (not is_zip(first_bytes(path)) or states_named(path) != [path]):
         return path
     data, folder = follow_path(path)
     copy = Path(stack.enter_context(tempfile.TemporaryDirectory()), path.name)

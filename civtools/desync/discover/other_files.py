@@ -29,7 +29,7 @@ class OtherFile(NamedTuple):
     """A file that is no state. All peers must have the same, or there is no verdict.
 
     reason: why it is no state.
-    digest: works out the SHA-256 of its bytes.
+    digest: returns the SHA-256 of its bytes. A live session adds its checksum after a space.
     read: reads it as a state, where it is at hand.
     """
 

@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -71,7 +72,9 @@ class Number(NamedTuple):
 Series = dict[str, Number]
 
 
-def ticks_by_name(names: Sequence[str], are_all_states: bool, is_hex: bool) -> Series:
+# Peers usually have the same names, and a watched folder is listed again and again.
+@lru_cache(maxsize=2)
+def ticks_by_name(names: tuple[str, ...], are_all_states: bool, is_hex: bool) -> Series:
     """Return the tick of each name that is a state. Refuse names with an ambiguous order."""
     families: dict[tuple[str, str], list[list[Number]]] = defaultdict(list)
     for name, numbers in _numbers_by_name(names).items():
@@ -240,15 +243,16 @@ def _orders(column: list[Number]) -> Iterator[Sequence[int | Decimal]]:
 
 def _require_shared_ticks(ticks: list[Number], subcode: str) -> None:
     """Refuse differently named files that are not parts of the same ticks, such as seasons."""
-    by_part: dict[str, dict[int, str]] = defaultdict(dict)
+    by_part: dict[str, dict[int, Number]] = defaultdict(dict)
     for number in ticks:
-        if not number.is_labelled:
-            part = _HEX_WORD.sub("", _MONTH.sub("", part_name(number, keep_numbers=False)))
-            by_part[part.casefold()][number.value] = number.name
-    largest: dict[int, str] = max(by_part.values(), key=len, default={})
-    for names in by_part.values():
-        if largest.keys().isdisjoint(names):
-            raise _ambiguous(next(iter(largest.values())), next(iter(names.values())), subcode)
+        part = _HEX_WORD.sub("", _MONTH.sub("", part_name(number, keep_numbers=False)))
+        by_part[part.casefold()][number.value] = number
+    examples = [(next(iter(numbers.values())), numbers) for numbers in by_part.values()]
+    examples.sort(key=lambda each: (each[0].is_labelled, len(each[1])), reverse=True)
+    for example, numbers in examples[1:]:
+        main_example, main_numbers = examples[0]
+        if not example.is_labelled and main_numbers.keys().isdisjoint(numbers):
+            raise _ambiguous(main_example.name, example.name, subcode)
 
 
 def part_name(tick: Number, keep_numbers: bool) -> str:

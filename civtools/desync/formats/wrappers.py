@@ -200,6 +200,8 @@ def _from_base64(data: bytes) -> Unpacked | None:
 
 def follow_path(path: Path) -> tuple[bytes, str]:
     """Read the last file on a path that may lead through zips. Return the rest of the path too."""
+    if os.path.exists(path):
+        return read_file(path, limits.BINARY_STATE_BYTES), ""
     file = next((parent for parent in path.parents if os.path.isfile(parent)), path)
     data = read_file(file, limits.BINARY_STATE_BYTES)
     rest = "".join(f"{step}/" for step in path.relative_to(file).parts)

@@ -58,7 +58,7 @@ _FIELDS: dict[str, dict[str, Any]] = {
         **dict.fromkeys(("latest", "unread", "unverified", "failed"), _is_optional_number),
         "trouble": _TEXT,
         "overwritten": [_NUMBER],
-        "other_files": [(_TEXT, is_checksum)],
+        "other_files": [(_TEXT, _TEXT)],
     },
     "checksums": {"peer": is_name, "rows": [(_NUMBER, is_checksum)]},
     "note": {"id": is_name, "tick": _NUMBER, "peer": is_name, "text": _TEXT},

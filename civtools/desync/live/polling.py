@@ -16,7 +16,7 @@ from civtools.common.files import os_errors
 from civtools.desync.comparison import Skipped
 from civtools.desync.discover.folders import FolderListing, PeerFolder, list_folder
 from civtools.desync.discover.order import require_order
-from civtools.desync.discover.other_files import other_files_in
+from civtools.desync.discover.other_files import OtherFile, other_files_in
 from civtools.desync.discover.tick_files import TickFiles, is_scratch
 from civtools.desync.formats.state import State
 from civtools.desync.journal.journal import Journal
@@ -315,7 +315,16 @@ class Poller:
                 # A large file, such as a growing log, is read only once it has stopped changing.
                 if not is_fresh or status.st_size <= limits.MIB:
                     key = (name, status.st_mtime_ns, status.st_size)
-                    self.other_files[name] = self._digests[key] = known.get(key) or file.digest()
+                    self.other_files[name] = self._digests[key] = known.get(key) or self._digest_of(
+                        file
+                    )
+
+    def _digest_of(self, file: OtherFile) -> str:
+        """Return a file's digest, followed by its checksum if it can be read as a state."""
+        with suppress(CivError):
+            if file.read:
+                return f"{file.digest()} {file.read().checksum(self._journal.options)}"
+        return file.digest()
 
     # Verifying
 

@@ -153,6 +153,12 @@ def test_ambiguous_names_are_refused_until_a_pattern_decides(names, pattern):
     assert first_divergent_index(peers, tick_pattern=pattern) == 2
 
 
+def test_unrelated_numbered_files_do_not_become_ticks():
+    peers = both(dict.fromkeys(["tick9", "tick10", "a3f9c2.png", "9b1e44.png"], "x"))
+    assert "--files" in run("sync", "compare", *peers).stderr
+    assert civtools.sync_compare(peers, files="tick*").last_agreed == 10
+
+
 def test_hex_without_leading_zeros():
     peers = play([f"f_{tick:x}" for tick in range(0x1006, 0x1014)], wrong=5)
     assert civtools.sync_compare(peers).first_divergence == 0x100B

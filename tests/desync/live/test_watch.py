@@ -145,6 +145,15 @@ def test_another_file_that_differs_is_no_verdict(session):
         assert run("sync", "compare", peer.journal).exit_code == 2
 
 
+def test_another_file_is_compared_under_the_rules(session):
+    options = ("--until", 2, "--settle", 0.3, "--ignore", "clock")
+    peers = [session.listen(*options), session.join("bob", *options)]
+    for peer in peers:
+        write_file(peer, "final.json", json.dumps({"clock": peer.folder.name}))
+        peer.write(1, 2)
+    assert_same_result_as_compare(peers, 0, "--ignore", "clock")
+
+
 def test_strict_refuses_a_tick_that_one_peer_has_skipped(session):
     peers = [session.listen("--until", 3), session.join("bob", "--until", 3, "--no-strict")]
     peers[0].write(1, 2, 3, 4)
