@@ -142,6 +142,7 @@ def idle_load(ticks, folder):
             for arrival in poller.poll():
                 poller.mark_taken(arrival)
         time.sleep(0.2)
+        assert not list(poller.poll()), "this verifies the states, which is done only once"
         start = time.process_time()
         for _ in range(int(3 / STEP_SECONDS)):
             assert not list(poller.poll())

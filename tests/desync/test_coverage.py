@@ -90,7 +90,9 @@ def test_missing_ticks_are_inconclusive_unless_allowed():
     assert found.coverage == (3, {"b": [4, 5]}, 0)
 
 
-@pytest.mark.parametrize("name", ["tick{}", "tick{}.txt", "tick{}.bin", "{}.json", "{}/a.txt"])
+@pytest.mark.parametrize(
+    "name", ["tick{}", "tick{}.txt", "tick{}.bin", "{}.json", "{}.yaml", "{}/a.txt"]
+)
 @pytest.mark.parametrize("strict", ["--strict", "--no-strict"])
 def test_empty_files_are_not_in_sync(name, strict):
     assert status(*both({name.format(tick): "" for tick in (1, 2)}), strict) == 2

@@ -117,9 +117,11 @@ class _Reader:
             state = _format_named(self._format_name).of_data(data)
         else:
             state = next(filter(None, (each.recognise(suffix, data) for each in FORMATS)))
-        if not isinstance(state, BytesState):
-            self._bytes_parsed += len(data)
-        return state
+        if isinstance(state, BytesState):
+            return state
+        self._bytes_parsed += len(data)
+        # An empty file must look empty, even in a format that reads it as a document.
+        return state if data else TextState.of_data(data)
 
     def _read_zip(self, data: bytes, depth: int) -> State:
         with self._unpacker.open_zip(data) as archive:

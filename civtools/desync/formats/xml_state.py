@@ -2,6 +2,9 @@
 
 import io
 import re
+import sys
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
 from civtools.common import limits
@@ -47,17 +50,21 @@ class XmlState(DocumentState):
 
     def parse(self) -> Any:
         """Return the elements as objects, without the comments."""
-        from xml.etree.ElementTree import TreeBuilder
+        from xml.etree import ElementTree
 
-        from defusedxml import DefusedXmlException, ElementTree
+        from defusedxml import DefusedXmlException
+        from defusedxml.ElementTree import DefusedXMLParser
+
+        def events(parser: ElementTree.XMLParser) -> Iterator[tuple[str, Any]]:
+            return ElementTree.iterparse(io.BytesIO(self.data), ("start", "end"), parser)
 
         encoding = "utf-8" if _FALSE_UTF_16.match(self.data) else None
-        parser = ElementTree.DefusedXMLParser(target=TreeBuilder(), encoding=encoding)
         # For each open element: its namespace, whether it preserves spaces, and its children.
         stack: list[tuple[str, bool, NamedParts]] = [("", False, [])]
         try:
-            events = ElementTree.iterparse(io.BytesIO(self.data), ("start", "end"), parser)
-            for event, element in events:
+            # Entities are declared before the root, so the slower, defused parser can stop there.
+            next(events(DefusedXMLParser(encoding=encoding)))
+            for event, element in events(ElementTree.XMLParser(encoding=encoding)):
                 if event == "start":
                     _open_element(element, stack)
                 else:
@@ -77,6 +84,7 @@ class XmlState(DocumentState):
         return True
 
 
+@lru_cache(maxsize=4096)
 def _split_name(name: str) -> tuple[str, str]:
     """Split `{namespace}name` into its two parts."""
     namespace, _, local = name.rpartition("}")
@@ -98,7 +106,7 @@ def _close_element(element: "Element", stack: list[tuple[str, bool, NamedParts]]
     parts: NamedParts = [] if namespace == outer_namespace else [("@xmlns", namespace)]
     for key, text in sorted(element.items()):
         key_namespace, name = _split_name(key)
-        parts.append((f"@{name}", number_or_text(text)))
+        parts.append((sys.intern(f"@{name}"), number_or_text(text)))
         if key_namespace:
             parts.append((f"@xmlns-{name}", key_namespace))
 

@@ -179,8 +179,8 @@ class Poller:
         )
 
     def _latest(self) -> int | None:
-        taken = () if self._latest_taken is None else (self._latest_taken,)
-        return max(self._present.union(taken), default=None)
+        ticks = (max(self._present, default=None), self._latest_taken)
+        return max((tick for tick in ticks if tick is not None), default=None)
 
     def old_ticks(self) -> list[int]:
         """Return the ticks that an earlier run took, and whose files are unchanged."""

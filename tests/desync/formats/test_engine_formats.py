@@ -335,3 +335,16 @@ def test_binary_states_may_be_larger_than_parsed_ones(monkeypatch):
         assert [change.path for change in diff_of(pack(old), pack(new)).changes] == ["bytes.4999"]
     with pytest.raises(civtools.CivError, match="too large"):
         diff_of(b"text " * 1000, b"")
+
+
+@pytest.mark.parametrize("padding", [0, 100_000])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_xml_entities_are_refused(padding, encoding):
+    text = f'<!--{" " * padding}--><!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'
+    with pytest.raises(civtools.CivError, match="declares entities"):
+        diff_of(text.encode(encoding), "<a/>", ".xml")
+
+
+def test_an_xml_entity_from_an_external_definition_is_refused():
+    with pytest.raises(civtools.CivError, match="undefined entity"):
+        diff_of('<!DOCTYPE a SYSTEM "a.dtd"><a>&b;</a>', "<a/>", ".xml")
