@@ -1,1 +1,1 @@
-"""Finding the first tick at which the games of several players part ways."""
+"""Finding the first tick at which the games of several players diverge."""

@@ -9,7 +9,7 @@ from civtools.desync.discover.sources import Source
 from civtools.desync.formats.state import State, unmatched_option_notes, with_hints
 from civtools.desync.journal.records import is_checksum
 from civtools.desync.options import CompareOptions, Ignored
-from civtools.desync.verdict import align, judge
+from civtools.desync.verdict import align, count_unseen, judge
 
 # Which of the ticks after a divergence are diffed, besides the last.
 _GROWTH_SAMPLES = (0, 1, 2, 3, 4, 8, 16, 32, 64)
@@ -50,7 +50,7 @@ def compare(
         first_divergence=first,
         last_agreed=max((tick for tick in ticks.agreed if tick < first), default=None),
         agrees_again=min((tick for tick in ticks.agreed if tick > first), default=None),
-        ticks_unknown=len([tick for tick in ticks.unknown if tick < first]),
+        ticks_unknown=sum(tick < first for tick in ticks.unknown) + count_unseen(sources, first),
         groups=[[source.name for source in group] for group in groups],
         absent=[peer for peer, missing in found.coverage.missing.items() if first in missing],
         diffs=diffs,

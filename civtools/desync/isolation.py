@@ -4,17 +4,18 @@ cloudpickle alone would copy a function's global variables, so all processes wou
 generator, or one ordering of a set. Here, those variables are sent by name instead.
 """
 
+import dis
 import importlib.util
 import io
 import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import reduce
 from pathlib import Path
-from types import BuiltinFunctionType, CellType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CellType, CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 import cloudpickle
@@ -41,24 +42,34 @@ _resume: Callable[[], None] | None = None
 
 
 class _Module(NamedTuple):
-    """How a child executes a module. `source` is the code of `python -c`, which has no file."""
+    """How a child executes a module.
+
+    source: the code of `python -c`, which has no file.
+    runs_main: whether a script's `if __name__ == "__main__"` block is executed too.
+    """
 
     name: str
     file: str | None = None
     package: str | None = None
     source: str = ""
+    runs_main: bool = False
+
+    def code(self) -> CodeType:
+        """Return the compiled module."""
+        source = Path(self.file).read_bytes() if self.file else self.source
+        return compile(source, self.file or "<string>", "exec")
 
     def namespace(self) -> Namespace:
         """Return the module's globals, executing it unless this process already has."""
-        # Under another name, a script skips its `if __name__ == "__main__"` block.
         name = "__mp_main__" if self.name == "__main__" else self.name
         with suppress(ModuleNotFoundError):
             if name in sys.modules or importlib.util.find_spec(name):
                 return vars(importlib.import_module(name))
-        module = sys.modules[name] = sys.modules[self.name] = ModuleType(name)
+        module = sys.modules[name] = sys.modules[self.name] = ModuleType(
+            self.name if self.runs_main else name
+        )
         vars(module).update(__file__=self.file, __package__=self.package)
-        source = Path(self.file).read_bytes() if self.file else self.source
-        exec(compile(source, self.file or "<string>", "exec"), vars(module))
+        exec(self.code(), vars(module))
         return vars(module)
 
     def write_names(self, file: str) -> None:
@@ -95,8 +106,8 @@ class _Child(NamedTuple):
             getattr(target, method)(*arguments)
         except NameError as error:
             sys.exit(
-                f"{error}. Each run executes the game's module again, without its __main__ block. "
-                "Define that name at the top level of a file, or in the start function."
+                f"{error}. Each run executes the game's module again, and this code has no file. "
+                "Move it to a file, or create that value in the start function."
             )
 
     def command(self, file: Path) -> list[str]:
@@ -171,18 +182,29 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if id(namespace) in self._references:
             return
         module = _describe(namespace)
+        defined = set(namespace)
+        if module.name in ("__main__", _CALLER):
+            defined = self._names_defined_by(module)
+            withheld = {
+                name for name in namespace.keys() - defined if not self._can_copy(namespace[name])
+            }
+            if defined and not withheld.isdisjoint(_globals_read_by(module.code())):
+                module, defined = module._replace(runs_main=True), set(namespace)
         self._references[id(namespace)] = (module, None)
-        is_script = module.name in ("__main__", _CALLER)
-        defined = self._names_defined_by(module) if is_script else set(namespace)
         copies = {}
         for name, value in namespace.items():
             if name.startswith("__"):
                 continue
-            if name not in defined and (_can_copy(value) or id(value) in self._references):
+            if name not in defined and self._can_copy(value):
                 copies[name] = value
             elif name in defined and _has_state(value, module):
                 self._references.setdefault(id(value), (module, name))
         self.copies[module] = (namespace, copies)
+
+    def _can_copy(self, value: object) -> bool:
+        """Return whether a global is code or a constant. Copying any other could hide a desync."""
+        code = (ModuleType, FunctionType, BuiltinFunctionType, type)
+        return isinstance(value, _CONSTANTS + code) or id(value) in self._references
 
     def _names_defined_by(self, module: _Module) -> set[str]:
         if not (module.file or module.source):
@@ -196,7 +218,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             raise CivError(f"the script cannot be executed again: {output}", "bad-argument")
         return set(pickle.loads(names.read_bytes()))
 
-    def persistent_id(self, value: object) -> tuple[str | None, ...] | None:
+    def persistent_id(self, value: object) -> tuple[object, ...] | None:
         """Return the reference to a module's namespace, or to one of its globals."""
         if isinstance(value, FunctionType) and _is_module(value.__globals__):
             self.add_module(value.__globals__)
@@ -258,6 +280,9 @@ def _has_state(value: object, module: _Module) -> bool:
     return not (is_empty_tuple or isinstance(value, (*_CONSTANTS, ModuleType)))
 
 
-def _can_copy(value: object) -> bool:
-    """Return whether a global is code or a constant. A copy of any other could hide a desync."""
-    return isinstance(value, (*_CONSTANTS, ModuleType, FunctionType, BuiltinFunctionType, type))
+def _globals_read_by(code: CodeType) -> Iterator[str]:
+    """Yield the global names that the functions in some code read."""
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from (each.argval for each in dis.Bytecode(inner) if each.opname == "LOAD_GLOBAL")
+            yield from _globals_read_by(inner)

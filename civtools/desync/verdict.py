@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from civtools.common import limits
 from civtools.common.discounts import Discount, in_order
 from civtools.common.errors import CivError
 from civtools.common.wording import counted, listed, some_of
@@ -37,7 +38,7 @@ class Alignment(NamedTuple):
 def align(sources: Sequence[Source]) -> Alignment:
     """Compare the sources' checksums at every tick."""
     peers = _peers(sources)
-    ticks = Alignment([], [], [], _count_unseen(peers))
+    ticks = Alignment([], [], [], count_unseen(peers))
     for tick in all_ticks(sources):
         checksums = {source.checksums[tick] for source in sources if tick in source.checksums}
         if len(checksums) > 1:
@@ -103,7 +104,7 @@ def _peers(sources: Sequence[Source]) -> list[Source]:
     return [source for source in sources if not source.is_superseded]
 
 
-def _count_unseen(peers: Sequence[Source]) -> int:
+def count_unseen(peers: Sequence[Source], up_to: int = limits.TICK) -> int:
     """Count the ticks that no peer has in the period in which states replaced each other.
 
     The game is taken to write at the longest regular interval that fits the ticks that were seen.
@@ -112,7 +113,7 @@ def _count_unseen(peers: Sequence[Source]) -> int:
     seen = all_ticks(peers)
     if not (bounds and seen):
         return 0
-    first, last = min(bounds), min(max(bounds), seen[-1])
+    first, last = min(bounds), min(max(bounds), seen[-1], up_to)
     # Two ticks fit any interval.
     interval = math.gcd(*(tick - first for tick in seen)) if len(seen) > 2 else 1
     written = range(first, last + 1, interval)

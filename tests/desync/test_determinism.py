@@ -177,11 +177,16 @@ print("done")
     assert result.stdout == "done\n", result.stderr
 
 
-@pytest.mark.parametrize(("value", "words"), [("5", "done"), ("list({'a', 'b'})", "top level")])
-def test_only_code_and_constants_are_copied_from_the_main_block(here, value, words):
+@pytest.mark.parametrize(
+    ("value", "words", "executions"),
+    [("5", "done", 1), ("{'size': 5}", "done", 3), ("list(set('abcdefgh'))", "divergence", 3)],
+)
+def test_the_main_block_runs_only_if_the_game_needs_its_objects(here, value, words, executions):
     result = run_script(f"""
 import civtools
 if __name__ == "__main__":
+    with open("executions", "a") as log:
+        log.write("x")
     value = {value}
     def step(game):
         return [value]
@@ -189,3 +194,10 @@ if __name__ == "__main__":
     print("done")
 """)
     assert words in (result.stderr if result.returncode else result.stdout)
+    assert Path("executions").read_text() == "x" * executions
+
+
+def test_a_generator_in_code_without_a_file_is_not_copied():
+    source = "civtools.assert_deterministic(list, lambda game: [rng.random()], ticks=1, runs=2)"
+    with pytest.raises(AssertionError, match="this code has no file"):
+        exec(source, {"civtools": civtools, "rng": random.Random()})

@@ -90,3 +90,11 @@ def test_folders_of_one_name_are_told_apart(here):
         Path(parent, "run").mkdir(parents=True)
         Path(parent, "run", "1.json").write_text(f'"{parent}"')
     assert civtools.sync_compare(["a/run", "b/run"]).groups == [[str(Path(p, "run"))] for p in "ab"]
+
+
+@pytest.mark.parametrize(
+    ("games", "unknown"), [(["aa..a.a", "aa..a.a"], 3), (["aa..a.a", "aa..b.a"], 2)]
+)
+def test_ticks_that_were_overwritten_unseen_are_counted(games, unknown):
+    sources = [each._replace(overwritten=(1, 7)) for each in map(peer, "AB", games)]
+    assert compare(sources, CompareOptions(strict=False)).ticks_unknown == unknown

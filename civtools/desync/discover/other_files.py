@@ -26,7 +26,7 @@ NOT_A_STATE = "it is not a state"
 
 
 class OtherFile(NamedTuple):
-    """A file that is no state. All peers must have the same, or there is no verdict.
+    """A file that is not a state. All peers must have the same, or the result is inconclusive.
 
     reason: why it is no state.
     digest: returns the SHA-256 of its bytes. A live session adds its checksum after a space.

@@ -63,7 +63,7 @@ class TickFiles(NamedTuple):
 
     tick: None where it has to be read from the state.
     parts: the files or folders, by their names within the state.
-    slot: the number in its name, where names take turns.
+    slot: the number in its name, where names rotate.
     piece: the state's content, where it is only a part of its file.
     """
 

@@ -154,7 +154,7 @@ def explain_miss(value: Any, steps: Sequence[str]) -> UnknownNameError:
 _NUMBER = re.compile(r"(?P<whole>0|-?[1-9]\d{0,30})|-?\d[\d.e+-]{0,30}", re.ASCII)
 # The name under which comments and other stray lines are kept.
 OTHER_LINES = "#"
-# The key that says how the parts of an object take turns, as in "a*2 b*1 a*1".
+# The key that says how the parts of an object alternate, as in "a*2 b*1 a*1".
 ORDER = "#order"
 
 NamedParts = list[tuple[str, Any]]

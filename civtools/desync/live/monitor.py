@@ -132,7 +132,7 @@ class Monitor:
         return self._agreed_by_all[count - 1] if count else None
 
     def verdict(self) -> Comparison:
-        """Judge the whole game so far, as `sync_compare` would. With no verdict, this raises."""
+        """Judge the whole game so far, as `sync_compare` would. Raise if that is inconclusive."""
         journal = self._flushed_journal()
         sources = journal_sources(journal, only_live=True)
         if len(sources) < 2:
