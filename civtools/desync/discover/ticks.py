@@ -33,7 +33,7 @@ _MONTH = re.compile(
 # A year with its era, or a number with a hyphen that can only be a minus sign.
 _SIGNED = re.compile(
     rf"(?ai){_WORD}(bce?|ad)[ _-]?\d+|\d+[ _-]?(bce?|ad)(?![ _-]?\d|[a-z])"
-    rf"|(?:(?<![a-z0-9-])|(?<={_WORD}y)|(?<=year))-\d+"
+    rf"|(?:(?<![^ _=(])|(?<={_WORD}y)|(?<=year))-\d+"
 )
 _TICK_WORD = re.compile(r"(?i)(^|[^a-z])(t|turn|tick|frame|step|round|state)[ _.-]?$")
 _VERSION_WORD = re.compile(r"(?i)(^|[^a-z])(v|version)$")

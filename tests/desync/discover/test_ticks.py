@@ -29,6 +29,8 @@ def first_divergence(names, wrong, **options):
         (["d_000ade19.json", "d_000ade1c.json", "d_000ade20.json"], 0xADE1C),
         (["0x9.json", "0x10.json", "0x1A.json"], 16),
         (["00fe", "0100", "0102"], 256),
+        (["café-1.json", "café-2.json", "café-3.json"], 2),
+        (["[host]-1.json", "[host]-2.json", "[host]-3.json"], 2),
         (["f100.json", "f101.json", "f102.json"], 101),
         (["tick1_9f3ab2c1.json", "tick2_a0000001.json", "tick3_fe12d9e8.json"], 2),
         (["game_3fa9c2_1.json", "game_3fa9c2_2.json", "game_3fa9c2_3.json"], 2),
