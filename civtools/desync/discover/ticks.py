@@ -158,9 +158,9 @@ def _hex_numbers(names: Sequence[str]) -> dict[str, list[Number]]:
     """Return the hexadecimal numbers in each name, judged by all names of the same shape."""
     columns: dict[tuple[str, int], list[Number]] = defaultdict(list)
     for name in names:
-        stem = name[: _stem_end(name)]
-        shape = _DECIMAL.sub("0", _HEX_WORD.sub("#", stem)) + name[len(stem) :]
-        for index, match in enumerate(_HEX_WORD.finditer(stem)):
+        # The suffix is searched too, because a number such as c3 looks like one.
+        shape = _DECIMAL.sub("0", _HEX_WORD.sub("#", name))
+        for index, match in enumerate(_HEX_WORD.finditer(name)):
             columns[shape.casefold(), index].append(Number(name, *match.span(), value=0))
     found: dict[str, list[Number]] = defaultdict(list)
     for column in filter(_is_hex, columns.values()):

@@ -166,6 +166,18 @@ def test_hex_without_leading_zeros():
     assert civtools.sync_compare(peers).first_divergence == 0x100B
 
 
+@pytest.mark.parametrize("form", ["dump.{:x}", "dump.{:04X}", "dump.{:x}.json", "p1_dump.{:x}"])
+def test_hex_that_looks_like_a_suffix(form):
+    peers = play([form.format(tick) for tick in range(0x9F8, 0xA12)], wrong=9)
+    assert civtools.sync_compare(peers).first_divergence == 0xA01
+
+
+@pytest.mark.parametrize("suffixes", [(".db", ".json"), (".c", ".f"), (".mp3", ".mp4", ".e57")])
+def test_suffixes_of_a_ticks_files_do_not_make_it_hex(suffixes):
+    names = [f"s_{tick}{suffix}" for tick in (9, 10, 11) for suffix in suffixes]
+    assert first_divergence(names, len(suffixes), format="text") == 10
+
+
 RING = [f"frame_{index % 8}" for index in range(5, 13)]
 
 
@@ -233,6 +245,7 @@ DOCUMENTED = [
 OTHER_SCHEMES = [
     "{:x}".format,
     "{:04X}".format,
+    lambda n: f"{n + 0xBE00:x}",
     lambda n: f"BC-{9000 - n}",
     lambda n: f"{300 - n}BC" if n < 300 else f"{n - 299}AD",
     lambda n: f"Y{n - 5000}",
