@@ -49,9 +49,9 @@ def _spans(old: bytes, new: bytes, part: Stretch, may_shift: bool = True) -> Ite
     """Yield the spans that differ in a part. A large part is split where both sides match."""
     ours, theirs = part
     for end, rest in ((slice(_BLOCK), slice(_BLOCK, None)), (slice(-_BLOCK, None), slice(-_BLOCK))):
-        while len(ours) > 2 * _BLOCK < len(theirs) and _cut(old, ours[end]) == _cut(
-            new, theirs[end]
-        ):
+        while min(len(ours), len(theirs)) > 2 * _BLOCK:
+            if _cut(old, ours[end]) != _cut(new, theirs[end]):
+                break
             ours, theirs = ours[rest], theirs[rest]
     if min(len(ours), len(theirs)) <= _PIECE:
         for span in _spans_in_piece(_cut(old, ours), _cut(new, theirs), may_shift):

@@ -14,7 +14,13 @@ from civtools.desync.discover.order import require_order
 from civtools.desync.discover.other_files import OtherFile, other_files_in, other_members_of
 from civtools.desync.discover.sources import Source
 from civtools.desync.discover.tick_files import TickFiles, is_side_file
-from civtools.desync.formats.registry import content_of, native_format, recognise, states_named
+from civtools.desync.formats.registry import (
+    content_of,
+    is_zip_of_saves,
+    native_format,
+    recognise,
+    states_named,
+)
 from civtools.desync.formats.state import digest_of
 from civtools.desync.options import CompareOptions
 
@@ -91,7 +97,7 @@ class StateIndex:
         else:
             states = [TickFiles.of_one(path, given_tick) for path in named]
         used = self._add_states(paths[0].name, states)
-        archives = [path for path in paths if path.is_file() and states_named(path) != [path]]
+        archives = [path for path in paths if is_zip_of_saves(path)]
         for archive in archives:
             self.other_files |= other_members_of(archive, used, self._options)
         if not archives:

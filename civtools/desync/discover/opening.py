@@ -22,7 +22,7 @@ from civtools.desync.discover.journals import (
 from civtools.desync.discover.other_files import counts
 from civtools.desync.discover.sources import Source, all_ticks, checksum_log_source
 from civtools.desync.discover.tick_files import first_bytes
-from civtools.desync.formats.registry import native_format, recognise, states_named
+from civtools.desync.formats.registry import is_zip_of_saves, native_format, recognise, states_named
 from civtools.desync.formats.sqlite_state import MAGIC
 from civtools.desync.formats.wrappers import (
     Unpacker,
@@ -88,7 +88,7 @@ def _extract_if_zipped(
 ) -> Path:
     """Extract a zip, or a part of one, to a temporary folder. A zip of saves is read in place."""
     is_outermost = os.path.exists(path)
-    if is_outermost and (not is_zip(first_bytes(path)) or states_named(path) != [path]):
+    if is_outermost and (not is_zip(first_bytes(path)) or is_zip_of_saves(path)):
         return path
     data, folder = follow_path(path)
     copy = Path(stack.enter_context(tempfile.TemporaryDirectory()), path.name)
@@ -205,10 +205,9 @@ def _one_source_each(
 
 
 def _source_in_file(path: Path, index: StateIndex, options: CompareOptions) -> Source:
-    is_zip_of_saves = path.is_file() and states_named(path) != [path]
     start = first_bytes(path)
     is_json_lines = options.tick_field and (b"{" in start or is_packed(start))
-    if is_zip_of_saves or options.tick_line or is_json_lines:
+    if is_zip_of_saves(path) or options.tick_line or is_json_lines:
         index.add_files([path])
         if not index.states and not any(each.is_evidence for each in index.skipped):
             raise CivError("no line of it has a tick", "bad-source", file=path)

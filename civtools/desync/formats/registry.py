@@ -179,6 +179,11 @@ def states_named(path: Path) -> list[Path]:
     return next(filter(None, (native.named_by(path) for native in _native_formats())), [path])
 
 
+def is_zip_of_saves(path: Path) -> bool:
+    """Return whether a file is a zip that holds saves in a game's own format."""
+    return path.is_file() and states_named(path) != [path]
+
+
 def read_named(path: Path, options: CompareOptions = DEFAULT_OPTIONS) -> State:
     """Read the one state that a path stands for."""
     paths = [path] if options.decode or options.format else states_named(path)

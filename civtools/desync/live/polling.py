@@ -315,9 +315,8 @@ class Poller:
                 # A large file, such as a growing log, is read only once it has stopped changing.
                 if not is_fresh or status.st_size <= limits.MIB:
                     key = (name, status.st_mtime_ns, status.st_size)
-                    self.other_files[name] = self._digests[key] = known.get(key) or self._digest_of(
-                        file
-                    )
+                    self._digests[key] = known.get(key) or self._digest_of(file)
+                    self.other_files[name] = self._digests[key]
 
     def _digest_of(self, file: OtherFile) -> str:
         """Return a file's digest, followed by its checksum if it can be read as a state."""
