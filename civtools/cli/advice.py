@@ -19,14 +19,14 @@ _ADVICE: dict[Code, str] = {
     "tick-recorded": "If the game was loaded again, add --reloaded, which withdraws that tick "
     "and all later ones",
     "which-backup": "Name the one to bring back with --from",
-    "which-tick": "Name the tick with --tick-field, or with --tick-pattern as in 'T(\\d+)'. "
-    "A pattern can also have a group named hex or countdown, or groups named year, month and day. "
-    "--files selects the files that are states",
+    "which-tick": "Name the tick with --tick-field, or with --tick-pattern as in 'T(\\d+)'.\n"
+    "A pattern can name its groups: hex, countdown, or year, month and day.\n"
+    "If only some of the files are states, select them with --files",
     "would-damage": "--raw sets the field alone",
 }
 _ADVICE_BY_SUBCODE = {
-    "contradicted-order": "If the names rotate, use --tick-field. If they are right, as after "
-    "copying the files, confirm them with --tick-pattern, as in 'T(\\d+)'",
+    "contradicted-order": "If the names rotate, use --tick-field.\n"
+    "If they are right, confirm them with --tick-pattern, as in 'T(\\d+)'",
     "missing-ticks": "To compare only the remaining ticks, add --no-strict",
 }
 

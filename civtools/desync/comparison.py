@@ -21,12 +21,12 @@ class Skipped(NamedTuple):
         return f"{self.file}: {self.reason}"
 
     def to_json(self) -> dict[str, str]:
-        """Give the file and the reason as JSON data."""
+        """Return the file and the reason as JSON data."""
         return {"file": self.file, "reason": self.reason}
 
 
 def skipped_lines(skipped: Iterable[Skipped]) -> Iterator[str]:
-    """Name what was left out, with one line for the files that share a reason."""
+    """Yield one line for each reason that files were skipped."""
     by_reason = defaultdict(list)
     for each in skipped:
         by_reason[each.reason].append(each.file)
@@ -79,7 +79,7 @@ class Coverage(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    """The verdict on several peers: whether, where and how their games part ways.
+    """The verdict on several peers: whether, where and how their games diverge.
 
     groups: the peers by their checksum at the first divergence, largest group first.
     ticks_unknown: how many ticks, before any divergence, not every peer has.

@@ -31,7 +31,7 @@ class Recorded(NamedTuple):
     notes: Sequence[str] = ()
 
     def to_json(self) -> dict[str, Any]:
-        """Give it as JSON data."""
+        """Return it as JSON data."""
         recorded = checksum_rows(self.checksums)
         return {"recorded": recorded, "skipped": plain(self.skipped), "notes": list(self.notes)}
 
@@ -113,13 +113,13 @@ def _record(journal: Journal, tick: int, files: TickFiles, reloaded: bool) -> st
 
 
 class Pruned(NamedTuple):
-    """How many states a journal has let go, and how many it still has."""
+    """How many states a journal has dropped, and how many it still has."""
 
     dropped: int
     kept: int
 
     def to_json(self) -> dict[str, Any]:
-        """Give it as JSON data."""
+        """Return it as JSON data."""
         return self._asdict()
 
     def __str__(self) -> str:
@@ -153,7 +153,7 @@ def _is_own_game(path: Path, name: str, own_name: str, own_folders: list[str]) -
         return True
     if own_folders and path.is_dir():
         return False
-    # With nothing better to go by, the name tells.
+    # Without folders to compare, the name decides.
     return own_name in (name, path.resolve().stem)
 
 

@@ -36,7 +36,7 @@ sources_argument = click.argument(
 
 @click.group("sync")
 def command() -> None:
-    """Find the first tick at which players' games part ways.
+    """Find the first tick at which players' games diverge.
 
     A state is a save, or any game's file: JSON, XML, YAML, SQLite, MessagePack, text or bytes,
     packed or not. A source is a folder of states, a log of many ticks, a journal or a checksum log.

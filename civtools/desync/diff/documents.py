@@ -70,7 +70,7 @@ class Pruner:
                 self.new[key] = pair.new
 
     def match(self, level: DiffLevel) -> bool:
-        """Tell DeepDiff to ask about every value below the two objects that it starts from."""
+        """Return True for every value below the two root objects."""
         return level.up is not None
 
     def give_up_diffing(self, level: DiffLevel, diff_instance: DeepDiff) -> bool:
@@ -111,7 +111,7 @@ class Pruner:
         level.t2 = {key: new[key] for key in unequal if key in new}
 
     def in_document_order(self, tree: DeepDiff) -> Iterator[tuple[str, ValuePair]]:
-        """Give the name and the values of each report. DeepDiff itself sorts them by name."""
+        """Yield the name and values of each report. DeepDiff itself sorts them by name."""
         by_rank = {}
         for report, levels in tree.items():
             for level in levels:

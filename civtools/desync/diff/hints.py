@@ -159,7 +159,7 @@ _LARGEST_FLOAT = 1e300
 
 
 def is_float_drift(old: Any, new: Any) -> bool:
-    """Tell whether two numbers, or all the numbers that differ in two texts, have only drifted."""
+    """Return whether two numbers, or the numbers in two texts, differ only by rounding."""
     types = {type(old), type(new)}
     if types in ({float}, {int, float}):
         return _are_close(old, new)

@@ -130,7 +130,7 @@ def indent_of(line: str) -> int:
 
 
 def key_of(line: str) -> str:
-    """Give the word that a line starts with, before a colon or an equals sign. It may be empty."""
+    """Return the key before a line's colon or equals sign, or an empty string."""
     match = _KEY.match(line)
     return match[1] if match else ""
 

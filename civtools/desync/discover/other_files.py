@@ -28,7 +28,7 @@ NOT_A_STATE = "it is not a state"
 class OtherFile(NamedTuple):
     """A file that is not a state. All peers must have the same, or the result is inconclusive.
 
-    reason: why it is no state.
+    reason: why it is not a state.
     digest: returns the SHA-256 of its bytes. A live session adds its checksum after a space.
     read: reads it as a state, where it is at hand.
     """

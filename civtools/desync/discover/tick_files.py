@@ -33,7 +33,7 @@ def is_backup(name: str) -> bool:
 
 
 def is_scratch(name: str) -> bool:
-    """Tell whether a file is hidden, temporary, a backup or a journal."""
+    """Return whether a file is hidden, temporary, a backup or a journal."""
     return bool(_TEMPORARY.fullmatch(name)) or is_backup(name)
 
 

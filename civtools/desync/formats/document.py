@@ -187,7 +187,7 @@ def object_of(parts: NamedParts) -> dict[str, Any]:
     for name, items in by_name.items():
         if len(items) > 1:
             record[name] = items
-    # Lists alone would lose how different names take turns.
+    # Lists alone would lose the order of differently named parts.
     names = [name for name, _ in parts if name != OTHER_LINES]
     runs = [f"{name}*{len(list(run))}" for name, run in groupby(names)]
     if len(runs) > len(set(names)):

@@ -25,7 +25,7 @@ from civtools.desync.formats.trimming import Trimmed, diff_trimmed, is_of_order
 from civtools.desync.options import CompareOptions
 
 LINES_PATH = re.compile(r"lines\.(?P<first>[1-9]\d{0,11})(?:-(?P<last>\d{1,12}))?")
-# A mask that has a group of this name leaves out only what that group matches.
+# A mask that has a group of this name hides only what that group matches.
 ONLY = "only"
 
 
@@ -39,7 +39,7 @@ def line_numbers(path: str, line_count: int) -> range:
 
 
 def masked_spans(line: str, mask: re.Pattern[str]) -> Iterator[tuple[int, int]]:
-    """Find the parts of a line that a mask leaves out."""
+    """Yield the spans of a line that a mask hides."""
     group = ONLY if ONLY in mask.groupindex else 0
     for match in mask.finditer(line):
         if match[group]:
@@ -47,7 +47,7 @@ def masked_spans(line: str, mask: re.Pattern[str]) -> Iterator[tuple[int, int]]:
 
 
 class _Trimmer:
-    """Gathers what is to go from a text: whole lines, and parts of lines."""
+    """Collects the lines, and the parts of lines, to remove from a text."""
 
     def __init__(self, text: str) -> None:
         self.lines = text.split("\n")
@@ -75,7 +75,7 @@ class _Trimmer:
                 self.dropped.add(index)
 
     def shown(self, index: int) -> str | None:
-        """Give what is left of a line, or None if it goes."""
+        """Return the visible part of a line, or None if the whole line is ignored."""
         if index in self.dropped:
             return None
         line = self.lines[index]
@@ -85,7 +85,7 @@ class _Trimmer:
 
 
 def visible_text(text: str, outline: Outline | None, options: CompareOptions) -> NumberedLines:
-    """Apply the rules to a text. Those that are paths go by its outline, if it has one."""
+    """Apply the rules to a text. Path rules use its outline, if it has one."""
     trimmer = _Trimmer(text)
     lines = trimmer.lines
     for path in options.ignore:

@@ -136,7 +136,7 @@ def diff_trimmed(
 
 
 def is_of_order(change: Change) -> bool:
-    """Tell whether a change is only of how the parts of an object take turns."""
+    """Return whether a change affects only the order of an object's parts."""
     return change.path.rpartition(".")[2] == _ORDER_STEP
 
 

@@ -98,7 +98,7 @@ def as_document(value: Any, depth: int = 0) -> Any:
 
 
 def describe(value: Any, convert: Converter | None) -> dict[str, Any]:
-    """Give the class and the parts of an object. Its items, if it has any, are under `ITEMS`."""
+    """Return the class and the parts of an object. Its items, if it has any, are under `ITEMS`."""
     parts = _converted(value, convert)
     if parts is None:
         parts = _parts_of(value)
@@ -158,7 +158,7 @@ def _parts_of(value: Any) -> dict[str, Any]:
 
 
 def _parts_of_local_function(function: FunctionType) -> dict[str, Any]:
-    """Describe a lambda or an inner function, which its name alone does not tell from others."""
+    """Describe a lambda or an inner function, which its name alone does not identify."""
     code = function.__code__
     cells = [cell.cell_contents for cell in function.__closure__ or ()]
     return {
@@ -169,7 +169,7 @@ def _parts_of_local_function(function: FunctionType) -> dict[str, Any]:
 
 
 def _attributes(value: Any) -> dict[str, Any]:
-    """Give all of an object's attributes, in its `__dict__` and in its slots."""
+    """Return all of an object's attributes, in its `__dict__` and in its slots."""
     attributes = dict(getattr(value, "__dict__", {}))
     for name in copyreg._slotnames(type(value)):  # type: ignore[attr-defined]
         if hasattr(value, name):
@@ -196,7 +196,7 @@ def _reduced(value: Any) -> dict[str, Any]:
     if isinstance(recipe, str):
         return {"@name": recipe}
 
-    # The last three parts of a recipe may be left out.
+    # The last three parts of a recipe are optional.
     padded: list[Any] = [*recipe, None, None, None]
     maker, arguments, state, items, pairs, *_ = padded
     parts: dict[str, Any] = {}

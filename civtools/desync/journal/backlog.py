@@ -30,7 +30,7 @@ def unpack(packed: bytes, options: CompareOptions = DEFAULT_OPTIONS) -> State:
 
 
 def unpack_files(packed: bytes) -> dict[str, bytes]:
-    """Give the files of a packed state, without reading them."""
+    """Return the files of a packed state, without parsing them."""
     try:
         header, _, _ = zlib.decompressobj().decompress(packed, _HEADER_ROOM).partition(b"\n")
         sizes = json.loads(header)

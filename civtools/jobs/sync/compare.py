@@ -1,4 +1,4 @@
-"""`sync compare` and `bundle`: the first tick at which sources part ways."""
+"""`sync compare` and `bundle`: the first tick at which sources diverge."""
 
 from pathlib import Path
 from typing import Unpack
