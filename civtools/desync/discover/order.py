@@ -19,7 +19,6 @@ _TEXT_SEARCHED = 1000
 # Reading every state would be slow, and the first and last are enough to show a wrap-around.
 _FEWEST_READ = 3
 _MOST_READ = 64
-_BYTES_READ = limits.MIB
 # Zips and FAT drives round times to 2 seconds, and copying gives small files nearly equal times.
 _COARSE_SECONDS = 2
 _COPY_SECONDS = 0.005
@@ -33,17 +32,15 @@ def require_order(
     if options.tick_pattern or len(by_tick) < 2:
         return
     fields = dict(_sample_fields(by_tick, options))
-    is_confirmed = False
     for path in next(iter(fields.values()), ()):
         values = {tick: each[path] for tick, each in fields.items() if path in each}
-        is_confirmed |= len(values) > 1 and all(tick == value for tick, value in values.items())
         # A value that repeats, such as whose turn it is, is not a tick.
         if len(set(values.values())) == len(fields):
             for (tick, value), (next_tick, next_value) in pairwise(values.items()):
                 if value > next_value:
                     evidence = f"its {path} is {value}, and the other's is {next_value}"
                     raise _contradiction(by_tick[tick], by_tick[next_tick], evidence)
-    if check_times and not is_confirmed:
+    if check_times:
         _require_rising_times([by_tick[tick] for tick in sorted(by_tick)])
 
 
@@ -62,13 +59,14 @@ def _sample_fields(
         with suppress(CivError):
             state = by_tick[tick].read(options)
             if state.data:
-                count = _BYTES_READ // len(state.data) if _tick_fields(state) else -1
+                if not _tick_fields(state):
+                    return
+                count = limits.MIB // len(state.data)
                 break
-    if count >= 0:
-        for tick in spread(ticks, min(max(count, _FEWEST_READ), _MOST_READ)):
-            with suppress(CivError):
-                if fields := _tick_fields(by_tick[tick].read(options)):
-                    yield tick, fields
+    for tick in spread(ticks, min(max(count, _FEWEST_READ), _MOST_READ)):
+        with suppress(CivError):
+            if fields := _tick_fields(by_tick[tick].read(options)):
+                yield tick, fields
 
 
 def _tick_fields(state: State) -> dict[str, int]:
@@ -85,10 +83,10 @@ def _require_rising_times(states: list[TickFiles]) -> None:
         with suppress(OSError, ValueError):
             timed.append((max(file.stat().st_mtime for file in files.files().values()), files))
     times = sorted(time for time, _ in timed)
-    equal_neighbors = sum(later - earlier <= _COPY_SECONDS for earlier, later in pairwise(times))
-    tolerance = 0 if len(times) > 2 and not equal_neighbors else _COARSE_SECONDS
-    if equal_neighbors and equal_neighbors >= len(times) // 2:
-        # In a copy, a newer file was edited. Only several at the start suggest a wrap-around.
+    shared = sum(later - earlier <= _COPY_SECONDS for earlier, later in pairwise(times))
+    tolerance = _COARSE_SECONDS if shared or len(times) == 2 else 0
+    if shared and shared >= len(times) // 2:
+        # The times do not differ, as in a copy. Several newer files first still show a wrap-around.
         timed = [min(timed[:2], key=lambda each: each[0]), timed[-1]]
     newest_time, newest = float("-inf"), states[0]
     for time, files in timed:

@@ -174,11 +174,11 @@ def _is_hex(column: list[Number]) -> bool:
     words = [number.text.lower() for number in column]
     leading = _common_start([re.split(r"\d", word)[0] for word in words])
     trailing = _common_start([re.split(r"\d", word)[-1][::-1] for word in words])[::-1]
-    cores = {word.removeprefix(leading).removesuffix(trailing) for word in words} - {""}
-    if all(core.isdecimal() for core in cores) or all(core.isalpha() for core in cores):
+    cores = {word.removeprefix(leading).removesuffix(trailing) for word in words}
+    if all(map(str.isdecimal, cores)) or not any(map(_DECIMAL.search, cores)):
         return False
     has_inner_letter = any(re.search(r"\d[a-fx]+\d|0x", core) for core in cores)
-    has_mixed_word = not all(core.isdecimal() or core.isalpha() for core in cores)
+    has_mixed_word = any(re.search(r"\d\D|\D\d", core) for core in cores)
     is_whole_word = words[0].startswith("0x") or not column[0].prefix[-1:].isalnum()
     if is_whole_word and (has_inner_letter or (has_mixed_word and any(map(str.isdecimal, cores)))):
         return True

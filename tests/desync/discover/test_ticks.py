@@ -142,6 +142,7 @@ AMBIGUOUS = {
     ),
     "rotated log": ([f"state.json.{n}" for n in (6, 5, 4, 3, 2, 1)], r"(?P<countdown>\d+)"),
     "hex after a word": (["tick19", "tick1a", "tick1b", "tick20"], r"tick(\w+)"),
+    "hex in steps of 16": (["s_f", "s_1f", "s_2f", "s_3f"], r"_(?P<hex>\w+)"),
     "short hex": (["s_9", "s_a", "s_b", "s_10"], r"_(?P<hex>\w+)"),
 }
 
@@ -212,9 +213,11 @@ def test_among_equal_times_only_a_wrap_around_is_evidence(touched, status):
     assert run("sync", "compare", *peers).exit_code == status
 
 
-def test_times_do_not_matter_if_each_state_confirms_its_name():
+def test_times_that_contradict_the_names_are_refused_until_a_field_is_chosen():
     peers = play([f"s{tick}" for tick in range(500, 504)], wrong=1, step=-60, field="turn")
-    assert civtools.sync_compare(peers).first_divergence == 501
+    with pytest.raises(civtools.CivError, match="it was written later"):
+        civtools.sync_compare(peers)
+    assert civtools.sync_compare(peers, tick_field="turn").first_divergence == 501
 
 
 def test_a_field_that_says_whose_turn_it_is_does_not_contradict_the_names():
@@ -246,6 +249,7 @@ OTHER_SCHEMES = [
     "{:x}".format,
     "{:04X}".format,
     lambda n: f"{n + 0xBE00:x}",
+    lambda n: f"{(n - 40) * 16 + 15:x}",
     lambda n: f"BC-{9000 - n}",
     lambda n: f"{300 - n}BC" if n < 300 else f"{n - 299}AD",
     lambda n: f"Y{n - 5000}",
