@@ -9,8 +9,8 @@ from civtools.common.errors import CivError, FileName
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted
 from civtools.desync.comparison import Skipped, skipped_lines
+from civtools.desync.discover.file_source import StateIndex
 from civtools.desync.discover.folders import PeerFolder
-from civtools.desync.discover.index import StateIndex
 from civtools.desync.discover.opening import open_sources
 from civtools.desync.discover.sources import Source
 from civtools.desync.discover.tick_files import TickFiles

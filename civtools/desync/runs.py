@@ -11,8 +11,8 @@ from typing import IO, NamedTuple
 from civtools.common.errors import CivError, FileName
 from civtools.common.files import os_errors
 from civtools.desync.comparison import Comparison
+from civtools.desync.discover.file_source import StateIndex
 from civtools.desync.discover.folders import PeerFolder
-from civtools.desync.discover.index import StateIndex
 from civtools.desync.discover.opening import with_shared_radix
 from civtools.desync.divergence import compare
 from civtools.desync.options import CompareOptions

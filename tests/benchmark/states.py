@@ -9,7 +9,7 @@ import time
 
 import civtools
 from civtools.desync.journal.journal import Journal
-from civtools.desync.live.polling import Poller
+from civtools.desync.live.poller import Poller
 from civtools.desync.live.watcher import STEP_SECONDS
 from tests.benchmark.timing import CIVTOOLS, MB, process, row
 

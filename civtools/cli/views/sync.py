@@ -11,7 +11,7 @@ from civtools.cli.views.plain import print_json
 from civtools.cli.views.screen import Screen
 from civtools.common.wording import printable
 from civtools.desync.comparison import Comparison
-from civtools.desync.discover.index import Progress
+from civtools.desync.discover.file_source import Progress
 
 _SECONDS_BEFORE_A_BAR = 0.5
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common.errors import CivError, concerning
+from civtools.desync.discover.file_source import LOG_START, Progress, StateIndex, equal_ticks
 from civtools.desync.discover.folders import PeerFolder, list_folder, peers_sharing
-from civtools.desync.discover.index import LOG_START, Progress, StateIndex, equal_ticks
-from civtools.desync.discover.journals import (
+from civtools.desync.discover.journal_source import (
     apply_rules,
     journal_source,
     journal_sources,

@@ -13,7 +13,7 @@ from civtools.common.changes import Diff
 from civtools.common.errors import CivError, FileName
 from civtools.common.wording import counted
 from civtools.desync.comparison import Comparison
-from civtools.desync.discover.journals import journal_sources
+from civtools.desync.discover.journal_source import journal_sources
 from civtools.desync.divergence import compare
 from civtools.desync.formats.registry import as_state
 from civtools.desync.formats.values import Converter

@@ -10,14 +10,14 @@ from queue import SimpleQueue
 from civtools.common import limits
 from civtools.common.wording import printable
 from civtools.desync.comparison import Comparison, Skipped
-from civtools.desync.discover.journals import journal_sources
+from civtools.desync.discover.journal_source import journal_sources
 from civtools.desync.divergence import compare
 from civtools.desync.journal.journal import ENDED_AT, Journal
 from civtools.desync.journal.records import OWN, Note, Rewrite
 from civtools.desync.live import messages
 from civtools.desync.live.link import derive_key
 from civtools.desync.live.messages import Message, PeerError
-from civtools.desync.live.polling import NewState, Poller
+from civtools.desync.live.poller import NewState, Poller
 from civtools.desync.live.session_options import SessionOptions
 
 STEP_SECONDS = 0.05

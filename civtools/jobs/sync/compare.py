@@ -10,7 +10,7 @@ from civtools.common.errors import CivError, FileName
 from civtools.common.files import FileNames, Written, paths_of, require_suffix, write_file
 from civtools.desync.bundle import BUNDLED_STATE, make_bundle
 from civtools.desync.comparison import Comparison, Explained
-from civtools.desync.discover.index import Progress
+from civtools.desync.discover.file_source import Progress
 from civtools.desync.discover.opening import open_sources
 from civtools.desync.discover.sources import Source
 from civtools.desync.divergence import compare

@@ -5,8 +5,8 @@ from typing import Unpack
 
 from civtools.analysis.diff.save_state import register_saves
 from civtools.common.errors import FileName
-from civtools.desync.noise.noise import Noise as Noise
-from civtools.desync.noise.noise import find_noise
+from civtools.desync.noise import Noise as Noise
+from civtools.desync.noise import find_noise
 from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 
 

@@ -19,7 +19,7 @@ from civtools.common import limits
 from civtools.desync.formats.registry import as_state
 from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.records import Rewrite
-from civtools.desync.live.polling import Poller
+from civtools.desync.live.poller import Poller
 from tests.desync.games import write
 from tests.peers import PATIENCE, Peer, impostor
 from tests.support import run

@@ -14,8 +14,8 @@ from civtools.desync.discover.sources import Source
 from civtools.desync.formats.registry import read_named
 from civtools.desync.formats.state import State
 from civtools.desync.formats.text_state import TextState
-from civtools.desync.noise.line_rules import TextPair, line_rules
-from civtools.desync.noise.path_rules import DocumentPair, path_rules
+from civtools.desync.noise_lines import TextPair, line_rules
+from civtools.desync.noise_paths import DocumentPair, path_rules
 from civtools.desync.options import RULES_HEADER, CompareOptions
 
 _ROUNDS = 5
