@@ -107,7 +107,7 @@ def _notes(sources: Sequence[Source], options: CompareOptions) -> Iterator[str]:
     """Yield what a reader should know before trusting the result."""
     advice = "If the file names rotate, specify the field that holds the tick."
     for source in sources:
-        yield from source.remarks
+        yield from source.notes
         if source.is_superseded:
             yield (
                 f"{source.name} is that peer's first state for tick {some_of(source.checksums)}. "
@@ -118,5 +118,5 @@ def _notes(sources: Sequence[Source], options: CompareOptions) -> Iterator[str]:
     if reloads := sorted({rewrite.tick for rewrite in rewrites if rewrite.settled}):
         yield f"All peers reloaded tick {some_of(reloads)}; the first pass is ignored. {advice}"
     # The latest state is the most likely to have everything.
-    states = (source.state(tick) for source in sources for tick in reversed(source.checksums))
+    states = (source.state(tick) for source in sources for tick in sorted(source.checksums)[::-1])
     yield from unmatched_option_notes(filter(None, states), options)

@@ -54,16 +54,15 @@ def find_noise(one: Path, other: Path, options: CompareOptions) -> Noise:
     """Return the ignore rules for what differs between two runs, or two states."""
     if not (is_source(one, options) and is_source(other, options)):
         return _noise_in([(read_named(one, options), read_named(other, options))], options)
-    with open_sources([one, other], options) as opened:
-        first, second, *_superseded = opened.sources
-        return _noise_in(list(_differing_states(first, second)), opened.options)
+    with open_sources([one, other], options) as ([first, second, *_], options):
+        return _noise_in(list(_differing_states(first, second)), options)
 
 
 def _differing_states(first: Source, second: Source) -> Iterator[StatePair]:
     for skipped in (*first.skipped, *second.skipped):
         if skipped.is_evidence:
             raise CivError(skipped.reason, "incomplete", file=skipped.file)
-    shared = [tick for tick in first.checksums if tick in second.checksums]
+    shared = [tick for tick in sorted(first.checksums) if tick in second.checksums]
     if not shared:
         raise CivError("the runs have no tick in common", "bad-source")
     for tick in shared:

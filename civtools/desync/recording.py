@@ -9,7 +9,7 @@ from civtools.common.errors import CivError, FileName
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted
 from civtools.desync.comparison import Skipped, skipped_lines
-from civtools.desync.discover.file_source import StateIndex
+from civtools.desync.discover.file_source import FileSource
 from civtools.desync.discover.folders import PeerFolder
 from civtools.desync.discover.opening import open_sources
 from civtools.desync.discover.sources import Source
@@ -59,9 +59,8 @@ def record_states(
         with Journal(file) as journal:
             options = options.resuming(journal.options)
     # All that can fail comes first. A journal is never deleted, as another process may share it.
-    index = _index_of(paths, options, given_tick)
-    _require_all_read(index)
-    other_files = {name: file.digest() for name, file in index.other_files.items()}
+    source = _read_all(paths, options, given_tick)
+    other_files = {name: file.digest() for name, file in source.other_files.items()}
     checksums = {}
     with Journal(file, create=True) as journal, journal.db.transaction():
         if name is not None:
@@ -69,32 +68,28 @@ def record_states(
         journal.set_options(options)
         folders = [str((path if path.is_dir() else path.parent).resolve()) for path in paths]
         journal.set_folders(journal.folders() + folders)
-        for tick, files in sorted(index.states.items()):
+        for tick, files in sorted(source.states.items()):
             checksums[tick] = _record(journal, tick, files, reloaded)
         if other_files:
             earlier = journal.omissions.other_files() or {}
             journal.omissions.set_other_files(OWN, earlier | other_files)
-    skipped = [Skipped(each.file, each.reason) for each in index.other_files.values()]
-    return Recorded(file, checksums, skipped + index.skipped, index.notes)
+    skipped = [Skipped(each.file, each.reason) for each in source.other_files.values()]
+    return Recorded(file, checksums, skipped + source.skipped, source.notes)
 
 
-def _index_of(paths: Sequence[Path], options: CompareOptions, given_tick: int | None) -> StateIndex:
-    index = StateIndex(options)
-    for path in paths:
-        if path.is_dir():
-            index.add_folder(PeerFolder(path), given_tick)
-    if files := [path for path in paths if not path.is_dir()]:
-        index.add_files(files, given_tick)
-    return index
-
-
-def _require_all_read(index: StateIndex) -> None:
-    failures = [each for each in index.skipped if each.is_evidence]
-    if not failures and not index.states:
-        others = [Skipped(each.file, "it has no tick") for each in index.other_files.values()]
-        failures = [*index.skipped, *others]
+def _read_all(paths: Sequence[Path], options: CompareOptions, given_tick: int | None) -> FileSource:
+    """Read some files and folders as one source. Refuse any state that cannot be read."""
+    source = FileSource("", options)
+    for path in filter(Path.is_dir, paths):
+        source.add_folder(PeerFolder(path), given_tick)
+    source.add_files([path for path in paths if not path.is_dir()], given_tick)
+    failures = [each for each in source.skipped if each.is_evidence]
+    if not failures and not source.states:
+        others = [Skipped(each.file, "it has no tick") for each in source.other_files.values()]
+        failures = [*source.skipped, *others]
     if failures:
         raise CivError(failures[0].reason, "bad-format", file=failures[0].file)
+    return source
 
 
 def _record(journal: Journal, tick: int, files: TickFiles, reloaded: bool) -> str:
@@ -133,9 +128,9 @@ def prune_journal(file: FileName, paths: Sequence[Path], options: CompareOptions
             raise CivError("a journal is pruned by its own ignore rules", "bad-argument", file=file)
         own_name = journal.name
         own_folders = journal.folders()
-    with open_sources([Path(file), *paths], options) as opened:
+    with open_sources([Path(file), *paths], options) as (sources, _):
         # The journal itself comes first, and superseded sources last.
-        own, *peers = opened.sources[: len(paths) + 1]
+        own, *peers = sources[: len(paths) + 1]
     for path, peer in zip(paths, peers, strict=True):
         if _is_own_game(path, peer.name, own_name, own_folders):
             cause = f"this is {own_name}'s own game, whose agreement with itself proves nothing"

@@ -11,7 +11,7 @@ from typing import IO, NamedTuple
 from civtools.common.errors import CivError, FileName
 from civtools.common.files import os_errors
 from civtools.desync.comparison import Comparison
-from civtools.desync.discover.file_source import StateIndex
+from civtools.desync.discover.file_source import FileSource
 from civtools.desync.discover.folders import PeerFolder
 from civtools.desync.discover.opening import with_shared_radix
 from civtools.desync.divergence import compare
@@ -75,9 +75,9 @@ def compare_runs(
         sources = []
         for folder in folders:
             try:
-                index = StateIndex(options)
-                index.add_folder(folder)
-                sources.append(index.as_source(folder.name))
+                source = FileSource(folder.name, options)
+                source.add_folder(folder)
+                sources.append(source)
             except CivError as error:
                 if error.code != "bad-source":
                     raise

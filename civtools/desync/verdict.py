@@ -10,8 +10,7 @@ from civtools.common.discounts import Discount, in_order
 from civtools.common.errors import CivError
 from civtools.common.wording import counted, listed, some_of
 from civtools.desync.comparison import Comparison, Coverage, Skipped
-from civtools.desync.discover.other_files import OtherFile
-from civtools.desync.discover.sources import Source, all_ticks
+from civtools.desync.discover.sources import OtherFile, Source, all_ticks
 from civtools.desync.discover.tick_files import spread
 from civtools.desync.options import CompareOptions
 
@@ -162,7 +161,7 @@ def _compare_other_files(
     peers: Sequence[Source], options: CompareOptions, discounted: set[Discount]
 ) -> Iterator[Skipped]:
     """Report for each file that is not a state whether all peers have the same content."""
-    files_by_peer = {peer.name: peer.other_files for peer in peers if peer.other_files is not None}
+    files_by_peer = {peer.name: peer.other_files for peer in peers if peer.lists_other_files}
     names = sorted({name for files in files_by_peer.values() for name in files})
     if names and len(files_by_peer) < len(peers):
         discounted.add("old_journal")

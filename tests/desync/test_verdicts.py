@@ -11,11 +11,18 @@ from civtools.desync.formats.registry import as_state
 from civtools.desync.options import CompareOptions
 
 
+class Peer(Source):
+    def __init__(self, name, states, with_states=True, ignore=()):
+        super().__init__(name, {tick: state.checksum(ignore) for tick, state in states.items()})
+        self.digest = self.checksums.get
+        if with_states:
+            self.state = states.get
+
+
 def peer(name, values, with_states=True):
     """One state a tick, from 1 on. A dot is a tick that the peer lacks."""
     states = {tick: as_state([each]) for tick, each in enumerate(values, 1) if each != "."}
-    checksums = {tick: state.checksum() for tick, state in states.items()}
-    return Source(name, checksums, states.get if with_states else lambda tick: None, checksums.get)
+    return Peer(name, states, with_states)
 
 
 @pytest.mark.parametrize(
@@ -81,7 +88,7 @@ def test_without_states_there_is_no_diff():
 
 def test_the_diff_leaves_out_what_the_checksums_do():
     states = [as_state({"clock": each, "gold": each}) for each in (1, 2)]
-    sources = [Source(str(s), {1: s.checksum(["clock"])}, {1: s}.get) for s in states]
+    sources = [Peer(str(state), {1: state}, ignore=["clock"]) for state in states]
     assert [change.path for change in compare(sources, ["clock"]).diffs[0].diff.changes] == ["gold"]
 
 
@@ -96,5 +103,7 @@ def test_folders_of_one_name_are_told_apart(here):
     ("games", "unknown"), [(["aa..a.a", "aa..a.a"], 3), (["aa..a.a", "aa..b.a"], 2)]
 )
 def test_ticks_that_were_overwritten_unseen_are_counted(games, unknown):
-    sources = [each._replace(overwritten=(1, 7)) for each in map(peer, "AB", games)]
+    sources = list(map(peer, "AB", games))
+    for source in sources:
+        source.overwritten = (1, 7)
     assert compare(sources, CompareOptions(strict=False)).ticks_unknown == unknown

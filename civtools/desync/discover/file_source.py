@@ -1,4 +1,4 @@
-"""The tick and checksum of every state in some files and folders."""
+"""A peer whose states are in files: a folder, a zip of saves, or a log."""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -9,10 +9,10 @@ from pathlib import Path
 from civtools.common.errors import CivError, concerning
 from civtools.desync.comparison import Skipped
 from civtools.desync.discover.folders import PeerFolder, list_files, list_folder
-from civtools.desync.discover.logs import CutLog, cut_log
+from civtools.desync.discover.logs import SplitLog, split_log
 from civtools.desync.discover.order import require_order
-from civtools.desync.discover.other_files import OtherFile, other_files_in, other_members_of
-from civtools.desync.discover.sources import Source
+from civtools.desync.discover.other_files import other_files_in, other_members_of
+from civtools.desync.discover.sources import OtherFile, Source
 from civtools.desync.discover.tick_files import TickFiles, is_side_file
 from civtools.desync.formats.registry import (
     content_of,
@@ -21,7 +21,7 @@ from civtools.desync.formats.registry import (
     recognise,
     states_named,
 )
-from civtools.desync.formats.state import digest_of
+from civtools.desync.formats.state import State, digest_of
 from civtools.desync.options import CompareOptions
 
 # Receives a source's name, how many of its files have been read, and how many it has.
@@ -29,65 +29,50 @@ Progress = Callable[[str, int, int], None]
 LOG_START = "the log before tick"
 
 
-class StateIndex:
-    """What some files and folders hold. Each file is in exactly one of these.
-
-    states: the files of each tick.
-    other_files: the files that are not states, by name.
-    skipped: the states that could not be read, and the files that are ignored.
+class FileSource(Source):
+    """The states in some files. Each file ends up in `states`, `other_files` or `skipped`.
 
     The `equal_ticks` are not parsed. Their digests stand in for their checksums on all peers.
     """
 
     def __init__(
         self,
+        name: str,
         options: CompareOptions,
         progress: Progress | None = None,
-        equal_ticks: Mapping[int, str] | None = None,
+        equal_ticks: Mapping[int, str] = {},
     ) -> None:
+        super().__init__(name, {})
         self._options = options
         self._progress = progress
-        self._equal_ticks = equal_ticks or {}
-        self._checksums: dict[int, str] = {}
+        self._equal_ticks = equal_ticks
         self._digests: dict[int, str] = {}
-        self._has_older_games = False
         self.states: dict[int, TickFiles] = {}
-        self.other_files: dict[str, OtherFile] = {}
-        self.skipped: list[Skipped] = []
-        self.notes: list[str] = []
+        self.has_older_games = False
 
-    def as_source(self, name: str) -> Source:
-        """Return everything that was added as one peer."""
-        return Source(
-            name,
-            dict(sorted(self._checksums.items())),
-            lambda tick: self.states[tick].read(self._options) if tick in self.states else None,
-            self._digests.get,
-            other_files=self.other_files,
-            remarks=self.notes,
-            skipped=self.skipped,
-            files={tick: files.path for tick, files in self.states.items() if not files.piece},
-            is_log=any(files.piece for files in self.states.values()),
-            has_older_games=self._has_older_games,
-        )
+    def state(self, tick: int) -> State | None:
+        """Read the state of a tick again."""
+        return self.states[tick].read(self._options) if tick in self.states else None
+
+    def digest(self, tick: int) -> str | None:
+        """Return the digest of the bytes that were read for a tick."""
+        return self._digests.get(tick)
 
     def add_folder(self, folder: PeerFolder, given_tick: int | None = None) -> None:
         """Read the states of a folder, and account for its other files."""
         states = list_folder(folder, self._options).states
         if not states:
-            cause = "it holds no saves, and no files with a tick in their names"
+            cause = "it has no saves, and no files with a tick in their names"
             raise CivError(cause, "bad-source", file=folder.path)
         if given_tick is not None:
             states = [files._replace(tick=given_tick) for files in states]
         require_order(states, self._options)
-        used = self._add_states(folder.name, states)
-        if any(files.slot not in (None, tick) for tick, files in self.states.items()):
-            self.notes.append(
-                f"{folder.name}'s file names rotate, so ticks were read from the states."
-            )
-        others, ignored = other_files_in(folder, used, self._options)
+        others, ignored = other_files_in(folder, self._add_states(states), self._options)
         self.other_files |= others
         self.skipped += ignored
+        if any(files.slot not in (None, tick) for tick, files in self.states.items()):
+            note = f"{folder.name}'s file names rotate, so ticks were read from the states."
+            self.notes.append(note)
 
     def add_files(self, paths: Sequence[Path], given_tick: int | None = None) -> None:
         """Read the files that a user named: states, logs, or zips of a game's saves."""
@@ -96,17 +81,24 @@ class StateIndex:
             states = list(_list_named_files(named, self._options))
         else:
             states = [TickFiles.of_one(path, given_tick) for path in named]
-        used = self._add_states(paths[0].name, states)
+        used = self._add_states(states)
         archives = [path for path in paths if is_zip_of_saves(path)]
         for archive in archives:
             self.other_files |= other_members_of(archive, used, self._options)
         if not archives:
-            unused = [files for files in states if files not in used]
-            self.skipped += [
-                Skipped(str(each.path), "it has no tick of its own") for each in unused
-            ]
+            unused = [str(files.path) for files in states if files not in used]
+            self.skipped += [Skipped(file, "it has no tick of its own") for file in unused]
 
-    def _add_states(self, name: str, states: list[TickFiles]) -> list[TickFiles]:
+    def fill_gaps(self, ticks: Sequence[int]) -> None:
+        """Add an empty state for each tick that a log skips, because nothing happened in it."""
+        if self.states and not self.files:
+            first, last = min(self.states), max(self.states)
+            empty = self.states[first]._replace(piece=(".txt", b""))
+            for tick in ticks:
+                if first < tick < last and tick not in self.states:
+                    self._add_state(empty._replace(tick=tick))
+
+    def _add_states(self, states: list[TickFiles]) -> list[TickFiles]:
         """Read some states, and return those that are now accounted for."""
         used = []
         # Of two saves of one tick, the autosave is used.
@@ -114,7 +106,7 @@ class StateIndex:
             if self._add_state(files):
                 used.append(files)
             if self._progress:
-                self._progress(name, done, len(states))
+                self._progress(self.name, done, len(states))
         return used
 
     def _add_state(self, files: TickFiles) -> bool:
@@ -123,7 +115,7 @@ class StateIndex:
         try:
             state = files.read(self._options)
             with concerning(files.path):
-                log = cut_log(state, self._options) if files.tick is None else None
+                log = split_log(state, self._options) if files.tick is None else None
             if log is None:
                 tick = files.tick_in(state, self._options)
                 checksum = state.checksum(self._options)
@@ -136,13 +128,12 @@ class StateIndex:
             return self._add_log(files, log)
         return self._enter(tick, files, checksum, digest_of(state.files.values()))
 
-    def _add_log(self, files: TickFiles, log: CutLog) -> bool:
+    def _add_log(self, files: TickFiles, log: SplitLog) -> bool:
         if not log.pieces:
             return False
-        pieces = [files._replace(tick=tick, piece=piece) for tick, piece in log.pieces.items()]
-        self._add_states(files.path.name, pieces)
+        self._add_states([files._replace(tick=t, piece=piece) for t, piece in log.pieces.items()])
         if log.first_line:
-            self._has_older_games = True
+            self.has_older_games = True
             self.notes.append(
                 f"{files.path.name} starts with older games. Only its last game, from line "
                 f"{log.first_line:,}, is used, and no log's lines before the first tick."
@@ -150,21 +141,23 @@ class StateIndex:
         if log.start:
             self.other_files[f"{LOG_START} {min(log.pieces)}"] = OtherFile(
                 f"the start of {files.path}",
-                "it comes before the first tick",
                 lambda: digest_of([log.start]),
                 lambda: recognise(".txt", log.start, self._options),
+                "it comes before the first tick",
             )
-        if log.trouble:
-            self.skipped.append(Skipped(str(files.path), log.trouble, is_evidence=True))
+        if log.error:
+            self.skipped.append(Skipped(str(files.path), log.error, is_evidence=True))
         return True
 
     def _enter(self, tick: int, files: TickFiles, checksum: str, digest: str) -> bool:
         """Enter a state. Return False for a manual save whose tick has an autosave."""
         first = self.states.setdefault(tick, files)
-        if tick not in self._checksums:
-            self._checksums[tick] = checksum
+        if tick not in self.checksums:
+            self.checksums[tick] = checksum
             self._digests[tick] = digest
-        elif self._checksums[tick] == checksum:
+            if not files.piece:
+                self.files[tick] = files.path
+        elif self.checksums[tick] == checksum:
             self.skipped.append(Skipped(str(files.path), f"it is the same as {first.path.name}"))
         elif _is_autosave(first) and not _is_autosave(files):
             return False

@@ -94,8 +94,9 @@ def list_folder(folder: PeerFolder, options: CompareOptions) -> FolderListing:
 
 
 def is_selected(name: str, options: CompareOptions) -> bool:
-    """Return whether a name is among the files that the user selected. By default, all are."""
-    matches = (fnmatchcase(name.casefold(), glob.casefold()) for glob in options.files)
+    """Return whether the user selected a file, or its top folder. By default, all are selected."""
+    names = {name.casefold(), name.casefold().partition("/")[0]}
+    matches = (fnmatchcase(each, glob.casefold()) for glob in options.files for each in names)
     return not options.files or any(matches)
 
 

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import permutations
 
 from civtools.common.wording import counted
 from civtools.desync.comparison import Skipped
-from civtools.desync.discover.other_files import NOT_A_STATE, OtherFile
-from civtools.desync.discover.sources import Source
+from civtools.desync.discover.sources import OtherFile, Source
 from civtools.desync.formats.state import State
 from civtools.desync.journal.journal import ENDED_AT, Journal
 from civtools.desync.journal.records import OWN, is_checksum
@@ -17,28 +17,42 @@ from civtools.desync.options import CompareOptions
 _FLIPPED_BITS = 32
 
 
-def journal_source(journal: Journal, peer: str = OWN, only_live: bool = False) -> Source:
-    """Return what a journal has of one peer."""
-    checksums = journal.checksums(peer, only_live)
-    name = peer or journal.name
-    digests = journal.omissions.other_files(peer)
-    other_files = {
-        file: OtherFile(f"{name}'s {file}", NOT_A_STATE, partial(str, digest))
-        for file, digest in (digests or {}).items()
-    }
-    source = _source(journal, name, checksums, journal.options)._replace(
-        other_files=None if digests is None and journal.old_layout_until >= 0 else other_files,
-        outdated={} if only_live else journal.outdated(peer),
-        overwritten=journal.omissions.overwritten(peer),
-    )
-    if peer != OWN:
-        # A held state with that peer's checksum need not have that peer's bytes.
+class JournalSource(Source):
+    """What a journal has of one peer. `stored` keeps the checksums that its states are filed by."""
+
+    journal: Journal
+
+    def __init__(self, journal: Journal, name: str, checksums: dict[int, str]) -> None:
+        super().__init__(name, checksums)
+        self.journal = journal
+        self.options = journal.options
+        self.stored = dict(checksums)
+        self._is_own = False
+
+    @classmethod
+    def of(cls, journal: Journal, peer: str = OWN, only_live: bool = False) -> "JournalSource":
+        """Return the source for one of a journal's peers."""
+        source = cls(journal, peer or journal.name, journal.checksums(peer, only_live))
+        source.outdated = {} if only_live else journal.outdated(peer)
+        source.overwritten = journal.omissions.overwritten(peer)
+        digests = journal.omissions.other_files(peer)
+        source.lists_other_files = digests is not None or journal.old_layout_until < 0
+        for file, digest in (digests or {}).items():
+            source.other_files[file] = OtherFile(f"{source.name}'s {file}", partial(str, digest))
+        if peer == OWN:
+            source._is_own = True
+            for cause in journal.omissions.lost().values():
+                source.skipped.append(Skipped(str(journal.path), cause, is_evidence=True))
         return source
-    causes = journal.omissions.lost().values()
-    return source._replace(
-        digest=lambda tick: journal.backlog.digest(tick, checksums.get(tick, "")),
-        skipped=[Skipped(str(journal.path), cause, is_evidence=True) for cause in causes],
-    )
+
+    def state(self, tick: int) -> State | None:
+        """Return the state of a tick, if the journal holds it."""
+        return self.journal.backlog.state(tick, self.stored.get(tick, ""), self.options)
+
+    def digest(self, tick: int) -> str | None:
+        """Return None for another peer, whose bytes may differ from those of the held state."""
+        checksum = self.stored.get(tick, "")
+        return self.journal.backlog.digest(tick, checksum) if self._is_own else None
 
 
 def superseded_sources(journal: Journal, only_own: bool) -> list[Source]:
@@ -48,108 +62,78 @@ def superseded_sources(journal: Journal, only_own: bool) -> list[Source]:
         if not rewrite.settled and (rewrite.peer == OWN or not only_own):
             checksums = by_name.setdefault(f"{rewrite.peer or journal.name} at first", {})
             checksums.setdefault(rewrite.tick, rewrite.checksum)
-    return [
-        _source(journal, name, checksums, journal.options)._replace(is_superseded=True)
-        for name, checksums in by_name.items()
-    ]
+    sources: list[Source] = [JournalSource(journal, *each) for each in by_name.items()]
+    for source in sources:
+        source.is_superseded = True
+    return sources
 
 
 def journal_sources(journal: Journal, only_live: bool = False) -> list[Source]:
     """Return every peer that a journal has heard from, sorted so that all print one report."""
     # In a live game, a peer that has sent nothing is missing every tick.
     peers = {OWN, *journal.peers} if only_live else journal.peers_with_checksums
-    sources = [journal_source(journal, peer, only_live) for peer in peers]
+    sources = [JournalSource.of(journal, peer, only_live) for peer in peers]
     if (last := journal.db.read_json(ENDED_AT)) is not None:
         # A game may have played on after the tick at which the session ended.
         for source in sources:
-            for tick in [tick for tick in source.checksums if tick > last]:
-                del source.checksums[tick]
-    sources += superseded_sources(journal, only_own=False)
-    return sorted(sources, key=lambda source: source.name)
+            for tick in [tick for tick in source.stored if tick > last]:
+                del source.stored[tick], source.checksums[tick]
+    return sorted([*sources, *superseded_sources(journal, False)], key=lambda each: each.name)
 
 
-def _source(
-    journal: Journal, name: str, checksums: dict[int, str], options: CompareOptions
-) -> Source:
-    def read(tick: int) -> State | None:
-        return journal.backlog.state(tick, checksums.get(tick, ""), options)
-
-    return Source(name, checksums, read, journal=journal)
-
-
-def apply_rules(sources: list[Source], options: CompareOptions) -> list[Source]:
-    """Recompute the checksums of journals that have other rules. No journal is changed."""
-    updated = [_with_rules(source, options) for source in sources]
-    pairs = list(zip(sources, updated, strict=True))
-    for index, (old, new) in enumerate(pairs):
-        if old is new or old.journal is None:
-            continue
-        dropped = sorted(old.checksums.keys() - new.checksums.keys())
-        lost = [tick for tick in dropped if not _carry_over(tick, old, pairs, options)]
-        if lost:
+def apply_rules(sources: Sequence[Source], options: CompareOptions) -> None:
+    """Recompute the checksums of journals that have other rules. No journal's file is changed."""
+    journals = [each for each in sources if isinstance(each, JournalSource)]
+    changed = [each for each in journals if each.options.checksum_rules != options.checksum_rules]
+    earlier = [(source, dict(source.checksums)) for source in sources]
+    for source in changed:
+        source.options = options
+        states = ((tick, source.state(tick)) for tick in source.stored)
+        source.checksums = {tick: state.checksum(options) for tick, state in states if state}
+    for source in changed:
+        dropped = sorted(source.stored.keys() - source.checksums.keys())
+        if lost := [tick for tick in dropped if not _carry_over(tick, source, earlier)]:
             ticks = f"{counted(len(lost), 'tick')}, starting at {lost[0]}"
-            reason = f"{old.name}'s state is gone at {ticks}, so other rules cannot be applied"
-            doubt = Skipped(str(old.journal.path), reason, is_evidence=True)
-            updated[index] = new._replace(skipped=[*new.skipped, doubt])
-    return updated
-
-
-def _with_rules(source: Source, options: CompareOptions) -> Source:
-    if not source.journal or source.journal.options.checksum_rules == options.checksum_rules:
-        return source
-    read = _source(source.journal, source.name, source.checksums, options).state
-    checksums = {
-        tick: state.checksum(options) for tick in source.checksums if (state := read(tick))
-    }
-    return source._replace(checksums=checksums, state=read)
+            reason = f"{source.name}'s state is gone at {ticks}, so other rules cannot be applied"
+            source.skipped.append(Skipped(str(source.journal.path), reason, is_evidence=True))
 
 
 def _carry_over(
-    tick: int, source: Source, pairs: list[tuple[Source, Source]], options: CompareOptions
+    tick: int, source: JournalSource, earlier: list[tuple[Source, dict[int, str]]]
 ) -> bool:
     """Mark a dropped tick as agreed if all peers agree under old rules that ignore less."""
-    assert source.journal
-    stored = source.journal.options
-    reads_alike = (stored.key_order, stored.format) == (options.key_order, options.format)
-    if not (reads_alike and set(stored.rules) <= set(options.rules)):
+    old, new = source.journal.options, source.options
+    if (old.key_order, old.format) != (new.key_order, new.format) or {*old.rules} - {*new.rules}:
         return False
-    present = [(old, new) for old, new in pairs if tick in old.checksums]
-    for old, new in present:
-        state = new.state(tick)
-        if (state.checksum(stored) if state else old.checksums[tick]) != source.checksums[tick]:
+    present = {peer: checksums[tick] for peer, checksums in earlier if tick in checksums}
+    for peer, checksum in present.items():
+        state = peer.state(tick)
+        if (state.checksum(old) if state else checksum) != source.stored[tick]:
             return False
-    known = (new.checksums[tick] for _, new in present if tick in new.checksums)
-    checksum = next(known, source.checksums[tick])
-    for _, new in present:
-        new.checksums[tick] = checksum
+    known = (peer.checksums[tick] for peer in present if tick in peer.checksums)
+    checksum = next(known, source.stored[tick])
+    for peer in present:
+        peer.checksums[tick] = checksum
     return True
 
 
-def reconcile(sources: Sequence[Source], options: CompareOptions) -> list[Source]:
+def reconcile(sources: Sequence[Source], options: CompareOptions) -> None:
     """Keep old journals from causing a false divergence.
 
     An old tick agrees with a peer that has the same bytes. It becomes outdated if a mismatch could
     come from how an earlier version found its files.
     """
-    results = []
-    for source in sources:
-        checksums = dict(source.checksums)
-        outdated = dict(source.outdated)
-        peers = [peer for peer in sources if peer.journal is not source.journal]
-        for peer in peers:
-            for tick in _unreliable_mismatches(source, peer, options):
-                outdated[tick] = checksums.pop(tick, source.checksums[tick])
-        for tick in list(outdated):
+    pairs = [(a, b) for a, b in permutations(sources, 2) if a.journal is not b.journal]
+    unreliable = [(a, tick) for a, b in pairs for tick in _unreliable_mismatches(a, b, options)]
+    current = {source: dict(source.checksums) for source in sources}
+    for source, tick in unreliable:
+        source.outdated[tick] = source.checksums.pop(tick, current[source][tick])
+    for source, peer in pairs:
+        for tick in source.outdated.keys() & current[peer].keys():
             # In version 1, the checksum of any file but JSON was the digest of its bytes.
-            digest = source.digest(tick) or outdated[tick]
-            for peer in peers:
-                if tick in outdated and tick in peer.checksums and peer.digest(tick) == digest:
-                    checksums[tick] = peer.checksums[tick]
-                    del outdated[tick]
-        results.append(
-            source._replace(checksums=dict(sorted(checksums.items())), outdated=outdated)
-        )
-    return results
+            if peer.digest(tick) == (source.digest(tick) or source.outdated[tick]):
+                source.checksums[tick] = current[peer][tick]
+                del source.outdated[tick]
 
 
 def _unreliable_mismatches(source: Source, peer: Source, options: CompareOptions) -> Iterator[int]:

@@ -1,11 +1,11 @@
-"""Cutting one log into ticks: at the lines that start one, or by a field of its JSON Lines."""
+"""Splitting one log into ticks: at the lines that start one, or by a field of its JSON Lines."""
 
 from contextlib import suppress
 from typing import NamedTuple
 
 from civtools.common.errors import CivError, UnknownNameError, concerning
 from civtools.common.jsondata import canonical_text
-from civtools.desync.discover.tick_files import Piece, tick_at
+from civtools.desync.discover.tick_files import tick_at
 from civtools.desync.discover.ticks import ticks_by_pattern
 from civtools.desync.formats.json_state import JsonState
 from civtools.desync.formats.state import State
@@ -14,35 +14,35 @@ from civtools.desync.formats.text_state import TextState
 from civtools.desync.options import CompareOptions
 
 
-class CutLog(NamedTuple):
+class SplitLog(NamedTuple):
     """The last game in a log.
 
-    pieces: its lines, by tick.
+    pieces: the suffix and content of each tick.
     start: what comes before its first tick. It is empty if that is an older game.
     first_line: the line number of its first tick if older games come before it, or else 0.
-    trouble: why its last line could not be read, if it could not.
+    error: why its last line could not be read, if it could not.
     """
 
-    pieces: dict[int, Piece]
+    pieces: dict[int, tuple[str, bytes]]
     start: bytes
     first_line: int
-    trouble: str
+    error: str
 
 
-def cut_log(state: State, options: CompareOptions) -> CutLog | None:
-    """Cut a state into ticks, if it is a log and the options say how."""
+def split_log(state: State, options: CompareOptions) -> SplitLog | None:
+    """Split a state into ticks, if it is a log and the options say how."""
     text = state.as_text_state() if options.tick_line else state
     if not isinstance(text, TextState):
         return None
-    trouble = ""
+    failure = ""
     if options.tick_line:
         lines = text.text.removesuffix("\n").split("\n")
         numbers = ticks_by_pattern(lines, options.tick_line)
         ticks = {index: numbers[line].value for index, line in enumerate(lines) if line in numbers}
     elif options.tick_field and text.text.lstrip().startswith("{"):
         lines = text.text.rstrip().split("\n")
-        ticks, trouble = _json_ticks(lines, options.tick_field)
-        lines = lines[:-1] if trouble else lines
+        ticks, failure = _json_ticks(lines, options.tick_field)
+        lines = lines[:-1] if failure else lines
     else:
         return None
 
@@ -52,12 +52,14 @@ def cut_log(state: State, options: CompareOptions) -> CutLog | None:
     for index in range(first, len(lines)) if ticks else ():
         current = ticks.get(index, current)
         by_tick.setdefault(current, []).append(lines[index])
-    as_piece = _text_piece if options.tick_line else _json_piece
-    pieces = {tick: as_piece(tick_lines) for tick, tick_lines in by_tick.items()}
+    pieces = {
+        tick: (".txt", _encode(each)) if options.tick_line else (".json", _json_piece(each))
+        for tick, each in by_tick.items()
+    }
     if first > min(ticks, default=0):
-        return CutLog(pieces, b"", first + 1, trouble)
+        return SplitLog(pieces, b"", first + 1, failure)
     frame = [canonical_text(state.frame)] if state.frame else []
-    return CutLog(pieces, _encode(frame + lines[:first]), 0, trouble)
+    return SplitLog(pieces, _encode(frame + lines[:first]), 0, failure)
 
 
 def _start_of_last_game(ticks: dict[int, int]) -> int:
@@ -80,7 +82,7 @@ def _start_of_last_game(ticks: dict[int, int]) -> int:
 
 
 def _json_ticks(lines: list[str], field: str) -> tuple[dict[int, int], str]:
-    """Return the tick of each line that has one, and any trouble with the last line."""
+    """Return the tick of each line that has one, and any failure with the last line."""
     ticks = {}
     for index, line in enumerate(lines):
         try:
@@ -102,13 +104,9 @@ def _encode(lines: list[str]) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode(errors=KEEPING_BYTES)
 
 
-def _text_piece(lines: list[str]) -> Piece:
-    return Piece(".txt", _encode(lines))
-
-
-def _json_piece(lines: list[str]) -> Piece:
+def _json_piece(lines: list[str]) -> bytes:
     """Return a tick's one document, or its several documents as a list."""
     documents = [line for line in lines if line.strip()]
     if len(documents) > 1:
         documents = ["[" + ",\n".join(documents) + "]"]
-    return Piece(".json", _encode(documents))
+    return _encode(documents)

@@ -2,46 +2,37 @@
 
 import os
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
+from civtools.common import limits
 from civtools.common.errors import CivError, concerning
-from civtools.desync.discover.file_source import LOG_START, Progress, StateIndex, equal_ticks
-from civtools.desync.discover.folders import PeerFolder, list_folder, peers_sharing
+from civtools.common.files import read_text
+from civtools.desync.discover.file_source import LOG_START, FileSource, Progress, equal_ticks
+from civtools.desync.discover.folders import PeerFolder, is_selected, list_folder, peers_sharing
 from civtools.desync.discover.journal_source import (
+    JournalSource,
     apply_rules,
-    journal_source,
     journal_sources,
     reconcile,
     superseded_sources,
 )
-from civtools.desync.discover.other_files import counts
-from civtools.desync.discover.sources import Source, all_ticks, checksum_log_source
+from civtools.desync.discover.sources import Source, all_ticks
 from civtools.desync.discover.tick_files import first_bytes
-from civtools.desync.formats.registry import is_zip_of_saves, native_format, recognise, states_named
+from civtools.desync.formats.registry import is_zip_of_saves, native_format, states_named
 from civtools.desync.formats.sqlite_state import MAGIC
 from civtools.desync.formats.wrappers import (
     Unpacker,
-    files_in,
     follow_path,
     is_packed,
     is_zip,
-    member_names,
 )
+from civtools.desync.journal.checksum_logs import parse_log
 from civtools.desync.journal.database import is_journal
 from civtools.desync.journal.journal import Journal
 from civtools.desync.options import CompareOptions
-
-
-class OpenSources(NamedTuple):
-    """The sources to compare, and the options that their checksums were computed with."""
-
-    sources: list[Source]
-    options: CompareOptions
 
 
 def is_source(path: Path, options: CompareOptions) -> bool:
@@ -53,17 +44,16 @@ def is_source(path: Path, options: CompareOptions) -> bool:
 @contextmanager
 def open_sources(
     paths: Sequence[Path], given: CompareOptions, progress: Progress | None = None
-) -> Iterator[OpenSources]:
-    """Open the peers to compare, with the given rules or else the journals'.
+) -> Iterator[tuple[list[Source], CompareOptions]]:
+    """Open the peers to compare, and return them with the options that apply.
 
-    A single journal or folder can hold several peers.
+    Without rules of their own, the options take the journals'. A single journal or folder can hold
+    several peers.
     """
     if len({path.resolve() for path in paths}) < len(paths):
         raise CivError("the same source is named twice", "bad-source")
-    with ExitStack() as stack:
-        originals: dict[str, str] = {}
-        stack.enter_context(_naming_originals(originals))
-        paths = [_extract_if_zipped(path, given, stack, originals) for path in paths]
+    with ExtractedZips() as copies, ExitStack() as stack:
+        paths = [copies.extract(path, given) for path in paths]
         # Any database is opened as a journal, so that a damaged one is reported as such.
         databases = [path for path in paths if first_bytes(path) == MAGIC]
         journals = {path: stack.enter_context(Journal(path)) for path in databases}
@@ -78,74 +68,12 @@ def open_sources(
                 sources += superseded_sources(journal, only_own=True)
         if len(sources) < 2:
             raise CivError("it has only one peer; name another source", "bad-source", file=paths[0])
-        sources = reconcile(apply_rules(sources, options), options)
-        sources = [_align_with_peers(source, sources, options) for source in sources]
-        yield OpenSources([_with_originals(source, originals) for source in sources], options)
-
-
-def _extract_if_zipped(
-    path: Path, options: CompareOptions, stack: ExitStack, originals: dict[str, str]
-) -> Path:
-    """Extract a zip, or a part of one, to a temporary folder. A zip of saves is read in place."""
-    is_outermost = os.path.exists(path)
-    if is_outermost and (not is_zip(first_bytes(path)) or is_zip_of_saves(path)):
-        return path
-    data, folder = follow_path(path)
-    copy = Path(stack.enter_context(tempfile.TemporaryDirectory()), path.name)
-    originals[str(copy)] = str(path)
-    if not (is_zip(data) or folder):
-        copy.write_bytes(data)
-        return copy
-    unpacker = Unpacker()
-    with concerning(path), unpacker.open_zip(data) as archive:
-        members = member_names(archive)
-        if folder:
-            below = {
-                name: info for name, info in files_in(archive).items() if name.startswith(folder)
-            }
-            members = {name.removeprefix(folder): info for name, info in below.items()}
-        if not members:
-            raise CivError("there is no such file", "no-such-file")
-        for name, content in unpacker.read_members(archive, members):
-            file = copy / name
-            if not file.resolve().is_relative_to(copy.resolve()):
-                raise CivError(f"its member {name} has an unsafe name", "bad-format")
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(content)
-            written = time.mktime((*members[name].date_time, 0, 0, -1))
-            os.utime(file, (written, written))
-    is_one_log = len(members) == 1 and (options.tick_line or options.tick_field)
-    return path if is_one_log and is_outermost else copy
-
-
-def _original(text: str, originals: dict[str, str]) -> str:
-    for copy, original in originals.items():
-        text = text.replace(copy, original)
-    return text
-
-
-@contextmanager
-def _naming_originals(originals: dict[str, str]) -> Iterator[None]:
-    """Make errors name the user's paths instead of their temporary copies."""
-    try:
-        yield
-    except CivError as error:
-        error.cause = _original(error.cause, originals)
-        error.file = error.file and _original(error.file, originals)
-        raise
-
-
-def _with_originals(source: Source, originals: dict[str, str]) -> Source:
-    others = source.other_files and {
-        name: each._replace(file=_original(each.file, originals))
-        for name, each in source.other_files.items()
-    }
-    return source._replace(
-        name=_original(source.name, originals),
-        other_files=others,
-        skipped=[each._replace(file=_original(each.file, originals)) for each in source.skipped],
-        files={tick: Path(_original(str(file), originals)) for tick, file in source.files.items()},
-    )
+        apply_rules(sources, options)
+        reconcile(sources, options)
+        _align(sources, options)
+        for source in sources:
+            copies.restore_names(source)
+        yield sources, options
 
 
 def _shared_options(journals: dict[Path, Journal], given: CompareOptions) -> CompareOptions:
@@ -186,58 +114,94 @@ def _one_source_each(
     progress: Progress | None,
 ) -> list[Source]:
     """Read each place as one peer. Peers with the same name are named by their paths instead."""
-    sources = []
+    sources: list[Source] = []
     equal = equal_ticks(places, options)
     for place in places:
-        index = StateIndex(options, progress, equal)
+        files = FileSource(place.name, options, progress, equal)
         if place.path in journals:
-            sources.append(journal_source(journals[place.path]))
+            sources.append(JournalSource.of(journals[place.path]))
         elif place.path.is_dir():
-            index.add_folder(place)
-            sources.append(index.as_source(place.name))
+            files.add_folder(place)
+            sources.append(files)
         else:
-            sources.append(_source_in_file(place.path, index, options))
+            sources.append(_source_in_file(place.path, files, options))
     name_counts = Counter(source.name for source in sources)
-    return [
-        source._replace(name=str(place.path)) if name_counts[source.name] > 1 else source
-        for source, place in zip(sources, places, strict=True)
-    ]
+    for source, place in zip(sources, places, strict=True):
+        if name_counts[source.name] > 1:
+            source.name = str(place.path)
+    return sources
 
 
-def _source_in_file(path: Path, index: StateIndex, options: CompareOptions) -> Source:
+def _source_in_file(path: Path, files: FileSource, options: CompareOptions) -> Source:
     start = first_bytes(path)
     is_json_lines = options.tick_field and (b"{" in start or is_packed(start))
     if is_zip_of_saves(path) or options.tick_line or is_json_lines:
-        index.add_files([path])
-        if not index.states and not any(each.is_evidence for each in index.skipped):
+        files.add_files([path])
+        if not files.states and not any(each.is_evidence for each in files.skipped):
             raise CivError("no line of it has a tick", "bad-source", file=path)
-        return index.as_source(path.resolve().name)
+        return files
     if native_format(path) or path.suffix.lower() == ".json" or is_packed(start):
         raise CivError("this is one state, not a whole game", "one-state", file=path)
-    return checksum_log_source(path)
+    log = Source(path.stem, {})
+    with concerning(path):
+        log.checksums, log.outdated = parse_log(read_text(path, limits.CHECKSUM_LOG_BYTES))
+    return log
 
 
-def _align_with_peers(source: Source, sources: list[Source], options: CompareOptions) -> Source:
-    """Adjust a journal or a log to what the options and the other sources call for."""
-    if source.other_files:
-        # After an older game, a log's header cannot be told from that game's last lines.
-        skips_start = any(each.has_older_games for each in sources)
-        wanted = {
-            name: file
-            for name, file in source.other_files.items()
-            if not (skips_start and name.startswith(LOG_START))
-            and (not source.journal or counts(name, options))
-        }
-        source = source._replace(other_files=wanted)
-    if not source.is_log:
-        return source
-    # A tick that a log skips is one in which nothing happened.
-    first, last = min(source.checksums), max(source.checksums)
-    skipped = {tick for tick in all_ticks(sources) if first < tick < last} - source.checksums.keys()
-    empty = recognise(".txt", b"", options)
-    checksums = source.checksums | dict.fromkeys(skipped, empty.checksum(options))
-    read = source.state
-    return source._replace(
-        checksums=dict(sorted(checksums.items())),
-        state=lambda tick: empty if tick in skipped else read(tick),
-    )
+def _align(sources: list[Source], options: CompareOptions) -> None:
+    """Adjust each journal and log to what the options and the other sources call for."""
+    file_sources = [source for source in sources if isinstance(source, FileSource)]
+    ticks = all_ticks(sources)
+    for log in file_sources:
+        log.fill_gaps(ticks)
+    # After an older game, a log's header is indistinguishable from that game's last lines.
+    skips_start = any(log.has_older_games for log in file_sources)
+    for source in sources:
+        for name in list(source.other_files):
+            is_unselected = source.journal and not is_selected(name, options)
+            if is_unselected or (skips_start and name.startswith(LOG_START)):
+                del source.other_files[name]
+
+
+class ExtractedZips(ExitStack):
+    """Temporary copies of zipped sources. Errors and results name the originals instead."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._originals: dict[str, str] = {}
+        self.push(lambda _type, error, _traceback: self._restore_error(error))
+
+    def extract(self, path: Path, options: CompareOptions) -> Path:
+        """Extract a zip or a part of one, and return the copy. A zip of saves is read in place."""
+        is_outermost = os.path.exists(path)
+        if is_outermost and (not is_zip(first_bytes(path)) or is_zip_of_saves(path)):
+            return path
+        data, folder = follow_path(path)
+        copy = Path(self.enter_context(tempfile.TemporaryDirectory()), path.name)
+        self._originals[str(copy)] = str(path)
+        if not (is_zip(data) or folder):
+            copy.write_bytes(data)
+            return copy
+        with concerning(path):
+            count = Unpacker().extract(data, folder, copy)
+        is_one_log = count == 1 and (options.tick_line or options.tick_field)
+        return path if is_one_log and is_outermost else copy
+
+    def restore_names(self, source: Source) -> None:
+        """Replace the copies' paths in a source with the originals'."""
+        source.name = self._original(source.name)
+        source.skipped = [each._replace(file=self._original(each.file)) for each in source.skipped]
+        for name, other in source.other_files.items():
+            source.other_files[name] = other._replace(file=self._original(other.file))
+        for tick, file in source.files.items():
+            source.files[tick] = Path(self._original(str(file)))
+
+    def _restore_error(self, error: BaseException | None) -> None:
+        if isinstance(error, CivError):
+            error.cause = self._original(error.cause)
+            error.file = error.file and self._original(error.file)
+
+    def _original(self, text: str) -> str:
+        for copy, original in self._originals.items():
+            text = text.replace(copy, original)
+        return text

@@ -5,38 +5,21 @@ They are found by taking the states' files away from all files, so that none can
 
 import hashlib
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.common.files import LOCK_FILE, os_errors, require_within, walk_files
 from civtools.desync.comparison import Skipped
 from civtools.desync.discover.folders import PeerFolder, is_selected
+from civtools.desync.discover.sources import OtherFile
 from civtools.desync.discover.tick_files import TickFiles, is_backup, is_scratch
 from civtools.desync.formats.registry import native_format, read_state
-from civtools.desync.formats.state import State
 from civtools.desync.formats.wrappers import member_names, unpacking
 from civtools.desync.journal.database import is_journal
 from civtools.desync.options import CompareOptions
-
-NOT_A_STATE = "it is not a state"
-
-
-class OtherFile(NamedTuple):
-    """A file that is not a state. All peers must have the same, or the result is inconclusive.
-
-    reason: why it is not a state.
-    digest: returns the SHA-256 of its bytes. A live session adds its checksum after a space.
-    read: reads it as a state, where it is at hand.
-    """
-
-    file: str
-    reason: str
-    digest: Callable[[], str]
-    read: Callable[[], State] | None = None
 
 
 def _digest_of(path: Path) -> str:
@@ -66,7 +49,7 @@ def other_files_in(
         own_name = folder.own_name(name)
         if own_name is None:
             continue
-        if not counts(name, options):
+        if not is_selected(name, options):
             ignored.append(Skipped(str(path), "it is not among the selected files"))
         elif is_journal(path.with_name(path.name.removesuffix("-journal") or path.name)):
             ignored.append(Skipped(str(path), "it is a journal of civtools"))
@@ -74,14 +57,8 @@ def other_files_in(
             ignored.append(Skipped(str(path), "it is a backup of a saved game"))
         else:
             digest, read = partial(_digest_of, path), partial(read_state, path, options)
-            others[own_name] = OtherFile(str(path), _reason_for(name), digest, read)
+            others[own_name] = OtherFile(str(path), digest, read, _reason_for(name))
     return others, ignored
-
-
-def counts(name: str, options: CompareOptions) -> bool:
-    """Tell whether a file, or the folder that it lies in, is among those that the user wants."""
-    top_name, _, _ = name.partition("/")
-    return is_selected(name, options) or is_selected(top_name, options)
 
 
 def _reason_for(name: str) -> str:
@@ -89,7 +66,7 @@ def _reason_for(name: str) -> str:
         return "it is hidden, temporary or a backup"
     if "/" in name:
         return "its folder is not a tick"
-    return NOT_A_STATE
+    return "it is not a state"
 
 
 def _refuse_unreadable(error: OSError) -> None:
@@ -102,7 +79,7 @@ def _refuse_unreadable(error: OSError) -> None:
 def other_members_of(
     archive: Path, states: Iterable[TickFiles], options: CompareOptions
 ) -> dict[str, OtherFile]:
-    """Account for every member of a zip of saves that is in none of some states."""
+    """Return the members of a zip of saves that are in none of some states."""
     used = set()
     for state in states:
         if native := native_format(state.path):
@@ -111,9 +88,9 @@ def other_members_of(
     with unpacking("zip"), zipfile.ZipFile(archive) as opened:
         for name, member in member_names(opened).items():
             path = archive / member.filename
-            if str(path).casefold() not in used and counts(name, options):
+            if str(path).casefold() not in used and is_selected(name, options):
                 digest = partial(_digest_of_member, archive, member)
-                found[name] = OtherFile(str(path), NOT_A_STATE, digest)
+                found[name] = OtherFile(str(path), digest)
     return found
 
 

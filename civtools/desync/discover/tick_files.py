@@ -51,30 +51,23 @@ def is_side_file(path: Path) -> bool:
     return path.name.endswith(SIDE_FILES) and first_bytes(Path(str(path)[: -len("-wal")])) == MAGIC
 
 
-class Piece(NamedTuple):
-    """The part of a log that belongs to one tick, and the suffix that tells its format."""
-
-    suffix: str
-    data: bytes
-
-
 class TickFiles(NamedTuple):
     """The files or folders of one state.
 
     tick: None where it has to be read from the state.
     parts: the files or folders, by their names within the state.
     slot: the number in its name, where names rotate.
-    piece: the state's content, where it is only a part of its file.
+    piece: the state's suffix and content, where it is only a part of a log.
     """
 
     tick: int | None
     parts: dict[str, Path]
     slot: int | None = None
-    piece: Piece | None = None
+    piece: tuple[str, bytes] | None = None
 
     @classmethod
     def of_one(cls, path: Path, tick: int | None = None) -> Self:
-        """Make a state of one file or folder."""
+        """Return the state of one file or folder."""
         return cls(tick, {"": path})
 
     @property
@@ -83,7 +76,7 @@ class TickFiles(NamedTuple):
         return next(iter(self.parts.values()))
 
     def files(self) -> dict[str, Path]:
-        """List every file by its name within the state, with the folders opened."""
+        """Return every file by its name within the state, including those in folders."""
         found = {}
         for name, part in self.parts.items():
             if not part.is_dir():
@@ -96,7 +89,7 @@ class TickFiles(NamedTuple):
         return found
 
     def files_on_disk(self) -> list[Path]:
-        """List every file, with those that a game's own format keeps beside the one named."""
+        """Return every file, including those that a format keeps beside the named one."""
         if native := native_format(self.path):
             return native.parts(self.path)
         files = list(self.files().values())
@@ -108,7 +101,7 @@ class TickFiles(NamedTuple):
     def read(self, options: CompareOptions) -> State:
         """Read the state. Several files are read as a zip of them would be."""
         if self.piece:
-            return recognise(self.piece.suffix, self.piece.data, options)
+            return recognise(*self.piece, options)
         if len(self.parts) == 1 and not self.path.is_dir():
             return read_state(self.path, options)
         with concerning(self.path), os_errors(self.path, "read it"):
@@ -120,7 +113,7 @@ class TickFiles(NamedTuple):
             contents = {}
             for name, file in files.items():
                 if options.decode:
-                    # Its own suffix no longer tells its format.
+                    # Its own suffix no longer describes its format.
                     name += ".decoded"
                 contents[name] = content_of(file, options)
             if all("/" in name for name in contents):
@@ -129,7 +122,7 @@ class TickFiles(NamedTuple):
             return recognise(".zip", zip_of(contents), options)
 
     def tick_in(self, state: State, options: CompareOptions) -> int:
-        """Find the tick: in the name, at the tick field, or where a game's own format has it."""
+        """Return the tick: from the name, the tick field, or a game's own format."""
         with concerning(self.path):
             if self.tick is not None:
                 # A countdown in the names is the only source of negative ticks.
@@ -144,7 +137,7 @@ class TickFiles(NamedTuple):
             return require_tick(state.tick)
 
     def skipped_for(self, error: CivError) -> Skipped:
-        """Say why the state could not be read. An error of the options is raised again."""
+        """Return why the state could not be read. An error in the options is raised again."""
         if error.code in ("bad-argument", "which-tick"):
             raise error
         if error.code == "unknown-name":

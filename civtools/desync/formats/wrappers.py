@@ -6,6 +6,7 @@ import io
 import os
 import re
 import tempfile
+import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -87,12 +88,12 @@ def unpacking(what: str) -> Iterator[None]:
         raise CivError(cause, "bad-format") from None
 
 
-def member_names(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
-    """Return a zip's files by name, without a folder that contains them all."""
+def member_names(archive: zipfile.ZipFile, folder: str = "") -> dict[str, zipfile.ZipInfo]:
+    """Return the files in a zip's folder by name. The default is one that contains them all."""
     files = files_in(archive)
-    tops = {name.partition("/")[0] for name in files}
-    folder = f"{tops.pop()}/" if len(tops) == 1 else ""
-    return {name.removeprefix(folder): info for name, info in files.items()}
+    if not folder and len(tops := {name.partition("/")[0] for name in files}) == 1:
+        return {name.removeprefix(f"{min(tops)}/"): info for name, info in files.items()}
+    return {name[len(folder) :]: info for name, info in files.items() if name.startswith(folder)}
 
 
 def files_in(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
@@ -184,6 +185,22 @@ class Unpacker:
                 raise CivError(cause, "bad-format")
             with archive.open(info) as file:
                 yield name, file.read(info.file_size + 1)
+
+    def extract(self, data: bytes, folder: str, target: Path) -> int:
+        """Write a zip, or one folder of it, with its files' times. Return the number of files."""
+        with self.open_zip(data) as archive:
+            members = member_names(archive, folder)
+            if not members:
+                raise CivError("there is no such file", "no-such-file")
+            for name, content in self.read_members(archive, members):
+                file = target / name
+                if not file.resolve().is_relative_to(target.resolve()):
+                    raise CivError(f"its member {name} has an unsafe name", "bad-format")
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(content)
+                written = time.mktime((*members[name].date_time, 0, 0, -1))
+                os.utime(file, (written, written))
+        return len(members)
 
 
 def _from_base64(data: bytes) -> Unpacked | None:

@@ -89,8 +89,8 @@ class Watcher(ABC):
             for peer in self._peers_with("failed", last_tick):
                 skipped.append(Skipped(peer, self.statuses[peer]["trouble"], is_evidence=True))
         sources = journal_sources(self.journal, only_live=True)
-        sources = [source._replace(skipped=()) for source in sources]
-        sources[0] = sources[0]._replace(skipped=skipped)
+        for source in sources:
+            source.skipped = skipped if source is sources[0] else []
         return compare(sources, self.journal.options, at=tick)
 
     # The folder

@@ -32,9 +32,9 @@ def sync_compare(
     """
     register_saves()
     options = CompareOptions.of_call(sync_compare, ignore, keywords)
-    with open_sources(paths_of(sources), options, progress) as opened:
-        found = compare(opened.sources, opened.options)
-        return found._replace(explanations=_explain_divergence(found, opened.sources))
+    with open_sources(paths_of(sources), options, progress) as (peers, options):
+        found = compare(peers, options)
+        return found._replace(explanations=_explain_divergence(found, peers))
 
 
 def _explain_divergence(found: Comparison, sources: list[Source]) -> list[Explained]:
@@ -84,8 +84,8 @@ def sync_bundle(
     target = require_suffix(Path(output), ".zip")
     _require_no_game_in(target)
     options = CompareOptions.of_call(sync_bundle, ignore, keywords)
-    with open_sources(paths_of(sources), options) as opened:
-        return write_file(target, make_bundle(opened.sources, opened.options), force=force)
+    with open_sources(paths_of(sources), options) as (peers, options):
+        return write_file(target, make_bundle(peers, options), force=force)
 
 
 def _require_no_game_in(target: Path) -> None:
