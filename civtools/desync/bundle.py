@@ -11,9 +11,9 @@ from civtools.common.jsondata import json_pieces
 from civtools.common.wording import printable
 from civtools.desync.comparison import Comparison, PairDiff
 from civtools.desync.discover.sources import Source
-from civtools.desync.divergence import compare
 from civtools.desync.formats.state import State
 from civtools.desync.options import CompareOptions
+from civtools.desync.verdict import compare
 
 VERSION = 1
 BUNDLED_STATE = re.compile(r"(last-agreed|first-divergent)-\d+\.")

@@ -14,8 +14,8 @@ from civtools.desync.comparison import Comparison
 from civtools.desync.discover.file_source import FileSource
 from civtools.desync.discover.folders import PeerFolder
 from civtools.desync.discover.opening import with_shared_radix
-from civtools.desync.divergence import compare
 from civtools.desync.options import CompareOptions
+from civtools.desync.verdict import compare
 
 # In a command, this stands for the folder that the run writes its states into.
 OUT = "{out}"

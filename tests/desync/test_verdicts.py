@@ -6,9 +6,9 @@ import pytest
 
 import civtools
 from civtools.desync.discover.sources import Source
-from civtools.desync.divergence import compare
 from civtools.desync.formats.registry import as_state
 from civtools.desync.options import CompareOptions
+from civtools.desync.verdict import compare
 
 
 class Peer(Source):

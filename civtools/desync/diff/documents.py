@@ -14,10 +14,9 @@ from civtools.common.changes import Change, Kind, Members, brief, contrast
 from civtools.common.errors import concerning
 from civtools.common.path_syntax import escape, join_path
 from civtools.common.wording import counted
-from civtools.desync.diff.equality import Equality
 from civtools.desync.diff.grouping import Difference, Location, group_differences
 from civtools.desync.diff.hints import GENERATOR
-from civtools.desync.diff.pairing import Pairing, is_in_place, pair_items
+from civtools.desync.diff.pairing import Equality, Pairing, is_in_place, pair_items
 
 if TYPE_CHECKING:
     from deepdiff import DeepDiff

@@ -8,10 +8,15 @@ from pathlib import Path
 
 from civtools.common.errors import CivError, concerning
 from civtools.desync.comparison import Skipped
-from civtools.desync.discover.folders import PeerFolder, list_files, list_folder
+from civtools.desync.discover.folders import (
+    PeerFolder,
+    list_files,
+    list_folder,
+    other_files_in,
+    other_members_of,
+)
 from civtools.desync.discover.logs import SplitLog, split_log
 from civtools.desync.discover.order import require_order
-from civtools.desync.discover.other_files import other_files_in, other_members_of
 from civtools.desync.discover.sources import OtherFile, Source
 from civtools.desync.discover.tick_files import TickFiles, is_side_file
 from civtools.desync.formats.registry import (

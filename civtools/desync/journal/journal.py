@@ -17,8 +17,14 @@ from civtools.desync.formats.state import State
 from civtools.desync.journal.backlog import Backlog
 from civtools.desync.journal.database import VERSION, Database, crc
 from civtools.desync.journal.migration import OLD_LAYOUT_UNTIL, migrate, stored_options
-from civtools.desync.journal.omissions import Omissions
-from civtools.desync.journal.records import OWN, Note, Rewrite, require_name, require_tick
+from civtools.desync.journal.records import (
+    OWN,
+    Note,
+    Omissions,
+    Rewrite,
+    require_name,
+    require_tick,
+)
 from civtools.desync.options import CompareOptions
 
 # The last tick of a live session that ended without a divergence. Any later write clears it.

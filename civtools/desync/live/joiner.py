@@ -8,9 +8,8 @@ from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.desync.journal.journal import Journal
 from civtools.desync.live.link import Link, RefusedError
-from civtools.desync.live.messages import Message, PeerError
+from civtools.desync.live.messages import Message, PeerError, StateReceiver, state_messages
 from civtools.desync.live.session_options import SessionOptions
-from civtools.desync.live.transfer import StateReceiver, state_messages
 from civtools.desync.live.watcher import Watcher
 
 _RETRY_SECONDS = 0.3

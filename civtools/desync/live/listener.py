@@ -12,9 +12,8 @@ from civtools.common.wording import listed
 from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.records import OWN, Rewrite
 from civtools.desync.live.link import Link, RefusedError
-from civtools.desync.live.messages import Message, PeerError
+from civtools.desync.live.messages import Message, PeerError, StateReceiver, state_messages
 from civtools.desync.live.session_options import SessionOptions
-from civtools.desync.live.transfer import StateReceiver, state_messages
 from civtools.desync.live.watcher import STEP_SECONDS, Watcher
 
 _MOST_PENDING_LINKS = 128

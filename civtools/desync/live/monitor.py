@@ -14,7 +14,6 @@ from civtools.common.errors import CivError, FileName
 from civtools.common.wording import counted
 from civtools.desync.comparison import Comparison
 from civtools.desync.discover.journal_source import journal_sources
-from civtools.desync.divergence import compare
 from civtools.desync.formats.registry import as_state
 from civtools.desync.formats.values import Converter
 from civtools.desync.journal.background_writer import BackgroundWriter
@@ -23,6 +22,7 @@ from civtools.desync.journal.database import crc
 from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.records import require_name, require_tick
 from civtools.desync.options import DEFAULT_OPTIONS, CompareOptions
+from civtools.desync.verdict import compare
 
 # What peers send. Where there are any, the sender's reloads and the CRC of its rules follow.
 _TOKEN = re.compile(

@@ -14,9 +14,8 @@ from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.common.files import os_errors
 from civtools.desync.comparison import Skipped
-from civtools.desync.discover.folders import FolderListing, PeerFolder, list_folder
+from civtools.desync.discover.folders import FolderListing, PeerFolder, list_folder, other_files_in
 from civtools.desync.discover.order import require_order
-from civtools.desync.discover.other_files import other_files_in
 from civtools.desync.discover.sources import OtherFile
 from civtools.desync.discover.tick_files import TickFiles, is_scratch
 from civtools.desync.formats.state import State

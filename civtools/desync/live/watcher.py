@@ -11,7 +11,6 @@ from civtools.common import limits
 from civtools.common.wording import printable
 from civtools.desync.comparison import Comparison, Skipped
 from civtools.desync.discover.journal_source import journal_sources
-from civtools.desync.divergence import compare
 from civtools.desync.journal.journal import ENDED_AT, Journal
 from civtools.desync.journal.records import OWN, Note, Rewrite
 from civtools.desync.live import messages
@@ -19,6 +18,7 @@ from civtools.desync.live.link import derive_key
 from civtools.desync.live.messages import Message, PeerError
 from civtools.desync.live.poller import NewState, Poller
 from civtools.desync.live.session_options import SessionOptions
+from civtools.desync.verdict import compare
 
 STEP_SECONDS = 0.05
 _LONGEST_STEP_SECONDS = 2

@@ -13,9 +13,9 @@ from civtools.desync.comparison import Comparison, Explained
 from civtools.desync.discover.file_source import Progress
 from civtools.desync.discover.opening import open_sources
 from civtools.desync.discover.sources import Source
-from civtools.desync.divergence import compare
 from civtools.desync.formats.state import State
 from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
+from civtools.desync.verdict import compare
 from civtools.storage.finding import find_saves, holds_saves
 
 
