@@ -8,10 +8,9 @@ from itertools import islice
 
 from civtools.common.errors import CivError
 from civtools.common.jsondata import json_pieces
-from civtools.common.wording import printable
-from civtools.desync.comparison import Comparison, PairDiff
+from civtools.common.results import as_text
+from civtools.desync.comparison import Comparison
 from civtools.desync.discover.sources import Source
-from civtools.desync.formats.state import State
 from civtools.desync.options import CompareOptions
 from civtools.desync.verdict import compare
 
@@ -33,53 +32,32 @@ def make_bundle(sources: Sequence[Source], options: CompareOptions) -> bytes:
         "ignore": options.rules,
         **found.to_json(),
     }
-    lines = [*found.verdict(), *found.aftermath(), *found.omissions(), ""]
     file = io.BytesIO()
+    lines = [*found.verdict(), *found.aftermath(), *found.omissions(), ""]
+    ticks = {"last-agreed": found.last_agreed, "first-divergent": found.first_divergence}
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for folder, source in folders.items():
-            lines += _add_states(archive, folder, source, found)
-        for pair in found.diffs:
-            lines += _diff_lines(pair)
-        lines += _note_lines(sources)
+            lines.append(f"{folder}/ is {source.name}")
+            for label, tick in ticks.items():
+                if tick in source.checksums and (state := source.state(tick)):
+                    for suffix, data in state.files.items():
+                        archive.writestr(f"{folder}/{label}-{tick}{suffix}", data)
+                else:
+                    lines.append(f"  Its {label} state is not available.")
+        lines += _details(found, sources)
         archive.writestr("diff.json", "".join(json_pieces(document)))
-        archive.writestr("diff.txt", "".join(f"{printable(line)}\n" for line in lines))
+        archive.writestr("diff.txt", as_text(*lines, ""))
     return file.getvalue()
 
 
-def _state_at(source: Source, tick: int | None) -> State | None:
-    if tick is None or tick not in source.checksums:
-        return None
-    return source.state(tick)
-
-
-def _add_states(
-    archive: zipfile.ZipFile, folder: str, source: Source, found: Comparison
-) -> list[str]:
-    """Write one peer's two states into its folder, and return the lines that tell of them."""
-    lines = [f"{folder}/ is {source.name}"]
-    ticks = {"last-agreed": found.last_agreed, "first-divergent": found.first_divergence}
-    for label, tick in ticks.items():
-        state = _state_at(source, tick)
-        if state is None:
-            lines.append(f"  Its {label} state is not at hand.")
-            continue
-        for suffix, data in state.files.items():
-            archive.writestr(f"{folder}/{label}-{tick}{suffix}", data)
-    return lines
-
-
-def _diff_lines(pair: PairDiff) -> Iterator[str]:
-    yield ""
-    yield f"{pair.old} -> {pair.new}"
-    for change in islice(pair.diff.leaves(), _MOST_CHANGES):
-        yield f"  {change.text}"
-    if pair.diff.size > _MOST_CHANGES:
-        yield f"  ... and {pair.diff.size - _MOST_CHANGES:,} more"
-    for hint in pair.diff.hints:
-        yield f"Hint: {hint.text}"
-
-
-def _note_lines(sources: Sequence[Source]) -> Iterator[str]:
+def _details(found: Comparison, sources: Sequence[Source]) -> Iterator[str]:
+    """Yield each change with the groups opened, and then the players' notes."""
+    for old, new, diff in found.diffs:
+        yield from ("", f"{old} -> {new}")
+        yield from (f"  {change}" for change in islice(diff.leaves(), _MOST_CHANGES))
+        if diff.size > _MOST_CHANGES:
+            yield f"  ... and {diff.size - _MOST_CHANGES:,} more"
+        yield from map(str, diff.hints)
     notes = {note for source in sources if source.journal for note in source.journal.notes}
     for note in sorted(notes, key=lambda note: note.tick):
         yield f"Note at tick {note.tick} from {note.peer}: {note.text}"

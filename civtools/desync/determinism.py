@@ -19,66 +19,49 @@ from civtools.desync.isolation import Namespace, child_command
 from civtools.desync.options import CompareOptions
 from civtools.desync.runs import OUT, Run, compare_runs, numbered_runs
 
-# The run that goes on in fresh processes takes so many of them.
-_PROCESSES_IN_RELAY = 5
+# The run that is handed from one process to the next uses this many.
+_RESTARTS = 5
 
 
 class GameUnderTest(NamedTuple):
     """The functions of a game, as `assert_deterministic` takes them, to send to each process.
 
-    register_formats: is called first in each process, which starts with the general formats only.
+    save, load: functions, or both None.
+    register_formats: called first in each process, which starts with only the general formats.
     """
 
     start: Callable[[], Any]
     step: Callable[[Any], object]
     state: Callable[[Any], object]
-    save: Callable[[Any], Any] | None
-    load: Callable[[Any], Any] | None
+    save: Any
+    load: Any
     in_place: bool | None
     convert: Converter | None
     ticks: int
     register_formats: Callable[[], None]
 
-    def play(self, folder: str) -> None:
-        """Play from the start to the end."""
-        self._play_on(self._started(folder), folder, range(1, self.ticks + 1))
+    def play(self, folder: str, first: str, last: str, reloads: str, handover: str = "") -> None:
+        """Play some ticks, where tick 0 is the start. Each argument is from a command line.
 
-    def play_reloading(self, folder: str) -> None:
-        """Save and load before every tick, which shows what a save loses at any of them."""
-        assert self.save and self.load
-        game = self._started(folder)
-        for tick in range(1, self.ticks + 1):
-            game = self._play_on(self.load(self.save(game)), folder, range(tick, tick + 1))
-
-    def play_leg(self, folder: str, after: str, last: str, handover: str) -> None:
-        """Load what the process before has saved, play some ticks, and save for the next.
-
-        Only a fresh process shows what a game keeps outside its save, as in a module's cache.
+        reloads: if it is not empty, the game is saved and loaded before every tick.
+        handover: the file in which one process leaves the saved game for the next.
         """
-        assert self.save and self.load
-        file = Path(handover)
-        if file.exists():
-            self.register_formats()
-            game = self.load(pickle.loads(file.read_bytes()))
-        else:
-            game = self._started(folder)
-        game = self._play_on(game, folder, range(int(after) + 1, int(last) + 1))
-        file.write_bytes(cloudpickle.dumps(self.save(game)))
-
-    def _started(self, folder: str) -> Any:
         self.register_formats()
-        game = self.start()
-        self._write_state(game, folder, tick=0)
-        return game
-
-    def _play_on(self, game: Any, folder: str, ticks: range) -> Any:
-        for tick in ticks:
-            game = self._after_step(game)
-            self._write_state(game, folder, tick)
-        return game
+        game = None
+        for tick in range(int(first), int(last) + 1):
+            if tick == 0:
+                game = self.start()
+            elif tick == int(first):
+                game = self._after_step(self.load(pickle.loads(Path(handover).read_bytes())))
+            else:
+                game = self._after_step(self.load(self.save(game)) if reloads else game)
+            for suffix, data in self._state_of(game).files.items():
+                Path(folder, f"tick{tick}{suffix}").write_bytes(data)
+        if handover:
+            Path(handover).write_bytes(cloudpickle.dumps(self.save(game)))
 
     def _after_step(self, game: Any) -> Any:
-        """Make a step. Where it is not plain what the game is after it, the caller must say."""
+        """Return the game after one step. If that is ambiguous, the caller must specify it."""
         if self.in_place is not None:
             result = self.step(game)
             return game if self.in_place else result
@@ -97,10 +80,6 @@ class GameUnderTest(NamedTuple):
     def _state_of(self, game: Any) -> State:
         return as_state(self.state(game), convert=self.convert)
 
-    def _write_state(self, game: Any, folder: str, tick: int) -> None:
-        for suffix, data in self._state_of(game).files.items():
-            Path(folder, f"tick{tick}{suffix}").write_bytes(data)
-
 
 def compare_processes(
     game: GameUnderTest, run_count: int, options: CompareOptions, caller: Namespace
@@ -114,20 +93,13 @@ def compare_processes(
     if game.ticks < 1:
         raise CivError("it takes one tick or more", "bad-argument")
     with tempfile.TemporaryDirectory() as scratch:
-        child = child_command(game, caller, Path(scratch))
-        runs = numbered_runs([*child, "play", OUT], run_count)
+        play = [*child_command(game, caller, Path(scratch)), "play", OUT]
+        runs = numbered_runs([*play, "0", str(game.ticks), ""], run_count)
         if can_save:
+            # Only a fresh process shows what a game keeps outside its save, as in a module's cache.
+            ends = sorted({game.ticks * part // _RESTARTS for part in range(1, _RESTARTS + 1)})
             handover = str(Path(scratch, "saved.pickle"))
-            legs = [
-                [*child, "play_leg", OUT, str(after), str(last), handover]
-                for after, last in _legs(game.ticks)
-            ]
-            runs.append(Run("reloaded", [[*child, "play_reloading", OUT]], hash_seed=1))
+            legs = [[*play, str(a + 1), str(b), "", handover] for a, b in pairwise([-1, *ends])]
+            runs.append(Run("reloaded", [[*play, "0", str(game.ticks), "reload"]], hash_seed=1))
             runs.append(Run("restarted", legs, hash_seed=1))
         return compare_runs(runs, options._replace(tick_pattern=r"tick(\d+)"))
-
-
-def _legs(ticks: int) -> list[tuple[int, int]]:
-    """Cut a game into stretches, each as the tick before it and its last."""
-    ends = {ticks * number // _PROCESSES_IN_RELAY for number in range(1, _PROCESSES_IN_RELAY + 1)}
-    return list(pairwise([0, *sorted(ends)]))

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from civtools.common.changes import brief, contrast
 from civtools.common.path_syntax import ROOT
 from civtools.desync.diff.line_pairing import LinePairing, pair_lines
-from civtools.desync.diff.lines import NumberedLines
-from civtools.desync.formats.text_reading import readable
+from civtools.desync.diff.lines import NumberedLines, readable
 from civtools.desync.formats.text_state import ONLY, TextState, masked_spans
 from civtools.desync.options import MASK, CompareOptions
 

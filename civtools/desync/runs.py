@@ -37,12 +37,12 @@ class Run(NamedTuple):
 
 
 def numbered_runs(command: Sequence[str], count: int) -> list[Run]:
-    """Make runs of one command, each with another hash seed."""
+    """Return runs of one command, each with another hash seed."""
     return [Run(f"run{number}", [command], hash_seed=number) for number in range(1, count + 1)]
 
 
 def runs_of_command(command: Sequence[FileName], count: int) -> list[Run]:
-    """Make the runs of a user's command, or refuse where nothing could be compared."""
+    """Return the runs of a user's command. Refuse one that would compare nothing."""
     words = [os.fspath(word) for word in command]
     if count < 2 or not any(OUT in word for word in words):
         cause = f"it takes two runs or more, of a command that writes its states into {OUT}"
@@ -56,8 +56,9 @@ def compare_runs(
     keep: FileName | None = None,
     timeout: float | None = None,
 ) -> Comparison:
-    """Make the runs one after another, and compare them. Their states stay in the folder `keep`."""
-    failures = []
+    """Execute the runs in order, and compare them. Their states stay in the folder `keep`."""
+    # By cause, so that a failure of several runs is reported once.
+    failures: dict[str, str] = {}
     with tempfile.TemporaryDirectory() as scratch:
         folders = [PeerFolder(Path(keep or scratch, run.name).absolute()) for run in runs]
         last_start = 0.0
@@ -68,7 +69,7 @@ def compare_runs(
                 folder.path.mkdir(parents=True)
             for command in run.commands:
                 if failure := _execute(command, run.hash_seed, folder.path, timeout):
-                    failures.append(f"{run.name} {failure}")
+                    failures.setdefault(failure.replace(run.name, ""), f"{run.name} {failure}")
                     break
             last_start = last_start or time.monotonic() + _SECONDS_BETWEEN_RUNS
         options = with_shared_radix(folders, options)
@@ -81,23 +82,15 @@ def compare_runs(
             except CivError as error:
                 if error.code != "bad-source":
                     raise
-                failures.append(f"{folder.name} wrote no states that can be used: {error.cause}.")
-        return compare(sources, options, failures=_without_repeats(failures))
-
-
-def _without_repeats(failures: list[str]) -> list[str]:
-    """Tell a failure that several runs have in common once, for the first of them."""
-    by_cause: dict[str, str] = {}
-    for failure in failures:
-        run_name, _, cause = failure.partition(" ")
-        by_cause.setdefault(cause.replace(run_name, ""), failure)
-    return list(by_cause.values())
+                failure = f"wrote no usable states: {error.cause}."
+                failures.setdefault(failure.replace(folder.name, ""), f"{folder.name} {failure}")
+        return compare(sources, options, failures=list(failures.values()))
 
 
 def _execute(
     words: Sequence[str], hash_seed: int, folder: Path, timeout: float | None
 ) -> str | None:
-    """Run a command, and say how it failed. None if it did not."""
+    """Run a command. Return how it failed, or None if it succeeded."""
     command = [word.replace(OUT, str(folder)) for word in words]
     with tempfile.TemporaryFile() as output:
         try:

@@ -6,7 +6,6 @@ This is the only place that decides "in sync", from a record of what was and was
 import hashlib
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from civtools.common import limits
 from civtools.common.discounts import Discount, in_order
@@ -17,54 +16,102 @@ from civtools.desync.discover.sources import OtherFile, Source, all_ticks
 from civtools.desync.discover.tick_files import spread
 from civtools.desync.formats.state import State, unmatched_option_notes, with_hints
 from civtools.desync.journal.records import is_checksum
-from civtools.desync.options import CompareOptions, Ignored
+from civtools.desync.options import DEFAULT_OPTIONS, CompareOptions
 
 # Which of the ticks after a divergence are diffed, besides the last.
 _GROWTH_SAMPLES = (0, 1, 2, 3, 4, 8, 16, 32, 64)
+# With ignore rules, the discounts and the hidden share are estimated from this many ticks.
+_TICKS_EXAMINED = 12
+_EMPTY_CHECKSUM = hashlib.sha256().hexdigest()
 
 
 def compare(
     sources: Sequence[Source],
-    ignore: Ignored = (),
+    options: CompareOptions = DEFAULT_OPTIONS,
     at: int | None = None,
     failures: Sequence[str] | None = None,
 ) -> Comparison:
     """Find the first tick at which sources differ, or describe the divergent tick `at`.
 
-    Every tick is compared, because states can diverge and agree again. See `judge` for `failures`.
+    Every tick is compared, because states can diverge and agree again. An inconclusive result
+    raises `CivError`. A test passes its `failures`, and anything inconclusive is added to those.
     """
-    options = CompareOptions.of(ignore)
     _require_one_algorithm(sources)
-    ticks = align(sources)
-    found = judge(sources, ticks, options, failures)
-    found = found._replace(notes=[*found.notes, *_notes(sources, options)])
-    if found.first_divergence is None:
-        return found
+    peers = [source for source in sources if not source.is_superseded]
+    agreed, divergent, unknown = _classify_ticks(sources, peers)
+    discounted: set[Discount] = set()
+    skipped = [each for source in sources for each in source.skipped]
+    skipped += _compare_other_files(peers, options, discounted)
+    gaps = list(_describe_gaps(peers, unknown))
+    doubts = [str(each) for each in skipped if each.is_evidence]
+    if options.strict or not (agreed or divergent):
+        doubts += gaps
+    if failures is not None:
+        failures = [*failures, *(f"{doubt}." for doubt in doubts)]
+    elif not divergent and (doubts or not agreed):
+        raise _inconclusive(len(agreed), len(unknown) + _count_unseen(peers), skipped, gaps)
 
-    first = found.first_divergence if at is None else at
-    groups = _groups_at(sources, first)
-    # One state stands for each group, and the largest group is compared with the others.
-    states = [held for group in groups if (held := _any_state(group, first))]
-    diffs = []
-    for source, state in states[1:]:
-        base, base_state = states[0]
-        diff = with_hints(base_state.changes_to(state, options))
-        diffs.append(PairDiff(base.name, source.name, diff))
-    growth = []
-    if diffs:
-        growth = [Growth(first, diffs[0].diff.size)]
-        growth += _growth(states[0][0], states[1][0], first, options)
-    return found._replace(
+    first = (divergent[0] if at is None else at) if divergent else None
+    end = limits.TICK + 1 if first is None else first
+    ticks = all_ticks(peers)
+    missing = {peer.name: [t for t in ticks if t not in peer.checksums] for peer in peers}
+    missing = {name: lacking for name, lacking in missing.items() if lacking}
+    notes = [f"{gap}." for gap in gaps if f"{gap}." not in (failures or ())]
+    result = Comparison(
         first_divergence=first,
-        last_agreed=max((tick for tick in ticks.agreed if tick < first), default=None),
-        agrees_again=min((tick for tick in ticks.agreed if tick > first), default=None),
-        ticks_unknown=sum(tick < first for tick in ticks.unknown) + count_unseen(sources, first),
-        groups=[[source.name for source in group] for group in groups],
-        absent=[peer for peer, missing in found.coverage.missing.items() if first in missing],
-        diffs=diffs,
-        growth=growth,
-        notes=[*_file_note(sources, first), *found.notes],
+        last_agreed=max((tick for tick in agreed if tick < end), default=None),
+        agrees_again=min((tick for tick in agreed if tick > end), default=None),
+        groups=[[peer.name for peer in peers]],
+        ticks_compared=len(agreed) + len(divergent),
+        ticks_unknown=sum(tick < end for tick in unknown) + _count_unseen(peers, end),
+        coverage=Coverage(len(agreed) + len(divergent), missing, _ignored_share(peers, options)),
+        absent=[name for name, lacking in missing.items() if first in lacking],
+        skipped=[*skipped, *_unmatched_files(peers, unknown)],
+        notes=[*notes, *_notes(sources, first, options)],
+        failures=failures or (),
     )
+    if first is None:
+        discounted |= _discounts_at(agreed, peers, options)
+        return result._replace(discounted=in_order(discounted))
+    return _with_diffs(result, sources, first, options)
+
+
+def _classify_ticks(
+    sources: Sequence[Source], peers: Sequence[Source]
+) -> tuple[list[int], list[int], list[int]]:
+    """Return the agreed ticks, the divergent ones, and those that are missing or all empty."""
+    agreed, divergent, unknown = [], [], []
+    for tick in all_ticks(sources):
+        checksums = {source.checksums[tick] for source in sources if tick in source.checksums}
+        if len(checksums) > 1:
+            divergent.append(tick)
+        elif checksums != {_EMPTY_CHECKSUM} and all(tick in peer.checksums for peer in peers):
+            agreed.append(tick)
+        else:
+            unknown.append(tick)
+    return agreed, divergent, unknown
+
+
+def _with_diffs(
+    result: Comparison, sources: Sequence[Source], tick: int, options: CompareOptions
+) -> Comparison:
+    """Group the sources by checksum, and diff the largest group against each of the others."""
+    by_checksum: dict[str, list[Source]] = {}
+    for source in sources:
+        if tick in source.checksums:
+            by_checksum.setdefault(source.checksums[tick], []).append(source)
+    groups = sorted(by_checksum.values(), key=len, reverse=True)
+    result = result._replace(groups=[[source.name for source in group] for group in groups])
+    states = [held for group in groups if (held := _any_state(group, tick))]
+    if len(states) < 2:
+        return result
+    (base, base_state), *others = states
+    diffs = [
+        PairDiff(base.name, source.name, with_hints(base_state.changes_to(state, options)))
+        for source, state in others
+    ]
+    growth = [Growth(tick, diffs[0].diff.size), *_growth(base, others[0][0], tick, options)]
+    return result._replace(diffs=diffs, growth=growth)
 
 
 def _require_one_algorithm(sources: Sequence[Source]) -> None:
@@ -74,15 +121,6 @@ def _require_one_algorithm(sources: Sequence[Source]) -> None:
                 if not is_checksum(checksum):
                     cause = f"the checksum at tick {tick} is not a SHA-256, as the others are"
                     raise CivError(f"{source.name}: {cause}", "bad-source")
-
-
-def _groups_at(sources: Sequence[Source], tick: int) -> list[list[Source]]:
-    """Group the sources by their checksum at a tick, largest group first."""
-    by_checksum: dict[str, list[Source]] = {}
-    for source in sources:
-        if tick in source.checksums:
-            by_checksum.setdefault(source.checksums[tick], []).append(source)
-    return sorted(by_checksum.values(), key=len, reverse=True)
 
 
 def _any_state(group: list[Source], tick: int) -> tuple[Source, State] | None:
@@ -102,17 +140,12 @@ def _growth(old: Source, new: Source, first: int, options: CompareOptions) -> It
             yield Growth(tick, None)
 
 
-def _file_note(sources: Sequence[Source], tick: int) -> list[str]:
-    """Name a tick's file if its name has the tick in another form, or not at all."""
-    for source in sources:
-        file = source.files.get(tick)
-        if file and str(tick) not in file.name:
-            return [f"Tick {tick} is {source.name}'s {file.name}."]
-    return []
-
-
-def _notes(sources: Sequence[Source], options: CompareOptions) -> Iterator[str]:
+def _notes(sources: Sequence[Source], first: int | None, options: CompareOptions) -> Iterator[str]:
     """Yield what a reader should know before trusting the result."""
+    for source in sources:
+        if first in source.files and str(first) not in source.files[first].name:
+            yield f"Tick {first} is {source.name}'s {source.files[first].name}."
+            break
     advice = "If the file names rotate, specify the field that holds the tick."
     for source in sources:
         yield from source.notes
@@ -130,96 +163,7 @@ def _notes(sources: Sequence[Source], options: CompareOptions) -> Iterator[str]:
     yield from unmatched_option_notes(filter(None, states), options)
 
 
-# With ignore rules, the discounts and the hidden share are estimated from this many ticks.
-_TICKS_EXAMINED = 12
-_EMPTY_CHECKSUM = hashlib.sha256().hexdigest()
-
-
-class Alignment(NamedTuple):
-    """Every tick that any source has, by outcome.
-
-    agreed: all peers have the same state.
-    divergent: at least two sources differ.
-    unknown: a peer has no comparable state, or all states are empty.
-    unseen: how many more ticks the game wrote that no peer saw.
-    """
-
-    agreed: list[int]
-    divergent: list[int]
-    unknown: list[int]
-    unseen: int
-
-
-def align(sources: Sequence[Source]) -> Alignment:
-    """Compare the sources' checksums at every tick."""
-    peers = _peers(sources)
-    ticks = Alignment([], [], [], count_unseen(peers))
-    for tick in all_ticks(sources):
-        checksums = {source.checksums[tick] for source in sources if tick in source.checksums}
-        if len(checksums) > 1:
-            ticks.divergent.append(tick)
-        elif checksums != {_EMPTY_CHECKSUM} and all(tick in peer.checksums for peer in peers):
-            ticks.agreed.append(tick)
-        else:
-            ticks.unknown.append(tick)
-    return ticks
-
-
-def judge(
-    sources: Sequence[Source],
-    ticks: Alignment,
-    options: CompareOptions,
-    failures: Sequence[str] | None = None,
-) -> Comparison:
-    """Decide whether the peers differ, and raise `CivError` if the result is inconclusive.
-
-    A test passes its `failures`. Anything inconclusive is then added to them instead.
-    """
-    peers = _peers(sources)
-    discounted: set[Discount] = set()
-    skipped = [each for source in sources for each in source.skipped]
-    skipped += _compare_other_files(peers, options, discounted)
-    gaps = list(_describe_gaps(peers, ticks.unknown))
-    if ticks.unseen:
-        gaps.append(
-            f"{counted(ticks.unseen, 'tick')} came and went before any peer could read them"
-        )
-
-    doubts = [str(each) for each in skipped if each.is_evidence]
-    if options.strict or not (ticks.agreed or ticks.divergent):
-        doubts += gaps
-    if failures is not None:
-        failures = [*failures, *(f"{doubt}." for doubt in doubts)]
-    elif not ticks.divergent and (doubts or not ticks.agreed):
-        raise _inconclusive(peers, ticks, skipped, gaps)
-
-    if ticks.divergent:
-        discounted.clear()
-    else:
-        discounted |= _discounts_at(ticks.agreed, peers, options)
-    compared = len(ticks.agreed) + len(ticks.divergent)
-    every_tick = all_ticks(peers)
-    missing = {peer.name: [t for t in every_tick if t not in peer.checksums] for peer in peers}
-    missing = {name: lacking for name, lacking in missing.items() if lacking}
-    return Comparison(
-        first_divergence=min(ticks.divergent, default=None),
-        last_agreed=max(ticks.agreed, default=None),
-        groups=[[peer.name for peer in peers]],
-        ticks_compared=compared,
-        ticks_unknown=len(ticks.unknown) + ticks.unseen,
-        coverage=Coverage(compared, missing, _ignored_share(peers, options)),
-        discounted=in_order(discounted),
-        skipped=[*skipped, *_unmatched_files(peers, ticks.unknown)],
-        notes=[f"{gap}." for gap in gaps if f"{gap}." not in (failures or ())],
-        failures=failures or (),
-    )
-
-
-def _peers(sources: Sequence[Source]) -> list[Source]:
-    return [source for source in sources if not source.is_superseded]
-
-
-def count_unseen(peers: Sequence[Source], up_to: int = limits.TICK) -> int:
+def _count_unseen(peers: Sequence[Source], up_to: int = limits.TICK) -> int:
     """Count the ticks that no peer has in the period in which states replaced each other.
 
     The game is taken to write at the longest regular interval that fits the ticks that were seen.
@@ -246,20 +190,21 @@ def _describe_gaps(peers: Sequence[Source], unknown: list[int]) -> Iterator[str]
             yield f"{peer.name} is not comparable at tick {some_of(outdated)}: {reason}"
     if empty := [tick for tick in unknown if all(tick in peer.checksums for peer in peers)]:
         yield f"Every state is empty at tick {some_of(empty)}"
+    if unseen := _count_unseen(peers):
+        yield f"{counted(unseen, 'tick')} came and went before any peer could read them"
 
 
 def _inconclusive(
-    peers: Sequence[Source], ticks: Alignment, skipped: list[Skipped], gaps: list[str]
+    agreed: int, uncompared: int, skipped: list[Skipped], gaps: list[str]
 ) -> CivError:
-    outcome = f"{counted(len(ticks.agreed), 'tick')} matched"
+    outcome = f"{counted(agreed, 'tick')} matched"
     if doubts := [each for each in skipped if each.is_evidence]:
         first, *others = doubts
         cause = f"{first.reason}. Inconclusive: {outcome}"
         if others:
             cause += f", and {some_of([each.file for each in others], 3)} could not be verified"
         return CivError(cause, "incomplete", file=first.file)
-    if ticks.agreed:
-        uncompared = len(ticks.unknown) + ticks.unseen
+    if agreed:
         cause = f"Inconclusive: {outcome}, but {uncompared:,} could not be compared"
         return CivError(". ".join([cause, *gaps]), "incomplete", subcode="missing-ticks")
     cause = "Inconclusive: the sources have no tick in common that can be compared"

@@ -89,7 +89,9 @@ def test_without_states_there_is_no_diff():
 def test_the_diff_leaves_out_what_the_checksums_do():
     states = [as_state({"clock": each, "gold": each}) for each in (1, 2)]
     sources = [Peer(str(state), {1: state}, ignore=["clock"]) for state in states]
-    assert [change.path for change in compare(sources, ["clock"]).diffs[0].diff.changes] == ["gold"]
+    assert [
+        change.path for change in compare(sources, CompareOptions.of("clock")).diffs[0].diff.changes
+    ] == ["gold"]
 
 
 def test_folders_of_one_name_are_told_apart(here):

@@ -75,8 +75,7 @@ class Pruner:
     def give_up_diffing(self, level: DiffLevel, diff_instance: DeepDiff) -> bool:
         """Prune two objects for DeepDiff, or return True to keep it out of the two values."""
         if self._is_loose and list in (type(level.t1), type(level.t2)):
-            level.t1 = _as_list(level.t1)
-            level.t2 = _as_list(level.t2)
+            level.t1, level.t2 = (v if isinstance(v, list) else [v] for v in (level.t1, level.t2))
         old, new = level.t1, level.t2
         if isinstance(old, list) and isinstance(new, list):
             _report(diff_instance, LISTS, level)
@@ -128,12 +127,6 @@ def _keys_to(level: DiffLevel) -> tuple[str, ...]:
     return tuple(level.path(output_format="list"))
 
 
-def _as_list(value: Any) -> list[Any]:
-    if isinstance(value, list):
-        return value
-    return [value]
-
-
 def _is_table(value: dict[str, Any]) -> bool:
     rows = [row for key, row in value.items() if key not in ("@class", "@keys")]
     return len(rows) >= _FEWEST_RECORDS and all(isinstance(row, dict) for row in rows)
@@ -173,9 +166,8 @@ class DiffOptions(NamedTuple):
     is_loose: bool = False
 
 
-def diff_documents(old: Any, new: Any, options: DiffOptions | None = None) -> list[Change]:
+def diff_documents(old: Any, new: Any, options: DiffOptions) -> list[Change]:
     """Find the values that were added, removed, changed, retyped or reordered."""
-    options = options or DiffOptions()
     if Equality(options.key_order).same(old, new):
         return []
     roots = ValuePair(Location(), old, new)

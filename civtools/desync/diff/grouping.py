@@ -46,6 +46,12 @@ class Difference(NamedTuple):
     kind: Kind
     changes: Sequence[Change]
 
+    @property
+    def topic(self) -> tuple[str, str]:
+        """The path and verb that a group shares. Changes within a generator are one group."""
+        generator = self.location.generator
+        return (generator, "differs") if generator else (self.location.pattern, self.kind)
+
 
 # So many changes of one field are a group. So are several, where half the records have one.
 _MANY = 25
@@ -55,36 +61,21 @@ _MANY_ITEMS = 200
 _FEWEST_OF_A_GENERATOR = 2
 
 
-class _Topic(NamedTuple):
-    """What the changes of a group share. Those within a random generator may be of any kind."""
-
-    path: str
-    verb: str
-    is_generator: bool = False
-
-
 def group_differences(differences: Sequence[Difference]) -> list[Change]:
     """List the changes in their order. A group stands where its first member would."""
-    by_topic: dict[_Topic, list[Difference]] = defaultdict(list)
+    by_topic: dict[tuple[str, str], list[Difference]] = defaultdict(list)
     for difference in differences:
-        by_topic[_topic_of(difference)].append(difference)
-    groups = {topic: _group(topic, similar) for topic, similar in by_topic.items()}
+        by_topic[difference.topic].append(difference)
+    groups = {topic: _group(similar) for topic, similar in by_topic.items()}
 
     changes: list[Change] = []
     for difference in differences:
-        topic = _topic_of(difference)
-        group = groups[topic]
+        group = groups[difference.topic]
         if group is None:
-            changes.extend(_changes_of([difference]))
-        elif difference is by_topic[topic][0]:
+            changes.extend(difference.changes)
+        elif difference is by_topic[difference.topic][0]:
             changes.append(group)
     return changes
-
-
-def _topic_of(difference: Difference) -> _Topic:
-    if difference.location.generator:
-        return _Topic(difference.location.generator, "differs", is_generator=True)
-    return _Topic(difference.location.pattern, difference.kind)
 
 
 def _changes_of(differences: Sequence[Difference]) -> Iterator[Change]:
@@ -92,26 +83,22 @@ def _changes_of(differences: Sequence[Difference]) -> Iterator[Change]:
         yield from difference.changes
 
 
-def _group(topic: _Topic, differences: Sequence[Difference]) -> Change | None:
-    """Make one change of a topic's differences, or None if they are too few."""
+def _group(differences: Sequence[Difference]) -> Change | None:
+    """Return one change for the differences of a topic, or None if they are too few."""
+    location = differences[0].location
+    path, verb = differences[0].topic
     size = sum(len(difference.changes) for difference in differences)
-    if size < _smallest_group(topic, differences):
+    if location.generator:
+        fewest: float = _FEWEST_OF_A_GENERATOR
+    elif is_shifted(path, _changes_of(differences)):
+        fewest = FEWEST_SHIFTED
+    elif path.endswith(ALL):
+        fewest = _MANY_ITEMS
+    else:
+        fewest = min(_MANY, max(_SEVERAL, location.records / 2))
+    if size < fewest:
         return None
-    noun = "record"
-    if topic.is_generator or topic.path.endswith(ALL):
-        noun = "place"
-    example = next(_changes_of(differences))
-    text = f"{topic.path}: {topic.verb} in {counted(size, noun)}, as in {example.text}"
+    noun = "place" if location.generator or path.endswith(ALL) else "record"
+    text = f"{path}: {verb} in {counted(size, noun)}, as in {next(_changes_of(differences)).text}"
     members = Members(size, lambda: _changes_of(differences))
-    return Change(topic.path, "grouped", None, None, text, topic=topic.path, members=members)
-
-
-def _smallest_group(topic: _Topic, differences: Sequence[Difference]) -> float:
-    if topic.is_generator:
-        return _FEWEST_OF_A_GENERATOR
-    if is_shifted(topic.path, _changes_of(differences)):
-        return FEWEST_SHIFTED
-    if topic.path.endswith(ALL):
-        return _MANY_ITEMS
-    half_the_records = differences[0].location.records / 2
-    return min(_MANY, max(_SEVERAL, half_the_records))
+    return Change(path, "grouped", None, None, text, topic=path, members=members)

@@ -153,7 +153,7 @@ class LinePlaces:
     """The lines of a text, each with the lines that enclose it."""
 
     def __init__(self, lines: list[str]) -> None:
-        self._lines = lines
+        self.lines = lines
 
     @cached_property
     def _blocks(self) -> list[tuple[int | None, int | None]]:
@@ -162,7 +162,7 @@ class LinePlaces:
         # The open headings, each with its level: the number of open braces, then its indentation.
         headings: list[tuple[tuple[int, int], int]] = []
         braces: list[int] = []
-        for index, line in enumerate(self._lines):
+        for index, line in enumerate(self.lines):
             level = (len(braces), indent_of(line))
             has_words = not _ONLY_BRACES.fullmatch(line)
             while has_words and headings and headings[-1][0] >= level:
@@ -181,7 +181,7 @@ class LinePlaces:
     def _ids(self) -> dict[tuple[int | None, int | None], str]:
         """The id of each block that has exactly one."""
         ids: dict[tuple[int | None, int | None], str] = {}
-        for block, line in zip(self._blocks, self._lines, strict=True):
+        for block, line in zip(self._blocks, self.lines, strict=True):
             if _ID_FIELD.match(line.lstrip()):
                 ids[block] = "" if block in ids else id_in(line)
         return ids
@@ -191,8 +191,6 @@ class LinePlaces:
         labels: list[str] = []
         block = self._blocks[index]
         while (heading := block[0]) is not None and len(labels) < _LEVELS_NAMED:
-            labels.insert(
-                0, f"{_label_of(self._lines[heading])} {self._ids.get(block, '')}".strip()
-            )
+            labels.insert(0, f"{_label_of(self.lines[heading])} {self._ids.get(block, '')}".strip())
             block = self._blocks[heading]
         return labels

@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from civtools.common.changes import Change, Members, brief, contrast
 from civtools.common.wording import counted
@@ -24,24 +23,20 @@ _MOST_WORDS_SHOWN = 4
 _FEWEST_SHIFTED = 3
 
 
-class NumberedLines(NamedTuple):
+def readable(text: str) -> str:
+    """Return a text with the bytes that are not UTF-8 spelled out, as in `K\\xf6ln`."""
+    return text.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+class NumberedLines(LinePlaces):
     """Some lines of a text, each with the number that it has in the whole."""
 
-    numbers: list[int]
-    lines: list[str]
-
-
-class _Side:
-    """One of the two texts, which words the places in it."""
-
-    def __init__(self, text: NumberedLines, readable: Callable[[str], str]) -> None:
-        self.numbers = text.numbers
-        self.lines = text.lines
-        self.places = LinePlaces(text.lines)
-        self._readable = readable
+    def __init__(self, numbers: list[int], lines: list[str]) -> None:
+        super().__init__(lines)
+        self.numbers = numbers
 
     def text_of(self, run: range) -> str:
-        return self._readable("\n".join(self.lines[index] for index in run))
+        return readable("\n".join(self.lines[index] for index in run))
 
     def path_of(self, run: range) -> str:
         if len(run) == 1:
@@ -50,22 +45,18 @@ class _Side:
 
     def heading_of(self, run: range, with_key: bool = False) -> str:
         """Write a run's path, and the lines that enclose it."""
-        labels = self.places.enclosing(run[0])
+        labels = self.enclosing(run[0])
         line = self.lines[run[0]]
         if with_key and (labels or len(line) > _LONGEST_SHOWN_WHOLE) and key_of(line):
             inline_id = id_in(line.partition("{")[2])
             labels.append(f"{key_of(line)} {inline_id}".strip())
         if not labels:
             return self.path_of(run)
-        return self._readable(f"{self.path_of(run)} ({' > '.join(labels)})")
+        return readable(f"{self.path_of(run)} ({' > '.join(labels)})")
 
 
-def diff_lines(
-    before: NumberedLines, after: NumberedLines, readable: Callable[[str], str]
-) -> list[Change]:
-    """Find the added, removed, moved and changed lines. `readable` makes a text fit to show."""
-    old = _Side(before, readable)
-    new = _Side(after, readable)
+def diff_lines(old: NumberedLines, new: NumberedLines) -> list[Change]:
+    """Return the added, removed, moved and changed lines."""
     pairing = pair_lines(old.lines, new.lines)
     # Each change, with the index of the line by which it is put in order.
     found = list(_came_and_went(old, new, pairing))
@@ -78,11 +69,13 @@ def diff_lines(
     return [change for _, change in sorted(found, key=lambda each: each[0])]
 
 
-def _came_and_went(old: _Side, new: _Side, pairing: LinePairing) -> Iterator[tuple[int, Change]]:
+def _came_and_went(
+    old: NumberedLines, new: NumberedLines, pairing: LinePairing
+) -> Iterator[tuple[int, Change]]:
     """Word the runs of lines. One that went and came again in the same surroundings has moved."""
 
-    def identity(side: _Side, run: range) -> tuple[str, ...]:
-        return side.text_of(run), *side.places.enclosing(run[0])
+    def identity(side: NumberedLines, run: range) -> tuple[str, ...]:
+        return side.text_of(run), *side.enclosing(run[0])
 
     arrivals = {identity(new, run): run for run in pairing.added}
     moved = set()
@@ -111,7 +104,7 @@ def _shown(text: str) -> str:
     return shown
 
 
-def _changed(old: _Side, new: _Side, old_index: int, new_index: int) -> Change:
+def _changed(old: NumberedLines, new: NumberedLines, old_index: int, new_index: int) -> Change:
     run = range(new_index, new_index + 1)
     was = old.text_of(range(old_index, old_index + 1))
     now = new.text_of(run)
@@ -157,7 +150,7 @@ def _first_shift(was: str, now: str) -> float | None:
     return None
 
 
-def _shifted(old: _Side, new: _Side, pairs: list[tuple[int, int]]) -> Change:
+def _shifted(old: NumberedLines, new: NumberedLines, pairs: list[tuple[int, int]]) -> Change:
     members = Members(len(pairs), lambda: (_changed(old, new, *pair) for pair in pairs))
     example = _changed(old, new, *pairs[0])
     words = f"lines: numbers have shifted in {len(pairs):,} later lines, as in {example.text}"

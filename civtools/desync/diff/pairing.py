@@ -4,7 +4,7 @@ import marshal
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -23,12 +23,13 @@ def _marshalled(value: Any) -> bytes:
 
 
 class Equality:
-    """The test for equal values, with or without regard to the order of their keys."""
+    """The test for equal values, with or without regard to the order of their keys.
+
+    `==` alone confuses 1 with true, and 0.0 with -0.0. marshal does not, and is faster than JSON.
+    """
 
     def __init__(self, key_order: bool) -> None:
-        self._text: Callable[[Any], str] = canonical_text
-        if key_order:
-            self._text = ordered_text
+        self._text = ordered_text if key_order else canonical_text
 
     def same(self, old: Any, new: Any) -> bool:
         """Tell whether two values would be written as the same JSON."""
@@ -51,12 +52,12 @@ class Equality:
 
     def fingerprints(self, old: list[Any], new: list[Any]) -> tuple[list[Any], list[Any]]:
         """Give each list's items as hashable values that are equal exactly where the items are."""
-        if types_in(old, new) in ({int}, {str}):
+        if _types_in(old, new) in ({int}, {str}):
             return old, new
         before = [_marshalled(item) for item in old]
         after = [_marshalled(item) for item in new]
         # marshal starts an object with "{", and keeps the order of its keys.
-        may_hold_objects = bool(types_in(old) & {dict, list}) and b"{" in b"".join(before)
+        may_hold_objects = bool(_types_in(old) & {dict, list}) and b"{" in b"".join(before)
         if not may_hold_objects:
             return before, after
         distinct_items = dict(zip(before + after, old + new, strict=True))
@@ -64,12 +65,8 @@ class Equality:
         return [texts[data] for data in before], [texts[data] for data in after]
 
 
-def types_in(*lists: list[Any]) -> set[type]:
-    """Collect the types of the items of some lists."""
-    types: set[type] = set()
-    for items in lists:
-        types.update(map(type, items))
-    return types
+def _types_in(*values: Iterable[Any]) -> set[type]:
+    return {kind for each in values for kind in map(type, each)}
 
 
 _SURE_ID = re.compile(r"(?i)[_@]?(id|uid|uuid|guid)")
@@ -123,7 +120,7 @@ def is_in_place(pairing: Pairing, old: list[Any], new: list[Any]) -> bool:
     """Tell whether two lists are of plain values, some of which changed where they stand."""
     if not pairing.pairs or len(old) != len(new):
         return False
-    return types_in(old, new) <= _SCALARS and _keeps_indexes(pairing)
+    return _types_in(old, new) <= _SCALARS and _keeps_indexes(pairing)
 
 
 def _keeps_indexes(pairing: Pairing) -> bool:
@@ -147,35 +144,31 @@ def _candidates(
         yield _by_field(old, new, field, is_ordered, equality)
     yield _by_index(old, new, equality)
     # A field that merely happens to be unique may give fewer changes than an id, but false ones.
-    has_an_id = any(_values_of(old, field) & _values_of(new, field) for field in ids)
+    has_an_id = any(set(_column(old, field)) & set(_column(new, field)) for field in ids)
     if len(old) + len(new) > 2 and not has_an_id:
         for field in islice(_usable_fields(others, old, new), _FIELDS_TRIED):
             yield _by_field(old, new, field, is_ordered, equality)
-
-
-def _values_of(records: list[Any], field: str) -> set[Any]:
-    return {record[field] for record in records}
 
 
 def _usable_fields(fields: list[str], old: list[Any], new: list[Any]) -> Iterator[str]:
     """Pick the fields that tell the records of each list apart, with a type in common."""
     for field in fields:
         is_unique = field != "" and _is_unique(old, field) and _is_unique(new, field)
-        if is_unique and _types_of(old, field) & _types_of(new, field):
+        if is_unique and _types_in(_column(old, field)) & _types_in(_column(new, field)):
             yield field
 
 
-def _types_of(records: list[Any], field: str) -> set[type]:
-    return {type(record[field]) for record in records}
+def _column(records: Sequence[Any], field: str) -> list[Any]:
+    return [record[field] for record in records]
 
 
 def _is_unique(records: Sequence[Any], field: str) -> bool:
     """Tell whether each record has a whole number or a text of its own in a field."""
     try:
-        values = [record[field] for record in records]
+        values = _column(records, field)
     except (KeyError, TypeError):
         return False
-    return types_in(values) <= {int, str} and len(set(map(str, values))) == len(values)
+    return _types_in(values) <= {int, str} and len(set(map(str, values))) == len(values)
 
 
 def _by_field(

@@ -112,26 +112,16 @@ def _anchors(old: Sequence[Any], new: Sequence[Any]) -> list[tuple[int, int]]:
     for old_index, item in enumerate(old):
         if old_counts[item] == 1 and new_counts[item] == 1:
             old_index_of[new_indexes[item]] = old_index
-    rising = _longest_rising(list(old_index_of))
-    return [(old_index_of[new_index], new_index) for new_index in rising]
-
-
-def _longest_rising(numbers: list[int]) -> list[int]:
-    """Find the longest increasing subsequence of distinct numbers."""
-    # The lowest number that ends a subsequence of each length.
+    # For each length, the lowest new index at which a rising chain of that length ends.
     ends: list[int] = []
-    previous: dict[int, int] = {}
-    for number in numbers:
-        length = bisect_left(ends, number)
-        if length > 0:
-            previous[number] = ends[length - 1]
-        if length == len(ends):
-            ends.append(number)
-        else:
-            ends[length] = number
-    if not ends:
-        return []
-    backwards = [ends[-1]]
-    while backwards[-1] in previous:
-        backwards.append(previous[backwards[-1]])
-    return backwards[::-1]
+    previous: dict[int | None, int | None] = {}
+    for index in old_index_of:
+        length = bisect_left(ends, index)
+        previous[index] = ends[length - 1] if length else None
+        ends[length : length + 1] = [index]
+    chain = []
+    last = ends[-1] if ends else None
+    while last is not None:
+        chain.append((old_index_of[last], last))
+        last = previous[last]
+    return chain[::-1]

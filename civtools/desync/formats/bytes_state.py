@@ -24,13 +24,6 @@ class BytesState(State):
         """Take any content."""
         return cls.of_data(data)
 
-    @classmethod
-    def from_value(cls, value: object) -> Self | None:
-        """Make a state of `bytes` or a `bytearray`."""
-        if isinstance(value, bytes | bytearray):
-            return cls.of_data(bytes(value))
-        return None
-
     def _span(self, path: str) -> range:
         match = _PATH.fullmatch(path)
         if not match:

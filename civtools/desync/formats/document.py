@@ -7,6 +7,7 @@ same for one item as for several.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import count as count_up
 from itertools import groupby
@@ -64,39 +65,25 @@ def step_fits(step: str, key: str) -> bool:
     return unescape(step) == key
 
 
-def _picked_keys(record: dict[str, Any], step: str) -> list[str]:
+def _picked(value: Any, step: str) -> Sequence[Any]:
+    """Return the keys or indexes that a step selects. In a list, `id=7` selects by a field."""
+    if isinstance(value, dict):
+        if ALL in step:
+            return [key for key in value if step == ALL or step_fits(step, key)]
+        return [key] if (key := unescape(step)) in value else []
+    if not isinstance(value, list):
+        return []
     if step == ALL:
-        return list(record)
-    if ALL in step:
-        return [key for key in record if step_fits(step, key)]
-    key = unescape(step)
-    if key in record:
-        return [key]
-    return []
-
-
-def _picked_indexes(items: list[Any], step: str) -> Sequence[int]:
-    if step == ALL:
-        return range(len(items))
+        return range(len(value))
     if "=" in step:
         field, wanted = map(unescape, step.split("=", 1))
         return [
             index
-            for index, item in enumerate(items)
+            for index, item in enumerate(value)
             if isinstance(item, dict) and field in item and str(item[field]) == wanted
         ]
-    if step.isdecimal() and len(step) <= _LONGEST_INDEX and int(step) < len(items):
-        return [int(step)]
-    return []
-
-
-def _picked(value: Any, step: str) -> Iterable[Any]:
-    """List the keys or indexes that a step picks. In a list, `id=7` picks by a field."""
-    if isinstance(value, dict):
-        return _picked_keys(value, step)
-    if isinstance(value, list):
-        return _picked_indexes(value, step)
-    return []
+    is_index = step.isdecimal() and len(step) <= _LONGEST_INDEX and int(step) < len(value)
+    return [int(step)] if is_index else []
 
 
 def _picks_lone_item(value: Any, step: str) -> bool:
@@ -104,7 +91,7 @@ def _picks_lone_item(value: Any, step: str) -> bool:
     if step == "0":
         return not _picked(value, step)
     if "=" in step:
-        return bool(_picked_indexes([value], step))
+        return bool(_picked([value], step))
     return step == ALL
 
 
@@ -137,7 +124,7 @@ def select(
 
 
 def path_of(keys: Keys) -> str:
-    """Write keys as a path."""
+    """Return keys as a path."""
     return join_path(*(escape(str(key)) for key in keys))
 
 
@@ -167,12 +154,9 @@ def number_or_text(text: str) -> str | int | float:
         return text
     if match["whole"]:
         return int(text)
-    try:
-        number = float(text)
-    except ValueError:
-        return text
-    if repr(number) == text:
-        return number
+    with suppress(ValueError):
+        if repr(number := float(text)) == text:
+            return number
     return text
 
 
@@ -195,23 +179,16 @@ def object_of(parts: NamedParts) -> dict[str, Any]:
     return record
 
 
-def key_text(key: Any) -> str:
-    """Write a key of any type as a text, which is all that JSON has for keys."""
-    if isinstance(key, str):
-        return key
-    return canonical_text(key)
-
-
 def object_with_any_keys(entries: list[tuple[str, Any, Any]]) -> dict[str, Any] | None:
     """Make an object of entries, each the name of its key's type, the key, and the value.
 
     `@keys` names the type, so that 1 is not "1". It is None if two keys are written alike.
     """
     types = {type_name for type_name, _, _ in entries}
-    if len(types) > 1:
-        record = {f"{type_name}:{key_text(key)}": value for type_name, key, value in entries}
-    else:
-        record = {key_text(key): value for _, key, value in entries}
+    record = {}
+    for type_name, key, value in entries:
+        text = key if isinstance(key, str) else canonical_text(key)
+        record[f"{type_name}:{text}" if len(types) > 1 else text] = value
     if len(record) < len(entries):
         return None
     if types - {"str"}:

@@ -25,6 +25,8 @@ class DocumentState(State):
     is_loose: ClassVar[bool] = False
     # Whether the order of keys always counts.
     order_counts: ClassVar[bool] = False
+    # Whether a truncated list or object fails to parse.
+    has_end_marker: ClassVar[bool] = False
 
     def __init__(self, files: dict[str, bytes]) -> None:
         super().__init__(files)
@@ -38,6 +40,10 @@ class DocumentState(State):
     def document(self) -> Document:
         """The tree in which its paths lead somewhere."""
         return Document(self.value, self.is_loose)
+
+    def proves_whole(self, renewed_parts: int) -> bool:
+        """Return whether it could not have parsed if it were truncated."""
+        return self.has_end_marker and isinstance(self.value, dict | list)
 
     def _visible_value(self, options: CompareOptions) -> Any:
         return self.value

@@ -20,6 +20,7 @@ class JsonState(DocumentState):
 
     kind = "JSON"
     suffixes = (".json",)
+    has_end_marker = True
 
     @classmethod
     def recognise(cls, suffix: str, data: bytes) -> Self | None:
@@ -51,7 +52,3 @@ class JsonState(DocumentState):
         if old != new:
             return {"long_decimals"}
         return set()
-
-    def proves_whole(self, renewed_parts: int) -> bool:
-        """Tell whether it ends in a closing bracket. A bare number could be cut short."""
-        return isinstance(self.value, dict | list)

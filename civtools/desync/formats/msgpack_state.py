@@ -19,6 +19,7 @@ class MessagePackState(DocumentState):
 
     kind = "MessagePack"
     suffixes: ClassVar[tuple[str, ...]] = (".msgpack", ".mpk")
+    has_end_marker = True
 
     def parse(self) -> Any:
         """Read the one document."""
@@ -30,10 +31,6 @@ class MessagePackState(DocumentState):
             cause = f"not valid MessagePack: {error or type(error).__name__}"
             raise CivError(cause, "bad-format") from None
         return as_document(value)
-
-    def proves_whole(self, renewed_parts: int) -> bool:
-        """Say yes, as a document that is cut short does not parse."""
-        return True
 
 
 class GuessedMessagePackState(MessagePackState):

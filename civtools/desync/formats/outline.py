@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from civtools.common import limits
@@ -68,12 +68,8 @@ class Outline(NamedTuple):
                 matched.add(keys)
 
         extents = []
-        for keys in matched:
-            found = self._at(keys)
-            if isinstance(found, Extent):
-                extents.append(found)
-            elif isinstance(found, list):
-                extents += found
+        for found in map(self._at, matched):
+            extents += [found] if isinstance(found, Extent) else _items_of(found)
         return extents
 
     def lists_at(self, paths: Iterable[str]) -> list[list[Extent]]:
@@ -90,6 +86,7 @@ def _items_of(found: Any) -> list[Extent]:
     return []
 
 
+_LINE = re.compile(r"^.*$", re.M)
 _HEADER = re.compile(r"\[(?P<slash>/?)(?P<name>[^\[\]=,]{1,200})\]")
 _ANY_HEADER = re.compile(r"^[ \t]*\[[^\[\]=,\n]{1,200}\][ \t\r]*$", re.M)
 _CLOSING_TAG = re.compile(r"\n[ \t]*\[/\w+\]")
@@ -98,14 +95,6 @@ _COMMENT_MARKS = ("#", ";")
 _CHARACTERS_SEARCHED_FOR_A_HEADER = 65536
 # A text is tidy if it has so many entries for each line that makes no sense.
 _ENTRIES_PER_STRAY_LINE = 20
-
-
-class _Line(NamedTuple):
-    """A line's text, and the offsets at which it starts and ends."""
-
-    text: str
-    start: int
-    end: int
 
 
 class _Section(NamedTuple):
@@ -121,22 +110,15 @@ class _Section(NamedTuple):
         self.extents.append((name, extent))
 
 
-def _lines_of(text: str) -> Iterator[_Line]:
-    start = 0
-    for line in text.split("\n"):
-        yield _Line(line, start, start + len(line))
-        start += len(line) + 1
-
-
 def _value_of(text: str) -> Any:
     if len(text) > 1 and text.startswith('"') and text.endswith('"'):
         return text[1:-1]
     return number_or_text(text)
 
 
-def _read_row(columns: list[str], line: _Line) -> tuple[dict[str, Any], Extent]:
-    text = line.text.strip()
-    offset = line.start + line.text.index(text)
+def _read_row(columns: list[str], line: re.Match[str]) -> tuple[dict[str, Any], Extent]:
+    text = line[0].strip()
+    offset = line.start() + line[0].index(text)
     cells = list(_CELL.finditer(text))
     row = {}
     extents = {}
@@ -144,8 +126,8 @@ def _read_row(columns: list[str], line: _Line) -> tuple[dict[str, Any], Extent]:
         row[column] = _value_of(cell[1])
         extents[column] = Extent(offset + cell.start(1), offset + cell.end(1))
     if len(row) < len(cells):
-        return {OTHER_LINES: line.text}, Extent(line.start, line.end)
-    return row, Extent(line.start, line.end, extents)
+        return {OTHER_LINES: line[0]}, Extent(*line.span())
+    return row, Extent(*line.span(), extents)
 
 
 class SectionReader:
@@ -153,13 +135,13 @@ class SectionReader:
 
     def __init__(self, text: str) -> None:
         self._is_nested = bool(_CLOSING_TAG.search(text))
-        self._lines = _lines_of(text)
+        self._lines = _LINE.finditer(text)
         top = _Section("", 0, [], [])
         self._open = [top]
         self._entries = 0
         self._stray_lines = 0
         for line in self._lines:
-            if line.text.strip():
+            if line[0].strip():
                 self._read_line(line)
         if self._is_nested and self._open[-1] is not top:
             raise CivError(f"it ends within [{self._open[-1].name}]", "bad-format")
@@ -171,22 +153,20 @@ class SectionReader:
             is_tidy=self._entries >= _ENTRIES_PER_STRAY_LINE * self._stray_lines,
         )
 
-    def _read_line(self, line: _Line) -> None:
-        text = line.text.strip()
+    def _read_line(self, line: re.Match[str]) -> None:
+        text = line[0].strip()
         section = self._open[-1]
         key, equals, value = text.partition("=")
         if text.startswith("[") and (header := _HEADER.fullmatch(text)):
             self._read_header(header, line)
-        elif text.startswith(_COMMENT_MARKS):
-            section.add(OTHER_LINES, text, Extent(line.start, line.end))
-        elif key and equals:
+        elif key and equals and not text.startswith(_COMMENT_MARKS):
             section.add(key.rstrip(), *self._read_value(value.lstrip(), line))
             self._entries += 1
         else:
-            section.add(OTHER_LINES, text, Extent(line.start, line.end))
-            self._stray_lines += 1
+            section.add(OTHER_LINES, text, Extent(*line.span()))
+            self._stray_lines += not text.startswith(_COMMENT_MARKS)
 
-    def _read_value(self, opening: str, first: _Line) -> tuple[Any, Extent]:
+    def _read_value(self, opening: str, first: re.Match[str]) -> tuple[Any, Extent]:
         """Read a value that may go on in the next lines: a table, or a quoted text."""
         if opening.startswith('{"') and not opening.endswith("}"):
             return self._read_table(opening.removeprefix("{"), first)
@@ -194,18 +174,18 @@ class SectionReader:
         last = first
         if self._is_nested and opening.count('"') % 2:
             for last in self._lines:
-                pieces.append(last.text)
-                if last.text.count('"') % 2:
+                pieces.append(last[0])
+                if last[0].count('"') % 2:
                     break
-        return _value_of("\n".join(pieces)), Extent(first.start, last.end)
+        return _value_of("\n".join(pieces)), Extent(first.start(), last.end())
 
-    def _read_table(self, head: str, first: _Line) -> tuple[Any, Extent]:
+    def _read_table(self, head: str, first: re.Match[str]) -> tuple[Any, Extent]:
         """Read a head of column names, and then a row on each line up to a closing brace."""
         columns = [str(_value_of(cell)) for cell in _CELL.findall(head)]
         rows = []
         extents = []
         for line in self._lines:
-            if line.text.strip() == "}":
+            if line[0].strip() == "}":
                 break
             row, extent = _read_row(columns, line)
             rows.append(row)
@@ -213,20 +193,20 @@ class SectionReader:
         else:
             raise CivError("it ends within a table", "bad-format")
         if not rows:
-            return head, Extent(first.start, line.end)
+            return head, Extent(first.start(), line.end())
         if len(rows) == 1:
-            return rows[0], Extent(first.start, line.end, extents[0].inner)
-        return rows, Extent(first.start, line.end, extents)
+            return rows[0], Extent(first.start(), line.end(), extents[0].inner)
+        return rows, Extent(first.start(), line.end(), extents)
 
-    def _read_header(self, header: re.Match[str], line: _Line) -> None:
+    def _read_header(self, header: re.Match[str], line: re.Match[str]) -> None:
         if self._is_nested and header["slash"]:
             if header["name"] != self._open[-1].name.removeprefix("+"):
                 raise CivError(f"{header.string} closes nothing", "bad-format")
-            self._close_section(line.end)
+            self._close_section(line.end())
             return
         if not self._is_nested:
-            self._close_section(line.start - 1)
-        self._open.append(_Section(header["slash"] + header["name"], line.start, [], []))
+            self._close_section(line.start() - 1)
+        self._open.append(_Section(header["slash"] + header["name"], line.start(), [], []))
         if len(self._open) > limits.XML_DEPTH:
             raise CivError(f"it is nested deeper than the limit of {limits.XML_DEPTH}", "too-large")
 

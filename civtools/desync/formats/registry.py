@@ -213,11 +213,15 @@ def as_state(
         return value
     if isinstance(value, os.PathLike):
         return read_named(Path(value), options)
-    state = next(filter(None, (each.from_value(value) for each in FORMATS)), None)
-    state = state or JsonState.of_data(as_json(value, convert))
-    limit = limits.BINARY_STATE_BYTES if isinstance(state, BytesState) else limits.STATE_BYTES
-    require_within(sum(map(len, state.files.values())), limit)
-    return state
+    if isinstance(value, bytes | bytearray):
+        require_within(len(value), limits.BINARY_STATE_BYTES)
+        return BytesState.of_data(bytes(value))
+    for native in _native_formats():
+        if state := native.from_value(value):
+            return state
+    data = as_json(value, convert)
+    require_within(len(data), limits.STATE_BYTES)
+    return JsonState.of_data(data)
 
 
 def name_or_value_as_state(given: object, options: CompareOptions) -> State:

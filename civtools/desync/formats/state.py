@@ -60,11 +60,6 @@ class State(ABC):
             return cls.of_data(data)
         return None
 
-    @classmethod
-    def from_value(cls, value: object) -> Self | None:
-        """Make a state of a Python value, or return None if the value is not of this format."""
-        return None
-
     def proves_whole(self, renewed_parts: int) -> bool:
         """Tell whether the game has surely finished writing it, given how many files are new."""
         return False
@@ -234,6 +229,11 @@ class NativeState(State):
     def recognise(cls, suffix: str, data: bytes) -> None:
         """Decline, as the content of one file is not enough."""
         return
+
+    @classmethod
+    @abstractmethod
+    def from_value(cls, value: object) -> Self | None:
+        """Return the state of a Python value, or None if the value is not of this format."""
 
     @classmethod
     @abstractmethod

@@ -41,11 +41,6 @@ def is_text(data: bytes) -> bool:
     return True
 
 
-def readable(text: str) -> str:
-    """Spell out the bytes of a text that are no UTF-8, as in `K\\xf6ln`."""
-    return text.encode(errors=KEEPING_BYTES).decode(errors="backslashreplace")
-
-
 def encoding_discounts(old: bytes, new: bytes) -> set[Discount]:
     """Tell whether two texts differ in their encoding, and in their line ends."""
     found: set[Discount] = set()

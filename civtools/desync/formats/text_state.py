@@ -11,7 +11,7 @@ from civtools.common.changes import Change, Diff
 from civtools.common.discounts import Discount
 from civtools.common.errors import CivError, UnknownNameError
 from civtools.common.path_syntax import split_path
-from civtools.desync.diff.lines import NumberedLines, diff_lines
+from civtools.desync.diff.lines import NumberedLines, diff_lines, readable
 from civtools.desync.formats.document import Document
 from civtools.desync.formats.outline import Extent, Outline, sections_outline
 from civtools.desync.formats.state import State
@@ -19,7 +19,6 @@ from civtools.desync.formats.text_reading import (
     KEEPING_BYTES,
     decoded,
     encoding_discounts,
-    readable,
 )
 from civtools.desync.formats.trimming import Trimmed, diff_trimmed, is_of_order
 from civtools.desync.options import CompareOptions
@@ -206,7 +205,7 @@ class TextState(State):
         found = self._changes_by_outline(before.lines, after.lines, options)
         if not all(_is_plainer_as_lines(change) for change in found.changes):
             return found
-        return Diff(changes=diff_lines(before, after, readable))
+        return Diff(changes=diff_lines(before, after))
 
     def _changes_by_outline(self, old: list[str], new: list[str], options: CompareOptions) -> Diff:
         sides = []

@@ -32,6 +32,7 @@ class XmlState(DocumentState):
     suffixes = (".xml",)
     is_loose = True
     order_counts = True
+    has_end_marker = True
 
     @classmethod
     def recognise(cls, suffix: str, data: bytes) -> Self | None:
@@ -78,10 +79,6 @@ class XmlState(DocumentState):
     def text_discounts(self, old_text: str, new_text: str) -> set[Discount]:
         """Report whether the comments differ."""
         return {"comments"} if _COMMENT.findall(old_text) != _COMMENT.findall(new_text) else set()
-
-    def proves_whole(self, renewed_parts: int) -> bool:
-        """Return True, because truncated XML does not parse."""
-        return True
 
 
 @lru_cache(maxsize=4096)

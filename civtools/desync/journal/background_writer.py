@@ -1,22 +1,14 @@
 """Writing to a journal on a thread of its own, so that a game never waits for the disk."""
 
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from threading import Lock
-from typing import NamedTuple
 
 from civtools.common import limits
 from civtools.desync.journal.journal import Journal
 
 # Past this, the disk cannot keep up, and waiting is better than running out of memory.
 _MOST_QUEUED_BYTES = 2 * limits.STATE_BYTES
-
-
-class _Write(NamedTuple):
-    """A queued change, with the bytes of memory that it holds until it is made."""
-
-    run: Callable[[], object]
-    size: int
 
 
 class BackgroundWriter:
@@ -27,42 +19,39 @@ class BackgroundWriter:
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self._lock = Lock()
         self._thread = ThreadPoolExecutor(1, "civtools-journal")
-        self._queue: list[_Write] = []
-        self._queued_bytes = 0
-        self._writing: Future[None] | None = None
+        self._queue: deque[tuple[Callable[[], object], int]] = deque()
+        self._last_job: Future[None] | None = None
+        self._error: Exception | None = None
+        # Each thread changes only one of these.
+        self._bytes_queued = 0
+        self._bytes_written = 0
 
     def put(self, change: Callable[[], object], size: int = 0) -> None:
-        """Queue a change. A failure of an earlier one is raised here."""
-        writing = self._writing
-        has_failed = writing is not None and writing.done()
-        if has_failed or self._queued_bytes > _MOST_QUEUED_BYTES:
+        """Queue a change that holds `size` bytes of memory. Raise the error of an earlier one."""
+        if self._error or self._bytes_queued - self._bytes_written > _MOST_QUEUED_BYTES:
             self.wait()
-        with self._lock:
-            self._queue.append(_Write(change, size))
-            self._queued_bytes += size
-            if self._writing is None:
-                self._writing = self._thread.submit(self._write_all)
+        self._bytes_queued += size
+        self._queue.append((change, size))
+        self._last_job = self._thread.submit(self._write_queued)
 
-    def _write_all(self) -> None:
-        while True:
-            with self._lock:
-                batch = self._queue
-                self._queue = []
-                if not batch:
-                    self._writing = None
-                    return
-            with self._journal.db.transaction():
-                for write in batch:
-                    write.run()
-            with self._lock:
-                self._queued_bytes -= sum(write.size for write in batch)
+    def _write_queued(self) -> None:
+        if self._queue and not self._error:
+            try:
+                with self._journal.db.transaction():
+                    for _ in range(len(self._queue)):
+                        change, size = self._queue.popleft()
+                        change()
+                        self._bytes_written += size
+            except Exception as error:
+                self._error = error
 
     def wait(self) -> None:
-        """Return once all is on disk."""
-        if writing := self._writing:
-            writing.result()
+        """Return once everything is on disk."""
+        if self._last_job:
+            self._last_job.result()
+        if self._error:
+            raise self._error
 
     def close(self) -> None:
         """Write what is left, and close the journal."""

@@ -110,7 +110,7 @@ class Joiner(Watcher):
                 raise PeerError("it spoke in this peer's name")
             else:
                 self.handle(message)
-        await link.finish_and_drain()
+        await link.finish()
         return None
 
     def _follow_roster(self, message: Message) -> None:

@@ -140,25 +140,19 @@ class Link:
         async with asyncio.timeout(self._timeout):
             await self._writer.drain()
 
-    def _end_sending(self) -> None:
+    async def finish(self, is_being_read: bool = False) -> None:
+        """Send what is left, and let the other end hang up, because a reset could lose some of it.
+
+        Unless another task is reading, anything that still arrives is discarded.
+        """
         # This starts the sender, if nothing has been sent yet.
         self.send([])
         self._queue.put_nowait(None)
-
-    async def finish(self) -> None:
-        """Send what is left, and let the other end hang up: a reset could lose the last of it."""
-        self._end_sending()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(self._timeout):
-                await self.closed.wait()
-
-    async def finish_and_drain(self) -> None:
-        """Do as `finish` does where no other task is reading, by discarding what still comes."""
-        self._end_sending()
         with suppress(CivError, TimeoutError):
             async with asyncio.timeout(self._timeout):
-                while True:
+                while not is_being_read:
                     await self.receive()
+                await self.closed.wait()
 
     def close(self) -> None:
         """Hang up at once."""

@@ -85,7 +85,9 @@ class Listener(Watcher):
 
     async def _finish_links(self) -> None:
         self.closing = True
-        await asyncio.gather(*(peer.link.finish() for peer in self._joined.values()))
+        await asyncio.gather(
+            *(peer.link.finish(is_being_read=True) for peer in self._joined.values())
+        )
 
     async def _wait_for_outcome(self) -> int | None:
         """Return a divergent tick once it has stood for long enough, or None at `until`."""
@@ -165,7 +167,8 @@ class Listener(Watcher):
             while True:
                 self._handle_from(name, peer, await link.receive())
         except (PeerError, RefusedError) as error:
-            self._say_ended(name, error)
+            if not self.closing:
+                self.say(f"{name} is gone: {error}." if name else f"A connection ended: {error}.")
         except asyncio.CancelledError:
             pass
         except Exception as error:
@@ -175,14 +178,6 @@ class Listener(Watcher):
             link.close()
             if name in self._joined and self._joined[name].link is link:
                 self._remove(name)
-
-    def _say_ended(self, name: str, error: CivError) -> None:
-        if self.closing:
-            return
-        if name:
-            self.say(f"{name} is gone: {error}.")
-        else:
-            self.say(f"A connection ended: {error}.")
 
     async def _accept_hello(self, link: Link) -> Message:
         """Wait for a new connection's hello, and return it unless the peer is refused."""
@@ -197,7 +192,7 @@ class Listener(Watcher):
             if reason := self._reason_to_refuse(hello):
                 self.say(f"Refused {hello['name']}: {reason}.")
                 link.send([{"type": "refused", "reason": reason[: limits.NOTE_CHARACTERS]}])
-                await link.finish_and_drain()
+                await link.finish()
                 raise PeerError("it was refused")
             return hello
         finally:
