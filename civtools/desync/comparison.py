@@ -193,29 +193,13 @@ class Comparison(NamedTuple):
             {"between": [pair.old, pair.new], **pair.diff.to_json(everything)}
             for pair in self.diffs
         ]
-        first: dict[str, Any] = {"between": None, "changes": [], "hints": []}
-        if diffs:
-            first = diffs.pop(0)
+        first = diffs.pop(0) if diffs else {"between": None, "changes": [], "hints": []}
+        fields = {name: value for name, value in self._asdict().items() if name != "diffs"}
         return {
             "diverged": self.diverged,
-            "first_divergence": self.first_divergence,
-            "last_agreed": self.last_agreed,
-            "groups": self.groups,
+            **plain(fields),
             "odd_ones": self.odd_ones,
             "tie": self.is_tie,
-            "absent": list(self.absent),
-            "ticks_compared": self.ticks_compared,
-            "ticks_unknown": self.ticks_unknown,
-            "coverage": plain(self.coverage),
-            "discounted": list(self.discounted),
-            "between": first["between"],
-            "changes": first["changes"],
-            "hints": first["hints"],
+            **{key: first[key] for key in ("between", "changes", "hints")},
             "other_diffs": diffs,
-            "growth": plain(self.growth),
-            "agrees_again": self.agrees_again,
-            "explanations": plain(self.explanations),
-            "skipped": plain(self.skipped),
-            "notes": plain(self.notes),
-            "failures": plain(self.failures),
         }

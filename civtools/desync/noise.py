@@ -158,6 +158,10 @@ class DocumentPair(NamedTuple):
     new: Document
     changes: list[Change]
 
+    def places(self, path: str) -> set[Keys]:
+        """Return the places that a path matches in either document."""
+        return {keys for side in (self.old, self.new) for keys, _ in side.select(path)}
+
 
 class _Variation:
     """The places in one file's documents that have differed at any tick."""
@@ -166,23 +170,16 @@ class _Variation:
         self._pairs = pairs
         self._counts: dict[str, int] = {}
 
-    def _places(self, pair: DocumentPair, path: str) -> Iterator[tuple[Keys, bool]]:
-        """Go through the places of a path, each with whether it differs."""
-        before = dict(pair.old.select(path))
-        after = dict(pair.new.select(path))
-        for keys in before | after:
-            yield keys, keys not in before or keys not in after or before[keys] != after[keys]
-
     def count_if_all_vary(self, path: str) -> int:
         """Count the places of a path, if each has differed at some tick. Otherwise give 0."""
         if path not in self._counts:
             seen: set[Keys] = set()
             varied: set[Keys] = set()
             for pair in self._pairs:
-                for keys, differs in self._places(pair, path):
-                    seen.add(keys)
-                    if differs:
-                        varied.add(keys)
+                old, new = dict(pair.old.select(path)), dict(pair.new.select(path))
+                seen.update(old, new)
+                varied.update(old.keys() ^ new.keys())
+                varied.update(keys for keys in old.keys() & new.keys() if old[keys] != new[keys])
             self._counts[path] = len(seen) if seen == varied else 0
         return self._counts[path]
 
@@ -208,12 +205,13 @@ def path_rules(prefix: str, pairs: Sequence[DocumentPair]) -> Iterator[tuple[str
     # The paths of the rules so far.
     paths: list[str] = []
     for pair in pairs:
-        covered = {keys for path in paths for keys, _ in _in_both(pair, path)}
+        covered = {keys for path in paths for keys in pair.places(path)}
         for change in pair.changes:
-            places = {keys for keys, _ in _in_both(pair, change.path)}
+            places = pair.places(change.path)
             is_of_order = change.kind == "reordered"
             # No rule leaves out just the order of an object's keys.
-            if places <= covered or (is_of_order and not _is_list(pair.new, change.path)):
+            is_list = any(isinstance(value, list) for _, value in pair.new.select(change.path))
+            if places <= covered or (is_of_order and not is_list):
                 continue
             path = variation.rule_for(change.path)
             rule = join_path(prefix, *split_path(path))
@@ -222,14 +220,5 @@ def path_rules(prefix: str, pairs: Sequence[DocumentPair]) -> Iterator[tuple[str
                 yield UNORDERED + rule, example
                 continue
             paths.append(path)
-            covered |= places if path == change.path else {keys for keys, _ in _in_both(pair, path)}
+            covered |= places if path == change.path else pair.places(path)
             yield rule, example
-
-
-def _in_both(pair: DocumentPair, path: str) -> Iterator[tuple[Keys, object]]:
-    yield from pair.old.select(path)
-    yield from pair.new.select(path)
-
-
-def _is_list(document: Document, path: str) -> bool:
-    return any(isinstance(value, list) for _, value in document.select(path))

@@ -139,8 +139,8 @@ def idle_load(ticks, folder):
     with Journal(folder / f"{ticks}.journal", create=True) as journal:
         poller = Poller(game, journal, 0, str)
         with journal.db.transaction():
-            for arrival in poller.poll():
-                poller.mark_taken(arrival)
+            for tick, _, version in poller.poll():
+                poller.mark_taken(tick, version)
         time.sleep(0.2)
         assert not list(poller.poll()), "this verifies the states, which is done only once"
         start = time.process_time()

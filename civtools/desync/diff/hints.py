@@ -34,7 +34,7 @@ def find_hints(diff: Diff) -> Iterator[Hint]:
     if not changes or changes[0].address:
         return
 
-    if all(_is_generator_state(change) for change in changes):
+    if all(_generator_of(change) and type(change.new) in (int, str) for change in changes):
         cause = "one side has drawn from it more often, or has seeded it otherwise"
         path = _generator_of(changes[0])
         yield Hint("generator", path, f"Only the random generator {path} differs: {cause}.")
@@ -85,10 +85,6 @@ def _generator_of(change: Change) -> str:
     return ""
 
 
-def _is_generator_state(change: Change) -> bool:
-    return bool(_generator_of(change)) and type(change.new) in (int, str)
-
-
 def _is_name(change: Change) -> bool:
     """Tell whether a record's own name changed. That may be decoration, unlike its owner's name."""
     match = _OWN_NAME.fullmatch(change.topic)
@@ -111,15 +107,13 @@ def _field_hints(diff: Diff, changes: list[Change]) -> Iterator[Hint]:
         if change.kind == "changed" and _is_field_of_records(change.topic):
             by_field[change.topic].append(change)
 
-    explained = set()
-    for path, field_changes in by_field.items():
-        hint = _shifted_hint(path, field_changes) or _permuted_hint(path, field_changes)
-        if hint:
-            explained.add(path)
-            yield hint
-
+    hints = {
+        path: _shifted_hint(path, each) or _permuted_hint(path, each)
+        for path, each in by_field.items()
+    }
+    yield from filter(None, hints.values())
     for group in diff.changes:
-        if group.members and _is_field_of_records(group.path) and group.path not in explained:
+        if group.members and _is_field_of_records(group.path) and not hints.get(group.path):
             spread = f"{group.path} differs across {len(group.members):,} records"
             yield Hint("same_field", group.path, f"{spread}: look at the code that updates it.")
 

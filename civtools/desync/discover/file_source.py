@@ -18,7 +18,7 @@ from civtools.desync.discover.folders import (
 from civtools.desync.discover.logs import SplitLog, split_log
 from civtools.desync.discover.order import require_order
 from civtools.desync.discover.sources import OtherFile, Source
-from civtools.desync.discover.tick_files import TickFiles, is_side_file
+from civtools.desync.discover.tick_files import TickFiles
 from civtools.desync.formats.registry import (
     content_of,
     is_zip_of_saves,
@@ -26,6 +26,7 @@ from civtools.desync.formats.registry import (
     recognise,
     states_named,
 )
+from civtools.desync.formats.sqlite_state import is_side_file
 from civtools.desync.formats.state import State, digest_of
 from civtools.desync.options import CompareOptions
 

@@ -19,7 +19,7 @@ from civtools.common.errors import CivError, concerning
 from civtools.common.files import LOCK_FILE, os_errors, require_within, walk_files
 from civtools.desync.comparison import Skipped
 from civtools.desync.discover.sources import OtherFile
-from civtools.desync.discover.tick_files import TickFiles, is_backup, is_scratch, is_side_file
+from civtools.desync.discover.tick_files import TickFiles, is_backup, is_scratch
 from civtools.desync.discover.ticks import (
     Number,
     Series,
@@ -28,6 +28,7 @@ from civtools.desync.discover.ticks import (
     ticks_by_pattern,
 )
 from civtools.desync.formats.registry import native_format, read_state
+from civtools.desync.formats.sqlite_state import is_side_file
 from civtools.desync.formats.wrappers import member_names, unpacking
 from civtools.desync.journal.database import is_journal
 from civtools.desync.options import CompareOptions

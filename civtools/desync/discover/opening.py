@@ -20,9 +20,8 @@ from civtools.desync.discover.journal_source import (
     superseded_sources,
 )
 from civtools.desync.discover.sources import Source, all_ticks
-from civtools.desync.discover.tick_files import first_bytes
 from civtools.desync.formats.registry import is_zip_of_saves, native_format, states_named
-from civtools.desync.formats.sqlite_state import MAGIC
+from civtools.desync.formats.sqlite_state import MAGIC, first_bytes
 from civtools.desync.formats.wrappers import (
     Unpacker,
     follow_path,

@@ -13,7 +13,7 @@ from civtools.common.path_syntax import ALL, escape, join_path
 from civtools.common.wording import some_of
 from civtools.desync.comparison import Skipped
 from civtools.desync.formats.registry import content_of, native_format, read_state, recognise
-from civtools.desync.formats.sqlite_state import MAGIC, SIDE_FILES
+from civtools.desync.formats.sqlite_state import SIDE_FILES, is_side_file
 from civtools.desync.formats.state import NativeState, State
 from civtools.desync.formats.wrappers import zip_of
 from civtools.desync.journal.records import require_tick
@@ -35,20 +35,6 @@ def is_backup(name: str) -> bool:
 def is_scratch(name: str) -> bool:
     """Return whether a file is hidden, temporary, a backup or a journal."""
     return bool(_TEMPORARY.fullmatch(name)) or is_backup(name)
-
-
-def first_bytes(path: Path) -> bytes:
-    """Return enough of a file to recognize a database or an archive, or nothing for a non-file."""
-    with os_errors(path, "read it"):
-        if not path.is_file():
-            return b""
-        with path.open("rb") as file:
-            return file.read(len(MAGIC))
-
-
-def is_side_file(path: Path) -> bool:
-    """Return whether a file is a database's write-ahead log or its index."""
-    return path.name.endswith(SIDE_FILES) and first_bytes(Path(str(path)[: -len("-wal")])) == MAGIC
 
 
 class TickFiles(NamedTuple):

@@ -11,6 +11,7 @@ from typing import Any, Self
 from civtools.common import limits
 from civtools.common.discounts import Discount
 from civtools.common.errors import CivError
+from civtools.common.files import os_errors
 from civtools.desync.formats.document_state import DocumentState
 from civtools.desync.formats.values import as_word
 from civtools.desync.formats.wrappers import read_path
@@ -64,6 +65,20 @@ class SqliteState(DocumentState):
         return {"bookkeeping"}
 
 
+def first_bytes(path: Path, count: int = len(MAGIC)) -> bytes:
+    """Return enough of a file to recognize a database or an archive, or nothing for a non-file."""
+    with os_errors(path, "read it"):
+        if not path.is_file():
+            return b""
+        with path.open("rb") as file:
+            return file.read(count)
+
+
+def is_side_file(path: Path) -> bool:
+    """Return whether a file is a database's write-ahead log or its index."""
+    return path.name.endswith(SIDE_FILES) and first_bytes(Path(str(path)[: -len("-wal")])) == MAGIC
+
+
 def read_database(path: Path, data: bytes) -> bytes:
     """Return the content of a database file, including its write-ahead log."""
     for ending in _LOGS:
@@ -114,7 +129,7 @@ def _read_all(database: sqlite3.Connection) -> dict[str, Any]:
         WHERE sql NOT NULL AND name NOT LIKE 'sqlite!_stat%' ESCAPE '!' ORDER BY name
     """
     for kind, name, definition, first_page in database.execute(query).fetchall():
-        schema[f"{kind} {name}"] = _cell(definition)
+        schema[f"{kind} {name}"] = as_word(definition) or definition
         # A virtual table has no page. Its rows lie in ordinary tables.
         if kind == "table" and first_page:
             tables[str(name)] = _rows_of(database, str(name))
@@ -131,8 +146,7 @@ def _rows_of(database: sqlite3.Connection, table: str) -> list[Any]:
     rows = cursor.fetchmany(limits.STATE_VALUES + 1)
     if len(rows) > limits.STATE_VALUES:
         raise CivError(f"a table has more than {limits.STATE_VALUES:,} rows", "too-large")
-    return [dict(zip(columns, map(_cell, row), strict=True)) for row in rows]
-
-
-def _cell(value: Any) -> Any:
-    return as_word(value) or value
+    return [
+        {column: as_word(cell) or cell for column, cell in zip(columns, row, strict=True)}
+        for row in rows
+    ]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from civtools.common.errors import CivError, Code
-from civtools.desync.formats.sqlite_state import MAGIC
+from civtools.desync.formats.sqlite_state import MAGIC, first_bytes
 
 VERSION = 4
 _APPLICATION_ID = int.from_bytes(b"CivJ")
@@ -51,13 +51,10 @@ class JournalError(CivError):
 
 def is_journal(path: Path) -> bool:
     """Return whether a file is a journal, rather than any other database."""
-    header = b""
-    with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as file:
-                header = file.read(_APPLICATION_ID_IN_HEADER.stop)
-    is_ours = int.from_bytes(header[_APPLICATION_ID_IN_HEADER]) == _APPLICATION_ID
-    return header.startswith(MAGIC) and is_ours
+    with suppress(CivError):
+        header = first_bytes(path, _APPLICATION_ID_IN_HEADER.stop)
+        return header.startswith(MAGIC) and header[_APPLICATION_ID_IN_HEADER] == b"CivJ"
+    return False
 
 
 def crc(*values: object) -> int:

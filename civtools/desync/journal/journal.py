@@ -92,7 +92,7 @@ class Journal:
             raise self.db.damaged("its list of folders cannot be read") from None
 
     def set_folders(self, folders: Iterable[str]) -> None:
-        """Say which folders its own states come from."""
+        """Set the folders that its own states come from."""
         self.db.store_setting("folders", json.dumps(sorted(set(folders))))
 
     def set_options(self, options: CompareOptions) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Callable, Sequence
+from contextlib import closing
 
 from civtools.common import limits
 from civtools.common.errors import CivError
@@ -23,7 +24,7 @@ class Joiner(Watcher):
     ) -> None:
         super().__init__(options, journal, say)
         self._link: Link | None = None
-        # Lets the listener tell this process coming back from another with the same name.
+        # This distinguishes a process that rejoins from another with the same name.
         self._run_id = secrets.token_hex(32)
 
     def publish(self, batch: Sequence[Message]) -> None:
@@ -37,7 +38,9 @@ class Joiner(Watcher):
         last_trouble = ""
         while True:
             try:
-                return await self._join_once()
+                with closing(await self._connect()) as link:
+                    await self._say_hello(link)
+                    return await self._receive_until_done(link)
             except RefusedError as error:
                 raise CivError(f"cannot join {address}: {error}", "bad-peer") from None
             except PeerError as error:
@@ -51,14 +54,6 @@ class Joiner(Watcher):
                 self._link = None
                 self.closing = False
             await asyncio.sleep(_RETRY_SECONDS)
-
-    async def _join_once(self) -> int | None:
-        link = await self._connect()
-        try:
-            await self._say_hello(link)
-            return await self._receive_until_done(link)
-        finally:
-            link.close()
 
     async def _connect(self) -> Link:
         address = self.options.address

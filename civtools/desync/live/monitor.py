@@ -85,9 +85,7 @@ class Monitor:
         self.name = name
         self.interval = interval
         self._convert = convert
-        self._rules_crc: str | None = None
-        if options.checksum_rules:
-            self._rules_crc = f"{crc(*options.checksum_rules):08x}"
+        self._rules_crc = f"{crc(*options.checksum_rules):08x}" if options.checksum_rules else None
         self._own_checksums: dict[int, str] = {}
         # The journal's checksums are this game's only if it goes on after them. Its first tick
         # shows that.
@@ -100,8 +98,9 @@ class Monitor:
         self._uncompared_in_a_row: Counter[str] = Counter()
         # A peer that sends no CRC of its rules is taken to have ours once it has agreed under them.
         self._may_lack_rules: dict[str, bool] = {}
-        # By peer: the ticks that it has agreed on, and that another peer has yet to agree on.
-        self._agreed: dict[str, set[int]] = {peer: set() for peer in peers if peer != name}
+        self._peers = set(peers) - {name}
+        # By tick: the peers that have agreed on it, until all have.
+        self._agreeing: dict[int, set[str]] = defaultdict(set)
         # By peer, since it last agreed: the ticks that only it has, and how many this game sampled.
         self._unmatched: dict[str, list[int]] = defaultdict(list)
         self._sampled: Counter[str] = Counter()
@@ -112,7 +111,7 @@ class Monitor:
             self._journal = Journal(journal, create=True)
             self._writer = BackgroundWriter(self._journal)
             self._journal.start_run(name, options)
-            for peer in self._agreed:
+            for peer in self._peers:
                 self._journal.add_peer(peer)
             self._earlier_run = self._journal.checksums()
 
@@ -172,7 +171,7 @@ class Monitor:
             raise self._desync(tick, sides)
         for due in (*resumed_ticks, tick):
             self._compare_with_own(due, self._waiting.pop(due, {}))
-        self._sampled.update(self._agreed.keys())
+        self._sampled.update(self._peers)
         self._require_shared_ticks(tick)
         return self._token(checksum)
 
@@ -210,24 +209,24 @@ class Monitor:
         """Hand in what a peer's `record` returned. It may be early, late or a repeat."""
         if self._journal is None:
             return
-        token = _parse_token(peer, checksum)
+        token = _TOKEN.fullmatch(checksum) if isinstance(checksum, str) else None
+        if token is None:
+            cause = f"{peer!r} sent {str(checksum)[:80]!r}, which is not a checksum"
+            raise CivError(cause, "bad-peer")
+        report = _Report(peer, require_tick(tick), token["checksum"], int(token["reloads"] or 0))
         if peer == self.name:
-            self._require_echo(tick, token)
+            # A network may echo this game's own checksums, even from before a reload.
+            is_current = report.reloads >= len(self._reload_ticks)
+            if is_current and report.checksum != self._own_checksums.get(tick):
+                cause = f"another peer is also named {peer}, so the two cannot be compared"
+                raise CivError(cause, "bad-peer")
             return
         if token["rules"] and token["rules"] != self._rules_crc:
             raise CivError(f"{peer} and {self.name} have different ignore rules", "ignores-differ")
         may_lack_rules = self._rules_crc is not None and token["rules"] is None
         self._may_lack_rules.setdefault(require_name(peer), may_lack_rules)
-        self._agreed.setdefault(peer, set())
-        report = _Report(peer, require_tick(tick), token["checksum"], int(token["reloads"] or 0))
+        self._peers.add(peer)
         self._take_report(self._journal, report)
-
-    def _require_echo(self, tick: int, token: re.Match[str]) -> None:
-        """Refuse a checksum under this game's own name, unless this game has sent it."""
-        is_from_before_reload = int(token["reloads"] or 0) < len(self._reload_ticks)
-        if not is_from_before_reload and token["checksum"] != self._own_checksums.get(tick):
-            cause = f"another peer is also named {self.name}, so the two cannot be compared"
-            raise CivError(cause, "bad-peer")
 
     def _take_report(self, journal: Journal, report: _Report) -> None:
         peer, tick, checksum, reloads = report
@@ -269,11 +268,10 @@ class Monitor:
                 self._may_lack_rules[peer] = False
                 self._unmatched[peer].clear()
                 self._sampled[peer] = 0
-                self._agreed[peer].add(tick)
-            if reports and all(tick in ticks for ticks in self._agreed.values()):
+                self._agreeing[tick].add(peer)
+            if reports and self._agreeing[tick] >= self._peers:
                 insort(self._agreed_by_all, tick)
-                for ticks in self._agreed.values():
-                    ticks.remove(tick)
+                del self._agreeing[tick]
             return
         for peer, checksum in differing.items():
             if self._may_lack_rules[peer] or self._is_own_without_rules(tick, checksum):
@@ -285,9 +283,7 @@ class Monitor:
 
     def _is_own_without_rules(self, tick: int, checksum: str) -> bool:
         """Tell whether a checksum is that of this game's own state, with nothing left out."""
-        if self._rules_crc is None:
-            return False
-        packed = self._own_packed_state(tick)
+        packed = self._own_packed_state(tick) if self._rules_crc else None
         return packed is not None and unpack(packed).checksum() == checksum
 
     def reloaded(self, tick: int) -> None:
@@ -297,11 +293,10 @@ class Monitor:
             return
         self._resume_earlier_run(journal, require_tick(tick))
         self._reload_ticks.append(tick)
-        _delete_from(self._own_checksums, tick)
-        _delete_from(self._waiting, tick)
+        for by_tick in (self._own_checksums, self._waiting, self._agreeing):
+            _delete_from(by_tick, tick)
         del self._agreed_by_all[bisect_left(self._agreed_by_all, tick) :]
-        for ticks in (self._desyncs, *self._agreed.values()):
-            ticks -= {each for each in ticks if each >= tick}
+        self._desyncs = {each for each in self._desyncs if each < tick}
         self._unmatched.clear()
         self._sampled.clear()
         self._writer.put(partial(journal.reload, tick))
@@ -336,12 +331,6 @@ class Monitor:
             journal.backlog.hold(tick, theirs.checksum(journal.options), theirs)
         own = unpack(self.packed_state(tick), journal.options)
         return own.diff(theirs, journal.options)
-
-
-def _parse_token(peer: str, sent: object) -> re.Match[str]:
-    if isinstance(sent, str) and (token := _TOKEN.fullmatch(sent)):
-        return token
-    raise CivError(f"{peer!r} sent {str(sent)[:80]!r}, which is no checksum", "bad-peer")
 
 
 def _delete_from(by_tick: dict[int, Any], first: int) -> None:

@@ -6,7 +6,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +15,6 @@ from civtools.common.errors import CivError
 from civtools.common.files import os_errors
 from civtools.desync.comparison import Skipped
 from civtools.desync.discover.folders import FolderListing, PeerFolder, list_folder, other_files_in
-from civtools.desync.discover.order import require_order
 from civtools.desync.discover.sources import OtherFile
 from civtools.desync.discover.tick_files import TickFiles, is_scratch
 from civtools.desync.formats.state import State
@@ -36,20 +35,6 @@ _GIVE_UP_AFTER = 5
 _Fingerprint = dict[Path, tuple[int, int]]
 
 
-class NewState(NamedTuple):
-    """A state that was read from the folder.
-
-    `is_continuation` if the game has only appended to the files of that tick, or added files.
-    """
-
-    name: str
-    stamp: str
-    tick: int
-    state: State
-    fingerprint: _Fingerprint
-    is_continuation: bool
-
-
 class FolderStatus(NamedTuple):
     """How far a peer has got with its folder. A tick is None where there is none.
 
@@ -66,18 +51,29 @@ class FolderStatus(NamedTuple):
     trouble: str
 
 
-@dataclass
-class _Version:
-    """One version of a state's files, from when it was first seen."""
+@dataclass(eq=False)
+class Version:
+    """One version of a state's files, from when it was first seen.
 
+    state: set once it is read, until it is taken.
+    is_continuation: the game has only appended to the files of that tick, or added files.
+    """
+
+    name: str
     files: TickFiles
     stamp: str
     seen_at: float
     tick: int | None
-    # Set once it is read, until it is taken.
-    read: NewState | None = None
+    is_taken: bool
+    state: State | None = None
+    fingerprint: _Fingerprint = field(default_factory=dict)
+    is_continuation: bool = False
     has_rested: bool = False
     error: Skipped | None = None
+
+    def writing_order(self) -> tuple[int, int, str]:
+        """Return a key that sorts versions by when they were written."""
+        return int(self.stamp.partition(":")[0]), self.files.tick or 0, self.name
 
     @property
     def has_failed(self) -> bool:
@@ -145,12 +141,12 @@ class Poller:
         rows = journal.db.run("SELECT * FROM files")
         self._taken_stamps = {os.fsdecode(name): stamp for name, stamp in rows}
         self._fingerprints: dict[int, _Fingerprint] = {}
-        self._listing = FolderListing([])
-        self._versions: dict[str, _Version] = {}
-        self._unverified: dict[str, _Version] = {}
-        self._failed: dict[str, _Version] = {}
-        self._deleted_in_time: list[NewState] = []
-        self._newest: list[str] = []
+        self.listing = FolderListing([])
+        self._versions: dict[str, Version] = {}
+        self._unverified: set[Version] = set()
+        self._failed: set[Version] = set()
+        self._deleted_in_time: set[Version] = set()
+        self._newest: list[Version] = []
         self._present: set[int] = set()
         self._latest_taken: int | None = None
         self._files_in_last_taken = 0
@@ -164,10 +160,9 @@ class Poller:
 
     def status(self) -> FolderStatus:
         """Return how far the folder has been read. A state with an unknown tick counts as 0."""
-        unverified = [version.tick or 0 for version in self._unverified.values()]
-        unread = [self._unverified[name].tick or 0 for name in self._waiting()]
-        unread += [each.tick for each in self._deleted_in_time]
-        failed = [(each.tick or 0, str(each.error)) for each in self._failed.values()]
+        unverified = [each.tick or 0 for each in self._unverified]
+        unread = [each.tick or 0 for each in (*self._waiting(), *self._deleted_in_time)]
+        failed = [(each.tick or 0, str(each.error)) for each in self._failed]
         failed += self._journal.omissions.lost().items()
         first_failed, trouble = min(failed) if failed else (None, "")
         return FolderStatus(
@@ -185,49 +180,46 @@ class Poller:
     def old_ticks(self) -> list[int]:
         """Return the ticks that an earlier run took, and whose files are unchanged."""
         options = self._journal.options
-        for name, version in self._versions.items():
-            if version.tick is None and self._is_taken(name):
+        taken = [version for version in self._versions.values() if version.is_taken]
+        for version in taken:
+            if version.tick is None:
                 with suppress(CivError):
                     version.tick = version.files.tick_in(version.files.read(options), options)
                     self._present.add(version.tick)
-        taken = [version.tick for name, version in self._versions.items() if self._is_taken(name)]
-        return [tick for tick in taken if tick is not None]
+        return [version.tick for version in taken if version.tick is not None]
 
-    def require_order(self, check_times: bool) -> None:
-        """Refuse the folder's ticks if its states or their times contradict them."""
-        require_order(self._listing.states, self._journal.options, check_times)
-
-    def poll(self) -> Iterator[NewState]:
+    def poll(self) -> Iterator[tuple[int, State, Version]]:
         """Yield the states that are new and finished, in the order of writing."""
         now = time.monotonic()
         if now >= self._next_scan or self._due(now) or self._may_have_changed():
             self._scan(now)
             self._verify(now)
-        self._deleted_in_time.sort(key=lambda each: each.tick)
-        while self._deleted_in_time:
-            yield self._deleted_in_time.pop(0)
-        for name in sorted(self._waiting(), key=self._writing_order):
-            version = self._versions[name]
+        deleted = sorted(self._deleted_in_time, key=lambda each: each.tick or 0)
+        for version in (*deleted, *sorted(self._waiting(), key=Version.writing_order)):
             quiet = now - version.seen_at
-            version.read = version.read or self._read(name, version, quiet)
-            if version.read and self._is_finished(version.read, quiet):
-                yield version.read
-            elif version.read and (quiet >= _QUIET_SECONDS or self._proves_whole(version.read)):
+            if not version.state:
+                self._read(version, quiet)
+            if not version.state or version.tick is None:
+                continue
+            if version in deleted or self._is_finished(version, quiet):
+                yield version.tick, version.state, version
+            elif quiet >= _QUIET_SECONDS or self._proves_whole(version):
                 version.has_rested = True
 
-    def mark_taken(self, new: NewState) -> None:
+    def mark_taken(self, tick: int, version: Version) -> None:
         """Note that a state is in the journal, so that it is not yielded again."""
-        if version := self._versions.get(new.name):
-            version.read = None
-        self._taken_stamps[new.name] = new.stamp
-        self._fingerprints[new.tick] = new.fingerprint
-        self._files_in_last_taken = len(new.fingerprint)
-        self._latest_taken = max(new.tick, self._latest_taken or 0)
-        self._journal.db.run("REPLACE INTO files VALUES (?, ?)", os.fsencode(new.name), new.stamp)
-        previous = self._journal.backlog.own_tick_before(new.tick)
+        version.state, version.is_taken = None, True
+        self._deleted_in_time.discard(version)
+        self._taken_stamps[version.name] = version.stamp
+        self._fingerprints[tick] = version.fingerprint
+        self._files_in_last_taken = len(version.fingerprint)
+        self._latest_taken = max(tick, self._latest_taken or 0)
+        row = (os.fsencode(version.name), version.stamp)
+        self._journal.db.run("REPLACE INTO files VALUES (?, ?)", *row)
+        previous = self._journal.backlog.own_tick_before(tick)
         if previous is not None and previous not in self._present:
             # States between the two may have come and gone between two scans.
-            self._journal.omissions.add_overwritten(OWN, previous, new.tick)
+            self._journal.omissions.add_overwritten(OWN, previous, tick)
 
     # Scanning
 
@@ -239,59 +231,57 @@ class Poller:
             or 0 <= time.time() - folder_time / 1e9 < _QUIET_SECONDS
         ):
             return True
-        watched = [
-            self._versions[name] for name in (*self._newest, *self._waiting(), *self._failed)
-        ]
+        watched = (*self._newest, *self._waiting(), *self._failed)
         return any(_stamp_of(version.files) != version.stamp for version in watched)
 
     def _scan(self, now: float) -> None:
         self._folder_time = self._folder.stat().st_mtime_ns
         try:
-            self._listing = list_folder(PeerFolder(self._folder), self._journal.options)
+            self.listing = list_folder(PeerFolder(self._folder), self._journal.options)
         except CivError as error:
             # More files will show which of the names count up.
             if error.subcode != "single-files":
                 raise
-            self._listing = FolderListing([])
+            self.listing = FolderListing([])
         earlier = self._versions
         self._versions = {}
-        for files in self._listing.states:
+        for files in self.listing.states:
             name = files.path.relative_to(self._folder).as_posix()
             stamp = _stamp_of(files)
             version = earlier.get(name)
-            if version and version.files.tick != files.tick and self._is_taken(name, version):
+            if version and version.files.tick != files.tick and version.is_taken:
                 cause = f"it was read as tick {version.files.tick}, but later names contradict that"
                 raise CivError(cause, "which-tick", file=files.path)
             if version and (version.stamp, version.files.tick) == (stamp, files.tick):
                 self._versions[name] = earlier.pop(name)
             elif stamp:
-                self._versions[name] = self._unverified[name] = _Version(
-                    files, stamp, now, files.tick
-                )
-        for name, version in earlier.items():
-            self._account_for_replaced(name, version)
+                is_taken = self._taken_stamps.get(name) == stamp
+                self._versions[name] = Version(name, files, stamp, now, files.tick, is_taken)
+                self._unverified.add(self._versions[name])
+        for version in earlier.values():
+            self._account_for_replaced(version)
         for name in self._taken_stamps.keys() - self._versions.keys():
             del self._taken_stamps[name]
             self._journal.db.run("DELETE FROM files WHERE name = ?", os.fsencode(name))
         self._present = {each.tick for each in self._versions.values() if each.tick is not None}
-        self._newest = sorted(self._versions, key=self._writing_order)[-_NEWEST:]
+        self._newest = sorted(self._versions.values(), key=Version.writing_order)[-_NEWEST:]
         self._digest_other_files()
         self._next_scan = now + (time.monotonic() - now) / _IDLE_SHARE
 
-    def _account_for_replaced(self, name: str, version: _Version) -> None:
+    def _account_for_replaced(self, version: Version) -> None:
         """Rescue or report a version that was overwritten or deleted before it was taken."""
-        self._failed.pop(name, None)
-        if name not in self._versions:
-            self._unverified.pop(name, None)
-        if self._is_taken(name, version) or version.has_no_tick:
+        self._failed.discard(version)
+        self._unverified.discard(version)
+        if version.is_taken or version.has_no_tick:
             return
+        is_recorded = version.tick is not None and self._journal.own_checksum(version.tick)
         if version.files.path.exists():
             if version.files.tick is None and version.tick is not None:
                 self._journal.omissions.add_overwritten(OWN, version.tick, version.tick)
-        elif version.read and version.has_rested:
-            if not self._journal.own_checksum(version.read.tick) or version.read.is_continuation:
-                self._deleted_in_time.append(version.read)
-        elif version.tick is None or not self._journal.own_checksum(version.tick):
+        elif version.has_rested:
+            if version.is_continuation or not is_recorded:
+                self._deleted_in_time.add(version)
+        elif not is_recorded:
             cause = f"{version.files.path.name} was deleted before it could be read"
             tick = self._journal.latest_tick + 1 if version.tick is None else version.tick
             self._journal.omissions.add_lost(tick, cause)
@@ -327,62 +317,50 @@ class Poller:
 
     # Verifying
 
-    def _due(self, now: float) -> list[str]:
+    def _due(self, now: float) -> list[Version]:
         """Return the taken or unreadable states that have been unchanged long enough to verify."""
         due = []
-        for name, version in self._unverified.items():
+        for version in self._unverified:
             wait = self._settle * (_GIVE_UP_AFTER if version.has_failed else _VERIFY_AFTER)
-            if (version.error or self._is_taken(name)) and now - version.seen_at >= wait:
-                due.append(name)
+            if (version.error or version.is_taken) and now - version.seen_at >= wait:
+                due.append(version)
         return due
 
     def _verify(self, now: float) -> None:
         """Verify the states that are due. Any whose content has changed is read again."""
         due = self._due(now)
-        for name in due:
-            version = self._unverified.pop(name)
+        self._unverified.difference_update(due)
+        for version in due:
             if version.has_failed:
-                self._failed[name] = version
-            elif version.tick is not None and (taken := self._fingerprints.get(version.tick)):
+                self._failed.add(version)
+            elif taken := version.fingerprint:
                 # Two writes in one tick of the file system's clock have the same stamp.
                 with suppress(OSError, CivError):
                     current, _ = _fingerprint(version.files, {})
                     if current.keys() == taken.keys() and current != taken:
-                        self._reopen(name, now)
+                        self._reopen(version, now)
         if due and self._until is not None and (self._latest() or 0) >= self._until:
             # A reload withdraws the later ticks, but the files that remain must be compared.
-            recorded = self._journal.checksums()
-            for name, version in self._versions.items():
-                if (
-                    version.tick is not None
-                    and version.tick not in recorded
-                    and self._is_taken(name)
-                ):
-                    self._reopen(name, now)
+            recorded = {None, *self._journal.checksums()}
+            for version in self._versions.values():
+                if version.is_taken and version.tick not in recorded:
+                    self._reopen(version, now)
 
-    def _reopen(self, name: str, now: float) -> None:
-        self._taken_stamps[name] = ""
-        self._versions[name].seen_at = now
-        self._unverified[name] = self._versions[name]
+    def _reopen(self, version: Version, now: float) -> None:
+        version.is_taken, version.has_rested, version.seen_at = False, False, now
+        self._taken_stamps[version.name] = ""
+        self._unverified.add(version)
 
     # Reading
 
-    def _is_taken(self, name: str, version: _Version | None = None) -> bool:
-        return self._taken_stamps.get(name) == (version or self._versions[name]).stamp
-
-    def _writing_order(self, name: str) -> tuple[int, int, str]:
-        version = self._versions[name]
-        return int(version.stamp.partition(":")[0]), version.files.tick or 0, name
-
-    def _waiting(self) -> list[str]:
+    def _waiting(self) -> list[Version]:
         """Return the states that are neither taken nor known to be unreadable."""
-        versions = self._unverified.items()
-        return [name for name, each in versions if not each.error and not self._is_taken(name)]
+        return [each for each in self._unverified if not (each.error or each.is_taken)]
 
-    def _read(self, name: str, version: _Version, quiet: float) -> NewState | None:
-        """Read a state at once, and again once it has rested. Return None if that fails."""
+    def _read(self, version: Version, quiet: float) -> None:
+        """Read a state at once, and if that fails, again once it has rested."""
         if 0 < quiet < min(_QUIET_SECONDS, self._settle):
-            return None
+            return
         files = version.files
         options = self._journal.options
         try:
@@ -395,17 +373,18 @@ class Poller:
                 version.error = files.skipped_for(error)
                 self._next_scan = 0
                 self._say(f"Skipped until it changes: {version.error}")
-            return None
+            return
         if _stamp_of(files) != version.stamp:
             # It changed while it was read.
             self._next_scan = 0
-            return None
-        version.tick = tick
+            return
+        version.tick, version.state = tick, state
+        version.fingerprint, version.is_continuation = fingerprint, is_continuation
         self._present.add(tick)
-        return NewState(name, version.stamp, tick, state, fingerprint, is_continuation)
 
-    def _is_finished(self, new: NewState, quiet: float) -> bool:
+    def _is_finished(self, new: Version, quiet: float) -> bool:
         """Return whether the game has written all of a state that has rested for some seconds."""
+        assert new.state and new.tick is not None
         if not new.state.data or self._lacks_files(new, quiet):
             return quiet >= _GIVE_UP_AFTER * self._settle and self._is_state(new.tick)
         is_rewritten = bool(self._journal.own_checksum(new.tick))
@@ -413,27 +392,28 @@ class Poller:
         if self._proves_whole(new):
             # Deleting a tick's files one by one must not look like a rewrite.
             return has_rested or not is_rewritten or quiet >= self._settle
-        has_successor = new.name != self._newest[-1] and new.name not in self._taken_stamps
+        has_successor = new is not self._newest[-1] and new.name not in self._taken_stamps
         return quiet >= self._settle or (has_rested and has_successor and not is_rewritten)
 
-    def _proves_whole(self, new: NewState) -> bool:
+    def _proves_whole(self, new: Version) -> bool:
+        assert new.state
         old_parts = self._taken_stamps.get(new.name, "").split("|")
         return new.state.proves_whole(sum(part not in old_parts for part in new.stamp.split("|")))
 
-    def _is_state(self, tick: int) -> bool:
+    def _is_state(self, tick: int | None) -> bool:
         """Return False while the only numbered files may yet turn out not to be states."""
-        numbers = self._listing.numbers.values()
+        numbers = self.listing.numbers.values()
         options = self._journal.options
         return (
-            len(self._listing.states) > 1
+            len(self.listing.states) > 1
             or bool(self._files_in_last_taken or options.tick_pattern or options.files)
             or all(number.is_labelled or number.start == 0 for number in numbers)
             or (self._until is not None and tick == self._until)
         )
 
-    def _lacks_files(self, new: NewState, quiet: float) -> bool:
+    def _lacks_files(self, new: Version, quiet: float) -> bool:
         """Return whether the last tick has fewer files than the one before it."""
-        states = self._listing.states
+        states = self.listing.states
         if states[-1].tick != new.tick:
             return False
         expected = len(states[-2].files()) if len(states) > 1 else self._files_in_last_taken

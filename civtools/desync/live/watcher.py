@@ -11,12 +11,13 @@ from civtools.common import limits
 from civtools.common.wording import printable
 from civtools.desync.comparison import Comparison, Skipped
 from civtools.desync.discover.journal_source import journal_sources
+from civtools.desync.discover.order import require_order
 from civtools.desync.journal.journal import ENDED_AT, Journal
 from civtools.desync.journal.records import OWN, Note, Rewrite
 from civtools.desync.live import messages
 from civtools.desync.live.link import derive_key
 from civtools.desync.live.messages import Message, PeerError
-from civtools.desync.live.poller import NewState, Poller
+from civtools.desync.live.poller import Poller
 from civtools.desync.live.session_options import SessionOptions
 from civtools.desync.verdict import compare
 
@@ -71,7 +72,13 @@ class Watcher(ABC):
 
     async def run(self) -> Comparison:
         """Watch the folder and talk to the peers until the session ends, and give the verdict."""
-        await self._take_waiting_states()
+        # What was written while nobody watched comes first, because it may be another game.
+        self._take_states()
+        await asyncio.sleep(min(self.options.settle, 0.2))
+        while self._take_states():
+            pass
+        self._note_ticks_in_folder(self._poller.old_ticks())
+
         tasks = [asyncio.create_task(self.talk_to_peers()), asyncio.create_task(self._watch())]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -80,7 +87,7 @@ class Watcher(ABC):
             for task in tasks:
                 task.cancel()
         # After a reload, the files' times say nothing about a divergence.
-        self._poller.require_order(check_times=tick is None)
+        require_order(self._poller.listing.states, self.journal.options, check_times=tick is None)
         skipped = list(self._poller.ignored)
         if tick is None:
             last_tick = self._last_tick()
@@ -95,21 +102,10 @@ class Watcher(ABC):
 
     # The folder
 
-    async def _take_waiting_states(self) -> None:
-        """Take what was written while nobody watched. It comes first: it may be another game."""
-        self._take_states()
-        await asyncio.sleep(min(self.options.settle, 0.2))
-        has_more = True
-        while has_more:
-            has_more = self._take_states()
-        self._note_ticks_in_folder(self._poller.old_ticks())
-
     async def _watch(self) -> None:
         while True:
             start = time.monotonic()
-            has_more = False
-            if not self.closing:
-                has_more = self._take_states()
+            has_more = not self.closing and self._take_states()
             while not self.typed_notes.empty():
                 self._send_note(self.typed_notes.get())
             self._report_progress()
@@ -123,23 +119,20 @@ class Watcher(ABC):
     def _take_states(self) -> bool:
         """Take the folder's finished states. True if it broke off, and there may be more."""
         deadline = time.monotonic() + _TAKING_SECONDS
-        for new_state in self._poller.poll():
-            self._take_state(new_state)
+        for tick, state, version in self._poller.poll():
+            checksum = state.checksum(self.journal.options)
+            with self.journal.db.transaction():
+                rewrite = self.journal.record(tick, state, checksum, version.is_continuation)
+                self._poller.mark_taken(tick, version)
+            if rewrite:
+                self._say_rewrite(rewrite)
+                self.publish([self.rewrite_message(rewrite)])
+            self._note_ticks_in_folder([tick])
+            self._publish_own({tick: checksum})
             if time.monotonic() > deadline:
                 return True
         self._publish_status()
         return False
-
-    def _take_state(self, new: NewState) -> None:
-        checksum = new.state.checksum(self.journal.options)
-        with self.journal.db.transaction():
-            rewrite = self.journal.record(new.tick, new.state, checksum, new.is_continuation)
-            self._poller.mark_taken(new)
-        if rewrite:
-            self._say_rewrite(rewrite)
-            self.publish([self.rewrite_message(rewrite)])
-        self._note_ticks_in_folder([new.tick])
-        self._publish_own({new.tick: checksum})
 
     def _note_ticks_in_folder(self, ticks: list[int]) -> None:
         """Note ticks as this run's, and make the journal's checksums up to them live.
@@ -207,36 +200,30 @@ class Watcher(ABC):
     def _say_rewrite(self, rewrite: Rewrite) -> None:
         if not rewrite.settled:
             self.say(
-                f"{self._name_of(rewrite.peer)} reports a reload: ticks from {rewrite.tick} on "
+                f"{rewrite.peer or self.name} reports a reload: ticks from {rewrite.tick} on "
                 "are compared afresh once every peer has reloaded."
             )
 
     # The peers
 
-    def _name_of(self, peer: str) -> str:
-        """Give the name by which the others know a peer of the journal."""
-        return self.name if peer == OWN else peer
-
     def rewrite_message(self, rewrite: Rewrite) -> Message:
         """Make the message that tells of a rewrite."""
-        return {"type": "rewrite", **rewrite._asdict(), "peer": self._name_of(rewrite.peer)}
+        return {"type": "rewrite", **rewrite._asdict(), "peer": rewrite.peer or self.name}
 
     def catch_up_messages(self, others: Sequence[str] = ()) -> list[Message]:
         """List all that a peer may have missed, of this peer and of some others."""
         batch = []
         # Rewrites go first, as they withdraw checksums.
         for rewrite in self.journal.rewrites:
-            if rewrite.settled:
-                is_ours_to_tell = self.settles_reloads
-            else:
-                is_ours_to_tell = rewrite.peer in (OWN, *others)
-            if is_ours_to_tell:
+            is_known_here = rewrite.peer in (OWN, *others)
+            if (rewrite.settled and self.settles_reloads) or (
+                not rewrite.settled and is_known_here
+            ):
                 batch.append(self.rewrite_message(rewrite))
         names = (self.name, *others)
         for peer in (OWN, *others):
-            batch += messages.checksums(
-                self._name_of(peer), self.journal.checksums(peer, only_live=True)
-            )
+            checksums = self.journal.checksums(peer, only_live=True)
+            batch += messages.checksums(peer or self.name, checksums)
         batch += [_note_message(note) for note in self.journal.notes if note.peer in names]
         # A status goes last, as it can end the session.
         return batch + [self.statuses[name] for name in names if name in self.statuses]

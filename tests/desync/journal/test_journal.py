@@ -165,7 +165,7 @@ def test_the_monitor_samples_and_raises_with_the_tick(tmp_path):
         assert (caught.value.tick, sorted(caught.value.checksums)) == (20, ["a", "b"])
         monitor.reloaded(20)
         monitor.receive("b", 20, monitor.record(20, {"gold": 3}))
-        with pytest.raises(CivError, match="no checksum"):
+        with pytest.raises(CivError, match="not a checksum"):
             monitor.receive("b", 30, "oops")
 
 

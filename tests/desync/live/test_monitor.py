@@ -155,7 +155,7 @@ def test_peers_that_share_a_name_are_told_so(monitor):
         ("write(1, hash('a'))", "First divergence at tick 1."),
         ("write(1, 0), write(1 + seed, 0)", "run1 has no tick 3"),
         ("write(1, 0), 1 / (seed - 2)", "ZeroDivisionError"),
-        ("pass", "wrote no states"),
+        ("pass", "wrote no usable states"),
         ("open(sys.argv[1] + '/1.txt', 'w')", "Every state is empty at tick 1"),
         ("import time; write(1, int(time.time()))", "First divergence at tick 1."),
         ("write(1, 0), write('final', seed)", "differs from it, as in 0: 1 -> 2"),

@@ -552,9 +552,9 @@ def test_a_file_is_taken_only_when_it_is_whole(tmp_path, demo, monkeypatch):
     def ticks_after(seconds):
         ticks = []
         for pause in (seconds, 0):
-            for arrival in poller.poll():
-                poller.mark_taken(arrival)
-                ticks.append(arrival.tick)
+            for tick, _, version in poller.poll():
+                poller.mark_taken(tick, version)
+                ticks.append(tick)
             clock[0] += pause
         return ticks
 
