@@ -11,7 +11,6 @@ import click
 import pytest
 
 import civtools
-from civtools import result_parts
 from civtools.cli.main import civtools as program
 from civtools.editing.verbs import VERBS
 from civtools.paths.tree import Root
@@ -41,11 +40,10 @@ CALLS = {
 
 
 def test_the_library_offers_what_it_lists():
-    assert all(getattr(civtools, name).__name__ == name for name in dir(civtools))
-    typed = re.findall(r" as (\w+)$", Path(civtools.__file__).read_text(), re.M)
-    typed += [verb.replace("-", "_") for verb in VERBS]
-    typed += result_parts.__all__
-    assert sorted(typed) == dir(civtools) == sorted([*civtools.__all__, "hex", "map", "main"])
+    names = set(dir(civtools)) - {"types"}
+    assert {getattr(civtools, name).__name__ for name in names} == names
+    assert names == {*civtools.__all__, "hex", "map", "main"}
+    assert names >= {verb.replace("-", "_") for verb in VERBS}
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,8 @@ def hints_of(thing):
 
 
 def test_every_type_that_a_result_mentions_is_exported():
-    exported = {getattr(civtools, name) for name in dir(civtools)}
+    exported = {getattr(civtools, name) for name in dir(civtools) if name != "types"}
+    exported |= {getattr(civtools.types, name) for name in civtools.types.__all__}
     mentioned = {
         each for thing in exported for hint in hints_of(thing) for each in classes_in(hint)
     }
@@ -85,6 +86,6 @@ def test_every_type_that_a_result_mentions_is_exported():
 
 
 def test_no_call_takes_untyped_options():
-    for name in dir(civtools):
+    for name in civtools.__all__:
         source = Path(inspect.getfile(getattr(civtools, name))).read_text("utf-8")
         assert "**options: Any" not in source, name

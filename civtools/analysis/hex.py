@@ -9,6 +9,7 @@ from civtools.common.errors import UnknownNameError, concerning
 from civtools.common.naming import as_integer
 from civtools.common.path_syntax import split_path
 from civtools.common.results import as_text, fields_of
+from civtools.model.loading import SaveLike, opened
 from civtools.model.save import Save
 from civtools.paths.nodes import (
     Node,
@@ -177,3 +178,9 @@ def _rows_of_numbers(table: TableNode) -> Iterator[Labelled]:
         data = b"".join(item.raw() for item in row)
         values = [item.value() for item in row]
         yield Labelled(False, row[0].offset, data, row[0].path, values)
+
+
+def hex(save: SaveLike, place: str | int | None = None) -> HexDump:
+    """Label bytes with their fields: those at a path or an offset of the SVE, or all of it."""
+    with opened(save) as own:
+        return label_bytes(own, place)

@@ -163,3 +163,8 @@ def _row(file: Path, save: Save, game: str) -> SaveRow:
         sound=not errors,
         state=state,
     )
+
+
+def list_saves(*places: FileName) -> Listing:
+    """Tell which save is which, in files, folders and zips. By default, in the working folder."""
+    return Listing(row for row, _ in saves_by_game(*places))

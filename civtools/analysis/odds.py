@@ -9,6 +9,7 @@ from civtools.common.results import as_text, plain
 from civtools.common.wording import counted
 from civtools.model.geometry import Position, Where
 from civtools.model.ids import Domain, UnitId
+from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named
 from civtools.model.save import Civ, Save, Tile, Unit
@@ -177,3 +178,19 @@ def duels(attacker: Unit, place: Position) -> list[Duel]:
             if defender.civ.slot != attacker.civ.slot:
                 found.append(Duel(UnitRef.of(defender), fight(attacker, defender).chance))
     return found
+
+
+def odds(
+    save: SaveLike,
+    target: Where | Named,
+    by: Named = "human",
+    *,
+    unit: int | None = None,
+    thirds: int = WHOLE_MOVE,
+) -> Odds:
+    """Work out an attack on a tile or a city, by the unit in a slot or else the nearest that can.
+
+    `thirds` is how much of a move the attacker has left.
+    """
+    with opened(save) as own:
+        return odds_of_attack(own, target, by, unit=unit, thirds=thirds)

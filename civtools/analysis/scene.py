@@ -13,6 +13,7 @@ from civtools.model import tables
 from civtools.model.calendar import year_text
 from civtools.model.geometry import CITY_AREA, Position, Where, column_span, everywhere
 from civtools.model.ids import Terrain
+from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import civ_or_city
 from civtools.model.names import Named
 from civtools.model.save import City, Civ, Save, Unit
@@ -235,3 +236,15 @@ def _find_subject(save: Save, name: str) -> Civ | City:
     if as_integer(name) is not None:
         return save.civs[name]
     return civ_or_city(save, name)
+
+
+def map(
+    save: SaveLike,
+    layer: Layer = "terrain",
+    *,
+    civ: str | None = None,
+    center: Where | None = None,
+) -> Scene:
+    """Lay out the world. `civ` is whose exploring to show; `center` is a civ, a city or a tile."""
+    with opened(save) as own:
+        return lay_out(own, layer, civ=civ, center=center)

@@ -9,7 +9,7 @@ from civformats.editions import ENGLISH
 from civformats.layers import LAYERS
 from civtools.analysis.export.export import layer_rows
 from civtools.common import limits
-from civtools.common.errors import CivError
+from civtools.common.errors import CivError, FileName
 from civtools.common.files import os_errors, read_file
 from civtools.common.results import as_text
 from civtools.model.buffers import MapFile
@@ -80,3 +80,12 @@ def _fits_one_line(node: Node) -> bool:
     if isinstance(node, NumberNode) or not node.keys() or node.parent.key == "history":
         return True
     return isinstance(node, TableNode) and not node.axis and isinstance(node.child(0), NumberNode)
+
+
+def textconv(file: FileName) -> str:
+    """List an SVE or a MAP as lines of text. Git hands over each alone, so no partner is read.
+
+    For a file that cannot be listed, the text has the reason and a hash: a failure would end
+    `git log -p`.
+    """
+    return file_as_text(Path(file))

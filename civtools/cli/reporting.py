@@ -49,7 +49,7 @@ def staged_report(
         yield Reported(None)
         return
     # Only a command that writes a page should pay for loading the templates.
-    from civtools.jobs.report import report
+    from civtools.analysis.report.report import report
     from civtools.render.page.page import to_html
 
     require_suffix(file, ".html", ".htm")

@@ -301,3 +301,12 @@ def _mark_free(node: Node, parent_path: str) -> None:
     if not isinstance(node, StructNode) or node.free_marker is None:
         raise _bad_format("it is missing", f"{parent_path}.{node.label}")
     node.save.sve[node.free_marker] = _FREE_SLOT
+
+
+def import_json(export: bytes | FileName) -> Save:
+    """Make a save of an export, which is given as its text or as the name of its file."""
+    if isinstance(export, bytes):
+        return import_export(export)
+    if isinstance(export, str) and not export.lower().endswith(".json"):
+        return import_export(export.encode())
+    return import_file(export)

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from civtools.analysis.check.check import find_faults
 from civtools.analysis.check.finding import Finding
-from civtools.common.errors import CivError
+from civtools.common.errors import CivError, FileName
 from civtools.common.files import discard
 from civtools.common.results import as_text, fields_of
 from civtools.common.wording import listed
+from civtools.model.loading import SaveLike
 from civtools.model.save import Save
 from civtools.storage.backups import newest_backup
 from civtools.storage.finding import locate, pair_to_write, zip_around
@@ -155,3 +156,15 @@ def _find_pair(file: Path) -> Pair:
         if error.code != "no-such-file":
             raise
         return pair_to_write(file)
+
+
+def undo(save: SaveLike, backup: FileName | None = None) -> Undone:
+    """Restore a save to its state before the last write. Call it again to go further back.
+
+    `backup` names a backup to copy instead of the newest. This also recovers a save whose write was
+    interrupted. The replaced game is kept.
+    """
+    file = save.path if isinstance(save, Save) else Path(save)
+    if backup is None:
+        return undo_last_write(file)
+    return undo_last_write(file, Path(backup))

@@ -1,9 +1,10 @@
 """The table of the larger edits. A new one needs a function here, with its row above it."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from civtools.common.errors import CivError
-from civtools.common.naming import as_integer
+from civtools.common.naming import as_integer, unknown_name
 from civtools.common.wording import counted
 from civtools.editing import brushes, cities, citizens, civs, finishing, tiles, units, upgrading
 from civtools.editing.declaring import (
@@ -18,7 +19,8 @@ from civtools.editing.declaring import (
     UnitTypeName,
     VerbTable,
 )
-from civtools.editing.session import Session, checked_name
+from civtools.editing.session import Edited, Session, checked_name
+from civtools.model.loading import SaveLike
 from civtools.model.lookup import civ_or_city
 from civtools.model.names import Named, number_of
 from civtools.model.save import Civ
@@ -236,3 +238,10 @@ def remove_hut(session: Session, place: TilePlace) -> None:
     if not tile.hut:
         raise CivError(f"there is no hut at {tile.position}")
     tiles.set_hut(tile, False)
+
+
+def edit(save: SaveLike, verb: str, values: Sequence[object]) -> Edited:
+    """Make the edit of a verb on a copy of the save, with its arguments' values in their order."""
+    if verb not in VERBS:
+        raise unknown_name("edit", verb, VERBS)
+    return VERBS[verb].run(save, values)

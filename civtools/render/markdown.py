@@ -4,8 +4,7 @@ import re
 from collections import defaultdict
 from importlib.metadata import version
 
-from civtools.analysis.audit.audit import Audit
-from civtools.analysis.audit.folders import Audits
+from civtools.analysis.audit.audit import Audit, Audits
 from civtools.analysis.check.finding import Finding
 from civtools.analysis.check.findings import Findings
 from civtools.analysis.check.groups import FindingGroup, grouped

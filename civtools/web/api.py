@@ -10,8 +10,8 @@ from civtools.analysis.listing import is_same_game
 from civtools.common.errors import CivError
 from civtools.common.wording import printable
 from civtools.editing.new.picture import terrain_of_points
+from civtools.editing.samples import demo
 from civtools.model.loading import load_quietly
-from civtools.model.sample import demo
 from civtools.render.viewer.world import world_of
 from civtools.rules.economy.economy import will_riot
 from civtools.storage.dosbox import dosbox_hints

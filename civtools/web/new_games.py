@@ -7,13 +7,12 @@ from civtools.common.errors import CivError
 from civtools.common.naming import as_integer
 from civtools.editing.new.blank import blank_game
 from civtools.editing.new.ground import islands, spread_out
-from civtools.editing.new.new import CIV_COUNTS
+from civtools.editing.new.new import CIV_COUNTS, new
 from civtools.editing.new.started import Started
-from civtools.jobs.new import new
+from civtools.editing.samples import demo
 from civtools.model import tables
 from civtools.model.ids import Difficulty
 from civtools.model.loading import load_quietly
-from civtools.model.sample import demo
 from civtools.model.save import Save
 from civtools.rules.spawn import OTHER_TRIBE
 from civtools.web.catalog import SaveCatalog

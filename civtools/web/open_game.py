@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from civtools.analysis.check.check import find_faults
 from civtools.common.errors import CivError
-from civtools.jobs.patch import patch
+from civtools.editing.patch.patch import patch
 from civtools.model.save import Save
 from civtools.paths.tree import Root
 from civtools.storage.pair import Contents

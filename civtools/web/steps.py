@@ -8,18 +8,15 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
+from civtools.analysis.replay.replay import replay
 from civtools.common.errors import CivError
 from civtools.common.wording import listed
 from civtools.editing.brushes import brush_edits, patch_of_terrain
-from civtools.editing.patch.patch import patch_what_fits
+from civtools.editing.patch.patch import patch, patch_what_fits
 from civtools.editing.playable import allowing_unplayable
-from civtools.editing.repair.repair import Repaired
-from civtools.editing.verbs import VERBS
-from civtools.jobs.edit import edit
-from civtools.jobs.patch import patch
-from civtools.jobs.recount import recount
-from civtools.jobs.repair import repair
-from civtools.jobs.replay import replay
+from civtools.editing.recount import recount
+from civtools.editing.repair.repair import Repaired, repair
+from civtools.editing.verbs import VERBS, edit
 from civtools.model.geometry import Position
 from civtools.model.save import Save
 from civtools.web.encoding import decode_pair

@@ -24,7 +24,7 @@ def made():
 @pytest.mark.parametrize("seed", range(6))
 def test_any_random_game_is_sound_and_shows_its_origin(seed):
     dice = random.Random(seed)
-    settings = {name: dice.randrange(3) for name in civtools.WorldSettings._fields}
+    settings = {name: dice.randrange(3) for name in civtools.types.WorldSettings._fields}
     save = civtools.new(
         random=True,
         seed=dice.randrange(1 << 16),

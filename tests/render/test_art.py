@@ -11,8 +11,8 @@ from typing import get_args
 from PIL import Image, ImageChops
 
 import civtools
+from civtools.analysis.report.report import report
 from civtools.analysis.scene import Scene
-from civtools.jobs.report import report
 from civtools.model.ids import Terrain
 from civtools.model.prices import GROUNDS
 from civtools.render.pictures import art, palette

@@ -3,8 +3,8 @@
 import pytest
 
 import civtools
+from civtools.analysis.report.report import report
 from civtools.analysis.timeline.timeline import Timeline, TimelineRow
-from civtools.jobs.report import report
 from civtools.render.page.graph import power_graph
 from civtools.render.page.page import to_html
 from tests.browsing import camera, lit, needs_browser, spot

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from civtools.analysis.audit import (
@@ -22,10 +23,12 @@ from civtools.analysis.audit.rule import AuditFinding, Need, Rule
 from civtools.analysis.audit.sequel import Sequel
 from civtools.analysis.check.check import find_faults
 from civtools.analysis.check.writer import lacks_starting_fields
-from civtools.common.errors import CivError
+from civtools.common.errors import CivError, FileName
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted
+from civtools.model.loading import SaveLike, load_quietly, opened, own_copy
 from civtools.model.save import Save
+from civtools.storage.finding import find_saves, no_saves_in
 
 T = TypeVar("T")
 
@@ -209,3 +212,67 @@ def _notes_on_unmet(unmet: dict[str, Need]) -> Iterator[str]:
         by_need[need].append(code)
     for need, codes in by_need.items():
         yield f"Left out, as {need.value}: {', '.join(codes)}."
+
+
+class Audits(NamedTuple):
+    """The audits of several saves. `refused` has the files that got none, with the cause."""
+
+    saves: list[Audit]
+    refused: dict[str, str]
+
+    @property
+    def impossible(self) -> list[Audit]:
+        """The audits of the saves that play cannot have made."""
+        return [audit for audit in self.saves if audit.impossible]
+
+    @property
+    def verdict(self) -> str:
+        """The results, counted."""
+        clean = sum(not audit.findings for audit in self.saves)
+        unusual = len(self.saves) - clean - len(self.impossible)
+        verdict = (
+            f"{counted(len(self.saves), 'save')} audited: {len(self.impossible)} impossible, "
+            f"{unusual} only unusual, {clean} with no trace of an edit."
+        )
+        if self.refused:
+            verdict += f" {len(self.refused)} more could not be audited."
+        return verdict
+
+    def to_json(self) -> dict[str, Any]:
+        """Give the audits and the refused files as JSON data."""
+        return {"saves": plain(self.saves), "refused": self.refused}
+
+    def __str__(self) -> str:
+        lines = [f"{audit.file}: {audit.verdict}" for audit in self.saves]
+        lines += [f"{file} was not audited: {cause}" for file, cause in self.refused.items()]
+        return as_text(*lines, self.verdict)
+
+
+def audit_place(place: Path, earlier: Save | None) -> Audits:
+    """Audit each save in a place, against one earlier save or alone.
+
+    No save is held against another of the place: an edited one would make an honest one look false.
+    """
+    audits = Audits([], {})
+    for file in find_saves(place):
+        try:
+            audits.saves.append(audit_save(load_quietly(file), earlier))
+        except CivError as error:
+            audits.refused[str(file)] = error.cause
+    if not audits.saves and not audits.refused:
+        raise no_saves_in(place)
+    return audits
+
+
+def audit(save: SaveLike, earlier: SaveLike | None = None) -> Audit:
+    """Look for what play cannot do, or was never seen to do.
+
+    With an `earlier` save of the same game, also look at what has changed since.
+    """
+    with opened(save) as own:
+        return audit_save(own, own_copy(earlier))
+
+
+def audit_all(place: FileName, earlier: SaveLike | None = None) -> Audits:
+    """Audit each save in a folder or a zip, alone or against one `earlier` save."""
+    return audit_place(Path(place), own_copy(earlier))

@@ -26,7 +26,7 @@ from civtools.analysis.inspect.inspect import Inspection
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import ROOT
 from civtools.common.processes import mapping_in
-from civtools.model.loading import load_quietly
+from civtools.model.loading import SaveLike, load_quietly
 from civtools.model.save import Save
 from civtools.storage.finding import holds_saves, no_saves_in, saves_in_argument, why_not_opened
 from civtools.storage.names import suffix_of
@@ -148,3 +148,16 @@ def _check_file(path: Path, alone: bool) -> Findings:
     findings = Findings([Finding(code, (ROOT,), why_not_opened(path) or message, str(path))])
     findings.checked = [(str(path), "not read")]
     return findings
+
+
+def check(
+    *saves: SaveLike, progress: Callable[[Findings, int], None] | None = None, processes: int = 1
+) -> Findings:
+    """Look for damage and hazards in saves, and in all the saves of folders.
+
+    A file that cannot be read is a finding, unless it is the only one named. `progress` is given
+    each save's findings as they come, and the number of saves. Many files are shared out among up
+    to so many `processes`.
+    """
+    places = [each if isinstance(each, Save) else Path(each) for each in saves]
+    return check_places(places, progress, processes)

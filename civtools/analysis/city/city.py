@@ -13,6 +13,7 @@ from civtools.common.wording import counted, listed, tallied
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Government, Specialist
+from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named
 from civtools.model.prices import CITY_TILES, GROUNDS, Yields
@@ -270,3 +271,9 @@ class CityScreen:
     def __str__(self) -> str:
         accounts = (f"{subject}: {line}" for subject, line in self.accounts.items())
         return as_text(self.headline, *accounts, *table_lines(self.stages), *self.verdict)
+
+
+def city(save: SaveLike, name: Named) -> CityScreen:
+    """Work out a city's food, shields, trade and mood, as the game does on the city's turn."""
+    with opened(save) as own:
+        return city_screen(own, name)

@@ -21,6 +21,7 @@ from civtools.analysis.interval.interval import interval_between
 from civtools.analysis.replay.replay import Capture, Replay
 from civtools.common.changes import SUMMARISED, Change
 from civtools.common.errors import CivError
+from civtools.model.loading import SaveLike, opened
 from civtools.model.save import Save
 from civtools.rules.play import Account, require_account
 
@@ -114,3 +115,12 @@ def _certainty_of(change: Change, replayed: object, told: Explanation) -> Certai
         if is_logged and tuple(change.address) == ("cities", capture.city, "owner"):
             return "certain"
     return "likely"
+
+
+def explain(before: SaveLike, after: SaveLike, *, rules: Account = "game") -> Explanation:
+    """Find the cities that fell between two saves, replay them, and hold the result to the second.
+
+    The dice are read off the second save.
+    """
+    with opened(before) as old, opened(after) as new:
+        return explain_step(old, new, rules)

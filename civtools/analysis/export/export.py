@@ -17,6 +17,7 @@ from civtools.analysis.export.document import (
 )
 from civtools.common.errors import CivError
 from civtools.model.buffers import MapFile
+from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Names
 from civtools.model.save import Save
 from civtools.paths.nodes import Node, NumberNode, StructNode, TableNode, TextNode
@@ -147,3 +148,9 @@ def _is_never_split(value: Any) -> bool:
     if isinstance(value, list):
         return all(isinstance(item, int) for item in value)
     return True
+
+
+def export_json(save: SaveLike) -> str:
+    """Write a whole pair as readable JSON, from which `import_json` makes the same bytes."""
+    with opened(save) as own:
+        return export_text(own)

@@ -19,6 +19,7 @@ from civtools.common.errors import CivError, refusing_damage
 from civtools.common.naming import as_integer
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted, listed
+from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use, civ_or_city
 from civtools.model.names import Names
 from civtools.model.save import City, Civ, Save, Unit
@@ -261,3 +262,12 @@ def _warnings(outlook: Outlook) -> Iterator[str]:
         )
     elif slot.alive:
         yield f"The rebel slot holds a living civ, the {slot.civ}: a civil war would wipe them out."
+
+
+def forecast(save: SaveLike, subject: str | int | None = None) -> Forecasts:
+    """Tell for each Palace that the human does not own whether its fall would split its civ.
+
+    `subject` narrows that to one civ's capitals, or to one city, capital or not.
+    """
+    with opened(save) as own:
+        return forecast_capitals(own, subject)

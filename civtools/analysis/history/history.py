@@ -15,6 +15,7 @@ from civtools.common.results import as_text, fields_of
 from civtools.common.wording import listed
 from civtools.model.calendar import parse_year, start_of_single_years, year_of, year_text
 from civtools.model.geometry import Position
+from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Names
 from civtools.model.save import Save
 
@@ -170,3 +171,12 @@ class Teller:
         turn = self.turn_at(war.entry)
         year = year_of(turn, self.single_years)
         return Happening(turn, year, "civil_war", text, civs, position, facts)
+
+
+def history(save: SaveLike, since: int | str | None = None) -> History:
+    """Tell a save's event log in words, as far as it can be read, and its civil wars.
+
+    `since` is a year, such as `-1000` or `"1500AD"`, or a turn, as `"turn 200"`.
+    """
+    with opened(save) as own:
+        return tell_history(own, since)

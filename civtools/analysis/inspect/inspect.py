@@ -27,6 +27,7 @@ from civtools.analysis.world import World, world_of
 from civtools.common.errors import CivError, refusing_damage
 from civtools.common.naming import fold, unknown_name
 from civtools.common.results import as_text, plain, table_lines
+from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import civ_or_city
 from civtools.model.save import City, Civ, Save
 
@@ -234,3 +235,23 @@ class Inspection:
         """The five best free city sites."""
         with refusing_damage():
             return best_free_sites(self.save)
+
+
+def inspect(
+    save: SaveLike,
+    section: str | None = None,
+    subject: str | None = None,
+    *,
+    sort: str | None = None,
+) -> Inspection:
+    """Tabulate a save. The result has every section; `section` picks the one that it prints.
+
+    `subject` narrows that to a civ or a city. It may also stand in the section's place. `sort`
+    names the column to order the rows by, with `-` before it for a falling order.
+    """
+    with opened(save) as own:
+        inspection = inspect_subject(own, section, subject, sort)
+        if section or sort:
+            # Work it out here, so that a refusal names the file.
+            _ = inspection.rows
+        return inspection

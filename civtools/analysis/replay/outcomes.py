@@ -10,6 +10,7 @@ from civtools.common.results import as_text, fields_of
 from civtools.common.wording import listed
 from civtools.model import tables
 from civtools.model.geometry import Position
+from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Named
 from civtools.model.save import City, Civ, Save
 from civtools.rules import events
@@ -174,3 +175,17 @@ def describe_outcome(result: Capture) -> str:
                 sequel = f"the {event.civ} start in their place"
             sentences.append(f"The {result.staged.owner} are destroyed, and {sequel}.")
     return " ".join(sentences)
+
+
+def outcomes(
+    save: SaveLike,
+    city: Named,
+    by: Named = "human",
+    *,
+    unit: int | None = None,
+    steal: int | str | None = None,
+    rules: Account = "game",
+) -> Outcomes:
+    """List the results that a capture can have, likeliest first, each with a seed that gives it."""
+    with opened(save) as own:
+        return list_outcomes(own, city, by, unit=unit, steal=steal, rules=rules)

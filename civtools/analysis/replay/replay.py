@@ -13,6 +13,7 @@ from civtools.common.results import as_text, plain
 from civtools.common.wording import counted, listed
 from civtools.model import tables
 from civtools.model.geometry import Position
+from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named, number_of
 from civtools.model.save import Civ, Save
@@ -287,3 +288,28 @@ def take_city(
         split = capture(play, target, stage(play, target, attacker, unit), advance)
     play.tell(events.Ending(seed, play.dice.rolls, play.left_to_chance, _LEFT_OUT))
     return Capture(before, play.save, split, play.events)
+
+
+def replay(
+    save: SaveLike,
+    city: Each[Named],
+    by: Each[Named] = "human",
+    *,
+    unit: Each[int | None] = None,
+    seed: Each[int] = 0,
+    steal: Each[int | str | None] = None,
+    tribe: Each[int | str | None] = None,
+    rules: Account = "game",
+) -> Replay:
+    """Let the civ `by` take a city, exactly as the game does, on a copy of the save.
+
+    With a list of cities, they fall in that order within one turn. Each other argument but `rules`
+    then holds for all of them, or is a list too. `tribe` decides the coin for the rebels' tribe.
+    """
+    with opened(save) as own:
+        played = replay_captures(
+            own, city, by, unit=unit, seed=seed, steal=steal, tribe=tribe, rules=rules
+        )
+    for each in played.captures:
+        each.after.mark_as_result(own)
+    return played

@@ -22,6 +22,7 @@ from civtools.common.results import as_text, fields_of, plain
 from civtools.common.wording import counted, listed
 from civtools.model.calendar import year_text
 from civtools.model.geometry import Position
+from civtools.model.loading import SaveLike, opened
 from civtools.model.save import Save
 
 
@@ -120,3 +121,18 @@ def _chapter(scene: Scene) -> Chapter:
         capitals = Forecasts()
         refusal = f"There is no forecast: {error.cause}."
     return Chapter(scene, Inspection(save), tell_history(save), capitals, refusal, check_save(save))
+
+
+def report(save: SaveLike | Replay | Explanation, other: SaveLike | None = None) -> Report:
+    """Gather a report on one save, the step from it to `other`, a replay or an explanation."""
+    if isinstance(save, Replay):
+        return report_on_replay(save)
+    if isinstance(save, Explanation):
+        return report_on_explanation(save)
+    with opened(save) as old:
+        old.require_map()
+    if other is None:
+        return report_on_save(old)
+    with opened(other) as new:
+        new.require_map()
+    return report_on_step(old, new)

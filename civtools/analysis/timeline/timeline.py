@@ -237,3 +237,13 @@ def _values_by_path(save: Save, path: str) -> dict[str, Any]:
     if is_plural(split_path(path)):
         return dict(value)
     return {path: value}
+
+
+def timeline(place: FileName | list[Path], *paths: str, game: str | int | None = None) -> Timeline:
+    """Follow one game through the saves in a folder, a zip or a list, with the values at paths.
+
+    Where there are several games, `game` names one as `list_saves` does.
+    """
+    if isinstance(place, list):
+        return follow_game(place, paths, game)
+    return follow_game([place], paths, game)

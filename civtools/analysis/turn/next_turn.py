@@ -6,6 +6,7 @@ from civtools.analysis.turn.news import News, news_of, risk_sentences
 from civtools.common.errors import refusing_damage
 from civtools.common.results import as_text, plain
 from civtools.model.calendar import year_text
+from civtools.model.loading import SaveLike, opened
 from civtools.model.save import City, Save
 from civtools.rules.turn.playing import play_next_turn
 from civtools.rules.turn.research import bulbs_needed
@@ -102,3 +103,12 @@ def _accounts(saved: Save, turn: Turn) -> list[str]:
         f"The treasury {change} {gold:,} gold.",
         f"Research then has {bulbs:,} of the {needed:,} bulbs that it needs.",
     ]
+
+
+def next_turn(save: SaveLike) -> NextTurn:
+    """Tell what happens to the human's civ if they load a save and end the turn at once.
+
+    The other civs stand still, and what the dice decide is given as risks.
+    """
+    with opened(save) as own:
+        return forecast_turn(own)

@@ -5,15 +5,13 @@ from pathlib import Path
 
 import click
 
-from civtools.analysis.audit.audit import Audit
-from civtools.analysis.audit.folders import Audits
+from civtools.analysis.audit.audit import Audit, Audits, audit, audit_all
 from civtools.cli.options import DIFFERENT, FILE, json_option, save_argument
 from civtools.cli.views.audit import show_audits
 from civtools.cli.views.plain import print_results, print_utf8
 from civtools.cli.views.screen import Screen
 from civtools.common.errors import CivError
 from civtools.common.wording import counted
-from civtools.jobs.audit import audit, audit_all
 from civtools.render.markdown import to_markdown
 from civtools.storage.finding import holds_several_saves
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
+from civtools.analysis.check.check import check
 from civtools.cli.options import DIFFERENT, FILE, expand_wildcards, json_option
 from civtools.cli.views.check import showing_progress
 from civtools.cli.views.plain import print_results, print_utf8
 from civtools.cli.views.screen import Screen
-from civtools.jobs.check import check
 
 
 @click.command("check")

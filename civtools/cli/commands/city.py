@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from civtools.analysis.city.city import city
 from civtools.cli.options import json_option, save_argument
 from civtools.cli.views.city import show_city
 from civtools.cli.views.plain import print_results
 from civtools.cli.views.screen import Screen
-from civtools.jobs.city import city
 
 
 @click.command("city")

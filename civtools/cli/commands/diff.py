@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
+from civtools.analysis.diff.diff import diff
 from civtools.cli.compare_options import state_options
 from civtools.cli.options import DIFFERENT, FILE, all_option, json_option
 from civtools.cli.views.diff import show_verdict
 from civtools.cli.views.plain import print_json
 from civtools.cli.views.screen import Screen
 from civtools.desync.options import CompareOptions
-from civtools.jobs.diff import diff
 
 
 @click.command("diff")

@@ -11,8 +11,7 @@ from civtools.common.shells import command_line
 from civtools.common.wording import printable
 from civtools.editing.declaring import Argument, Verb
 from civtools.editing.session import Edited
-from civtools.editing.verbs import VERBS
-from civtools.jobs.edit import edit
+from civtools.editing.verbs import VERBS, edit
 
 _METAVARS = {"tile": "X,Y", "unit_type": "TYPE", "city_or_civ": "CITY|CIV"}
 

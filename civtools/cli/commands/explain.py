@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
+from civtools.analysis.explain.explain import explain
 from civtools.cli.options import DIFFERENT, FILE, force_option, json_option
 from civtools.cli.reporting import report_option, rules_option, staged_report
 from civtools.cli.views.plain import print_results, show
-from civtools.jobs.explain import explain
 from civtools.rules.play import Account
 
 

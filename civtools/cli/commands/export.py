@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from civtools.analysis.export.export import export_json
 from civtools.cli.options import force_option, json_option, output_option, save_argument
 from civtools.cli.views.plain import show
 from civtools.common.files import require_suffix, write_file
-from civtools.jobs.export import export_json
 
 
 @click.command("export")

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from civtools.analysis.forecast.forecast import forecast
 from civtools.cli.options import json_option, save_argument
 from civtools.cli.views.forecast import show_forecasts
 from civtools.cli.views.plain import print_results
 from civtools.cli.views.screen import Screen
-from civtools.jobs.forecast import forecast
 
 
 @click.command("forecast")

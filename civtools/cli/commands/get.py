@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from civtools.analysis.get import get
 from civtools.cli.options import format_option, json_option, save_argument
 from civtools.cli.views.get import show_value
 from civtools.cli.views.plain import print_json
-from civtools.jobs.get import get
 
 
 @click.command("get")

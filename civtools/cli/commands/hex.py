@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from civtools.analysis.hex import hex
 from civtools.cli.options import json_option, save_argument
 from civtools.cli.views.plain import show
-from civtools.jobs.hex import hex
 
 
 @click.command("hex")

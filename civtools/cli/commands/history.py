@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from civtools.analysis.history.history import history
 from civtools.cli.options import json_option, save_argument
 from civtools.cli.views.history import show_history
 from civtools.cli.views.plain import print_results
 from civtools.cli.views.screen import Screen
-from civtools.jobs.history import history
 
 
 @click.command("history")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from civtools.analysis.inspect.inspect import inspect
 from civtools.analysis.inspect.names import SECTIONS
 from civtools.analysis.inspect.rows import ROW_TYPES
 from civtools.cli.options import save_argument
@@ -11,7 +12,6 @@ from civtools.cli.sheets import SheetOptions, csv_options
 from civtools.cli.views.inspect import show_inspection
 from civtools.cli.views.plain import print_results
 from civtools.cli.views.screen import Screen
-from civtools.jobs.inspect import inspect
 from civtools.storage.finding import holds_several_saves
 
 

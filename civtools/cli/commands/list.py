@@ -5,13 +5,12 @@ from pathlib import Path
 
 import click
 
-from civtools.analysis.listing import SaveRow
+from civtools.analysis.listing import SaveRow, list_saves
 from civtools.cli.options import FILE, expand_wildcards
 from civtools.cli.sheets import SheetOptions, csv_options
 from civtools.cli.views.list import show_listing
 from civtools.cli.views.plain import print_results
 from civtools.cli.views.screen import Screen
-from civtools.jobs.list import list_saves
 
 
 @click.command("list")

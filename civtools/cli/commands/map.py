@@ -5,13 +5,12 @@ from typing import get_args
 
 import click
 
-from civtools.analysis.scene import Layer
+from civtools.analysis.scene import Layer, map
 from civtools.cli.options import force_option, json_option, output_option, save_argument
 from civtools.cli.views.map import show_world
 from civtools.cli.views.plain import print_results, show
 from civtools.cli.views.screen import Screen
 from civtools.common.files import require_suffix, write_file
-from civtools.jobs.map import map
 from civtools.render.pictures.paintable import to_paintable_png
 from civtools.render.pictures.poster import to_png
 

@@ -10,7 +10,7 @@ from civtools.cli.views.edit import show_written
 from civtools.cli.views.new import show_started
 from civtools.cli.views.plain import print_results
 from civtools.cli.views.screen import Screen
-from civtools.jobs.new import new
+from civtools.editing.new.new import new
 
 
 @click.command("new")

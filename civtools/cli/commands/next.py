@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from civtools.analysis.turn.next_turn import next_turn
 from civtools.cli.options import json_option, save_argument
 from civtools.cli.views.next import show_next_turn
 from civtools.cli.views.plain import print_results
 from civtools.cli.views.screen import Screen
-from civtools.jobs.next import next_turn
 
 
 @click.command("next")

@@ -5,8 +5,8 @@ import click
 from civtools.cli.editing import edits_a_save
 from civtools.cli.options import FILE
 from civtools.editing.patch.edits import read_edits
+from civtools.editing.patch.patch import patch
 from civtools.editing.session import Edited
-from civtools.jobs.patch import patch
 
 
 @click.command("patch")

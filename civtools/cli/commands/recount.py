@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from civtools.cli.editing import edits_a_save
+from civtools.editing.recount import recount
 from civtools.editing.session import Edited
-from civtools.jobs.recount import recount
 
 
 @click.command("recount")

@@ -9,7 +9,7 @@ from civtools.cli.views.plain import print_results
 from civtools.cli.views.repair import show_repair
 from civtools.cli.views.screen import Screen
 from civtools.common.errors import CivError
-from civtools.jobs.repair import repair
+from civtools.editing.repair.repair import repair
 
 
 @click.command("repair")

@@ -5,13 +5,14 @@ from typing import Any
 
 import click
 
+from civtools.analysis.replay.outcomes import outcomes
+from civtools.analysis.replay.replay import replay
 from civtools.cli.options import keep, save_argument, writing_options
 from civtools.cli.reporting import report_option, rules_option, staged_report
 from civtools.cli.views.edit import show_written
 from civtools.cli.views.plain import print_results, show
 from civtools.cli.views.replay import show_replay
 from civtools.cli.views.screen import Screen
-from civtools.jobs.replay import outcomes, replay
 from civtools.rules.play import Account
 
 

@@ -5,7 +5,7 @@ import click
 from civtools.cli.options import FILE, force_option, json_option
 from civtools.cli.views.plain import show
 from civtools.common.wording import printable
-from civtools.jobs.samples import samples
+from civtools.editing.samples import samples
 
 
 @click.command("samples")

@@ -5,6 +5,9 @@ from pathlib import Path
 
 import click
 
+from civtools.analysis.sync.compare import sync_bundle, sync_checksum, sync_compare, sync_noise
+from civtools.analysis.sync.journals import sync_log, sync_prune, sync_record
+from civtools.analysis.sync.runs import sync_test
 from civtools.cli.commands.sync_watch import watch_command
 from civtools.cli.compare_options import source_options, state_options
 from civtools.cli.options import (
@@ -21,11 +24,6 @@ from civtools.common.files import write_file
 from civtools.common.results import Result
 from civtools.desync.options import CompareOptions
 from civtools.desync.runs import USUAL_RUNS
-from civtools.jobs.sync.checksum import sync_checksum
-from civtools.jobs.sync.compare import sync_bundle, sync_compare
-from civtools.jobs.sync.journals import sync_log, sync_prune, sync_record
-from civtools.jobs.sync.noise import sync_noise
-from civtools.jobs.sync.runs import sync_test
 from civtools.storage.names import suffix_of
 
 journal_argument = click.argument("journal", type=FILE)

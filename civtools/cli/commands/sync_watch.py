@@ -10,13 +10,13 @@ from typing import Any, cast
 
 import click
 
+from civtools.analysis.sync.live import sync_watch
 from civtools.cli.compare_options import source_options
 from civtools.cli.options import FILE, all_option, json_option
 from civtools.cli.views.screen import Screen
 from civtools.cli.views.sync import show_comparison
 from civtools.common import limits
 from civtools.desync.options import CompareOptions
-from civtools.jobs.sync.watch import sync_watch
 
 
 def _parse_settings(_: object, __: object, given: tuple[str, ...]) -> dict[str, str]:

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
+from civtools.analysis.textconv import textconv
 from civtools.cli.options import FILE
 from civtools.cli.views.plain import print_utf8
-from civtools.jobs.textconv import textconv
 
 
 @click.command("textconv")

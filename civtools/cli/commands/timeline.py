@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from civtools.analysis.timeline.timeline import Timeline
+from civtools.analysis.timeline.timeline import Timeline, timeline
 from civtools.cli.options import FILE, force_option, json_option, output_option
 from civtools.cli.sheets import SheetOptions
 from civtools.cli.views.plain import print_results, show
@@ -12,7 +12,6 @@ from civtools.cli.views.screen import Screen
 from civtools.cli.views.timeline import show_timeline
 from civtools.common.files import require_suffix, write_file
 from civtools.editing.sheets.writing import lines_to_csv
-from civtools.jobs.timeline import timeline
 from civtools.render.page.timeline import timeline_to_html
 from civtools.render.pictures.lapse import to_gif
 

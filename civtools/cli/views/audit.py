@@ -1,7 +1,6 @@
 """Audits on the screen."""
 
-from civtools.analysis.audit.audit import Audit
-from civtools.analysis.audit.folders import Audits
+from civtools.analysis.audit.audit import Audit, Audits
 from civtools.cli.views.screen import Screen
 
 _STYLES = {"impossible": "red", "unusual": "yellow"}

@@ -11,6 +11,7 @@ from civtools.editing.new.blank import blank_game
 from civtools.editing.new.ground import Ground, generated, islands, read_world
 from civtools.editing.new.late import start_in_year
 from civtools.editing.new.started import Started, describe_new_game
+from civtools.editing.samples import demo
 from civtools.editing.terrain import Painter
 from civtools.model import tables
 from civtools.model.geometry import Position, Where
@@ -18,7 +19,6 @@ from civtools.model.ids import Difficulty
 from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import place_of
 from civtools.model.names import number_of
-from civtools.model.sample import demo
 from civtools.model.save import Save
 from civtools.rules.counters import refresh_counters
 from civtools.rules.opening import open_first_turn
@@ -26,6 +26,7 @@ from civtools.rules.play import Play
 from civtools.rules.spawn import OTHER_TRIBE
 from civtools.rules.world.amends import make_amends
 from civtools.rules.world.draft import WorldSettings
+from civtools.rules.world.settings import read_settings
 from civtools.rules.world.starts import place_civs
 from civtools.storage.names import suffix_of
 
@@ -195,3 +196,38 @@ def _place_on(world: SaveLike | None, place: Where) -> Position:
         return Position.of(place)
     with opened(world) as source:
         return place_of(source, place)
+
+
+def new(
+    starts: Starts = (),
+    world: SaveLike | None = None,
+    *,
+    random: bool = False,
+    land: str | int | None = None,
+    temperature: str | int | None = None,
+    climate: str | int | None = None,
+    age: str | int | None = None,
+    human: str | int | None = None,
+    civs: int | None = None,
+    like: SaveLike | None = None,
+    difficulty: str | int = Difficulty.PRINCE,
+    seed: int | None = None,
+    year: str | int | None = None,
+) -> Started:
+    """Start a game, in 3980 BC or in a later `year`.
+
+    With `random`, the game's own generator makes the world, from `seed` and the four settings. Else
+    `world` is a save, a MAP, the game's MAP.PIC or a picture. With neither, each civ has an island.
+
+    `starts` maps tribes to tiles, or is `TRIBE@X,Y` texts, the human's first. Without it, the
+    game's rules place 7 `civs`, and the `human` plays the Romans, unless those two say otherwise.
+
+    Unit types and city names come from `like`, or else from the sample. `seed` also places
+    resources and huts; a save as `world` brings its own.
+    """
+    asked = {"land": land, "temperature": temperature, "climate": climate, "age": age}
+    given = {name: value for name, value in asked.items() if value is not None}
+    if given and not random:
+        raise CivError(f"{next(iter(given))} is a setting of a random world", "bad-argument")
+    settings = read_settings(given) if random else None
+    return start_game(Plan(starts, world, settings, human, civs, like, difficulty, seed, year))

@@ -22,6 +22,7 @@ from civtools.editing.tiles import set_hut
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Advance, Building
+from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import place_of
 from civtools.model.names import Names, naming_bytes
 from civtools.model.save import City, Save
@@ -376,3 +377,13 @@ class _Patcher:
             with concerning(path=f"civs.{slot}.luxury_rate"):
                 set_luxury_rate(civ, rates["luxury_rate"], rates)
         require_rates_fit(civ, self.session.before.civs[slot])
+
+
+def patch(save: SaveLike, edits: Edits, *, raw: bool = False) -> Edited:
+    """Set fields by their paths, with what must change along: all of the edits, or none.
+
+    A value is text as on the command line, or anything that `get` returns. With `raw`, any value
+    that fits is set, and that field alone. The save that is given stays as it is.
+    """
+    with opened(save) as own:
+        return apply_patch(own, edits, raw=raw)

@@ -26,6 +26,7 @@ from civtools.editing.repair.same_turn import (
     require_same_game,
     restore_from_copy,
 )
+from civtools.model.loading import SaveLike, load_as, opened, own_copy
 from civtools.model.save import Save
 
 _PARTLY_RESTORED = "the fields that stay lost may have changed since the earlier save"
@@ -264,3 +265,19 @@ def _above_notes(findings: list[Finding]) -> list[Finding]:
 def _findings_of(save: Save) -> list[Finding]:
     file = str(save.path) if save.path else None
     return [finding._replace(file=file) for finding in find_faults(save)]
+
+
+def repair(save: SaveLike, earlier: SaveLike | None = None) -> Repaired:
+    """Repair a copy of a save, and report what could not be repaired.
+
+    An `earlier` save of the same game restores what play cannot have changed since. A copy from
+    the same turn restores any damage.
+    """
+    source = own_copy(earlier)
+    try:
+        with opened(save) as own:
+            return repair_save(own, source)
+    except CivError as error:
+        if source is None or error.code != "bad-format" or isinstance(save, Save):
+            raise
+        return repair_unreadable(load_as(save, source.edition), source, error)

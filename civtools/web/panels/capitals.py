@@ -1,8 +1,7 @@
 """The Civil war panel: which capitals would split their civs, and why."""
 
-from civtools.analysis.forecast.forecast import Forecast
+from civtools.analysis.forecast.forecast import Forecast, forecast
 from civtools.analysis.forecast.standings import SHORT_RANK_HEADINGS, rank_rows
-from civtools.jobs.forecast import forecast
 from civtools.render.viewer.types import Split
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks

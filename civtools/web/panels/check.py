@@ -1,13 +1,12 @@
 """The Check panel: what is wrong with the game, and the button that repairs it."""
 
+from civtools.analysis.audit.audit import audit
+from civtools.analysis.check.check import check
 from civtools.analysis.check.finding import Finding
 from civtools.analysis.check.groups import grouped
 from civtools.common.errors import CivError
 from civtools.common.wording import listed
-from civtools.editing.repair.repair import Repaired
-from civtools.jobs.audit import audit
-from civtools.jobs.check import check
-from civtools.jobs.repair import repair
+from civtools.editing.repair.repair import Repaired, repair
 from civtools.model.geometry import Position, rectangle
 from civtools.model.loading import load_quietly
 from civtools.model.save import Save

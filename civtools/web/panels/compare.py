@@ -1,10 +1,10 @@
 """The Compare panel: what happened between the open game and another save."""
 
 from civtools.analysis.diff.saves import diff_saves
+from civtools.analysis.explain.explain import explain
 from civtools.analysis.listing import progress_of
 from civtools.analysis.report.sidebar import Group, diff_groups, explanation_groups
 from civtools.common.errors import CivError
-from civtools.jobs.explain import explain
 from civtools.model.calendar import year_text
 from civtools.model.loading import load_quietly
 from civtools.model.save import Save

@@ -3,13 +3,12 @@
 import base64
 from importlib.util import find_spec
 
+from civtools.analysis.explain.explain import explain
 from civtools.analysis.inspect.sections import game_row
-from civtools.analysis.report.report import Report
+from civtools.analysis.replay.replay import replay
+from civtools.analysis.report.report import Report, report
 from civtools.common.errors import CivError
 from civtools.common.wording import counted, listed, printable
-from civtools.jobs.explain import explain
-from civtools.jobs.replay import replay
-from civtools.jobs.report import report
 from civtools.model.loading import load_quietly
 from civtools.model.save import Save
 from civtools.web import saving

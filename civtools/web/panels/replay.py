@@ -1,10 +1,9 @@
 """The panel that replays a capture step by step."""
 
-from civtools.analysis.replay.outcomes import Outcome
+from civtools.analysis.replay.outcomes import Outcome, outcomes
 from civtools.analysis.replay.replay import Capture, take_city, with_odds
 from civtools.analysis.report.sidebar import Item, step_item
 from civtools.common.errors import CivError
-from civtools.jobs.replay import outcomes
 from civtools.model.lookup import city_in_use
 from civtools.model.save import Save
 from civtools.render.viewer.types import Split

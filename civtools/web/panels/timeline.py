@@ -4,11 +4,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from civtools.analysis.listing import sorted_by_game
-from civtools.analysis.timeline.timeline import Timeline
+from civtools.analysis.timeline.timeline import Timeline, timeline
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import split_path
 from civtools.common.results import cell_text
-from civtools.jobs.timeline import timeline
 from civtools.model.save import Save
 from civtools.paths.tree import Root
 from civtools.render.viewer.types import World

@@ -1,19 +1,31 @@
 """`sync compare` and `bundle`: the first tick at which sources diverge."""
 
+import io
 from pathlib import Path
-from typing import Unpack
+from typing import Any, NamedTuple, Unpack
 
 from civtools.analysis.diff.save_state import SaveState, register_saves
 from civtools.analysis.explain.explain import explain_step
 from civtools.analysis.explain.explanation import Explanation
+from civtools.common import limits
 from civtools.common.errors import CivError, FileName
-from civtools.common.files import FileNames, Written, paths_of, require_suffix, write_file
+from civtools.common.files import (
+    FileNames,
+    Written,
+    paths_of,
+    require_suffix,
+    require_within,
+    write_file,
+)
 from civtools.desync.bundle import BUNDLED_STATE, make_bundle
 from civtools.desync.comparison import Comparison, Explained
 from civtools.desync.discover.file_source import Progress
 from civtools.desync.discover.opening import open_sources
 from civtools.desync.discover.sources import Source
+from civtools.desync.formats.registry import name_or_value_as_state, recognise
 from civtools.desync.formats.state import State
+from civtools.desync.noise import Noise as Noise
+from civtools.desync.noise import find_noise
 from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 from civtools.desync.verdict import compare
 from civtools.storage.finding import find_saves, holds_saves
@@ -95,3 +107,38 @@ def _require_no_game_in(target: Path) -> None:
             if not BUNDLED_STATE.match(save.name):
                 cause = f"it holds {save.name}, which would be lost"
                 raise CivError(cause, "bad-name", file=target)
+
+
+def sync_noise(
+    a: FileName, b: FileName, ignore: Ignored = (), **keywords: Unpack[CompareKeywords]
+) -> Noise:
+    """Find what differs between two runs that should agree, or two states, as ignore rules."""
+    register_saves()
+    options = CompareOptions.of_call(sync_noise, ignore, keywords)
+    return find_noise(Path(a), Path(b), options)
+
+
+class Checksum(NamedTuple):
+    """The SHA-256 of a state's canonical form, in hex."""
+
+    checksum: str
+
+    def to_json(self) -> dict[str, Any]:
+        """Give it as JSON data."""
+        return self._asdict()
+
+    def __str__(self) -> str:
+        return self.checksum
+
+
+def sync_checksum(
+    state: object, ignore: Ignored = (), **keywords: Unpack[CompareKeywords]
+) -> Checksum:
+    """Work out the checksum of a file, of an open binary file, or of a value."""
+    register_saves()
+    options = CompareOptions.of_call(sync_checksum, ignore, keywords)
+    if isinstance(state, io.BufferedIOBase):
+        data = state.read(limits.BINARY_STATE_BYTES + 1)
+        require_within(len(data), limits.BINARY_STATE_BYTES)
+        state = recognise("", data, options)
+    return Checksum(name_or_value_as_state(state, options).checksum(options))

@@ -1,7 +1,7 @@
 """`sync watch`: comparing states with other players, live."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Unpack
@@ -9,9 +9,12 @@ from typing import Unpack
 from civtools.analysis.diff.save_state import register_saves
 from civtools.common.errors import CivError, FileName
 from civtools.desync.comparison import Comparison
+from civtools.desync.formats.values import Converter
 from civtools.desync.journal.journal import Journal
 from civtools.desync.live.joiner import Joiner
 from civtools.desync.live.listener import Listener
+from civtools.desync.live.monitor import DesyncError as DesyncError
+from civtools.desync.live.monitor import Monitor
 from civtools.desync.live.session_options import Address, SessionOptions
 from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 
@@ -65,3 +68,34 @@ def sync_watch(
         if notes is not None:
             watcher.typed_notes = notes
         return asyncio.run(watcher.run())
+
+
+class SyncMonitor(Monitor):
+    """Journals a state every `interval` ticks, and compares it with the peers' checksums.
+
+    `convert` turns the game's own classes into data. With `enabled=False` no file is made, and no
+    state is asked for.
+    """
+
+    def __init__(
+        self,
+        journal: FileName,
+        *,
+        name: str,
+        peers: Iterable[str],
+        interval: int = 1,
+        ignore: Ignored = (),
+        enabled: bool = True,
+        convert: Converter | None = None,
+        **keywords: Unpack[CompareKeywords],
+    ) -> None:
+        register_saves()
+        super().__init__(
+            journal,
+            name=name,
+            peers=peers,
+            interval=interval,
+            options=CompareOptions.of_call(SyncMonitor, ignore, keywords),
+            enabled=enabled,
+            convert=convert,
+        )

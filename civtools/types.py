@@ -1,4 +1,4 @@
-"""The types of the parts of results, such as a row or an event. `civtools` exports them all."""
+"""The types of the parts of results, such as a row or an event."""
 
 from civtools.analysis.audit.rule import AuditFinding
 from civtools.analysis.city.city import CityTile

@@ -1,4 +1,4 @@
-"""`samples`: copying the sample game and the lockstep demo out of the package."""
+"""The sample game that comes with the package."""
 
 from contextlib import ExitStack
 from importlib.resources import files
@@ -6,7 +6,15 @@ from pathlib import Path
 
 from civtools.common.errors import FileName
 from civtools.common.files import Written, os_errors, require_suffix, staged_file
-from civtools.model.sample import demo
+from civtools.model.save import Save
+
+
+def demo() -> Save:
+    """Open the sample game."""
+    package = files("civsamples")
+    sve, picture = (package / "DEMO.SVE").read_bytes(), (package / "DEMO.MAP").read_bytes()
+    return Save.from_bytes(sve, picture)
+
 
 _OTHERS = ("lockstep.py", "checksum.mjs", "vectors.json")
 

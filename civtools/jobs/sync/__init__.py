@@ -1,1 +1,0 @@
-"""`sync`: hunting desyncs, one call for each of its commands."""
