@@ -4,7 +4,6 @@ from .analysis.audit.audit import Audits as Audits
 from .analysis.audit.audit import audit as audit
 from .analysis.audit.audit import audit_all as audit_all
 from .analysis.check.check import check as check
-from .analysis.check.finding import Finding as Finding
 from .analysis.check.findings import Findings as Findings
 from .analysis.city.city import CityScreen as CityScreen
 from .analysis.city.city import city as city
@@ -107,6 +106,12 @@ from .editing.verbs import seat_human as seat_human
 from .editing.verbs import survey as survey
 from .editing.verbs import upgrade as upgrade
 from .editing.verbs import work as work
+from .maps.markdown import to_markdown as to_markdown
+from .maps.page.page import to_html as to_html
+from .maps.page.timeline import timeline_to_html as timeline_to_html
+from .maps.pictures.lapse import to_gif as to_gif
+from .maps.pictures.paintable import to_paintable_png as to_paintable_png
+from .maps.pictures.poster import to_png as to_png
 from .model.geometry import Position as Position
 from .model.ids import Advance as Advance
 from .model.ids import Building as Building
@@ -117,20 +122,15 @@ from .model.ids import Specialist as Specialist
 from .model.ids import Terrain as Terrain
 from .model.ids import UnitId as UnitId
 from .model.ids import Wonder as Wonder
-from .model.loading import DamagedMapWarning as DamagedMapWarning
-from .model.loading import load as load
 from .model.save import City as City
 from .model.save import Civ as Civ
-from .model.save import Save as Save
 from .model.save import Tile as Tile
 from .model.save import Unit as Unit
 from .model.unit import UnitType as UnitType
-from .render.markdown import to_markdown as to_markdown
-from .render.page.page import to_html as to_html
-from .render.page.timeline import timeline_to_html as timeline_to_html
-from .render.pictures.lapse import to_gif as to_gif
-from .render.pictures.paintable import to_paintable_png as to_paintable_png
-from .render.pictures.poster import to_png as to_png
+from .save import DamagedMapWarning as DamagedMapWarning
+from .save import Save as Save
+from .save import load as load
+from .validation.finding import Finding as Finding
 from .web.server import open_editor as open_editor
 from .web.standalone import standalone_editor as standalone_editor
 

@@ -16,7 +16,7 @@ from civtools.model.calendar import year_of
 from civtools.model.geometry import Position
 from civtools.model.ids import Government, UnitId, Wonder
 from civtools.model.names import Names
-from civtools.model.save import City, Civ, Save
+from civtools.model.save import City, Civ
 from civtools.rules import stacks
 from civtools.rules.advances import grant
 from civtools.rules.cities import make_capital
@@ -26,6 +26,7 @@ from civtools.rules.log import log, log_city
 from civtools.rules.play import Play
 from civtools.rules.spawn import write_tribe_names
 from civtools.rules.units import nearest_city
+from civtools.save import Save
 
 from .city_names import CITY_NAMES
 from .world import blank_save, draw_world, line

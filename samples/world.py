@@ -8,9 +8,9 @@ from civtools.editing.new.blank import blank_game
 from civtools.editing.terrain import Painter
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
-from civtools.model.save import Save
 from civtools.rules.arithmetic import Dice
 from civtools.rules.survey import bare_terrain, find_regions, size_of
+from civtools.save import Save
 
 from .stock_units import STOCK_UNITS
 

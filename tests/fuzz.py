@@ -27,7 +27,7 @@ from civtools.desync.live import messages
 from civtools.desync.live.listener import Listener
 from civtools.desync.live.session_options import Address, SessionOptions
 from civtools.model.buffers import MapFile
-from civtools.paths.tree import Root
+from civtools.model.paths.tree import Root
 from tests import fuzz_editor, fuzz_files
 from tests.mutating import STEPS, mutate, mutate_json, scramble
 from tests.support import DEMO, WORLDS, run, snapshot

@@ -8,9 +8,9 @@ from civformats.history import ENTRIES
 from civformats.layers import LAYERS, PICTURE_WIDTH
 from civformats.sve import CITY, UNIT
 from civtools.analysis.audit.audit import RULES_FOR_ONE, RULES_FOR_TWO
-from civtools.analysis.check.codes import CODES
 from civtools.editing.repair.repair import MENDED_CODES
 from civtools.model.tables import TERRAIN
+from civtools.validation.codes import CODES
 from tests.support import ROOT
 
 PAGES = (ROOT / "formats" / "README.md", ROOT / "docs" / "check.md", ROOT / "docs" / "audit.md")

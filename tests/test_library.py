@@ -13,7 +13,7 @@ import pytest
 import civtools
 from civtools.cli.main import civtools as program
 from civtools.editing.verbs import VERBS
-from civtools.paths.tree import Root
+from civtools.model.paths.tree import Root
 from tests.support import DEMO, WORLDS, all_commands, run, snapshot
 
 CALLS = {

@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from civtools.common.errors import concerning
-from civtools.model.loading import SaveLike, opened
-from civtools.model.save import Save
-from civtools.paths.tree import value_at
+from civtools.model.paths.tree import value_at
+from civtools.save import Save, SaveLike, opened
 from civtools.storage.finding import is_part_of_a_save
 
 

@@ -9,9 +9,7 @@ from civtools.common.errors import UnknownNameError, concerning
 from civtools.common.naming import as_integer
 from civtools.common.path_syntax import split_path
 from civtools.common.results import as_text, fields_of
-from civtools.model.loading import SaveLike, opened
-from civtools.model.save import Save
-from civtools.paths.nodes import (
+from civtools.model.paths.nodes import (
     Node,
     NumberNode,
     Stored,
@@ -20,7 +18,8 @@ from civtools.paths.nodes import (
     TextBytes,
     TextNode,
 )
-from civtools.paths.tree import Root
+from civtools.model.paths.tree import Root
+from civtools.save import Save, SaveLike, opened
 
 _BYTES_PER_ROW = 8
 # In characters: the offset with its bytes, and the path with its value.

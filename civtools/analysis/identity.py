@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from civformats.history import Entry, Kind
-from civtools.model.save import Civ, Save
+from civtools.model.save import Civ
 from civtools.rules.civil_war import AUDIENCE_AGE
 from civtools.rules.log import is_fall, is_full
+from civtools.save import Save
 
 
 class Identity:

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from civformats.history import read_entries
-from civtools.analysis.check.check import find_faults
+from civtools.analysis.check.findings import Findings
 from civtools.analysis.inspect.sections import game_row
 from civtools.common.errors import CivError, FileName
 from civtools.common.results import as_text, fields_of, table_lines
 from civtools.common.wording import counted
-from civtools.model.loading import load_quietly
-from civtools.model.save import Save
+from civtools.save import Save, load_quietly
 from civtools.storage.finding import no_saves_in, saves_in_argument
+from civtools.validation.verify import find_faults
 
 
 class SaveRow(NamedTuple):
@@ -142,7 +142,7 @@ def _unreadable_row(file: Path, error: CivError) -> SaveRow:
 
 def _row(file: Path, save: Save, game: str) -> SaveRow:
     facts = game_row(save)
-    findings = find_faults(save)
+    findings = Findings(find_faults(save))
     errors = findings.counted_as("error")
     warnings = findings.counted_as("warning")
     if errors:

@@ -9,15 +9,15 @@ from civtools.common.results import as_text, plain
 from civtools.common.wording import counted
 from civtools.model.geometry import Position, Where
 from civtools.model.ids import Domain, UnitId
-from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named
-from civtools.model.save import Civ, Save, Tile, Unit
+from civtools.model.save import Civ, Tile, Unit
 from civtools.rules.events import Duel, UnitRef
 from civtools.rules.fight import WHOLE_MOVE, Factor, Fight, best_defender, fight
 from civtools.rules.play import Play
 from civtools.rules.staging import is_overseas
 from civtools.rules.units import delete_unit, unpack_garrison
+from civtools.save import Save, SaveLike, opened
 
 
 class Odds(NamedTuple):

@@ -13,11 +13,11 @@ from civtools.model import tables
 from civtools.model.calendar import year_text
 from civtools.model.geometry import CITY_AREA, Position, Where, column_span, everywhere
 from civtools.model.ids import Terrain
-from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import civ_or_city
 from civtools.model.names import Named
-from civtools.model.save import City, Civ, Save, Unit
+from civtools.model.save import City, Civ, Unit
 from civtools.rules.survey import LOWEST_SCORE
+from civtools.save import Save, SaveLike, opened
 
 Layer = Literal["terrain", "owners", "continents", "explored", "sites"]
 

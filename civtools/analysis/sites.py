@@ -5,8 +5,9 @@ from typing import NamedTuple
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.prices import GROUNDS, PATTERNED, Yields
-from civtools.model.save import Save, Tile
+from civtools.model.save import SaveData, Tile
 from civtools.rules.survey import score_sites
+from civtools.save import Save
 
 _SITES_SHOWN = 5
 
@@ -27,7 +28,7 @@ class Site(NamedTuple):
     explored: bool
 
 
-def bare_yields(save: Save, place: Position) -> Yields:
+def bare_yields(save: SaveData, place: Position) -> Yields:
     """Add up what the tiles of a city at a place give with no roads, mines or irrigation."""
     yields = [_yields_of(save.tiles[each]) for each in place.around(CITY_AREA)]
     return Yields(*map(sum, zip(*yields, strict=True)))
@@ -40,7 +41,7 @@ def _yields_of(tile: Tile) -> Yields:
     return yields
 
 
-def land_around(save: Save, start: Position) -> set[Position]:
+def land_around(save: SaveData, start: Position) -> set[Position]:
     """Find all the land that can be walked to from a tile."""
     reached = {start}
     edge = {start}

@@ -13,9 +13,9 @@ from civtools.common.errors import CivError, FileName
 from civtools.common.files import os_errors, read_file
 from civtools.common.results import as_text
 from civtools.model.buffers import MapFile
-from civtools.model.save import Save
-from civtools.paths.nodes import Node, NumberNode, TableNode
-from civtools.paths.tree import Root
+from civtools.model.paths.nodes import Node, NumberNode, TableNode
+from civtools.model.paths.tree import Root
+from civtools.save import Save
 from civtools.storage.names import suffix_of
 
 

@@ -12,11 +12,11 @@ from civtools.common.wording import counted, some_of
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
-from civtools.model.save import Save
 from civtools.rules.world.draft import Draft, WorldSettings
 from civtools.rules.world.generator import STAGES
 from civtools.rules.world.land import raise_land
 from civtools.rules.world.settings import describe_settings
+from civtools.save import Save
 
 _LEVELS = range(3)
 # By chance, or with Earth, less than a fifth of a generated world's land fits.

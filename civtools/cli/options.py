@@ -13,7 +13,7 @@ import click
 from civtools.common.files import Written
 
 if TYPE_CHECKING:
-    from civtools.model.save import Save
+    from civtools.save import Save
 
 F = TypeVar("F", bound=Callable[..., Any])
 

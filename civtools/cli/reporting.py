@@ -50,7 +50,7 @@ def staged_report(
         return
     # Only a command that writes a page should pay for loading the templates.
     from civtools.analysis.report.report import report
-    from civtools.render.page.page import to_html
+    from civtools.maps.page.page import to_html
 
     require_suffix(file, ".html", ".htm")
     with staged_file(file, to_html(report(result)).encode(), force=force):

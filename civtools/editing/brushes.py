@@ -9,7 +9,7 @@ from civtools.common.wording import counted
 from civtools.editing.session import Session
 from civtools.editing.tiles import WORKS, set_work
 from civtools.model.geometry import SIDES, Position, rectangle
-from civtools.model.save import Save
+from civtools.save import Save
 
 _ROUTES = ("road=true", "railroad=true")
 

@@ -17,7 +17,7 @@ from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.ids import Building, Domain, Wonder
 from civtools.model.names import Names
 from civtools.model.prices import CENTRE
-from civtools.model.save import City, Civ, Save, Tile
+from civtools.model.save import City, Civ, SaveData, Tile
 from civtools.rules import founding, stacks
 from civtools.rules.cities import central_city, dismantle, hand_over, make_capital, release_claims
 from civtools.rules.economy.land import survey_plots
@@ -154,7 +154,7 @@ def move_city(city: City, tile: Tile) -> None:
     _move_in(city)
 
 
-def _vacate(save: Save, place: Position) -> None:
+def _vacate(save: SaveData, place: Position) -> None:
     release_claims(save, place, past_the_poles=False)
     for neighbour in (
         city for city in save.cities if place.distance(city.position) <= _CLAIMS_MEET

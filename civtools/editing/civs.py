@@ -8,7 +8,7 @@ from civtools.editing.units import add_unit, discharge, require_alive
 from civtools.model import tables
 from civtools.model.ids import Advance, UnitId, Wonder
 from civtools.model.prerequisites import lineage
-from civtools.model.save import Civ, Save, Tile
+from civtools.model.save import Civ, Tile
 from civtools.model.spaceship import Spaceship, full_set_of_parts
 from civtools.rules.cities import scrap_spaceship
 from civtools.rules.counters import recount_civ
@@ -21,6 +21,7 @@ from civtools.rules.spawn import (
     set_starting_rates,
     write_tribe_names,
 )
+from civtools.save import Save
 
 _MUTUAL = ("contact", "peace", "met")
 

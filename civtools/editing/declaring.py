@@ -11,8 +11,8 @@ from typing import Annotated, Any, Concatenate, Literal, NamedTuple, ParamSpec, 
 from civtools.common.errors import CivError
 from civtools.editing.session import Edited, Session
 from civtools.model.geometry import Where
-from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Named
+from civtools.save import SaveLike, opened
 
 P = ParamSpec("P")
 

@@ -23,9 +23,8 @@ from civtools.common.jsondata import parse_json
 from civtools.common.naming import unknown_name
 from civtools.common.wording import listed
 from civtools.model.buffers import DamagedMap, MapFile, read_map
-from civtools.model.save import Save
-from civtools.paths.groups import is_plural
-from civtools.paths.nodes import (
+from civtools.model.paths.groups import is_plural
+from civtools.model.paths.nodes import (
     Node,
     NumberNode,
     PackedNode,
@@ -34,7 +33,8 @@ from civtools.paths.nodes import (
     TableNode,
     TextNode,
 )
-from civtools.paths.tree import Root
+from civtools.model.paths.tree import Root
+from civtools.save import Save
 
 T = TypeVar("T")
 

@@ -10,10 +10,11 @@ from civtools.common.wording import counted, some_of
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Wonder
-from civtools.model.save import City, Save
+from civtools.model.save import City
 from civtools.model.tile import patterns
 from civtools.rules.great_library import OVERFLOW_WARNING, will_overflow
 from civtools.rules.wonders import is_obsolete
+from civtools.save import Save
 
 
 def losses(before: Save, after: Save) -> list[str]:

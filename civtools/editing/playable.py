@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from civtools.analysis.check import cross_checks, endings
-from civtools.analysis.check.finding import Finding
 from civtools.common.errors import CivError
 from civtools.common.wording import counted
 from civtools.editing.units import is_stranded
-from civtools.model.save import Save, Unit
+from civtools.model.save import Unit
 from civtools.rules.endings import can_survive
 from civtools.rules.great_library import will_overflow
+from civtools.save import Save
+from civtools.validation import cross_checks, endings
+from civtools.validation.finding import Finding
 
 _is_required = ContextVar("is_required", default=True)
 

@@ -1,8 +1,8 @@
 """`recount`: the cached counters and ranks, counted afresh."""
 
 from civtools.editing.session import Edited
-from civtools.model.loading import SaveLike, opened
 from civtools.rules.counters import refresh_counters
+from civtools.save import SaveLike, opened
 
 
 def recount(save: SaveLike) -> Edited:

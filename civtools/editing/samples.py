@@ -6,7 +6,7 @@ from pathlib import Path
 
 from civtools.common.errors import FileName
 from civtools.common.files import Written, os_errors, require_suffix, staged_file
-from civtools.model.save import Save
+from civtools.save import Save
 
 
 def demo() -> Save:

@@ -17,8 +17,9 @@ from civtools.editing.terrain import Painter
 from civtools.model.geometry import Where
 from civtools.model.lookup import city_in_use, place_of
 from civtools.model.names import Named
-from civtools.model.save import City, Civ, Save, Tile, Unit
+from civtools.model.save import City, Civ, Tile, Unit
 from civtools.rules.counters import CounterKey, fresh_counts, shift
+from civtools.save import Save
 
 
 class Edited(NamedTuple):

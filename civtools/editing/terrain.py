@@ -11,11 +11,12 @@ from civtools.common.errors import CivError
 from civtools.editing.tiles import WORKS, belongs, set_work, show_change
 from civtools.model.geometry import CITY_AREA, Position, everywhere
 from civtools.model.ids import Domain, Terrain
-from civtools.model.save import City, Civ, Save, Tile, Unit
+from civtools.model.save import City, Civ, Tile, Unit
 from civtools.rules import survey
 from civtools.rules.cities import site_flags
 from civtools.rules.counters import PER_CONTINENT, cached, fresh_counts, store
 from civtools.rules.land_paths import write_land_paths
+from civtools.save import Save
 
 
 class Painter:

@@ -7,8 +7,9 @@ from civtools.model import tables
 from civtools.model.geometry import CITY_AREA
 from civtools.model.ids import Terrain
 from civtools.model.prices import BELONGS_ON
-from civtools.model.save import City, Civ, Save, Tile
+from civtools.model.save import City, Civ, Tile
 from civtools.rules.sight import draw_on_minimap, refresh
+from civtools.save import Save
 
 WORKS = ("road", "railroad", "irrigation", "mine", "fortress", "pollution")
 _LAND = frozenset(tables.TERRAIN) - {Terrain.OCEAN}

@@ -3,19 +3,18 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from civtools.analysis.check.check import find_faults
-from civtools.analysis.check.finding import Finding
 from civtools.common.errors import CivError, FileName
 from civtools.common.files import discard
 from civtools.common.results import as_text, fields_of
 from civtools.common.wording import listed
-from civtools.model.loading import SaveLike
-from civtools.model.save import Save
+from civtools.save import Save, SaveLike
 from civtools.storage.backups import newest_backup
 from civtools.storage.finding import locate, pair_to_write, zip_around
 from civtools.storage.names import is_backup
 from civtools.storage.pair import Contents, Pair
 from civtools.storage.writing import remove_marker, restore_pair, writing
+from civtools.validation.finding import Finding
+from civtools.validation.verify import find_faults
 
 
 class Undone(NamedTuple):

@@ -20,10 +20,10 @@ from civtools.editing.declaring import (
     VerbTable,
 )
 from civtools.editing.session import Edited, Session, checked_name
-from civtools.model.loading import SaveLike
 from civtools.model.lookup import civ_or_city
 from civtools.model.names import Named, number_of
 from civtools.model.save import Civ
+from civtools.save import SaveLike
 
 VERBS = VerbTable()
 

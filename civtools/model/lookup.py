@@ -6,10 +6,10 @@ from civtools.common.errors import UnknownNameError
 from civtools.common.naming import unknown_name
 from civtools.model.geometry import Position
 from civtools.model.names import Named, Names
-from civtools.model.save import City, Civ, Save
+from civtools.model.save import City, Civ, SaveData
 
 
-def civ_or_city(save: Save, name: str, also: Iterable[str] = ()) -> Civ | City:
+def civ_or_city(save: SaveData, name: str, also: Iterable[str] = ()) -> Civ | City:
     """Find a civ or a city by its name. `also` has further words to suggest for a slip."""
     names = Names(save)
     is_civ, is_city = (names[axis].knows(name) for axis in ("civ", "city"))
@@ -25,7 +25,7 @@ def civ_or_city(save: Save, name: str, also: Iterable[str] = ()) -> Civ | City:
     )
 
 
-def city_in_use(save: Save, name: Named) -> City:
+def city_in_use(save: SaveData, name: Named) -> City:
     """Find a city by its name or slot, and refuse a free slot."""
     city = save.cities[name]
     if not city.in_use:
@@ -33,7 +33,7 @@ def city_in_use(save: Save, name: Named) -> City:
     return city
 
 
-def place_of(save: Save, where: object) -> Position:
+def place_of(save: SaveData, where: object) -> Position:
     """Find a tile that is given as `(x, y)`, as `"x,y"`, or by the name of the city on it."""
     if not isinstance(where, str) or not any(map(str.isalpha, where)):
         return Position.of(where)

@@ -7,13 +7,12 @@ record to another is here, so that those modules need not import each other.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from pathlib import Path
+from typing import Self
 
 from civformats.declare import Table
 from civformats.editions import Edition
 from civformats.sve import CITY_SLOTS, CIV_SLOTS, HEIGHT, WIDTH
-from civtools.common.errors import CivError, FileName, OutOfRangeError
-from civtools.common.files import Written
+from civtools.common.errors import OutOfRangeError
 from civtools.common.naming import as_flag
 from civtools.model.buffers import DamagedMap, MapFile, SaveBytes, read_map
 from civtools.model.calendar import year_text
@@ -25,17 +24,13 @@ from civtools.model.regrouping import game_members
 from civtools.model.rows import Numbers, Records, Slots, Values
 from civtools.model.tile import Layers, TileRecord
 from civtools.model.unit import UnitRecord, UnitType, UnitTypes
-from civtools.storage.companions import copy_companions
-from civtools.storage.finding import pair_to_write
-from civtools.storage.pair import Contents, Pair
-from civtools.storage.writing import write_pair
 
 
 class City(CityRecord):
     """A city, or a free city slot."""
 
     __slots__ = ()
-    save: Save
+    save: SaveData
 
     @property
     def name(self) -> str:
@@ -62,7 +57,7 @@ class Cities(Slots[City]):
     """The 128 city slots."""
 
     __slots__ = ()
-    _save: Save
+    _save: SaveData
     free_marker = "status"
 
     def _item(self, index: int, offset: int) -> City:
@@ -82,7 +77,7 @@ class Unit(UnitRecord):
     """A unit, or a free unit slot."""
 
     __slots__ = ("civ",)
-    save: Save
+    save: SaveData
 
     def __init__(self, civ: Civ, slot: int, offset: int) -> None:
         super().__init__(civ.save, slot, offset)
@@ -134,7 +129,7 @@ class Civ(CivRecord):
     """One of the eight civ slots, living or not."""
 
     __slots__ = ()
-    save: Save
+    save: SaveData
 
     @property
     def units(self) -> Units:
@@ -177,7 +172,7 @@ class Civs(Records[Civ]):
 
     __slots__ = ("_civs",)
 
-    def __init__(self, save: Save) -> None:
+    def __init__(self, save: SaveData) -> None:
         # Any array with one entry per civ gives the count and the axis.
         offset, table, _ = save.edition.layout.members["name"]
         super().__init__(save, table, offset)
@@ -205,13 +200,13 @@ class Tile(TileRecord):
     """One tile of the world."""
 
     __slots__ = ()
-    save: Save
+    save: SaveData
 
 
 class Tiles(Layers):
     """The world, indexed as `tiles[x, y]` or `tiles["x,y"]`."""
 
-    _save: Save
+    _save: SaveData
 
     def __getitem__(self, place: tuple[int, int] | str) -> Tile:
         if not isinstance(place, Position):
@@ -227,8 +222,8 @@ class Tiles(Layers):
         return WIDTH * HEIGHT
 
 
-class Save(SaveBytes):
-    """A saved game. Its attributes are views of the loaded bytes, and set one field each."""
+class SaveData(SaveBytes):
+    """The contents of a saved game, as typed views. `Save` adds loading and writing."""
 
     def __init__(
         self,
@@ -237,8 +232,6 @@ class Save(SaveBytes):
         edition: Edition | None = None,
     ) -> None:
         super().__init__(sve, map_file, edition)
-        # The game as a file or a job gave it. Attributes can be set since, and may damage it.
-        self._as_given = self._snapshot()
         members = self.edition.layout.members
         self.game = Game(self, game_members(self.edition), 0)
         self.civs = Civs(self)
@@ -251,7 +244,7 @@ class Save(SaveBytes):
         self.unit_types = UnitTypes(self, members["unit_types"].field, members["unit_types"].offset)
 
     @classmethod
-    def from_bytes(cls, sve: bytes, map_data: bytes | None = None) -> Save:
+    def from_bytes(cls, sve: bytes, map_data: bytes | None = None) -> Self:
         """Make a save from the contents of its two files."""
         return cls(sve, read_map(map_data))
 
@@ -263,61 +256,13 @@ class Save(SaveBytes):
     def units(self) -> list[Unit]:
         return [unit for civ in self.civs for unit in civ.units]
 
-    def copy(self) -> Save:
+    def copy(self) -> Self:
         """Make a save with the same bytes, which changes apart from this one."""
-        twin = Save(self.sve_bytes(), self.map_file or self.damaged_map, self.edition)
+        twin = type(self)(self.sve_bytes(), self.map_file or self.damaged_map, self.edition)
         twin.origin = self.origin
-        twin._as_given = self._as_given
         if self.has_map:
             twin.pixels[:] = self.pixels
         return twin
-
-    def write(self, path: FileName, *, force: bool = False, allow_damage: bool = False) -> Written:
-        """Write the pair. Existing files are replaced only with `force`, and get a backup.
-
-        Errors that setting attributes has brought about are refused, unless `allow_damage` is set.
-        """
-        return self._write(pair_to_write(Path(path)), force, allow_damage)
-
-    def write_in_place(self, *, allow_damage: bool = False) -> Written:
-        """Replace the files that this was loaded from, unless they have changed since."""
-        if self.origin is None:
-            raise CivError(
-                "this save was not loaded from a file, so it has no place", "bad-argument"
-            )
-        return self._write(self.origin.pair, True, allow_damage)
-
-    def _write(self, pair: Pair, force: bool, allow_damage: bool) -> Written:
-        if not allow_damage and self._as_given != self._snapshot():
-            # The one import against the layers: only `check` knows what damage is.
-            from civtools.analysis.check.new_errors import refuse_new_errors
-
-            refuse_new_errors(self._copy_as_given(), self)
-        contents = Contents(self.sve_bytes(), self.map_bytes())
-        written = write_pair(pair, contents, self.origin, force=force)
-        if self.origin and self.origin.pair.is_same(pair):
-            self.origin = self.origin._replace(contents=contents)
-        elif self.origin:
-            written = copy_companions(self.origin.pair, pair, written)
-        return written
-
-    def mark_as_result(self, source: Save | None = None) -> None:
-        """Note that a job made this save as it is, so that `write` need not doubt it.
-
-        What was set by hand in the job's `source` stays in doubt.
-        """
-        if source is None or source._as_given == source._snapshot():
-            self._as_given = self._snapshot()
-
-    def _snapshot(self) -> tuple[bytes, bytes]:
-        return bytes(self.sve), bytes(self._pixels or b"")
-
-    def _copy_as_given(self) -> Save:
-        given = self.copy()
-        given.sve[:], pixels = self._as_given
-        if given.has_map:
-            given.pixels[:] = pixels
-        return given
 
     def __repr__(self) -> str:
         name = f"{self.path}: " if self.path else ""

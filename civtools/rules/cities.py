@@ -5,7 +5,7 @@ from civformats.sve import CIV_SLOTS, CONTINENTS
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.ids import Building, Domain, Terrain, Wonder
-from civtools.model.save import City, Civ, Save
+from civtools.model.save import City, Civ, SaveData
 from civtools.rules import stacks
 from civtools.rules.events import CityRef, CivRef, Razed, SpaceshipScrapped, Undefined, UnitRef
 from civtools.rules.great_library import OVERFLOW_EFFECT, will_overflow
@@ -110,7 +110,7 @@ def _remove_wrong_stack(play: Play, city: City, owner: Civ) -> list[UnitRef]:
     return removed
 
 
-def release_claims(save: Save, centre: Position, past_the_poles: bool) -> None:
+def release_claims(save: SaveData, centre: Position, past_the_poles: bool) -> None:
     for index, place in enumerate(centre.spiral(slice(None))):
         city = nearest_city(save.cities, place) if index >= CITY_AREA.stop else None
         unclaimed = city is None or place.distance(city.position) > 3

@@ -7,7 +7,7 @@ from civformats.sve import CONTINENTS
 from civtools.common.errors import CivError, OutOfRangeError
 from civtools.common.wording import counted
 from civtools.model import tables
-from civtools.model.save import City, Civ, Save
+from civtools.model.save import City, Civ, SaveData
 from civtools.rules import events
 from civtools.rules.arithmetic import divide, word
 from civtools.rules.cities import central_city, hand_over, make_capital
@@ -99,7 +99,7 @@ def civil_war(play: Play, loyalists: Civ, attacker: Civ) -> Split:
     return split
 
 
-def rebel_slot(save: Save) -> events.RebelSlot:
+def rebel_slot(save: SaveData) -> events.RebelSlot:
     """Find the rebels' slot [2].
 
     Settlers and nukes are not counted, so a living civ can pass for a free slot.

@@ -7,7 +7,7 @@ from civformats.sve import CONTINENTS, UNIT_TYPES
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import UnitId
-from civtools.model.save import Civ, Save
+from civtools.model.save import Civ, SaveData
 from civtools.rules.arithmetic import divide, word
 
 # A field's name, and its index where the field is an array.
@@ -116,7 +116,7 @@ def rank_score(civ: Civ) -> int:
     return word(sum(rank_parts(civ))) if civ.active else 0
 
 
-def refresh_ranks(save: Save) -> None:
+def refresh_ranks(save: SaveData) -> None:
     scores = {civ.slot: rank_score(civ) for civ in save.civs.nations}
     ranked = sorted((slot for slot in scores if scores[slot] >= 0), key=lambda slot: -scores[slot])
     for place, slot in enumerate(ranked):
@@ -130,7 +130,7 @@ def recount_civ(civ: Civ) -> None:
         store(civ, counter, value)
 
 
-def refresh_counters(save: Save) -> None:
+def refresh_counters(save: SaveData) -> None:
     """Recount each living civ and then the ranks, as a whole turn does."""
     for civ in save.civs:
         if civ.active:

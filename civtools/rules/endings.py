@@ -2,7 +2,7 @@
 
 from civtools.model.calendar import last_year, year_after
 from civtools.model.ids import UnitId
-from civtools.model.save import Civ, Save
+from civtools.model.save import Civ, SaveData
 from civtools.rules.spawn import OTHER_TRIBE, bar_to_starting
 
 # The barbarians build no spaceship, so the game keeps this fact in their bit.
@@ -14,33 +14,33 @@ def can_survive(civ: Civ) -> bool:
     return bool(civ.cities or civ.units.having("type", UnitId.SETTLERS))
 
 
-def has_ended(save: Save) -> bool:
+def has_ended(save: SaveData) -> bool:
     """Tell whether the game is over, and the player chose to play on."""
     return _GAME_OVER_FLAG in save.game.spaceship_flags
 
 
-def civs_in_flight(save: Save) -> list[Civ]:
+def civs_in_flight(save: SaveData) -> list[Civ]:
     """List the civs that have launched a spaceship."""
     flags = save.game.spaceship_flags
     return [civ for civ in save.civs.nations if f"launched_{civ.slot}" in flags]
 
 
-def next_year(save: Save) -> int:
+def next_year(save: SaveData) -> int:
     """Work out the year of the next turn."""
     return year_after(save.game.year, is_space_race=bool(civs_in_flight(save)))
 
 
-def is_last_turn(save: Save) -> bool:
+def is_last_turn(save: SaveData) -> bool:
     """Tell whether the game ends by date when this turn closes."""
     return next_year(save) == last_year(save.game.difficulty)
 
 
-def rivals_of_human(save: Save) -> list[Civ]:
+def rivals_of_human(save: SaveData) -> list[Civ]:
     """List the computer civs that are alive."""
     return [civ for civ in save.civs.nations if civ.active and not civ.is_human]
 
 
-def is_about_to_be_conquered(save: Save) -> bool:
+def is_about_to_be_conquered(save: SaveData) -> bool:
     """Tell whether every rival is destroyed in its next turn, with no tribe to follow it."""
     rivals = rivals_of_human(save)
     return bool(rivals) and all(

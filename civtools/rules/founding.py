@@ -6,7 +6,7 @@ from civtools.model import tables
 from civtools.model.geometry import CITY_AREA
 from civtools.model.ids import Advance, Building, UnitId, Wonder
 from civtools.model.prices import BELONGS_ON
-from civtools.model.save import City, Civ, Save, Tile
+from civtools.model.save import City, Civ, SaveData, Tile
 from civtools.rules.cities import drop_settling_goals, site_flags
 from civtools.rules.log import log_city
 from civtools.rules.sight import refresh
@@ -70,7 +70,7 @@ def _next_name(civ: Civ) -> int:
     return name_id
 
 
-def _trim_name(save: Save, name_id: int) -> None:
+def _trim_name(save: SaveData, name_id: int) -> None:
     offset, table, _ = save.edition.layout.members["city_names"]
     name = slice(
         offset + name_id * table.item.size, offset + name_id * table.item.size + _NAME_BYTES

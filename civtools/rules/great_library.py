@@ -7,7 +7,7 @@ advance, so the game gives it to them again and again, until its stack overwrite
 
 from civtools.model import tables
 from civtools.model.ids import Wonder
-from civtools.model.save import Save
+from civtools.model.save import SaveData
 from civtools.rules.wonders import is_obsolete
 
 OVERFLOW_WARNING = (
@@ -20,19 +20,19 @@ OVERFLOW_EFFECT = (
 )
 
 
-def will_overflow(save: Save) -> bool:
+def will_overflow(save: SaveData) -> bool:
     """Return whether a destroyed Great Library is going to corrupt the game."""
     is_destroyed = save.wonders[Wonder.GREAT_LIBRARY] == tables.WONDER_DESTROYED
     return is_destroyed and not is_obsolete(save, Wonder.GREAT_LIBRARY)
 
 
-def has_overflowed(save: Save) -> bool:
+def has_overflowed(save: SaveData) -> bool:
     """Return whether the bug has struck. It leaves the Library as a source for the barbarians."""
     sources = set(save.civs[tables.BARBARIANS].advance_source)
     return sources == {tables.NO_SOURCE, tables.FROM_LIBRARY}
 
 
-def prevent_overflow(save: Save) -> None:
+def prevent_overflow(save: SaveData) -> None:
     """Mark a destroyed Great Library as not built, if it would corrupt the game."""
     if will_overflow(save):
         save.wonders[Wonder.GREAT_LIBRARY] = tables.NONE

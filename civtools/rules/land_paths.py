@@ -8,7 +8,7 @@ from itertools import product
 from civformats.sve import WIDTH
 from civtools.model.geometry import NEIGHBOURS, Position
 from civtools.model.ids import Terrain
-from civtools.model.save import Save
+from civtools.model.save import SaveData
 from civtools.model.tables import SPIRAL
 from civtools.rules.survey import bare_terrain
 
@@ -23,7 +23,7 @@ _DIRECTIONS = SPIRAL[1:5]
 Block = tuple[int, int]
 
 
-def write_land_paths(save: Save) -> None:
+def write_land_paths(save: SaveData) -> None:
     """Link each block of 4 x 4 tiles to the neighbours that a land unit can walk to."""
     land = _land_tiles(save)
     anchors = _anchors(land)
@@ -42,7 +42,7 @@ def write_land_paths(save: Save) -> None:
         stored.assign(links[column, row] for row in range(_ROWS))
 
 
-def _land_tiles(save: Save) -> set[int]:
+def _land_tiles(save: SaveData) -> set[int]:
     ocean = int(Terrain.OCEAN)
     bare = bare_terrain(save)
     return {

@@ -3,10 +3,10 @@ from itertools import takewhile
 
 from civformats.history import ENTRIES, NOBODY, Entry, Kind, build_entry
 from civformats.sve import HISTORY_SIZE
-from civtools.model.save import City, Save
+from civtools.model.save import City, SaveData
 
 
-def log(save: Save, kind: Kind, **payload: int) -> None:
+def log(save: SaveData, kind: Kind, **payload: int) -> None:
     """Append to the history, unless it is full."""
     game = save.game
     entry = build_entry(kind, game.turn, **payload)
@@ -20,7 +20,7 @@ def log_city(kind: Kind, civ: int, city: City) -> None:
     log(city.save, kind, civ=civ, name_id=city.name_id, x=city.x, y=city.y)
 
 
-def endings_by_slot(save: Save) -> defaultdict[int, list[Entry]]:
+def endings_by_slot(save: SaveData) -> defaultdict[int, list[Entry]]:
     """List, for each slot, the entries in which its tribe is destroyed."""
     endings = defaultdict(list)
     for entry in save.history:
@@ -29,7 +29,7 @@ def endings_by_slot(save: Save) -> defaultdict[int, list[Entry]]:
     return endings
 
 
-def is_full(save: Save) -> bool:
+def is_full(save: SaveData) -> bool:
     """Tell whether the log may have dropped an entry."""
     return save.game.history_length + max(entry.size for entry in ENTRIES.values()) >= HISTORY_SIZE
 
@@ -40,12 +40,12 @@ def is_fall(entry: Entry) -> bool:
     return is_razing or entry.kind is Kind.CITY_CAPTURED
 
 
-def has_a_fall(save: Save) -> bool:
+def has_a_fall(save: SaveData) -> bool:
     """Tell whether the log has any city captured or destroyed."""
     return any(map(is_fall, save.history))
 
 
-def shared_entries(old: Save, new: Save) -> int:
+def shared_entries(old: SaveData, new: SaveData) -> int:
     """Count the entries with which two logs both begin."""
     pairs = zip(old.history, new.history, strict=False)
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))

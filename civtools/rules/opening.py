@@ -1,11 +1,11 @@
 """The first turn of a game that was set up outside the game."""
 
 from civtools.model.calendar import year_of
-from civtools.model.save import Save
+from civtools.model.save import SaveData
 from civtools.rules.units import give_full_moves
 
 
-def open_first_turn(save: Save) -> None:
+def open_first_turn(save: SaveData) -> None:
     """Move a game from turn 0 to turn 1, which is the first that the game can load.
 
     Loading turn 0 runs the game's own setup again, over whatever the save holds.

@@ -3,7 +3,7 @@ from typing import Literal, TypeVar, get_args
 
 from civtools.common.errors import CivError
 from civtools.model.geometry import Position
-from civtools.model.save import City, Civ, Save
+from civtools.model.save import City, Civ, SaveData
 from civtools.rules.arithmetic import Dice
 from civtools.rules.events import Event
 
@@ -34,7 +34,7 @@ class Play:
     The rules ask it whatever the save does not decide, so a subclass can load the dice.
     """
 
-    def __init__(self, save: Save, seed: int = 0, account: Account = "game") -> None:
+    def __init__(self, save: SaveData, seed: int = 0, account: Account = "game") -> None:
         self.save = save
         self.account = account
         self.dice = Dice(seed)

@@ -6,7 +6,7 @@ from functools import cache
 from civformats.sve import ADVANCES
 from civtools.model import tables
 from civtools.model.ids import Government, UnitId
-from civtools.model.save import Civ, Save, Tile
+from civtools.model.save import Civ, SaveData, Tile
 from civtools.rules import stacks
 from civtools.rules.advances import grant, tribe_of
 from civtools.rules.arithmetic import divide, word
@@ -148,6 +148,6 @@ def tries_needed(tile: Tile) -> int:
     return max(1, 32 * (12 - tile.claim), 64 * too_near, 64 * too_few)
 
 
-def sites(save: Save) -> Iterator[Tile]:
+def sites(save: SaveData) -> Iterator[Tile]:
     """Go through the tiles that the dice can offer a new tribe."""
     return (save.tiles[x, y] for x in SITE_COLUMNS for y in SITE_ROWS)

@@ -14,7 +14,7 @@ from civtools.common.errors import OutOfRangeError
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
 from civtools.model.prices import CITY_TILES, GROUNDS, PATTERNED
-from civtools.model.save import Save
+from civtools.model.save import SaveData
 from civtools.rules.arithmetic import clamp, divide
 
 LOWEST_SCORE = 8
@@ -33,7 +33,7 @@ _WEIGHTS = [
 Region = list[slice]
 
 
-def bare_terrain(save: Save) -> bytes:
+def bare_terrain(save: SaveData) -> bytes:
     """Give the terrain as the survey sees it. The poles are laid later, so they count as sea."""
     terrain = save.tiles.layer("terrain")
     north, south = (terrain[y * WIDTH :][:WIDTH].replace(_TUNDRA, _OCEAN) for y in (1, HEIGHT - 2))
@@ -74,7 +74,7 @@ def find_regions(bare: bytes, of_sea: bool) -> list[Region]:
     ]
 
 
-def number_continents(save: Save) -> None:
+def number_continents(save: SaveData) -> None:
     """Number the continents and seas by falling size, and note their sizes."""
     bare, numbers = bare_terrain(save), bytearray(WIDTH * HEIGHT)
     for of_sea, sizes in ((False, save.game.continent_size), (True, save.game.ocean_size)):
@@ -88,7 +88,7 @@ def number_continents(save: Save) -> None:
     save.tiles.set_layer("continent", bytes(numbers))
 
 
-def score_sites(save: Save, places: Iterable[Position]) -> dict[Position, int]:
+def score_sites(save: SaveData, places: Iterable[Position]) -> dict[Position, int]:
     """Score these tiles as sites for a city, and return the scores that have changed."""
     bare, changed = bare_terrain(save), {}
 
@@ -110,7 +110,7 @@ def score_sites(save: Save, places: Iterable[Position]) -> dict[Position, int]:
     return changed
 
 
-def count_sites(save: Save) -> None:
+def count_sites(save: SaveData) -> None:
     """Note how many scored tiles each continent has."""
     sites = Counter(compress(save.tiles.layer("continent"), save.tiles.layer("site_score")))
     save.game.continent_sites = [sites[number] for number in range(CONTINENTS)]

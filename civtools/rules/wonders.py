@@ -3,10 +3,10 @@
 from civtools.model import tables
 from civtools.model.ids import Wonder
 from civtools.model.prices import MARVELS
-from civtools.model.save import City, Civ, Save
+from civtools.model.save import City, Civ, SaveData
 
 
-def working_site(save: Save, wonder: Wonder) -> City | None:
+def working_site(save: SaveData, wonder: Wonder) -> City | None:
     """Find the city record in which a wonder stands, while it still works."""
     slot = save.wonders[wonder]
     if not 0 <= slot < tables.WONDER_DESTROYED or is_obsolete(save, wonder):
@@ -14,7 +14,7 @@ def working_site(save: Save, wonder: Wonder) -> City | None:
     return save.cities[slot]
 
 
-def is_obsolete(save: Save, wonder: Wonder) -> bool:
+def is_obsolete(save: SaveData, wonder: Wonder) -> bool:
     """Return whether some civ knows the advance that ends a wonder's effect."""
     end = MARVELS[wonder].obsoleted_by
     return end is not None and any(civ.knows(end) for civ in save.civs.nations)

@@ -11,9 +11,9 @@ from civtools.common.errors import CivError
 from civtools.common.wording import printable
 from civtools.editing.new.picture import terrain_of_points
 from civtools.editing.samples import demo
-from civtools.model.loading import load_quietly
-from civtools.render.viewer.world import world_of
+from civtools.maps.viewer.world import world_of
 from civtools.rules.economy.economy import will_riot
+from civtools.save import load_quietly
 from civtools.storage.dosbox import dosbox_hints
 from civtools.storage.finding import locate
 from civtools.storage.pair import read_pair

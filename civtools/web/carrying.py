@@ -14,10 +14,10 @@ from civtools.common.path_syntax import ALL, split_path
 from civtools.common.wording import counted
 from civtools.editing.patch.edits import parse_edit
 from civtools.editing.verbs import VERBS
-from civtools.model.save import Save
-from civtools.paths.groups import is_plural
-from civtools.paths.nodes import Key
-from civtools.paths.tree import Root
+from civtools.model.paths.groups import is_plural
+from civtools.model.paths.nodes import Key
+from civtools.model.paths.tree import Root
+from civtools.save import Save
 from civtools.web.open_game import OpenGame
 from civtools.web.protocol_blocks import Step
 from civtools.web.steps import take_step

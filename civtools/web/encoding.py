@@ -2,7 +2,7 @@
 
 import base64
 
-from civtools.model.save import Save
+from civtools.save import Save
 
 # The bytes of an SVE and of its MAP, in base64. A lone SVE has no MAP.
 EncodedPair = tuple[str, str | None]

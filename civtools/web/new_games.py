@@ -12,9 +12,8 @@ from civtools.editing.new.started import Started
 from civtools.editing.samples import demo
 from civtools.model import tables
 from civtools.model.ids import Difficulty
-from civtools.model.loading import load_quietly
-from civtools.model.save import Save
 from civtools.rules.spawn import OTHER_TRIBE
+from civtools.save import Save, load_quietly
 from civtools.web.catalog import SaveCatalog
 from civtools.web.protocol_addresses import NewGameAddress
 

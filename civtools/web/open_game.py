@@ -6,12 +6,12 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
-from civtools.analysis.check.check import find_faults
 from civtools.common.errors import CivError
 from civtools.editing.patch.patch import patch
-from civtools.model.save import Save
-from civtools.paths.tree import Root
+from civtools.model.paths.tree import Root
+from civtools.save import Save
 from civtools.storage.pair import Contents
+from civtools.validation.verify import is_damaged
 from civtools.web.catalog import SaveCatalog, title_of
 from civtools.web.protocol import GameRef
 from civtools.web.protocol_blocks import Step
@@ -93,7 +93,7 @@ class OpenGame:
     def was_opened_damaged(self) -> bool:
         """Whether the save had errors when it was opened."""
         base = self._edited_saves.after(self._base, [])
-        return base.cached("is damaged", lambda: bool(find_faults(base.save).damaged))
+        return base.cached("is damaged", lambda: is_damaged(base.save))
 
     def _as_last_saved(self) -> EditedSave:
         return self._edited_saves.after(self._base, self._saved_steps)

@@ -1,6 +1,6 @@
 """The editor's page, which is the same for both hosts."""
 
-from civtools.render.viewer.pages import render
+from civtools.maps.viewer.pages import render
 from civtools.web.panels.many import ORDINARY_BUILDINGS
 
 

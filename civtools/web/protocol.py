@@ -7,7 +7,7 @@
 from collections.abc import Sequence
 from typing import Literal, NotRequired, TypedDict
 
-from civtools.render.viewer.types import Place, Split, World
+from civtools.maps.viewer.types import Place, Split, World
 from civtools.web.encoding import EncodedPair
 from civtools.web.protocol_addresses import Address, NewGameAddress, Parameter
 from civtools.web.protocol_blocks import Block, Destination, ExportKind, Step

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal, NotRequired, TypedDict
 
-from civtools.render.viewer.types import Place
+from civtools.maps.viewer.types import Place
 from civtools.web.protocol_addresses import Address, Parameter, ParameterValue
 
 # An edit: a verb, and then its arguments. Browsers keep steps in drafts, so this form must stay.

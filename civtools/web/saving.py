@@ -9,7 +9,7 @@ from pathlib import Path
 
 from civtools.common.errors import CivError
 from civtools.common.files import Written
-from civtools.model.save import Save
+from civtools.save import Save
 from civtools.storage.companions import copy_companions
 from civtools.storage.finding import pair_to_write, zip_around
 from civtools.storage.pair import Contents, Origin, Pair, read_pair

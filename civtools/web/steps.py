@@ -18,7 +18,7 @@ from civtools.editing.recount import recount
 from civtools.editing.repair.repair import Repaired, repair
 from civtools.editing.verbs import VERBS, edit
 from civtools.model.geometry import Position
-from civtools.model.save import Save
+from civtools.save import Save
 from civtools.web.encoding import decode_pair
 from civtools.web.protocol_blocks import Step
 

@@ -91,3 +91,13 @@ def readable_length(log: bytes) -> int:
 def build_entry(kind: Kind, turn: int, **payload: Any) -> bytes:
     head = HEAD.parts["kind"].put(turn & HEAD.parts["turn"].mask, kind)
     return bytes(ENTRIES[kind].build({"head": head, **payload}))
+
+
+def slots_in(entry: Entry) -> list[int]:
+    """Return the civ slots that an entry names."""
+    kind, fields = entry.kind, entry.fields()
+    if kind in (Kind.WAR, Kind.PEACE):
+        return list(divmod(fields.sides, 16))
+    if kind is Kind.RANKING:
+        return [slot for byte in fields.places for slot in divmod(byte, 16) if slot]
+    return [fields[name] for name in ("civ", "destroyer") if fields.get(name, NOBODY) != NOBODY]

@@ -12,11 +12,11 @@ import civtools
 from civformats.editions import ENGLISH
 from civformats.history import Kind
 from civtools import check, get, patch, repair
-from civtools.analysis.check.codes import CODES
-from civtools.analysis.check.world import verify_map
 from civtools.editing.repair.repair import MENDED_CODES
-from civtools.paths.tree import Root
+from civtools.model.paths.tree import Root
 from civtools.rules.log import log
+from civtools.validation.codes import CODES
+from civtools.validation.world import verify_map
 from tests.support import (
     DEMO,
     REAL_SAVES,

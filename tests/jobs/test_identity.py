@@ -8,8 +8,8 @@ import pytest
 import civtools
 from civtools import patch, replay
 from civtools.analysis.identity import Identity
+from civtools.maps.viewer.world import world_of
 from civtools.model import tables
-from civtools.render.viewer.world import world_of
 from tests.support import REAL_SAVES, SHARED, needs_shared, real
 
 

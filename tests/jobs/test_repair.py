@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import civtools
 from civtools import check, patch, repair
-from civtools.analysis.check.offsets import fields_at
 from civtools.rules.stacks import stacks_of
+from civtools.validation.offsets import fields_at
 from tests.support import (
     DEMO,
     SHARED,

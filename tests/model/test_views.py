@@ -7,7 +7,7 @@ import pytest
 import civtools
 from civtools import CivError
 from civtools.model.ids import Building, Government, Terrain
-from civtools.paths.tree import Root
+from civtools.model.paths.tree import Root
 from tests.support import DEMO
 
 

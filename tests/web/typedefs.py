@@ -8,7 +8,7 @@ import json
 
 from tests.support import ROOT
 
-VIEWER = ROOT / "civtools/render/viewer"
+VIEWER = ROOT / "civtools/maps/viewer"
 WEB = ROOT / "civtools/web"
 # Each file of declarations, with the line that it starts with and the modules that it is made of.
 FILES = {

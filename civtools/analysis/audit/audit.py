@@ -21,14 +21,13 @@ from civtools.analysis.audit import (
 from civtools.analysis.audit.evidence import Evidence
 from civtools.analysis.audit.rule import AuditFinding, Need, Rule
 from civtools.analysis.audit.sequel import Sequel
-from civtools.analysis.check.check import find_faults
-from civtools.analysis.check.writer import lacks_starting_fields
 from civtools.common.errors import CivError, FileName
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted
-from civtools.model.loading import SaveLike, load_quietly, opened, own_copy
-from civtools.model.save import Save
+from civtools.save import Save, SaveLike, load_quietly, opened, own_copy
 from civtools.storage.finding import find_saves, no_saves_in
+from civtools.validation.verify import is_damaged
+from civtools.validation.writer import lacks_starting_fields
 
 T = TypeVar("T")
 
@@ -114,7 +113,7 @@ class Audit(NamedTuple):
 def audit_save(save: Save, earlier: Save | None = None) -> Audit:
     """Look for what play cannot do, in a save and since an earlier one of its game."""
     file = str(save.path) if save.path else None
-    damaged = bool(find_faults(save).damaged)
+    damaged = is_damaged(save)
     if lacks_starting_fields(save):
         codes = [rule.code for rule in RULES_FOR_ONE] + [rule.code for rule in RULES_FOR_TWO]
         return Audit(file, [_OTHER_WRITER], None, codes, [], damaged)

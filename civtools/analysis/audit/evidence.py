@@ -12,11 +12,12 @@ from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.calendar import start_of_single_years, year_of, year_text
 from civtools.model.ids import Advance, UnitId, Wonder
-from civtools.model.save import City, Civ, Save
+from civtools.model.save import City, Civ
 from civtools.model.stock_units import STOCK_UNITS
 from civtools.rules.discovery import first_to_learn
 from civtools.rules.economy.production import product_of
 from civtools.rules.great_library import has_overflowed
+from civtools.save import Save
 
 # A civ starts with these, or finds them in huts.
 FREE_TYPES = frozenset({UnitId.SETTLERS, UnitId.LEGION, UnitId.CAVALRY})

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from civformats.history import NOBODY, Kind
 from civtools.model.geometry import Position
-from civtools.model.save import Save
+from civtools.save import Save
 
 # From this length on, the log may have dropped an entry.
 _FULL = 4090

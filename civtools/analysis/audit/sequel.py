@@ -11,7 +11,8 @@ from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Wonder
-from civtools.model.save import City, Save
+from civtools.model.save import City
+from civtools.save import Save
 
 
 class Sequel:

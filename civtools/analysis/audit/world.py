@@ -7,8 +7,8 @@ from civtools.common.wording import counted, some_of
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.ids import Advance, Terrain, UnitId
-from civtools.model.save import Save
 from civtools.rules import survey
+from civtools.save import Save
 
 RULES = Rules[Evidence]()
 _SHIPS_AND_AIRCRAFT = range(UnitId.FIGHTER, UnitId.NUCLEAR + 1)

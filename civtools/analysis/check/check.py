@@ -4,57 +4,19 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from civformats.corruption import describe_shift, describe_text_mode
-from civtools.analysis.check import (
-    cities,
-    civs,
-    cross_checks,
-    endings,
-    hazards,
-    ranges,
-    rings,
-    terrain,
-    traces,
-    world,
-    writer,
-)
-from civtools.analysis.check.causes import with_causes
-from civtools.analysis.check.codes import MISALIGNED_CODES, SEVERITIES
-from civtools.analysis.check.finding import Finding
+from civtools.analysis.check import traces
 from civtools.analysis.check.findings import Findings
 from civtools.analysis.inspect.inspect import Inspection
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import ROOT
 from civtools.common.processes import mapping_in
-from civtools.model.loading import SaveLike, load_quietly
-from civtools.model.save import Save
+from civtools.save import Save, SaveLike, load_quietly
 from civtools.storage.finding import holds_saves, no_saves_in, saves_in_argument, why_not_opened
 from civtools.storage.names import suffix_of
+from civtools.validation.codes import MISALIGNED_CODES, SEVERITIES
+from civtools.validation.finding import Finding
+from civtools.validation.verify import find_faults
 
-VERIFIERS = (
-    writer.verify_writer,
-    ranges.verify_game,
-    ranges.verify_unit_types,
-    ranges.verify_civs,
-    ranges.verify_cities,
-    ranges.verify_units,
-    ranges.verify_history,
-    *cross_checks.VERIFIERS,
-    endings.verify_playable,
-    endings.verify_rivals,
-    endings.verify_date,
-    endings.verify_landings,
-    rings.verify_rings,
-    civs.verify_nations,
-    cities.verify_names,
-    cities.verify_citizens,
-    terrain.verify_terrain,
-    world.verify_map,
-    hazards.verify_masks,
-    hazards.verify_library,
-    hazards.verify_room,
-    hazards.verify_pollution,
-)
 # These find only notes.
 OBSERVERS = (traces.verify_origins, traces.verify_counters)
 _GARBLES_THE_GAME = (*MISALIGNED_CODES, "library-overflow")
@@ -100,23 +62,6 @@ def _check_either(save: Path | Save, alone: bool) -> Findings:
     if isinstance(save, Path):
         return _check_file(save, alone)
     return check_save(save)
-
-
-def find_faults(save: Save) -> Findings:
-    """Look for damage and hazards alone, without the slower search for what is merely of note."""
-    if whole_file := _whole_file_damage(save):
-        return Findings([whole_file])
-    found = [finding for verify in VERIFIERS for finding in verify(save)]
-    return Findings(with_causes(save, found))
-
-
-def _whole_file_damage(save: Save) -> Finding | None:
-    """Return damage that makes all other findings meaningless, or None."""
-    data, layout = save.sve_bytes(), save.edition.layout
-    for code, describe in (("text-mode", describe_text_mode), ("bytes-shifted", describe_shift)):
-        if cause := describe(data, layout):
-            return Finding(code, ("game",), f"The SVE is corrupted: {cause}")
-    return None
 
 
 def check_save(save: Save) -> Findings:

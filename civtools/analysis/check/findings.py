@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from civtools.analysis.check.codes import SEVERITIES, Severity
-from civtools.analysis.check.finding import Finding
 from civtools.analysis.check.groups import grouped
 from civtools.common.results import as_text
 from civtools.common.wording import counted
+from civtools.validation.codes import SEVERITIES, Severity
+from civtools.validation.finding import Finding
 
 
 class Findings(list[Finding]):

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from civtools.analysis.check.codes import CODES, SEVERITIES, Severity
-from civtools.analysis.check.finding import Finding
+from civtools.validation.codes import CODES, SEVERITIES, Severity
+from civtools.validation.finding import Finding
 
 # Up to so many findings of one kind are each told in full.
 _FEW = 3

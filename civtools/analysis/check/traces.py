@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from civtools.analysis.check.finding import Finding
 from civtools.analysis.history.history import Teller
 from civtools.analysis.history.wars import past_wars
 from civtools.common.wording import counted, listed
-from civtools.model.save import Save
 from civtools.rules.counters import cached, fresh_counts
+from civtools.save import Save
+from civtools.validation.finding import Finding
 
 
 def verify_counters(save: Save) -> Iterator[Finding]:

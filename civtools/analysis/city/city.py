@@ -13,16 +13,15 @@ from civtools.common.wording import counted, listed, tallied
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Government, Specialist
-from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named
 from civtools.model.prices import CITY_TILES, GROUNDS, Yields
-from civtools.model.save import Save
 from civtools.rules.economy.economy import Economy
 from civtools.rules.economy.land import Obstacle, Plot
 from civtools.rules.economy.mood import empire_unrest
 from civtools.rules.economy.production import price_to_buy, product_name
 from civtools.rules.economy.workers import SEATS
+from civtools.save import Save, SaveLike, opened
 
 # How far the tiles of a city lie from it, from west to east or from north to south.
 _OFFSETS = range(-2, 3)

@@ -14,11 +14,11 @@ from civformats.layers import LAYERS
 from civformats.sve import CIV_SLOTS, WIDTH
 from civtools.analysis.identity import Identity
 from civtools.common.changes import Kind
+from civtools.model.paths.nodes import FREE_MARKERS, IMPLIED_FIELDS, Key
+from civtools.model.paths.tree import Root, file_facts
+from civtools.model.paths.values import part_value
 from civtools.model.regrouping import TOP_LEVEL_TABLES, civ_members, game_members
-from civtools.model.save import Save
-from civtools.paths.nodes import FREE_MARKERS, IMPLIED_FIELDS, Key
-from civtools.paths.tree import Root, file_facts
-from civtools.paths.values import part_value
+from civtools.save import Save
 
 # The keys that lead from the root to a field, with numbers for names.
 Address = tuple[Key, ...]

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from civformats.layers import LAYERS, PICTURE_SIZE, read_layer
 from civtools.common.errors import UnknownNameError
 from civtools.common.path_syntax import split_path
-from civtools.model.save import Save
-from civtools.paths.nodes import Span
-from civtools.paths.tree import Root
+from civtools.model.paths.nodes import Span
+from civtools.model.paths.tree import Root
+from civtools.save import Save
 
 
 class _Masks(NamedTuple):

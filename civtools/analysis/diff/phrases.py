@@ -9,8 +9,8 @@ from civtools.analysis.history.history import Happening, logged
 from civtools.common.changes import step_text
 from civtools.model import tables
 from civtools.model.ids import Building
-from civtools.model.save import Save
-from civtools.paths.nodes import Key
+from civtools.model.paths.nodes import Key
+from civtools.save import Save
 
 # In the order in which a diff shows them.
 SECTIONS = (

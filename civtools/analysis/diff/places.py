@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from civtools.analysis.diff.fields import Address, FieldChange
 from civtools.analysis.identity import Identity
 from civtools.model.geometry import Position
-from civtools.model.save import City, Save, Unit
+from civtools.model.save import City, Unit
+from civtools.save import Save
 
 
 def places_of(change: FieldChange, identity: Identity, in_words: bool) -> Sequence[Position]:

@@ -25,7 +25,7 @@ from civtools.storage.finding import (
 from civtools.storage.names import is_autosave, suffix_of
 
 if TYPE_CHECKING:
-    from civtools.model.save import Save
+    from civtools.save import Save
 
 _LONGEST_FILE_NAME = 255
 
@@ -42,7 +42,7 @@ class SaveState(NativeState):
     suffixes = (".SVE", ".MAP")
 
     def __init__(self, files: dict[str, bytes], save: Save | None = None) -> None:
-        from civtools.model.save import Save
+        from civtools.save import Save
 
         super().__init__(files)
         if save is None:
@@ -80,14 +80,14 @@ class SaveState(NativeState):
     @classmethod
     def read(cls, path: Path) -> Self:
         """Load the pair that a file belongs to."""
-        from civtools.model.loading import load
+        from civtools.save import load
 
         return cls.of(load(path))
 
     @classmethod
     def from_value(cls, value: object) -> Self | None:
         """Make a state of a `Save`, or of a text that is the name of a save's file."""
-        model = sys.modules.get("civtools.model.save")
+        model = sys.modules.get("civtools.save")
         if model and isinstance(value, model.Save):
             return cls.of(value.copy())
         if isinstance(value, str) and cls.claims(Path(value[-_LONGEST_FILE_NAME:])):
@@ -151,6 +151,6 @@ class SaveState(NativeState):
 
     def get(self, path: str) -> Any:
         """Return the value at a path."""
-        from civtools.paths.tree import value_at
+        from civtools.model.paths.tree import value_at
 
         return value_at(self.save, path)

@@ -11,7 +11,7 @@ from civtools.analysis.history.news import news_between
 from civtools.analysis.identity import Identity
 from civtools.common.changes import SUMMARISED, Change, Diff, Headline
 from civtools.model.buffers import MapFile
-from civtools.model.save import Save
+from civtools.save import Save
 
 
 def diff_saves(old: Save, new: Save) -> Diff:

@@ -9,8 +9,8 @@ from civtools.analysis.explain.known_dice import PlayWithKnownDice
 from civtools.analysis.explain.watched_save import WatchedSave
 from civtools.analysis.interval.interval import Fall
 from civtools.analysis.replay.replay import Capture
-from civtools.model.save import Save
 from civtools.rules.play import Account
+from civtools.save import Save
 
 _MOST_ATTEMPTS = 80
 

@@ -9,10 +9,10 @@ from civtools.analysis.replay.replay import Capture
 from civtools.common.changes import brief
 from civtools.common.wording import printable
 from civtools.model.ids import Building
-from civtools.model.save import Save
-from civtools.paths.nodes import Key
-from civtools.paths.tree import Root
+from civtools.model.paths.nodes import Key
+from civtools.model.paths.tree import Root
 from civtools.rules import events
+from civtools.save import Save
 
 _FACTS_OF_THE_FILES = (("game", "edition"), ("game", "has_map"), ("game", "map_damage"))
 # The write-up's numbers of some steps.

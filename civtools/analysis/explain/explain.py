@@ -21,9 +21,8 @@ from civtools.analysis.interval.interval import interval_between
 from civtools.analysis.replay.replay import Capture, Replay
 from civtools.common.changes import SUMMARISED, Change
 from civtools.common.errors import CivError
-from civtools.model.loading import SaveLike, opened
-from civtools.model.save import Save
 from civtools.rules.play import Account, require_account
+from civtools.save import Save, SaveLike, opened
 
 
 def explain_step(old: Save, new: Save, rules: Account = "game") -> Explanation:

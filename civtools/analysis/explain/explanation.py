@@ -14,7 +14,7 @@ from civtools.analysis.replay.replay import Replay
 from civtools.common.changes import Change
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted, some_of
-from civtools.model.save import Save
+from civtools.save import Save
 
 _CLAIMS_SHOWN = 12
 _PATHS_SHOWN = 5

@@ -13,13 +13,14 @@ from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Advance
-from civtools.model.save import City, Civ, Save
+from civtools.model.save import City, Civ
 from civtools.rules.advances import computers_choice
 from civtools.rules.capture import spared_buildings
 from civtools.rules.counters import refresh_counters
 from civtools.rules.play import SITE_COLUMNS, SITE_ROWS, Account, Play
 from civtools.rules.spawn import TRIES, sites, tries_needed
 from civtools.rules.staging import can_capture
+from civtools.save import Save
 
 T = TypeVar("T")
 
@@ -30,6 +31,8 @@ _ADVANCES_THAT_END_BARRACKS = (Advance.GUNPOWDER, Advance.COMBUSTION)
 
 class PlayWithKnownDice(Play):
     """Answers each question of the rules from the save `after`, unless an answer is `chosen`."""
+
+    save: Save
 
     def __init__(
         self, save: WatchedSave, after: Save, account: Account, chosen: Mapping[Hashable, Any]

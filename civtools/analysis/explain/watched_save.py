@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from civtools.model.save import Save
-from civtools.paths.nodes import Span
+from civtools.model.paths.nodes import Span
+from civtools.save import Save
 
 
 class ReplayStage(NamedTuple):
@@ -78,6 +78,13 @@ class WatchedSave(Save):
         super().__init__(original.sve_bytes(), original.map_file, original.edition)
         self.pixels[:] = original.pixels
         self.stages: list[ReplayStage] = []
+
+    def copy(self) -> Save:  # type: ignore[override]
+        """Return a copy that is not watched."""
+        twin = Save(self.sve_bytes(), self.map_file, self.edition)
+        twin.pixels[:] = self.pixels
+        twin._as_given = self._as_given
+        return twin
 
     def _watched(self, in_map: bool) -> _WatchedBytes:
         buffer = _buffer_of(self, in_map)

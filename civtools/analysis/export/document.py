@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from civformats.layers import LAYERS, LEFTOVER_ORIGINS
 from civtools.model.names import Names
-from civtools.model.save import Save
 from civtools.model.vocabulary import Vocabulary
+from civtools.save import Save
 
 FORMAT = "civtools-save"
 # Version 2 adds the Russian edition and these keys. A save that needs none is written as version 1.

@@ -17,11 +17,10 @@ from civtools.analysis.export.document import (
 )
 from civtools.common.errors import CivError
 from civtools.model.buffers import MapFile
-from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Names
-from civtools.model.save import Save
-from civtools.paths.nodes import Node, NumberNode, StructNode, TableNode, TextNode
-from civtools.paths.tree import Root
+from civtools.model.paths.nodes import Node, NumberNode, StructNode, TableNode, TextNode
+from civtools.model.paths.tree import Root
+from civtools.save import Save, SaveLike, opened
 
 _LINE_WIDTH = 110
 

@@ -19,13 +19,13 @@ from civtools.common.errors import CivError, refusing_damage
 from civtools.common.naming import as_integer
 from civtools.common.results import as_text, plain
 from civtools.common.wording import counted, listed
-from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use, civ_or_city
 from civtools.model.names import Names
-from civtools.model.save import City, Civ, Save, Unit
+from civtools.model.save import City, Civ, Unit
 from civtools.rules import events
 from civtools.rules.counters import refresh_counters
 from civtools.rules.staging import is_overseas, nearest_captor
+from civtools.save import Save, SaveLike, opened
 
 
 class Stale(NamedTuple):

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from civtools.analysis.forecast.outlook import Outlook
 from civtools.common.wording import counted, listed
-from civtools.model.save import Civ, Save
+from civtools.model.save import Civ
 from civtools.rules.civil_war import SAFE_CITY_COUNT
 from civtools.rules.counters import GOLD_PER_POINT, POINTS_PER_CITIZEN, rank_score
+from civtools.save import Save
 
 _TOP_RANK = 7
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from civtools.model import tables
-from civtools.model.save import Civ, Save
+from civtools.model.save import Civ
 from civtools.rules.counters import rank_parts, rank_score
 from civtools.rules.spawn import OTHER_TRIBE, bar_to_starting
+from civtools.save import Save
 
 # The headings of the rank table: the civ's name, and then the figures of a `RankRow`.
 RANK_HEADINGS = ("Civ", "Rank now", "Score", "Gold", "People", "Advances", "Units")

@@ -4,21 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from civformats.history import NOBODY, Entry, Kind
+from civformats.history import Kind
 from civtools.analysis.history.tribes import People
 from civtools.common.wording import counted
 from civtools.model.names import Names
-from civtools.model.save import Save
-
-
-def slots_in(entry: Entry) -> list[int]:
-    """List the civ slots that an entry names."""
-    kind, fields = entry.kind, entry.fields()
-    if kind in (Kind.WAR, Kind.PEACE):
-        return list(divmod(fields.sides, 16))
-    if kind is Kind.RANKING:
-        return [slot for byte in fields.places for slot in divmod(byte, 16) if slot]
-    return [fields[name] for name in ("civ", "destroyer") if fields.get(name, NOBODY) != NOBODY]
+from civtools.save import Save
 
 
 def sentence(save: Save, names: Names, kind: Kind, fields: Any, who: list[People]) -> str:

@@ -6,8 +6,8 @@ import re
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from civformats.history import readable_length
-from civtools.analysis.history.entries import sentence, slots_in
+from civformats.history import readable_length, slots_in
+from civtools.analysis.history.entries import sentence
 from civtools.analysis.history.tribes import People, holders_of
 from civtools.analysis.history.wars import PastWar, past_wars
 from civtools.common.naming import fold
@@ -15,9 +15,8 @@ from civtools.common.results import as_text, fields_of
 from civtools.common.wording import listed
 from civtools.model.calendar import parse_year, start_of_single_years, year_of, year_text
 from civtools.model.geometry import Position
-from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Names
-from civtools.model.save import Save
+from civtools.save import Save, SaveLike, opened
 
 
 class Schism(NamedTuple):

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from civformats.history import Entry, Kind
 from civformats.sve import CIV_SLOTS
 from civtools.model.geometry import Position
-from civtools.model.save import Save
 from civtools.rules.log import is_fall, is_full
+from civtools.save import Save
 
 
 class Life(NamedTuple):

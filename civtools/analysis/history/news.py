@@ -6,8 +6,8 @@ from civtools.analysis.history.tribes import People
 from civtools.analysis.identity import Identity
 from civtools.analysis.interval.interval import Fall, Interval, interval_between
 from civtools.model.calendar import year_of
-from civtools.model.save import Save
 from civtools.rules.log import shared_entries
+from civtools.save import Save
 
 _BIG = ("civil_war", Kind.CIV_DESTROYED.name.lower(), Kind.CITY_CAPTURED.name.lower())
 

@@ -4,8 +4,9 @@ from functools import cache
 from typing import NamedTuple
 
 from civtools.analysis.history.ledger import Handover, Ledger, Life
-from civtools.model.save import Civ, Save
+from civtools.model.save import Civ
 from civtools.rules.civil_war import AUDIENCE_AGE
+from civtools.save import Save
 
 
 class RebelOrigin(NamedTuple):

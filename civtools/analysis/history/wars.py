@@ -6,13 +6,13 @@ Only what all possible origins agree on is told. The rest is left unknown.
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
-from civformats.history import Entry, Kind
-from civtools.analysis.history.entries import slots_in
+from civformats.history import Entry, Kind, slots_in
 from civtools.analysis.history.ledger import Handover, Ledger, Life
 from civtools.analysis.history.origins import Origins, RebelOrigin, is_dated_by_audience
 from civtools.common.wording import counted
 from civtools.model.geometry import Position
-from civtools.model.save import City, Civ, Save
+from civtools.model.save import City, Civ
+from civtools.save import Save
 
 T = TypeVar("T")
 

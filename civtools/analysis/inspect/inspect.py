@@ -27,9 +27,9 @@ from civtools.analysis.world import World, world_of
 from civtools.common.errors import CivError, refusing_damage
 from civtools.common.naming import fold, unknown_name
 from civtools.common.results import as_text, plain, table_lines
-from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import civ_or_city
-from civtools.model.save import City, Civ, Save
+from civtools.model.save import City, Civ
+from civtools.save import Save, SaveLike, opened
 
 # The sections that have something to say of one civ.
 _OF_A_CIV: tuple[Section, ...] = (

@@ -16,10 +16,11 @@ from civtools.analysis.inspect.rows import (
 from civtools.model import tables
 from civtools.model.calendar import year_text
 from civtools.model.names import Names
-from civtools.model.save import City, Civ, Save, Unit
+from civtools.model.save import City, Civ, Unit
 from civtools.model.spaceship import Spaceship
 from civtools.rules.economy.economy import figures_of
 from civtools.rules.turn import settlers
+from civtools.save import Save
 
 
 def _name(names: Names, meaning: str, number: int) -> str:

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from civtools.analysis.interval.realms import Realms
-from civtools.model.save import Save
 from civtools.rules.civil_war import weigh_continents
+from civtools.save import Save
 
 Line = Literal["continents", "distance", "unknown"]
 

@@ -9,7 +9,7 @@ from civtools.analysis.interval.evidence import Evidence
 from civtools.analysis.interval.hypotheses import Hypothesis
 from civtools.analysis.interval.suppositions import SupposedWar
 from civtools.model.geometry import Position
-from civtools.model.save import Save
+from civtools.save import Save
 
 _MOST_WARS = 8
 _HYPOTHESES_KEPT = 8

@@ -3,8 +3,9 @@
 from civformats.history import Entry, Kind
 from civtools.model import tables
 from civtools.model.geometry import Position
-from civtools.model.save import Civ, Save
+from civtools.model.save import Civ
 from civtools.rules.advances import stealable
+from civtools.save import Save
 
 
 def razer_of(

@@ -10,12 +10,12 @@ from civtools.common.results import as_text, fields_of
 from civtools.common.wording import listed
 from civtools.model import tables
 from civtools.model.geometry import Position
-from civtools.model.loading import SaveLike, opened
 from civtools.model.names import Named
-from civtools.model.save import City, Civ, Save
+from civtools.model.save import City, Civ
 from civtools.rules import events
 from civtools.rules.play import Account, Luck, Play, require_account
 from civtools.rules.spawn import TRIES, sites, tries_needed
+from civtools.save import Save, SaveLike, opened
 
 # The dice have this many states, so a smaller chance is none.
 _DICE_STATES = 2**32

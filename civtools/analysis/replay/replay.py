@@ -13,15 +13,15 @@ from civtools.common.results import as_text, plain
 from civtools.common.wording import counted, listed
 from civtools.model import tables
 from civtools.model.geometry import Position
-from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named, number_of
-from civtools.model.save import Civ, Save
+from civtools.model.save import Civ
 from civtools.rules import events
 from civtools.rules.capture import capture
 from civtools.rules.events import Event, Split, Staged
 from civtools.rules.play import Account, Play, require_account
 from civtools.rules.staging import stage
+from civtools.save import Save, SaveLike, opened
 
 _LEFT_OUT = [
     "the fight before the move",
@@ -287,6 +287,7 @@ def take_city(
     with refusing_damage():
         split = capture(play, target, stage(play, target, attacker, unit), advance)
     play.tell(events.Ending(seed, play.dice.rolls, play.left_to_chance, _LEFT_OUT))
+    assert isinstance(play.save, Save)
     return Capture(before, play.save, split, play.events)
 
 

@@ -6,8 +6,8 @@ from typing import TypeVar
 from civtools.analysis.replay.phrases import describe_undefined, why_no_city
 from civtools.common.wording import counted, listed, some_of
 from civtools.model import tables
-from civtools.model.save import Save
 from civtools.rules import events
+from civtools.save import Save
 
 E = TypeVar("E")
 

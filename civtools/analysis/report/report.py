@@ -22,8 +22,7 @@ from civtools.common.results import as_text, fields_of, plain
 from civtools.common.wording import counted, listed
 from civtools.model.calendar import year_text
 from civtools.model.geometry import Position
-from civtools.model.loading import SaveLike, opened
-from civtools.model.save import Save
+from civtools.save import Save, SaveLike, opened
 
 
 class Chapter(NamedTuple):

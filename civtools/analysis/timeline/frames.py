@@ -11,7 +11,7 @@ from civtools.analysis.history.wars import PastWar, past_wars
 from civtools.analysis.identity import Identity
 from civtools.model.calendar import year_text
 from civtools.model.geometry import Position
-from civtools.model.save import Save
+from civtools.save import Save
 
 
 class FrameCity(NamedTuple):

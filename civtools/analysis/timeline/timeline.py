@@ -18,9 +18,9 @@ from civtools.common.results import as_text, cell_text, plain
 from civtools.common.wording import counted, listed
 from civtools.model import tables
 from civtools.model.calendar import year_text
-from civtools.model.save import Save
-from civtools.paths.groups import is_plural
-from civtools.paths.tree import Root, value_at
+from civtools.model.paths.groups import is_plural
+from civtools.model.paths.tree import Root, value_at
+from civtools.save import Save
 
 USUAL_PATHS = ("human.city_count", "human.population", "human.advance_count", "human.treasury")
 

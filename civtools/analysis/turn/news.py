@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, get_args
 
 from civtools.common.wording import counted, listed, some_of
-from civtools.model.save import Save
 from civtools.rules.great_library import OVERFLOW_WARNING
 from civtools.rules.turn.risks import Risk
 from civtools.rules.turn.turn import EventKind, TurnEvent
+from civtools.save import Save
 
 _WORST_FIRST: tuple[EventKind, ...] = get_args(EventKind)
 _TROUBLES = _WORST_FIRST[: _WORST_FIRST.index("calms")]

@@ -6,12 +6,12 @@ from civtools.analysis.turn.news import News, news_of, risk_sentences
 from civtools.common.errors import refusing_damage
 from civtools.common.results import as_text, plain
 from civtools.model.calendar import year_text
-from civtools.model.loading import SaveLike, opened
-from civtools.model.save import City, Save
+from civtools.model.save import City
 from civtools.rules.turn.playing import play_next_turn
 from civtools.rules.turn.research import bulbs_needed
 from civtools.rules.turn.risks import Risk
 from civtools.rules.turn.turn import Turn
+from civtools.save import Save, SaveLike, opened
 
 _CITY_EVENTS = frozenset(
     {

@@ -7,11 +7,12 @@ from civtools.common.errors import refusing_damage
 from civtools.common.wording import counted, listed, some_of
 from civtools.model import tables
 from civtools.model.ids import Advance, Building, Government
-from civtools.model.save import Civ, Save
+from civtools.model.save import Civ, SaveData
 from civtools.rules.advances import open_advances
 from civtools.rules.economy.economy import Economy
 from civtools.rules.turn import research
 from civtools.rules.turn.resuming import resume
+from civtools.save import Save
 
 _SURCHARGE_EVERY = 50
 
@@ -133,7 +134,7 @@ def _brakes_of_the_civ(human: Civ, rows: list[ResearchRow]) -> Iterator[str]:
         yield f"A Library would add half in {some_of(unschooled)}."
 
 
-def _brakes_of_the_calendar(save: Save) -> Iterator[str]:
+def _brakes_of_the_calendar(save: SaveData) -> Iterator[str]:
     if save.game.year < 0:
         yield "From 1 AD on, advances cost twice as much."
         return

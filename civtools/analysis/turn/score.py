@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 from civtools.common.errors import refusing_damage
 from civtools.common.wording import counted
 from civtools.model.calendar import year_text
-from civtools.model.save import Save
 from civtools.rules.endings import civs_in_flight, has_ended
 from civtools.rules.turn.score import (
     ScoreParts,
@@ -14,6 +13,7 @@ from civtools.rules.turn.score import (
     spaceship_points,
     wonders_held,
 )
+from civtools.save import Save
 
 
 class ScoreRow(NamedTuple):

@@ -2,8 +2,8 @@
 
 from civtools.analysis.turn.news import News
 from civtools.analysis.turn.next_turn import forecast_turn
-from civtools.model.save import Save
 from civtools.rules.economy.economy import figures_of
+from civtools.save import Save
 
 _ABOUT_FOOD = ("destroyed", "starves", "food_runs_out")
 

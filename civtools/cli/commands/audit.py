@@ -12,7 +12,7 @@ from civtools.cli.views.plain import print_results, print_utf8
 from civtools.cli.views.screen import Screen
 from civtools.common.errors import CivError
 from civtools.common.wording import counted
-from civtools.render.markdown import to_markdown
+from civtools.maps.markdown import to_markdown
 from civtools.storage.finding import holds_several_saves
 
 

@@ -35,7 +35,7 @@ def command(paths: Sequence[Path], markdown: bool, everything: bool, as_json: bo
     if as_json:
         print_results(findings)
     elif markdown:
-        from civtools.render.markdown import to_markdown
+        from civtools.maps.markdown import to_markdown
 
         print_utf8(to_markdown(findings))
     else:

@@ -11,8 +11,8 @@ from civtools.cli.views.map import show_world
 from civtools.cli.views.plain import print_results, show
 from civtools.cli.views.screen import Screen
 from civtools.common.files import require_suffix, write_file
-from civtools.render.pictures.paintable import to_paintable_png
-from civtools.render.pictures.poster import to_png
+from civtools.maps.pictures.paintable import to_paintable_png
+from civtools.maps.pictures.poster import to_png
 
 
 @click.command("map")

@@ -21,7 +21,7 @@ def command(file: Path, other: Path | None, output: Path, force: bool, as_json: 
     Example:
       civtools report DEMO.SVE -o demo.html
     """
-    from civtools.render.page.page import to_html
+    from civtools.maps.page.page import to_html
 
     require_suffix(output, ".html", ".htm")
     show(write_file(output, to_html(report(file, other)).encode(), force=force), as_json)

@@ -12,8 +12,8 @@ from civtools.cli.views.screen import Screen
 from civtools.cli.views.timeline import show_timeline
 from civtools.common.files import require_suffix, write_file
 from civtools.editing.sheets.writing import lines_to_csv
-from civtools.render.page.timeline import timeline_to_html
-from civtools.render.pictures.lapse import to_gif
+from civtools.maps.page.timeline import timeline_to_html
+from civtools.maps.pictures.lapse import to_gif
 
 
 @click.command("timeline")

@@ -10,8 +10,8 @@ from rich.text import Text
 
 from civformats.sve import WIDTH
 from civtools.cli.views.screen import Screen, styled
-from civtools.render.pictures import palette
-from civtools.render.pictures.palette import Color
+from civtools.maps.pictures import palette
+from civtools.maps.pictures.palette import Color
 
 _MARK_WIDTH = 3
 _LEGEND_GAP = "   "

@@ -12,10 +12,10 @@ from civtools.cli.views.glyphs import (
 )
 from civtools.cli.views.screen import Screen
 from civtools.common.wording import counted
+from civtools.maps.pictures import palette
+from civtools.maps.pictures.palette import Color
 from civtools.model import tables
 from civtools.model.geometry import Position
-from civtools.render.pictures import palette
-from civtools.render.pictures.palette import Color
 
 # Land of which the layer has nothing to say.
 _GREY_LAND: Color = (110, 110, 105)

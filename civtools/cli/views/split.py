@@ -11,9 +11,9 @@ from civtools.cli.views.glyphs import (
     print_ruler,
 )
 from civtools.cli.views.screen import Screen
+from civtools.maps.pictures import palette
+from civtools.maps.pictures.palette import Color
 from civtools.model.geometry import Position, column_span
-from civtools.render.pictures import palette
-from civtools.render.pictures.palette import Color
 from civtools.rules.events import CitiesHandedOver, CivRef, Staged
 
 _LAND_COLOR: Color = (96, 120, 84)

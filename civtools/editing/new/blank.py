@@ -6,9 +6,9 @@ from civformats.sve import HEIGHT, WIDTH
 from civtools.model import tables
 from civtools.model.buffers import MapFile
 from civtools.model.ids import Terrain
-from civtools.model.save import Save
 from civtools.rules.founding import NO_SITE
 from civtools.rules.spawn import clear_slot
+from civtools.save import Save
 
 # The wings of the palace that are not built yet.
 _PALACE_LEVELS = (-1, -1, -1, 0, 0, 0, -1, -1, -1, 0, 0, 0)

@@ -15,13 +15,12 @@ from civtools.model import tables
 from civtools.model.buffers import MapFile
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
-from civtools.model.loading import SaveLike, opened
-from civtools.model.save import Save
 from civtools.rules.world.draft import Draft, WorldSettings
 from civtools.rules.world.generator import generate
 from civtools.rules.world.settings import describe_settings
 from civtools.rules.world.starts import EARTH_STARTS
 from civtools.rules.world.weather import lay_poles
+from civtools.save import Save, SaveLike, opened
 
 # The game takes 15 bits of its clock.
 _GAME_SEEDS = 1 << 15

@@ -4,7 +4,7 @@ from itertools import count
 
 from civtools.common.errors import CivError
 from civtools.model.calendar import last_year, turn_of, year_of, year_text
-from civtools.model.save import Save
+from civtools.save import Save
 
 
 def start_in_year(save: Save, year: int) -> list[str]:

@@ -16,10 +16,9 @@ from civtools.editing.terrain import Painter
 from civtools.model import tables
 from civtools.model.geometry import Position, Where
 from civtools.model.ids import Difficulty
-from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import place_of
 from civtools.model.names import number_of
-from civtools.model.save import Save
+from civtools.model.save import SaveData
 from civtools.rules.counters import refresh_counters
 from civtools.rules.opening import open_first_turn
 from civtools.rules.play import Play
@@ -28,6 +27,7 @@ from civtools.rules.world.amends import make_amends
 from civtools.rules.world.draft import WorldSettings
 from civtools.rules.world.settings import read_settings
 from civtools.rules.world.starts import place_civs
+from civtools.save import Save, SaveLike, opened
 from civtools.storage.names import suffix_of
 
 _OPTIONS = ("autosave", "animations", "sound", "enemy_moves", "civilopedia_text", "palace")
@@ -108,7 +108,7 @@ def _lay_world(save: Save, ground: Ground) -> None:
     Painter(save).finish(everything=True)
 
 
-def _seat_human(save: Save, tribe: int) -> None:
+def _seat_human(save: SaveData, tribe: int) -> None:
     save.game.human = tribe % OTHER_TRIBE
     save.game.human_mask.become([save.game.human])
 

@@ -8,7 +8,8 @@ from civtools.common.results import as_text, plain
 from civtools.common.wording import counted, listed
 from civtools.model import tables
 from civtools.model.geometry import Position
-from civtools.model.save import Civ, Save
+from civtools.model.save import Civ
+from civtools.save import Save
 
 
 class Start(NamedTuple):

@@ -12,9 +12,10 @@ from civtools.model import tables
 from civtools.model.buffers import put
 from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.ids import Building, Wonder
-from civtools.model.save import City, Civ, Save, Unit
-from civtools.paths.nodes import NumberNode, PackedNode
+from civtools.model.paths.nodes import NumberNode, PackedNode
+from civtools.model.save import City, Civ, Unit
 from civtools.rules.spawn import possible_tribes
+from civtools.save import Save
 
 
 def set_number(session: Session, node: NumberNode, number: int) -> None:

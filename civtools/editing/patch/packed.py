@@ -9,8 +9,9 @@ from civtools.editing.patch.edits import Edit
 from civtools.editing.session import Session
 from civtools.model import tables
 from civtools.model.names import number_of
-from civtools.model.save import City, Save
-from civtools.paths.tree import Root
+from civtools.model.paths.tree import Root
+from civtools.model.save import City
+from civtools.save import Save
 
 
 def set_packed(session: Session, steps: Sequence[str], edit: Edit) -> bool:

@@ -22,13 +22,13 @@ from civtools.editing.tiles import set_hut
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Advance, Building
-from civtools.model.loading import SaveLike, opened
 from civtools.model.lookup import place_of
 from civtools.model.names import Names, naming_bytes
-from civtools.model.save import City, Save
-from civtools.paths.groups import is_plural, names_land
-from civtools.paths.nodes import Node, NumberNode, TextBytes, TextNode
-from civtools.paths.tree import Root
+from civtools.model.paths.groups import is_plural, names_land
+from civtools.model.paths.nodes import Node, NumberNode, TextBytes, TextNode
+from civtools.model.paths.tree import Root
+from civtools.model.save import City
+from civtools.save import Save, SaveLike, opened
 
 
 def apply_patch(before: Save, edits: Edits, *, raw: bool = False) -> Edited:

@@ -3,8 +3,8 @@
 from civtools.common.errors import CivError
 from civtools.model.geometry import Position
 from civtools.model.ids import Domain, UnitId
-from civtools.model.save import Save, Unit
-from civtools.paths.nodes import NumberNode
+from civtools.model.paths.nodes import NumberNode
+from civtools.model.save import SaveData, Unit
 
 # In turns. For Settlers, `fuel` counts the work done.
 _LONGEST_WORK = 15
@@ -27,7 +27,7 @@ def refuse_misreading(node: NumberNode, number: int) -> None:
                 raise CivError(cause, "bad-value")
 
 
-def _refuse_foreign_home(save: Save, civ: int, city_slot: int) -> None:
+def _refuse_foreign_home(save: SaveData, civ: int, city_slot: int) -> None:
     home = save.cities.get(city_slot)
     if home and home.owner != civ:
         raise CivError(
@@ -92,5 +92,5 @@ def _contradiction(node: NumberNode, number: int) -> str | None:
     return None
 
 
-def _has_city_flag_but_no_city(save: Save, place: Position) -> bool:
+def _has_city_flag_but_no_city(save: SaveData, place: Position) -> bool:
     return save.cities.at(place) is None and save.tiles[place].city

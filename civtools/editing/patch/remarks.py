@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from civtools.analysis.check.hazards import verify_pollution
 from civtools.common.wording import some_of
 from civtools.model.calendar import last_year, start_of_single_years, year_of, year_text
 from civtools.model.prerequisites import lineage
-from civtools.model.save import Civ, Save
+from civtools.model.save import Civ
 from civtools.rules.counters import SINGLE_COUNTERS
+from civtools.save import Save
+from civtools.validation.hazards import verify_pollution
 
 _RECOUNTED = (*SINGLE_COUNTERS, "rank")
 

@@ -6,7 +6,7 @@ from typing import Any
 from civtools.common.errors import CivError
 from civtools.common.naming import as_integer
 from civtools.editing.patch.edits import Operator
-from civtools.paths.nodes import Computed, Node, NumberNode, PackedNode, PartNode, TableNode
+from civtools.model.paths.nodes import Computed, Node, NumberNode, PackedNode, PartNode, TableNode
 
 
 def is_link_list(node: Node) -> bool:

@@ -1,13 +1,14 @@
 """Mending a city's record and its tile, where other fields show which of the two is wrong."""
 
-from civtools.analysis.check.finding import Finding
 from civtools.editing import cities, tiles
 from civtools.editing.repair import witnesses
 from civtools.model.geometry import Position
 from civtools.model.prices import CENTRE
-from civtools.model.save import City, Save
+from civtools.model.save import City
 from civtools.model.tables import LARGEST_SIZE
 from civtools.rules.cities import site_flags
+from civtools.save import Save
+from civtools.validation.finding import Finding
 
 
 def _city_of(save: Save, finding: Finding) -> City | None:

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from civtools.analysis.check.finding import Finding
 from civtools.editing.repair.garbled import is_garbled
 from civtools.model.geometry import Position
-from civtools.model.save import City, Save, Unit
+from civtools.model.save import City, Unit
+from civtools.save import Save
+from civtools.validation.finding import Finding
 
 _LOST_SECTOR_CODES = ("sector-blank", "sector-overwritten")
 _RING_CODES = ("ring-broken", "ring-mixed")

@@ -1,23 +1,23 @@
 """Restoring from a save of an earlier turn, which has whatever play cannot have changed since."""
 
 from civformats.history import readable_length
-from civtools.analysis.check.codes import MISALIGNED_CODES
-from civtools.analysis.check.finding import Finding
-from civtools.analysis.check.offsets import runs_of, suspect_offsets
-from civtools.analysis.check.sectors import (
+from civtools.editing.repair.doubts import comes_of_a_lost_sector
+from civtools.editing.repair.unchanged import UnchangedBytes
+from civtools.model.geometry import Position, clusters, everywhere
+from civtools.model.ids import Terrain
+from civtools.rules.survey import bare_terrain
+from civtools.rules.turn.settlers import CHANGEABLE_TERRAIN
+from civtools.save import Save
+from civtools.validation.codes import MISALIGNED_CODES
+from civtools.validation.finding import Finding
+from civtools.validation.offsets import runs_of, suspect_offsets
+from civtools.validation.sectors import (
     find_lost_sectors,
     lost_offsets,
     sector_finding,
     sectors_of,
 )
-from civtools.analysis.check.terrain import fit_numbers, wild_tiles
-from civtools.editing.repair.doubts import comes_of_a_lost_sector
-from civtools.editing.repair.unchanged import UnchangedBytes
-from civtools.model.geometry import Position, clusters, everywhere
-from civtools.model.ids import Terrain
-from civtools.model.save import Save
-from civtools.rules.survey import bare_terrain
-from civtools.rules.turn.settlers import CHANGEABLE_TERRAIN
+from civtools.validation.terrain import fit_numbers, wild_tiles
 
 _TERRAIN_CODES = {"tile-range", "terrain-overwritten", "continent-numbers", "city-at-sea"}
 # Stray bytes can equal the ones that they replace, as zeros do in small numbers.

@@ -1,11 +1,12 @@
 """Mending overwritten terrain from the world that the save's own seed gives."""
 
-from civtools.analysis.check.terrain import wild_tiles
 from civtools.analysis.world import FirstWorld, changed_places, find_first_world
 from civtools.model.geometry import CITY_AREA, Position
-from civtools.model.save import Save, Tile
+from civtools.model.save import Tile
 from civtools.rules import survey
 from civtools.rules.turn.settlers import CHANGEABLE_TERRAIN, could_become
+from civtools.save import Save
+from civtools.validation.terrain import wild_tiles
 
 _NO_TERRAIN = 0
 # A stray byte can equal the one that it replaces, so damage has gaps of up to three tiles.

@@ -2,12 +2,9 @@
 
 from civformats.editions import ENGLISH
 from civformats.history import Kind
-from civtools.analysis.check.cross_checks import recorded_advances, swap_bytes
-from civtools.analysis.check.finding import Finding
 from civtools.editing.repair import witnesses
 from civtools.model import tables
 from civtools.model.calendar import turn_of, year_of
-from civtools.model.save import Save
 from civtools.rules.arithmetic import word
 from civtools.rules.counters import recount_civ
 from civtools.rules.endings import civs_in_flight, has_ended
@@ -16,6 +13,9 @@ from civtools.rules.great_library import prevent_overflow
 from civtools.rules.land_paths import write_land_paths
 from civtools.rules.opening import open_first_turn
 from civtools.rules.spawn import OTHER_TRIBE, write_tribe_names
+from civtools.save import Save
+from civtools.validation.cross_checks import recorded_advances, swap_bytes
+from civtools.validation.finding import Finding
 
 # The game logs a summary at least this often, in turns.
 _LONGEST_LOG_GAP = 50

@@ -1,12 +1,13 @@
 """Mending the links between records, and the map's flags, where the records are sound."""
 
-from civtools.analysis.check.finding import Finding
 from civtools.model.ids import Domain
-from civtools.model.save import City, Save, Unit
+from civtools.model.paths.nodes import NumberNode
+from civtools.model.paths.tree import Root
+from civtools.model.save import City, Unit
 from civtools.model.tables import NONE
-from civtools.paths.nodes import NumberNode
-from civtools.paths.tree import Root
 from civtools.rules import stacks
+from civtools.save import Save
+from civtools.validation.finding import Finding
 
 
 def unlink(save: Save, finding: Finding) -> None:

@@ -1,10 +1,10 @@
 """Finding the true length of the event log."""
 
 from civformats.history import ENTRIES, Entry, Kind, read_entries, readable_length
-from civtools.analysis.check.finding import Finding
 from civtools.model import tables
-from civtools.model.save import Save
 from civtools.rules.discovery import first_to_learn
+from civtools.save import Save
+from civtools.validation.finding import Finding
 
 
 def mend_length(save: Save, _: Finding) -> None:

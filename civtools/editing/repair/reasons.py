@@ -1,7 +1,7 @@
 """Why a repair leaves a finding."""
 
-from civtools.analysis.check.finding import Finding
 from civtools.editing.repair.doubts import Doubts, comes_of_a_lost_sector
+from civtools.validation.finding import Finding
 
 _UNIT_IN_DOUBT = "a unit's type or place may be what is wrong"
 _OWNER_IN_DOUBT = "nothing else shows who owns the city"

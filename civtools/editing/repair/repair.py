@@ -4,12 +4,8 @@ from collections.abc import Callable
 from itertools import chain
 from typing import Any, NamedTuple
 
-from civtools.analysis.check.check import find_faults
-from civtools.analysis.check.codes import MISALIGNED_CODES
-from civtools.analysis.check.finding import Finding
+from civtools.analysis.check.findings import Findings
 from civtools.analysis.check.groups import FindingGroup, grouped
-from civtools.analysis.check.offsets import describe_bytes, fields_at
-from civtools.analysis.check.sectors import SECTOR_SIZE, find_lost_sectors, lost_offsets
 from civtools.analysis.diff.saves import diff_saves
 from civtools.common.changes import Diff
 from civtools.common.errors import CivError
@@ -26,8 +22,12 @@ from civtools.editing.repair.same_turn import (
     require_same_game,
     restore_from_copy,
 )
-from civtools.model.loading import SaveLike, load_as, opened, own_copy
-from civtools.model.save import Save
+from civtools.save import Save, SaveLike, load_as, opened, own_copy
+from civtools.validation.codes import MISALIGNED_CODES
+from civtools.validation.finding import Finding
+from civtools.validation.offsets import describe_bytes, fields_at
+from civtools.validation.sectors import SECTOR_SIZE, find_lost_sectors, lost_offsets
+from civtools.validation.verify import find_faults
 
 _PARTLY_RESTORED = "the fields that stay lost may have changed since the earlier save"
 _IN_THE_COPY_TOO = "the undamaged copy has this too"
@@ -144,7 +144,7 @@ def repair_save(before: Save, earlier: Save | None = None) -> Repaired:
 
     require_same_game(before, earlier, found)
     is_copy = is_same_turn(before, earlier, found)
-    earlier_findings = find_faults(earlier)
+    earlier_findings = Findings(find_faults(earlier))
     notes = []
     if is_copy:
         notes = restore_from_copy(after, earlier, earlier_findings)

@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from civformats.layers import PICTURE_WIDTH
-from civtools.analysis.check.check import find_faults
-from civtools.analysis.check.codes import MISALIGNED_CODES
-from civtools.analysis.check.finding import Finding, FindingKey
-from civtools.analysis.check.offsets import fields_at, offsets_of, runs_of
-from civtools.analysis.check.sectors import lost_offsets
 from civtools.analysis.diff.saves import diff_saves
 from civtools.common.errors import CivError
 from civtools.common.wording import counted, some_of
-from civtools.model.save import Save
+from civtools.save import Save
+from civtools.validation.codes import MISALIGNED_CODES
+from civtools.validation.finding import Finding, FindingKey
+from civtools.validation.offsets import fields_at, offsets_of, runs_of
+from civtools.validation.sectors import lost_offsets
+from civtools.validation.verify import find_faults
 
 # The turn, the year and the map's seed lie in the first 16 bytes.
 _HEADER = range(16)

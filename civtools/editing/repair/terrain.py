@@ -1,12 +1,12 @@
 """Mending what follows from the terrain, where the terrain is shown to be sound."""
 
 from civformats.layers import LAYERS
-from civtools.analysis.check.finding import Finding
 from civtools.editing import tiles
 from civtools.editing.terrain import Painter
-from civtools.model.save import Save
 from civtools.rules import survey
 from civtools.rules.counters import refresh_counters
+from civtools.save import Save
+from civtools.validation.finding import Finding
 
 
 def renumber(save: Save, finding: Finding) -> None:

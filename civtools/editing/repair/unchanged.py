@@ -3,13 +3,14 @@
 from civformats.declare import Record
 from civformats.history import Kind, read_entries
 from civformats.sve import CITY, HISTORY_SIZE, UNIT
-from civtools.analysis.check.finding import Finding
-from civtools.analysis.check.offsets import suspect_offsets
-from civtools.analysis.check.sectors import lost_offsets
 from civtools.model import tables
 from civtools.model.ids import Wonder
-from civtools.model.save import Civ, Save
+from civtools.model.save import Civ
 from civtools.rules.log import is_fall, is_full
+from civtools.save import Save
+from civtools.validation.finding import Finding
+from civtools.validation.offsets import suspect_offsets
+from civtools.validation.sectors import lost_offsets
 
 # The settings, and what the game derives from the map when it starts.
 _CONSTANT_FIELDS = (

@@ -5,9 +5,10 @@ from collections import Counter
 from civformats.history import NOBODY, Kind
 from civtools.model import tables
 from civtools.model.geometry import Position
-from civtools.model.save import City, Civ, Save
+from civtools.model.save import City, Civ
 from civtools.rules.founding import tribe_that_named
 from civtools.rules.spawn import OTHER_TRIBE
+from civtools.save import Save
 
 
 def logged_owner(city: City) -> int | None:

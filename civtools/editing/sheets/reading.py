@@ -17,7 +17,7 @@ from civtools.editing.sheets.editable import Assignment, Row
 from civtools.editing.sheets.parsing import ParsedTable, parse_table
 from civtools.editing.sheets.writing import FORMULA_STARTS, cells_of
 from civtools.model import tables
-from civtools.model.save import Save
+from civtools.save import Save
 
 # Groups of three digits with a comma, a space or an apostrophe between them, and a zero fraction.
 _FORMATTED_NUMBER = re.compile(r"(?P<whole>-?[0-9]{1,3}([,'\s][0-9]{3})+|-?[0-9]+)([.,]00?)?")

@@ -7,7 +7,7 @@ from civtools.common.errors import OutOfRangeError
 from civtools.model.geometry import Position
 from civtools.model.ids import Wonder
 from civtools.model.prices import CENTRE, CITY_TILES, GROUNDS, PATTERNED, Yields
-from civtools.model.save import City, Save, Tile
+from civtools.model.save import City, SaveData, Tile
 from civtools.rules.economy.setting import Setting
 
 Obstacle = Literal["unexplored", "foreign unit", "other city"]
@@ -88,7 +88,7 @@ def stranger_on(setting: Setting, place: Position) -> int | None:
     return pixel & _SLOT if pixel & _UNIT_FLAG and pixel & _SLOT != setting.civ.slot else None
 
 
-def _explored_bits(save: Save, place: Position) -> int:
+def _explored_bits(save: SaveData, place: Position) -> int:
     """Beyond the ends of `explored`, the game reads what lies next to it in its memory."""
     members, index = save.edition.layout.members, HEIGHT * place.x + place.y
 

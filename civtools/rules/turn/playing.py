@@ -1,6 +1,6 @@
 """What happens if the player loads a save, and ends the turn without doing anything."""
 
-from civtools.model.save import Save
+from civtools.model.save import SaveData
 from civtools.rules.great_library import will_overflow
 from civtools.rules.turn.city_turn import take_turn
 from civtools.rules.turn.closing import close_turn, let_units_act, report_units_in_danger
@@ -10,7 +10,7 @@ from civtools.rules.turn.turn import Turn
 from civtools.storage.names import is_autosave
 
 
-def play_next_turn(saved: Save) -> tuple[Turn, list[Risk]]:
+def play_next_turn(saved: SaveData) -> tuple[Turn, list[Risk]]:
     """Play a copy of a save until the human's cities have had their next turn."""
     turn = resume(saved)
     # The game goes by the file's name alone.

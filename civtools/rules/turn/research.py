@@ -2,31 +2,31 @@
 
 from civtools.model import tables
 from civtools.model.ids import Advance, Difficulty
-from civtools.model.save import Civ, Save
+from civtools.model.save import Civ, SaveData
 from civtools.rules.advances import grant, open_advances
 from civtools.rules.arithmetic import clamp, divide
 from civtools.rules.discovery import first_to_learn
 from civtools.rules.turn.turn import Turn
 
 
-def era_factor(save: Save) -> int:
+def era_factor(save: SaveData) -> int:
     """Give the factor by which advances are dearer from 1 AD on."""
     return 1 if save.game.year < 0 else 2
 
 
-def research_cost(save: Save, surcharge: int = 0) -> int:
+def research_cost(save: SaveData, surcharge: int = 0) -> int:
     """Work out the size of the box in the science report."""
     known = save.human.advance_count
     each = max(6 + 2 * save.game.difficulty + surcharge, 11 - known)
     return era_factor(save) * known * each
 
 
-def bulbs_needed(save: Save, surcharge: int = 0) -> int:
+def bulbs_needed(save: SaveData, surcharge: int = 0) -> int:
     """Work out when the advance comes. A box that is just full is not enough."""
     return research_cost(save, surcharge) + era_factor(save)
 
 
-def surcharge_at(save: Save, turn: int) -> int:
+def surcharge_at(save: SaveData, turn: int) -> int:
     """Work out the surcharge that the game sets in each 50th turn, if the leader is far ahead."""
     if save.game.year < 0:
         return 0

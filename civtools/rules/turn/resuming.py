@@ -3,7 +3,7 @@
 from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.ids import Government, Wonder
-from civtools.model.save import Civ, Save
+from civtools.model.save import Civ, SaveData
 from civtools.rules.endings import can_survive
 from civtools.rules.turn.turn import Turn
 from civtools.rules.wonders import owns
@@ -11,7 +11,7 @@ from civtools.rules.wonders import owns
 MOST_GOLD = 30000
 
 
-def resume(saved: Save) -> Turn:
+def resume(saved: SaveData) -> Turn:
     """Load a copy of a save as the game does, or refuse one that the human cannot play."""
     saved.require_map()
     _require_playable(saved.human)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from civtools.model import tables
-from civtools.model.save import Civ, Save
+from civtools.model.save import Civ, SaveData
 from civtools.rules.arithmetic import clamp, divide
 from civtools.rules.turn.city_turn import store_figures
 from civtools.rules.turn.resuming import resume
@@ -27,7 +27,7 @@ class ScoreParts(NamedTuple):
         return max(sum(self), 0)
 
 
-def score_parts(saved: Save) -> ScoreParts:
+def score_parts(saved: SaveData) -> ScoreParts:
     """Work out the human's score as the game shows it right after loading."""
     human = resume(saved).human
     game = human.save.game

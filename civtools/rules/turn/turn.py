@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from civtools.model.save import City, Save
+from civtools.model.save import City, SaveData
 from civtools.rules.play import Play
 
 # Worst first.
@@ -54,7 +54,7 @@ class TurnEvent(NamedTuple):
 class Turn:
     """The human's turn at work on a save. No dice are rolled, and the other civs stand still."""
 
-    def __init__(self, save: Save) -> None:
+    def __init__(self, save: SaveData) -> None:
         self.save = save
         self.human = save.human
         self.play = Play(save)

@@ -5,9 +5,9 @@ from typing import NamedTuple, TypeVar
 
 from civtools.common.errors import CivError
 from civtools.common.wording import printable
+from civtools.maps.viewer.types import Place, Split, World
 from civtools.model.geometry import Position
 from civtools.model.save import City, Civ, Unit
-from civtools.render.viewer.types import Place, Split, World
 from civtools.web.open_game import OpenGame
 from civtools.web.protocol import PanelView
 from civtools.web.protocol_addresses import (

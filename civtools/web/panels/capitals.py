@@ -2,7 +2,7 @@
 
 from civtools.analysis.forecast.forecast import Forecast, forecast
 from civtools.analysis.forecast.standings import SHORT_RANK_HEADINGS, rank_rows
-from civtools.render.viewer.types import Split
+from civtools.maps.viewer.types import Split
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel

@@ -6,7 +6,7 @@ from pathlib import Path
 from civtools.analysis.listing import FoundSave, SaveRow, sorted_by_game
 from civtools.common.wording import counted, printable
 from civtools.model.calendar import year_text
-from civtools.model.save import Save
+from civtools.save import Save
 from civtools.web.catalog import SaveCatalog, title_of
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel

@@ -2,9 +2,9 @@
 
 from civtools.analysis.timeline.timeline import Timeline
 from civtools.common.wording import printable
-from civtools.model.save import Save
-from civtools.render.page import charts, graph
-from civtools.render.pictures import palette
+from civtools.maps.page import charts, graph
+from civtools.maps.pictures import palette
+from civtools.save import Save
 from civtools.web.panels import blocks
 from civtools.web.protocol_blocks import Block, ChartBlock, Curve
 

@@ -2,14 +2,13 @@
 
 from civtools.analysis.audit.audit import audit
 from civtools.analysis.check.check import check
-from civtools.analysis.check.finding import Finding
 from civtools.analysis.check.groups import grouped
 from civtools.common.errors import CivError
 from civtools.common.wording import listed
 from civtools.editing.repair.repair import Repaired, repair
 from civtools.model.geometry import Position, rectangle
-from civtools.model.loading import load_quietly
-from civtools.model.save import Save
+from civtools.save import Save, load_quietly
+from civtools.validation.finding import Finding
 from civtools.web.catalog import is_dropped, title_of
 from civtools.web.encoding import encode_pair
 from civtools.web.open_game import OpenGame

@@ -5,8 +5,8 @@ from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.ids import Building, Specialist
 from civtools.model.lookup import city_in_use
+from civtools.model.paths.nodes import Node
 from civtools.model.save import City
-from civtools.paths.nodes import Node
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel

@@ -5,10 +5,9 @@ from civtools.analysis.explain.explain import explain
 from civtools.analysis.listing import progress_of
 from civtools.analysis.report.sidebar import Group, diff_groups, explanation_groups
 from civtools.common.errors import CivError
+from civtools.maps.viewer.world import world_of
 from civtools.model.calendar import year_text
-from civtools.model.loading import load_quietly
-from civtools.model.save import Save
-from civtools.render.viewer.world import world_of
+from civtools.save import Save, load_quietly
 from civtools.web.catalog import SaveCatalog, is_dropped, title_of
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks

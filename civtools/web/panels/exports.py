@@ -9,8 +9,7 @@ from civtools.analysis.replay.replay import replay
 from civtools.analysis.report.report import Report, report
 from civtools.common.errors import CivError
 from civtools.common.wording import counted, listed, printable
-from civtools.model.loading import load_quietly
-from civtools.model.save import Save
+from civtools.save import Save, load_quietly
 from civtools.web import saving
 from civtools.web.open_game import OpenGame
 from civtools.web.panels.compare import in_order
@@ -35,11 +34,11 @@ def export(game: OpenGame, request: ExportRequest) -> tuple[str, bytes]:
     # These are slow to import, and most visits to the editor make no file.
     match request["kind"]:
         case "report":
-            from civtools.render.page.page import to_html
+            from civtools.maps.page.page import to_html
 
             return f"{game.stem}.html", to_html(_report(game, request["panel"])).encode()
         case "gif":
-            from civtools.render.pictures.lapse import to_gif
+            from civtools.maps.pictures.lapse import to_gif
 
             return f"{game.stem}.gif", to_gif(timeline_of(game))
         case "scenario":

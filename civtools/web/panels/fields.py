@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from civtools.common.wording import printable
-from civtools.paths.nodes import Computed, Node, NumberNode, PackedNode, PartNode, TextNode
+from civtools.model.paths.nodes import Computed, Node, NumberNode, PackedNode, PartNode, TextNode
 from civtools.web.panels import blocks
 from civtools.web.protocol_blocks import Block, FieldBase, FlagField, SelectField, TextField
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from civtools.common.wording import printable
 from civtools.model import tables
 from civtools.model.ids import Building
-from civtools.paths.tree import Root
+from civtools.model.paths.tree import Root
 from civtools.web.panels.fields import field
 from civtools.web.panels.table_kinds import TABLES, Row
 from civtools.web.protocol_addresses import TableKind

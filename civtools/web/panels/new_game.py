@@ -7,11 +7,11 @@ from civtools.editing.new.ground import any_seed
 from civtools.editing.new.new import CIV_COUNTS
 from civtools.editing.new.picture import GRID
 from civtools.editing.new.started import Started
+from civtools.maps.viewer.types import World
+from civtools.maps.viewer.world import world_of
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Difficulty
-from civtools.render.viewer.types import World
-from civtools.render.viewer.world import world_of
 from civtools.rules.spawn import OTHER_TRIBE
 from civtools.rules.world.settings import SETTING_WORDS
 from civtools.web import new_games

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from civtools.analysis.check.check import find_faults
 from civtools.analysis.history.history import tell_history
 from civtools.analysis.inspect.sections import game_row
 from civtools.analysis.sites import best_free_sites
@@ -11,7 +10,8 @@ from civtools.analysis.turn.next_turn import forecast_turn
 from civtools.analysis.turn.research import research_of
 from civtools.analysis.turn.score import score_of
 from civtools.analysis.turn.troubles import troubles_of
-from civtools.model.save import Save
+from civtools.save import Save
+from civtools.validation.verify import is_damaged
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel
@@ -46,7 +46,7 @@ def _state_of_the_files(game: OpenGame) -> list[Block]:
         state = "damaged" if game.save.damaged_map else "missing"
         warning = f"The MAP is {state}, so there is no land to show or to edit."
         content.append(blocks.text(warning, "warning"))
-    if game.was_opened_damaged and find_faults(game.save).damaged:
+    if game.was_opened_damaged and is_damaged(game.save):
         content.append(blocks.text("This save is damaged.", "error"))
         content.append(blocks.row(blocks.button("See what is wrong", {"name": "check"})))
     return content

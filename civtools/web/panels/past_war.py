@@ -4,10 +4,10 @@ from civtools.analysis.history.history import Teller
 from civtools.analysis.history.wars import PastWar, past_wars
 from civtools.common.errors import CivError
 from civtools.common.wording import listed
+from civtools.maps.viewer.types import Split, World
+from civtools.maps.viewer.world import world_of
 from civtools.model.geometry import Position
-from civtools.model.save import Save
-from civtools.render.viewer.types import Split, World
-from civtools.render.viewer.world import world_of
+from civtools.save import Save
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel

@@ -3,9 +3,10 @@
 from civtools.common.errors import CivError
 from civtools.editing.tiles import WORKS
 from civtools.model.geometry import Position
+from civtools.model.paths.nodes import Node
 from civtools.model.prices import GROUNDS
-from civtools.model.save import Save, Unit
-from civtools.paths.nodes import Node
+from civtools.model.save import Unit
+from civtools.save import Save
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel

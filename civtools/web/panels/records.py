@@ -5,7 +5,8 @@ from civtools.common.wording import counted
 from civtools.editing.rates import WHOLE, rates_with
 from civtools.model import tables
 from civtools.model.calendar import year_text
-from civtools.model.save import Civ, Save
+from civtools.model.save import Civ
+from civtools.save import Save
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel

@@ -4,12 +4,12 @@ from civtools.analysis.replay.outcomes import Outcome, outcomes
 from civtools.analysis.replay.replay import Capture, take_city, with_odds
 from civtools.analysis.report.sidebar import Item, step_item
 from civtools.common.errors import CivError
+from civtools.maps.viewer.types import Split
+from civtools.maps.viewer.world import world_of
 from civtools.model.lookup import city_in_use
-from civtools.model.save import Save
-from civtools.render.viewer.types import Split
-from civtools.render.viewer.world import world_of
 from civtools.rules.events import Event
 from civtools.rules.play import Play
+from civtools.save import Save
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel
@@ -20,6 +20,8 @@ from civtools.web.protocol_blocks import Block
 
 class _PlayWithSnapshots(Play):
     """A play that keeps a copy of the save as it stood after each event."""
+
+    save: Save
 
     def __init__(self, save: Save, seed: int) -> None:
         super().__init__(save, seed)

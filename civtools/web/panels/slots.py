@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from civtools.common.errors import CivError
 from civtools.model.calendar import year_text
-from civtools.model.save import Save
+from civtools.save import Save
 from civtools.storage.names import is_autosave, is_loadable
 from civtools.storage.pair import Contents, Pair
 from civtools.web import saving

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from civtools.common.naming import fold
 from civtools.common.wording import counted, printable
-from civtools.paths.nodes import Node, NumberNode
+from civtools.model.paths.nodes import Node, NumberNode
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel

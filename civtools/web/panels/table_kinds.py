@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.geometry import Position
-from civtools.model.save import City, Civ, Save, Unit
+from civtools.model.save import City, Civ, Unit
 from civtools.model.unit import UnitType
 from civtools.rules.economy.production import product_name
+from civtools.save import Save
 from civtools.web.panels import blocks
 from civtools.web.protocol_addresses import TableKind
 from civtools.web.protocol_blocks import LinkBlock

@@ -8,10 +8,10 @@ from civtools.analysis.timeline.timeline import Timeline, timeline
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import split_path
 from civtools.common.results import cell_text
-from civtools.model.save import Save
-from civtools.paths.tree import Root
-from civtools.render.viewer.types import World
-from civtools.render.viewer.world import moment_of, world_of
+from civtools.maps.viewer.types import World
+from civtools.maps.viewer.world import moment_of, world_of
+from civtools.model.paths.tree import Root
+from civtools.save import Save
 from civtools.storage.names import suffix_of
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks

@@ -7,7 +7,7 @@ from itertools import islice
 from civtools.common.errors import CivError
 from civtools.common.naming import fold
 from civtools.common.path_syntax import split_path
-from civtools.paths.nodes import Key, Node, PackedNode
+from civtools.model.paths.nodes import Key, Node, PackedNode
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
 from civtools.web.panels.blocks import Panel

@@ -1,6 +1,6 @@
 /** Lets Node find `page/NAME.js` and `viewer/NAME.js`, as the page's import map does. */
 
-const FOLDERS = { page: "web/front", viewer: "render/viewer" };
+const FOLDERS = { page: "web/front", viewer: "maps/viewer" };
 
 export function resolve(specifier, context, next) {
   const [prefix, name] = specifier.split("/");

@@ -1,0 +1,109 @@
+"""The charts of a timeline, as coordinates for the page's SVG."""
+
+from typing import NamedTuple
+
+from civtools.analysis.timeline.frames import Frame
+from civtools.analysis.timeline.timeline import Timeline
+from civtools.common.wording import printable
+from civtools.maps.pictures import palette
+
+# In the units of the SVG in `timeline.html`.
+_WIDTH = 560
+_HEIGHT = 160
+BOX = (0, 0, _WIDTH, _HEIGHT)
+
+
+class ChartLine(NamedTuple):
+    """One line of a chart, with its `points` as SVG takes them."""
+
+    name: str
+    color: str
+    points: str
+
+
+class Chart(NamedTuple):
+    """A chart, whose values run from `low` to `high`."""
+
+    title: str
+    low: int
+    high: int
+    lines: list[ChartLine]
+
+
+class _Series(NamedTuple):
+    """The values of one line, by the index of their frames."""
+
+    name: str
+    color: str
+    values: dict[int, int]
+
+
+def charts_of(story: Timeline) -> list[Chart]:
+    """Chart the cities of each civ. With several saves, also chart each column of numbers."""
+    xs = frame_xs(story.frames)
+    charts = [_chart("Cities of each civ", xs, _city_counts(story.frames))]
+    if len(story.rows) > 1:
+        for path in story.columns:
+            all_series = _values_at(story, path)
+            if all_series:
+                charts.append(_chart(path, xs, all_series))
+    return charts
+
+
+def frame_xs(frames: list[Frame]) -> list[float]:
+    """Find the x of each frame in the charts."""
+    first_turn = frames[0].turn
+    turns = frames[-1].turn - first_turn
+    if turns == 0:
+        turns = 1
+    return [round(_WIDTH * (frame.turn - first_turn) / turns, 1) for frame in frames]
+
+
+def _city_counts(frames: list[Frame]) -> list[_Series]:
+    """Give each civ a line of its own. Two that held one slot in turn are not joined."""
+    by_life: dict[tuple[int, int], _Series] = {}
+    for index, frame in enumerate(frames):
+        for slot, name in frame.civs.items():
+            life = (slot, frame.lives[slot])
+            counts = {}
+            if life in by_life:
+                counts = by_life[life].values
+            counts[index] = sum(city.owner == slot for city in frame.towns)
+            # A civ that was renamed goes by its latest name.
+            by_life[life] = _Series(printable(name), palette.css(palette.of_civ(slot)), counts)
+    return list(by_life.values())
+
+
+def _values_at(story: Timeline, path: str) -> list[_Series]:
+    """Give a line to each stretch of saves over which a path follows one thing."""
+    all_series = []
+    for stretch in story.stretches(path):
+        numbers = {}
+        for index in stretch:
+            value = story.rows[index].values[path]
+            # Flags and ids are subclasses of int, but no amounts.
+            if type(value) is int:
+                numbers[index] = value
+        if numbers:
+            all_series.append(_Series(path, palette.css(palette.PAPER), numbers))
+    return all_series
+
+
+def _chart(title: str, xs: list[float], all_series: list[_Series]) -> Chart:
+    numbers = [0]
+    for series in all_series:
+        numbers.extend(series.values.values())
+    low = min(numbers)
+    high = max(numbers)
+    span = max(high - low, 1)
+    lines = []
+    for series in all_series:
+        points = []
+        for index, value in series.values.items():
+            y = _HEIGHT * (high - value) / span
+            points.append(f"{xs[index]},{y:.1f}")
+        if len(points) == 1:
+            # A line of no length is drawn as a dot.
+            points.append(points[0])
+        lines.append(ChartLine(series.name, series.color, " ".join(points)))
+    return Chart(title, low, high, lines)

@@ -1,0 +1,152 @@
+"""The picture of land and sea, with everything on it but cities and units."""
+
+from collections.abc import Callable
+
+from PIL import Image, ImageFilter
+
+from civformats.sve import HEIGHT, WIDTH
+from civtools.analysis.scene import Scene
+from civtools.maps.pictures import art, palette
+from civtools.maps.pictures.palette import Color
+from civtools.maps.pictures.sprites import TILE, Steps, route_sprite, sprite, stamp
+from civtools.model import tables
+from civtools.model.geometry import NEIGHBOURS, SIDES, Position
+from civtools.model.ids import Terrain
+from civtools.model.prices import PATTERNED
+from civtools.model.save import Tiles
+
+# In pixels.
+MAP_WIDTH = WIDTH * TILE
+MAP_HEIGHT = HEIGHT * TILE
+_MAP_SIZE = (MAP_WIDTH, MAP_HEIGHT)
+
+_FADED_SHARE = 0.6
+
+
+def corner(scene: Scene, position: Position) -> tuple[int, int]:
+    """Find the top left pixel of a tile."""
+    return scene.column(position.x) * TILE, position.y * TILE
+
+
+def draw_ground(scene: Scene, margin_below: int = 0) -> Image.Image:
+    """Draw a scene's land and sea, with `margin_below` spare rows of pixels for a legend."""
+    image = Image.new("RGB", (MAP_WIDTH, MAP_HEIGHT + margin_below), palette.DEEP_SEA)
+    _draw_coasts_and_land(image, scene)
+    for place in scene.terrain:
+        if not scene.shows(place):
+            left, top = corner(scene, place)
+            image.paste(palette.UNEXPLORED, (left, top, left + TILE, top + TILE))
+        elif not scene.is_numbered:
+            _draw_icons(image, scene, place)
+    return image
+
+
+def _draw_coasts_and_land(image: Image.Image, scene: Scene) -> None:
+    land = _pixel_per_tile(scene, "L", lambda place: _land_mask_value(scene, place))
+    shallows = _mask_above(land.resize(_MAP_SIZE, Image.Resampling.BICUBIC), level=40, sharpness=2)
+    image.paste(palette.SHALLOWS, (0, 0), shallows)
+
+    # Blurring the squares and cutting at a level rounds the coast.
+    blur = ImageFilter.GaussianBlur(TILE / 4)
+    blurred = land.resize(_MAP_SIZE, Image.Resampling.NEAREST).filter(blur)
+    image.paste(palette.SHORE, (0, 0), _mask_above(blurred, level=92, sharpness=12))
+
+    inland = _mask_above(blurred, level=118, sharpness=12)
+    colors = _pixel_per_tile(scene, "RGB", lambda place: _land_color(scene, place))
+    # Row by row, as a second picture of full size would double the memory.
+    for y in range(HEIGHT):
+        row = colors.crop((0, y, WIDTH, y + 1))
+        strip = row.resize((MAP_WIDTH, TILE), Image.Resampling.NEAREST)
+        box = (0, y * TILE, MAP_WIDTH, (y + 1) * TILE)
+        image.paste(strip, box, inland.crop(box))
+
+
+def _pixel_per_tile(
+    scene: Scene, mode: str, pixel_of: Callable[[Position], int | Color]
+) -> Image.Image:
+    image = Image.new(mode, (WIDTH, HEIGHT))
+    for place in scene.terrain:
+        image.putpixel((scene.column(place.x), place.y), pixel_of(place))
+    return image
+
+
+def _mask_above(image: Image.Image, level: int, sharpness: int) -> Image.Image:
+    """Make a mask of where a grey picture is brighter than a level, with a soft edge."""
+    ramp = [128 + (value - level) * sharpness for value in range(256)]
+    return image.point([min(max(value, 0), 255) for value in ramp])
+
+
+def _land_mask_value(scene: Scene, place: Position) -> int:
+    if scene.is_land(place):
+        return 255
+    return 0
+
+
+def _land_color(scene: Scene, place: Position) -> Color:
+    if not scene.is_land(place):
+        # The rounded coast reaches a little into sea tiles.
+        place = next(filter(scene.is_land, place.around()), place)
+    color = palette.of_terrain(scene.terrain[place])
+    if not scene.is_numbered:
+        return color
+    if place in scene.numbers:
+        tint = palette.of_number(scene.layer, scene.numbers[place])
+        return palette.mix(color, tint, palette.TINT_SHARE)
+    return palette.mix(color, palette.FADED_LAND, _FADED_SHARE)
+
+
+def _draw_icons(image: Image.Image, scene: Scene, place: Position) -> None:
+    at = corner(scene, place)
+    tile = scene.save.tiles[place]
+    is_open_sea = not (scene.is_land(place) or tile.works or tile.works2 or tile.special)
+    if is_open_sea:
+        return
+    stamp(image, sprite(art.of_terrain(tile.terrain)), at)
+    if tile.terrain == Terrain.RIVER:
+        stamp(image, route_sprite(art.RIVER, _river_steps(scene, place)), at)
+    if tile.city:
+        return
+    if tile.railroad:
+        stamp(image, route_sprite(art.RAILROAD, _road_steps(scene.save.tiles, place)), at)
+    elif tile.road:
+        stamp(image, route_sprite(art.ROAD, _road_steps(scene.save.tiles, place)), at)
+    for work, icon in art.WORKS.items():
+        if getattr(tile, work):
+            stamp(image, sprite(icon), at)
+    if tile.terrain in PATTERNED and tile.has_shield:
+        stamp(image, sprite(art.SHIELD), at)
+    if tile.special:
+        stamp(image, sprite(art.of_resource(tile.terrain)), at)
+    if tile.hut:
+        stamp(image, sprite(art.HUT), at)
+
+
+def _steps_that_join(place: Position, steps: Steps, joins: Callable[[Position], bool]) -> Steps:
+    joining = []
+    for dx, dy in steps:
+        neighbour = Position((place.x + dx) % WIDTH, place.y + dy)
+        if neighbour.on_map and joins(neighbour):
+            joining.append((dx, dy))
+    return tuple(joining)
+
+
+def _river_steps(scene: Scene, place: Position) -> Steps:
+    def is_water(other: Position) -> bool:
+        return scene.terrain[other] in (Terrain.RIVER, Terrain.OCEAN)
+
+    return _steps_that_join(place, SIDES, is_water)
+
+
+def _road_steps(tiles: Tiles, place: Position) -> Steps:
+    def is_paved(other: Position) -> bool:
+        return tiles[other].city or tiles[other].road or tiles[other].railroad
+
+    paved = _steps_that_join(place, tables.SPIRAL[NEIGHBOURS], is_paved)
+    steps = []
+    for dx, dy in paved:
+        is_diagonal = dx != 0 and dy != 0
+        # A diagonal beside a straight stretch only clutters.
+        if is_diagonal and ((dx, 0) in paved or (0, dy) in paved):
+            continue
+        steps.append((dx, dy))
+    return tuple(steps)

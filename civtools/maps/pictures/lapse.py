@@ -1,0 +1,108 @@
+"""A timeline as an animated GIF."""
+
+import io
+
+from PIL import Image, ImageDraw
+
+from civtools.analysis.scene import Scene, territories
+from civtools.analysis.timeline.frames import Frame, FrameCity
+from civtools.analysis.timeline.timeline import Timeline
+from civtools.common.wording import printable
+from civtools.maps.pictures import art, palette
+from civtools.maps.pictures.borders import draw_borders
+from civtools.maps.pictures.ground import MAP_HEIGHT, MAP_WIDTH, draw_ground
+from civtools.maps.pictures.poster import font
+from civtools.maps.pictures.sprites import TILE, sprite, stamp
+
+# In pixels. The GIF is half as wide and as high as the PNG.
+_REDUCTION = 2
+_TILE = TILE // _REDUCTION
+_WIDTH = MAP_WIDTH // _REDUCTION
+_HEIGHT = MAP_HEIGHT // _REDUCTION
+_CAPTION_HEIGHT = 56
+
+# A long game plays faster, so that each takes about as long to watch.
+_WHOLE_GAME_MS = 15_000
+_SHORTEST_FRAME_MS = 100
+_LONGEST_FRAME_MS = 1200
+_LAST_FRAME_MS = 3000
+
+
+def to_gif(story: Timeline) -> bytes:
+    """Draw a game's frames as a time-lapse."""
+    scene = Scene(story.world, left=story.left)
+    ground = Image.new("RGB", (_WIDTH, _HEIGHT + _CAPTION_HEIGHT), palette.INK)
+    ground.paste(draw_ground(scene).reduce(_REDUCTION))
+
+    # One palette for all, or the ground would flicker and each frame be stored whole.
+    busiest = max(story.frames, key=lambda frame: len(frame.towns))
+    colors = _gif_palette(_draw_frame(ground, scene, busiest))
+    images = []
+    for frame in story.frames:
+        image = _draw_frame(ground, scene, frame)
+        images.append(image.quantize(palette=colors, dither=Image.Dither.NONE))
+
+    first, *rest = images
+    durations = _durations(len(images))
+    file = io.BytesIO()
+    first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    return file.getvalue()
+
+
+def _durations(frame_count: int) -> list[int]:
+    usual = min(max(_WHOLE_GAME_MS // frame_count, _SHORTEST_FRAME_MS), _LONGEST_FRAME_MS)
+    durations = [usual] * frame_count
+    durations[-1] = _LAST_FRAME_MS
+    return durations
+
+
+def _gif_palette(sample: Image.Image) -> Image.Image:
+    """Choose 256 colours: those of the civs and the text exactly, and the rest from a sample."""
+    exact_colors = [*palette.CIVS, palette.UNKNOWN, palette.INK, palette.PAPER]
+    reduced = sample.quantize(256 - len(exact_colors), Image.Quantize.FASTOCTREE)
+    channels: list[int] = []
+    for color in exact_colors:
+        channels.extend(color)
+    channels.extend(reduced.getpalette() or ())
+    reduced.putpalette(channels)
+    return reduced
+
+
+def _draw_frame(ground: Image.Image, scene: Scene, frame: Frame) -> Image.Image:
+    image = ground.copy()
+    _draw_territories(image, scene, frame)
+    _draw_cities(image, scene, frame)
+    _draw_caption(image, frame)
+    return image
+
+
+def _middle(scene: Scene, city: FrameCity) -> tuple[int, int]:
+    left = scene.column(city.position.x) * _TILE
+    top = city.position.y * _TILE
+    return left + _TILE // 2, top + _TILE // 2
+
+
+def _draw_territories(image: Image.Image, scene: Scene, frame: Frame) -> None:
+    owners = territories((city.position, city.owner) for city in frame.towns)
+    draw_borders(ImageDraw.Draw(image), scene, owners, _TILE)
+
+
+def _draw_cities(image: Image.Image, scene: Scene, frame: Frame) -> None:
+    for city in frame.towns:
+        x, y = _middle(scene, city)
+        radius = 6 + min(max(city.size, 0), 20) // 4
+        icon = sprite(art.CITY, palette.of_civ(city.owner), size=2 * radius)
+        stamp(image, icon, (x - radius, y - radius))
+
+
+def _draw_caption(image: Image.Image, frame: Frame) -> None:
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((0, _HEIGHT, image.width, image.height), palette.INK)
+    pen.text((10, _HEIGHT + 4), frame.date, palette.PAPER, font(20))
+    latest_events = "; ".join(frame.events[-2:])
+    pen.text((130, _HEIGHT + 9), printable(latest_events), palette.PAPER, font(14))
+    left = 10.0
+    for slot, name in frame.civs.items():
+        text = printable(name)
+        pen.text((left, _HEIGHT + 33), text, palette.of_civ(slot), font(15))
+        left += font(15).getlength(text) + 18

@@ -1,0 +1,102 @@
+"""The kinds of shape that an icon is made of.
+
+Each kind has a painter for Pillow in `sprites.py`, and one for canvas in `viewer/painter.js`.
+"""
+
+from dataclasses import dataclass
+from typing import Final, Literal
+
+from civtools.maps.pictures.palette import INK, Color
+
+# The side of a tile in the coordinates of shapes. 0,0 is its top left corner.
+GRID = 96
+# Stands for the colour of the civ that owns the city or the unit.
+OWNER: Final = "owner"
+
+Point = tuple[float, float]
+Paint = Color | Literal["owner"]
+
+_CURVE_SEGMENTS = 12
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Style:
+    """How a shape is painted. A stroke is centred on the edge, with round ends and corners."""
+
+    fill: Paint | None = None
+    stroke: Paint | None = None
+    width: float = 0
+
+
+@dataclass(frozen=True)
+class Polygon(_Style):
+    """A closed shape with straight edges."""
+
+    points: tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class Line(_Style):
+    """An open line through some points. It takes a stroke, and no fill."""
+
+    points: tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class Ellipse(_Style):
+    """An ellipse, or a circle if its radii across and down are equal."""
+
+    center: Point
+    radii: tuple[float, float]
+
+
+Shape = Polygon | Line | Ellipse
+# The shapes are painted in order, so the last lies on top.
+Icon = tuple[Shape, ...]
+
+
+def square(margin: float) -> tuple[Point, ...]:
+    """List the corners of a square that keeps a margin from the edges of the tile."""
+    near = margin
+    far = GRID - margin
+    return (near, near), (far, near), (far, far), (near, far)
+
+
+def curve(start: Point, control: Point, end: Point) -> tuple[Point, ...]:
+    """List points along a quadratic Bézier curve, which bends toward `control`."""
+    points = []
+    for segment in range(_CURVE_SEGMENTS + 1):
+        share = segment / _CURVE_SEGMENTS
+        x, y = _between(_between(start, control, share), _between(control, end, share), share)
+        points.append((round(x, 1), round(y, 1)))
+    return tuple(points)
+
+
+def _between(start: Point, end: Point, share: float) -> Point:
+    start_x, start_y = start
+    end_x, end_y = end
+    return start_x + (end_x - start_x) * share, start_y + (end_y - start_y) * share
+
+
+def _points(text: str) -> tuple[Point, ...]:
+    pairs = (word.split(",") for word in text.split())
+    return tuple((float(x), float(y)) for x, y in pairs)
+
+
+def solid(points: str, fill: Paint = INK, outline: float = 0) -> Polygon:
+    """Make a filled polygon from corners written as "x,y x,y x,y", with an outline in ink."""
+    if outline:
+        return Polygon(_points(points), fill=fill, stroke=INK, width=outline)
+    return Polygon(_points(points), fill=fill)
+
+
+def line(points: str, width: float, color: Paint = INK) -> Line:
+    """Make a line through points written as "x,y x,y"."""
+    return Line(_points(points), stroke=color, width=width)
+
+
+def disc(x: float, y: float, radius: float, fill: Paint = INK, outline: float = 0) -> Ellipse:
+    """Make a filled circle, with an outline in ink."""
+    if outline:
+        return Ellipse((x, y), (radius, radius), fill=fill, stroke=INK, width=outline)
+    return Ellipse((x, y), (radius, radius), fill=fill)

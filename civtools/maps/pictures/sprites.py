@@ -1,0 +1,88 @@
+"""The painter for Pillow, which turns an icon into a small picture."""
+
+from functools import cache
+
+from PIL import Image, ImageDraw
+
+from civtools.maps.pictures import art
+from civtools.maps.pictures.palette import UNKNOWN, Color
+from civtools.maps.pictures.shapes import GRID, OWNER, Ellipse, Icon, Line, Paint, Point, Polygon
+
+# The side of a tile in the PNG, in pixels.
+TILE = 24
+# Pillow does not smooth edges, so an icon is drawn this many times its grid, and then shrunk.
+_ZOOM = 2
+
+Pen = ImageDraw.ImageDraw
+# The ways from a tile to some of its neighbours, each as (dx, dy).
+Steps = tuple[tuple[int, int], ...]
+
+
+@cache
+def sprite(icon: Icon, owner: Color = UNKNOWN, size: int = TILE) -> Image.Image:
+    """Paint an icon on a transparent square. The result is shared, so it must not be changed."""
+    image = Image.new("RGBA", (GRID * _ZOOM, GRID * _ZOOM))
+    pen = ImageDraw.Draw(image)
+    for shape in icon:
+        fill = _color(shape.fill, owner)
+        stroke = _color(shape.stroke, owner)
+        match shape:
+            case Polygon():
+                _paint_polygon(pen, shape, fill, stroke)
+            case Line():
+                _paint_line(pen, shape.points, stroke, shape.width)
+            case Ellipse():
+                _paint_ellipse(pen, shape, fill, stroke)
+    return image.resize((size, size), Image.Resampling.LANCZOS)
+
+
+def route_sprite(route: art.Route, steps: Steps) -> Image.Image:
+    """Paint a river or a road, from the middle of a tile toward the neighbours that it joins."""
+    middle = GRID // 2
+    ends = [(middle + dx * GRID, middle + dy * GRID) for dx, dy in steps]
+    if not ends:
+        ends = [(middle - art.LONE_ROUTE_REACH, middle), (middle + art.LONE_ROUTE_REACH, middle)]
+    lines = (Line(((middle, middle), end), stroke=route.color, width=route.width) for end in ends)
+    return sprite(tuple(lines))
+
+
+def stamp(image: Image.Image, small_picture: Image.Image, corner: tuple[int, int]) -> None:
+    """Lay a sprite over a picture, which shows through its transparent parts."""
+    image.paste(small_picture, corner, small_picture)
+
+
+def _color(paint: Paint | None, owner: Color) -> Color | None:
+    if paint == OWNER:
+        return owner
+    return paint
+
+
+def _zoomed(points: tuple[Point, ...]) -> list[Point]:
+    return [(x * _ZOOM, y * _ZOOM) for x, y in points]
+
+
+def _paint_polygon(pen: Pen, polygon: Polygon, fill: Color | None, stroke: Color | None) -> None:
+    if fill is not None:
+        pen.polygon(_zoomed(polygon.points), fill)
+    closed = (*polygon.points, polygon.points[0])
+    _paint_line(pen, closed, stroke, polygon.width)
+
+
+def _paint_line(pen: Pen, points: tuple[Point, ...], stroke: Color | None, width: float) -> None:
+    if stroke is None:
+        return
+    pen.line(_zoomed(points), stroke, round(width * _ZOOM))
+    # Pillow's lines end flat. A dot on each point rounds the ends and the corners.
+    for point in _zoomed(points):
+        pen.circle(point, (width * _ZOOM - 1) / 2, stroke)
+
+
+def _paint_ellipse(pen: Pen, ellipse: Ellipse, fill: Color | None, stroke: Color | None) -> None:
+    x, y = ellipse.center
+    across, down = ellipse.radii
+    if stroke is not None:
+        # Pillow strokes inside the edge, and our strokes are centred on it.
+        across += ellipse.width / 2
+        down += ellipse.width / 2
+    box = _zoomed(((x - across, y - down), (x + across, y + down)))
+    pen.ellipse(box, fill, stroke, round(ellipse.width * _ZOOM))

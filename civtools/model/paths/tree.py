@@ -1,0 +1,252 @@
+"""The top of the tree that paths walk: game, civs, cities, tiles, history and the rest."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from typing import Any
+
+from civformats.history import ENTRIES, Entry
+from civformats.layers import LAYERS, PICTURE_WIDTH
+from civformats.sve import CIV_SLOTS
+from civtools.common.errors import UnknownNameError, concerning
+from civtools.common.naming import fold
+from civtools.common.path_syntax import split_path
+from civtools.model.geometry import Position, everywhere, rectangle
+from civtools.model.lookup import place_of
+from civtools.model.names import Names
+from civtools.model.paths.groups import LAND_WORDS, is_plural, land_of
+from civtools.model.paths.nodes import (
+    Computed,
+    Key,
+    Node,
+    NumberNode,
+    RecordNode,
+    Span,
+    StructNode,
+    node_for,
+)
+from civtools.model.regrouping import TOP_LEVEL_TABLES, civ_members, explored_field, game_members
+from civtools.model.save import SaveData
+
+# What players call the fields of a civ. At the start of a path, these are the human's.
+_EVERYDAY_WORDS = {
+    "gold": "treasury",
+    "money": "treasury",
+    "treasury": "treasury",
+    "tax": "tax_rate",
+    "taxes": "tax_rate",
+    "science": "science_rate",
+    "luxury": "luxury_rate",
+    "luxuries": "luxury_rate",
+    "advances": "advances",
+    "tech": "advances",
+    "techs": "advances",
+    "technologies": "advances",
+    "bulbs": "bulbs",
+    "government": "government",
+}
+
+
+def file_facts(save: SaveData) -> dict[str, str | bool]:
+    """Tell what is true of the files, and stands in no field."""
+    damaged = save.damaged_map
+    # The checksum makes two damaged MAPs differ wherever their bytes do.
+    damage = f"{damaged.cause} (CRC {zlib.crc32(damaged.data):08x})" if damaged else "none"
+    return {"edition": save.edition.name, "has_map": save.has_map, "map_damage": damage}
+
+
+class GameNode(RecordNode):
+    def shortcuts(self) -> Mapping[str, Node]:
+        tables = {name: self.parent.child(name) for name in ("wonders", "city_names")}
+        facts = {name: Computed(self, name, fact) for name, fact in file_facts(self.save).items()}
+        return {**facts, **tables}
+
+
+class OwnCities(Node):
+    """A civ's cities. Each is the node that `cities` has, so it prints under that path."""
+
+    axis = "city"
+
+    def keys(self) -> Sequence[Key]:
+        return [city.slot for city in self.save.civs[self.parent.key].cities]
+
+    def child(self, key: Key) -> Node:
+        return self.lineage[0].parent.child("cities").child(key)
+
+    def find(self, word: str) -> Node:
+        slot = self.names["city"].find(word)
+        if slot not in self.keys():
+            raise UnknownNameError(
+                f"the {self.save.civs[self.parent.key].title} have no city {word!r}"
+            )
+        return self.child(slot)
+
+    def everything(self, free_slots: bool) -> list[Node]:
+        return list(self.children())
+
+
+class CivNode(RecordNode):
+    def find(self, word: str) -> Node:
+        return super().find(_EVERYDAY_WORDS.get(fold(word), word))
+
+    def find_all(self, word: str) -> list[Node]:
+        """Find a field, or the tiles of the land of the civ's cities."""
+        if fold(word) in LAND_WORDS:
+            return self.tiles_at(land_of(self.save.civs[self.key].cities))
+        return super().find_all(word)
+
+    def shortcuts(self) -> Mapping[str, Node]:
+        civ = self.save.civs[self.key]
+        return {
+            "active": self.parent.parent.child("game").child("active_mask").child(self.key),
+            "gold": self.child("treasury"),
+            "cities": OwnCities(self, "cities"),
+            **{name: Computed(self, name, getattr(civ, name)) for name in ("color", "luxury_rate")},
+        }
+
+
+class CivsNode(Node):
+    axis = "civ"
+
+    def keys(self) -> Sequence[Key]:
+        return range(CIV_SLOTS)
+
+    def child(self, key: Key) -> Node:
+        return CivNode(self, key, civ_members(self.save.edition, int(key)))
+
+
+class TileNode(RecordNode):
+    def __init__(self, parent: Node, position: Position) -> None:
+        super().__init__(parent, str(position), LAYERS, position.y * PICTURE_WIDTH + position.x)
+        self.position = position
+
+    def keys(self) -> Sequence[Key]:
+        return [*LAYERS, "explored"]
+
+    def child(self, key: Key) -> Node:
+        if key == "explored":
+            return node_for(self, key, *explored_field(self.save.edition, *self.position))
+        offset, field, _ = LAYERS[str(key)]
+        return node_for(self, key, field, self.base + offset, in_map=True)
+
+    def shortcuts(self) -> Mapping[str, Node]:
+        tile = self.save.tiles[self.position]
+        worked_out = {
+            name: Computed(self, name, getattr(tile, name)) for name in ("special", "hut")
+        }
+        return {**super().shortcuts(), **worked_out}
+
+
+@cache
+def _tile_keys() -> list[str]:
+    return [str(position) for position in everywhere()]
+
+
+class TilesNode(Node):
+    def keys(self) -> Sequence[Key]:
+        return _tile_keys()
+
+    def child(self, key: Key) -> Node:
+        return TileNode(self, Position.parse(str(key)))
+
+    def find(self, word: str) -> Node:
+        return TileNode(self, place_of(self.save, word))
+
+    def find_all(self, word: str) -> list[Node]:
+        first, colon, last = word.partition(":")
+        if not colon:
+            return [self.find(word)]
+        places = rectangle(place_of(self.save, first), place_of(self.save, last))
+        return [TileNode(self, place) for place in places]
+
+
+class HistoryNode(Node):
+    """The entries that `game.history` holds as bytes."""
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return self.save.history
+
+    def keys(self) -> Sequence[Key]:
+        return range(len(self.entries))
+
+    def child(self, key: Key) -> Node:
+        entry = self.entries[int(key)]
+        start = self.save.edition.layout.members["history"].offset
+        return StructNode(self, key, ENTRIES[entry.kind], start + entry.offset)
+
+    def spans(self) -> Iterator[Span]:
+        for name in ("history_length", "history"):
+            yield from self.parent.child("game").child(name).spans()
+
+    def value(self) -> Any:
+        return [entry.value() for entry in self.children()]
+
+
+class Root(Node):
+    """It reads the save's names once: make a new one after they have changed."""
+
+    def __init__(self, save: SaveData, names: Names | None = None) -> None:
+        self.names = names or Names(save)
+        self.save = save
+        super().__init__(self, "")
+
+    def keys(self) -> Sequence[Key]:
+        return ("game", "civs", *TOP_LEVEL_TABLES, "history", "tiles")
+
+    def child(self, key: Key) -> Node:
+        if key == "game":
+            return GameNode(self, key, game_members(self.save.edition))
+        if key in TOP_LEVEL_TABLES:
+            offset, field, _ = self.save.edition.layout.members[str(key)]
+            return node_for(self, key, field, offset)
+        if key == "history":
+            return self.history
+        return {"civs": CivsNode, "tiles": TilesNode}[str(key)](self, key)
+
+    @cached_property
+    def history(self) -> HistoryNode:
+        return HistoryNode(self, "history")
+
+    def find(self, word: str) -> Node:
+        """Find a part of the save. A civ or a city may stand first, as in `human.gold`."""
+        if fold(word) in map(fold, map(str, self.keys())):
+            return super().find(word)
+        tables = [
+            table for table in ("civs", "cities") if self.names[self.child(table).axis].knows(word)
+        ]
+        if tables[1:]:
+            raise UnknownNameError(
+                f"{word!r} is a civ and a city: say civs.{word} or cities.{word}"
+            )
+        if tables:
+            return self.child(tables[0]).find(word)
+        if fold(word) in _EVERYDAY_WORDS:
+            return self.child("civs").find("human").find(word)
+        edition = self.save.edition
+        for owner, fields in (("game", game_members(edition)), ("human", civ_members(edition, 0))):
+            for name in fields:
+                if fold(name) == fold(word):
+                    raise UnknownNameError(
+                        f"there is no field {word!r}; did you mean {owner}.{name}?"
+                    )
+        return super().find(word)
+
+    def at(self, *address: Key) -> Node:
+        node: Node = self
+        for key in address:
+            node = node.child(key)
+        return node
+
+
+def value_at(save: SaveData, path: str, *, raw: bool = False) -> Any:
+    """Return the value at a path. With a `*` in it, a dict of the paths and their values."""
+    steps = split_path(path)
+    with concerning(path=path):
+        values = {
+            node.path: node.number if raw and isinstance(node, NumberNode) else node.value()
+            for node in Root(save).select(steps)
+        }
+    return values if is_plural(steps) else values.popitem()[1]

@@ -1,0 +1,103 @@
+"""Whether the terrain agrees with its survey and its works."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from civformats.sve import CONTINENTS, HEIGHT, WIDTH
+from civtools.common.wording import counted
+from civtools.model import tables
+from civtools.model.geometry import Position, bounds, clusters, rectangle
+from civtools.model.ids import Terrain
+from civtools.model.prices import BELONGS_ON
+from civtools.model.save import SaveData
+from civtools.rules import survey
+from civtools.validation.finding import Finding
+
+_POLAR = (Terrain.ARCTIC, Terrain.TUNDRA, Terrain.OCEAN)
+_LEGAL = {"terrain": {*tables.TERRAIN}, "continent": {*range(CONTINENTS)}}
+
+
+def wild_tiles(save: SaveData, layer: str) -> list[Position]:
+    """List the tiles whose terrain or continent number does not exist."""
+    return save.tiles.where(layer, lambda value: value not in _LEGAL[layer])
+
+
+def verify_terrain(save: SaveData) -> Iterator[Finding]:
+    """Find terrain that is overwritten, or does not fit its numbers or its works."""
+    if not save.has_map:
+        return
+    for layer in _LEGAL:
+        if wild := wild_tiles(save, layer):
+            example = f"first {getattr(save.tiles[wild[0]], layer)} at {wild[0]}"
+            message = f"Unknown {layer} on {counted(len(wild), 'tile')}, {example}"
+            yield Finding("tile-range", ("tiles", str(wild[0]), layer), message)
+    misfits, sizes_fit = fit_numbers(save)
+    for first, last in _overwritten_areas(save, misfits):
+        area = set(rectangle(first, last))
+        # Numbers that the same damage has put out are not worth a second finding.
+        misfits = {each for group in clusters(misfits) if area.isdisjoint(group) for each in group}
+        sizes_fit = True
+        message = f"The terrain of {len(area)} tiles, from {first} to {last}, looks overwritten"
+        yield Finding("terrain-overwritten", ("tiles", f"{first}:{last}", "terrain"), message)
+    if misfits:
+        where = f"on {counted(len(misfits), 'tile')}, first at {min(misfits)}"
+        message = f"The continent numbers do not fit the coasts {where}: civil wars split by them"
+        yield Finding("continent-numbers", ("tiles", str(min(misfits)), "continent"), message)
+    elif not sizes_fit:
+        message = "The sizes of the continents and seas do not fit the coasts"
+        yield Finding("continent-numbers", ("game", "continent_size"), message)
+    yield from _verify_works(save)
+
+
+def fit_numbers(save: SaveData) -> tuple[set[Position], bool]:
+    """Find the tiles whose number is not their region's own, and tell whether the sizes fit.
+
+    The order of the numbers does no harm, so it is not held against a fresh survey's.
+    """
+    bare, numbers = survey.bare_terrain(save), save.tiles.layer("continent")
+    misfits: set[Position] = set()
+    sizes_fit = True
+    for of_sea, sizes in ((False, save.game.continent_size), (True, save.game.ocean_size)):
+        taken: set[int] = set()
+        for region in survey.find_regions(bare, of_sea):
+            found = b"".join(numbers[run] for run in region)
+            own = Counter(found).most_common(1)[0][0]
+            is_uniform = found.count(own) == len(found)
+            is_borrowed = own in taken or own == 0
+            if is_borrowed or not is_uniform:
+                misfits |= {
+                    Position.of_index(index)
+                    for run in region
+                    for index in range(run.start, run.stop)
+                    if is_borrowed or numbers[index] != own
+                }
+            if own < survey.LAST_NUMBER:
+                taken.add(own)
+                sizes_fit &= sizes[own] == len(found)
+    return misfits, sizes_fit
+
+
+def _overwritten_areas(
+    save: SaveData, misfits: set[Position]
+) -> Iterator[tuple[Position, Position]]:
+    """Find rectangles of stray bytes. Most pass for terrain, but do not fit where they lie."""
+    unknown = set(wild_tiles(save, "terrain"))
+    if not unknown:
+        return
+    poles = (Position(x, y) for x in range(WIDTH) for y in (0, HEIGHT - 1))
+    thawed = {place for place in poles if save.tiles[place].terrain not in _POLAR}
+    # A bay that the damage has cut off misfits too, and is sound.
+    risen = {place for place in misfits if not save.tiles[place].is_ocean}
+    for cluster in clusters(unknown | risen | thawed):
+        if unknown.intersection(cluster) and not unknown.issuperset(cluster):
+            yield bounds(cluster)
+
+
+def _verify_works(save: SaveData) -> Iterator[Finding]:
+    terrain = save.tiles.layer("terrain")
+    for work, grounds in BELONGS_ON.items():
+        for place in save.tiles.flagged("works", work):
+            if (ground := terrain[place.y * WIDTH + place.x]) not in grounds:
+                name = tables.TERRAIN.get(ground, "unknown terrain")
+                message = f"{place} has {work} on {name}, which can bring its yield to nothing"
+                yield Finding("works-terrain", ("tiles", str(place), "works", work), message)

@@ -1,0 +1,125 @@
+"""The HTML page, in headless Chromium."""
+
+import pytest
+
+import civtools
+from civtools.analysis.report.report import report
+from civtools.analysis.timeline.timeline import Timeline, TimelineRow
+from civtools.maps.page.graph import power_graph
+from civtools.maps.page.page import to_html
+from tests.browsing import camera, lit, needs_browser, spot
+from tests.support import DEMO, run
+
+
+@pytest.fixture(scope="module")
+def civil_war():
+    return to_html(report(civtools.replay(civtools.load(DEMO), "Athens")))
+
+
+@needs_browser
+def test_the_switch_keeps_letters_and_rereads_the_tile(visit, civil_war):
+    page = visit(civil_war)
+    page.mouse.move(*spot(page, 53, 24))
+    assert "Sparta, city of the Germans, size 6, changed hands" in page.inner_text("#readout")
+    legend = page.inner_text("#legend")
+    assert ("G Greeks" in legend, "D Germans" in legend, "⇄ changed" in legend) == (True,) * 3
+    page.locator("#before").press("Enter")
+    assert "Sparta, city of the Greeks" in page.inner_text("#readout")
+    assert "G Greeks" in page.inner_text("#legend")
+    assert page.locator("h2:visible").first.inner_text() == "Civs before"
+
+
+@needs_browser
+def test_the_continent_steps_light_their_cities_on_that_layer(visit, civil_war):
+    page = visit(civil_war)
+    page.click('button.item:has-text("[3-4]")')
+    assert (len(lit(page)), page.input_value("#layer")) == (8, "continents")
+    page.click('button.item:has-text("[18]")')
+    assert (len(lit(page)), page.input_value("#layer")) == (4, "owners")
+    page.keyboard.press("Escape")
+    assert lit(page) == []
+
+
+@needs_browser
+def test_the_wheel_scrolls_the_page_and_a_pinch_zooms_on_the_fingers(visit, demo):
+    page = visit(to_html(report(demo)))
+    page.click("#zoom-in")
+    page.click("#zoom-in")
+    start, rome = camera(page), spot(page, 18, 20)
+    page.mouse.move(*rome)
+    page.mouse.wheel(60, 0)
+    page.wait_for_function(f"() => document.querySelector('#map').dataset.camera > '{start[0]} ~'")
+    assert camera(page)[2] == start[2]
+    x, y = spot(page, 18, 20)
+    touch = {"pointerType": "touch", "clientY": y}
+    for kind, finger, dx in (("down", 1, -20), ("down", 2, 20), ("move", 1, -40), ("move", 2, 40)):
+        page.dispatch_event(
+            "#map", f"pointer{kind}", {**touch, "pointerId": 10 + finger, "clientX": x + dx}
+        )
+    assert camera(page)[2] == pytest.approx(2 * start[2])
+    assert spot(page, 18, 20) == pytest.approx((x, y), abs=3)
+    page.mouse.wheel(0, 200)
+    page.wait_for_function("() => scrollY > 0")
+    assert camera(page)[2] == pytest.approx(2 * start[2])
+
+
+@needs_browser
+def test_the_keyboard_alone_on_a_phones_width(visit, civil_war):
+    page = visit(civil_war, width=360)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.fill("#find", "spar")
+    page.keyboard.press("Enter")
+    page.keyboard.press("ArrowRight")
+    assert page.inner_text("#readout").startswith("54,24:")
+    for _ in range(6):
+        page.keyboard.press("Shift+ArrowUp")
+    assert page.inner_text("#readout").startswith("54,0: ")
+    step = page.locator('button.item:has-text("[18]")')
+    step.click()
+    assert 0 < step.bounding_box()["y"] < 800
+
+
+@needs_browser
+def test_two_saves_with_markup_for_names(visit, demo):
+    edits = ["civs.6.leader=<script>", "cities.Sparta.name=</script><b>", 'civs.2.name="><img src>']
+    later = civtools.patch(demo, [*edits, "civs.1.units.6.x=20", "Rome.size=9"]).after
+    page = visit(to_html(report(demo, civtools.remove_city(later, "Giza").after)))
+    assert page.locator('td:visible:text-is("<script>")').count() == 1
+    assert page.locator("img").count() == 0
+    assert page.inner_text("h1").count("(400 BC)") == 2
+    assert ("▲ grown" in page.inner_text("#legend"), "✕ lost" in page.inner_text("#legend")) == (
+        True,
+        True,
+    )
+    page.click('button.item:has-text("Chariot moved")')
+    assert len(lit(page)) == 2
+
+
+def test_the_power_graph_ends_at_the_save_and_gives_rebels_no_past(demo):
+    graph = power_graph(civtools.replay(demo, "Athens", tribe="French").after)
+    assert graph["years"][-1][1] == "400 BC"
+    ends = {
+        float(line["points"].split()[-1].split(",")[0])
+        for line in graph["lines"]
+        if line["slot"] == 3
+    }
+    assert max(ends, default=0) < 300
+
+
+def test_the_page_and_the_save_are_written_together_or_not_at_all(here):
+    arguments = "replay", "DEMO.SVE", "--city", "Athens", "--report", "war.html", "-o"
+    assert (run(*arguments, "DEMO.SVE").exit_code, (here / "war.html").exists()) == (2, False)
+    assert run(*arguments, "AFTER.SVE").exit_code == 0
+    assert "The fall of Athens" in (here / "war.html").read_text("utf-8")
+    assert (run(*arguments, "AGAIN.SVE").exit_code, (here / "AGAIN.SVE").exists()) == (2, False)
+
+
+@needs_browser
+def test_a_timeline_plays(visit, demo):
+    demo.cities["Rome"].name = "<i>Rome"
+    page = visit(civtools.timeline_to_html(Timeline([demo], [TimelineRow("A", 1, 1, {}, [])], {})))
+    page.get_by_role("slider").fill("0")
+    assert page.locator("#date").inner_text() == "4000 BC"
+    assert "Romans found the city of <i>Rome" in page.locator("#list").inner_text()
+    page.get_by_role("button", name="Play").click()
+    page.get_by_text("Greeks found the city of Corinth").wait_for()
