@@ -11,15 +11,15 @@ from typing import Self
 
 from civformats.editions import ENGLISH, Edition
 from civformats.picture import looks_like_map
-from civtools.common.errors import CivError, FileName, concerning
-from civtools.common.files import Written
-from civtools.common.wording import counted
+from civtools.common.errors import CivError, FileName, error_context
+from civtools.common.wording import pluralize
 from civtools.model.buffers import DamagedMap, MapFile, read_map
 from civtools.model.save import SaveData
 from civtools.storage.companions import copy_companions
-from civtools.storage.finding import locate, pair_to_write
+from civtools.storage.discovery import locate, pair_to_write
 from civtools.storage.pair import Contents, Origin, Pair, read_pair
-from civtools.storage.writing import write_pair
+from civtools.storage.writer import write_pair
+from civtools.storage.written import Written
 
 
 class Save(SaveData):
@@ -90,7 +90,7 @@ class Save(SaveData):
         found = find_faults(self)
         if errors := [each for each in found if each.severity == "error" and each.key not in known]:
             cause = (
-                f"nothing was written, as the save now has {counted(len(errors), 'new error')}. "
+                f"nothing was written, as the save now has {pluralize(len(errors), 'new error')}. "
                 f"{errors[0].message}. An edit or a patch would keep the other fields in step"
             )
             raise CivError(cause, "would-damage", file=self.path, path=errors[0].path)
@@ -124,7 +124,7 @@ def load_quietly(path: FileName) -> Save:
     sve = contents.sve or b""
     if looks_like_map(sve) and len(sve) < ENGLISH.layout.size:
         raise CivError("this is a MAP file under the name of an SVE", "bad-format", file=pair.path)
-    with concerning(pair.path):
+    with error_context(pair.path):
         save = Save.from_bytes(sve, contents.map)
     save.origin = Origin(pair, contents)
     return save
@@ -153,7 +153,7 @@ def opened(save: SaveLike) -> Iterator[Save]:
     if not isinstance(save, Save | str | os.PathLike):
         raise CivError(f"{repr(save)[:80]} is no save, and no file name", "bad-argument")
     own = save.copy() if isinstance(save, Save) else load(save)
-    with concerning(own.path):
+    with error_context(own.path):
         yield own
 
 

@@ -29,9 +29,8 @@ from civtools.analysis.turn.next_turn import CityNextTurn
 from civtools.analysis.turn.research import Research, ResearchRow
 from civtools.analysis.turn.score import Score, ScoreRow
 from civtools.analysis.world import ChangedTile, World
-from civtools.common.changes import Headline
-from civtools.common.results import Result
 from civtools.desync.comparison import Coverage, Explained, Growth, PairDiff, Skipped
+from civtools.desync.diff.changes import Headline
 from civtools.desync.formats.document import Document
 from civtools.desync.journal.records import Note
 from civtools.editing.new.started import Start, Surroundings
@@ -39,6 +38,7 @@ from civtools.editing.patch.edits import Edit
 from civtools.editing.sheets.reading import Sheet
 from civtools.model.prices import Yields
 from civtools.model.save import Units
+from civtools.output.result import Result
 from civtools.rules.events import (
     AdvanceTaken,
     CargoLost,

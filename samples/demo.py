@@ -23,7 +23,7 @@ from civtools.rules.cities import make_capital
 from civtools.rules.counters import rank_score, refresh_counters
 from civtools.rules.founding import first_name_of, settle_site
 from civtools.rules.log import log, log_city
-from civtools.rules.play import Play
+from civtools.rules.simulation import Simulation
 from civtools.rules.spawn import write_tribe_names
 from civtools.rules.units import nearest_city
 from civtools.save import Save
@@ -115,7 +115,7 @@ def _play_turn(save: Save, turn: int) -> None:
                 _settle(civ, name, Position.parse(place), int(size))
         for index, advance in enumerate(_RESEARCH[: nation.advances], start=1):
             if turn == index * (_LAST_TURN - 5) // nation.advances:
-                grant(Play(save), civ, advance, civ.slot)
+                grant(Simulation(save), civ, advance, civ.slot)
         civ.treasury = nation.treasury * turn // _LAST_TURN
     if turn % 4 == 3:
         refresh_counters(save)

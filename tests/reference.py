@@ -39,7 +39,7 @@ def notes_on(field, doc):
         for key, p in parts
         if isinstance(key, str) and key not in field.unknown_bits
     ]
-    per = f"a bit per {field.axis}" if getattr(field, "axis", "") else ""
+    per = f"a bit per {field.index_type}" if getattr(field, "index_type", "") else ""
     return "; ".join(filter(None, (doc, per, ", ".join(named))))
 
 

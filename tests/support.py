@@ -1,6 +1,8 @@
 """What many tests need: where the saves are, and small games built for a purpose."""
 
 import json
+import os
+import shlex
 from pathlib import Path
 
 import click
@@ -119,3 +121,22 @@ def arena(places=((10, 10), (14, 10), (18, 10), (22, 10), (26, 10)), size=2):
 
 def events_of(result, kind):
     return [event for event in result.events if isinstance(event, kind)]
+
+
+def assert_snapshot(name, text):
+    """Compare a text with its reviewed copy. `UPDATE_SNAPSHOTS=1 pytest` rewrites the copies."""
+    file = ROOT / "tests" / "snapshots" / f"{name}.txt"
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, "utf-8", newline="\n")
+    assert text == file.read_text("utf-8")
+
+
+def assert_output(name, *commands):
+    """Run some command lines, and compare their output and exit statuses with a snapshot."""
+    transcript = []
+    for command in commands:
+        result = run(*shlex.split(command))
+        status = f"[exit status {result.exit_code}]\n" if result.exit_code else ""
+        transcript.append(f"$ civtools {command}\n{result.output}{status}")
+    assert_snapshot(name, "\n".join(transcript))

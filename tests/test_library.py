@@ -12,7 +12,7 @@ import pytest
 
 import civtools
 from civtools.cli.main import civtools as program
-from civtools.editing.verbs import VERBS
+from civtools.editing.commands import EDITS
 from civtools.model.paths.tree import Root
 from tests.support import DEMO, WORLDS, all_commands, run, snapshot
 
@@ -43,7 +43,7 @@ def test_the_library_offers_what_it_lists():
     names = set(dir(civtools)) - {"types"}
     assert {getattr(civtools, name).__name__ for name in names} == names
     assert names == {*civtools.__all__, "hex", "map", "main"}
-    assert names >= {verb.replace("-", "_") for verb in VERBS}
+    assert names >= {verb.replace("-", "_") for verb in EDITS}
 
 
 @pytest.mark.parametrize(
@@ -58,13 +58,13 @@ def test_the_library_offers_what_it_lists():
     ],
 )
 def test_an_edits_values_and_its_command_give_the_same_bytes(here, demo, verb, values):
-    run("edit", verb, "DEMO.SVE", *VERBS[verb].command_words(values), "-o", "OUT.SVE")
-    assert civtools.load("OUT.SVE") == VERBS[verb].run(demo, values).after != demo
+    run("edit", verb, "DEMO.SVE", *EDITS[verb].command_words(values), "-o", "OUT.SVE")
+    assert civtools.load("OUT.SVE") == EDITS[verb].run(demo, values).after != demo
 
 
 def test_an_edit_with_too_few_values_is_refused(demo):
     with pytest.raises(civtools.CivError, match="move-city takes city, place"):
-        VERBS["move-city"].run(demo, ["Rome"])
+        EDITS["move-city"].run(demo, ["Rome"])
 
 
 def test_every_command_is_a_public_call_with_a_docstring():

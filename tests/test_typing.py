@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import civtools
+from civtools.common.results import Result as Protocol
 from tests.support import ROOT
 from tests.test_docs import PAGES, blocks
 
@@ -77,7 +78,7 @@ def hints_of(thing):
 
 
 def test_every_type_that_a_result_mentions_is_exported():
-    exported = {getattr(civtools, name) for name in dir(civtools) if name != "types"}
+    exported = {Protocol} | {getattr(civtools, name) for name in dir(civtools) if name != "types"}
     exported |= {getattr(civtools.types, name) for name in civtools.types.__all__}
     mentioned = {
         each for thing in exported for hint in hints_of(thing) for each in classes_in(hint)

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from civtools.common.errors import concerning
+from civtools.common.errors import error_context
 from civtools.model.paths.tree import value_at
 from civtools.save import Save, SaveLike, opened
-from civtools.storage.finding import is_part_of_a_save
+from civtools.storage.discovery import is_part_of_a_save
 
 
 def get(save: SaveLike, path: str, *, raw: bool = False, format: str | None = None) -> Any:
@@ -24,7 +24,7 @@ def get(save: SaveLike, path: str, *, raw: bool = False, format: str | None = No
     from civtools.desync.options import CompareOptions
 
     register_saves()
-    with concerning(save):
+    with error_context(save):
         state = read_named(Path(save), CompareOptions(format=format))
         if isinstance(state, SaveState):
             return get(state.save, path, raw=raw)

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from civformats.layers import PICTURE_WIDTH
-from civtools.common.changes import brief
-from civtools.common.errors import UnknownNameError, concerning
+from civtools.common.errors import UnknownNameError, error_context
 from civtools.common.naming import as_integer
 from civtools.common.path_syntax import split_path
 from civtools.common.results import as_text, fields_of
+from civtools.desync.diff.changes import brief
 from civtools.model.paths.nodes import (
     Node,
     NumberNode,
@@ -102,7 +102,7 @@ def label_all(save: Save) -> list[Labelled]:
 def label_path(save: Save, path: str) -> list[Labelled]:
     """Label each field under a path."""
     rows: list[Labelled] = []
-    with concerning(path=path):
+    with error_context(path=path):
         for node in Root(save).select(split_path(path)):
             rows += _row_per_field(node)
         if not rows:
@@ -166,7 +166,7 @@ def _compact_rows(node: Node) -> Iterator[Labelled]:
 
 def _has_plain_numbers(table: TableNode) -> bool:
     """Tell whether a table's items have neither names nor parts."""
-    return not table.axis and type(table.child(0)) is NumberNode
+    return not table.index_type and type(table.child(0)) is NumberNode
 
 
 def _rows_of_numbers(table: TableNode) -> Iterator[Labelled]:

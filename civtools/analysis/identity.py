@@ -11,7 +11,7 @@ from functools import cached_property
 from civformats.history import Entry, Kind
 from civtools.model.save import Civ
 from civtools.rules.civil_war import AUDIENCE_AGE
-from civtools.rules.log import is_fall, is_full
+from civtools.rules.log import is_city_loss, is_full
 from civtools.save import Save
 
 
@@ -95,7 +95,7 @@ class Identity:
             is_fall_turn = self.old.game.turn <= turn <= self.new.game.turn
         else:
             is_fall_turn = any(
-                each.turn == turn and is_fall(each) for each in self._unshared_entries
+                each.turn == turn and is_city_loss(each) for each in self._unshared_entries
             )
         if is_fall_turn and now.last_audience != -1:
             return turn

@@ -12,9 +12,9 @@ from civtools.analysis.check.findings import Findings
 from civtools.analysis.inspect.sections import game_row
 from civtools.common.errors import CivError, FileName
 from civtools.common.results import as_text, fields_of, table_lines
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.save import Save, load_quietly
-from civtools.storage.finding import no_saves_in, saves_in_argument
+from civtools.storage.discovery import no_saves_in, saves_in_argument
 from civtools.validation.verify import find_faults
 
 
@@ -146,9 +146,9 @@ def _row(file: Path, save: Save, game: str) -> SaveRow:
     errors = findings.counted_as("error")
     warnings = findings.counted_as("warning")
     if errors:
-        state = f"damaged: {counted(errors, 'error')}"
+        state = f"damaged: {pluralize(errors, 'error')}"
     elif warnings:
-        state = counted(warnings, "warning")
+        state = pluralize(warnings, "warning")
     else:
         state = "sound"
     if not save.has_map and not save.damaged_map:

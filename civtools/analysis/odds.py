@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from civtools.common.errors import CivError, OutOfRangeError, refusing_damage
-from civtools.common.results import as_text, plain
-from civtools.common.wording import counted
+from civtools.common.results import as_text, to_jsonable
+from civtools.common.wording import pluralize
 from civtools.model.geometry import Position, Where
 from civtools.model.ids import Domain, UnitId
 from civtools.model.lookup import city_in_use
@@ -14,7 +14,7 @@ from civtools.model.names import Named
 from civtools.model.save import Civ, Tile, Unit
 from civtools.rules.events import Duel, UnitRef
 from civtools.rules.fight import WHOLE_MOVE, Factor, Fight, best_defender, fight
-from civtools.rules.play import Play
+from civtools.rules.simulation import Simulation
 from civtools.rules.staging import is_overseas
 from civtools.rules.units import delete_unit, unpack_garrison
 from civtools.save import Save, SaveLike, opened
@@ -57,8 +57,8 @@ class Odds(NamedTuple):
         if self.fight is not None:
             document["attack"] = _final_strength(self.fight.attack)
             document["defense"] = _final_strength(self.fight.defense)
-            document["factors"]["attack"] = plain(self.fight.attack)
-            document["factors"]["defense"] = plain(self.fight.defense)
+            document["factors"]["attack"] = to_jsonable(self.fight.attack)
+            document["factors"]["defense"] = to_jsonable(self.fight.defense)
         return document
 
     def __str__(self) -> str:
@@ -110,7 +110,7 @@ def odds_of_attack(
 
 def describe_reach(distance: int, overseas: bool) -> str:
     """Describe how far a unit is from its target."""
-    text = f"{counted(distance, 'tile')} away"
+    text = f"{pluralize(distance, 'tile')} away"
     return f"{text}, on another continent" if overseas else text
 
 
@@ -163,7 +163,7 @@ def _defenders(tile: Tile) -> Iterator[Unit]:
     """Go through a tile's defenders as they would fight. Each is removed before the next."""
     city = tile.save.cities.at(tile.position)
     if city:
-        unpack_garrison(Play(tile.save), city)
+        unpack_garrison(Simulation(tile.save), city)
     while defender := best_defender(tile):
         yield defender
         delete_unit(defender)

@@ -79,7 +79,11 @@ def _fits_one_line(node: Node) -> bool:
     """Tell whether a node is one value, one entry of the log, or a row of unnamed numbers."""
     if isinstance(node, NumberNode) or not node.keys() or node.parent.key == "history":
         return True
-    return isinstance(node, TableNode) and not node.axis and isinstance(node.child(0), NumberNode)
+    return (
+        isinstance(node, TableNode)
+        and not node.index_type
+        and isinstance(node.child(0), NumberNode)
+    )
 
 
 def textconv(file: FileName) -> str:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from civtools.analysis.sites import Site, best_free_sites
 from civtools.common.errors import OutOfRangeError
 from civtools.common.results import fields_of
-from civtools.common.wording import counted, some_of
+from civtools.common.wording import join_some, pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
@@ -97,8 +97,8 @@ class World(NamedTuple):
         if not self.rows:
             return [*lines, "Every tile has the terrain that it had in 4000 BC."]
         kinds = Counter(f"{row.was} to {row.now}" for row in self.rows)
-        tally = some_of(f"{count} {kind}" for kind, count in kinds.most_common())
-        return [*lines, f"Changed since 4000 BC: {counted(len(self.rows), 'tile')}, {tally}."]
+        tally = join_some(f"{count} {kind}" for kind, count in kinds.most_common())
+        return [*lines, f"Changed since 4000 BC: {pluralize(len(self.rows), 'tile')}, {tally}."]
 
     def to_json(self) -> dict[str, Any]:
         """Give the world as JSON data, with its tiles as `[x, y]`."""

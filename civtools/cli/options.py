@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from civtools.common.files import Written
+from civtools.storage.written import Written
 
 if TYPE_CHECKING:
     from civtools.save import Save

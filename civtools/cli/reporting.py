@@ -11,8 +11,8 @@ import click
 
 from civtools.cli.options import FILE
 from civtools.common.files import require_suffix, staged_file
-from civtools.common.results import plain
-from civtools.rules.play import Account
+from civtools.common.results import to_jsonable
+from civtools.rules.simulation import Ruleset
 
 if TYPE_CHECKING:
     from civtools.analysis.explain.explanation import Explanation
@@ -23,7 +23,7 @@ report_option = click.option(
 )
 rules_option = click.option(
     "--rules",
-    type=click.Choice(get_args(Account), case_sensitive=False),
+    type=click.Choice(get_args(Ruleset), case_sensitive=False),
     default="game",
     show_default=True,
     help="As the game does it, or as the forum write-up says.",
@@ -37,7 +37,7 @@ class Reported(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         """Give the file's name as JSON data."""
-        return {"report": plain(self.file)}
+        return {"report": to_jsonable(self.file)}
 
 
 @contextmanager

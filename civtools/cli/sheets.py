@@ -9,7 +9,8 @@ import click
 
 from civtools.cli.options import force_option, json_option, output_option
 from civtools.cli.views.plain import print_utf8, show
-from civtools.common.files import require_suffix, write_file
+from civtools.common.files import require_suffix
+from civtools.storage.written import write_file
 
 _BYTE_ORDER_MARK = "\ufeff"
 

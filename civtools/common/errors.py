@@ -113,7 +113,7 @@ class MissingMapError(CivError):
 
 
 @contextmanager
-def concerning(
+def error_context(
     file: FileName | None = None, *, path: str | None = None, detail: str = ""
 ) -> Iterator[None]:
     """Give the errors of a block the file and path that they lack, and a detail such as a line."""

@@ -8,52 +8,14 @@ import stat
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from civtools.common.errors import CivError, Code, FileName, concerning
-from civtools.common.results import as_text, plain
-from civtools.common.wording import listed
+from civtools.common.errors import CivError, Code, FileName, error_context
 
 FileNames = FileName | Iterable[FileName]
 
 # It lies in a save's folder while civtools writes there.
 LOCK_FILE = ".civtools.lock"
 _TEMPORARY = re.compile(r"\.(?P<target>.+)\.[0-9a-f]{8}\.tmp", re.S)
-
-
-class Written(NamedTuple):
-    """The files that hold a result, and the backups of those that they replaced.
-
-    `left_behind` has the companion files of a save that were not copied to its new name.
-    """
-
-    files: list[Path]
-    backups: list[Path]
-    changed: bool = True
-    left_behind: tuple[Path, ...] = ()
-
-    def to_json(self) -> dict[str, Any]:
-        """Give the names of the files and backups as JSON data."""
-        names = {"written": plain(self.files), "backups": plain(self.backups)}
-        if self.left_behind:
-            names["left_behind"] = plain(self.left_behind)
-        return names
-
-    @property
-    def warnings(self) -> list[str]:
-        """A line for each companion file that was not copied."""
-        return [
-            f"{file} was not copied. If your game needs it, copy it to the save's new name."
-            for file in self.left_behind
-        ]
-
-    def __str__(self) -> str:
-        if not self.changed:
-            return as_text(f"{self.files[0]} holds just this already, so it was left alone.")
-        lines = [f"Wrote {listed(self.files) or 'nothing'}."]
-        if self.backups:
-            lines.append(f"The old game is kept as {listed(self.backups)}.")
-        return as_text(*lines, *self.warnings)
 
 
 @contextmanager
@@ -74,7 +36,7 @@ def require_within(size: int, limit: int) -> None:
 
 def read_file(path: Path, limit: int) -> bytes:
     """Read a whole file, unless it is larger than the limit."""
-    with concerning(path), os_errors(path, "read it"):
+    with error_context(path), os_errors(path, "read it"):
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise CivError("this is not a file", "bad-name")
@@ -191,12 +153,6 @@ def staged_file(path: Path, data: bytes, *, force: bool = False) -> Iterator[Pat
             staged.replace(target)
     finally:
         discard(staged)
-
-
-def write_file(path: Path, data: bytes, *, force: bool = False) -> Written:
-    """Write one file whole, or not at all."""
-    with staged_file(path, data, force=force):
-        return Written([path], [])
 
 
 def require_suffix(path: Path, *suffixes: str) -> Path:

@@ -18,7 +18,7 @@ _LEAST_LIKENESS = 0.7
 
 
 @lru_cache(maxsize=4096)
-def fold(name: str) -> str:
+def normalize_name(name: str) -> str:
     """Reduce a name to what tells it from others: not case, spaces or punctuation."""
     return _NOISE.sub("", unicodedata.normalize("NFC", name)).casefold()
 
@@ -56,8 +56,8 @@ def _close_to(typed: str, choices: list[str]) -> list[str]:
 
 def unknown_name(noun: str, word: str, choices: Iterable[str]) -> UnknownNameError:
     """Make the error for a word that matches nothing, with the choices that come closest."""
-    by_fold = {fold(choice): choice for choice in choices}
-    close = _close_to(fold(word[:80]), list(by_fold))
+    by_fold = {normalize_name(choice): choice for choice in choices}
+    close = _close_to(normalize_name(word[:80]), list(by_fold))
     hint = ""
     if close:
         hint = f"; did you mean {' or '.join(by_fold[key] for key in close)}?"

@@ -11,7 +11,7 @@ _MOST_PROCESSES = 61
 
 
 @contextmanager
-def mapping_in(processes: int) -> Iterator[Callable[..., Iterator[Any]]]:
+def parallel_map(processes: int) -> Iterator[Callable[..., Iterator[Any]]]:
     """Give a `map` that works in so many processes. Ctrl-C is left to this one."""
     if processes < 2:
         yield map

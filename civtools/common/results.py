@@ -14,16 +14,16 @@ class Result(Protocol):
         """Give the result as JSON data."""
 
 
-def plain(value: Any) -> Any:
+def to_jsonable(value: Any) -> Any:
     """Turn records, lists and paths, however nested, into what JSON can hold."""
     if hasattr(value, "to_json"):
         return value.to_json()
     if hasattr(value, "_asdict"):
         return fields_of(value)
     if isinstance(value, dict):
-        return {str(key): plain(item) for key, item in value.items()}
+        return {str(key): to_jsonable(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
+        return [to_jsonable(item) for item in value]
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     return value
@@ -31,7 +31,7 @@ def plain(value: Any) -> Any:
 
 def fields_of(record: Any) -> dict[str, Any]:
     """Turn the fields of a named tuple into what JSON can hold."""
-    return {name: plain(item) for name, item in record._asdict().items()}
+    return {name: to_jsonable(item) for name, item in record._asdict().items()}
 
 
 def as_text(*lines: object) -> str:

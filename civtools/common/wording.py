@@ -8,14 +8,14 @@ from pathlib import Path
 _IRREGULAR = {"city": "cities", "try": "tries", "entry": "entries"}
 
 
-def counted(number: int, noun: str) -> str:
+def pluralize(number: int, noun: str) -> str:
     """Write a number with its noun, as `1 city` or `2 cities`."""
     if number != 1:
         noun = _IRREGULAR.get(noun, f"{noun}s")
     return f"{number:,} {noun}"
 
 
-def listed(items: Iterable[object], last: str = "and") -> str:
+def join_and(items: Iterable[object], last: str = "and") -> str:
     """Join items as `a, b and c`."""
     words = [str(item) for item in items]
     if len(words) <= 1:
@@ -23,25 +23,25 @@ def listed(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}"
 
 
-def some_of(items: Iterable[object], most: int = 6) -> str:
+def join_some(items: Iterable[object], most: int = 6) -> str:
     """List the first few items, and count the rest."""
     words = list(items)
     shown = words[:most]
     if len(words) > most:
         shown.append(f"{len(words) - most:,} more")
-    return listed(shown)
+    return join_and(shown)
 
 
-def share_text(share: float) -> str:
+def format_percent(share: float) -> str:
     """Write a share from 0 to 1 in percent. Only all is 100%, and only nothing is 0%."""
     if 0 < share < 0.001:
         return "0.1%"
     return f"{math.floor(share * 1000) / 10:g}%"
 
 
-def tallied(names: Iterable[str]) -> str:
+def join_counts(names: Iterable[str]) -> str:
     """Count equal names, as `2 Legion and 1 Trireme`."""
-    return listed(f"{count} {name}" for name, count in Counter(names).most_common())
+    return join_and(f"{count} {name}" for name, count in Counter(names).most_common())
 
 
 def printable(text: str) -> str:

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from civtools.common.changes import Diff
-from civtools.common.discounts import Discount, discounts_line
-from civtools.common.results import Result, as_text, plain
-from civtools.common.wording import counted, listed, share_text, some_of
+from civtools.common.results import Result, as_text, to_jsonable
+from civtools.common.wording import format_percent, join_and, join_some, pluralize
+from civtools.desync.diff.changes import Diff
+from civtools.desync.diff.discounts import Discount, discounts_line
 
 
 class Skipped(NamedTuple):
@@ -31,7 +31,7 @@ def skipped_lines(skipped: Iterable[Skipped]) -> Iterator[str]:
     for each in skipped:
         by_reason[each.reason].append(each.file)
     for reason, files in by_reason.items():
-        yield f"Skipped {some_of(files, 4)}: {reason}."
+        yield f"Skipped {join_some(files, 4)}: {reason}."
 
 
 class PairDiff(NamedTuple):
@@ -133,10 +133,10 @@ class Comparison(NamedTuple):
         """Yield the lines that say whether and where the peers diverge."""
         yield from self.failures
         if not self.failed:
-            counts = f"{counted(self.ticks_compared, 'tick')} compared"
+            counts = f"{pluralize(self.ticks_compared, 'tick')} compared"
             if self.ticks_unknown:
                 counts += f", {self.ticks_unknown:,} not compared"
-            peers = listed(self.groups[0])
+            peers = join_and(self.groups[0])
             yield f"{peers} are in sync through tick {self.last_agreed} ({counts})."
             if self.discounted:
                 yield discounts_line(self.discounted)
@@ -149,18 +149,18 @@ class Comparison(NamedTuple):
             yield f"Last agreed at tick {self.last_agreed}."
         yield self._sides_line()
         if self.absent:
-            yield f"Unknown at that tick: {listed(self.absent)}."
+            yield f"Unknown at that tick: {join_and(self.absent)}."
         if self.ticks_unknown:
-            yield f"{counted(self.ticks_unknown, 'earlier tick')} could not be compared."
+            yield f"{pluralize(self.ticks_unknown, 'earlier tick')} could not be compared."
         if not self.diffs:
             yield "There is no diff, because the states of that tick are not available."
 
     def _sides_line(self) -> str:
-        sides = " against ".join(listed(group) for group in self.groups)
+        sides = " against ".join(join_and(group) for group in self.groups)
         if len(self.odd_ones) > 1:
-            return f"The odd ones out: {listed(self.odd_ones)} ({sides})."
+            return f"The odd ones out: {join_and(self.odd_ones)} ({sides})."
         if self.odd_ones:
-            return f"The odd one out: {listed(self.odd_ones)} ({sides})."
+            return f"The odd one out: {join_and(self.odd_ones)} ({sides})."
         if sum(len(group) for group in self.groups) > 2:
             return f"It is a tie: {sides}."
         return f"The peers: {sides}."
@@ -176,7 +176,7 @@ class Comparison(NamedTuple):
     def omissions(self) -> Iterator[str]:
         """Give the lines on what was left out."""
         if self.coverage.ignored:
-            yield f"The rules hide up to {share_text(self.coverage.ignored)} of a state."
+            yield f"The rules hide up to {format_percent(self.coverage.ignored)} of a state."
         yield from self.notes
         yield from skipped_lines(self.skipped)
 
@@ -197,7 +197,7 @@ class Comparison(NamedTuple):
         fields = {name: value for name, value in self._asdict().items() if name != "diffs"}
         return {
             "diverged": self.diverged,
-            **plain(fields),
+            **to_jsonable(fields),
             "odd_ones": self.odd_ones,
             "tie": self.is_tie,
             **{key: first[key] for key in ("between", "changes", "hints")},

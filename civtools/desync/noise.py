@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from civtools.common.changes import Change
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import ALL, ROOT, join_path, split_path
 from civtools.common.results import as_text
-from civtools.common.wording import share_text
+from civtools.common.wording import format_percent
+from civtools.desync.diff.changes import Change
 from civtools.desync.discover.opening import is_source, open_sources
 from civtools.desync.discover.sources import Source
 from civtools.desync.formats.document import Document, Keys
@@ -44,7 +44,7 @@ class Noise(NamedTuple):
     def __str__(self) -> str:
         if not self.rules:
             return as_text(RULES_HEADER, "# The runs agree as they are.")
-        share = share_text(self.ignored)
+        share = format_percent(self.ignored)
         lines = [f"# These hide up to {share} of a state. Read them, as that could be a desync."]
         for rule in self.rules:
             lines += [f"# {self.examples[rule]}", rule] if rule in self.examples else [rule]
@@ -100,7 +100,7 @@ def _noise_in(pairs: list[StatePair], given: CompareOptions) -> Noise:
     for state in (state for pair in pairs for state in pair):
         share, given_share = state.ignored_share(options), state.ignored_share(given)
         if share - given_share > _LARGEST_SHARE * (1 - given_share):
-            how = f"the rules would hide {share_text(share)} of a state, such as"
+            how = f"the rules would hide {format_percent(share)} of a state, such as"
             raise _not_the_same_game(how, next(iter(examples.values())))
         largest = max(largest, share)
     return Noise(options.rules, examples, largest)

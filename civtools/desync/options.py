@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypedDict, Unpack
 
 from civtools.common import limits
-from civtools.common.errors import CivError, concerning
+from civtools.common.errors import CivError, error_context
 from civtools.common.files import FileNames, paths_of, read_text
 from civtools.common.naming import unknown_name
 from civtools.common.path_syntax import join_path, split_path
@@ -178,7 +178,7 @@ def _read_rules(file: Path) -> list[tuple[str, str]]:
     version = 1
     for number, raw_line in enumerate(read_text(file, limits.EDIT_LIST_BYTES).splitlines(), 1):
         line = raw_line.strip()
-        with concerning(file, detail=f"line {number}"):
+        with error_context(file, detail=f"line {number}"):
             if header := _HEADER.fullmatch(line):
                 version = int(header[1])
             if version > RULES_VERSION:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from civtools.common import limits
 from civtools.common.errors import CivError, FileName
-from civtools.common.results import as_text, plain
-from civtools.common.wording import counted
+from civtools.common.results import as_text, to_jsonable
+from civtools.common.wording import pluralize
 from civtools.desync.comparison import Skipped, skipped_lines
 from civtools.desync.discover.file_source import FileSource
 from civtools.desync.discover.folders import PeerFolder
@@ -33,13 +33,17 @@ class Recorded(NamedTuple):
     def to_json(self) -> dict[str, Any]:
         """Return it as JSON data."""
         recorded = checksum_rows(self.checksums)
-        return {"recorded": recorded, "skipped": plain(self.skipped), "notes": list(self.notes)}
+        return {
+            "recorded": recorded,
+            "skipped": to_jsonable(self.skipped),
+            "notes": list(self.notes),
+        }
 
     def __str__(self) -> str:
         ticks = f"tick {min(self.checksums)}"
         if len(self.checksums) > 1:
             ticks += f" to {max(self.checksums)}"
-        done = f"Recorded {counted(len(self.checksums), 'state')} in {self.journal}: {ticks}."
+        done = f"Recorded {pluralize(len(self.checksums), 'state')} in {self.journal}: {ticks}."
         return as_text(done, *self.notes, *skipped_lines(self.skipped))
 
 
@@ -118,7 +122,7 @@ class Pruned(NamedTuple):
         return self._asdict()
 
     def __str__(self) -> str:
-        return f"Dropped {counted(self.dropped, 'state')}, and kept {self.kept:,}."
+        return f"Dropped {pluralize(self.dropped, 'state')}, and kept {self.kept:,}."
 
 
 def prune_journal(file: FileName, paths: Sequence[Path], options: CompareOptions) -> Pruned:

@@ -8,10 +8,10 @@ import math
 from collections.abc import Iterator, Sequence
 
 from civtools.common import limits
-from civtools.common.discounts import Discount, in_order
 from civtools.common.errors import CivError
-from civtools.common.wording import counted, listed, some_of
+from civtools.common.wording import join_and, join_some, pluralize
 from civtools.desync.comparison import Comparison, Coverage, Growth, PairDiff, Skipped
+from civtools.desync.diff.discounts import Discount, in_order
 from civtools.desync.discover.sources import OtherFile, Source, all_ticks
 from civtools.desync.discover.tick_files import spread
 from civtools.desync.formats.state import State, unmatched_option_notes, with_hints
@@ -151,13 +151,13 @@ def _notes(sources: Sequence[Source], first: int | None, options: CompareOptions
         yield from source.notes
         if source.is_superseded:
             yield (
-                f"{source.name} is that peer's first state for tick {some_of(source.checksums)}. "
+                f"{source.name} is that peer's first state for tick {join_some(source.checksums)}. "
                 f"It wrote another, and not every peer did. {advice}"
             )
     journals = {source.journal for source in sources if source.journal}
     rewrites = [rewrite for journal in journals for rewrite in journal.rewrites]
     if reloads := sorted({rewrite.tick for rewrite in rewrites if rewrite.settled}):
-        yield f"All peers reloaded tick {some_of(reloads)}; the first pass is ignored. {advice}"
+        yield f"All peers reloaded tick {join_some(reloads)}; the first pass is ignored. {advice}"
     # The latest state is the most likely to have everything.
     states = (source.state(tick) for source in sources for tick in sorted(source.checksums)[::-1])
     yield from unmatched_option_notes(filter(None, states), options)
@@ -184,25 +184,25 @@ def _describe_gaps(peers: Sequence[Source], unknown: list[int]) -> Iterator[str]
     for peer in peers:
         lacking = [tick for tick in unknown if tick not in peer.checksums]
         if absent := [tick for tick in lacking if tick not in peer.outdated]:
-            yield f"{peer.name} has no tick {some_of(absent)}"
+            yield f"{peer.name} has no tick {join_some(absent)}"
         if outdated := [tick for tick in lacking if tick in peer.outdated]:
             reason = "it was recorded by an earlier civtools"
-            yield f"{peer.name} is not comparable at tick {some_of(outdated)}: {reason}"
+            yield f"{peer.name} is not comparable at tick {join_some(outdated)}: {reason}"
     if empty := [tick for tick in unknown if all(tick in peer.checksums for peer in peers)]:
-        yield f"Every state is empty at tick {some_of(empty)}"
+        yield f"Every state is empty at tick {join_some(empty)}"
     if unseen := _count_unseen(peers):
-        yield f"{counted(unseen, 'tick')} came and went before any peer could read them"
+        yield f"{pluralize(unseen, 'tick')} came and went before any peer could read them"
 
 
 def _inconclusive(
     agreed: int, uncompared: int, skipped: list[Skipped], gaps: list[str]
 ) -> CivError:
-    outcome = f"{counted(agreed, 'tick')} matched"
+    outcome = f"{pluralize(agreed, 'tick')} matched"
     if doubts := [each for each in skipped if each.is_evidence]:
         first, *others = doubts
         cause = f"{first.reason}. Inconclusive: {outcome}"
         if others:
-            cause += f", and {some_of([each.file for each in others], 3)} could not be verified"
+            cause += f", and {join_some([each.file for each in others], 3)} could not be verified"
         return CivError(cause, "incomplete", file=first.file)
     if agreed:
         cause = f"Inconclusive: {outcome}, but {uncompared:,} could not be compared"
@@ -230,7 +230,7 @@ def _compare_other_files(
         copies = [files[name] for files in files_by_peer.values() if name in files]
         first = copies[0]
         if lacking := [peer for peer, files in files_by_peer.items() if name not in files]:
-            doubt = f"it is missing for {listed(lacking)}"
+            doubt = f"it is missing for {join_and(lacking)}"
         else:
             doubt = _describe_difference(copies, options, discounted)
         if doubt:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from civformats.sve import WIDTH
 from civtools.common.errors import CivError
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.editing.session import Session
 from civtools.editing.tiles import WORKS, set_work
 from civtools.model.geometry import SIDES, Position, rectangle
@@ -66,4 +66,4 @@ def copy_land(session: Session, first: Position, last: Position, goal: Position)
             with suppress(CivError):
                 set_work(tile, work, getattr(source, work))
     if refusals:
-        session.remark([f"Left {counted(len(refusals), 'tile')} alone: {refusals[0].cause}."])
+        session.remark([f"Left {pluralize(len(refusals), 'tile')} alone: {refusals[0].cause}."])

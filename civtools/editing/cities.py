@@ -20,11 +20,11 @@ from civtools.model.prices import CENTRE
 from civtools.model.save import City, Civ, SaveData, Tile
 from civtools.rules import founding, stacks
 from civtools.rules.cities import central_city, dismantle, hand_over, make_capital, release_claims
+from civtools.rules.economy.context import CityContext
 from civtools.rules.economy.land import survey_plots
-from civtools.rules.economy.setting import Setting
 from civtools.rules.economy.workers import assign_workers
 from civtools.rules.great_library import prevent_overflow
-from civtools.rules.play import Play
+from civtools.rules.simulation import Simulation
 from civtools.rules.survey import LOWEST_SCORE
 from civtools.rules.units import nearest_city, unpack_garrison
 
@@ -47,7 +47,7 @@ def call_out_garrison(city: City) -> None:
     if city.packed_defenders:
         owner = city.save.civs[city.owner]
         require_room(owner, len(city.packed_defenders))
-        unpack_garrison(Play(city.save), city)
+        unpack_garrison(Simulation(city.save), city)
         restack(owner, city.position)
 
 
@@ -207,7 +207,7 @@ def place_workers(city: City) -> None:
     if len(city.workers) > city.size + 1:
         city.workers = [CENTRE]
     try:
-        setting = Setting(city)
+        setting = CityContext(city)
         staff = assign_workers(setting, survey_plots(setting))
     except (OutOfRangeError, MissingMapError):
         staff = None

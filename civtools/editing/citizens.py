@@ -7,7 +7,7 @@ from civtools.analysis.city.entertainers import (
     workers_by_yield,
 )
 from civtools.common.errors import CivError, refusing_damage
-from civtools.common.wording import counted, listed
+from civtools.common.wording import join_and, pluralize
 from civtools.model.geometry import Position
 from civtools.model.prices import CENTRE
 from civtools.model.save import City
@@ -33,8 +33,8 @@ def calm(cities: list[City]) -> list[str]:
         if troubled[0].owner == troubled[0].save.game.human:
             reason = "no number of entertainers is enough"
         if not said:
-            raise CivError(f"{listed(beyond_help)} cannot be calmed: {reason}")
-        said.append(f"{listed(beyond_help)} cannot be calmed: {reason}.")
+            raise CivError(f"{join_and(beyond_help)} cannot be calmed: {reason}")
+        said.append(f"{join_and(beyond_help)} cannot be calmed: {reason}.")
     return said
 
 
@@ -50,7 +50,7 @@ def _calm_city(city: City) -> str | None:
     if not count:
         return f"{city.title} is calm again, and needs no entertainer for that."
     store_staff(city, staff)
-    remark = f"{city.title} is calm with {counted(count, 'more entertainer')}."
+    remark = f"{city.title} is calm with {pluralize(count, 'more entertainer')}."
     return " ".join([remark, *_hunger(city)])
 
 

@@ -1,7 +1,7 @@
 """Edits of whole civs: the human's seat, free slots, diplomacy and advances."""
 
 from civtools.common.errors import CivError, UnknownNameError
-from civtools.common.wording import listed
+from civtools.common.wording import join_and
 from civtools.editing.cities import call_out_garrison, give_city, remove_city
 from civtools.editing.tiles import require_land
 from civtools.editing.units import add_unit, discharge, require_alive
@@ -13,7 +13,7 @@ from civtools.model.spaceship import Spaceship, full_set_of_parts
 from civtools.rules.cities import scrap_spaceship
 from civtools.rules.counters import recount_civ
 from civtools.rules.log import endings_by_slot
-from civtools.rules.play import Play
+from civtools.rules.simulation import Simulation
 from civtools.rules.spawn import (
     OTHER_TRIBE,
     clear_slot,
@@ -67,7 +67,7 @@ def free_slot(civ: Civ, heir: Civ | None = None) -> None:
             remove_city(city)
     for unit in civ.units:
         discharge(unit)
-    scrap_spaceship(Play(save), civ)
+    scrap_spaceship(Simulation(save), civ)
     forget_diplomacy(civ)
     for tile in save.tiles:
         tile.explored.discard(civ.slot)
@@ -123,7 +123,7 @@ def grant_with_prerequisites(civ: Civ, advance: int) -> list[str]:
         set_advance(civ, each, True)
     if not lacking:
         return [f"The {civ.title} know {tables.ADVANCES[advance]} already."]
-    return [f"The {civ.title} learn {listed(each.title for each in lacking)}."]
+    return [f"The {civ.title} learn {join_and(each.title for each in lacking)}."]
 
 
 def set_tribe(civ: Civ, tribe: int) -> None:
@@ -150,7 +150,7 @@ def add_civ(save: Save, tribe: int, tile: Tile) -> Civ:
         tally.fill_bytes(0)
     set_tribe(civ, tribe)
     set_starting_rates(civ)
-    scrap_spaceship(Play(save), civ)
+    scrap_spaceship(Simulation(save), civ)
     civ.active, civ.start_x, civ.advance_count = True, tile.position.x, 1
     for each in save.tiles:
         each.explored.discard(civ.slot)

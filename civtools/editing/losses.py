@@ -6,7 +6,7 @@ Every edit is looked at in this one way, so none can remove something without a 
 from collections.abc import Iterator
 
 from civtools.analysis.identity import Identity
-from civtools.common.wording import counted, some_of
+from civtools.common.wording import join_some, pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Wonder
@@ -40,7 +40,7 @@ def _lost_civs(identity: Identity) -> Iterator[str]:
 def _lost_cities(identity: Identity) -> Iterator[str]:
     gone = [city.title for city in identity.old.cities if not identity.is_same_city(city.slot)]
     if gone:
-        yield f"This removes {counted(len(gone), 'city')}: {some_of(gone)}."
+        yield f"This removes {pluralize(len(gone), 'city')}: {join_some(gone)}."
 
 
 def _lost_palaces(identity: Identity) -> Iterator[str]:
@@ -71,7 +71,7 @@ def _lost_wonders(before: Save, after: Save) -> Iterator[str]:
         if before.cities.get(before.wonders[wonder]) and not after.cities.get(after.wonders[wonder])
     ]
     if gone:
-        yield f"This removes {counted(len(gone), 'wonder')}: {some_of(gone)}."
+        yield f"This removes {pluralize(len(gone), 'wonder')}: {join_some(gone)}."
 
 
 def _library_notes(before: Save, after: Save) -> Iterator[str]:
@@ -94,7 +94,7 @@ def _lost_huts(before: Save, after: Save) -> Iterator[str]:
         return
     gone = sorted(_huts(before) - _huts(after))
     if gone:
-        yield f"This removes {counted(len(gone), 'hut')}, at {some_of(gone, most=3)}."
+        yield f"This removes {pluralize(len(gone), 'hut')}, at {join_some(gone, most=3)}."
 
 
 def _hut_layers(save: Save) -> list[object]:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from civtools.common.errors import CivError
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.editing.units import is_stranded
 from civtools.model.save import Unit
 from civtools.rules.endings import can_survive
@@ -77,7 +77,7 @@ def _require_none_stranded(before: Save, after: Save) -> None:
     if stranded:
         first = stranded[0]
         raise CivError(
-            f"that would strand {counted(len(stranded), 'unit')}, such as the "
+            f"that would strand {pluralize(len(stranded), 'unit')}, such as the "
             f"{first.civ.possessive} {first.title} at {first.position}: move or remove them first"
         )
 

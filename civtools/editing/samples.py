@@ -5,8 +5,9 @@ from importlib.resources import files
 from pathlib import Path
 
 from civtools.common.errors import FileName
-from civtools.common.files import Written, os_errors, require_suffix, staged_file
+from civtools.common.files import os_errors, require_suffix, staged_file
 from civtools.save import Save
+from civtools.storage.written import Written
 
 
 def demo() -> Save:

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from civtools.analysis.diff.saves import diff_saves
-from civtools.common.changes import Diff
 from civtools.common.errors import CivError, UnknownNameError
-from civtools.common.naming import as_integer, fold
-from civtools.common.results import as_text, plain
+from civtools.common.naming import as_integer, normalize_name
+from civtools.common.results import as_text, to_jsonable
+from civtools.desync.diff.changes import Diff
 from civtools.editing import civs
 from civtools.editing.losses import losses
 from civtools.editing.playable import new_endings, require_playable
@@ -37,7 +37,7 @@ class Edited(NamedTuple):
         return diff_saves(self.before, self.after).with_notes(self.remarks)
 
     def to_json(self) -> dict[str, Any]:
-        return {"notes": self.remarks, "changes": plain(self.diff.changes)}
+        return {"notes": self.remarks, "changes": to_jsonable(self.diff.changes)}
 
     def __str__(self) -> str:
         changes = str(self.diff.with_notes(()))
@@ -131,7 +131,7 @@ def checked_name(text: object) -> str:
     """Refuse what could not be told from a number, or typed again."""
     if not isinstance(text, str):
         raise CivError(f"{repr(text)[:80]} is no name: a name is text", "bad-value")
-    if not fold(text) or not text.isprintable() or as_integer(text) is not None:
+    if not normalize_name(text) or not text.isprintable() or as_integer(text) is not None:
         cause = f"{text[:80]!r} is no name: it must be printable, and more than a number"
         raise CivError(cause, "bad-value")
     return text

@@ -2,7 +2,7 @@
 
 from civformats.sve import HEIGHT
 from civtools.common.errors import CivError
-from civtools.common.wording import listed
+from civtools.common.wording import join_and
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA
 from civtools.model.ids import Terrain
@@ -92,7 +92,7 @@ def set_work(tile: Tile, work: str, present: bool) -> None:
         return
     if present and not belongs(work, tile):
         ground = tables.TERRAIN.get(tile.terrain, "unknown terrain")
-        fitting = listed((terrain.title for terrain in BELONGS_ON.get(work, ())), "or") or "land"
+        fitting = join_and((terrain.title for terrain in BELONGS_ON.get(work, ())), "or") or "land"
         raise CivError(f"{tile.position} is {ground}, and {work} needs {fitting}")
     setattr(tile, work, present)
     match work, present:
@@ -115,7 +115,7 @@ def set_hut(tile: Tile, present: bool) -> None:
     """Put a hut back, or take it away. Where one can stand follows from the map's seed."""
     if present and not tile.is_hut_site:
         sites = (each.position for each in tile.save.tiles if each.is_hut_site)
-        nearest = listed(sorted(sites, key=tile.position.distance)[:2]) or "none"
+        nearest = join_and(sorted(sites, key=tile.position.distance)[:2]) or "none"
         raise CivError(
             f"the map's seed allows no hut at {tile.position}; the nearest sites are {nearest}"
         )

@@ -8,7 +8,7 @@ from civtools.model.ids import Domain, UnitId
 from civtools.model.save import Civ, Tile, Unit
 from civtools.rules import stacks
 from civtools.rules.arithmetic import clamp
-from civtools.rules.play import Play
+from civtools.rules.simulation import Simulation
 from civtools.rules.units import create_unit, give_full_moves
 
 _CARRIER_AIRCRAFT = 8
@@ -86,7 +86,7 @@ def _cargo_of(ship: Unit) -> list[Unit]:
 def restack(civ: Civ, place: tuple[int, int]) -> None:
     """Link a civ's units on a tile into one ring, and flag the tile to match."""
     units = civ.units.at(place)
-    if units and not stacks.is_sound_ring(units):
+    if units and not stacks.is_valid_stack(units):
         stacks.link_ring(units)
     if Position(*place).on_map:
         stacks.settle(civ.save.tiles[place])
@@ -94,7 +94,7 @@ def restack(civ: Civ, place: tuple[int, int]) -> None:
 
 def enlist(civ: Civ, type_id: int, tile: Tile) -> Unit:
     """Make a unit on a tile, with all its moves. The tile is not tested."""
-    unit = create_unit(Play(civ.save), civ, type_id, tile)
+    unit = create_unit(Simulation(civ.save), civ, type_id, tile)
     if unit is None:
         raise CivError(f"the {civ.title} have no free unit slot")
     give_full_moves(unit)

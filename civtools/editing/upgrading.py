@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from civtools.common.wording import listed
+from civtools.common.wording import join_and
 from civtools.editing import units
 from civtools.model import tables
 from civtools.model.ids import UnitId
@@ -46,7 +46,7 @@ def upgrade_units(civ: Civ) -> list[str]:
         return [f"The {civ.title} can build nothing better than the units that they have."]
     name_of = civ.save.unit_types.title_of
     steps = (f"{count} {name_of(old)} to {name_of(new)}" for (old, new), count in upgraded.items())
-    return [f"The {civ.title} upgrade {listed(steps)}."]
+    return [f"The {civ.title} upgrade {join_and(steps)}."]
 
 
 def _best_successor(civ: Civ, kind: int) -> int:

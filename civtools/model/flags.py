@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from civformats.declare import Number
 from civtools.common.errors import OutOfRangeError
-from civtools.common.naming import as_integer, fold, unknown_name
+from civtools.common.naming import as_integer, normalize_name, unknown_name
 from civtools.model.buffers import SaveBytes, put
 from civtools.model.names import ID_KINDS, Named, Names, number_of
 from civtools.model.prerequisites import PREREQUISITES
@@ -58,7 +58,7 @@ class FlagSet(MutableSet[K]):
         return self._mask_of_all(self) == self._mask_of_all(other)
 
     def __repr__(self) -> str:
-        words = Names(self._save)[self._number.axis]
+        words = Names(self._save)[self._number.index_type]
         shown = (key if isinstance(key, str) else words.word(key) for key in self)
         return f"{{{', '.join(map(repr, shown))}}}"
 
@@ -92,32 +92,32 @@ class FlagSet(MutableSet[K]):
 def _masks(number: Number) -> dict[Any, int]:
     """A field with ids has those alone for its members, so that they are all of one type."""
     ids = {key: part.mask for key, part in number.parts.items() if isinstance(key, int)}
-    kind = ID_KINDS.get(number.axis, int)
-    named = {key: part.mask for key, part in number.parts.items() if not part.meaning}
+    kind = ID_KINDS.get(number.index_type, int)
+    named = {key: part.mask for key, part in number.parts.items() if not part.value_type}
     return {kind(key): mask for key, mask in ids.items()} or named
 
 
 def _mask(save: SaveBytes | Names, number: Number, given: object) -> int:
     key: int | str | None = None
     if isinstance(given, str):
-        flags = (key for key, part in number.parts.items() if not part.meaning)
-        names = {fold(name): name for name in flags if isinstance(name, str)}
-        key = names.get(fold(given))
-        if key is None and not number.axis:
+        flags = (key for key, part in number.parts.items() if not part.value_type)
+        names = {normalize_name(name): name for name in flags if isinstance(name, str)}
+        key = names.get(normalize_name(given))
+        if key is None and not number.index_type:
             raise unknown_name("flag", given, names.values())
     if key is None:
-        key = number_of(save, number.axis, given)
-    if key not in number.parts or number.parts[key].meaning:
-        raise OutOfRangeError(f"there is no {number.axis or 'flag'} {key}")
+        key = number_of(save, number.index_type, given)
+    if key not in number.parts or number.parts[key].value_type:
+        raise OutOfRangeError(f"there is no {number.index_type or 'flag'} {key}")
     return number.parts[key].mask
 
 
 def bits_of(save: SaveBytes | Names, number: Number, value: object) -> int:
     """Read a field of flags from a number, a collection of flags, or their names with commas."""
-    if isinstance(value, str) and fold(value) == "all" and number.axis == "advance":
+    if isinstance(value, str) and normalize_name(value) == "all" and number.index_type == "advance":
         value = list(PREREQUISITES)
     if isinstance(value, str) and as_integer(value) is None:
-        value = [] if fold(value) == "none" else value.split(",")
+        value = [] if normalize_name(value) == "none" else value.split(",")
     if isinstance(value, Iterable) and not isinstance(value, str):
         return sum({_mask(save, number, key) for key in value})
     return number_of(save, "", value)

@@ -12,7 +12,7 @@ from civtools.model.save import City, Civ, SaveData
 def civ_or_city(save: SaveData, name: str, also: Iterable[str] = ()) -> Civ | City:
     """Find a civ or a city by its name. `also` has further words to suggest for a slip."""
     names = Names(save)
-    is_civ, is_city = (names[axis].knows(name) for axis in ("civ", "city"))
+    is_civ, is_city = (names[index_type].knows(name) for index_type in ("civ", "city"))
     if is_civ and is_city:
         raise UnknownNameError(
             f"{name!r} is a civ and a city; give the civ's colour, or rename one"

@@ -131,16 +131,16 @@ class Names:
         self.save = save
         self._known = {**FIXED_VOCABULARIES, **(given or {})}
 
-    def __getitem__(self, meaning: str) -> Vocabulary:
-        if meaning not in self._known:
-            self._known[meaning] = _FROM_SAVE[meaning](self)
-        return self._known[meaning]
+    def __getitem__(self, value_type: str) -> Vocabulary:
+        if value_type not in self._known:
+            self._known[value_type] = _FROM_SAVE[value_type](self)
+        return self._known[value_type]
 
-    def number(self, meaning: str, value: object) -> int:
+    def number(self, value_type: str, value: object) -> int:
         """Find the number that a value stands for: a number, a name, an id, a record or None."""
-        if isinstance(value, GameId) and type(value) is not ID_KINDS.get(meaning):
+        if isinstance(value, GameId) and type(value) is not ID_KINDS.get(value_type):
             value = value.title
-        vocabulary = self[meaning]
+        vocabulary = self[value_type]
         if isinstance(value, str):
             return vocabulary.find(value)
         if isinstance(value, SupportsIndex):
@@ -165,8 +165,8 @@ class InSlot:
 Named = int | str | InSlot | None
 
 
-def number_of(save: SaveBytes | Names, meaning: str, value: Any) -> int:
+def number_of(save: SaveBytes | Names, value_type: str, value: Any) -> int:
     """Do as `Names.number`, with a short cut for the numbers that the rules pass."""
-    if type(value) is int or type(value) is ID_KINDS.get(meaning):
+    if type(value) is int or type(value) is ID_KINDS.get(value_type):
         return int(value)
-    return (save if isinstance(save, Names) else Names(save)).number(meaning, value)
+    return (save if isinstance(save, Names) else Names(save)).number(value_type, value)

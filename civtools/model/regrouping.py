@@ -10,7 +10,7 @@ TOP_LEVEL_TABLES = ("cities", "unit_types", "wonders", "city_names")
 
 
 def _is_per_civ(member: Member) -> bool:
-    return isinstance(member.field, Table) and member.field.axis == "civ"
+    return isinstance(member.field, Table) and member.field.index_type == "civ"
 
 
 @cache

@@ -25,10 +25,10 @@ class Row(Generic[T]):
         raise NotImplementedError
 
     def _index(self, key: Named) -> int:
-        axis = self._table.axis
-        index = number_of(self._save, axis, key)
+        index_type = self._table.index_type
+        index = number_of(self._save, index_type, key)
         if not 0 <= index < self._table.count:
-            raise OutOfRangeError(f"there is no {axis.replace('_', ' ') or 'entry'} {index}")
+            raise OutOfRangeError(f"there is no {index_type.replace('_', ' ') or 'entry'} {index}")
         return index
 
     def _place(self, index: int) -> int:
@@ -94,7 +94,7 @@ class Numbers(Values[int]):
     __slots__ = ()
 
     def _stored(self, value: object) -> int:
-        return number_of(self._save, self._table.item.meaning, value)
+        return number_of(self._save, self._table.item.value_type, value)
 
     def __contains__(self, value: object) -> bool:
         return self._stored(value) in list(self)
@@ -118,7 +118,7 @@ class Records(Row[T]):
 
     def __contains__(self, record: object) -> bool:
         if isinstance(record, str):
-            return Names(self._save)[self._table.axis].knows(record)
+            return Names(self._save)[self._table.index_type].knows(record)
         return any(record == each for each in self)
 
 

@@ -77,7 +77,7 @@ class Int(_Attribute):
         if field.parts:
             number = bits_of(view.save, field, value)
         else:
-            number = number_of(view.save, field.meaning, value)
+            number = number_of(view.save, field.value_type, value)
         put(field, view._buffer, view._base + offset, number)
 
 
@@ -120,7 +120,7 @@ class Bits(_Attribute):
     def __set__(self, view: View, value: Named) -> None:
         offset, number, _ = view._members[self.field]
         part = number.parts[self.part or self.name]
-        bits = number_of(view.save, part.meaning, value) if part.meaning else as_flag(value)
+        bits = number_of(view.save, part.value_type, value) if part.value_type else as_flag(value)
         put(number, view._buffer, view._base + offset, bits, part)
 
 

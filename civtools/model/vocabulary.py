@@ -9,7 +9,7 @@ from functools import cached_property
 from civformats.history import NOBODY, Kind
 from civformats.sve import CIV_SLOTS, HEIGHT, UNIT_SLOTS, WIDTH
 from civtools.common.errors import UnknownNameError
-from civtools.common.naming import as_integer, fold, unknown_name
+from civtools.common.naming import as_integer, normalize_name, unknown_name
 from civtools.model import tables
 from civtools.model.calendar import parse_year
 from civtools.model.ids import Difficulty, Domain, Government, Specialist
@@ -49,8 +49,8 @@ class Vocabulary:
     def _by_word(self) -> dict[str, set[int]]:
         by_word: dict[str, set[int]] = {}
         for number, name in (*self.names.items(), *self.aliases):
-            if fold(name):
-                by_word.setdefault(fold(name), set()).add(number)
+            if normalize_name(name):
+                by_word.setdefault(normalize_name(name), set()).add(number)
         return by_word
 
     def knows(self, word: str) -> bool:
@@ -58,8 +58,10 @@ class Vocabulary:
         return bool(self._matches(word))
 
     def _matches(self, word: str) -> list[int]:
-        stock = (number for number, name in self.stock if fold(name) == fold(word))
-        return sorted(self._by_word.get(fold(word)) or {*stock})
+        stock = (
+            number for number, name in self.stock if normalize_name(name) == normalize_name(word)
+        )
+        return sorted(self._by_word.get(normalize_name(word)) or {*stock})
 
     def find(self, word: str) -> int:
         """Find the number that a word stands for."""
@@ -87,8 +89,8 @@ class Vocabulary:
         name = self.names.get(number)
         if name is None:
             return number
-        unique = self._by_word.get(fold(name)) == {number} and as_integer(name) is None
-        return name if unique and not _UNKNOWN_BIT.fullmatch(fold(name)) else number
+        unique = self._by_word.get(normalize_name(name)) == {number} and as_integer(name) is None
+        return name if unique and not _UNKNOWN_BIT.fullmatch(normalize_name(name)) else number
 
     def label(self, number: int) -> str:
         """Name a number as a step of a path, which needs no quoting in any shell."""

@@ -11,7 +11,7 @@ from civtools.rules.discovery import first_to_learn
 from civtools.rules.events import CivRef, LibraryGrant, Undefined
 from civtools.rules.great_library import OVERFLOW_EFFECT
 from civtools.rules.log import log
-from civtools.rules.play import Play
+from civtools.rules.simulation import Simulation
 from civtools.rules.wonders import is_obsolete
 
 
@@ -46,11 +46,11 @@ def computers_choice(civ: Civ, advances: list[int]) -> int:
     return max(advances, key=appeal)
 
 
-def grant(play: Play, civ: Civ, advance: int, source: int) -> None:
+def grant(simulation: Simulation, civ: Civ, advance: int, source: int) -> None:
     """Teach a civ an advance, with all that follows from it."""
     if civ.knows(advance):
         return
-    save = play.save
+    save = simulation.save
     civ.advances.add(advance)
     civ.advance_source[advance] = source
     if save.game.turn == 0:
@@ -62,11 +62,11 @@ def grant(play: Play, civ: Civ, advance: int, source: int) -> None:
     if not first_to_learn(save, advance):
         save.game.discoverer[advance] |= civ.slot
         log(save, Kind.ADVANCE, civ=civ.slot, advance=advance)
-    _share_through_library(play, advance)
+    _share_through_library(simulation, advance)
 
 
-def _share_through_library(play: Play, advance: int) -> None:
-    save = play.save
+def _share_through_library(simulation: Simulation, advance: int) -> None:
+    save = simulation.save
     site = save.wonders[Wonder.GREAT_LIBRARY]
     nations = save.civs.nations
     is_shared = sum(civ.knows(advance) for civ in nations) >= 2
@@ -78,7 +78,7 @@ def _share_through_library(play: Play, advance: int) -> None:
     if keeper is None or keeper.is_barbarian:
         state = "destroyed" if destroyed else "in barbarian hands"
         situation, outcome = f"The Great Library is {state}", f"it does not grant {name}"
-        play.tell(Undefined("library", situation, outcome, OVERFLOW_EFFECT))
+        simulation.emit(Undefined("library", situation, outcome, OVERFLOW_EFFECT))
     elif not keeper.knows(advance):
-        play.tell(LibraryGrant(CivRef.of(keeper), name))
-        grant(play, keeper, advance, tables.FROM_LIBRARY)
+        simulation.emit(LibraryGrant(CivRef.of(keeper), name))
+        grant(simulation, keeper, advance, tables.FROM_LIBRARY)

@@ -12,8 +12,8 @@ from civtools.rules.cities import central_city, drop_settling_goals, raze, scrap
 from civtools.rules.civil_war import civil_war, trigger
 from civtools.rules.events import CityRef, CivRef, Split
 from civtools.rules.log import log, log_city
-from civtools.rules.play import Play
 from civtools.rules.sight import look, refresh
+from civtools.rules.simulation import Simulation
 from civtools.rules.spawn import spawn
 from civtools.rules.units import remove_all
 
@@ -23,77 +23,79 @@ _LAST_BUILDING_KEPT = Building.MFG_PLANT
 _CLAIMED_TILES = slice(0, 20)
 
 
-def capture(play: Play, city: City, unit: Unit, steal: int | None = None) -> Split | None:
+def capture(
+    simulation: Simulation, city: City, unit: Unit, steal: int | None = None
+) -> Split | None:
     """Let a unit that stands in a city take it. Return how the owner split, if it came to that."""
-    attacker, loser = unit.civ, play.save.civs[city.owner]
+    attacker, loser = unit.civ, simulation.save.civs[city.owner]
     if attacker.is_human:
         loser.last_audience = -2
-    split = split_owner(play, city, attacker)
-    play.begin("Spaceship")
+    split = split_owner(simulation, city, attacker)
+    simulation.begin("Spaceship")
     if city.has_palace:
-        scrap_spaceship(play, loser)
-    play.begin("Capture")
+        scrap_spaceship(simulation, loser)
+    simulation.begin("Capture")
     if loser.is_human:
         attacker.last_audience = -1
-    plunder = _assess_plunder(play, city, loser, attacker)
-    _sack(play, city, unit)
-    play.begin("Plunder")
+    plunder = _assess_plunder(simulation, city, loser, attacker)
+    _sack(simulation, city, unit)
+    simulation.begin("Plunder")
     loser.add("treasury", -plunder)
     if not attacker.is_barbarian:
         attacker.add("treasury", plunder)
-    play.begin("Capture")
+    simulation.begin("Capture")
     survives = city.size > 0
     if survives:
-        _claim(play, city, attacker)
+        _claim(simulation, city, attacker)
     _change_owner(city, loser, attacker)
-    play.begin("Advance")
-    _take_advance(play, attacker, loser, steal)
-    play.begin("Disbanded")
-    _disband_supported_units(play, city, loser)
-    play.begin("Capture")
+    simulation.begin("Advance")
+    _take_advance(simulation, attacker, loser, steal)
+    simulation.begin("Disbanded")
+    _disband_supported_units(simulation, city, loser)
+    simulation.begin("Capture")
     if attacker.is_human and attacker.government < Government.REPUBLIC:
         city.disorder = True
         if survives:
-            play.tell(events.Disorder(CityRef.of(city)))
+            simulation.emit(events.Disorder(CityRef.of(city)))
     if survives and city.production >= 0:
         loser.units_building.add(city.production, -1)
         if not attacker.is_human:
             attacker.units_building.add(city.production, 1)
     if not (loser.is_barbarian or loser.is_human or loser.cities):
-        _destroy_civ(play, loser, attacker)
-    play.begin("Looking around")
-    _look_around(play, city, unit)
+        _destroy_civ(simulation, loser, attacker)
+    simulation.begin("Looking around")
+    _look_around(simulation, city, unit)
     return split
 
 
-def split_owner(play: Play, city: City, attacker: Civ) -> Split | None:
+def split_owner(simulation: Simulation, city: City, attacker: Civ) -> Split | None:
     """Run the civil war if the fall sets it off [1], and order a Palace if that fails [22]."""
-    owner = play.save.civs[city.owner]
+    owner = simulation.save.civs[city.owner]
     conditions = trigger(city)
-    play.tell(conditions)
+    simulation.emit(conditions)
     if not conditions.fires:
         return None
-    split = civil_war(play, owner, attacker)
-    play.begin("Capital", 22)
+    split = civil_war(simulation, owner, attacker)
+    simulation.begin("Capital", 22)
     if split == "failed":
-        _order_palace(play, owner, city)
+        _order_palace(simulation, owner, city)
     return split
 
 
-def _order_palace(play: Play, civ: Civ, lost_capital: City) -> None:
+def _order_palace(simulation: Simulation, civ: Civ, lost_capital: City) -> None:
     """Let the most central city start a Palace after a failed civil war [22]."""
     if seat := central_city(civ, leaving_out=lost_capital):
         seat.production = -Building.PALACE
-        play.tell(events.PalaceOrdered(CivRef.of(civ), CityRef.of(seat)))
+        simulation.emit(events.PalaceOrdered(CivRef.of(civ), CityRef.of(seat)))
         return
     situation = f"The {civ.title} have no other city to build a Palace in"
     in_game = "a stray write makes units_lost count every removed unit until the next fight"
-    play.tell(events.Undefined("no-capital", situation, "units_lost is not changed", in_game))
+    simulation.emit(events.Undefined("no-capital", situation, "units_lost is not changed", in_game))
 
 
-def _assess_plunder(play: Play, city: City, loser: Civ, attacker: Civ) -> int:
+def _assess_plunder(simulation: Simulation, city: City, loser: Civ, attacker: Civ) -> int:
     # A civil war can have given the city away by now.
-    owner = play.save.civs[city.owner]
+    owner = simulation.save.civs[city.owner]
     treasury, shares, size = owner.treasury, word(owner.population + 1), city.size
     if size == 0 or shares == 0:
         cause = (
@@ -106,7 +108,7 @@ def _assess_plunder(play: Play, city: City, loser: Civ, attacker: Civ) -> int:
         gold = divide(treasury, shares) * size
     gold = min(max(word(gold), 0), loser.treasury)
     sides = CivRef.of(loser), CivRef.of(attacker)
-    play.tell(events.Plundered(*sides, gold, treasury, size, owner.population))
+    simulation.emit(events.Plundered(*sides, gold, treasury, size, owner.population))
     return gold
 
 
@@ -116,30 +118,30 @@ def spared_buildings(city: City, odd: bool) -> set[int]:
     return {each for each in sturdy if each % 2 == odd and each <= _LAST_BUILDING_KEPT}
 
 
-def _sack(play: Play, city: City, unit: Unit) -> None:
+def _sack(simulation: Simulation, city: City, unit: Unit) -> None:
     if unit.civ.is_barbarian and unit.stats.attack <= 2:
-        raze(play, city, unit.civ)
+        raze(simulation, city, unit.civ)
         city.size = 0
         return
     city.shields = 0
     city.disorder = city.auto_build = city.celebrating = False
     before = list(city.buildings)
-    city.buildings.become(spared_buildings(city, play.spares_odd_buildings(city)))
+    city.buildings.become(spared_buildings(city, simulation.spares_odd_buildings(city)))
     if city.size == 1:
-        raze(play, city, unit.civ)
+        raze(simulation, city, unit.civ)
         city.size = 0
         return
     city.add("size", -1)
     lost = [tables.BUILDINGS[building] for building in before if building not in city.buildings]
-    play.tell(events.Sacked(CityRef.of(city), CivRef.of(unit.civ), lost))
+    simulation.emit(events.Sacked(CityRef.of(city), CivRef.of(unit.civ), lost))
 
 
-def _claim(play: Play, city: City, attacker: Civ) -> None:
+def _claim(simulation: Simulation, city: City, attacker: Civ) -> None:
     log_city(Kind.CITY_CAPTURED, attacker.slot, city)
     drop_settling_goals(attacker, city.position)
     city.garrison_flag = city.advance_stolen = city.celebrating = False
     for place in city.position.spiral(_CLAIMED_TILES):
-        play.save.tiles.poke("claim", place, attacker.slot)
+        simulation.save.tiles.poke("claim", place, attacker.slot)
 
 
 def _change_owner(city: City, loser: Civ, attacker: Civ) -> None:
@@ -149,7 +151,7 @@ def _change_owner(city: City, loser: Civ, attacker: Civ) -> None:
         city.seen_size = 0 if attacker.is_human else city.size
 
 
-def _take_advance(play: Play, attacker: Civ, loser: Civ, chosen: int | None) -> None:
+def _take_advance(simulation: Simulation, attacker: Civ, loser: Civ, chosen: int | None) -> None:
     barbarous = attacker.is_barbarian or loser.is_barbarian
     choices = [] if barbarous else stealable(attacker, loser)
     names = [tables.ADVANCES[advance] for advance in choices]
@@ -160,46 +162,48 @@ def _take_advance(play: Play, attacker: Civ, loser: Civ, chosen: int | None) -> 
         )
     if barbarous:
         return
-    chosen = play.pick_advance(attacker, loser, choices) if chosen is None else chosen
+    chosen = simulation.pick_advance(attacker, loser, choices) if chosen is None else chosen
     advance = computers_choice(attacker, choices) if choices and chosen is None else chosen
     name = None if advance is None else tables.ADVANCES[advance]
-    play.tell(
+    simulation.emit(
         events.AdvanceTaken(CivRef.of(attacker), name, names, chosen is not None, attacker.is_human)
     )
     if advance is not None:
-        grant(play, attacker, advance, loser.slot)
+        grant(simulation, attacker, advance, loser.slot)
 
 
-def _disband_supported_units(play: Play, city: City, loser: Civ) -> None:
-    stacks.mark(city.tile, play.save.civs[city.owner])
+def _disband_supported_units(simulation: Simulation, city: City, loser: Civ) -> None:
+    stacks.mark(city.tile, simulation.save.civs[city.owner])
     spared = city.position if city.size > 0 else None
-    units = remove_all(play, loser, lambda unit: unit.home == city.slot and unit.position != spared)
+    units = remove_all(
+        simulation, loser, lambda unit: unit.home == city.slot and unit.position != spared
+    )
     if units:
-        play.tell(events.UnitsDisbanded(CityRef.of(city), units))
+        simulation.emit(events.UnitsDisbanded(CityRef.of(city), units))
 
 
-def _destroy_civ(play: Play, civ: Civ, destroyer: Civ) -> None:
-    play.begin("Destroyed")
-    scrap_spaceship(play, civ)
-    log(play.save, Kind.CIV_DESTROYED, civ=civ.slot, destroyer=destroyer.slot)
-    units = remove_all(play, civ, lambda _: True)
-    for tile in play.save.tiles:
+def _destroy_civ(simulation: Simulation, civ: Civ, destroyer: Civ) -> None:
+    simulation.begin("Destroyed")
+    scrap_spaceship(simulation, civ)
+    log(simulation.save, Kind.CIV_DESTROYED, civ=civ.slot, destroyer=destroyer.slot)
+    units = remove_all(simulation, civ, lambda _: True)
+    for tile in simulation.save.tiles:
         tile.explored.discard(civ.slot)
-    play.tell(events.CivDestroyed(CivRef.of(civ), CivRef.of(destroyer), units))
-    play.begin("Fresh start")
-    spawn(play, civ, for_rebels=False)
+    simulation.emit(events.CivDestroyed(CivRef.of(civ), CivRef.of(destroyer), units))
+    simulation.begin("Fresh start")
+    spawn(simulation, civ, for_rebels=False)
 
 
-def _look_around(play: Play, city: City, unit: Unit) -> None:
+def _look_around(simulation: Simulation, city: City, unit: Unit) -> None:
     if unit.in_use:
         stacks.occupy(city.tile, unit.civ)
-        look(play, unit)
+        look(simulation, unit)
     else:
         situation = "The attacking unit was removed along the way"
         in_game = (
             "it still reveals the tiles around the city, and leaves a unit flag on the city's tile"
         )
-        play.tell(
+        simulation.emit(
             events.Undefined(
                 "attacker-gone", situation, "it reveals nothing and leaves no flag", in_game
             )

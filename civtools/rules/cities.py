@@ -10,8 +10,8 @@ from civtools.rules import stacks
 from civtools.rules.events import CityRef, CivRef, Razed, SpaceshipScrapped, Undefined, UnitRef
 from civtools.rules.great_library import OVERFLOW_EFFECT, will_overflow
 from civtools.rules.log import log_city
-from civtools.rules.play import Play
 from civtools.rules.sight import refresh
+from civtools.rules.simulation import Simulation
 from civtools.rules.units import nearest_city, remove_all, remove_unit
 
 _SMALL_SEA = 256
@@ -53,19 +53,19 @@ def hand_over(city: City, civ: Civ) -> None:
     stacks.mark(city.tile, civ)
 
 
-def scrap_spaceship(play: Play, civ: Civ) -> None:
-    flags = play.save.game.spaceship_flags
+def scrap_spaceship(simulation: Simulation, civ: Civ) -> None:
+    flags = simulation.save.game.spaceship_flags
     ship = 1 << civ.slot | 1 << civ.slot + CIV_SLOTS
     if flags.bits & ship and not civ.is_barbarian:
-        play.tell(SpaceshipScrapped(CivRef.of(civ)))
+        simulation.emit(SpaceshipScrapped(CivRef.of(civ)))
     flags.bits &= ~ship
     civ.spaceship_arrival = tables.NONE
     civ.spaceship.fill_bytes(tables.NO_PART)
 
 
-def raze(play: Play, city: City, attacker: Civ) -> None:
+def raze(simulation: Simulation, city: City, attacker: Civ) -> None:
     """Destroy a city, with its wonders and the units that it supports."""
-    save, was = play.save, CityRef.of(city)
+    save, was = simulation.save, CityRef.of(city)
     owner = save.civs[city.owner]
     log_city(Kind.CITY_FOUNDED, NOBODY, city)
     if city.production >= 0:
@@ -73,13 +73,13 @@ def raze(play: Play, city: City, attacker: Civ) -> None:
     owner.add("city_count", -1)
     had_library = save.wonders[Wonder.GREAT_LIBRARY] == city.slot
     wonders = dismantle(city, in_sight=attacker.is_human)
-    supported = remove_all(play, owner, lambda unit: unit.home == city.slot)
-    unrelated = _remove_wrong_stack(play, city, owner)
+    supported = remove_all(simulation, owner, lambda unit: unit.home == city.slot)
+    unrelated = _remove_wrong_stack(simulation, city, owner)
     release_claims(save, city.position, past_the_poles=True)
-    play.tell(Razed(was, wonders, supported, unrelated))
+    simulation.emit(Razed(was, wonders, supported, unrelated))
     if had_library and will_overflow(save):
         situation = "The Great Library is destroyed"
-        play.tell(Undefined("library", situation, "nothing is overwritten", OVERFLOW_EFFECT))
+        simulation.emit(Undefined("library", situation, "nothing is overwritten", OVERFLOW_EFFECT))
 
 
 def dismantle(city: City, in_sight: bool) -> list[str]:
@@ -99,14 +99,14 @@ def dismantle(city: City, in_sight: bool) -> list[str]:
     return [tables.WONDERS[wonder] for wonder in lost]
 
 
-def _remove_wrong_stack(play: Play, city: City, owner: Civ) -> list[UnitRef]:
+def _remove_wrong_stack(simulation: Simulation, city: City, owner: Civ) -> list[UnitRef]:
     """Meant for ships in port; but the game looks the attacker's slot up among the owner's."""
     top = stacks.top_unit(city.tile)
     removed = []
     for unit in stacks.walk_stack(owner.units[top.slot]) if top else ():
         if not unit.moves_on(Domain.LAND):
             removed += [UnitRef.of(unit)] if unit.in_use else []
-            remove_unit(play, unit)
+            remove_unit(simulation, unit)
     return removed
 
 

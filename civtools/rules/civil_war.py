@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from civformats.sve import CONTINENTS
 from civtools.common.errors import CivError, OutOfRangeError
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.model import tables
 from civtools.model.save import City, Civ, SaveData
 from civtools.rules import events
@@ -13,7 +13,7 @@ from civtools.rules.arithmetic import divide, word
 from civtools.rules.cities import central_city, hand_over, make_capital
 from civtools.rules.defection import sort_units
 from civtools.rules.events import CityRef, CivRef, Condition, Split
-from civtools.rules.play import Play
+from civtools.rules.simulation import Simulation
 from civtools.rules.spawn import OTHER_TRIBE, spawn, write_tribe_names
 
 SAFE_CITY_COUNT = 4
@@ -57,9 +57,9 @@ def _has_enough_cities(owner: Civ) -> Condition:
             f"their stored city count is {owner.city_count} (it takes {needed}; they own {owned})"
         )
     elif is_met:
-        text = f"they have {counted(owned, 'city')} ({needed} are enough)"
+        text = f"they have {pluralize(owned, 'city')} ({needed} are enough)"
     else:
-        text = f"they have only {counted(owned, 'city')} (it takes {needed})"
+        text = f"they have only {pluralize(owned, 'city')} (it takes {needed})"
     return Condition("cities", is_met, text)
 
 
@@ -70,32 +70,32 @@ def _outranks(owner: Civ, human: Civ) -> Condition:
     return Condition("rank", False, f"they do not outrank you ({ranks})")
 
 
-def civil_war(play: Play, loyalists: Civ, attacker: Civ) -> Split:
+def civil_war(simulation: Simulation, loyalists: Civ, attacker: Civ) -> Split:
     """Split a civ whose capital is falling, and return along what line."""
-    rebels = _take_rebel_slot(play, attacker)
+    rebels = _take_rebel_slot(simulation, attacker)
     if rebels is None:
         return "failed"
     capital = _find_capital(loyalists)
-    sums = _sum_continents(play, loyalists, capital)
-    play.begin("Fresh start", 5)
-    if not _clear_slot(play, rebels):
+    sums = _sum_continents(simulation, loyalists, capital)
+    simulation.begin("Fresh start", 5)
+    if not _clear_slot(simulation, rebels):
         return "failed"
-    play.begin("Tribe", 5, 6, 7)
-    _choose_tribe(play, rebels)
-    play.begin("Gold", 8, 9)
-    _share_gold(play, loyalists, rebels)
-    play.begin("Knowledge", 10, 11, 12)
-    _pass_on_knowledge(play, loyalists, rebels)
-    play.begin("Vendetta", 13, 14, 15)
-    _declare_war(play, loyalists, rebels)
-    split = _divide_cities(play, loyalists, rebels, capital, sums)
+    simulation.begin("Tribe", 5, 6, 7)
+    _choose_tribe(simulation, rebels)
+    simulation.begin("Gold", 8, 9)
+    _share_gold(simulation, loyalists, rebels)
+    simulation.begin("Knowledge", 10, 11, 12)
+    _pass_on_knowledge(simulation, loyalists, rebels)
+    simulation.begin("Vendetta", 13, 14, 15)
+    _declare_war(simulation, loyalists, rebels)
+    split = _divide_cities(simulation, loyalists, rebels, capital, sums)
     loyalists.add("population", -rebels.population)
-    play.begin("Units", 19)
-    sort_units(play, loyalists, rebels)
-    play.begin("Capital", 20)
-    _found_capital(play, rebels)
-    play.begin("Capital", 21)
-    _found_capital(play, loyalists, leaving_out=capital)
+    simulation.begin("Units", 19)
+    sort_units(simulation, loyalists, rebels)
+    simulation.begin("Capital", 20)
+    _found_capital(simulation, rebels)
+    simulation.begin("Capital", 21)
+    _found_capital(simulation, loyalists, leaving_out=capital)
     return split
 
 
@@ -114,9 +114,9 @@ def rebel_slot(save: SaveData) -> events.RebelSlot:
     return events.RebelSlot(None, passed_over)
 
 
-def _take_rebel_slot(play: Play, attacker: Civ) -> Civ | None:
-    slot = rebel_slot(play.save)
-    play.tell(slot)
+def _take_rebel_slot(simulation: Simulation, attacker: Civ) -> Civ | None:
+    slot = rebel_slot(simulation.save)
+    simulation.emit(slot)
     if slot.civ is None:
         return None
     if slot.civ.slot == attacker.slot and not attacker.is_human:
@@ -125,7 +125,7 @@ def _take_rebel_slot(play: Play, attacker: Civ) -> Civ | None:
             "counters are 0. The game refreshes those before a computer civ moves",
             "stale-counters",
         )
-    return play.save.civs[slot.civ.slot]
+    return simulation.save.civs[slot.civ.slot]
 
 
 def _find_capital(civ: Civ) -> City:
@@ -133,7 +133,7 @@ def _find_capital(civ: Civ) -> City:
     return next((city for city in reversed(later) if city.x == civ.start_x), first)
 
 
-def _sum_continents(play: Play, civ: Civ, capital: City) -> events.ContinentSums:
+def _sum_continents(simulation: Simulation, civ: Civ, capital: City) -> events.ContinentSums:
     """Add up the civ's city sizes on each continent [3, 4]."""
     sizes: Counter[int] = Counter()
     for city in civ.cities:
@@ -142,19 +142,19 @@ def _sum_continents(play: Play, civ: Civ, capital: City) -> events.ContinentSums
         sizes[city.tile.continent] += city.size
     population = dict(sorted(sizes.items()))
     sums = events.ContinentSums(CityRef.of(capital), capital.tile.continent, population)
-    play.tell(sums)
+    simulation.emit(sums)
     return sums
 
 
-def _clear_slot(play: Play, rebels: Civ) -> bool:
+def _clear_slot(simulation: Simulation, rebels: Civ) -> bool:
     """Start the rebels' slot afresh [5].
 
     The write-up misses that the active bit is cleared first.
     """
-    active = play.save.game.active_mask
-    if play.account == "game":
+    active = simulation.save.game.active_mask
+    if simulation.account == "game":
         active.discard(rebels.slot)
-    if not spawn(play, rebels, for_rebels=True):
+    if not spawn(simulation, rebels, for_rebels=True):
         return False
     active.add(rebels.slot)
     return True
@@ -171,35 +171,35 @@ def _reason_to_draw_tribe(rebels: Civ) -> str | None:
     return None
 
 
-def _choose_tribe(play: Play, rebels: Civ) -> None:
+def _choose_tribe(simulation: Simulation, rebels: Civ) -> None:
     """Give the rebels their tribe and its names [5-7]."""
     if reason := _reason_to_draw_tribe(rebels):
         options = [rebels.slot, rebels.slot + OTHER_TRIBE]
-        if play.draws_first_tribe(rebels):
+        if simulation.draws_first_tribe(rebels):
             rebels.tribe = rebels.slot
         else:
             rebels.tribe = rebels.slot + OTHER_TRIBE
-            play.save.game.tribe_mask.add(rebels.slot)
+            simulation.save.game.tribe_mask.add(rebels.slot)
     else:
         reason = f"the slot last held the {rebels.title}"
         rebels.tribe ^= OTHER_TRIBE
         options = [rebels.tribe]
     write_tribe_names(rebels)
     names = [tables.TRIBES[tribe].name for tribe in options]
-    play.tell(events.TribeChosen(CivRef.of(rebels), rebels.leader, names, reason))
+    simulation.emit(events.TribeChosen(CivRef.of(rebels), rebels.leader, names, reason))
 
 
-def _share_gold(play: Play, loyalists: Civ, rebels: Civ) -> None:
+def _share_gold(simulation: Simulation, loyalists: Civ, rebels: Civ) -> None:
     """Give the rebels half of the gold and of the military power [8, 9]."""
     treasury = loyalists.treasury
     rebels.treasury = divide(treasury, 2)
     loyalists.treasury -= rebels.treasury
     rebels.military_power = divide(loyalists.military_power, 2)
     sides = CivRef.of(loyalists), CivRef.of(rebels)
-    play.tell(events.GoldShared(*sides, treasury, rebels.treasury, rebels.military_power))
+    simulation.emit(events.GoldShared(*sides, treasury, rebels.treasury, rebels.military_power))
 
 
-def _pass_on_knowledge(play: Play, loyalists: Civ, rebels: Civ) -> None:
+def _pass_on_knowledge(simulation: Simulation, loyalists: Civ, rebels: Civ) -> None:
     """Copy research, government and advances [10-12].
 
     Sources are not copied, which is how `check` later tells a rebel.
@@ -209,16 +209,16 @@ def _pass_on_knowledge(play: Play, loyalists: Civ, rebels: Civ) -> None:
     rebels.government = loyalists.government
     rebels.advances.bits = loyalists.advances.bits
     known = len(list(rebels.advances))
-    play.tell(events.Inherited(CivRef.of(rebels), known, rebels.bulbs, rebels.government))
+    simulation.emit(events.Inherited(CivRef.of(rebels), known, rebels.bulbs, rebels.government))
 
 
-def _declare_war(play: Play, loyalists: Civ, rebels: Civ) -> None:
+def _declare_war(simulation: Simulation, loyalists: Civ, rebels: Civ) -> None:
     """Set the two sides at war, with a vendetta [13-15]."""
-    rebels.last_audience = word(play.save.game.turn - AUDIENCE_AGE)
+    rebels.last_audience = word(simulation.save.game.turn - AUDIENCE_AGE)
     loyalists.diplomacy[rebels.slot].contact = rebels.diplomacy[loyalists.slot].contact = True
-    holder, target = (rebels, loyalists) if play.account == "game" else (loyalists, rebels)
+    holder, target = (rebels, loyalists) if simulation.account == "game" else (loyalists, rebels)
     holder.diplomacy[target.slot].vendetta = True
-    play.tell(events.Vendetta(CivRef.of(holder), CivRef.of(target)))
+    simulation.emit(events.Vendetta(CivRef.of(holder), CivRef.of(target)))
 
 
 def weigh_continents(people: Mapping[int, int], home: int) -> events.ContinentsWeighed:
@@ -238,23 +238,23 @@ def weigh_continents(people: Mapping[int, int], home: int) -> events.ContinentsW
 
 
 def _divide_cities(
-    play: Play, loyalists: Civ, rebels: Civ, capital: City, sums: events.ContinentSums
+    simulation: Simulation, loyalists: Civ, rebels: Civ, capital: City, sums: events.ContinentSums
 ) -> Split:
     """Hand the rebels their cities, by continents or else by distance [16-18]."""
     weighed = weigh_continents(sums.population, sums.home_continent)
-    play.tell(weighed)
+    simulation.emit(weighed)
     split: Split = "continents" if weighed.taken else "distance"
-    play.begin("Cities", 16, 18 if weighed.taken else 17)
+    simulation.begin("Cities", 16, 18 if weighed.taken else 17)
     if weighed.taken:
         picks = [city for city in loyalists.cities if city.tile.continent in weighed.going]
     else:
-        picks = _pick_farthest(play, loyalists, capital)
+        picks = _pick_farthest(simulation, loyalists, capital)
     for city in picks:
         hand_over(city, rebels)
         rebels.add("population", city.size)
     cities = list(dict.fromkeys(map(CityRef.of, picks)))
     moved, repeats = sum(city.size for city in picks), len(picks) - len(cities)
-    play.tell(
+    simulation.emit(
         events.CitiesHandedOver(
             split, CivRef.of(rebels), cities, loyalists.population, moved, repeats
         )
@@ -262,7 +262,7 @@ def _divide_cities(
     return split
 
 
-def _pick_farthest(play: Play, civ: Civ, capital: City) -> list[City]:
+def _pick_farthest(simulation: Simulation, civ: Civ, capital: City) -> list[City]:
     """Pick the farthest cities, up to a third of the people [17].
 
     Once the far cities run out, the game counts the last one again and again.
@@ -278,7 +278,9 @@ def _pick_farthest(play: Play, civ: Civ, capital: City) -> list[City]:
                 "an arbitrary city of any civ goes to the rebels, most often the one in slot 0, "
                 "and the game may hang"
             )
-            play.tell(events.Undefined("no-far-city", situation, "no city is handed over", in_game))
+            simulation.emit(
+                events.Undefined("no-far-city", situation, "no city is handed over", in_game)
+            )
             break
         city = far[min(len(picks), len(far) - 1)]
         if len(picks) >= len(far) and (city.size < 1 or len(picks) > 0xFFFF):
@@ -288,12 +290,12 @@ def _pick_farthest(play: Play, civ: Civ, capital: City) -> list[City]:
     return picks
 
 
-def _found_capital(play: Play, civ: Civ, leaving_out: City | None = None) -> None:
+def _found_capital(simulation: Simulation, civ: Civ, leaving_out: City | None = None) -> None:
     """Give a side's most central city a Palace [20, 21]."""
     if city := central_city(civ, leaving_out):
         make_capital(city)
-        play.tell(events.NewCapital(CivRef.of(civ), CityRef.of(city), leaving_out is None))
+        simulation.emit(events.NewCapital(CivRef.of(civ), CityRef.of(city), leaving_out is None))
         return
     situation = f"The {civ.title} have no city to make their capital"
     in_game = "they get no Palace, and their start_x becomes 0"
-    play.tell(events.Undefined("no-capital", situation, "start_x is kept", in_game))
+    simulation.emit(events.Undefined("no-capital", situation, "start_x is kept", in_game))

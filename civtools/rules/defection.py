@@ -4,37 +4,37 @@ from civtools.model.save import Civ, Tile, Unit
 from civtools.model.tables import BARBARIANS, NONE
 from civtools.rules import stacks
 from civtools.rules.events import CivRef, UnitRef, UnitsSorted
-from civtools.rules.play import Play
 from civtools.rules.sight import city_on, create_and_look
+from civtools.rules.simulation import Simulation
 from civtools.rules.units import remove_unit
 
 
-def sort_units(play: Play, loyalists: Civ, rebels: Civ) -> None:
+def sort_units(simulation: Simulation, loyalists: Civ, rebels: Civ) -> None:
     """Send each of the loyalists' units to the side that it takes [19]."""
     outcome = UnitsSorted(CivRef.of(rebels), [], [], [])
     for unit in loyalists.units:
         if unit.tile.city:
-            _follow_city(play, unit, rebels, outcome)
+            _follow_city(simulation, unit, rebels, outcome)
         elif _side(unit) == rebels.slot:
-            _defect_with_stack(play, unit, rebels, outcome)
+            _defect_with_stack(simulation, unit, rebels, outcome)
         else:
             _win_over_stack(unit, outcome)
-    play.tell(outcome)
+    simulation.emit(outcome)
 
 
 def _side(unit: Unit) -> int:
     return BARBARIANS if unit.home == NONE else unit.save.cities[unit.home].owner
 
 
-def _remake(play: Play, unit: Unit, civ: Civ, tile: Tile, marking: bool) -> Unit | None:
+def _remake(simulation: Simulation, unit: Unit, civ: Civ, tile: Tile, marking: bool) -> Unit | None:
     type_id = unit.type
-    remove_unit(play, unit)
+    remove_unit(simulation, unit)
     if marking:
         stacks.mark(tile, civ)
     if type_id == NONE:
         return None
     tile.unit_flag = True
-    return create_and_look(play, civ, type_id, tile)
+    return create_and_look(simulation, civ, type_id, tile)
 
 
 def _copy_status(old: Unit, new: Unit) -> None:
@@ -42,23 +42,25 @@ def _copy_status(old: Unit, new: Unit) -> None:
     new.sentry = False
 
 
-def _follow_city(play: Play, unit: Unit, rebels: Civ, outcome: UnitsSorted) -> None:
-    owner = play.save.civs[city_on(unit.tile).owner]
+def _follow_city(simulation: Simulation, unit: Unit, rebels: Civ, outcome: UnitsSorted) -> None:
+    owner = simulation.save.civs[city_on(unit.tile).owner]
     at_home = _side(unit) == owner.slot
     if at_home and owner is not rebels:
         return
-    if new := _remake(play, unit, owner, unit.tile, marking=False):
+    if new := _remake(simulation, unit, owner, unit.tile, marking=False):
         if at_home:
             _copy_status(unit, new)
         (outcome.defected if owner is rebels else outcome.reassigned).append(UnitRef.of(new))
 
 
-def _defect_with_stack(play: Play, leader: Unit, rebels: Civ, outcome: UnitsSorted) -> None:
+def _defect_with_stack(
+    simulation: Simulation, leader: Unit, rebels: Civ, outcome: UnitsSorted
+) -> None:
     tile, unit = leader.tile, leader
     while True:
         # Removing a unit sets its `next` to -1, so even a damaged ring comes to an end.
         following = unit.next
-        if new := _remake(play, unit, rebels, tile, marking=True):
+        if new := _remake(simulation, unit, rebels, tile, marking=True):
             _copy_status(leader, new)
             if unit is leader or _side(unit) != rebels.slot:
                 new.home = leader.home

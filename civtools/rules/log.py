@@ -34,15 +34,15 @@ def is_full(save: SaveData) -> bool:
     return save.game.history_length + max(entry.size for entry in ENTRIES.values()) >= HISTORY_SIZE
 
 
-def is_fall(entry: Entry) -> bool:
+def is_city_loss(entry: Entry) -> bool:
     """Tell whether an entry has a city captured or destroyed."""
     is_razing = entry.kind is Kind.CITY_FOUNDED and entry.fields().civ == NOBODY
     return is_razing or entry.kind is Kind.CITY_CAPTURED
 
 
-def has_a_fall(save: SaveData) -> bool:
+def has_city_loss(save: SaveData) -> bool:
     """Tell whether the log has any city captured or destroyed."""
-    return any(map(is_fall, save.history))
+    return any(map(is_city_loss, save.history))
 
 
 def shared_entries(old: SaveData, new: SaveData) -> int:

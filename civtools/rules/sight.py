@@ -7,7 +7,7 @@ from civtools.model.ids import Domain, UnitId
 from civtools.model.save import City, Civ, Tile, Unit
 from civtools.rules import stacks
 from civtools.rules.events import CityRef, CivRef, Contact, GarrisonUnpacked, UnitRef
-from civtools.rules.play import Play
+from civtools.rules.simulation import Simulation
 from civtools.rules.units import create_unit, unpack_garrison
 
 _FAR_SIGHT = 2
@@ -28,16 +28,16 @@ def city_on(tile: Tile) -> City:
     return city
 
 
-def create_and_look(play: Play, civ: Civ, type_id: int, tile: Tile) -> Unit | None:
-    if unit := create_unit(play, civ, type_id, tile):
-        look(play, unit)
+def create_and_look(simulation: Simulation, civ: Civ, type_id: int, tile: Tile) -> Unit | None:
+    if unit := create_unit(simulation, civ, type_id, tile):
+        look(simulation, unit)
     return unit
 
 
-def look(play: Play, unit: Unit) -> None:
+def look(simulation: Simulation, unit: Unit) -> None:
     """Let a unit explore its surroundings, and meet who is there."""
-    near = [play.save.tiles[place] for place in unit.position.around(NEIGHBOURS)]
-    far = [play.save.tiles[place] for place in unit.position.around(SECOND_RING)]
+    near = [simulation.save.tiles[place] for place in unit.position.around(NEIGHBOURS)]
+    far = [simulation.save.tiles[place] for place in unit.position.around(SECOND_RING)]
     if unit.civ.is_human:
         for tile in (unit.tile, *near, *(tile for tile in far if _sees_far(unit, tile))):
             tile.explored.add(unit.civ.slot)
@@ -48,10 +48,10 @@ def look(play: Play, unit: Unit) -> None:
         if unit.civ.is_human:
             draw_on_minimap(tile)
         if tile.city and tile.occupier_slot != unit.civ.slot:
-            _approach_city(play, unit, tile)
+            _approach_city(simulation, unit, tile)
         other = stacks.top_unit(tile)
         if other and other.civ is not unit.civ:
-            _meet(play, unit, other)
+            _meet(simulation, unit, other)
     for tile in far:
         _look_far(unit, tile)
 
@@ -60,12 +60,14 @@ def _sees_far(unit: Unit, tile: Tile) -> bool:
     return bool(unit.stats.sight & _FAR_SIGHT) and (not unit.moves_on(Domain.SEA) or tile.is_ocean)
 
 
-def _approach_city(play: Play, unit: Unit, tile: Tile) -> None:
+def _approach_city(simulation: Simulation, unit: Unit, tile: Tile) -> None:
     watcher = tile.occupier_slot
     city = city_on(tile)
-    if city.owner == play.save.game.human:
-        if unpacked := unpack_garrison(play, city):
-            play.tell(GarrisonUnpacked(CityRef.of(city), [UnitRef.of(each) for each in unpacked]))
+    if city.owner == simulation.save.game.human:
+        if unpacked := unpack_garrison(simulation, city):
+            simulation.emit(
+                GarrisonUnpacked(CityRef.of(city), [UnitRef.of(each) for each in unpacked])
+            )
         city.garrison_flag = True
     if unit.civ.is_human:
         city.seen_size = city.size
@@ -73,7 +75,7 @@ def _approach_city(play: Play, unit: Unit, tile: Tile) -> None:
         unit.seen_by.add(watcher)
 
 
-def _meet(play: Play, unit: Unit, other: Unit) -> None:
+def _meet(simulation: Simulation, unit: Unit, other: Unit) -> None:
     here, there = unit.tile, other.tile
     if not here.city:
         unit.seen_by.add(other.civ.slot)
@@ -88,14 +90,14 @@ def _meet(play: Play, unit: Unit, other: Unit) -> None:
         unit.goto_x = tables.NO_ORDER
     on_foot = unit.moves_on(Domain.LAND) and not here.is_ocean and not there.is_ocean
     if on_foot and not other.moves_on(Domain.AIR):
-        _make_contact(play, unit, other)
+        _make_contact(simulation, unit, other)
 
 
-def _make_contact(play: Play, unit: Unit, other: Unit) -> None:
+def _make_contact(simulation: Simulation, unit: Unit, other: Unit) -> None:
     if unit.civ.is_barbarian or other.civ.is_barbarian:
         return
     if not unit.civ.diplomacy[other.civ.slot].contact:
-        play.tell(Contact(CivRef.of(unit.civ), CivRef.of(other.civ), other.position))
+        simulation.emit(Contact(CivRef.of(unit.civ), CivRef.of(other.civ), other.position))
     for relation in (unit.civ.diplomacy[other.civ.slot], other.civ.diplomacy[unit.civ.slot]):
         relation.contact = relation.met = True
 

@@ -12,8 +12,8 @@ from civtools.rules.advances import grant, tribe_of
 from civtools.rules.arithmetic import divide, word
 from civtools.rules.discovery import first_to_learn
 from civtools.rules.events import CivRef, Spawned, UnitRef
-from civtools.rules.play import SITE_COLUMNS, SITE_ROWS, Play
 from civtools.rules.sight import create_and_look
+from civtools.rules.simulation import SITE_COLUMNS, SITE_ROWS, Simulation
 from civtools.rules.units import nearest_city, remove_all
 
 OTHER_TRIBE = 8
@@ -34,16 +34,16 @@ def write_tribe_names(civ: Civ) -> None:
     civ.leader, civ.name, civ.adjective, _ = tribe_of(civ)
 
 
-def spawn(play: Play, civ: Civ, for_rebels: bool) -> bool:
+def spawn(simulation: Simulation, civ: Civ, for_rebels: bool) -> bool:
     """Clear a slot, and start a tribe in it if it is marked as alive. False if none can start."""
     if civ.is_human:
         return True
     wiped = [UnitRef.of(unit) for unit in civ.units]
     clear_slot(civ)
-    event = Spawned(CivRef.of(civ), for_rebels, wiped, _roll_advances(play, civ))
+    event = Spawned(CivRef.of(civ), for_rebels, wiped, _roll_advances(simulation, civ))
     if civ.active:
-        event = _settle(play, civ, event)
-    play.tell(event)
+        event = _settle(simulation, civ, event)
+    simulation.emit(event)
     if event.failure:
         return False
     for tally in (civ.units_lost, civ.units_active, civ.units_building):
@@ -79,33 +79,36 @@ def forget_diplomacy(civ: Civ) -> None:
         civ.diplomacy[other.slot].bits = other.diplomacy[civ.slot].bits = 0
 
 
-def _roll_advances(play: Play, civ: Civ) -> list[str]:
-    human = play.save.human
+def _roll_advances(simulation: Simulation, civ: Civ) -> list[str]:
+    human = simulation.save.human
     granted = []
     for advance in range(ADVANCES):
-        common = human.knows(advance) and first_to_learn(play.save, advance) not in (0, human.slot)
-        if common and play.draws_advance(civ, advance):
-            grant(play, civ, advance, civ.slot)
+        common = human.knows(advance) and first_to_learn(simulation.save, advance) not in (
+            0,
+            human.slot,
+        )
+        if common and simulation.draws_advance(civ, advance):
+            grant(simulation, civ, advance, civ.slot)
             granted.append(tables.ADVANCES[advance])
     return granted
 
 
-def _settle(play: Play, civ: Civ, event: Spawned) -> Spawned:
+def _settle(simulation: Simulation, civ: Civ, event: Spawned) -> Spawned:
     civ.tribe ^= OTHER_TRIBE
-    tries, tile = _find_site(play, civ)
+    tries, tile = _find_site(simulation, civ)
     set_starting_rates(civ)
     no_room = f"{TRIES} tries found no place to start" if tries >= TRIES else None
     if failure := bar_to_starting(civ, civ.tribe) or no_room:
         civ.tribe ^= OTHER_TRIBE
-        play.save.game.active_mask.discard(civ.slot)
+        simulation.save.game.active_mask.discard(civ.slot)
         return event._replace(tries=tries, failure=failure)
     write_tribe_names(civ)
     stacks.mark(tile, civ)
-    create_and_look(play, civ, UnitId.SETTLERS, tile)
+    create_and_look(simulation, civ, UnitId.SETTLERS, tile)
     civ.start_x = tile.position.x
     cleared = remove_all(
-        play,
-        play.save.civs[tables.BARBARIANS],
+        simulation,
+        simulation.save.civs[tables.BARBARIANS],
         lambda unit: tile.position.distance(unit.position) <= _CLEARED_RADIUS,
     )
     civ.advance_count = 1
@@ -125,14 +128,14 @@ def bar_to_starting(civ: Civ, tribe: int) -> str | None:
     return None
 
 
-def _find_site(play: Play, civ: Civ) -> tuple[int, Tile]:
-    needed = cache(lambda place: tries_needed(play.save.tiles[place]))
+def _find_site(simulation: Simulation, civ: Civ) -> tuple[int, Tile]:
+    needed = cache(lambda place: tries_needed(simulation.save.tiles[place]))
     tries = 0
     while True:
         tries += 1
-        place = play.draw_site(civ)
+        place = simulation.draw_site(civ)
         if tries > TRIES or tries >= needed(place):
-            return tries, play.save.tiles[place]
+            return tries, simulation.save.tiles[place]
 
 
 def tries_needed(tile: Tile) -> int:

@@ -97,7 +97,7 @@ def stacks_of(civ: Civ) -> dict[Position, list[Unit]]:
     return stacks
 
 
-def is_sound_ring(units: list[Unit]) -> bool:
+def is_valid_stack(units: list[Unit]) -> bool:
     if len(units) == 1:
         return units[0].next == NONE
     unvisited = {unit.slot: unit.next for unit in units}

@@ -6,7 +6,7 @@ from civtools.model.ids import Domain
 from civtools.model.save import City, Civ, Tile, Unit
 from civtools.rules import stacks
 from civtools.rules.events import CityRef, CivRef, Staged, UnitRef
-from civtools.rules.play import Play
+from civtools.rules.simulation import Simulation
 from civtools.rules.units import remove_all
 
 
@@ -42,16 +42,18 @@ def _choose_unit(attacker: Civ, city: City, slot: int | None) -> Unit:
     return unit
 
 
-def remove_defenders(play: Play, city: City) -> list[UnitRef]:
-    return remove_all(play, play.save.civs[city.owner], lambda unit: unit.position == city.position)
+def remove_defenders(simulation: Simulation, city: City) -> list[UnitRef]:
+    return remove_all(
+        simulation, simulation.save.civs[city.owner], lambda unit: unit.position == city.position
+    )
 
 
-def stage(play: Play, city: City, attacker: Civ, slot: int | None) -> Unit:
+def stage(simulation: Simulation, city: City, attacker: Civ, slot: int | None) -> Unit:
     """Remove a city's defenders, and put the attacking unit in."""
     unit = _choose_unit(attacker, city, slot)
     origin, overseas = UnitRef.of(unit), is_overseas(unit, city.tile)
-    play.begin("The attack")
-    defenders = remove_defenders(play, city)
+    simulation.begin("The attack")
+    defenders = remove_defenders(simulation, city)
     stacks.lift(unit)
     stacks.place(unit, city.tile)
     unit.x, unit.y = city.position
@@ -59,8 +61,8 @@ def stage(play: Play, city: City, attacker: Civ, slot: int | None) -> Unit:
     unit.sentry = unit.fortifying = unit.fortified = False
     unit.work = 0
     unit.goto_x = tables.NO_ORDER
-    sides = CivRef.of(attacker), CivRef.of(play.save.civs[city.owner])
+    sides = CivRef.of(attacker), CivRef.of(simulation.save.civs[city.owner])
     distance = city.position.distance(origin.position)
     staged = Staged(*sides, CityRef.of(city), origin, distance, slot is not None, defenders)
-    play.tell(staged._replace(is_overseas=overseas))
+    simulation.emit(staged._replace(is_overseas=overseas))
     return unit

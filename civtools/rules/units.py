@@ -11,7 +11,7 @@ from civtools.model.save import City, Civ, Tile, Unit
 from civtools.rules import stacks
 from civtools.rules.arithmetic import clamp
 from civtools.rules.events import CargoLost, Undefined, UnitRef
-from civtools.rules.play import Play
+from civtools.rules.simulation import Simulation
 
 
 def nearest_city(cities: Iterable[City], position: Position) -> City | None:
@@ -23,17 +23,17 @@ def free_unit_slot(civ: Civ) -> Unit | None:
     return free if free and free.slot < tables.USABLE_UNIT_SLOTS else None
 
 
-def create_unit(play: Play, civ: Civ, type_id: int, tile: Tile) -> Unit | None:
+def create_unit(simulation: Simulation, civ: Civ, type_id: int, tile: Tile) -> Unit | None:
     """Put a new unit on a tile.
 
     The unit does not look around yet: `sight.create_and_look` is the game's whole routine.
     """
-    stats = play.save.unit_types[type_id]
+    stats = simulation.save.unit_types[type_id]
     unit = free_unit_slot(civ)
     if unit is None:
         situation = f"The {civ.title} have no free slot for the {stats.name} at {tile.position}"
         in_game = "the unit is lost, and its status can be written to an unused slot of another civ"
-        play.tell(
+        simulation.emit(
             Undefined(
                 "no-unit-slot", situation, "the unit is lost, and nothing else changes", in_game
             )
@@ -49,7 +49,7 @@ def create_unit(play: Play, civ: Civ, type_id: int, tile: Tile) -> Unit | None:
     unit.seen_by.become([civ.slot])
     unit.goto_x = unit.heading = tables.NO_ORDER
     unit.fuel = max(stats.fuel - 1, 0) & 0xFF
-    home = nearest_city(play.save.cities, tile.position)
+    home = nearest_city(simulation.save.cities, tile.position)
     unit.home = home.slot if home and home.owner == civ.slot else tables.NONE
     civ.units_active.add(type_id, 1)
     return unit
@@ -60,13 +60,13 @@ def give_full_moves(unit: Unit) -> None:
     unit.moves = clamp(3 * unit.stats.moves, 0, 0xFF)
 
 
-def remove_unit(play: Play, unit: Unit) -> None:
+def remove_unit(simulation: Simulation, unit: Unit) -> None:
     """Remove a unit as the game does. A ship at sea takes its cargo with it."""
     if unit.in_use and unit.next != tables.NONE:
         if unit.stats.capacity and unit.tile.is_ocean:
-            _sink_cargo(play, unit, Domain.LAND)
+            _sink_cargo(simulation, unit, Domain.LAND)
         if unit.type == UnitId.CARRIER and unit.next != tables.NONE and unit.tile.is_ocean:
-            _sink_cargo(play, unit, Domain.AIR)
+            _sink_cargo(simulation, unit, Domain.AIR)
     delete_unit(unit)
 
 
@@ -84,39 +84,39 @@ def delete_unit(unit: Unit) -> None:
     stacks.lift(unit)
 
 
-def _sink_cargo(play: Play, ship: Unit, domain: int) -> None:
+def _sink_cargo(simulation: Simulation, ship: Unit, domain: int) -> None:
     lost = []
     for unit in stacks.walk_stack(ship):
         if unit.moves_on(domain):
             if _carries(unit, domain) and unit.next != tables.NONE and unit.tile.is_ocean:
                 raise OutOfRangeError(f"the {unit.title} at {unit.position} is its own cargo")
             lost.append(UnitRef.of(unit))
-            remove_unit(play, unit)
+            remove_unit(simulation, unit)
     if lost:
-        play.tell(CargoLost(UnitRef.of(ship), lost))
+        simulation.emit(CargoLost(UnitRef.of(ship), lost))
 
 
 def _carries(unit: Unit, domain: int) -> bool:
     return bool(unit.stats.capacity) if domain == Domain.LAND else unit.type == UnitId.CARRIER
 
 
-def remove_all(play: Play, civ: Civ, doomed: Callable[[Unit], bool]) -> list[UnitRef]:
+def remove_all(simulation: Simulation, civ: Civ, doomed: Callable[[Unit], bool]) -> list[UnitRef]:
     removed = []
     for unit in civ.units:
         if doomed(unit):
             removed.append(UnitRef.of(unit))
-            remove_unit(play, unit)
+            remove_unit(simulation, unit)
     return removed
 
 
-def unpack_garrison(play: Play, city: City) -> list[Unit]:
+def unpack_garrison(simulation: Simulation, city: City) -> list[Unit]:
     """Turn the defenders that the game keeps inside a city's record back into units."""
     unpacked = []
     for index, packed in enumerate(city.garrison):
         if packed == tables.NO_GARRISON:
             continue
-        owner = play.save.civs[city.owner]
-        if unit := create_unit(play, owner, packed & tables.GARRISON_TYPE, city.tile):
+        owner = simulation.save.civs[city.owner]
+        if unit := create_unit(simulation, owner, packed & tables.GARRISON_TYPE, city.tile):
             unit.fortified = True
             unit.veteran = bool(packed & tables.GARRISON_VETERAN)
             unpacked.append(unit)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from civtools.common.errors import CivError
-from civtools.common.wording import listed
+from civtools.common.wording import join_and
 from civtools.storage.names import BackupName
 from civtools.storage.pair import Pair
 
@@ -72,7 +72,7 @@ def _newest_of(pair: Pair, backups: list[BackupName]) -> BackupName:
         return by_date if is_of_a_write else by_number
     if made_last in (by_number, by_date) and not _was_copied_here(pair):
         return made_last
-    names = listed([by_number.name, by_date.name], "or")
+    names = join_and([by_number.name, by_date.name], "or")
     raise CivError(f"its newest backup may be {names}", "which-backup")
 
 

@@ -1,11 +1,13 @@
 """The files that a remake keeps beside a save, under the same name."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from civtools.common.errors import concerning
-from civtools.common.files import Written, os_errors
+from civtools.common.errors import error_context
+from civtools.common.files import os_errors
 from civtools.storage.names import PENDING, suffix_of
 from civtools.storage.pair import Pair
+from civtools.storage.written import Written
 
 _COPIED_SUFFIXES = (".hp",)
 # Documents and exports often have a save's name too, but are not part of the game.
@@ -30,13 +32,13 @@ def copy_companions(source: Pair, target: Pair, written: Written) -> Written:
         data, existing = source.place.read(name), target.place.find(new_name)
         path = target.place.path / new_name
         if existing is None:
-            with concerning(path), os_errors(path, "write it"), target.locked():
+            with error_context(path), os_errors(path, "write it"), target.locked():
                 target.place.replace({new_name: data}, {new_name: None})
             files.append(path)
         elif target.place.read(existing) != data:
             # It has no backup, so it is never replaced.
             left_behind.append(source.place.path / name)
-    return written._replace(files=files, left_behind=tuple(left_behind))
+    return replace(written, files=files, left_behind=tuple(left_behind))
 
 
 def _companions(pair: Pair) -> list[str]:

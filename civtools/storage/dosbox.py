@@ -1,8 +1,8 @@
 """What a player of DOSBox has to know about new files."""
 
-from civtools.common.files import Written
-from civtools.storage.finding import zip_around
+from civtools.storage.discovery import zip_around
 from civtools.storage.names import is_loadable
+from civtools.storage.written import Written
 
 RESCAN = "If DOSBox is running, press Ctrl+F4 or type rescan there, or it will not see new files."
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.common.files import os_errors, read_file
-from civtools.common.wording import listed
+from civtools.common.wording import join_and
 from civtools.storage.names import BackupName, backups_among
 from civtools.storage.swapping import Swap, swap_files
 
@@ -88,7 +88,7 @@ class SaveContainer(ABC):
         if len(found) == 1:
             return found[0]
         clash = "differ only in letter case" if len(set(found)) > 1 else "have one name"
-        raise CivError(f"{listed(found)} {clash}; rename one", "bad-name", file=self.path / name)
+        raise CivError(f"{join_and(found)} {clash}; rename one", "bad-name", file=self.path / name)
 
 
 class Folder(SaveContainer):

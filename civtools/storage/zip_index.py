@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 
 from civtools.common import limits
-from civtools.common.errors import CivError, concerning
+from civtools.common.errors import CivError, error_context
 from civtools.common.files import os_errors, require_within
 
 # The folders that lead to a file, and then its name.
@@ -42,7 +42,7 @@ class _BoundedReader(io.BufferedReader):
 
 @contextmanager
 def _opened(archive: Path) -> Iterator[io.BufferedReader]:
-    with concerning(archive), os_errors(archive, "read it"):
+    with error_context(archive), os_errors(archive, "read it"):
         try:
             with _BoundedReader(io.FileIO(archive)) as file:
                 yield file
@@ -137,7 +137,7 @@ class Archive:
         header = self._headers.get(member)
         if header is None:
             return None
-        with concerning(self.path.joinpath(*member)):
+        with error_context(self.path.joinpath(*member)):
             require_within(header.file_size, limits.SAVE_FILE_BYTES)
             if header.flag_bits & _ENCRYPTED:
                 raise CivError("it has a password; unpack it first", "bad-format")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from civformats.history import Kind
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.model.prices import CENTRE
 from civtools.model.save import City, SaveData
 from civtools.validation.finding import Finding
@@ -42,7 +42,7 @@ def _miscounted_citizens(city: City) -> Finding | None:
     if works_own_tile and specialists < _IMPOSSIBLE_SPECIALISTS and _fell_this_turn(city):
         return None
     if specialists > city.size:
-        message = f"{city.title} has size {city.size}, and {counted(specialists, 'specialist')}"
+        message = f"{city.title} has size {city.size}, and {pluralize(specialists, 'specialist')}"
         finding = Finding("city-specialists", address, message)
         if specialists >= _IMPOSSIBLE_SPECIALISTS:
             finding = finding._replace(grade="error")

@@ -6,7 +6,7 @@ The limits are wide. Play leaves counters out of date, and players change single
 from collections.abc import Iterator
 
 from civformats.sve import CITY_SLOTS, HEIGHT, UNIT_SLOTS, WIDTH
-from civtools.common.wording import counted, listed
+from civtools.common.wording import join_and, pluralize
 from civtools.model import tables
 from civtools.model.calendar import turn_at_year, year_text
 from civtools.model.save import Civ, SaveData
@@ -62,7 +62,7 @@ def verify_advances(save: SaveData) -> Iterator[Finding]:
         has_lost_most = len(recorded - known) >= max(len(known), _FEWEST_ADVANCES)
         if has_lost_all or has_lost_most or civ.advance_count < 0:
             message = (
-                f"The {civ.title} know {counted(len(known), 'advance')}, but their count is "
+                f"The {civ.title} know {pluralize(len(known), 'advance')}, but their count is "
                 f"{civ.advance_count:,} and {len(recorded)} have a recorded source"
             )
             yield Finding("advance-mismatch", ("civs", civ.slot, "advances"), message)
@@ -79,7 +79,7 @@ def verify_names(save: SaveData) -> Iterator[Finding]:
         blank = [field for field in tables.CIV_NAME_FIELDS if not getattr(civ, field)]
         # The player types their own names, and can leave some empty.
         if blank and (not civ.is_human or len(blank) == len(tables.CIV_NAME_FIELDS)):
-            message = f"Civ {civ.slot} has no {listed(blank, 'or')}"
+            message = f"Civ {civ.slot} has no {join_and(blank, 'or')}"
             yield Finding("name-blank", ("civs", civ.slot, blank[0]), message)
     start, table, _ = save.edition.layout.members["city_names"]
     size = table.item.size
@@ -89,7 +89,7 @@ def verify_names(save: SaveData) -> Iterator[Finding]:
         if save.sve.count(0, offset, offset + size) == size
     ]
     if erased:
-        message = f"The table of city names has {counted(len(erased), 'erased name')}"
+        message = f"The table of city names has {pluralize(len(erased), 'erased name')}"
         yield Finding("name-blank", ("city_names", erased[0]), message)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.model.calendar import last_year, year_text
 from civtools.model.ids import Difficulty
 from civtools.model.save import Civ, SaveData
@@ -86,5 +86,5 @@ def _verify_landing(civ: Civ) -> Iterator[Finding]:
         message = f"{ship} arrives in {date}, so the game ends when this turn closes"
         yield Finding("spaceship-arriving", address, message)
     elif years_left <= _SOON:
-        message = f"{ship} arrives in {counted(years_left, 'year')}, in {date}"
+        message = f"{ship} arrives in {pluralize(years_left, 'year')}, in {date}"
         yield Finding("spaceship-arriving", address, message)

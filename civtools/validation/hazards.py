@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from civformats.sve import CITY_SLOTS, HISTORY_SIZE
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.model import tables
 from civtools.model.ids import Difficulty, Wonder
 from civtools.model.save import SaveData
 from civtools.rules.great_library import OVERFLOW_WARNING, has_overflowed, will_overflow
-from civtools.rules.log import has_a_fall, is_full
+from civtools.rules.log import has_city_loss, is_full
 from civtools.rules.units import free_unit_slot
 from civtools.validation.finding import Finding
 
@@ -37,7 +37,9 @@ def verify_library(save: SaveData) -> Iterator[Finding]:
         )
         yield Finding("library-overflow", ("civs", tables.BARBARIANS, "advance_source"), message)
     if will_overflow(save):
-        yield Finding("destroyed-library", address, OVERFLOW_WARNING).by_game_if(has_a_fall(save))
+        yield Finding("destroyed-library", address, OVERFLOW_WARNING).by_game_if(
+            has_city_loss(save)
+        )
     city = save.cities.get(save.wonders[Wonder.GREAT_LIBRARY])
     if city and city.owner == tables.BARBARIANS:
         message = (
@@ -80,6 +82,6 @@ def verify_pollution(save: SaveData) -> Iterator[Finding]:
                 message = f"The {civ.title} have reached endless pollution: {figures}"
                 yield Finding("endless-pollution", address, message)
             else:
-                left = counted(-(-2 * _ENDLESS_POLLUTION // difficulty) - advances, "advance")
+                left = pluralize(-(-2 * _ENDLESS_POLLUTION // difficulty) - advances, "advance")
                 message = f"The {civ.title} are {left} from endless pollution: {figures}"
                 yield Finding("pollution-near", address, message)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from civformats.declare import Table
 from civformats.sve import UNIT
-from civtools.common.wording import listed
+from civtools.common.wording import join_and
 from civtools.model.paths.tree import Root
 from civtools.model.save import SaveData
 from civtools.validation.finding import Finding
@@ -51,7 +51,7 @@ def fields_at(save: SaveData, offsets: Iterable[int]) -> dict[str, list[int]]:
 def describe_bytes(save: SaveData, offsets: Iterable[int]) -> str:
     """Name every field that has one of some offsets of the SVE."""
     fields = fields_at(save, offsets)
-    return listed(part for field in fields for part in _describe(save, field, fields[field]))
+    return join_and(part for field in fields for part in _describe(save, field, fields[field]))
 
 
 def _describe(save: SaveData, field: str, offsets: list[int]) -> Iterator[str]:
@@ -72,7 +72,7 @@ def _describe(save: SaveData, field: str, offsets: list[int]) -> Iterator[str]:
 
 def _ranges(numbers: Iterable[int]) -> str:
     """Write numbers as ranges, such as `3 to 7 and 9`."""
-    return listed(
+    return join_and(
         f"{run.start} to {run[-1]}" if len(run) > 1 else str(run.start)
         for run in runs_of(numbers, longest_gap=0)
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from civformats.history import ENTRIES
-from civtools.common.wording import listed
+from civtools.common.wording import join_and
 from civtools.model import tables
 from civtools.model.paths.nodes import Node, NumberNode, PackedNode
 from civtools.model.paths.tree import Root
@@ -94,7 +94,7 @@ def verify_civs(save: SaveData) -> Iterator[Finding]:
             yield from _verify_fields(root.at("civs", civ.slot), civ.title, _CIV)
         tribes = possible_tribes(civ)
         if civ.tribe not in tribes:
-            message = f"Slot {civ.slot} has tribe {civ.tribe}, not {listed(tribes, 'or')}"
+            message = f"Slot {civ.slot} has tribe {civ.tribe}, not {join_and(tribes, 'or')}"
             yield Finding("civ-tribe", ("civs", civ.slot, "tribe"), message)
 
 

@@ -6,7 +6,7 @@ from civformats.sve import UNIT_SLOTS
 from civtools.model.geometry import Position
 from civtools.model.save import SaveData, Unit
 from civtools.model.tables import NONE
-from civtools.rules.stacks import is_sound_ring, stacks_of
+from civtools.rules.stacks import is_valid_stack, stacks_of
 from civtools.validation.finding import Finding
 
 
@@ -16,7 +16,7 @@ def verify_rings(save: SaveData) -> Iterator[Finding]:
         stacks = stacks_of(civ)
         places = {unit.slot: position for position, units in stacks.items() for unit in units}
         for units in stacks.values():
-            if not is_sound_ring(units):
+            if not is_valid_stack(units):
                 yield _describe(units, places)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from civformats.sve import CONTINENTS, HEIGHT, WIDTH
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position, bounds, clusters, rectangle
 from civtools.model.ids import Terrain
@@ -29,7 +29,7 @@ def verify_terrain(save: SaveData) -> Iterator[Finding]:
     for layer in _LEGAL:
         if wild := wild_tiles(save, layer):
             example = f"first {getattr(save.tiles[wild[0]], layer)} at {wild[0]}"
-            message = f"Unknown {layer} on {counted(len(wild), 'tile')}, {example}"
+            message = f"Unknown {layer} on {pluralize(len(wild), 'tile')}, {example}"
             yield Finding("tile-range", ("tiles", str(wild[0]), layer), message)
     misfits, sizes_fit = fit_numbers(save)
     for first, last in _overwritten_areas(save, misfits):
@@ -40,7 +40,7 @@ def verify_terrain(save: SaveData) -> Iterator[Finding]:
         message = f"The terrain of {len(area)} tiles, from {first} to {last}, looks overwritten"
         yield Finding("terrain-overwritten", ("tiles", f"{first}:{last}", "terrain"), message)
     if misfits:
-        where = f"on {counted(len(misfits), 'tile')}, first at {min(misfits)}"
+        where = f"on {pluralize(len(misfits), 'tile')}, first at {min(misfits)}"
         message = f"The continent numbers do not fit the coasts {where}: civil wars split by them"
         yield Finding("continent-numbers", ("tiles", str(min(misfits)), "continent"), message)
     elif not sizes_fit:

@@ -6,7 +6,7 @@ from civformats.sve import WIDTH
 from civtools.model.geometry import Position
 from civtools.model.ids import Domain, Terrain
 from civtools.model.save import City, SaveData
-from civtools.rules.log import has_a_fall
+from civtools.rules.log import has_city_loss
 from civtools.validation.finding import Finding
 
 # The game's own bugs leave a few loose ends, mostly on one side. Another turn's MAP leaves many
@@ -45,7 +45,7 @@ def verify_map(save: SaveData) -> Iterator[Finding]:
         return
 
     # The game's own bugs with flags and marks all start where a city falls.
-    after_a_fall = has_a_fall(save)
+    after_a_fall = has_city_loss(save)
     yield from _verify_footing(save)
     for position, city in cities.items():
         if position not in city_tiles:

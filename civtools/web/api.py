@@ -14,17 +14,17 @@ from civtools.editing.samples import demo
 from civtools.maps.viewer.world import world_of
 from civtools.rules.economy.economy import will_riot
 from civtools.save import load_quietly
+from civtools.storage.discovery import locate
 from civtools.storage.dosbox import dosbox_hints
-from civtools.storage.finding import locate
 from civtools.storage.pair import read_pair
 from civtools.web import protocol, saving
-from civtools.web.carrying import carry_edits
 from civtools.web.catalog import NEW_GAME, SaveCatalog, title_of
 from civtools.web.encoding import decode_pair, encode_pair
 from civtools.web.new_games import start_planned_game
 from civtools.web.open_game import OpenGame
 from civtools.web.panels.exports import export
 from civtools.web.panels.index import make_panel
+from civtools.web.rebase import carry_edits
 from civtools.web.steps import EditedSaves
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from civtools.common.errors import CivError
 from civtools.common.files import os_errors
-from civtools.storage.finding import (
+from civtools.storage.discovery import (
     find_saves,
     holds_saves,
     locate,

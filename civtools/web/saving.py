@@ -8,12 +8,12 @@ import zipfile
 from pathlib import Path
 
 from civtools.common.errors import CivError
-from civtools.common.files import Written
 from civtools.save import Save
 from civtools.storage.companions import copy_companions
-from civtools.storage.finding import pair_to_write, zip_around
+from civtools.storage.discovery import pair_to_write, zip_around
 from civtools.storage.pair import Contents, Origin, Pair, read_pair
 from civtools.storage.places import ListedFolder
+from civtools.storage.written import Written
 from civtools.web.catalog import has_own_file, is_dropped
 from civtools.web.open_game import OpenGame
 

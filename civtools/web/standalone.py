@@ -91,7 +91,9 @@ def _zip_packages() -> bytes:
         for package in _PACKAGES:
             root = Path(str(files(package)))
             for file in sorted(root.rglob("*")):
-                is_page = file.suffix in _PAGE_SUFFIXES and file.is_relative_to(root / "maps")
+                is_page = file.suffix in _PAGE_SUFFIXES and not file.is_relative_to(
+                    root / "web/front"
+                )
                 if file.suffix in _SUFFIXES or is_page:
                     name = f"{package}/{file.relative_to(root).as_posix()}"
                     archive.writestr(zipfile.ZipInfo(name), file.read_bytes())

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple, TypeVar
 
 from civtools.analysis.replay.replay import replay
 from civtools.common.errors import CivError
-from civtools.common.wording import listed
+from civtools.common.wording import join_and
 from civtools.editing.brushes import brush_edits, patch_of_terrain
+from civtools.editing.commands import EDITS, edit
 from civtools.editing.patch.patch import patch, patch_what_fits
 from civtools.editing.playable import allowing_unplayable
 from civtools.editing.recount import recount
 from civtools.editing.repair.repair import Repaired, repair
-from civtools.editing.verbs import VERBS, edit
 from civtools.model.geometry import Position
 from civtools.save import Save
 from civtools.web.encoding import decode_pair
@@ -163,14 +163,14 @@ def take_step(save: Save, step: Step) -> StepResult:
         case _:
             name = str(verb)
             result = edit(save, name, arguments)
-            command = Command(("edit", name), tuple(VERBS[name].command_words(arguments)))
+            command = Command(("edit", name), tuple(EDITS[name].command_words(arguments)))
     return StepResult(result.after, result.remarks, command)
 
 
 def _repair_remarks(repaired: Repaired) -> list[str]:
     remarks = [f"{repaired.summary}.", *repaired.notes]
     if repaired.lost:
-        remarks.append(f"These fields are still lost: {listed(repaired.lost)}.")
+        remarks.append(f"These fields are still lost: {join_and(repaired.lost)}.")
     return remarks
 
 

@@ -18,7 +18,7 @@ class Part(NamedTuple):
     """Some bits of a number. Without a meaning, it is a flag."""
 
     mask: int
-    meaning: str = ""
+    value_type: str = ""
 
     @property
     def shift(self) -> int:
@@ -42,26 +42,26 @@ def is_padding(data: bytes) -> bool:
 
 
 class Number(BytesInteger):  # type: ignore[misc]
-    """An integer. `meaning` names its range and words; `axis` names what its parts stand for."""
+    """An integer. `value_type` gives its range and names, and `index_type` those of its parts."""
 
     def __init__(
         self,
         size: int,
-        meaning: str = "",
+        value_type: str = "",
         *,
         signed: bool = False,
         order: Literal["little", "big"] = "little",
         parts: Parts | None = None,
-        axis: str = "",
+        index_type: str = "",
     ) -> None:
         super().__init__(size, signed=signed, swapped=order == "little")
         self.size = size
-        self.meaning = meaning
+        self.value_type = value_type
         self.order = order
         # For `struct`, which reads the usual sizes fastest.
         letter = {1: "B", 2: "H", 4: "I"}.get(size, "")
         self.code = ("<" if order == "little" else ">") + (letter.lower() if signed else letter)
-        self.axis = axis
+        self.index_type = index_type
         self.lowest = -(1 << 8 * size - 1) if signed else 0
         self.highest = self.lowest + (1 << 8 * size) - 1
         self.parts = dict(parts or {})
@@ -69,7 +69,7 @@ class Number(BytesInteger):  # type: ignore[misc]
         unknown = [bit for bit in range(8 * size) if parts and not known >> bit & 1]
         self.unknown_bits = {f"bit{bit}": Part(1 << bit) for bit in unknown}
         self.parts.update(self.unknown_bits.items())
-        self.all_flags = not any(part.meaning for part in self.parts.values())
+        self.all_flags = not any(part.value_type for part in self.parts.values())
 
     def read(self, buffer: bytes | bytearray, offset: int) -> int:
 
@@ -123,12 +123,12 @@ class Text(Bytes):  # type: ignore[misc]
 
 
 class Table(Array):  # type: ignore[misc]
-    """An array. `axis` names what its index stands for."""
+    """An array. `index_type` names what its index stands for."""
 
-    def __init__(self, count: int, item: Any, axis: str = "") -> None:
+    def __init__(self, count: int, item: Any, index_type: str = "") -> None:
         super().__init__(count, item)
         self.item = item
-        self.axis = axis
+        self.index_type = index_type
         self.size: int = count * item.size
 
     def read(self, buffer: bytes | bytearray, offset: int) -> list[Any]:
@@ -159,18 +159,18 @@ class Record(Struct):  # type: ignore[misc]
 
 
 @cache
-def i16(meaning: str = "") -> Number:
-    return Number(2, meaning, signed=True)
+def i16(value_type: str = "") -> Number:
+    return Number(2, value_type, signed=True)
 
 
 @cache
-def i8(meaning: str = "") -> Number:
-    return Number(1, meaning, signed=True)
+def i8(value_type: str = "") -> Number:
+    return Number(1, value_type, signed=True)
 
 
 @cache
-def u8(meaning: str = "") -> Number:
-    return Number(1, meaning)
+def u8(value_type: str = "") -> Number:
+    return Number(1, value_type)
 
 
 def flags(size: int, names: str) -> Number:
@@ -178,6 +178,8 @@ def flags(size: int, names: str) -> Number:
     return Number(size, parts={name: Part(1 << bit) for bit, name in enumerate(names.split())})
 
 
-def flag_per(axis: str, ids: range, size: int) -> Number:
+def flag_per(index_type: str, ids: range, size: int) -> Number:
     """Declare a flag for each id, from bit 0 upward."""
-    return Number(size, parts={key: Part(1 << bit) for bit, key in enumerate(ids)}, axis=axis)
+    return Number(
+        size, parts={key: Part(1 << bit) for bit, key in enumerate(ids)}, index_type=index_type
+    )

@@ -6,7 +6,7 @@ import pytest
 
 import civtools
 from civtools.cli.main import civtools as program
-from civtools.common.errors import MissingMapError, OutOfRangeError, UnknownNameError, concerning
+from civtools.common.errors import MissingMapError, OutOfRangeError, UnknownNameError, error_context
 from civtools.storage.swapping import ChangedError
 from tests.support import DEMO, ROOT, all_commands, run
 
@@ -55,7 +55,7 @@ def test_the_command_line_adds_its_own_advice(here, damage, command, advice):
     ],
 )
 def test_an_error_survives_pickling(error, code):
-    with pytest.raises(civtools.CivError), concerning("A.SVE", path="civs.1", detail="line 2"):
+    with pytest.raises(civtools.CivError), error_context("A.SVE", path="civs.1", detail="line 2"):
         raise error
     copy = pickle.loads(pickle.dumps(error))
     assert (type(copy), copy.code, copy.file, copy.path) == (type(error), code, "A.SVE", "civs.1")
@@ -79,7 +79,7 @@ def test_no_message_below_the_command_line_names_a_flag_or_a_command():
     files = [
         file
         for file in (ROOT / "civtools").rglob("*.py")
-        if file.relative_to(ROOT).parts[1] not in ("cli", "web") and file.name != "verbs.py"
+        if file.relative_to(ROOT).parts[1] not in ("cli", "web") and file.name != "commands.py"
     ]
     assert len(files) > 50
     assert [text for file in files for text in messages_in(file) if pattern.search(text)] == []

@@ -6,7 +6,7 @@ from civformats.history import Kind
 from civformats.sve import ADVANCES
 from civtools.analysis.audit.evidence import Evidence, known_advances
 from civtools.analysis.audit.rule import Need, Objections, Rules
-from civtools.common.wording import counted, listed, some_of
+from civtools.common.wording import join_and, join_some, pluralize
 from civtools.model import tables
 from civtools.model.ids import Advance, Wonder
 from civtools.model.prerequisites import PREREQUISITES, lineage
@@ -55,7 +55,7 @@ def advance_undiscovered(evidence: Evidence) -> Objections:
         if out_of_nowhere:
             yield (
                 f"civs.{civ.slot}.advances",
-                f"The {civ.title} know {some_of(map(_name, out_of_nowhere))}, which nobody has "
+                f"The {civ.title} know {join_some(map(_name, out_of_nowhere))}, which nobody has "
                 "discovered by the game's own record.",
                 # Rebels inherit advances, so it does not matter which computer civ has them.
                 [(advance, civ.is_human) for advance in out_of_nowhere],
@@ -74,7 +74,7 @@ def advance_prerequisite(evidence: Evidence) -> Objections:
                 yield (
                     f"civs.{civ.slot}.advances.{int(advance)}",
                     f"The {civ.title} found {_name(advance)} by themselves, but they do not know "
-                    f"{listed(map(_name, missing))}, which must come first.",
+                    f"{join_and(map(_name, missing))}, which must come first.",
                 )
 
 
@@ -89,7 +89,7 @@ def advance_source(evidence: Evidence) -> Objections:
         for flaw, advances in by_flaw.items():
             yield (
                 f"civs.{civ.slot}.advance_source",
-                f"The save says that the {civ.title} got {some_of(map(_name, advances))} {flaw}.",
+                f"The save says that the {civ.title} got {join_some(map(_name, advances))} {flaw}.",
                 [(advance, civ.slot) for advance in advances],
             )
 
@@ -120,7 +120,7 @@ def advance_count(evidence: Evidence) -> Objections:
     taught = sum(human.advance_source[advance] in teachers for advance in known)
     from_the_start = _must_be_from_the_start(evidence)
     facts = (
-        f"The {human.title} know {counted(len(known), 'advance')}, "
+        f"The {human.title} know {pluralize(len(known), 'advance')}, "
         f"and the count that the game keeps of them is {human.advance_count}"
     )
     path = f"civs.{human.slot}.advance_count"
@@ -155,7 +155,7 @@ def research_early(evidence: Evidence) -> Objections:
         yield (
             "game.researching",
             f"The {evidence.human.title} are researching {_name(researching)}, but they do not "
-            f"know {listed(map(_name, missing))}, which must come first.",
+            f"know {join_and(map(_name, missing))}, which must come first.",
             [researching],
         )
 

@@ -22,10 +22,10 @@ from civtools.analysis.audit.evidence import Evidence
 from civtools.analysis.audit.rule import AuditFinding, Need, Rule
 from civtools.analysis.audit.sequel import Sequel
 from civtools.common.errors import CivError, FileName
-from civtools.common.results import as_text, plain
-from civtools.common.wording import counted
+from civtools.common.results import as_text, to_jsonable
+from civtools.common.wording import pluralize
 from civtools.save import Save, SaveLike, load_quietly, opened, own_copy
-from civtools.storage.finding import find_saves, no_saves_in
+from civtools.storage.discovery import find_saves, no_saves_in
 from civtools.validation.verify import is_damaged
 from civtools.validation.writer import lacks_starting_fields
 
@@ -89,7 +89,9 @@ class Audit(NamedTuple):
         else:
             verdict = "There is no trace of an edit."
         if self.inherited:
-            verdict += f" The earlier save accounts for {counted(len(self.inherited), 'finding')}."
+            verdict += (
+                f" The earlier save accounts for {pluralize(len(self.inherited), 'finding')}."
+            )
         if _LIBRARY_BUG in self.notes:
             verdict += " The game's Great Library bug has corrupted this save."
         elif self.damaged and self.findings:
@@ -104,7 +106,7 @@ class Audit(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         """Give the audit as JSON data."""
-        return {name: plain(value) for name, value in self._asdict().items()}
+        return {name: to_jsonable(value) for name, value in self._asdict().items()}
 
     def __str__(self) -> str:
         return as_text(self.verdict, *self.findings, *self.remarks)
@@ -230,7 +232,7 @@ class Audits(NamedTuple):
         clean = sum(not audit.findings for audit in self.saves)
         unusual = len(self.saves) - clean - len(self.impossible)
         verdict = (
-            f"{counted(len(self.saves), 'save')} audited: {len(self.impossible)} impossible, "
+            f"{pluralize(len(self.saves), 'save')} audited: {len(self.impossible)} impossible, "
             f"{unusual} only unusual, {clean} with no trace of an edit."
         )
         if self.refused:
@@ -239,7 +241,7 @@ class Audits(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         """Give the audits and the refused files as JSON data."""
-        return {"saves": plain(self.saves), "refused": self.refused}
+        return {"saves": to_jsonable(self.saves), "refused": self.refused}
 
     def __str__(self) -> str:
         lines = [f"{audit.file}: {audit.verdict}" for audit in self.saves]

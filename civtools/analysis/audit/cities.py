@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from civformats.history import Kind
 from civtools.analysis.audit.evidence import Evidence
 from civtools.analysis.audit.rule import Need, Objections, Rules
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.model import tables
 from civtools.model.ids import Advance, Building, UnitId, Wonder
 from civtools.model.prerequisites import WONDER_NEEDS
@@ -96,7 +96,7 @@ def city_age(evidence: Evidence) -> Objections:
         if buildings > age:
             yield (
                 f"cities.{city.slot}.buildings",
-                f"{founded}, and has {counted(buildings, 'building')} in turn "
+                f"{founded}, and has {pluralize(buildings, 'building')} in turn "
                 f"{evidence.game.turn}. A city finishes one a turn at most.",
             )
 
@@ -151,6 +151,6 @@ def summary_log(evidence: Evidence) -> Objections:
             yield (
                 f"history.{summary.number}",
                 f"In {evidence.date(summary.turn)} the game counted "
-                f"{counted(summary.fields.cities, 'city')} for the human, but the foundings and "
+                f"{pluralize(summary.fields.cities, 'city')} for the human, but the foundings and "
                 f"captures in its log come to {summary.humans_cities}.",
             )

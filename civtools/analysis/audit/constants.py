@@ -4,7 +4,7 @@ from civformats.sve import HEIGHT
 from civtools.analysis.audit.rule import Need, Objections, Rules
 from civtools.analysis.audit.sequel import Sequel
 from civtools.analysis.audit.world import differing_places
-from civtools.common.wording import counted, listed, some_of
+from civtools.common.wording import join_and, join_some, pluralize
 from civtools.model.stock_units import StockUnit
 from civtools.rules.turn.settlers import CHANGEABLE_TERRAIN
 
@@ -38,7 +38,7 @@ def setting_changed(sequel: Sequel) -> Objections:
             yield (
                 f"unit_types.{new_type.slot}",
                 f"The unit type {new_type.name} differs from the earlier save's in "
-                f"{listed(changed)}. Play never changes that.",
+                f"{join_and(changed)}. Play never changes that.",
             )
 
 
@@ -55,13 +55,13 @@ def terrain_changed(sequel: Sequel) -> Objections:
         first_place, _ = unexplained[0]
         yield (
             f"tiles.{first_place}.terrain",
-            f"Since the earlier save, terrain has changed on {counted(len(unexplained), 'tile')} "
-            f"that play did not change: {some_of((text for _, text in unexplained), 3)}.",
+            f"Since the earlier save, terrain has changed on {pluralize(len(unexplained), 'tile')} "
+            f"that play did not change: {join_some((text for _, text in unexplained), 3)}.",
         )
     rescored = differing_places(sequel.old, sequel.new, "site_score")
     if inner := [place for place in rescored if 2 <= place.y < HEIGHT - 2]:
         yield (
             f"tiles.{inner[0]}.site_score",
-            f"The scores of {counted(len(inner), 'city site')} differ from the earlier save's, "
+            f"The scores of {pluralize(len(inner), 'city site')} differ from the earlier save's, "
             f"first at {inner[0]}. The game scores its sites once, in 4000 BC.",
         )

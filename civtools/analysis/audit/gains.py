@@ -4,7 +4,7 @@ from civformats.history import Kind
 from civtools.analysis.audit.evidence import army
 from civtools.analysis.audit.rule import Need, Objections, Rules
 from civtools.analysis.audit.sequel import Sequel
-from civtools.common.wording import counted, some_of
+from civtools.common.wording import join_some, pluralize
 from civtools.model.ids import Building, UnitId
 
 RULES = Rules[Sequel]()
@@ -68,7 +68,7 @@ def fast_research(sequel: Sequel) -> Objections:
 def _research_beyond(sequel: Sequel, most: int, limit: str) -> Objections:
     human = sequel.new.human
     if sequel.researched > most:
-        facts = f"The {human.title} have researched {counted(sequel.researched, 'advance')}"
+        facts = f"The {human.title} have researched {pluralize(sequel.researched, 'advance')}"
         yield f"civs.{human.slot}.advances", _too_much(sequel, facts, limit)
 
 
@@ -83,7 +83,7 @@ def unit_gain(sequel: Sequel) -> Objections:
     gained = army(human).total() - old_army.total() + settled
     most = sequel.turns * sequel.own_cities + sequel.huts
     if gained > most:
-        facts = f"The {human.title} have gained {counted(gained, 'unit')}"
+        facts = f"The {human.title} have gained {pluralize(gained, 'unit')}"
         limit = f"their cities and the huts can bring {most} at most"
         yield f"civs.{human.slot}.units", _too_much(sequel, facts, limit)
 
@@ -99,7 +99,7 @@ def city_gain(sequel: Sequel) -> Objections:
             yield f"cities.{now.slot}.size", _too_much(sequel, facts, limit)
         built = sorted(set(now.buildings) - set(was.buildings) - {Building.PALACE})
         if len(built) > sequel.turns:
-            facts = f"{now.title} has gained {some_of(building.title for building in built)}"
+            facts = f"{now.title} has gained {join_some(building.title for building in built)}"
             limit = "a city finishes one building a turn at most"
             yield f"cities.{now.slot}.buildings", _too_much(sequel, facts, limit)
 
@@ -117,7 +117,7 @@ def fast_growth(sequel: Sequel) -> Objections:
 
 
 def _too_much(sequel: Sequel, facts: str, limit: str) -> str:
-    span = f"in {counted(sequel.turns, 'turn')}"
+    span = f"in {pluralize(sequel.turns, 'turn')}"
     if sequel.turns == 0:
         span = "within one turn"
     earlier = sequel.old.path.name if sequel.old.path else "the earlier save"

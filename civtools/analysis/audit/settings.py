@@ -2,7 +2,7 @@
 
 from civtools.analysis.audit.evidence import Evidence
 from civtools.analysis.audit.rule import Objections, Rules
-from civtools.common.wording import listed
+from civtools.common.wording import join_and
 from civtools.model.ids import UnitId
 from civtools.model.stock_units import STOCK_UNITS
 
@@ -43,6 +43,6 @@ def unit_table(evidence: Evidence) -> Objections:
         if changes:
             yield (
                 f"unit_types.{unit_type.slot}",
-                f"The unit type {UnitId(unit_type.slot).title} has {listed(changes)}. "
+                f"The unit type {UnitId(unit_type.slot).title} has {join_and(changes)}. "
                 "Play never changes that, but a modded game has it so too.",
             )

@@ -3,7 +3,7 @@
 from civformats.sve import HEIGHT, WIDTH
 from civtools.analysis.audit.evidence import Evidence
 from civtools.analysis.audit.rule import Need, Objections, Rules
-from civtools.common.wording import counted, some_of
+from civtools.common.wording import join_some, pluralize
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.ids import Advance, Terrain, UnitId
@@ -108,4 +108,4 @@ def differing_places(first: Save, second: Save, layer: str) -> list[Position]:
 
 
 def _tiles(places: list[Position]) -> str:
-    return f"{counted(len(places), 'tile')} ({some_of(places, 3)})"
+    return f"{pluralize(len(places), 'tile')} ({join_some(places, 3)})"

@@ -9,9 +9,9 @@ from civtools.analysis.check.findings import Findings
 from civtools.analysis.inspect.inspect import Inspection
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import ROOT
-from civtools.common.processes import mapping_in
+from civtools.common.processes import parallel_map
 from civtools.save import Save, SaveLike, load_quietly
-from civtools.storage.finding import holds_saves, no_saves_in, saves_in_argument, why_not_opened
+from civtools.storage.discovery import holds_saves, no_saves_in, saves_in_argument, why_not_opened
 from civtools.storage.names import suffix_of
 from civtools.validation.codes import MISALIGNED_CODES, SEVERITIES
 from civtools.validation.finding import Finding
@@ -39,7 +39,7 @@ def check_places(
         # Only file names can be handed to another process.
         processes = 0
     findings = Findings()
-    with mapping_in(processes) as map_over:
+    with parallel_map(processes) as map_over:
         for found in map_over(partial(_check_either, alone=is_one_file), saves):
             findings += found
             findings.checked += found.checked

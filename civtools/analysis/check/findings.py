@@ -7,7 +7,7 @@ from typing import Any
 
 from civtools.analysis.check.groups import grouped
 from civtools.common.results import as_text
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.validation.codes import SEVERITIES, Severity
 from civtools.validation.finding import Finding
 
@@ -40,8 +40,8 @@ class Findings(list[Finding]):
     @property
     def summary(self) -> str:
         tally = Counter(finding.severity for finding in self.notable)
-        counts = ", ".join(counted(tally[each], each) for each in SEVERITIES)
-        line = f"{counted(self.files, 'save')} checked, {self.damaged} damaged: {counts}."
+        counts = ", ".join(pluralize(tally[each], each) for each in SEVERITIES)
+        line = f"{pluralize(self.files, 'save')} checked, {self.damaged} damaged: {counts}."
         if tally["error"] or tally["warning"] or any(each.code == "no-map" for each in self):
             return line
         if self.files == 1:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from civtools.analysis.history.history import Teller
 from civtools.analysis.history.wars import past_wars
-from civtools.common.wording import counted, listed
+from civtools.common.wording import join_and, pluralize
 from civtools.rules.counters import cached, fresh_counts
 from civtools.save import Save
 from civtools.validation.finding import Finding
@@ -18,7 +18,7 @@ def verify_counters(save: Save) -> Iterator[Finding]:
         counters = (key for key, value in fresh_counts(civ).items() if cached(civ, key) != value)
         stale = dict.fromkeys(name for name, _ in counters)
         if stale:
-            message = f"{civ.title}: stale {listed(stale)}, until their next turn"
+            message = f"{civ.title}: stale {join_and(stale)}, until their next turn"
             yield Finding("stale-counters", ("civs", civ.slot), message)
 
 
@@ -30,7 +30,7 @@ def verify_origins(save: Save) -> Iterator[Finding]:
     wars = {war.rebels: war for war in past_wars(save)}
     for civ in heirs:
         message = (
-            f"The {civ.title} know {counted(len(civ.inherited_advances), 'advance')} with no "
+            f"The {civ.title} know {pluralize(len(civ.inherited_advances), 'advance')} with no "
             "source, so they were born in a civil war, "
         )
         war = wars.get(civ.slot)
@@ -40,5 +40,5 @@ def verify_origins(save: Save) -> Iterator[Finding]:
             message += "but the save does not show from whom"
         else:
             parent = Teller(save).people(war.loyalists, war.entry).name
-            message += f"most likely from the {parent}: {listed(war.signs[1:])}"
+            message += f"most likely from the {parent}: {join_and(war.signs[1:])}"
         yield Finding("past-civil-war", ("civs", civ.slot, "advance_source"), message)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from civtools.analysis.city.cures import Cure, find_cures
 from civtools.common.errors import refusing_damage
 from civtools.common.results import as_text, table_lines
-from civtools.common.wording import counted, listed, tallied
+from civtools.common.wording import join_and, join_counts, pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Government, Specialist
@@ -17,8 +17,8 @@ from civtools.model.lookup import city_in_use
 from civtools.model.names import Named
 from civtools.model.prices import CITY_TILES, GROUNDS, Yields
 from civtools.rules.economy.economy import Economy
+from civtools.rules.economy.happiness import empire_unrest
 from civtools.rules.economy.land import Obstacle, Plot
-from civtools.rules.economy.mood import empire_unrest
 from civtools.rules.economy.production import price_to_buy, product_name
 from civtools.rules.economy.workers import SEATS
 from civtools.save import Save, SaveLike, opened
@@ -180,7 +180,7 @@ class CityScreen:
         return f"{sums.pollution}, with a chance of {sums.pollution_percent}% a turn."
 
     def _specialists_line(self) -> str:
-        line = tallied(seat.title for seat in self._economy.staff.seats)
+        line = join_counts(seat.title for seat in self._economy.staff.seats)
         if self.figures.specialists > SEATS:
             line += ", and more who have no effect"
         return line
@@ -196,17 +196,17 @@ class CityScreen:
         if sums.celebration_growth:
             return "it grows at once, as it celebrates"
         if sums.turns_to_grow:
-            return f"it grows in {counted(sums.turns_to_grow, 'turn')}"
+            return f"it grows in {pluralize(sums.turns_to_grow, 'turn')}"
         if self.city.food < 0 or sums.food_surplus < 0:
             return "it is starving"
-        if self._economy.setting.is_cramped:
+        if self._economy.setting.needs_aqueduct:
             return "it needs an Aqueduct to grow"
         return "it does not grow"
 
     @property
     def _completion(self) -> str:
         if turns := self.figures.turns_to_finish:
-            return f"ready in {counted(turns, 'turn')}"
+            return f"ready in {pluralize(turns, 'turn')}"
         return "it makes no headway"
 
     @property
@@ -232,7 +232,7 @@ class CityScreen:
             balance = f"{sums.unhappy} unhappy against {sums.happy} happy"
             yield f"It is in disorder: {balance}. {self._cause}"
             if self.cures:
-                yield f"To end it, {listed(self.cures, 'or')}."
+                yield f"To end it, {join_and(self.cures, 'or')}."
             else:
                 yield "No single small change ends it."
         elif sums.celebrating:

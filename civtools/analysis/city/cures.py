@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from civtools.analysis.city.entertainers import fewest_entertainers, store_staff
 from civtools.common.errors import CivError
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.model import tables
 from civtools.model.ids import Building, Domain, UnitId
 from civtools.model.prices import PRICES
 from civtools.model.save import City
+from civtools.rules.economy.context import CityContext
 from civtools.rules.economy.economy import Economy
-from civtools.rules.economy.setting import Setting
-from civtools.rules.play import Play
+from civtools.rules.simulation import Simulation
 from civtools.rules.units import create_unit
 
 _COMFORTS = (
@@ -82,23 +82,25 @@ def _entertainers_needed(original: City) -> Cure | None:
     city = original.save.copy().cities[original.slot]
     store_staff(city, staff)
     surplus = Economy(city).figures.food_surplus
-    description = f"make {counted(count, 'more entertainer')}"
+    description = f"make {pluralize(count, 'more entertainer')}"
     if surplus < 0:
         description += f", which leaves it {-surplus} food short"
     return Cure(description, [])
 
 
 def _add_guard(city: City, amount: int) -> Cure | None:
-    guard = create_unit(Play(city.save), city.save.civs[city.owner], UnitId.MILITIA, city.tile)
+    guard = create_unit(
+        Simulation(city.save), city.save.civs[city.owner], UnitId.MILITIA, city.tile
+    )
     if guard is None:
         return None
     guard.home = tables.NONE
     edit = f"civs.{city.owner}.units.new={int(UnitId.MILITIA)}@{city.position}"
-    return Cure(f"station {counted(amount, 'more unit')} with an attack in it", [edit])
+    return Cure(f"station {pluralize(amount, 'more unit')} with an attack in it", [edit])
 
 
 def _call_home(city: City, amount: int) -> Cure | None:
-    setting = Setting(city)
+    setting = CityContext(city)
     away = [unit for unit in setting.away if not unit.moves_on(Domain.AIR)]
     if not (away and setting.is_representative):
         return None

@@ -13,7 +13,7 @@ from civformats.declare import Member, Number, Record, Table, Text
 from civformats.layers import LAYERS
 from civformats.sve import CIV_SLOTS, WIDTH
 from civtools.analysis.identity import Identity
-from civtools.common.changes import Kind
+from civtools.desync.diff.changes import Kind
 from civtools.model.paths.nodes import FREE_MARKERS, IMPLIED_FIELDS, Key
 from civtools.model.paths.tree import Root, file_facts
 from civtools.model.paths.values import part_value
@@ -122,11 +122,11 @@ class _Comparison:
             yield from self._sve_field(name, top)
         yield from self._tiles(top.child("tiles"))
 
-    def _label(self, axis: str, key: Key) -> str:
+    def _label(self, index_type: str, key: Key) -> str:
         """Give a key its name, if that leads to the same place in both saves."""
-        if axis and isinstance(key, int):
-            label = self.old_root.names[axis].label(key)
-            if label == self.new_root.names[axis].label(key):
+        if index_type and isinstance(key, int):
+            label = self.old_root.names[index_type].label(key)
+            if label == self.new_root.names[index_type].label(key):
                 return label
         return str(key)
 
@@ -167,8 +167,8 @@ class _Comparison:
         old_names = self.old_root.names
         new_names = self.new_root.names
         if not field.parts:
-            old_word = old_names[field.meaning].word(old)
-            new_word = new_names[field.meaning].word(new)
+            old_word = old_names[field.value_type].word(old)
+            new_word = new_names[field.value_type].word(new)
             yield where.change(old_word, new_word)
             return
         differing_bits = old ^ new
@@ -179,7 +179,9 @@ class _Comparison:
                     whole = where.without_last_label()
                 old_value = part_value(old_names, part, old)
                 new_value = part_value(new_names, part, new)
-                yield whole.child(key, self._label(field.axis, key)).change(old_value, new_value)
+                yield whole.child(key, self._label(field.index_type, key)).change(
+                    old_value, new_value
+                )
 
     def _text(
         self, old: _StoredField, new: _StoredField, where: _Location
@@ -210,15 +212,15 @@ class _Comparison:
         self, old: _StoredField, new: _StoredField, where: _Location, first: int = 0
     ) -> Iterator[FieldChange]:
         table: Table = old.field
-        has_free_slots = table.axis in FREE_MARKERS and isinstance(table.item, Record)
+        has_free_slots = table.index_type in FREE_MARKERS and isinstance(table.item, Record)
         for index in range(first, table.count):
             old_item = old.item(index)
             new_item = new.item(index)
             if old_item.data == new_item.data:
                 continue
-            item = where.child(index, self._label(table.axis, index))
+            item = where.child(index, self._label(table.index_type, index))
             if has_free_slots:
-                yield from self._slot(old_item, new_item, item, FREE_MARKERS[table.axis])
+                yield from self._slot(old_item, new_item, item, FREE_MARKERS[table.index_type])
             else:
                 yield from self._field(old_item, new_item, item)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from civtools.analysis.diff.fields import Address, FieldChange
 from civtools.analysis.history.history import Happening, logged
-from civtools.common.changes import step_text
+from civtools.desync.diff.changes import step_text
 from civtools.model import tables
 from civtools.model.ids import Building
 from civtools.model.paths.nodes import Key

@@ -9,13 +9,13 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from civtools.common.changes import Diff
-from civtools.common.discounts import Discount
 from civtools.common.errors import CivError
+from civtools.desync.diff.changes import Diff
+from civtools.desync.diff.discounts import Discount
 from civtools.desync.formats.registry import register_format
 from civtools.desync.formats.state import NativeState
 from civtools.desync.options import CompareOptions
-from civtools.storage.finding import (
+from civtools.storage.discovery import (
     find_saves,
     holds_saves,
     is_named_as_a_save,

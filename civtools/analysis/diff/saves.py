@@ -9,7 +9,7 @@ from civtools.analysis.diff.places import places_of
 from civtools.analysis.history.history import Happening
 from civtools.analysis.history.news import news_between
 from civtools.analysis.identity import Identity
-from civtools.common.changes import SUMMARISED, Change, Diff, Headline
+from civtools.desync.diff.changes import SUMMARISED, Change, Diff, Headline
 from civtools.model.buffers import MapFile
 from civtools.save import Save
 

@@ -9,7 +9,7 @@ from civtools.analysis.explain.known_dice import PlayWithKnownDice
 from civtools.analysis.explain.watched_save import WatchedSave
 from civtools.analysis.interval.interval import Fall
 from civtools.analysis.replay.replay import Capture
-from civtools.rules.play import Account
+from civtools.rules.simulation import Ruleset
 from civtools.save import Save
 
 _MOST_ATTEMPTS = 80
@@ -44,7 +44,7 @@ class ReplayAttempt(NamedTuple):
                 yield {question: answer}
 
 
-def best_attempt(before: Save, after: Save, falls: list[Fall], account: Account) -> ReplayAttempt:
+def best_attempt(before: Save, after: Save, falls: list[Fall], account: Ruleset) -> ReplayAttempt:
     """Replay the falls. Where the traces allow several readings, keep those that fit best."""
     chosen: dict[Hashable, Any] = {}
     best = _attempt(before, after, falls, account, chosen)
@@ -67,7 +67,7 @@ def best_attempt(before: Save, after: Save, falls: list[Fall], account: Account)
 
 
 def _attempt(
-    before: Save, after: Save, falls: list[Fall], account: Account, chosen: Choices
+    before: Save, after: Save, falls: list[Fall], account: Ruleset, chosen: Choices
 ) -> ReplayAttempt:
     play = PlayWithKnownDice(WatchedSave(before), after, account, chosen)
     logged = [fall for fall in falls if fall.turn is not None]

@@ -19,15 +19,15 @@ from civtools.analysis.explain.verdicts import (
 from civtools.analysis.history.news import IntervalTeller
 from civtools.analysis.interval.interval import interval_between
 from civtools.analysis.replay.replay import Capture, Replay
-from civtools.common.changes import SUMMARISED, Change
 from civtools.common.errors import CivError
-from civtools.rules.play import Account, require_account
+from civtools.desync.diff.changes import SUMMARISED, Change
+from civtools.rules.simulation import Ruleset, require_ruleset
 from civtools.save import Save, SaveLike, opened
 
 
-def explain_step(old: Save, new: Save, rules: Account = "game") -> Explanation:
+def explain_step(old: Save, new: Save, rules: Ruleset = "game") -> Explanation:
     """Find the cities that fell between two saves, and hold their replay against the second."""
-    require_account(rules)
+    require_ruleset(rules)
     _require_sequel(old, new)
     interval = interval_between(old, new)
     attempt = best_attempt(old, new, interval.falls, rules)
@@ -116,7 +116,7 @@ def _certainty_of(change: Change, replayed: object, told: Explanation) -> Certai
     return "likely"
 
 
-def explain(before: SaveLike, after: SaveLike, *, rules: Account = "game") -> Explanation:
+def explain(before: SaveLike, after: SaveLike, *, rules: Ruleset = "game") -> Explanation:
     """Find the cities that fell between two saves, replay them, and hold the result to the second.
 
     The dice are read off the second save.

@@ -11,9 +11,9 @@ from civtools.analysis.explain.verdicts import (
     Verdict,
 )
 from civtools.analysis.replay.replay import Replay
-from civtools.common.changes import Change
-from civtools.common.results import as_text, plain
-from civtools.common.wording import counted, some_of
+from civtools.common.results import as_text, to_jsonable
+from civtools.common.wording import join_some, pluralize
+from civtools.desync.diff.changes import Change
 from civtools.save import Save
 
 _CLAIMS_SHOWN = 12
@@ -49,7 +49,7 @@ class Explanation(NamedTuple):
         """What fell, and whether the rules give the second save."""
         fell = self._what_fell()
         if self.turns_between:
-            turns = counted(self.turns_between, "turn")
+            turns = pluralize(self.turns_between, "turn")
             return f"{fell}. The saves are {turns} apart, so no replay can give the second."
         if self.captures and self.exact:
             return f"{fell}. The rules give the second save to the byte."
@@ -62,9 +62,9 @@ class Explanation(NamedTuple):
     def _what_fell(self) -> str:
         parts = []
         if self.captures:
-            parts.append(f"{counted(len(self.captures), 'city')} fell")
+            parts.append(f"{pluralize(len(self.captures), 'city')} fell")
         if self.destroyed:
-            parts.append(f"{counted(len(self.destroyed), 'city')} ended with no sign of a captor")
+            parts.append(f"{pluralize(len(self.destroyed), 'city')} ended with no sign of a captor")
         return ", and ".join(parts) or "No city fell"
 
     def lines_on(self, fall: Verdict) -> list[str]:
@@ -97,7 +97,7 @@ class Explanation(NamedTuple):
         yield f"{departure.text}."
         others = departure.other_paths
         if others:
-            yield f"{len(others):,} more differ: {some_of(others, _PATHS_SHOWN)}."
+            yield f"{len(others):,} more differ: {join_some(others, _PATHS_SHOWN)}."
         if self.fits_writeup:
             yield "The write-up's rules would give it exactly."
 
@@ -105,12 +105,12 @@ class Explanation(NamedTuple):
         return {
             "exact": self.exact,
             "turns_between": self.turns_between,
-            "captures": plain(self.captures),
-            "destroyed": plain(self.destroyed),
-            "departs": plain(self.departs),
+            "captures": to_jsonable(self.captures),
+            "destroyed": to_jsonable(self.destroyed),
+            "departs": to_jsonable(self.departs),
             "fits_writeup": self.fits_writeup,
-            "accounted": plain(self.accounted),
-            "impossible": plain(self.impossible),
+            "accounted": to_jsonable(self.accounted),
+            "impossible": to_jsonable(self.impossible),
             "summary": self.headline,
             "ordinary": [change.path for change in self.ordinary],
         }

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from civformats.sve import CIV_SLOTS
-from civtools.analysis.explain.steering import obstacles_to_war, steer
+from civtools.analysis.explain.force_outcome import obstacles_to_war, steer
 from civtools.analysis.explain.watched_save import WatchedSave
 from civtools.analysis.interval.interval import Fall
 from civtools.analysis.replay.replay import Capture, take_city
@@ -17,7 +17,7 @@ from civtools.model.save import City, Civ
 from civtools.rules.advances import computers_choice
 from civtools.rules.capture import spared_buildings
 from civtools.rules.counters import refresh_counters
-from civtools.rules.play import SITE_COLUMNS, SITE_ROWS, Account, Play
+from civtools.rules.simulation import SITE_COLUMNS, SITE_ROWS, Ruleset, Simulation
 from civtools.rules.spawn import TRIES, sites, tries_needed
 from civtools.rules.staging import can_capture
 from civtools.save import Save
@@ -29,13 +29,13 @@ _MOST_READINGS = 6
 _ADVANCES_THAT_END_BARRACKS = (Advance.GUNPOWDER, Advance.COMBUSTION)
 
 
-class PlayWithKnownDice(Play):
+class PlayWithKnownDice(Simulation):
     """Answers each question of the rules from the save `after`, unless an answer is `chosen`."""
 
     save: Save
 
     def __init__(
-        self, save: WatchedSave, after: Save, account: Account, chosen: Mapping[Hashable, Any]
+        self, save: WatchedSave, after: Save, account: Ruleset, chosen: Mapping[Hashable, Any]
     ) -> None:
         super().__init__(save, account=account)
         self.watched = save

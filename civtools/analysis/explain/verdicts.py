@@ -2,12 +2,12 @@
 
 from typing import Any, Literal, NamedTuple
 
-from civtools.analysis.explain.steering import NO_FREE_SLOT
+from civtools.analysis.explain.force_outcome import NO_FREE_SLOT
 from civtools.analysis.history.news import IntervalTeller
 from civtools.analysis.interval.interval import Fall
 from civtools.analysis.replay.replay import Capture
 from civtools.common.results import fields_of
-from civtools.common.wording import listed
+from civtools.common.wording import join_and
 from civtools.model.calendar import year_of, year_text
 from civtools.model.geometry import Position
 from civtools.rules import events
@@ -133,7 +133,7 @@ def _why_no_war(
     interval, new = teller.interval, teller.save
     lead = f"It was the capital of the {teller.people(owner, teller.index_of(fall)).name}"
     if interval.unexplained and owner != new.game.human:
-        newcomers = listed(new.civs[slot].title for slot in interval.unexplained)
+        newcomers = join_and(new.civs[slot].title for slot in interval.unexplained)
         doubt = f"{lead}. The {newcomers} have appeared as rebels, and may have come from them."
         return [Claim("possible", doubt)]
     if any(each.war for each in interval.falls) or teller.has_a_new_civ:
@@ -150,7 +150,7 @@ def _why_no_war(
     if not obstacles:
         why = "The first save's counts would have split them, so a count or a rank had changed."
         return [verdict, Claim("likely", why)]
-    return [verdict, Claim("possible", f"By the first save's counts, {listed(obstacles)}.")]
+    return [verdict, Claim("possible", f"By the first save's counts, {join_and(obstacles)}.")]
 
 
 def _was_every_slot_taken(fall: Fall, teller: IntervalTeller) -> bool:

@@ -27,8 +27,8 @@ def names_from_keys(save: Save, keys: Mapping[str, Mapping[int, str]]) -> Names:
     References go by the document's keys, so that a hand can change a `name` freely.
     """
     given = {}
-    for axis, by_slot in keys.items():
+    for index_type, by_slot in keys.items():
         # A record that is listed under its number has no name.
         named = {slot: key for slot, key in by_slot.items() if key != str(slot)}
-        given[axis] = Vocabulary(axis.replace("_", " "), named)
+        given[index_type] = Vocabulary(index_type.replace("_", " "), named)
     return Names(save, given)

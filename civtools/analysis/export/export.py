@@ -66,9 +66,9 @@ def _record_keys(save: Save) -> dict[str, dict[int, str]]:
     """Give the key under which each civ, city and unit type is listed, by its slot."""
     names = Names(save)
     keys = {}
-    for axis in NAMED_TABLES.values():
-        vocabulary = names[axis]
-        keys[axis] = {slot: vocabulary.label(slot) for slot in vocabulary.names}
+    for index_type in NAMED_TABLES.values():
+        vocabulary = names[index_type]
+        keys[index_type] = {slot: vocabulary.label(slot) for slot in vocabulary.names}
     return keys
 
 

@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from civtools.analysis.forecast.levers import (
+from civtools.analysis.forecast.outlook import Outlook, outlook_for
+from civtools.analysis.forecast.standings import Standing, standings
+from civtools.analysis.forecast.what_if import (
     cost_of_edits,
     edits_to_start,
     ways_to_start,
     ways_to_stop,
 )
-from civtools.analysis.forecast.outlook import Outlook, outlook_for
-from civtools.analysis.forecast.standings import Standing, standings
 from civtools.analysis.odds import describe_reach, duels
 from civtools.analysis.replay.phrases import chance_of_winning
 from civtools.common.errors import CivError, refusing_damage
 from civtools.common.naming import as_integer
-from civtools.common.results import as_text, plain
-from civtools.common.wording import counted, listed
+from civtools.common.results import as_text, to_jsonable
+from civtools.common.wording import join_and, pluralize
 from civtools.model.lookup import city_in_use, civ_or_city
 from civtools.model.names import Names
 from civtools.model.save import City, Civ, Unit
@@ -72,7 +72,7 @@ class Forecast(NamedTuple):
             sentences = [f"If {self.city} fell now, the {self.civ} would split in a civil war."]
             sentences += _lines_on_rebels(now)
         else:
-            obstacles = listed(each for each in now.conditions if not each.met)
+            obstacles = join_and(each for each in now.conditions if not each.met)
             obstacles = obstacles or "no rebels can start in the free slot"
             sentences = [f"If {self.city} fell now, the {self.civ} would not split: {obstacles}."]
         if now.new_palace:
@@ -97,7 +97,7 @@ class Forecast(NamedTuple):
         """Sentences on the reasons, on stale counters, and on what would change the answer."""
         lines = []
         if self.now.splits:
-            lines.append(f"They would split because {listed(self.now.conditions)}.")
+            lines.append(f"They would split because {join_and(self.now.conditions)}.")
         for stale in self.stale:
             lines.append(
                 f"The game still has {stale.cached} for {stale.path}, and will count {stale.fresh}."
@@ -135,7 +135,7 @@ class Forecast(NamedTuple):
             "stale": [each._asdict() for each in self.stale],
             "to_change": self.levers,
             "warnings": self.warnings,
-            "odds": plain(self.odds),
+            "odds": to_jsonable(self.odds),
             "distance": self._distance,
             "is_overseas": self.is_overseas,
             "new_palace": now.new_palace.slot if now.new_palace else None,
@@ -151,7 +151,7 @@ class Forecasts(list[Forecast]):
 
     def to_json(self) -> dict[str, Any]:
         """Give it as `forecast --json` prints it."""
-        return {"capitals": plain(list(self)), "standings": plain(self.standings)}
+        return {"capitals": to_jsonable(list(self)), "standings": to_jsonable(self.standings)}
 
     def __str__(self) -> str:
         return "\n".join(map(str, self)) or "No computer civ has a capital."
@@ -241,10 +241,10 @@ def _stale_values(
 def _lines_on_rebels(outlook: Outlook) -> list[str]:
     share = f"{outlook.gold:,} gold"
     if not outlook.damage:
-        share += f" and {counted(len(outlook.units), 'unit')}"
+        share += f" and {pluralize(len(outlook.units), 'unit')}"
     if outlook.cities:
-        share = f"{listed(outlook.cities)}, with {share}"
-    rebels = f"The {listed(outlook.tribes, 'or the')} would take {share}."
+        share = f"{join_and(outlook.cities)}, with {share}"
+    rebels = f"The {join_and(outlook.tribes, 'or the')} would take {share}."
     return ["You would become the rebels.", rebels] if outlook.slot.is_human else [rebels]
 
 

@@ -10,7 +10,7 @@ from civtools.model.save import City
 from civtools.rules import events
 from civtools.rules.capture import split_owner
 from civtools.rules.civil_war import rebel_slot, trigger
-from civtools.rules.play import Play
+from civtools.rules.simulation import Simulation
 from civtools.rules.staging import remove_defenders
 
 
@@ -53,16 +53,16 @@ def outlook_for(capital: City) -> Outlook:
     """Let the human take a capital in a copy of the save, and tell what came of it."""
     conditions = trigger(capital)
     slot = rebel_slot(capital.save)
-    play = Play(capital.save.copy())
-    city = play.save.cities[capital.slot]
+    simulation = Simulation(capital.save.copy())
+    city = simulation.save.cities[capital.slot]
     damage = ""
     try:
         if conditions.fires and slot.civ:
-            remove_defenders(play, city)
-        split = split_owner(play, city, play.save.human)
+            remove_defenders(simulation, city)
+        split = split_owner(simulation, city, simulation.save.human)
     except OutOfRangeError as error:
         # Once the cities are divided, damage among the units no longer changes the answer.
-        divided = play.first(events.CitiesHandedOver)
+        divided = simulation.first(events.CitiesHandedOver)
         if not divided:
             raise
         split = divided.split
@@ -73,21 +73,21 @@ def outlook_for(capital: City) -> Outlook:
         split, all_conditions, slot, tribes=[], cities=[], units=[], gold=0, damage=damage
     )
     notes = []
-    if chosen := play.first(events.TribeChosen):
+    if chosen := simulation.first(events.TribeChosen):
         outlook = outlook._replace(tribes=chosen.options)
-    if handed_over := play.first(events.CitiesHandedOver):
+    if handed_over := simulation.first(events.CitiesHandedOver):
         cities = [each for each in handed_over.cities if each.slot != capital.slot]
         outlook = outlook._replace(cities=cities)
         if not cities:
             notes.append(f"The rebels get no city: {why_no_city(handed_over)}.")
-    if ordered := play.first(events.PalaceOrdered):
+    if ordered := simulation.first(events.PalaceOrdered):
         outlook = outlook._replace(new_palace=ordered.city)
-    if sorted_units := play.first(events.UnitsSorted):
+    if sorted_units := simulation.first(events.UnitsSorted):
         outlook = outlook._replace(units=sorted_units.defected)
-    if shared := play.first(events.GoldShared):
+    if shared := simulation.first(events.GoldShared):
         outlook = outlook._replace(gold=shared.gold)
     notes += [
-        describe_undefined(each) for each in play.events if isinstance(each, events.Undefined)
+        describe_undefined(each) for each in simulation.events if isinstance(each, events.Undefined)
     ]
     return outlook._replace(notes=tuple(notes))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from civformats.history import Kind
 from civtools.analysis.history.tribes import People
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.model.names import Names
 from civtools.save import Save
 
@@ -14,8 +14,8 @@ from civtools.save import Save
 def sentence(save: Save, names: Names, kind: Kind, fields: Any, who: list[People]) -> str:
     """Put one entry into the words of the game's own printout. `who` are the civs that it names."""
 
-    def named(meaning: str) -> str:
-        return names[meaning].names.get(fields[meaning], f"{meaning} {fields[meaning]}")
+    def named(value_type: str) -> str:
+        return names[value_type].names.get(fields[value_type], f"{value_type} {fields[value_type]}")
 
     first, second, *_ = [*(people.name for people in who), "Nobody", "Nobody"]
     match kind:
@@ -39,7 +39,7 @@ def sentence(save: Save, names: Names, kind: Kind, fields: Any, who: list[People
             return f"{first} build {named('wonder')}"
         case Kind.SUMMARY:
             people = f"{fields.population * 10_000:,} people"
-            return f"The human has {counted(fields.cities, 'city')} and {people}"
+            return f"The human has {pluralize(fields.cities, 'city')} and {people}"
         case Kind.RANKING:
             return f"Ranking: {', '.join(people.name for people in who)}"
         case Kind.CIV_DESTROYED if not who:

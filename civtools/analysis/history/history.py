@@ -10,12 +10,13 @@ from civformats.history import readable_length, slots_in
 from civtools.analysis.history.entries import sentence
 from civtools.analysis.history.tribes import People, holders_of
 from civtools.analysis.history.wars import PastWar, past_wars
-from civtools.common.naming import fold
-from civtools.common.results import as_text, fields_of
-from civtools.common.wording import listed
+from civtools.common.naming import normalize_name
+from civtools.common.results import fields_of
+from civtools.common.wording import join_and
 from civtools.model.calendar import parse_year, start_of_single_years, year_of, year_text
 from civtools.model.geometry import Position
 from civtools.model.names import Names
+from civtools.output.result import Result
 from civtools.save import Save, SaveLike, opened
 
 
@@ -63,7 +64,7 @@ class Happening(NamedTuple):
         return {**told, "inferred": bool(war), **war}
 
 
-class History(list[Happening]):
+class History(Result, list[Happening]):
     """The log's entries. It is not `complete` where damage ends it early."""
 
     complete = True
@@ -71,16 +72,11 @@ class History(list[Happening]):
     def to_json(self) -> dict[str, Any]:
         return {"events": [event.to_json() for event in self], "complete": self.complete}
 
-    def __str__(self) -> str:
-        if not self.complete:
-            return as_text(*self, "The log is damaged from here on.")
-        return as_text(*self) or "The log has nothing to tell."
-
 
 def tell_history(save: Save, since: int | str | None = None) -> History:
     """Tell a save's log and its civil wars, from a year or a turn on."""
     events = told_with_wars(save)
-    if turn := re.fullmatch(r"t(?:urn)?(\d{1,9})", fold(str(since))):
+    if turn := re.fullmatch(r"t(?:urn)?(\d{1,9})", normalize_name(str(since))):
         events = [event for event in events if event.turn >= int(turn[1])]
     elif since is not None:
         year = parse_year(str(since))
@@ -112,7 +108,7 @@ def war_text(rebels: str, parent: str | None, capital: str | None, went: list[st
     if capital:
         text += f" as {capital} falls"
     if went:
-        text += f", with {listed(went)}"
+        text += f", with {join_and(went)}"
     return text
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from civformats.history import Entry, Kind
 from civformats.sve import CIV_SLOTS
 from civtools.model.geometry import Position
-from civtools.rules.log import is_fall, is_full
+from civtools.rules.log import is_city_loss, is_full
 from civtools.save import Save
 
 
@@ -56,12 +56,12 @@ class Ledger:
         winner = loser = previous = None
         if fields.civ < CIV_SLOTS:
             winner = self.present_lives[fields.civ]
-        if is_fall(entry) and place in self.latest:
+        if is_city_loss(entry) and place in self.latest:
             loser, previous = self.latest[place].winner, self.latest[place].entry
         handover = Handover(index, entry.turn, fields.name_id, place, winner, loser, previous)
         self.latest[place] = handover
         self.handovers.append(handover)
-        if is_fall(entry):
+        if is_city_loss(entry):
             self.falls.append(handover)
 
     def is_living(self, life: Life, entry: int) -> bool:

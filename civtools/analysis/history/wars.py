@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from civformats.history import Entry, Kind, slots_in
 from civtools.analysis.history.ledger import Handover, Ledger, Life
 from civtools.analysis.history.origins import Origins, RebelOrigin, is_dated_by_audience
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.model.geometry import Position
 from civtools.model.save import City, Civ
 from civtools.save import Save
@@ -194,11 +194,11 @@ class _Tracer:
         self, origins: set[RebelOrigin], parent: Life | None, cities: list[Handover]
     ) -> Iterator[str]:
         if inherited := self.rebels.inherited_advances:
-            yield f"they know {counted(len(inherited), 'advance')} with no source"
+            yield f"they know {pluralize(len(inherited), 'advance')} with no source"
         if cities:
-            yield f"they hold {counted(len(cities), 'city')} with no capture in the log"
+            yield f"they hold {pluralize(len(cities), 'city')} with no capture in the log"
         if not cities and parent and (lost := self._lost_cities(parent)):
-            yield f"the log shows that {counted(len(lost), 'city')} of that civ had another owner"
+            yield f"the log shows that {pluralize(len(lost), 'city')} of that civ had another owner"
         if not cities and self._lacked_settlers():
             yield "they did not start with Settlers"
         if parent and self._has_had_a_vendetta_since_birth(parent):

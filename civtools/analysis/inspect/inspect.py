@@ -25,8 +25,8 @@ from civtools.analysis.turn.research import Research, research_of
 from civtools.analysis.turn.score import Score, score_of
 from civtools.analysis.world import World, world_of
 from civtools.common.errors import CivError, refusing_damage
-from civtools.common.naming import fold, unknown_name
-from civtools.common.results import as_text, plain, table_lines
+from civtools.common.naming import normalize_name, unknown_name
+from civtools.common.results import as_text, table_lines, to_jsonable
 from civtools.model.lookup import civ_or_city
 from civtools.model.save import City, Civ
 from civtools.save import Save, SaveLike, opened
@@ -73,7 +73,7 @@ def _refuse_needless_subject(section: Section | None, subject: Civ | City | None
 
 def _find_section(word: str | None) -> Section | None:
     for section in SECTIONS:
-        if word and fold(word) == section:
+        if word and normalize_name(word) == section:
             return section
     return None
 
@@ -162,9 +162,11 @@ class Inspection:
     def to_json(self) -> dict[str, Any]:
         """Give the game's facts and the section's rows as JSON data."""
         if self.findings:
-            return {"game": plain(self.game), **self.findings.to_json()}
+            return {"game": to_jsonable(self.game), **self.findings.to_json()}
         tables = {**self.whole_civ, self.section or "civs": self.rows}
-        return {"game": plain(self.game)} | {name: rows_json(rows) for name, rows in tables.items()}
+        return {"game": to_jsonable(self.game)} | {
+            name: rows_json(rows) for name, rows in tables.items()
+        }
 
     def __str__(self) -> str:
         lines = self.findings.lines if self.findings else []

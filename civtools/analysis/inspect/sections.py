@@ -23,9 +23,9 @@ from civtools.rules.turn import settlers
 from civtools.save import Save
 
 
-def _name(names: Names, meaning: str, number: int) -> str:
+def _name(names: Names, value_type: str, number: int) -> str:
     """Name a number. One that has no name gets a question mark."""
-    return names[meaning].names.get(number) or f"{number}?"
+    return names[value_type].names.get(number) or f"{number}?"
 
 
 def _nations_in_play(save: Save) -> list[Civ]:

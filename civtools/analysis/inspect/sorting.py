@@ -4,7 +4,7 @@ from typing import Any
 
 from civtools.analysis.inspect.names import Section
 from civtools.analysis.inspect.rows import ROW_TYPES
-from civtools.common.naming import fold, unknown_name
+from civtools.common.naming import normalize_name, unknown_name
 
 # The headings on the screen that are not the names of their fields.
 _FIELDS_BY_HEADING: dict[Section, dict[str, str]] = {
@@ -38,7 +38,7 @@ def _field_named(section: Section, column: str) -> str:
     names = {field: field for field in ROW_TYPES[section]._fields}
     names |= _FIELDS_BY_HEADING.get(section, {})
     for name, field in names.items():
-        if fold(name) == fold(column):
+        if normalize_name(name) == normalize_name(column):
             return str(field)
     raise unknown_name("column", column, names)
 

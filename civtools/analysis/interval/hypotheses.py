@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from civformats.sve import CIV_SLOTS
+from civtools.analysis.interval.candidates import SupposedWar, possible_wars
 from civtools.analysis.interval.deeds import Deed
 from civtools.analysis.interval.evidence import Evidence
 from civtools.analysis.interval.realms import Realms
-from civtools.analysis.interval.suppositions import SupposedWar, possible_wars
 from civtools.model import tables
 
 # How much each misfit speaks against a hypothesis.

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from civtools.analysis.identity import Identity
+from civtools.analysis.interval.candidates import SupposedWar
 from civtools.analysis.interval.deeds import Town
 from civtools.analysis.interval.divisions import Line
 from civtools.analysis.interval.evidence import Evidence
 from civtools.analysis.interval.hypotheses import Hypothesis
-from civtools.analysis.interval.suppositions import SupposedWar
 from civtools.model.geometry import Position
 from civtools.save import Save
 

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from civtools.analysis.replay.replay import Capture, take_city
 from civtools.common.results import as_text, fields_of
-from civtools.common.wording import listed
+from civtools.common.wording import join_and
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.names import Named
 from civtools.model.save import City, Civ
 from civtools.rules import events
-from civtools.rules.play import Account, Luck, Play, require_account
+from civtools.rules.simulation import Luck, Ruleset, Simulation, require_ruleset
 from civtools.rules.spawn import TRIES, sites, tries_needed
 from civtools.save import Save, SaveLike, opened
 
@@ -44,7 +44,7 @@ class Outcomes(NamedTuple):
     def __str__(self) -> str:
         lines = [_outcome_line(outcome) for outcome in self.outcomes]
         if self.varies:
-            lines.append(f"Not told apart: {listed(self.varies)}.")
+            lines.append(f"Not told apart: {join_and(self.varies)}.")
         return as_text(*lines)
 
 
@@ -62,13 +62,13 @@ def list_outcomes(
     *,
     unit: int | None = None,
     steal: int | str | None = None,
-    rules: Account = "game",
+    rules: Ruleset = "game",
 ) -> Outcomes:
     """List the results that a capture can have, the likeliest first."""
-    require_account(rules)
+    require_ruleset(rules)
 
-    def run(play: Play) -> Capture:
-        return take_city(before, play, city, by, unit, steal)
+    def run(simulation: Simulation) -> Capture:
+        return take_city(before, simulation, city, by, unit, steal)
 
     chances: dict[str, float] = defaultdict(float)
     for text, chance in _branches(run, before, rules, script=()):
@@ -77,9 +77,9 @@ def list_outcomes(
     seeds: dict[str, int] = {}
     left_to_chance: set[str] = set()
     for seed in _SEEDS:
-        play = Play(before.copy(), seed, rules)
-        seeds.setdefault(describe_outcome(run(play)), seed)
-        left_to_chance.update(play.left_to_chance)
+        simulation = Simulation(before.copy(), seed, rules)
+        seeds.setdefault(describe_outcome(run(simulation)), seed)
+        left_to_chance.update(simulation.left_to_chance)
         if all(text in seeds for text in chances):
             break
 
@@ -90,31 +90,31 @@ def list_outcomes(
 
 
 def _branches(
-    run: Callable[[Play], Capture], before: Save, rules: Account, script: tuple[bool, ...]
+    run: Callable[[Simulation], Capture], before: Save, rules: Ruleset, script: tuple[bool, ...]
 ) -> Iterator[tuple[str, float]]:
     """Give the text and the chance of each result whose answers start with the script.
 
     The script is played, and then each way to leave it for a "no" at one later question.
     """
-    play = _ScriptedPlay(before.copy(), rules, script)
-    text = describe_outcome(run(play))
-    chance = prod(play.chances)
+    simulation = _ScriptedPlay(before.copy(), rules, script)
+    text = describe_outcome(run(simulation))
+    chance = prod(simulation.chances)
     if _is_possible(chance):
         yield text, chance
-    for index in range(len(script), len(play.answers)):
-        chance_of_no = 1 - play.chances[index]
+    for index in range(len(script), len(simulation.answers)):
+        chance_of_no = 1 - simulation.chances[index]
         if _is_possible(chance_of_no):
-            yield from _branches(run, before, rules, (*play.answers[:index], False))
+            yield from _branches(run, before, rules, (*simulation.answers[:index], False))
 
 
 def _is_possible(chance: float) -> bool:
     return chance * _DICE_STATES >= 1
 
 
-class _ScriptedPlay(Play):
+class _ScriptedPlay(Simulation):
     """A play that takes what a player would notice from a script, and says "yes" beyond it."""
 
-    def __init__(self, save: Save, account: Account, script: tuple[bool, ...]) -> None:
+    def __init__(self, save: Save, account: Ruleset, script: tuple[bool, ...]) -> None:
         super().__init__(save, account=account)
         self._script = iter(script)
         self._sites: dict[int, Position] = {}
@@ -167,7 +167,7 @@ def describe_outcome(result: Capture) -> str:
     for event in result.events:
         if isinstance(event, events.Sacked):
             buildings = result.after.cities[event.city.slot].buildings
-            kept = listed(tables.BUILDINGS[building] for building in buildings)
+            kept = join_and(tables.BUILDINGS[building] for building in buildings)
             sentences.append(f"{event.city} keeps {kept or 'no building'}.")
         elif isinstance(event, events.Spawned) and not event.for_rebels:
             sequel = "nobody follows them"
@@ -184,7 +184,7 @@ def outcomes(
     *,
     unit: int | None = None,
     steal: int | str | None = None,
-    rules: Account = "game",
+    rules: Ruleset = "game",
 ) -> Outcomes:
     """List the results that a capture can have, likeliest first, each with a seed that gives it."""
     with opened(save) as own:

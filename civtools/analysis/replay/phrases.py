@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from civtools.common.wording import listed
+from civtools.common.wording import join_and
 from civtools.rules.events import CitiesHandedOver, Condition, Duel, Undefined
 
 
@@ -10,8 +10,8 @@ def verdict_on(conditions: Sequence[Condition]) -> str:
     """Say in one sentence what allows a civil war, or else what stands in its way."""
     obstacles = [condition for condition in conditions if not condition.met]
     if obstacles:
-        return f"There is no civil war, because {listed(obstacles)}."
-    return f"The conditions for a civil war are met: {listed(conditions)}."
+        return f"There is no civil war, because {join_and(obstacles)}."
+    return f"The conditions for a civil war are met: {join_and(conditions)}."
 
 
 def why_no_city(divided: CitiesHandedOver) -> str:

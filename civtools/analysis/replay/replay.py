@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from civformats.sve import ADVANCES
 from civtools.analysis.odds import duels
-from civtools.analysis.replay.story import Step, tell
+from civtools.analysis.replay.steps import Step, tell
 from civtools.analysis.replay.summary import Summary
 from civtools.common.errors import CivError, UnknownNameError, refusing_damage
-from civtools.common.results import as_text, plain
-from civtools.common.wording import counted, listed
+from civtools.common.results import as_text, to_jsonable
+from civtools.common.wording import join_and, pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.lookup import city_in_use
@@ -19,7 +19,7 @@ from civtools.model.save import Civ
 from civtools.rules import events
 from civtools.rules.capture import capture
 from civtools.rules.events import Event, Split, Staged
-from civtools.rules.play import Account, Play, require_account
+from civtools.rules.simulation import Ruleset, Simulation, require_ruleset
 from civtools.rules.staging import stage
 from civtools.save import Save, SaveLike, opened
 
@@ -170,8 +170,8 @@ class Replay(NamedTuple):
             "rebels": self.rebels,
             "summary": self.headline,
             "story": self.story,
-            "steps": plain(self.steps),
-            "captures": plain(self.captures),
+            "steps": to_jsonable(self.steps),
+            "captures": to_jsonable(self.captures),
         }
 
     def __str__(self) -> str:
@@ -192,10 +192,10 @@ def replay_captures(
     seed: Each[int] = 0,
     steal: Each[int | str | None] = None,
     tribe: Each[int | str | None] = None,
-    rules: Account = "game",
+    rules: Ruleset = "game",
 ) -> Replay:
     """Let one city fall, or several in one turn, on a copy of the save."""
-    require_account(rules)
+    require_ruleset(rules)
     cities = _as_list(city)
     if not cities:
         raise CivError("name the city that falls", "bad-argument")
@@ -208,12 +208,14 @@ def replay_captures(
     captures = []
     save = before
     for index, target in enumerate(cities):
-        play = _PlayWithChosenTribe(save.copy(), seeds[index], rules)
+        simulation = _PlayWithChosenTribe(save.copy(), seeds[index], rules)
         if tribes[index] is not None:
-            play.tribe = number_of(save, "tribe", tribes[index])
-        result = take_city(save, play, target, attackers[index], units[index], advances[index])
+            simulation.tribe = number_of(save, "tribe", tribes[index])
+        result = take_city(
+            save, simulation, target, attackers[index], units[index], advances[index]
+        )
         captures.append(with_odds(result))
-        play.require_tribe(result)
+        simulation.require_tribe(result)
         save = result.after
     return Replay(captures)
 
@@ -231,11 +233,13 @@ def _one_per_city(name: str, value: Any, cities: int) -> list[Any]:
         return values * cities
     if len(values) == cities:
         return values
-    cause = f"{name} has {len(values)} values for {counted(cities, 'city')}: give one, or one each"
+    cause = (
+        f"{name} has {len(values)} values for {pluralize(cities, 'city')}: give one, or one each"
+    )
     raise CivError(cause, "bad-argument")
 
 
-class _PlayWithChosenTribe(Play):
+class _PlayWithChosenTribe(Simulation):
     """A play in which `tribe`, if it is set, overrules the coin for the rebels' tribe."""
 
     tribe: int | None = None
@@ -253,10 +257,10 @@ class _PlayWithChosenTribe(Play):
             return
         chosen = self.first(events.TribeChosen)
         if chosen is None:
-            raise CivError(f"there are no rebels to pick a tribe for: {listed(result.obstacles)}")
+            raise CivError(f"there are no rebels to pick a tribe for: {join_and(result.obstacles)}")
         if self.tribe not in tables.TRIBES or tables.TRIBES[self.tribe].name not in chosen.options:
             slot = chosen.rebels.slot
-            options = listed(chosen.options, "or")
+            options = join_and(chosen.options, "or")
             raise CivError(f"the rebels take slot {slot}, and can only be the {options}")
 
 
@@ -271,11 +275,11 @@ def with_odds(result: Capture) -> Capture:
 
 
 def take_city(
-    before: Save, play: Play, city: Named, by: Named, unit: int | None, steal: Named
+    before: Save, simulation: Simulation, city: Named, by: Named, unit: int | None, steal: Named
 ) -> Capture:
-    """Replay one capture in `play`, whose save is a copy of `before`."""
-    target = city_in_use(play.save, city)
-    attacker = play.save.civs[by]
+    """Replay one capture in `simulation`, whose save is a copy of `before`."""
+    target = city_in_use(simulation.save, city)
+    attacker = simulation.save.civs[by]
     if target.owner == attacker.slot:
         raise CivError(f"{target.title} belongs to the {attacker.title}: name another attacker")
     advance = None
@@ -283,12 +287,14 @@ def take_city(
         advance = number_of(before, "advance", steal)
         if not 0 <= advance < ADVANCES:
             raise UnknownNameError(f"there is no advance {advance}")
-    seed = play.dice.state
+    seed = simulation.dice.state
     with refusing_damage():
-        split = capture(play, target, stage(play, target, attacker, unit), advance)
-    play.tell(events.Ending(seed, play.dice.rolls, play.left_to_chance, _LEFT_OUT))
-    assert isinstance(play.save, Save)
-    return Capture(before, play.save, split, play.events)
+        split = capture(simulation, target, stage(simulation, target, attacker, unit), advance)
+    simulation.emit(
+        events.Ending(seed, simulation.dice.rolls, simulation.left_to_chance, _LEFT_OUT)
+    )
+    assert isinstance(simulation.save, Save)
+    return Capture(before, simulation.save, split, simulation.events)
 
 
 def replay(
@@ -300,7 +306,7 @@ def replay(
     seed: Each[int] = 0,
     steal: Each[int | str | None] = None,
     tribe: Each[int | str | None] = None,
-    rules: Account = "game",
+    rules: Ruleset = "game",
 ) -> Replay:
     """Let the civ `by` take a city, exactly as the game does, on a copy of the save.
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from civtools.analysis.replay.phrases import describe_undefined, why_no_city
-from civtools.common.wording import counted, listed, some_of
+from civtools.common.wording import join_and, join_some, pluralize
 from civtools.model import tables
 from civtools.rules import events
 from civtools.save import Save
@@ -57,7 +57,7 @@ class Summary:
     def _civil_war(self) -> str:
         owner, divided = self._staged.owner, self._first(events.CitiesHandedOver)
         if divided is None:
-            return f"No civil war for the {owner}: {listed(self.obstacles())}."
+            return f"No civil war for the {owner}: {join_and(self.obstacles())}."
         return f"Civil war: the {divided.rebels} break from the {owner}, split by {divided.split}."
 
     def _rebel_slot(self) -> Iterator[str]:
@@ -84,9 +84,9 @@ class Summary:
             return
         # With two Palaces, the captured city itself can go to the rebels just before it falls.
         cities = [city for city in divided.cities if city.slot != self._staged.city.slot]
-        share = f"{gold.gold:,} gold and {counted(len(units.defected), 'unit')}"
+        share = f"{gold.gold:,} gold and {pluralize(len(units.defected), 'unit')}"
         if cities:
-            yield f"The {divided.rebels} take {some_of(cities)}, with {share}."
+            yield f"The {divided.rebels} take {join_some(cities)}, with {share}."
         else:
             yield f"The {divided.rebels} take {share}, but no city: {why_no_city(divided)}."
         yield f"The {vendetta.holder} hold a vendetta against the {vendetta.target}."
@@ -99,7 +99,7 @@ class Summary:
             return
         owner = self._staged.owner
         loser = self._after.civs[owner.slot]
-        left = f"The {owner} are left with {counted(len(loser.cities), 'city')}"
+        left = f"The {owner} are left with {pluralize(len(loser.cities), 'city')}"
         if loser.capitals:
             yield f"{left}, ruled from {loser.capitals[0].title}."
         else:

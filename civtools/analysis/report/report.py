@@ -18,8 +18,8 @@ from civtools.analysis.replay.replay import Replay
 from civtools.analysis.report.sidebar import Group, diff_groups, explanation_groups, replay_groups
 from civtools.analysis.scene import Scene, left_edge_around
 from civtools.common.errors import CivError
-from civtools.common.results import as_text, fields_of, plain
-from civtools.common.wording import counted, listed
+from civtools.common.results import as_text, fields_of, to_jsonable
+from civtools.common.wording import join_and, pluralize
 from civtools.model.calendar import year_text
 from civtools.model.geometry import Position
 from civtools.save import Save, SaveLike, opened
@@ -37,7 +37,7 @@ class Chapter(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         """Give the game's facts, its tables, its map, and what the three analyses found."""
-        document = {"game": plain(self.tables.game)}
+        document = {"game": to_jsonable(self.tables.game)}
         for name in CONTENTS:
             document[name] = rows_json(getattr(self.tables, name))
         document["map"] = self.scene.to_json()
@@ -75,7 +75,7 @@ def report_on_step(old: Save, new: Save) -> Report:
     """Gather a report on two saves, and on what differs between them."""
     later = Scene(new)
     diff = diff_saves(old, new)
-    summary = f"{counted(len(diff.changes), 'change')}."
+    summary = f"{pluralize(len(diff.changes), 'change')}."
     if diff.equal:
         summary = "They are the same."
     chapters = [_chapter(Scene(old, left=later.left)), _chapter(later)]
@@ -96,7 +96,7 @@ def report_on_replay(result: Replay) -> Report:
     main = result.main
     empire = [city.position for city in main.before.civs[main.staged.owner.slot].cities]
     scenes = [Scene(save, left=left_edge_around(empire)) for save in (result.before, result.after)]
-    fallen = listed(each.staged.city for each in result.captures)
+    fallen = join_and(each.staged.city for each in result.captures)
     title = f"The fall of {fallen}, {year_text(result.before.game.year)}"
     return Report(title, result.story, [*map(_chapter, scenes)], replay_groups(result), empire)
 

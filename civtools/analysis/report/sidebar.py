@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from civtools.analysis.explain.explanation import Explanation
 from civtools.analysis.replay.replay import Replay
-from civtools.analysis.replay.story import Step
-from civtools.analysis.report.grouping import by_section, by_text, by_topic
-from civtools.common.changes import SUMMARISED, Change, Diff
-from civtools.common.wording import counted
+from civtools.analysis.replay.steps import Step
+from civtools.common.wording import pluralize
+from civtools.desync.diff.changes import SUMMARISED, Change, Diff
+from civtools.desync.diff.sections import by_section, by_text, by_topic
 from civtools.model.geometry import Position
 from civtools.rules.events import ContinentSums, ContinentsWeighed
 
@@ -82,7 +82,7 @@ def diff_groups(diff: Diff) -> list[Group]:
 def _section_items(section: str, changes: Iterable[Change]) -> list[Item]:
     if section in SUMMARISED:
         return [
-            _item_of(f"{topic}: {counted(len(members), 'change')}", members)
+            _item_of(f"{topic}: {pluralize(len(members), 'change')}", members)
             for topic, members in by_topic(changes).items()
         ]
     return [_item_of(text, members) for text, members in by_text(changes).items()]

@@ -9,14 +9,7 @@ from civtools.analysis.explain.explain import explain_step
 from civtools.analysis.explain.explanation import Explanation
 from civtools.common import limits
 from civtools.common.errors import CivError, FileName
-from civtools.common.files import (
-    FileNames,
-    Written,
-    paths_of,
-    require_suffix,
-    require_within,
-    write_file,
-)
+from civtools.common.files import FileNames, paths_of, require_suffix, require_within
 from civtools.desync.bundle import BUNDLED_STATE, make_bundle
 from civtools.desync.comparison import Comparison, Explained
 from civtools.desync.discover.file_source import Progress
@@ -28,7 +21,8 @@ from civtools.desync.noise import Noise as Noise
 from civtools.desync.noise import find_noise
 from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 from civtools.desync.verdict import compare
-from civtools.storage.finding import find_saves, holds_saves
+from civtools.storage.discovery import find_saves, holds_saves
+from civtools.storage.written import Written, write_file
 
 
 def sync_compare(

@@ -14,8 +14,8 @@ from civtools.analysis.scene import Scene
 from civtools.analysis.timeline.frames import Frame, frames_of_log, frames_of_saves
 from civtools.common.errors import CivError, FileName, MissingMapError, UnknownNameError
 from civtools.common.path_syntax import split_path
-from civtools.common.results import as_text, cell_text, plain
-from civtools.common.wording import counted, listed
+from civtools.common.results import as_text, cell_text, to_jsonable
+from civtools.common.wording import join_and, pluralize
 from civtools.model import tables
 from civtools.model.calendar import year_text
 from civtools.model.paths.groups import is_plural
@@ -105,7 +105,7 @@ class Timeline:
 
     def to_json(self) -> dict[str, Any]:
         """Give the rows and the skipped files as JSON data."""
-        return {"rows": plain(self.rows), "skipped": self.skipped}
+        return {"rows": to_jsonable(self.rows), "skipped": self.skipped}
 
     def __str__(self) -> str:
         lines = [self.title]
@@ -186,13 +186,13 @@ def _choose_game(rows: Sequence[SaveRow], game: str | int | None, place: FileNam
     """Return the game with a number or a name from the listing, or else the only one."""
     civs_by_game = {str(row.game): row.civ for row in rows}
     games_by_number = {str(number): name for number, name in enumerate(civs_by_game, start=1)}
-    choices = listed(
+    choices = join_and(
         f"{number} (the {civs_by_game[name]})" for number, name in games_by_number.items()
     )
     if game is not None:
         return _game_called(str(game), games_by_number, choices)
     if len(civs_by_game) > 1:
-        cause = f"it holds {counted(len(civs_by_game), 'game')}: {choices}"
+        cause = f"it holds {pluralize(len(civs_by_game), 'game')}: {choices}"
         raise CivError(cause, "several-games", file=place)
     return str(rows[0].game)
 
@@ -205,7 +205,7 @@ def _game_called(word: str, games_by_number: dict[str, str], choices: str) -> st
     if not numbers:
         raise UnknownNameError(f"there is no game {word[:80]!r}; the games are {choices}")
     if len(numbers) > 1:
-        options = listed((f"'#{number}'" for number in numbers), "or")
+        options = join_and((f"'#{number}'" for number in numbers), "or")
         cause = f"{word} is the number of one game and the name of another; write {options}"
         raise CivError(cause, "several-games")
     return games_by_number[numbers[0]]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, get_args
 
-from civtools.common.wording import counted, listed, some_of
+from civtools.common.wording import join_and, join_some, pluralize
 from civtools.rules.great_library import OVERFLOW_WARNING
 from civtools.rules.turn.risks import Risk
 from civtools.rules.turn.turn import EventKind, TurnEvent
@@ -87,9 +87,9 @@ def risk_sentences(risks: Iterable[Risk], saved: Save) -> Iterator[str]:
     for risk in sorted(risks, key=lambda risk: -risk.chance):
         cities[risk._replace(city=0)].append(saved.cities[risk.city].title)
     for risk, names in cities.items():
-        where = listed(names)
+        where = join_and(names)
         if len(names) > 1:
-            where = f"each of {counted(len(names), 'city')} ({some_of(names, 4)})"
+            where = f"each of {pluralize(len(names), 'city')} ({join_some(names, 4)})"
         sentence = f"{risk.kind.capitalize()}: {_chance_text(risk.chance)} in {where}."
         if risk.protection:
             sentence += f" Protection: {risk.protection}."

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from civtools.analysis.turn.news import News, news_of, risk_sentences
 from civtools.common.errors import refusing_damage
-from civtools.common.results import as_text, plain
+from civtools.common.results import as_text, to_jsonable
 from civtools.model.calendar import year_text
 from civtools.model.save import City
 from civtools.rules.turn.playing import play_next_turn
@@ -60,7 +60,7 @@ class NextTurn(NamedTuple):
     def to_json(self) -> dict[str, Any]:
         """Give the figures, the news and the risks as JSON data."""
         keys = ("treasury", "bulbs", "advance", "cities", "news", "risks")
-        return {key: plain(getattr(self, key)) for key in keys}
+        return {key: to_jsonable(getattr(self, key)) for key in keys}
 
     def __str__(self) -> str:
         news = [each.text for each in self.news]

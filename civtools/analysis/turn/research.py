@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from civtools.common.errors import refusing_damage
-from civtools.common.wording import counted, listed, some_of
+from civtools.common.wording import join_and, join_some, pluralize
 from civtools.model import tables
 from civtools.model.ids import Advance, Building, Government
 from civtools.model.save import Civ, SaveData
@@ -58,10 +58,10 @@ class Research(NamedTuple):
         if self.turns_left is None:
             lines.append("At this rate, it never comes.")
         else:
-            lines.append(f"At this rate, it comes in {counted(self.turns_left, 'turn')}.")
-        lines.append(f"If you chose now, you would be offered {listed(self.on_offer)}.")
+            lines.append(f"At this rate, it comes in {pluralize(self.turns_left, 'turn')}.")
+        lines.append(f"If you chose now, you would be offered {join_and(self.on_offer)}.")
         if self.held_back:
-            lines.append(f"The science adviser would hold back {listed(self.held_back)}.")
+            lines.append(f"The science adviser would hold back {join_and(self.held_back)}.")
         return [*lines, *self.brakes]
 
     def to_json(self) -> dict[str, Any]:
@@ -131,7 +131,7 @@ def _brakes_of_the_civ(human: Civ, rows: list[ResearchRow]) -> Iterator[str]:
     by_yield = sorted(rows, key=lambda row: -row.bulbs)
     unschooled = [row.city for row in by_yield if row.bulbs > 1 and not row.library]
     if unschooled and human.knows(Advance.WRITING):
-        yield f"A Library would add half in {some_of(unschooled)}."
+        yield f"A Library would add half in {join_some(unschooled)}."
 
 
 def _brakes_of_the_calendar(save: SaveData) -> Iterator[str]:

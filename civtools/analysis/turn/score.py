@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from civtools.common.errors import refusing_damage
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.model.calendar import year_text
 from civtools.rules.endings import civs_in_flight, has_ended
 from civtools.rules.turn.score import (
@@ -52,12 +52,14 @@ def score_of(save: Save) -> Score:
 
 def _rows(save: Save, parts: ScoreParts) -> list[ScoreRow]:
     game, human = save.game, save.human
-    citizens = counted(sum(city.size for city in human.cities), "citizen")
+    citizens = pluralize(sum(city.size for city in human.cities), "citizen")
     return [
         ScoreRow("Citizens", parts.citizens, f"{citizens}: 2 if happy, 0 if not, at 40% luxuries"),
-        ScoreRow("Wonders", parts.wonders, f"{counted(len(wonders_held(human)), 'wonder')} at 20"),
+        ScoreRow(
+            "Wonders", parts.wonders, f"{pluralize(len(wonders_held(human)), 'wonder')} at 20"
+        ),
         ScoreRow("Spaceship", parts.spaceship, _spaceship_reason(save)),
-        ScoreRow("Pollution", parts.pollution, f"{counted(game.polluted_tiles, 'tile')} at -10"),
+        ScoreRow("Pollution", parts.pollution, f"{pluralize(game.polluted_tiles, 'tile')} at -10"),
         ScoreRow("Peace", parts.peace, "3 for each turn of world peace AD, up to 100"),
         ScoreRow("Future Tech", parts.future_tech, f"{game.future_techs} at 5"),
     ]

@@ -11,9 +11,9 @@ from civtools.cli.views.audit import show_audits
 from civtools.cli.views.plain import print_results, print_utf8
 from civtools.cli.views.screen import Screen
 from civtools.common.errors import CivError
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.maps.markdown import to_markdown
-from civtools.storage.finding import holds_several_saves
+from civtools.storage.discovery import holds_several_saves
 
 
 @click.command("audit")
@@ -46,4 +46,4 @@ def command(file: Path, earlier: Path | None, markdown: bool, as_json: bool) -> 
     if result.impossible:
         sys.exit(DIFFERENT)
     if isinstance(result, Audits) and result.refused:
-        raise CivError(f"{counted(len(result.refused), 'save')} could not be audited", file=file)
+        raise CivError(f"{pluralize(len(result.refused), 'save')} could not be audited", file=file)

@@ -9,9 +9,9 @@ from civtools.cli.shorthand import looks_like_file
 from civtools.common.naming import unknown_name
 from civtools.common.shells import command_line
 from civtools.common.wording import printable
-from civtools.editing.declaring import Argument, Verb
+from civtools.editing.commands import EDITS, edit
+from civtools.editing.registry import Argument, EditCommand
 from civtools.editing.session import Edited
-from civtools.editing.verbs import VERBS, edit
 
 _METAVARS = {"tile": "X,Y", "unit_type": "TYPE", "city_or_civ": "CITY|CIV"}
 
@@ -21,14 +21,14 @@ class _Edits(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Read the command line, with the verb moved to the front."""
-        if args and args[0] not in VERBS and looks_like_file(args[0]):
+        if args and args[0] not in EDITS and looks_like_file(args[0]):
             file, *rest = args
             if not rest or rest[0].startswith("-"):
                 editor = printable(command_line("civtools", "open", file))
                 raise click.UsageError(f"Name an edit, or open the editor: {editor}", ctx)
             args = [rest[0], file, *rest[1:]]
-        if args and args[0] not in VERBS and not (args[0].startswith("-") or ctx.resilient_parsing):
-            raise unknown_name("edit", args[0], VERBS)
+        if args and args[0] not in EDITS and not (args[0].startswith("-") or ctx.resilient_parsing):
+            raise unknown_name("edit", args[0], EDITS)
         return super().parse_args(ctx, args)
 
 
@@ -42,7 +42,7 @@ def command() -> None:
     """
 
 
-def _command_for(verb: Verb) -> click.Command:
+def _command_for(verb: EditCommand) -> click.Command:
     def run(file: Path, **given: object) -> Edited:
         return edit(file, verb.name, [given[argument.name] for argument in verb.arguments])
 
@@ -72,5 +72,5 @@ def _parameter_for(argument: Argument) -> click.Parameter:
     return click.Argument([argument.name], type=value_type, default=argument.default)
 
 
-for each in VERBS.values():
+for each in EDITS.values():
     command.add_command(_command_for(each))

@@ -7,7 +7,7 @@ from civtools.analysis.explain.explain import explain
 from civtools.cli.options import DIFFERENT, FILE, force_option, json_option
 from civtools.cli.reporting import report_option, rules_option, staged_report
 from civtools.cli.views.plain import print_results, show
-from civtools.rules.play import Account
+from civtools.rules.simulation import Ruleset
 
 
 @click.command("explain")
@@ -18,7 +18,7 @@ from civtools.rules.play import Account
 @force_option
 @json_option
 def command(
-    before: Path, after: Path, rules: Account, page: Path | None, force: bool, as_json: bool
+    before: Path, after: Path, rules: Ruleset, page: Path | None, force: bool, as_json: bool
 ) -> None:
     """Tell which cities fell between two saves, and what came of it.
 

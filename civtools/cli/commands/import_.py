@@ -8,7 +8,7 @@ from civtools.cli.options import FILE, force_option, json_option, keep, output_o
 from civtools.cli.views.edit import show_written
 from civtools.cli.views.plain import print_results
 from civtools.cli.views.screen import Screen
-from civtools.editing.importing import import_json
+from civtools.editing.json_import import import_json
 
 
 @click.command("import")

@@ -12,7 +12,7 @@ from civtools.cli.sheets import SheetOptions, csv_options
 from civtools.cli.views.inspect import show_inspection
 from civtools.cli.views.plain import print_results
 from civtools.cli.views.screen import Screen
-from civtools.storage.finding import holds_several_saves
+from civtools.storage.discovery import holds_several_saves
 
 
 def _complete_section(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:

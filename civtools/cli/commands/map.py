@@ -10,9 +10,10 @@ from civtools.cli.options import force_option, json_option, output_option, save_
 from civtools.cli.views.map import show_world
 from civtools.cli.views.plain import print_results, show
 from civtools.cli.views.screen import Screen
-from civtools.common.files import require_suffix, write_file
+from civtools.common.files import require_suffix
 from civtools.maps.pictures.paintable import to_paintable_png
 from civtools.maps.pictures.poster import to_png
+from civtools.storage.written import write_file
 
 
 @click.command("map")

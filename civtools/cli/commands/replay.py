@@ -13,7 +13,7 @@ from civtools.cli.views.edit import show_written
 from civtools.cli.views.plain import print_results, show
 from civtools.cli.views.replay import show_replay
 from civtools.cli.views.screen import Screen
-from civtools.rules.play import Account
+from civtools.rules.simulation import Ruleset
 
 
 @click.command("replay")
@@ -82,7 +82,7 @@ def command(
     show_written(screen, written, reported.file)
 
 
-def _show_outcomes(file: Path, as_json: bool, rules: Account, **given: tuple[Any, ...]) -> None:
+def _show_outcomes(file: Path, as_json: bool, rules: Ruleset, **given: tuple[Any, ...]) -> None:
     has_several = any(len(values) > 1 for values in given.values())
     if has_several or "seed" in given or "tribe" in given:
         raise click.UsageError("--outcomes takes one city, and no --seed or --tribe.")

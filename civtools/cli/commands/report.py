@@ -5,7 +5,8 @@ import click
 from civtools.analysis.report.report import report
 from civtools.cli.options import FILE, force_option, json_option, output_option, save_argument
 from civtools.cli.views.plain import show
-from civtools.common.files import require_suffix, write_file
+from civtools.common.files import require_suffix
+from civtools.storage.written import write_file
 
 
 @click.command("report")

@@ -4,7 +4,8 @@ import click
 
 from civtools.cli.options import FILE, force_option, json_option, output_option
 from civtools.cli.views.plain import show
-from civtools.common.files import require_suffix, write_file
+from civtools.common.files import require_suffix
+from civtools.storage.written import write_file
 from civtools.web.standalone import standalone_editor
 
 

@@ -20,11 +20,11 @@ from civtools.cli.options import (
 )
 from civtools.cli.views.plain import print_results, print_utf8, show
 from civtools.cli.views.sync import show_comparison, showing_progress
-from civtools.common.files import write_file
 from civtools.common.results import Result
 from civtools.desync.options import CompareOptions
 from civtools.desync.runs import USUAL_RUNS
 from civtools.storage.names import suffix_of
+from civtools.storage.written import write_file
 
 journal_argument = click.argument("journal", type=FILE)
 sources_argument = click.argument(

@@ -10,10 +10,11 @@ from civtools.cli.sheets import SheetOptions
 from civtools.cli.views.plain import print_results, show
 from civtools.cli.views.screen import Screen
 from civtools.cli.views.timeline import show_timeline
-from civtools.common.files import require_suffix, write_file
+from civtools.common.files import require_suffix
 from civtools.editing.sheets.writing import lines_to_csv
 from civtools.maps.page.timeline import timeline_to_html
 from civtools.maps.pictures.lapse import to_gif
+from civtools.storage.written import write_file
 
 
 @click.command("timeline")

@@ -5,7 +5,7 @@ import click
 from civtools.cli.options import FILE, json_option, save_argument
 from civtools.cli.views.plain import print_results
 from civtools.cli.views.screen import Screen
-from civtools.editing.undoing import undo
+from civtools.editing.undo import undo
 
 
 @click.command("undo")

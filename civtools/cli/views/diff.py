@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from civtools.analysis.report.grouping import by_section, by_topic
 from civtools.cli.views.screen import Screen
-from civtools.common.changes import SUMMARISED, Change, Diff, step_text
-from civtools.common.discounts import discounts_line
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
+from civtools.desync.diff.changes import SUMMARISED, Change, Diff, step_text
+from civtools.desync.diff.discounts import discounts_line
+from civtools.desync.diff.sections import by_section, by_topic
 
 # How many lines a section may have. The long limit is for edits, and for diffs with no sections.
 _SHORT_LIMIT = 15
@@ -24,7 +24,7 @@ def show_verdict(screen: Screen, a: Path, b: Path, diff: Diff, everything: bool)
         if diff.discounted:
             screen.say(discounts_line(diff.discounted))
     else:
-        screen.say(f"{a} and {b} differ: {counted(diff.size, 'change')}", "bold")
+        screen.say(f"{a} and {b} differ: {pluralize(diff.size, 'change')}", "bold")
     show_diff(screen, diff, everything)
 
 
@@ -134,8 +134,8 @@ def _summary(changes: list[Change]) -> str:
     counts = [f"{topic} {len(members):,}" for topic, members in by_topic(changes).items()]
     if len(counts) > _MOST_TOPICS:
         counts = [*counts[:_MOST_TOPICS], "..."]
-    total = counted(len(changes), "change")
+    total = pluralize(len(changes), "change")
     tiles = {change.address[1] for change in changes if change.section == "Tiles"}
     if tiles:
-        total += f" on {counted(len(tiles), 'tile')}"
+        total += f" on {pluralize(len(tiles), 'tile')}"
     return f"{total}: {', '.join(counts)}"

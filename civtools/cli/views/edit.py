@@ -4,13 +4,13 @@ from pathlib import Path
 
 from civtools.cli.views.diff import show_diff
 from civtools.cli.views.screen import Screen
-from civtools.common.changes import Diff
-from civtools.common.files import Written
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
+from civtools.desync.diff.changes import Diff
 from civtools.storage import js_dos
+from civtools.storage.discovery import zip_around
 from civtools.storage.dosbox import dosbox_hints
-from civtools.storage.finding import zip_around
 from civtools.storage.names import is_loadable, partner_name, suffix_of
+from civtools.storage.written import Written
 
 
 def show_written(screen: Screen, written: Written, page: Path | None = None) -> None:
@@ -34,7 +34,7 @@ def show_written(screen: Screen, written: Written, page: Path | None = None) -> 
 
 
 def show_edit(screen: Screen, file: Path, diff: Diff, everything: bool) -> None:
-    screen.say(f"{file}: {counted(len(diff.changes), 'change')}", "bold")
+    screen.say(f"{file}: {pluralize(len(diff.changes), 'change')}", "bold")
     screen.say_all(diff.notes, "yellow")
     show_diff(screen, diff.with_notes(()), everything, edited=True)
     screen.say()

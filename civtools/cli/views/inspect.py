@@ -18,7 +18,7 @@ from civtools.analysis.inspect.rows import (
 )
 from civtools.cli.views.outlook import show_findings, show_sites
 from civtools.cli.views.screen import Cell, Screen, civ_text
-from civtools.common.wording import counted, listed, tallied
+from civtools.common.wording import join_and, join_counts, pluralize
 from civtools.model.calendar import year_text
 from civtools.model.tables import BARBARIANS
 
@@ -52,7 +52,7 @@ def _show_whole_civ(screen: Screen, sections: dict[Section, list[Any]]) -> None:
             continue
         screen.heading("Leader and capital" if section == "civs" else section.title())
         if section == "units":
-            screen.say(tallied(row.type for row in rows))
+            screen.say(join_counts(row.type for row in rows))
         else:
             _VIEWS[section](screen, rows)
 
@@ -118,7 +118,7 @@ def _cities(screen: Screen, rows: list[CityRow]) -> None:
     screen.say("*: capital, !: disorder. Yields: spare food/spare shields/trade. (Turns)", "dim")
     about_to_riot = [row.name for row in rows if row.disorder_due and not row.disorder]
     if about_to_riot:
-        screen.say(f"Disorder is due in {listed(about_to_riot)}.", "red")
+        screen.say(f"Disorder is due in {join_and(about_to_riot)}.", "red")
     buildings = [f"{row.name}: {', '.join(row.buildings)}" for row in rows if row.buildings]
     if buildings:
         screen.heading("Buildings")
@@ -188,7 +188,7 @@ def _units(screen: Screen, rows: list[UnitRow]) -> None:
 def _unit_cells(row: UnitRow) -> list[Cell]:
     status = ", ".join(row.status)
     if row.turns_left:
-        status += f" ({counted(row.turns_left, 'turn')} left)"
+        status += f" ({pluralize(row.turns_left, 'turn')} left)"
     return [
         civ_text(row.civ, row.civ_slot),
         "" if row.slot is None else row.slot,

@@ -11,7 +11,7 @@ from civtools.cli.views.glyphs import (
     print_ruler,
 )
 from civtools.cli.views.screen import Screen
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.maps.pictures import palette
 from civtools.maps.pictures.palette import Color
 from civtools.model import tables
@@ -76,7 +76,7 @@ def _ground_color(scene: Scene, place: Position) -> Color:
 
 def _civ_legend(scene: Scene, slot: int) -> GlyphMeaning:
     cities = [city for city in scene.cities if city.owner == slot]
-    facts = counted(len(cities), "city")
+    facts = pluralize(len(cities), "city")
     capital = next((city for city in cities if city.has_palace), None)
     if capital is not None:
         facts = f"{capital.title}, {facts}"

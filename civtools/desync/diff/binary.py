@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from civtools.common import limits
-from civtools.common.changes import Change, Members, brief
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
+from civtools.desync.diff.changes import Change, Members, brief
 from civtools.desync.diff.sequences import Stretch, fewest_edits
 
 # Differences less than 8 bytes apart are probably one value.
@@ -37,7 +37,7 @@ def diff_bytes(old: bytes, new: bytes) -> list[Change]:
         return [_change(old, new, span) for span in first]
     size = len(first) + sum(1 for _ in remaining)
     members = Members(size, lambda: (_change(old, new, span) for span in spans()))
-    text = f"bytes: changed in {counted(size, 'place')}, as in {_change(old, new, first[0]).text}"
+    text = f"bytes: changed in {pluralize(size, 'place')}, as in {_change(old, new, first[0]).text}"
     return [Change("bytes", "grouped", None, None, text, members=members)]
 
 

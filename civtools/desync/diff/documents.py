@@ -10,10 +10,10 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from civtools.common.changes import Change, Kind, Members, brief, contrast
-from civtools.common.errors import concerning
+from civtools.common.errors import error_context
 from civtools.common.path_syntax import escape, join_path
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
+from civtools.desync.diff.changes import Change, Kind, Members, brief, contrast
 from civtools.desync.diff.grouping import Difference, Location, group_differences
 from civtools.desync.diff.hints import GENERATOR
 from civtools.desync.diff.pairing import Equality, Pairing, is_in_place, pair_items
@@ -204,7 +204,7 @@ def _compare_lists(lists: ValuePair, options: DiffOptions) -> Iterator[Differenc
     location, old, new = lists
     is_ordered = id(old) not in options.unordered and id(new) not in options.unordered
     field = options.keys.get(id(old), options.keys.get(id(new)))
-    with concerning(path=join_path(location.path)):
+    with error_context(path=join_path(location.path)):
         pairing = pair_items(old, new, field, is_ordered, Equality(options.key_order))
     if pairing.order:
         yield _reordered(ValuePair(location, *pairing.order), "item")
@@ -246,7 +246,7 @@ def _changed(pair: ValuePair, report: str) -> Difference:
 
 
 def _reordered(orders: ValuePair, noun: str) -> Difference:
-    text = f"the same {counted(len(orders.old), noun)} in another order"
+    text = f"the same {pluralize(len(orders.old), noun)} in another order"
     return _difference(orders, "reordered", text)
 
 

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from civtools.common.changes import Change, Kind, Members
 from civtools.common.path_syntax import ALL, escape, join_path
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
+from civtools.desync.diff.changes import Change, Kind, Members
 from civtools.desync.diff.hints import FEWEST_SHIFTED, GENERATOR, is_shifted
 
 
@@ -99,6 +99,6 @@ def _group(differences: Sequence[Difference]) -> Change | None:
     if size < fewest:
         return None
     noun = "place" if location.generator or path.endswith(ALL) else "record"
-    text = f"{path}: {verb} in {counted(size, noun)}, as in {next(_changes_of(differences)).text}"
+    text = f"{path}: {verb} in {pluralize(size, noun)}, as in {next(_changes_of(differences)).text}"
     members = Members(size, lambda: _changes_of(differences))
     return Change(path, "grouped", None, None, text, topic=path, members=members)

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from civtools.common.changes import Change, Diff, Hint
 from civtools.common.path_syntax import ALL
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
+from civtools.desync.diff.changes import Change, Diff, Hint
 
 # The key of a random generator's state, such as `rng` or `mapRandomSeed`.
 GENERATOR = re.compile(
@@ -56,7 +56,7 @@ def find_hints(diff: Diff) -> Iterator[Hint]:
     drifted = [change for change in changes if is_float_drift(change.old, change.new)]
     if drifted:
         cause = "look for sums in another order, or another maths library or compiler"
-        floats = counted(len(drifted), "float")
+        floats = pluralize(len(drifted), "float")
         if len(changes) < diff.size:
             floats = f"At least {floats}"
         yield Hint("float_drift", drifted[0].path, f"{floats} a few last bits apart: {cause}.")

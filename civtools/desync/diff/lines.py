@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from civtools.common.changes import Change, Members, brief, contrast
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
+from civtools.desync.diff.changes import Change, Members, brief, contrast
 from civtools.desync.diff.line_pairing import (
     NUMBER,
     LinePairing,
@@ -100,7 +100,7 @@ def _shown(text: str) -> str:
     first, *rest = text.split("\n")
     shown = brief(first.strip() or first)
     if rest:
-        return f"{shown} and {counted(len(rest), 'more line')}"
+        return f"{shown} and {pluralize(len(rest), 'more line')}"
     return shown
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from civtools.common.errors import CivError, concerning
+from civtools.common.errors import CivError, error_context
 from civtools.desync.comparison import Skipped
 from civtools.desync.discover.folders import (
     PeerFolder,
@@ -120,7 +120,7 @@ class FileSource(Source):
             return self._enter(files.tick, files, digest, digest)
         try:
             state = files.read(self._options)
-            with concerning(files.path):
+            with error_context(files.path):
                 log = split_log(state, self._options) if files.tick is None else None
             if log is None:
                 tick = files.tick_in(state, self._options)

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common import limits
-from civtools.common.errors import CivError, concerning
+from civtools.common.errors import CivError, error_context
 from civtools.common.files import LOCK_FILE, os_errors, require_within, walk_files
 from civtools.desync.comparison import Skipped
 from civtools.desync.discover.sources import OtherFile
@@ -92,7 +92,7 @@ class FolderListing(NamedTuple):
 
 def list_folder(folder: PeerFolder, options: CompareOptions) -> FolderListing:
     """Return the states of a folder."""
-    with concerning(folder.path), os_errors(folder.path, "read the folder"):
+    with error_context(folder.path), os_errors(folder.path, "read the folder"):
         entries = {name: folder.path / name for name in sorted(os.listdir(folder.path))}
         if any("/" in pattern for pattern in options.files):
             files = filter(Path.is_file, sorted(walk_files(folder.path)))

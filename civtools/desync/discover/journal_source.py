@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import permutations
 
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.desync.comparison import Skipped
 from civtools.desync.discover.sources import OtherFile, Source
 from civtools.desync.formats.state import State
@@ -93,7 +93,7 @@ def apply_rules(sources: Sequence[Source], options: CompareOptions) -> None:
     for source in changed:
         dropped = sorted(source.stored.keys() - source.checksums.keys())
         if lost := [tick for tick in dropped if not _carry_over(tick, source, earlier)]:
-            ticks = f"{counted(len(lost), 'tick')}, starting at {lost[0]}"
+            ticks = f"{pluralize(len(lost), 'tick')}, starting at {lost[0]}"
             reason = f"{source.name}'s state is gone at {ticks}, so other rules cannot be applied"
             source.skipped.append(Skipped(str(source.journal.path), reason, is_evidence=True))
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from civtools.common.errors import CivError, UnknownNameError, concerning
+from civtools.common.errors import CivError, UnknownNameError, error_context
 from civtools.common.jsondata import canonical_text
 from civtools.desync.discover.tick_files import tick_at
 from civtools.desync.discover.ticks import ticks_by_pattern
@@ -87,7 +87,7 @@ def _json_ticks(lines: list[str], field: str) -> tuple[dict[int, int], str]:
     for index, line in enumerate(lines):
         try:
             with (
-                concerning(detail=f"line {index + 1} could not be read"),
+                error_context(detail=f"line {index + 1} could not be read"),
                 suppress(UnknownNameError),
             ):
                 if line.strip():

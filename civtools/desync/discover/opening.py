@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from civtools.common import limits
-from civtools.common.errors import CivError, concerning
+from civtools.common.errors import CivError, error_context
 from civtools.common.files import read_text
 from civtools.desync.discover.file_source import LOG_START, FileSource, Progress, equal_ticks
 from civtools.desync.discover.folders import PeerFolder, is_selected, list_folder, peers_sharing
@@ -142,7 +142,7 @@ def _source_in_file(path: Path, files: FileSource, options: CompareOptions) -> S
     if native_format(path) or path.suffix.lower() == ".json" or is_packed(start):
         raise CivError("this is one state, not a whole game", "one-state", file=path)
     log = Source(path.stem, {})
-    with concerning(path):
+    with error_context(path):
         log.checksums, log.outdated = parse_log(read_text(path, limits.CHECKSUM_LOG_BYTES))
     return log
 
@@ -181,7 +181,7 @@ class ExtractedZips(ExitStack):
         if not (is_zip(data) or folder):
             copy.write_bytes(data)
             return copy
-        with concerning(path):
+        with error_context(path):
             count = Unpacker().extract(data, folder, copy)
         is_one_log = count == 1 and (options.tick_line or options.tick_field)
         return path if is_one_log and is_outermost else copy

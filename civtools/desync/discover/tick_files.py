@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from civtools.common import limits
-from civtools.common.errors import CivError, UnknownNameError, concerning
+from civtools.common.errors import CivError, UnknownNameError, error_context
 from civtools.common.files import os_errors, require_within, walk_files
 from civtools.common.path_syntax import ALL, escape, join_path
-from civtools.common.wording import some_of
+from civtools.common.wording import join_some
 from civtools.desync.comparison import Skipped
 from civtools.desync.formats.registry import content_of, native_format, read_state, recognise
 from civtools.desync.formats.sqlite_state import SIDE_FILES, is_side_file
@@ -90,7 +90,7 @@ class TickFiles(NamedTuple):
             return recognise(*self.piece, options)
         if len(self.parts) == 1 and not self.path.is_dir():
             return read_state(self.path, options)
-        with concerning(self.path), os_errors(self.path, "read it"):
+        with error_context(self.path), os_errors(self.path, "read it"):
             files = self.files()
             size = sum(file.stat().st_size for file in files.values())
             if size == 0:
@@ -109,7 +109,7 @@ class TickFiles(NamedTuple):
 
     def tick_in(self, state: State, options: CompareOptions) -> int:
         """Return the tick: from the name, the tick field, or a game's own format."""
-        with concerning(self.path):
+        with error_context(self.path):
             if self.tick is not None:
                 # A countdown in the names is the only source of negative ticks.
                 require_tick(abs(self.tick))
@@ -155,7 +155,7 @@ def _tick_of_slot(state: State, slot: int) -> int:
         return ticks.pop()
     cause = "file names like this rotate, so its number is not a tick"
     if fields:
-        cause += f", and the tick could be {some_of(fields)}"
+        cause += f", and the tick could be {join_some(fields)}"
     raise CivError(cause, "which-tick")
 
 

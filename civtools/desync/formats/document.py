@@ -13,7 +13,7 @@ from itertools import count as count_up
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from civtools.common.errors import UnknownNameError, concerning
+from civtools.common.errors import UnknownNameError, error_context
 from civtools.common.jsondata import canonical_text
 from civtools.common.naming import unknown_name
 from civtools.common.path_syntax import ALL, escape, join_path, split_path, unescape
@@ -42,7 +42,7 @@ class Document(NamedTuple):
         """Return the value at a path, or a dict by path where it can match several."""
         found = {path_of(keys): value for keys, value in self.select(path)}
         if not found:
-            with concerning(path=path):
+            with error_context(path=path):
                 raise explain_miss(self.value, split_path(path))
         if ALL in path or len(found) > 1:
             return found

@@ -3,10 +3,10 @@
 from abc import abstractmethod
 from typing import Any, ClassVar, Self
 
-from civtools.common.changes import Diff
-from civtools.common.discounts import Discount
 from civtools.common.jsondata import canonical_text, ordered_text
 from civtools.common.path_syntax import split_path
+from civtools.desync.diff.changes import Diff
+from civtools.desync.diff.discounts import Discount
 from civtools.desync.formats.document import Document
 from civtools.desync.formats.state import State
 from civtools.desync.formats.text_reading import decoded, encoding_discounts, is_text

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self
 
-from civtools.common.changes import Change, Diff
-from civtools.common.discounts import Discount
 from civtools.common.errors import UnknownNameError
 from civtools.common.jsondata import canonical_text
 from civtools.common.path_syntax import ROOT, escape, join_path, split_path
-from civtools.common.wording import listed
+from civtools.common.wording import join_and
+from civtools.desync.diff.changes import Change, Diff
+from civtools.desync.diff.discounts import Discount
 from civtools.desync.formats.document import ANY_DEPTH, step_fits
 from civtools.desync.formats.state import Leaf, State
 from civtools.desync.options import CompareOptions
@@ -137,5 +137,5 @@ class GroupState(State):
         for name, state in self.members.items():
             if inner := _paths_within(name, [path]):
                 return state.get(inner[0])
-        names = listed(list(self.members)[:20])
+        names = join_and(list(self.members)[:20])
         raise UnknownNameError(f"a path starts with one of {names}", path=path)

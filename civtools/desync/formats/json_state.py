@@ -6,9 +6,9 @@ import re
 from decimal import Decimal
 from typing import Any, Self
 
-from civtools.common.discounts import Discount
 from civtools.common.errors import CivError
 from civtools.common.jsondata import parse_json
+from civtools.desync.diff.discounts import Discount
 from civtools.desync.formats.document_state import DocumentState
 
 _OPENING = re.compile(rb"\s*[\[{]")

@@ -5,9 +5,9 @@ import re
 from pathlib import Path, PurePosixPath
 
 from civtools.common import limits
-from civtools.common.errors import CivError, concerning
+from civtools.common.errors import CivError, error_context
 from civtools.common.files import require_within
-from civtools.common.naming import fold, unknown_name
+from civtools.common.naming import normalize_name, unknown_name
 from civtools.desync.formats.bytes_state import BytesState
 from civtools.desync.formats.decoding import decode
 from civtools.desync.formats.group_state import GroupState
@@ -73,7 +73,7 @@ def native_format(
 def _format_named(name: str) -> type[State]:
     general = [each for each in FORMATS if not issubclass(each, NativeState)]
     for state_format in general:
-        if fold(name) in map(fold, (state_format.kind, *state_format.suffixes)):
+        if normalize_name(name) in map(normalize_name, (state_format.kind, *state_format.suffixes)):
             return state_format
     kinds = dict.fromkeys(each.kind for each in general)
     raise CivError(unknown_name("format", name, kinds).cause, "bad-argument")
@@ -89,7 +89,7 @@ class _Reader:
 
     def read(self, name: str, data: bytes, depth: int = 0) -> State:
         """Remove all wrappers, and read the content."""
-        if self._format_name and fold(self._format_name) == BytesState.kind:
+        if self._format_name and normalize_name(self._format_name) == BytesState.kind:
             return BytesState.of_data(data)
         if depth > limits.WRAPPERS:
             cause = f"it is packed more than the limit of {limits.WRAPPERS} times"
@@ -128,7 +128,7 @@ class _Reader:
             contents = dict(self._unpacker.read_members(archive, member_names(archive)))
         members = {}
         for name, content in merge_logs(contents).items():
-            with concerning(detail=name):
+            with error_context(detail=name):
                 members[name] = self.read(name, content, depth)
         if len(members) != 1:
             return GroupState({".zip": data}, members)
@@ -158,7 +158,7 @@ def recognise(name: str, data: bytes, options: CompareOptions = DEFAULT_OPTIONS)
 
 def content_of(path: Path, options: CompareOptions) -> bytes:
     """Read a file, through the user's decoding command if there is one."""
-    with concerning(path):
+    with error_context(path):
         if options.decode:
             return decode(options.decode, path)
         data = read_path(path)
@@ -169,7 +169,7 @@ def read_state(path: Path, options: CompareOptions = DEFAULT_OPTIONS) -> State:
     """Read the state that a file belongs to."""
     if native := native_format(path, options):
         return native.read(path)
-    with concerning(path):
+    with error_context(path):
         # A decoded file is no longer in the format that its name says.
         return recognise("" if options.decode else path.name, content_of(path, options), options)
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from civtools.common import limits
-from civtools.common.discounts import Discount
 from civtools.common.errors import CivError
 from civtools.common.files import os_errors
+from civtools.desync.diff.discounts import Discount
 from civtools.desync.formats.document_state import DocumentState
 from civtools.desync.formats.values import as_word
 from civtools.desync.formats.wrappers import read_path

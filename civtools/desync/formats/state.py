@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
-from civtools.common.changes import Change, Diff, contrast
-from civtools.common.discounts import Discount, in_order
 from civtools.common.jsondata import canonical_text
 from civtools.common.path_syntax import ROOT
 from civtools.desync.diff.binary import diff_bytes
+from civtools.desync.diff.changes import Change, Diff, contrast
+from civtools.desync.diff.discounts import Discount, in_order
 from civtools.desync.diff.hints import find_hints
 from civtools.desync.formats.document import Document
 from civtools.desync.options import CompareOptions, Ignored

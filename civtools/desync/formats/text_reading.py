@@ -3,8 +3,8 @@
 import json
 import re
 
-from civtools.common.discounts import Discount
 from civtools.common.errors import CivError
+from civtools.desync.diff.discounts import Discount
 
 # Escape is no sign of a binary file, as logs have it in their colours.
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")

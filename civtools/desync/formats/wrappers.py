@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from civtools.common import limits
-from civtools.common.errors import CivError, concerning
+from civtools.common.errors import CivError, error_context
 from civtools.common.files import read_file
 
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz")
@@ -224,7 +224,7 @@ def follow_path(path: Path) -> tuple[bytes, str]:
     rest = "".join(f"{step}/" for step in path.relative_to(file).parts)
     unpacker = Unpacker()
     while rest and is_zip(data):
-        with concerning(path), unpacker.open_zip(data) as archive:
+        with error_context(path), unpacker.open_zip(data) as archive:
             files = files_in(archive)
             names = [name for name in files if rest.startswith(f"{name}/")]
             names += [name for name in files if rest.lower().startswith(f"{name.lower()}/")]

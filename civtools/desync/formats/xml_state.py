@@ -8,8 +8,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
 from civtools.common import limits
-from civtools.common.discounts import Discount
 from civtools.common.errors import CivError
+from civtools.desync.diff.discounts import Discount
 from civtools.desync.formats.document import NamedParts, number_or_text, object_of
 from civtools.desync.formats.document_state import DocumentState
 

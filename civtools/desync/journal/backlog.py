@@ -5,7 +5,7 @@ import json
 import zlib
 
 from civtools.common import limits
-from civtools.common.errors import CivError, concerning
+from civtools.common.errors import CivError, error_context
 from civtools.desync.formats.registry import state_from_files
 from civtools.desync.formats.state import State, digest_of
 from civtools.desync.journal.database import Database
@@ -95,7 +95,7 @@ class Backlog:
         packed = self.packed(tick, checksum)
         if packed is None:
             return None
-        with concerning(self._db.path, detail=f"tick {tick}"):
+        with error_context(self._db.path, detail=f"tick {tick}"):
             return unpack(packed, options)
 
     def digest(self, tick: int, checksum: str) -> str | None:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from civtools.common.errors import CivError, FileName, concerning
-from civtools.common.results import as_text, plain
+from civtools.common.errors import CivError, FileName, error_context
+from civtools.common.results import as_text, to_jsonable
 from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.records import Note, is_checksum, require_tick
 
@@ -29,7 +29,7 @@ class SyncLog(NamedTuple):
     def to_json(self) -> dict[str, Any]:
         """Give it as JSON data, always with the notes."""
         rows = checksum_rows(self.checksums)
-        notes = plain(self.notes)
+        notes = to_jsonable(self.notes)
         return {"name": self.name, "checksums": rows, "notes": notes, "outdated": self.outdated}
 
     def __str__(self) -> str:
@@ -80,7 +80,7 @@ def parse_log(text: str) -> tuple[dict[int, str], dict[int, str]]:
         content = before_comment.strip()
         if not content:
             continue
-        with concerning(detail=f"line {number}"):
+        with error_context(detail=f"line {number}"):
             tick, checksum = _parse_line(content)
             if checksums.get(tick, checksum) != checksum:
                 cause = f"tick {tick} already has another checksum; keep the one that counts"

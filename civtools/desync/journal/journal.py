@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Self
 
 from civtools.common import limits
-from civtools.common.errors import CivError, FileName, concerning
+from civtools.common.errors import CivError, FileName, error_context
 from civtools.desync.formats.state import State
 from civtools.desync.journal.backlog import Backlog
 from civtools.desync.journal.database import VERSION, Database, crc
@@ -54,7 +54,7 @@ class Journal:
             if self.db.version < VERSION:
                 if not create:
                     self.db.switch_to_copy()
-                with concerning(self.path):
+                with error_context(self.path):
                     migrate(self.db)
             if create:
                 self.db.run("DELETE FROM meta WHERE key = ?", ENDED_AT)

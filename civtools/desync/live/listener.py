@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from civtools.common import limits
 from civtools.common.errors import CivError
-from civtools.common.wording import listed
+from civtools.common.wording import join_and
 from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.records import OWN, Rewrite
 from civtools.desync.live.link import Link, RefusedError
@@ -56,7 +56,7 @@ class Listener(Watcher):
         """Serve the peers until the session ends. At a divergence, all exchange their states."""
         server = await self._start_server()
         if absent := self.journal.peers:
-            self.say(f"States are kept until {listed(absent)} confirm them, or are forgotten.")
+            self.say(f"States are kept until {join_and(absent)} confirm them, or are forgotten.")
         try:
             tick = await self._wait_for_outcome()
         except CivError:

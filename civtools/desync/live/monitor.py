@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, NamedTuple, Self
 
-from civtools.common.changes import Diff
 from civtools.common.errors import CivError, FileName
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.desync.comparison import Comparison
+from civtools.desync.diff.changes import Diff
 from civtools.desync.discover.journal_source import journal_sources
 from civtools.desync.formats.registry import as_state
 from civtools.desync.formats.values import Converter
@@ -255,7 +255,7 @@ class Monitor:
     def _count_uncompared(self, report: _Report) -> None:
         self._uncompared_in_a_row[report.peer] += 1
         if self._uncompared_in_a_row[report.peer] > _MOST_UNCOMPARED:
-            theirs = counted(report.reloads, "reload")
+            theirs = pluralize(report.reloads, "reload")
             counts = f"it has declared {theirs}, and {self.name} {len(self._reload_ticks)}"
             raise CivError(f"{report.peer} cannot be compared: {counts}", "bad-peer")
 

@@ -8,18 +8,18 @@ from typing import NamedTuple
 from civformats.layers import LAYERS, read_layer
 from civformats.sve import HEIGHT, WIDTH
 from civtools.common import limits
-from civtools.common.errors import CivError, concerning
+from civtools.common.errors import CivError, error_context
 from civtools.common.files import read_file
 from civtools.editing.new import picture
 from civtools.model import tables
 from civtools.model.buffers import MapFile
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
+from civtools.rules.world.climate import lay_poles
 from civtools.rules.world.draft import Draft, WorldSettings
 from civtools.rules.world.generator import generate
 from civtools.rules.world.settings import describe_settings
 from civtools.rules.world.starts import EARTH_STARTS
-from civtools.rules.world.weather import lay_poles
 from civtools.save import Save, SaveLike, opened
 
 # The game takes 15 bits of its clock.
@@ -105,7 +105,7 @@ def _ground_of_save(save: SaveLike, seed: int | None) -> Ground:
 
 
 def _terrain_in(file: Path) -> bytes:
-    with concerning(file):
+    with error_context(file):
         pixels = MapFile.decode(read_file(file, limits.SAVE_FILE_BYTES)).picture.pixels
     return read_layer(pixels, LAYERS["terrain"].offset)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common.errors import CivError
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.editing import civs
 from civtools.editing.new.blank import blank_game
 from civtools.editing.new.ground import Ground, generated, islands, read_world
@@ -21,11 +21,11 @@ from civtools.model.names import number_of
 from civtools.model.save import SaveData
 from civtools.rules.counters import refresh_counters
 from civtools.rules.opening import open_first_turn
-from civtools.rules.play import Play
+from civtools.rules.simulation import Simulation
 from civtools.rules.spawn import OTHER_TRIBE
-from civtools.rules.world.amends import make_amends
 from civtools.rules.world.draft import WorldSettings
 from civtools.rules.world.settings import read_settings
+from civtools.rules.world.start_bonus import grant_start_bonus
 from civtools.rules.world.starts import place_civs
 from civtools.save import Save, SaveLike, opened
 from civtools.storage.names import suffix_of
@@ -61,7 +61,7 @@ def start_game(plan: Plan) -> Started:
     _refuse_contradictions(plan, has_places=bool(places))
     ground = _ground_for(plan, places)
     _lay_world(save, ground)
-    play = Play(save, ground.draft.dice.state)
+    play = Simulation(save, ground.draft.dice.state)
     save.game.next_historian_turn = 80 + play.dice.roll(50)
     remarks = list(ground.remarks)
     if places:
@@ -124,7 +124,7 @@ def _place_by_hand(save: Save, places: list[tuple[int, Position]]) -> None:
     save.game.opponents = max(1, *(civ.slot - 1 for civ in save.civs.nations if civ.active))
 
 
-def _place_as_the_game_does(play: Play, plan: Plan, ground: Ground) -> list[str]:
+def _place_as_the_game_does(play: Simulation, plan: Plan, ground: Ground) -> list[str]:
     """Place the civs by the dice, and return what to say."""
     save = play.save
     tribe = number_of(save, "tribe", plan.human or "Romans")
@@ -133,9 +133,9 @@ def _place_as_the_game_does(play: Play, plan: Plan, ground: Ground) -> list[str]
     _seat_human(save, tribe)
     save.game.opponents = civ_count - 1
     starts = place_civs(play, tribe, civ_count, ground.fixed_starts)
-    make_amends(play, starts)
+    grant_start_bonus(play, starts)
     if len(starts) < civ_count:
-        return [f"The map has no room for {counted(civ_count - len(starts), 'more civ')}."]
+        return [f"The map has no room for {pluralize(civ_count - len(starts), 'more civ')}."]
     return []
 
 

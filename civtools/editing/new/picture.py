@@ -9,7 +9,7 @@ from civformats.sve import HEIGHT, WIDTH
 from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.common.files import read_file
-from civtools.common.wording import listed
+from civtools.common.wording import join_and
 from civtools.model import tables
 from civtools.model.ids import Terrain
 
@@ -66,7 +66,7 @@ def terrain_of_points(size: tuple[int, int], channels: bytes) -> tuple[bytes, li
     if size != (WIDTH, HEIGHT):
         remarks.append(f"The picture of {size[0]} x {size[1]} was scaled to {WIDTH} x {HEIGHT}.")
     if guessed:
-        kinds = listed(
+        kinds = join_and(
             f"{count:,} for {tables.TERRAIN[kind]}" for kind, count in guessed.most_common()
         )
         remarks.append(f"Tiles in no terrain's own colour were taken for the nearest: {kinds}.")

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 from civtools.analysis.inspect.inspect import Inspection
 from civtools.analysis.sites import bare_yields, land_around
-from civtools.common.results import as_text, plain
-from civtools.common.wording import counted, listed
+from civtools.common.results import as_text, to_jsonable
+from civtools.common.wording import join_and, pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.save import Civ
@@ -56,7 +56,7 @@ class Started(NamedTuple):
     @property
     def headline(self) -> str:
         """Who is in the game, and whom the human plays."""
-        peoples = listed(start.tribe for start in self.starts)
+        peoples = join_and(start.tribe for start in self.starts)
         return f"A new game of the {peoples}. The human plays the {self.after.human.title}."
 
     def to_json(self) -> dict[str, Any]:
@@ -64,8 +64,8 @@ class Started(NamedTuple):
         return {
             **Inspection(self.after).to_json(),
             "seed": self.after.game.map_seed,
-            "starts": plain(self.starts),
-            "surroundings": plain(self.surroundings),
+            "starts": to_jsonable(self.starts),
+            "surroundings": to_jsonable(self.surroundings),
             "notes": self.remarks,
         }
 
@@ -78,13 +78,15 @@ class Started(NamedTuple):
             if start.settlers > 1:
                 gifts.insert(0, "second Settlers")
             if gifts:
-                sentences.append(f"For their poorer start, the {start.tribe} get {listed(gifts)}.")
+                sentences.append(
+                    f"For their poorer start, the {start.tribe} get {join_and(gifts)}."
+                )
         return sentences
 
     def __str__(self) -> str:
         places = [
             f"The {start.tribe} start at {start.x},{start.y}, "
-            f"on {counted(around.land, 'tile')} of land."
+            f"on {pluralize(around.land, 'tile')} of land."
             for start, around in zip(self.starts, self.surroundings, strict=True)
         ]
         return as_text(self.headline, *places, *self.gifts, *self.remarks)

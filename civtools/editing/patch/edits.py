@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, cast, get_args
 
 from civtools.common import limits
-from civtools.common.errors import CivError, FileName, concerning
+from civtools.common.errors import CivError, FileName, error_context
 from civtools.common.files import read_text
 from civtools.editing.sheets.reading import Sheet
 
@@ -76,7 +76,7 @@ def read_edits(file: FileName) -> list[Edit | Sheet]:
     for number, line in enumerate(text.splitlines(), start=1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue
-        with concerning(file, detail=f"line {number}"):
+        with error_context(file, detail=f"line {number}"):
             edit = parse_edit(line)
         edits.append(edit._replace(value=_without_quotes(edit.value)))
     if not edits:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from civtools.common.errors import UnknownNameError
-from civtools.common.naming import as_flag, as_integer, fold
+from civtools.common.naming import as_flag, as_integer, normalize_name
 from civtools.common.path_syntax import ALL
 from civtools.editing.patch.edits import Edit
 from civtools.editing.session import Session
@@ -28,7 +28,7 @@ def set_packed(session: Session, steps: Sequence[str], edit: Edit) -> bool:
     ]
     if not places:
         return False
-    field = fold(last_step)
+    field = normalize_name(last_step)
     if field not in ("veteran", "type") or edit.operator != "=":
         session.remark(["Packed defenders have only a type and a rank, so they stay as they are."])
         return False
@@ -42,7 +42,7 @@ def _is_field_of_many_units(steps: Sequence[str]) -> bool:
     """Tell whether a path ends in `units.*.FIELD` or `units.TYPE.FIELD`."""
     match steps:
         case [*_, table, which, _field]:
-            return fold(table) == "units" and as_integer(which) is None
+            return normalize_name(table) == "units" and as_integer(which) is None
     return False
 
 

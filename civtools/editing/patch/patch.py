@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import starmap
 from typing import Any
 
-from civtools.common.errors import CivError, UnknownNameError, concerning
-from civtools.common.naming import as_flag, fold
+from civtools.common.errors import CivError, UnknownNameError, error_context
+from civtools.common.naming import as_flag, normalize_name
 from civtools.common.path_syntax import ALL, split_path
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.editing import cities, units
 from civtools.editing.patch.consequences import set_number
 from civtools.editing.patch.edits import Edit, Edits, as_edits
@@ -53,7 +53,7 @@ def patch_what_fits(before: Save, edits: Edits) -> tuple[Edited, list[Edit]]:
     if refusals and not made:
         raise refusals[0]
     if refusals:
-        left = f"Left {counted(len(refusals), 'tile')} alone: {refusals[0].cause}."
+        left = f"Left {pluralize(len(refusals), 'tile')} alone: {refusals[0].cause}."
         patcher.session.remark([left])
     return patcher.finish(), made
 
@@ -67,7 +67,7 @@ def _is_values_by_path(value: object, steps: Sequence[str]) -> bool:
 
 def _ends_with(steps: Sequence[str], *ending: str) -> bool:
     last_steps = steps[-len(ending) :]
-    return tuple(fold(step) for step in last_steps) == ending
+    return tuple(normalize_name(step) for step in last_steps) == ending
 
 
 def _is_value_per_child(node: Node, value: object) -> bool:
@@ -167,7 +167,7 @@ class _Patcher:
 
     def apply(self, edit: Edit) -> None:
         """Make one edit, at every node that its path leads to."""
-        with concerning(path=edit.path):
+        with error_context(path=edit.path):
             steps = split_path(edit.path)
             if _is_values_by_path(edit.value, steps):
                 for single_edit in self.expand(edit.value):
@@ -211,7 +211,7 @@ class _Patcher:
                     raise
                 refusals.append(refusal)
         if refusals:
-            tiles = f"{len(refusals):,} of {counted(len(tile_fields), 'tile')}"
+            tiles = f"{len(refusals):,} of {pluralize(len(tile_fields), 'tile')}"
             self.session.remark([f"Passed over {tiles}. For one, {refusals[0].cause}."])
 
     def _new_value(self, node: Node, edit: Edit) -> Any:
@@ -224,9 +224,9 @@ class _Patcher:
     def _present_value(self, node: Node) -> Any:
         """Give a node's value, as it will be after the edits that are held back."""
         match node.address:
-            case ("civs", int(civ), "units", int(slot), "x" | "y" as axis):
+            case ("civs", int(civ), "units", int(slot), "x" | "y" as index_type):
                 if (civ, slot) in self.moves:
-                    return getattr(self.moves[civ, slot], axis)
+                    return getattr(self.moves[civ, slot], index_type)
             case ("civs", int(civ), "luxury_rate"):
                 return self.rates[civ].get("luxury_rate", node.value())
         if isinstance(node, NumberNode):
@@ -247,7 +247,9 @@ class _Patcher:
         except UnknownNameError:
             # An earlier edit may have renamed what this one still calls by its old name.
             before = Names(self.session.before)
-            old_names = {axis: before[axis] for axis in ("civ", "city", "unit_type")}
+            old_names = {
+                index_type: before[index_type] for index_type in ("civ", "city", "unit_type")
+            }
             nodes = Root(self.save, Names(self.save, old_names)).select(steps)
         if not nodes and not may_be_none:
             raise UnknownNameError("it matches nothing")
@@ -261,9 +263,9 @@ class _Patcher:
         match node.address:
             case ("civs", int(civ), "units", int(slot), "position") if value != node.value():
                 self._move_unit(civ, slot, place_of(self.save, value))
-            case ("civs", int(civ), "units", int(slot), "x" | "y" as axis) if not self.raw:
+            case ("civs", int(civ), "units", int(slot), "x" | "y" as index_type) if not self.raw:
                 assert isinstance(node, NumberNode)
-                self._plan_move(civ, slot, axis, node, node.parse(value))
+                self._plan_move(civ, slot, index_type, node, node.parse(value))
             case ("cities", int(slot), "position") if value != node.value():
                 self._move_city(self.save.cities[slot], place_of(self.save, value))
             case ("tiles", str(place), "hut"):
@@ -303,19 +305,21 @@ class _Patcher:
         pairs = _pair_with_children(node, items)
         differing = [(child, item) for child, item in pairs if not _already_has(child, item)]
         for child, item in differing:
-            with concerning(path=child.path):
+            with error_context(path=child.path):
                 if not self.raw:
                     _require_in_use(child)
                 self._set(child, item)
 
-    def _plan_move(self, civ: int, slot: int, axis: str, node: NumberNode, number: int) -> None:
+    def _plan_move(
+        self, civ: int, slot: int, index_type: str, node: NumberNode, number: int
+    ) -> None:
         if number == node.number and (civ, slot) not in self.moves:
             return
         if not node.vocabulary.allows(number):
-            cause = f"{number} is off the map: {axis} is {node.vocabulary.describe()}"
+            cause = f"{number} is off the map: {index_type} is {node.vocabulary.describe()}"
             raise CivError(cause, "bad-value")
         start = self.moves.get((civ, slot), self.save.civs[civ].units[slot].position)
-        self.moves[civ, slot] = start._replace(**{axis: number})
+        self.moves[civ, slot] = start._replace(**{index_type: number})
 
     def _set_text(self, node: TextNode, text: Any) -> None:
         if self.raw:
@@ -354,7 +358,7 @@ class _Patcher:
 
     def _finish_moves(self) -> None:
         for (civ, slot), place in self.moves.items():
-            with concerning(path=f"civs.{civ}.units.{slot}"):
+            with error_context(path=f"civs.{civ}.units.{slot}"):
                 self._move_unit(civ, slot, place)
         self.moves.clear()
         self.session.adjust_counters()
@@ -374,7 +378,7 @@ class _Patcher:
         civ = self.save.civs[slot]
         self.session.remark(overwritten(civ, "luxury_rate"))
         if "luxury_rate" in rates:
-            with concerning(path=f"civs.{slot}.luxury_rate"):
+            with error_context(path=f"civs.{slot}.luxury_rate"):
                 set_luxury_rate(civ, rates["luxury_rate"], rates)
         require_rates_fit(civ, self.session.before.civs[slot])
 

@@ -72,8 +72,8 @@ def _contradiction(node: NumberNode, number: int) -> str | None:
             return "the kind sets the entry's length"
         case ("civs", _, "units", _, "next") | ("tiles", _, "occupier", _):
             return "it follows from where the units stand"
-        case ("cities", int(slot), "x" | "y" as axis):
-            place = save.cities[slot].position._replace(**{axis: number})
+        case ("cities", int(slot), "x" | "y" as index_type):
+            place = save.cities[slot].position._replace(**{index_type: number})
             if place.on_map and not _has_city_flag_but_no_city(save, place):
                 return "the map would keep the city on its old tile; set its position to move it"
         case ("cities", int(slot), "status", _):

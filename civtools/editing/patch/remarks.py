@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from civtools.common.wording import some_of
+from civtools.common.wording import join_some
 from civtools.model.calendar import last_year, start_of_single_years, year_of, year_text
 from civtools.model.prerequisites import lineage
 from civtools.model.save import Civ
@@ -43,7 +43,7 @@ def gaps_in_knowledge(before: Save, after: Save) -> Iterator[str]:
             if missing:
                 yield (
                     f"The {civ.title} get {advance.title} without its prerequisites: "
-                    f"they lack {some_of(missing, 3)}."
+                    f"they lack {join_some(missing, 3)}."
                 )
 
 

@@ -11,7 +11,7 @@ from civtools.model.paths.nodes import Computed, Node, NumberNode, PackedNode, P
 
 def is_link_list(node: Node) -> bool:
     """Tell whether a node is a short list that is filled up with "none", as `routes` is."""
-    if not isinstance(node, TableNode) or node.axis:
+    if not isinstance(node, TableNode) or node.index_type:
         return False
     first = node.child(0)
     return isinstance(first, NumberNode) and "none" in first.vocabulary.names.values()

@@ -1,7 +1,7 @@
 """Mending a city's record and its tile, where other fields show which of the two is wrong."""
 
 from civtools.editing import cities, tiles
-from civtools.editing.repair import witnesses
+from civtools.editing.repair import cross_checks
 from civtools.model.geometry import Position
 from civtools.model.prices import CENTRE
 from civtools.model.save import City
@@ -37,7 +37,7 @@ def restore_site(save: Save, finding: Finding) -> None:
     city = _city_of(save, finding)
     if city is None or not save.has_map:
         return
-    site = witnesses.site_of_name(city)
+    site = cross_checks.site_of_name(city)
     if site is None:
         return
     tile = save.tiles[site]
@@ -49,7 +49,7 @@ def restore_site(save: Save, finding: Finding) -> None:
 
 
 def _is_owned_as_said(city: City) -> bool:
-    return witnesses.votes_for_owner(city)[city.owner] > 0
+    return cross_checks.votes_for_owner(city)[city.owner] > 0
 
 
 def restore_owner(save: Save, finding: Finding) -> None:
@@ -57,7 +57,7 @@ def restore_owner(save: Save, finding: Finding) -> None:
     city = _city_of(save, finding)
     if not (city and save.has_map and city.position.on_map and city.tile.city):
         return
-    votes = witnesses.votes_for_owner(city)
+    votes = cross_checks.votes_for_owner(city)
     marked = city.tile.occupier_slot
     # A stranger's unit in the city marks the tile too, so that one sign is not enough.
     strangers = bool(save.civs[marked].units.at(city.position) and save.civs.get(city.owner))
@@ -70,7 +70,7 @@ def restore_mark(save: Save, finding: Finding) -> None:
     city = _city_of(save, finding)
     if city is None:
         return
-    votes = witnesses.votes_for_owner(city)
+    votes = cross_checks.votes_for_owner(city)
     # Another program marks no tiles at all.
     is_unmarked = finding.cause is not None
     if is_unmarked or votes[city.owner] > votes[city.tile.occupier_slot] or _has_no_rival(city):
@@ -81,7 +81,7 @@ def _has_no_rival(city: City) -> bool:
     """Tell whether nothing speaks for another owner, and the mark names none or is a leftover."""
     marked = city.save.civs[city.tile.occupier_slot]
     is_leftover = marked.is_barbarian or bool(marked.units.free_slots_at(city.position))
-    return is_leftover and not any(witnesses.votes_for_owner(city).values())
+    return is_leftover and not any(cross_checks.votes_for_owner(city).values())
 
 
 def explore_city(save: Save, finding: Finding) -> None:
@@ -91,7 +91,7 @@ def explore_city(save: Save, finding: Finding) -> None:
         return
     owner = save.civs[city.owner]
     knows_neighbours = all(owner.slot in save.tiles[at].explored for at in city.position.around())
-    came_unseen = finding.by_game and witnesses.logged_owner(city) not in (owner.slot, None)
+    came_unseen = finding.by_game and cross_checks.logged_owner(city) not in (owner.slot, None)
     if came_unseen:
         tiles.reveal_city(city)
     elif knows_neighbours:

@@ -1,7 +1,7 @@
 """Restoring from a save of an earlier turn, which has whatever play cannot have changed since."""
 
 from civformats.history import readable_length
-from civtools.editing.repair.doubts import comes_of_a_lost_sector
+from civtools.editing.repair.conflicts import comes_of_a_lost_sector
 from civtools.editing.repair.unchanged import UnchangedBytes
 from civtools.model.geometry import Position, clusters, everywhere
 from civtools.model.ids import Terrain

@@ -2,7 +2,7 @@
 
 from civformats.editions import ENGLISH
 from civformats.history import Kind
-from civtools.editing.repair import witnesses
+from civtools.editing.repair import cross_checks
 from civtools.model import tables
 from civtools.model.calendar import turn_of, year_of
 from civtools.rules.arithmetic import word
@@ -99,17 +99,17 @@ def unbuild_library(save: Save, _: Finding) -> None:
 
 def restore_human(save: Save, _: Finding) -> None:
     """Take the human's slot from `human_mask`."""
-    if (civ := witnesses.civ_of_human_mask(save)) and civ.active:
+    if (civ := cross_checks.civ_of_human_mask(save)) and civ.active:
         save.game.human = civ.slot
 
 
 def restore_human_mask(save: Save, _: Finding) -> None:
     """Let `human_mask` follow `human`, unless the civ that it names may be the human's."""
-    rival = witnesses.civ_of_human_mask(save)
+    rival = cross_checks.civ_of_human_mask(save)
     if rival and rival.active:
         if not save.has_map:
             return
-        if witnesses.fit_to_minimap(rival) >= witnesses.fit_to_minimap(save.human):
+        if cross_checks.fit_to_minimap(rival) >= cross_checks.fit_to_minimap(save.human):
             return
     save.game.human_mask.become([save.game.human])
 
@@ -125,7 +125,7 @@ def restore_tribe(save: Save, finding: Finding) -> None:
     civ = save.civs[finding.address[1]]
     if civ.is_barbarian or not (civ.in_play or civ.name):
         civ.tribe = tables.NONE
-    elif len(tribes := witnesses.tribes_by_names(civ)) == 1:
+    elif len(tribes := cross_checks.tribes_by_names(civ)) == 1:
         civ.tribe = tribes.pop()
 
 

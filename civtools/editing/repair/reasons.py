@@ -1,6 +1,6 @@
 """Why a repair leaves a finding."""
 
-from civtools.editing.repair.doubts import Doubts, comes_of_a_lost_sector
+from civtools.editing.repair.conflicts import Doubts, comes_of_a_lost_sector
 from civtools.validation.finding import Finding
 
 _UNIT_IN_DOUBT = "a unit's type or place may be what is wrong"

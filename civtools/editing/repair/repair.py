@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from civtools.analysis.check.findings import Findings
 from civtools.analysis.check.groups import FindingGroup, grouped
 from civtools.analysis.diff.saves import diff_saves
-from civtools.common.changes import Diff
 from civtools.common.errors import CivError
-from civtools.common.results import as_text, plain
+from civtools.common.results import as_text, to_jsonable
+from civtools.desync.diff.changes import Diff
 from civtools.editing.repair import cities, game, links, log, terrain
-from civtools.editing.repair.doubts import Doubts, comes_of_a_lost_sector
+from civtools.editing.repair.conflicts import Doubts, comes_of_a_lost_sector
 from civtools.editing.repair.earlier import restore_damaged_fields, restore_lost_sectors
 from civtools.editing.repair.first_world import restore_from_seed
 from civtools.editing.repair.reasons import reason_for
@@ -67,12 +67,12 @@ class Repaired(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "mended": plain(self.mended),
+            "mended": to_jsonable(self.mended),
             "left": [{**finding.to_json(), "reason": reason} for finding, reason in self.left],
             "damaged": self.damaged,
-            "lost": plain(self.lost),
-            "notes": plain(self.notes),
-            "changes": plain(self.diff.changes),
+            "lost": to_jsonable(self.lost),
+            "notes": to_jsonable(self.notes),
+            "changes": to_jsonable(self.diff.changes),
         }
 
     def reason_for(self, group: FindingGroup) -> str | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from civformats.layers import PICTURE_WIDTH
 from civtools.analysis.diff.saves import diff_saves
 from civtools.common.errors import CivError
-from civtools.common.wording import counted, some_of
+from civtools.common.wording import join_some, pluralize
 from civtools.save import Save
 from civtools.validation.codes import MISALIGNED_CODES
 from civtools.validation.finding import Finding, FindingKey
@@ -198,8 +198,8 @@ def _settle_other_differences(save: Save, copy: Save, spared: set[int]) -> list[
         if change.kind != "leftover" and _INTERNAL_FIELDS.isdisjoint(change.address)
     ]
     if changes:
-        paths = some_of(change.path for change in changes)
-        fields = counted(len(changes), "field")
+        paths = join_some(change.path for change in changes)
+        fields = pluralize(len(changes), "field")
         return [f"Kept this save's value, not the copy's, in {fields}: {paths}."]
     for region in _regions(save, copy):
         if region.in_map or spared.isdisjoint(region.offsets):

@@ -6,7 +6,7 @@ from civformats.sve import CITY, HISTORY_SIZE, UNIT
 from civtools.model import tables
 from civtools.model.ids import Wonder
 from civtools.model.save import Civ
-from civtools.rules.log import is_fall, is_full
+from civtools.rules.log import is_city_loss, is_full
 from civtools.save import Save
 from civtools.validation.finding import Finding
 from civtools.validation.offsets import suspect_offsets
@@ -189,7 +189,7 @@ class UnchangedBytes:
         for name_id in set(range(len(save.city_names))) - logged(Kind.CITY_FOUNDED, "name_id"):
             for field in ("city_site_x", "city_site_y"):
                 self.certain.update(self._offsets(field, name_id))
-        if not any(map(is_fall, entries)):
+        if not any(map(is_city_loss, entries)):
             self.certain.update(self._offsets("tribe_mask"))
 
     def _remove_damage_in_earlier(self, findings: list[Finding]) -> None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from civtools.analysis.inspect.names import Section
 from civtools.common.errors import CivError
-from civtools.common.naming import as_flag, fold
+from civtools.common.naming import as_flag, normalize_name
 from civtools.model.vocabulary import Vocabulary
 
 # A line of a table, as its cells by their columns.
@@ -31,12 +31,12 @@ def _civ_edits(old: Row, new: Row, column: str) -> Iterator[Assignment]:
     if column == "vendettas":
         yield f"{civ}.diplomacy.*.vendetta", False
         for other in _items(cell):
-            yield f"{civ}.diplomacy.{fold(other)}.vendetta", True
+            yield f"{civ}.diplomacy.{normalize_name(other)}.vendetta", True
     elif column == "human":
         if as_flag(cell):
             yield "game.human", old["slot"]
     elif column == "capital":
-        yield f"{civ}.cities.{fold(cell)}.buildings.Palace", True
+        yield f"{civ}.cities.{normalize_name(cell)}.buildings.Palace", True
     else:
         yield f"{civ}.{column}", cell
 
@@ -48,8 +48,8 @@ def _city_edits(old: Row, new: Row, column: str) -> Iterator[Assignment]:
         yield f"{city}.position", f"{new['x']},{new['y']}"
     elif column == "buildings":
         # Only what differs, as the column `capital` and a new owner also move the Palace.
-        before = {fold(building) for building in _items(old[column])}
-        after = {fold(building) for building in _items(cell)}
+        before = {normalize_name(building) for building in _items(old[column])}
+        after = {normalize_name(building) for building in _items(cell)}
         for building in sorted(before ^ after):
             yield f"{city}.buildings.{building}", building in after
     elif column == "capital":
@@ -60,7 +60,7 @@ def _city_edits(old: Row, new: Row, column: str) -> Iterator[Assignment]:
 
 def _unit_edits(old: Row, new: Row, column: str) -> Iterator[Assignment]:
     unit = old["path"]
-    status = [fold(word) for word in _items(new["status"])]
+    status = [normalize_name(word) for word in _items(new["status"])]
     is_packed = not old["slot"]
     if is_packed:
         yield unit, _packed_defender(new["type"], status, column)
@@ -78,7 +78,7 @@ def _packed_defender(unit_type: str, status: list[str], changed_column: str) -> 
     has_other_status = any(word not in ("veteran", "packed") for word in status)
     if changed_column not in ("type", "status") or has_other_status:
         raise CivError("a packed defender has only a type, and can be a veteran", "bad-value")
-    if "veteran" in status and fold(unit_type) != "none":
+    if "veteran" in status and normalize_name(unit_type) != "none":
         return f"veteran {unit_type}"
     return unit_type
 
@@ -98,7 +98,7 @@ def _advances_edits(old: Row, new: Row, column: str) -> Iterator[Assignment]:
 
 
 def _wonder_edits(old: Row, new: Row, column: str) -> Iterator[Assignment]:
-    yield f"wonders.{fold(old['wonder'])}", new[column]
+    yield f"wonders.{normalize_name(old['wonder'])}", new[column]
 
 
 def _economy_edits(old: Row, new: Row, column: str) -> Iterator[Assignment]:

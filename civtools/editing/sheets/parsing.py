@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from civtools.analysis.inspect.rows import ROW_TYPES
 from civtools.common.errors import CivError
-from civtools.common.naming import fold, is_misspelling, unknown_name
-from civtools.common.wording import listed
+from civtools.common.naming import is_misspelling, normalize_name, unknown_name
+from civtools.common.wording import join_and
 from civtools.editing.sheets.editable import EDITABLE_TABLES, EditableTable
 from civtools.editing.sheets.writing import columns_of
 
@@ -34,7 +34,7 @@ class ParsedTable(NamedTuple):
 def parse_table(text: str) -> ParsedTable:
     """Read a table that may have any separator, a title, and empty rows or columns."""
     header, *lines = _lines_from_header(text)
-    names = [fold(cell) for cell in header.cells]
+    names = [normalize_name(cell) for cell in header.cells]
     kind = _kind_of_table([name for name in names if name])
     known = _columns_by_folded_name(kind)
     ignored = {
@@ -46,7 +46,7 @@ def parse_table(text: str) -> ParsedTable:
 
 
 def _columns_by_folded_name(table: EditableTable) -> dict[str, str]:
-    return {fold(name): name for name in columns_of(ROW_TYPES[table.section])}
+    return {normalize_name(name): name for name in columns_of(ROW_TYPES[table.section])}
 
 
 def _lines_from_header(text: str) -> list[SheetLine]:
@@ -57,7 +57,7 @@ def _lines_from_header(text: str) -> list[SheetLine]:
     for separator in ",;\t":
         lines = _filled_lines(text, separator)
         for index, line in enumerate(lines):
-            names = {fold(cell) for cell in line.cells}
+            names = {normalize_name(cell) for cell in line.cells}
             if len(names & known) >= 2:
                 return lines[index:]
     raise CivError("it has no line with the names of a table's columns", "bad-format")
@@ -92,10 +92,10 @@ def _kind_of_table(names: list[str]) -> EditableTable:
         if _count_known(table, names) == len(names) and _has_key(table, names)
     ]
     if not fitting:
-        cause = f"it needs the columns {listed(closest.keys[0])}, to tell its rows"
+        cause = f"it needs the columns {join_and(closest.keys[0])}, to tell its rows"
         raise CivError(cause, "bad-format")
     if len(fitting) > 1:
-        kinds = listed((table.section for table in fitting), "or")
+        kinds = join_and((table.section for table in fitting), "or")
         cause = f"it may be a table of {kinds}; keep a column that only one has"
         raise CivError(cause, "bad-format")
     return fitting[0]
@@ -110,4 +110,4 @@ def _count_known(table: EditableTable, names: list[str]) -> int:
 
 
 def _has_key(table: EditableTable, names: list[str]) -> bool:
-    return any(set(names).issuperset(map(fold, key)) for key in table.keys)
+    return any(set(names).issuperset(map(normalize_name, key)) for key in table.keys)

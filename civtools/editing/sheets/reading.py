@@ -9,10 +9,10 @@ from itertools import chain, zip_longest
 from civtools.analysis.inspect.inspect import Inspection
 from civtools.analysis.inspect.names import Section
 from civtools.analysis.inspect.rows import WonderRow
-from civtools.common.errors import CivError, FileName, UnknownNameError, concerning
-from civtools.common.naming import as_flag, as_integer, fold
+from civtools.common.errors import CivError, FileName, UnknownNameError, error_context
+from civtools.common.naming import as_flag, as_integer, normalize_name
 from civtools.common.results import cell_text
-from civtools.common.wording import listed, printable
+from civtools.common.wording import join_and, printable
 from civtools.editing.sheets.editable import Assignment, Row
 from civtools.editing.sheets.parsing import ParsedTable, parse_table
 from civtools.editing.sheets.writing import FORMULA_STARTS, cells_of
@@ -30,7 +30,7 @@ class Sheet:
 
     def __init__(self, text: str, file: FileName) -> None:
         self.file = file
-        with concerning(file):
+        with error_context(file):
             self._table = parse_table(text)
 
     def edits_for(
@@ -43,10 +43,10 @@ class Sheet:
         changes, differing = self._compare(save)
         notes = []
         if self._table.ignored:
-            notes.append(f"Ignored unknown columns: {listed(self._table.ignored.values())}.")
+            notes.append(f"Ignored unknown columns: {join_and(self._table.ignored.values())}.")
         outdated = sorted({column for _, column in differing} & {*self._table.kind.derived})
         if outdated:
-            notes.append(f"Ignored calculated columns that differ: {listed(outdated)}.")
+            notes.append(f"Ignored calculated columns that differ: {join_and(outdated)}.")
             # The table has been applied before. What the edits changed along with them must stay.
             for number in self._conflicting_lines(changes, differing, apply):
                 del changes[number]
@@ -83,7 +83,7 @@ class Sheet:
         changes: dict[int, list[Assignment]] = {}
         differing: set[_Cell] = set()
         for line in self._table.lines:
-            with concerning(self.file, detail=f"line {line.number}"):
+            with error_context(self.file, detail=f"line {line.number}"):
                 row = _as_row(self._table, line.cells)
                 row |= {name: _plain_number(row[name]) for name in numeric & row.keys()}
                 old = _matching_row(present, key, row)
@@ -98,7 +98,7 @@ class Sheet:
                         differing.add((line.number, column))
                         if edits := self._cell_edits(old, row, column):
                             changes.setdefault(line.number, []).extend(edits)
-        with concerning(self.file):
+        with error_context(self.file):
             _require_one_human(seen, rows)
         return changes, differing
 
@@ -137,7 +137,7 @@ def _require_one_human(old_rows: list[Row], new_rows: list[Row]) -> None:
     pairs = zip(old_rows, new_rows, strict=True)
     humans = [old["name"] for old, new in pairs if as_flag(new["human"])]
     if len(humans) > 1:
-        raise CivError(f"human is yes for the {listed(humans)}, and only one can be", "bad-value")
+        raise CivError(f"human is yes for the {join_and(humans)}, and only one can be", "bad-value")
     if not humans and any(as_flag(old["human"]) for old in old_rows):
         raise CivError("human is yes for no civ, and it must be for one", "bad-value")
 
@@ -189,13 +189,13 @@ def _matching_row(present: list[Row], key: Sequence[str], row: Row) -> Row | Non
     found = [old for old in present if _key_cells(old, key) == _key_cells(row, key)]
     if len(found) == 1:
         return found[0]
-    if not found and fold(row.get("type", "")) == "none":
+    if not found and normalize_name(row.get("type", "")) == "none":
         return None
-    wanted = listed(f"{column} {row[column][:80]!r}" for column in key)
+    wanted = join_and(f"{column} {row[column][:80]!r}" for column in key)
     if found:
         raise UnknownNameError(f"the save has more than one row with {wanted}")
     raise UnknownNameError(f"the save has no row with {wanted}")
 
 
 def _key_cells(row: Row, key: Sequence[str]) -> list[str]:
-    return [fold(row[column]) for column in key]
+    return [normalize_name(row[column]) for column in key]

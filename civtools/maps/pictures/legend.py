@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from civtools.analysis.scene import Scene
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.maps.pictures import art, palette
 from civtools.maps.pictures.palette import Color
 from civtools.maps.pictures.shapes import Icon
@@ -43,7 +43,7 @@ def _sample(background: Color, icon: Image.Image | None = None) -> Image.Image:
 def _civ_entries(scene: Scene) -> Iterator[LegendEntry]:
     # A damaged save can have more owners than there are civs.
     for slot in scene.owners[: len(palette.CIVS)]:
-        note = counted(sum(city.owner == slot for city in scene.cities), "city")
+        note = pluralize(sum(city.owner == slot for city in scene.cities), "city")
         if slot == scene.save.game.human:
             note = f"human, {note}"
         name = scene.save.civs.title_of(slot)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from civtools.common.naming import as_integer, fold
+from civtools.common.naming import as_integer, normalize_name
 from civtools.common.path_syntax import ALL
 from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.save import City
@@ -19,9 +19,9 @@ def is_plural(steps: Sequence[str]) -> bool:
     if ALL in steps or names_land(steps):
         return True
     for table, step in pairwise(steps):
-        if fold(table) == "tiles" and ":" in step:
+        if normalize_name(table) == "tiles" and ":" in step:
             return True
-        if fold(table) == "units" and as_integer(step) is None:
+        if normalize_name(table) == "units" and as_integer(step) is None:
             return True
     return False
 
@@ -29,7 +29,7 @@ def is_plural(steps: Sequence[str]) -> bool:
 def names_land(steps: Sequence[str]) -> bool:
     """Tell whether a path leads through the land of a civ or a city."""
     return any(
-        fold(step) in LAND_WORDS and fold(owner) not in _TABLES_OF_NAMES
+        normalize_name(step) in LAND_WORDS and normalize_name(owner) not in _TABLES_OF_NAMES
         for owner, step in pairwise(steps)
     )
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from civformats.declare import Member, Number, Part, Record, Table, Text
 from civtools.common.errors import CivError, UnknownNameError
-from civtools.common.naming import as_flag, as_integer, fold, unknown_name
+from civtools.common.naming import as_flag, as_integer, normalize_name, unknown_name
 from civtools.common.path_syntax import ALL, join_path
 from civtools.model.buffers import put
 from civtools.model.flags import bits_of
@@ -38,7 +38,7 @@ class Span(NamedTuple):
 class Node:
     """A place in a save."""
 
-    axis = ""
+    index_type = ""
 
     def __init__(self, parent: Node, key: Key) -> None:
         self.parent = parent
@@ -84,7 +84,7 @@ class Node:
 
     @property
     def label(self) -> str:
-        return label_of(self.names, self.parent.axis, self.key)
+        return label_of(self.names, self.parent.index_type, self.key)
 
     @property
     def lineage(self) -> list[Node]:
@@ -106,14 +106,14 @@ class Node:
 
     def find(self, word: str) -> Node:
         keys = self.keys()
-        named = {fold(key): key for key in keys if isinstance(key, str)}
-        if fold(word) in named:
-            return self.child(named[fold(word)])
+        named = {normalize_name(key): key for key in keys if isinstance(key, str)}
+        if normalize_name(word) in named:
+            return self.child(named[normalize_name(word)])
         shortcuts = self.shortcuts()
         for name, node in shortcuts.items():
-            if fold(name) == fold(word):
+            if normalize_name(name) == normalize_name(word):
                 return node
-        number = self.names[self.axis].find(word) if self.axis else as_integer(word)
+        number = self.names[self.index_type].find(word) if self.index_type else as_integer(word)
         if number is not None and number in keys:
             return self.child(number)
         numbered = [key for key in keys if isinstance(key, int)]
@@ -213,14 +213,14 @@ class NumberNode(Stored):
 
     @property
     def vocabulary(self) -> Vocabulary:
-        return self.names[self.field.meaning]
+        return self.names[self.field.value_type]
 
     def value(self) -> Any:
         return number_value(self.names, self.field, self.number)
 
     def parse(self, value: object) -> int:
         """Find the number that a value stands for here."""
-        return self.names.number(self.field.meaning, value)
+        return self.names.number(self.field.value_type, value)
 
 
 class PartNode(NumberNode):
@@ -241,7 +241,7 @@ class PartNode(NumberNode):
 
     @property
     def is_flag(self) -> bool:
-        return not self.part.meaning
+        return not self.part.value_type
 
     @property
     def number(self) -> int:
@@ -252,13 +252,13 @@ class PartNode(NumberNode):
 
     @property
     def vocabulary(self) -> Vocabulary:
-        return self.names[self.part.meaning]
+        return self.names[self.part.value_type]
 
     def value(self) -> Any:
         return part_value(self.names, self.part, super().number)
 
     def parse(self, value: object) -> int:
-        return as_flag(value) if self.is_flag else self.names.number(self.part.meaning, value)
+        return as_flag(value) if self.is_flag else self.names.number(self.part.value_type, value)
 
     def spans(self) -> Iterator[Span]:
         mask = self.part.mask.to_bytes(self.field.size, self.field.order)
@@ -269,8 +269,8 @@ class PackedNode(NumberNode):
     """A number made of parts."""
 
     @property
-    def axis(self) -> str:  # type: ignore[override]
-        return str(self.field.axis)
+    def index_type(self) -> str:  # type: ignore[override]
+        return str(self.field.index_type)
 
     def keys(self) -> Sequence[Key]:
         return list(self.field.parts)
@@ -289,8 +289,8 @@ class PackedNode(NumberNode):
 
 class TableNode(Stored):
     @property
-    def axis(self) -> str:  # type: ignore[override]
-        return str(self.field.axis)
+    def index_type(self) -> str:  # type: ignore[override]
+        return str(self.field.index_type)
 
     def keys(self) -> Sequence[Key]:
         return range(self.field.count)
@@ -301,14 +301,14 @@ class TableNode(Stored):
 
     def find_all(self, word: str) -> list[Node]:
         """Find a slot. Among a civ's units, a type's name finds all of that type."""
-        if self.axis != "unit" or as_integer(word) is not None:
+        if self.index_type != "unit" or as_integer(word) is not None:
             return super().find_all(word)
         unit_type = self.names["unit_type"].find(word)
         units = self.save.civs[self.parent.key].units.having("type", unit_type)
         return [self.child(unit.slot) for unit in units]
 
     def value(self) -> Any:
-        return super().value() if self.axis else [child.value() for child in self.children()]
+        return super().value() if self.index_type else [child.value() for child in self.children()]
 
 
 class RecordNode(Node):
@@ -336,7 +336,7 @@ class RecordNode(Node):
         }
 
     def value(self) -> Any:
-        slot = {"slot": self.key} if self.parent.axis else {}
+        slot = {"slot": self.key} if self.parent.index_type else {}
         return slot | super().value()
 
 
@@ -352,13 +352,13 @@ class StructNode(RecordNode):
 
     def find_all(self, word: str) -> list[Node]:
         """Find a field, or the tiles of a city's land."""
-        if self.parent.axis == "city" and fold(word) in LAND_WORDS and self.in_use:
+        if self.parent.index_type == "city" and normalize_name(word) in LAND_WORDS and self.in_use:
             return self.tiles_at(land_of([self.save.cities[self.key]]))
         return super().find_all(word)
 
     def value(self) -> Any:
         # Without a node for each number, as a diff or an export shows hundreds of records.
-        record: dict[str, Any] = {"slot": self.key} if self.parent.axis else {}
+        record: dict[str, Any] = {"slot": self.key} if self.parent.index_type else {}
         for name, (offset, field, _) in self.members.items():
             if isinstance(field, Number):
                 record[name] = number_value(
@@ -371,7 +371,7 @@ class StructNode(RecordNode):
     @property
     def free_marker(self) -> int | None:
         """The offset of the byte that is 0xFF in a free slot."""
-        name = FREE_MARKERS.get(self.parent.axis)
+        name = FREE_MARKERS.get(self.parent.index_type)
         return self.base + self.members[name].offset if name else None
 
     @property
@@ -382,7 +382,9 @@ class StructNode(RecordNode):
     def shortcuts(self) -> Mapping[str, Node]:
         shortcuts = dict(super().shortcuts())
         if "x" in self.members:
-            x, y = (self.save.sve[self.base + self.members[axis].offset] for axis in "xy")
+            x, y = (
+                self.save.sve[self.base + self.members[index_type].offset] for index_type in "xy"
+            )
             shortcuts["position"] = Computed(self, "position", f"{x},{y}")
         if "name_id" in self.members:
             name_id = self.save.sve[self.base + self.members["name_id"].offset]

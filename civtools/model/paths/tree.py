@@ -10,8 +10,8 @@ from typing import Any
 from civformats.history import ENTRIES, Entry
 from civformats.layers import LAYERS, PICTURE_WIDTH
 from civformats.sve import CIV_SLOTS
-from civtools.common.errors import UnknownNameError, concerning
-from civtools.common.naming import fold
+from civtools.common.errors import UnknownNameError, error_context
+from civtools.common.naming import normalize_name
 from civtools.common.path_syntax import split_path
 from civtools.model.geometry import Position, everywhere, rectangle
 from civtools.model.lookup import place_of
@@ -67,7 +67,7 @@ class GameNode(RecordNode):
 class OwnCities(Node):
     """A civ's cities. Each is the node that `cities` has, so it prints under that path."""
 
-    axis = "city"
+    index_type = "city"
 
     def keys(self) -> Sequence[Key]:
         return [city.slot for city in self.save.civs[self.parent.key].cities]
@@ -89,11 +89,11 @@ class OwnCities(Node):
 
 class CivNode(RecordNode):
     def find(self, word: str) -> Node:
-        return super().find(_EVERYDAY_WORDS.get(fold(word), word))
+        return super().find(_EVERYDAY_WORDS.get(normalize_name(word), word))
 
     def find_all(self, word: str) -> list[Node]:
         """Find a field, or the tiles of the land of the civ's cities."""
-        if fold(word) in LAND_WORDS:
+        if normalize_name(word) in LAND_WORDS:
             return self.tiles_at(land_of(self.save.civs[self.key].cities))
         return super().find_all(word)
 
@@ -108,7 +108,7 @@ class CivNode(RecordNode):
 
 
 class CivsNode(Node):
-    axis = "civ"
+    index_type = "civ"
 
     def keys(self) -> Sequence[Key]:
         return range(CIV_SLOTS)
@@ -212,10 +212,12 @@ class Root(Node):
 
     def find(self, word: str) -> Node:
         """Find a part of the save. A civ or a city may stand first, as in `human.gold`."""
-        if fold(word) in map(fold, map(str, self.keys())):
+        if normalize_name(word) in map(normalize_name, map(str, self.keys())):
             return super().find(word)
         tables = [
-            table for table in ("civs", "cities") if self.names[self.child(table).axis].knows(word)
+            table
+            for table in ("civs", "cities")
+            if self.names[self.child(table).index_type].knows(word)
         ]
         if tables[1:]:
             raise UnknownNameError(
@@ -223,12 +225,12 @@ class Root(Node):
             )
         if tables:
             return self.child(tables[0]).find(word)
-        if fold(word) in _EVERYDAY_WORDS:
+        if normalize_name(word) in _EVERYDAY_WORDS:
             return self.child("civs").find("human").find(word)
         edition = self.save.edition
         for owner, fields in (("game", game_members(edition)), ("human", civ_members(edition, 0))):
             for name in fields:
-                if fold(name) == fold(word):
+                if normalize_name(name) == normalize_name(word):
                     raise UnknownNameError(
                         f"there is no field {word!r}; did you mean {owner}.{name}?"
                     )
@@ -244,7 +246,7 @@ class Root(Node):
 def value_at(save: SaveData, path: str, *, raw: bool = False) -> Any:
     """Return the value at a path. With a `*` in it, a dict of the paths and their values."""
     steps = split_path(path)
-    with concerning(path=path):
+    with error_context(path=path):
         values = {
             node.path: node.number if raw and isinstance(node, NumberNode) else node.value()
             for node in Root(save).select(steps)

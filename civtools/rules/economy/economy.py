@@ -7,11 +7,11 @@ from civtools.common.errors import MissingMapError, OutOfRangeError
 from civtools.model.ids import Advance, Building, Difficulty, Government
 from civtools.model.save import City
 from civtools.rules.arithmetic import divide
+from civtools.rules.economy.context import CityContext
+from civtools.rules.economy.happiness import compute_happiness, is_celebrating
 from civtools.rules.economy.income import bulbs_from, upkeep_by_building
 from civtools.rules.economy.land import survey_plots
-from civtools.rules.economy.mood import is_rejoicing, weigh_mood
 from civtools.rules.economy.production import rows_of_shields, shields_in_store
-from civtools.rules.economy.setting import Setting
 from civtools.rules.economy.trade import divide_trade
 from civtools.rules.economy.workers import assign_workers
 
@@ -63,11 +63,11 @@ class Economy:
 
     def __init__(self, city: City) -> None:
         self.city = city
-        self.setting = setting = Setting(city)
+        self.setting = setting = CityContext(city)
         self.plots = survey_plots(setting)
         self.staff = assign_workers(setting, self.plots)
         self.trade = divide_trade(setting, self.staff)
-        self.stages = weigh_mood(setting, self.staff.specialists, self.trade.luxuries)
+        self.stages = compute_happiness(setting, self.staff.specialists, self.trade.luxuries)
         self.figures = self._figures()
 
     def _figures(self) -> Figures:
@@ -75,9 +75,9 @@ class Economy:
         is_barbarian = setting.civ.is_barbarian
         is_governed = setting.government != Government.ANARCHY
         disorder = city.disorder if is_barbarian else mood.unhappy > mood.happy
-        rejoices = is_rejoicing(setting, mood)
+        rejoices = is_celebrating(setting, mood)
         food_surplus = self.staff.harvest.food - setting.eaten
-        thrives = setting.is_representative and food_surplus > 0 and not self.setting.is_cramped
+        thrives = setting.is_representative and food_surplus > 0 and not self.setting.needs_aqueduct
         grows_at_once = rejoices and city.celebrating and thrives
         shields, scale = self._shields(), self._scale()
         shield_surplus = shields - setting.support
@@ -150,7 +150,7 @@ class Economy:
 
     def _turns_to_grow(self, food_box: int, surplus: int) -> int | None:
         """The game notices a full food box a turn later."""
-        if self.setting.is_cramped or self.city.food < 0:
+        if self.setting.needs_aqueduct or self.city.food < 0:
             return None
         return _turns(food_box - self.city.food, surplus)
 

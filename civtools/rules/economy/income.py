@@ -5,10 +5,10 @@ from civtools.model.ids import Advance, Building, Difficulty, Government, Wonder
 from civtools.model.prices import PRICES
 from civtools.rules.arithmetic import divide
 from civtools.rules.discovery import first_to_learn
-from civtools.rules.economy.setting import Setting
+from civtools.rules.economy.context import CityContext
 
 
-def bulbs_from(setting: Setting, science: int) -> int:
+def bulbs_from(setting: CityContext, science: int) -> int:
     """Work out what research gets from a city's science."""
     if setting.government == Government.ANARCHY:
         return 0
@@ -20,7 +20,7 @@ def bulbs_from(setting: Setting, science: int) -> int:
     return bulbs
 
 
-def _is_helped_to_catch_up(setting: Setting) -> bool:
+def _is_helped_to_catch_up(setting: CityContext) -> bool:
     game = setting.save.game
     return (
         setting.is_human
@@ -31,7 +31,7 @@ def _is_helped_to_catch_up(setting: Setting) -> bool:
     )
 
 
-def upkeep_by_building(setting: Setting) -> dict[Building, int]:
+def upkeep_by_building(setting: CityContext) -> dict[Building, int]:
     """List what each building costs a turn, in the order of paying. Only the human pays."""
     if setting.government == Government.ANARCHY or not setting.is_human:
         return {}

@@ -8,7 +8,7 @@ from civtools.model.geometry import Position
 from civtools.model.ids import Wonder
 from civtools.model.prices import CENTRE, CITY_TILES, GROUNDS, PATTERNED, Yields
 from civtools.model.save import City, SaveData, Tile
-from civtools.rules.economy.setting import Setting
+from civtools.rules.economy.context import CityContext
 
 Obstacle = Literal["unexplored", "foreign unit", "other city"]
 NOTHING = Yields(0, 0, 0)
@@ -28,7 +28,7 @@ def _area(city: City) -> list[Position]:
     return [Position(x + dx, y + dy) for dx, dy in CITY_TILES]
 
 
-def survey_plots(setting: Setting) -> list[Plot]:
+def survey_plots(setting: CityContext) -> list[Plot]:
     """Work out the city's tiles, in the order of the bits of `workers`."""
     taken, has_colossus = _taken_by_others(setting.city), setting.has_here(Wonder.COLOSSUS)
     return [
@@ -41,7 +41,7 @@ def survey_plots(setting: Setting) -> list[Plot]:
     ]
 
 
-def _yields(setting: Setting, tile: Tile, has_colossus: bool) -> Yields:
+def _yields(setting: CityContext, tile: Tile, has_colossus: bool) -> Yields:
     if tile.terrain not in GROUNDS:
         raise OutOfRangeError(f"there is no terrain {tile.terrain}, as at {tile.position}")
     ground, celebrating = GROUNDS[tile.terrain], setting.city.celebrating
@@ -73,7 +73,7 @@ def _taken_by_others(city: City) -> set[Position]:
     return taken
 
 
-def _obstacle(setting: Setting, place: Position, is_taken: bool) -> Obstacle | None:
+def _obstacle(setting: CityContext, place: Position, is_taken: bool) -> Obstacle | None:
     civ = setting.civ
     if not civ.is_barbarian and not _explored_bits(setting.save, place) >> civ.slot & 1:
         return "unexplored"
@@ -82,7 +82,7 @@ def _obstacle(setting: Setting, place: Position, is_taken: bool) -> Obstacle | N
     return "other city" if is_taken else None
 
 
-def stranger_on(setting: Setting, place: Position) -> int | None:
+def stranger_on(setting: CityContext, place: Position) -> int | None:
     """Find the civ whose unit the map shows on a tile, unless it is the city's own."""
     pixel = setting.save.tiles.peek("occupier", place)
     return pixel & _SLOT if pixel & _UNIT_FLAG and pixel & _SLOT != setting.civ.slot else None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from civtools.model import tables
 from civtools.model.ids import Building, Government, Specialist, Wonder
 from civtools.rules.arithmetic import clamp, divide
-from civtools.rules.economy.setting import Setting
+from civtools.rules.economy.context import CityContext
 from civtools.rules.economy.workers import Staff
 
 
@@ -21,7 +21,7 @@ class Trade(NamedTuple):
     stored: int
 
 
-def divide_trade(setting: Setting, staff: Staff) -> Trade:
+def divide_trade(setting: CityContext, staff: Staff) -> Trade:
     """Add the routes, take off corruption, share by the rates, and apply the buildings."""
     civ, buildings, own = setting.civ, setting.buildings, staff.harvest.trade
     distance, has_court = setting.distance_from_rule, Building.COURTHOUSE in buildings
@@ -47,7 +47,7 @@ def divide_trade(setting: Setting, staff: Staff) -> Trade:
     )
 
 
-def _with_routes(setting: Setting, trade: int, stored: int) -> int:
+def _with_routes(setting: CityContext, trade: int, stored: int) -> int:
     for slot in setting.city.routes:
         if slot != tables.NONE:
             other = setting.save.cities[slot]
@@ -56,7 +56,7 @@ def _with_routes(setting: Setting, trade: int, stored: int) -> int:
     return trade
 
 
-def _with_schools(setting: Setting, science: int) -> int:
+def _with_schools(setting: CityContext, science: int) -> int:
     schools = len({Building.LIBRARY, Building.UNIVERSITY} & setting.buildings)
     each = divide(science, 2) + divide(science, 3) * setting.owns(Wonder.ISAAC_NEWTONS_COLLEGE)
     return (science + schools * each) * (1 + setting.has_here(Wonder.COPERNICUS_OBSERVATORY))

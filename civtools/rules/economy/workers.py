@@ -7,8 +7,8 @@ from typing import NamedTuple
 from civtools.model.ids import Specialist
 from civtools.model.prices import CENTRE, Yields
 from civtools.rules.arithmetic import clamp
+from civtools.rules.economy.context import CityContext
 from civtools.rules.economy.land import NOTHING, Plot, stranger_on
-from civtools.rules.economy.setting import Setting
 
 SEATS = 8
 _COUNT_SHIFT = 26
@@ -31,7 +31,7 @@ class Staff(NamedTuple):
         return sum(seat << 2 * index for index, seat in enumerate(self.seats))
 
 
-def assign_workers(setting: Setting, plots: Sequence[Plot]) -> Staff:
+def assign_workers(setting: CityContext, plots: Sequence[Plot]) -> Staff:
     """Keep the saved workers where the game would, and place the rest as it does."""
     city, foreman = setting.city, _Foreman(setting, plots)
     wanted = city.specialist_count if setting.is_human or city.disorder else 0
@@ -47,7 +47,7 @@ def assign_workers(setting: Setting, plots: Sequence[Plot]) -> Staff:
     return Staff(frozenset(foreman.worked), foreman.harvest, foreman.idle, seats)
 
 
-def _starts_afresh(setting: Setting, plots: Sequence[Plot]) -> bool:
+def _starts_afresh(setting: CityContext, plots: Sequence[Plot]) -> bool:
     """The computer thinks a city over every fourth turn, unless the human's units are near."""
     city, game = setting.city, setting.save.game
     is_near = any(stranger_on(setting, plot.position) == game.human for plot in plots)
@@ -56,7 +56,7 @@ def _starts_afresh(setting: Setting, plots: Sequence[Plot]) -> bool:
 
 
 class _Foreman:
-    def __init__(self, setting: Setting, plots: Sequence[Plot]) -> None:
+    def __init__(self, setting: CityContext, plots: Sequence[Plot]) -> None:
         self.setting, self.plots = setting, plots
         self.worked: set[int] = set()
 

@@ -17,10 +17,10 @@ def finish_product(turn: Turn, city: City) -> bool:
     if isinstance(product, UnitId):
         return _finish_unit(turn, city, product)
     if is_built_already(city):
-        turn.tell("stuck", city, product.title)
+        turn.emit("stuck", city, product.title)
         return False
     city.shields = 0
-    turn.tell("builds", city, product.title)
+    turn.emit("builds", city, product.title)
     if isinstance(product, Wonder):
         _finish_wonder(turn, city, product)
     else:
@@ -32,15 +32,15 @@ def _finish_unit(turn: Turn, city: City, unit_type: UnitId) -> bool:
     name = product_name(city)
     is_settlers = unit_type == UnitId.SETTLERS
     if is_settlers and city.size == 1 and turn.save.game.difficulty == Difficulty.CHIEFTAIN:
-        turn.tell("waits", city, name)
+        turn.emit("waits", city, name)
         return False
     city.shields = 0
-    unit = create_and_look(turn.play, turn.human, unit_type, city.tile)
+    unit = create_and_look(turn.simulation, turn.human, unit_type, city.tile)
     if unit is None:
-        turn.tell("no_unit_slot", city, name)
+        turn.emit("no_unit_slot", city, name)
         return False
     unit.veteran = Building.BARRACKS in city.buildings
-    turn.tell("builds", city, name)
+    turn.emit("builds", city, name)
     if is_settlers:
         _send_out_citizen(turn, city, name)
     return unit_type in _UNITS_THAT_OPEN_THE_SCREEN
@@ -51,10 +51,10 @@ def _send_out_citizen(turn: Turn, city: City, settlers_name: str) -> None:
         return
     city.size -= 1
     if city.size == 0:
-        turn.tell("destroyed", city, settlers_name)
-        raze(turn.play, city, turn.human)
+        turn.emit("destroyed", city, settlers_name)
+        raze(turn.simulation, city, turn.human)
         # The first Settlers have gone with their home.
-        create_and_look(turn.play, turn.human, UnitId.SETTLERS, city.tile)
+        create_and_look(turn.simulation, turn.human, UnitId.SETTLERS, city.tile)
 
 
 def _finish_building(turn: Turn, city: City, building: Building) -> None:

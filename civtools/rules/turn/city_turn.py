@@ -5,11 +5,11 @@ from civtools.model.ids import Building, Government, UnitId
 from civtools.model.prices import PRICES
 from civtools.model.save import City
 from civtools.rules.cities import raze
+from civtools.rules.economy.context import CityContext
 from civtools.rules.economy.economy import Economy
+from civtools.rules.economy.happiness import Stage, compute_happiness, is_celebrating
 from civtools.rules.economy.income import bulbs_from, upkeep_by_building
-from civtools.rules.economy.mood import Stage, is_rejoicing, weigh_mood
 from civtools.rules.economy.production import is_built_already, shields_in_store
-from civtools.rules.economy.setting import Setting
 from civtools.rules.economy.trade import Trade, divide_trade
 from civtools.rules.turn import research
 from civtools.rules.turn.building import finish_product
@@ -31,10 +31,10 @@ def take_turn(turn: Turn, city: City) -> Economy | None:
     if not city.in_use:
         return None
 
-    setting = Setting(city)
+    setting = CityContext(city)
     setting.away, setting.distance_from_rule = away, distance
     trade = divide_trade(setting, economy.staff)
-    mood = weigh_mood(setting, economy.staff.specialists, trade.luxuries)[-1]
+    mood = compute_happiness(setting, economy.staff.specialists, trade.luxuries)[-1]
     city.trade = trade.stored
 
     _disband(turn, city, economy.figures.shields)
@@ -70,14 +70,14 @@ def _starve(turn: Turn, city: City) -> None:
     city.food = 0
     for unit in turn.human.units.having("type", UnitId.SETTLERS):
         if unit.home == city.slot:
-            turn.tell("starves", city, unit.title)
-            remove_unit(turn.play, unit)
+            turn.emit("starves", city, unit.title)
+            remove_unit(turn.simulation, unit)
             return
     city.size -= 1
-    turn.tell("starves", city, amount=city.size)
+    turn.emit("starves", city, amount=city.size)
     if city.size == 0:
-        turn.tell("destroyed", city)
-        raze(turn.play, city, turn.human)
+        turn.emit("destroyed", city)
+        raze(turn.simulation, city, turn.human)
 
 
 def _grow(turn: Turn, city: City) -> None:
@@ -86,11 +86,11 @@ def _grow(turn: Turn, city: City) -> None:
     city.food = 0
     if Building.GRANARY in city.buildings:
         city.food = 5 * (city.size + 2)
-    if Setting(city).is_cramped:
-        turn.tell("needs_aqueduct", city)
+    if CityContext(city).needs_aqueduct:
+        turn.emit("needs_aqueduct", city)
     else:
         city.size += 1
-        turn.tell("grows", city, amount=city.size)
+        turn.emit("grows", city, amount=city.size)
 
 
 def _harvest_and_build(turn: Turn, economy: Economy) -> bool:
@@ -102,71 +102,71 @@ def _harvest_and_build(turn: Turn, economy: Economy) -> bool:
     city.add("food", figures.food_surplus)
     city.add("shields", figures.shields_added)
     if city.food < 0:
-        turn.tell("food_runs_out", city, amount=-figures.food_surplus)
+        turn.emit("food_runs_out", city, amount=-figures.food_surplus)
 
     is_due = city.shields >= figures.cost
     is_stuck = is_due and is_built_already(city)
     if is_due and finish_product(turn, city):
         opens_screen = True
     if city.in_use and city.auto_build and (city.shields == 0 or is_stuck):
-        turn.tell("auto_builds", city)
+        turn.emit("auto_builds", city)
         return False
     return opens_screen
 
 
 def _disband(turn: Turn, city: City, shields: int) -> None:
-    setting = Setting(city)
+    setting = CityContext(city)
     while setting.support > shields and setting.units:
         farthest = max(setting.units, key=lambda unit: city.position.distance(unit.position))
-        turn.tell("disbands", city, f"{farthest.title} at {farthest.position}")
-        remove_unit(turn.play, farthest)
-        setting = Setting(city)
+        turn.emit("disbands", city, f"{farthest.title} at {farthest.position}")
+        remove_unit(turn.simulation, farthest)
+        setting = CityContext(city)
 
 
 def _keep_order(turn: Turn, city: City, mood: Stage, trade: Trade) -> None:
     human = turn.human
     if mood.unhappy <= mood.happy:
         if city.disorder:
-            turn.tell("calms", city)
+            turn.emit("calms", city)
         city.disorder = False
         if human.government != Government.ANARCHY:
             human.add("treasury", trade.tax)
     elif not city.disorder:
         city.disorder = True
-        turn.tell("riots", city)
+        turn.emit("riots", city)
     else:
-        turn.tell("still_riots", city)
+        turn.emit("still_riots", city)
         if human.government == Government.DEMOCRACY:
             human.government = Government.ANARCHY
             human.diplomacy[tables.BARBARIANS].alliance = True
-            turn.tell("democracy_falls", city)
+            turn.emit("democracy_falls", city)
 
 
 def _celebrate(turn: Turn, economy: Economy, mood: Stage) -> None:
     city = economy.city
-    setting = Setting(city)
-    if not is_rejoicing(setting, mood):
+    setting = CityContext(city)
+    if not is_celebrating(setting, mood):
         city.celebrating = city.celebrating and city.disorder
         return
     if not city.celebrating:
         city.celebrating = True
-        turn.tell("celebrates", city)
+        turn.emit("celebrates", city)
         return
     # A citizen who has left as Settlers eats no more.
     surplus = economy.figures.food_surplus + 2 * (economy.setting.size - city.size)
-    if setting.is_representative and surplus > 0 and not setting.is_cramped:
+    if setting.is_representative and surplus > 0 and not setting.needs_aqueduct:
         city.size += 1
-        turn.tell("grows", city, amount=city.size)
+        turn.emit("grows", city, amount=city.size)
 
 
 def _research(turn: Turn, city: City, trade: Trade, opens_screen: bool) -> None:
     human = turn.human
     if research.must_start_over(human):
         if human.bulbs > 0:
-            turn.tell("bulbs_lost", amount=human.bulbs)
+            turn.emit("bulbs_lost", amount=human.bulbs)
         human.bulbs = 0
         research.pick_advance(turn)
-    human.add("bulbs", bulbs_from(Setting(city), trade.science))
+    human.add("bulbs", bulbs_from(CityContext(city), trade.science))
     if not opens_screen and human.bulbs >= research.bulbs_needed(turn.save, turn.surcharge):
         human.bulbs = 0
         research.discover(turn)
@@ -174,9 +174,9 @@ def _research(turn: Turn, city: City, trade: Trade, opens_screen: bool) -> None:
 
 def _pay_upkeep(turn: Turn, city: City) -> None:
     human = turn.human
-    for building, upkeep in upkeep_by_building(Setting(city)).items():
+    for building, upkeep in upkeep_by_building(CityContext(city)).items():
         human.add("treasury", -upkeep)
         if human.treasury < 0:
             city.buildings.discard(building)
             human.treasury = 10 * PRICES[building].cost
-            turn.tell("sells", city, building.title, human.treasury)
+            turn.emit("sells", city, building.title, human.treasury)

@@ -24,7 +24,7 @@ def let_units_act(turn: Turn, is_autosave: bool) -> None:
         if unit.fortifying:
             _fortify(turn, unit)
         elif settlers.is_working(unit) and (made := settlers.work_a_turn(unit)):
-            turn.tell("work_done", subject=f"{made} at {unit.position}")
+            turn.emit("work_done", subject=f"{made} at {unit.position}")
 
 
 def _fortify(turn: Turn, unit: Unit) -> None:
@@ -48,7 +48,7 @@ def _pack_garrison(turn: Turn, city: City) -> None:
         city.garrison[index] = int(unit.type)
         if unit.veteran:
             city.garrison[index] |= tables.GARRISON_VETERAN
-        remove_unit(turn.play, unit)
+        remove_unit(turn.simulation, unit)
 
 
 def _sees_an_enemy(turn: Turn, city: City) -> bool:
@@ -71,9 +71,9 @@ def report_units_in_danger(turn: Turn, is_autosave: bool) -> None:
         if unit.moves_on(Domain.AIR) and _runs_out_of_fuel(unit):
             # A Bomber that has used its moves has paid for this turn, and can still land next turn.
             has_moved = not (unit.moves or is_autosave) and unit.stats.fuel > 1
-            turn.tell("must_land" if has_moved else "out_of_fuel", subject=subject)
+            turn.emit("must_land" if has_moved else "out_of_fuel", subject=subject)
         elif unit.type == UnitId.TRIREME and _is_on_open_sea(unit):
-            turn.tell("trireme_at_sea", subject=subject)
+            turn.emit("trireme_at_sea", subject=subject)
 
 
 def _runs_out_of_fuel(unit: Unit) -> bool:
@@ -112,15 +112,15 @@ def _tell_endings(turn: Turn) -> None:
     year = endings.next_year(save)
     landing = [civ for civ in endings.civs_in_flight(save) if civ.spaceship_arrival == year]
     if endings.is_about_to_be_conquered(save):
-        turn.tell("game_ends", subject="no rival is left")
+        turn.emit("game_ends", subject="no rival is left")
     elif landing:
-        turn.tell("game_ends", subject=f"the {landing[-1].possessive} spaceship lands")
+        turn.emit("game_ends", subject=f"the {landing[-1].possessive} spaceship lands")
     elif endings.is_last_turn(save):
-        turn.tell("game_ends", subject=f"{year_text(year)} is its last year")
+        turn.emit("game_ends", subject=f"{year_text(year)} is its last year")
 
 
 def _tell_warming(turn: Turn) -> None:
     game = turn.save.game
     is_rising = 2 * game.polluted_tiles - 4 * game.warming_count > game.warming_level
     if is_rising and game.warming_level >= _WARMEST_LEVEL:
-        turn.tell("climate_warms")
+        turn.emit("climate_warms")

@@ -24,5 +24,5 @@ def play_next_turn(saved: SaveData) -> tuple[Turn, list[Risk]]:
             risks += accidents(economy)
     cut_treasury(turn.human)
     if will_overflow(saved) or will_overflow(turn.save):
-        turn.tell("library_bug")
+        turn.emit("library_bug")
     return turn, risks

@@ -57,7 +57,7 @@ def pick_advance(turn: Turn) -> None:
     """Choose what to research. The game asks the player; this takes the first on offer."""
     choice = advances_on_offer(turn.human)[0]
     turn.save.game.researching = int(choice)
-    turn.tell("picks", subject=tables.ADVANCES[choice])
+    turn.emit("picks", subject=tables.ADVANCES[choice])
 
 
 def discover(turn: Turn) -> None:
@@ -69,8 +69,8 @@ def discover(turn: Turn) -> None:
         human.add("advance_count", 1)
         if not first_to_learn(turn.save, advance):
             game.discoverer[advance] |= human.slot
-        turn.tell("discovers", subject=advance.title)
+        turn.emit("discovers", subject=advance.title)
     elif advance != tables.NONE and not human.knows(advance):
-        grant(turn.play, human, advance, tables.OWN_RESEARCH)
-        turn.tell("discovers", subject=advance.title)
+        grant(turn.simulation, human, advance, tables.OWN_RESEARCH)
+        turn.emit("discovers", subject=advance.title)
     pick_advance(turn)

@@ -56,4 +56,4 @@ def _end_anarchy(turn: Turn) -> None:
     if is_over:
         # The game asks the player.
         human.government = Government.DESPOTISM
-        turn.tell("anarchy_ends")
+        turn.emit("anarchy_ends")

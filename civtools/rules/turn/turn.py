@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from civtools.model.save import City, SaveData
-from civtools.rules.play import Play
+from civtools.rules.simulation import Simulation
 
 # Worst first.
 EventKind = Literal[
@@ -57,12 +57,12 @@ class Turn:
     def __init__(self, save: SaveData) -> None:
         self.save = save
         self.human = save.human
-        self.play = Play(save)
+        self.simulation = Simulation(save)
         self.events: list[TurnEvent] = []
         # What research costs extra while a rival leads. No save holds it.
         self.surcharge = 0
 
-    def tell(
+    def emit(
         self, kind: EventKind, city: City | None = None, subject: str = "", amount: int = 0
     ) -> None:
         """Note that something has happened."""

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from civtools.common.errors import CivError
-from civtools.common.naming import fold
-from civtools.common.wording import listed
+from civtools.common.naming import normalize_name
+from civtools.common.wording import join_and
 from civtools.rules.world.draft import WorldSettings
 
 SETTING_WORDS = {
@@ -26,18 +26,18 @@ def read_settings(given: Mapping[str, str | int]) -> WorldSettings:
 
 def _level(name: str, value: str | int) -> int:
     words = SETTING_WORDS[name]
-    levels = {fold(word): level for level, word in enumerate(words)}
+    levels = {normalize_name(word): level for level, word in enumerate(words)}
     levels |= _ALSO_UNDERSTOOD.get(name, {})
     text = str(value).strip()
     if text in ("0", "1", "2"):
         return int(text)
-    if fold(text) not in levels:
-        choices = listed([*words, "0..2"], "or")
+    if normalize_name(text) not in levels:
+        choices = join_and([*words, "0..2"], "or")
         raise CivError(f"{name} is {choices}, not {text[:80]!r}", "bad-value")
-    return levels[fold(text)]
+    return levels[normalize_name(text)]
 
 
 def describe_settings(settings: WorldSettings) -> str:
     """Write settings as in `land small, temperature cool, climate wet and age 3 billion years`."""
     levels = settings._asdict()
-    return listed(f"{name} {words[levels[name]]}" for name, words in SETTING_WORDS.items())
+    return join_and(f"{name} {words[levels[name]]}" for name, words in SETTING_WORDS.items())

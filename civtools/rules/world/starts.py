@@ -9,8 +9,8 @@ from civtools.model.geometry import Position
 from civtools.model.ids import UnitId
 from civtools.model.save import Civ, Tile
 from civtools.rules import stacks
-from civtools.rules.play import Play
 from civtools.rules.sight import create_and_look
+from civtools.rules.simulation import Simulation
 from civtools.rules.spawn import OTHER_TRIBE, TRIES, set_starting_rates, write_tribe_names
 
 # By tribe, in the order of `tables.TRIBES`.
@@ -30,23 +30,23 @@ _LEAST_DISTANCE = 2
 
 
 def place_civs(
-    play: Play, human_tribe: int, civ_count: int, fixed_starts: Mapping[int, Position]
+    simulation: Simulation, human_tribe: int, civ_count: int, fixed_starts: Mapping[int, Position]
 ) -> dict[Civ, Position]:
     """Give each slot a tribe and Settlers, and return the starts of the civs that found room.
 
     A tribe that has one of the `fixed_starts` goes there, whatever the dice say.
     """
-    game = play.save.game
+    game = simulation.save.game
     starts: dict[Civ, Position] = {}
-    for civ in play.save.civs.nations[:civ_count]:
-        civ.tribe = human_tribe if civ.is_human else _draw_tribe(play, civ)
-        place = _find_start(play, civ, list(starts.values()))
+    for civ in simulation.save.civs.nations[:civ_count]:
+        civ.tribe = human_tribe if civ.is_human else _draw_tribe(simulation, civ)
+        place = _find_start(simulation, civ, list(starts.values()))
         place = fixed_starts.get(civ.tribe, place)
         set_starting_rates(civ)
         if place is None:
             civ.tribe ^= OTHER_TRIBE
         else:
-            _settle(play, civ, play.save.tiles[place])
+            _settle(simulation, civ, simulation.save.tiles[place])
             starts[civ] = place
         game.tribe_mask.set_to(civ.slot, civ.tribe >= OTHER_TRIBE)
     if len(starts) < 2:
@@ -54,18 +54,18 @@ def place_civs(
     return starts
 
 
-def _draw_tribe(play: Play, civ: Civ) -> int:
+def _draw_tribe(simulation: Simulation, civ: Civ) -> int:
     while True:
-        tribe = play.dice.roll(2 * OTHER_TRIBE)
+        tribe = simulation.dice.roll(2 * OTHER_TRIBE)
         if tribe % OTHER_TRIBE == civ.slot:
             return tribe
 
 
-def _find_start(play: Play, civ: Civ, taken: Sequence[Position]) -> Position | None:
+def _find_start(simulation: Simulation, civ: Civ, taken: Sequence[Position]) -> Position | None:
     """Draw tiles until one will do. A computer civ gives up in the end, and gets None."""
     for tries in count(1):
-        place = play.draw_site(civ)
-        is_good = _is_good_start(play.save.tiles[place], tries, taken)
+        place = simulation.draw_site(civ)
+        is_good = _is_good_start(simulation.save.tiles[place], tries, taken)
         if civ.is_human:
             if is_good:
                 return place
@@ -88,11 +88,11 @@ def _is_good_start(tile: Tile, tries: int, taken: Sequence[Position]) -> bool:
     return all(tile.position.distance(other) >= room for other in taken)
 
 
-def _settle(play: Play, civ: Civ, tile: Tile) -> None:
+def _settle(simulation: Simulation, civ: Civ, tile: Tile) -> None:
     civ.active = True
     write_tribe_names(civ)
     stacks.mark(tile, civ)
-    create_and_look(play, civ, UnitId.SETTLERS, tile)
+    create_and_look(simulation, civ, UnitId.SETTLERS, tile)
     civ.start_x = tile.position.x
     civ.advance_count = 1
     # The game never counts the first Settlers, and the computer builds by this tally.

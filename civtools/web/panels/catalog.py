@@ -4,7 +4,7 @@ import base64
 from pathlib import Path
 
 from civtools.analysis.listing import FoundSave, SaveRow, sorted_by_game
-from civtools.common.wording import counted, printable
+from civtools.common.wording import pluralize, printable
 from civtools.model.calendar import year_text
 from civtools.save import Save
 from civtools.web.catalog import SaveCatalog, title_of
@@ -57,7 +57,7 @@ def _saves(files: dict[str, Path], query: str, page: int) -> list[Block]:
     if len(keys) > _SAVES_ON_A_PAGE:
         here: CatalogAddress = {"name": "catalog", "query": query}
         first = page * _SAVES_ON_A_PAGE
-        count = f"{first + 1} to {first + len(shown)} of {counted(len(keys), 'save')}"
+        count = f"{first + 1} to {first + len(shown)} of {pluralize(len(keys), 'save')}"
         content.append(blocks.pages(count, here, page))
     return content
 

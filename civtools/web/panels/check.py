@@ -4,7 +4,7 @@ from civtools.analysis.audit.audit import audit
 from civtools.analysis.check.check import check
 from civtools.analysis.check.groups import grouped
 from civtools.common.errors import CivError
-from civtools.common.wording import listed
+from civtools.common.wording import join_and
 from civtools.editing.repair.repair import Repaired, repair
 from civtools.model.geometry import Position, rectangle
 from civtools.save import Save, load_quietly
@@ -45,7 +45,7 @@ def check_panel(game: OpenGame, other: str = "") -> Panel:
         label = f"Repair {count} of them" if count else "Restore what can be recovered"
         content.append(blocks.row(blocks.action(label, step)))
         if repaired.lost:
-            lost = f"Still lost after this repair, in whole or in part: {listed(repaired.lost)}."
+            lost = f"Still lost after this repair, in whole or in part: {join_and(repaired.lost)}."
             content.append(blocks.text(lost, "warning"))
     if repaired.damaged and not other:
         content.append(blocks.text("An earlier save may restore more. Choose one above.", "soft"))

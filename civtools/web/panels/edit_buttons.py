@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from civtools.editing.declaring import ArgumentKind, Subject, Verb
-from civtools.editing.verbs import VERBS
+from civtools.editing.commands import EDITS
+from civtools.editing.registry import ArgumentKind, EditCommand, Subject
 from civtools.model.save import Civ
 from civtools.web.panels import blocks
 from civtools.web.protocol_blocks import Block, Step
@@ -22,7 +22,7 @@ def edit_buttons(
     """
     buttons: list[Block] = []
     removals: list[Block] = []
-    for verb in VERBS.values():
+    for verb in EDITS.values():
         if verb.meant_for != subject or not verb.button:
             continue
         step = _step(verb, known)
@@ -36,7 +36,7 @@ def edit_buttons(
     return [*buttons, *links, *removals]
 
 
-def _step(verb: Verb, known: KnownArguments) -> Step:
+def _step(verb: EditCommand, known: KnownArguments) -> Step:
     """Fill in an edit's arguments. The page asks for a tile, and the rest keep their defaults."""
     unused = dict(known)
     step: list[str | int | None] = [verb.name]

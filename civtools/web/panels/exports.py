@@ -8,7 +8,7 @@ from civtools.analysis.inspect.sections import game_row
 from civtools.analysis.replay.replay import replay
 from civtools.analysis.report.report import Report, report
 from civtools.common.errors import CivError
-from civtools.common.wording import counted, listed, printable
+from civtools.common.wording import join_and, pluralize, printable
 from civtools.save import Save, load_quietly
 from civtools.web import saving
 from civtools.web.open_game import OpenGame
@@ -74,9 +74,9 @@ def _scenario(save: Save, request: ExportRequest) -> bytes:
 def usual_briefing(save: Save) -> str:
     """Write the briefing that a scenario starts with."""
     facts, human = game_row(save), save.human
-    holdings = f"{counted(len(human.cities), 'city')} and {counted(len(human.units), 'unit')}"
+    holdings = f"{pluralize(len(human.cities), 'city')} and {pluralize(len(human.units), 'unit')}"
     sentences = [f"It is {facts.date}. You lead the {human.title}, with {holdings}."]
     if rivals := [civ.title for civ in save.civs.nations if civ.active and not civ.is_human]:
-        sentences.append(f"You share the world with the {listed(rivals)}.")
+        sentences.append(f"You share the world with the {join_and(rivals)}.")
     sentences.append(f"The difficulty is {facts.difficulty}.")
     return printable(" ".join(sentences))

@@ -12,7 +12,7 @@ def name_of(node: Node) -> str:
     """Give the label of a node: the name of what its index stands for, or else its key."""
     words = str(node.key).replace("_", " ")
     if isinstance(node.key, int):
-        words = node.names[node.parent.axis].names.get(node.key) or words
+        words = node.names[node.parent.index_type].names.get(node.key) or words
     return words[:1].upper() + words[1:]
 
 

@@ -3,7 +3,7 @@
 from civtools.analysis.history.history import Teller
 from civtools.analysis.history.wars import PastWar, past_wars
 from civtools.common.errors import CivError
-from civtools.common.wording import listed
+from civtools.common.wording import join_and
 from civtools.maps.viewer.types import Split, World
 from civtools.maps.viewer.world import world_of
 from civtools.model.geometry import Position
@@ -38,7 +38,7 @@ def past_war_panel(game: OpenGame, war: int, step: int = len(_STEPS) - 1) -> Pan
     limit = "The map is today's. Only the owners of the war's cities are set back, where known."
     content += [
         blocks.text(
-            f"The log has no entry for a civil war. The signs of this one: {listed(past.signs)}.",
+            f"The log has no entry for a civil war. The signs of this one: {join_and(past.signs)}.",
             "soft",
         ),
         blocks.text(limit, "soft"),

@@ -1,7 +1,7 @@
 """The panels of the game as a whole, of a civ, and of the tables that belong to nobody."""
 
 from civformats.sve import CIV_SLOTS
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.editing.rates import WHOLE, rates_with
 from civtools.model import tables
 from civtools.model.calendar import year_text
@@ -100,9 +100,11 @@ def civ_panel(game: OpenGame, slot: int) -> Panel:
     units: TableAddress = {"name": "table", "kind": "units", "civ": slot}
     content = [
         blocks.row(
-            blocks.button(counted(len(civ.cities), "city"), cities),
-            blocks.button(counted(len(civ.units), "unit"), units),
-            blocks.button(counted(len(civ.advances), "advance"), {"name": "advances", "civ": slot}),
+            blocks.button(pluralize(len(civ.cities), "city"), cities),
+            blocks.button(pluralize(len(civ.units), "unit"), units),
+            blocks.button(
+                pluralize(len(civ.advances), "advance"), {"name": "advances", "civ": slot}
+            ),
         ),
         field(node.find("treasury"), "Gold"),
         field(node.find("government")),

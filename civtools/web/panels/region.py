@@ -1,7 +1,7 @@
 """The panel of a rectangle of the map, whose cities and units are edited as one."""
 
 from civformats.sve import WIDTH
-from civtools.common.wording import counted
+from civtools.common.wording import pluralize
 from civtools.model.geometry import Position, rectangle
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
@@ -26,7 +26,7 @@ def region_panel(game: OpenGame, first: str, last: str) -> Panel:
         if rows:
             paths = [row.path for row in rows]
             content += [
-                blocks.heading(f"Set for its {counted(len(rows), table.noun)}"),
+                blocks.heading(f"Set for its {pluralize(len(rows), table.noun)}"),
                 *controls_for(game.root, kind, rows),
                 blocks.row(
                     blocks.button(

@@ -8,7 +8,7 @@ from civtools.maps.viewer.types import Split
 from civtools.maps.viewer.world import world_of
 from civtools.model.lookup import city_in_use
 from civtools.rules.events import Event
-from civtools.rules.play import Play
+from civtools.rules.simulation import Simulation
 from civtools.save import Save
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
@@ -18,7 +18,7 @@ from civtools.web.protocol_addresses import ReplayAddress
 from civtools.web.protocol_blocks import Block
 
 
-class _PlayWithSnapshots(Play):
+class _PlayWithSnapshots(Simulation):
     """A play that keeps a copy of the save as it stood after each event."""
 
     save: Save
@@ -27,9 +27,9 @@ class _PlayWithSnapshots(Play):
         super().__init__(save, seed)
         self.snapshots: list[Save] = []
 
-    def tell(self, event: Event) -> None:
+    def emit(self, event: Event) -> None:
         """Record an event, and take a snapshot."""
-        super().tell(event)
+        super().emit(event)
         self.snapshots.append(self.save.copy())
 
 

@@ -11,8 +11,8 @@ from civtools.common.errors import CivError
 from civtools.common.shells import SHELL_NAMES, Shell, command_line
 from civtools.common.wording import printable
 from civtools.storage import js_dos
+from civtools.storage.discovery import zip_around
 from civtools.storage.dosbox import RESCAN
-from civtools.storage.finding import zip_around
 from civtools.storage.names import is_loadable, partner_name
 from civtools.storage.pair import Pair
 from civtools.web import saving

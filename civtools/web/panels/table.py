@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from civtools.common.naming import fold
-from civtools.common.wording import counted, printable
+from civtools.common.naming import normalize_name
+from civtools.common.wording import pluralize, printable
 from civtools.model.paths.nodes import Node, NumberNode
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
@@ -52,7 +52,7 @@ def table_panel(
     content.append(_sheet(game, table, rows, here))
     content.append(_pages(table, len(rows), here))
     if selected:
-        lead = blocks.text(f"Set for the {counted(len(selected), table.noun)} selected")
+        lead = blocks.text(f"Set for the {pluralize(len(selected), table.noun)} selected")
         controls = controls_for(game.root, kind, selected)
         content.append({"type": "row", "blocks": [lead, *controls], "tone": "pinned"})
     lit = [row.place for row in selected if row.place and row.place.on_map]
@@ -74,8 +74,8 @@ def _passes(table: Table, row: Row, civ: int, query: str) -> bool:
         column.title if value is True else str(value)
         for column, value in zip(table.columns, values, strict=True)
     ]
-    text = " ".join(map(fold, words))
-    return all(fold(word) in text for word in query.split())
+    text = " ".join(map(normalize_name, words))
+    return all(normalize_name(word) in text for word in query.split())
 
 
 def _filters(game: OpenGame, here: TableAddress) -> Block:
@@ -151,7 +151,7 @@ def _pages(table: Table, count: int, here: TableAddress) -> Block:
     page = here["page"]
     first = page * _ROWS_ON_A_PAGE
     last = min(first + _ROWS_ON_A_PAGE, count)
-    total = counted(count, table.noun)
+    total = pluralize(count, table.noun)
     if count <= _ROWS_ON_A_PAGE:
         return blocks.text(total, "soft")
     return blocks.pages(f"{first + 1} to {last} of {total}", here, page)

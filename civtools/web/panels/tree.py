@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 
 from civtools.common.errors import CivError
-from civtools.common.naming import fold
+from civtools.common.naming import normalize_name
 from civtools.common.path_syntax import split_path
 from civtools.model.paths.nodes import Key, Node, PackedNode
 from civtools.web.open_game import OpenGame
@@ -78,7 +78,7 @@ def _search(root: Node, query: str) -> Iterable[Node]:
     if "." in query:
         with suppress(CivError):
             return root.select(split_path(query))
-    words = [fold(word) for word in query.replace(".", " ").split()]
+    words = [normalize_name(word) for word in query.replace(".", " ").split()]
     return _fields_with_words(root, words)
 
 
@@ -87,7 +87,7 @@ def _fields_with_words(root: Node, words: list[str]) -> Iterator[Node]:
     for table in ("civs", "cities", "unit_types"):
         records += root.select([table, "*"])
     for record in records:
-        record_words = fold(record.path)
+        record_words = normalize_name(record.path)
         wanted = [word for word in words if word not in record_words]
         for child in record.children():
             yield from _matches(child, wanted)
@@ -95,7 +95,7 @@ def _fields_with_words(root: Node, words: list[str]) -> Iterator[Node]:
 
 def _matches(node: Node, words: list[str]) -> Iterator[Node]:
     """Find a field if its name has all of some words, or else its flags and relations that have."""
-    names = fold(f"{node.label} {_EVERYDAY_NAMES.get(node.key, '')}")
+    names = normalize_name(f"{node.label} {_EVERYDAY_NAMES.get(node.key, '')}")
     missing = [word for word in words if word not in names]
     if not missing:
         yield node

@@ -1,0 +1,238 @@
+"""The result of comparing two states: its changes and hints, and how they are worded."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from civtools.common.path_syntax import ROOT, join_path
+from civtools.common.results import to_jsonable
+from civtools.desync.diff.discounts import Discount
+from civtools.output.result import Result
+
+T = TypeVar("T")
+Kind = Literal["changed", "added", "removed", "reordered", "leftover", "grouped"]
+
+# The sections whose changes are counted by topic, as they come by the thousand.
+SUMMARISED = ("Tiles", "Bookkeeping", "Leftovers")
+
+_MEMBERS_LISTED = 10_000
+# Of two long texts, so many characters are shown before and from their first difference.
+_SHOWN_BEFORE = 10
+_SHOWN_AFTER = 15
+
+
+class Members(list[T]):
+    """A list whose items are made only as it is gone through, as there may be millions.
+
+    It is a `list`, and not just a sequence, so that `json` writes it.
+    """
+
+    def __init__(self, size: int, make: Callable[[], Iterator[T]]) -> None:
+        self._size, self._make = size, make
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __iter__(self) -> Iterator[T]:
+        return self._make()
+
+    def __getitem__(self, key: Any) -> Any:
+        return list(self)[key]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, list) and list(self) == list(iter(other))
+
+
+class Change(NamedTuple):
+    """One difference. Changes that are one event, such as a move's x and y, share their `words`."""
+
+    path: str
+    kind: Kind
+    old: Any
+    new: Any
+    words: str
+    section: str = ""
+    topic: str = ""
+    address: Sequence[str | int] = ()
+    # The tiles that it concerns, where the states have a map.
+    places: Sequence[tuple[int, int]] = ()
+    members: Sequence[Change] = ()
+    retyped: bool = False
+
+    @property
+    def text(self) -> str:
+        """The change in words, or else as its path and its two values."""
+        return self.words or f"{self.path}: {step_text(self.old, self.new)}"
+
+    def __str__(self) -> str:
+        return self.text
+
+    def under(self, start: str) -> Change:
+        """Make a copy whose paths begin with `start`, for a part of a larger state."""
+        if self.path == ROOT:
+            path = join_path(start)
+        else:
+            path = join_path(start, self.path)
+        members = Members(len(self.members), lambda: (each.under(start) for each in self.members))
+        return self._replace(
+            path=path,
+            words=path + self.text.removeprefix(self.path),
+            topic=join_path(start, self.topic),
+            members=members or (),
+        )
+
+    def to_json(self, everything: bool = False) -> dict[str, Any]:
+        """Give it as JSON data. A large group lists all its changes only with `everything`."""
+        document = {
+            "path": self.path,
+            "kind": self.kind,
+            "old": self.old,
+            "new": self.new,
+            "text": self.text,
+        }
+        if self.address:
+            document["places"] = [list(place) for place in self.places]
+        if self.retyped:
+            document["retyped"] = True
+        if self.members:
+            size = len(self.members)
+            members = Members(size, lambda: (member.to_json() for member in self.members))
+            document["count"] = size
+            if everything and size > _MEMBERS_LISTED:
+                document["changes"] = members
+            else:
+                document["changes"] = list(islice(members, _MEMBERS_LISTED))
+        return document
+
+
+class Hint(NamedTuple):
+    """A pattern in the changes that points to a cause."""
+
+    kind: Literal[
+        "reordered",
+        "float_drift",
+        "names_only",
+        "same_field",
+        "shifted_ids",
+        "permuted",
+        "generator",
+    ]
+    path: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"Hint: {self.text}"
+
+
+class Headline(NamedTuple):
+    """A big event that many of the changes come from."""
+
+    kind: str
+    text: str
+    places: Sequence[tuple[int, int]] = ()
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclasses.dataclass(frozen=True)
+class Diff(Result):
+    """All that differs between two states.
+
+    Its length is that of `changes`, where a group counts once. So it is false if they are equal.
+    Where they are equal but their bytes are not, `discounted` says what did not count.
+    """
+
+    changes: Sequence[Change] = ()
+    hints: Sequence[Hint] = ()
+    notes: Sequence[str] = ()
+    events: Sequence[Headline] = ()
+    discounted: Sequence[Discount] = ()
+
+    def __len__(self) -> int:
+        return len(self.changes)
+
+    def with_notes(self, notes: Sequence[str]) -> Diff:
+        """Make a copy that has these notes in place of its own."""
+        return dataclasses.replace(self, notes=notes)
+
+    @property
+    def equal(self) -> bool:
+        """Whether nothing differs."""
+        return not self.changes
+
+    @property
+    def size(self) -> int:
+        """The number of changes, with the groups opened."""
+        return sum(len(change.members) or 1 for change in self.changes)
+
+    def leaves(self) -> Iterator[Change]:
+        """Go through every change, with the groups opened."""
+        for change in self.changes:
+            yield from change.members or [change]
+
+    def to_json(self, everything: bool = False) -> dict[str, Any]:
+        """Give it as JSON data. A large group lists all its changes only with `everything`."""
+        return {
+            "equal": self.equal,
+            "events": to_jsonable(self.events),
+            "changes": [change.to_json(everything) for change in self.changes],
+            "hints": [hint._asdict() for hint in self.hints],
+            "notes": list(self.notes),
+            "discounted": list(self.discounted),
+        }
+
+
+def step_text(old: Any, new: Any) -> str:
+    """Write two values as `old -> new`, without quotes."""
+    return f"{_bare(old)} -> {_bare(new)}"
+
+
+def _bare(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if value == "":
+        return '""'
+    if isinstance(value, dict):
+        return "..."
+    return str(value)
+
+
+def brief(value: Any, width: int = 70) -> str:
+    """Write a value as JSON, cut short to a width."""
+    text = json.dumps(value, ensure_ascii=False)
+    if len(text) <= width:
+        return text
+    return f"{text[: width - 3]}..."
+
+
+def contrast(old: Any, new: Any, width: int = 70) -> str:
+    """Write two values as JSON. Long texts are shown around their first difference."""
+    are_texts = isinstance(old, str) and isinstance(new, str)
+    if not are_texts or max(len(old), len(new)) + len('""') <= width:
+        return f"{brief(old)} -> {brief(new)}"
+    at = _first_difference(old, new)
+    return f"{_excerpt(old, at)} -> {_excerpt(new, at)}, from character {at + 1:,}"
+
+
+def _first_difference(old: str, new: str) -> int:
+    shared = min(len(old), len(new))
+    for index in range(shared):
+        if old[index] != new[index]:
+            return index
+    return shared
+
+
+def _excerpt(text: str, at: int) -> str:
+    start = max(at - _SHOWN_BEFORE, 0)
+    end = at + _SHOWN_AFTER
+    excerpt = text[start:end]
+    if start > 0:
+        excerpt = f"...{excerpt}"
+    if end < len(text):
+        excerpt = f"{excerpt}..."
+    return brief(excerpt)

@@ -1,0 +1,1 @@
+"""The document model that every result is presented in, and its renderers."""

@@ -1,0 +1,97 @@
+"""The facts that each part of a city's sums starts from."""
+
+from functools import cached_property
+
+from civformats.sve import UNIT_TYPES
+from civtools.common.errors import OutOfRangeError
+from civtools.model.ids import Building, Domain, Government, UnitId, Wonder
+from civtools.model.save import City, Unit
+from civtools.model.tables import LARGEST_SIZE
+from civtools.rules.wonders import owns, working_site
+
+_CRAMPED_FROM = 10
+_FARTHEST = 32
+
+
+class CityContext:
+    """A city with its owner, government, wonders and units."""
+
+    def __init__(self, city: City) -> None:
+        self.city, self.save, self.size = city, city.save, city.size
+        self.civ = city.save.civs[city.owner]
+        self.government = self.civ.government
+        self.is_human = self.civ.is_human
+        self.buildings = set(city.buildings)
+        if not 1 <= self.size <= LARGEST_SIZE:
+            raise OutOfRangeError(f"{city.title} has size {self.size}")
+        if not city.position.on_map:
+            raise OutOfRangeError(f"{city.title} stands at {city.position}, off the map")
+        if self.government not in list(Government):
+            raise OutOfRangeError(f"the {self.civ.title} have government {self.government}")
+
+    @property
+    def is_despotic(self) -> bool:
+        return self.government <= Government.DESPOTISM
+
+    @property
+    def is_representative(self) -> bool:
+        return self.government >= Government.REPUBLIC
+
+    @property
+    def needs_aqueduct(self) -> bool:
+        """Whether it needs an Aqueduct to grow."""
+        return self.size >= _CRAMPED_FROM and Building.AQUEDUCT not in self.buildings
+
+    def has_here(self, wonder: Wonder) -> bool:
+        return working_site(self.save, wonder) == self.city
+
+    def owns(self, wonder: Wonder) -> bool:
+        return owns(self.civ, wonder)
+
+    def is_reached_by(self, wonder: Wonder) -> bool:
+        site = working_site(self.save, wonder)
+        return bool(site and self.owns(wonder) and site.tile.continent == self.city.tile.continent)
+
+    @cached_property
+    def distance_from_rule(self) -> int:
+        """The distance by which corruption goes."""
+        if self.government == Government.COMMUNISM:
+            return 10
+        capitals = (city.position for city in self.civ.capitals)
+        return min([_FARTHEST, *map(self.city.position.distance, capitals)])
+
+    @cached_property
+    def units(self) -> list[Unit]:
+        """Those that it supports. Diplomats and Caravans cost nothing."""
+        at_home = [unit for unit in self.civ.units if unit.home == self.city.slot]
+        if wild := next((unit for unit in at_home if not 0 <= unit.type < UNIT_TYPES), None):
+            raise OutOfRangeError(f"there is no unit type {wild.type}")
+        return [unit for unit in at_home if unit.type < UnitId.DIPLOMAT]
+
+    @cached_property
+    def support(self) -> int:
+        """The shields that its units cost. From Monarchy on, packed defenders slip through."""
+        units, packed = len(self.units), len(self.city.packed_defenders)
+        if self.is_despotic:
+            return max(units + packed - self.size, 0)
+        return units + max(packed - self.size, 0)
+
+    @cached_property
+    def eaten(self) -> int:
+        settlers = sum(unit.type == UnitId.SETTLERS for unit in self.units)
+        return 2 * self.size + settlers * (1 if self.is_despotic else 2)
+
+    @cached_property
+    def away(self) -> list[Unit]:
+        """The units that a Republic or a Democracy misses."""
+        armed = (unit for unit in self.units if unit.stats.attack)
+        return [
+            each
+            for each in armed
+            if each.moves_on(Domain.AIR) or each.position != self.city.position
+        ]
+
+    @property
+    def is_clean(self) -> bool:
+        has_plant = bool({Building.HYDRO_PLANT, Building.NUCLEAR_PLANT} & self.buildings)
+        return has_plant or self.is_reached_by(Wonder.HOOVER_DAM)

@@ -1,0 +1,278 @@
+"""From what people type to a save: without its suffix, in any letter case, or through a zip."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from civtools.common.errors import CivError
+from civtools.common.files import os_errors, walk_files
+from civtools.common.wording import join_and
+from civtools.storage import js_dos
+from civtools.storage.names import (
+    PENDING,
+    has_added_suffix,
+    is_backup,
+    possible_partners,
+    suffix_of,
+)
+from civtools.storage.pair import Pair
+from civtools.storage.places import Folder, SaveContainer
+from civtools.storage.zip_index import Archive, Steps, archive_at
+from civtools.storage.zips import ZipFolder
+
+_ZIP_SUFFIXES = (".zip", ".jsdos")
+_ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+_MAP_SIGNATURE = b"X0"
+_OTHER_SAVES = {
+    ".sav": "a save of Civilization for Windows or another game",
+    ".cos": "a save of the remake CivOne",
+}
+_OTHER_ARCHIVES = {".7z": b"7z\xbc\xaf", ".rar": b"Rar!"}
+_GAME_PROGRAM = "CIV.EXE"
+_SAVES_NAMED = 10
+_START_BYTES = 4096
+
+
+class _ZipPath(NamedTuple):
+    """A path that leads into a zip. With no `steps`, it names the zip itself."""
+
+    archive: Path
+    steps: Steps
+
+
+def _start_of(path: Path) -> bytes:
+    """Read the start of a file on disk. Whatever is no such file has none."""
+    if not os.path.isfile(path):
+        return b""
+    with os_errors(path, "read it"), path.open("rb") as file:
+        return file.read(_START_BYTES)
+
+
+def _is_zip(path: Path) -> bool:
+    return _start_of(path).startswith(_ZIP_SIGNATURES)
+
+
+def is_named_as_a_save(path: Path) -> bool:
+    """Tell whether a file has the name of a save's. With `.txt` added, it must not be a text."""
+    if has_added_suffix(path.name) and os.path.isfile(path):
+        return b"\0" in _start_of(path)
+    return suffix_of(path.name) is not None
+
+
+def is_part_of_a_save(path: Path) -> bool:
+    """Return whether a file is an SVE, or a MAP with one. Many other games have `.map` files."""
+    if not is_named_as_a_save(path):
+        return False
+    if suffix_of(path.name) == "sve":
+        return True
+    partners = possible_partners(path.name)
+    if any(os.path.exists(path.with_name(name)) for name in partners):
+        return True
+    # Searching in any letter case lists the folder, which is too slow to do for every file.
+    may_be_a_map = not os.path.isfile(path) or _start_of(path).startswith(_MAP_SIGNATURE)
+    return may_be_a_map and any(map(_place_of(path).find, partners))
+
+
+def zip_around(path: Path) -> Path | None:
+    """Find the zip that a path leads through, if there is one."""
+    inside = _through_zip(path)
+    return inside.archive if inside else None
+
+
+def _through_zip(path: Path) -> _ZipPath | None:
+    """Find the zip that a path names or leads through, if there is one."""
+    existing = next((each for each in (path, *path.parents) if os.path.exists(each)), path)
+    if not _is_zip(existing):
+        return None
+    return _ZipPath(existing, path.relative_to(existing).parts)
+
+
+def _place_of(path: Path) -> SaveContainer:
+    """Find the place that holds a file, or would."""
+    inside = _through_zip(path.parent)
+    if inside is None:
+        return Folder(path.parent)
+    archive = archive_at(inside.archive)
+    # A bundle keeps its saves in the game's own folder, which nobody should have to type.
+    steps = inside.steps or _folder_of_the_game(archive)
+    return ZipFolder(inside.archive, archive.folder_named(steps))
+
+
+@lru_cache(maxsize=1)
+def _folder_of_the_game(archive: Archive) -> Steps:
+    """Find the one folder of a zip that has saves, or else the game. Otherwise give its root."""
+    save_folders = {file[:-1] for file in _candidates(archive.members) if suffix_of(file[-1])}
+    game_folders = {file[:-1] for file in archive.members if file[-1].upper() == _GAME_PROGRAM}
+    folders = save_folders or game_folders
+    return folders.pop() if len(folders) == 1 else ()
+
+
+def holds_saves(path: Path) -> bool:
+    """Tell whether a path is one to search: a folder, a zip, or a folder in a zip."""
+    if os.path.isdir(path):
+        return True
+    inside = _through_zip(path)
+    if inside is None:
+        return False
+    return not inside.steps or bool(_members_below(inside))
+
+
+def holds_several_saves(path: Path) -> bool:
+    """Tell whether a path is a folder, or a zip that does not stand for one save."""
+    if not holds_saves(path):
+        return False
+    return path.is_dir() or len(list(find_saves(path))) > 1
+
+
+def _members_below(inside: _ZipPath) -> list[Steps]:
+    return archive_at(inside.archive).members_below(inside.steps)
+
+
+def pair_to_write(path: Path) -> Pair:
+    """Find the pair that a name stands for, whether or not it exists."""
+    name = path.name
+    if not path.suffix and not holds_saves(path):
+        name += ".SVE"
+    if suffix_of(name) is None or is_backup(name):
+        raise CivError("the name of a save must end in .SVE", "bad-name", file=path)
+    return Pair.at(_place_of(path), name)
+
+
+def locate(path: Path) -> Pair:
+    """Find an existing save. A zip with one pair stands for that pair."""
+    if os.path.isdir(path) and not Folder(path.parent).find(f"{path.name}.SVE"):
+        raise CivError("this is a folder; name a save in it", "bad-name", file=path)
+    if not os.path.isdir(path) and holds_saves(path):
+        return locate(_only_save(path))
+    place = _place_of(path)
+    name = path.name
+    if not suffix_of(name):
+        name += ".SVE"
+    pair = Pair.at(place, name)
+    if place.find(pair.sve) or os.path.exists(pair.marker):
+        return pair
+    if not place.find(path.name):
+        raise CivError("there is no such file", "no-such-file", file=path)
+    if suffix_of(path.name):
+        raise CivError(f"its partner {pair.sve} is not beside it", "no-such-file", file=path)
+    cause = why_not_opened(path) or "not a Civilization save: its name must end in .SVE or .MAP"
+    raise CivError(cause, "bad-format", file=path)
+
+
+def _only_save(path: Path) -> Path:
+    saves = [each for each in find_saves(path) if suffix_of(each.name) == "sve"]
+    if len(saves) == 1:
+        return saves[0]
+    if not saves:
+        raise no_saves_in(path)
+    names = [save.name for save in saves[:_SAVES_NAMED]]
+    if len(saves) > _SAVES_NAMED:
+        names.append("more")
+    raise CivError(f"it holds {join_and(names)}; name one, as in {saves[0]}", "bad-name", file=path)
+
+
+def no_saves_in(path: Path) -> CivError:
+    """Make the error for a place that has no save."""
+    cause = "there are no saves in it"
+    if _is_zip(path) and js_dos.is_bundle(path):
+        cause += f". {js_dos.WHERE_THE_SAVES_ARE}"
+    return CivError(cause, "no-such-file", file=path)
+
+
+def why_not_opened(path: Path) -> str | None:
+    """Give the reason for a file that may hold a game, but not one that can be read."""
+    if kind := _OTHER_SAVES.get(path.suffix.lower()):
+        return f"this is {kind}, not of the DOS game"
+    for suffix, signature in _OTHER_ARCHIVES.items():
+        is_misnamed = _has_zip_suffix(path) and _start_of(path).startswith(signature)
+        if is_misnamed or path.suffix.lower() == suffix:
+            return f"this is a {suffix[1:]} archive, and only zips are opened; unpack it first"
+    if _has_zip_suffix(path) and not os.path.exists(path):
+        return "a zip within a zip is not opened; unpack the outer one"
+    return None
+
+
+def _candidates(files: Iterable[Steps]) -> list[Steps]:
+    """Leave out backups, and the `._` twin with the Finder's notes that macOS gives each file."""
+    return [file for file in files if not file[-1].startswith("._") and not is_backup(file[-1])]
+
+
+def find_saves(path: Path) -> Iterator[Path]:
+    """List one file of each save in a folder or zip and below it, or else the save that is named.
+
+    Backups are passed over. What may hold a game but cannot be opened is listed too.
+    """
+    if holds_saves(path):
+        inside = _through_zip(path)
+        if inside is None:
+            yield from _saves_in_folder(path)
+        else:
+            yield from _one_per_save(inside.archive, _members_below(inside))
+    elif _place_of(path).find(path.name):
+        yield path
+    else:
+        yield locate(path).path
+
+
+def saves_in_argument(place: Path, is_alone: bool) -> list[Path]:
+    """List the saves of a place. Among several places, a broken zip is listed like a save."""
+    if not is_alone and _is_zip(place):
+        return _saves_in_zip(place)
+    return list(find_saves(place))
+
+
+def _saves_in_folder(folder: Path) -> Iterator[Path]:
+    unreadable: list[OSError] = []
+    depth = len(folder.parts)
+    files = [file.parts[depth:] for file in walk_files(folder, unreadable.append)]
+    for file in _one_per_save(folder, files):
+        if _has_zip_suffix(file):
+            yield from _saves_in_zip(file)
+        elif not has_added_suffix(file.name) or is_named_as_a_save(file):
+            yield file
+    for steps in sorted(_candidates(files)):
+        if not (suffix_of(steps[-1]) or _has_zip_suffix(Path(steps[-1]))):
+            yield from _saves_if_zip(folder.joinpath(*steps))
+    for error in unreadable:
+        yield Path(error.filename)
+
+
+def _saves_in_zip(file: Path) -> list[Path]:
+    """List the saves in a zip, or the zip itself if it cannot be read."""
+    try:
+        return list(find_saves(file))
+    except CivError:
+        return [file]
+
+
+def _saves_if_zip(file: Path) -> list[Path]:
+    """List the saves in a file of any name, if it is a zip. Many kinds of document are zips too."""
+    with suppress(CivError):
+        if _is_zip(file):
+            return [save for save in find_saves(file) if suffix_of(save.name)]
+    return []
+
+
+def _has_zip_suffix(file: Path) -> bool:
+    return file.suffix.lower() in _ZIP_SUFFIXES
+
+
+def _one_per_save(root: Path, files: Iterable[Steps]) -> Iterator[Path]:
+    """Pick each SVE, each MAP that lacks its SVE, and whatever else may hold a game."""
+    # After a kill, the marker may be all that is left under a save's own name.
+    named = {(file[:-1], file[-1].removesuffix(PENDING)) for file in _candidates(files)}
+    in_any_case = {(folder, name.casefold()) for folder, name in named}
+    for folder, name in sorted(named):
+        file = root.joinpath(*folder, name)
+        suffix = suffix_of(name)
+        if suffix == "map":
+            partners = {(folder, partner.casefold()) for partner in possible_partners(name)}
+            if in_any_case.isdisjoint(partners):
+                yield file
+        elif suffix or _has_zip_suffix(file) or why_not_opened(file):
+            yield file
