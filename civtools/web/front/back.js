@@ -1,6 +1,6 @@
 /** The browser's Back and Forward, which go through the panels that were shown. */
 
-import { subjectOf } from "page/subjects.js";
+import { subjectOf } from "page/addresses.js";
 /** @import {Session} from "./session.js" */
 /** @import {Attempt} from "./types.js" */
 

@@ -2,7 +2,7 @@
 
 import { badge, fromBase64, make } from "viewer/dom.js";
 import { unitIcon } from "viewer/icons.js";
-import { drawCitizens, drawLand } from "page/city.js";
+import { drawCitizens, drawLand } from "page/art.js";
 import { button, downloadLink, linkButton } from "page/controls.js";
 import { drawAdvances, drawChart } from "page/graphs.js";
 import { drawBriefing, drawChoice, drawField, drawMenu, drawSlider } from "page/inputs.js";

@@ -12,11 +12,11 @@ import { afterClick } from "page/panel.js";
 import { refusedBox, requireNoRefusal } from "page/refusals.js";
 import { Rescue } from "page/rescue.js";
 import { Session } from "page/session.js";
-import { exportFile, pointsOf } from "page/sharing.js";
+import { exportFile, pointsOf } from "page/exports.js";
 import { offerShortcuts } from "page/shortcuts.js";
-import { Display } from "page/showing.js";
+import { Display } from "page/display.js";
 import { Tools } from "page/tools.js";
-import { carryEdits, watchFolder } from "page/watching.js";
+import { carryEdits, watchFolder } from "page/watcher.js";
 import { drawWelcome } from "page/welcome.js";
 /** @import {Controls} from "./controls.js" */
 /** @import {Address, ViewReply} from "./protocol.js" */

@@ -3,7 +3,7 @@
 import { Atlas } from "viewer/atlas.js";
 import { all, byId, make } from "viewer/dom.js";
 import { drawBlocks } from "page/blocks.js";
-import { paintLand } from "page/city.js";
+import { paintLand } from "page/art.js";
 import { updateChildren } from "page/update.js";
 import { paintSave } from "page/welcome.js";
 /** @import {Controls} from "./controls.js" */

@@ -9,7 +9,7 @@ from civtools.web.panels import blocks, pieces, records
 from civtools.web.panels.advances import advances_panel
 from civtools.web.panels.blocks import Panel
 from civtools.web.panels.capitals import capitals_panel
-from civtools.web.panels.catalog import catalog_panel
+from civtools.web.panels.start import catalog_panel
 from civtools.web.panels.check import check_panel
 from civtools.web.panels.city import city_panel
 from civtools.web.panels.compare import compare_panel
@@ -18,10 +18,10 @@ from civtools.web.panels.new_game import new_game_panel
 from civtools.web.panels.overview import overview_panel
 from civtools.web.panels.past_war import past_war_panel
 from civtools.web.panels.region import region_panel
-from civtools.web.panels.replay import replay_panel
+from civtools.web.panels.civil_war import replay_panel
 from civtools.web.panels.save import save_panel
 from civtools.web.panels.share import share_panel
-from civtools.web.panels.table import table_panel
+from civtools.web.panels.tables import table_panel
 from civtools.web.panels.timeline import timeline_panel
 from civtools.web.panels.tree import tree_panel
 from civtools.web.protocol_addresses import Address

@@ -9,7 +9,7 @@ const { between, line, rectangle, widened } = await import("page/areas.js");
 const drafts = await import("page/drafts.js");
 const { afterClick } = await import("page/selection.js");
 const { Span, Stroke } = await import("page/strokes.js");
-const { subjectOf, tabOf } = await import("page/subjects.js");
+const { subjectOf, tabOf } = await import("page/addresses.js");
 const { Camera } = await import("viewer/camera.js");
 
 const tiles = (text) => text.split(" ").map((tile) => tile.split(",").map(Number));

@@ -8,7 +8,7 @@ import { dismiss, notify, placeNotices } from "page/notices.js";
 import { showPanel } from "page/panel.js";
 import { stopPlaying } from "page/player.js";
 import { showWithRiots } from "page/riots.js";
-import { subjectOf, tabOf } from "page/subjects.js";
+import { subjectOf, tabOf } from "page/addresses.js";
 import { offerChoices } from "page/tools.js";
 /** @import {Controls} from "./controls.js" */
 /** @import {PanelView, ViewReply} from "./protocol.js" */
