@@ -34,6 +34,7 @@ def panels(dice, source):
             "replay": {"city": slot},
             "advances": {"civ": slot},
             "region": {"first": "70,5", "last": "30,40"},
+            "record": {"path": f"cities.{slot}"},
             "past_war": {"war": 0},
             "table": {"kind": dice.choice(list(TABLES)), "query": "a", "chosen": ["cities.0"]},
             "compare": {"other": "./X.SVE"},
@@ -65,7 +66,7 @@ def steps(dice, source):
             ["copy-land", tile(), tile(), tile()],
             ["found-city", civ, tile(), dice.randrange(40), None, dice.choice(["Bank", *STEPS])],
             ["add-unit", civ, dice.randrange(28), tile(), dice.randrange(200), 1],
-            ["version-1", "seat-human", civ],
+            ["seat-human", civ],
         ]
     )
     with tempfile.TemporaryDirectory() as scratch:
@@ -73,7 +74,7 @@ def steps(dice, source):
         game = client.open(f"./{source.name}", step)
         mangled = game | {"steps": [mutate_json(dice, step)]}
         assert client.ask("view", game=mangled, panel={"name": "game"})
-        require_no_fault(client.ask("view", game=game, panel={"name": "made"}), step)
+        require_no_fault(client.ask("view", game=game, panel={"name": "created"}), step)
 
 
 def new_games(dice, source):

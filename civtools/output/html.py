@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.resources import files
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from civtools.common.wording import printable
@@ -23,6 +23,11 @@ def environment() -> Environment:
     )
     jinja.filters |= {"spans": spans, "kind": lambda block: type(block).__name__}
     return jinja
+
+
+def use_compiled_templates(folder: str) -> None:
+    """Load the templates' bytecode from a folder, and store it there when it is missing."""
+    environment().bytecode_cache = FileSystemBytecodeCache(folder)
 
 
 def _visible(value: object) -> object:

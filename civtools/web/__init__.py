@@ -1,1 +1,1 @@
-"""The editor: requests to jobs, its two hosts, and the front end."""
+"""The editor: its request handler, its two hosts, its panels and its front end."""

@@ -1,4 +1,4 @@
-"""The saves that the editor can reach: those in its place, and those that were dropped on it."""
+"""The saves that the editor can access: those in the place that it opened, and dropped ones."""
 
 import os
 from contextlib import suppress
@@ -20,32 +20,44 @@ from civtools.storage.names import is_backup, possible_partners, suffix_of
 from civtools.storage.pair import Pair
 from civtools.storage.places import Folder
 from civtools.storage.zip_index import archive_at
-from civtools.web.folder_state import FolderState, state_of
 
 NEW_GAME = "new/New game"
 _DROPPED = "dropped"
 _BACKUP = "backup"
+_SAVE_SUFFIXES = (".SVE", ".MAP", ".sve", ".map")
+
+
+class _FolderState(NamedTuple):
+    """Everything that determines which saves a folder contains.
+
+    names: the files of each folder under it.
+    others: the size and modification time of each file that may be a zip.
+    links: the target of each symbolic link.
+    """
+
+    names: dict[str, list[str]]
+    others: dict[str, tuple[int, int]]
+    links: dict[str, str]
 
 
 class _Listing(NamedTuple):
-    """The saves of a place by their keys, and the state in which its folder had them."""
+    """A place's saves by key, and the state of its folder when they were listed."""
 
-    state: FolderState | None
+    state: _FolderState | None
     saves: dict[str, Path]
 
 
 class SaveCatalog:
-    """The list of the saves in `place`, and of the dropped ones, which are kept in `scratch`.
+    """The saves in `place`, and the dropped saves, which are stored in `scratch`.
 
-    Requests name a save by its key, and so can never spell a path of their own. A key is `./NAME`
-    for a save in the place, `backup/NAME` for a backup, and `dropped/NUMBER/NAME` for a dropped
-    save.
+    Requests identify a save by its key, so they can never specify a path. A key is `./NAME` for a
+    save in the place, `backup/NAME` for a backup, and `dropped/NUMBER/NAME` for a dropped save.
     """
 
     def __init__(self, place: Path | None, scratch: Path) -> None:
         self._scratch = scratch
         self._allowed_paths = _allowed_paths(place)
-        # The folder or zip that names start from, and the one save in it if that is the place.
+        # The folder or zip that names are relative to, and the save if the place is just one save.
         self._root = place
         self._only_save = None
         if place is not None and not holds_saves(place):
@@ -55,14 +67,21 @@ class SaveCatalog:
         self._is_listing_checked = False
 
     def files(self) -> dict[str, Path]:
-        """List the saves by their keys. A link that leads out of the place is left out."""
+        """Return the saves by key. A link that points outside the place is skipped."""
         files = dict(self._listing().saves)
         for file in find_saves(self._scratch):
             files[f"{_DROPPED}/{file.relative_to(self._scratch).as_posix()}"] = file
         return files
 
-    def forget(self) -> None:
-        """Have the next question look at the place again. Until then, one look serves for all."""
+    def names(self) -> dict[str, str]:
+        """Return the names of the saves and backups by key, for a list to choose from."""
+        names = {"": "Choose a save"}
+        for key in (*self.files(), *self.backups()):
+            names[key] = title_of(key) + (" (dropped)" if is_dropped(key) else "")
+        return names
+
+    def invalidate(self) -> None:
+        """Make the next call scan the place again. Until then, all calls share one scan."""
         self._is_listing_checked = False
 
     def _listing(self) -> _Listing:
@@ -71,18 +90,18 @@ class SaveCatalog:
         self._is_listing_checked = True
         if self._only_save is not None:
             self._listed = _Listing(None, self._saves_in_place(None))
-        elif (state := state_of(zip_around(self._root) or self._root)) != self._listed.state:
+        elif (state := _scan(zip_around(self._root) or self._root)) != self._listed.state:
             self._listed = _Listing(state, self._saves_in_place(state))
         return self._listed
 
-    def _saves_in_place(self, state: FolderState | None) -> dict[str, Path]:
+    def _saves_in_place(self, state: _FolderState | None) -> dict[str, Path]:
         assert self._root is not None
         try:
             found = list(find_saves(self._only_save or self._root))
         except CivError:
-            # The place itself has been renamed or deleted. The open game must go on.
+            # The place itself was renamed or deleted. The open game must stay usable.
             return {}
-        # Following each path takes long, and only a link or a junction can lead out.
+        # Resolving each path is slow, and only a link or a junction can point outside.
         is_plain = state and not state.links and all(map(self._is_allowed, map(Path, state.names)))
         depth = len(self._root.parts)
         return {
@@ -92,10 +111,10 @@ class SaveCatalog:
         }
 
     def backups(self) -> dict[str, Path]:
-        """List the SVEs of the backups by their keys, the latest first."""
+        """Return the backups' SVEs by key, newest first."""
         if self._root is None:
             return {}
-        home = nearest_on_disk(self._root)
+        home = _nearest_on_disk(self._root)
         state = self._listing().state
         if state and home == self._root and home.is_dir():
             found = [
@@ -105,8 +124,8 @@ class SaveCatalog:
                 if ".bak" in name
             ]
         else:
-            # The backups of a zip or of a lone save lie beside it, under its name.
-            own_file = nearest_on_disk(self._only_save or self._root)
+            # The backups of a zip or a single save are next to it, and start with its name.
+            own_file = _nearest_on_disk(self._only_save or self._root)
             home = own_file.parent
             start = own_file.name.casefold()
             found = [each for each in home.glob("*.bak*") if each.name.casefold().startswith(start)]
@@ -125,38 +144,38 @@ class SaveCatalog:
         return any(target.is_relative_to(allowed) for allowed in self._allowed_paths)
 
     def is_inside(self, pair: Pair) -> bool:
-        """Tell whether both files of a pair lie in the place, or would."""
+        """Return whether both files of a save are inside the place, or would be if written."""
         return all(self._is_allowed(file) for file in _files_on_disk(pair))
 
     def path(self, key: str) -> Path:
-        """Find the save or the backup that has a key."""
-        files = self.backups() if is_backup_key(key) else self.files()
+        """Return the path of the save or backup with a key."""
+        files = self.backups() if _is_backup_key(key) else self.files()
         if key not in files:
-            raise CivError(f"{title_of(key)} is no longer there", "no-such-file")
+            raise CivError(f"{title_of(key)} no longer exists", "no-such-file")
         return files[key]
 
     def location(self, key: str) -> Path | None:
-        """Find where a key's file lies, or lay before it was renamed or deleted."""
+        """Return where a key's file is, or where it was before it was renamed or deleted."""
         if key == NEW_GAME:
-            # It lies nowhere yet, and goes into the slots of the place.
+            # It has no file yet, and is saved to one of the place's slots.
             key = "./CIVIL0.SVE"
         with suppress(CivError):
             return self.path(key)
         if self._root is None or not key.startswith("./"):
             return None
-        file = self._root / _harmless_path(title_of(key))
+        file = self._root / _safe_path(title_of(key))
         with suppress(CivError):
             if holds_saves(file.parent) and self.is_inside(pair_to_write(file)):
                 return file
         return None
 
     def key_of(self, file: Path) -> str:
-        """Find the key of a save that is in the catalog."""
-        self.forget()
+        """Return the key of a save in the catalog."""
+        self.invalidate()
         return next(key for key, each in self.files().items() if each == file)
 
     def stamps(self) -> dict[str, str]:
-        """Give each save in the place a text that changes when the save is written."""
+        """Return a stamp for each save in the place, which changes when the save is written."""
         archives = cache(archive_at)
         zips = cache(zip_around)
         stamps = {}
@@ -164,7 +183,7 @@ class SaveCatalog:
             try:
                 stamps[title_of(key)] = str(os.stat(file).st_mtime_ns)
             except OSError:
-                # The zip's own date changes with any one of its saves.
+                # The zip's own timestamp changes whenever any of its saves does.
                 with suppress(CivError):
                     if archive := zips(file.parent):
                         member = file.parts[len(archive.parts) :]
@@ -172,17 +191,17 @@ class SaveCatalog:
         return stamps
 
     def add(self, files: dict[str, bytes]) -> list[str]:
-        """Keep dropped files, apart from those dropped before. Return the keys of their saves.
+        """Store dropped files in a folder of their own, and return the keys of their saves.
 
-        A file that completes the lone half of a pair, which was dropped before, joins that.
+        An SVE or MAP whose other half was dropped alone earlier goes into that folder instead.
         """
         folder = self._folder_with_partner(files)
-        with os_errors(self._scratch, "keep the files"):
+        with os_errors(self._scratch, "store the dropped files"):
             if folder is None:
                 folder = self._scratch / str(len(os.listdir(self._scratch)) + 1)
                 folder.mkdir()
             for name, data in files.items():
-                target = folder / _harmless_path(name)
+                target = folder / _safe_path(name)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with target.open("xb") as file:
                     file.write(data)
@@ -192,7 +211,7 @@ class SaveCatalog:
         return keys
 
     def _folder_with_partner(self, files: dict[str, bytes]) -> Path | None:
-        """Find the latest drop that is just the other half of a lone file."""
+        """Return the latest drop that consists only of the other half of a single file."""
         name = next(iter(files), "")
         if len(files) != 1 or not suffix_of(name) or "/" in name:
             return None
@@ -205,8 +224,36 @@ class SaveCatalog:
         return None
 
 
+def _scan(root: Path) -> _FolderState:
+    """Return the state of a folder or a single file, without opening any file."""
+    state = _FolderState({}, {}, {})
+    if not root.is_dir():
+        _note_other_file(state, str(root))
+        return state
+    folders = [str(root)]
+    for folder in folders:
+        names = state.names[folder] = []
+        with suppress(OSError), os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+                    continue
+                names.append(entry.name)
+                if entry.is_symlink():
+                    state.links[entry.path] = os.path.realpath(entry.path)
+                if not entry.name.endswith(_SAVE_SUFFIXES) and not suffix_of(entry.name):
+                    _note_other_file(state, entry.path)
+    return state
+
+
+def _note_other_file(state: _FolderState, file: str) -> None:
+    with suppress(OSError):
+        status = os.stat(file)
+        state.others[file] = (status.st_size, status.st_mtime_ns)
+
+
 def _nothing_to_open(folder: Path) -> CivError:
-    cause = "there is no save in that: drop an SVE with its MAP, a zip or a js-dos bundle"
+    cause = "no save was found in those files. Drop an SVE with its MAP, a zip or a js-dos bundle"
     for file in folder.iterdir():
         if file.is_file() and holds_saves(file):
             cause = f"{file.name}: {no_saves_in(file).cause}"
@@ -214,7 +261,7 @@ def _nothing_to_open(folder: Path) -> CivError:
 
 
 def _is_plain_backup(file: Path) -> bool:
-    """Tell whether a file is the SVE of a backup, and neither half is a link to somewhere else."""
+    """Return whether a file is a backup's SVE, and neither it nor its MAP is a link."""
     if not is_backup(file.name) or suffix_of(file.name) != "sve":
         return False
     with suppress(CivError):
@@ -224,37 +271,37 @@ def _is_plain_backup(file: Path) -> bool:
 
 
 def has_own_file(key: str) -> bool:
-    """Tell whether a game can be saved where it came from. A backup or a new game cannot."""
-    return key != NEW_GAME and not is_backup_key(key)
+    """Return whether a game can be saved to its source file. A backup or a new game cannot."""
+    return key != NEW_GAME and not _is_backup_key(key)
 
 
-def is_backup_key(key: str) -> bool:
-    """Tell whether a key is that of a backup."""
+def _is_backup_key(key: str) -> bool:
+    """Return whether a key refers to a backup."""
     return key.startswith(_BACKUP)
 
 
 def is_dropped(key: str) -> bool:
-    """Tell whether a key is that of a dropped save."""
+    """Return whether a key refers to a dropped save."""
     return key.startswith(_DROPPED)
 
 
 def title_of(key: str) -> str:
-    """Give the name in a key, as the page shows it."""
+    """Return the name in a key, as the page shows it."""
     parts_before_name = 2 if is_dropped(key) else 1
     return key.split("/", parts_before_name)[-1]
 
 
-def nearest_on_disk(path: Path) -> Path:
-    """Give a path itself if it exists, or else the zip or the folder around it."""
+def _nearest_on_disk(path: Path) -> Path:
+    """Return a path if it exists, or else the zip or folder that contains it."""
     return next(each for each in (path, *path.parents) if each.exists())
 
 
 def _allowed_paths(place: Path | None) -> list[Path]:
-    """List the folders and files that the editor may read and write."""
+    """Return the folders and files that the editor may read and write."""
     if place is None:
         return []
     if holds_saves(place):
-        return [nearest_on_disk(place).resolve()]
+        return [_nearest_on_disk(place).resolve()]
     return _files_on_disk(locate(place))
 
 
@@ -262,8 +309,8 @@ def _files_on_disk(pair: Pair) -> list[Path]:
     return [pair.place.on_disk(pair.sve), pair.place.on_disk(pair.map)]
 
 
-def _harmless_path(name: str) -> Path:
-    """Turn a dropped file's name into a relative path that cannot lead out of its folder."""
+def _safe_path(name: str) -> Path:
+    """Return a dropped file's name as a relative path that cannot escape its folder."""
     path = Path()
     for part in PurePosixPath(name).parts:
         if part.strip("./"):

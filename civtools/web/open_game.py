@@ -13,18 +13,18 @@ from civtools.save import Save
 from civtools.storage.pair import Contents
 from civtools.validation.verify import is_damaged
 from civtools.web.catalog import SaveCatalog, title_of
-from civtools.web.protocol import GameRef
-from civtools.web.protocol_blocks import Step
+from civtools.web.protocol import GameRef, Step
 from civtools.web.steps import Command, EditedSave, EditedSaves
 
 T = TypeVar("T")
 
 
 class OpenGame:
-    """The game that a page has open, worked out from the `GameRef` of a request.
+    """The game that a page has open, rebuilt from the `GameRef` of a request.
 
-    `save` is the game with all of its edits, and `file` is its key in the `catalog`. While it
-    `is_hurried`, a panel leaves out what is slow to work out.
+    save: the game with all of its edits.
+    file: its key in the `catalog`.
+    defer_slow_panels: whether a panel leaves its slow parts for a later request.
     """
 
     def __init__(self, catalog: SaveCatalog, edited_saves: EditedSaves, reference: GameRef) -> None:
@@ -36,7 +36,7 @@ class OpenGame:
         self._saved_steps = list(reference["saved"])
         self.edited = edited_saves.after(self._base, self._steps)
         self.save = self.edited.save
-        self.is_hurried = False
+        self.defer_slow_panels = False
 
     @property
     def title(self) -> str:
@@ -60,20 +60,20 @@ class OpenGame:
 
     @property
     def stored(self) -> Save:
-        """The game that the editor last read from the file, or wrote to it."""
+        """The game as the editor last read it from its file, or wrote it there."""
         return self._as_last_saved().save
 
     def is_stored_in(self, contents: Contents) -> bool:
-        """Tell whether a pair holds `stored`. Its file does, until something writes to it."""
+        """Return whether two files contain `stored`, as the game's own do until overwritten."""
         stored = self._as_last_saved()
         own = stored.cached("contents", lambda: _contents_of(stored.save))
         if contents == own or contents.sve != own.sve or contents.sve is None:
             return contents == own
-        # A MAP of bare pixels is packed as it is read.
+        # An uncompressed MAP is compressed when it is read.
         return _contents_of(Save.from_bytes(contents.sve, contents.map)) == own
 
     def unsaved_steps(self) -> Iterator[tuple[Step, Save, Save]]:
-        """Go through the steps that are not in the file, each with the game before and after it."""
+        """Yield each step that is not in the file, with the game before and after it."""
         for count in range(self._shared_step_count, len(self._steps)):
             before = self._edited_saves.after(self._base, self._steps[:count]).save
             after = self._edited_saves.after(self._base, self._steps[: count + 1]).save
@@ -99,13 +99,13 @@ class OpenGame:
         return self._edited_saves.after(self._base, self._saved_steps)
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Compute something about the present game, once for each `key`."""
+        """Return a value derived from the current game, computing it once per `key`."""
         return self.edited.cached(key, compute)
 
     def commands(self) -> list[Command]:
-        """List the commands that turn the file into the present game, if any can."""
+        """Return the commands that turn the file into the current game, if that is possible."""
         if self.undone_step_count:
-            # An edit that is in the file has been undone, and no command does that.
+            # A saved edit has been undone, and there is no command for that.
             return []
         commands = list(self.edited.commands[len(self._saved_steps) :])
         if single := self._as_one_patch(commands):
@@ -113,7 +113,7 @@ class OpenGame:
         return commands
 
     def _as_one_patch(self, commands: list[Command]) -> Command | None:
-        """Join commands into one, if all are patches and the one gives the same game."""
+        """Return the commands as one, if all are patches and it produces the same game."""
         edits: list[str] = []
         for command in commands:
             if command.verb != ("patch",) or "--raw" in command.arguments:

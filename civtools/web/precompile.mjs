@@ -1,8 +1,8 @@
 /**
- * Compiles the modules that the one-file editor imports, with the very Python that will run them.
+ * Compiles the one-file editor's modules and templates, with the same Python that will run them.
  *
- * Its arguments are the folder of pyodide, and a folder with `library.zip`. It writes that zip
- * and `python_stdlib.zip` there, with each such module replaced by its bytecode.
+ * Its arguments are pyodide's folder, and a folder that contains `library.zip`. It rewrites that zip
+ * and `python_stdlib.zip` there, with each module that the editor imports replaced by its bytecode.
  */
 
 import { readFileSync, writeFileSync } from "node:fs";
@@ -10,28 +10,38 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
 const COMPILE = `
-import io, marshal, sys, zipfile
+import io, marshal, sys, tempfile, zipfile
 from importlib.util import MAGIC_NUMBER
+from pathlib import Path
 
 sys.path.insert(0, "/library.zip")
 import civtools.web.api
+from civtools.output.html import environment, use_compiled_templates
 
-def precompiled(archive):
+templates = Path(tempfile.mkdtemp())
+use_compiled_templates(str(templates))
+for name in zipfile.ZipFile("/library.zip").namelist():
+    if "/templates/" in name:
+        environment().get_template(name.removeprefix("civtools/"))
+
+def precompiled(archive, extra_files=()):
     imported = {getattr(module, "__file__", None) for module in sys.modules.values()}
     packed = io.BytesIO()
     with zipfile.ZipFile(archive) as old, zipfile.ZipFile(packed, "w") as new:
         for name in old.namelist():
             data = old.read(name)
             if f"{archive}/{name}" in imported:
-                # Flags that say "never check the source", and a blank hash of that.
+                # Flags that say "never check the source", and a blank source hash.
                 header = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
                 data = header + marshal.dumps(compile(data, name, "exec", dont_inherit=True))
                 name += "c"
             new.writestr(zipfile.ZipInfo(name), data)
+        for file in extra_files:
+            new.writestr(zipfile.ZipInfo(file.name), file.read_bytes())
     return packed.getvalue()
 
 standard_library = next(path for path in sys.path if path.startswith("/lib/"))
-[precompiled("/library.zip"), precompiled(standard_library)]
+[precompiled("/library.zip", sorted(templates.iterdir())), precompiled(standard_library)]
 `;
 
 const [pyodide, folder] = process.argv.slice(2);

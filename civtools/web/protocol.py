@@ -1,23 +1,49 @@
-"""The requests that the editor's page sends, and the replies that it gets.
+"""The requests that the editor's page sends, and their replies.
 
-`python -m tests.web.typedefs` writes these types, the blocks and the addresses into
-`front/protocol.d.ts`, so that tsc checks the page against them.
+`python -m tests.web.typedefs` writes these types to `front/protocol.d.ts`, so that tsc can check
+the page against them.
 """
 
+import base64
 from collections.abc import Sequence
-from typing import Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from civtools.maps.viewer.types import Place, Split, World
-from civtools.web.encoding import EncodedPair
-from civtools.web.protocol_addresses import Address, NewGameAddress, Parameter
-from civtools.web.protocol_blocks import Block, Destination, ExportKind, Step
+from civtools.save import Save
+
+# The bytes of an SVE and its MAP, in base64. A lone SVE has no MAP.
+EncodedPair = tuple[str, str | None]
+# An edit: a verb, then its arguments. Browsers store steps in drafts, so this format must stay.
+Step = Sequence[str | int | None]
+# The `name` of a panel in `panels/index.py`, and the keyword arguments of its function.
+Address = dict[str, Any]
+ExportKind = Literal["report", "gif", "scenario"]
+
+
+def encode(data: bytes) -> str:
+    """Return bytes as base64 text."""
+    return base64.b64encode(data).decode()
+
+
+def encode_pair(save: Save) -> EncodedPair:
+    """Return a save's two files as text."""
+    map_bytes = save.map_bytes()
+    return encode(save.sve_bytes()), None if map_bytes is None else encode(map_bytes)
+
+
+def decode_pair(pair: EncodedPair) -> Save:
+    """Return the save that `encode_pair` encoded."""
+    sve, map_text = pair
+    return Save.from_bytes(base64.b64decode(sve), base64.b64decode(map_text) if map_text else None)
 
 
 class GameRef(TypedDict):
-    """A game with its edits. The page sends it with each request, so the host needs no memory.
+    """A game with its edits. The page sends it with each request, so the host keeps no session.
 
-    `base` is the checksum of the save as it was opened. `steps` lead from that to the present, and
-    `saved` to what lies in the file. `file` is a key of the catalog.
+    file: its key in the catalog.
+    base: the checksum of the save as it was opened.
+    steps: the edits that lead from that save to the current game.
+    saved: the edits that lead from that save to what the file contains.
     """
 
     file: str
@@ -27,14 +53,14 @@ class GameRef(TypedDict):
 
 
 class DropRequest(TypedDict):
-    """Add files to the catalog. Each is given by its name, in base64."""
+    """Add files to the catalog. `files` maps each name to its contents in base64."""
 
     op: Literal["drop"]
     files: dict[str, str]
 
 
 class SampleRequest(TypedDict):
-    """Add the sample to the catalog."""
+    """Add the sample save to the catalog."""
 
     op: Literal["sample"]
 
@@ -46,64 +72,83 @@ class AddedReply(TypedDict):
 
 
 class OpenRequest(TypedDict):
-    """Read a save of the catalog."""
+    """Read a save from the catalog."""
 
     op: Literal["open"]
     file: str
 
 
 class OpenReply(TypedDict):
-    """A save's checksum, and its bytes: with those, a draft outlasts the host's process."""
+    """A save's key, checksum and bytes. The bytes let a draft outlive the host's process."""
 
+    file: str
     base: str
     pair: EncodedPair
+
+
+class EditHistory(TypedDict):
+    """The edits of a draft.
+
+    done: how many of the `steps` are applied. The rest can be redone.
+    saved: the steps that lead to what the file contains.
+    kept: the steps that lead to what was last saved or downloaded, if anything was.
+    """
+
+    steps: Sequence[Step]
+    done: int
+    saved: Sequence[Step]
+    kept: Sequence[Step] | None
 
 
 class RestoreRequest(TypedDict):
-    """Take the bytes of a draft's save again."""
+    """Load a draft's save, and replay its edits."""
 
     op: Literal["restore"]
     pair: EncodedPair
+    history: EditHistory
 
 
 class RestoreReply(TypedDict):
-    """The checksum of the restored save."""
+    """The save's checksum, the edits that still apply, and a line on each that was refused."""
 
     base: str
+    history: EditHistory
+    refused: list[str]
 
 
 class ViewRequest(TypedDict):
-    """Show a panel. `shown` is the key of the world that the page has, which is not sent again.
+    """Render a panel.
 
-    A `hurried` view leaves out the slow blocks that are not worked out yet.
+    shown: the key of the world that the page already has, which is not sent again.
+    defer_slow_panels: leave the slow parts of the panel empty, unless they are cached.
     """
 
     op: Literal["view"]
     panel: Address
     game: NotRequired[GameRef | None]
     shown: NotRequired[str]
-    hurried: NotRequired[bool]
+    defer_slow_panels: NotRequired[bool]
 
 
 class PanelView(TypedDict):
-    """A panel, as `Panel` describes it."""
+    """A rendered panel. `Panel` explains the fields."""
 
     title: str
-    blocks: Sequence[Block]
+    html: str
     lit: Sequence[Place]
     layer: str
     wide: bool
     split: Split | None
     address: Address | None
-    picks: Parameter | None
+    picks: str | None
 
 
 class ViewReply(TypedDict):
-    """A panel, and the world if the page lacks it.
+    """A panel, and the world if the page does not have it.
 
-    `shown` is the key of the game's own world, and empty while the map shows another. The other
-    keys come with an open game: `about` has its civ and date, and `remarks` and `changed` tell of
-    its last step.
+    `shown` is the key of the game's own world, or empty while the map shows another. The optional
+    keys need an open game: `about` has its civ and date, and `remarks` and `changed` describe its
+    last step.
     """
 
     panel: PanelView
@@ -116,7 +161,7 @@ class ViewReply(TypedDict):
 
 
 class RiotsRequest(TypedDict):
-    """Find the cities that will riot, which takes too long to do with each edit."""
+    """Find the cities that will riot, which is too slow to do with each edit."""
 
     op: Literal["riots"]
     game: GameRef
@@ -129,20 +174,14 @@ class RiotsReply(TypedDict):
 
 
 class NewGameRequest(TypedDict):
-    """Start a game, and open it under the key `file` of the reply."""
+    """Start the game that an address of the New game panel describes."""
 
     op: Literal["new"]
-    plan: NewGameAddress
-
-
-class NewGameReply(OpenReply):
-    """A new game, which lies in no file yet."""
-
-    file: str
+    plan: Address
 
 
 class PictureRequest(TypedDict):
-    """Read a picture that had a `size` as terrain. `points` is its shrunk RGB, in base64."""
+    """Convert a picture to terrain. `points` is its scaled RGB in base64, `size` its old size."""
 
     op: Literal["picture"]
     size: tuple[int, int]
@@ -150,14 +189,14 @@ class PictureRequest(TypedDict):
 
 
 class PictureReply(TypedDict):
-    """A layer of terrain in base64, and what had to be made to fit."""
+    """A terrain layer in base64, and remarks on how the picture was adjusted."""
 
     terrain: str
     remarks: list[str]
 
 
 class ExportRequest(TypedDict):
-    """Make a file about what a `panel` shows. A scenario takes a PNG in base64, and a briefing."""
+    """Export what a `panel` shows. A scenario also needs a PNG in base64 and a briefing."""
 
     op: Literal["export"]
     kind: ExportKind
@@ -167,8 +206,18 @@ class ExportRequest(TypedDict):
     briefing: str
 
 
+class Destination(TypedDict):
+    """Where to save: a `slot`, or else the game's own file.
+
+    `replaces` is the checksum of the files that the panel showed there, or empty if it was free.
+    """
+
+    slot: int | None
+    replaces: str
+
+
 class SaveRequest(TypedDict):
-    """Write the game, unless another has arrived where it is to go."""
+    """Write the game, unless the destination has changed since the panel showed it."""
 
     op: Literal["save"]
     game: GameRef
@@ -176,23 +225,23 @@ class SaveRequest(TypedDict):
 
 
 class SaveReply(TypedDict):
-    """The key of the file that was written, which the page goes on with, and a message."""
+    """The key of the file that was written, which becomes the open file, and a message."""
 
     file: str
     text: str
 
 
 class PollRequest(TypedDict):
-    """Ask whether anything else has written a save."""
+    """Ask whether another program has written a save."""
 
     op: Literal["poll"]
     game: NotRequired[GameRef | None]
 
 
 class PollReply(TypedDict):
-    """A stamp for each save, which changes when it is written.
+    """A stamp for each save, which changes when the save is written.
 
-    The open game is `stale` if its file holds another save by now, which may be of the same game.
+    The open game is `stale` if its file now contains another save, which may be of the same game.
     """
 
     stamps: dict[str, str]
@@ -200,29 +249,29 @@ class PollReply(TypedDict):
     is_same_game: bool
 
 
-class CarryRequest(TypedDict):
-    """Open a later save of a game, for the unsaved edits to be made on it."""
+class RebaseRequest(TypedDict):
+    """Open a later save of a game, and adapt the unsaved edits to it."""
 
-    op: Literal["carry"]
+    op: Literal["rebase"]
     game: GameRef
     file: str
 
 
-class CarryReply(OpenReply):
-    """The later save, the steps for it, and a sentence on each edit that no longer applies."""
+class RebaseReply(OpenReply):
+    """The later save, the steps for it, and a line on each edit that no longer applies."""
 
     steps: list[Step]
-    left_out: list[str]
+    skipped: list[str]
 
 
 class PackRequest(TypedDict):
-    """Give the edited game as a zip, which the page can hand over if the host stops."""
+    """Pack the edited game as a zip, which the page can offer if the host stops."""
 
     op: Literal["pack"]
     game: GameRef
 
 
-class PackReply(TypedDict):
+class FileReply(TypedDict):
     """The name of a file, and its bytes in base64."""
 
     name: str
@@ -230,14 +279,14 @@ class PackReply(TypedDict):
 
 
 class Failure(TypedDict):
-    """The code and the cause of a `CivError`. Any other error has the code "internal"."""
+    """The code and message of a `CivError`. Any other exception has the code "internal"."""
 
     code: str
     message: str
 
 
 class ErrorReply(TypedDict):
-    """The reply to any request that has failed."""
+    """The reply to any request that fails."""
 
     error: Failure
 
@@ -254,27 +303,13 @@ Request = (
     | ExportRequest
     | SaveRequest
     | PollRequest
-    | CarryRequest
+    | RebaseRequest
     | PackRequest
-)
-Reply = (
-    AddedReply
-    | OpenReply
-    | RestoreReply
-    | ViewReply
-    | RiotsReply
-    | NewGameReply
-    | PictureReply
-    | SaveReply
-    | PollReply
-    | CarryReply
-    | PackReply
-    | ErrorReply
 )
 
 
 class Replies(TypedDict):
-    """The reply to each kind of request, by its `op`, unless the request fails."""
+    """The successful reply to each request, by its `op`."""
 
     drop: AddedReply
     sample: AddedReply
@@ -282,10 +317,10 @@ class Replies(TypedDict):
     restore: RestoreReply
     view: ViewReply
     riots: RiotsReply
-    new: NewGameReply
+    new: OpenReply
     picture: PictureReply
-    export: PackReply
+    export: FileReply
     save: SaveReply
     poll: PollReply
-    carry: CarryReply
-    pack: PackReply
+    rebase: RebaseReply
+    pack: FileReply

@@ -1,10 +1,11 @@
-"""Making the edits of one save again on a later save of the same game.
+"""Applying a game's edits again: to a later save of that game, or from a stored draft.
 
-A step names cities and units by their slots, and play gives those slots to others. So each step is
-made again only where it still means the same thing.
+A step identifies cities, units and civs by slot, and the game reuses slots. So a step is applied
+to a later save only if every record that it names is still the same.
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from textwrap import shorten
 
 from civtools.analysis.diff.saves import diff_saves
 from civtools.analysis.identity import Identity
@@ -19,34 +20,62 @@ from civtools.model.paths.nodes import Key
 from civtools.model.paths.tree import Root
 from civtools.save import Save
 from civtools.web.open_game import OpenGame
-from civtools.web.protocol_blocks import Step
-from civtools.web.steps import take_step
+from civtools.web.page import as_sentence
+from civtools.web.protocol import EditHistory, Step
+from civtools.web.steps import EditedSaves, apply_step
 
 _PATCHING_VERBS = ("patch", "raw")
+# Earlier releases put this before each step of a draft that they migrated.
+_OLD_STEP_MARKER = "version-1"
 
 
-class Carried(NamedTuple):
-    """The steps for the later save, and a sentence on each edit that no longer applies."""
+def replay_draft(
+    saves: EditedSaves, base: str, history: EditHistory
+) -> tuple[EditHistory, list[str]]:
+    """Return a draft's history without the edits that are now refused, and a line on each.
 
-    steps: list[Step]
-    left_out: list[str]
+    An earlier release may have accepted an edit that today's safety checks do not.
+    """
+    refused: dict[str, None] = {}
+
+    def accepted(steps: Sequence[Step], earlier: Sequence[Step] = ()) -> list[Step]:
+        applied = list(earlier)
+        for stored in steps:
+            step = stored[1:] if stored[0] == _OLD_STEP_MARKER else stored
+            try:
+                saves.after(base, [*applied, step])
+                applied.append(step)
+            except CivError as error:
+                words = shorten(" ".join(str(each) for each in step if each is not None), 80)
+                refused[f"{words}: {as_sentence(error.cause)}"] = None
+        return applied
+
+    steps, count, kept = history["steps"], history["done"], history["kept"]
+    done = accepted(steps[:count])
+    replayed: EditHistory = {
+        "steps": accepted(steps[count:], done),
+        "done": len(done),
+        "saved": accepted(history["saved"]),
+        "kept": None if kept is None else accepted(kept),
+    }
+    return replayed, list(refused)
 
 
-def carry_edits(game: OpenGame, later: Save) -> Carried:
-    """Find the steps that make a game's unsaved edits on a later save."""
+def rebase(game: OpenGame, later: Save) -> tuple[list[Step], list[str]]:
+    """Return a game's unsaved edits as steps for a later save, and a line on each skipped one."""
     if not is_same_game(game.stored, later):
-        raise CivError("that file holds another game now, so your edits are not made on it")
-    carried = Carried([], [])
+        raise CivError("that file now contains another game, so your edits cannot be applied to it")
+    steps, skipped = [], []
     if game.undone_step_count:
         undone = pluralize(game.undone_step_count, "saved edit")
-        carried.left_out.append(f"Undoing {undone}: the game has been played on from those.")
-    matcher = _Matcher(later)
+        skipped.append(f"Undoing {undone}: The game has continued from the saved version.")
+    translator = _Translator(later)
     for step, before, after in game.unsaved_steps():
         try:
-            carried.steps.append(matcher.take(step, before, after))
+            steps.append(translator.apply(step, before, after))
         except CivError as error:
-            carried.left_out.append(f"{_summary(before, after)}: {error.cause}.")
-    return carried
+            skipped.append(f"{_summary(before, after)}: {as_sentence(error.cause)}")
+    return steps, skipped
 
 
 def _summary(before: Save, after: Save) -> str:
@@ -54,46 +83,48 @@ def _summary(before: Save, after: Save) -> str:
     return changes[0].text if changes else "An edit"
 
 
-class _Matcher:
-    """The later save as the steps so far have left it, and what its slots stand for."""
+class _Translator:
+    """The later save with the steps so far applied, and the mapping from old slots to its own."""
 
     def __init__(self, later: Save) -> None:
         self._save = later
         self._identity = Identity(later, later)
-        # What the steps have made, from its slot in the old game to that in the later one.
-        self._made_cities: dict[int, int | None] = {}
-        self._made_units: dict[tuple[int, int], int | None] = {}
+        # The records that the steps created: each one's slot in the later save, by its old slot.
+        self._created_cities: dict[int, int | None] = {}
+        self._created_units: dict[tuple[int, int], int | None] = {}
 
-    def take(self, step: Step, before: Save, after: Save) -> Step:
-        """Make a step on the later save, and return it as it reads there."""
+    def apply(self, step: Step, before: Save, after: Save) -> Step:
+        """Apply a step to the later save, and return it with the slots of that save."""
         self._identity = Identity(before, self._save)
         unchanged = self._save
         try:
             translated = self._translated(step)
-            self._save = take_step(self._save, translated).save
+            self._save = apply_step(self._save, translated).save
         finally:
-            self._note_what_was_made(before, after, unchanged)
+            self._match_created(before, after, unchanged)
         return translated
 
-    def _note_what_was_made(self, before: Save, after: Save, later_before: Save) -> None:
-        """Pair what a step has made in the two games. Where it was refused, there is no partner."""
+    def _match_created(self, before: Save, after: Save, later_before: Save) -> None:
+        """Match the records that a step created in the two saves. A refused step has no match."""
         new_cities = iter(_new_city_slots(later_before, self._save))
         for slot in _new_city_slots(before, after):
-            self._made_cities[slot] = next(new_cities, None)
+            self._created_cities[slot] = next(new_cities, None)
         for civ in after.civs:
             new_units = iter(_new_unit_slots(later_before, self._save, civ.slot))
             for slot in _new_unit_slots(before, after, civ.slot):
-                self._made_units[civ.slot, slot] = next(new_units, None)
+                self._created_units[civ.slot, slot] = next(new_units, None)
 
     def _translated(self, step: Step) -> Step:
         verb, *arguments = step
-        if verb == "version-1":
-            return self._translated(arguments)
         if verb in _PATCHING_VERBS:
             return [verb, *(self._translated_edit(str(edit)) for edit in arguments)]
         if verb == "replay":
             city, attacker, seed = arguments
             return [verb, self._city(city), self._civ(attacker), seed]
+        if verb in ("brush", "fill"):
+            field, *civ = split_path(parse_edit(str(arguments[0])).path)
+            if field == "explored":
+                self._civ(*civ)
         if verb not in EDITS:
             return step
         translated: list[Key | None] = [verb]
@@ -103,7 +134,7 @@ class _Matcher:
             elif declared.kind == "city" or (declared.kind == "city_or_civ" and value != "human"):
                 value = self._city(value)
             elif declared.kind == "unit":
-                # A unit's slot follows that of its civ.
+                # The argument before a unit is its civ.
                 value = self._unit(self._civ(translated[-1]), value)
             translated.append(value)
         return translated
@@ -112,7 +143,7 @@ class _Matcher:
         parsed = parse_edit(edit)
         steps = split_path(parsed.path)
         if is_plural(steps) or steps[-1] == "new":
-            # It names no one city or unit, and the editor starts such a path with a civ.
+            # It names no single city or unit, and the editor starts such a path with a civ.
             if steps[0] == "civs" and steps[1] != ALL:
                 self._civ(steps[1])
             return edit
@@ -124,7 +155,7 @@ class _Matcher:
                 address[3] = self._unit(self._civ(civ), unit)
             case ["civs", civ, "diplomacy", other, *_]:
                 address[1], address[3] = self._civ(civ), self._civ(other)
-            case ["civs", civ, *_] | ["game", "active_mask", civ]:
+            case ["civs", civ, *_] | ["game", "active_mask", civ] | ["tiles", _, "explored", civ]:
                 self._civ(civ)
             case ["history", *_]:
                 return edit
@@ -139,7 +170,7 @@ class _Matcher:
     def _city(self, name: Key | None) -> int:
         city = self._identity.old.cities[name]
         slot = city.slot if self._identity.is_same_city(city.slot) else None
-        slot = self._made_cities.get(city.slot, slot)
+        slot = self._created_cities.get(city.slot, slot)
         if slot is None:
             raise CivError(f"{city.title} is not in the newer game")
         return slot
@@ -147,9 +178,9 @@ class _Matcher:
     def _unit(self, civ: int, number: Key | None) -> int:
         unit = self._identity.old.civs[civ].units[number]
         successor = self._save.civs[civ].units[unit.slot]
-        # Units have no names, so the home has to bear the type out.
+        # Units have no names, so the home city must match as well as the type.
         is_same = self._identity.is_same_unit(civ, unit.slot) and unit.home == successor.home
-        slot = self._made_units.get((civ, unit.slot), unit.slot if is_same else None)
+        slot = self._created_units.get((civ, unit.slot), unit.slot if is_same else None)
         if slot is None:
             raise CivError(f"that {unit.title} is not in the newer game")
         return slot

@@ -1,4 +1,4 @@
-"""Saving: into the place with the safe writer, or as files for the browser to download."""
+"""Saving: the places that a game can go, writing it there, and packing it for a download."""
 
 import hashlib
 import io
@@ -6,28 +6,106 @@ import shutil
 import tempfile
 import zipfile
 from pathlib import Path
+from typing import NamedTuple
 
 from civtools.common.errors import CivError
+from civtools.model.calendar import year_text
 from civtools.save import Save
 from civtools.storage.companions import copy_companions
 from civtools.storage.discovery import pair_to_write, zip_around
+from civtools.storage.names import is_autosave, is_loadable
 from civtools.storage.pair import Contents, Origin, Pair, read_pair
 from civtools.storage.places import ListedFolder
 from civtools.storage.written import Written
 from civtools.web.catalog import has_own_file, is_dropped
 from civtools.web.open_game import OpenGame
+from civtools.web.protocol import Destination
 
-SLOTS = range(10)
-FREE = Contents(sve=None, map=None)
+# In the list of slots, this number stands for the file that the game came from.
+OWN_FILE = -1
+_SLOTS = range(10)
+_FREE = Contents(sve=None, map=None)
+
+
+class Target(NamedTuple):
+    """A name to save under. It has no `pair` if the game can only be downloaded."""
+
+    slot: int
+    name: str
+    pair: Pair | None
+    contents: Contents
+
+    @property
+    def is_free(self) -> bool:
+        """Whether no file has this name, as far as the editor can see."""
+        return self.contents == _FREE
+
+    @property
+    def occupant(self) -> str:
+        """A few words on what is saved there."""
+        if self.is_free:
+            return "free"
+        if self.contents.sve is None:
+            return "only a MAP"
+        try:
+            save = Save.from_bytes(self.contents.sve)
+        except CivError:
+            return "unreadable"
+        return f"{save.civs.title_of(save.game.human)}, {year_text(save.game.year)}"
+
+    @property
+    def label(self) -> str:
+        """Its entry in the list of slots."""
+        if self.slot == OWN_FILE:
+            return f"{self.name} (this file)"
+        label = Path(self.name).stem
+        if self.pair is not None:
+            label += f": {self.occupant}"
+        if is_autosave(self.name):
+            label += " (autosave)"
+        return label
+
+    @property
+    def destination(self) -> Destination:
+        """The request to save here, which can replace only the files that are here now."""
+        slot = None if self.slot == OWN_FILE else self.slot
+        return {"slot": slot, "replaces": _checksum_of(self.contents)}
+
+
+def targets_for(game: OpenGame) -> dict[int, Target]:
+    """Return the places to save to: the game's own file, and Civilization's ten slots."""
+    targets = {}
+    own = _own_pair(game)
+    if has_own_file(game.file):
+        targets[OWN_FILE] = _target(OWN_FILE, Path(game.title).name, own)
+    pairs = _slots_beside(game)
+    for slot in _SLOTS:
+        if slot in pairs or own is None:
+            targets[slot] = _target(slot, slot_name(slot), pairs.get(slot))
+    return targets
+
+
+def _target(slot: int, name: str, pair: Pair | None) -> Target:
+    return Target(slot, name, pair, pair.contents() if pair else _FREE)
+
+
+def suggested_slot(game: OpenGame, targets: dict[int, Target]) -> int | None:
+    """Return a slot that Civilization loads and never overwrites, and that has no other game."""
+    for slot, target in targets.items():
+        is_available = slot == OWN_FILE or target.is_free
+        if is_available and is_loadable(target.name) and not is_autosave(target.name):
+            return slot
+    is_only_target = list(targets) == [OWN_FILE] and not is_dropped(game.file)
+    return OWN_FILE if is_only_target else None
 
 
 def slot_name(slot: int) -> str:
-    """Give the name of the SVE in one of the game's slots. Any other number is an error."""
-    return f"CIVIL{SLOTS.index(slot)}.SVE"
+    """Return the name of the SVE in one of Civilization's slots."""
+    return f"CIVIL{_SLOTS.index(slot)}.SVE"
 
 
-def own_pair(game: OpenGame) -> Pair | None:
-    """Find the pair that a game came from, if it can be written, also where it is gone."""
+def _own_pair(game: OpenGame) -> Pair | None:
+    """Return the files that a game came from if they can be written, even if they are gone."""
     file = game.catalog.location(game.file)
     if file is None or not has_own_file(game.file):
         return None
@@ -36,54 +114,51 @@ def own_pair(game: OpenGame) -> Pair | None:
     return pair_to_write(file)
 
 
-def slots_beside(game: OpenGame) -> dict[int, Pair]:
-    """Find the slots beside a game's file that lie in the place, or in a dropped zip."""
+def _slots_beside(game: OpenGame) -> dict[int, Pair]:
+    """Return the slots next to a game's file that are in the opened place or a dropped zip."""
     file = game.catalog.location(game.file)
     if file is None or (is_dropped(game.file) and not zip_around(file)):
         return {}
     if file.parent.is_dir():
         folder = ListedFolder(file.parent)
-        pairs = {slot: Pair.at(folder, slot_name(slot)) for slot in SLOTS}
+        pairs = {slot: Pair.at(folder, slot_name(slot)) for slot in _SLOTS}
     else:
-        pairs = {slot: pair_to_write(file.parent / slot_name(slot)) for slot in SLOTS}
+        pairs = {slot: pair_to_write(file.parent / slot_name(slot)) for slot in _SLOTS}
     if is_dropped(game.file):
         return pairs
     return {slot: pair for slot, pair in pairs.items() if game.catalog.is_inside(pair)}
 
 
-def checksum_of(contents: Contents) -> str:
-    """Sum up what a pair holds. A free one gives an empty text."""
-    if contents == FREE:
-        return ""
-    return hashlib.sha256(repr(contents).encode()).hexdigest()
+def _checksum_of(contents: Contents) -> str:
+    return "" if contents == _FREE else hashlib.sha256(repr(contents).encode()).hexdigest()
 
 
-def write(game: OpenGame, slot: int | None, replaces: str) -> Written:
-    """Write a game into a slot, or else into its own file.
+def write(game: OpenGame, to: Destination) -> Written:
+    """Write a game to a slot, or else to its own file.
 
-    That must hold just what the user was shown, which has the checksum `replaces`. The game's own
-    file must also still hold the game that the edits were made on.
+    The destination must still contain exactly what the user was shown. If it is the game's own
+    file, it must also still contain the save that the edits were made on.
     """
-    own = own_pair(game)
-    pair = own if slot is None else slots_beside(game).get(slot)
+    own = _own_pair(game)
+    pair = own if to["slot"] is None else _slots_beside(game).get(to["slot"])
     if pair is None:
-        raise CivError("that lies outside the place that was opened", "bad-argument")
-    # The slots go by a listing of the folder, which may be out of date by now.
+        raise CivError("that slot is outside the folder or zip that was opened", "bad-argument")
+    # The slots come from a listing of the folder, which may be out of date by now.
     pair = pair_to_write(pair.path)
     contents = read_pair(pair)
     is_own_file = own is not None and own.path == pair.path and not is_dropped(game.file)
-    is_newer_game = is_own_file and contents != FREE and not game.is_stored_in(contents)
-    if is_newer_game or checksum_of(contents) != replaces:
+    is_newer_game = is_own_file and contents != _FREE and not game.is_stored_in(contents)
+    if is_newer_game or _checksum_of(contents) != to["replaces"]:
         raise CivError(f"another game has just been saved as {pair.sve}", "changed")
     save = game.save.copy()
-    # With this origin, the writer refuses a game that arrives even now.
+    # With this origin, the writer also refuses if another game arrives after the check above.
     save.origin = Origin(pair, contents)
     written = save.write(pair.path, force=True)
     return copy_companions(own, pair, written) if own else written
 
 
 def pair_files(save: Save, name: str) -> dict[str, bytes]:
-    """Give a save's files by their names, of which the SVE's is `name`."""
+    """Return a save's files by name, where `name` is that of the SVE."""
     files = {name: save.sve_bytes()}
     map_bytes = save.map_bytes()
     if map_bytes is not None:
@@ -92,7 +167,7 @@ def pair_files(save: Save, name: str) -> dict[str, bytes]:
 
 
 def zipped(files: dict[str, bytes]) -> bytes:
-    """Pack files into a zip."""
+    """Return a zip that contains some files."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files.items():
@@ -100,8 +175,8 @@ def zipped(files: dict[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
-def bundle(game: OpenGame, pair: Pair) -> dict[str, bytes]:
-    """Put a game into a copy of the zip that a pair lies in, and give that by its name."""
+def bundle(game: OpenGame, pair: Pair) -> tuple[str, bytes]:
+    """Return the name and bytes of a copy of the zip around `pair`, with the game saved there."""
     archive = zip_around(pair.path)
     assert archive is not None
     save = game.save.copy()
@@ -110,4 +185,4 @@ def bundle(game: OpenGame, pair: Pair) -> dict[str, bytes]:
         copy = Path(folder, archive.name)
         shutil.copyfile(archive, copy)
         save.write(copy / pair.path.relative_to(archive), force=True)
-        return {archive.name: copy.read_bytes()}
+        return archive.name, copy.read_bytes()

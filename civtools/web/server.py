@@ -1,4 +1,4 @@
-"""The local host: one page and one address for requests, on loopback, behind a secret."""
+"""The local host: one page and one API endpoint, on loopback, protected by a secret."""
 
 import hmac
 import os
@@ -20,8 +20,8 @@ from civtools.web.api import EditorApi
 from civtools.web.page import editor_page
 
 _LOOPBACK = "127.0.0.1"
-# Below those that systems hand out by themselves, and above those that browsers refuse.
-_USUAL_PORTS = range(20000, 30000)
+# These are below the ephemeral ports, and above the ports that browsers block.
+_DEFAULT_PORTS = range(20000, 30000)
 _PORTS_TRIED = 20
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -34,14 +34,14 @@ _HEADERS = {
 def open_editor(place: FileName, on_ready: Callable[[str], None], port: int | None = None) -> None:
     """Serve the editor for a folder, a zip or a save, until interrupted.
 
-    `on_ready` is given its address. The port 0 is any free one. Without a port, a place gets the
-    same one each time, because the browser keeps unsaved edits by the port.
+    `on_ready` receives its URL. Port 0 picks any free port. By default, a place gets the same port
+    each time, because the browser stores unsaved edits per port.
     """
     secret = secrets.token_urlsafe(24)
-    ports = _usual_ports(Path(place)) if port is None else [port]
+    ports = _default_ports(Path(place)) if port is None else [port]
     with tempfile.TemporaryDirectory(prefix="civtools-") as scratch:
         api = EditorApi(Path(place), Path(scratch))
-        with _listening(ports) as listener:
+        with _listen(ports) as listener:
             server = create_server(
                 _application(api, secret),
                 sockets=[listener],
@@ -52,13 +52,13 @@ def open_editor(place: FileName, on_ready: Callable[[str], None], port: int | No
             server.run()
 
 
-def _usual_ports(place: Path) -> list[int]:
-    """List a place's own port, and a few to take while another program has that one."""
+def _default_ports(place: Path) -> list[int]:
+    """Return a place's own port, and a few to fall back on if that one is in use."""
     number = zlib.crc32(os.fsencode(os.path.normcase(os.path.realpath(place))))
-    return [_USUAL_PORTS[(number + step) % len(_USUAL_PORTS)] for step in range(_PORTS_TRIED)]
+    return [_DEFAULT_PORTS[(number + step) % len(_DEFAULT_PORTS)] for step in range(_PORTS_TRIED)]
 
 
-def _listening(ports: list[int]) -> socket.socket:
+def _listen(ports: list[int]) -> socket.socket:
     for port in ports:
         try:
             return socket.create_server((_LOOPBACK, port))
@@ -68,7 +68,7 @@ def _listening(ports: list[int]) -> socket.socket:
 
 
 def _application(api: EditorApi, secret: str) -> WSGIApplication:
-    """Make the application that serves the page at `/SECRET/`, and the API at `/SECRET/ask`."""
+    """Return the application that serves the page at `/SECRET/`, and the API at `/SECRET/ask`."""
     page = editor_page()
     one_at_a_time = threading.Lock()
 
@@ -82,7 +82,7 @@ def _application(api: EditorApi, secret: str) -> WSGIApplication:
         if request.method == "POST" and rest == "ask" and request.mimetype == "application/json":
             with one_at_a_time:
                 return Response(api.answer(request.get_data()), mimetype="application/json")
-        return Response("There is nothing here.", 404)
+        return Response("Not found.", 404)
 
     @Request.application
     def application(request: Request) -> Response:
@@ -94,7 +94,7 @@ def _application(api: EditorApi, secret: str) -> WSGIApplication:
 
 
 def _is_from_our_page(request: Request) -> bool:
-    # Another name for this address is how a web page would reach it, by rebinding its DNS.
+    # A web page could reach this server under another host name, through DNS rebinding.
     port = request.environ["SERVER_PORT"]
     host = request.headers.get("Host")
     if host not in (f"{_LOOPBACK}:{port}", f"localhost:{port}"):

@@ -1,4 +1,4 @@
-"""The editor as one HTML file, which holds Python itself from the npm package `pyodide`."""
+"""The editor as one HTML file, which embeds Python from the npm package `pyodide`."""
 
 import base64
 import gzip
@@ -23,20 +23,20 @@ _RUNTIME = (
     "python_stdlib.zip",
     "pyodide-lock.json",
 )
-# What the editor imports in a browser, where it takes no lock and so needs no filelock.
+# The packages that the editor imports in a browser. It takes no lock there, so omit filelock.
 _PACKAGES = ("civtools", "civformats", "civsamples", "construct", "jinja2", "markupsafe")
 _SUFFIXES = (".py", ".SVE", ".MAP")
-# The report is made from these.
+# The templates of the panels, and the files that an exported report embeds.
 _PAGE_SUFFIXES = (".html", ".js", ".css")
 
 
 def standalone_editor(pyodide: Path | None = None) -> str:
-    """Make the editor as one page that runs from disk. With no folder of pyodide, npm gets it."""
+    """Return the editor as one page that runs from disk. npm fetches `pyodide` if not given."""
     with tempfile.TemporaryDirectory() as scratch:
         pyodide = pyodide or _fetch_pyodide(Path(scratch))
         parts = _read_runtime(pyodide)
         parts["library.zip"] = _zip_packages()
-        # Without Node, the page compiles the modules itself each time that it starts.
+        # Without Node, the page compiles its modules and templates each time it starts.
         if node := shutil.which("node"):
             parts |= _precompiled(node, pyodide, parts["library.zip"], Path(scratch))
     return editor_page({name: _embeddable(data) for name, data in parts.items()})
@@ -46,12 +46,12 @@ def _read_runtime(folder: Path) -> dict[str, bytes]:
     with os_errors(folder, "read pyodide"):
         package = json.loads((folder / "package.json").read_bytes())
         if package.get("version") != PYODIDE_VERSION:
-            raise CivError(f"it is not pyodide {PYODIDE_VERSION}", "bad-format", file=folder)
+            raise CivError(f"expected pyodide {PYODIDE_VERSION}", "bad-format", file=folder)
         return {name: (folder / name).read_bytes() for name in _RUNTIME}
 
 
 def _precompiled(node: str, pyodide: Path, library: bytes, scratch: Path) -> dict[str, bytes]:
-    """Give the two zips of modules as bytecode, which halves the time of the page's start."""
+    """Return the two zips of modules as bytecode, which halves the page's startup time."""
     (scratch / "library.zip").write_bytes(library)
     script = files("civtools.web") / "precompile.mjs"
     command = [node, str(script), str(pyodide), str(scratch)]
@@ -62,7 +62,7 @@ def _precompiled(node: str, pyodide: Path, library: bytes, scratch: Path) -> dic
 
 
 def _embeddable(data: bytes) -> str:
-    """Pack bytes into a text that a page can hold."""
+    """Return bytes as compressed text that a page can embed."""
     packed = gzip.compress(data, compresslevel=6, mtime=0)
     return base64.b64encode(packed).decode()
 
@@ -70,7 +70,10 @@ def _embeddable(data: bytes) -> str:
 def _fetch_pyodide(folder: Path) -> Path:
     npm = shutil.which("npm")
     if not npm:
-        raise CivError("this needs npm, or a folder with the npm package pyodide", "no-such-file")
+        raise CivError(
+            "npm was not found. Install it, or supply a copy of the npm package pyodide",
+            "no-such-file",
+        )
     command = [
         npm,
         "install",

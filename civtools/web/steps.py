@@ -1,4 +1,4 @@
-"""The editor's edits. Each is one job of the library, and one command that gives the same bytes."""
+"""The editor's edits. Each is one library call, and has a command that writes the same bytes."""
 
 import hashlib
 import json
@@ -14,25 +14,23 @@ from civtools.common.wording import join_and
 from civtools.editing.brushes import brush_edits, patch_of_terrain
 from civtools.editing.commands import EDITS, edit
 from civtools.editing.patch.patch import patch, patch_what_fits
-from civtools.editing.playable import allowing_unplayable
 from civtools.editing.recount import recount
 from civtools.editing.repair.repair import Repaired, repair
 from civtools.model.geometry import Position
 from civtools.save import Save
-from civtools.web.encoding import decode_pair
-from civtools.web.protocol_blocks import Step
+from civtools.web.protocol import Step, decode_pair
 
 T = TypeVar("T")
 
-# Older saves are worked out again from their steps, so this does not limit undo.
+# Older saves are recomputed from their steps, so this does not limit undo.
 _SAVES_KEPT = 400
-# One save in so many stays for good, so that no more steps than that are ever taken again.
+# Every 25th save is kept permanently, which limits how many steps are ever replayed.
 _CHECKPOINT_EVERY = 25
 _KEYS_KEPT = 20_000
 
 
 class Command(NamedTuple):
-    """The words of a command before the save's name, and after it."""
+    """The words of a command that come before and after the save's name."""
 
     verb: tuple[str, ...]
     arguments: tuple[str, ...] = ()
@@ -52,11 +50,11 @@ class EditedSave:
     _cache: dict[Hashable, Any] = field(default_factory=dict)
 
     def has_cached(self, key: Hashable) -> bool:
-        """Tell whether `cached` has computed something for a key."""
+        """Return whether `cached` has a value for a key."""
         return key in self._cache
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Compute something about this save, once for each `key`."""
+        """Return a value derived from this save, computing it once per `key`."""
         if key not in self._cache:
             self._cache[key] = compute()
         value: T = self._cache[key]
@@ -64,7 +62,7 @@ class EditedSave:
 
 
 class EditedSaves:
-    """The saves that were opened, and a cache of what steps make of them."""
+    """The saves that were opened, and a cache of the results of applying steps to them."""
 
     def __init__(self) -> None:
         self._bases: dict[str, EditedSave] = {}
@@ -72,18 +70,18 @@ class EditedSaves:
         self._recent: OrderedDict[str, EditedSave] = OrderedDict()
 
     def add(self, save: Save) -> str:
-        """Keep a save that was opened, and return its checksum."""
+        """Store a save that was opened, and return its checksum."""
         key = hashlib.sha256(save.sve_bytes() + (save.map_bytes() or b"")).hexdigest()
         self._bases[key] = EditedSave(key, save)
         return key
 
     def after(self, base: str, steps: Sequence[Step]) -> EditedSave:
-        """Give the save with the checksum `base` after some steps. Only new ones are taken."""
+        """Return the save with the checksum `base` after some steps, reusing cached results."""
         if base not in self._bases:
-            raise CivError("the editor no longer has this game: reload the page", "no-such-file")
-        edited, steps_done = self._furthest_known(base, steps)
+            raise CivError("the editor no longer has this game. Reload the page", "no-such-file")
+        edited, steps_done = self._last_cached(base, steps)
         for count, step in enumerate(steps[steps_done:], start=steps_done + 1):
-            result = take_step(edited.save, step)
+            result = apply_step(edited.save, step)
             key = _key_after(edited.key, tuple(step))
             commands = (*edited.commands, result.command)
             edited = EditedSave(key, result.save, result.remarks, commands)
@@ -96,8 +94,8 @@ class EditedSaves:
             self._recent.move_to_end(edited.key)
         return edited
 
-    def _furthest_known(self, base: str, steps: Sequence[Step]) -> tuple[EditedSave, int]:
-        """Find the last save along some steps that is in the cache, and how many lead to it."""
+    def _last_cached(self, base: str, steps: Sequence[Step]) -> tuple[EditedSave, int]:
+        """Return the last cached save along some steps, and the number of steps to it."""
         furthest = self._bases[base], 0
         key = base
         for count, step in enumerate(steps, start=1):
@@ -113,15 +111,15 @@ def _key_after(key: str, step: Step) -> str:
 
 
 class StepResult(NamedTuple):
-    """The save after a step, what the user should know, and the command that does the same."""
+    """The save after a step, remarks for the user, and the equivalent command."""
 
     save: Save
     remarks: Sequence[str]
     command: Command
 
 
-def take_step(save: Save, step: Step) -> StepResult:
-    """Make one edit on a copy of a save."""
+def apply_step(save: Save, step: Step) -> StepResult:
+    """Apply one edit to a copy of a save."""
     verb, *arguments = step
     words = tuple(map(str, arguments))
     match verb:
@@ -140,9 +138,7 @@ def take_step(save: Save, step: Step) -> StepResult:
             if verb == "fill":
                 places = patch_of_terrain(save, places[0])
             edits = brush_edits(save, setting, places, at_sea == "1")
-            return take_step(save, ["paint", *edits])
-        case "version-1":
-            return _take_old_step(save, arguments)
+            return apply_step(save, ["paint", *edits])
         case "recount":
             result = recount(save)
             command = Command(("recount",))
@@ -150,7 +146,7 @@ def take_step(save: Save, step: Step) -> StepResult:
             repaired = repair(save)
             return StepResult(repaired.after, _repair_remarks(repaired), Command(("repair",)))
         case "repair-from":
-            # The step holds the earlier save itself, as its file can change or go.
+            # The step contains the earlier save itself, because its file can change or disappear.
             name, sve, map_data = words
             repaired = repair(save, decode_pair((sve, map_data)))
             command = Command(("repair",), ("--from", name))
@@ -172,15 +168,3 @@ def _repair_remarks(repaired: Repaired) -> list[str]:
     if repaired.lost:
         remarks.append(f"These fields are still lost: {join_and(repaired.lost)}.")
     return remarks
-
-
-def _take_old_step(save: Save, step: Step) -> StepResult:
-    """Apply an edit from an earlier release's draft, even if it would be refused today."""
-    verb, *arguments = step
-    with allowing_unplayable():
-        try:
-            return take_step(save, step)
-        except CivError:
-            if verb not in ("patch", "paint"):
-                raise
-            return take_step(save, ["raw", *arguments])

@@ -18,7 +18,7 @@ from tests.support import run, snapshot
 from tests.web.client import Client
 
 
-def test_a_brush_passes_over_what_refuses(client):
+def test_a_brush_skips_the_tiles_that_refuse_it(client):
     game = client.open("./DEMO.SVE") | {
         "steps": [["paint", "tiles.18,20.terrain=1", "tiles.19,20.terrain=1"]]
     }
@@ -26,20 +26,21 @@ def test_a_brush_passes_over_what_refuses(client):
     assert reply["remarks"] == ["Left 1 tile alone: Rome stands at 18,20."]
 
 
-def test_roads_stay_off_the_sea_and_huts_keep_to_their_sites(client, demo):
+def test_roads_stay_off_the_sea_and_huts_stay_on_their_sites(client, demo):
     sea = next(tile.position for tile in demo.tiles if tile.is_ocean)
     for at_sea in (0, 1):
         save = client.edited(
             client.open("./DEMO.SVE", ["brush", "road=true", at_sea, "19,19", str(sea)])
         )
-        assert (save.tiles[19, 19].road, save.tiles[sea].road) == (True, bool(at_sea))
+        assert save.tiles[19, 19].road
+        assert save.tiles[sea].road == bool(at_sea)
     everywhere = [f"{x},{y}" for x in range(80) for y in range(50)]
     save = client.edited(client.open("./DEMO.SVE", ["brush", "hut=false", 0, *everywhere]))
     assert any(tile.hut for tile in demo.tiles)
     assert not any(tile.hut for tile in save.tiles)
 
 
-def test_a_fill_takes_the_tiles_of_one_terrain_that_join(client):
+def test_a_fill_covers_the_connected_tiles_of_one_terrain(client):
     sea = ["paint", "tiles.0,44:79,46.terrain=Ocean"]
     ring = ["paint", "tiles.79,45:1,45.terrain=Desert", "tiles.3,45.terrain=Desert"]
     save = client.edited(client.open("./DEMO.SVE", sea, ring, ["fill", "terrain=Hills", 0, "0,45"]))
@@ -54,11 +55,11 @@ def test_undo_reaches_past_the_states_that_are_kept(client, monkeypatch):
         assert client.edited(game | {"steps": edits[:count]}).human.gold == 140 + count
 
 
-def test_a_long_session_takes_no_step_again_for_its_saved_game(client, monkeypatch):
+def test_a_long_session_applies_each_step_only_once(client, monkeypatch):
     monkeypatch.setattr("civtools.web.steps._SAVES_KEPT", 5)
     taken = []
-    take = steps.take_step
-    monkeypatch.setattr(steps, "take_step", lambda *step: taken.append(step) or take(*step))
+    take = steps.apply_step
+    monkeypatch.setattr(steps, "apply_step", lambda *step: taken.append(step) or take(*step))
     game = client.open("./DEMO.SVE", *[["patch", "human.gold+=1"]] * 7)
     _, game = client.press_save(game, slot=-1)
     for _ in range(20):
@@ -95,22 +96,25 @@ def test_nothing_outside_the_place_is_read_or_written(here, tmp_path_factory, de
         assert "error" in client.ask("save", game=game, to={"slot": slot, "replaces": ""})
     data = base64.b64encode(demo.sve_bytes()).decode()
     assert client.ask("drop", files={f"../../../{here}/OUT.SVE": data})["files"]
-    assert (snapshot(here), len([*scratch.rglob("OUT.SVE")])) == (before, 1)
+    assert snapshot(here) == before
+    assert len([*scratch.rglob("OUT.SVE")]) == 1
 
 
 def test_a_world_is_sent_only_to_a_page_that_lacks_it(client):
     game = client.open("./DEMO.SVE")
     first = client.ask("view", game=game, panel={"name": "overview"})
-    assert (first["title"], first["world"]["unit_types"][1]) == ("DEMO.SVE", "Militia")
+    assert first["title"] == "DEMO.SVE"
+    assert first["world"]["unit_types"][1] == "Militia"
     assert len(first["world"]["cities"]) == len(civtools.load("DEMO.SVE").cities)
     again = client.ask("view", game=game, panel={"name": "check"}, shown=first["shown"])
-    assert (again["world"], again["shown"]) == (None, first["shown"])
+    assert again["world"] is None
+    assert again["shown"] == first["shown"]
     game["steps"] = [["patch", "Rome.size=9"]]
     edited = client.ask("view", game=game, panel={"name": "check"}, shown=first["shown"])
     assert [city["size"] for city in edited["world"]["cities"] if city["name"] == "Rome"] == [9]
 
 
-def test_an_edit_that_changes_nothing_is_told_as_such(client):
+def test_an_edit_that_changes_nothing_is_reported_as_such(client):
     for gold, changed in ((140, False), (141, True)):
         game = client.open("./DEMO.SVE", ["patch", f"human.gold={gold}"])
         assert client.view(game, "overview").reply["changed"] is changed
@@ -121,7 +125,9 @@ def test_a_draft_outlasts_the_host(client, here, tmp_path_factory):
     game = client.open("./DEMO.SVE", ["patch", "human.gold=7"])
     restarted = Client(here, tmp_path_factory.mktemp("scratch"))
     assert "error" in restarted.ask("view", game=game, panel={"name": "overview"})
-    assert restarted.ask("restore", pair=pair) == {"base": game["base"]}
+    history = {"steps": game["steps"], "done": 1, "saved": [], "kept": []}
+    reply = restarted.ask("restore", pair=pair, history=history)
+    assert reply == {"base": game["base"], "history": history, "refused": []}
     assert restarted.view(game, "civ", slot=1).values("Gold") == ["7"]
 
 
@@ -129,10 +135,10 @@ def test_dropped_files_and_the_sample_join_the_catalog(client, demo):
     data = base64.b64encode(demo.sve_bytes()).decode()
     assert client.ask("drop", files={"old/A.SVE": data}) == {"files": ["dropped/1/old/A.SVE"]}
     assert client.ask("sample") == {"files": ["dropped/2/DEMO.SVE"]}
-    assert "there is no save in that" in client.ask("drop", files={"a.txt": ""})["error"]["message"]
-    files = client.view(None, "catalog").of_type("file")
-    assert [file["text"] for file in files] == ["DEMO.SVE", "old/A.SVE", "DEMO.SVE"]
-    assert files[0]["note"] == "Romans, 400 BC, Prince; sound"
+    assert "No save was found" in client.ask("drop", files={"a.txt": ""})["error"]["message"]
+    files = client.view(None, "catalog").having("data-open")
+    assert [file.all("b")[0].text for file in files] == ["DEMO.SVE", "old/A.SVE", "DEMO.SVE"]
+    assert files[0].all("span")[0].text == "Romans, 400 BC, Prince; sound"
 
 
 @pytest.mark.parametrize(
@@ -156,18 +162,16 @@ def test_dropped_files_and_the_sample_join_the_catalog(client, demo):
 def test_a_step_and_its_command_give_the_same_save(client, step):
     game = client.open("./DEMO.SVE", ["patch", "Greeks.gold=9999"], step)
     panel = client.view(game, "save")
-    (code,) = panel.of_type("code")
-    for line in code["text"].splitlines():
+    for line in panel.commands:
         assert run(*shlex.split(line.replace("\\", "/"))[1:]).exit_code == 0
-    offered = {each["name"]: base64.b64decode(each["data"]) for each in panel.of_type("download")}
     for suffix in ("SVE", "MAP"):
-        assert Path(f"CIVIL0.{suffix}").read_bytes() == offered[f"CIVIL0.{suffix}"]
+        assert Path(f"CIVIL0.{suffix}").read_bytes() == panel.downloads[f"CIVIL0.{suffix}"]
 
 
 @pytest.mark.parametrize(
     "request_", ["", "[]", '{"op": "nothing"}', '{"op": "view", "panel": 1, "game": 2}', "[" * 9999]
 )
-def test_a_request_that_makes_no_sense_gets_an_error(client, request_):
+def test_a_request_that_is_malformed_gets_an_error(client, request_):
     assert json.loads(client.api.answer(request_))["error"]["message"]
 
 
@@ -183,13 +187,16 @@ def test_the_server_answers_only_its_own_page(here):
     with served(here) as address:
         origin, poll = address.rsplit("/", 2)[0], b'{"op": "poll"}'
         assert origin.startswith("http://127.0.0.1:")
-        assert (status(address), status(f"{address}ask", poll, Origin=origin)) == (200, 200)
-        assert (status(f"{origin}/"), status(f"{origin}/guess/ask", poll)) == (403, 403)
+        assert status(address) == 200
+        assert status(f"{address}ask", poll, Origin=origin) == 200
+        assert status(f"{origin}/") == 403
+        assert status(f"{origin}/guess/ask", poll) == 403
         assert status(address, Host="example.org") == 403
         assert status(f"{address}ask", poll, Origin="http://example.org") == 403
         assert status(f"{address}DEMO.SVE") == 404
         too_long = {"Content-Length": str(limits.EDITOR_REQUEST_BYTES + 1), "Origin": origin}
         assert status(f"{address}ask", b"", **too_long) == 413
         taken = run("open", ".", "--no-browser", "--port", origin.rsplit(":", 1)[1])
-        assert (taken.exit_code, "could not listen" in taken.stderr) == (2, True)
+        assert taken.exit_code == 2
+        assert "could not listen" in taken.stderr
     assert run("open", Path("nowhere"), "--no-browser").exit_code == 2

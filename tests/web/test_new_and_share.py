@@ -19,7 +19,7 @@ def start(client, **plan):
     return {"file": reply["file"], "base": reply["base"], "steps": [], "saved": []}
 
 
-def test_a_random_world_is_the_one_that_was_shown_and_that_new_makes(client):
+def test_a_random_world_is_the_one_that_was_shown_and_matches_the_library(client):
     plan = {"seed": 77, "land": 2, "human": 6, "civs": 3, "year": "1 AD"}
     shown = client.view(None, "new", **plan).world
     save = client.edited(start(client, **plan))
@@ -31,7 +31,8 @@ def test_a_new_game_goes_into_a_free_slot_of_the_place(client, demo):
     demo.write("CIVIL0.SVE")
     reply, _ = client.press_save(start(client, source="sea"))
     assert reply["file"] == "./CIVIL1.SVE"
-    assert (civtools.load("CIVIL0.SVE"), civtools.check("CIVIL1.SVE").damaged) == (demo, 0)
+    assert civtools.load("CIVIL0.SVE") == demo
+    assert civtools.check("CIVIL1.SVE").damaged == 0
     assert sum(civ.active for civ in civtools.load("CIVIL1.SVE").civs.nations) == 7
 
 
@@ -40,11 +41,12 @@ def test_civs_are_placed_by_clicks_and_not_in_the_sea(client, demo):
     for tile in ("20,16", "0,25", "50,15"):
         view = client.view(None, **address | {"at": tile})
         address = view.panel["address"]
-        assert any("is no land" in text for text in view.texts) == (tile == "0,25")
+        assert any("0,25" in each.text for each in view.of_class("warning")) == (tile == "0,25")
     assert address["starts"] == ["Greeks@20,16", "Romans@50,15"]
     del address["name"]
     save = client.edited(start(client, **address))
-    assert (save.human.title, save.game.map_seed) == ("Greeks", demo.game.map_seed)
+    assert save.human.title == "Greeks"
+    assert save.game.map_seed == demo.game.map_seed
 
 
 def test_a_picture_becomes_a_world(client):
@@ -68,8 +70,8 @@ def test_a_picture_becomes_a_world(client):
 )
 def test_a_plan_that_cannot_start_says_why_and_still_shows_a_world(client, plan):
     view = client.view(None, "new", **plan)
-    assert view.of_type("start") == []
-    assert [text["tone"] for text in view.of_type("text")].count("warning") == 1
+    assert view.having("data-start") == []
+    assert len(view.of_class("warning")) == 1
     assert view.world["ground"]
 
 
@@ -84,7 +86,8 @@ def test_a_scenario_has_the_game_its_picture_and_its_briefing(client):
     game = client.open("./DEMO.SVE", ["patch", "human.gold=7"])
     name, data = export(client, game, "scenario", picture="UE5H", briefing="Hold Köln.")
     Path(name).write_bytes(data)
-    assert (name, civtools.load(name).human.gold) == ("DEMO scenario.zip", 7)
+    assert name == "DEMO scenario.zip"
+    assert civtools.load(name).human.gold == 7
     assert zipfile.Path(name, "world.png").read_bytes() == b"PNG"
     assert zipfile.Path(name, "briefing.txt").read_text("utf-8-sig").startswith("Hold Köln.")
 
@@ -103,8 +106,8 @@ def test_the_start_page_shows_each_save_with_a_small_map_page_by_page(client, de
     for number in range(14):
         demo.write(f"G{number:02}.SVE")
     first = client.view(None, "catalog")
-    second = client.view(None, **first["Next page"]["to"])
-    files = first.of_type("file") + second.of_type("file")
-    assert len({each["file"] for each in files}) == 15
-    assert len(files[0]["map"]["cities"]) == len(demo.cities)
-    assert len(client.view(None, "catalog", query="g1").of_type("file")) == 4
+    second = client.view(None, **first["Next page"].to)
+    files = first.having("data-open") + second.having("data-open")
+    assert len({each.data("open") for each in files}) == 15
+    assert len(files[0].all("canvas")[0].data("map")["cities"]) == len(demo.cities)
+    assert len(client.view(None, "catalog", query="g1").having("data-open")) == 4

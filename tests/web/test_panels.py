@@ -1,7 +1,6 @@
-"""What the editor's panels say, and what their buttons would do."""
+"""What the editor's panels show, and what their buttons do."""
 
 from itertools import pairwise
-from typing import get_args, get_type_hints
 
 import pytest
 
@@ -9,12 +8,24 @@ import civtools
 from civtools import Advance
 from civtools.model.calendar import year_text
 from civtools.web.panels.index import PANELS
-from civtools.web.protocol_blocks import Block
 from tests.support import DEMO, REAL_SAVES, SHARED, needs_shared, real
 from tests.web.client import Client, View
 
 THEBES = 2
 ATHENS = 4
+PARAMETERS = {
+    "civ": {"slot": 1},
+    "city": {"slot": ATHENS},
+    "unit": {"civ": 1, "slot": 0},
+    "tile": {"at": "18,20"},
+    "advances": {"civ": 1},
+    "region": {"first": "0,0", "last": "79,49"},
+    "tree": {"query": "name"},
+    "replay": {"city": ATHENS},
+    "past_war": {"war": 0},
+    "compare": {"other": "./DEMO.SVE"},
+    "record": {"path": "cities.4"},
+}
 
 
 @pytest.fixture
@@ -50,6 +61,7 @@ def test_every_panel_of_a_save(path, tmp_path):
         "compare": {"other": game["file"]},
         "region": {"first": "70,5", "last": "30,40"},
         "advances": {"civ": human.slot},
+        "record": {"path": "game.turn"},
         "past_war": {"war": 0},
     }
     views = {name: client.view(game, name, **parameters.get(name, {})) for name in PANELS}
@@ -62,57 +74,61 @@ def test_every_panel_of_a_save(path, tmp_path):
     assert views["city"].values("Size") == [str(city.size)]
     assert views["unit"].values("Stands at") == [str(unit.position)]
     assert views["unit_type"].values("Name") == [save.unit_types[0].name]
-    assert len(views["wonders"].of_type("field")) == 21
+    assert len(views["wonders"].having("data-paths")) == 21
     assert views["tree"].values(f"{human.title}: Treasury") == [str(human.gold)]
     assert civtools.check(save).summary in views["check"].texts
-    assert len(views["table"].of_type("sheet")[0]["keys"]) == len(save.cities)
+    assert len(views["table"].of_class("sheet")[0].data("rows")) == len(save.cities)
     assert views["replay"].title == f"The fall of {city.title}"
-    assert views["compare"].of_type("fold") == []
+    assert views["compare"].all("details") == []
     assert "No changes are pending" in views["save"].texts
     assert human.title in views["diplomacy"].texts
     if save.has_map:
-        assert views["timeline"].of_type("slider")[0]["options"][-1] == year_text(save.game.year)
+        assert views["timeline"]["Date"].data("names")[-1] == year_text(save.game.year)
         assert views["tile"].values("Terrain") == [save.tiles[5, 5].terrain.title]
         assert {each.headline for each in civtools.forecast(save)} <= set(views["capitals"].texts)
 
 
 def test_the_game(client, game):
     view = client.view(game, "game")
-    link, *figures = view.of_type("table")[0]["rows"][1]
-    assert (link["to"], link["badge"], figures) == ({"name": "civ", "slot": 1}, 1, [4, 8, 140])
+    assert view.all("tr")[2].texts == ["Romans", "4", "8", "140"]
+    (link,) = view.all("tr")[2].having("data-path")
+    assert link.data("civ") == 1
+    assert client.view(game, **link.to).panel["address"] == {"name": "civ", "slot": 1}
     assert view.values("You play", "Difficulty", "Year") == ["Romans", "Prince", "400 BC"]
-    assert view["Reveal the map"]["step"] == ["reveal-map"]
+    assert view["Reveal the map"].step == ["reveal-map"]
     assert {"Recount ranks", "Survey the world", "All fields"} <= set(view.technical_texts)
     assert view.within("Add a civ") == ["Germans…", "Indians…", "French…", "Mongols…"]
-    assert view["French…"]["step"] == ["add-civ", "French", None]
+    assert view["French…"].step == ["add-civ", "French", None]
 
 
 def test_a_civ(client, game, demo):
     view = client.view(game, "civ", slot=2)
     assert view.title == "Babylonians"
-    assert view["Gold"]["paths"] == ["civs.Babylonians.treasury"]
-    assert view["14 advances"]["to"] == {"name": "advances", "civ": 2}
-    assert view["9 units"]["to"] == {"name": "table", "kind": "units", "civ": 2}
-    assert view["Complete a spaceship"]["step"] == ["complete-spaceship", 2]
+    assert view["Gold"].data("paths") == ["civs.Babylonians.treasury"]
+    assert view["14 advances"].to == {"name": "advances", "civ": 2}
+    assert view["9 units"].to == {"name": "table", "kind": "units", "civ": 2}
+    assert view["Complete a spaceship"].step == ["complete-spaceship", 2]
     assert view.lit == [list(city.position) for city in demo.civs[2].cities]
 
 
 @pytest.mark.parametrize("label", ["Taxes", "Science", "Luxuries"])
-def test_every_rate_in_percent_makes_room_for_itself(client, game, label):
-    for percent, step in client.view(game, "civ", slot=2)[label]["options"]:
+def test_every_rate_can_be_set_to_every_percentage(client, game, label):
+    for percent, step in client.view(game, "civ", slot=2)[label].options.items():
         menu = client.view(game | {"steps": [step]}, "civ", slot=2)[label]
-        assert menu["options"][menu["chosen"]][0] == percent
+        assert menu.selected == percent
 
 
 def test_a_unit_and_the_tile_under_it(client, game):
     unit = client.view(game, "unit", civ=1, slot=6)
-    assert (unit.title, unit.lit) == ("Romans' Chariot", [[21, 17]])
+    assert unit.title == "Romans' Chariot"
+    assert unit.lit == [[21, 17]]
     assert unit.values("Type", "Home city", "Veteran") == ["Chariot", "Rome", False]
-    assert dict(unit["Moves left"]["options"])["4"] == "1⅓"
-    assert unit["Move…"]["step"] == ["move-unit", 1, 6, None]
-    assert unit["Remove"]["step"] == ["remove-unit", 1, 6]
-    tile = client.view(game, **unit["The tile under it"]["to"])
-    assert (tile.title, tile.within("On this tile")) == ("Tile 21,17", ["Chariot"])
+    assert unit["Moves left"].options["1⅓"] == "4"
+    assert unit["Move…"].step == ["move-unit", 1, 6, None]
+    assert unit["Remove"].step == ["remove-unit", 1, 6]
+    tile = client.view(game, **unit["The tile under it"].to)
+    assert tile.title == "Tile 21,17"
+    assert tile.within("On this tile") == ["Chariot"]
     assert tile.values("Romans", "Greeks") == [True, False]
 
 
@@ -124,16 +140,16 @@ def test_a_thing_that_is_gone_has_nothing_to_show(client):
 @pytest.mark.parametrize(("flag", "words"), [("peace", "peace"), ("vendetta", "war vendetta")])
 def test_a_click_on_a_relation_toggles_it(client, game, flag, words):
     def click(game):
-        buttons = client.view(game, "diplomacy", flag=flag).of_type("action")
-        return next(each for each in buttons if each["label"].startswith("Romans toward Greeks"))
+        buttons = client.view(game, "diplomacy", flag=flag).having("data-step")
+        return next(each for each in buttons if each.label.startswith("Romans toward Greeks"))
 
-    assert click(game)["text"] == "war"
-    assert click(game | {"steps": [click(game)["step"]]})["text"] == words
+    assert click(game).text == "war"
+    assert click(game | {"steps": [click(game).step]}).text == words
 
 
 def test_one_capital_is_marked_at_a_time(client, game):
     babylon = client.view(game, "capitals")
-    assert babylon["Babylon (Babylonians): splits by distance"]["pressed"]
+    assert babylon["Babylon (Babylonians): splits by distance"].attributes["aria-pressed"] == "true"
     assert babylon.panel["split"] == {"capital": [50, 15], "rebels": [[69, 18], [67, 13], [61, 15]]}
     assert client.view(game, "overview").panel["split"] is None
 
@@ -142,7 +158,7 @@ def test_make_it_split_does_so(client, game):
     thebes = client.view(game, "capitals", city=THEBES)
     assert "they have only 3 cities (it takes 5)" in " ".join(thebes.texts)
     assert thebes.panel["split"] is None
-    edited = game | {"steps": [thebes["Make it split"]["step"]]}
+    edited = game | {"steps": [thebes["Make it split"].step]}
     assert client.view(edited, "capitals", city=THEBES).panel["split"]["rebels"]
 
 
@@ -150,18 +166,17 @@ def test_make_it_split_does_so(client, game):
 def test_a_past_war_plays_on_todays_map(tmp_path):
     client = Client(SHARED / "saves" / "schism", tmp_path)
     game = client.open("./CIVIL9.SVE")
-    (link,) = [
-        each for each in client.view(game, "capitals").of_type("link") if "war" in each["to"]
-    ]
-    after = client.view(game, **link["to"])
-    before = client.view(game, **after["Before"]["to"])
+    (link,) = [each for each in client.view(game, "capitals").having("data-to") if "war" in each.to]
+    after = client.view(game, **link.to)
+    before = client.view(game, **after["Before"].to)
 
     def owners(view):
         names = {city["name"]: view.world["civs"][city["owner"]] for city in view.world["cities"]}
         return [names[city]["name"] for city in ("Delhi", "Lahore")]
 
-    assert (owners(before), owners(after)) == (["Indians", "Indians"], ["Aztecs", "Greeks"])
-    assert "the Greeks break from the Indians" in after["Copy"]["content"]
+    assert owners(before) == ["Indians", "Indians"]
+    assert owners(after) == ["Aztecs", "Greeks"]
+    assert "the Greeks break from the Indians" in after["Copy"].data("copy")
 
 
 def test_a_replay_steps_through_the_war_and_its_outcomes(client, game, demo):
@@ -169,15 +184,16 @@ def test_a_replay_steps_through_the_war_and_its_outcomes(client, game, demo):
         return next(city["owner"] for city in view.world["cities"] if city["name"] == "Athens")
 
     last = client.view(game, "replay", city=ATHENS)
-    first = client.view(game, **last["Before"]["to"])
-    assert last.texts[0] == last["Copy"]["content"] == civtools.replay(demo, "Athens").story
-    assert (owner_of_athens(first), owner_of_athens(last)) == (6, 1)
+    first = client.view(game, **last["Before"].to)
+    assert last.texts[0] == last["Copy"].data("copy") == civtools.replay(demo, "Athens").story
+    assert owner_of_athens(first) == 6
+    assert owner_of_athens(last) == 1
     assert first.reply["shown"] == ""
-    assert [first[text]["to"]["step"] for text in ("◀ Back", "Next ▶")] == [0, 1]
-    assert last["Next ▶"]["to"]["step"] == last["◀ Back"]["to"]["step"] + 1
-    assert first["Keep this result"]["step"] == ["replay", ATHENS, 1, 0]
-    another = first["Another outcome"]["to"]
-    kept = client.view(game, **another)["Keep this result"]["step"]
+    assert [first[text].to["step"] for text in ("◀ Back", "Next ▶")] == [0, 1]
+    assert last["Next ▶"].to["step"] == last["◀ Back"].to["step"] + 1
+    assert first["Keep this result"].step == ["replay", ATHENS, 1, 0]
+    another = first["Another outcome"].to
+    kept = client.view(game, **another)["Keep this result"].step
     assert kept == ["replay", ATHENS, 1, another["seed"]] != ["replay", ATHENS, 1, 0]
     assert client.view(game, "replay", city=ATHENS, by=2).values("Attacker") == [2]
     assert client.view(game, "replay", city=ATHENS, by=6).values("Attacker") == [1]
@@ -198,38 +214,41 @@ def test_compare_goes_from_the_earlier_save_to_the_later(client, war, own, other
     assert "Germans" in [civ["name"] for civ in view.world["civs"] if civ["alive"]]
 
 
-def test_compare_goes_by_the_turn_before_the_log(client, demo, war):
+def test_compare_orders_saves_by_turn_rather_than_by_log(client, demo, war):
     civtools.patch(demo, ["game.turn+=1"]).after.write("LATER.SVE")
     view = client.view(client.open("./LATER.SVE"), "compare", other="./WAR.SVE")
-    assert view.of_type("heading")[0]["text"].startswith("From WAR.SVE")
+    assert view.all("h3")[0].text.startswith("From WAR.SVE")
 
 
 def test_a_timeline_follows_paths_through_the_saves(client, game, war):
     views = [client.view(game, "timeline", moment=at, paths="Greeks.gold") for at in (0, -1)]
-    assert [view.of_type("table")[0]["rows"] for view in views] == [
-        [["Greeks.gold", "480"]],
-        [["Greeks.gold", "156"]],
+    assert [view.all("dl")[-1].texts for view in views] == [
+        ["Greeks.gold", "480"],
+        ["Greeks.gold", "156"],
     ]
-    assert [view.values("Date") for view in views] == [[0], [1]]
+    assert [view.values("Date") for view in views] == [["0"], ["1"]]
     assert "400 BC: Romans capture Athens" in views[1].texts
 
 
 def test_check_shows_where_the_damage_is_and_repairs_it(client):
     damage = ["raw", "civs.1.units.6.next=6", "tiles.18,20.city=false"]
     view = client.view(client.open("./DEMO.SVE", damage), "check")
-    assert [18, 20] in [place for spot in view.of_type("spot") for place in spot["places"]]
-    (button,) = view.of_type("action")
-    repaired = client.view(client.open("./DEMO.SVE", damage, button["step"]), "check")
+    assert any(
+        "18,20" in each.attributes["data-places"].split() for each in view.having("data-places")
+    )
+    (button,) = view.having("data-step")
+    repaired = client.view(client.open("./DEMO.SVE", damage, button.step), "check")
     assert any(text.endswith("It is sound.") for text in repaired.texts)
-    assert repaired.of_type("action") == []
+    assert repaired.having("data-step") == []
 
 
 def test_all_fields_can_be_walked_searched_and_edited_raw(client, game):
-    assert client.view(game, "tree")["Civs"]["to"]["path"] == "civs"
+    assert client.view(game, "tree")["Civs"].to["path"] == "civs"
     plain = client.view(game, "tree", query="treasury")["Greeks: Treasury"]
-    assert (*plain["paths"], plain["value"]) == ("civs.Greeks.treasury", "480")
-    assert not plain.get("raw")
-    assert client.view(game, "tree", query="treasury", raw=True)["Greeks: Treasury"]["raw"]
+    assert plain.value == "480"
+    assert plain.step_for(1) == ["patch", "civs.Greeks.treasury=1"]
+    raw = client.view(game, "tree", query="treasury", raw=True)["Greeks: Treasury"]
+    assert raw.step_for(1) == ["raw", "civs.Greeks.treasury=1"]
 
 
 def test_all_fields_come_in_pages_that_miss_none(client, game):
@@ -237,36 +256,56 @@ def test_all_fields_come_in_pages_that_miss_none(client, game):
     labels = []
     while address:
         view = client.view(game, **address)
-        labels += [field["paths"][0] for field in view.of_type("field")]
-        address = view["More"]["to"] if "More" in view.texts else None
+        labels += [field.data("paths")[0] for field in view.having("data-paths")]
+        address = view["More"].to if "More" in view.texts else None
     assert len(labels) == len(set(labels)) == 256
 
 
-def fits_its_type(block):
-    for declared in get_args(Block):
-        keys = get_type_hints(declared)
-        if block["type"] in get_args(keys["type"]) and block.keys() <= keys.keys():
-            return True
-    return False
-
-
-def test_every_link_leads_to_a_panel_that_keeps_to_the_protocol(client, game):
-    addresses = [
-        {"name": name}
-        for name in ("overview", "game", "diplomacy", "capitals", "compare", "share", "new")
-    ]
-    seen = set()
+def test_every_link_leads_to_a_panel(client, game):
+    tabs = ("overview", "game", "diplomacy", "capitals", "compare", "share", "new")
+    addresses = [{"name": name} for name in tabs]
+    seen, reached = set(), set()
     for address in addresses:
         view = client.view(game, **address)
-        assert view.title not in (None, "Nothing to show"), address
-        assert all(fits_its_type(block) for block in view.blocks), address
-        for choice in view.of_type("choice"):
-            assert choice["options"] is None or choice["value"] in dict(choice["options"])
-        for link in view.of_type("link"):
-            if link["to"]["name"] not in seen:
-                seen.add(link["to"]["name"])
-                addresses.append(link["to"])
-    assert seen >= {"civ", "city", "wonders", "advances", "table", "tree", "replay", "timeline"}
+        assert view.title != "Nothing to show", address
+        reached.add((view.panel["address"] or address)["name"])
+        for choice in view.having("data-parameter"):
+            assert choice.tag != "select" or choice.selected, address
+        for link in [*view.having("data-to"), *view.having("data-path")]:
+            kind = (link.to["name"], link.to.get("path", "").split(".")[0])
+            if kind not in seen:
+                seen.add(kind)
+                addresses.append(link.to)
+    assert reached >= {"civ", "city", "wonders", "advances", "table", "tree", "replay", "timeline"}
+
+
+@pytest.mark.parametrize(
+    ("path", "address"),
+    [
+        ("cities.Athens.size", {"name": "city", "slot": ATHENS}),
+        ("civs.Romans.units.6", {"name": "unit", "civ": 1, "slot": 6}),
+        ("civs.Greeks.treasury", {"name": "civ", "slot": 6}),
+        ("unit_types.Legion", {"name": "unit_type", "slot": 3}),
+        ("tiles.18,20.road", {"name": "tile", "at": "18,20"}),
+        ("wonders.Pyramids", {"name": "wonders"}),
+        ("game.turn", {"name": "tree", "path": "game.turn"}),
+    ],
+)
+def test_a_path_leads_to_the_panel_of_its_record(client, game, path, address):
+    assert client.view(game, "record", path=path).panel["address"] == address
+
+
+def test_names_stay_text_in_every_panel(client, demo):
+    hostile = "'\"><x a='"
+    edited = demo.copy()
+    edited.human.name = edited.human.adjective = edited.human.leader = hostile
+    edited.cities[ATHENS].name = edited.unit_types[2].name = hostile
+    edited.write("NAMES.SVE")
+    game = client.open("./NAMES.SVE")
+    for name in PANELS:
+        parameters = PARAMETERS.get(name, {})
+        assert client.view(game, name, **parameters).all("x") == [], name
+    assert client.view(game, "civ", slot=1).values("Leader") == [hostile]
 
 
 def test_check_repairs_from_an_earlier_save(client, demo):
@@ -275,8 +314,8 @@ def test_check_repairs_from_an_earlier_save(client, demo):
     damaged.write("BAD.SVE", allow_damage=True)
     game = client.open("./BAD.SVE")
     assert "This save is damaged." in client.view(game, "overview").texts
-    (button,) = client.view(game, "check", other="./DEMO.SVE").of_type("action")
-    game["steps"] = [button["step"]]
+    (button,) = client.view(game, "check", other="./DEMO.SVE").having("data-step")
+    game["steps"] = [button.step]
     assert "This save is damaged." not in client.view(game, "overview").texts
 
 
@@ -291,7 +330,7 @@ def test_a_comparison_can_be_swapped(client, demo):
     game = client.open("./DEMO.SVE")
     view = client.view(game, "compare", other="./OTHER.SVE")
     assert view.within("Civs") == ["Romans: treasury 5 -> 140"]
-    swapped = client.view(game, **view["Swap"]["to"])
+    swapped = client.view(game, **view["Swap"].to)
     assert swapped.within("Civs") == ["Romans: treasury 140 -> 5"]
 
 
@@ -301,14 +340,14 @@ def test_the_timeline_takes_a_later_save_and_a_name_with_a_space(client, demo):
     client.view(game, "timeline")
     civtools.patch("DEMO.SVE", ["game.turn=181", "New York.size=3"]).after.write("LATER.SVE")
     view = client.view(game, "timeline", paths="cities.New York.size human.gold")
-    assert [value for _, value in view.of_type("table")[0]["rows"]] == ["3", "140"]
+    assert [each.text for each in view.all("dd")][-2:] == ["3", "140"]
 
 
 @pytest.mark.parametrize(
     ("query", "label"),
     [("gold", "Romans: Treasury"), ("vendetta", "Romans: Diplomacy: Greeks: Vendetta")],
 )
-def test_all_fields_finds_everyday_words(client, query, label):
+def test_all_fields_finds_synonyms(client, query, label):
     assert label in client.view(client.open("./DEMO.SVE"), "tree", query=query).texts
 
 
@@ -323,7 +362,7 @@ def test_make_it_split_says_first_whom_it_removes(client):
 def test_a_comparison_shows_either_save_on_the_map(client, war):
     game = client.open("./DEMO.SVE")
     after = client.view(game, "compare", other="./WAR.SVE")
-    before = client.view(game, **after["Before"]["to"])
+    before = client.view(game, **after["Before"].to)
     alive = [sum(civ["alive"] for civ in view.world["civs"]) for view in (before, after)]
     assert alive[0] + 1 == alive[1]
     assert {"Bookkeeping"} <= set(after.technical_texts)
@@ -333,34 +372,35 @@ def test_the_overview_links_each_warning_to_its_city(client):
     game = client.open("./DEMO.SVE", ["patch", "Rome.size=10", "Rome.buildings.Temple=false"])
     for name in ("overview", "save", "share"):
         warning = client.view(game, name)["Civil disorder breaks out in Rome."]
-        assert warning["to"] == {"name": "city", "slot": 0}
+        assert client.view(game, **warning.to).title == "Rome"
     view = client.view(game, "overview")
     assert {"Research", "Score", "The best free city sites", "History"} <= set(view.texts)
-    assert "Romans" in [curve["text"] for curve in view.of_type("chart")[0]["curves"]]
+    assert "Romans" in view.all("figcaption")[0].text.split()
 
 
-def test_a_scenario_warns_of_the_computers_starving_cities_too(client):
+def test_a_scenario_warns_of_the_ais_starving_cities_too(client):
     game = client.open("./DEMO.SVE", ["patch", "Athens.size=30"])
     assert any(text.startswith("Athens (Greeks) is ") for text in client.view(game, "share").texts)
 
 
-def test_an_edit_does_not_wait_for_slow_blocks(client, game):
+def test_an_edit_does_not_wait_for_the_slow_parts_of_a_panel(client, game):
     def pending():
-        reply = client.ask("view", game=game, panel={"name": "overview"}, hurried=True)
-        return [block["blocks"] is None for block in View(reply).of_type("slow")]
+        reply = client.ask("view", game=game, panel={"name": "overview"}, defer_slow_panels=True)
+        return View(reply).having("data-pending")
 
-    assert all(pending())
+    assert len(pending()) == 5
     client.view(game, "overview")
-    assert not any(pending())
+    assert pending() == []
 
 
-def test_the_wishes_of_the_overview_are_each_one_step(client, game):
+def test_the_quick_actions_of_the_overview_are_each_one_step(client, game):
     game["steps"] = [["patch", "tiles.19,19.pollution=true"], ["grant", 1, "Gunpowder"]]
     view = client.view(game, "overview")
-    wishes = ["Upgrade all my units", "Railroad my land", "Clean the pollution", "Calm my cities"]
-    game["steps"] += [view[wish]["step"] for wish in wishes]
+    actions = ["Upgrade all my units", "Railroad my land", "Clean the pollution", "Calm my cities"]
+    game["steps"] += [view[action].step for action in actions]
     save = client.edited(game)
-    assert (save.human.units[0].title, save.tiles[19, 19].railroad) == ("Musketeers", True)
+    assert save.human.units[0].title == "Musketeers"
+    assert save.tiles[19, 19].railroad
     assert not save.tiles[19, 19].pollution
 
 
@@ -396,7 +436,7 @@ def test_check_names_the_fields_that_a_repair_leaves_lost(here, tmp_path):
     (here / "CIVIL7.SVE").write_bytes(data[:2560] + bytes(512) + data[3072:])
     client = Client(here, tmp_path)
     view = client.view(client.open("./CIVIL7.SVE"), "check", other="./CIVIL6.SVE")
-    assert "Still lost after this repair, in whole or in part: continent_cities." in view.texts
+    assert "Still lost after this repair: continent_cities." in view.texts
 
 
 def test_the_advances_as_a_tree(client, game, demo):
@@ -404,13 +444,17 @@ def test_the_advances_as_a_tree(client, game, demo):
         return set(client.edited(game | {"steps": [step]}).human.advances)
 
     view = client.view(game, "advances", civ=1)
-    nodes = view.of_type("advances")[0]["nodes"]
-    assert all(nodes[need]["tier"] < node["tier"] for node in nodes for need in node["needs"])
-    by_name = {node["text"]: node["step"] for node in nodes}
+    nodes = {node.data("advance"): node for node in view.having("data-advance")}
+    top = {key: float(node.attributes["style"].split(":")[-1][:-2]) for key, node in nodes.items()}
+    edges = [map(int, edge.attributes["data-ends"].split()) for edge in view.having("data-ends")]
+    assert len(edges) > len(nodes)
+    assert all(top[prerequisite] < top[advance] for prerequisite, advance in edges)
+    by_name = {node.text: node.step for node in nodes.values()}
     assert {Advance.GUNPOWDER, Advance.INVENTION} <= after(by_name["Gunpowder"])
     assert after(by_name["Alphabet"]).isdisjoint({Advance.ALPHABET, Advance.WRITING})
-    assert (len(after(view["Add all"]["step"])), after(view["None"]["step"])) == (67, set())
-    greeks = dict(view["Copy from a civ"]["options"])["Greeks"]
+    assert len(after(view["Add all"].step)) == 67
+    assert after(view["None"].step) == set()
+    greeks = view["Copy from a civ"].options["Greeks"]
     assert after(greeks) == set(demo.civs["Greeks"].advances)
 
 
@@ -418,4 +462,4 @@ def test_no_label_outside_all_fields_is_the_name_of_a_field(client, game):
     views = [client.view(game, "unit_type"), client.view(game, "unit", civ=1, slot=6)]
     labels = {text for view in views for text in view.texts}
     assert labels.isdisjoint({"Role", "Domain", "Sight", "Fuel", "Moves", "Requires", "Position"})
-    assert dict(views[0]["The computer uses it"]["options"])["0"] == "to settle"
+    assert views[0]["The AI uses it"].options["to settle"] == "0"

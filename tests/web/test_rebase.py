@@ -1,4 +1,4 @@
-"""Unsaved edits, made again on a save that the game has written meanwhile."""
+"""Applying edits again: to a save that the game has since written, or from an old draft."""
 
 import pytest
 
@@ -6,9 +6,9 @@ import civtools
 from tests.support import needs_shared, real
 
 
-def carry(client, game, later):
+def rebase(client, game, later):
     later.copy().write("CIVIL0.SVE", force=True)
-    return client.ask("carry", game=game, file="./CIVIL0.SVE")
+    return client.ask("rebase", game=game, file="./CIVIL0.SVE")
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def start(client, demo):
 
 
 @needs_shared
-def test_a_unit_in_the_same_slot_is_not_taken_for_the_one_that_was_removed(client):
+def test_a_unit_in_the_same_slot_is_not_mistaken_for_the_one_that_was_removed(client):
     old, later = real("romans/CIVIL7.SVE"), real("romans/CIVIL0.SVE")
     trireme = next(
         unit
@@ -28,10 +28,10 @@ def test_a_unit_in_the_same_slot_is_not_taken_for_the_one_that_was_removed(clien
     old.copy().write("CIVIL0.SVE")
     gold = ["patch", "human.gold=900"]
     game = client.open("./CIVIL0.SVE", ["remove-unit", trireme.civ.slot, trireme.slot], gold)
-    reply = carry(client, game, later)
+    reply = rebase(client, game, later)
     assert reply["steps"] == [["patch", f"civs.{old.game.human}.treasury=900"]]
-    (line,) = reply["left_out"]
-    assert "that Trireme is not in the newer game" in line
+    (line,) = reply["skipped"]
+    assert "That Trireme is not in the newer game" in line
 
 
 def test_a_city_in_the_same_slot_is_not_edited(client, start, demo):
@@ -39,53 +39,142 @@ def test_a_city_in_the_same_slot_is_not_edited(client, start, demo):
     razed = civtools.remove_city(demo, "Ur").after
     later = civtools.found_city(razed, "Greeks", "20,16", name="Megara").after
     assert later.cities["Megara"].slot == demo.cities["Ur"].slot
-    reply = carry(client, game, later)
+    reply = rebase(client, game, later)
     assert reply["steps"] == [["patch", f"cities.{demo.cities['Rome'].slot}.size=2"]]
-    assert "Ur is not in the newer game" in reply["left_out"][0]
+    assert "Ur is not in the newer game" in reply["skipped"][0]
 
 
-def test_what_an_edit_has_made_is_followed_to_its_new_slot(client, start, demo):
+def test_what_an_edit_created_is_followed_to_its_new_slot(client, start, demo):
     slot = len(demo.cities)
     game = start(["found-city", 1, "20,16"], ["patch", f"cities.{slot}.size=3"])
     later = civtools.found_city(demo, "Romans", "21,18").after
     later = civtools.move_city(later, slot, "15,17").after
-    reply = carry(client, game, later)
-    assert (reply["steps"][1], reply["left_out"]) == (["patch", f"cities.{slot + 1}.size=3"], [])
+    reply = rebase(client, game, later)
+    assert reply["steps"][1] == ["patch", f"cities.{slot + 1}.size=3"]
+    assert reply["skipped"] == []
 
 
 def test_an_edit_after_save_and_undo_is_kept(client, start, demo):
     _, game = client.press_save(start(["patch", "human.gold=900"]))
     game["steps"] = [["patch", "Rome.size=2"]]
-    reply = carry(client, game, civtools.patch(demo, ["game.turn=181"]).after)
+    reply = rebase(client, game, civtools.patch(demo, ["game.turn=181"]).after)
     assert reply["steps"] == [["patch", "cities.0.size=2"]]
-    assert "Undoing 1 saved edit" in reply["left_out"][0]
+    assert "Undoing 1 saved edit" in reply["skipped"][0]
 
 
-def test_no_edit_is_made_on_another_game(client, start, demo):
+def test_no_edit_is_applied_to_another_game(client, start, demo):
     game = start(["patch", "human.gold=900"])
     other = civtools.patch(demo, ["game.map_seed=77"], raw=True).after
-    assert "another game" in carry(client, game, other)["error"]["message"]
+    assert "another game" in rebase(client, game, other)["error"]["message"]
     assert client.ask("poll", game=game)["is_same_game"] is False
 
 
+@pytest.fixture
+def with_germans(client, demo):
+    """The sample with the Germans added, and a save in which the French have their slot."""
+    earlier = civtools.add_civ(demo, "Germans", "20,16").after
+    earlier.copy().write("CIVIL0.SVE")
+    return civtools.add_civ(demo, "French", "20,16").after
+
+
 @pytest.mark.parametrize(
-    ("step", "path", "value"),
+    "step",
     [
-        (["seat-human", 0], "game.human", "Barbarians"),
-        (["patch", "game.turn=0"], "game.turn", 0),
-        (["patch", "unit_types.1.attack=300"], "unit_types.1.attack", 300),
-        (["patch", "cities.0.size=70"], "cities.0.size", 70),
-        (["patch", "wonders.5=128"], "wonders.5", "destroyed"),
+        ["patch", "civs.1.diplomacy.3.vendetta=true"],
+        ["patch", "civs.3.diplomacy.1.vendetta=true"],
+        ["patch", "civs.3.treasury=5"],
+        ["raw", "civs.3.treasury=5"],
+        ["raw", "game.active_mask.3=false"],
+        ["patch", "civs.3.units.0.veteran=true"],
+        ["patch", "civs.3.units.*.veteran=true"],
+        ["patch", "civs.3.units.new=1@20,16"],
+        ["patch", "tiles.18,20.explored.3=true"],
+        ["patch", "cities.4.owner=Germans"],
+        ["brush", "explored.3=true", 0, "18,20"],
+        ["fill", "explored.3=true", 0, "18,20"],
+        ["grant", 3, "Flight"],
+        ["add-unit", 3, 1, "20,16"],
+        ["move-unit", 3, 0, "20,17"],
+        ["found-city", 3, "20,16"],
+        ["replay", 4, 3, 0],
+    ],
+    ids=lambda step: " ".join(map(str, step)),
+)
+def test_an_edit_is_skipped_if_another_civ_now_has_the_slot(client, with_germans, step):
+    reply = rebase(client, client.open("./CIVIL0.SVE", step), with_germans)
+    assert reply["steps"] == []
+    assert "Germans" in reply["skipped"][0].partition(": ")[2]
+
+
+def test_a_diplomacy_edit_is_carried_over_if_both_civs_are_the_same(client, with_germans):
+    step = ["patch", "civs.1.diplomacy.6.vendetta=true"]
+    assert rebase(client, client.open("./CIVIL0.SVE", step), with_germans)["steps"] == [step]
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        ["patch", "cities.Ur.size=2"],
+        ["patch", "wonders.Hoover Dam=Ur"],
+        ["finish", "Ur"],
+        ["calm", "Ur"],
+        ["remove-city", "Ur"],
+        ["replay", "Ur", 1, 0],
+    ],
+    ids=lambda step: " ".join(map(str, step)),
+)
+def test_an_edit_is_skipped_if_another_city_now_has_the_slot(client, start, demo, step):
+    game = start([demo.cities["Ur"].slot if word == "Ur" else word for word in step])
+    razed = civtools.remove_city(demo, "Ur").after
+    reply = rebase(client, game, civtools.found_city(razed, "Babylonians", "20,16").after)
+    assert reply["steps"] == []
+    assert len(reply["skipped"]) == 1
+
+
+@pytest.mark.parametrize("change", ["type=Knights", "home=Ostia"])
+@pytest.mark.parametrize("step", [["patch", "civs.1.units.6.veteran=true"], ["remove-unit", 1, 6]])
+def test_an_edit_is_skipped_if_another_unit_now_has_the_slot(client, start, demo, step, change):
+    later = civtools.patch(demo, [f"civs.1.units.6.{change}", "game.turn+=1"]).after
+    reply = rebase(client, start(step), later)
+    assert reply["steps"] == []
+    assert "That Chariot is not in the newer game" in reply["skipped"][0]
+
+
+def restore(client, steps, **history):
+    pair = client.ask("open", file="./DEMO.SVE")["pair"]
+    history = {"steps": steps, "done": len(steps), "saved": [], "kept": []} | history
+    return client.ask("restore", pair=pair, history=history)
+
+
+@pytest.mark.parametrize("marker", [[], ["version-1"]])
+@pytest.mark.parametrize(
+    "step",
+    [
+        ["seat-human", 0],
+        ["patch", "game.turn=0"],
+        ["patch", "unit_types.1.attack=300"],
+        ["patch", "cities.0.size=70"],
+        ["patch", "wonders.5=128"],
     ],
 )
-def test_an_older_draft_opens_with_an_edit_that_is_refused_today(client, start, step, path, value):
-    assert "error" in client.ask("view", game=start(step), panel={"name": "overview"})
-    client.press_save(start(["version-1", *step]))
-    assert civtools.get("CIVIL0.SVE", path) == value
+def test_an_old_draft_opens_without_the_edits_that_are_now_refused(client, step, marker):
+    gold = ["patch", "human.gold=7"]
+    reply = restore(client, [[*marker, *step], [*marker, *gold]])
+    assert reply["history"]["steps"] == [gold]
+    (line,) = reply["refused"]
+    assert line.startswith(f"{step[0]} {step[1]}: ")
 
 
-def test_edits_of_many_things_are_carried_as_they_are_meant(client, start, demo):
+def test_a_draft_keeps_its_place_in_the_history_when_edits_are_refused(client):
+    bad, first, second = ["seat-human", 0], ["patch", "human.gold=7"], ["patch", "human.gold=8"]
+    reply = restore(client, [bad, first, bad, second], done=2, saved=[bad, first], kept=None)
+    assert reply["history"] == {"steps": [first, second], "done": 1, "saved": [first], "kept": None}
+    assert len(reply["refused"]) == 1
+
+
+def test_bulk_edits_are_carried_over_unchanged(client, start, demo):
     steps = [["patch", "cities.0.buildings+=Bank"], ["patch", "civs.1.land.railroad=true"]]
     steps += [["patch", "civs.1.units.new=1@18,20"], ["calm", "human"]]
-    reply = carry(client, start(*steps), civtools.patch(demo, ["game.turn=181"]).after)
-    assert (reply["steps"], reply["left_out"]) == (steps, [])
+    reply = rebase(client, start(*steps), civtools.patch(demo, ["game.turn=181"]).after)
+    assert reply["steps"] == steps
+    assert reply["skipped"] == []

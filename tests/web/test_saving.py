@@ -33,7 +33,9 @@ def test_a_game_can_be_saved_again_and_again(client, game):
         game["steps"] = [*game["steps"], ["patch", f"human.gold={gold}"]]
         reply, game = client.press_save(game)
         backup = f"CIVIL0.SVE.bak{number}"
-        assert reply["text"] == f"Saved as CIVIL0.SVE. The old game is kept as {backup}."
+        assert (
+            reply["text"] == f"Saved as CIVIL0.SVE. The previous version is backed up as {backup}."
+        )
         assert gold_in("CIVIL0.SVE") == gold
         assert client.ask("poll", game=game)["stale"] is False
 
@@ -46,14 +48,16 @@ def test_after_save_as_the_page_is_on_the_new_file(client, game):
     assert "No changes are pending" in view.texts
     game["steps"] = [GOLD, ["patch", "human.gold=5"]]
     client.press_save(game)
-    assert (gold_in("CIVIL0.SVE"), gold_in("CIVIL2.SVE")) == (140, 5)
+    assert gold_in("CIVIL0.SVE") == 140
+    assert gold_in("CIVIL2.SVE") == 5
 
 
 def test_only_a_button_that_says_so_replaces_a_game(client, game, demo):
     let_the_game_save(demo, "CIVIL3.SVE")
-    buttons = [client.view(game, "save", slot=slot).of_type("save")[0] for slot in (-1, 2, 3)]
+    buttons = [client.view(game, "save", slot=slot).having("data-save")[0] for slot in (-1, 2, 3)]
     assert [
-        (each["text"], each["to"]["slot"], bool(each["to"]["replaces"])) for each in buttons
+        (each.text, each.data("save")["slot"], bool(each.data("save")["replaces"]))
+        for each in buttons
     ] == [
         ("Replace CIVIL0.SVE, and keep a backup", None, True),
         ("Save as CIVIL2.SVE", 2, False),
@@ -65,11 +69,11 @@ def test_only_a_button_that_says_so_replaces_a_game(client, game, demo):
 def test_a_game_that_has_just_arrived_in_a_slot_is_not_replaced(client, game, demo, was_free):
     if not was_free:
         demo.write("CIVIL3.SVE")
-    (button,) = client.view(game, "save", slot=3).of_type("save")
+    (button,) = client.view(game, "save", slot=3).having("data-save")
     let_the_game_save(demo, "CIVIL3.SVE")
-    assert client.ask("save", game=game, to=button["to"])["error"]["code"] == "changed"
+    assert client.ask("save", game=game, to=button.data("save"))["error"]["code"] == "changed"
     assert gold_in("CIVIL3.SVE") == 1
-    assert "The old game is kept" in client.press_save(game, slot=3)[0]["text"]
+    assert "is backed up" in client.press_save(game, slot=3)[0]["text"]
 
 
 @pytest.mark.parametrize("slot", [-1, 0])
@@ -77,17 +81,19 @@ def test_a_newer_game_is_noticed_and_never_overwritten(client, game, demo, here,
     before = client.ask("poll", game=game)
     let_the_game_save(demo, "CIVIL0.SVE")
     after = client.ask("poll", game=game)
-    assert (before["stale"], after["stale"]) == (False, True)
+    assert not before["stale"]
+    assert after["stale"]
     assert before["stamps"]["DEMO.SVE"] == after["stamps"]["DEMO.SVE"]
     assert before["stamps"]["CIVIL0.SVE"] != after["stamps"]["CIVIL0.SVE"]
     files = snapshot(here)
     reply, _ = client.press_save(game, slot=slot)
-    assert (reply["error"]["code"], snapshot(here)) == ("changed", files)
+    assert reply["error"]["code"] == "changed"
+    assert snapshot(here) == files
 
 
-def test_the_slots_say_what_they_hold(client, game):
+def test_the_slots_show_what_they_contain(client, game):
     Path("CIVIL1.SVE").write_bytes(b"junk")
-    names = dict(client.view(game, "save")["Save as"]["options"])
+    names = {slot: name for name, slot in client.view(game, "save")["Save as"].options.items()}
     assert [names[slot] for slot in (-1, 0, 1, 3, 4)] == [
         "CIVIL0.SVE (this file)",
         "CIVIL0: Romans, 400 BC",
@@ -101,17 +107,19 @@ def test_a_name_that_the_game_cannot_load_gets_the_first_free_slot(client, game)
     other = client.open("./DEMO.SVE")
     warning = "The game loads only CIVIL0 to CIVIL9."
     suggested = client.view(other, "save")
-    assert (suggested.values("Save as"), warning in suggested.texts) == ([1], False)
+    assert suggested.values("Save as") == [1]
+    assert warning not in suggested.texts
     assert warning in client.view(other, "save", slot=-1).texts
 
 
 def test_the_pending_changes_lead_from_the_file_to_the_edits(client, game):
     view = client.view(game, "save")
     assert view.within("Civs") == ["Romans: treasury 140 -> 900"]
-    assert view.of_type("code")[0]["text"].endswith("human.gold=900 --in-place")
+    assert view.commands[0].endswith("human.gold=900 --in-place")
     _, game = client.press_save(game)
     undone = client.view(game | {"steps": []}, "save")
-    assert (undone.within("Civs"), undone.of_type("code")) == (["Romans: treasury 900 -> 140"], [])
+    assert undone.within("Civs") == ["Romans: treasury 900 -> 140"]
+    assert undone.commands == []
 
 
 def test_a_dropped_bundle_comes_back_whole_with_the_edit(client, demo):
@@ -125,22 +133,22 @@ def test_a_dropped_bundle_comes_back_whole_with_the_edit(client, demo):
     game = client.open(file, GOLD)
 
     view = client.view(game, "save", slot=2)
-    downloads = {each["name"]: each for each in view.of_type("download")}
-    parts = {name: each["parts"] for name, each in downloads.items()}
-    assert (parts, view.of_type("save")) == ({"civ.jsdos": 1, "CIVIL2.SVE": 2, "CIVIL2.MAP": 2}, [])
-    Path("out.zip").write_bytes(base64.b64decode(downloads["civ.jsdos"]["data"]))
+    parts = {each.attributes["download"]: each.data("parts") for each in view.having("download")}
+    assert parts == {"civ.jsdos": 1, "CIVIL2.SVE": 2, "CIVIL2.MAP": 2}
+    assert view.having("data-save") == []
+    Path("out.zip").write_bytes(view.downloads["civ.jsdos"])
     assert [gold_in(f"out.zip/CIV/CIVIL{slot}.SVE") for slot in (0, 2)] == [140, 900]
     assert zipfile.Path("out.zip", "CIV/CIV.EXE").read_bytes() == b"game"
 
 
 @pytest.mark.parametrize(("verb", "lines"), [("patch", 1), ("raw", 2)])
-def test_patches_are_one_command_but_for_raw_ones(client, game, verb, lines):
+def test_patches_are_one_command_unless_one_is_raw(client, game, verb, lines):
     game["steps"].append([verb, "Rome.size=2"])
-    commands = client.view(game, "save").of_type("code")[0]["text"].splitlines()
+    commands = client.view(game, "save").commands
     assert [command.split()[:2] for command in commands] == [["civtools", "patch"]] * lines
 
 
-def test_a_file_that_was_deleted_can_be_saved_anew(client, game):
+def test_a_file_that_was_deleted_can_be_saved_again(client, game):
     for suffix in ("SVE", "MAP"):
         Path(f"CIVIL0.{suffix}").unlink()
     assert any("renamed or deleted" in text for text in client.view(game, "save").texts)
@@ -154,14 +162,14 @@ def test_an_autosave_is_never_the_suggested_slot(client, demo):
     assert client.view(game, "save").values("Save as") == [0]
     for slot in range(4):
         demo.write(f"CIVIL{slot}.SVE")
-    assert client.view(game, "save").of_type("save") == []
+    assert client.view(game, "save").having("data-save") == []
 
 
 def test_a_lone_sve_says_what_becomes_of_the_map(client, game, demo):
     Path("LONE.SVE").write_bytes(demo.sve_bytes())
     lone = client.open("./LONE.SVE", GOLD)
     over_a_game = client.view(lone, "save", slot=0)
-    assert over_a_game.of_type("save") == []
+    assert over_a_game.having("data-save") == []
     assert any("CIVIL0.MAP belongs to another" in text for text in over_a_game.texts)
     assert any("as CIVIL1.MAP" in text for text in client.view(lone, "save", slot=1).texts)
 
@@ -178,14 +186,16 @@ def test_a_save_into_a_zip_changes_no_other_stamp(client, demo):
 
 def test_a_half_downloaded_zip_is_listed_as_such(client):
     Path("half.zip").write_bytes(b"PK\3\4" + bytes(99))
-    files = {each["text"]: each["file"] for each in client.view(None, "catalog").of_type("file")}
-    assert files == {"DEMO.SVE": "./DEMO.SVE", "half.zip": None}
+    entries = client.view(None, "catalog").having("data-open")
+    is_disabled = {each.data("open"): "disabled" in each.attributes for each in entries}
+    assert is_disabled == {"./DEMO.SVE": False, "./half.zip": True}
 
 
 def test_a_backup_is_listed_and_goes_back_into_a_slot(client, game):
     client.press_save(game)
-    key = client.view(None, "catalog")["CIVIL0.SVE.bak1"]["file"]
-    client.press_save(client.open(key), slot=0)
+    (backup,) = client.view(None, "catalog").section("Backups").having("data-open")
+    assert backup.all("b")[0].text == "CIVIL0.SVE.bak1"
+    client.press_save(client.open(backup.data("open")), slot=0)
     assert gold_in("CIVIL0.SVE") == 140
 
 
@@ -197,5 +207,5 @@ def test_a_map_that_is_chosen_after_its_sve_joins_it(client, demo):
 
 
 def test_a_pair_is_also_offered_as_one_zip(client, game):
-    names = [each["name"] for each in client.view(game, "save").of_type("download")]
+    names = list(client.view(game, "save").downloads)
     assert names == ["CIVIL0.SVE", "CIVIL0.MAP", "CIVIL0.zip"]

@@ -11,27 +11,23 @@ def game(client):
     return client.open("./DEMO.SVE")
 
 
-def sheet_of(view):
-    return view.of_type("sheet")[0]
+def row_paths(view):
+    return view.of_class("sheet")[0].data("rows")
 
 
 def names(view):
-    return [row["cells"][0]["text"] for row in sheet_of(view)["rows"]]
-
-
-def step_of(field, value):
-    return ["patch", *(f"{path}={value}" for path in field["paths"])]
+    return [row.all("td")[1].text for row in view.all("tr")[1:]]
 
 
 def for_all(view, label):
-    return next(each for each in view.of_type("field") if each["key"] == f"all {label}")
+    return view.of_class("many")[-1][label]
 
 
 def test_a_column_sorts_up_and_then_down_and_a_filter_stays(client, game, demo):
     view = client.view(game, "table", civ=6)
     for is_descending in (False, True):
-        (size,) = [column for column in sheet_of(view)["columns"] if column["text"] == "Size"]
-        view = client.view(game, **size["to"])
+        (size,) = [each for each in view.all("button") if each.text.startswith("Size")]
+        view = client.view(game, **size.to)
         sizes = [city.size for city in demo.civs[6].cities]
         assert [demo.cities[name].size for name in names(view)] == sorted(
             sizes, reverse=is_descending
@@ -42,23 +38,21 @@ def test_the_filter_finds_words_in_any_column(client, game):
     assert names(client.view(game, "table", query="roman OST")) == ["Ostia"]
     game["steps"] = [["patch", "human.units.6.veteran=true"]]
     view = client.view(game, "table", kind="units", query="veteran", civ=1)
-    assert sheet_of(view)["keys"] == ["civs.1.units.6"]
+    assert row_paths(view) == ["civs.1.units.6"]
 
 
 @pytest.mark.parametrize("kind", TABLES)
 def test_every_column_sorts_and_every_cell_takes_its_own_value(client, game, demo, kind):
     view = client.view(game, "table", kind=kind)
-    for column in sheet_of(view)["columns"]:
-        assert len(sheet_of(client.view(game, **column["to"]))["keys"]) == len(
-            sheet_of(view)["keys"]
-        )
-    edits = [step_of(field, field["value"])[1] for field in view.of_type("field")]
+    for column in view.all("tr")[0].all("button"):
+        assert sorted(row_paths(client.view(game, **column.to))) == sorted(row_paths(view))
+    edits = [field.step_for(field.value)[1] for field in view.having("data-paths")]
     assert client.edited(game | {"steps": [["patch", *edits]]}) == demo
 
 
 def test_the_pages_miss_no_row(client, game, demo):
     first = client.view(game, "table", kind="units")
-    second = client.view(game, **first["Next page"]["to"])
+    second = client.view(game, **first["Next page"].to)
     assert len(names(first)) + len(names(second)) == len(demo.units)
 
 
@@ -66,7 +60,7 @@ def test_many_cities_are_set_in_one_step(client, game, demo):
     chosen = [f"cities.{city.slot}" for city in demo.human.cities]
     view = client.view(game, "table", chosen=chosen)
     for label, value in (("Add a building", "City Walls"), ("Size", 3), ("Builds", "Legion")):
-        game["steps"].append(step_of(for_all(view, label), value))
+        game["steps"].append(for_all(view, label).step_for(value))
     cities = client.edited(game).human.cities
     facts = {(city.size, city.production, Building.CITY_WALLS in city.buildings) for city in cities}
     assert facts == {(3, 3, True)}
@@ -74,12 +68,12 @@ def test_many_cities_are_set_in_one_step(client, game, demo):
 
 def test_a_row_that_the_filter_hides_is_not_edited(client, game):
     view = client.view(game, "table", chosen=["cities.0", "cities.1"], civ=1)
-    assert for_all(view, "Size")["paths"] == ["cities.0.size"]
+    assert for_all(view, "Size").data("paths") == ["cities.0.size"]
 
 
 def test_the_units_of_a_region_are_set_in_one_step(client, game):
     view = client.view(game, "region", first="21,17", last="23,22")
-    game["steps"] = [step_of(for_all(view, "Veteran"), "true")]
+    game["steps"] = [for_all(view, "Veteran").step_for("true")]
     veterans = [unit.title for unit in client.edited(game).human.units if unit.veteran]
     assert veterans == ["Legion", "Catapult", "Chariot"]
-    assert view["Copy its land, and paste it…"]["footprint"] == [3, 6]
+    assert view["Copy its land, and paste it…"].data("footprint") == [3, 6]

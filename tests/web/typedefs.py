@@ -1,4 +1,4 @@
-"""Writes the types of the editor's protocol and of the viewer's data for tsc.
+"""Write the types of the editor's protocol and of the viewer's data for tsc.
 
 Run `python -m tests.web.typedefs` after changing them in Python.
 """
@@ -15,33 +15,28 @@ FILES = {
     VIEWER / "types.d.ts": ("export type Point = [number, number];", [VIEWER / "types.py"]),
     WEB / "front/protocol.d.ts": (
         'import type { Place, Split, World } from "viewer/types.js";',
-        [
-            WEB / "encoding.py",
-            WEB / "protocol_addresses.py",
-            WEB / "protocol_blocks.py",
-            WEB / "protocol.py",
-        ],
+        [WEB / "protocol.py"],
     ),
 }
-SCALARS = {"str": "string", "int": "number", "float": "number", "bool": "boolean"}
+SCALARS = {"str": "string", "int": "number", "float": "number", "bool": "boolean", "Any": "any"}
 
 
-def written(node):
-    """Write an annotation as TypeScript."""
+def to_typescript(node):
+    """Return an annotation as TypeScript."""
     match node:
         case ast.Name(id=name):
             return SCALARS.get(name, name)
         case ast.Constant(value=value):
             return json.dumps(value)
         case ast.BinOp(left=left, right=right):
-            return f"{written(left)} | {written(right)}"
+            return f"{to_typescript(left)} | {to_typescript(right)}"
         case ast.Subscript(value=ast.Name(id=generic), slice=inner):
-            arguments = [written(each) for each in getattr(inner, "elts", [inner])]
-            return written_generic(generic, arguments)
+            arguments = [to_typescript(each) for each in getattr(inner, "elts", [inner])]
+            return generic_to_typescript(generic, arguments)
     raise ValueError(f"{ast.unparse(node)} cannot be written as TypeScript")
 
 
-def written_generic(name, arguments):
+def generic_to_typescript(name, arguments):
     listed = ", ".join(arguments)
     match name:
         case "list" | "Sequence":
@@ -63,7 +58,7 @@ def interface(declared):
     for field in declared.body:
         if isinstance(field, ast.AnnAssign):
             mark = "?" if ast.unparse(field.annotation).startswith("NotRequired") else ""
-            lines.append(f"  {field.target.id}{mark}: {written(field.annotation)};")
+            lines.append(f"  {field.target.id}{mark}: {to_typescript(field.annotation)};")
     return "\n".join([*lines, "}"])
 
 
@@ -76,7 +71,7 @@ def declarations(file):
             if isinstance(node, ast.ClassDef):
                 parts.append(interface(node))
             elif isinstance(node, ast.Assign):
-                parts.append(f"export type {node.targets[0].id} = {written(node.value)};")
+                parts.append(f"export type {node.targets[0].id} = {to_typescript(node.value)};")
     return "\n\n".join(parts) + "\n"
 
 

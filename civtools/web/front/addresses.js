@@ -1,8 +1,15 @@
-/** What a panel is about. While that stays, the panel is updated in place, and Back passes it by. */
+/** The addresses of panels: their subjects, their tabs, and the browser's history. */
 
 /** @import {Address} from "./protocol.js" */
+/** @import {Session} from "./session.js" */
+/** @import {Attempt} from "./types.js" */
 
-/** Say what a panel is about, leaving out what its own controls set. @param {Address} address */
+/**
+ * Return what a panel is about, ignoring the parameters that its own controls set.
+ * While that stays the same, the panel is updated in place and Back skips it.
+ * @param {Address} address
+ * @returns {string}
+ */
 export function subjectOf(address) {
   switch (address.name) {
     case "civ":
@@ -27,7 +34,7 @@ export function subjectOf(address) {
   }
 }
 
-/** @type {Partial<Record<Address["name"], Address["name"]>>} */
+/** @type {Record<string, string>} */
 const TABS = {
   civ: "game",
   wonders: "game",
@@ -39,7 +46,49 @@ const TABS = {
   timeline: "compare",
 };
 
-/** Name the tab that a panel belongs to. @param {Address} address */
+/** Return the tab that a panel belongs to. @param {Address} address */
 export function tabOf({ name }) {
   return TABS[name] ?? name;
+}
+
+/** Record the current panel in the browser's history. @param {Session} session */
+export function recordInHistory({ address, name }) {
+  const last = history.state;
+  const entry = { address, name };
+  if (JSON.stringify(entry) === JSON.stringify(last)) return;
+  const isSame = last?.name === name && subjectOf(last.address) === subjectOf(address);
+  try {
+    if (isSame || !last) history.replaceState(entry, "");
+    else history.pushState(entry, "");
+  } catch {
+    // Safari refuses more than 100 entries in half a minute, which Play can reach.
+  }
+}
+
+/**
+ * Make Back and Forward go through the panels that were shown.
+ * @param {Session} session
+ * @param {Attempt} attempt
+ */
+export function followHistory(session, attempt) {
+  addEventListener("popstate", ({ state }) => {
+    if (!state) return;
+    // In another game, the same slot is a different record.
+    const address = state.name === session.name ? state.address : { name: "catalog" };
+    history.replaceState({ address, name: session.name }, "");
+    attempt(session.go(address));
+  });
+}
+
+/**
+ * Return a table's selection with one row set or cleared, or all rows from `anchor` to that one.
+ * @param {string[]} chosen
+ * @param {string[]} keys The keys of all rows, in order.
+ * @param {{key: string, isOn: boolean, anchor?: string}} click
+ */
+export function selectionAfterClick(chosen, keys, { key, isOn, anchor = key }) {
+  const ends = [keys.includes(anchor) ? anchor : key, key].map((each) => keys.indexOf(each));
+  const touched = new Set(keys.slice(Math.min(...ends), Math.max(...ends) + 1));
+  const before = new Set(chosen);
+  return keys.filter((each) => (touched.has(each) ? isOn : before.has(each)));
 }

@@ -4,7 +4,7 @@ import { COLUMNS, ROWS, wrap } from "viewer/camera.js";
 /** @import {Place} from "viewer/types.js" */
 
 /**
- * List the tiles from one to another, the short way round the world or else eastward.
+ * Return the tiles from one to another, the short way around the world or else eastward.
  * @param {Place} from
  * @param {Place} to
  */
@@ -24,7 +24,7 @@ export function line([fromX, fromY], [toX, toY], isEastward = false) {
 }
 
 /**
- * List the tiles of the map in a rectangle, from its northwest corner on.
+ * Return the tiles in a rectangle, starting at its northwest corner.
  * @param {Place} corner
  * @param {number} width
  * @param {number} height
@@ -39,7 +39,7 @@ export function rectangle([x, y], width, height) {
 }
 
 /**
- * List the tiles between a western and an eastern corner.
+ * Return the tiles between a western and an eastern corner.
  * @param {Place} west
  * @param {Place} east
  */
@@ -49,7 +49,7 @@ export function between([westX, westY], [eastX, eastY]) {
 }
 
 /**
- * List the tiles within so many steps of any of some tiles, each once.
+ * Return each tile that is within `reach` of any of the given tiles, once.
  * @param {Place[]} tiles
  * @param {number} reach
  */

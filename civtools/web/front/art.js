@@ -1,63 +1,66 @@
-/** Drawing the city screen's tiles and people. */
+/** Adds the map's art to a panel: badges, icons, a city's tiles and the thumbnails of saves. */
 
+import { Atlas } from "viewer/atlas.js";
 import { Camera } from "viewer/camera.js";
-import { make, penOf } from "viewer/dom.js";
+import { badge, fromBase64, penOf } from "viewer/dom.js";
 import { drawGround } from "viewer/ground.js";
-import { iconElement } from "viewer/icons.js";
-import { ART } from "viewer/key.js";
+import { iconElement, unitIcon } from "viewer/icons.js";
+import { ART, COLORS } from "viewer/key.js";
+import { paintSmallMap } from "viewer/minimap.js";
 import { Pieces } from "viewer/pieces.js";
-import { button } from "page/controls.js";
-/** @import {Controls} from "./controls.js" */
-/** @import {CitizensBlock, LandBlock, Plot} from "./protocol.js" */
-/** @import {Atlas} from "viewer/atlas.js" */
+/** @import {World} from "viewer/types.js" */
 
 const TILES_ACROSS = 5;
 /** In CSS pixels. */
 const TILE_SIZE = 64;
-/** More than so many of one yield are written as a number. */
-const MOST_ICONS = 4;
-
-/** @param {string} name */
-function icon(name) {
-  return iconElement(name, ART.cityScreen[name]);
-}
-
-/** @param {Plot} plot */
-function yieldsOf({ food, shields, trade }) {
-  const amounts = Object.entries({ food, shields, trade }).filter(([, count]) => count > 0);
-  return amounts.map(([name, count]) => {
-    if (count > MOST_ICONS) return make("span", {}, icon(name), String(count));
-    return make("span", {}, ...Array.from({ length: count }, () => icon(name)));
-  });
-}
+/** A larger amount is shown as one icon and a number. */
+const MAX_ICONS = 4;
 
 /**
- * @param {LandBlock} block
- * @param {Controls} controls
+ * Add the badge or the icons that an element's data attributes ask for.
+ * @param {HTMLElement} element
+ * @param {World | null} world
  */
-export function drawLand({ at, plots }, controls) {
-  const land = make("div", { className: "land" }, make("canvas", { "data-land": String(at) }));
-  for (const plot of plots) {
-    const { step, offset, tone, text } = plot;
-    const words = { text: "", label: text, key: String(offset) };
-    const tile = button(words, async () => step && controls.edit(step, null), `plot ${tone}`);
-    tile.ariaDisabled = String(!step);
-    tile.style.gridArea = `${offset[1] + 3} / ${offset[0] + 3}`;
-    tile.append(...yieldsOf(plot));
-    land.append(tile);
+export function addIcons(element, world) {
+  const { civ, unit, icon, count = "1" } = element.dataset;
+  const owner = civ === undefined ? undefined : world?.civs[Number(civ)];
+  if (unit !== undefined) {
+    element.prepend(unitIcon(Number(unit), owner?.fill));
+  } else if (owner) {
+    element.prepend(badge(owner));
+  } else if (icon) {
+    const makeIcon = () => iconElement(icon, ART.cityScreen[icon]);
+    if (Number(count) > MAX_ICONS) element.append(makeIcon(), count);
+    else element.append(...Array.from({ length: Number(count) }, makeIcon));
   }
-  const key = ["food", "shields", "trade"].flatMap((name) => [icon(name), ` ${name} `]);
-  const advice = make("p", { className: "soft centered" }, ...key, "· Click a tile to work it.");
-  return make("div", {}, land, advice);
 }
 
 /**
- * Paint the land behind a city's tiles, as the map has it.
+ * Paint the thumbnail of a save, or the terrain around a city.
  * @param {HTMLCanvasElement} canvas
+ * @param {World | null} world
+ */
+export function paintCanvas(canvas, world) {
+  const { map, land } = canvas.dataset;
+  if (map) paintThumbnail(canvas, JSON.parse(map));
+  else if (land && world) paintLand(canvas, land.split(",").map(Number), new Atlas(world));
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {{terrain: string, cities: {x: number, y: number, owner: number}[]} | null} map
+ */
+function paintThumbnail(canvas, map) {
+  const terrain = fromBase64(map?.terrain ?? "");
+  paintSmallMap(canvas, (index) => COLORS.terrain[terrain[index]] ?? "#3a4150", map?.cities ?? []);
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {number[]} center
  * @param {Atlas} atlas
  */
-export function paintLand(canvas, atlas) {
-  const [x, y] = (canvas.dataset.land ?? "").split(",").map(Number);
+function paintLand(canvas, [x, y], atlas) {
   const side = TILES_ACROSS * TILE_SIZE;
   const camera = Object.assign(new Camera(), { x: x + 0.5, y: y + 0.5, scale: TILE_SIZE });
   camera.width = camera.height = side;
@@ -68,19 +71,4 @@ export function paintLand(canvas, atlas) {
   const pieces = new Pieces(pen, camera, atlas);
   pieces.cityRadius = TILE_SIZE * 0.3;
   pieces.drawCities({ withNames: false });
-}
-
-/**
- * @param {CitizensBlock} block
- * @param {Controls} controls
- */
-export function drawCitizens({ people }, controls) {
-  const drawn = people.map(({ icon: name, text, step }, index) => {
-    if (!step) return make("span", { title: text, role: "img", ariaLabel: text }, icon(name));
-    const words = { text: "", label: text, key: `citizen ${index}` };
-    const specialist = button(words, () => controls.edit(step, null));
-    specialist.append(icon(name));
-    return specialist;
-  });
-  return make("div", { className: "citizens" }, ...drawn);
 }

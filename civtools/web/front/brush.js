@@ -29,7 +29,7 @@ function swatches() {
 }
 
 /**
- * Put two tiles in their order on the screen, from west to east.
+ * Return two tiles in their order on the screen, from west to east.
  * @param {WorldMap} map
  * @param {Place[]} ends
  */
@@ -41,13 +41,13 @@ export class Palette {
   #swatches = swatches();
   #chosen = this.#swatches.find(({ name }) => name === FIRST_SWATCH) ?? this.#swatches[0];
   #shape = "brush";
-  /** The shape to go back to after the eyedropper. */
+  /** The shape to restore after the eyedropper. */
   #lastShape = "brush";
 
   /**
    * @param {WorldMap} map
    * @param {(step: Step) => void} edit
-   * @param {() => void} onchange Called when `tool` would give another tool.
+   * @param {() => void} onchange Called when `tool` would return a different tool.
    */
   constructor(map, edit, onchange) {
     this.map = map;
@@ -67,7 +67,7 @@ export class Palette {
     }
   }
 
-  /** The names of the options that go with the chosen swatch. */
+  /** The names of the options that apply to the chosen swatch. */
   get options() {
     const { name, terrain } = this.#chosen;
     if (terrain !== undefined) return [];
@@ -75,7 +75,7 @@ export class Palette {
     return ["Road", "Railroad"].includes(name) ? ["mark", "route"] : ["mark"];
   }
 
-  /** Show what is chosen, and give the tool that paints it. @returns {Tool} */
+  /** Show the chosen swatch and shape, and return the tool. @returns {Tool} */
   tool() {
     byId("brush-name").textContent = this.#chosen.name;
     for (const button of all(".swatch")) {
@@ -115,7 +115,7 @@ export class Palette {
     );
   }
 
-  /** List the few tiles where a hut can stand, for its brush. @returns {Place[]} */
+  /** Return the tiles that can have a hut, if that is the brush. @returns {Place[]} */
   #hints() {
     const sites = this.#chosen.name === "Hut" ? this.map.world?.ground?.hut_sites : [];
     return (sites ?? []).map((index) => [index % COLUMNS, Math.floor(index / COLUMNS)]);
@@ -148,7 +148,7 @@ export class Palette {
   #choose(swatch) {
     this.#chosen = swatch;
     if (this.#shape === "eyedropper") this.#shape = this.#lastShape;
-    // What this brush changes can be seen only in the fog.
+    // This brush's changes are visible only in the fog layer.
     if (swatch.name === "Explored") this.map.showFogOf(inputById("tool-civ").value);
     this.onchange();
   }

@@ -1,69 +1,168 @@
-/** What a panel's blocks can set off, and the button that explains a refusal. */
+/** Handles clicks in a panel. Each control has a data attribute that says what it does. */
 
-import { make } from "viewer/dom.js";
+import { all, byId, fromBase64, inputById } from "viewer/dom.js";
+import { DRAFT_SUFFIX, discard, newName, unsavedDrafts } from "page/drafts.js";
+import { exportFile, pointsOf } from "page/exports.js";
+import { isPlaying, on, play, stopPlaying } from "page/inputs.js";
+import { notify } from "page/notices.js";
 import { showRefusal } from "page/refusals.js";
-/** @import {Address, Destination, DownloadBlock, ExportKind, Parameter, ParameterValue, Step} from "./protocol.js" */
-/** @import {Draft} from "./types.js" */
-/** @import {Civ, Place} from "viewer/types.js" */
+/** @import {Display} from "./display.js" */
+/** @import {Refusal} from "./hosts.js" */
+/** @import {Destination, ExportKind} from "./protocol.js" */
+/** @import {Session} from "./session.js" */
+/** @import {Place} from "viewer/types.js" */
+
+/** The names of the files that have been downloaded from the current panel. */
+export const downloaded = new Set();
+
+/** Return the value of a data attribute that contains JSON. @param {string} [text] */
+function json(text) {
+  return text === undefined ? undefined : JSON.parse(text);
+}
 
 /**
- * What a block can set off. Those that return a promise may be refused.
- * @typedef {object} Controls
- * @property {(address: () => Address) => Promise<void>} go The address is asked for in its turn.
- * @property {(param: Parameter, value: ParameterValue) => Promise<void>} adjust
- * @property {(changed: (address: Address) => Address) => Promise<void>} change
- * @property {(step: Step, then: Address | null, footprint?: [number, number]) => Promise<void>} edit
- * @property {(kind: ExportKind) => Promise<void>} exportFile
- * @property {(grid: [number, number]) => void} choosePicture
- * @property {() => Promise<void>} startNewGame
- * @property {() => string | undefined} briefing
- * @property {(text: string) => void} keepBriefing
- * @property {(places: Place[]) => void} light
- * @property {(file: string) => Promise<void>} open
- * @property {() => Promise<void>} sample
- * @property {(name: string, draft: Draft) => Promise<void>} restore
- * @property {(to: Destination) => Promise<void>} save
- * @property {(block: DownloadBlock) => void} downloaded
- * @property {(slot: number) => Civ | undefined} civ
- * @property {() => string} draftName
+ * Return the action for each data attribute. An element runs the first one that it has.
+ * @param {Display} display
+ * @returns {Record<string, (value: string, element: HTMLElement) => unknown>}
  */
-
-/**
- * Make a button. `label` says in full what a terse text means, and `key` finds it again.
- * @param {{text: string, label?: string, key?: string}} words
- * @param {(element: HTMLElement) => Promise<unknown>} act
- * @param {string} [className]
- */
-export function button({ text, label, key }, act, className) {
-  const properties = { className, ariaLabel: label, title: label, "data-key": key ?? text };
-  /** @param {MouseEvent} event */
-  const onclick = (event) => {
-    const element = /** @type {HTMLElement} */ (event.currentTarget);
-    act(element).catch((error) => showRefusal(element, error));
+function actionsFor(display) {
+  const { session, map, tools, attempt } = display;
+  return {
+    // The address is read late, so that a quick second click on Next continues from the first.
+    to: (_, { dataset }) => session.go(() => json(dataset.to)),
+    path: (path) => session.go({ name: "record", path }),
+    places(places) {
+      map.light(places.split(" ").map((tile) => /** @type {Place} */ (json(`[${tile}]`))));
+    },
+    step(text, { dataset }) {
+      const [step, then] = [json(text), json(dataset.then) ?? null];
+      if (step.includes(null)) return tools.askForTile(step, then, json(dataset.footprint));
+      return session.edit(step, then);
+    },
+    play(_, { parentElement }) {
+      const slider = parentElement?.querySelector("input");
+      return slider && !isPlaying() ? play(slider, session) : stopPlaying();
+    },
+    async copy(text, button) {
+      await navigator.clipboard.writeText(json(text));
+      button.textContent = "Copied";
+    },
+    browse: (dialog) => byId(dialog).click(),
+    open: (key) => session.open(json(key)),
+    sample: async () => showAdded(session, (await session.ask("sample", {})).files),
+    resume(name) {
+      const draft = new Map(unsavedDrafts()).get(name);
+      if (!draft) throw new Error("Those edits were saved or discarded in another tab.");
+      return session.restore(name, draft);
+    },
+    discard(name, button) {
+      discard(name);
+      button.parentElement?.remove();
+    },
+    picture(size) {
+      const dialog = inputById("pick-picture");
+      dialog.onchange = () => {
+        const [file] = dialog.files ?? [];
+        dialog.value = "";
+        if (file) attempt(usePicture(session, file, json(size)));
+      };
+      dialog.click();
+    },
+    start: () => session.startNewGame(),
+    export: (kind) => exportFile(/** @type {ExportKind} */ (kind), session, map),
+    save: (destination) => save(session, json(destination)),
+    content(content, link) {
+      const file = session.draft?.file ?? "";
+      downloaded.add(link.getAttribute("download"));
+      if (downloaded.size >= Number(link.dataset.parts)) session.markDownloaded();
+      display.showFileState();
+      const destination = json(link.dataset.saves);
+      if (!destination) return;
+      attempt(Promise.all([session.save(destination), session.dropped.replaceZip(file, content)]));
+    },
   };
-  return make("button", { ...properties, onclick }, text);
+}
+
+/** Listen to the clicks in every panel that will be shown. @param {Display} display */
+export function handleClicks(display) {
+  const actions = Object.entries(actionsFor(display));
+  on("click", "button, a, [role=button]", async (element) => {
+    const [name, act] = actions.find(([name]) => name in element.dataset) ?? [""];
+    try {
+      await act?.(element.dataset[name] ?? "", element);
+    } catch (error) {
+      showRefusal(element, /** @type {Error} */ (error));
+    }
+  });
+  on("keydown", "[role=button]", (span, event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    span.click();
+  });
+  on("pointerover", ".advances", (_, event) => highlightEdges(event));
+  on("focusin", ".advances", (_, event) => highlightEdges(event));
+}
+
+/** Highlight the lines to and from the advance under the pointer. @param {Event} event */
+function highlightEdges({ target }) {
+  const { advance } = /** @type {HTMLElement} */ (target).dataset;
+  for (const edge of all(".advances path")) {
+    edge.classList.toggle("marked", edge.matches(`[data-ends~="${advance}"]`));
+  }
 }
 
 /**
- * Make a button that leads to a panel.
- * @param {{text: string, label?: string, key?: string}} words
- * @param {Address} to
- * @param {Controls} controls
+ * @param {Session} session
+ * @param {Destination} destination
  */
-export function linkButton(words, to, controls) {
-  // A quick second click on Next must go on from where the first one leads.
-  const element = button(words, (link) => controls.go(() => JSON.parse(link.dataset.to ?? "")));
-  element.dataset.to = JSON.stringify(to);
-  return element;
+async function save(session, destination) {
+  try {
+    notify("remarks", await session.save(destination));
+  } catch (error) {
+    const { code, message } = /** @type {Refusal} */ (error);
+    if (code !== "changed") throw new Error(`Not saved. ${message}`);
+    await session.refresh();
+    notify("failure", `Not saved. ${message} Choose another slot.`, { isAlert: true });
+  }
 }
 
 /**
- * Make a link that downloads some bytes or a text under a name.
- * @param {string} text
- * @param {string} name
- * @param {BlobPart} content
+ * Use a picture as the world of the new game.
+ * @param {Session} session
+ * @param {File} file
+ * @param {[number, number]} size
  */
-export function downloadLink(text, name, content) {
-  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
-  return make("a", { className: "button", href, download: name, "data-key": name }, text);
+async function usePicture(session, file, size) {
+  const { terrain, remarks } = await session.ask("picture", await pointsOf(file, size));
+  await session.adjust("terrain", terrain);
+  if (remarks.length) notify("remarks", remarks.join(" "));
+}
+
+/**
+ * Add dropped saves to the catalog, or resume a downloaded draft.
+ * @param {Session} session
+ * @param {Record<string, string>} files
+ */
+export async function addFiles(session, files) {
+  const draftName = Object.keys(files).find((name) => name.includes(DRAFT_SUFFIX));
+  if (draftName === undefined) return showAdded(session, await session.dropped.add(files));
+  const text = new TextDecoder().decode(fromBase64(files[draftName]));
+  return session.restore(newName(), await new Response(text).json().catch(() => null));
+}
+
+/**
+ * Pass added saves to a panel that needs one. Otherwise open a single save, or list several.
+ * @param {Session} session
+ * @param {string[]} files
+ */
+function showAdded(session, files) {
+  const [first] = files;
+  const { name } = session.address;
+  if (name === "compare" || name === "check") return session.adjust("other", first);
+  if (name === "new") return session.change((plan) => ({ ...plan, source: "save", file: first }));
+  if (name === "timeline") return session.refresh();
+  // The open game's MAP has just been added.
+  if (first === session.draft?.file) return session.rebase(first);
+  if (files.length === 1) return session.open(first);
+  return session.go({ name: "catalog" });
 }

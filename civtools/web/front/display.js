@@ -1,16 +1,13 @@
-/** Showing a view: its world on the map, its panel beside that, and the state of the file. */
+/** Displays a view: its world on the map, its panel, and the state of the file. */
 
 import { placeOf } from "viewer/atlas.js";
 import { all, byId, inputById } from "viewer/dom.js";
-import { noteInHistory } from "page/back.js";
+import { recordInHistory, subjectOf, tabOf } from "page/addresses.js";
 import { isDirty } from "page/drafts.js";
+import { stopPlaying } from "page/inputs.js";
 import { dismiss, notify, placeNotices } from "page/notices.js";
 import { showPanel } from "page/panel.js";
-import { stopPlaying } from "page/player.js";
-import { showWithRiots } from "page/riots.js";
-import { subjectOf, tabOf } from "page/addresses.js";
 import { offerChoices } from "page/tools.js";
-/** @import {Controls} from "./controls.js" */
 /** @import {PanelView, ViewReply} from "./protocol.js" */
 /** @import {Session} from "./session.js" */
 /** @import {Tools} from "./tools.js" */
@@ -18,31 +15,63 @@ import { offerChoices } from "page/tools.js";
 /** @import {WorldMap} from "viewer/map.js" */
 /** @import {Place, World} from "viewer/types.js" */
 
-/** An edit that comes within so many milliseconds is shown before the slow blocks of the last. */
-const SLOW_BLOCKS_DELAY = 350;
+/** How long the slow parts of a panel wait for another edit, in milliseconds. */
+const SLOW_PARTS_DELAY = 350;
 
-/** List the human's cities, or the units of a human who has none. @param {World} world */
+/** Return the tiles of the player's cities, or else of their units. @param {World} world */
 function homeOf({ cities, units, human }) {
   const ownCities = cities.filter((city) => city.owner === human);
   const ownUnits = units.filter((unit) => unit.civ === human);
   return (ownCities.length ? ownCities : ownUnits).map(placeOf);
 }
 
+/** How long the search for riots waits for another edit, in milliseconds. */
+const RIOTS_DELAY = 400;
+let riotsTimer = 0;
+/** The slots of the cities that will riot, as of the last reply. @type {number[]} */
+let riots = [];
+
+/** @param {World} world */
+function withRiots(world) {
+  const cities = world.cities.map((city) => ({ ...city, disorder: riots.includes(city.slot) }));
+  return { ...world, cities };
+}
+
+/**
+ * Show the open game's world, and mark its riots a moment later. Until then, the old marks stay.
+ * @param {World} world
+ * @param {Session} session
+ * @param {WorldMap} map
+ * @param {boolean} isNewGame
+ */
+function showWithRiots(world, session, map, isNewGame) {
+  if (isNewGame) riots = [];
+  const shown = withRiots(world);
+  map.show(shown);
+  clearTimeout(riotsTimer);
+  riotsTimer = setTimeout(async () => {
+    if (map.world !== shown || !session.game) return;
+    const reply = await session.ask("riots", { game: session.game }).catch(() => null);
+    if (!reply || map.world !== shown || String(reply.riots) === String(riots)) return;
+    riots = reply.riots;
+    map.show(withRiots(world));
+  }, RIOTS_DELAY);
+}
+
 export class Display {
   #subject = "";
-  /** The layer to go back to, while a panel has chosen another. */
-  #usualLayer = "";
-  #slowBlocksTimer = 0;
+  /** The layer to restore, while a panel has selected another. */
+  #previousLayer = "";
+  #slowPartsTimer = 0;
 
   /**
-   * @param {{session: Session, map: WorldMap, tools: Tools, controls: Controls}} parts
+   * @param {{session: Session, map: WorldMap, tools: Tools}} parts
    * @param {Attempt} attempt
    */
-  constructor({ session, map, tools, controls }, attempt) {
+  constructor({ session, map, tools }, attempt) {
     this.session = session;
     this.map = map;
     this.tools = tools;
-    this.controls = controls;
     this.attempt = attempt;
   }
 
@@ -55,10 +84,10 @@ export class Display {
     const subject = subjectOf(session.address);
     const isSame = subject === this.#subject && cause !== "open";
     this.#subject = subject;
-    const isByItself = cause === "refresh";
-    // A refresh must not take a message away before it is read.
-    if (!isByItself) dismiss("failure");
-    if (!isByItself && cause !== "adjust") stopPlaying();
+    const isAutomatic = cause === "refresh";
+    // A refresh must not remove a message before it is read.
+    if (!isAutomatic) dismiss("failure");
+    if (!isAutomatic && cause !== "adjust") stopPlaying();
 
     document.querySelector("main")?.classList.toggle("wide", view.panel.wide);
     this.showFileState();
@@ -67,9 +96,9 @@ export class Display {
     if (session.address.name === "new" && !isSame) map.start([]);
     if (cause === "edit" && view.remarks?.length) notify("remarks", view.remarks.join(" "));
     this.#showMarks(view.panel, cause);
-    showPanel(view.panel, this.controls, map.world, isSame);
-    noteInHistory(session);
-    this.#askForSlowBlocks(cause === "open" ? 0 : SLOW_BLOCKS_DELAY);
+    showPanel(view.panel, session, map.world, isSame);
+    recordInHistory(session);
+    this.#requestSlowParts(cause === "open" ? 0 : SLOW_PARTS_DELAY);
   }
 
   showFileState() {
@@ -95,9 +124,9 @@ export class Display {
    * @param {ViewReply} view
    * @param {Cause} cause
    */
-  #showWorld(world, { shown, panel }, cause) {
+  #showWorld(world, { panel }, cause) {
     const { session, map } = this;
-    const isOwnWorld = shown !== "";
+    const isOwnWorld = session.showsOwnWorld;
     if (isOwnWorld) {
       showWithRiots(world, session, map, cause === "open");
       offerChoices(world, cause === "open");
@@ -118,15 +147,15 @@ export class Display {
   #showMarks({ layer, lit, split, wide }, cause) {
     const { map } = this;
     if (layer) {
-      this.#usualLayer ||= map.layer;
+      this.#previousLayer ||= map.layer;
       map.layer = layer;
-    } else if (this.#usualLayer) {
-      map.layer = this.#usualLayer;
-      this.#usualLayer = "";
+    } else if (this.#previousLayer) {
+      map.layer = this.#previousLayer;
+      this.#previousLayer = "";
     }
     map.showSplits(split ? [split] : []);
     if (cause === "refresh") return;
-    // An edit must not pull the map away from where it was made.
+    // An edit must not move the map away from where it was made.
     const isVisit = cause === "go" || cause === "adjust";
     const isWar = tabOf(this.session.address) === "capitals";
     const places = [...lit, ...(split?.rebels ?? [])];
@@ -136,10 +165,10 @@ export class Display {
   }
 
   /** @param {number} delay */
-  #askForSlowBlocks(delay) {
-    clearTimeout(this.#slowBlocksTimer);
+  #requestSlowParts(delay) {
+    clearTimeout(this.#slowPartsTimer);
     if (!document.querySelector("[data-pending]")) return;
-    this.#slowBlocksTimer = setTimeout(() => this.attempt(this.session.refresh()), delay);
+    this.#slowPartsTimer = setTimeout(() => this.attempt(this.session.refresh()), delay);
   }
 }
 

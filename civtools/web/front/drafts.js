@@ -1,6 +1,6 @@
-/** Edits that are not saved yet, kept in the browser so that no reload or closed tab loses them. */
+/** Unsaved edits, stored in the browser so that they survive a reload or a closed tab. */
 
-/** @import {GameRef, Step} from "./protocol.js" */
+/** @import {GameRef} from "./protocol.js" */
 /** @import {Draft} from "./types.js" */
 
 /** @typedef {[name: string, draft: Draft]} NamedDraft */
@@ -8,28 +8,26 @@
 const DRAFT_PREFIX = "civtools draft ";
 const TAB_KEY = "civtools tab";
 export const DRAFT_VERSION = 3;
-/** Marks a step from any earlier version, which is applied even if it is refused today. */
-const OLD_STEP = "version-1";
-/** A draft that is downloaded can be dropped on any editor. */
+/** A downloaded draft can be dropped on any editor. */
 export const DRAFT_SUFFIX = ".civdraft";
 
-/** List the steps that are in force. @param {Draft} draft */
+/** Return the steps that are applied. @param {Draft} draft */
 export function stepsDone(draft) {
   return draft.steps.slice(0, draft.done);
 }
 
-/** Tell whether a draft has edits that are neither saved nor downloaded. @param {Draft} draft */
+/** Return whether a draft has edits that are neither saved nor downloaded. @param {Draft} draft */
 export function isDirty(draft) {
   return JSON.stringify(stepsDone(draft)) !== JSON.stringify(draft.kept);
 }
 
-/** Give the name of a draft's file, without its folders. @param {Draft} draft */
+/** Return the name of a draft's file, without its folders. @param {Draft} draft */
 export function fileNameOf(draft) {
   return draft.file.split("/").pop();
 }
 
 /**
- * Name a draft's game as requests do.
+ * Return a draft's game as requests refer to it.
  * @param {Draft} draft
  * @returns {GameRef}
  */
@@ -38,7 +36,7 @@ export function gameOf(draft) {
 }
 
 /**
- * Use the browser's storage, or give nothing where that is forbidden or full.
+ * Use the browser's storage, or return undefined if it is disabled or full.
  * @template T
  * @param {() => T} use
  */
@@ -51,7 +49,7 @@ export function tryStorage(use) {
 }
 
 /**
- * Keep this tab's game under a name, and tell whether the browser had room for it.
+ * Store this tab's game under a name, and return whether the browser had room for it.
  * @param {string} name
  * @param {Draft} draft
  */
@@ -62,7 +60,7 @@ export function keep(name, draft) {
     return true;
   });
   const isKeptForTab = tryStorage(() => {
-    // An older state must not come back in its place.
+    // If storing fails, a reload must not restore an older state.
     sessionStorage.removeItem(TAB_KEY);
     sessionStorage.setItem(TAB_KEY, JSON.stringify([name, draft]));
     return true;
@@ -70,12 +68,12 @@ export function keep(name, draft) {
   return Boolean(isKeptForAll && isKeptForTab);
 }
 
-/** Make up a name for a draft or a drop, which no other tab will have. */
+/** Return a unique name for a draft or a drop. */
 export function newName() {
   return `${Date.now()} ${Math.random()}`;
 }
 
-/** Tell a draft from others, by its game, its edits and its date. @param {Draft} draft */
+/** Return a draft's game, number of edits and date. @param {Draft} draft */
 export function describe({ about, done, changedAt }) {
   const edits = done === 1 ? "1 edit" : `${done} edits`;
   const date = changedAt && `last on ${new Date(changedAt).toLocaleString()}`;
@@ -83,24 +81,21 @@ export function describe({ about, done, changedAt }) {
 }
 
 /**
- * Give a draft in today's format. One that this release cannot read is refused.
+ * Return a draft in the current format, or throw if this release cannot read it.
  * @param {Draft} draft
  * @returns {Draft}
  */
 export function migrated(draft) {
   if ((draft?.version ?? 1) > DRAFT_VERSION) {
-    throw new Error("These edits were made with a later civtools. Open them with that.");
+    throw new Error(
+      "These edits were made with a later version of civtools. Open them with that version.",
+    );
   }
   if (!Array.isArray(draft?.steps) || !Array.isArray(draft.pair)) {
-    throw new Error("That file holds no edits of civtools.");
+    throw new Error("That file is not a civtools draft.");
   }
   if (draft.version === DRAFT_VERSION) return draft;
-  /** @param {Step[]} steps */
-  const marked = (steps) =>
-    steps.map((step) => (step[0] === OLD_STEP ? step : [OLD_STEP, ...step]));
-  const { steps, saved, kept } = draft;
-  const edits = { steps: marked(steps), saved: marked(saved), kept: marked(kept ?? []) };
-  return { ...draft, ...edits, version: DRAFT_VERSION };
+  return { ...draft, kept: draft.kept ?? [], version: DRAFT_VERSION };
 }
 
 /** @param {string} name */
@@ -109,14 +104,14 @@ export function discard(name) {
 }
 
 /**
- * Give the game that this tab had before it was reloaded.
+ * Return the game that this tab had before it was reloaded.
  * @returns {NamedDraft | undefined}
  */
 export function ownDraft() {
   return tryStorage(() => JSON.parse(sessionStorage.getItem(TAB_KEY) ?? ""));
 }
 
-/** List the drafts of all tabs that have unsaved edits. */
+/** Return the drafts of all tabs that have unsaved edits. */
 export function unsavedDrafts() {
   /** @type {NamedDraft[]} */
   const drafts = [];

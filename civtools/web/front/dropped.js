@@ -1,24 +1,87 @@
-/** The files that were dropped on this page, as the host and the browser both keep them. */
+/**
+ * The files that were dropped on this page. The host has one copy. The browser stores another, so
+ * that a draft can be saved back into its bundle after a reload.
+ */
 
-import { newName } from "page/drafts.js";
-import { keepDrop, keptDrop } from "page/drops.js";
-/** @import {Files} from "./drops.js" */
+import { newName, ownDraft, unsavedDrafts } from "page/drafts.js";
 /** @import {Ask, Draft} from "./types.js" */
 
-/** The start of the keys of one drop's saves. */
+/** @typedef {Record<string, string>} Files Contents in base64, by name. */
+
+const STORE = "drops";
+/** Another tab may still have a drop open that no unsaved draft needs. */
+const KEPT_MILLISECONDS = 7 * 24 * 60 * 60 * 1000;
+
+/**
+ * @template T
+ * @param {IDBRequest<T>} request
+ * @returns {Promise<T>}
+ */
+function resultOf(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+
+async function store() {
+  const opening = indexedDB.open("civtools", 1);
+  opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
+  const database = await resultOf(opening);
+  return database.transaction(STORE, "readwrite").objectStore(STORE);
+}
+
+/**
+ * Store files under a name, and return whether the browser had room for them.
+ * @param {string} name
+ * @param {Files} files
+ * @returns {Promise<boolean>}
+ */
+async function keepDrop(name, files) {
+  const drops = await store().catch(() => null);
+  if (!drops) return false;
+  drops.put(files, name);
+  return new Promise((resolve) => {
+    drops.transaction.oncomplete = () => resolve(true);
+    drops.transaction.onabort = () => resolve(false);
+  });
+}
+
+/**
+ * @param {string} name
+ * @returns {Promise<Files | undefined>}
+ */
+function keptDrop(name) {
+  return store()
+    .then((drops) => resultOf(drops.get(name)))
+    .catch(() => undefined);
+}
+
+/** Delete the old drops that no draft needs. A name starts with the time of its drop. */
+export async function deleteOldDrops() {
+  const drafts = [...unsavedDrafts(), ownDraft()];
+  const needed = new Set(drafts.map((named) => named?.[1].drop));
+  const drops = await store();
+  for (const name of await resultOf(drops.getAllKeys())) {
+    const isOld = Date.now() - parseInt(String(name)) > KEPT_MILLISECONDS;
+    if (isOld && !needed.has(String(name))) drops.delete(name);
+  }
+}
+
+/** The prefix that the keys of one drop's saves share. */
 const FOLDER = /^dropped\/\d+/;
 /** No drop has this folder, so a save in it can only be downloaded. */
 const LOST_FOLDER = "dropped/0";
 
-/** Give the folder of a dropped save's key, or nothing for any other. @param {string} file */
-export function folderOf(file) {
+/** Return the folder in a dropped save's key, if it is one. @param {string} file */
+function folderOf(file) {
   return FOLDER.exec(file)?.[0];
 }
 
 export class DroppedFiles {
   /** By the host's folder. @type {Map<string | undefined, {name: string, files: Files}>} */
   #drops = new Map();
-  /** Called where the browser has no room for a drop. */
+  /** Called if the browser has no room for a drop. */
   onfull = () => {};
 
   /** @param {Ask} ask */
@@ -27,7 +90,7 @@ export class DroppedFiles {
   }
 
   /**
-   * Hand files to the host, and give the keys of the saves in them.
+   * Send files to the host, and return the keys of the saves in them.
    * @param {Files} files
    * @param {string} name
    */
@@ -41,13 +104,13 @@ export class DroppedFiles {
     return reply.files;
   }
 
-  /** Name the drop that a save belongs to, if it is a dropped one. @param {string} file */
+  /** Return the name of the drop that a save belongs to, if any. @param {string} file */
   nameOf(file) {
     return this.#drops.get(folderOf(file))?.name;
   }
 
   /**
-   * Keep a zip as it was downloaded, in place of the one that a save was dropped in.
+   * Replace the zip that a save was dropped in with the version that was just downloaded.
    * @param {string} file
    * @param {string} data
    */
@@ -62,7 +125,7 @@ export class DroppedFiles {
   }
 
   /**
-   * Give the key that a draft's file has now. After a reload, its drop is handed over again.
+   * Return the current key of a draft's file. After a reload, this sends its drop again.
    * @param {Draft} draft
    */
   async keyOf({ file, drop }) {

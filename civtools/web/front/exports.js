@@ -1,13 +1,12 @@
-/** Making the files that are shown to others, and reading a picture for a new world. */
+/** Exports files to share, and reads a picture for a new world. */
 
 import { Atlas } from "viewer/atlas.js";
 import { Camera, COLUMNS, ROWS } from "viewer/camera.js";
 import { fromBase64, inputById, make, penOf } from "viewer/dom.js";
 import { drawGround } from "viewer/ground.js";
 import { Pieces } from "viewer/pieces.js";
-import { downloadLink } from "page/controls.js";
 import { fileNameOf } from "page/drafts.js";
-import { notify } from "page/notices.js";
+import { downloadLink, notify } from "page/notices.js";
 /** @import {ExportKind} from "./protocol.js" */
 /** @import {Session} from "./session.js" */
 /** @import {WorldMap} from "viewer/map.js" */
@@ -15,7 +14,7 @@ import { notify } from "page/notices.js";
 
 /** In pixels per tile. */
 const PICTURE_SCALE = 22;
-/** What is clear in a picture is sea, which this is the paint for. */
+/** The color that replaces transparent pixels, so that they become ocean. */
 const SEA = "rgb(0 64 192)";
 
 /** @param {string} dataUrl */
@@ -23,7 +22,7 @@ function base64Of(dataUrl) {
   return dataUrl.slice(dataUrl.indexOf(",") + 1);
 }
 
-/** Paint a whole world, and give it as a PNG in base64. @param {World} world */
+/** Return a PNG of a whole world, in base64. @param {World} world */
 function pictureOf(world) {
   const [width, height] = [COLUMNS * PICTURE_SCALE, ROWS * PICTURE_SCALE];
   const canvas = make("canvas", { width, height });
@@ -37,8 +36,8 @@ function pictureOf(world) {
 }
 
 /**
- * Make a file, and start its download.
- * @param {ExportKind} kind
+ * Export a file, and start its download. A picture of the view needs no request.
+ * @param {ExportKind | "view"} kind
  * @param {Session} session
  * @param {WorldMap} map
  */
@@ -52,14 +51,14 @@ export async function exportFile(kind, session, map) {
     const picture = isScenario ? pictureOf(map.world) : "";
     file = await session.exportFile(kind, picture, isScenario ? inputById("briefing").value : "");
   }
-  // A phone drops a download that does not come straight from a tap, so the link stays.
+  // A phone blocks a download that does not come straight from a tap, so the link stays.
   const link = downloadLink(`Download ${file.name}`, file.name, fromBase64(file.data));
   notify("export", `${file.name} is ready.`, { links: [link] });
   link.click();
 }
 
 /**
- * Shrink a picture without blending its colours. Give its own size, and the RGB in base64.
+ * Scale a picture without blending its colors. Return its original size, and the RGB in base64.
  * @param {File} file
  * @param {[number, number]} grid
  */

@@ -1,8 +1,8 @@
-/** Taking files from a drop or a file dialog. */
+/** Reads files from a drop or a file dialog. */
 
 import { inputById } from "viewer/dom.js";
 
-/** In a folder, only these are read. A file that is dropped by itself is always looked at. */
+/** In a folder, only these are read. A file that is dropped by itself is always read. */
 const WORTH_READING = /\.((sve|map)(\.txt)?|zip|jsdos|bin|changes)$/i;
 const LARGEST_DROP = 128 * 2 ** 20;
 
@@ -13,11 +13,11 @@ const LARGEST_DROP = 128 * 2 ** 20;
  * }} DroppedItem
  */
 
-/** List what a folder holds. @param {FileSystemDirectoryEntry} folder */
+/** Return a folder's entries. @param {FileSystemDirectoryEntry} folder */
 async function entriesOf(folder) {
   const reader = folder.createReader();
   const entries = [];
-  // The browser gives a large folder in batches, and then an empty one.
+  // The browser returns a large folder in batches, and then an empty one.
   while (true) {
     /** @type {FileSystemEntry[]} */
     const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
@@ -27,7 +27,7 @@ async function entriesOf(folder) {
 }
 
 /**
- * List the files that are worth reading, in a folder and below it.
+ * Return the files worth reading in a folder and its subfolders.
  * @param {FileSystemDirectoryEntry} folder
  * @returns {Promise<NamedFile[]>}
  */
@@ -46,7 +46,7 @@ async function filesBelow(folder) {
 }
 
 /**
- * Do as `filesBelow`, for a folder as Chromium also offers it.
+ * The same as `filesBelow`, for Chromium's directory handles.
  * @param {FileSystemDirectoryHandle} folder
  * @param {string} path
  * @returns {Promise<NamedFile[]>}
@@ -64,19 +64,19 @@ async function filesBelowHandle(folder, path) {
   return found;
 }
 
-/** List the files of one dropped thing. @param {DroppedItem} item */
+/** Return the files of one dropped item. @param {DroppedItem} item */
 async function filesOfItem(item) {
-  // An item can be read only until the first wait.
+  // An item can be read only before the first `await`.
   const entry = item.webkitGetAsEntry();
   const file = item.getAsFile();
   if (!entry?.isDirectory) return file ? [{ name: file.name, file }] : [];
-  // On a page that was opened from disk, Chromium cannot read a folder's entries, but its handles.
+  // On a page that was opened from disk, Chromium can read a folder's handles but not its entries.
   const handle = await item.getAsFileSystemHandle?.();
   if (handle) return filesBelowHandle(handle, handle.name);
   return filesBelow(/** @type {FileSystemDirectoryEntry} */ (entry));
 }
 
-/** List the files that were chosen in a dialog. @param {HTMLInputElement} input */
+/** Return the files that were chosen in a dialog. @param {HTMLInputElement} input */
 function chosenFiles(input) {
   const chosen = [];
   for (const file of input.files ?? []) {
@@ -101,10 +101,10 @@ async function base64Of(file) {
   });
 }
 
-/** Read files into base64, by their names. @param {NamedFile[]} files */
+/** Return the contents of files in base64, by name. @param {NamedFile[]} files */
 async function read(files) {
   const size = files.reduce((sum, { file }) => sum + file.size, 0);
-  if (size > LARGEST_DROP) throw new Error("That is more than 128 MB. Drop the saves alone.");
+  if (size > LARGEST_DROP) throw new Error("These files exceed 128 MB. Drop only the saves.");
   /** @type {Record<string, string>} */
   const contents = {};
   for (const { name, file } of files) contents[name] = await base64Of(file);
@@ -112,7 +112,7 @@ async function read(files) {
 }
 
 /**
- * Take whatever is dropped on the page or chosen in its dialogs.
+ * Call `take` with any files that are dropped on the page or chosen in its dialogs.
  * @param {(reading: Promise<Record<string, string>>) => void} take
  */
 export function acceptFiles(take) {

@@ -1,4 +1,4 @@
-/** Reaching the editor's Python: on the local server, or in a worker. */
+/** Connects to the editor's Python code, on the local server, or in a worker. */
 
 import { all } from "viewer/dom.js";
 /** @import {ErrorReply, Failure} from "./protocol.js" */
@@ -13,7 +13,7 @@ const TOO_LARGE = 413;
 export class Refusal extends Error {
   /** @param {Failure} failure */
   constructor({ code, message }) {
-    super(`${message[0].toUpperCase()}${message.slice(1)}.`);
+    super(message);
     this.code = code;
   }
 }
@@ -24,13 +24,13 @@ async function sendToServer(request) {
   const response = await fetch("ask", { method: "POST", headers, body: request }).catch(() => null);
   if (response?.ok) return response.text();
   if (response?.status === TOO_LARGE) {
-    throw new Refusal({ code: "no-host", message: "that is too large" });
+    throw new Refusal({ code: "no-host", message: "The request is too large." });
   }
-  throw new Refusal({ code: "no-host", message: "civtools is no longer running at this address" });
+  throw new Refusal({ code: "no-host", message: "civtools is no longer running at this address." });
 }
 
 /**
- * Start Python in a worker, from the parts that the page holds.
+ * Start Python in a worker, from the parts that the page embeds.
  * @param {HTMLElement[]} parts
  * @param {OnProgress} onProgress
  * @returns {Send}
@@ -66,7 +66,7 @@ function startWorker(parts, onProgress) {
   };
 }
 
-/** Connect to the host that this page was made for. @param {OnProgress} onProgress */
+/** Connect to the host that this page was built for. @param {OnProgress} onProgress */
 export function connect(onProgress) {
   const parts = all("[data-part]");
   const isServed = parts.length === 0;

@@ -1,8 +1,8 @@
-/** Messages on the map, where they cover no control. One about a failure stays until it is dismissed. */
+/** Messages on the map, where they cover no control. An alert stays until it is dismissed. */
 
 import { byId, make } from "viewer/dom.js";
 
-/** A plain message goes away after so many milliseconds, and some more for each letter. */
+/** A plain message disappears after this many milliseconds, plus some time for each letter. */
 const READING_TIME = 4000;
 const TIME_PER_LETTER = 50;
 
@@ -19,7 +19,7 @@ export function dismiss(topic) {
 }
 
 /**
- * Show a message in place of the last one on its topic.
+ * Show a message in place of the previous one with the same topic.
  * @param {string} topic
  * @param {string} text
  * @param {{isAlert?: boolean, actions?: Record<string, () => void>, links?: HTMLElement[]}} options
@@ -41,4 +41,19 @@ export function notify(topic, text, { isAlert = false, actions = {}, links = [] 
 
   const needsAnswer = isAlert || links.length > 0 || Object.keys(actions).length > 0;
   if (!needsAnswer) setTimeout(() => notice.remove(), READING_TIME + TIME_PER_LETTER * text.length);
+}
+
+/** Return a URL that downloads some bytes or text. @param {BlobPart} content */
+export function downloadUrl(content) {
+  return URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+}
+
+/**
+ * Return a download link for a notice.
+ * @param {string} text
+ * @param {string} name
+ * @param {BlobPart} content
+ */
+export function downloadLink(text, name, content) {
+  return make("a", { className: "button", href: downloadUrl(content), download: name }, text);
 }

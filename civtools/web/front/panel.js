@@ -1,59 +1,58 @@
-/** Showing a panel, without losing the place of whoever is working in it. */
+/** Shows a panel's HTML, which Python has rendered and escaped, without losing the user's place. */
 
-import { Atlas } from "viewer/atlas.js";
-import { all, byId, make } from "viewer/dom.js";
-import { drawBlocks } from "page/blocks.js";
-import { paintLand } from "page/art.js";
-import { updateChildren } from "page/update.js";
-import { paintSave } from "page/welcome.js";
-/** @import {Controls} from "./controls.js" */
+import { all, byId, fromBase64, make } from "viewer/dom.js";
+import { addIcons, paintCanvas } from "page/art.js";
+import { describe, fileNameOf, unsavedDrafts } from "page/drafts.js";
+import { applyFilter, filterableRows, isPlaying } from "page/inputs.js";
+import { downloadUrl } from "page/notices.js";
+import { titleOf, updateChildren } from "page/update.js";
 /** @import {PanelView} from "./protocol.js" */
+/** @import {Session} from "./session.js" */
 /** @import {World} from "viewer/types.js" */
 
-/** A download that has started may still need its address for a while. */
+/** A download that has started may still need its URL for a while. */
 const DOWNLOAD_MILLISECONDS = 60_000;
-/** An open list takes the end of a click for itself, so the wait for that has a limit. */
+/** An open list swallows the end of a click, so the wait for that has a limit. */
 const LONGEST_CLICK_MILLISECONDS = 1000;
+/** A section with more rows than this gets a filter box. */
+const LONG_LIST = 14;
 const host = byId("panel");
-/** Settles once the click that is under way in the panel has landed. */
-let clickLanded = Promise.resolve();
+/** Resolves when the click that is in progress in the panel has finished. */
+let clickFinished = Promise.resolve();
 
 /** Wait until the panel can change without moving anything from under a pressed button. */
 export function afterClick() {
-  return clickLanded;
+  return clickFinished;
 }
 
 /**
- * Show a panel.
  * @param {PanelView} panel
- * @param {Controls} controls
+ * @param {Session} session
  * @param {World | null} world
- * @param {boolean} isSame Whether it is about the same thing as the one that it replaces.
+ * @param {boolean} isSame Whether it has the same subject as the panel that it replaces.
  */
-export function showPanel(panel, controls, world, isSame) {
+export function showPanel(panel, session, world, isSame) {
   const hadFocus = host.contains(document.activeElement);
   const focusedLabel = document.activeElement?.ariaLabel;
   for (const { href } of host.querySelectorAll("a")) {
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
   }
-  const title = make("h2", { tabIndex: -1 }, panel.title);
-  const content = [title, ...drawBlocks(panel.blocks, controls)];
+  const parsed = parse(panel.html);
+  enhance(parsed, session, world);
+  const content = [make("h2", { tabIndex: -1 }, panel.title), ...parsed.childNodes];
   if (isSame) {
     updateChildren(host, content);
-    for (const filter of all("#panel [data-filter]")) filter.dispatchEvent(new Event("input"));
+    all("#panel [data-filter]").forEach(applyFilter);
   } else {
-    // Or removing a box that is being typed in would send its text as an edit.
-    for (const input of all("#panel [data-typing]")) input.onchange = input.onblur = null;
+    // Otherwise, removing a box that is being typed in would apply its text as an edit.
+    for (const input of all("#panel [data-typing]")) delete input.dataset.typing;
     host.replaceChildren(...content);
     host.scrollTop = 0;
   }
-  // A canvas that stays in place does not get the picture of the one that it stands for.
-  for (const canvas of host.querySelectorAll("canvas")) {
-    if (canvas.dataset.map) paintSave(canvas);
-    else if (world) paintLand(canvas, new Atlas(world));
-  }
+  // Canvases are painted last, because one that is kept does not get the new one's pixels.
+  for (const canvas of host.querySelectorAll("canvas")) paintCanvas(canvas, world);
   if (hadFocus && !host.contains(document.activeElement)) {
-    // Enter on "Next city" must be able to go on to the next.
+    // Pressing Enter on "Next city" must work again on the next city.
     const twin = all("#panel button").find(
       (each) => focusedLabel && each.ariaLabel === focusedLabel,
     );
@@ -61,10 +60,86 @@ export function showPanel(panel, controls, world, isSame) {
   }
 }
 
+/**
+ * Parse HTML without the templates' line breaks, which would shift kept elements in an update.
+ * @param {string} html
+ */
+function parse(html) {
+  const root = make("div", { innerHTML: html });
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  const breaks = [];
+  while (walker.nextNode()) {
+    const text = /** @type {Text} */ (walker.currentNode);
+    if (/^\s*\n\s*$/.test(text.data) && !text.parentElement?.closest("pre")) breaks.push(text);
+  }
+  for (const text of breaks) text.remove();
+  return root;
+}
+
+/**
+ * Add what only the browser has: art, stored drafts, download URLs and the state of its inputs.
+ * @param {HTMLElement} root
+ * @param {Session} session
+ * @param {World | null} world
+ */
+export function enhance(root, session, world) {
+  /** @param {string} query @param {(element: HTMLInputElement) => unknown} change */
+  const each = (query, change) => {
+    /** @type {NodeListOf<HTMLInputElement>} */ (root.querySelectorAll(query)).forEach(change);
+  };
+  each("[data-civ], [data-unit], [data-icon]", (element) => addIcons(element, world));
+  each("[data-path], [data-places]", (span) => {
+    // In another save, a path may refer to a record that is different in the open game.
+    if (!session.showsOwnWorld) delete span.dataset.path;
+    if (span.dataset.path || span.dataset.places)
+      Object.assign(span, { role: "button", tabIndex: 0 });
+  });
+  each("[data-paths], [data-menu]", (input) => (input.dataset.value = input.value));
+  each("[data-content]", (link) => {
+    link.setAttribute("href", downloadUrl(fromBase64(link.dataset.content ?? "")));
+  });
+  each("[data-play]", (button) => isPlaying() && button.replaceChildren("Pause"));
+  each("#briefing", (box) => (box.textContent = session.draft?.briefing ?? box.textContent));
+  each("[data-drafts]", (list) => list.replaceChildren(...draftRows(session)));
+  root.querySelectorAll("details").forEach(addFilterBox);
+}
+
+/** @param {HTMLDetailsElement} section */
+function addFilterBox(section) {
+  if (filterableRows(section).length <= LONG_LIST) return;
+  const ariaLabel = `Filter ${titleOf(section)}`;
+  const box = make("input", {
+    type: "search",
+    placeholder: "Filter",
+    ariaLabel,
+    "data-filter": "",
+  });
+  section.firstElementChild?.after(box);
+}
+
+/** Return a row for each unsaved draft but the open one, newest first. @param {Session} session */
+function draftRows(session) {
+  const others = unsavedDrafts().filter(([name]) => name !== session.name);
+  others.sort(([, first], [, second]) => (second.changedAt ?? 0) - (first.changedAt ?? 0));
+  return others.map(([name, draft]) =>
+    make(
+      "div",
+      { className: "row", "data-key": name },
+      make(
+        "button",
+        { "data-resume": name },
+        `Go on with the unsaved edits to ${fileNameOf(draft)}`,
+      ),
+      make("button", { "data-discard": name }, "Discard"),
+      make("span", { className: "soft" }, describe(draft)),
+    ),
+  );
+}
+
 host.addEventListener("pointerdown", (event) => {
   if (event.target instanceof HTMLSelectElement) return;
-  clickLanded = new Promise((resolve) => {
-    // The click itself comes just after the pointer is lifted.
+  clickFinished = new Promise((resolve) => {
+    // The click event comes just after the pointer is released.
     const soon = () => setTimeout(resolve);
     addEventListener("pointerup", soon, { once: true });
     addEventListener("pointercancel", soon, { once: true });

@@ -1,4 +1,4 @@
-/** Saying why something was refused. A refused value stays until it is mended or given up. */
+/** Shows why an edit was refused. A refused value stays until it is corrected or reverted. */
 
 import { all, make } from "viewer/dom.js";
 
@@ -27,17 +27,17 @@ export function showRefusal(anchor, error) {
 }
 
 /**
- * Mark a box's text as refused, and offer to go back to the game's own value.
+ * Mark a box's text as refused, and offer to restore the game's value.
  * @param {Control} box
  * @param {Error} error
  */
 export function refuseValue(box, error) {
   clearRefusal(box);
   notesMade += 1;
-  const giveUp = make("button", { onclick: () => giveUpValue(box) }, "Put it back");
+  const revert = make("button", { onclick: () => revertValue(box) }, "Put it back");
   const id = `refusal-${notesMade}`;
   const properties = { id, className: "refusal", role: "alert", "data-refused": "" };
-  putBelow(box.closest("label") ?? box, make("p", properties, error.message, " ", giveUp));
+  putBelow(box.closest("label") ?? box, make("p", properties, error.message, " ", revert));
   box.ariaInvalid = "true";
   box.setAttribute("aria-describedby", id);
 }
@@ -49,23 +49,23 @@ export function clearRefusal(box) {
   box.removeAttribute("aria-describedby");
 }
 
-/** Drop what was typed, and show the game's own value again. @param {Control} control */
-export function giveUpValue(control) {
+/** Discard what was typed, and show the game's value again. @param {Control} control */
+export function revertValue(control) {
   clearRefusal(control);
   delete control.dataset.typing;
   control.value = control.dataset.value ?? "";
   control.focus();
 }
 
-/** Find a box whose text has been refused, if there is one. */
+/** Return a box whose text has been refused, if there is one. */
 export function refusedBox() {
   return /** @type {Control | undefined} */ (all("#panel [aria-invalid]")[0]);
 }
 
-/** Refuse to leave a panel in which a refused value stands, as that would pass for taken. */
+/** Prevent leaving a panel with a refused value, which would then seem to be accepted. */
 export function requireNoRefusal() {
   const box = refusedBox();
   if (!box) return;
   box.focus();
-  throw new Error(`${box.ariaLabel} cannot be ${box.value}. Mend that first, or put it back.`);
+  throw new Error(`${box.ariaLabel} cannot be ${box.value}. Correct it first, or put it back.`);
 }

@@ -1,17 +1,16 @@
-/** Handing the edits over as a download, where the page can neither save nor keep them. */
+/** Offers the edits as a download when the page can neither save nor store them. */
 
 import { fromBase64 } from "viewer/dom.js";
-import { downloadLink } from "page/controls.js";
 import { DRAFT_SUFFIX, fileNameOf, isDirty } from "page/drafts.js";
-import { dismiss, notify } from "page/notices.js";
-/** @import {PackReply} from "./protocol.js" */
+import { dismiss, downloadLink, notify } from "page/notices.js";
+/** @import {FileReply} from "./protocol.js" */
 /** @import {Session} from "./session.js" */
 
-/** An edit that comes within so many milliseconds is shown first. */
+/** How long packing waits for another edit, in milliseconds. */
 const DELAY = 300;
 
 export class Rescue {
-  /** The last game that was packed. @type {PackReply & {game: string} | null} */
+  /** The last game that was packed. @type {FileReply & {game: string} | null} */
   #packed = null;
   #timer = 0;
   #isHostStopped = false;
@@ -21,7 +20,7 @@ export class Rescue {
     this.session = session;
   }
 
-  /** Get the edited game from the host, while that still runs. */
+  /** Fetch the edited game while the host is still running. */
   prepare() {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(async () => {
@@ -32,8 +31,8 @@ export class Rescue {
     }, DELAY);
   }
 
-  /** Say once that the host has stopped, or take that back. @param {boolean} isRunning */
-  tellOfHost(isRunning) {
+  /** Report once that the host has stopped, or clear that notice. @param {boolean} isRunning */
+  reportHost(isRunning) {
     if (isRunning) dismiss("host");
     if (!isRunning && !this.#isHostStopped) {
       let text = "civtools has stopped. Start it again as before, and open its new address.";
@@ -45,7 +44,7 @@ export class Rescue {
   }
 
   /** Warn of edits that the browser has no room for. @param {boolean} isKept */
-  tellOfStorage(isKept) {
+  reportStorage(isKept) {
     const links = isKept ? [] : this.#downloads();
     if (!links.length) {
       dismiss("storage");
@@ -56,7 +55,7 @@ export class Rescue {
     notify("storage", text, { isAlert: true, links });
   }
 
-  /** Offer the edits, which any editor opens, and the game itself if the host has given it. */
+  /** Return links to the draft, which any editor opens, and to the game if it was fetched. */
   #downloads() {
     const { draft, game } = this.session;
     if (!draft || !isDirty(draft)) return [];

@@ -2,27 +2,37 @@
 
 import * as drafts from "page/drafts.js";
 import { DroppedFiles } from "page/dropped.js";
-/** @import {Address, Destination, ExportKind, OpenReply, Parameter, ParameterValue, Step, ViewReply} from "./protocol.js" */
+import { notify } from "page/notices.js";
+/** @import {Address, Destination, ExportKind, OpenReply, Step, ViewReply} from "./protocol.js" */
 /** @import {Ask, Cause, Draft} from "./types.js" */
 
 /** In the Save panel's list of slots, this is the file that the game came from. */
 const OWN_FILE = -1;
 
+/**
+ * Show a notice of the edits that were not applied, if there are any.
+ * @param {string} heading
+ * @param {string[]} edits
+ */
+function listEdits(heading, edits) {
+  if (edits.length) notify("not applied", [heading, ...edits].join("\n"), { isAlert: true });
+}
+
 export class Session {
   /** @type {Draft | null} */
   draft = null;
-  /** The name under which the browser keeps the draft. */
+  /** The name under which the browser stores the draft. */
   name = "";
   /** The panel that is shown. @type {Address} */
   address = { name: "catalog" };
   /** Called with each new view. @type {(view: ViewReply, cause: Cause) => void} */
   onview = () => {};
   /**
-   * Called before that. It can make the view wait, or refuse it.
+   * Called before `onview`. It can delay the view, or reject it.
    * @type {(cause: Cause) => Promise<void>}
    */
   beforeview = async () => {};
-  /** Called when the draft has been given to the browser. @type {(isKept: boolean) => void} */
+  /** Called after an attempt to store the draft. @type {(isKept: boolean) => void} */
   onkeep = () => {};
 
   /** The key of the world that the map has. */
@@ -41,7 +51,12 @@ export class Session {
     return this.#waiting > 0;
   }
 
-  /** The open game as requests name it, or null. */
+  /** Whether the map shows the open game, rather than another save or a step of a replay. */
+  get showsOwnWorld() {
+    return this.#shown !== "";
+  }
+
+  /** The open game as requests refer to it, or null. */
   get game() {
     return this.draft && drafts.gameOf(this.draft);
   }
@@ -56,7 +71,7 @@ export class Session {
    * Queue some work, so that it starts from the result of the work before it.
    * @param {() => Promise<void>} work
    */
-  #inTurn(work) {
+  #enqueue(work) {
     this.#countWaiting(+1);
     const result = this.#queue.then(work).finally(() => this.#countWaiting(-1));
     this.#queue = result.catch(() => {});
@@ -65,7 +80,7 @@ export class Session {
 
   /** Queue work that needs an open game. @param {(draft: Draft) => Promise<void>} work */
   #withDraft(work) {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       if (this.draft) await work(this.draft);
     });
   }
@@ -75,15 +90,19 @@ export class Session {
    * @param {Draft | null} draft
    * @param {Address} address
    * @param {Cause} cause
-   * @param {string} name The name to keep the draft under.
+   * @param {string} name The name to store the draft under.
    */
   async #show(draft, address, cause, name = this.name) {
     const game = draft && drafts.gameOf(draft);
-    const hurried = ["open", "edit", "travel"].includes(cause);
-    const view = await this.ask("view", { game, panel: address, shown: this.#shown, hurried });
+    const view = await this.ask("view", {
+      game,
+      panel: address,
+      shown: this.#shown,
+      defer_slow_panels: ["open", "edit", "undo", "redo"].includes(cause),
+    });
     await this.beforeview(cause);
-    const isIdleEdit = cause === "edit" && !view.changed;
-    if (!isIdleEdit) this.draft = draft && { ...draft, about: view.about };
+    const isNoOp = cause === "edit" && !view.changed;
+    if (!isNoOp) this.draft = draft && { ...draft, about: view.about };
     this.name = name;
     this.address = view.panel.address ?? address;
     this.#shown = view.shown;
@@ -97,7 +116,7 @@ export class Session {
 
   /** Go to a panel. @param {Address | (() => Address)} address */
   go(address) {
-    return this.#inTurn(() => {
+    return this.#enqueue(() => {
       const goal = typeof address === "function" ? address() : address;
       return this.#show(this.draft, goal, "go");
     });
@@ -105,22 +124,26 @@ export class Session {
 
   /** Show the same panel again. */
   refresh() {
-    return this.#inTurn(() => this.#show(this.draft, this.address, "refresh"));
+    return this.#enqueue(() => this.#show(this.draft, this.address, "refresh"));
   }
 
-  /** Change the panel's address, as it is in its turn. @param {(address: Address) => Address} changed */
+  /**
+   * Change the panel's address, once all earlier requests are done.
+   * @param {(address: Address) => Address} changed
+   */
   change(changed) {
-    return this.#inTurn(() => this.#show(this.draft, changed(this.address), "adjust"));
+    return this.#enqueue(() => this.#show(this.draft, changed(this.address), "adjust"));
   }
 
   /**
    * Change one parameter of the panel. A long list goes back to its first page.
-   * @param {Parameter} param
-   * @param {ParameterValue} value
+   * @param {string} parameter
+   * @param {unknown} value
    */
-  adjust(param, value) {
+  adjust(parameter, value) {
     return this.change((shown) => {
-      const address = { ...shown, [param]: value };
+      /** @type {Address} */
+      const address = { ...shown, [parameter]: value };
       if ("start" in address) address.start = 0;
       if ("page" in address) address.page = 0;
       return address;
@@ -128,7 +151,7 @@ export class Session {
   }
 
   /**
-   * Make an edit, and `then` go to another panel.
+   * Apply an edit, and `then` go to another panel.
    * @param {Step} step
    * @param {Address | null} then
    */
@@ -140,31 +163,36 @@ export class Session {
     });
   }
 
-  /** Undo with -1, and redo with 1. @param {number} count */
-  travel(count) {
+  undo() {
     return this.#withDraft(async (draft) => {
-      const done = draft.done + count;
-      if (done < 0 || done > draft.steps.length) return;
-      await this.#show({ ...draft, done }, this.address, "travel");
+      if (draft.done === 0) return;
+      await this.#show({ ...draft, done: draft.done - 1 }, this.address, "undo");
+    });
+  }
+
+  redo() {
+    return this.#withDraft(async (draft) => {
+      if (draft.done === draft.steps.length) return;
+      await this.#show({ ...draft, done: draft.done + 1 }, this.address, "redo");
     });
   }
 
   /** Open a file. @param {string} file */
   open(file) {
-    return this.#inTurn(async () => this.#start(file, await this.ask("open", { file }), []));
+    return this.#enqueue(async () => this.#start(await this.ask("open", { file }), []));
   }
 
   /** Start the game that the New game panel shows. */
   startNewGame() {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       if (this.address.name !== "new") return;
       const reply = await this.ask("new", { plan: this.address });
-      await this.#start(reply.file, reply, [], null);
+      await this.#start(reply, [], null);
     });
   }
 
   /**
-   * Make a file about what the panel shows, and give its name and its bytes.
+   * Export what the panel shows, and return the file's name and its bytes.
    * @param {ExportKind} kind
    * @param {string} picture
    * @param {string} briefing
@@ -185,29 +213,28 @@ export class Session {
   }
 
   /**
-   * Open a later save of the game, and make the unsaved edits on it. Give those that do not apply.
+   * Open a later save of the game, apply the unsaved edits to it, and list any that no longer apply.
    * @param {string} file
    */
-  async carryTo(file) {
-    /** @type {string[]} */
-    let leftOut = [];
-    await this.#withDraft(async (draft) => {
+  rebase(file) {
+    return this.#withDraft(async (draft) => {
       const oldName = this.name;
-      const reply = await this.ask("carry", { game: drafts.gameOf(draft), file });
-      await this.#start(file, reply, reply.steps);
-      leftOut = reply.left_out;
-      if (!leftOut.length) drafts.discard(oldName);
+      const reply = await this.ask("rebase", { game: drafts.gameOf(draft), file });
+      await this.#start(reply, reply.steps);
+      if (!reply.skipped.length) drafts.discard(oldName);
+      listEdits(
+        "These edits no longer apply. The earlier game is still under Open.",
+        reply.skipped,
+      );
     });
-    return leftOut;
   }
 
   /**
-   * @param {string} file
    * @param {OpenReply} opened
    * @param {Step[]} steps
    * @param {Step[] | null} kept
    */
-  #start(file, { base, pair }, steps, kept = []) {
+  #start({ file, base, pair }, steps, kept = []) {
     const edits = { steps, done: steps.length, saved: [], kept, changedAt: Date.now() };
     const source = { file, base, pair, drop: this.dropped.nameOf(file) };
     const draft = { version: drafts.DRAFT_VERSION, ...source, ...edits };
@@ -215,21 +242,23 @@ export class Session {
   }
 
   /**
-   * Go on with a draft that the browser has kept, or that was downloaded.
+   * Resume a draft that the browser has stored, or that was downloaded.
    * @param {string} name
    * @param {Draft} stored
    */
   restore(name, stored) {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       const draft = drafts.migrated(stored);
-      const { base } = await this.ask("restore", { pair: draft.pair });
+      const { pair, steps, done, saved, kept } = draft;
+      const reply = await this.ask("restore", { pair, history: { steps, done, saved, kept } });
       const file = await this.dropped.keyOf(draft);
-      const restored = { ...draft, base, file };
+      const restored = { ...draft, ...reply.history, base: reply.base, file };
       await this.#show(restored, { name: "overview" }, "open", name);
+      listEdits("These edits were refused. Check the game before you save it.", reply.refused);
     });
   }
 
-  /** Save the game, and give the message that says so. @param {Destination} to */
+  /** Save the game, and return the message that confirms it. @param {Destination} to */
   async save(to) {
     let message = "";
     await this.#withDraft(async (draft) => {
@@ -237,13 +266,13 @@ export class Session {
       message = reply.text;
       const saved = drafts.stepsDone(draft);
       this.draft = { ...draft, file: reply.file, saved, kept: saved };
-      // The page is on that file now, and must not suggest another.
+      // That file is now the open one, so the panel must not suggest another.
       await this.#show(this.draft, { name: "save", slot: OWN_FILE }, "adjust");
     });
     return message;
   }
 
-  /** Note that the user has the present game as a download. */
+  /** Record that the user has downloaded the current game. */
   markDownloaded() {
     if (!this.draft) return;
     this.draft = { ...this.draft, kept: drafts.stepsDone(this.draft) };

@@ -12,12 +12,12 @@ function switchTheme() {
   style.colorScheme = isDark ? "light" : "dark";
 }
 
-/** Find the id of the button that a key stands for, if any. @param {KeyboardEvent} event */
+/** Return the id of the button that a key triggers, if any. @param {KeyboardEvent} event */
 function buttonFor(event) {
   if (!event.ctrlKey && !event.metaKey) return null;
   const key = event.key.toLowerCase();
   if (key === "s") return "to-save";
-  // In a box that is being typed in, undo and redo belong to its text.
+  // In a box that is being typed in, undo and redo apply to its text.
   const target = /** @type {HTMLElement} */ (event.target);
   if (target.dataset.typing || ["find", "briefing"].includes(target.id)) return null;
   if (key === "y" || (key === "z" && event.shiftKey)) return "redo";
@@ -25,8 +25,8 @@ function buttonFor(event) {
   return null;
 }
 
-/** Make the theme's button and the keys work. */
-export function offerShortcuts() {
+/** Set up the theme button, the Technical switch and the keyboard shortcuts. */
+export function setUpShortcuts() {
   byId("theme").onclick = switchTheme;
   const technical = inputById("technical");
   technical.checked = Boolean(tryStorage(() => localStorage.getItem(TECHNICAL_KEY)));
@@ -37,7 +37,7 @@ export function offerShortcuts() {
     const id = buttonFor(event);
     if (!id) return;
     event.preventDefault();
-    // Leaving a box makes its text an edit, which must be saved too.
+    // Leaving a box applies its text as an edit, which must be saved too.
     if (id === "to-save") /** @type {HTMLElement} */ (event.target).blur();
     byId(id).click();
   });

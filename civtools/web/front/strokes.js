@@ -3,7 +3,7 @@
 import { line } from "page/areas.js";
 /** @import {Place} from "viewer/types.js" */
 
-/** A tool that gathers the tiles under a drag. */
+/** A tool that collects the tiles under a drag. */
 export class Stroke {
   /** @type {Place[]} */
   #tiles = [];
@@ -53,7 +53,7 @@ export class Stroke {
   }
 }
 
-/** A tool that takes two tiles: the ends of a drag, or two clicks, as the keyboard needs. */
+/** A tool that takes two tiles: the ends of a drag, or two clicks, which the keyboard needs. */
 export class Span {
   /** The tile of the first click. @type {Place | null} */
   #anchor = null;

@@ -11,7 +11,7 @@ import { dismiss, notify } from "page/notices.js";
 /** @import {Place, World} from "viewer/types.js" */
 
 /**
- * What a tool can set off.
+ * The actions that a tool can trigger.
  * @typedef {object} Actions
  * @property {(address: Address) => void} go
  * @property {() => Address} address The panel that is shown.
@@ -19,17 +19,17 @@ import { dismiss, notify } from "page/notices.js";
  */
 
 const MILITIA = 1;
-/** The panel of the city or the unit that an edit has made. @type {Address} */
-const MADE = { name: "made" };
+/** The panel of the city or the unit that an edit has created. @type {Address} */
+const CREATED = { name: "created" };
 
 /**
- * Fill a list, and keep what was chosen in it.
+ * Fill a list, and keep its selection.
  * @param {string} id
  * @param {[value: number, name: string][]} options
- * @param {number} usual
+ * @param {number} fallback
  */
-function fillList(id, options, usual) {
-  const chosen = Number(inputById(id).value || usual);
+function fillList(id, options, fallback) {
+  const chosen = Number(inputById(id).value || fallback);
   const items = options.map(([value, name]) => {
     return new Option(name, String(value), false, value === chosen);
   });
@@ -37,7 +37,7 @@ function fillList(id, options, usual) {
 }
 
 /**
- * Offer a game's civs and types of unit, for the tools that make cities and units.
+ * Offer a game's civs and unit types in the tools that create cities and units.
  * @param {World} world
  * @param {boolean} isNewGame
  */
@@ -50,7 +50,7 @@ export function offerChoices(world, isNewGame) {
 }
 
 /**
- * Put a tile in place of a step's empty argument.
+ * Return a step with a tile in place of its null argument.
  * @param {Step} step
  * @param {Place} tile
  */
@@ -80,7 +80,7 @@ function addUnits(tile) {
 /** The bar of tools above the map. */
 export class Tools {
   name = "look";
-  /** While the map shows another moment than the game's own, it cannot be edited. */
+  /** The map cannot be edited while it shows anything but the current game. */
   isLocked = false;
   /** @type {Tool} */
   #panelsTool = {};
@@ -146,9 +146,9 @@ export class Tools {
       case "select":
         return this.#selecting();
       case "city":
-        return { pick: (tile) => edit(foundCity(tile), MADE) };
+        return { pick: (tile) => edit(foundCity(tile), CREATED) };
       case "unit":
-        return { pick: (tile) => edit(addUnits(tile), MADE) };
+        return { pick: (tile) => edit(addUnits(tile), CREATED) };
       case "move":
         return { ...this.#dragging(true), pick: (tile) => this.#lift(tile) };
       default:
@@ -171,7 +171,7 @@ export class Tools {
   }
 
   /**
-   * Put the tools away while the map shows another world, or take them up again.
+   * Disable the tools while the map shows another world, or enable them again.
    * @param {boolean} isLocked
    * @param {Tool} panelsTool What a click does meanwhile.
    */
@@ -183,10 +183,10 @@ export class Tools {
   }
 
   /**
-   * Ask for the tile that a step lacks, and then make the edit.
+   * Ask for the tile that a step lacks, and then apply the edit.
    * @param {Step} step
    * @param {Address | null} then
-   * @param {[width: number, height: number]} footprint Of what goes there.
+   * @param {[width: number, height: number]} footprint The size of what goes there.
    */
   askForTile(step, then, footprint = [1, 1]) {
     const backToTool = () => this.choose(this.name);
@@ -210,7 +210,7 @@ export class Tools {
     return { city: world?.cities.find(standsOn(tile)), unit: units.find((unit) => unit.badges) };
   }
 
-  /** Find the unit whose panel is shown, if it stands on a tile. @param {Place} tile */
+  /** Return the unit whose panel is shown, if it is on a tile. @param {Place} tile */
   #chosenUnitOn(tile) {
     const address = this.actions.address();
     if (address.name !== "unit") return undefined;
@@ -227,7 +227,7 @@ export class Tools {
   }
 
   /**
-   * Give the step that moves what stands on a tile, with its goal left empty.
+   * Return the step that moves the city or unit on a tile, with a null destination.
    * @param {Place} tile
    * @returns {Step | null}
    */
@@ -249,7 +249,7 @@ export class Tools {
   }
 
   /**
-   * Make the part of a tool that drags cities and units.
+   * Return the part of a tool that drags cities and units.
    * @param {boolean} dragsAnything Otherwise only a mouse drags, and only units. The rest pans.
    * @returns {Tool}
    */

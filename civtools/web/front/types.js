@@ -1,9 +1,9 @@
-/** The page's own types. Those that it shares with Python are in `protocol.d.ts`. */
+/** The page's own types. The types that it shares with Python are in `protocol.d.ts`. */
 
 /** @import {EncodedPair, Replies, Request, Step} from "./protocol.js" */
 
 /**
- * Send a request, and give its reply. A failure is thrown as a `Refusal`.
+ * Send a request, and return its reply. A failure is thrown as a `Refusal`.
  * @typedef {<Op extends Request["op"]>(
  *   op: Op,
  *   fields: Omit<Extract<Request, {op: Op}>, "op">,
@@ -11,25 +11,25 @@
  */
 
 /**
- * A game and its edits, as the browser keeps them.
+ * A game and its edits, as the browser stores them.
  * @typedef {object} Draft
- * @property {number} [version] Drafts of release 0.2.0 have none, and lack what is optional here.
+ * @property {number} [version] Drafts of release 0.2.0 have none, and lack all optional fields.
  * @property {string} [about] Its civ and date.
  * @property {number} [changedAt] When it was last edited, in milliseconds since 1970.
- * @property {string} [drop] The name under which the browser keeps the zip that it came from.
+ * @property {string} [drop] The name under which the browser stores the zip that it came from.
  * @property {string} file Its key in the catalog.
  * @property {string} base The checksum of the save as it was opened.
  * @property {EncodedPair} pair The bytes of that save.
  * @property {Step[]} steps
- * @property {number} done So many of the steps are in force, and the rest can be redone.
- * @property {Step[]} saved The steps that lead to what lies in the file.
+ * @property {number} done How many of the steps are applied. The rest can be redone.
+ * @property {Step[]} saved The steps that lead to what the file contains.
  * @property {Step[] | null} kept The steps that lead to what was last saved or downloaded, if any was.
- * @property {string} [briefing] What its maker has written for a scenario.
+ * @property {string} [briefing] The briefing that was typed for a scenario.
  */
 
 /**
- * What has brought a view about. "travel" is undo or redo.
- * @typedef {"open" | "go" | "adjust" | "refresh" | "edit" | "travel"} Cause
+ * What caused a view to be shown.
+ * @typedef {"open" | "go" | "adjust" | "refresh" | "edit" | "undo" | "redo"} Cause
  */
 
 /**

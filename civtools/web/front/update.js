@@ -1,19 +1,25 @@
-/** Bringing a panel up to date in place, so that what is being clicked or typed in stays. */
+/** Updates a panel in place, so that focus, scrolling, open sections and typed text are kept. */
 
-/** The handlers that blocks set. Each finds its element through the event, and so can move. */
-const HANDLERS = /** @type {const} */ (["onclick", "onchange", "oninput", "onkeydown", "onblur"]);
-/** The attributes that the user's own doing has set. */
-const USERS_ATTRIBUTES = ["open", "hidden", "data-typing", "aria-invalid", "aria-describedby"];
+/** The attributes that the user's actions set. */
+const USER_ATTRIBUTES = ["open", "hidden", "data-typing", "aria-invalid", "aria-describedby"];
 
-/** Say what a node stands for. A label goes by its control. @param {Node} node */
+/** Return what identifies a node among its siblings. @param {Node} node */
 function keyOf(node) {
   if (!(node instanceof HTMLElement)) return node.nodeName;
   const keyed = node instanceof HTMLLabelElement ? (node.control ?? node) : node;
-  const key = keyed.dataset.key ?? keyed.dataset.fold ?? node.className;
-  return `${node.nodeName} ${keyed.getAttribute("type")} ${key}`;
+  let key = keyed.dataset.key ?? keyed.dataset.parameter;
+  if (node instanceof HTMLButtonElement) key ??= node.textContent ?? "";
+  // A section stays the same when a count in its title changes.
+  if (node instanceof HTMLDetailsElement) key ??= titleOf(node).replace(/[\d,]+|s\b/g, "");
+  return `${node.nodeName} ${keyed.getAttribute("type")} ${key ?? node.className}`;
 }
 
-/** Give nodes by their keys. Those with the same key are numbered. @param {Node[]} nodes */
+/** @param {HTMLDetailsElement} section */
+export function titleOf(section) {
+  return section.firstElementChild?.firstChild?.textContent ?? "";
+}
+
+/** Return nodes by key. Equal keys are numbered. @param {Node[]} nodes */
 function byKey(nodes) {
   const counts = new Map();
   /** @type {Map<string, Node>} */
@@ -27,20 +33,20 @@ function byKey(nodes) {
 }
 
 /**
- * Tell whether a node is the note on a refused value, which no panel has.
+ * Return whether a node is the note on a refused value, which is not in the panel's HTML.
  * @param {Node | null} node
  */
-function isStandingNote(node) {
+function isRefusalNote(node) {
   return node instanceof HTMLElement && node.dataset.refused !== undefined;
 }
 
 /**
- * Give an element new children. An old child stays, where a new one stands for the same thing.
+ * Replace an element's children. An old child is kept if a new one has the same key.
  * @param {Node} parent
  * @param {Node[]} children
  */
 export function updateChildren(parent, children) {
-  const old = byKey([...parent.childNodes].filter((node) => !isStandingNote(node)));
+  const old = byKey([...parent.childNodes].filter((node) => !isRefusalNote(node)));
   const wanted = byKey(children);
   for (const [key, node] of old) {
     if (!wanted.has(key)) parent.removeChild(node);
@@ -48,7 +54,7 @@ export function updateChildren(parent, children) {
   /** @type {Node | null} */
   let place = parent.firstChild;
   for (const [key, node] of wanted) {
-    while (place && isStandingNote(place)) place = place.nextSibling;
+    while (place && isRefusalNote(place)) place = place.nextSibling;
     const kept = old.get(key);
     if (kept) update(kept, node);
     if (kept && kept === place) place = kept.nextSibling;
@@ -65,19 +71,16 @@ function update(kept, model) {
     if (kept.nodeValue !== model.nodeValue) kept.nodeValue = model.nodeValue;
     return;
   }
-  // A list forgets its choice when its options are taken out of it.
+  // A list loses its selection when its options are moved out of it.
   const { value, checked } = /** @type {HTMLInputElement} */ (model);
   copyAttributes(kept, model);
-  // What is still being worked out keeps its old content meanwhile.
+  // A slow part keeps its old content until the new content arrives.
   if (model.hasAttribute("data-pending")) return;
-  if (model instanceof HTMLElement) {
-    for (const name of HANDLERS) Object.assign(kept, { [name]: model[name] });
-  }
   const isSameList = kept instanceof HTMLSelectElement && kept.isEqualNode(model);
   if (!isSameList) updateChildren(kept, [...model.childNodes]);
   if (kept instanceof HTMLInputElement || kept instanceof HTMLSelectElement) {
-    const isUsers = kept.dataset.typing || kept.ariaInvalid || kept.dataset.filter !== undefined;
-    if (!isUsers && kept.value !== value) kept.value = value;
+    const isUserText = kept.dataset.typing || kept.ariaInvalid || kept.dataset.filter !== undefined;
+    if (!isUserText && kept.value !== value) kept.value = value;
     if (kept instanceof HTMLInputElement) kept.checked = checked;
   }
 }
@@ -89,7 +92,7 @@ function update(kept, model) {
 function copyAttributes(kept, model) {
   for (const name of new Set([...kept.getAttributeNames(), ...model.getAttributeNames()])) {
     const value = model.getAttribute(name);
-    if (USERS_ATTRIBUTES.includes(name) || value === kept.getAttribute(name)) continue;
+    if (USER_ATTRIBUTES.includes(name) || value === kept.getAttribute(name)) continue;
     if (value === null) kept.removeAttribute(name);
     else kept.setAttribute(name, value);
   }

@@ -1,4 +1,4 @@
-/** Noticing that the game has written a save. */
+/** Detects when the game has written a save. */
 
 import { fileNameOf, isDirty } from "page/drafts.js";
 import { dismiss, notify } from "page/notices.js";
@@ -8,15 +8,15 @@ import { dismiss, notify } from "page/notices.js";
 /** @import {Attempt} from "./types.js" */
 
 const POLL_MILLISECONDS = 1500;
-/** The key of a file in the folder is its name after this. */
+/** The key of a file in the folder is this prefix and its name. */
 const KEY_PREFIX = "./";
-/** The panels that show what the files hold. */
+/** The panels that show the contents of files. */
 const PANELS_OF_FILES = ["catalog", "save", "timeline", "compare"];
 
 class FolderWatcher {
   /** When each save was written, as of the last poll. @type {Record<string, string> | null} */
   #stamps = null;
-  /** The stamp of the newer game that the user has been told of. */
+  /** The stamp of the newer game that the user has been warned about. */
   #warnedOf = "";
 
   /**
@@ -39,12 +39,12 @@ class FolderWatcher {
       isRunning = error.code !== "no-host";
       return null;
     });
-    this.rescue.tellOfHost(isRunning);
+    this.rescue.reportHost(isRunning);
     const isOutdated = session.isBusy || draft !== session.draft;
     if (!reply || isOutdated) return;
     const ownFile = draft?.file.slice(KEY_PREFIX.length) ?? "";
-    this.#tellOfOwnFile(reply, ownFile);
-    if (this.#stamps) this.#tellOfOtherFiles(this.#stamps, reply.stamps, ownFile);
+    this.#reportOwnFile(reply, ownFile);
+    if (this.#stamps) this.#reportOtherFiles(this.#stamps, reply.stamps, ownFile);
     this.#stamps = reply.stamps;
   }
 
@@ -52,7 +52,7 @@ class FolderWatcher {
    * @param {PollReply} reply
    * @param {string} ownFile
    */
-  #tellOfOwnFile({ stale, stamps, is_same_game }, ownFile) {
+  #reportOwnFile({ stale, stamps, is_same_game }, ownFile) {
     if (!stale) {
       dismiss("stale");
       this.#warnedOf = "";
@@ -67,7 +67,7 @@ class FolderWatcher {
    * @param {Record<string, string>} now
    * @param {string} ownFile
    */
-  #tellOfOtherFiles(before, now, ownFile) {
+  #reportOtherFiles(before, now, ownFile) {
     if (JSON.stringify(before) === JSON.stringify(now)) return;
     const panel = this.session.address.name;
     if (PANELS_OF_FILES.includes(panel)) this.attempt(this.session.refresh());
@@ -85,33 +85,18 @@ class FolderWatcher {
     if (!draft) return;
     /** @type {Record<string, () => void>} */
     const actions = { "Open it": () => attempt(session.open(draft.file)) };
-    let text = `The game has saved over ${fileNameOf(draft)}.`;
+    let text = `The game has overwritten ${fileNameOf(draft)}.`;
     if (!isSameGame) {
-      text += " That is another game now, so save your edits into another slot.";
+      text += " It now contains a different game, so save your edits to another slot.";
     } else if (isDirty(draft)) {
-      actions["Open it with my edits"] = () => attempt(carryEdits(session, draft.file));
+      actions["Open it with my edits"] = () => attempt(session.rebase(draft.file));
     }
     notify("stale", text, { isAlert: true, actions });
   }
 }
 
 /**
- * Make the unsaved edits on another save of the game, and list those that no longer apply.
- * @param {Session} session
- * @param {string} file
- */
-export async function carryEdits(session, file) {
-  const leftOut = await session.carryTo(file);
-  if (!leftOut.length) return;
-  const lines = [
-    "These edits no longer apply. Open still has the game with all of them.",
-    ...leftOut,
-  ];
-  notify("left out", lines.join("\n"), { isAlert: true });
-}
-
-/**
- * Ask again and again whether a save in the folder has been written.
+ * Poll the folder for saves that have been written.
  * @param {Session} session
  * @param {Attempt} attempt
  * @param {Rescue} rescue

@@ -4,12 +4,14 @@ const START = `
 import sys, tempfile
 from pathlib import Path
 sys.path.insert(0, "/library")
+from civtools.output.html import use_compiled_templates
 from civtools.web.api import EditorApi
+use_compiled_templates("/library")
 EditorApi(None, Path(tempfile.mkdtemp())).answer
 `;
 const download = fetch.bind(self);
 
-// WebKit has no Blobs, and imports no blob: address, in a worker that came from a data: address.
+// In a worker loaded from a data: URL, WebKit has no Blobs and cannot import a blob: URL.
 
 /** @type {(packed: string) => Promise<ArrayBuffer>} */
 async function unpack(packed) {
@@ -32,7 +34,7 @@ async function start(packed) {
     parts[name] = await unpack(data);
   });
   await Promise.all(unpacking);
-  // Pyodide asks for its binary and its library by name, and there is no network to ask.
+  // Pyodide fetches its binary and its library by name, and there is no network.
   self.fetch = async (resource) => {
     const name = String(resource).split("/").pop() ?? "";
     if (!(name in parts)) return download(resource);

@@ -1,1 +1,1 @@
-"""What stands beside the map. Each panel is a list of blocks, which the front end only draws."""
+"""The panels beside the map. Each function gathers the data for a file of `web/templates/`."""

@@ -2,46 +2,53 @@
 
 from functools import cache
 from statistics import fmean
+from typing import NamedTuple
 
 from civtools.model import tables
 from civtools.model.prerequisites import PREREQUISITES, lineage
 from civtools.model.save import Civ
 from civtools.web.open_game import OpenGame
-from civtools.web.panels import blocks
-from civtools.web.panels.blocks import Panel
-from civtools.web.protocol_blocks import AdvanceNode, Block, Step
+from civtools.web.page import render
+from civtools.web.panels.panel import Panel
+from civtools.web.protocol import Step
 
 _ADVANCES = list(PREREQUISITES)
 
 
+class _Node(NamedTuple):
+    number: int
+    name: str
+    x: float
+    y: float
+    state: str
+    label: str
+    step: Step
+
+
 def advances_panel(game: OpenGame, civ: int) -> Panel:
     """Show the advances as a tree, in which a click grants one with its prerequisites."""
-    people = game.save.civs[civ]
-    nations = [each for each in game.save.civs.nations if each.in_play]
-    copies = {
-        other.title: _knowing(people, set(filter(other.knows, _ADVANCES)))
-        for other in nations
-        if other is not people
-    }
-    advice = (
-        "A click grants an advance with all that leads to it. "
-        "On a known one, it takes that away with all that follows from it."
+    shown = game.save.civs[civ]
+    civs = [each for each in game.save.civs.nations if each.in_play]
+    html = render(
+        "advances.html",
+        civ=civ,
+        civ_names={each.slot: each.title for each in civs},
+        add_all=_set_advances(shown, set(_ADVANCES)),
+        remove_all=_set_advances(shown, set()),
+        copies={
+            other.title: _set_advances(shown, set(filter(other.knows, _ADVANCES)))
+            for other in civs
+            if other is not shown
+        },
+        tier_count=max(map(_tier, _ADVANCES)) + 1,
+        edges=_edges(),
+        nodes=[_node(shown, advance) for advance in _ADVANCES],
     )
-    content: list[Block] = [
-        blocks.row(
-            blocks.choice("", "civ", civ, {each.slot: each.title for each in nations}),
-            blocks.action("Add all", _knowing(people, set(_ADVANCES))),
-            blocks.action("None", _knowing(people, set())),
-            blocks.menu("Copy from a civ", copies),
-        ),
-        blocks.text(advice, "soft"),
-        {"type": "advances", "nodes": [_node(people, advance) for advance in _ADVANCES]},
-    ]
-    return Panel(f"The {people.possessive} advances", content, wide=True)
+    return Panel(f"The {shown.possessive} advances", html, wide=True)
 
 
-def _knowing(civ: Civ, wanted: set[int]) -> Step:
-    """Make the step after which a civ knows just some advances."""
+def _set_advances(civ: Civ, wanted: set[int]) -> Step:
+    """Return the step after which a civ knows exactly the `wanted` advances."""
     edits = [
         f"civs.{civ.slot}.advances.{int(advance)}={str(advance in wanted).lower()}"
         for advance in _ADVANCES
@@ -50,23 +57,15 @@ def _knowing(civ: Civ, wanted: set[int]) -> Step:
     return ["patch", *edits]
 
 
-def _node(civ: Civ, advance: int) -> AdvanceNode:
+def _node(civ: Civ, advance: int) -> _Node:
     name = tables.ADVANCES[advance]
-    node: AdvanceNode = {
-        "text": name,
-        "label": f"Grant {name}",
-        "tone": "closed",
-        "tier": _tier(advance),
-        "across": _places_across()[advance],
-        "needs": [_ADVANCES.index(each) for each in PREREQUISITES[advance]],
-        "step": ["grant", civ.slot, int(advance)],
-    }
     if civ.knows(advance):
         kept = {each for each in _ADVANCES if civ.knows(each) and advance not in lineage(each)}
-        return {**node, "tone": "known", "label": f"Take {name} away", "step": _knowing(civ, kept)}
-    if all(map(civ.knows, PREREQUISITES[advance])):
-        node["tone"] = "open"
-    return node
+        state, label, step = "known", f"Remove {name}", _set_advances(civ, kept)
+    else:
+        state = "open" if all(map(civ.knows, PREREQUISITES[advance])) else "closed"
+        label, step = f"Grant {name}", ["grant", civ.slot, int(advance)]
+    return _Node(int(advance), name, *_layout()[advance], state, label, step)
 
 
 @cache
@@ -75,14 +74,27 @@ def _tier(advance: int) -> int:
 
 
 @cache
-def _places_across() -> dict[int, float]:
-    """Spread each tier from 0 to 1, with each advance as near to its prerequisites as can be."""
-    places: dict[int, float] = {}
+def _layout() -> dict[int, tuple[float, float]]:
+    """Return each advance's center, in percent across and tiers down, near its prerequisites."""
+    centers: dict[int, tuple[float, float]] = {}
     for tier in sorted(set(map(_tier, _ADVANCES))):
         row = [advance for advance in _ADVANCES if _tier(advance) == tier]
         row.sort(
-            key=lambda advance: fmean([places[each] for each in PREREQUISITES[advance]] or [0])
+            key=lambda advance: fmean([centers[each][0] for each in PREREQUISITES[advance]] or [0])
         )
         for index, advance in enumerate(row):
-            places[advance] = round((index + 0.5) / len(row), 3)
-    return places
+            centers[advance] = round(100 * (index + 0.5) / len(row), 1), tier + 0.5
+    return centers
+
+
+@cache
+def _edges() -> list[tuple[str, str]]:
+    """Return the two advances and the SVG path of each line from a prerequisite."""
+    edges = []
+    for advance, (x, y) in _layout().items():
+        for prerequisite in PREREQUISITES[advance]:
+            from_x, from_y = _layout()[prerequisite]
+            bend = (y + from_y) / 2
+            curve = f"M{from_x} {from_y}C{from_x} {bend} {x} {bend} {x} {y}"
+            edges.append((f"{int(prerequisite)} {int(advance)}", curve))
+    return edges

@@ -1,14 +1,14 @@
-"""The power graph and the charts of a timeline, as blocks."""
+"""The power graph and a timeline's charts, as the `chart` macro draws them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from civtools.analysis.timeline.timeline import Timeline
-from civtools.common.wording import printable
 from civtools.maps.page import charts, graph
 from civtools.maps.pictures import palette
 from civtools.save import Save
-from civtools.web.panels import blocks
-from civtools.web.protocol_blocks import Block, ChartBlock, Curve
 
-# For the paths that a timeline follows by default. The first chart has the number of cities.
+# The titles of a timeline's default paths. The first chart already has the number of cities.
 _TITLES = {
     "human.city_count": "",
     "human.population": "Your citizens",
@@ -17,57 +17,51 @@ _TITLES = {
 }
 
 
-def power_chart(save: Save) -> Block:
-    """Chart each tribe's power over the game."""
+class Curve(NamedTuple):
+    """A line of a chart, with `points` and `dashes` in SVG syntax."""
+
+    name: str
+    color: str
+    points: str
+    dashes: str = ""
+
+
+class Chart(NamedTuple):
+    """Curves within a `box` of left, top, width and height. `cursor` is an x to mark."""
+
+    title: str
+    box: tuple[float, float, float, float]
+    curves: list[Curve]
+    dates: list[str]
+    low: int
+    high: int
+    cursor: float | None = None
+
+
+def power_chart(save: Save) -> Chart | None:
+    """Return a chart of each civ's power, or None if the game has too few samples."""
     power = graph.power_graph(save)
     if power is None:
-        return blocks.text("The game is too young for a graph.", "soft")
-    curves: list[Curve] = [
-        {
-            "text": printable(line["name"]),
-            "color": palette.css(palette.of_civ(line["slot"])),
-            "points": line["points"],
-            "dashes": line["dashes"],
-        }
+        return None
+    curves = [
+        Curve(
+            line["name"], palette.css(palette.of_civ(line["slot"])), line["points"], line["dashes"]
+        )
         for line in power["lines"]
     ]
     _, peak = power["levels"][-1]
-    return {
-        "type": "chart",
-        "text": "The power of each civ",
-        "box": graph.BOX,
-        "curves": curves,
-        "dates": [date for _, date in power["years"]],
-        "low": 0,
-        "high": peak,
-        "cursor": None,
-    }
+    dates = [date for _, date in power["years"]]
+    return Chart("The power of each civ", graph.BOX, curves, dates, 0, peak)
 
 
-def timeline_charts(story: Timeline, moment: int) -> list[Block]:
-    """Chart a timeline, with a mark at one moment."""
-    content: list[Block] = []
-    for chart in charts.charts_of(story):
-        title = _TITLES.get(chart.title, chart.title)
-        if not title:
-            continue
-        block: ChartBlock = {
-            "type": "chart",
-            "text": printable(title),
-            "box": charts.BOX,
-            "curves": [
-                {
-                    "text": printable(_TITLES.get(line.name, line.name)),
-                    "color": line.color,
-                    "points": line.points,
-                    "dashes": "",
-                }
+def timeline_charts(timeline: Timeline, moment: int) -> Iterator[Chart]:
+    """Return the charts of a timeline, with a cursor at one moment."""
+    dates = [timeline.frames[0].date, timeline.frames[-1].date]
+    cursor = charts.frame_xs(timeline.frames)[moment]
+    for chart in charts.charts_of(timeline):
+        if title := _TITLES.get(chart.title, chart.title):
+            curves = [
+                Curve(_TITLES.get(line.name, line.name), line.color, line.points)
                 for line in chart.lines
-            ],
-            "dates": [story.frames[0].date, story.frames[-1].date],
-            "low": chart.low,
-            "high": chart.high,
-            "cursor": charts.frame_xs(story.frames)[moment],
-        }
-        content += [blocks.heading(title), block]
-    return content
+            ]
+            yield Chart(title, charts.BOX, curves, dates, chart.low, chart.high, cursor)

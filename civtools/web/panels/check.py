@@ -1,4 +1,4 @@
-"""The Check panel: what is wrong with the game, and the button that repairs it."""
+"""The Check panel: damage, the button that repairs it, and signs of editing."""
 
 from civtools.analysis.audit.audit import audit
 from civtools.analysis.check.check import check
@@ -7,78 +7,64 @@ from civtools.common.errors import CivError
 from civtools.common.wording import join_and
 from civtools.editing.repair.repair import Repaired, repair
 from civtools.model.geometry import Position, rectangle
+from civtools.output.document import Details, Document, List, Notice, Paragraph, Span
 from civtools.save import Save, load_quietly
 from civtools.validation.finding import Finding
 from civtools.web.catalog import is_dropped, title_of
-from civtools.web.encoding import encode_pair
 from civtools.web.open_game import OpenGame
-from civtools.web.panels import blocks
-from civtools.web.panels.blocks import Panel
-from civtools.web.panels.compare import save_names
-from civtools.web.protocol_blocks import Block, Step
+from civtools.web.panels.panel import Panel, render_game
+from civtools.web.protocol import Step, encode_pair
 
 
 def check_panel(game: OpenGame, other: str = "") -> Panel:
-    """Show the findings in groups, and say of each why it cannot be repaired, if it cannot.
-
-    The audit follows. `other` is the key of an earlier save, to repair from and to audit by.
-    """
+    """Show what `check`, `repair` and `audit` find. `other` is the key of an earlier save."""
     findings = check(game.save)
-    content: list[Block] = [
-        blocks.choice("An earlier save", "other", other, save_names(game.catalog)),
-        blocks.row({"type": "browse"}),
-        blocks.heading("Is it damaged?"),
-        blocks.text(findings.summary),
-    ]
-    repaired = None
+    repaired = error = None
     step: Step = ["repair"]
     if other:
         try:
             repaired, step = _repair_from(game, other)
-        except CivError as error:
-            if findings.damaged:
-                content.append(blocks.text(f"That save cannot help: {error.cause}.", "warning"))
+        except CivError as refusal:
+            error = refusal
     if repaired is None:
         repaired = repair(game.save)
-    if repaired.after != game.save:
-        count = len(repaired.mended)
-        label = f"Repair {count} of them" if count else "Restore what can be recovered"
-        content.append(blocks.row(blocks.action(label, step)))
-        if repaired.lost:
-            lost = f"Still lost after this repair, in whole or in part: {join_and(repaired.lost)}."
-            content.append(blocks.text(lost, "warning"))
-    if repaired.damaged and not other:
-        content.append(blocks.text("An earlier save may restore more. Choose one above.", "soft"))
-
-    for group in grouped(findings.notable):
-        places = []
-        for finding in (group.lead, *group.others):
-            places += _places(game.save, finding)
-        message = f"{group.severity.title()}: {group.lead.message}."
-        content.append(blocks.spot(message, places, group.severity))
-        content += [blocks.text(line, "soft") for line in group.lines]
-        if reason := repaired.reason_for(group):
-            content.append(blocks.text(f"It cannot be repaired: {reason}.", "soft"))
-    content.append(blocks.heading("Could play have made it?"))
     stamp = game.catalog.stamps().get(title_of(other)) if other else ""
-    content.append(blocks.slow(game, f"audit {other} {stamp}", lambda: _audit(game, other)))
-    return Panel("Check", content)
+
+    def listed() -> Document:
+        if repaired.lost and repaired.after != game.save:
+            yield Notice(f"Still lost after this repair: {join_and(repaired.lost)}.")
+        for group in grouped(findings.notable):
+            places = [p for f in (group.lead, *group.others) for p in _places(game.save, f)]
+            yield Paragraph(Span(f"{group.lead.message}.", places=places))
+            if reason := repaired.reason_for(group):
+                yield Paragraph(f"It cannot be repaired: {reason}.", "muted")
+
+    html = render_game(
+        game,
+        "check.html",
+        other=other,
+        save_names=game.catalog.names(),
+        summary=[Paragraph(findings.summary)],
+        error=error if findings.damaged else None,
+        step=step if repaired.after != game.save else None,
+        repair_count=len(repaired.mended),
+        stays_damaged=repaired.damaged,
+        findings=listed(),
+        audit_key=f"audit {other} {stamp}",
+        has_unsaved_edits=game.save != game.stored,
+        audit=lambda: _audit(game, other),
+    )
+    return Panel("Check", html)
 
 
-def _audit(game: OpenGame, other: str) -> list[Block]:
+def _audit(game: OpenGame, other: str) -> Document:
     earlier = load_quietly(game.catalog.path(other)) if other else None
     result = audit(game.save, earlier)
-    content: list[Block] = [blocks.text(result.verdict)]
-    if game.save != game.stored:
-        content.append(blocks.text("This counts your unsaved edits too.", "soft"))
-    for finding in result.findings:
-        tone = "error" if finding.grade == "impossible" else "warning"
-        content.append(blocks.text(f"{finding.grade.title()}: {finding.message}", tone))
-    if result.inherited:
-        inherited = [blocks.text(finding.message, "soft") for finding in result.inherited]
-        content.append(blocks.fold("Findings from the earlier save", inherited))
-    notes = [blocks.text(note, "soft") for note in result.notes]
-    return [*content, blocks.fold("What was not looked at", notes)] if notes else content
+    yield Paragraph(result.verdict)
+    yield List([f"{each.grade.title()}: {each.message}" for each in result.findings])
+    inherited = List([each.message for each in result.inherited])
+    yield Details("Findings from the earlier save", [inherited])
+    yield Details("Not checked", [List(result.notes)])
 
 
 def _repair_from(game: OpenGame, key: str) -> tuple[Repaired, Step]:

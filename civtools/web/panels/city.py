@@ -1,4 +1,8 @@
-"""The city screen: a city's tiles and people to click, its cures, and all that it holds."""
+"""The city screen: a city's tiles and citizens, its remedies for disorder, and its contents."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
 
 from civtools.analysis.city.city import CityScreen, CityTile, city_screen
 from civtools.common.errors import CivError
@@ -6,175 +10,160 @@ from civtools.model import tables
 from civtools.model.ids import Building, Specialist
 from civtools.model.lookup import city_in_use
 from civtools.model.paths.nodes import Node
-from civtools.model.save import City
+from civtools.model.save import City, Civ
+from civtools.output.document import Details, Document, Fields, Paragraph, Table
 from civtools.web.open_game import OpenGame
-from civtools.web.panels import blocks
-from civtools.web.panels.blocks import Panel
-from civtools.web.panels.edit_buttons import edit_buttons
-from civtools.web.panels.fields import all_fields_button, field, fields, flags
-from civtools.web.protocol_blocks import Block, Citizen, Plot, Step
+from civtools.web.panels.fields import Field, Form, edit_buttons, field_for, flags_for
+from civtools.web.panels.panel import Panel, render_game
+from civtools.web.panels.records import units_at
+from civtools.web.protocol import Step
 
 _NEXT_JOB = {
     Specialist.ENTERTAINER: Specialist.TAXMAN,
     Specialist.TAXMAN: Specialist.SCIENTIST,
     Specialist.SCIENTIST: Specialist.ENTERTAINER,
 }
+# The city's own tile is in this row and column of the grid, which CSS numbers from 1.
+_CENTER = 3
+
+
+class _Citizen(NamedTuple):
+    icon: str
+    label: str
+    step: Step | None = None
+
+
+class _TileButton(NamedTuple):
+    cell: str
+    state: str
+    label: str
+    food: int
+    shields: int
+    trade: int
+    step: Step | None
 
 
 def city_panel(game: OpenGame, slot: int) -> Panel:
-    """Show a city as the game's city screen does, with everything on it to be changed."""
-    city = city_in_use(game.save, slot)
+    """Show a city as the game's city screen does, with controls to change all of it."""
+    save = game.save
+    city = city_in_use(save, slot)
     node = game.root.at("cities", slot)
+    owner = save.civs.get(city.owner)
+    wonders, other_wonders = _wonder_steps(game, city)
+    html = render_game(
+        game,
+        "city.html",
+        city=city,
+        owner=owner,
+        neighbors=owner and _neighbors(owner, city),
+        form=Form(node),
+        buildings=flags_for(node.child("buildings"), "Buildings", range(1, Building.SS_STRUCTURAL)),
+        wonders=wonders,
+        other_wonders=other_wonders,
+        units=units_at(save, city.position),
+        defenders=_defenders(city, node),
+        new_units={
+            save.unit_types.title_of(kind.slot): (
+                "add-unit",
+                city.owner,
+                kind.slot,
+                str(city.position),
+            )
+            for kind in save.unit_types
+        },
+        buttons=edit_buttons("city", {"city": slot}),
+        **_economy(game, slot),
+    )
+    return Panel(city.title, html, lit=[city.position])
+
+
+def _economy(game: OpenGame, slot: int) -> dict[str, object]:
+    """Return the template's values that depend on the rules, which a damaged city can break."""
     try:
         screen = city_screen(game.save, slot)
-        life = [_citizens(screen), _verdict(game, screen), _land(screen)]
-        accounts = _accounts(screen)
     except CivError as error:
-        life = [blocks.text(f"There are no figures: {error.cause}.", "warning")]
-        accounts = []
-
-    links = [
-        blocks.button("Capture…", {"name": "replay", "city": slot}),
-        blocks.tile_button(city.position),
-        all_fields_button(node),
-    ]
-    content = [
-        _neighbours(city),
-        *life,
-        *fields(node, "name", "owner", "size"),
-        blocks.row(
-            field(node.find("production"), "Builds"), blocks.action("Finish", ["finish", slot])
-        ),
-        *accounts,
-        flags(node.child("buildings"), "Buildings", range(1, Building.SS_STRUCTURAL)),
-        _wonders(game, city),
-        _garrison(city, node),
-        blocks.row(*edit_buttons("city", {"city": slot}, links)),
-    ]
-    return Panel(city.title, content, lit=[city.position])
-
-
-def _neighbours(city: City) -> Block:
-    """Link to a city's civ, and to the cities before and after it in that civ."""
-    owner = city.save.civs.get(city.owner)
-    if owner is None:
-        return blocks.row()
-    slots = [each.slot for each in owner.cities]
-    index = slots.index(city.slot)
-    previous = blocks.button("◀", {"name": "city", "slot": slots[index - 1]})
-    previous["label"] = "Previous city"
-    following = blocks.button("▶", {"name": "city", "slot": slots[(index + 1) % len(slots)]})
-    following["label"] = "Next city"
+        return {"error": error}
     return {
-        "type": "row",
-        "blocks": [blocks.civ_link(owner), previous, following],
-        "tone": "beside",
+        "error": None,
+        "citizens": list(_citizens(screen)),
+        "mood": [] if screen.figures.disorder else [Paragraph(" ".join(screen.verdict))],
+        "is_in_disorder": screen.figures.disorder,
+        "cures": partial(_cures, screen),
+        "tiles": [_tile_button(screen.city, tile) for tile in screen.tiles],
+        "figures": _figures(screen),
     }
 
 
-def _citizens(screen: CityScreen) -> Block:
+def _figures(screen: CityScreen) -> Document:
+    elsewhere = ("Buildings", "Wonders", "Specialists")
+    yield Fields([row for row in screen.accounts.items() if row[0] not in elsewhere])
+    rows = [(each.name, each.happy, each.content, each.unhappy) for each in screen.stages]
+    yield Details("Happiness", [Table(("", "Happy", "Content", "Unhappy"), rows)])
+
+
+def _neighbors(owner: Civ, city: City) -> tuple[int, int]:
+    """Return the slots of the previous and the next city of a civ."""
+    slots = [each.slot for each in owner.cities]
+    index = slots.index(city.slot)
+    return slots[index - 1], slots[(index + 1) % len(slots)]
+
+
+def _citizens(screen: CityScreen) -> Iterator[_Citizen]:
     figures = screen.figures
-    people: list[Citizen] = []
     moods = {"happy": figures.happy, "content": figures.content, "unhappy": figures.unhappy}
     for mood, count in moods.items():
-        people += [{"icon": mood, "text": mood.title(), "step": None} for _ in range(count)]
-    for seat, job in enumerate(screen.specialists):
-        other = _NEXT_JOB[job].title
-        step = ["patch", f"cities.{screen.city.slot}.specialists.{seat}={other}"]
-        people.append({"icon": job.title, "text": f"{job.title}: change to {other}", "step": step})
-    for _ in range(figures.specialists - len(screen.specialists)):
-        text = "A ninth specialist has no effect"
-        people.append({"icon": Specialist.ENTERTAINER.title, "text": text, "step": None})
-    return {"type": "citizens", "people": people}
+        yield from [_Citizen(mood, mood.title())] * count
+    for index, job in enumerate(screen.specialists):
+        next_job = _NEXT_JOB[job].title
+        step = ["patch", f"cities.{screen.city.slot}.specialists.{index}={next_job}"]
+        yield _Citizen(job.title, f"{job.title}: change to {next_job}", step)
+    extra = _Citizen(Specialist.ENTERTAINER.title, "Specialists after the eighth have no effect")
+    yield from [extra] * (figures.specialists - len(screen.specialists))
 
 
-def _verdict(game: OpenGame, screen: CityScreen) -> Block:
-    if not screen.figures.disorder:
-        return blocks.text(" ".join(screen.verdict))
-    return blocks.slow(game, f"cures {screen.city.slot}", lambda: _disorder(screen))
-
-
-def _disorder(screen: CityScreen) -> list[Block]:
-    buttons = []
+def _cures(screen: CityScreen) -> Iterator[tuple[str, Step]]:
     for cure in screen.cures_with_edits:
         step: Step = ["patch", *cure.edits] if cure.edits else ["calm", screen.city.slot]
-        buttons.append(blocks.action(cure.text[0].upper() + cure.text[1:], step))
-    # The buttons stand for the sentence that lists the cures.
-    lines = [line for line in screen.verdict if not line.startswith("To end it")]
-    return [blocks.text(" ".join(lines), "error"), blocks.row(*buttons)]
+        yield cure.text[0].upper() + cure.text[1:], step
 
 
-def _land(screen: CityScreen) -> Block:
-    plots = [_plot(screen.city, tile) for tile in screen.tiles]
-    return {"type": "land", "at": screen.city.position, "plots": plots}
-
-
-def _plot(city: City, tile: CityTile) -> Plot:
+def _tile_button(city: City, tile: CityTile) -> _TileButton:
     food, shields, trade = tile.yields
-    yields = f"{food} food, {shields} shields, {trade} trade"
     step: Step | None = ["work", city.slot, str(tile.position), int(tile.worked)]
-    tone = "worked" if tile.worked else "idle"
-    state = "worked" if tile.worked else "not worked"
+    state, status = ("worked", "worked") if tile.worked else ("idle", "not worked")
     if tile.is_centre:
         step = None
     elif tile.obstacle:
-        step, tone, state = None, "barred", tile.obstacle
-    return {
-        "offset": tile.offset,
-        "food": food,
-        "shields": shields,
-        "trade": trade,
-        "text": f"{tile.name} at {tile.position}: {yields}; {state}",
-        "tone": tone,
-        "step": step,
-    }
+        step, state, status = None, "blocked", tile.obstacle
+    column, row = tile.offset
+    label = (
+        f"{tile.name} at {tile.position}: {food} food, {shields} shields, {trade} trade; {status}"
+    )
+    cell = f"{_CENTER + row}/{_CENTER + column}"
+    return _TileButton(cell, state, label, food, shields, trade, step)
 
 
-def _accounts(screen: CityScreen) -> list[Block]:
-    shown_elsewhere = ("Buildings", "Wonders", "Specialists")
-    lines = [
-        (topic, line) for topic, line in screen.accounts.items() if topic not in shown_elsewhere
-    ]
-    rows = [(stage.name, stage.happy, stage.content, stage.unhappy) for stage in screen.stages]
-    mood: list[Block] = [blocks.table(("", "Happy", "Content", "Unhappy"), rows)]
-    for stage in screen.stages:
-        if stage.causes:
-            mood.append(blocks.text(f"{stage.name}: {', '.join(stage.causes)}.", "soft"))
-    return [blocks.table((), lines, "facts"), blocks.fold("Why its people feel so", mood)]
-
-
-def _wonders(game: OpenGame, city: City) -> Block:
-    save = game.save
+def _wonder_steps(game: OpenGame, city: City) -> tuple[dict[str, Step], dict[str, Step]]:
+    """Return the steps that remove each of a city's wonders, and those that add the others."""
     here = game.root.names["wonder_site"].label(city.slot)
-    rows: list[Block] = []
+    removals: dict[str, Step] = {}
     additions: dict[str, Step] = {}
     for wonder, name in tables.WONDERS.items():
-        site = save.cities.get(save.wonders[wonder])
+        site = game.save.cities.get(game.save.wonders[wonder])
         if site is not None and site.slot == city.slot:
-            removal = blocks.action("Remove", ["patch", f"wonders.{wonder}=not built"])
-            removal["label"] = f"Remove {name}"
-            rows.append({"type": "row", "blocks": [blocks.text(name), removal], "tone": "beside"})
+            removals[name] = ("patch", f"wonders.{wonder}=not built")
         else:
-            option = f"{name} (now in {site.title})" if site else name
-            additions[option] = ["patch", f"wonders.{wonder}={here}"]
-    return blocks.fold("Wonders", [*rows, blocks.menu("Add a wonder", additions)], note=len(rows))
+            text = f"{name} (now in {site.title})" if site else name
+            additions[text] = ("patch", f"wonders.{wonder}={here}")
+    return removals, additions
 
 
-def _garrison(city: City, node: Node) -> Block:
-    save = city.save
-    content: list[Block] = [
-        blocks.unit_link(unit) for civ in save.civs for unit in civ.units.at(city.position)
+def _defenders(city: City, node: Node) -> list[Field]:
+    """Return inputs for the player's defenders, up to two, that are packed in a city's record."""
+    if city.owner != city.save.game.human:
+        return []
+    return [
+        field_for(defender, "Defender")
+        for defender in node.child("garrison").children()
+        if city.garrison[int(defender.key)] != tables.NO_GARRISON
     ]
-    count = len(content)
-    if city.owner == save.game.human:
-        # The game keeps up to two of the human's defenders in the city's own record.
-        for defender in node.child("garrison").children():
-            if city.garrison[int(defender.key)] != tables.NO_GARRISON:
-                content.append(field(defender, "Defender"))
-                count += 1
-    additions: dict[str, Step] = {
-        save.unit_types.title_of(kind.slot): ["add-unit", city.owner, kind.slot, str(city.position)]
-        for kind in save.unit_types
-    }
-    content.append(blocks.menu("Add a unit", additions))
-    return blocks.fold("Garrison", content, is_open=True, note=count)

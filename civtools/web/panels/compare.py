@@ -1,20 +1,20 @@
 """The Compare panel: what happened between the open game and another save."""
 
+from markupsafe import Markup
+
 from civtools.analysis.diff.saves import diff_saves
 from civtools.analysis.explain.explain import explain
 from civtools.analysis.listing import progress_of
-from civtools.analysis.report.sidebar import Group, diff_groups, explanation_groups
+from civtools.analysis.report.sidebar import diff_groups
 from civtools.common.errors import CivError
 from civtools.maps.viewer.world import world_of
 from civtools.model.calendar import year_text
+from civtools.output.document import List, Paragraph, Span
 from civtools.save import Save, load_quietly
-from civtools.web.catalog import SaveCatalog, is_dropped, title_of
+from civtools.web.catalog import title_of
 from civtools.web.open_game import OpenGame
-from civtools.web.panels import blocks
-from civtools.web.panels.blocks import Panel
-from civtools.web.panels.groups import folds_of
-from civtools.web.protocol_addresses import CompareAddress
-from civtools.web.protocol_blocks import Block, ExportBlock
+from civtools.web.page import render, show, show_error
+from civtools.web.panels.panel import Panel
 
 
 def compare_panel(
@@ -22,68 +22,55 @@ def compare_panel(
 ) -> Panel:
     """Compare the game with the save whose key is `other`, from the earlier to the later.
 
-    Within one turn, that order can be a guess, so it can be `swapped`. The map shows the later,
-    or the one `before`.
+    Within one turn the order can be a guess, so it can be `swapped`. The map shows the later save,
+    or with `before` the earlier one.
     """
-    content: list[Block] = [
-        blocks.choice("Compare with", "other", other, save_names(game.catalog)),
-        blocks.row({"type": "browse"}, blocks.button("Timeline", {"name": "timeline"})),
-    ]
+    here = {"name": "compare", "other": other, "swapped": swapped}
     if not other:
-        advice = "Choose another save to see what happened between the two, and why."
-        return Panel("Compare", [*content, blocks.text(advice, "soft")])
+        return Panel("Compare", render("compare.html", here=here, save_names=game.catalog.names()))
 
     other_save = load_quietly(game.catalog.path(other))
-    other_name = f"{title_of(other)} ({year_text(other_save.game.year)})"
-    own_name = f"this game ({year_text(game.save.game.year)})"
     old, new = in_order(game.save, other_save, swapped)
-    if old is game.save:
-        content.append(blocks.heading(f"From {own_name} to {other_name}"))
-    else:
-        content.append(blocks.heading(f"From {other_name} to {own_name}"))
-
-    here: CompareAddress = {"name": "compare", "other": other, "swapped": swapped}
-    sides = blocks.switch(
-        {"Before": {**here, "before": True}, "After": here}, "Before" if before else "After"
+    html = render(
+        "compare.html",
+        here=here,
+        save_names=game.catalog.names(),
+        before=before,
+        names=[
+            f"{'this game' if save is game.save else title_of(other)} ({year_text(save.game.year)})"
+            for save in (old, new)
+        ],
+        explanation=_explanation(old, new),
+        changes=show_changes(old, new, open_count=1),
     )
-    swap = blocks.button("Swap", {**here, "swapped": not swapped})
-    page: ExportBlock = {"type": "export", "text": "Make a page of this", "kind": "report"}
-    content.append(blocks.row(sides, swap, page))
-    changes = diff_groups(diff_saves(old, new))
-    headline, falls = _explanation(old, new)
-    content += [headline, *folds_of([*falls, *changes], opened=1)]
     if before:
         world = world_of(old, new, is_earlier=True, open_game=game.save)
     else:
         world = world_of(new, old, open_game=game.save)
-    return Panel("Compare", content, world=world)
+    return Panel("Compare", html, world=world)
 
 
 def in_order(own: Save, other: Save, swapped: bool) -> tuple[Save, Save]:
-    """Put the earlier of two saves first, unless they are `swapped`."""
+    """Return two saves with the earlier one first, unless they are `swapped`."""
     is_own_earlier = progress_of(own) < progress_of(other)
-    if is_own_earlier != swapped:
-        return own, other
-    return other, own
+    return (own, other) if is_own_earlier != swapped else (other, own)
 
 
-def save_names(catalog: SaveCatalog) -> dict[str, str]:
-    """Name the saves and the backups, for a list to choose one from."""
-    names = {"": "Choose a save"}
-    for key in (*catalog.files(), *catalog.backups()):
-        names[key] = title_of(key)
-        if is_dropped(key):
-            names[key] += " (dropped)"
-    return names
+def show_changes(old: Save, new: Save, open_count: int) -> Markup:
+    """Return the differences between two saves in sections, of which the first few are open."""
+    sections = [
+        (
+            group.title,
+            [List([Span(item.lines[0], places=item.places) for item in group.items[:300]])],
+            group.title in ("Bookkeeping", "Leftovers"),
+        )
+        for group in diff_groups(diff_saves(old, new))
+    ]
+    return render("changes.html", sections=sections, open_count=open_count)
 
 
-def _explanation(old: Save, new: Save) -> tuple[Block, list[Group]]:
-    """Give a headline, and the groups that tell of the cities that fell, if any did."""
+def _explanation(old: Save, new: Save) -> Markup:
     try:
-        explanation = explain(old, new)
-        groups = []
-        if explanation.captures or explanation.destroyed or explanation.impossible:
-            groups = explanation_groups(explanation)
-        return blocks.text(explanation.headline), groups
+        return show([Paragraph(explain(old, new).headline)])
     except CivError as error:
-        return blocks.text(f"Nothing can be explained: {error.cause}.", "warning"), []
+        return show_error(error, "The changes cannot be explained")

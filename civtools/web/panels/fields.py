@@ -1,76 +1,152 @@
-"""The inputs for the fields of a save. Each follows from the field's declaration."""
+"""The controls that edit a record: an input for each field, and a button for each edit command."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
 
-from civtools.common.wording import printable
+from markupsafe import Markup
+
+from civtools.editing.commands import EDITS
+from civtools.editing.registry import ArgumentKind, EditCommand, Subject
 from civtools.model.paths.nodes import Computed, Node, NumberNode, PackedNode, PartNode, TextNode
-from civtools.web.panels import blocks
-from civtools.web.protocol_blocks import Block, FieldBase, FlagField, SelectField, TextField
+from civtools.web.page import controls
+from civtools.web.protocol import Step
+
+Options = tuple[tuple[str, str], ...]
+_TECHNICAL_EDITS = ("survey",)
+
+
+class Field(NamedTuple):
+    """An input that sets `paths`: a checkbox for a bool, a list if it has `options`, or a text box.
+
+    key: identifies the input when the panel is updated.
+    options: the value and the text of each option.
+    raw: whether an edit leaves related fields unchanged.
+    """
+
+    label: str
+    paths: tuple[str, ...]
+    key: str
+    value: str | bool
+    options: Options = ()
+    raw: bool = False
+
+    def __html__(self) -> Markup:
+        return _render_field(self)
+
+
+@lru_cache(maxsize=1024)
+def _render_field(field: Field) -> Markup:
+    """Render an input. An edit changes few of a panel's inputs, so most come from the cache."""
+    return Markup(controls().field(field))
+
+
+class Form(NamedTuple):
+    """The inputs of one record, for a template to call by field name."""
+
+    record: Node
+
+    def __call__(self, name: str, label: str = "") -> Field | Markup:
+        """Return the control for a field."""
+        return control_for(self.record.find(name), label)
+
+    def numbered(self, name: str, label: str, names: Mapping[int, str]) -> Field:
+        """Return a list for a number that the game has no names for, using the given ones."""
+        node = self.record.find(name)
+        number = node.value()
+        options = sorted({number: str(number), **names}.items())
+        return field_for(node, label)._replace(
+            value=str(number), options=tuple((str(each), text) for each, text in options)
+        )
 
 
 def name_of(node: Node) -> str:
-    """Give the label of a node: the name of what its index stands for, or else its key."""
+    """Return a node's label: the name of what its index stands for, or else its key."""
     words = str(node.key).replace("_", " ")
     if isinstance(node.key, int):
         words = node.names[node.parent.index_type].names.get(node.key) or words
     return words[:1].upper() + words[1:]
 
 
-def field(node: Node, label: str = "", *, raw: bool = False) -> Block:
-    """Make the input for a node. One that has no value of its own gets a link to its parts."""
+def control_for(node: Node, label: str = "", *, raw: bool = False) -> Field | Markup:
+    """Return the control for any node. One with no value of its own gets a link to its parts."""
     label = label or name_of(node)
     if isinstance(node, PackedNode):
-        return flags(node, label, raw=raw)
-
-    base = base_of(node, label, raw=raw)
-    if isinstance(node, PartNode) and node.is_flag:
-        check_box: FlagField = {**base, "input": "flag", "value": bool(node.number)}
-        return check_box
-    if isinstance(node, NumberNode) and node.vocabulary.names and not node.vocabulary.numbers:
-        return _select(base, node)
+        return flags_for(node, label, raw=raw)
     if isinstance(node, NumberNode | TextNode | Computed):
-        text_box: TextField = {**base, "input": "text", "value": str(node.value())}
-        return text_box
-    return blocks.link(label, {"name": "tree", "path": node.path}, tone="branch")
+        return field_for(node, label, raw=raw)
+    return Markup(controls().branch(label, node.path))
 
 
-def base_of(node: Node, label: str, *, raw: bool = False) -> FieldBase:
-    """Make what every input for a node has."""
-    key = ".".join(map(str, node.address))
-    return {"type": "field", "text": printable(label), "paths": [node.path], "key": key, "raw": raw}
+def field_for(node: Node, label: str, *, raw: bool = False, all_options: bool = True) -> Field:
+    """Return the input for a node that has a value. Its declaration decides the kind of input."""
+    value: str | bool
+    options: Options = ()
+    if isinstance(node, PartNode) and node.is_flag:
+        value = bool(node.number)
+    elif isinstance(node, NumberNode) and node.vocabulary.names and not node.vocabulary.numbers:
+        value = node.vocabulary.label(node.number)
+        options = _options_of(node, all_options)
+    else:
+        value = str(node.value())
+    return Field(label, (node.path,), ".".join(map(str, node.address)), value, options, raw)
 
 
-def named_numbers(node: Node, label: str, names: Mapping[int, str]) -> SelectField:
-    """Make a list for a number that the game has no names for, with ours."""
-    number = node.value()
-    options = [(str(each), name) for each, name in {number: str(number), **names}.items()]
-    options.sort(key=lambda option: int(option[0]))
-    return {**base_of(node, label), "input": "select", "value": str(number), "options": options}
-
-
-def _select(base: FieldBase, node: NumberNode) -> SelectField:
+def _options_of(node: NumberNode, all_options: bool) -> Options:
     vocabulary = node.vocabulary
-    names = dict(vocabulary.names)
-    # A damaged save can hold a number that has no name.
-    names.setdefault(node.number, f"{node.number}?")
-    options = [
-        (vocabulary.label(number), printable(name or str(number))) for number, name in names.items()
-    ]
-    return {**base, "input": "select", "value": vocabulary.label(node.number), "options": options}
+    names = dict(vocabulary.names) if all_options else {}
+    # A damaged save can contain a number that has no name.
+    names[node.number] = vocabulary.names.get(node.number, f"{node.number}?")
+    return tuple((vocabulary.label(number), name or str(number)) for number, name in names.items())
 
 
-def fields(record: Node, *names: str) -> list[Block]:
-    """Make the inputs for some fields of a record, with their usual labels."""
-    return [field(record.find(name)) for name in names]
-
-
-def flags(node: Node, label: str, keys: Iterable[int] | None = None, *, raw: bool = False) -> Block:
-    """Make a fold with the parts of a packed field, or those with `keys`. It counts those set."""
+def flags_for(
+    node: Node, title: str, keys: Iterable[int] | None = None, *, raw: bool = False
+) -> Markup:
+    """Return a collapsed section with the parts of a packed field, or only those with `keys`."""
     parts = node.everything(raw) if keys is None else [node.child(key) for key in keys]
     set_count = sum(part.value() is True for part in parts)
-    return blocks.fold(label, [field(part, raw=raw) for part in parts], note=set_count)
+    fields = [control_for(part, raw=raw) for part in parts]
+    return Markup(controls().flags(title, fields, set_count))
 
 
-def all_fields_button(record: Node) -> Block:
-    """Make the button that leads to every field of a record."""
-    return blocks.technical(blocks.button("All fields", {"name": "tree", "path": record.path}))
+class EditButton(NamedTuple):
+    """The button of an edit command."""
+
+    text: str
+    step: Step
+    is_removal: bool
+    is_technical: bool
+
+
+def edit_buttons(target: Subject, arguments: Mapping[ArgumentKind, str | int]) -> list[EditButton]:
+    """Return the buttons that the registry of edits declares for a kind of record.
+
+    `arguments` identify the record: a unit is `{"civ": 1, "unit": 4}`.
+    """
+    return [
+        EditButton(
+            command.button,
+            _step_of(command, arguments),
+            is_removal=command.name == f"remove-{target}",
+            is_technical=command.name in _TECHNICAL_EDITS,
+        )
+        for command in EDITS.values()
+        if command.meant_for == target and command.button
+    ]
+
+
+def _step_of(command: EditCommand, arguments: Mapping[ArgumentKind, str | int]) -> Step:
+    """Fill in an edit's arguments. The page asks for a tile, and the rest keep their defaults."""
+    unused = dict(arguments)
+    step: list[str | int | None] = [command.name]
+    for argument in command.arguments:
+        if argument.kind in unused:
+            step.append(unused.pop(argument.kind))
+        elif not argument.required:
+            break
+        elif argument.kind == "tile":
+            step.append(None)
+        else:
+            raise TypeError(f"{command.name} cannot have a button: {argument.name} has no value")
+    return step

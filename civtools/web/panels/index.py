@@ -3,66 +3,104 @@
 from collections.abc import Callable
 
 from civtools.common.errors import CivError
+from civtools.common.path_syntax import split_path
 from civtools.web.catalog import SaveCatalog
 from civtools.web.open_game import OpenGame
-from civtools.web.panels import blocks, pieces, records
+from civtools.web.page import show_error
+from civtools.web.panels import civil_war, records, tables
 from civtools.web.panels.advances import advances_panel
-from civtools.web.panels.blocks import Panel
-from civtools.web.panels.capitals import capitals_panel
-from civtools.web.panels.start import catalog_panel
 from civtools.web.panels.check import check_panel
 from civtools.web.panels.city import city_panel
 from civtools.web.panels.compare import compare_panel
-from civtools.web.panels.diplomacy import diplomacy_panel
 from civtools.web.panels.new_game import new_game_panel
 from civtools.web.panels.overview import overview_panel
-from civtools.web.panels.past_war import past_war_panel
-from civtools.web.panels.region import region_panel
-from civtools.web.panels.civil_war import replay_panel
+from civtools.web.panels.panel import Panel
 from civtools.web.panels.save import save_panel
 from civtools.web.panels.share import share_panel
-from civtools.web.panels.tables import table_panel
+from civtools.web.panels.start import start_panel
 from civtools.web.panels.timeline import timeline_panel
 from civtools.web.panels.tree import tree_panel
-from civtools.web.protocol_addresses import Address
-
-# The panels of an open game. Each takes it, and then the parameters of its address.
-PANELS: dict[str, Callable[..., Panel]] = {
-    "overview": overview_panel,
-    "game": records.game_panel,
-    "table": table_panel,
-    "region": region_panel,
-    "advances": advances_panel,
-    "made": pieces.made_panel,
-    "past_war": past_war_panel,
-    "share": share_panel,
-    "civ": records.civ_panel,
-    "diplomacy": diplomacy_panel,
-    "wonders": records.wonders_panel,
-    "unit_type": records.unit_type_panel,
-    "city": city_panel,
-    "unit": pieces.unit_panel,
-    "tile": pieces.tile_panel,
-    "tree": tree_panel,
-    "capitals": capitals_panel,
-    "replay": replay_panel,
-    "check": check_panel,
-    "compare": compare_panel,
-    "timeline": timeline_panel,
-    "save": save_panel,
-}
+from civtools.web.protocol import Address
 
 
 def make_panel(catalog: SaveCatalog, game: OpenGame | None, address: Address) -> Panel:
-    """Make the panel that an address names. One that cannot be made says why, and no edit fails."""
+    """Return the panel at an address. If that fails, the panel says why, and no edit is lost."""
     if address["name"] == "new":
         return new_game_panel(catalog, address)
     if address["name"] == "catalog":
-        return catalog_panel(catalog, address.get("query", ""), address.get("page", 0))
+        return start_panel(catalog, address.get("query", ""), address.get("page", 0))
     if game is None:
-        return catalog_panel(catalog)
-    parameters = {key: value for key, value in address.items() if key != "name"}
+        return start_panel(catalog)
     try:
-        return PANELS[address["name"]](game, **parameters)
+        return _game_panel(game, **address)
     except CivError as error:
-        return Panel("Nothing to show", [blocks.problem(error)])
+        return Panel("Nothing to show", show_error(error))
+
+
+def _game_panel(game: OpenGame, name: str, **parameters: object) -> Panel:
+    return PANELS[name](game, **parameters)
+
+
+def _redirect(game: OpenGame, address: Address) -> Panel:
+    return _game_panel(game, **address)._replace(address=address)
+
+
+def _created_panel(game: OpenGame) -> Panel:
+    """Redirect to the city or unit that the last edit created."""
+    before = game.before_last_step
+    for city in game.save.cities:
+        if not before.cities[city.slot].in_use:
+            return _redirect(game, {"name": "city", "slot": city.slot})
+    for unit in game.save.units:
+        if not before.civs[unit.civ.slot].units[unit.slot].in_use:
+            return _redirect(game, {"name": "unit", "civ": unit.civ.slot, "slot": unit.slot})
+    raise CivError("the last edit did not create a city or a unit")
+
+
+def _record_panel(game: OpenGame, path: str) -> Panel:
+    """Redirect to the record that contains a path. The spans of a document link here."""
+    address: Address
+    match game.root.select(split_path(path))[0].address:
+        case ("cities", slot, *_):
+            address = {"name": "city", "slot": slot}
+        case ("civs", civ, "units", slot, *_):
+            address = {"name": "unit", "civ": civ, "slot": slot}
+        case ("civs", slot, *_):
+            address = {"name": "civ", "slot": slot}
+        case ("unit_types", slot, *_):
+            address = {"name": "unit_type", "slot": slot}
+        case ("tiles", tile, *_):
+            address = {"name": "tile", "at": str(tile)}
+        case ("wonders", *_):
+            address = {"name": "wonders"}
+        case _:
+            address = {"name": "tree", "path": path}
+    return _redirect(game, address)
+
+
+# The panels of an open game. Each takes the game, and then the parameters of its address.
+PANELS: dict[str, Callable[..., Panel]] = {
+    "overview": overview_panel,
+    "game": records.game_panel,
+    "civ": records.civ_panel,
+    "city": city_panel,
+    "unit": records.unit_panel,
+    "tile": records.tile_panel,
+    "unit_type": records.unit_type_panel,
+    "wonders": records.wonders_panel,
+    "diplomacy": records.diplomacy_panel,
+    "advances": advances_panel,
+    "table": tables.table_panel,
+    "region": tables.region_panel,
+    "tree": tree_panel,
+    "capitals": civil_war.capitals_panel,
+    "replay": civil_war.replay_panel,
+    "past_war": civil_war.past_war_panel,
+    "check": check_panel,
+    "compare": compare_panel,
+    "timeline": timeline_panel,
+    "share": share_panel,
+    "save": save_panel,
+    "created": _created_panel,
+    "record": _record_panel,
+}

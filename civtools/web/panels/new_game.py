@@ -1,74 +1,133 @@
-"""The New game panel: a world, its civs and its year, with a preview on the map."""
+"""The New game panel: a world, its civs and its year, with a preview on the map.
 
-from collections.abc import Mapping
+The panel's address is the plan for the game. Besides the keys of `_DEFAULTS`, it can have:
+
+seed: the number of a random world.
+file: the key of the save whose map is used.
+terrain: the terrain layer that was made from a picture, in base64.
+by_hand: whether the civs are placed by clicks. They are then the `starts`, as TRIBE@X,Y.
+at: the tile that was just clicked, where `tribe` is to start.
+"""
+
+import base64
+from functools import partial
 
 from civtools.common.errors import CivError
-from civtools.editing.new.ground import any_seed
-from civtools.editing.new.new import CIV_COUNTS
+from civtools.common.naming import as_integer
+from civtools.editing.new.blank import blank_game
+from civtools.editing.new.ground import any_seed, islands, spread_out
+from civtools.editing.new.new import CIV_COUNTS, new
 from civtools.editing.new.picture import GRID
 from civtools.editing.new.started import Started
+from civtools.editing.samples import demo
 from civtools.maps.viewer.types import World
 from civtools.maps.viewer.world import world_of
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Difficulty
+from civtools.output.document import Document, Paragraph, Span, Table
 from civtools.rules.spawn import OTHER_TRIBE
 from civtools.rules.world.settings import SETTING_WORDS
-from civtools.web import new_games
+from civtools.save import Save, load_quietly
 from civtools.web.catalog import SaveCatalog
-from civtools.web.panels import blocks
-from civtools.web.panels.blocks import Panel
-from civtools.web.panels.compare import save_names
-from civtools.web.protocol_addresses import NewGameAddress, Parameter, WorldSource
-from civtools.web.protocol_blocks import Block, Cell
+from civtools.web.page import render
+from civtools.web.panels.panel import Panel
+from civtools.web.protocol import Address
 
-_SOURCES: dict[WorldSource, str] = {
-    "random": "Random",
-    "sea": "Blank sea",
-    "picture": "A picture",
-    "save": "A save's map",
+_ROMANS = 1
+_NORMAL = 1
+_WORLD_SETTINGS = ("land", "temperature", "climate", "age")
+_DEFAULTS: Address = {
+    "source": "random",  # Or "sea", "picture" or "save".
+    **dict.fromkeys(_WORLD_SETTINGS, _NORMAL),
+    "human": _ROMANS,
+    "tribe": _ROMANS,
+    "civs": CIV_COUNTS[-1],
+    "difficulty": int(Difficulty.PRINCE),
+    "year": "3980 BC",
 }
 _TRIBES = {number: tribe.name for number, tribe in tables.TRIBES.items()}
 
 
-def new_game_panel(catalog: SaveCatalog, asked: NewGameAddress) -> Panel:
-    """Show the choices for a new game, and the game that they give."""
-    plan = asked.copy()
-    plan.setdefault("seed", any_seed())
-    problems: list[Block] = []
+def new_game_panel(catalog: SaveCatalog, address: Address) -> Panel:
+    """Show the options for a new game, and the game that they produce."""
+    plan = {"seed": any_seed(), **address}
+    error = started = None
+    if "at" in plan:
+        try:
+            plan = _with_start(catalog, plan, plan.pop("at"))
+        except CivError as refusal:
+            error = refusal
     try:
-        plan = _with_click(catalog, plan)
-    except CivError as error:
-        problems.append(blocks.problem(error))
-    plan.pop("at", None)
+        started = start_game(catalog, plan)
+    except CivError as refusal:
+        error = error or refusal
 
-    try:
-        started = new_games.start_planned_game(catalog, plan)
-        world = world_of(started.after)
-        lit = [Position(start.x, start.y) for start in started.starts]
-        result = _starts(started)
-    except CivError as error:
-        world = _world_alone(catalog, plan)
-        lit = []
-        result = problems or [blocks.problem(error)]
-        problems = []
+    html = render(
+        "new_game.html",
+        plan=plan,
+        defaults=_DEFAULTS,
+        levels={
+            setting: dict(enumerate(map(str.capitalize, SETTING_WORDS[setting])))
+            for setting in _WORLD_SETTINGS
+        },
+        next_seed=any_seed(),
+        picture_size=GRID,
+        save_names=catalog.names,
+        tribes=_TRIBES,
+        civ_count=_civ_count(_DEFAULTS | plan),
+        civ_counts={count: count for count in CIV_COUNTS},
+        difficulties=Difficulty.titles(),
+        error=error,
+        starts=_starts(started) if started else None,
+    )
+    return Panel(
+        "New game",
+        html,
+        lit=[Position(start.x, start.y) for start in started.starts] if started else [],
+        world=world_of(started.after) if started else _empty_world(catalog, _DEFAULTS | plan),
+        address=plan,
+        picks="at" if plan.get("by_hand") else None,
+    )
 
-    content = [*_world_choices(catalog, plan), *_civ_choices(plan), *_rules(plan), *problems]
-    picks: Parameter | None = "at" if plan.get("by_hand") else None
-    return Panel("New game", [*content, *result], lit, world=world, address=plan, picks=picks)
+
+def _starts(started: Started) -> Document:
+    rows = [
+        (Span(start.tribe, places=[(start.x, start.y)]), it.land, it.food, it.shields, it.trade)
+        for start, it in zip(started.starts, started.surroundings, strict=True)
+    ]
+    yield Table(("Start", "Land", "Food", "Shields", "Trade"), rows)
+    yield from (Paragraph(line, "muted") for line in (*started.gifts, *started.remarks))
 
 
-def _with_click(catalog: SaveCatalog, plan: NewGameAddress) -> NewGameAddress:
-    """Put the chosen tribe on the tile that was clicked, and go on to the next tribe."""
-    if "at" not in plan:
-        return plan
-    tribe = plan.get("tribe", new_games.ROMANS)
+def start_game(catalog: SaveCatalog, plan: Address) -> Started:
+    """Start the planned game, or raise an error that says what the plan is missing."""
+    plan = _DEFAULTS | plan
+    year = plan["year"] or _DEFAULTS["year"]
+    start = partial(new, difficulty=plan["difficulty"], seed=_seed(plan), year=year)
+    if plan["source"] == "random":
+        start = partial(start, random=True, **{name: plan[name] for name in _WORLD_SETTINGS})
+    elif plan["source"] != "sea":
+        start = partial(start, world=_given_world(catalog, plan))
+
+    if plan.get("by_hand"):
+        if not plan.get("starts"):
+            raise CivError("click the map to place the first civ")
+        return start(plan["starts"])
+    if plan["source"] == "sea":
+        return start(_island_starts(plan["human"], _civ_count(plan)))
+    return start(human=plan["human"], civs=_civ_count(plan))
+
+
+def _with_start(catalog: SaveCatalog, plan: Address, tile: str) -> Address:
+    """Return a plan with the selected tribe placed on a tile, and the next tribe selected."""
+    tribe = plan.get("tribe", _ROMANS)
     by_slot = {_slot_of(start): start for start in plan.get("starts", [])}
-    by_slot[tribe % OTHER_TRIBE] = f"{_TRIBES[tribe]}@{plan['at']}"
-    following = next((each for each in _TRIBES if each % OTHER_TRIBE not in by_slot), tribe)
-    placed: NewGameAddress = {**plan, "starts": list(by_slot.values()), "tribe": following}
-    # This refuses a start in the sea, or one on top of another.
-    new_games.start_planned_game(catalog, {**placed, "year": ""})
+    by_slot[tribe % OTHER_TRIBE] = f"{_TRIBES[tribe]}@{tile}"
+    next_tribe = next((each for each in _TRIBES if each % OTHER_TRIBE not in by_slot), tribe)
+    placed = plan | {"starts": list(by_slot.values()), "tribe": next_tribe}
+    # This refuses a start in the ocean, or on top of another.
+    start_game(catalog, placed | {"year": ""})
     return placed
 
 
@@ -77,98 +136,55 @@ def _slot_of(start: str) -> int:
     return next(number for number, each in _TRIBES.items() if each == name) % OTHER_TRIBE
 
 
-def _world_alone(catalog: SaveCatalog, plan: NewGameAddress) -> World:
+def _empty_world(catalog: SaveCatalog, plan: Address) -> World:
+    """Return the planned terrain, whatever else is wrong with the plan, or else an ocean."""
+    save = None
     try:
-        save = new_games.bare_world(catalog, plan)
+        if plan["source"] == "random":
+            save = start_game(catalog, plan | {"by_hand": False, "year": ""}).after
+        elif plan["source"] != "sea":
+            given = _given_world(catalog, plan)
+            save = _save_with(given.tiles.layer("terrain"), given.game.map_seed)
     except CivError:
-        save = new_games.bare_world(catalog, {"name": "new", "source": "sea"})
+        pass
+    if save is None:
+        save = _save_with(bytes(islands([], 0).draft.tiles), 0)
     return {**world_of(save), "units": []}
 
 
-def _world_choices(catalog: SaveCatalog, plan: NewGameAddress) -> list[Block]:
-    chosen = plan.get("source", "random")
-    # Starts that were placed on one world mean nothing on another.
-    fresh: NewGameAddress = {**plan, "starts": [], "tribe": new_games.ROMANS}
-    sources = blocks.switch(
-        {title: {**fresh, "source": source} for source, title in _SOURCES.items()}, _SOURCES[chosen]
-    )
-    content: list[Block] = [blocks.heading("The world"), sources]
-    match chosen:
-        case "random":
-            another = blocks.button("Another world", {**fresh, "seed": any_seed()})
-            content += [
-                blocks.choice("Land mass", "land", plan.get("land", 1), _levels("land")),
-                blocks.choice(
-                    "Temperature", "temperature", plan.get("temperature", 1), _levels("temperature")
-                ),
-                blocks.choice("Climate", "climate", plan.get("climate", 1), _levels("climate")),
-                blocks.choice("Age", "age", plan.get("age", 1), _levels("age")),
-                blocks.text_box("World number", "seed", str(plan["seed"])),
-                blocks.row(another),
-            ]
-        case "sea":
-            content.append(blocks.text("Each civ gets an island. You paint the rest.", "soft"))
-        case "picture":
-            advice = "Each colour becomes the nearest terrain: blue is sea, and green is land."
-            content += [blocks.row({"type": "picture", "size": GRID}), blocks.text(advice, "soft")]
-        case "save":
-            content.append(
-                blocks.choice("Map of", "file", plan.get("file", ""), save_names(catalog))
-            )
-            content.append(blocks.row({"type": "browse"}))
-    return content
+def _civ_count(plan: Address) -> int:
+    """Return the number of civs, which must be enough to include the player's slot."""
+    return int(max(plan["civs"], plan["human"] % OTHER_TRIBE))
 
 
-def _levels(setting: str) -> Mapping[int, str]:
-    return {level: word.capitalize() for level, word in enumerate(SETTING_WORDS[setting])}
+def _seed(plan: Address) -> int | None:
+    if plan["source"] == "save":
+        # The save's own seed keeps its resources and huts in place.
+        return None
+    seed = as_integer(str(plan.get("seed", 0)))
+    if seed is None:
+        raise CivError("the world number must be a whole number, such as 1234", "bad-value")
+    return seed
 
 
-def _civ_choices(plan: NewGameAddress) -> list[Block]:
-    by_hand = plan.get("by_hand", False)
-    ways = blocks.switch(
-        {"Placed for you": {**plan, "by_hand": False}, "By a click": {**plan, "by_hand": True}},
-        "By a click" if by_hand else "Placed for you",
-    )
-    content: list[Block] = [blocks.heading("The civs"), ways]
-    if not by_hand:
-        counts = {count: str(count) for count in CIV_COUNTS}
-        return [
-            *content,
-            blocks.choice("You play", "human", plan.get("human", new_games.ROMANS), _TRIBES),
-            blocks.choice("Civs in all", "civs", new_games.civ_count(plan), counts),
-        ]
-    advice = "You play the first that you place. Two tribes of one colour replace each other."
-    content += [
-        blocks.choice("A click places", "tribe", plan.get("tribe", new_games.ROMANS), _TRIBES),
-        blocks.text(advice, "soft"),
-    ]
-    if plan.get("starts"):
-        fewer: NewGameAddress = {**plan, "starts": plan["starts"][:-1]}
-        content.append(blocks.row(blocks.button("Take the last one back", fewer)))
-    return content
+def _island_starts(human: int, count: int) -> list[str]:
+    others = [slot for slot in range(1, count + 1) if slot != human % OTHER_TRIBE]
+    pairs = zip([human, *others], spread_out(count), strict=True)
+    return [f"{_TRIBES[tribe]}@{place}" for tribe, place in pairs]
 
 
-def _rules(plan: NewGameAddress) -> list[Block]:
-    level = plan.get("difficulty", int(Difficulty.PRINCE))
-    return [
-        blocks.choice("Difficulty", "difficulty", level, Difficulty.titles()),
-        blocks.text_box("Year", "year", plan.get("year") or new_games.FIRST_YEAR),
-    ]
+def _given_world(catalog: SaveCatalog, plan: Address) -> Save:
+    if plan["source"] == "picture":
+        if not plan.get("terrain"):
+            raise CivError("choose a picture")
+        return _save_with(base64.b64decode(plan["terrain"]), _seed(plan))
+    if not plan.get("file"):
+        raise CivError("choose a save")
+    return load_quietly(catalog.path(plan["file"]))
 
 
-def _starts(started: Started) -> list[Block]:
-    rows: list[list[Cell]] = [
-        [
-            blocks.spot(start.tribe, [(start.x, start.y)]),
-            each.land,
-            each.food,
-            each.shields,
-            each.trade,
-        ]
-        for start, each in zip(started.starts, started.surroundings, strict=True)
-    ]
-    return [
-        blocks.table(("Start", "Land", "Food", "Shields", "Trade"), rows),
-        *(blocks.text(line, "soft") for line in (*started.gifts, *started.remarks)),
-        {"type": "row", "blocks": [{"type": "start", "text": "Start this game"}], "tone": "pinned"},
-    ]
+def _save_with(terrain: bytes, seed: int | None) -> Save:
+    save = blank_game(demo().edition)
+    save.tiles.set_layer("terrain", terrain)
+    save.game.map_seed = seed or 0
+    return save

@@ -1,40 +1,30 @@
-"""The panels of the game as a whole, of a civ, and of the tables that belong to nobody."""
+"""The panels that edit one record, such as a civ, a unit or a tile. A city has its own module."""
+
+from functools import partial
+
+from markupsafe import Markup
 
 from civformats.sve import CIV_SLOTS
-from civtools.common.wording import pluralize
+from civtools.common.errors import CivError
 from civtools.editing.rates import WHOLE, rates_with
+from civtools.editing.tiles import WORKS
 from civtools.model import tables
 from civtools.model.calendar import year_text
-from civtools.model.save import Civ
+from civtools.model.geometry import Position
+from civtools.model.prices import GROUNDS
+from civtools.model.save import Civ, Unit
+from civtools.output.document import Document, Span, Table
 from civtools.save import Save
 from civtools.web.open_game import OpenGame
-from civtools.web.panels import blocks
-from civtools.web.panels.blocks import Panel
-from civtools.web.panels.edit_buttons import edit_buttons, wish_buttons
-from civtools.web.panels.fields import (
-    all_fields_button,
-    base_of,
-    field,
-    named_numbers,
-)
-from civtools.web.protocol_addresses import TableAddress
-from civtools.web.protocol_blocks import Block, Cell, Step, TextField
+from civtools.web.page import render
+from civtools.web.panels.fields import Field, Form, control_for, edit_buttons, field_for
+from civtools.web.panels.panel import Panel, render_game
+from civtools.web.protocol import Step
 
 _RATES = {"tax_rate": "Taxes", "science_rate": "Science", "luxury_rate": "Luxuries"}
-_UNIT_TYPE_LABELS = {
-    "name": "Name",
-    "attack": "Attack",
-    "defense": "Defense",
-    "moves": "Moves a turn",
-    "cost": "Cost in rows of shields",
-    "domain": "Travels by",
-    "capacity": "Units that it carries",
-    "fuel": "Turns in the air",
-    "requires": "Needs the advance",
-    "obsoleted_by": "Obsolete with",
-}
-# These go by the stock units that have each number.
-_SIGHTS = {0: "one tile far", 2: "two tiles far, as aircraft", 3: "two tiles far, as warships"}
+_THIRDS = ("", "⅓", "⅔")
+# The game has no names for these numbers. They are inferred from the standard units that use them.
+_SIGHTS = {0: "1 tile", 2: "2 tiles, like aircraft", 3: "2 tiles, like warships"}
 _ROLES = {
     0: "to settle",
     1: "to attack",
@@ -47,105 +37,156 @@ _ROLES = {
 
 
 def game_panel(game: OpenGame) -> Panel:
-    """Show the civs, the game's settings, and the edits that concern the whole game."""
-    settings = game.root.child("game")
-    year: TextField = {
-        **base_of(settings.find("year"), "Year"),
-        "input": "text",
-        "value": year_text(game.save.game.year),
-    }
-    # `recount` is a command of its own, and so is not in the table of edits.
-    recount = blocks.technical(blocks.action("Recount ranks", ["recount"]))
-    links = [blocks.button("Wonders", {"name": "wonders"}), recount, all_fields_button(game.root)]
-    content: list[Block] = [
-        _civ_table(game.save),
-        blocks.fold("Add a civ", [_tribes_to_add(game.save)]),
-        blocks.heading("Settings"),
-        field(settings.find("human"), "You play"),
-        field(settings.find("difficulty")),
-        year,
-        field(settings.find("turn")),
-        field(settings.find("researching"), "You research"),
-        blocks.row(*edit_buttons("game", {}, links)),
-        blocks.technical(field(settings.find("options"))),
-    ]
-    return Panel("The game", content)
-
-
-def _civ_table(save: Save) -> Block:
-    rows: list[list[Cell]] = []
-    for civ in save.civs:
-        if civ.in_play:
-            rows.append([blocks.civ_link(civ), len(civ.cities), len(civ.units), civ.treasury])
-    return blocks.table(("Civ", "Cities", "Units", "Gold"), rows)
-
-
-def _tribes_to_add(save: Save) -> Block:
+    """Show the civs, the game's settings, and the edits that affect the whole game."""
+    save, settings = game.save, game.root.child("game")
     free_slots = [civ.slot for civ in save.civs.nations if not civ.in_play]
-    buttons = [
-        blocks.action(f"{tribe.name}…", ["add-civ", tribe.name, None])
-        for number, tribe in tables.TRIBES.items()
-        if number % CIV_SLOTS in free_slots
-    ]
-    if not buttons:
-        return blocks.text("No slot is free.", "soft")
-    return blocks.row(*buttons)
+    html = render_game(
+        game,
+        "game.html",
+        civs=_civ_table(save),
+        free_tribes=[
+            tribe.name
+            for number, tribe in tables.TRIBES.items()
+            if number % CIV_SLOTS in free_slots
+        ],
+        form=Form(settings),
+        year=field_for(settings.find("year"), "Year")._replace(value=year_text(save.game.year)),
+        buttons=edit_buttons("game", {}),
+    )
+    return Panel("The game", html)
+
+
+def _civ_table(save: Save) -> Document:
+    yield Table(
+        ("Civ", "Cities", "Units", "Gold"),
+        [
+            (
+                Span(civ.title, civ=civ.slot, path=f"civs.{civ.slot}"),
+                len(civ.cities),
+                len(civ.units),
+                civ.treasury,
+            )
+            for civ in save.civs
+            if civ.in_play
+        ],
+    )
 
 
 def civ_panel(game: OpenGame, slot: int) -> Panel:
-    """Show a civ's main fields, its advances, its cities and its units."""
+    """Show a civ's main fields, with links to its advances, cities and units."""
     civ = game.save.civs[slot]
-    node = game.root.at("civs", slot)
-    cities: TableAddress = {"name": "table", "kind": "cities", "civ": slot}
-    units: TableAddress = {"name": "table", "kind": "units", "civ": slot}
-    content = [
-        blocks.row(
-            blocks.button(pluralize(len(civ.cities), "city"), cities),
-            blocks.button(pluralize(len(civ.units), "unit"), units),
-            blocks.button(
-                pluralize(len(civ.advances), "advance"), {"name": "advances", "civ": slot}
-            ),
-        ),
-        field(node.find("treasury"), "Gold"),
-        field(node.find("government")),
-        *(_rate(civ, name, label) for name, label in _RATES.items()),
-        field(node.find("name"), "People"),
-        field(node.find("adjective"), "Nationality"),
-        field(node.find("leader")),
-        field(node.find("start_x"), "Start column"),
-        wish_buttons(civ),
-        blocks.row(*edit_buttons("civ", {"civ": slot}, [all_fields_button(node)])),
-        blocks.fold("Cities", map(blocks.city_link, civ.cities), note=len(civ.cities)),
-    ]
-    return Panel(civ.title, content, lit=[city.position for city in civ.cities])
+    cities = list(civ.cities)
+    html = render(
+        "civ.html",
+        civ=civ,
+        cities=cities,
+        form=Form(game.root.at("civs", slot)),
+        rates={label: _rate_menu(civ, name) for name, label in _RATES.items()},
+        buttons=edit_buttons("civ", {"civ": slot}),
+    )
+    return Panel(civ.title, html, lit=[city.position for city in cities])
 
 
-def _rate(civ: Civ, name: str, label: str) -> Block:
-    """Make the list of a rate, in which each choice also makes room for itself."""
-    options: dict[str, Step] = {}
+def _rate_menu(civ: Civ, name: str) -> tuple[dict[str, Step], int | None]:
+    """Return the step for each percentage, which adjusts the other rates too, and the selection."""
+    steps: dict[str, Step] = {}
     for tenths in range(WHOLE + 1):
-        rates = rates_with(civ, name, tenths).items()
-        options[f"{10 * tenths}%"] = [
-            "patch",
-            *(f"civs.{civ.slot}.{key}={to}" for key, to in rates),
-        ]
-    present = getattr(civ, name)
-    return blocks.menu(label, options, present if 0 <= present <= WHOLE else None)
+        rates = rates_with(civ, name, tenths)
+        edits = [f"civs.{civ.slot}.{key}={value}" for key, value in rates.items()]
+        steps[f"{10 * tenths}%"] = ["patch", *edits]
+    current = getattr(civ, name)
+    return steps, current if 0 <= current <= WHOLE else None
+
+
+def diplomacy_panel(game: OpenGame, flag: str = "peace") -> Panel:
+    """Show the relations between civs as a grid, in which a click toggles `flag`."""
+    civs = [civ for civ in game.save.civs.nations if civ.in_play]
+    html = render("diplomacy.html", civs=civs, flag=flag, relation=partial(_relation, game, flag))
+    return Panel("Diplomacy", html, wide=True)
+
+
+def _relation(game: OpenGame, flag: str, civ: Civ, other: Civ) -> tuple[str, list[str], Step]:
+    """Return a relation's state, the words that describe it, and the step that toggles `flag`."""
+    relation = civ.diplomacy[other.slot]
+    words = ["not met" if relation.state == "no contact" else relation.state]
+    words += [name for name in ("vendetta", "embassy") if getattr(relation, name)]
+    node = game.root.at("civs", civ.slot, "diplomacy", other.slot, flag)
+    return relation.state, words, ["patch", f"{node.path}={str(not node.value()).lower()}"]
 
 
 def wonders_panel(game: OpenGame) -> Panel:
     """Show which city has each wonder."""
-    return Panel("Wonders", [field(game.root.at("wonders", each)) for each in tables.WONDERS])
+    fields = [control_for(game.root.at("wonders", wonder)) for wonder in tables.WONDERS]
+    return Panel("Wonders", Markup().join(fields))
 
 
 def unit_type_panel(game: OpenGame, slot: int = 0) -> Panel:
-    """Show the fields of one type of unit."""
-    node = game.root.child("unit_types").child(slot)
-    content = [
-        blocks.choice("Unit type", "slot", slot, game.root.names["unit_type"].names),
-        *(field(node.find(name), label) for name, label in _UNIT_TYPE_LABELS.items()),
-        named_numbers(node.find("sight"), "Sees", _SIGHTS),
-        named_numbers(node.find("role"), "The computer uses it", _ROLES),
-        blocks.row(blocks.button("All unit types", {"name": "table", "kind": "unit_types"})),
-    ]
-    return Panel(game.save.unit_types.title_of(slot), content)
+    """Show the fields of a unit type."""
+    html = render(
+        "unit_type.html",
+        slot=slot,
+        names=game.root.names["unit_type"].names,
+        form=Form(game.root.at("unit_types", slot)),
+        sights=_SIGHTS,
+        roles=_ROLES,
+    )
+    return Panel(game.save.unit_types.title_of(slot), html)
+
+
+def unit_panel(game: OpenGame, civ: int, slot: int) -> Panel:
+    """Show a unit's main fields, and what else is on its tile."""
+    unit = game.save.civs[civ].units[slot]
+    if not unit.in_use:
+        raise CivError("that unit no longer exists")
+    html = render(
+        "unit.html",
+        unit=unit,
+        stats=unit.stats if unit.has_known_type else None,
+        form=Form(game.root.at("civs", civ, "units", slot)),
+        moves=_move_names(unit),
+        buttons=edit_buttons("unit", {"civ": civ, "unit": slot}),
+        city=game.save.cities.at(unit.position),
+        units=units_at(game.save, unit.position),
+    )
+    return Panel(f"{unit.civ.possessive} {unit.title}", html, lit=[unit.position])
+
+
+def _move_names(unit: Unit) -> dict[int, str]:
+    """Return a text for each possible number of moves left, which the game counts in thirds."""
+    most = 3 * min(unit.stats.moves, 0xFF // 3) if unit.has_known_type else 0
+    names = {0: "0"}
+    for thirds in range(1, most + 1):
+        whole, rest = divmod(thirds, 3)
+        names[thirds] = f"{whole or ''}{_THIRDS[rest]}"
+    return names
+
+
+def units_at(save: Save, position: Position) -> list[Unit]:
+    """Return the units of all civs on a tile."""
+    return [unit for civ in save.civs for unit in civ.units.at(position)]
+
+
+def tile_panel(game: OpenGame, at: str) -> Panel:
+    """Show a tile's terrain and improvements, who has explored it, and what is on it."""
+    save, position = game.save, Position.parse(at)
+    tile = save.tiles[position]
+    node = game.root.at("tiles", str(position))
+    fields = [control_for(node.find(name)) for name in ("terrain", *WORKS)]
+    if tile.is_hut_site:
+        fields.append(Field("Hut", (f"{node.path}.hut",), "hut", tile.hut))
+    ground = GROUNDS.get(tile.terrain)
+    html = render(
+        "tile.html",
+        node=node,
+        resource=ground.resource if ground and tile.special else None,
+        fields=fields,
+        explorers=[
+            control_for(node.child("explored").child(civ.slot), civ.title)
+            for civ in save.civs.nations
+            if civ.in_play
+        ],
+        buttons=edit_buttons("tile", {"tile": str(position)}),
+        city=save.cities.at(position),
+        units=units_at(save, position),
+    )
+    return Panel(f"Tile {position}", html, lit=[position])

@@ -1,30 +1,88 @@
-"""The Share panel: files to show to others, and a scenario to hand to them."""
+"""The Share panel, and the files that it exports: a report, a time-lapse or a scenario."""
 
+import base64
+from importlib.util import find_spec
+
+from civtools.analysis.explain.explain import explain
+from civtools.analysis.inspect.sections import game_row
+from civtools.analysis.replay.replay import replay
+from civtools.analysis.report.report import Report, report
+from civtools.common.errors import CivError
+from civtools.common.wording import join_and, pluralize
+from civtools.save import Save, load_quietly
+from civtools.web import saving
 from civtools.web.open_game import OpenGame
-from civtools.web.panels import blocks
-from civtools.web.panels.blocks import Panel
-from civtools.web.panels.exports import can_make_gif, usual_briefing
-from civtools.web.panels.overview import troubles
-from civtools.web.protocol_blocks import Block
+from civtools.web.panels.compare import in_order
+from civtools.web.panels.overview import city_warnings
+from civtools.web.panels.panel import Panel, render_game
+from civtools.web.panels.timeline import timeline_of
+from civtools.web.protocol import Address, ExportRequest
+
+_HOW_TO_PLAY = """\
+To play, put CIVIL0.SVE and CIVIL0.MAP in Civilization's folder, and load the first saved game.
+If you already have a game in that slot, first rename both files to CIVIL1, CIVIL2 or CIVIL3.
+"""
 
 
 def share_panel(game: OpenGame) -> Panel:
-    """Offer the view as a picture, the report, the time-lapse, and the game as a scenario."""
+    """Offer a picture of the view, the report, the time-lapse, and the game as a scenario."""
     game.save.require_map()
-    exports: list[Block] = [
-        {"type": "export", "text": "A picture of the view", "kind": "view"},
-        {"type": "export", "text": "A report, as a web page", "kind": "report"},
-    ]
-    if can_make_gif():
-        exports.append({"type": "export", "text": "The game's history, as a GIF", "kind": "gif"})
-    about = "The zip has the game, a picture of its world, and your briefing."
-    content: list[Block] = [
-        blocks.heading("To show"),
-        blocks.row(*exports),
-        blocks.heading("To play, as a scenario"),
-        blocks.text(about, "soft"),
-        {"type": "briefing", "text": usual_briefing(game.save)},
-        troubles(game),
-        blocks.row({"type": "export", "text": "Make the scenario", "kind": "scenario"}),
-    ]
-    return Panel("Share", content)
+    html = render_game(
+        game,
+        "share.html",
+        # The one-file editor does not have Pillow.
+        can_make_gif=find_spec("PIL") is not None,
+        briefing=_default_briefing(game.save),
+        city_warnings=city_warnings,
+    )
+    return Panel("Share", html)
+
+
+def _default_briefing(save: Save) -> str:
+    facts, player = game_row(save), save.human
+    assets = f"{pluralize(len(player.cities), 'city')} and {pluralize(len(player.units), 'unit')}"
+    sentences = [f"It is {facts.date}. You lead the {player.title}, with {assets}."]
+    if rivals := [civ.title for civ in save.civs.nations if civ.active and not civ.is_human]:
+        sentences.append(f"You share the world with the {join_and(rivals)}.")
+    sentences.append(f"The difficulty is {facts.difficulty}.")
+    return " ".join(sentences)
+
+
+def export(game: OpenGame, request: ExportRequest) -> tuple[str, bytes]:
+    """Return the name and the bytes of an exported file."""
+    # These modules are slow to import, and most sessions export nothing.
+    match request["kind"]:
+        case "report":
+            from civtools.maps.page.page import to_html
+
+            return f"{game.stem}.html", to_html(_report(game, request["panel"])).encode()
+        case "gif":
+            from civtools.maps.pictures.lapse import to_gif
+
+            return f"{game.stem}.gif", to_gif(timeline_of(game))
+        case "scenario":
+            return f"{game.stem} scenario.zip", _scenario(game.save, request)
+
+
+def _report(game: OpenGame, panel: Address) -> Report:
+    """Return a report on what a panel shows: a replay, a comparison, or else the game."""
+    if panel["name"] == "replay":
+        return report(replay(game.save, panel["city"], panel["by"], seed=panel["seed"]))
+    if panel["name"] != "compare":
+        return report(game.save)
+    other = load_quietly(game.catalog.path(panel["other"]))
+    old, new = in_order(game.save, other, panel.get("swapped", False))
+    try:
+        return report(explain(old, new))
+    except CivError:
+        # Two unrelated games can still be compared.
+        return report(old, new)
+
+
+def _scenario(save: Save, request: ExportRequest) -> bytes:
+    briefing = f"{request['briefing'].strip()}\n\n{_HOW_TO_PLAY}"
+    files = saving.pair_files(save, saving.slot_name(0))
+    files["world.png"] = base64.b64decode(request["picture"])
+    # Most players will open it in Notepad.
+    files["briefing.txt"] = briefing.replace("\n", "\r\n").encode("utf-8-sig")
+    return saving.zipped(files)

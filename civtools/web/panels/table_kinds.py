@@ -10,9 +10,7 @@ from civtools.model.save import City, Civ, Unit
 from civtools.model.unit import UnitType
 from civtools.rules.economy.production import product_name
 from civtools.save import Save
-from civtools.web.panels import blocks
-from civtools.web.protocol_addresses import TableKind
-from civtools.web.protocol_blocks import LinkBlock
+from civtools.web.page import controls
 
 
 class Column(NamedTuple):
@@ -43,7 +41,7 @@ class Table(NamedTuple):
     title: str
     noun: str
     rows: Callable[[Save], Iterable[Row]]
-    link: Callable[[Any], LinkBlock]
+    link: Callable[[Any], str]
     columns: Sequence[Column]
 
 
@@ -66,10 +64,9 @@ def _type_rows(save: Save) -> list[Row]:
     return [Row(kind, ("unit_types", kind.slot)) for kind in save.unit_types]
 
 
-def _type_link(kind: UnitType) -> LinkBlock:
-    link = blocks.link(kind.name or "no name", {"name": "unit_type", "slot": kind.slot})
-    link["unit"] = kind.slot
-    return link
+def _type_link(kind: UnitType) -> str:
+    to = {"name": "unit_type", "slot": kind.slot}
+    return controls().link(kind.name or "no name", to, unit=kind.slot)  # type: ignore[no-any-return]
 
 
 def _product(city: City) -> str:
@@ -88,12 +85,12 @@ def _population(civ: Civ) -> int:
     return sum(city.size for city in civ.cities)
 
 
-TABLES: dict[TableKind, Table] = {
+TABLES: dict[str, Table] = {
     "cities": Table(
         "Cities",
         "city",
         _city_rows,
-        blocks.city_link,
+        lambda city: controls().city_link(city),
         [
             Column("City", lambda city: city.title),
             Column("Owner", lambda city: city.save.civs.title_of(city.owner), "owner"),
@@ -108,7 +105,7 @@ TABLES: dict[TableKind, Table] = {
         "Units",
         "unit",
         _unit_rows,
-        lambda unit: blocks.unit_link(unit, unit.civ.title),
+        lambda unit: controls().unit_link(unit, unit.civ.title),
         [
             Column("Owner", lambda unit: unit.civ.title),
             Column("Type", lambda unit: unit.title, "type"),
@@ -122,7 +119,7 @@ TABLES: dict[TableKind, Table] = {
         "Civs",
         "civ",
         _civ_rows,
-        blocks.civ_link,
+        lambda civ: controls().civ_link(civ),
         [
             Column("Civ", lambda civ: civ.title),
             Column("Government", lambda civ: civ.government.title, "government"),

@@ -1,4 +1,4 @@
-"""The Timeline panel: the saves of the open game in their order, or the log of a single one."""
+"""The Timeline panel: the saves of the open game in order, or the event log of a single save."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -11,60 +11,71 @@ from civtools.common.results import cell_text
 from civtools.maps.viewer.types import World
 from civtools.maps.viewer.world import moment_of, world_of
 from civtools.model.paths.tree import Root
+from civtools.output.document import Document, Fields, List, Notice, Section
 from civtools.save import Save
 from civtools.storage.names import suffix_of
 from civtools.web.open_game import OpenGame
-from civtools.web.panels import blocks
-from civtools.web.panels.blocks import Panel
+from civtools.web.page import render
 from civtools.web.panels.charts import timeline_charts
-from civtools.web.protocol_blocks import Block, SliderBlock
+from civtools.web.panels.panel import Panel
 
-_MOST_WORDS_IN_A_PATH = 6
+_MAX_WORDS_IN_PATH = 6
 
 
 def timeline_panel(game: OpenGame, moment: int = -1, paths: str = "") -> Panel:
     """Show one `moment`, with the values of some `paths`. A negative one counts from the end."""
-    path_box = blocks.technical(blocks.text_box("Paths to follow", "paths", paths))
     try:
-        story = timeline_of(game, paths)
+        result = timeline_of(game, paths)
     except CivError as error:
-        return Panel("Timeline", [path_box, blocks.text(f"{error.cause}.", "error")])
+        html = render("timeline.html", error=error, paths=paths, is_single_save=False, values=[])
+        return Panel("Timeline", html)
 
     if moment < 0:
-        moment += len(story.frames)
-    moment = max(0, min(moment, len(story.frames) - 1))
-    frame = story.frames[moment]
-    content: list[Block] = [_date_slider(story, moment), *timeline_charts(story, moment)]
-    if frame.events:
-        content += [blocks.heading("What happened"), *map(blocks.text, frame.events)]
-
+        moment += len(result.frames)
+    moment = max(0, min(moment, len(result.frames) - 1))
+    is_single_save = len(result.saves) == 1
+    html = render(
+        "timeline.html",
+        error=None,
+        paths=paths,
+        is_single_save=is_single_save,
+        moment=moment,
+        dates=[frame.date for frame in result.frames],
+        charts=timeline_charts(result, moment),
+        events=_events(result, moment),
+        values=_values(result, moment),
+    )
     world: World
-    if len(story.saves) == 1:
-        bare_world = game.cached("bare world", lambda: world_of(story.world))
-        world = {**bare_world, **moment_of(frame)}
-        note = "This plays the save's log. Given more saves, it plays those."
-        content.append(blocks.text(note, "soft"))
+    if is_single_save:
+        terrain = game.cached("timeline world", lambda: world_of(result.world))
+        world = {**terrain, **moment_of(result.frames[moment])}
     else:
-        previous = story.saves[max(moment - 1, 0)]
-        world = world_of(story.saves[moment], previous, open_game=game.save, with_riots=False)
-        values = story.rows[moment].values
-        rows = [(path, cell_text(values[path])) for path in story.columns]
-        content += [blocks.technical(blocks.table((), rows)), path_box]
+        previous = result.saves[max(moment - 1, 0)]
+        world = world_of(result.saves[moment], previous, open_game=game.save, with_riots=False)
+    return Panel("Timeline", html, world=world)
 
-    for file, cause in story.skipped.items():
-        content.append(blocks.text(f"Left out {Path(file).name}: {cause}.", "warning"))
-    return Panel("Timeline", content, world=world)
+
+def _events(result: Timeline, moment: int) -> Document:
+    if events := result.frames[moment].events:
+        yield Section("What happened", [List(events)])
+    for file, cause in result.skipped.items():
+        yield Notice(f"Skipped {Path(file).name}: {cause}.")
+
+
+def _values(result: Timeline, moment: int) -> Document:
+    values = result.rows[moment].values
+    yield Fields([(path, cell_text(values[path])) for path in result.columns])
 
 
 def timeline_of(game: OpenGame, paths: str = "") -> Timeline:
-    """Follow the open game through its saves, anew whenever one is added or written."""
+    """Return the timeline of the open game's saves. It is rebuilt if one is added or written."""
     files = game.catalog.files()
     state = (game.file, tuple(files), tuple(game.catalog.stamps().values()))
     own_files = game.cached(("timeline files", state), lambda: _files_of_game(game))
-    plain = game.cached(("timeline", state), lambda: timeline(own_files))
+    default = game.cached(("timeline", state), lambda: timeline(own_files))
     if not paths.strip():
-        return plain
-    columns = _split_paths(paths, plain.saves)
+        return default
+    columns = _split_paths(paths, default.saves)
     return game.cached(("timeline", state, paths), lambda: timeline(own_files, *columns))
 
 
@@ -73,31 +84,26 @@ def _files_of_game(game: OpenGame) -> list[Path]:
     files = dict.fromkeys([*game.catalog.files().values(), own_file])
     rows = [found.row for found in sorted_by_game(files)]
     own_game = next(row.game for row in rows if row.file == str(own_file))
-    # An unreadable save belongs to no game. It goes along, to be named as left out.
+    # An unreadable save belongs to no game. It is included so that it is reported as skipped.
     wanted = (Path(row.file) for row in rows if row.game in (own_game, None))
     return [file for file in wanted if suffix_of(file.name)]
 
 
 def _split_paths(text: str, saves: list[Save]) -> list[str]:
-    """Split a line into paths at its spaces, but not at one within a name, as in New York."""
+    """Split a line into paths at its spaces, except those within a name such as New York."""
     words = text.split()
     paths = []
     while words:
-        lengths = range(1, min(len(words), _MOST_WORDS_IN_A_PATH) + 1)
-        whole = (length for length in lengths if _leads_somewhere(" ".join(words[:length]), saves))
+        lengths = range(1, min(len(words), _MAX_WORDS_IN_PATH) + 1)
+        whole = (length for length in lengths if _is_path(" ".join(words[:length]), saves))
         length = next(whole, 1)
         paths.append(" ".join(words[:length]))
         del words[:length]
     return paths
 
 
-def _leads_somewhere(path: str, saves: list[Save]) -> bool:
+def _is_path(path: str, saves: list[Save]) -> bool:
     for save in saves:
         with suppress(CivError):
             return bool(Root(save).select(split_path(path)))
     return False
-
-
-def _date_slider(story: Timeline, moment: int) -> SliderBlock:
-    dates = [frame.date for frame in story.frames]
-    return {"type": "slider", "text": "Date", "param": "moment", "value": moment, "options": dates}

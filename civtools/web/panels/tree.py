@@ -9,15 +9,12 @@ from civtools.common.naming import normalize_name
 from civtools.common.path_syntax import split_path
 from civtools.model.paths.nodes import Key, Node, PackedNode
 from civtools.web.open_game import OpenGame
-from civtools.web.panels import blocks
-from civtools.web.panels.blocks import Panel
-from civtools.web.panels.fields import field, name_of
-from civtools.web.protocol_addresses import TreeAddress
-from civtools.web.protocol_blocks import Block
+from civtools.web.page import render
+from civtools.web.panels.fields import control_for, name_of
+from civtools.web.panels.panel import Panel
 
 _PAGE_SIZE = 150
-_EVERYDAY_NAMES: dict[Key, str] = {"treasury": "gold money", "advances": "technologies techs"}
-_EDIT_MODES = {False: "what goes with it", True: "that field alone"}
+_SYNONYMS: dict[Key, str] = {"treasury": "gold money", "advances": "technologies techs"}
 
 
 def tree_panel(
@@ -27,39 +24,26 @@ def tree_panel(
     node: Node = game.root
     if path:
         node = game.root.select(split_path(path))[0]
-    content: list[Block] = [
-        blocks.text_box("Search", "query", query),
-        blocks.choice("An edit changes", "raw", raw, _EDIT_MODES),
-    ]
-    if node.lineage:
-        content.append(_breadcrumbs(node))
-
     is_search = bool(query.strip())
     found = _search(game.root, query) if is_search else _children(node)
+    label_of = _name_with_parent if is_search else name_of
     end = start + _PAGE_SIZE
-    # The one node too many tells that there is another page.
-    page = list(islice(found, start, end + 1))
-    for each in page[:_PAGE_SIZE]:
-        label = _name_with_parent(each) if is_search else name_of(each)
-        content.append(field(each, label, raw=raw))
-
-    if not page:
-        content.append(blocks.text("No field matches.", "soft"))
-    if len(page) > _PAGE_SIZE:
-        more: TreeAddress = {"name": "tree", "path": path, "query": query, "raw": raw, "start": end}
-        content.append(blocks.row(blocks.button("More", more)))
-    return Panel("All fields", content)
-
-
-def _breadcrumbs(node: Node) -> Block:
-    links = [blocks.link("Save", {"name": "tree"})]
-    for ancestor in node.lineage:
-        links.append(blocks.link(name_of(ancestor), {"name": "tree", "path": ancestor.path}))
-    return {"type": "row", "blocks": links, "tone": "trail"}
+    # One extra node shows whether there is another page.
+    nodes = list(islice(found, start, end + 1))
+    next_page = {"name": "tree", "path": path, "query": query, "raw": raw, "start": end}
+    html = render(
+        "tree.html",
+        query=query,
+        raw=raw,
+        ancestors=[(name_of(each), each.path) for each in node.lineage],
+        fields=[control_for(each, label_of(each), raw=raw) for each in nodes[:_PAGE_SIZE]],
+        next_page=next_page if len(nodes) > _PAGE_SIZE else None,
+    )
+    return Panel("All fields", html)
 
 
 def _name_with_parent(node: Node) -> str:
-    """Name a field with all that it lies in, from its civ or city on."""
+    """Return a field's name after those of its ancestors, starting with its civ or city."""
     steps = node.steps
     if len(steps) > 2:
         steps = steps[1:]
@@ -67,14 +51,14 @@ def _name_with_parent(node: Node) -> str:
 
 
 def _children(node: Node) -> Iterable[Node]:
-    """Go through the parts of a node that are in use. One with no parts stands for itself."""
+    """Return the parts of a node that are in use, or the node itself if it has no parts."""
     if not node.keys():
         return [node]
     return (child for child in node.children() if child.in_use)
 
 
 def _search(root: Node, query: str) -> Iterable[Node]:
-    """Find the fields for a query, which is a path or else some words."""
+    """Return the fields that match a query, which is a path or a few words."""
     if "." in query:
         with suppress(CivError):
             return root.select(split_path(query))
@@ -94,8 +78,8 @@ def _fields_with_words(root: Node, words: list[str]) -> Iterator[Node]:
 
 
 def _matches(node: Node, words: list[str]) -> Iterator[Node]:
-    """Find a field if its name has all of some words, or else its flags and relations that have."""
-    names = normalize_name(f"{node.label} {_EVERYDAY_NAMES.get(node.key, '')}")
+    """Yield a field if its name contains all the words, or else its flags and relations that do."""
+    names = normalize_name(f"{node.label} {_SYNONYMS.get(node.key, '')}")
     missing = [word for word in words if word not in names]
     if not missing:
         yield node

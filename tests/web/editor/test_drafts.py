@@ -1,4 +1,4 @@
-"""Edits that are not saved yet outlast a reload, a restart, and an earlier release."""
+"""Unsaved edits survive a reload, a restart and an upgrade."""
 
 import base64
 import gzip
@@ -19,7 +19,7 @@ def set_gold(editor, gold):
     editor.set("Gold", gold)
 
 
-def test_a_stopped_server_hands_the_edits_over_and_a_restart_finds_them(editor, here):
+def test_a_stopped_server_offers_the_edits_and_a_restart_finds_them(editor, here):
     page = editor.page
     with served(here) as address:
         page.goto(address)
@@ -45,7 +45,7 @@ def test_a_stopped_server_hands_the_edits_over_and_a_restart_finds_them(editor, 
             again.page.close()
 
 
-def test_full_storage_is_told(opened):
+def test_full_storage_is_reported(opened):
     opened.page.evaluate(
         """() => {
           for (let size = 2 ** 23, count = 0; size > 8; count++) {
@@ -58,7 +58,7 @@ def test_full_storage_is_told(opened):
     assert json.loads(opened.download("my edits"))["done"] == 1
 
 
-def test_a_draft_of_0_2_0_opens_whole(opened, demo):
+def test_a_draft_of_0_2_0_opens_and_lists_its_refused_edits(opened, demo):
     pair = [base64.b64encode(data).decode() for data in (demo.sve_bytes(), demo.map_bytes())]
     steps = [["patch", "civs.Greeks.treasury=7"], ["seat-human", 0], ["seat-human", 1], ["recount"]]
     draft = {"file": "./CIVIL0.SVE", "base": "", "pair": pair, "steps": steps, "done": 3}
@@ -66,11 +66,12 @@ def test_a_draft_of_0_2_0_opens_whole(opened, demo):
     opened.page.evaluate("text => localStorage.setItem('civtools draft 1 0.5', text)", text)
     opened.press("Open")
     opened.press("Go on with the unsaved edits to CIVIL0.SVE")
+    assert "seat-human 0: " in opened.page.inner_text("#notices")
     assert opened.page.locator("#redo").is_enabled()
     assert opened.save().civs["Greeks"].gold == 7
 
 
-def test_a_draft_of_0_3_0_opens_whole(opened):
+def test_a_draft_of_0_3_0_opens_with_all_its_edits(opened):
     stored = ROOT / "tests" / "stored" / "v2.civdraft.gz"
     Path("old.civdraft").write_bytes(gzip.decompress(stored.read_bytes()))
     opened.press("Open")
@@ -80,7 +81,7 @@ def test_a_draft_of_0_3_0_opens_whole(opened):
 
 
 @needs_pyodide
-def test_a_bundle_outlasts_a_reload_and_keeps_each_download(editor, here, one_file):
+def test_a_bundle_survives_a_reload_and_keeps_each_download(editor, here, one_file):
     with zipfile.ZipFile("civ.jsdos", "w") as bundle:
         for name in ("CIVIL0.SVE", "CIVIL0.MAP", "CIVIL1.SVE", "CIVIL1.MAP"):
             bundle.write(f"DEMO{name[-4:]}", name)

@@ -93,12 +93,15 @@ def test_a_scenario_of_25_cities_takes_under_100_actions(editor, here):
     assert 80 < maker.actions < 100
 
     save = civtools.load("made.zip")
-    assert (len(save.cities), save.game.year, civtools.check(save).damaged) == (25, 1000, 0)
+    assert len(save.cities) == 25
+    assert save.game.year == 1000
+    assert civtools.check(save).damaged == 0
     wanted = {Building.TEMPLE, Building.GRANARY, Building.CITY_WALLS}
     assert all(city.size == 4 and wanted <= set(city.buildings) for city in save.cities)
     assert sum(unit.veteran and unit.title == "Knights" for unit in save.units) == 15
     assert all(save.civs[civ].knows(civtools.Advance.CHIVALRY) for civ in HOMES)
-    assert (save.tiles[12, 20].terrain, save.tiles[20, 25].road) == (Terrain.RIVER, True)
+    assert save.tiles[12, 20].terrain == Terrain.RIVER
+    assert save.tiles[20, 25].road
     assert save.human.diplomacy[3].peace
     assert zipfile.Path("made.zip", "briefing.txt").read_text("utf-8-sig").startswith("Hold the")
     assert Image.open(io.BytesIO(zipfile.Path("made.zip", "world.png").read_bytes())).width > 1000

@@ -7,14 +7,13 @@ import { test } from "node:test";
 register("./imports.mjs", import.meta.url);
 const { between, line, rectangle, widened } = await import("page/areas.js");
 const drafts = await import("page/drafts.js");
-const { afterClick } = await import("page/selection.js");
 const { Span, Stroke } = await import("page/strokes.js");
-const { subjectOf, tabOf } = await import("page/addresses.js");
+const { selectionAfterClick, subjectOf, tabOf } = await import("page/addresses.js");
 const { Camera } = await import("viewer/camera.js");
 
 const tiles = (text) => text.split(" ").map((tile) => tile.split(",").map(Number));
 
-test("a line goes the short way round the world, and has no gaps", () => {
+test("a line goes the short way around the world, and has no gaps", () => {
   deepEqual(line([78, 5], [1, 8]), tiles("78,5 79,6 0,7 1,8"));
   equal(line([1, 5], [78, 5], true).length, 78);
   deepEqual(line([3, 3], [3, 3]), tiles("3,3"));
@@ -53,10 +52,10 @@ test("a span takes a drag, or two clicks", () => {
 
 test("Shift selects all rows from the last click on, in either direction", () => {
   const keys = [..."abcde"];
-  deepEqual(afterClick(["a"], keys, { key: "c", isOn: true }), [..."ac"]);
-  deepEqual(afterClick([], keys, { key: "b", isOn: true, anchor: "d" }), [..."bcd"]);
-  deepEqual(afterClick(keys, keys, { key: "d", isOn: false, anchor: "b" }), [..."ae"]);
-  deepEqual(afterClick([], keys, { key: "d", isOn: true, anchor: "gone" }), ["d"]);
+  deepEqual(selectionAfterClick(["a"], keys, { key: "c", isOn: true }), [..."ac"]);
+  deepEqual(selectionAfterClick([], keys, { key: "b", isOn: true, anchor: "d" }), [..."bcd"]);
+  deepEqual(selectionAfterClick(keys, keys, { key: "d", isOn: false, anchor: "b" }), [..."ae"]);
+  deepEqual(selectionAfterClick([], keys, { key: "d", isOn: true, anchor: "gone" }), ["d"]);
 });
 
 test("a panel's own controls do not change its subject", () => {
@@ -72,17 +71,11 @@ test("a draft is dirty until its steps are kept, and a new game always is", () =
   deepEqual(states, [true, false, false, true]);
 });
 
-test("a draft of a later release is refused, and one of an earlier is migrated once", () => {
-  const old = { steps: [["recount"]], saved: [], kept: [], pair: ["", null] };
-  const migrated = drafts.migrated(drafts.migrated(old));
-  deepEqual(migrated.steps, [["version-1", "recount"]]);
-  const second = { ...old, version: 2, steps: [["version-1", "recount"], ["repair"]] };
-  deepEqual(drafts.migrated(second).steps, [
-    ["version-1", "recount"],
-    ["version-1", "repair"],
-  ]);
-  throws(() => drafts.migrated({ ...old, version: drafts.DRAFT_VERSION + 1 }), /later civtools/);
-  throws(() => drafts.migrated(null), /holds no edits/);
+test("a draft of a later release is refused, and an earlier one is migrated", () => {
+  const old = { steps: [["recount"]], saved: [], pair: ["", null] };
+  deepEqual(drafts.migrated(old), { ...old, kept: [], version: drafts.DRAFT_VERSION });
+  throws(() => drafts.migrated({ ...old, version: drafts.DRAFT_VERSION + 1 }), /later version/);
+  throws(() => drafts.migrated(null), /not a civtools draft/);
 });
 
 test("the camera finds each tile where it draws it, and frames across the date line", () => {

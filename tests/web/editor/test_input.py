@@ -15,8 +15,10 @@ def test_a_click_after_typing_is_not_lost(opened):
     opened.type("Size", "7")
     opened.hold_click(opened.page.get_by_label("Bank", exact=True).last)
     saved = opened.save()
-    assert (saved.civs["Greeks"].gold, saved.cities["Athens"].tile.railroad) == (700, True)
-    assert (saved.cities["Rome"].size, civtools.get(saved, "Rome.buildings.Bank")) == (7, True)
+    assert saved.civs["Greeks"].gold == 700
+    assert saved.cities["Athens"].tile.railroad
+    assert saved.cities["Rome"].size == 7
+    assert civtools.get(saved, "Rome.buildings.Bank")
 
 
 def test_quick_clicks_on_next_all_count(opened):

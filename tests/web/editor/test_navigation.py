@@ -28,7 +28,9 @@ def test_back_goes_to_the_previous_panel_and_an_exact_name_is_found_first(opened
 
 def test_it_opens_on_the_humans_land_and_the_minimap_moves_the_view(opened):
     x, y, scale = camera(opened.page)
-    assert (11 < x < 19, 15 < y < 26, scale >= 24) == (True, True, True)
+    assert 11 < x < 19
+    assert 15 < y < 26
+    assert scale >= 24
     opened.page.click("#minimap")
     assert [round(each) for each in camera(opened.page)[:2]] == [40, 25]
 
@@ -40,7 +42,8 @@ def test_play_goes_through_a_war_and_stops_when_the_panel_is_left(opened):
     opened.page.get_by_text("Step 2 of").wait_for()
     opened.press("Game")
     opened.page.wait_for_timeout(1600)
-    assert (title(opened), opened.page.inner_text("#notices")) == ("The game", "")
+    assert title(opened) == "The game"
+    assert opened.page.inner_text("#notices") == ""
 
 
 def test_a_region_is_selected_and_pasted_by_keyboard(opened, demo):
@@ -98,8 +101,10 @@ def test_the_eyedropper_the_eraser_and_the_fog_brush(opened, demo):
     opened.click_tile(21, 17)
     saved = opened.save()
     assert saved.tiles[19, 20].terrain.title == "Hills"
-    assert (saved.tiles[19, 19].road, saved.tiles[19, 19].fortress) == (True, False)
-    assert (1 in demo.tiles[21, 17].explored, 1 in saved.tiles[21, 17].explored) == (True, False)
+    assert saved.tiles[19, 19].road
+    assert not saved.tiles[19, 19].fortress
+    assert 1 in demo.tiles[21, 17].explored
+    assert 1 not in saved.tiles[21, 17].explored
 
 
 def test_the_view_is_exported_as_it_is_shown(opened):

@@ -146,7 +146,8 @@ def test_a_reload_asks_first_and_then_loses_nothing(opened):
     opened.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
     opened.page.reload()
     opened.page.locator("body.dirty").wait_for()
-    assert (asked, opened.gold_of("Greeks")) == (["beforeunload"], "7")
+    assert asked == ["beforeunload"]
+    assert opened.gold_of("Greeks") == "7"
     other = Editor(opened.page.context.new_page())
     other.page.goto(opened.page.url)
     other.press("Go on with the unsaved edits to CIVIL0.SVE")
@@ -158,12 +159,14 @@ def test_a_save_by_the_game_is_noticed_and_never_overwritten(opened, here):
     civtools.patch("CIVIL0.SVE", ["game.turn=181"]).after.write_in_place()
     before = snapshot(here)
     opened.press("Replace CIVIL0.SVE, and keep a backup")
-    assert ("Not saved" in opened.page.inner_text("#notices"), snapshot(here)) == (True, before)
+    assert "Not saved" in opened.page.inner_text("#notices")
+    assert snapshot(here) == before
     opened.press("Open it with my edits")
     opened.page.click("#to-save")
     opened.press("Replace CIVIL0.SVE, and keep a backup")
     saved = civtools.load("CIVIL0.SVE")
-    assert (saved.game.turn, saved.civs["Greeks"].gold) == (181, 7)
+    assert saved.game.turn == 181
+    assert saved.civs["Greeks"].gold == 7
 
 
 def test_names_stay_text_in_every_panel(opened, demo, tmp_path_factory):
@@ -213,6 +216,6 @@ def test_a_search_in_another_save_does_not_open_that_slot_of_this_one(opened, de
     opened.press("Compare")
     opened.set("Compare with", "CIVIL1.SVE")
     opened.find("Megara")
-    assert "not a part of the game that you have open" in opened.page.inner_text("body")
+    assert "is not in the open game" in opened.page.inner_text("body")
     opened.find("Uruk")
     assert opened.text.startswith("Uruk")

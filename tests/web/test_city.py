@@ -18,58 +18,60 @@ def after(client, game, step):
 
 
 def test_a_tile_is_worked_and_left_by_a_click_and_a_specialist_is_changed(client, game):
-    def clickable(view, tone):
-        plots = view.of_type("land")[0]["plots"]
-        return [plot for plot in plots if plot["step"] and plot["tone"] == tone]
+    def clickable(view, state):
+        return [tile.step for tile in view.of_class(state) if "data-step" in tile.attributes]
 
     view = client.view(game, "city", slot=ROME)
     worked = clickable(view, "worked")
-    view = after(client, game, worked[0]["step"])
+    view = after(client, game, worked[0])
     assert clickable(view, "worked") == worked[1:]
     jobs = []
     for _ in range(3):
-        specialist = view.of_type("citizens")[0]["people"][-1]
-        jobs.append(specialist["icon"])
-        view = after(client, game, specialist["step"])
+        specialist = view.of_class("citizens")[0].having("data-icon")[-1]
+        jobs.append(specialist.attributes["data-icon"])
+        view = after(client, game, specialist.step)
     assert jobs == ["Entertainer", "Taxman", "Scientist"]
-    view = after(client, game, clickable(view, "idle")[0]["step"])
+    view = after(client, game, clickable(view, "idle")[0])
     assert len(clickable(view, "worked")) == len(worked)
 
 
 def test_each_cure_has_a_button_that_cures(client, game):
     view = after(client, game, ["patch", "Rome.size=7", "Rome.buildings.Temple=false"])
-    (slow,) = view.of_type("slow")
-    buttons = slow["blocks"][1]["blocks"]
+    (slow,) = [each for each in view.having("data-key") if each.tag == "div"]
+    buttons = slow.having("data-step")
     assert len(buttons) == len(civtools.city(client.edited(game), ROME).cures) > 1
     for button in buttons:
-        cured = client.edited(game | {"steps": [*game["steps"], button["step"]]})
+        cured = client.edited(game | {"steps": [*game["steps"], button.step]})
         assert not civtools.city(cured, ROME).figures.disorder
 
 
 def test_finish_wonders_and_the_garrison(client, game):
     view = after(client, game, ["patch", "Rome.production=Legion"])
-    view = after(client, game, view["Finish"]["step"])
-    view = after(client, game, dict(view["Add a unit"]["options"])["Knights"])
+    view = after(client, game, view["Finish"].step)
+    view = after(client, game, view["Add a unit"].options["Knights"])
     assert view.within("Garrison")[:3] == ["Phalanx", "Legion", "Knights"]
-    view = after(client, game, dict(view["Add a wonder"]["options"])["Hoover Dam"])
+    view = after(client, game, view["Add a wonder"].options["Hoover Dam"])
     assert civtools.get(client.edited(game), "wonders.Hoover Dam") == "Rome"
-    removal = next(each for each in view.blocks if each.get("label") == "Remove Hoover Dam")
-    assert "Hoover Dam" not in after(client, game, removal["step"]).within("Wonders")
+    assert "Hoover Dam" in view.within("Wonders")
+    assert "Hoover Dam" not in after(client, game, view["Remove Hoover Dam"].step).within("Wonders")
 
 
-def test_next_goes_round_the_cities_of_one_civ(client, game):
+def test_next_cycles_through_the_cities_of_one_civ(client, game):
     view = client.view(game, "city", slot=ROME)
-    assert view["Romans"]["to"] == {"name": "civ", "slot": 1}
+    assert view["Romans"].to == {"name": "civ", "slot": 1}
     titles = []
     for _ in range(4):
-        view = client.view(game, **view["▶"]["to"])
+        view = client.view(game, **view["▶"].to)
         titles.append(view.title)
     assert titles == ["Ostia", "Capua", "Pompeii", "Rome"]
-    assert client.view(game, **view["◀"]["to"]).title == "Pompeii"
+    assert client.view(game, **view["◀"].to).title == "Pompeii"
 
 
-def test_what_an_edit_has_made_is_opened(client, game, demo):
+def test_what_an_edit_created_is_opened(client, game, demo):
     game["steps"] = [["found-city", 1, "20,16"]]
-    assert client.view(game, "made").panel["address"] == {"name": "city", "slot": len(demo.cities)}
+    assert client.view(game, "created").panel["address"] == {
+        "name": "city",
+        "slot": len(demo.cities),
+    }
     game["steps"].append(["add-unit", 1, 3, "20,16"])
-    assert client.view(game, "made").panel["address"] == {"name": "unit", "civ": 1, "slot": 8}
+    assert client.view(game, "created").panel["address"] == {"name": "unit", "civ": 1, "slot": 8}
