@@ -1,4 +1,4 @@
-"""What the tests of pages share: Chromium, and reading the map."""
+"""Shared by the browser tests: launching Chromium, reading the map and operating the editor."""
 
 import os
 import shutil
@@ -29,7 +29,7 @@ def settle(page):
 
 
 def camera(page):
-    """The tile in the middle, and the pixels per tile."""
+    """Return the tile at the center, and the pixels per tile."""
     settle(page)
     return [float(number) for number in page.get_attribute("#map", "data-camera").split()]
 
@@ -40,7 +40,7 @@ def lit(page):
 
 
 def spot(page, x, y):
-    """Where a tile's middle lies on the screen."""
+    """Return the screen position of a tile's center."""
     middle_x, middle_y, scale = camera(page)
     box = page.locator("#map").bounding_box()
     east = (x + 0.5 - middle_x + 40) % 80 - 40
@@ -52,13 +52,13 @@ PYODIDE = Path(
     os.environ.get("CIVTOOLS_PYODIDE") or ROOT / ".ci" / "js" / "node_modules" / "pyodide"
 )
 needs_pyodide = pytest.mark.skipif(
-    not PYODIDE.is_dir(), reason="the npm package pyodide is not here"
+    not PYODIDE.is_dir(), reason="the npm package pyodide is not installed"
 )
 
 
 @contextmanager
 def served(place):
-    """Run `civtools open`, and give its address."""
+    """Run `civtools open`, and yield its address."""
     command = [sys.executable, "-m", "civtools", "open", str(place), "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
@@ -68,7 +68,7 @@ def served(place):
 
 
 class Editor:
-    """The editor's page, worked as a person would."""
+    """The editor's page, operated as a person would."""
 
     def __init__(self, page):
         self.page, self.panel = page, page.locator("#panel")
@@ -81,12 +81,12 @@ class Editor:
         self.wait()
 
     def hold_click(self, control):
-        """Click as a hand does, which leaves the page time to change under the button."""
+        """Click as slowly as a person, which gives the page time to change under the button."""
         control.click(delay=100)
         self.wait()
 
     def type(self, label, text):
-        """Type over what a box holds, and press no Enter."""
+        """Replace a box's text without pressing Enter."""
         self.page.get_by_label(label, exact=True).first.click()
         self.page.keyboard.press("Control+a")
         self.page.keyboard.type(text)

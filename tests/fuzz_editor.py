@@ -18,15 +18,15 @@ load = cache(civtools.load)
 SETTINGS = ["terrain=Ocean", "terrain=Hills", "road=true", "hut=true", "explored.1=false"]
 
 
-def panels(dice, source):
+def panels(rng, source):
     """No save may break a panel, and no request may write or go unanswered."""
     with tempfile.TemporaryDirectory() as place, tempfile.TemporaryDirectory() as scratch:
-        scramble(dice, load(source)).write(Path(place, "X.SVE"), allow_damage=True)
+        scramble(rng, load(source)).write(Path(place, "X.SVE"), allow_damage=True)
         api, files = EditorApi(Path(place), Path(scratch)), os.listdir(place)
         base = json.loads(api.answer('{"op": "open", "file": "./X.SVE"}')).get("base")
-        steps = [["patch", "human.gold+=1", f"tiles.{dice.randrange(80)},20.terrain=Hills"]]
-        game = {"file": "./X.SVE", "base": base, "steps": steps[: dice.randrange(2)], "saved": []}
-        name, slot = dice.choice(list(PANELS)), dice.randrange(8)
+        steps = [["patch", "human.gold+=1", f"tiles.{rng.randrange(80)},20.terrain=Hills"]]
+        game = {"file": "./X.SVE", "base": base, "steps": steps[: rng.randrange(2)], "saved": []}
+        name, slot = rng.choice(list(PANELS)), rng.randrange(8)
         more = {
             **{each: {"slot": slot} for each in ("civ", "city")},
             "unit": {"civ": slot, "slot": 0},
@@ -36,61 +36,61 @@ def panels(dice, source):
             "region": {"first": "70,5", "last": "30,40"},
             "record": {"path": f"cities.{slot}"},
             "past_war": {"war": 0},
-            "table": {"kind": dice.choice(list(TABLES)), "query": "a", "chosen": ["cities.0"]},
+            "table": {"kind": rng.choice(list(TABLES)), "query": "a", "chosen": ["cities.0"]},
             "compare": {"other": "./X.SVE"},
         }
         request = {"op": "view", "game": game, "panel": {"name": name, **more.get(name, {})}}
         reply = json.loads(api.answer(json.dumps(request)))
         assert not base or reply.get("error", {}).get("code") != "internal", (name, reply)
-        assert json.loads(api.answer(json.dumps(mutate_json(dice, request))))
+        assert json.loads(api.answer(json.dumps(mutate_json(rng, request))))
         assert os.listdir(place) == files
 
 
-def require_no_fault(reply, *what):
+def require_no_internal_error(reply, *what):
     if error := reply.get("error"):
         assert error["code"] != "internal", (*what, error)
         raise civtools.CivError(error["message"])
 
 
-def steps(dice, source):
-    """A tool's edit anywhere on the map is made or refused, and a mangled one gets an answer."""
+def steps(rng, source):
+    """A tool's edit anywhere on the map is applied or refused, and a malformed one gets a reply."""
 
     def tile():
-        return f"{dice.randrange(80)},{dice.choice([0, 49, *range(50)])}"
+        return f"{rng.randrange(80)},{rng.choice([0, 49, *range(50)])}"
 
-    civ = dice.randrange(8)
-    step = dice.choice(
+    civ = rng.randrange(8)
+    step = rng.choice(
         [
-            ["brush", dice.choice(SETTINGS), dice.randrange(2), tile(), tile()],
-            ["fill", dice.choice(SETTINGS[:4]), 0, tile()],
+            ["brush", rng.choice(SETTINGS), rng.randrange(2), tile(), tile()],
+            ["fill", rng.choice(SETTINGS[:4]), 0, tile()],
             ["copy-land", tile(), tile(), tile()],
-            ["found-city", civ, tile(), dice.randrange(40), None, dice.choice(["Bank", *STEPS])],
-            ["add-unit", civ, dice.randrange(28), tile(), dice.randrange(200), 1],
+            ["found-city", civ, tile(), rng.randrange(40), None, rng.choice(["Bank", *STEPS])],
+            ["add-unit", civ, rng.randrange(28), tile(), rng.randrange(200), 1],
             ["seat-human", civ],
         ]
     )
     with tempfile.TemporaryDirectory() as scratch:
         client = Client(source, Path(scratch))
         game = client.open(f"./{source.name}", step)
-        mangled = game | {"steps": [mutate_json(dice, step)]}
+        mangled = game | {"steps": [mutate_json(rng, step)]}
         assert client.ask("view", game=mangled, panel={"name": "game"})
-        require_no_fault(client.ask("view", game=game, panel={"name": "created"}), step)
+        require_no_internal_error(client.ask("view", game=game, panel={"name": "created"}), step)
 
 
-def new_games(dice, source):
+def new_games(rng, source):
     plan = {
         "name": "new",
-        "source": dice.choice(["random", "sea", "picture", "save"]),
-        "seed": dice.choice([dice.randrange(70_000), dice.choice(STEPS)]),
+        "source": rng.choice(["random", "sea", "picture", "save"]),
+        "seed": rng.choice([rng.randrange(70_000), rng.choice(STEPS)]),
         "file": f"./{source.name}",
-        "human": dice.choice(list(TRIBES)),
-        "by_hand": dice.random() < 0.4,
-        "year": dice.choice(["1 AD", "1500", *STEPS[:3]]),
+        "human": rng.choice(list(TRIBES)),
+        "by_hand": rng.random() < 0.4,
+        "year": rng.choice(["1 AD", "1500", *STEPS[:3]]),
     }
     if plan["by_hand"]:
-        plan["at"] = f"{dice.randrange(80)},{dice.randrange(50)}"
+        plan["at"] = f"{rng.randrange(80)},{rng.randrange(50)}"
     with tempfile.TemporaryDirectory() as scratch:
         client = Client(source, Path(scratch))
         shown = client.ask("view", panel=plan)
-        require_no_fault(shown, plan)
-        require_no_fault(client.ask("new", plan=shown["panel"]["address"]), plan)
+        require_no_internal_error(shown, plan)
+        require_no_internal_error(client.ask("new", plan=shown["panel"]["address"]), plan)

@@ -1,4 +1,4 @@
-"""The editor's start, and the time from an edit to the frame that shows it, in Chromium."""
+"""The editor's startup time, and the time from an edit to the frame that shows it, in Chromium."""
 
 import statistics
 import threading
@@ -13,7 +13,7 @@ from civtools.web.standalone import standalone_editor
 from tests.benchmark.timing import row
 from tests.browsing import BROWSER, PYODIDE, QUIET, Editor, served, spot
 
-# From the user's event until the answer is in and the next frame has been drawn.
+# From the user's event until the reply has arrived and the next frame has been drawn.
 STOPWATCH = """event => {
   window.lap = new Promise(done => addEventListener(event, () => {
     const start = performance.now();
@@ -28,7 +28,7 @@ ROUNDS = 9
 
 
 def edits(editor, save):
-    """Each sets the scene, and gives the event that starts the clock and one round's action."""
+    """Prepare each kind of edit, and yield its name, the event to time from, and its action."""
     page, city = editor.page, max(save.cities, key=lambda each: each.size)
     editor.find(f"{save.human.name} civ")
     yield "gold", "change", lambda count: editor.set("Gold", str(count))

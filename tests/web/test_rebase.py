@@ -73,8 +73,8 @@ def test_no_edit_is_applied_to_another_game(client, start, demo):
 def with_germans(client, demo):
     """The sample with the Germans added, and a save in which the French have their slot."""
     earlier = civtools.add_civ(demo, "Germans", "20,16").after
-    earlier.copy().write("CIVIL0.SVE")
-    return civtools.add_civ(demo, "French", "20,16").after
+    civtools.add_unit(earlier, "Germans", "Legion", "20,16").after.copy().write("CIVIL0.SVE")
+    return civtools.add_civ(demo, "French", "60,36").after
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The editor under a person's hands: slow clicks, quick clicks, no Enter, and the arrow keys."""
+"""Realistic input: slow clicks, quick clicks, no Enter, and the arrow keys."""
 
 import civtools
 from tests.browsing import needs_browser
@@ -30,7 +30,7 @@ def test_quick_clicks_on_next_all_count(opened):
     assert "Step 4 of" in opened.text
 
 
-def test_a_refused_value_stays_until_it_is_given_up(opened):
+def test_a_refused_value_stays_until_it_is_reverted(opened):
     opened.find("Greeks civ")
     opened.type("Gold", "50000")
     opened.hold_click(opened.page.locator("#to-save"))

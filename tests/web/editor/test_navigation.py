@@ -5,7 +5,7 @@ import io
 from PIL import Image
 
 import civtools
-from tests.browsing import camera, needs_browser
+from tests.browsing import camera, lit, needs_browser
 
 pytestmark = needs_browser
 
@@ -26,7 +26,7 @@ def test_back_goes_to_the_previous_panel_and_an_exact_name_is_found_first(opened
     opened.page.get_by_role("heading", name="Babylon").wait_for()
 
 
-def test_it_opens_on_the_humans_land_and_the_minimap_moves_the_view(opened):
+def test_it_opens_on_the_players_land_and_the_minimap_moves_the_view(opened):
     x, y, scale = camera(opened.page)
     assert 11 < x < 19
     assert 15 < y < 26
@@ -105,6 +105,26 @@ def test_the_eyedropper_the_eraser_and_the_fog_brush(opened, demo):
     assert not saved.tiles[19, 19].fortress
     assert 1 in demo.tiles[21, 17].explored
     assert 1 not in saved.tiles[21, 17].explored
+
+
+def test_a_documents_spans_link_to_records_and_highlight_places(opened):
+    site = opened.panel.locator("td [data-places]").first
+    site.press("Enter")
+    assert lit(opened.page) == [site.get_attribute("data-places")]
+    opened.press("Game")
+    greeks = opened.panel.get_by_role("button", name="Greeks", exact=True)
+    assert greeks.locator(".badge").count() == 1
+    opened.press("Greeks")
+    assert title(opened) == "Greeks"
+
+
+def test_a_section_stays_open_and_filtered_after_an_edit(opened):
+    opened.find("Rome city")
+    opened.unfold("Buildings")
+    opened.panel.get_by_label("Filter Buildings").fill("bank")
+    opened.set("Bank", True)
+    assert opened.panel.get_by_label("Bank").is_visible()
+    assert not opened.panel.get_by_label("Granary").is_visible()
 
 
 def test_the_view_is_exported_as_it_is_shown(opened):

@@ -1,4 +1,4 @@
-"""One whole job in the one-file editor, in Firefox and in WebKitGTK, which Selenium drives."""
+"""One editing session in the one-file editor, in Firefox and in WebKitGTK, which Selenium drives."""
 
 import base64
 import os

@@ -1,4 +1,4 @@
-"""Whole jobs in Chromium, on both hosts, down to the bytes that are saved."""
+"""Complete editing sessions in Chromium, on both hosts, down to the bytes that are saved."""
 
 import io
 import shlex
@@ -25,7 +25,7 @@ COMMANDS = [
 ]
 
 
-def do_the_whole_job(editor):
+def edit_everything(editor):
     editor.press("Game")
     editor.press("Greeks")
     editor.set("Gold", "99999")
@@ -77,13 +77,13 @@ def bytes_after(commands, name):
     return [Path(name).with_suffix(suffix).read_bytes() for suffix in (".SVE", ".MAP")]
 
 
-def by_the_command_line():
+def bytes_from_the_command_line():
     commands = [[*each.replace("X", "X.SVE").split(), "--in-place"] for each in COMMANDS]
     return bytes_after(commands, "X.SVE")
 
 
-def test_a_whole_job_on_the_server(opened):
-    do_the_whole_job(opened)
+def test_a_full_session_on_the_server(opened):
+    edit_everything(opened)
     assert "Flight" in opened.panel.text_content()
     assert not opened.page.locator("pre").is_visible()
     opened.set("Technical", True)
@@ -92,11 +92,11 @@ def test_a_whole_job_on_the_server(opened):
     opened.press("Save as CIVIL1.SVE")
     saved = [Path(name).read_bytes() for name in ("CIVIL1.SVE", "CIVIL1.MAP")]
     assert "No changes are pending" in opened.text
-    assert saved == by_the_command_line() == bytes_after(shown, "CIVIL0.SVE")
+    assert saved == bytes_from_the_command_line() == bytes_after(shown, "CIVIL0.SVE")
 
 
 @needs_pyodide
-def test_a_whole_job_in_one_file_with_no_network(editor, here):
+def test_a_full_session_in_one_file_with_no_network(editor, here):
     assert run("standalone", "--pyodide", PYODIDE, "-o", "editor.html").exit_code == 0
     with zipfile.ZipFile("civ.jsdos", "w") as bundle:
         bundle.writestr(".jsdos/dosbox.conf", "[autoexec]")
@@ -110,12 +110,14 @@ def test_a_whole_job_in_one_file_with_no_network(editor, here):
         page.locator("#starting").get_by_role("button", name="Choose files").click()
     dialog.value.set_files("civ.jsdos")
     page.locator("main:not(.empty)").wait_for(timeout=60_000)
-    do_the_whole_job(editor)
+    edit_everything(editor)
     with zipfile.ZipFile(io.BytesIO(editor.download("civ.jsdos"))) as bundle:
         assert bundle.read(".jsdos/dosbox.conf") == b"[autoexec]"
         saved = [bundle.read(f"CIV/CIVIL2.{suffix}") for suffix in ("SVE", "MAP")]
     assert (
-        saved == by_the_command_line() == [editor.download(f"CIVIL2.{s}") for s in ("SVE", "MAP")]
+        saved
+        == bytes_from_the_command_line()
+        == [editor.download(f"CIVIL2.{s}") for s in ("SVE", "MAP")]
     )
     editor.press("Open")
     editor.press("Open the sample")
