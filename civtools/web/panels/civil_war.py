@@ -13,7 +13,7 @@ from civtools.maps.viewer.types import Split, World
 from civtools.maps.viewer.world import world_of
 from civtools.model.geometry import Position
 from civtools.model.lookup import city_in_use
-from civtools.output.document import Details, Notice, Paragraph, Table
+from civtools.output.document import Details, Notice, Paragraph, Table, Text
 from civtools.rules.events import Event
 from civtools.rules.simulation import Simulation
 from civtools.save import Save
@@ -39,7 +39,7 @@ def capitals_panel(game: OpenGame, city: int | None = None) -> Panel:
     requested = [each for each in capitals if each.city.slot == city]
     splitting = [each for each in capitals if each.now.splits]
     capital = (requested or splitting or capitals)[0]
-    ranks = [[row.name, *row.figures] for row in rank_rows(capitals.standings)]
+    ranks: list[list[Text]] = [[row.name, *row.figures] for row in rank_rows(capitals.standings)]
     html = render(
         "capitals.html",
         past_wars=wars,
