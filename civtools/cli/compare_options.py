@@ -1,4 +1,4 @@
-"""The command-line options that say how states are found and read, and what is left out."""
+"""The command-line options that say how states are found and read, and what is ignored."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -7,7 +7,6 @@ from typing import Any
 import click
 
 from civtools.cli.options import FILE, format_option
-from civtools.desync.options import CompareOptions
 
 Command = Callable[..., None]
 
@@ -22,37 +21,37 @@ def _parse_keys(_: object, __: object, given: tuple[str, ...]) -> list[tuple[str
     return keys
 
 
-# Each option stands under its keyword in `CompareOptions.of`.
+# By the keyword argument of the library call.
 _STATE_OPTIONS = {
     "ignore": click.option(
         "--ignore",
         metavar="PATH",
         multiple=True,
-        help="Leave this out. * is any key or part of one, ** any depth.",
+        help="Ignore this path. * matches any key or part of one, and ** any depth.",
     ),
     "ignore_lines": click.option(
         "--ignore-line",
         "ignore_lines",
         metavar="REGEX",
         multiple=True,
-        help="Leave out the lines that have this.",
+        help="Ignore the lines that match.",
     ),
     "masks": click.option(
         "--mask",
         "masks",
         metavar="REGEX",
         multiple=True,
-        help="Leave out the part of a line that matches.",
+        help="Ignore the part of a line that matches.",
     ),
     "ignore_from": click.option(
         "--ignore-from",
         metavar="FILE",
         type=FILE,
         multiple=True,
-        help="Read rules, as `sync noise` writes them.",
+        help="Read ignore rules from a file, such as `sync noise` writes.",
     ),
     "unordered": click.option(
-        "--unordered", metavar="PATH", multiple=True, help="The order of this list does not count."
+        "--unordered", metavar="PATH", multiple=True, help="Ignore the order of this list."
     ),
     "keys": click.option(
         "--key",
@@ -62,27 +61,29 @@ _STATE_OPTIONS = {
         callback=_parse_keys,
         help="Pair this list's records by a field.",
     ),
-    "key_order": click.option("--key-order", is_flag=True, help="The order of keys counts."),
+    "key_order": click.option("--key-order", is_flag=True, help="Compare the order of keys too."),
     "format": format_option,
     "decode": click.option(
-        "--decode", metavar="COMMAND", help="Turns the file {} into JSON or text first."
+        "--decode", metavar="COMMAND", help="First convert the file {} to JSON or text."
     ),
 }
 _FOLDER_OPTIONS = {
     "files": click.option(
-        "--files", metavar="GLOB", multiple=True, help="Which files of a folder are states."
+        "--files", metavar="GLOB", multiple=True, help="Treat only these files as states."
     ),
     "tick_pattern": click.option(
-        "--tick-pattern", metavar="REGEX", help="Where the tick is in a name, as in 'T(\\d+)'."
+        "--tick-pattern", metavar="REGEX", help="Find the tick in each file name, as in 'T(\\d+)'."
     ),
     "tick_field": click.option(
-        "--tick-field", metavar="PATH", help="Where the tick is in a state, or in JSON Lines."
+        "--tick-field", metavar="PATH", help="Read the tick from this field of each state."
     ),
     "tick_line": click.option(
-        "--tick-line", metavar="REGEX", help="The line that starts a tick in a log: 'Turn (\\d+)'."
+        "--tick-line", metavar="REGEX", help="Split a log at these lines, as in 'Turn (\\d+)'."
     ),
     "peer_pattern": click.option(
-        "--peer-pattern", metavar="REGEX", help="Where the peer is in a name, in a shared folder."
+        "--peer-pattern",
+        metavar="REGEX",
+        help="Find the peer in each file name of a shared folder.",
     ),
     "strict": click.option(
         "--strict/--no-strict",
@@ -97,7 +98,7 @@ def _with_options(command: Command, options: dict[str, Any]) -> Command:
     @wraps(command)
     def call_command(**parameters: Any) -> None:
         keywords = {name: parameters.pop(name) for name in options}
-        command(compare_options=CompareOptions.of(**keywords), **parameters)
+        command(keywords=keywords, **parameters)
 
     for add_option in reversed(options.values()):
         add_option(call_command)
@@ -105,10 +106,10 @@ def _with_options(command: Command, options: dict[str, Any]) -> Command:
 
 
 def state_options(command: Command) -> Command:
-    """Give a command the options for reading states. It gets them as one `compare_options`."""
+    """Add the options for reading states. The command receives them as a dict, `keywords`."""
     return _with_options(command, _STATE_OPTIONS)
 
 
 def source_options(command: Command) -> Command:
-    """Do as `state_options` does, and add the options for finding the states of a folder."""
+    """Add the options of `state_options`, and those for finding the states in a folder."""
     return _with_options(command, _STATE_OPTIONS | _FOLDER_OPTIONS)

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from civtools.cli.advice import advice_for
-from civtools.cli.shorthand import spelled_out
+from civtools.cli.shorthand import expand_shorthand
 from civtools.common.errors import CivError
 from civtools.common.naming import unknown_name
 from civtools.common.wording import printable
@@ -24,15 +24,15 @@ PIPE_CLOSED = 141
 
 _LONGEST_SUMMARY = 120
 
-# By what people come for. A command's module is loaded only when it runs.
+# Grouped by purpose. A command's module is loaded only when it runs.
 _COMMANDS_BY_PURPOSE = {
     "Start here": ("open", "samples"),
-    "Look at a game": ("inspect", "city", "next", "map", "odds", "list", "get"),
-    "Change a game, or make one": ("patch", "edit", "new", "recount", "undo"),
+    "Inspect a game": ("inspect", "city", "next", "map", "odds", "list", "get"),
+    "Edit or create a game": ("patch", "edit", "new", "recount", "undo"),
     "Understand a civil war": ("forecast", "replay", "explain"),
     "Follow a game through time": ("history", "timeline", "report"),
-    "Mend or judge a save": ("check", "repair", "audit"),
-    "Compare, and find a desync": ("diff", "sync"),
+    "Check or repair a save": ("check", "repair", "audit"),
+    "Compare saves and find desyncs": ("diff", "sync"),
     "Work with other tools": ("export", "import", "hex", "textconv", "standalone", "completion"),
 }
 _COMMANDS = [name for names in _COMMANDS_BY_PURPOSE.values() for name in names]
@@ -56,7 +56,7 @@ def _is_closed_pipe(error: OSError) -> bool:
 def _refuse_repeated_options(command: click.Command) -> None:
     """Make a command and its subcommands refuse an option that is given twice.
 
-    Left to click, the last would win, and the others be dropped.
+    By default, click would use the last and drop the others.
     """
     if isinstance(command, click.Group):
         for subcommand in command.commands.values():
@@ -82,11 +82,11 @@ class _Commands(click.Group):
     """The group of all commands. It loads each on demand, and reports its failures."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        """Name the commands, in the order of the help."""
+        """Return the commands, in the order of the help."""
         return list(_COMMANDS)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        """List the commands in the help, under what they are for."""
+        """List the commands in the help, grouped by purpose."""
         width = max(map(len, _COMMANDS))
         for purpose, names in _COMMANDS_BY_PURPOSE.items():
             rows = []
@@ -98,10 +98,10 @@ class _Commands(click.Group):
                 formatter.write_dl(rows)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Read the command line, also where it starts with a save or another word for a command."""
+        """Parse a command line, even if it starts with a save or a synonym of a command."""
         if ctx.resilient_parsing:
             return super().parse_args(ctx, args)
-        words = spelled_out(args, _COMMANDS)
+        words = expand_shorthand(args, _COMMANDS)
         if words and not words[0].startswith("-") and words[0] not in _COMMANDS:
             cause = unknown_name("command or file", words[0], _COMMANDS).cause
             raise click.UsageError(printable(cause[0].upper() + cause[1:]), ctx)
@@ -119,7 +119,7 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        """Run a command. Left to click, a failure would end with 1, which means "different"."""
+        """Run a command. On failure, click would exit with 1, which means "different" here."""
         try:
             return self._invoke_and_flush(ctx)
         except KeyboardInterrupt:
@@ -152,7 +152,7 @@ class _Commands(click.Group):
 def civtools() -> None:
     """Inspect, patch, diff and replay saved games of Sid Meier's Civilization (1991).
 
-    Exit status: 0 done, same or clean; 1 different, diverged or damaged; 2 could not do it.
+    Exit status: 0 done, same or clean; 1 different, diverged or damaged; 2 failed or inconclusive.
 
     \b
     Example:
@@ -178,5 +178,5 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("CIVTOOLS_TRACEBACK"):
             raise
-        _complain(f"internal error: {error!r}. CIVTOOLS_TRACEBACK=1 shows where; please report it")
+        _complain(f"internal error: {error!r}. Please report it, with CIVTOOLS_TRACEBACK=1 set")
         sys.exit(FAILED)

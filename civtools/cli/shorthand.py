@@ -1,4 +1,4 @@
-"""What people type before they have read the manual, turned into the command that they mean."""
+"""Shorthand command lines, such as a save without a command, and synonyms of commands."""
 
 import os
 from collections.abc import Collection
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from civtools.analysis.inspect.names import SECTIONS
 
-_OTHER_NAMES = {
+_SYNONYMS = {
     "info": "inspect",
     "show": "inspect",
     "view": "inspect",
@@ -18,8 +18,8 @@ _OTHER_NAMES = {
 _FILE_SUFFIXES = (".sve", ".map", ".zip", ".jsdos")
 
 
-def spelled_out(words: list[str], commands: Collection[str]) -> list[str]:
-    """Turn a command line into one that starts with a command, if it has a plain meaning."""
+def expand_shorthand(words: list[str], commands: Collection[str]) -> list[str]:
+    """Return the arguments with a command first, if their meaning is clear."""
     if not words or words[0].startswith("-"):
         return words
     first, *rest = words
@@ -29,9 +29,9 @@ def spelled_out(words: list[str], commands: Collection[str]) -> list[str]:
     if name in commands:
         return [name, *rest]
     if name == "help":
-        return [*spelled_out(rest, commands), "--help"]
-    if name in _OTHER_NAMES:
-        return [_OTHER_NAMES[name], *rest]
+        return [*expand_shorthand(rest, commands), "--help"]
+    if name in _SYNONYMS:
+        return [_SYNONYMS[name], *rest]
     if name in SECTIONS:
         # `inspect` takes its section and its subject in either order.
         return ["inspect", *rest, name] if rest else ["inspect"]
@@ -41,9 +41,9 @@ def spelled_out(words: list[str], commands: Collection[str]) -> list[str]:
 
 
 def _after_file(file: str, rest: list[str], commands: Collection[str]) -> list[str]:
-    """Read a command line that starts with the save."""
-    if rest and rest[0].lower() in (*commands, *_OTHER_NAMES):
-        return spelled_out([rest[0], file, *rest[1:]], commands)
+    """Expand a command line that starts with the save."""
+    if rest and rest[0].lower() in (*commands, *_SYNONYMS):
+        return expand_shorthand([rest[0], file, *rest[1:]], commands)
     if _is_patch(rest):
         return ["patch", file, *rest]
     return ["inspect", file, *rest]
@@ -54,7 +54,7 @@ def _is_patch(words: list[str]) -> bool:
 
 
 def looks_like_file(word: str) -> bool:
-    """Tell whether a word names a file or a folder, or is meant to name a save."""
+    """Return whether a word names a file or a folder, or is meant to name a save."""
     if Path(word).suffix.lower() in _FILE_SUFFIXES:
         return True
     return any(os.path.exists(word + suffix) for suffix in ("", ".SVE", ".sve"))

@@ -8,11 +8,13 @@ from itertools import islice
 
 from civtools.common.errors import CivError
 from civtools.common.jsondata import json_pieces
-from civtools.common.results import as_text
+from civtools.common.wording import printable
 from civtools.desync.comparison import Comparison
 from civtools.desync.discover.sources import Source
 from civtools.desync.options import CompareOptions
 from civtools.desync.verdict import compare
+from civtools.desync.view import omissions, summary
+from civtools.output.text import render_text
 
 VERSION = 1
 BUNDLED_STATE = re.compile(r"(last-agreed|first-divergent)-\d+\.")
@@ -20,11 +22,11 @@ _MOST_CHANGES = 100_000
 
 
 def make_bundle(sources: Sequence[Source], options: CompareOptions) -> bytes:
-    """Compare the sources, and return the zip. It is an error if they are in sync."""
+    """Compare the sources, and return the zip. Raise if they are in sync."""
     found = compare(sources, options)
     if not found.diverged:
         raise CivError("the peers are in sync, so there is nothing to bundle", "bad-source")
-    # A peer's name is a stranger's text, so it never becomes a folder's.
+    # A peer's name is untrusted, so it is never used as a folder's name.
     folders = {f"peer{number}": source for number, source in enumerate(sources, start=1)}
     document = {
         "version": VERSION,
@@ -33,7 +35,7 @@ def make_bundle(sources: Sequence[Source], options: CompareOptions) -> bytes:
         **found.to_json(),
     }
     file = io.BytesIO()
-    lines = [*found.verdict(), *found.aftermath(), *found.omissions(), ""]
+    lines = [*render_text([*summary(found), *omissions(found)]).splitlines(), ""]
     ticks = {"last-agreed": found.last_agreed, "first-divergent": found.first_divergence}
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for folder, source in folders.items():
@@ -46,7 +48,7 @@ def make_bundle(sources: Sequence[Source], options: CompareOptions) -> bytes:
                     lines.append(f"  Its {label} state is not available.")
         lines += _details(found, sources)
         archive.writestr("diff.json", "".join(json_pieces(document)))
-        archive.writestr("diff.txt", as_text(*lines, ""))
+        archive.writestr("diff.txt", "".join(f"{printable(line)}\n" for line in lines))
     return file.getvalue()
 
 

@@ -1,13 +1,13 @@
-"""The result of comparing peers, as text and as JSON."""
+"""The result of comparing peers."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from civtools.common.results import Result, as_text, to_jsonable
-from civtools.common.wording import format_percent, join_and, join_some, pluralize
+from civtools.common.results import to_jsonable
 from civtools.desync.diff.changes import Diff
-from civtools.desync.diff.discounts import Discount, discounts_line
+from civtools.desync.diff.discounts import Discount
+from civtools.output.result import Result
 
 
 class Skipped(NamedTuple):
@@ -25,15 +25,6 @@ class Skipped(NamedTuple):
         return {"file": self.file, "reason": self.reason}
 
 
-def skipped_lines(skipped: Iterable[Skipped]) -> Iterator[str]:
-    """Yield one line for each reason that files were skipped."""
-    by_reason = defaultdict(list)
-    for each in skipped:
-        by_reason[each.reason].append(each.file)
-    for reason, files in by_reason.items():
-        yield f"Skipped {join_some(files, 4)}: {reason}."
-
-
 class PairDiff(NamedTuple):
     """The diff from one peer's state to another's, with the peers' names."""
 
@@ -43,7 +34,7 @@ class PairDiff(NamedTuple):
 
 
 class Growth(NamedTuple):
-    """The number of changes between two peers at a tick, or None where a state is not at hand."""
+    """The number of changes between two peers at a tick, or None where a state is not available."""
 
     tick: int
     changes: int | None
@@ -56,12 +47,8 @@ class Explained(NamedTuple):
     new: str
     explanation: Result
 
-    def __str__(self) -> str:
-        heading = as_text(f"From {self.old} to {self.new}:")
-        return f"{heading} {self.explanation}"
-
     def to_json(self) -> dict[str, Any]:
-        """Give the explanation as JSON data, with the names of the two states."""
+        """Return the explanation as JSON data, with the names of the two states."""
         return {"between": [self.old, self.new], **self.explanation.to_json()}
 
 
@@ -78,7 +65,8 @@ class Coverage(NamedTuple):
     ignored: float
 
 
-class Comparison(NamedTuple):
+@dataclass(frozen=True)
+class Comparison(Result):
     """The verdict on several peers: whether, where and how their games diverge.
 
     groups: the peers by their checksum at the first divergence, largest group first.
@@ -114,7 +102,7 @@ class Comparison(NamedTuple):
 
     @property
     def failed(self) -> bool:
-        """Whether the peers diverged, or a test's run went wrong."""
+        """Whether the peers diverged, or a test run failed."""
         return self.diverged or bool(self.failures)
 
     @property
@@ -129,72 +117,14 @@ class Comparison(NamedTuple):
             return []
         return [name for group in self.groups[1:] for name in group]
 
-    def verdict(self) -> Iterator[str]:
-        """Yield the lines that say whether and where the peers diverge."""
-        yield from self.failures
-        if not self.failed:
-            counts = f"{pluralize(self.ticks_compared, 'tick')} compared"
-            if self.ticks_unknown:
-                counts += f", {self.ticks_unknown:,} not compared"
-            peers = join_and(self.groups[0])
-            yield f"{peers} are in sync through tick {self.last_agreed} ({counts})."
-            if self.discounted:
-                yield discounts_line(self.discounted)
-        if not self.diverged:
-            return
-        yield f"First divergence at tick {self.first_divergence}."
-        if self.last_agreed is None:
-            yield "No earlier tick is agreed."
-        else:
-            yield f"Last agreed at tick {self.last_agreed}."
-        yield self._sides_line()
-        if self.absent:
-            yield f"Unknown at that tick: {join_and(self.absent)}."
-        if self.ticks_unknown:
-            yield f"{pluralize(self.ticks_unknown, 'earlier tick')} could not be compared."
-        if not self.diffs:
-            yield "There is no diff, because the states of that tick are not available."
-
-    def _sides_line(self) -> str:
-        sides = " against ".join(join_and(group) for group in self.groups)
-        if len(self.odd_ones) > 1:
-            return f"The odd ones out: {join_and(self.odd_ones)} ({sides})."
-        if self.odd_ones:
-            return f"The odd one out: {join_and(self.odd_ones)} ({sides})."
-        if sum(len(group) for group in self.groups) > 2:
-            return f"It is a tie: {sides}."
-        return f"The peers: {sides}."
-
-    def aftermath(self) -> Iterator[str]:
-        """Give the lines on the ticks after the first divergence."""
-        known = [f"{tick}: {changes:,}" for tick, changes in self.growth if changes is not None]
-        if len(known) > 1:
-            yield f"Changes by tick: {', '.join(known)}."
-        if self.agrees_again is not None:
-            yield f"The peers agree again at tick {self.agrees_again}."
-
-    def omissions(self) -> Iterator[str]:
-        """Give the lines on what was left out."""
-        if self.coverage.ignored:
-            yield f"The rules hide up to {format_percent(self.coverage.ignored)} of a state."
-        yield from self.notes
-        yield from skipped_lines(self.skipped)
-
-    def __str__(self) -> str:
-        parts = [as_text(*self.verdict())]
-        parts += [str(explained) for explained in self.explanations]
-        parts += [f"{pair.old} -> {pair.new}\n{pair.diff}" for pair in self.diffs]
-        parts += [as_text(line) for line in (*self.aftermath(), *self.omissions())]
-        return "\n".join(parts)
-
     def to_json(self, everything: bool = False) -> dict[str, Any]:
-        """Give it as JSON data. Large groups of changes are cut short, unless `everything`."""
+        """Return it as JSON data. Large groups of changes are cut short, unless `everything`."""
         diffs = [
             {"between": [pair.old, pair.new], **pair.diff.to_json(everything)}
             for pair in self.diffs
         ]
         first = diffs.pop(0) if diffs else {"between": None, "changes": [], "hints": []}
-        fields = {name: value for name, value in self._asdict().items() if name != "diffs"}
+        fields = {name: value for name, value in vars(self).items() if name != "diffs"}
         return {
             "diverged": self.diverged,
             **to_jsonable(fields),

@@ -84,14 +84,14 @@ class GameUnderTest(NamedTuple):
 def compare_processes(
     game: GameUnderTest, run_count: int, options: CompareOptions, caller: Namespace
 ) -> Comparison:
-    """Play a game so many times, and twice more with reloads if it can save, and compare all."""
+    """Play a game `run_count` times, and twice more with reloads if it can save. Compare all."""
     can_save = game.save is not None
     can_load = game.load is not None
     fewest_runs = 1 if can_save else 2
     if can_save != can_load or run_count < fewest_runs:
         raise CivError("give both save and load, or two runs or more", "bad-argument")
     if game.ticks < 1:
-        raise CivError("it takes one tick or more", "bad-argument")
+        raise CivError("ticks must be at least 1", "bad-argument")
     with tempfile.TemporaryDirectory() as scratch:
         play = [*child_command(game, caller, Path(scratch)), "play", OUT]
         runs = numbered_runs([*play, "0", str(game.ticks), ""], run_count)

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import ALL, ROOT, join_path, split_path
-from civtools.common.results import as_text
 from civtools.common.wording import format_percent
 from civtools.desync.diff.changes import Change
 from civtools.desync.discover.opening import is_source, open_sources
@@ -18,6 +18,8 @@ from civtools.desync.formats.state import State
 from civtools.desync.formats.text_state import TextState
 from civtools.desync.noise_lines import TextPair, line_rules
 from civtools.desync.options import RULES_HEADER, UNORDERED, CompareOptions
+from civtools.output.document import Block, Preformatted
+from civtools.output.result import Result, view
 
 _ROUNDS = 5
 _MOST_RULES = 1000
@@ -27,7 +29,8 @@ _LARGEST_SHARE = 0.5
 StatePair = tuple[State, State]
 
 
-class Noise(NamedTuple):
+@dataclass(frozen=True)
+class Noise(Result):
     """Ignore rules, with an example of a change that each hides. The `str` is a rules file.
 
     ignored: the largest share of a state that they hide, from 0 to 1.
@@ -39,16 +42,17 @@ class Noise(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         """Return it as JSON data."""
-        return self._asdict()
+        return dict(vars(self))
 
-    def __str__(self) -> str:
-        if not self.rules:
-            return as_text(RULES_HEADER, "# The runs agree as they are.")
-        share = format_percent(self.ignored)
-        lines = [f"# These hide up to {share} of a state. Read them, as that could be a desync."]
-        for rule in self.rules:
-            lines += [f"# {self.examples[rule]}", rule] if rule in self.examples else [rule]
-        return as_text(RULES_HEADER, *lines)
+
+@view
+def _rules_file(noise: Noise) -> Iterator[Block]:
+    share = format_percent(noise.ignored)
+    warning = f"# These rules hide up to {share} of a state. Check that none hides a desync."
+    lines = [RULES_HEADER, warning if noise.rules else "# The runs agree without any rules."]
+    for rule in noise.rules:
+        lines += [f"# {noise.examples[rule]}", rule] if rule in noise.examples else [rule]
+    yield Preformatted(lines)
 
 
 def find_noise(one: Path, other: Path, options: CompareOptions) -> Noise:
@@ -171,7 +175,7 @@ class _Variation:
         self._counts: dict[str, int] = {}
 
     def count_if_all_vary(self, path: str) -> int:
-        """Count the places of a path, if each has differed at some tick. Otherwise give 0."""
+        """Count the places of a path, if each has differed at some tick. Otherwise return 0."""
         if path not in self._counts:
             seen: set[Keys] = set()
             varied: set[Keys] = set()
@@ -184,7 +188,7 @@ class _Variation:
         return self._counts[path]
 
     def rule_for(self, path: str) -> str:
-        """Put a star for each record in a path, as far as all that it then covers has varied."""
+        """Return a path with `*` for each record, as long as everything it matches has varied."""
         steps = list(split_path(path))
         if self._pairs[0].old.is_loose and not self.count_if_all_vary(path):
             # The path of a lone item also leads to all of its kind, in a state that has several.

@@ -14,6 +14,8 @@ from civtools.common.files import FileNames, paths_of, read_text
 from civtools.common.naming import unknown_name
 from civtools.common.path_syntax import join_path, split_path
 
+# One or more paths.
+Ignored = str | Iterable[str]
 RULES_VERSION = 2
 RULES_HEADER = f"# civtools rules, version {RULES_VERSION}"
 UNORDERED = "unordered "
@@ -84,7 +86,7 @@ class CompareOptions(NamedTuple):
 
     @classmethod
     def of(cls, ignore: Ignored = (), **keywords: Unpack[CompareKeywords]) -> CompareOptions:
-        """Build the options from keyword arguments. Existing options are returned unchanged."""
+        """Build the options from keyword arguments."""
         return cls.of_call(cls.of, ignore, keywords)
 
     @classmethod
@@ -93,8 +95,6 @@ class CompareOptions(NamedTuple):
     ) -> CompareOptions:
         """Build the options of a public call, whose own arguments are suggested for a typo."""
         _require_known(keywords, call)
-        if isinstance(ignore, CompareOptions):
-            return ignore
         values: dict[str, Any] = {"ignore": ignore, **keywords}
         rules_files = paths_of(values.pop("ignore_from", ()))
         rules = {kind: _as_tuple(values.pop(kind, ())) for kind in _RULE_KINDS}
@@ -163,8 +163,6 @@ class CompareOptions(NamedTuple):
         return self if self.checksum_rules else self._replace(**stored.checksum_settings)
 
 
-# What an `ignore` argument takes: one or more paths. The commands pass all their options in it.
-Ignored = CompareOptions | Iterable[str]
 DEFAULT_OPTIONS = CompareOptions()
 
 

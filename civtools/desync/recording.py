@@ -1,14 +1,15 @@
 """Adding states to a journal, and pruning those that other sources agree on."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from civtools.common import limits
 from civtools.common.errors import CivError, FileName
-from civtools.common.results import as_text, to_jsonable
+from civtools.common.results import to_jsonable
 from civtools.common.wording import pluralize
-from civtools.desync.comparison import Skipped, skipped_lines
+from civtools.desync.comparison import Skipped
 from civtools.desync.discover.file_source import FileSource
 from civtools.desync.discover.folders import PeerFolder
 from civtools.desync.discover.opening import open_sources
@@ -20,10 +21,14 @@ from civtools.desync.journal.database import is_journal
 from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.records import OWN, is_checksum, require_name
 from civtools.desync.options import CompareOptions
+from civtools.desync.view import skipped_files
+from civtools.output.document import Document, Headline, Notice
+from civtools.output.result import Result, view
 
 
-class Recorded(NamedTuple):
-    """The states that went into a journal, as checksums by tick, and the files that did not."""
+@dataclass(frozen=True)
+class Recorded(Result):
+    """The checksums that were added to a journal, by tick, and the files that were skipped."""
 
     journal: Path
     checksums: dict[int, str]
@@ -39,12 +44,15 @@ class Recorded(NamedTuple):
             "notes": list(self.notes),
         }
 
-    def __str__(self) -> str:
-        ticks = f"tick {min(self.checksums)}"
-        if len(self.checksums) > 1:
-            ticks += f" to {max(self.checksums)}"
-        done = f"Recorded {pluralize(len(self.checksums), 'state')} in {self.journal}: {ticks}."
-        return as_text(done, *self.notes, *skipped_lines(self.skipped))
+
+@view
+def _recorded(result: Recorded) -> Document:
+    first, last = min(result.checksums), max(result.checksums)
+    ticks = f"tick {first} to {last}" if first < last else f"tick {first}"
+    states = pluralize(len(result.checksums), "state")
+    yield Headline(f"Recorded {states} in {result.journal}: {ticks}.")
+    yield from (Notice(note, "muted") for note in result.notes)
+    yield from skipped_files(result.skipped)
 
 
 def record_states(
@@ -111,7 +119,8 @@ def _record(journal: Journal, tick: int, files: TickFiles, reloaded: bool) -> st
     return checksum
 
 
-class Pruned(NamedTuple):
+@dataclass(frozen=True)
+class Pruned(Result):
     """How many states a journal has dropped, and how many it still has."""
 
     dropped: int
@@ -119,14 +128,16 @@ class Pruned(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         """Return it as JSON data."""
-        return self._asdict()
+        return dict(vars(self))
 
-    def __str__(self) -> str:
-        return f"Dropped {pluralize(self.dropped, 'state')}, and kept {self.kept:,}."
+
+@view
+def _pruned(result: Pruned) -> Document:
+    yield Headline(f"Dropped {pluralize(result.dropped, 'state')}, and kept {result.kept:,}.")
 
 
 def prune_journal(file: FileName, paths: Sequence[Path], options: CompareOptions) -> Pruned:
-    """Drop a journal's states that all the sources agree on, but for the last few."""
+    """Drop a journal's states that all the sources agree on, except for the last few."""
     with Journal(file) as journal:
         if options.checksum_rules and options.checksum_rules != journal.options.checksum_rules:
             raise CivError("a journal is pruned by its own ignore rules", "bad-argument", file=file)

@@ -45,7 +45,7 @@ def runs_of_command(command: Sequence[FileName], count: int) -> list[Run]:
     """Return the runs of a user's command. Refuse one that would compare nothing."""
     words = [os.fspath(word) for word in command]
     if count < 2 or not any(OUT in word for word in words):
-        cause = f"it takes two runs or more, of a command that writes its states into {OUT}"
+        cause = f"the test needs at least two runs of a command that writes its states into {OUT}"
         raise CivError(cause, "bad-argument")
     return numbered_runs(words, count)
 

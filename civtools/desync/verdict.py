@@ -6,6 +6,7 @@ This is the only place that decides "in sync", from a record of what was and was
 import hashlib
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from civtools.common import limits
 from civtools.common.errors import CivError
@@ -31,7 +32,7 @@ def compare(
     at: int | None = None,
     failures: Sequence[str] | None = None,
 ) -> Comparison:
-    """Find the first tick at which sources differ, or describe the divergent tick `at`.
+    """Return the first tick at which sources differ, or describe the divergent tick `at`.
 
     Every tick is compared, because states can diverge and agree again. An inconclusive result
     raises `CivError`. A test passes its `failures`, and anything inconclusive is added to those.
@@ -43,12 +44,12 @@ def compare(
     skipped = [each for source in sources for each in source.skipped]
     skipped += _compare_other_files(peers, options, discounted)
     gaps = list(_describe_gaps(peers, unknown))
-    doubts = [str(each) for each in skipped if each.is_evidence]
+    problems = [str(each) for each in skipped if each.is_evidence]
     if options.strict or not (agreed or divergent):
-        doubts += gaps
+        problems += gaps
     if failures is not None:
-        failures = [*failures, *(f"{doubt}." for doubt in doubts)]
-    elif not divergent and (doubts or not agreed):
+        failures = [*failures, *(f"{problem}." for problem in problems)]
+    elif not divergent and (problems or not agreed):
         raise _inconclusive(len(agreed), len(unknown) + _count_unseen(peers), skipped, gaps)
 
     first = (divergent[0] if at is None else at) if divergent else None
@@ -72,7 +73,7 @@ def compare(
     )
     if first is None:
         discounted |= _discounts_at(agreed, peers, options)
-        return result._replace(discounted=in_order(discounted))
+        return replace(result, discounted=in_order(discounted))
     return _with_diffs(result, sources, first, options)
 
 
@@ -101,7 +102,7 @@ def _with_diffs(
         if tick in source.checksums:
             by_checksum.setdefault(source.checksums[tick], []).append(source)
     groups = sorted(by_checksum.values(), key=len, reverse=True)
-    result = result._replace(groups=[[source.name for source in group] for group in groups])
+    result = replace(result, groups=[[source.name for source in group] for group in groups])
     states = [held for group in groups if (held := _any_state(group, tick))]
     if len(states) < 2:
         return result
@@ -111,7 +112,7 @@ def _with_diffs(
         for source, state in others
     ]
     growth = [Growth(tick, diffs[0].diff.size), *_growth(base, others[0][0], tick, options)]
-    return result._replace(diffs=diffs, growth=growth)
+    return replace(result, diffs=diffs, growth=growth)
 
 
 def _require_one_algorithm(sources: Sequence[Source]) -> None:
@@ -191,18 +192,20 @@ def _describe_gaps(peers: Sequence[Source], unknown: list[int]) -> Iterator[str]
     if empty := [tick for tick in unknown if all(tick in peer.checksums for peer in peers)]:
         yield f"Every state is empty at tick {join_some(empty)}"
     if unseen := _count_unseen(peers):
-        yield f"{pluralize(unseen, 'tick')} came and went before any peer could read them"
+        yield f"{pluralize(unseen, 'tick')} could not be read before the game replaced them"
 
 
 def _inconclusive(
     agreed: int, uncompared: int, skipped: list[Skipped], gaps: list[str]
 ) -> CivError:
     outcome = f"{pluralize(agreed, 'tick')} matched"
-    if doubts := [each for each in skipped if each.is_evidence]:
-        first, *others = doubts
-        cause = f"{first.reason}. Inconclusive: {outcome}"
+    if problems := [each for each in skipped if each.is_evidence]:
+        first, *others = problems
+        cause = f"Inconclusive: {outcome}, but this file is unverified: {first.reason}"
         if others:
-            cause += f", and {join_some([each.file for each in others], 3)} could not be verified"
+            cause += (
+                f". {join_some([each.file for each in others], 3)} could not be verified either"
+            )
         return CivError(cause, "incomplete", file=first.file)
     if agreed:
         cause = f"Inconclusive: {outcome}, but {uncompared:,} could not be compared"
@@ -230,11 +233,11 @@ def _compare_other_files(
         copies = [files[name] for files in files_by_peer.values() if name in files]
         first = copies[0]
         if lacking := [peer for peer, files in files_by_peer.items() if name not in files]:
-            doubt = f"it is missing for {join_and(lacking)}"
+            problem = f"it is missing for {join_and(lacking)}"
         else:
-            doubt = _describe_difference(copies, options, discounted)
-        if doubt:
-            yield Skipped(first.file, f"{first.reason}, and {doubt}", is_evidence=True)
+            problem = _describe_difference(copies, options, discounted)
+        if problem:
+            yield Skipped(first.file, f"{first.reason}, and {problem}", is_evidence=True)
         elif len(copies) < len(peers):
             yield Skipped(first.file, f"{first.reason}, and an old journal did not record it")
         else:

@@ -67,7 +67,7 @@ def step_with_cache(game):
 
 def test_a_stale_cache_in_a_module_shows_in_a_fresh_process():
     start = lambda: {"speed": 0, "x": 0}  # noqa: E731
-    fails("odd one out: restarted", start, step_with_cache, save=json.dumps, load=json.loads)
+    fails("Odd one out +restarted", start, step_with_cache, save=json.dumps, load=json.loads)
 
 
 def test_a_game_that_saves_the_global_generator_is_sound():

@@ -80,7 +80,8 @@ def test_an_unordered_list_and_a_file_within_a_tick():
         for seen, pid in ((list("abcd"), 1), (list("dbca"), 2))
     ]
     noise = civtools.sync_noise(*both({}, *files))
-    assert (noise.rules[1:], 0 < noise.ignored < 0.1) == (["unordered s.json.seen"], True)
+    assert noise.rules[1:] == ["unordered s.json.seen"]
+    assert 0 < noise.ignored < 0.1
 
 
 def game(seed):
@@ -102,7 +103,8 @@ def game(seed):
 )
 def test_two_different_games_are_refused(dump):
     result = run("sync", "noise", *both({}, {"1": dump(1)}, {"1": dump(2)}), "-o", "rules")
-    assert (result.exit_code, "the same game" in " ".join(result.stderr.split())) == (2, True)
+    assert result.exit_code == 2
+    assert "the same game" in " ".join(result.stderr.split())
 
 
 @needs_shared

@@ -14,9 +14,11 @@ from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 def diff(
     old: object, new: object, ignore: Ignored = (), **keywords: Unpack[CompareKeywords]
 ) -> Diff:
-    """Find what differs. Each side is a file name, a `Save`, bytes, or a game's data."""
+    """Return what differs. Each side is a file name, a `Save`, bytes, or a game's data."""
     register_saves()
     options = CompareOptions.of_call(diff, ignore, keywords)
+    if isinstance(old, bytes | bytearray) or isinstance(new, bytes | bytearray):
+        old, new = _as_saves(old, new, options)
     old_state = name_or_value_as_state(old, options)
     new_state = name_or_value_as_state(new, options)
     if isinstance(old_state, SaveState):
@@ -24,6 +26,21 @@ def diff(
     elif isinstance(new_state, SaveState):
         _require_save_if_file(old, old_state)
     return old_state.diff(new_state, options)
+
+
+def _as_saves(old: object, new: object, options: CompareOptions) -> tuple[object, object]:
+    """Return the bytes of an SVE as a save, if the other side is a save too."""
+    if options.format or any(path.startswith("bytes.") for path in options.ignore):
+        return old, new
+    before, after = (
+        SaveState.from_sve(side)
+        if isinstance(side, bytes | bytearray)
+        else name_or_value_as_state(side, options)
+        for side in (old, new)
+    )
+    if isinstance(before, SaveState) and isinstance(after, SaveState):
+        return before, after
+    return old, new
 
 
 def _require_save_if_file(given: object, state: State) -> None:

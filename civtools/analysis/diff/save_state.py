@@ -31,7 +31,7 @@ _LONGEST_FILE_NAME = 255
 
 
 def register_saves() -> None:
-    """Make saves known to the desync finder. Each job that reads states calls this first."""
+    """Register saves as a format of the desync finder."""
     register_format(SaveState)
 
 
@@ -51,12 +51,22 @@ class SaveState(NativeState):
 
     @classmethod
     def of(cls, save: Save) -> Self:
-        """Make the state of a save, which must not change afterwards."""
+        """Return the state of a save, which must not change afterwards."""
         files = {".SVE": save.sve_bytes()}
         map_data = save.map_bytes()
         if map_data is not None:
             files[".MAP"] = map_data
         return cls(files, save)
+
+    @classmethod
+    def from_sve(cls, data: bytes | bytearray) -> Self | None:
+        """Return the state of some bytes, if they have an SVE's exact size and its unit table."""
+        from civformats.editions import EDITIONS
+
+        for edition in EDITIONS.values():
+            if len(data) == edition.layout.size and edition.recognises(bytes(data)):
+                return cls({".SVE": bytes(data)})
+        return None
 
     @classmethod
     def claims(cls, path: Path) -> bool:
@@ -65,7 +75,7 @@ class SaveState(NativeState):
 
     @classmethod
     def named_by(cls, path: Path) -> list[Path]:
-        """Find the saves in a zip, or the save that a name without its suffix means."""
+        """Return the saves in a zip, or the save that a name without its suffix means."""
         if cls.claims(path) or path.is_dir():
             return []
         if holds_saves(path):
@@ -79,14 +89,14 @@ class SaveState(NativeState):
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        """Load the pair that a file belongs to."""
+        """Load the save that a file belongs to."""
         from civtools.save import load
 
         return cls.of(load(path))
 
     @classmethod
     def from_value(cls, value: object) -> Self | None:
-        """Make a state of a `Save`, or of a text that is the name of a save's file."""
+        """Return a state of a `Save`, or of a text that is the name of a save's file."""
         model = sys.modules.get("civtools.save")
         if model and isinstance(value, model.Save):
             return cls.of(value.copy())
@@ -96,7 +106,7 @@ class SaveState(NativeState):
 
     @classmethod
     def stands_for_a_tick(cls, path: Path) -> bool:
-        """Tell whether a file is the SVE of its pair."""
+        """Return whether a file is the SVE of its save."""
         return suffix_of(path.name) == "sve" and is_named_as_a_save(path)
 
     @property
@@ -106,27 +116,27 @@ class SaveState(NativeState):
 
     @classmethod
     def is_autosave(cls, path: Path) -> bool:
-        """Tell whether a file has one of the names that the game saves under by itself."""
+        """Return whether a file has one of the names that the game saves under by itself."""
         return is_autosave(path.name)
 
     @classmethod
     def parts(cls, path: Path) -> list[Path]:
-        """List the SVE and the MAP, as far as they exist."""
+        """Return the SVE and the MAP, as far as they exist."""
         pair = locate(path)
         return [file for file in (pair.path, pair.map_path) if file.exists()]
 
     def proves_whole(self, renewed_parts: int) -> bool:
-        """Tell whether both files are new. An autosave has a new SVE by an old MAP for a moment."""
+        """Return whether both files are new. The game writes the SVE before the MAP."""
         return renewed_parts == len(self.suffixes) and self.save.has_map
 
     def canonical(self, options: CompareOptions) -> bytes:
-        """Give the SVE and the map's layers, with zeros for the ignored bits."""
+        """Return the SVE and the map's layers, with zeros for the ignored bits."""
         from civtools.analysis.diff.ignoring import canonical_form
 
         return canonical_form(self.save, options.ignore)
 
     def differences(self, new: Self, options: CompareOptions) -> Diff:
-        """Find the fields that differ, but for the ignored ones."""
+        """Return the fields that differ, except for the ignored ones."""
         from civtools.analysis.diff.ignoring import copies_without_ignored
         from civtools.analysis.diff.saves import diff_saves
 
@@ -134,17 +144,17 @@ class SaveState(NativeState):
         return diff_saves(before, after)
 
     def hidden_share(self, options: CompareOptions) -> float:
-        """Work out which share of its bits is ignored."""
+        """Return which share of its bits is ignored."""
         from civtools.analysis.diff.ignoring import ignored_share
 
         return ignored_share(self.save, options.ignore)
 
     def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
-        """Name the padding and the MAP's compression, in which equal saves may differ."""
+        """Return the kind for padding and the MAP's compression, which are ignored."""
         return {"packing"}
 
     def matches(self, options: CompareOptions) -> bool:
-        """Tell whether an ignored path leads to a field."""
+        """Return whether an ignored path leads to a field."""
         from civtools.analysis.diff.ignoring import spans_at
 
         return any(any(spans_at(self.save, path)) for path in options.ignore)

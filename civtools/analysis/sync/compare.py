@@ -1,10 +1,11 @@
-"""`sync compare` and `bundle`: the first tick at which sources diverge."""
+"""`sync compare`, `bundle`, `noise` and `checksum`: comparing the states of finished games."""
 
 import io
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple, Unpack
+from typing import Any, Unpack
 
-from civtools.analysis.diff.save_state import SaveState, register_saves
+from civtools.analysis.diff.save_state import SaveState
 from civtools.analysis.explain.explain import explain_step
 from civtools.analysis.explain.explanation import Explanation
 from civtools.common import limits
@@ -21,6 +22,8 @@ from civtools.desync.noise import Noise as Noise
 from civtools.desync.noise import find_noise
 from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 from civtools.desync.verdict import compare
+from civtools.output.document import Document, Preformatted
+from civtools.output.result import Result, view
 from civtools.storage.discovery import find_saves, holds_saves
 from civtools.storage.written import Written, write_file
 
@@ -32,15 +35,14 @@ def sync_compare(
     progress: Progress | None = None,
     **keywords: Unpack[CompareKeywords],
 ) -> Comparison:
-    """Find the first tick at which journals, folders or logs differ, and diff it.
+    """Return the first tick at which journals, folders or logs differ, and diff it.
 
-    `progress` is told a source's name, how many of its files are read, and how many it has.
+    `progress` receives a source's name, how many of its files are read, and how many it has.
     """
-    register_saves()
     options = CompareOptions.of_call(sync_compare, ignore, keywords)
     with open_sources(paths_of(sources), options, progress) as (peers, options):
         found = compare(peers, options)
-        return found._replace(explanations=_explain_divergence(found, peers))
+        return replace(found, explanations=_explain_divergence(found, peers))
 
 
 def _explain_divergence(found: Comparison, sources: list[Source]) -> list[Explained]:
@@ -86,7 +88,6 @@ def sync_bundle(
     **keywords: Unpack[CompareKeywords],
 ) -> Written:
     """Write a zip for a bug report: the last agreed and first divergent states, and the diff."""
-    register_saves()
     target = require_suffix(Path(output), ".zip")
     _require_no_game_in(target)
     options = CompareOptions.of_call(sync_bundle, ignore, keywords)
@@ -106,30 +107,31 @@ def _require_no_game_in(target: Path) -> None:
 def sync_noise(
     a: FileName, b: FileName, ignore: Ignored = (), **keywords: Unpack[CompareKeywords]
 ) -> Noise:
-    """Find what differs between two runs that should agree, or two states, as ignore rules."""
-    register_saves()
+    """Return what differs between two runs that should agree, or two states, as ignore rules."""
     options = CompareOptions.of_call(sync_noise, ignore, keywords)
     return find_noise(Path(a), Path(b), options)
 
 
-class Checksum(NamedTuple):
+@dataclass(frozen=True)
+class Checksum(Result):
     """The SHA-256 of a state's canonical form, in hex."""
 
     checksum: str
 
     def to_json(self) -> dict[str, Any]:
-        """Give it as JSON data."""
-        return self._asdict()
+        """Return it as JSON data."""
+        return {"checksum": self.checksum}
 
-    def __str__(self) -> str:
-        return self.checksum
+
+@view
+def _checksum(result: Checksum) -> Document:
+    yield Preformatted([result.checksum])
 
 
 def sync_checksum(
     state: object, ignore: Ignored = (), **keywords: Unpack[CompareKeywords]
 ) -> Checksum:
-    """Work out the checksum of a file, of an open binary file, or of a value."""
-    register_saves()
+    """Return the checksum of a file, of an open binary file, or of a value."""
     options = CompareOptions.of_call(sync_checksum, ignore, keywords)
     if isinstance(state, io.BufferedIOBase):
         data = state.read(limits.BINARY_STATE_BYTES + 1)

@@ -1,13 +1,14 @@
-"""`sync record`, `log` and `prune`: filling a journal, reading it, and thinning it out."""
+"""The functions and classes that write, read and prune journals."""
 
 from pathlib import Path
 from typing import Unpack
 
-from civtools.analysis.diff.save_state import register_saves
 from civtools.common.errors import FileName
 from civtools.common.files import FileNames, paths_of
 from civtools.desync.journal.checksum_logs import SyncLog as SyncLog
 from civtools.desync.journal.checksum_logs import log_of
+from civtools.desync.live.monitor import DesyncError as DesyncError
+from civtools.desync.live.monitor import SyncMonitor as SyncMonitor
 from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 from civtools.desync.recording import Pruned as Pruned
 from civtools.desync.recording import Recorded as Recorded
@@ -25,7 +26,6 @@ def sync_record(
     **keywords: Unpack[CompareKeywords],
 ) -> Recorded:
     """Add states, or folders of them, to a journal: all of them, or none."""
-    register_saves()
     options = CompareOptions.of_call(sync_record, ignore, keywords)
     return record_states(
         Path(journal), paths_of(states), options, given_tick=tick, name=name, reloaded=reloaded
@@ -40,7 +40,6 @@ def sync_log(journal: FileName, *, notes: bool = False) -> SyncLog:
 def sync_prune(
     journal: FileName, sources: FileNames, ignore: Ignored = (), **keywords: Unpack[CompareKeywords]
 ) -> Pruned:
-    """Drop a journal's states that all the sources agree on, but for the last few."""
-    register_saves()
+    """Drop a journal's states that all the sources agree on, except for the last few."""
     options = CompareOptions.of_call(sync_prune, ignore, keywords)
     return prune_journal(journal, paths_of(sources), options)

@@ -1,4 +1,4 @@
-"""`sync test`: running a game several times, and comparing strictly."""
+"""`sync test` and `assert_deterministic`: running a game several times, and comparing the runs."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -28,7 +28,6 @@ def sync_test(
     The result has `failed` for any difference, missing tick or crash. `keep` is a new folder in
     which the runs stay.
     """
-    register_saves()
     options = CompareOptions.of_call(sync_test, ignore, keywords)
     return compare_runs(runs_of_command(command, runs), options, keep, timeout)
 
@@ -54,12 +53,12 @@ def assert_deterministic(
     With `save` and `load`, the game is also played through reloads, in one process and in several.
     Each process executes the game's module again.
     """
-    register_saves()
     options = CompareOptions.of_call(assert_deterministic, ignore, keywords)
     game = GameUnderTest(start, step, state, save, load, in_place, convert, ticks, register_saves)
     if replay_check():
         return
     found = compare_processes(game, runs, options, caller=sys._getframe(1).f_globals)
-    outcomes.append(str(found) if found.failed else None)
-    if found.failed:
-        raise AssertionError(str(found))
+    failure = str(found) if found.failed else None
+    outcomes.append(failure)
+    if failure:
+        raise AssertionError(failure)

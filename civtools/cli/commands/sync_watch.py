@@ -1,4 +1,4 @@
-"""`civtools sync watch`, which also reads the notes that a player types."""
+"""The `sync watch` command, which also reads the notes that a player types."""
 
 import queue
 import signal
@@ -10,13 +10,13 @@ from typing import Any, cast
 
 import click
 
-from civtools.analysis.sync.live import sync_watch
+from civtools.analysis.sync.watch import sync_watch
 from civtools.cli.compare_options import source_options
-from civtools.cli.options import FILE, all_option, json_option
-from civtools.cli.views.screen import Screen
-from civtools.cli.views.sync import show_comparison
+from civtools.cli.comparisons import show_comparison
+from civtools.cli.options import FILE
+from civtools.cli.printer import Printer, reporting
 from civtools.common import limits
-from civtools.desync.options import CompareOptions
+from civtools.common.wording import printable
 
 
 def _parse_settings(_: object, __: object, given: tuple[str, ...]) -> dict[str, str]:
@@ -31,8 +31,8 @@ def _parse_settings(_: object, __: object, given: tuple[str, ...]) -> dict[str, 
 
 @click.command("watch")
 @click.argument("folder", type=FILE)
-@click.option("--name", required=True, help="What the other players see you as.")
-@click.option("--journal", required=True, type=FILE, help="Made if missing, resumed if not.")
+@click.option("--name", required=True, help="Your name, as the other players see it.")
+@click.option("--journal", required=True, type=FILE, help="The journal to create or resume.")
 @click.option("--listen", metavar="[HOST:]PORT", help="Be the peer that the others join.")
 @click.option("--join", metavar="HOST:PORT", help="Join the peer that listens.")
 @source_options
@@ -42,21 +42,21 @@ def _parse_settings(_: object, __: object, given: tuple[str, ...]) -> dict[str, 
     metavar="KEY=VALUE",
     multiple=True,
     callback=_parse_settings,
-    help="Must be the same for all peers.",
+    help="A setting that must be the same for all peers.",
 )
 @click.option(
     "--secret",
     envvar="CIVTOOLS_SECRET",
     show_envvar=True,
     default="",
-    help="Needed beyond this machine. The variable keeps it out of the process list.",
+    help="Required for other machines. The variable keeps it out of the process list.",
 )
 @click.option(
     "--peers",
     "fewest_peers",
     type=click.IntRange(2, limits.PEERS),
     default=2,
-    help="Keep states until so many peers agree on them.",
+    help="Keep states until this many peers agree on them.",
 )
 @click.option(
     "--forget",
@@ -79,23 +79,20 @@ def _parse_settings(_: object, __: object, given: tuple[str, ...]) -> dict[str, 
     type=click.FloatRange(0, 86400),
     default=2,
     show_default=True,
-    help="Seconds that a file must rest, where its content cannot show that it is whole.",
+    help="Seconds that a file must be unchanged, unless its content shows that it is complete.",
 )
 @click.option(
     "--reload-wait",
     type=click.FloatRange(0),
     default=10,
     show_default=True,
-    help="Seconds that the others have to follow a peer's reload, before it is a finding.",
+    help="Seconds to wait for the others to follow a peer's reload.",
 )
-@all_option
-@json_option
-def watch_command(
-    compare_options: CompareOptions, everything: bool, as_json: bool, **options: Any
-) -> None:
-    """Compare states with other players, live, while a game writes them into FOLDER.
+@reporting()
+def watch_command(keywords: dict[str, Any], printer: Printer, **options: Any) -> None:
+    """Compare states with other players while the game runs.
 
-    A line that you type goes to all as a note.
+    FOLDER is where your game writes them. Each line that you type is sent to everyone as a note.
 
     \b
     Example:
@@ -104,20 +101,18 @@ def watch_command(
     """
     if (options["listen"] is None) == (options["join"] is None):
         raise click.UsageError("Give either --listen or --join.")
-    screen = Screen(stderr=as_json)
 
     def say(line: str) -> None:
-        screen.say(line, hang=2)
-        screen.console.file.flush()
+        click.echo(printable(line), err=printer.format != "terminal")
 
     notes: queue.SimpleQueue[str] = queue.SimpleQueue()
     _read_notes(notes.put)
-    found = sync_watch(**options, ignore=compare_options, say=say, notes=notes)
-    show_comparison(found, as_json, everything)
+    found = sync_watch(**options, **keywords, say=say, notes=notes)
+    show_comparison(found, printer)
 
 
 def _read_notes(deliver: Callable[[str], None]) -> None:
-    """Start a thread that hands on each line of the standard input."""
+    """Start a thread that delivers each line of standard input."""
 
     def read() -> None:
         # Unbuffered: a thread left waiting inside sys.stdin would make Python's exit fail.
@@ -128,6 +123,6 @@ def _read_notes(deliver: Callable[[str], None]) -> None:
                 deliver(line.decode(sys.stdin.encoding, "replace"))
 
     if hasattr(signal, "SIGTTIN"):
-        # Or a watcher that a shell has put in the background would be stopped for reading.
+        # Otherwise a watcher that a shell has put in the background would be stopped for reading.
         signal.signal(signal.SIGTTIN, signal.SIG_IGN)
     threading.Thread(target=read, daemon=True).start()

@@ -27,7 +27,7 @@ ABSENT: Any = object()
 # The reports that we add to DeepDiff's own.
 LISTS = "lists_to_pair"
 KEY_ORDER = "keys_reordered"
-# An object with so many values, all of them objects, is a table of records.
+# An object with this many values, all of them objects, is a table of records.
 _FEWEST_RECORDS = 3
 
 
@@ -142,7 +142,7 @@ def _trips_deepdiff(old: Any, new: Any) -> bool:
 
 
 def _report_key_order(level: DiffLevel, diff_instance: DeepDiff) -> None:
-    """Report the keys that two objects share, if they stand in another order."""
+    """Report the keys that two objects share, if their order differs."""
     old_order = [key for key in level.t1 if key in level.t2]
     new_order = [key for key in level.t2 if key in level.t1]
     if old_order != new_order:
@@ -167,7 +167,7 @@ class DiffOptions(NamedTuple):
 
 
 def diff_documents(old: Any, new: Any, options: DiffOptions) -> list[Change]:
-    """Find the values that were added, removed, changed, retyped or reordered."""
+    """Return the values that were added, removed, changed, retyped or reordered."""
     if Equality(options.key_order).same(old, new):
         return []
     roots = ValuePair(Location(), old, new)
@@ -175,7 +175,7 @@ def diff_documents(old: Any, new: Any, options: DiffOptions) -> list[Change]:
 
 
 def _compare(pairs: Iterator[ValuePair], options: DiffOptions) -> Iterator[Difference]:
-    """Have DeepDiff walk pairs of values, and give its differences in the document's order."""
+    """Yield DeepDiff's differences between pairs of values, in document order."""
     # Importing it takes as long as most commands run.
     from deepdiff import DeepDiff
 
@@ -224,7 +224,7 @@ def _changed_cells(lists: ValuePair, options: DiffOptions) -> Iterator[Change]:
 
 
 def _paired_items(lists: ValuePair, pairing: Pairing) -> Iterator[ValuePair]:
-    """Fetch the items that were paired. Each is named as in the new list, unless it is gone."""
+    """Yield the paired items. Each is named as in the new list, unless it was removed."""
     for old_index, new_index in pairing.pairs:
         old = new = ABSENT
         if old_index is not None:
@@ -237,7 +237,7 @@ def _paired_items(lists: ValuePair, pairing: Pairing) -> Iterator[ValuePair]:
 
 
 def _changed(pair: ValuePair, report: str) -> Difference:
-    """Word one of DeepDiff's reports."""
+    """Return the difference for one of DeepDiff's reports."""
     if report == "dictionary_item_added":
         return _difference(pair._replace(old=None), "added", f"added {brief(pair.new)}")
     if report == "dictionary_item_removed":

@@ -53,7 +53,7 @@ class Difference(NamedTuple):
         return (generator, "differs") if generator else (self.location.pattern, self.kind)
 
 
-# So many changes of one field are a group. So are several, where half the records have one.
+# This many changes of one field are a group. Several are enough if half the records have one.
 _MANY = 25
 _SEVERAL = 8
 # Items that are added, removed or changed whole are listed one by one, up to this many.
@@ -62,7 +62,7 @@ _FEWEST_OF_A_GENERATOR = 2
 
 
 def group_differences(differences: Sequence[Difference]) -> list[Change]:
-    """List the changes in their order. A group stands where its first member would."""
+    """Return the changes in their order. A group takes the position of its first member."""
     by_topic: dict[tuple[str, str], list[Difference]] = defaultdict(list)
     for difference in differences:
         by_topic[difference.topic].append(difference)

@@ -27,7 +27,7 @@ _SAMPLE = 1000
 
 
 def find_hints(diff: Diff) -> Iterator[Hint]:
-    """Find the hints for a diff of any states but saves."""
+    """Yield the hints for a diff of any states but saves."""
     changes: list[Change] = []
     for change in diff.changes:
         changes.extend(islice(change.members or [change], _SAMPLE))
@@ -35,7 +35,7 @@ def find_hints(diff: Diff) -> Iterator[Hint]:
         return
 
     if all(_generator_of(change) and type(change.new) in (int, str) for change in changes):
-        cause = "one side has drawn from it more often, or has seeded it otherwise"
+        cause = "one side has drawn from it more often, or with a different seed"
         path = _generator_of(changes[0])
         yield Hint("generator", path, f"Only the random generator {path} differs: {cause}.")
         return
@@ -50,7 +50,7 @@ def find_hints(diff: Diff) -> Iterator[Hint]:
         path = reordered[0].path
         finding = f"{path} has the same items in another order"
         if isinstance(reordered[0].old, str):
-            finding = "The same lines stand in another order"
+            finding = "The same lines are in another order"
         yield Hint("reordered", path, f"{finding}: {cause}.")
 
     drifted = [change for change in changes if is_float_drift(change.old, change.new)]
@@ -59,13 +59,15 @@ def find_hints(diff: Diff) -> Iterator[Hint]:
         floats = pluralize(len(drifted), "float")
         if len(changes) < diff.size:
             floats = f"At least {floats}"
-        yield Hint("float_drift", drifted[0].path, f"{floats} a few last bits apart: {cause}.")
+        yield Hint(
+            "float_drift", drifted[0].path, f"{floats} differing only in the last bits: {cause}."
+        )
 
     yield from _field_hints(diff, changes)
 
 
 def is_shifted(pattern: str, changes: Iterable[Change]) -> bool:
-    """Tell whether the changes at a pattern are of ids that are all off by the same amount."""
+    """Return whether the changes at a pattern are of ids that are all off by the same amount."""
     if not _ID.fullmatch(pattern):
         return False
     shifts = set()
@@ -77,7 +79,7 @@ def is_shifted(pattern: str, changes: Iterable[Change]) -> bool:
 
 
 def _generator_of(change: Change) -> str:
-    """Find the path of the random generator that a change lies in. It is empty for none."""
+    """Return the path of the random generator that a change lies in. It is empty for none."""
     steps = change.path.split(".")
     for depth, step in enumerate(steps, start=1):
         if GENERATOR.fullmatch(step):
@@ -86,7 +88,7 @@ def _generator_of(change: Change) -> str:
 
 
 def _is_name(change: Change) -> bool:
-    """Tell whether a record's own name changed. That may be decoration, unlike its owner's name."""
+    """Return whether a record's own name changed. Unlike its owner's, that may be cosmetic."""
     match = _OWN_NAME.fullmatch(change.topic)
     if not (match and isinstance(change.old, str) and isinstance(change.new, str)):
         return False
@@ -101,7 +103,7 @@ def _is_field_of_records(pattern: str) -> bool:
 
 
 def _field_hints(diff: Diff, changes: list[Change]) -> Iterator[Hint]:
-    """Find at most one hint for each field that differs in several records."""
+    """Yield at most one hint for each field that differs in several records."""
     by_field = defaultdict(list)
     for change in changes:
         if change.kind == "changed" and _is_field_of_records(change.topic):
@@ -125,7 +127,7 @@ def _shifted_hint(path: str, changes: list[Change]) -> Hint | None:
     shift = changes[0].new - changes[0].old
     direction = "higher" if shift > 0 else "lower"
     finding = f"From {start} on, each of {path} is {abs(shift)} {direction}"
-    cause = "one side has used up an id that the other has not"
+    cause = "one side has allocated an extra id"
     return Hint("shifted_ids", path, f"{finding}: {cause}.")
 
 
@@ -135,7 +137,7 @@ def _permuted_hint(path: str, changes: list[Change]) -> Hint | None:
     has_repeats = len(set(old_values)) < len(old_values)
     if len(changes) < _FEWEST_PERMUTED or old_values != new_values or has_repeats:
         return None
-    cause = "look for a loop in another order, which hands out the same values"
+    cause = "look for a loop in another order, which assigns the same values"
     return Hint("permuted", path, f"{path} has the same values in other records: {cause}.")
 
 
@@ -165,7 +167,7 @@ def is_float_drift(old: Any, new: Any) -> bool:
 def _has_drifted(old: str, new: str, spelling: re.Pattern[str]) -> bool:
     if max(len(old), len(new)) > _LONGEST_TEXT:
         return False
-    # The numbers stand at the odd indexes, between the other pieces.
+    # The numbers are at the odd indexes, between the other pieces.
     before = spelling.split(old)
     after = spelling.split(new)
     if before[::2] != after[::2]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from civtools.desync.diff.sequences import align
 
-# A number that stands by itself. One that ends a word, as in Pawn3, is a part of a name.
+# A separate number. One that ends a word, as in Pawn3, is a part of a name.
 NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?!\w)")
 # A line that differs only in its numbers weighs so much, against one that differs in its words.
 _WEIGHT_OF_NUMBERS = 0.2
@@ -23,7 +23,7 @@ _LONGEST_LABEL = 40
 
 
 class LinePairing(NamedTuple):
-    """The runs of old lines that went, those of new lines that came, and the pairs that differ."""
+    """The runs of removed lines, the runs of added lines, and the pairs of changed lines."""
 
     removed: list[range]
     added: list[range]
@@ -31,7 +31,7 @@ class LinePairing(NamedTuple):
 
 
 def shape_of(line: str) -> str:
-    """Give a line without its numbers."""
+    """Return a line without its numbers."""
     return NUMBER.sub("#", line)
 
 
@@ -66,7 +66,7 @@ def _pair_by(
 def _pairing(
     removed: list[range], added: list[range], old: list[str], new: list[str]
 ) -> LinePairing:
-    """Pair the lines that neither went nor came, in their order."""
+    """Pair the lines that were neither removed nor added, in their order."""
     staying = zip(_outside(removed, len(old)), _outside(added, len(new)), strict=True)
     changed = [(before, after) for before, after in staying if old[before] != new[after]]
     return LinePairing(removed, added, changed)
@@ -109,7 +109,7 @@ def _depth_of(line: str) -> tuple[bool, int]:
 
 
 def _with_swaps_as_moves(pairing: LinePairing, old: list[str], new: list[str]) -> LinePairing:
-    """Take two neighbours that changed places as one line that went, and came again."""
+    """Treat two swapped neighbors as one line that was removed and added again."""
     removed = list(pairing.removed)
     added = list(pairing.added)
     pending = set(pairing.changed)

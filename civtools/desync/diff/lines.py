@@ -44,7 +44,7 @@ class NumberedLines(LinePlaces):
         return f"lines.{self.numbers[run[0]]}-{self.numbers[run[-1]]}"
 
     def heading_of(self, run: range, with_key: bool = False) -> str:
-        """Write a run's path, and the lines that enclose it."""
+        """Return a run's path, and the lines that enclose it."""
         labels = self.enclosing(run[0])
         line = self.lines[run[0]]
         if with_key and (labels or len(line) > _LONGEST_SHOWN_WHOLE) and key_of(line):
@@ -59,7 +59,7 @@ def diff_lines(old: NumberedLines, new: NumberedLines) -> list[Change]:
     """Return the added, removed, moved and changed lines."""
     pairing = pair_lines(old.lines, new.lines)
     # Each change, with the index of the line by which it is put in order.
-    found = list(_came_and_went(old, new, pairing))
+    found = list(_added_and_removed(old, new, pairing))
     shifted = _shifted_by_insertion(old.lines, new.lines, pairing)
     for pair in pairing.changed:
         if pair not in shifted:
@@ -69,10 +69,10 @@ def diff_lines(old: NumberedLines, new: NumberedLines) -> list[Change]:
     return [change for _, change in sorted(found, key=lambda each: each[0])]
 
 
-def _came_and_went(
+def _added_and_removed(
     old: NumberedLines, new: NumberedLines, pairing: LinePairing
 ) -> Iterator[tuple[int, Change]]:
-    """Word the runs of lines. One that went and came again in the same surroundings has moved."""
+    """Yield the added and removed runs. One that is both, within one block, has moved."""
 
     def identity(side: NumberedLines, run: range) -> tuple[str, ...]:
         return side.text_of(run), *side.enclosing(run[0])
@@ -129,7 +129,7 @@ def _contrast(was: str, now: str) -> str:
 def _shifted_by_insertion(
     old: list[str], new: list[str], pairing: LinePairing
 ) -> set[tuple[int, int]]:
-    """Find the lines after an added or removed entry whose counter is off by the same amount."""
+    """Return the lines after an added or removed entry whose counter is off by the same amount."""
     first = min((run.start for run in (*pairing.removed, *pairing.added)), default=len(new))
     shifts = {}
     for old_index, new_index in pairing.changed:

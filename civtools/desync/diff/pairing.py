@@ -32,7 +32,7 @@ class Equality:
         self._text = ordered_text if key_order else canonical_text
 
     def same(self, old: Any, new: Any) -> bool:
-        """Tell whether two values would be written as the same JSON."""
+        """Return whether two values would be written as the same JSON."""
         if old is new:
             return True
         if old != new:
@@ -41,7 +41,7 @@ class Equality:
         return _marshalled(old) == _marshalled(new) or self._text(old) == self._text(new)
 
     def unequal(self, old: list[Any], new: list[Any]) -> list[int]:
-        """Find the indexes at which two lists of one length differ."""
+        """Return the indexes at which two lists of one length differ."""
         found = []
         # Most batches of a long list are equal, and one look at a whole batch is quicker.
         for start in range(0, len(old), _BATCH):
@@ -51,7 +51,7 @@ class Equality:
         return found
 
     def fingerprints(self, old: list[Any], new: list[Any]) -> tuple[list[Any], list[Any]]:
-        """Give each list's items as hashable values that are equal exactly where the items are."""
+        """Return a hashable key for each item. Keys are equal exactly if the items are."""
         if _types_in(old, new) in ({int}, {str}):
             return old, new
         before = [_marshalled(item) for item in old]
@@ -91,7 +91,7 @@ class Pairing(NamedTuple):
     order: tuple[list[Any], list[Any]] | None = None
 
     def step_to(self, item: Any, index: int) -> str:
-        """Name an item in a path: as `id=7` if a field paired it, and else by its index."""
+        """Return an item's step in a path: `id=7` if a field paired it, or else its index."""
         if self.field:
             return f"{escape(self.field)}={escape(str(item[self.field]))}"
         return str(index)
@@ -103,12 +103,12 @@ def pair_items(
     """Pair two lists by the given field, or else in the way that gives the fewest changes."""
     if field is not None and old and new:
         if not (_is_unique(old, field) and _is_unique(new, field)):
-            cause = f"{field!r} cannot pair the records: not each has a value of its own there"
+            cause = f"{field!r} cannot pair the records: its values are missing or not unique"
             raise CivError(cause, "bad-argument")
         return _by_field(old, new, field, is_ordered, equality)
     tried = []
     for pairing in _candidates(old, new, is_ordered, equality):
-        if _is_plainly_right(pairing):
+        if _is_clearly_best(pairing):
             return pairing
         tried.append(pairing)
     if len(tried) == 1:
@@ -117,7 +117,7 @@ def pair_items(
 
 
 def is_in_place(pairing: Pairing, old: list[Any], new: list[Any]) -> bool:
-    """Tell whether two lists are of plain values, some of which changed where they stand."""
+    """Return whether two lists are of plain values, some of which changed in place."""
     if not pairing.pairs or len(old) != len(new):
         return False
     return _types_in(old, new) <= _SCALARS and _keeps_indexes(pairing)
@@ -151,7 +151,7 @@ def _candidates(
 
 
 def _usable_fields(fields: list[str], old: list[Any], new: list[Any]) -> Iterator[str]:
-    """Pick the fields that tell the records of each list apart, with a type in common."""
+    """Yield the fields that are unique within each list, and have a type in common."""
     for field in fields:
         is_unique = field != "" and _is_unique(old, field) and _is_unique(new, field)
         if is_unique and _types_in(_column(old, field)) & _types_in(_column(new, field)):
@@ -163,7 +163,7 @@ def _column(records: Sequence[Any], field: str) -> list[Any]:
 
 
 def _is_unique(records: Sequence[Any], field: str) -> bool:
-    """Tell whether each record has a whole number or a text of its own in a field."""
+    """Return whether each record has a whole number or a text of its own in a field."""
     try:
         values = _column(records, field)
     except (KeyError, TypeError):
@@ -198,7 +198,7 @@ def _by_index(old: list[Any], new: list[Any], equality: Equality) -> Pairing:
 
 
 def _is_reordered(old: list[Any], new: list[Any], before: list[Any], after: list[Any]) -> bool:
-    """Tell from two lists and their fingerprints whether only the order changed.
+    """Return whether only the order changed, given two lists and their fingerprints.
 
     A piece that moves on a grid, or swapped coordinates, also leave the same items.
     """
@@ -224,8 +224,8 @@ def _is_reordered(old: list[Any], new: list[Any], before: list[Any], after: list
     return not may_be_coordinates
 
 
-def _is_plainly_right(pairing: Pairing) -> bool:
-    """Tell whether no other pairing can do better, so that none need be tried."""
+def _is_clearly_best(pairing: Pairing) -> bool:
+    """Return whether no other pairing can do better, so that none need be tried."""
     changed = [old for old, new in pairing.pairs if old is not None and new is not None]
     if not changed and len(pairing.pairs) + bool(pairing.order) <= 1:
         return True

@@ -15,14 +15,14 @@ _LIKELY_EDITS = 32
 
 
 class Stretch(NamedTuple):
-    """A stretch of the old sequence, and the one that stands for it in the new."""
+    """A range of the old sequence, and the corresponding range of the new one."""
 
     old: range
     new: range
 
 
 def unequal_indexes(old: Sequence[Any], new: Sequence[Any]) -> list[int]:
-    """Find where two sequences differ by `!=`, as far as the shorter one goes."""
+    """Return where two sequences differ by `!=`, as far as the shorter one goes."""
     shared = min(len(old), len(new))
     return [index for index in range(shared) if old[index] != new[index]]
 
@@ -30,7 +30,7 @@ def unequal_indexes(old: Sequence[Any], new: Sequence[Any]) -> list[int]:
 def fewest_edits(
     old: Sequence[Hashable], new: Sequence[Hashable], most: int
 ) -> list[Stretch] | None:
-    """Find the spans of the shortest edit from old to new, or None if it is longer than `most`."""
+    """Return the spans of the shortest edit, or None if it is longer than `most`."""
     from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
     equal_ends = Prefix.similarity(old, new) + Postfix.similarity(old, new)
@@ -101,7 +101,7 @@ def _between_anchors(old: Sequence[Any], new: Sequence[Any]) -> Iterator[Stretch
 
 
 def _anchors(old: Sequence[Any], new: Sequence[Any]) -> list[tuple[int, int]]:
-    """Find the indexes of the most items that stand once in each list, and in the same order.
+    """Return the indexes of the longest common series of items that are unique in each list.
 
     This is a patience diff. difflib can take quadratic time.
     """

@@ -21,7 +21,7 @@ class BytesState(State):
 
     @classmethod
     def recognise(cls, suffix: str, data: bytes) -> Self:
-        """Take any content."""
+        """Accept any content."""
         return cls.of_data(data)
 
     def _span(self, path: str) -> range:
@@ -40,7 +40,7 @@ class BytesState(State):
                 end = span.stop
 
     def canonical(self, options: CompareOptions) -> bytes:
-        """Give the bytes, with zeros for the ignored ones."""
+        """Return the bytes, with zeros for the ignored ones."""
         pieces: list[bytes | memoryview] = []
         end = 0
         for span in self._ignored_spans(options):
@@ -49,15 +49,15 @@ class BytesState(State):
         return b"".join([*pieces, memoryview(self.data)[end:]]) if pieces else self.data
 
     def differences(self, new: Self, options: CompareOptions) -> Diff:
-        """Find the runs of bytes that differ."""
+        """Return the runs of bytes that differ."""
         return Diff(changes=diff_bytes(self.canonical(options), new.canonical(options)))
 
     def hidden_share(self, options: CompareOptions) -> float:
-        """Work out which share of the bytes is ignored."""
+        """Return which share of the bytes is ignored."""
         return sum(map(len, self._ignored_spans(options))) / max(len(self.data), 1)
 
     def matches(self, options: CompareOptions) -> bool:
-        """Tell whether an ignored path lies within the bytes."""
+        """Return whether an ignored path lies within the bytes."""
         return any(self._span(path) for path in options.ignore)
 
     def get(self, path: str) -> str:
@@ -65,7 +65,7 @@ class BytesState(State):
         if span := self._span(path):
             return self.data[span.start : span.stop].hex()
         raise UnknownNameError(
-            f"this file is of no known format, so it is taken as {len(self.data):,} bytes, "
+            f"this file's format is unknown, so it is read as {len(self.data):,} bytes, "
             "with paths such as bytes.0-15",
             path=path,
         )

@@ -31,11 +31,11 @@ class Document(NamedTuple):
     is_loose: bool = False
 
     def select(self, path: str) -> Iterator[tuple[Keys, Any]]:
-        """Find the values that a path matches, each with the keys that lead to it."""
+        """Yield the values that a path matches, each with the keys that lead to it."""
         return select(self.value, split_path(path), self.is_loose)
 
     def has_any(self, paths: Iterable[str]) -> bool:
-        """Tell whether any of some paths leads to a value."""
+        """Return whether any of some paths leads to a value."""
         return any(any(self.select(path)) for path in paths)
 
     def get(self, path: str) -> Any:
@@ -59,7 +59,7 @@ def _wildcard(step: str) -> re.Pattern[str]:
 
 
 def step_fits(step: str, key: str) -> bool:
-    """Tell whether one step of a path, which may have wildcards, matches a key."""
+    """Return whether one step of a path, which may have wildcards, matches a key."""
     if ALL in step:
         return bool(_wildcard(step).fullmatch(key))
     return unescape(step) == key
@@ -87,7 +87,7 @@ def _picked(value: Any, step: str) -> Sequence[Any]:
 
 
 def _picks_lone_item(value: Any, step: str) -> bool:
-    """Tell whether a step would pick a value if that stood in a list of one."""
+    """Return whether a step would pick a value if that stood in a list of one."""
     if step == "0":
         return not _picked(value, step)
     if "=" in step:
@@ -98,7 +98,7 @@ def _picks_lone_item(value: Any, step: str) -> bool:
 def select(
     value: Any, steps: Sequence[str], loose: bool = False, keys: Keys = ()
 ) -> Iterator[tuple[Keys, Any]]:
-    """Find the values that a path matches, each with the keys that lead to it."""
+    """Yield the values that a path matches, each with the keys that lead to it."""
     if not steps:
         yield keys, value
         return
@@ -129,7 +129,7 @@ def path_of(keys: Keys) -> str:
 
 
 def explain_miss(value: Any, steps: Sequence[str]) -> UnknownNameError:
-    """Make the error for a path that matches nothing, naming the step that failed."""
+    """Return the error for a path that matches nothing, naming the step that failed."""
     for depth in reversed(range(len(steps))):
         for keys, found in select(value, steps[:depth]):
             if isinstance(found, dict):
@@ -148,7 +148,7 @@ NamedParts = list[tuple[str, Any]]
 
 
 def number_or_text(text: str) -> str | int | float:
-    """Make a number of a text, but only if that number is written as the same text again."""
+    """Return a number of a text, but only if that number is written as the same text again."""
     match = _NUMBER.fullmatch(text)
     if not match:
         return text
@@ -161,7 +161,7 @@ def number_or_text(text: str) -> str | int | float:
 
 
 def object_of(parts: NamedParts) -> dict[str, Any]:
-    """Make an object of named parts. A name that stands several times gets a list."""
+    """Return an object of named parts. A repeated name gets a list."""
     record = dict(parts)
     if len(record) == len(parts):
         return record
@@ -180,7 +180,7 @@ def object_of(parts: NamedParts) -> dict[str, Any]:
 
 
 def object_with_any_keys(entries: list[tuple[str, Any, Any]]) -> dict[str, Any] | None:
-    """Make an object of entries, each the name of its key's type, the key, and the value.
+    """Return an object of entries, each the name of its key's type, the key, and the value.
 
     `@keys` names the type, so that 1 is not "1". It is None if two keys are written alike.
     """
@@ -198,10 +198,10 @@ def object_with_any_keys(entries: list[tuple[str, Any, Any]]) -> dict[str, Any] 
     return record
 
 
-def names_in_turn(record: dict[str, Any]) -> list[tuple[str, int | None]]:
-    """List an object's parts in their first order, each as its name and its index among its kind.
+def names_in_order(record: dict[str, Any]) -> list[tuple[str, int | None]]:
+    """Return an object's parts in their first order, each as its name and its index among its kind.
 
-    A name that stands once has no index.
+    A unique name has no index.
     """
     names = []
     if ORDER in record:

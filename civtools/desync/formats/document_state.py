@@ -49,7 +49,7 @@ class DocumentState(State):
         return self.value
 
     def trimmed(self, options: CompareOptions) -> Trimmed:
-        """Give the document without what the rules leave out."""
+        """Return the document without the ignored parts."""
         ignore = map(split_path, options.ignore)
         unordered = map(split_path, options.unordered)
         rebuilds_order = self.is_loose and self.order_counts
@@ -67,20 +67,20 @@ class DocumentState(State):
         return options.key_order or self.order_counts
 
     def canonical(self, options: CompareOptions) -> bytes:
-        """Give the document as canonical JSON, without what is ignored."""
+        """Return the document as canonical JSON, without what is ignored."""
         value = self.trimmed(options).value
         if self._key_order_counts(options):
             return ordered_text(value).encode()
         return canonical_text(value).encode()
 
     def differences(self, new: Self, options: CompareOptions) -> Diff:
-        """Find the values that differ, with the records of lists paired."""
+        """Return the values that differ, with the records of lists paired."""
         before = self.trimmed(options)
         after = new.trimmed(options)
         return diff_trimmed(before, after, options, self.is_loose, self._key_order_counts(options))
 
     def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
-        """Tell the order of keys, and in a text its encoding, its line ends and its spacing."""
+        """Return whether key order, encoding, line ends, spacing or spelling differ."""
         found: set[Discount] = set()
         if ordered_text(self.value) != ordered_text(new.value):
             found.add("key_order")
@@ -98,11 +98,11 @@ class DocumentState(State):
         return found
 
     def text_discounts(self, old_text: str, new_text: str) -> set[Discount]:
-        """Tell what only this format's syntax lets differ between two texts of one document."""
+        """Return the format-specific differences between two texts of one document."""
         return set()
 
     def matches(self, options: CompareOptions) -> bool:
-        """Tell whether an ignored or unordered path leads to a value."""
+        """Return whether an ignored or unordered path leads to a value."""
         return self.document.has_any((*options.ignore, *options.unordered))
 
     def get(self, path: str) -> Any:
@@ -110,5 +110,5 @@ class DocumentState(State):
         return self.document.get(path)
 
     def as_text_state(self) -> State | None:
-        """Give the same content as lines of text."""
+        """Return the same content as lines of text."""
         return TextState.recognise("", self.data)

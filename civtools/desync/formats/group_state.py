@@ -24,7 +24,7 @@ def _path_of(name: str) -> str:
 
 
 def _remainders(steps: Sequence[str], parts: Sequence[str]) -> Iterator[Sequence[str]]:
-    """Give what is left of a path once it has matched the parts of a member's name."""
+    """Yield what is left of a path once it has matched the parts of a member's name."""
     if not (steps and parts):
         yield steps
     elif steps[0] == ANY_DEPTH:
@@ -35,7 +35,7 @@ def _remainders(steps: Sequence[str], parts: Sequence[str]) -> Iterator[Sequence
 
 
 def _paths_within(name: str, paths: Iterable[str]) -> tuple[str, ...]:
-    """Turn the group's paths into one member's. A path may have the name without its suffix."""
+    """Return the group's paths relative to one member. A path may omit the member's suffix."""
     parts = _parts_of(name)
     has_suffix = "." in name and len(parts) > 1
     found = []
@@ -70,7 +70,7 @@ class GroupState(State):
         self.members = members
 
     def _visible(self, options: CompareOptions) -> dict[str, Leaf]:
-        """Give the members that are not ignored as a whole."""
+        """Return the members that are not ignored as a whole."""
         visible = {}
         for name, state in self.members.items():
             within = _options_within(name, options)
@@ -79,7 +79,7 @@ class GroupState(State):
         return visible
 
     def canonical(self, options: CompareOptions) -> bytes:
-        """Give the members' checksums by their names."""
+        """Return the members' checksums by their names."""
         checksums = {
             name: member.state.checksum(member.options)
             for name, member in self._visible(options).items()
@@ -87,7 +87,7 @@ class GroupState(State):
         return b"files " + canonical_text(checksums).encode()
 
     def differences(self, new: Self, options: CompareOptions) -> Diff:
-        """Find the added and removed files, and the changes within the others."""
+        """Return the added and removed files, and the changes within the others."""
         before = self._visible(options)
         after = new._visible(options)
         changes = []
@@ -103,13 +103,13 @@ class GroupState(State):
         return Diff(changes=changes)
 
     def leaves(self, options: CompareOptions) -> Iterator[Leaf]:
-        """Go through the files that are not ignored as a whole, also those in inner zips."""
+        """Yield the files that are not ignored as a whole, also those in inner zips."""
         for member in self._visible(options).values():
             for leaf in member.state.leaves(member.options):
                 yield leaf._replace(path=join_path(member.path, leaf.path))
 
     def hidden_share(self, options: CompareOptions) -> float:
-        """Work out how much the rules hide, with each file weighed by its size."""
+        """Return how much the rules hide, with each file weighed by its size."""
         visible = self._visible(options)
         hidden = whole = 0.0
         for name, state in self.members.items():
@@ -119,14 +119,14 @@ class GroupState(State):
         return hidden / whole if whole else 0.0
 
     def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
-        """Gather what did not count in each file. If nothing did, the zips differ themselves."""
+        """Return what did not count in each file. If nothing did, the zips differ themselves."""
         found: set[Discount] = set()
         for name, state in self.members.items():
             found |= state.discounts(new.members[name], options.without_rules())
         return found or {"packing"}
 
     def matches(self, options: CompareOptions) -> bool:
-        """Tell whether a rule matches a member, or something within one."""
+        """Return whether a rule matches a member, or something within one."""
         visible = self._visible(options)
         if len(visible) < len(self.members):
             return True

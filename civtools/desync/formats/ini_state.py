@@ -18,7 +18,7 @@ class IniState(DocumentState):
 
     @classmethod
     def recognise(cls, suffix: str, data: bytes) -> Self | None:
-        """Decline. Any log can look like INI, and no standard says what counts in one."""
+        """Return None. Any log can look like INI, so the user must choose this format."""
         return None
 
     def parse(self) -> Any:
@@ -35,5 +35,5 @@ class IniState(DocumentState):
         return SectionReader(self._without_line_rules(options)).outline.document.value
 
     def matches(self, options: CompareOptions) -> bool:
-        """Tell whether a rule matches a path or a line."""
+        """Return whether a rule matches a path or a line."""
         return super().matches(options) or self._without_line_rules(options) != decoded(self.data)

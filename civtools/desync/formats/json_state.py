@@ -44,7 +44,7 @@ class JsonState(DocumentState):
         return parse_json(self.data)
 
     def text_discounts(self, old_text: str, new_text: str) -> set[Discount]:
-        """Tell whether two numbers that make one float have different digits."""
+        """Return whether two numbers that make one float have different digits."""
         old, new = (
             json.loads(text, parse_float=Decimal, parse_constant=str)
             for text in (old_text, new_text)

@@ -54,13 +54,13 @@ class GuessedMessagePackState(MessagePackState):
         return BytesState.of_data(self.data)
 
     def canonical(self, options: CompareOptions) -> bytes:
-        """Give the bytes, or the document if the rules go by that."""
+        """Return the bytes, or the document if a rule has a path in it."""
         if _has_document_rules(options):
             return super().canonical(options)
         return self._as_bytes().canonical(options)
 
     def differences(self, new: Self, options: CompareOptions) -> Diff:
-        """Find the values that differ, or else the bytes."""
+        """Return the values that differ, or else the bytes."""
         if _has_document_rules(options):
             return super().differences(new, options)
         in_bytes = self._as_bytes().differences(new._as_bytes(), options)
@@ -75,7 +75,7 @@ class GuessedMessagePackState(MessagePackState):
         return self._as_bytes().hidden_share(options)
 
     def matches(self, options: CompareOptions) -> bool:
-        """Tell whether a rule leads to a value, or to some bytes."""
+        """Return whether a rule leads to a value, or to some bytes."""
         return super().matches(options) or self._as_bytes().matches(options)
 
 

@@ -34,7 +34,7 @@ class Extent(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """A text as a document, and where each of its values stands.
+    """A text as a document, with the location of each value.
 
     is_tidy: whether it accounts for nearly every line, so that its paths name changes well.
     """
@@ -44,7 +44,7 @@ class Outline(NamedTuple):
     is_tidy: bool = True
 
     def _at(self, keys: Keys) -> Any:
-        """Find a value's extent, or a list of them for a name that stands several times."""
+        """Return a value's extent, or a list of them for a repeated name."""
         found: Any = self.extent
         for key in keys:
             if isinstance(found, Extent):
@@ -56,13 +56,13 @@ class Outline(NamedTuple):
         return found
 
     def extents_at(self, paths: Iterable[str]) -> list[Extent]:
-        """Find where the values of some paths stand."""
+        """Return the extents of the values at some paths."""
         matched = {keys for path in paths for keys, _ in self.document.select(path)}
         items_matched = defaultdict(set)
         for keys in matched:
             if keys and isinstance(keys[-1], int):
                 items_matched[keys[:-1]].add(keys[-1])
-        # A table that has lost all its rows goes with its head.
+        # If all rows of a table are ignored, so is its header.
         for keys, indexes in items_matched.items():
             if len(indexes) == len(_items_of(self._at(keys))):
                 matched.add(keys)
@@ -73,7 +73,7 @@ class Outline(NamedTuple):
         return extents
 
     def lists_at(self, paths: Iterable[str]) -> list[list[Extent]]:
-        """Find where the items stand of each list at some paths, the innermost lists first."""
+        """Return the extents of the items of each list at some paths, innermost list first."""
         matched = {keys for path in paths for keys, _ in self.document.select(path)}
         return [_items_of(self._at(keys)) for keys in sorted(matched, key=len, reverse=True)]
 
@@ -93,7 +93,7 @@ _CLOSING_TAG = re.compile(r"\n[ \t]*\[/\w+\]")
 _CELL = re.compile(r'(?:^|,)\s*("(?:[^"\\]|\\.)*+"(?=,|$)|[^,]*)', re.S)
 _COMMENT_MARKS = ("#", ";")
 _CHARACTERS_SEARCHED_FOR_A_HEADER = 65536
-# A text is tidy if it has so many entries for each line that makes no sense.
+# A text is tidy if it has this many entries for each unrecognized line.
 _ENTRIES_PER_STRAY_LINE = 20
 
 
@@ -131,7 +131,7 @@ def _read_row(columns: list[str], line: re.Match[str]) -> tuple[dict[str, Any], 
 
 
 class SectionReader:
-    """Reads a text into `outline`, and counts its entries and the lines that make no sense."""
+    """Reads a text into `outline`, and counts its entries and its unrecognized lines."""
 
     def __init__(self, text: str) -> None:
         self._is_nested = bool(_CLOSING_TAG.search(text))

@@ -61,7 +61,7 @@ class SqliteState(DocumentState):
             raise CivError(f"its database is damaged or cut short: {error}", "bad-format") from None
 
     def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
-        """Name the free pages, counters and row numbers, in which equal databases may differ."""
+        """Return the kind for free pages, counters and row numbers, which are ignored."""
         return {"bookkeeping"}
 
 

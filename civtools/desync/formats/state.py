@@ -16,7 +16,7 @@ from civtools.desync.diff.changes import Change, Diff, contrast
 from civtools.desync.diff.discounts import Discount, in_order
 from civtools.desync.diff.hints import find_hints
 from civtools.desync.formats.document import Document
-from civtools.desync.options import CompareOptions, Ignored
+from civtools.desync.options import DEFAULT_OPTIONS, CompareOptions
 
 # The paths of a state's frame start with this.
 _FRAME = "packing"
@@ -61,20 +61,20 @@ class State(ABC):
         return None
 
     def proves_whole(self, renewed_parts: int) -> bool:
-        """Tell whether the game has surely finished writing it, given how many files are new."""
+        """Return whether the game has surely finished writing it, given how many files are new."""
         return False
 
     @abstractmethod
     def canonical(self, options: CompareOptions) -> bytes:
-        """Give bytes that are equal for two states exactly where their diff is empty."""
+        """Return bytes that are equal for two states exactly where their diff is empty."""
 
     @abstractmethod
     def differences(self, new: Self, options: CompareOptions) -> Diff:
-        """Find what differs in another state of the same format."""
+        """Return what differs in another state of the same format."""
 
     @abstractmethod
     def matches(self, options: CompareOptions) -> bool:
-        """Tell whether any of the options' rules matches anything."""
+        """Return whether any of the options' rules matches anything."""
 
     @abstractmethod
     def get(self, path: str) -> Any:
@@ -86,11 +86,11 @@ class State(ABC):
         return None
 
     def leaves(self, options: CompareOptions) -> Iterator[Leaf]:
-        """Go through the files that it is made of."""
+        """Yield the files that it is made of."""
         yield Leaf("", self, options)
 
     def as_text_state(self) -> State | None:
-        """Give the same content as lines of text, to compare with a state of another format."""
+        """Return the same content as lines of text, to compare with a state of another format."""
         return None
 
     def hidden_share(self, options: CompareOptions) -> float:
@@ -99,7 +99,7 @@ class State(ABC):
         return max(1 - len(self.canonical(options)) / max(whole, 1), 0.0)
 
     def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
-        """Say how an equal state of the same format, whose `data` differs, is written otherwise."""
+        """Return the kinds of difference in `data` from an equal state of the same format."""
         return {"spelling"}
 
     def add_to_frame(self, key: str, value: str, share: float = 0.0) -> None:
@@ -124,9 +124,8 @@ class State(ABC):
             if _FRAME not in options.ignore and f"{_FRAME}.{key}" not in options.ignore
         }
 
-    def checksum(self, ignore: Ignored = ()) -> str:
-        """Work out the SHA-256 of the canonical form, in hex."""
-        options = CompareOptions.of(ignore)
+    def checksum(self, options: CompareOptions = DEFAULT_OPTIONS) -> str:
+        """Return the SHA-256 of the canonical form, in hex."""
         digest = hashlib.sha256(self.canonical(options))
         if frame := self._visible_frame(options):
             digest = hashlib.sha256(canonical_text(frame).encode() + digest.digest())
@@ -141,7 +140,7 @@ class State(ABC):
         return self._visible_frame(options) != self.frame or self.matches(options)
 
     def changes_to(self, new: State, options: CompareOptions) -> Diff:
-        """Find what differs in a state of any format."""
+        """Return what differs in a state of any format."""
         found = self._content_changes_to(new, options)
         before = self._visible_frame(options)
         after = new._visible_frame(options)
@@ -170,7 +169,7 @@ class State(ABC):
         return Diff(changes=[Change(ROOT, "changed", self.kind, new.kind, text)])
 
     def discounts(self, new: State, options: CompareOptions) -> set[Discount]:
-        """Say what did not count in an equal state. That is nothing only for equal bytes."""
+        """Return what did not count in an equal state. That is nothing only for equal bytes."""
         if list(self.files.values()) == list(new.files.values()):
             return set()
         if options.has_rules:
@@ -183,9 +182,8 @@ class State(ABC):
             return {"spelling"}
         return self.format_discounts(new, options) or {"spelling"}
 
-    def diff(self, new: State, ignore: Ignored = ()) -> Diff:
-        """Find what differs in a state of any format, with hints and the rules that go unused."""
-        options = CompareOptions.of(ignore)
+    def diff(self, new: State, options: CompareOptions = DEFAULT_OPTIONS) -> Diff:
+        """Return what differs in a state of any format, with hints and the rules that go unused."""
         found = self.changes_to(new, options)
         if found.equal:
             found = dataclasses.replace(found, discounted=in_order(self.discounts(new, options)))
@@ -198,12 +196,12 @@ def _has_field(records: object, field: str) -> bool:
 
 
 def digest_of(contents: Iterable[bytes]) -> str:
-    """Work out a digest of some files' very bytes, by which to tell whether they are equal."""
+    """Return a digest of some files' exact bytes."""
     return " ".join(hashlib.sha256(content).hexdigest() for content in contents)
 
 
 def with_hints(found: Diff, more_notes: Sequence[str] = ()) -> Diff:
-    """Give a diff its hints at the cause."""
+    """Return a diff its hints at the cause."""
     hints = list(find_hints(found))
     return dataclasses.replace(found, hints=hints, notes=[*found.notes, *more_notes])
 
@@ -227,7 +225,7 @@ class NativeState(State):
 
     @classmethod
     def recognise(cls, suffix: str, data: bytes) -> None:
-        """Decline, as the content of one file is not enough."""
+        """Return None, because the content of one file is not enough."""
         return
 
     @classmethod
@@ -238,7 +236,7 @@ class NativeState(State):
     @classmethod
     @abstractmethod
     def claims(cls, path: Path) -> bool:
-        """Tell whether a file is of this format."""
+        """Return whether a file is of this format."""
 
     @classmethod
     @abstractmethod
@@ -248,22 +246,22 @@ class NativeState(State):
     @classmethod
     @abstractmethod
     def named_by(cls, path: Path) -> list[Path]:
-        """Find the states that a user means by a name that is not theirs, such as an archive's."""
+        """Return the states that an indirect name refers to, such as an archive's."""
 
     @classmethod
     @abstractmethod
     def stands_for_a_tick(cls, path: Path) -> bool:
-        """Tell whether one of its files is the one by which its state goes."""
+        """Return whether one of its files is the one by which its state goes."""
 
     @classmethod
     @abstractmethod
     def is_autosave(cls, path: Path) -> bool:
-        """Tell whether a file goes before another that has the same tick."""
+        """Return whether a file goes before another that has the same tick."""
 
     @classmethod
     @abstractmethod
     def parts(cls, path: Path) -> list[Path]:
-        """List the files that make up the state."""
+        """Return the files that make up the state."""
 
     @property
     @abstractmethod

@@ -6,9 +6,9 @@ import re
 from civtools.common.errors import CivError
 from civtools.desync.diff.discounts import Discount
 
-# Escape is no sign of a binary file, as logs have it in their colours.
+# The escape character is allowed, because logs use it for colors.
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
-# This keeps each byte that is no UTF-8 apart from all others, so no code page need be guessed.
+# This keeps invalid bytes distinct, so the code page does not have to be guessed.
 KEEPING_BYTES = "surrogateescape"
 
 
@@ -33,7 +33,7 @@ def decoded(data: bytes) -> str:
 
 
 def is_text(data: bytes) -> bool:
-    """Tell whether some content can be read as text."""
+    """Return whether some content can be read as text."""
     try:
         _raw_text(data)
     except CivError:
@@ -42,7 +42,7 @@ def is_text(data: bytes) -> bool:
 
 
 def encoding_discounts(old: bytes, new: bytes) -> set[Discount]:
-    """Tell whether two texts differ in their encoding, and in their line ends."""
+    """Return whether two texts differ in their encoding, and in their line ends."""
     found: set[Discount] = set()
     if json.detect_encoding(old) != json.detect_encoding(new):
         found.add("encoding")

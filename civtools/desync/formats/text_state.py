@@ -29,7 +29,7 @@ ONLY = "only"
 
 
 def line_numbers(path: str, line_count: int) -> range:
-    """List the numbers of the lines at a path such as `lines.3` or `lines.3-5`."""
+    """Return the numbers of the lines at a path such as `lines.3` or `lines.3-5`."""
     match = LINES_PATH.fullmatch(path)
     if not match:
         return range(0)
@@ -52,7 +52,7 @@ class _Trimmer:
         self.lines = text.split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self.dropped: set[int] = set()
-        # By the index of a line, the indexes of its characters that go.
+        # By the index of a line, the indexes of its hidden characters.
         self.cuts: dict[int, set[int]] = {}
 
     def indexes_of(self, extent: Extent) -> range:
@@ -67,7 +67,7 @@ class _Trimmer:
             line = self.lines[index]
             start = max(extent.start - self._starts[index], 0)
             end = min(extent.end - self._starts[index], len(line))
-            # Indentation, and the dash of an item, go with what they lead.
+            # Indentation and a list item's dash are hidden along with the value.
             if (line[:start] + line[end:]).strip(" \t-"):
                 self.cut(index, start, end)
             else:
@@ -99,7 +99,7 @@ def visible_text(text: str, outline: Outline | None, options: CompareOptions) ->
         for extent in outline.extents_at(options.ignore):
             trimmer.hide(extent)
 
-    # The index of the line that stands at each place.
+    # The index of the line at each position.
     order = list(range(len(lines)))
     if outline:
         for items in outline.lists_at(options.unordered):
@@ -126,11 +126,11 @@ def _sort_items(order: list[int], items: list[range], trimmer: _Trimmer) -> None
         order[place] = index
 
 
-# Where more items than this change places, one change of their list tells it better than lines do.
+# If more items than this are reordered, one change of their list is clearer than lines.
 _FEW_ITEMS = 5
 
 
-def _is_plainer_as_lines(change: Change) -> bool:
+def _is_clearer_as_lines(change: Change) -> bool:
     return is_of_order(change) or (change.kind == "reordered" and len(change.old) <= _FEW_ITEMS)
 
 
@@ -180,14 +180,14 @@ class TextState(State):
         return self._outline.document if self._outline else None
 
     def visible(self, options: CompareOptions) -> NumberedLines:
-        """Give the lines that the rules leave."""
+        """Return the lines that the rules leave."""
         outline = None
         if options.ignore or options.unordered:
             outline = self._outline
         return visible_text(self.text, outline, options)
 
     def canonical(self, options: CompareOptions) -> bytes:
-        """Give the lines that the rules leave."""
+        """Return the lines that the rules leave."""
         if not options.has_rules:
             return self.text.encode(errors=KEEPING_BYTES)
         lines = self.visible(options).lines
@@ -197,13 +197,13 @@ class TextState(State):
         return "\n".join(lines).encode(errors=KEEPING_BYTES)
 
     def differences(self, new: Self, options: CompareOptions) -> Diff:
-        """Find the changes by the paths of its outline, or else by lines."""
+        """Return the changes by the paths of its outline, or else by lines."""
         before = self.visible(options)
         after = new.visible(options)
         if before.lines == after.lines:
             return Diff()
         found = self._changes_by_outline(before.lines, after.lines, options)
-        if not all(_is_plainer_as_lines(change) for change in found.changes):
+        if not all(_is_clearer_as_lines(change) for change in found.changes):
             return found
         return Diff(changes=diff_lines(before, after))
 
@@ -220,11 +220,11 @@ class TextState(State):
         return diff_trimmed(before, after, options, document.is_loose, key_order=True)
 
     def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
-        """Tell its encoding and its line ends, which is all that may differ in a text."""
+        """Return whether the encoding or line ends differ. Nothing else can in equal texts."""
         return encoding_discounts(self.data, new.data)
 
     def matches(self, options: CompareOptions) -> bool:
-        """Tell whether a rule leaves anything out, or names a list."""
+        """Return whether a rule leaves anything out, or names a list."""
         if options.unordered and self.document and self.document.has_any(options.unordered):
             return True
         return self.visible(options).lines != self.text.split("\n")
@@ -240,5 +240,5 @@ class TextState(State):
         raise UnknownNameError(cause, path=path)
 
     def as_text_state(self) -> Self:
-        """Give the state itself."""
+        """Return the state itself."""
         return self

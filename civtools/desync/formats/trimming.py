@@ -9,7 +9,7 @@ from civtools.common.jsondata import canonical_text
 from civtools.common.path_syntax import escape, split_path
 from civtools.desync.diff.changes import Change, Diff
 from civtools.desync.diff.documents import DiffOptions, diff_documents
-from civtools.desync.formats.document import ORDER, names_in_turn, object_of, select
+from civtools.desync.formats.document import ORDER, names_in_order, object_of, select
 from civtools.desync.options import CompareOptions
 
 
@@ -99,9 +99,9 @@ class Trimmed:
 
 
 def _in_rebuilt_order(whole: dict[str, Any], kept: dict[str, Any], plan: _Plan) -> Any:
-    """Give what is kept of an object, with the order that its remaining parts have."""
+    """Return what is kept of an object, with the order that its remaining parts have."""
     names = []
-    for name, index in names_in_turn(whole):
+    for name, index in names_in_order(whole):
         item_plan = plan.parts[name].parts.get(index) if name in plan.parts else None
         is_dropped_item = index is not None and item_plan is not None and item_plan.drop
         if name in kept and not is_dropped_item:
@@ -122,7 +122,7 @@ _ORDER_STEP = escape(ORDER)
 def diff_trimmed(
     before: Trimmed, after: Trimmed, options: CompareOptions, is_loose: bool, key_order: bool
 ) -> Diff:
-    """Find the values that differ, with the records of lists paired."""
+    """Return the values that differ, with the records of lists paired."""
     key_fields = {}
     for path, field in options.keys:
         for side in (before, after):
@@ -145,7 +145,7 @@ def _without_implied_orders(changes: list[Change]) -> list[Change]:
     resized = set()
     for change in changes:
         if change.kind in ("added", "removed") and not is_of_order(change):
-            # A part stands one step below its object, or two if it is an item of a list.
+            # A part is one step below its object, or two if it is an item of a list.
             steps = split_path(change.path)
             resized |= {steps[:-1], steps[:-2]}
     return [

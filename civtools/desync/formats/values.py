@@ -45,7 +45,7 @@ _PICKLE_PROTOCOL = 4
 
 
 def name_of(thing: Any) -> str:
-    """Name a class or a function, with its module as pickle does."""
+    """Return the qualified name of a class or a function."""
     module = getattr(thing, "__module__", None)
     if module in (None, "builtins", "__main__", "__mp_main__"):
         return str(thing.__qualname__)
@@ -53,7 +53,7 @@ def name_of(thing: Any) -> str:
 
 
 def as_word(value: Any) -> str | None:
-    """Write a value that has no parts, such as an enum's member or a class. Any other is None."""
+    """Return the text for a value without parts, such as an enum member or a class, or None."""
     if isinstance(value, Enum):
         return f"<{type(value).__qualname__}.{value.name or value.value}>"
     if type(value) in (bytes, bytearray, memoryview):
@@ -186,7 +186,7 @@ def _as_attributes(state: Any) -> dict[str, Any]:
 
 
 def _reduced(value: Any) -> dict[str, Any]:
-    """Take an object apart as pickle would."""
+    """Return an object's parts according to the pickle protocol."""
     reduce = copyreg.dispatch_table.get(type(value))
     try:
         recipe = reduce(value) if reduce else value.__reduce_ex__(_PICKLE_PROTOCOL)
@@ -220,7 +220,7 @@ _SCALARS = {str, int, float, bool, type(None)}
 _PLAIN_CONTAINERS = {dict, list, tuple}
 # An object that lies deeper, as in a linked list, is written in a list of such beside the state.
 _DEEPEST_OBJECT = 60
-# A set's members are put in order by a sketch of each, which goes so many objects deep.
+# A set's members are put in order by a sketch of each, which is this many objects deep.
 _SKETCH_DEPTH = 2
 
 
@@ -254,7 +254,7 @@ class _Place(NamedTuple):
 
 
 def _has_identity(value: Any) -> bool:
-    """Tell whether it matters that two places hold this very object, and not an equal one."""
+    """Return whether it matters that two places hold this very object, and not an equal one."""
     if type(value) in _PLAIN_CONTAINERS or type(value) is set:
         return False
     # A class that hashes by its content, as a frozen dataclass does, stands for a value.
@@ -263,7 +263,7 @@ def _has_identity(value: Any) -> bool:
 
 
 class _Walk:
-    """Writes a value level by level, so that an object stands at the shortest path to it."""
+    """Writes a value level by level, so that an object appears at the shortest path to it."""
 
     def __init__(self, convert: Converter | None, outer: _Walk | None = None) -> None:
         self._convert = convert
@@ -330,7 +330,7 @@ class _Walk:
         return f"<same as {aside.path}>"
 
     def _shell(self, place: _Place) -> Any:
-        """Make a new list or object for a value, with its parts as they are."""
+        """Return a new list or object for a value, with its parts as they are."""
         value = place.value
         if type(value) is dict:
             return self._object_of(value)
@@ -345,7 +345,7 @@ class _Walk:
             shell[ITEMS] = None
             self._sets.append(place._replace(holder=shell))
         elif isinstance(value, dict):
-            # Its items stand beside its class, so that their paths are those of a plain dict.
+            # Its items are stored beside its class, so that their paths are those of a plain dict.
             items = self._object_of(shell[ITEMS])
             if items.keys().isdisjoint(shell):
                 del shell[ITEMS]
@@ -385,5 +385,5 @@ class _Walk:
 
 
 def as_json(value: object, convert: Converter | None = None) -> bytes:
-    """Write a game's data as JSON. An error names the path of what cannot be written."""
+    """Return a game's data as JSON. An error names the path of what cannot be written."""
     return json.dumps(_Walk(convert).written(value), separators=(",", ":")).encode()

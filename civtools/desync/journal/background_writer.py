@@ -54,7 +54,7 @@ class BackgroundWriter:
             raise self._error
 
     def close(self) -> None:
-        """Write what is left, and close the journal."""
+        """Write the pending changes, and close the journal."""
         try:
             self.wait()
         finally:

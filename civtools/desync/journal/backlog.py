@@ -118,7 +118,7 @@ class Backlog:
         return tick
 
     def ticks_not_agreed(self) -> list[int]:
-        """List the ticks with a state that is unconfirmed or divergent."""
+        """Return the ticks with a state that is unconfirmed or divergent."""
         rows = self._db.run("SELECT DISTINCT tick FROM holds WHERE agreed = 0 ORDER BY tick")
         return [tick for (tick,) in rows]
 
@@ -141,7 +141,7 @@ class Backlog:
         for candidate in {tick, self.own_tick_before(tick), newest_spare}:
             if candidate is None or candidate > newest_spare:
                 continue
-            if not self._is_next_tick_in_doubt(candidate):
+            if not self._is_next_tick_unconfirmed(candidate):
                 self.drop_agreed(candidate, candidate)
 
     def own_tick_before(self, tick: int) -> int | None:
@@ -150,7 +150,7 @@ class Backlog:
         earlier: int | None = self._db.one(query, tick, OWN)
         return earlier
 
-    def _is_next_tick_in_doubt(self, tick: int) -> bool:
+    def _is_next_tick_unconfirmed(self, tick: int) -> bool:
         # If that turns out divergent, a bug report needs this one as the last agreed.
         query = """
             SELECT NOT agreed FROM holds NATURAL JOIN

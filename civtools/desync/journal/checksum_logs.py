@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from civtools.common.errors import CivError, FileName, error_context
-from civtools.common.results import as_text, to_jsonable
+from civtools.common.results import to_jsonable
 from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.records import Note, is_checksum, require_tick
+from civtools.output.document import Document, Preformatted
+from civtools.output.result import Result, view
 
 _LINE = re.compile(r"(?P<tick>[0-9]{1,20})[ \t]+(?P<checksum>[\w+/=:.-]{1,200})", re.ASCII)
 _HEX = re.compile(r"(?:0x)?([0-9a-f]+)", re.I)
 _OUTDATED = "# not comparable:"
 
 
-class SyncLog(NamedTuple):
+@dataclass(frozen=True)
+class SyncLog(Result):
     """A journal's own checksums, and the players' notes. Its `str` is a checksum log.
 
     `outdated` lists the ticks whose checksums come from an earlier version and are not comparable.
@@ -27,24 +31,25 @@ class SyncLog(NamedTuple):
     outdated: list[int]
 
     def to_json(self) -> dict[str, Any]:
-        """Give it as JSON data, always with the notes."""
+        """Return it as JSON data, always with the notes."""
         rows = checksum_rows(self.checksums)
         notes = to_jsonable(self.notes)
         return {"name": self.name, "checksums": rows, "notes": notes, "outdated": self.outdated}
 
-    def __str__(self) -> str:
-        by_tick = {tick: [f"{tick} {checksum}"] for tick, checksum in self.checksums.items()}
-        if self.shows_notes:
-            for note in self.notes:
-                by_tick.setdefault(note.tick, []).append(f"# {note.tick} {note.peer}: {note.text}")
-        lines = [line for tick in sorted(by_tick) for line in by_tick[tick]]
-        if self.outdated:
-            lines.append(" ".join([_OUTDATED, *map(str, self.outdated)]))
-        return as_text(*lines)
+
+@view
+def _checksum_log(log: SyncLog) -> Document:
+    by_tick = {tick: [f"{tick} {checksum}"] for tick, checksum in log.checksums.items()}
+    for note in log.notes if log.shows_notes else ():
+        by_tick.setdefault(note.tick, []).append(f"# {note.tick} {note.peer}: {note.text}")
+    lines = [line for tick in sorted(by_tick) for line in by_tick[tick]]
+    if log.outdated:
+        lines.append(" ".join([_OUTDATED, *map(str, log.outdated)]))
+    yield Preformatted(lines)
 
 
 def checksum_rows(checksums: Mapping[int, str]) -> list[dict[str, Any]]:
-    """Give checksums by tick as JSON data."""
+    """Return checksums by tick as JSON data."""
     return [{"tick": tick, "checksum": checksum} for tick, checksum in checksums.items()]
 
 

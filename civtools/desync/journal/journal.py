@@ -85,7 +85,7 @@ class Journal:
             self.forget(name)
 
     def folders(self) -> list[str]:
-        """List the folders that its own states came from."""
+        """Return the folders that its own states came from."""
         try:
             return list(json.loads(self.db.setting("folders") or "[]"))
         except (ValueError, TypeError):
@@ -96,21 +96,23 @@ class Journal:
         self.db.store_setting("folders", json.dumps(sorted(set(folders))))
 
     def set_options(self, options: CompareOptions) -> None:
-        """Change the options. Under other rules the checksums are made anew, from their states."""
+        """Change the options. If the rules differ, recompute the checksums from the states."""
         if options.checksum_rules != self.options.checksum_rules:
             with self.db.transaction():
-                self._remake_own_checksums(options)
+                self._recompute_own_checksums(options)
                 self.db.run("DELETE FROM checksums WHERE peer != ?", OWN)
                 self.db.run("DELETE FROM rewrites")
                 self.db.write_json("rules", options.checksum_settings)
         self.options = options
 
-    def _remake_own_checksums(self, options: CompareOptions) -> None:
+    def _recompute_own_checksums(self, options: CompareOptions) -> None:
         for tick, old in self.checksums().items():
             state = self.backlog.state(tick, old, options)
             if state is None:
                 rules = ", ".join(self.options.checksum_rules) or "none"
-                cause = f"it was made with other ignored paths ({rules}), and its states are gone"
+                cause = (
+                    f"it was recorded with other ignore rules ({rules}), and its states are gone"
+                )
                 raise CivError(cause, "ignores-differ", file=self.path)
             new = state.checksum(options)
             self.backlog.change_checksum(tick, old, new)
@@ -201,7 +203,7 @@ class Journal:
         return dict(self.db.run(query, tick))
 
     def diverges_at(self, tick: int) -> bool:
-        """Tell whether any two checksums differ at a tick."""
+        """Return whether any two checksums differ at a tick."""
         return len(set(self.at(tick).values())) > 1
 
     @property
@@ -227,7 +229,7 @@ class Journal:
         ]
 
     def add_rewrite(self, rewrite: Rewrite) -> bool:
-        """Withdraw a peer's checksums from a tick on, or settle that. False if it was known."""
+        """Withdraw a peer's checksums from a tick on, or settle that. Return whether it is new."""
         query = "SELECT settled FROM rewrites WHERE peer = ? AND number = ?"
         was_settled = self.db.one(query, rewrite.peer, rewrite.number)
         is_known = was_settled is not None
@@ -278,7 +280,7 @@ class Journal:
         return rewrite
 
     def _withdraw_own(self, tick: int, checksum: str) -> Rewrite | None:
-        """Make way for another state at a tick. That is no rewrite if an earlier run left it."""
+        """Withdraw a tick's state. Return the rewrite, or None if an earlier run recorded it."""
         is_live = OWN in self.at(tick)
         if not is_live:
             self.reload(tick, sparing_live=True)
@@ -318,7 +320,7 @@ class Journal:
         return [Note(*row) for row in rows]
 
     def add_note(self, note: Note) -> bool:
-        """Keep a player's note. False if it was known."""
+        """Keep a player's note. Return False if it was known."""
         if self.db.run("SELECT 1 FROM notes WHERE id = ?", note.id):
             return False
         self.db.run("INSERT INTO notes VALUES (?, ?, ?, ?)", *note)

@@ -15,7 +15,7 @@ OWN = ""
 class Rewrite(NamedTuple):
     """A second state for a tick that a peer had already recorded.
 
-    number: tells it from that peer's other rewrites.
+    number: distinguishes it from that peer's other rewrites.
     checksum: that of the first state.
     disputed: whether another peer had disagreed with the first state.
     settled: whether it has been accepted as a reload.
@@ -39,12 +39,12 @@ class Note(NamedTuple):
 
 
 def is_name(name: object) -> bool:
-    """Tell whether a value can be a peer's name."""
+    """Return whether a value can be a peer's name."""
     return isinstance(name, str) and 0 < len(name) <= limits.NAME_CHARACTERS and name.isprintable()
 
 
 def is_checksum(text: object) -> bool:
-    """Tell whether a value is a SHA-256 in lower-case hex."""
+    """Return whether a value is a SHA-256 in lower-case hex."""
     return isinstance(text, str) and bool(re.fullmatch(r"[0-9a-f]{64}", text))
 
 
@@ -74,7 +74,7 @@ class Omissions:
         self._db = database
 
     def other_files(self, peer: str = OWN) -> dict[str, str] | None:
-        """Give the digests of a peer's other files by name, or None if none were ever noted."""
+        """Return the digests of a peer's other files by name, or None if none were ever noted."""
         digests: dict[str, str] | None = self._db.read_json(f"other files {peer}")
         return digests
 
@@ -96,7 +96,7 @@ class Omissions:
             self._db.write_json(f"overwritten {peer}", period)
 
     def lost(self) -> dict[int, str]:
-        """Say what became of each own tick that was lost, unless it has been recorded since."""
+        """Return what became of each own tick that was lost, unless it has been recorded since."""
         query = "SELECT 1 FROM checksums WHERE tick = ? AND peer = ?"
         entries = self._db.read_json(_LOST) or []
         return {tick: cause for tick, cause in entries if not self._db.run(query, tick, OWN)}

@@ -63,7 +63,7 @@ class Joiner(Watcher):
                     address.host, address.port, limit=limits.MESSAGE_BYTES
                 )
         except UnicodeError:
-            raise RefusedError("that is no host name") from None
+            raise RefusedError("that is not a valid host name") from None
         except OSError:
             raise PeerError("it cannot be reached") from None
         return Link(reader, writer, self.options.timeout)
@@ -102,7 +102,7 @@ class Joiner(Watcher):
             elif kind == "verdict" and self.journal.diverges_at(message["tick"]):
                 return int(message["tick"])
             elif message.get("peer") == self.name and not message.get("settled"):
-                raise PeerError("it spoke in this peer's name")
+                raise PeerError("it sent a message under this peer's name")
             else:
                 self.handle(message)
         await link.finish()

@@ -18,13 +18,13 @@ _WRONG_SECRET = b"wrong secret\n"
 
 
 class RefusedError(CivError):
-    """The two ends cannot play together, so trying again is no use."""
+    """The two ends are incompatible, so retrying is pointless."""
 
     code: Code = "bad-peer"
 
 
 def derive_key(secret: str) -> bytes:
-    """Turn a shared secret into a key.
+    """Return the key for a shared secret.
 
     Slow on purpose: whoever overhears a handshake can try guesses against it.
     """
@@ -35,7 +35,7 @@ def derive_key(secret: str) -> bytes:
 
 
 def _signature(key: bytes, number: int, body: bytes) -> bytes:
-    """Sign a message together with its number, so that none can be repeated or left out."""
+    """Sign a message together with its number, so that none can be repeated or dropped."""
     return hmac.digest(key, number.to_bytes(8) + body, "sha256").hex().encode()
 
 

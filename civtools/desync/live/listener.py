@@ -110,7 +110,7 @@ class Listener(Watcher):
         return None
 
     def _seconds_to_wait(self, tick: int, rewritten_tick: int | None) -> float:
-        """Say how long a mismatch must stand before it is declared."""
+        """Return how long a mismatch must stand before it is declared."""
         expected_reports = max(len(self._joined) + 1, self.options.fewest_peers)
         seconds = _SECONDS_FOR_EARLIER_TICKS
         if len(self.journal.at(tick)) < expected_reports:
@@ -122,7 +122,7 @@ class Listener(Watcher):
         return seconds
 
     def _settle_reload(self) -> int | None:
-        """Take the rewrites as a reload if every peer has made it. Else give their first tick."""
+        """Settle the rewrites as a reload if all peers made it, or return their first tick."""
         rewrites = [rewrite for rewrite in self.journal.rewrites if not rewrite.settled]
         if not rewrites:
             return None
@@ -135,7 +135,7 @@ class Listener(Watcher):
         return None
 
     def _have_all_followed(self, rewrites: list[Rewrite]) -> bool:
-        """Tell whether each peer that rewrote nothing has the new states all the same."""
+        """Return whether each peer that rewrote nothing has the new states all the same."""
         others = {OWN, *self._joined} - {rewrite.peer for rewrite in rewrites}
         for rewrite in rewrites:
             reports = self.journal.at(rewrite.tick)
@@ -251,11 +251,11 @@ class Listener(Watcher):
             peer.has_sent_state = not message["data"]
             return
         if message.get("peer", name) != name:
-            raise PeerError("it spoke in another's name")
+            raise PeerError("it sent a message under another peer's name")
         if self.closing and message["type"] != "note":
             return
-        is_news = self.handle(message)
-        if is_news:
+        is_new = self.handle(message)
+        if is_new:
             self.publish([message], except_to=name)
 
     def _remove(self, name: str) -> None:

@@ -135,7 +135,7 @@ _CHUNK = 256 * 1024
 
 
 def state_messages(journal: Journal, tick: int) -> Iterator[Message]:
-    """Cut each state that a journal holds for a tick into messages. An empty one ends them all.
+    """Return a tick's states as a series of messages, which ends with an empty one.
 
     A peer that has rewritten the tick is the only one with its first state.
     """
@@ -160,7 +160,7 @@ class StateReceiver:
         self._packed = bytearray()
 
     def add(self, message: Message) -> None:
-        """Take the next piece of a state. After its last, the state is checked and kept."""
+        """Add the next piece of a state. After the last piece, verify and store the state."""
         try:
             self._packed += base64.b64decode(message["data"], validate=True)
         except ValueError:

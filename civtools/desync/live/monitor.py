@@ -7,7 +7,7 @@ from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import partial
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, Unpack
 
 from civtools.common.errors import CivError, FileName
 from civtools.common.wording import pluralize
@@ -21,16 +21,16 @@ from civtools.desync.journal.backlog import unpack
 from civtools.desync.journal.database import crc
 from civtools.desync.journal.journal import Journal
 from civtools.desync.journal.records import require_name, require_tick
-from civtools.desync.options import DEFAULT_OPTIONS, CompareOptions
+from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 from civtools.desync.verdict import compare
 
 # What peers send. Where there are any, the sender's reloads and the CRC of its rules follow.
 _TOKEN = re.compile(
     r"(?P<checksum>[0-9a-f]{64})(?:/(?P<reloads>\d{1,9})(?:/(?P<rules>[0-9a-f]{8}))?)?"
 )
-# So many checksums in a row cannot all have been in flight during a reload.
+# This many checksums in a row cannot all have been in flight during a reload.
 _MOST_UNCOMPARED = 1000
-# Two games that have each sampled so many ticks, with none in common, are not being compared.
+# Two games that have each sampled this many ticks, with none in common, are not being compared.
 _MOST_TICKS_APART = 100
 
 
@@ -47,7 +47,7 @@ class DesyncError(CivError):
         self.checksums = checksums
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Or pickle would call the class with the message.
+        # Otherwise pickle would call the class with the message.
         return type(self), (self.tick, self.checksums), self.__dict__
 
 
@@ -60,10 +60,11 @@ class _Report(NamedTuple):
     reloads: int
 
 
-class Monitor:
+class SyncMonitor:
     """Journals a state every `interval` ticks, and compares it with the peers' checksums.
 
-    It knows only the formats that are registered. `SyncMonitor` adds Civilization's saves.
+    `convert` turns the game's own classes into data. With `enabled=False`, no file is created and
+    no state is read.
     """
 
     def __init__(
@@ -73,10 +74,12 @@ class Monitor:
         name: str,
         peers: Iterable[str],
         interval: int = 1,
-        options: CompareOptions = DEFAULT_OPTIONS,
+        ignore: Ignored = (),
         enabled: bool = True,
         convert: Converter | None = None,
+        **keywords: Unpack[CompareKeywords],
     ) -> None:
+        options = CompareOptions.of_call(SyncMonitor, ignore, keywords)
         if interval < 1:
             raise CivError(f"the interval must be 1 or more, not {interval}", "bad-argument")
         peers = [peers] if isinstance(peers, str) else list(peers)
@@ -144,7 +147,7 @@ class Monitor:
             self._writer.wait()
 
     def close(self) -> None:
-        """Write what is left, and close the journal."""
+        """Write the pending changes, and close the journal."""
         if self._journal:
             self._writer.close()
 
@@ -206,7 +209,7 @@ class Monitor:
         return sorted(self._own_checksums.keys() & self._waiting.keys())
 
     def receive(self, peer: str, tick: int, checksum: str) -> None:
-        """Hand in what a peer's `record` returned. It may be early, late or a repeat."""
+        """Accept what a peer's `record` returned. It may be early, late or a repeat."""
         if self._journal is None:
             return
         token = _TOKEN.fullmatch(checksum) if isinstance(checksum, str) else None
@@ -282,12 +285,12 @@ class Monitor:
         raise self._desync(tick, {self.name: self._token(own), **reports})
 
     def _is_own_without_rules(self, tick: int, checksum: str) -> bool:
-        """Tell whether a checksum is that of this game's own state, with nothing left out."""
+        """Return whether a checksum is that of this game's own state, with nothing ignored."""
         packed = self._own_packed_state(tick) if self._rules_crc else None
         return packed is not None and unpack(packed).checksum() == checksum
 
     def reloaded(self, tick: int) -> None:
-        """Say that the game will play `tick` and the later ones again."""
+        """Declare that the game will replay `tick` and all later ones."""
         journal = self._journal
         if journal is None:
             return
@@ -308,7 +311,7 @@ class Monitor:
 
     def _flushed_journal(self) -> Journal:
         if self._journal is None:
-            raise CivError("this monitor is switched off", "bad-argument")
+            raise CivError("this monitor is disabled", "bad-argument")
         self.flush()
         return self._journal
 

@@ -24,13 +24,13 @@ from civtools.desync.verdict import compare
 STEP_SECONDS = 0.05
 _LONGEST_STEP_SECONDS = 2
 _REPORT_SECONDS = 1.0
-# After so long, taking states breaks off to let the peers be served.
+# After this long, reading states pauses so that the peers can be served.
 _TAKING_SECONDS = 0.5
 _LONGEST_TROUBLE = 500
 
 
 class Watcher(ABC):
-    """One peer of a live session. It journals its folder's states, and the other peers' news.
+    """One peer of a live session. It journals its folder's states, and the other peers' messages.
 
     typed_notes: the lines that the player has typed, and that are yet to be sent.
     closing: set once the session is ending, when a rewrite must no longer withdraw checksums.
@@ -117,7 +117,7 @@ class Watcher(ABC):
                 await asyncio.sleep(min(pause, _LONGEST_STEP_SECONDS))
 
     def _take_states(self) -> bool:
-        """Take the folder's finished states. True if it broke off, and there may be more."""
+        """Record the folder's finished states. Return True if time ran out before the last."""
         deadline = time.monotonic() + _TAKING_SECONDS
         for tick, state, version in self._poller.poll():
             checksum = state.checksum(self.journal.options)
@@ -182,17 +182,17 @@ class Watcher(ABC):
             self.publish([_note_message(note)])
 
     def _keep_note(self, note: Note) -> bool:
-        is_news = self.journal.add_note(note)
-        if is_news:
+        is_new = self.journal.add_note(note)
+        if is_new:
             self.say(f"[tick {note.tick}] {note.peer}: {note.text}")
-        return is_news
+        return is_new
 
     def _report_progress(self) -> None:
         if self.first_divergence() is not None:
             return
         tick = self.journal.backlog.last_agreed()
-        is_news = tick in self._ticks_in_folder and tick != self._reported_tick
-        if is_news and time.monotonic() - self._reported_at > _REPORT_SECONDS:
+        is_new = tick in self._ticks_in_folder and tick != self._reported_tick
+        if is_new and time.monotonic() - self._reported_at > _REPORT_SECONDS:
             self.say(f"Agreed at tick {tick}.")
             self._reported_tick = tick
             self._reported_at = time.monotonic()
@@ -201,17 +201,17 @@ class Watcher(ABC):
         if not rewrite.settled:
             self.say(
                 f"{rewrite.peer or self.name} reports a reload: ticks from {rewrite.tick} on "
-                "are compared afresh once every peer has reloaded."
+                "are compared again once every peer has reloaded."
             )
 
     # The peers
 
     def rewrite_message(self, rewrite: Rewrite) -> Message:
-        """Make the message that tells of a rewrite."""
+        """Return the message that announces a rewrite."""
         return {"type": "rewrite", **rewrite._asdict(), "peer": rewrite.peer or self.name}
 
     def catch_up_messages(self, others: Sequence[str] = ()) -> list[Message]:
-        """List all that a peer may have missed, of this peer and of some others."""
+        """Return all that a peer may have missed, of this peer and of some others."""
         batch = []
         # Rewrites go first, as they withdraw checksums.
         for rewrite in self.journal.rewrites:
@@ -229,7 +229,7 @@ class Watcher(ABC):
         return batch + [self.statuses[name] for name in names if name in self.statuses]
 
     def handle(self, message: Message) -> bool:
-        """Journal a peer's news. False if there is no need to pass it on."""
+        """Record a peer's message. Return whether it should be forwarded."""
         match message["type"]:
             case "checksums":
                 checksums = dict(message["rows"])
@@ -252,11 +252,11 @@ class Watcher(ABC):
             raise PeerError("it settled a reload by itself")
         if rewrite.peer == self.name:
             rewrite = rewrite._replace(peer=OWN)
-        is_news = self.journal.add_rewrite(rewrite)
-        if is_news:
+        is_new = self.journal.add_rewrite(rewrite)
+        if is_new:
             self._say_rewrite(rewrite)
             self._maybe_divergent.add(rewrite.tick)
-        return is_news
+        return is_new
 
     def suspend(self, peer: str) -> None:
         """Stop relying on what a peer has sent, until it sends that again."""

@@ -30,7 +30,8 @@ def compare(a, b, **options):
 def test_a_line_starts_a_tick(dress):
     assert compare(LOG, dress(LOG), tick_line=TURN).ticks_compared == 3
     found = compare(LOG, dress(LOG.replace("6", "9")), tick_line=TURN)
-    assert (found.last_agreed, found.first_divergence) == (1, 2)
+    assert found.last_agreed == 1
+    assert found.first_divergence == 2
     assert str(found.diffs[0].diff) == 'lines.2 (Turn 2): "gold 6" -> "gold 9"'
 
 
@@ -70,7 +71,8 @@ def test_json_lines():
         return "".join(f"{json.dumps(event)}\n" for event in events)
 
     found = compare(lines(5), lines(4)[:-5], tick_field="t")
-    assert (found.first_divergence, str(found.diffs[0].diff)) == (2, "1.hp: 5 -> 4")
+    assert found.first_divergence == 2
+    assert str(found.diffs[0].diff) == "1.hp: 5 -> 4"
     assert compare(lines(5), lines(5).replace(" ", ""), tick_field="t").discounted == ["spacing"]
     with pytest.raises(civtools.CivError, match="line 4 could not be read"):
         compare(lines(5), lines(5)[:-5], tick_field="t")

@@ -53,7 +53,8 @@ def test_hex_by_a_pattern_and_by_another_peers_names():
 
 def test_the_small_hex_case():
     found = civtools.sync_compare([SMALL / "hex-ticks" / peer for peer in "ab"])
-    assert (found.first_divergence, found.ticks_compared) == (0xADE1C, 11)
+    assert found.first_divergence == 0xADE1C
+    assert found.ticks_compared == 11
     assert "dump_000ade1c.json" in str(found)
 
 
@@ -79,7 +80,8 @@ def slots(name, key):
 
 def test_autosaves_that_rotate_use_their_turn_field():
     found = civtools.sync_compare(slots("autosave", "turn"))
-    assert (found.last_agreed, found.first_divergence) == (98, 99)
+    assert found.last_agreed == 98
+    assert found.first_divergence == 99
     assert "file names rotate" in str(found)
 
 
@@ -87,7 +89,8 @@ def test_autosaves_that_rotate_use_their_turn_field():
 def test_other_names_that_rotate_are_refused(name, key):
     peers = slots(name, key)
     result = run("sync", "compare", *peers)
-    assert (result.exit_code, "--tick-field" in result.stderr) == (2, True)
+    assert result.exit_code == 2
+    assert "--tick-field" in result.stderr
     assert civtools.sync_compare(peers, tick_field=f"game.{key}").first_divergence == 99
 
 

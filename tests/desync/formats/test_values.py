@@ -25,7 +25,7 @@ from hypothesis import strategies as st
 
 import civtools
 from civtools.desync.formats.values import as_json
-from tests.desync.diff.test_diff_states import documents
+from tests.desync.diff.test_documents import documents
 from tests.support import ROOT
 
 Colour = enum.Enum("Colour", "RED")

@@ -46,7 +46,8 @@ def held(journal):
 def test_a_state_is_stored_once_and_compressed(journal):
     for tick in range(20):
         record(journal, tick, as_state(bytes(1_000_000)))
-    assert (len(journal.backlog), journal.path.stat().st_size < 100_000) == (1, True)
+    assert len(journal.backlog) == 1
+    assert journal.path.stat().st_size < 100_000
 
 
 def test_disk_use_stays_flat(journal):
@@ -81,7 +82,8 @@ def test_a_reload_voids_the_old_ticks_for_everyone(journal):
         record(journal, tick, state(tick))
         confirm(journal, "bob", tick)
     journal.reload(6)
-    assert (max(journal.checksums()), max(journal.checksums("bob"))) == (5, 5)
+    assert max(journal.checksums()) == 5
+    assert max(journal.checksums("bob")) == 5
     assert record(journal, 6, state(6, 1)) is None
     confirm(journal, "bob", 6, variant=2)
     assert journal.diverges_at(6)
@@ -94,7 +96,7 @@ def test_new_ignore_rules_need_all_states(journal):
     for tick in range(2, 12):
         record(journal, tick, state(tick))
         confirm(journal, "bob", tick)
-    with pytest.raises(CivError, match="other ignored paths"):
+    with pytest.raises(CivError, match="other ignore rules"):
         journal.set_options(CompareOptions())
 
 
@@ -130,7 +132,8 @@ def test_it_survives_a_kill_at_any_moment(tmp_path):
 def test_version_1_still_opens(tmp_path):
     path = shutil.copy(ROOT / "tests" / "stored" / "v1.journal", tmp_path)
     found = json.loads(run("sync", "compare", path, "--json").stdout)
-    assert (found["last_agreed"], found["groups"]) == (11, [["alice"], ["bob"]])
+    assert found["last_agreed"] == 11
+    assert found["groups"] == [["alice"], ["bob"]]
     assert [change["path"] for change in found["changes"]] == ["ships.id=12.name"]
     assert "# 12 alice: my ship has another name" in run("sync", "log", path, "--notes").stdout
 
@@ -149,7 +152,8 @@ def test_another_file_is_never_taken_for_a_journal(here, content):
         with closing(sqlite3.connect(path)) as connection:
             connection.execute(content)
     before = path.read_bytes()
-    assert (run("sync", "record", path, "DEMO.SVE").exit_code, path.read_bytes()) == (2, before)
+    assert run("sync", "record", path, "DEMO.SVE").exit_code == 2
+    assert path.read_bytes() == before
 
 
 def test_the_monitor_samples_and_raises_with_the_tick(tmp_path):
@@ -162,7 +166,8 @@ def test_the_monitor_samples_and_raises_with_the_tick(tmp_path):
         monitor.receive("b", 20, as_state({"gold": 1}).checksum())
         with pytest.raises(DesyncError) as caught:
             monitor.record(20, {"gold": 2})
-        assert (caught.value.tick, sorted(caught.value.checksums)) == (20, ["a", "b"])
+        assert caught.value.tick == 20
+        assert sorted(caught.value.checksums) == ["a", "b"]
         monitor.reloaded(20)
         monitor.receive("b", 20, monitor.record(20, {"gold": 3}))
         with pytest.raises(CivError, match="not a checksum"):
@@ -186,7 +191,9 @@ def test_each_fault_of_the_sample_game_is_caught_at_its_tick(tmp_path, fault, ti
         for game in games:
             game.advance()
     caught, diff = lockstep.play(fault, 1000, tmp_path)
-    assert (caught, games[0].tick, [each.kind for each in diff.hints]) == (tick, tick, [hint])
+    assert caught == tick
+    assert games[0].tick == tick
+    assert [each.kind for each in diff.hints] == [hint]
 
 
 def test_the_clean_game_runs_1000_ticks_in_step(tmp_path):

@@ -106,13 +106,15 @@ def test_last_agreed_needs_every_peer_and_stops_at_a_desync(monitor):
         a.verdict()
     for tick in (1, 2, 3):
         exchange([a, b], tick, [[0], [0]])
-    assert (a.last_agreed, b.last_agreed) == (3, 3)
+    assert a.last_agreed == 3
+    assert b.last_agreed == 3
     with pytest.raises(CivError, match="b has no tick 0"):
         a.verdict()
     with pytest.raises(DesyncError):
         a.receive("b", 4, b.record(4, [1])), a.record(4, [0])
     exchange([a, b], 5, [[0], [0]])
-    assert (a.last_agreed, a.verdict().first_divergence) == (3, 4)
+    assert a.last_agreed == 3
+    assert a.verdict().first_divergence == 4
     a.reloaded(3)
     assert a.last_agreed == 2
 
@@ -124,7 +126,8 @@ def test_peers_that_sample_different_ticks_are_told_so(monitor, offset):
         for tick in range(2 * 10**6, 2 * 10**6 + 500, 2):
             b.receive("a", tick, a.record(tick, ["a"]))
             a.receive("b", tick + offset, b.record(tick + offset, ["b"]))
-    assert (a.last_agreed, b.last_agreed) == (None, None)
+    assert a.last_agreed is None
+    assert b.last_agreed is None
 
 
 def test_peers_with_other_intervals_are_compared_where_they_meet(monitor):
@@ -167,7 +170,8 @@ def test_sync_test_is_strict(script, words):
 write = lambda tick, value: print([value], file=open(f"{sys.argv[1]}/{tick}.json", "w"), flush=True)
 """
     result = run("sync", "test", "--runs", 2, "--", sys.executable, "-c", start + script, "{out}")
-    assert (result.exit_code, words in result.text) == ("in sync" not in words, True)
+    assert result.exit_code == ("in sync" not in words)
+    assert words in result.text
 
 
 VECTORS = ROOT / "samples" / "vectors.json"

@@ -4,6 +4,7 @@ import asyncio
 import base64
 import json
 import os
+import re
 import signal
 import socket
 import sys
@@ -81,7 +82,7 @@ def test_three_peers_name_the_odd_one_and_keep_notes(session):
     for peer in peers:
         peer.expect(r"\[tick 3\] bob: \[bold\]odd\\x1b\[2J")
     diverge(peers, 4)
-    assert all("The odd one out: ../carol" in peer.output for peer in peers)
+    assert all(re.search(r"Odd one out +\.\./carol", peer.output) for peer in peers)
     assert "# 3 bob: [bold]odd" in run("sync", "log", peers[2].journal, "--notes").stdout
     assert run("sync", "bundle", peers[1].journal, "-o", session.home / "x.zip").exit_code == 0
     assert not (session.home.parent / "carol").exists()
@@ -99,7 +100,8 @@ def test_checksums_early_late_twice_and_out_of_order(session):
     assert_all_report([bob], 5)
     assert alice.ends() == 1
     found = json.loads(alice.output[alice.output.index("{") :])
-    assert (found["last_agreed"], found["first_divergence"]) == (3, 5)
+    assert found["last_agreed"] == 3
+    assert found["first_divergence"] == 5
 
 
 def test_until_ends_a_clean_run_and_states_are_dropped(session):
@@ -107,7 +109,8 @@ def test_until_ends_a_clean_run_and_states_are_dropped(session):
     for peer in peers:
         peer.write(*range(41))
     for peer in peers:
-        assert (peer.ends(), "in sync through tick 40" in peer.output) == (0, True)
+        assert peer.ends() == 0
+        assert "in sync through tick 40" in peer.output
         with Journal(peer.journal) as journal:
             assert len(journal.backlog) == 5
 
@@ -141,7 +144,8 @@ def test_another_file_that_differs_is_no_verdict(session):
         (peer.folder / "final.json").write_text(json.dumps(peer.folder.name))
         peer.write(1, 2)
     for peer in peers:
-        assert (peer.ends(), "final.json" in peer.output) == (2, True), peer.output
+        assert peer.ends() == 2, peer.output
+        assert "final.json" in peer.output, peer.output
         assert run("sync", "compare", peer.journal).exit_code == 2
 
 
@@ -189,7 +193,8 @@ def test_dumps_that_were_deleted_unseen_are_no_verdict(session):
         peer.write(8, 9)
         peer.process.send_signal(signal.SIGCONT)
     for peer in peers:
-        assert (peer.ends(), "5 ticks came and went" in peer.output) == (2, True), peer.output
+        assert peer.ends() == 2, peer.output
+        assert "5 ticks came and went" in peer.output, peer.output
         assert run("sync", "compare", peer.journal).exit_code == 2
 
 
@@ -393,7 +398,8 @@ def test_two_peers_with_one_name(session):
     alice, bob = session.listen(), session.join("bob")
     for name in ("bob", "alice"):
         twin = session.join(name, game=f"other-{name}", wait=False)
-        assert (twin.ends(), f"the name {name} is taken" in twin.output) == (2, True)
+        assert twin.ends() == 2
+        assert f"the name {name} is taken" in twin.output
     diverge([alice, bob], 1)
 
 
@@ -504,7 +510,8 @@ def test_the_secret_is_needed_and_never_sent(session):
     alice = session.listen(secret="open sesame")
     for wrong in ("", "open barley"):
         stranger = session.join("eve", secret=wrong, wait=False)
-        assert (stranger.ends(), "secrets differ" in stranger.output) == (2, True)
+        assert stranger.ends() == 2
+        assert "secrets differ" in stranger.output
     overheard = bytearray()
 
     def pass_on(source, sink):
@@ -521,7 +528,8 @@ def test_the_secret_is_needed_and_never_sent(session):
             for ends in ((near, far), (far, near)):
                 threading.Thread(target=pass_on, args=ends, daemon=True).start()
             diverge([alice, bob], 1)
-    assert (b"checksums" in overheard, b"sesame" in overheard) == (True, False)
+    assert b"checksums" in overheard
+    assert b"sesame" not in overheard
 
 
 @pytest.mark.parametrize("role", ["--listen", "--join"])
@@ -530,7 +538,8 @@ def test_any_other_address_is_refused_without_a_secret(here, role, monkeypatch):
         monkeypatch.setattr(asyncio, opener, lambda *_, **__: pytest.fail("a socket was opened"))
     monkeypatch.delenv("CIVTOOLS_SECRET", raising=False)
     result = run("sync", "watch", ".", "--name", "a", "--journal", "j", role, "0.0.0.0:7991")
-    assert (result.exit_code, "needs a shared secret" in result.stderr) == (2, True)
+    assert result.exit_code == 2
+    assert "needs a shared secret" in result.stderr
     assert not (here / "j").exists()
 
 
@@ -540,7 +549,8 @@ def test_ctrl_c_ends_quietly(session):
     signal.signal(signal.SIGINT, signal.default_int_handler)
     for peer in (session.listen(), session.join("bob"))[::-1]:
         peer.process.send_signal(signal.SIGINT)
-        assert (peer.ends(), "Error" in peer.output) == (130, False)
+        assert peer.ends() == 130
+        assert "Error" not in peer.output
 
 
 def test_a_file_is_taken_only_when_it_is_whole(tmp_path, demo, monkeypatch):
@@ -564,13 +574,15 @@ def test_a_file_is_taken_only_when_it_is_whole(tmp_path, demo, monkeypatch):
         (tmp_path / "json" / "2.json.tmp").write_text("{}")
         assert ticks_after(9) == []
         (tmp_path / "json" / "1.json").write_text('{"a": 1}')
-        assert (ticks_after(2), ticks_after(9)) == ([1], [])
+        assert ticks_after(2) == [1]
+        assert ticks_after(9) == []
         (tmp_path / "json" / "2.json").write_text('{"a": 1}')
         assert ticks_after(0.2) == [2]
 
         poller = Poller(tmp_path / "bytes", journal, settle=2, say=print)
         (tmp_path / "bytes" / "3.bin").write_text("half")
-        assert (ticks_after(1), ticks_after(1)) == ([], [3])
+        assert ticks_after(1) == []
+        assert ticks_after(1) == [3]
 
         (tmp_path / "bytes" / "4.bin").write_text("whole")
         (tmp_path / "bytes" / "5.bin").write_text("ha")

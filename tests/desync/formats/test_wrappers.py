@@ -17,9 +17,10 @@ from hypothesis import strategies as st
 import civtools
 from civtools.desync.formats.registry import recognise
 from civtools.desync.formats.wrappers import zip_of
+from civtools.desync.options import CompareOptions
 from tests.support import SHARED, needs_shared, run
 
-SMALL = Path(__file__).parent / "small"
+SMALL = Path(__file__).parent.parent / "small"
 pytestmark = pytest.mark.usefixtures("here")
 
 
@@ -59,7 +60,8 @@ def test_the_tick_of_each_small_case(case, tick, recorded):
     if recorded:
         a = civtools.sync_record("a.journal", a).journal
     found = civtools.sync_compare([a, b])
-    assert (found.first_divergence, found.last_agreed) == (tick, tick - 1 if tick else 4)
+    assert found.first_divergence == tick
+    assert found.last_agreed == (tick - 1 if tick else 4)
 
 
 def test_what_is_left_out_is_named():
@@ -88,7 +90,8 @@ def test_the_order_of_keys_counts_if_asked():
 )
 def test_the_hint_of_each_small_case(case, changes, hints):
     found = civtools.diff(SMALL / case / "a.json", SMALL / case / "b.json")
-    assert (len(found.changes), [hint.kind for hint in found.hints]) == (changes, hints)
+    assert len(found.changes) == changes
+    assert [hint.kind for hint in found.hints] == hints
     assert "reordered" not in [change.kind for change in found.changes]
 
 
@@ -98,7 +101,8 @@ def test_freeciv():
     assert run("sync", "noise", a, b, "-o", "rules").exit_code == 0
     assert run("sync", "compare", a, b, "--ignore-from", "rules").exit_code == 0
     found = civtools.sync_compare([a, fault], ignore_from="rules")
-    assert (found.first_divergence, str(found.diffs[0].diff)) == (20, "player1.gold: 8 -> 9")
+    assert found.first_divergence == 20
+    assert str(found.diffs[0].diff) == "player1.gold: 8 -> 9"
 
 
 WRAPPERS = {
@@ -136,7 +140,9 @@ def test_one_insertion_is_one_change():
     dice = random.Random(0)
     data, numbers = dice.randbytes(100_000), [dice.randrange(9) for _ in range(100_000)]
     (change,) = civtools.diff(data, data[:50] + b"new" + data[50:]).changes
-    assert (change.path, change.kind, change.new) == ("bytes.50-52", "added", "6e6577")
+    assert change.path == "bytes.50-52"
+    assert change.kind == "added"
+    assert change.new == "6e6577"
     assert str(civtools.diff(numbers, [*numbers[:50], 77, *numbers[50:]])) == "50: added 77"
 
 
@@ -157,7 +163,8 @@ def test_decoding_covers_the_rest():
 def test_two_numbers_that_count_up_are_asked_about():
     peers = games({f"turn{n}_frame{n * 60}.json": "1" for n in (1, 2, 3)}, _1="2")
     result = run("sync", "compare", *peers)
-    assert (result.exit_code, "--tick-pattern" in result.stderr) == (2, True)
+    assert result.exit_code == 2
+    assert "--tick-pattern" in result.stderr
     assert civtools.sync_compare(peers, tick_pattern=r"frame(\d+)").first_divergence == 120
 
 
@@ -169,7 +176,8 @@ def test_the_tick_can_be_a_field():
 
 def test_a_state_that_cannot_be_read_gives_no_verdict():
     result = run("sync", "compare", *games({f"{n}.json": "{}" for n in range(3)}, _1='{"a'))
-    assert (result.exit_code, "in sync" in result.output) == (2, False)
+    assert result.exit_code == 2
+    assert "in sync" not in result.output
     assert "tick 1 could not be read" in " ".join(result.stderr.split())
 
 
@@ -183,7 +191,8 @@ def test_rules_do_not_act_on_each_other():
 
 def test_a_rule_that_matches_nothing_is_told_when_in_sync():
     result = run("sync", "compare", *games({"1.json": '{"clock": 1}'}), "--ignore", "clcok")
-    assert (result.exit_code, "clcok matches nothing" in result.text) == (0, True)
+    assert result.exit_code == 0
+    assert "clcok matches nothing" in result.text
 
 
 def test_huge_numbers_differ_and_the_json_output_is_json():
@@ -205,4 +214,6 @@ def test_in_each_format_checksums_differ_exactly_when_the_diff_finds_something(d
     new = data.draw(st.permutations(old + data.draw(st.lists(st.sampled_from(pieces), max_size=1))))
     old, new = (recognise("", frame.format("\n".join(each)).encode()) for each in (old, new))
     ignore = data.draw(st.sampled_from([[], ["a.x"], ["r.a"], ["**.a.0"]]))
-    assert old.diff(new, ignore).equal == (old.checksum(ignore) == new.checksum(ignore))
+    assert old.diff(new, CompareOptions.of(ignore)).equal == (
+        old.checksum(CompareOptions.of(ignore)) == new.checksum(CompareOptions.of(ignore))
+    )

@@ -29,7 +29,9 @@ def test_only_the_first_tick_and_the_one_that_differs_are_parsed(here, monkeypat
 def test_a_third_peer_with_other_bytes_is_compared_by_its_values(here):
     peers = write_peers(a=["[1]", "[2]"], b=["[1]", "[2]"], c=["[ 1 ]", "[3]"])
     found = civtools.sync_compare(peers)
-    assert (found.first_divergence, found.last_agreed, found.groups) == (1, 0, [["a", "b"], ["c"]])
+    assert found.first_divergence == 1
+    assert found.last_agreed == 0
+    assert found.groups == [["a", "b"], ["c"]]
 
 
 def test_empty_files_on_all_peers_give_no_verdict(here):

@@ -35,7 +35,8 @@ def test_a_file_that_is_no_state_must_be_the_same(name, recorded):
     ] == [True]
     write(b, {name: "2"})
     result = run("sync", "compare", a, b)
-    assert (result.exit_code, Path(name).name in result.stderr) == (2, True)
+    assert result.exit_code == 2
+    assert Path(name).name in result.stderr
     Path(b, name).unlink()
     assert status(a, b) == status(b, a) == 2
     assert status(a, b, "--files", "tick*") == 0
@@ -75,7 +76,8 @@ def test_the_other_files_beside_saves(demo):
     assert status("c.zip", "b") == 2
     for peer, gold in (("a", 1), ("b", 2)):
         civtools.patch(demo, {"human.gold": gold}).after.write(f"{peer}/CIVIL0.SVE")
-    assert (status("a", "b"), status("a", "b", "--files", "CIVIL[4-9].*")) == (2, 0)
+    assert status("a", "b") == 2
+    assert status("a", "b", "--files", "CIVIL[4-9].*") == 0
 
 
 def test_missing_ticks_are_inconclusive_unless_allowed():
@@ -147,7 +149,8 @@ def test_status_0_means_equal_bytes_or_a_named_discount(shared, changed, recorde
 
 def test_several_peers_in_one_folder():
     found = civtools.sync_compare([SMALL / "peers-in-one-folder" / "logs"])
-    assert (found.first_divergence, found.groups) == (2100, [["p1"], ["p5"]])
+    assert found.first_divergence == 2100
+    assert found.groups == [["p1"], ["p5"]]
     assert 'lines.9 ([unitStep] unit107): "hull500" -> "hull499"' in str(found)
 
 
@@ -167,7 +170,8 @@ def test_the_ways_to_share_a_folder(frame, peers, options):
         for tick in (1, 2, 3)
     }
     found = civtools.sync_compare(write("all", files), **options)
-    assert (found.first_divergence, found.groups) == (2, [[peer] for peer in peers])
+    assert found.first_divergence == 2
+    assert found.groups == [[peer] for peer in peers]
 
 
 def test_progress_is_told_for_each_file():

@@ -1,4 +1,4 @@
-"""Each sentence and key of a verdict."""
+"""The summary and the JSON of a comparison."""
 
 from pathlib import Path
 
@@ -9,11 +9,17 @@ from civtools.desync.discover.sources import Source
 from civtools.desync.formats.registry import as_state
 from civtools.desync.options import CompareOptions
 from civtools.desync.verdict import compare
+from civtools.desync.view import summary
+from civtools.output.text import render_text
+from tests.support import assert_snapshot
 
 
 class Peer(Source):
     def __init__(self, name, states, with_states=True, ignore=()):
-        super().__init__(name, {tick: state.checksum(ignore) for tick, state in states.items()})
+        super().__init__(
+            name,
+            {tick: state.checksum(CompareOptions.of(ignore)) for tick, state in states.items()},
+        )
         self.digest = self.checksums.get
         if with_states:
             self.state = states.get
@@ -25,60 +31,21 @@ def peer(name, values, with_states=True):
     return Peer(name, states, with_states)
 
 
-@pytest.mark.parametrize(
-    ("games", "lines"),
-    [
-        (["aaa", "aaa"], ["A and B are in sync through tick 3 (3 ticks compared)."]),
-        (
-            ["aaa", "a.a"],
-            ["A and B are in sync through tick 3 (2 ticks compared, 1 not compared)."],
-        ),
-        (
-            ["a", "b"],
-            [
-                "First divergence at tick 1.",
-                "No earlier tick is agreed.",
-                "The peers: A against B.",
-            ],
-        ),
-        (
-            ["aa", "ab", "ac"],
-            [
-                "First divergence at tick 2.",
-                "Last agreed at tick 1.",
-                "It is a tie: A against B against C.",
-            ],
-        ),
-        (
-            ["aaa", "a.b", "aaa", "aa."],
-            [
-                "First divergence at tick 3.",
-                "Last agreed at tick 1.",
-                "The odd one out: B (A and C against B).",
-                "Unknown at that tick: D.",
-                "1 earlier tick could not be compared.",
-            ],
-        ),
-    ],
-)
-def test_the_verdict(games, lines):
-    found = compare(list(map(peer, "ABCD", games)), CompareOptions(strict=False))
-    assert list(found.verdict()) == lines
+def test_the_summaries():
+    documents = []
+    for games in ("aaa aaa", "aaa a.a", "a b", "aa ab ac", "aaa a.b aaa aa.", "aaaa.a abbaab"):
+        result = compare(list(map(peer, "ABCD", games.split())), CompareOptions(strict=False))
+        documents.append(f"# {games}\n{render_text(summary(result))}\n")
+    assert_snapshot("sync_summaries", "\n".join(documents))
 
 
-def test_the_aftermath_and_the_json():
-    found = compare([peer("A", "aaaa.a"), peer("B", "abbaab")])
-    assert list(found.aftermath()) == [
-        "Changes by tick: 2: 1, 3: 1, 4: 0, 6: 1.",
-        "The peers agree again at tick 4.",
-    ]
-    assert (
-        found.to_json().items()
-        >= {"ticks_compared": 5, "ticks_unknown": 0, "absent": [], "between": ["A", "B"]}.items()
-    )
+def test_the_json():
+    result = compare([peer("A", "aaaa.a"), peer("B", "abbaab")])
+    expected = {"ticks_compared": 5, "ticks_unknown": 0, "absent": [], "between": ["A", "B"]}
+    assert result.to_json().items() >= expected.items()
 
 
-def test_a_known_divergence_is_told_although_an_earlier_one_came_in_since():
+def test_a_known_divergence_is_reported_although_an_earlier_one_came_in_since():
     assert compare([peer("A", "aa"), peer("B", "bb")], at=2).first_divergence == 2
 
 
@@ -94,7 +61,7 @@ def test_the_diff_leaves_out_what_the_checksums_do():
     ] == ["gold"]
 
 
-def test_folders_of_one_name_are_told_apart(here):
+def test_folders_of_one_name_are_distinguished(here):
     for parent in "ab":
         Path(parent, "run").mkdir(parents=True)
         Path(parent, "run", "1.json").write_text(f'"{parent}"')

@@ -28,7 +28,8 @@ def test_one_class_and_one_line_add_a_format(here, monkeypatch):
             Path(peer, f"{tick}.words").write_text(text)
     run("sync", "record", "a.journal", "a")
     found = json.loads(run("sync", "compare", "a.journal", "b", "--json").stdout)
-    assert (found["first_divergence"], found["changes"][0]["text"]) == (2, '1: "y" -> "z"')
+    assert found["first_divergence"] == 2
+    assert found["changes"][0]["text"] == '1: "y" -> "z"'
 
 
 @pytest.mark.parametrize(
@@ -37,7 +38,9 @@ def test_one_class_and_one_line_add_a_format(here, monkeypatch):
 )
 def test_a_retyped_value_is_told_from_a_changed_one(old, new, retyped):
     (change,) = civtools.diff({"__a": {"b": old}}, {"__a": {"b": new}}).changes
-    assert (change.path, change.kind, change.retyped) == ("__a.b", "changed", retyped)
+    assert change.path == "__a.b"
+    assert change.kind == "changed"
+    assert change.retyped == retyped
 
 
 def test_no_call_switches_the_garbage_collector_off(monkeypatch, demo):

@@ -54,8 +54,11 @@ def test_a_change_is_named_by_its_braces(dump):
 
 def test_an_inserted_entry_is_one_change_and_its_shifts_are_another():
     added, shifted, last = small_diff("rng-trace").changes
-    assert (added.path, added.new.splitlines()[0][-5:]) == ("lines.101-105", "Mech9")
-    assert (shifted.kind, len(shifted.members), last.kind) == ("grouped", 19, "removed")
+    assert added.path == "lines.101-105"
+    assert added.new.splitlines()[0][-5:] == "Mech9"
+    assert shifted.kind == "grouped"
+    assert len(shifted.members) == 19
+    assert last.kind == "removed"
     entries = [f"unit {name}\n  hp 10\n  x 0\n" for name in "abcd"]
     assert texts_of("".join(entries[:1] + entries[2:]), "".join(entries)) == [
         'lines.4-6: added "unit b" and 2 more lines'
@@ -91,7 +94,8 @@ def test_only_the_user_can_say_that_order_does_not_count():
     assert diff_of(old, new, ".ini")
     assert diff_of(old, new, format="ini").discounted == ["key_order"]
     old, new = "---\na: 1\nb: 2\n", "---\nb: 2\na: 1\n"
-    assert (bool(diff_of(old, new)), bool(diff_of(old, new, ".yaml"))) == (True, False)
+    assert bool(diff_of(old, new))
+    assert not bool(diff_of(old, new, ".yaml"))
 
 
 TABLE = '[g]\nt=1\nu={"id","at"\n%s}\n\n[h]\nx=1\n'

@@ -1,20 +1,16 @@
 """`sync watch`: comparing states with other players, live."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Unpack
 
-from civtools.analysis.diff.save_state import register_saves
 from civtools.common.errors import CivError, FileName
 from civtools.desync.comparison import Comparison
-from civtools.desync.formats.values import Converter
 from civtools.desync.journal.journal import Journal
 from civtools.desync.live.joiner import Joiner
 from civtools.desync.live.listener import Listener
-from civtools.desync.live.monitor import DesyncError as DesyncError
-from civtools.desync.live.monitor import Monitor
 from civtools.desync.live.session_options import Address, SessionOptions
 from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 
@@ -45,9 +41,8 @@ def sync_watch(
     session's news, and what is put into `notes` goes to all peers. The other arguments are the
     command's options, with `settings` for `--setting` and `fewest_peers` for `--peers`.
     """
-    register_saves()
     if (listen is None) == (join is None):
-        raise CivError("a peer either listens or joins", "bad-argument")
+        raise CivError("specify exactly one of listen and join", "bad-argument")
     session = SessionOptions(
         folder=Path(folder),
         name=name,
@@ -68,34 +63,3 @@ def sync_watch(
         if notes is not None:
             watcher.typed_notes = notes
         return asyncio.run(watcher.run())
-
-
-class SyncMonitor(Monitor):
-    """Journals a state every `interval` ticks, and compares it with the peers' checksums.
-
-    `convert` turns the game's own classes into data. With `enabled=False` no file is made, and no
-    state is asked for.
-    """
-
-    def __init__(
-        self,
-        journal: FileName,
-        *,
-        name: str,
-        peers: Iterable[str],
-        interval: int = 1,
-        ignore: Ignored = (),
-        enabled: bool = True,
-        convert: Converter | None = None,
-        **keywords: Unpack[CompareKeywords],
-    ) -> None:
-        register_saves()
-        super().__init__(
-            journal,
-            name=name,
-            peers=peers,
-            interval=interval,
-            options=CompareOptions.of_call(SyncMonitor, ignore, keywords),
-            enabled=enabled,
-            convert=convert,
-        )

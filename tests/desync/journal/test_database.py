@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import civtools
-from tests.desync.test_compare import folder
+from tests.analysis.sync.test_compare import folder
 from tests.support import run
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -17,7 +17,8 @@ def test_new_rules_on_a_pruned_journal_hide_nothing():
     civtools.sync_prune("a.journal", folder("b", range(30)))
     sources = "a.journal", folder("c", range(30), wrong=[3]), "--ignore", "tick"
     result = run("sync", "compare", *sources)
-    assert (result.exit_code, "state is gone" in " ".join(result.stderr.split())) == (2, True)
+    assert result.exit_code == 2
+    assert "state is gone" in " ".join(result.stderr.split())
     assert run("sync", "compare", "a.journal", "b", "--ignore", "tick").exit_code == 0
 
 

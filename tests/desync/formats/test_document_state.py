@@ -37,7 +37,8 @@ pytestmark = pytest.mark.usefixtures("here")
 )
 def test_a_small_case_that_is_the_same(case, options, discount):
     found = small_diff(case, **options)
-    assert (found.equal, found.discounted) == (True, [discount])
+    assert found.equal
+    assert found.discounted == [discount]
 
 
 @pytest.mark.parametrize(
@@ -267,7 +268,8 @@ def test_the_write_ahead_log_counts_and_is_left_alone():
     folder = shutil.copytree(SMALL / "sqlite-wal", Path("dbs"))
     before = snapshot(folder)
     (change,) = civtools.diff(folder / "a.db", folder / "b.db").changes
-    assert (change.old, change.new) == (8, 9)
+    assert change.old == 8
+    assert change.new == 9
     assert snapshot(folder) == before
 
 

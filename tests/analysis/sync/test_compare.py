@@ -34,26 +34,33 @@ pytestmark = pytest.mark.usefixtures("here")
 
 def test_ticks_go_in_number_order_and_states_can_agree_again():
     found = compare(folder("a", range(120)), folder("b", range(120), wrong=[9, 10, 11, 100]))
-    assert (found["last_agreed"], found["first_divergence"], found["agrees_again"]) == (8, 9, 12)
+    assert found["last_agreed"] == 8
+    assert found["first_divergence"] == 9
+    assert found["agrees_again"] == 12
     assert [change["path"] for change in found["changes"]] == ["off.0"]
     assert [each["changes"] for each in found["growth"][:4]] == [1, 2, 3, 0]
 
 
 def test_a_missing_tick_is_unknown():
     found = compare(folder("a", [1, 2, 3, 5]), folder("b", [1, 3, 4], wrong=[4]), "--no-strict")
-    assert (found["diverged"], found["last_agreed"], found["ticks_unknown"]) == (False, 3, 3)
+    assert not found["diverged"]
+    assert found["last_agreed"] == 3
+    assert found["ticks_unknown"] == 3
 
 
 def test_no_tick_in_common_is_an_error():
     result = run("sync", "compare", folder("a", [1, 2]), folder("b", [3]))
-    assert (result.exit_code, "no tick in common" in result.stderr) == (2, True)
+    assert result.exit_code == 2
+    assert "no tick in common" in result.stderr
 
 
 def test_the_odd_one_out_and_a_tie():
     peers = folder("a", [1, 2], wrong=[2]), folder("b", [1, 2]), folder("c", [1, 2])
     assert compare(*peers)["groups"] == [["b", "c"], ["a"]]
-    assert "The odd one out: a" in run("sync", "compare", *peers).text
-    assert "It is a tie" in run("sync", "compare", *peers[:2], folder("d", [1, 2], wrong=[2])).text
+    assert "Odd one out a" in run("sync", "compare", *peers).text
+    assert (
+        "Odd one out" not in run("sync", "compare", *peers[:2], folder("d", [1, 2], wrong=[2])).text
+    )
 
 
 def test_journals_logs_and_folders_mix():
@@ -66,11 +73,9 @@ def test_journals_logs_and_folders_mix():
     )
     assert compare("a.journal", "b")["changes"] == compare("a", "b.journal")["changes"] != []
     found = compare("a.journal", "bob.txt")
-    assert (found["first_divergence"], found["groups"], found["changes"]) == (
-        3,
-        [["alice"], ["bob"]],
-        [],
-    )
+    assert found["first_divergence"] == 3
+    assert found["groups"] == [["alice"], ["bob"]]
+    assert found["changes"] == []
 
 
 @pytest.mark.parametrize(
@@ -100,14 +105,16 @@ def test_rotating_autosaves(demo):
             edits = {"game.turn": turn, "civs.1.treasury": gold if turn > 100 or not slot else 0}
             patch(demo, edits).after.write(f"{name}/CIVIL{slot}.SVE")
     found = compare("one/saves", "two/saves")
-    assert (found["last_agreed"], found["first_divergence"]) == (100, 150)
+    assert found["last_agreed"] == 100
+    assert found["first_divergence"] == 150
     assert found["changes"][0]["text"] == "Romans: treasury 140 -> 141"
 
 
 @needs_shared
 def test_real_autosave_folders():
     found = compare(SHARED / "saves" / "romans", SHARED / "saves" / "babylon")
-    assert (found["first_divergence"], found["groups"]) == (100, [["romans"], ["babylon"]])
+    assert found["first_divergence"] == 100
+    assert found["groups"] == [["romans"], ["babylon"]]
 
 
 def test_recording_is_all_or_none_and_never_replaces_silently():
@@ -121,10 +128,8 @@ def test_recording_is_all_or_none_and_never_replaces_silently():
 
 def test_a_state_without_a_tick_needs_one():
     Path("state.bin").write_bytes(b"abc")
-    assert ("--tick" in run("sync", "record", "j", "state.bin").stderr, Path("j").exists()) == (
-        True,
-        False,
-    )
+    assert "--tick" in run("sync", "record", "j", "state.bin").stderr
+    assert not Path("j").exists()
     run("sync", "record", "j", "state.bin", "--tick", "7")
     assert run("sync", "log", "j").stdout.startswith("7 ba7816bf")
 

@@ -17,6 +17,7 @@ from civtools.desync.diff import binary
 from civtools.desync.diff.sequences import Stretch
 from civtools.desync.formats.json_state import JsonState
 from civtools.desync.formats.registry import as_state
+from civtools.desync.options import CompareOptions
 from tests.support import SHARED, needs_shared, run
 
 
@@ -78,7 +79,9 @@ def test_the_deepest_document_is_walked_to_its_end(level):
     for _ in range(limits.JSON_DEPTH):
         old, new = level % old, level % new
     (change,) = diff(json.loads(old), json.loads(new)).changes
-    assert (change.path.count("."), change.old, change.new) == (limits.JSON_DEPTH - 1, 1, 2)
+    assert change.path.count(".") == limits.JSON_DEPTH - 1
+    assert change.old == 1
+    assert change.new == 2
 
 
 def test_nan_equals_itself():
@@ -106,7 +109,8 @@ def test_a_shift_without_ids_is_two_changes():
 )
 def test_another_order_is_one_finding(items):
     old, new = {"all": items}, {"all": items[::-1]}
-    assert (found(old, new), hints(old, new)) == ([("all", "reordered")], ["reordered"])
+    assert found(old, new) == [("all", "reordered")]
+    assert hints(old, new) == ["reordered"]
 
 
 def test_counts_matter_to_an_order():
@@ -120,7 +124,8 @@ def test_float_drift():
 
 def test_only_names():
     old, new = [{"name": "Argo", "x": 1}], [{"name": "Fram", "x": 1}]
-    assert (found(old, new), hints(old, new)) == ([("0.name", "changed")], ["names_only"])
+    assert found(old, new) == [("0.name", "changed")]
+    assert hints(old, new) == ["names_only"]
     assert hints(old, [{"name": "Fram", "x": 2}]) == []
 
 
@@ -139,7 +144,8 @@ def test_one_field_across_many_records_is_one_finding_that_holds_them_all():
 def test_ignoring(path):
     new = ships()
     new["ships"][3]["hp"] = 1
-    assert (found(ships(), new, [path]), len(found(ships(), new, ["ships.*.name"]))) == ([], 1)
+    assert found(ships(), new, [path]) == []
+    assert len(found(ships(), new, ["ships.*.name"])) == 1
 
 
 def test_bytes():
@@ -195,7 +201,9 @@ def near_twins(draw):
 def test_checksums_differ_exactly_when_the_diff_finds_something(states, ignore):
     old, new = states
     ignore = sorted(set(ignore))
-    assert diff(old, new, ignore).equal == (old.checksum(ignore) == new.checksum(ignore))
+    assert diff(old, new, ignore).equal == (
+        old.checksum(CompareOptions.of(ignore)) == new.checksum(CompareOptions.of(ignore))
+    )
 
 
 @settings(max_examples=300)
@@ -215,7 +223,8 @@ def test_every_path_can_be_pasted_into_get(states):
 )
 def test_the_same_holds_for_bytes(old, new, ignore):
     assert diff(old, new, ignore).equal == (
-        as_state(old).checksum(ignore) == as_state(new).checksum(ignore)
+        as_state(old).checksum(CompareOptions.of(ignore))
+        == as_state(new).checksum(CompareOptions.of(ignore))
     )
 
 
