@@ -13,8 +13,7 @@ from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
 from civtools.rules.world.draft import Draft, WorldSettings
-from civtools.rules.world.generator import STAGES
-from civtools.rules.world.land import raise_land
+from civtools.rules.world.generator import STAGES, raise_land
 from civtools.rules.world.settings import describe_settings
 from civtools.save import Save
 

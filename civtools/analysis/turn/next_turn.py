@@ -7,7 +7,7 @@ from civtools.common.errors import refusing_damage
 from civtools.common.results import as_text, to_jsonable
 from civtools.model.calendar import year_text
 from civtools.model.save import City
-from civtools.rules.turn.playing import play_next_turn
+from civtools.rules.turn.end_of_turn import play_next_turn
 from civtools.rules.turn.research import bulbs_needed
 from civtools.rules.turn.risks import Risk
 from civtools.rules.turn.turn import Turn

@@ -11,7 +11,7 @@ from civtools.model.save import Civ, SaveData
 from civtools.rules.advances import open_advances
 from civtools.rules.economy.economy import Economy
 from civtools.rules.turn import research
-from civtools.rules.turn.resuming import resume
+from civtools.rules.turn.turn import resume
 from civtools.save import Save
 
 _SURCHARGE_EVERY = 50

@@ -1,6 +1,7 @@
 """A game at its first turn, or at a later one."""
 
 from collections.abc import Iterable, Mapping
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,11 +10,11 @@ from civtools.common.wording import pluralize
 from civtools.editing import civs
 from civtools.editing.new.blank import blank_game
 from civtools.editing.new.ground import Ground, generated, islands, read_world
-from civtools.editing.new.late import start_in_year
 from civtools.editing.new.started import Started, describe_new_game
 from civtools.editing.samples import demo
 from civtools.editing.terrain import Painter
 from civtools.model import tables
+from civtools.model.calendar import last_year, turn_of, year_of, year_text
 from civtools.model.geometry import Position, Where
 from civtools.model.ids import Difficulty
 from civtools.model.lookup import place_of
@@ -231,3 +232,23 @@ def new(
         raise CivError(f"{next(iter(given))} is a setting of a random world", "bad-argument")
     settings = read_settings(given) if random else None
     return start_game(Plan(starts, world, settings, human, civs, like, difficulty, seed, year))
+
+
+def start_in_year(save: Save, year: int) -> list[str]:
+    """Set the year and its turn, and return what the game's maker should know."""
+    game = save.game
+    end = last_year(game.difficulty)
+    if not year_of(1) <= year < end:
+        first, last = year_text(year_of(1)), year_text(end - 1)
+        cause = f"at this difficulty a game starts from {first} to {last}, not in {year_text(year)}"
+        raise CivError(cause, "bad-value")
+    turn = turn_of(year)
+    if turn is None:
+        later = next(turn for turn in count() if year_of(turn) > year)
+        choices = f"{year_text(year_of(later - 1))} or {year_text(year_of(later))}"
+        raise CivError(f"no turn falls in {year_text(year)}: take {choices}", "bad-value")
+    game.turn = turn
+    game.year = year
+    if turn >= 30 * (5 - game.difficulty):
+        return [f"Barbarians raid in {year_text(year)}, and no civ has a defender yet."]
+    return []

@@ -9,10 +9,9 @@ from civtools.model.save import City
 from civtools.rules.arithmetic import divide
 from civtools.rules.economy.context import CityContext
 from civtools.rules.economy.happiness import compute_happiness, is_celebrating
-from civtools.rules.economy.income import bulbs_from, upkeep_by_building
 from civtools.rules.economy.land import survey_plots
 from civtools.rules.economy.production import rows_of_shields, shields_in_store
-from civtools.rules.economy.trade import divide_trade
+from civtools.rules.economy.trade import bulbs_from, divide_trade, upkeep_by_building
 from civtools.rules.economy.workers import assign_workers
 
 _SMOKY_ADVANCES = (

@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from civtools.model import tables
-from civtools.model.ids import Building, Government, Specialist, Wonder
+from civtools.model.ids import Advance, Building, Difficulty, Government, Specialist, Wonder
+from civtools.model.prices import PRICES
 from civtools.rules.arithmetic import clamp, divide
+from civtools.rules.discovery import first_to_learn
 from civtools.rules.economy.context import CityContext
 from civtools.rules.economy.workers import Staff
 
@@ -60,3 +62,44 @@ def _with_schools(setting: CityContext, science: int) -> int:
     schools = len({Building.LIBRARY, Building.UNIVERSITY} & setting.buildings)
     each = divide(science, 2) + divide(science, 3) * setting.owns(Wonder.ISAAC_NEWTONS_COLLEGE)
     return (science + schools * each) * (1 + setting.has_here(Wonder.COPERNICUS_OBSERVATORY))
+
+
+def bulbs_from(setting: CityContext, science: int) -> int:
+    """Work out what research gets from a city's science."""
+    if setting.government == Government.ANARCHY:
+        return 0
+    bulbs = science
+    if setting.owns(Wonder.SETI_PROGRAM):
+        bulbs += divide(science, 2)
+    if _is_helped_to_catch_up(setting):
+        bulbs += science
+    return bulbs
+
+
+def _is_helped_to_catch_up(setting: CityContext) -> bool:
+    game = setting.save.game
+    return (
+        setting.is_human
+        and game.difficulty == Difficulty.CHIEFTAIN
+        and game.researching in tables.ADVANCES
+        and not setting.civ.knows(game.researching)
+        and first_to_learn(setting.save, game.researching) != 0
+    )
+
+
+def upkeep_by_building(setting: CityContext) -> dict[Building, int]:
+    """List what each building costs a turn, in the order of paying. Only the human pays."""
+    if setting.government == Government.ANARCHY or not setting.is_human:
+        return {}
+    paid = sorted(setting.buildings - {Building.PALACE})
+    upkeep = {building: PRICES[building].upkeep for building in paid}
+    if Building.BARRACKS in upkeep:
+        difficulty = setting.save.game.difficulty
+        surcharges = [
+            difficulty >= Difficulty.PRINCE,
+            difficulty >= Difficulty.EMPEROR,
+            setting.civ.knows(Advance.GUNPOWDER),
+            setting.civ.knows(Advance.COMBUSTION),
+        ]
+        upkeep[Building.BARRACKS] += surcharges.count(True)
+    return upkeep

@@ -6,7 +6,7 @@ from civtools.model import tables
 from civtools.model.save import Civ, SaveData
 from civtools.rules.arithmetic import clamp, divide
 from civtools.rules.turn.city_turn import store_figures
-from civtools.rules.turn.resuming import resume
+from civtools.rules.turn.turn import resume
 
 _TENTHS_BESIDE_LUXURIES = 6
 
