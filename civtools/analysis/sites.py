@@ -1,4 +1,4 @@
-"""How good a tile is for a city, and which free ones are best."""
+"""The value of a tile as a city site, and the best free sites."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ from civtools.model import tables
 from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.prices import GROUNDS, PATTERNED, Yields
 from civtools.model.save import SaveData, Tile
+from civtools.output.document import Document, Paragraph, Span, Table, Text
 from civtools.rules.survey import score_sites
 from civtools.save import Save
 
@@ -13,10 +14,10 @@ _SITES_SHOWN = 5
 
 
 class Site(NamedTuple):
-    """A free place for a city.
+    """A free site for a city.
 
-    `score` is the game's own, from 8 to 15. The yields are those of its 21 tiles, before any work
-    on them. `explored` tells whether the human has seen it.
+    `score` is the game's own rating, from 8 to 15. The yields are the totals of its 21 tiles
+    without improvements. `explored` is whether the player has seen it.
     """
 
     position: Position
@@ -29,7 +30,7 @@ class Site(NamedTuple):
 
 
 def bare_yields(save: SaveData, place: Position) -> Yields:
-    """Add up what the tiles of a city at a place give with no roads, mines or irrigation."""
+    """Return the total yields of a city's tiles without roads, mines or irrigation."""
     yields = [_yields_of(save.tiles[each]) for each in place.around(CITY_AREA)]
     return Yields(*map(sum, zip(*yields, strict=True)))
 
@@ -42,7 +43,7 @@ def _yields_of(tile: Tile) -> Yields:
 
 
 def land_around(save: SaveData, start: Position) -> set[Position]:
-    """Find all the land that can be walked to from a tile."""
+    """Return all the land that a unit can walk to from a tile."""
     reached = {start}
     edge = {start}
     while edge:
@@ -53,9 +54,9 @@ def land_around(save: SaveData, start: Position) -> set[Position]:
 
 
 def best_free_sites(save: Save) -> list[Site]:
-    """List the best sites that lie in no city's land, nor in that of a better one of them.
+    """Return the best sites outside the radius of every city and of every better site.
 
-    The game scores its sites once, in 4000 BC. These scores are for the terrain as it is now.
+    The game scores its sites once, in 4000 BC. These scores are for the current terrain.
     """
     scored = save.copy()
     score_sites(scored, (tile.position for tile in scored.tiles))
@@ -77,3 +78,13 @@ def _site(tile: Tile) -> Site:
     is_explored = save.game.human in tile.explored
     terrain = tables.TERRAIN[tile.terrain]
     return Site(tile.position, tile.site_score, terrain, food, shields, trade, is_explored)
+
+
+def site_table(sites: list[Site]) -> Document:
+    """Yield a table of city sites, and its legend."""
+    rows: list[list[Text]] = [
+        [Span(str(site.position), places=[site.position]), *site[1:]] for site in sites
+    ]
+    yield Table(("At", "Score", "Terrain", "Food", "Shields", "Trade", "Explored"), rows)
+    legend = "Score: the game's rating, 8 to 15. Yields: all 21 tiles, without improvements."
+    yield Paragraph(legend, "muted")

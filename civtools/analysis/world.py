@@ -1,24 +1,37 @@
 """A save's world as it was in 4000 BC, and what has changed since."""
 
 from collections import Counter
+from dataclasses import dataclass
 from itertools import product
 from operator import eq
 from typing import Any, NamedTuple
 
-from civtools.analysis.sites import Site, best_free_sites
+from civtools.analysis.sites import Site, best_free_sites, site_table
 from civtools.common.errors import OutOfRangeError
 from civtools.common.results import fields_of
 from civtools.common.wording import join_some, pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
+from civtools.output.document import (
+    Details,
+    Document,
+    Fields,
+    Headline,
+    Paragraph,
+    Section,
+    Span,
+    Table,
+    Text,
+)
+from civtools.output.result import Result, view
 from civtools.rules.world.draft import Draft, WorldSettings
 from civtools.rules.world.generator import STAGES, raise_land
-from civtools.rules.world.settings import describe_settings
+from civtools.rules.world.settings import describe_settings, setting_names
 from civtools.save import Save
 
 _LEVELS = range(3)
-# By chance, or with Earth, less than a fifth of a generated world's land fits.
+# On Earth or an unrelated map, less than a fifth of a generated world's land matches.
 _SMALLEST_SHARE_THAT_FITS = 0.5
 
 
@@ -30,7 +43,7 @@ class FirstWorld(NamedTuple):
 
 
 class ChangedTile(NamedTuple):
-    """A tile whose terrain is not that of 4000 BC. Play marks each tile that it changes."""
+    """A tile whose terrain has changed since 4000 BC. The game marks every tile that it changes."""
 
     position: Position
     was: str
@@ -39,7 +52,7 @@ class ChangedTile(NamedTuple):
 
 
 def find_first_world(save: Save) -> FirstWorld | None:
-    """Find the world of the save's seed that is most like its map. None if none fits."""
+    """Return the world from the save's seed that best matches its map, or None if none does."""
     terrain = save.tiles.layer("terrain")
     land, heights = _likeliest_land(save.game.map_seed, terrain)
     worlds = []
@@ -58,7 +71,7 @@ def find_first_world(save: Save) -> FirstWorld | None:
 
 
 def _likeliest_land(seed: int, terrain: bytes) -> tuple[int, Draft]:
-    """Find the setting for land whose coasts fit best. No later stage moves them much."""
+    """Return the land setting whose coasts match best. Later stages barely change the coasts."""
     is_land = [each != Terrain.OCEAN for each in terrain]
     drafts = {land: Draft(seed) for land in _LEVELS}
     for land, draft in drafts.items():
@@ -68,13 +81,14 @@ def _likeliest_land(seed: int, terrain: bytes) -> tuple[int, Draft]:
 
 
 def changed_places(save: Save, first: FirstWorld) -> list[Position]:
-    """List the tiles whose terrain is not that of the first world, row by row."""
+    """Return the tiles whose terrain differs from the generated world, row by row."""
     pairs = enumerate(zip(first.terrain, save.tiles.layer("terrain"), strict=True))
     return [Position.of_index(index) for index, (was, now) in pairs if was != now]
 
 
-class World(NamedTuple):
-    """Where a save's world comes from. `settings` is None if no generated world fits it.
+@dataclass(frozen=True)
+class World(Result):
+    """The origin of a save's world. `settings` is None if no generated world matches it.
 
     `rows` are the tiles that have changed since 4000 BC. `sites` are the best free city sites.
     """
@@ -86,7 +100,7 @@ class World(NamedTuple):
 
     @property
     def lines(self) -> list[str]:
-        """Its origin and its changes, in sentences."""
+        """The origin and the changes as sentences. The view replaces this."""
         if self.settings is None:
             return [
                 f"No world of seed {self.seed} fits this map. "
@@ -100,7 +114,7 @@ class World(NamedTuple):
         return [*lines, f"Changed since 4000 BC: {pluralize(len(self.rows), 'tile')}, {tally}."]
 
     def to_json(self) -> dict[str, Any]:
-        """Give the world as JSON data, with its tiles as `[x, y]`."""
+        """Return the world as JSON data, with its changed tiles as `[x, y]`."""
         world = {
             "seed": self.seed,
             "settings": self.settings._asdict() if self.settings else None,
@@ -114,11 +128,11 @@ class World(NamedTuple):
 
 
 def world_of(save: Save) -> World:
-    """Find a save's first world, its changes and its best sites."""
+    """Return a save's original world, the changes to it, and its best city sites."""
     try:
         sites = best_free_sites(save)
     except OutOfRangeError:
-        # Terrain that does not exist has no score. It shows among the changes.
+        # Unknown terrain has no score. It is listed among the changes.
         sites = []
     first = find_first_world(save)
     if first is None:
@@ -132,3 +146,30 @@ def _changed_tile(save: Save, first: FirstWorld, place: Position) -> ChangedTile
     was = tables.TERRAIN[first.terrain[place.index_in_layer]]
     now = tables.TERRAIN.get(tile.terrain, "unknown terrain")
     return ChangedTile(place, was, now, tile.is_touched)
+
+
+@view
+def _world(world: World) -> Document:
+    if world.settings is None:
+        yield Headline(f"This map was not generated from its seed ({world.seed})")
+        yield Paragraph("It is Earth, or it was made or changed with an editor.")
+    else:
+        changed = pluralize(len(world.rows), "tile") if world.rows else "no tiles"
+        yield Headline(f"World seed {world.seed}: {changed} changed since 4000 BC")
+        names = setting_names(world.settings)
+        yield Fields([(name.capitalize(), value) for name, value in names.items()])
+    if world.rows:
+        counts = Counter((row.was, row.now) for row in world.rows).most_common()
+        yield Table(("Was", "Now", "Tiles"), [[*change, count] for change, count in counts])
+        yield Details("Changed tiles", [change_table(world)])
+    if world.sites:
+        yield Section("The best free city sites", site_table(world.sites))
+
+
+def change_table(world: World) -> Table:
+    """Return every tile that has changed since 4000 BC."""
+    rows: list[list[Text]] = [
+        [Span(str(place), places=[place]), was, now, is_marked]
+        for place, was, now, is_marked in world.rows
+    ]
+    return Table(("At", "Was", "Now", "Marked by play"), rows)

@@ -1,1 +1,1 @@
-"""The city screen: what a city makes, how its people feel, and why."""
+"""The city screen: a city's output, its citizens' mood, and remedies for disorder."""

@@ -3,27 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from civtools.analysis.city.cures import Cure, find_cures
 from civtools.common.errors import refusing_damage
-from civtools.common.results import as_text, table_lines
 from civtools.common.wording import join_and, join_counts, pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position
-from civtools.model.ids import Government, Specialist
+from civtools.model.ids import Specialist
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named
 from civtools.model.prices import CITY_TILES, GROUNDS, Yields
-from civtools.rules.economy.economy import Economy
-from civtools.rules.economy.happiness import empire_unrest
+from civtools.model.save import City
+from civtools.output.result import Result
+from civtools.rules.economy.economy import Economy, Figures
+from civtools.rules.economy.happiness import Stage, empire_unrest
 from civtools.rules.economy.land import Obstacle, Plot
 from civtools.rules.economy.production import price_to_buy, product_name
 from civtools.rules.economy.workers import SEATS
 from civtools.save import Save, SaveLike, opened
 
-# How far the tiles of a city lie from it, from west to east or from north to south.
+# The offsets of a city's tiles along either axis.
 _OFFSETS = range(-2, 3)
 
 
@@ -39,66 +41,53 @@ class CityTile(NamedTuple):
 
     @property
     def is_centre(self) -> bool:
-        """Whether the city itself stands on it."""
+        """Whether this is the city's own tile."""
         return self.offset == (0, 0)
 
     @property
     def name(self) -> str:
-        """What the city screen calls it."""
+        """The tile's label on the city screen."""
         if self.is_centre:
             return "City"
         return self.terrain
 
-    @property
-    def yields_text(self) -> str:
-        """Its food, shields and trade, as in `2/1/0`."""
-        return "/".join(map(str, self.yields))
-
 
 def city_screen(save: Save, name: Named) -> CityScreen:
-    """Work out the screen of a city, which is given by its name or slot."""
+    """Return the screen of a city, given by name or slot, without copying the save."""
     save.require_map()
     found = city_in_use(save, name)
     with refusing_damage():
-        return CityScreen(Economy(found))
+        economy = Economy(found)
+    return CityScreen(found, economy.figures, economy.stages, economy)
 
 
-class CityScreen:
-    """A city's `figures`, with the tiles and the stages of mood that they come from."""
+@dataclass(frozen=True)
+class CityScreen(Result):
+    """A city's `figures`, with the tiles and the happiness `stages` that they come from."""
 
-    def __init__(self, economy: Economy) -> None:
-        self._economy = economy
-        self.city = economy.city
-        self.figures = economy.figures
-        self.stages = economy.stages
+    city: City
+    figures: Figures
+    stages: list[Stage]
+    economy: Economy = field(repr=False, compare=False)
 
     @property
     def price(self) -> int | None:
-        """The gold that would buy what it is building. None where the human cannot buy it."""
-        if not self._economy.setting.is_human:
+        """The gold that buys its production, or None if the player cannot buy it."""
+        if not self.economy.setting.is_human:
             return None
         return price_to_buy(self.city, self.figures.cost)
-
-    @property
-    def headline(self) -> str:
-        """The city's name, owner, size and place."""
-        city = self.city
-        civ = self._economy.setting.civ
-        role = "capital" if city.has_palace else "city"
-        owner = f"{civ.title} ({Government(civ.government).title})"
-        return f"{city.title}, {role} of the {owner}: size {city.size}, at {city.position}"
 
     @property
     def tiles(self) -> list[CityTile]:
         """The city's 21 tiles, in the game's order."""
         tiles = []
-        for index, plot in enumerate(self._economy.plots):
+        for index, plot in enumerate(self.economy.plots):
             tile = CityTile(
                 offset=CITY_TILES[index],
                 position=plot.position,
                 terrain=self._terrain(plot),
                 yields=plot.yields,
-                worked=index in self._economy.staff.worked,
+                worked=index in self.economy.staff.worked,
                 obstacle=plot.obstacle,
             )
             tiles.append(tile)
@@ -115,17 +104,35 @@ class CityScreen:
 
     @property
     def specialists(self) -> list[Specialist]:
-        """The specialists who have an effect, which are the first eight."""
-        return self._economy.staff.seats
+        """The first eight specialists. Further ones have no effect."""
+        return self.economy.staff.seats
 
     def _terrain(self, plot: Plot) -> str:
-        """Name a tile's terrain. A special resource stands for it, as in the game."""
+        """Return the name of a tile's terrain, or of its special resource, as the game does."""
         if not plot.position.on_map:
             return "Off the edge"
         tile = self.city.save.tiles[plot.position]
         if tile.special and (resource := GROUNDS[tile.terrain].resource):
             return resource
         return tables.TERRAIN[tile.terrain]
+
+    @property
+    def cures(self) -> list[str]:
+        """The smallest changes that would each end its disorder, as text."""
+        return [cure.text for cure in self.cures_with_edits]
+
+    @cached_property
+    def cures_with_edits(self) -> list[Cure]:
+        """The same as `cures`, with the edits that apply each one."""
+        if not self.figures.disorder or self.economy.setting.civ.is_barbarian:
+            return []
+        return find_cures(self.city)
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the figures, as `city --json` prints them."""
+        return {**self.figures._asdict(), "price": self.price}
+
+    # Only the editor still uses the members below. `view.py` replaces them.
 
     @property
     def accounts(self) -> dict[str, str]:
@@ -145,7 +152,7 @@ class CityScreen:
     def _food_line(self) -> str:
         sums = self.figures
         return (
-            f"{sums.food}, less {self._economy.setting.eaten} eaten: {sums.food_surplus:+}. "
+            f"{sums.food}, less {self.economy.setting.eaten} eaten: {sums.food_surplus:+}. "
             f"{self.city.food} of {sums.food_box} in store; {self._growth}."
         )
 
@@ -162,7 +169,7 @@ class CityScreen:
     def _trade_line(self) -> str:
         sums = self.figures
         trade = str(sums.trade)
-        if from_routes := self._economy.trade.from_routes:
+        if from_routes := self.economy.trade.from_routes:
             trade += f" ({from_routes} from routes)"
         return (
             f"{trade}, less {sums.corruption} corruption. "
@@ -180,7 +187,7 @@ class CityScreen:
         return f"{sums.pollution}, with a chance of {sums.pollution_percent}% a turn."
 
     def _specialists_line(self) -> str:
-        line = join_counts(seat.title for seat in self._economy.staff.seats)
+        line = join_counts(seat.title for seat in self.economy.staff.seats)
         if self.figures.specialists > SEATS:
             line += ", and more who have no effect"
         return line
@@ -199,7 +206,7 @@ class CityScreen:
             return f"it grows in {pluralize(sums.turns_to_grow, 'turn')}"
         if self.city.food < 0 or sums.food_surplus < 0:
             return "it is starving"
-        if self._economy.setting.needs_aqueduct:
+        if self.economy.setting.needs_aqueduct:
             return "it needs an Aqueduct to grow"
         return "it does not grow"
 
@@ -208,18 +215,6 @@ class CityScreen:
         if turns := self.figures.turns_to_finish:
             return f"ready in {pluralize(turns, 'turn')}"
         return "it makes no headway"
-
-    @property
-    def cures(self) -> list[str]:
-        """The smallest changes that would each end its disorder."""
-        return [cure.text for cure in self.cures_with_edits]
-
-    @cached_property
-    def cures_with_edits(self) -> list[Cure]:
-        """Each of the `cures`, with the edits that make it."""
-        if not self.figures.disorder or self._economy.setting.civ.is_barbarian:
-            return []
-        return find_cures(self.city)
 
     @property
     def verdict(self) -> list[str]:
@@ -260,19 +255,11 @@ class CityScreen:
         if figures.celebrating and not city.celebrating:
             yield "The celebration starts next turn."
         is_disorder_new = self.figures.disorder and not self.city.disorder
-        if is_disorder_new and empire_unrest(self._economy.setting) > 0:
+        if is_disorder_new and empire_unrest(self.economy.setting) > 0:
             yield "Or the game is version 474.01, in which the number of cities upsets nobody."
-
-    def to_json(self) -> dict[str, Any]:
-        """Give the figures, as `city --json` prints them."""
-        return {**self.figures._asdict(), "price": self.price}
-
-    def __str__(self) -> str:
-        accounts = (f"{subject}: {line}" for subject, line in self.accounts.items())
-        return as_text(self.headline, *accounts, *table_lines(self.stages), *self.verdict)
 
 
 def city(save: SaveLike, name: Named) -> CityScreen:
-    """Work out a city's food, shields, trade and mood, as the game does on the city's turn."""
+    """Return a city's food, shields, trade and mood, as the game computes them on its next turn."""
     with opened(save) as own:
         return city_screen(own, name)

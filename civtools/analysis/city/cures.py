@@ -17,7 +17,7 @@ from civtools.rules.economy.economy import Economy
 from civtools.rules.simulation import Simulation
 from civtools.rules.units import create_unit
 
-_COMFORTS = (
+_HAPPINESS_BUILDINGS = (
     Building.TEMPLE,
     Building.MARKETPLACE,
     Building.COLOSSEUM,
@@ -27,27 +27,30 @@ _COMFORTS = (
 
 
 class Cure(NamedTuple):
-    """A change that ends a city's disorder. Without `edits` for `patch`, it is `edit calm`."""
+    """A change that ends a city's disorder.
+
+    `edits` are the edits for `patch`. They are empty for entertainers, which `calm` adds.
+    """
 
     text: str
     edits: list[str]
 
 
-# A remedy makes one more change to a city. It gives the text for all so far, and the edit for this
-# one, or None if there is no more to do.
+# A remedy makes one more change to a city. It returns the text for all its changes so far and the
+# edit for this one, or None if no further change is possible.
 Remedy = Callable[[City, int], Cure | None]
 
 
 def find_cures(city: City) -> list[Cure]:
-    """Find the least amount of each remedy that is enough by itself."""
-    remedies: list[Remedy] = [_add_guard, _call_home]
-    remedies += [partial(_build, building) for building in _COMFORTS]
-    cures = [_least_of(_add_luxury, city), _entertainers_needed(city)]
-    cures += [_least_of(remedy, city) for remedy in remedies]
+    """Return the smallest amount of each remedy that is enough by itself."""
+    remedies: list[Remedy] = [_add_martial_law, _call_home]
+    remedies += [partial(_build, building) for building in _HAPPINESS_BUILDINGS]
+    cures = [_smallest_amount(_add_luxury, city), _entertainers_needed(city)]
+    cures += [_smallest_amount(remedy, city) for remedy in remedies]
     return [cure for cure in cures if cure]
 
 
-def _least_of(remedy: Remedy, original: City) -> Cure | None:
+def _smallest_amount(remedy: Remedy, original: City) -> Cure | None:
     city = original.save.copy().cities[original.slot]
     edits = []
     with suppress(CivError):
@@ -63,7 +66,7 @@ def _least_of(remedy: Remedy, original: City) -> Cure | None:
 
 def _add_luxury(city: City, amount: int) -> Cure | None:
     civ = city.save.civs[city.owner]
-    # Science gives way first, as it does in `patch`.
+    # Science is lowered first, as it does in `patch`.
     if civ.science_rate > 0:
         civ.science_rate -= 1
     elif civ.tax_rate > 0:
@@ -82,13 +85,13 @@ def _entertainers_needed(original: City) -> Cure | None:
     city = original.save.copy().cities[original.slot]
     store_staff(city, staff)
     surplus = Economy(city).figures.food_surplus
-    description = f"make {pluralize(count, 'more entertainer')}"
+    description = f"add {pluralize(count, 'entertainer')}"
     if surplus < 0:
-        description += f", which leaves it {-surplus} food short"
+        description += f" (leaves a food deficit of {-surplus})"
     return Cure(description, [])
 
 
-def _add_guard(city: City, amount: int) -> Cure | None:
+def _add_martial_law(city: City, amount: int) -> Cure | None:
     guard = create_unit(
         Simulation(city.save), city.save.civs[city.owner], UnitId.MILITIA, city.tile
     )
@@ -96,7 +99,7 @@ def _add_guard(city: City, amount: int) -> Cure | None:
         return None
     guard.home = tables.NONE
     edit = f"civs.{city.owner}.units.new={int(UnitId.MILITIA)}@{city.position}"
-    return Cure(f"station {pluralize(amount, 'more unit')} with an attack in it", [edit])
+    return Cure(f"add {pluralize(amount, 'military unit')} (martial law)", [edit])
 
 
 def _call_home(city: City, amount: int) -> Cure | None:
@@ -106,7 +109,7 @@ def _call_home(city: City, amount: int) -> Cure | None:
         return None
     away[0].position = city.position
     edit = f"civs.{city.owner}.units.{away[0].slot}.position={city.position}"
-    return Cure(f"bring {amount} of its units home", [edit])
+    return Cure(f"bring {pluralize(amount, 'unit')} home", [edit])
 
 
 def _build(building: Building, city: City, amount: int) -> Cure | None:

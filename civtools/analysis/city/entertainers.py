@@ -1,4 +1,4 @@
-"""Ending a city's disorder with as few new entertainers as will do."""
+"""Ending a city's disorder with the fewest new entertainers."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +10,7 @@ from civtools.rules.economy.workers import SEATS, Staff
 
 
 def fewest_entertainers(city: City) -> tuple[int, Staff] | None:
-    """Find how many more entertainers end a city's disorder, and who then does what."""
+    """Return how many more entertainers end a city's disorder, and the resulting jobs."""
     trial = city.save.copy().cities[city.slot]
     economy = Economy(city)
     for count in range(city.size + 1):
@@ -22,30 +22,30 @@ def fewest_entertainers(city: City) -> tuple[int, Staff] | None:
 
 
 def _ways_to_add(count: int, economy: Economy) -> Iterator[Staff]:
-    """List ways to get so many entertainers, those that keep the most tiles worked first."""
+    """Yield the ways to add `count` entertainers, starting with those that work the most tiles."""
     staff = economy.staff
     others = [index for index, seat in enumerate(staff.seats) if seat != Specialist.ENTERTAINER]
     poorest_first = workers_by_yield(economy)
-    # Trade pays for luxuries, so it can take fewer entertainers to keep the tiles that have it.
+    # Trade pays for luxuries, so keeping the tiles with trade may need fewer entertainers.
     least_trade_first = sorted(poorest_first, key=lambda index: economy.plots[index].yields.trade)
     for retrained in range(min(count, len(others)), -1, -1):
         seats = list(staff.seats)
         for index in others[:retrained]:
             seats[index] = Specialist.ENTERTAINER
-        called_in = count - retrained
-        if called_in <= len(poorest_first):
+        from_tiles = count - retrained
+        if from_tiles <= len(poorest_first):
             for order in (poorest_first, least_trade_first):
-                yield called_off_tiles(staff._replace(seats=seats), order[:called_in])
+                yield called_off_tiles(staff._replace(seats=seats), order[:from_tiles])
 
 
 def workers_by_yield(economy: Economy) -> list[int]:
-    """List the worked tiles but the city's own, from the poorest to the richest."""
+    """Return the worked tiles except the city's own, from the lowest yield to the highest."""
     tiles = economy.staff.worked - {CENTRE}
     return sorted(tiles, key=lambda index: (sum(economy.plots[index].yields), index))
 
 
 def called_off_tiles(staff: Staff, tiles: Sequence[int]) -> Staff:
-    """Make entertainers of the workers of some tiles."""
+    """Return the jobs after the workers of some tiles become entertainers."""
     seats = staff.seats + [Specialist.ENTERTAINER] * len(tiles)
     return staff._replace(
         worked=staff.worked - set(tiles),
@@ -55,6 +55,6 @@ def called_off_tiles(staff: Staff, tiles: Sequence[int]) -> Staff:
 
 
 def store_staff(city: City, staff: Staff) -> None:
-    """Write who does what into a city's record."""
+    """Write the citizens' jobs into a city's record."""
     city.workers.bits = staff.workers_field
     city.specialists = staff.specialists_field

@@ -1,1 +1,1 @@
-"""What a player asks of their own game: the next turn, research and the score."""
+"""Reports on the player's own civ: the next turn, research and the score."""

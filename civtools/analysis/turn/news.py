@@ -1,4 +1,4 @@
-"""The events and risks of a turn, in sentences."""
+"""The events of a turn as sentences, which both the JSON output and the view use."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -15,43 +15,43 @@ _TROUBLES = _WORST_FIRST[: _WORST_FIRST.index("calms")]
 
 _SENTENCES: dict[EventKind, str] = {
     "game_ends": "The game ends: {subject}.",
-    "library_bug": f"{OVERFLOW_WARNING}. Repair the save before you play on.",
-    "destroyed": "{city} builds {subject} with its last citizen, and is gone.",
+    "library_bug": f"{OVERFLOW_WARNING}. Repair the save before you continue.",
+    "destroyed": "{city} builds {subject} with its last citizen and is disbanded.",
     "starves": "Famine in {city}: its {subject} are lost.",
-    "democracy_falls": "Democracy falls to Anarchy, as {city} is in disorder for a second turn.",
+    "democracy_falls": "Democracy falls to Anarchy after two turns of disorder in {city}.",
     "riots": "Civil disorder breaks out in {city}.",
-    "still_riots": "{city} stays in disorder.",
-    "disbands": "{city} lacks the shields for its {subject}, which is disbanded.",
+    "still_riots": "Civil disorder continues in {city}.",
+    "disbands": "{city} cannot support its {subject}, which is disbanded.",
     "out_of_fuel": "The {subject} runs out of fuel and crashes.",
     "must_land": "The {subject} is out of fuel, and crashes unless it lands next turn.",
     "trireme_at_sea": "The {subject} is away from the coast, and has a 50% chance of sinking.",
-    "sells": "The treasury runs dry, and {city} sells its {subject} for {amount} gold.",
-    "climate_warms": "Global warming changes the terrain. That is not in these figures.",
-    "food_runs_out": "{city} is {amount} food short and its store runs out: famine a turn later.",
-    "no_unit_slot": "{city} loses its shields: the game has no room for more {subject}.",
-    "stuck": "{city} cannot finish {subject}, which has been built already.",
-    "waits": "{city} waits with its {subject} until it has grown.",
+    "sells": "The treasury runs out, and {city} sells its {subject} for {amount} gold.",
+    "climate_warms": "Global warming changes the terrain. These figures do not include that.",
+    "food_runs_out": "{city} has a food deficit of {amount} and runs out: famine a turn later.",
+    "no_unit_slot": "{city} cannot build {subject} and loses its shields: no unit slot is free.",
+    "stuck": "{city} cannot finish {subject}, which is already built.",
+    "waits": "{city} must grow before it can finish its {subject}.",
     "needs_aqueduct": "{city} cannot grow without an Aqueduct.",
-    "bulbs_lost": "Research starts over. Bulbs lost: {amount}.",
+    "bulbs_lost": "No new advance is being researched, so your bulbs ({amount}) are lost.",
     "calms": "Order is restored in {city}.",
     "celebrates": "{city} starts to celebrate.",
     "grows": "{city} grows to size {amount}.",
     "builds": "{city} builds {subject}.",
-    "auto_builds": "{city} is on auto-build, so the game picks what it builds next.",
-    "work_done": "Settlers finish their work: {subject}.",
-    "anarchy_ends": "Anarchy ends, and you choose a government. These figures are for Despotism.",
-    "discovers": "Your wise men discover {subject}.",
-    "picks": "You choose what to research. These figures are for {subject}, the first on offer.",
+    "auto_builds": "{city} is on auto-build, so the game chooses what it builds next.",
+    "work_done": "Settlers finish {subject}.",
+    "anarchy_ends": "Anarchy ends, and you choose a government. These figures assume Despotism.",
+    "discovers": "You discover {subject}.",
+    "picks": "You choose what to research next. These figures assume {subject}.",
 }
-# For the events that can have no subject.
+# These apply if the event has no subject.
 _OTHER_SENTENCES: dict[EventKind, str] = {
-    "destroyed": "Famine takes the last citizen of {city}, and the city is gone.",
+    "destroyed": "Famine kills the last citizen of {city}, and the city is lost.",
     "starves": "Famine in {city}: it shrinks to size {amount}.",
 }
 
 
 class News(NamedTuple):
-    """One thing that the next turn brings. `city` is the slot of the city that it is about."""
+    """One event of the next turn. `city` is the slot of the city that it concerns."""
 
     kind: EventKind
     city: int | None
@@ -60,14 +60,14 @@ class News(NamedTuple):
 
 
 def news_of(events: list[TurnEvent], saved: Save) -> list[News]:
-    """Tell events in sentences, the worst first."""
+    """Return events as sentences, with the worst first."""
     destroyed = {event.city for event in events if event.kind == "destroyed"}
-    # Nothing else matters about a city that is gone.
-    told = [each for each in events if each.city not in destroyed or each.kind == "destroyed"]
-    told.sort(key=lambda event: _WORST_FIRST.index(event.kind))
+    # Omit a destroyed city's other events.
+    shown = [each for each in events if each.city not in destroyed or each.kind == "destroyed"]
+    shown.sort(key=lambda event: _WORST_FIRST.index(event.kind))
     return [
         News(event.kind, event.city, event.kind in _TROUBLES, _sentence(event, saved))
-        for event in told
+        for event in shown
     ]
 
 
@@ -82,7 +82,7 @@ def _sentence(event: TurnEvent, saved: Save) -> str:
 
 
 def risk_sentences(risks: Iterable[Risk], saved: Save) -> Iterator[str]:
-    """Tell the risks, with the cities that share one in one sentence. The likeliest come first."""
+    """Yield one sentence for all the cities that share a risk, with the likeliest first."""
     cities: dict[Risk, list[str]] = defaultdict(list)
     for risk in sorted(risks, key=lambda risk: -risk.chance):
         cities[risk._replace(city=0)].append(saved.cities[risk.city].title)

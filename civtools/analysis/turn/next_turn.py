@@ -1,12 +1,22 @@
-"""What ending the turn will bring."""
+"""What happens when the player ends the turn."""
 
+from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 from civtools.analysis.turn.news import News, news_of, risk_sentences
+from civtools.analysis.turn.problems import (
+    Budget,
+    FoodDeficit,
+    StalledProduction,
+    budget_of,
+    food_deficits,
+    stalled_production,
+)
 from civtools.common.errors import refusing_damage
-from civtools.common.results import as_text, to_jsonable
-from civtools.model.calendar import year_text
+from civtools.common.results import to_jsonable
 from civtools.model.save import City
+from civtools.output.result import Result
+from civtools.rules.economy.economy import Economy
 from civtools.rules.turn.end_of_turn import play_next_turn
 from civtools.rules.turn.research import bulbs_needed
 from civtools.rules.turn.risks import Risk
@@ -30,7 +40,7 @@ _CITY_EVENTS = frozenset(
 
 
 class CityNextTurn(NamedTuple):
-    """One of the human's cities after its next turn. A destroyed one has size 0."""
+    """One of the player's cities after its next turn. A destroyed city has size 0."""
 
     slot: int
     size: int
@@ -40,49 +50,81 @@ class CityNextTurn(NamedTuple):
     events: list[str]
 
 
-class NextTurn(NamedTuple):
-    """The human's next turn, if they end this one without doing anything.
+@dataclass(frozen=True)
+class NextTurn(Result):
+    """The player's next turn, if they end this one without doing anything.
 
-    `treasury`, `bulbs` and `cities` are as they will be, and `advance` tells whether one is
-    discovered. `news` has all that happens, the worst first, and `risks` what the dice may add.
+    `year`, `treasury`, `bulbs` and `cities` are as they will be after it, and `advance` is whether
+    one is discovered. `news` has every event, with the worst first, and `risks` the random events
+    that may also happen. `deficits`, `stalled` and `budget` describe the problems that continue
+    afterwards. `save` is the game before the turn.
     """
 
-    headline: str
+    year: int
     treasury: int
     bulbs: int
+    bulbs_needed: int
     advance: bool
     cities: list[CityNextTurn]
     news: list[News]
     risks: list[Risk]
-    accounts: list[str]
-    risk_lines: list[str]
+    deficits: list[FoodDeficit]
+    stalled: list[StalledProduction]
+    budget: Budget
+    save: Save = field(repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
-        """Give the figures, the news and the risks as JSON data."""
-        keys = ("treasury", "bulbs", "advance", "cities", "news", "risks")
-        return {key: to_jsonable(getattr(self, key)) for key in keys}
+        """Return everything except the save as JSON data."""
+        names = [each.name for each in fields(self) if each.name != "save"]
+        return {name: to_jsonable(getattr(self, name)) for name in names}
 
-    def __str__(self) -> str:
-        news = [each.text for each in self.news]
-        return as_text(self.headline, *news, *self.accounts, *self.risk_lines)
+    # Only the editor still uses the members below. `view.py` replaces them.
+
+    @property
+    def accounts(self) -> list[str]:
+        """The treasury and the research, as sentences."""
+        before = self.save.human.treasury
+        change = "stays at" if before == self.treasury else f"goes from {before:,} to"
+        return [
+            f"The treasury {change} {self.treasury:,} gold.",
+            f"Research then has {self.bulbs:,} of the {self.bulbs_needed:,} bulbs that it needs.",
+        ]
+
+    @property
+    def risk_lines(self) -> list[str]:
+        """The risks, as sentences."""
+        return list(risk_sentences(self.risks, self.save))
+
+
+def next_turn(save: SaveLike) -> NextTurn:
+    """Return what happens to the player's civ if they load a save and end the turn at once.
+
+    The other civs do not move, and random events are listed as risks.
+    """
+    with opened(save) as own:
+        return forecast_turn(own)
 
 
 def forecast_turn(saved: Save) -> NextTurn:
-    """Play the next turn on a copy of a save, and tell what happens."""
+    """Return the next turn of a save that is already open. The save is not changed."""
     with refusing_damage():
         turn, risks = play_next_turn(saved)
-    human = turn.human
-    return NextTurn(
-        headline=f"The {human.possessive} next turn, {year_text(turn.save.game.year)}",
-        treasury=human.treasury,
-        bulbs=human.bulbs,
-        advance=any(event.kind == "discovers" for event in turn.events),
-        cities=[_city_after(turn, turn.save.cities[city.slot]) for city in saved.human.cities],
-        news=news_of(turn.events, saved),
-        risks=risks,
-        accounts=_accounts(saved, turn),
-        risk_lines=list(risk_sentences(risks, saved)),
-    )
+        human = turn.human
+        economies = [Economy(city) for city in human.cities]
+        return NextTurn(
+            year=turn.save.game.year,
+            treasury=human.treasury,
+            bulbs=human.bulbs,
+            bulbs_needed=bulbs_needed(turn.save, turn.surcharge),
+            advance=any(event.kind == "discovers" for event in turn.events),
+            cities=[_city_after(turn, turn.save.cities[city.slot]) for city in saved.human.cities],
+            news=news_of(turn.events, saved),
+            risks=risks,
+            deficits=food_deficits(economies),
+            stalled=list(stalled_production(turn, economies)),
+            budget=budget_of(human, economies),
+            save=saved,
+        )
 
 
 def _city_after(turn: Turn, city: City) -> CityNextTurn:
@@ -91,24 +133,3 @@ def _city_after(turn: Turn, city: City) -> CityNextTurn:
     if not city.in_use:
         return CityNextTurn(city.slot, 0, 0, 0, False, events)
     return CityNextTurn(city.slot, city.size, city.food, city.shields, city.disorder, events)
-
-
-def _accounts(saved: Save, turn: Turn) -> list[str]:
-    gold, bulbs = turn.human.treasury, turn.human.bulbs
-    needed = bulbs_needed(turn.save, turn.surcharge)
-    change = f"goes from {saved.human.treasury:,} to"
-    if gold == saved.human.treasury:
-        change = "stays at"
-    return [
-        f"The treasury {change} {gold:,} gold.",
-        f"Research then has {bulbs:,} of the {needed:,} bulbs that it needs.",
-    ]
-
-
-def next_turn(save: SaveLike) -> NextTurn:
-    """Tell what happens to the human's civ if they load a save and end the turn at once.
-
-    The other civs stand still, and what the dice decide is given as risks.
-    """
-    with opened(save) as own:
-        return forecast_turn(own)

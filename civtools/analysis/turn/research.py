@@ -1,6 +1,7 @@
-"""The human's research: its cost, the turns left, what is on offer, and what slows it."""
+"""The player's research: its cost, the turns left, the advances on offer, and what slows it."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from civtools.common.errors import refusing_damage
@@ -8,6 +9,7 @@ from civtools.common.wording import join_and, join_some, pluralize
 from civtools.model import tables
 from civtools.model.ids import Advance, Building, Government
 from civtools.model.save import Civ, SaveData
+from civtools.output.result import Result
 from civtools.rules.advances import open_advances
 from civtools.rules.economy.economy import Economy
 from civtools.rules.turn import research
@@ -18,7 +20,7 @@ _SURCHARGE_EVERY = 50
 
 
 class ResearchRow(NamedTuple):
-    """One city's share in research."""
+    """One city's contribution to research."""
 
     city: str
     bulbs: int
@@ -28,12 +30,14 @@ class ResearchRow(NamedTuple):
     university: bool
 
 
-class Research(NamedTuple):
-    """The human's research.
+@dataclass(frozen=True)
+class Research(Result):
+    """The player's research.
 
-    `cost` is the size of the box in the science report, and the advance comes at `needed` bulbs.
-    `turns_left` counts the coming turn as 1, and is None if research stands still. `held_back` are
-    the advances that are open but not on offer. `brakes` says in sentences what slows research.
+    `cost` is the size of the box in the science report, and the advance is discovered at `needed`
+    bulbs. `turns_left` counts the next turn as 1, and is None if research has stalled. `held_back`
+    lists the advances that are available but not offered. `brakes` has sentences on what slows
+    research.
     """
 
     cost: int
@@ -49,7 +53,7 @@ class Research(NamedTuple):
 
     @property
     def lines(self) -> list[str]:
-        """All of it, in sentences."""
+        """The figures as sentences. `view.py` replaces this."""
         subject = self.researching or "The next advance"
         lines = [
             f"{subject} costs {self.cost:,} bulbs, and the game gives it at {self.needed:,}. "
@@ -65,7 +69,7 @@ class Research(NamedTuple):
         return [*lines, *self.brakes]
 
     def to_json(self) -> dict[str, Any]:
-        """Give the figures as `research`, and what follows from them as `outlook`."""
+        """Return the figures as `research`, and what follows from them as `outlook`."""
         outlook = ("researching", "turns_left", "on_offer", "held_back", "brakes")
         return {
             "research": {"cost": self.cost, "bulbs": self.bulbs, "per_turn": self.per_turn},
@@ -74,7 +78,7 @@ class Research(NamedTuple):
 
 
 def research_of(saved: Save) -> Research:
-    """Work out the human's research as it stands right after loading."""
+    """Return the player's research as it is right after loading."""
     with refusing_damage():
         human = resume(saved).human
         rows = [_row(Economy(city)) for city in human.cities]
@@ -91,7 +95,7 @@ def research_of(saved: Save) -> Research:
         turns_left=_turns_left(human, per_turn),
         on_offer=[tables.ADVANCES[each] for each in on_offer],
         held_back=[tables.ADVANCES[each] for each in held_back],
-        brakes=[*_brakes_of_the_civ(human, rows), *_brakes_of_the_calendar(human.save)],
+        brakes=[*_civ_slowdowns(human, rows), *_calendar_slowdowns(human.save)],
         rows=rows,
     )
 
@@ -119,31 +123,31 @@ def _turns_left(human: Civ, per_turn: int) -> int | None:
     return -(-left // per_turn)
 
 
-def _brakes_of_the_civ(human: Civ, rows: list[ResearchRow]) -> Iterator[str]:
+def _civ_slowdowns(human: Civ, rows: list[ResearchRow]) -> Iterator[str]:
     if research.must_start_over(human) and human.bulbs > 0:
-        yield f"No new advance is chosen, so the {human.bulbs:,} bulbs will be thrown away."
+        yield f"No new advance is being researched, so your bulbs ({human.bulbs:,}) will be lost."
     if human.government == Government.ANARCHY:
-        yield "Under Anarchy there is no research."
+        yield "There is no research under Anarchy."
     if human.science_rate < 10:
         yield f"Science gets {10 * human.science_rate}% of trade."
     if lost := sum(row.corruption for row in rows):
         yield f"Corruption takes {lost:,} of {sum(row.trade for row in rows):,} trade."
     by_yield = sorted(rows, key=lambda row: -row.bulbs)
-    unschooled = [row.city for row in by_yield if row.bulbs > 1 and not row.library]
-    if unschooled and human.knows(Advance.WRITING):
-        yield f"A Library would add half in {join_some(unschooled)}."
+    without_library = [row.city for row in by_yield if row.bulbs > 1 and not row.library]
+    if without_library and human.knows(Advance.WRITING):
+        yield f"A Library would raise science by 50% in {join_some(without_library)}."
 
 
-def _brakes_of_the_calendar(save: SaveData) -> Iterator[str]:
+def _calendar_slowdowns(save: SaveData) -> Iterator[str]:
     if save.game.year < 0:
         yield "From 1 AD on, advances cost twice as much."
         return
     turn = (save.game.turn // _SURCHARGE_EVERY + 1) * _SURCHARGE_EVERY
     usual = research.research_cost(save)
-    dearer = research.research_cost(save, research.surcharge_at(save, turn))
-    if dearer > usual > 0:
+    raised = research.research_cost(save, research.surcharge_at(save, turn))
+    if raised > usual > 0:
         yield (
-            f"From turn {turn} on, advances cost at least {(dearer - usual) / usual:.0%} more, "
-            "as the leading civ is ahead of its time. "
-            "Loading a save undoes that until the next 50th turn."
+            f"From turn {turn} on, advances cost at least {(raised - usual) / usual:.0%} more, "
+            "because the leading civ is far ahead. "
+            "Loading a save removes this surcharge until the turn is a multiple of 50."
         )

@@ -1,10 +1,12 @@
-"""The Civilization Score, by its parts."""
+"""The Civilization Score and its parts."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from civtools.common.errors import refusing_damage
 from civtools.common.wording import pluralize
 from civtools.model.calendar import year_text
+from civtools.output.result import Result
 from civtools.rules.endings import civs_in_flight, has_ended
 from civtools.rules.turn.score import (
     ScoreParts,
@@ -17,57 +19,69 @@ from civtools.save import Save
 
 
 class ScoreRow(NamedTuple):
-    """One part of the score, and what it is given for."""
+    """One part of the score, and the reason for its points."""
 
     part: str
     points: int
     reason: str
 
 
-class Score(NamedTuple):
-    """The human's Civilization Score, and their `rating` in percent."""
+@dataclass(frozen=True)
+class Score(Result):
+    """The player's Civilization Score, and their `rating` in percent."""
 
     total: int
     rating: int
     parts: ScoreParts
     rows: list[ScoreRow]
-    lines: list[str]
+    is_game_over: bool
+
+    @property
+    def notes(self) -> list[str]:
+        """The score as a sentence, and a second sentence if the game is over."""
+        notes = [f"The Civilization Score is {self.total:,}, for a rating of {self.rating}%."]
+        if self.is_game_over:
+            notes.append("The game is over, so it no longer shows a score.")
+        return notes
+
+    @property
+    def lines(self) -> list[str]:
+        """The same as `notes`. `view.py` replaces this."""
+        return self.notes
 
     def to_json(self) -> dict[str, Any]:
-        """Give the score as JSON data, with the sentences as `notes`."""
+        """Return the score and its notes as JSON data."""
         score = {"total": self.total, "rating": self.rating, "parts": self.parts._asdict()}
-        return {"score": score, "notes": self.lines}
+        return {"score": score, "notes": self.notes}
 
 
 def score_of(save: Save) -> Score:
-    """Work out the human's score, and say what each part is for."""
+    """Return the player's score, with the reason for each part."""
     with refusing_damage():
         parts = score_parts(save)
     percent = rating(parts.total, save.game.difficulty)
-    lines = [f"The Civilization Score is {parts.total:,}, for a rating of {percent}%."]
-    if has_ended(save):
-        lines.append("The game is over, so it shows no score any more.")
-    return Score(parts.total, percent, parts, _rows(save, parts), lines)
+    return Score(parts.total, percent, parts, _rows(save, parts), has_ended(save))
 
 
 def _rows(save: Save, parts: ScoreParts) -> list[ScoreRow]:
     game, human = save.game, save.human
     citizens = pluralize(sum(city.size for city in human.cities), "citizen")
+    wonders = pluralize(len(wonders_held(human)), "wonder")
+    polluted = pluralize(game.polluted_tiles, "polluted tile")
+    moods = "2 if happy, 1 if content (at 40% luxuries)"
     return [
-        ScoreRow("Citizens", parts.citizens, f"{citizens}: 2 if happy, 0 if not, at 40% luxuries"),
-        ScoreRow(
-            "Wonders", parts.wonders, f"{pluralize(len(wonders_held(human)), 'wonder')} at 20"
-        ),
+        ScoreRow("Citizens", parts.citizens, f"{citizens}: {moods}"),
+        ScoreRow("Wonders", parts.wonders, f"{wonders}, 20 each"),
         ScoreRow("Spaceship", parts.spaceship, _spaceship_reason(save)),
-        ScoreRow("Pollution", parts.pollution, f"{pluralize(game.polluted_tiles, 'tile')} at -10"),
-        ScoreRow("Peace", parts.peace, "3 for each turn of world peace AD, up to 100"),
-        ScoreRow("Future Tech", parts.future_tech, f"{game.future_techs} at 5"),
+        ScoreRow("Pollution", parts.pollution, f"{polluted}, -10 each"),
+        ScoreRow("Peace", parts.peace, "3 per turn of world peace since 1 AD, up to 100"),
+        ScoreRow("Future Tech", parts.future_tech, f"{game.future_techs} discovered, 5 each"),
     ]
 
 
 def _spaceship_reason(save: Save) -> str:
     human = save.human
     if human not in civs_in_flight(save):
-        return "none is launched"
+        return "not launched"
     landing = year_text(human.spaceship_arrival)
-    return f"{spaceship_points(human):,}, but only in {landing}, the year of its landing"
+    return f"worth {spaceship_points(human):,}, but only when it lands in {landing}"

@@ -1,29 +1,25 @@
-"""The command `civtools city`."""
+"""The `city` command."""
 
 from pathlib import Path
 
 import click
 
 from civtools.analysis.city.city import city
-from civtools.cli.options import json_option, save_argument
-from civtools.cli.views.city import show_city
-from civtools.cli.views.plain import print_results
-from civtools.cli.views.screen import Screen
+from civtools.cli.options import save_argument
+from civtools.cli.printer import Printer, reporting
 
 
 @click.command("city")
 @save_argument
 @click.argument("name", metavar="CITY")
-@json_option
-def command(file: Path, name: str, as_json: bool) -> None:
-    """Show a city's tiles, food, shields, trade and mood.
+@reporting()
+def command(file: Path, name: str, printer: Printer) -> None:
+    """Show a city's mood, output and tiles.
+
+    For a city in civil disorder, show the cause and the remedies.
 
     \b
     Example:
       civtools city DEMO.SVE Rome
     """
-    result = city(file, name)
-    if as_json:
-        print_results(result)
-    else:
-        show_city(Screen(), result)
+    printer.show(city(file, name))

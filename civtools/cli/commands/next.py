@@ -1,28 +1,25 @@
-"""The `next` command: what ending the turn will bring."""
+"""The `next` command."""
 
 from pathlib import Path
 
 import click
 
 from civtools.analysis.turn.next_turn import next_turn
-from civtools.cli.options import json_option, save_argument
-from civtools.cli.views.next import show_next_turn
-from civtools.cli.views.plain import print_results
-from civtools.cli.views.screen import Screen
+from civtools.cli.options import save_argument
+from civtools.cli.printer import Printer, reporting
 
 
 @click.command("next")
 @save_argument
-@json_option
-def command(file: Path, as_json: bool) -> None:
-    """Tell what ending the turn will bring, the worst first.
+@reporting()
+def command(file: Path, printer: Printer) -> None:
+    """Show what happens if you end the turn now.
+
+    Problems come first. Food deficits, stalled production and a falling
+    treasury each come with a remedy.
 
     \b
     Example:
       civtools next DEMO.SVE
     """
-    result = next_turn(file)
-    if as_json:
-        print_results(result)
-    else:
-        show_next_turn(Screen(), result)
+    printer.show(next_turn(file))

@@ -1,1 +1,1 @@
-"""Starting a game from nothing."""
+"""Creating a new game."""

@@ -1,4 +1,4 @@
-"""A game with nobody in it, with each field as the game has it at the start."""
+"""An empty game, with every field at its initial value."""
 
 from civformats.editions import Edition
 from civformats.layers import PICTURE_SIZE
@@ -16,7 +16,7 @@ _FIRST_HISTORIAN_TURN = 100
 
 
 def blank_game(edition: Edition) -> Save:
-    """Make an ocean at 4000 BC. It has no unit types and no city names yet."""
+    """Return an all-ocean world at 4000 BC, without civs, unit types or city names."""
     save = Save(bytes(edition.layout.size), MapFile.encode(bytes(PICTURE_SIZE)), edition)
     game = save.game
     game.year, game.researching, game.rule_flags, game.opponents = -4000, tables.NONE, 15, 6

@@ -1,4 +1,4 @@
-"""The terrain of a new game: generated, read from a file, or islands in a blank sea."""
+"""The terrain of a new game: generated, read from a file, or islands in an empty ocean."""
 
 import random
 from collections.abc import Iterable, Mapping
@@ -27,9 +27,9 @@ _GAME_SEEDS = 1 << 15
 
 
 class Ground(NamedTuple):
-    """A new game's world, the seed that it goes with, and what to say about it.
+    """A new game's world, its seed, and remarks for the user.
 
-    `fixed_starts` has the tiles on which tribes start in this world, if it has such.
+    `fixed_starts` has the tribes' starting tiles, if this world prescribes them.
     """
 
     draft: Draft
@@ -39,23 +39,23 @@ class Ground(NamedTuple):
 
 
 def any_seed() -> int:
-    """Pick one of the seeds that the game itself can start from."""
+    """Return a random seed from the range that the game itself uses."""
     return random.randrange(_GAME_SEEDS)
 
 
 def generated(settings: WorldSettings, seed: int | None) -> Ground:
-    """Make a world as the game does. Without a seed, one is picked."""
+    """Generate a world as the game does. Without a seed, use a random one."""
     if seed is None:
         seed = any_seed()
-    remark = f"The world has seed {seed}: {describe_settings(settings)}."
+    remark = f"World seed {seed}: {describe_settings(settings)}."
     return Ground(generate(seed, settings), seed, [remark])
 
 
 def islands(starts: Iterable[Position], seed: int | None) -> Ground:
-    """Make a blank sea with a small island at each start."""
+    """Return an empty ocean with a small island at each start."""
     pole = bytes([Terrain.ARCTIC]) * WIDTH
     sea = bytes([Terrain.OCEAN]) * WIDTH * (HEIGHT - 2)
-    remark = "Each civ stands on an island of 3 x 3 tiles, in a blank sea."
+    remark = "Each civ starts on an island of 3 x 3 tiles in an empty ocean."
     ground = _ground(pole + sea + pole, seed, [remark])
     for start in starts:
         for place in (start, *start.around()):
@@ -64,7 +64,7 @@ def islands(starts: Iterable[Position], seed: int | None) -> Ground:
 
 
 def spread_out(count: int) -> list[Position]:
-    """Choose so many tiles around the world, far from each other and from the poles."""
+    """Return `count` tiles around the world, far from each other and from the poles."""
     rows = (HEIGHT // 3, 2 * HEIGHT // 3)
     return [
         Position((2 * number + 1) * WIDTH // (2 * count), rows[number % 2])
@@ -73,7 +73,7 @@ def spread_out(count: int) -> list[Position]:
 
 
 def read_world(world: SaveLike, seed: int | None) -> Ground:
-    """Take the terrain of a save, a picture, the game's MAP.PIC, or a MAP that has no SVE."""
+    """Read the terrain of a save, an image, the game's MAP.PIC, or a MAP without its SVE."""
     if isinstance(world, Save):
         return _ground_of_save(world, seed)
     file = Path(world)
@@ -87,7 +87,7 @@ def read_world(world: SaveLike, seed: int | None) -> Ground:
     except CivError as error:
         if not (file.is_file() and error.code == "no-such-file"):
             raise
-    remark = "Without its SVE, the map's seed is unknown: resources and huts lie elsewhere."
+    remark = "The MAP has no SVE, so its seed is unknown and the resources and huts will move."
     return _ground(_terrain_in(file), seed, [remark])
 
 
@@ -111,10 +111,10 @@ def _terrain_in(file: Path) -> bytes:
 
 
 def _earth(file: Path, seed: int | None) -> Ground:
-    """Read the game's own Earth, which has no poles yet, and where each tribe has its homeland."""
+    """Read the game's Earth map, add the poles, and assign each tribe its homeland."""
     terrain = _terrain_in(file)
     if not set(terrain) <= set(tables.TERRAIN):
-        cause = "it is a picture of the game, but no map: the game's Earth is MAP.PIC"
+        cause = "this is one of the game's images, not a map. The game's Earth is MAP.PIC"
         raise CivError(cause, "bad-format", file=file)
     ground = _ground(terrain, seed, [])
     lay_poles(ground.draft, WorldSettings())
@@ -125,7 +125,7 @@ def _earth(file: Path, seed: int | None) -> Ground:
     }
     if len(on_land) < len(EARTH_STARTS):
         ground.remarks.append(
-            "Some tribes' homelands are sea on this map, so the tribes are placed as on any other."
+            "Some tribes' homelands are ocean on this map, so all starts were chosen at random."
         )
         return ground
     return ground._replace(fixed_starts=on_land)

@@ -1,4 +1,4 @@
-"""Terrain as a picture, to be painted in any program."""
+"""Reading terrain from an image that was painted in any program."""
 
 import io
 from collections import Counter
@@ -13,7 +13,7 @@ from civtools.common.wording import join_and
 from civtools.model import tables
 from civtools.model.ids import Terrain
 
-# Far apart, and each near what one would paint that terrain with.
+# The colors are easy to distinguish, and each is a natural choice for its terrain.
 PAINTS: dict[int, tuple[int, int, int]] = {
     Terrain.OCEAN: (0, 64, 192),
     Terrain.FOREST: (0, 112, 0),
@@ -29,7 +29,7 @@ PAINTS: dict[int, tuple[int, int, int]] = {
     Terrain.ARCTIC: (255, 255, 255),
 }
 SUFFIXES = (".png", ".bmp", ".gif", ".jpg", ".jpeg")
-# A large picture is looked at in up to so many points across each tile, and as many down.
+# An image is sampled at this many points per tile, in each direction.
 _POINTS_PER_TILE = 4
 GRID = (WIDTH * _POINTS_PER_TILE, HEIGHT * _POINTS_PER_TILE)
 
@@ -37,14 +37,14 @@ Color = tuple[int, ...]
 
 
 def read_terrain(file: Path) -> tuple[bytes, list[str]]:
-    """Read a picture of any size as a terrain layer, and say what had to be made to fit."""
+    """Return the terrain layer for an image of any size, and remarks on how it was adapted."""
     return terrain_of_points(*_sample(file))
 
 
 def terrain_of_points(size: tuple[int, int], channels: bytes) -> tuple[bytes, list[str]]:
-    """Do as `read_terrain` for a picture that is shrunk to `GRID`, as red, green and blue.
+    """Return what `read_terrain` does, for the RGB bytes of an image resized to `GRID`.
 
-    Each tile gets the terrain that covers most of it. To blend colours would give wrong terrain
+    Each tile gets the terrain that covers most of it. Blending colors would give the wrong terrain
     along every coast.
     """
     colors_by_tile: list[list[Color]] = [[] for _ in range(WIDTH * HEIGHT)]
@@ -64,12 +64,12 @@ def terrain_of_points(size: tuple[int, int], channels: bytes) -> tuple[bytes, li
 
     remarks = []
     if size != (WIDTH, HEIGHT):
-        remarks.append(f"The picture of {size[0]} x {size[1]} was scaled to {WIDTH} x {HEIGHT}.")
+        remarks.append(f"The image was scaled from {size[0]} x {size[1]} to {WIDTH} x {HEIGHT}.")
     if guessed:
         kinds = join_and(
-            f"{count:,} for {tables.TERRAIN[kind]}" for kind, count in guessed.most_common()
+            f"{count:,} {tables.TERRAIN[kind]}" for kind, count in guessed.most_common()
         )
-        remarks.append(f"Tiles in no terrain's own colour were taken for the nearest: {kinds}.")
+        remarks.append(f"Tiles in other colors became the closest terrain: {kinds}.")
     return bytes(terrain), remarks
 
 
@@ -78,19 +78,19 @@ def _nearest_terrain(color: Color) -> int:
 
 
 def _sample(file: Path) -> tuple[tuple[int, int], bytes]:
-    """Give a picture's size, and the colours at some points of each tile. What is clear is sea."""
+    """Return an image's size, and the colors at a few points per tile. Transparency is ocean."""
     from PIL import Image, ImageOps
 
     data = read_file(file, limits.PICTURE_BYTES)
     try:
         with Image.open(io.BytesIO(data), formats=("PNG", "BMP", "GIF", "JPEG")) as image:
             if image.width * image.height > limits.PICTURE_PIXELS:
-                cause = f"it has more than {limits.PICTURE_PIXELS:,} pixels; make it smaller"
+                cause = f"the image has over {limits.PICTURE_PIXELS:,} pixels. Scale it down first"
                 raise CivError(cause, "too-large", file=file)
             upright = ImageOps.exif_transpose(image)
             points = upright.resize(GRID, Image.Resampling.NEAREST).convert("RGBA")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        cause = f"it cannot be read as a picture: {error}"
+        cause = f"cannot read the image: {error}"
         raise CivError(cause, "bad-format", file=file) from None
     sea = Image.new("RGBA", GRID, PAINTS[Terrain.OCEAN])
     return upright.size, Image.alpha_composite(sea, points).convert("RGB").tobytes()

@@ -1,19 +1,21 @@
 """A new game, and how each of its civs starts."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from civtools.analysis.inspect.inspect import Inspection
 from civtools.analysis.sites import bare_yields, land_around
-from civtools.common.results import as_text, to_jsonable
-from civtools.common.wording import join_and, pluralize
+from civtools.common.results import to_jsonable
+from civtools.common.wording import join_and
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.save import Civ
+from civtools.output.result import Result
 from civtools.save import Save
 
 
 class Start(NamedTuple):
-    """Where a civ starts, and with what."""
+    """A civ's starting tile, Settlers and advances."""
 
     slot: int
     tribe: str
@@ -24,10 +26,10 @@ class Start(NamedTuple):
 
 
 class Surroundings(NamedTuple):
-    """How good a start is.
+    """The quality of a start.
 
-    `land` counts the tiles of its continent. The yields are those of the 21 tiles of a city there,
-    before any work on them. `rival_by_land` tells whether the nearest rival is on that continent.
+    `land` is the size of its continent. The yields are the totals of a city's 21 tiles there,
+    without improvements. `rival_by_land` is whether the nearest rival is on the same continent.
     """
 
     slot: int
@@ -40,8 +42,9 @@ class Surroundings(NamedTuple):
     rival_by_land: bool
 
 
-class Started(NamedTuple):
-    """The result of `new`: the game, as `after`, and what its maker should know."""
+@dataclass(frozen=True)
+class Started(Result):
+    """The result of `new`: the game, as `after`, with its starts and remarks for the user."""
 
     after: Save
     remarks: list[str]
@@ -53,14 +56,8 @@ class Started(NamedTuple):
         """The same as `after`."""
         return self.after
 
-    @property
-    def headline(self) -> str:
-        """Who is in the game, and whom the human plays."""
-        peoples = join_and(start.tribe for start in self.starts)
-        return f"A new game of the {peoples}. The human plays the {self.after.human.title}."
-
     def to_json(self) -> dict[str, Any]:
-        """Give the game as `inspect` does, with its seed, its starts and the notes."""
+        """Return what `inspect` does for the game, with its seed, its starts and the notes."""
         return {
             **Inspection(self.after).to_json(),
             "seed": self.after.game.map_seed,
@@ -71,7 +68,7 @@ class Started(NamedTuple):
 
     @property
     def gifts(self) -> list[str]:
-        """What the game has given to make up for poor starts, in a sentence for each civ."""
+        """The bonuses for poor starts, as sentences. `view.py` replaces this."""
         sentences = []
         for start in self.starts:
             gifts = list(start.advances)
@@ -83,17 +80,9 @@ class Started(NamedTuple):
                 )
         return sentences
 
-    def __str__(self) -> str:
-        places = [
-            f"The {start.tribe} start at {start.x},{start.y}, "
-            f"on {pluralize(around.land, 'tile')} of land."
-            for start, around in zip(self.starts, self.surroundings, strict=True)
-        ]
-        return as_text(self.headline, *places, *self.gifts, *self.remarks)
-
 
 def describe_new_game(save: Save, remarks: list[str]) -> Started:
-    """Sum up a game in which nobody has moved yet."""
+    """Return the result for a game in which nobody has moved yet."""
     places = {civ: civ.units[0].position for civ in save.civs.nations if civ.active}
     starts = [_start(civ, place) for civ, place in places.items()]
     surroundings = [_surroundings(civ, places) for civ in places]

@@ -1,1 +1,1 @@
-"""What the game works out for a city at the start of its owner's turn. Nothing is written."""
+"""What the game computes for a city at the start of its owner's turn. Nothing is written."""

@@ -1,4 +1,4 @@
-"""A city's turn: its tiles, workers, trade and mood, and what comes of them."""
+"""A city's economy: its tiles, workers, trade and happiness, and the figures that follow."""
 
 from bisect import bisect_left
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from civtools.rules.economy.production import rows_of_shields, shields_in_store
 from civtools.rules.economy.trade import bulbs_from, divide_trade, upkeep_by_building
 from civtools.rules.economy.workers import assign_workers
 
-_SMOKY_ADVANCES = (
+_POLLUTING_ADVANCES = (
     Advance.INDUSTRIALIZATION,
     Advance.MASS_PRODUCTION,
     Advance.AUTOMOBILE,
@@ -23,7 +23,7 @@ _SMOKY_ADVANCES = (
 
 
 class Figures(NamedTuple):
-    """A city's results. The three `new_` ones are what the game would store in its record."""
+    """A city's results. The three `new_` fields are what the game would store in its record."""
 
     food: int
     food_surplus: int
@@ -58,28 +58,28 @@ class Figures(NamedTuple):
 
 
 class Economy:
-    """One city as it is saved, worked out as the game would at the start of its owner's turn."""
+    """A saved city, evaluated as the game does at the start of its owner's turn."""
 
     def __init__(self, city: City) -> None:
         self.city = city
-        self.setting = setting = CityContext(city)
-        self.plots = survey_plots(setting)
-        self.staff = assign_workers(setting, self.plots)
-        self.trade = divide_trade(setting, self.staff)
-        self.stages = compute_happiness(setting, self.staff.specialists, self.trade.luxuries)
+        self.setting = context = CityContext(city)
+        self.plots = survey_plots(context)
+        self.staff = assign_workers(context, self.plots)
+        self.trade = divide_trade(context, self.staff)
+        self.stages = compute_happiness(context, self.staff.specialists, self.trade.luxuries)
         self.figures = self._figures()
 
     def _figures(self) -> Figures:
-        setting, city, trade, mood = self.setting, self.city, self.trade, self.stages[-1]
-        is_barbarian = setting.civ.is_barbarian
-        is_governed = setting.government != Government.ANARCHY
+        context, city, trade, mood = self.setting, self.city, self.trade, self.stages[-1]
+        is_barbarian = context.civ.is_barbarian
+        is_governed = context.government != Government.ANARCHY
         disorder = city.disorder if is_barbarian else mood.unhappy > mood.happy
-        rejoices = is_celebrating(setting, mood)
-        food_surplus = self.staff.harvest.food - setting.eaten
-        thrives = setting.is_representative and food_surplus > 0 and not self.setting.needs_aqueduct
-        grows_at_once = rejoices and city.celebrating and thrives
+        celebrates = is_celebrating(context, mood)
+        food_surplus = self.staff.harvest.food - context.eaten
+        can_grow = context.is_representative and food_surplus > 0 and not context.needs_aqueduct
+        grows_at_once = celebrates and city.celebrating and can_grow
         shields, scale = self._shields(), self._scale()
-        shield_surplus = shields - setting.support
+        shield_surplus = shields - context.support
         shields_added = 0 if city.disorder else shield_surplus
         food_box, cost = scale * (city.size + 1), scale * rows_of_shields(city)
         smog = self._smog(shields, city.size + grows_at_once)
@@ -88,7 +88,7 @@ class Economy:
             food_surplus=food_surplus,
             food_box=food_box,
             shields=shields,
-            support=setting.support,
+            support=context.support,
             shield_surplus=shield_surplus,
             shields_added=shields_added,
             cost=cost,
@@ -98,17 +98,17 @@ class Economy:
             luxuries=trade.luxuries,
             science=trade.science,
             gold=trade.tax if is_governed and not (disorder or is_barbarian) else 0,
-            bulbs=bulbs_from(setting, trade.science),
-            upkeep=sum(upkeep_by_building(setting).values()),
+            bulbs=bulbs_from(context, trade.science),
+            upkeep=sum(upkeep_by_building(context).values()),
             happy=mood.happy,
             content=mood.content,
             unhappy=mood.unhappy,
             specialists=self.staff.specialists,
             disorder=disorder,
-            celebrating=rejoices or (city.celebrating and (disorder or is_barbarian)),
+            celebrating=celebrates or (city.celebrating and (disorder or is_barbarian)),
             celebration_growth=grows_at_once,
-            pollution=max(smog, 0) if setting.is_human else 0,
-            pollution_percent=self._pollution_percent(smog) if setting.is_human else 0,
+            pollution=max(smog, 0) if context.is_human else 0,
+            pollution_percent=self._pollution_percent(smog) if context.is_human else 0,
             turns_to_grow=self._turns_to_grow(food_box, food_surplus),
             turns_to_finish=self._turns_to_finish(
                 cost - shields_added, 0 if disorder else shield_surplus
@@ -121,11 +121,13 @@ class Economy:
     def _shields(self) -> int:
         buildings, raw = self.setting.buildings, self.staff.harvest.shields
         quarters = 4 if Building.MFG_PLANT in buildings else 2 * (Building.FACTORY in buildings)
-        is_powered = quarters > 0 and (self.setting.is_clean or Building.POWER_PLANT in buildings)
+        is_powered = quarters > 0 and (
+            self.setting.has_clean_power or Building.POWER_PLANT in buildings
+        )
         return raw + raw * quarters // 4 + is_powered * raw // 2
 
     def _scale(self) -> int:
-        """The width of the food and shield boxes. The computer's shrink as the game gets harder."""
+        """Return the width of the food and shield boxes. The AI's shrink at higher difficulties."""
         save = self.city.save
         if self.setting.is_human:
             return 10
@@ -134,21 +136,21 @@ class Economy:
         return 16 - 2 * difficulty - 2 * is_behind
 
     def _smog(self, shields: int, size: int) -> int:
-        setting, buildings = self.setting, self.setting.buildings
-        filters = 3 if Building.RECYCLING_CENTER in buildings else 1 + setting.is_clean
-        traffic = sum(map(setting.civ.knows, _SMOKY_ADVANCES)) * (
+        context, buildings = self.setting, self.setting.buildings
+        filters = 3 if Building.RECYCLING_CENTER in buildings else 1 + context.has_clean_power
+        traffic = sum(map(context.civ.knows, _POLLUTING_ADVANCES)) * (
             Building.MASS_TRANSIT not in buildings
         )
         return shields // filters - 20 + size * traffic // 4
 
     def _pollution_percent(self, smog: int) -> int:
-        """The share of the generator's 32,768 values whose roll is below twice the smog."""
+        """Return the percentage of the 32,768 random values that roll below twice the smog."""
         sides = 256 - divide(self.setting.civ.advance_count * self.city.save.game.difficulty, 2)
         values = range(1 << 15) if sides >= 0 else range(1 << 15)[::-1]
         return 100 * bisect_left(values, 2 * smog, key=lambda value: sides * value >> 15) >> 15
 
     def _turns_to_grow(self, food_box: int, surplus: int) -> int | None:
-        """The game notices a full food box a turn later."""
+        """Return the turns until the city grows. The game notices a full food box a turn late."""
         if self.setting.needs_aqueduct or self.city.food < 0:
             return None
         return _turns(food_box - self.city.food, surplus)
@@ -158,7 +160,7 @@ class Economy:
 
 
 def figures_of(city: City) -> Figures | None:
-    """Work out a city's figures, unless the map is missing or damage is in the way."""
+    """Return a city's figures, or None if the map is missing or the city is damaged."""
     try:
         return Economy(city).figures
     except (OutOfRangeError, MissingMapError):
@@ -166,11 +168,21 @@ def figures_of(city: City) -> Figures | None:
 
 
 def will_riot(city: City) -> bool:
-    """Tell whether a city will be in disorder. Where that cannot be worked out, tell if it was."""
+    """Return whether a city will be in disorder, or its saved flag if that cannot be computed."""
     figures = figures_of(city)
     if figures is None:
         return city.disorder
     return figures.disorder
+
+
+def turns_to_famine(food: int, surplus: int) -> int | None:
+    """Return the turn of a city's next famine, where the next turn is 1, or None if it has none.
+
+    Famine strikes one turn after the food store drops below zero.
+    """
+    if food < 0:
+        return 1
+    return food // -surplus + 2 if surplus < 0 else None
 
 
 def _turns(missing: int, surplus: int) -> int | None:

@@ -10,12 +10,12 @@ from civtools.model.ids import Advance, Building, Government, Wonder
 from civtools.rules.arithmetic import clamp, divide
 from civtools.rules.economy.context import CityContext
 
-_MOST_GUARDS = 3
-_RING_STEPS = 31
+_MARTIAL_LAW_LIMIT = 3
+_MAX_STACK_STEPS = 31
 
 
 class Stage(NamedTuple):
-    """The citizens after one stage, and what was at work in it."""
+    """The citizens after one stage, and the `causes` that applied in it."""
 
     name: str
     happy: int
@@ -24,15 +24,19 @@ class Stage(NamedTuple):
     causes: list[str]
 
 
-class _Crowd:
-    """`reserve` is the unhappiness beyond the city's size, which has to be worked off first."""
+class _MoodCounter:
+    """A running count of the citizens' moods.
+
+    `reserve` is the unhappiness beyond the city's size, which must be removed before any citizen
+    becomes content.
+    """
 
     def __init__(self, size: int, specialists: int) -> None:
         self.size, self.room = size, max(size - specialists, 0)
         self.happy = self.unhappy = self.reserve = 0
         self.stages: list[Stage] = []
 
-    def settle(self, name: str, causes: Iterable[str]) -> None:
+    def end_stage(self, name: str, causes: Iterable[str]) -> None:
         self.happy = clamp(self.happy, 0, self.size)
         while self.reserve > 0 and self.unhappy < self.reserve:
             self.reserve, self.unhappy = self.reserve - 1, self.unhappy + 1
@@ -47,96 +51,101 @@ class _Crowd:
         self.stages.append(Stage(name, self.happy, content, self.unhappy, list(causes)))
 
 
-def compute_happiness(setting: CityContext, specialists: int, luxuries: int) -> list[Stage]:
-    """Go through the five stages of the game's own mood screen."""
-    crowd = _Crowd(setting.size, specialists)
-    _start(setting, crowd)
-    crowd.happy = divide(luxuries, 2)
-    crowd.settle("Luxuries", [f"{luxuries} luxuries"] if luxuries else [])
-    comforts = {name: amount for name, amount in _comforts(setting) if amount}
-    crowd.unhappy -= sum(comforts.values())
-    crowd.settle("Buildings", comforts)
-    _weigh_units(setting, crowd)
-    _weigh_wonders(setting, crowd)
-    return crowd.stages
+def compute_happiness(context: CityContext, specialists: int, luxuries: int) -> list[Stage]:
+    """Return the five stages of the game's happiness screen."""
+    moods = _MoodCounter(context.size, specialists)
+    _start(context, moods)
+    moods.happy = divide(luxuries, 2)
+    moods.end_stage("Luxuries", [f"{luxuries} luxuries"] if luxuries else [])
+    effects = {name: amount for name, amount in _building_effects(context) if amount}
+    moods.unhappy -= sum(effects.values())
+    moods.end_stage("Buildings", effects)
+    _apply_units(context, moods)
+    _apply_wonders(context, moods)
+    return moods.stages
 
 
-def is_celebrating(setting: CityContext, mood: Stage) -> bool:
-    """Tell whether a city in this mood has reason to celebrate."""
-    if setting.civ.is_barbarian or setting.government == Government.ANARCHY:
+def is_celebrating(context: CityContext, mood: Stage) -> bool:
+    """Return whether a city in this mood qualifies for a celebration."""
+    if context.civ.is_barbarian or context.government == Government.ANARCHY:
         return False
-    return setting.size >= 3 and not mood.unhappy and mood.happy >= (setting.size + 1) // 2
+    return context.size >= 3 and not mood.unhappy and mood.happy >= (context.size + 1) // 2
 
 
-def empire_unrest(setting: CityContext) -> int:
-    """Count the citizens that the number of the human's cities makes unhappy here."""
-    if not setting.is_human:
+def empire_unrest(context: CityContext) -> int:
+    """Return how many citizens are unhappy here because the player has many cities."""
+    if not context.is_human:
         return 0
-    bearable = (7 - setting.save.game.difficulty) * (setting.government // 2 + 2)
-    if bearable <= 0:
-        raise OutOfRangeError(f"there is no difficulty {setting.save.game.difficulty}")
-    return divide(setting.city.slot % bearable + setting.civ.city_count - bearable, bearable)
+    city_limit = (7 - context.save.game.difficulty) * (context.government // 2 + 2)
+    if city_limit <= 0:
+        raise OutOfRangeError(f"the difficulty is unknown ({context.save.game.difficulty})")
+    return divide(context.city.slot % city_limit + context.civ.city_count - city_limit, city_limit)
 
 
-def _start(setting: CityContext, crowd: _Crowd) -> None:
-    born_content = 6 - setting.save.game.difficulty if setting.is_human else 3
-    unrest = empire_unrest(setting)
-    unhappy = setting.size - born_content + unrest
-    crowd.unhappy, crowd.reserve = min(unhappy, setting.size), max(unhappy - setting.size, 0)
-    reasons = [f"{born_content} are born content"]
+def base_content(context: CityContext) -> int:
+    """Return how many citizens start content, before the number of cities is considered."""
+    return 6 - context.save.game.difficulty if context.is_human else 3
+
+
+def _start(context: CityContext, moods: _MoodCounter) -> None:
+    born_content = base_content(context)
+    unrest = empire_unrest(context)
+    unhappy = context.size - born_content + unrest
+    moods.unhappy, moods.reserve = min(unhappy, context.size), max(unhappy - context.size, 0)
+    reasons = [f"{born_content} start content"]
     if unrest > 0:
-        reasons.append(f"{unrest} fewer in an empire of {setting.civ.city_count} cities")
-    crowd.settle("At first", reasons)
+        reasons.append(f"{unrest} fewer with {context.civ.city_count} cities")
+    moods.end_stage("Base", reasons)
 
 
-def _comforts(setting: CityContext) -> Iterator[tuple[str, int]]:
-    knows = setting.civ.knows
-    if Building.COLOSSEUM in setting.buildings:
+def _building_effects(context: CityContext) -> Iterator[tuple[str, int]]:
+    knows = context.civ.knows
+    if Building.COLOSSEUM in context.buildings:
         yield Building.COLOSSEUM.title, 3
-    if Building.CATHEDRAL in setting.buildings and knows(Advance.RELIGION):
+    if Building.CATHEDRAL in context.buildings and knows(Advance.RELIGION):
         yield Building.CATHEDRAL.title, 4
-        yield Wonder.MICHELANGELOS_CHAPEL.title, 2 * setting.owns(Wonder.MICHELANGELOS_CHAPEL)
-    if Building.TEMPLE in setting.buildings:
+        yield Wonder.MICHELANGELOS_CHAPEL.title, 2 * context.owns(Wonder.MICHELANGELOS_CHAPEL)
+    if Building.TEMPLE in context.buildings:
         is_mystic = knows(Advance.MYSTICISM)
         yield Building.TEMPLE.title, 2 if is_mystic else int(knows(Advance.CEREMONIAL_BURIAL))
-        yield Wonder.ORACLE.title, (1 + is_mystic) * setting.owns(Wonder.ORACLE)
+        yield Wonder.ORACLE.title, (1 + is_mystic) * context.owns(Wonder.ORACLE)
 
 
-def _weigh_units(setting: CityContext, crowd: _Crowd) -> None:
-    if setting.is_representative:
+def _apply_units(context: CityContext, moods: _MoodCounter) -> None:
+    if context.is_representative:
         each = (
-            1 + (setting.government == Government.DEMOCRACY) - setting.owns(Wonder.WOMENS_SUFFRAGE)
+            1 + (context.government == Government.DEMOCRACY) - context.owns(Wonder.WOMENS_SUFFRAGE)
         )
-        away = len(setting.away)
-        crowd.unhappy += away * each
-        crowd.settle("Units", [f"{pluralize(away, 'unit')} away"] if away * each else [])
+        away = len(context.away)
+        moods.unhappy += away * each
+        moods.end_stage("Units", [f"{pluralize(away, 'unit')} away"] if away * each else [])
     else:
-        guards = min(_guards(setting), _MOST_GUARDS)
-        crowd.unhappy -= min(guards, crowd.unhappy)
-        crowd.settle("Units", [pluralize(guards, "guard")] if guards else [])
+        guards = min(_martial_law_units(context), _MARTIAL_LAW_LIMIT)
+        moods.unhappy -= min(guards, moods.unhappy)
+        moods.end_stage("Units", [f"martial law, {pluralize(guards, 'unit')}"] if guards else [])
 
 
-def _guards(setting: CityContext) -> int:
-    city, civ = setting.city, setting.civ
+def _martial_law_units(context: CityContext) -> int:
+    city, civ = context.city, context.civ
     types = [packed & tables.GARRISON_TYPE for packed in city.packed_defenders]
     is_shown = city.tile.unit_flag and city.tile.occupier_slot == civ.slot
     for first in civ.units.at(city.position)[:1] if is_shown else ():
         unit = first
-        for _ in range(_RING_STEPS):
+        for _ in range(_MAX_STACK_STEPS):
             types.append(unit.type)
             if unit.next in (tables.NONE, first.slot):
                 break
             unit = civ.units[unit.next]
-    return sum(setting.save.unit_types[each].attack != 0 for each in types)
+    return sum(context.save.unit_types[each].attack != 0 for each in types)
 
 
-def _weigh_wonders(setting: CityContext, crowd: _Crowd) -> None:
-    at_work = list(filter(setting.owns, (Wonder.HANGING_GARDENS, Wonder.CURE_FOR_CANCER)))
-    crowd.happy += len(at_work)
-    if setting.has_here(Wonder.SHAKESPEARES_THEATRE):
-        crowd.unhappy = 0
-        at_work.append(Wonder.SHAKESPEARES_THEATRE)
-    if setting.is_reached_by(Wonder.JS_BACHS_CATHEDRAL):
-        crowd.unhappy -= 2
-        at_work.append(Wonder.JS_BACHS_CATHEDRAL)
-    crowd.settle("Wonders", (wonder.title for wonder in at_work))
+def _apply_wonders(context: CityContext, moods: _MoodCounter) -> None:
+    active = list(filter(context.owns, (Wonder.HANGING_GARDENS, Wonder.CURE_FOR_CANCER)))
+    moods.happy += len(active)
+    if context.has_here(Wonder.SHAKESPEARES_THEATRE):
+        moods.unhappy = 0
+        active.append(Wonder.SHAKESPEARES_THEATRE)
+    if context.has_on_continent(Wonder.JS_BACHS_CATHEDRAL):
+        moods.unhappy -= 2
+        active.append(Wonder.JS_BACHS_CATHEDRAL)
+    moods.end_stage("Wonders", (wonder.title for wonder in active))

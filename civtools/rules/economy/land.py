@@ -1,4 +1,4 @@
-"""A city's 21 tiles: what each gives, and whether it can be worked."""
+"""A city's 21 tiles: what each yields, and whether it can be worked."""
 
 from typing import Literal, NamedTuple
 
@@ -16,7 +16,10 @@ _UNIT_FLAG, _SLOT = 8, 7
 
 
 class Plot(NamedTuple):
-    """The game forgets to wrap `position` here, so beyond the date line a tile gives nothing."""
+    """One of a city's tiles.
+
+    The game does not wrap `position` here, so a tile beyond the date line yields nothing.
+    """
 
     position: Position
     yields: Yields
@@ -28,23 +31,23 @@ def _area(city: City) -> list[Position]:
     return [Position(x + dx, y + dy) for dx, dy in CITY_TILES]
 
 
-def survey_plots(setting: CityContext) -> list[Plot]:
-    """Work out the city's tiles, in the order of the bits of `workers`."""
-    taken, has_colossus = _taken_by_others(setting.city), setting.has_here(Wonder.COLOSSUS)
+def survey_plots(context: CityContext) -> list[Plot]:
+    """Return the city's tiles, in the order of the bits of `workers`."""
+    taken, has_colossus = _taken_by_others(context.city), context.has_here(Wonder.COLOSSUS)
     return [
         Plot(
             place,
-            _yields(setting, setting.save.tiles[place], has_colossus) if place.on_map else NOTHING,
-            _obstacle(setting, place, index != CENTRE and place in taken),
+            _yields(context, context.save.tiles[place], has_colossus) if place.on_map else NOTHING,
+            _obstacle(context, place, index != CENTRE and place in taken),
         )
-        for index, place in enumerate(_area(setting.city))
+        for index, place in enumerate(_area(context.city))
     ]
 
 
-def _yields(setting: CityContext, tile: Tile, has_colossus: bool) -> Yields:
+def _yields(context: CityContext, tile: Tile, has_colossus: bool) -> Yields:
     if tile.terrain not in GROUNDS:
-        raise OutOfRangeError(f"there is no terrain {tile.terrain}, as at {tile.position}")
-    ground, celebrating = GROUNDS[tile.terrain], setting.city.celebrating
+        raise OutOfRangeError(f"tile {tile.position} has an unknown terrain ({tile.terrain})")
+    ground, celebrating = GROUNDS[tile.terrain], context.city.celebrating
     parts = zip(
         ground.yields[tile.special],
         ground.works,
@@ -57,9 +60,9 @@ def _yields(setting: CityContext, tile: Tile, has_colossus: bool) -> Yields:
     values = [food, shields, trade + (has_colossus and trade > 0)]
     if tile.railroad:
         values = [value + value // 2 for value in values]
-    if setting.is_despotic and not celebrating:
+    if context.is_despotic and not celebrating:
         values = [value - (value > 2) for value in values]
-    if setting.is_representative or (celebrating and not setting.is_despotic):
+    if context.is_representative or (celebrating and not context.is_despotic):
         values[2] += values[2] > 0
     return Yields(*((value + 1) // 2 if tile.pollution else value for value in values))
 
@@ -73,23 +76,23 @@ def _taken_by_others(city: City) -> set[Position]:
     return taken
 
 
-def _obstacle(setting: CityContext, place: Position, is_taken: bool) -> Obstacle | None:
-    civ = setting.civ
-    if not civ.is_barbarian and not _explored_bits(setting.save, place) >> civ.slot & 1:
+def _obstacle(context: CityContext, place: Position, is_taken: bool) -> Obstacle | None:
+    civ = context.civ
+    if not civ.is_barbarian and not _explored_bits(context.save, place) >> civ.slot & 1:
         return "unexplored"
-    if stranger_on(setting, place) is not None:
+    if foreign_civ_on(context, place) is not None:
         return "foreign unit"
     return "other city" if is_taken else None
 
 
-def stranger_on(setting: CityContext, place: Position) -> int | None:
-    """Find the civ whose unit the map shows on a tile, unless it is the city's own."""
-    pixel = setting.save.tiles.peek("occupier", place)
-    return pixel & _SLOT if pixel & _UNIT_FLAG and pixel & _SLOT != setting.civ.slot else None
+def foreign_civ_on(context: CityContext, place: Position) -> int | None:
+    """Return the slot of the foreign civ whose unit the map shows on a tile, if any."""
+    pixel = context.save.tiles.peek("occupier", place)
+    return pixel & _SLOT if pixel & _UNIT_FLAG and pixel & _SLOT != context.civ.slot else None
 
 
 def _explored_bits(save: SaveData, place: Position) -> int:
-    """Beyond the ends of `explored`, the game reads what lies next to it in its memory."""
+    """Return a tile's `explored` byte. Out of bounds, the game reads the adjacent memory."""
     members, index = save.edition.layout.members, HEIGHT * place.x + place.y
 
     if index < 0:

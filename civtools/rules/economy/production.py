@@ -10,7 +10,10 @@ MOST_SHIELDS = 999
 
 
 def product_of(city: City) -> UnitId | Building | Wonder:
-    """Tell what a city is building. Units count up from 0, and buildings and then wonders down."""
+    """Return what a city is building.
+
+    The stored number counts up from 0 for units, and down from -1 for buildings and then wonders.
+    """
     number = city.production
     if number >= 0:
         return UnitId(city.save.unit_types[number].slot)
@@ -18,12 +21,12 @@ def product_of(city: City) -> UnitId | Building | Wonder:
         return Building(-number)
     wonder = -number - len(PRICES)
     if wonder not in MARVELS:
-        raise OutOfRangeError(f"{city.title} builds {number}, which is nothing")
+        raise OutOfRangeError(f"{city.title} is building an unknown item ({number})")
     return Wonder(wonder)
 
 
 def product_name(city: City) -> str:
-    """Name what a city is building."""
+    """Return the name of what a city is building."""
     product = product_of(city)
     if isinstance(product, UnitId):
         return city.save.unit_types.title_of(product)
@@ -31,7 +34,7 @@ def product_name(city: City) -> str:
 
 
 def rows_of_shields(city: City) -> int:
-    """Give the cost of what a city is building, in rows of its shield box."""
+    """Return the cost of what a city is building, in rows of its shield box."""
     product = product_of(city)
     if isinstance(product, UnitId):
         return city.save.unit_types[product].cost
@@ -41,14 +44,14 @@ def rows_of_shields(city: City) -> int:
 
 
 def shields_in_store(city: City) -> int:
-    """Count a city's shields as the game does, which takes a wild number for none."""
+    """Return a city's stored shields. The game treats an out-of-range number as 0."""
     if 0 <= city.shields <= MOST_SHIELDS:
         return city.shields
     return 0
 
 
 def is_built_already(city: City) -> bool:
-    """Tell whether a city is building what it has, or a wonder that somebody has."""
+    """Return whether a city is building something that it has, or a wonder that already exists."""
     product = product_of(city)
     if isinstance(product, Building):
         return product in city.buildings
@@ -56,7 +59,7 @@ def is_built_already(city: City) -> bool:
 
 
 def price_to_buy(city: City, cost: int) -> int | None:
-    """Work out the gold that fills a shield box. None where the game does not offer it."""
+    """Return the gold that fills a city's shield box, or None if the game refuses the purchase."""
     product = product_of(city)
     shields = shields_in_store(city)
     left = clamp(cost - shields, 0, MOST_SHIELDS)

@@ -1,4 +1,4 @@
-"""Which tiles a city works, and who is left to be a specialist."""
+"""Which tiles a city works, and which citizens are specialists."""
 
 from collections.abc import Sequence
 from operator import mul
@@ -8,14 +8,17 @@ from civtools.model.ids import Specialist
 from civtools.model.prices import CENTRE, Yields
 from civtools.rules.arithmetic import clamp
 from civtools.rules.economy.context import CityContext
-from civtools.rules.economy.land import NOTHING, Plot, stranger_on
+from civtools.rules.economy.land import NOTHING, Plot, foreign_civ_on
 
 SEATS = 8
 _COUNT_SHIFT = 26
 
 
 class Staff(NamedTuple):
-    """`seats` are the first eight specialists, and the only ones who have an effect."""
+    """The jobs of a city's citizens.
+
+    `seats` holds the types of the first eight specialists. Further specialists have no effect.
+    """
 
     worked: frozenset[int]
     harvest: Yields
@@ -24,45 +27,52 @@ class Staff(NamedTuple):
 
     @property
     def workers_field(self) -> int:
+        """The value of the city's `workers` field."""
         return sum(1 << index for index in self.worked) | self.specialists << _COUNT_SHIFT
 
     @property
     def specialists_field(self) -> int:
+        """The value of the city's `specialists` field."""
         return sum(seat << 2 * index for index, seat in enumerate(self.seats))
 
 
-def assign_workers(setting: CityContext, plots: Sequence[Plot]) -> Staff:
-    """Keep the saved workers where the game would, and place the rest as it does."""
-    city, foreman = setting.city, _Foreman(setting, plots)
-    wanted = city.specialist_count if setting.is_human or city.disorder else 0
+def assign_workers(context: CityContext, plots: Sequence[Plot]) -> Staff:
+    """Keep the saved workers where the game would, and place the rest by its rules."""
+    city, placer = context.city, _WorkerPlacer(context, plots)
+    wanted = city.specialist_count if context.is_human or city.disorder else 0
     kept = {index for index in city.workers if not plots[index].obstacle}
-    if len(kept) <= setting.size + 1 and not _starts_afresh(setting, plots):
-        foreman.worked = kept
-    if foreman.idle not in (0, wanted):
-        foreman.worked |= {CENTRE} & {*foreman.open()}
-        foreman.feed_the_city(wanted)
-        foreman.place_the_rest(wanted + (city.disorder and not setting.is_human))
+    if len(kept) <= context.size + 1 and not _reassigns_all(context, plots):
+        placer.worked = kept
+    if placer.idle not in (0, wanted):
+        placer.worked |= {CENTRE} & {*placer.open()}
+        placer.feed_the_city(wanted)
+        placer.place_the_rest(wanted + (city.disorder and not context.is_human))
     saved = (Specialist(city.specialists >> 2 * seat & 3) for seat in range(SEATS))
-    seats = [seat or Specialist.ENTERTAINER for seat in saved][: foreman.idle]
-    return Staff(frozenset(foreman.worked), foreman.harvest, foreman.idle, seats)
+    seats = [seat or Specialist.ENTERTAINER for seat in saved][: placer.idle]
+    return Staff(frozenset(placer.worked), placer.harvest, placer.idle, seats)
 
 
-def _starts_afresh(setting: CityContext, plots: Sequence[Plot]) -> bool:
-    """The computer thinks a city over every fourth turn, unless the human's units are near."""
-    city, game = setting.city, setting.save.game
-    is_near = any(stranger_on(setting, plot.position) == game.human for plot in plots)
+def _reassigns_all(context: CityContext, plots: Sequence[Plot]) -> bool:
+    """Return whether the AI reassigns all of a city's workers.
+
+    It does so during disorder, and every fourth turn unless the player's units are near.
+    """
+    city, game = context.city, context.save.game
+    is_near = any(foreign_civ_on(context, plot.position) == game.human for plot in plots)
     is_due = (city.slot + game.turn) % 4 == 0 and not is_near
-    return not setting.is_human and (city.disorder or is_due)
+    return not context.is_human and (city.disorder or is_due)
 
 
-class _Foreman:
-    def __init__(self, setting: CityContext, plots: Sequence[Plot]) -> None:
-        self.setting, self.plots = setting, plots
+class _WorkerPlacer:
+    """Places idle citizens on tiles, one at a time."""
+
+    def __init__(self, context: CityContext, plots: Sequence[Plot]) -> None:
+        self.context, self.plots = context, plots
         self.worked: set[int] = set()
 
     @property
     def idle(self) -> int:
-        return self.setting.size + 1 - len(self.worked)
+        return self.context.size + 1 - len(self.worked)
 
     @property
     def harvest(self) -> Yields:
@@ -74,28 +84,28 @@ class _Foreman:
         return {index: plot.yields for index, plot in free if index not in self.worked}
 
     def feed_the_city(self, wanted: int) -> None:
-        size, eaten = self.setting.size, self.setting.eaten
+        size, eaten = self.context.size, self.context.eaten
         while self.idle > wanted and (size < 3 or self.harvest.food + self.idle // 2 < eaten):
             needs_a_shield = self.idle == 1 and not self.harvest.shields
-            merits = {
+            scores = {
                 index: (food, 2 * shields + trade)
                 for index, (food, shields, trade) in self.open().items()
                 if shields or ((food or trade) and not needs_a_shield)
             }
-            if not merits:
+            if not scores:
                 return
-            self.worked.add(max(merits, key=merits.__getitem__))
+            self.worked.add(max(scores, key=scores.__getitem__))
 
     def place_the_rest(self, wanted: int) -> None:
-        setting = self.setting
+        context = self.context
         while self.idle > wanted:
             food, shields, trade = self.harvest
             weights = (
-                16 // clamp(food - setting.eaten, 1, 99),
-                3 * setting.size // clamp(shields - setting.support, 1, 99),
-                2 * setting.size // clamp(trade, 1, 99),
+                16 // clamp(food - context.eaten, 1, 99),
+                3 * context.size // clamp(shields - context.support, 1, 99),
+                2 * context.size // clamp(trade, 1, 99),
             )
-            merits = {index: sum(map(mul, weights, gives)) for index, gives in self.open().items()}
-            if not any(merits.values()):
+            scores = {index: sum(map(mul, weights, gives)) for index, gives in self.open().items()}
+            if not any(scores.values()):
                 return
-            self.worked.add(max(merits, key=merits.__getitem__))
+            self.worked.add(max(scores, key=scores.__getitem__))

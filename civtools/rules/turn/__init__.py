@@ -1,1 +1,1 @@
-"""The human's next turn, their research and their score."""
+"""The player's next turn, research and score."""

@@ -25,28 +25,28 @@ _UNITS_THAT_OPEN_THE_SCREEN = (UnitId.SETTLERS, UnitId.DIPLOMAT, UnitId.CARAVAN)
 
 
 def take_turn(turn: Turn, city: City) -> Economy | None:
-    """Play a city's turn. Return its economy at harvest time, unless the city is destroyed."""
+    """Play a city's turn. Return its economy at harvest time, or None if it is destroyed."""
     city.shields = shields_in_store(city)
     _starve(turn, city)
     if not city.in_use:
         return None
     _grow(turn, city)
     economy = Economy(city)
-    # The game counts these now, and keeps them when a new unit or Palace changes them.
-    away, distance = economy.setting.away, economy.setting.distance_from_rule
+    # The game computes these once, even if a new unit or Palace then changes them.
+    away, distance = economy.setting.away, economy.setting.capital_distance
     opens_screen = _harvest_and_build(turn, economy)
     if not city.in_use:
         return None
 
-    setting = CityContext(city)
-    setting.away, setting.distance_from_rule = away, distance
-    trade = divide_trade(setting, economy.staff)
-    mood = compute_happiness(setting, economy.staff.specialists, trade.luxuries)[-1]
+    context = CityContext(city)
+    context.away, context.capital_distance = away, distance
+    trade = divide_trade(context, economy.staff)
+    mood = compute_happiness(context, economy.staff.specialists, trade.luxuries)[-1]
     city.trade = trade.stored
 
     _disband(turn, city, economy.figures.shields)
     was_calm = not city.disorder
-    _keep_order(turn, city, mood, trade)
+    _update_disorder(turn, city, mood, trade)
     if was_calm and city.disorder:
         opens_screen = True
     _celebrate(turn, economy, mood)
@@ -58,7 +58,7 @@ def take_turn(turn: Turn, city: City) -> Economy | None:
 
 
 def store_figures(city: City) -> Economy:
-    """Work a city out and store its workers and trade, as any look at its screen does."""
+    """Compute a city's economy and store its workers and trade, as opening its screen does."""
     economy = Economy(city)
     _store_workers(economy)
     city.trade = economy.figures.new_trade
@@ -101,10 +101,10 @@ def _grow(turn: Turn, city: City) -> None:
 
 
 def _harvest_and_build(turn: Turn, economy: Economy) -> bool:
-    """Fill the two boxes, and spend the shields. Return whether the city's screen is opened."""
+    """Add the food and shields, and finish production. Return whether the city screen opens."""
     city, figures = economy.city, economy.figures
-    at_work = [index for index in city.workers if not economy.plots[index].obstacle]
-    opens_screen = len(at_work) > city.size + 1
+    active = [index for index in city.workers if not economy.plots[index].obstacle]
+    opens_screen = len(active) > city.size + 1
     _store_workers(economy)
     city.add("food", figures.food_surplus)
     city.add("shields", figures.shields_added)
@@ -113,7 +113,7 @@ def _harvest_and_build(turn: Turn, economy: Economy) -> bool:
 
     is_due = city.shields >= figures.cost
     is_stuck = is_due and is_built_already(city)
-    if is_due and finish_product(turn, city):
+    if is_due and _finish_product(turn, city):
         opens_screen = True
     if city.in_use and city.auto_build and (city.shields == 0 or is_stuck):
         turn.emit("auto_builds", city)
@@ -122,15 +122,15 @@ def _harvest_and_build(turn: Turn, economy: Economy) -> bool:
 
 
 def _disband(turn: Turn, city: City, shields: int) -> None:
-    setting = CityContext(city)
-    while setting.support > shields and setting.units:
-        farthest = max(setting.units, key=lambda unit: city.position.distance(unit.position))
+    context = CityContext(city)
+    while context.support > shields and context.units:
+        farthest = max(context.units, key=lambda unit: city.position.distance(unit.position))
         turn.emit("disbands", city, f"{farthest.title} at {farthest.position}")
         remove_unit(turn.simulation, farthest)
-        setting = CityContext(city)
+        context = CityContext(city)
 
 
-def _keep_order(turn: Turn, city: City, mood: Stage, trade: Trade) -> None:
+def _update_disorder(turn: Turn, city: City, mood: Stage, trade: Trade) -> None:
     human = turn.human
     if mood.unhappy <= mood.happy:
         if city.disorder:
@@ -151,17 +151,17 @@ def _keep_order(turn: Turn, city: City, mood: Stage, trade: Trade) -> None:
 
 def _celebrate(turn: Turn, economy: Economy, mood: Stage) -> None:
     city = economy.city
-    setting = CityContext(city)
-    if not is_celebrating(setting, mood):
+    context = CityContext(city)
+    if not is_celebrating(context, mood):
         city.celebrating = city.celebrating and city.disorder
         return
     if not city.celebrating:
         city.celebrating = True
         turn.emit("celebrates", city)
         return
-    # A citizen who has left as Settlers eats no more.
+    # A citizen who has just left as Settlers no longer eats here.
     surplus = economy.figures.food_surplus + 2 * (economy.setting.size - city.size)
-    if setting.is_representative and surplus > 0 and not setting.needs_aqueduct:
+    if context.is_representative and surplus > 0 and not context.needs_aqueduct:
         city.size += 1
         turn.emit("grows", city, amount=city.size)
 
@@ -189,8 +189,8 @@ def _pay_upkeep(turn: Turn, city: City) -> None:
             turn.emit("sells", city, building.title, human.treasury)
 
 
-def finish_product(turn: Turn, city: City) -> bool:
-    """Spend a full shield box. Return whether the game then opens the city's screen."""
+def _finish_product(turn: Turn, city: City) -> bool:
+    """Spend a full shield box. Return whether the game then opens the city screen."""
     product = product_of(city)
     if isinstance(product, UnitId):
         return _finish_unit(turn, city, product)
@@ -231,7 +231,7 @@ def _send_out_citizen(turn: Turn, city: City, settlers_name: str) -> None:
     if city.size == 0:
         turn.emit("destroyed", city, settlers_name)
         raze(turn.simulation, city, turn.human)
-        # The first Settlers have gone with their home.
+        # The new Settlers were removed with their home city, so the game creates them again.
         create_and_look(turn.simulation, turn.human, UnitId.SETTLERS, city.tile)
 
 

@@ -1,4 +1,4 @@
-"""What happens if the player loads a save, and ends the turn without doing anything."""
+"""What happens if the player loads a save and ends the turn without doing anything."""
 
 from civtools.model import tables
 from civtools.model.calendar import year_text
@@ -11,7 +11,7 @@ from civtools.rules.turn import settlers
 from civtools.rules.turn.city_turn import store_figures, take_turn
 from civtools.rules.turn.research import surcharge_at
 from civtools.rules.turn.risks import Risk, accidents, disasters
-from civtools.rules.turn.turn import Turn, cut_treasury, resume
+from civtools.rules.turn.turn import Turn, cap_treasury, resume
 from civtools.rules.units import remove_unit
 from civtools.storage.names import is_autosave
 
@@ -20,25 +20,25 @@ _WARMEST_LEVEL = 16
 
 
 def play_next_turn(saved: SaveData) -> tuple[Turn, list[Risk]]:
-    """Play a copy of a save until the human's cities have had their next turn."""
+    """Play a copy of a save until the player's cities have had their next turn."""
     turn = resume(saved)
-    # The game goes by the file's name alone.
+    # The game recognizes an autosave only by its file name.
     loads_as_autosave = saved.path is not None and is_autosave(saved.path.name)
-    let_units_act(turn, loads_as_autosave)
-    report_units_in_danger(turn, loads_as_autosave)
+    _let_units_act(turn, loads_as_autosave)
+    _report_units_in_danger(turn, loads_as_autosave)
     risks = [risk for city in turn.human.cities for risk in disasters(city)]
-    close_turn(turn)
+    _close_turn(turn)
     for city in turn.human.cities:
         if economy := take_turn(turn, city):
             risks += accidents(economy)
-    cut_treasury(turn.human)
+    cap_treasury(turn.human)
     if will_overflow(saved) or will_overflow(turn.save):
         turn.emit("library_bug")
     return turn, risks
 
 
-def let_units_act(turn: Turn, is_autosave: bool) -> None:
-    """Let the human's units dig in and work. Loading an autosave refills their moves."""
+def _let_units_act(turn: Turn, is_autosave: bool) -> None:
+    """Let the player's units fortify and work. Loading an autosave restores their moves."""
     for unit in turn.human.units:
         if unit.sentry or unit.fortified or not (unit.moves or is_autosave):
             continue
@@ -83,7 +83,7 @@ def _sees_an_enemy(turn: Turn, city: City) -> bool:
     return any(tile.unit_flag and tile.occupier_slot != city.x for tile in tiles)
 
 
-def report_units_in_danger(turn: Turn, is_autosave: bool) -> None:
+def _report_units_in_danger(turn: Turn, is_autosave: bool) -> None:
     """Report the aircraft and Triremes that ending the turn puts at risk. None is removed."""
     for unit in turn.human.units:
         if not unit.has_known_type or not unit.position.on_map or unit.tile.city:
@@ -106,11 +106,11 @@ def _is_on_open_sea(unit: Unit) -> bool:
     return all(unit.save.tiles[place].is_ocean for place in unit.position.around())
 
 
-def close_turn(turn: Turn) -> None:
-    """Step the date on, with all that the game does between two turns."""
+def _close_turn(turn: Turn) -> None:
+    """Advance the date, and do everything else that the game does between two turns."""
     save, game = turn.save, turn.save.game
-    _tell_endings(turn)
-    _tell_warming(turn)
+    _report_endings(turn)
+    _report_warming(turn)
     if game.year == _LAST_YEAR_BC:
         turn.human.add("bulbs", turn.human.bulbs)
     game.year = endings.next_year(save)
@@ -118,7 +118,7 @@ def close_turn(turn: Turn) -> None:
     if game.turn % 50 == 0:
         turn.surcharge = surcharge_at(save, game.turn)
     if game.turn >= game.next_historian_turn or _may_extend_palace(turn):
-        # Both need the score, for which the game works each city out.
+        # Both need the score, for which the game evaluates every city.
         for city in turn.human.cities:
             store_figures(city)
 
@@ -128,19 +128,19 @@ def _may_extend_palace(turn: Turn) -> bool:
     return is_wanted and not endings.has_ended(turn.save) and bool(turn.human.capitals)
 
 
-def _tell_endings(turn: Turn) -> None:
+def _report_endings(turn: Turn) -> None:
     save = turn.save
     year = endings.next_year(save)
     landing = [civ for civ in endings.civs_in_flight(save) if civ.spaceship_arrival == year]
     if endings.is_about_to_be_conquered(save):
-        turn.emit("game_ends", subject="no rival is left")
+        turn.emit("game_ends", subject="no rivals remain")
     elif landing:
         turn.emit("game_ends", subject=f"the {landing[-1].possessive} spaceship lands")
     elif endings.is_last_turn(save):
-        turn.emit("game_ends", subject=f"{year_text(year)} is its last year")
+        turn.emit("game_ends", subject=f"{year_text(year)} is the final year")
 
 
-def _tell_warming(turn: Turn) -> None:
+def _report_warming(turn: Turn) -> None:
     game = turn.save.game
     is_rising = 2 * game.polluted_tiles - 4 * game.warming_count > game.warming_level
     if is_rising and game.warming_level >= _WARMEST_LEVEL:

@@ -10,24 +10,24 @@ from civtools.rules.turn.turn import Turn
 
 
 def era_factor(save: SaveData) -> int:
-    """Give the factor by which advances are dearer from 1 AD on."""
+    """Return the factor for the cost of advances, which doubles from 1 AD on."""
     return 1 if save.game.year < 0 else 2
 
 
 def research_cost(save: SaveData, surcharge: int = 0) -> int:
-    """Work out the size of the box in the science report."""
+    """Return the size of the box in the science report."""
     known = save.human.advance_count
     each = max(6 + 2 * save.game.difficulty + surcharge, 11 - known)
     return era_factor(save) * known * each
 
 
 def bulbs_needed(save: SaveData, surcharge: int = 0) -> int:
-    """Work out when the advance comes. A box that is just full is not enough."""
+    """Return the bulbs at which the advance is discovered. An exactly full box is not enough."""
     return research_cost(save, surcharge) + era_factor(save)
 
 
 def surcharge_at(save: SaveData, turn: int) -> int:
-    """Work out the surcharge that the game sets in each 50th turn, if the leader is far ahead."""
+    """Return the surcharge that the game sets every 50 turns if the leading civ is far ahead."""
     if save.game.year < 0:
         return 0
     most_advances = max(civ.advance_count for civ in save.civs.nations)
@@ -35,7 +35,7 @@ def surcharge_at(save: SaveData, turn: int) -> int:
 
 
 def advances_on_offer(human: Civ) -> list[int]:
-    """List what the science adviser offers. Above Chieftain, he holds some open advances back."""
+    """Return the advances that the science adviser offers. Above Chieftain, some are withheld."""
     candidates = open_advances(human)
     if not candidates:
         return [Advance.FUTURE_TECH]
@@ -46,7 +46,7 @@ def advances_on_offer(human: Civ) -> list[int]:
 
 
 def must_start_over(human: Civ) -> bool:
-    """Tell whether the game will throw the bulbs away, and ask what to research."""
+    """Return whether the game will discard the bulbs and ask what to research."""
     researching = human.save.game.researching
     if researching == tables.NONE:
         return human.bulbs != 0
@@ -54,14 +54,14 @@ def must_start_over(human: Civ) -> bool:
 
 
 def pick_advance(turn: Turn) -> None:
-    """Choose what to research. The game asks the player; this takes the first on offer."""
+    """Choose what to research. The game asks the player; this takes the first advance offered."""
     choice = advances_on_offer(turn.human)[0]
     turn.save.game.researching = int(choice)
     turn.emit("picks", subject=tables.ADVANCES[choice])
 
 
 def discover(turn: Turn) -> None:
-    """Give the human what they are researching, and go on to the next advance."""
+    """Grant the player the advance being researched, and choose the next one."""
     game, human = turn.save.game, turn.human
     advance = game.researching
     if advance == Advance.FUTURE_TECH:

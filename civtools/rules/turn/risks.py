@@ -1,4 +1,4 @@
-"""What the dice can do to a city between one turn and the next."""
+"""The random events that can strike a city between one turn and the next."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -16,7 +16,7 @@ _SMALLEST_VICTIM = 5
 
 
 class Risk(NamedTuple):
-    """Something that may strike a `city` (by its slot), with its `chance` from 0 to 1."""
+    """A random event that may strike a `city` (given by slot), with a `chance` from 0 to 1."""
 
     kind: str
     city: int
@@ -43,7 +43,7 @@ _DISASTERS = (
 
 
 def disasters(city: City) -> Iterator[Risk]:
-    """List the disasters that can strike a city when this turn closes."""
+    """Yield the disasters that can strike a city when this turn ends."""
     save = city.save
     is_safe = save.game.turn <= _LAST_SAFE_TURN or city.size < _SMALLEST_VICTIM
     if is_safe or save.civs[city.owner].city_count <= 1:
@@ -65,14 +65,14 @@ def _can_strike(disaster: _Disaster, city: City) -> bool:
         return False
     if disaster.protection is None:
         return True
-    # The game spares those who could not have built the protection.
+    # The game spares a civ that could not have built the protection.
     needed = PRICES[disaster.protection].requires
     could_build = needed is None or owner.knows(needed)
     return could_build and disaster.protection not in city.buildings
 
 
 def accidents(economy: Economy) -> Iterator[Risk]:
-    """List the pollution and the meltdown that can follow a city's turn."""
+    """Yield the risks of pollution and of a meltdown after a city's turn."""
     city = economy.city
     if percent := economy.figures.pollution_percent:
         yield Risk("pollution", city.slot, percent / 100)

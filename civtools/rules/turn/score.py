@@ -1,4 +1,4 @@
-"""The Civilization Score. It is not the `score` that a save holds."""
+"""The Civilization Score, which is unrelated to the `score` field of a save."""
 
 from typing import NamedTuple
 
@@ -23,12 +23,12 @@ class ScoreParts(NamedTuple):
 
     @property
     def total(self) -> int:
-        """Their sum, which is never below 0."""
+        """The sum of the parts, which is never below 0."""
         return max(sum(self), 0)
 
 
 def score_parts(saved: SaveData) -> ScoreParts:
-    """Work out the human's score as the game shows it right after loading."""
+    """Return the player's score as the game shows it right after loading."""
     human = resume(saved).human
     game = human.save.game
     spaceship = 0
@@ -48,23 +48,23 @@ def score_parts(saved: SaveData) -> ScoreParts:
 
 
 def rating(total: int, difficulty: int) -> int:
-    """Work out the Civilization Rating, in percent."""
+    """Return the Civilization Rating, in percent."""
     return divide(total * (difficulty + 1), 50)
 
 
 def spaceship_points(human: Civ) -> int:
-    """Work out what the human's spaceship scores in the year in which it lands."""
+    """Return what the player's spaceship scores in the year that it lands."""
     return max(divide(human.spaceship_population * human.save.game.spaceship_success_human, 2), 0)
 
 
 def wonders_held(civ: Civ) -> list[int]:
-    """List the wonders in a civ's cities, obsolete or not."""
+    """Return the wonders in a civ's cities, including obsolete ones."""
     slots = {city.slot for city in civ.cities}
     return [wonder for wonder in tables.WONDERS if civ.save.wonders[wonder] in slots]
 
 
 def _citizen_points(human: Civ) -> int:
-    """Count the citizens as they would feel with luxuries at 40%, whatever the rates are."""
+    """Return the points for citizens, whose mood is always computed with 40% luxuries."""
     human.tax_rate = _TENTHS_BESIDE_LUXURIES - human.science_rate
     points = 0
     for city in human.cities:

@@ -8,7 +8,7 @@ from civtools.model.ids import Advance, Terrain, UnitId
 from civtools.model.save import Civ, Tile, Unit
 from civtools.model.tables import NO_ORDER
 
-# Settlers and global warming turn these into each other. Nothing else about terrain ever changes.
+# Settlers and global warming turn these into each other. No other terrain ever changes.
 CHANGEABLE_TERRAIN = frozenset(
     {
         Terrain.DESERT,
@@ -32,7 +32,7 @@ class Order(IntEnum):
 
 
 class _Job(NamedTuple):
-    """Irrigating or mining one terrain. Where it `makes` another terrain, it leaves no work."""
+    """Irrigating or mining one terrain. If it `makes` another terrain, it leaves no improvement."""
 
     turns: int
     makes: Terrain | None = None
@@ -69,12 +69,12 @@ _MOVE_COSTS: dict[int, int] = {
 
 
 def is_working(unit: Unit) -> bool:
-    """Tell whether a unit is Settlers at work where they stand."""
+    """Return whether a unit is Settlers that are improving their tile."""
     return unit.type == UnitId.SETTLERS and bool(unit.work) and unit.goto_x == NO_ORDER
 
 
 def turns_left(unit: Unit) -> int | None:
-    """Count the turns until Settlers are done. None if their order cannot be carried out."""
+    """Return the turns until Settlers finish, or None if their order cannot be carried out."""
     turns = _turns_of_work(unit.work, unit.tile, unit.civ)
     if turns is None:
         return None
@@ -123,7 +123,7 @@ def _has_water(tile: Tile) -> bool:
 
 
 def work_a_turn(unit: Unit) -> str | None:
-    """Let Settlers work for a turn. If that finishes the work, return what the tile now has."""
+    """Let Settlers work for a turn. If they finish, return a description of the result."""
     left = turns_left(unit)
     if left is None:
         return None
@@ -155,7 +155,7 @@ def _finish(order: Order, tile: Tile) -> str:
         case Order.CLEAN_UP:
             tile.pollution = False
             tile.save.game.add("polluted_tiles", -1)
-            return "clean land"
+            return "a pollution cleanup"
 
 
 def _change_terrain(tile: Tile, job: _Job) -> str | None:
@@ -163,11 +163,11 @@ def _change_terrain(tile: Tile, job: _Job) -> str | None:
         return None
     tile.terrain = job.makes
     tile.irrigation = tile.mine = False
-    return job.makes.title
+    return f"the change to {job.makes.title}"
 
 
 def could_become(terrain: int) -> set[int]:
-    """Find all that Settlers can turn a terrain into, by any number of works, and itself."""
+    """Return every terrain that Settlers can eventually turn a terrain into, including itself."""
     reachable = [terrain]
     for start in reachable:
         for jobs in (_IRRIGATING, _MINING):

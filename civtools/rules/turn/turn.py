@@ -1,4 +1,4 @@
-"""A turn under way: the save, and what has happened so far."""
+"""The state of a simulated turn, and what the game does when it loads a save."""
 
 from typing import Literal, NamedTuple
 
@@ -10,7 +10,7 @@ from civtools.rules.endings import can_survive
 from civtools.rules.simulation import Simulation
 from civtools.rules.wonders import owns
 
-MOST_GOLD = 30000
+MAX_GOLD = 30000
 
 
 # Worst first.
@@ -47,10 +47,10 @@ EventKind = Literal[
 
 
 class TurnEvent(NamedTuple):
-    """One thing that happens, in a `city` (by its slot) or to the civ as a whole.
+    """An event in a `city` (given by slot), or for the whole civ.
 
-    `subject` names what it is about, such as a unit or an advance. `amount` is the size, the gold
-    or the like that goes with it.
+    `subject` names what it concerns, such as a unit or an advance. `amount` is its number, such as
+    a size or a sum of gold.
     """
 
     kind: EventKind
@@ -60,30 +60,33 @@ class TurnEvent(NamedTuple):
 
 
 class Turn:
-    """The human's turn at work on a save. No dice are rolled, and the other civs stand still."""
+    """The player's turn in progress. There are no random rolls, and the other civs do not move."""
 
     def __init__(self, save: SaveData) -> None:
         self.save = save
         self.human = save.human
         self.simulation = Simulation(save)
         self.events: list[TurnEvent] = []
-        # What research costs extra while a rival leads. No save holds it.
+        # The extra cost of research while a civ is far ahead. Saves do not store it.
         self.surcharge = 0
 
     def emit(
         self, kind: EventKind, city: City | None = None, subject: str = "", amount: int = 0
     ) -> None:
-        """Note that something has happened."""
+        """Record an event."""
         slot = city.slot if city else None
         self.events.append(TurnEvent(kind, slot, subject, amount))
 
 
 def resume(saved: SaveData) -> Turn:
-    """Load a copy of a save as the game does, or refuse one that the human cannot play."""
+    """Load a copy of a save as the game does. Raise `CivError` if it cannot be played.
+
+    The game always resumes just after the player's cities have had their turn.
+    """
     saved.require_map()
     _require_playable(saved.human)
     turn = Turn(saved.copy())
-    cut_treasury(turn.human)
+    cap_treasury(turn.human)
     _end_anarchy(turn)
     turn.human.city_count = len(turn.human.cities)
     if turn.save.game.year > 0:
@@ -93,20 +96,21 @@ def resume(saved: SaveData) -> Turn:
 
 def _require_playable(human: Civ) -> None:
     if human.is_barbarian:
-        raise CivError("the human plays the barbarians, whose cities follow other rules")
+        raise CivError("cannot simulate the barbarians' turn: their cities follow different rules")
     if human.save.game.turn == 0:
-        raise CivError("it is at turn 0, so the game starts afresh on loading", "damaged-save")
+        cause = "the save is at turn 0, so loading it starts a new game"
+        raise CivError(cause, "damaged-save")
     if not human.active:
-        cause = f"the {human.title} are marked as dead, so the human never gets a turn"
+        cause = f"the {human.title} are marked as dead, so the player never gets a turn"
         raise CivError(cause, "damaged-save")
     if not can_survive(human):
-        cause = f"the {human.title} have no city and no Settlers, so the game is lost on loading"
+        cause = f"the {human.title} have no cities or Settlers, so they lose on loading"
         raise CivError(cause, "damaged-save")
 
 
-def cut_treasury(civ: Civ) -> None:
-    """Take away the gold that the game does not let a civ keep."""
-    civ.treasury = min(civ.treasury, MOST_GOLD)
+def cap_treasury(civ: Civ) -> None:
+    """Reduce a civ's treasury to the most that the game allows."""
+    civ.treasury = min(civ.treasury, MAX_GOLD)
 
 
 def _end_anarchy(turn: Turn) -> None:
@@ -116,7 +120,7 @@ def _end_anarchy(turn: Turn) -> None:
     if turn.save.game.turn % 4:
         is_over = owns(human, Wonder.PYRAMIDS)
     else:
-        # The game keeps "the revolution has only just begun" as an alliance with the barbarians.
+        # The game stores "the revolution has only just begun" as an alliance with the barbarians.
         revolution = human.diplomacy[tables.BARBARIANS]
         is_over = not revolution.alliance
         revolution.alliance = False

@@ -31,7 +31,7 @@ _AFTER_WEAR: dict[int, Terrain] = {
 
 
 def apply_temperature(draft: Draft, settings: WorldSettings) -> None:
-    """Turn heights into terrain. Low land goes by its distance from the equator."""
+    """Turn heights into terrain. Lowland terrain depends on the distance from the equator."""
     for x in range(WIDTH):
         for y in range(HEIGHT):
             height = draft[x, y]
@@ -55,7 +55,7 @@ def _lowland(cold: int) -> Terrain:
 
 
 def apply_climate(draft: Draft, settings: WorldSettings) -> None:
-    """Blow a wind east along each row, and then one west. Each rains what it took from the sea."""
+    """Blow a wind east and then west along each row. It gathers water at sea and rains on land."""
     for y in range(HEIGHT):
         latitude = abs(_EQUATOR - y)
 
@@ -93,7 +93,7 @@ def _blow(
 
 
 def erode(draft: Draft, settings: WorldSettings) -> None:
-    """Wear down pairs of neighbouring tiles, the more the older the world is."""
+    """Erode random pairs of adjacent tiles. An older world gets more erosion."""
     for _ in range(400 * (settings.age + 1)):
         x, y = draft.draw_tile()
         _wear(draft, x, y)
@@ -111,7 +111,7 @@ def _wear(draft: Draft, x: int, y: int) -> None:
 
 
 def lay_poles(draft: Draft, settings: WorldSettings) -> None:
-    """Freeze the first and the last row, and scatter Tundra on and beside them."""
+    """Make the first and last rows Arctic, and scatter Tundra on and beside them."""
     for x in range(WIDTH):
         draft[x, 0] = draft[x, HEIGHT - 1] = Terrain.ARCTIC
     for _ in range(20):

@@ -1,4 +1,4 @@
-"""A world in the making, and the settings that it is made by."""
+"""A world that is being generated, and the generator's settings."""
 
 from typing import NamedTuple, Self
 
@@ -16,10 +16,10 @@ class WorldSettings(NamedTuple):
 
 
 class Draft:
-    """The tiles of a world, row by row, and the dice that shape them.
+    """The tiles of a world, row by row, and the random generator that shapes them.
 
     `tiles` holds heights at first, and terrain from the second stage on. `river_bends` has the bit
-    of `works2` that picks a river's picture.
+    of `works2` that selects a river's image.
     """
 
     def __init__(self, seed: int) -> None:
@@ -36,11 +36,11 @@ class Draft:
         self.tiles[y * WIDTH + x] = value
 
     def draw_tile(self) -> tuple[int, int]:
-        """Roll for any tile of the map."""
+        """Return a random tile of the map."""
         return self.dice.roll(WIDTH), self.dice.roll(HEIGHT)
 
     def copy(self) -> Self:
-        """Make a draft that goes on from here by itself."""
+        """Return an independent copy, including the state of the random generator."""
         twin = type(self)(self.dice.state)
         twin.tiles[:] = self.tiles
         twin.river_bends[:] = self.river_bends

@@ -1,4 +1,4 @@
-"""The game's world generator. One seed and four settings decide every tile."""
+"""The game's world generator. One seed and four settings determine every tile."""
 
 from civformats.sve import HEIGHT, WIDTH
 from civtools.model.geometry import SIDES
@@ -13,7 +13,7 @@ _BEND_BIT = 8
 
 
 def raise_land(draft: Draft, settings: WorldSettings) -> None:
-    """Pile up patches of land until there are enough. Where they overlap, the land is higher."""
+    """Add patches of land until there is enough. Overlapping patches make higher land."""
     raised = 0
     while raised < 640 + 320 * settings.land:
         patch = _draw_patch(draft)
@@ -39,14 +39,14 @@ def _draw_patch(draft: Draft) -> set[tuple[int, int]]:
 
 
 def _join_corners(draft: Draft) -> None:
-    """Fill in where two tiles of land touch only at a corner."""
+    """Fill the gaps where two land tiles touch only at a corner."""
     x = 1
     while x < WIDTH - 1:
         y = 1
         while y < HEIGHT - 1:
             if _touches_at_a_corner(draft, x, y):
                 draft[x + 1, y] = draft[x, y + 1] = draft[x + 1, y + 1] = 1
-                # The game goes on in the column before.
+                # The game continues in the previous column.
                 x -= 1
             else:
                 y += 1
@@ -54,17 +54,17 @@ def _join_corners(draft: Draft) -> None:
 
 
 def _touches_at_a_corner(draft: Draft, x: int, y: int) -> bool:
-    """Tell whether a block of 2 x 2 tiles is land on one diagonal, and sea on the other."""
+    """Return whether a block of 2 x 2 tiles is land on one diagonal and ocean on the other."""
     falling = {draft[x, y] > 0, draft[x + 1, y + 1] > 0}
     rising = {draft[x + 1, y] > 0, draft[x, y + 1] > 0}
     return falling.isdisjoint(rising)
 
 
 def run_rivers(draft: Draft, settings: WorldSettings) -> None:
-    """Start rivers in the hills, and keep those that are long and reach the sea or a river."""
+    """Start rivers in the hills, and keep the long ones that reach the ocean or another river."""
     missing = 6 + 2 * (settings.land + settings.climate)
     for _ in range(_MOST_TRIES):
-        # With no Hills left, the game would search for ever.
+        # With no Hills left, the game would search forever.
         if not missing or Terrain.HILLS not in draft.tiles:
             return
         before = draft.copy()
@@ -86,7 +86,7 @@ def _draw_source(draft: Draft) -> tuple[int, int]:
 
 
 def _flow(draft: Draft, source: tuple[int, int]) -> bool:
-    """Lay a river's course, and tell whether the game keeps it."""
+    """Lay a river's course, and return whether the game keeps it."""
     x, y = source
     direction = draft.dice.roll(4)
     length = 0
@@ -118,7 +118,7 @@ STAGES = (raise_land, apply_temperature, apply_climate, erode, run_rivers, lay_p
 
 
 def generate(seed: int, settings: WorldSettings) -> Draft:
-    """Make a world. Its dice are left where the game goes on to place the civs."""
+    """Generate a world. Its random generator is left in the state that then places the civs."""
     draft = Draft(seed)
     for stage in STAGES:
         stage(draft, settings)

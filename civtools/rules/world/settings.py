@@ -1,4 +1,4 @@
-"""The game's own words for the settings of a world."""
+"""The game's names for the settings of a world."""
 
 from collections.abc import Mapping
 
@@ -13,31 +13,36 @@ SETTING_WORDS = {
     "climate": ("arid", "normal", "wet"),
     "age": ("3 billion years", "4 billion years", "5 billion years"),
 }
-_ALSO_UNDERSTOOD = {
+_SYNONYMS = {
     "temperature": {"normal": 1},
     "age": {"young": 0, "normal": 1, "old": 2, "3billion": 0, "4billion": 1, "5billion": 2},
 }
 
 
 def read_settings(given: Mapping[str, str | int]) -> WorldSettings:
-    """Read settings that are given as 0, 1 or 2, or in the game's words."""
+    """Parse settings that are given as 0, 1 or 2, or by the game's names."""
     return WorldSettings(**{name: _level(name, value) for name, value in given.items()})
 
 
 def _level(name: str, value: str | int) -> int:
     words = SETTING_WORDS[name]
     levels = {normalize_name(word): level for level, word in enumerate(words)}
-    levels |= _ALSO_UNDERSTOOD.get(name, {})
+    levels |= _SYNONYMS.get(name, {})
     text = str(value).strip()
     if text in ("0", "1", "2"):
         return int(text)
     if normalize_name(text) not in levels:
         choices = join_and([*words, "0..2"], "or")
-        raise CivError(f"{name} is {choices}, not {text[:80]!r}", "bad-value")
+        raise CivError(f"{name} must be {choices}, not {text[:80]!r}", "bad-value")
     return levels[normalize_name(text)]
 
 
 def describe_settings(settings: WorldSettings) -> str:
-    """Write settings as in `land small, temperature cool, climate wet and age 3 billion years`."""
-    levels = settings._asdict()
-    return join_and(f"{name} {words[levels[name]]}" for name, words in SETTING_WORDS.items())
+    """Return settings as text: `small land mass, cool, wet climate, 3 billion years old`."""
+    land, temperature, climate, age = setting_names(settings).values()
+    return f"{land} land mass, {temperature}, {climate} climate, {age} old"
+
+
+def setting_names(settings: WorldSettings) -> dict[str, str]:
+    """Return the game's name for the value of each setting."""
+    return {name: SETTING_WORDS[name][level] for name, level in settings._asdict().items()}

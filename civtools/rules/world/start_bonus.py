@@ -1,4 +1,4 @@
-"""What the game gives to a civ whose start is poorer than the best one."""
+"""The bonus for a civ whose start is poorer than the best one."""
 
 from collections.abc import Iterable, Mapping
 
@@ -14,11 +14,11 @@ _WORTH_OF_SETTLERS = 3
 
 
 def grant_start_bonus(simulation: Simulation, starts: Mapping[Civ, Position]) -> None:
-    """Make up for each civ's lack of luck, with second Settlers and with advances."""
+    """Compensate each civ for a poor start, with extra Settlers and advances."""
     tiles = {civ: simulation.save.tiles[place] for civ, place in starts.items()}
-    lucks = {civ: _luck(tile, tiles.values()) for civ, tile in tiles.items()}
-    for civ, luck in lucks.items():
-        gap = max(lucks.values()) - luck
+    qualities = {civ: _start_quality(tile, tiles.values()) for civ, tile in tiles.items()}
+    for civ, quality in qualities.items():
+        gap = max(qualities.values()) - quality
         if gap > _WORTH_OF_SETTLERS:
             create_and_look(simulation, civ, UnitId.SETTLERS, tiles[civ])
             gap -= _WORTH_OF_SETTLERS
@@ -26,12 +26,12 @@ def grant_start_bonus(simulation: Simulation, starts: Mapping[Civ, Position]) ->
             grant(simulation, civ, _draw_advance(simulation, civ), tables.OWN_RESEARCH)
 
 
-def _luck(start: Tile, all_starts: Iterable[Tile]) -> int:
+def _start_quality(start: Tile, all_starts: Iterable[Tile]) -> int:
     land = start.save.game.continent_size[start.continent]
-    return _luck_with_rivals(start, all_starts) + _luck_with_soil(start) + min(land // 100, 2)
+    return _isolation_bonus(start, all_starts) + _terrain_bonus(start) + min(land // 100, 2)
 
 
-def _luck_with_rivals(start: Tile, all_starts: Iterable[Tile]) -> int:
+def _isolation_bonus(start: Tile, all_starts: Iterable[Tile]) -> int:
     distances = [
         start.position.distance(other.position)
         for other in all_starts
@@ -42,7 +42,7 @@ def _luck_with_rivals(start: Tile, all_starts: Iterable[Tile]) -> int:
     return min(min(distances) // 10, 2)
 
 
-def _luck_with_soil(start: Tile) -> int:
+def _terrain_bonus(start: Tile) -> int:
     near = [start.save.tiles[place].terrain for place in start.position.around(slice(0, 9))]
     if near.count(Terrain.RIVER) >= 2:
         return 2

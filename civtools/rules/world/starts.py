@@ -24,7 +24,7 @@ EARTH_STARTS = {
     tribe: Position(*place) for tribe, place in zip(tables.TRIBES, _HOMELANDS, strict=True)
 }
 
-# On a cramped map, the game would search without end, or put two civs on one tile.
+# On a cramped map, the game would search forever, or put two civs on one tile.
 _HUMANS_TRIES = 10_000
 _LEAST_DISTANCE = 2
 
@@ -34,7 +34,7 @@ def place_civs(
 ) -> dict[Civ, Position]:
     """Give each slot a tribe and Settlers, and return the starts of the civs that found room.
 
-    A tribe that has one of the `fixed_starts` goes there, whatever the dice say.
+    A tribe in `fixed_starts` starts there, regardless of the random rolls.
     """
     game = simulation.save.game
     starts: dict[Civ, Position] = {}
@@ -50,8 +50,15 @@ def place_civs(
             starts[civ] = place
         game.tribe_mask.set_to(civ.slot, civ.tribe >= OTHER_TRIBE)
     if len(starts) < 2:
-        raise CivError("the map has no room for a rival between 8,8 and 71,41")
+        raise CivError(_no_room("a rival"))
     return starts
+
+
+def _no_room(whom: str) -> str:
+    return (
+        f"the map has no room for {whom} between 8,8 and 71,41. "
+        "Add land there, or choose each civ's tile yourself"
+    )
 
 
 def _draw_tribe(simulation: Simulation, civ: Civ) -> int:
@@ -62,7 +69,7 @@ def _draw_tribe(simulation: Simulation, civ: Civ) -> int:
 
 
 def _find_start(simulation: Simulation, civ: Civ, taken: Sequence[Position]) -> Position | None:
-    """Draw tiles until one will do. A computer civ gives up in the end, and gets None."""
+    """Draw random tiles until one is suitable. Return None if an AI civ runs out of tries."""
     for tries in count(1):
         place = simulation.draw_site(civ)
         is_good = _is_good_start(simulation.save.tiles[place], tries, taken)
@@ -70,7 +77,7 @@ def _find_start(simulation: Simulation, civ: Civ, taken: Sequence[Position]) -> 
             if is_good:
                 return place
             if tries >= _HUMANS_TRIES:
-                raise CivError("the map has no room for the human between 8,8 and 71,41")
+                raise CivError(_no_room("the player"))
         elif is_good and tries < TRIES:
             return place
         elif is_good or tries > TRIES:
@@ -79,7 +86,7 @@ def _find_start(simulation: Simulation, civ: Civ, taken: Sequence[Position]) -> 
 
 
 def _is_good_start(tile: Tile, tries: int, taken: Sequence[Position]) -> bool:
-    """Tell whether a tile will do. The game asks for less as its tries go by."""
+    """Return whether a tile is a suitable start. The requirements drop with each try."""
     if tile.is_ocean or tile.hut or tile.claim < 12 - tries // 32:
         return False
     if tile.save.game.continent_sites[tile.continent] < 32 - tries // 64:
@@ -95,5 +102,5 @@ def _settle(simulation: Simulation, civ: Civ, tile: Tile) -> None:
     create_and_look(simulation, civ, UnitId.SETTLERS, tile)
     civ.start_x = tile.position.x
     civ.advance_count = 1
-    # The game never counts the first Settlers, and the computer builds by this tally.
+    # The game never counts the first Settlers, and AI production depends on this count.
     civ.units_active.fill_bytes(0)
