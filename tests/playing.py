@@ -1,4 +1,4 @@
-"""A rough turn of play around replayed captures, with a record of what really happened."""
+"""A rough simulation of play with replayed captures, and a record of what happened."""
 
 from civtools import CivError, replay
 from civtools.editing.cities import found_city
@@ -9,9 +9,9 @@ from civtools.rules.staging import can_capture
 
 
 def play_on(save, dice, turns=1, eagerness=0.45):
-    """Let each civ move in its order, up to the human's move some turns on.
+    """Let each civ move in order, until the player's move `turns` turns later.
 
-    Returns the save, and the captures in the form of `played/wars.json`.
+    Return the save, and the captures in the form of `played/wars.json`.
     """
     start, human, truth = save, save.game.human, []
     save = save.copy()

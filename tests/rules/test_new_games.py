@@ -19,7 +19,7 @@ def settings_of(case):
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_each_stage_of_a_world_is_the_games(case):
+def test_each_stage_of_a_world_matches_the_game(case):
     draft = Draft(case["seed"])
     for stage, expected in zip(STAGES, case["expect"]["stages"].values(), strict=True):
         stage(draft, WorldSettings(**settings_of(case)))
@@ -27,7 +27,7 @@ def test_each_stage_of_a_world_is_the_games(case):
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_a_random_game_starts_as_the_games_does(case):
+def test_a_random_game_has_the_same_starts_as_the_game(case):
     asked = {name: case[name] for name in ("seed", "difficulty", "human", "civs")}
     started = civtools.new(random=True, **asked, **settings_of(case))
     save, expected = started.after, case["expect"]

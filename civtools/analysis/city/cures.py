@@ -45,7 +45,7 @@ def find_cures(city: City) -> list[Cure]:
     """Return the smallest amount of each remedy that is enough by itself."""
     remedies: list[Remedy] = [_add_martial_law, _call_home]
     remedies += [partial(_build, building) for building in _HAPPINESS_BUILDINGS]
-    cures = [_smallest_amount(_add_luxury, city), _entertainers_needed(city)]
+    cures = [_smallest_amount(_add_luxury, city), entertainer_cure(city)]
     cures += [_smallest_amount(remedy, city) for remedy in remedies]
     return [cure for cure in cures if cure]
 
@@ -77,7 +77,8 @@ def _add_luxury(city: City, amount: int) -> Cure | None:
     return Cure(f"raise luxuries to {10 * civ.luxury_rate}%", [edit])
 
 
-def _entertainers_needed(original: City) -> Cure | None:
+def entertainer_cure(original: City) -> Cure | None:
+    """Return the cure that adds entertainers, or None if no number of them is enough."""
     found = fewest_entertainers(original)
     if found is None:
         return None

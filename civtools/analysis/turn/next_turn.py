@@ -1,6 +1,7 @@
 """What happens when the player ends the turn."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from civtools.analysis.turn.news import News, news_of, risk_sentences
@@ -23,6 +24,19 @@ from civtools.rules.turn.risks import Risk
 from civtools.rules.turn.turn import Turn
 from civtools.save import Save, SaveLike, opened
 
+_JSON_KEYS = (
+    "year",
+    "treasury",
+    "bulbs",
+    "bulbs_needed",
+    "advance",
+    "cities",
+    "news",
+    "risks",
+    "deficits",
+    "stalled",
+    "budget",
+)
 _CITY_EVENTS = frozenset(
     {
         "builds",
@@ -56,8 +70,7 @@ class NextTurn(Result):
 
     `year`, `treasury`, `bulbs` and `cities` are as they will be after it, and `advance` is whether
     one is discovered. `news` has every event, with the worst first, and `risks` the random events
-    that may also happen. `deficits`, `stalled` and `budget` describe the problems that continue
-    afterwards. `save` is the game before the turn.
+    that may also happen. `save` is the game before the turn.
     """
 
     year: int
@@ -68,15 +81,32 @@ class NextTurn(Result):
     cities: list[CityNextTurn]
     news: list[News]
     risks: list[Risk]
-    deficits: list[FoodDeficit]
-    stalled: list[StalledProduction]
-    budget: Budget
     save: Save = field(repr=False, compare=False)
+    _played: Turn = field(repr=False, compare=False)
+
+    @cached_property
+    def deficits(self) -> list[FoodDeficit]:
+        """The cities that are short of food after the turn, with the earliest famine first."""
+        return food_deficits(self._economies)
+
+    @cached_property
+    def stalled(self) -> list[StalledProduction]:
+        """The cities whose production is stalled after the turn."""
+        return list(stalled_production(self._played, self._economies))
+
+    @cached_property
+    def budget(self) -> Budget:
+        """The income and the upkeep after the turn."""
+        return budget_of(self._played.human, self._economies)
+
+    @cached_property
+    def _economies(self) -> list[Economy]:
+        with refusing_damage():
+            return [Economy(city) for city in self._played.human.cities]
 
     def to_json(self) -> dict[str, Any]:
         """Return everything except the save as JSON data."""
-        names = [each.name for each in fields(self) if each.name != "save"]
-        return {name: to_jsonable(getattr(self, name)) for name in names}
+        return {key: to_jsonable(getattr(self, key)) for key in _JSON_KEYS}
 
     # Only the editor still uses the members below. `view.py` replaces them.
 
@@ -109,22 +139,18 @@ def forecast_turn(saved: Save) -> NextTurn:
     """Return the next turn of a save that is already open. The save is not changed."""
     with refusing_damage():
         turn, risks = play_next_turn(saved)
-        human = turn.human
-        economies = [Economy(city) for city in human.cities]
-        return NextTurn(
-            year=turn.save.game.year,
-            treasury=human.treasury,
-            bulbs=human.bulbs,
-            bulbs_needed=bulbs_needed(turn.save, turn.surcharge),
-            advance=any(event.kind == "discovers" for event in turn.events),
-            cities=[_city_after(turn, turn.save.cities[city.slot]) for city in saved.human.cities],
-            news=news_of(turn.events, saved),
-            risks=risks,
-            deficits=food_deficits(economies),
-            stalled=list(stalled_production(turn, economies)),
-            budget=budget_of(human, economies),
-            save=saved,
-        )
+    return NextTurn(
+        year=turn.save.game.year,
+        treasury=turn.human.treasury,
+        bulbs=turn.human.bulbs,
+        bulbs_needed=bulbs_needed(turn.save, turn.surcharge),
+        advance=any(event.kind == "discovers" for event in turn.events),
+        cities=[_city_after(turn, turn.save.cities[city.slot]) for city in saved.human.cities],
+        news=news_of(turn.events, saved),
+        risks=risks,
+        save=saved,
+        _played=turn,
+    )
 
 
 def _city_after(turn: Turn, city: City) -> CityNextTurn:

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from civtools.analysis.city.entertainers import fewest_entertainers, store_staff
+from civtools.analysis.city.cures import entertainer_cure
+from civtools.analysis.city.entertainers import store_staff
 from civtools.common.wording import join_and, pluralize
 from civtools.model.ids import UnitId
 from civtools.model.prices import CENTRE
@@ -62,14 +63,12 @@ def food_deficits(economies: Sequence[Economy]) -> list[FoodDeficit]:
 
 def _food_remedy(economy: Economy) -> str:
     if moves := _moves_for_food(economy):
-        places = [economy.plots[index].position for index in moves.values()]
-        left = [economy.plots[index].position for index in moves if index >= 0]
-        if not left:
-            return f"Send {pluralize(len(places), 'specialist')} to work {join_and(places)}"
-        if len(left) < len(places):
-            left_text = join_and([*left, pluralize(len(places) - len(left), "specialist")])
-            return f"Work {join_and(places)} instead of {left_text}"
-        return f"Work {join_and(places)} instead of {join_and(left)}"
+        # The parentheses keep a list of coordinates readable.
+        targets = [f"({economy.plots[index].position})" for index in moves.values()]
+        sources = [f"({economy.plots[index].position})" for index in moves if index >= 0]
+        if specialists := len(targets) - len(sources):
+            sources.append(pluralize(specialists, "specialist"))
+        return f"Work {join_and(targets)} instead of {join_and(sources)}"
     context = economy.setting
     has_settlers = any(unit.type == UnitId.SETTLERS for unit in context.units)
     if has_settlers and economy.figures.food >= 2 * context.size:
@@ -130,8 +129,8 @@ def stalled_production(turn: Turn, economies: Sequence[Economy]) -> Iterator[Sta
 
 
 def _disorder_remedy(economy: Economy) -> str:
-    if found := fewest_entertainers(economy.city):
-        return f"Add {pluralize(found[0], 'entertainer')}"
+    if cure := entertainer_cure(economy.city):
+        return cure.text.capitalize()
     return "Raise the luxury rate"
 
 
@@ -157,21 +156,22 @@ def budget_of(human: Civ, economies: Sequence[Economy]) -> Budget:
 def _budget_remedy(human: Civ, economies: Sequence[Economy], upkeep: int) -> str:
     if sum(economy.figures.tax for economy in economies) >= upkeep:
         return "End the civil disorder, which stops tax collection"
-    if rate := _tax_rate_to_cover(human, economies, upkeep):
-        science = human.tax_rate + human.science_rate - rate
-        return f"Raise taxes to {10 * rate}% and lower science to {10 * science}%"
-    return "Sell a building or lower the luxury rate"
+    orderly = [economy for economy in economies if not economy.figures.disorder]
+    if rates := _rates_to_cover(human, orderly, upkeep):
+        return f"Set {rates}"
+    if len(orderly) < len(economies) and (rates := _rates_to_cover(human, economies, upkeep)):
+        return f"End the civil disorder, and set {rates}"
+    return "Sell a building, or lower the luxury rate" if human.luxury_rate else "Sell a building"
 
 
-def _tax_rate_to_cover(human: Civ, economies: Sequence[Economy], upkeep: int) -> int | None:
-    """Return the lowest tax rate that pays the upkeep. Only science is lowered to allow it."""
+def _rates_to_cover(human: Civ, paying: Sequence[Economy], upkeep: int) -> str | None:
+    """Describe the smallest shift from science to taxes that pays the upkeep, if there is one."""
     tax, science = human.tax_rate, human.science_rate
-    paying = [economy for economy in economies if not economy.figures.disorder]
     try:
         for step in range(1, min(science, 10) + 1):
             human.tax_rate, human.science_rate = tax + step, science - step
             if sum(divide_trade(each.setting, each.staff).tax for each in paying) >= upkeep:
-                return tax + step
+                return f"taxes to {10 * human.tax_rate}% and science to {10 * human.science_rate}%"
         return None
     finally:
         human.tax_rate, human.science_rate = tax, science

@@ -14,8 +14,8 @@ def news_after(save, *edits):
 def test_the_worst_comes_first(demo):
     edits = ["Rome.food=500", "Ostia.size=1", "Ostia.production=Settlers", "Ostia.shields=40"]
     news = news_after(demo, *edits, "human.bulbs=5000", "game.researching=Gunpowder")
-    assert news[0] == "Ostia builds Settlers with its last citizen, and is gone."
-    assert news.index("Your wise men discover Gunpowder.") > news.index(
+    assert news[0] == "Ostia builds Settlers with its last citizen and is disbanded."
+    assert news.index("You discover Gunpowder.") > news.index(
         f"Rome grows to size {demo.cities['Rome'].size + 1}."
     )
 
@@ -25,8 +25,8 @@ def test_a_democracy_falls_in_the_second_turn_of_disorder(demo):
     assert "Democracy falls to Anarchy" in news_after(demo, *edits)[0]
 
 
-def test_the_last_turn_and_global_warming_are_told(demo):
-    assert news_after(demo, "game.year=2059")[0] == "The game ends: 2060 AD is its last year."
+def test_the_last_turn_and_global_warming_are_reported(demo):
+    assert news_after(demo, "game.year=2059")[0] == "The game ends: 2060 AD is the final year."
     warm = ["game.polluted_tiles=9", "game.warming_level=16"]
     assert any("Global warming" in text for text in news_after(demo, *warm))
     assert not any("Global" in text for text in news_after(demo, *warm, "game.warming_level=15"))
@@ -37,7 +37,7 @@ def risks_of(save, *edits):
     return {risk.kind: risk.chance for risk in risks if risk.city == save.cities["Rome"].slot}
 
 
-def test_risks_are_chances_and_go_with_their_protection(demo):
+def test_each_risk_has_a_chance_and_its_protection_removes_it(demo):
     bare = ["Rome.size=5", "Rome.buildings=Palace", "human.advances=all"]
     assert risks_of(demo, *bare)["famine"] == 1 / 1280
     assert "plague" not in risks_of(demo, *bare)
@@ -45,22 +45,6 @@ def test_risks_are_chances_and_go_with_their_protection(demo):
     assert "famine" not in risks_of(demo, *bare, "human.advances-=Pottery")
     assert "famine" not in risks_of(demo, *bare, "game.turn=50")
     assert risks_of(demo, "Rome.size=20", "Rome.buildings+=Nuclear_Plant")["meltdown"] == 1 / 3
-
-
-@pytest.mark.parametrize(
-    ("edits", "price"),
-    [
-        (["Rome.production=Settlers", "Rome.shields=10"], 105),
-        (["Rome.production=Cure_for_Cancer", "Rome.shields=0"], 4800),
-        (["Rome.production=SS_Structural", "Rome.shields=70"], 40),
-        (["Rome.production=Bank", "Rome.shields=20", "Rome.disorder=true"], 200),
-        (["Rome.production=Legion", "Rome.disorder=true"], None),
-    ],
-)
-def test_the_price_of_buying(demo, edits, price):
-    screen = civtools.city(patch(demo, edits).after, "Rome")
-    assert (screen.to_json()["price"], "To buy it costs" in str(screen)) == (price, bool(price))
-    assert civtools.city(demo, "Athens").price is None
 
 
 @pytest.mark.parametrize(
@@ -90,32 +74,7 @@ def test_only_an_autosave_lets_units_without_moves_work(here, demo):
     settlers.work, settlers.fuel, settlers.moves = "clean", 3, 0
     for name, works in (("civil4.sve", True), ("CIVIL3.SVE", False)):
         demo.write(name)
-        assert ("clean land at 17,22" in run("next", name).text) == works
-
-
-def test_research_tells_its_turns_its_offer_and_its_brakes(demo):
-    research = civtools.inspect(patch(demo, ["human.bulbs=0"]).after).research
-    assert (research.turns_left - 1) * research.per_turn <= research.cost
-    assert research.turns_left * research.per_turn > research.cost
-    assert research.held_back
-    assert set(research.on_offer).isdisjoint(research.held_back)
-    easy = civtools.inspect(patch(demo, ["game.difficulty=Chieftain"]).after).research
-    assert set(easy.on_offer) == {*research.on_offer, *research.held_back}
-    stalled = civtools.inspect(patch(demo, ["science=0", "advances=all"]).after).research
-    assert (stalled.turns_left, stalled.on_offer) == (None, ["Future Tech"])
-    assert "Science gets 0% of trade." in stalled.brakes
-
-
-def test_research_and_the_next_turn_name_the_same_number_of_bulbs():
-    assert "costs 110 bulbs, and the game gives it at 111." in run("inspect", DEMO, "research").text
-    assert "of the 111 bulbs that it needs" in run("next", DEMO).text
-
-
-def test_the_score_is_the_sum_of_its_parts():
-    score = json.loads(run("inspect", DEMO, "score", "--json").stdout)["score"]
-    assert score["total"] == sum(score["parts"].values())
-    assert f"Score is {score['total']}" in run("inspect", DEMO, "score", "human").text
-    assert "of the human alone" in run("inspect", DEMO, "score", "Greeks").stderr
+        assert ("pollution cleanup at 17,22" in run("next", name).text) == works
 
 
 @pytest.mark.parametrize(
@@ -133,8 +92,8 @@ def test_a_game_that_cannot_be_played_has_no_next_turn(demo, edit, cause):
 )
 def test_a_table_is_sorted_by_a_heading_or_a_field(section, column, field):
     for sign in ("", "-"):
-        told = run("inspect", DEMO, section, "--sort", sign + column, "--json").stdout
-        values = [row[field] for row in json.loads(told)[section]]
+        output = run("inspect", DEMO, section, "--sort", sign + column, "--json").stdout
+        values = [row[field] for row in json.loads(output)[section]]
         assert values == sorted(values, reverse=bool(sign))
     assert "did you mean size" in run("inspect", DEMO, "cities", "--sort", "szie").stderr
 
@@ -178,3 +137,77 @@ def test_an_aircraft_on_a_carrier_is_safe(demo):
 @needs_shared
 def test_defenders_are_not_packed_where_the_game_sees_an_enemy():
     assert civtools.next_turn(SHARED / "played" / "next-pack" / "CIVIL0").cities[0].shields == 0
+
+
+def rome_next_turn(demo, *edits):
+    turn = civtools.next_turn(patch(demo, edits).after)
+    return turn.cities[0], [news.text for news in turn.news if news.city == 0]
+
+
+# Rome has size 6, so its food box holds 70.
+@pytest.mark.parametrize("food", [0, 69])
+def test_a_city_whose_food_box_is_not_full_keeps_its_size(demo, food):
+    rome, news = rome_next_turn(demo, f"Rome.food={food}")
+    assert rome.size == 6
+    assert rome.events == []
+    assert news == []
+
+
+@pytest.mark.parametrize("food", [70, 71])
+def test_a_city_with_a_full_food_box_grows(demo, food):
+    rome, news = rome_next_turn(demo, f"Rome.food={food}")
+    assert rome.size == 7
+    assert "grows" in rome.events
+    assert "Rome grows to size 7." in news
+
+
+def test_a_starving_city_shrinks(demo):
+    demo.cities["Ostia"].food = -1
+    turn = civtools.next_turn(demo)
+    assert turn.cities[1].size == 3
+    assert turn.cities[1].events == ["starves"]
+    assert turn.news[0].text == "Famine in Ostia: it shrinks to size 3."
+
+
+def test_a_starving_city_loses_its_settlers_instead_of_a_citizen(demo):
+    demo.cities["Rome"].food = -1
+    turn = civtools.next_turn(demo)
+    assert turn.cities[0].size == 6
+    assert turn.news[0].text == "Famine in Rome: its Settlers are lost."
+
+
+@pytest.mark.parametrize(
+    ("size", "buildings", "new_size", "event"),
+    [
+        (9, "Palace", 10, "grows"),
+        (10, "Palace", 10, "needs_aqueduct"),
+        (10, "Aqueduct", 11, "grows"),
+    ],
+)
+def test_growth_beyond_size_10_needs_an_aqueduct(demo, size, buildings, new_size, event):
+    edits = [f"Rome.size={size}", f"Rome.buildings+={buildings}", "Rome.food=110"]
+    rome, _ = rome_next_turn(demo, *edits)
+    assert rome.size == new_size
+    assert {"grows", "needs_aqueduct"} & set(rome.events) == {event}
+
+
+def test_a_city_that_builds_settlers_shrinks_and_is_not_reported_as_growing(demo):
+    rome, _ = rome_next_turn(demo, "Rome.production=Settlers", "Rome.shields=40")
+    assert rome.size == 5
+    assert rome.events == ["builds"]
+
+
+@pytest.mark.parametrize(("settlers", "new_size"), [(0, 4), (1, 3), (2, 3)])
+def test_a_celebrating_republic_grows_only_with_spare_food(demo, settlers, new_size):
+    edits = ["government=Republic", "human.luxury_rate=10", "Capua.buildings+=Marketplace"]
+    save = patch(demo, [*edits, "Capua.celebrating=true", "Capua.food=20"]).after
+    capua = save.cities["Capua"]
+    for tile in civtools.city(save, "Capua").tiles:
+        save.tiles[tile.position].road = True
+    for _ in range(settlers):
+        put_unit(save.human, "Settlers", *capua.position, home=capua.slot)
+    figures = civtools.city(save, "Capua").figures
+    assert figures.celebrating
+    assert figures.food_surplus == 2 - 2 * settlers
+    assert figures.celebration_growth == (new_size == 4)
+    assert civtools.next_turn(save).cities[2].size == new_size

@@ -22,7 +22,7 @@ def made():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
-def test_any_random_game_is_sound_and_shows_its_origin(seed):
+def test_any_random_game_is_valid_and_shows_its_origin(seed):
     dice = random.Random(seed)
     settings = {name: dice.randrange(3) for name in civtools.types.WorldSettings._fields}
     save = civtools.new(
@@ -38,7 +38,7 @@ def test_any_random_game_is_sound_and_shows_its_origin(seed):
     assert world == {"seed": save.game.map_seed, "settings": settings, "changed": []}
 
 
-def test_a_world_without_a_seed_names_the_one_that_brings_it_back():
+def test_a_world_without_a_seed_reports_the_seed_that_recreates_it():
     first = civtools.new(random=True)
     assert civtools.new(random=True, seed=first.to_json()["seed"]).after == first.after
     assert f"seed {first.after.game.map_seed}" in str(first)
@@ -47,7 +47,7 @@ def test_a_world_without_a_seed_names_the_one_that_brings_it_back():
 def test_the_starts_can_be_compared():
     text = run("new", "--random", "--seed", "1").text
     assert "Romans 71,18" in text
-    assert "For their poorer start, the Germans get Pottery." in text
+    assert "Germans Pottery" in text
     lone = civtools.new(["Romans@10,20", "Zulus@13,20", "Aztecs@40,20"]).surroundings
     assert [(each.land, each.rival_distance, each.rival_by_land) for each in lone] == [
         (18, 3, True),
@@ -58,7 +58,8 @@ def test_the_starts_can_be_compared():
 
 def test_the_game_places_civs_on_any_map(demo):
     started = civtools.new(world=DEMO, human="Aztecs", civs=4)
-    assert (started.after.human.title, len(started.starts)) == ("Aztecs", 4)
+    assert started.after.human.title == "Aztecs"
+    assert len(started.starts) == 4
     assert started.after.tiles.layer("terrain") == demo.tiles.layer("terrain")
     assert civtools.new(["Zulus@Athens"], DEMO).starts[0][2:4] == demo.cities["Athens"].position
 
@@ -66,24 +67,25 @@ def test_the_game_places_civs_on_any_map(demo):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("--random --human Mongols --civs 3", "only in games of 7 civs"),
+        ("--random --human Mongols --civs 3", "a game of at least 7 civs"),
         ("--random --civs 8", "3 to 7 civs"),
         ("--random --land huge", "small, normal, large or 0..2"),
         ("--random --land -1", "small, normal, large or 0..2"),
         ("--random --map DEMO.SVE", "not both"),
-        ("--land large --map DEMO.SVE", "a setting of a random world"),
-        ("--random --human Zulus --civ Romans@9,9", "either give each civ its tile"),
-        ("--human Zulus", "ask for a random world"),
-        ("--random --year 1005BC", "take 1020 BC or 1000 BC"),
-        ("--random --year 4000BC", "starts from 3980 BC"),
+        ("--land large --map DEMO.SVE", "only for a random world"),
+        ("--random --human Zulus --civ Romans@9,9", "give each civ's tile, or"),
+        ("--human Zulus", "no world was chosen"),
+        ("--random --year 1005BC", "Use 1020 BC or 1000 BC"),
+        ("--random --year 4000BC", "must be 3980 BC"),
         ("--random --year 2060", "to 2059 AD"),
-        ("--map sea.png", "no room for the human"),
+        ("--map sea.png", "no room for the player"),
     ],
 )
-def test_what_cannot_be_made_is_refused(here, arguments, cause):
+def test_invalid_options_are_refused(here, arguments, cause):
     Image.new("RGB", (8, 5), (0, 64, 192)).save("sea.png")
     result = run("new", *arguments.split())
-    assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
+    assert result.exit_code == 2
+    assert cause in result.stderr
 
 
 @pytest.mark.parametrize(("year", "turn"), [("1000BC", 150), ("1 AD", 200), (1900, 450)])
@@ -116,7 +118,7 @@ def test_on_the_games_earth_each_tribe_starts_at_home(here):
         assert civ.units[0].position == EARTH_STARTS[civ.tribe]
     assert started.after.tiles[5, 0].terrain in (Terrain.ARCTIC, Terrain.TUNDRA)
     write_pic("LOGO.PIC", bytes(4000))
-    assert "the game's Earth is MAP.PIC" in run("new", "--map", "LOGO.PIC").stderr
+    assert "The game's Earth is MAP.PIC" in run("new", "--map", "LOGO.PIC").stderr
 
 
 def test_inspect_shows_what_has_changed_and_the_best_sites(made):
@@ -163,7 +165,8 @@ def overwrite(save, dice, top_value):
 def test_repair_restores_terrain_from_the_seed(made, seed):
     damaged = overwrite(made, random.Random(seed), top_value=(16, 256)[seed % 2])
     repaired = civtools.repair(damaged)
-    assert (repaired.after, repaired.left) == (made, [])
+    assert repaired.after == made
+    assert repaired.left == []
 
 
 def test_repair_leaves_terrain_alone_where_the_map_was_edited(made):

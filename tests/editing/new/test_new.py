@@ -1,4 +1,4 @@
-"""Terrain, cities and civs from nothing, and edits that the game must read as they were meant."""
+"""Building a scenario: new games, terrain, cities and civs."""
 
 import hashlib
 import json
@@ -21,7 +21,8 @@ def test_a_bridge_joins_two_continents_for_a_civil_war(demo):
     assert civtools.replay(demo, "Athens").split == "continents"
     bridged = edited(demo, "tiles.26,21:56,21.terrain=Plains")
     assert bridged.cities["Athens"].tile.continent == bridged.cities["Babylon"].tile.continent
-    assert (civtools.replay(bridged, "Athens").split, check(bridged)) == ("distance", [])
+    assert civtools.replay(bridged, "Athens").split == "distance"
+    assert check(bridged) == []
 
 
 @needs_shared
@@ -41,7 +42,8 @@ def test_a_survey_gives_the_games_own_land_paths():
 def test_a_moved_coast_changes_the_land_paths():
     east, west = 1 << 2, 1 << 6
     world = edited(blank_save(), "tiles.9,9:13,9.terrain=Plains")
-    assert (world.game.land_paths[2][2], world.game.land_paths[3][2]) == (east, west)
+    assert world.game.land_paths[2][2] == east
+    assert world.game.land_paths[3][2] == west
     cut = edited(world, "tiles.11,9.terrain=Ocean")
     assert not any(links for column in cut.game.land_paths for links in column)
 
@@ -59,7 +61,7 @@ def test_a_rectangle_can_cross_the_date_line(demo):
     assert after.tiles.layer("terrain").count(12) == demo.tiles.layer("terrain").count(12) + 8
 
 
-def test_new_terrain_loses_the_works_that_do_not_belong(demo):
+def test_new_terrain_loses_the_improvements_it_cannot_have(demo):
     irrigated = edited(demo, "tiles.19,21.irrigation=true")
     assert edited(irrigated, "tiles.19,21.terrain=Plains").tiles[19, 21].irrigation
     assert not edited(irrigated, "tiles.19,21.terrain=Forest").tiles[19, 21].irrigation
@@ -68,10 +70,14 @@ def test_new_terrain_loses_the_works_that_do_not_belong(demo):
 def test_a_city_is_founded_moved_and_removed(demo):
     founded = civtools.found_city(demo, "Romans", "20,16", size=3, name="Pisae").after
     city = founded.cities["Pisae"]
-    assert (city.size, len(city.workers), city.tile.road, city.has_palace) == (3, 4, True, False)
+    assert city.size == 3
+    assert len(city.workers) == 4
+    assert city.tile.road
+    assert not city.has_palace
     assert civtools.history(founded)[-1].text == "Romans found the city of Pisae"
     moved = civtools.move_city(founded, "Pisae", (21, 16)).after
-    assert (moved.tiles[20, 16].city, moved.cities.at((21, 16)).name) == (False, "Pisae")
+    assert not moved.tiles[20, 16].city
+    assert moved.cities.at((21, 16)).name == "Pisae"
     removed = civtools.remove_city(moved, "Pisae").after
     assert removed.human.city_count == demo.human.city_count
     assert check(founded) + check(moved) + check(removed) == []
@@ -80,7 +86,7 @@ def test_a_city_is_founded_moved_and_removed(demo):
 @pytest.mark.parametrize(
     ("place", "cause"), [("0,25", "no land"), ("18,20", "Rome stands"), ("26,25", "Greeks stand")]
 )
-def test_where_no_city_can_stand(demo, place, cause):
+def test_a_city_cannot_be_placed_on_ocean_or_an_occupied_tile(demo, place, cause):
     for edit, subject in ((civtools.found_city, "Romans"), (civtools.move_city, "Ostia")):
         with pytest.raises(CivError, match=cause):
             edit(demo, subject, place)
@@ -88,14 +94,16 @@ def test_where_no_city_can_stand(demo, place, cause):
 
 def test_a_civ_starts_in_its_free_slot_only(demo):
     zulus = civtools.add_civ(demo, "Germans", "20,16").after.civs[3]
-    assert ([unit.title for unit in zulus.units], zulus.leader) == (["Settlers"], "Frederick")
+    assert [unit.title for unit in zulus.units] == ["Settlers"]
+    assert zulus.leader == "Frederick"
     with pytest.raises(CivError, match="which the Greeks hold"):
         civtools.add_civ(demo, "English", "20,16")
 
 
 def test_a_hut_goes_and_comes_back(demo):
     without = civtools.remove_hut(demo, "19,6").after
-    assert (without.tiles[19, 6].hut, civtools.add_hut(without, "19,6").after) == (False, demo)
+    assert not without.tiles[19, 6].hut
+    assert civtools.add_hut(without, "19,6").after == demo
 
 
 @needs_shared
@@ -162,32 +170,33 @@ def test_what_the_game_would_misread_is_refused(demo, edits):
         ("Greeks.government=Republic", "every 8 turns"),
     ],
 )
-def test_what_follows_is_said(demo, edit, remark):
+def test_an_edit_reports_its_consequences(demo, edit, remark):
     assert remark in " ".join(patch(demo, [edit]).remarks)
 
 
-def test_a_new_game_is_sound():
+def test_a_new_game_is_valid():
     save = civtools.new({"Zulus": (10, 10), "Romans": "40,30"}).after
-    assert (save.human.name, save.game.year, len(save.units), check(save)) == (
-        "Zulus",
-        -3980,
-        2,
-        [],
-    )
+    assert save.human.name == "Zulus"
+    assert save.game.year == -3980
+    assert len(save.units) == 2
+    assert check(save) == []
     assert civtools.found_city(save, "Zulus", "10,10").after.cities[0].has_palace
 
 
 def test_a_new_game_is_one_that_the_game_plays():
     save = civtools.new(["Romans@18,20", "Zulus@50,15"], DEMO).after
-    assert (save.game.turn, [unit.moves for unit in save.units]) == (1, [3, 3])
+    assert save.game.turn == 1
+    assert [unit.moves for unit in save.units] == [3, 3]
     assert save.game.land_paths == civtools.load(DEMO).game.land_paths
     assert [sum(civ.units_active) for civ in save.civs] == [0] * 8
-    assert (save.human.gold, get(save, "game.options", raw=True)) == (0, 0xFA)
+    assert save.human.gold == 0
+    assert get(save, "game.options", raw=True) == 250
 
 
 def test_a_chieftain_starts_with_gold_and_advice():
     save = civtools.new(["Romans@18,20", "Zulus@50,15"], difficulty="Chieftain").after
-    assert (save.human.gold, get(save, "game.options", raw=True)) == (50, 0xFB)
+    assert save.human.gold == 50
+    assert get(save, "game.options", raw=True) == 251
 
 
 @pytest.mark.parametrize("world", ["DEMO.SVE", "DEMO.MAP", "LONE.MAP", "world.png", "world.BMP"])
@@ -200,7 +209,8 @@ def test_a_new_game_takes_its_terrain_from_a_file(here, demo, world):
     save = civtools.load("CIVIL1.SVE")
     for layer in ("terrain", "continent"):
         assert save.tiles.layer(layer) == demo.tiles.layer(layer)
-    assert (len(save.cities), check(save)) == (0, [])
+    assert len(save.cities) == 0
+    assert check(save) == []
 
 
 def test_a_start_at_sea_is_refused_and_the_nearest_land_is_named():
