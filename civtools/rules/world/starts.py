@@ -32,7 +32,7 @@ _LEAST_DISTANCE = 2
 def place_civs(
     simulation: Simulation, human_tribe: int, civ_count: int, fixed_starts: Mapping[int, Position]
 ) -> dict[Civ, Position]:
-    """Give each slot a tribe and Settlers, and return the starts of the civs that found room.
+    """Assign each slot a tribe and Settlers, and return the starts of the civs that found room.
 
     A tribe in `fixed_starts` starts there, regardless of the random rolls.
     """

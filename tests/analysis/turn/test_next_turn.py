@@ -200,7 +200,7 @@ def test_a_city_that_builds_settlers_shrinks_and_is_not_reported_as_growing(demo
 @pytest.mark.parametrize(("settlers", "new_size"), [(0, 4), (1, 3), (2, 3)])
 def test_a_celebrating_republic_grows_only_with_spare_food(demo, settlers, new_size):
     edits = ["government=Republic", "human.luxury_rate=10", "Capua.buildings+=Marketplace"]
-    save = patch(demo, [*edits, "Capua.celebrating=true", "Capua.food=20"]).after
+    save = patch(demo, [*edits, "Capua.celebrating=true", "tiles.14,14.terrain=Plains"]).after
     capua = save.cities["Capua"]
     for tile in civtools.city(save, "Capua").tiles:
         save.tiles[tile.position].road = True
