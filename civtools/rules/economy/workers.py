@@ -17,7 +17,7 @@ _COUNT_SHIFT = 26
 class Staff(NamedTuple):
     """The jobs of a city's citizens.
 
-    `seats` holds the types of the first eight specialists. Further specialists have no effect.
+    `seats` lists the first eight specialists. Further ones have no effect.
     """
 
     worked: frozenset[int]
