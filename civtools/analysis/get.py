@@ -1,24 +1,27 @@
-"""`get`: the value at a path."""
+"""The value at a path, and its text form."""
 
+import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from civtools.common.errors import error_context
 from civtools.model.paths.tree import value_at
+from civtools.output.document import Document, Headline, Preformatted, code
 from civtools.save import Save, SaveLike, opened
 from civtools.storage.discovery import is_part_of_a_save
 
 
 def get(save: SaveLike, path: str, *, raw: bool = False, format: str | None = None) -> Any:
-    """Return the value at a path of a save, or of the file of another state.
+    """Return the value at a path in a save or another state file.
 
-    With a `*` in the path, that is a dict of the paths matched and their values. With `raw`,
-    numbers are not turned into their names. `format` names the file's format, as for `diff`.
+    For a path with `*`, return a dict of the matching paths and their values. With `raw`, return
+    stored numbers instead of their names. `format` names the file's format, as for `diff`.
     """
     if isinstance(save, Save) or (format is None and is_part_of_a_save(Path(save))):
         with opened(save) as own:
             return value_at(own, path, raw=raw)
-    # Imported only here, so that asking a save does not wait for the desync finder to load.
+    # The desync finder is slow to import, and reading a save does not need it.
     from civtools.analysis.diff.save_state import SaveState, register_saves
     from civtools.desync.formats.registry import read_named
     from civtools.desync.options import CompareOptions
@@ -29,3 +32,41 @@ def get(save: SaveLike, path: str, *, raw: bool = False, format: str | None = No
         if isinstance(state, SaveState):
             return get(state.save, path, raw=raw)
         return state.get(path)
+
+
+def value_document(path: str, value: Any) -> Document:
+    """Yield a value under its path."""
+    yield Headline(code(path))
+    yield Preformatted(value_lines(value))
+
+
+def value_lines(value: Any) -> Iterator[str]:
+    """Yield a value as lines that a script can read. Nested values are indented under their key."""
+    if _fits_one_line(value):
+        yield _one_line(value)
+        return
+    if isinstance(value, list):
+        value = dict(enumerate(value))
+    for key, item in value.items():
+        if _fits_one_line(item):
+            yield f"{key}: {_one_line(item)}"
+        else:
+            yield f"{key}:"
+            for line in value_lines(item):
+                yield f"  {line}"
+
+
+def _fits_one_line(value: Any) -> bool:
+    if isinstance(value, list):
+        return not any(isinstance(item, dict | list) for item in value)
+    if isinstance(value, dict):
+        return not value
+    return True
+
+
+def _one_line(value: Any) -> str:
+    if isinstance(value, list | dict):
+        return ", ".join(_one_line(item) for item in value) or "none"
+    if isinstance(value, str):
+        return value
+    return json.dumps(value)

@@ -1,13 +1,13 @@
-"""Bytes with the fields that they belong to."""
+"""A hex dump of a save, labelled with each byte's field."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from civformats.layers import PICTURE_WIDTH
 from civtools.common.errors import UnknownNameError, error_context
 from civtools.common.naming import as_integer
 from civtools.common.path_syntax import split_path
-from civtools.common.results import as_text, fields_of
 from civtools.desync.diff.changes import brief
 from civtools.model.paths.nodes import (
     Node,
@@ -19,10 +19,12 @@ from civtools.model.paths.nodes import (
     TextNode,
 )
 from civtools.model.paths.tree import Root
+from civtools.output.document import Document, Preformatted
+from civtools.output.result import Result, view
 from civtools.save import Save, SaveLike, opened
 
 _BYTES_PER_ROW = 8
-# In characters: the offset with its bytes, and the path with its value.
+# Column widths in characters: the offset with its bytes, and the path with its value.
 _BYTES_WIDTH = 33
 _LABEL_WIDTH = 42
 _SHORTEST_VALUE = 16
@@ -31,7 +33,7 @@ _SingleField = NumberNode | TextNode | TextBytes
 
 
 class Labelled(NamedTuple):
-    """Some bytes and their field. In the MAP, the offset is a pixel's in the decoded picture."""
+    """A field and its bytes. In the MAP, `offset` counts pixels of the decoded picture."""
 
     in_map: bool
     offset: int
@@ -40,7 +42,7 @@ class Labelled(NamedTuple):
     value: Any
 
     def to_json(self) -> dict[str, Any]:
-        """Give the place, the bytes in hex and the value as JSON data."""
+        """Return the location, the bytes in hex and the value as JSON data."""
         return {
             "file": "MAP" if self.in_map else "SVE",
             "offset": self.offset,
@@ -50,45 +52,49 @@ class Labelled(NamedTuple):
             "value": self.value,
         }
 
-    def __str__(self) -> str:
-        value_width = max(_LABEL_WIDTH - len(self.path), _SHORTEST_VALUE)
-        lines = []
-        for start in range(0, len(self.data), _BYTES_PER_ROW):
-            data = self.data[start : start + _BYTES_PER_ROW]
-            line = f"{self._place_text(self.offset + start)}  {data.hex(' ')}"
-            if start == 0:
-                line = line.ljust(_BYTES_WIDTH) + f"{self.path} = {brief(self.value, value_width)}"
-            lines.append(line)
-        return as_text(*lines)
 
-    def _place_text(self, offset: int) -> str:
-        if self.in_map:
-            y, x = divmod(offset, PICTURE_WIDTH)
-            return f"pixel {x},{y}"
-        return f"0x{offset:04X}"
-
-
-class HexDump(NamedTuple):
+@dataclass(frozen=True)
+class HexDump(Result):
     """Bytes of a save, field by field."""
 
     fields: list[Labelled]
 
     def to_json(self) -> dict[str, Any]:
-        """Give the fields as JSON data."""
-        return fields_of(self)
-
-    def __str__(self) -> str:
-        return "\n".join(map(str, self.fields))
+        """Return the fields as JSON data."""
+        return {"fields": [field.to_json() for field in self.fields]}
 
 
-def label_bytes(save: Save, place: str | int | None = None) -> HexDump:
-    """Label the bytes at a path or an offset, or all of the SVE."""
-    if place is None:
-        return HexDump(label_all(save))
-    offset = as_integer(str(place))
-    if offset is not None:
-        return HexDump([label_offset(save, offset)])
-    return HexDump(label_path(save, str(place)))
+@view
+def _hex_dump(dump: HexDump) -> Document:
+    yield Preformatted(line for field in dump.fields for line in _lines(field))
+
+
+def _lines(field: Labelled) -> Iterator[str]:
+    value_width = max(_LABEL_WIDTH - len(field.path), _SHORTEST_VALUE)
+    for start in range(0, len(field.data), _BYTES_PER_ROW):
+        data = field.data[start : start + _BYTES_PER_ROW]
+        line = f"{_location(field.offset + start, field.in_map)}  {data.hex(' ')}"
+        if start == 0:
+            line = line.ljust(_BYTES_WIDTH) + f"{field.path} = {brief(field.value, value_width)}"
+        yield line
+
+
+def _location(offset: int, in_map: bool) -> str:
+    if in_map:
+        y, x = divmod(offset, PICTURE_WIDTH)
+        return f"pixel {x},{y}"
+    return f"0x{offset:04X}"
+
+
+def hex(save: SaveLike, place: str | int | None = None) -> HexDump:
+    """Return the labelled bytes at a path or an SVE offset, or by default the whole SVE."""
+    with opened(save) as own:
+        if place is None:
+            return HexDump(label_all(own))
+        offset = as_integer(str(place))
+        if offset is None:
+            return HexDump(_label_path(own, str(place)))
+        return HexDump([_label_offset(own, offset)])
 
 
 def label_all(save: Save) -> list[Labelled]:
@@ -99,27 +105,27 @@ def label_all(save: Save) -> list[Labelled]:
     return sorted(rows, key=lambda row: row.offset)
 
 
-def label_path(save: Save, path: str) -> list[Labelled]:
+def _label_path(save: Save, path: str) -> list[Labelled]:
     """Label each field under a path."""
     rows: list[Labelled] = []
     with error_context(path=path):
         for node in Root(save).select(split_path(path)):
             rows += _row_per_field(node)
         if not rows:
-            raise UnknownNameError("no bytes stand for it")
+            raise UnknownNameError("this value is calculated, so it has no bytes in the save")
     return rows
 
 
-def label_offset(save: Save, offset: int) -> Labelled:
-    """Find the field that a byte of the SVE belongs to."""
+def _label_offset(save: Save, offset: int) -> Labelled:
+    """Label the field that contains a byte of the SVE."""
     root = Root(save)
-    # The log's entries come first, as `game.history` has the same bytes without their meaning.
+    # The log's entries come first, because `game.history` covers the same bytes undecoded.
     node = _node_holding(offset, [*root.history.children(), *_sve_nodes(root)])
     while node is not None:
         if isinstance(node, _SingleField):
             return _label(node)
         node = _node_holding(offset, node.children())
-    raise UnknownNameError(f"there is no offset {offset}: the SVE runs 0..{len(save.sve) - 1}")
+    raise UnknownNameError(f"offset {offset} is outside the SVE (0 to {len(save.sve) - 1})")
 
 
 def _node_holding(offset: int, nodes: Iterable[Node]) -> Node | None:
@@ -131,7 +137,7 @@ def _node_holding(offset: int, nodes: Iterable[Node]) -> Node | None:
 
 
 def _sve_nodes(root: Root) -> Iterator[Node]:
-    """Go through nodes that together have each byte of the SVE once."""
+    """Yield nodes that together cover each byte of the SVE once."""
     for node in root.children():
         if node.key not in ("tiles", "history"):
             yield node
@@ -152,7 +158,7 @@ def _row_per_field(node: Node) -> Iterator[Labelled]:
 
 
 def _compact_rows(node: Node) -> Iterator[Labelled]:
-    """Label each field, but a free slot as a whole, and plain numbers by the row."""
+    """Label each field, but give a free slot or a row of plain numbers a single label."""
     if isinstance(node, StructNode) and not node.in_use:
         yield Labelled(False, node.base, node.raw(), node.path, "free slot")
     elif isinstance(node, TableNode) and _has_plain_numbers(node):
@@ -165,7 +171,7 @@ def _compact_rows(node: Node) -> Iterator[Labelled]:
 
 
 def _has_plain_numbers(table: TableNode) -> bool:
-    """Tell whether a table's items have neither names nor parts."""
+    """Return whether a table's items have neither names nor parts."""
     return not table.index_type and type(table.child(0)) is NumberNode
 
 
@@ -177,9 +183,3 @@ def _rows_of_numbers(table: TableNode) -> Iterator[Labelled]:
         data = b"".join(item.raw() for item in row)
         values = [item.value() for item in row]
         yield Labelled(False, row[0].offset, data, row[0].path, values)
-
-
-def hex(save: SaveLike, place: str | int | None = None) -> HexDump:
-    """Label bytes with their fields: those at a path or an offset of the SVE, or all of it."""
-    with opened(save) as own:
-        return label_bytes(own, place)

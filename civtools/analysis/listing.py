@@ -1,4 +1,4 @@
-"""Which save is which."""
+"""The saves in folders and zips, grouped by game."""
 
 from __future__ import annotations
 
@@ -11,15 +11,26 @@ from civformats.history import read_entries
 from civtools.analysis.check.findings import Findings
 from civtools.analysis.inspect.sections import game_row
 from civtools.common.errors import CivError, FileName
-from civtools.common.results import as_text, fields_of, table_lines
-from civtools.common.wording import pluralize
+from civtools.common.results import fields_of
+from civtools.common.wording import pluralize, shorten_names
+from civtools.model.calendar import year_text
+from civtools.output.document import Document, Headline, Notice, Span, Table, Text, code
+from civtools.output.result import Result, view
 from civtools.save import Save, load_quietly
 from civtools.storage.discovery import no_saves_in, saves_in_argument
 from civtools.validation.verify import find_faults
 
+# The values of `SaveRow.state` that are worded differently for a reader.
+_STATE_LABELS = {"sound": "OK", "sound, no MAP": "OK, no MAP"}
+
 
 class SaveRow(NamedTuple):
-    """One save. `game` is equal for the saves of one game, and None for an unreadable file."""
+    """One save.
+
+    game: the same for all saves of one game, and None for an unreadable file.
+    sound: whether the save was read and has no errors.
+    state: the number of errors or warnings, or why the file could not be read.
+    """
 
     file: str
     game: str | None
@@ -30,16 +41,42 @@ class SaveRow(NamedTuple):
     sound: bool
     state: str
 
+    @property
+    def state_label(self) -> str:
+        """The state as it is shown to a reader."""
+        return _STATE_LABELS.get(self.state, self.state)
 
-class Listing(list[SaveRow]):
+
+class Listing(Result, list[SaveRow]):
     """Saves by game, and within a game by turn."""
 
     def to_json(self) -> dict[str, Any]:
-        """Give the rows as JSON data."""
+        """Return the rows as JSON data."""
         return {"saves": [fields_of(row) for row in self]}
 
-    def __str__(self) -> str:
-        return as_text(*table_lines(self))
+
+@view
+def _listing(saves: Listing) -> Document:
+    folder, names = shorten_names([row.file for row in saves])
+    games = list(dict.fromkeys(row.game for row in saves if row.game))
+    rows = [
+        [code(name), games.index(row.game) + 1, *_cells(row)]
+        for name, row in zip(names, saves, strict=True)
+        if row.game
+    ]
+    count = f"{pluralize(len(rows), 'save')} of {pluralize(len(games), 'game')}"
+    yield Headline(
+        [count if rows else "No readable saves", [" in ", code(folder)] if folder.parts else ""]
+    )
+    yield Table(("File", "Game", "Civ", "Year", "Turn", "Level", "State"), rows)
+    for row in saves:
+        if not row.game:
+            yield Notice([code(row.file), f" was not read: {row.state}."], "error")
+
+
+def _cells(row: SaveRow) -> list[Text]:
+    state = Span(row.state_label, "" if row.sound else "error")
+    return [row.civ, year_text(row.year or 0), row.turn, row.difficulty, state]
 
 
 class FoundSave(NamedTuple):
@@ -50,12 +87,12 @@ class FoundSave(NamedTuple):
 
 
 def saves_by_game(*places: FileName) -> list[FoundSave]:
-    """Open the saves of some places, sorted by game and turn. Unreadable files come last."""
+    """Open the saves in some places, sorted by game and turn. Unreadable files come last."""
     return sorted_by_game(_find_files(places or (".",)))
 
 
 def sorted_by_game(files: Iterable[Path]) -> list[FoundSave]:
-    """Do as `saves_by_game` for files that have been found already, which may be of any kind."""
+    """Open some files of any kind, and sort them as `saves_by_game` does."""
     saves = {}
     unreadable = []
     for file in files:
@@ -77,12 +114,12 @@ def sorted_by_game(files: Iterable[Path]) -> list[FoundSave]:
 
 
 def progress_of(save: Save) -> tuple[int, int]:
-    """Return how far a game has come. Within one turn, the longer log is the later."""
+    """Return a key that sorts a game's saves. Within a turn, a longer log means a later save."""
     return save.game.turn, len(save.history)
 
 
 def _find_files(places: Sequence[FileName]) -> list[Path]:
-    """List the saves of some places, each once."""
+    """Return the saves in some places, without duplicates."""
     files: list[Path] = []
     for place in places:
         files += saves_in_argument(Path(place), is_alone=len(places) == 1)
@@ -92,9 +129,9 @@ def _find_files(places: Sequence[FileName]) -> list[Path]:
 
 
 class _GameNames:
-    """Gives the saves of one game the same name.
+    """Assigns the same name to all saves of one game.
 
-    A save names no game. But its map seed never changes, nor the first entry of its log.
+    A save has no game ID, but its map seed and the first entry of its log never change.
     """
 
     def __init__(self, saves: Iterable[Save]) -> None:
@@ -106,7 +143,7 @@ class _GameNames:
                 known.append(entry)
 
     def name_of(self, save: Save) -> str:
-        """Name a game by its seed. Further games with that seed get `-2`, `-3` and so on."""
+        """Return the seed as a name. Further games with that seed get `-2`, `-3` and so on."""
         seed = save.game.map_seed
         entry = _first_log_entry(save)
         if entry is None:
@@ -118,7 +155,7 @@ class _GameNames:
 
 
 def is_same_game(first: Save, second: Save) -> bool:
-    """Tell whether two saves are of one game, as a listing does."""
+    """Return whether a listing would put two saves in the same game."""
     names = _GameNames([first, second])
     return names.name_of(first) == names.name_of(second)
 
@@ -166,5 +203,5 @@ def _row(file: Path, save: Save, game: str) -> SaveRow:
 
 
 def list_saves(*places: FileName) -> Listing:
-    """Tell which save is which, in files, folders and zips. By default, in the working folder."""
+    """Return the saves in some files, folders and zips, or by default in the current folder."""
     return Listing(row for row, _ in saves_by_game(*places))

@@ -1,4 +1,4 @@
-"""One file of a pair as lines of text, for `git diff`."""
+"""An SVE or a MAP as lines of text, for `git diff`."""
 
 import hashlib
 import json
@@ -11,7 +11,7 @@ from civtools.analysis.export.export import layer_rows
 from civtools.common import limits
 from civtools.common.errors import CivError, FileName
 from civtools.common.files import os_errors, read_file
-from civtools.common.results import as_text
+from civtools.common.wording import printable
 from civtools.model.buffers import MapFile
 from civtools.model.paths.nodes import Node, NumberNode, TableNode
 from civtools.model.paths.tree import Root
@@ -19,15 +19,20 @@ from civtools.save import Save
 from civtools.storage.names import suffix_of
 
 
-def file_as_text(path: Path) -> str:
-    """List the fields of an SVE or of a MAP. For any other file, give the reason and a hash."""
+def textconv(file: FileName) -> str:
+    """Return the fields of an SVE or a MAP as lines of text.
+
+    Git passes one file at a time, so the save's other file is not read. For an unreadable file,
+    return the reason and a hash, because an error would abort `git log -p`.
+    """
+    path = Path(file)
     if not path.is_file():
         raise CivError("there is no such file", "no-such-file", file=path)
     try:
         lines = list(_file_lines(path))
     except CivError as error:
         lines = [f"This file is not listed: {error.cause}.", f"sha256 = {_sha256(path)}"]
-    return as_text(*lines) + "\n"
+    return "".join(f"{printable(line)}\n" for line in lines)
 
 
 def _sha256(path: Path) -> str:
@@ -43,7 +48,7 @@ def _file_lines(path: Path) -> Iterator[str]:
 
 
 def _map_lines(map_file: MapFile) -> Iterator[str]:
-    """Write a line for each tile, with those of its fields that are set."""
+    """Yield a line for each tile, with its non-zero fields."""
     blank_sve = bytes(ENGLISH.layout.size)
     for tile in Root(Save(blank_sve, map_file)).child("tiles").children():
         fields = {}
@@ -65,7 +70,7 @@ def _sve_lines(save: Save) -> Iterator[str]:
 
 
 def _node_lines(node: Node) -> Iterator[str]:
-    # The log's bytes are left out, as its entries are listed.
+    # Skip the log's raw bytes, because its entries are listed.
     if not node.in_use or node.address == ("game", "history"):
         return
     if _fits_one_line(node):
@@ -76,7 +81,7 @@ def _node_lines(node: Node) -> Iterator[str]:
 
 
 def _fits_one_line(node: Node) -> bool:
-    """Tell whether a node is one value, one entry of the log, or a row of unnamed numbers."""
+    """Return whether a node is one value, one entry of the log, or a row of unnamed numbers."""
     if isinstance(node, NumberNode) or not node.keys() or node.parent.key == "history":
         return True
     return (
@@ -84,12 +89,3 @@ def _fits_one_line(node: Node) -> bool:
         and not node.index_type
         and isinstance(node.child(0), NumberNode)
     )
-
-
-def textconv(file: FileName) -> str:
-    """List an SVE or a MAP as lines of text. Git hands over each alone, so no partner is read.
-
-    For a file that cannot be listed, the text has the reason and a hash: a failure would end
-    `git log -p`.
-    """
-    return file_as_text(Path(file))

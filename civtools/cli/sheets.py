@@ -1,18 +1,43 @@
-"""The options that turn a table into CSV."""
+"""Printing or writing a result's rows as CSV, with the columns that `patch` can read back."""
 
-from collections.abc import Callable, Sequence
-from functools import wraps
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
-from civtools.cli.options import force_option, json_option, output_option
-from civtools.cli.views.plain import print_utf8, show
+from civtools.cli.options import F, force_option, output_option
+from civtools.cli.printer import Printer, print_utf8
 from civtools.common.files import require_suffix
-from civtools.storage.written import write_file
+from civtools.storage.written import Written, write_file
 
-_BYTE_ORDER_MARK = "\ufeff"
+
+def csv_file_options(command: F) -> F:
+    """Add `-o X.csv` and `--force`."""
+    return output_option("X.csv", "Write the table to this CSV file.")(force_option(command))
+
+
+def show_csv(
+    printer: Printer, rows: Sequence[Any], row_type: type[Any], output: Path | None, force: bool
+) -> None:
+    """Write rows to a CSV file and report that, or print them if there is no file."""
+    from civtools.editing.sheets.writing import csv_table, to_csv
+
+    if output is None:
+        printer.print([csv_table(rows, row_type)])
+        return
+    written = write_csv(to_csv(rows, row_type), output, force)
+    (Printer() if printer.format == "csv" else printer).show(written)
+
+
+def write_csv(text: str, output: Path, force: bool) -> Written:
+    """Write a CSV file."""
+    return write_file(require_suffix(output, ".csv"), _with_mark(text).encode(), force=force)
+
+
+def _with_mark(text: str) -> str:
+    # Without a byte-order mark, Excel reads anything but ASCII in the system's code page.
+    return text if text.isascii() else f"\ufeff{text}"
 
 
 class SheetOptions(NamedTuple):
@@ -22,35 +47,12 @@ class SheetOptions(NamedTuple):
     output: Path | None
     force: bool
 
-    def deliver(self, rows: Sequence[Any], kind: type[Any], as_json: bool) -> None:
-        """Print or write rows of the type `kind` as CSV."""
-        from civtools.editing.sheets.writing import to_csv
-
-        self.deliver_text(to_csv(rows, kind), as_json)
-
     def deliver_text(self, text: str, as_json: bool) -> None:
-        """Print or write a text that is CSV already."""
-        # Without the mark, Excel takes anything but ASCII for the system's own code page.
-        if not text.isascii():
-            text = _BYTE_ORDER_MARK + text
+        """Print or write CSV text."""
         if self.output:
-            require_suffix(self.output, ".csv")
-            show(write_file(self.output, text.encode(), force=self.force), as_json)
+            written = write_csv(text, self.output, self.force)
+            Printer("json" if as_json else "terminal").show(written)
         elif as_json:
             raise click.UsageError("Give --csv or --json, not both.")
         else:
-            print_utf8(text)
-
-
-def csv_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add `--csv`, `-o`, `--force` and `--json`. The command gets the first three as `sheet`."""
-
-    @click.option("--csv", "as_csv", is_flag=True, help="Print the table for a spreadsheet.")
-    @output_option("X.csv", "Write the table to this file, for a spreadsheet.")
-    @force_option
-    @json_option
-    @wraps(command)
-    def with_sheet(as_csv: bool, output: Path | None, force: bool, **parameters: Any) -> None:
-        command(sheet=SheetOptions(as_csv or bool(output), output, force), **parameters)
-
-    return with_sheet
+            print_utf8(_with_mark(text))

@@ -1,4 +1,4 @@
-"""JSON back to a save. Any value that fits its field is taken, as in `patch --raw`."""
+"""Importing exported JSON as a save. Any value that fits its field is accepted unchecked."""
 
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -39,26 +39,29 @@ from civtools.save import Save
 T = TypeVar("T")
 
 _FREE_SLOT = 0xFF
-# The parts of an export that are parts of the tree of paths too.
+# The parts of an export that are also top-level paths.
 _TREE = ("game", "civs", "cities", "unit_types", "wonders", "city_names")
 _KEYS = ("format", "version", "edition", *_TREE, "history", "explored", "map", "leftovers")
 _TYPE_NAMES = {
     dict: "an object",
     list: "a list",
-    str: "a text",
+    str: "a string",
     int: "a whole number",
     bool: "true or false",
 }
 
 
-def import_file(file: FileName) -> Save:
-    """Make a save from the file of an export."""
-    with error_context(file):
-        return import_export(read_file(Path(file), limits.EXPORT_BYTES))
+def import_json(export: bytes | FileName) -> Save:
+    """Return the save in an export, given either its text or the name of its file."""
+    if isinstance(export, bytes):
+        return _build_save(export)
+    if isinstance(export, str) and not export.lower().endswith(".json"):
+        return _build_save(export.encode())
+    with error_context(export):
+        return _build_save(read_file(Path(export), limits.EXPORT_BYTES))
 
 
-def import_export(data: bytes) -> Save:
-    """Make a save from the bytes of an export."""
+def _build_save(data: bytes) -> Save:
     document = _read_document(data)
     save = _blank_save(document)
     _write_layers(save, document)
@@ -68,19 +71,19 @@ def import_export(data: bytes) -> Save:
     }
     root = Root(save, names_from_keys(save, keys))
 
-    # The leftovers go first, so that the readable values are written over them.
+    # Write the unused bytes first, so that the readable values overwrite them.
     leftovers = dict(_typed(document["leftovers"], dict, "leftovers"))
-    behind_log = _hex(leftovers.pop("history", ""), "leftovers.history")
+    after_log = _hex(leftovers.pop("history", ""), "leftovers.history")
     for address, text in leftovers.items():
         _write_leftover(root, address, _hex(text, f"leftovers.{address}"))
 
     log = _build_log(root, document["history"])
     game = _typed(document["game"], dict, "game")
     document["game"] = {"history_length": len(log), **game}
-    document["game"]["history"] = list((log + behind_log).ljust(HISTORY_SIZE, b"\0")[:HISTORY_SIZE])
+    document["game"]["history"] = list((log + after_log).ljust(HISTORY_SIZE, b"\0")[:HISTORY_SIZE])
     for key in _TREE:
         _fill(root.child(key), document[key], key)
-    # As a file of these bytes would open: version 1 called a Russian save English.
+    # Detect the edition again, because version 1 exports label a Russian save as English.
     return Save.from_bytes(save.sve_bytes(), save.map_bytes())
 
 
@@ -92,20 +95,20 @@ def _read_document(data: bytes) -> dict[str, Any]:
     """Parse an export, and check its format, its version and its top-level keys."""
     document = parse_json(data)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise _bad_format("this is not a save that civtools has exported")
+        raise _bad_format("this JSON is not a save exported by civtools")
     version = document.get("version")
     if type(version) is not int or version not in VERSIONS:
-        cause = f"this civtools reads versions {join_and(VERSIONS)}, not {repr(version)[:40]}"
+        cause = f"unsupported version {repr(version)[:40]}: only {join_and(VERSIONS)} are supported"
         raise _bad_format(cause, "version")
     _require_keys(document, _KEYS, "the export", optional=ADDED_IN_VERSION_2)
     return document
 
 
 def _blank_save(document: dict[str, Any]) -> Save:
-    """Make a save of zeros, with an export's edition, padding and kind of MAP."""
-    # A list, as the value may be one that cannot be looked up in a dict.
+    """Return a zero-filled save with an export's edition, padding and kind of MAP."""
+    # Search a list, because the value may be unhashable.
     if document["edition"] not in list(EDITIONS):
-        raise _bad_format(f"it must be {join_and(EDITIONS, 'or')}", "edition")
+        raise _bad_format(f"expected {join_and(EDITIONS, 'or')}", "edition")
     edition = EDITIONS[document["edition"]]
     padding = _hex(document.get("padding", ""), "padding")
     return Save(bytes(edition.layout.size) + padding, _map_file(document), edition)
@@ -116,16 +119,16 @@ def _write_layers(save: Save, document: dict[str, Any]) -> None:
         for name, origin in MAP_LAYERS.items():
             write_layer(save.pixels, origin, _layer(document["map"][name], f"map.{name}"))
     explored = _layer(document["explored"], "explored")
-    # The SVE keeps this layer column by column.
+    # The SVE stores this layer column by column.
     columns = b"".join(explored[x::WIDTH] for x in range(WIDTH))
     start = save.edition.layout.members["explored"].offset
     save.sve[start : start + len(columns)] = columns
 
 
 def _typed(value: Any, kind: type[T], path: str) -> T:
-    """Return a value if it is of exactly one JSON type, and refuse it otherwise."""
+    """Return a value after checking that it has exactly the given JSON type."""
     if type(value) is not kind:
-        raise _bad_format(f"it must be {_TYPE_NAMES[kind]}, not {repr(value)[:40]}", path)
+        raise _bad_format(f"expected {_TYPE_NAMES[kind]}, found {repr(value)[:40]}", path)
     return value
 
 
@@ -138,31 +141,31 @@ def _require_keys(
                 raise unknown_name("key", key, keys)
         for key in keys:
             if key not in record:
-                raise _bad_format(f"{key!r} is missing")
+                raise _bad_format(f"the key {key!r} is missing")
 
 
 def _hex(text: Any, path: str) -> bytes:
     try:
         return bytes.fromhex(_typed(text, str, path))
     except ValueError:
-        raise _bad_format("it must be pairs of hex digits", path) from None
+        raise _bad_format("expected pairs of hex digits", path) from None
 
 
 def _layer(rows: Any, path: str) -> bytes:
     _typed(rows, list, path)
     if len(rows) != HEIGHT:
-        raise _bad_format(f"it must have {HEIGHT} rows, not {len(rows)}", path)
+        raise _bad_format(f"expected {HEIGHT} rows, found {len(rows)}", path)
     return b"".join(_layer_row(row, f"{path}.{y}") for y, row in enumerate(rows))
 
 
 def _layer_row(row: Any, path: str) -> bytes:
     digits = _typed(row, str, path)
-    has_one_digit_a_tile = len(digits) == WIDTH
-    if has_one_digit_a_tile:
+    has_one_digit_per_tile = len(digits) == WIDTH
+    if has_one_digit_per_tile:
         digits = "".join(f"0{digit}" for digit in digits)
     tiles = _hex(digits, path)
     if len(tiles) != WIDTH:
-        raise _bad_format(f"a row must have {WIDTH} tiles, of one or two hex digits", path)
+        raise _bad_format(f"expected {WIDTH} tiles of one or two hex digits each", path)
     return tiles
 
 
@@ -170,7 +173,7 @@ def _map_file(document: dict[str, Any]) -> MapFile | DamagedMap | None:
     section = document["map"]
     if "damaged_map" in document:
         if section is not None:
-            raise _bad_format("a save has one MAP, sound or damaged", "damaged_map")
+            raise _bad_format("an export cannot have both map and damaged_map", "damaged_map")
         return read_map(_hex(document["damaged_map"], "damaged_map"))
     if section is None:
         return None
@@ -182,7 +185,7 @@ def _map_file(document: dict[str, Any]) -> MapFile | DamagedMap | None:
 
 
 def _keys_by_slot(records: Any, table: str) -> dict[int, str]:
-    """Give the key under which a table lists each of its slots."""
+    """Return the JSON key of each of a table's records, by slot."""
     keys = {}
     for key, record in _typed(records, dict, table).items():
         fields = _typed(record, dict, f"{table}.{key}")
@@ -195,13 +198,15 @@ def _write_leftover(root: Root, address: str, data: bytes) -> None:
     with error_context(path=f"leftovers.{address}"):
         node = _find_one(root, address)
         if not isinstance(node, TextNode | StructNode) or len(data) != len(node.raw()):
-            raise _bad_format("it must be a text, city or unit, with as many bytes as that has")
+            raise _bad_format(
+                "expected a text field, city or unit, with exactly its number of bytes"
+            )
         (span,) = node.spans()
         root.save.sve[span.offset : span.offset + span.size] = data
 
 
 def _find_one(root: Root, address: str) -> Node | None:
-    """Find the node at an address, or None if the address stands for many."""
+    """Return the node at an address, or None if the address can match several."""
     steps = address.split(".")
     if is_plural(steps):
         return None
@@ -214,18 +219,20 @@ def _build_log(root: Root, entries: Any) -> bytes:
     for index, entry in enumerate(_typed(entries, list, "history")):
         log += _build_entry(root, index, entry)
         if len(log) > HISTORY_SIZE:
-            raise _bad_format(f"the history holds {HISTORY_SIZE} bytes at most", f"history.{index}")
+            raise _bad_format(
+                f"the history exceeds its limit of {HISTORY_SIZE} bytes", f"history.{index}"
+            )
     return log
 
 
 def _build_entry(root: Root, index: int, entry: Any) -> bytes:
-    """Make an entry's bytes. The start of the log serves for that, and is written over later."""
+    """Return an entry's bytes, using the start of the log as scratch space."""
     path = f"history.{index}"
     fields = _typed(entry, dict, path)
     head = _typed(fields.get("head"), dict, f"{path}.head")
     kind = _number(root.names["event"].find, head.get("kind"), f"{path}.head.kind")
     if kind not in ENTRIES:
-        raise _bad_format(f"there is no kind {kind}", f"{path}.head.kind")
+        raise _bad_format(f"unknown event kind {kind}", f"{path}.head.kind")
     start = root.save.edition.layout.members["history"].offset
     node = StructNode(root.history, index, ENTRIES[Kind(kind)], start)
     _fill(node, entry, path)
@@ -233,7 +240,7 @@ def _build_entry(root: Root, index: int, entry: Any) -> bytes:
 
 
 def _number(parse: Callable[[str], int], value: Any, path: str) -> int:
-    """Read a value that is a number, or the name of one."""
+    """Return a value that is given as a number or as its name."""
     if not isinstance(value, str):
         return _typed(value, int, path)
     with error_context(path=path):
@@ -241,7 +248,7 @@ def _number(parse: Callable[[str], int], value: Any, path: str) -> int:
 
 
 def _fill(node: Node, value: Any, path: str) -> None:
-    """Write a value of the export into its node, and so into all below it."""
+    """Write a value of the export into its node, recursively."""
     if isinstance(node, TextNode):
         with error_context(path=path):
             node.write(_typed(value, str, path))
@@ -277,7 +284,7 @@ def _fill_parts(node: PackedNode, parts: dict[str, Any], path: str) -> None:
 
 def _fill_list(node: TableNode, items: list[Any], path: str) -> None:
     if len(items) != node.field.count:
-        raise _bad_format(f"it must have {node.field.count} items, not {len(items)}", path)
+        raise _bad_format(f"expected {node.field.count} items, found {len(items)}", path)
     for child, item in zip(node.children(), items, strict=True):
         _fill(child, item, f"{path}.{child.key}")
 
@@ -287,12 +294,12 @@ def _fill_record(node: Node, record: dict[str, Any], path: str) -> None:
     for key, value in record.items():
         if key == "slot" and node.parent.index_type:
             if value != node.key:
-                raise _bad_format(f"it must be {node.key}, as the key says", f"{path}.slot")
+                raise _bad_format(f"expected {node.key}, to match the record's key", f"{path}.slot")
             continue
         with error_context(path=f"{path}.{key}"):
             child = node.child(key) if key in unfilled else node.find(key)
             if child.parent is not node or child.key not in unfilled:
-                raise _bad_format("it stands twice, or is no stored field")
+                raise _bad_format("this key is a duplicate, or is not a stored field")
         unfilled.remove(child.key)
         _fill(child, value, f"{path}.{key}")
     for missing in unfilled:
@@ -300,16 +307,7 @@ def _fill_record(node: Node, record: dict[str, Any], path: str) -> None:
 
 
 def _mark_free(node: Node, parent_path: str) -> None:
-    """Free the slot of a city or a unit that the export leaves out. Nothing else may be missing."""
+    """Free the slot of a city or a unit that the export omits. Nothing else may be missing."""
     if not isinstance(node, StructNode) or node.free_marker is None:
-        raise _bad_format("it is missing", f"{parent_path}.{node.label}")
+        raise _bad_format("this key is missing", f"{parent_path}.{node.label}")
     node.save.sve[node.free_marker] = _FREE_SLOT
-
-
-def import_json(export: bytes | FileName) -> Save:
-    """Make a save of an export, which is given as its text or as the name of its file."""
-    if isinstance(export, bytes):
-        return import_export(export)
-    if isinstance(export, str) and not export.lower().endswith(".json"):
-        return import_export(export.encode())
-    return import_file(export)

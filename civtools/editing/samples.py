@@ -9,6 +9,8 @@ from civtools.common.files import os_errors, require_suffix, staged_file
 from civtools.save import Save
 from civtools.storage.written import Written
 
+_OTHER_FILES = ("lockstep.py", "checksum.mjs", "vectors.json")
+
 
 def demo() -> Save:
     """Open the sample game."""
@@ -17,13 +19,10 @@ def demo() -> Save:
     return Save.from_bytes(sve, picture)
 
 
-_OTHERS = ("lockstep.py", "checksum.mjs", "vectors.json")
-
-
 def samples(folder: FileName, *, force: bool = False) -> Written:
-    """Copy the samples into a folder, which is made if need be: all of them, or none."""
-    others = [require_suffix(Path(folder, name), Path(name).suffix) for name in _OTHERS]
-    with os_errors(Path(folder), "make the folder"):
+    """Copy the samples into a folder, creating it if necessary. On failure, none is copied."""
+    others = [require_suffix(Path(folder, name), Path(name).suffix) for name in _OTHER_FILES]
+    with os_errors(Path(folder), "create the folder"):
         Path(folder).mkdir(parents=True, exist_ok=True)
     with ExitStack() as staging:
         for file in others:

@@ -1,1 +1,1 @@
-"""A whole pair as readable JSON, and back to the same bytes."""
+"""A whole save as readable JSON, which can be imported byte for byte."""

@@ -1,4 +1,4 @@
-"""What export and import agree on."""
+"""The parts of the JSON format that export and import share."""
 
 from collections.abc import Mapping
 
@@ -8,11 +8,11 @@ from civtools.model.vocabulary import Vocabulary
 from civtools.save import Save
 
 FORMAT = "civtools-save"
-# Version 2 adds the Russian edition and these keys. A save that needs none is written as version 1.
+# Version 2 adds the Russian edition and these keys. Other saves are written as version 1.
 VERSIONS = (1, 2)
 ADDED_IN_VERSION_2 = ("padding", "damaged_map")
 
-# Tables whose records are listed under their names. Other fields refer to them by those.
+# Tables whose records are keyed by name. Other fields refer to a record by that key.
 NAMED_TABLES = {"civs": "civ", "cities": "city", "unit_types": "unit_type"}
 
 MAP_LAYERS = {
@@ -22,13 +22,13 @@ MAP_LAYERS = {
 
 
 def names_from_keys(save: Save, keys: Mapping[str, Mapping[int, str]]) -> Names:
-    """Make the vocabularies of an export.
+    """Return the vocabularies of an export.
 
-    References go by the document's keys, so that a hand can change a `name` freely.
+    References use the document's keys, so that a user can change a `name` freely.
     """
     given = {}
     for index_type, by_slot in keys.items():
-        # A record that is listed under its number has no name.
+        # A record that is keyed by its slot number has no name.
         named = {slot: key for slot, key in by_slot.items() if key != str(slot)}
         given[index_type] = Vocabulary(index_type.replace("_", " "), named)
     return Names(save, given)

@@ -1,4 +1,4 @@
-"""Writing a save as an export: readable JSON that gives back the same bytes."""
+"""Exporting a save as readable JSON that preserves every byte."""
 
 import json
 from collections.abc import Iterator
@@ -25,13 +25,13 @@ from civtools.save import Save, SaveLike, opened
 _LINE_WIDTH = 110
 
 
-def export_text(save: Save) -> str:
-    """Write a whole pair as readable JSON."""
-    return _format_json(export_document(save)) + "\n"
+def export_json(save: SaveLike) -> str:
+    """Return a whole save as readable JSON, from which `import_json` restores the same bytes."""
+    with opened(save) as own:
+        return _format_json(_to_json(own)) + "\n"
 
 
-def export_document(save: Save) -> dict[str, Any]:
-    """Turn a whole pair into JSON data."""
+def _to_json(save: Save) -> dict[str, Any]:
     root = Root(save, names_from_keys(save, _record_keys(save)))
     document: dict[str, Any] = {"format": FORMAT, "version": 1, "edition": save.edition.name}
     leftovers = {}
@@ -46,7 +46,7 @@ def export_document(save: Save) -> dict[str, Any]:
     log = bytes(document["game"].pop("history"))
     end_of_entries = readable_length(save.history_bytes)
     leftovers["history"] = log[end_of_entries:].rstrip(b"\0").hex()
-    # A sound log's length follows from its entries, so that a hand edit need not count bytes.
+    # A valid log's length follows from its entries, so omit it: nobody should have to count bytes.
     if save.game.history_length == end_of_entries:
         del document["game"]["history_length"]
 
@@ -63,7 +63,7 @@ def export_document(save: Save) -> dict[str, Any]:
 
 
 def _record_keys(save: Save) -> dict[str, dict[int, str]]:
-    """Give the key under which each civ, city and unit type is listed, by its slot."""
+    """Return the JSON key of each civ, city and unit type, by slot."""
     names = Names(save)
     keys = {}
     for index_type in NAMED_TABLES.values():
@@ -73,7 +73,7 @@ def _record_keys(save: Save) -> dict[str, dict[int, str]]:
 
 
 def _nodes_with_leftovers(node: Node) -> Iterator[Node]:
-    """Find the texts and free slots whose bytes the readable values do not give back."""
+    """Yield the text fields and free slots with bytes that the readable values do not preserve."""
     if isinstance(node, TextNode):
         if node.raw() != _bytes_of_clean_text(node):
             yield node
@@ -85,7 +85,7 @@ def _nodes_with_leftovers(node: Node) -> Iterator[Node]:
 
 
 def _bytes_of_clean_text(node: TextNode) -> bytes:
-    """Give the bytes of a text that has only zeros behind it, and at least one."""
+    """Return the bytes that a text field would have if it were padded with at least one zero."""
     size = node.field.size
     encoded = node.value().encode(node.field.code_page)
     return encoded[: size - 1].ljust(size, b"\0")
@@ -98,7 +98,7 @@ def _has_only_numbers(node: Node) -> bool:
 
 
 def layer_rows(layer: bytes) -> list[str]:
-    """Write a layer as rows of text: one hex digit a tile, or two where a value needs them."""
+    """Return a layer as rows of text: one hex digit per tile, or two if any tile needs them."""
     rows = [layer[start : start + WIDTH] for start in range(0, len(layer), WIDTH)]
     if max(layer) > 0xF:
         return [row.hex() for row in rows]
@@ -106,7 +106,7 @@ def layer_rows(layer: bytes) -> list[str]:
 
 
 def _map_section(save: Save) -> dict[str, Any] | None:
-    """Write the MAP's layers, and the file itself if they alone would not give it back."""
+    """Return the MAP's layers, plus the file itself if the layers alone cannot reproduce it."""
     if not save.has_map:
         return None
     section: dict[str, Any] = {}
@@ -127,7 +127,7 @@ def _follows_from_pixels(map_data: bytes, pixels: bytes) -> bool:
 
 
 def _format_json(value: Any, indent: str = "") -> str:
-    """Write JSON with indents, but keep what is short or a row of numbers on one line."""
+    """Return indented JSON that keeps short values and rows of numbers on one line."""
     one_line = json.dumps(value)
     if len(indent) + len(one_line) <= _LINE_WIDTH or _is_never_split(value):
         return one_line
@@ -147,9 +147,3 @@ def _is_never_split(value: Any) -> bool:
     if isinstance(value, list):
         return all(isinstance(item, int) for item in value)
     return True
-
-
-def export_json(save: SaveLike) -> str:
-    """Write a whole pair as readable JSON, from which `import_json` makes the same bytes."""
-    with opened(save) as own:
-        return export_text(own)

@@ -1,12 +1,13 @@
-"""A save's contents as tables, narrowed to one civ or city on request."""
+"""A save's contents as tables, optionally narrowed to one civ or city."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from civtools.analysis.inspect import sections
-from civtools.analysis.inspect.names import SECTIONS, Section
+from civtools.analysis.inspect.columns import Column, Entry, TableDefinition
+from civtools.analysis.inspect.names import CONTENTS, SECTIONS, Section
 from civtools.analysis.inspect.rows import (
     AdvancesRow,
     CityRow,
@@ -19,94 +20,73 @@ from civtools.analysis.inspect.rows import (
     WonderRow,
     rows_json,
 )
-from civtools.analysis.inspect.sorting import sort_rows
+from civtools.analysis.inspect.sections import game_row
+from civtools.analysis.inspect.tables import TABLES, UNITS, table_of_rows
 from civtools.analysis.sites import Site, best_free_sites
-from civtools.analysis.turn.research import Research, research_of
-from civtools.analysis.turn.score import Score, score_of
-from civtools.analysis.world import World, world_of
+from civtools.analysis.turn.research import Research, ResearchRow, research_of
+from civtools.analysis.turn.score import Score, ScoreRow, score_of
+from civtools.analysis.world import ChangedTile, World, world_of
 from civtools.common.errors import CivError, refusing_damage
 from civtools.common.naming import normalize_name, unknown_name
-from civtools.common.results import as_text, table_lines, to_jsonable
+from civtools.common.results import to_jsonable
 from civtools.model.lookup import civ_or_city
 from civtools.model.save import City, Civ
+from civtools.output.result import Result
 from civtools.save import Save, SaveLike, opened
 
-# The sections that have something to say of one civ.
-_OF_A_CIV: tuple[Section, ...] = (
-    "civs",
-    "economy",
-    "cities",
-    "units",
-    "advances",
-    "wonders",
-    "diplomacy",
-    "spaceships",
-)
 
+@dataclass(frozen=True, eq=False)
+class Inspection(Result):
+    """The tables of one save. Each is calculated when it is first read.
 
-def inspect_subject(
-    save: Save, section: str | None = None, subject: str | None = None, sort: str | None = None
-) -> Inspection:
-    """Tabulate a save for a section and a subject, which may be given in either order."""
-    if section is not None and _find_section(section) is None:
-        section, subject = subject, section
-    found = None
-    if subject is not None:
-        found = civ_or_city(save, subject, also=SECTIONS)
-    known_section = _find_section(section)
-    if section and known_section is None:
-        raise unknown_name("section", section, SECTIONS)
-    if known_section is None and isinstance(found, City):
-        known_section = "cities"
-    _refuse_needless_subject(known_section, found)
-    return Inspection(save, known_section, found, sort)
+    `section`, `subject` and `sort` select what `rows`, `to_json` and the document contain.
+    """
 
+    save: Save
+    section: Section | None = None
+    subject: Civ | City | None = None
+    sort: str | None = None
 
-def _refuse_needless_subject(section: Section | None, subject: Civ | City | None) -> None:
-    if subject is None:
-        return
-    if section in ("score", "research") and not (isinstance(subject, Civ) and subject.is_human):
-        raise CivError(f"the game keeps the {section} of the human alone", "bad-argument")
-    if section in ("world", "sites"):
-        raise CivError(f"{section} is about the whole map, not {subject.title}", "bad-argument")
+    @cached_property
+    def table(self) -> TableDefinition:
+        """The definition of the selected section's table."""
+        match self.section:
+            case "score":
+                return table_of_rows("part", ScoreRow, lambda: self.score.rows)
+            case "research":
+                return table_of_rows("city", ResearchRow, lambda: self.research.rows)
+            case "world":
+                return table_of_rows("tile", ChangedTile, lambda: self.world.rows)
+            case "sites":
+                return table_of_rows("free city site", Site, lambda: self.sites)
+        return TABLES[self.section or "civs"]
 
+    @property
+    def sort_column(self) -> Column | None:
+        """The column that `sort` names."""
+        return None if self.sort is None else self.table.find(self.sort)
 
-def _find_section(word: str | None) -> Section | None:
-    for section in SECTIONS:
-        if word and normalize_name(word) == section:
-            return section
-    return None
-
-
-class Inspection:
-    """The tables of one save, each worked out when it is first read."""
-
-    def __init__(
-        self,
-        save: Save,
-        section: Section | None = None,
-        subject: Civ | City | None = None,
-        sort: str | None = None,
-    ) -> None:
-        self.save = save
-        self.section = section
-        self.subject = subject
-        self.sort = sort
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """The selected section's entries, narrowed to the subject and sorted."""
+        if self.section == "economy":
+            self.save.require_map()
+        if self.section is None or self.section in CONTENTS:
+            entries = self.entries_of(self.section or "civs")
+        else:
+            entries = self.table.entries(self.save)
+        if column := self.sort_column:
+            return column.sort(entries, descending=str(self.sort).strip().startswith("-"))
+        return entries
 
     @property
     def rows(self) -> list[Any]:
-        """The section that was asked for, as far as it is about the subject, and in order."""
-        if self.section == "economy":
-            self.save.require_map()
-        section = self.section or "civs"
-        rows = self.findings.rows if self.findings else self._rows_about_subject(section)
-        if self.sort is None:
-            return list(rows)
-        return sort_rows(list(rows), section, self.sort)
+        """The selected section's rows, narrowed to the subject and sorted."""
+        return self.table.rows(self.entries)
 
     @property
     def findings(self) -> Score | Research | World | None:
-        """The section that was asked for, if it is more than a table."""
+        """The selected section, if it is a result of its own rather than just a table."""
         match self.section:
             case "score":
                 return self.score
@@ -117,114 +97,94 @@ class Inspection:
         return None
 
     @property
-    def whole_civ(self) -> dict[Section, list[Any]]:
-        """All the sections about the subject, if that is a civ and no section was asked for."""
-        if self.section is not None or not isinstance(self.subject, Civ):
-            return {}
-        return {section: self._rows_about_subject(section) for section in _OF_A_CIV}
+    def is_whole_civ(self) -> bool:
+        """Whether a civ was selected without a section, so that all sections are shown for it."""
+        return self.section is None and isinstance(self.subject, Civ)
 
-    def _rows_about_subject(self, section: Section) -> list[Any]:
-        rows = getattr(self, section)
-        if self.subject is None:
-            return list(rows)
-        if isinstance(self.subject, City):
-            return [row for row in rows if self._is_about_city(row, self.subject)]
-        return [row for row in rows if self._is_about_civ(row, self.subject.slot)]
+    def entries_of(self, section: Section) -> list[Entry]:
+        """Return the entries of a section in `CONTENTS` that concern the subject."""
+        entries = TABLES[section].entries(self.save)
+        return [entry for entry in entries if self._concerns_subject(section, entry)]
 
-    def _is_about_city(self, row: Any, city: City) -> bool:
-        match row:
-            case CityRow():
-                return row.slot == city.slot
-            case UnitRow():
-                return row.position == city.position or row.home == city.title
-            case WonderRow():
-                return self.save.wonders[row.wonder] == city.slot
-        return self._is_about_civ(row, city.owner)
-
-    def _is_about_civ(self, row: Any, slot: int) -> bool:
-        match row:
-            case CivRow():
-                return row.slot == slot
-            case CityRow():
-                return row.owner_slot == slot
-            case WonderRow():
-                return row.owner == self.save.civs.title_of(slot)
-        return bool(row.civ_slot == slot)
-
-    @property
-    def headline(self) -> str:
-        """One line with the file's name, the date and the difficulty."""
-        facts = f"{self.game.date}, turn {self.game.turn}, {self.game.difficulty}"
-        if self.save.path:
-            return f"{self.save.path.name}: {facts}"
-        return facts
+    def _concerns_subject(self, section: Section, entry: Entry) -> bool:
+        subject = self.subject
+        if not isinstance(subject, City):
+            return subject is None or entry.civ == subject.slot
+        match section:
+            case "cities":
+                return bool(entry.record.slot == subject.slot)
+            case "units":
+                is_home = UNITS["home"].value(entry) == subject.title
+                return is_home or entry.position == subject.position
+            case "wonders":
+                return bool(entry.record.site == subject.slot)
+        return entry.civ == subject.owner
 
     def to_json(self) -> dict[str, Any]:
-        """Give the game's facts and the section's rows as JSON data."""
+        """Return the game's facts and the selected rows as JSON data."""
+        document: dict[str, Any] = {"game": to_jsonable(self.game)}
         if self.findings:
-            return {"game": to_jsonable(self.game), **self.findings.to_json()}
-        tables = {**self.whole_civ, self.section or "civs": self.rows}
-        return {"game": to_jsonable(self.game)} | {
-            name: rows_json(rows) for name, rows in tables.items()
-        }
+            return document | self.findings.to_json()
+        for section in CONTENTS if self.is_whole_civ else ():
+            document[section] = rows_json(TABLES[section].rows(self.entries_of(section)))
+        return document | {self.section or "civs": rows_json(self.rows)}
 
-    def __str__(self) -> str:
-        lines = self.findings.lines if self.findings else []
-        return as_text(self.headline, *lines, *table_lines(self.rows))
+    def _all_rows(self, section: Section) -> list[Any]:
+        return TABLES[section].rows(TABLES[section].entries(self.save))
 
     @cached_property
     def game(self) -> GameRow:
         """The facts of the game as a whole."""
-        return sections.game_row(self.save)
+        return game_row(self.save)
 
     @cached_property
     def civs(self) -> list[CivRow]:
-        """The civs in play, with the barbarians."""
-        return sections.civ_rows(self.save)
+        """The civs in play, including the barbarians."""
+        return self._all_rows("civs")
 
     @cached_property
     def cities(self) -> list[CityRow]:
         """The cities, by owner."""
-        return sections.city_rows(self.save)
+        return self._all_rows("cities")
 
     @cached_property
     def economy(self) -> list[EconomyRow]:
-        """Each civ's rates, and the sums of its cities."""
-        return sections.economy_rows(self.save)
+        """Each civ's rates, and the totals of its cities."""
+        return self._all_rows("economy")
 
     @cached_property
     def spaceships(self) -> list[SpaceshipRow]:
-        """The spaceships that are launched or have a part."""
-        return sections.spaceship_rows(self.save)
+        """The spaceships that are launched or have at least one part."""
+        return self._all_rows("spaceships")
 
     @cached_property
     def units(self) -> list[UnitRow]:
-        """The units by civ, with the defenders that are packed into cities."""
-        return sections.unit_rows(self.save)
+        """The units by civ, including the defenders that are packed into cities."""
+        return self._all_rows("units")
 
     @cached_property
     def diplomacy(self) -> list[RelationRow]:
-        """How each civ regards each other one."""
-        return sections.relation_rows(self.save)
+        """Each civ's relation to each other civ."""
+        return self._all_rows("diplomacy")
 
     @cached_property
     def advances(self) -> list[AdvancesRow]:
         """The advances that each civ knows."""
-        return sections.advances_rows(self.save)
+        return self._all_rows("advances")
 
     @cached_property
     def wonders(self) -> list[WonderRow]:
-        """The wonders that were built."""
-        return sections.wonder_rows(self.save)
+        """The wonders that were built, including destroyed ones."""
+        return self._all_rows("wonders")
 
     @cached_property
     def score(self) -> Score:
-        """The human's Civilization Score."""
+        """The player's Civilization Score."""
         return score_of(self.save)
 
     @cached_property
     def research(self) -> Research:
-        """The human's next advance."""
+        """The player's progress toward the next advance."""
         return research_of(self.save)
 
     @cached_property
@@ -246,14 +206,38 @@ def inspect(
     *,
     sort: str | None = None,
 ) -> Inspection:
-    """Tabulate a save. The result has every section; `section` picks the one that it prints.
+    """Return a save's contents as tables.
 
-    `subject` narrows that to a civ or a city. It may also stand in the section's place. `sort`
-    names the column to order the rows by, with `-` before it for a falling order.
+    The result has every section as an attribute, and `section` selects the one that it prints.
+    `subject` narrows that to a civ or a city; the two may be given in either order. `sort` names
+    the column to sort by, with a leading `-` for descending order.
     """
+    if section is not None and _find_section(section) is None:
+        section, subject = subject, section
     with opened(save) as own:
-        inspection = inspect_subject(own, section, subject, sort)
-        if section or sort:
-            # Work it out here, so that a refusal names the file.
+        found = None if subject is None else civ_or_city(own, subject, also=SECTIONS)
+        selected = _find_section(section)
+        if section and selected is None:
+            raise unknown_name("section", section, SECTIONS)
+        if selected is None and isinstance(found, City):
+            selected = "cities"
+        if found is not None:
+            _check_subject(selected, found)
+        inspection = Inspection(own, selected, found, sort)
+        if selected or sort:
+            # Calculate the rows inside `opened`, so that an error names the file.
             _ = inspection.rows
         return inspection
+
+
+def _find_section(word: str | None) -> Section | None:
+    return next((each for each in SECTIONS if word and normalize_name(word) == each), None)
+
+
+def _check_subject(section: Section | None, subject: Civ | City) -> None:
+    if section in ("score", "research") and not (isinstance(subject, Civ) and subject.is_human):
+        cause = f"{section} is available only for the player's civ, not for {subject.title}"
+        raise CivError(cause, "bad-argument")
+    if section in ("world", "sites"):
+        cause = f"{section} covers the whole map, so it cannot be narrowed to {subject.title}"
+        raise CivError(cause, "bad-argument")

@@ -17,5 +17,5 @@ Section = Literal[
     "sites",
 ]
 SECTIONS: tuple[Section, ...] = get_args(Section)
-# Those that list what the save holds. The others work something out from it.
+# The sections that list the save's contents. The others are calculated from it.
 CONTENTS: tuple[Section, ...] = SECTIONS[: SECTIONS.index("score")]

@@ -1,15 +1,10 @@
-"""The row of each section of `inspect`."""
+"""The rows that the library and JSON return. Each field is a column of `tables.py`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from civtools.analysis.inspect.names import Section
-from civtools.analysis.sites import Site
-from civtools.analysis.turn.research import ResearchRow
-from civtools.analysis.turn.score import ScoreRow
-from civtools.analysis.world import ChangedTile
 from civtools.common.results import fields_of
 from civtools.model.geometry import Position
 
@@ -51,7 +46,8 @@ class CivRow(NamedTuple):
 class CityRow(NamedTuple):
     """One city.
 
-    `disorder` is the save's flag. What follows is worked out, and None where it cannot be.
+    `disorder` is the stored flag. The fields after it are calculated, and are None if the city is
+    damaged or the MAP is missing.
     """
 
     slot: int
@@ -90,7 +86,7 @@ class UnitRow(NamedTuple):
 
 
 class RelationRow(NamedTuple):
-    """How one civ regards another."""
+    """One civ's relation to another."""
 
     civ: str
     civ_slot: int
@@ -110,7 +106,7 @@ class AdvancesRow(NamedTuple):
 
 
 class WonderRow(NamedTuple):
-    """One wonder that was built. It has no `owner` once its city is gone."""
+    """One wonder that was built. It has no `owner` if its city was destroyed."""
 
     wonder: str
     city: str
@@ -118,7 +114,7 @@ class WonderRow(NamedTuple):
 
 
 class EconomyRow(NamedTuple):
-    """A civ's rates in tenths, and the sums of its cities for one turn."""
+    """A civ's rates in tenths, and the totals of its cities per turn."""
 
     civ: str
     civ_slot: int
@@ -149,24 +145,8 @@ class SpaceshipRow(NamedTuple):
     arrival_year: int | None
 
 
-ROW_TYPES: dict[Section, type[Any]] = {
-    "civs": CivRow,
-    "cities": CityRow,
-    "units": UnitRow,
-    "diplomacy": RelationRow,
-    "advances": AdvancesRow,
-    "wonders": WonderRow,
-    "economy": EconomyRow,
-    "spaceships": SpaceshipRow,
-    "score": ScoreRow,
-    "research": ResearchRow,
-    "world": ChangedTile,
-    "sites": Site,
-}
-
-
 def rows_json(rows: Iterable[Any]) -> list[dict[str, Any]]:
-    """Turn a table into JSON data, with each position as paths write it."""
+    """Return rows as JSON data, with each position as the text `x,y`."""
     table = []
     for row in rows:
         fields = fields_of(row)

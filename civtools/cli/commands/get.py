@@ -1,30 +1,33 @@
-"""`civtools get`: the value at a path."""
+"""The `get` command: the value at a path."""
 
 from pathlib import Path
 
 import click
 
-from civtools.analysis.get import get
-from civtools.cli.options import format_option, json_option, save_argument
-from civtools.cli.views.get import show_value
-from civtools.cli.views.plain import print_json
+from civtools.analysis.get import get, value_document, value_lines
+from civtools.cli.options import format_option, save_argument
+from civtools.cli.printer import Printer, print_json, reporting
+from civtools.common.wording import printable
 
 
 @click.command("get")
 @save_argument
 @click.argument("path")
-@click.option("--raw", is_flag=True, help="Give the stored number, not its name.")
+@click.option("--raw", is_flag=True, help="Print the stored number instead of its name.")
 @format_option
-@json_option
-def command(file: Path, path: str, raw: bool, format: str | None, as_json: bool) -> None:
-    """Print the value at a path, of a save or of another state.
+@reporting()
+def command(file: Path, path: str, raw: bool, format: str | None, printer: Printer) -> None:
+    """Print the value at a path in a save or a state file.
 
     \b
     Example:
       civtools get DEMO.SVE civs.Greeks.treasury
     """
     value = get(file, path, raw=raw, format=format)
-    if as_json:
+    if printer.format == "json":
         print_json(value)
+    elif printer.format == "terminal":
+        # Scripts read this, so it has no headline or color, and keeps any trailing spaces.
+        click.echo("\n".join(map(printable, value_lines(value))))
     else:
-        show_value(value)
+        printer.print(value_document(path, value))

@@ -5,19 +5,26 @@ from pathlib import Path
 import click
 
 from civtools.analysis.hex import hex
-from civtools.cli.options import json_option, save_argument
-from civtools.cli.views.plain import show
+from civtools.cli.options import save_argument
+from civtools.cli.printer import Printer, reporting
 
 
 @click.command("hex")
 @save_argument
 @click.argument("place", metavar="[PATH|OFFSET]", required=False)
-@json_option
-def command(file: Path, place: str | None, as_json: bool) -> None:
-    """Show bytes with their fields. An offset is decimal, or hex after 0x.
+@reporting()
+def command(file: Path, place: str | None, printer: Printer) -> None:
+    """Show a hex dump, labelled with fields and values.
+
+    Give a PATH, or an OFFSET in decimal or as 0x144. Without either, the whole SVE is shown.
 
     \b
     Example:
       civtools hex DEMO.SVE 0x0144
     """
-    show(hex(file, place), as_json)
+    dump = hex(file, place)
+    if printer.format == "terminal":
+        # A dump has no colors, and styling its thousands of lines one by one would take seconds.
+        click.echo(str(dump))
+    else:
+        printer.show(dump)

@@ -6,12 +6,10 @@ import click
 
 from civtools.analysis.inspect.inspect import inspect
 from civtools.analysis.inspect.names import SECTIONS
-from civtools.analysis.inspect.rows import ROW_TYPES
 from civtools.cli.options import save_argument
-from civtools.cli.sheets import SheetOptions, csv_options
-from civtools.cli.views.inspect import show_inspection
-from civtools.cli.views.plain import print_results
-from civtools.cli.views.screen import Screen
+from civtools.cli.printer import Printer, reporting
+from civtools.cli.sheets import csv_file_options, show_csv
+from civtools.output.document import Paragraph
 from civtools.storage.discovery import holds_several_saves
 
 
@@ -23,44 +21,43 @@ def _complete_section(context: click.Context, parameter: click.Parameter, start:
 @save_argument
 @click.argument("section", required=False, shell_complete=_complete_section)
 @click.argument("subject", metavar="[CIV|CITY]", required=False)
-@click.option("--sort", metavar="COLUMN", help="Order the table by it; -COLUMN is falling.")
-@csv_options
+@click.option("--sort", metavar="COLUMN", help="Sort by a column. -COLUMN is descending.")
+@csv_file_options
+@reporting(csv=True)
 def command(
     file: Path,
     section: str | None,
     subject: str | None,
     sort: str | None,
-    sheet: SheetOptions,
-    as_json: bool,
+    output: Path | None,
+    force: bool,
+    printer: Printer,
 ) -> None:
-    """Show a game on one screen, or one section of it.
+    """Show an overview of a game, or one section of it.
 
     The sections are civs, cities, units, diplomacy, advances, wonders, economy, spaceships, score,
-    research, world and sites. A civ or a city narrows them, and a civ alone is shown whole. For a
-    folder, or a zip of several saves, this does as `list`.
+    research, world and sites. Add a civ or a city to see only its rows. A civ without a section
+    shows everything about that civ. A folder, or a zip of several saves, is shown as by `list`.
 
     \b
-    Example:
+    Examples:
       civtools inspect DEMO.SVE cities --sort -size
       civtools inspect DEMO.SVE score
       civtools inspect DEMO.SVE units Romans
     """
     if section is None and holds_several_saves(file):
         if sort:
-            raise click.UsageError("--sort is for the tables of one save.")
-        _run_list(file, sheet, as_json)
+            raise click.UsageError(f"--sort needs a single save, but {file} is a folder or a zip.")
+        # `list` imports all the checks, which takes 0.1 s, so load it only when it is needed.
+        from civtools.cli.commands.list import show_saves
+
+        show_saves([file], output, force, printer)
         return
     inspection = inspect(file, section, subject, sort=sort)
-    if sheet.wanted:
-        sheet.deliver(inspection.rows, ROW_TYPES[inspection.section or "civs"], as_json)
-    elif as_json:
-        print_results(inspection)
+    if output or printer.format == "csv":
+        show_csv(printer, inspection.rows, inspection.table.row_type, output, force)
+    elif section is None and printer.format == "terminal":
+        hint = f"For more, add a civ, a city or a section: {', '.join(SECTIONS)}."
+        printer.print([*inspection.to_document(), Paragraph(hint, "muted")])
     else:
-        show_inspection(Screen(), inspection)
-
-
-def _run_list(place: Path, sheet: SheetOptions, as_json: bool) -> None:
-    """Hand over to `list`, which is loaded only now: with all the checks, that takes 0.1 s."""
-    from civtools.cli.commands.list import list_places
-
-    list_places([place], sheet, as_json)
+        printer.show(inspection)

@@ -1,4 +1,4 @@
-"""The `list` command: which save is which."""
+"""The `list` command: the saves in folders and zips."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,31 +7,30 @@ import click
 
 from civtools.analysis.listing import SaveRow, list_saves
 from civtools.cli.options import FILE, expand_wildcards
-from civtools.cli.sheets import SheetOptions, csv_options
-from civtools.cli.views.list import show_listing
-from civtools.cli.views.plain import print_results
-from civtools.cli.views.screen import Screen
+from civtools.cli.printer import Printer, reporting
+from civtools.cli.sheets import csv_file_options, show_csv
 
 
 @click.command("list")
 @click.argument("places", metavar="[PLACE]...", type=FILE, nargs=-1, callback=expand_wildcards)
-@csv_options
-def command(places: Sequence[Path], sheet: SheetOptions, as_json: bool) -> None:
-    """Tell which save is which, in folders and zips.
+@csv_file_options
+@reporting(csv=True)
+def command(places: Sequence[Path], output: Path | None, force: bool, printer: Printer) -> None:
+    """List the saves in folders and zips, grouped by game.
+
+    A PLACE is a save, a folder or a zip. The default is the current folder.
 
     \b
     Example:
       civtools list .
     """
-    list_places(places, sheet, as_json)
+    show_saves(places, output, force, printer)
 
 
-def list_places(places: Sequence[Path], sheet: SheetOptions, as_json: bool) -> None:
-    """Print the saves of some places as a table, as CSV or as JSON."""
+def show_saves(places: Sequence[Path], output: Path | None, force: bool, printer: Printer) -> None:
+    """Print the saves in some places, or write them to a CSV file."""
     saves = list_saves(*places)
-    if sheet.wanted:
-        sheet.deliver(saves, SaveRow, as_json)
-    elif as_json:
-        print_results(saves)
+    if output or printer.format == "csv":
+        show_csv(printer, saves, SaveRow, output, force)
     else:
-        show_listing(Screen(), saves)
+        printer.show(saves)

@@ -1,16 +1,18 @@
+"""The `textconv` command: a save file as text for `git diff`."""
+
 from pathlib import Path
 
 import click
 
 from civtools.analysis.textconv import textconv
 from civtools.cli.options import FILE
-from civtools.cli.views.plain import print_utf8
+from civtools.cli.printer import print_utf8
 
 
 @click.command("textconv")
 @click.argument("file", type=FILE)
 def command(file: Path) -> None:
-    """List one SVE or MAP as lines of text, for `git diff`.
+    """Print an SVE or a MAP as text, for `git diff`.
 
     \b
     Example:

@@ -1,1 +1,1 @@
-"""Tables out to a spreadsheet, and back."""
+"""Exporting tables as CSV, and applying an edited CSV file to a save."""

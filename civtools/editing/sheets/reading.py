@@ -1,4 +1,4 @@
-"""A table that comes back from a spreadsheet, as edits."""
+"""An edited CSV table as a list of edits."""
 
 from __future__ import annotations
 
@@ -6,48 +6,50 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, zip_longest
 
-from civtools.analysis.inspect.inspect import Inspection
-from civtools.analysis.inspect.names import Section
-from civtools.analysis.inspect.rows import WonderRow
+from civtools.analysis.inspect.columns import Entry
+from civtools.analysis.inspect.tables import all_wonder_entries
 from civtools.common.errors import CivError, FileName, UnknownNameError, error_context
 from civtools.common.naming import as_flag, as_integer, normalize_name
 from civtools.common.results import cell_text
 from civtools.common.wording import join_and, printable
-from civtools.editing.sheets.editable import Assignment, Row
-from civtools.editing.sheets.parsing import ParsedTable, parse_table
-from civtools.editing.sheets.writing import FORMULA_STARTS, cells_of
-from civtools.model import tables
+from civtools.editing.sheets.editable import Assignment, EditableTable, ParsedTable, parse_table
+from civtools.output.csv import FORMULA_STARTS
 from civtools.save import Save
 
 # Groups of three digits with a comma, a space or an apostrophe between them, and a zero fraction.
 _FORMATTED_NUMBER = re.compile(r"(?P<whole>-?[0-9]{1,3}([,'\s][0-9]{3})+|-?[0-9]+)([.,]00?)?")
-# The number of a line, and the name of a column.
+# The text of each cell of a line, by column.
+Row = dict[str, str]
+# A line number and a column.
 _Cell = tuple[int, str]
 
 
 class Sheet:
-    """A table as a spreadsheet saved it: with any separator, a title, and empty rows or columns."""
+    """A table from a spreadsheet. It may have any separator, a title, and empty rows or columns."""
 
     def __init__(self, text: str, file: FileName) -> None:
         self.file = file
         with error_context(file):
             self._table = parse_table(text)
+        kind = self._table.kind
+        self._editable = {key for key in kind.columns if kind.definition[key].is_editable}
+        self._derived = {key for key in kind.columns if kind.definition[key].is_derived}
 
     def edits_for(
         self, save: Save, apply: Callable[[list[Assignment]], Save]
     ) -> tuple[list[Assignment], list[str]]:
         """Return a path and a value for each cell that differs from the save, and some notes.
 
-        `apply` makes edits on a copy of the save.
+        `apply` returns a copy of the save with some edits applied.
         """
         changes, differing = self._compare(save)
         notes = []
         if self._table.ignored:
             notes.append(f"Ignored unknown columns: {join_and(self._table.ignored.values())}.")
-        outdated = sorted({column for _, column in differing} & {*self._table.kind.derived})
+        outdated = sorted({column for _, column in differing} & self._derived)
         if outdated:
             notes.append(f"Ignored calculated columns that differ: {join_and(outdated)}.")
-            # The table has been applied before. What the edits changed along with them must stay.
+            # The table was applied before, and the side effects of those edits must be kept.
             for number in self._conflicting_lines(changes, differing, apply):
                 del changes[number]
                 notes.append(
@@ -66,7 +68,7 @@ class Sheet:
 
         def conflicts(edits: Iterable[Assignment]) -> bool:
             _, after = self._compare(apply(list(edits)))
-            return any(column in self._table.kind.settable for _, column in after - differing)
+            return any(column in self._editable for _, column in after - differing)
 
         if not changes or not conflicts(chain.from_iterable(changes.values())):
             return []
@@ -76,8 +78,8 @@ class Sheet:
         """Return the edits by line number, and the cells that differ from the save."""
         kind = self._table.kind
         key = next(key for key in kind.keys if set(self._table.columns).issuperset(key))
-        present = _present_rows(save, kind.section)
-        numeric = _numeric_columns(present)
+        present = _present_rows(save, kind)
+        numeric = _numeric_columns(present.values())
         seen: list[Row] = []
         rows: list[Row] = []
         changes: dict[int, list[Assignment]] = {}
@@ -86,44 +88,46 @@ class Sheet:
             with error_context(self.file, detail=f"line {line.number}"):
                 row = _as_row(self._table, line.cells)
                 row |= {name: _plain_number(row[name]) for name in numeric & row.keys()}
-                old = _matching_row(present, key, row)
-                if old is None:
+                entry = _matching_entry(present, key, row)
+                if entry is None:
                     continue
+                old = present[entry]
                 if old in seen:
-                    raise CivError("an earlier line is about the same thing", "bad-value")
+                    raise CivError(
+                        f"an earlier line describes the same {kind.definition.noun}", "bad-value"
+                    )
                 seen.append(old)
                 rows.append(row)
                 for column, cell in row.items():
                     if column not in key and not _is_same(column, old[column], cell):
                         differing.add((line.number, column))
-                        if edits := self._cell_edits(old, row, column):
+                        if edits := self._cell_edits(entry, old, row, column):
                             changes.setdefault(line.number, []).extend(edits)
         with error_context(self.file):
             _require_one_human(seen, rows)
         return changes, differing
 
-    def _cell_edits(self, old: Row, row: Row, column: str) -> list[Assignment]:
-        kind = self._table.kind
-        if column in kind.settable:
-            return list(kind.edits(old, old | row, column))
-        if column in kind.derived and not set(kind.settable).isdisjoint(row):
+    def _cell_edits(self, entry: Entry, old: Row, row: Row, column: str) -> list[Assignment]:
+        if column in self._editable:
+            return self._table.kind.definition[column].assignments(entry, old | row)
+        if column in self._derived and not self._editable.isdisjoint(row):
             return []
         raise CivError(
-            f"{column} is {row[column]!r} here and {old[column]!r} in the save. "
-            "It cannot be set: put it back, or delete that column",
+            f"{column} is {row[column]!r} here and {old[column]!r} in the save, but it is "
+            "read-only. Restore the value, or delete that column",
             "bad-value",
         )
 
 
-def _numeric_columns(rows: list[Row]) -> set[str]:
-    """Find the columns that hold nothing but whole numbers in the save."""
+def _numeric_columns(rows: Iterable[Row]) -> set[str]:
+    """Return the columns that have only whole numbers in the save."""
     filled = [(column, cell) for row in rows for column, cell in row.items() if cell]
     with_text = {column for column, cell in filled if as_integer(cell) is None}
     return {column for column, _ in filled} - with_text
 
 
 def _plain_number(cell: str) -> str:
-    """Take off what a spreadsheet adds to a whole number, as in `1,715` and `3.0`."""
+    """Remove the formatting of a whole number, as in `1,715` and `3.0`."""
     match = _FORMATTED_NUMBER.fullmatch(cell)
     if not match:
         return cell
@@ -131,15 +135,16 @@ def _plain_number(cell: str) -> str:
 
 
 def _require_one_human(old_rows: list[Row], new_rows: list[Row]) -> None:
-    """Refuse a column `human` that leaves the human with no civ, or with two."""
+    """Reject a `human` column that gives the player no civ, or more than one."""
     if not new_rows or "human" not in new_rows[0]:
         return
     pairs = zip(old_rows, new_rows, strict=True)
     humans = [old["name"] for old, new in pairs if as_flag(new["human"])]
     if len(humans) > 1:
-        raise CivError(f"human is yes for the {join_and(humans)}, and only one can be", "bad-value")
+        cause = f"only one civ can be human, but human is yes for the {join_and(humans)}"
+        raise CivError(cause, "bad-value")
     if not humans and any(as_flag(old["human"]) for old in old_rows):
-        raise CivError("human is yes for no civ, and it must be for one", "bad-value")
+        raise CivError("one civ must be human, but human is no in every row", "bad-value")
 
 
 def _is_same(column: str, old: str, cell: str) -> bool:
@@ -150,19 +155,17 @@ def _is_same(column: str, old: str, cell: str) -> bool:
     return cell.casefold() == old.casefold()
 
 
-def _present_rows(save: Save, section: Section) -> list[Row]:
-    """Give a section's rows as texts, with a row for each wonder that could yet be built."""
-    records = Inspection(save, section).rows
-    if section == "wonders":
-        built = {record.wonder for record in records}
-        for name in tables.WONDERS.values():
-            if name not in built:
-                records.append(WonderRow(name, "not built", None))
-    rows = []
-    for record in records:
-        cells = cells_of(record)
-        rows.append({column: printable(cell_text(value)) for column, value in cells.items()})
-    return rows
+def _present_rows(save: Save, kind: EditableTable) -> dict[Entry, Row]:
+    """Return the save's rows as text. Unbuilt wonders are included, so that they can be added."""
+    table = kind.definition
+    if kind.section == "economy":
+        save.require_map()
+    entries = all_wonder_entries(save) if kind.section == "wonders" else table.entries(save)
+    columns = [table[key] for key in kind.columns]
+    return {
+        entry: {column.key: printable(cell_text(column.value(entry))) for column in columns}
+        for entry in entries
+    }
 
 
 def _as_row(table: ParsedTable, cells: list[str]) -> Row:
@@ -172,21 +175,22 @@ def _as_row(table: ParsedTable, cells: list[str]) -> Row:
         if column:
             row[column] = _unescaped(cell)
         elif cell and index not in table.ignored:
-            raise CivError(f"{cell[:80]!r} stands under no column's name", "bad-syntax")
+            raise CivError(f"{cell[:80]!r} is in a column without a name", "bad-syntax")
     return row
 
 
 def _unescaped(cell: str) -> str:
-    """Take off the apostrophe that keeps a spreadsheet from running a cell as a formula."""
+    """Remove the apostrophe that stops a spreadsheet from evaluating a cell as a formula."""
     text = cell.removeprefix("'")
     if text.startswith(FORMULA_STARTS):
         return text
     return cell
 
 
-def _matching_row(present: list[Row], key: Sequence[str], row: Row) -> Row | None:
-    """Return the save's row for a line, or None for a unit that is already removed."""
-    found = [old for old in present if _key_cells(old, key) == _key_cells(row, key)]
+def _matching_entry(present: dict[Entry, Row], key: Sequence[str], row: Row) -> Entry | None:
+    """Return the save's entry for a line, or None for a unit that is already removed."""
+    wanted_cells = _key_cells(row, key)
+    found = [entry for entry, old in present.items() if _key_cells(old, key) == wanted_cells]
     if len(found) == 1:
         return found[0]
     if not found and normalize_name(row.get("type", "")) == "none":

@@ -1,63 +1,45 @@
-"""A table as CSV."""
+"""Rows as CSV."""
 
-from __future__ import annotations
-
-import csv
-import io
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from civtools.common.results import cell_text
-from civtools.common.wording import printable
+from civtools.analysis.inspect.columns import plain_cell
+from civtools.output.csv import render_csv, rows_to_csv
+from civtools.output.document import Table
 
-# A spreadsheet would run a cell that starts so. It takes a leading apostrophe to mean "text".
-FORMULA_STARTS = ("=", "+", "-", "@", "'")
-# A new `owner` would contradict this column.
-_LEFT_OUT = ("owner_slot",)
+# This column would contradict an edited `owner`.
+_OMITTED = ("owner_slot",)
 
 
 def to_csv(rows: Sequence[Any], kind: type[Any] | None = None) -> str:
-    """Write named tuples as CSV. Without rows, `kind` gives the header."""
-    header = columns_of(kind or type(rows[0]))
-    lines = [cells_of(row).values() for row in rows]
-    return lines_to_csv([header, *lines])
+    """Return named tuples as CSV. If there are no rows, their type `kind` provides the header."""
+    return render_csv([csv_table(rows, kind or type(rows[0]))])
+
+
+def csv_table(rows: Sequence[Any], row_type: type[Any]) -> Table:
+    """Return named tuples as a table with the columns of their CSV file."""
+    keys = csv_columns(row_type)
+    return Table(keys, [[plain_cell(_value(row, key)) for key in keys] for row in rows])
 
 
 def lines_to_csv(lines: Iterable[Iterable[object]]) -> str:
-    """Write lines of cells as CSV that is safe to open in a spreadsheet."""
-    file = io.StringIO()
-    writer = csv.writer(file, lineterminator="\n")
-    for line in lines:
-        writer.writerow(_escaped(value) for value in line)
-    return file.getvalue()
+    """Return lines of any values as CSV."""
+    return rows_to_csv(map(plain_cell, line) for line in lines)
 
 
-def columns_of(kind: type[Any]) -> list[str]:
-    """Name the columns for a type of row.
+def csv_columns(row_type: type[Any]) -> list[str]:
+    """Return the CSV columns for a type of row.
 
-    A position gets two, as a spreadsheet would take `18,20` for the number 18.2.
+    A position becomes `x` and `y`, because a spreadsheet would read `18,20` as the number 18.2.
     """
     columns = []
-    for name in kind._fields:
+    for name in row_type._fields:
         if name == "position":
             columns += ["x", "y"]
-        elif name not in _LEFT_OUT:
+        elif name not in _OMITTED:
             columns.append(name)
     return columns
 
 
-def cells_of(row: Any) -> dict[str, Any]:
-    """Give a row's value for each of its columns."""
-    values = row._asdict()
-    if "position" in values:
-        values["x"] = row.position.x
-        values["y"] = row.position.y
-    return {column: values[column] for column in columns_of(type(row))}
-
-
-def _escaped(value: object) -> str:
-    """Write a cell so that a spreadsheet does not take it for a formula."""
-    text = printable(cell_text(value))
-    if not isinstance(value, int) and text.startswith(FORMULA_STARTS):
-        return f"'{text}"
-    return text
+def _value(row: Any, key: str) -> Any:
+    return getattr(row if key in row._fields else row.position, key)
