@@ -1,10 +1,12 @@
+"""`list`."""
+
 import json
 import shutil
 from collections import Counter
 from pathlib import Path
 
 import civtools
-from tests.support import SHARED, WORLDS, needs_shared, run
+from tests.support import SHARED, WORLDS, assert_output, needs_shared, run
 
 
 def test_saves_are_grouped_by_game_and_sorted_by_turn(here, demo):
@@ -20,11 +22,10 @@ def test_saves_are_grouped_by_game_and_sorted_by_turn(here, demo):
     )
     assert [row["sound"] for row in rows] == [False, True, True, False]
     assert run("inspect", ".").stdout == run("list", ".").stdout
-    assert "DEMO.SVE Romans 400 BC 180 Prince sound" in run("list").text
-    assert "CUT.SVE was not read: it has 5 bytes" in run("list").text
+    assert_output("list", "list", "list DEMO.SVE --csv", "list CUT.SVE")
 
 
-def test_two_games_with_one_seed_are_told_apart(here, demo):
+def test_two_games_with_one_seed_get_different_names(here, demo):
     civtools.patch(demo, ["history.0.x=1"], raw=True).after.write("TWIN.SVE")
     assert [row.game for row in civtools.list_saves()] == ["1991", "1991-2"]
 
@@ -33,5 +34,6 @@ def test_two_games_with_one_seed_are_told_apart(here, demo):
 def test_the_real_games():
     rows = civtools.list_saves(SHARED / "saves")
     games = Counter(Path(row.file).parent.name for row in {row.game: row for row in rows}.values())
-    assert (games.most_common(1), len(games)) == ([("russian", 2)], 10)
+    assert games.most_common(1) == [("russian", 2)]
+    assert len(games) == 10
     assert all(row.sound for row in rows)

@@ -25,7 +25,7 @@ def _items(cell: str) -> list[str]:
 
 
 def set_vendettas(civ: Entry, cells: Cells, key: str) -> Assignments:
-    """Give a civ vendettas against exactly the listed civs."""
+    """Replace a civ's vendettas with the listed ones."""
     yield f"{civ.path}.diplomacy.*.vendetta", False
     for other in _items(cells[key]):
         yield f"{civ.path}.diplomacy.{normalize_name(other)}.vendetta", True
@@ -43,7 +43,7 @@ def set_capital(civ: Entry, cells: Cells, key: str) -> Assignments:
 
 
 def set_advances(civ: Entry, cells: Cells, key: str) -> Assignments:
-    """Give a civ exactly the listed advances."""
+    """Replace a civ's advances with the listed ones."""
     yield f"{civ.path}.advances", _items(cells[key])
 
 

@@ -328,7 +328,7 @@ ECONOMY = TableDefinition(
         _total_column("gold", "Tax income"),
         _total_column("upkeep", "Upkeep"),
         _total_column("bulbs", "Bulbs per turn"),
-        _total_column("disorder", "Cities in disorder"),
+        _total_column("disorder", "Disorder next turn"),
     ],
     rows.EconomyRow,
 )

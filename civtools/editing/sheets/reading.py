@@ -144,7 +144,7 @@ def _require_one_human(old_rows: list[Row], new_rows: list[Row]) -> None:
         cause = f"only one civ can be human, but human is yes for the {join_and(humans)}"
         raise CivError(cause, "bad-value")
     if not humans and any(as_flag(old["human"]) for old in old_rows):
-        raise CivError("one civ must be human, but human is no in every row", "bad-value")
+        raise CivError("one civ must be human, but no row has human set to yes", "bad-value")
 
 
 def _is_same(column: str, old: str, cell: str) -> bool:

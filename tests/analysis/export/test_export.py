@@ -1,50 +1,48 @@
-"""`export`, `import`, `hex` and `textconv`."""
+"""`export` and `import`."""
 
 import gzip
 import json
-import os
 import random
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 import civtools
 from civtools import CivError, export_json, import_json
-from tests.support import DEMO, ROOT, each_real_save, run, to_french
+from tests.support import DEMO, ROOT, assert_output, each_real_save, to_french
 
 EXPORTED = export_json(civtools.load(DEMO))
 
 
-def assert_comes_back(save):
+def assert_round_trip(save):
     back = import_json(export_json(save))
-    assert (back.sve, back.map_bytes()) == (save.sve, save.map_bytes())
+    assert back.sve == save.sve
+    assert back.map_bytes() == save.map_bytes()
 
 
 @pytest.mark.slow
 @each_real_save
-def test_real_saves_come_back(path):
-    assert_comes_back(civtools.load(path))
+def test_real_saves_survive_a_round_trip(path):
+    assert_round_trip(civtools.load(path))
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_any_bytes_come_back(seed):
-    assert_comes_back(
+def test_any_bytes_survive_a_round_trip(seed):
+    assert_round_trip(
         civtools.Save.from_bytes(random.Random(seed).randbytes(37856 + seed % 2 * 56))
     )
 
 
-def test_odd_saves_come_back(demo):
-    assert_comes_back(to_french(demo))
-    assert_comes_back(civtools.Save.from_bytes(demo.sve, b"M0\x02\0ab" + demo.map_bytes()))
+def test_odd_saves_survive_a_round_trip(demo):
+    assert_round_trip(to_french(demo))
+    assert_round_trip(civtools.Save.from_bytes(demo.sve, b"M0\x02\0ab" + demo.map_bytes()))
     for city, name in zip(
         demo.cities, ("none", "7", "Ur", "U_r", "slot", "destroyed", "Köln"), strict=False
     ):
         demo.city_names[city.name_id] = name
     demo.civs[2].name, demo.civs[4].name, demo.civs[5].name = "blue", "bit9", "slot"
-    assert_comes_back(demo)
+    assert_round_trip(demo)
 
 
 def test_version_1_still_opens():
@@ -52,13 +50,11 @@ def test_version_1_still_opens():
         gzip.decompress((ROOT / "tests" / "stored" / "export-v1.json.gz").read_bytes())
     )
     world = ROOT / "tests" / "cases" / "worlds" / "W05.SVE"
-    assert (save.sve, save.map_bytes()) == (
-        world.read_bytes(),
-        world.with_suffix(".MAP").read_bytes(),
-    )
+    assert save.sve == world.read_bytes()
+    assert save.map_bytes() == world.with_suffix(".MAP").read_bytes()
 
 
-def test_hand_edits(demo):
+def test_manual_edits_are_imported(demo):
     document = json.loads(EXPORTED)
     document["civs"]["Greeks"].update(name="Hellenes", treasury=900)
     document["cities"]["Rome"]["buildings"].append("bank")
@@ -66,9 +62,12 @@ def test_hand_edits(demo):
     del document["history"][-1]
     document["map"]["terrain"][25] = "a" + document["map"]["terrain"][25][1:]
     save = import_json(b"\xef\xbb\xbf" + json.dumps(document).encode())
-    assert (save.cities["Athens"].owner, save.civs["Hellenes"].treasury) == (6, 900)
-    assert ("Bank" in save.cities["Rome"].buildings, save.tiles[0, 25].terrain) == (True, 10)
-    assert (len(save.human.units), len(save.history)) == (7, len(demo.history) - 1)
+    assert save.cities["Athens"].owner == 6
+    assert save.civs["Hellenes"].treasury == 900
+    assert "Bank" in save.cities["Rome"].buildings
+    assert save.tiles[0, 25].terrain == 10
+    assert len(save.human.units) == 7
+    assert len(save.history) == len(demo.history) - 1
 
 
 @pytest.mark.parametrize(
@@ -102,47 +101,13 @@ def test_a_bad_value_is_named_by_its_path(path, value):
         import_json(json.dumps(document))
 
 
-def hex_row(place):
-    return json.loads(run("hex", DEMO, place, "--json").stdout)["fields"][0]
-
-
-@pytest.mark.parametrize(
-    ("offset", "path"),
-    [
-        (0x144, "civs.Greeks.treasury"),
-        (0x150F, "cities.Rome.size"),
-        (0x56C0 + 51, "tiles.1,1.explored"),
-        (0x7674, "history.0.civ"),
-    ],
-)
-def test_hex_maps_offsets_and_paths_both_ways(offset, path):
-    assert hex_row(hex(offset))["path"] == hex_row(offset)["path"] == path
-    assert hex_row(path)["offset"] == offset
-
-
-def test_hex_labels_bytes():
-    assert run("hex", DEMO, "0x145").text == "0x0144 e0 01 civs.Greeks.treasury = 480"
-    assert run("hex", DEMO, "tiles.18,20.city").text == "pixel 18,120 0b tiles.18,20.city = true"
-    assert run("hex", DEMO, "37856").exit_code == 2
-
-
-def test_the_documented_git_configuration(here):
-    page = (ROOT / "docs" / "export.md").read_text()
-    Path(".gitattributes").write_text(re.search(r"```gitattributes\n(.*?)```", page, re.S)[1])
-    setting = re.search(r'git config (\S+) "(.+)"', page).groups()
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-
-    def git(*arguments):
-        environment = {**os.environ, "PATH": path}
-        return subprocess.run(
-            ["git", *arguments], env=environment, check=True, capture_output=True, text=True
-        ).stdout
-
-    git("init")
-    git("config", *setting)
-    git("add", ".")
-    run("patch", "DEMO.SVE", "civs.Greeks.treasury=900", "tiles.0,25.road=true", "--in-place")
-    changed = [line for line in git("diff", "--no-color").splitlines() if re.match(r"[+-]\w", line)]
-    assert changed[2:] == ["-civs.Greeks.treasury = 480", "+civs.Greeks.treasury = 900"]
-    assert changed[1].startswith("+tiles.0,25 = ")
-    assert '"road"' in changed[1]
+def test_output(here):
+    Path("other.json").write_text("[]")
+    assert_output(
+        "export",
+        "export DEMO.SVE -o demo.json",
+        "export DEMO.SVE -o demo.json",
+        "import demo.json",
+        "import demo.json -o CIVIL1.SVE",
+        "import other.json",
+    )

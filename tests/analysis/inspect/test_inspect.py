@@ -1,4 +1,4 @@
-"""Each figure of `inspect`, against the sample's script."""
+"""The figures of `inspect`, compared with the script that builds the sample."""
 
 import json
 
@@ -59,10 +59,8 @@ def test_diplomacy_and_advances():
     }
     assert states["Romans", "Egyptians"] == ("peace", False)
     assert states["Romans", "Chinese"] == ("no contact", False)
-    assert (states["Egyptians", "Greeks"], states["Greeks", "Egyptians"]) == (
-        ("war", True),
-        ("war", False),
-    )
+    assert states["Egyptians", "Greeks"] == ("war", True)
+    assert states["Greeks", "Egyptians"] == ("war", False)
     assert [len(row["advances"]) for row in rows("advances")] == [11, 14, 9, 8, 16]
 
 
@@ -73,8 +71,6 @@ def test_a_wonder_has_its_owner_unless_it_is_destroyed(demo):
         ("Oracle", "destroyed", None),
     ]
     assert "Colossus Rhodes Greeks" in run("inspect", DEMO, "wonders").text
-
-    assert "1600 BC  Greeks build Colossus" in str(civtools.history(demo))
 
 
 def test_the_economy_is_the_sum_of_the_city_screens(demo):

@@ -1,4 +1,4 @@
-"""Tables out to a spreadsheet, and back."""
+"""Exporting tables as CSV, and applying them to a save."""
 
 import csv
 import io
@@ -16,7 +16,7 @@ def table(section, save="DEMO.SVE"):
     return list(csv.DictReader(io.StringIO(text)))
 
 
-def put_back(rows, save="DEMO.SVE", encoding="utf-8", lead="", **dialect):
+def apply_table(rows, save="DEMO.SVE", encoding="utf-8", lead="", **dialect):
     with open("x.csv", "w", encoding=encoding, newline="") as file:
         file.write(lead)
         writer = csv.DictWriter(file, rows[0], **dialect)
@@ -58,7 +58,7 @@ def test_an_untouched_table_changes_nothing(here, path):
 def test_a_changed_cell_is_an_edit(here, demo, section, cells, edits):
     rows = table(section)
     rows[section == "civs"].update(cells)
-    assert put_back(rows).after == civtools.patch(demo, edits.split()).after != demo
+    assert apply_table(rows).after == civtools.patch(demo, edits.split()).after != demo
 
 
 @pytest.mark.parametrize(
@@ -70,9 +70,9 @@ def test_a_changed_cell_is_an_edit(here, demo, section, cells, edits):
         {"lead": "sep=,\n", "quoting": csv.QUOTE_ALL},
     ],
 )
-def test_as_spreadsheets_save_it(here, saved):
+def test_common_csv_dialects_are_read(here, saved):
     rows = [{"Name": "Greeks", " Treasury": "7", "": ""}, {"Name": "", " Treasury": "", "": ""}]
-    assert list(map(str, put_back(rows, **saved).diff.changes)) == ["Greeks: treasury 480 -> 7"]
+    assert list(map(str, apply_table(rows, **saved).diff.changes)) == ["Greeks: treasury 480 -> 7"]
 
 
 @pytest.mark.parametrize("name", ["=1+a", "+x", "@Rome", "'tis", "'=a", "Zürich, N"])
@@ -80,7 +80,7 @@ def test_a_name_stays_text(here, name):
     civtools.patch(DEMO, {"cities.0.name": name}).after.write("NAMED.SVE")
     rows = table("cities", "NAMED.SVE")
     assert rows[0]["name"][0] not in "=+-@"
-    assert put_back(rows).after.cities[0].name == name
+    assert apply_table(rows).after.cities[0].name == name
 
 
 @pytest.mark.parametrize(
@@ -88,20 +88,21 @@ def test_a_name_stays_text(here, name):
     [
         ("slot,population\n1,99", "line 2: population is '99' here and '16' in the save"),
         ("slot,treasury,tresure\n1,2,3", "no column 'tresure'"),
-        ("slot,treasury\n1,2,3", "under no column"),
+        ("slot,treasury\n1,2,3", "a column without a name"),
         ("slot,treasury\n1,2\n1,3", "line 3: an earlier line"),
         ("slot,treasury\n3,2", "no row with slot '3'"),
         ("slot;treasury\n1;1.000", "not a whole number"),
         ("slot,treasury\n1,", "not a whole number"),
         ("slot,name\n1,Huns", "civs or cities"),
-        ("size,production\n1,Legion", "needs the columns slot"),
-        ("hello", "no line with the names"),
+        ("size,production\n1,Legion", "add a column for slot"),
+        ("hello", "no header line"),
     ],
 )
-def test_nothing_in_a_table_is_dropped(here, text, cause):
+def test_a_table_that_cannot_be_applied_is_rejected(here, text, cause):
     Path("x.csv").write_text(text)
     result = run("patch", "DEMO.SVE", "--from", "x.csv")
-    assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
+    assert result.exit_code == 2
+    assert cause in result.stderr
 
 
 def test_a_packed_defender_has_a_row(here, demo):
@@ -109,24 +110,24 @@ def test_a_packed_defender_has_a_row(here, demo):
     demo.write("PACKED.SVE")
     rows = [row for row in table("units", "PACKED.SVE") if row["status"] == "packed"]
     rows[1].update(type="Phalanx", status="packed, veteran")
-    after = put_back(rows, "PACKED.SVE").after
+    after = apply_table(rows, "PACKED.SVE").after
     assert civtools.get(after, "Rome.garrison") == ["Militia", "veteran Phalanx"]
 
 
 @pytest.mark.parametrize("cell", ["1,715", "1715.0", "1 715", "1,715.00"])
-def test_a_number_as_a_spreadsheet_formats_it(here, cell):
+def test_a_formatted_number_is_read(here, cell):
     rows = table("civs")
     rows[1]["treasury"] = cell
-    assert put_back(rows).after.human.gold == 1715
+    assert apply_table(rows).after.human.gold == 1715
 
 
-def test_the_human_column_counts(here):
+def test_the_human_column_selects_the_player(here):
     rows = table("civs")
     rows[1]["human"] = "no"
-    with pytest.raises(civtools.CivError, match="yes for no civ"):
-        put_back(rows)
+    with pytest.raises(civtools.CivError, match="one civ must be human"):
+        apply_table(rows)
     rows[2]["human"] = "yes"
-    assert put_back(rows).after.human.name == rows[2]["name"]
+    assert apply_table(rows).after.human.name == rows[2]["name"]
 
 
 @pytest.mark.parametrize(
@@ -143,22 +144,22 @@ def test_the_human_column_counts(here):
 def test_applying_a_table_again_changes_nothing(here, section, row, cells):
     rows = table(section)
     rows[row].update(cells)
-    once = put_back(rows).after
-    assert put_back(rows, once).after == once
+    once = apply_table(rows).after
+    assert apply_table(rows, once).after == once
 
 
 def test_a_table_can_be_edited_further_after_it_was_applied(here):
     rows = table("cities")
     rows[0]["size"] = "9"
-    once = put_back(rows).after
+    once = apply_table(rows).after
     rows[1]["size"] = "7"
-    assert put_back(rows, once).after.cities["Ostia"].size == 7
+    assert apply_table(rows, once).after.cities["Ostia"].size == 7
 
 
 @pytest.mark.parametrize("name", ["notes", "Note", "My comments", "todo"])
 def test_a_column_of_notes_is_ignored(here, name):
     rows = [{name: "check this", **row} for row in table("cities")]
     rows[0]["size"] = "9"
-    edited = put_back(rows)
+    edited = apply_table(rows)
     assert edited.after.cities[0].size == 9
     assert edited.remarks == [f"Ignored unknown columns: {name}."]
