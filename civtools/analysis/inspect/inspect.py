@@ -52,13 +52,13 @@ class Inspection(Result):
         """The definition of the selected section's table."""
         match self.section:
             case "score":
-                return table_of_rows("part", ScoreRow, lambda: self.score.rows)
+                return table_of_rows("Score", "part", ScoreRow, lambda: self.score.rows)
             case "research":
-                return table_of_rows("city", ResearchRow, lambda: self.research.rows)
+                return table_of_rows("Research", "city", ResearchRow, lambda: self.research.rows)
             case "world":
-                return table_of_rows("tile", ChangedTile, lambda: self.world.rows)
+                return table_of_rows("Changed tiles", "tile", ChangedTile, lambda: self.world.rows)
             case "sites":
-                return table_of_rows("free city site", Site, lambda: self.sites)
+                return table_of_rows("Free city sites", "free city site", Site, lambda: self.sites)
         return TABLES[self.section or "civs"]
 
     @property

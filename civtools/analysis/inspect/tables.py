@@ -487,7 +487,9 @@ TABLES = {
 }
 
 
-def table_of_rows(noun: str, row_type: Any, read: Callable[[], Iterable[Any]]) -> TableDefinition:
+def table_of_rows(
+    title: str, noun: str, row_type: Any, read: Callable[[], Iterable[Any]]
+) -> TableDefinition:
     """Return a read-only table for named tuples that another feature calculates."""
     columns = [Column(key, key.replace("_", " ").capitalize()) for key in row_type._fields]
 
@@ -495,4 +497,4 @@ def table_of_rows(noun: str, row_type: Any, read: Callable[[], Iterable[Any]]) -
         names = Names(save)
         return [Entry(row, names) for row in read()]
 
-    return TableDefinition(noun.capitalize(), noun, entries, columns, row_type)
+    return TableDefinition(title, noun, entries, columns, row_type)

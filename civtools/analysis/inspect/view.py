@@ -96,7 +96,9 @@ def _topic(inspection: Inspection) -> str:
         return name if count else f"{name} are not in the game"
     if isinstance(subject, City) and table is CITIES:
         return name
-    if count and table in (DIPLOMACY, ADVANCES, ECONOMY):
+    if not count:
+        topic = f"no {table.title.lower()}"
+    elif table in (DIPLOMACY, ADVANCES, ECONOMY):
         topic = table.title.lower()
     else:
         topic = pluralize(count, table.noun)
@@ -149,8 +151,11 @@ def _has_several_civs(entries: Sequence[Entry]) -> bool:
 
 def cities_blocks(entries: Sequence[Entry], sort: Column | None = None) -> Document:
     """Yield the table of some cities, their disorder, and their buildings as details."""
-    owner = ["owner"] if _has_several_civs(entries) else ["position"]
-    yield _table(CITIES, entries, ("name", *owner, *_OUTPUT), sort)
+    keys = ["name", "owner" if _has_several_civs(entries) else "position", *_OUTPUT]
+    if sort and sort.key not in keys:
+        # Make room for the sort column within 80 characters.
+        keys = [key for key in keys if key not in ("production", "turns_to_finish")]
+    yield _table(CITIES, entries, keys, sort)
     rioting = [entry for entry in entries if entry.record.disorder]
     due = [each for each in entries if each not in rioting and CITIES["disorder_due"].value(each)]
     for label, cities in (("In civil disorder", rioting), ("Civil disorder next turn", due)):

@@ -40,7 +40,7 @@ def command(
     shows everything about that civ. A folder, or a zip of several saves, is shown as by `list`.
 
     \b
-    Examples:
+    Example:
       civtools inspect DEMO.SVE cities --sort -size
       civtools inspect DEMO.SVE score
       civtools inspect DEMO.SVE units Romans
