@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from civtools.common.errors import CivError, MissingMapError, OutOfRangeError
+from civtools.common.errors import CivError, MissingMapError, OutOfRangeError, refusing_damage
 from civtools.editing.tiles import require_land, reveal_city, show_change
 from civtools.editing.units import (
+    add_unit,
     discharge,
     enlist,
     require_alive,
@@ -14,14 +15,16 @@ from civtools.editing.units import (
 )
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA, Position
-from civtools.model.ids import Building, Domain, Wonder
+from civtools.model.ids import Building, Domain, UnitId, Wonder
 from civtools.model.names import Names
 from civtools.model.prices import CENTRE
 from civtools.model.save import City, Civ, SaveData, Tile
 from civtools.rules import founding, stacks
 from civtools.rules.cities import central_city, dismantle, hand_over, make_capital, release_claims
 from civtools.rules.economy.context import CityContext
+from civtools.rules.economy.economy import Economy
 from civtools.rules.economy.land import survey_plots
+from civtools.rules.economy.production import is_built_already, product_name, product_of
 from civtools.rules.economy.workers import assign_workers
 from civtools.rules.great_library import prevent_overflow
 from civtools.rules.simulation import Simulation
@@ -253,3 +256,50 @@ def add_building(city: City, building: int) -> None:
         move_palace(city)
     else:
         city.buildings.add(Building(building))
+
+
+def finish_product(city: City) -> list[str]:
+    """Give a city what it is building, for the shields that it has. Return what to say."""
+    with refusing_damage():
+        product = product_of(city)
+    name = product_name(city)
+    if is_built_already(city):
+        raise CivError(f"{city.title} is building {name}, which has been built already")
+    if isinstance(product, Building) and product >= Building.SS_STRUCTURAL:
+        with refusing_damage():
+            city.shields = max(city.shields, Economy(city).figures.cost)
+        return [f"{city.title} has the shields for its {name}. The game fits it on next turn."]
+    city.shields = 0
+    if isinstance(product, UnitId):
+        remarks = _finish_unit(city, product)
+    elif isinstance(product, Wonder):
+        remarks = _finish_wonder(city, product)
+    else:
+        remarks = _finish_building(city, product)
+    return [f"{city.title} builds {name}.", *remarks]
+
+
+def _finish_unit(city: City, unit_type: UnitId) -> list[str]:
+    unit = add_unit(city.save.civs[city.owner], unit_type, city.tile)
+    unit.veteran = Building.BARRACKS in city.buildings
+    if unit_type != UnitId.SETTLERS:
+        return []
+    if city.size <= 1:
+        return [f"{city.title} keeps its last citizen."]
+    resize_city(city, city.size - 1)
+    return []
+
+
+def _finish_building(city: City, building: Building) -> list[str]:
+    add_building(city, building)
+    return stop_building([city], city.production)
+
+
+def _finish_wonder(city: City, wonder: Wonder) -> list[str]:
+    if wonder == Wonder.GREAT_LIBRARY:
+        require_fit_for_library(city.owner)
+    city.save.wonders[wonder] = city.slot
+    remarks = stop_building(city.save.cities, city.production)
+    if wonder == Wonder.DARWINS_VOYAGE:
+        remarks.append("Its two advances are not granted.")
+    return remarks

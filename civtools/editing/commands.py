@@ -6,7 +6,7 @@ from typing import Annotated
 from civtools.common.errors import CivError
 from civtools.common.naming import as_integer, unknown_name
 from civtools.common.wording import pluralize
-from civtools.editing import brushes, cities, citizens, civs, finishing, tiles, units, upgrading
+from civtools.editing import brushes, cities, citizens, civs, tiles, units
 from civtools.editing.registry import (
     AdvanceName,
     CityName,
@@ -73,7 +73,7 @@ def remove_city(session: Session, city: CityName) -> None:
 @EDITS.row("city", example="Rome")
 def finish(session: Session, city: CityName) -> None:
     """Complete what a city is building, at once."""
-    session.remark(finishing.finish_product(session.city(city)))
+    session.remark(cities.finish_product(session.city(city)))
 
 
 @EDITS.row("city", example="Romans")
@@ -131,7 +131,7 @@ def add_unit(
 @EDITS.row("civ", example="Romans")
 def upgrade(session: Session, civ: CivName = "human") -> None:
     """Turn each of a civ's units into the best of its kind that the civ can build."""
-    session.remark(upgrading.upgrade_units(session.save.civs[civ]))
+    session.remark(units.upgrade_units(session.save.civs[civ]))
 
 
 @EDITS.row("unit", example="Romans 0 21,20", button="Move…")

@@ -10,11 +10,10 @@ from civtools.common.naming import as_flag, normalize_name
 from civtools.common.path_syntax import ALL, split_path
 from civtools.common.wording import pluralize
 from civtools.editing import cities, units
-from civtools.editing.patch.consequences import set_number
-from civtools.editing.patch.edits import Edit, Edits, as_edits
+from civtools.editing.patch.checks import clock_remarks, gaps_in_knowledge, overwritten
+from civtools.editing.patch.edits import Edit, Edits, as_edits, combined, is_link_list, link_list
 from civtools.editing.patch.packed import set_packed
-from civtools.editing.patch.remarks import clock_remarks, gaps_in_knowledge, overwritten
-from civtools.editing.patch.values import combined, is_link_list, link_list
+from civtools.editing.patch.side_effects import set_number
 from civtools.editing.rates import require_rates_fit, set_luxury_rate
 from civtools.editing.session import Edited, Session, checked_name
 from civtools.editing.sheets.editable import Assignment

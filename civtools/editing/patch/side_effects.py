@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from civformats.sve import CIV_SLOTS
 from civtools.common.errors import CivError
 from civtools.editing import cities, civs, tiles, units
-from civtools.editing.patch.refusals import refuse_contradiction, refuse_misreading
-from civtools.editing.patch.remarks import overwritten
+from civtools.editing.patch.checks import overwritten, refuse_contradiction, refuse_misreading
 from civtools.editing.session import Session
 from civtools.model import tables
 from civtools.model.buffers import put
