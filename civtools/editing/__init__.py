@@ -1,1 +1,1 @@
-"""Changes to a save: the larger edits, `patch`, `repair`, tables, imports and new games."""
+"""Changing a save: the larger edits, `patch`, `repair`, spreadsheets, imports and new games."""

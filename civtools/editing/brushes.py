@@ -1,6 +1,6 @@
-"""Changing many tiles at once: the editor's brushes, and copying a piece of land."""
+"""Changing many tiles at once: the editor's brushes, and copying land."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from civformats.sve import WIDTH
@@ -15,24 +15,36 @@ _ROUTES = ("road=true", "railroad=true")
 
 
 def brush_edits(save: Save, setting: str, places: Iterable[Position], at_sea: bool) -> list[str]:
-    """List the edits that give tiles a `setting`, such as `road=true`.
+    """Return the edits that apply a `setting`, such as `road=true`, to some tiles.
 
-    Roads pass over the sea unless `at_sea`, and huts over the tiles where none can stand.
+    Roads skip ocean tiles unless `at_sea` is set. Huts skip tiles that are not hut sites.
     """
     tiles = [save.tiles[place] for place in places]
-    meant = tiles
+    targets = tiles
     if setting in _ROUTES and not at_sea:
-        meant = [tile for tile in tiles if not tile.is_ocean]
-        if not meant:
-            raise CivError("that is all sea, and roads stay off the sea unless you ask")
+        targets = [tile for tile in tiles if not tile.is_ocean]
+        if not targets:
+            raise CivError(
+                "all of these tiles are ocean; roads are built at sea only if you enable that"
+            )
     if setting.startswith("hut="):
-        # With no site among them, the first tile's refusal tells where the nearest are.
-        meant = [tile for tile in tiles if tile.is_hut_site] or tiles[:1]
-    return [f"tiles.{tile.position}.{setting}" for tile in meant]
+        # If none is a hut site, keep one tile, whose error names the nearest sites.
+        targets = [tile for tile in tiles if tile.is_hut_site] or tiles[:1]
+    return [f"tiles.{tile.position}.{setting}" for tile in targets]
+
+
+def describe_skipped(errors: Sequence[CivError], total: int | None = None) -> str:
+    """Return a remark that counts the skipped tiles, out of `total`, and gives the first reason."""
+    tiles = pluralize(len(errors), "tile")
+    if total is not None:
+        tiles = f"{len(errors):,} of {pluralize(total, 'tile')}"
+    if len(errors) == 1:
+        return f"Skipped {tiles}: {errors[0].cause}."
+    return f"Skipped {tiles}. For example, {errors[0].cause}."
 
 
 def patch_of_terrain(save: Save, start: Position) -> list[Position]:
-    """Find the tiles of one terrain that join a tile by their sides."""
+    """Return the tiles of the same terrain that are connected to a tile by their sides."""
     terrain = save.tiles.layer("terrain")
     wanted = terrain[start.index_in_layer]
     found = [start]
@@ -47,23 +59,23 @@ def patch_of_terrain(save: Save, start: Position) -> list[Position]:
 
 
 def copy_land(session: Session, first: Position, last: Position, goal: Position) -> None:
-    """Copy the terrain and the works of a rectangle, so that its first corner lands on `goal`."""
+    """Copy a rectangle's terrain and improvements, with its northwest corner at `goal`."""
     top = min(first.y, last.y)
-    refusals = []
+    errors = []
     for place in rectangle(first, last):
         target = Position((goal.x + place.x - first.x) % WIDTH, goal.y + place.y - top)
         if not target.on_map:
             continue
-        # The two rectangles may overlap, so the source is the save as it was.
+        # The two rectangles may overlap, so read from the unedited save.
         source, tile = session.before.tiles[place], session.save.tiles[target]
         try:
             session.paint(tile, source.terrain)
-        except CivError as refusal:
-            refusals.append(refusal)
+        except CivError as error:
+            errors.append(error)
             continue
-        for work in WORKS:
-            # A city's own tile has works that belong on no other of its terrain.
+        for improvement in WORKS:
+            # A city's tile can have improvements that its terrain does not otherwise allow.
             with suppress(CivError):
-                set_work(tile, work, getattr(source, work))
-    if refusals:
-        session.remark([f"Left {pluralize(len(refusals), 'tile')} alone: {refusals[0].cause}."])
+                set_work(tile, improvement, getattr(source, improvement))
+    if errors:
+        session.remark([describe_skipped(errors)])

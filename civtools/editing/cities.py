@@ -1,4 +1,4 @@
-"""Founding, moving, resizing, giving away, renaming and removing cities."""
+"""City edits: founding, moving, resizing, transferring, renaming, removing and production."""
 
 from collections.abc import Iterable
 
@@ -6,10 +6,10 @@ from civtools.common.errors import CivError, MissingMapError, OutOfRangeError, r
 from civtools.editing.tiles import require_land, reveal_city, show_change
 from civtools.editing.units import (
     add_unit,
-    discharge,
+    delete_unit,
     enlist,
     require_alive,
-    require_no_strangers,
+    require_no_foreign_units,
     require_room,
     restack,
 )
@@ -31,8 +31,8 @@ from civtools.rules.simulation import Simulation
 from civtools.rules.survey import LOWEST_SCORE
 from civtools.rules.units import nearest_city, unpack_garrison
 
-# What a city releases and what another claims can overlap up to this distance.
-_CLAIMS_MEET = 7
+# Two cities can claim the same tiles if they are at most this far apart.
+_CLAIM_OVERLAP_DISTANCE = 7
 
 
 def move_palace(city: City) -> None:
@@ -42,10 +42,10 @@ def move_palace(city: City) -> None:
     make_capital(city)
 
 
-def call_out_garrison(city: City) -> None:
+def unpack_defenders(city: City) -> None:
     """Turn a city's packed defenders into units.
 
-    Only the human's cities keep defenders packed, so a computer owner would lose them.
+    Only the human player's cities store packed defenders, so an AI owner would lose them.
     """
     if city.packed_defenders:
         owner = city.save.civs[city.owner]
@@ -54,23 +54,23 @@ def call_out_garrison(city: City) -> None:
         restack(owner, city.position)
 
 
-def require_fit_for_library(owner: int) -> None:
-    """Refuse an owner with whom the Great Library would hang the game."""
+def require_safe_library_owner(owner: int) -> None:
+    """Refuse an owner whose Great Library would hang the game."""
     if owner == tables.BARBARIANS:
-        raise CivError("the Great Library hangs the game in barbarian hands")
+        raise CivError("the game would hang if the barbarians owned the Great Library")
 
 
 def give_city(city: City, heir: Civ) -> None:
-    """Hand a city to another civ.
+    """Transfer a city to another civ.
 
-    The units in it go along. Those that it supports elsewhere stay with their civ.
+    The units in it change owner too. Units that it supports elsewhere stay with their civ.
     """
     save = city.save
     if city.owner == heir.slot:
         return
     require_alive(heir)
     if save.wonders[Wonder.GREAT_LIBRARY] == city.slot:
-        require_fit_for_library(heir.slot)
+        require_safe_library_owner(heir.slot)
     former = save.civs.get(city.owner)
     defenders = []
     if former:
@@ -78,7 +78,7 @@ def give_city(city: City, heir: Civ) -> None:
     require_room(heir, len(defenders) + len(city.packed_defenders))
     records = [(unit.type, unit.status, unit.moves) for unit in defenders]
     for unit in defenders:
-        discharge(unit)
+        delete_unit(unit)
     if former:
         _pass_on_palace(city, former)
     hand_over(city, heir)
@@ -86,7 +86,7 @@ def give_city(city: City, heir: Civ) -> None:
         unit = enlist(heir, type_id, city.tile)
         unit.status, unit.moves = status, moves
     if not heir.is_human:
-        call_out_garrison(city)
+        unpack_defenders(city)
     if former:
         _rehome_units(former, city)
         for tile in (save.tiles[place] for place in city.position.around(CITY_AREA)):
@@ -106,11 +106,13 @@ def _rehome_units(civ: Civ, lost: City) -> None:
 
 
 def found_city(civ: Civ, tile: Tile, size: int = 1) -> City:
-    """Found a city as Settlers would, and do what their being there would have done."""
+    """Found a city as Settlers would, and reveal the land around it."""
     require_alive(civ)
     _require_site(civ, tile)
     if not 1 <= size <= tables.LARGEST_SIZE:
-        raise CivError(f"a city's size is 1..{tables.LARGEST_SIZE}, not {size}", "bad-value")
+        raise CivError(
+            f"a city's size must be in the range 1..{tables.LARGEST_SIZE}, not {size}", "bad-value"
+        )
     city = founding.found(civ, tile, size)
     _move_in(city)
     return city
@@ -119,8 +121,8 @@ def found_city(civ: Civ, tile: Tile, size: int = 1) -> City:
 def _require_site(civ: Civ, tile: Tile) -> None:
     require_land(tile)
     if other := civ.save.cities.at(tile.position):
-        raise CivError(f"{other.title} stands at {tile.position}")
-    require_no_strangers(civ, tile.position)
+        raise CivError(f"tile {tile.position} is occupied by {other.title}")
+    require_no_foreign_units(civ, tile.position)
 
 
 def _move_in(city: City) -> None:
@@ -142,7 +144,8 @@ def move_city(city: City, tile: Tile) -> None:
     if not any(save.tiles[place].is_ocean for place in tile.position.around()):
         for ship in (unit for unit in garrison if unit.moves_on(Domain.SEA)):
             raise CivError(
-                f"{city.title} has a {ship.title}, and {tile.position} is not on the coast"
+                f"{city.title} has a {ship.title}, so it must stay on the coast, "
+                f"but {tile.position} is inland"
             )
     city.position = tile.position
     for unit in garrison:
@@ -160,7 +163,7 @@ def move_city(city: City, tile: Tile) -> None:
 def _vacate(save: SaveData, place: Position) -> None:
     release_claims(save, place, past_the_poles=False)
     for neighbour in (
-        city for city in save.cities if place.distance(city.position) <= _CLAIMS_MEET
+        city for city in save.cities if place.distance(city.position) <= _CLAIM_OVERLAP_DISTANCE
     ):
         for tile in (save.tiles[each] for each in neighbour.position.around(CITY_AREA)):
             if not 0 < tile.claim < LOWEST_SCORE and save.civs.get(neighbour.owner):
@@ -170,14 +173,14 @@ def _vacate(save: SaveData, place: Position) -> None:
 
 
 def remove_city(city: City) -> None:
-    """Take a city off the map. Its land units stay, and its ships and wonders are lost."""
+    """Remove a city from the map. Its land units remain, but its ships and wonders are lost."""
     save, owner = city.save, city.save.civs.get(city.owner)
     if owner:
-        call_out_garrison(city)
+        unpack_defenders(city)
         _pass_on_palace(city, owner)
         for unit in owner.units.at(city.position):
             if unit.has_known_type and unit.moves_on(Domain.SEA):
-                discharge(unit)
+                delete_unit(unit)
     had_library = save.wonders[Wonder.GREAT_LIBRARY] == city.slot
     dismantle(city, in_sight=False)
     if had_library:
@@ -190,28 +193,28 @@ def remove_city(city: City) -> None:
 def _pass_on_palace(city: City, owner: Civ) -> None:
     if city.has_palace:
         city.buildings.discard(Building.PALACE)
-        if not owner.capitals and (seat := central_city(owner, leaving_out=city)):
-            make_capital(seat)
+        if not owner.capitals and (capital := central_city(owner, leaving_out=city)):
+            make_capital(capital)
 
 
 def resize_city(city: City, size: int) -> None:
-    """Change a city's size, and let its workers follow as the game would."""
+    """Change a city's size, and reassign its workers as the game would."""
     if size < city.size:
-        # Specialists leave first. A large city has them only because it has run out of tiles.
+        # Remove specialists first: a large city has them only because it has run out of tiles.
         city.specialist_count = max(city.specialist_count - (city.size - size), 0)
     city.size = size
     place_workers(city)
 
 
 def place_workers(city: City) -> None:
-    """Make the workers add up. Where the sums cannot be done, 0 leaves the choice to the game."""
+    """Assign workers to match a city's size. On failure, store 0 so that the game does it."""
     city.specialist_count = min(city.specialist_count, max(city.size, 0))
     city.workers.add(CENTRE)
     if len(city.workers) > city.size + 1:
         city.workers = [CENTRE]
     try:
-        setting = CityContext(city)
-        staff = assign_workers(setting, survey_plots(setting))
+        context = CityContext(city)
+        staff = assign_workers(context, survey_plots(context))
     except (OutOfRangeError, MissingMapError):
         staff = None
     if staff and CENTRE in staff.worked:
@@ -221,37 +224,42 @@ def place_workers(city: City) -> None:
 
 
 def stop_building(cities: Iterable[City], production: int) -> list[str]:
-    """Give cities something else to do, as what they build is there already. Return what to say."""
+    """Switch the cities that are building `production` to a defender. Return remarks."""
     remarks = []
     for city in (city for city in cities if city.production == production):
-        words = Names(city.save)["production"].names
+        names = Names(city.save)["production"].names
         city.production = founding.defender_to_build(city.save.civs[city.owner])
         remarks.append(
-            f"{city.title} was building {words[production]}, and turns to {words[city.production]}."
+            f"{city.title} switched production from {names[production]} to {names[city.production]}."
         )
     return remarks
 
 
 def rename_city(city: City, name: str) -> None:
-    """Give a city another name, and no other city with it."""
+    """Rename a city, without affecting another city that shares its name."""
     save = city.save
     if name == city.name:
         return
     if any(other.name_id == city.name_id and other.slot != city.slot for other in save.cities):
-        # The name belongs to another city too, which must keep it.
+        # Another city shares this entry of the name table, and must keep its name.
         taken = {other.name_id for other in save.cities}
         taken |= {entry.fields().get("name_id") for entry in save.history}
-        spare = [name_id for name_id in range(256) if name_id not in taken]
-        if not spare:
-            raise CivError(f"{city.title} shares its name with another city, and none is spare")
-        city.name_id = spare[-1]
+        unused = [name_id for name_id in range(256) if name_id not in taken]
+        if not unused:
+            raise CivError(
+                f"cannot rename {city.title}: another city shares its name, "
+                "and the name table is full"
+            )
+        city.name_id = unused[-1]
     save.city_names[city.name_id] = name
 
 
 def add_building(city: City, building: int) -> None:
-    """Give a city a building. A Palace moves there."""
+    """Add a building to a city. Adding a Palace moves the capital."""
     if not Building.PALACE <= building < Building.SS_STRUCTURAL:
-        raise CivError(f"no city holds {tables.BUILDINGS.get(building, building)}", "bad-value")
+        raise CivError(
+            f"{tables.BUILDINGS.get(building, building)} is not a city building", "bad-value"
+        )
     if building == Building.PALACE:
         move_palace(city)
     else:
@@ -259,16 +267,16 @@ def add_building(city: City, building: int) -> None:
 
 
 def finish_product(city: City) -> list[str]:
-    """Give a city what it is building, for the shields that it has. Return what to say."""
+    """Complete a city's production, using up its shields. Return remarks."""
     with refusing_damage():
         product = product_of(city)
     name = product_name(city)
     if is_built_already(city):
-        raise CivError(f"{city.title} is building {name}, which has been built already")
+        raise CivError(f"cannot finish {name} in {city.title}: it is already built")
     if isinstance(product, Building) and product >= Building.SS_STRUCTURAL:
         with refusing_damage():
             city.shields = max(city.shields, Economy(city).figures.cost)
-        return [f"{city.title} has the shields for its {name}. The game fits it on next turn."]
+        return [f"{city.title} now has enough shields to complete its {name} next turn."]
     city.shields = 0
     if isinstance(product, UnitId):
         remarks = _finish_unit(city, product)
@@ -276,7 +284,7 @@ def finish_product(city: City) -> list[str]:
         remarks = _finish_wonder(city, product)
     else:
         remarks = _finish_building(city, product)
-    return [f"{city.title} builds {name}.", *remarks]
+    return [f"{city.title} completed {name}.", *remarks]
 
 
 def _finish_unit(city: City, unit_type: UnitId) -> list[str]:
@@ -285,7 +293,7 @@ def _finish_unit(city: City, unit_type: UnitId) -> list[str]:
     if unit_type != UnitId.SETTLERS:
         return []
     if city.size <= 1:
-        return [f"{city.title} keeps its last citizen."]
+        return [f"{city.title} kept its last citizen."]
     resize_city(city, city.size - 1)
     return []
 
@@ -297,9 +305,9 @@ def _finish_building(city: City, building: Building) -> list[str]:
 
 def _finish_wonder(city: City, wonder: Wonder) -> list[str]:
     if wonder == Wonder.GREAT_LIBRARY:
-        require_fit_for_library(city.owner)
+        require_safe_library_owner(city.owner)
     city.save.wonders[wonder] = city.slot
     remarks = stop_building(city.save.cities, city.production)
     if wonder == Wonder.DARWINS_VOYAGE:
-        remarks.append("Its two advances are not granted.")
+        remarks.append("The two free advances from Darwin's Voyage were not granted.")
     return remarks

@@ -1,4 +1,4 @@
-"""Putting a city's citizens on tiles, and making entertainers of them."""
+"""Assigning a city's citizens to tiles, and turning them into entertainers."""
 
 from civtools.analysis.city.entertainers import (
     called_off_tiles,
@@ -14,32 +14,33 @@ from civtools.model.save import City
 from civtools.rules.economy.economy import Economy
 
 _OBSTACLES = {
-    "unexplored": "it is not explored",
-    "foreign unit": "a foreign unit stands there",
-    "other city": "another city has it",
+    "unexplored": "it is unexplored",
+    "foreign unit": "a foreign unit is on it",
+    "other city": "another city is using it",
 }
 
 
 def calm(cities: list[City]) -> list[str]:
-    """End the disorder in some cities with entertainers, and return what to say."""
+    """End the disorder in some cities with entertainers. Return remarks."""
     with refusing_damage():
         troubled = [city for city in cities if city.disorder or Economy(city).figures.disorder]
         remarks = {city: _calm_city(city) for city in troubled}
     if not troubled:
         return ["There is no disorder to end."]
-    said = [remark for remark in remarks.values() if remark]
-    if beyond_help := [city.title for city in troubled if remarks[city] is None]:
-        reason = "the computer places its own citizens"
-        if troubled[0].owner == troubled[0].save.game.human:
-            reason = "no number of entertainers is enough"
-        if not said:
-            raise CivError(f"{join_and(beyond_help)} cannot be calmed: {reason}")
-        said.append(f"{join_and(beyond_help)} cannot be calmed: {reason}.")
-    return said
+    successes = [remark for remark in remarks.values() if remark]
+    failures = [city.title for city in troubled if remarks[city] is None]
+    if not failures:
+        return successes
+    reason = "the AI assigns its own citizens"
+    if troubled[0].owner == troubled[0].save.game.human:
+        reason = "no number of entertainers is enough"
+    if not successes:
+        raise CivError(f"cannot end the disorder in {join_and(failures)}: {reason}")
+    return [*successes, f"Could not end the disorder in {join_and(failures)}: {reason}."]
 
 
 def _calm_city(city: City) -> str | None:
-    """End one city's disorder, and return what to say. None if it cannot be done."""
+    """End one city's disorder and return a remark, or return None if that is impossible."""
     was_in_disorder = city.disorder
     city.disorder = False
     found = fewest_entertainers(city)
@@ -48,39 +49,39 @@ def _calm_city(city: City) -> str | None:
         return None
     count, staff = found
     if not count:
-        return f"{city.title} is calm again, and needs no entertainer for that."
+        return f"Ended the disorder in {city.title}. It needed no more entertainers."
     store_staff(city, staff)
-    remark = f"{city.title} is calm with {pluralize(count, 'more entertainer')}."
-    return " ".join([remark, *_hunger(city)])
+    remark = f"Ended the disorder in {city.title} with {pluralize(count, 'more entertainer')}."
+    return " ".join([remark, *_food_warnings(city)])
 
 
-def _hunger(city: City) -> list[str]:
+def _food_warnings(city: City) -> list[str]:
     surplus = Economy(city).figures.food_surplus
     if surplus >= 0:
         return []
-    return [f"{city.title} is now {-surplus} food short each turn."]
+    return [f"{city.title} now has a food deficit of {-surplus} per turn."]
 
 
 def set_worked(city: City, place: Position, is_worked: bool) -> list[str]:
-    """Put a citizen on a tile or take one off, and return what to say."""
+    """Put a citizen on a tile, or take one off. Return remarks."""
     with refusing_damage():
         economy = Economy(city)
     index = _index_of_tile(economy, place)
     if (index in economy.staff.worked) == is_worked:
-        state = "works" if is_worked else "does not work"
-        return [f"{city.title} {state} {place} as it is."]
+        state = "already works" if is_worked else "does not work"
+        return [f"{city.title} {state} tile {place}."]
     if index == CENTRE:
-        raise CivError(f"{place} is {city.title} itself, which takes no citizen to work")
+        raise CivError(f"tile {place} is {city.title} itself, which is always worked")
     if is_worked:
         remark = _put_on_tile(economy, index)
     else:
         store_staff(city, called_off_tiles(economy.staff, [index]))
-        remark = f"The citizen on {place} becomes an entertainer"
+        remark = f"The citizen on {place} is now an entertainer"
     if not economy.setting.is_human:
-        return [f"{remark}.", f"The computer places the citizens of {city.title} anew."]
-    remarks = [f"{remark}.", *_hunger(city)]
+        return [f"{remark}.", f"The AI will reassign the citizens of {city.title}."]
+    remarks = [f"{remark}.", *_food_warnings(city)]
     if Economy(city).figures.disorder and not economy.figures.disorder:
-        remarks.append(f"{city.title} will fall into disorder.")
+        remarks.append(f"{city.title} will go into civil disorder.")
     return remarks
 
 
@@ -89,19 +90,21 @@ def _index_of_tile(economy: Economy, place: Position) -> int:
         if plot.position == place:
             return index
     city = economy.city
-    raise CivError(f"{place} is not one of the 21 tiles of {city.title}, at {city.position}")
+    raise CivError(
+        f"{place} is not one of the 21 tiles of {city.title}, which is at {city.position}"
+    )
 
 
 def _put_on_tile(economy: Economy, index: int) -> str:
-    """Send the last specialist to a tile, or else the worker of the poorest one."""
+    """Move the last specialist to a tile, or else the worker of the poorest tile."""
     city, staff, plot = economy.city, economy.staff, economy.plots[index]
     if plot.obstacle:
         raise CivError(f"{city.title} cannot work {plot.position}: {_OBSTACLES[plot.obstacle]}")
-    remark = f"A specialist goes to work on {plot.position}"
+    remark = f"A specialist now works tile {plot.position}"
     if not staff.specialists:
         poorest = workers_by_yield(economy)[0]
         staff = called_off_tiles(staff, [poorest])
-        remark = f"The citizen on {economy.plots[poorest].position} moves to {plot.position}"
+        remark = f"The citizen on {economy.plots[poorest].position} moved to {plot.position}"
     specialists = staff.specialists - 1
     seats = staff.seats[:specialists]
     worked = staff.worked | {index}

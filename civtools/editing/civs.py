@@ -1,10 +1,10 @@
-"""Edits of whole civs: the human's seat, free slots, diplomacy and advances."""
+"""Civ edits: the human player, slots, diplomacy, advances and spaceships."""
 
 from civtools.common.errors import CivError, UnknownNameError
 from civtools.common.wording import join_and
-from civtools.editing.cities import call_out_garrison, give_city, remove_city
+from civtools.editing.cities import give_city, remove_city, unpack_defenders
 from civtools.editing.tiles import require_land
-from civtools.editing.units import add_unit, discharge, require_alive
+from civtools.editing.units import add_unit, delete_unit, require_alive
 from civtools.model import tables
 from civtools.model.ids import Advance, UnitId, Wonder
 from civtools.model.prerequisites import lineage
@@ -27,16 +27,16 @@ _MUTUAL = ("contact", "peace", "met")
 
 
 def seat_human(civ: Civ) -> list[str]:
-    """Let the human play a civ, and return what the user should know."""
+    """Make a civ the human player's. Return remarks."""
     save, remarks = civ.save, []
-    is_another_seat = save.civs.get(save.game.human) is not None and not civ.is_human
-    if is_another_seat and save.has_map:
+    is_new_civ = save.civs.get(save.game.human) is not None and not civ.is_human
+    if is_new_civ and save.has_map:
         for city in save.human.cities:
-            call_out_garrison(city)
+            unpack_defenders(city)
         _show_known_cities(civ)
-    elif is_another_seat and any(city.packed_defenders for city in save.human.cities):
+    elif is_new_civ and any(city.packed_defenders for city in save.human.cities):
         remarks.append(
-            f"Without the MAP, the {save.human.possessive} packed defenders stay packed."
+            f"The {save.human.possessive} packed defenders cannot become units without the MAP."
         )
     save.game.human = civ.slot
     save.game.human_mask.become([civ.slot])
@@ -44,7 +44,7 @@ def seat_human(civ: Civ) -> list[str]:
 
 
 def _show_known_cities(civ: Civ) -> None:
-    """Give the foreign cities that a civ has found a size, as the game draws none without one."""
+    """Set `seen_size` for the foreign cities that a civ has found, so the game draws them."""
     for city in civ.save.cities:
         is_known = city.position.on_map and civ.slot in city.tile.explored
         if is_known and city.owner != civ.slot and not city.seen_size:
@@ -52,10 +52,10 @@ def _show_known_cities(civ: Civ) -> None:
 
 
 def free_slot(civ: Civ, heir: Civ | None = None) -> None:
-    """Take a civ out of the game. Its cities go to the heir. With none, they are removed."""
+    """Remove a civ from the game. Its cities go to the heir, or are removed if there is none."""
     save = civ.save
     if civ.is_human:
-        raise CivError("the human slot cannot be freed")
+        raise CivError("the human player's slot cannot be freed; play as another civ first")
     if civ.is_barbarian:
         raise CivError("the barbarian slot cannot be freed")
     if heir is civ:
@@ -66,7 +66,7 @@ def free_slot(civ: Civ, heir: Civ | None = None) -> None:
         else:
             remove_city(city)
     for unit in civ.units:
-        discharge(unit)
+        delete_unit(unit)
     scrap_spaceship(Simulation(save), civ)
     forget_diplomacy(civ)
     for tile in save.tiles:
@@ -74,14 +74,14 @@ def free_slot(civ: Civ, heir: Civ | None = None) -> None:
     save.game.active_mask.discard(civ.slot)
     civ.city_count = civ.unit_count = civ.settler_count = civ.land_count = 0
     civ.population = civ.military_power = 0
-    for tally in (civ.units_active, civ.units_building):
-        tally.fill_bytes(0)
-    for tally in (civ.continent_cities, civ.continent_attack, civ.continent_defense):
-        tally.fill_bytes(0)
+    for counters in (civ.units_active, civ.units_building):
+        counters.fill_bytes(0)
+    for counters in (civ.continent_cities, civ.continent_attack, civ.continent_defense):
+        counters.fill_bytes(0)
 
 
 def set_relation(civ: Civ, other: Civ, flag: str, value: bool) -> None:
-    """Set how one civ regards another, and the other way too where the game keeps both in step."""
+    """Set one civ's diplomacy flag toward another, on both sides if the game keeps it mutual."""
     sides = [civ.diplomacy[other.slot]]
     if flag in _MUTUAL or (flag == "fought" and value):
         sides.append(other.diplomacy[civ.slot])
@@ -94,7 +94,7 @@ def set_relation(civ: Civ, other: Civ, flag: str, value: bool) -> None:
 
 
 def set_advance(civ: Civ, advance: int, known: bool) -> None:
-    """Give a civ an advance or take one away, with its count and its source."""
+    """Add or remove an advance, and update the civ's advance count and the advance's source."""
     if (advance in civ.advances) == known:
         return
     if not known:
@@ -112,25 +112,25 @@ def set_advance(civ: Civ, advance: int, known: bool) -> None:
 
 
 def grant_with_prerequisites(civ: Civ, advance: int) -> list[str]:
-    """Give a civ an advance and all that leads to it. Return what to say."""
+    """Give a civ an advance and all its prerequisites. Return remarks."""
     require_alive(civ)
     if civ.is_barbarian:
-        raise CivError("the barbarians learn no advances")
+        raise CivError("the barbarians cannot learn advances")
     if advance not in tables.ADVANCES:
         raise UnknownNameError(f"there is no advance {advance}")
-    lacking = [each for each in lineage(advance) if not civ.knows(each)]
-    for each in lacking:
+    missing = [each for each in lineage(advance) if not civ.knows(each)]
+    for each in missing:
         set_advance(civ, each, True)
-    if not lacking:
-        return [f"The {civ.title} know {tables.ADVANCES[advance]} already."]
-    return [f"The {civ.title} learn {join_and(each.title for each in lacking)}."]
+    if not missing:
+        return [f"The {civ.title} already know {tables.ADVANCES[advance]}."]
+    return [f"The {civ.title} learned {join_and(each.title for each in missing)}."]
 
 
 def set_tribe(civ: Civ, tribe: int) -> None:
-    """Give a slot one of its two tribes, with that tribe's names."""
+    """Assign one of a slot's two tribes to it, with that tribe's names."""
     civ.tribe = tribe
     write_tribe_names(civ)
-    # The mask tells the slot's first tribe, and so whether the other may still start.
+    # The mask records the slot's first tribe, which determines whether the other can still start.
     if not endings_by_slot(civ.save)[civ.slot]:
         civ.save.game.tribe_mask.set_to(civ.slot, tribe > OTHER_TRIBE)
 
@@ -142,12 +142,13 @@ def add_civ(save: Save, tribe: int, tile: Tile) -> Civ:
     civ = save.civs[tribe % OTHER_TRIBE]
     if civ.active or civ.cities or civ.units:
         raise CivError(
-            f"the {tables.TRIBES[tribe].name} play in slot {civ.slot}, which the {civ.title} hold"
+            f"the {tables.TRIBES[tribe].name} need slot {civ.slot}, "
+            f"which is used by the {civ.title}"
         )
     require_land(tile)
     clear_slot(civ)
-    for tally in (civ.units_lost, civ.units_active, civ.units_building):
-        tally.fill_bytes(0)
+    for counters in (civ.units_lost, civ.units_active, civ.units_building):
+        counters.fill_bytes(0)
     set_tribe(civ, tribe)
     set_starting_rates(civ)
     scrap_spaceship(Simulation(save), civ)
@@ -160,16 +161,20 @@ def add_civ(save: Save, tribe: int, tile: Tile) -> Civ:
 
 
 def complete_spaceship(civ: Civ) -> list[str]:
-    """Give a civ all the modules and components, ready to launch. Return what to say."""
+    """Give a civ a complete spaceship, ready to launch. Return remarks."""
     save = civ.save
     if civ.is_barbarian or not civ.active:
         raise CivError(f"the {civ.title} cannot build a spaceship")
     if Spaceship.of(civ).is_launched:
-        raise CivError(f"the {civ.title} have launched their spaceship already")
+        raise CivError(f"the {civ.title} have already launched their spaceship")
     for (row, column), part in full_set_of_parts().items():
         civ.spaceship[row][column] = part
     save.game.spaceship_flags.add(f"building_{civ.slot}")
-    remarks = ["The ship is not launched. Its flight time and chance are left to the game."]
+    remarks = [
+        "The ship is not launched. The game will calculate its flight time and chance of success."
+    ]
     if save.wonders[Wonder.APOLLO_PROGRAM] == tables.NONE:
-        remarks.append("Nobody has built the Apollo Program, with which the space race starts.")
+        remarks.append(
+            "The space race has not started, because nobody has built the Apollo Program."
+        )
     return remarks

@@ -1,4 +1,8 @@
-"""The table of the larger edits. A new one needs a function here, with its row above it."""
+"""The larger edits. To add one, write a function here and decorate it with `@edit_command`.
+
+The function returns a summary of what it did, and marks the fields that the summary covers as
+requested. Other changes are reported as side effects. Its docstring is the command's help.
+"""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -7,241 +11,330 @@ from civtools.common.errors import CivError
 from civtools.common.naming import as_integer, unknown_name
 from civtools.common.wording import pluralize
 from civtools.editing import brushes, cities, citizens, civs, tiles, units
+from civtools.editing.losses import describe_lost_cities, describe_lost_huts
 from civtools.editing.registry import (
     AdvanceName,
+    Argument,
     CityName,
     CityOrCivName,
     CivName,
-    Takes,
+    EditRegistry,
     TilePlace,
     TribeName,
     UnitSlot,
     UnitTypeName,
-    VerbTable,
 )
-from civtools.editing.session import Edited, Session, checked_name
+from civtools.editing.session import Edited, Session, validate_name
+from civtools.model.ids import Building
 from civtools.model.lookup import civ_or_city
 from civtools.model.names import Named, number_of
 from civtools.model.save import Civ
 from civtools.save import SaveLike
 
-EDITS = VerbTable()
+EDITS = EditRegistry()
+edit_command = EDITS.register
 
 
-@EDITS.row("city", example="Sparta Romans")
-def give_city(session: Session, city: CityName, civ: CivName) -> None:
-    """Give a city, with its land and the units in it, to another civ."""
-    cities.give_city(session.city(city), session.save.civs[civ])
+@edit_command("city", example="Sparta Romans")
+def give_city(session: Session, city: CityName, civ: CivName) -> str:
+    """Give a city to another civ.
+
+    Its land and the units in it change owner too.
+    """
+    given, heir = session.city(city), session.save.civs[civ]
+    cities.give_city(given, heir)
+    session.mark_requested("cities", given.slot, "owner")
+    return f"Gave {given.title} to the {heir.title}."
 
 
-@EDITS.row("city", example="Sparta")
-def move_palace(session: Session, city: CityName) -> None:
+@edit_command("city", example="Sparta")
+def move_palace(session: Session, city: CityName) -> str:
     """Make a city its owner's only capital."""
-    cities.move_palace(session.city(city))
+    capital = session.city(city)
+    cities.move_palace(capital)
+    for each in session.save.cities:
+        session.mark_requested("cities", each.slot, "buildings", Building.PALACE)
+    session.mark_requested("civs", capital.owner, "start_x")
+    return f"Moved the Palace to {capital.title}."
 
 
-@EDITS.row("tile", example="Romans 21,18 --size 3")
+@edit_command("tile", example="Romans 21,18 --size 3")
 def found_city(
     session: Session,
     civ: CivName,
     place: TilePlace,
     *,
-    size: Annotated[int, Takes("number", "How many citizens it has.")] = 1,
-    name: Annotated[str | None, Takes("text", "Without one, it takes its tribe's next.")] = None,
-    buildings: Annotated[str, Takes("text", "What it has, as in Temple,Barracks.")] = "",
-) -> None:
+    size: Annotated[int, Argument("number", "The number of citizens.")] = 1,
+    name: Annotated[str | None, Argument("text", "Its name. Default: the tribe's next.")] = None,
+    buildings: Annotated[str, Argument("text", "Its buildings, such as Temple,Barracks.")] = "",
+) -> str:
     """Found a city, as Settlers would."""
-    city = cities.found_city(session.save.civs[civ], session.tile(place), size)
+    owner = session.save.civs[civ]
+    city = cities.found_city(owner, session.tile(place), size)
     if name is not None:
-        cities.rename_city(city, checked_name(name))
+        cities.rename_city(city, validate_name(name))
     for word in filter(str.strip, buildings.split(",")):
         cities.add_building(city, number_of(session.save, "building", word.strip()))
+    session.mark_requested("cities", city.slot)
+    session.mark_requested("city_names")
+    return f"Founded {city.title} (size {city.size}) at {city.position} for the {owner.title}."
 
 
-@EDITS.row("city", example="Ostia 10,21", button="Move…")
-def move_city(session: Session, city: CityName, place: TilePlace) -> None:
+@edit_command("city", example="Ostia 10,21", button="Move…")
+def move_city(session: Session, city: CityName, place: TilePlace) -> str:
     """Move a city, with the units in it."""
-    cities.move_city(session.city(city), session.tile(place))
+    moved = session.city(city)
+    origin = moved.position
+    cities.move_city(moved, session.tile(place))
+    session.mark_requested("cities", moved.slot)
+    return f"Moved {moved.title} from {origin} to {moved.position}."
 
 
-@EDITS.row("city", example="Ostia", button="Remove")
-def remove_city(session: Session, city: CityName) -> None:
-    """Take a city off the map. The units that it supports move home to the nearest one."""
-    cities.remove_city(session.city(city))
+@edit_command("city", example="Ostia", button="Remove")
+def remove_city(session: Session, city: CityName) -> str:
+    """Remove a city from the map.
+
+    The nearest city becomes the home of the units that it supported.
+    """
+    removed = session.city(city)
+    summary = describe_lost_cities([removed.title])
+    cities.remove_city(removed)
+    session.mark_requested("cities", removed.slot)
+    return summary
 
 
-@EDITS.row("city", example="Rome")
-def finish(session: Session, city: CityName) -> None:
-    """Complete what a city is building, at once."""
-    session.remark(cities.finish_product(session.city(city)))
+@edit_command("city", example="Rome")
+def finish(session: Session, city: CityName) -> str:
+    """Complete what a city is building."""
+    builder = session.city(city)
+    session.mark_requested("cities", builder.slot, "buildings")
+    session.mark_requested("civs", builder.owner, "units")
+    for each in session.save.cities:
+        session.mark_requested("cities", each.slot, "production")
+    return session.report(cities.finish_product(builder))
 
 
-@EDITS.row("city", example="Romans")
-def calm(session: Session, subject: CityOrCivName) -> None:
-    """End the disorder in a city, or in all of a civ's, with the fewest entertainers."""
+@edit_command("city", example="Romans")
+def calm(session: Session, subject: CityOrCivName) -> str:
+    """End civil disorder with the fewest entertainers.
+
+    Name a city, or a civ for all of its cities.
+    """
     found = subject
     if isinstance(subject, str) and as_integer(subject) is None:
         found = civ_or_city(session.save, subject)
     if isinstance(found, Civ):
-        session.remark(citizens.calm(session.save.civs[found].cities))
-    else:
-        session.remark(citizens.calm([session.city(found)]))
+        return session.report(citizens.calm(session.save.civs[found].cities))
+    return session.report(citizens.calm([session.city(found)]))
 
 
-@EDITS.row("city", example="Rome 19,20 --off")
+@edit_command("city", example="Rome 19,20 --off")
 def work(
     session: Session,
     city: CityName,
     place: TilePlace,
     *,
-    off: Annotated[bool, Takes("flag", "Take the citizen off it, as an entertainer.")] = False,
-) -> None:
-    """Put a citizen on one of a city's tiles: a specialist, or else the poorest tile's worker."""
-    session.remark(citizens.set_worked(session.city(city), session.tile(place).position, not off))
+    off: Annotated[bool, Argument("flag", "Make the tile's worker an entertainer.")] = False,
+) -> str:
+    """Put a citizen to work on one of a city's tiles.
+
+    This takes a specialist if the city has one, and otherwise the worker of its poorest tile.
+    """
+    remarks = citizens.set_worked(session.city(city), session.tile(place).position, not off)
+    return session.report(remarks)
 
 
-@EDITS.row("civ", example="Romans Gunpowder")
-def grant(session: Session, civ: CivName, advance: AdvanceName) -> None:
-    """Give a civ an advance, with all its prerequisites."""
-    save = session.save
-    session.remark(
-        civs.grant_with_prerequisites(save.civs[civ], number_of(save, "advance", advance))
-    )
+@edit_command("civ", example="Romans Gunpowder")
+def grant(session: Session, civ: CivName, advance: AdvanceName) -> str:
+    """Give a civ an advance and all its prerequisites."""
+    recipient, number = session.save.civs[civ], number_of(session.save, "advance", advance)
+    session.mark_requested("civs", recipient.slot, "advances")
+    return session.report(civs.grant_with_prerequisites(recipient, number))
 
 
-@EDITS.row("tile", example="Romans Legion 21,20")
+@edit_command("tile", example="Romans Legion 21,20")
 def add_unit(
     session: Session,
     civ: CivName,
     unit_type: UnitTypeName,
     place: TilePlace,
     *,
-    count: Annotated[int, Takes("number", "How many there are.")] = 1,
-    veteran: Annotated[bool, Takes("flag", "Make them veterans.")] = False,
-) -> None:
-    """Put a new unit on the map, or several."""
+    count: Annotated[int, Argument("number", "The number of units.")] = 1,
+    veteran: Annotated[bool, Argument("flag", "Make them veterans.")] = False,
+) -> str:
+    """Add one or more units to the map."""
     if count < 1:
-        raise CivError(f"the count is at least 1, not {count}", "bad-value")
+        raise CivError(f"the count must be at least 1, not {count}", "bad-value")
     type_id = session.save.unit_types[unit_type].slot
+    owner, tile = session.save.civs[civ], session.tile(place)
     for _ in range(count):
-        unit = units.add_unit(session.save.civs[civ], type_id, session.tile(place))
+        unit = units.add_unit(owner, type_id, tile)
         unit.veteran = bool(veteran)
+        session.mark_requested("civs", owner.slot, "units", unit.slot)
+    kind = f"veteran {unit.title}" if veteran else unit.title
+    return f"Added {count} {kind} at {tile.position} for the {owner.title}."
 
 
-@EDITS.row("civ", example="Romans")
-def upgrade(session: Session, civ: CivName = "human") -> None:
-    """Turn each of a civ's units into the best of its kind that the civ can build."""
-    session.remark(units.upgrade_units(session.save.civs[civ]))
+@edit_command("civ", example="Romans")
+def upgrade(session: Session, civ: CivName = "human") -> str:
+    """Upgrade a civ's units to the best it can build."""
+    owner = session.save.civs[civ]
+    for unit in owner.units:
+        session.mark_requested("civs", owner.slot, "units", unit.slot)
+    for city in owner.cities:
+        session.mark_requested("cities", city.slot, "garrison")
+    return session.report(units.upgrade_units(owner))
 
 
-@EDITS.row("unit", example="Romans 0 21,20", button="Move…")
-def move_unit(session: Session, civ: CivName, unit: UnitSlot, place: TilePlace) -> None:
-    """Move a unit. A ship takes its cargo along."""
-    units.move_unit(session.unit(civ, unit), session.tile(place))
+@edit_command("unit", example="Romans 0 21,20", button="Move…")
+def move_unit(session: Session, civ: CivName, unit: UnitSlot, place: TilePlace) -> str:
+    """Move a unit, with any cargo."""
+    moved = session.unit(civ, unit)
+    origin = moved.position
+    units.move_unit(moved, session.tile(place))
+    session.mark_requested("civs", moved.civ.slot, "units", moved.slot)
+    return f"Moved the {moved.civ.possessive} {moved.title} from {origin} to {moved.position}."
 
 
-@EDITS.row("unit", example="Romans 0", button="Remove")
-def remove_unit(session: Session, civ: CivName, unit: UnitSlot) -> None:
-    """Remove a unit, with the cargo that it leaves without a ship."""
-    units.remove_unit(session.unit(civ, unit))
+@edit_command("unit", example="Romans 0", button="Remove")
+def remove_unit(session: Session, civ: CivName, unit: UnitSlot) -> str:
+    """Remove a unit, and any cargo left without a ship."""
+    removed = session.unit(civ, unit)
+    summary = f"Removed the {removed.civ.possessive} {removed.title} at {removed.position}."
+    units.remove_unit(removed)
+    session.mark_requested("civs", removed.civ.slot, "units", removed.slot)
+    return summary
 
 
-@EDITS.row("tile", example="Mongols 60,36")
-def add_civ(session: Session, tribe: TribeName, place: TilePlace) -> None:
-    """Start a tribe with Settlers in its own slot, which must be free."""
-    civs.add_civ(session.save, number_of(session.save, "tribe", tribe), session.tile(place))
+@edit_command("tile", example="Mongols 60,36")
+def add_civ(session: Session, tribe: TribeName, place: TilePlace) -> str:
+    """Add a new civ with one unit of Settlers.
+
+    The tribe's own slot must be free.
+    """
+    number, tile = number_of(session.save, "tribe", tribe), session.tile(place)
+    civ = civs.add_civ(session.save, number, tile)
+    session.mark_requested("civs", civ.slot)
+    session.mark_requested("game", "active_mask", civ.slot)
+    return f"Added the {civ.title} in slot {civ.slot}, with Settlers at {tile.position}."
 
 
-@EDITS.row("civ", example="Egyptians --heir Romans")
+@edit_command("civ", example="Egyptians --heir Romans")
 def free_slot(
     session: Session,
     civ: CivName,
-    heir: Annotated[
-        Named, Takes("civ", "Who gets its cities. Without one, they are removed.")
-    ] = None,
-) -> None:
-    """Take a civ out of the game, which frees its slot for rebels. Its cities go to the heir."""
-    slots = session.save.civs
-    if heir is None:
-        civs.free_slot(slots[civ])
-    else:
-        civs.free_slot(slots[civ], slots[heir])
+    heir: Annotated[Named, Argument("civ", "The civ that gets its cities.")] = None,
+) -> str:
+    """Remove a civ, which frees its slot for rebels.
+
+    Its cities are removed too, unless an heir is named.
+    """
+    removed = session.save.civs[civ]
+    civs.free_slot(removed, None if heir is None else session.save.civs[heir])
+    session.mark_requested("civs", removed.slot)
+    session.mark_requested("game", "active_mask", removed.slot)
+    for other in session.save.civs:
+        session.mark_requested("civs", other.slot, "diplomacy", removed.slot)
+    return f"Freed slot {removed.slot}."
 
 
-@EDITS.row("civ", example="Greeks --redraw")
+@edit_command("civ", example="Greeks --redraw")
 def seat_human(
     session: Session,
     civ: CivName,
     *,
     redraw: Annotated[
-        bool, Takes("flag", "Also redraw the minimap and the works last seen.")
+        bool, Argument("flag", "Also redraw the minimap and the improvements last seen.")
     ] = False,
-) -> None:
-    """Let the human play another civ, or the barbarians."""
-    session.remark(civs.seat_human(session.save.civs[civ]))
+) -> str:
+    """Play as another civ, or as the barbarians."""
+    chosen = session.save.civs[civ]
+    session.remark(civs.seat_human(chosen))
     if redraw:
         tiles.redraw_view(session.save)
+    session.mark_requested("game", "human")
+    return f"You now play the {chosen.title}."
 
 
-@EDITS.row("civ", button="Complete a spaceship")
-def complete_spaceship(session: Session, civ: CivName = "human") -> None:
-    """Give a civ a spaceship with all its modules and components, ready to launch."""
-    session.remark(civs.complete_spaceship(session.save.civs[civ]))
+@edit_command("civ", button="Complete a spaceship")
+def complete_spaceship(session: Session, civ: CivName = "human") -> str:
+    """Give a civ a complete spaceship, ready to launch."""
+    owner = session.save.civs[civ]
+    session.remark(civs.complete_spaceship(owner))
+    return f"Completed the {owner.possessive} spaceship."
 
 
-@EDITS.row("game", button="Reveal the map")
-def reveal_map(session: Session, civ: CivName = "human") -> None:
-    """Show a civ the whole world."""
+@edit_command("game", button="Reveal the map")
+def reveal_map(session: Session, civ: CivName = "human") -> str:
+    """Reveal the whole map to a civ."""
     viewer = session.save.civs[civ]
     for tile in session.save.tiles:
         tiles.set_explored(tile, viewer, True)
+    return f"Revealed the whole map to the {viewer.title}."
 
 
-@EDITS.row("game")
-def redraw_view(session: Session) -> None:
-    """Show the human what their civ has explored, as it is now, and nothing else."""
+@edit_command("game")
+def redraw_view(session: Session) -> str:
+    """Refresh your view of the map.
+
+    Tiles that your civ has explored are shown as they are now, and all others are hidden.
+    """
     tiles.redraw_view(session.save)
+    return "Redrew your view of the map."
 
 
-@EDITS.row("game", button="Survey the world")
-def survey(session: Session) -> None:
-    """Number the continents and score the city sites of the whole world, as a new game does."""
+@edit_command("game", button="Survey the world")
+def survey(session: Session) -> str:
+    """Renumber the continents and rescore city sites.
+
+    This surveys the whole world, as a new game does.
+    """
     session.survey(everything=True)
+    return "Renumbered the continents and rescored the city sites."
 
 
-@EDITS.row("game")
-def clean_pollution(session: Session) -> None:
-    """Take the pollution off every tile."""
+@edit_command("game")
+def clean_pollution(session: Session) -> str:
+    """Remove the pollution from every tile."""
     polluted = session.save.tiles.flagged("works2", "pollution")
     for place in polluted:
         tiles.set_work(session.tile(place), "pollution", False)
-    session.remark([f"Cleaned {pluralize(len(polluted), 'tile')}."])
+    if not polluted:
+        return session.report(["There is no pollution to clean."])
+    return session.report([f"Cleaned {pluralize(len(polluted), 'tile')}."])
 
 
-@EDITS.row("tile", example="10,15 14,19 36,30")
-def copy_land(session: Session, first: TilePlace, last: TilePlace, to: TilePlace) -> None:
-    """Copy the terrain and the works between two corners. The third tile is the new northwest."""
-    corners = (session.tile(place).position for place in (first, last, to))
-    brushes.copy_land(session, *corners)
+@edit_command("tile", example="10,15 14,19 36,30")
+def copy_land(session: Session, first: TilePlace, last: TilePlace, to: TilePlace) -> str:
+    """Copy a rectangle of terrain and improvements.
+
+    The first two tiles are its corners. The third is the northwest corner of the copy.
+    """
+    start, end, goal = (session.tile(place).position for place in (first, last, to))
+    brushes.copy_land(session, start, end, goal)
+    return f"Copied the land between {start} and {end} to {goal}."
 
 
-@EDITS.row("tile", example="19,6")
-def add_hut(session: Session, place: TilePlace) -> None:
-    """Put a hut on one of the tiles where the map's seed allows one."""
-    tiles.set_hut(session.tile(place), True)
+@edit_command("tile", example="19,6")
+def add_hut(session: Session, place: TilePlace) -> str:
+    """Add a hut where the map's seed allows one."""
+    tile = session.tile(place)
+    tiles.set_hut(tile, True)
+    return f"Added a hut at {tile.position}."
 
 
-@EDITS.row("tile", example="19,6")
-def remove_hut(session: Session, place: TilePlace) -> None:
-    """Take a hut away."""
+@edit_command("tile", example="19,6")
+def remove_hut(session: Session, place: TilePlace) -> str:
+    """Remove a hut."""
     tile = session.tile(place)
     if not tile.hut:
         raise CivError(f"there is no hut at {tile.position}")
     tiles.set_hut(tile, False)
+    return describe_lost_huts([tile.position])
 
 
-def edit(save: SaveLike, verb: str, values: Sequence[object]) -> Edited:
-    """Make the edit of a verb on a copy of the save, with its arguments' values in their order."""
-    if verb not in EDITS:
-        raise unknown_name("edit", verb, EDITS)
-    return EDITS[verb].run(save, values)
+def edit(save: SaveLike, name: str, values: Sequence[object]) -> Edited:
+    """Run the named edit on a copy of a save. `values` are its arguments, in order."""
+    if name not in EDITS:
+        raise unknown_name("edit", name, EDITS)
+    return EDITS[name].run(save, values)

@@ -1,9 +1,9 @@
-"""What an edit takes out of the game, found by holding its result against its start.
+"""Finding what an edit removed, by comparing the save before and after it.
 
-Every edit is looked at in this one way, so none can remove something without a word.
+Every edit goes through this comparison, so none can remove something silently.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from civtools.analysis.identity import Identity
 from civtools.common.wording import join_some, pluralize
@@ -17,8 +17,8 @@ from civtools.rules.wonders import is_obsolete
 from civtools.save import Save
 
 
-def losses(before: Save, after: Save) -> list[str]:
-    """Say which civs, cities, Palaces, wonders and huts are gone, the gravest first."""
+def describe_losses(before: Save, after: Save) -> list[str]:
+    """Return remarks on the removed civs, cities, Palaces, wonders and huts, in that order."""
     identity = Identity(before, after)
     return [
         *_lost_civs(identity),
@@ -40,7 +40,12 @@ def _lost_civs(identity: Identity) -> Iterator[str]:
 def _lost_cities(identity: Identity) -> Iterator[str]:
     gone = [city.title for city in identity.old.cities if not identity.is_same_city(city.slot)]
     if gone:
-        yield f"This removes {pluralize(len(gone), 'city')}: {join_some(gone)}."
+        yield describe_lost_cities(gone)
+
+
+def describe_lost_cities(names: Sequence[str]) -> str:
+    """Return the remark that names removed cities."""
+    return f"Removed {pluralize(len(names), 'city')}: {join_some(names)}."
 
 
 def _lost_palaces(identity: Identity) -> Iterator[str]:
@@ -49,15 +54,15 @@ def _lost_palaces(identity: Identity) -> Iterator[str]:
             continue
         owner = identity.new.civs.get(capital.owner)
         if owner and owner.capitals:
-            sequel = f"The {owner.possessive} capital is now {owner.capitals[0].title}."
+            outcome = f"The {owner.possessive} capital is now {owner.capitals[0].title}."
         elif owner and owner.cities:
-            sequel = f"The {owner.title} have no Palace now."
+            outcome = f"The {owner.title} have no Palace now."
         else:
-            sequel = ""
+            outcome = ""
         if identity.is_same_city(capital.slot):
-            yield f"{capital.title} loses its Palace. {sequel}".strip()
-        elif sequel:
-            yield f"The Palace goes with {capital.title}. {sequel}"
+            yield f"{capital.title} lost its Palace. {outcome}".strip()
+        elif outcome:
+            yield f"The Palace was lost with {capital.title}. {outcome}"
 
 
 def _keeps_its_palace(capital: City, identity: Identity) -> bool:
@@ -71,7 +76,7 @@ def _lost_wonders(before: Save, after: Save) -> Iterator[str]:
         if before.cities.get(before.wonders[wonder]) and not after.cities.get(after.wonders[wonder])
     ]
     if gone:
-        yield f"This removes {pluralize(len(gone), 'wonder')}: {join_some(gone)}."
+        yield f"Removed {pluralize(len(gone), 'wonder')}: {join_some(gone)}."
 
 
 def _library_notes(before: Save, after: Save) -> Iterator[str]:
@@ -94,11 +99,16 @@ def _lost_huts(before: Save, after: Save) -> Iterator[str]:
         return
     gone = sorted(_huts(before) - _huts(after))
     if gone:
-        yield f"This removes {pluralize(len(gone), 'hut')}, at {join_some(gone, most=3)}."
+        yield describe_lost_huts(gone)
+
+
+def describe_lost_huts(places: Sequence[Position]) -> str:
+    """Return the remark that locates removed huts."""
+    return f"Removed {pluralize(len(places), 'hut')}, at {join_some(places, most=3)}."
 
 
 def _hut_layers(save: Save) -> list[object]:
-    """Give all that decides where huts stand."""
+    """Return all the data that determines where huts are."""
     return [save.game.map_seed, *map(save.tiles.layer, ("terrain", "works", "explored"))]
 
 

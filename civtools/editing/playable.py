@@ -1,4 +1,7 @@
-"""What no edit may bring about. It is tested when all edits are done, so their order is free."""
+"""Checks that an edited game is still playable.
+
+They run after all edits are made, so the order of the edits does not matter.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,7 +22,7 @@ _is_required = ContextVar("is_required", default=True)
 
 @contextmanager
 def allowing_unplayable() -> Iterator[None]:
-    """Let edits give a game that cannot be played, as they did when an old draft was made."""
+    """Turn the checks off, to replay a version 1 draft."""
     token = _is_required.set(False)
     try:
         yield
@@ -28,18 +31,18 @@ def allowing_unplayable() -> Iterator[None]:
 
 
 def require_playable(before: Save, after: Save) -> None:
-    """Refuse a result that the game would wipe or end as it loads, or that strands units."""
+    """Refuse a result that the game would discard or end on loading, or that strands units."""
     if not _is_required.get():
         return
     if after.game.turn == 0 and before.game.turn != 0:
-        cause = "at turn 0 the game starts a new one in place of the save: the first turn is 1"
+        cause = "the game discards a save at turn 0 and starts a new game; use turn 1 or later"
         raise CivError(cause, "would-damage")
     if _is_human_lost(after) and (
         after.game.human != before.game.human or not _is_human_lost(before)
     ):
         raise CivError(
-            f"the human's {after.human.title} would have no city and no Settlers, "
-            "so the game would be lost as it loads"
+            f"your civ, the {after.human.title}, would have no city and no Settlers, "
+            "so you would lose as soon as the game loads"
         )
     if will_overflow(after) and not will_overflow(before):
         cause = (
@@ -52,7 +55,7 @@ def require_playable(before: Save, after: Save) -> None:
 
 
 def _require_consistent(before: Save, after: Save) -> None:
-    """Refuse values that contradict other fields so much that `check` would report damage."""
+    """Refuse values that fail a cross-check, which `check` would report as damage."""
     for verify in cross_checks.VERIFIERS:
         errors = [finding for finding in verify(after) if finding.severity == "error"]
         if errors and not any(finding.severity == "error" for finding in verify(before)):
@@ -67,8 +70,8 @@ def _is_human_lost(save: Save) -> bool:
 
 
 def _require_none_stranded(before: Save, after: Save) -> None:
-    """A unit's own edits test where it stands. A change to its type's row reaches it unseen."""
-    if not after.has_map or _ways_of_moving(before) == _ways_of_moving(after):
+    """Refuse a change to a unit type that strands its units. Unit edits check their own tiles."""
+    if not after.has_map or _movement_stats(before) == _movement_stats(after):
         return
     stranded_already = {(unit.civ.slot, unit.slot) for unit in _stranded(before)}
     stranded = [
@@ -77,12 +80,12 @@ def _require_none_stranded(before: Save, after: Save) -> None:
     if stranded:
         first = stranded[0]
         raise CivError(
-            f"that would strand {pluralize(len(stranded), 'unit')}, such as the "
-            f"{first.civ.possessive} {first.title} at {first.position}: move or remove them first"
+            f"this would strand {pluralize(len(stranded), 'unit')}, such as the "
+            f"{first.civ.possessive} {first.title} at {first.position}; move or remove them first"
         )
 
 
-def _ways_of_moving(save: Save) -> list[tuple[int, int, int]]:
+def _movement_stats(save: Save) -> list[tuple[int, int, int]]:
     return [(stats.domain, stats.capacity, stats.fuel) for stats in save.unit_types]
 
 
@@ -95,7 +98,7 @@ def _stranded(save: Save) -> Iterator[Unit]:
 
 
 def new_endings(before: Save, after: Save) -> list[str]:
-    """Say where an edit ends the game or a civ, or keeps the game from ending."""
+    """Return remarks if an edit ends the game or a civ, or prevents the game from ending."""
     known = {finding.key for finding in _endings(before)}
     return [f"{finding.message}." for finding in _endings(after) if finding.key not in known]
 

@@ -1,4 +1,4 @@
-"""The three rates, of which the file keeps two: luxuries get what those leave."""
+"""The tax, science and luxury rates. The save stores the first two, and luxuries get the rest."""
 
 from collections.abc import Collection
 
@@ -10,15 +10,15 @@ WHOLE = 10
 
 
 def set_luxury_rate(civ: Civ, luxuries: int, given: Collection[str]) -> None:
-    """Make room for luxuries. Science gives way first, unless it is among the `given` fields."""
+    """Set the luxury rate by adjusting science first, unless that is among the `given` fields."""
     if not 0 <= luxuries <= WHOLE:
-        raise CivError(f"the game cannot take {luxuries}: it takes 0..{WHOLE}", "bad-value")
+        raise CivError(f"{luxuries} is out of range: expected 0..{WHOLE}", "bad-value")
     rest = WHOLE - luxuries
     if "tax_rate" not in given:
-        wanted = min(civ.tax_rate, rest)
+        tax = min(civ.tax_rate, rest)
         if "science_rate" in given:
-            wanted = rest - civ.science_rate
-        civ.tax_rate = max(wanted, 0)
+            tax = rest - civ.science_rate
+        civ.tax_rate = max(tax, 0)
     if "science_rate" not in given:
         civ.science_rate = max(rest - civ.tax_rate, 0)
     if civ.luxury_rate != luxuries:
@@ -29,21 +29,21 @@ def set_luxury_rate(civ: Civ, luxuries: int, given: Collection[str]) -> None:
 
 
 def require_rates_fit(civ: Civ, was: Civ) -> None:
-    """Refuse rates that an edit has raised above the whole."""
+    """Refuse tax and science rates that an edit has raised above 100% in total."""
     total = civ.tax_rate + civ.science_rate
     if total > max(WHOLE, was.tax_rate + was.science_rate):
-        way_out = f"science_rate={10 * (WHOLE - civ.tax_rate)}%"
+        fix = f"science_rate={10 * (WHOLE - civ.tax_rate)}%"
         if civ.tax_rate == was.tax_rate:
-            way_out = f"tax_rate={10 * (WHOLE - civ.science_rate)}%"
+            fix = f"tax_rate={10 * (WHOLE - civ.science_rate)}%"
         cause = (
             f"the {civ.possessive} tax_rate and science_rate add up to {total}, above {WHOLE}; "
-            f"also set civs.{civ.slot}.{way_out}"
+            f"also set civs.{civ.slot}.{fix}"
         )
         raise CivError(cause, "bad-value", path=f"civs.{civ.slot}.tax_rate")
 
 
 def rates_with(civ: Civ, name: str, tenths: int) -> dict[str, int]:
-    """Give the tax and science rates once one of the three is set. Luxuries give way first."""
+    """Return the tax and science rates after setting one rate. Luxuries are adjusted first."""
     rest = WHOLE - tenths
     if name == "tax_rate":
         return {"tax_rate": tenths, "science_rate": clamp(civ.science_rate, 0, rest)}

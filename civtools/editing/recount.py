@@ -1,4 +1,4 @@
-"""`recount`: the cached counters and ranks, counted afresh."""
+"""Recalculating the cached counters and ranks."""
 
 from civtools.editing.session import Edited
 from civtools.rules.counters import refresh_counters
@@ -6,17 +6,18 @@ from civtools.save import SaveLike, opened
 
 
 def recount(save: SaveLike) -> Edited:
-    """Refresh counters and ranks, as a whole turn does."""
+    """Recalculate every civ's counters and rank, as a full turn does."""
     with opened(save) as before:
         before.require_map()
         after = before.copy()
         refresh_counters(after)
     after.mark_as_result(before)
-    has_wild_unit = any(not unit.has_known_type for unit in after.units)
-    has_wild_city = any(not after.civs.get(city.owner) for city in after.cities)
+    has_invalid_unit = any(not unit.has_known_type for unit in after.units)
+    has_invalid_city = any(not after.civs.get(city.owner) for city in after.cities)
     remarks = []
-    if has_wild_unit or has_wild_city:
+    if has_invalid_unit or has_invalid_city:
         remarks.append(
-            "Units of no known type and cities of no known civ are damage, and were not counted."
+            "The save is damaged: units with an unknown type and cities with an unknown owner "
+            "were not counted."
         )
-    return Edited(before, after, remarks)
+    return Edited(before, after, remarks, requested=frozenset([("civs",)]))

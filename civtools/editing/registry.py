@@ -1,6 +1,7 @@
-"""How an edit is declared: one function, with one row above it.
+"""The registry of edits.
 
-The `edit` commands, the library's calls and the editor's steps are all made from that.
+An edit is declared once, as a decorated function. The `edit` commands, the library's functions and
+the editor's steps are all derived from it.
 """
 
 import inspect
@@ -32,64 +33,65 @@ ArgumentKind = Literal[
 ]
 
 
-class Takes(NamedTuple):
-    """What an argument stands for. With a `purpose`, the command takes it as an option."""
+class Argument(NamedTuple):
+    """An annotation that gives an argument's kind. With `help`, the argument is an option."""
 
     kind: ArgumentKind
-    purpose: str = ""
+    help: str = ""
 
 
-CivName = Annotated[Named, Takes("civ")]
-CityName = Annotated[Named, Takes("city")]
-CityOrCivName = Annotated[Named, Takes("city_or_civ")]
-AdvanceName = Annotated[str | int, Takes("advance")]
-UnitSlot = Annotated[Named, Takes("unit")]
-UnitTypeName = Annotated[Named, Takes("unit_type")]
-TribeName = Annotated[str | int, Takes("tribe")]
-TilePlace = Annotated[Where, Takes("tile")]
+CivName = Annotated[Named, Argument("civ")]
+CityName = Annotated[Named, Argument("city")]
+CityOrCivName = Annotated[Named, Argument("city_or_civ")]
+AdvanceName = Annotated[str | int, Argument("advance")]
+UnitSlot = Annotated[Named, Argument("unit")]
+UnitTypeName = Annotated[Named, Argument("unit_type")]
+TribeName = Annotated[str | int, Argument("tribe")]
+TilePlace = Annotated[Where, Argument("tile")]
 
 
-class Argument(NamedTuple):
-    """One argument of an edit. `default` counts only where it is not `required`."""
+class Parameter(NamedTuple):
+    """One parameter of an edit. `default` applies only if it is not `required`."""
 
     name: str
     kind: ArgumentKind
-    purpose: str
+    help: str
     required: bool
     default: object
 
     @property
     def is_option(self) -> bool:
-        return bool(self.purpose)
+        """Whether the command takes it as an option instead of a positional argument."""
+        return bool(self.help)
 
 
 class EditCall(Protocol[P]):
-    """An edit as the library offers it. It leaves the save that it is given as it is."""
+    """An edit as a library function. It does not modify the save that it is given."""
 
     def __call__(self, save: SaveLike, *args: P.args, **kwargs: P.kwargs) -> Edited: ...
 
 
 class EditCommand(NamedTuple):
-    """One row of the table of edits.
+    """A registered edit.
 
-    `example` has the arguments of a command that works on the sample. With a `button`, the editor
-    offers it on the panel of the thing that it is `meant_for`.
+    `example` has arguments that work on the sample save. If it has a `button`, the editor offers it
+    on the panel of its `meant_for`.
     """
 
     name: str
-    summary: str
-    arguments: list[Argument]
+    description: str
+    arguments: list[Parameter]
     meant_for: Subject
     example: str
     button: str
     call: EditCall[...]
 
     def run(self, save: SaveLike, values: Sequence[object]) -> Edited:
-        """Make the edit, with its arguments' values in their order."""
+        """Run the edit. `values` are its arguments, in order."""
         return self.call(save, **{each.name: value for each, value in self._paired(values)})
 
     def command_words(self, values: Sequence[object]) -> list[str]:
-        """Write its arguments' values as the words that follow the save in a command."""
+        """Return the command-line words that follow the save for these argument values."""
         words = []
         for argument, value in self._paired(values):
             if not argument.is_option:
@@ -100,44 +102,44 @@ class EditCommand(NamedTuple):
                     words.append(str(value))
         return words
 
-    def _paired(self, values: Sequence[object]) -> list[tuple[Argument, object]]:
+    def _paired(self, values: Sequence[object]) -> list[tuple[Parameter, object]]:
         fewest = sum(argument.required for argument in self.arguments)
         if not fewest <= len(values) <= len(self.arguments):
-            names = ", ".join(argument.name for argument in self.arguments) or "nothing"
-            raise CivError(f"{self.name} takes {names}", "bad-argument")
+            names = ", ".join(argument.name for argument in self.arguments) or "none"
+            raise CivError(f"wrong number of arguments: {self.name} takes {names}", "bad-argument")
         return list(zip(self.arguments, values, strict=False))
 
 
-class VerbTable(dict[str, EditCommand]):
-    """The edits by their verbs, such as `give-city`."""
+class EditRegistry(dict[str, EditCommand]):
+    """The edits by name, such as `give-city`."""
 
-    def row(
+    def register(
         self, meant_for: Subject, example: str = "", button: str = ""
-    ) -> Callable[[Callable[Concatenate[Session, P], None]], EditCall[P]]:
-        """Enter a function that changes a session's save, and turn it into the library's call."""
+    ) -> Callable[[Callable[Concatenate[Session, P], str]], EditCall[P]]:
+        """Return a decorator that registers an edit and turns it into a library function."""
 
-        def enter(function: Callable[Concatenate[Session, P], None]) -> EditCall[P]:
+        def decorate(function: Callable[Concatenate[Session, P], str]) -> EditCall[P]:
             name = function.__name__.replace("_", "-")
-            summary = inspect.getdoc(function) or ""
+            description = inspect.getdoc(function) or ""
             call = _as_library_call(function)
             self[name] = EditCommand(
-                name, summary, _arguments_of(function), meant_for, example, button, call
+                name, description, _arguments_of(function), meant_for, example, button, call
             )
             return call
 
-        return enter
+        return decorate
 
 
-def _as_library_call(function: Callable[Concatenate[Session, P], None]) -> EditCall[P]:
+def _as_library_call(function: Callable[Concatenate[Session, P], str]) -> EditCall[P]:
     @wraps(function)
     def call(save: SaveLike, *args: P.args, **kwargs: P.kwargs) -> Edited:
         with opened(save) as before:
             session = Session(before)
             session.watch_counters()
-            function(session, *args, **kwargs)
+            session.summary = function(session, *args, **kwargs)
             return session.finish()
 
-    # For `help`, which would show the session in place of the save.
+    # Without this, `help()` would show a `session` parameter instead of `save`.
     signature = inspect.signature(function)
     first, *rest = signature.parameters.values()
     parameters = [first.replace(name="save", annotation=SaveLike), *rest]
@@ -145,13 +147,13 @@ def _as_library_call(function: Callable[Concatenate[Session, P], None]) -> EditC
     return call
 
 
-def _arguments_of(function: Callable[..., Any]) -> list[Argument]:
+def _arguments_of(function: Callable[..., Any]) -> list[Parameter]:
     _, *parameters = inspect.signature(function).parameters.values()
     arguments = []
     for parameter in parameters:
-        (takes,) = parameter.annotation.__metadata__
+        (argument,) = parameter.annotation.__metadata__
         required = parameter.default is inspect.Parameter.empty
         arguments.append(
-            Argument(parameter.name, takes.kind, takes.purpose, required, parameter.default)
+            Parameter(parameter.name, argument.kind, argument.help, required, parameter.default)
         )
     return arguments

@@ -1,87 +1,101 @@
-"""Edits at work on a copy of a save, and their result."""
+"""An editing session on a copy of a save, and its result."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
+from civtools.analysis.diff.fields import Address
 from civtools.analysis.diff.saves import diff_saves
 from civtools.common.errors import CivError, UnknownNameError
 from civtools.common.naming import as_integer, normalize_name
-from civtools.common.results import as_text, to_jsonable
-from civtools.desync.diff.changes import Diff
+from civtools.common.results import to_jsonable
+from civtools.desync.diff.changes import Change, Diff
 from civtools.editing import civs
-from civtools.editing.losses import losses
+from civtools.editing.losses import describe_losses
 from civtools.editing.playable import new_endings, require_playable
 from civtools.editing.terrain import Painter
 from civtools.model.geometry import Where
 from civtools.model.lookup import city_in_use, place_of
 from civtools.model.names import Named
+from civtools.model.paths.nodes import Key
 from civtools.model.save import City, Civ, Tile, Unit
+from civtools.output.result import Result
 from civtools.rules.counters import CounterKey, fresh_counts, shift
 from civtools.save import Save
 
 
-class Edited(NamedTuple):
-    """The result of an edit. `before` is a copy, so later changes to the given save do not show.
+@dataclass(frozen=True)
+class Edited(Result):
+    """The result of an edit. `before` is a copy, so later changes to the original do not affect it.
 
-    `remarks` say what the user should know. They start with what the edit has removed.
+    remarks: what the user should know, starting with anything that the edit removed.
+    summary: one sentence that says what a larger edit did. A patch has none.
+    requested: the addresses of the fields and records that the user asked to change.
     """
 
     before: Save
     after: Save
     remarks: list[str]
+    summary: str = ""
+    requested: frozenset[Address] = frozenset()
 
     @property
     def diff(self) -> Diff:
+        """Every field that changed, with the remarks as its notes."""
         return diff_saves(self.before, self.after).with_notes(self.remarks)
 
-    def to_json(self) -> dict[str, Any]:
-        return {"notes": self.remarks, "changes": to_jsonable(self.diff.changes)}
+    def is_requested(self, change: Change) -> bool:
+        """Return whether the user asked for a change, as opposed to its being a side effect."""
+        address = tuple(change.address)
+        return any(address[:length] in self.requested for length in range(len(address) + 1))
 
-    def __str__(self) -> str:
-        changes = str(self.diff.with_notes(()))
-        if not self.remarks:
-            return changes
-        return f"{as_text(*self.remarks)}\n{changes}"
+    def to_json(self) -> dict[str, Any]:
+        """Return the remarks and changes as JSON data."""
+        return {"notes": self.remarks, "changes": to_jsonable(self.diff.changes)}
 
 
 class Session:
-    """Edits at work on a copy of a save.
+    """Edits in progress on a copy of a save.
 
-    A cached counter moves by as much as the edit moves the fresh count. So it stays exactly as
-    right or as stale as it was, and a civil war's trigger is not refreshed by the way.
+    Each cached counter changes by the same amount as the true count. A stale counter therefore
+    stays stale, and an edit does not refresh a civil war's trigger as a side effect.
     """
 
     def __init__(self, save: Save) -> None:
         self.before = save
         self.save = save.copy()
         self.remarks: list[str] = []
+        self.summary = ""
+        self._requested: set[Address] = set()
         self._painter: Painter | None = None
         self._counts: dict[Civ, dict[CounterKey, int]] | None = None
 
     def city(self, name: Named) -> City:
+        """Return a city that is in use."""
         return city_in_use(self.save, name)
 
     def unit(self, civ: Named, slot: Named) -> Unit:
-        """Find a unit that is in use."""
+        """Return a unit that is in use."""
         unit = self.save.civs[civ].units[slot]
         if not unit.in_use:
             raise UnknownNameError(f"the {unit.civ.title} have no unit in slot {unit.slot}")
         return unit
 
     def tile(self, place: Where) -> Tile:
+        """Return the tile at a position or city."""
         return self.save.tiles[place_of(self.save, place)]
 
     def watch_counters(self) -> None:
-        """Note the fresh counts, ahead of an edit that can move them."""
+        """Record the true counts before an edit that may change them."""
         if self._painter:
             vars(self._painter).pop("occupants", None)
         if self._counts is None:
             self._counts = self._fresh_counts()
 
     def adjust_counters(self) -> None:
-        """Move the cached counters by as much as the fresh counts have moved."""
+        """Change the cached counters by the same amounts as the true counts."""
         for civ, earlier in (self._counts or {}).items():
             if not civ.active:
                 continue
@@ -90,13 +104,23 @@ class Session:
         self._counts = None
 
     def remark(self, remarks: Iterable[str]) -> None:
+        """Add remarks for the user, skipping duplicates."""
         self.remarks += [remark for remark in remarks if remark not in self.remarks]
+
+    def report(self, remarks: list[str]) -> str:
+        """Add remarks, and return the first, which summarizes the edit."""
+        self.remark(remarks)
+        return remarks[0]
+
+    def mark_requested(self, *address: Key) -> None:
+        """Record that the user asked to change a field, or anything in a record."""
+        self._requested.add(address)
 
     def paint(self, tile: Tile, terrain: int) -> None:
         """Change a tile's terrain. The world is surveyed once, when the edits are done."""
         self._painter = self._painter or Painter(self.save)
         if tile.position in self._painter.occupants:
-            # A unit over the sea counts for no continent.
+            # A unit at sea is not counted for any continent.
             self._counts = self._counts or self._fresh_counts()
         self._painter.paint(tile, terrain)
 
@@ -104,14 +128,14 @@ class Session:
         return {civ: fresh_counts(civ) for civ in self.save.civs if civ.active}
 
     def survey(self, everything: bool = False) -> None:
-        """Bring continent numbers, site scores and coasts up to date with what was painted."""
+        """Update continent numbers, site scores and coasts after painting."""
         self.adjust_counters()
         if self._painter or everything:
             (self._painter or Painter(self.save)).finish(everything)
         self._painter = None
 
     def finish(self) -> Edited:
-        """Settle what the edits have left open."""
+        """Complete any deferred work, check that the game is playable, and return the result."""
         self.survey()
         require_playable(self.before, self.save)
         for civ, was in zip(self.save.civs.nations, self.before.civs.nations, strict=True):
@@ -122,16 +146,17 @@ class Session:
         return self.result()
 
     def result(self) -> Edited:
-        """Give the save as it stands, with what has been removed from it."""
+        """Return the result without further checks, with remarks on what was removed."""
         self.save.mark_as_result(self.before)
-        return Edited(self.before, self.save, [*losses(self.before, self.save), *self.remarks])
+        remarks = [*describe_losses(self.before, self.save), *self.remarks]
+        return Edited(self.before, self.save, remarks, self.summary, frozenset(self._requested))
 
 
-def checked_name(text: object) -> str:
-    """Refuse what could not be told from a number, or typed again."""
+def validate_name(text: object) -> str:
+    """Return a name, or refuse one that looks like a number or cannot be typed."""
     if not isinstance(text, str):
-        raise CivError(f"{repr(text)[:80]} is no name: a name is text", "bad-value")
+        raise CivError(f"{repr(text)[:80]} is not a valid name: it must be text", "bad-value")
     if not normalize_name(text) or not text.isprintable() or as_integer(text) is not None:
-        cause = f"{text[:80]!r} is no name: it must be printable, and more than a number"
+        cause = f"{text[:80]!r} is not a valid name: it must be printable, and not just a number"
         raise CivError(cause, "bad-value")
     return text

@@ -8,7 +8,7 @@ from operator import and_
 
 from civformats.sve import CONTINENTS
 from civtools.common.errors import CivError
-from civtools.editing.tiles import WORKS, belongs, set_work, show_change
+from civtools.editing.tiles import WORKS, is_allowed_on, set_work, show_change
 from civtools.model.geometry import CITY_AREA, Position, everywhere
 from civtools.model.ids import Domain, Terrain
 from civtools.model.save import City, Civ, Tile, Unit
@@ -20,7 +20,7 @@ from civtools.save import Save
 
 
 class Painter:
-    """Changes terrain tile by tile, and leaves the survey until `finish`."""
+    """Changes terrain tile by tile, and defers the survey until `finish`."""
 
     def __init__(self, save: Save) -> None:
         self.save = save
@@ -30,7 +30,7 @@ class Painter:
 
     @cached_property
     def occupants(self) -> dict[Position, list[City | Unit]]:
-        """Who stands where. Delete it when anything moves."""
+        """The cities and units on each tile. Delete this cache when anything moves."""
         found: dict[Position, list[City | Unit]] = defaultdict(list)
         records: list[City | Unit] = [*self.save.cities, *self.save.units]
         for record in records:
@@ -38,33 +38,33 @@ class Painter:
         return found
 
     def paint(self, tile: Tile, terrain: int) -> None:
-        """Change a tile's terrain. It loses the works that do not belong there."""
+        """Change a tile's terrain, and remove the improvements that the new terrain forbids."""
         if tile.terrain == terrain:
             return
-        turns_over = tile.is_ocean != (terrain == Terrain.OCEAN)
-        if turns_over:
-            self._require_no_casualties(tile)
+        swaps_land_and_sea = tile.is_ocean != (terrain == Terrain.OCEAN)
+        if swaps_land_and_sea:
+            self._require_no_stranded_occupants(tile)
         tile.terrain = terrain
-        for work in WORKS:
-            if turns_over or not belongs(work, tile):
-                set_work(tile, work, False)
+        for improvement in WORKS:
+            if swaps_land_and_sea or not is_allowed_on(improvement, tile):
+                set_work(tile, improvement, False)
         show_change(tile)
         self.painted.add(tile.position)
 
-    def _require_no_casualties(self, tile: Tile) -> None:
+    def _require_no_stranded_occupants(self, tile: Tile) -> None:
         stranded = Domain.SEA if tile.is_ocean else Domain.LAND
         for each in self.occupants.get(tile.position, ()):
             if isinstance(each, City):
                 if tile.is_ocean:
                     return
-                raise CivError(f"{each.title} stands at {tile.position}")
+                raise CivError(f"tile {tile.position} is occupied by {each.title}")
             if each.moves_on(stranded):
                 raise CivError(
-                    f"the {each.civ.possessive} {each.title} is at {tile.position}: move it first"
+                    f"the {each.civ.possessive} {each.title} is at {tile.position}; move it first"
                 )
 
     def finish(self, everything: bool = False) -> None:
-        """Survey what the painting has touched, or everything."""
+        """Survey the area affected by painting, or the whole world."""
         save, bare = self.save, survey.bare_terrain(self.save)
         has_new_coast = everything or _land(bare) != _land(self._bare)
         if has_new_coast:
@@ -93,8 +93,8 @@ def _update_claims(save: Save, scores: Mapping[Position, int]) -> None:
     near_cities = {place for city in save.cities for place in city.position.spiral(slice(None))}
     for place, score in scores.items():
         tile = save.tiles[place]
-        is_a_civs_land = 0 < tile.claim < survey.LOWEST_SCORE
-        if is_a_civs_land:
+        is_claimed = 0 < tile.claim < survey.LOWEST_SCORE
+        if is_claimed:
             continue
         if place in near_cities:
             score = min(score, survey.LOWEST_SCORE)
@@ -102,19 +102,19 @@ def _update_claims(save: Save, scores: Mapping[Position, int]) -> None:
 
 
 def _renumber(save: Save, was_land: list[bool], is_land: list[bool]) -> None:
-    """Number the continents anew. Each civ's tables follow the land, and stay just as stale."""
+    """Renumber the continents, and move each civ's counters to match without refreshing them."""
     old = save.tiles.layer("continent")
     before = save.copy()
     survey.number_continents(save)
     new = save.tiles.layer("continent")
     kept = Counter(compress(zip(old, new, strict=True), map(and_, was_land, is_land)))
-    # Rarest first, so that each number ends up with the other that shares most of its land.
-    shares = [pair for pair, _ in reversed(kept.most_common()) if pair[0] < CONTINENTS]
-    new_numbers, old_numbers = dict(shares), {number: was for was, number in shares}
+    # Smallest overlap first, so that each number is finally mapped to its largest overlap.
+    overlaps = [pair for pair, _ in reversed(kept.most_common()) if pair[0] < CONTINENTS]
+    new_numbers, old_numbers = dict(overlaps), {number: was for was, number in overlaps}
     for unused in {*range(CONTINENTS)} - {*compress(old, was_land), *compress(new, is_land)}:
         new_numbers[unused] = old_numbers[unused] = unused
     for civ, earlier in zip(save.civs, before.civs, strict=True):
-        # Most changes of a coast move none of a civ's cities and units to another number.
+        # Most coast changes leave all of a civ's cities and units on the same continent numbers.
         places = [each.position for each in (*civ.cities, *civ.units) if each.position.on_map]
         is_unmoved = all(old[each.index_in_layer] == new[each.index_in_layer] for each in places)
         if is_unmoved and all(was == now for was, now in new_numbers.items()):
@@ -132,7 +132,7 @@ def _renumber(save: Save, was_land: list[bool], is_land: list[bool]) -> None:
 
 
 def _clear_continents(civ: Civ, numbers: set[int]) -> None:
-    """Empty a civ's tables for continents that are new, or gone."""
+    """Clear a civ's counters for continents that were added or removed."""
     for number in numbers:
         civ.continent_policy[number] = 0
         for table in PER_CONTINENT:

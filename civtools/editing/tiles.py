@@ -1,4 +1,4 @@
-"""A tile's works and hut, and who has seen it."""
+"""Tile edits: improvements, huts and exploration."""
 
 from civformats.sve import HEIGHT
 from civtools.common.errors import CivError
@@ -16,7 +16,7 @@ _LAND = frozenset(tables.TERRAIN) - {Terrain.OCEAN}
 
 
 def update_view(tile: Tile) -> None:
-    """Show the human the tile as it is now, with its city, or not at all."""
+    """Update the player's view of a tile and its city, or hide them if the tile is unexplored."""
     save = tile.save
     is_seen = save.game.human in tile.explored
     if is_seen:
@@ -24,7 +24,7 @@ def update_view(tile: Tile) -> None:
         draw_on_minimap(tile)
     else:
         tile.minimap = tile.seen_works = tile.seen_works2 = 0
-    # The game draws a foreign city at the size that the human last saw, and not at all at 0.
+    # The game draws a foreign city at the size that the player last saw, and hides it if that is 0.
     if tile.city and (city := save.cities.at(tile.position)) and city.owner != save.game.human:
         city.seen_size = 0
         if is_seen:
@@ -32,28 +32,28 @@ def update_view(tile: Tile) -> None:
 
 
 def redraw_view(save: Save) -> None:
-    """Show the human every tile as it is now, or not at all."""
+    """Update the player's view of every tile."""
     for tile in save.tiles:
         update_view(tile)
 
 
 def set_explored(tile: Tile, civ: Civ, explored: bool) -> None:
-    """Let a civ know a tile or forget it. The human's view follows."""
+    """Mark a tile as explored or unexplored by a civ, and update the player's view."""
     tile.explored.set_to(civ.slot, explored)
     if civ.is_human:
         update_view(tile)
 
 
 def reveal_around(tile: Tile, civ: Civ) -> None:
-    """Let a civ know a tile and its neighbours, as a unit there would."""
-    # The barbarians' bit doubles as "this hut is gone".
+    """Reveal a tile and its neighbours to a civ, as a unit there would."""
+    # The barbarians' explored bit means that the tile's hut is gone.
     if not civ.is_barbarian:
         for place in (tile.position, *tile.position.around()):
             set_explored(tile.save.tiles[place], civ, True)
 
 
 def reveal_city(city: City) -> None:
-    """Let a city's owner know all of its land. A city works no tile that is unexplored."""
+    """Reveal a city's land to its owner, because a city cannot work unexplored tiles."""
     owner = city.save.civs[city.owner]
     if not owner.is_barbarian:
         for place in city.position.around(CITY_AREA):
@@ -61,17 +61,17 @@ def reveal_city(city: City) -> None:
 
 
 def show_change(tile: Tile) -> None:
-    """Let the human see a change, if they have explored the tile."""
+    """Update the player's view of a changed tile, if it is explored."""
     if tile.save.game.human in tile.explored:
         update_view(tile)
 
 
 def require_land(tile: Tile) -> None:
-    """Refuse a tile that is no land, and name the nearest that is."""
+    """Refuse a tile that is not land, and name the nearest land in the error."""
     if tile.terrain in _LAND:
         return
-    cause = f"{tile.position} is no land"
-    # Nobody means the ice of the poles.
+    cause = f"tile {tile.position} is {'ocean' if tile.is_ocean else 'not land'}"
+    # The polar ice is not a useful suggestion.
     land = tile.save.tiles.where("terrain", _LAND.__contains__)
     between_the_poles = [place for place in land if 2 <= place.y < HEIGHT - 2]
     if between_the_poles:
@@ -79,23 +79,25 @@ def require_land(tile: Tile) -> None:
     raise CivError(cause)
 
 
-def belongs(work: str, tile: Tile) -> bool:
-    """Tell whether the game can make a work on a tile's terrain."""
-    if work == "pollution":
+def is_allowed_on(improvement: str, tile: Tile) -> bool:
+    """Return whether the game allows an improvement on a tile's terrain."""
+    if improvement == "pollution":
         return not tile.is_ocean
-    return work not in BELONGS_ON or tile.terrain in BELONGS_ON[work]
+    return improvement not in BELONGS_ON or tile.terrain in BELONGS_ON[improvement]
 
 
-def set_work(tile: Tile, work: str, present: bool) -> None:
-    """Put a work on a tile or take it away, with the works that go with it."""
-    if getattr(tile, work) == present:
+def set_work(tile: Tile, improvement: str, present: bool) -> None:
+    """Add or remove an improvement, and update those that depend on it or conflict with it."""
+    if getattr(tile, improvement) == present:
         return
-    if present and not belongs(work, tile):
+    if present and not is_allowed_on(improvement, tile):
         ground = tables.TERRAIN.get(tile.terrain, "unknown terrain")
-        fitting = join_and((terrain.title for terrain in BELONGS_ON.get(work, ())), "or") or "land"
-        raise CivError(f"{tile.position} is {ground}, and {work} needs {fitting}")
-    setattr(tile, work, present)
-    match work, present:
+        allowed = (
+            join_and((terrain.title for terrain in BELONGS_ON.get(improvement, ())), "or") or "land"
+        )
+        raise CivError(f"tile {tile.position} is {ground}, but {improvement} needs {allowed}")
+    setattr(tile, improvement, present)
+    match improvement, present:
         case "railroad", True:
             tile.road = True
         case "road", False:
@@ -112,7 +114,7 @@ def set_work(tile: Tile, work: str, present: bool) -> None:
 
 
 def set_hut(tile: Tile, present: bool) -> None:
-    """Put a hut back, or take it away. Where one can stand follows from the map's seed."""
+    """Restore or remove a hut. The map's seed determines where huts can be."""
     if present and not tile.is_hut_site:
         sites = (each.position for each in tile.save.tiles if each.is_hut_site)
         nearest = join_and(sorted(sites, key=tile.position.distance)[:2]) or "none"

@@ -1,12 +1,15 @@
 """Restoring a save from a backup."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from civtools.common.errors import CivError, FileName
 from civtools.common.files import discard
-from civtools.common.results import as_text, fields_of
+from civtools.common.results import to_jsonable
 from civtools.common.wording import join_and
+from civtools.output.document import Document, Headline, Notice
+from civtools.output.result import Result, view
 from civtools.save import Save, SaveLike
 from civtools.storage.backups import newest_backup
 from civtools.storage.discovery import locate, pair_to_write, zip_around
@@ -17,7 +20,8 @@ from civtools.validation.finding import Finding
 from civtools.validation.verify import find_faults
 
 
-class Undone(NamedTuple):
+@dataclass(frozen=True)
+class Undone(Result):
     """The restored files, the backup they came from, and the backups of the replaced game."""
 
     restored: list[Path]
@@ -27,26 +31,34 @@ class Undone(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         """Return the file names and notes as JSON data."""
-        return fields_of(self)
-
-    def __str__(self) -> str:
-        if not self.restored:
-            return as_text(f"Removed {self.source.name}. The save was not changed.", *self.notes)
-        lines = [f"Restored {join_and(self.restored)} from {self.source.name}.", *self.notes]
-        if self.backups:
-            lines.append(f"The replaced game is kept as {join_and(self.backups)}.")
-        return as_text(*lines)
+        return {name: to_jsonable(value) for name, value in vars(self).items()}
 
 
-def undo_last_write(file: Path | None, backup: Path | None = None) -> Undone:
-    """Restore a save from its newest backup, or from the given one."""
+@view
+def _undone(undone: Undone) -> Document:
+    if undone.restored:
+        yield Headline(f"Restored {join_and(undone.restored)} from {undone.source.name}.")
+    else:
+        yield Headline(f"Removed {undone.source.name}. The save was not changed.")
+    yield from map(Notice, undone.notes)
+    if undone.restored and undone.backups:
+        yield Notice(f"The replaced game is kept as {join_and(undone.backups)}.", "")
+
+
+def undo(save: SaveLike, backup: FileName | None = None) -> Undone:
+    """Restore a save to its state before the last write. Call it again to go further back.
+
+    `backup` names a backup to copy instead of the newest. This also recovers a save whose write was
+    interrupted. The replaced game is kept.
+    """
+    file = save.path if isinstance(save, Save) else Path(save)
     if file is None or is_backup(file.name):
         raise CivError("name the save itself, not a backup", "bad-argument", file=file)
     pair = _find_pair(file)
     with writing(pair):
         if backup is None:
             return _restore_newest(pair)
-        return _restore_named(pair, backup)
+        return _restore_named(pair, Path(backup))
 
 
 def _restore_newest(pair: Pair) -> Undone:
@@ -60,7 +72,7 @@ def _restore_newest(pair: Pair) -> Undone:
         note = "There is no backup. Check the save: its SVE and MAP may not belong together."
         return _clear_marker(pair, note)
     if newest is None:
-        raise CivError("it has no backup to restore", "no-such-file")
+        raise CivError("there is no backup to restore", "no-such-file")
 
     backup = locate(newest)
     contents, notes = _contents_to_restore(pair, backup)
@@ -105,7 +117,7 @@ def _contents_to_restore(pair: Pair, backup: Pair) -> tuple[Contents, list[str]]
     mismatches = _new_findings(combined, contents, current)
     if mismatches:
         cause = (
-            f"{backup.sve} has no MAP, and {pair.map} does not fit it: {mismatches[0].message}. "
+            f"{backup.sve} has no MAP, and {pair.map} does not match it: {mismatches[0].message}. "
             f"Put {backup.map} back, or move {pair.map} away to restore only the SVE"
         )
         raise CivError(cause, "missing-map")
@@ -124,7 +136,7 @@ def _new_damage(pair: Pair, backup: Contents) -> str | None:
 
 
 def _new_findings(contents: Contents, *baselines: Contents) -> list[Finding]:
-    """Return the errors and warnings of a pair that none of the baselines has."""
+    """Return the errors and warnings of a save that none of the baselines has."""
     known = {each.key for other in baselines for each in _findings(other)}
     return [each for each in _findings(contents) if each.key not in known]
 
@@ -155,15 +167,3 @@ def _find_pair(file: Path) -> Pair:
         if error.code != "no-such-file":
             raise
         return pair_to_write(file)
-
-
-def undo(save: SaveLike, backup: FileName | None = None) -> Undone:
-    """Restore a save to its state before the last write. Call it again to go further back.
-
-    `backup` names a backup to copy instead of the newest. This also recovers a save whose write was
-    interrupted. The replaced game is kept.
-    """
-    file = save.path if isinstance(save, Save) else Path(save)
-    if backup is None:
-        return undo_last_write(file)
-    return undo_last_write(file, Path(backup))

@@ -1,4 +1,4 @@
-"""Adding, moving, changing and removing units."""
+"""Unit edits: adding, moving, changing, upgrading and removing."""
 
 from collections import Counter
 
@@ -23,71 +23,74 @@ def require_alive(civ: Civ) -> None:
         raise CivError(f"the {civ.title} are not in the game")
 
 
-def require_room(civ: Civ, newcomers: int) -> None:
-    """Refuse so many new units that a civ's table would be full."""
+def require_room(civ: Civ, count: int) -> None:
+    """Refuse to add `count` units if that would fill a civ's unit table."""
     used = sum(unit.slot < tables.USABLE_UNIT_SLOTS for unit in civ.units)
-    if newcomers and used + newcomers >= tables.USABLE_UNIT_SLOTS:
-        raise CivError(f"that would fill the unit table of the {civ.title}, who have {used} units")
+    if count and used + count >= tables.USABLE_UNIT_SLOTS:
+        raise CivError(
+            f"this would fill the unit table of the {civ.title}, who have {used} units; "
+            "remove some first"
+        )
 
 
-def require_no_strangers(civ: Civ, place: Position) -> None:
-    """Refuse a tile on which another civ's units stand."""
+def require_no_foreign_units(civ: Civ, place: Position) -> None:
+    """Refuse a tile that has another civ's units on it."""
     for other in civ.save.civs:
         if other is not civ and other.units.at(place):
-            raise CivError(f"units of the {other.title} stand at {place}")
+            raise CivError(f"tile {place} is occupied by units of the {other.title}")
 
 
-def _berths(units: list[Unit], domain: int) -> int:
+def _capacity(units: list[Unit], domain: int) -> int:
     if domain == Domain.AIR:
         return _CARRIER_AIRCRAFT * sum(unit.type == UnitId.CARRIER for unit in units)
     return sum(unit.stats.capacity for unit in units if unit.moves_on(Domain.SEA))
 
 
-def _require_footing(civ: Civ, type_id: int, tile: Tile, newcomer: Unit | None = None) -> None:
+def _require_valid_tile(civ: Civ, type_id: int, tile: Tile, replaced: Unit | None = None) -> None:
     save, place = civ.save, tile.position
     stats, city = save.unit_types[type_id], save.cities.at(place)
     if city and city.owner != civ.slot:
-        raise CivError(f"{city.title}, a foreign city, stands at {place}", "foreign-city")
-    require_no_strangers(civ, place)
+        raise CivError(f"tile {place} is occupied by {city.title}, a foreign city", "foreign-city")
+    require_no_foreign_units(civ, place)
     if stats.domain == Domain.SEA and not (tile.is_ocean or city):
         raise CivError(f"a {stats.name} needs ocean or a city, and {place} is neither")
     if stats.domain == Domain.LAND and tile.is_ocean:
         aboard = [
-            unit for unit in civ.units.at(place) if not newcomer or unit.slot != newcomer.slot
+            unit for unit in civ.units.at(place) if not replaced or unit.slot != replaced.slot
         ]
-        if sum(unit.moves_on(Domain.LAND) for unit in aboard) >= _berths(aboard, Domain.LAND):
-            raise CivError(f"{place} is ocean, with no ship that has room for {stats.name}")
+        if sum(unit.moves_on(Domain.LAND) for unit in aboard) >= _capacity(aboard, Domain.LAND):
+            raise CivError(f"tile {place} is ocean, and no ship there has room for {stats.name}")
 
 
 def is_stranded(unit: Unit) -> bool:
-    """Tell whether a unit stands where its type cannot stay or cannot leave."""
+    """Return whether a unit is on a tile that its type cannot stay on or cannot leave."""
     tile, stack = unit.tile, unit.civ.units.at(unit.position)
     if unit.moves_on(Domain.SEA):
-        is_by_the_sea = any(unit.save.tiles[place].is_ocean for place in unit.position.around())
-        return not (tile.is_ocean or (tile.city and is_by_the_sea))
+        is_coastal = any(unit.save.tiles[place].is_ocean for place in unit.position.around())
+        return not (tile.is_ocean or (tile.city and is_coastal))
     if tile.city:
         return False
     stack = [each for each in stack if each.has_known_type]
     if unit.moves_on(Domain.AIR):
-        return unit.stats.fuel == 0 and not _berths(stack, Domain.AIR)
+        return unit.stats.fuel == 0 and not _capacity(stack, Domain.AIR)
     passengers = sum(each.moves_on(Domain.LAND) for each in stack)
-    return tile.is_ocean and passengers > _berths(stack, Domain.LAND)
+    return tile.is_ocean and passengers > _capacity(stack, Domain.LAND)
 
 
 def _cargo_of(ship: Unit) -> list[Unit]:
-    """The units that the other ships on the tile have no room for."""
+    """Return the units that the other ships on the tile have no room for."""
     if not (ship.position.on_map and ship.has_known_type and ship.tile.is_ocean):
         return []
     others = [unit for unit in ship.civ.units.at(ship.position) if unit.slot != ship.slot]
     cargo = []
     for domain in (Domain.LAND, Domain.AIR):
-        if _berths([ship], domain):
-            cargo += [unit for unit in others if unit.moves_on(domain)][_berths(others, domain) :]
+        if _capacity([ship], domain):
+            cargo += [unit for unit in others if unit.moves_on(domain)][_capacity(others, domain) :]
     return cargo
 
 
 def restack(civ: Civ, place: tuple[int, int]) -> None:
-    """Link a civ's units on a tile into one ring, and flag the tile to match."""
+    """Link a civ's units on a tile into one stack, and update the tile's flags."""
     units = civ.units.at(place)
     if units and not stacks.is_valid_stack(units):
         stacks.link_ring(units)
@@ -96,7 +99,7 @@ def restack(civ: Civ, place: tuple[int, int]) -> None:
 
 
 def enlist(civ: Civ, type_id: int, tile: Tile) -> Unit:
-    """Make a unit on a tile, with all its moves. The tile is not tested."""
+    """Create a unit with full moves, without checking that the tile is valid for it."""
     unit = create_unit(Simulation(civ.save), civ, type_id, tile)
     if unit is None:
         raise CivError(f"the {civ.title} have no free unit slot")
@@ -105,8 +108,8 @@ def enlist(civ: Civ, type_id: int, tile: Tile) -> Unit:
     return unit
 
 
-def discharge(unit: Unit) -> None:
-    """Free a unit's slot, even where its type, place or ring is damaged."""
+def delete_unit(unit: Unit) -> None:
+    """Free a unit's slot, even if its type, position or stack link is damaged."""
     if unit.has_known_type:
         unit.civ.units_active.add(unit.type, -1)
     unit.type = unit.next = tables.NONE
@@ -115,26 +118,26 @@ def discharge(unit: Unit) -> None:
 
 
 def add_unit(civ: Civ, type_id: int, tile: Tile) -> Unit:
-    """Put a new unit where it can stand, and let it look around."""
+    """Add a unit on a valid tile, and reveal the tiles around it."""
     require_alive(civ)
     require_room(civ, 1)
-    _require_footing(civ, type_id, tile)
+    _require_valid_tile(civ, type_id, tile)
     reveal_around(tile, civ)
     return enlist(civ, type_id, tile)
 
 
 def remove_unit(unit: Unit) -> None:
-    """Remove a unit, with the cargo that it leaves without a ship."""
+    """Remove a unit, and any cargo that is left without a ship."""
     for each in (*_cargo_of(unit), unit):
-        discharge(each)
+        delete_unit(each)
 
 
 def move_unit(unit: Unit, tile: Tile) -> None:
-    """Move a unit to where it can stand. A ship takes its cargo along."""
+    """Move a unit to a valid tile. A ship takes its cargo with it."""
     origin = unit.position
     if tile.position == origin:
         return
-    _require_footing(unit.civ, unit.type, tile)
+    _require_valid_tile(unit.civ, unit.type, tile)
     for each in (*_cargo_of(unit), unit):
         each.x, each.y = tile.position
         each.goto_x = tables.NO_ORDER
@@ -145,8 +148,8 @@ def move_unit(unit: Unit, tile: Tile) -> None:
     reveal_around(tile, unit.civ)
 
 
-def refit(unit: Unit) -> None:
-    """Give a unit its type's fuel, and clear the orders that meant something else before."""
+def reset_fuel_and_orders(unit: Unit) -> None:
+    """Reset a unit's fuel for its type, and clear orders whose meaning depends on the type."""
     stats = unit.stats
     unit.fuel = clamp(stats.fuel - 1, 0, 0xFF)
     unit.moves = min(unit.moves, clamp(3 * stats.moves, 0, 0xFF))
@@ -156,21 +159,21 @@ def refit(unit: Unit) -> None:
 
 
 def change_type(unit: Unit, type_id: int) -> None:
-    """Make a unit one of another type, with that type's fuel and no orders that it cannot have."""
+    """Change a unit's type, resetting its fuel and any orders that no longer apply."""
     known = unit.has_known_type
     if known and unit.stats.domain != unit.save.unit_types[type_id].domain:
-        _require_footing(unit.civ, type_id, unit.tile, newcomer=unit)
+        _require_valid_tile(unit.civ, type_id, unit.tile, replaced=unit)
     cargo = len(_cargo_of(unit))
     if known:
         unit.civ.units_active.add(unit.type, -1)
     unit.type = type_id
     unit.civ.units_active.add(type_id, 1)
-    refit(unit)
-    if cargo > _berths([unit], Domain.LAND) + _berths([unit], Domain.AIR):
+    reset_fuel_and_orders(unit)
+    if cargo > _capacity([unit], Domain.LAND) + _capacity([unit], Domain.AIR):
         raise CivError(f"a {unit.title} has no room for the cargo at {unit.position}")
 
 
-# The game has no upgrades. Each successor here does the same job, and is better at it.
+# The game itself has no upgrades. Each successor is a better unit with the same role.
 _SUCCESSORS: dict[int, UnitId] = {
     UnitId.MILITIA: UnitId.PHALANX,
     UnitId.PHALANX: UnitId.MUSKETEERS,
@@ -190,7 +193,7 @@ _SUCCESSORS: dict[int, UnitId] = {
 
 
 def upgrade_units(civ: Civ) -> list[str]:
-    """Upgrade a civ's units and its packed defenders, and return what to say."""
+    """Upgrade a civ's units and packed defenders. Return remarks."""
     upgraded: Counter[tuple[int, int]] = Counter()
     for unit in civ.units:
         best = _best_successor(civ, unit.type)
@@ -205,21 +208,21 @@ def upgrade_units(civ: Civ) -> list[str]:
                 upgraded[kind, best] += 1
                 city.garrison[index] = packed & tables.GARRISON_VETERAN | best
     if not upgraded:
-        return [f"The {civ.title} can build nothing better than the units that they have."]
+        return [f"The {civ.title} have no units that can be upgraded."]
     name_of = civ.save.unit_types.title_of
     steps = (f"{count} {name_of(old)} to {name_of(new)}" for (old, new), count in upgraded.items())
-    return [f"The {civ.title} upgrade {join_and(steps)}."]
+    return [f"The {civ.title} upgraded {join_and(steps)}."]
 
 
 def _best_successor(civ: Civ, kind: int) -> int:
-    """Find the last of a type's successors that a civ can build, or else the type itself."""
+    """Return the last successor of a type that a civ can build, or else the type itself."""
     types = civ.save.unit_types
     best = successor = kind
     while successor in _SUCCESSORS:
         successor = int(_SUCCESSORS[successor])
         old, new = types[kind], types[successor]
         is_known = new.requires == tables.NONE or civ.knows(new.requires)
-        # A mod can have put anything in the successor's row.
+        # A mod may have redefined the successor as a different kind of unit.
         if is_known and new.domain == old.domain and new.capacity >= old.capacity:
             best = successor
     return best

@@ -1,57 +1,57 @@
-"""Edits that touch several places."""
+"""The larger edits."""
 
+import itertools
 import random
 from functools import partial
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import civtools
-from civtools import CivError, check, patch
+from civtools import Advance, Building, CivError, Specialist, check, patch
 from civtools.editing.tiles import WORKS
 from civtools.model import tables
-from civtools.model.geometry import CITY_AREA
-from tests.support import DEMO, REAL_SAVES, WORLDS, arena, needs_shared, put_unit, real, run
+from civtools.model.prerequisites import lineage
+from civtools.rules.economy.economy import Economy
+from tests.support import DEMO, REAL_SAVES, WORLDS, run
 
 
 def edited(save, *edits):
     return patch(save, edits).after
 
 
-def random_edit(save, dice):
-    city, civ = dice.choice(list(save.cities)), dice.choice([c for c in save.civs if c.active])
-    unit = dice.choice(save.units)
-    near = dice.choice(dice.choice([unit, city]).position.around(slice(0, 25)))
+def random_edit(save, rng):
+    city, civ = rng.choice(list(save.cities)), rng.choice([c for c in save.civs if c.active])
+    unit = rng.choice(save.units)
+    near = rng.choice(rng.choice([unit, city]).position.around(slice(0, 25)))
     own_land = city.position.around(slice(0, 21))
     own = f"civs.{unit.civ.slot}.units.{unit.slot}"
-    return dice.choice(
+    return rng.choice(
         [
             f"cities.{city.slot}.owner={civ.slot}",
             f"cities.{city.slot}.owner={civ.slot}",
             f"cities.{city.slot}.buildings.Palace=true",
-            f"cities.{city.slot}.name=Town{dice.randrange(99)}",
-            f"civs.{unit.civ.slot}.units.new={dice.randrange(28)}@{near}",
+            f"cities.{city.slot}.name=Town{rng.randrange(99)}",
+            f"civs.{unit.civ.slot}.units.new={rng.randrange(28)}@{near}",
             f"{own}.position={near}",
-            f"{own}.position={dice.choice(unit.position.around())}",
+            f"{own}.position={rng.choice(unit.position.around())}",
             f"{own}.type=none",
-            f"{own}.type={dice.randrange(28)}",
-            f"tiles.{near}.terrain={dice.choice([1, 1, *tables.TERRAIN])}",
-            f"tiles.{near}.{dice.choice(WORKS)}={dice.random() < 0.7}",
+            f"{own}.type={rng.randrange(28)}",
+            f"tiles.{near}.terrain={rng.choice([1, 1, *tables.TERRAIN])}",
+            f"tiles.{near}.{rng.choice(WORKS)}={rng.random() < 0.7}",
             f"tiles.{near}.explored.human=true",
-            f"civs.{civ.slot}.name=Folk{dice.randrange(99)}",
+            f"civs.{civ.slot}.name=Folk{rng.randrange(99)}",
             f"civs.{civ.slot}.active=false",
             f"game.human={civ.slot}",
-            f"tiles.{near}:{dice.choice(near.around())}.terrain={dice.choice([1, 10, 12])}",
-            f"cities.{city.slot}.size={dice.randrange(1, 25)}",
+            f"tiles.{near}:{rng.choice(near.around())}.terrain={rng.choice([1, 10, 12])}",
+            f"cities.{city.slot}.size={rng.randrange(1, 25)}",
             f"cities.{city.slot}.position={near}",
             f"civs.{civ.slot}.tribe={civ.tribe ^ 8}",
-            f"civs.{civ.slot}.advances.{dice.randrange(67)}=true",
-            partial(civtools.found_city, civ=civ.slot, place=near, size=dice.randrange(1, 9)),
+            f"civs.{civ.slot}.advances.{rng.randrange(67)}=true",
+            partial(civtools.found_city, civ=civ.slot, place=near, size=rng.randrange(1, 9)),
             partial(civtools.remove_city, city=city.slot),
-            partial(civtools.add_civ, tribe=dice.randrange(16), place=near),
+            partial(civtools.add_civ, tribe=rng.randrange(16), place=near),
             partial(civtools.complete_spaceship, civ=civ.slot),
-            partial(civtools.grant, civ=civ.slot, advance=dice.randrange(72)),
+            partial(civtools.grant, civ=civ.slot, advance=rng.randrange(72)),
             partial(civtools.finish, city=city.slot),
             partial(civtools.upgrade, civ=civ.slot),
             civtools.clean_pollution,
@@ -60,12 +60,12 @@ def random_edit(save, dice):
             partial(
                 civtools.add_unit, civ=civ.slot, unit_type=3, place=near, count=3, veteran=True
             ),
-            partial(civtools.calm, subject=dice.choice([city, civ, "human"])),
-            partial(civtools.work, city=city.slot, place=dice.choice(own_land), off=city.x % 2),
-            f"cities.{city.slot}.production={dice.randrange(-45, 28)}",
-            f"cities.{city.slot}.tiles.{dice.choice(WORKS)}={dice.random() < 0.7}",
-            f"civs.{civ.slot}.land.{dice.choice(WORKS)}={dice.random() < 0.7}",
-            f"civs.{unit.civ.slot}.units.{unit.type.name}.type={dice.randrange(28)}",
+            partial(civtools.calm, subject=rng.choice([city, civ, "human"])),
+            partial(civtools.work, city=city.slot, place=rng.choice(own_land), off=city.x % 2),
+            f"cities.{city.slot}.production={rng.randrange(-45, 28)}",
+            f"cities.{city.slot}.tiles.{rng.choice(WORKS)}={rng.random() < 0.7}",
+            f"civs.{civ.slot}.land.{rng.choice(WORKS)}={rng.random() < 0.7}",
+            f"civs.{unit.civ.slot}.units.{unit.type.name}.type={rng.randrange(28)}",
         ]
     )
 
@@ -74,10 +74,10 @@ def continents(save):
     return save.tiles.layer("continent")
 
 
-def found(save):
-    """What `check` finds, but for the endings, which an edit may bring about with a remark."""
-    told = ("idle-civ", "never-ends", "game-ending")
-    return {(finding.code, finding.path) for finding in check(save) if finding.code not in told}
+def findings(save):
+    """Return the findings of `check`, except the endings, which an edit reports in a remark."""
+    endings = ("idle-civ", "never-ends", "game-ending")
+    return {(finding.code, finding.path) for finding in check(save) if finding.code not in endings}
 
 
 @pytest.mark.slow
@@ -85,116 +85,20 @@ def found(save):
     "path", [DEMO, *WORLDS[:8], *REAL_SAVES[::2]], ids=lambda p: f"{p.parent.name}-{p.stem}"
 )
 def test_check_finds_nothing_new_after_any_edit(path):
-    save, dice, made = civtools.load(path), random.Random(path.name), 0
+    save, rng, made = civtools.load(path), random.Random(path.name), 0
     save = civtools.survey(save).after
-    known = found(save)
+    known = findings(save)
     while made < 16 and save.cities and save.units:
-        edit = random_edit(save, dice)
+        edit = random_edit(save, rng)
         try:
             save = edit(save).after if callable(edit) else edited(save, edit)
         except CivError:
             continue
-        now = found(save)
+        now = findings(save)
         assert now <= known, edit
         known, made = now, made + 1
     assert made
     assert continents(civtools.survey(save).after) == continents(save)
-
-
-def test_a_city_goes_with_its_defenders_and_without_its_palace(demo):
-    after = edited(demo, "cities.Athens.owner=Romans")
-    athens = after.cities["Athens"]
-    assert (athens.owner, athens.tile.occupier_slot, athens.has_palace) == (1, 1, False)
-    (defender,) = after.human.units.at(athens.position)
-    assert (defender.title, defender.fortified, defender.home) == ("Phalanx", True, athens.slot)
-    assert len(after.civs["Greeks"].capitals) == 1
-    assert len(after.units) == len(demo.units)
-    assert athens.slot not in {unit.home for unit in after.civs["Greeks"].units}
-    assert (after.human.city_count, after.civs["Greeks"].city_count) == (5, 7)
-
-
-def test_a_stale_counter_stays_exactly_as_stale(demo):
-    demo.civs["Greeks"].city_count = 20
-    assert edited(demo, "cities.Sparta.owner=Romans").civs["Greeks"].city_count == 19
-
-
-def test_the_palace_moves(demo):
-    greeks = edited(demo, "cities.Sparta.buildings.Palace=true").civs["Greeks"]
-    assert ([city.name for city in greeks.capitals], greeks.start_x) == (["Sparta"], 53)
-
-
-def test_x_and_y_make_one_move(demo):
-    after = edited(demo, "civs.1.units.4.x=12", "civs.1.units.4.y=12")
-    assert after.human.units[4].position == (12, 12)
-    assert after.tiles[12, 12].unit_flag
-    assert (after.human.units[5].next, after.tiles[12, 22].occupier) == (
-        -1,
-        demo.tiles[12, 22].occupier,
-    )
-
-
-def test_cargo_goes_with_its_ship():
-    save = arena()
-    put_unit(save.human, "Trireme", 60, 10)
-    save = edited(save, "civs.1.units.0.position=60,10", "civs.1.units.1.position=65,20")
-    assert [unit.position for unit in save.human.units] == [(65, 20)] * 2
-    with pytest.raises(CivError, match="no room for the cargo"):
-        edited(save, "civs.1.units.1.type=Ironclad")
-    assert len(edited(save, "civs.1.units.1.type=none").human.units) == 0
-
-
-def test_a_wild_unit_can_be_brought_back_or_removed(demo):
-    demo.human.units[6].x = demo.human.units[6].y = 200
-    findings = check(edited(demo, "civs.1.units.6.position=21,17"))
-    assert [finding for finding in findings if finding.severity != "note"] == []
-    assert not edited(demo, "civs.1.units.6.type=none").human.units[6].in_use
-
-
-@pytest.mark.parametrize(
-    ("edit", "message"),
-    [
-        ("civs.1.units.0.position=0,25", "ocean"),
-        ("civs.1.units.0.position=24,23", "foreign city"),
-        ("civs.1.units.0.position=26,25", "units of the Greeks"),
-        ("civs.1.units.new=Trireme@21,20", "needs ocean"),
-        ("civs.3.units.new=Legion@21,20", "not in the game"),
-        ("tiles.18,20.terrain=Ocean", "Rome stands"),
-        ("tiles.38,22.terrain=Plains", "Trireme"),
-        ("civs.Romans.active=false", "human slot"),
-        ("cities.Rhodes.owner=Barbarians", "Great Library"),
-    ],
-)
-def test_edits_that_would_do_harm_are_refused(demo, edit, message):
-    demo.wonders["Great Library"] = demo.cities["Rhodes"].slot
-    with pytest.raises(CivError, match=message):
-        edited(demo, edit)
-
-
-def test_new_land_joins_a_continent_or_starts_one(demo):
-    coast = next(
-        t.position
-        for t in demo.tiles
-        if t.position.y == 25 and demo.tiles[t.position.x + 1, 25].terrain != 1
-    )
-    after = edited(demo, f"tiles.{coast}.terrain=Hills", "tiles.0,30.terrain=Hills")
-    continent = demo.cities["Rome"].tile.continent
-    assert after.tiles[coast].continent == continent
-    assert after.game.continent_size[continent] == demo.game.continent_size[continent] + 1
-    assert after.game.continent_size[after.tiles[0, 30].continent] == 1
-
-
-def test_works_follow_the_games_pairs(demo):
-    edits = [f"tiles.19,21.{work}=true" for work in ("irrigation", "mine", "railroad", "pollution")]
-    after = edited(demo, "tiles.19,21.terrain=Hills", *edits)
-    assert civtools.get(after, "tiles.19,21.seen_works") == ["mine", "road"]
-    assert after.game.polluted_tiles == 1
-
-
-def test_a_shared_name_is_changed_for_one_city(demo):
-    ur, uruk = demo.cities["Ur"], demo.cities["Uruk"]
-    uruk.name_id = ur.name_id
-    after = edited(demo, f"cities.{uruk.slot}.name=Eridu")
-    assert (after.cities[ur.slot].name, after.cities[uruk.slot].name) == ("Ur", "Eridu")
 
 
 @pytest.mark.parametrize("heir", [None, "Chinese"])
@@ -203,13 +107,6 @@ def test_a_freed_slot_takes_the_next_rebels(demo, heir):
     assert len(after.cities) == len(demo.cities) - (0 if heir else 6)
     assert check(after) == []
     assert civtools.replay(after, "Athens").rebels == 2
-
-
-def test_the_old_humans_packed_defenders_come_out(demo):
-    demo.cities["Rome"].garrison[0] = 2 | tables.GARRISON_VETERAN
-    after = edited(demo, "game.human=Barbarians", "Ur.owner=Barbarians")
-    assert [unit.veteran for unit in after.civs[1].units.at((18, 20))] == [False, True]
-    assert (after.game.human_mask.bits, list(after.cities["Rome"].garrison)) == (1, [255, 255])
 
 
 @pytest.mark.parametrize(
@@ -229,156 +126,153 @@ def test_edit_commands(here, command, path, value):
     name, *arguments = command.split()
     assert run("edit", name, "DEMO.SVE", *arguments, "-o", "OUT.SVE").exit_code == 0
     after = civtools.load("OUT.SVE")
-    assert (civtools.get(after, path), check(after)) == (value, [])
+    assert civtools.get(after, path) == value
+    assert check(after) == []
 
 
-def fill_unit_table(civ, leaving):
-    while len(civ.units) < tables.USABLE_UNIT_SLOTS - leaving:
-        put_unit(civ, "Militia", *civ.cities[0].position)
-
-
-@pytest.mark.parametrize(
-    "edit", ["civs.1.units.new=Legion@21,20", "cities.Sparta.owner=Romans", "game.human=Greeks"]
-)
-def test_no_edit_fills_a_unit_table(demo, edit):
-    demo.cities["Rome"].garrison[0] = "Militia"
-    fill_unit_table(demo.human, leaving=2)
-    assert len(edited(demo, edit).civs[1].units) == tables.USABLE_UNIT_SLOTS - 1
-    fill_unit_table(demo.human, leaving=1)
-    with pytest.raises(CivError, match="fill the unit table"):
-        edited(demo, edit)
-
-
-def test_a_city_takes_its_owners_land_along_and_no_other(demo):
-    sparta = demo.cities["Sparta"]
-    area = sparta.position.around(CITY_AREA)
-    demo.tiles[area[-1]].claim = 2
-    after = edited(demo, "cities.Sparta.owner=Romans")
-    assert [after.tiles[place].claim for place in area] == [1] * 20 + [2]
-    assert after.cities["Rhodes"].tile.claim == 6
-    assert all(1 in after.tiles[place].explored for place in sparta.position.around())
-
-
-@pytest.mark.parametrize(
-    ("edits", "ours", "theirs"),
-    [
-        (["contact=false"], [], []),
-        (["peace=false"], ["contact"], ["contact"]),
-        (["met=true", "peace=false"], ["contact", "met"], ["contact", "met"]),
-        (["contact=false", "fought=true"], ["fought"], ["fought"]),
-        (["contact=false", "fought=true", "fought=false"], [], ["fought"]),
-        (["contact=false", "embassy=true"], ["embassy"], []),
-    ],
-)
-def test_diplomacy_on_both_sides(demo, edits, ours, theirs):
-    after = edited(demo, *(f"civs.Romans.diplomacy.Egyptians.{edit}" for edit in edits))
-    assert civtools.get(after, "civs.Romans.diplomacy.Egyptians") == ours
-    assert civtools.get(after, "civs.Egyptians.diplomacy.Romans") == theirs
-
-
-def test_a_city_is_coastal_while_the_sea_touches_it(demo):
-    assert not demo.cities["Rome"].coastal
-    flooded = edited(demo, "tiles.19,21.terrain=Ocean")
-    assert flooded.cities["Rome"].coastal
-    assert not edited(flooded, "tiles.19,21.terrain=Plains").cities["Rome"].coastal
-
-
-def changes(save, *edits):
-    return {change.path: change.new for change in patch(save, edits).diff.changes}
-
-
-def test_works_go_as_they_came(demo):
-    after = edited(demo, "tiles.19,21.railroad=true", "tiles.19,21.pollution=true")
-    assert (after.tiles[19, 21].road, after.tiles[19, 21].railroad) == (True, True)
-    assert edited(after, "tiles.19,21.road=false", "tiles.19,21.pollution=false") == demo
-
-
-def test_a_tile_that_is_forgotten_leaves_the_humans_view(demo):
-    assert edited(demo, "tiles.18,20.explored.human=false") == demo
-    tile = edited(demo, "tiles.15,20.explored.human=false").tiles[15, 20]
-    assert (list(tile.explored), tile.minimap, tile.seen_works) == ([], 0, 0)
-    assert changes(demo, "tiles.70,20.explored.4=true") == {"tiles.70,20.explored.Egyptians": True}
-
-
-def test_the_tallies_follow_a_unit(demo):
-    def tallies(*edits):
-        civ = edited(demo, *edits).human
-        return civ.units_active["Chariot"], civ.units_active["Cavalry"]
-
-    assert tallies("human.units.6.type=Cavalry") == (0, 1)
-    assert tallies("human.units.6.type=none") == (0, 0)
-    assert edited(demo, "human.units.new=Cavalry@21,20").human.units[8].moves == 6
-
-
-def test_a_unit_that_moves_drops_its_orders(demo):
-    demo.human.units[0].goto_x, demo.human.units[0].work = 5, "road"
-    unit = edited(demo, "human.units.0.position=19,20").human.units[0]
-    assert (unit.fortified, unit.work, unit.goto_x) == (False, 0, tables.NO_ORDER)
-
-
-def test_a_ship_takes_no_more_than_it_has_room_for():
-    save = edited(arena(), "human.units.new=Trireme@60,10", *["human.units.new=Legion@60,10"] * 2)
-    for edit in ("human.units.new=Legion@60,10", "human.units.0.type=Sail", "tiles.9,10.terrain=1"):
-        with pytest.raises(CivError, match=r"ocean|move it first"):
-            edited(save, edit)
-    assert edited(save, "human.units.2.type=Militia", "human.units.1.type=Sail") != save
-
-
-def test_only_a_capital_moves_the_palace_and_units_move_home_nearby(demo):
-    assert edited(demo, "cities.Sparta.owner=Barbarians").civs[6].capitals[0].name == "Athens"
-    demo.cities["Rome"].garrison[0] = "Militia"
-    demo.human.units[6].home = "Rome"
-    after = edited(demo, "cities.Rome.owner=Greeks")
-    assert after.cities[after.human.units[6].home].name == "Capua"
-    assert len(after.civs[6].units.at((18, 20))) == 2
-
-
-def test_a_freed_slot_counts_nothing(demo):
+def test_a_freed_slot_has_zero_counters(demo):
     civ = civtools.free_slot(demo, "Chinese").after.civs[5]
-    assert (civ.population, civ.military_power, civ.city_count, civ.unit_count) == (0, 0, 0, 0)
+    assert civ.population == 0
+    assert civ.military_power == 0
+    assert civ.city_count == 0
+    assert civ.unit_count == 0
     assert not any([*civ.units_active, *civ.units_building, *civ.continent_cities])
 
 
-def test_another_seat_needs_no_remark(demo):
+def test_playing_another_civ_has_no_remarks(demo):
     assert civtools.seat_human(demo, "Greeks").remarks == []
 
 
-@pytest.mark.parametrize(
-    ("damage", "mend", "wrong"),
-    [
-        ("game.active_mask.Greeks=false", "Greeks.active=true", "civs.3.active=true"),
-        ("game.history_length=7", "game.history_length=6", "game.history_length=5"),
-        ("tiles.18,20.city=false", "tiles.18,20.city=true", "tiles.18,21.city=true"),
-        ("game.human_mask=0", "game.human_mask.1=true", "game.human_mask.2=true"),
-        ("civs.1.tribe=3", "civs.1.tribe=1", "civs.1.tribe=none"),
-        ("game.turn=1", "Rome.river=true", "history.0.kind=war"),
-        ("game.turn=1", "civs.1.diplomacy.2.bit12=true", "tiles.18,20.occupier.slot=2"),
-    ],
-)
-def test_a_linked_field_is_set_only_where_that_mends_the_link(demo, damage, mend, wrong):
-    save = patch(demo, [damage], raw=True).after
-    assert edited(save, mend) != save
-    with pytest.raises(CivError) as refusal:
-        edited(save, wrong)
-    assert refusal.value.code == "would-damage"
+def test_grant_brings_the_prerequisites_and_a_patch_reports_missing_ones(demo):
+    human = civtools.grant(demo, "human", "Automobile").after.human
+    assert set(human.advances) == {*demo.human.advances, *lineage(Advance.AUTOMOBILE)}
+    assert human.advance_count - len(human.advances) == demo.human.advance_count - len(
+        demo.human.advances
+    )
+    (remark,) = patch(demo, ["human.advances.Automobile=true"]).remarks
+    assert "now know Automobile without its prerequisites" in remark
+    assert patch(demo, ["advances=all"]).remarks == []
 
 
-@needs_shared
-def test_a_city_that_shrinks_keeps_its_workers():
-    original = real("romans/CIVIL0.SVE")
-    large = patch(original, ["Carthage.size=30"]).after
-    city = patch(large, ["Carthage.size=10"]).after.cities["Carthage"]
-    assert len(city.workers) == 11
+def finished(save, product, *edits):
+    return civtools.finish(
+        patch(save, [f"Ostia.production={product}", *edits]).after, "Ostia"
+    ).after
 
 
-@given(sizes=st.lists(st.integers(1, 62), min_size=2, max_size=3))
-def test_the_workers_do_not_depend_on_earlier_sizes(sizes):
-    original = civtools.load(DEMO)
-    directly = patch(original, [f"Rome.size={sizes[-1]}"]).after.cities["Rome"]
-    in_steps = patch(original, [f"Rome.size={size}" for size in sizes]).after.cities["Rome"]
-    assert len(in_steps.workers) == len(directly.workers)
+def test_finish_gives_the_city_what_it_builds(demo):
+    ostia = demo.cities["Ostia"]
+    assert Building.BANK in finished(demo, "Bank", "Ostia.shields=9").cities["Ostia"].buildings
+    assert finished(demo, "Bank", "Ostia.shields=9").cities["Ostia"].shields == 0
+    assert [city.name for city in finished(demo, "Palace").human.capitals] == ["Ostia"]
+    raced = finished(demo, "Hoover_Dam", "Athens.production=Hoover_Dam")
+    assert raced.wonders["Hoover Dam"] == ostia.slot
+    assert raced.cities["Athens"].production >= 0
+    armed = finished(demo, "Armor", "Ostia.buildings+=Barracks")
+    (armor,) = armed.human.units.having("type", 11)
+    assert armor.position == ostia.position
+    assert armor.home == ostia.slot
+    assert armor.veteran
+    assert finished(demo, "Settlers", "Ostia.size=3").cities["Ostia"].size == 2
+    assert finished(demo, "SS_Module").cities["Ostia"].shields == 320
+    with pytest.raises(CivError, match="already built"):
+        finished(demo, "Temple", "Ostia.buildings+=Temple", "Ostia.production=Temple")
 
 
-def test_a_size_that_the_game_cannot_hold_is_refused(demo):
-    with pytest.raises(civtools.CivError, match=r"1\.\.62"):
-        patch(demo, ["Rome.size=63"])
+def is_calm_without(save, tiles):
+    city = save.copy().cities["Rome"]
+    for tile in tiles:
+        city.workers.discard(tile)
+    city.specialist_count += len(tiles)
+    return not Economy(city).figures.disorder
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_calm_takes_the_fewest_entertainers(demo, seed):
+    rng = random.Random(seed)
+    edits = [f"Rome.size={rng.randrange(9, 13)}", "game.difficulty=King", "Rome.disorder=true"]
+    save = patch(demo, [*edits, "Rome.buildings=Palace", f"luxuries={rng.randrange(3)}"]).after
+    after = civtools.calm(save, rng.choice(["Rome", "human"])).after
+    rome = after.cities["Rome"]
+    assert not (rome.disorder or Economy(rome).figures.disorder or check(after).damaged)
+    added = rome.specialist_count - save.cities["Rome"].specialist_count
+    workers = set(save.cities["Rome"].workers) - {20}
+    assert added
+    assert not any(
+        is_calm_without(save, each) for each in itertools.combinations(workers, added - 1)
+    )
+
+
+def test_calm_changes_nothing_where_there_is_no_disorder(demo):
+    edited = civtools.calm(demo, "Ostia")
+    assert edited.diff.equal
+    assert edited.remarks == ["There is no disorder to end."]
+
+
+def worked(save):
+    return {tile.position for tile in civtools.city(save, "Rome").tiles if tile.worked}
+
+
+def test_work_moves_a_citizen_and_the_specialists_follow(demo):
+    tiles = civtools.city(demo, "Rome").tiles
+    busy = next(tile.position for tile in tiles if tile.worked and not tile.is_centre)
+    free = next(tile.position for tile in tiles if not tile.worked and not tile.obstacle)
+    resting = civtools.work(demo, "Rome", busy, off=True).after
+    assert worked(resting) == worked(demo) - {busy}
+    assert Economy(resting.cities["Rome"]).staff.seats[-1] == Specialist.ENTERTAINER
+    moved = civtools.work(resting, "Rome", free).after
+    assert worked(moved) == worked(demo) - {busy} | {free}
+    swapped = civtools.work(demo, "Rome", free).after
+    assert free in worked(swapped)
+    assert len(worked(swapped)) == len(worked(demo))
+    assert not check(resting).notable
+    assert not check(moved).notable
+    for place, cause in (("Rome", "Rome itself"), ("Athens", "not one of the 21 tiles")):
+        with pytest.raises(CivError, match=cause):
+            civtools.work(demo, "Rome", place, off=True)
+
+
+def test_upgrading_goes_as_far_as_the_civ_knows(demo):
+    demo.cities["Rome"].garrison[0] = 0x40 | civtools.UnitId.PHALANX
+    armed = civtools.grant(demo, "human", "Gunpowder").after
+    upgraded = civtools.upgrade(armed)
+    titles = [unit.title for unit in upgraded.after.human.units]
+    assert titles == [*["Musketeers"] * 4, "Legion", "Catapult", "Chariot", "Settlers"]
+    assert upgraded.after.cities["Rome"].garrison[0] == 0x40 | civtools.UnitId.MUSKETEERS
+    assert upgraded.remarks == ["The Romans upgraded 5 Phalanx to Musketeers."]
+
+
+def test_all_pollution_is_cleaned(demo):
+    dirty = civtools.patch(demo, ["tiles.19,19:20,19.pollution=true"]).after
+    assert civtools.clean_pollution(dirty).after == demo
+
+
+def test_land_is_copied_over_itself_and_across_the_date_line(demo):
+    def ground(save, x, y):
+        tiles = [save.tiles[(x + dx) % 80, y + dy] for dx in range(5) for dy in range(3)]
+        return [(tile.terrain, tile.road) for tile in tiles]
+
+    for x, y in ((78, 42), (13, 17)):
+        assert ground(civtools.copy_land(demo, "12,17", "16,19", (x, y)).after, x, y) == ground(
+            demo, 12, 17
+        )
+
+
+def test_a_city_with_buildings_and_several_veterans(demo):
+    save = civtools.found_city(demo, "human", "20,16", buildings="Temple, city walls").after
+    save = civtools.add_unit(save, "human", "Legion", "20,16", count=3, veteran=True).after
+    assert set(save.cities.at((20, 16)).buildings) == {4, 8}
+    assert [unit.veteran for unit in save.human.units.at((20, 16))] == [True] * 3
+
+
+@pytest.mark.parametrize("government", ["Despotism", "Republic"])
+def test_the_edits_of_each_cure_end_the_disorder(demo, government):
+    tried = 0
+    for size in range(5, 9):
+        edits = [f"human.government={government}", f"Rome.size={size}", "Rome.buildings.Temple=no"]
+        save = civtools.patch(demo, edits).after
+        for cure in civtools.city(save, "Rome").cures_with_edits:
+            cured = civtools.patch(save, cure.edits) if cure.edits else civtools.calm(save, "Rome")
+            assert not civtools.city(cured.after, "Rome").figures.disorder, cure
+            tried += 1
+    assert tried > 4

@@ -1,4 +1,4 @@
-"""`undo` brings back the right game, or says why it cannot."""
+"""`undo` restores the right game, or explains why it cannot."""
 
 import os
 import shutil
@@ -74,19 +74,20 @@ def test_a_folder_that_was_copied_without_its_dates(here, order):
     assert gold_in("copy/DEMO.SVE") == 1
 
 
-def test_an_empty_backup_is_not_put_over_a_sound_save(here):
+def test_an_empty_backup_is_not_put_over_a_valid_save(here):
     set_gold("DEMO.SVE", 1)
     set_gold("DEMO.SVE", 2)
     Path("DEMO.SVE.bak2").write_bytes(b"")
     before = snapshot(here)
     refused = run("undo", "DEMO.SVE")
-    assert (refused.exit_code, "it is empty" in refused.stderr) == (2, True)
+    assert refused.exit_code == 2
+    assert "it is empty" in refused.stderr
     assert snapshot(here) == before
     assert run("undo", "DEMO.SVE", "--from", "DEMO.SVE.bak1").exit_code == 0
     assert gold_in("DEMO.SVE") == 140
 
 
-def test_a_pending_file_with_no_backup_can_be_got_past(here, demo):
+def test_a_pending_file_with_no_backup_can_be_cleared(here, demo):
     Path("DEMO.SVE.pending").write_text("")
     assert run("inspect", "DEMO.SVE").exit_code == 2
     assert "There is no backup" in run("undo", "DEMO.SVE").text

@@ -1,1 +1,1 @@
-"""What differs between two saves, in the game's words."""
+"""The differences between two saves, described in game terms."""

@@ -1,6 +1,7 @@
-"""Walking two saves side by side, down to the fields whose bytes differ.
+"""Comparing two saves field by field.
 
-This reads the layouts itself: a node for each of thousands of fields would take five times as long.
+This reads the layouts directly. Building a path node for each of thousands of fields would take
+five times as long.
 """
 
 from __future__ import annotations
@@ -20,7 +21,7 @@ from civtools.model.paths.values import part_value
 from civtools.model.regrouping import TOP_LEVEL_TABLES, civ_members, game_members
 from civtools.save import Save
 
-# The keys that lead from the root to a field, with numbers for names.
+# The keys from the root to a field, with numeric ids instead of names.
 Address = tuple[Key, ...]
 
 _FREE_SLOT = 0xFF
@@ -37,15 +38,15 @@ class FieldChange(NamedTuple):
 
 
 def differing_fields(old: Save, new: Save, identity: Identity | None = None) -> list[FieldChange]:
-    """List the fields whose bytes differ, in the order of the paths.
+    """Return the fields whose bytes differ, in path order.
 
-    Given their `identity`, a reused slot is one record removed and another added.
+    With `identity`, a reused slot is reported as one record removed and another added.
     """
     return list(_Comparison(old, new, identity).changes())
 
 
 class _Location(NamedTuple):
-    """A place in the tree of paths, and the kind of change that a difference there is."""
+    """A position in the path tree, and the kind of change to report for a difference there."""
 
     labels: tuple[str, ...] = ()
     address: Address = ()
@@ -88,7 +89,7 @@ class _StoredField(NamedTuple):
 
 
 def _kind_of_change(was_in_use: bool, is_in_use: bool) -> Kind:
-    """Tell what became of a slot whose bytes differ."""
+    """Return the kind of change for a slot whose bytes differ."""
     if was_in_use and is_in_use:
         return "changed"
     if is_in_use:
@@ -99,7 +100,7 @@ def _kind_of_change(was_in_use: bool, is_in_use: bool) -> Kind:
 
 
 class _Comparison:
-    """The walk over two saves. Each is read by its own layout, as their editions may differ."""
+    """A traversal of two saves. Each uses its own layout, because their editions may differ."""
 
     def __init__(self, old: Save, new: Save, identity: Identity | None) -> None:
         self.old = old
@@ -123,7 +124,7 @@ class _Comparison:
         yield from self._tiles(top.child("tiles"))
 
     def _label(self, index_type: str, key: Key) -> str:
-        """Give a key its name, if that leads to the same place in both saves."""
+        """Return a key's name if it is the same in both saves, or else its number."""
         if index_type and isinstance(key, int):
             label = self.old_root.names[index_type].label(key)
             if label == self.new_root.names[index_type].label(key):
@@ -188,14 +189,14 @@ class _Comparison:
     ) -> Iterator[FieldChange]:
         old_text = old.read()
         new_text = new.read()
-        # The bytes as they would be if only the new text had been written over the old.
+        # The expected bytes, if the new text was simply written over the old.
         expected = bytearray(old.data)
         if old_text != new_text:
             yield where.with_kind("changed").change(old_text, new_text)
             if len(new_text) < old.field.size:
                 written = new.data[: len(new_text)] + b"\0"
                 expected[: len(written)] = written
-        # The editions' unit names differ in width, and that alone is no change.
+        # The editions' unit names differ in width, which does not count as a change.
         if expected.rstrip(b"\0") != new.data.rstrip(b"\0"):
             yield where.child("bytes").with_kind("leftover").change(old.data.hex(), new.data.hex())
 
@@ -259,7 +260,7 @@ class _Comparison:
                 kind = _kind_of_change(old_entry is not None, new_entry is not None)
                 yield self._whole_record(top.child("history").child(index), kind)
 
-        # The bytes from here on are no entry in either save.
+        # The remaining bytes are unused in both saves.
         end = max(sum(map(len, old_entries)), sum(map(len, new_entries)))
         old = self.old_sve.member("history")
         new = self.new_sve.member("history")
@@ -279,7 +280,7 @@ class _Comparison:
                     yield from self._number(field, old, new, tiles.child(f"{x},{y}").child(name))
 
     def _layers_in_both(self) -> Mapping[str, Number]:
-        """Give the field of each layer that both saves have. Only `explored` lies in the SVE."""
+        """Return the field of each layer that both saves have. Only `explored` is in the SVE."""
         layers = {}
         if self.old.has_map and self.new.has_map:
             layers = {name: layer.field for name, layer in LAYERS.items()}

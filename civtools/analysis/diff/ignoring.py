@@ -1,4 +1,4 @@
-"""Leaving paths out of a save's checksum and diff."""
+"""Masking ignored paths out of a save's checksum and diff."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -13,14 +13,14 @@ from civtools.save import Save
 
 
 class _Masks(NamedTuple):
-    """The ignored bits of the SVE and of the MAP's picture, each as one long number."""
+    """The ignored bits of the SVE and of the MAP's image, each as one large integer."""
 
     sve: int
     pixels: int
 
 
 def spans_at(save: Save, path: str) -> Iterator[Span]:
-    """Find the bytes of a path. A name may match at a later turn only, so a miss is no error."""
+    """Yield a path's byte spans. No match is not an error, as the name may appear later."""
     with suppress(UnknownNameError):
         for node in Root(save).select(split_path(path), free_slots=True):
             yield from node.spans()
@@ -44,7 +44,7 @@ def _masked(data: bytearray, mask: int, filling: int = 0) -> bytes:
 
 
 def canonical_form(save: Save, ignore: Sequence[str]) -> bytes:
-    """Give the SVE and then the map's layers, with zeros for the ignored bits."""
+    """Return the SVE followed by the map's layers, with the ignored bits set to zero."""
     masks = _masks(save, ignore)
     sve = _masked(save.sve, masks.sve)
     if save.damaged_map:
@@ -56,16 +56,16 @@ def canonical_form(save: Save, ignore: Sequence[str]) -> bytes:
 
 
 def ignored_share(save: Save, ignore: Sequence[str]) -> float:
-    """Work out which share of a save's bits some paths cover."""
+    """Return the fraction of a save's bits that some paths cover."""
     masks = _masks(save, ignore)
     return (masks.sve.bit_count() + masks.pixels.bit_count()) / (8 * len(canonical_form(save, ())))
 
 
 def copies_without_ignored(old: Save, new: Save, ignore: Sequence[str]) -> tuple[Save, Save]:
-    """Make copies that agree on the ignored bits.
+    """Return copies of two saves in which the ignored bits are equal.
 
-    The canonical form has zeros there. These have the old save's values, which compares the same
-    and keeps names and owners readable.
+    The canonical form sets those bits to zero. The copies use the old save's values instead, which
+    gives the same comparison and keeps names and owners readable.
     """
     if not ignore:
         return old, new

@@ -1,4 +1,4 @@
-"""A save's differences in the game's words, and how much each matters."""
+"""Describing the changes between two saves in game terms, and ranking them by importance."""
 
 from collections.abc import Sequence, Set
 from functools import cached_property
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from civtools.analysis.diff.fields import Address, FieldChange
 from civtools.analysis.history.history import Happening, logged
-from civtools.desync.diff.changes import step_text
+from civtools.desync.diff.changes import COUNTERS, TILES, UNUSED_BYTES, step_text
 from civtools.model import tables
 from civtools.model.ids import Building
 from civtools.model.paths.nodes import Key
@@ -23,12 +23,12 @@ SECTIONS = (
     "Units",
     "Unit types",
     "History",
-    "Tiles",
-    "Bookkeeping",
-    "Leftovers",
+    TILES,
+    COUNTERS,
+    UNUSED_BYTES,
 )
 
-# The fields that are put into words, the weightiest first. All others are bookkeeping.
+# The fields that get a description, most important first. All others are internal counters.
 _GAME_FIELDS = (
     "edition",
     "has_map",
@@ -67,7 +67,7 @@ _CITY_FIELDS = (
 _PALACE_WEIGHT = 2
 _UNIT_FIELDS = ("type", "x", "y", "home", "status")
 
-# The words for a flag of diplomacy as it is set, the weightiest first, and as it is cleared.
+# The wording when a diplomacy flag is set (most important first), and when it is cleared.
 _RELATION_BEGINS = {
     "vendetta": "hold a vendetta against",
     "peace": "are at peace with",
@@ -85,7 +85,7 @@ _RELATION_ENDS = {
 
 
 class Phrase(NamedTuple):
-    """How a diff shows one change: in which section, how early in it, and in what words.
+    """A change's section in a diff, its order within that section, and its description.
 
     The lowest `weight` comes first. A change without `text` is counted under its `topic`.
     """
@@ -97,9 +97,9 @@ class Phrase(NamedTuple):
 
 
 class ChangePhraser:
-    """Puts the changes between two saves into words.
+    """Describes the changes between two saves.
 
-    `renewed` are the civ slots whose tribe has ended, or is a new one.
+    `renewed` has the civ slots whose tribe was destroyed or replaced.
     """
 
     def __init__(self, old: Save, new: Save, renewed: Set[int]) -> None:
@@ -116,26 +116,26 @@ class ChangePhraser:
         return logged(self.new)
 
     def phrase(self, change: FieldChange) -> Phrase:
-        """Sort a change into its section, and word it unless its path and values say it as well."""
+        """Return a change's section, and a description unless its path and values are enough."""
         if change.address[0] == "tiles":
             return _tile_phrase(change.address)
         if change.kind == "leftover":
-            return Phrase("Leftovers", topic=_leftover_topic(change.address))
-        phrase = self._in_words(change)
+            return Phrase(UNUSED_BYTES, topic=_unused_bytes_topic(change.address))
+        phrase = self._describe(change)
         if phrase is None:
-            return Phrase("Bookkeeping", topic=_bookkeeping_topic(change.address))
+            return Phrase(COUNTERS, topic=_counter_topic(change.address))
         return phrase
 
     def _title(self, slot: int) -> str:
         return self.new.civs[slot].title
 
     def _loser_title(self, slot: int) -> str:
-        """Name the civ that lost something. In a renewed slot, that was the old tribe."""
+        """Return the name of the civ that lost something: in a reused slot, the old tribe."""
         if slot in self.renewed:
             return self.old.civs[slot].title
         return self._title(slot)
 
-    def _in_words(self, change: FieldChange) -> Phrase | None:
+    def _describe(self, change: FieldChange) -> Phrase | None:
         match change.address:
             case ("game", "active_mask", int(slot)):
                 if change.new:
@@ -147,7 +147,7 @@ class ChangePhraser:
             case ("civs", int(civ), "units", int(slot), *fields):
                 return self._unit(change, civ, slot, fields)
             case ("civs", int(slot), *fields) if slot in self.renewed:
-                return self._renewed_civ(change, slot, fields)
+                return self._replaced_civ(change, slot, fields)
             case ("civs", int(slot), *fields):
                 return self._civ(change, slot, fields)
             case ("cities", int(slot)):
@@ -171,8 +171,8 @@ class ChangePhraser:
     def _civ_left(self, slot: int) -> Phrase:
         return Phrase("Civs", text=f"{self._loser_title(slot)} are out of the game (slot {slot})")
 
-    def _renewed_civ(self, change: FieldChange, slot: int, fields: list[Key]) -> Phrase | None:
-        """Tell the end of one tribe and the start of the next, and then only what that gains."""
+    def _replaced_civ(self, change: FieldChange, slot: int, fields: list[Key]) -> Phrase | None:
+        """Describe the old tribe's end, the new tribe's start, and only the new tribe's gains."""
         is_active = self.new.civs[slot].active
         if fields == ["name"] and self.old.civs[slot].active:
             return self._civ_left(slot)
@@ -202,7 +202,7 @@ class ChangePhraser:
         if change.new:
             verb = _RELATION_BEGINS[flag]
         elif other in self.renewed:
-            # That a relation ends with the tribe goes without saying.
+            # A tribe's relations end with it, so they need no lines of their own.
             return None
         else:
             verb = _RELATION_ENDS[flag]
@@ -261,12 +261,12 @@ class ChangePhraser:
         if change.kind == "added":
             return str(self._new_history[index])
         if change.kind == "removed":
-            return f"Gone: {self._old_history[index]}"
-        return f"Now {self._new_history[index]}"
+            return f"Removed: {self._old_history[index]}"
+        return f"Changed to: {self._new_history[index]}"
 
 
 def _weight(field: Key, order: Sequence[str]) -> int:
-    """Weigh a field by its place in an order. Weight 0 is left to whole records."""
+    """Return a field's weight from its position in `order`. Weight 0 is for whole records."""
     return order.index(str(field)) + 1
 
 
@@ -275,7 +275,7 @@ def _values(change: FieldChange) -> str:
 
 
 def _field_and_values(change: FieldChange, skipped_steps: int) -> str:
-    """Write a change under the end of its path, without the steps that name its record."""
+    """Format a change with the end of its path, omitting the steps that name its record."""
     field = " ".join(change.path.split(".")[skipped_steps:])
     return f"{field} {_values(change)}"
 
@@ -283,14 +283,14 @@ def _field_and_values(change: FieldChange, skipped_steps: int) -> str:
 def _tile_phrase(address: Address) -> Phrase:
     match address:
         case ("tiles", _, "works" | "works2", work):
-            return Phrase("Tiles", topic=str(work))
+            return Phrase(TILES, topic=str(work))
         case ("tiles", _, "terrain"):
-            return Phrase("Tiles", topic="terrain")
+            return Phrase(TILES, topic="terrain")
     _, _, layer, *_ = address
-    return Phrase("Tiles", weight=1, topic=str(layer))
+    return Phrase(TILES, weight=1, topic=str(layer))
 
 
-def _leftover_topic(address: Address) -> str:
+def _unused_bytes_topic(address: Address) -> str:
     match address:
         case ("civs", _, "units", *_):
             return "free unit slots"
@@ -299,8 +299,8 @@ def _leftover_topic(address: Address) -> str:
     return str(address[0])
 
 
-def _bookkeeping_topic(address: Address) -> str:
-    """Name a field without its slots, as `units.moves` or `cities.food`."""
+def _counter_topic(address: Address) -> str:
+    """Return a field's name without slot numbers, such as `units.moves` or `cities.food`."""
     table, *fields = [key for key in address[:5] if isinstance(key, str)]
     if table == "civs":
         return ".".join(fields[:2])

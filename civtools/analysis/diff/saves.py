@@ -1,4 +1,4 @@
-"""The differences between two saves."""
+"""The differences between two saves, and where on the map they are."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,9 +17,9 @@ from civtools.save import Save
 
 
 def diff_saves(old: Save, new: Save) -> Diff:
-    """Find every field that differs, with those that matter most to a player first."""
+    """Return every field that differs, with the most important to a player first."""
     identity = Identity(old, new)
-    events = [_headline(event) for event in news_between(old, new, identity)]
+    events = [_event(event) for event in news_between(old, new, identity)]
     return Diff(_changes(old, new, identity), notes=_notes(old, new), events=events)
 
 
@@ -37,7 +37,7 @@ def _changes(old: Save, new: Save, identity: Identity) -> list[Change]:
             section=phrase.section,
             topic=phrase.topic,
             address=field.address,
-            places=places_of(field, identity, in_words=phrase.section not in SUMMARISED),
+            places=_places_of(field, identity, is_described=phrase.section not in SUMMARISED),
         )
         rank = (SECTIONS.index(phrase.section), phrase.weight)
         by_rank[rank].append(change)
@@ -47,7 +47,7 @@ def _changes(old: Save, new: Save, identity: Identity) -> list[Change]:
     return changes
 
 
-def _headline(event: Happening) -> Headline:
+def _event(event: Happening) -> Headline:
     places = []
     if event.position is not None:
         places.append(event.position)
@@ -55,22 +55,22 @@ def _headline(event: Happening) -> Headline:
 
 
 def _notes(old: Save, new: Save) -> list[str]:
-    """Tell of the differences between the files that are none between the games."""
+    """Return notes on differences between the files that do not affect the games."""
     notes = []
     if old.padding != new.padding:
-        notes.append("The SVEs differ in the padding at their end. That is no part of the game.")
+        notes.append("The SVE files have different trailing padding. This does not affect play.")
     if old.map_file is None or new.map_file is None:
         return notes
-    if _leftover_layers(old) != _leftover_layers(new):
-        notes.append("The MAPs' six leftover layers differ. They are no part of the game.")
+    if _unused_layers(old) != _unused_layers(new):
+        notes.append("The MAP files differ in their six unused layers. This does not affect play.")
     if _differ_in_encoding(old.map_file, new.map_file):
         notes.append(
-            "The MAPs differ in compression, palette or padding. That is no part of the game."
+            "The MAP files differ in compression, palette or padding. This does not affect play."
         )
     return notes
 
 
-def _leftover_layers(save: Save) -> list[bytes]:
+def _unused_layers(save: Save) -> list[bytes]:
     return [read_layer(save.pixels, origin) for origin in LEFTOVER_ORIGINS]
 
 
@@ -80,8 +80,8 @@ def _differ_in_encoding(old: MapFile, new: MapFile) -> bool:
     return old.picture.pixels == new.picture.pixels and old.data != new.data
 
 
-def places_of(change: FieldChange, identity: Identity, in_words: bool) -> Sequence[Position]:
-    """Find a change's tiles. A change to a civ has none, unless it is told `in_words`."""
+def _places_of(change: FieldChange, identity: Identity, is_described: bool) -> Sequence[Position]:
+    """Return a change's tiles. A change to a civ has tiles only if it `is_described`."""
     match change.address:
         case ("history", _):
             entry = change.new or change.old
@@ -93,7 +93,7 @@ def places_of(change: FieldChange, identity: Identity, in_words: bool) -> Sequen
             return _places_of_record(("civs", civ, "units", slot), change, identity)
         case ("game", "active_mask", slot):
             return _places_of_record(("civs", slot), change, identity)
-        case ("civs", slot, *_) if in_words:
+        case ("civs", slot, *_) if is_described:
             return _places_of_record(("civs", slot), change, identity)
         case ("cities" | "wonders" as table, slot, *_):
             return _places_of_record((table, slot), change, identity)
@@ -104,7 +104,7 @@ def _places_of_record(
     record: Address, change: FieldChange, identity: Identity
 ) -> Sequence[Position]:
     places: list[Position] = []
-    for save in _saves_concerned(record, change, identity):
+    for save in _relevant_saves(record, change, identity):
         for piece in _cities_or_units(save, record):
             position = piece.position
             if piece.in_use and position.on_map and position not in places:
@@ -112,8 +112,8 @@ def _places_of_record(
     return tuple(places)
 
 
-def _saves_concerned(record: Address, change: FieldChange, identity: Identity) -> list[Save]:
-    """Tell whether a change is about the old save's record, the new one's, or both."""
+def _relevant_saves(record: Address, change: FieldChange, identity: Identity) -> list[Save]:
+    """Return the saves whose record a change refers to: the old, the new, or both."""
     if change.kind == "removed":
         return [identity.old]
     if change.kind == "added":
@@ -128,7 +128,7 @@ def _saves_concerned(record: Address, change: FieldChange, identity: Identity) -
 
 
 def _cities_or_units(save: Save, record: Address) -> Sequence[City | Unit]:
-    """List what stands for a record on the map."""
+    """Return the cities or units that locate a record on the map."""
     match record:
         case ("civs", int(civ), "units", int(slot)):
             return [save.civs[civ].units[slot]]

@@ -1,3 +1,5 @@
+"""The `patch` command."""
+
 from pathlib import Path
 
 import click
@@ -18,13 +20,14 @@ from civtools.editing.session import Edited
     metavar="FILE",
     type=FILE,
     multiple=True,
-    help="One edit a line, or a table from `inspect --csv`.",
+    help="Read edits from a file: one per line, or a table from `inspect --csv`.",
 )
-@click.option("--raw", is_flag=True, help="Take any value that fits, and set that field alone.")
+@click.option("--raw", is_flag=True, help="Accept any value that fits, and change no other field.")
 def command(file: Path, edits: tuple[str, ...], lists: tuple[Path, ...], raw: bool) -> Edited:
-    """Set fields: all of them, or none. What must change with a field changes too.
+    """Set values, such as a civ's gold or a city's size.
 
-    PATH+=VALUE adds to a number, a set of flags or a list of routes, and PATH-=VALUE takes away.
+    Related fields are updated too. If any edit is refused, none is made. PATH+=VALUE adds to a
+    number, a set of flags or a list of routes, and PATH-=VALUE subtracts or removes.
 
     \b
     Example:

@@ -1,3 +1,5 @@
+"""The `recount` command."""
+
 from pathlib import Path
 
 import click
@@ -10,7 +12,7 @@ from civtools.editing.session import Edited
 @click.command("recount")
 @edits_a_save
 def command(file: Path) -> Edited:
-    """Refresh the cached counters and ranks, as the next turn would.
+    """Recalculate each civ's cached counters and rank.
 
     \b
     Example:

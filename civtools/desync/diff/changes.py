@@ -1,4 +1,4 @@
-"""The result of comparing two states: its changes and hints, and how they are worded."""
+"""The result of comparing two states: its changes and hints, and how values are formatted."""
 
 from __future__ import annotations
 
@@ -16,19 +16,22 @@ from civtools.output.result import Result
 T = TypeVar("T")
 Kind = Literal["changed", "added", "removed", "reordered", "leftover", "grouped"]
 
-# The sections whose changes are counted by topic, as they come by the thousand.
-SUMMARISED = ("Tiles", "Bookkeeping", "Leftovers")
+TILES = "Tiles"
+COUNTERS = "Internal counters"
+UNUSED_BYTES = "Unused bytes"
+# These sections can have thousands of changes, so they are counted by topic.
+SUMMARISED = (TILES, COUNTERS, UNUSED_BYTES)
 
 _MEMBERS_LISTED = 10_000
-# Of two long texts, so many characters are shown before and from their first difference.
+# How many characters of a long string are shown before and after the first difference.
 _SHOWN_BEFORE = 10
 _SHOWN_AFTER = 15
 
 
 class Members(list[T]):
-    """A list whose items are made only as it is gone through, as there may be millions.
+    """A list whose items are generated during iteration, because there may be millions.
 
-    It is a `list`, and not just a sequence, so that `json` writes it.
+    It subclasses `list` so that `json` can serialize it.
     """
 
     def __init__(self, size: int, make: Callable[[], Iterator[T]]) -> None:
@@ -48,7 +51,7 @@ class Members(list[T]):
 
 
 class Change(NamedTuple):
-    """One difference. Changes that are one event, such as a move's x and y, share their `words`."""
+    """One difference. Changes from one event, such as a move's x and y, share their `words`."""
 
     path: str
     kind: Kind
@@ -58,21 +61,21 @@ class Change(NamedTuple):
     section: str = ""
     topic: str = ""
     address: Sequence[str | int] = ()
-    # The tiles that it concerns, where the states have a map.
+    # The affected tiles, if the states have a map.
     places: Sequence[tuple[int, int]] = ()
     members: Sequence[Change] = ()
     retyped: bool = False
 
     @property
     def text(self) -> str:
-        """The change in words, or else as its path and its two values."""
+        """A description of the change, or else its path with its old and new values."""
         return self.words or f"{self.path}: {step_text(self.old, self.new)}"
 
     def __str__(self) -> str:
         return self.text
 
     def under(self, start: str) -> Change:
-        """Make a copy whose paths begin with `start`, for a part of a larger state."""
+        """Return a copy whose paths begin with `start`, for one part of a larger state."""
         if self.path == ROOT:
             path = join_path(start)
         else:
@@ -86,7 +89,7 @@ class Change(NamedTuple):
         )
 
     def to_json(self, everything: bool = False) -> dict[str, Any]:
-        """Give it as JSON data. A large group lists all its changes only with `everything`."""
+        """Return JSON data. A large group lists all its changes only with `everything`."""
         document = {
             "path": self.path,
             "kind": self.kind,
@@ -110,7 +113,7 @@ class Change(NamedTuple):
 
 
 class Hint(NamedTuple):
-    """A pattern in the changes that points to a cause."""
+    """A pattern in the changes that suggests a cause."""
 
     kind: Literal[
         "reordered",
@@ -129,7 +132,7 @@ class Hint(NamedTuple):
 
 
 class Headline(NamedTuple):
-    """A big event that many of the changes come from."""
+    """A major event that explains many of the changes."""
 
     kind: str
     text: str
@@ -141,10 +144,10 @@ class Headline(NamedTuple):
 
 @dataclasses.dataclass(frozen=True)
 class Diff(Result):
-    """All that differs between two states.
+    """The differences between two states.
 
-    Its length is that of `changes`, where a group counts once. So it is false if they are equal.
-    Where they are equal but their bytes are not, `discounted` says what did not count.
+    Its length is that of `changes`, in which a group counts once, so it is false for equal states.
+    If the states are equal but their bytes are not, `discounted` lists what was ignored.
     """
 
     changes: Sequence[Change] = ()
@@ -157,7 +160,7 @@ class Diff(Result):
         return len(self.changes)
 
     def with_notes(self, notes: Sequence[str]) -> Diff:
-        """Make a copy that has these notes in place of its own."""
+        """Return a copy with different notes."""
         return dataclasses.replace(self, notes=notes)
 
     @property
@@ -167,16 +170,16 @@ class Diff(Result):
 
     @property
     def size(self) -> int:
-        """The number of changes, with the groups opened."""
+        """The number of changes, counting each member of a group."""
         return sum(len(change.members) or 1 for change in self.changes)
 
     def leaves(self) -> Iterator[Change]:
-        """Go through every change, with the groups opened."""
+        """Yield every change, with groups replaced by their members."""
         for change in self.changes:
             yield from change.members or [change]
 
     def to_json(self, everything: bool = False) -> dict[str, Any]:
-        """Give it as JSON data. A large group lists all its changes only with `everything`."""
+        """Return JSON data. A large group lists all its changes only with `everything`."""
         return {
             "equal": self.equal,
             "events": to_jsonable(self.events),
@@ -188,11 +191,11 @@ class Diff(Result):
 
 
 def step_text(old: Any, new: Any) -> str:
-    """Write two values as `old -> new`, without quotes."""
-    return f"{_bare(old)} -> {_bare(new)}"
+    """Format two values as `old -> new`, without quotes."""
+    return f"{_unquoted(old)} -> {_unquoted(new)}"
 
 
-def _bare(value: Any) -> str:
+def _unquoted(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if value == "":
@@ -203,7 +206,7 @@ def _bare(value: Any) -> str:
 
 
 def brief(value: Any, width: int = 70) -> str:
-    """Write a value as JSON, cut short to a width."""
+    """Format a value as JSON, truncated to a width."""
     text = json.dumps(value, ensure_ascii=False)
     if len(text) <= width:
         return text
@@ -211,9 +214,9 @@ def brief(value: Any, width: int = 70) -> str:
 
 
 def contrast(old: Any, new: Any, width: int = 70) -> str:
-    """Write two values as JSON. Long texts are shown around their first difference."""
-    are_texts = isinstance(old, str) and isinstance(new, str)
-    if not are_texts or max(len(old), len(new)) + len('""') <= width:
+    """Format two values as JSON. Long strings are shown around their first difference."""
+    are_strings = isinstance(old, str) and isinstance(new, str)
+    if not are_strings or max(len(old), len(new)) + len('""') <= width:
         return f"{brief(old)} -> {brief(new)}"
     at = _first_difference(old, new)
     return f"{_excerpt(old, at)} -> {_excerpt(new, at)}, from character {at + 1:,}"

@@ -1,11 +1,11 @@
-"""What may differ between two files without making their states differ."""
+"""Differences between two files that a comparison of their states ignores."""
 
 from collections.abc import Iterable
 from typing import Literal
 
 from civtools.common.wording import join_and
 
-# Programs rely on these: never rename one. docs/states.md tells what each means.
+# Programs rely on these: never rename one. docs/states.md explains each.
 Discount = Literal[
     "rules",
     "decoding",
@@ -23,30 +23,30 @@ Discount = Literal[
     "old_journal",
 ]
 
-_WORDS: dict[Discount, str] = {
-    "rules": "what your rules leave out",
-    "decoding": "what your decoding command leaves out",
-    "packing": "the way of packing",
-    "encoding": "the encoding or the byte-order mark",
-    "line_ends": "line ends",
-    "key_order": "the order of keys",
+_DESCRIPTIONS: dict[Discount, str] = {
+    "rules": "fields that your rules exclude",
+    "decoding": "data that your decoding command drops",
+    "packing": "compression or padding",
+    "encoding": "the encoding or byte-order mark",
+    "line_ends": "line endings",
+    "key_order": "key order",
     "long_decimals": "digits beyond a 64-bit float",
     "comments": "comments",
     "spacing": "spacing and indentation",
-    "spelling": "other ways to write the same values",
-    "bookkeeping": "the database's bookkeeping",
-    "file_names": "the names of the ticks' files",
-    "checksums_only": "what a checksum does not show, where a state is not at hand",
-    "old_journal": "what an earlier civtools left out of its journal",
+    "spelling": "different spellings of equal values",
+    "bookkeeping": "the database's internal data",
+    "file_names": "file names",
+    "checksums_only": "anything that checksums miss, where a state is unavailable",
+    "old_journal": "data that an older civtools did not record in its journal",
 }
 
 
-def in_order(discounts: Iterable[Discount]) -> list[Discount]:
-    """List discounts once each, in a fixed order."""
-    given = set(discounts)
-    return [discount for discount in _WORDS if discount in given]
+def in_order(kinds: Iterable[Discount]) -> list[Discount]:
+    """Return the kinds without duplicates, in a fixed order."""
+    given = set(kinds)
+    return [kind for kind in _DESCRIPTIONS if kind in given]
 
 
-def discounts_line(discounts: Iterable[Discount]) -> str:
-    """Say in a sentence what did not count."""
-    return f"This did not count: {join_and(_WORDS[discount] for discount in discounts)}."
+def discounts_line(kinds: Iterable[Discount]) -> str:
+    """Return a sentence that lists what was ignored."""
+    return f"Ignored: {join_and(_DESCRIPTIONS[kind] for kind in kinds)}."

@@ -1,4 +1,4 @@
-"""Grouping the changes of a diff, for the terminal, the report and the editor."""
+"""Grouping the changes of a diff."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -7,15 +7,15 @@ from civtools.desync.diff.changes import Change
 
 
 def by_section(changes: Iterable[Change]) -> Iterator[tuple[str, Iterator[Change]]]:
-    """Go through the sections, each as its title and its changes.
+    """Yield each section's title and changes.
 
-    No list is made, as there can be millions. So use a section before taking the next.
+    There can be millions, so no list is built. Consume each section before taking the next.
     """
     return groupby(changes, key=lambda change: change.section)
 
 
 def by_topic(changes: Iterable[Change]) -> dict[str, list[Change]]:
-    """Group changes by their topic, for a section that is only summarised."""
+    """Group changes by topic, for a section that is summarized."""
     groups: dict[str, list[Change]] = {}
     for change in changes:
         groups.setdefault(change.topic, []).append(change)
@@ -23,7 +23,7 @@ def by_topic(changes: Iterable[Change]) -> dict[str, list[Change]]:
 
 
 def by_text(changes: Iterable[Change]) -> dict[str, list[Change]]:
-    """Group the changes that are told in the same words, such as the x and the y of a move."""
+    """Group the changes that have the same text, such as the x and y of a move."""
     groups: dict[str, list[Change]] = {}
     for change in changes:
         groups.setdefault(change.text, []).append(change)

@@ -1,1 +1,1 @@
-"""Setting fields by their paths."""
+"""Setting fields by path."""

@@ -1,4 +1,7 @@
-"""The numbers that fit their fields, and that only a raw patch may set all the same."""
+"""Checks on patched values: errors for unsafe ones, and remarks on those that may surprise.
+
+A raw patch skips these checks.
+"""
 
 from collections.abc import Iterator
 
@@ -14,13 +17,13 @@ from civtools.rules.counters import SINGLE_COUNTERS
 from civtools.save import Save
 from civtools.validation.hazards import verify_pollution
 
-# In turns. For Settlers, `fuel` counts the work done.
+# In turns. For Settlers, `fuel` counts the turns of work done.
 _LONGEST_WORK = 15
 _FREE_SLOT = 0xFF
 
 
-def refuse_misreading(node: NumberNode, number: int) -> None:
-    """Refuse a number that the game would take for something else than was meant."""
+def require_unambiguous(node: NumberNode, number: int) -> None:
+    """Refuse a value that the game would misinterpret."""
     save = node.save
     match node.address:
         case ("cities", int(slot), "routes", _) if number == slot:
@@ -31,7 +34,7 @@ def refuse_misreading(node: NumberNode, number: int) -> None:
             _refuse_excess_fuel(save.civs[civ].units[slot], number)
         case ("civs", int(civ), "units", int(slot), "status", "work") if number:
             if save.civs[civ].units[slot].type != UnitId.SETTLERS:
-                cause = "only Settlers work; to an aircraft, this means go home"
+                cause = "only Settlers can have work orders; for aircraft, this means go home"
                 raise CivError(cause, "bad-value")
 
 
@@ -39,8 +42,8 @@ def _refuse_foreign_home(save: SaveData, civ: int, city_slot: int) -> None:
     home = save.cities.get(city_slot)
     if home and home.owner != civ:
         raise CivError(
-            f"{home.title} is a city of the {save.civs.title_of(home.owner)}, "
-            f"so it supports no unit of the {save.civs[civ].title}",
+            f"{home.title} belongs to the {save.civs.title_of(home.owner)}, "
+            f"so it cannot support a unit of the {save.civs[civ].title}",
             "bad-value",
         )
 
@@ -50,53 +53,55 @@ def _refuse_excess_fuel(unit: Unit, fuel: int) -> None:
     if unit.moves_on(Domain.AIR):
         most = unit.stats.fuel
     if fuel > most:
-        raise CivError(f"the game cannot take {fuel}: a {unit.title} has 0..{most}", "bad-value")
+        raise CivError(
+            f"{fuel} is out of range for a {unit.title}: expected 0..{most}", "bad-value"
+        )
 
 
-def refuse_contradiction(node: NumberNode, number: int) -> None:
+def require_consistent(node: NumberNode, number: int) -> None:
     """Refuse a number that would contradict another part of the save."""
     reason = _contradiction(node, number)
     if reason is not None:
-        raise CivError(f"that alone would damage the save: {reason}", "would-damage")
+        raise CivError(f"this would damage the save: {reason}", "would-damage")
 
 
 def _contradiction(node: NumberNode, number: int) -> str | None:
-    """Say what a field has to agree with, unless the number does agree."""
+    """Return why a value contradicts another field, or None if it does not."""
     save = node.save
     match node.address:
         case ("game", "human_mask", slot):
             is_human = slot == save.game.human
             if bool(number) != is_human:
-                return "it follows game.human"
+                return "this field must match game.human"
         case ("game", "active_mask", int(slot)):
             civ = save.civs[slot]
             if not civ.cities and not civ.units:
-                return "an empty slot has nothing to revive"
+                return "the slot has no cities or units, so it cannot be active"
         case ("game", "history_length"):
             ends = [entry.end for entry in save.history]
             if number != 0 and number not in ends:
-                return "it must be the end of an entry"
+                return "the length must be at the end of an entry"
         case ("history", _, "head", "kind"):
-            return "the kind sets the entry's length"
+            return "the kind determines the entry's length"
         case ("civs", _, "units", _, "next") | ("tiles", _, "occupier", _):
-            return "it follows from where the units stand"
-        case ("cities", int(slot), "x" | "y" as index_type):
-            place = save.cities[slot].position._replace(**{index_type: number})
+            return "this field must match the units' positions"
+        case ("cities", int(slot), "x" | "y" as axis):
+            place = save.cities[slot].position._replace(**{axis: number})
             if place.on_map and not _has_city_flag_but_no_city(save, place):
-                return "the map would keep the city on its old tile; set its position to move it"
+                return "the map would show the city on its old tile; set its position instead"
         case ("cities", int(slot), "status", _):
             status = node.field.parts[node.key].put(save.cities[slot].status, number)
             if status == _FREE_SLOT:
                 return "a status with every flag set marks a free slot"
         case ("cities", _, "name_id"):
             if any(city.name_id == number for city in save.cities):
-                return "another city has that entry of city_names"
+                return "another city uses that entry of city_names"
         case ("tiles", _, "continent"):
-            return "the numbers follow from the coasts, by a survey"
+            return "continent numbers must match the coastlines"
         case ("tiles", str(tile), "works", "city"):
             has_city = save.cities.at(Position.parse(tile)) is not None
             if bool(number) != has_city:
-                return "it must match the list of cities"
+                return "this flag must match the list of cities"
     return None
 
 
@@ -107,17 +112,17 @@ def _has_city_flag_but_no_city(save: SaveData, place: Position) -> bool:
 _RECOUNTED = (*SINGLE_COUNTERS, "rank")
 
 
-def clock_remarks(before: Save, after: Save) -> Iterator[str]:
-    """Say what a new turn, year or difficulty brings. The game steps turn and year apart."""
+def date_remarks(before: Save, after: Save) -> Iterator[str]:
+    """Yield remarks on the effects of a new turn, year or difficulty."""
     old = before.game
     new = after.game
     if old.turn != new.turn or old.year != new.year:
         expected = year_of(new.turn, start_of_single_years(new.turn, new.year))
         if expected != new.year:
             yield (
-                f"Turn {new.turn} is {year_text(expected)} by the game's calendar, "
-                f"and the year is {year_text(new.year)}. "
-                "The game steps each by itself, and dates its log by the turn."
+                f"The year is {year_text(new.year)}, but turn {new.turn} is normally "
+                f"{year_text(expected)}. The game advances the turn and the year separately, "
+                "and dates its event log by the turn."
             )
     if old.difficulty != new.difficulty:
         end = last_year(new.difficulty)
@@ -127,8 +132,8 @@ def clock_remarks(before: Save, after: Save) -> Iterator[str]:
             yield f"{finding.message}."
 
 
-def gaps_in_knowledge(before: Save, after: Save) -> Iterator[str]:
-    """Say which advances a civ has been given without those that lead to them."""
+def prerequisite_remarks(before: Save, after: Save) -> Iterator[str]:
+    """Yield a remark for each advance that a civ was given without its prerequisites."""
     for civ, was in zip(after.civs.nations, before.civs.nations, strict=True):
         if civ.advances.bits == was.advances.bits:
             continue
@@ -136,16 +141,16 @@ def gaps_in_knowledge(before: Save, after: Save) -> Iterator[str]:
             missing = [each.title for each in reversed(lineage(advance)) if not civ.knows(each)]
             if missing:
                 yield (
-                    f"The {civ.title} get {advance.title} without its prerequisites: "
+                    f"The {civ.title} now know {advance.title} without its prerequisites: "
                     f"they lack {join_some(missing, 3)}."
                 )
 
 
-def overwritten(civ: Civ, field: str) -> Iterator[str]:
-    """Say when the game will put a value of its own into a civ's field."""
+def overwrite_remarks(civ: Civ, field: str) -> Iterator[str]:
+    """Yield a remark if the game will overwrite a civ's field."""
     if field in _RECOUNTED:
-        yield f"The game counts the {civ.possessive} {field} afresh each turn."
+        yield f"The game recalculates the {civ.possessive} {field} every turn."
     elif field in ("tax_rate", "science_rate", "luxury_rate") and not civ.is_human:
-        yield f"The computer sets the {civ.possessive} rates anew each turn."
+        yield f"The AI resets the {civ.possessive} rates every turn."
     elif field == "government" and not civ.is_human:
-        yield f"The computer thinks the {civ.possessive} government over every 8 turns."
+        yield f"The AI reconsiders the {civ.possessive} government every 8 turns."

@@ -1,4 +1,4 @@
-"""Edits as people write them: on a command line, in a file, or in a mapping."""
+"""Parsing edits from a command line, a file or a mapping, and applying `+=` and `-=`."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -12,24 +12,24 @@ from civtools.editing.sheets.reading import Sheet
 from civtools.model.paths.nodes import Computed, Node, NumberNode, PackedNode, PartNode, TableNode
 
 Operator = Literal["=", "+=", "-="]
-# What a path may end in, besides a letter or a digit.
+# The valid endings of a path, other than a letter or a digit.
 _PATH_ENDINGS = ("_", "]", "'", ".*")
 
 
 class Edit(NamedTuple):
-    """One value for one path. The `operator` sets it, adds it or takes it away."""
+    """A value for a path. The `operator` sets, adds or subtracts it."""
 
     path: str
     value: Any
     operator: Operator = "="
 
 
-# Texts of the form PATH=VALUE, a mapping of paths to values, or edits that are already read.
+# PATH=VALUE strings, a mapping of paths to values, or edits that are already parsed.
 Edits = Iterable[str | Edit | Sheet] | Mapping[str, Any]
 
 
 def as_edits(edits: Edits) -> Iterator[Edit | Sheet]:
-    """Parse edits of any form. Tables are passed on, because their edits depend on the save."""
+    """Parse edits in any form. Tables are yielded unchanged: their edits depend on the save."""
     if isinstance(edits, Mapping):
         for target, value in edits.items():
             yield _edit(target, value)
@@ -44,25 +44,25 @@ def parse_edit(text: str) -> Edit:
     """Parse one `PATH=VALUE`."""
     target, equals, value = text.partition("=")
     if not equals:
-        raise CivError(f"{text[:80]!r} is no edit: write PATH=VALUE", "bad-syntax")
+        raise CivError(f"{text[:80]!r} is not a valid edit: expected PATH=VALUE", "bad-syntax")
     return _edit(target, value.strip())
 
 
 def _edit(target: str, value: Any) -> Edit:
-    """Make an edit of what stands before the "=", such as `human.gold +`, and a value."""
-    # Names are matched without their punctuation, so a stray sign would vanish unnoticed.
+    """Return an edit from a value and the text before its `=`, such as `human.gold +`."""
+    # Names are matched without their punctuation, so a stray symbol would be ignored silently.
     end = _end_of_path(target)
     path = target[:end].strip()
-    signs = "".join(target[end:].split())
-    operator = f"{signs}="
+    symbols = "".join(target[end:].split())
+    operator = f"{symbols}="
     if operator not in get_args(Operator):
-        cause = f"there is no operator {operator[:20]}: use =, += or -="
+        cause = f"there is no operator {operator[:20]}; use =, += or -="
         raise CivError(cause, "bad-syntax", path=path[:200])
     return Edit(path, value, cast(Operator, operator))
 
 
 def _end_of_path(target: str) -> int:
-    """Find where the signs of an operator begin. A text of signs alone counts as a path."""
+    """Return the index where the operator begins. Text that is all symbols counts as a path."""
     for end in range(len(target), 0, -1):
         if target[end - 1].isalnum() or target.endswith(_PATH_ENDINGS, 0, end):
             return end
@@ -70,7 +70,7 @@ def _end_of_path(target: str) -> int:
 
 
 def read_edits(file: FileName) -> list[Edit | Sheet]:
-    """Read a table from a .csv file, or else one edit a line, with # for comments."""
+    """Read a table from a .csv file, or else one edit per line, with # for comments."""
     text = read_text(Path(file), limits.EDIT_LIST_BYTES)
     if Path(file).suffix.lower() in (".csv", ".tsv"):
         return [Sheet(text, file)]
@@ -82,7 +82,7 @@ def read_edits(file: FileName) -> list[Edit | Sheet]:
             edit = parse_edit(line)
         edits.append(edit._replace(value=_without_quotes(edit.value)))
     if not edits:
-        raise CivError("there are no edits in it", "bad-syntax", file=file)
+        raise CivError("the file has no edits", "bad-syntax", file=file)
     return edits
 
 
@@ -94,21 +94,24 @@ def _without_quotes(text: str) -> str:
 
 
 def is_link_list(node: Node) -> bool:
-    """Tell whether a node is a short list that is filled up with "none", as `routes` is."""
+    """Return whether a node is a fixed-length list padded with "none", such as `routes`."""
     if not isinstance(node, TableNode) or node.index_type:
         return False
     first = node.child(0)
     return isinstance(first, NumberNode) and "none" in first.vocabulary.names.values()
 
 
-def combined(node: Node, operator: Operator, value: Any, present: Any) -> Any:
-    """Apply `+=` or `-=`. `present` is the value of a number, as edits still under way have it."""
+def apply_operator(node: Node, operator: Operator, value: Any, present: Any) -> Any:
+    """Return the result of `+=` or `-=`. `present` is the value with pending edits applied."""
     if isinstance(node, PackedNode):
-        return _combined_flags(node, operator, value, present)
+        return _apply_to_flags(node, operator, value, present)
     if is_link_list(node):
-        return _combined_links(node, operator, value)
+        return _apply_to_links(node, operator, value)
     if not _is_quantity(node):
-        raise CivError(f"{operator} needs a number, flags or a list, and this is none", "bad-value")
+        raise CivError(
+            f"{operator} needs a number, a set of flags or a list, and this field is not one",
+            "bad-value",
+        )
     is_rate = str(node.key).endswith("_rate")
     amount = node.names.number("tenths" if is_rate else "", value)
     if operator == "+=":
@@ -116,7 +119,7 @@ def combined(node: Node, operator: Operator, value: Any, present: Any) -> Any:
     return present - amount
 
 
-def _combined_flags(node: PackedNode, operator: Operator, value: Any, present: int) -> int:
+def _apply_to_flags(node: PackedNode, operator: Operator, value: Any, present: int) -> int:
     if isinstance(value, int) or as_integer(str(value)) is not None:
         raise CivError(f"{operator} takes the names of flags here, not a number", "bad-value")
     mask = node.parse(value)
@@ -125,7 +128,7 @@ def _combined_flags(node: PackedNode, operator: Operator, value: Any, present: i
     return present & ~mask
 
 
-def _combined_links(node: Node, operator: Operator, value: Any) -> list[int]:
+def _apply_to_links(node: Node, operator: Operator, value: Any) -> list[int]:
     no_link = _parse_link(node, None)
     present = [link for link in link_list(node, node.value()) if link != no_link]
     given = [link for link in link_list(node, value) if link != no_link]
@@ -135,7 +138,7 @@ def _combined_links(node: Node, operator: Operator, value: Any) -> list[int]:
 
 
 def _is_quantity(node: Node) -> bool:
-    """Tell whether a node is a number that counts something, and is no flag or id."""
+    """Return whether a node is a quantity, as opposed to a flag or an id."""
     if isinstance(node, PartNode) and node.is_flag:
         return False
     if isinstance(node, NumberNode):
@@ -144,12 +147,14 @@ def _is_quantity(node: Node) -> bool:
 
 
 def link_list(node: Node, value: Any) -> list[int]:
-    """Read links from a list, or from text with commas, and fill them up with "none"."""
+    """Parse links from a list or from comma-separated text, and pad them with "none"."""
     links = [_parse_link(node, item) for item in _as_items(value)]
-    room = len(node.keys())
-    if len(links) > room:
-        raise CivError(f"it holds {room} at most, not {len(links)}", "bad-value")
-    while len(links) < room:
+    capacity = len(node.keys())
+    if len(links) > capacity:
+        raise CivError(
+            f"too many items: got {len(links)}, but the list holds {capacity} at most", "bad-value"
+        )
+    while len(links) < capacity:
         links.append(_parse_link(node, None))
     return links
 

@@ -1,4 +1,4 @@
-"""The defenders that the game packs into the human's cities, as `units.*` has to reach them."""
+"""Applying `units.*` edits to the defenders that the game packs into the player's cities."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ from civtools.save import Save
 
 
 def set_packed(session: Session, steps: Sequence[str], edit: Edit) -> bool:
-    """Apply an edit of many of a civ's units to its packed defenders. False if there are none."""
+    """Apply an edit of several units to packed defenders too. Return whether any was set."""
     if not _is_field_of_many_units(steps):
         return False
     save = session.save
@@ -24,13 +24,15 @@ def set_packed(session: Session, steps: Sequence[str], edit: Edit) -> bool:
         (city, index)
         for city in _cities_with_packed_defenders(save, path_to_units)
         for index, packed in enumerate(city.garrison)
-        if _is_meant(save, packed, which)
+        if _is_selected(save, packed, which)
     ]
     if not places:
         return False
     field = normalize_name(last_step)
     if field not in ("veteran", "type") or edit.operator != "=":
-        session.remark(["Packed defenders have only a type and a rank, so they stay as they are."])
+        session.remark(
+            ["Packed defenders were not changed: they have only a type and veteran status."]
+        )
         return False
     session.watch_counters()
     for city, index in places:
@@ -39,14 +41,14 @@ def set_packed(session: Session, steps: Sequence[str], edit: Edit) -> bool:
 
 
 def _is_field_of_many_units(steps: Sequence[str]) -> bool:
-    """Tell whether a path ends in `units.*.FIELD` or `units.TYPE.FIELD`."""
+    """Return whether a path ends in `units.*.FIELD` or `units.TYPE.FIELD`."""
     match steps:
         case [*_, table, which, _field]:
             return normalize_name(table) == "units" and as_integer(which) is None
     return False
 
 
-def _is_meant(save: Save, packed: int, which: str) -> bool:
+def _is_selected(save: Save, packed: int, which: str) -> bool:
     if packed == tables.NO_GARRISON:
         return False
     return which == ALL or packed & tables.GARRISON_TYPE == number_of(save, "unit_type", which)
@@ -65,7 +67,7 @@ def _cities_with_packed_defenders(save: Save, path_to_units: Sequence[str]) -> l
 
 
 def _edited_defender(save: Save, packed: int, field: str, value: object) -> int:
-    """Give a defender's byte with a new rank or type."""
+    """Return a packed defender's byte with a new veteran status or type."""
     if field == "veteran":
         if as_flag(value):
             return packed | tables.GARRISON_VETERAN
@@ -73,5 +75,5 @@ def _edited_defender(save: Save, packed: int, field: str, value: object) -> int:
     type_id = number_of(save, "unit_type_or_none", value)
     if type_id == tables.NONE:
         return tables.NO_GARRISON
-    rank = packed & tables.GARRISON_VETERAN
-    return rank | save.unit_types[type_id].slot
+    veteran = packed & tables.GARRISON_VETERAN
+    return veteran | save.unit_types[type_id].slot

@@ -1,11 +1,11 @@
-"""Setting a number together with the larger edit that it stands for."""
+"""Setting a numeric field, together with the larger edit that it implies."""
 
 from collections.abc import Iterable
 
 from civformats.sve import CIV_SLOTS
 from civtools.common.errors import CivError
 from civtools.editing import cities, civs, tiles, units
-from civtools.editing.patch.checks import overwritten, refuse_contradiction, refuse_misreading
+from civtools.editing.patch.checks import overwrite_remarks, require_consistent, require_unambiguous
 from civtools.editing.session import Session
 from civtools.model import tables
 from civtools.model.buffers import put
@@ -18,7 +18,7 @@ from civtools.save import Save
 
 
 def set_number(session: Session, node: NumberNode, number: int) -> None:
-    """Set a number with all that follows from it, or refuse one that the game cannot take."""
+    """Set a number with all its side effects, or refuse one that is invalid in the game."""
     if isinstance(node, PackedNode):
         _set_parts(session, node, number)
         return
@@ -26,7 +26,7 @@ def set_number(session: Session, node: NumberNode, number: int) -> None:
         if number == node.number:
             return
         raise CivError(
-            f"the game cannot take {number}: it takes {node.vocabulary.describe()}", "bad-value"
+            f"{number} is out of range: expected {node.vocabulary.describe()}", "bad-value"
         )
     is_done = _set_even_if_unchanged(session, node, number)
     if not is_done and number != node.number:
@@ -34,8 +34,8 @@ def set_number(session: Session, node: NumberNode, number: int) -> None:
 
 
 def _set_parts(session: Session, node: PackedNode, number: int) -> None:
-    """Set a number part by part, so that each part goes through its own rule."""
-    # Writing to a scratch buffer refuses a number that does not fit.
+    """Set a packed number part by part, so that each part's own rules apply."""
+    # Writing to a scratch buffer raises an error if the number does not fit.
     put(node.field, bytearray(node.field.size), 0, number)
     differing_bits = node.number ^ number
     for key, part in node.field.parts.items():
@@ -44,9 +44,9 @@ def _set_parts(session: Session, node: PackedNode, number: int) -> None:
 
 
 def _set_even_if_unchanged(session: Session, node: NumberNode, number: int) -> bool:
-    """Make an edit that has work to do even where its own field already has the number.
+    """Make an edit that has side effects even if the field already has this value.
 
-    Return False if the field stands for no such edit.
+    Return False if the field implies no such edit.
     """
     save = session.save
     is_on = bool(number)
@@ -59,7 +59,7 @@ def _set_even_if_unchanged(session: Session, node: NumberNode, number: int) -> b
             civs.free_slot(save.civs[slot])
         case ("civs", int(slot), "diplomacy", int(other), str(flag)) if not flag.startswith("bit"):
             if slot == other and is_on:
-                cause = f"the {save.civs[slot].title} have no diplomacy with themselves"
+                cause = f"the {save.civs[slot].title} cannot have diplomacy with themselves"
                 raise CivError(cause, "bad-value")
             civs.set_relation(save.civs[slot], save.civs[other], flag, is_on)
         case ("cities", int(slot), "buildings", Building.PALACE) if is_on:
@@ -68,7 +68,7 @@ def _set_even_if_unchanged(session: Session, node: NumberNode, number: int) -> b
         case ("tiles", str(tile), "explored", int(slot)):
             place = Position.parse(tile)
             if not is_on and _is_city_land(place, save.civs[slot]):
-                session.remark(["A civ keeps knowing the land of its own cities."])
+                session.remark(["The land around a civ's own cities stays explored."])
             elif slot == save.game.human:
                 tiles.set_explored(save.tiles[place], save.civs[slot], is_on)
             else:
@@ -79,18 +79,21 @@ def _set_even_if_unchanged(session: Session, node: NumberNode, number: int) -> b
 
 
 def _change(session: Session, node: NumberNode, number: int) -> None:
-    """Give a field a number that it does not have yet."""
+    """Set a field to a new value."""
     save = session.save
     is_on = bool(number)
     match node.address:
         case ("civs", int(slot), "advances", int(advance)):
             civs.set_advance(save.civs[slot], advance, is_on)
         case ("civs", int(slot), "tribe") if number not in possible_tribes(save.civs[slot]):
-            raise CivError(f"slot {slot} cannot have that tribe", "would-damage")
+            raise CivError(
+                f"slot {slot} cannot have that tribe: each tribe belongs to one slot",
+                "would-damage",
+            )
         case ("civs", int(slot), "tribe") if number != tables.NONE:
             _set_tribe(session, slot, number)
         case ("civs", int(slot), str(field)):
-            session.remark(overwritten(save.civs[slot], field))
+            session.remark(overwrite_remarks(save.civs[slot], field))
             node.write(number)
         case ("civs", int(civ), "units", int(slot), "type"):
             session.watch_counters()
@@ -109,7 +112,7 @@ def _change(session: Session, node: NumberNode, number: int) -> None:
             node.write(number)
         case ("wonders", int(wonder)) if save.cities.get(number):
             if wonder == Wonder.GREAT_LIBRARY:
-                cities.require_fit_for_library(save.cities[number].owner)
+                cities.require_safe_library_owner(save.cities[number].owner)
             _stop_building(session, save.cities, _production_of_wonder(wonder))
             node.write(number)
         case ("unit_types", int(type_id), "domain"):
@@ -117,17 +120,19 @@ def _change(session: Session, node: NumberNode, number: int) -> None:
             _refit_units(save, type_id)
         case ("tiles", str(tile), "terrain"):
             session.paint(save.tiles[tile], number)
-        case ("tiles", str(tile), "works" | "works2", str(work)) if work in tiles.WORKS:
-            tiles.set_work(save.tiles[tile], work, is_on)
+        case ("tiles", str(tile), "works" | "works2", str(improvement)) if (
+            improvement in tiles.WORKS
+        ):
+            tiles.set_work(save.tiles[tile], improvement, is_on)
         case _:
-            refuse_misreading(node, number)
-            refuse_contradiction(node, number)
+            require_unambiguous(node, number)
+            require_consistent(node, number)
             node.write(number)
 
 
 def _is_city_land(place: Position, civ: Civ) -> bool:
-    """Tell whether one of a civ's cities can work a tile."""
-    # The barbarians' bit is no exploring.
+    """Return whether one of a civ's cities can work a tile."""
+    # The barbarians' explored bit marks removed huts, not exploration.
     if civ.is_barbarian:
         return False
     for nearby in place.around(CITY_AREA):
@@ -138,7 +143,7 @@ def _is_city_land(place: Position, civ: Civ) -> bool:
 
 
 def _production_of_building(building: int) -> int:
-    """Give a city's `production` for a building. Units count up from 0, and buildings down."""
+    """Return the `production` value for a building. Units are positive, and buildings negative."""
     return -building
 
 
@@ -163,11 +168,11 @@ def _set_unit_type(unit: Unit, type_id: int) -> None:
 def _refit_units(save: Save, type_id: int) -> None:
     for civ in save.civs:
         for unit in civ.units.having("type", type_id):
-            units.refit(unit)
+            units.reset_fuel_and_orders(unit)
 
 
 def _set_tribe(session: Session, slot: int, tribe: int) -> None:
-    """Give a civ its slot's other tribe, but keep the names that this patch has given it."""
+    """Switch a civ to its slot's other tribe, but keep any names that this patch has set."""
     civ = session.save.civs[slot]
     civ_before = session.before.civs[slot]
     names = {field: getattr(civ, field) for field in tables.CIV_NAME_FIELDS}
@@ -178,6 +183,6 @@ def _set_tribe(session: Session, slot: int, tribe: int) -> None:
 
 
 def _is_name_of_other_tribe(name: str, tribe: int) -> bool:
-    # A slot's two tribes lie CIV_SLOTS apart.
+    # A slot's two tribes are numbered CIV_SLOTS apart.
     other = tables.TRIBES[tribe ^ CIV_SLOTS]
     return name in (other.leader, other.name, other.adjective)

@@ -1,3 +1,5 @@
+"""The differences between two saves."""
+
 import json
 import random
 
@@ -33,28 +35,29 @@ def test_the_first_change_is_in_the_games_words(demo, edit, text):
     assert diff(demo, patch(demo, [edit]).after).changes[0].text == text
 
 
-def test_every_byte_of_the_sve_counts(demo):
-    """Each field's first and last byte, and a seeded sample of the rest."""
+def test_every_byte_of_the_sve_is_compared(demo):
+    """Flip a bit in each field's first and last byte, and in a seeded sample of the rest."""
     members = ENGLISH.layout.members.values()
     edges = [member.offset + end for member in members for end in (0, member.field.size - 1)]
-    dice = random.Random(0)
-    for offset in edges + dice.sample(range(len(demo.sve)), 300):
+    rng = random.Random(0)
+    for offset in edges + rng.sample(range(len(demo.sve)), 300):
         other = demo.copy()
-        other.sve[offset] ^= 1 << dice.randrange(8)
+        other.sve[offset] ^= 1 << rng.randrange(8)
         changes = diff(demo, other).changes
         assert changes, hex(offset)
         assert changes[0].old != changes[0].new
 
 
 @given(st.sampled_from(sorted(LAYERS)), st.integers(0, 79), st.integers(0, 49), st.integers(0, 7))
-def test_every_pixel_of_the_game_counts(layer, x, y, bit):
+def test_every_pixel_of_the_game_is_compared(layer, x, y, bit):
     other = ORIGINAL.copy()
     other.pixels[LAYERS[layer].offset + y * 320 + x] ^= 1 << bit
     (change,) = diff(ORIGINAL, other).changes
-    assert (get(ORIGINAL, change.path), get(other, change.path)) == (change.old, change.new)
+    assert get(ORIGINAL, change.path) == change.old
+    assert get(other, change.path) == change.new
 
 
-def test_leftovers_are_listed_as_such(demo):
+def test_unused_bytes_have_their_own_kind(demo):
     other = demo.copy()
     other.sve[0x80 + 12 + 9] = other.civs[1].units[100].moves = other.game.history[4000] = 7
     assert {change.path: change.kind for change in diff(demo, other).changes} == dict.fromkeys(
@@ -62,14 +65,15 @@ def test_leftovers_are_listed_as_such(demo):
     )
 
 
-def test_leftover_layers_and_compression_are_only_mentioned(demo):
+def test_unused_layers_and_compression_are_only_notes(demo):
     other = demo.copy()
     other.pixels[LEFTOVER_ORIGINS[3]] = 200
     body = bytes.fromhex("4001c8000c") + lzw.encode(rle.encode(demo.pixels), 12)
     repacked = civtools.Save.from_bytes(demo.sve, b"X0" + len(body).to_bytes(2, "little") + body)
-    for twin, word in ((other, "leftover layers"), (repacked, "compression")):
+    for twin, word in ((other, "unused layers"), (repacked, "compression")):
         found = diff(demo, twin)
-        assert (found.equal, word in found.notes[0]) == (True, True)
+        assert found.equal
+        assert word in found.notes[0]
         assert SaveState.of(demo).checksum() == SaveState.of(twin).checksum()
 
 
@@ -123,7 +127,7 @@ def test_checksums_differ_exactly_when_the_diff_finds_something(rules, edits):
     assert diff(ORIGINAL, other, rules).equal == same
 
 
-def test_an_ignored_field_is_left_out(demo):
+def test_an_ignored_field_is_omitted(demo):
     other = patch(demo, ["civs.*.treasury=7", "game.turn=9"]).after
     assert [change.path for change in diff(demo, other, ["civs.*.treasury"]).changes] == [
         "game.turn"
@@ -137,21 +141,25 @@ def test_the_command(here):
     short, full, data = (
         run("diff", "DEMO.SVE", "AFTER.SVE", *o) for o in ([], ["--all"], ["--json"])
     )
-    assert (short.exit_code, full.exit_code, data.exit_code) == (1, 1, 1)
+    assert short.exit_code == 1
+    assert full.exit_code == 1
+    assert data.exit_code == 1
     assert short.text.index("Sparta: owner") < short.text.index("Units") < short.text.index("Tiles")
     assert "tiles.24,23" not in short.text
     assert all(change["path"] in full.stdout for change in json.loads(data.stdout)["changes"])
 
 
-def test_the_big_things_come_first(demo):
+def test_major_events_come_first(demo):
     lines = str(diff(demo, civtools.replay(demo, "Athens").after)).splitlines()
-    assert ("Civil war" in lines[0], lines[1]) == (True, "400 BC: Romans capture Athens")
+    assert lines[0] == "Events"
+    assert "Civil war" in lines[1]
+    assert lines[2] == "  400 BC: Romans capture Athens"
 
 
 @needs_shared
 def test_a_reused_slot_is_one_thing_gone_and_another_new():
     found = diff(real("romans/CIVIL6.SVE"), real("romans/CIVIL7.SVE"))
-    lines = str(found).splitlines()
+    lines = [change.text for change in found.changes]
     assert found.events[0].kind == "civ_destroyed"
     assert {"Babylonians are out of the game (slot 2)", "Babylon (Babylonians) is gone"} <= {*lines}
     assert [line for line in lines if "no longer know" in line or "gone;" in line] == []

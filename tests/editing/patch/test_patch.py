@@ -1,8 +1,11 @@
+"""Setting fields by path."""
+
 import json
 
 import pytest
 
 from civtools import CivError, get, patch
+from civtools.model.geometry import CITY_AREA
 from tests.support import DEMO, changed_offsets, run
 
 
@@ -41,9 +44,9 @@ def test_only_what_was_asked_changes(demo):
         ("civs.Romans.advances.Pottery=true", []),
     ],
 )
-def test_what_belongs_together_changes_together_and_is_shown(demo, edit, paths):
+def test_related_fields_change_together_and_are_shown(demo, edit, paths):
     assert [change.path for change in patch(demo, [edit]).diff.changes] == paths
-    output = run("patch", DEMO, edit).stdout
+    output = run("patch", DEMO, edit, "--all").stdout
     assert all(path in output for path in paths)
 
 
@@ -70,7 +73,7 @@ def test_raw_sets_one_field_to_whatever_fits(demo):
         ("civs.1.tribe=Greeks", "cannot have that tribe"),
         ("civs.1.name=Twelve letters", "too long"),
         ("civs.1.name=Рим", "no character"),
-        ("civs.1.name=7", "no name"),
+        ("civs.1.name=7", "not a valid name"),
         ("civs.1.diplomacy.1.peace=true", "themselves"),
         ("civs.1.diplomacy.6.peace=perhaps", "true or false"),
         ("civs.1.units.99.veteran=true", "slot is free"),
@@ -78,8 +81,8 @@ def test_raw_sets_one_field_to_whatever_fits(demo):
         ("cities.Rome.x=5", "would damage"),
         ("cities.Rome.size=0", "1..62"),
         ("cities.Rome.status=255", "free slot"),
-        ("cities.Rome.routes.0=100", "cannot take 100"),
-        ("game.human_mask=6", "follows game.human"),
+        ("cities.Rome.routes.0=100", "100 is out of range"),
+        ("game.human_mask=6", "must match game.human"),
         ("tiles.0,25.city=true", "would damage"),
         ("tiles.0,25.hut=true", "allows no hut"),
         ("tiles.0,25.special=true", "cannot be set"),
@@ -94,7 +97,7 @@ def test_all_edits_or_none(demo, edit, message):
     assert demo.sve == DEMO.read_bytes()
 
 
-def test_a_star_stands_for_all(demo):
+def test_a_wildcard_matches_everything(demo):
     after = edited(demo, "civs.*.diplomacy.*.vendetta=true", "cities.*.size=9")
     assert [len(civ.vendettas) for civ in after.civs] == [7] * 8
     assert {city.size for city in after.cities.slots() if city.in_use} == {9}
@@ -110,7 +113,8 @@ def test_flags_can_be_set_as_a_list(demo):
 
 def test_later_edits_may_use_the_old_name_or_the_new(demo):
     after = edited(demo, "cities.Ur.name=Eridu", "cities.Ur.size=7", "cities.Eridu.food=3")
-    assert (after.cities["Eridu"].size, after.cities["Eridu"].food) == (7, 3)
+    assert after.cities["Eridu"].size == 7
+    assert after.cities["Eridu"].food == 3
 
 
 @pytest.mark.parametrize(
@@ -159,7 +163,7 @@ def test_a_bad_line_is_named(here):
         ("human.luxury_rate+=1 human.luxury_rate+=1", "human.luxury_rate", 2),
     ],
 )
-def test_what_comes_naturally(demo, edits, path, value):
+def test_natural_forms_are_accepted(demo, edits, path, value):
     assert get(edited(demo, *edits.split()), path) == value
 
 
@@ -185,6 +189,32 @@ def test_what_comes_naturally(demo, edits, path, value):
         ("game.year=soon", "no year"),
     ],
 )
-def test_nothing_typed_is_bent(demo, edits, message):
+def test_ambiguous_edits_are_refused(demo, edits, message):
     with pytest.raises(CivError, match=message):
         edited(demo, *edits.split())
+
+
+def test_a_types_name_picks_its_units_and_its_packed_defenders(demo):
+    demo.cities["Rome"].garrison = ["veteran Phalanx", "Militia"]
+    phalanxes = get(demo, "human.units.Phalanx.type")
+    after = patch(demo, ["human.units.Phalanx.type=Musketeers"]).after
+    assert get(after, "human.units.Musketeers.type").keys() == phalanxes.keys()
+    assert get(after, "Rome.garrison") == ["veteran Musketeers", "Militia"]
+    assert get(after, "Greeks.units") == get(demo, "Greeks.units")
+    with pytest.raises(CivError, match="matches nothing"):
+        patch(demo, ["human.units.Armor.veteran=true"])
+
+
+def test_land_is_what_a_civs_cities_can_work(demo):
+    after = patch(demo, ["human.land.railroad=true"]).after
+    near = {place for city in demo.human.cities for place in city.position.around(CITY_AREA)}
+    land = {place for place in near if not demo.tiles[place].is_ocean}
+    assert set(after.tiles.flagged("works2", "railroad")) == land
+
+
+def test_tiles_that_cannot_take_a_value_are_counted_but_a_bad_value_is_refused(demo):
+    edited = patch(demo, ["Rome.tiles.mine=true"])
+    mines = list(get(edited.after, "Rome.tiles.mine").values())
+    assert f"Skipped {mines.count(False)} of {len(mines)} tiles" in edited.remarks[0]
+    with pytest.raises(CivError, match="true or false"):
+        patch(demo, ["Rome.tiles.mine=perhaps"])
