@@ -229,9 +229,8 @@ def stop_building(cities: Iterable[City], production: int) -> list[str]:
     for city in (city for city in cities if city.production == production):
         names = Names(city.save)["production"].names
         city.production = founding.defender_to_build(city.save.civs[city.owner])
-        remarks.append(
-            f"{city.title} switched production from {names[production]} to {names[city.production]}."
-        )
+        old, new = names[production], names[city.production]
+        remarks.append(f"{city.title} switched production from {old} to {new}.")
     return remarks
 
 
