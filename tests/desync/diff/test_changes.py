@@ -21,7 +21,7 @@ def test_the_length_of_a_diff_counts_a_group_once():
     assert result.size == 301
 
 
-def test_other_notes_make_another_diff():
+def test_with_notes_returns_a_copy():
     result = diff({"a": 1}, {"a": 2}, ["unused"])
     noted = result.with_notes(["Mine."])
     assert noted.changes == result.changes
