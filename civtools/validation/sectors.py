@@ -9,9 +9,9 @@ from civtools.model.geometry import Position
 from civtools.model.paths.nodes import Key
 from civtools.model.regrouping import TOP_LEVEL_TABLES, game_members
 from civtools.model.save import Civ, SaveData
+from civtools.validation.cross_checks import is_by_another_program
 from civtools.validation.finding import Finding
 from civtools.validation.offsets import describe_bytes, offsets_of
-from civtools.validation.writer import is_by_another_program
 
 SECTOR_SIZE = 512
 

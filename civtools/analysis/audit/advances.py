@@ -4,7 +4,7 @@ from collections import Counter
 
 from civformats.history import Kind
 from civformats.sve import ADVANCES
-from civtools.analysis.audit.evidence import Evidence, known_advances
+from civtools.analysis.audit.context import Evidence, known_advances
 from civtools.analysis.audit.rule import Need, Objections, Rules
 from civtools.common.wording import join_and, join_some, pluralize
 from civtools.model import tables

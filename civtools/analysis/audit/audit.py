@@ -5,35 +5,22 @@ from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from civtools.analysis.audit import (
-    advances,
-    cities,
-    clock,
-    constants,
-    gains,
-    politics,
-    settings,
-    stores,
-    units,
-    wonders,
-    world,
-)
-from civtools.analysis.audit.evidence import Evidence
+from civtools.analysis.audit import advances, changes, cities, civs, game, world
+from civtools.analysis.audit.context import Evidence, Sequel
 from civtools.analysis.audit.rule import AuditFinding, Need, Rule
-from civtools.analysis.audit.sequel import Sequel
 from civtools.common.errors import CivError, FileName
 from civtools.common.results import as_text, to_jsonable
 from civtools.common.wording import pluralize
 from civtools.save import Save, SaveLike, load_quietly, opened, own_copy
 from civtools.storage.discovery import find_saves, no_saves_in
+from civtools.validation.cross_checks import lacks_starting_fields
 from civtools.validation.verify import is_damaged
-from civtools.validation.writer import lacks_starting_fields
 
 T = TypeVar("T")
 
-_SUBJECTS = (settings, clock, advances, politics, units, cities, wonders, world, stores)
+_SUBJECTS = (game, advances, civs, cities, world)
 RULES_FOR_ONE: list[Rule[Evidence]] = [rule for each in _SUBJECTS for rule in each.RULES]
-RULES_FOR_TWO: list[Rule[Sequel]] = [*constants.RULES, *gains.RULES]
+RULES_FOR_TWO: list[Rule[Sequel]] = changes.RULES
 
 _OTHER_WRITER = AuditFinding(
     "other-writer",

@@ -10,11 +10,9 @@ from civtools.analysis.diff.saves import diff_saves
 from civtools.common.errors import CivError
 from civtools.common.results import as_text, to_jsonable
 from civtools.desync.diff.changes import Diff
-from civtools.editing.repair import cities, game, links, log, terrain
-from civtools.editing.repair.conflicts import Doubts, comes_of_a_lost_sector
+from civtools.editing.repair import cities, game, links, terrain
+from civtools.editing.repair.conflicts import Doubts, comes_of_a_lost_sector, reason_for
 from civtools.editing.repair.earlier import restore_damaged_fields, restore_lost_sectors
-from civtools.editing.repair.first_world import restore_from_seed
-from civtools.editing.repair.reasons import reason_for
 from civtools.editing.repair.same_turn import (
     is_misaligned_copy,
     is_same_turn,
@@ -96,7 +94,7 @@ Mend = Callable[[Save, Finding], None]
 # Causes come before their effects: a city that is back in use makes the links to it sound again.
 _MENDS: tuple[tuple[str, Mend], ...] = (
     ("turn-zero", game.restore_turn),
-    ("history-broken", log.mend_length),
+    ("history-broken", game.mend_length),
     ("turn-year", game.restore_calendar),
     ("treasury-swapped", game.swap_treasuries),
     ("advance-mismatch", game.restore_advances),
@@ -170,7 +168,7 @@ def repair_save(before: Save, earlier: Save | None = None) -> Repaired:
 def _repair_alone(save: Save, found: list[Finding]) -> list[Finding]:
     """Make the repairs that need no other save, and return what is still found."""
     if save.has_map and not _MAP_CANNOT_BE_TRUSTED & {finding.code for finding in found}:
-        restore_from_seed(save)
+        terrain.restore_from_seed(save)
     return _mend_all(save)
 
 

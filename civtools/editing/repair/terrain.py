@@ -1,12 +1,21 @@
-"""Mending what follows from the terrain, where the terrain is shown to be sound."""
+"""Repairs to the terrain, and to the data that is derived from it."""
 
 from civformats.layers import LAYERS
+from civtools.analysis.world import FirstWorld, changed_places, find_first_world
 from civtools.editing import tiles
 from civtools.editing.terrain import Painter
+from civtools.model.geometry import CITY_AREA, Position
+from civtools.model.save import Tile
 from civtools.rules import survey
 from civtools.rules.counters import refresh_counters
+from civtools.rules.turn.settlers import CHANGEABLE_TERRAIN, could_become
 from civtools.save import Save
 from civtools.validation.finding import Finding
+from civtools.validation.terrain import wild_tiles
+
+_NO_TERRAIN = 0
+# A stray byte can equal the one that it replaces, so damage has gaps of up to three tiles.
+_WITHIN_THREE_TILES = slice(None)
 
 
 def renumber(save: Save, finding: Finding) -> None:
@@ -28,3 +37,60 @@ def clear_work(save: Save, finding: Finding) -> None:
     tile = save.tiles[str(place)]
     if not tile.seen_works & LAYERS[str(layer)].field.parts[work].mask:
         tiles.set_work(tile, str(work), False)
+
+
+def restore_from_seed(save: Save) -> None:
+    """Put back terrain that stray bytes have replaced, if all the rest of the map fits the seed.
+
+    A tile that play has changed can have been anything, so it is left as unknown terrain.
+    """
+    unknown = set(wild_tiles(save, "terrain"))
+    first = find_first_world(save) if unknown else None
+    if first is None:
+        return
+    unexplained = {
+        place
+        for place in changed_places(save, first)
+        if not _is_the_work_of_play(save.tiles[place], first)
+    }
+    damaged = _connected_to(unknown, unexplained)
+    if damaged != unexplained or not _survey_fits(save, first, damaged):
+        return
+    for place in damaged:
+        tile = save.tiles[place]
+        original = first.terrain[place.index_in_layer]
+        if not (tile.is_touched and original in CHANGEABLE_TERRAIN):
+            tile.terrain = original
+        elif place not in unknown:
+            tile.terrain = _NO_TERRAIN
+
+
+def _is_the_work_of_play(tile: Tile, first: FirstWorld) -> bool:
+    original = first.terrain[tile.position.index_in_layer]
+    if not tile.is_touched:
+        return False
+    if tile.save.game.warming_count:
+        return {original, tile.terrain} <= CHANGEABLE_TERRAIN
+    return tile.terrain in could_become(original)
+
+
+def _connected_to(start: set[Position], places: set[Position]) -> set[Position]:
+    """Find the places that can be reached from some of them in short steps."""
+    reached = set(start)
+    edge = set(start)
+    while edge:
+        nearby = {each for place in edge for each in place.around(_WITHIN_THREE_TILES)}
+        edge = (nearby & places) - reached
+        reached |= edge
+    return reached
+
+
+def _survey_fits(save: Save, first: FirstWorld, damaged: set[Position]) -> bool:
+    """Tell whether the stored survey is that of the first world, so that no editor changed it."""
+    trial = save.copy()
+    trial.tiles.set_layer("terrain", first.terrain)
+    survey.number_continents(trial)
+    if trial.tiles.layer("continent") != save.tiles.layer("continent"):
+        return False
+    affected = {each for place in damaged for each in place.around(CITY_AREA)}
+    return not survey.score_sites(trial, affected)

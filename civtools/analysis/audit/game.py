@@ -1,20 +1,62 @@
-"""The rules on the date, and on the power graph that the game draws as time goes by."""
+"""Audit rules for the game settings, the date and the power graph."""
 
 from itertools import pairwise
 
 from civformats.history import Kind
-from civtools.analysis.audit.evidence import Evidence
+from civtools.analysis.audit.context import Evidence
 from civtools.analysis.audit.rule import Need, Objections, Rules
+from civtools.common.wording import join_and
 from civtools.model import tables
 from civtools.model.calendar import turn_at_year, year_of, year_text
-from civtools.model.ids import Advance
+from civtools.model.ids import Advance, UnitId
 from civtools.model.save import Civ
+from civtools.model.stock_units import STOCK_UNITS
 from civtools.rules.arithmetic import divide, word
 from civtools.rules.counters import rank_parts
 
 RULES = Rules[Evidence]()
+_RULE_FLAGS = 15
+
 _LAST_TURN_IN_GRAPH = 600
 _POWER_THAT_SHOWS = 40
+
+
+@RULES.impossible()
+def start_setting(evidence: Evidence) -> Objections:
+    """Find settings that the game's menus do not offer."""
+    game = evidence.game
+    if game.rule_flags != _RULE_FLAGS:
+        yield (
+            "game.rule_flags",
+            f"The rule flags are {game.rule_flags}, and the game always sets {_RULE_FLAGS}.",
+        )
+    civs = game.opponents + 1
+    if not 3 <= civs <= 7:
+        yield "game.opponents", f"It is a game of {civs} civs, and the game offers 3 to 7."
+    if not 1 <= game.human <= civs:
+        yield (
+            "game.human",
+            f"The human plays the {evidence.human.title}, in slot {game.human}, "
+            f"but a game of {civs} civs offers only slots 1 to {civs}.",
+        )
+
+
+@RULES.impossible()
+def unit_table(evidence: Evidence) -> Objections:
+    """Find unit types whose numbers are not the game's."""
+    for unit_type in evidence.save.unit_types:
+        stock = STOCK_UNITS[unit_type.slot]._asdict()
+        changes = [
+            f"{field} {int(getattr(unit_type, field))} in place of {number}"
+            for field, number in stock.items()
+            if getattr(unit_type, field) != number
+        ]
+        if changes:
+            yield (
+                f"unit_types.{unit_type.slot}",
+                f"The unit type {UnitId(unit_type.slot).title} has {join_and(changes)}. "
+                "Play never changes that, but a modded game has it so too.",
+            )
 
 
 @RULES.impossible()
