@@ -7,8 +7,8 @@ from civformats.editions import ENGLISH
 from civformats.history import ENTRIES
 from civformats.layers import LAYERS, PICTURE_WIDTH
 from civformats.sve import CITY, UNIT
-from civtools.analysis.audit.audit import RULES_FOR_ONE, RULES_FOR_TWO
-from civtools.editing.repair.repair import MENDED_CODES
+from civtools.analysis.audit.audit import PAIR_RULES, SINGLE_SAVE_RULES
+from civtools.editing.repair.repair import REPAIRABLE_CODES
 from civtools.model.tables import TERRAIN
 from civtools.validation.codes import CODES
 from tests.support import ROOT
@@ -61,7 +61,7 @@ def payload(record):
 
 def audit_rule(rule):
     first_sentence = rule.verify.__doc__.split(".")[0].removeprefix("Find ")
-    since = ", since the earlier save" if rule in RULES_FOR_TWO else ""
+    since = ", since the earlier save" if rule in PAIR_RULES else ""
     return f"`{rule.code}`", rule.grade, first_sentence + since
 
 
@@ -92,12 +92,12 @@ def generated():
             ("Code", "Grade", "Finds"),
             [
                 ("`other-writer`", "impossible", "a save that the remake CivOne wrote"),
-                *map(audit_rule, [*RULES_FOR_ONE, *RULES_FOR_TWO]),
+                *map(audit_rule, [*SINGLE_SAVE_RULES, *PAIR_RULES]),
             ],
         ),
         "codes": table(
             ("Code", "Severity", "Means", "Repaired"),
-            [(f"`{code}`", *CODES[code], "yes" * (code in MENDED_CODES)) for code in CODES],
+            [(f"`{code}`", *CODES[code], "yes" * (code in REPAIRABLE_CODES)) for code in CODES],
         ),
     }
 

@@ -36,9 +36,9 @@ class Finding(NamedTuple):
         """What identifies the same finding in another version of the save."""
         return self.code, self.address
 
-    def by_game_if(self, has_the_games_shape: bool) -> Self:
+    def by_game_if(self, matches_game_bug: bool) -> Self:
         """Tell the finding as the game's own doing, if it has the shape that the game leaves."""
-        if not has_the_games_shape:
+        if not matches_game_bug:
             return self
         quirk = QUIRKS[self.code]
         message = f"{self.message}. The game does this itself: {quirk.explanation}"

@@ -48,7 +48,7 @@ def verify_library(save: SaveData) -> Iterator[Finding]:
         yield Finding("barbarian-library", address, message)
 
 
-def verify_room(save: SaveData) -> Iterator[Finding]:
+def verify_capacity(save: SaveData) -> Iterator[Finding]:
     """Find tables that are full: units, cities and the log."""
     for civ in save.civs:
         if free_unit_slot(civ) is None:

@@ -24,9 +24,9 @@ _IMPOSSIBLE_SPECIALISTS = 32
 
 def verify_names(save: SaveData) -> Iterator[Finding]:
     """Find cities that share one name."""
-    bearers: dict[int, City] = {}
+    cities_by_name: dict[int, City] = {}
     for city in save.cities:
-        if (first := bearers.setdefault(city.name_id, city)) is not city:
+        if (first := cities_by_name.setdefault(city.name_id, city)) is not city:
             message = f"The cities at {first.position} and {city.position} are both {city.title}"
             yield Finding("city-name", ("cities", city.slot, "name_id"), message)
 
@@ -48,7 +48,7 @@ def _miscounted_citizens(city: City) -> Finding | None:
     is_by_game = surplus == 0 or (abs(surplus) <= _USUAL_SIZE_CHANGE and works_own_tile)
     if works_own_tile and surplus == 0:
         return None
-    if works_own_tile and specialists < _IMPOSSIBLE_SPECIALISTS and _fell_this_turn(city):
+    if works_own_tile and specialists < _IMPOSSIBLE_SPECIALISTS and _was_captured_this_turn(city):
         return None
     if specialists > city.size:
         message = f"{city.title} has size {city.size}, and {pluralize(specialists, 'specialist')}"
@@ -63,7 +63,7 @@ def _miscounted_citizens(city: City) -> Finding | None:
     return finding.by_game_if(is_by_game)
 
 
-def _fell_this_turn(city: City) -> bool:
+def _was_captured_this_turn(city: City) -> bool:
     return any(
         entry.kind is Kind.CITY_CAPTURED
         and entry.turn == city.save.game.turn
@@ -76,7 +76,7 @@ def verify_nations(save: SaveData) -> Iterator[Finding]:
     """Find civs whose rates, tribe, endings or spaceship make no sense."""
     endings = endings_by_slot(save)
     for civ in save.civs.nations:
-        yield from _verify_lives(civ, endings[civ.slot])
+        yield from _verify_slot_history(civ, endings[civ.slot])
         if civ.active:
             yield from _verify_living(civ)
             yield from _verify_spaceship(civ)
@@ -98,7 +98,7 @@ def _has_just_reset_tax(civ: Civ) -> bool:
     return not civ.is_human and is_early_government and (civ.tax_rate, civ.science_rate) == (4, 7)
 
 
-def _verify_lives(civ: Civ, endings: list[Entry]) -> Iterator[Finding]:
+def _verify_slot_history(civ: Civ, endings: list[Entry]) -> Iterator[Finding]:
     is_second = (civ.tribe > OTHER_TRIBE) != (civ.slot in civ.save.game.tribe_mask)
     # Rebels change a slot's tribe with no entry in the log, and leave the mask as it falls.
     is_first_life = civ.active and not endings and civ.tribe in (civ.slot, civ.slot + OTHER_TRIBE)
@@ -126,7 +126,7 @@ def _verify_spaceship(civ: Civ) -> Iterator[Finding]:
         yield Finding("spaceship-empty", ("civs", civ.slot, "spaceship"), message)
 
 
-def verify_rings(save: SaveData) -> Iterator[Finding]:
+def verify_stacks(save: SaveData) -> Iterator[Finding]:
     """Find stacks whose units do not form one ring."""
     for civ in save.civs:
         stacks = stacks_of(civ)
@@ -149,10 +149,10 @@ def _describe(stack: list[Unit], places: dict[int, Position]) -> Finding:
     if any(map(_leads_into_a_loop, stack)):
         message += ". The links never come back, which can hang the game"
     finding = Finding(code, ("civs", civ.slot, "units", culprit.slot, "next"), message)
-    return finding.by_game_if(_is_several_rings(stack))
+    return finding.by_game_if(_is_several_cycles(stack))
 
 
-def _is_several_rings(stack: list[Unit]) -> bool:
+def _is_several_cycles(stack: list[Unit]) -> bool:
     """Tell whether each unit stands apart, or is in a closed ring with others of the stack."""
     links = {unit.slot: unit.next for unit in stack if unit.next != NONE}
     has_self_link = any(slot == target for slot, target in links.items())

@@ -17,7 +17,7 @@ _POLAR = (Terrain.ARCTIC, Terrain.TUNDRA, Terrain.OCEAN)
 _LEGAL = {"terrain": {*tables.TERRAIN}, "continent": {*range(CONTINENTS)}}
 
 
-def wild_tiles(save: SaveData, layer: str) -> list[Position]:
+def invalid_tiles(save: SaveData, layer: str) -> list[Position]:
     """List the tiles whose terrain or continent number does not exist."""
     return save.tiles.where(layer, lambda value: value not in _LEGAL[layer])
 
@@ -27,35 +27,37 @@ def verify_terrain(save: SaveData) -> Iterator[Finding]:
     if not save.has_map:
         return
     for layer in _LEGAL:
-        if wild := wild_tiles(save, layer):
-            example = f"first {getattr(save.tiles[wild[0]], layer)} at {wild[0]}"
-            message = f"Unknown {layer} on {pluralize(len(wild), 'tile')}, {example}"
-            yield Finding("tile-range", ("tiles", str(wild[0]), layer), message)
-    misfits, sizes_fit = fit_numbers(save)
-    for first, last in _overwritten_areas(save, misfits):
+        if invalid := invalid_tiles(save, layer):
+            example = f"first {getattr(save.tiles[invalid[0]], layer)} at {invalid[0]}"
+            message = f"Unknown {layer} on {pluralize(len(invalid), 'tile')}, {example}"
+            yield Finding("tile-range", ("tiles", str(invalid[0]), layer), message)
+    mismatches, sizes_fit = compare_continents(save)
+    for first, last in _overwritten_areas(save, mismatches):
         area = set(rectangle(first, last))
         # Numbers that the same damage has put out are not worth a second finding.
-        misfits = {each for group in clusters(misfits) if area.isdisjoint(group) for each in group}
+        mismatches = {
+            each for group in clusters(mismatches) if area.isdisjoint(group) for each in group
+        }
         sizes_fit = True
         message = f"The terrain of {len(area)} tiles, from {first} to {last}, looks overwritten"
         yield Finding("terrain-overwritten", ("tiles", f"{first}:{last}", "terrain"), message)
-    if misfits:
-        where = f"on {pluralize(len(misfits), 'tile')}, first at {min(misfits)}"
+    if mismatches:
+        where = f"on {pluralize(len(mismatches), 'tile')}, first at {min(mismatches)}"
         message = f"The continent numbers do not fit the coasts {where}: civil wars split by them"
-        yield Finding("continent-numbers", ("tiles", str(min(misfits)), "continent"), message)
+        yield Finding("continent-numbers", ("tiles", str(min(mismatches)), "continent"), message)
     elif not sizes_fit:
         message = "The sizes of the continents and seas do not fit the coasts"
         yield Finding("continent-numbers", ("game", "continent_size"), message)
-    yield from _verify_works(save)
+    yield from _verify_improvements(save)
 
 
-def fit_numbers(save: SaveData) -> tuple[set[Position], bool]:
+def compare_continents(save: SaveData) -> tuple[set[Position], bool]:
     """Find the tiles whose number is not their region's own, and tell whether the sizes fit.
 
     The order of the numbers does no harm, so it is not held against a fresh survey's.
     """
     bare, numbers = survey.bare_terrain(save), save.tiles.layer("continent")
-    misfits: set[Position] = set()
+    mismatches: set[Position] = set()
     sizes_fit = True
     for of_sea, sizes in ((False, save.game.continent_size), (True, save.game.ocean_size)):
         taken: set[int] = set()
@@ -65,7 +67,7 @@ def fit_numbers(save: SaveData) -> tuple[set[Position], bool]:
             is_uniform = found.count(own) == len(found)
             is_borrowed = own in taken or own == 0
             if is_borrowed or not is_uniform:
-                misfits |= {
+                mismatches |= {
                     Position.of_index(index)
                     for run in region
                     for index in range(run.start, run.stop)
@@ -74,26 +76,26 @@ def fit_numbers(save: SaveData) -> tuple[set[Position], bool]:
             if own < survey.LAST_NUMBER:
                 taken.add(own)
                 sizes_fit &= sizes[own] == len(found)
-    return misfits, sizes_fit
+    return mismatches, sizes_fit
 
 
 def _overwritten_areas(
-    save: SaveData, misfits: set[Position]
+    save: SaveData, mismatches: set[Position]
 ) -> Iterator[tuple[Position, Position]]:
     """Find rectangles of stray bytes. Most pass for terrain, but do not fit where they lie."""
-    unknown = set(wild_tiles(save, "terrain"))
+    unknown = set(invalid_tiles(save, "terrain"))
     if not unknown:
         return
     poles = (Position(x, y) for x in range(WIDTH) for y in (0, HEIGHT - 1))
     thawed = {place for place in poles if save.tiles[place].terrain not in _POLAR}
     # A bay that the damage has cut off misfits too, and is sound.
-    risen = {place for place in misfits if not save.tiles[place].is_ocean}
+    risen = {place for place in mismatches if not save.tiles[place].is_ocean}
     for cluster in clusters(unknown | risen | thawed):
         if unknown.intersection(cluster) and not unknown.issuperset(cluster):
             yield bounds(cluster)
 
 
-def _verify_works(save: SaveData) -> Iterator[Finding]:
+def _verify_improvements(save: SaveData) -> Iterator[Finding]:
     terrain = save.tiles.layer("terrain")
     for work, grounds in BELONGS_ON.items():
         for place in save.tiles.flagged("works", work):

@@ -28,7 +28,7 @@ VERIFIERS = (
     endings.verify_rivals,
     endings.verify_date,
     endings.verify_landings,
-    records.verify_rings,
+    records.verify_stacks,
     records.verify_nations,
     records.verify_names,
     records.verify_citizens,
@@ -36,7 +36,7 @@ VERIFIERS = (
     world.verify_map,
     hazards.verify_masks,
     hazards.verify_library,
-    hazards.verify_room,
+    hazards.verify_capacity,
     hazards.verify_pollution,
 )
 

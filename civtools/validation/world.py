@@ -45,15 +45,15 @@ def verify_map(save: SaveData) -> Iterator[Finding]:
         return
 
     # The game's own bugs with flags and marks all start where a city falls.
-    after_a_fall = has_city_loss(save)
-    yield from _verify_footing(save)
+    after_city_loss = has_city_loss(save)
+    yield from _verify_on_land(save)
     for position, city in cities.items():
         if position not in city_tiles:
             message = f"{city.title} is not on the map at {position}"
             yield Finding("city-without-tile", ("tiles", str(position), "city"), message)
         elif save.civs.get(city.owner):
-            yield from _verify_mark(city, after_a_fall)
-            yield from _verify_sight(city, after_a_fall)
+            yield from _verify_mark(city, after_city_loss)
+            yield from _verify_explored(city, after_city_loss)
     for position in sorted(city_tiles - cities.keys()):
         message = f"The map shows a city at {position}, and there is none"
         yield Finding("tile-without-city", ("tiles", str(position), "city"), message)
@@ -61,17 +61,17 @@ def verify_map(save: SaveData) -> Iterator[Finding]:
         marked = save.civs[save.tiles[position].occupier_slot]
         message = f"The map shows a unit at {position}, and there is none"
         finding = Finding("ghost-flag", ("tiles", str(position), "occupier"), message)
-        yield finding.by_game_if(after_a_fall and not (marked.is_barbarian or marked.is_human))
+        yield finding.by_game_if(after_city_loss and not (marked.is_barbarian or marked.is_human))
     for position, civs in units.items():
         marked_right = position in cities or save.tiles[position].occupier_slot in civs
         if position not in flags or not marked_right:
             owner = save.civs[civs[0]]
             message = f"The map does not show the {owner.possessive} unit at {position}"
             finding = Finding("missing-flag", ("tiles", str(position), "occupier"), message)
-            yield finding.by_game_if(after_a_fall and position not in flags)
+            yield finding.by_game_if(after_city_loss and position not in flags)
 
 
-def _verify_mark(city: City, after_a_fall: bool) -> Iterator[Finding]:
+def _verify_mark(city: City, after_city_loss: bool) -> Iterator[Finding]:
     owner, marked = city.save.civs[city.owner], city.save.civs[city.tile.occupier_slot]
     if marked is owner:
         return
@@ -81,19 +81,19 @@ def _verify_mark(city: City, after_a_fall: bool) -> Iterator[Finding]:
         has_left_its_mark = marked.is_barbarian or bool(marked.units.free_slots_at(city.position))
     message = f"{city.title} is owned by the {owner.title}, but marked for the {marked.title}"
     finding = Finding("city-mark", ("tiles", str(city.position), "occupier"), message)
-    yield finding.by_game_if(after_a_fall and has_left_its_mark)
+    yield finding.by_game_if(after_city_loss and has_left_its_mark)
 
 
-def _verify_sight(city: City, after_a_fall: bool) -> Iterator[Finding]:
+def _verify_explored(city: City, after_city_loss: bool) -> Iterator[Finding]:
     owner = city.save.civs[city.owner]
     if not owner.is_barbarian and owner.slot not in city.tile.explored:
         message = f"The {owner.title} have not explored their own {city.title}"
         address = ("tiles", str(city.position), "explored", owner.slot)
         finding = Finding("city-unexplored", address, message)
-        yield finding.by_game_if(after_a_fall and not owner.is_human)
+        yield finding.by_game_if(after_city_loss and not owner.is_human)
 
 
-def _verify_footing(save: SaveData) -> Iterator[Finding]:
+def _verify_on_land(save: SaveData) -> Iterator[Finding]:
     for city in save.cities:
         if city.position.on_map and city.tile.is_ocean:
             message = f"{city.title} stands in the sea, at {city.position}"

@@ -20,8 +20,8 @@ def test_a_played_game_has_only_the_games_own_faults(path):
     assert all(each.by_game for each in findings if each.severity == "warning")
     quirk = path.stem[:-2]
     if path.parent.name == "quirks":
-        told = [each.by_game for each in findings if each.code == quirk]
-        assert any(told) == (quirk not in ("civ-rates", "destroyed-twice"))
+        output = [each.by_game for each in findings if each.code == quirk]
+        assert any(output) == (quirk not in ("civ-rates", "destroyed-twice"))
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import civtools
 from civformats.editions import ENGLISH
 from civformats.history import Kind
 from civtools import check, get, patch, repair
-from civtools.editing.repair.repair import MENDED_CODES
+from civtools.editing.repair.repair import REPAIRABLE_CODES
 from civtools.model.paths.tree import Root
 from civtools.rules.log import log
 from civtools.validation.codes import CODES
@@ -227,7 +227,7 @@ def test_planted_damage_is_found(demo, code, damage):
 def test_repair_mends_or_says_why_not(demo, code, damage):
     save = damaged(demo, damage)
     result = repair(save)
-    if code in MENDED_CODES and code != "tile-without-city":
+    if code in REPAIRABLE_CODES and code != "tile-without-city":
         assert code in {finding.code for finding in result.mended} - codes(result.after)
     elif CODES[code][0] != "note":
         assert any(finding.code == code and reason for finding, reason in result.left)
@@ -332,16 +332,16 @@ def test_repair_never_cuts_sound_history(demo, offset):
 
 def test_a_city_whose_slot_was_freed_comes_back_with_its_links(demo):
     demo.cities["Ur"].routes[0] = "Rhodes"
-    wounded = damaged(demo, "cities.Rhodes.status=255")
-    assert (repair(wounded).after, repair(wounded).left) == (demo, [])
-    bare = civtools.Save(wounded.sve)
+    broken = damaged(demo, "cities.Rhodes.status=255")
+    assert (repair(broken).after, repair(broken).left) == (demo, [])
+    bare = civtools.Save(broken.sve)
     assert repair(bare).after == bare
 
 
 @pytest.mark.parametrize("damage", ["civs.1.units.4.type=-1", "civs.1.units.4.x=200"])
 def test_the_ring_of_a_lost_unit_is_left(demo, damage):
-    wounded = damaged(demo, damage)
-    assert repair(wounded).after == wounded
+    broken = damaged(demo, damage)
+    assert repair(broken).after == broken
 
 
 # What follows from other fields, and which a repair may therefore work out anew.
@@ -353,17 +353,17 @@ DERIVED = re.compile(
 @pytest.mark.slow
 @pytest.mark.parametrize("path", [DEMO, WORLDS[1], *REAL_SAVES[::5]], ids=lambda path: path.stem)
 def test_a_repair_never_destroys_sound_data(path):
-    sound, dice = repair(path).after, random.Random(path.name)
-    root, log = Root(sound), ENGLISH.layout.members["history"].offset
+    original, rng = repair(path).after, random.Random(path.name)
+    root, log = Root(original), ENGLISH.layout.members["history"].offset
     records = [*root.child("cities").everything(False), *root.select(["civs", "*", "units", "*"])]
-    spots = [range(log - 2, log), range(log, log + sound.game.history_length + 1), range(16)]
-    spots += [range(each.base, each.base + each.size) for each in dice.sample(records, 6)]
+    spots = [range(log - 2, log), range(log, log + original.game.history_length + 1), range(16)]
+    spots += [range(each.base, each.base + each.size) for each in rng.sample(records, 6)]
     for _ in range(25):
-        save, start = sound.copy(), dice.choice(dice.choice(spots))
-        for offset in range(start, start + dice.choice((1, 1, 2, 5))):
-            save.sve[offset] = dice.choice((0, 255, dice.randrange(256)))
+        save, start = original.copy(), rng.choice(rng.choice(spots))
+        for offset in range(start, start + rng.choice((1, 1, 2, 5))):
+            save.sve[offset] = rng.choice((0, 255, rng.randrange(256)))
         after = repair(save).after
-        hit = {change.address for change in civtools.diff(sound, save).changes}
+        hit = {change.address for change in civtools.diff(original, save).changes}
         for change in civtools.diff(save, after).changes:
             is_log = change.path.startswith(("history.", "game.history"))
             was_hit = any(
@@ -371,7 +371,7 @@ def test_a_repair_never_destroys_sound_data(path):
                 for each in hit
             )
             assert is_log or was_hit or DERIVED.search(change.path), (start, change)
-        intact = [e for e in sound.history if e.data == save.history_bytes[e.offset : e.end]]
+        intact = [e for e in original.history if e.data == save.history_bytes[e.offset : e.end]]
         assert all(entry.end <= len(after.history_bytes) for entry in intact), start
 
 
@@ -431,11 +431,11 @@ def test_only_an_earlier_save_of_the_game_is_a_witness(demo, edit, cause):
 
 @needs_shared
 def test_real_damage_is_named_whole_and_restored(tmp_path):
-    broken, sound = (SHARED / "damaged" / f"civil{number}.sve" for number in (3, 9))
+    broken, original = (SHARED / "damaged" / f"civil{number}.sve" for number in (3, 9))
     assert "tiles.0,0:17,4.terrain" in {finding.path for finding in check(broken)}
     assert repair(broken).diff.equal
-    assert run("repair", broken, "--from", sound, "-o", tmp_path / "OUT.SVE").exit_code == 0
-    before, after, earlier = map(civtools.load, (broken, tmp_path / "OUT.SVE", sound))
+    assert run("repair", broken, "--from", original, "-o", tmp_path / "OUT.SVE").exit_code == 0
+    before, after, earlier = map(civtools.load, (broken, tmp_path / "OUT.SVE", original))
     assert (after.sve, check(after).damaged) == (before.sve, 0)
     for tile in after.tiles:
         source = earlier if tile.position.x <= 17 and tile.position.y <= 4 else before

@@ -4,8 +4,8 @@ from collections import Counter
 
 from civformats.history import Kind
 from civformats.sve import ADVANCES
-from civtools.analysis.audit.context import Evidence, known_advances
-from civtools.analysis.audit.rule import Need, Objections, Rules
+from civtools.analysis.audit.context import AuditContext, known_advances
+from civtools.analysis.audit.rule import Need, Rules, Violations
 from civtools.common.wording import join_and, join_some, pluralize
 from civtools.model import tables
 from civtools.model.ids import Advance, Wonder
@@ -14,18 +14,18 @@ from civtools.model.save import Civ
 from civtools.rules.advances import missing_prerequisites
 from civtools.rules.discovery import first_to_learn
 
-RULES = Rules[Evidence]()
+RULES = Rules[AuditContext]()
 # A start gives at most 5 advances, and those are on no record.
 _MOST_UNRECORDED = 8
 
 
-@RULES.impossible(Need.WHOLE_LOG)
-def advance_log(evidence: Evidence) -> Objections:
+@RULES.impossible(Need.COMPLETE_LOG)
+def advance_log(context: AuditContext) -> Violations:
     """Find discoveries that the log and the list of discoverers disagree on."""
-    save = evidence.save
-    entries = evidence.log.of_kind[Kind.ADVANCE]
+    save = context.save
+    entries = context.log.of_kind[Kind.ADVANCE]
     logged = Counter((entry.fields.advance, entry.fields.civ) for entry in entries)
-    discovered = filter(evidence.is_discovered, range(ADVANCES))
+    discovered = filter(context.is_discovered, range(ADVANCES))
     recorded = Counter((advance, first_to_learn(save, advance)) for advance in discovered)
     for advance, civ in recorded - logged:
         yield (
@@ -43,30 +43,30 @@ def advance_log(evidence: Evidence) -> Objections:
 
 
 @RULES.impossible(Need.NO_LIBRARY_BUG)
-def advance_undiscovered(evidence: Evidence) -> Objections:
+def advance_undiscovered(context: AuditContext) -> Violations:
     """Find known advances that nobody discovered, and that no start can give."""
-    for civ in evidence.save.civs.nations:
-        out_of_nowhere = [
+    for civ in context.save.civs.nations:
+        undiscovered = [
             advance
             for advance in known_advances(civ)
-            if not evidence.is_discovered(advance)
+            if not context.is_discovered(advance)
             and (advance not in PREREQUISITES or len(lineage(advance)) > _MOST_UNRECORDED)
         ]
-        if out_of_nowhere:
+        if undiscovered:
             yield (
                 f"civs.{civ.slot}.advances",
-                f"The {civ.title} know {join_some(map(_name, out_of_nowhere))}, which nobody has "
+                f"The {civ.title} know {join_some(map(_name, undiscovered))}, which nobody has "
                 "discovered by the game's own record.",
                 # Rebels inherit advances, so it does not matter which computer civ has them.
-                [(advance, civ.is_human) for advance in out_of_nowhere],
+                [(advance, civ.is_human) for advance in undiscovered],
             )
 
 
 @RULES.impossible(Need.NO_LIBRARY_BUG)
-def advance_prerequisite(evidence: Evidence) -> Objections:
+def advance_prerequisite(context: AuditContext) -> Violations:
     """Find advances that a civ found alone without what leads to them."""
-    for civ in evidence.save.civs.nations:
-        if civ.is_human and not evidence.log.is_steady:
+    for civ in context.save.civs.nations:
+        if civ.is_human and not context.log.human_was_never_rebels:
             continue
         for advance in known_advances(civ):
             missing = missing_prerequisites(civ, advance)
@@ -79,12 +79,12 @@ def advance_prerequisite(evidence: Evidence) -> Objections:
 
 
 @RULES.impossible(Need.NO_LIBRARY_BUG)
-def advance_source(evidence: Evidence) -> Objections:
+def advance_source(context: AuditContext) -> Violations:
     """Find advances that cannot have come from where the save says."""
-    for civ in evidence.save.civs.nations:
+    for civ in context.save.civs.nations:
         by_flaw: dict[str, list[int]] = {}
         for advance in known_advances(civ):
-            if flaw := _flaw_in_source(evidence, civ, advance):
+            if flaw := _flaw_in_source(context, civ, advance):
                 by_flaw.setdefault(flaw, []).append(advance)
         for flaw, advances in by_flaw.items():
             yield (
@@ -94,31 +94,31 @@ def advance_source(evidence: Evidence) -> Objections:
             )
 
 
-def _flaw_in_source(evidence: Evidence, civ: Civ, advance: int) -> str | None:
-    save, log = evidence.save, evidence.log
+def _flaw_in_source(context: AuditContext, civ: Civ, advance: int) -> str | None:
+    save, log = context.save, context.log
     source = civ.advance_source[advance]
     if source == tables.FROM_LIBRARY and save.wonders[Wonder.GREAT_LIBRARY] == tables.NONE:
         return "from the Great Library, which nobody has built"
     if source in (tables.NO_SOURCE, civ.slot):
-        is_first_of_its_slot = log.is_steady if civ.is_human else log.is_calm
+        is_first_of_its_slot = log.human_was_never_rebels if civ.is_human else log.has_no_losses
         if is_first_of_its_slot:
             return "as only rebels or a restarted civ can, and the log shows that they are neither"
         return None
     teacher = save.civs.get(source)
-    if teacher and not teacher.is_barbarian and not teacher.knows(advance) and log.is_calm:
+    if teacher and not teacher.is_barbarian and not teacher.knows(advance) and log.has_no_losses:
         return f"from the {teacher.title}, who lack that knowledge"
     return None
 
 
-@RULES.impossible(Need.STEADY, Need.NO_LIBRARY_BUG)
-def advance_count(evidence: Evidence) -> Objections:
+@RULES.impossible(Need.NEVER_REBELS, Need.NO_LIBRARY_BUG)
+def advance_count(context: AuditContext) -> Violations:
     """Find that the count which sets the price of research does not fit the human's advances."""
-    human = evidence.human
+    human = context.human
     known = known_advances(human)
-    uncounted = 1 + len(known) + evidence.game.future_techs - human.advance_count
-    teachers = {civ.slot for civ in evidence.save.civs.nations if civ is not human}
+    uncounted = 1 + len(known) + context.game.future_techs - human.advance_count
+    teachers = {civ.slot for civ in context.save.civs.nations if civ is not human}
     taught = sum(human.advance_source[advance] in teachers for advance in known)
-    from_the_start = _must_be_from_the_start(evidence)
+    from_the_start = _starting_advances(context)
     facts = (
         f"The {human.title} know {pluralize(len(known), 'advance')}, "
         f"and the count that the game keeps of them is {human.advance_count}"
@@ -134,12 +134,12 @@ def advance_count(evidence: Evidence) -> Objections:
         yield path, message, {"too high": human.advance_count - highest}
 
 
-def _must_be_from_the_start(evidence: Evidence) -> set[int]:
+def _starting_advances(context: AuditContext) -> set[int]:
     """Find the human's advances that the game gave in turn 0, and so did not count."""
-    human = evidence.human
+    human = context.human
     given: set[int] = set()
     for advance in known_advances(human):
-        if evidence.is_discovered(advance):
+        if context.is_discovered(advance):
             continue
         given.add(advance)
         if human.advance_source[advance] == tables.OWN_RESEARCH:
@@ -147,14 +147,14 @@ def _must_be_from_the_start(evidence: Evidence) -> set[int]:
     return given
 
 
-@RULES.impossible(Need.STEADY, Need.NO_LIBRARY_BUG)
-def research_early(evidence: Evidence) -> Objections:
+@RULES.impossible(Need.NEVER_REBELS, Need.NO_LIBRARY_BUG)
+def research_early(context: AuditContext) -> Violations:
     """Find research that the science adviser cannot have offered."""
-    researching = evidence.game.researching
-    if missing := missing_prerequisites(evidence.human, researching):
+    researching = context.game.researching
+    if missing := missing_prerequisites(context.human, researching):
         yield (
             "game.researching",
-            f"The {evidence.human.title} are researching {_name(researching)}, but they do not "
+            f"The {context.human.title} are researching {_name(researching)}, but they do not "
             f"know {join_and(map(_name, missing))}, which must come first.",
             [researching],
         )

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from civtools.analysis.audit import advances, changes, cities, civs, game, world
-from civtools.analysis.audit.context import Evidence, Sequel
+from civtools.analysis.audit.context import AuditContext, SavePair
 from civtools.analysis.audit.rule import AuditFinding, Need, Rule
 from civtools.common.errors import CivError, FileName
 from civtools.common.results import as_text, to_jsonable
@@ -19,8 +19,8 @@ from civtools.validation.verify import is_damaged
 T = TypeVar("T")
 
 _SUBJECTS = (game, advances, civs, cities, world)
-RULES_FOR_ONE: list[Rule[Evidence]] = [rule for each in _SUBJECTS for rule in each.RULES]
-RULES_FOR_TWO: list[Rule[Sequel]] = changes.RULES
+SINGLE_SAVE_RULES: list[Rule[AuditContext]] = [rule for each in _SUBJECTS for rule in each.RULES]
+PAIR_RULES: list[Rule[SavePair]] = changes.RULES
 
 _OTHER_WRITER = AuditFinding(
     "other-writer",
@@ -104,26 +104,26 @@ def audit_save(save: Save, earlier: Save | None = None) -> Audit:
     file = str(save.path) if save.path else None
     damaged = is_damaged(save)
     if lacks_starting_fields(save):
-        codes = [rule.code for rule in RULES_FOR_ONE] + [rule.code for rule in RULES_FOR_TWO]
+        codes = [rule.code for rule in SINGLE_SAVE_RULES] + [rule.code for rule in PAIR_RULES]
         return Audit(file, [_OTHER_WRITER], None, codes, [], damaged)
-    start = None if earlier is None else Evidence(earlier)
-    evidence = Evidence(save, earlier)
-    unmet = dict(_unmet(RULES_FOR_ONE, evidence.met_needs))
-    notes = [_LIBRARY_BUG] if evidence.hit_library_bug else []
+    start = None if earlier is None else AuditContext(earlier)
+    context = AuditContext(save, earlier)
+    unmet = dict(_unmet(SINGLE_SAVE_RULES, context.met_needs))
+    notes = [_LIBRARY_BUG] if context.hit_library_bug else []
     descends = None
     inherited: list[AuditFinding] = []
     if start is None:
-        findings = _apply(RULES_FOR_ONE, evidence, evidence.met_needs)
-        unmet.update(_unmet(RULES_FOR_TWO, set()))
+        findings = _apply(SINGLE_SAVE_RULES, context, context.met_needs)
+        unmet.update(_unmet(PAIR_RULES, set()))
     else:
-        sequel = Sequel(start, evidence)
-        findings, inherited = _split_by_origin(evidence, start)
-        findings += _apply(RULES_FOR_TWO, sequel, sequel.met_needs)
-        unmet.update(_unmet(RULES_FOR_TWO, sequel.met_needs))
-        descends = sequel.descends
+        pair = SavePair(start, context)
+        findings, inherited = _split_by_origin(context, start)
+        findings += _apply(PAIR_RULES, pair, pair.met_needs)
+        unmet.update(_unmet(PAIR_RULES, pair.met_needs))
+        descends = pair.descends
         if descends is False:
             notes.append(
-                f"The two saves lie on different lines of play: {sequel.parting}. "
+                f"The two saves lie on different lines of play: {pair.divergence}. "
                 "That is no finding, as players reload."
             )
     findings.sort(key=lambda finding: finding.grade)
@@ -132,14 +132,14 @@ def audit_save(save: Save, earlier: Save | None = None) -> Audit:
 
 
 def _split_by_origin(
-    evidence: Evidence, start: Evidence
+    context: AuditContext, start: AuditContext
 ) -> tuple[list[AuditFinding], list[AuditFinding]]:
     """Return a save's own findings, and those that the start save already has or causes."""
     at_start: dict[str, Counter[Hashable]] = {}
-    for finding, subjects in _objections(RULES_FOR_ONE, start, start.met_needs):
+    for finding, subjects in _violations(SINGLE_SAVE_RULES, start, start.met_needs):
         at_start.setdefault(finding.code, Counter()).update(subjects)
     own, inherited = [], []
-    for finding, subjects in _objections(RULES_FOR_ONE, evidence, evidence.met_needs):
+    for finding, subjects in _violations(SINGLE_SAVE_RULES, context, context.met_needs):
         is_old = finding.code in at_start and subjects <= at_start[finding.code]
         if is_old or not _CAUSED_BY.get(finding.code, set()).isdisjoint(at_start):
             inherited.append(finding)
@@ -156,14 +156,14 @@ def impossible_between(earlier: Save, later: Save) -> list[AuditFinding]:
     if lacks_starting_fields(earlier) or lacks_starting_fields(later):
         return []
     try:
-        sequel = Sequel(Evidence(earlier), Evidence(later))
+        pair = SavePair(AuditContext(earlier), AuditContext(later))
     except CivError:
         return []
-    findings = _impossible(RULES_FOR_TWO, sequel, sequel.met_needs)
-    rules = [rule for rule in RULES_FOR_ONE if rule is not world.terrain_survey]
+    findings = _impossible(PAIR_RULES, pair, pair.met_needs)
+    rules = [rule for rule in SINGLE_SAVE_RULES if rule is not world.terrain_survey]
     # Honest play carries an earlier edit on, and can bring out new traces of it.
-    if not _impossible(rules, sequel.earlier, sequel.earlier.met_needs):
-        findings += _impossible(rules, sequel.later, sequel.later.met_needs)
+    if not _impossible(rules, pair.earlier, pair.earlier.met_needs):
+        findings += _impossible(rules, pair.later, pair.later.met_needs)
     return findings
 
 
@@ -172,18 +172,18 @@ def _impossible(rules: Iterable[Rule[T]], subject: T, met: set[Need]) -> list[Au
 
 
 def _apply(rules: Iterable[Rule[T]], subject: T, met: set[Need]) -> list[AuditFinding]:
-    return [finding for finding, _ in _objections(rules, subject, met)]
+    return [finding for finding, _ in _violations(rules, subject, met)]
 
 
-def _objections(
+def _violations(
     rules: Iterable[Rule[T]], subject: T, met: set[Need]
 ) -> Iterator[tuple[AuditFinding, Counter[Hashable]]]:
     """Yield the findings of the rules that apply, each with its subjects."""
     for rule in rules:
         if met.issuperset(rule.needs):
-            for objection in rule.verify(subject):
-                path, message = objection[:2]
-                subjects = objection[2] if len(objection) == 3 else [path]
+            for violation in rule.verify(subject):
+                path, message = violation[:2]
+                subjects = violation[2] if len(violation) == 3 else [path]
                 yield AuditFinding(rule.code, rule.grade, path, message), Counter(subjects)
 
 

@@ -2,15 +2,15 @@
 
 from civformats.history import Kind
 from civformats.sve import HEIGHT
-from civtools.analysis.audit.context import Sequel, army
-from civtools.analysis.audit.rule import Need, Objections, Rules
+from civtools.analysis.audit.context import SavePair, army
+from civtools.analysis.audit.rule import Need, Rules, Violations
 from civtools.analysis.audit.world import differing_places
 from civtools.common.wording import join_and, join_some, pluralize
 from civtools.model.ids import Building, UnitId
 from civtools.model.stock_units import StockUnit
 from civtools.rules.turn.settlers import CHANGEABLE_TERRAIN
 
-RULES = Rules[Sequel]()
+RULES = Rules[SavePair]()
 _SETTINGS = {
     "map_seed": "The map's seed",
     "difficulty": "The difficulty",
@@ -18,23 +18,23 @@ _SETTINGS = {
     "human": "The human's slot",
 }
 
-_PLAYED_ON = (Need.EARLIER, Need.DESCENT, Need.STEADY)
+_COMPARABLE = (Need.EARLIER, Need.SAME_PLAYTHROUGH, Need.NEVER_REBELS)
 # Settlers can join a city up to this size.
 _LARGEST_BY_JOINING = 10
 
 
 @RULES.impossible(Need.EARLIER)
-def setting_changed(sequel: Sequel) -> Objections:
+def setting_changed(pair: SavePair) -> Violations:
     """Find a change in what is chosen before the game starts."""
     for field, subject in _SETTINGS.items():
-        was, now = getattr(sequel.old.game, field), getattr(sequel.new.game, field)
+        was, now = getattr(pair.old.game, field), getattr(pair.new.game, field)
         if was != now:
             yield (
                 f"game.{field}",
                 f"{subject} is {getattr(now, 'title', now)}, and was {getattr(was, 'title', was)} "
                 "in the earlier save. Play never changes it.",
             )
-    for old_type, new_type in zip(sequel.old.unit_types, sequel.new.unit_types, strict=True):
+    for old_type, new_type in zip(pair.old.unit_types, pair.new.unit_types, strict=True):
         changed = [
             field
             for field in StockUnit._fields
@@ -49,11 +49,11 @@ def setting_changed(sequel: Sequel) -> Objections:
 
 
 @RULES.impossible(Need.EARLIER, Need.MAP)
-def terrain_changed(sequel: Sequel) -> Objections:
+def terrain_changed(pair: SavePair) -> Violations:
     """Find terrain that changed as neither Settlers nor the climate change it."""
     unexplained = []
-    for place in differing_places(sequel.old, sequel.new, "terrain"):
-        was, now = sequel.old.tiles[place], sequel.new.tiles[place]
+    for place in differing_places(pair.old, pair.new, "terrain"):
+        was, now = pair.old.tiles[place], pair.new.tiles[place]
         is_touched = was.is_touched or now.is_touched
         if not is_touched or {was.terrain, now.terrain} - CHANGEABLE_TERRAIN:
             unexplained.append((place, f"{place} from {was.terrain.title} to {now.terrain.title}"))
@@ -64,7 +64,7 @@ def terrain_changed(sequel: Sequel) -> Objections:
             f"Since the earlier save, terrain has changed on {pluralize(len(unexplained), 'tile')} "
             f"that play did not change: {join_some((text for _, text in unexplained), 3)}.",
         )
-    rescored = differing_places(sequel.old, sequel.new, "site_score")
+    rescored = differing_places(pair.old, pair.new, "site_score")
     if inner := [place for place in rescored if 2 <= place.y < HEIGHT - 2]:
         yield (
             f"tiles.{inner[0]}.site_score",
@@ -73,112 +73,112 @@ def terrain_changed(sequel: Sequel) -> Objections:
         )
 
 
-@RULES.impossible(*_PLAYED_ON)
-def gold_gain(sequel: Sequel) -> Objections:
+@RULES.impossible(*_COMPARABLE)
+def gold_gain(pair: SavePair) -> Violations:
     """Find more new gold in the world than taxes, huts, Caravans and sales can bring."""
-    turns = sequel.turns
-    saves = (sequel.old, sequel.new)
+    turns = pair.turns
+    saves = (pair.old, pair.new)
     cities = max(len(save.cities) for save in saves)
     citizens = max(sum(city.size for city in save.cities) for save in saves)
-    caravans = sum(army(civ)[UnitId.CARAVAN] for civ in sequel.old.civs)
-    windfalls = 1000 + 50 * sequel.huts + 800 * caravans
-    sales = 320 * sequel.own_cities * (turns + 1)
+    caravans = sum(army(civ)[UnitId.CARAVAN] for civ in pair.old.civs)
+    windfalls = 1000 + 50 * pair.huts + 800 * caravans
+    sales = 320 * pair.own_cities * (turns + 1)
     most = windfalls + sales + turns * (1000 + 40 * citizens + 150 * cities)
-    if _new_gold(sequel) > most:
-        facts = f"The world's treasuries have gained {_new_gold(sequel):,} gold"
-        yield _gold_path(sequel), _too_much(sequel, facts, f"play can bring {most:,} at most")
+    if _new_gold(pair) > most:
+        facts = f"The world's treasuries have gained {_new_gold(pair):,} gold"
+        yield _gold_path(pair), _excess_message(pair, facts, f"play can bring {most:,} at most")
 
 
-@RULES.unusual(*_PLAYED_ON)
-def fast_gold(sequel: Sequel) -> Objections:
+@RULES.unusual(*_COMPARABLE)
+def fast_gold(pair: SavePair) -> Violations:
     """Find more new gold with the human than played games were seen to earn."""
-    old, new = sequel.old.human, sequel.new.human
+    old, new = pair.old.human, pair.new.human
     citizens = max(sum(city.size for city in civ.cities) for civ in (old, new))
-    usual = 1000 + sequel.turns * (50 + 5 * citizens)
+    usual = 1000 + pair.turns * (50 + 5 * citizens)
     gained = new.treasury - old.treasury
-    if min(gained, _new_gold(sequel)) > usual:
+    if min(gained, _new_gold(pair)) > usual:
         facts = f"The {new.title} have gained {gained:,} gold that no rival lost"
-        yield _gold_path(sequel), _too_much(sequel, facts, f"play was not seen to pass {usual:,}")
+        yield _gold_path(pair), _excess_message(pair, facts, f"play was not seen to pass {usual:,}")
 
 
-def _new_gold(sequel: Sequel) -> int:
+def _new_gold(pair: SavePair) -> int:
     """Sum over all civs, since plunder and tribute only move gold."""
-    was, now = (sum(civ.treasury for civ in save.civs) for save in (sequel.old, sequel.new))
+    was, now = (sum(civ.treasury for civ in save.civs) for save in (pair.old, pair.new))
     return now - was
 
 
-def _gold_path(sequel: Sequel) -> str:
-    return f"civs.{sequel.new.game.human}.treasury"
+def _gold_path(pair: SavePair) -> str:
+    return f"civs.{pair.new.game.human}.treasury"
 
 
-@RULES.impossible(*_PLAYED_ON, Need.NO_LIBRARY_BUG)
-def advance_gain(sequel: Sequel) -> Objections:
+@RULES.impossible(*_COMPARABLE, Need.NO_LIBRARY_BUG)
+def advance_gain(pair: SavePair) -> Violations:
     """Find more new advances than one for each city and turn."""
-    most = sequel.turns * sequel.own_cities
-    yield from _research_beyond(sequel, most, f"their cities can finish {most} at most")
+    most = pair.turns * pair.own_cities
+    yield from _research_beyond(pair, most, f"their cities can finish {most} at most")
 
 
-@RULES.unusual(*_PLAYED_ON, Need.NO_LIBRARY_BUG)
-def fast_research(sequel: Sequel) -> Objections:
+@RULES.unusual(*_COMPARABLE, Need.NO_LIBRARY_BUG)
+def fast_research(pair: SavePair) -> Violations:
     """Find more new advances than one a turn."""
-    usual = sequel.turns + 1
-    yield from _research_beyond(sequel, usual, f"play was not seen to pass {usual}")
+    usual = pair.turns + 1
+    yield from _research_beyond(pair, usual, f"play was not seen to pass {usual}")
 
 
-def _research_beyond(sequel: Sequel, most: int, limit: str) -> Objections:
-    human = sequel.new.human
-    if sequel.researched > most:
-        facts = f"The {human.title} have researched {pluralize(sequel.researched, 'advance')}"
-        yield f"civs.{human.slot}.advances", _too_much(sequel, facts, limit)
+def _research_beyond(pair: SavePair, most: int, limit: str) -> Violations:
+    human = pair.new.human
+    if pair.researched > most:
+        facts = f"The {human.title} have researched {pluralize(pair.researched, 'advance')}"
+        yield f"civs.{human.slot}.advances", _excess_message(pair, facts, limit)
 
 
-@RULES.impossible(*_PLAYED_ON, Need.NO_LIBRARY_BUG)
-def unit_gain(sequel: Sequel) -> Objections:
+@RULES.impossible(*_COMPARABLE, Need.NO_LIBRARY_BUG)
+def unit_gain(pair: SavePair) -> Violations:
     """Find more new units than cities and huts can bring, unless some may be bribed or captured."""
-    old_army, human = army(sequel.old.human), sequel.new.human
-    can_bribe = sequel.turns > 0 and sequel.later.could_have(UnitId.DIPLOMAT)
-    if can_bribe or old_army[UnitId.DIPLOMAT] or sequel.new_by_human(Kind.CITY_CAPTURED):
+    old_army, human = army(pair.old.human), pair.new.human
+    can_bribe = pair.turns > 0 and pair.later.could_have(UnitId.DIPLOMAT)
+    if can_bribe or old_army[UnitId.DIPLOMAT] or pair.new_by_human(Kind.CITY_CAPTURED):
         return
-    settled = len(sequel.new_by_human(Kind.CITY_FOUNDED))
+    settled = len(pair.new_by_human(Kind.CITY_FOUNDED))
     gained = army(human).total() - old_army.total() + settled
-    most = sequel.turns * sequel.own_cities + sequel.huts
+    most = pair.turns * pair.own_cities + pair.huts
     if gained > most:
         facts = f"The {human.title} have gained {pluralize(gained, 'unit')}"
         limit = f"their cities and the huts can bring {most} at most"
-        yield f"civs.{human.slot}.units", _too_much(sequel, facts, limit)
+        yield f"civs.{human.slot}.units", _excess_message(pair, facts, limit)
 
 
-@RULES.impossible(*_PLAYED_ON)
-def city_gain(sequel: Sequel) -> Objections:
+@RULES.impossible(*_COMPARABLE)
+def city_gain(pair: SavePair) -> Violations:
     """Find cities that have grown or built more than their turns allow."""
-    for was, now in sequel.same_cities():
-        largest = max(was.size, _LARGEST_BY_JOINING) + 2 * sequel.turns
+    for was, now in pair.same_cities():
+        largest = max(was.size, _LARGEST_BY_JOINING) + 2 * pair.turns
         if now.size > largest:
             facts = f"{now.title} has grown from size {was.size} to {now.size}"
             limit = f"it can reach {largest} at most"
-            yield f"cities.{now.slot}.size", _too_much(sequel, facts, limit)
+            yield f"cities.{now.slot}.size", _excess_message(pair, facts, limit)
         built = sorted(set(now.buildings) - set(was.buildings) - {Building.PALACE})
-        if len(built) > sequel.turns:
+        if len(built) > pair.turns:
             facts = f"{now.title} has gained {join_some(building.title for building in built)}"
             limit = "a city finishes one building a turn at most"
-            yield f"cities.{now.slot}.buildings", _too_much(sequel, facts, limit)
+            yield f"cities.{now.slot}.buildings", _excess_message(pair, facts, limit)
 
 
-@RULES.unusual(*_PLAYED_ON)
-def fast_growth(sequel: Sequel) -> Objections:
+@RULES.unusual(*_COMPARABLE)
+def fast_growth(pair: SavePair) -> Violations:
     """Find cities that have grown by more than their turns and their owner's Settlers explain."""
-    settlers = {civ.slot: army(civ)[UnitId.SETTLERS] for civ in sequel.old.civs}
-    for was, now in sequel.same_cities():
-        usual = was.size + 2 * sequel.turns + settlers[now.owner]
+    settlers = {civ.slot: army(civ)[UnitId.SETTLERS] for civ in pair.old.civs}
+    for was, now in pair.same_cities():
+        usual = was.size + 2 * pair.turns + settlers[now.owner]
         if now.size > usual:
             facts = f"{now.title} has grown from size {was.size} to {now.size}"
             limit = f"play was not seen to pass {usual}"
-            yield f"cities.{now.slot}.size", _too_much(sequel, facts, limit)
+            yield f"cities.{now.slot}.size", _excess_message(pair, facts, limit)
 
 
-def _too_much(sequel: Sequel, facts: str, limit: str) -> str:
-    span = f"in {pluralize(sequel.turns, 'turn')}"
-    if sequel.turns == 0:
+def _excess_message(pair: SavePair, facts: str, limit: str) -> str:
+    span = f"in {pluralize(pair.turns, 'turn')}"
+    if pair.turns == 0:
         span = "within one turn"
-    earlier = sequel.old.path.name if sequel.old.path else "the earlier save"
+    earlier = pair.old.path.name if pair.old.path else "the earlier save"
     return f"{facts} {span}, and {limit}, unless it was not played on from {earlier}."

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from civformats.history import Kind
-from civtools.analysis.audit.context import Evidence
-from civtools.analysis.audit.rule import Need, Objections, Rules
+from civtools.analysis.audit.context import AuditContext
+from civtools.analysis.audit.rule import Need, Rules, Violations
 from civtools.common.wording import pluralize
 from civtools.model import tables
 from civtools.model.ids import Advance, Building, UnitId, Wonder
@@ -16,16 +16,16 @@ from civtools.model.stock_units import STOCK_UNITS
 from civtools.rules.economy.production import product_name, product_of
 from civtools.rules.founding import NO_SITE
 
-RULES = Rules[Evidence]()
+RULES = Rules[AuditContext]()
 # Settlers can join a city up to this size, and no city grows beyond it without an Aqueduct.
 _SIZE_WITHOUT_AQUEDUCT = 10
 
 
-@RULES.impossible(Need.WHOLE_LOG)
-def city_log(evidence: Evidence) -> Objections:
+@RULES.impossible(Need.COMPLETE_LOG)
+def city_log(context: AuditContext) -> Violations:
     """Find cities that were never founded, and founded ones that are gone with no end logged."""
-    save = evidence.save
-    unclaimed = dict(evidence.log.cities)
+    save = context.save
+    unclaimed = dict(context.log.cities)
     for city in save.cities:
         logged = unclaimed.get(city.position)
         if logged and logged.founding.fields.name_id == city.name_id:
@@ -41,18 +41,18 @@ def city_log(evidence: Evidence) -> Objections:
         yield (
             f"history.{logged.founding.number}",
             f"By the game's log, {save.city_names[logged.founding.fields.name_id]} was founded at "
-            f"{place} in {evidence.date(logged.founding.turn)} and never destroyed. "
+            f"{place} in {context.date(logged.founding.turn)} and never destroyed. "
             "It is not there.",
         )
 
 
 @RULES.impossible()
-def city_site(evidence: Evidence) -> Objections:
+def city_site(context: AuditContext) -> Violations:
     """Find cities that are not where the game gave out their names."""
-    columns = evidence.game.city_site_x
+    columns = context.game.city_site_x
     if NO_SITE not in columns:
         return
-    for city in evidence.save.cities:
+    for city in context.save.cities:
         column = columns[city.name_id]
         if column == city.x:
             continue
@@ -62,16 +62,16 @@ def city_site(evidence: Evidence) -> Objections:
         yield f"cities.{city.slot}.x", f"{city.title} is at {city.position}, but the game {record}."
 
 
-@RULES.impossible(Need.STEADY)
-def city_holder(evidence: Evidence) -> Objections:
+@RULES.impossible(Need.NEVER_REBELS)
+def city_holder(context: AuditContext) -> Violations:
     """Find cities that changed hands with no capture. A civil war does that, among computers."""
-    civs = evidence.save.civs
-    for city, logged in evidence.logged_cities():
-        concerns_human = evidence.game.human in (city.owner, logged.holder)
+    civs = context.save.civs
+    for city, logged in context.logged_cities():
+        concerns_human = context.game.human in (city.owner, logged.holder)
         # A civil war with no distant city hands the rebels an arbitrary one, even the player's.
-        if city.owner != evidence.game.human and civs[city.owner].inherited_advances:
+        if city.owner != context.game.human and civs[city.owner].inherited_advances:
             concerns_human = False
-        if city.owner != logged.holder and (concerns_human or not evidence.log.has_fall):
+        if city.owner != logged.holder and (concerns_human or not context.log.has_city_loss):
             yield (
                 f"cities.{city.slot}.owner",
                 f"{city.title} belongs to the {civs.title_of(city.owner)}, but by the game's log "
@@ -79,17 +79,17 @@ def city_holder(evidence: Evidence) -> Objections:
             )
 
 
-@RULES.impossible(Need.WHOLE_LOG)
-def city_age(evidence: Evidence) -> Objections:
+@RULES.impossible(Need.COMPLETE_LOG)
+def city_age(context: AuditContext) -> Violations:
     """Find cities that are too young for their size or their buildings."""
-    for city, logged in evidence.logged_cities():
-        age = evidence.game.turn - logged.founding.turn + 1
+    for city, logged in context.logged_cities():
+        age = context.game.turn - logged.founding.turn + 1
         founded = f"{city.title} was founded in turn {logged.founding.turn}"
         largest = _SIZE_WITHOUT_AQUEDUCT + 2 * age
         if city.size > largest:
             yield (
                 f"cities.{city.slot}.size",
-                f"{founded}, so by turn {evidence.game.turn} it can have {largest} citizens "
+                f"{founded}, so by turn {context.game.turn} it can have {largest} citizens "
                 f"at most. It has {city.size}.",
             )
         buildings = len(set(city.buildings) - {Building.PALACE})
@@ -97,18 +97,18 @@ def city_age(evidence: Evidence) -> Objections:
             yield (
                 f"cities.{city.slot}.buildings",
                 f"{founded}, and has {pluralize(buildings, 'building')} in turn "
-                f"{evidence.game.turn}. A city finishes one a turn at most.",
+                f"{context.game.turn}. A city finishes one a turn at most.",
             )
 
 
-@RULES.impossible(Need.STEADY, Need.NO_LIBRARY_BUG)
-def city_advance(evidence: Evidence) -> Objections:
+@RULES.impossible(Need.NEVER_REBELS, Need.NO_LIBRARY_BUG)
+def city_advance(context: AuditContext) -> Violations:
     """Find what the human's own cities have or build without the advance for it."""
-    human = evidence.human
-    for city, logged in evidence.logged_cities():
+    human = context.human
+    for city, logged in context.logged_cities():
         if logged.captures or not city.owner == logged.holder == human.slot:
             continue
-        for fact, needed in _needs_of(city):
+        for fact, needed in _required_advances(city):
             if not human.knows(needed):
                 yield (
                     f"cities.{city.slot}",
@@ -118,7 +118,7 @@ def city_advance(evidence: Evidence) -> Objections:
                 )
 
 
-def _needs_of(city: City) -> Iterator[tuple[str, int]]:
+def _required_advances(city: City) -> Iterator[tuple[str, int]]:
     """List what a city has or does, each with the advance that it takes, if it takes one."""
     for building in sorted(set(city.buildings) - {Building.PALACE}):
         if (needed := PRICES[building].requires) is not None:
@@ -138,10 +138,10 @@ def _needed_to_build(product: UnitId | Building | Wonder) -> int | None:
     return None if needed == tables.NONE else needed
 
 
-@RULES.impossible(Need.STEADY)
-def summary_log(evidence: Evidence) -> Objections:
+@RULES.impossible(Need.NEVER_REBELS)
+def summary_log(context: AuditContext) -> Violations:
     """Find that the game counted cities of the human's which its log does not account for."""
-    log = evidence.log
+    log = context.log
     changes = Counter(
         entry.turn for entry in (*log.of_kind[Kind.CITY_FOUNDED], *log.of_kind[Kind.CITY_CAPTURED])
     )
@@ -150,17 +150,17 @@ def summary_log(evidence: Evidence) -> Objections:
         if abs(summary.fields.cities - summary.humans_cities) > changes[summary.turn - 1]:
             yield (
                 f"history.{summary.number}",
-                f"In {evidence.date(summary.turn)} the game counted "
+                f"In {context.date(summary.turn)} the game counted "
                 f"{pluralize(summary.fields.cities, 'city')} for the human, but the foundings and "
                 f"captures in its log come to {summary.humans_cities}.",
             )
 
 
-@RULES.impossible(Need.WHOLE_LOG)
-def wonder_log(evidence: Evidence) -> Objections:
+@RULES.impossible(Need.COMPLETE_LOG)
+def wonder_log(context: AuditContext) -> Violations:
     """Find wonders that the log and the list of wonders disagree on."""
-    sites = evidence.save.wonders
-    logged = Counter(entry.fields.wonder for entry in evidence.log.of_kind[Kind.WONDER])
+    sites = context.save.wonders
+    logged = Counter(entry.fields.wonder for entry in context.log.of_kind[Kind.WONDER])
     built = Counter(wonder for wonder in tables.WONDERS if sites[wonder] != tables.NONE)
     for wonder in built - logged:
         yield (
@@ -178,20 +178,20 @@ def wonder_log(evidence: Evidence) -> Objections:
         )
 
 
-@RULES.impossible(Need.STEADY)
-def wonder_moved(evidence: Evidence) -> Objections:
+@RULES.impossible(Need.NEVER_REBELS)
+def wonder_moved(context: AuditContext) -> Violations:
     """Find wonders that stand in a city where they cannot have been built."""
-    save, human = evidence.save, evidence.game.human
-    for entry in evidence.log.of_kind[Kind.WONDER]:
+    save, human = context.save, context.game.human
+    for entry in context.log.of_kind[Kind.WONDER]:
         wonder, builder = entry.fields.wonder, entry.fields.civ
         city = save.cities.get(save.wonders[wonder]) if wonder in tables.WONDERS else None
-        if city is None or city.position not in evidence.log.cities:
+        if city is None or city.position not in context.log.cities:
             continue
-        logged = evidence.log.cities[city.position]
+        logged = context.log.cities[city.position]
         holder = logged.holder_at(entry)
         facts = (
             f"The wonder {_name(wonder)} stands in {city.title}. By the game's log, the "
-            f"{save.civs.title_of(builder)} built it in {evidence.date(entry.turn)}"
+            f"{save.civs.title_of(builder)} built it in {context.date(entry.turn)}"
         )
         if logged.founding.number > entry.number:
             yield f"wonders.{wonder}", f"{facts}, before that city was founded."
@@ -203,11 +203,11 @@ def wonder_moved(evidence: Evidence) -> Objections:
 
 
 @RULES.impossible()
-def spaceship_early(evidence: Evidence) -> Objections:
+def spaceship_early(context: AuditContext) -> Violations:
     """Find spaceships from before the space race."""
-    if evidence.save.wonders[Wonder.APOLLO_PROGRAM] != tables.NONE:
+    if context.save.wonders[Wonder.APOLLO_PROGRAM] != tables.NONE:
         return
-    for civ in evidence.save.civs.nations:
+    for civ in context.save.civs.nations:
         if any(part != tables.NO_PART for row in civ.spaceship for part in row):
             yield (
                 f"civs.{civ.slot}.spaceship",

@@ -4,26 +4,26 @@ from collections import Counter
 
 from civformats.history import Kind
 from civformats.sve import ADVANCES
-from civtools.analysis.audit.context import FREE_TYPES, RAIDER_TYPES, Evidence, army
-from civtools.analysis.audit.rule import Need, Objections, Rules
+from civtools.analysis.audit.context import FREE_TYPES, RAIDER_TYPES, AuditContext, army
+from civtools.analysis.audit.rule import Need, Rules, Violations
 from civtools.model import tables
 from civtools.model.ids import Difficulty, Government, UnitId
 from civtools.model.save import Civ
 from civtools.model.stock_units import STOCK_UNITS
 
-RULES = Rules[Evidence]()
+RULES = Rules[AuditContext]()
 
 
-@RULES.impossible(Need.STEADY)
-def government_log(evidence: Evidence) -> Objections:
+@RULES.impossible(Need.NEVER_REBELS)
+def government_log(context: AuditContext) -> Violations:
     """Find a government that the human never chose."""
-    human = evidence.human
-    revolutions = evidence.log.by_human(Kind.GOVERNMENT)
+    human = context.human
+    revolutions = context.log.by_human(Kind.GOVERNMENT)
     logged = Government.DESPOTISM
     record = "the game's log has no revolution of theirs"
     if revolutions:
         logged = Government.of(revolutions[-1].fields.government)
-        date = evidence.date(revolutions[-1].turn)
+        date = context.date(revolutions[-1].turn)
         record = f"by the game's log, their last revolution, in {date}, brought {logged.title}"
     if human.government not in (Government.ANARCHY, logged):
         yield (
@@ -33,12 +33,12 @@ def government_log(evidence: Evidence) -> Objections:
         )
 
 
-@RULES.impossible(Need.STEADY, Need.NO_LIBRARY_BUG)
-def peace_log(evidence: Evidence) -> Objections:
+@RULES.impossible(Need.NEVER_REBELS, Need.NO_LIBRARY_BUG)
+def peace_log(context: AuditContext) -> Violations:
     """Find a peace that the human never made."""
-    human = evidence.human
-    treaties = [divmod(entry.fields.sides, 16) for entry in evidence.log.of_kind[Kind.PEACE]]
-    for rival in _rivals(evidence):
+    human = context.human
+    treaties = [divmod(entry.fields.sides, 16) for entry in context.log.of_kind[Kind.PEACE]]
+    for rival in _rivals(context):
         is_logged = {human.slot, rival.slot} in map(set, treaties)
         if human.diplomacy[rival.slot].peace and not is_logged:
             yield (
@@ -48,13 +48,13 @@ def peace_log(evidence: Evidence) -> Objections:
             )
 
 
-@RULES.impossible(Need.STEADY, Need.NO_LIBRARY_BUG)
-def embassy_early(evidence: Evidence) -> Objections:
+@RULES.impossible(Need.NEVER_REBELS, Need.NO_LIBRARY_BUG)
+def embassy_early(context: AuditContext) -> Violations:
     """Find embassies that no Diplomat can have set up. On Chieftain they need none."""
-    human = evidence.human
-    if evidence.game.difficulty <= Difficulty.CHIEFTAIN or evidence.could_have(UnitId.DIPLOMAT):
+    human = context.human
+    if context.game.difficulty <= Difficulty.CHIEFTAIN or context.could_have(UnitId.DIPLOMAT):
         return
-    for rival in _rivals(evidence):
+    for rival in _rivals(context):
         if human.diplomacy[rival.slot].embassy:
             yield (
                 f"civs.{human.slot}.diplomacy.{rival.slot}.embassy",
@@ -63,16 +63,16 @@ def embassy_early(evidence: Evidence) -> Objections:
             )
 
 
-def _rivals(evidence: Evidence) -> list[Civ]:
-    return [civ for civ in evidence.save.civs.nations if not civ.is_human]
+def _rivals(context: AuditContext) -> list[Civ]:
+    return [civ for civ in context.save.civs.nations if not civ.is_human]
 
 
-@RULES.impossible(Need.WHOLE_LOG)
-def unit_log(evidence: Evidence) -> Objections:
+@RULES.impossible(Need.COMPLETE_LOG)
+def unit_log(context: AuditContext) -> Violations:
     """Find types of unit that the log and the list of built types disagree on."""
-    name_of = evidence.save.unit_types.title_of
-    logged = Counter(entry.fields.unit_type for entry in evidence.log.of_kind[Kind.FIRST_UNIT])
-    built = Counter(filter(evidence.is_built, range(ADVANCES)))
+    name_of = context.save.unit_types.title_of
+    logged = Counter(entry.fields.unit_type for entry in context.log.of_kind[Kind.FIRST_UNIT])
+    built = Counter(filter(context.is_built, range(ADVANCES)))
     for unit_type in built - logged:
         yield (
             f"game.discoverer.{unit_type}",
@@ -89,25 +89,25 @@ def unit_log(evidence: Evidence) -> Objections:
 
 
 @RULES.impossible()
-def unit_unbuilt(evidence: Evidence) -> Objections:
+def unit_unbuilt(context: AuditContext) -> Violations:
     """Find units of a type that nobody has built, and that neither huts nor raids bring."""
-    for civ in evidence.save.civs:
+    for civ in context.save.civs:
         for unit_type, count in army(civ).items():
-            if not (evidence.is_built(unit_type) or unit_type in FREE_TYPES | RAIDER_TYPES):
+            if not (context.is_built(unit_type) or unit_type in FREE_TYPES | RAIDER_TYPES):
                 yield (
                     f"civs.{civ.slot}.units",
-                    f"The {civ.title} have {count} {evidence.save.unit_types.title_of(unit_type)}, "
+                    f"The {civ.title} have {count} {context.save.unit_types.title_of(unit_type)}, "
                     "but by the game's own record nobody has ever built one.",
                     {unit_type: count},
                 )
 
 
-@RULES.impossible(Need.STEADY, Need.NO_LIBRARY_BUG)
-def unit_origin(evidence: Evidence) -> Objections:
+@RULES.impossible(Need.NEVER_REBELS, Need.NO_LIBRARY_BUG)
+def unit_origin(context: AuditContext) -> Violations:
     """Find units that the human can have neither built, found, bribed nor captured."""
-    human = evidence.human
+    human = context.human
     for unit_type, count in army(human).items():
-        if evidence.could_gain(unit_type):
+        if context.could_gain(unit_type):
             continue
         reason = "nobody has built one"
         needed = STOCK_UNITS[unit_type].requires
@@ -115,32 +115,32 @@ def unit_origin(evidence: Evidence) -> Objections:
             reason = f"they do not know {tables.ADVANCES[needed]}"
         yield (
             f"civs.{human.slot}.units",
-            f"The {human.title} have {count} {evidence.save.unit_types.title_of(unit_type)}, "
+            f"The {human.title} have {count} {context.save.unit_types.title_of(unit_type)}, "
             f"but {reason}, and no hut, bribe or conquest can have brought one.",
             {unit_type: count},
         )
 
 
-@RULES.impossible(Need.STEADY, Need.NO_LIBRARY_BUG)
-def unit_tally(evidence: Evidence) -> Objections:
+@RULES.impossible(Need.NEVER_REBELS, Need.NO_LIBRARY_BUG)
+def unit_tally(context: AuditContext) -> Violations:
     """Find that the human's tally has units which are not there. Only a bribe counts twice."""
-    human = evidence.human
-    if evidence.could_have(UnitId.DIPLOMAT):
+    human = context.human
+    if context.could_have(UnitId.DIPLOMAT):
         return
     present = Counter(int(unit.type) for unit in human.units)
     for unit_type, tally in enumerate(human.units_active):
         if tally > present[unit_type]:
             yield (
                 f"civs.{human.slot}.units_active.{unit_type}",
-                f"The game has counted {tally} {evidence.save.unit_types.title_of(unit_type)} for "
+                f"The game has counted {tally} {context.save.unit_types.title_of(unit_type)} for "
                 f"the {human.title}, but they have {present[unit_type]}.",
             )
 
 
 @RULES.unusual()
-def moves_high(evidence: Evidence) -> Objections:
+def moves_high(context: AuditContext) -> Violations:
     """Find units of the human's with more moves than their type and a wonder give."""
-    for unit in evidence.human.units:
+    for unit in context.human.units:
         if unit.moves > 3 * unit.stats.moves + 3:
             yield (
                 f"civs.{unit.civ.slot}.units.{unit.slot}.moves",

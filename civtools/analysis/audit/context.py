@@ -80,7 +80,7 @@ class Log:
         self.entries: list[LogEntry] = []
         self.of_kind: dict[Kind, list[LogEntry]] = defaultdict(list)
         self.cities: dict[Position, LoggedCity] = {}
-        self.has_fall = False
+        self.has_city_loss = False
         self._humans_cities = 0
         for number, stored in enumerate(save.history):
             entry = LogEntry(number, stored.kind, stored.turn, stored.fields(), self._humans_cities)
@@ -92,11 +92,11 @@ class Log:
     def _follow_city(self, entry: LogEntry) -> None:
         place = Position(entry.fields.x, entry.fields.y)
         if entry.kind is Kind.CITY_CAPTURED:
-            self.has_fall = True
+            self.has_city_loss = True
             if place in self.cities:
                 self.cities[place].captures.append(entry)
         elif entry.fields.civ == NOBODY:
-            self.has_fall = True
+            self.has_city_loss = True
             self.cities.pop(place, None)
         else:
             self.cities[place] = LoggedCity(entry)
@@ -108,30 +108,30 @@ class Log:
         return [entry for entry in self.of_kind[kind] if entry.fields.civ == self._save.game.human]
 
     @property
-    def is_whole(self) -> bool:
+    def is_complete(self) -> bool:
         """Whether it has had room for every entry."""
         return self._save.game.history_length < _FULL
 
     @property
-    def is_calm(self) -> bool:
+    def has_no_losses(self) -> bool:
         """Whether it shows that no city has fallen, and no civ has ended."""
-        return self.is_whole and not self.has_fall and not self.of_kind[Kind.CIV_DESTROYED]
+        return self.is_complete and not self.has_city_loss and not self.of_kind[Kind.CIV_DESTROYED]
 
     @property
-    def is_steady(self) -> bool:
+    def human_was_never_rebels(self) -> bool:
         """Whether it shows that the human was never made the rebels of a civil war.
 
         Only a civ with no city can become the rebels, and nothing of that is logged.
         """
-        if not self.has_fall:
-            return self.is_whole
+        if not self.has_city_loss:
+            return self.is_complete
         holdings = [(entry.turn, entry.humans_cities) for entry in self.entries]
         holdings.append((self._save.game.turn, self._humans_cities))
         was_homeless = any(turn > _LAST_OPENING_TURN and not cities for turn, cities in holdings)
-        return self.is_whole and not was_homeless
+        return self.is_complete and not was_homeless
 
 
-class Evidence:
+class AuditContext:
     """A save with its log. It refuses a save that is too damaged to judge.
 
     What the player already had in the `start` save counts as legitimate.
@@ -151,8 +151,8 @@ class Evidence:
         """What it has of the things that rules can need."""
         has_terrain = self.save.has_map and {*self.save.tiles.layer("terrain")} <= {*tables.TERRAIN}
         facts = {
-            Need.WHOLE_LOG: self.log.is_whole,
-            Need.STEADY: self.log.is_steady,
+            Need.COMPLETE_LOG: self.log.is_complete,
+            Need.NEVER_REBELS: self.log.human_was_never_rebels,
             Need.MAP: has_terrain,
             Need.NO_LIBRARY_BUG: not self.hit_library_bug,
         }
@@ -165,7 +165,7 @@ class Evidence:
             return False
         site = self.save.wonders[Wonder.GREAT_LIBRARY]
         captors = {entry.fields.civ for entry in self.log.of_kind[Kind.CITY_CAPTURED]}
-        could_be_barbarian = tables.BARBARIANS in captors or not self.log.is_whole
+        could_be_barbarian = tables.BARBARIANS in captors or not self.log.is_complete
         return site == tables.WONDER_DESTROYED or (site != tables.NONE and could_be_barbarian)
 
     def date(self, turn: int) -> str:
@@ -251,10 +251,10 @@ def _damage_in(save: Save) -> Iterator[str]:
             yield f"{name} stands in a city slot that does not exist"
 
 
-class Sequel:
+class SavePair:
     """A save, with an earlier one of the same game. It refuses one of another game."""
 
-    def __init__(self, earlier: Evidence, later: Evidence) -> None:
+    def __init__(self, earlier: AuditContext, later: AuditContext) -> None:
         self.earlier, self.later = earlier, later
         self.old, self.new = earlier.save, later.save
         old, new = earlier.game, later.game
@@ -268,16 +268,16 @@ class Sequel:
             self.turns += 1
 
     @cached_property
-    def parting(self) -> str | None:
+    def divergence(self) -> str | None:
         """What shows that the saves lie on different lines of play, if anything does."""
-        return next(self._partings(), None)
+        return next(self._divergences(), None)
 
     @property
     def descends(self) -> bool | None:
         """Whether the save can have been played on from the earlier. None with another human."""
         if self.old.game.human != self.new.game.human:
             return None
-        return self.parting is None
+        return self.divergence is None
 
     @cached_property
     def met_needs(self) -> set[Need]:
@@ -286,10 +286,10 @@ class Sequel:
         if Need.MAP not in self.earlier.met_needs:
             met.discard(Need.MAP)
         if self.descends:
-            met.add(Need.DESCENT)
+            met.add(Need.SAME_PLAYTHROUGH)
         return met
 
-    def _partings(self) -> Iterator[str]:
+    def _divergences(self) -> Iterator[str]:
         old, new = self.old, self.new
         if new.game.turn < old.game.turn:
             yield f"it is at turn {new.game.turn}, and the earlier save at turn {old.game.turn}"
@@ -307,9 +307,9 @@ class Sequel:
         if any(now < was for was, now in losses):
             yield "the human has lost fewer units than before"
         if self.turns == 0:
-            yield from self._partings_within_a_turn()
+            yield from self._divergences_within_a_turn()
 
-    def _partings_within_a_turn(self) -> Iterator[str]:
+    def _divergences_within_a_turn(self) -> Iterator[str]:
         for was, now in self.same_cities():
             if was.owner == self.old.game.human and was.building_sold and not now.building_sold:
                 yield f"{was.title} sold a building in the earlier save only"

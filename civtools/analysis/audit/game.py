@@ -3,8 +3,8 @@
 from itertools import pairwise
 
 from civformats.history import Kind
-from civtools.analysis.audit.context import Evidence
-from civtools.analysis.audit.rule import Need, Objections, Rules
+from civtools.analysis.audit.context import AuditContext
+from civtools.analysis.audit.rule import Need, Rules, Violations
 from civtools.common.wording import join_and
 from civtools.model import tables
 from civtools.model.calendar import turn_at_year, year_of, year_text
@@ -14,7 +14,7 @@ from civtools.model.stock_units import STOCK_UNITS
 from civtools.rules.arithmetic import divide, word
 from civtools.rules.counters import rank_parts
 
-RULES = Rules[Evidence]()
+RULES = Rules[AuditContext]()
 _RULE_FLAGS = 15
 
 _LAST_TURN_IN_GRAPH = 600
@@ -22,9 +22,9 @@ _POWER_THAT_SHOWS = 40
 
 
 @RULES.impossible()
-def start_setting(evidence: Evidence) -> Objections:
+def start_setting(context: AuditContext) -> Violations:
     """Find settings that the game's menus do not offer."""
-    game = evidence.game
+    game = context.game
     if game.rule_flags != _RULE_FLAGS:
         yield (
             "game.rule_flags",
@@ -36,15 +36,15 @@ def start_setting(evidence: Evidence) -> Objections:
     if not 1 <= game.human <= civs:
         yield (
             "game.human",
-            f"The human plays the {evidence.human.title}, in slot {game.human}, "
+            f"The human plays the {context.human.title}, in slot {game.human}, "
             f"but a game of {civs} civs offers only slots 1 to {civs}.",
         )
 
 
 @RULES.impossible()
-def unit_table(evidence: Evidence) -> Objections:
+def unit_table(context: AuditContext) -> Violations:
     """Find unit types whose numbers are not the game's."""
-    for unit_type in evidence.save.unit_types:
+    for unit_type in context.save.unit_types:
         stock = STOCK_UNITS[unit_type.slot]._asdict()
         changes = [
             f"{field} {int(getattr(unit_type, field))} in place of {number}"
@@ -60,11 +60,11 @@ def unit_table(evidence: Evidence) -> Objections:
 
 
 @RULES.impossible()
-def calendar(evidence: Evidence) -> Objections:
+def calendar(context: AuditContext) -> Violations:
     """Find a year that does not go with the turn. Only a launched spaceship slows the years."""
-    game = evidence.game
+    game = context.game
     usual = year_of(game.turn)
-    could_launch = evidence.was_available(Advance.SPACE_FLIGHT) or evidence.hit_library_bug
+    could_launch = context.was_available(Advance.SPACE_FLIGHT) or context.hit_library_bug
     is_too_early = game.year < usual and not could_launch
     if game.year > usual or is_too_early:
         yield (
@@ -75,10 +75,10 @@ def calendar(evidence: Evidence) -> Objections:
 
 
 @RULES.impossible()
-def clock_back(evidence: Evidence) -> Objections:
+def clock_back(context: AuditContext) -> Violations:
     """Find records of turns that have not been played yet."""
-    turn = evidence.game.turn
-    entries = evidence.log.entries
+    turn = context.game.turn
+    entries = context.log.entries
     if ahead := [entry for entry in entries if entry.turn > turn]:
         yield (
             f"history.{ahead[0].number}",
@@ -91,7 +91,7 @@ def clock_back(evidence: Evidence) -> Objections:
                 f"The game's log goes back from turn {earlier.turn} to turn {later.turn}.",
             )
     last_drawn = max(
-        (row for row, civs in enumerate(evidence.game.power_graph) if any(civs)), default=0
+        (row for row, civs in enumerate(context.game.power_graph) if any(civs)), default=0
     )
     if last_drawn > max(turn // tables.TURNS_PER_GRAPH_ROW, 0):
         yield (
@@ -102,12 +102,12 @@ def clock_back(evidence: Evidence) -> Objections:
 
 
 @RULES.impossible()
-def clock_forward(evidence: Evidence) -> Objections:
+def clock_forward(context: AuditContext) -> Violations:
     """Find that the turn before this one was never played."""
-    game = evidence.game
+    game = context.game
     if not 21 <= game.turn <= _LAST_TURN_IN_GRAPH or any(game.power_graph[_last_row(game.turn)]):
         return
-    if any(_power(civ) >= _POWER_THAT_SHOWS for civ in evidence.save.civs.nations):
+    if any(_power(civ) >= _POWER_THAT_SHOWS for civ in context.save.civs.nations):
         yield (
             "game.turn",
             f"It is turn {game.turn}, but the power graph is empty for the turn before. "
@@ -115,23 +115,23 @@ def clock_forward(evidence: Evidence) -> Objections:
         )
 
 
-@RULES.unusual(Need.STEADY, Need.NO_LIBRARY_BUG)
-def power_jump(evidence: Evidence) -> Objections:
+@RULES.unusual(Need.NEVER_REBELS, Need.NO_LIBRARY_BUG)
+def power_jump(context: AuditContext) -> Violations:
     """Find a leap in the human's power that no conquest explains."""
-    game, human = evidence.game, evidence.human
+    game, human = context.game, context.human
     if not 1 <= game.turn <= _LAST_TURN_IN_GRAPH:
         return
     last_row = _last_row(game.turn)
     samples = [game.power_graph[row][human.slot] for row in range(last_row + 1)]
     samples.append(min(divide(_power(human), 8), 255))
-    conquests = [entry.turn for entry in evidence.log.by_human(Kind.CITY_CAPTURED)]
+    conquests = [entry.turn for entry in context.log.by_human(Kind.CITY_CAPTURED)]
     for row, (old, new) in enumerate(pairwise(samples)):
         most = 8 + old // 8 if row == last_row else 24 + old // 4
         start = tables.TURNS_PER_GRAPH_ROW * row
         if new - old > most and not any(start - 4 <= turn <= start + 7 for turn in conquests):
             yield (
                 f"game.power_graph.{row}.{human.slot}",
-                f"Around {evidence.date(start + 3)}, the {human.possessive} power leaps from {old} "
+                f"Around {context.date(start + 3)}, the {human.possessive} power leaps from {old} "
                 f"to {new} with no city captured. Play was not seen to add more than {most}.",
             )
 

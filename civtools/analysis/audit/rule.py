@@ -6,7 +6,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 from civtools.common.results import as_text
 
-# A save's `Evidence`, or the `Sequel` of two.
+# A save's `AuditContext`, or the `SavePair` of two.
 T = TypeVar("T")
 
 Grade = Literal["impossible", "unusual"]
@@ -15,18 +15,18 @@ Grade = Literal["impossible", "unusual"]
 Subjects = Iterable[Hashable] | Mapping[Hashable, int]
 # A rule yields the path that it objects to, a sentence with the evidence, and the subjects. Without
 # those, the path is the subject.
-Objections = Iterator[tuple[str, str] | tuple[str, str, Subjects]]
+Violations = Iterator[tuple[str, str] | tuple[str, str, Subjects]]
 
 
 class Need(Enum):
     """What a rule cannot do without. The value says why it was left out."""
 
-    WHOLE_LOG = "the game's log is full"
-    STEADY = "the log is full, or the human may have become the rebels of a civil war"
+    COMPLETE_LOG = "the game's log is full"
+    NEVER_REBELS = "the log is full, or the human may have become the rebels of a civil war"
     MAP = "the map is missing, or has terrain that does not exist"
     NO_LIBRARY_BUG = "the game's Great Library bug has overwritten the advances and diplomacy"
     EARLIER = "no earlier save was given"
-    DESCENT = "the save was not played on from the earlier one"
+    SAME_PLAYTHROUGH = "the save was not played on from the earlier one"
 
 
 class AuditFinding(NamedTuple):
@@ -47,22 +47,22 @@ class Rule(NamedTuple, Generic[T]):
     code: str
     grade: Grade
     needs: tuple[Need, ...]
-    verify: Callable[[T], Objections]
+    verify: Callable[[T], Violations]
 
 
 class Rules(list[Rule[T]]):
     """The rules on one subject."""
 
-    def impossible(self, *needs: Need) -> Callable[[Callable[[T], Objections]], Rule[T]]:
+    def impossible(self, *needs: Need) -> Callable[[Callable[[T], Violations]], Rule[T]]:
         """Enter a function that finds what play cannot do. Its name gives the code."""
-        return lambda verify: self._enter("impossible", needs, verify)
+        return lambda verify: self._register("impossible", needs, verify)
 
-    def unusual(self, *needs: Need) -> Callable[[Callable[[T], Objections]], Rule[T]]:
+    def unusual(self, *needs: Need) -> Callable[[Callable[[T], Violations]], Rule[T]]:
         """Enter a function that finds what play can do, but was never seen to."""
-        return lambda verify: self._enter("unusual", needs, verify)
+        return lambda verify: self._register("unusual", needs, verify)
 
-    def _enter(
-        self, grade: Grade, needs: tuple[Need, ...], verify: Callable[[T], Objections]
+    def _register(
+        self, grade: Grade, needs: tuple[Need, ...], verify: Callable[[T], Violations]
     ) -> Rule[T]:
         rule = Rule(verify.__name__.replace("_", "-"), grade, needs, verify)
         self.append(rule)

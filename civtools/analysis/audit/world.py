@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from civformats.sve import HEIGHT, WIDTH
-from civtools.analysis.audit.context import Evidence
-from civtools.analysis.audit.rule import Need, Objections, Rules
+from civtools.analysis.audit.context import AuditContext
+from civtools.analysis.audit.rule import Need, Rules, Violations
 from civtools.common.wording import join_some, pluralize
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA, Position
@@ -12,7 +12,7 @@ from civtools.model.ids import Advance, Terrain, UnitId
 from civtools.rules import survey
 from civtools.save import Save
 
-RULES = Rules[Evidence]()
+RULES = Rules[AuditContext]()
 _SHIPS_AND_AIRCRAFT = range(UnitId.FIGHTER, UnitId.NUCLEAR + 1)
 _MOST_EXPLORED = 3900
 _ROWS_BETWEEN_THE_POLES = range(2, HEIGHT - 2)
@@ -20,10 +20,10 @@ _FIVE_BY_FIVE = slice(0, 25)
 
 
 @RULES.impossible(Need.MAP, Need.NO_LIBRARY_BUG)
-def railroad_early(evidence: Evidence) -> Objections:
+def railroad_early(context: AuditContext) -> Violations:
     """Find railroads from before the advance."""
-    places = evidence.save.tiles.flagged("works2", "railroad")
-    if places and not evidence.was_available(Advance.RAILROAD):
+    places = context.save.tiles.flagged("works2", "railroad")
+    if places and not context.was_available(Advance.RAILROAD):
         yield (
             f"tiles.{places[0]}.railroad",
             f"There is a railroad on {_tiles(places)}, but nobody has discovered Railroad.",
@@ -32,9 +32,9 @@ def railroad_early(evidence: Evidence) -> Objections:
 
 
 @RULES.impossible(Need.MAP)
-def terrain_survey(evidence: Evidence) -> Objections:
+def terrain_survey(context: AuditContext) -> Violations:
     """Find terrain that does not fit the survey which the game made of it in 4000 BC."""
-    save = evidence.save
+    save = context.save
     fresh = save.copy()
     survey.number_continents(fresh)
     renumbered = differing_places(save, fresh, "continent")
@@ -68,39 +68,39 @@ def _sizes(save: Save) -> list[tuple[int, int]]:
     return [(game.continent_size[number], game.ocean_size[number]) for number in numbers]
 
 
-@RULES.impossible(Need.STEADY, Need.MAP, Need.NO_LIBRARY_BUG)
-def explored_sea(evidence: Evidence) -> Objections:
+@RULES.impossible(Need.NEVER_REBELS, Need.MAP, Need.NO_LIBRARY_BUG)
+def explored_sea(context: AuditContext) -> Violations:
     """Find open sea that the human has seen without ever having a ship or an aircraft."""
-    if any(map(evidence.could_have, _SHIPS_AND_AIRCRAFT)):
+    if any(map(context.could_have, _SHIPS_AND_AIRCRAFT)):
         return
-    land = set(evidence.save.tiles.where("terrain", lambda terrain: terrain != Terrain.OCEAN))
+    land = set(context.save.tiles.where("terrain", lambda terrain: terrain != Terrain.OCEAN))
     far_out = [
         place
-        for place in _explored(evidence)
+        for place in _explored(context)
         if place.y in _ROWS_BETWEEN_THE_POLES and land.isdisjoint(place.around(_FIVE_BY_FIVE))
     ]
     if far_out:
         yield (
             f"tiles.{far_out[0]}.explored",
-            f"The {evidence.human.title} have explored open sea, out of sight of any land, on "
+            f"The {context.human.title} have explored open sea, out of sight of any land, on "
             f"{_tiles(far_out)}. They can never have had a ship or an aircraft.",
             far_out,
         )
 
 
 @RULES.unusual()
-def explored_all(evidence: Evidence) -> Objections:
+def explored_all(context: AuditContext) -> Violations:
     """Find that the human has seen nearly the whole world."""
-    explored = len(_explored(evidence))
+    explored = len(_explored(context))
     if explored > _MOST_EXPLORED:
         yield (
             "tiles.*.explored",
-            f"The {evidence.human.title} have explored {explored:,} of the 4,000 tiles.",
+            f"The {context.human.title} have explored {explored:,} of the 4,000 tiles.",
         )
 
 
-def _explored(evidence: Evidence) -> list[Position]:
-    return evidence.save.tiles.where("explored", lambda civs: civs & 1 << evidence.game.human)
+def _explored(context: AuditContext) -> list[Position]:
+    return context.save.tiles.where("explored", lambda civs: civs & 1 << context.game.human)
 
 
 def differing_places(first: Save, second: Save, layer: str) -> list[Position]:
@@ -114,21 +114,21 @@ def _tiles(places: list[Position]) -> str:
 
 
 @RULES.unusual()
-def store_high(evidence: Evidence) -> Objections:
+def store_high(context: AuditContext) -> Violations:
     """Find more in a store than played games were seen to hold."""
-    for path, facts, amount, most in _stores(evidence):
+    for path, facts, amount, most in _stockpiles(context):
         if amount > most:
             yield path, f"{facts}, and play was not seen to pass {most:,}."
 
 
-def _stores(evidence: Evidence) -> Iterator[tuple[str, str, int, int]]:
+def _stockpiles(context: AuditContext) -> Iterator[tuple[str, str, int, int]]:
     """List each store's path, its contents in words and as a number, and its usual limit."""
-    save = evidence.save
+    save = context.save
     for civ in save.civs.nations:
         path, gold, bulbs = f"civs.{civ.slot}", civ.treasury, civ.bulbs
         yield f"{path}.treasury", f"The {civ.title} have {gold:,} gold", gold, 30000
         # The limit depends on the count of advances, which the bug overwrites.
-        if not evidence.hit_library_bug:
+        if not context.hit_library_bug:
             most_bulbs = 80 * civ.advance_count + 1000
             yield f"{path}.bulbs", f"The {civ.title} have {bulbs:,} bulbs", bulbs, most_bulbs
     for city in save.cities:

@@ -44,11 +44,11 @@ def restore_site(save: Save, finding: Finding) -> None:
     if site != city.position:
         if tile.city and not save.cities.at(site):
             city.position = site
-    elif not tile.is_ocean and (tile.occupier_slot == city.owner or _is_owned_as_said(city)):
+    elif not tile.is_ocean and (tile.occupier_slot == city.owner or _is_owner_confirmed(city)):
         tile.city = True
 
 
-def _is_owned_as_said(city: City) -> bool:
+def _is_owner_confirmed(city: City) -> bool:
     return cross_checks.votes_for_owner(city)[city.owner] > 0
 
 
@@ -60,8 +60,8 @@ def restore_owner(save: Save, finding: Finding) -> None:
     votes = cross_checks.votes_for_owner(city)
     marked = city.tile.occupier_slot
     # A stranger's unit in the city marks the tile too, so that one sign is not enough.
-    strangers = bool(save.civs[marked].units.at(city.position) and save.civs.get(city.owner))
-    if votes[marked] > strangers and not votes[city.owner]:
+    has_foreign_unit = bool(save.civs[marked].units.at(city.position) and save.civs.get(city.owner))
+    if votes[marked] > has_foreign_unit and not votes[city.owner]:
         city.owner = marked
 
 
@@ -73,11 +73,11 @@ def restore_mark(save: Save, finding: Finding) -> None:
     votes = cross_checks.votes_for_owner(city)
     # Another program marks no tiles at all.
     is_unmarked = finding.cause is not None
-    if is_unmarked or votes[city.owner] > votes[city.tile.occupier_slot] or _has_no_rival(city):
+    if is_unmarked or votes[city.owner] > votes[city.tile.occupier_slot] or _has_stale_mark(city):
         city.tile.occupier_slot = city.owner
 
 
-def _has_no_rival(city: City) -> bool:
+def _has_stale_mark(city: City) -> bool:
     """Tell whether nothing speaks for another owner, and the mark names none or is a leftover."""
     marked = city.save.civs[city.tile.occupier_slot]
     is_leftover = marked.is_barbarian or bool(marked.units.free_slots_at(city.position))
@@ -124,7 +124,7 @@ def place_workers(save: Save, finding: Finding) -> None:
     """Place a city's workers as the game would, unless its size is what is wrong."""
     city = save.cities[finding.address[1]]
     # Another program's count of the population is no witness.
-    if not save.civs.get(city.owner) or (finding.cause is None and _is_size_in_doubt(city)):
+    if not save.civs.get(city.owner) or (finding.cause is None and _is_size_suspect(city)):
         return
     city.workers.add(CENTRE)
     idle = max(city.size + 1 - len(city.workers), 0)
@@ -133,7 +133,7 @@ def place_workers(save: Save, finding: Finding) -> None:
         cities.place_workers(city)
 
 
-def _is_size_in_doubt(city: City) -> bool:
+def _is_size_suspect(city: City) -> bool:
     """Tell whether the civ's cached population fits the city's workers better than its size."""
     owner = city.save.civs[city.owner]
     unexplained = owner.population - sum(each.size for each in owner.cities)

@@ -10,8 +10,8 @@ from civtools.save import Save
 from civtools.validation.finding import Finding
 
 _LOST_SECTOR_CODES = ("sector-blank", "sector-overwritten")
-_RING_CODES = ("ring-broken", "ring-mixed")
-_STACK_CODES = (*_RING_CODES, "ghost-flag", "missing-flag")
+_LINK_CODES = ("ring-broken", "ring-mixed")
+_STACK_CODES = (*_LINK_CODES, "ghost-flag", "missing-flag")
 # Each of these shows one field of a city or a unit to be wrong, whatever the others hold.
 _OWN_FIELD_CODES = (
     "unit-type",
@@ -25,9 +25,9 @@ _OWN_FIELD_CODES = (
     "city-route",
 )
 
-_WORKS_AND_NUMBERS = ("works-terrain", "continent-numbers")
+_TERRAIN_DEPENDENT_CODES = ("works-terrain", "continent-numbers")
 # By code: the codes whose mends go by the fields that it puts in doubt.
-_CASTS_DOUBT_ON = {
+BLOCKED_BY = {
     "map-mismatch": (
         "unit-home",
         "city-route",
@@ -35,9 +35,9 @@ _CASTS_DOUBT_ON = {
         "city-position",
         "city-workers",
         "city-specialists",
-        *_WORKS_AND_NUMBERS,
+        *_TERRAIN_DEPENDENT_CODES,
     ),
-    "terrain-overwritten": _WORKS_AND_NUMBERS,
+    "terrain-overwritten": _TERRAIN_DEPENDENT_CODES,
     "tile-range": ("works-terrain",),
     "continent-numbers": ("works-terrain",),
     "history-broken": ("tribe-mask",),
@@ -55,10 +55,10 @@ _UNUSED_WORKER_BITS = 0x1F << 21
 _MOST_FOOD_OR_SHIELDS = 2000
 _HEADINGS = (*range(9), NO_ORDER)
 
-_UNIT_IN_DOUBT = "a unit's type or place may be what is wrong"
-_OWNER_IN_DOUBT = "nothing else shows who owns the city"
-_SLOT_IN_DOUBT = "the city's slot may be what is wrong"
-_SIZE_IN_DOUBT = "the city's size may be what is wrong"
+_UNIT_MAY_BE_WRONG = "a unit's type or place may be what is wrong"
+_OWNER_UNKNOWN = "nothing else shows who owns the city"
+_SLOT_MAY_BE_WRONG = "the city's slot may be what is wrong"
+_SIZE_MAY_BE_WRONG = "the city's size may be what is wrong"
 _PLACE_OR_TERRAIN = "either its place or the terrain is wrong"
 _NEEDS_EARLIER_SAVE = "only an earlier save of this game can show what was there"
 _NEEDS_A_COPY = "only an undamaged copy of this save can restore it"
@@ -79,17 +79,17 @@ _REASONS = {
     "map-mismatch": "only the right MAP can repair this",
     "city-without-tile": "either the city's position or the map is wrong",
     "tile-without-city": "either a city is missing or the map is wrong",
-    "city-owner": _OWNER_IN_DOUBT,
-    "city-mark": _OWNER_IN_DOUBT,
-    "active-mask": _OWNER_IN_DOUBT,
+    "city-owner": _OWNER_UNKNOWN,
+    "city-mark": _OWNER_UNKNOWN,
+    "active-mask": _OWNER_UNKNOWN,
     "city-unexplored": "the city's owner, or more of the explored tiles, may be what is wrong",
     "history-broken": "entries may have been damaged, and cutting the log would hide that",
-    "unit-home": _SLOT_IN_DOUBT,
-    "city-route": _SLOT_IN_DOUBT,
-    "ring-broken": _UNIT_IN_DOUBT,
-    "ring-mixed": _UNIT_IN_DOUBT,
-    "ghost-flag": _UNIT_IN_DOUBT,
-    "missing-flag": _UNIT_IN_DOUBT,
+    "unit-home": _SLOT_MAY_BE_WRONG,
+    "city-route": _SLOT_MAY_BE_WRONG,
+    "ring-broken": _UNIT_MAY_BE_WRONG,
+    "ring-mixed": _UNIT_MAY_BE_WRONG,
+    "ghost-flag": _UNIT_MAY_BE_WRONG,
+    "missing-flag": _UNIT_MAY_BE_WRONG,
     "tile-range": _NEEDS_EARLIER_SAVE,
     "terrain-overwritten": _NEEDS_EARLIER_SAVE,
     "unit-type-range": _NEEDS_EARLIER_SAVE,
@@ -97,8 +97,8 @@ _REASONS = {
     "works-terrain": "the terrain may be what is wrong",
     "city-at-sea": _PLACE_OR_TERRAIN,
     "unit-adrift": _PLACE_OR_TERRAIN,
-    "city-workers": _SIZE_IN_DOUBT,
-    "city-specialists": _SIZE_IN_DOUBT,
+    "city-workers": _SIZE_MAY_BE_WRONG,
+    "city-specialists": _SIZE_MAY_BE_WRONG,
     "city-name": "the other name is not on record; give one of the cities a new name",
     "civ-tribe": "its names are those of neither of the slot's tribes",
     "tribe-mask": "the tribe may be what is wrong",
@@ -113,25 +113,25 @@ _REASONS = {
 }
 
 
-class Doubts:
+class Conflicts:
     """One save's findings, sorted by the records and civs that they cast doubt on."""
 
     def __init__(self, save: Save, findings: list[Finding]) -> None:
         self._save = save
-        self._doubted_codes: set[str] = set()
+        self._blocked_codes: set[str] = set()
         self._wrong_fields: dict[City | Unit, set[str]] = defaultdict(set)
         self._unit_findings: dict[int, list[Finding]] = defaultdict(list)
         for finding in findings:
-            self._doubted_codes.update(_CASTS_DOUBT_ON.get(finding.code, ()))
+            self._blocked_codes.update(BLOCKED_BY.get(finding.code, ()))
             if finding.code in _OWN_FIELD_CODES:
                 for record in _records_of(finding, save):
                     self._wrong_fields[record].add(finding.code)
             for slot in _civs_concerned(finding, save):
                 self._unit_findings[slot].append(finding)
 
-    def hold_back(self, finding: Finding) -> bool:
+    def is_unsafe(self, finding: Finding) -> bool:
         """Tell whether something else may be the real fault behind a finding."""
-        if comes_of_a_lost_sector(finding) or finding.code in self._doubted_codes:
+        if is_from_lost_sector(finding) or finding.code in self._blocked_codes:
             return True
         if finding.cause:
             # Another program left it so, and nothing was overwritten.
@@ -160,7 +160,7 @@ class Doubts:
         )
 
 
-def comes_of_a_lost_sector(finding: Finding) -> bool:
+def is_from_lost_sector(finding: Finding) -> bool:
     """Tell whether a finding is a lost sector, or may come of one."""
     return (finding.cause or finding).code in _LOST_SECTOR_CODES
 
@@ -200,7 +200,7 @@ def _may_share_a_cause(finding: Finding, other: Finding, save: Save) -> bool:
 
 
 def _civs_concerned(finding: Finding, save: Save) -> Iterator[int]:
-    if finding.code in (*_RING_CODES, "unit-type", "unit-position"):
+    if finding.code in (*_LINK_CODES, "unit-type", "unit-position"):
         yield int(finding.address[1])
     elif finding.code == "ghost-flag":
         yield save.tiles[str(finding.address[1])].occupier_slot
@@ -220,7 +220,7 @@ def _holds_a_linked_stack(save: Save, place: Position) -> bool:
 
 def _places(finding: Finding, save: Save) -> set[Position]:
     """Give the tile of a finding, and for a ring also the tile that it leads to."""
-    if finding.code not in _RING_CODES:
+    if finding.code not in _LINK_CODES:
         return {Position.parse(str(finding.address[1]))}
     _, civ, _, slot, _ = finding.address
     units = save.civs[civ].units
@@ -256,10 +256,10 @@ def _is_garbled_unit(unit: Unit) -> bool:
     return is_zeroed or unit.heading not in _HEADINGS
 
 
-def reason_for(finding: Finding, doubts: Doubts) -> str:
+def reason_for(finding: Finding, conflicts: Conflicts) -> str:
     """Return why one of a save's findings was not repaired."""
-    if comes_of_a_lost_sector(finding):
+    if is_from_lost_sector(finding):
         return "those bytes are lost, and only an undamaged copy of this save has them all"
-    if finding.code in _REASONS and doubts.is_in_a_garbled_record(finding):
+    if finding.code in _REASONS and conflicts.is_in_a_garbled_record(finding):
         return "more of that city or unit looks overwritten, and repairing one field would hide it"
     return _REASONS.get(finding.code, "the right value cannot be known")

@@ -3,7 +3,7 @@
 from civformats.declare import Record
 from civformats.history import Kind, read_entries, readable_length
 from civformats.sve import CITY, HISTORY_SIZE, UNIT
-from civtools.editing.repair.conflicts import comes_of_a_lost_sector
+from civtools.editing.repair.conflicts import is_from_lost_sector
 from civtools.model import tables
 from civtools.model.geometry import Position, clusters, everywhere
 from civtools.model.ids import Terrain, Wonder
@@ -21,7 +21,7 @@ from civtools.validation.sectors import (
     sector_finding,
     sectors_of,
 )
-from civtools.validation.terrain import fit_numbers, wild_tiles
+from civtools.validation.terrain import compare_continents, invalid_tiles
 
 _TERRAIN_CODES = {"tile-range", "terrain-overwritten", "continent-numbers", "city-at-sea"}
 # Stray bytes can equal the ones that they replace, as zeros do in small numbers.
@@ -243,7 +243,7 @@ def _restore_runs(save: Save, unchanged: UnchangedBytes, findings: list[Finding]
     """Restore each run of differing bytes that touches an error, unless that shortens the log."""
     damaged: set[int] = set()
     for finding in findings:
-        if finding.severity == "error" and not comes_of_a_lost_sector(finding):
+        if finding.severity == "error" and not is_from_lost_sector(finding):
             damaged.update(_offsets_to_restore(save, finding))
     usable = unchanged.certain | (unchanged.likely & damaged)
     differing = (offset for offset in usable if save.sve[offset] != unchanged.sve[offset])
@@ -307,8 +307,8 @@ def restore_lost_sectors(
 
 def _restore_terrain(save: Save, earlier: Save) -> None:
     """Take back damaged terrain. A change that no finding touches may be meant, and stays."""
-    suspects, _ = fit_numbers(save)
-    suspects.update(wild_tiles(save, "terrain"))
+    suspects, _ = compare_continents(save)
+    suspects.update(invalid_tiles(save, "terrain"))
     layers = zip(
         everywhere(), *(each.tiles.layer("terrain") for each in (earlier, save)), strict=True
     )

@@ -135,8 +135,8 @@ def restore_tribe_mask(save: Save, finding: Finding) -> None:
     civ = save.civs[finding.address[-1]]
     foundings = (entry.fields() for entry in save.history if entry.kind is Kind.CITY_FOUNDED)
     namers = {tribe_that_named(each.name_id) for each in foundings if each.civ == civ.slot}
-    is_borne_out = civ.name == tables.TRIBES[civ.tribe].name or civ.tribe in namers
-    if is_borne_out and civ.tribe ^ OTHER_TRIBE not in namers:
+    is_confirmed = civ.name == tables.TRIBES[civ.tribe].name or civ.tribe in namers
+    if is_confirmed and civ.tribe ^ OTHER_TRIBE not in namers:
         save.game.tribe_mask.set_to(civ.slot, civ.tribe > OTHER_TRIBE)
 
 
@@ -146,7 +146,7 @@ def count_population(save: Save, finding: Finding) -> None:
     civ.population = sum(max(city.size, 0) for city in civ.cities)
 
 
-def mend_length(save: Save, _: Finding) -> None:
+def restore_log_length(save: Save, _: Finding) -> None:
     """Set the log's length to the end of its entries, unless the entries are what was damaged."""
     log, length = bytes(save.game.history), save.game.history_length
     entries, end = list(read_entries(log)), readable_length(log)
@@ -154,7 +154,7 @@ def mend_length(save: Save, _: Finding) -> None:
         return
     shortest_entry = min(entry.size for entry in ENTRIES.values())
     may_have_lost_entries = end + shortest_entry <= length < len(log)
-    if not may_have_lost_entries or _tells_the_whole_game(entries, save):
+    if not may_have_lost_entries or _covers_whole_game(entries, save):
         save.game.history_length = end
 
 
@@ -163,7 +163,7 @@ def _is_chronological(entries: list[Entry], save: Save) -> bool:
     return turns == sorted(turns) and max(turns, default=0) <= save.game.turn
 
 
-def _tells_the_whole_game(entries: list[Entry], save: Save) -> bool:
+def _covers_whole_game(entries: list[Entry], save: Save) -> bool:
     """Tell whether each city, wonder and discovery of the save has its entry."""
 
     def logged(kind: Kind, field: str) -> set[int]:

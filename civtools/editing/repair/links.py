@@ -34,15 +34,15 @@ def relink(save: Save, finding: Finding) -> None:
     linked = [units[unit.next] for unit in stack.values() if unit.next >= 0]
     if any(_has_left_its_stack(each, stack) for each in linked if each.slot not in stack):
         return
-    ring: list[Unit] = []
+    ordered: list[Unit] = []
     targets = {unit.next for unit in stack.values()}
     # A chain starts at a unit that no other links to.
     for unit in sorted(stack.values(), key=lambda unit: unit.slot in targets):
         following: Unit | None = unit
         while following and following.slot in stack:
-            ring.append(stack.pop(following.slot))
+            ordered.append(stack.pop(following.slot))
             following = stack.get(following.next)
-    stacks.link_ring(ring)
+    stacks.link_ring(ordered)
 
 
 def _has_left_its_stack(outsider: Unit, stack: dict[int, Unit]) -> bool:

@@ -11,7 +11,7 @@ from civtools.common.errors import CivError
 from civtools.common.results import as_text, to_jsonable
 from civtools.desync.diff.changes import Diff
 from civtools.editing.repair import cities, game, links, terrain
-from civtools.editing.repair.conflicts import Doubts, comes_of_a_lost_sector, reason_for
+from civtools.editing.repair.conflicts import Conflicts, is_from_lost_sector, reason_for
 from civtools.editing.repair.earlier import restore_damaged_fields, restore_lost_sectors
 from civtools.editing.repair.same_turn import (
     is_misaligned_copy,
@@ -89,12 +89,12 @@ class Repaired(NamedTuple):
         return as_text(*lines, *self.notes)
 
 
-Mend = Callable[[Save, Finding], None]
+Fix = Callable[[Save, Finding], None]
 
 # Causes come before their effects: a city that is back in use makes the links to it sound again.
-_MENDS: tuple[tuple[str, Mend], ...] = (
+_FIXES: tuple[tuple[str, Fix], ...] = (
     ("turn-zero", game.restore_turn),
-    ("history-broken", game.mend_length),
+    ("history-broken", game.restore_log_length),
     ("turn-year", game.restore_calendar),
     ("treasury-swapped", game.swap_treasuries),
     ("advance-mismatch", game.restore_advances),
@@ -119,7 +119,7 @@ _MENDS: tuple[tuple[str, Mend], ...] = (
     ("ghost-flag", links.clear_flag),
     ("missing-flag", links.set_flag),
     ("continent-numbers", terrain.renumber),
-    ("works-terrain", terrain.clear_work),
+    ("works-terrain", terrain.clear_improvement),
     ("city-name", cities.restore_name),
     ("city-unexplored", cities.explore_city),
     ("city-size", cities.restore_size),
@@ -128,7 +128,7 @@ _MENDS: tuple[tuple[str, Mend], ...] = (
     ("city-specialists", cities.place_workers),
     ("city-workers", cities.place_workers),
 )
-MENDED_CODES = frozenset(code for code, _ in _MENDS)
+REPAIRABLE_CODES = frozenset(code for code, _ in _FIXES)
 # One mend can clear the doubt that held an earlier one back.
 _MOST_ROUNDS = 4
 _MAP_CANNOT_BE_TRUSTED = {"map-mismatch", *MISALIGNED_CODES}
@@ -136,7 +136,7 @@ _MAP_CANNOT_BE_TRUSTED = {"map-mismatch", *MISALIGNED_CODES}
 
 def repair_save(before: Save, earlier: Save | None = None) -> Repaired:
     """Repair a copy of a save, with the help of an earlier save or a backup if there is one."""
-    after, found = before.copy(), _above_notes(_findings_of(before))
+    after, found = before.copy(), _without_notes(_findings_of(before))
     if earlier is None:
         return _result(before, after, found, _repair_alone(after, found))
 
@@ -169,7 +169,7 @@ def _repair_alone(save: Save, found: list[Finding]) -> list[Finding]:
     """Make the repairs that need no other save, and return what is still found."""
     if save.has_map and not _MAP_CANNOT_BE_TRUSTED & {finding.code for finding in found}:
         terrain.restore_from_seed(save)
-    return _mend_all(save)
+    return _apply_fixes(save)
 
 
 def _result(
@@ -217,46 +217,46 @@ def _left(
         file = str(save.path) if save.path else None
         left.append((finding._replace(message=message, file=file), _PARTLY_RESTORED))
     sectors = {finding.address: finding._replace(file=None) for finding, _ in left}
-    doubts = Doubts(save, findings)
-    for finding in _above_notes(findings):
-        if comes_of_a_lost_sector(finding) and finding.cause is None and finding.address in sectors:
+    conflicts = Conflicts(save, findings)
+    for finding in _without_notes(findings):
+        if is_from_lost_sector(finding) and finding.cause is None and finding.address in sectors:
             continue
         cause = finding.cause and sectors.get(finding.cause.address, finding.cause)
-        left.append((finding._replace(cause=cause), reason_for(finding, doubts)))
+        left.append((finding._replace(cause=cause), reason_for(finding, conflicts)))
     return left
 
 
-def _mend_all(save: Save) -> list[Finding]:
+def _apply_fixes(save: Save) -> list[Finding]:
     """Mend until nothing changes, and return what is still found."""
     findings = _findings_of(save)
     for _ in range(_MOST_ROUNDS):
         at_start = save.copy()
-        for code, mend in _MENDS:
-            findings = _mend_kind(save, findings, code, mend)
+        for code, fix in _FIXES:
+            findings = _apply_fix(save, findings, code, fix)
         if save == at_start:
             break
     return findings
 
 
-def _mend_kind(save: Save, findings: list[Finding], code: str, mend: Mend) -> list[Finding]:
+def _apply_fix(save: Save, findings: list[Finding], code: str, fix: Fix) -> list[Finding]:
     """Mend the findings of one code, and return all that is found afterwards."""
-    of_this_kind = [finding for finding in _above_notes(findings) if finding.code == code]
+    of_this_kind = [finding for finding in _without_notes(findings) if finding.code == code]
     if not of_this_kind:
         return findings
-    doubts = Doubts(save, findings)
-    mendable = [finding for finding in of_this_kind if not doubts.hold_back(finding)]
-    unmended = save.copy()
-    for finding in mendable:
-        mend(save, finding)
-    if save == unmended:
+    conflicts = Conflicts(save, findings)
+    safe = [finding for finding in of_this_kind if not conflicts.is_unsafe(finding)]
+    original = save.copy()
+    for finding in safe:
+        fix(save, finding)
+    if save == original:
         return findings
     # A mend may write more than its own field. A lost sector must stay in plain sight.
-    for sector, _ in find_lost_sectors(unmended, findings):
+    for sector, _ in find_lost_sectors(original, findings):
         save.sve[sector.offsets.start : sector.offsets.stop] = sector.data
     return _findings_of(save)
 
 
-def _above_notes(findings: list[Finding]) -> list[Finding]:
+def _without_notes(findings: list[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.severity != "note"]
 
 

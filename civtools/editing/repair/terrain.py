@@ -11,7 +11,7 @@ from civtools.rules.counters import refresh_counters
 from civtools.rules.turn.settlers import CHANGEABLE_TERRAIN, could_become
 from civtools.save import Save
 from civtools.validation.finding import Finding
-from civtools.validation.terrain import wild_tiles
+from civtools.validation.terrain import invalid_tiles
 
 _NO_TERRAIN = 0
 # A stray byte can equal the one that it replaces, so damage has gaps of up to three tiles.
@@ -31,7 +31,7 @@ def renumber(save: Save, finding: Finding) -> None:
         save.tiles.set_layer("continent", fresh.tiles.layer("continent"))
 
 
-def clear_work(save: Save, finding: Finding) -> None:
+def clear_improvement(save: Save, finding: Finding) -> None:
     """Clear irrigation or a mine that cannot lie on its terrain, unless the human saw it there."""
     _, place, layer, work = finding.address
     tile = save.tiles[str(place)]
@@ -44,14 +44,14 @@ def restore_from_seed(save: Save) -> None:
 
     A tile that play has changed can have been anything, so it is left as unknown terrain.
     """
-    unknown = set(wild_tiles(save, "terrain"))
+    unknown = set(invalid_tiles(save, "terrain"))
     first = find_first_world(save) if unknown else None
     if first is None:
         return
     unexplained = {
         place
         for place in changed_places(save, first)
-        if not _is_the_work_of_play(save.tiles[place], first)
+        if not _was_changed_in_play(save.tiles[place], first)
     }
     damaged = _connected_to(unknown, unexplained)
     if damaged != unexplained or not _survey_fits(save, first, damaged):
@@ -65,7 +65,7 @@ def restore_from_seed(save: Save) -> None:
             tile.terrain = _NO_TERRAIN
 
 
-def _is_the_work_of_play(tile: Tile, first: FirstWorld) -> bool:
+def _was_changed_in_play(tile: Tile, first: FirstWorld) -> bool:
     original = first.terrain[tile.position.index_in_layer]
     if not tile.is_touched:
         return False

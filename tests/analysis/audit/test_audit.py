@@ -49,9 +49,9 @@ def test_a_finding_has_its_evidence(contest):
     assert "The Romans know Automobile, which nobody has discovered" in result.text
     assert "gained 25,000 gold within one turn" in result.text
     assert "unless it was not played on from START.SVE." in result.text
-    told = json.loads(run("audit", contest / "FORGED.SVE", "START.SVE", "--json").stdout)
-    assert (told["descends"], told["left_out"]) == (True, [])
-    assert set(told["findings"][0]) == {"code", "grade", "path", "message"}
+    output = json.loads(run("audit", contest / "FORGED.SVE", "START.SVE", "--json").stdout)
+    assert (output["descends"], output["left_out"]) == (True, [])
+    assert set(output["findings"][0]) == {"code", "grade", "path", "message"}
 
 
 def test_the_verdict_itself_says_that_damage_may_be_the_cause(honest):
@@ -97,9 +97,9 @@ def test_another_game_or_a_damaged_save_is_refused(contest, honest):
 
 
 def test_explain_and_timeline_point_out_what_is_impossible(contest):
-    told = civtools.explain("START.SVE", contest / "FORGED.SVE")
-    assert "advance-undiscovered" in {finding.code for finding in told.impossible}
-    assert "What play cannot have done" in str(told)
+    output = civtools.explain("START.SVE", contest / "FORGED.SVE")
+    assert "advance-undiscovered" in {finding.code for finding in output.impossible}
+    assert "What play cannot have done" in str(output)
     (contest / "HONEST.SVE").unlink()
     (contest / "HONEST.MAP").unlink()
     for suffix in ("SVE", "MAP"):

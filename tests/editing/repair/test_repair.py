@@ -42,10 +42,10 @@ def faults(save):
 @pytest.mark.parametrize("filling", ["zeros", "ones", "noise"])
 @pytest.mark.parametrize("path", [DEMO, ROMANS], ids=["sample", "romans"])
 def test_a_lost_sector_comes_back_or_stays_an_error(path, filling):
-    sound, dice, noticed = civtools.load(path), random.Random(filling), 0
+    original, rng, noticed = civtools.load(path), random.Random(filling), 0
     for number in SECTORS:
-        data = {"zeros": bytes(512), "ones": b"\xff" * 512, "noise": dice.randbytes(512)}[filling]
-        result = repair(fill_sector(sound.copy(), number, data))
+        data = {"zeros": bytes(512), "ones": b"\xff" * 512, "noise": rng.randbytes(512)}[filling]
+        result = repair(fill_sector(original.copy(), number, data))
         has_error = any(finding.severity == "error" for finding, _ in result.left)
         assert result.after == result.before, number
         assert has_error or not result.left, number
@@ -72,10 +72,10 @@ def test_the_french_layout_has_its_own_sectors(demo):
 @needs_shared
 def test_a_zeroed_sector_is_told_as_one_cause(here):
     fill_sector(real("romans/CIVIL7.SVE"), 40, bytes(512)).write("LOST.SVE", allow_damage=True)
-    told = run("check", "LOST.SVE")
-    assert "(sector 40) are all 0x00" in told.text
-    assert "the Indians' unit slots 0 to 26" in told.text
-    assert (told.exit_code, len(told.stdout.splitlines()) < 16) == (1, True)
+    output = run("check", "LOST.SVE")
+    assert "(sector 40) are all 0x00" in output.text
+    assert "the Indians' unit slots 0 to 26" in output.text
+    assert (output.exit_code, len(output.stdout.splitlines()) < 16) == (1, True)
     assert "0 repaired" in run("repair", "LOST.SVE").text
 
 
@@ -156,9 +156,9 @@ def test_a_copy_is_restored_with_the_warnings_that_the_game_left_in_it():
 @st.composite
 def stray_bytes(draw, most):
     size = draw(st.sampled_from([1, 2, 4, 16, 80, 512, 1500]))
-    dice = draw(st.randoms(use_true_random=True))
-    start = dice.randrange(draw(st.sampled_from([16, most - size])))
-    return start, draw(st.sampled_from([bytes(size), b"\xff" * size, dice.randbytes(size)]))
+    rng = draw(st.randoms(use_true_random=True))
+    start = rng.randrange(draw(st.sampled_from([16, most - size])))
+    return start, draw(st.sampled_from([bytes(size), b"\xff" * size, rng.randbytes(size)]))
 
 
 @settings(max_examples=15)
@@ -237,35 +237,39 @@ def test_edits_made_since_the_copy_are_kept(demo, edits):
 
 def test_an_earlier_save_restores_overwritten_unit_types_whole(demo):
     later = patch(demo, ["game.turn+=5", "unit_types.Armor.attack=20"]).after
-    table, dice = later.edition.layout.members["unit_types"], random.Random(3)
+    table, rng = later.edition.layout.members["unit_types"], random.Random(3)
     for _ in range(20):
-        damaged, start = later.copy(), table.offset + dice.randrange(8 * table.field.item.size)
-        damaged.sve[start : start + 16] = dice.choice([dice.randbytes(16), b"\xff" * 16])
+        damaged, start = later.copy(), table.offset + rng.randrange(8 * table.field.item.size)
+        damaged.sve[start : start + 16] = rng.choice([rng.randbytes(16), b"\xff" * 16])
         assert repair(damaged, demo).after == later, start
 
 
 @pytest.mark.parametrize("path", [DEMO, ROMANS], ids=["sample", "romans"])
 def test_an_overwritten_owner_comes_back_or_is_left(path):
-    sound, dice, restored = civtools.load(path), random.Random(5), 0
-    for city in sound.cities:
-        wrong = dice.choice([slot for slot in (*range(8), 99, -1) if slot != city.owner])
-        result = repair(raw(sound, f"cities.{city.slot}.owner={wrong}"))
-        assert result.after == (result.before if result.left else sound), (city, wrong)
+    original, rng, restored = civtools.load(path), random.Random(5), 0
+    for city in original.cities:
+        wrong = rng.choice([slot for slot in (*range(8), 99, -1) if slot != city.owner])
+        result = repair(raw(original, f"cities.{city.slot}.owner={wrong}"))
+        assert result.after == (result.before if result.left else original), (city, wrong)
         restored += not result.left
-    assert restored >= 0.9 * len(sound.cities)
+    assert restored >= 0.9 * len(original.cities)
 
 
 @pytest.mark.parametrize("path", [DEMO, ROMANS], ids=["sample", "romans"])
 def test_a_single_wrong_link_comes_back(path):
-    sound, dice = civtools.load(path), random.Random(7)
+    original, rng = civtools.load(path), random.Random(7)
     stacked = [
-        unit for civ in sound.civs for each in stacks_of(civ).values() if each[1:] for unit in each
+        unit
+        for civ in original.civs
+        for each in stacks_of(civ).values()
+        if each[1:]
+        for unit in each
     ]
-    for unit in dice.choices(stacked, k=25):
-        damaged = sound.copy()
-        wrong = dice.choice([-1, -7, unit.slot, dice.randrange(20), dice.randrange(128)])
+    for unit in rng.choices(stacked, k=25):
+        damaged = original.copy()
+        wrong = rng.choice([-1, -7, unit.slot, rng.randrange(20), rng.randrange(128)])
         damaged.civs[unit.civ.slot].units[unit.slot].next = wrong
-        assert repair(damaged).after == sound, (unit, wrong)
+        assert repair(damaged).after == original, (unit, wrong)
 
 
 @pytest.mark.parametrize(
@@ -323,8 +327,8 @@ def test_patch_takes_the_tribe_that_check_asks_for(demo):
 
 @needs_shared
 def test_a_remakes_save_is_named_and_mended_in_one_command(here):
-    told = run("check", FOREIGN)
-    assert ("Another program wrote" in told.text, len(told.stdout.splitlines()) < 20) == (
+    output = run("check", FOREIGN)
+    assert ("Another program wrote" in output.text, len(output.stdout.splitlines()) < 20) == (
         True,
         True,
     )
