@@ -1,4 +1,4 @@
-"""Writes the generated tables of the docs: `python -m tests.reference`."""
+"""Write the generated tables of the docs: `python -m tests.reference`."""
 
 import re
 
@@ -96,7 +96,7 @@ def generated():
             ],
         ),
         "codes": table(
-            ("Code", "Severity", "Means", "Repaired"),
+            ("Code", "Severity", "Meaning", "Repaired"),
             [(f"`{code}`", *CODES[code], "yes" * (code in REPAIRABLE_CODES)) for code in CODES],
         ),
     }

@@ -14,7 +14,7 @@ from civtools.rules.counters import SINGLE_COUNTERS, fresh_counts
 from civtools.rules.great_library import has_overflowed
 from civtools.validation.finding import Finding
 
-# The findings that come of the fields which such a program does not keep.
+# The findings that result from the fields that another program does not maintain.
 CODES_OF_OTHER_WRITERS = frozenset(
     {
         "civ-tribe",
@@ -30,7 +30,7 @@ CODES_OF_OTHER_WRITERS = frozenset(
 _SUSPICIOUS_TURN_GAP, _IMPOSSIBLE_TURN_GAP = 100, 1000
 # A new civ has an advance count of 1, so this is the lowest count that proves several advances.
 _FEWEST_ADVANCES = 3
-# By counter: a fresh count so high that the stored one cannot still be 0 from the last turn.
+# For each counter, an actual count so high that the cached one cannot have been 0 a turn ago.
 _NEVER_ZERO_FROM = {"city_count": 4, "unit_count": 4, "population": 6, "military_power": 8}
 _HIGHEST_COUNTS = {
     "city_count": CITY_SLOTS,
@@ -41,12 +41,12 @@ _HIGHEST_COUNTS = {
 
 
 def lacks_starting_fields(save: SaveData) -> bool:
-    """Tell whether two fields are empty that the game fills as it starts."""
+    """Return whether two fields that the game always sets at the start are empty."""
     return not save.game.rule_flags and not any(any(civ.advance_source) for civ in save.civs)
 
 
 def is_by_another_program(save: SaveData) -> bool:
-    """Tell whether a save lacks its starting fields, and not because sectors were lost."""
+    """Return whether a save lacks its starting fields for a reason other than lost sectors."""
     if not lacks_starting_fields(save):
         return False
     # Two blank sectors empty the same fields, and the science rates too, but leave the graph.
@@ -59,7 +59,7 @@ def verify_writer(save: SaveData) -> Iterator[Finding]:
     if is_by_another_program(save):
         message = (
             "Another program wrote this save, most likely the remake CivOne: "
-            "it has left fields empty that the DOS game keeps"
+            "fields that the DOS game always sets are empty"
         )
         yield Finding("other-writer", ("game", "rule_flags"), message)
 
@@ -98,8 +98,8 @@ def verify_advances(save: SaveData) -> Iterator[Finding]:
         has_lost_most = len(recorded - known) >= max(len(known), _FEWEST_ADVANCES)
         if has_lost_all or has_lost_most or civ.advance_count < 0:
             message = (
-                f"The {civ.title} know {pluralize(len(known), 'advance')}, but their count is "
-                f"{civ.advance_count:,} and {len(recorded)} have a recorded source"
+                f"The {civ.title} know {pluralize(len(known), 'advance')}, but their advance "
+                f"count is {civ.advance_count:,} and {len(recorded)} have a recorded source"
             )
             yield Finding("advance-mismatch", ("civs", civ.slot, "advances"), message)
 
@@ -174,7 +174,7 @@ def verify_counters(save: SaveData) -> Iterator[Finding]:
     if len(civs) < 2 or lacks_starting_fields(save):
         return
     if not any(getattr(civ, counter) for civ in civs for counter in SINGLE_COUNTERS):
-        message = "Every counter of cities and units is 0"
+        message = "All city and unit counters are 0"
         yield Finding("counter-mismatch", ("civs", civs[0].slot, "city_count"), message)
         return
     for counter, enough in _NEVER_ZERO_FROM.items():

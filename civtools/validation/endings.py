@@ -1,4 +1,4 @@
-"""What ends the game as it loads or as this turn closes, and what keeps it from ending."""
+"""Conditions that end the game on loading or after this turn, or that keep it from ending."""
 
 from collections.abc import Iterator
 
@@ -13,26 +13,26 @@ _SOON = 10
 
 
 def verify_playable(save: SaveData) -> Iterator[Finding]:
-    """Find what ends the game before the human can move."""
+    """Find anything that ends the game before the player can move."""
     if save.game.turn == 0:
-        message = "It is turn 0, so on loading the game starts a new one in place of this"
+        message = "It is turn 0, so loading this save starts a new game"
         yield Finding("turn-zero", ("game", "turn"), message)
     human = save.civs.get(save.game.human)
     if human is None:
         return
     if not endings.can_survive(human):
         message = (
-            f"The human's {human.title} have no city and no Settlers, "
-            "so the game is lost as it loads"
+            f"The player's {human.title} have no city and no Settlers, "
+            "so the game is lost on loading"
         )
         yield Finding("human-lost", ("game", "human"), message)
     elif not human.active:
-        message = f"The human's {human.title} are not marked as alive, so they never get a turn"
+        message = f"The player's {human.title} are not marked as alive, so they never get a turn"
         yield Finding("human-lost", ("game", "active_mask", human.slot), message)
 
 
 def verify_rivals(save: SaveData) -> Iterator[Finding]:
-    """Find rivals that the game is about to destroy, and what that means for a conquest."""
+    """Find rivals that are about to be destroyed, and their effect on a conquest victory."""
     rivals = endings.rivals_of_human(save)
     for civ in rivals:
         if not endings.can_survive(civ):
@@ -44,10 +44,10 @@ def verify_rivals(save: SaveData) -> Iterator[Finding]:
     if endings.has_ended(save):
         return
     if not rivals:
-        message = "The human is alone already, so the game cannot be won by conquest"
+        message = "No rival is left, so the game cannot be won by conquest"
         yield Finding("never-ends", ("game", "active_mask"), message)
     elif endings.is_about_to_be_conquered(save):
-        message = "No rival can survive or start again, so the game is about to be won by conquest"
+        message = "No rival can survive or respawn, so the game is about to be won by conquest"
         yield Finding("game-ending", ("game", "active_mask"), message)
 
 
@@ -59,12 +59,12 @@ def verify_date(save: SaveData) -> Iterator[Finding]:
     end = last_year(game.difficulty)
     if game.year >= end:
         message = (
-            f"It is {year_text(game.year)}, and the game ends only as {year_text(end)} begins, "
-            "so it will not end by date"
+            f"It is {year_text(game.year)}, past the start of the final year, {year_text(end)}, "
+            "so the game will not end by date"
         )
         yield Finding("never-ends", ("game", "year"), message)
     elif endings.is_last_turn(save):
-        message = f"The game ends when this turn closes, in {year_text(end)}"
+        message = f"The game ends after this turn, in {year_text(end)}"
         yield Finding("game-ending", ("game", "year"), message)
 
 
@@ -80,10 +80,10 @@ def _verify_landing(civ: Civ) -> Iterator[Finding]:
     ship, date = f"The {civ.possessive} spaceship", year_text(civ.spaceship_arrival)
     years_left = civ.spaceship_arrival - civ.save.game.year
     if years_left <= 0:
-        message = f"{ship} was due as {date} began, so it will never land"
+        message = f"{ship} was due at the start of {date}, so it will never land"
         yield Finding("never-ends", address, message)
     elif civ.spaceship_arrival == endings.next_year(civ.save):
-        message = f"{ship} arrives in {date}, so the game ends when this turn closes"
+        message = f"{ship} arrives in {date}, so the game ends after this turn"
         yield Finding("spaceship-arriving", address, message)
     elif years_left <= _SOON:
         message = f"{ship} arrives in {pluralize(years_left, 'year')}, in {date}"

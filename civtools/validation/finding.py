@@ -1,10 +1,11 @@
-"""One thing that `check` has found."""
+"""A finding of `check`."""
 
 from __future__ import annotations
 
 from typing import Any, NamedTuple, Self
 
-from civtools.common.results import as_text
+from civtools.common.wording import printable
+from civtools.model.geometry import Position
 from civtools.model.paths.nodes import Key
 from civtools.validation.codes import CODES, QUIRKS, Severity
 
@@ -12,11 +13,11 @@ FindingKey = tuple[str, tuple[Key, ...]]
 
 
 class Finding(NamedTuple):
-    """One thing that is wrong with a save, or worth knowing about it.
+    """A problem in a save, or a fact worth knowing about it.
 
-    `by_game` is true for a fault that the game itself leaves behind. `grade` is set where this
-    finding matters more or less than its code does as a rule. `cause` is another finding, of
-    which this one may come.
+    `by_game` is true for a fault that the game itself causes. `grade` overrides the usual severity
+    of the code. `cause` is another finding that probably caused this one. `places` has the tiles
+    that it concerns, and is set only by `check`.
     """
 
     code: str
@@ -26,9 +27,11 @@ class Finding(NamedTuple):
     by_game: bool = False
     grade: Severity | None = None
     cause: Finding | None = None
+    places: tuple[Position, ...] = ()
 
     @property
     def severity(self) -> Severity:
+        """Whether it is an error, a warning or a note."""
         return self.grade or CODES[self.code][0]
 
     @property
@@ -37,21 +40,22 @@ class Finding(NamedTuple):
         return self.code, self.address
 
     def by_game_if(self, matches_game_bug: bool) -> Self:
-        """Tell the finding as the game's own doing, if it has the shape that the game leaves."""
+        """Return the finding marked as the game's own fault, if it matches a known game bug."""
         if not matches_game_bug:
             return self
         quirk = QUIRKS[self.code]
-        message = f"{self.message}. The game does this itself: {quirk.explanation}"
+        message = f"{self.message}. This can happen in normal play: {quirk.explanation}"
         return self._replace(message=message, by_game=True, grade=quirk.severity)
 
     @property
     def path(self) -> str:
-        """Where it lies, by slot numbers, as names cannot be trusted in a damaged save."""
+        """Its location, with slot numbers, because the names in a damaged save are unreliable."""
         return ".".join(map(str, self.address))
 
     def to_json(self) -> dict[str, Any]:
+        """Return the finding as JSON data."""
         kind = {"file": self.file, "code": self.code, "severity": self.severity}
         return {**kind, "path": self.path, "message": self.message, "by_game": self.by_game}
 
     def __str__(self) -> str:
-        return as_text(f"{self.severity} {self.code} at {self.path}: {self.message}")
+        return printable(f"{self.severity} {self.code} at {self.path}: {self.message}")

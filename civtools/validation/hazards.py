@@ -1,4 +1,4 @@
-"""What the game can load, but trips over."""
+"""Hazards: states that the game can load, but that cause trouble later."""
 
 from collections.abc import Iterator
 
@@ -16,10 +16,10 @@ _ENDLESS_POLLUTION, _NEARLY_ENDLESS = 256, 224
 
 
 def verify_masks(save: SaveData) -> Iterator[Finding]:
-    """Find where `human_mask` or `active_mask` does not match the civs."""
+    """Find a `human_mask` or `active_mask` that does not match the civs."""
     human, mask = save.game.human, save.game.human_mask.bits
     if save.civs.get(human) and mask != 1 << human:
-        message = f"human_mask is {mask:#x}, but the human has slot {human}"
+        message = f"human_mask is {mask:#x}, but the player is in slot {human}"
         yield Finding("human-mask", ("game", "human_mask"), message)
     for civ in save.civs.nations:
         if not civ.active and civ.cities:
@@ -43,7 +43,8 @@ def verify_library(save: SaveData) -> Iterator[Finding]:
     city = save.cities.get(save.wonders[Wonder.GREAT_LIBRARY])
     if city and city.owner == tables.BARBARIANS:
         message = (
-            f"Barbarians hold the Great Library in {city.title}: a shared advance can hang the game"
+            f"Barbarians hold the Great Library in {city.title}, "
+            "so the game can hang when it grants an advance"
         )
         yield Finding("barbarian-library", address, message)
 
@@ -53,14 +54,17 @@ def verify_capacity(save: SaveData) -> Iterator[Finding]:
     for civ in save.civs:
         if free_unit_slot(civ) is None:
             message = (
-                f"The {civ.title} use all {tables.USABLE_UNIT_SLOTS} unit slots: a new unit is lost"
+                f"The {civ.title} use all {tables.USABLE_UNIT_SLOTS} unit slots, "
+                "so new units are lost"
             )
             yield Finding("units-full", ("civs", civ.slot, "units"), message)
     if len(save.cities) == CITY_SLOTS:
         yield Finding("cities-full", ("cities",), f"All {CITY_SLOTS} city slots are in use")
     if is_full(save) and save.game.history_length <= HISTORY_SIZE:
         yield Finding(
-            "history-full", ("game", "history_length"), "The history is full: events are dropped"
+            "history-full",
+            ("game", "history_length"),
+            "The event log is full, so new events are not recorded",
         )
 
 
@@ -72,7 +76,7 @@ def verify_pollution(save: SaveData) -> Iterator[Finding]:
     for civ in save.civs.nations:
         advances = civ.advance_count
         if civ.is_human:
-            # Future Techs have no bits. An editor may have left them out of the count.
+            # Future Techs have no bits. An editor may have omitted them from the count.
             advances = max(advances, len(list(civ.advances)) + save.game.future_techs)
         pressure = advances * difficulty // 2
         if civ.active and difficulty < len(Difficulty) and pressure >= _NEARLY_ENDLESS:

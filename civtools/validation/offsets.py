@@ -12,7 +12,7 @@ from civtools.validation.finding import Finding
 
 
 def offsets_of(save: SaveData, finding: Finding) -> range:
-    """Return the bytes of the SVE that hold a finding's own field. A tile's lie in the MAP."""
+    """Return the SVE offsets of a finding's own field. A tile has none, as it is in the MAP."""
     if finding.address[0] == "tiles" or finding.address in (("game",), ("game", "has_map")):
         return range(0)
     span = next(Root(save).at(*finding.address).spans())
@@ -20,7 +20,7 @@ def offsets_of(save: SaveData, finding: Finding) -> range:
 
 
 def suspect_offsets(save: SaveData, finding: Finding) -> range:
-    """Return the bytes that a finding puts in doubt, which can be more than its own field."""
+    """Return the offsets that a finding makes suspect, which can be more than its own field."""
     members = save.edition.layout.members
     match finding.address:
         case ("game",):
@@ -71,7 +71,7 @@ def _describe(save: SaveData, field: str, offsets: list[int]) -> Iterator[str]:
 
 
 def _ranges(numbers: Iterable[int]) -> str:
-    """Write numbers as ranges, such as `3 to 7 and 9`."""
+    """Format numbers as ranges, such as `3 to 7 and 9`."""
     return join_and(
         f"{run.start} to {run[-1]}" if len(run) > 1 else str(run.start)
         for run in runs_of(numbers, longest_gap=0)

@@ -1,4 +1,4 @@
-"""Indexes and positions that lead nowhere."""
+"""Indexes and positions that are out of range."""
 
 from collections.abc import Iterator, Mapping
 
@@ -32,7 +32,7 @@ _CITY = {
 
 
 def _out_of_range(node: Node) -> Iterator[NumberNode]:
-    """Find the numbers under a node that their declared meaning does not allow."""
+    """Find the numbers under a node that their declared type does not allow."""
     if isinstance(node, NumberNode) and not isinstance(node, PackedNode):
         if not node.vocabulary.allows(node.number):
             yield node
@@ -45,15 +45,14 @@ def _finding(code: str, subject: str, node: NumberNode) -> Finding:
     field = node.key
     if isinstance(field, int):
         field = node.parent.key
+    message = f"Invalid {field} for {subject}: {node.number}"
     if node.vocabulary.numbers:
-        problem = f"outside {node.vocabulary.describe()}"
-    else:
-        problem = f"no {node.vocabulary.noun}"
-    return Finding(code, node.address, f"{subject}: {field} is {node.number}, which is {problem}")
+        message += f" (allowed: {node.vocabulary.describe()})"
+    return Finding(code, node.address, message)
 
 
 def _verify_fields(record: Node, subject: str, codes: Mapping[str, str]) -> Iterator[Finding]:
-    """Find what is out of range in some fields of a record, which `codes` maps to their codes."""
+    """Find invalid values in a record. `codes` maps each field to check to its finding code."""
     for field, code in codes.items():
         for node in _out_of_range(record.child(field)):
             yield _finding(code, subject, node)
@@ -62,10 +61,10 @@ def _verify_fields(record: Node, subject: str, codes: Mapping[str, str]) -> Iter
 def verify_game(save: SaveData) -> Iterator[Finding]:
     """Find settings and wonders' cities that are out of range."""
     root = Root(save)
-    yield from _verify_fields(root.child("game"), "The game", _GAME)
+    yield from _verify_fields(root.child("game"), "the game", _GAME)
     for wonder, name in tables.WONDERS.items():
         for node in _out_of_range(root.at("wonders", wonder)):
-            message = f"{name} stands in city slot {node.number}, which is no city"
+            message = f"{name} is in city slot {node.number}, which has no city"
             yield Finding("wonder-site", node.address, message)
 
 
@@ -74,8 +73,8 @@ def verify_unit_types(save: SaveData) -> Iterator[Finding]:
     for row in Root(save).child("unit_types").children():
         title = save.unit_types.title_of(int(row.key))
         if not _is_a_name(row.child("name").raw()):
-            title = f"Unit type {row.key}"
-            yield Finding("unit-type-range", (*row.address, "name"), f"{title} has a garbled name")
+            title = f"unit type {row.key}"
+            yield Finding("unit-type-range", (*row.address, "name"), f"Garbled name for {title}")
         for node in _out_of_range(row):
             yield _finding("unit-type-range", title, node)
 
@@ -89,12 +88,14 @@ def verify_civs(save: SaveData) -> Iterator[Finding]:
     """Find civs with a field out of range, or a tribe that their slot cannot have."""
     root = Root(save)
     for civ in save.civs:
-        # The game never reads these of a slot that is not in play.
+        # The game never reads these fields for a slot that is not in play.
         if civ.in_play and not civ.is_barbarian:
-            yield from _verify_fields(root.at("civs", civ.slot), civ.title, _CIV)
+            yield from _verify_fields(root.at("civs", civ.slot), f"the {civ.title}", _CIV)
         tribes = possible_tribes(civ)
         if civ.tribe not in tribes:
-            message = f"Slot {civ.slot} has tribe {civ.tribe}, not {join_and(tribes, 'or')}"
+            message = (
+                f"Civ slot {civ.slot} has tribe {civ.tribe}, but must have {join_and(tribes, 'or')}"
+            )
             yield Finding("civ-tribe", ("civs", civ.slot, "tribe"), message)
 
 
@@ -105,7 +106,7 @@ def verify_cities(save: SaveData) -> Iterator[Finding]:
     for city in save.cities:
         yield from _verify_fields(cities.child(city.slot), city.title, _CITY)
         if city.position in first_on_tile:
-            message = f"{city.title} shares {city.position} with {first_on_tile[city.position]}"
+            message = f"{city.title} and {first_on_tile[city.position]} are both at {city.position}"
             yield Finding("city-position", ("cities", city.slot), message)
         first_on_tile.setdefault(city.position, city.title)
 
@@ -117,22 +118,22 @@ def verify_units(save: SaveData) -> Iterator[Finding]:
         units = root.at("civs", civ.slot, "units")
         for unit in civ.units:
             record = units.child(unit.slot)
-            subject = f"{civ.possessive} {unit.title}"
+            subject = f"the {civ.possessive} {unit.title}"
             yield from _verify_fields(record, subject, _UNIT)
             if unit.goto_x != tables.NO_ORDER:
                 yield from _verify_fields(record, subject, _ORDERS)
 
 
 def verify_history(save: SaveData) -> Iterator[Finding]:
-    """Find entries with a field out of range, and a log that does not end where it should."""
+    """Find log entries with a field out of range, and a log that has the wrong length."""
     readable = 0
     log = Root(save).history
     for index, entry in enumerate(log.entries):
         fields = [name for name in ENTRIES[entry.kind].members if name != "head"]
         codes = dict.fromkeys(fields, "history-range")
-        yield from _verify_fields(log.child(index), f"History entry {index}", codes)
+        yield from _verify_fields(log.child(index), f"log entry {index}", codes)
         readable = entry.end
     length = save.game.history_length
     if readable != length:
-        message = f"The history should have {length} bytes, but can be read for {readable}"
+        message = f"The event log should have {length} bytes, but its entries end after {readable}"
         yield Finding("history-broken", ("game", "history_length"), message)

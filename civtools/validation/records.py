@@ -23,11 +23,13 @@ _IMPOSSIBLE_SPECIALISTS = 32
 
 
 def verify_names(save: SaveData) -> Iterator[Finding]:
-    """Find cities that share one name."""
+    """Find cities that have the same name."""
     cities_by_name: dict[int, City] = {}
     for city in save.cities:
         if (first := cities_by_name.setdefault(city.name_id, city)) is not city:
-            message = f"The cities at {first.position} and {city.position} are both {city.title}"
+            message = (
+                f"The cities at {first.position} and {city.position} are both named {city.title}"
+            )
             yield Finding("city-name", ("cities", city.slot, "name_id"), message)
 
 
@@ -51,14 +53,14 @@ def _miscounted_citizens(city: City) -> Finding | None:
     if works_own_tile and specialists < _IMPOSSIBLE_SPECIALISTS and _was_captured_this_turn(city):
         return None
     if specialists > city.size:
-        message = f"{city.title} has size {city.size}, and {pluralize(specialists, 'specialist')}"
+        message = f"{city.title} has size {city.size}, but {pluralize(specialists, 'specialist')}"
         finding = Finding("city-specialists", address, message)
         if specialists >= _IMPOSSIBLE_SPECIALISTS:
             finding = finding._replace(grade="error")
     elif not works_own_tile:
         finding = Finding("city-workers", address, f"{city.title} does not work its own tile")
     else:
-        message = f"{city.title} has size {city.size}, and {citizens} workers and specialists"
+        message = f"{city.title} has size {city.size}, but {citizens} workers and specialists"
         finding = Finding("city-workers", address, message)
     return finding.by_game_if(is_by_game)
 
@@ -73,7 +75,7 @@ def _was_captured_this_turn(city: City) -> bool:
 
 
 def verify_nations(save: SaveData) -> Iterator[Finding]:
-    """Find civs whose rates, tribe, endings or spaceship make no sense."""
+    """Find civs with invalid rates, tribe, log entries or spaceship."""
     endings = endings_by_slot(save)
     for civ in save.civs.nations:
         yield from _verify_slot_history(civ, endings[civ.slot])
@@ -84,36 +86,41 @@ def verify_nations(save: SaveData) -> Iterator[Finding]:
 
 def _verify_living(civ: Civ) -> Iterator[Finding]:
     if min(civ.tax_rate, civ.science_rate, civ.luxury_rate) < 0 and not _has_just_reset_tax(civ):
-        rates = f"tax {civ.tax_rate} and science {civ.science_rate}"
-        message = f"The {civ.title} have {rates}, and there are 10 tenths to share"
+        rates = f"{10 * civ.tax_rate}% tax and {10 * civ.science_rate}% science"
+        message = f"The {civ.title} have invalid rates: {rates}"
         yield Finding("civ-rates", ("civs", civ.slot, "tax_rate"), message)
     if civ.population == -1:
-        message = f"The {civ.possessive} population is -1: taking a city of theirs crashes the game"
+        message = f"The {civ.possessive} population is -1, so capturing their city crashes the game"
         yield Finding("fatal-population", ("civs", civ.slot, "population"), message)
 
 
 def _has_just_reset_tax(civ: Civ) -> bool:
-    """Every 8 turns the computer resets its tax alone. It sets both rates anew a turn later."""
+    """Return whether the AI has just reset its tax rate, which it does every 8 turns.
+
+    It sets both rates again one turn later.
+    """
     is_early_government = civ.government in (Government.ANARCHY, Government.DESPOTISM)
     return not civ.is_human and is_early_government and (civ.tax_rate, civ.science_rate) == (4, 7)
 
 
 def _verify_slot_history(civ: Civ, endings: list[Entry]) -> Iterator[Finding]:
     is_second = (civ.tribe > OTHER_TRIBE) != (civ.slot in civ.save.game.tribe_mask)
-    # Rebels change a slot's tribe with no entry in the log, and leave the mask as it falls.
+    # Rebels change a slot's tribe with no entry in the log, and do not update the mask.
     is_first_life = civ.active and not endings and civ.tribe in (civ.slot, civ.slot + OTHER_TRIBE)
     if is_first_life and is_second and not civ.inherited_advances:
         first = tables.TRIBES[civ.tribe ^ OTHER_TRIBE].name
-        message = f"The {civ.title} hold slot {civ.slot}, but tribe_mask gives it to the {first}"
+        message = (
+            f"The {civ.title} are in slot {civ.slot}, but tribe_mask assigns it to the {first}"
+        )
         yield Finding("tribe-mask", ("game", "tribe_mask", civ.slot), message)
-    # A slot is reborn with no entry. If it loses its Settlers, the barbarians get the credit.
+    # A respawn is not logged. If the new civ loses its Settlers, the barbarians are credited.
     if len(endings) > 1 and endings[-1].fields().destroyer != tables.BARBARIANS:
         earlier, last = endings[-2:]
         is_unexplained = earlier.turn == last.turn or len(endings) > 1 + (civ.active or is_second)
         between = (entry for entry in civ.save.history if earlier.end <= entry.offset < last.offset)
         if is_unexplained and not any(civ.slot in slots_in(entry) for entry in between):
             turns = f"in turn {earlier.turn} and again in turn {last.turn}"
-            message = f"The log has the {civ.title} destroyed {turns}, with no life in between"
+            message = f"The event log says that the {civ.title} were destroyed {turns}"
             address = ("history", civ.save.history.index(last))
             yield Finding("destroyed-twice", address, message)
 
@@ -127,7 +134,7 @@ def _verify_spaceship(civ: Civ) -> Iterator[Finding]:
 
 
 def verify_stacks(save: SaveData) -> Iterator[Finding]:
-    """Find stacks whose units do not form one ring."""
+    """Find stacks whose units do not form one circular linked list."""
     for civ in save.civs:
         stacks = stacks_of(civ)
         places = {unit.slot: position for position, units in stacks.items() for unit in units}
@@ -144,23 +151,23 @@ def _describe(stack: list[Unit], places: dict[int, Position]) -> Finding:
         problem = f"links to unit {culprit.next} at {places[culprit.next]}"
     else:
         code, culprit = "ring-broken", stack[0]
-        problem = "is not one ring: " + ", ".join(f"{unit.slot} -> {unit.next}" for unit in stack)
-    message = f"{civ.possessive} stack at {position} {problem}"
+        problem = "has broken links: " + ", ".join(f"{unit.slot} -> {unit.next}" for unit in stack)
+    message = f"The {civ.possessive} unit stack at {position} {problem}"
     if any(map(_leads_into_a_loop, stack)):
-        message += ". The links never come back, which can hang the game"
+        message += ". The links form an endless loop, which can hang the game"
     finding = Finding(code, ("civs", civ.slot, "units", culprit.slot, "next"), message)
     return finding.by_game_if(_is_several_cycles(stack))
 
 
 def _is_several_cycles(stack: list[Unit]) -> bool:
-    """Tell whether each unit stands apart, or is in a closed ring with others of the stack."""
+    """Return whether each unit is either unlinked, or in a closed cycle within the stack."""
     links = {unit.slot: unit.next for unit in stack if unit.next != NONE}
     has_self_link = any(slot == target for slot, target in links.items())
     return sorted(links) == sorted(links.values()) and not has_self_link
 
 
 def _leads_into_a_loop(first: Unit) -> bool:
-    """Tell whether the links from a unit, through free slots too, circle without reaching it."""
+    """Return whether the links from a unit, free slots included, loop without returning to it."""
     units = first.civ.units
     visited = set()
     slot = first.next

@@ -1,4 +1,4 @@
-"""Sectors of the SVE that a disk has lost. A bad disk loses 512 bytes at a time."""
+"""Detecting lost sectors of the SVE. A bad disk loses 512 bytes at a time."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from civtools.validation.offsets import describe_bytes, offsets_of
 
 SECTOR_SIZE = 512
 
-# By byte: the stretches of fields, first to last, in which a whole sector of it is normal.
+# For each byte value, the ranges of fields in which a sector full of it is normal.
 _MAY_BE_BLANK = {
     0x00: (
         ("units_active", "units_building"),
@@ -26,7 +26,7 @@ _MAY_BE_BLANK = {
     ),
     0xFF: (("spaceship", "spaceship"), ("explored", "explored")),
 }
-# One wrong field, or one raw edit of many records, is no overwritten sector.
+# One wrong field, or one raw edit of many records, does not count as an overwritten sector.
 _FEWEST_ERRORS, _FEWEST_KINDS_OF_FIELD = 12, 3
 _LONGEST_LOG_ENTRY = 6
 # The tally of a civ's units can be off by a few.
@@ -43,15 +43,18 @@ class Sector(NamedTuple):
 
     @property
     def offsets(self) -> range:
+        """Its offsets in the SVE."""
         start = self.number * SECTOR_SIZE
         return range(start, min(start + SECTOR_SIZE, len(self.save.sve)))
 
     @property
     def data(self) -> bytes:
+        """Its bytes."""
         return bytes(self.save.sve[self.offsets.start : self.offsets.stop])
 
     @property
     def is_blank(self) -> bool:
+        """Whether it is all 0x00 or all 0xFF."""
         data = self.data
         return data[0] in _MAY_BE_BLANK and data.count(data[0]) == len(data)
 
@@ -66,19 +69,20 @@ class Sector(NamedTuple):
         return [name for name in self.save.edition.layout.members if self.part_of(name)]
 
     def part_of(self, field: str) -> range:
-        """Give the bytes of a field that lie in it, counted from the field's start."""
+        """Return the offsets of a field that are in this sector, relative to the field's start."""
         start, declared, _ = self.save.edition.layout.members[field]
         first = max(self.offsets.start - start, 0)
         return range(first, min(self.offsets.stop - start, declared.size))
 
     def lies_within(self, first_field: str, last_field: str) -> bool:
+        """Return whether the whole sector is inside a range of fields."""
         members = self.save.edition.layout.members
         start, last = members[first_field].offset, members[last_field]
         return start <= self.offsets.start and self.offsets.stop <= last.offset + last.field.size
 
 
 def sectors_of(save: SaveData) -> list[Sector]:
-    """List all the sectors of a save's SVE."""
+    """Return all sectors of a save's SVE."""
     count = (len(save.sve) + SECTOR_SIZE - 1) // SECTOR_SIZE
     return [Sector(save, number) for number in range(count)]
 
@@ -90,7 +94,7 @@ def sector_holding(save: SaveData, finding: Finding) -> Sector | None:
 
 
 def find_lost_sectors(save: SaveData, findings: list[Finding]) -> Iterator[tuple[Sector, Finding]]:
-    """Find the sectors that are blank, or that other findings show to hold stray bytes."""
+    """Find the sectors that are blank, or that other findings show to be overwritten."""
     if is_by_another_program(save):
         return
     errors: dict[int, list[Finding]] = {}
@@ -103,7 +107,9 @@ def find_lost_sectors(save: SaveData, findings: list[Finding]) -> Iterator[tuple
         elif sector.is_blank and _is_contradicted(sector):
             yield (
                 sector,
-                sector_finding(sector, "sector-overwritten", "are all 0x00, and cannot be"),
+                sector_finding(
+                    sector, "sector-overwritten", "are all 0x00, which contradicts other fields"
+                ),
             )
         elif _is_unexpected_noise(sector) or _holds_stray_bytes(errors.get(sector.number, [])):
             yield sector, sector_finding(sector, "sector-overwritten", "look overwritten")
@@ -119,7 +125,7 @@ def _may_be_blank(sector: Sector) -> bool:
 
 
 def _is_contradicted(sector: Sector) -> bool:
-    """Tell whether other fields show that a sector of zeros, though normal there, had more."""
+    """Return whether other fields show that a zeroed sector, though plausible, once had data."""
     if sector.data[0] != 0:
         return False
     if any(len(civ.units) >= _SMALLEST_ARMY for civ in _civs_with_row_in(sector, "units_active")):
@@ -143,7 +149,10 @@ def _cuts_the_log_short(sector: Sector) -> bool:
 
 
 def _hides_a_known_city(sector: Sector) -> bool:
-    """Rebels can own a city unseen. The human cannot, nor can a civ with a unit in it."""
+    """Return whether the sector marks a city as unexplored by an owner that must have seen it.
+
+    Rebels can own an unexplored city. The player cannot, nor can a civ with a unit in it.
+    """
     part = sector.part_of("explored")
     return any(
         civ.is_human or civ.units.at(city.position)
@@ -183,13 +192,13 @@ def sector_finding(sector: Sector, code: str, state: str) -> Finding:
     offsets = sector.offsets
     message = (
         f"Bytes {offsets.start:,} to {offsets[-1]:,} of the SVE (sector {sector.number}) {state}. "
-        f"They held {describe_bytes(sector.save, offsets)}"
+        f"They contained {describe_bytes(sector.save, offsets)}"
     )
     return Finding(code, _first_address(sector), message)
 
 
 def _first_address(sector: Sector) -> tuple[Key, ...]:
-    """Give the path of the first thing in a sector."""
+    """Return the address of the first value in a sector."""
     field, edition = sector.fields[0], sector.save.edition
     if field in game_members(edition):
         return "game", field

@@ -51,7 +51,7 @@ _FROM_CITIES_OR_UNITS = {
     "unit-adrift",
     "unit-home",
 }
-# By field: the codes whose verifiers read it, though their findings lie elsewhere.
+# For each field, the codes whose verifiers read it but report a different path.
 _READ_BY = {
     "units": _FROM_CITIES_OR_UNITS | {"ghost-flag", "ring-broken", "ring-mixed", "units-full"},
     "cities": _FROM_CITIES_OR_UNITS
@@ -84,11 +84,11 @@ _READ_BY = {
 
 
 def find_faults(save: SaveData) -> list[Finding]:
-    """Look for damage and hazards alone, without the slower search for what is merely of note."""
+    """Return a save's damage and hazards, without the slower search for notes."""
     if whole_file := _whole_file_damage(save):
         return [whole_file]
     found = [finding for verify in VERIFIERS for finding in verify(save)]
-    return list(with_causes(save, found))
+    return _with_causes(save, found)
 
 
 def _whole_file_damage(save: SaveData) -> Finding | None:
@@ -105,8 +105,8 @@ def is_damaged(save: SaveData) -> bool:
     return any(finding.severity == "error" for finding in find_faults(save))
 
 
-def with_causes(save: SaveData, findings: list[Finding]) -> list[Finding]:
-    """Add the lost sectors to a save's findings, and give each finding its cause, if it has one."""
+def _with_causes(save: SaveData, findings: list[Finding]) -> list[Finding]:
+    """Add lost sectors to a save's findings, and set each finding's cause, if it has one."""
     lost = list(find_lost_sectors(save, findings))
     writer = next((each for each in findings if each.code == "other-writer"), None)
 

@@ -1,3 +1,5 @@
+"""The audit against shared cases of real saves, with and without cheats."""
+
 import pytest
 
 import civtools
@@ -15,7 +17,7 @@ def edited(case):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("case", shared_cases("audits"), ids=lambda case: case and case["name"])
-def test_an_audit_finds_what_the_case_has(case):
+def test_an_audit_finds_the_expected_codes(case):
     earlier = case["earlier"] and SHARED / case["earlier"]
     audit = civtools.audit(edited(case), earlier)
     for grade, key in (("impossible", "expect"), ("unusual", "unusual")):

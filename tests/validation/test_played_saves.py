@@ -1,4 +1,4 @@
-"""What the game itself leaves behind is no damage."""
+"""What the game itself causes is not damage."""
 
 import pytest
 
@@ -52,11 +52,11 @@ def test_a_played_game_has_only_the_games_own_faults(path):
         ("Greeks.science_rate=7 Greeks.government=Monarchy", "civ-rates", "error", False),
     ],
 )
-def test_only_the_games_shape_is_laid_to_the_game(demo, edits, code, severity, by_game):
+def test_only_known_patterns_are_attributed_to_the_game(demo, edits, code, severity, by_game):
     assert (code, severity, by_game) in faults(demo, edits)
 
 
-def test_with_no_fall_in_the_log_the_game_leaves_no_wrong_flag(demo):
+def test_a_wrong_flag_is_not_attributed_to_the_game_without_a_city_loss(demo):
     edits = "game.history_length=6 tiles.19,20.occupier=14 tiles.23,22.occupier.unit_flag=false"
     assert faults(demo, edits) >= {
         ("ghost-flag", "warning", False),
@@ -64,7 +64,7 @@ def test_with_no_fall_in_the_log_the_game_leaves_no_wrong_flag(demo):
     }
 
 
-def test_what_does_no_harm_is_no_finding(demo):
+def test_harmless_quirks_are_not_findings(demo):
     for _ in range(2):
         log(demo, Kind.CIV_DESTROYED, civ=3, destroyer=0)
     assert faults(demo, "Greeks.tax_rate=4 Greeks.science_rate=7") == set()
@@ -74,11 +74,12 @@ def test_what_does_no_harm_is_no_finding(demo):
     ("links", "hangs"),
     [((5, 7, 5), True), ((5, 7, -1), False), ((5, 7, 99), False), ((4, 7, 5), False)],
 )
-def test_only_links_that_never_come_back_are_said_to_hang(demo, links, hangs):
+def test_only_an_endless_loop_is_reported_as_a_hang(demo, links, hangs):
     put_unit(demo.human, "Legion", 23, 22)
     stack = demo.human.units.at((23, 22))
     slots = dict(zip((4, 5, 7), (unit.slot for unit in stack), strict=True))
     for unit, link in zip(stack, links, strict=True):
         unit.next = slots.get(link, link)
     (finding,) = [each for each in check(demo) if each.code == "ring-broken"]
-    assert (finding.severity, "hang" in finding.message) == ("error", hangs)
+    assert finding.severity == "error"
+    assert ("hang" in finding.message) == hangs

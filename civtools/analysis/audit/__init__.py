@@ -1,1 +1,1 @@
-"""Whether play could have made a save."""
+"""Auditing a save for anything that normal play cannot produce."""

@@ -1,4 +1,4 @@
-"""The rules on advances and research."""
+"""Audit rules for advances and research."""
 
 from collections import Counter
 
@@ -15,13 +15,13 @@ from civtools.rules.advances import missing_prerequisites
 from civtools.rules.discovery import first_to_learn
 
 RULES = Rules[AuditContext]()
-# A start gives at most 5 advances, and those are on no record.
+# A start gives at most 5 advances, and those are not recorded.
 _MOST_UNRECORDED = 8
 
 
 @RULES.impossible(Need.COMPLETE_LOG)
 def advance_log(context: AuditContext) -> Violations:
-    """Find discoveries that the log and the list of discoverers disagree on."""
+    """Find discoveries on which the event log and the list of discoverers disagree."""
     save = context.save
     entries = context.log.of_kind[Kind.ADVANCE]
     logged = Counter((entry.fields.advance, entry.fields.civ) for entry in entries)
@@ -30,21 +30,21 @@ def advance_log(context: AuditContext) -> Violations:
     for advance, civ in recorded - logged:
         yield (
             f"game.discoverer.{advance}",
-            f"The {save.civs.title_of(civ)} count as the discoverers of {_name(advance)}, "
-            "but the game's log has no such discovery.",
+            f"The {save.civs.title_of(civ)} are recorded as discoverers of {_name(advance)}, "
+            "but the event log has no such discovery.",
         )
     for advance, civ in logged - recorded:
         yield (
             "history",
-            f"The game's log has a discovery of {_name(advance)} by the "
-            f"{save.civs.title_of(civ)} that its list of discoverers does not have.",
+            f"The event log says that the {save.civs.title_of(civ)} discovered {_name(advance)}, "
+            "but the list of discoverers does not.",
             [advance],
         )
 
 
 @RULES.impossible(Need.NO_LIBRARY_BUG)
 def advance_undiscovered(context: AuditContext) -> Violations:
-    """Find known advances that nobody discovered, and that no start can give."""
+    """Find known advances that nobody discovered, and that cannot be starting advances."""
     for civ in context.save.civs.nations:
         undiscovered = [
             advance
@@ -55,16 +55,16 @@ def advance_undiscovered(context: AuditContext) -> Violations:
         if undiscovered:
             yield (
                 f"civs.{civ.slot}.advances",
-                f"The {civ.title} know {join_some(map(_name, undiscovered))}, which nobody has "
-                "discovered by the game's own record.",
-                # Rebels inherit advances, so it does not matter which computer civ has them.
+                f"The {civ.title} know {join_some(map(_name, undiscovered))}, "
+                "which the save does not record as discovered by any civ.",
+                # Rebels inherit advances, so it does not matter which AI civ has them.
                 [(advance, civ.is_human) for advance in undiscovered],
             )
 
 
 @RULES.impossible(Need.NO_LIBRARY_BUG)
 def advance_prerequisite(context: AuditContext) -> Violations:
-    """Find advances that a civ found alone without what leads to them."""
+    """Find advances that a civ researched without their prerequisites."""
     for civ in context.save.civs.nations:
         if civ.is_human and not context.log.human_was_never_rebels:
             continue
@@ -73,14 +73,14 @@ def advance_prerequisite(context: AuditContext) -> Violations:
             if missing and civ.advance_source[advance] == tables.OWN_RESEARCH:
                 yield (
                     f"civs.{civ.slot}.advances.{int(advance)}",
-                    f"The {civ.title} found {_name(advance)} by themselves, but they do not know "
-                    f"{join_and(map(_name, missing))}, which must come first.",
+                    f"The {civ.title} researched {_name(advance)} without knowing "
+                    f"{join_and(map(_name, missing))}.",
                 )
 
 
 @RULES.impossible(Need.NO_LIBRARY_BUG)
 def advance_source(context: AuditContext) -> Violations:
-    """Find advances that cannot have come from where the save says."""
+    """Find advances whose recorded source is impossible."""
     for civ in context.save.civs.nations:
         by_flaw: dict[str, list[int]] = {}
         for advance in known_advances(civ):
@@ -102,17 +102,20 @@ def _flaw_in_source(context: AuditContext, civ: Civ, advance: int) -> str | None
     if source in (tables.NO_SOURCE, civ.slot):
         is_first_of_its_slot = log.human_was_never_rebels if civ.is_human else log.has_no_losses
         if is_first_of_its_slot:
-            return "as only rebels or a restarted civ can, and the log shows that they are neither"
+            return (
+                "without a source. That happens only to rebels and respawned civs, "
+                "and the event log shows that they are neither"
+            )
         return None
     teacher = save.civs.get(source)
     if teacher and not teacher.is_barbarian and not teacher.knows(advance) and log.has_no_losses:
-        return f"from the {teacher.title}, who lack that knowledge"
+        return f"from the {teacher.title}, who do not have that knowledge"
     return None
 
 
 @RULES.impossible(Need.NEVER_REBELS, Need.NO_LIBRARY_BUG)
 def advance_count(context: AuditContext) -> Violations:
-    """Find that the count which sets the price of research does not fit the human's advances."""
+    """Find an advance count that does not match the player's advances. It sets research costs."""
     human = context.human
     known = known_advances(human)
     uncounted = 1 + len(known) + context.game.future_techs - human.advance_count
@@ -121,21 +124,21 @@ def advance_count(context: AuditContext) -> Violations:
     from_the_start = _starting_advances(context)
     facts = (
         f"The {human.title} know {pluralize(len(known), 'advance')}, "
-        f"and the count that the game keeps of them is {human.advance_count}"
+        f"but the game's advance count is {human.advance_count}"
     )
     path = f"civs.{human.slot}.advance_count"
     if uncounted > _MOST_UNRECORDED + taught:
         lowest = human.advance_count + uncounted - _MOST_UNRECORDED - taught
-        message = f"{facts}. Play would have brought it to at least {lowest}."
+        message = f"{facts}. In normal play it would be at least {lowest}."
         yield path, message, {"too low": lowest - human.advance_count}
     elif uncounted < len(from_the_start) and not human.knows(Advance.FUSION_POWER):
         highest = human.advance_count + uncounted - len(from_the_start)
-        message = f"{facts}. Play would have brought it to at most {highest}."
+        message = f"{facts}. In normal play it would be at most {highest}."
         yield path, message, {"too high": human.advance_count - highest}
 
 
 def _starting_advances(context: AuditContext) -> set[int]:
-    """Find the human's advances that the game gave in turn 0, and so did not count."""
+    """Return the advances that the player must have received in turn 0, which are not counted."""
     human = context.human
     given: set[int] = set()
     for advance in known_advances(human):
@@ -149,13 +152,13 @@ def _starting_advances(context: AuditContext) -> set[int]:
 
 @RULES.impossible(Need.NEVER_REBELS, Need.NO_LIBRARY_BUG)
 def research_early(context: AuditContext) -> Violations:
-    """Find research that the science adviser cannot have offered."""
+    """Find research that the science advisor could not have offered."""
     researching = context.game.researching
     if missing := missing_prerequisites(context.human, researching):
         yield (
             "game.researching",
-            f"The {context.human.title} are researching {_name(researching)}, but they do not "
-            f"know {join_and(map(_name, missing))}, which must come first.",
+            f"The {context.human.title} are researching {_name(researching)} "
+            f"without knowing {join_and(map(_name, missing))}.",
             [researching],
         )
 

@@ -23,7 +23,7 @@ _SIZE_WITHOUT_AQUEDUCT = 10
 
 @RULES.impossible(Need.COMPLETE_LOG)
 def city_log(context: AuditContext) -> Violations:
-    """Find cities that were never founded, and founded ones that are gone with no end logged."""
+    """Find cities that were never founded, or that vanished without being destroyed."""
     save = context.save
     unclaimed = dict(context.log.cities)
     for city in save.cities:
@@ -33,22 +33,22 @@ def city_log(context: AuditContext) -> Violations:
         else:
             yield (
                 f"cities.{city.slot}",
-                f"{city.title} stands at {city.position}, "
-                "but the game's log has no such city founded there.",
+                f"{city.title} is at {city.position}, "
+                "but the event log does not record its founding there.",
                 [city.position],
             )
     for place, logged in unclaimed.items():
         yield (
             f"history.{logged.founding.number}",
-            f"By the game's log, {save.city_names[logged.founding.fields.name_id]} was founded at "
-            f"{place} in {context.date(logged.founding.turn)} and never destroyed. "
-            "It is not there.",
+            f"The log says that {save.city_names[logged.founding.fields.name_id]} was founded at "
+            f"{place} in {context.date(logged.founding.turn)} and never destroyed, "
+            "but it is not there.",
         )
 
 
 @RULES.impossible()
 def city_site(context: AuditContext) -> Violations:
-    """Find cities that are not where the game gave out their names."""
+    """Find cities that are not where the game recorded their founding."""
     columns = context.game.city_site_x
     if NO_SITE not in columns:
         return
@@ -56,15 +56,15 @@ def city_site(context: AuditContext) -> Violations:
         column = columns[city.name_id]
         if column == city.x:
             continue
-        record = f"gave that name to a city in column {column}"
+        record = f"recorded a city of that name in column {column}"
         if column == NO_SITE:
-            record = "has never given out that name"
+            record = "has never used that name"
         yield f"cities.{city.slot}.x", f"{city.title} is at {city.position}, but the game {record}."
 
 
 @RULES.impossible(Need.NEVER_REBELS)
 def city_holder(context: AuditContext) -> Violations:
-    """Find cities that changed hands with no capture. A civil war does that, among computers."""
+    """Find cities that changed owner without a capture. A civil war does that to AI civs."""
     civs = context.save.civs
     for city, logged in context.logged_cities():
         concerns_human = context.game.human in (city.owner, logged.holder)
@@ -74,8 +74,8 @@ def city_holder(context: AuditContext) -> Violations:
         if city.owner != logged.holder and (concerns_human or not context.log.has_city_loss):
             yield (
                 f"cities.{city.slot}.owner",
-                f"{city.title} belongs to the {civs.title_of(city.owner)}, but by the game's log "
-                f"the {civs.title_of(logged.holder)} hold it, and have never lost it.",
+                f"{city.title} belongs to the {civs.title_of(city.owner)}, but the event log "
+                f"says that the {civs.title_of(logged.holder)} never lost it.",
             )
 
 
@@ -89,21 +89,21 @@ def city_age(context: AuditContext) -> Violations:
         if city.size > largest:
             yield (
                 f"cities.{city.slot}.size",
-                f"{founded}, so by turn {context.game.turn} it can have {largest} citizens "
-                f"at most. It has {city.size}.",
+                f"{founded}, so by turn {context.game.turn} it can have at most "
+                f"{largest} citizens. It has {city.size}.",
             )
         buildings = len(set(city.buildings) - {Building.PALACE})
         if buildings > age:
             yield (
                 f"cities.{city.slot}.buildings",
                 f"{founded}, and has {pluralize(buildings, 'building')} in turn "
-                f"{context.game.turn}. A city finishes one a turn at most.",
+                f"{context.game.turn}. A city can finish only one per turn.",
             )
 
 
 @RULES.impossible(Need.NEVER_REBELS, Need.NO_LIBRARY_BUG)
 def city_advance(context: AuditContext) -> Violations:
-    """Find what the human's own cities have or build without the advance for it."""
+    """Find buildings, production and sizes for which the player lacks the advance."""
     human = context.human
     for city, logged in context.logged_cities():
         if logged.captures or not city.owner == logged.holder == human.slot:
@@ -112,14 +112,14 @@ def city_advance(context: AuditContext) -> Violations:
             if not human.knows(needed):
                 yield (
                     f"cities.{city.slot}",
-                    f"{city.title} {fact}, which takes {tables.ADVANCES[needed]}. "
-                    f"The {human.title} do not know that, and nobody else has ever held the city.",
+                    f"{city.title} {fact}, which requires {tables.ADVANCES[needed]}. "
+                    f"The {human.title} do not know it, and no other civ ever owned the city.",
                     [(city.position, needed)],
                 )
 
 
 def _required_advances(city: City) -> Iterator[tuple[str, int]]:
-    """List what a city has or does, each with the advance that it takes, if it takes one."""
+    """Describe each feature of a city that requires an advance, and yield it with that advance."""
     for building in sorted(set(city.buildings) - {Building.PALACE}):
         if (needed := PRICES[building].requires) is not None:
             yield f"has a {building.title}", needed
@@ -140,7 +140,7 @@ def _needed_to_build(product: UnitId | Building | Wonder) -> int | None:
 
 @RULES.impossible(Need.NEVER_REBELS)
 def summary_log(context: AuditContext) -> Violations:
-    """Find that the game counted cities of the human's which its log does not account for."""
+    """Find logged counts of the player's cities that the rest of the log contradicts."""
     log = context.log
     changes = Counter(
         entry.turn for entry in (*log.of_kind[Kind.CITY_FOUNDED], *log.of_kind[Kind.CITY_CAPTURED])
@@ -151,36 +151,36 @@ def summary_log(context: AuditContext) -> Violations:
             yield (
                 f"history.{summary.number}",
                 f"In {context.date(summary.turn)} the game counted "
-                f"{pluralize(summary.fields.cities, 'city')} for the human, but the foundings and "
-                f"captures in its log come to {summary.humans_cities}.",
+                f"{pluralize(summary.fields.cities, 'city')} for the player, but the logged "
+                f"foundings and captures add up to {summary.humans_cities}.",
             )
 
 
 @RULES.impossible(Need.COMPLETE_LOG)
 def wonder_log(context: AuditContext) -> Violations:
-    """Find wonders that the log and the list of wonders disagree on."""
+    """Find wonders on which the event log and the list of wonders disagree."""
     sites = context.save.wonders
     logged = Counter(entry.fields.wonder for entry in context.log.of_kind[Kind.WONDER])
     built = Counter(wonder for wonder in tables.WONDERS if sites[wonder] != tables.NONE)
     for wonder in built - logged:
         yield (
             f"wonders.{wonder}",
-            f"The wonder {_name(wonder)} counts as built, "
-            "but the game's log has nobody building it.",
+            f"The wonder {_name(wonder)} is marked as built, "
+            "but the event log does not say who built it.",
             [wonder],
         )
     for wonder in logged - built:
         yield (
             "history",
-            f"The game's log has a building of {_name(wonder)} "
-            "that its list of wonders does not have.",
+            f"The event log says that {_name(wonder)} was built, "
+            "but it is missing from the list of wonders.",
             [wonder],
         )
 
 
 @RULES.impossible(Need.NEVER_REBELS)
 def wonder_moved(context: AuditContext) -> Violations:
-    """Find wonders that stand in a city where they cannot have been built."""
+    """Find wonders in a city where they could not have been built."""
     save, human = context.save, context.game.human
     for entry in context.log.of_kind[Kind.WONDER]:
         wonder, builder = entry.fields.wonder, entry.fields.civ
@@ -190,7 +190,7 @@ def wonder_moved(context: AuditContext) -> Violations:
         logged = context.log.cities[city.position]
         holder = logged.holder_at(entry)
         facts = (
-            f"The wonder {_name(wonder)} stands in {city.title}. By the game's log, the "
+            f"The wonder {_name(wonder)} is in {city.title}, but the event log says that the "
             f"{save.civs.title_of(builder)} built it in {context.date(entry.turn)}"
         )
         if logged.founding.number > entry.number:
@@ -198,21 +198,20 @@ def wonder_moved(context: AuditContext) -> Violations:
         elif (builder == human) != (holder == human):
             yield (
                 f"wonders.{wonder}",
-                f"{facts}, when the {save.civs.title_of(holder)} held the city.",
+                f"{facts}, when the {save.civs.title_of(holder)} owned the city.",
             )
 
 
 @RULES.impossible()
 def spaceship_early(context: AuditContext) -> Violations:
-    """Find spaceships from before the space race."""
+    """Find spaceship parts from before the Apollo Program."""
     if context.save.wonders[Wonder.APOLLO_PROGRAM] != tables.NONE:
         return
     for civ in context.save.civs.nations:
         if any(part != tables.NO_PART for row in civ.spaceship for part in row):
             yield (
                 f"civs.{civ.slot}.spaceship",
-                f"The {civ.title} have parts of a spaceship, "
-                "but nobody has built the Apollo Program.",
+                f"The {civ.title} have spaceship parts, but nobody has built the Apollo Program.",
             )
 
 

@@ -16,15 +16,15 @@ RULES = Rules[AuditContext]()
 
 @RULES.impossible(Need.NEVER_REBELS)
 def government_log(context: AuditContext) -> Violations:
-    """Find a government that the human never chose."""
+    """Find a government that the player never chose."""
     human = context.human
     revolutions = context.log.by_human(Kind.GOVERNMENT)
     logged = Government.DESPOTISM
-    record = "the game's log has no revolution of theirs"
+    record = "the event log has no revolution for them"
     if revolutions:
         logged = Government.of(revolutions[-1].fields.government)
         date = context.date(revolutions[-1].turn)
-        record = f"by the game's log, their last revolution, in {date}, brought {logged.title}"
+        record = f"their last logged revolution, in {date}, chose {logged.title}"
     if human.government not in (Government.ANARCHY, logged):
         yield (
             f"civs.{human.slot}.government",
@@ -35,7 +35,7 @@ def government_log(context: AuditContext) -> Violations:
 
 @RULES.impossible(Need.NEVER_REBELS, Need.NO_LIBRARY_BUG)
 def peace_log(context: AuditContext) -> Violations:
-    """Find a peace that the human never made."""
+    """Find a peace treaty that the player never signed."""
     human = context.human
     treaties = [divmod(entry.fields.sides, 16) for entry in context.log.of_kind[Kind.PEACE]]
     for rival in _rivals(context):
@@ -44,13 +44,13 @@ def peace_log(context: AuditContext) -> Violations:
             yield (
                 f"civs.{human.slot}.diplomacy.{rival.slot}.peace",
                 f"The {human.title} are at peace with the {rival.title}, "
-                "but the game's log has no treaty between them.",
+                "but the event log has no treaty between them.",
             )
 
 
 @RULES.impossible(Need.NEVER_REBELS, Need.NO_LIBRARY_BUG)
 def embassy_early(context: AuditContext) -> Violations:
-    """Find embassies that no Diplomat can have set up. On Chieftain they need none."""
+    """Find embassies that no Diplomat could have established. Chieftain level needs none."""
     human = context.human
     if context.game.difficulty <= Difficulty.CHIEFTAIN or context.could_have(UnitId.DIPLOMAT):
         return
@@ -59,7 +59,7 @@ def embassy_early(context: AuditContext) -> Violations:
             yield (
                 f"civs.{human.slot}.diplomacy.{rival.slot}.embassy",
                 f"The {human.title} have an embassy with the {rival.title}, "
-                "but they can never have had a Diplomat.",
+                "but they could never have had a Diplomat.",
             )
 
 
@@ -69,7 +69,7 @@ def _rivals(context: AuditContext) -> list[Civ]:
 
 @RULES.impossible(Need.COMPLETE_LOG)
 def unit_log(context: AuditContext) -> Violations:
-    """Find types of unit that the log and the list of built types disagree on."""
+    """Find unit types on which the event log and the list of built types disagree."""
     name_of = context.save.unit_types.title_of
     logged = Counter(entry.fields.unit_type for entry in context.log.of_kind[Kind.FIRST_UNIT])
     built = Counter(filter(context.is_built, range(ADVANCES)))
@@ -77,34 +77,34 @@ def unit_log(context: AuditContext) -> Violations:
         yield (
             f"game.discoverer.{unit_type}",
             f"The unit type {name_of(unit_type)} is marked as built, "
-            "but the game's log has nobody building the first one.",
+            "but the event log does not say who built the first one.",
         )
     for unit_type in logged - built:
         yield (
             "history",
-            f"The game's log has a first {name_of(unit_type)} "
-            "that its list of built types does not have.",
+            f"The event log says that a {name_of(unit_type)} was built, "
+            "but the unit type is not marked as built.",
             [unit_type],
         )
 
 
 @RULES.impossible()
 def unit_unbuilt(context: AuditContext) -> Violations:
-    """Find units of a type that nobody has built, and that neither huts nor raids bring."""
+    """Find units of a type that nobody has built, and that huts and barbarians cannot supply."""
     for civ in context.save.civs:
         for unit_type, count in army(civ).items():
             if not (context.is_built(unit_type) or unit_type in FREE_TYPES | RAIDER_TYPES):
                 yield (
                     f"civs.{civ.slot}.units",
                     f"The {civ.title} have {count} {context.save.unit_types.title_of(unit_type)}, "
-                    "but by the game's own record nobody has ever built one.",
+                    "but according to the save, no civ has ever built one.",
                     {unit_type: count},
                 )
 
 
 @RULES.impossible(Need.NEVER_REBELS, Need.NO_LIBRARY_BUG)
 def unit_origin(context: AuditContext) -> Violations:
-    """Find units that the human can have neither built, found, bribed nor captured."""
+    """Find units that the player could not have built, found, bribed or captured."""
     human = context.human
     for unit_type, count in army(human).items():
         if context.could_gain(unit_type):
@@ -116,14 +116,14 @@ def unit_origin(context: AuditContext) -> Violations:
         yield (
             f"civs.{human.slot}.units",
             f"The {human.title} have {count} {context.save.unit_types.title_of(unit_type)}, "
-            f"but {reason}, and no hut, bribe or conquest can have brought one.",
+            f"but {reason}, and no hut, bribe or conquest could have supplied one.",
             {unit_type: count},
         )
 
 
 @RULES.impossible(Need.NEVER_REBELS, Need.NO_LIBRARY_BUG)
 def unit_tally(context: AuditContext) -> Violations:
-    """Find that the human's tally has units which are not there. Only a bribe counts twice."""
+    """Find a unit count above the player's actual units. Only a bribed unit counts twice."""
     human = context.human
     if context.could_have(UnitId.DIPLOMAT):
         return
@@ -139,11 +139,11 @@ def unit_tally(context: AuditContext) -> Violations:
 
 @RULES.unusual()
 def moves_high(context: AuditContext) -> Violations:
-    """Find units of the human's with more moves than their type and a wonder give."""
+    """Find units of the player's with more moves than their type and a wonder allow."""
     for unit in context.human.units:
         if unit.moves > 3 * unit.stats.moves + 3:
             yield (
                 f"civs.{unit.civ.slot}.units.{unit.slot}.moves",
                 f"The {unit.title} at {unit.position} has {unit.moves / 3:.3g} moves left, "
-                f"and its type has {unit.stats.moves}.",
+                f"but its type has only {unit.stats.moves}.",
             )

@@ -45,7 +45,7 @@ _BUILT_BIT = 8
 
 
 class LogEntry(NamedTuple):
-    """One entry: its `number` in the log, and how many cities the human held just before it."""
+    """One log entry, with its index and the number of cities that the player had just before it."""
 
     number: int
     kind: Kind
@@ -56,7 +56,7 @@ class LogEntry(NamedTuple):
 
 @dataclass
 class LoggedCity:
-    """A city as the log has it, with the entries in which it was founded and captured."""
+    """A city according to the log, with the entries for its founding and its captures."""
 
     founding: LogEntry
     captures: list[LogEntry] = field(default_factory=list)
@@ -67,13 +67,13 @@ class LoggedCity:
         return int([self.founding, *self.captures][-1].fields.civ)
 
     def holder_at(self, entry: LogEntry) -> int:
-        """Find the civ that held it when an entry was written."""
+        """Return the civ that owned it when an entry was written."""
         earlier = [capture for capture in self.captures if capture.number < entry.number]
         return int([self.founding, *earlier][-1].fields.civ)
 
 
 class Log:
-    """A save's log, played through from its first entry."""
+    """A save's event log, replayed from its first entry."""
 
     def __init__(self, save: Save) -> None:
         self._save = save
@@ -104,24 +104,24 @@ class Log:
         self._humans_cities = sum(city.holder == human for city in self.cities.values())
 
     def by_human(self, kind: Kind) -> list[LogEntry]:
-        """List the entries of a kind that name the human's civ."""
+        """Return the entries of one kind that name the player's civ."""
         return [entry for entry in self.of_kind[kind] if entry.fields.civ == self._save.game.human]
 
     @property
     def is_complete(self) -> bool:
-        """Whether it has had room for every entry."""
+        """Whether it had room for every entry."""
         return self._save.game.history_length < _FULL
 
     @property
     def has_no_losses(self) -> bool:
-        """Whether it shows that no city has fallen, and no civ has ended."""
+        """Whether it shows that no city was captured or destroyed, and no civ was destroyed."""
         return self.is_complete and not self.has_city_loss and not self.of_kind[Kind.CIV_DESTROYED]
 
     @property
     def human_was_never_rebels(self) -> bool:
-        """Whether it shows that the human was never made the rebels of a civil war.
+        """Whether it shows that the player never became the rebels in a civil war.
 
-        Only a civ with no city can become the rebels, and nothing of that is logged.
+        Only a civ with no city can become the rebels, and the change is not logged.
         """
         if not self.has_city_loss:
             return self.is_complete
@@ -132,9 +132,9 @@ class Log:
 
 
 class AuditContext:
-    """A save with its log. It refuses a save that is too damaged to judge.
+    """A save and its log. Raises `CivError` for a save that is too damaged to audit.
 
-    What the player already had in the `start` save counts as legitimate.
+    Anything that the player already had in the `start` save counts as legitimate.
     """
 
     def __init__(self, save: Save, start: Save | None = None) -> None:
@@ -148,7 +148,7 @@ class AuditContext:
 
     @cached_property
     def met_needs(self) -> set[Need]:
-        """What it has of the things that rules can need."""
+        """The preconditions of rules that this save meets."""
         has_terrain = self.save.has_map and {*self.save.tiles.layer("terrain")} <= {*tables.TERRAIN}
         facts = {
             Need.COMPLETE_LOG: self.log.is_complete,
@@ -160,7 +160,7 @@ class AuditContext:
 
     @cached_property
     def hit_library_bug(self) -> bool:
-        """Whether the Great Library bug has struck, after play destroyed or lost the Library."""
+        """Whether the Great Library bug occurred after play destroyed or lost the Library."""
         if not has_overflowed(self.save):
             return False
         site = self.save.wonders[Wonder.GREAT_LIBRARY]
@@ -169,15 +169,15 @@ class AuditContext:
         return site == tables.WONDER_DESTROYED or (site != tables.NONE and could_be_barbarian)
 
     def date(self, turn: int) -> str:
-        """Write the year of a turn of this game."""
+        """Return the year of a turn in this game, as text."""
         return year_text(year_of(turn, start_of_single_years(self.game.turn, self.game.year)))
 
     def is_discovered(self, advance: int) -> bool:
-        """Tell whether the game has on record that somebody discovered an advance."""
+        """Return whether the save records that some civ discovered an advance."""
         return first_to_learn(self.save, advance) != 0
 
     def is_built(self, unit_type: int) -> bool:
-        """Tell whether the game has on record that somebody built a type of unit."""
+        """Return whether the save records that some civ built a unit type."""
         return bool(self.game.discoverer[int(unit_type)] & _BUILT_BIT)
 
     def was_available(self, advance: int) -> bool:
@@ -186,7 +186,7 @@ class AuditContext:
         return self.is_discovered(advance) or any(civ.knows(advance) for civ in civs)
 
     def could_have(self, unit_type: int) -> bool:
-        """Return whether the player can have had a unit of some type."""
+        """Return whether the player could ever have had a unit of some type."""
         return unit_type in self._starting_army or self.could_gain(unit_type)
 
     @cached_property
@@ -194,7 +194,7 @@ class AuditContext:
         return army(self._start.human) if self._start else Counter()
 
     def could_gain(self, unit_type: int) -> bool:
-        """Return whether play can have given the player a new unit of some type."""
+        """Return whether the player could have gained a new unit of some type in play."""
         cities = self._start.human.cities if self._start else []
         if unit_type in FREE_TYPES or any(city.production == unit_type for city in cities):
             return True
@@ -205,20 +205,20 @@ class AuditContext:
 
     @cached_property
     def _has_loot(self) -> bool:
-        """Whether the human can have taken a rival's units, by a bribe or with a city."""
+        """Whether the player could have taken a rival's units, by a bribe or with a city."""
         can_bribe = self.is_built(UnitId.DIPLOMAT) and self.human.knows(Advance.WRITING)
         can_bribe = can_bribe or UnitId.DIPLOMAT in self._starting_army
         return can_bribe or bool(self.log.by_human(Kind.CITY_CAPTURED))
 
     def logged_cities(self) -> Iterator[tuple[City, LoggedCity]]:
-        """Pair each city with the one that the log has on its tile, where it has one."""
+        """Pair each city with the log's city on the same tile, if there is one."""
         for city in self.save.cities:
             if city.position in self.log.cities:
                 yield city, self.log.cities[city.position]
 
 
 def known_advances(civ: Civ) -> list[int]:
-    """List the advances that a civ knows."""
+    """Return the advances that a civ knows."""
     return [advance for advance in civ.advances if civ.knows(advance)]
 
 
@@ -231,28 +231,28 @@ def army(civ: Civ) -> Counter[int]:
 
 
 def _damage_in(save: Save) -> Iterator[str]:
-    """Find what would lead a rule to a slot, a tile or a type that does not exist."""
+    """Describe each reference to a slot, tile or type that does not exist."""
     if readable_length(save.history_bytes) != save.game.history_length:
-        yield "its log cannot be read"
+        yield "its event log cannot be read"
     if not 0 <= save.game.human < CIV_SLOTS:
-        yield f"the human plays slot {save.game.human}, and there is none"
+        yield f"the player's civ slot, {save.game.human}, does not exist"
     for city in save.cities:
         if not city.position.on_map or save.civs.get(city.owner) is None:
-            yield f"the place or the owner of {city.title} does not exist"
+            yield f"{city.title} has an invalid position or owner"
         try:
             product_of(city)
         except CivError:
-            yield f"{city.title} is building something that does not exist"
+            yield f"{city.title} is building an unknown item"
     for civ in save.civs:
         if any(not 0 <= unit_type < UNIT_TYPES for unit_type in army(civ)):
-            yield f"the {civ.title} have a unit of a type that does not exist"
+            yield f"the {civ.title} have a unit of an unknown type"
     for wonder, name in tables.WONDERS.items():
         if not tables.NONE <= save.wonders[wonder] <= tables.WONDER_DESTROYED:
-            yield f"{name} stands in a city slot that does not exist"
+            yield f"{name} is in a city slot that does not exist"
 
 
 class SavePair:
-    """A save, with an earlier one of the same game. It refuses one of another game."""
+    """A save and an earlier one of the same game. Raises `CivError` if the games differ."""
 
     def __init__(self, earlier: AuditContext, later: AuditContext) -> None:
         self.earlier, self.later = earlier, later
@@ -260,28 +260,28 @@ class SavePair:
         old, new = earlier.game, later.game
         if old.map_seed != new.map_seed and old.continent_size != new.continent_size:
             raise CivError(
-                "the earlier save is of another game", "bad-argument", file=self.old.path
+                "the earlier save is from another game", "bad-argument", file=self.old.path
             )
-        # How often the cities have had their turn. An autosave comes before that of its own turn.
+        # The number of times that cities were processed. An autosave is written before that step.
         self.turns = new.turn - old.turn
         if old.turn % 50 == 0:
             self.turns += 1
 
     @cached_property
     def divergence(self) -> str | None:
-        """What shows that the saves lie on different lines of play, if anything does."""
+        """The first evidence that the saves are from different playthroughs, if there is any."""
         return next(self._divergences(), None)
 
     @property
     def descends(self) -> bool | None:
-        """Whether the save can have been played on from the earlier. None with another human."""
+        """Whether the later save can continue the earlier. None if the player's civ differs."""
         if self.old.game.human != self.new.game.human:
             return None
         return self.divergence is None
 
     @cached_property
     def met_needs(self) -> set[Need]:
-        """What the two have of the things that rules can need."""
+        """The preconditions of rules that the two saves meet."""
         met = {Need.EARLIER, *self.later.met_needs}
         if Need.MAP not in self.earlier.met_needs:
             met.discard(Need.MAP)
@@ -292,20 +292,20 @@ class SavePair:
     def _divergences(self) -> Iterator[str]:
         old, new = self.old, self.new
         if new.game.turn < old.game.turn:
-            yield f"it is at turn {new.game.turn}, and the earlier save at turn {old.game.turn}"
+            yield f"this is turn {new.game.turn}, but the earlier save is turn {old.game.turn}"
         if not new.history_bytes.startswith(old.history_bytes):
-            yield "their logs tell different stories"
+            yield "their event logs differ"
         drawn = range(min(old.game.turn // 4, len(old.game.power_graph)))
         if any(old.game.power_graph[row] != new.game.power_graph[row] for row in drawn):
             yield "their power graphs differ"
         if any(_newly_marked(new, old, slot) for slot in (tables.BARBARIANS, new.game.human)):
-            yield "tiles that were explored or worked on are not any more"
+            yield "some tiles are no longer explored or improved"
         has_kept_advances = all(map(new.human.knows, known_advances(old.human)))
         if not has_kept_advances and not self.later.hit_library_bug:
-            yield "the human has lost an advance"
+            yield "the player has lost an advance"
         losses = zip(old.human.units_lost, new.human.units_lost, strict=True)
         if any(now < was for was, now in losses):
-            yield "the human has lost fewer units than before"
+            yield "the player's count of lost units has gone down"
         if self.turns == 0:
             yield from self._divergences_within_a_turn()
 
@@ -320,7 +320,7 @@ class SavePair:
                 was_there = self.old.civs[civ.slot].units[unit.slot]
                 is_same = (was_there.type, was_there.position) == (unit.type, unit.position)
                 if not is_same and not civ.is_human:
-                    yield f"the {civ.title} have made other moves"
+                    yield f"the {civ.title} moved differently"
 
     def same_cities(self) -> Iterator[tuple[City, City]]:
         """Pair the cities that have the same slot, tile and name in both saves."""
@@ -330,19 +330,19 @@ class SavePair:
                 yield was, now
 
     def new_by_human(self, kind: Kind) -> list[LogEntry]:
-        """List the human's entries of a kind that the earlier log lacks."""
+        """Return the player's log entries of one kind since the earlier save."""
         first = len(self.earlier.log.entries)
         return [entry for entry in self.later.log.by_human(kind) if entry.number >= first]
 
     @cached_property
     def own_cities(self) -> int:
-        """How many cities the human has had at any time between the saves."""
+        """The number of cities that the player owned at any time between the saves."""
         gained = self.new_by_human(Kind.CITY_FOUNDED) + self.new_by_human(Kind.CITY_CAPTURED)
         return len(self.old.human.cities) + len(gained)
 
     @cached_property
     def huts(self) -> int:
-        """How many huts can have been entered between the saves."""
+        """The most huts that could have been entered between the saves."""
         seed = self.new.game.map_seed
         return sum(
             4 * (x % 4) + y % 4 == (13 * (x // 4) + 11 * (y // 4) + seed + 8) % 32
@@ -351,7 +351,7 @@ class SavePair:
 
     @cached_property
     def researched(self) -> int:
-        """How many of the human's new advances can have come from nothing but research."""
+        """The number of the player's new advances that can only have come from research."""
         human = self.new.human
         own_sources = (tables.OWN_RESEARCH, human.slot, tables.NO_SOURCE)
         found = [
@@ -369,6 +369,6 @@ class SavePair:
 
 
 def _newly_marked(old: Save, new: Save, slot: int) -> set[Position]:
-    """Find the tiles that have a slot's bit of `explored` in the new save alone."""
+    """Return the tiles whose `explored` bit for a slot is set only in the new save."""
     was, now = (save.tiles.where("explored", lambda civs: civs >> slot & 1) for save in (old, new))
     return set(now) - set(was)

@@ -5,7 +5,6 @@ from itertools import pairwise
 from civformats.history import Kind
 from civtools.analysis.audit.context import AuditContext
 from civtools.analysis.audit.rule import Need, Rules, Violations
-from civtools.common.wording import join_and
 from civtools.model import tables
 from civtools.model.calendar import turn_at_year, year_of, year_text
 from civtools.model.ids import Advance, UnitId
@@ -28,40 +27,50 @@ def start_setting(context: AuditContext) -> Violations:
     if game.rule_flags != _RULE_FLAGS:
         yield (
             "game.rule_flags",
-            f"The rule flags are {game.rule_flags}, and the game always sets {_RULE_FLAGS}.",
+            f"The rule flags are {game.rule_flags}, but the game always sets {_RULE_FLAGS}.",
         )
     civs = game.opponents + 1
     if not 3 <= civs <= 7:
-        yield "game.opponents", f"It is a game of {civs} civs, and the game offers 3 to 7."
+        yield "game.opponents", f"This game has {civs} civs, but the menu offers 3 to 7."
     if not 1 <= game.human <= civs:
         yield (
             "game.human",
-            f"The human plays the {context.human.title}, in slot {game.human}, "
+            f"The player's {context.human.title} are in slot {game.human}, "
             f"but a game of {civs} civs offers only slots 1 to {civs}.",
         )
 
 
 @RULES.impossible()
 def unit_table(context: AuditContext) -> Violations:
-    """Find unit types whose numbers are not the game's."""
+    """Find unit types that differ from the standard game's."""
     for unit_type in context.save.unit_types:
         stock = STOCK_UNITS[unit_type.slot]._asdict()
         changes = [
-            f"{field} {int(getattr(unit_type, field))} in place of {number}"
+            _describe_change(field, int(getattr(unit_type, field)), number)
             for field, number in stock.items()
             if getattr(unit_type, field) != number
         ]
         if changes:
             yield (
                 f"unit_types.{unit_type.slot}",
-                f"The unit type {UnitId(unit_type.slot).title} has {join_and(changes)}. "
-                "Play never changes that, but a modded game has it so too.",
+                f"{UnitId(unit_type.slot).title} differs from the standard game: "
+                f"{'; '.join(changes)}. Normal play never changes this, but a mod can.",
             )
+
+
+def _describe_change(field: str, value: int, standard: int) -> str:
+    """Return how one number of a unit type differs from the standard game's."""
+    verbs = {"requires": "requires", "obsoleted_by": "is made obsolete by"}
+    if field not in verbs:
+        return f"its {field} is {value} instead of {standard}"
+    names = {tables.NONE: "nothing", **tables.ADVANCES}
+    new, old = (names.get(each, f"advance {each}") for each in (value, standard))
+    return f"it {verbs[field]} {new} instead of {old}"
 
 
 @RULES.impossible()
 def calendar(context: AuditContext) -> Violations:
-    """Find a year that does not go with the turn. Only a launched spaceship slows the years."""
+    """Find a year that does not match the turn. Only a spaceship launch slows the calendar."""
     game = context.game
     usual = year_of(game.turn)
     could_launch = context.was_available(Advance.SPACE_FLIGHT) or context.hit_library_bug
@@ -82,13 +91,13 @@ def clock_back(context: AuditContext) -> Violations:
     if ahead := [entry for entry in entries if entry.turn > turn]:
         yield (
             f"history.{ahead[0].number}",
-            f"It is turn {turn}, but the game's log has an entry of turn {ahead[-1].turn}.",
+            f"It is turn {turn}, but the event log has an entry from turn {ahead[-1].turn}.",
         )
     for earlier, later in pairwise(entries):
         if later.turn < earlier.turn:
             yield (
                 f"history.{later.number}",
-                f"The game's log goes back from turn {earlier.turn} to turn {later.turn}.",
+                f"The event log goes back from turn {earlier.turn} to turn {later.turn}.",
             )
     last_drawn = max(
         (row for row, civs in enumerate(context.game.power_graph) if any(civs)), default=0
@@ -96,14 +105,14 @@ def clock_back(context: AuditContext) -> Violations:
     if last_drawn > max(turn // tables.TURNS_PER_GRAPH_ROW, 0):
         yield (
             f"game.power_graph.{last_drawn}",
-            f"It is turn {turn}, but the power graph goes on "
+            f"It is turn {turn}, but the power graph continues "
             f"to turn {tables.TURNS_PER_GRAPH_ROW * last_drawn}.",
         )
 
 
 @RULES.impossible()
 def clock_forward(context: AuditContext) -> Violations:
-    """Find that the turn before this one was never played."""
+    """Find a turn number that skips turns which were never played."""
     game = context.game
     if not 21 <= game.turn <= _LAST_TURN_IN_GRAPH or any(game.power_graph[_last_row(game.turn)]):
         return
@@ -111,13 +120,13 @@ def clock_forward(context: AuditContext) -> Violations:
         yield (
             "game.turn",
             f"It is turn {game.turn}, but the power graph is empty for the turn before. "
-            "The game draws it every turn.",
+            "The game updates it every turn.",
         )
 
 
 @RULES.unusual(Need.NEVER_REBELS, Need.NO_LIBRARY_BUG)
 def power_jump(context: AuditContext) -> Violations:
-    """Find a leap in the human's power that no conquest explains."""
+    """Find a jump in the player's power that no conquest explains."""
     game, human = context.game, context.human
     if not 1 <= game.turn <= _LAST_TURN_IN_GRAPH:
         return
@@ -131,8 +140,8 @@ def power_jump(context: AuditContext) -> Violations:
         if new - old > most and not any(start - 4 <= turn <= start + 7 for turn in conquests):
             yield (
                 f"game.power_graph.{row}.{human.slot}",
-                f"Around {context.date(start + 3)}, the {human.possessive} power leaps from {old} "
-                f"to {new} with no city captured. Play was not seen to add more than {most}.",
+                f"Around {context.date(start + 3)}, the {human.possessive} power jumps from {old} "
+                f"to {new} with no city captured. The usual limit is a rise of {most}.",
             )
 
 

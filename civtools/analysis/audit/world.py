@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from civformats.sve import HEIGHT, WIDTH
 from civtools.analysis.audit.context import AuditContext
 from civtools.analysis.audit.rule import Need, Rules, Violations
-from civtools.common.wording import join_some, pluralize
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.ids import Advance, Terrain, UnitId
@@ -21,7 +20,7 @@ _FIVE_BY_FIVE = slice(0, 25)
 
 @RULES.impossible(Need.MAP, Need.NO_LIBRARY_BUG)
 def railroad_early(context: AuditContext) -> Violations:
-    """Find railroads from before the advance."""
+    """Find railroads from before the Railroad advance."""
     places = context.save.tiles.flagged("works2", "railroad")
     if places and not context.was_available(Advance.RAILROAD):
         yield (
@@ -33,7 +32,7 @@ def railroad_early(context: AuditContext) -> Violations:
 
 @RULES.impossible(Need.MAP)
 def terrain_survey(context: AuditContext) -> Violations:
-    """Find terrain that does not fit the survey which the game made of it in 4000 BC."""
+    """Find terrain that does not match the data that the game derived from it in 4000 BC."""
     save = context.save
     fresh = save.copy()
     survey.number_continents(fresh)
@@ -41,14 +40,14 @@ def terrain_survey(context: AuditContext) -> Violations:
     if renumbered:
         yield (
             f"tiles.{renumbered[0]}.terrain",
-            "The coasts are not those that the game surveyed in 4000 BC: its continent numbers do "
-            f"not fit on {_tiles(renumbered)}. Play never moves a coast.",
+            "The coastline has changed since 4000 BC, which never happens in play: "
+            f"the continent numbers are wrong on {_tiles(renumbered)}.",
         )
     elif _sizes(fresh) != _sizes(save):
         yield (
             "game.continent_size",
-            "The continents and seas do not have the sizes that the game surveyed in 4000 BC. "
-            "Play never moves a coast.",
+            "The coastline has changed since 4000 BC, which never happens in play: "
+            "the continents and seas do not have their recorded sizes.",
         )
     touched = save.tiles.where("explored", lambda civs: civs & 1 << tables.BARBARIANS)
     near_work = {each for place in touched for each in place.around(CITY_AREA)}
@@ -57,8 +56,8 @@ def terrain_survey(context: AuditContext) -> Violations:
     if rescored:
         yield (
             f"tiles.{rescored[0]}.site_score",
-            f"The land around {_tiles(rescored)} is not what the game scored in 4000 BC, "
-            "and play has changed no tile there.",
+            f"The terrain around {_tiles(rescored)} does not match the city site scores "
+            "from 4000 BC, and nothing in play has changed it.",
         )
 
 
@@ -70,7 +69,7 @@ def _sizes(save: Save) -> list[tuple[int, int]]:
 
 @RULES.impossible(Need.NEVER_REBELS, Need.MAP, Need.NO_LIBRARY_BUG)
 def explored_sea(context: AuditContext) -> Violations:
-    """Find open sea that the human has seen without ever having a ship or an aircraft."""
+    """Find open sea that the player has explored without ever having a ship or an aircraft."""
     if any(map(context.could_have, _SHIPS_AND_AIRCRAFT)):
         return
     land = set(context.save.tiles.where("terrain", lambda terrain: terrain != Terrain.OCEAN))
@@ -83,14 +82,14 @@ def explored_sea(context: AuditContext) -> Violations:
         yield (
             f"tiles.{far_out[0]}.explored",
             f"The {context.human.title} have explored open sea, out of sight of any land, on "
-            f"{_tiles(far_out)}. They can never have had a ship or an aircraft.",
+            f"{_tiles(far_out)}. They could never have had a ship or an aircraft.",
             far_out,
         )
 
 
 @RULES.unusual()
 def explored_all(context: AuditContext) -> Violations:
-    """Find that the human has seen nearly the whole world."""
+    """Find a map that the player has explored almost completely."""
     explored = len(_explored(context))
     if explored > _MOST_EXPLORED:
         yield (
@@ -104,25 +103,27 @@ def _explored(context: AuditContext) -> list[Position]:
 
 
 def differing_places(first: Save, second: Save, layer: str) -> list[Position]:
-    """List the tiles on which two saves differ in one field."""
+    """Return the tiles on which two saves differ in one layer."""
     pairs = zip(first.tiles.layer(layer), second.tiles.layer(layer), strict=True)
     return [Position.of_index(index) for index, (one, other) in enumerate(pairs) if one != other]
 
 
 def _tiles(places: list[Position]) -> str:
-    return f"{pluralize(len(places), 'tile')} ({join_some(places, 3)})"
+    if len(places) == 1:
+        return f"tile {places[0]}"
+    return f"{len(places):,} tiles (the first is {places[0]})"
 
 
 @RULES.unusual()
 def store_high(context: AuditContext) -> Violations:
-    """Find more in a store than played games were seen to hold."""
+    """Find more gold, bulbs, food or shields than were observed in played games."""
     for path, facts, amount, most in _stockpiles(context):
         if amount > most:
-            yield path, f"{facts}, and play was not seen to pass {most:,}."
+            yield path, f"{facts}. The usual limit is {most:,}."
 
 
 def _stockpiles(context: AuditContext) -> Iterator[tuple[str, str, int, int]]:
-    """List each store's path, its contents in words and as a number, and its usual limit."""
+    """Yield each stockpile's path, description, amount and usual limit."""
     save = context.save
     for civ in save.civs.nations:
         path, gold, bulbs = f"civs.{civ.slot}", civ.treasury, civ.bulbs

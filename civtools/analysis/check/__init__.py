@@ -1,1 +1,1 @@
-"""Damage and hazards in a save: one small verifier per subject."""
+"""Checking saves for damage and hazards. The verifiers are in `civtools.validation`."""

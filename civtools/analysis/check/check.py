@@ -1,108 +1,127 @@
-"""Running the verifiers, on one save or on folders of them."""
+"""The `check` function: running the verifiers on one save, or on folders of saves."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 from civtools.analysis.check import traces
-from civtools.analysis.check.findings import Findings
+from civtools.analysis.check.findings import CheckedSave, Findings
 from civtools.analysis.inspect.inspect import Inspection
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import ROOT
 from civtools.common.processes import parallel_map
-from civtools.save import Save, SaveLike, load_quietly
+from civtools.model.geometry import Position, rectangle
+from civtools.save import Save, SaveLike, load_quietly, opened
 from civtools.storage.discovery import holds_saves, no_saves_in, saves_in_argument, why_not_opened
 from civtools.storage.names import suffix_of
 from civtools.validation.codes import MISALIGNED_CODES, SEVERITIES
 from civtools.validation.finding import Finding
 from civtools.validation.verify import find_faults
 
-# These find only notes.
-OBSERVERS = (traces.verify_origins, traces.verify_counters)
+# These report only notes.
+_OBSERVERS = (traces.verify_origins, traces.verify_counters)
 _GARBLES_THE_GAME = (*MISALIGNED_CODES, "library-overflow")
-
-
-# Below this many saves for each, starting a process costs more than it gains.
+# With fewer saves than this, a process takes longer to start than it saves.
 _SAVES_PER_PROCESS = 16
-
-
-def check_places(
-    places: list[Save | Path], progress: Callable[[Findings, int], None] | None, processes: int
-) -> Findings:
-    """Check saves, files, and all the saves of folders and zips."""
-    saves = [save for place in places for save in _saves_in(place, is_alone=len(places) == 1)]
-    if not saves:
-        raise no_saves_in(Path(str(places and places[0])))
-    is_one_file = len(places) == 1 and not _is_a_collection(places[0])
-    processes = min(processes, len(saves) // _SAVES_PER_PROCESS)
-    if any(isinstance(save, Save) for save in saves):
-        # Only file names can be handed to another process.
-        processes = 0
-    findings = Findings()
-    with parallel_map(processes) as map_over:
-        for found in map_over(partial(_check_either, alone=is_one_file), saves):
-            findings += found
-            findings.checked += found.checked
-            if progress:
-                progress(found, len(saves))
-    return findings
-
-
-def _is_a_collection(place: Save | Path) -> bool:
-    return isinstance(place, Path) and holds_saves(place)
-
-
-def _saves_in(place: Save | Path, is_alone: bool) -> Sequence[Save | Path]:
-    if isinstance(place, Save):
-        return [place]
-    return saves_in_argument(place, is_alone)
-
-
-def _check_either(save: Path | Save, alone: bool) -> Findings:
-    if isinstance(save, Path):
-        return _check_file(save, alone)
-    return check_save(save)
-
-
-def check_save(save: Save) -> Findings:
-    """Find all that is wrong with a save or worth a note, the worst first."""
-    file = str(save.path) if save.path else None
-    found = list(find_faults(save))
-    # Notes about a corrupted game would only describe the garbage.
-    if not any(finding.code in _GARBLES_THE_GAME for finding in found):
-        found += [finding for observe in OBSERVERS for finding in observe(save)]
-    found.sort(key=lambda finding: SEVERITIES.index(finding.severity))
-    findings = Findings(finding._replace(file=file) for finding in found)
-    game = Inspection(save).game
-    facts = f"{game.human}, {game.date}, turn {game.turn}, {game.difficulty}"
-    findings.checked = [(file, f"{facts}, {game.edition.title()} edition")]
-    return findings
-
-
-def _check_file(path: Path, alone: bool) -> Findings:
-    try:
-        return check_save(load_quietly(path))
-    except CivError as error:
-        if alone:
-            raise
-        code, message = "unreadable", str(error).removeprefix(f"{path}: ")
-        if why_not_opened(path):
-            code = "not-opened"
-        elif error.code == "no-such-file" and suffix_of(path.name) == "map":
-            code, message = "lone-map", "There is no SVE beside this MAP"
-    findings = Findings([Finding(code, (ROOT,), why_not_opened(path) or message, str(path))])
-    findings.checked = [(str(path), "not read")]
-    return findings
 
 
 def check(
     *saves: SaveLike, progress: Callable[[Findings, int], None] | None = None, processes: int = 1
 ) -> Findings:
-    """Look for damage and hazards in saves, and in all the saves of folders.
+    """Look for damage and hazards in saves. Folders and zips are searched for saves.
 
-    A file that cannot be read is a finding, unless it is the only one named. `progress` is given
-    each save's findings as they come, and the number of saves. Many files are shared out among up
-    to so many `processes`.
+    An unreadable file is a finding, but raises `CivError` if it is the only argument. `progress`
+    is called with each save's findings and the total number of saves. Many files are checked in
+    parallel, in at most `processes` processes.
     """
-    places = [each if isinstance(each, Save) else Path(each) for each in saves]
-    return check_places(places, progress, processes)
+    findings = Findings()
+    with checking(saves, processes) as (results, total):
+        for result in results:
+            findings.include(result)
+            if progress:
+                progress(result, total)
+    return findings
+
+
+@contextmanager
+def checking(
+    arguments: Sequence[SaveLike], processes: int
+) -> Iterator[tuple[Iterator[Findings], int]]:
+    """Start a check. Yield an iterator over the result for each save, and the number of saves."""
+    places = [_as_place(argument) for argument in arguments]
+    if not places:
+        raise CivError("nothing to check: give at least one save, folder or zip", "bad-argument")
+    saves = [save for place in places for save in _saves_in(place, is_alone=len(places) == 1)]
+    if not saves:
+        raise no_saves_in(Path(str(places[0])))
+    is_one_file = len(places) == 1 and isinstance(places[0], Path) and not holds_saves(places[0])
+    processes = min(processes, len(saves) // _SAVES_PER_PROCESS)
+    if any(isinstance(save, Save) for save in saves):
+        # Only file names can be sent to another process.
+        processes = 0
+    with parallel_map(processes) as map_over:
+        yield map_over(partial(_check_one, is_one_file=is_one_file), saves), len(saves)
+
+
+def _as_place(argument: SaveLike) -> Save | Path:
+    if isinstance(argument, str | os.PathLike):
+        return Path(argument)
+    # This raises the library's usual error for an argument of the wrong type.
+    with opened(argument) as save:
+        return save
+
+
+def _saves_in(place: Save | Path, is_alone: bool) -> Sequence[Save | Path]:
+    return [place] if isinstance(place, Save) else saves_in_argument(place, is_alone)
+
+
+def _check_one(save: Save | Path, is_one_file: bool) -> Findings:
+    if isinstance(save, Save):
+        return check_save(save)
+    try:
+        return check_save(load_quietly(save))
+    except CivError as error:
+        if is_one_file:
+            raise
+        return Findings([_unreadable(save, error)], [CheckedSave(str(save), "not read")])
+
+
+def _unreadable(path: Path, error: CivError) -> Finding:
+    if reason := why_not_opened(path):
+        code, message = "not-opened", reason
+    elif error.code == "no-such-file" and suffix_of(path.name) == "map":
+        code, message = "lone-map", "This MAP has no matching SVE"
+    else:
+        code, message = "unreadable", str(error).removeprefix(f"{path}: ")
+    return Finding(code, (ROOT,), message[:1].upper() + message[1:], str(path))
+
+
+def check_save(save: Save) -> Findings:
+    """Return all findings in one save, the most severe first."""
+    file = str(save.path) if save.path else None
+    found = list(find_faults(save))
+    # Notes about a corrupted game would only describe the garbage.
+    if not any(finding.code in _GARBLES_THE_GAME for finding in found):
+        found += [finding for observe in _OBSERVERS for finding in observe(save)]
+    found.sort(key=lambda finding: SEVERITIES.index(finding.severity))
+    located = (finding._replace(file=file, places=_places(save, finding)) for finding in found)
+    game = Inspection(save).game
+    facts = f"{game.human}, {game.date}, turn {game.turn}, {game.difficulty}"
+    return Findings(located, [CheckedSave(file, f"{facts}, {game.edition.title()} edition")])
+
+
+def _places(save: Save, finding: Finding) -> tuple[Position, ...]:
+    """Return the tiles that a finding is about."""
+    match finding.address:
+        case ("tiles", str(area), *_):
+            corners = [Position.parse(corner) for corner in area.split(":")]
+            places = rectangle(corners[0], corners[-1])
+        case ("cities", int(slot), *_):
+            places = [save.cities[slot].position]
+        case ("civs", int(civ), "units", int(slot), *_):
+            places = [save.civs[civ].units[slot].position]
+        case _:
+            places = []
+    return tuple(place for place in places if place.on_map)

@@ -1,62 +1,70 @@
-"""All that `check` has found, in one save or in many."""
+"""The result of `check`."""
 
-from collections import Counter
 from collections.abc import Iterable
-from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
-from civtools.analysis.check.groups import grouped
-from civtools.common.results import as_text
-from civtools.common.wording import pluralize
+from civtools.output.result import Result
 from civtools.validation.codes import SEVERITIES, Severity
 from civtools.validation.finding import Finding
 
 
-class Findings(list[Finding]):
-    """What was found in one or more saves. Each save's errors come first."""
+class CheckedSave(NamedTuple):
+    """A file that `check` visited, and a description of its game."""
 
-    def __init__(self, findings: Iterable[Finding] = ()) -> None:
+    file: str | None
+    game: str
+
+
+class Findings(Result, list[Finding]):
+    """The findings in one or more saves. Each save's errors come first."""
+
+    def __init__(
+        self, findings: Iterable[Finding] = (), checked: Iterable[CheckedSave] = ()
+    ) -> None:
         super().__init__(findings)
-        # Each save that was looked at, with a line on its game where it could be read.
-        self.checked: list[tuple[str | None, str]] = []
+        self.checked = list(checked)
+
+    def include(self, other: "Findings") -> None:
+        """Add the result of another check to this one."""
+        self.extend(other)
+        self.checked += other.checked
+
+    @property
+    def ok(self) -> bool:
+        """Whether there is no error. A file that could not be read counts as an error."""
+        return not self.errors
+
+    @property
+    def errors(self) -> list[Finding]:
+        """The findings of severity "error"."""
+        return [finding for finding in self if finding.severity == "error"]
 
     @property
     def files(self) -> int:
+        """The number of files that were visited."""
         return len(self.checked)
-
-    @property
-    def notable(self) -> list[Finding]:
-        """All but the stale counters, which nearly every save has."""
-        return [finding for finding in self if finding.code != "stale-counters"]
-
-    def counted_as(self, severity: Severity) -> int:
-        return sum(finding.severity == severity for finding in self)
 
     @property
     def damaged(self) -> int:
         """The number of saves that have an error."""
-        return len({finding.file for finding in self if finding.severity == "error"})
+        return len({finding.file for finding in self.errors})
+
+    @property
+    def notable(self) -> list[Finding]:
+        """All findings except stale counters, which nearly every save has."""
+        return [finding for finding in self if finding.code != "stale-counters"]
+
+    def counted_as(self, severity: Severity) -> int:
+        """Return the number of findings of one severity."""
+        return sum(finding.severity == severity for finding in self)
 
     @property
     def summary(self) -> str:
-        tally = Counter(finding.severity for finding in self.notable)
-        counts = ", ".join(pluralize(tally[each], each) for each in SEVERITIES)
-        line = f"{pluralize(self.files, 'save')} checked, {self.damaged} damaged: {counts}."
-        if tally["error"] or tally["warning"] or any(each.code == "no-map" for each in self):
-            return line
-        if self.files == 1:
-            return f"{line} It is sound."
-        return f"{line} All are sound."
+        """The headline, as plain text."""
+        return str(self).partition("\n")[0]
 
     def to_json(self) -> dict[str, Any]:
+        """Return the findings and their totals as JSON data."""
         counts = {f"{each}s": self.counted_as(each) for each in SEVERITIES}
         summary = {"files": self.files, "damaged": self.damaged, **counts}
         return {"findings": [finding.to_json() for finding in self], "summary": summary}
-
-    def __str__(self) -> str:
-        lines: list[str] = []
-        for file, findings in groupby(self.notable, key=lambda finding: finding.file):
-            prefix = f"{file}: " if self.files > 1 else ""
-            for group in grouped(findings):
-                lines += [f"{prefix}{group.lead}", *(f"  {line}" for line in group.lines)]
-        return as_text(*lines, self.summary)

@@ -1,4 +1,4 @@
-"""Findings in groups, so that one fault is told once."""
+"""Grouping findings, so that one fault is reported once."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
@@ -7,12 +7,12 @@ from typing import NamedTuple
 from civtools.validation.codes import CODES, SEVERITIES, Severity
 from civtools.validation.finding import Finding
 
-# Up to so many findings of one kind are each told in full.
+# Up to this many findings of one kind are listed separately.
 _FEW = 3
 
 
 class FindingGroup(NamedTuple):
-    """A finding, and the `others` that may come of it or are of its kind."""
+    """A finding, and the `others` that it probably caused or that are of the same kind."""
 
     lead: Finding
     others: list[Finding]
@@ -23,22 +23,15 @@ class FindingGroup(NamedTuple):
         return min((each.severity for each in (self.lead, *self.others)), key=SEVERITIES.index)
 
     @property
-    def subject(self) -> str:
-        """What a repair mends or leaves of it. A note is no fault itself."""
-        if self.lead.severity == "note":
-            return f"what follows from {self.lead.code}"
-        return self.lead.code
-
-    @property
     def lines(self) -> list[str]:
-        """What to say of the others."""
+        """The other findings, counted in plain text."""
         if not self.others:
             return []
         if self.others[0].cause is None:
-            return [f"{len(self.others):,} more are of this kind."]
+            return [f"There are {len(self.others):,} more findings like this."]
         tally = Counter((each.severity, each.code) for each in self.others)
         return [
-            "It is the likely cause of:",
+            "This is the likely cause of:",
             *(
                 f"{count:,} x {severity} {code}: {CODES[code][1].replace('`', '')}"
                 for (severity, code), count in tally.items()
@@ -57,16 +50,11 @@ def grouped(findings: Iterable[Finding]) -> list[FindingGroup]:
 
     alike: dict[Hashable, list[Finding]] = {}
     for finding in findings:
-        if finding.cause is None and finding._replace(file=None) not in followers:
+        if finding.cause is None and finding._replace(file=None, places=()) not in followers:
             alike.setdefault((finding.code, finding.severity, finding.by_game), []).append(finding)
     for members in alike.values():
         if len(members) > _FEW:
             groups.append(FindingGroup(members[0], members[1:]))
         else:
-            groups += one_by_one(members)
+            groups += (FindingGroup(finding, []) for finding in members)
     return sorted(groups, key=lambda group: SEVERITIES.index(group.severity))
-
-
-def one_by_one(findings: Iterable[Finding]) -> list[FindingGroup]:
-    """Give each finding a group of its own."""
-    return [FindingGroup(finding, []) for finding in findings]

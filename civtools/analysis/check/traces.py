@@ -1,4 +1,4 @@
-"""What is no fault, but tells something about the game."""
+"""Notes: facts about a game that are not faults."""
 
 from collections.abc import Iterator
 
@@ -18,12 +18,12 @@ def verify_counters(save: Save) -> Iterator[Finding]:
         counters = (key for key, value in fresh_counts(civ).items() if cached(civ, key) != value)
         stale = dict.fromkeys(name for name, _ in counters)
         if stale:
-            message = f"{civ.title}: stale {join_and(stale)}, until their next turn"
+            message = f"Out of date until the {civ.possessive} next turn: {join_and(stale)}"
             yield Finding("stale-counters", ("civs", civ.slot), message)
 
 
 def verify_origins(save: Save) -> Iterator[Finding]:
-    """Note the civs that were born in a civil war."""
+    """Note the civs that began as the rebels in a civil war."""
     heirs = [civ for civ in save.civs.nations if civ.active and civ.inherited_advances]
     if not heirs:
         return
@@ -31,14 +31,16 @@ def verify_origins(save: Save) -> Iterator[Finding]:
     for civ in heirs:
         message = (
             f"The {civ.title} know {pluralize(len(civ.inherited_advances), 'advance')} with no "
-            "source, so they were born in a civil war, "
+            "source, so they began as rebels in a civil war, "
         )
         war = wars.get(civ.slot)
         if war is None:
-            message += "unless they were edited: nothing else shows one"
+            message += "unless the save was edited. There is no other sign of one"
         elif war.loyalists is None:
-            message += "but the save does not show from whom"
+            message += "but the save does not show which civ they split from"
         else:
             parent = Teller(save).people(war.loyalists, war.entry).name
-            message += f"most likely from the {parent}: {join_and(war.signs[1:])}"
+            message += (
+                f"most likely splitting from the {parent}. Evidence: {join_and(war.signs[1:])}"
+            )
         yield Finding("past-civil-war", ("civs", civ.slot, "advance_source"), message)

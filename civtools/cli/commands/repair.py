@@ -1,15 +1,16 @@
+"""The `repair` command."""
+
 import sys
 from pathlib import Path
 
 import click
 
-from civtools.cli.options import DIFFERENT, FILE, all_option, keep, save_argument, writing_options
-from civtools.cli.views.edit import show_written
-from civtools.cli.views.plain import print_results
-from civtools.cli.views.repair import show_repair
-from civtools.cli.views.screen import Screen
+from civtools.cli.options import DIFFERENT, FILE, save_argument
+from civtools.cli.printer import Printer, reporting
+from civtools.cli.saving import Saved, saving_options, write_save
 from civtools.common.errors import CivError
-from civtools.editing.repair.repair import repair
+from civtools.editing.repair.repair import Repaired, repair
+from civtools.output.document import Document, Notice
 
 
 @click.command("repair")
@@ -19,20 +20,22 @@ from civtools.editing.repair.repair import repair
     "earlier",
     metavar="EARLIER",
     type=FILE,
-    help="An earlier save or a backup of the game, to restore lost fields from.",
+    help="Restore lost fields from this backup or earlier save of the game.",
 )
-@writing_options
-@all_option
+@saving_options
+@reporting()
 def command(
     file: Path,
     earlier: Path | None,
     output: Path | None,
     in_place: bool,
     force: bool,
-    as_json: bool,
-    everything: bool,
+    printer: Printer,
 ) -> None:
-    """Repair a damaged save. Status 1 means that damage remains.
+    """Repair a damaged save.
+
+    Only fields whose correct value is certain are changed. The exit status is 1 if the save is
+    still damaged.
 
     \b
     Example:
@@ -41,18 +44,21 @@ def command(
     try:
         repaired = repair(file, earlier)
     except CivError as error:
-        if earlier or error.code != "bad-format":
-            raise
-        cause = f"{error.cause}. If you have an undamaged copy of this save, name it with --from"
-        raise CivError(cause, error.code, file=error.file, path=error.path) from error
-    written = keep(repaired.after, output, in_place, force)
-    if as_json:
-        print_results(repaired, written)
+        if not earlier and error.code == "bad-format":
+            error.cause += ". If you have an undamaged copy of this save, name it with --from"
+        raise
+    saved = write_save(repaired.after, output, in_place, force)
+    if printer.format == "json":
+        printer.show(repaired, saved)
     else:
-        screen = Screen()
-        show_repair(screen, file, repaired, everything)
-        if repaired.damaged and earlier is None:
-            screen.say("An earlier save or a backup may restore more. Name it with --from.")
-        show_written(screen, written)
+        printer.print(_report(repaired, saved, has_earlier=earlier is not None))
     if repaired.damaged:
         sys.exit(DIFFERENT)
+
+
+def _report(repaired: Repaired, saved: Saved, has_earlier: bool) -> Document:
+    yield from repaired.to_document()
+    if repaired.damaged and not has_earlier:
+        yield Notice("A backup or an earlier save may restore more. Name it with --from.", "")
+    if saved.written.files or repaired.has_changes:
+        yield from saved.to_document()

@@ -1,1 +1,1 @@
-"""Repairing the findings that have one right answer."""
+"""Repairing the damage for which the correct value is certain."""

@@ -1,4 +1,4 @@
-"""Mending a city's record and its tile, where other fields show which of the two is wrong."""
+"""Repairs to a city's record or its tile, where other fields show which of the two is wrong."""
 
 from civtools.editing import cities, tiles
 from civtools.editing.repair import cross_checks
@@ -19,7 +19,7 @@ def _city_of(save: Save, finding: Finding) -> City | None:
 
 
 def revive_city(save: Save, finding: Finding) -> None:
-    """Take a slot back into use. Razing clears the tile, so a city there means a wrong status."""
+    """Mark a free slot as in use. A destroyed city's tile is cleared, so the status is wrong."""
     tile = save.tiles[str(finding.address[1])]
     fitting = [
         city
@@ -33,7 +33,7 @@ def revive_city(save: Save, finding: Finding) -> None:
 
 
 def restore_site(save: Save, finding: Finding) -> None:
-    """Bring a city and its tile together again, at the site where its name was given."""
+    """Restore a city's position or its tile, from the founding site recorded for its name."""
     city = _city_of(save, finding)
     if city is None or not save.has_map:
         return
@@ -53,20 +53,20 @@ def _is_owner_confirmed(city: City) -> bool:
 
 
 def restore_owner(save: Save, finding: Finding) -> None:
-    """Give a city back to the civ that its tile is marked for, if only that civ is borne out."""
+    """Set a city's owner from its tile's mark, if all evidence supports that civ."""
     city = _city_of(save, finding)
     if not (city and save.has_map and city.position.on_map and city.tile.city):
         return
     votes = cross_checks.votes_for_owner(city)
     marked = city.tile.occupier_slot
-    # A stranger's unit in the city marks the tile too, so that one sign is not enough.
+    # A foreign unit in the city also marks the tile, so that evidence alone is not enough.
     has_foreign_unit = bool(save.civs[marked].units.at(city.position) and save.civs.get(city.owner))
     if votes[marked] > has_foreign_unit and not votes[city.owner]:
         city.owner = marked
 
 
 def restore_mark(save: Save, finding: Finding) -> None:
-    """Mark a city's tile for its owner, if more speaks for the owner than for the mark."""
+    """Mark a city's tile for its owner, if there is more evidence for the owner than the mark."""
     city = _city_of(save, finding)
     if city is None:
         return
@@ -78,14 +78,14 @@ def restore_mark(save: Save, finding: Finding) -> None:
 
 
 def _has_stale_mark(city: City) -> bool:
-    """Tell whether nothing speaks for another owner, and the mark names none or is a leftover."""
+    """Return whether the tile's mark is empty or left over, with no evidence for any owner."""
     marked = city.save.civs[city.tile.occupier_slot]
     is_leftover = marked.is_barbarian or bool(marked.units.free_slots_at(city.position))
     return is_leftover and not any(cross_checks.votes_for_owner(city).values())
 
 
 def explore_city(save: Save, finding: Finding) -> None:
-    """Let a civ know its own city, if it got the city unseen or has lost only that one bit."""
+    """Mark a city as explored by its owner, if it was received unseen or only that bit is lost."""
     city = _city_of(save, finding)
     if city is None or city.tile.occupier_slot != city.owner:
         return
@@ -99,7 +99,7 @@ def explore_city(save: Save, finding: Finding) -> None:
 
 
 def restore_name(save: Save, finding: Finding) -> None:
-    """Tell apart cities that share a name, by where the game has given out each name."""
+    """Separate cities that share a name, using the founding site recorded for each name."""
     shared = save.cities[finding.address[1]].name_id
     sites = list(zip(save.game.city_site_x, save.game.city_site_y, strict=True))
     unused = {*range(len(sites))} - {city.name_id for city in save.cities}
@@ -110,7 +110,7 @@ def restore_name(save: Save, finding: Finding) -> None:
 
 
 def restore_size(save: Save, finding: Finding) -> None:
-    """Set an impossible size from the city's citizens, or else from its civ's population."""
+    """Recompute an impossible size from the city's citizens, or else from its civ's population."""
     city = save.cities[finding.address[1]]
     size = len(city.workers) - 1 + city.specialist_count
     owner = save.civs.get(city.owner)
@@ -121,9 +121,9 @@ def restore_size(save: Save, finding: Finding) -> None:
 
 
 def place_workers(save: Save, finding: Finding) -> None:
-    """Place a city's workers as the game would, unless its size is what is wrong."""
+    """Assign a city's workers as the game would, unless the city's size may be the real fault."""
     city = save.cities[finding.address[1]]
-    # Another program's count of the population is no witness.
+    # Another program's population count is not reliable evidence.
     if not save.civs.get(city.owner) or (finding.cause is None and _is_size_suspect(city)):
         return
     city.workers.add(CENTRE)
@@ -134,7 +134,7 @@ def place_workers(save: Save, finding: Finding) -> None:
 
 
 def _is_size_suspect(city: City) -> bool:
-    """Tell whether the civ's cached population fits the city's workers better than its size."""
+    """Return whether the civ's cached population fits the city's workers better than its size."""
     owner = city.save.civs[city.owner]
     unexplained = owner.population - sum(each.size for each in owner.cities)
     surplus = len({*city.workers} - {CENTRE}) + city.specialist_count - city.size

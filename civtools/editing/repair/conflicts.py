@@ -12,7 +12,7 @@ from civtools.validation.finding import Finding
 _LOST_SECTOR_CODES = ("sector-blank", "sector-overwritten")
 _LINK_CODES = ("ring-broken", "ring-mixed")
 _STACK_CODES = (*_LINK_CODES, "ghost-flag", "missing-flag")
-# Each of these shows one field of a city or a unit to be wrong, whatever the others hold.
+# Each of these proves that one field of a city or a unit is wrong, regardless of the others.
 _OWN_FIELD_CODES = (
     "unit-type",
     "unit-position",
@@ -25,28 +25,23 @@ _OWN_FIELD_CODES = (
     "city-route",
 )
 
-_TERRAIN_DEPENDENT_CODES = ("works-terrain", "continent-numbers")
-# By code: the codes whose mends go by the fields that it puts in doubt.
+# For each code, the findings that block its fix because the fix depends on their fields.
 BLOCKED_BY = {
-    "map-mismatch": (
-        "unit-home",
-        "city-route",
-        "city-owner",
-        "city-position",
-        "city-workers",
-        "city-specialists",
-        *_TERRAIN_DEPENDENT_CODES,
-    ),
-    "terrain-overwritten": _TERRAIN_DEPENDENT_CODES,
-    "tile-range": ("works-terrain",),
-    "continent-numbers": ("works-terrain",),
-    "history-broken": ("tribe-mask",),
-    "history-range": ("tribe-mask", "history-broken"),
-    "city-size": ("counter-mismatch",),
-    "advance-mismatch": ("destroyed-library",),
-    "human-range": ("human-mask",),
-    "human-mask": ("human-lost",),
-    "city-mark": ("active-mask",),
+    "unit-home": {"map-mismatch"},
+    "city-route": {"map-mismatch"},
+    "city-owner": {"map-mismatch"},
+    "city-position": {"map-mismatch"},
+    "city-workers": {"map-mismatch"},
+    "city-specialists": {"map-mismatch"},
+    "continent-numbers": {"map-mismatch", "terrain-overwritten"},
+    "works-terrain": {"map-mismatch", "terrain-overwritten", "tile-range", "continent-numbers"},
+    "tribe-mask": {"history-broken", "history-range"},
+    "history-broken": {"history-range"},
+    "counter-mismatch": {"city-size"},
+    "destroyed-library": {"advance-mismatch"},
+    "human-mask": {"human-range"},
+    "human-lost": {"human-mask"},
+    "active-mask": {"city-mark"},
 }
 
 _BUILDING_BITS = 24
@@ -55,35 +50,35 @@ _UNUSED_WORKER_BITS = 0x1F << 21
 _MOST_FOOD_OR_SHIELDS = 2000
 _HEADINGS = (*range(9), NO_ORDER)
 
-_UNIT_MAY_BE_WRONG = "a unit's type or place may be what is wrong"
+_UNIT_MAY_BE_WRONG = "a unit's type or position may be the real fault"
 _OWNER_UNKNOWN = "nothing else shows who owns the city"
-_SLOT_MAY_BE_WRONG = "the city's slot may be what is wrong"
-_SIZE_MAY_BE_WRONG = "the city's size may be what is wrong"
-_PLACE_OR_TERRAIN = "either its place or the terrain is wrong"
+_SLOT_MAY_BE_WRONG = "the city's slot may be the real fault"
+_SIZE_MAY_BE_WRONG = "the city's size may be the real fault"
+_PLACE_OR_TERRAIN = "either its position or the terrain is wrong"
 _NEEDS_EARLIER_SAVE = "only an earlier save of this game can show what was there"
 _NEEDS_A_COPY = "only an undamaged copy of this save can restore it"
-_NO_ROOM = "making room would lose something"
+_NO_ROOM = "making room would delete something"
 
 _REASONS = {
     "unreadable": "only another copy of the MAP can repair this",
     "text-mode": f"{_NEEDS_A_COPY}; transfer the files again, in binary mode or in a zip",
     "bytes-shifted": _NEEDS_A_COPY,
-    "library-overflow": "those fields are lost; repair an earlier save and play on from that",
-    "turn-year": "the log does not show which of the two is right, or the change may be intended",
+    "library-overflow": "those fields are lost; repair an earlier save and continue from there",
+    "turn-year": "the event log does not show which is right, or the change may be intentional",
     "advance-mismatch": "the sources and the count do not agree on what the civ knew",
     "name-blank": _NEEDS_EARLIER_SAVE,
-    "turn-zero": "the game was played, and its year does not tell the turn",
-    "human-lost": "give the human a city or Settlers, or another civ to play",
-    "human-mask": "the human's slot may be what is wrong; seat the human again to settle it",
-    "never-ends": "it may be meant, and the game plays on all the same",
+    "turn-zero": "the game was played, and the turn cannot be derived from its year",
+    "human-lost": "the player needs a city, Settlers or another civ",
+    "human-mask": "the player's slot may be the real fault; choose the player's civ again",
+    "never-ends": "it may be intentional, and the game is still playable",
     "map-mismatch": "only the right MAP can repair this",
     "city-without-tile": "either the city's position or the map is wrong",
     "tile-without-city": "either a city is missing or the map is wrong",
     "city-owner": _OWNER_UNKNOWN,
     "city-mark": _OWNER_UNKNOWN,
     "active-mask": _OWNER_UNKNOWN,
-    "city-unexplored": "the city's owner, or more of the explored tiles, may be what is wrong",
-    "history-broken": "entries may have been damaged, and cutting the log would hide that",
+    "city-unexplored": "the city's owner, or other explored tiles, may be the real fault",
+    "history-broken": "entries may have been damaged, and truncating the log would hide that",
     "unit-home": _SLOT_MAY_BE_WRONG,
     "city-route": _SLOT_MAY_BE_WRONG,
     "ring-broken": _UNIT_MAY_BE_WRONG,
@@ -93,20 +88,20 @@ _REASONS = {
     "tile-range": _NEEDS_EARLIER_SAVE,
     "terrain-overwritten": _NEEDS_EARLIER_SAVE,
     "unit-type-range": _NEEDS_EARLIER_SAVE,
-    "continent-numbers": "the terrain may be what is wrong; if it is as meant, survey the world",
-    "works-terrain": "the terrain may be what is wrong",
+    "continent-numbers": "the terrain may be the real fault; if it is correct, survey the world",
+    "works-terrain": "the terrain may be the real fault",
     "city-at-sea": _PLACE_OR_TERRAIN,
     "unit-adrift": _PLACE_OR_TERRAIN,
     "city-workers": _SIZE_MAY_BE_WRONG,
     "city-specialists": _SIZE_MAY_BE_WRONG,
-    "city-name": "the other name is not on record; give one of the cities a new name",
-    "civ-tribe": "its names are those of neither of the slot's tribes",
-    "tribe-mask": "the tribe may be what is wrong",
+    "city-name": "the other name is not recorded; rename one of the cities",
+    "civ-tribe": "the civ's names match neither of the slot's two tribes",
+    "tribe-mask": "the tribe may be the real fault",
     "destroyed-twice": "either entry may be the true one",
     "spaceship-empty": "either the parts are lost, or it was never launched",
-    "wonder-site": "it may have stood in any city, or in none",
-    "barbarian-library": "that is how the game went; give the city to another civ to be safe",
-    "endless-pollution": "that is how the game went; lower the difficulty to be safe",
+    "wonder-site": "the save does not show which city had it, if any",
+    "barbarian-library": "this is a result of normal play; give the city to another civ to be safe",
+    "endless-pollution": "this is a result of normal play; lower the difficulty to be safe",
     "units-full": _NO_ROOM,
     "cities-full": _NO_ROOM,
     "history-full": _NO_ROOM,
@@ -114,15 +109,14 @@ _REASONS = {
 
 
 class Conflicts:
-    """One save's findings, sorted by the records and civs that they cast doubt on."""
+    """One save's findings, indexed by the codes, records and civs that they make unreliable."""
 
     def __init__(self, save: Save, findings: list[Finding]) -> None:
         self._save = save
-        self._blocked_codes: set[str] = set()
+        self._codes = {finding.code for finding in findings}
         self._wrong_fields: dict[City | Unit, set[str]] = defaultdict(set)
         self._unit_findings: dict[int, list[Finding]] = defaultdict(list)
         for finding in findings:
-            self._blocked_codes.update(BLOCKED_BY.get(finding.code, ()))
             if finding.code in _OWN_FIELD_CODES:
                 for record in _records_of(finding, save):
                     self._wrong_fields[record].add(finding.code)
@@ -130,27 +124,30 @@ class Conflicts:
                 self._unit_findings[slot].append(finding)
 
     def is_unsafe(self, finding: Finding) -> bool:
-        """Tell whether something else may be the real fault behind a finding."""
-        if is_from_lost_sector(finding) or finding.code in self._blocked_codes:
+        """Return whether a finding may be a symptom of another fault, which a fix would hide."""
+        if is_from_lost_sector(finding) or self._codes & BLOCKED_BY.get(finding.code, set()):
             return True
         if finding.cause:
-            # Another program left it so, and nothing was overwritten.
+            # Another program wrote it this way, and nothing was overwritten.
             return False
         if self.is_in_a_garbled_record(finding):
             return True
         return finding.code in _STACK_CODES and self._may_be_a_misplaced_unit(finding)
 
     def is_in_a_garbled_record(self, finding: Finding) -> bool:
-        """Tell whether the city or unit of a finding is wrong in more than that one field."""
+        """Return whether a finding's city or unit has other wrong fields too."""
         for record in _records_of(finding, self._save):
             if self._wrong_fields[record] - {finding.code}:
                 return True
-            if is_garbled(record):
+            if _is_garbled(record):
                 return True
         return False
 
     def _may_be_a_misplaced_unit(self, finding: Finding) -> bool:
-        """One wrong link or flag gives one finding. A unit in the wrong place gives two or more."""
+        """Return whether a finding may be caused by a unit that has the wrong position.
+
+        One wrong link or flag gives one finding, but a misplaced unit gives two or more.
+        """
         save = self._save
         return any(
             _may_share_a_cause(finding, other, save)
@@ -161,12 +158,12 @@ class Conflicts:
 
 
 def is_from_lost_sector(finding: Finding) -> bool:
-    """Tell whether a finding is a lost sector, or may come of one."""
+    """Return whether a finding is a lost sector, or may be caused by one."""
     return (finding.cause or finding).code in _LOST_SECTOR_CODES
 
 
 def _records_of(finding: Finding, save: Save) -> list[City | Unit]:
-    """Find the city or the units that a mend of this finding would vouch for."""
+    """Return the city or the units that must be intact for a finding to be fixed."""
     match finding.address:
         case ("cities", int(slot), *_):
             return [save.cities[slot]]
@@ -185,7 +182,7 @@ def _records_of(finding: Finding, save: Save) -> list[City | Unit]:
 
 
 def _may_share_a_cause(finding: Finding, other: Finding, save: Save) -> bool:
-    """Tell whether one misplaced unit could be behind two findings on the same civ's units."""
+    """Return whether one misplaced unit could cause two findings about the same civ's units."""
     codes = {finding.code, other.code}
     if other.code in ("unit-type", "unit-position"):
         return True
@@ -210,7 +207,7 @@ def _civs_concerned(finding: Finding, save: Save) -> Iterator[int]:
 
 
 def _holds_a_linked_stack(save: Save, place: Position) -> bool:
-    """Tell whether a link between two units shows that both belong on a tile that they know."""
+    """Return whether two units on a tile are linked, and their civ has explored the tile."""
     for civ in save.civs:
         links = {unit.slot: unit.next for unit in civ.units.at(place)}
         if any(target in links and target != slot for slot, target in links.items()):
@@ -219,7 +216,7 @@ def _holds_a_linked_stack(save: Save, place: Position) -> bool:
 
 
 def _places(finding: Finding, save: Save) -> set[Position]:
-    """Give the tile of a finding, and for a ring also the tile that it leads to."""
+    """Return the tile of a finding, and for a wrong link also the tile that it leads to."""
     if finding.code not in _LINK_CODES:
         return {Position.parse(str(finding.address[1]))}
     _, civ, _, slot, _ = finding.address
@@ -230,8 +227,12 @@ def _places(finding: Finding, save: Save) -> set[Position]:
     return places
 
 
-def is_garbled(record: City | Unit) -> bool:
-    """Tell whether a city or a unit has a value that the game does not write."""
+def _is_garbled(record: City | Unit) -> bool:
+    """Return whether a city or a unit has a value that the game never writes.
+
+    Such a value is too weak to be a finding. But it suggests that the whole record was overwritten,
+    and repairing one field would hide that.
+    """
     if isinstance(record, City):
         return _is_garbled_city(record)
     return _is_garbled_unit(record)
@@ -262,4 +263,4 @@ def reason_for(finding: Finding, conflicts: Conflicts) -> str:
         return "those bytes are lost, and only an undamaged copy of this save has them all"
     if finding.code in _REASONS and conflicts.is_in_a_garbled_record(finding):
         return "more of that city or unit looks overwritten, and repairing one field would hide it"
-    return _REASONS.get(finding.code, "the right value cannot be known")
+    return _REASONS.get(finding.code, "the correct value cannot be determined")

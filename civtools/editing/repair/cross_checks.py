@@ -1,4 +1,4 @@
-"""What other fields say of a field that is in doubt."""
+"""Evidence from other fields about the correct value of a suspect field."""
 
 from collections import Counter
 
@@ -12,7 +12,7 @@ from civtools.save import Save
 
 
 def logged_owner(city: City) -> int | None:
-    """Find who last founded or took the city by the log. `NOBODY` means that it was destroyed."""
+    """Return a city's last founder or captor in the log, or `NOBODY` if it was destroyed."""
     for entry in reversed(city.save.history):
         if entry.kind in (Kind.CITY_FOUNDED, Kind.CITY_CAPTURED):
             fields = entry.fields()
@@ -22,7 +22,7 @@ def logged_owner(city: City) -> int | None:
 
 
 def votes_for_owner(city: City) -> Counter[int]:
-    """Count the signs that each civ slot owns a city, apart from its record and the map's mark."""
+    """Count the evidence that each civ owns a city, other than its record and its tile's mark."""
     save = city.save
     votes: Counter[int] = Counter()
     for civ in save.civs:
@@ -39,7 +39,7 @@ def votes_for_owner(city: City) -> Counter[int]:
 
 
 def site_of_name(city: City) -> Position | None:
-    """Find where the game gave out the city's name, unless the log has that city destroyed."""
+    """Return the founding site recorded for a city's name, unless the log says it was destroyed."""
     game = city.save.game
     site = Position(game.city_site_x[city.name_id], game.city_site_y[city.name_id])
     if not site.on_map or logged_owner(city) == NOBODY:
@@ -48,7 +48,7 @@ def site_of_name(city: City) -> Position | None:
 
 
 def tribes_by_names(civ: Civ) -> set[int]:
-    """Find which of a slot's two tribes its names stand for, or else those of its cities."""
+    """Return which of a slot's two tribes match the civ's names, or else its cities' names."""
     pair = {civ.slot, civ.slot + OTHER_TRIBE}
     names = {civ.leader, civ.name, civ.adjective}
     named = {tribe for tribe in pair if names.intersection(tables.TRIBES[tribe][:3])}
@@ -66,12 +66,12 @@ def tribes_by_names(civ: Civ) -> set[int]:
 
 
 def fit_to_minimap(civ: Civ) -> int:
-    """Count the tiles on which what a civ has explored agrees with what the human has seen."""
+    """Count the tiles on which a civ's explored area agrees with the player's minimap."""
     tiles = civ.save.tiles
     pairs = zip(tiles.layer("explored"), tiles.layer("minimap"), strict=True)
     return sum(bool(explored >> civ.slot & 1) == bool(seen) for explored, seen in pairs)
 
 
 def civ_of_human_mask(save: Save) -> Civ | None:
-    """Find the civ that `human_mask` names, if it names just one."""
+    """Return the civ that `human_mask` names, if it names exactly one."""
     return next((civ for civ in save.civs if save.game.human_mask.bits == 1 << civ.slot), None)

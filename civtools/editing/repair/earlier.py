@@ -68,7 +68,7 @@ class UnchangedBytes:
         self._remove_damage_in_earlier(earlier_findings)
 
     def contradicts(self, offsets: range) -> bool:
-        """Return whether the save has changed in some bytes as play cannot change it."""
+        """Return whether some bytes have changed in a way that play cannot explain."""
         sve, human = self._save.sve, self._earlier.game.human_mask.bits
         if any(sve[offset] != self.sve[offset] for offset in self.certain.intersection(offsets)):
             return True
@@ -130,7 +130,7 @@ class UnchangedBytes:
                     self.certain.add(start + advance)
 
     def _add_city_names(self) -> None:
-        """Add all city names but those that the player can have typed since."""
+        """Add all city names except those that the player may have typed since."""
         players = {
             city.name_id for city in self._save.cities.having("owner", self._earlier.game.human)
         }
@@ -154,7 +154,7 @@ class UnchangedBytes:
             self._add_slots_above_an_unused_one(self._offsets("units", civ.slot), UNIT, "type")
 
     def _add_slots_above_an_unused_one(self, table: range, record: Record, marker: str) -> None:
-        """The game fills the lowest free slot, so it used none above one that it never touched."""
+        """Add the free slots after an untouched one. The game always fills the lowest free slot."""
         marker_offset = record.members[marker].offset
         old, new = self._earlier.sve, self._save.sve
         is_above = False
@@ -275,7 +275,7 @@ def restore_lost_sectors(
     earlier_findings: list[Finding],
     is_copy: bool,
 ) -> dict[Finding, set[int]]:
-    """Restore all that the lost sectors held of unchanged fields. A copy restores them whole.
+    """Restore the unchanged fields in lost sectors. A copy of the save restores whole sectors.
 
     Return each lost sector's finding, with the offsets that stay lost.
     """
@@ -306,7 +306,7 @@ def restore_lost_sectors(
 
 
 def _restore_terrain(save: Save, earlier: Save) -> None:
-    """Take back damaged terrain. A change that no finding touches may be meant, and stays."""
+    """Restore damaged terrain. A change that no finding touches may be intentional, and is kept."""
     suspects, _ = compare_continents(save)
     suspects.update(invalid_tiles(save, "terrain"))
     layers = zip(
@@ -332,7 +332,7 @@ def _sea_of(save: Save) -> list[bool]:
 
 
 def _restore_sites(save: Save, earlier: Save) -> None:
-    """Put a city that has lost its tile back where the earlier save has it, if the map agrees."""
+    """Move a misplaced city back to its position in the earlier save, if the map agrees."""
     for city in save.cities:
         was = earlier.cities.get(city.slot)
         if was is None or was.name_id != city.name_id or _is_city_tile(save, city.position):

@@ -25,7 +25,7 @@ _MOST_UNCOUNTED_ADVANCES = 8
 
 
 def restore_turn(save: Save, _: Finding) -> None:
-    """Open a scenario that was never played, or take a played game's turn from its year."""
+    """Start a scenario that was never played, or derive a played game's turn from its year."""
     last_logged = _last_logged_turn(save)
     was_played = last_logged > 0 or any(map(any, save.game.power_graph))
     if not was_played:
@@ -67,7 +67,7 @@ def restore_advances(save: Save, finding: Finding) -> None:
 
 
 def restore_names(save: Save, finding: Finding) -> None:
-    """Give a computer civ its tribe's names. Only the English ones are known."""
+    """Restore an AI civ's names from its tribe. Only the English ones are known."""
     if finding.address[0] != "civs" or save.edition is not ENGLISH:
         return
     civ = save.civs[finding.address[1]]
@@ -99,13 +99,13 @@ def unbuild_library(save: Save, _: Finding) -> None:
 
 
 def restore_human(save: Save, _: Finding) -> None:
-    """Take the human's slot from `human_mask`."""
+    """Restore the player's civ slot from `human_mask`."""
     if (civ := cross_checks.civ_of_human_mask(save)) and civ.active:
         save.game.human = civ.slot
 
 
 def restore_human_mask(save: Save, _: Finding) -> None:
-    """Let `human_mask` follow `human`, unless the civ that it names may be the human's."""
+    """Set `human_mask` from `human`, unless the civ that it names may be the player's."""
     rival = cross_checks.civ_of_human_mask(save)
     if rival and rival.active:
         if not save.has_map:
@@ -122,7 +122,7 @@ def mark_alive(save: Save, finding: Finding) -> None:
 
 
 def restore_tribe(save: Save, finding: Finding) -> None:
-    """Give a slot the tribe that its names stand for. A slot that was never used has none."""
+    """Set a slot's tribe from its names. A slot that was never used has no tribe."""
     civ = save.civs[finding.address[1]]
     if civ.is_barbarian or not (civ.in_play or civ.name):
         civ.tribe = tables.NONE
@@ -131,7 +131,7 @@ def restore_tribe(save: Save, finding: Finding) -> None:
 
 
 def restore_tribe_mask(save: Save, finding: Finding) -> None:
-    """Let `tribe_mask` follow the tribe, where its name or the names of its cities bear it out."""
+    """Set `tribe_mask` from the tribe, if the civ's name or its cities' names confirm the tribe."""
     civ = save.civs[finding.address[-1]]
     foundings = (entry.fields() for entry in save.history if entry.kind is Kind.CITY_FOUNDED)
     namers = {tribe_that_named(each.name_id) for each in foundings if each.civ == civ.slot}
@@ -141,13 +141,13 @@ def restore_tribe_mask(save: Save, finding: Finding) -> None:
 
 
 def count_population(save: Save, finding: Finding) -> None:
-    """Count a civ's population afresh."""
+    """Recount a civ's population."""
     civ = save.civs[finding.address[1]]
     civ.population = sum(max(city.size, 0) for city in civ.cities)
 
 
 def restore_log_length(save: Save, _: Finding) -> None:
-    """Set the log's length to the end of its entries, unless the entries are what was damaged."""
+    """Set the log's length to the end of its entries, unless the entries themselves are damaged."""
     log, length = bytes(save.game.history), save.game.history_length
     entries, end = list(read_entries(log)), readable_length(log)
     if log[end:].strip(b"\0") or not _is_chronological(entries, save):
@@ -164,7 +164,7 @@ def _is_chronological(entries: list[Entry], save: Save) -> bool:
 
 
 def _covers_whole_game(entries: list[Entry], save: Save) -> bool:
-    """Tell whether each city, wonder and discovery of the save has its entry."""
+    """Return whether every city, wonder and discovery in the save has a log entry."""
 
     def logged(kind: Kind, field: str) -> set[int]:
         return {entry.fields()[field] for entry in entries if entry.kind is kind}

@@ -1,4 +1,4 @@
-"""Mending the links between records, and the map's flags, where the records are sound."""
+"""Repairs to the links between intact records, and to the map's unit flags."""
 
 from civtools.model.ids import Domain
 from civtools.model.paths.nodes import NumberNode
@@ -11,7 +11,7 @@ from civtools.validation.finding import Finding
 
 
 def unlink(save: Save, finding: Finding) -> None:
-    """Clear a home or route that leads to no city, unless the city's slot may be what is wrong."""
+    """Clear a home or route that leads to a nonexistent city, unless that city may be lost."""
     node = Root(save).at(*finding.address)
     assert isinstance(node, NumberNode)
     if node.number < 0 or not _may_be_lost(save.cities[node.number]):
@@ -19,7 +19,10 @@ def unlink(save: Save, finding: Finding) -> None:
 
 
 def _may_be_lost(city: City) -> bool:
-    """Its place may be damaged too, so any city that only the map has counts."""
+    """Return whether a free slot may be a lost city.
+
+    Its position may be damaged too, so any city that appears only on the map counts.
+    """
     save = city.save
     if not save.has_map:
         return city.size != 0 or city.position != (0, 0)
@@ -27,7 +30,7 @@ def _may_be_lost(city: City) -> bool:
 
 
 def relink(save: Save, finding: Finding) -> None:
-    """Close a stack's ring, keeping each link that is sound."""
+    """Link a stack's units into one cycle, keeping every valid link."""
     _, civ, _, slot, _ = finding.address
     units = save.civs[civ].units
     stack = {unit.slot: unit for unit in units.at(units[slot].position)}
@@ -46,9 +49,9 @@ def relink(save: Save, finding: Finding) -> None:
 
 
 def _has_left_its_stack(outsider: Unit, stack: dict[int, Unit]) -> bool:
-    """Tell whether a link out of a stack is right, and the slot that it leads to is damaged.
+    """Return whether a link out of a stack is correct, and the slot that it leads to is damaged.
 
-    The game clears the link of a unit that moves or is removed, so none would lead back.
+    The game clears the link of a unit that moves or is removed, so such a unit would not link back.
     """
     if not outsider.position.on_map:
         return True
@@ -65,7 +68,7 @@ def clear_flag(save: Save, finding: Finding) -> None:
 
 
 def set_flag(save: Save, finding: Finding) -> None:
-    """Show the units on a tile, unless their place is what is wrong."""
+    """Show the units on a tile, unless their position may be the real fault."""
     tile = save.tiles[str(finding.address[1])]
     units = [unit for civ in save.civs for unit in civ.units.at(tile.position)]
     if finding.cause or all(map(_can_stand_there, units)):
@@ -76,7 +79,10 @@ def set_flag(save: Save, finding: Finding) -> None:
 
 
 def _can_stand_there(unit: Unit) -> bool:
-    """A civ has explored the tile of each of its units. The barbarians explore nothing."""
+    """Return whether a unit's position is plausible.
+
+    A civ has explored the tile of each of its units, except that barbarians explore nothing.
+    """
     tile = unit.tile
     has_explored = unit.civ.is_barbarian or unit.civ.slot in tile.explored
     has_ship = any(each.moves_on(Domain.SEA) for each in unit.civ.units.at(tile.position))

@@ -1,14 +1,15 @@
-"""Repairing the fields that other fields, or another save, show to be wrong."""
+"""The `repair` function and its result: applying the fixes, and reporting what is left."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 from civtools.analysis.check.findings import Findings
-from civtools.analysis.check.groups import FindingGroup, grouped
+from civtools.analysis.check.groups import FindingGroup
 from civtools.analysis.diff.saves import diff_saves
 from civtools.common.errors import CivError
-from civtools.common.results import as_text, to_jsonable
+from civtools.common.results import to_jsonable
 from civtools.desync.diff.changes import Diff
 from civtools.editing.repair import cities, game, links, terrain
 from civtools.editing.repair.conflicts import Conflicts, is_from_lost_sector, reason_for
@@ -20,6 +21,7 @@ from civtools.editing.repair.same_turn import (
     require_same_game,
     restore_from_copy,
 )
+from civtools.output.result import Result
 from civtools.save import Save, SaveLike, load_as, opened, own_copy
 from civtools.validation.codes import MISALIGNED_CODES
 from civtools.validation.finding import Finding
@@ -27,14 +29,17 @@ from civtools.validation.offsets import describe_bytes, fields_at
 from civtools.validation.sectors import SECTOR_SIZE, find_lost_sectors, lost_offsets
 from civtools.validation.verify import find_faults
 
-_PARTLY_RESTORED = "the fields that stay lost may have changed since the earlier save"
-_IN_THE_COPY_TOO = "the undamaged copy has this too"
+_PARTLY_RESTORED = "the remaining fields may have changed since the earlier save"
+_IN_THE_COPY_TOO = "the undamaged copy has the same problem"
 
 
-class Repaired(NamedTuple):
-    """The result of a repair. Each finding that is `left` comes with the reason.
+@dataclass(frozen=True)
+class Repaired(Result):
+    """The result of a repair.
 
-    `lost` names the fields of lost sectors that could not be restored.
+    mended: the findings that were repaired.
+    left: the findings that remain, each with the reason.
+    lost: the fields in lost sectors that could not be restored.
     """
 
     before: Save
@@ -46,7 +51,13 @@ class Repaired(NamedTuple):
 
     @property
     def diff(self) -> Diff:
+        """The changes that the repair made."""
         return diff_saves(self.before, self.after)
+
+    @property
+    def has_changes(self) -> bool:
+        """Whether the repair changed anything."""
+        return self.was_misread or self.after != self.before
 
     @property
     def damaged(self) -> bool:
@@ -60,10 +71,11 @@ class Repaired(NamedTuple):
 
     @property
     def summary(self) -> str:
-        counts = f"{len(self.mended)} repaired, {len(self.left)} left"
-        return f"{counts}. The save is still damaged" if self.damaged else counts
+        """The headline, as plain text."""
+        return str(self).partition("\n")[0]
 
     def to_json(self) -> dict[str, Any]:
+        """Return the findings and the changes as JSON data."""
         return {
             "mended": to_jsonable(self.mended),
             "left": [{**finding.to_json(), "reason": reason} for finding, reason in self.left],
@@ -79,19 +91,10 @@ class Repaired(NamedTuple):
         reasons = (why for each, why in self.left if each.key in members)
         return next(reasons, None)
 
-    def __str__(self) -> str:
-        lines = [self.summary]
-        for group in grouped(self.mended):
-            lines += [f"Repaired {group.subject}: {group.lead.message}", *group.lines]
-        for group in grouped(finding for finding, _ in self.left):
-            lines += [f"Left {group.subject}: {group.lead.message}", *group.lines]
-            lines.append(f"Why: {self.reason_for(group)}.")
-        return as_text(*lines, *self.notes)
-
 
 Fix = Callable[[Save, Finding], None]
 
-# Causes come before their effects: a city that is back in use makes the links to it sound again.
+# Causes come before their effects: a city that is back in use makes the links to it valid.
 _FIXES: tuple[tuple[str, Fix], ...] = (
     ("turn-zero", game.restore_turn),
     ("history-broken", game.restore_log_length),
@@ -129,13 +132,29 @@ _FIXES: tuple[tuple[str, Fix], ...] = (
     ("city-workers", cities.place_workers),
 )
 REPAIRABLE_CODES = frozenset(code for code, _ in _FIXES)
-# One mend can clear the doubt that held an earlier one back.
+# One fix can remove the finding that blocked an earlier one.
 _MOST_ROUNDS = 4
 _MAP_CANNOT_BE_TRUSTED = {"map-mismatch", *MISALIGNED_CODES}
 
 
-def repair_save(before: Save, earlier: Save | None = None) -> Repaired:
-    """Repair a copy of a save, with the help of an earlier save or a backup if there is one."""
+def repair(save: SaveLike, earlier: SaveLike | None = None) -> Repaired:
+    """Repair a copy of a save, and report what could not be repaired.
+
+    An `earlier` save of the same game restores what play cannot have changed since. A copy from
+    the same turn restores any damage.
+    """
+    source = own_copy(earlier)
+    try:
+        with opened(save) as own:
+            return _repair_save(own, source)
+    except CivError as error:
+        if source is None or error.code != "bad-format" or isinstance(save, Save):
+            raise
+        return _repair_unreadable(load_as(save, source.edition), source, error)
+
+
+def _repair_save(before: Save, earlier: Save | None = None) -> Repaired:
+    """Repair a copy of a save, using an earlier save or a backup if one is given."""
     after, found = before.copy(), _without_notes(_findings_of(before))
     if earlier is None:
         return _result(before, after, found, _repair_alone(after, found))
@@ -152,9 +171,9 @@ def repair_save(before: Save, earlier: Save | None = None) -> Repaired:
         # These are the original bytes, so the warnings that the game left in them stay.
         result = _result(before, after, found, _findings_of(after))
         left = [(finding, _IN_THE_COPY_TOO) for finding, _ in result.left]
-        return result._replace(left=left, notes=tuple(notes))
+        return replace(result, left=left, notes=tuple(notes))
 
-    # While a lost sector is still blank, it stops the repairs that would hide it.
+    # Restore lost sectors last: while they are blank, they block the fixes that would hide them.
     remaining = _repair_alone(after, found)
     sectors = restore_lost_sectors(after, earlier, remaining, earlier_findings, is_copy)
     if sectors:
@@ -162,11 +181,11 @@ def repair_save(before: Save, earlier: Save | None = None) -> Repaired:
         found += [finding for finding in sectors if finding.address not in known]
         remaining = _findings_of(after)
     partly_restored = {finding: offsets for finding, offsets in sectors.items() if offsets}
-    return _result(before, after, found, remaining, partly_restored)._replace(notes=tuple(notes))
+    return replace(_result(before, after, found, remaining, partly_restored), notes=tuple(notes))
 
 
 def _repair_alone(save: Save, found: list[Finding]) -> list[Finding]:
-    """Make the repairs that need no other save, and return what is still found."""
+    """Make the repairs that need no other save, and return the remaining findings."""
     if save.has_map and not _MAP_CANNOT_BE_TRUSTED & {finding.code for finding in found}:
         terrain.restore_from_seed(save)
     return _apply_fixes(save)
@@ -186,23 +205,23 @@ def _result(
     def is_gone(finding: Finding | None) -> bool:
         return finding is None or finding.key not in still_there
 
-    mended = [finding for finding in found if is_gone(finding) and is_gone(finding.cause)]
+    fixed = [finding for finding in found if is_gone(finding) and is_gone(finding.cause)]
     lost = chain(*partly_restored.values()) if partly_restored else lost_offsets(after, remaining)
     after.mark_as_result(before)
-    return Repaired(before, after, mended, left, tuple(fields_at(after, lost)))
+    return Repaired(before, after, fixed, left, tuple(fields_at(after, lost)))
 
 
-def repair_unreadable(before: Save, copy: Save, error: CivError) -> Repaired:
+def _repair_unreadable(before: Save, copy: Save, error: CivError) -> Repaired:
     """Replace an SVE that cannot be opened with a copy of it. Raise `error` for any other save."""
     if not is_misaligned_copy(before, copy):
         raise error
     readable = before.copy()
     note = replace_sve(readable, copy)
     readable.mark_as_result()
-    repaired = repair_save(readable, copy)
+    repaired = _repair_save(readable, copy)
     finding = Finding("unreadable", ("game",), f"The SVE was unreadable: {error.cause}", error.file)
-    return repaired._replace(
-        before=before, mended=[finding, *repaired.mended], notes=(note, *repaired.notes)
+    return replace(
+        repaired, before=before, mended=[finding, *repaired.mended], notes=(note, *repaired.notes)
     )
 
 
@@ -227,7 +246,7 @@ def _left(
 
 
 def _apply_fixes(save: Save) -> list[Finding]:
-    """Mend until nothing changes, and return what is still found."""
+    """Apply the fixes until nothing changes, and return the remaining findings."""
     findings = _findings_of(save)
     for _ in range(_MOST_ROUNDS):
         at_start = save.copy()
@@ -239,7 +258,7 @@ def _apply_fixes(save: Save) -> list[Finding]:
 
 
 def _apply_fix(save: Save, findings: list[Finding], code: str, fix: Fix) -> list[Finding]:
-    """Mend the findings of one code, and return all that is found afterwards."""
+    """Fix the findings of one code, and return all remaining findings."""
     of_this_kind = [finding for finding in _without_notes(findings) if finding.code == code]
     if not of_this_kind:
         return findings
@@ -250,7 +269,7 @@ def _apply_fix(save: Save, findings: list[Finding], code: str, fix: Fix) -> list
         fix(save, finding)
     if save == original:
         return findings
-    # A mend may write more than its own field. A lost sector must stay in plain sight.
+    # A fix may write more than its own field, but a lost sector must remain detectable.
     for sector, _ in find_lost_sectors(original, findings):
         save.sve[sector.offsets.start : sector.offsets.stop] = sector.data
     return _findings_of(save)
@@ -263,19 +282,3 @@ def _without_notes(findings: list[Finding]) -> list[Finding]:
 def _findings_of(save: Save) -> list[Finding]:
     file = str(save.path) if save.path else None
     return [finding._replace(file=file) for finding in find_faults(save)]
-
-
-def repair(save: SaveLike, earlier: SaveLike | None = None) -> Repaired:
-    """Repair a copy of a save, and report what could not be repaired.
-
-    An `earlier` save of the same game restores what play cannot have changed since. A copy from
-    the same turn restores any damage.
-    """
-    source = own_copy(earlier)
-    try:
-        with opened(save) as own:
-            return repair_save(own, source)
-    except CivError as error:
-        if source is None or error.code != "bad-format" or isinstance(save, Save):
-            raise
-        return repair_unreadable(load_as(save, source.edition), source, error)

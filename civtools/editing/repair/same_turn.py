@@ -53,18 +53,21 @@ class _Region(NamedTuple):
 
 
 def require_same_game(save: Save, earlier: Save, findings: list[Finding]) -> None:
-    """Refuse a save of another game, or a later one. Damaged fields do not count as evidence."""
+    """Refuse a save from another game, or a later one. Damaged fields do not count as evidence."""
     is_misaligned = any(finding.code in MISALIGNED_CODES for finding in findings)
     if earlier.edition.layout.size != save.edition.layout.size:
-        cause = "it is a save of another edition of the game"
+        cause = "this save is from another edition of the game"
     elif is_misaligned or (findings and _is_one_region_apart(save, earlier)):
         return
     elif earlier.game.map_seed != save.game.map_seed and not (
         findings and _logs_start_alike(save, earlier)
     ):
-        cause = "it is a save of another game: its map has another seed"
+        cause = "this save is from another game: its map has a different seed"
     elif earlier.game.turn > save.game.turn and not _has_damaged_header(save, findings):
-        cause = f"it is not earlier: it is from turn {earlier.game.turn}, after {save.game.turn}"
+        cause = (
+            f"this save is not earlier: it is from turn {earlier.game.turn}, "
+            f"and the damaged one is from turn {save.game.turn}"
+        )
     else:
         return
     raise CivError(cause, "bad-argument", file=earlier.path)

@@ -22,7 +22,7 @@ def renumber(save: Save, finding: Finding) -> None:
     """Number the continents, if their stored sizes match the coasts or they have no numbers."""
     if finding.cause and not any(save.tiles.layer("continent")):
         Painter(save).finish(everything=True)
-        # A program that keeps no continents has not kept the counters either.
+        # A program that does not store continents does not maintain the counters either.
         refresh_counters(save)
         return
     fresh = save.copy()
@@ -32,7 +32,7 @@ def renumber(save: Save, finding: Finding) -> None:
 
 
 def clear_improvement(save: Save, finding: Finding) -> None:
-    """Clear irrigation or a mine that cannot lie on its terrain, unless the human saw it there."""
+    """Clear irrigation or a mine on the wrong terrain, unless the player saw it there."""
     _, place, layer, work = finding.address
     tile = save.tiles[str(place)]
     if not tile.seen_works & LAYERS[str(layer)].field.parts[work].mask:
@@ -40,9 +40,9 @@ def clear_improvement(save: Save, finding: Finding) -> None:
 
 
 def restore_from_seed(save: Save) -> None:
-    """Put back terrain that stray bytes have replaced, if all the rest of the map fits the seed.
+    """Restore overwritten terrain from the map's seed, if the rest of the map matches that seed.
 
-    A tile that play has changed can have been anything, so it is left as unknown terrain.
+    A tile that was changed in play could have been anything, so it is left as unknown terrain.
     """
     unknown = set(invalid_tiles(save, "terrain"))
     first = find_first_world(save) if unknown else None
@@ -75,7 +75,7 @@ def _was_changed_in_play(tile: Tile, first: FirstWorld) -> bool:
 
 
 def _connected_to(start: set[Position], places: set[Position]) -> set[Position]:
-    """Find the places that can be reached from some of them in short steps."""
+    """Return the `places` that can be reached from `start` in short steps."""
     reached = set(start)
     edge = set(start)
     while edge:
@@ -86,7 +86,7 @@ def _connected_to(start: set[Position], places: set[Position]) -> set[Position]:
 
 
 def _survey_fits(save: Save, first: FirstWorld, damaged: set[Position]) -> bool:
-    """Tell whether the stored survey is that of the first world, so that no editor changed it."""
+    """Return whether the stored survey matches the original world, so no editor has changed it."""
     trial = save.copy()
     trial.tiles.set_layer("terrain", first.terrain)
     survey.number_continents(trial)

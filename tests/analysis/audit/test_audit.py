@@ -1,3 +1,5 @@
+"""Auditing one save, a pair of saves, or a folder."""
+
 import json
 import shutil
 from pathlib import Path
@@ -6,6 +8,7 @@ import pytest
 
 import civtools
 from civtools import patch
+from civtools.analysis.audit.view import verdict
 from tests.support import (
     DEMO,
     SHARED,
@@ -39,61 +42,67 @@ def codes(audit):
 
 def test_a_clean_result_claims_no_more_than_no_trace(contest):
     result = run("audit", contest / "HONEST.SVE")
-    assert (result.exit_code, "There is no trace of an edit." in result.text) == (0, True)
-    assert "Left out, as no earlier save was given" in result.text
+    assert result.exit_code == 0
+    assert "no trace of an edit" in result.text
+    assert "rules because no earlier save was given" in result.text
 
 
 def test_a_finding_has_its_evidence(contest):
     result = run("audit", contest / "FORGED.SVE", "START.SVE")
     assert result.exit_code == 1
-    assert "The Romans know Automobile, which nobody has discovered" in result.text
+    assert "The Romans know Automobile, which the save does not record" in result.text
     assert "gained 25,000 gold within one turn" in result.text
-    assert "unless it was not played on from START.SVE." in result.text
+    assert "assuming that play continued from START.SVE." in result.text
     output = json.loads(run("audit", contest / "FORGED.SVE", "START.SVE", "--json").stdout)
-    assert (output["descends"], output["left_out"]) == (True, [])
+    assert output["descends"]
+    assert output["left_out"] == []
     assert set(output["findings"][0]) == {"code", "grade", "path", "message"}
 
 
 def test_the_verdict_itself_says_that_damage_may_be_the_cause(honest):
     broken = fill_sector(honest.copy(), 12, bytes(512))
     forged = patch(honest, ["advances+=Automobile"]).after
-    assert "damage can look like an edit" in civtools.audit(broken).verdict
-    assert "damage" not in civtools.audit(forged).verdict
+    assert "damage can look like an edit" in verdict(civtools.audit(broken))
+    assert "damage" not in verdict(civtools.audit(forged))
     assert [civtools.audit(save).damaged for save in (broken, forged)] == [True, False]
 
 
-def test_lost_sectors_that_look_like_another_programs_work_are_told_as_damage(demo):
+def test_lost_sectors_that_look_like_another_program_are_reported_as_damage(demo):
     broken = fill_sector(fill_sector(demo, 68, bytes(512)), 69, bytes(512))
     result = civtools.audit(broken)
     assert [finding.code for finding in result.findings] == ["other-writer"]
-    assert "damage can look like an edit" in result.verdict
+    assert "damage can look like an edit" in verdict(result)
 
 
 def test_a_folder_names_each_save_and_what_was_not_audited(contest):
-    assert "2 saves audited: 1 impossible, 0 only unusual, 1 with" in run("audit", contest).text
+    assert "2 saves audited: 1 impossible, 1 with" in run("audit", contest).text
     (contest / "FORGED.SVE").write_bytes(b"cut short")
     result = run("audit", contest, "START.SVE")
-    assert (result.exit_code, "FORGED.SVE was not audited" in result.text) == (2, True)
+    assert result.exit_code == 2
+    assert "FORGED.SVE not audited" in result.text
 
 
 def test_markdown_keeps_a_saves_names_as_text(contest):
     run("patch", contest / "FORGED.SVE", "human.name=@a|<b>", "--in-place")
     report = run("audit", contest, "--markdown").stdout
-    assert "- **impossible**, `advance-undiscovered`" in report
+    assert "`advance-undiscovered`" in report
     assert "<b>" not in "".join(report.split("`")[::2])
 
 
-def test_another_line_of_play_is_no_finding(honest):
+def test_another_playthrough_is_not_a_finding(honest):
     audit = civtools.audit(honest, patch(honest, ["game.turn=2", "game.year=-3960"]).after)
-    assert (audit.descends, audit.findings, "gold-gain" in audit.left_out) == (False, [], True)
-    assert "different lines of play" in audit.notes[0]
+    assert audit.descends is False
+    assert audit.findings == []
+    assert "gold-gain" in audit.left_out
+    assert "different playthroughs" in audit.notes[0]
 
 
 def test_another_game_or_a_damaged_save_is_refused(contest, honest):
     assert "another game" in run("audit", "START.SVE", DEMO).stderr
     patch(honest, ["human.units.0.type=99"], raw=True).after.write("BAD.SVE")
     result = run("audit", "BAD.SVE")
-    assert (result.exit_code, "civtools check" in result.stderr) == (2, True)
+    assert result.exit_code == 2
+    assert "civtools check" in result.stderr
 
 
 def test_explain_and_timeline_point_out_what_is_impossible(contest):
@@ -148,7 +157,7 @@ def test_the_findings_of_the_start_belong_to_the_start(honest, edits):
     audit = civtools.audit(start, start)
     assert audit.findings == []
     assert set(audit.inherited) == set(civtools.audit(start).findings)
-    assert audit.verdict.startswith("There is no trace of an edit since the earlier save.")
+    assert verdict(audit) == "no trace of an edit since the earlier save"
 
 
 @pytest.mark.parametrize(
