@@ -49,13 +49,13 @@ def fields_at(save: SaveData, offsets: Iterable[int]) -> dict[str, list[int]]:
 
 
 def describe_bytes(save: SaveData, offsets: Iterable[int]) -> str:
-    """Name every field that has one of some offsets of the SVE."""
+    """Return a description of the fields at some offsets of the SVE."""
     fields = fields_at(save, offsets)
     return join_and(part for field in fields for part in _describe(save, field, fields[field]))
 
 
 def _describe(save: SaveData, field: str, offsets: list[int]) -> Iterator[str]:
-    """Name the part of a field that some of its bytes belong to."""
+    """Describe the part of a field that is at some offsets within it."""
     declared = save.edition.layout.members[field].field
     if field == "units":
         slots_by_civ: dict[int, list[int]] = {}

@@ -49,7 +49,7 @@ def verify_map(save: SaveData) -> Iterator[Finding]:
     yield from _verify_on_land(save)
     for position, city in cities.items():
         if position not in city_tiles:
-            message = f"{city.title} is missing from the map at {position}"
+            message = f"{city.title} is not on the map at {position}"
             yield Finding("city-without-tile", ("tiles", str(position), "city"), message)
         elif save.civs.get(city.owner):
             yield from _verify_mark(city, after_city_loss)

@@ -46,7 +46,7 @@ BLOCKED_BY = {
 
 _BUILDING_BITS = 24
 _UNUSED_WORKER_BITS = 0x1F << 21
-# Far beyond what play stores in a city.
+# Far more than a city stores in normal play.
 _MOST_FOOD_OR_SHIELDS = 2000
 _HEADINGS = (*range(9), NO_ORDER)
 

@@ -198,7 +198,7 @@ def _result(
     remaining: list[Finding],
     partly_restored: dict[Finding, set[int]] | None = None,
 ) -> Repaired:
-    """Sort the findings into repaired and left. `partly_restored` has the offsets still lost."""
+    """Split the findings into repaired and left. `partly_restored` has the offsets still lost."""
     left = _left(after, remaining, partly_restored or {})
     still_there = {finding.key for finding, _ in left}
 
