@@ -1,1 +1,1 @@
-"""What the game does. Each rule changes a save and tells what happened as events."""
+"""The game's rules. Each rule changes a save and emits events that record what happened."""

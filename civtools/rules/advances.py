@@ -1,4 +1,4 @@
-"""Learning an advance, and what follows from it."""
+"""Learning advances: prerequisites, the AI's choice and side effects."""
 
 from civformats.history import Kind
 from civformats.sve import ADVANCES
@@ -17,7 +17,7 @@ from civtools.rules.wonders import is_obsolete
 
 def tribe_of(civ: Civ) -> tables.Tribe:
     if civ.tribe not in tables.TRIBES:
-        raise OutOfRangeError(f"slot {civ.slot} has tribe {civ.tribe}, and there is no such tribe")
+        raise OutOfRangeError(f"slot {civ.slot} has an invalid tribe ({civ.tribe})")
     return tables.TRIBES[civ.tribe]
 
 
@@ -26,17 +26,18 @@ def stealable(thief: Civ, victim: Civ) -> list[int]:
 
 
 def missing_prerequisites(civ: Civ, advance: int) -> list[Advance]:
-    """List the advances that lead straight to one, and that a civ lacks."""
+    """Return the direct prerequisites of an advance that a civ does not know."""
     return [each for each in PREREQUISITES.get(advance, ()) if not civ.knows(each)]
 
 
 def open_advances(civ: Civ) -> list[int]:
-    """List the advances that a civ could research now, by rising id."""
+    """Return the advances that a civ could research now, in order of id."""
     unknown = (each for each in PREREQUISITES if not civ.knows(each))
     return [each for each in unknown if not missing_prerequisites(civ, each)]
 
 
 def computers_choice(civ: Civ, advances: list[int]) -> int:
+    """Return the advance that the AI values most."""
     civilized = tribe_of(civ).civilized
 
     def appeal(advance: int) -> tuple[int, int]:
@@ -47,7 +48,7 @@ def computers_choice(civ: Civ, advances: list[int]) -> int:
 
 
 def grant(simulation: Simulation, civ: Civ, advance: int, source: int) -> None:
-    """Teach a civ an advance, with all that follows from it."""
+    """Give a civ an advance, with all side effects."""
     if civ.knows(advance):
         return
     save = simulation.save
@@ -74,11 +75,11 @@ def _share_through_library(simulation: Simulation, advance: int) -> None:
         return
     name = tables.ADVANCES[advance]
     destroyed = site == tables.WONDER_DESTROYED
-    keeper = None if destroyed else save.civs[save.cities[site].owner]
-    if keeper is None or keeper.is_barbarian:
+    owner = None if destroyed else save.civs[save.cities[site].owner]
+    if owner is None or owner.is_barbarian:
         state = "destroyed" if destroyed else "in barbarian hands"
         situation, outcome = f"The Great Library is {state}", f"it does not grant {name}"
         simulation.emit(Undefined("library", situation, outcome, OVERFLOW_EFFECT))
-    elif not keeper.knows(advance):
-        simulation.emit(LibraryGrant(CivRef.of(keeper), name))
-        grant(simulation, keeper, advance, tables.FROM_LIBRARY)
+    elif not owner.knows(advance):
+        simulation.emit(LibraryGrant(CivRef.of(owner), name))
+        grant(simulation, owner, advance, tables.FROM_LIBRARY)

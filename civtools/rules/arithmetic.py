@@ -1,4 +1,4 @@
-"""Numbers as a 16-bit DOS program has them."""
+"""The 16-bit arithmetic and the random generator of the DOS program."""
 
 
 def word(value: int) -> int:
@@ -7,13 +7,13 @@ def word(value: int) -> int:
 
 
 def divide(dividend: int, divisor: int) -> int:
-    """Divide toward zero, where Python's `//` goes down."""
+    """Divide and round toward zero, unlike Python's `//`, which rounds down."""
     quotient = abs(dividend) // abs(divisor)
     return quotient if (dividend < 0) == (divisor < 0) else -quotient
 
 
 class Dice:
-    """The game's random generator. A save does not hold its state."""
+    """The game's random generator. Its state is not stored in a save."""
 
     def __init__(self, seed: int) -> None:
         self.state = seed
@@ -26,5 +26,5 @@ class Dice:
 
 
 def clamp(value: int, lowest: int, highest: int) -> int:
-    """Hold a number within bounds. Where those cross, the upper one wins."""
+    """Limit a number to a range. If `lowest` exceeds `highest`, return `highest`."""
     return min(max(value, lowest), highest)

@@ -1,4 +1,4 @@
-"""What the game does when a unit walks into an enemy city."""
+"""The capture of a city by a unit that has entered it."""
 
 from civformats.history import Kind
 from civtools.common.errors import CivError
@@ -19,14 +19,14 @@ from civtools.rules.units import remove_all
 
 _ALWAYS_LOST = (Building.PALACE, Building.TEMPLE, Building.COURTHOUSE, Building.CATHEDRAL)
 _LAST_BUILDING_KEPT = Building.MFG_PLANT
-# One short of a city's 21 tiles, as in the game.
+# The game misses the last of a city's 21 tiles.
 _CLAIMED_TILES = slice(0, 20)
 
 
 def capture(
     simulation: Simulation, city: City, unit: Unit, steal: int | None = None
 ) -> Split | None:
-    """Let a unit that stands in a city take it. Return how the owner split, if it came to that."""
+    """Capture a city with a unit that has entered it, and return how its owner split, if at all."""
     attacker, loser = unit.civ, simulation.save.civs[city.owner]
     if attacker.is_human:
         loser.last_audience = -2
@@ -69,7 +69,7 @@ def capture(
 
 
 def split_owner(simulation: Simulation, city: City, attacker: Civ) -> Split | None:
-    """Run the civil war if the fall sets it off [1], and order a Palace if that fails [22]."""
+    """Run a civil war if the capture triggers one [1], and order a Palace if it fails [22]."""
     owner = simulation.save.civs[city.owner]
     conditions = trigger(city)
     simulation.emit(conditions)
@@ -83,19 +83,20 @@ def split_owner(simulation: Simulation, city: City, attacker: Civ) -> Split | No
 
 
 def _order_palace(simulation: Simulation, civ: Civ, lost_capital: City) -> None:
-    """Let the most central city start a Palace after a failed civil war [22]."""
-    if seat := central_city(civ, leaving_out=lost_capital):
-        seat.production = -Building.PALACE
-        simulation.emit(events.PalaceOrdered(CivRef.of(civ), CityRef.of(seat)))
+    """Start building a Palace in the most central city after a failed civil war [22]."""
+    if city := central_city(civ, leaving_out=lost_capital):
+        city.production = -Building.PALACE
+        simulation.emit(events.PalaceOrdered(CivRef.of(civ), CityRef.of(city)))
         return
     situation = f"The {civ.title} have no other city to build a Palace in"
     in_game = "a stray write makes units_lost count every removed unit until the next fight"
     simulation.emit(events.Undefined("no-capital", situation, "units_lost is not changed", in_game))
 
 
-def _assess_plunder(simulation: Simulation, city: City, loser: Civ, attacker: Civ) -> int:
-    # A civil war can have given the city away by now.
-    owner = simulation.save.civs[city.owner]
+def plunder_amount(city: City, loser: Civ) -> int:
+    """Return the gold that a civ loses with a city."""
+    # A civil war may have transferred the city to the rebels by now.
+    owner = city.save.civs[city.owner]
     treasury, shares, size = owner.treasury, word(owner.population + 1), city.size
     if size == 0 or shares == 0:
         cause = (
@@ -106,16 +107,20 @@ def _assess_plunder(simulation: Simulation, city: City, loser: Civ, attacker: Ci
         gold = divide(word(treasury * size), shares)
     else:
         gold = divide(treasury, shares) * size
-    gold = min(max(word(gold), 0), loser.treasury)
+    return min(max(word(gold), 0), loser.treasury)
+
+
+def _assess_plunder(simulation: Simulation, city: City, loser: Civ, attacker: Civ) -> int:
+    gold, owner = plunder_amount(city, loser), simulation.save.civs[city.owner]
     sides = CivRef.of(loser), CivRef.of(attacker)
-    simulation.emit(events.Plundered(*sides, gold, treasury, size, owner.population))
+    simulation.emit(events.Plundered(*sides, gold, owner.treasury, city.size, owner.population))
     return gold
 
 
 def spared_buildings(city: City, odd: bool) -> set[int]:
-    """List what a capture leaves standing: of the odd-numbered buildings, or of the even."""
-    sturdy = (each for each in city.buildings if each not in _ALWAYS_LOST)
-    return {each for each in sturdy if each % 2 == odd and each <= _LAST_BUILDING_KEPT}
+    """Return the buildings that survive a capture: either the odd-numbered or the even-numbered."""
+    candidates = (each for each in city.buildings if each not in _ALWAYS_LOST)
+    return {each for each in candidates if each % 2 == odd and each <= _LAST_BUILDING_KEPT}
 
 
 def _sack(simulation: Simulation, city: City, unit: Unit) -> None:
@@ -152,15 +157,15 @@ def _change_owner(city: City, loser: Civ, attacker: Civ) -> None:
 
 
 def _take_advance(simulation: Simulation, attacker: Civ, loser: Civ, chosen: int | None) -> None:
-    barbarous = attacker.is_barbarian or loser.is_barbarian
-    choices = [] if barbarous else stealable(attacker, loser)
+    involves_barbarians = attacker.is_barbarian or loser.is_barbarian
+    choices = [] if involves_barbarians else stealable(attacker, loser)
     names = [tables.ADVANCES[advance] for advance in choices]
     if chosen is not None and chosen not in choices:
         raise CivError(
             f"the {attacker.title} cannot take {tables.ADVANCES[chosen]} from the "
-            f"{loser.title}; they can take {', '.join(names) or 'no advance'}"
+            f"{loser.title}. Available advances: {', '.join(names) or 'none'}"
         )
-    if barbarous:
+    if involves_barbarians:
         return
     chosen = simulation.pick_advance(attacker, loser, choices) if chosen is None else chosen
     advance = computers_choice(attacker, choices) if choices and chosen is None else chosen
@@ -199,7 +204,7 @@ def _look_around(simulation: Simulation, city: City, unit: Unit) -> None:
         stacks.occupy(city.tile, unit.civ)
         look(simulation, unit)
     else:
-        situation = "The attacking unit was removed along the way"
+        situation = "The attacking unit was removed during the capture"
         in_game = (
             "it still reveals the tiles around the city, and leaves a unit flag on the city's tile"
         )

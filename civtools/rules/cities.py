@@ -1,4 +1,4 @@
-"""Capitals, spaceships and the end of a city."""
+"""Rules for cities: capitals, changes of owner and destruction."""
 
 from civformats.history import NOBODY, Kind
 from civformats.sve import CIV_SLOTS, CONTINENTS
@@ -19,7 +19,7 @@ _FOUND_CITY_GOAL = 0
 
 
 def central_city(civ: Civ, leaving_out: City | None = None) -> City | None:
-    """Find the civ's city with the least summed distance to its others."""
+    """Return the civ's city with the smallest total distance to its other cities."""
     cities = [city for city in civ.cities if not leaving_out or city.slot != leaving_out.slot]
     if not cities:
         return None
@@ -33,14 +33,14 @@ def make_capital(city: City) -> None:
 
 
 def drop_settling_goals(civ: Civ, position: Position) -> None:
-    """Let the computer forget its plans to found a city near one that is now its own."""
+    """Cancel the AI's plans to found a city near one that it now owns."""
     for index, place in enumerate(zip(civ.goal_x, civ.goal_y, strict=True)):
         if civ.goal_kind[index] == _FOUND_CITY_GOAL and position.distance(place) <= 4:
             civ.goal_kind[index] = tables.NO_GOAL
 
 
 def site_flags(city: City) -> tuple[bool, bool]:
-    """Work out `river` and `coastal`. To a computer civ, a small sea is no coast."""
+    """Return `river` and `coastal`. For a computer civ, a small sea does not count as coast."""
     save = city.save
     near = [save.tiles[place] for place in city.position.around()]
     seas = [save.game.ocean_size[tile.continent % CONTINENTS] for tile in near if tile.is_ocean]
@@ -65,7 +65,7 @@ def scrap_spaceship(simulation: Simulation, civ: Civ) -> None:
 
 def raze(simulation: Simulation, city: City, attacker: Civ) -> None:
     """Destroy a city, with its wonders and the units that it supports."""
-    save, was = simulation.save, CityRef.of(city)
+    save, before = simulation.save, CityRef.of(city)
     owner = save.civs[city.owner]
     log_city(Kind.CITY_FOUNDED, NOBODY, city)
     if city.production >= 0:
@@ -76,14 +76,14 @@ def raze(simulation: Simulation, city: City, attacker: Civ) -> None:
     supported = remove_all(simulation, owner, lambda unit: unit.home == city.slot)
     unrelated = _remove_wrong_stack(simulation, city, owner)
     release_claims(save, city.position, past_the_poles=True)
-    simulation.emit(Razed(was, wonders, supported, unrelated))
+    simulation.emit(Razed(before, wonders, supported, unrelated))
     if had_library and will_overflow(save):
         situation = "The Great Library is destroyed"
         simulation.emit(Undefined("library", situation, "nothing is overwritten", OVERFLOW_EFFECT))
 
 
 def dismantle(city: City, in_sight: bool) -> list[str]:
-    """Free the slot and cut what leads to it, units apart. Returns the wonders lost."""
+    """Free a city's slot, clear all references to it except units', and return the lost wonders."""
     save, tile = city.save, city.tile
     city.status = tables.FREE_CITY
     tile.works = tile.works2 = 0
@@ -100,7 +100,11 @@ def dismantle(city: City, in_sight: bool) -> list[str]:
 
 
 def _remove_wrong_stack(simulation: Simulation, city: City, owner: Civ) -> list[UnitRef]:
-    """Meant for ships in port; but the game looks the attacker's slot up among the owner's."""
+    """Remove the ships and aircraft of an unrelated stack, which is a bug in the game.
+
+    It means to remove those in the city, but looks up the attacking unit's slot number among the
+    owner's units.
+    """
     top = stacks.top_unit(city.tile)
     removed = []
     for unit in stacks.walk_stack(owner.units[top.slot]) if top else ():
@@ -110,8 +114,8 @@ def _remove_wrong_stack(simulation: Simulation, city: City, owner: Civ) -> list[
     return removed
 
 
-def release_claims(save: SaveData, centre: Position, past_the_poles: bool) -> None:
-    for index, place in enumerate(centre.spiral(slice(None))):
+def release_claims(save: SaveData, center: Position, past_the_poles: bool) -> None:
+    for index, place in enumerate(center.spiral(slice(None))):
         city = nearest_city(save.cities, place) if index >= CITY_AREA.stop else None
         unclaimed = city is None or place.distance(city.position) > 3
         if unclaimed and (past_the_poles or place.on_map):

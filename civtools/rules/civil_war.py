@@ -1,4 +1,7 @@
-"""The split of a civ whose capital falls. Numbers in brackets are the write-up's steps."""
+"""The civil war that can split a civ when its capital is captured.
+
+Numbers in brackets refer to the steps of the forum write-up, listed in docs/civil-war.md.
+"""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -11,20 +14,20 @@ from civtools.model.save import City, Civ, SaveData
 from civtools.rules import events
 from civtools.rules.arithmetic import divide, word
 from civtools.rules.cities import central_city, hand_over, make_capital
-from civtools.rules.defection import sort_units
+from civtools.rules.defection import divide_units
 from civtools.rules.events import CityRef, CivRef, Condition, Split
 from civtools.rules.simulation import Simulation
 from civtools.rules.spawn import OTHER_TRIBE, spawn, write_tribe_names
 
 SAFE_CITY_COUNT = 4
-# A civil war dates the rebels' last audience with the human this many turns back.
+# The rebels' last audience with the player is set to this many turns before the civil war.
 AUDIENCE_AGE = 8
 
 
 def trigger(city: City) -> events.Trigger:
     """Test the conditions of a civil war [1].
 
-    It reads the cached counters, and the human's rank whoever attacks.
+    The game uses the stored counters, and compares with the player's rank whoever the attacker is.
     """
     owner, human = city.save.civs[city.owner], city.save.human
     return events.Trigger(
@@ -40,7 +43,7 @@ def trigger(city: City) -> events.Trigger:
 def _is_computer_civ(owner: Civ) -> Condition:
     if owner.is_human:
         return Condition("computer", False, "your own civ never splits")
-    return Condition("computer", True, f"the computer plays the {owner.title}")
+    return Condition("computer", True, f"the {owner.title} are a computer civ")
 
 
 def _is_capital(city: City) -> Condition:
@@ -53,25 +56,23 @@ def _has_enough_cities(owner: Civ) -> Condition:
     needed, owned = SAFE_CITY_COUNT + 1, len(owner.cities)
     is_met = owner.city_count >= needed
     if owner.city_count != owned:
-        text = (
-            f"their stored city count is {owner.city_count} (it takes {needed}; they own {owned})"
-        )
+        text = f"their stored city count is {owner.city_count} ({needed} needed; they own {owned})"
     elif is_met:
-        text = f"they have {pluralize(owned, 'city')} ({needed} are enough)"
+        text = f"they have {pluralize(owned, 'city')} ({needed} needed)"
     else:
-        text = f"they have only {pluralize(owned, 'city')} (it takes {needed})"
+        text = f"they have only {pluralize(owned, 'city')} ({needed} needed)"
     return Condition("cities", is_met, text)
 
 
 def _outranks(owner: Civ, human: Civ) -> Condition:
-    ranks = f"stored rank {owner.rank} against {human.rank}"
+    ranks = f"rank {owner.rank} to your {human.rank}"
     if owner.rank > human.rank:
         return Condition("rank", True, f"they outrank you ({ranks})")
     return Condition("rank", False, f"they do not outrank you ({ranks})")
 
 
 def civil_war(simulation: Simulation, loyalists: Civ, attacker: Civ) -> Split:
-    """Split a civ whose capital is falling, and return along what line."""
+    """Split a civ whose capital is being captured, and return how it was split."""
     rebels = _take_rebel_slot(simulation, attacker)
     if rebels is None:
         return "failed"
@@ -85,13 +86,13 @@ def civil_war(simulation: Simulation, loyalists: Civ, attacker: Civ) -> Split:
     simulation.begin("Gold", 8, 9)
     _share_gold(simulation, loyalists, rebels)
     simulation.begin("Knowledge", 10, 11, 12)
-    _pass_on_knowledge(simulation, loyalists, rebels)
+    _copy_knowledge(simulation, loyalists, rebels)
     simulation.begin("Vendetta", 13, 14, 15)
     _declare_war(simulation, loyalists, rebels)
     split = _divide_cities(simulation, loyalists, rebels, capital, sums)
     loyalists.add("population", -rebels.population)
     simulation.begin("Units", 19)
-    sort_units(simulation, loyalists, rebels)
+    divide_units(simulation, loyalists, rebels)
     simulation.begin("Capital", 20)
     _found_capital(simulation, rebels)
     simulation.begin("Capital", 21)
@@ -100,18 +101,18 @@ def civil_war(simulation: Simulation, loyalists: Civ, attacker: Civ) -> Split:
 
 
 def rebel_slot(save: SaveData) -> events.RebelSlot:
-    """Find the rebels' slot [2].
+    """Return the slot that the rebels would take [2].
 
-    Settlers and nukes are not counted, so a living civ can pass for a free slot.
+    Settlers and Nuclear units are not counted, so a living civ's slot can appear to be free.
     """
-    passed_over: list[events.SlotCounters] = []
+    skipped: list[events.SlotCounters] = []
     for civ in save.civs.nations:
         if civ.unit_count == 0 and civ.city_count == 0:
             return events.RebelSlot(
-                CivRef.of(civ), passed_over, civ.active, civ.is_human, bool(civ.cities)
+                CivRef.of(civ), skipped, civ.active, civ.is_human, bool(civ.cities)
             )
-        passed_over.append(events.SlotCounters(CivRef.of(civ), civ.city_count, civ.unit_count))
-    return events.RebelSlot(None, passed_over)
+        skipped.append(events.SlotCounters(CivRef.of(civ), civ.city_count, civ.unit_count))
+    return events.RebelSlot(None, skipped)
 
 
 def _take_rebel_slot(simulation: Simulation, attacker: Civ) -> Civ | None:
@@ -121,8 +122,9 @@ def _take_rebel_slot(simulation: Simulation, attacker: Civ) -> Civ | None:
         return None
     if slot.civ.slot == attacker.slot and not attacker.is_human:
         raise CivError(
-            f"the attacking {attacker.title} would be the rebel slot themselves, as their cached "
-            "counters are 0. The game refreshes those before a computer civ moves",
+            f"the attacking {attacker.title} would become the rebels, because their stored "
+            "counters are 0. This cannot happen in the game, which updates a computer civ's "
+            "counters before it moves",
             "stale-counters",
         )
     return simulation.save.civs[slot.civ.slot]
@@ -138,7 +140,7 @@ def _sum_continents(simulation: Simulation, civ: Civ, capital: City) -> events.C
     sizes: Counter[int] = Counter()
     for city in civ.cities:
         if city.tile.continent >= CONTINENTS:
-            raise OutOfRangeError(f"{city.title} stands on continent {city.tile.continent}")
+            raise OutOfRangeError(f"{city.title} has an invalid continent ({city.tile.continent})")
         sizes[city.tile.continent] += city.size
     population = dict(sorted(sizes.items()))
     sums = events.ContinentSums(CityRef.of(capital), capital.tile.continent, population)
@@ -147,9 +149,9 @@ def _sum_continents(simulation: Simulation, civ: Civ, capital: City) -> events.C
 
 
 def _clear_slot(simulation: Simulation, rebels: Civ) -> bool:
-    """Start the rebels' slot afresh [5].
+    """Reset the rebels' slot, and return whether that succeeded [5].
 
-    The write-up misses that the active bit is cleared first.
+    The write-up omits that the game clears the active bit first.
     """
     active = simulation.save.game.active_mask
     if simulation.account == "game":
@@ -160,10 +162,10 @@ def _clear_slot(simulation: Simulation, rebels: Civ) -> bool:
     return True
 
 
-def _reason_to_draw_tribe(rebels: Civ) -> str | None:
+def _reason_for_random_tribe(rebels: Civ) -> str | None:
     opponents = rebels.save.game.opponents
     if rebels.slot > word(opponents + 1):
-        return f"slot {rebels.slot} was never in this game of {opponents + 1} civs"
+        return f"slot {rebels.slot} was never used in this game of {opponents + 1} civs"
     if rebels.tribe % 2 and rebels.slot != 7:
         return f"the slot's last tribe has an odd number ({rebels.tribe})"
     if rebels.tribe > 15:
@@ -173,7 +175,7 @@ def _reason_to_draw_tribe(rebels: Civ) -> str | None:
 
 def _choose_tribe(simulation: Simulation, rebels: Civ) -> None:
     """Give the rebels their tribe and its names [5-7]."""
-    if reason := _reason_to_draw_tribe(rebels):
+    if reason := _reason_for_random_tribe(rebels):
         options = [rebels.slot, rebels.slot + OTHER_TRIBE]
         if simulation.draws_first_tribe(rebels):
             rebels.tribe = rebels.slot
@@ -199,10 +201,10 @@ def _share_gold(simulation: Simulation, loyalists: Civ, rebels: Civ) -> None:
     simulation.emit(events.GoldShared(*sides, treasury, rebels.treasury, rebels.military_power))
 
 
-def _pass_on_knowledge(simulation: Simulation, loyalists: Civ, rebels: Civ) -> None:
+def _copy_knowledge(simulation: Simulation, loyalists: Civ, rebels: Civ) -> None:
     """Copy research, government and advances [10-12].
 
-    Sources are not copied, which is how `check` later tells a rebel.
+    The advances' sources are not copied, which is how `check` later recognizes a rebel civ.
     """
     rebels.bulbs = loyalists.bulbs
     rebels.advance_count = loyalists.advance_count
@@ -221,11 +223,11 @@ def _declare_war(simulation: Simulation, loyalists: Civ, rebels: Civ) -> None:
     simulation.emit(events.Vendetta(CivRef.of(holder), CivRef.of(target)))
 
 
-def weigh_continents(people: Mapping[int, int], home: int) -> events.ContinentsWeighed:
-    """Work out which continents would go, and how many people each side would have [16]."""
+def weigh_continents(sizes: Mapping[int, int], home: int) -> events.ContinentsWeighed:
+    """Return which continents would go to the rebels, and each side's population [16]."""
     going, staying = [], [home]
-    loyal, rebel = people[home], 0
-    for continent, population in sorted(people.items()):
+    loyal, rebel = sizes[home], 0
+    for continent, population in sorted(sizes.items()):
         if continent == home or not population:
             continue
         if rebel > loyal:
@@ -240,13 +242,13 @@ def weigh_continents(people: Mapping[int, int], home: int) -> events.ContinentsW
 def _divide_cities(
     simulation: Simulation, loyalists: Civ, rebels: Civ, capital: City, sums: events.ContinentSums
 ) -> Split:
-    """Hand the rebels their cities, by continents or else by distance [16-18]."""
-    weighed = weigh_continents(sums.population, sums.home_continent)
-    simulation.emit(weighed)
-    split: Split = "continents" if weighed.taken else "distance"
-    simulation.begin("Cities", 16, 18 if weighed.taken else 17)
-    if weighed.taken:
-        picks = [city for city in loyalists.cities if city.tile.continent in weighed.going]
+    """Transfer cities to the rebels, by continent if possible and otherwise by distance [16-18]."""
+    plan = weigh_continents(sums.population, sums.home_continent)
+    simulation.emit(plan)
+    split: Split = "continents" if plan.taken else "distance"
+    simulation.begin("Cities", 16, 18 if plan.taken else 17)
+    if plan.taken:
+        picks = [city for city in loyalists.cities if city.tile.continent in plan.going]
     else:
         picks = _pick_farthest(simulation, loyalists, capital)
     for city in picks:
@@ -263,9 +265,9 @@ def _divide_cities(
 
 
 def _pick_farthest(simulation: Simulation, civ: Civ, capital: City) -> list[City]:
-    """Pick the farthest cities, up to a third of the people [17].
+    """Return the farthest cities that together hold a third of the population [17].
 
-    Once the far cities run out, the game counts the last one again and again.
+    If there are too few distant cities, the game counts the last one repeatedly.
     """
     far = [city for city in civ.cities if capital.position.distance(city.position) > 1]
     far.sort(key=lambda city: -capital.position.distance(city.position))
@@ -273,18 +275,18 @@ def _pick_farthest(simulation: Simulation, civ: Civ, capital: City) -> list[City
     moved = 0
     while word(3 * moved) < civ.population:
         if not far:
-            situation = f"No city lies more than 1 tile from {capital.title}"
+            situation = f"No city is more than 1 tile from {capital.title}"
             in_game = (
                 "an arbitrary city of any civ goes to the rebels, most often the one in slot 0, "
                 "and the game may hang"
             )
             simulation.emit(
-                events.Undefined("no-far-city", situation, "no city is handed over", in_game)
+                events.Undefined("no-far-city", situation, "no city changes sides", in_game)
             )
             break
         city = far[min(len(picks), len(far) - 1)]
         if len(picks) >= len(far) and (city.size < 1 or len(picks) > 0xFFFF):
-            raise OutOfRangeError(f"the game would hand {city.title} over without end")
+            raise OutOfRangeError(f"the game would loop forever while transferring {city.title}")
         picks.append(city)
         moved += city.size
     return picks
@@ -298,4 +300,4 @@ def _found_capital(simulation: Simulation, civ: Civ, leaving_out: City | None = 
         return
     situation = f"The {civ.title} have no city to make their capital"
     in_game = "they get no Palace, and their start_x becomes 0"
-    simulation.emit(events.Undefined("no-capital", situation, "start_x is kept", in_game))
+    simulation.emit(events.Undefined("no-capital", situation, "start_x is unchanged", in_game))

@@ -1,4 +1,4 @@
-"""The cached counters and ranks, counted afresh."""
+"""Recounting the counters and ranks that a save stores."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -10,7 +10,7 @@ from civtools.model.ids import UnitId
 from civtools.model.save import Civ, SaveData
 from civtools.rules.arithmetic import divide, word
 
-# A field's name, and its index where the field is an array.
+# A field's name, and its index if the field is an array.
 CounterKey = tuple[str, int | None]
 
 GOLD_PER_POINT = 32
@@ -27,9 +27,10 @@ PER_CONTINENT = ("continent_cities", "continent_attack", "continent_defense")
 
 
 def fresh_counts(civ: Civ) -> dict[CounterKey, int]:
-    """Count a civ's cities and units afresh.
+    """Return the true value of each of a civ's counters.
 
-    Those per continent only where there is a map. Units of no known type are not counted.
+    The per-continent counters are included only if there is a map. Units of an unknown type are
+    not counted.
     """
     save, cities = civ.save, civ.cities
     counts: dict[CounterKey, int] = {(name, None): 0 for name in SINGLE_COUNTERS}
@@ -94,9 +95,10 @@ def store(civ: Civ, counter: CounterKey, value: int) -> None:
 
 
 def shift(civ: Civ, counter: CounterKey, old_count: int, new_count: int) -> None:
-    """Move a cached counter by as much as its fresh count has moved, so that it stays as stale.
+    """Adjust a stored counter by the change in its true value, which preserves any difference.
 
-    It never counts less than nothing, nor what is all gone: a population of -1 crashes the game.
+    If either the result or the true value is not positive, the true value is stored instead,
+    because a population of -1 crashes the game.
     """
     if new_count != old_count:
         shifted = cached(civ, counter) + new_count - old_count
@@ -104,7 +106,7 @@ def shift(civ: Civ, counter: CounterKey, old_count: int, new_count: int) -> None
 
 
 def rank_parts(civ: Civ) -> tuple[int, int, int, int]:
-    """Give a civ's rank points for its gold, its people, its advances and its units."""
+    """Return a civ's rank points for its gold, population, advances and units."""
     tallies = zip(civ.save.unit_types, civ.units_active, strict=True)
     army = sum(stats.cost * count for stats, count in tallies)
     gold = divide(civ.treasury, GOLD_PER_POINT)
@@ -112,7 +114,7 @@ def rank_parts(civ: Civ) -> tuple[int, int, int, int]:
 
 
 def rank_score(civ: Civ) -> int:
-    """Work out the score by which the game ranks a civ."""
+    """Return the score by which the game ranks a civ."""
     return word(sum(rank_parts(civ))) if civ.active else 0
 
 
@@ -120,18 +122,18 @@ def refresh_ranks(save: SaveData) -> None:
     scores = {civ.slot: rank_score(civ) for civ in save.civs.nations}
     ranked = sorted((slot for slot in scores if scores[slot] >= 0), key=lambda slot: -scores[slot])
     for place, slot in enumerate(ranked):
-        # The ranks that negative scores leave over all go to the last civ ranked.
+        # Civs with negative scores are not ranked, and the last ranked civ always ends at rank 1.
         save.civs[slot].rank = 1 if slot == ranked[-1] else len(scores) - place
 
 
 def recount_civ(civ: Civ) -> None:
-    """Set a civ's cached counters to their true values."""
+    """Set a civ's stored counters to their true values."""
     for counter, value in fresh_counts(civ).items():
         store(civ, counter, value)
 
 
 def refresh_counters(save: SaveData) -> None:
-    """Recount each living civ and then the ranks, as a whole turn does."""
+    """Recount each living civ and then update the ranks, as a full turn does."""
     for civ in save.civs:
         if civ.active:
             recount_civ(civ)

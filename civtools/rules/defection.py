@@ -1,4 +1,4 @@
-"""Which side each of the loyalists' units takes in a civil war."""
+"""The division of the loyalists' units in a civil war."""
 
 from civtools.model.save import Civ, Tile, Unit
 from civtools.model.tables import BARBARIANS, NONE
@@ -9,8 +9,8 @@ from civtools.rules.simulation import Simulation
 from civtools.rules.units import remove_unit
 
 
-def sort_units(simulation: Simulation, loyalists: Civ, rebels: Civ) -> None:
-    """Send each of the loyalists' units to the side that it takes [19]."""
+def divide_units(simulation: Simulation, loyalists: Civ, rebels: Civ) -> None:
+    """Assign each of the loyalists' units to one of the two sides [19]."""
     outcome = UnitsSorted(CivRef.of(rebels), [], [], [])
     for unit in loyalists.units:
         if unit.tile.city:
@@ -18,7 +18,7 @@ def sort_units(simulation: Simulation, loyalists: Civ, rebels: Civ) -> None:
         elif _side(unit) == rebels.slot:
             _defect_with_stack(simulation, unit, rebels, outcome)
         else:
-            _win_over_stack(unit, outcome)
+            _rehome_stack(unit, outcome)
     simulation.emit(outcome)
 
 
@@ -26,10 +26,12 @@ def _side(unit: Unit) -> int:
     return BARBARIANS if unit.home == NONE else unit.save.cities[unit.home].owner
 
 
-def _remake(simulation: Simulation, unit: Unit, civ: Civ, tile: Tile, marking: bool) -> Unit | None:
+def _recreate(
+    simulation: Simulation, unit: Unit, civ: Civ, tile: Tile, mark_tile: bool
+) -> Unit | None:
     type_id = unit.type
     remove_unit(simulation, unit)
-    if marking:
+    if mark_tile:
         stacks.mark(tile, civ)
     if type_id == NONE:
         return None
@@ -47,7 +49,7 @@ def _follow_city(simulation: Simulation, unit: Unit, rebels: Civ, outcome: Units
     at_home = _side(unit) == owner.slot
     if at_home and owner is not rebels:
         return
-    if new := _remake(simulation, unit, owner, unit.tile, marking=False):
+    if new := _recreate(simulation, unit, owner, unit.tile, mark_tile=False):
         if at_home:
             _copy_status(unit, new)
         (outcome.defected if owner is rebels else outcome.reassigned).append(UnitRef.of(new))
@@ -58,9 +60,9 @@ def _defect_with_stack(
 ) -> None:
     tile, unit = leader.tile, leader
     while True:
-        # Removing a unit sets its `next` to -1, so even a damaged ring comes to an end.
+        # Removing a unit sets its `next` to -1, so the loop ends even in a damaged stack.
         following = unit.next
-        if new := _remake(simulation, unit, rebels, tile, marking=True):
+        if new := _recreate(simulation, unit, rebels, tile, mark_tile=True):
             _copy_status(leader, new)
             if unit is leader or _side(unit) != rebels.slot:
                 new.home = leader.home
@@ -70,8 +72,8 @@ def _defect_with_stack(
         unit = leader.civ.units[following]
 
 
-def _win_over_stack(leader: Unit, outcome: UnitsSorted) -> None:
-    for unit in stacks.rest_of_ring(leader):
+def _rehome_stack(leader: Unit, outcome: UnitsSorted) -> None:
+    for unit in stacks.rest_of_stack(leader):
         if _side(unit) != _side(leader):
             unit.home = leader.home
             outcome.rehomed.append(UnitRef.of(unit))

@@ -1,4 +1,8 @@
-"""What happened, as data. Names are copied in, because a slot can change its tribe later."""
+"""The events that the rules emit.
+
+Events hold copies of names, because a slot's tribe can change later. Class and field names appear
+in the JSON of `replay`, as `kind` and in `data`, so they must not be renamed.
+"""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Self
@@ -57,6 +61,8 @@ class Duel(NamedTuple):
 
 
 class Staged(NamedTuple):
+    """The attacking unit was placed in the city, and the defenders were removed."""
+
     attacker: CivRef
     owner: CivRef
     city: CityRef
@@ -92,7 +98,7 @@ class SlotCounters(NamedTuple):
 
 
 class RebelSlot(NamedTuple):
-    """`civ` is None where no slot is free."""
+    """The slot that the rebels take. `civ` is None if no slot is free."""
 
     civ: CivRef | None
     passed_over: list[SlotCounters]
@@ -146,6 +152,8 @@ class Vendetta(NamedTuple):
 
 
 class ContinentsWeighed(NamedTuple):
+    """A proposed split by continents, with the population that each side would have."""
+
     going: list[int]
     staying: list[int]
     loyal: int
@@ -153,6 +161,7 @@ class ContinentsWeighed(NamedTuple):
 
     @property
     def taken(self) -> bool:
+        """Return whether the split is balanced enough for the game to use it."""
         return 2 * self.rebel > self.loyal >= self.rebel
 
 
@@ -166,6 +175,8 @@ class CitiesHandedOver(NamedTuple):
 
 
 class UnitsSorted(NamedTuple):
+    """The loyalists' units were divided between the two sides."""
+
     rebels: CivRef
     defected: list[UnitRef]
     reassigned: list[UnitRef]
@@ -215,7 +226,7 @@ class Razed(NamedTuple):
 
 
 class AdvanceTaken(NamedTuple):
-    """`advance` is None where there was nothing to take."""
+    """The attacker took an advance. `advance` is None if there was none to take."""
 
     civ: CivRef
     advance: str | None
@@ -256,7 +267,7 @@ class GarrisonUnpacked(NamedTuple):
 
 
 class Undefined(NamedTuple):
-    """The game uses stray memory here. `in_game` is what it does, and `outcome` the replay."""
+    """Undefined behavior. `in_game` is what the game does, and `outcome` what the replay does."""
 
     case: Literal["no-far-city", "no-capital", "no-unit-slot", "library", "attacker-gone"]
     situation: str
@@ -265,6 +276,8 @@ class Undefined(NamedTuple):
 
 
 class Ending(NamedTuple):
+    """The end of a capture: what was decided at random, and what the replay omits."""
+
     seed: int
     rolls: int
     left_to_chance: list[str]

@@ -1,4 +1,4 @@
-"""The odds of a fight: who defends a tile, and how strong each side is."""
+"""Combat: which unit defends a tile, the strength of each side and the chance to win."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -13,12 +13,12 @@ from civtools.rules import stacks
 from civtools.rules.arithmetic import divide
 
 WHOLE_MOVE = 3
-# Of Artillery. A mod's unit with this attack passes over walls too.
+# The attack of Artillery. Any unit with this attack ignores City Walls, including a modded one.
 _BREACHING_ATTACK = 12
 
 
 class Factor(NamedTuple):
-    """One step toward a strength, and the strength after it."""
+    """A modifier, and the unit's strength after it is applied."""
 
     name: str
     strength: int
@@ -30,29 +30,29 @@ class Fight(NamedTuple):
     chance: float
 
 
-def _halves(tile: Tile) -> int:
+def _defense_halves(tile: Tile) -> int:
     if tile.terrain not in GROUNDS:
-        raise OutOfRangeError(f"there is no terrain {tile.terrain}, as at {tile.position}")
+        raise OutOfRangeError(f"tile {tile.position} has an invalid terrain ({tile.terrain})")
     return GROUNDS[tile.terrain].defense_halves
 
 
 def best_defender(tile: Tile) -> Unit | None:
-    """Find the unit that the game sends against an attacker."""
+    """Return the unit that defends a tile."""
 
-    def worth(unit: Unit) -> int:
+    def rating(unit: Unit) -> int:
         value = 16 * unit.stats.defense
         if unit.moves_on(Domain.LAND):
-            value = (24 if unit.fortified else 16) * unit.stats.defense * _halves(tile)
+            value = (24 if unit.fortified else 16) * unit.stats.defense * _defense_halves(tile)
         return value + divide(value, 2) * unit.veteran
 
     top = stacks.top_unit(tile)
     stack = [unit for unit in stacks.walk_stack(top) if unit.in_use] if top else []
-    able = [unit for unit in stack if unit.moves_on(Domain.SEA) or not tile.is_ocean]
-    return max(able, key=worth, default=top)
+    defenders = [unit for unit in stack if unit.moves_on(Domain.SEA) or not tile.is_ocean]
+    return max(defenders, key=rating, default=top)
 
 
 def fight(attacker: Unit, defender: Unit, thirds: int = WHOLE_MOVE) -> Fight:
-    """Work out both strengths, and the chance that the attacker wins."""
+    """Return both strengths and the chance that the attacker wins."""
     city = defender.save.cities.at(defender.position) if defender.tile.city else None
     attack = list(_attack(attacker, defender, city, thirds))
     defense = list(_defense(attacker, defender, city))
@@ -69,42 +69,42 @@ def _chance(attack: int, defense: int, wins_ties: bool) -> Fraction:
     return Fraction(wins, attack * defense)
 
 
-def _attack(unit: Unit, foe: Unit, city: City | None, thirds: int) -> Iterator[Factor]:
-    level, wild = unit.save.game.difficulty, unit.civ.is_barbarian
-    is_easy = level <= Difficulty.WARLORD and not wild
-    scalings = (
-        (wild and foe.civ.is_human, f"barbarians at difficulty {level}", level + 1, 4),
-        (wild and not foe.civ.is_human, "barbarians against the computer", 1, 2),
-        (wild and city and foe.civ.city_count == 1, "barbarians against a last city", 0, 1),
-        (wild and city and city.has_palace, "barbarians against a capital", 1, 2),
+def _attack(unit: Unit, enemy: Unit, city: City | None, thirds: int) -> Iterator[Factor]:
+    level, barbarian = unit.save.game.difficulty, unit.civ.is_barbarian
+    is_easy = level <= Difficulty.WARLORD and not barbarian
+    modifiers = (
+        (barbarian and enemy.civ.is_human, f"barbarians at difficulty {level}", level + 1, 4),
+        (barbarian and not enemy.civ.is_human, "barbarians against the computer", 1, 2),
+        (barbarian and city and enemy.civ.city_count == 1, "barbarians against a last city", 0, 1),
+        (barbarian and city and city.has_palace, "barbarians against a capital", 1, 2),
         (unit.veteran, "veteran", 3, 2),
         (thirds < WHOLE_MOVE, "tired", thirds, WHOLE_MOVE),
-        (is_easy and foe.civ.is_human, "against the human at an easy level", 1, 2),
+        (is_easy and enemy.civ.is_human, "against the human at an easy level", 1, 2),
         (is_easy and unit.civ.is_human and level == 0, "the human at Chieftain", 2, 1),
     )
     strength = 8 * unit.stats.attack
     yield Factor(f"attack {unit.stats.attack} x 8", strength)
-    for applies, name, times, over in scalings:
+    for applies, name, numerator, denominator in modifiers:
         if applies:
-            strength = divide(strength * times, over)
-            yield Factor(f"{name}, x {Fraction(times, over)}", strength)
+            strength = divide(strength * numerator, denominator)
+            yield Factor(f"{name}, x {Fraction(numerator, denominator)}", strength)
 
 
-def _defense(foe: Unit, unit: Unit, city: City | None) -> Iterator[Factor]:
+def _defense(enemy: Unit, unit: Unit, city: City | None) -> Iterator[Factor]:
     tile, strength = unit.tile, 8 * unit.stats.defense
     yield Factor(f"defense {unit.stats.defense} x 8", strength)
     has_walls = city and Building.CITY_WALLS in city.buildings
-    is_walled = has_walls and foe.stats.attack != _BREACHING_ATTACK
+    is_walled = has_walls and enemy.stats.attack != _BREACHING_ATTACK
     is_walled = is_walled and not unit.moves_on(Domain.AIR)
     is_exposed = not (unit.moves_on(Domain.LAND) or is_walled)
-    scalings = (
-        (not is_exposed, tables.TERRAIN.get(tile.terrain), _halves(tile), 2),
+    modifiers = (
+        (not is_exposed, tables.TERRAIN.get(tile.terrain), _defense_halves(tile), 2),
         (is_walled, "City Walls", 3, 1),
         (not (is_exposed or is_walled) and tile.fortress, "fortress", 2, 1),
         (not (is_exposed or is_walled or tile.fortress) and unit.fortified, "fortified", 3, 2),
         (unit.veteran, "veteran", 3, 2),
     )
-    for applies, name, times, over in scalings:
+    for applies, name, numerator, denominator in modifiers:
         if applies:
-            strength = divide(strength * times, over)
-            yield Factor(f"{name}, x {Fraction(times, over)}", strength)
+            strength = divide(strength * numerator, denominator)
+            yield Factor(f"{name}, x {Fraction(numerator, denominator)}", strength)

@@ -20,12 +20,12 @@ _WATCHED_TILES = slice(0, 25)
 
 
 def found(civ: Civ, tile: Tile, size: int = 1) -> City:
-    """Put a city into the first free slot. Unlike the game, it writes no claim beyond the poles."""
+    """Found a city in the first free slot. Unlike the game, write no claims beyond the poles."""
     save = civ.save
     city = next((city for city in save.cities.slots() if not city.in_use), None)
     if city is None:
-        raise CivError("the game has no free city slot")
-    # The game also counts what free slots were last owned by.
+        raise CivError("cannot found a city: all city slots are in use")
+    # Unlike this, the game also counts free city slots that the civ once owned.
     is_first, name_id = not civ.cities, _next_name(civ)
     drop_settling_goals(civ, tile.position)
     city.clear()
@@ -39,24 +39,24 @@ def found(civ: Civ, tile: Tile, size: int = 1) -> City:
     _trim_name(save, name_id)
     log_city(Kind.CITY_FOUNDED, civ.slot, city)
     settle_site(city)
-    _show_to_human(city)
+    _reveal_to_player(city)
     return city
 
 
 def defender_to_build(civ: Civ) -> UnitId:
-    """Pick the unit that a new city starts to build."""
+    """Return the unit that a new city starts to build."""
     if civ.knows(Advance.CONSCRIPTION):
         return UnitId.RIFLEMEN
     return UnitId.MUSKETEERS if civ.knows(Advance.GUNPOWDER) else UnitId.MILITIA
 
 
 def first_name_of(tribe: int) -> int:
-    """Find where a tribe's block of city names starts."""
+    """Return the id of a tribe's first city name."""
     return list(tables.TRIBES).index(tribe) * tables.NAMES_PER_TRIBE
 
 
 def tribe_that_named(name_id: int) -> int | None:
-    """Find the tribe whose block of city names holds this one."""
+    """Return the tribe that a city name belongs to, if any."""
     return _TRIBES_BY_NAME_BLOCK.get(name_id // tables.NAMES_PER_TRIBE)
 
 
@@ -79,7 +79,7 @@ def _trim_name(save: SaveData, name_id: int) -> None:
 
 
 def settle_site(city: City) -> None:
-    """Put a city on the map where its record says: its tile's works, its flags and its claims."""
+    """Put a city on the map at its position: set the tile improvements, flags and claims."""
     save, tile = city.save, city.tile
     save.game.city_site_x[city.name_id], save.game.city_site_y[city.name_id] = city.position
     tile.mine = tile.fortress = False
@@ -94,7 +94,7 @@ def settle_site(city: City) -> None:
         save.tiles[place].claim = min(save.tiles[place].claim, LOWEST_SCORE)
 
 
-def _show_to_human(city: City) -> None:
+def _reveal_to_player(city: City) -> None:
     save, human = city.save, city.save.game.human
     if city.owner == human:
         return

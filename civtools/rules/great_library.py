@@ -1,8 +1,8 @@
 """The game's Great Library bug.
 
-Until somebody knows University, the game gives the Library's owner each advance that two civs know.
-It takes the barbarians for the owner of a destroyed Library. They never count as knowing an
-advance, so the game gives it to them again and again, until its stack overwrites saved variables.
+Until a civ knows University, the game gives the Library's owner each advance that two civs know.
+It treats the barbarians as the owner of a destroyed Library. They never count as knowing an
+advance, so the game grants it recursively until its stack overwrites saved variables.
 """
 
 from civtools.model import tables
@@ -27,7 +27,7 @@ def will_overflow(save: SaveData) -> bool:
 
 
 def has_overflowed(save: SaveData) -> bool:
-    """Return whether the bug has struck. It leaves the Library as a source for the barbarians."""
+    """Return whether the bug has occurred: the barbarians then have advances from the Library."""
     sources = set(save.civs[tables.BARBARIANS].advance_source)
     return sources == {tables.NO_SOURCE, tables.FROM_LIBRARY}
 

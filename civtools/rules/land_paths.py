@@ -1,6 +1,6 @@
-"""`land_paths`: the coarse grid by which land units find their way to a distant goal.
+"""`land_paths`: the coarse grid that land units use for long-distance pathfinding.
 
-The game works it out once, with the survey. Loading takes it from the file.
+The game computes it once, during the survey. Loading a save reads it from the file.
 """
 
 from itertools import product
@@ -24,20 +24,20 @@ Block = tuple[int, int]
 
 
 def write_land_paths(save: SaveData) -> None:
-    """Link each block of 4 x 4 tiles to the neighbours that a land unit can walk to."""
+    """Link each block of 4 x 4 tiles to the neighbors that a land unit can walk to."""
     land = _land_tiles(save)
     anchors = _anchors(land)
     links = dict.fromkeys(product(range(_COLUMNS), range(_ROWS)), 0)
     for (column, row), anchor in anchors.items():
-        in_reach = _within_a_walk(anchor, land)
+        in_reach = _reachable_land(anchor, land)
         for bit, (dx, dy) in enumerate(_DIRECTIONS):
-            neighbour = column + dx, row + dy
-            other = anchors.get(neighbour)
-            if other is None or _number_of(*other) not in in_reach:
+            neighbor = column + dx, row + dy
+            other = anchors.get(neighbor)
+            if other is None or _tile_index(*other) not in in_reach:
                 continue
             if save.tiles[anchor].continent == save.tiles[other].continent:
                 links[column, row] |= 1 << bit
-                links[neighbour] |= 1 << (bit + len(_DIRECTIONS))
+                links[neighbor] |= 1 << (bit + len(_DIRECTIONS))
     for column, stored in enumerate(save.game.land_paths):
         stored.assign(links[column, row] for row in range(_ROWS))
 
@@ -46,14 +46,14 @@ def _land_tiles(save: SaveData) -> set[int]:
     ocean = int(Terrain.OCEAN)
     bare = bare_terrain(save)
     return {
-        _number_of(index % WIDTH, index // WIDTH)
+        _tile_index(index % WIDTH, index // WIDTH)
         for index, kind in enumerate(bare)
         if kind != ocean
     }
 
 
-def _number_of(x: int, y: int) -> int:
-    """Number a tile, with a spare column after each row: the date line cannot be crossed."""
+def _tile_index(x: int, y: int) -> int:
+    """Return a tile's index. A spare column after each row stops paths at the date line."""
     return y * (WIDTH + 1) + x
 
 
@@ -62,16 +62,16 @@ def _anchors(land: set[int]) -> dict[Block, Position]:
     for column, row in product(range(_COLUMNS), range(_ROWS)):
         for dx, dy in _ANCHOR_OFFSETS:
             place = Position(_BLOCK_SIZE * column + dx, _BLOCK_SIZE * row + dy)
-            if _number_of(*place) in land:
+            if _tile_index(*place) in land:
                 anchors[column, row] = place
                 break
     return anchors
 
 
-def _within_a_walk(start: Position, land: set[int]) -> set[int]:
-    """Find the land that is a few steps away."""
-    steps = [_number_of(dx, dy) for dx, dy in SPIRAL[NEIGHBOURS]]
-    reached = {_number_of(*start)}
+def _reachable_land(start: Position, land: set[int]) -> set[int]:
+    """Return the land tiles that are at most `_LONGEST_WALK` steps away."""
+    steps = [_tile_index(dx, dy) for dx, dy in SPIRAL[NEIGHBOURS]]
+    reached = {_tile_index(*start)}
     edge = set(reached)
     for _ in range(_LONGEST_WALK):
         edge = ({tile + step for tile in edge for step in steps} & land) - reached

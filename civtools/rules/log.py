@@ -1,3 +1,5 @@
+"""Reading and appending to the game's event log."""
+
 from collections import defaultdict
 from itertools import takewhile
 
@@ -7,7 +9,7 @@ from civtools.model.save import City, SaveData
 
 
 def log(save: SaveData, kind: Kind, **payload: int) -> None:
-    """Append to the history, unless it is full."""
+    """Append an entry to the log, unless it is full."""
     game = save.game
     entry = build_entry(kind, game.turn, **payload)
     if game.history_length + len(entry) < HISTORY_SIZE:
@@ -21,7 +23,7 @@ def log_city(kind: Kind, civ: int, city: City) -> None:
 
 
 def endings_by_slot(save: SaveData) -> defaultdict[int, list[Entry]]:
-    """List, for each slot, the entries in which its tribe is destroyed."""
+    """Return, for each slot, the entries that record the destruction of its civ."""
     endings = defaultdict(list)
     for entry in save.history:
         if entry.kind is Kind.CIV_DESTROYED:
@@ -30,22 +32,22 @@ def endings_by_slot(save: SaveData) -> defaultdict[int, list[Entry]]:
 
 
 def is_full(save: SaveData) -> bool:
-    """Tell whether the log may have dropped an entry."""
+    """Return whether the log may have dropped an entry."""
     return save.game.history_length + max(entry.size for entry in ENTRIES.values()) >= HISTORY_SIZE
 
 
 def is_city_loss(entry: Entry) -> bool:
-    """Tell whether an entry has a city captured or destroyed."""
+    """Return whether an entry records a captured or destroyed city."""
     is_razing = entry.kind is Kind.CITY_FOUNDED and entry.fields().civ == NOBODY
     return is_razing or entry.kind is Kind.CITY_CAPTURED
 
 
 def has_city_loss(save: SaveData) -> bool:
-    """Tell whether the log has any city captured or destroyed."""
+    """Return whether the log records any captured or destroyed city."""
     return any(map(is_city_loss, save.history))
 
 
 def shared_entries(old: SaveData, new: SaveData) -> int:
-    """Count the entries with which two logs both begin."""
+    """Return the number of leading entries that two logs have in common."""
     pairs = zip(old.history, new.history, strict=False)
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))

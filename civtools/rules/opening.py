@@ -6,9 +6,9 @@ from civtools.rules.units import give_full_moves
 
 
 def open_first_turn(save: SaveData) -> None:
-    """Move a game from turn 0 to turn 1, which is the first that the game can load.
+    """Advance from turn 0 to turn 1, the first turn that the game loads correctly.
 
-    Loading turn 0 runs the game's own setup again, over whatever the save holds.
+    Loading turn 0 runs the game's own setup again, which overwrites the contents of the save.
     """
     game = save.game
     game.turn = 1

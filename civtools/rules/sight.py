@@ -1,4 +1,4 @@
-"""What a unit sees when it arrives, and who notices it."""
+"""Visibility: what a unit sees when it arrives on a tile, and who sees it."""
 
 from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
@@ -14,6 +14,7 @@ _FAR_SIGHT = 2
 
 
 def refresh(tile: Tile) -> None:
+    """Update the improvements that the player sees on a tile."""
     tile.seen_works, tile.seen_works2 = tile.works, tile.works2
 
 
@@ -24,7 +25,7 @@ def draw_on_minimap(tile: Tile) -> None:
 def city_on(tile: Tile) -> City:
     city = tile.save.cities.at(tile.position)
     if city is None:
-        raise OutOfRangeError(f"the map shows a city at {tile.position}, and there is none")
+        raise OutOfRangeError(f"the map shows a city at {tile.position}, but no city is there")
     return city
 
 
@@ -35,7 +36,7 @@ def create_and_look(simulation: Simulation, civ: Civ, type_id: int, tile: Tile) 
 
 
 def look(simulation: Simulation, unit: Unit) -> None:
-    """Let a unit explore its surroundings, and meet who is there."""
+    """Reveal the tiles around a unit, and make contact with the civs on them."""
     near = [simulation.save.tiles[place] for place in unit.position.around(NEIGHBOURS)]
     far = [simulation.save.tiles[place] for place in unit.position.around(SECOND_RING)]
     if unit.civ.is_human:
@@ -104,19 +105,19 @@ def _make_contact(simulation: Simulation, unit: Unit, other: Unit) -> None:
 
 def _look_far(unit: Unit, tile: Tile) -> None:
     top = stacks.top_unit(tile)
-    stranger = top if top and top.civ is not unit.civ else None
+    foreigner = top if top and top.civ is not unit.civ else None
     if _sees_far(unit, tile):
         if not unit.civ.is_barbarian:
             tile.explored.add(unit.civ.slot)
         if unit.civ.is_human:
             draw_on_minimap(tile)
-        if stranger and stranger.type != UnitId.SUBMARINE and not tile.city:
-            stranger.seen_by.add(unit.civ.slot)
-    if stranger and unit.type != UnitId.SUBMARINE and _sees_far(stranger, unit.tile):
-        stranger.sentry = False
-        stranger.goto_x = tables.NO_ORDER
+        if foreigner and foreigner.type != UnitId.SUBMARINE and not tile.city:
+            foreigner.seen_by.add(unit.civ.slot)
+    if foreigner and unit.type != UnitId.SUBMARINE and _sees_far(foreigner, unit.tile):
+        foreigner.sentry = False
+        foreigner.goto_x = tables.NO_ORDER
         if not unit.tile.city:
-            unit.seen_by.add(stranger.civ.slot)
+            unit.seen_by.add(foreigner.civ.slot)
     human = unit.save.game.human
     if tile.city and tile.occupier_slot == human and human in unit.tile.explored:
         unit.seen_by.add(human)

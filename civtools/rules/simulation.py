@@ -1,3 +1,5 @@
+"""The context in which rules run: a save, a random generator and the events so far."""
+
 from enum import Enum
 from typing import Literal, TypeVar, get_args
 
@@ -7,15 +9,15 @@ from civtools.model.save import City, Civ, SaveData
 from civtools.rules.arithmetic import Dice
 from civtools.rules.events import Event
 
-# Whose account of a civil war to follow: the game's code, or the forum write-up.
+# Which version of the civil war to follow: the game's code, or the forum write-up.
 Ruleset = Literal["game", "writeup"]
 E = TypeVar("E")
 
 SITE_COLUMNS, SITE_ROWS = range(8, 72), range(8, 42)
 
 
-class Luck(Enum):
-    """What a capture leaves to the dice."""
+class RandomChoice(Enum):
+    """Something that a capture decides at random."""
 
     TRIBE = "the rebels' tribe"
     BUILDINGS = "which half of the city's buildings is destroyed"
@@ -23,15 +25,15 @@ class Luck(Enum):
     SITE = "where a new tribe starts"
 
 
-def require_ruleset(account: object) -> None:
-    if account not in get_args(Ruleset):
-        raise CivError(f"the rules are 'game' or 'writeup', not {account!r}", "bad-argument")
+def require_ruleset(rules: object) -> None:
+    if rules not in get_args(Ruleset):
+        raise CivError(f"rules must be 'game' or 'writeup', not {rules!r}", "bad-argument")
 
 
 class Simulation:
-    """A save with rules at work on it: the dice, and the events so far.
+    """A save that rules are changing, with the random generator and the events so far.
 
-    The rules ask it whatever the save does not decide, so a subclass can load the dice.
+    The rules call its methods for every random decision, so a subclass can fix the results.
     """
 
     def __init__(self, save: SaveData, seed: int = 0, account: Ruleset = "game") -> None:
@@ -48,29 +50,27 @@ class Simulation:
         return next((event for event in self.events if isinstance(event, kind)), None)
 
     def begin(self, title: str, *writeup_steps: int) -> None:
-        """Mark the start of a step: what is written from here on is that step's doing."""
+        """Mark the start of a step, so that a subclass can attribute later writes to it."""
 
-    def _roll(self, sides: int, luck: Luck) -> int:
-        if luck.value not in self.left_to_chance:
-            self.left_to_chance.append(luck.value)
+    def _roll(self, sides: int, choice: RandomChoice) -> int:
+        if choice.value not in self.left_to_chance:
+            self.left_to_chance.append(choice.value)
         return self.dice.roll(sides)
 
     def draws_first_tribe(self, rebels: Civ) -> bool:
-        return self._roll(2, Luck.TRIBE) == 1
+        return self._roll(2, RandomChoice.TRIBE) == 1
 
     def draws_advance(self, civ: Civ, advance: int) -> bool:
-        return self._roll(2, Luck.ADVANCES) == 0
+        return self._roll(2, RandomChoice.ADVANCES) == 0
 
     def spares_odd_buildings(self, city: City) -> bool:
-        return self._roll(2, Luck.BUILDINGS) == 1
+        return self._roll(2, RandomChoice.BUILDINGS) == 1
 
     def draw_site(self, civ: Civ) -> Position:
-        x, y = (
-            index_type[self._roll(len(index_type), Luck.SITE)]
-            for index_type in (SITE_COLUMNS, SITE_ROWS)
-        )
+        x = SITE_COLUMNS[self._roll(len(SITE_COLUMNS), RandomChoice.SITE)]
+        y = SITE_ROWS[self._roll(len(SITE_ROWS), RandomChoice.SITE)]
         return Position(x, y)
 
     def pick_advance(self, thief: Civ, victim: Civ, choices: list[int]) -> int | None:
-        """Choose the advance to take, or leave that to the computer."""
+        """Return the advance to take, or None to use the AI's choice."""
         return None

@@ -1,4 +1,4 @@
-"""Starting a slot afresh: for rebels, or for a new tribe after the old one's end."""
+"""Resetting a civ slot: for rebels, or for a new tribe after the old one is destroyed."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -23,11 +23,11 @@ _CLEARED_RADIUS = 8
 
 
 def possible_tribes(civ: Civ) -> list[int]:
-    """List what a slot's `tribe` can be. The barbarians have none, nor has a slot not yet used."""
+    """Return the valid values of a slot's `tribe`. Barbarians and unused slots have none."""
     if civ.is_barbarian:
         return [tables.NONE]
-    pair = [civ.slot, civ.slot + OTHER_TRIBE]
-    return pair if civ.active else [*pair, tables.NONE]
+    tribes = [civ.slot, civ.slot + OTHER_TRIBE]
+    return tribes if civ.active else [*tribes, tables.NONE]
 
 
 def write_tribe_names(civ: Civ) -> None:
@@ -35,7 +35,7 @@ def write_tribe_names(civ: Civ) -> None:
 
 
 def spawn(simulation: Simulation, civ: Civ, for_rebels: bool) -> bool:
-    """Clear a slot, and start a tribe in it if it is marked as alive. False if none can start."""
+    """Clear a slot, and start a new tribe in it if it is active. Return False if that fails."""
     if civ.is_human:
         return True
     wiped = [UnitRef.of(unit) for unit in civ.units]
@@ -57,7 +57,7 @@ def set_starting_rates(civ: Civ) -> None:
 
 
 def clear_slot(civ: Civ) -> None:
-    """Wipe what a slot's last tribe left, as the game does before it starts another."""
+    """Reset the data of a slot's previous tribe, as the game does before it starts another."""
     civ.spaceship_population = civ.historian_points = civ.advance_count = civ.bulbs = 0
     civ.treasury = civ.city_count = civ.unit_count = civ.score = civ.advances.bits = 0
     civ.continent_policy.fill_bytes(0)
@@ -69,7 +69,7 @@ def clear_slot(civ: Civ) -> None:
     civ.last_audience = -1
     civ.goal_kind.fill_bytes(tables.NO_GOAL)
     civ.advance_source.fill_bytes(tables.NO_SOURCE)
-    # The map is not told, so these units leave ghost flags.
+    # The game does not update the map, so these units leave ghost flags on their tiles.
     for unit in civ.units.slots():
         unit.type, unit.status = tables.NONE, 0
 
@@ -97,7 +97,7 @@ def _settle(simulation: Simulation, civ: Civ, event: Spawned) -> Spawned:
     civ.tribe ^= OTHER_TRIBE
     tries, tile = _find_site(simulation, civ)
     set_starting_rates(civ)
-    no_room = f"{TRIES} tries found no place to start" if tries >= TRIES else None
+    no_room = f"no starting site was found in {TRIES} tries" if tries >= TRIES else None
     if failure := bar_to_starting(civ, civ.tribe) or no_room:
         civ.tribe ^= OTHER_TRIBE
         simulation.save.game.active_mask.discard(civ.slot)
@@ -118,11 +118,11 @@ def _settle(simulation: Simulation, civ: Civ, event: Spawned) -> Spawned:
 
 
 def bar_to_starting(civ: Civ, tribe: int) -> str | None:
-    """Say why a tribe cannot start in a slot, wherever the dice would put it."""
+    """Return why a tribe cannot start in a slot on any site, or None if it can."""
     game = civ.save.game
     last_turn = word(350 - 50 * game.difficulty)
     if (tribe >= OTHER_TRIBE) == (civ.slot in game.tribe_mask):
-        return "both of its tribes have had their turn"
+        return "both of its tribes have already been used"
     if game.turn > last_turn:
         return f"no tribe starts after turn {last_turn} at this difficulty"
     return None
@@ -139,7 +139,7 @@ def _find_site(simulation: Simulation, civ: Civ) -> tuple[int, Tile]:
 
 
 def tries_needed(tile: Tile) -> int:
-    """Tell from which try on a tile will do for a new tribe. The demands drop as tries go by."""
+    """Return the first try on which a tile is accepted. The requirements fall with each try."""
     save, game = tile.save, tile.save.game
     if tile.is_ocean or tile.hut:
         return _NEVER
@@ -152,5 +152,5 @@ def tries_needed(tile: Tile) -> int:
 
 
 def sites(save: SaveData) -> Iterator[Tile]:
-    """Go through the tiles that the dice can offer a new tribe."""
+    """Return the tiles that can be drawn as a new tribe's starting site."""
     return (save.tiles[x, y] for x in SITE_COLUMNS for y in SITE_ROWS)

@@ -1,4 +1,4 @@
-"""The units on a tile form a ring through `next`, and the map flags the tile as occupied."""
+"""Unit stacks: circular lists linked through `next`, on tiles that the map flags as occupied."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,7 @@ def occupy(tile: Tile, civ: Civ, flagged: bool = True) -> None:
 
 
 def top_unit(tile: Tile) -> Unit | None:
-    """Find the first unit on a tile. Looking clears a ghost: a flag with no unit under it."""
+    """Return the first unit on a tile. Like the game, clear a ghost flag, which has no unit."""
     if not tile.unit_flag:
         return None
     units = tile.save.civs[tile.occupier_slot].units.at(tile.position)
@@ -32,7 +32,7 @@ def top_unit(tile: Tile) -> Unit | None:
 
 def place(unit: Unit, tile: Tile) -> None:
     if top := top_unit(tile):
-        # The game takes the slot number as the newcomer's civ's, whoever stands there.
+        # The game looks up that slot number in the new unit's civ, whoever owns the top unit.
         anchor = unit.civ.units[top.slot]
         unit.next = anchor.slot if anchor.next == NONE else anchor.next
         anchor.next = unit.slot
@@ -44,24 +44,24 @@ def lift(unit: Unit) -> None:
         occupy(unit.tile, unit.civ, flagged=False)
         return
     units = unit.civ.units
-    neighbour = units[unit.next]
-    if neighbour.next == unit.slot:
-        neighbour.next = NONE
+    neighbor = units[unit.next]
+    if neighbor.next == unit.slot:
+        neighbor.next = NONE
     else:
         for _ in range(_LIFT_STEPS):
-            if neighbour.next == NONE:
+            if neighbor.next == NONE:
                 break
-            neighbour = units[neighbour.next]
-            if neighbour.next == unit.slot:
-                neighbour.next = unit.next
+            neighbor = units[neighbor.next]
+            if neighbor.next == unit.slot:
+                neighbor.next = unit.next
                 break
     unit.next = NONE
 
 
 def walk_stack(first: Unit) -> Iterator[Unit]:
-    """Go around a unit's ring, as the game does.
+    """Yield the units of a stack as the game does, which stops after ten.
 
-    The caller may remove the unit it is given: its `next` has been read already.
+    The caller may remove each unit, because its `next` has already been read.
     """
     unit = first
     for _ in range(_WALK_VISITS):
@@ -72,12 +72,12 @@ def walk_stack(first: Unit) -> Iterator[Unit]:
         unit = first.civ.units[following]
 
 
-def rest_of_ring(first: Unit) -> Iterator[Unit]:
+def rest_of_stack(first: Unit) -> Iterator[Unit]:
     seen = set()
     slot = first.next
     while slot not in (NONE, first.slot):
         if slot in seen:
-            raise OutOfRangeError(f"the stack at {first.position} is a ring that never ends")
+            raise OutOfRangeError(f"the links of the unit stack at {first.position} form a loop")
         seen.add(slot)
         unit = first.civ.units[slot]
         yield unit
@@ -85,7 +85,7 @@ def rest_of_ring(first: Unit) -> Iterator[Unit]:
 
 
 def link_ring(units: list[Unit]) -> None:
-    """Make these units, of one civ, a sound ring."""
+    """Link units of one civ into a valid stack."""
     for unit, following in zip(units, [*units[1:], *units[:1]], strict=True):
         unit.next = NONE if following is unit else following.slot
 
@@ -108,7 +108,7 @@ def is_valid_stack(units: list[Unit]) -> bool:
 
 
 def settle(tile: Tile) -> None:
-    """Make a tile's mark and flag say who stands there. The game itself has no such routine."""
+    """Set a tile's occupier and unit flag from what is on it. The game has no such routine."""
     save = tile.save
     present = [civ.slot for civ in save.civs if civ.units.at(tile.position)]
     city = save.cities.at(tile.position)

@@ -1,4 +1,4 @@
-"""A game cannot be saved in mid-move, so the scene of a capture has to be set."""
+"""The setup for a capture. A game cannot be saved mid-move, so the attacker is placed first."""
 
 from civtools.common.errors import CivError
 from civtools.model import tables
@@ -16,9 +16,9 @@ def can_capture(unit: Unit) -> bool:
     return unit.moves_on(Domain.LAND) and unit.stats.attack > 0 and not unit.tile.is_ocean
 
 
-def nearest_captor(civ: Civ, city: City) -> Unit | None:
-    able = filter(can_capture, civ.units)
-    return min(able, key=lambda unit: city.position.distance(unit.position), default=None)
+def nearest_attacker(civ: Civ, city: City) -> Unit | None:
+    candidates = filter(can_capture, civ.units)
+    return min(candidates, key=lambda unit: city.position.distance(unit.position), default=None)
 
 
 def is_overseas(unit: Unit, target: Tile) -> bool:
@@ -29,16 +29,16 @@ def is_overseas(unit: Unit, target: Tile) -> bool:
 
 
 def _choose_unit(attacker: Civ, city: City, slot: int | None) -> Unit:
-    kind = "a land unit with an attack above 0 that is not at sea"
+    requirement = "that needs a land unit with an attack above 0 that is not at sea"
     if slot is None:
-        if not (nearest := nearest_captor(attacker, city)):
-            raise CivError(f"the {attacker.title} have no unit that can take a city: {kind}")
+        if not (nearest := nearest_attacker(attacker, city)):
+            raise CivError(f"the {attacker.title} have no unit that can take a city: {requirement}")
         return nearest
     unit = next((unit for unit in attacker.units if unit.slot == slot), None)
     if unit is None:
         raise CivError(f"the {attacker.title} have no unit in slot {slot}")
     if not can_capture(unit):
-        raise CivError(f"unit {slot} ({unit.title}) cannot take a city: that needs {kind}")
+        raise CivError(f"unit {slot} ({unit.title}) cannot take a city: {requirement}")
     return unit
 
 
@@ -48,8 +48,8 @@ def remove_defenders(simulation: Simulation, city: City) -> list[UnitRef]:
     )
 
 
-def stage(simulation: Simulation, city: City, attacker: Civ, slot: int | None) -> Unit:
-    """Remove a city's defenders, and put the attacking unit in."""
+def set_up_attack(simulation: Simulation, city: City, attacker: Civ, slot: int | None) -> Unit:
+    """Remove a city's defenders, move the attacking unit into the city, and return that unit."""
     unit = _choose_unit(attacker, city, slot)
     origin, overseas = UnitRef.of(unit), is_overseas(unit, city.tile)
     simulation.begin("The attack")

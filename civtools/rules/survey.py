@@ -1,6 +1,6 @@
-"""The survey of a world: continent numbers, and the computer's scores for city sites.
+"""The survey of a world: continent numbers, and the AI's scores for city sites.
 
-The game surveys a world once, when it makes it. An editor that changes terrain has to redo it.
+The game surveys a world once, when it generates it. An edit of the terrain must redo the survey.
 """
 
 import re
@@ -23,18 +23,18 @@ LAST_NUMBER = CONTINENTS - 1
 _OCEAN, _TUNDRA = bytes([Terrain.OCEAN]), bytes([Terrain.TUNDRA])
 _RUNS = {True: re.compile(_OCEAN + b"+"), False: re.compile(b"[^" + _OCEAN + b"]+")}
 _SITES = (Terrain.PLAINS, Terrain.GRASSLAND, Terrain.RIVER)
-# The game meant to weigh the centre most, but that is the last entry, and not the first.
+# The game gives the first entry the most weight. It meant the center, which is the last entry.
 _WEIGHTS = [
     (dy * WIDTH + dx, 4 if index == 0 else 2 if index <= 8 else 1)
     for index, (dx, dy) in enumerate(CITY_TILES)
 ]
 
-# A continent or a sea, as stretches of a layer.
+# A continent or a sea, as slices of a map layer.
 Region = list[slice]
 
 
 def bare_terrain(save: SaveData) -> bytes:
-    """Give the terrain as the survey sees it. The poles are laid later, so they count as sea."""
+    """Return the terrain as the survey sees it. The poles are added later, so they count as sea."""
     terrain = save.tiles.layer("terrain")
     north, south = (terrain[y * WIDTH :][:WIDTH].replace(_TUNDRA, _OCEAN) for y in (1, HEIGHT - 2))
     return _OCEAN * WIDTH + north + terrain[2 * WIDTH : -2 * WIDTH] + south + _OCEAN * WIDTH
@@ -45,10 +45,10 @@ def size_of(region: Region) -> int:
 
 
 def find_regions(bare: bytes, of_sea: bool) -> list[Region]:
-    """List the seas or the continents, in the order of their numbers.
+    """Return the seas or the continents, in the order of their numbers.
 
-    Tiles join at sides and corners, but not across the date line. Equal sizes go by the game's
-    working labels, so those are handed out and merged here as it does.
+    Tiles join at sides and corners, but not across the date line. Regions of equal size are ordered
+    by the game's temporary labels, so those are assigned and merged here in the same way.
     """
     regions: dict[int, Region] = {}
     labels: dict[int, int] = {}
@@ -75,7 +75,7 @@ def find_regions(bare: bytes, of_sea: bool) -> list[Region]:
 
 
 def number_continents(save: SaveData) -> None:
-    """Number the continents and seas by falling size, and note their sizes."""
+    """Number the continents and seas from largest to smallest, and store their sizes."""
     bare, numbers = bare_terrain(save), bytearray(WIDTH * HEIGHT)
     for of_sea, sizes in ((False, save.game.continent_size), (True, save.game.ocean_size)):
         regions = find_regions(bare, of_sea)
@@ -96,7 +96,7 @@ def score_sites(save: SaveData, places: Iterable[Position]) -> dict[Position, in
     def worth(index: int) -> int:
         tile, terrain = save.tiles[Position.of_index(index)], bare[index]
         if terrain not in GROUNDS:
-            raise OutOfRangeError(f"there is no terrain {terrain}, as at {tile.position}")
+            raise OutOfRangeError(f"tile {tile.position} has an invalid terrain ({terrain})")
         return GROUNDS[terrain].worth[tile.special] + 2 * (terrain in PATTERNED and tile.has_shield)
 
     for place in places:
@@ -111,6 +111,6 @@ def score_sites(save: SaveData, places: Iterable[Position]) -> dict[Position, in
 
 
 def count_sites(save: SaveData) -> None:
-    """Note how many scored tiles each continent has."""
+    """Store how many scored tiles each continent has."""
     sites = Counter(compress(save.tiles.layer("continent"), save.tiles.layer("site_score")))
     save.game.continent_sites = [sites[number] for number in range(CONTINENTS)]

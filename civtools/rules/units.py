@@ -1,4 +1,4 @@
-"""Making and removing units."""
+"""Creating and removing units."""
 
 from collections.abc import Callable, Iterable
 
@@ -26,7 +26,7 @@ def free_unit_slot(civ: Civ) -> Unit | None:
 def create_unit(simulation: Simulation, civ: Civ, type_id: int, tile: Tile) -> Unit | None:
     """Put a new unit on a tile.
 
-    The unit does not look around yet: `sight.create_and_look` is the game's whole routine.
+    This does not reveal the surrounding tiles. `sight.create_and_look` is the game's full routine.
     """
     stats = simulation.save.unit_types[type_id]
     unit = free_unit_slot(civ)
@@ -75,7 +75,7 @@ def delete_unit(unit: Unit) -> None:
     if unit.in_use:
         civ.units_active.add(unit.type, -1)
     elif civ.is_barbarian:
-        # A type of -1 makes the game lower the word that lies before the civ's tallies.
+        # With a type of -1, the game decrements the word just before the civ's `units_active`.
         civ.save.civs.nations[-1].add("bulbs", -1)
     else:
         civ.save.civs[civ.slot - 1].units_active.add(UNIT_TYPES - 1, -1)
@@ -100,17 +100,19 @@ def _carries(unit: Unit, domain: int) -> bool:
     return bool(unit.stats.capacity) if domain == Domain.LAND else unit.type == UnitId.CARRIER
 
 
-def remove_all(simulation: Simulation, civ: Civ, doomed: Callable[[Unit], bool]) -> list[UnitRef]:
+def remove_all(
+    simulation: Simulation, civ: Civ, condition: Callable[[Unit], bool]
+) -> list[UnitRef]:
     removed = []
     for unit in civ.units:
-        if doomed(unit):
+        if condition(unit):
             removed.append(UnitRef.of(unit))
             remove_unit(simulation, unit)
     return removed
 
 
 def unpack_garrison(simulation: Simulation, city: City) -> list[Unit]:
-    """Turn the defenders that the game keeps inside a city's record back into units."""
+    """Convert the defenders that are stored in a city's record back into units."""
     unpacked = []
     for index, packed in enumerate(city.garrison):
         if packed == tables.NO_GARRISON:

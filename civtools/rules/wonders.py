@@ -1,4 +1,4 @@
-"""Which wonders are at work, and for whom."""
+"""Which wonders are in effect, and who owns them."""
 
 from civtools.model import tables
 from civtools.model.ids import Wonder
@@ -7,7 +7,7 @@ from civtools.model.save import City, Civ, SaveData
 
 
 def working_site(save: SaveData, wonder: Wonder) -> City | None:
-    """Find the city record in which a wonder stands, while it still works."""
+    """Return the city that has a wonder, unless the wonder is unbuilt, destroyed or obsolete."""
     slot = save.wonders[wonder]
     if not 0 <= slot < tables.WONDER_DESTROYED or is_obsolete(save, wonder):
         return None
@@ -21,6 +21,6 @@ def is_obsolete(save: SaveData, wonder: Wonder) -> bool:
 
 
 def owns(civ: Civ, wonder: Wonder) -> bool:
-    """Tell whether a civ has a wonder that still works."""
+    """Return whether a civ has a wonder that is still in effect."""
     site = working_site(civ.save, wonder)
     return site is not None and site.owner == civ.slot

@@ -24,7 +24,7 @@ from civtools.model.names import Names
 from civtools.model.save import City, Civ, Unit
 from civtools.rules import events
 from civtools.rules.counters import refresh_counters
-from civtools.rules.staging import is_overseas, nearest_captor
+from civtools.rules.staging import is_overseas, nearest_attacker
 from civtools.save import Save, SaveLike, opened
 
 
@@ -217,7 +217,7 @@ def _nearest_attacker(city: City) -> Unit | None:
     save = city.save
     if not save.has_map or save.civs[city.owner].is_human:
         return None
-    return nearest_captor(save.human, city)
+    return nearest_attacker(save.human, city)
 
 
 def _stale_values(

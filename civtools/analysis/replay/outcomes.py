@@ -13,7 +13,7 @@ from civtools.model.geometry import Position
 from civtools.model.names import Named
 from civtools.model.save import City, Civ
 from civtools.rules import events
-from civtools.rules.simulation import Luck, Ruleset, Simulation, require_ruleset
+from civtools.rules.simulation import RandomChoice, Ruleset, Simulation, require_ruleset
 from civtools.rules.spawn import TRIES, sites, tries_needed
 from civtools.save import Save, SaveLike, opened
 
@@ -85,7 +85,7 @@ def list_outcomes(
 
     outcomes = [Outcome(chance, text, seeds.get(text)) for text, chance in chances.items()]
     outcomes.sort(key=lambda outcome: outcome.chance, reverse=True)
-    varies = [luck.value for luck in (Luck.ADVANCES, Luck.SITE) if luck.value in left_to_chance]
+    varies = [luck.value for luck in (RandomChoice.ADVANCES, RandomChoice.SITE) if luck.value in left_to_chance]
     return Outcomes(outcomes, varies)
 
 

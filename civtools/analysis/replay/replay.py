@@ -20,7 +20,7 @@ from civtools.rules import events
 from civtools.rules.capture import capture
 from civtools.rules.events import Event, Split, Staged
 from civtools.rules.simulation import Ruleset, Simulation, require_ruleset
-from civtools.rules.staging import stage
+from civtools.rules.staging import set_up_attack
 from civtools.save import Save, SaveLike, opened
 
 _LEFT_OUT = [
@@ -289,7 +289,7 @@ def take_city(
             raise UnknownNameError(f"there is no advance {advance}")
     seed = simulation.dice.state
     with refusing_damage():
-        split = capture(simulation, target, stage(simulation, target, attacker, unit), advance)
+        split = capture(simulation, target, set_up_attack(simulation, target, attacker, unit), advance)
     simulation.emit(
         events.Ending(seed, simulation.dice.rolls, simulation.left_to_chance, _LEFT_OUT)
     )
