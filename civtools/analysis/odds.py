@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from civtools.common.errors import CivError, OutOfRangeError, refusing_damage
-from civtools.common.results import as_text, to_jsonable
+from civtools.common.results import to_jsonable
 from civtools.common.wording import pluralize
 from civtools.model.geometry import Position, Where
 from civtools.model.ids import Domain, UnitId
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named
 from civtools.model.save import Civ, Tile, Unit
+from civtools.output.document import Document, Fields, Headline, Span, Table, Text
+from civtools.output.result import Result, view
 from civtools.rules.events import Duel, UnitRef
 from civtools.rules.fight import WHOLE_MOVE, Factor, Fight, best_defender, fight
 from civtools.rules.simulation import Simulation
@@ -20,18 +23,22 @@ from civtools.rules.units import delete_unit, unpack_garrison
 from civtools.save import Save, SaveLike, opened
 
 
-class Odds(NamedTuple):
-    """One attack. Where nobody defends the tile, there is no `fight`.
+@dataclass(frozen=True)
+class Odds(Result):
+    """The odds of one attack. If the tile is undefended, `defender` and `fight` are None.
 
-    `distance` is in tiles. `is_overseas` is whether a land unit stands on another continent.
+    distance: how many tiles the attacker is from `target`.
+    is_overseas: whether the attacker is a land unit on another continent.
+    civ_names: the name of the civ in each slot.
     """
 
     attacker: UnitRef
     defender: UnitRef | None
     fight: Fight | None
-    headline: str
-    distance: int = 1
-    is_overseas: bool = False
+    target: Position
+    distance: int
+    is_overseas: bool
+    civ_names: list[str]
 
     @property
     def chance(self) -> float:
@@ -41,7 +48,7 @@ class Odds(NamedTuple):
         return self.fight.chance
 
     def to_json(self) -> dict[str, Any]:
-        """Give both strengths, the chance and the factors as JSON data."""
+        """Return both strengths, the chance and the factors as JSON data."""
         document: dict[str, Any] = {
             "unit": self.attacker.slot,
             "defender": None,
@@ -61,61 +68,44 @@ class Odds(NamedTuple):
             document["factors"]["defense"] = to_jsonable(self.fight.defense)
         return document
 
-    def __str__(self) -> str:
-        lines = [self.headline]
-        if self.fight is not None:
-            lines += _factor_lines("Attack", self.fight.attack)
-            lines += _factor_lines("Defense", self.fight.defense)
-        return as_text(*lines)
-
 
 def _final_strength(factors: list[Factor]) -> int:
     return factors[-1].strength
 
 
-def _factor_lines(side: str, factors: list[Factor]) -> list[str]:
-    lines = ["", f"{side} {_final_strength(factors)}"]
-    for factor in factors:
-        lines.append(f"  {factor.strength:>4}  {factor.name}")
-    return lines
-
-
-def odds_of_attack(
-    save: Save,
+def odds(
+    save: SaveLike,
     target: Where | Named,
     by: Named = "human",
     *,
     unit: int | None = None,
     thirds: int = WHOLE_MOVE,
 ) -> Odds:
-    """Work out an attack on a tile or a city."""
-    with refusing_damage():
-        copy = save.copy()
+    """Return the odds of an attack on a tile or a city.
+
+    `unit` is the attacker's slot, and defaults to the nearest unit that can attack. `thirds` is how
+    many thirds of a move it has left.
+    """
+    with opened(save) as copy, refusing_damage():
         tile = _target_tile(copy, target)
         attacker = _choose_attacker(copy.civs[by], unit, tile)
-        _require_foe(attacker, tile)
-        reach = tile.position.distance(attacker.position), is_overseas(attacker, tile)
-        remark = f" The attacker is {describe_reach(*reach)}." if reach[0] > 1 else ""
+        _require_enemy(attacker, tile)
         defender = next(_defenders(tile), None)
-        if defender is None:
-            headline = f"The {_describe(attacker)} finds {tile.position} undefended.{remark}"
-            return Odds(UnitRef.of(attacker), None, None, headline, *reach)
-        duel = fight(attacker, defender, thirds)
-        headline = (
-            f"The {_describe(attacker)} beats the {_describe(defender)} "
-            f"at {tile.position} with a chance of {duel.chance:.1%}.{remark}"
+        return Odds(
+            attacker=UnitRef.of(attacker),
+            defender=UnitRef.of(defender) if defender else None,
+            fight=fight(attacker, defender, thirds) if defender else None,
+            target=tile.position,
+            distance=tile.position.distance(attacker.position),
+            is_overseas=is_overseas(attacker, tile),
+            civ_names=[civ.title for civ in copy.civs],
         )
-        return Odds(UnitRef.of(attacker), UnitRef.of(defender), duel, headline, *reach)
 
 
 def describe_reach(distance: int, overseas: bool) -> str:
     """Describe how far a unit is from its target."""
     text = f"{pluralize(distance, 'tile')} away"
     return f"{text}, on another continent" if overseas else text
-
-
-def _describe(unit: Unit) -> str:
-    return f"{unit.civ.possessive} {unit.title} (unit {unit.slot})"
 
 
 def _target_tile(save: Save, target: Where | Named) -> Tile:
@@ -125,17 +115,17 @@ def _target_tile(save: Save, target: Where | Named) -> Tile:
 
 
 def _choose_attacker(civ: Civ, slot: int | None, tile: Tile) -> Unit:
-    """Take the unit in a slot, or else the nearest one that can attack the tile."""
+    """Return the unit in a slot, or else the nearest one that can attack the tile."""
     if slot is None:
-        able = [unit for unit in civ.units if _can_attack(unit, tile)]
-        if not able:
+        candidates = [unit for unit in civ.units if _can_attack(unit, tile)]
+        if not candidates:
             raise CivError(f"the {civ.title} have no unit that can attack {tile.position}")
-        return min(able, key=lambda unit: tile.position.distance(unit.position))
+        return min(candidates, key=lambda unit: tile.position.distance(unit.position))
     unit = next((unit for unit in civ.units if unit.slot == slot), None)
     if unit is None:
         raise CivError(f"the {civ.title} have no unit in slot {slot}", "unknown-name")
     if unit.type == UnitId.NUCLEAR:
-        raise CivError(f"unit {slot} is {unit.title}, which strikes without a fight")
+        raise CivError(f"unit {slot} is {unit.title}, which destroys its target without a fight")
     return unit
 
 
@@ -147,20 +137,22 @@ def _can_attack(unit: Unit, tile: Tile) -> bool:
     return not unit.moves_on(Domain.SEA)
 
 
-def _require_foe(attacker: Unit, tile: Tile) -> None:
+def _require_enemy(attacker: Unit, tile: Tile) -> None:
     city = tile.save.cities.at(tile.position)
     if city:
-        holder: int = city.owner
+        owner: int = city.owner
     elif tile.unit_flag:
-        holder = tile.occupier_slot
+        owner = tile.occupier_slot
     else:
         raise CivError(f"there is no unit and no city at {tile.position}")
-    if holder == attacker.civ.slot:
-        raise CivError(f"the {attacker.civ.title} hold {tile.position}: name another attacker")
+    if owner == attacker.civ.slot:
+        raise CivError(
+            f"the {attacker.civ.title} already hold {tile.position}. Choose another attacker"
+        )
 
 
 def _defenders(tile: Tile) -> Iterator[Unit]:
-    """Go through a tile's defenders as they would fight. Each is removed before the next."""
+    """Yield a tile's defenders in the order in which they fight, removing each in turn."""
     city = tile.save.cities.at(tile.position)
     if city:
         unpack_garrison(Simulation(tile.save), city)
@@ -170,7 +162,7 @@ def _defenders(tile: Tile) -> Iterator[Unit]:
 
 
 def duels(attacker: Unit, place: Position) -> list[Duel]:
-    """Give a unit's chance against each defender of a city in turn, as far as damage allows."""
+    """Return a unit's chance against each defender of a city, stopping at any damaged record."""
     copy = attacker.save.copy()
     found = []
     with suppress(OutOfRangeError):
@@ -180,17 +172,25 @@ def duels(attacker: Unit, place: Position) -> list[Duel]:
     return found
 
 
-def odds(
-    save: SaveLike,
-    target: Where | Named,
-    by: Named = "human",
-    *,
-    unit: int | None = None,
-    thirds: int = WHOLE_MOVE,
-) -> Odds:
-    """Work out an attack on a tile or a city, by the unit in a slot or else the nearest that can.
+@view
+def _odds(result: Odds) -> Document:
+    target = Span(str(result.target), places=[result.target])
+    attacker = _unit_text(result, result.attacker)
+    if result.distance > 1:
+        attacker.append(f", {describe_reach(result.distance, result.is_overseas)}")
+    if result.fight is None or result.defender is None:
+        yield Headline(["The attack on ", target, " succeeds: it is undefended"])
+        yield Fields([("Attacker", attacker)])
+        return
+    yield Headline(["The attack on ", target, f" has a {result.chance:.1%} chance to win"])
+    yield Fields([("Attacker", attacker), ("Defender", _unit_text(result, result.defender))])
+    rows: list[list[Text]] = []
+    for side, factors in (("Attack", result.fight.attack), ("Defense", result.fight.defense)):
+        for index, factor in enumerate(factors):
+            rows.append([None if index else side, factor.name, factor.strength])
+    yield Table(("Side", "Factor", "Strength"), rows)
 
-    `thirds` is how much of a move the attacker has left.
-    """
-    with opened(save) as own:
-        return odds_of_attack(own, target, by, unit=unit, thirds=thirds)
+
+def _unit_text(result: Odds, unit: UnitRef) -> list[Text]:
+    name = Span(unit.name, places=[unit.position], path=f"civs.{unit.civ}.units.{unit.slot}")
+    return [name, " (", Span(result.civ_names[unit.civ], civ=unit.civ), f", unit {unit.slot})"]

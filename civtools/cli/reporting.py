@@ -1,17 +1,20 @@
-"""What `replay` and `explain` share: whose rules to follow, and a page beside their output."""
+"""The `--rules` and `--report` options, which `replay` and `explain` share."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
 from civtools.cli.options import FILE
 from civtools.common.files import require_suffix, staged_file
 from civtools.common.results import to_jsonable
+from civtools.output.document import Document, Notice
+from civtools.output.result import Result, view
 from civtools.rules.simulation import Ruleset
 
 if TYPE_CHECKING:
@@ -26,25 +29,32 @@ rules_option = click.option(
     type=click.Choice(get_args(Ruleset), case_sensitive=False),
     default="game",
     show_default=True,
-    help="As the game does it, or as the forum write-up says.",
+    help="Follow the game's code, or the forum write-up.",
 )
 
 
-class Reported(NamedTuple):
-    """The file of the page that `--report` wrote, or None if none was asked for."""
+@dataclass(frozen=True)
+class Reported(Result):
+    """The file that `--report` wrote, or None without that option."""
 
     file: Path | None
 
     def to_json(self) -> dict[str, Any]:
-        """Give the file's name as JSON data."""
+        """Return the file's name as JSON data."""
         return {"report": to_jsonable(self.file)}
+
+
+@view
+def _reported(reported: Reported) -> Document:
+    if reported.file:
+        yield Notice(f"Wrote {reported.file}.", "")
 
 
 @contextmanager
 def staged_report(
     result: Replay | Explanation, file: Path | None, force: bool
 ) -> Iterator[Reported]:
-    """Write the page, if one is asked for, once the block has succeeded."""
+    """Write the report, if one was requested, after the `with` block succeeds."""
     if file is None:
         yield Reported(None)
         return

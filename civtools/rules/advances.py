@@ -48,7 +48,7 @@ def computers_choice(civ: Civ, advances: list[int]) -> int:
 
 
 def grant(simulation: Simulation, civ: Civ, advance: int, source: int) -> None:
-    """Give a civ an advance, with all side effects."""
+    """Grant an advance to a civ, with all side effects."""
     if civ.knows(advance):
         return
     save = simulation.save

@@ -174,7 +174,7 @@ def _reason_for_random_tribe(rebels: Civ) -> str | None:
 
 
 def _choose_tribe(simulation: Simulation, rebels: Civ) -> None:
-    """Give the rebels their tribe and its names [5-7]."""
+    """Set the rebels' tribe and its names [5-7]."""
     if reason := _reason_for_random_tribe(rebels):
         options = [rebels.slot, rebels.slot + OTHER_TRIBE]
         if simulation.draws_first_tribe(rebels):
@@ -192,7 +192,7 @@ def _choose_tribe(simulation: Simulation, rebels: Civ) -> None:
 
 
 def _share_gold(simulation: Simulation, loyalists: Civ, rebels: Civ) -> None:
-    """Give the rebels half of the gold and of the military power [8, 9]."""
+    """Credit the rebels with half of the gold and of the military power [8, 9]."""
     treasury = loyalists.treasury
     rebels.treasury = divide(treasury, 2)
     loyalists.treasury -= rebels.treasury
@@ -293,7 +293,7 @@ def _pick_farthest(simulation: Simulation, civ: Civ, capital: City) -> list[City
 
 
 def _found_capital(simulation: Simulation, civ: Civ, leaving_out: City | None = None) -> None:
-    """Give a side's most central city a Palace [20, 21]."""
+    """Add a Palace to a side's most central city [20, 21]."""
     if city := central_city(civ, leaving_out):
         make_capital(city)
         simulation.emit(events.NewCapital(CivRef.of(civ), CityRef.of(city), leaving_out is None))

@@ -79,8 +79,8 @@ def _attack(unit: Unit, enemy: Unit, city: City | None, thirds: int) -> Iterator
         (barbarian and city and city.has_palace, "barbarians against a capital", 1, 2),
         (unit.veteran, "veteran", 3, 2),
         (thirds < WHOLE_MOVE, "tired", thirds, WHOLE_MOVE),
-        (is_easy and enemy.civ.is_human, "against the human at an easy level", 1, 2),
-        (is_easy and unit.civ.is_human and level == 0, "the human at Chieftain", 2, 1),
+        (is_easy and enemy.civ.is_human, "against the player at an easy level", 1, 2),
+        (is_easy and unit.civ.is_human and level == 0, "the player at Chieftain", 2, 1),
     )
     strength = 8 * unit.stats.attack
     yield Factor(f"attack {unit.stats.attack} x 8", strength)

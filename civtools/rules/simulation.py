@@ -20,9 +20,9 @@ class RandomChoice(Enum):
     """Something that a capture decides at random."""
 
     TRIBE = "the rebels' tribe"
-    BUILDINGS = "which half of the city's buildings is destroyed"
-    ADVANCES = "the advances that a restarted slot begins with"
-    SITE = "where a new tribe starts"
+    BUILDINGS = "which buildings are destroyed"
+    ADVANCES = "a new civ's starting advances"
+    SITE = "a new civ's starting site"
 
 
 def require_ruleset(rules: object) -> None:

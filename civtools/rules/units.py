@@ -56,7 +56,7 @@ def create_unit(simulation: Simulation, civ: Civ, type_id: int, tile: Tile) -> U
 
 
 def give_full_moves(unit: Unit) -> None:
-    """Give a unit all its moves, which the file counts in thirds."""
+    """Restore all of a unit's moves, which the file counts in thirds."""
     unit.moves = clamp(3 * unit.stats.moves, 0, 0xFF)
 
 

@@ -1,1 +1,1 @@
-"""Which capitals would split their civs."""
+"""Predicting which captures would start a civil war."""

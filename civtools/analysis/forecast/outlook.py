@@ -1,25 +1,29 @@
-"""What the fall of one capital would bring. The replay's own rules answer, on a copy."""
+"""Predicting the capture of one capital, by running the replay's rules on a copy of the save."""
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import NamedTuple
 
-from civtools.analysis.replay.phrases import describe_undefined, why_no_city
-from civtools.common.errors import OutOfRangeError
+from civtools.analysis.replay.summary import describe_undefined, why_no_city
+from civtools.common.errors import CivError, OutOfRangeError
 from civtools.model.save import City
 from civtools.rules import events
-from civtools.rules.capture import split_owner
+from civtools.rules.capture import plunder_amount, split_owner
 from civtools.rules.civil_war import rebel_slot, trigger
 from civtools.rules.simulation import Simulation
 from civtools.rules.staging import remove_defenders
 
 
 class Outlook(NamedTuple):
-    """What the fall of one capital would bring.
+    """The predicted result of capturing one capital.
 
-    `tribes` are those that the rebels could be, and `cities`, `units` and `gold` what they would
-    take. `damage` says why the units could not be foreseen, if they could not. `new_palace` is
-    the city that starts a Palace after a failed civil war. `notes` explain an unusual result.
+    tribes: the tribes that the rebels could be.
+    cities, units, gold: what the rebels would take.
+    plunder: the gold that the attacker would take, or None if that would crash the game.
+    damage: why the units could not be predicted, or empty if they could.
+    new_palace: the city that starts a Palace after a failed civil war.
+    notes: explanations of an unusual result.
     """
 
     split: events.Split | None
@@ -29,14 +33,20 @@ class Outlook(NamedTuple):
     cities: list[events.CityRef]
     units: list[events.UnitRef]
     gold: int
+    plunder: int | None
     damage: str
-    new_palace: events.CityRef | None = None
-    notes: tuple[str, ...] = ()
+    new_palace: events.CityRef | None
+    notes: tuple[str, ...]
 
     @property
     def splits(self) -> bool:
         """Whether there would be a civil war."""
         return self.split in ("continents", "distance")
+
+    @property
+    def obstacles(self) -> list[events.Condition]:
+        """The conditions that are not met."""
+        return [condition for condition in self.conditions if not condition.met]
 
     @property
     def verdict(self) -> str:
@@ -45,51 +55,51 @@ class Outlook(NamedTuple):
             return f"splits by {self.split}"
         return "no split"
 
-    def __str__(self) -> str:
-        return self.verdict
 
-
-def outlook_for(capital: City) -> Outlook:
-    """Let the human take a capital in a copy of the save, and tell what came of it."""
+def predict_split(capital: City) -> Outlook:
+    """Return what would happen if the player captured a capital now."""
     conditions = trigger(capital)
     slot = rebel_slot(capital.save)
     simulation = Simulation(capital.save.copy())
     city = simulation.save.cities[capital.slot]
+    owner = simulation.save.civs[city.owner]
     damage = ""
     try:
         if conditions.fires and slot.civ:
             remove_defenders(simulation, city)
         split = split_owner(simulation, city, simulation.save.human)
     except OutOfRangeError as error:
-        # Once the cities are divided, damage among the units no longer changes the answer.
+        # Once the cities are divided, damaged units no longer change the answer.
         divided = simulation.first(events.CitiesHandedOver)
         if not divided:
             raise
         split = divided.split
         damage = str(error)
 
-    all_conditions = [*conditions.conditions, _slot_condition(slot)]
-    outlook = Outlook(
-        split, all_conditions, slot, tribes=[], cities=[], units=[], gold=0, damage=damage
-    )
-    notes = []
-    if chosen := simulation.first(events.TribeChosen):
-        outlook = outlook._replace(tribes=chosen.options)
-    if handed_over := simulation.first(events.CitiesHandedOver):
-        cities = [each for each in handed_over.cities if each.slot != capital.slot]
-        outlook = outlook._replace(cities=cities)
-        if not cities:
-            notes.append(f"The rebels get no city: {why_no_city(handed_over)}.")
-    if ordered := simulation.first(events.PalaceOrdered):
-        outlook = outlook._replace(new_palace=ordered.city)
-    if sorted_units := simulation.first(events.UnitsSorted):
-        outlook = outlook._replace(units=sorted_units.defected)
-    if shared := simulation.first(events.GoldShared):
-        outlook = outlook._replace(gold=shared.gold)
+    plunder = None
+    with suppress(CivError):
+        plunder = plunder_amount(city, owner)
+    tribe, gold = simulation.first(events.TribeChosen), simulation.first(events.GoldShared)
+    units, palace = simulation.first(events.UnitsSorted), simulation.first(events.PalaceOrdered)
+    divided = simulation.first(events.CitiesHandedOver)
+    cities = [each for each in divided.cities if each.slot != capital.slot] if divided else []
+    notes = [f"The rebels get no city: {why_no_city(divided)}."] if divided and not cities else []
     notes += [
         describe_undefined(each) for each in simulation.events if isinstance(each, events.Undefined)
     ]
-    return outlook._replace(notes=tuple(notes))
+    return Outlook(
+        split=split,
+        conditions=[*conditions.conditions, _slot_condition(slot)],
+        slot=slot,
+        tribes=tribe.options if tribe else [],
+        cities=cities,
+        units=units.defected if units else [],
+        gold=gold.gold if gold else 0,
+        plunder=plunder,
+        damage=damage,
+        new_palace=palace.city if palace else None,
+        notes=tuple(notes),
+    )
 
 
 def _slot_condition(slot: events.RebelSlot) -> events.Condition:

@@ -1,4 +1,4 @@
-"""How each civ's rank comes about, and what would become of its slot."""
+"""The parts of each civ's rank score, and what would happen to its slot if it were destroyed."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -10,15 +10,15 @@ from civtools.rules.spawn import OTHER_TRIBE, bar_to_starting
 from civtools.save import Save
 
 # The headings of the rank table: the civ's name, and then the figures of a `RankRow`.
-RANK_HEADINGS = ("Civ", "Rank now", "Score", "Gold", "People", "Advances", "Units")
+RANK_HEADINGS = ("Civ", "Rank now", "Score", "Gold", "Population", "Advances", "Units")
 SHORT_RANK_HEADINGS = ("Civ", "Rank", "Score", "Gold", "People", "Adv.", "Units")
 
 
 class Standing(NamedTuple):
-    """A slot's rank score in its parts, by a fresh count.
+    """A slot's rank score and its parts, after a recount.
 
-    `successor` is the tribe that would start there if its civ were destroyed. With none, the slot
-    would stay free for rebels.
+    `successor` is the tribe that would start there if its civ were destroyed. If it is None, the
+    slot would stay free for rebels.
     """
 
     slot: int
@@ -43,7 +43,7 @@ class RankRow(NamedTuple):
 
 
 def rank_rows(standings: Iterable[Standing]) -> list[RankRow]:
-    """Make the rows of the rank table, for the terminal and the editor."""
+    """Return the rows of the rank table."""
     rows = []
     for civ in standings:
         if civ.alive:
@@ -53,7 +53,7 @@ def rank_rows(standings: Iterable[Standing]) -> list[RankRow]:
 
 
 def standings(save: Save, recounted: Save) -> list[Standing]:
-    """Work out the standing of each slot. `recounted` is the save with fresh counters."""
+    """Return the standing of each slot. `recounted` is the save with updated counters."""
     return [_standing(civ, recounted.civs[civ.slot]) for civ in save.civs.nations]
 
 
@@ -80,15 +80,15 @@ def _standing(civ: Civ, recounted: Civ) -> Standing:
 def _successor_and_fate(civ: Civ) -> tuple[str | None, str]:
     if not civ.active:
         if civ.city_count or civ.unit_count:
-            return None, "is empty for good, and not free for rebels"
+            return None, "is permanently empty, and not free for rebels"
         return None, "is empty, and free for rebels"
     if civ.is_human:
-        return None, "is the human's"
+        return None, "is yours"
 
     other_tribe = civ.tribe ^ OTHER_TRIBE
     if other_tribe not in tables.TRIBES:
-        return None, "would stay dead: its tribe is unknown"
+        return None, "would stay empty: its tribe is unknown"
     if obstacle := bar_to_starting(civ, other_tribe):
-        return None, f"would stay dead: {obstacle}"
+        return None, f"would stay empty: {obstacle}"
     successor = tables.TRIBES[other_tribe].name
-    return successor, f"would restart with the {successor}, if the dice find them a place"
+    return successor, f"would restart with the {successor}, if a starting site is found"

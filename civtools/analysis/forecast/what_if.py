@@ -1,4 +1,4 @@
-"""What would have to change for a civil war to happen, or not to."""
+"""What would have to change to cause a civil war, or to prevent one."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _TOP_RANK = 7
 
 
 def points_to_pass(behind: Civ, ahead: Civ) -> int:
-    """Count how far the gap must close for `behind` to outrank `ahead`. Lower slots win ties."""
+    """Return the points needed for `behind` to outrank `ahead`. Lower slots win ties."""
     gap = rank_score(ahead) - rank_score(behind)
     if behind.slot > ahead.slot:
         return gap + 1
@@ -24,11 +24,11 @@ def points_to_pass(behind: Civ, ahead: Civ) -> int:
 
 
 def ways_to_start(civ: Civ, recounted: Save, now: Outlook) -> Iterator[str]:
-    """Say what must change for a split, in a phrase for each condition that is not met."""
+    """Yield what must change for a split: one phrase for each condition that is not met."""
     failed = _failed_conditions(now)
     fresh = recounted.civs[civ.slot]
     if "computer" in failed or "palace" in failed:
-        yield "the city must be the capital of a civ that the computer plays"
+        yield "the city must be the capital of a computer civ"
         return
     if "cities" in failed:
         yield _way_to_enough_cities(fresh)
@@ -37,13 +37,13 @@ def ways_to_start(civ: Civ, recounted: Save, now: Outlook) -> Iterator[str]:
     if "slot" in failed:
         weakest = _weakest_other(fresh)
         size = f"{pluralize(weakest.city_count, 'city')}, {pluralize(weakest.unit_count, 'unit')}"
-        yield f"a slot must come free; nearest to it are the {weakest.title} ({size})"
+        yield f"a civ slot must become free; the weakest civ is the {weakest.title} ({size})"
 
 
 def _way_to_enough_cities(civ: Civ) -> str:
     needed = SAFE_CITY_COUNT + 1 - civ.city_count
     if needed <= 0:
-        return "the city count must catch up"
+        return "the stored city count must be updated, which happens in their next turn"
     if needed == 1:
         return f"the {civ.title} need 1 more city"
     return f"the {civ.title} need {needed} more cities"
@@ -51,15 +51,15 @@ def _way_to_enough_cities(civ: Civ) -> str:
 
 def _way_to_higher_rank(civ: Civ, human: Civ) -> str:
     if civ.is_barbarian or human.is_barbarian:
-        return "a rank must be patched, as the barbarians are never ranked"
+        return "a rank must be edited, because the barbarians are never ranked"
     points = points_to_pass(civ, human)
     if points > 0:
-        return f"the human must lose {_points_text(points)}, or the {civ.title} gain as many"
-    return "the ranks must catch up, as they do when the turn ends"
+        return f"you must lose {_points_text(points)}, or the {civ.title} must gain as many"
+    return "the stored ranks must be updated, which happens at the end of the turn"
 
 
 def ways_to_stop(civ: Civ, recounted: Save) -> Iterator[str]:
-    """Say what would prevent a split. Each of the phrases is enough by itself."""
+    """Yield the changes that would prevent a split. Any one of them is enough."""
     fresh = recounted.civs[civ.slot]
     surplus_cities = fresh.city_count - SAFE_CITY_COUNT
     if surplus_cities > 0:
@@ -67,7 +67,7 @@ def ways_to_stop(civ: Civ, recounted: Save) -> Iterator[str]:
 
     points = points_to_pass(recounted.human, fresh)
     if points > 0 and not recounted.human.is_barbarian:
-        yield f"the human gains {_points_text(points)}"
+        yield f"you gain {_points_text(points)}"
 
     free = [each.slot for each in civ.save.civs.nations if not (each.city_count or each.unit_count)]
     if len(free) > 1:
@@ -77,7 +77,7 @@ def ways_to_stop(civ: Civ, recounted: Save) -> Iterator[str]:
 
 
 def edits_to_start(civ: Civ, now: Outlook) -> list[str]:
-    """List the edits after which the capital's fall would split a civ, within this turn."""
+    """Return the edits that make the capture of a civ's capital split it during this turn."""
     failed = _failed_conditions(now)
     if "computer" in failed or "palace" in failed or len(civ.cities) < 2:
         return []
@@ -94,18 +94,18 @@ def edits_to_start(civ: Civ, now: Outlook) -> list[str]:
 
 
 def cost_of_edits(civ: Civ, now: Outlook) -> str:
-    """Say what the edits that make a civ split would do, above all whom they remove."""
+    """Describe the side effects of `edits_to_start`, especially any civ that they remove."""
     if not edits_to_start(civ, now):
         return ""
     if "slot" not in _failed_conditions(now):
-        return "Making it split changes only the game's counts, until it counts again."
+        return "Forcing a split changes only stored counters, and lasts until the game recounts."
     victim = _weakest_other(civ)
     holdings = f"{pluralize(len(victim.cities), 'city')} and {pluralize(len(victim.units), 'unit')}"
-    return f"Making it split removes the {victim.title} from the game, with their {holdings}."
+    return f"Forcing a split removes the {victim.title} from the game, with their {holdings}."
 
 
-def _failed_conditions(outlook: Outlook) -> set[str]:
-    return {condition.name for condition in outlook.conditions if not condition.met}
+def _failed_conditions(prediction: Outlook) -> set[str]:
+    return {condition.name for condition in prediction.obstacles}
 
 
 def _points_text(points: int) -> str:

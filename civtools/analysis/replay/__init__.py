@@ -1,1 +1,1 @@
-"""A capture, replayed on a copy of a save and told as a story."""
+"""Replaying a capture on a copy of a save."""

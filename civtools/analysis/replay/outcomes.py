@@ -1,62 +1,68 @@
-"""All that the dice can make of a capture, and how likely each result is."""
+"""The possible outcomes of a capture, and the probability of each."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from math import prod
 from typing import Any, NamedTuple
 
 from civtools.analysis.replay.replay import Capture, take_city
-from civtools.common.results import as_text, fields_of
 from civtools.common.wording import join_and
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.names import Named
 from civtools.model.save import City, Civ
+from civtools.output.result import Result
 from civtools.rules import events
 from civtools.rules.simulation import RandomChoice, Ruleset, Simulation, require_ruleset
 from civtools.rules.spawn import TRIES, sites, tries_needed
 from civtools.save import Save, SaveLike, opened
 
-# The dice have this many states, so a smaller chance is none.
-_DICE_STATES = 2**32
+# The random generator has this many states, so a smaller chance than one in these is impossible.
+_GENERATOR_STATES = 2**32
 # Small seeds all give the same first roll.
 _SEEDS = range(0, 200 * 7919, 7919)
 
 
 class Outcome(NamedTuple):
-    """One result. `seed` is None where it is too rare for one to be found."""
+    """One possible result.
+
+    seed: a seed that replays it, or None if it is too rare for one to be found.
+    rebels: the rebels' name, or None without a civil war.
+    buildings: those that the city keeps, or None if it is destroyed.
+    successor: the tribe that replaces the city's owner, if that is destroyed and replaced.
+    """
 
     chance: float
     text: str
     seed: int | None
+    rebels: str | None
+    buildings: list[str] | None
+    successor: str | None
 
 
-class Outcomes(NamedTuple):
-    """The results that a player would tell apart. What `varies` can differ within each."""
+@dataclass(frozen=True)
+class Outcomes(Result):
+    """The results that a player can distinguish, most likely first.
+
+    varies: what can still differ within one outcome.
+    likeliest: a capture with the first outcome.
+    """
 
     outcomes: list[Outcome]
     varies: list[str]
+    likeliest: Capture
 
     def to_json(self) -> dict[str, Any]:
-        """Give the outcomes, and what varies within them, as JSON data."""
-        return fields_of(self)
-
-    def __str__(self) -> str:
-        lines = [_outcome_line(outcome) for outcome in self.outcomes]
-        if self.varies:
-            lines.append(f"Not told apart: {join_and(self.varies)}.")
-        return as_text(*lines)
+        """Return the outcomes, and what varies within them, as JSON data."""
+        listed = [
+            {"chance": each.chance, "text": each.text, "seed": each.seed} for each in self.outcomes
+        ]
+        return {"outcomes": listed, "varies": self.varies}
 
 
-def _outcome_line(outcome: Outcome) -> str:
-    line = f"{outcome.chance:6.1%}  {outcome.text}"
-    if outcome.seed is None:
-        return f"{line} No seed was found."
-    return f"{line} Seed {outcome.seed}."
-
-
-def list_outcomes(
-    before: Save,
+def outcomes(
+    save: SaveLike,
     city: Named,
     by: Named = "human",
     *,
@@ -64,43 +70,82 @@ def list_outcomes(
     steal: int | str | None = None,
     rules: Ruleset = "game",
 ) -> Outcomes:
-    """List the results that a capture can have, the likeliest first."""
-    require_ruleset(rules)
+    """Return the possible results of a capture, most likely first, each with a seed for it."""
+    with opened(save) as before:
+        require_ruleset(rules)
 
-    def run(simulation: Simulation) -> Capture:
-        return take_city(before, simulation, city, by, unit, steal)
+        def run(simulation: Simulation) -> Capture:
+            return take_city(before, simulation, city, by, unit, steal)
 
-    chances: dict[str, float] = defaultdict(float)
-    for text, chance in _branches(run, before, rules, script=()):
-        chances[text] += chance
+        chances: dict[str, float] = defaultdict(float)
+        examples: dict[str, Capture] = {}
+        for capture, chance in _branches(run, before, rules, script=()):
+            text = describe_outcome(capture)
+            chances[text] += chance
+            examples.setdefault(text, capture)
 
-    seeds: dict[str, int] = {}
-    left_to_chance: set[str] = set()
-    for seed in _SEEDS:
-        simulation = Simulation(before.copy(), seed, rules)
-        seeds.setdefault(describe_outcome(run(simulation)), seed)
-        left_to_chance.update(simulation.left_to_chance)
-        if all(text in seeds for text in chances):
-            break
+        seeds: dict[str, int] = {}
+        left_to_chance: set[str] = set()
+        for seed in _SEEDS:
+            simulation = Simulation(before.copy(), seed, rules)
+            seeds.setdefault(describe_outcome(run(simulation)), seed)
+            left_to_chance.update(simulation.left_to_chance)
+            if all(text in seeds for text in chances):
+                break
 
-    outcomes = [Outcome(chance, text, seeds.get(text)) for text, chance in chances.items()]
-    outcomes.sort(key=lambda outcome: outcome.chance, reverse=True)
-    varies = [luck.value for luck in (RandomChoice.ADVANCES, RandomChoice.SITE) if luck.value in left_to_chance]
-    return Outcomes(outcomes, varies)
+    found = []
+    for text in sorted(chances, key=chances.__getitem__, reverse=True):
+        found.append(_outcome(examples[text], chances[text], text, seeds.get(text)))
+    minor = (RandomChoice.ADVANCES.value, RandomChoice.SITE.value)
+    varies = [choice for choice in minor if choice in left_to_chance]
+    return Outcomes(found, varies, examples[found[0].text])
+
+
+def _outcome(capture: Capture, chance: float, text: str, seed: int | None) -> Outcome:
+    chosen = capture.first(events.TribeChosen)
+    rebels = chosen.rebels.name if chosen else None
+    return Outcome(chance, text, seed, rebels, _buildings_kept(capture), successor_of(capture))
+
+
+def _buildings_kept(capture: Capture) -> list[str] | None:
+    if not capture.first(events.Sacked):
+        return None
+    city = capture.after.cities[capture.staged.city.slot]
+    return [tables.BUILDINGS[building] for building in city.buildings]
+
+
+def successor_of(capture: Capture) -> str | None:
+    """Return the tribe that starts in the slot of a civ that a capture destroyed, if any."""
+    for event in capture.events:
+        if isinstance(event, events.Spawned) and event.site and not event.for_rebels:
+            return event.civ.name
+    return None
+
+
+def describe_outcome(capture: Capture) -> str:
+    """Describe every random result of a capture that a player would notice."""
+    sentences = [capture.headline]
+    if (kept := _buildings_kept(capture)) is not None:
+        sentences.append(f"{capture.staged.city} keeps {join_and(kept) or 'no buildings'}.")
+    if capture.first(events.CivDestroyed):
+        successor = successor_of(capture)
+        sequel = f"the {successor} replace them" if successor else "nobody replaces them"
+        sentences.append(f"The {capture.staged.owner} are destroyed, and {sequel}.")
+    return " ".join(sentences)
 
 
 def _branches(
     run: Callable[[Simulation], Capture], before: Save, rules: Ruleset, script: tuple[bool, ...]
-) -> Iterator[tuple[str, float]]:
-    """Give the text and the chance of each result whose answers start with the script.
+) -> Iterator[tuple[Capture, float]]:
+    """Yield each capture whose random decisions start with `script`, with its chance.
 
-    The script is played, and then each way to leave it for a "no" at one later question.
+    This runs the script, and then recurses with a "no" for each later decision in turn.
     """
-    simulation = _ScriptedPlay(before.copy(), rules, script)
-    text = describe_outcome(run(simulation))
+    simulation = _ScriptedSimulation(before.copy(), rules, script)
+    capture = run(simulation)
     chance = prod(simulation.chances)
     if _is_possible(chance):
-        yield text, chance
+        yield capture, chance
     for index in range(len(script), len(simulation.answers)):
         chance_of_no = 1 - simulation.chances[index]
         if _is_possible(chance_of_no):
@@ -108,14 +153,14 @@ def _branches(
 
 
 def _is_possible(chance: float) -> bool:
-    return chance * _DICE_STATES >= 1
+    return chance * _GENERATOR_STATES >= 1
 
 
-class _ScriptedPlay(Simulation):
-    """A play that takes what a player would notice from a script, and says "yes" beyond it."""
+class _ScriptedSimulation(Simulation):
+    """A simulation that takes each visible random decision from a script, then answers "yes"."""
 
-    def __init__(self, save: Save, account: Ruleset, script: tuple[bool, ...]) -> None:
-        super().__init__(save, account=account)
+    def __init__(self, save: Save, rules: Ruleset, script: tuple[bool, ...]) -> None:
+        super().__init__(save, 0, rules)
         self._script = iter(script)
         self._sites: dict[int, Position] = {}
         # The answers so far, and the chance of each.
@@ -143,7 +188,7 @@ class _ScriptedPlay(Simulation):
         return self._sites[civ.slot]
 
     def _best_or_worst_site(self) -> Position:
-        """Ask once whether the search for a site succeeds, and pick a tile that makes it so."""
+        """Decide once whether the search for a site succeeds, and return a matching tile."""
         tries = {tile.position: tries_needed(tile) for tile in sites(self.save)}
         if self._answer(_chance_of_a_site(list(tries.values()))):
             return min(tries, key=lambda place: tries[place])
@@ -151,7 +196,7 @@ class _ScriptedPlay(Simulation):
 
 
 def _chance_of_a_site(tries_by_tile: list[int]) -> float:
-    """Work out the chance that any try draws a tile which is good enough by then."""
+    """Return the chance that some try draws a tile that is acceptable on that try."""
     newly_good = Counter(tries_by_tile)
     good_tiles = 0
     chance_of_none = 1.0
@@ -159,33 +204,3 @@ def _chance_of_a_site(tries_by_tile: list[int]) -> float:
         good_tiles += newly_good[attempt]
         chance_of_none *= 1 - good_tiles / len(tries_by_tile)
     return 1 - chance_of_none
-
-
-def describe_outcome(result: Capture) -> str:
-    """Put into words all that a player would notice of a capture's luck."""
-    sentences = [result.headline]
-    for event in result.events:
-        if isinstance(event, events.Sacked):
-            buildings = result.after.cities[event.city.slot].buildings
-            kept = join_and(tables.BUILDINGS[building] for building in buildings)
-            sentences.append(f"{event.city} keeps {kept or 'no building'}.")
-        elif isinstance(event, events.Spawned) and not event.for_rebels:
-            sequel = "nobody follows them"
-            if event.site:
-                sequel = f"the {event.civ} start in their place"
-            sentences.append(f"The {result.staged.owner} are destroyed, and {sequel}.")
-    return " ".join(sentences)
-
-
-def outcomes(
-    save: SaveLike,
-    city: Named,
-    by: Named = "human",
-    *,
-    unit: int | None = None,
-    steal: int | str | None = None,
-    rules: Ruleset = "game",
-) -> Outcomes:
-    """List the results that a capture can have, likeliest first, each with a seed that gives it."""
-    with opened(save) as own:
-        return list_outcomes(own, city, by, unit=unit, steal=steal, rules=rules)

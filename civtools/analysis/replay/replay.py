@@ -1,21 +1,23 @@
-"""A city's capture, and the civil war that it can set off."""
+"""A city's capture, and the civil war that it can trigger."""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias, TypeVar
 
 from civformats.sve import ADVANCES
 from civtools.analysis.odds import duels
-from civtools.analysis.replay.steps import Step, tell
+from civtools.analysis.replay.steps import Step, describe_event
 from civtools.analysis.replay.summary import Summary
 from civtools.common.errors import CivError, UnknownNameError, refusing_damage
-from civtools.common.results import as_text, to_jsonable
+from civtools.common.results import to_jsonable
 from civtools.common.wording import join_and, pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named, number_of
 from civtools.model.save import Civ
+from civtools.output.result import Result
 from civtools.rules import events
 from civtools.rules.capture import capture
 from civtools.rules.events import Event, Split, Staged
@@ -23,29 +25,53 @@ from civtools.rules.simulation import Ruleset, Simulation, require_ruleset
 from civtools.rules.staging import set_up_attack
 from civtools.save import Save, SaveLike, opened
 
-_LEFT_OUT = [
+T = TypeVar("T")
+# One value for all captures, or a list with one for each.
+PerCity: TypeAlias = T | list[T] | tuple[T, ...]
+
+_OMITTED = [
     "the fight before the move",
     "what cities build next",
-    "the leaders' talks after a contact",
-    "the computer's new orders",
+    "diplomatic talks",
+    "the AI's new orders",
 ]
 
 
-class Capture(NamedTuple):
-    """One city's fall: the game before and after, and what happened in between."""
+@dataclass(frozen=True)
+class Capture(Result):
+    """The capture of one city: the game before and after it, and the events in between."""
 
     before: Save
     after: Save
     split: events.Split | None
     events: list[events.Event]
 
+    def first(self, kind: type[T]) -> T | None:
+        """Return the first event of a kind, if there is one."""
+        return next((event for event in self.events if isinstance(event, kind)), None)
+
+    def _replace(self, after: Save) -> Capture:
+        return replace(self, after=after)
+
     @property
     def rebels(self) -> int | None:
         """The rebels' slot, or None without a civil war."""
-        for event in self.events:
-            if isinstance(event, events.TribeChosen):
-                return event.rebels.slot
-        return None
+        chosen = self.first(events.TribeChosen)
+        return chosen.rebels.slot if chosen else None
+
+    @property
+    def rebel_cities(self) -> list[str]:
+        """The names of the cities that went to the rebels."""
+        divided = self.first(events.CitiesHandedOver)
+        # With two Palaces, the captured city itself can go to the rebels just before the capture.
+        captured = self.staged.city.slot
+        return [city.name for city in divided.cities if city.slot != captured] if divided else []
+
+    @property
+    def plunder(self) -> int:
+        """The gold that the city's owner lost. The attacker gains it, unless it is barbarian."""
+        plundered = self.first(events.Plundered)
+        return plundered.gold if plundered else 0
 
     @property
     def staged(self) -> Staged:
@@ -54,18 +80,18 @@ class Capture(NamedTuple):
 
     @property
     def steps(self) -> list[Step]:
-        """The events in words. One that names no place of its own happens at the fallen city."""
+        """The description of each event. An event without a position is placed at the city."""
         steps = []
         for event in self.events:
-            step = tell(event, self.staged.city.position)
-            cities = self._cities_weighed(event)
+            step = describe_event(event, self.staged.city.position)
+            cities = self._cities_on_continents(event)
             if cities:
                 step = step._replace(places=cities)
             steps.append(step)
         return steps
 
-    def _cities_weighed(self, event: Event) -> list[Position]:
-        """Find the cities that an event about continents is about."""
+    def _cities_on_continents(self, event: Event) -> list[Position]:
+        """Return the positions of the cities that an event about continents refers to."""
         if not isinstance(event, events.ContinentSums | events.ContinentsWeighed):
             return []
         cities = self.before.civs[self.staged.owner.slot].cities
@@ -75,25 +101,26 @@ class Capture(NamedTuple):
 
     @property
     def headline(self) -> str:
-        """The capture, the civil war and the civs that it ends, in a few sentences."""
-        return " ".join(self._summary.headline())
+        """The capture, the civil war and any civ that it destroys, in a few sentences."""
+        return " ".join(self.summary.headline())
 
     @property
     def story(self) -> str:
         """The headline, and the consequences for each side."""
-        return " ".join([self.headline, *self._summary.consequences()])
+        return " ".join([self.headline, *self.summary.consequences()])
 
     @property
     def obstacles(self) -> list[str]:
         """What prevented a civil war."""
-        return self._summary.obstacles()
+        return self.summary.obstacles()
 
     @property
-    def _summary(self) -> Summary:
+    def summary(self) -> Summary:
+        """The source of the sentences above."""
         return Summary(self.events, self.after)
 
     def to_json(self) -> dict[str, Any]:
-        """Give the two sides and the result as JSON data, without the steps."""
+        """Return the two sides and the result as JSON data, without the steps."""
         return {
             "city": self.staged.city.slot,
             "by": self.staged.attacker.slot,
@@ -103,12 +130,13 @@ class Capture(NamedTuple):
             "story": self.story,
         }
 
-    def __str__(self) -> str:
-        return "\n".join([as_text(self.story), *map(str, self.steps)])
 
+@dataclass(frozen=True)
+class Replay(Result):
+    """One capture, or several in one turn.
 
-class Replay(NamedTuple):
-    """One capture, or several in one turn. `split` and `rebels` tell of the first civil war."""
+    `split`, `rebels` and `rebel_cities` describe the first civil war.
+    """
 
     captures: list[Capture]
 
@@ -124,7 +152,7 @@ class Replay(NamedTuple):
 
     @property
     def main(self) -> Capture:
-        """The first capture with a civil war; else the first that set one off; else the first."""
+        """The first capture with a civil war, or else with a failed one, or else the first."""
         for candidate in self.captures:
             if candidate.rebels is not None:
                 return candidate
@@ -135,7 +163,7 @@ class Replay(NamedTuple):
 
     @property
     def split(self) -> Split | None:
-        """How the civ was split, or None if no civil war was set off."""
+        """How the civ was split, or None if no civil war was triggered."""
         return self.main.split
 
     @property
@@ -144,13 +172,23 @@ class Replay(NamedTuple):
         return self.main.rebels
 
     @property
+    def rebel_cities(self) -> list[str]:
+        """The names of the cities that went to the rebels."""
+        return self.main.rebel_cities
+
+    @property
+    def plunder(self) -> int:
+        """The gold plundered in all captures."""
+        return sum(capture.plunder for capture in self.captures)
+
+    @property
     def events(self) -> list[Event]:
         """What happened in all captures, as data."""
         return [event for capture in self.captures for event in capture.events]
 
     @property
     def steps(self) -> list[Step]:
-        """What happened in all captures, in words."""
+        """What happened in all captures, as text."""
         return [step for capture in self.captures for step in capture.steps]
 
     @property
@@ -164,7 +202,7 @@ class Replay(NamedTuple):
         return " ".join(capture.story for capture in self.captures)
 
     def to_json(self) -> dict[str, Any]:
-        """Give the result, the steps and each capture as JSON data."""
+        """Return the result, the steps and each capture as JSON data."""
         return {
             "split": self.split,
             "rebels": self.rebels,
@@ -174,49 +212,48 @@ class Replay(NamedTuple):
             "captures": to_jsonable(self.captures),
         }
 
-    def __str__(self) -> str:
-        return "\n".join(map(str, self.captures))
 
-
-T = TypeVar("T")
-# One value for all captures, or a list with one for each.
-Each: TypeAlias = T | list[T] | tuple[T, ...]
-
-
-def replay_captures(
-    before: Save,
-    city: Each[Named],
-    by: Each[Named] = "human",
+def replay(
+    save: SaveLike,
+    city: PerCity[Named],
+    by: PerCity[Named] = "human",
     *,
-    unit: Each[int | None] = None,
-    seed: Each[int] = 0,
-    steal: Each[int | str | None] = None,
-    tribe: Each[int | str | None] = None,
+    unit: PerCity[int | None] = None,
+    seed: PerCity[int] = 0,
+    steal: PerCity[int | str | None] = None,
+    tribe: PerCity[int | str | None] = None,
     rules: Ruleset = "game",
 ) -> Replay:
-    """Let one city fall, or several in one turn, on a copy of the save."""
-    require_ruleset(rules)
-    cities = _as_list(city)
-    if not cities:
-        raise CivError("name the city that falls", "bad-argument")
-    attackers = _one_per_city("by", by, len(cities))
-    units = _one_per_city("unit", unit, len(cities))
-    seeds = _one_per_city("seed", seed, len(cities))
-    advances = _one_per_city("steal", steal, len(cities))
-    tribes = _one_per_city("tribe", tribe, len(cities))
+    """Replay the capture of a city by the civ `by`, exactly as the game does, on a copy of a save.
 
-    captures = []
-    save = before
-    for index, target in enumerate(cities):
-        simulation = _PlayWithChosenTribe(save.copy(), seeds[index], rules)
-        if tribes[index] is not None:
-            simulation.tribe = number_of(save, "tribe", tribes[index])
-        result = take_city(
-            save, simulation, target, attackers[index], units[index], advances[index]
-        )
-        captures.append(with_odds(result))
-        simulation.require_tribe(result)
-        save = result.after
+    A list of cities is captured in that order within one turn. Each other argument except `rules`
+    then applies to all of them, or is a list too. `tribe` picks the rebels' tribe if it is random.
+    """
+    with opened(save) as original:
+        require_ruleset(rules)
+        cities = _as_list(city)
+        if not cities:
+            raise CivError("no city was given: name at least one to capture", "bad-argument")
+        attackers = _one_per_city("by", by, len(cities))
+        units = _one_per_city("unit", unit, len(cities))
+        seeds = _one_per_city("seed", seed, len(cities))
+        advances = _one_per_city("steal", steal, len(cities))
+        tribes = _one_per_city("tribe", tribe, len(cities))
+
+        captures = []
+        before = original
+        for index, target in enumerate(cities):
+            simulation = _FixedTribeSimulation(before.copy(), seeds[index], rules)
+            if tribes[index] is not None:
+                simulation.tribe = number_of(before, "tribe", tribes[index])
+            result = take_city(
+                before, simulation, target, attackers[index], units[index], advances[index]
+            )
+            captures.append(with_odds(result))
+            simulation.require_tribe(result)
+            before = result.after
+    for each in captures:
+        each.after.mark_as_result(original)
     return Replay(captures)
 
 
@@ -233,31 +270,31 @@ def _one_per_city(name: str, value: Any, cities: int) -> list[Any]:
         return values * cities
     if len(values) == cities:
         return values
-    cause = (
-        f"{name} has {len(values)} values for {pluralize(cities, 'city')}: give one, or one each"
-    )
+    counts = f"{len(values)} values for {pluralize(cities, 'city')}"
+    cause = f"'{name}' has {counts}. Give one value, or one per city"
     raise CivError(cause, "bad-argument")
 
 
-class _PlayWithChosenTribe(Simulation):
-    """A play in which `tribe`, if it is set, overrules the coin for the rebels' tribe."""
+class _FixedTribeSimulation(Simulation):
+    """A simulation in which `tribe`, if set, overrides the random choice of the rebels' tribe."""
 
     tribe: int | None = None
 
     def draws_first_tribe(self, rebels: Civ) -> bool:
-        # The coin is tossed in any case, so that the other rolls stay those of the seed.
+        # Roll in any case, so that the seed's later rolls are unchanged.
         drawn = super().draws_first_tribe(rebels)
         if self.tribe is None:
             return drawn
         return self.tribe == rebels.slot
 
     def require_tribe(self, result: Capture) -> None:
-        """Refuse a capture whose rebels could not be the chosen tribe."""
+        """Raise an error if the rebels could not be the chosen tribe."""
         if self.tribe is None:
             return
         chosen = self.first(events.TribeChosen)
         if chosen is None:
-            raise CivError(f"there are no rebels to pick a tribe for: {join_and(result.obstacles)}")
+            reason = join_and(result.obstacles)
+            raise CivError(f"cannot choose a tribe, because there are no rebels: {reason}")
         if self.tribe not in tables.TRIBES or tables.TRIBES[self.tribe].name not in chosen.options:
             slot = chosen.rebels.slot
             options = join_and(chosen.options, "or")
@@ -265,13 +302,13 @@ class _PlayWithChosenTribe(Simulation):
 
 
 def with_odds(result: Capture) -> Capture:
-    """Add the odds of the fight that a replay takes as won."""
+    """Return a capture with the odds of the fight that the replay assumes is won."""
     staged = result.staged
     attacker = result.before.civs[staged.attacker.slot].units[staged.unit.slot]
     odds = duels(attacker, staged.city.position)
     new_events = list(result.events)
     new_events[new_events.index(staged)] = staged._replace(odds=odds)
-    return result._replace(events=new_events)
+    return replace(result, events=new_events)
 
 
 def take_city(
@@ -281,7 +318,7 @@ def take_city(
     target = city_in_use(simulation.save, city)
     attacker = simulation.save.civs[by]
     if target.owner == attacker.slot:
-        raise CivError(f"{target.title} belongs to the {attacker.title}: name another attacker")
+        raise CivError(f"{target.title} belongs to the {attacker.title}. Choose another attacker")
     advance = None
     if steal is not None:
         advance = number_of(before, "advance", steal)
@@ -289,34 +326,9 @@ def take_city(
             raise UnknownNameError(f"there is no advance {advance}")
     seed = simulation.dice.state
     with refusing_damage():
-        split = capture(simulation, target, set_up_attack(simulation, target, attacker, unit), advance)
-    simulation.emit(
-        events.Ending(seed, simulation.dice.rolls, simulation.left_to_chance, _LEFT_OUT)
-    )
+        split = capture(
+            simulation, target, set_up_attack(simulation, target, attacker, unit), advance
+        )
+    simulation.emit(events.Ending(seed, simulation.dice.rolls, simulation.left_to_chance, _OMITTED))
     assert isinstance(simulation.save, Save)
     return Capture(before, simulation.save, split, simulation.events)
-
-
-def replay(
-    save: SaveLike,
-    city: Each[Named],
-    by: Each[Named] = "human",
-    *,
-    unit: Each[int | None] = None,
-    seed: Each[int] = 0,
-    steal: Each[int | str | None] = None,
-    tribe: Each[int | str | None] = None,
-    rules: Ruleset = "game",
-) -> Replay:
-    """Let the civ `by` take a city, exactly as the game does, on a copy of the save.
-
-    With a list of cities, they fall in that order within one turn. Each other argument but `rules`
-    then holds for all of them, or is a list too. `tribe` decides the coin for the rebels' tribe.
-    """
-    with opened(save) as own:
-        played = replay_captures(
-            own, city, by, unit=unit, seed=seed, steal=steal, tribe=tribe, rules=rules
-        )
-    for each in played.captures:
-        each.after.mark_as_result(own)
-    return played

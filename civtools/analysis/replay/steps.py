@@ -1,4 +1,4 @@
-"""Events in words. The terminal, the JSON and the HTML page all show these steps."""
+"""The steps of a replay: a title, a description and map positions for each event."""
 
 from __future__ import annotations
 
@@ -7,13 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from civtools.analysis.odds import describe_reach
-from civtools.analysis.replay.phrases import (
-    chance_of_winning,
-    describe_undefined,
-    verdict_on,
-    why_no_city,
-)
-from civtools.common.results import as_text, to_jsonable
+from civtools.analysis.replay.summary import chance_of_winning, describe_undefined, why_no_city
+from civtools.common.results import to_jsonable
 from civtools.common.wording import join_and, join_counts, pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position
@@ -24,7 +19,7 @@ E = TypeVar("E")
 
 
 class Step(NamedTuple):
-    """One event in words, with the tiles where it happened."""
+    """The description of an event, with the tiles where it happened."""
 
     event: events.Event
     title: str
@@ -39,7 +34,7 @@ class Step(NamedTuple):
 
     @property
     def number(self) -> str:
-        """The write-up's steps, as `[8-9]`; empty for what it does not cover."""
+        """The step numbers in the forum write-up, such as `[8-9]`, or empty if it has none."""
         if not self.writeup_steps:
             return ""
         first = self.writeup_steps[0]
@@ -49,7 +44,7 @@ class Step(NamedTuple):
         return f"[{first}-{last}]"
 
     def to_json(self) -> dict[str, Any]:
-        """Give the words, the places and the event itself as JSON data."""
+        """Return the description, the places and the event as JSON data."""
         return {
             "kind": self.kind,
             "title": self.title,
@@ -59,12 +54,9 @@ class Step(NamedTuple):
             "data": to_jsonable(self.event),
         }
 
-    def __str__(self) -> str:
-        return as_text(f"{self.number} {self.title}: {' '.join(self.lines)}".lstrip())
-
 
 class _Wording(NamedTuple):
-    """How one kind of event is told."""
+    """How one kind of event is described."""
 
     title: str
     writeup_steps: tuple[int, ...]
@@ -74,8 +66,8 @@ class _Wording(NamedTuple):
 _WORDINGS: dict[type, _Wording] = {}
 
 
-def tell(event: events.Event, scene: Position) -> Step:
-    """Put an event into words. `scene` is its place if it names none."""
+def describe_event(event: events.Event, default_place: Position) -> Step:
+    """Return the step for an event. `default_place` is used if the event has no position."""
     wording = _WORDINGS[type(event)]
     places = list(dict.fromkeys(_positions_in(event)))
     return Step(
@@ -83,7 +75,7 @@ def tell(event: events.Event, scene: Position) -> Step:
         title=wording.title,
         writeup_steps=_writeup_steps(event, wording),
         lines=list(wording.lines(event)),
-        places=places or [scene],
+        places=places or [default_place],
     )
 
 
@@ -96,7 +88,7 @@ def _positions_in(value: object) -> Iterator[Position]:
 
 
 def _writeup_steps(event: events.Event, wording: _Wording) -> tuple[int, ...]:
-    """Give an event's steps in the write-up. For a few kinds, they depend on what happened."""
+    """Return an event's step numbers in the write-up. Some depend on the event's data."""
     match event:
         case events.Spawned(for_rebels=True):
             return (5,)
@@ -111,10 +103,10 @@ def _writeup_steps(event: events.Event, wording: _Wording) -> tuple[int, ...]:
     return wording.writeup_steps
 
 
-def _tells(
+def _describes(
     kind: type[E], title: str, writeup_steps: tuple[int, ...] = ()
 ) -> Callable[[Callable[[E], Iterator[str]]], None]:
-    """Register the function below as the one that gives the lines of a kind of event."""
+    """Register a function that yields the description of a kind of event."""
 
     def register(lines: Callable[[E], Iterator[str]]) -> None:
         _WORDINGS[kind] = _Wording(title, writeup_steps, lines)
@@ -122,49 +114,48 @@ def _tells(
     return register
 
 
-def _tally(units: list[events.UnitRef]) -> str:
+def _unit_counts(units: list[events.UnitRef]) -> str:
     return join_counts(unit.name for unit in units)
 
 
-@_tells(events.Staged, "The attack")
+@_describes(events.Staged, "The attack")
 def _staged(event: events.Staged) -> Iterator[str]:
     city = f"{event.city} ({event.city.position}, size {event.city.size})"
     yield f"The {event.attacker} enter {city} with {event.unit.name} (unit {event.unit.slot})."
     if event.distance > 1:
-        which = "Their nearest unit that can attack"
-        if event.unit_was_chosen:
-            which = "That unit"
+        which = "It" if event.unit_was_chosen else "As their nearest attacker, it"
         reach = describe_reach(event.distance, event.is_overseas)
-        yield f"{which} was moved here from {event.unit.position}, {reach}."
+        yield f"{which} was moved from {event.unit.position}, {reach}."
     if event.defenders:
-        yield f"The defenders are taken as beaten: {_tally(event.defenders)}."
+        yield f"The replay assumes that the defenders ({_unit_counts(event.defenders)}) lose."
     if event.odds:
-        yield f"In play, that {event.unit.name} {chance_of_winning(event.odds)}."
+        yield f"In a real fight, the {event.unit.name} has a {chance_of_winning(event.odds)}."
 
 
-@_tells(events.Trigger, "Conditions", (1,))
+@_describes(events.Trigger, "Conditions", (1,))
 def _trigger(event: events.Trigger) -> Iterator[str]:
-    yield verdict_on(event.conditions)
+    if obstacles := [condition for condition in event.conditions if not condition.met]:
+        yield f"There is no civil war, because {join_and(obstacles)}."
+    else:
+        yield f"The conditions for a civil war are met: {join_and(event.conditions)}."
 
 
-@_tells(events.RebelSlot, "Rebel slot", (2,))
+@_describes(events.RebelSlot, "Rebel slot", (2,))
 def _rebel_slot(event: events.RebelSlot) -> Iterator[str]:
     if event.civ is None:
-        yield "The rebels find no free slot: by the game's count, every civ has a city or an army."
+        yield "No slot is free for the rebels: the stored counters show a city or an army in each."
         return
     color = tables.COLORS[event.civ.slot]
     yield f"The rebels take slot {event.civ.slot} ({color}), the first with no city and no army."
     if event.is_human:
         yield "That is your slot: you become the rebels, and keep your units, Settlers included."
     elif event.has_cities:
-        yield f"The {event.civ} in it do have cities, but the counts date from before this turn."
+        yield f"The {event.civ} in that slot have cities, but their counters are out of date."
     elif event.alive:
-        yield (
-            f"The {event.civ} in it are alive (Settlers and nukes do not count), and are wiped out."
-        )
+        yield f"The {event.civ} in that slot are wiped out: Settlers and Nuclear do not count."
 
 
-@_tells(events.ContinentSums, "Continents", (3, 4))
+@_describes(events.ContinentSums, "Continents", (3, 4))
 def _sums(event: events.ContinentSums) -> Iterator[str]:
     sums = join_and(
         f"{pluralize(size, 'citizen')} on continent {number}"
@@ -173,59 +164,59 @@ def _sums(event: events.ContinentSums) -> Iterator[str]:
     yield f"The empire has {sums}. {event.capital} is on continent {event.home_continent}."
 
 
-@_tells(events.Spawned, "Fresh start")
+@_describes(events.Spawned, "Fresh start")
 def _spawned(event: events.Spawned) -> Iterator[str]:
     if event.for_rebels:
         yield f"The game clears slot {event.civ.slot} for the rebels."
     else:
         yield f"The game clears slot {event.civ.slot} for a new tribe."
         if event.advances:
-            yield f"It would start with {len(event.advances)} of the human's advances."
+            yield f"It would start with {len(event.advances)} of your advances."
     if event.wiped_units:
-        units = _tally(event.wiped_units)
-        yield f"Its units vanish, though the map still marks their tiles: {units}."
+        units = _unit_counts(event.wiped_units)
+        yield f"Its units are removed, but their tiles stay flagged as occupied: {units}."
     if event.failure:
         yield f"It stays empty: {event.failure}."
     if event.site:
         yield f"The {event.civ} start with Settlers at {event.site}."
     if event.barbarians_removed:
         barbarians = pluralize(event.barbarians_removed, "barbarian unit")
-        yield f"The game clears {barbarians} from around them."
+        yield f"The game removes {barbarians} near them."
 
 
-@_tells(events.TribeChosen, "Tribe", (5, 6, 7))
+@_describes(events.TribeChosen, "Tribe", (5, 6, 7))
 def _tribe(event: events.TribeChosen) -> Iterator[str]:
     if len(event.options) > 1:
-        how = f"A coin decides between the {join_and(event.options, 'and the')}"
+        how = f"The {join_and(event.options, 'and the')} each have a 50% chance"
     else:
-        how = f"It is their turn, as {event.reason}"
-    yield f"The rebels are the {event.rebels}, under {event.leader}. {how}."
+        how = f"They are the slot's other tribe, and {event.reason}"
+    yield f"The rebels are the {event.rebels}, led by {event.leader}. {how}."
 
 
-@_tells(events.GoldShared, "Gold", (8, 9))
+@_describes(events.GoldShared, "Gold", (8, 9))
 def _gold(event: events.GoldShared) -> Iterator[str]:
     kept = event.treasury - event.gold
     yield (
         f"The {event.rebels} take {event.gold} of {event.treasury} gold, "
         f"and the {event.loyalists} keep {kept}."
     )
-    yield f"On paper, they also get half of the army's strength ({event.military_power})."
+    yield f"Their stored military power is half of the loyalists' ({event.military_power})."
 
 
-@_tells(events.Inherited, "Knowledge", (10, 11, 12))
+@_describes(events.Inherited, "Knowledge", (10, 11, 12))
 def _inherited(event: events.Inherited) -> Iterator[str]:
     government = Government.titles().get(event.government, event.government)
     knowledge = f"{pluralize(event.advances, 'advance')} and {pluralize(event.bulbs, 'bulb')}"
-    yield f"The {event.rebels} inherit {knowledge}, and stay under {government}."
+    yield f"The {event.rebels} inherit {knowledge}. Their government is {government}."
 
 
-@_tells(events.Vendetta, "Vendetta", (13, 14, 15))
+@_describes(events.Vendetta, "Vendetta", (13, 14, 15))
 def _vendetta(event: events.Vendetta) -> Iterator[str]:
-    yield f"The two are at war. The {event.holder} hold a vendetta against the {event.target}."
+    yield f"Both sides are at war. The {event.holder} hold a vendetta against the {event.target}."
 
 
-@_tells(events.ContinentsWeighed, "The split", (16,))
-def _weighed(event: events.ContinentsWeighed) -> Iterator[str]:
+@_describes(events.ContinentsWeighed, "The split", (16,))
+def _continent_plan(event: events.ContinentsWeighed) -> Iterator[str]:
     if not event.going:
         yield "All cities are on one continent, so the split is by distance."
         return
@@ -235,60 +226,62 @@ def _weighed(event: events.ContinentsWeighed) -> Iterator[str]:
         f"and leave {event.loyal} (continent {join_and(event.staying)})."
     )
     if event.taken:
-        yield "That is even enough: the rebels get no more than stay, but over half as many."
+        yield "That is balanced: the rebels get between 50% and 100% of the loyalists' population."
     elif event.rebel > event.loyal:
-        yield "That is too many for the rebels, so the split is by distance."
+        yield "The rebels would be larger than the loyalists, so the split is by distance."
     else:
-        yield "That is too few for the rebels, so the split is by distance."
+        yield "The rebels would get at most half as many citizens, so the split is by distance."
 
 
-@_tells(events.CitiesHandedOver, "Cities")
+@_describes(events.CitiesHandedOver, "Cities")
 def _handed_over(event: events.CitiesHandedOver) -> Iterator[str]:
     if not event.cities:
         yield f"The {event.rebels} get no city: {why_no_city(event)}."
         return
-    cities = join_and(f"{city} ({city.size})" for city in event.cities)
+    cities = join_and(f"{city} (size {city.size})" for city in event.cities)
     yield f"The {event.rebels} get {cities}."
     if event.split == "distance":
         share = f"{event.moved} of {event.population}"
-        yield f"The farthest cities go until they hold a third of the stored population ({share})."
+        yield f"These farthest cities hold at least a third of the stored population ({share})."
     if event.repeated_picks:
         again = pluralize(event.repeated_picks, "more time")
-        yield f"The far cities ran out, so the game counted the last one {again}."
+        yield f"There were too few distant cities, so the game counted the last one {again}."
 
 
-@_tells(events.UnitsSorted, "Units", (19,))
-def _sorted(event: events.UnitsSorted) -> Iterator[str]:
-    yield f"The {event.rebels} get {_tally(event.defected) or 'no unit'}."
+@_describes(events.UnitsSorted, "Units", (19,))
+def _units(event: events.UnitsSorted) -> Iterator[str]:
+    yield f"The {event.rebels} get {_unit_counts(event.defected) or 'no units'}."
     if event.reassigned:
-        remade = _tally(event.reassigned)
-        yield f"These follow the city that they stand in, and lose their rank and orders: {remade}."
+        units = _unit_counts(event.reassigned)
+        yield f"These join the owner of their city, and lose veteran status and orders: {units}."
     if event.rehomed:
-        yield f"These stay loyal with their stack, and get a new home: {_tally(event.rehomed)}."
+        units = _unit_counts(event.rehomed)
+        yield f"These stay loyal with their stack, and get a new home city: {units}."
 
 
-@_tells(events.CargoLost, "Lost at sea")
+@_describes(events.CargoLost, "Lost at sea")
 def _cargo(event: events.CargoLost) -> Iterator[str]:
     ship = event.ship
-    yield f"Removing the {ship.name} at {ship.position} drowns its cargo: {_tally(event.cargo)}."
+    cargo = _unit_counts(event.cargo)
+    yield f"The game removes the {ship.name} at {ship.position}, and its cargo is lost: {cargo}."
 
 
-@_tells(events.NewCapital, "Capital")
+@_describes(events.NewCapital, "Capital")
 def _capital(event: events.NewCapital) -> Iterator[str]:
     yield f"{event.city}, the most central city of the {event.civ}, gets a Palace."
 
 
-@_tells(events.PalaceOrdered, "Capital", (22,))
+@_describes(events.PalaceOrdered, "Capital", (22,))
 def _palace_ordered(event: events.PalaceOrdered) -> Iterator[str]:
     yield f"The civil war has failed. The {event.civ} start to build a Palace in {event.city}."
 
 
-@_tells(events.SpaceshipScrapped, "Spaceship")
+@_describes(events.SpaceshipScrapped, "Spaceship")
 def _spaceship(event: events.SpaceshipScrapped) -> Iterator[str]:
     yield f"The {event.civ} lose their spaceship."
 
 
-@_tells(events.Plundered, "Plunder")
+@_describes(events.Plundered, "Plunder")
 def _plundered(event: events.Plundered) -> Iterator[str]:
     if event.attacker.slot == tables.BARBARIANS:
         gain = "nobody gains it"
@@ -301,80 +294,81 @@ def _plundered(event: events.Plundered) -> Iterator[str]:
     )
 
 
-@_tells(events.Sacked, "Capture")
+@_describes(events.Sacked, "Capture")
 def _sacked(event: events.Sacked) -> Iterator[str]:
     yield f"{event.city} goes to the {event.attacker}, and shrinks to size {event.city.size}."
     if event.buildings_lost:
         yield f"It loses its {join_and(event.buildings_lost)}."
 
 
-@_tells(events.Razed, "Razed")
+@_describes(events.Razed, "Razed")
 def _razed(event: events.Razed) -> Iterator[str]:
     if event.wonders:
-        yield f"{event.city} is destroyed, and with it {join_and(event.wonders)}."
+        yield f"{event.city} is destroyed, along with {join_and(event.wonders)}."
     else:
         yield f"{event.city} is destroyed."
     if event.supported_units:
-        yield f"The units it supported are disbanded: {_tally(event.supported_units)}."
+        yield f"The units it supported are disbanded: {_unit_counts(event.supported_units)}."
     if event.unrelated_units:
-        yield f"A bug of the game also removes units elsewhere: {_tally(event.unrelated_units)}."
+        units = _unit_counts(event.unrelated_units)
+        yield f"A bug in the game also removes units elsewhere: {units}."
 
 
-@_tells(events.AdvanceTaken, "Advance")
+@_describes(events.AdvanceTaken, "Advance")
 def _advance(event: events.AdvanceTaken) -> Iterator[str]:
     if event.advance is None:
-        yield f"The {event.civ} find no advance that they lack."
+        yield f"There is no advance for the {event.civ} to take."
         return
     choices = pluralize(len(event.choices), "choice")
     yield f"The {event.civ} take {event.advance}, out of {choices}."
     if len(event.choices) > 1 and event.by_human and not event.was_chosen:
-        yield "The human may choose; this is what the computer would pick."
+        yield "In the game, you choose. The replay uses the AI's choice."
     elif event.was_chosen and not event.by_human:
-        yield "That is as asked: in the game, the computer makes its own choice."
+        yield "You chose this advance. In the game, the AI would choose."
 
 
-@_tells(events.LibraryGrant, "Great Library")
+@_describes(events.LibraryGrant, "Great Library")
 def _library(event: events.LibraryGrant) -> Iterator[str]:
     yield f"Two civs know {event.advance}, so the Great Library gives it to the {event.civ}."
 
 
-@_tells(events.UnitsDisbanded, "Disbanded")
+@_describes(events.UnitsDisbanded, "Disbanded")
 def _disbanded(event: events.UnitsDisbanded) -> Iterator[str]:
-    yield f"The units that {event.city} supported are gone: {_tally(event.units)}."
+    yield f"The units that {event.city} supported are disbanded: {_unit_counts(event.units)}."
 
 
-@_tells(events.Disorder, "Disorder")
+@_describes(events.Disorder, "Disorder")
 def _disorder(event: events.Disorder) -> Iterator[str]:
-    yield f"{event.city} is in disorder, as the human has no Republic or Democracy."
+    yield f"{event.city} is in disorder, because your government is not a Republic or Democracy."
 
 
-@_tells(events.CivDestroyed, "Destroyed")
+@_describes(events.CivDestroyed, "Destroyed")
 def _destroyed(event: events.CivDestroyed) -> Iterator[str]:
     yield f"That was the last city of the {event.civ}: the {event.destroyer} have destroyed them."
     if event.units:
-        yield f"Their units are removed: {_tally(event.units)}."
+        yield f"Their units are removed: {_unit_counts(event.units)}."
 
 
-@_tells(events.Contact, "Contact")
+@_describes(events.Contact, "Contact")
 def _contact(event: events.Contact) -> Iterator[str]:
     yield f"The {event.civ} meet the {event.other} at {event.position}."
 
 
-@_tells(events.GarrisonUnpacked, "Garrison")
+@_describes(events.GarrisonUnpacked, "Garrison")
 def _garrison(event: events.GarrisonUnpacked) -> Iterator[str]:
-    defenders = _tally(event.units)
-    yield f"With strangers at the gate, {event.city} calls out its defenders: {defenders}."
+    defenders = _unit_counts(event.units)
+    yield f"A foreign unit is next to {event.city}, so its stored defenders appear: {defenders}."
 
 
-@_tells(events.Undefined, "Undefined")
+@_describes(events.Undefined, "Undefined")
 def _undefined(event: events.Undefined) -> Iterator[str]:
     yield describe_undefined(event)
 
 
-@_tells(events.Ending, "Chance")
+@_describes(events.Ending, "Chance")
 def _ending(event: events.Ending) -> Iterator[str]:
     if event.left_to_chance:
-        yield f"The dice, with seed {event.seed}, decided {join_and(event.left_to_chance)}."
+        yield f"Random rolls (seed {event.seed}) decided {join_and(event.left_to_chance)}."
     else:
         yield "Nothing was left to chance."
-    yield f"The replay leaves out {join_and(event.left_out)}."
+    yield f"The replay omits {join_and(event.left_out)}."

@@ -1,9 +1,11 @@
-"""The summary of a capture. Each sentence comes from an event, or from the resulting save."""
+"""The sentences that summarize a capture, and the phrases that the forecast shares with them.
+
+Each sentence is derived from an event or from the resulting save.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from civtools.analysis.replay.phrases import describe_undefined, why_no_city
 from civtools.common.wording import join_and, join_some, pluralize
 from civtools.model import tables
 from civtools.rules import events
@@ -12,13 +14,36 @@ from civtools.save import Save
 E = TypeVar("E")
 
 
+def why_no_city(divided: events.CitiesHandedOver) -> str:
+    """Explain why the rebels get none of the loyalists' cities."""
+    if divided.cities:
+        return f"their only one, {divided.cities[0]}, is the captured city"
+    if divided.population <= 0:
+        return f"the split uses the loyalists' stored population, which is {divided.population}"
+    return "all cities are too close to the capital"
+
+
+def describe_undefined(event: events.Undefined) -> str:
+    """Describe a situation in which the replay differs from the game."""
+    return f"{event.situation}. In the game, {event.in_game}. In the replay, {event.outcome}."
+
+
+def chance_of_winning(duels: Sequence[events.Duel]) -> str:
+    """Describe a unit's chance against a city's best defender."""
+    first = duels[0]
+    defender = f"the defending {first.defender.name}"
+    if len(duels) > 1:
+        defender = f"the {first.defender.name}, the first of {len(duels)} defenders"
+    return f"{first.chance:.0%} chance to beat {defender}"
+
+
 class Summary:
     """The sentences that summarize one capture."""
 
-    def __init__(self, happenings: Sequence[events.Event], after: Save) -> None:
-        self._events = happenings
+    def __init__(self, emitted: Sequence[events.Event], after: Save) -> None:
+        self._events = emitted
         self._after = after
-        self._staged = next(event for event in happenings if isinstance(event, events.Staged))
+        self._staged = next(event for event in emitted if isinstance(event, events.Staged))
 
     def _first(self, kind: type[E]) -> E | None:
         return next((event for event in self._events if isinstance(event, kind)), None)
@@ -29,7 +54,7 @@ class Summary:
         verb = "destroy" if self._first(events.Razed) else "take"
         yield f"The {staged.attacker} {verb} {staged.city}."
         yield self._civil_war()
-        yield from self._rebel_slot()
+        yield from self.rebel_slot_warnings()
         if destroyed := self._first(events.CivDestroyed):
             yield f"The {destroyed.civ} are destroyed."
 
@@ -38,9 +63,13 @@ class Summary:
         yield from self._rebels()
         yield from self._loser()
         yield from self._attacker()
+        yield from self.undefined_behavior()
+
+    def undefined_behavior(self) -> list[str]:
+        """Return the situations in which the replay differs from the game."""
         undefined = (event for event in self._events if isinstance(event, events.Undefined))
         # The same case can occur for many units or advances.
-        yield from {event.case: describe_undefined(event) for event in undefined}.values()
+        return list({event.case: describe_undefined(event) for event in undefined}.values())
 
     def obstacles(self) -> list[str]:
         """Return what prevented a civil war."""
@@ -60,8 +89,8 @@ class Summary:
             return f"No civil war for the {owner}: {join_and(self.obstacles())}."
         return f"Civil war: the {divided.rebels} break from the {owner}, split by {divided.split}."
 
-    def _rebel_slot(self) -> Iterator[str]:
-        """Yield what happens to a civ whose slot the game takes for a free one."""
+    def rebel_slot_warnings(self) -> Iterator[str]:
+        """Yield what happens to a civ whose slot the game treats as free."""
         slot, chosen = self._first(events.RebelSlot), self._first(events.TribeChosen)
         if slot is None or slot.civ is None:
             return
@@ -72,17 +101,17 @@ class Summary:
         elif slot.has_cities:
             yield (
                 f"The {slot.civ}{renamed} keep their cities but lose their units, "
-                "because the game takes their slot for a free one."
+                "because the game treats their slot as free."
             )
         elif slot.alive:
-            yield f"The {slot.civ} are wiped out, because the game takes their slot for a free one."
+            yield f"The {slot.civ} are wiped out, because the game treats their slot as free."
 
     def _rebels(self) -> Iterator[str]:
         divided, gold = self._first(events.CitiesHandedOver), self._first(events.GoldShared)
         units, vendetta = self._first(events.UnitsSorted), self._first(events.Vendetta)
         if not (divided and gold and units and vendetta):
             return
-        # With two Palaces, the captured city itself can go to the rebels just before it falls.
+        # With two Palaces, the captured city itself can go to the rebels just before the capture.
         cities = [city for city in divided.cities if city.slot != self._staged.city.slot]
         share = f"{gold.gold:,} gold and {pluralize(len(units.defected), 'unit')}"
         if cities:
@@ -113,5 +142,5 @@ class Summary:
             return
         gains = f"plunder {plunder.gold:,} gold" if plunder.gold else "plunder no gold"
         if taken and taken.advance:
-            gains += f", and learn {taken.advance}"
+            gains += f" and learn {taken.advance}"
         yield f"The {plunder.attacker} {gains}."

@@ -1,29 +1,47 @@
-"""The command `civtools forecast`."""
+"""The `forecast` command."""
 
 from pathlib import Path
 
 import click
 
-from civtools.analysis.forecast.forecast import forecast
-from civtools.cli.options import json_option, save_argument
-from civtools.cli.views.forecast import show_forecasts
-from civtools.cli.views.plain import print_results
-from civtools.cli.views.screen import Screen
+from civtools.analysis.forecast.forecast import Forecasts, forecast
+from civtools.analysis.forecast.view import capitals_table, forecasts_document
+from civtools.cli.options import save_argument
+from civtools.cli.printer import Printer, reporting
+from civtools.common.shells import command_line
+from civtools.output.document import Document, Notice, code
 
 
 @click.command("forecast")
 @save_argument
 @click.argument("subject", metavar="[CIV|CITY]", required=False)
-@json_option
-def command(file: Path, subject: str | None, as_json: bool) -> None:
-    """Tell which capitals would split their civs, and why.
+@reporting(csv=True)
+def command(file: Path, subject: str | None, printer: Printer) -> None:
+    """Predict which captures would start a civil war.
+
+    Name a capital or its civ to see why, and what would change the answer.
 
     \b
-    Example:
+    Examples:
       civtools forecast DEMO.SVE
+      civtools forecast DEMO.SVE Athens
     """
-    capitals = forecast(file, subject)
-    if as_json:
-        print_results(capitals)
+    forecasts = forecast(file, subject)
+    if printer.format == "json":
+        printer.show(forecasts)
+    elif printer.format == "csv":
+        printer.print([capitals_table(forecasts)])
     else:
-        show_forecasts(Screen(), file, capitals)
+        printer.print(_with_commands(forecasts, file, printer))
+
+
+def _with_commands(forecasts: Forecasts, file: Path, printer: Printer) -> Document:
+    """Yield the forecast, with the commands that force a split and that show the reasons."""
+    yield from forecasts_document(
+        forecasts, lambda edits: command_line("civtools", "patch", file, *edits, "--in-place")
+    )
+    hides_reasons = printer.format == "terminal" and not printer.show_all
+    if forecasts and forecasts.subject is None and hides_reasons:
+        example = max(forecasts, key=lambda each: each.now.splits).city
+        line = command_line("civtools", "forecast", file, example)
+        yield Notice(["To see why, name a capital: ", code(line)], "muted")

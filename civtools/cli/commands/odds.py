@@ -5,21 +5,26 @@ from pathlib import Path
 import click
 
 from civtools.analysis.odds import odds
-from civtools.cli.options import json_option, save_argument
-from civtools.cli.views.plain import show
+from civtools.cli.options import save_argument
+from civtools.cli.printer import Printer, reporting
 
 
 @click.command("odds")
 @save_argument
 @click.argument("named", metavar="[CITY|X,Y]", required=False)
-@click.option("--at", metavar="X,Y", help="The tile that is attacked.")
-@click.option("--city", help="The city that is attacked.")
-@click.option("--by", metavar="CIV", default="human", help="The attacker; else the human.")
-@click.option("--unit", type=int, metavar="SLOT", help="The attacking unit; else the nearest.")
+@click.option("--at", metavar="X,Y", help="The tile to attack.")
+@click.option("--city", help="The city to attack.")
 @click.option(
-    "--thirds", type=click.IntRange(1, 3), default=3, help="Of a move that it has left; else 3."
+    "--by", metavar="CIV", default="human", help="The attacking civ. Default: the player."
 )
-@json_option
+@click.option("--unit", type=int, metavar="SLOT", help="The attacking unit. Default: the nearest.")
+@click.option(
+    "--thirds",
+    type=click.IntRange(1, 3),
+    default=3,
+    help="Thirds of a move that it has left. Default: 3.",
+)
+@reporting()
 def command(
     file: Path,
     named: str | None,
@@ -28,9 +33,9 @@ def command(
     by: str,
     unit: int | None,
     thirds: int,
-    as_json: bool,
+    printer: Printer,
 ) -> None:
-    """Give the chance of an attack, with each factor.
+    """Show the chance that an attack wins.
 
     \b
     Example:
@@ -38,7 +43,9 @@ def command(
     """
     given = [target for target in (named, at, city) if target is not None]
     if len(given) != 1:
-        raise click.UsageError("Name one target: after SAVE, with --at or with --city.")
+        raise click.UsageError(
+            "Give exactly one target: a city or X,Y after SAVE, or --at or --city."
+        )
     if at and "," not in at:
-        raise click.UsageError("--at takes a tile, as X,Y.")
-    show(odds(file, given[0], by, unit=unit, thirds=thirds), as_json, hang=2)
+        raise click.UsageError("--at takes a tile, such as 24,23. For a city, use --city.")
+    printer.show(odds(file, given[0], by, unit=unit, thirds=thirds))

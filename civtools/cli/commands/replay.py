@@ -1,5 +1,6 @@
-"""The `replay` command: a city's capture, step by step."""
+"""The `replay` command."""
 
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -7,12 +8,11 @@ import click
 
 from civtools.analysis.replay.outcomes import outcomes
 from civtools.analysis.replay.replay import replay
-from civtools.cli.options import keep, save_argument, writing_options
+from civtools.analysis.replay.view import capture_document
+from civtools.cli.options import save_argument
+from civtools.cli.printer import Printer, reporting
 from civtools.cli.reporting import report_option, rules_option, staged_report
-from civtools.cli.views.edit import show_written
-from civtools.cli.views.plain import print_results, show
-from civtools.cli.views.replay import show_replay
-from civtools.cli.views.screen import Screen
+from civtools.cli.saving import saving_options, write_save
 from civtools.rules.simulation import Ruleset
 
 
@@ -20,26 +20,31 @@ from civtools.rules.simulation import Ruleset
 @save_argument
 @click.argument("named", metavar="[CITY]...", nargs=-1)
 @click.option(
-    "--city", multiple=True, help="The city that falls. Several fall in order, in one turn."
+    "--city", multiple=True, help="The city to capture. Repeat it for several in one turn."
 )
-@click.option("--by", metavar="CIV", multiple=True, help="The attacker; else the human.")
+@click.option("--by", metavar="CIV", multiple=True, help="The attacking civ. Default: the player.")
 @click.option(
-    "--unit", type=int, metavar="SLOT", multiple=True, help="The attacking unit; else the nearest."
+    "--unit",
+    type=int,
+    metavar="SLOT",
+    multiple=True,
+    help="The attacking unit. Default: the nearest.",
 )
-@click.option("--seed", type=int, multiple=True, help="Of the game's dice; else 0.")
+@click.option("--seed", type=int, multiple=True, help="The random seed. Default: 0.")
 @click.option(
     "--steal",
     metavar="ADVANCE",
     multiple=True,
-    help="The advance to take; else the computer's pick.",
+    help="The advance to take. Default: the AI's choice.",
 )
-@click.option("--tribe", multiple=True, help="The rebels' tribe, where a coin decides it.")
+@click.option("--tribe", multiple=True, help="The rebels' tribe, if the game picks it at random.")
 @click.option(
-    "--outcomes", "all_outcomes", is_flag=True, help="List what the dice can give, with seeds."
+    "--outcomes", "all_outcomes", is_flag=True, help="List the possible outcomes, with seeds."
 )
 @rules_option
 @report_option
-@writing_options
+@saving_options
+@reporting()
 def command(
     file: Path,
     named: tuple[str, ...],
@@ -49,10 +54,10 @@ def command(
     output: Path | None,
     in_place: bool,
     force: bool,
-    as_json: bool,
+    printer: Printer,
     **options: Any,
 ) -> None:
-    """Replay a city's capture, and any civil war it sets off.
+    """Replay a city's capture, and any civil war.
 
     With several cities, give each of --by, --unit, --seed, --steal and --tribe once, or once per
     city.
@@ -62,29 +67,30 @@ def command(
       civtools replay DEMO.SVE Athens --by human -o CIVIL2.SVE
     """
     if bool(named) == bool(city):
-        raise click.UsageError("Name the city that falls, either after SAVE or with --city.")
+        raise click.UsageError("Name the city to capture, either after SAVE or with --city.")
     cities = named or city
-    # An option that was left out is an empty tuple here. The job has the default for it.
+    # An omitted option is an empty tuple here. Drop it, so that the function's default applies.
     given = {name: values for name, values in options.items() if values}
     if all_outcomes:
         if page or output or in_place:
-            raise click.UsageError("--outcomes writes nothing. Replay one of its seeds to keep it.")
-        _show_outcomes(file, as_json, city=cities, **given)
+            raise click.UsageError(
+                "--outcomes writes no files. To save an outcome, use its --seed."
+            )
+        _show_outcomes(file, printer, city=cities, **given)
         return
     result = replay(file, cities, **given)
     with staged_report(result, page, force) as reported:
-        written = keep(result.after, output, in_place, force)
-    if as_json:
-        print_results(result, written, reported)
-        return
-    screen = Screen()
-    show_replay(screen, result)
-    show_written(screen, written, reported.file)
+        saved = write_save(result.after, output, in_place, force)
+    if printer.show_all and printer.format != "json":
+        documents = [capture_document(each, every_step=True) for each in result.captures]
+        printer.print(chain(*documents, saved.to_document(), reported.to_document()))
+    else:
+        printer.show(result, saved, reported)
 
 
-def _show_outcomes(file: Path, as_json: bool, rules: Ruleset, **given: tuple[Any, ...]) -> None:
+def _show_outcomes(file: Path, printer: Printer, rules: Ruleset, **given: tuple[Any, ...]) -> None:
     has_several = any(len(values) > 1 for values in given.values())
     if has_several or "seed" in given or "tribe" in given:
         raise click.UsageError("--outcomes takes one city, and no --seed or --tribe.")
     arguments = {name: values[0] for name, values in given.items()}
-    show(outcomes(file, rules=rules, **arguments), as_json, hang=8)
+    printer.show(outcomes(file, rules=rules, **arguments))

@@ -1,0 +1,245 @@
+"""A replay, and the possible outcomes of a capture, as documents."""
+
+from collections.abc import Iterator, Sequence
+
+from civformats.sve import HEIGHT, WIDTH
+from civtools.analysis.replay.outcomes import Outcome, Outcomes, successor_of
+from civtools.analysis.replay.replay import Capture, Replay
+from civtools.analysis.replay.steps import Step
+from civtools.analysis.replay.summary import why_no_city
+from civtools.common.wording import join_and, pluralize
+from civtools.model import tables
+from civtools.model.geometry import Position, column_span
+from civtools.output.document import (
+    Details,
+    Document,
+    Fields,
+    Headline,
+    Notice,
+    Paragraph,
+    Preformatted,
+    Section,
+    Span,
+    Table,
+    Text,
+)
+from civtools.output.result import view
+from civtools.rules import events
+
+# The steps that add a cause, an assumption or a loss to the summary.
+_MAIN_EVENTS = (
+    events.Staged,
+    events.ContinentsWeighed,
+    events.CargoLost,
+    events.SpaceshipScrapped,
+    events.Sacked,
+    events.Razed,
+    events.Ending,
+)
+# The margin around the cities on the map, in tiles.
+_MARGIN_COLUMNS = 3
+_MARGIN_ROWS = 1
+
+
+def civ_span(civ: events.CivRef) -> Span:
+    """Return a civ's name, in its color."""
+    return Span(civ.name, civ=civ.slot, path=f"civs.{civ.slot}")
+
+
+def city_span(city: events.CityRef) -> Span:
+    """Return a city's name, linked to its record and its tile."""
+    return Span(city.name, places=[city.position], path=f"cities.{city.slot}")
+
+
+def city_list(cities: Sequence[events.CityRef]) -> Text:
+    """Return the names of some cities, separated by commas."""
+    parts: list[Text] = [part for city in cities for part in (", ", city_span(city))]
+    return parts[1:]
+
+
+@view
+def _replay(replay: Replay) -> Document:
+    for capture in replay.captures:
+        yield from capture_document(capture)
+
+
+@view
+def _capture(capture: Capture) -> Document:
+    return capture_document(capture)
+
+
+def capture_document(capture: Capture, every_step: bool = False) -> Document:
+    """Yield a capture's summary and its main steps. The rest is collapsed, unless `every_step`."""
+    yield from capture_summary(capture)
+    if every_step:
+        yield Section("Steps", all_steps(capture))
+    else:
+        main = [(step.title, _step_text(step)) for step in capture.steps if _is_main(step)]
+        yield Section("Main steps", [Fields(main)])
+        yield Details("All steps", all_steps(capture))
+    if capture.rebel_cities:
+        yield Details("Map of the split", split_map(capture))
+
+
+def capture_summary(capture: Capture) -> Document:
+    """Yield what happened, what each side gets, and any warnings."""
+    staged = capture.staged
+    verb = " destroy " if capture.first(events.Razed) else " take "
+    headline: list[Text] = ["The ", civ_span(staged.attacker), verb, city_span(staged.city)]
+    if capture.first(events.CivDestroyed):
+        headline += [", and the ", civ_span(staged.owner), " are destroyed"]
+    elif capture.rebels is not None:
+        headline += [", and the ", civ_span(staged.owner), " split in a civil war"]
+    elif not capture.first(events.Razed):
+        headline += [" from the ", civ_span(staged.owner)]
+    yield Headline(headline)
+    yield Fields([*_rebel_fields(capture), *_loser_fields(capture), *_attacker_fields(capture)])
+    yield from _warnings(capture)
+
+
+def _warnings(capture: Capture) -> Document:
+    yield from map(Notice, capture.summary.rebel_slot_warnings())
+    yield from map(Notice, capture.summary.undefined_behavior())
+
+
+def _rebel_fields(capture: Capture) -> Iterator[tuple[str, Text]]:
+    divided, gold = capture.first(events.CitiesHandedOver), capture.first(events.GoldShared)
+    units = capture.first(events.UnitsSorted)
+    if not (divided and gold and units):
+        yield "Civil war", _civil_war(capture)
+        return
+    yield "Rebels", [civ_span(divided.rebels), f" (slot {divided.rebels.slot})"]
+    yield "Split", f"by {divided.split}"
+    cities = [city for city in divided.cities if city.slot != capture.staged.city.slot]
+    yield "Rebel cities", city_list(cities) or f"none: {why_no_city(divided)}"
+    yield "Rebels take", f"{gold.gold:,} gold and {pluralize(len(units.defected), 'unit')}"
+
+
+def _civil_war(capture: Capture) -> str:
+    if capture.rebels is None:
+        return f"no: {join_and(capture.obstacles)}"
+    return f"yes, by {capture.split}"
+
+
+def _loser_fields(capture: Capture) -> Iterator[tuple[str, Text]]:
+    if capture.first(events.CivDestroyed):
+        yield "Replaced by", successor_of(capture) or "nobody"
+        return
+    owner = capture.staged.owner
+    loser = capture.after.civs[owner.slot]
+    kept: list[Text] = [pluralize(len(loser.cities), "city")]
+    if loser.capitals:
+        kept += ["; the capital is ", city_span(events.CityRef.of(loser.capitals[0]))]
+    elif ordered := capture.first(events.PalaceOrdered):
+        kept += ["; ", city_span(ordered.city), " starts to build a Palace"]
+    elif loser.cities:
+        kept.append(", but no capital")
+    yield f"{owner} keep", kept
+
+
+def _attacker_fields(capture: Capture) -> Iterator[tuple[str, Text]]:
+    is_barbarian = capture.staged.attacker.slot == tables.BARBARIANS
+    yield "Plunder", f"{capture.plunder:,} gold{', which nobody gains' if is_barbarian else ''}"
+    if (taken := capture.first(events.AdvanceTaken)) and taken.advance:
+        yield "Advance taken", taken.advance
+
+
+def _is_main(step: Step) -> bool:
+    if isinstance(step.event, events.Trigger):
+        # The summary already lists the conditions that are not met.
+        return step.event.fires
+    return isinstance(step.event, _MAIN_EVENTS)
+
+
+def _step_text(step: Step) -> Span:
+    return Span(" ".join(step.lines), places=step.places)
+
+
+def all_steps(capture: Capture) -> Document:
+    """Yield a table of every step, with its number in the forum write-up."""
+    rows: list[list[Text]] = [[step.number, step.title, _step_text(step)] for step in capture.steps]
+    yield Table(("No.", "Step", "What happens"), rows)
+    yield Paragraph('The numbers are those of tupi\'s write-up "Civil war in Civ1".', "muted")
+
+
+def split_map(capture: Capture) -> Document:
+    """Yield a text map of the empire that a civil war split, and its legend."""
+    divided, staged = capture.first(events.CitiesHandedOver), capture.staged
+    if divided is None:
+        return
+    marks = _city_marks(capture, divided)
+    left, width = column_span(marks)
+    margin = min(_MARGIN_COLUMNS, (WIDTH - width) // 2)
+    columns = [x % WIDTH for x in range(left - margin, left + width + margin)]
+    top = max(min(place.y for place in marks) - _MARGIN_ROWS, 0)
+    bottom = min(max(place.y for place in marks) + _MARGIN_ROWS, HEIGHT - 1)
+
+    def tile(place: Position) -> Text:
+        return marks.get(place) or (" " if capture.before.tiles[place].is_ocean else ".")
+
+    rows: list[Text] = [[tile(Position(x, y)) for x in columns] for y in range(top, bottom + 1)]
+    yield Preformatted([Span(_ruler(columns), "muted"), *rows])
+    legend: list[Text] = [Span("X", civ=staged.attacker.slot), f" = {staged.city}, "]
+    legend += [Span("l", civ=staged.owner.slot), f" = {staged.owner}, "]
+    legend += [Span("r", civ=divided.rebels.slot), f" = {divided.rebels}, L and R = capitals"]
+    yield Paragraph(legend)
+
+
+def _city_marks(capture: Capture, divided: events.CitiesHandedOver) -> dict[Position, Span]:
+    staged = capture.staged
+    rebel_cities = {city.slot for city in divided.cities}
+    marks = {}
+    for city in capture.before.civs[staged.owner.slot].cities:
+        letter, side = ("r", divided.rebels) if city.slot in rebel_cities else ("l", staged.owner)
+        if capture.after.cities[city.slot].has_palace:
+            letter = letter.upper()
+        marks[city.position] = Span(letter, "strong", civ=side.slot)
+    marks[staged.city.position] = Span("X", "strong", civ=staged.attacker.slot)
+    return marks
+
+
+def _ruler(columns: list[int]) -> str:
+    """Return a line that labels every tenth x, where the label fits."""
+    ruler = ""
+    for index, x in enumerate(columns[:-2]):
+        if x % 10 == 0:
+            ruler = f"{ruler.ljust(index)}|{x}"
+    return ruler
+
+
+@view
+def _outcomes(result: Outcomes) -> Document:
+    staged = result.likeliest.staged
+    count = pluralize(len(result.outcomes), "possible outcome")
+    yield Headline(
+        [f"{count} if the ", civ_span(staged.attacker), " take ", city_span(staged.city)]
+    )
+    if len({outcome.rebels is None for outcome in result.outcomes}) == 1:
+        yield Fields([("Civil war", _civil_war(result.likeliest))])
+    yield outcomes_table(result)
+    yield from _warnings(result.likeliest)
+    if result.varies:
+        yield Notice(f"Replays with the same outcome can differ in {join_and(result.varies)}.", "")
+
+
+def outcomes_table(result: Outcomes) -> Table:
+    """Return a table of the outcomes, with only the columns that apply to the capture."""
+    found, staged = result.outcomes, result.likeliest.staged
+    columns: dict[str, list[Text]] = {"Chance": [f"{each.chance:.1%}" for each in found]}
+    if any(each.rebels for each in found):
+        columns["Rebels"] = [each.rebels or "no civil war" for each in found]
+    columns[f"{staged.city} keeps"] = [_buildings(each) for each in found]
+    if result.likeliest.first(events.CivDestroyed):
+        columns[f"{staged.owner} replaced by"] = [each.successor or "nobody" for each in found]
+    columns["Seed"] = [_seed(each) for each in found]
+    return Table(list(columns), list(zip(*columns.values(), strict=True)))
+
+
+def _buildings(outcome: Outcome) -> str:
+    if outcome.buildings is None:
+        return "nothing: it is destroyed"
+    return ", ".join(outcome.buildings) or "no buildings"
+
+
+def _seed(outcome: Outcome) -> Text:
+    return "none found" if outcome.seed is None else outcome.seed
