@@ -5,9 +5,11 @@ import pytest
 from civsamples.demo import start_civ
 from civtools.common.errors import CivError
 from civtools.model import tables
-from civtools.model.ids import Advance, Building, Government
+from civtools.model.ids import Advance, Building, Government, Terrain
 from civtools.rules import events
-from civtools.rules.capture import plunder_amount, spared_buildings
+from civtools.rules.capture import capture, plunder_amount, spared_buildings
+from civtools.rules.simulation import Simulation
+from civtools.rules.staging import set_up_attack
 from tests.rules.scenes import ROW, game, names, take
 from tests.support import put_unit
 
@@ -138,10 +140,10 @@ def test_a_captured_city_shrinks_and_is_reset():
 def test_a_city_of_size_1_is_destroyed():
     save = game(size=1)
     city = save.cities["C1"]
-    capture = take(save, "C1")
-    assert capture.first(events.Razed).city.name == "C1"
+    result = take(save, "C1")
+    assert result.first(events.Razed).city.name == "C1"
     assert city.size == 0
-    assert capture.first(events.Disorder) is None
+    assert result.first(events.Disorder) is None
     assert save.history[-1].fields().civ == 0xFF
 
 
@@ -254,11 +256,11 @@ def test_a_civ_is_destroyed_with_its_last_city():
     save = game(ROW[:1])
     save.civs[BABYLONIANS].city_count, save.game.turn = 1, 400
     put_unit(save.civs[BABYLONIANS], "Militia", 40, 40, home=-1)
-    capture = take(save)
-    assert names(capture.first(events.CivDestroyed).units) == ["Militia"]
-    assert not capture.first(events.Spawned).for_rebels
+    result = take(save)
+    assert names(result.first(events.CivDestroyed).units) == ["Militia"]
+    assert not result.first(events.Spawned).for_rebels
     assert BABYLONIANS not in save.tiles[40, 40].explored
-    assert capture.steps[-3:] == [("Destroyed",), ("Fresh start",), ("Looking around",)]
+    assert result.steps[-3:] == [("Destroyed",), ("Fresh start",), ("Looking around",)]
 
 
 def test_the_player_is_not_destroyed_with_their_last_city():
@@ -267,9 +269,33 @@ def test_the_player_is_not_destroyed_with_their_last_city():
 
 def test_the_attacker_reveals_the_tiles_around_the_city():
     save = with_attacker(EGYPTIANS)
-    capture = take(save, "C1", EGYPTIANS)
-    assert capture.first(events.Undefined) is None
+    result = take(save, "C1", EGYPTIANS)
+    assert result.first(events.Undefined) is None
     assert EGYPTIANS in save.tiles[15, 10].explored
+
+
+def test_a_supported_unit_inside_a_surviving_city_is_not_disbanded():
+    save = game()
+    simulation, city = Simulation(save), save.cities["C1"]
+    attacker = set_up_attack(simulation, city, save.human, None)
+    inside = put_unit(save.civs[BABYLONIANS], "Militia", 14, 14, home=city.slot)
+    inside.x, inside.y = city.position
+    capture(simulation, city, attacker)
+    assert inside.in_use
+
+
+def test_a_new_tribe_that_removes_the_barbarian_attacker_is_undefined():
+    save = with_attacker(tables.BARBARIANS, places=ROW[:1])
+    save.civs[BABYLONIANS].city_count = 1
+    for tile in save.tiles:
+        if tile.position.distance(ROW[0]) > 5 and not (tile.city or tile.unit_flag):
+            tile.terrain = Terrain.OCEAN
+    assert take(save, by=tables.BARBARIANS).first(events.Undefined) == (
+        "attacker-gone",
+        "The attacking unit was removed during the capture",
+        "it reveals nothing and leaves no flag",
+        "it still reveals the tiles around the city, and leaves a unit flag on the city's tile",
+    )
 
 
 def test_each_step_is_marked():

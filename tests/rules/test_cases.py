@@ -27,19 +27,19 @@ def test_case(folder, case, tmp_path):
         result = tmp_path / f"STEP{number}.SVE"
         options = [f"--{name}={step[name]}" for name in ("city", "by", "seed", "rules")]
         assert run("replay", source, *options).exit_code == 0
-        told = json.loads(run("replay", source, *options, "-o", result, "--json").stdout)
-        assert told["split"] == step["split"]
-        assert (told["rebels"] is not None) == (step["split"] in ("continents", "distance"))
+        data = json.loads(run("replay", source, *options, "-o", result, "--json").stdout)
+        assert data["split"] == step["split"]
+        assert (data["rebels"] is not None) == (step["split"] in ("continents", "distance"))
         for suffix in ("sve", "map"):
-            data = result.with_suffix(f".{suffix.upper()}").read_bytes()
-            assert hashlib.sha256(data).hexdigest() == step[f"{suffix}_sha256"]
-        undefined = {each["data"]["case"] for each in told["steps"] if each["kind"] == "undefined"}
+            written = result.with_suffix(f".{suffix.upper()}").read_bytes()
+            assert hashlib.sha256(written).hexdigest() == step[f"{suffix}_sha256"]
+        undefined = {each["data"]["case"] for each in data["steps"] if each["kind"] == "undefined"}
         assert {each[10:] for each in step["covers"] if each.startswith("undefined-")} <= undefined
         source = result
 
 
 def listed_cases(name):
-    """Those on generated worlds are ours to keep. The others lie with the real saves."""
+    """Parametrize by save. Cases on generated worlds are in the repository, the rest in SHARED."""
     own, shared = ROOT / "tests" / "cases" / name, SHARED / "cases" / name
     groups = {}
     for file, root in ((own, own.parent), (shared, SHARED)):
@@ -53,7 +53,7 @@ def listed_cases(name):
 
 
 @listed_cases("cities.json")
-def test_a_citys_economy(file, cases):
+def test_city_economy(file, cases):
     save = civtools.load(file)
     for case in cases:
         screen = civtools.city(save, case["city"])
@@ -66,10 +66,10 @@ def test_a_citys_economy(file, cases):
 def test_the_odds_of_a_fight(file, cases):
     save = civtools.load(file)
     for case in cases:
-        told = civtools.odds(save, case["at"], case["by"], unit=case["unit"]).to_json()
-        assert told.items() >= case["expect"].items(), case
+        data = civtools.odds(save, case["at"], case["by"], unit=case["unit"]).to_json()
+        assert data.items() >= case["expect"].items(), case
     options = [f"--{name}={case[name]}" for name in ("at", "by", "unit")]
-    assert json.loads(run("odds", file, *options, "--json").stdout) == told
+    assert json.loads(run("odds", file, *options, "--json").stdout) == data
 
 
 @listed_cases("surveys.json")

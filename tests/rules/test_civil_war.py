@@ -6,7 +6,8 @@ from civsamples.demo import start_civ
 from civtools.common.errors import CivError, OutOfRangeError
 from civtools.model.ids import Advance, Building, Government
 from civtools.rules import events
-from civtools.rules.civil_war import rebel_slot, trigger, weigh_continents
+from civtools.rules.civil_war import _pick_farthest, rebel_slot, trigger, weigh_continents
+from civtools.rules.simulation import Simulation
 from tests.rules.scenes import ROW, game, names, take
 from tests.support import put_unit
 
@@ -274,6 +275,31 @@ def test_step_17_refuses_an_endless_loop(size, population):
     save.cities["C1"].size, save.civs[2].population = size, population
     with pytest.raises(OutOfRangeError, match=r"^the game would loop forever .* C1$"):
         take(save)
+
+
+def pick_farthest(sizes, population):
+    """Run step 17 alone on equally distant cities, as transferring 65,536 picks is slow."""
+    save = game(ROW[:1])
+    for city, size in zip(list(save.cities.slots())[2:], sizes, strict=False):
+        city.status, city.owner, city.position, city.size = 0, 2, (40, 10), size
+    save.civs[2].population = population
+    return _pick_farthest(Simulation(save), save.civs[2], save.cities[1])
+
+
+def test_step_17_allows_65536_picks():
+    assert len(pick_farthest([100, 77, *[0] * 98, 111], 32767)) == 65536
+
+
+@pytest.mark.parametrize(
+    ("sizes", "population"),
+    [
+        pytest.param([66, *[0] * 99, 111], 32767, id="65,537 picks"),
+        pytest.param([-128] * 85, 10, id="one repeat of a negative size"),
+    ],
+)
+def test_step_17_refuses_at_once_beyond_its_limits(sizes, population):
+    with pytest.raises(OutOfRangeError, match="loop forever"):
+        pick_farthest(sizes, population)
 
 
 def test_step_18_transfers_whole_continents():

@@ -67,13 +67,13 @@ def test_next_warns_and_repair_prevents_it(demo):
         ("EDITED-PLAYED", "library-overflow"),
     ],
 )
-def test_check_names_the_bug(name, code):
+def test_check_reports_the_bug(name, code):
     assert [finding.code for finding in check(PLAYED / name).notable] == [code]
 
 
 @needs_shared
 @pytest.mark.parametrize("earlier", [None, PLAYED / "HONEST-BEFORE"], ids=["alone", "with start"])
-def test_audit_names_the_bug_and_accuses_nobody(earlier):
+def test_audit_reports_the_bug_and_finds_no_cheating(earlier):
     audit = civtools.audit(PLAYED / "HONEST-AFTER", earlier)
     assert audit.findings == []
     assert "Great Library bug" in audit.verdict

@@ -1,3 +1,5 @@
+"""The forecast, and the recount that it depends on."""
+
 import json
 
 import pytest
@@ -26,7 +28,9 @@ def assert_agrees_with_the_replay(save):
         handed = [
             city for event in events_of(result, events.CitiesHandedOver) for city in event.cities
         ]
-        assert (capital.now.split, capital.now.cities) == (result.split, handed)
+        assert capital.now.split == result.split
+        assert capital.now.cities == handed
+        assert capital.now.plunder == result.plunder
         assert not capital.now.splits or result.after.civs[result.rebels].name in capital.now.tribes
 
 
@@ -47,14 +51,17 @@ def test_it_agrees_on_real_saves(path):
 def test_the_json(demo):
     athens = json.loads(run("forecast", DEMO, "--json").stdout)["capitals"][-1]
     cities = sorted(demo.cities[name].slot for name in ("Sparta", "Rhodes", "Miletos", "Ephesos"))
-    assert (athens["civ"], athens["splits"], athens["rebel_cities"]) == (6, True, cities)
-    assert (athens["tribes"], athens["gold"]) == (["Germans", "French"], 240)
+    assert athens["civ"] == 6
+    assert athens["splits"]
+    assert athens["rebel_cities"] == cities
+    assert athens["tribes"] == ["Germans", "French"]
+    assert athens["gold"] == 240
 
 
 @pytest.mark.parametrize(("short", "splits"), [(1, True), (0, False)])
 def test_the_rank_points_are_the_fewest_that_do_it(demo, short, splits):
     points = points_to_pass(demo.human, demo.civs["Babylonians"])
-    assert f"gains {points} rank points" in " ".join(of(demo, "Babylon").levers)
+    assert f"you gain {points} rank points" in " ".join(of(demo, "Babylon").to_change)
     demo.human.treasury += 32 * (points - short)
     assert of(recount(demo).after, "Babylon").now.splits == splits
 
@@ -62,15 +69,16 @@ def test_the_rank_points_are_the_fewest_that_do_it(demo, short, splits):
 def test_each_failed_condition_gets_its_smallest_change(demo):
     for slot in (3, 7):
         demo.civs[slot].unit_count = 1
-    levers = " ".join(of(demo, "Thebes").levers)
-    assert "need 2 more cities" in levers
-    assert "must lose 59 rank points" in levers
-    assert "a slot must come free" in levers
+    changes = " ".join(of(demo, "Thebes").to_change)
+    assert "need 2 more cities" in changes
+    assert "must lose 59 rank points" in changes
+    assert "a civ slot must become free" in changes
 
 
 def test_stale_counters_change_the_answer_next_turn(demo):
     athens = of(patch(demo, ["civs.Greeks.city_count=4"]).after, "Athens")
-    assert (athens.now.splits, athens.next_turn.splits) == (False, True)
+    assert not athens.now.splits
+    assert athens.next_turn.splits
     assert athens.stale == [("civs.Greeks.city_count", 4, 8)]
     assert "Next turn the answer changes: splits by continents." in athens.story
 
@@ -86,7 +94,8 @@ def test_it_warns_of_who_is_in_the_rebel_slot(demo, slot, warning):
 def test_a_damaged_unit_does_not_hide_the_answer(demo):
     demo.civs["Greeks"].units[8].x = 200
     athens = of(demo, "Athens")
-    assert (athens.now.splits, "save is damaged" in athens.warnings[0]) == (True, True)
+    assert athens.now.splits
+    assert "save is damaged" in athens.warnings[0]
 
 
 def test_recount():
@@ -99,10 +108,18 @@ def test_recount():
     save.civs[5].city_count = 9
     after = recount(save).after
     civ = after.civs[2]
-    assert (civ.unit_count, civ.settler_count, civ.city_count, civ.population) == (2, 1, 5, 10)
-    assert (civ.military_power, civ.continent_attack[1], civ.continent_defense[1]) == (9, 4, 4)
-    assert (civ.land_count, civ.units_building[2], civ.continent_cities[1]) == (7, 5, 5)
-    assert (civ.units_active[0], after.civs[5].city_count) == (-3, 9)
+    assert civ.unit_count == 2
+    assert civ.settler_count == 1
+    assert civ.city_count == 5
+    assert civ.population == 10
+    assert civ.military_power == 9
+    assert civ.continent_attack[1] == 4
+    assert civ.continent_defense[1] == 4
+    assert civ.land_count == 7
+    assert civ.units_building[2] == 5
+    assert civ.continent_cities[1] == 5
+    assert civ.units_active[0] == -3
+    assert after.civs[5].city_count == 9
 
 
 def test_ranks_with_ties_and_a_negative_score():

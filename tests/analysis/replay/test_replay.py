@@ -1,4 +1,4 @@
-"""What the exact cases do not reach, on games built for the purpose."""
+"""Replays of purpose-built games, for what the reference cases do not cover."""
 
 import pytest
 
@@ -9,7 +9,7 @@ from civtools.model.geometry import Position
 from civtools.model.ids import Wonder
 from civtools.rules import events, stacks
 from civtools.rules.arithmetic import Dice
-from tests.support import DEMO, arena, events_of, put_unit, run
+from tests.support import DEMO, arena, events_of, put_unit
 
 WRITING = 22
 
@@ -24,7 +24,7 @@ def test_the_sample_has_all_three_outcomes(demo):
     assert demo.sve == DEMO.read_bytes()
 
 
-def test_no_far_city_hands_nothing_over():
+def test_no_city_is_transferred_if_none_is_far_enough():
     result = replay(arena([(10, 10), (11, 10), (11, 11), (10, 11), (10, 9)]), "C0")
     assert result.split == "distance"
     assert result.after.civs[3].cities == []
@@ -37,11 +37,13 @@ def test_no_central_city_leaves_start_x_and_production():
     save.civs[3].start_x = 44
     result = replay(save, "C0")
     assert "no-capital" in undefined(result)
-    assert (result.after.civs[3].start_x, result.after.civs[2].capitals) == (44, [])
+    assert result.after.civs[3].start_x == 44
+    assert result.after.civs[2].capitals == []
     for civ in save.civs.nations:
         civ.unit_count = 1
     failed = replay(save, "C0")
-    assert (failed.split, undefined(failed)) == ("failed", {"no-capital"})
+    assert failed.split == "failed"
+    assert undefined(failed) == {"no-capital"}
     assert failed.after.cities[1].production == save.cities[1].production
 
 
@@ -53,7 +55,8 @@ def test_a_unit_with_no_slot_is_lost():
     human.unit_count = human.city_count = 0
     put_unit(save.civs[2], "Phalanx", 26, 10)
     result = replay(save, "C0")
-    assert (result.rebels, len(result.after.civs[1].units)) == (1, 127)
+    assert result.rebels == 1
+    assert len(result.after.civs[1].units) == 127
     assert len(result.after.civs[2].units) == 0
     assert "no-unit-slot" in undefined(result)
 
@@ -68,9 +71,8 @@ def test_the_great_library(holder):
     save.civs[2].advances.add(WRITING)
     result = replay(save, "C1")
     granted = [civ.slot for civ in result.after.civs if civ.advance_source[WRITING] == 0xFE]
-    assert (granted, undefined(result)) == (
-        ([4], set()) if holder == "Egyptians" else ([], {"library"})
-    )
+    assert granted == ([4] if holder == "Egyptians" else [])
+    assert undefined(result) == (set() if holder == "Egyptians" else {"library"})
 
 
 def dying_civ(terrain=1):
@@ -87,7 +89,8 @@ def test_a_respawn_can_remove_the_barbarian_attacker():
     put_unit(save.civs[0], "Legion", 11, 10)
     result = replay(save, "C0", "Barbarians")
     assert "attacker-gone" in undefined(result)
-    assert (result.after.civs[2].name, len(result.after.civs[0].units)) == ("Zulus", 0)
+    assert result.after.civs[2].name == "Zulus"
+    assert len(result.after.civs[0].units) == 0
     assert not result.after.tiles[10, 10].unit_flag
 
 
@@ -104,36 +107,6 @@ def test_a_new_tribe_does_not_start_on_a_hut():
     assert events_of(replay(save, "C0", seed=7), events.Spawned)[0].site == site
 
 
-@pytest.mark.parametrize(("population", "size"), [(-1, 2), (10, 0)])
-def test_plunder_that_divides_by_zero_is_refused(population, size):
-    save = arena()
-    save.civs[2].population, save.cities["C1"].size = population, size
-    with pytest.raises(CivError, match="the game would crash"):
-        replay(save, "C1")
-
-
-@pytest.mark.parametrize(
-    ("treasury", "population", "size", "gold"),
-    [
-        (1000, 9, 2, 200),
-        (30000, 10, 3, 8181),
-        (30000, 0, 3, 24464),
-        (30000, 0, 2, 0),
-        (100, 0, 5, 100),
-        (-50, 9, 2, -50),
-    ],
-)
-def test_plunder_wraps_at_16_bits(treasury, population, size, gold):
-    save = arena()
-    save.civs[2].treasury, save.civs[2].population, save.cities["C1"].size = (
-        treasury,
-        population,
-        size,
-    )
-    after = replay(save, "C1").after
-    assert (after.civs[1].treasury, after.civs[2].treasury) == (gold, treasury - gold)
-
-
 def test_a_computer_attacker_in_the_rebel_slot_is_refused():
     save = arena()
     put_unit(start_civ(save, 3), "Legion", 11, 10)
@@ -142,7 +115,7 @@ def test_a_computer_attacker_in_the_rebel_slot_is_refused():
     assert replay(civtools.recount(save).after, "C0", "Germans").rebels == 4
 
 
-def endless_ring(save):
+def endless_stack(save):
     units = [put_unit(save.civs[2], "Militia", 12, 13, home=1) for _ in range(3)]
     for unit, following in zip(units, (1, 2, 1), strict=True):
         unit.next = following
@@ -155,7 +128,7 @@ def city_bit_without_city(save):
 @pytest.mark.parametrize(
     "damage",
     [
-        endless_ring,
+        endless_stack,
         city_bit_without_city,
         lambda save: setattr(put_unit(save.civs[2], "Militia", 12, 13), "x", 200),
         lambda save: setattr(put_unit(save.civs[2], "Militia", 26, 10), "type", 99),
@@ -166,14 +139,14 @@ def city_bit_without_city(save):
         lambda save: setattr(save.game, "history_length", -5),
     ],
 )
-def test_damage_in_the_way_is_refused(damage):
+def test_damage_that_the_capture_touches_is_refused(damage):
     save = arena()
     damage(save)
     with pytest.raises(CivError, match="the save is damaged"):
         replay(save, "C0", by=1)
 
 
-def test_damage_out_of_the_way_is_no_reason_to_refuse():
+def test_unrelated_damage_is_ignored():
     save = arena()
     stray = put_unit(save.civs[1], "Legion", 40, 40)
     stray.x = stray.y = 200
@@ -212,8 +185,10 @@ def test_a_grant_at_turn_0_sets_the_bit_and_source_alone():
     save.game.turn = 0
     save.civs[2].advances.add(WRITING)
     after = replay(save, "C1").after
-    assert (WRITING in after.human.advances, after.human.advance_source[WRITING]) == (True, 2)
-    assert (after.human.advance_count, after.game.discoverer[WRITING]) == (0, 0)
+    assert WRITING in after.human.advances
+    assert after.human.advance_source[WRITING] == 2
+    assert after.human.advance_count == 0
+    assert after.game.discoverer[WRITING] == 0
 
 
 def test_a_walk_stops_after_ten_visits():
@@ -242,50 +217,37 @@ def test_a_full_history_takes_no_entry():
     assert replay(save, "C1").after.game.history_length == 4095
 
 
-def test_the_dice_are_those_of_microsoft_c():
+def test_the_random_generator_matches_microsoft_c():
     dice = Dice(1)
     assert [dice.roll(32768) for _ in range(3)] == [41, 18467, 6334]
 
 
-def test_the_story_gives_reasons_and_numbers():
-    text = run("replay", DEMO, "--city", "Athens").text
-    for phrase in (
-        "[1] Conditions",
-        "they have 8 cities (5 are enough)",
-        "they outrank you (stored rank 7 against 5)",
-        "take slot 3 (blue), the first",
-        "A coin decides between the Germans and the French",
-        "15 citizens on continent 1 and 19 citizens on continent 2",
-        "give the rebels 15 citizens (continent 1), and leave 19",
-        "take 240 of 480 gold",
-        "The Germans hold a vendetta against the Greeks",
-        "[18] Cities The Germans get Sparta (6)",
-        "[20] Capital Miletos",
-        "[21] Capital Corinth",
-        "X Athens l Greeks r Germans",
-        "lose 84 of their 240 gold",
-        "The dice, with seed 0, decided",
-        "leaves out the fight",
-        "Nothing was written",
-    ):
-        assert phrase in text
-    assert "moved here" not in text
-
-
-def test_the_story_names_what_failed_and_a_unit_from_afar():
-    text = run("replay", DEMO, "--city", "Thebes").text
-    assert "No civil war for the Egyptians: they have only 3 cities" in text
-    assert "7 tiles away" in text
-
-
-def test_the_story_comes_first_and_has_each_side():
-    story = (
+def test_the_story_covers_each_side():
+    assert replay(DEMO, "Athens").to_json()["story"] == (
         "The Romans take Athens. "
         "Civil war: the Germans break from the Greeks, split by continents. "
         "The Germans take Sparta, Rhodes, Miletos and Ephesos, with 240 gold and 7 units. "
         "The Germans hold a vendetta against the Greeks. "
         "The Greeks are left with 3 cities, ruled from Corinth. "
-        "The Romans plunder 84 gold, and learn Monarchy."
+        "The Romans plunder 84 gold and learn Monarchy."
     )
-    assert run("replay", DEMO, "Athens").text.startswith(f"{story} Step by step")
-    assert civtools.replay(DEMO, "Athens").to_json()["story"] == story
+
+
+def test_the_rebel_cities_and_the_plunder_are_attributes():
+    war = replay(DEMO, "Athens")
+    assert war.rebel_cities == ["Sparta", "Rhodes", "Miletos", "Ephesos"]
+    assert war.plunder == war.after.human.treasury - war.before.human.treasury == 84
+
+
+def test_with_several_captures_the_plunder_is_their_total():
+    war = replay(DEMO, ["Thebes", "Athens"])
+    assert [each.plunder for each in war.captures] == [35, 84]
+    assert war.plunder == 119
+    assert war.captures[0].rebel_cities == []
+    assert war.rebel_cities == war.captures[1].rebel_cities
+
+
+def test_results_are_not_tuples():
+    war = replay(DEMO, "Athens")
+    assert not isinstance(war, tuple)
+    assert not isinstance(war.captures[0], tuple)
