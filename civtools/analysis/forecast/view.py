@@ -36,7 +36,7 @@ _OBSTACLES = {
     "computer": "your own civ",
     "palace": "not the capital",
     "rank": "rank too low",
-    "slot": "no free civ slot",
+    "slot": "all slots in use",
 }
 
 
@@ -157,7 +157,7 @@ def reasons(forecast: Forecast, format_edits: FormatEdits = " ".join) -> Documen
     stale: list[list[Text]] = [[code(path), old, new] for path, old, new in forecast.stale]
     yield Table(("Out-of-date counter", "Stored", "Next turn"), stale)
     if forecast.edits:
-        yield Paragraph(f"{forecast.cost_of_edits} To force it:")
+        yield Paragraph(f"{forecast.cost_of_edits} To do that:")
         yield Preformatted([format_edits(forecast.edits)])
 
 

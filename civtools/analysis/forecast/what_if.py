@@ -98,10 +98,10 @@ def cost_of_edits(civ: Civ, now: Outlook) -> str:
     if not edits_to_start(civ, now):
         return ""
     if "slot" not in _failed_conditions(now):
-        return "Forcing a split changes only stored counters, and lasts until the game recounts."
+        return "Making it split changes only stored counters, until the game recounts them."
     victim = _weakest_other(civ)
     holdings = f"{pluralize(len(victim.cities), 'city')} and {pluralize(len(victim.units), 'unit')}"
-    return f"Forcing a split removes the {victim.title} from the game, with their {holdings}."
+    return f"Making it split removes the {victim.title} from the game, with their {holdings}."
 
 
 def _failed_conditions(prediction: Outlook) -> set[str]:

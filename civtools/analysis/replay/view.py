@@ -105,11 +105,10 @@ def _warnings(capture: Capture) -> Document:
 def _rebel_fields(capture: Capture) -> Iterator[tuple[str, Text]]:
     divided, gold = capture.first(events.CitiesHandedOver), capture.first(events.GoldShared)
     units = capture.first(events.UnitsSorted)
+    yield "Civil war", _civil_war(capture)
     if not (divided and gold and units):
-        yield "Civil war", _civil_war(capture)
         return
     yield "Rebels", [civ_span(divided.rebels), f" (slot {divided.rebels.slot})"]
-    yield "Split", f"by {divided.split}"
     cities = [city for city in divided.cities if city.slot != capture.staged.city.slot]
     yield "Rebel cities", city_list(cities) or f"none: {why_no_city(divided)}"
     yield "Rebels take", f"{gold.gold:,} gold and {pluralize(len(units.defected), 'unit')}"
