@@ -8,7 +8,11 @@ from typing import Any, NamedTuple
 
 from civtools.analysis.forecast.outlook import Outlook, predict_split
 from civtools.analysis.forecast.standings import Standing, standings
-from civtools.analysis.forecast.summary import story_sentences, warning_sentences
+from civtools.analysis.forecast.summary import (
+    attack_sentences,
+    outcome_sentences,
+    warning_sentences,
+)
 from civtools.analysis.forecast.what_if import (
     cost_of_edits,
     edits_to_start,
@@ -79,7 +83,10 @@ class Forecast(Result):
     @property
     def story(self) -> str:
         """The forecast in a few sentences."""
-        return " ".join(story_sentences(self))
+        sentences = list(outcome_sentences(self.city, self.civ, self.now, self.next_turn))
+        if self.attacker:
+            sentences += attack_sentences(self.city, self.attacker, self.odds, self.is_overseas)
+        return " ".join(sentences)
 
     @property
     def outlook(self) -> str:

@@ -1,25 +1,21 @@
 """The sentences of a forecast that are also part of its JSON."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from civtools.analysis.forecast.outlook import Outlook
 from civtools.analysis.odds import describe_reach
 from civtools.analysis.replay.summary import chance_of_winning
 from civtools.common.wording import join_and, pluralize
-
-if TYPE_CHECKING:
-    from civtools.analysis.forecast.forecast import Forecast
+from civtools.rules.events import CityRef, CivRef, Duel, UnitRef
 
 NO_REBELS = "no rebels can start in the free slot"
 
 
-def story_sentences(forecast: Forecast) -> Iterator[str]:
-    """Yield what the capture of a capital would cause, and the player's chance to capture it."""
-    now = forecast.now
-    opening = f"If {forecast.city} fell now, the {forecast.civ} would"
+def outcome_sentences(
+    city: CityRef, civ: CivRef, now: Outlook, next_turn: Outlook
+) -> Iterator[str]:
+    """Yield what the capture of a capital would cause."""
+    opening = f"If {city} fell now, the {civ} would"
     if now.splits:
         yield f"{opening} split in a civil war."
         yield from _rebel_sentences(now)
@@ -27,15 +23,17 @@ def story_sentences(forecast: Forecast) -> Iterator[str]:
         yield f"{opening} not split: {join_and(now.obstacles) or NO_REBELS}."
     if now.new_palace:
         yield f"{now.new_palace} would start to build a Palace."
-    if forecast.changes_next_turn:
-        yield f"Next turn the answer changes: {forecast.next_turn.verdict}."
-    if forecast.attacker:
-        reach = describe_reach(forecast.distance or 0, forecast.is_overseas)
-        yield f"Your nearest unit, {forecast.attacker.name}, is {reach}."
-        if forecast.odds:
-            yield f"It has a {chance_of_winning(forecast.odds)}."
-        else:
-            yield f"{forecast.city} is undefended."
+    if next_turn.verdict != now.verdict:
+        yield f"Next turn the answer changes: {next_turn.verdict}."
+
+
+def attack_sentences(
+    city: CityRef, unit: UnitRef, odds: list[Duel], is_overseas: bool
+) -> Iterator[str]:
+    """Yield how far away the player's nearest unit is, and its chance to win."""
+    reach = describe_reach(city.position.distance(unit.position), is_overseas)
+    yield f"Your nearest unit, {unit.name}, is {reach}."
+    yield f"It has a {chance_of_winning(odds)}." if odds else f"{city} is undefended."
 
 
 def _rebel_sentences(prediction: Outlook) -> Iterator[str]:

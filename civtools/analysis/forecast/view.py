@@ -8,8 +8,7 @@ from civtools.analysis.forecast.outlook import Outlook
 from civtools.analysis.forecast.standings import RANK_HEADINGS, Standing, rank_rows
 from civtools.analysis.forecast.summary import NO_REBELS, gold_and_units
 from civtools.analysis.odds import describe_reach
-from civtools.analysis.replay.summary import chance_of_winning
-from civtools.analysis.replay.view import city_list, city_span, civ_span
+from civtools.analysis.replay.summary import chance_of_winning, city_list, city_span, civ_span
 from civtools.common.wording import join_and, pluralize
 from civtools.output.document import (
     Details,

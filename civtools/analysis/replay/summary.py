@@ -8,10 +8,27 @@ from typing import TypeVar
 
 from civtools.common.wording import join_and, join_some, pluralize
 from civtools.model import tables
+from civtools.output.document import Span, Text
 from civtools.rules import events
 from civtools.save import Save
 
 E = TypeVar("E")
+
+
+def civ_span(civ: events.CivRef) -> Span:
+    """Return a civ's name, in its color."""
+    return Span(civ.name, civ=civ.slot, path=f"civs.{civ.slot}")
+
+
+def city_span(city: events.CityRef) -> Span:
+    """Return a city's name, linked to its record and its tile."""
+    return Span(city.name, places=[city.position], path=f"cities.{city.slot}")
+
+
+def city_list(cities: Sequence[events.CityRef]) -> Text:
+    """Return the names of some cities, separated by commas."""
+    parts: list[Text] = [part for city in cities for part in (", ", city_span(city))]
+    return parts[1:]
 
 
 def why_no_city(divided: events.CitiesHandedOver) -> str:

@@ -1,12 +1,12 @@
 """A replay, and the possible outcomes of a capture, as documents."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from civformats.sve import HEIGHT, WIDTH
 from civtools.analysis.replay.outcomes import Outcome, Outcomes, successor_of
 from civtools.analysis.replay.replay import Capture, Replay
 from civtools.analysis.replay.steps import Step
-from civtools.analysis.replay.summary import why_no_city
+from civtools.analysis.replay.summary import city_list, city_span, civ_span, why_no_city
 from civtools.common.wording import join_and, pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position, column_span
@@ -39,22 +39,6 @@ _MAIN_EVENTS = (
 # The margin around the cities on the map, in tiles.
 _MARGIN_COLUMNS = 3
 _MARGIN_ROWS = 1
-
-
-def civ_span(civ: events.CivRef) -> Span:
-    """Return a civ's name, in its color."""
-    return Span(civ.name, civ=civ.slot, path=f"civs.{civ.slot}")
-
-
-def city_span(city: events.CityRef) -> Span:
-    """Return a city's name, linked to its record and its tile."""
-    return Span(city.name, places=[city.position], path=f"cities.{city.slot}")
-
-
-def city_list(cities: Sequence[events.CityRef]) -> Text:
-    """Return the names of some cities, separated by commas."""
-    parts: list[Text] = [part for city in cities for part in (", ", city_span(city))]
-    return parts[1:]
 
 
 @view

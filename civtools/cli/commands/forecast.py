@@ -22,7 +22,7 @@ def command(file: Path, subject: str | None, printer: Printer) -> None:
     Name a capital or its civ to see why, and what would change the answer.
 
     \b
-    Examples:
+    Example:
       civtools forecast DEMO.SVE
       civtools forecast DEMO.SVE Athens
     """
