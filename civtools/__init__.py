@@ -1,11 +1,16 @@
 """Inspect, patch, diff and replay saved games of Sid Meier's Civilization (1991).
 
 Each command is a function of the same name. `__init__.pyi` lists the exports, and each is imported
-on first use, so that a command loads only what it needs.
+on first use, so that a command loads only what it needs. An exported function checks the types of
+its arguments; the command line calls the modules directly and skips that.
 """
 
 from collections.abc import Callable
 from functools import cache
+from types import FunctionType
+
+# This reads its caller's frame, and would find the wrapper's instead.
+_UNCHECKED = ("assert_deterministic",)
 
 
 @cache
@@ -29,4 +34,12 @@ def __getattr__(name: str) -> object:
 
         return version("civtools")
     import_export, _, _ = _loader()
-    return import_export(name)
+    export = import_export(name)
+    if isinstance(export, FunctionType) and name not in _UNCHECKED:
+        from civtools.common.arguments import checked
+
+        export = checked(export)
+        # pickle finds a function by its module and name, and must find the wrapper.
+        export.__module__ = __name__
+    globals()[name] = export
+    return export

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from typing import Self
 
 from civformats.editions import ENGLISH, Edition
 from civformats.picture import looks_like_map
+from civtools.common.arguments import calling_frame, checked, wrong_type
 from civtools.common.errors import CivError, FileName, error_context
 from civtools.common.wording import pluralize
 from civtools.model.buffers import DamagedMap, MapFile, read_map
@@ -18,12 +20,15 @@ from civtools.model.save import SaveData
 from civtools.storage.companions import copy_companions
 from civtools.storage.discovery import locate, pair_to_write
 from civtools.storage.pair import Contents, Origin, Pair, read_pair
+from civtools.storage.streams import Binary, path_of_open_file, read_contents, read_source
 from civtools.storage.writer import write_pair
 from civtools.storage.written import Written
 
 
 class Save(SaveData):
     """A saved game. Its attributes are views of the loaded bytes, and each sets one field."""
+
+    argument_description = "a Save, a save's bytes, a binary file object"
 
     def __init__(
         self,
@@ -35,12 +40,18 @@ class Save(SaveData):
         # The game as it was loaded or returned. Setting attributes afterwards may damage it.
         self._as_given = self._snapshot()
 
+    @classmethod
+    def from_argument(cls, value: object) -> Save | None:
+        """Load bytes or an open file that a public function was given in place of a save."""
+        return load(value) if isinstance(value, Binary) else None
+
     def copy(self) -> Self:
         """Return an independent save with the same bytes."""
         twin = super().copy()
         twin._as_given = self._as_given
         return twin
 
+    @checked
     def write(self, path: FileName, *, force: bool = False, allow_damage: bool = False) -> Written:
         """Write the pair. Existing files are replaced only with `force`, and get a backup.
 
@@ -48,12 +59,12 @@ class Save(SaveData):
         """
         return self._write(pair_to_write(Path(path)), force, allow_damage)
 
+    @checked
     def write_in_place(self, *, allow_damage: bool = False) -> Written:
         """Replace the files that this was loaded from, unless they have changed since."""
         if self.origin is None:
-            raise CivError(
-                "this save was not loaded from a file, so it has no place", "bad-argument"
-            )
+            cause = "this save was not loaded from a file; call write() with a file name instead"
+            raise CivError(cause, "bad-argument")
         return self._write(self.origin.pair, True, allow_damage)
 
     def _write(self, pair: Pair, force: bool, allow_damage: bool) -> Written:
@@ -90,13 +101,14 @@ class Save(SaveData):
         found = find_faults(self)
         if errors := [each for each in found if each.severity == "error" and each.key not in known]:
             cause = (
-                f"nothing was written, as the save now has {pluralize(len(errors), 'new error')}. "
-                f"{errors[0].message}. An edit or a patch would keep the other fields in step"
+                f"not written, because the changes caused {pluralize(len(errors), 'new error')}. "
+                f"{errors[0].message}. Use an edit or a patch, which updates the related fields"
             )
             raise CivError(cause, "would-damage", file=self.path, path=errors[0].path)
 
 
-# What every public function takes: a save, or the name of either of its files.
+# A save, or the name of either of its files. The exported functions also accept bytes and open
+# files, which `Save.from_argument` loads first.
 SaveLike = Save | FileName
 
 
@@ -104,29 +116,41 @@ class DamagedMapWarning(UserWarning):
     """A save was opened without its MAP, as that cannot be read."""
 
 
-def load(path: FileName) -> Save:
-    """Open a save by either of its files or by their stem, in any letter case, also in a zip.
+def load(path: FileName | Binary, map: FileName | Binary | None = None) -> Save:
+    """Load a save from a file name, from bytes, or from a binary file object.
 
-    The MAP may be missing. A damaged one counts as missing, with a `DamagedMapWarning`.
+    A name can be that of either file or their stem, in any letter case, and can lead into a zip.
+    Bytes and file objects hold an SVE, or a zip with one save. The MAP is found next to a named
+    file, or next to one that was opened from disk. Otherwise, pass it as `map`.
+
+    The MAP is optional. A damaged one is treated as missing, with a `DamagedMapWarning`.
     """
-    save = load_quietly(path)
-    if save.damaged_map and save.origin:
-        damage = f"{save.origin.pair.map_path}: damaged MAP: {save.damaged_map.cause}"
-        warnings.warn(
-            f"{damage}. Its bytes are kept, but not used", DamagedMapWarning, stacklevel=2
-        )
+    save = load_quietly(path, map)
+    if save.damaged_map:
+        file = f"{save.origin.pair.map_path}: " if save.origin else ""
+        message = f"{file}damaged MAP: {save.damaged_map.cause}. Its bytes are kept, but not used"
+        is_wrapped = calling_frame() is not sys._getframe(1)
+        warnings.warn(message, DamagedMapWarning, stacklevel=3 if is_wrapped else 2)
     return save
 
 
-def load_quietly(path: FileName) -> Save:
-    """Do as `load`, for a job that reports a damaged MAP in its own result."""
-    pair, contents = _read(path)
+def load_quietly(path: FileName | Binary, map: FileName | Binary | None = None) -> Save:
+    """Load a save without the warning, for a caller that reports a damaged MAP itself."""
+    path = path_of_open_file(path) or path
+    pair = None
+    if isinstance(path, str | os.PathLike):
+        pair, contents = _read(path)
+    else:
+        contents = read_contents(path, "load(): 'path'")
     sve = contents.sve or b""
-    if looks_like_map(sve) and len(sve) < ENGLISH.layout.size:
-        raise CivError("this is a MAP file under the name of an SVE", "bad-format", file=pair.path)
-    with error_context(pair.path):
-        save = Save.from_bytes(sve, contents.map)
-    save.origin = Origin(pair, contents)
+    map_data = contents.map if map is None else read_source(map, "load(): 'map'")
+    with error_context(pair.path if pair else None):
+        if looks_like_map(sve) and len(sve) < ENGLISH.layout.size:
+            raise CivError("this is a MAP file, not an SVE file", "bad-format")
+        save = Save(sve, read_map(map_data))
+    # With a MAP from elsewhere, it is a different save from the one on disk.
+    if pair and map is None:
+        save.origin = Origin(pair, contents)
     return save
 
 
@@ -148,10 +172,10 @@ def _read(path: FileName) -> tuple[Pair, Contents]:
 
 
 @contextmanager
-def opened(save: SaveLike) -> Iterator[Save]:
+def opened(save: SaveLike | Binary) -> Iterator[Save]:
     """Give a job a copy of its own to keep, and name the save's file in the job's errors."""
-    if not isinstance(save, Save | str | os.PathLike):
-        raise CivError(f"{repr(save)[:80]} is no save, and no file name", "bad-argument")
+    if not isinstance(save, Save | str | os.PathLike | Binary):
+        raise wrong_type("a save", "a Save, a file name, bytes or a binary file object", save)
     own = save.copy() if isinstance(save, Save) else load(save)
     with error_context(own.path):
         yield own

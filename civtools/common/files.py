@@ -19,7 +19,7 @@ _TEMPORARY = re.compile(r"\.(?P<target>.+)\.[0-9a-f]{8}\.tmp", re.S)
 
 
 @contextmanager
-def os_errors(path: Path, doing: str) -> Iterator[None]:
+def os_errors(path: Path | None, doing: str) -> Iterator[None]:
     """Pass on what the system refuses as a `CivError` about a file."""
     try:
         yield

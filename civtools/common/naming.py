@@ -54,16 +54,22 @@ def _close_to(typed: str, choices: list[str]) -> list[str]:
     return [choice for choice in choices if typed in choice][:_MOST_SUGGESTED]
 
 
-def unknown_name(noun: str, word: str, choices: Iterable[str]) -> UnknownNameError:
-    """Make the error for a word that matches nothing, with the choices that come closest."""
-    by_fold = {normalize_name(choice): choice for choice in choices}
-    close = _close_to(normalize_name(word[:80]), list(by_fold))
+def unknown_name(
+    noun: str, word: str, choices: Iterable[str], synonyms: Iterable[str] = ()
+) -> UnknownNameError:
+    """Return the error for a word that matches nothing, suggesting the closest choices.
+
+    `synonyms` are names with the word's meaning, which are preferred to similar spellings.
+    """
+    by_key = {normalize_name(choice): choice for choice in choices}
+    close = [key for key in map(normalize_name, synonyms) if key in by_key]
+    close = close or _close_to(normalize_name(word[:80]), list(by_key))
     hint = ""
     if close:
-        hint = f"; did you mean {' or '.join(by_fold[key] for key in close)}?"
-    elif by_fold:
-        shown = list(by_fold.values())[:_CHOICES_SHOWN]
-        if len(by_fold) > _CHOICES_SHOWN:
+        hint = f"; did you mean {' or '.join(by_key[key] for key in close)}?"
+    elif by_key:
+        shown = list(by_key.values())[:_CHOICES_SHOWN]
+        if len(by_key) > _CHOICES_SHOWN:
             shown.append("...")
         hint = f"; choose from {', '.join(shown)}"
     return UnknownNameError(f"there is no {noun} {word[:80]!r}{hint}")

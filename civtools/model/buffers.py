@@ -13,6 +13,7 @@ from civformats.declare import Part
 from civformats.editions import Edition, edition_of
 from civformats.errors import FormatError
 from civformats.sve import HISTORY_SIZE
+from civtools.common.arguments import BINARY, wrong_type
 from civtools.common.errors import CivError, MissingMapError
 from civtools.storage.pair import Origin
 
@@ -86,6 +87,12 @@ class SaveBytes:
         map_file: MapFile | DamagedMap | None = None,
         edition: Edition | None = None,
     ) -> None:
+        if not isinstance(sve, BINARY):
+            raise wrong_type("Save(): 'sve'", "bytes (to open a file, call load)", sve)
+        if not isinstance(map_file, MapFile | DamagedMap | None):
+            raise wrong_type("Save(): 'map_file'", "a decoded MAP (for bytes, call load)", map_file)
+        if not isinstance(edition, Edition | None):
+            raise wrong_type("Save(): 'edition'", "an Edition or None", edition)
         with format_errors():
             self.edition = edition or edition_of(bytes(sve))
         self.sve = self.buffer_type(sve[: self.edition.layout.size])

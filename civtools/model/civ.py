@@ -8,7 +8,7 @@ from civtools.model import tables
 from civtools.model.buffers import SaveBytes
 from civtools.model.flags import FlagSet
 from civtools.model.ids import Advance, Government
-from civtools.model.names import InSlot
+from civtools.model.names import InSlot, number_of
 from civtools.model.regrouping import civ_members
 from civtools.model.rows import Grid, Numbers, Row
 from civtools.model.views import Flag, Id, Int, Nested, Str, View
@@ -135,11 +135,15 @@ class CivRecord(View, InSlot):
         sources = self.advance_source
         return {each for each in self.advances if sources[int(each)] == tables.NO_SOURCE}
 
-    def knows(self, advance: int) -> bool:
+    def knows(self, advance: int | str) -> bool:
         """Tell whether it has an advance. Barbarians have none, and nobody has Future Tech."""
+        advance = number_of(self.save, "advance", advance, "bad-argument")
         if self.is_barbarian or not 0 <= advance < Advance.FUTURE_TECH:
             return False
         return advance in self.advances
 
     def __repr__(self) -> str:
         return f"<Civ {self.slot} {self.name!r}>"
+
+    def __str__(self) -> str:
+        return self.title

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, MutableSet
+from collections.abc import Iterable, Iterator, Mapping, MutableSet
 from functools import cache
 from typing import Any, TypeVar
 
@@ -10,6 +10,7 @@ from civformats.declare import Number
 from civtools.common.errors import OutOfRangeError
 from civtools.common.naming import as_integer, normalize_name, unknown_name
 from civtools.model.buffers import SaveBytes, put
+from civtools.model.ids import GameId
 from civtools.model.names import ID_KINDS, Named, Names, number_of
 from civtools.model.prerequisites import PREREQUISITES
 
@@ -34,7 +35,7 @@ class FlagSet(MutableSet[K]):
 
     @bits.setter
     def bits(self, value: int) -> None:
-        put(self._number, self._save.sve, self._offset, value)
+        put(self._number, self._save.sve, self._offset, number_of(self._save, "", value))
 
     def _mask(self, key: object) -> int:
         return _mask(self._save, self._number, key)
@@ -57,10 +58,15 @@ class FlagSet(MutableSet[K]):
             return NotImplemented
         return self._mask_of_all(self) == self._mask_of_all(other)
 
-    def __repr__(self) -> str:
+    def _names(self) -> list[str | int]:
         words = Names(self._save)[self._number.index_type]
-        shown = (key if isinstance(key, str) else words.word(key) for key in self)
-        return f"{{{', '.join(map(repr, shown))}}}"
+        return [key if isinstance(key, str) else words.word(key) for key in self]
+
+    def __repr__(self) -> str:
+        return f"{{{', '.join(map(repr, self._names()))}}}"
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self._names())) or "none"
 
     @classmethod
     def _from_iterable(cls, keys: Iterable[Any]) -> set[Any]:
@@ -71,6 +77,10 @@ class FlagSet(MutableSet[K]):
 
     def discard(self, key: Named) -> None:
         self.bits &= ~self._mask(key)
+
+    def update(self, keys: Iterable[Named]) -> None:
+        """Set these flags and keep the others."""
+        self.bits |= self._mask_of_all(keys)
 
     def set_to(self, key: Named, present: bool) -> None:
         """Set one flag, or clear it."""
@@ -118,6 +128,8 @@ def bits_of(save: SaveBytes | Names, number: Number, value: object) -> int:
         value = list(PREREQUISITES)
     if isinstance(value, str) and as_integer(value) is None:
         value = [] if normalize_name(value) == "none" else value.split(",")
-    if isinstance(value, Iterable) and not isinstance(value, str):
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
         return sum({_mask(save, number, key) for key in value})
+    if isinstance(value, GameId):
+        return _mask(save, number, value)
     return number_of(save, "", value)

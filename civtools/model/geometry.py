@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from civformats.sve import HEIGHT, WIDTH
+from civtools.common.arguments import convert_argument
 from civtools.common.errors import UnknownNameError
 from civtools.model.tables import SPIRAL
 
@@ -28,16 +29,27 @@ class Position(NamedTuple):
     def parse(cls, text: str) -> Position:
         match = re.fullmatch(r"\s*(\d{1,4})\s*,\s*(\d{1,4})\s*", text)
         if not match or not (position := cls(int(match[1]), int(match[2]))).on_map:
-            raise UnknownNameError(f"{text!r} is no tile: write x,y with x in 0..79 and y in 0..49")
+            cause = f"{text[:80]!r} is not a tile: write x,y with x in 0..79 and y in 0..49"
+            raise UnknownNameError(cause)
         return position
 
     @classmethod
     def of(cls, place: object) -> Position:
-        """Take a tile of the map as `(x, y)` or as `"x,y"`."""
+        """Return the position of a tile on the map, given as `(x, y)` or as `"x,y"`."""
+        if isinstance(place, tuple | list):
+            place = ",".join(map(str, place))
+        return cls.parse(str(place))
 
-        return cls.parse(
-            ",".join(map(str, place)) if isinstance(place, tuple | list) else str(place)
-        )
+    @classmethod
+    def from_key(cls, place: object) -> Position:
+        """Return `(x, y)` or `"x,y"` as a position. A tuple may be off the map."""
+        match place:
+            case Position():
+                return place
+            case (x, y) if type(x) is type(y) is int:
+                return cls(x, y)
+        checked = convert_argument(place, Where, "a tile")
+        return cls.parse(checked) if isinstance(checked, str) else cls(*checked)
 
     @classmethod
     def of_index(cls, index: int) -> Position:

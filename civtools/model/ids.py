@@ -4,6 +4,8 @@ from enum import IntEnum
 from functools import cache
 from typing import Any, Self
 
+from civtools.common.naming import normalize_name
+
 # Where the game's spelling does not follow from the member's name.
 _TITLES = {
     "CODE_OF_LAWS": "Code of Laws",
@@ -28,7 +30,11 @@ _TITLES = {
 
 
 class GameId(IntEnum):
-    """An id as the file stores it. It equals its number, but never an id of another kind."""
+    """An id as the file stores it. It equals its number, but never an id of another kind.
+
+    It prints as its name in the English game. Use `int()` or a format such as `d` for the number.
+    A number that is not a valid id, such as -1, prints as that number.
+    """
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, GameId):
@@ -40,16 +46,29 @@ class GameId(IntEnum):
 
     __hash__ = int.__hash__
 
+    def __str__(self) -> str:
+        return self.title if int(self) in self._value2member_map_ else str(int(self))
+
+    def __format__(self, spec: str) -> str:
+        is_numeric = spec.endswith(tuple("bcdoxXneEfFgG%,_"))
+        return format(int(self) if is_numeric else str(self), spec)
+
+    @classmethod
+    def _missing_(cls, value: object) -> Self | None:
+        """Look up an id by its name, as in `Government("Monarchy")`."""
+        name = normalize_name(value) if isinstance(value, str) else None
+        return next((member for member in cls if normalize_name(member.title) == name), None)
+
     @classmethod
     @cache
     def of(cls, number: int) -> Self:
         """Give the id of a number. One that the game does not have is named `NONE` or `UNKNOWN`."""
         if number in cls._value2member_map_:
             return cls(number)
-        stranger = int.__new__(cls, number)
-        stranger._value_ = number
-        stranger._name_ = "NONE" if number == -1 else "UNKNOWN"
-        return stranger
+        member = int.__new__(cls, number)
+        member._value_ = number
+        member._name_ = "NONE" if number == -1 else "UNKNOWN"
+        return member
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return type(self).of, (int(self),)

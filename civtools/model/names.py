@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, ClassVar, SupportsIndex
 
 from civformats.sve import CITY
-from civtools.common.errors import CivError
+from civtools.common.arguments import describe_value
+from civtools.common.errors import CivError, Code
 from civtools.model import tables
 from civtools.model.buffers import SaveBytes
 from civtools.model.ids import (
@@ -136,27 +138,30 @@ class Names:
             self._known[value_type] = _FROM_SAVE[value_type](self)
         return self._known[value_type]
 
-    def number(self, value_type: str, value: object) -> int:
+    def number(self, value_type: str, value: object, code: Code = "bad-value") -> int:
         """Find the number that a value stands for: a number, a name, an id, a record or None."""
         if isinstance(value, GameId) and type(value) is not ID_KINDS.get(value_type):
             value = value.title
         vocabulary = self[value_type]
         if isinstance(value, str):
             return vocabulary.find(value)
-        if isinstance(value, SupportsIndex):
-            return value.__index__()
+        if isinstance(value, SupportsIndex) and not isinstance(value, bool):
+            # A numpy array has `__index__` too, but only one with a single integer supports it.
+            with suppress(TypeError):
+                return value.__index__()
         if value is None and "none" in vocabulary.names.values():
             return vocabulary.find("none")
         if isinstance(value, InSlot) and value.noun == vocabulary.noun:
             return value.slot
-        wanted = vocabulary.noun if vocabulary.names else "whole number"
-        raise CivError(f"{repr(value)[:80]} is no {wanted}", "bad-value")
+        expected = f"the {vocabulary.noun}'s name or number" if vocabulary.names else "an integer"
+        raise CivError(f"expected {expected}, not {describe_value(value)}", code)
 
 
 class InSlot:
     """A record that other fields refer to by its slot: a civ, a city, a unit or a unit type."""
 
     __slots__ = ()
+    argument_description = "a record of a save"
     noun: ClassVar[str]
     slot: int
 
@@ -165,8 +170,10 @@ class InSlot:
 Named = int | str | InSlot | None
 
 
-def number_of(save: SaveBytes | Names, value_type: str, value: Any) -> int:
+def number_of(
+    save: SaveBytes | Names, value_type: str, value: Any, code: Code = "bad-value"
+) -> int:
     """Do as `Names.number`, with a short cut for the numbers that the rules pass."""
     if type(value) is int or type(value) is ID_KINDS.get(value_type):
         return int(value)
-    return (save if isinstance(save, Names) else Names(save)).number(value_type, value)
+    return (save if isinstance(save, Names) else Names(save)).number(value_type, value, code)

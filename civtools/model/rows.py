@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from civformats.declare import Table
+from civtools.common.arguments import convert_argument
 from civtools.common.errors import CivError, OutOfRangeError
+from civtools.common.naming import as_integer
 from civtools.model.buffers import SaveBytes, put
 from civtools.model.names import Named, Names, number_of
 
@@ -26,7 +28,7 @@ class Row(Generic[T]):
 
     def _index(self, key: Named) -> int:
         index_type = self._table.index_type
-        index = number_of(self._save, index_type, key)
+        index = number_of(self._save, index_type, key, "bad-argument")
         if not 0 <= index < self._table.count:
             raise OutOfRangeError(f"there is no {index_type.replace('_', ' ') or 'entry'} {index}")
         return index
@@ -45,6 +47,9 @@ class Row(Generic[T]):
 
     def __iter__(self) -> Iterator[T]:
         return self.slots()
+
+    def __reversed__(self) -> Iterator[T]:
+        return reversed(list(self))
 
     def __len__(self) -> int:
         return int(self._table.count)
@@ -80,9 +85,10 @@ class Values(Row[T]):
 
     def assign(self, values: Iterable[Named]) -> None:
         """Set all items, or none."""
+        values = convert_argument(values, Iterable[Any], "the new value")
         item, stored = self._table.item, [self._stored(value) for value in values]
         if len(stored) != len(self):
-            raise CivError(f"it takes {len(self)} items, not {len(stored)}", "bad-value")
+            raise CivError(f"expected {len(self)} items, not {len(stored)}", "bad-value")
         span = slice(self._offset, self._offset + self._table.size)
         data = self._save.sve[span]
         for index, value in enumerate(stored):
@@ -120,6 +126,14 @@ class Records(Row[T]):
         if isinstance(record, str):
             return Names(self._save)[self._table.index_type].knows(record)
         return any(record == each for each in self)
+
+    def _slot_of(self, key: Named) -> int | None:
+        """Return the slot for a name, a number or a record, or None if there is no such slot."""
+        if type(key) is not int:
+            if isinstance(key, str) and as_integer(key) is None and key not in self:
+                return None
+            key = number_of(self._save, self._table.index_type, key, "bad-argument")
+        return key if 0 <= key < self._table.count else None
 
 
 class Slots(Records[T]):

@@ -7,11 +7,12 @@ record to another is here, so that those modules need not import each other.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from civformats.declare import Table
 from civformats.editions import Edition
-from civformats.sve import CITY_SLOTS, CIV_SLOTS, HEIGHT, WIDTH
+from civformats.sve import CIV_SLOTS, HEIGHT, WIDTH
+from civtools.common.arguments import checked
 from civtools.common.errors import OutOfRangeError
 from civtools.common.naming import as_flag
 from civtools.model.buffers import DamagedMap, MapFile, SaveBytes, read_map
@@ -19,11 +20,13 @@ from civtools.model.calendar import year_text
 from civtools.model.city import CityRecord
 from civtools.model.civ import CivRecord
 from civtools.model.game import Game
-from civtools.model.geometry import Position, everywhere
+from civtools.model.geometry import Position, Where, everywhere
+from civtools.model.names import Named
 from civtools.model.regrouping import game_members
 from civtools.model.rows import Numbers, Records, Slots, Values
 from civtools.model.tile import Layers, TileRecord
 from civtools.model.unit import UnitRecord, UnitType, UnitTypes
+from civtools.model.views import Int, Nested
 
 
 class City(CityRecord):
@@ -49,8 +52,16 @@ class City(CityRecord):
     def tile(self) -> Tile:
         return self.save.tiles[self.position]
 
+    @property
+    def civ(self) -> Civ:
+        """The civ that owns it. `owner` is that civ's slot."""
+        return self.save.civs[self.owner]
+
     def __repr__(self) -> str:
         return f"<City {self.slot} {self.name!r}>"
+
+    def __str__(self) -> str:
+        return self.title
 
 
 class Cities(Slots[City]):
@@ -63,14 +74,15 @@ class Cities(Slots[City]):
     def _item(self, index: int, offset: int) -> City:
         return City(self._save, index, offset)
 
-    def at(self, position: tuple[int, int]) -> City | None:
+    def at(self, position: Where) -> City | None:
         """Find the city on a tile, if there is one."""
-        x, y = position
+        x, y = Position.from_key(position)
         return next((city for city in self.having("x", x) if city.y == y), None)
 
-    def get(self, slot: int) -> City | None:
-        """Find the city that a link names, if there is one."""
-        return self[slot] if 0 <= slot < CITY_SLOTS and self[slot].in_use else None
+    def get(self, key: Named) -> City | None:
+        """Return the city with a name or slot, or None if there is none."""
+        slot = self._slot_of(key)
+        return self[slot] if slot is not None and self[slot].in_use else None
 
 
 class Unit(UnitRecord):
@@ -101,6 +113,9 @@ class Unit(UnitRecord):
     def __repr__(self) -> str:
         return f"<Unit {self.civ.slot}.{self.slot} {self.title!r}>"
 
+    def __str__(self) -> str:
+        return self.title
+
 
 class Units(Slots[Unit]):
     """One civ's 128 unit slots."""
@@ -115,9 +130,9 @@ class Units(Slots[Unit]):
     def _item(self, index: int, offset: int) -> Unit:
         return Unit(self._civ, index, offset)
 
-    def at(self, position: tuple[int, int]) -> list[Unit]:
+    def at(self, position: Where) -> list[Unit]:
         """List the civ's units on a tile."""
-        x, y = position
+        x, y = Position.from_key(position)
         return [unit for unit in self.having("x", x) if unit.y == y]
 
     def free_slots_at(self, position: tuple[int, int]) -> list[Unit]:
@@ -153,6 +168,11 @@ class Civ(CivRecord):
         return self.save.cities.having("owner", self.slot)
 
     @property
+    def capital(self) -> City | None:
+        """Its city with the Palace, or None. If there are several, the one in the lowest slot."""
+        return next((city for city in self.cities if city.has_palace), None)
+
+    @property
     def capitals(self) -> list[City]:
         """Its cities with a Palace: as a rule one, but none and several occur."""
         return [city for city in self.cities if city.has_palace]
@@ -186,9 +206,10 @@ class Civs(Records[Civ]):
         """Slots 1..7: all but the barbarians."""
         return self._civs[1:]
 
-    def get(self, slot: int) -> Civ | None:
-        """Find the civ that a link names, if there is one."""
-        return self._civs[slot] if 0 <= slot < CIV_SLOTS else None
+    def get(self, key: Named) -> Civ | None:
+        """Return the civ with a name or slot, or None if there is none."""
+        slot = self._slot_of(key)
+        return None if slot is None else self._civs[slot]
 
     def title_of(self, slot: int) -> str:
         """Name any slot number, even a wild one."""
@@ -202,6 +223,11 @@ class Tile(TileRecord):
     __slots__ = ()
     save: SaveData
 
+    @property
+    def units(self) -> list[Unit]:
+        """The units of all civs that stand on it."""
+        return [unit for civ in self.save.civs for unit in civ.units.at(self.position)]
+
 
 class Tiles(Layers):
     """The world, indexed as `tiles[x, y]` or `tiles["x,y"]`."""
@@ -210,16 +236,31 @@ class Tiles(Layers):
 
     def __getitem__(self, place: tuple[int, int] | str) -> Tile:
         if not isinstance(place, Position):
-            place = Position.parse(place) if isinstance(place, str) else Position(*place)
+            place = Position.from_key(place)
         if not place.on_map:
             raise OutOfRangeError(f"{place} is off the map")
         return Tile(self._save, place)
+
+    def __contains__(self, place: object) -> bool:
+        if isinstance(place, Tile):
+            return place.save == self._save
+        return Position.from_key(place).on_map
 
     def __iter__(self) -> Iterator[Tile]:
         return (Tile(self._save, position) for position in everywhere())
 
     def __len__(self) -> int:
         return WIDTH * HEIGHT
+
+
+_TABLES = ("game", "civs", "tiles", "cities", "wonders", "city_names", "unit_types")
+# The record that has each field which might be mistaken for an attribute of the save itself.
+_OWNERS = {
+    name: owner
+    for owner, record in (("human", CivRecord), ("game", Game))
+    for name, attribute in vars(record).items()
+    if isinstance(attribute, Int | Nested)
+}
 
 
 class SaveData(SaveBytes):
@@ -243,7 +284,19 @@ class SaveData(SaveBytes):
         )
         self.unit_types = UnitTypes(self, members["unit_types"].field, members["unit_types"].offset)
 
+    # A type checker would accept every assignment if it saw this method.
+    if not TYPE_CHECKING:
+
+        def __setattr__(self, name, value):
+            """Refuse assignments that would look like edits, but not change the game."""
+            if name in _TABLES and hasattr(self, name):
+                raise AttributeError(f"{name} cannot be replaced; set its items instead")
+            if name in _OWNERS:
+                raise AttributeError(f"a Save has no {name}; set save.{_OWNERS[name]}.{name}")
+            super().__setattr__(name, value)
+
     @classmethod
+    @checked
     def from_bytes(cls, sve: bytes, map_data: bytes | None = None) -> Self:
         """Make a save from the contents of its two files."""
         return cls(sve, read_map(map_data))

@@ -66,6 +66,14 @@ class TileRecord(View):
         self.position = position
 
     @property
+    def x(self) -> int:
+        return self.position.x
+
+    @property
+    def y(self) -> int:
+        return self.position.y
+
+    @property
     def explored(self) -> FlagSet[int]:
         return FlagSet(self.save, *explored_field(self.save.edition, *self.position))
 

@@ -41,6 +41,9 @@ class UnitType(View, InSlot):
     def __repr__(self) -> str:
         return f"<UnitType {self.slot} {self.name!r}>"
 
+    def __str__(self) -> str:
+        return self.name
+
 
 class UnitTypes(Records[UnitType]):
     __slots__ = ()
@@ -49,7 +52,7 @@ class UnitTypes(Records[UnitType]):
         return UnitType(self._save, self._table.item.members, index, offset)
 
     def title_of(self, type_id: int) -> str:
-        return (self[type_id].name if 0 <= type_id < UNIT_TYPES else "") or f"type {type_id}"
+        return (self[type_id].name if 0 <= type_id < UNIT_TYPES else "") or f"type {type_id:d}"
 
 
 class UnitRecord(View, InSlot):

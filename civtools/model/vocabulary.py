@@ -88,12 +88,13 @@ class Vocabulary:
         """Name a number, but only if `find` would bring the name back to it."""
         name = self.names.get(number)
         if name is None:
-            return number
+            return int(number)
         unique = self._by_word.get(normalize_name(name)) == {number} and as_integer(name) is None
-        return name if unique and not _UNKNOWN_BIT.fullmatch(normalize_name(name)) else number
+        return name if unique and not _UNKNOWN_BIT.fullmatch(normalize_name(name)) else int(number)
 
     def label(self, number: int) -> str:
         """Name a number as a step of a path, which needs no quoting in any shell."""
+        number = int(number)
         word = self.word(number)
         if isinstance(word, int):
             return str(number)

@@ -26,7 +26,7 @@ from civtools.storage.zip_index import Archive, Steps, archive_at
 from civtools.storage.zips import ZipFolder
 
 _ZIP_SUFFIXES = (".zip", ".jsdos")
-_ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 _MAP_SIGNATURE = b"X0"
 _OTHER_SAVES = {
     ".sav": "a save of Civilization for Windows or another game",
@@ -54,7 +54,7 @@ def _start_of(path: Path) -> bytes:
 
 
 def _is_zip(path: Path) -> bool:
-    return _start_of(path).startswith(_ZIP_SIGNATURES)
+    return _start_of(path).startswith(ZIP_SIGNATURES)
 
 
 def is_named_as_a_save(path: Path) -> bool:
@@ -106,7 +106,7 @@ def _place_of(path: Path) -> SaveContainer:
 @lru_cache(maxsize=1)
 def _folder_of_the_game(archive: Archive) -> Steps:
     """Find the one folder of a zip that has saves, or else the game. Otherwise give its root."""
-    save_folders = {file[:-1] for file in _candidates(archive.members) if suffix_of(file[-1])}
+    save_folders = {file[:-1] for file in candidates(archive.members) if suffix_of(file[-1])}
     game_folders = {file[:-1] for file in archive.members if file[-1].upper() == _GAME_PROGRAM}
     folders = save_folders or game_folders
     return folders.pop() if len(folders) == 1 else ()
@@ -197,7 +197,7 @@ def why_not_opened(path: Path) -> str | None:
     return None
 
 
-def _candidates(files: Iterable[Steps]) -> list[Steps]:
+def candidates(files: Iterable[Steps]) -> list[Steps]:
     """Leave out backups, and the `._` twin with the Finder's notes that macOS gives each file."""
     return [file for file in files if not file[-1].startswith("._") and not is_backup(file[-1])]
 
@@ -235,7 +235,7 @@ def _saves_in_folder(folder: Path) -> Iterator[Path]:
             yield from _saves_in_zip(file)
         elif not has_added_suffix(file.name) or is_named_as_a_save(file):
             yield file
-    for steps in sorted(_candidates(files)):
+    for steps in sorted(candidates(files)):
         if not (suffix_of(steps[-1]) or _has_zip_suffix(Path(steps[-1]))):
             yield from _saves_if_zip(folder.joinpath(*steps))
     for error in unreadable:
@@ -265,7 +265,7 @@ def _has_zip_suffix(file: Path) -> bool:
 def _one_per_save(root: Path, files: Iterable[Steps]) -> Iterator[Path]:
     """Pick each SVE, each MAP that lacks its SVE, and whatever else may hold a game."""
     # After a kill, the marker may be all that is left under a save's own name.
-    named = {(file[:-1], file[-1].removesuffix(PENDING)) for file in _candidates(files)}
+    named = {(file[:-1], file[-1].removesuffix(PENDING)) for file in candidates(files)}
     in_any_case = {(folder, name.casefold()) for folder, name in named}
     for folder, name in sorted(named):
         file = root.joinpath(*folder, name)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import re
-import struct
+import threading
 import zipfile
 import zlib
 from collections import defaultdict
@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import BinaryIO
 
 from civtools.common import limits
 from civtools.common.errors import CivError, error_context
@@ -23,37 +24,71 @@ Steps = tuple[str, ...]
 _ENCRYPTED = 0x1
 # For the other methods, Python cannot stop unpacking at a limit.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-# Before a member's data: a signature, and at the end the lengths of its name and its extra fields.
-_MEMBER_HEADER = struct.Struct("<4s22xHH")
-_MEMBER_SIGNATURE = b"PK\x03\x04"
 _ARCHIVES_KEPT = 16
 _known: dict[Path, Archive] = {}
 
 
-class _BoundedReader(io.BufferedReader):
-    """A file that refuses too long a list of members, which zipfile reads in one go."""
+class _ZipSource(io.RawIOBase):
+    """A zip's bytes or file, as a stream that opens the file for each read.
 
-    def read(self, size: int | None = -1) -> bytes:
-        if size and size > limits.ZIP_INDEX_BYTES:
-            cause = f"its list of members is past the limit of {limits.ZIP_INDEX_BYTES:,} bytes"
+    A `ZipFile` on top of it can be cached without keeping the file open, which on Windows would
+    prevent replacing it. While `reads` is a list, the offset and data of each read are added to it.
+    """
+
+    def __init__(self, source: Path | bytes) -> None:
+        self._source = source
+        self._position = 0
+        self.reads: list[tuple[int, bytes]] | None = []
+
+    def open(self) -> BinaryIO:
+        """Open the file as it is now."""
+        if isinstance(self._source, bytes):
+            return io.BytesIO(self._source)
+        return self._source.open("rb")
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        if whence == io.SEEK_END:
+            with self.open() as file:
+                offset += file.seek(0, io.SEEK_END)
+        elif whence == io.SEEK_CUR:
+            offset += self._position
+        if offset < 0:
+            raise OSError("an offset is before the start of the file")
+        self._position = offset
+        return offset
+
+    def read(self, size: int = -1) -> bytes:
+        # zipfile reads the whole list of members at once.
+        if size > limits.ZIP_INDEX_BYTES:
+            cause = f"the list of members exceeds the limit of {limits.ZIP_INDEX_BYTES:,} bytes"
             raise CivError(cause, "too-large")
-        return super().read(size)
+        with self.open() as file:
+            file.seek(self._position)
+            data = file.read(size)
+        if self.reads is not None:
+            self.reads.append((self._position, data))
+        self._position += len(data)
+        return data
 
 
 @contextmanager
-def _opened(archive: Path) -> Iterator[io.BufferedReader]:
+def _zip_errors(archive: Path | None) -> Iterator[None]:
     with error_context(archive), os_errors(archive, "read it"):
         try:
-            with _BoundedReader(io.FileIO(archive)) as file:
-                yield file
+            yield
         except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
-            raise CivError(f"damaged zip: {error or 'it is cut short'}", "bad-format") from None
+            raise CivError(
+                f"damaged zip: {str(error) or 'it is cut short'}", "bad-format"
+            ) from None
 
 
 @contextmanager
 def reading_zip(archive: Path) -> Iterator[zipfile.ZipFile]:
-    """Open a zip, and turn whatever is wrong with it into an error that names it."""
-    with _opened(archive) as file, zipfile.ZipFile(file) as opened:
+    """Open a zip, and report any problem with it as a `CivError` that names it."""
+    with _zip_errors(archive), zipfile.ZipFile(_ZipSource(archive)) as opened:
         yield opened
 
 
@@ -80,23 +115,27 @@ def archive_at(path: Path) -> Archive:
 class Archive:
     """A zip's members, as they were when this was made."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        with _opened(path) as file, zipfile.ZipFile(file) as opened:
-            files = [each for each in opened.infolist() if not each.filename.endswith(("/", "\\"))]
-            self._list_start = opened.start_dir
-            self._list_bytes = self._bytes_of_list(file)
+    def __init__(self, source: Path | bytes) -> None:
+        self.path = source if isinstance(source, Path) else None
+        self._source = _ZipSource(source)
+        # The editor's threads share an archive, and its stream has a single position.
+        self._lock = threading.Lock()
+        with _zip_errors(self.path):
+            self._zip = zipfile.ZipFile(self._source)
+        self._index_reads, self._source.reads = self._source.reads or [], None
+        files = [each for each in self._zip.infolist() if not each.filename.endswith(("/", "\\"))]
         self.members = [steps for steps in map(steps_of, files) if steps]
         self._headers = {steps_of(file): file for file in files}
 
-    def _bytes_of_list(self, file: io.BufferedReader) -> bytes:
-        file.seek(self._list_start)
-        return file.read(limits.ZIP_INDEX_BYTES)
-
     def is_current(self) -> bool:
-        """Tell whether the zip still has this list. That goes by bytes, as dates can mislead."""
-        with _opened(self.path) as file:
-            return self._bytes_of_list(file) == self._list_bytes
+        """Return whether the zip still has this list. It compares bytes, as dates can mislead."""
+        with _zip_errors(self.path), self._source.open() as file:
+            for offset, data in self._index_reads:
+                file.seek(offset)
+                if file.read(len(data)) != data:
+                    return False
+            end = max(offset + len(data) for offset, data in self._index_reads)
+            return file.seek(0, io.SEEK_END) == end
 
     def checksum(self, member: Steps) -> int | None:
         """Give the CRC of a member, if there is one of that name."""
@@ -137,18 +176,12 @@ class Archive:
         header = self._headers.get(member)
         if header is None:
             return None
-        with error_context(self.path.joinpath(*member)):
+        with error_context((self.path or Path()).joinpath(*member)):
             require_within(header.file_size, limits.SAVE_FILE_BYTES)
             if header.flag_bits & _ENCRYPTED:
-                raise CivError("it has a password; unpack it first", "bad-format")
+                raise CivError("this file needs a password; unpack it first", "bad-format")
             if header.compress_type not in _METHODS:
-                raise CivError("it is packed in a rare way; unpack it first", "bad-format")
-        with _opened(self.path) as file:
-            file.seek(header.header_offset)
-            start = file.read(_MEMBER_HEADER.size).ljust(_MEMBER_HEADER.size)
-            signature, *lengths = _MEMBER_HEADER.unpack(start)
-            if signature != _MEMBER_SIGNATURE:
-                raise zipfile.BadZipFile("a member is not where its list says")
-            file.seek(sum(lengths), io.SEEK_CUR)
-            # This checks the member's CRC. A ZipFile would parse the whole list first.
-            return zipfile.ZipExtFile(file, "r", header).read(limits.SAVE_FILE_BYTES + 1)
+                cause = "unsupported zip compression (not stored or deflate); unpack it first"
+                raise CivError(cause, "bad-format")
+        with _zip_errors(self.path), self._lock, self._zip.open(header) as file:
+            return file.read(limits.SAVE_FILE_BYTES + 1)

@@ -29,6 +29,11 @@ _EXTRA_HEADER = struct.Struct("<HH")
 _OUTDATED_EXTRAS = (0x0001, 0x000A, 0x000D, 0x5455, 0x5855)
 # It has a version and the CRC of the name in the header, and then the name in UTF-8.
 _UNICODE_PATH, _UNICODE_PATH_HEADER = 0x7075, struct.Struct("<BI")
+_HEADER_FIELDS = (
+    *("filename", "orig_filename", "date_time", "compress_type", "comment", "extra", "flag_bits"),
+    *("create_system", "create_version", "extract_version", "reserved", "volume"),
+    *("internal_attr", "external_attr", "CRC", "compress_size", "file_size"),
+)
 
 
 class ZipFolder(SaveContainer):
@@ -120,6 +125,7 @@ class ZipFolder(SaveContainer):
         """Write the zip's new bytes. Other members are copied still packed, so they stay exact."""
         replaced = {member: name for name, member in self._members(opened) if name in new}
         starts = sorted(member.header_offset for member in opened.infolist())
+        # zipfile has no public name for the offset at which the last member ends.
         ends = dict(pairwise([*starts, opened.start_dir]))
         if len(ends) != len(starts):
             raise CivError("damaged zip: its members overlap", "bad-format")
@@ -133,7 +139,7 @@ class ZipFolder(SaveContainer):
                         rebuilt.writestr(_renewed(member), content)
                 else:
                     start = member.header_offset
-                    _carry_over(rebuilt, member, data[start : ends[start]])
+                    _copy_member(rebuilt, file, member, data[start : ends[start]])
             for name, content in new.items():
                 if name not in replaced.values() and content is not None:
                     rebuilt.writestr(self._new_member(opened, name), content)
@@ -155,7 +161,11 @@ class ZipFolder(SaveContainer):
 
 
 class _ExactZipInfo(zipfile.ZipInfo):
-    """A member's header that keeps its name's bytes. zipfile would recode a DOS code page."""
+    """A member's header that keeps the bytes of its name.
+
+    zipfile rewrites every non-ASCII name as UTF-8, which garbles one in a DOS code page. It accepts
+    `metadata_encoding` only for reading, so this overrides a private method.
+    """
 
     is_utf8: bool
 
@@ -163,9 +173,8 @@ class _ExactZipInfo(zipfile.ZipInfo):
     def of(cls, member: zipfile.ZipInfo) -> _ExactZipInfo:
         """Copy a member's header."""
         kept = cls()
-        for field in zipfile.ZipInfo.__slots__:
-            if hasattr(member, field):
-                setattr(kept, field, getattr(member, field))
+        for field in _HEADER_FIELDS:
+            setattr(kept, field, getattr(member, field))
         kept.is_utf8 = bool(member.flag_bits & _UTF8_NAME)
         return kept
 
@@ -175,14 +184,19 @@ class _ExactZipInfo(zipfile.ZipInfo):
         return self.orig_filename.encode("cp437"), self.flag_bits & ~_UTF8_NAME
 
 
-def _carry_over(rebuilt: zipfile.ZipFile, member: zipfile.ZipInfo, packed: memoryview) -> None:
-    """Add a member as the bytes that it has in another zip, which zipfile has no call for."""
-    assert rebuilt.fp is not None
+def _copy_member(
+    rebuilt: zipfile.ZipFile, file: IO[bytes], member: zipfile.ZipInfo, packed: memoryview
+) -> None:
+    """Add a member by copying its compressed bytes from another zip.
+
+    The public API can only unpack and recompress. That would change the member's bytes, fail on an
+    encrypted one, and unpack data of any size. So this uses `filelist` and `start_dir`.
+    """
     kept = _ExactZipInfo.of(member)
-    kept.header_offset = rebuilt.fp.tell()
-    rebuilt.fp.write(packed)
+    kept.header_offset = file.tell()
+    file.write(packed)
     rebuilt.filelist.append(kept)
-    rebuilt.start_dir = rebuilt.fp.tell()
+    rebuilt.start_dir = file.tell()
 
 
 def _renewed(member: zipfile.ZipInfo) -> zipfile.ZipInfo:

@@ -14,6 +14,7 @@ from civtools.model.flags import bits_of
 from civtools.model.geometry import Position
 from civtools.model.names import Names
 from civtools.model.paths.groups import LAND_WORDS, land_of
+from civtools.model.paths.synonyms import fields_meant_by
 from civtools.model.paths.values import label_of, number_value, part_value
 from civtools.model.save import SaveData
 from civtools.model.vocabulary import Vocabulary
@@ -122,7 +123,7 @@ class Node:
             raise UnknownNameError(f"{self.path} has no {word[:80]!r}: it runs {span}")
         if not keys and not shortcuts:
             raise UnknownNameError(f"{self.path} has nothing below it")
-        raise unknown_name("field", word, [*named.values(), *shortcuts])
+        raise unknown_name("field", word, [*named.values(), *shortcuts], fields_meant_by(word))
 
     def find_all(self, word: str) -> list[Node]:
         """Find what one step of a path leads to: as a rule, one node."""

@@ -27,6 +27,7 @@ from civtools.model.paths.nodes import (
     StructNode,
     node_for,
 )
+from civtools.model.paths.synonyms import fields_meant_by
 from civtools.model.regrouping import TOP_LEVEL_TABLES, civ_members, explored_field, game_members
 from civtools.model.save import SaveData
 
@@ -227,14 +228,20 @@ class Root(Node):
             return self.child(tables[0]).find(word)
         if normalize_name(word) in _EVERYDAY_WORDS:
             return self.child("civs").find("human").find(word)
-        edition = self.save.edition
-        for owner, fields in (("game", game_members(edition)), ("human", civ_members(edition, 0))):
-            for name in fields:
-                if normalize_name(name) == normalize_name(word):
-                    raise UnknownNameError(
-                        f"there is no field {word!r}; did you mean {owner}.{name}?"
-                    )
+        if path := self._path_meant_by(word):
+            raise UnknownNameError(f"there is no field {word!r}; did you mean {path}?")
         return super().find(word)
+
+    def _path_meant_by(self, word: str) -> str | None:
+        """Return the path of the game's or the player's field that a bare word probably means."""
+        edition = self.save.edition
+        owners = {"game": game_members(edition), "human": civ_members(edition, 0)}
+        for wanted in (word, *fields_meant_by(word)):
+            for owner, fields in owners.items():
+                for name in fields:
+                    if normalize_name(name) == normalize_name(wanted):
+                        return f"{owner}.{name}"
+        return None
 
     def at(self, *address: Key) -> Node:
         node: Node = self

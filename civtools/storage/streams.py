@@ -1,0 +1,93 @@
+"""Reading a save from bytes or from an open file."""
+
+import io
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Protocol, runtime_checkable
+
+from civtools.common import limits
+from civtools.common.arguments import BINARY, wrong_type
+from civtools.common.errors import CivError
+from civtools.common.files import read_file, require_within
+from civtools.common.wording import join_some
+from civtools.storage.discovery import ZIP_SIGNATURES, candidates
+from civtools.storage.names import possible_partners, suffix_of
+from civtools.storage.pair import Contents
+from civtools.storage.zip_index import Archive
+
+
+@runtime_checkable
+class BinaryFile(Protocol):
+    """A file object that is open for reading in binary mode."""
+
+    def read(self, size: int, /) -> bytes:
+        """Return at most `size` bytes."""
+
+
+Binary = bytes | bytearray | memoryview | BinaryFile
+
+
+def path_of_open_file(file: object) -> Path | None:
+    """Return the path of an open save file, if its name still leads to it and it is unread."""
+    # Other streams have names too, such as that of a zip's member or of an upload.
+    if not isinstance(file, io.BufferedReader | io.BufferedRandom | io.FileIO):
+        return None
+    with suppress(OSError, ValueError, TypeError, AttributeError):
+        path = Path(os.fsdecode(file.name))
+        is_same_file = os.path.samestat(os.fstat(file.fileno()), path.stat())
+        if is_same_file and suffix_of(path.name) and file.readable() and file.tell() == 0:
+            return path
+    return None
+
+
+def read_source(source: object, subject: str, limit: int = limits.SAVE_FILE_BYTES) -> bytes:
+    """Return the contents of bytes, an open file or a named file. `subject` is for errors."""
+    if isinstance(source, str | os.PathLike):
+        return read_file(Path(source), limit)
+    if isinstance(source, BINARY):
+        require_within(memoryview(source).nbytes, limit)
+        return bytes(source)
+    if not isinstance(source, BinaryFile):
+        raise wrong_type(subject, "a file name, bytes or a binary file object", source)
+    return _read_stream(source, limit)
+
+
+def _read_stream(file: Any, limit: int) -> bytes:
+    data = bytearray()
+    try:
+        if isinstance(file, io.TextIOBase) or isinstance(file.read(0), str):
+            raise CivError("the file is open in text mode; open it with mode 'rb'", "bad-argument")
+        # A pipe or a socket can return fewer bytes than were requested.
+        while len(data) <= limit and (piece := file.read(min(limits.MIB, limit + 1 - len(data)))):
+            data += piece
+    except (OSError, ValueError, EOFError) as error:
+        raise CivError(f"could not read the file object: {error}", "io-error") from error
+    if len(data) > limit:
+        raise CivError(f"the file is too large: the limit is {limit:,} bytes", "too-large")
+    return bytes(data)
+
+
+def read_contents(source: object, subject: str) -> Contents:
+    """Return the files of a save from the contents of its SVE, or of a zip with one save."""
+    data = read_source(source, subject, limits.ZIP_BYTES)
+    if data.startswith(ZIP_SIGNATURES):
+        return _only_save_in(Archive(data))
+    require_within(len(data), limits.SAVE_FILE_BYTES)
+    return Contents(data, None)
+
+
+def _only_save_in(archive: Archive) -> Contents:
+    saves = [file for file in candidates(archive.members) if suffix_of(file[-1]) == "sve"]
+    if not saves:
+        raise CivError("the zip has no saves in it", "no-such-file")
+    if len(saves) > 1:
+        names = join_some("/".join(file) for file in saves)
+        cause = f"the zip has several saves ({names}); load one by its path, as in a.zip/CIVIL0.SVE"
+        raise CivError(cause, "bad-name")
+    folder, name = saves[0][:-1], saves[0][-1]
+    usual, other = possible_partners(name)
+    maps = archive.names_like(folder, usual) or archive.names_like(folder, other)
+    if len(maps) > 1:
+        raise CivError(f"the zip has several MAP files for {name}; remove all but one", "bad-name")
+    return Contents(archive.read(saves[0]), archive.read((*folder, maps[0])) if maps else None)
