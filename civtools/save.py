@@ -1,4 +1,4 @@
-"""A save with its files: loading it, and writing it without new damage."""
+"""Loading a save, and writing it without introducing errors."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ from civtools.storage.written import Written
 
 
 class Save(SaveData):
-    """A saved game. Its attributes are views of the loaded bytes, and each sets one field."""
+    """A saved game. Its attributes are views of the loaded bytes; setting one changes one field."""
 
     argument_description = "a Save, a save's bytes, a binary file object"
 
@@ -53,9 +53,9 @@ class Save(SaveData):
 
     @checked
     def write(self, path: FileName, *, force: bool = False, allow_damage: bool = False) -> Written:
-        """Write the pair. Existing files are replaced only with `force`, and get a backup.
+        """Write the SVE and MAP. Existing files are replaced only with `force`, and are backed up.
 
-        Errors that setting attributes has brought about are refused, unless `allow_damage` is set.
+        If setting attributes has introduced errors, the write fails unless `allow_damage` is set.
         """
         return self._write(pair_to_write(Path(path)), force, allow_damage)
 
@@ -79,9 +79,9 @@ class Save(SaveData):
         return written
 
     def mark_as_result(self, source: Save | None = None) -> None:
-        """Note that a job made this save as it is, so that `write` need not doubt it.
+        """Record that a library function produced this save, so that `write` need not check it.
 
-        What was set by hand in the job's `source` stays in doubt.
+        If attributes of the function's `source` were set directly, the save is still checked.
         """
         if source is None or source._as_given == source._snapshot():
             self._as_given = self._snapshot()
@@ -90,7 +90,7 @@ class Save(SaveData):
         return bytes(self.sve), bytes(self._pixels or b"")
 
     def _refuse_new_errors(self) -> None:
-        # Most commands never write, and need not load the verifiers.
+        # Most commands never write, and should not pay for importing the verifiers.
         from civtools.validation.verify import find_faults
 
         given = self.copy()
@@ -113,7 +113,7 @@ SaveLike = Save | FileName
 
 
 class DamagedMapWarning(UserWarning):
-    """A save was opened without its MAP, as that cannot be read."""
+    """A save was loaded without its MAP, because the MAP cannot be read."""
 
 
 def load(path: FileName | Binary, map: FileName | Binary | None = None) -> Save:
@@ -155,7 +155,7 @@ def load_quietly(path: FileName | Binary, map: FileName | Binary | None = None) 
 
 
 def load_as(path: FileName, edition: Edition) -> Save:
-    """Open an SVE of any length or content as a save of one edition, in order to repair it."""
+    """Load an SVE of any length or content as a given edition, in order to repair it."""
     pair, contents = _read(path)
     sve = (contents.sve or b"").ljust(edition.layout.size, b"\0")
     save = Save(sve, read_map(contents.map), edition)
@@ -173,7 +173,7 @@ def _read(path: FileName) -> tuple[Pair, Contents]:
 
 @contextmanager
 def opened(save: SaveLike | Binary) -> Iterator[Save]:
-    """Give a job a copy of its own to keep, and name the save's file in the job's errors."""
+    """Yield a private copy of a save, and add its file name to errors raised in the block."""
     if not isinstance(save, Save | str | os.PathLike | Binary):
         raise wrong_type("a save", "a Save, a file name, bytes or a binary file object", save)
     own = save.copy() if isinstance(save, Save) else load(save)

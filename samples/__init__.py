@@ -1,1 +1,1 @@
-"""Small games made by the scripts here. Installed as `civsamples`, for `civtools samples`."""
+"""Sample games and the scripts that generate them. Installed as `civsamples`."""

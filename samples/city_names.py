@@ -1,4 +1,4 @@
-"""The sample's own list of city names: 16 a tribe, in the tribes' order, and 32 to spare."""
+"""The sample's own city names: 16 per tribe, in the order of the tribes, and 32 spare ones."""
 
 _BLOCKS = """
 Rome Ostia Capua Pompeii Tibur Aquileia Ariminum Mutina Tarentum Beneventum Placentia Verona

@@ -1,7 +1,7 @@
-"""Makes DEMO.SVE and DEMO.MAP: `python -m civsamples.demo samples/DEMO.SVE`.
+"""Generate DEMO.SVE and DEMO.MAP: `python -m civsamples.demo samples/DEMO.SVE`.
 
-The human plays the Romans. Athens splits the Greeks by continents, Babylon splits the
-Babylonians by distance, and Thebes and Peking do not split their civs.
+The player is the Romans. Capturing Athens splits the Greeks by continent, and capturing Babylon
+splits the Babylonians by distance. Capturing Thebes or Peking causes no civil war.
 """
 
 import sys
@@ -52,7 +52,7 @@ NATIONS = (
            "Legion 26,25; Legion 55,27; Chariot 55,27; Trireme 38,22; Settlers 61,34"),
 )  # fmt: skip
 
-# Each needs only those before it.
+# Each advance requires only earlier ones.
 _RESEARCH = (17, 42, 33, 0, 16, 31, 25, 18, 9, 7, 1, 2, 22, 5, 45, 26)
 _LAST_TURN = 180
 _FALLEN_SLOT = 3
@@ -126,7 +126,7 @@ def _play_turn(save: Save, turn: int) -> None:
 
 def _play_events(save: Save, turn: int) -> None:
     greeks, fallen = save.civs["Greeks"], save.civs[_FALLEN_SLOT]
-    # Both tribes of one slot come and go, which leaves it free for rebels.
+    # Both tribes of one slot appear and are destroyed, which leaves the slot free for rebels.
     for start, tribe, name in ((1, 3, "Berlin"), (30, 11, "Paris")):
         site = {"name_id": first_name_of(tribe), "x": 28, "y": 24}
         if turn == start:

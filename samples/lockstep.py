@@ -1,6 +1,6 @@
-"""A tiny lockstep game, with four faults to switch on. Two players run it side by side.
+"""A tiny two-player lockstep game, with four optional bugs that cause a desync.
 
-python lockstep.py                          # 1,000 ticks in step
+python lockstep.py                          # 1,000 ticks in sync
 python lockstep.py --fault names            # or roads, or nests
 python lockstep.py --fault roads --out run  # only write the states, for `civtools sync`
 python lockstep.py --fault cache --check    # as a test suite would, with saving and loading
@@ -28,7 +28,7 @@ SHIP_NAMES = ("Argo", "Beagle", "Calypso", "Dawn", "Ember", "Fram", "Gull", "Her
 
 @dataclass(frozen=True)
 class Site:
-    """Its hash differs from player to player, as a string's does from process to process."""
+    """A road site. Its hash differs between players, as a string's does between processes."""
 
     x: int
     y: int
@@ -38,15 +38,15 @@ class Site:
 class Game:
     def __init__(self, player: int, fault: str | None) -> None:
         self.player, self.fault = player, fault
-        self.shared_dice = random.Random(1991)
-        self.own_dice = random.Random(player)
+        self.shared_rng = random.Random(1991)
+        self.local_rng = random.Random(player)
         self.tick = 0
         self.ships: list[dict[str, Any]] = []
         self.roads: list[list[int]] = []
         self.nests = [{"id": number, "eggs": 0, "hunger": 0.1 * number} for number in range(6)]
-        self.speed = self.work_out_speed()
+        self.speed = self.compute_speed()
 
-    def work_out_speed(self) -> int:
+    def compute_speed(self) -> int:
         return 1 + len(self.roads) // 18
 
     def save(self) -> dict[str, Any]:
@@ -56,7 +56,7 @@ class Game:
     def load(cls, saved: dict[str, Any]) -> "Game":
         game = cls(saved["player"], saved["fault"])
         vars(game).update(saved)
-        game.speed = game.work_out_speed()
+        game.speed = game.compute_speed()
         return game
 
     def state(self) -> dict[str, Any]:
@@ -65,7 +65,7 @@ class Game:
     def advance(self) -> None:
         self.tick += 1
         for ship in self.ships:
-            ship["x"] = (ship["x"] + self.speed * self.shared_dice.randint(0, 2)) % 80
+            ship["x"] = (ship["x"] + self.speed * self.shared_rng.randint(0, 2)) % 80
         if self.tick % 12 == 0:
             self.launch_ship()
         if self.tick % 25 == 0:
@@ -73,28 +73,28 @@ class Game:
         self.feed_nests()
 
     def launch_ship(self) -> None:
-        # The fault: a name looks like mere decoration, so it is drawn from the player's own dice.
-        dice = self.own_dice if self.fault == "names" else self.shared_dice
-        self.ships = [*self.ships[-9:], {"id": self.tick, "name": dice.choice(SHIP_NAMES), "x": 0}]
+        # The bug: a name seems cosmetic, so it is drawn from the player's local generator.
+        rng = self.local_rng if self.fault == "names" else self.shared_rng
+        self.ships = [*self.ships[-9:], {"id": self.tick, "name": rng.choice(SHIP_NAMES), "x": 0}]
 
     def build_roads(self) -> None:
-        sites = {Site(x, self.shared_dice.randrange(50), self.player) for x in range(6)}
-        # The fault: the loop follows the set's order.
+        sites = {Site(x, self.shared_rng.randrange(50), self.player) for x in range(6)}
+        # The bug: the loop depends on the set's iteration order.
         ordered = sites if self.fault == "roads" else sorted(sites, key=lambda site: site.x)
         self.roads = [*self.roads[-12:], *([site.x, site.y] for site in ordered)]
-        # The fault: the cached speed stays stale. All players agree on it, until one of them loads.
+        # The bug: the cached speed is not updated. All players agree until one of them reloads.
         if self.fault != "cache":
-            self.speed = self.work_out_speed()
+            self.speed = self.compute_speed()
 
     def feed_nests(self) -> None:
         for nest in self.nests:
-            nest["eggs"] += self.shared_dice.randint(0, 1)
-        if self.shared_dice.random() < 0.01:
+            nest["eggs"] += self.shared_rng.randint(0, 1)
+        if self.shared_rng.random() < 0.01:
             self.swarm()
 
     def swarm(self) -> None:
-        # The fault: each player adds up the nests from their own side of the map. Floats do not
-        # add up alike in another order, and a swarm is rare.
+        # The bug: each player sums the nests from their own side of the map. Floating-point
+        # addition depends on the order, and a swarm is rare.
         nests = self.nests[::-1] if self.fault == "nests" and self.player else self.nests
         total = 0.0
         for nest in nests:
@@ -103,7 +103,7 @@ class Game:
 
 
 def play(fault: str | None, ticks: int, folder: Path) -> tuple[int, civtools.Diff] | None:
-    """The tick and the diff of the first desync, if there is one."""
+    """Return the tick and the diff of the first desync, or None."""
     games = {name: Game(player, fault) for player, name in enumerate(PLAYERS)}
     with ExitStack() as stack:
         monitors = {
@@ -129,7 +129,7 @@ def play(fault: str | None, ticks: int, folder: Path) -> tuple[int, civtools.Dif
 
 
 def lone_game(fault: str | None) -> Game:
-    """Make a game whose player follows from the hash seed, as one process's does from the next."""
+    """Return a game whose player depends on the hash seed, and so differs between processes."""
     return Game(hash("player") % 1000, fault)
 
 
@@ -155,7 +155,7 @@ def check(fault: str | None, ticks: int) -> str:
     return ""
 
 
-def in_step(fault: str | None, ticks: int) -> str:
+def find_desync(fault: str | None, ticks: int) -> str:
     with tempfile.TemporaryDirectory() as folder:
         desync = play(fault, ticks, Path(folder))
     if desync is None:
@@ -166,14 +166,14 @@ def in_step(fault: str | None, ticks: int) -> str:
 
 
 @click.command(help="Play a tiny lockstep game, and stop at the first desync.")
-@click.option("--fault", type=click.Choice(FAULTS), help="The fault to switch on.")
+@click.option("--fault", type=click.Choice(FAULTS), help="The bug to enable.")
 @click.option("--ticks", type=click.IntRange(1), default=1000, show_default=True)
 @click.option("--out", type=click.Path(path_type=Path), help="Write the states to this new folder.")
 @click.option("--alone", is_flag=True, help="With --out: one player, for `civtools sync test`.")
 @click.option("--check", "checking", is_flag=True, help="Play it as a test suite would.")
 def main(fault: str | None, ticks: int, out: Path | None, alone: bool, checking: bool) -> None:
     if out and out.exists() and (out.is_file() or any(out.iterdir())):
-        raise click.BadParameter(f"{out} exists already", param_hint="--out")
+        raise click.BadParameter(f"{out} already exists", param_hint="--out")
     if out and alone:
         write_states(lone_game(fault), ticks, out)
     elif out:
@@ -181,9 +181,9 @@ def main(fault: str | None, ticks: int, out: Path | None, alone: bool, checking:
             write_states(Game(player, fault), ticks, out / name)
         click.echo(f"Wrote {ticks} states for each of {' and '.join(PLAYERS)} to {out}.")
     else:
-        trouble = (check if checking else in_step)(fault, ticks)
-        click.echo(trouble or f"{ticks} ticks in step.")
-        sys.exit(bool(trouble))
+        failure = (check if checking else find_desync)(fault, ticks)
+        click.echo(failure or f"{ticks} ticks in sync.")
+        sys.exit(bool(failure))
 
 
 if __name__ == "__main__":

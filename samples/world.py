@@ -1,4 +1,4 @@
-"""The sample's world: a sketch at half size, roughened with the game's own dice."""
+"""The sample's world: a half-size sketch, roughened with the game's random number generator."""
 
 from itertools import pairwise
 
@@ -50,7 +50,7 @@ _RIVERS = (
 
 
 def blank_save() -> Save:
-    """Make an ocean with nobody in it, and the stock unit types."""
+    """Return an empty ocean world with the standard unit types."""
     save = blank_game(ENGLISH)
     fields = ENGLISH.layout.members["unit_types"].field.item.members
     for stats, values in zip(save.unit_types, STOCK_UNITS, strict=True):
@@ -60,6 +60,7 @@ def blank_save() -> Save:
 
 
 def line(start: tuple[int, int], end: tuple[int, int]) -> list[Position]:
+    """Return the tiles on a straight line, including both ends."""
     steps = max(abs(end[0] - start[0]), abs(end[1] - start[1]), 1)
     return [
         Position(*(a + round((b - a) * step / steps) for a, b in zip(start, end, strict=True)))
@@ -86,7 +87,7 @@ def draw_world(save: Save, city_sites: list[Position]) -> None:
 
 
 def _remove_specks(save: Save) -> None:
-    """Specks that the roughening left take the nature of what surrounds them."""
+    """Fill in the tiny lakes and islands that the roughening left."""
     for of_sea, filling in ((True, Terrain.GRASSLAND), (False, Terrain.OCEAN)):
         for region in find_regions(bare_terrain(save), of_sea):
             for run in region if size_of(region) < 8 else ():

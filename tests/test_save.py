@@ -1,4 +1,4 @@
-"""Saves as people keep them: translated, padded, or with a damaged MAP."""
+"""Loading saves that are translated, padded, or have a damaged MAP."""
 
 import hashlib
 import json
@@ -38,13 +38,13 @@ def test_padding_is_kept_and_changes_nothing(here, demo, edition, padding):
     Path("P.SVE").write_bytes(plain.sve + padding)
     Path("P.MAP").write_bytes(plain.map_bytes() + padding)
     padded = civtools.load("P.SVE")
-    assert (padded.edition, padded, civtools.check(padded)) == (plain.edition, plain, [])
+    assert padded.edition == plain.edition
+    assert padded == plain
+    assert civtools.check(padded) == []
     assert civtools.diff(plain, padded).equal
     back = civtools.import_json(civtools.export_json(padded))
-    assert (back.sve_bytes(), back.map_bytes()) == (
-        plain.sve + padding,
-        plain.map_bytes() + padding,
-    )
+    assert back.sve_bytes() == plain.sve + padding
+    assert back.map_bytes() == plain.map_bytes() + padding
     run("replay", "P.SVE", "--city", "Athens", "--in-place")
     after = civtools.replay(plain, "Athens").after
     assert Path("P.SVE").read_bytes() == after.sve + padding
@@ -64,8 +64,10 @@ def test_russian_text_shows_and_can_be_typed_and_stock_names_work(here, demo):
     edits = {"cities.рим.name": "Москва", "civs.Romans.gold": 1, "unit_types.Legion.attack": 9}
     edits |= {"cities.Москва.production": "Armor", "cities.0.garrison.0": "veteran Militia"}
     after = civtools.patch("RU.SVE", edits).after
-    assert (after.sve[0x6970:][:7], after.human.gold) == ("Москва\0".encode("cp866"), 1)
-    assert (after.unit_types[3].attack, after.cities[0].production) == (9, 11)
+    assert after.sve[0x6970:][:7] == "Москва\0".encode("cp866")
+    assert after.human.gold == 1
+    assert after.unit_types[3].attack == 9
+    assert after.cities[0].production == 11
     assert json.loads(civtools.export_json(after))["version"] == 2
     assert civtools.import_json(civtools.export_json(after)) == after
     assert "Римляне" in civtools.textconv("RU.SVE")
@@ -74,7 +76,7 @@ def test_russian_text_shows_and_can_be_typed_and_stock_names_work(here, demo):
         after.human.name = "Zürcher"
 
 
-def test_a_present_name_goes_before_a_stock_one(demo):
+def test_a_current_name_takes_precedence_over_a_standard_one(demo):
     demo.human.name, demo.civs[6].name = "Latins", "Romans"
     assert [demo.civs[name].slot for name in ("Latins", "Romans", "Greeks")] == [1, 6, 6]
 
@@ -84,7 +86,8 @@ def test_a_version_1_export_of_a_russian_save_gives_the_same_bytes(demo):
     export = civtools.export_json(civtools.Save(russian.sve, russian.map_file, ENGLISH))
     assert [json.loads(export)[key] for key in ("version", "edition")] == [1, "english"]
     back = civtools.import_json(export)
-    assert (back, back.human.name) == (russian, "Римляне")
+    assert back == russian
+    assert back.human.name == "Римляне"
 
 
 def test_the_pictures_font_has_every_letter_of_every_edition():
@@ -99,7 +102,8 @@ def test_the_real_translation():
     for path in SHARED.glob("saves/*/*.SVE"):
         assert (civtools.load(path).edition is RUSSIAN) == (path.parent.name == "russian")
     save = civtools.load(SHARED / "saves" / "russian" / "CIVIL1")
-    assert (save.civs["Greeks"].name, save.unit_types["Settlers"].name) == ("Греки", "Колонисты")
+    assert save.civs["Greeks"].name == "Греки"
+    assert save.unit_types["Settlers"].name == "Колонисты"
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
@@ -109,22 +113,25 @@ def test_a_damaged_map_counts_as_missing_and_is_kept(here, demo, length):
     Path("DEMO.MAP").write_bytes(stump)
     for command in ("inspect", "history", "export"):
         result = run(command, "DEMO.SVE")
-        assert (result.exit_code, "DEMO.MAP: damaged MAP" in result.stderr) == (0, True)
+        assert result.exit_code == 0
+        assert "DEMO.MAP: damaged MAP" in result.stderr
     assert run("patch", "DEMO.SVE", "civs.1.gold=1", "-o", "OUT.SVE").exit_code == 0
     assert snapshot(here)["OUT.MAP"] == stump
     assert civtools.import_json(civtools.export_json("DEMO.SVE")).map_bytes() == stump
     assert "DEMO.MAP is damaged" in run("map", "DEMO.SVE").stderr
-    assert (run("check", "DEMO.SVE").exit_code, civtools.check("DEMO")[0].code) == (1, "unreadable")
+    assert run("check", "DEMO.SVE").exit_code == 1
+    assert civtools.check("DEMO")[0].code == "unreadable"
     others = [civtools.Save.from_bytes(demo.sve, data) for data in (None, stump + b"x", stump)]
     assert [civtools.diff("DEMO.SVE", other).equal for other in others] == [False, False, True]
     assert len({SaveState.of(other).checksum() for other in others}) == 3
 
 
-def test_a_windows_save_is_named(here):
+def test_a_windows_save_is_identified(here):
     Path("CIVIL0.SAV").write_bytes(b"\x80\x01" * 900)
     for command in ("inspect", "check"):
         result = run(command, "CIVIL0.SAV")
-        assert (result.exit_code, "Civilization for Windows" in result.stderr) == (2, True)
+        assert result.exit_code == 2
+        assert "Civilization for Windows" in result.stderr
 
 
 @pytest.mark.parametrize("name", ["app.js.map", "CUT.SVE"])
@@ -132,4 +139,6 @@ def test_textconv_never_ends_a_git_log(here, name):
     Path(name).write_bytes(DEMO.read_bytes()[:999])
     result = run("textconv", name)
     digest = hashlib.sha256(Path(name).read_bytes()).hexdigest()
-    assert (result.exit_code, "not listed" in result.text, digest in result.text) == (0, True, True)
+    assert result.exit_code == 0
+    assert "not listed" in result.text
+    assert digest in result.text

@@ -1,1 +1,1 @@
-"""What every part needs, and no part owns: errors, limits, wording, path syntax and safe files."""
+"""Shared helpers: errors, limits, argument checks, wording, path syntax and safe file access."""

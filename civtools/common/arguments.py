@@ -21,12 +21,14 @@ from typing import (
     Any,
     Literal,
     ParamSpec,
+    Protocol,
     TypeVar,
     Union,
     Unpack,
     get_args,
     get_origin,
     get_type_hints,
+    runtime_checkable,
 )
 
 from civtools.common.errors import CivError
@@ -36,7 +38,16 @@ from civtools.common.wording import join_and
 P = ParamSpec("P")
 R = TypeVar("R")
 
-BINARY = bytes | bytearray | memoryview
+
+@runtime_checkable
+class BinaryFile(Protocol):
+    """A file object that is open for reading in binary mode."""
+
+    def read(self, size: int, /) -> bytes:
+        """Return at most `size` bytes."""
+
+
+BytesLike = bytes | bytearray | memoryview
 _DESCRIPTIONS: dict[object, str] = {
     NoneType: "None",
     bool: "True or False",
@@ -44,6 +55,9 @@ _DESCRIPTIONS: dict[object, str] = {
     float: "a number",
     str: "a string",
     bytes: "bytes",
+    bytearray: "bytes",
+    memoryview: "bytes",
+    BinaryFile: "a binary file object",
     os.PathLike: "a path",
     Path: "a path",
     Callable: "a function",
@@ -203,11 +217,11 @@ def _convert(value: object, annotation: object) -> object:
 
 def _convert_single(value: Any, annotation: Any) -> object:
     kind = get_origin(annotation) or annotation
-    if kind is Any or not isinstance(kind, type) or getattr(kind, "_is_protocol", False):
+    if kind is Any or not isinstance(kind, type):
         return value
     if kind in (bool, int, float):
         return _convert_number(value, kind)
-    if kind is bytes and isinstance(value, BINARY):
+    if kind is bytes and isinstance(value, BytesLike):
         return bytes(value)
     if kind is Path and isinstance(value, str | os.PathLike):
         return Path(value)
@@ -215,7 +229,11 @@ def _convert_single(value: Any, annotation: Any) -> object:
         bases = tuple(base for base in get_args(annotation) if base is not Any)
         if bases and not issubclass(value, bases):
             raise _MismatchError
-    if isinstance(value, kind):
+    try:
+        if isinstance(value, kind):
+            return value
+    except TypeError:
+        # A TypedDict or a plain Protocol cannot be checked at run time.
         return value
     if hasattr(kind, "from_argument") and (converted := kind.from_argument(value)) is not None:
         return converted
@@ -245,7 +263,7 @@ def _convert_collection(value: Any, kind: type, types: tuple[Any, ...]) -> objec
         return {_convert(key, types[0]): _convert(item, types[1]) for key, item in value.items()}
     if isinstance(value, str) and kind is not tuple and str in _alternatives(types[0]):
         return [value]
-    if isinstance(value, str | BINARY) or not isinstance(value, Iterable):
+    if isinstance(value, str | BytesLike) or not isinstance(value, Iterable):
         raise _MismatchError
     items = list(value)
     if kind is tuple and types[-1] is not ...:

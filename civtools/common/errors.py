@@ -1,6 +1,7 @@
-"""What can go wrong, as data: a code, the file and the path concerned, and a cause in words.
+"""Errors as data: a code, the file and path concerned, and a cause in words.
 
-No cause names a flag or a command. Each front end adds its own advice, by the code or the subcode.
+A cause never names a flag or a command. Each front end adds its own advice, based on the code or
+the subcode.
 """
 
 import os
@@ -8,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
 
-# Programs rely on these: never rename one. docs/library.md tells what each means.
+# Programs rely on these codes, so never rename one. They are documented in docs/library.md.
 Code = Literal[
     "bad-argument",
     "bad-format",
@@ -48,10 +49,10 @@ FileName = str | os.PathLike[str]
 
 
 class CivError(Exception):
-    """An error of civtools: something could not be done.
+    """The base class of all civtools errors.
 
-    `code` tells the kind of failure. `file` and `path` tell where it lies, as far as it has a
-    place: `path` is one within a save, an export or a state. `subcode` narrows the code for advice.
+    `code` is the kind of failure. `file` and `path` are its location, if it has one; `path` is a
+    path within a save, an export or a state. `subcode` refines the code, for choosing advice.
     """
 
     code: Code = "impossible"
@@ -76,11 +77,11 @@ class CivError(Exception):
         return ": ".join(part for part in (self.file, self.path, self.cause) if part)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # By default, pickle calls the class with `args`, which not every subclass takes.
+        # By default, pickle calls the class with `args`, which not every subclass accepts.
         return _without_init, (type(self), self.args), self.__dict__
 
     def to_json(self) -> dict[str, Any]:
-        """Give the error as JSON data."""
+        """Return the error as JSON data."""
         return {"code": self.code, "file": self.file, "path": self.path, "message": self.cause}
 
 
@@ -101,13 +102,13 @@ class UnknownNameError(CivError, LookupError):
 
 
 class OutOfRangeError(CivError, IndexError):
-    """An index, position or link leads nowhere. In the rules, that means a damaged save."""
+    """An index, position or link is out of range. In the rules, this means a damaged save."""
 
     code: Code = "out-of-range"
 
 
 class MissingMapError(CivError):
-    """The work needs the MAP, and the save came without one."""
+    """The operation needs the MAP, and the save does not have one."""
 
     code: Code = "missing-map"
 
@@ -116,7 +117,7 @@ class MissingMapError(CivError):
 def error_context(
     file: FileName | None = None, *, path: str | None = None, detail: str = ""
 ) -> Iterator[None]:
-    """Give the errors of a block the file and path that they lack, and a detail such as a line."""
+    """Add a file, a path and a detail such as a line number to errors that have no file yet."""
     try:
         yield
     except CivError as error:
@@ -130,7 +131,7 @@ def error_context(
 
 @contextmanager
 def refusing_damage() -> Iterator[None]:
-    """Report a link that leads the rules nowhere as what it is: damage in the save."""
+    """Report an out-of-range link that the rules encounter as damage in the save."""
     try:
         yield
     except OutOfRangeError as error:

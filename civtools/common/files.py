@@ -1,4 +1,4 @@
-"""Reading with a limit, and writing that never leaves half a file."""
+"""Size-limited reads and atomic writes."""
 
 import errno
 import json
@@ -13,25 +13,25 @@ from civtools.common.errors import CivError, Code, FileName, error_context
 
 FileNames = FileName | Iterable[FileName]
 
-# It lies in a save's folder while civtools writes there.
+# This file exists in a save's folder while civtools is writing there.
 LOCK_FILE = ".civtools.lock"
 _TEMPORARY = re.compile(r"\.(?P<target>.+)\.[0-9a-f]{8}\.tmp", re.S)
 
 
 @contextmanager
-def os_errors(path: Path | None, doing: str) -> Iterator[None]:
-    """Pass on what the system refuses as a `CivError` about a file."""
+def os_errors(path: Path | None, action: str) -> Iterator[None]:
+    """Convert an `OSError` to a `CivError` about a file. `action` completes "could not ..."."""
     try:
         yield
     except OSError as error:
         code: Code = "no-such-file" if isinstance(error, FileNotFoundError) else "io-error"
-        raise CivError(f"could not {doing}: {error.strerror or error}", code, file=path) from error
+        raise CivError(f"could not {action}: {error.strerror or error}", code, file=path) from error
 
 
 def require_within(size: int, limit: int) -> None:
-    """Refuse a size in bytes that is past a limit."""
+    """Raise an error if a size in bytes exceeds a limit."""
     if size > limit:
-        raise CivError(f"too large: {size:,} bytes, past the limit of {limit:,}", "too-large")
+        raise CivError(f"too large: {size:,} bytes (the limit is {limit:,})", "too-large")
 
 
 def read_file(path: Path, limit: int) -> bytes:
@@ -39,13 +39,13 @@ def read_file(path: Path, limit: int) -> bytes:
     with error_context(path), os_errors(path, "read it"):
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise CivError("this is not a file", "bad-name")
+            raise CivError("this is not a regular file", "bad-name")
         require_within(status.st_size, limit)
         return path.read_bytes()
 
 
 def read_text(path: Path, limit: int) -> str:
-    """Read UTF-8, or what a byte-order mark announces: PowerShell's `>` writes UTF-16."""
+    """Read UTF-8, or the encoding of the byte-order mark: PowerShell's `>` writes UTF-16."""
     data = read_file(path, limit)
     try:
         return data.decode(json.detect_encoding(data))
@@ -87,12 +87,12 @@ def walk_files(
 
 
 def temporary_name(target: Path) -> Path:
-    """Make up a hidden name beside `target`, of the kind that `sweep` knows."""
+    """Return a random hidden name next to `target`, in the form that `sweep` recognizes."""
     return target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
 
 
 def sweep(folder: Path, is_ours: Callable[[str], bool]) -> None:
-    """Remove the temporary files that killed runs left, for the targets that `is_ours` picks."""
+    """Remove the temporary files of killed runs, for the targets that `is_ours` selects."""
     with suppress(OSError):
         for name in os.listdir(folder):
             match = _TEMPORARY.fullmatch(name)
@@ -101,7 +101,7 @@ def sweep(folder: Path, is_ours: Callable[[str], bool]) -> None:
 
 
 def stage(target: Path, data: bytes) -> Path:
-    """Put `data` on disk under a temporary name beside `target`, ready to be renamed."""
+    """Write `data` under a temporary name next to `target`, ready to be renamed."""
     staged = temporary_name(target)
     try:
         with staged.open("xb") as file:
@@ -119,21 +119,21 @@ def stage(target: Path, data: bytes) -> Path:
 
 
 def discard(*paths: Path) -> None:
-    """Remove files, passing over those that are gone or cannot be removed."""
+    """Remove files, ignoring any that are missing or cannot be removed."""
     for path in paths:
         with suppress(OSError):
             path.unlink()
 
 
 def refuse_to_replace(path: Path, force: bool, target: Path) -> None:
-    """Refuse to replace what exists at `path`, and lies in `target`, unless that may be done."""
+    """Raise an error unless the existing `path`, which resolves to `target`, may be replaced."""
     if target.is_dir():
-        raise CivError("this is a folder", "bad-name", file=path)
+        raise CivError("this is a folder, not a file", "bad-name", file=path)
     if not force:
-        raise CivError("it exists already", "exists", file=path)
+        raise CivError("this file already exists", "exists", file=path)
     if target.exists() and not target.is_file():
-        raise CivError("this is not a file", "bad-name", file=path)
-    # A rename would go through, but whoever marked the file read-only meant it to stay.
+        raise CivError("this is not a regular file", "bad-name", file=path)
+    # A rename would succeed, but a file is marked read-only to protect it.
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, f"{target.name} is read-only")
 
@@ -156,18 +156,18 @@ def staged_file(path: Path, data: bytes, *, force: bool = False) -> Iterator[Pat
 
 
 def require_suffix(path: Path, *suffixes: str) -> Path:
-    """Refuse a name with another suffix, and a link to one: no page may land on a save."""
+    """Reject a name with another suffix, or a link to one, so that no save is overwritten."""
     if path.suffix.lower() not in suffixes:
         raise CivError(f"the name must end in {suffixes[0]}", "bad-name", file=path)
     target = Path(os.path.realpath(path))
     if target.suffix.lower() not in suffixes:
-        cause = f"it is a link to {target.name}, which is no {suffixes[0]} file"
+        cause = f"this is a link to {target.name}, which is not a {suffixes[0]} file"
         raise CivError(cause, "bad-name", file=path)
     return path
 
 
 def paths_of(files: FileNames) -> list[Path]:
-    """Make a list of paths from one file name or from several."""
+    """Return one or several file names as a list of paths."""
     if isinstance(files, str | os.PathLike):
         return [Path(files)]
     return [Path(file) for file in files]

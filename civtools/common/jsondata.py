@@ -1,4 +1,4 @@
-"""Reading JSON, and writing it in its canonical form."""
+"""Reading JSON safely, and writing it in canonical form."""
 
 import json
 import math
@@ -26,12 +26,12 @@ def _object_without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     record = dict(pairs)
     if len(record) != len(pairs):
         key, _ = Counter(key for key, _ in pairs).most_common(1)[0]
-        raise CivError(f"the key {key[:80]!r} stands twice in one JSON object", "bad-format")
+        raise CivError(f"the key {key[:80]!r} appears twice in one JSON object", "bad-format")
     return record
 
 
 def _float_or_huge_integer(text: str) -> float | int:
-    """Read a float. One that is too large becomes the whole number that it is, not infinity."""
+    """Parse a float. One that is too large becomes an exact integer rather than infinity."""
     number = float(text)
     if math.isfinite(number):
         return number
@@ -57,7 +57,7 @@ def _require_shallow(document: Any) -> None:
 
 
 def parse_json(data: bytes) -> Any:
-    """Read JSON, refusing what would be lost or costly: a repeated key, and deep nesting."""
+    """Parse JSON. Reject repeated keys, which would lose data, and deep nesting, which is slow."""
     try:
         document = json.loads(
             data, object_pairs_hook=_object_without_repeats, parse_float=_float_or_huge_integer
@@ -71,7 +71,7 @@ def parse_json(data: bytes) -> Any:
 
 
 def json_pieces(document: object) -> Iterator[str]:
-    """Write JSON bit by bit. NaN and the infinities, which JSON lacks, become texts."""
+    """Yield JSON in pieces. NaN and the infinities, which JSON lacks, become strings."""
     for piece in json.JSONEncoder(indent=2).iterencode(document):
         if piece.endswith(("NaN", "Infinity")):
             piece = _NOT_A_NUMBER.sub(r'"\1"', piece)

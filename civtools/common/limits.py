@@ -1,4 +1,4 @@
-"""How much input is taken. All lie well above real use; docs/limits.md states them."""
+"""Limits on input size. All are well above real use, and docs/limits.md lists them."""
 
 MIB = 1 << 20
 

@@ -1,4 +1,4 @@
-"""Matching the words that people type."""
+"""Matching the names that users type, and suggesting corrections."""
 
 import re
 import unicodedata
@@ -12,19 +12,19 @@ _NOISE = re.compile(r"[\W_]+")
 _INTEGER = re.compile(r"[+-]?(?:(?P<hex>0[xX][0-9a-fA-F]{1,30})|[0-9]{1,30})")
 _TRUTH = {"true": 1, "yes": 1, "on": 1, "1": 1, "false": 0, "no": 0, "off": 0, "0": 0}
 _CHOICES_SHOWN = 12
-_MOST_SUGGESTED = 3
-# Two swapped letters in four score 0.75, and "score" against "Moscow" 0.55.
-_LEAST_LIKENESS = 0.7
+_MAX_SUGGESTIONS = 3
+# Swapping two of four letters scores 0.75, while "score" against "Moscow" scores 0.55.
+_MIN_SIMILARITY = 0.7
 
 
 @lru_cache(maxsize=4096)
 def normalize_name(name: str) -> str:
-    """Reduce a name to what tells it from others: not case, spaces or punctuation."""
+    """Return a name without case, spaces or punctuation, for comparing."""
     return _NOISE.sub("", unicodedata.normalize("NFC", name)).casefold()
 
 
 def as_integer(word: str) -> int | None:
-    """Read a decimal or 0x number. Any other word gives None."""
+    """Parse a decimal or 0x number. Return None for any other word."""
     match = _INTEGER.fullmatch(word.strip())
     if not match:
         return None
@@ -34,24 +34,24 @@ def as_integer(word: str) -> int | None:
 
 
 def as_flag(value: object) -> int:
-    """Read true or false, in any of their usual spellings, as 1 or 0."""
+    """Parse any usual spelling of true or false as 1 or 0."""
     word = str(value).strip().lower()
     if word not in _TRUTH:
-        raise CivError(f"a flag is true or false, not {str(value)[:80]!r}", "bad-value")
+        raise CivError(f"expected true or false, not {str(value)[:80]!r}", "bad-value")
     return _TRUTH[word]
 
 
 def is_misspelling(word: str, choices: Iterable[str]) -> bool:
-    """Return whether a folded word is close to one of some folded choices."""
-    return bool(get_close_matches(word, list(choices), n=1, cutoff=_LEAST_LIKENESS))
+    """Return whether a normalized word is close to one of the normalized choices."""
+    return bool(get_close_matches(word, list(choices), n=1, cutoff=_MIN_SIMILARITY))
 
 
 def _close_to(typed: str, choices: list[str]) -> list[str]:
-    """Pick the choices that a word may be a slip for, or else a part of."""
-    slips = get_close_matches(typed, choices, n=_MOST_SUGGESTED, cutoff=_LEAST_LIKENESS)
-    if slips or len(typed) < 3:
-        return slips
-    return [choice for choice in choices if typed in choice][:_MOST_SUGGESTED]
+    """Return the choices that a word may be a typo for, or else those that contain it."""
+    typos = get_close_matches(typed, choices, n=_MAX_SUGGESTIONS, cutoff=_MIN_SIMILARITY)
+    if typos or len(typed) < 3:
+        return typos
+    return [choice for choice in choices if typed in choice][:_MAX_SUGGESTIONS]
 
 
 def unknown_name(

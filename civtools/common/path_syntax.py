@@ -1,4 +1,4 @@
-"""The path language: steps joined by dots, with `*` for all."""
+"""The path syntax: steps joined by dots, with `*` as a wildcard."""
 
 import re
 from urllib.parse import unquote
@@ -20,17 +20,17 @@ def split_path(path: str) -> tuple[str, ...]:
     if path.strip().startswith("["):
         del steps[0]
     if not steps or not all(steps):
-        raise UnknownNameError(f"{path[:80]!r} is no path: it has an empty step")
+        raise UnknownNameError(f"{path[:80]!r} is not a valid path: it has an empty step")
     return tuple(steps)
 
 
 def join_path(*steps: str) -> str:
-    """Join steps into a path, leaving out empty ones. No steps give the root."""
+    """Join steps into a path, skipping empty ones. With no steps, return the root."""
     return ".".join(step for step in steps if step) or ROOT
 
 
 def escape(key: str) -> str:
-    """Write any text as one step, with %XX for what a path or a shell would misread."""
+    """Return any text as one step, with %XX for characters that a path or shell would misread."""
     return _SPECIAL.sub(_percent_encode, key) or _EMPTY_KEY
 
 
@@ -39,10 +39,10 @@ def _percent_encode(match: re.Match[str]) -> str:
 
 
 def unescape(step: str) -> str:
-    """Read the text that `escape` wrote as a step."""
+    """Return the text that `escape` encoded as a step."""
     if step == _EMPTY_KEY:
         return ""
     try:
         return unquote(step, errors="surrogatepass")
     except UnicodeError:
-        raise UnknownNameError(f"{step[:80]!r} has a broken % escape") from None
+        raise UnknownNameError(f"{step[:80]!r} has an invalid % escape") from None

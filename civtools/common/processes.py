@@ -1,4 +1,4 @@
-"""Sharing work out among the processor's cores."""
+"""Running work in parallel on several cores."""
 
 import signal
 from collections.abc import Callable, Iterator
@@ -6,21 +6,21 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-# Windows can wait for no more.
-_MOST_PROCESSES = 61
+# Windows cannot wait for more processes than this.
+_MAX_PROCESSES = 61
 
 
 @contextmanager
 def parallel_map(processes: int) -> Iterator[Callable[..., Iterator[Any]]]:
-    """Give a `map` that works in so many processes. Ctrl-C is left to this one."""
+    """Yield a `map` that uses a number of processes. Only the parent handles Ctrl-C."""
     if processes < 2:
         yield map
         return
-    # Importing multiprocessing would slow down every command that needs none.
+    # Importing multiprocessing at the top would slow down every command that does not use it.
     from concurrent.futures import ProcessPoolExecutor
 
     ignore_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
-    pool = ProcessPoolExecutor(min(processes, _MOST_PROCESSES), initializer=ignore_ctrl_c)
+    pool = ProcessPoolExecutor(min(processes, _MAX_PROCESSES), initializer=ignore_ctrl_c)
     try:
         yield partial(pool.map, chunksize=4)
     finally:

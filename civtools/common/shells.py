@@ -1,4 +1,4 @@
-"""Writing a command so that a shell hands each word over as it is."""
+"""Quoting a command so that a shell passes each word on unchanged."""
 
 import os
 import re
@@ -14,14 +14,14 @@ SHELL_NAMES: dict[Shell, str] = {
 }
 
 _NEEDS_NO_QUOTES = re.compile(r"[\w./-][\w./=:-]*")
-# PowerShell takes curly quotes for straight ones.
+# PowerShell treats curly quotes as straight ones.
 _SINGLE_QUOTES = re.compile("['\u2018-\u201b]")
 _UNSAFE_IN_DOUBLE_QUOTES = re.compile(r'["\u201c-\u201e$`!%]|\\\\|\\$')
 _SPECIAL_TO_CMD = re.compile(r'[()%!^"<>&|]')
 
 
 def command_line(*words: object, shell: Shell | None = None) -> str:
-    """Write a command to paste into a shell, by default the usual one of this system."""
+    """Return a command to paste into a shell, by default this system's usual one."""
     if shell is None:
         shell = "powershell" if os.name == "nt" else "bash"
     return " ".join(_quoted(str(word), shell) for word in words)
@@ -31,7 +31,7 @@ def _quoted(word: str, shell: Shell) -> str:
     if _NEEDS_NO_QUOTES.fullmatch(word):
         return word
     if not _UNSAFE_IN_DOUBLE_QUOTES.search(word):
-        # All shells agree on these, so that a command pasted into another one still works.
+        # All shells read these quotes alike, so the command also works in a different one.
         return f'"{word}"'
     match shell:
         case "bash":

@@ -1,4 +1,4 @@
-"""Small pieces of English that several jobs need."""
+"""Helpers for formatting English text."""
 
 import math
 from collections import Counter
@@ -9,7 +9,7 @@ _IRREGULAR = {"city": "cities", "try": "tries", "entry": "entries"}
 
 
 def pluralize(number: int, noun: str) -> str:
-    """Write a number with its noun, as `1 city` or `2 cities`."""
+    """Return a number with its noun, such as `1 city` or `2 cities`."""
     if number != 1:
         noun = _IRREGULAR.get(noun, f"{noun}s")
     return f"{number:,} {noun}"
@@ -24,7 +24,7 @@ def join_and(items: Iterable[object], last: str = "and") -> str:
 
 
 def join_some(items: Iterable[object], most: int = 6) -> str:
-    """List the first few items, and count the rest."""
+    """Join the first few items, followed by the number of remaining ones."""
     words = list(items)
     shown = words[:most]
     if len(words) > most:
@@ -33,7 +33,7 @@ def join_some(items: Iterable[object], most: int = 6) -> str:
 
 
 def format_percent(share: float) -> str:
-    """Write a share from 0 to 1 in percent. Only all is 100%, and only nothing is 0%."""
+    """Format a fraction as a percentage. Only exactly 1 is 100%, and only exactly 0 is 0%."""
     if 0 < share < 0.001:
         return "0.1%"
     return f"{math.floor(share * 1000) / 10:g}%"
@@ -45,20 +45,20 @@ def join_counts(names: Iterable[str]) -> str:
 
 
 def printable(text: str) -> str:
-    """Make text from a save or a peer safe to print, by spelling out what a terminal would obey."""
+    """Escape control characters, so that text from a save or a peer is safe to print."""
     if text.isprintable():
         return text
-    return "".join(_spelled_out(char) for char in text)
+    return "".join(_escaped(char) for char in text)
 
 
-def _spelled_out(char: str) -> str:
+def _escaped(char: str) -> str:
     if char.isprintable():
         return char
     return ascii(char).strip("'")
 
 
 def shorten_names(files: Sequence[str]) -> tuple[Path, list[Path]]:
-    """Split file names into the folder that they share, and what is left of each."""
+    """Split file names into their common folder and the remainder of each."""
     paths = [Path(file) for file in files]
     folders = [path.parent.parts for path in paths]
     shared = []

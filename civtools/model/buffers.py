@@ -13,22 +13,22 @@ from civformats.declare import Part
 from civformats.editions import Edition, edition_of
 from civformats.errors import FormatError
 from civformats.sve import HISTORY_SIZE
-from civtools.common.arguments import BINARY, wrong_type
+from civtools.common.arguments import BytesLike, wrong_type
 from civtools.common.errors import CivError, MissingMapError
 from civtools.storage.pair import Origin
 
 
 @contextmanager
-def format_errors(lead: str = "") -> Iterator[None]:
-    """Pass on what `civformats` refuses as a `CivError`."""
+def format_errors(prefix: str = "") -> Iterator[None]:
+    """Convert a `FormatError` from `civformats` to a `CivError`."""
     try:
         yield
     except FormatError as error:
-        raise CivError(f"{lead}{error}", "bad-format") from None
+        raise CivError(f"{prefix}{error}", "bad-format") from None
 
 
 def put(field: Any, buffer: bytearray, offset: int, value: Any, part: Part | None = None) -> None:
-    """Write a number or text into its field, or into a part of that."""
+    """Write a number or string into a field, or into a part of the field."""
     try:
         field.write(buffer, offset, part.put(field.read(buffer, offset), value) if part else value)
     except FormatError as error:
@@ -53,7 +53,7 @@ class MapFile(NamedTuple):
 
 
 class DamagedMap(NamedTuple):
-    """A MAP that cannot be read. It counts as missing, but its bytes are kept."""
+    """An unreadable MAP. It is treated as missing, but its bytes are kept."""
 
     data: bytes
     cause: str
@@ -61,14 +61,14 @@ class DamagedMap(NamedTuple):
 
 def _map_file(data: bytes) -> MapFile:
     if picture.is_unpacked(data):
-        # The game cannot load bare pixels, so whatever is written from these is packed.
+        # The game cannot load uncompressed pixels, so they are compressed for writing.
         unpacked = picture.Picture(data)
         return MapFile(picture.encode(unpacked), unpacked)
     return MapFile(data, picture.decode(data))
 
 
 def read_map(data: bytes | None) -> MapFile | DamagedMap | None:
-    """Decode a MAP, as far as there is one and it can be."""
+    """Decode a MAP. Return None if there is none, and a `DamagedMap` if it is unreadable."""
     try:
         return None if data is None else _map_file(data)
     except FormatError as error:
@@ -87,7 +87,7 @@ class SaveBytes:
         map_file: MapFile | DamagedMap | None = None,
         edition: Edition | None = None,
     ) -> None:
-        if not isinstance(sve, BINARY):
+        if not isinstance(sve, BytesLike):
             raise wrong_type("Save(): 'sve'", "bytes (to open a file, call load)", sve)
         if not isinstance(map_file, MapFile | DamagedMap | None):
             raise wrong_type("Save(): 'map_file'", "a decoded MAP (for bytes, call load)", map_file)
@@ -120,11 +120,11 @@ class SaveBytes:
         return self.require_map()
 
     def require_map(self) -> bytearray:
-        """Return the MAP's pixels, or refuse where there are none."""
+        """Return the MAP's pixels, or raise `MissingMapError`."""
         if self._pixels is None:
             name = self.origin.pair.map if self.origin else "its MAP file"
-            state = "damaged" if self.damaged_map else "not beside the SVE"
-            raise MissingMapError(f"this needs the map, and {name} is {state}", file=self.path)
+            state = "damaged" if self.damaged_map else "missing"
+            raise MissingMapError(f"this needs the map, but {name} is {state}", file=self.path)
         return self._pixels
 
     def take_map(self, other: SaveBytes) -> None:
@@ -133,7 +133,7 @@ class SaveBytes:
         self._pixels = self.buffer_type(other.pixels) if other.has_map else None
 
     def read(self, name: str) -> Any:
-        """Read one field of the layout whole, by its name."""
+        """Return a whole field of the layout, by name."""
         offset, field, _ = self.edition.layout.members[name]
         return field.read(self.sve, offset)
 
@@ -146,11 +146,11 @@ class SaveBytes:
 
     @property
     def history(self) -> list[history.Entry]:
-        """The entries of the event log, as far as it can be read."""
+        """The entries of the event log, up to the first unreadable one."""
         return list(history.read_entries(self.history_bytes))
 
     def sve_bytes(self) -> bytes:
-        """Return the SVE to write, with the padding that it came with."""
+        """Return the SVE to write, including its original padding."""
         return bytes(self.sve) + self.padding
 
     def map_bytes(self) -> bytes | None:

@@ -1,4 +1,4 @@
-"""Turns and years."""
+"""Converting between turns and years."""
 
 import re
 
@@ -11,7 +11,7 @@ _LAST_ERA_TURN = 400
 
 
 def year_of(turn: int, single_years_from: int = _LAST_ERA_TURN) -> int:
-    """Work out the year of a turn."""
+    """Return the year of a turn."""
     if turn > single_years_from:
         return year_of(single_years_from) + turn - single_years_from
     first, year, step = next((era for era in reversed(_ERAS) if era[0] <= turn), _ERAS[0])
@@ -19,7 +19,7 @@ def year_of(turn: int, single_years_from: int = _LAST_ERA_TURN) -> int:
 
 
 def turn_at_year(year: int) -> int:
-    """Return the last turn that is not later than a year, by the usual calendar."""
+    """Return the last turn that is not later than a year, in the standard calendar."""
     last_era_year = year_of(_LAST_ERA_TURN)
     if year > last_era_year:
         return _LAST_ERA_TURN + year - last_era_year
@@ -28,47 +28,48 @@ def turn_at_year(year: int) -> int:
 
 
 def turn_of(year: int) -> int | None:
-    """Return the turn of a year by the usual calendar, or None if no turn has that year."""
+    """Return the turn of a year in the standard calendar, or None if no turn has that year."""
     turn = turn_at_year(year)
     return turn if turn >= 0 and year_of(turn) == year else None
 
 
 def year_after(year: int, is_space_race: bool) -> int:
-    """Step a year on by one turn. A launched spaceship ends the turns of 2 years early."""
+    """Return the next turn's year. Launching a spaceship ends the 2-year turns early."""
     if year >= year_of(_LAST_ERA_TURN):
         return year + 1
     step = next((step for _, start, step in reversed(_ERAS) if start <= year), _ERAS[0][2])
     if is_space_race and step == 2:
         step = 1
-    # There is no year 0: the game stores it as 1, and steps on from 0.
+    # There is no year 0: the game stores it as 1, but counts on from 0.
     if year == 1:
         return step
     return year + step or 1
 
 
 def start_of_single_years(turn: int, year: int) -> int:
-    """Find the turn from which a turn is one year.
+    """Return the turn from which each turn is one year.
 
-    An early spaceship ends the 2-year turns early; a save's own date tells when.
+    An early spaceship ends the 2-year turns early. The save's own date shows when that happened.
     """
     starts = range(_LAST_ERA_TURN, _ERAS[-1][0] - 1, -1)
     return next((start for start in starts if year_of(turn, start) == year), _LAST_ERA_TURN)
 
 
 def year_text(year: int) -> str:
+    """Format a year, such as `400 BC`."""
     return f"{-year} BC" if year < 0 else f"{year} AD"
 
 
 def parse_year(text: str) -> int:
-    """Read `1000BC`, `1000 B.C.`, `AD 1500` or `-1000` as the file keeps it."""
+    """Parse `1000BC`, `1000 B.C.`, `AD 1500` or `-1000` into the stored number."""
     if (number := as_integer(text)) is not None:
         return number
     match = re.fullmatch(r"(\d{1,5})(bce?|ad|ce)|ad(\d{1,5})", re.sub(r"[\s.]", "", text).lower())
     if not match:
-        raise UnknownNameError(f"{text[:80]!r} is no year: write 1000BC, 1500AD or -1000")
+        raise UnknownNameError(f"{text[:80]!r} is not a year: write 1000BC, 1500AD or -1000")
     return -int(match[1]) if (match[2] or "").startswith("bc") else int(match[1] or match[3])
 
 
 def last_year(difficulty: int) -> int:
-    """Give the year in which a game ends by date."""
+    """Return the year in which the game ends at a difficulty level."""
     return 2100 - 20 * difficulty

@@ -13,6 +13,8 @@ from civtools.model.views import Bits, Flag, Int, Nested, Place, View
 
 
 class CityRecord(View, InSlot):
+    """The stored fields of a city. `City` adds its links to other records."""
+
     __slots__ = ("slot",)
     noun = "city"
 

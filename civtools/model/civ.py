@@ -1,4 +1,4 @@
-"""The fields that the file has once per civ."""
+"""The fields of a civ."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from civtools.model.views import Flag, Id, Int, Nested, Str, View
 
 
 class Relation(View):
-    """How one civ regards another."""
+    """One civ's diplomatic flags towards another."""
 
     __slots__ = ()
 
@@ -40,6 +40,8 @@ class Relation(View):
 
 
 class Relations(Row[Relation]):
+    """A civ's relations, indexed by the other civ."""
+
     __slots__ = ()
 
     def _item(self, index: int, offset: int) -> Relation:
@@ -47,6 +49,8 @@ class Relations(Row[Relation]):
 
 
 class CivRecord(View, InSlot):
+    """The stored fields of a civ. `Civ` adds its links to other records."""
+
     __slots__ = ("slot",)
     noun = "civ"
 
@@ -102,7 +106,7 @@ class CivRecord(View, InSlot):
 
     @property
     def luxury_rate(self) -> int:
-        """The tenths that tax and science leave."""
+        """What remains after tax and science, in tenths."""
         return 10 - self.tax_rate - self.science_rate
 
     @property
@@ -111,32 +115,32 @@ class CivRecord(View, InSlot):
 
     @property
     def letter(self) -> str:
-        """Its tribe's letter on a map, which no other tribe has."""
+        """The letter that marks its tribe on a map. Each tribe has a different one."""
         if self.is_barbarian:
             return tables.BARBARIAN_LETTER
         pair = (self.slot, self.slot + CIV_SLOTS)
-        # Another program can leave the tribe unset, and then the name tells it.
+        # Other programs may leave the tribe unset. It is then inferred from the name.
         named = (tribe for tribe in pair if tables.TRIBES[tribe].name == self.name)
         return tables.TRIBE_LETTERS[self.tribe if self.tribe in pair else next(named, self.slot)]
 
     @property
     def title(self) -> str:
-        """What to call it, even where the name is blank."""
+        """Its display name, which is never blank."""
         return self.name or f"civ {self.slot}"
 
     @property
     def possessive(self) -> str:
-        """`Romans'`, but `French's` would be odd: there the name is its own adjective."""
+        """Its name as a possessive, such as `Romans'`. A name like `French` stays as it is."""
         return f"{self.title}'" if self.title.endswith("s") else self.title
 
     @property
     def inherited_advances(self) -> set[int]:
-        """The advances that have no source. Only rebels get such, from the civ that they leave."""
+        """The advances without a source. Only rebels have these, inherited from their parent."""
         sources = self.advance_source
         return {each for each in self.advances if sources[int(each)] == tables.NO_SOURCE}
 
     def knows(self, advance: int | str) -> bool:
-        """Tell whether it has an advance. Barbarians have none, and nobody has Future Tech."""
+        """Return whether it has an advance. Barbarians have none, and nobody has Future Tech."""
         advance = number_of(self.save, "advance", advance, "bad-argument")
         if self.is_barbarian or not 0 <= advance < Advance.FUTURE_TECH:
             return False

@@ -20,8 +20,8 @@ K = TypeVar("K", bound=int | str)
 class FlagSet(MutableSet[K]):
     """The flags that are set: ids as in `city.buildings`, or names as in `game.options`.
 
-    An id can be given by its name: `"Palace" in city.buildings`. A name that the field does not
-    have is an error, so that a slip never passes for "no".
+    An id can be given by name, as in `"Palace" in city.buildings`. An unknown name raises an error,
+    so that a typo is never mistaken for a flag that is not set.
     """
 
     __slots__ = ("_number", "_offset", "_save")
@@ -90,7 +90,7 @@ class FlagSet(MutableSet[K]):
             self.discard(key)
 
     def assign(self, keys: Iterable[Named]) -> None:
-        """Set these flags and clear the others. Bits that are no flags stay."""
+        """Set these flags and clear the others. Bits that are not flags are kept."""
         self.bits = self.bits & ~self._mask_of_all(self) | self._mask_of_all(keys)
 
     def become(self, keys: Iterable[Named]) -> None:
@@ -100,7 +100,7 @@ class FlagSet(MutableSet[K]):
 
 @cache
 def _masks(number: Number) -> dict[Any, int]:
-    """A field with ids has those alone for its members, so that they are all of one type."""
+    """Return each flag's mask. A field with ids lists only those, so all keys have one type."""
     ids = {key: part.mask for key, part in number.parts.items() if isinstance(key, int)}
     kind = ID_KINDS.get(number.index_type, int)
     named = {key: part.mask for key, part in number.parts.items() if not part.value_type}
@@ -123,7 +123,7 @@ def _mask(save: SaveBytes | Names, number: Number, given: object) -> int:
 
 
 def bits_of(save: SaveBytes | Names, number: Number, value: object) -> int:
-    """Read a field of flags from a number, a collection of flags, or their names with commas."""
+    """Return a field's bits from a number, a collection of flags, or comma-separated names."""
     if isinstance(value, str) and normalize_name(value) == "all" and number.index_type == "advance":
         value = list(PREREQUISITES)
     if isinstance(value, str) and as_integer(value) is None:

@@ -1,3 +1,5 @@
+"""The fields that apply to the whole game."""
+
 from civtools.model.flags import FlagSet
 from civtools.model.ids import Advance, Difficulty
 from civtools.model.rows import Grid, Numbers
@@ -5,7 +7,7 @@ from civtools.model.views import Id, Int, Nested, View
 
 
 class Game(View):
-    """What belongs to the game as a whole."""
+    """The fields that apply to the whole game, such as the turn and the difficulty."""
 
     __slots__ = ()
 

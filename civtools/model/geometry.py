@@ -1,4 +1,4 @@
-"""Places on a world that wraps east to west."""
+"""Positions on a world that wraps from east to west."""
 
 from __future__ import annotations
 
@@ -14,19 +14,22 @@ from civtools.model.tables import SPIRAL
 NEIGHBOURS = slice(1, 9)
 CITY_AREA = slice(0, 21)
 SECOND_RING = slice(9, 25)
-# The steps north, east, south and west. The world generator rolls for one in this order.
+# The offsets to the north, east, south and west. The world generator picks one in this order.
 SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 
-# A tile as people give it: `(x, y)` or `"x,y"`. Where there is a save, a city's name will do.
+# A tile as users specify it: `(x, y)` or `"x,y"`. Given a save, a city's name also works.
 Where = tuple[int, int] | str
 
 
 class Position(NamedTuple):
+    """The column and row of a tile."""
+
     x: int
     y: int
 
     @classmethod
     def parse(cls, text: str) -> Position:
+        """Parse `x,y` into a position on the map."""
         match = re.fullmatch(r"\s*(\d{1,4})\s*,\s*(\d{1,4})\s*", text)
         if not match or not (position := cls(int(match[1]), int(match[2]))).on_map:
             cause = f"{text[:80]!r} is not a tile: write x,y with x in 0..79 and y in 0..49"
@@ -53,12 +56,12 @@ class Position(NamedTuple):
 
     @classmethod
     def of_index(cls, index: int) -> Position:
-        """Find the tile at an index of a layer."""
+        """Return the position of an index in a layer."""
         return cls(index % WIDTH, index // WIDTH)
 
     @property
     def index_in_layer(self) -> int:
-        """Where the tile lies in a layer, which goes row by row."""
+        """The tile's index in a layer, which is stored row by row."""
         return self.y * WIDTH + self.x
 
     @property
@@ -66,18 +69,18 @@ class Position(NamedTuple):
         return 0 <= self.x < WIDTH and 0 <= self.y < HEIGHT
 
     def distance(self, other: tuple[int, int]) -> int:
-        """Measure as the game does: the longer way, plus half of the shorter."""
+        """Return the game's distance: the longer axis plus half of the shorter one."""
         dx, dy = abs(self.x - other[0]), abs(self.y - other[1])
         if dx > WIDTH // 2:
             dx = WIDTH - dx
         return max(dx, dy) + int(min(dx, dy) / 2)
 
     def spiral(self, part: slice) -> list[Position]:
-        """List a part of the game's spiral around this tile. Rows beyond the poles are included."""
+        """Return a part of the game's spiral around this tile, including rows beyond the poles."""
         return [Position((self.x + dx) % WIDTH, self.y + dy) for dx, dy in SPIRAL[part]]
 
     def around(self, part: slice = NEIGHBOURS) -> list[Position]:
-        """List a part of the spiral as far as it is on the map; by default, the neighbours."""
+        """Return the tiles of a part of the spiral that are on the map. Default: the neighbours."""
         return [position for position in self.spiral(part) if position.on_map]
 
     def __str__(self) -> str:
@@ -85,11 +88,12 @@ class Position(NamedTuple):
 
 
 def everywhere() -> Iterator[Position]:
+    """Return every position on the map, row by row."""
     return (Position(x, y) for y in range(HEIGHT) for x in range(WIDTH))
 
 
 def column_span(positions: Iterable[Position]) -> tuple[int, int]:
-    """Find the first column and the width of the narrowest band that holds some positions."""
+    """Return the first column and the width of the narrowest band that contains the positions."""
     columns = sorted({position.x for position in positions if position.on_map})
     if not columns:
         return 0, WIDTH
@@ -99,7 +103,7 @@ def column_span(positions: Iterable[Position]) -> tuple[int, int]:
 
 
 def rectangle(first: Position, last: Position) -> list[Position]:
-    """List the tiles between two corners, going east from the first, date line or not."""
+    """Return the tiles between two corners, going east from the first and wrapping if needed."""
     top, bottom = sorted((first.y, last.y))
     columns = [(first.x + step) % WIDTH for step in range((last.x - first.x) % WIDTH + 1)]
     return [Position(x, y) for y in range(top, bottom + 1) for x in columns]
@@ -119,7 +123,7 @@ def clusters(places: Iterable[Position]) -> Iterator[list[Position]]:
 
 
 def bounds(places: Collection[Position]) -> tuple[Position, Position]:
-    """Find the corners of the smallest rectangle around some tiles."""
+    """Return the corners of the smallest rectangle that contains the tiles."""
     left, width = column_span(places)
     rows = [place.y for place in places]
     return Position(left, min(rows)), Position((left + width - 1) % WIDTH, max(rows))

@@ -1,4 +1,4 @@
-"""The game's ids, each kind as an enum of its own."""
+"""The game's ids, with one enum for each kind."""
 
 from enum import IntEnum
 from functools import cache
@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from civtools.common.naming import normalize_name
 
-# Where the game's spelling does not follow from the member's name.
+# The names that cannot be derived from the member's name.
 _TITLES = {
     "CODE_OF_LAWS": "Code of Laws",
     "THEORY_OF_GRAVITY": "Theory of Gravity",
@@ -47,7 +47,7 @@ class GameId(IntEnum):
     __hash__ = int.__hash__
 
     def __str__(self) -> str:
-        return self.title if int(self) in self._value2member_map_ else str(int(self))
+        return self.title if int(self) in type(self)._value2member_map_ else str(int(self))
 
     def __format__(self, spec: str) -> str:
         is_numeric = spec.endswith(tuple("bcdoxXneEfFgG%,_"))
@@ -62,7 +62,7 @@ class GameId(IntEnum):
     @classmethod
     @cache
     def of(cls, number: int) -> Self:
-        """Give the id of a number. One that the game does not have is named `NONE` or `UNKNOWN`."""
+        """Return the id for a number. An invalid one gets the name `NONE` (for -1) or `UNKNOWN`."""
         if number in cls._value2member_map_:
             return cls(number)
         member = int.__new__(cls, number)
@@ -80,12 +80,12 @@ class GameId(IntEnum):
 
     @classmethod
     def titles(cls) -> dict[int, str]:
-        """List the names of all ids of this kind, by number."""
+        """Return the names of all ids of this kind, by number."""
         return {int(member): member.title for member in cls}
 
 
 class Terrain(GameId):
-    """The value is the pixel in the MAP."""
+    """A terrain type. Its value is the pixel in the MAP."""
 
     OCEAN = 1
     FOREST = 2
@@ -102,6 +102,8 @@ class Terrain(GameId):
 
 
 class Difficulty(GameId):
+    """A difficulty level."""
+
     CHIEFTAIN = 0
     WARLORD = 1
     PRINCE = 2
@@ -110,6 +112,8 @@ class Difficulty(GameId):
 
 
 class Government(GameId):
+    """A form of government."""
+
     ANARCHY = 0
     DESPOTISM = 1
     MONARCHY = 2
@@ -127,6 +131,8 @@ class Domain(GameId):
 
 
 class Specialist(GameId):
+    """The job of a citizen who does not work a tile."""
+
     NONE = 0
     TAXMAN = 1
     SCIENTIST = 2
@@ -134,7 +140,7 @@ class Specialist(GameId):
 
 
 class UnitId(GameId):
-    """The rows of a save's unit types, under their stock names. Players mod names and numbers."""
+    """A row of the unit type table, by its standard name. Mods can change names and statistics."""
 
     SETTLERS = 0
     MILITIA = 1
@@ -167,6 +173,8 @@ class UnitId(GameId):
 
 
 class Building(GameId):
+    """A city improvement or a spaceship part."""
+
     PALACE = 1
     BARRACKS = 2
     GRANARY = 3
@@ -194,6 +202,8 @@ class Building(GameId):
 
 
 class Wonder(GameId):
+    """A Wonder of the World."""
+
     PYRAMIDS = 1
     HANGING_GARDENS = 2
     COLOSSUS = 3
@@ -218,6 +228,8 @@ class Wonder(GameId):
 
 
 class Advance(GameId):
+    """A civilization advance."""
+
     ALPHABET = 0
     CODE_OF_LAWS = 1
     CURRENCY = 2

@@ -1,4 +1,4 @@
-"""Finding what a name means, where it can mean more than one kind of thing."""
+"""Resolving names that can refer to more than one kind of thing."""
 
 from collections.abc import Iterable
 
@@ -10,12 +10,12 @@ from civtools.model.save import City, Civ, SaveData
 
 
 def civ_or_city(save: SaveData, name: str, also: Iterable[str] = ()) -> Civ | City:
-    """Find a civ or a city by its name. `also` has further words to suggest for a slip."""
+    """Return the civ or city with a name. `also` has more words to suggest for a typo."""
     names = Names(save)
     is_civ, is_city = (names[index_type].knows(name) for index_type in ("civ", "city"))
     if is_civ and is_city:
         raise UnknownNameError(
-            f"{name!r} is a civ and a city; give the civ's colour, or rename one"
+            f"{name!r} is both a civ and a city; use the civ's color, or rename one"
         )
     if is_civ or is_city:
         return save.civs[name] if is_civ else save.cities[name]
@@ -26,7 +26,7 @@ def civ_or_city(save: SaveData, name: str, also: Iterable[str] = ()) -> Civ | Ci
 
 
 def city_in_use(save: SaveData, name: Named) -> City:
-    """Find a city by its name or slot, and refuse a free slot."""
+    """Return a city by name or slot. Raise an error if the slot is free."""
     city = save.cities[name]
     if not city.in_use:
         raise UnknownNameError(f"city slot {city.slot} is free")
@@ -34,7 +34,7 @@ def city_in_use(save: SaveData, name: Named) -> City:
 
 
 def place_of(save: SaveData, where: object) -> Position:
-    """Find a tile that is given as `(x, y)`, as `"x,y"`, or by the name of the city on it."""
+    """Return the position for `(x, y)`, `"x,y"` or a city's name."""
     if not isinstance(where, str) or not any(map(str.isalpha, where)):
         return Position.of(where)
     return Position.of(city_in_use(save, where).position)

@@ -1,4 +1,4 @@
-"""The words of one save: its civs, cities and unit types, and what is named after them."""
+"""The names that depend on a save: its civs, cities and unit types, and values based on them."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ from civtools.model.ids import (
 from civtools.model.tables import NONE
 from civtools.model.vocabulary import FIXED_VOCABULARIES, Vocabulary
 
-# By meaning: the enum whose members are a field's own numbers.
+# The enum for each value type whose stored numbers are ids.
 ID_KINDS: dict[str, type[GameId]] = {
     **dict.fromkeys(("advance", "advance_or_none", "prerequisite"), Advance),
     **dict.fromkeys(("unit_type", "unit_type_or_none", "production", "garrison"), UnitId),
@@ -42,13 +42,13 @@ _STOCK_UNITS = list(UnitId.titles().items())
 
 
 def _of_each_city(save: SaveBytes, name: str) -> bytes:
-    """Read a field of one byte from every city slot."""
+    """Return a one-byte field of every city slot."""
     start, table, _ = save.edition.layout.members["cities"]
     return bytes(save.sve[start + CITY.members[name].offset : start + table.size : CITY.size])
 
 
 def naming_bytes(save: SaveBytes) -> list[bytes]:
-    """Give all that a save's names are read from. While that stays, its `Names` hold."""
+    """Return all bytes that names are read from. A `Names` is valid while these are unchanged."""
     parts = [_of_each_city(save, "status"), _of_each_city(save, "name_id")]
     for name in ("city_names", "unit_types", "name", "adjective", "tribe", "human"):
         start, field, _ = save.edition.layout.members[name]
@@ -127,7 +127,7 @@ _FROM_SAVE: dict[str, Callable[[Names], Vocabulary]] = {
 
 
 class Names:
-    """The vocabularies of one save, each read once. Make a new one after names have changed."""
+    """The vocabularies of one save, each read once. Create a new one after names have changed."""
 
     def __init__(self, save: SaveBytes, given: Mapping[str, Vocabulary] | None = None) -> None:
         self.save = save
@@ -139,7 +139,7 @@ class Names:
         return self._known[value_type]
 
     def number(self, value_type: str, value: object, code: Code = "bad-value") -> int:
-        """Find the number that a value stands for: a number, a name, an id, a record or None."""
+        """Return the stored number for a number, a name, an id, a record or None."""
         if isinstance(value, GameId) and type(value) is not ID_KINDS.get(value_type):
             value = value.title
         vocabulary = self[value_type]
@@ -166,14 +166,14 @@ class InSlot:
     slot: int
 
 
-# What a number can be set to: itself, its name, the record that it refers to, or None for none.
+# The values that a numeric field accepts: a number, a name, a record, or None for "none".
 Named = int | str | InSlot | None
 
 
 def number_of(
     save: SaveBytes | Names, value_type: str, value: Any, code: Code = "bad-value"
 ) -> int:
-    """Do as `Names.number`, with a short cut for the numbers that the rules pass."""
+    """Call `Names.number`, with a fast path for the plain numbers that the rules pass."""
     if type(value) is int or type(value) is ID_KINDS.get(value_type):
         return int(value)
     return (save if isinstance(save, Names) else Names(save)).number(value_type, value, code)

@@ -1,4 +1,4 @@
-"""Which advances an advance or a wonder needs first."""
+"""The prerequisites of advances and wonders."""
 
 from functools import cache
 
@@ -102,7 +102,7 @@ WONDER_NEEDS: dict[int, Advance] = {
 
 @cache
 def lineage(advance: int) -> tuple[Advance, ...]:
-    """List an advance with all that lead to it. Each comes after its own prerequisites."""
+    """Return an advance and all of its prerequisites, each after its own prerequisites."""
     ordered: list[Advance] = []
     for prerequisite in PREREQUISITES.get(advance, ()):
         ordered += [each for each in lineage(prerequisite) if each not in ordered]

@@ -1,4 +1,4 @@
-"""What terrain gives, and what buildings and wonders cost."""
+"""Terrain yields, and the costs of buildings and wonders."""
 
 from typing import NamedTuple
 
@@ -6,19 +6,21 @@ from civtools.model.ids import Advance, Building, Terrain, Wonder
 
 
 class Yields(NamedTuple):
+    """What a tile produces each turn."""
+
     food: int
     shields: int
     trade: int
 
 
 class Ground(NamedTuple):
-    """One kind of terrain. Each pair is without and with its special resource."""
+    """A terrain type. Each pair has the values without and with the special resource."""
 
     resource: str
     yields: tuple[Yields, Yields]
     # What irrigation adds to food, a mine to shields, and a road to trade.
     works: Yields
-    # What the computer thinks of it near a city.
+    # How highly the AI values it near a city.
     worth: tuple[int, int]
     defense_halves: int
 
@@ -32,6 +34,8 @@ class Price(NamedTuple):
 
 
 class Marvel(NamedTuple):
+    """A wonder's cost in rows of shields, and the advance that makes it obsolete."""
+
     cost: int
     obsoleted_by: Advance | None
 
@@ -77,9 +81,9 @@ GROUNDS: dict[int, Ground] = {
 }
 # fmt: on
 
-# Only some tiles of these have their shield.
+# Only some tiles of these terrains yield their shield.
 PATTERNED = (Terrain.GRASSLAND, Terrain.RIVER)
-# Elsewhere, these works can wipe out a tile's yield.
+# On any other terrain, these improvements can cancel a tile's yield.
 BELONGS_ON = {
     "irrigation": (Terrain.DESERT, Terrain.PLAINS, Terrain.GRASSLAND, Terrain.HILLS, Terrain.RIVER),
     "mine": (Terrain.DESERT, Terrain.HILLS, Terrain.MOUNTAINS),

@@ -1,4 +1,4 @@
-"""The file keeps one array per subject; people think of one record per civ. This sorts them."""
+"""Grouping the file's fields into records. The file has one array per field, not one per civ."""
 
 from functools import cache
 
@@ -15,7 +15,7 @@ def _is_per_civ(member: Member) -> bool:
 
 @cache
 def civ_members(edition: Edition, slot: int) -> dict[str, Member]:
-    """Pick one civ's entry from each array that has one per civ."""
+    """Return one civ's entry in each per-civ array."""
     return {
         name: Member(member.offset + slot * member.field.item.size, member.field.item, member.doc)
         for name, member in edition.layout.members.items()
@@ -25,7 +25,7 @@ def civ_members(edition: Edition, slot: int) -> dict[str, Member]:
 
 @cache
 def game_members(edition: Edition) -> dict[str, Member]:
-    """Pick the fields that belong to no civ, no tile and no table of their own."""
+    """Return the fields that do not belong to a civ, a tile or a top-level table."""
     return {
         name: member
         for name, member in edition.layout.members.items()
@@ -34,6 +34,6 @@ def game_members(edition: Edition) -> dict[str, Member]:
 
 
 def explored_field(edition: Edition, x: int, y: int) -> tuple[Number, int]:
-    """Find the one field of a tile that lies in the SVE, and its offset."""
+    """Return the only tile field that is stored in the SVE, and its offset."""
     offset, columns, _ = edition.layout.members["explored"]
     return columns.item.item, offset + x * HEIGHT + y

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 class Row(Generic[T]):
-    """An array, indexed by number or by name. An index is never counted from the end."""
+    """An array, indexed by number or by name. Negative indexes do not count from the end."""
 
     __slots__ = ("_offset", "_save", "_table")
 
@@ -42,7 +42,7 @@ class Row(Generic[T]):
         return self._item(index, self._offset + index * table.item.size)
 
     def slots(self) -> Iterator[T]:
-        """Go through every entry, free slots included."""
+        """Iterate over every entry, including free slots."""
         return (self._item(index, self._place(index)) for index in range(self._table.count))
 
     def __iter__(self) -> Iterator[T]:
@@ -69,7 +69,7 @@ class Row(Generic[T]):
 
 
 class Values(Row[T]):
-    """An array of numbers or texts."""
+    """An array of numbers or strings."""
 
     __slots__ = ()
 
@@ -84,7 +84,7 @@ class Values(Row[T]):
         put(self._table.item, self._save.sve, self._place(self._index(key)), self._stored(value))
 
     def assign(self, values: Iterable[Named]) -> None:
-        """Set all items, or none."""
+        """Set all items. If any value is invalid, nothing changes."""
         values = convert_argument(values, Iterable[Any], "the new value")
         item, stored = self._table.item, [self._stored(value) for value in values]
         if len(stored) != len(self):
@@ -97,6 +97,8 @@ class Values(Row[T]):
 
 
 class Numbers(Values[int]):
+    """An array of numbers, which can also be set by name."""
+
     __slots__ = ()
 
     def _stored(self, value: object) -> int:
@@ -106,11 +108,13 @@ class Numbers(Values[int]):
         return self._stored(value) in list(self)
 
     def add(self, key: Named, amount: int) -> None:
-        """Add to a number as the game does: it wraps."""
+        """Add to a number, wrapping around on overflow as the game does."""
         self[key] = self._table.item.wrap(self[key] + amount)
 
 
 class Grid(Row[Numbers]):
+    """A two-dimensional array of numbers."""
+
     __slots__ = ()
 
     def _item(self, index: int, offset: int) -> Numbers:
@@ -118,7 +122,7 @@ class Grid(Row[Numbers]):
 
 
 class Records(Row[T]):
-    """An array of records. `in` takes a record or its name."""
+    """An array of records. `in` accepts a record or its name."""
 
     __slots__ = ()
 
@@ -137,7 +141,7 @@ class Records(Row[T]):
 
 
 class Slots(Records[T]):
-    """Records of which some are free. Iteration gives those in use, as it reaches them."""
+    """An array of records, some of which are free. Iteration lazily yields those in use."""
 
     __slots__ = ()
     free_marker: str
@@ -155,13 +159,13 @@ class Slots(Records[T]):
         return int(self._table.count) - self._column(self.free_marker).count(0xFF)
 
     def _column(self, field: str) -> bytearray:
-        """Read a field of one byte from every slot."""
+        """Return a one-byte field of every slot."""
         record = self._table.item
         start = self._offset + record.members[field].offset
         return self._save.sve[start : self._offset + self._table.size : record.size]
 
     def having(self, field: str, byte: int) -> list[T]:
-        """List the records in use whose field holds a byte, without a look at the others."""
+        """Return the records in use whose field equals a byte, without decoding the others."""
         column, markers, found = self._column(field), self._column(self.free_marker), []
         index = column.find(byte) if 0 <= byte <= 0xFF else -1
         while index >= 0:
@@ -171,6 +175,6 @@ class Slots(Records[T]):
         return found
 
     def first_free(self) -> T | None:
-        """Find the first free slot."""
+        """Return the first free slot, or None."""
         index = self._column(self.free_marker).find(0xFF)
         return None if index < 0 else self[index]

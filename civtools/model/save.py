@@ -1,7 +1,7 @@
 """A save, and the links between its records: a city's tile, a civ's units, a unit's civ.
 
-The records' own fields are declared in `city`, `civ`, `unit` and `tile`. Whatever leads from one
-record to another is here, so that those modules need not import each other.
+The records' own fields are declared in `city`, `civ`, `unit` and `tile`. All links between records
+are here, so that those modules need not import each other.
 """
 
 from __future__ import annotations
@@ -45,7 +45,7 @@ class City(CityRecord):
 
     @property
     def title(self) -> str:
-        """What to call it, even where the name is blank."""
+        """Its display name, which is never blank."""
         return self.name or f"city {self.slot}"
 
     @property
@@ -75,7 +75,7 @@ class Cities(Slots[City]):
         return City(self._save, index, offset)
 
     def at(self, position: Where) -> City | None:
-        """Find the city on a tile, if there is one."""
+        """Return the city on a tile, or None."""
         x, y = Position.from_key(position)
         return next((city for city in self.having("x", x) if city.y == y), None)
 
@@ -131,17 +131,17 @@ class Units(Slots[Unit]):
         return Unit(self._civ, index, offset)
 
     def at(self, position: Where) -> list[Unit]:
-        """List the civ's units on a tile."""
+        """Return the civ's units on a tile."""
         x, y = Position.from_key(position)
         return [unit for unit in self.having("x", x) if unit.y == y]
 
     def free_slots_at(self, position: tuple[int, int]) -> list[Unit]:
-        """List the free slots whose last unit stood on a tile."""
+        """Return the free slots whose last unit stood on a tile."""
         return [unit for unit in self.slots() if not unit.in_use and unit.position == position]
 
 
 class Civ(CivRecord):
-    """One of the eight civ slots, living or not."""
+    """One of the eight civ slots, whether or not the civ is alive."""
 
     __slots__ = ()
     save: SaveData
@@ -174,7 +174,7 @@ class Civ(CivRecord):
 
     @property
     def capitals(self) -> list[City]:
-        """Its cities with a Palace: as a rule one, but none and several occur."""
+        """Its cities with a Palace. Usually there is one, but there can be none or several."""
         return [city for city in self.cities if city.has_palace]
 
     @property
@@ -183,17 +183,17 @@ class Civ(CivRecord):
 
     @property
     def vendettas(self) -> list[Civ]:
-        """The civs that this one holds a vendetta against."""
+        """The civs that it has a vendetta against."""
         return [other for other in self.save.civs if self.diplomacy[other.slot].vendetta]
 
 
 class Civs(Records[Civ]):
-    """All eight slots, living or not."""
+    """All eight civ slots, including those of dead civs."""
 
     __slots__ = ("_civs",)
 
     def __init__(self, save: SaveData) -> None:
-        # Any array with one entry per civ gives the count and the axis.
+        # Any per-civ array provides the count and the index type.
         offset, table, _ = save.edition.layout.members["name"]
         super().__init__(save, table, offset)
         self._civs = [Civ(save, slot) for slot in range(CIV_SLOTS)]
@@ -203,7 +203,7 @@ class Civs(Records[Civ]):
 
     @property
     def nations(self) -> list[Civ]:
-        """Slots 1..7: all but the barbarians."""
+        """Slots 1..7: all civs except the barbarians."""
         return self._civs[1:]
 
     def get(self, key: Named) -> Civ | None:
@@ -212,7 +212,7 @@ class Civs(Records[Civ]):
         return None if slot is None else self._civs[slot]
 
     def title_of(self, slot: int) -> str:
-        """Name any slot number, even a wild one."""
+        """Return a display name for any slot number, even an invalid one."""
         civ = self.get(slot)
         return civ.title if civ else f"civ {slot}"
 
@@ -292,13 +292,13 @@ class SaveData(SaveBytes):
             if name in _TABLES and hasattr(self, name):
                 raise AttributeError(f"{name} cannot be replaced; set its items instead")
             if name in _OWNERS:
-                raise AttributeError(f"a Save has no {name}; set save.{_OWNERS[name]}.{name}")
+                raise AttributeError(f"to change {name}, set save.{_OWNERS[name]}.{name}")
             super().__setattr__(name, value)
 
     @classmethod
     @checked
     def from_bytes(cls, sve: bytes, map_data: bytes | None = None) -> Self:
-        """Make a save from the contents of its two files."""
+        """Create a save from the contents of its SVE and MAP files."""
         return cls(sve, read_map(map_data))
 
     @property
@@ -310,7 +310,7 @@ class SaveData(SaveBytes):
         return [unit for civ in self.civs for unit in civ.units]
 
     def copy(self) -> Self:
-        """Make a save with the same bytes, which changes apart from this one."""
+        """Return an independent save with the same bytes."""
         twin = type(self)(self.sve_bytes(), self.map_file or self.damaged_map, self.edition)
         twin.origin = self.origin
         if self.has_map:

@@ -1,4 +1,4 @@
-"""A civ's spaceship, as far as real saves show what its bytes mean."""
+"""A civ's spaceship. Only the bytes whose meaning is evident from real saves are decoded."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -28,7 +28,7 @@ class Spaceship(NamedTuple):
 
 
 def full_set_of_parts() -> dict[tuple[int, int], int]:
-    """Lay out all the modules and components, on the frame that holds them, by row and column."""
+    """Return the layout of all modules, components and supporting structure, by row and column."""
     spines, crossbar, struts = (3, 8), 11, (1, 4, 7, 10)
     parts = {(row, column): 0 for row in range(3, crossbar) for column in spines}
     parts |= {(crossbar, column): 2 if column in spines + struts else 1 for column in range(1, 11)}

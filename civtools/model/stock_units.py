@@ -1,4 +1,4 @@
-"""The unit types as the game ships them. The rules go by the table in a save, as it can differ."""
+"""The standard unit types. The rules use the table in the save instead, which can differ."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from civtools.model.ids import UnitId
 
 
 class StockUnit(NamedTuple):
-    """The numbers of one unit type, named as the fields of `UnitType` are."""
+    """The statistics of one unit type, with the same field names as `UnitType`."""
 
     obsoleted_by: int
     domain: int

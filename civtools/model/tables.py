@@ -1,4 +1,4 @@
-"""The game's names and numbers. Unit types are not here: players mod them, in the save."""
+"""The game's fixed names and numbers. Unit types are read from the save, since players mod them."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ class Tribe(NamedTuple):
 
 
 class Appeal(NamedTuple):
-    """How much the computer wants an advance."""
+    """How highly the AI values an advance."""
 
     worth: int
     civilized_bonus: int
@@ -56,7 +56,7 @@ TRIBES = {
     15: Tribe("Genghis Khan", "Mongols", "Mongol", -1),
 }
 
-# On maps, in every edition. Where two tribes share an initial, one takes another letter.
+# The tribes' letters on maps, in every edition. If two share an initial, one uses another letter.
 TRIBE_LETTERS = dict(zip(TRIBES, "rbdyagiuzftcem", strict=True))
 BARBARIAN_LETTER = "x"
 

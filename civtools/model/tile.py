@@ -19,14 +19,14 @@ from civtools.model.views import Bits, Flag, Id, Int, View
 
 
 def patterns(save: SaveBytes) -> tuple[frozenset[Position], frozenset[Position]]:
-    """Find the tiles where the map's seed puts a resource, and those where it allows a hut."""
+    """Return the tiles where the map's seed places a resource, and those where it allows a hut."""
     seed = save.read("map_seed")
     return _pattern(seed % 16, 16), _pattern((seed + 8) % 32, 32)
 
 
 @cache
 def _pattern(shift: int, period: int) -> frozenset[Position]:
-    """At most one tile in each block of 4 x 4."""
+    """Return the seed's pattern, which has at most one tile in each 4 x 4 block."""
     blocks = product(range(WIDTH // 4), range(HEIGHT // 4))
     picks = ((i, j, divmod((13 * i + 11 * j + shift) % period, 4)) for i, j in blocks)
     places = (Position(4 * i + dx, 4 * j + dy) for i, j, (dx, dy) in picks if dx < 4)
@@ -34,11 +34,13 @@ def _pattern(shift: int, period: int) -> frozenset[Position]:
 
 
 def has_shield(place: Position) -> bool:
-    """Tell whether Grassland or a River at a place gives its shield."""
+    """Return whether Grassland or a River at a position yields a shield."""
     return not (7 * place.x + 11 * place.y) & 2
 
 
 class TileRecord(View):
+    """The stored fields of a tile. `Tile` adds its links to other records."""
+
     __slots__ = ("position",)
 
     terrain = Id(Terrain)
@@ -83,12 +85,12 @@ class TileRecord(View):
 
     @property
     def is_hut_site(self) -> bool:
-        """Whether the map's seed lets a hut stand here."""
+        """Whether the map's seed allows a hut here."""
         return self.position in patterns(self.save)[1] and not self.is_ocean and not self.city
 
     @property
     def has_shield(self) -> bool:
-        """Whether Grassland or a River here gives its shield."""
+        """Whether Grassland or a River here yields a shield."""
         return has_shield(self.position)
 
     @property
@@ -98,7 +100,7 @@ class TileRecord(View):
 
     @property
     def is_touched(self) -> bool:
-        """Whether it has the mark that play leaves where it changes terrain or takes a hut."""
+        """Whether it has the mark that the game sets when terrain changes or a hut is entered."""
         return tables.BARBARIANS in self.explored
 
     @property
@@ -110,13 +112,13 @@ class TileRecord(View):
 
 
 class Layers:
-    """The map as the file has it: one layer per field."""
+    """The map as it is stored: one layer per field."""
 
     def __init__(self, save: SaveBytes) -> None:
         self._save = save
 
     def layer(self, name: str) -> bytes:
-        """Read one field of all tiles, row by row."""
+        """Return one field of all tiles, row by row."""
         if name != "explored":
             return read_layer(self._save.pixels, LAYERS[name].offset)
         offset = self._save.edition.layout.members[name].offset
@@ -124,12 +126,12 @@ class Layers:
         return b"".join(columns[y::HEIGHT] for y in range(HEIGHT))
 
     def where(self, name: str, wanted: Callable[[int], object]) -> list[Position]:
-        """List the tiles whose field has a wanted value, row by row."""
+        """Return the tiles whose field satisfies a condition, row by row."""
         marks = self.layer(name).translate(bytes(bool(wanted(value)) for value in range(256)))
         return [Position.of_index(found.start()) for found in re.finditer(b"\1", marks)]
 
     def flagged(self, name: str, flag: str) -> list[Position]:
-        """List the tiles on which one flag of a field is set."""
+        """Return the tiles on which one flag of a field is set."""
         return self.where(name, LAYERS[name].field.parts[flag].mask.__and__)
 
     def set_layer(self, name: str, values: bytes) -> None:
@@ -137,11 +139,15 @@ class Layers:
         write_layer(self._save.pixels, LAYERS[name].offset, values)
 
     def peek(self, layer: str, position: Position) -> int:
-        """Read as the game does where it forgets to check the row: from the layer next door."""
+        """Read a pixel without checking the row, so that it can spill into the next layer.
+
+        The game does this wherever it omits the check.
+        """
         index = _pixel_index(layer, position)
         return self._save.pixels[index] if 0 <= index < PICTURE_SIZE else 0
 
     def poke(self, layer: str, position: Position, value: int) -> None:
+        """Write a pixel without checking the row, like `peek`."""
         index = _pixel_index(layer, position)
         if 0 <= index < PICTURE_SIZE:
             self._save.pixels[index] = value

@@ -46,6 +46,8 @@ class UnitType(View, InSlot):
 
 
 class UnitTypes(Records[UnitType]):
+    """The save's 28 unit types."""
+
     __slots__ = ()
 
     def _item(self, index: int, offset: int) -> UnitType:
@@ -56,6 +58,8 @@ class UnitTypes(Records[UnitType]):
 
 
 class UnitRecord(View, InSlot):
+    """The stored fields of a unit. `Unit` adds its links to other records."""
+
     __slots__ = ("slot",)
     noun = "unit"
 

@@ -1,4 +1,4 @@
-"""Typed attributes over the loaded bytes. Nothing is decoded ahead, so nothing can be lost."""
+"""Typed attributes over the loaded bytes. Nothing is decoded in advance, so nothing can be lost."""
 
 from __future__ import annotations
 
@@ -19,9 +19,9 @@ IdT = TypeVar("IdT", bound=GameId)
 
 
 class View:
-    """A record. Its attributes take their place and type from the layout, by name.
+    """A record. Its attributes get their offset and type from the layout, by name.
 
-    Two views are equal where they show the same place of equal saves.
+    Two views are equal if they show the same record of equal saves.
     """
 
     __slots__ = ("_base", "_buffer", "_members", "save")
@@ -50,7 +50,7 @@ class View:
         return hash(self._start())
 
     def add(self, field: str, amount: int) -> None:
-        """Add to a number as the game does: it wraps."""
+        """Add to a number, wrapping around on overflow as the game does."""
         setattr(self, field, self._members[field].field.wrap(getattr(self, field) + amount))
 
 
@@ -68,7 +68,7 @@ class Int(_Attribute):
 
     def __get__(self, view: View, owner: object = None) -> int:
         offset, field, _ = view._members[self.field]
-        # Twice as fast as `field.read`, on the hottest path of all.
+        # This is the hottest path, and `unpack_from` is twice as fast as `field.read`.
         value: int = unpack_from(field.code, view._buffer, view._base + offset)[0]
         return value
 
@@ -82,7 +82,7 @@ class Int(_Attribute):
 
 
 class Id(Int, Generic[IdT]):
-    """A number that reads as a member of its enum."""
+    """A number that is read as a member of its enum."""
 
     def __init__(self, kind: type[IdT]) -> None:
         super().__init__()
@@ -94,7 +94,7 @@ class Id(Int, Generic[IdT]):
 
 
 class Str(_Attribute):
-    """A text."""
+    """A string."""
 
     def __get__(self, view: View, owner: object = None) -> str:
         offset, field, _ = view._members[self.field]
@@ -134,7 +134,7 @@ class Flag(Bits):
 
 
 class Nested(_Attribute, Generic[T]):
-    """A field that is shown through an object of its own, and set to all of its items at once."""
+    """A field that is read as a collection. Assigning to it replaces all of its items."""
 
     def __init__(self, show: Callable[[Any, Any, int], T]) -> None:
         super().__init__()
@@ -147,7 +147,7 @@ class Nested(_Attribute, Generic[T]):
     def __set__(self, view: View, items: Iterable[Any]) -> None:
         shown: Any = self.__get__(view)
         if not hasattr(shown, "assign"):
-            raise AttributeError(f"{self.name} cannot be set whole; set its items")
+            raise AttributeError(f"{self.name} cannot be replaced; set its items instead")
         shown.assign(items)
 
 

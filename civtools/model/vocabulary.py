@@ -1,4 +1,4 @@
-"""Words for numbers: what a field's values are called, and which of them the game can take."""
+"""The names of a field's values, and the values that the game accepts."""
 
 from __future__ import annotations
 
@@ -21,9 +21,9 @@ _PLAIN_WORD = re.compile(r"\w+")
 
 
 class Vocabulary:
-    """The named values of one meaning. `numbers` are legal values without a name.
+    """The named values of one value type. `numbers` are the valid values that have no name.
 
-    `stock` has the English game's names, which count where no present name matches.
+    `stock` has the English game's names, which are used if no current name matches.
     """
 
     def __init__(
@@ -41,7 +41,7 @@ class Vocabulary:
         self.stock = stock
 
     def plus(self, names: Mapping[int, str], noun: str = "") -> Vocabulary:
-        """Make a vocabulary with further names."""
+        """Return a vocabulary with additional names."""
         names = {**self.names, **names}
         return Vocabulary(noun or self.noun, names, self.numbers, self.aliases, self.stock)
 
@@ -54,7 +54,7 @@ class Vocabulary:
         return by_word
 
     def knows(self, word: str) -> bool:
-        """Tell whether anything has this name."""
+        """Return whether any value has this name."""
         return bool(self._matches(word))
 
     def _matches(self, word: str) -> list[int]:
@@ -64,7 +64,7 @@ class Vocabulary:
         return sorted(self._by_word.get(normalize_name(word)) or {*stock})
 
     def find(self, word: str) -> int:
-        """Find the number that a word stands for."""
+        """Return the number for a name or a numeral."""
         if (number := as_integer(word)) is not None:
             return number
         if _THOUSANDS.fullmatch(word.strip()):
@@ -72,20 +72,20 @@ class Vocabulary:
         matches = self._matches(word)
         if len(matches) > 1:
             numbers = " or ".join(map(str, matches))
-            raise UnknownNameError(f"{word!r} fits more than one {self.noun}: say {numbers}")
+            raise UnknownNameError(f"{word!r} matches more than one {self.noun}: use {numbers}")
         if matches:
             return matches[0]
         if self.noun == "building" and FIXED_VOCABULARIES["wonder"].knows(word):
             wonder = FIXED_VOCABULARIES["wonder"].label(FIXED_VOCABULARIES["wonder"].find(word))
             raise UnknownNameError(
-                f"that is a wonder, not a building: its city is wonders.{wonder}"
+                f"that is a wonder, not a building: use the path wonders.{wonder}"
             )
         if not self.names:
             raise UnknownNameError(f"{word[:80]!r} is not a whole number")
         raise unknown_name(self.noun, word, self.names.values())
 
     def word(self, number: int) -> str | int:
-        """Name a number, but only if `find` would bring the name back to it."""
+        """Return a number's name if `find` maps it back to that number, or else the number."""
         name = self.names.get(number)
         if name is None:
             return int(number)
@@ -93,7 +93,7 @@ class Vocabulary:
         return name if unique and not _UNKNOWN_BIT.fullmatch(normalize_name(name)) else int(number)
 
     def label(self, number: int) -> str:
-        """Name a number as a step of a path, which needs no quoting in any shell."""
+        """Return a number as a path step that needs no quoting in any shell."""
         number = int(number)
         word = self.word(number)
         if isinstance(word, int):
@@ -102,9 +102,11 @@ class Vocabulary:
         return label if _PLAIN_WORD.fullmatch(label) and as_integer(label) is None else str(number)
 
     def allows(self, number: int) -> bool:
+        """Return whether a number is a valid value."""
         return number in self.names or number in self.numbers
 
     def describe(self) -> str:
+        """Return a short list of the valid values."""
         choices = [f"{self.numbers[0]}..{self.numbers[-1]}"] if self.numbers else []
         named = [name for number, name in self.names.items() if number not in self.numbers]
         return ", ".join([*choices, *named[:12], *(["..."] if len(named) > 12 else [])])
@@ -121,7 +123,7 @@ class _Tenths(Vocabulary):
             return super().find(word)
         percent = super().find(word.strip().removesuffix("%"))
         if percent % 10:
-            raise UnknownNameError(f"rates go in steps of 10%, so there is none of {percent}%")
+            raise UnknownNameError(f"{percent}% is not a valid rate: rates go in steps of 10%")
         return percent // 10
 
     def describe(self) -> str:
@@ -146,7 +148,7 @@ _WORK = {
     0x82: "clean",
 }
 
-# By meaning. Those that depend on a save are in `names`.
+# The vocabulary of each value type. Those that depend on a save are in `names`.
 FIXED_VOCABULARIES = {
     "": Vocabulary("number", numbers=range(-(1 << 31), 1 << 32)),
     "count": _up_to(32767),

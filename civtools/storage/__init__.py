@@ -1,1 +1,1 @@
-"""Where a save lives: finding, reading and safely replacing its files."""
+"""Finding, reading and safely replacing the files of a save."""

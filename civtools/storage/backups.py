@@ -1,4 +1,4 @@
-"""A save's backups: what they are called, and which is the newest."""
+"""Naming a save's backups, and finding the newest."""
 
 from pathlib import Path
 
@@ -7,14 +7,14 @@ from civtools.common.wording import join_and
 from civtools.storage.names import BackupName
 from civtools.storage.pair import Pair
 
-# FAT drives and zips keep a file's date only to two seconds.
+# FAT drives and zips store modification times with a resolution of two seconds.
 _SAME_MOMENT = 2.0
-# In seconds. Copying a small file takes less, and writing a save takes more.
+# In seconds. Copying a small file takes less time than this, and writing a save takes more.
 _ONE_COPY = 0.01
 
 
 def new_backup_paths(pair: Pair, ending: str = "") -> dict[str, Path]:
-    """Choose a backup's path for both files of a pair, under a number higher than all before."""
+    """Return new backup paths for both files of a save, numbered above all existing ones."""
     place = pair.place
     backups = place.backups_of(pair.sve, pair.map)
     number = max((backup.number for backup in backups), default=0) + 1
@@ -25,14 +25,14 @@ def new_backup_paths(pair: Pair, ending: str = "") -> dict[str, Path]:
 
 
 def newest_backup(pair: Pair) -> Path | None:
-    """Find the SVE of the save as it was before the last write. Refuse where that is in doubt."""
+    """Return the SVE backup from before the last write. Raise an error if that is ambiguous."""
     place = pair.place
     own_names = {place.short_name(pair.sve), place.full_name(pair.sve)}
     namesakes = set(place.namesakes(pair.sve))
     candidates = [
         backup
         for backup in place.backups_of(pair.sve)
-        if not backup.is_undone and not _is_anothers(pair, backup, namesakes)
+        if not backup.is_undone and not _belongs_to_namesake(pair, backup, namesakes)
     ]
     if not candidates:
         return None
@@ -43,8 +43,8 @@ def newest_backup(pair: Pair) -> Path | None:
     return place.home / newest.name
 
 
-def _is_anothers(pair: Pair, backup: BackupName, namesakes: set[str]) -> bool:
-    """Tell whether a backup is spelled as only a namesake of the pair is."""
+def _belongs_to_namesake(pair: Pair, backup: BackupName, namesakes: set[str]) -> bool:
+    """Return whether a backup's name matches only another save with a similar name."""
     short, full = pair.place.short_name(pair.sve), pair.place.full_name(pair.sve)
     if not namesakes or backup.original in (short, full):
         return False
@@ -53,11 +53,11 @@ def _is_anothers(pair: Pair, backup: BackupName, namesakes: set[str]) -> bool:
 
 
 def _newest_of(pair: Pair, backups: list[BackupName]) -> BackupName:
-    """Pick the backup that was made last.
+    """Return the backup that was created last.
 
-    That is the one with the highest number, but release 0.1.0 used the numbers of deleted backups
-    again. A backup's date is its game's own, so it cannot tell alone either. Where the two
-    disagree, the system's record of when each file was made decides.
+    Normally it has the highest number, but release 0.1.0 reused the numbers of deleted backups. The
+    modification time is not enough either, because a backup keeps that of the original save. If the
+    two disagree, the file's ctime decides.
     """
     status = {backup: (pair.place.home / backup.name).stat() for backup in backups}
     by_number = backups[-1]
@@ -67,24 +67,24 @@ def _newest_of(pair: Pair, backups: list[BackupName]) -> BackupName:
     made_last = max(backups, key=lambda backup: (status[backup].st_ctime_ns, backup.number))
     gap = status[by_date].st_mtime - status[by_number].st_mtime
     if gap < _SAME_MOMENT:
-        # A copy of a folder can give its files new dates, all at once and in any order.
-        is_of_a_write = gap > _ONE_COPY and _was_made_by_last_write(pair, status[by_date].st_mtime)
-        return by_date if is_of_a_write else by_number
+        # Copying a folder can give its files new times, almost at once and in any order.
+        is_from_write = gap > _ONE_COPY and _was_made_by_last_write(pair, status[by_date].st_mtime)
+        return by_date if is_from_write else by_number
     if made_last in (by_number, by_date) and not _was_copied_here(pair):
         return made_last
     names = join_and([by_number.name, by_date.name], "or")
-    raise CivError(f"its newest backup may be {names}", "which-backup")
+    raise CivError(f"cannot determine the newest backup: it may be {names}", "which-backup")
 
 
 def _was_made_by_last_write(pair: Pair, date: float) -> bool:
-    """Tell whether a backup dates from between the writing of a save's file and its renaming."""
+    """Return whether a backup's time is between the writing and the renaming of a save's file."""
     files = (pair.place.on_disk(name) for name in (pair.sve, pair.map))
     all_status = [file.stat() for file in files if file.exists()]
     return any(status.st_mtime <= date <= status.st_ctime for status in all_status)
 
 
 def _was_copied_here(pair: Pair) -> bool:
-    """Tell whether a save was put in its folder after its last write, as when that is copied."""
+    """Return whether a save arrived in its folder after its last write, as in a copied folder."""
     file = pair.place.on_disk(pair.sve)
     if not file.exists():
         return True

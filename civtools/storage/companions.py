@@ -1,4 +1,4 @@
-"""The files that a remake keeps beside a save, under the same name."""
+"""The extra files that a remake keeps next to a save, under the same name."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +19,7 @@ _DOCUMENT_SUFFIXES = (
 
 def copy_companions(source: Pair, target: Pair, written: Written) -> Written:
     """Copy a save's known companion files to its new name, and report any that stay behind."""
-    # The source can have been deleted since it was loaded.
+    # The source may have been deleted since it was loaded.
     if not source.place.on_disk(source.sve).exists() or source.is_same(target):
         return written
     files, left_behind = list(written.files), []

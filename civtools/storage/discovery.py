@@ -1,4 +1,4 @@
-"""From what people type to a save: without its suffix, in any letter case, or through a zip."""
+"""Finding a save from the name that a user types: without a suffix, in any case, or in a zip."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ class _ZipPath(NamedTuple):
 
 
 def _start_of(path: Path) -> bytes:
-    """Read the start of a file on disk. Whatever is no such file has none."""
+    """Return the first bytes of a file on disk, or nothing if it is not a regular file."""
     if not os.path.isfile(path):
         return b""
     with os_errors(path, "read it"), path.open("rb") as file:
@@ -58,7 +58,7 @@ def _is_zip(path: Path) -> bool:
 
 
 def is_named_as_a_save(path: Path) -> bool:
-    """Tell whether a file has the name of a save's. With `.txt` added, it must not be a text."""
+    """Return whether a file is named like a save. With `.txt` added, it must also be binary."""
     if has_added_suffix(path.name) and os.path.isfile(path):
         return b"\0" in _start_of(path)
     return suffix_of(path.name) is not None
@@ -79,13 +79,13 @@ def is_part_of_a_save(path: Path) -> bool:
 
 
 def zip_around(path: Path) -> Path | None:
-    """Find the zip that a path leads through, if there is one."""
+    """Return the zip that a path leads into, or None."""
     inside = _through_zip(path)
     return inside.archive if inside else None
 
 
 def _through_zip(path: Path) -> _ZipPath | None:
-    """Find the zip that a path names or leads through, if there is one."""
+    """Split a path into the zip that it names or leads into and the rest, or return None."""
     existing = next((each for each in (path, *path.parents) if os.path.exists(each)), path)
     if not _is_zip(existing):
         return None
@@ -93,19 +93,21 @@ def _through_zip(path: Path) -> _ZipPath | None:
 
 
 def _place_of(path: Path) -> SaveContainer:
-    """Find the place that holds a file, or would."""
+    """Return the container that holds a file, or would hold it."""
+    if "\0" in str(path):
+        raise CivError("a file name cannot contain a NUL character", "bad-name")
     inside = _through_zip(path.parent)
     if inside is None:
         return Folder(path.parent)
     archive = archive_at(inside.archive)
-    # A bundle keeps its saves in the game's own folder, which nobody should have to type.
+    # A bundle keeps its saves in the game's folder, which users should not have to type.
     steps = inside.steps or _folder_of_the_game(archive)
     return ZipFolder(inside.archive, archive.folder_named(steps))
 
 
 @lru_cache(maxsize=1)
 def _folder_of_the_game(archive: Archive) -> Steps:
-    """Find the one folder of a zip that has saves, or else the game. Otherwise give its root."""
+    """Return a zip's only folder with saves, or else with the game, or else its root."""
     save_folders = {file[:-1] for file in candidates(archive.members) if suffix_of(file[-1])}
     game_folders = {file[:-1] for file in archive.members if file[-1].upper() == _GAME_PROGRAM}
     folders = save_folders or game_folders
@@ -113,7 +115,7 @@ def _folder_of_the_game(archive: Archive) -> Steps:
 
 
 def holds_saves(path: Path) -> bool:
-    """Tell whether a path is one to search: a folder, a zip, or a folder in a zip."""
+    """Return whether a path can be searched: a folder, a zip, or a folder in a zip."""
     if os.path.isdir(path):
         return True
     inside = _through_zip(path)
@@ -123,7 +125,7 @@ def holds_saves(path: Path) -> bool:
 
 
 def holds_several_saves(path: Path) -> bool:
-    """Tell whether a path is a folder, or a zip that does not stand for one save."""
+    """Return whether a path is a folder, or a zip with more than one save."""
     if not holds_saves(path):
         return False
     return path.is_dir() or len(list(find_saves(path))) > 1
@@ -134,7 +136,7 @@ def _members_below(inside: _ZipPath) -> list[Steps]:
 
 
 def pair_to_write(path: Path) -> Pair:
-    """Find the pair that a name stands for, whether or not it exists."""
+    """Return the files that a save's name refers to, whether or not they exist."""
     name = path.name
     if not path.suffix and not holds_saves(path):
         name += ".SVE"
@@ -144,9 +146,9 @@ def pair_to_write(path: Path) -> Pair:
 
 
 def locate(path: Path) -> Pair:
-    """Find an existing save. A zip with one pair stands for that pair."""
+    """Return the files of an existing save. A zip with one save refers to that save."""
     if os.path.isdir(path) and not Folder(path.parent).find(f"{path.name}.SVE"):
-        raise CivError("this is a folder; name a save in it", "bad-name", file=path)
+        raise CivError("this is a folder; specify a save in it", "bad-name", file=path)
     if not os.path.isdir(path) and holds_saves(path):
         return locate(_only_save(path))
     place = _place_of(path)
@@ -159,7 +161,11 @@ def locate(path: Path) -> Pair:
     if not place.find(path.name):
         raise CivError("there is no such file", "no-such-file", file=path)
     if suffix_of(path.name):
-        raise CivError(f"its partner {pair.sve} is not beside it", "no-such-file", file=path)
+        raise CivError(
+            f"{pair.sve} is missing; a MAP needs its SVE in the same folder",
+            "no-such-file",
+            file=path,
+        )
     cause = why_not_opened(path) or "not a Civilization save: its name must end in .SVE or .MAP"
     raise CivError(cause, "bad-format", file=path)
 
@@ -173,11 +179,12 @@ def _only_save(path: Path) -> Path:
     names = [save.name for save in saves[:_SAVES_NAMED]]
     if len(saves) > _SAVES_NAMED:
         names.append("more")
-    raise CivError(f"it holds {join_and(names)}; name one, as in {saves[0]}", "bad-name", file=path)
+    cause = f"it contains {join_and(names)}; specify one, as in {saves[0]}"
+    raise CivError(cause, "bad-name", file=path)
 
 
 def no_saves_in(path: Path) -> CivError:
-    """Make the error for a place that has no save."""
+    """Return the error for a folder or zip that has no saves."""
     cause = "there are no saves in it"
     if _is_zip(path) and js_dos.is_bundle(path):
         cause += f". {js_dos.WHERE_THE_SAVES_ARE}"
@@ -185,27 +192,27 @@ def no_saves_in(path: Path) -> CivError:
 
 
 def why_not_opened(path: Path) -> str | None:
-    """Give the reason for a file that may hold a game, but not one that can be read."""
+    """Return why a file that may contain a game cannot be opened, or None."""
     if kind := _OTHER_SAVES.get(path.suffix.lower()):
-        return f"this is {kind}, not of the DOS game"
+        return f"this is {kind}; only DOS saves are supported"
     for suffix, signature in _OTHER_ARCHIVES.items():
         is_misnamed = _has_zip_suffix(path) and _start_of(path).startswith(signature)
         if is_misnamed or path.suffix.lower() == suffix:
-            return f"this is a {suffix[1:]} archive, and only zips are opened; unpack it first"
+            return f"this is a {suffix[1:]} archive, but only zips are supported; unpack it first"
     if _has_zip_suffix(path) and not os.path.exists(path):
-        return "a zip within a zip is not opened; unpack the outer one"
+        return "a zip within a zip is not supported; unpack the outer one"
     return None
 
 
 def candidates(files: Iterable[Steps]) -> list[Steps]:
-    """Leave out backups, and the `._` twin with the Finder's notes that macOS gives each file."""
+    """Return the files without backups and without the `._` metadata files that macOS adds."""
     return [file for file in files if not file[-1].startswith("._") and not is_backup(file[-1])]
 
 
 def find_saves(path: Path) -> Iterator[Path]:
-    """List one file of each save in a folder or zip and below it, or else the save that is named.
+    """Yield one file of each save in a folder or zip, recursively, or else the named save.
 
-    Backups are passed over. What may hold a game but cannot be opened is listed too.
+    Backups are skipped. Files that may contain a game but cannot be opened are included.
     """
     if holds_saves(path):
         inside = _through_zip(path)
@@ -220,7 +227,7 @@ def find_saves(path: Path) -> Iterator[Path]:
 
 
 def saves_in_argument(place: Path, is_alone: bool) -> list[Path]:
-    """List the saves of a place. Among several places, a broken zip is listed like a save."""
+    """Return the saves in a place. If it is one of several, a broken zip is listed like a save."""
     if not is_alone and _is_zip(place):
         return _saves_in_zip(place)
     return list(find_saves(place))
@@ -243,7 +250,7 @@ def _saves_in_folder(folder: Path) -> Iterator[Path]:
 
 
 def _saves_in_zip(file: Path) -> list[Path]:
-    """List the saves in a zip, or the zip itself if it cannot be read."""
+    """Return the saves in a zip, or the zip itself if it cannot be read."""
     try:
         return list(find_saves(file))
     except CivError:
@@ -251,7 +258,7 @@ def _saves_in_zip(file: Path) -> list[Path]:
 
 
 def _saves_if_zip(file: Path) -> list[Path]:
-    """List the saves in a file of any name, if it is a zip. Many kinds of document are zips too."""
+    """Return the saves in a file with any name, if it is a zip, as many documents also are."""
     with suppress(CivError):
         if _is_zip(file):
             return [save for save in find_saves(file) if suffix_of(save.name)]
@@ -263,8 +270,8 @@ def _has_zip_suffix(file: Path) -> bool:
 
 
 def _one_per_save(root: Path, files: Iterable[Steps]) -> Iterator[Path]:
-    """Pick each SVE, each MAP that lacks its SVE, and whatever else may hold a game."""
-    # After a kill, the marker may be all that is left under a save's own name.
+    """Yield each SVE, each MAP without an SVE, and any other file that may contain a game."""
+    # After a killed write, the marker may be the only file left under the save's name.
     named = {(file[:-1], file[-1].removesuffix(PENDING)) for file in candidates(files)}
     in_any_case = {(folder, name.casefold()) for folder, name in named}
     for folder, name in sorted(named):

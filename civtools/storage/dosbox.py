@@ -1,4 +1,4 @@
-"""What a player of DOSBox has to know about new files."""
+"""Advice for DOSBox players about new files."""
 
 from civtools.storage.discovery import zip_around
 from civtools.storage.names import is_loadable

@@ -1,6 +1,6 @@
-"""Keeping other civtools out of a folder while one writes there.
+"""A folder lock that keeps other civtools processes out during a write.
 
-The lock is the system's, so it ends with its process.
+The operating system holds the lock, so it is released when the process ends.
 """
 
 from __future__ import annotations
@@ -25,12 +25,12 @@ _TIMEOUT_SECONDS = 20
 
 @contextmanager
 def locking_folder(folder: Path) -> Iterator[None]:
-    """Wait for the lock of a folder, and hold it. Raise `OSError` if it cannot be had."""
+    """Wait for a folder's lock and hold it. Raise `OSError` if it cannot be acquired."""
     # In a browser, no other process can see the files.
     if sys.platform == "emscripten":
         yield
         return
-    # This raises for a folder that is not there, which filelock would create.
+    # Raise an error for a missing folder, which filelock would otherwise create.
     os.listdir(folder)
     file = folder / LOCK_FILE
     _remove_if_linked(file)
@@ -45,14 +45,14 @@ def locking_folder(folder: Path) -> Iterator[None]:
 
 
 def _remove_if_linked(file: Path) -> None:
-    """Remove a lock file that is a link, through which locking would write somewhere else."""
+    """Remove a lock file that is a link, so that locking cannot write to another file."""
     with suppress(FileNotFoundError):
         if file.is_symlink() or file.stat().st_nlink > 1:
             file.unlink()
 
 
 def _acquire(file: Path) -> BaseFileLock:
-    """Take the system's lock. On a share that has none, a file that exists is the lock."""
+    """Acquire the system lock. On a share without locks, a file's existence acts as the lock."""
     # Only the commands that write should pay for the import.
     from filelock import FileLock, SoftFileLock, Timeout
 
@@ -67,7 +67,7 @@ def _acquire(file: Path) -> BaseFileLock:
             lock = SoftFileLock(file.with_name(_SHARE_LOCK_FILE))
             lock.acquire(timeout=_TIMEOUT_SECONDS)
     except Timeout:
-        cause = f"another civtools has been writing here for {_TIMEOUT_SECONDS} seconds"
+        cause = f"another civtools process has held the lock for {_TIMEOUT_SECONDS} seconds"
         if isinstance(lock, SoftFileLock):
             cause += f". If none is running, delete {_SHARE_LOCK_FILE}"
         raise TimeoutError(cause) from None

@@ -1,4 +1,4 @@
-"""What the files of a save are called."""
+"""The file names of saves and their backups."""
 
 import re
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 _NAME = re.compile(
     r"(?P<stem>.*)\.(?P<suffix>sve|map)"
-    # Bug trackers and forums take only some suffixes, so people add one.
+    # Bug trackers and forums accept only some suffixes, so users append one.
     r"(?P<added>\.txt)?"
     r"(?P<backup>\.bak(?P<number>\d{1,9})(?P<undone>-undone)?)?",
     re.I | re.S,
@@ -14,12 +14,12 @@ _NAME = re.compile(
 _LOADABLE = re.compile(r"civil[0-9]\.(sve|map)", re.I)
 _AUTOSAVE = re.compile(r"civil[4-9]\.(sve|map)", re.I)
 _PARTNER_SUFFIX = {"sve": "map", "map": "sve"}
-# Marks an SVE whose pair is being replaced, or was when its writer was killed.
+# Marks a save that is being replaced, or was being replaced when the process was killed.
 PENDING = ".pending"
 
 
 def suffix_of(name: str) -> str | None:
-    """Give `sve` or `map` for a save's file or its backup, and None for any other file."""
+    """Return `sve` or `map` for a save's file or its backup, and None for any other file."""
     match = _NAME.fullmatch(name)
     if not match:
         return None
@@ -27,23 +27,23 @@ def suffix_of(name: str) -> str | None:
 
 
 def is_backup(name: str) -> bool:
-    """Tell whether a name is that of a backup, such as `CIVIL1.SVE.bak2`."""
+    """Return whether a name is that of a backup, such as `CIVIL1.SVE.bak2`."""
     match = _NAME.fullmatch(name)
     return bool(match and match["backup"])
 
 
 def is_loadable(name: str) -> bool:
-    """Tell whether the game's own menu offers a file of this name."""
+    """Return whether the game's load menu lists a file with this name."""
     return bool(_LOADABLE.fullmatch(name))
 
 
 def is_autosave(name: str) -> bool:
-    """Tell whether a name is one of those that the game saves under by itself."""
+    """Return whether a name is one of the game's autosave slots."""
     return bool(_AUTOSAVE.fullmatch(name))
 
 
 def partner_name(name: str) -> str:
-    """Name the other file of the pair, with its suffix in the same letter case."""
+    """Return the name of the save's other file, with its suffix in the same letter case."""
     match = _NAME.fullmatch(name)
     assert match is not None
     suffix = _with_case_of(match["suffix"], _PARTNER_SUFFIX[match["suffix"].casefold()])
@@ -51,13 +51,13 @@ def partner_name(name: str) -> str:
 
 
 def has_added_suffix(name: str) -> bool:
-    """Tell whether a name is that of a save's file with `.txt` added."""
+    """Return whether a name is that of a save's file with `.txt` appended."""
     match = _NAME.fullmatch(name)
     return bool(match and match["added"])
 
 
 def possible_partners(name: str) -> list[str]:
-    """Name the other file of the pair, and then its like with `.txt` added or taken off."""
+    """Return the name of the save's other file, and that name with `.txt` added or removed."""
     partner = partner_name(name)
     match = _NAME.fullmatch(partner)
     assert match is not None
@@ -74,9 +74,10 @@ def _with_case_of(model: str, word: str) -> str:
 
 
 class BackupName(NamedTuple):
-    """What a backup's name tells. It `is_undone` if it holds a game that an undo has replaced.
+    """The parts of a backup's name.
 
-    `original` is the name without the backup's ending.
+    `original` is the name without the backup's suffix. `is_undone` marks a game that was replaced
+    by an undo.
     """
 
     number: int
@@ -86,7 +87,7 @@ class BackupName(NamedTuple):
 
 
 def backups_among(names: Iterable[str]) -> list[BackupName]:
-    """Pick out the names of backups, by rising number."""
+    """Return the backups among some names, in ascending order of number."""
     backups = []
     for name in names:
         match = _NAME.fullmatch(name)

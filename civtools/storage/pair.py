@@ -1,4 +1,4 @@
-"""The two files of a save, in their place."""
+"""The two files of a save, and their location."""
 
 from __future__ import annotations
 
@@ -17,14 +17,14 @@ _READ_ATTEMPTS = 10
 
 
 class Contents(NamedTuple):
-    """The bytes of a pair. None stands for a file that is not there."""
+    """The bytes of a save's two files. None means that a file is missing."""
 
     sve: bytes | None
     map: bytes | None
 
 
 class Pair(NamedTuple):
-    """Where a save lies, or would. A file that exists has its own letter case here."""
+    """The location of a save's SVE and MAP. An existing file has its actual letter case here."""
 
     place: SaveContainer
     sve: str
@@ -32,7 +32,7 @@ class Pair(NamedTuple):
 
     @classmethod
     def at(cls, place: SaveContainer, name: str) -> Pair:
-        """Find the pair that a file of either suffix belongs to."""
+        """Return the save that an SVE or MAP file belongs to."""
         given = place.find(name) or name
         other = _find_partner(place, given)
         if suffix_of(name) == "sve":
@@ -50,7 +50,7 @@ class Pair(NamedTuple):
         return self.place.path / self.map
 
     def is_same(self, other: Pair) -> bool:
-        """Tell whether two names lead to one save."""
+        """Return whether two locations refer to the same save."""
         own_file = self.place.on_disk(self.sve)
         other_file = other.place.on_disk(other.sve)
         if not (own_file.exists() and other_file.exists() and own_file.samefile(other_file)):
@@ -71,9 +71,9 @@ class Pair(NamedTuple):
 
     @property
     def marker(self) -> Path:
-        """A file that exists while the pair is being replaced, and after a kill at that moment.
+        """A file that exists while the save is being replaced, and stays if that is interrupted.
 
-        It holds the SVE that is being written. Releases 0.2.0 and 0.3.0 left it empty.
+        It contains the SVE that is being written. Releases 0.2.0 and 0.3.0 left it empty.
         """
         target = self.place.on_disk(self.sve)
         return target.with_name(f"{target.name}{PENDING}")
@@ -93,14 +93,14 @@ class Pair(NamedTuple):
         return any(Folder(self.place.home).read(backup.name) == current for backup in backups)
 
     def require_whole(self) -> None:
-        """Refuse a pair whose writer was killed."""
+        """Raise an error if the last write was interrupted."""
         if self.is_interrupted():
-            cause = "a write was cut off, so the SVE and MAP may not belong together"
+            cause = "the last write was cut off, so the SVE and MAP may not match"
             raise CivError(cause, "cut-off", file=self.path)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Wait until no other civtools is writing in the pair's folder, and keep the others out."""
+        """Wait until no other civtools process is writing in the folder, and hold its lock."""
         with ExitStack() as stack:
             try:
                 stack.enter_context(locking_folder(self.marker.parent))
@@ -111,7 +111,7 @@ class Pair(NamedTuple):
 
 
 def _find_partner(place: SaveContainer, name: str) -> str:
-    """Find a file's partner, of which only one may have `.txt` added, or else name it."""
+    """Return the name of the save's other file. Only one of the two may have `.txt` added."""
     usual, other = possible_partners(name)
     if found := place.find(usual):
         return found
@@ -122,14 +122,14 @@ def _find_partner(place: SaveContainer, name: str) -> str:
 
 
 class Origin(NamedTuple):
-    """Where a save was loaded from, and what lay there then."""
+    """Where a save was loaded from, and what the files contained then."""
 
     pair: Pair
     contents: Contents
 
 
 def read_pair(pair: Pair) -> Contents:
-    """Read both files as they stood at one moment, although another process may be writing."""
+    """Read a consistent snapshot of both files, even while another process is writing."""
     for _ in range(_READ_ATTEMPTS):
         if os.path.exists(pair.marker):
             # Wait for a writer that is still running. A read-only folder cannot be locked.
@@ -141,4 +141,4 @@ def read_pair(pair: Pair) -> Contents:
         first = pair.contents()
         if not os.path.exists(pair.marker) and pair.contents() == first:
             return first
-    raise CivError("it keeps changing while it is read", "changed", file=pair.path)
+    raise CivError("another program keeps changing this save", "changed", file=pair.path)

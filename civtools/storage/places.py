@@ -1,4 +1,4 @@
-"""The places that hold the files of saves: what all share, and a folder on disk."""
+"""The base class for containers of saves, and the container for a folder on disk."""
 
 from __future__ import annotations
 
@@ -18,14 +18,14 @@ from civtools.common.wording import join_and
 from civtools.storage.names import BackupName, backups_among
 from civtools.storage.swapping import Swap, swap_files
 
-# Contents by name. None stands for a file that is not there.
+# File contents by name. None means that a file is missing.
 Files = Mapping[str, bytes | None]
 
 
 class SaveContainer(ABC):
     """One folder's files. Names are matched in any letter case, as DOS does."""
 
-    # The folder on disk that takes the backups.
+    # The folder on disk where backups are stored.
     home: Path
     is_in_zip = False
 
@@ -34,52 +34,52 @@ class SaveContainer(ABC):
 
     @abstractmethod
     def names(self) -> list[str]:
-        """List the files."""
+        """Return the names of the files."""
 
     @abstractmethod
     def read(self, name: str) -> bytes:
-        """Read a file, within the limit for a save's."""
+        """Read a file, up to the size limit for a save."""
 
     @abstractmethod
     def replace(self, new: Files, old: Files) -> None:
-        """Put all of `new` in or none, in the order of `old`, and only while that still holds."""
+        """Write all of `new` or nothing, in the order of `old`, if the files still match `old`."""
 
     @abstractmethod
     def on_disk(self, name: str) -> Path:
-        """Find the file on disk that holds a name's bytes, with links followed."""
+        """Return the file on disk that stores a name's bytes, following links."""
 
     def short_name(self, name: str) -> str:
-        """Give the name that a file's backups start with, as a rule."""
+        """Return the usual prefix of a file's backups."""
         return name
 
     def full_name(self, name: str) -> str:
-        """Give a name for a file's backups that no other file's can have."""
+        """Return a prefix for a file's backups that no other file can share."""
         return name
 
     def namesakes(self, name: str) -> list[str]:
-        """List the short names of the other files whose backups could be taken for this one's."""
+        """Return the short names of other files whose backups could be mistaken for this one's."""
         return [each for each in self.names_like(name) if each != name]
 
     def names_like(self, name: str) -> list[str]:
-        """List the files that have a name, in any letter case."""
+        """Return the files that match a name in any letter case."""
         folded = name.casefold()
         return [each for each in self.names() if each.casefold() == folded]
 
     def backups_of(self, *names: str) -> list[BackupName]:
-        """Return the backups of the named files, in any letter case, by rising number."""
+        """Return the backups of the named files, in any letter case, by ascending number."""
         forms = (self.short_name, self.full_name)
         spellings = {form(name).casefold() for name in names for form in forms}
         backups = backups_among(Folder(self.home).names())
         return [backup for backup in backups if backup.original.casefold() in spellings]
 
     def stamp_copy(self, name: str, copy: Path) -> None:
-        """Give a copy of a file the file's own mode and date."""
+        """Copy a file's mode and modification time to its copy."""
         # FAT drives and some network shares have no permissions to set.
         with suppress(OSError):
             shutil.copystat(self.on_disk(name), copy)
 
     def find(self, name: str) -> str | None:
-        """Find a file in whatever letter case it has."""
+        """Return a file's name in its actual letter case, or None if it is missing."""
         found = sorted(self.names_like(name))
         if found.count(name) == 1:
             return name
@@ -87,53 +87,53 @@ class SaveContainer(ABC):
             return None
         if len(found) == 1:
             return found[0]
-        clash = "differ only in letter case" if len(set(found)) > 1 else "have one name"
+        clash = "differ only in letter case" if len(set(found)) > 1 else "have the same name"
         raise CivError(f"{join_and(found)} {clash}; rename one", "bad-name", file=self.path / name)
 
 
 class Folder(SaveContainer):
-    """A folder on disk. It takes its own backups."""
+    """A folder on disk, which also stores its backups."""
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self.home = path
 
     def names(self) -> list[str]:
-        """List the files. A folder that is not there has none."""
+        """Return the names of the files. A missing folder has none."""
         with os_errors(self.path, "read the folder"):
             if not self.path.is_dir():
                 return []
             return os.listdir(self.path)
 
     def find(self, name: str) -> str | None:
-        """Find a file in whatever letter case it has, trying the given one first."""
+        """Return a file's name in its actual letter case, trying the given spelling first."""
         file = self.path / name
         # Listing a folder once for each of its saves would take quadratic time.
         if not os.path.lexists(file):
             return super().find(name)
         if file.is_symlink():
             return name
-        # Many drives find a file in any letter case. Only on Windows has its real path its own.
+        # Many drives ignore case, but only on Windows does the real path have the actual case.
         if os.name != "nt" and os.path.lexists(self.path / name.swapcase()):
             return super().find(name)
         return self.on_disk(name).name
 
     def read(self, name: str) -> bytes:
-        """Read a file, within the limit for a save's."""
+        """Read a file, up to the size limit for a save."""
         return read_file(self.path / name, limits.SAVE_FILE_BYTES)
 
     def on_disk(self, name: str) -> Path:
-        """Find the file that a name leads to, with links followed."""
+        """Return the file that a name refers to, following links."""
         return Path(os.path.realpath(self.path / name))
 
     def replace(self, new: Files, old: Files) -> None:
-        """Swap the files one by one, and put them all back if one fails."""
+        """Replace the files one by one, and restore them all if one fails."""
         swaps = [Swap(self.on_disk(name), data, new.get(name, data)) for name, data in old.items()]
         swap_files(swaps, are_backed_up=True)
 
 
 class ListedFolder(Folder):
-    """A folder as it was listed once, to look up many names. It must not be used for writing."""
+    """A folder with a cached listing, for looking up many names. Never use it for writing."""
 
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:
@@ -143,5 +143,5 @@ class ListedFolder(Folder):
         return spellings
 
     def names_like(self, name: str) -> list[str]:
-        """List the files that had a name, in any letter case."""
+        """Return the listed files that match a name in any letter case."""
         return self._spellings.get(name.casefold(), [])

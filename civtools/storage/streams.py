@@ -4,28 +4,19 @@ import io
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 from civtools.common import limits
-from civtools.common.arguments import BINARY, wrong_type
+from civtools.common.arguments import BinaryFile, BytesLike, wrong_type
 from civtools.common.errors import CivError
-from civtools.common.files import read_file, require_within
+from civtools.common.files import read_file
 from civtools.common.wording import join_some
 from civtools.storage.discovery import ZIP_SIGNATURES, candidates
 from civtools.storage.names import possible_partners, suffix_of
 from civtools.storage.pair import Contents
 from civtools.storage.zip_index import Archive
 
-
-@runtime_checkable
-class BinaryFile(Protocol):
-    """A file object that is open for reading in binary mode."""
-
-    def read(self, size: int, /) -> bytes:
-        """Return at most `size` bytes."""
-
-
-Binary = bytes | bytearray | memoryview | BinaryFile
+Binary = BytesLike | BinaryFile
 
 
 def path_of_open_file(file: object) -> Path | None:
@@ -41,26 +32,27 @@ def path_of_open_file(file: object) -> Path | None:
     return None
 
 
-def read_source(source: object, subject: str, limit: int = limits.SAVE_FILE_BYTES) -> bytes:
+def read_source(source: object, subject: str) -> bytes:
     """Return the contents of bytes, an open file or a named file. `subject` is for errors."""
     if isinstance(source, str | os.PathLike):
-        return read_file(Path(source), limit)
-    if isinstance(source, BINARY):
-        require_within(memoryview(source).nbytes, limit)
-        return bytes(source)
+        return read_file(Path(source), limits.SAVE_FILE_BYTES)
+    if isinstance(source, BytesLike):
+        source = io.BytesIO(source)
     if not isinstance(source, BinaryFile):
         raise wrong_type(subject, "a file name, bytes or a binary file object", source)
-    return _read_stream(source, limit)
+    return _read_stream(source)
 
 
-def _read_stream(file: Any, limit: int) -> bytes:
-    data = bytearray()
+def _read_stream(file: Any) -> bytes:
+    data, limit = bytearray(), limits.SAVE_FILE_BYTES
     try:
         if isinstance(file, io.TextIOBase) or isinstance(file.read(0), str):
             raise CivError("the file is open in text mode; open it with mode 'rb'", "bad-argument")
         # A pipe or a socket can return fewer bytes than were requested.
         while len(data) <= limit and (piece := file.read(min(limits.MIB, limit + 1 - len(data)))):
             data += piece
+            if data.startswith(ZIP_SIGNATURES):
+                limit = limits.ZIP_BYTES
     except (OSError, ValueError, EOFError) as error:
         raise CivError(f"could not read the file object: {error}", "io-error") from error
     if len(data) > limit:
@@ -70,10 +62,9 @@ def _read_stream(file: Any, limit: int) -> bytes:
 
 def read_contents(source: object, subject: str) -> Contents:
     """Return the files of a save from the contents of its SVE, or of a zip with one save."""
-    data = read_source(source, subject, limits.ZIP_BYTES)
+    data = read_source(source, subject)
     if data.startswith(ZIP_SIGNATURES):
         return _only_save_in(Archive(data))
-    require_within(len(data), limits.SAVE_FILE_BYTES)
     return Contents(data, None)
 
 

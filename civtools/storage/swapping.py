@@ -1,8 +1,9 @@
 """Replacing files on disk that another program may write at any moment.
 
-The game takes no lock. It opens a file and writes into it, so each old file is held under a second
-name while it is replaced: what the game writes meanwhile lands there, and is noticed and put back.
-A drive with no links, such as FAT, cannot give a file two names, so there the old one is moved.
+The game does not lock its files; it opens one and writes into it. So each old file is kept under a
+second name (a hard link) while it is replaced. Anything that the game writes in the meantime goes
+there, where it is detected and restored. On a drive without hard links, such as FAT, the old file
+is moved instead.
 """
 
 import os
@@ -15,21 +16,21 @@ from civtools.common.errors import CivError, Code
 from civtools.common.files import discard, stage, temporary_name
 from civtools.common.limits import MIB
 
-# FAT drives refuse links, and Python in a browser has no function for them.
+# FAT drives do not support links, and Python in a browser has no `os.link`.
 _NO_LINKS = (OSError, AttributeError)
 
 
 class ChangedError(CivError):
-    """Something else wrote to a save between the loading and the writing."""
+    """Another program changed a save after it was loaded."""
 
     code: Code = "changed"
 
     def __init__(self) -> None:
-        super().__init__("it has changed since it was loaded, so it was not replaced")
+        super().__init__("not replaced, because it has changed since it was loaded")
 
 
 class Swap(NamedTuple):
-    """A file, what it must hold now, and what it is to hold. None stands for no file."""
+    """A file, its expected content, and its new content. None means that there is no file."""
 
     target: Path
     old: bytes | None
@@ -37,7 +38,7 @@ class Swap(NamedTuple):
 
 
 def _holds(path: Path, expected: bytes | None) -> bool:
-    """Return whether a file has some content. It is read in pieces, as a zip can be large."""
+    """Return whether a file has the expected content. It is read in pieces: a zip can be large."""
     try:
         file = path.open("rb")
     except FileNotFoundError:
@@ -50,15 +51,16 @@ def _holds(path: Path, expected: bytes | None) -> bool:
 
 
 def swap_files(swaps: Sequence[Swap], *, are_backed_up: bool = False) -> None:
-    """Make all of the swaps or none, in their order.
+    """Perform all of the swaps in order, or none of them.
 
-    Only files that `are_backed_up` may be missing for a moment, as a kill could leave them so.
+    A file may be missing for a moment only if `are_backed_up` is set, because the process could be
+    killed at that moment.
     """
     changing = [swap for swap in swaps if swap.new != swap.old]
     staged: dict[Path, Path] = {}
     held: dict[Path, Path] = {}
     try:
-        # All that needs disk space comes before the first rename.
+        # Do everything that needs disk space before the first rename.
         for target, old, new in changing:
             if new is not None:
                 staged[target] = stage(target, new)
@@ -67,8 +69,8 @@ def swap_files(swaps: Sequence[Swap], *, are_backed_up: bool = False) -> None:
         for swap in swaps:
             _require_content(swap.target, swap.old)
         for swap in changing:
-            _put_in(swap, staged.get(swap.target), held.get(swap.target), are_backed_up)
-        # What the game wrote meanwhile is in a held file, or in one that was left alone.
+            _apply(swap, staged.get(swap.target), held.get(swap.target), are_backed_up)
+        # Anything that the game wrote in the meantime is in a held file, or in an unchanged one.
         for swap in swaps:
             if swap.target in held:
                 _require_content(held[swap.target], swap.old)
@@ -76,7 +78,7 @@ def swap_files(swaps: Sequence[Swap], *, are_backed_up: bool = False) -> None:
                 _require_content(swap.target, swap.old)
     except BaseException:
         for swap in reversed(changing):
-            _take_back(swap, held.get(swap.target))
+            _roll_back(swap, held.get(swap.target))
         raise
     finally:
         discard(*staged.values(), *held.values())
@@ -88,17 +90,17 @@ def _require_content(path: Path, expected: bytes | None) -> None:
 
 
 def _hold(target: Path, old: bytes) -> Path:
-    """Give a file a second, temporary name, and return that."""
+    """Link a file under a second, temporary name, and return that name."""
     second_name = temporary_name(target)
     try:
         os.link(target, second_name)
     except _NO_LINKS:
-        # A copy can be put back too. It sees no later write, so the file itself may take its place.
+        # A copy can be restored too. It misses later writes, so the original may be moved over it.
         return stage(target, old)
     return second_name
 
 
-def _put_in(swap: Swap, staged: Path | None, held: Path | None, is_backed_up: bool) -> None:
+def _apply(swap: Swap, staged: Path | None, held: Path | None, is_backed_up: bool) -> None:
     if staged and swap.old is None:
         # Unlike a rename, this never replaces a file that has just appeared.
         with suppress(*_NO_LINKS):
@@ -118,10 +120,10 @@ def _put_in(swap: Swap, staged: Path | None, held: Path | None, is_backed_up: bo
 
 
 def _create(target: Path, staged: Path) -> None:
-    """Give a staged file its name, on a drive with no links, unless another has just taken that."""
+    """Create the target from a staged file without using links, unless the name was just taken."""
     data = staged.read_bytes()
     mode = staged.stat().st_mode
-    # That leaves room on the disk for the same bytes.
+    # Free the disk space that the same bytes will need.
     staged.unlink()
     try:
         file = target.open("xb")
@@ -139,8 +141,8 @@ def _create(target: Path, staged: Path) -> None:
         target.chmod(mode)
 
 
-def _take_back(swap: Swap, held: Path | None) -> None:
-    """Undo a swap. A file with other bytes than ours is the old one, or the game's newer one."""
+def _roll_back(swap: Swap, held: Path | None) -> None:
+    """Undo a swap. A file without our bytes is kept: it is the old one, or the game's newer one."""
     if not (_holds(swap.target, swap.new) or _holds(swap.target, None)):
         return
     if held:

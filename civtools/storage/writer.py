@@ -1,4 +1,4 @@
-"""Writing a pair, so that no failure, kill or other writer can lose a game."""
+"""Writing a save so that no failure, kill or concurrent writer can lose a game."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,11 +17,13 @@ _UNDONE = "-undone"
 
 
 def write_pair(pair: Pair, new: Contents, origin: Origin | None, *, force: bool) -> Written:
-    """Write a save. One that it replaces gets a backup, and must not have changed since loading."""
+    """Write a save. An existing one is backed up, and must not have changed since loading."""
     if is_backup(pair.sve):
-        raise CivError("a backup is never changed", "is-backup", file=pair.path)
+        raise CivError(
+            "this is a backup, and backups are never modified", "is-backup", file=pair.path
+        )
     with writing(pair):
-        # Either file may have appeared since it was looked for, and in another letter case.
+        # Either file may have appeared since the lookup, possibly in another letter case.
         pair = Pair.at(pair.place, pair.sve)
         pair.require_whole()
         _require_replaceable(pair, force=force)
@@ -29,19 +31,19 @@ def write_pair(pair: Pair, new: Contents, origin: Origin | None, *, force: bool)
         if origin and _was_loaded_from(origin, pair) and old != origin.contents:
             raise ChangedError
         if new.map is None and old.map is not None:
-            cause = "it would pass for the map of a save that has none; move it"
+            cause = "the new save has no MAP, so this one would be mistaken for it; move it away"
             raise CivError(cause, "bad-name", file=pair.map_path)
         return _replace(pair, old, new)
 
 
 def restore_pair(pair: Pair, contents: Contents) -> Written:
-    """Write a backup's contents to a locked pair. Keep the replaced game as an undone backup."""
+    """Write a backup's contents to a locked save. Keep the replaced game as an undone backup."""
     _require_replaceable(pair, force=True)
     return _replace(pair, pair.contents(), contents, ending=_UNDONE)
 
 
 def remove_marker(pair: Pair) -> list[Path]:
-    """Remove a locked pair's marker. If it holds an SVE, keep that, and return its new path."""
+    """Remove a locked save's marker. If it contains an SVE, keep that and return its new path."""
     if not pair.marker.stat().st_size:
         pair.marker.unlink()
         return []
@@ -50,7 +52,7 @@ def remove_marker(pair: Pair) -> list[Path]:
 
 @contextmanager
 def writing(pair: Pair) -> Iterator[None]:
-    """Lock a pair's folder, and report failures as errors about that pair."""
+    """Lock a save's folder, and report failures as errors about that save."""
     with error_context(pair.path), os_errors(pair.path, "write it"), pair.locked():
         yield
 
@@ -66,7 +68,7 @@ def _require_replaceable(pair: Pair, *, force: bool) -> None:
 
 
 def _replace(pair: Pair, old: Contents, new: Contents, ending: str = "") -> Written:
-    """Back up what a pair holds, under names that have an `ending`, and put the new bytes in."""
+    """Back up a save's files, with `ending` appended to the backups' names, and replace them."""
     place = pair.place
     marker = pair.marker
     old_files = _in_writing_order(pair, old)
@@ -81,7 +83,7 @@ def _replace(pair: Pair, old: Contents, new: Contents, ending: str = "") -> Writ
     backup_paths = new_backup_paths(pair, ending)
     backups = {name: backup_paths[name] for name, data in old_files.items() if data is not None}
     backups_sve_first = list(reversed(backups.values()))
-    # A zip is replaced in one step, so it can never be left torn.
+    # A zip is replaced in one step, so it can never be half written.
     needs_marker = old.sve is not None and not place.is_in_zip and not pair.is_interrupted()
     try:
         for name, backup in backups.items():
@@ -91,7 +93,7 @@ def _replace(pair: Pair, old: Contents, new: Contents, ending: str = "") -> Writ
             write_file(marker, new.sve or b"", force=True)
         place.replace(new_files, old_files)
     except BaseException as error:
-        # Where the old pair could not be put back, its backups and the marker must stay.
+        # If the old files could not be restored, their backups and the marker must stay.
         is_intact = pair.contents() == old
         if needs_marker and (is_intact or isinstance(error, ChangedError)):
             discard(marker)
@@ -103,5 +105,5 @@ def _replace(pair: Pair, old: Contents, new: Contents, ending: str = "") -> Writ
 
 
 def _in_writing_order(pair: Pair, contents: Contents) -> Files:
-    # The SVE goes last: until it is there, a new pair or backup is no save at all.
+    # Write the SVE last: without it, a new save or backup is not recognized as a save.
     return {pair.map: contents.map, pair.sve: contents.sve}

@@ -13,7 +13,7 @@ from civtools.output.result import Result, view
 
 @dataclass(frozen=True)
 class Written(Result):
-    """The files that hold a result, and the backups of those that they replaced.
+    """The files that were written, and the backups of any that they replaced.
 
     `left_behind` has the companion files of a save that were not copied to its new name.
     """
@@ -51,6 +51,6 @@ def _written(written: Written) -> Document:
 
 
 def write_file(path: Path, data: bytes, *, force: bool = False) -> Written:
-    """Write one file whole, or not at all."""
+    """Write one file atomically."""
     with staged_file(path, data, force=force):
         return Written([path], [])

@@ -1,4 +1,4 @@
-"""A zip's list of members, which is read once for all the saves in it."""
+"""A zip's list of members, which is parsed once for all the saves in it."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from civtools.common.files import os_errors, require_within
 Steps = tuple[str, ...]
 
 _ENCRYPTED = 0x1
-# For the other methods, Python cannot stop unpacking at a limit.
+# For other methods, Python cannot limit the size of the unpacked data.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _ARCHIVES_KEPT = 16
 _known: dict[Path, Archive] = {}
@@ -93,15 +93,15 @@ def reading_zip(archive: Path) -> Iterator[zipfile.ZipFile]:
 
 
 def steps_of(member: zipfile.ZipInfo) -> Steps:
-    """Split a member's name into its folders and its file. No step may lead out of the zip."""
+    """Split a member's name into folders and file, dropping steps that would leave the zip."""
     # Windows PowerShell writes backslashes.
     return tuple(step for step in re.split(r"[/\\]", member.filename) if step.strip("."))
 
 
 def archive_at(path: Path) -> Archive:
-    """Give a zip's list of members as it is now.
+    """Return a zip's current list of members, from the cache if possible.
 
-    Parsing it anew for each save would take 40 seconds for 500 of them.
+    Parsing it again for each save would take 40 seconds for 500 saves.
     """
     known = _known.get(path)
     if known is not None and known.is_current():
@@ -113,7 +113,7 @@ def archive_at(path: Path) -> Archive:
 
 
 class Archive:
-    """A zip's members, as they were when this was made."""
+    """A snapshot of a zip's members."""
 
     def __init__(self, source: Path | bytes) -> None:
         self.path = source if isinstance(source, Path) else None
@@ -138,7 +138,7 @@ class Archive:
             return file.seek(0, io.SEEK_END) == end
 
     def checksum(self, member: Steps) -> int | None:
-        """Give the CRC of a member, if there is one of that name."""
+        """Return the CRC of a member, or None if it is missing."""
         header = self._headers.get(member)
         return header.CRC if header else None
 
@@ -147,13 +147,13 @@ class Archive:
         return {member[:depth] for member in self.members for depth in range(len(member))}
 
     def folder_named(self, steps: Sequence[str]) -> Steps:
-        """Find a folder in any letter case. One that is not there keeps the given spelling."""
+        """Return a folder in its actual letter case. A missing one keeps the given spelling."""
         wanted = [step.casefold() for step in steps]
         found = [each for each in self._folders if [step.casefold() for step in each] == wanted]
         return found[0] if len(found) == 1 else tuple(steps)
 
     def members_below(self, steps: Sequence[str]) -> list[Steps]:
-        """List the files in a folder and below it."""
+        """Return the files in a folder and its subfolders."""
         folder = self.folder_named(steps)
         if folder not in self._folders:
             return []
@@ -168,11 +168,11 @@ class Archive:
         return spellings
 
     def names_like(self, folder: Steps, name: str) -> list[str]:
-        """List a folder's files that have a name, in any letter case."""
+        """Return a folder's files that match a name in any letter case."""
         return self._spellings.get((*folder, name.casefold()), [])
 
     def read(self, member: Steps) -> bytes | None:
-        """Unpack a file, within the limit for a save's. None if there is none of that name."""
+        """Unpack a file, up to the size limit for a save. Return None if it is missing."""
         header = self._headers.get(member)
         if header is None:
             return None

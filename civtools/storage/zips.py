@@ -25,9 +25,9 @@ _UTF8_NAME = 0x800
 _READABLE_FILE = 0o100644 << 16
 # An extra field starts with its id and its length.
 _EXTRA_HEADER = struct.Struct("<HH")
-# Zip64, NTFS, Unix, extended timestamp and old Unix: these hold a member's size or date.
+# Zip64, NTFS, Unix, extended timestamp and old Unix: these store a member's size or date.
 _OUTDATED_EXTRAS = (0x0001, 0x000A, 0x000D, 0x5455, 0x5855)
-# It has a version and the CRC of the name in the header, and then the name in UTF-8.
+# This field has a version, the CRC of the name in the header, and then the name in UTF-8.
 _UNICODE_PATH, _UNICODE_PATH_HEADER = 0x7075, struct.Struct("<BI")
 _HEADER_FIELDS = (
     *("filename", "orig_filename", "date_time", "compress_type", "comment", "extra", "flag_bits"),
@@ -39,7 +39,7 @@ _HEADER_FIELDS = (
 class ZipFolder(SaveContainer):
     """A folder in a zip.
 
-    Its backups lie beside the zip, so that the zip gains no member that nobody asked for.
+    Its backups are stored next to the zip, so that the zip gains no unexpected members.
     """
 
     is_in_zip = True
@@ -55,12 +55,12 @@ class ZipFolder(SaveContainer):
         return ".".join((self.archive.name, *self.steps, name))
 
     def full_name(self, name: str) -> str:
-        """Join the zip's name, the folders and a file's name with slashes, written as in a URL."""
+        """Join the zip's name, the folders and a file's name with URL-encoded slashes."""
         steps = [step.replace("%", "%25") for step in (*self.steps, name)]
         return "%2F".join((self.archive.name, *steps))
 
     def namesakes(self, name: str) -> list[str]:
-        """List the short names that other members, and those of like zips, share with a file."""
+        """Return the short names that a file shares with other members, or with similar zips."""
         own = self.short_name(name)
         members = [each for each in archive_at(self.archive).members if each != (*self.steps, name)]
         others = [".".join((self.archive.name, *steps)) for steps in members]
@@ -70,7 +70,7 @@ class ZipFolder(SaveContainer):
         return [each for each in others if each.casefold() == own.casefold()]
 
     def _members(self, opened: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
-        """List this folder's files by name. A zip can hold one name twice."""
+        """Return this folder's files with their names. A zip can contain the same name twice."""
         members = []
         for member in opened.infolist():
             steps = steps_of(member)
@@ -79,39 +79,41 @@ class ZipFolder(SaveContainer):
         return members
 
     def names(self) -> list[str]:
-        """List the files."""
+        """Return the names of the files."""
         return [file[-1] for file in archive_at(self.archive).members if file[:-1] == self.steps]
 
     def names_like(self, name: str) -> list[str]:
-        """List the files that have a name, in any letter case."""
+        """Return the files that match a name in any letter case."""
         return archive_at(self.archive).names_like(self.steps, name)
 
     def read(self, name: str) -> bytes:
-        """Unpack a file, within the limit for a save's."""
+        """Unpack a file, up to the size limit for a save."""
         return archive_at(self.archive).read((*self.steps, name)) or b""
 
     def on_disk(self, name: str) -> Path:
-        """Find the zip itself, with links followed."""
+        """Return the zip itself, following links."""
         return Path(os.path.realpath(self.archive))
 
     def stamp_copy(self, name: str, copy: Path) -> None:
-        """Give a copy of a member the zip's mode, and the member's date."""
+        """Set a copy's mode from the zip, and its modification time from the member."""
         super().stamp_copy(name, copy)
         with reading_zip(self.archive) as opened:
             member = dict(self._members(opened))[name]
-        # The weekday and the day of the year are not read, and -1 leaves summer time open.
+        # The weekday and the day of the year are ignored, and -1 lets the system decide on daylight
+        # saving.
         moment = time.mktime((*member.date_time, 0, 0, -1))
         with suppress(OSError):
             os.utime(copy, (moment, moment))
 
     def replace(self, new: Files, old: Files) -> None:
-        """Build the zip anew with the files that change, and swap it in as one file."""
+        """Rebuild the zip with the changed files, and replace it in one step."""
         before = read_file(self.archive, limits.ZIP_BYTES)
         archive = archive_at(self.archive)
         if any(archive.read((*self.steps, name)) != data for name, data in old.items()):
             raise ChangedError
         changed = {name: data for name, data in new.items() if data != old[name]}
-        # A file takes no memory, and running out of memory would close a buffer under zipfile.
+        # Use a file to save memory. Running out of memory would also close a buffer that zipfile is
+        # using.
         with tempfile.TemporaryFile() as file:
             with reading_zip(self.archive) as opened:
                 self._rebuild(opened, memoryview(before), changed, file)
@@ -122,7 +124,7 @@ class ZipFolder(SaveContainer):
     def _rebuild(
         self, opened: zipfile.ZipFile, data: memoryview, new: Files, file: IO[bytes]
     ) -> None:
-        """Write the zip's new bytes. Other members are copied still packed, so they stay exact."""
+        """Write the new zip. Other members are copied without unpacking, so they stay identical."""
         replaced = {member: name for name, member in self._members(opened) if name in new}
         starts = sorted(member.header_offset for member in opened.infolist())
         # zipfile has no public name for the offset at which the last member ends.
@@ -136,7 +138,7 @@ class ZipFolder(SaveContainer):
                 if member in replaced:
                     content = new[replaced[member]]
                     if content is not None:
-                        rebuilt.writestr(_renewed(member), content)
+                        rebuilt.writestr(_updated_header(member), content)
                 else:
                     start = member.header_offset
                     _copy_member(rebuilt, file, member, data[start : ends[start]])
@@ -145,12 +147,12 @@ class ZipFolder(SaveContainer):
                     rebuilt.writestr(self._new_member(opened, name), content)
 
     def _new_member(self, opened: zipfile.ZipFile, name: str) -> zipfile.ZipInfo | str:
-        """Name a new file so that its folder is spelled, byte for byte, as for the others in it."""
+        """Return a header or name for a new file, with the same folder bytes as its neighbours."""
         neighbours = self._members(opened)
         if not neighbours or not name.isascii():
             return "/".join((*self.steps, name))
         neighbours_name, neighbour = neighbours[0]
-        member = _renewed(neighbour)
+        member = _updated_header(neighbour)
         folder = neighbour.orig_filename.removesuffix(neighbours_name)
         member.filename = member.orig_filename = folder + name
         member.compress_type = zipfile.ZIP_DEFLATED
@@ -199,13 +201,13 @@ def _copy_member(
     rebuilt.start_dir = file.tell()
 
 
-def _renewed(member: zipfile.ZipInfo) -> zipfile.ZipInfo:
-    renewed = _ExactZipInfo.of(member)
+def _updated_header(member: zipfile.ZipInfo) -> zipfile.ZipInfo:
+    updated = _ExactZipInfo.of(member)
     now = time.localtime()
-    renewed.date_time = (now.tm_year, now.tm_mon, now.tm_mday, now.tm_hour, now.tm_min, now.tm_sec)
+    updated.date_time = (now.tm_year, now.tm_mon, now.tm_mday, now.tm_hour, now.tm_min, now.tm_sec)
     kept = (each for each in _extra_fields(member) if each[0] not in _OUTDATED_EXTRAS)
-    renewed.extra = b"".join(_EXTRA_HEADER.pack(kind, len(data)) + data for kind, data in kept)
-    return renewed
+    updated.extra = b"".join(_EXTRA_HEADER.pack(kind, len(data)) + data for kind, data in kept)
+    return updated
 
 
 def _extra_fields(member: zipfile.ZipInfo) -> Iterator[tuple[int, bytes]]:

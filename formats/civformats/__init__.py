@@ -1,1 +1,1 @@
-"""Bytes to fields and back, for the two files of a Civilization (1991) save."""
+"""Decoding and encoding the two files of a Civilization (1991) save."""

@@ -7,7 +7,7 @@ from civformats.history import readable_length
 from civformats.sve import CIV_SLOTS, UNIT_TYPES
 
 _CTRL_Z = b"\x1a"
-_FEWEST_LINE_BREAKS = 3
+_MIN_LINE_BREAKS = 3
 _LARGEST_SHIFT = 512
 # `rule_flags` is 15 in every save of the game, and eight science rates follow it.
 _RULE_FLAGS = re.compile(rb"\x0f\0(?:[\0-\x0a]\0){8}")
@@ -18,7 +18,7 @@ _LANDMARKS = ("tribe", "unit_types", "city_names", "history_length", "rule_flags
 def describe_line_conversion(data: bytes) -> str | None:
     """Describe how a text-mode transfer changed a binary file, or return None if none did."""
     line_feeds = data.count(b"\n")
-    if line_feeds >= _FEWEST_LINE_BREAKS and line_feeds == data.count(b"\r\n"):
+    if line_feeds >= _MIN_LINE_BREAKS and line_feeds == data.count(b"\r\n"):
         return f"a text-mode transfer added a CR before each of its {line_feeds} LF bytes"
     return None
 
@@ -77,7 +77,7 @@ def _spaceships_have_moved(data: bytes, layout: Record, shift: int) -> bool:
 
 
 def _shift_text(data: bytes, layout: Record, shift: int, first_moved: int) -> str:
-    # A table of equal rows also fits when it is shifted by whole rows, and then shows nothing.
+    # A table of similar rows also matches when shifted by whole rows, which proves nothing.
     in_place = [
         name
         for name in _LANDMARKS

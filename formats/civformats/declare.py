@@ -1,7 +1,7 @@
-"""The constructs that layouts are made of.
+"""The field types that layouts are built from.
 
 construct's own `PaddedString`, `FlagsEnum` and `Flag` rewrite bytes that they do not understand.
-These keep every bit, carry what a field means, and can read or write one field in place.
+These types preserve every bit, record what a field means, and can read or write one field in place.
 """
 
 import unicodedata
@@ -15,7 +15,7 @@ from civformats.errors import FormatError
 
 
 class Part(NamedTuple):
-    """Some bits of a number. Without a meaning, it is a flag."""
+    """Some bits of a number. Without a `value_type`, it is a flag."""
 
     mask: int
     value_type: str = ""
@@ -25,11 +25,13 @@ class Part(NamedTuple):
         return (self.mask & -self.mask).bit_length() - 1
 
     def take(self, number: int) -> int:
+        """Return this part of a number."""
         return (number & self.mask) >> self.shift
 
     def put(self, number: int, value: int) -> int:
+        """Return a number with this part replaced."""
         if (value << self.shift) & ~self.mask:
-            raise FormatError(f"{value} does not fit the bits {self.mask:#x}")
+            raise FormatError(f"{value} does not fit in the bits {self.mask:#x}")
         return number & ~self.mask | value << self.shift
 
 
@@ -37,12 +39,12 @@ Parts = Mapping[str | int, Part]
 
 
 def is_padding(data: bytes) -> bool:
-    """Tell whether bytes are what DOS tools and file transfers append: zeros and Ctrl-Z."""
+    """Return whether bytes are padding from DOS tools or file transfers: zeros and Ctrl-Z."""
     return not data.strip(b"\0\x1a")
 
 
 class Number(BytesInteger):  # type: ignore[misc]
-    """An integer. `value_type` gives its range and names, and `index_type` those of its parts."""
+    """An integer. `value_type` names its range and values, and `index_type` those of its parts."""
 
     def __init__(
         self,
@@ -58,7 +60,7 @@ class Number(BytesInteger):  # type: ignore[misc]
         self.size = size
         self.value_type = value_type
         self.order = order
-        # For `struct`, which reads the usual sizes fastest.
+        # The format for `struct`, which is the fastest way to read the usual sizes.
         letter = {1: "B", 2: "H", 4: "I"}.get(size, "")
         self.code = ("<" if order == "little" else ">") + (letter.lower() if signed else letter)
         self.index_type = index_type
@@ -85,11 +87,12 @@ class Number(BytesInteger):  # type: ignore[misc]
         )
 
     def wrap(self, value: int) -> int:
+        """Return a value after overflow in this field."""
         return (value - self.lowest) % (1 << 8 * self.size) + self.lowest
 
 
 class Text(Bytes):  # type: ignore[misc]
-    """Text up to the first NUL. Padding and what lies behind the NUL are left alone."""
+    """A string that ends at the first NUL. Padding and the bytes after the NUL are preserved."""
 
     def __init__(self, size: int, code_page: str) -> None:
         super().__init__(size)
@@ -106,8 +109,8 @@ class Text(Bytes):  # type: ignore[misc]
 
     def write(self, buffer: bytearray, offset: int, text: str) -> None:
         if not isinstance(text, str):
-            raise FormatError(f"{repr(text)[:80]} is no text")
-        # macOS hands over an accent as a character of its own.
+            raise FormatError(f"expected a string, not {repr(text)[:80]}")
+        # macOS passes an accent as a separate character.
         text = unicodedata.normalize("NFC", text)
         try:
             encoded = text.encode(self.code_page)
@@ -116,14 +119,14 @@ class Text(Bytes):  # type: ignore[misc]
                 f"this edition of the game has no character {text[error.start]!r}"
             ) from None
         if b"\0" in encoded:
-            raise FormatError("a text cannot hold a NUL")
+            raise FormatError("text cannot contain a NUL character")
         if len(encoded) >= self.size:
             raise FormatError(f"{text!r} is too long: the field holds {self.size - 1} characters")
         buffer[offset : offset + len(encoded) + 1] = encoded + b"\0"
 
 
 class Table(Array):  # type: ignore[misc]
-    """An array. `index_type` names what its index stands for."""
+    """An array. `index_type` names what its index refers to."""
 
     def __init__(self, count: int, item: Any, index_type: str = "") -> None:
         super().__init__(count, item)
@@ -138,13 +141,15 @@ class Table(Array):  # type: ignore[misc]
 
 
 class Member(NamedTuple):
+    """A field of a record, with its offset and description."""
+
     offset: int
     field: Any
     doc: str
 
 
 class Record(Struct):  # type: ignore[misc]
-    """A struct of fixed size that knows where each of its fields lies."""
+    """A fixed-size struct that knows the offset of each of its fields."""
 
     def __init__(self, *fields: Any) -> None:
         super().__init__(*fields)

@@ -1,4 +1,4 @@
-"""The editions of the game: what each one's SVE looks like, and how to tell it by its content."""
+"""The editions of the game: each one's SVE layout, and how to recognize it by its content."""
 
 from functools import cached_property
 
@@ -11,13 +11,13 @@ _DOMAINS, _DIFFICULTIES = 3, 5
 
 
 class Edition:
-    """One edition, with its code page and its layout. It knows its own files."""
+    """One edition of the game, with its code page and layout."""
 
     def __init__(self, name: str, code_page: str, type_name_size: int, script: str = "") -> None:
         self.name = name
         self.code_page = code_page
         self._type_name_size = type_name_size
-        # The letters of an edition that shares its layout with the English one.
+        # The alphabet that identifies an edition with the same layout as the English one.
         self._script = frozenset(script)
 
     @cached_property
@@ -25,10 +25,10 @@ class Edition:
         return sve.layout(self.code_page, self._type_name_size)
 
     def recognises(self, data: bytes) -> bool:
-        """Tell whether an SVE has this edition's table of unit types, in its own letters.
+        """Return whether an SVE has this edition's table of unit types, in its alphabet.
 
-        The editions differ in the width of that table's names, so under the wrong one few rows
-        make sense. Most must, which leaves room for mods and damage.
+        The width of that table's names differs between editions, so few rows are valid under the
+        wrong one. Only a majority must be valid, which allows for mods and damage.
         """
         start, table, _ = self.layout.members["unit_types"]
         name, domain = (table.item.members[field] for field in ("name", "domain"))
@@ -62,14 +62,14 @@ EDITIONS = {edition.name: edition for edition in (ENGLISH, FRENCH, RUSSIAN)}
 
 
 def edition_of(data: bytes) -> Edition:
-    """Find the edition that wrote an SVE, which may have padding at its end."""
+    """Return the edition that wrote an SVE. The file may have padding at its end."""
     if _is_high_byte_first(data):
         raise FormatError(
-            "its numbers have their high byte first: it is a save of the Amiga game, "
-            "and only the DOS game's are read"
+            "this is a save of the Amiga game (its numbers are big-endian); "
+            "only DOS saves are supported"
         )
     edition = _recognised(data)
-    # Where the unit types are all damaged, the size is the only witness left.
+    # If all unit types are damaged, only the size can identify the edition.
     edition = edition or next((e for e in EDITIONS.values() if e.layout.size == len(data)), None)
     size = (edition or ENGLISH).layout.size
     if edition and len(data) >= size and is_padding(data[size:]):
@@ -77,16 +77,20 @@ def edition_of(data: bytes) -> Edition:
     layout = (edition or ENGLISH).layout
     cause = describe_text_mode(data, layout) or describe_shift(data, layout)
     if cause is None:
-        cause = "it is cut short" if len(data) < size else "it is too long, by more than padding"
+        cause = (
+            "it is cut short"
+            if len(data) < size
+            else "it is too long, and the extra bytes are not padding"
+        )
         if edition is None:
             cause += ", or a save of another game or of the Windows port"
-    raise FormatError(f"it has {len(data):,} bytes, and a Civilization SVE has {size:,}: {cause}")
+    raise FormatError(f"it has {len(data):,} bytes, but a Civilization SVE has {size:,}: {cause}")
 
 
 def _recognised(data: bytes) -> Edition | None:
     if not ENGLISH.recognises(data):
         return FRENCH if FRENCH.recognises(data) else None
-    # Text that is all ASCII needs no second look, and building a layout takes a millisecond.
+    # Pure ASCII cannot be Russian, and building another layout takes a millisecond.
     start, table, _ = ENGLISH.layout.members["unit_types"]
     is_ascii = data[start : start + table.size : table.item.size].isascii()
     return RUSSIAN if not is_ascii and RUSSIAN.recognises(data) else ENGLISH

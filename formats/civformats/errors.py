@@ -1,2 +1,5 @@
+"""The error that this package raises."""
+
+
 class FormatError(ValueError):
-    """Bytes are not in the format, or a value does not fit it."""
+    """The data is not in the expected format, or a value does not fit its field."""

@@ -10,6 +10,8 @@ from civformats.declare import Number, Part, Record, Table, u8
 
 
 class Kind(IntEnum):
+    """The type of an event."""
+
     CITY_FOUNDED = 1
     WAR = 2
     PEACE = 3
@@ -46,7 +48,7 @@ ENTRIES = {
     Kind.CITY_CAPTURED: _entry(_CIV, *_CITY),
     Kind.WONDER: _entry(_CIV, "wonder" / u8("wonder")),
     Kind.SUMMARY: _entry(
-        "cities" / u8() * "the human's", "population" / Number(2, order="big") * "in 10,000s"
+        "cities" / u8() * "the player's", "population" / Number(2, order="big") * "in 10,000s"
     ),
     Kind.RANKING: _entry("places" / Table(4, _TWO_PLACES) * "strongest first; 0 for a dead civ"),
     Kind.CIV_DESTROYED: _entry(_CIV, "destroyer" / u8("slot")),
@@ -54,6 +56,8 @@ ENTRIES = {
 
 
 class Entry(NamedTuple):
+    """One event, with its offset in the log and its raw bytes."""
+
     offset: int
     kind: Kind
     turn: int
@@ -69,7 +73,7 @@ class Entry(NamedTuple):
 
 
 def read_entries(log: bytes) -> Iterator[Entry]:
-    """Read the entries up to the first one that is unknown or cut short."""
+    """Yield the entries up to the first one that is unknown or truncated."""
     offset = 0
     while offset + HEAD.size <= len(log):
         head = HEAD.read(log, offset)
@@ -85,10 +89,12 @@ def read_entries(log: bytes) -> Iterator[Entry]:
 
 
 def readable_length(log: bytes) -> int:
+    """Return the number of bytes of a log that can be decoded."""
     return sum(len(entry.data) for entry in read_entries(log))
 
 
 def build_entry(kind: Kind, turn: int, **payload: Any) -> bytes:
+    """Encode one entry."""
     head = HEAD.parts["kind"].put(turn & HEAD.parts["turn"].mask, kind)
     return bytes(ENTRIES[kind].build({"head": head, **payload}))
 

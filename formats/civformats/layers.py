@@ -1,4 +1,4 @@
-"""Where the world lies in the MAP's picture: a 4 x 4 grid of 80 x 50 layers."""
+"""The layout of the world in the MAP's picture: a 4 x 4 grid of 80 x 50 layers."""
 
 from civformats.declare import Member, Number, Part, flags, u8
 from civformats.sve import HEIGHT, WIDTH
@@ -15,22 +15,22 @@ _OCCUPIER = Number(1, parts={"slot": Part(7, "civ"), "unit_flag": Part(8)})
 _WORKS = flags(1, "city irrigation mine road")
 _WORKS2 = flags(1, "railroad fortress pollution")
 
-# A tile is a record whose fields lie one in each layer.
+# A tile is a record with one field in each layer.
 LAYERS = {
     "terrain": Member(_origin(0, 0), u8("terrain"), "1 is ocean"),
     "claim": Member(
         _origin(1, 0), u8("nibble"), "1..7 the claiming slot, 8..15 a city site's score"
     ),
-    "occupier": Member(_origin(2, 0), _OCCUPIER, "who was here last, and whether a unit still is"),
+    "occupier": Member(_origin(2, 0), _OCCUPIER, "the last civ here, and whether a unit remains"),
     "minimap": Member(_origin(3, 0), u8("minimap"), "0 unseen, 1 sea, 2 land"),
     "continent": Member(
-        _origin(0, 1), u8("nibble"), "land or sea number; all further ones share 15"
+        _origin(0, 1), u8("nibble"), "continent or ocean number; any extra ones share 15"
     ),
-    "site_score": Member(_origin(1, 1), u8("nibble"), "the first value of claim"),
+    "site_score": Member(_origin(1, 1), u8("nibble"), "the initial value of claim"),
     "works": Member(_origin(0, 2), _WORKS, ""),
     "works2": Member(_origin(0, 3), _WORKS2, ""),
-    "seen_works": Member(_origin(1, 2), _WORKS, "works as the human last saw it"),
-    "seen_works2": Member(_origin(1, 3), _WORKS2, "works2 as the human last saw it"),
+    "seen_works": Member(_origin(1, 2), _WORKS, "works as the player last saw it"),
+    "seen_works2": Member(_origin(1, 3), _WORKS2, "works2 as the player last saw it"),
 }
 
 # Screen graphics that happened to be in the buffer.
@@ -42,10 +42,11 @@ def _row_starts(origin: int) -> range:
 
 
 def read_layer(pixels: bytes | bytearray, origin: int) -> bytes:
-    """Cut one layer, row by row."""
+    """Return one layer, row by row."""
     return b"".join(pixels[start : start + WIDTH] for start in _row_starts(origin))
 
 
 def write_layer(pixels: bytearray, origin: int, layer: bytes) -> None:
+    """Replace one layer."""
     for row, start in enumerate(_row_starts(origin)):
         pixels[start : start + WIDTH] = layer[row * WIDTH : (row + 1) * WIDTH]

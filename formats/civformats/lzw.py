@@ -1,4 +1,4 @@
-"""The MAP's LZW: low bit first, no clear or end code, and a table that starts over when full."""
+"""The MAP's LZW: low bit first, no clear or end code, and a table that resets when it is full."""
 
 from collections.abc import Iterator
 
@@ -13,6 +13,7 @@ _LITERALS = [bytes([value]) for value in range(256)]
 
 
 def encode(data: bytes, widest: int) -> bytes:
+    """Compress data, with codes of at most `widest` bits."""
     out = bytearray()
     bits = filled = 0
     for code, width in _choose_codes(data, widest):
@@ -51,14 +52,14 @@ def _choose_codes(data: bytes, widest: int) -> Iterator[tuple[int, int]]:
 
 
 def _unpack_codes(data: bytes, width: int) -> list[int]:
-    """Eight codes fill `width` bytes exactly."""
+    """Return the codes of one width. Eight codes fill exactly `width` bytes."""
     mask, shifts = (1 << width) - 1, range(0, 8 * width, width)
     groups = [int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
     return [group >> shift & mask for group in groups for shift in shifts][: 8 * len(data) // width]
 
 
 def _codes_by_table(data: bytes, widest: int) -> Iterator[list[int]]:
-    """Each code adds one entry, so 256 codes have 9 bits, 512 have 10, and so on."""
+    """Yield the codes between resets. Each adds an entry, so 256 have 9 bits, 512 have 10, etc."""
     start = 0
     while start < len(data):
         codes = []
@@ -70,16 +71,16 @@ def _codes_by_table(data: bytes, widest: int) -> Iterator[list[int]]:
 
 
 def decode(data: bytes, widest: int, limit: int) -> bytes:
-    """Unpack codes, and refuse soon after the result has grown longer than `limit`."""
+    """Decompress data. Raise an error soon after the result exceeds `limit` bytes."""
     out = bytearray()
     for codes in filter(None, _codes_by_table(data, widest)):
         if codes[0] > 0xFF or _UNUSED in codes:
-            raise FormatError("its compressed pixels hold an impossible code")
+            raise FormatError("its compressed data contains an invalid code")
         table = [*_LITERALS, b""]
         previous = table[codes[0]]
         for free, code in enumerate(codes[1:], start=_FIRST_FREE):
             if code > free:
-                raise FormatError("its compressed pixels hold an impossible code")
+                raise FormatError("its compressed data contains an invalid code")
             # The encoder may use an entry one step before the decoder can have completed it.
             word = table[code] if code < free else previous + previous[:1]
             table.append(previous + word[:1])

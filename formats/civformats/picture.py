@@ -22,7 +22,7 @@ _HIGH_HALF = bytes(value >> 4 for value in range(256))
 
 
 class Picture(NamedTuple):
-    """A MAP's pixels, with the other blocks (palettes) that stood around them."""
+    """A MAP's pixels, with the other blocks (palettes) that came before and after them."""
 
     pixels: bytes
     before: bytes = b""
@@ -30,45 +30,47 @@ class Picture(NamedTuple):
 
 
 def looks_like_map(data: bytes) -> bool:
+    """Return whether data starts with the tag of a MAP block."""
     return data[:2] in _KNOWN_TAGS
 
 
 def is_unpacked(data: bytes) -> bool:
-    """Tell whether a file is a map's bare pixels, as some tools write them."""
+    """Return whether a file has a map's uncompressed pixels, as some tools write them."""
     if len(data) != PICTURE_SIZE or looks_like_map(data):
         return False
     return 0 < max(read_layer(data, LAYERS["terrain"].offset)) <= _HIGHEST_TERRAIN
 
 
 def decode(data: bytes) -> Picture:
+    """Decode a MAP file."""
     if not looks_like_map(data):
-        raise FormatError("it does not start as a Civilization MAP does")
+        raise FormatError("it does not start with a Civilization MAP header")
     pictures: list[Picture] = []
     offset = 0
     try:
         while offset < len(data) and not (pictures and is_padding(data[offset:])):
             block = BLOCK.parse(data[offset : offset + _BLOCK_HEAD + 0xFFFF])
             if not block.tag.isalnum():
-                raise FormatError(f"it has stray bytes from offset {offset:,} on")
+                raise FormatError(f"it has stray bytes starting at offset {offset:,}")
             end = offset + _BLOCK_HEAD + len(block.body)
             if block.tag in (_PLAIN, _PACKED):
                 if pictures:
-                    raise FormatError("it holds more than one picture")
+                    raise FormatError("it contains more than one picture")
                 pictures.append(Picture(_unpack(block.tag, block.body), data[:offset], data[end:]))
             offset = end
     except ConstructError:
         raise FormatError(f"the block at offset {offset:,} is cut short") from None
     if not pictures:
-        raise FormatError("it holds no picture")
+        raise FormatError("it contains no picture")
     return pictures[0]
 
 
 def _unpack(tag: bytes, body: bytes) -> bytes:
     image = IMAGE.parse(body)
     if (image.width, image.height) != (PICTURE_WIDTH, PICTURE_HEIGHT):
-        raise FormatError(f"its picture is {image.width} x {image.height}, and a map is 320 x 200")
+        raise FormatError(f"its picture is {image.width} x {image.height}, but a map is 320 x 200")
     if not lzw.FIRST_WIDTH <= image.widest <= lzw.WIDEST:
-        raise FormatError(f"it asks for codes of {image.widest} bits")
+        raise FormatError(f"its code width of {image.widest} bits is not supported")
     size = PICTURE_SIZE // 2 if tag == _PACKED else PICTURE_SIZE
     # Run-length coding at worst doubles its input.
     data = rle.decode(lzw.decode(image.codes, image.widest, limit=2 * size), limit=size)
@@ -83,7 +85,7 @@ def _unpack(tag: bytes, body: bytes) -> bytes:
 
 
 def encode(picture: Picture) -> bytes:
-    """Pack the picture as the game writes it, between the blocks that it came with."""
+    """Compress a picture as the game does, and keep its other blocks around it."""
     if len(picture.pixels) != PICTURE_SIZE:
         raise FormatError(f"a map has {PICTURE_SIZE:,} pixels, not {len(picture.pixels):,}")
     codes = lzw.encode(rle.encode(picture.pixels), _GAME_WIDEST)
@@ -91,5 +93,5 @@ def encode(picture: Picture) -> bytes:
         {"width": PICTURE_WIDTH, "height": PICTURE_HEIGHT, "widest": _GAME_WIDEST, "codes": codes}
     )
     if len(body) > 0xFFFF:
-        raise FormatError("the map is too close to noise: packed, it passes a block's 65,535 bytes")
+        raise FormatError("the map is too random to compress within the limit of 65,535 bytes")
     return picture.before + bytes(BLOCK.build({"tag": _PLAIN, "body": body})) + picture.after

@@ -1,4 +1,4 @@
-"""The MAP's run-length coding: `0x90 n` makes the byte before it stand n times."""
+"""The MAP's run-length coding: `0x90 n` means that the previous byte occurs n times in all."""
 
 import re
 
@@ -10,6 +10,7 @@ _ESCAPE = re.compile(rb"\x90(.?)", re.DOTALL)
 
 
 def encode(data: bytes) -> bytes:
+    """Compress runs of equal bytes."""
     return _RUN_OR_MARK.sub(_encode_run, data)
 
 

@@ -26,7 +26,9 @@ def test_an_error_carries_its_code_and_place(here, demo, call, code, file, path)
     with pytest.raises(civtools.CivError) as caught:
         call(demo)
     error = caught.value
-    assert (error.code, error.file, error.path) == (code, file, path)
+    assert error.code == code
+    assert error.file == file
+    assert error.path == path
     assert error.to_json() == {"code": code, "file": file, "path": path, "message": error.cause}
 
 
@@ -58,8 +60,13 @@ def test_an_error_survives_pickling(error, code):
     with pytest.raises(civtools.CivError), error_context("A.SVE", path="civs.1", detail="line 2"):
         raise error
     copy = pickle.loads(pickle.dumps(error))
-    assert (type(copy), copy.code, copy.file, copy.path) == (type(error), code, "A.SVE", "civs.1")
-    assert (str(copy), copy.args, vars(copy)) == (str(error), error.args, vars(error))
+    assert type(copy) is type(error)
+    assert copy.code == code
+    assert copy.file == "A.SVE"
+    assert copy.path == "civs.1"
+    assert str(copy) == str(error)
+    assert copy.args == error.args
+    assert vars(copy) == vars(error)
 
 
 def messages_in(file):

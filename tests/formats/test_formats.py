@@ -36,8 +36,9 @@ def test_offsets(field, offset):
     assert FRENCH.layout.members[field].offset == offset + 56 * (offset >= 0x26C0)
 
 
-def test_size_tells_the_edition_where_the_content_does_not():
-    assert (edition_of(bytes(37856)), edition_of(bytes(37912))) == (ENGLISH, FRENCH)
+def test_the_size_identifies_the_edition_if_the_content_does_not():
+    assert edition_of(bytes(37856)) == ENGLISH
+    assert edition_of(bytes(37912)) == FRENCH
 
 
 @settings(max_examples=10)
@@ -83,14 +84,14 @@ def test_lzw_round_trips(seed, size, values, widest):
     st.integers(1, 600),
 )
 def test_any_picture_round_trips_as_a_map(seed, colors, longest_run):
-    dice, pixels = random.Random(seed), bytearray()
+    rng, pixels = random.Random(seed), bytearray()
     while len(pixels) < 64000:
-        pixels += bytes([dice.choice(colors)]) * dice.randint(1, longest_run)
+        pixels += bytes([rng.choice(colors)]) * rng.randint(1, longest_run)
     original = picture.Picture(bytes(pixels[:64000]))
     assert picture.decode(picture.encode(original)) == original
 
 
-def test_noise_that_no_block_can_hold_is_refused():
+def test_noise_that_does_not_fit_in_a_block_is_rejected():
     with pytest.raises(FormatError, match="65,535"):
         picture.encode(picture.Picture(random.Random(0).randbytes(64000)))
 
@@ -127,7 +128,7 @@ def test_x1_packs_the_low_half_first():
         (block(b"X0", image(bytes(64001))), "more pixels"),
         (block(b"X0", image(bytes(64000), width=65535)), "65535 x 200"),
         (block(b"X0", image(bytes(64000), widest=30)), "30 bits"),
-        (block(b"X0", image(b"") + b"\xff\xff"), "impossible code"),
+        (block(b"X0", image(b"") + b"\xff\xff"), "invalid code"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -140,7 +141,8 @@ def test_a_history_entry_has_its_kind_and_turn_high_byte_first():
     data = history.build_entry(history.Kind.SUMMARY, 0x123, cities=7, population=0x0102)
     assert data.hex() == "b123070102"
     (entry,) = history.read_entries(data + b"\x10")
-    assert (entry.turn, entry.fields().population) == (0x123, 0x0102)
+    assert entry.turn == 0x123
+    assert entry.fields().population == 0x0102
 
 
 def assert_round_trip(path, folder):

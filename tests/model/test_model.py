@@ -18,7 +18,8 @@ from tests.support import DEMO, changed_offsets, each_real_save
 
 def test_the_sample_is_what_its_script_makes(demo):
     made = make_demo()
-    assert (made.sve, made.map_bytes()) == (demo.sve, demo.map_bytes())
+    assert made.sve == demo.sve
+    assert made.map_bytes() == demo.map_bytes()
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ def test_attributes_refuse_what_does_not_fit(demo):
         demo.cities["500"]
 
 
-def test_a_name_leaves_what_lies_behind_it(demo):
+def test_setting_a_name_keeps_the_bytes_after_its_nul(demo):
     demo.civs[2].name = "Zulus"
     assert demo.sve[0x98:0xA4] == b"Zulus\0nians\0"
 
@@ -97,10 +98,18 @@ def test_paths(demo, path, value):
     [
         ("civs.Greks.treasury", "did you mean Greeks"),
         ("civs.Greeks.tresury", "did you mean treasury"),
-        ("civs.8.treasury", "runs 0..7"),
+        ("civs.8.treasury", "valid range is 0..7"),
         ("turn", "game.turn"),
+        ("Rome.population", "did you mean size[?]"),
+        ("Rome.resources", "did you mean shields[?]"),
+        ("Greeks.cash", "did you mean treasury[?]"),
+        ("game.tech", "did you mean researching[?]"),
+        ("unit_types.Legion.shields", "did you mean cost[?]"),
+        ("Greeks.units.0.experience", "did you mean veteran[?]"),
+        ("cash", "did you mean human.treasury[?]"),
+        ("date", "did you mean game.year[?]"),
         ("tiles.80,0.road", "x in 0..79"),
-        ("game.turn.more", "nothing below it"),
+        ("game.turn.more", "is a single value"),
         ("game..turn", "empty step"),
     ],
 )
@@ -112,13 +121,13 @@ def test_a_wrong_path_gets_advice(demo, path, message):
 def test_an_ambiguous_name_is_never_guessed(demo):
     ur, uruk = demo.cities["Ur"], demo.cities["Uruk"]
     demo.city_names[uruk.name_id] = "U R"
-    with pytest.raises(UnknownNameError, match=f"say {ur.slot} or {uruk.slot}"):
+    with pytest.raises(UnknownNameError, match=f"use {ur.slot} or {uruk.slot}"):
         demo.cities["Ur"]
     assert f"cities.{ur.slot}.size" in civtools.get(demo, "cities.*.size")
 
 
 @pytest.mark.parametrize("seed", [None, 1])
-def test_every_byte_has_one_path_that_get_takes(seed):
+def test_every_byte_has_a_path_that_get_accepts(seed):
     noise = civtools.Save.from_bytes(random.Random(seed).randbytes(37856))
     save = noise if seed else civtools.load(DEMO)
     rows = label_all(save)
@@ -149,7 +158,7 @@ def test_an_early_spaceship_shortens_the_turns():
 
 
 @each_real_save
-def test_real_saves_bear_the_year_of_their_turn(path):
+def test_the_year_of_a_real_save_matches_its_turn(path):
     game = civtools.load(path).game
     assert year_of(game.turn) == game.year
 

@@ -13,10 +13,14 @@ from tests.support import DEMO
 
 def test_named_flags_are_a_set(demo):
     options = demo.game.options
-    assert (list(options), len(options), bool(options)) == ([], 0, False)
+    assert list(options) == []
+    assert len(options) == 0
+    assert not options
     options.add("autosave")
     demo.game.options |= {"End of turn"}
-    assert (list(options), len(options), bool(options)) == (["autosave", "end_of_turn"], 2, True)
+    assert list(options) == ["autosave", "end_of_turn"]
+    assert len(options) == 2
+    assert options
     assert list(options) == civtools.get(demo, "game.options")
     assert options == {"autosave", "end_of_turn"}
     assert options != {"autosave"}
@@ -29,11 +33,12 @@ def test_flags_with_ids_are_a_set(demo):
     assert not buildings
     demo.cities["Giza"].buildings = ["Temple", Building.GRANARY]
     assert list(buildings) == [Building.GRANARY, Building.TEMPLE]
-    assert (buildings == {"Granary", 4}, repr(buildings)) == (True, "{'Granary', 'Temple'}")
+    assert buildings == {"Granary", 4}
+    assert repr(buildings) == "{'Granary', 'Temple'}"
     assert demo.cities["Athens"].buildings & {"Palace"} == {"Palace"}
 
 
-def test_assigning_flags_keeps_the_bits_that_are_no_flags(demo):
+def test_assigning_flags_keeps_the_bits_that_are_not_flags(demo):
     athens = demo.cities["Athens"]
     athens.workers.bits |= 2 << 26
     athens.workers = [20]
@@ -54,7 +59,8 @@ def test_views_of_one_place_are_equal(demo):
 
 def test_views_of_saves_that_differ_are_not_equal(demo):
     twin = demo.copy()
-    assert (twin, twin.cities["Rome"]) == (demo, demo.cities["Rome"])
+    assert twin == demo
+    assert twin.cities["Rome"] == demo.cities["Rome"]
     twin.game.turn += 1
     assert twin != demo
     assert twin.cities["Rome"] != demo.cities["Rome"]
@@ -62,10 +68,12 @@ def test_views_of_saves_that_differ_are_not_equal(demo):
 
 def test_rows_have_a_length_members_and_equality(demo):
     assert [len(row) for row in (demo.wonders, demo.unit_types, demo.tiles)] == [22, 28, 4000]
-    assert ("Athens" in demo.cities, "Atlantis" in demo.cities) == (True, False)
+    assert "Athens" in demo.cities
+    assert "Atlantis" not in demo.cities
     assert demo.cities["Ur"].routes == [-1, -1, -1]
     demo.cities["Ur"].routes = ["Rome", demo.cities["Athens"], None]
-    assert (demo.cities["Ur"].routes, "Rome" in demo.cities["Ur"].routes) == ([0, 4, -1], True)
+    assert demo.cities["Ur"].routes == [0, 4, -1]
+    assert "Rome" in demo.cities["Ur"].routes
     with pytest.raises(CivError, match="does not fit"):
         demo.cities["Ur"].routes = [1, 2, 999]
     assert demo.cities["Ur"].routes == [0, 4, -1]
@@ -92,7 +100,7 @@ def test_rows_have_a_length_members_and_equality(demo):
         ("tiles.1,1", "terrain", "Hills"),
     ],
 )
-def test_an_attribute_takes_what_its_path_takes(demo, record, field, value):
+def test_an_attribute_accepts_the_same_values_as_its_path(demo, record, field, value):
     text = ",".join(value) if isinstance(value, list) else value
     expected = demo.copy()
     (node,) = Root(expected).select([*record.split("."), field])
@@ -118,8 +126,8 @@ def test_every_step_of_a_path_is_an_attribute(demo, record):
     assert [step for step in steps if not hasattr(view_at(demo, record), step)] == []
 
 
-@pytest.mark.parametrize("value", [Building.PALACE, "Palace", 1.5, None, [1]])
-def test_an_attribute_refuses_what_is_not_of_its_kind(demo, value):
+@pytest.mark.parametrize("value", [Building.PALACE, "Palace", 1.5, None, [1], True])
+def test_an_attribute_rejects_a_value_of_another_kind(demo, value):
     with pytest.raises(CivError):
         demo.human.government = value
     with pytest.raises(CivError):
@@ -139,5 +147,66 @@ def test_ids_of_different_kinds_differ(demo):
 def test_an_id_has_a_name_even_where_the_game_has_no_such_id(demo, number, name):
     demo.human.government = number
     government = demo.human.government
-    assert (government, government.name) == (number, name)
+    assert government == number
+    assert government.name == name
     assert pickle.loads(pickle.dumps(government)) is government
+
+
+def test_flags_print_as_their_names(demo):
+    giza = demo.cities["Giza"]
+    assert str(giza.buildings) == "none"
+    giza.buildings.update(["Temple", Building.CITY_WALLS])
+    assert f"{giza.buildings}" == "Temple, City Walls"
+
+
+def test_records_print_as_their_names(demo):
+    records = (demo.human, demo.cities[0], demo.human.units[0], demo.unit_types[3])
+    assert list(map(str, records)) == ["Romans", "Rome", "Phalanx", "Legion"]
+
+
+def test_the_capital_is_the_city_with_the_palace(demo):
+    greeks = demo.civs["Greeks"]
+    assert greeks.capital == demo.cities["Athens"]
+    greeks.capital.buildings.discard("Palace")
+    assert greeks.capital is None
+
+
+def test_records_link_to_each_other(demo):
+    assert demo.cities["Athens"].civ == demo.civs["Greeks"]
+    assert [unit.title for unit in demo.tiles[55, 27].units] == ["Legion", "Chariot"]
+
+
+def test_lookups_accept_names(demo):
+    assert demo.cities.get("Athens") == demo.cities.at("24,23")
+    assert demo.cities.get("Atlantis") is None
+    assert demo.civs.get("Greeks").knows("Pottery")
+
+
+def test_reversing_skips_free_slots(demo):
+    demo.cities[0].status = 0xFF
+    assert list(reversed(demo.cities)) == list(demo.cities)[::-1]
+
+
+@pytest.mark.parametrize("key", [None, True, 1.5, (1.5, 2), (1, 2, 3), [], {}, slice(2), b"1"])
+@pytest.mark.parametrize("table", ["civs", "cities", "tiles", "unit_types", "city_names"])
+def test_an_index_of_the_wrong_type_is_rejected(demo, table, key):
+    with pytest.raises(CivError) as caught:
+        getattr(demo, table)[key]
+    assert caught.value.code == "bad-argument"
+
+
+@pytest.mark.parametrize("value", [None, 1.5, b"\1\2\3", {1: 2}, object()])
+@pytest.mark.parametrize("field", ["size", "name", "position", "disorder", "buildings", "routes"])
+def test_a_value_of_the_wrong_type_is_rejected(demo, field, value):
+    with pytest.raises(CivError):
+        setattr(demo.cities["Rome"], field, value)
+    assert demo == civtools.load(DEMO)
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [("turn", "save.game.turn"), ("gold", "save.human.gold"), ("wonders", "set its items")],
+)
+def test_an_assignment_that_would_not_change_the_game_is_rejected(demo, name, advice):
+    with pytest.raises(AttributeError, match=advice):
+        setattr(demo, name, 1)

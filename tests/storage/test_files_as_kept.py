@@ -1,4 +1,4 @@
-"""Saves under the names, in the archives and on the drives where people keep them."""
+"""Finding saves under unusual names, in archives, and on unusual drives."""
 
 import errno
 import io
@@ -35,7 +35,7 @@ def test_a_map_of_bare_pixels_opens(here, demo):
 
 
 @pytest.mark.parametrize("name", ["saves.7z", "saves.zip"])
-def test_a_7z_is_named_for_what_it_is(here, name):
+def test_a_7z_archive_is_identified(here, name):
     Path(name).write_bytes(b"7z\xbc\xaf\x27\x1c" + bytes(99))
     assert "7z archive" in run("inspect", name).stderr
 
@@ -108,7 +108,7 @@ def test_a_drive_that_ignores_case_keeps_both_names(here, monkeypatch):
     assert civtools.load("DEMO.SVE").human.gold == 5
 
 
-def test_a_civone_save_is_named(here):
+def test_a_civone_save_is_identified(here):
     Path("game.cos").write_text("FormatVersion: 1")
     assert "the remake CivOne" in run("inspect", "game.cos").stderr
 

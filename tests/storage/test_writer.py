@@ -1,4 +1,4 @@
-"""Finding a pair, and never losing one."""
+"""Writing a save without ever losing a game."""
 
 import errno
 import io
@@ -48,13 +48,16 @@ def test_only_force_replaces_and_what_it_replaces_gets_a_backup(here, existing):
     Path(existing).write_bytes(b"mine")
     before = snapshot(here)
     result = run("patch", "DEMO.SVE", *EDIT, "-o", "OUT.SVE")
-    assert (result.exit_code, "--force" in result.stderr, snapshot(here)) == (2, True, before)
+    assert result.exit_code == 2
+    assert "--force" in result.stderr
+    assert snapshot(here) == before
     assert run("patch", "DEMO.SVE", *EDIT, "-o", "OUT.SVE", "--force").exit_code == 0
     assert civtools.load("OUT.SVE").tiles[19, 21].fortress
-    assert (len(snapshot(here)), Path(f"{existing}.bak1").read_bytes()) == (5, b"mine")
+    assert len(snapshot(here)) == 5
+    assert Path(f"{existing}.bak1").read_bytes() == b"mine"
 
 
-def test_a_save_without_a_map_gets_no_strangers(here):
+def test_a_save_without_a_map_is_not_paired_with_another_saves_map(here):
     Path("DEMO.MAP").rename("OUT.MAP")
     assert run("patch", "DEMO.SVE", EDIT[0], "-o", "OUT.SVE", "--force").exit_code == 2
     assert not Path("OUT.SVE").exists()
@@ -120,7 +123,7 @@ def visible(folder):
 
 
 def games_in(files):
-    """Each pair in the files of a folder, backups and zips included."""
+    """Return each save in the files of a folder, backups and zips included."""
     for name in [name for name in files if name.endswith(".zip")]:
         with zipfile.ZipFile(io.BytesIO(files[name])) as archive:
             files = files | {f"{name}/{each}": archive.read(each) for each in archive.namelist()}
@@ -166,7 +169,7 @@ def game_at(path):
 def test_a_kill_at_any_step_leaves_every_game(
     how, drive, changed, here, monkeypatch, tmp_path_factory
 ):
-    """What a kill leaves is the folder as it stands between two steps."""
+    """A kill leaves the folder as it is between two steps."""
     old, moments, (target, write) = games_in(snapshot(here)), [], WRITES[how]
     was = None if how == "new" else game_at(target)
     with monkeypatch.context() as hooks:
@@ -247,7 +250,8 @@ def test_a_disk_that_really_fills_up(here):
         capture_output=True,
         text=True,
     )
-    assert (result.returncode, snapshot(here)) == (2, before)
+    assert result.returncode == 2
+    assert snapshot(here) == before
     assert "could not write it: File too large" in result.stderr
 
 
@@ -266,7 +270,9 @@ def test_a_read_only_file_is_never_replaced(here, monkeypatch, name):
         [["export", "DEMO.SVE", "-o", name, "--force"]] if name == "x.json" else commands
     ):
         result = run(*command)
-        assert (result.exit_code, "read-only" in result.stderr, snapshot(here)) == (2, True, before)
+        assert result.exit_code == 2
+        assert "read-only" in result.stderr
+        assert snapshot(here) == before
 
 
 @pytest.mark.parametrize("edits", [EDIT, EDIT[:1]], ids=["both files", "the SVE alone"])
@@ -309,7 +315,7 @@ def test_a_save_that_changed_since_loading_is_not_replaced(here):
     assert snapshot(here) == before
 
 
-def test_of_patches_at_once_each_is_kept_or_refused(here):
+def test_each_concurrent_patch_is_kept_or_refused(here):
     edits = [(f"civs.{slot}.score=77", f"tiles.{17 + slot},21.fortress=true") for slot in range(6)]
     command = [sys.executable, "-m", "civtools", "patch", "DEMO.SVE", "--in-place"]
     processes = [subprocess.Popen([*command, *each], stderr=subprocess.PIPE) for each in edits]
@@ -318,7 +324,8 @@ def test_of_patches_at_once_each_is_kept_or_refused(here):
     for slot, process in enumerate(processes):
         kept = process.returncode == 0
         assert kept or b"changed since" in errors[slot]
-        assert (save.civs[slot].score == 77, save.tiles[17 + slot, 21].fortress) == (kept, kept)
+        assert (save.civs[slot].score == 77) == kept
+        assert save.tiles[17 + slot, 21].fortress == kept
     assert len(games_in(snapshot(here))) == 1 + [p.returncode for p in processes].count(0) > 1
 
 
@@ -329,7 +336,8 @@ def test_a_writer_waits_for_the_lock(here):
         with pytest.raises(subprocess.TimeoutExpired):
             process.wait(1.5)
         assert game_at("DEMO.SVE") == game_at(DEMO)
-    assert (process.wait(30), civtools.load("DEMO.SVE").human.gold) == (0, 1)
+    assert process.wait(30) == 0
+    assert civtools.load("DEMO.SVE").human.gold == 1
 
 
 def test_a_writer_gives_up_on_a_lock_that_stays_taken(here, monkeypatch):
@@ -338,13 +346,15 @@ def test_a_writer_gives_up_on_a_lock_that_stays_taken(here, monkeypatch):
     with locate(Path("DEMO.SVE")).locked():
         result = run("patch", "DEMO.SVE", *EDIT, "--in-place")
         assert Path(".civtools.lock").exists()
-    assert (result.exit_code, snapshot(here)) == (2, before)
-    assert "another civtools has been writing here" in result.stderr
+    assert result.exit_code == 2
+    assert snapshot(here) == before
+    assert "another civtools process has held the lock" in result.stderr
 
 
 def test_the_lock_makes_no_folder(here):
     result = run("patch", "DEMO.SVE", *EDIT, "-o", "typo/OUT.SVE")
-    assert (result.exit_code, Path("typo").exists()) == (2, False)
+    assert result.exit_code == 2
+    assert not Path("typo").exists()
     assert "could not write in its folder" in result.stderr
 
 
@@ -367,16 +377,15 @@ def test_a_backup_has_the_saves_date_and_mode_and_a_new_number(here):
     Path("DEMO.SVE").chmod(0o640)
     mode = Path("DEMO.SVE").stat().st_mode
     Path("demo.map.bak7").write_bytes(b"old")
-    told = json.loads(run("patch", "DEMO.SVE", *EDIT, "--in-place", "--json").stdout)
-    assert (told["written"], told["backups"]) == (
-        ["DEMO.SVE", "DEMO.MAP"],
-        ["DEMO.SVE.bak8", "DEMO.MAP.bak8"],
-    )
+    result = json.loads(run("patch", "DEMO.SVE", *EDIT, "--in-place", "--json").stdout)
+    assert result["written"] == ["DEMO.SVE", "DEMO.MAP"]
+    assert result["backups"] == ["DEMO.SVE.bak8", "DEMO.MAP.bak8"]
     status = Path("DEMO.SVE.bak8").stat()
-    assert (status.st_mtime, status.st_mode) == (700_000_000, mode)
+    assert status.st_mtime == 700_000_000
+    assert status.st_mode == mode
 
 
-def test_nothing_is_written_where_nothing_changes(here):
+def test_nothing_is_written_if_nothing_changes(here):
     before = snapshot(here)
     assert (
         "already has this content" in run("patch", "DEMO.SVE", "game.turn=180", "--in-place").text
@@ -405,7 +414,8 @@ def test_every_command_that_replaces_a_save_keeps_it(here, command):
     civtools.replay(DEMO, "Athens").after.write("DEMO.SVE", force=True)
     mine = game_at("DEMO.SVE")
     assert run(*command.split(), "--force").exit_code == 0
-    assert (game_at("DEMO.SVE"), game_at("DEMO.SVE.bak2")) == (game_at(DEMO), mine)
+    assert game_at("DEMO.SVE") == game_at(DEMO)
+    assert game_at("DEMO.SVE.bak2") == mine
 
 
 @pytest.mark.skipif(os.name != "posix", reason="links need POSIX")
@@ -420,7 +430,9 @@ def test_every_command_that_replaces_a_save_keeps_it(here, command):
     ],
 )
 @pytest.mark.parametrize("target", ["DEMO.SVE", "DEMO.MAP"])
-def test_no_other_file_lands_on_a_save_through_a_link(here, command, target):
+def test_no_other_output_overwrites_a_save_through_a_link(here, command, target):
     Path(command.split()[-1]).symlink_to(target)
     before, result = snapshot(here), run(*command.split(), "--force")
-    assert (result.exit_code, "a link to" in result.stderr, snapshot(here)) == (2, True, before)
+    assert result.exit_code == 2
+    assert "a link to" in result.stderr
+    assert snapshot(here) == before

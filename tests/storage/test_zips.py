@@ -49,7 +49,8 @@ def test_a_save_opens_however_it_is_named(bundle, demo, name):
 
 def members_of(path):
     with zipfile.ZipFile(path) as archive:
-        assert (archive.testzip(), archive.comment) == (None, b"a comment")
+        assert archive.testzip() is None
+        assert archive.comment == b"a comment"
         return [
             (
                 m.filename,
@@ -72,7 +73,8 @@ def test_a_write_leaves_the_other_members_as_they_are_and_can_be_undone(bundle, 
     ]
     assert civtools.get(bundle, "civs.1.gold") == 5
     backup = Path("civ.jsdos.CIV.CIVIL3.SVE.bak1")
-    assert (civtools.load(backup), time.localtime(backup.stat().st_mtime).tm_year) == (demo, 1992)
+    assert civtools.load(backup) == demo
+    assert time.localtime(backup.stat().st_mtime).tm_year == 1992
     assert run("undo", bundle).exit_code == 0
     assert civtools.load(bundle) == demo
 
@@ -80,7 +82,7 @@ def test_a_write_leaves_the_other_members_as_they_are_and_can_be_undone(bundle, 
 def test_a_new_save_joins_the_others_and_then_each_must_be_named(bundle):
     assert run("replay", bundle, "--city", "Athens", "-o", bundle / "CIVIL1.SVE").exit_code == 0
     assert [member[0] for member in members_of(bundle)[-2:]] == ["CIV/CIVIL1.MAP", "CIV/CIVIL1.SVE"]
-    assert "CIVIL1.SVE and CIVIL3.SVE; name one" in run("patch", bundle, "game.turn=1").stderr
+    assert "CIVIL1.SVE and CIVIL3.SVE; specify one" in run("patch", bundle, "game.turn=1").stderr
     assert "--force" in run("patch", "DEMO", "game.turn=1", "-o", bundle / "civil1.sve").stderr
 
 
@@ -91,27 +93,25 @@ def test_a_zip_whose_save_changed_is_not_replaced(bundle):
         save.write_in_place()
 
 
-def test_wherever_a_folder_is_taken_so_is_a_zip(bundle):
+def test_a_zip_is_accepted_in_place_of_a_folder(bundle):
     Path("._DEMO.SVE").write_bytes(b"\0\5\26\7")
-    assert (civtools.check(bundle).files, civtools.check(".").files, civtools.check(".")) == (
-        1,
-        2,
-        [],
-    )
+    assert civtools.check(bundle).files == 1
+    assert civtools.check(".").files == 2
+    assert civtools.check(".") == []
     assert run("sync", "compare", bundle, ".").exit_code == 2
     only_saves = ("--files", "[A-Z]*.SVE")
     assert "in sync through tick 180" in run("sync", "compare", bundle, ".", *only_saves).text
     assert civtools.sync_record("a.journal", bundle).checksums.keys() == {180}
 
 
-def test_backslashes_and_steps_that_lead_out(here, demo):
+def test_backslashes_and_parent_folders_in_member_names(here, demo):
     make_zip("a.zip", {"..\\saves\\A.SVE": SVE, "../saves/A.MAP": MAP})
     assert civtools.load("a.zip/saves/A.SVE") == demo
     run("patch", "a.zip", "game.turn=1", "--in-place")
     assert {"a.zip.saves.A.SVE.bak1", "a.zip.saves.A.MAP.bak1"} < snapshot(here).keys()
 
 
-def test_what_was_not_looked_at_is_named(here):
+def test_files_that_were_not_opened_are_reported(here):
     make_zip("a.zip", {"inner.zip": b"PK\5\6", "GAME.SAV": b"1"})
     Path("b.zip").write_bytes(Path("a.zip").read_bytes()[:-30])
     found = {Path(each.file).name: each.code for each in civtools.check(".")}
@@ -142,7 +142,8 @@ def with_byte(offset, value):
 def test_a_bad_zip_is_refused_with_the_cause(here, prepare, cause):
     prepare()
     result = run("patch", "a.zip", "game.turn=1")
-    assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
+    assert result.exit_code == 2, result.stderr
+    assert cause in result.stderr, result.stderr
 
 
 def test_a_bundle_never_replaces_a_zip_of_saves(here):
@@ -154,7 +155,7 @@ def test_a_bundle_never_replaces_a_zip_of_saves(here):
         assert run("sync", "bundle", ".", "b", "-o", "b.zip", "--force").exit_code == 0
 
 
-def test_a_zip_that_is_rewritten_with_its_size_and_date_is_read_anew(here, demo):
+def test_a_zip_that_is_rewritten_with_its_size_and_date_is_read_again(here, demo):
     for gold in (1, 2):
         sve = civtools.patch(demo, [f"human.gold={gold}"]).after.sve_bytes()
         make_zip("a.zip", {"A.SVE": sve}, zipfile.ZIP_STORED)
@@ -167,7 +168,8 @@ def test_the_list_of_a_zip_is_parsed_once_for_all_its_saves(here, monkeypatch):
     parsed = []
     parse = zipfile.ZipFile
     monkeypatch.setattr(zipfile, "ZipFile", lambda file: parsed.append(file) or parse(file))
-    assert (len(civtools.list_saves("a.zip")), len(parsed)) == (20, 1)
+    assert len(civtools.list_saves("a.zip")) == 20
+    assert len(parsed) == 1
 
 
 def unicode_paths(path):

@@ -1,4 +1,4 @@
-"""The steps of a path that stand for many things."""
+"""Path steps that match many things."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -8,14 +8,14 @@ from civtools.common.path_syntax import ALL
 from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.save import City
 
-# After a civ or a city, both mean the land that it can work.
+# After a civ or a city, both words mean the land that it can work.
 LAND_WORDS = ("land", "tiles")
 # After these, any word is a name.
 _TABLES_OF_NAMES = ("civs", "cities", "diplomacy", "explored", "kills", "unittypes")
 
 
 def is_plural(steps: Sequence[str]) -> bool:
-    """Tell whether a path stands for many places: by `*`, a rectangle, a unit type or `land`."""
+    """Return whether a path can match many nodes: by `*`, a rectangle, a unit type or `land`."""
     if ALL in steps or names_land(steps):
         return True
     for table, step in pairwise(steps):
@@ -27,7 +27,7 @@ def is_plural(steps: Sequence[str]) -> bool:
 
 
 def names_land(steps: Sequence[str]) -> bool:
-    """Tell whether a path leads through the land of a civ or a city."""
+    """Return whether a path goes through the land of a civ or a city."""
     return any(
         normalize_name(step) in LAND_WORDS and normalize_name(owner) not in _TABLES_OF_NAMES
         for owner, step in pairwise(steps)
@@ -35,7 +35,7 @@ def names_land(steps: Sequence[str]) -> bool:
 
 
 def land_of(cities: Iterable[City]) -> list[Position]:
-    """List the land tiles that some cities can work, each once."""
+    """Return the land tiles that the cities can work, without duplicates."""
     places = {
         place
         for city in cities

@@ -1,4 +1,4 @@
-"""A save as a tree. Each kind of declared field has a kind of node; `tree` arranges them."""
+"""A save as a tree. Each kind of field has its own node class, and `tree` assembles them."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ Key = str | int
 
 
 FREE_MARKERS = {"city": "status", "unit": "type"}
-# Paths skip these, and name their parts directly.
+# Paths skip these fields and name their parts directly.
 IMPLIED_FIELDS = ("status", "works", "works2", "head", "sides")
 
 
@@ -37,7 +37,7 @@ class Span(NamedTuple):
 
 
 class Node:
-    """A place in a save."""
+    """A field or a group of fields in a save."""
 
     index_type = ""
 
@@ -48,7 +48,7 @@ class Node:
         self.save: SaveData = parent.save
 
     def keys(self) -> Sequence[Key]:
-        """List its children. Shortcuts to grandchildren are not among them."""
+        """Return the keys of its children, excluding shortcuts to grandchildren."""
         return ()
 
     def child(self, key: Key) -> Node:
@@ -65,7 +65,7 @@ class Node:
             yield from child.spans()
 
     def raw(self) -> bytes:
-        """Return the bytes that it lies in."""
+        """Return the bytes that store it."""
         return b"".join(
             (self.save.pixels if in_map else self.save.sve)[offset : offset + size]
             for in_map, offset, size, _ in self.spans()
@@ -80,7 +80,7 @@ class Node:
         return not self.in_use or (self.parent is not self and self.parent.is_leftover)
 
     def value(self) -> Any:
-        """Return what it holds, as JSON would hold it, with names for numbers."""
+        """Return its value as JSON data, with names in place of numbers."""
         return {child.label: child.value() for child in self.children() if child.in_use}
 
     @property
@@ -93,7 +93,7 @@ class Node:
 
     @property
     def address(self) -> tuple[Key, ...]:
-        """Its keys from the root, with numbers for names."""
+        """Its keys from the root, with numbers in place of names."""
         return () if self.parent is self else (*self.parent.address, self.key)
 
     @property
@@ -106,6 +106,7 @@ class Node:
         return join_path(*(node.label for node in self.steps))
 
     def find(self, word: str) -> Node:
+        """Return the child or shortcut that one step of a path names."""
         keys = self.keys()
         named = {normalize_name(key): key for key in keys if isinstance(key, str)}
         if normalize_name(word) in named:
@@ -120,22 +121,22 @@ class Node:
         numbered = [key for key in keys if isinstance(key, int)]
         if numbered:
             span = f"{numbered[0]}..{numbered[-1]}"
-            raise UnknownNameError(f"{self.path} has no {word[:80]!r}: it runs {span}")
+            raise UnknownNameError(f"{self.path} has no {word[:80]!r}: the valid range is {span}")
         if not keys and not shortcuts:
-            raise UnknownNameError(f"{self.path} has nothing below it")
+            raise UnknownNameError(f"{self.path} is a single value, so the path must end there")
         raise unknown_name("field", word, [*named.values(), *shortcuts], fields_meant_by(word))
 
     def find_all(self, word: str) -> list[Node]:
-        """Find what one step of a path leads to: as a rule, one node."""
+        """Return the nodes that one step of a path matches. Usually there is one."""
         return [self.find(word)]
 
     def tiles_at(self, places: Sequence[Position]) -> list[Node]:
-        """Find the nodes of some tiles, which print under `tiles`."""
+        """Return the nodes of some tiles. Their paths start with `tiles`."""
         tiles = self.lineage[0].parent.child("tiles")
         return [tiles.child(str(place)) for place in places]
 
     def select(self, steps: Sequence[str], free_slots: bool = False) -> list[Node]:
-        """Find the nodes that a path leads to from here."""
+        """Return the nodes that a path matches, starting from this one."""
         nodes = [self]
         for step in steps:
             if step == ALL:
@@ -145,14 +146,14 @@ class Node:
         return nodes
 
     def everything(self, free_slots: bool) -> list[Node]:
-        """List the parts that `*` stands for. It never sets a bit of unknown meaning."""
+        """Return the children that `*` matches."""
         if not self.keys():
-            raise UnknownNameError(f"{self.path} has nothing below it")
+            raise UnknownNameError(f"{self.path} is a single value, so the path must end there")
         return [child for child in self.children() if free_slots or child.in_use]
 
 
 class Computed(Node):
-    """A value that is worked out, not stored."""
+    """A value that is computed rather than stored."""
 
     def __init__(self, parent: Node, key: str, value: Any) -> None:
         super().__init__(parent, key)
@@ -180,7 +181,7 @@ class Stored(Node):
 
     def write_raw(self, data: bytes) -> None:
         if len(data) != self.field.size:
-            raise CivError(f"it takes {self.field.size} bytes, not {len(data)}", "bad-value")
+            raise CivError(f"expected {self.field.size} bytes, not {len(data)}", "bad-value")
         self.buffer[self.offset : self.offset + len(data)] = data
 
 
@@ -189,7 +190,7 @@ class TextNode(Stored):
         return str(self.field.read(self.buffer, self.offset))
 
     def write(self, text: str) -> None:
-        # Writing the same text again would still cut its padding.
+        # Rewriting the same text would still remove its padding.
         if text != self.value():
             put(self.field, self.buffer, self.offset, text)
 
@@ -198,7 +199,7 @@ class TextNode(Stored):
 
 
 class TextBytes(Stored):
-    """All of a text field in hex, with what lies behind its NUL."""
+    """A whole text field in hex, including the bytes after its NUL."""
 
     def value(self) -> str:
         return self.raw().hex()
@@ -220,7 +221,7 @@ class NumberNode(Stored):
         return number_value(self.names, self.field, self.number)
 
     def parse(self, value: object) -> int:
-        """Find the number that a value stands for here."""
+        """Return the number that a value means in this field."""
         return self.names.number(self.field.value_type, value)
 
 
@@ -280,7 +281,7 @@ class PackedNode(NumberNode):
         return PartNode(self, key)
 
     def everything(self, free_slots: bool) -> list[Node]:
-        """`*` never sets a bit of unknown meaning."""
+        """Return the parts that `*` matches, so that it never sets a bit of unknown meaning."""
         unknown = self.field.unknown_bits
         return [part for part in self.children() if free_slots or part.key not in unknown]
 
@@ -301,7 +302,7 @@ class TableNode(Stored):
         return node_for(self, key, item, self.offset + int(key) * item.size)
 
     def find_all(self, word: str) -> list[Node]:
-        """Find a slot. Among a civ's units, a type's name finds all of that type."""
+        """Return a slot. Among a civ's units, a type's name matches all units of that type."""
         if self.index_type != "unit" or as_integer(word) is not None:
             return super().find_all(word)
         unit_type = self.names["unit_type"].find(word)
@@ -313,7 +314,7 @@ class TableNode(Stored):
 
 
 class RecordNode(Node):
-    """Named fields, which need not lie side by side."""
+    """Named fields, which need not be adjacent in the file."""
 
     def __init__(self, parent: Node, key: Key, members: Mapping[str, Member], base: int = 0):
         super().__init__(parent, key)
@@ -342,7 +343,7 @@ class RecordNode(Node):
 
 
 class StructNode(RecordNode):
-    """A declared record. Those of cities and units can be free."""
+    """A record of the layout. A city's or a unit's record can be free."""
 
     def __init__(self, parent: Node, key: Key, record: Record, offset: int) -> None:
         super().__init__(parent, key, record.members, offset)
@@ -352,13 +353,13 @@ class StructNode(RecordNode):
         yield Span(False, self.base, self.size)
 
     def find_all(self, word: str) -> list[Node]:
-        """Find a field, or the tiles of a city's land."""
+        """Return a field, or the tiles of a city's land."""
         if self.parent.index_type == "city" and normalize_name(word) in LAND_WORDS and self.in_use:
             return self.tiles_at(land_of([self.save.cities[self.key]]))
         return super().find_all(word)
 
     def value(self) -> Any:
-        # Without a node for each number, as a diff or an export shows hundreds of records.
+        # Avoid creating a node per number, because a diff or an export shows hundreds of records.
         record: dict[str, Any] = {"slot": self.key} if self.parent.index_type else {}
         for name, (offset, field, _) in self.members.items():
             if isinstance(field, Number):
@@ -396,6 +397,7 @@ class StructNode(RecordNode):
 
 
 def node_for(parent: Node, key: Key, field: Any, offset: int, in_map: bool = False) -> Node:
+    """Return the right kind of node for a field."""
     if isinstance(field, Number):
         kind = PackedNode if field.parts else NumberNode
         return kind(parent, key, field, offset, in_map)

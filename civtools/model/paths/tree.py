@@ -1,4 +1,4 @@
-"""The top of the tree that paths walk: game, civs, cities, tiles, history and the rest."""
+"""The top levels of the path tree: game, civs, cities, tiles, history and so on."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ from civtools.model.paths.synonyms import fields_meant_by
 from civtools.model.regrouping import TOP_LEVEL_TABLES, civ_members, explored_field, game_members
 from civtools.model.save import SaveData
 
-# What players call the fields of a civ. At the start of a path, these are the human's.
+# Players' words for a civ's fields. At the start of a path, they refer to the player's civ.
 _EVERYDAY_WORDS = {
     "gold": "treasury",
     "money": "treasury",
@@ -51,9 +51,9 @@ _EVERYDAY_WORDS = {
 
 
 def file_facts(save: SaveData) -> dict[str, str | bool]:
-    """Tell what is true of the files, and stands in no field."""
+    """Return the properties of the files that are not stored in any field."""
     damaged = save.damaged_map
-    # The checksum makes two damaged MAPs differ wherever their bytes do.
+    # With the checksum, two damaged MAPs compare as different whenever their bytes differ.
     damage = f"{damaged.cause} (CRC {zlib.crc32(damaged.data):08x})" if damaged else "none"
     return {"edition": save.edition.name, "has_map": save.has_map, "map_damage": damage}
 
@@ -66,7 +66,7 @@ class GameNode(RecordNode):
 
 
 class OwnCities(Node):
-    """A civ's cities. Each is the node that `cities` has, so it prints under that path."""
+    """A civ's cities. Each is the same node as in `cities`, so its path starts there."""
 
     index_type = "city"
 
@@ -93,7 +93,7 @@ class CivNode(RecordNode):
         return super().find(_EVERYDAY_WORDS.get(normalize_name(word), word))
 
     def find_all(self, word: str) -> list[Node]:
-        """Find a field, or the tiles of the land of the civ's cities."""
+        """Return a field, or the land tiles of the civ's cities."""
         if normalize_name(word) in LAND_WORDS:
             return self.tiles_at(land_of(self.save.civs[self.key].cities))
         return super().find_all(word)
@@ -134,10 +134,8 @@ class TileNode(RecordNode):
 
     def shortcuts(self) -> Mapping[str, Node]:
         tile = self.save.tiles[self.position]
-        worked_out = {
-            name: Computed(self, name, getattr(tile, name)) for name in ("special", "hut")
-        }
-        return {**super().shortcuts(), **worked_out}
+        computed = {name: Computed(self, name, getattr(tile, name)) for name in ("special", "hut")}
+        return {**super().shortcuts(), **computed}
 
 
 @cache
@@ -164,7 +162,7 @@ class TilesNode(Node):
 
 
 class HistoryNode(Node):
-    """The entries that `game.history` holds as bytes."""
+    """The decoded entries of `game.history`."""
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -187,7 +185,7 @@ class HistoryNode(Node):
 
 
 class Root(Node):
-    """It reads the save's names once: make a new one after they have changed."""
+    """The root of the tree. It caches the save's names, so create a new one after they change."""
 
     def __init__(self, save: SaveData, names: Names | None = None) -> None:
         self.names = names or Names(save)
@@ -212,7 +210,7 @@ class Root(Node):
         return HistoryNode(self, "history")
 
     def find(self, word: str) -> Node:
-        """Find a part of the save. A civ or a city may stand first, as in `human.gold`."""
+        """Return a section of the save. A path may start with a civ or city, as in `human.gold`."""
         if normalize_name(word) in map(normalize_name, map(str, self.keys())):
             return super().find(word)
         tables = [
@@ -222,7 +220,7 @@ class Root(Node):
         ]
         if tables[1:]:
             raise UnknownNameError(
-                f"{word!r} is a civ and a city: say civs.{word} or cities.{word}"
+                f"{word!r} is both a civ and a city: use civs.{word} or cities.{word}"
             )
         if tables:
             return self.child(tables[0]).find(word)
@@ -244,6 +242,7 @@ class Root(Node):
         return None
 
     def at(self, *address: Key) -> Node:
+        """Return the node at an address."""
         node: Node = self
         for key in address:
             node = node.child(key)
@@ -251,7 +250,7 @@ class Root(Node):
 
 
 def value_at(save: SaveData, path: str, *, raw: bool = False) -> Any:
-    """Return the value at a path. With a `*` in it, a dict of the paths and their values."""
+    """Return the value at a path, or a dict of paths and values if it matches many nodes."""
     steps = split_path(path)
     with error_context(path=path):
         values = {

@@ -1,4 +1,4 @@
-"""A stored field as JSON would hold it, with names for numbers."""
+"""Converting stored fields to JSON data, with names in place of numbers."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from civtools.model.names import Names
 
 
 def part_value(names: Names, part: Part, whole: int) -> Any:
+    """Return the value of one part of a stored number."""
     return (
         names[part.value_type].word(part.take(whole))
         if part.value_type
@@ -15,13 +16,14 @@ def part_value(names: Names, part: Part, whole: int) -> Any:
 
 
 def label_of(names: Names, index_type: str, key: str | int) -> str:
+    """Return a key as a step of a path."""
     return names[index_type].label(key) if index_type and isinstance(key, int) else str(key)
 
 
 def number_value(names: Names, field: Number, number: int) -> Any:
-    """Turn a stored number into its value.
+    """Return the value of a stored number.
 
-    Flags read as a list of those that are set, and mixed parts as a record.
+    Flags become a list of those that are set. A mix of flags and numbers becomes a dict.
     """
     if not field.parts:
         return names[field.value_type].word(number)
