@@ -8,9 +8,12 @@ its arguments; the command line calls the modules directly and skips that.
 from collections.abc import Callable
 from functools import cache
 from types import FunctionType
+from typing import Any
 
 # This reads its caller's frame, and would find the wrapper's instead.
 _UNCHECKED = ("assert_deterministic",)
+# `Save` checks its own methods. Most other exported classes are results and records.
+_CHECKED_CONSTRUCTORS = ("SyncMonitor",)
 
 
 @cache
@@ -18,6 +21,12 @@ def _loader() -> tuple[Callable[[str], object], Callable[[], list[str]], list[st
     import lazy_loader
 
     return lazy_loader.attach_stub(__name__, __file__)
+
+
+def _checked(function: Callable[..., object]) -> Callable[..., object]:
+    from civtools.common.arguments import checked
+
+    return checked(function)
 
 
 def __dir__() -> list[str]:
@@ -34,12 +43,12 @@ def __getattr__(name: str) -> object:
 
         return version("civtools")
     import_export, _, _ = _loader()
-    export = import_export(name)
+    export: Any = import_export(name)
     if isinstance(export, FunctionType) and name not in _UNCHECKED:
-        from civtools.common.arguments import checked
-
-        export = checked(export)
+        export = _checked(export)
         # pickle finds a function by its module and name, and must find the wrapper.
         export.__module__ = __name__
+    elif name in _CHECKED_CONSTRUCTORS:
+        export.__init__ = _checked(export.__init__)
     globals()[name] = export
     return export

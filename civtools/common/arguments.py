@@ -121,7 +121,7 @@ def _bind(
     function: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, object]
 ) -> inspect.BoundArguments:
     signature = signature_of(function)
-    title = f"{function.__name__}()"
+    title = f"{function.__qualname__.removesuffix('.__init__')}()"
     try:
         bound = signature.bind(*args, **kwargs)
     except TypeError as error:

@@ -141,7 +141,8 @@ class CivRecord(View, InSlot):
 
     def knows(self, advance: int | str) -> bool:
         """Return whether it has an advance. Barbarians have none, and nobody has Future Tech."""
-        advance = number_of(self.save, "advance", advance, "bad-argument")
+        if not isinstance(advance, Advance):
+            advance = number_of(self.save, "advance", advance, "bad-argument")
         if self.is_barbarian or not 0 <= advance < Advance.FUTURE_TECH:
             return False
         return advance in self.advances

@@ -103,7 +103,11 @@ def valid_value_for(annotation):
         ),
         (
             lambda: civtools.load(DEMO).write(io.BytesIO()),
-            "write(): 'path' must be a string or a path, not a value of type BytesIO",
+            "Save.write(): 'path' must be a string or a path, not a value of type BytesIO",
+        ),
+        (
+            lambda: civtools.SyncMonitor("a.journal", name="a", peers=2),
+            "SyncMonitor(): 'peers' must be a list of strings, not 2",
         ),
     ],
 )
