@@ -33,7 +33,7 @@ class Price(NamedTuple):
     requires: Advance | None
 
 
-class Marvel(NamedTuple):
+class WonderCost(NamedTuple):
     """A wonder's cost in rows of shields, and the advance that makes it obsolete."""
 
     cost: int
@@ -116,28 +116,28 @@ PRICES: dict[int, Price] = {
     Building.SS_MODULE: Price(32, 0, Advance.ROBOTICS),
 }
 
-MARVELS: dict[int, Marvel] = {
-    Wonder.PYRAMIDS: Marvel(30, Advance.COMMUNISM),
-    Wonder.HANGING_GARDENS: Marvel(30, Advance.INVENTION),
-    Wonder.COLOSSUS: Marvel(20, Advance.ELECTRICITY),
-    Wonder.LIGHTHOUSE: Marvel(20, Advance.MAGNETISM),
-    Wonder.GREAT_LIBRARY: Marvel(30, Advance.UNIVERSITY),
-    Wonder.ORACLE: Marvel(30, Advance.RELIGION),
-    Wonder.GREAT_WALL: Marvel(30, Advance.GUNPOWDER),
-    Wonder.MAGELLANS_EXPEDITION: Marvel(40, None),
-    Wonder.MICHELANGELOS_CHAPEL: Marvel(30, Advance.COMMUNISM),
-    Wonder.COPERNICUS_OBSERVATORY: Marvel(30, None),
-    Wonder.SHAKESPEARES_THEATRE: Marvel(40, Advance.ELECTRONICS),
-    Wonder.ISAAC_NEWTONS_COLLEGE: Marvel(40, Advance.NUCLEAR_FISSION),
-    Wonder.JS_BACHS_CATHEDRAL: Marvel(40, None),
-    Wonder.DARWINS_VOYAGE: Marvel(30, None),
-    Wonder.HOOVER_DAM: Marvel(60, None),
-    Wonder.WOMENS_SUFFRAGE: Marvel(60, None),
-    Wonder.MANHATTAN_PROJECT: Marvel(60, None),
-    Wonder.UNITED_NATIONS: Marvel(60, None),
-    Wonder.APOLLO_PROGRAM: Marvel(60, None),
-    Wonder.SETI_PROGRAM: Marvel(60, None),
-    Wonder.CURE_FOR_CANCER: Marvel(60, None),
+MARVELS: dict[int, WonderCost] = {
+    Wonder.PYRAMIDS: WonderCost(30, Advance.COMMUNISM),
+    Wonder.HANGING_GARDENS: WonderCost(30, Advance.INVENTION),
+    Wonder.COLOSSUS: WonderCost(20, Advance.ELECTRICITY),
+    Wonder.LIGHTHOUSE: WonderCost(20, Advance.MAGNETISM),
+    Wonder.GREAT_LIBRARY: WonderCost(30, Advance.UNIVERSITY),
+    Wonder.ORACLE: WonderCost(30, Advance.RELIGION),
+    Wonder.GREAT_WALL: WonderCost(30, Advance.GUNPOWDER),
+    Wonder.MAGELLANS_EXPEDITION: WonderCost(40, None),
+    Wonder.MICHELANGELOS_CHAPEL: WonderCost(30, Advance.COMMUNISM),
+    Wonder.COPERNICUS_OBSERVATORY: WonderCost(30, None),
+    Wonder.SHAKESPEARES_THEATRE: WonderCost(40, Advance.ELECTRONICS),
+    Wonder.ISAAC_NEWTONS_COLLEGE: WonderCost(40, Advance.NUCLEAR_FISSION),
+    Wonder.JS_BACHS_CATHEDRAL: WonderCost(40, None),
+    Wonder.DARWINS_VOYAGE: WonderCost(30, None),
+    Wonder.HOOVER_DAM: WonderCost(60, None),
+    Wonder.WOMENS_SUFFRAGE: WonderCost(60, None),
+    Wonder.MANHATTAN_PROJECT: WonderCost(60, None),
+    Wonder.UNITED_NATIONS: WonderCost(60, None),
+    Wonder.APOLLO_PROGRAM: WonderCost(60, None),
+    Wonder.SETI_PROGRAM: WonderCost(60, None),
+    Wonder.CURE_FOR_CANCER: WonderCost(60, None),
 }
 
 # The offsets of a city's tiles, in the order of the bits of `workers`.

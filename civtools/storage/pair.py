@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common.errors import CivError
-from civtools.storage.locking import locking_folder
+from civtools.storage.lock import folder_lock
 from civtools.storage.names import PENDING, partner_name, possible_partners, suffix_of
 from civtools.storage.places import Folder, SaveContainer
 
@@ -103,7 +103,7 @@ class Pair(NamedTuple):
         """Wait until no other civtools process is writing in the folder, and hold its lock."""
         with ExitStack() as stack:
             try:
-                stack.enter_context(locking_folder(self.marker.parent))
+                stack.enter_context(folder_lock(self.marker.parent))
             except OSError as error:
                 cause = f"could not write in its folder: {error.strerror or error}"
                 raise CivError(cause, "io-error", file=self.path) from None

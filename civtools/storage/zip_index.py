@@ -86,7 +86,7 @@ def _zip_errors(archive: Path | None) -> Iterator[None]:
 
 
 @contextmanager
-def reading_zip(archive: Path) -> Iterator[zipfile.ZipFile]:
+def open_zip(archive: Path) -> Iterator[zipfile.ZipFile]:
     """Open a zip, and report any problem with it as a `CivError` that names it."""
     with _zip_errors(archive), zipfile.ZipFile(_ZipSource(archive)) as opened:
         yield opened

@@ -19,7 +19,7 @@ from civtools.common.errors import CivError
 from civtools.common.files import read_file
 from civtools.storage.places import Files, Folder, SaveContainer
 from civtools.storage.swapping import ChangedError, Swap, swap_files
-from civtools.storage.zip_index import archive_at, reading_zip, steps_of
+from civtools.storage.zip_index import archive_at, open_zip, steps_of
 
 _UTF8_NAME = 0x800
 _READABLE_FILE = 0o100644 << 16
@@ -97,7 +97,7 @@ class ZipFolder(SaveContainer):
     def stamp_copy(self, name: str, copy: Path) -> None:
         """Set a copy's mode from the zip, and its modification time from the member."""
         super().stamp_copy(name, copy)
-        with reading_zip(self.archive) as opened:
+        with open_zip(self.archive) as opened:
             member = dict(self._members(opened))[name]
         # The weekday and the day of the year are ignored, and -1 lets the system decide on daylight
         # saving.
@@ -115,7 +115,7 @@ class ZipFolder(SaveContainer):
         # Use a file to save memory. Running out of memory would also close a buffer that zipfile is
         # using.
         with tempfile.TemporaryFile() as file:
-            with reading_zip(self.archive) as opened:
+            with open_zip(self.archive) as opened:
                 self._rebuild(opened, memoryview(before), changed, file)
             file.seek(0)
             after = file.read()

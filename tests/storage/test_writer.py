@@ -15,7 +15,7 @@ import pytest
 
 import civtools
 from civtools import CivError
-from civtools.storage import locking
+from civtools.storage import lock
 from civtools.storage.discovery import locate
 from tests.support import DEMO, run, snapshot
 from tests.web.test_api import Client
@@ -341,7 +341,7 @@ def test_a_writer_waits_for_the_lock(here):
 
 
 def test_a_writer_gives_up_on_a_lock_that_stays_taken(here, monkeypatch):
-    monkeypatch.setattr(locking, "_TIMEOUT_SECONDS", 0)
+    monkeypatch.setattr(lock, "_TIMEOUT_SECONDS", 0)
     before = snapshot(here)
     with locate(Path("DEMO.SVE")).locked():
         result = run("patch", "DEMO.SVE", *EDIT, "--in-place")

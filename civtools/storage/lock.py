@@ -24,7 +24,7 @@ _TIMEOUT_SECONDS = 20
 
 
 @contextmanager
-def locking_folder(folder: Path) -> Iterator[None]:
+def folder_lock(folder: Path) -> Iterator[None]:
     """Wait for a folder's lock and hold it. Raise `OSError` if it cannot be acquired."""
     # In a browser, no other process can see the files.
     if sys.platform == "emscripten":
