@@ -41,18 +41,25 @@ class UnitType(View, InSlot):
     def __repr__(self) -> str:
         return f"<UnitType {self.slot} {self.name!r}>"
 
+    def __str__(self) -> str:
+        return self.name
+
 
 class UnitTypes(Records[UnitType]):
+    """The save's 28 unit types."""
+
     __slots__ = ()
 
     def _item(self, index: int, offset: int) -> UnitType:
         return UnitType(self._save, self._table.item.members, index, offset)
 
     def title_of(self, type_id: int) -> str:
-        return (self[type_id].name if 0 <= type_id < UNIT_TYPES else "") or f"type {type_id}"
+        return (self[type_id].name if 0 <= type_id < UNIT_TYPES else "") or f"type {type_id:d}"
 
 
 class UnitRecord(View, InSlot):
+    """The stored fields of a unit. `Unit` adds its links to other records."""
+
     __slots__ = ("slot",)
     noun = "unit"
 
