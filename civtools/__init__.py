@@ -10,8 +10,6 @@ from functools import cache
 from types import FunctionType
 from typing import Any
 
-# This reads its caller's frame, and would find the wrapper's instead.
-_UNCHECKED = ("assert_deterministic",)
 # `Save` checks its own methods. Most other exported classes are results and records.
 _CHECKED_CONSTRUCTORS = ("SyncMonitor",)
 
@@ -44,7 +42,7 @@ def __getattr__(name: str) -> object:
         return version("civtools")
     import_export, _, _ = _loader()
     export: Any = import_export(name)
-    if isinstance(export, FunctionType) and name not in _UNCHECKED:
+    if isinstance(export, FunctionType):
         export = _checked(export)
         # pickle finds a function by its module and name, and must find the wrapper.
         export.__module__ = __name__

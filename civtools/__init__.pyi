@@ -105,7 +105,6 @@ from .editing.session import Edited as Edited
 from .editing.sheets.writing import to_csv as to_csv
 from .editing.undo import Undone as Undone
 from .editing.undo import undo as undo
-from .maps.markdown import to_markdown as to_markdown
 from .maps.page.page import to_html as to_html
 from .maps.page.timeline import timeline_to_html as timeline_to_html
 from .maps.pictures.lapse import to_gif as to_gif
@@ -126,6 +125,7 @@ from .model.save import Civ as Civ
 from .model.save import Tile as Tile
 from .model.save import Unit as Unit
 from .model.unit import UnitType as UnitType
+from .output.result import to_markdown as to_markdown
 from .save import DamagedMapWarning as DamagedMapWarning
 from .save import Save as Save
 from .save import load as load

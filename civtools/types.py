@@ -1,6 +1,7 @@
 """The types of the parts of results, such as a row or an event."""
 
 from civtools.analysis.audit.rule import AuditFinding
+from civtools.analysis.check.findings import CheckedSave
 from civtools.analysis.city.city import CityTile
 from civtools.analysis.city.cures import Cure
 from civtools.analysis.explain.departure import Departure
@@ -26,6 +27,7 @@ from civtools.analysis.sites import Site
 from civtools.analysis.timeline.frames import Frame, FrameCity
 from civtools.analysis.turn.news import News
 from civtools.analysis.turn.next_turn import CityNextTurn
+from civtools.analysis.turn.problems import Budget, FoodDeficit, StalledProduction
 from civtools.analysis.turn.research import Research, ResearchRow
 from civtools.analysis.turn.score import Score, ScoreRow
 from civtools.analysis.world import ChangedTile, World
@@ -84,9 +86,11 @@ __all__ = [
     "AdvanceTaken",
     "AdvancesRow",
     "AuditFinding",
+    "Budget",
     "CargoLost",
     "ChangedTile",
     "Chapter",
+    "CheckedSave",
     "CitiesHandedOver",
     "CityNextTurn",
     "CityRef",
@@ -112,6 +116,7 @@ __all__ = [
     "Explained",
     "Factor",
     "Fight",
+    "FoodDeficit",
     "Frame",
     "FrameCity",
     "GameRow",
@@ -152,6 +157,7 @@ __all__ = [
     "Spawned",
     "Staged",
     "Stale",
+    "StalledProduction",
     "Start",
     "Surroundings",
     "TribeChosen",

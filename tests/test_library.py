@@ -105,7 +105,7 @@ def test_the_other_calls_take_file_names(here):
     assert str(civtools.sync_compare(["a.journal", "b.journal"])).startswith(
         "a and b are in sync through tick 180"
     )
-    with pytest.raises(civtools.CivError, match="no save"):
+    with pytest.raises(civtools.CivError, match="must be a Save"):
         civtools.forecast(5)
 
 

@@ -22,11 +22,12 @@ _ADVICE: dict[Code, str] = {
     "which-tick": "Name the tick with --tick-field, or with --tick-pattern as in 'T(\\d+)'.\n"
     "A pattern can name its groups: hex, countdown, or year, month and day.\n"
     "If only some of the files are states, select them with --files.",
-    "would-damage": "To set only this field anyway, add --raw.",
+    "would-damage": "To set only this field anyway, use civtools patch with --raw.",
 }
 _ADVICE_BY_SUBCODE = {
     "contradicted-order": "If the names rotate, use --tick-field.\n"
     "If they are right, confirm them with --tick-pattern, as in 'T(\\d+)'.",
+    "no-world": "Add --random, --map FILE or --civ TRIBE@X,Y.",
     "missing-ticks": "To compare only the remaining ticks, add --no-strict.",
 }
 

@@ -13,7 +13,7 @@ import click
 
 from civtools.common.jsondata import json_pieces
 from civtools.common.wording import join_some
-from civtools.output.document import Document, Paragraph, Span
+from civtools.output.document import Document, Paragraph, Span, abridge
 from civtools.output.result import Result
 from civtools.output.text import Layout, Line, text_of
 
@@ -33,6 +33,8 @@ _TONE_STYLES = {
 }
 CIV_STYLES = ("red", "default", "green", "bright_blue", "yellow", "cyan", "magenta", "bright_black")
 _NARROWEST = 40
+# A collapsed section of a diff can have millions of lines, which no forum accepts.
+_COLLAPSED_LINES = 200
 
 
 class Printer:
@@ -57,6 +59,8 @@ class Printer:
         if self.format == "terminal":
             self._print_lines(document)
             return
+        if not self.show_all:
+            document = abridge(document, _COLLAPSED_LINES)
         renderer = import_module(f"civtools.output.{self.format}")
         text = getattr(renderer, f"render_{self.format}")(document)
         # Without a byte-order mark, Excel reads anything but ASCII in the system's code page.
@@ -114,6 +118,9 @@ def reporting(csv: bool = False) -> Callable[[Callable[..., None]], Callable[...
         @wraps(command)
         def with_printer(show_all: bool, **parameters: Any) -> None:
             chosen = [name for name in formats if parameters.pop(f"as_{name}")]
+            if len(chosen) > 1 and "csv" in chosen and parameters.get("output"):
+                # The table goes to the file, and the other format reports that.
+                chosen.remove("csv")
             if len(chosen) > 1:
                 raise click.UsageError(f"Give --{chosen[0]} or --{chosen[1]}, not both.")
             command(printer=Printer(chosen[0] if chosen else "terminal", show_all), **parameters)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from itertools import islice
+from typing import Any, Literal
 
 from civtools.common.wording import printable
 
@@ -140,6 +141,22 @@ def spans(text: Text, tone: Tone = "") -> list[Span]:
     if isinstance(text, bool):
         text = "yes" if text else "no"
     return [] if text is None else [Span(printable(str(text)), tone)]
+
+
+def abridge(document: Document, limit: int, is_collapsed: bool = False) -> Iterator[Block]:
+    """Yield a document with at most `limit` lines in each list of its collapsed sections."""
+    for block in document:
+        if isinstance(block, Section | Details):
+            is_inside = is_collapsed or isinstance(block, Details)
+            yield replace(block, blocks=abridge(block.blocks, limit, is_inside))
+        elif is_collapsed and isinstance(block, List | Preformatted):
+            lines: Iterator[Any] = iter(block if isinstance(block, List) else block.lines)
+            shown = list(islice(lines, limit))
+            yield replace(block, items=shown) if isinstance(block, List) else Preformatted(shown)
+            if list(islice(lines, 1)):
+                yield Notice(f"Only the first {limit:,} lines are shown.", "muted")
+        else:
+            yield block
 
 
 def plain_text(text: Text) -> str:

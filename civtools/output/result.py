@@ -38,3 +38,10 @@ class Result:
 
     def __str__(self) -> str:
         return render_text(self.to_document())
+
+
+def to_markdown(result: Result) -> str:
+    """Return a result as Markdown, for a bug tracker or a forum."""
+    from civtools.output.markdown import render_markdown
+
+    return render_markdown(result.to_document())

@@ -73,7 +73,7 @@ def _attack(unit: Unit, enemy: Unit, city: City | None, thirds: int) -> Iterator
     level, barbarian = unit.save.game.difficulty, unit.civ.is_barbarian
     is_easy = level <= Difficulty.WARLORD and not barbarian
     modifiers = (
-        (barbarian and enemy.civ.is_human, f"barbarians at difficulty {level}", level + 1, 4),
+        (barbarian and enemy.civ.is_human, f"barbarians at difficulty {level:d}", level + 1, 4),
         (barbarian and not enemy.civ.is_human, "barbarians against the computer", 1, 2),
         (barbarian and city and enemy.civ.city_count == 1, "barbarians against a last city", 0, 1),
         (barbarian and city and city.has_palace, "barbarians against a capital", 1, 2),

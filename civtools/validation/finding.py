@@ -50,7 +50,7 @@ class Finding(NamedTuple):
     @property
     def path(self) -> str:
         """Its location, with slot numbers, because the names in a damaged save are unreliable."""
-        return ".".join(map(str, self.address))
+        return ".".join(step if isinstance(step, str) else f"{step:d}" for step in self.address)
 
     def to_json(self) -> dict[str, Any]:
         """Return the finding as JSON data."""

@@ -29,7 +29,7 @@ def verify_masks(save: SaveData) -> Iterator[Finding]:
 
 def verify_library(save: SaveData) -> Iterator[Finding]:
     """Find a Great Library that has corrupted the game, or is going to."""
-    address = ("wonders", Wonder.GREAT_LIBRARY)
+    address = ("wonders", int(Wonder.GREAT_LIBRARY))
     if has_overflowed(save):
         message = (
             "The game's Great Library bug has overwritten advances, advance counts, diplomacy, "
@@ -80,7 +80,7 @@ def verify_pollution(save: SaveData) -> Iterator[Finding]:
             advances = max(advances, len(list(civ.advances)) + save.game.future_techs)
         pressure = advances * difficulty // 2
         if civ.active and difficulty < len(Difficulty) and pressure >= _NEARLY_ENDLESS:
-            figures = f"{advances} advances x difficulty {difficulty} / 2 = {pressure}"
+            figures = f"{advances} advances x difficulty {difficulty:d} / 2 = {pressure}"
             address = ("civs", civ.slot, "advance_count")
             if pressure >= _ENDLESS_POLLUTION:
                 message = f"The {civ.title} have reached endless pollution: {figures}"

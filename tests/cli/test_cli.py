@@ -89,7 +89,7 @@ BAD_FILES = {
     "cut short": lambda sve, map_data: (sve[:-1], map_data),
     "too long": lambda sve, map_data: (sve + b"junk", map_data),
     "too large": lambda sve, map_data: (bytes(limits.SAVE_FILE_BYTES + 1), map_data),
-    "a MAP file under the name": lambda sve, map_data: (map_data, sve),
+    "a MAP file, not an SVE": lambda sve, map_data: (map_data, sve),
     "a save of another game": lambda sve, map_data: (b"CIVILIZE" + bytes(90_000), map_data),
     "Amiga": lambda sve, map_data: (bytes(sve[at ^ 1] for at in range(len(sve))), bytes(40_000)),
 }
@@ -145,7 +145,7 @@ def test_a_missing_map_is_fine_until_it_is_needed(here):
     ):
         assert run_on(command, "DEMO.SVE").exit_code == 0
     for command in ("map {}", "get {} tiles.1,1.road", "replay {} --city Athens", "recount {}"):
-        assert "DEMO.MAP is not beside" in run_on(command, "DEMO.SVE").stderr
+        assert "DEMO.MAP is missing" in run_on(command, "DEMO.SVE").stderr
 
 
 def test_each_help_has_an_example():
@@ -344,8 +344,8 @@ def test_several_cities_fall_in_order_within_one_turn(here, demo):
         ("inspect DEMO units Romans", "Catapult", "Trireme"),
         ("inspect DEMO Romans cities", "Ostia", "Athens"),
         ("inspect DEMO wonders Romans", "no wonders", "Colossus"),
-        ("forecast DEMO Athens", "splits by continents", "Babylon"),
-        ("forecast DEMO Babylonians", "splits by distance", "Athens"),
+        ("forecast DEMO Athens", "split the Greeks by continents", "Babylon"),
+        ("forecast DEMO Babylonians", "split the Babylonians by distance", "Athens"),
         ("forecast DEMO Sparta", "Sparta has no Palace", "Athens"),
         ("replay DEMO Athens", "Civil war", "CIVIL9"),
         ("replay DEMO Athens --report x.html", "The save was not written", "Nothing"),

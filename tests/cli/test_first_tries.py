@@ -36,8 +36,8 @@ from tests.support import run
         ("edit DEMO.SVE gold=5", "patch DEMO.SVE gold=5"),
         ("edit DEMO.SVE give-city Sparta Romans", "edit give-city DEMO.SVE Sparta Romans"),
         ("edit add-unit DEMO.SVE human Legion Rome", "edit add-unit DEMO.SVE human Legion 18,20"),
-        ("set DEMO.SVE human.units.4.position=Rome", "edit move-unit DEMO.SVE human 4 18,20"),
-        ("set DEMO.SVE human.units.new=Legion@rome", "edit add-unit DEMO.SVE human Legion 18,20"),
+        ("set DEMO.SVE human.units.4.position=Rome", "patch DEMO.SVE human.units.4.position=18,20"),
+        ("set DEMO.SVE human.units.new=Legion@rome", "patch DEMO.SVE human.units.new=Legion@18,20"),
     ],
 )
 def test_a_natural_try_does_what_was_meant(here, typed, meant):
@@ -50,7 +50,7 @@ def test_a_natural_try_does_what_was_meant(here, typed, meant):
     [
         ("inpsect DEMO.SVE", "did you mean inspect?"),
         ("edit DEMO.SVE", "civtools open DEMO.SVE"),
-        ("edit DEMO.SVE give Sparta Romans", "did you mean give-city?"),
+        ("edit DEMO.SVE give Sparta Romans", "Did you mean give-city?"),
         ("set DEMO.SVE tax=55%", "steps of 10%"),
         ("set DEMO.SVE tax=50", "0..10, or 0% to 100%"),
         ("set DEMO.SVE tax=90%", "also set civs.1.science_rate=10%"),
@@ -82,5 +82,5 @@ def test_a_long_name_stays_whole_in_the_list(here, demo):
 
 def test_a_civ_is_shown_whole(here):
     text = run("inspect", "DEMO.SVE", "human").text
-    for fact in ("Caesar", "Ostia", "Phalanx", "Bronze Working", "T/L/S", "Greeks"):
+    for fact in ("Caesar", "Ostia", "Phalanx", "Bronze Working", "Tax/Lux/Sci", "Greeks"):
         assert fact in text

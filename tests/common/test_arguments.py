@@ -15,11 +15,7 @@ import civtools
 from civtools.common.arguments import calling_frame, checked, convert_argument, signature_of
 from tests.support import DEMO
 
-EXPORTS = [
-    name
-    for name in dir(civtools)
-    if inspect.isfunction(getattr(civtools, name)) and name not in civtools._UNCHECKED
-]
+EXPORTS = [name for name in dir(civtools) if inspect.isfunction(getattr(civtools, name))]
 WRONG_VALUES = [None, True, 7, 1.5, "x", [1.5], {1.5: 1.5}, object(), 1j]
 # What an annotation that contains the text accepts, of the values above.
 ACCEPTED = {

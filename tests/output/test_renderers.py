@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 from html.parser import HTMLParser
 
 import bbcode
@@ -24,6 +25,7 @@ from civtools.output.document import (
     Section,
     Span,
     Table,
+    abridge,
     code,
 )
 from civtools.output.html import render_fragment, render_html
@@ -117,6 +119,14 @@ def test_csv_has_no_formulas(text):
     assert not cell.startswith(("=", "+", "-", "@"))
     assert cell.removeprefix("'") == text
     assert number == "-1"
+
+
+def test_abridging_reads_only_the_start_of_a_collapsed_list():
+    document = abridge([List("abc"), Details("More", [List(itertools.count())])], limit=2)
+    assert render_text(document, expand=True).split() == [
+        *("a", "b", "c", "More", "0", "1"),
+        *["Only", "the", "first", "2", "lines", "are", "shown."],
+    ]
 
 
 def test_text_layout():

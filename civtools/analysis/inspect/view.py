@@ -1,6 +1,7 @@
 """A save's tables as a document."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from civtools.analysis.inspect.columns import Column, Entry, TableDefinition
 from civtools.analysis.inspect.inspect import Inspection
@@ -15,7 +16,6 @@ from civtools.analysis.inspect.tables import (
     UNITS,
     WONDERS,
 )
-from civtools.analysis.world import World
 from civtools.common.wording import join_and, join_counts, pluralize
 from civtools.model.save import City
 from civtools.output.document import (
@@ -61,12 +61,8 @@ def _inspection(inspection: Inspection) -> Document:
 
 def _findings(inspection: Inspection) -> Document:
     """Yield the score, the research or the world, with its rows in the requested order."""
-    findings, table = inspection.findings, inspection.table
-    assert findings
-    yield from (Notice(line, "") for line in findings.lines)
-    yield table.to_table(inspection.entries, table.row_type._fields)
-    if isinstance(findings, World) and findings.sites:
-        yield Section("The best free city sites", _section(Inspection(inspection.save, "sites")))
+    assert inspection.findings
+    yield from replace(inspection.findings, rows=inspection.rows).to_document()
 
 
 def save_notices(game: GameRow) -> Document:

@@ -1,10 +1,10 @@
 """`sync test` and `assert_deterministic`: running a game several times, and comparing the runs."""
 
-import sys
 from collections.abc import Callable, Sequence
 from typing import Any, Unpack
 
 from civtools.analysis.diff.save_state import register_saves
+from civtools.common.arguments import calling_frame
 from civtools.common.errors import FileName
 from civtools.desync.comparison import Comparison
 from civtools.desync.determinism import GameUnderTest, compare_processes
@@ -57,7 +57,7 @@ def assert_deterministic(
     game = GameUnderTest(start, step, state, save, load, in_place, convert, ticks, register_saves)
     if replay_check():
         return
-    found = compare_processes(game, runs, options, caller=sys._getframe(1).f_globals)
+    found = compare_processes(game, runs, options, caller=calling_frame().f_globals)
     failure = str(found) if found.failed else None
     outcomes.append(failure)
     if failure:

@@ -1,7 +1,6 @@
 """The `diff` command."""
 
 import sys
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +10,7 @@ from civtools.analysis.diff.diff import diff
 from civtools.cli.compare_options import state_options
 from civtools.cli.options import DIFFERENT, FILE
 from civtools.cli.printer import Printer, print_json, reporting
-from civtools.common.wording import pluralize
-from civtools.output.document import Headline
+from civtools.desync.diff.view import comparison_blocks
 
 
 @click.command("diff")
@@ -31,7 +29,6 @@ def command(a: Path, b: Path, keywords: dict[str, Any], printer: Printer) -> Non
     if printer.format == "json":
         print_json(result.to_json(printer.show_all))
     else:
-        answer = "are the same." if result.equal else f"differ: {pluralize(result.size, 'change')}"
-        printer.print(chain([Headline(f"{a} and {b} {answer}")], result.to_document()))
+        printer.print(comparison_blocks(a, b, result))
     if not result.equal:
         sys.exit(DIFFERENT)

@@ -89,7 +89,7 @@ def test_nan_equals_itself():
 
 
 def test_a_repeated_key_is_not_guessed_at():
-    with pytest.raises(CivError, match="'a' stands twice"):
+    with pytest.raises(CivError, match="'a' appears twice"):
         JsonState({".json": b'{"a": 1, "a": 2}'})
 
 

@@ -56,7 +56,7 @@ def test_a_small_case_that_differs(case, path):
 
 def test_the_command_says_what_did_not_count():
     files = sorted((SMALL / "crlf-in-bytes").iterdir())
-    assert "This did not count: line ends." in run("diff", *files).text
+    assert "Ignored: line endings." in run("diff", *files).text
     assert json.loads(run("diff", *files, "--json").stdout)["discounted"] == ["line_ends"]
     assert json.loads(run("diff", files[0], files[0], "--json").stdout)["discounted"] == []
 

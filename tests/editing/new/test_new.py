@@ -84,7 +84,8 @@ def test_a_city_is_founded_moved_and_removed(demo):
 
 
 @pytest.mark.parametrize(
-    ("place", "cause"), [("0,25", "no land"), ("18,20", "Rome stands"), ("26,25", "Greeks stand")]
+    ("place", "cause"),
+    [("0,25", "is ocean"), ("18,20", "occupied by Rome"), ("26,25", "units of the Greeks")],
 )
 def test_a_city_cannot_be_placed_on_ocean_or_an_occupied_tile(demo, place, cause):
     for edit, subject in ((civtools.found_city, "Romans"), (civtools.move_city, "Ostia")):
@@ -96,7 +97,7 @@ def test_a_civ_starts_in_its_free_slot_only(demo):
     zulus = civtools.add_civ(demo, "Germans", "20,16").after.civs[3]
     assert [unit.title for unit in zulus.units] == ["Settlers"]
     assert zulus.leader == "Frederick"
-    with pytest.raises(CivError, match="which the Greeks hold"):
+    with pytest.raises(CivError, match="used by the Greeks"):
         civtools.add_civ(demo, "English", "20,16")
 
 
@@ -163,10 +164,10 @@ def test_what_the_game_would_misread_is_refused(demo, edits):
 @pytest.mark.parametrize(
     ("edit", "remark"),
     [
-        ("game.turn=5", "by the game's calendar"),
+        ("game.turn=5", "is normally"),
         ("game.year=2070", "will not end"),
         ("game.difficulty=King", "ends in 2040 AD"),
-        ("Greeks.tax_rate=1", "anew each turn"),
+        ("Greeks.tax_rate=1", "rates every turn"),
         ("Greeks.government=Republic", "every 8 turns"),
     ],
 )
@@ -214,6 +215,6 @@ def test_a_new_game_takes_its_terrain_from_a_file(here, demo, world):
 
 
 def test_a_start_at_sea_is_refused_and_the_nearest_land_is_named():
-    with pytest.raises(CivError, match="no land; the nearest land is at") as refusal:
+    with pytest.raises(CivError, match="is ocean. [Tt]he nearest land is at") as refusal:
         civtools.new(["Romans@0,25"], DEMO)
     assert civtools.new([f"Romans@{refusal.value.cause.split()[-1]}"], DEMO).starts
