@@ -1,7 +1,7 @@
 """Whether a city, a unit or a civ in one save is the same as in another.
 
-A slot is not a thing: the game gives a razed city's slot to the next city, and a dead civ's slot to
-a new tribe or to rebels. Whatever holds two saves asks here, and never compares slot numbers alone.
+The game reuses slots: a razed city's goes to the next city, and a destroyed civ's to a new tribe or
+to rebels. Code that compares two saves must use this module, and never slot numbers alone.
 """
 
 from collections import Counter
@@ -16,14 +16,14 @@ from civtools.save import Save
 
 
 class Identity:
-    """Tells, slot by slot, whether two saves hold the same thing. Either save may be the later."""
+    """Decides whether a slot holds the same thing in two saves. Either save may be the later."""
 
     def __init__(self, old: Save, new: Save) -> None:
         self.old, self.new = old, new
         self._is_same_turn = old.game.turn == new.game.turn
 
     def is_same_city(self, slot: int) -> bool:
-        """Tell whether a city slot holds one city in both saves, whoever owns it."""
+        """Return whether a city slot holds the same city in both saves, whoever owns it."""
         was, now = self.old.cities.get(slot), self.new.cities.get(slot)
         if was is None or now is None:
             return False
@@ -33,13 +33,13 @@ class Identity:
         return was.name_id == now.name_id or (was.position == now.position and self._is_same_turn)
 
     def is_same_civ(self, slot: int) -> bool:
-        """Tell whether a civ slot stands for one people in both saves."""
+        """Return whether a civ slot holds the same civ in both saves."""
         return slot not in self.renewed_civs
 
     def is_same_unit(self, civ: int, slot: int) -> bool:
-        """Tell whether a unit slot holds one unit in both saves, as far as anything shows.
+        """Return whether a unit slot holds the same unit in both saves, as far as they show.
 
-        Units have no names, so one that follows another of its type cannot be told from it.
+        Units have no names, so a new unit of the same type in a slot looks like the old one.
         """
         was, now = self.old.civs[civ].units[slot], self.new.civs[civ].units[slot]
         if not (was.in_use and now.in_use and self.is_same_civ(civ)):
@@ -48,7 +48,7 @@ class Identity:
         return was.type == now.type or (was.position == now.position and self._is_same_turn)
 
     def is_same_record(self, address: Sequence[str | int]) -> bool:
-        """Tell whether a path, by its keys, lies in the same thing. Most paths lie in no slot."""
+        """Return whether a path's keys refer to the same record. True if it is in no slot."""
         match address:
             case ("civs", int(civ), "units", int(slot), *_):
                 return self.is_same_unit(civ, slot)
@@ -60,17 +60,17 @@ class Identity:
 
     @cached_property
     def renewed_civs(self) -> frozenset[int]:
-        """The civ slots whose people has ended, or has given way to another."""
+        """The civ slots whose civ was destroyed or replaced."""
         entries = self._unshared_entries
         ended = {entry.fields().civ for entry in entries if entry.kind is Kind.CIV_DESTROYED}
         return frozenset(
             civ.slot
             for civ in self.new.civs.nations
-            if civ.slot in ended or self._has_another_people(civ.slot)
+            if civ.slot in ended or self._has_another_civ(civ.slot)
         )
 
     def has_become_rebels(self, slot: int) -> bool:
-        """Tell whether the new save shows that rebels have taken a slot since the old one."""
+        """Return whether the new save shows that rebels have taken a slot since the old one."""
         was, now = self.old.civs[slot], self.new.civs[slot]
         if not now.active:
             return False
@@ -78,7 +78,7 @@ class Identity:
         is_dated = self.turn_of_rebellion(slot) is not None
         if not (has_inherited or is_dated):
             return False
-        has_new_city = any(self._was_not_its_own(city.slot, slot) for city in now.cities)
+        has_new_city = any(self._is_new_to(city.slot, slot) for city in now.cities)
         is_newcomer = not was.in_play or was.tribe != now.tribe
         was_free = was.city_count == was.unit_count == 0
         if has_inherited:
@@ -86,25 +86,25 @@ class Identity:
         return is_newcomer or (was_free and has_new_city)
 
     def turn_of_rebellion(self, slot: int) -> int | None:
-        """Find the turn of the fall to which a civ's last audience points, as rebels' does."""
+        """Return the turn of a city loss at which a war would have set a civ's last audience."""
         was, now = self.old.civs[slot], self.new.civs[slot]
         turn = now.last_audience + AUDIENCE_AGE
         if was.in_play and was.last_audience == now.last_audience and was.tribe == now.tribe:
             return None
         if is_full(self.new):
-            is_fall_turn = self.old.game.turn <= turn <= self.new.game.turn
+            has_loss = self.old.game.turn <= turn <= self.new.game.turn
         else:
-            is_fall_turn = any(
+            has_loss = any(
                 each.turn == turn and is_city_loss(each) for each in self._unshared_entries
             )
-        if is_fall_turn and now.last_audience != -1:
+        if has_loss and now.last_audience != -1:
             return turn
         return None
 
-    def _has_another_people(self, slot: int) -> bool:
+    def _has_another_civ(self, slot: int) -> bool:
         was, now = self.old.civs[slot], self.new.civs[slot]
         if was.is_human and now.is_human:
-            # Even as rebels, the human keeps their units and plays on.
+            # Even as rebels, the player keeps their units and plays on.
             return False
         if now.in_play and not was.in_play:
             return True
@@ -113,14 +113,14 @@ class Identity:
         return was.tribe != now.tribe and now.in_play and not self._is_edited(now)
 
     def _is_edited(self, now: Civ) -> bool:
-        """Tell whether a civ with another tribe has kept a city or its units, as after an edit."""
-        if any(not self._was_not_its_own(city.slot, now.slot) for city in now.cities):
+        """Return whether a civ changed tribe but kept a city or its units, as after an edit."""
+        if any(not self._is_new_to(city.slot, now.slot) for city in now.cities):
             return True
         was = self.old.civs[now.slot]
         old_places, new_places = ({unit.position for unit in civ.units} for civ in (was, now))
         return self._is_same_turn and old_places == new_places
 
-    def _was_not_its_own(self, city: int, civ: int) -> bool:
+    def _is_new_to(self, city: int, civ: int) -> bool:
         return not self.is_same_city(city) or self.old.cities[city].owner != civ
 
     @cached_property
@@ -132,7 +132,7 @@ class Identity:
 
     @cached_property
     def _names_founded_or_razed(self) -> set[int]:
-        """An entry that an edit has changed stands in both logs, and founds no new city."""
+        """The names that the logs found or raze unequally often. An edited entry is in both."""
         if not self._unshared_entries:
             return set()
         old, new = (

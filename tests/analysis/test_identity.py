@@ -1,4 +1,4 @@
-"""A slot is not a thing: whatever holds two saves tells a city or a civ from its successor."""
+"""Code that compares two saves distinguishes a city or a civ from the next one in its slot."""
 
 import re
 import shutil
@@ -25,7 +25,8 @@ def romans():
 )
 def test_an_edited_thing_is_the_same_thing(demo, edits):
     identity = Identity(demo, patch(demo, [edits]).after)
-    assert (identity.is_same_city(demo.cities["Ur"].slot), identity.renewed_civs) == (True, set())
+    assert identity.is_same_city(demo.cities["Ur"].slot)
+    assert identity.renewed_civs == set()
 
 
 def test_a_city_founded_in_the_slot_and_on_the_tile_of_another_is_not_the_same(demo):
@@ -40,11 +41,12 @@ def test_a_city_founded_in_the_slot_and_on_the_tile_of_another_is_not_the_same(d
 def test_rebels_are_a_new_civ_even_under_the_name_of_the_one_that_they_replace(demo, tribe):
     before = civtools.add_civ(demo, "Germans", "20,16").after
     identity = Identity(before, replay(before, "Athens", tribe=tribe).after)
-    assert (identity.renewed_civs, identity.is_same_unit(3, 0)) == ({3}, False)
+    assert identity.renewed_civs == {3}
+    assert not identity.is_same_unit(3, 0)
 
 
 @needs_shared
-def test_a_change_lights_only_its_own_city(romans):
+def test_a_change_highlights_only_its_own_city(romans):
     places = {change.text: list(change.places) for change in civtools.diff(*romans).changes}
     assert places["Zimbabwe (Zulus) was founded at 49,24"] == [(49, 24)]
     assert places["Babylon (Babylonians) is gone"] == [(53, 11)]

@@ -1,1 +1,1 @@
-"""Holding two saves against the rules of a capture."""
+"""What happened between two saves, and whether the rules of a capture reproduce the second."""

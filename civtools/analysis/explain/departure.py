@@ -1,4 +1,4 @@
-"""The first step of a replay whose bytes a later save does not have."""
+"""The first step of a replay whose result differs from a later save."""
 
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from civtools.model.paths.tree import Root
 from civtools.rules import events
 from civtools.save import Save
 
-_FACTS_OF_THE_FILES = (("game", "edition"), ("game", "has_map"), ("game", "map_damage"))
+_FILE_PROPERTIES = (("game", "edition"), ("game", "has_map"), ("game", "map_damage"))
 # The write-up's numbers of some steps.
 _CLEARING_THE_SLOT = 5
 _DIVIDING_CITIES = 16
@@ -25,7 +25,10 @@ _ORDERING_A_PALACE = 22
 
 
 class Departure(NamedTuple):
-    """Where a save leaves the rules. `step` is None for a field that no step writes."""
+    """The first field in which a save differs from a replay.
+
+    `step` is None for a field that no step writes.
+    """
 
     step: str | None
     writeup_steps: tuple[int, ...]
@@ -38,14 +41,14 @@ class Departure(NamedTuple):
 
 
 class _Fault(NamedTuple):
-    """A field that differs from the replay's, and the step to which that is laid, if any."""
+    """A field that differs from the replay's, and the step responsible, if any."""
 
     change: FieldChange
     stage: ReplayStage | None
 
 
-def find_departure(before: Save, after: Save, attempt: ReplayAttempt) -> Departure | None:
-    """Find the earliest step of a replay that the second save does not bear out."""
+def find_mismatch(before: Save, after: Save, attempt: ReplayAttempt) -> Departure | None:
+    """Return the earliest mismatch between a replay and the second save, if there is one."""
     changes = differing_fields(attempt.expected, after)
     if not changes:
         return None
@@ -54,23 +57,23 @@ def find_departure(before: Save, after: Save, attempt: ReplayAttempt) -> Departu
         for index, (_, result) in enumerate(attempt.captures)
         if isinstance(result, Capture)
     }
-    is_one_fall = len(attempt.captures) == 1
+    is_one_capture = len(attempt.captures) == 1
     fault = None
-    if is_one_fall and captures:
+    if is_one_capture and captures:
         fault = _wrong_decision(captures[0], after, changes)
     if fault is None:
         fault = _StepFinder(before, after, attempt, captures).earliest(changes)
     change, stage = fault
     other_paths = [each.path for each in changes if each is not change]
     if stage is None:
-        text = printable(f"no step writes this: {_complaint(change, None)}")
+        text = printable(f"{_describe(change, None)}; no step writes this field")
         return Departure(None, (), None, change.path, change.old, change.new, text, other_paths)
 
     capture = captures.get(stage.capture)
-    where, city = _name_of(stage), None
+    where, city = step_name(stage.title, stage.writeup_steps), None
     if capture:
         city = capture.staged.city.slot
-        if not is_one_fall:
+        if not is_one_capture:
             where += f" at {capture.staged.city}"
     return Departure(
         step=stage.title,
@@ -79,13 +82,13 @@ def find_departure(before: Save, after: Save, attempt: ReplayAttempt) -> Departu
         path=change.path,
         expected=change.old,
         found=change.new,
-        text=printable(f"{where}: {_complaint(change, capture)}"),
+        text=printable(f"{where}: {_describe(change, capture)}"),
         other_paths=other_paths,
     )
 
 
 class _StepFinder:
-    """Lays each field that differs from a replay's result to a step of that replay."""
+    """Attributes each field that differs from a replay's result to one of its steps."""
 
     def __init__(
         self, before: Save, after: Save, attempt: ReplayAttempt, captures: dict[int, Capture]
@@ -96,7 +99,7 @@ class _StepFinder:
         self._after_root = Root(after)
 
     def earliest(self, changes: list[FieldChange]) -> _Fault:
-        """Find the change of the earliest step. A leftover counts after the game's own fields."""
+        """Return the earliest step's change. Unused bytes come after the game's own fields."""
         faults = [_Fault(change, self._stage_of(change)) for change in changes]
         return min(faults, key=lambda each: (self._order_of(each), each.change.kind == "leftover"))
 
@@ -106,11 +109,11 @@ class _StepFinder:
         return fault.stage.order
 
     def _stage_of(self, change: FieldChange) -> ReplayStage | None:
-        if change.address[:2] in _FACTS_OF_THE_FILES:
+        if change.address[:2] in _FILE_PROPERTIES:
             return None
         address = tuple(key for key in change.address if key != "bytes")
         root = self._after_root if change.kind == "added" else self._expected_root
-        writer = self._expected.author(root.at(*address).spans(), self._after)
+        writer = self._expected.responsible_step(root.at(*address).spans(), self._after)
         for index, capture in self._captures.items():
             step = self._step_that_should_write(address, capture, writer)
             for stage in self._expected.stages:
@@ -121,7 +124,7 @@ class _StepFinder:
     def _step_that_should_write(
         self, address: tuple[Key, ...], capture: Capture, writer: ReplayStage | None
     ) -> int | None:
-        """Name the step whose business a field is, where the replay had no cause to write it."""
+        """Return the step responsible for a field that the replay had no reason to write."""
         rebels = capture.rebels
         match address:
             case ("civs", slot, "units" | "units_active", *_) if slot == rebels:
@@ -141,7 +144,7 @@ class _StepFinder:
 
 
 def _wrong_decision(capture: Capture, after: Save, changes: list[FieldChange]) -> _Fault | None:
-    """Find a fault of steps 1 and 2, which write nothing, but decide on rebels and their slot."""
+    """Return any fault in steps 1 and 2, which write nothing but decide on a war and a slot."""
     before, owner = capture.before, capture.staged.owner.slot
     misplaced: dict[Key, FieldChange] = {}
     for change in changes:
@@ -152,8 +155,8 @@ def _wrong_decision(capture: Capture, after: Save, changes: list[FieldChange]) -
     if not misplaced:
         return None
     new_owners = {after.cities[slot].owner for slot in misplaced} - {owner, capture.rebels}
-    has_other_rebels = any(_has_risen(slot, before, after) for slot in new_owners)
-    lacks_its_rebels = capture.rebels is not None and not _has_risen(capture.rebels, before, after)
+    has_other_rebels = any(_has_rebels(slot, before, after) for slot in new_owners)
+    lacks_its_rebels = capture.rebels is not None and not _has_rebels(capture.rebels, before, after)
     if not (has_other_rebels or lacks_its_rebels):
         return None
     first = next(iter(misplaced.values()))
@@ -163,30 +166,31 @@ def _wrong_decision(capture: Capture, after: Save, changes: list[FieldChange]) -
     return _Fault(first, ReplayStage(0, 0, "Conditions", (1,)))
 
 
-def _has_risen(slot: int, before: Save, after: Save) -> bool:
-    """Tell whether a slot has changed in one of the ways in which rebels change it."""
+def _has_rebels(slot: int, before: Save, after: Save) -> bool:
+    """Return whether a slot has changed as it would if rebels had taken it."""
     was, now = before.civs.get(slot), after.civs.get(slot)
     if was is None or now is None:
         return False
     return (was.active, was.tribe, was.last_audience) != (now.active, now.tribe, now.last_audience)
 
 
-def _name_of(stage: ReplayStage) -> str:
-    if not stage.writeup_steps:
-        return f'the step "{stage.title}"'
-    first, last = stage.writeup_steps[0], stage.writeup_steps[-1]
-    if first == last:
-        return f"step {first} ({stage.title})"
-    return f"step {first}-{last} ({stage.title})"
+def step_name(title: str, numbers: tuple[int, ...]) -> str:
+    """Return a step's title, with its numbers in the write-up if it has any."""
+    if not numbers:
+        return title
+    if numbers[0] == numbers[-1]:
+        return f"{title} (step {numbers[0]})"
+    return f"{title} (steps {numbers[0]}-{numbers[-1]})"
 
 
-def _complaint(change: FieldChange, capture: Capture | None) -> str:
+def _describe(change: FieldChange, capture: Capture | None) -> str:
     if capture and change.address == ("civs", capture.rebels, "treasury"):
-        return f"the rebels should have {change.old} gold, and have {change.new} ({change.path})"
-    return f"{change.path} should be {_value_text(change.old)}, and is {_value_text(change.new)}"
+        return f"the rebels should have {change.old} gold, but have {change.new} ({change.path})"
+    return f"{change.path} should be {value_text(change.old)}, but is {value_text(change.new)}"
 
 
-def _value_text(value: object) -> str:
+def value_text(value: object) -> str:
+    """Return a field's value as short text."""
     if value is None:
         return "nothing"
     return brief(value)

@@ -1,23 +1,24 @@
-"""What happened between two saves, and whether the game's rules give the second."""
+"""The `explain` function: find the captures between two saves, and replay them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import get_args
 
 from civtools.analysis.audit.audit import impossible_between
 from civtools.analysis.diff.fields import differing_fields
 from civtools.analysis.diff.saves import diff_saves
 from civtools.analysis.explain.attempts import ReplayAttempt, best_attempt
-from civtools.analysis.explain.departure import find_departure
+from civtools.analysis.explain.departure import find_mismatch
 from civtools.analysis.explain.explanation import Explanation
 from civtools.analysis.explain.verdicts import (
     Certainty,
     Claim,
     Verdict,
-    judge_by_replay,
-    judge_by_traces,
+    explain_by_replay,
+    explain_by_traces,
 )
-from civtools.analysis.history.news import IntervalTeller
-from civtools.analysis.interval.interval import interval_between
+from civtools.analysis.history.news import PairNarrator
+from civtools.analysis.identity import Identity
 from civtools.analysis.replay.replay import Capture, Replay
 from civtools.common.errors import CivError
 from civtools.desync.diff.changes import SUMMARISED, Change
@@ -25,101 +26,104 @@ from civtools.rules.simulation import Ruleset, require_ruleset
 from civtools.save import Save, SaveLike, opened
 
 
+def explain(before: SaveLike, after: SaveLike, *, rules: Ruleset = "game") -> Explanation:
+    """Find the captures between two saves, replay them, and compare the outcome with the second.
+
+    The outcome of each random roll is read from the second save.
+    """
+    with opened(before) as old, opened(after) as new:
+        return explain_step(old, new, rules)
+
+
 def explain_step(old: Save, new: Save, rules: Ruleset = "game") -> Explanation:
-    """Find the cities that fell between two saves, and hold their replay against the second."""
+    """Explain two saves that are already open."""
     require_ruleset(rules)
-    _require_sequel(old, new)
-    interval = interval_between(old, new)
-    attempt = best_attempt(old, new, interval.falls, rules)
-    played = Replay([result for _, result in attempt.captures if isinstance(result, Capture)])
+    _require_same_game(old, new)
+    narrator = PairNarrator(Identity(old, new))
+    losses = narrator.found.losses
+    attempt = best_attempt(old, new, losses, rules)
+    played = Replay([outcome for _, outcome in attempt.captures if isinstance(outcome, Capture)])
     is_same_turn = old.game.turn == new.game.turn
     is_all_played = len(played.captures) == len(attempt.captures)
-    teller = IntervalTeller(old, new, interval)
-    captured = [fall for fall, _ in attempt.captures]
-    uncaptured = [fall for fall in interval.falls if fall not in captured]
-    told = Explanation(
+    captured = [loss for loss, _ in attempt.captures]
+    uncaptured = [loss for loss in losses if loss not in captured]
+    result = Explanation(
         before=old,
         after=new,
         exact=is_same_turn and is_all_played and attempt.expected == new,
-        captures=list(_verdicts(attempt, teller)),
+        captures=list(_verdicts(attempt, narrator)),
         replay=played,
         departs=None,
         fits_writeup=False,
         accounted=[],
         ordinary=[],
-        destroyed=[judge_by_traces(fall, teller, None) for fall in uncaptured],
+        destroyed=[explain_by_traces(loss, narrator, None) for loss in uncaptured],
         impossible=[],
     )
-    if told.exact:
-        return told
-    told = told._replace(impossible=impossible_between(old, new))
-    if not (is_same_turn and told.captures):
-        return _sort_changes(told)
+    if result.exact:
+        return result
+    result = replace(result, impossible=impossible_between(old, new))
+    if not (is_same_turn and result.captures):
+        return _sort_changes(result)
     may_fit = rules == "game" and any(capture.split for capture in played.captures)
-    fits = may_fit and best_attempt(old, new, interval.falls, "writeup").expected == new
-    return told._replace(departs=find_departure(old, new, attempt), fits_writeup=fits)
+    fits = may_fit and best_attempt(old, new, losses, "writeup").expected == new
+    return replace(result, departs=find_mismatch(old, new, attempt), fits_writeup=fits)
 
 
-def _verdicts(attempt: ReplayAttempt, teller: IntervalTeller) -> Iterator[Verdict]:
-    is_same_turn = teller.old.game.turn == teller.save.game.turn
-    for fall, result in attempt.captures:
-        if is_same_turn and isinstance(result, Capture):
-            yield judge_by_replay(fall, result)
+def _verdicts(attempt: ReplayAttempt, narrator: PairNarrator) -> Iterator[Verdict]:
+    is_same_turn = narrator.old.game.turn == narrator.save.game.turn
+    for loss, outcome in attempt.captures:
+        if is_same_turn and isinstance(outcome, Capture):
+            yield explain_by_replay(loss, outcome)
             continue
-        verdict = judge_by_traces(fall, teller, attempt.obstacles.get(fall.entry))
-        if isinstance(result, str):
-            verdict.claims.append(Claim("certain", f"It cannot be replayed: {result}."))
+        verdict = explain_by_traces(loss, narrator, attempt.obstacles.get(loss.entry))
+        if isinstance(outcome, str):
+            verdict.claims.append(Claim("certain", f"It cannot be replayed: {outcome}."))
         yield verdict
 
 
-def _require_sequel(old: Save, new: Save) -> None:
+def _require_same_game(old: Save, new: Save) -> None:
     old.require_map()
     new.require_map()
     if (old.game.map_seed, old.edition.layout.size) != (new.game.map_seed, new.edition.layout.size):
-        cause = "it is a save of another game: its map's seed or its edition differs"
+        cause = (
+            "this save is from another game: its map seed or edition differs from the first save's"
+        )
     elif old.game.turn > new.game.turn:
         cause = (
-            f"it is from turn {new.game.turn}, before {old.game.turn}: name the earlier save first"
+            f"this save is from turn {new.game.turn}, but the first is from turn {old.game.turn}. "
+            "Give the earlier save first"
         )
     else:
         return
     raise CivError(cause, "bad-argument", file=new.path)
 
 
-def _sort_changes(told: Explanation) -> Explanation:
-    """Sort the changes into those that a capture's replay makes too, and the rest."""
+def _sort_changes(result: Explanation) -> Explanation:
+    """Separate the changes that a replayed capture also makes from the rest."""
     written = {
         (change.address, change.kind): change.new
-        for capture in told.replay.captures
+        for capture in result.replay.captures
         for change in differing_fields(capture.before, capture.after)
         if change.address[0] not in ("game", "history")
     }
     claims, unexamined = [], []
-    for change in diff_saves(told.before, told.after).changes:
+    for change in diff_saves(result.before, result.after).changes:
         key = tuple(change.address), change.kind
         if key not in written:
             unexamined.append(change)
         elif change.section not in SUMMARISED:
-            claims.append(Claim(_certainty_of(change, written[key], told), change.text))
+            claims.append(Claim(_certainty_of(change, written[key], result), change.text))
     claims.sort(key=lambda claim: get_args(Certainty).index(claim.certainty))
-    return told._replace(accounted=list(dict.fromkeys(claims)), ordinary=unexamined)
+    return replace(result, accounted=list(dict.fromkeys(claims)), ordinary=unexamined)
 
 
-def _certainty_of(change: Change, replayed: object, told: Explanation) -> Certainty:
-    """Tell how sure it is that a capture made a change. Play has gone on since."""
+def _certainty_of(change: Change, replayed: object, result: Explanation) -> Certainty:
+    """Return how certain it is that a capture made a change, given that play has continued."""
     if replayed != change.new or change.section == "Units":
         return "possible"
-    for capture in told.captures:
+    for capture in result.captures:
         is_logged = capture.turn is not None
         if is_logged and tuple(change.address) == ("cities", capture.city, "owner"):
             return "certain"
     return "likely"
-
-
-def explain(before: SaveLike, after: SaveLike, *, rules: Ruleset = "game") -> Explanation:
-    """Find the cities that fell between two saves, replay them, and hold the result to the second.
-
-    The dice are read off the second save.
-    """
-    with opened(before) as old, opened(after) as new:
-        return explain_step(old, new, rules)

@@ -1,14 +1,13 @@
-"""For each city that fell: whether it set off a civil war, why, and how sure that is."""
+"""For each lost city: whether it caused a civil war, why, and how certain that is."""
 
 from typing import Any, Literal, NamedTuple
 
 from civtools.analysis.explain.force_outcome import NO_FREE_SLOT
-from civtools.analysis.history.news import IntervalTeller
-from civtools.analysis.interval.interval import Fall
+from civtools.analysis.history.news import PairNarrator
+from civtools.analysis.history.wars import CityLoss
 from civtools.analysis.replay.replay import Capture
 from civtools.common.results import fields_of
 from civtools.common.wording import join_and
-from civtools.model.calendar import year_of, year_text
 from civtools.model.geometry import Position
 from civtools.rules import events
 from civtools.rules.events import Split
@@ -17,7 +16,7 @@ Certainty = Literal["certain", "likely", "possible"]
 
 
 class Claim(NamedTuple):
-    """One sentence on what happened, and how sure it is."""
+    """A sentence about what happened, and how certain it is."""
 
     certainty: Certainty
     text: str
@@ -27,10 +26,10 @@ class Claim(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """One city's fall.
+    """A city that was captured or destroyed, and what followed.
 
-    `city` is its slot in the first save, if it stood then. `by` took it from `owner`; each is None
-    where the saves do not show it. `went` names the cities that went to the `rebels`.
+    `city` is its slot in the first save, if it existed then. `by` took it from `owner`; either is
+    None if the saves do not show it. `went` names the cities that the `rebels` took.
     """
 
     city: int | None
@@ -47,119 +46,125 @@ class Verdict(NamedTuple):
     went: list[str]
 
     def to_json(self) -> dict[str, Any]:
+        """Return the fields as JSON data, with `owner` under the key `from`."""
         fields = fields_of(self)
         fields["from"] = fields.pop("owner")
         return {**fields, "splits": self.rebels is not None}
 
 
-def judge_by_replay(fall: Fall, capture: Capture) -> Verdict:
-    """Judge a fall within the first save's turn, where the rules say all that follows."""
+def explain_by_replay(loss: CityLoss, capture: Capture) -> Verdict:
+    """Explain a capture in the first save's turn, where the rules determine all that follows."""
     staged = capture.staged
     handovers = (each for each in capture.events if isinstance(each, events.CitiesHandedOver))
     went = sorted(city for handover in handovers for city in handover.cities)
     return Verdict(
-        city=fall.slot,
-        name=fall.name,
-        position=fall.position,
+        city=loss.slot,
+        name=loss.name,
+        position=loss.position,
         by=staged.attacker.slot,
-        turn=fall.turn,
+        turn=loss.turn,
         capital=capture.before.cities[staged.city.slot].has_palace,
         split=capture.split,
         rebels=capture.rebels,
-        claims=[Claim("certain", f"By the rules: {capture.headline}")],
+        claims=[Claim("certain", capture.headline)],
         owner=staged.owner.slot,
         razed=not capture.after.cities[staged.city.slot].in_use,
         went=[city.name for city in went],
     )
 
 
-def judge_by_traces(fall: Fall, teller: IntervalTeller, obstacles: list[str] | None) -> Verdict:
-    """Judge a fall by what the second save shows.
+def explain_by_traces(
+    loss: CityLoss, narrator: PairNarrator, obstacles: list[str] | None
+) -> Verdict:
+    """Explain a loss from what the second save shows.
 
-    `obstacles` kept the first save's counts from a civil war. They are None where it has none.
+    `obstacles` are the reasons why the first save's counters would not have caused a civil war,
+    or None if they do not apply.
     """
-    claims = _what_happened(fall, teller)
+    claims = _what_happened(loss, narrator)
     split: Split | Literal["unknown"] | None = None
     rebels, went = None, []
-    if fall.war:
-        split, rebels = fall.war.line, fall.war.rebels
-        went = [town.name for town in fall.war.went]
-        certainty: Certainty = "likely" if fall.war.sure else "possible"
-        claims.append(Claim(certainty, f"{teller.war_at(fall).text}."))
-    elif fall.was_capital and fall.owner is not None and fall.is_capture:
+    if war := next((war for war in narrator.found.wars if war.fall == loss), None):
+        split, rebels, went = war.rule, war.rebels, list(war.gone.values())
+        claims.append(Claim("likely" if war.is_sure else "possible", f"{narrator.war(war).text}."))
+    elif loss.was_capital and loss.owner is not None and loss.is_capture:
         if obstacles == [NO_FREE_SLOT]:
             split = "failed"
-        claims += _why_no_war(fall, fall.owner, teller, obstacles)
+        claims += _why_no_war(loss, loss.owner, narrator, obstacles)
     return Verdict(
-        city=fall.slot,
-        name=fall.name,
-        position=fall.position,
-        by=fall.by,
-        turn=fall.turn,
-        capital=fall.was_capital,
+        city=loss.slot,
+        name=loss.name,
+        position=loss.position,
+        by=loss.by,
+        turn=loss.turn,
+        capital=loss.was_capital,
         split=split,
         rebels=rebels,
         claims=claims,
-        owner=fall.owner,
-        razed=fall.razed,
+        owner=loss.owner,
+        razed=loss.razed,
         went=went,
     )
 
 
-def _what_happened(fall: Fall, teller: IntervalTeller) -> list[Claim]:
+def _what_happened(loss: CityLoss, narrator: PairNarrator) -> list[Claim]:
     by = None
-    if fall.by is not None:
-        by = teller.people(fall.by, teller.index_of(fall)).name
-    if fall.entry is None or fall.turn is None:
+    if loss.by is not None:
+        by = narrator.people(loss.by, narrator.index_of(loss)).name
+    if loss.entry is None or loss.turn is None:
         if by is None:
-            return [Claim("certain", f"{fall.name} is gone, and the log is too full to tell how.")]
-        deed = "destroyed" if fall.razed else "took"
-        return [Claim("likely", f"The {by} {deed} {fall.name}, by its last owner.")]
-    if not fall.razed:
-        return [Claim("certain", f"{teller.entry(fall.entry)}.")]
-    date = year_text(year_of(fall.turn, teller.single_years))
-    logged = Claim("certain", f"{date}: {fall.name} destroyed.")
+            return [
+                Claim("certain", f"{loss.name} is gone. The log is full, so it does not say how.")
+            ]
+        verb = "destroyed" if loss.razed else "captured"
+        return [Claim("likely", f"The {by} {verb} {loss.name}, judging by its last owner.")]
+    if not loss.razed:
+        return [Claim("certain", f"{narrator.entry(loss.entry)}.")]
+    date = narrator.entry(loss.entry).date
+    logged = Claim("certain", f"{date}: {loss.name} destroyed.")
     if by is None:
         return [logged, Claim("certain", "The saves do not show whether an enemy razed it.")]
-    if not fall.is_capture:
-        end = "No enemy entered it: it lost its last citizen to hunger, Settlers or an attack."
+    if not loss.is_capture:
+        end = "No enemy entered it: it lost its last citizen to famine, Settlers or an attack."
         return [logged, Claim("likely", end)]
     return [logged, Claim("likely", f"The {by} razed it.")]
 
 
 def _why_no_war(
-    fall: Fall, owner: int, teller: IntervalTeller, obstacles: list[str] | None
+    loss: CityLoss, owner: int, narrator: PairNarrator, obstacles: list[str] | None
 ) -> list[Claim]:
-    interval, new = teller.interval, teller.save
-    lead = f"It was the capital of the {teller.people(owner, teller.index_of(fall)).name}"
-    if interval.unexplained and owner != new.game.human:
-        newcomers = join_and(new.civs[slot].title for slot in interval.unexplained)
-        doubt = f"{lead}. The {newcomers} have appeared as rebels, and may have come from them."
-        return [Claim("possible", doubt)]
-    if any(each.war for each in interval.falls) or teller.has_a_new_civ:
-        verdict = Claim("likely", f"{lead}. No new civ came of this fall.")
+    found, new = narrator.found, narrator.save
+    lead = f"It was the capital of the {narrator.people(owner, narrator.index_of(loss)).name}"
+    if found.unexplained and owner != new.game.human:
+        newcomers = join_and(new.civs[slot].title for slot in found.unexplained)
+        text = f"{lead}. The {newcomers} have appeared as rebels, and may have come from them."
+        return [Claim("possible", text)]
+    if found.wars or narrator.has_new_civ:
+        verdict = Claim("likely", f"{lead}. Its loss did not create a new civ.")
     else:
         verdict = Claim("likely", f"{lead}, and they did not split.")
     if owner == new.game.human:
-        return [verdict, Claim("certain", "The human's civ never splits.")]
-    if _was_every_slot_taken(fall, teller):
-        why = "No civ slot was free for rebels: each had cities before, and none had ended by then."
+        return [verdict, Claim("certain", "The player's civ never splits.")]
+    if _was_every_slot_taken(loss, narrator):
+        why = "No civ slot was free for rebels: all had cities, and none had been destroyed yet."
         return [verdict, Claim("certain", why)]
     if obstacles is None:
         return [verdict]
     if not obstacles:
-        why = "The first save's counts would have split them, so a count or a rank had changed."
+        why = (
+            "They would have split in the first save, so a city count or a rank must have changed."
+        )
         return [verdict, Claim("likely", why)]
-    return [verdict, Claim("possible", f"By the first save's counts, {join_and(obstacles)}.")]
+    return [verdict, Claim("possible", f"In the first save, {join_and(obstacles)}.")]
 
 
-def _was_every_slot_taken(fall: Fall, teller: IntervalTeller) -> bool:
-    """Tell whether each civ of the first save had lived on until a fall, and kept a city."""
-    if fall.entry is None:
+def _was_every_slot_taken(loss: CityLoss, narrator: PairNarrator) -> bool:
+    """Return whether every civ in the first save still had a city at the time of a loss."""
+    if loss.entry is None:
         return False
-    earlier = [each for each in teller.interval.falls if teller.index_of(each) < fall.entry]
-    for civ in teller.old.civs.nations:
-        has_changed = any(change < fall.entry for change in teller.changes_of_people(civ.slot))
+    earlier = [each for each in narrator.found.losses if narrator.index_of(each) < loss.entry]
+    for civ in narrator.old.civs.nations:
+        has_changed = any(change < loss.entry for change in narrator.changes_of_civ(civ.slot))
         losses = sum(each.owner == civ.slot for each in earlier)
         if has_changed or not civ.city_count or losses >= len(civ.cities):
             return False

@@ -1,4 +1,4 @@
-"""A save that remembers which step of a replay wrote each of its bytes."""
+"""A save that records which step of a replay wrote each of its bytes."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ class ReplayStage(NamedTuple):
 
 
 class _Write(NamedTuple):
-    """One write of a step: where it began, and the bytes before and after."""
+    """One write of a step: its offset, and the bytes before and after."""
 
     stage: ReplayStage
     start: int
@@ -28,7 +28,7 @@ class _Write(NamedTuple):
 
 
 class _WatchedBytes(bytearray):
-    """Bytes that note each write, with the step that is under way."""
+    """Bytes that record each write, with the current step."""
 
     stage: ReplayStage | None = None
 
@@ -51,7 +51,7 @@ class _WatchedBytes(bytearray):
         writers = defaultdict(list)
         for write in self.writes:
             flipped = int.from_bytes(write.old) ^ int.from_bytes(write.new)
-            # Setting one flag writes its neighbours too, as they were.
+            # Setting one flag also rewrites its neighbors, unchanged.
             is_one_flag = flipped.bit_count() <= 1
             for index, (old, new) in enumerate(zip(write.old, write.new, strict=True)):
                 meant = old ^ new if is_one_flag else 0xFF
@@ -59,7 +59,7 @@ class _WatchedBytes(bytearray):
         return writers
 
     def last_writer(self, offset: int, flags: int | None) -> ReplayStage | None:
-        """Find the step that last wrote a byte, or else the one that last set some of its flags."""
+        """Return the last step that wrote a byte, preferring one that changed some `flags`."""
         writers = self.writers.get(offset, [])
         if flags is not None:
             writers = [(stage, meant) for stage, meant in writers if meant & flags] or writers
@@ -92,14 +92,14 @@ class WatchedSave(Save):
         return buffer
 
     def begin(self, capture: int, title: str, writeup_steps: tuple[int, ...]) -> None:
-        """Start a step: what is written from now on is its doing."""
+        """Start a step, to which all further writes are attributed."""
         stage = ReplayStage(len(self.stages), capture, title, writeup_steps)
         self.stages.append(stage)
         self._watched(in_map=False).stage = self._watched(in_map=True).stage = stage
 
-    def author(self, spans: Iterable[Span], other: Save) -> ReplayStage | None:
-        """Find the first step among those that last wrote a byte in which `other` differs."""
-        authors = []
+    def responsible_step(self, spans: Iterable[Span], other: Save) -> ReplayStage | None:
+        """Return the earliest step that was the last to write a byte in which `other` differs."""
+        steps = []
         for span in spans:
             ours, theirs = self._watched(span.in_map), _buffer_of(other, span.in_map)
             for index, offset in enumerate(range(span.offset, span.offset + span.size)):
@@ -108,8 +108,8 @@ class WatchedSave(Save):
                 if span.mask:
                     wrong = flags = wrong & span.mask[index]
                 if wrong and (stage := ours.last_writer(offset, flags)):
-                    authors.append(stage)
-        return min(authors, default=None)
+                    steps.append(stage)
+        return min(steps, default=None)
 
 
 def _buffer_of(save: Save, in_map: bool) -> bytearray:

@@ -1,1 +1,1 @@
-"""A game's past, as its log and its traces tell it."""
+"""A game's past: its event log, who held each city, and the civil wars that the log omits."""

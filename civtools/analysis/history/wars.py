@@ -1,215 +1,281 @@
-"""Past civil wars, by one save. The log has no entry for one, so each is inferred.
+"""Past civil wars, from one save or between two.
 
-Only what all possible origins agree on is told. The rest is left unknown.
+Both use the same search. Between two saves, the result is the best hypothesis, with a flag for the
+wars that are unclear. One save shows less, so its result is what all good hypotheses agree on.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from civformats.history import Entry, Kind, slots_in
-from civtools.analysis.history.ledger import Handover, Ledger, Life
-from civtools.analysis.history.origins import Origins, RebelOrigin, is_dated_by_audience
+from civformats.history import Kind, slots_in
+from civtools.analysis.history.candidates import SLOT_IN_USE, Candidate, SplitRule
+from civtools.analysis.history.facts import ObservedFacts
+from civtools.analysis.history.ownership import OwnershipLog
+from civtools.analysis.history.search import IMPOSSIBLE, Hypothesis, best_hypotheses
+from civtools.analysis.identity import Identity
 from civtools.common.wording import pluralize
 from civtools.model.geometry import Position
-from civtools.model.save import City, Civ
 from civtools.save import Save
 
 T = TypeVar("T")
 
 
-class PastWar(NamedTuple):
-    """A civil war whose rebels are alive. It is told before the log's `entry`.
+class _Side(NamedTuple):
+    slot: int
 
-    `loyalists`, `turn` and `fall` are None where several fit. `gone` has the cities that went.
+
+class CityLoss(NamedTuple):
+    """A city that was captured or destroyed.
+
+    slot: its slot in the earlier save, or in the only one. None if it is not in that save.
+    owner, by: the civs that lost it and took it, or None if the saves do not show them.
+    entry, turn: None if the log has no entry for it.
+    rebels: the slot of the rebels, if it caused a civil war.
+    """
+
+    name: str
+    position: Position
+    slot: int | None
+    owner: int | None
+    by: int | None
+    was_capital: bool
+    razed: bool
+    entry: int | None
+    turn: int | None
+    rebels: int | None
+
+    @property
+    def is_capture(self) -> bool:
+        """Whether an enemy entered it. A city can also starve, or be destroyed by an attack."""
+        return self.rebels is not None or not self.razed or self.by not in (None, self.owner)
+
+    @property
+    def winner(self) -> _Side | None:
+        """`by`, in the form that the editor's panel reads."""
+        return None if self.by is None else _Side(self.by)
+
+    @property
+    def loser(self) -> _Side | None:
+        """`owner`, in the form that the editor's panel reads."""
+        return None if self.owner is None else _Side(self.owner)
+
+
+class PastWar(NamedTuple):
+    """A civil war. `loyalists`, `turn` and `fall` are None if they cannot be determined.
+
+    entry: the index of the log entry that it precedes.
+    fall: the loss of the capital.
+    gone: the names of the cities that the rebels took.
+    signs: the evidence for it, if it comes from one save.
+    is_sure: False if the loss of another city fits about as well.
     """
 
     rebels: int
     loyalists: int | None
     entry: int
     turn: int | None
-    fall: Handover | None
+    fall: CityLoss | None
     gone: dict[Position, str]
     signs: list[str]
+    rule: SplitRule
+    is_sure: bool
+
+
+class Reconstruction(NamedTuple):
+    """What happened between two saves. `unexplained` has the slots of rebels that fit no loss."""
+
+    losses: list[CityLoss]
+    wars: list[PastWar]
+    unexplained: list[int]
+
+
+def reconstruct(identity: Identity) -> Reconstruction:
+    """Return the cities that were lost between two saves of a game, and the civil wars."""
+    search = _Search(ObservedFacts(OwnershipLog(identity.new, identity)))
+    explained = {war.rebels for war in search.best.wars}
+    return Reconstruction(
+        losses=[search.loss_at(event) for event in search.best.losers],
+        wars=[search.best_guess(war) for war in search.best.wars],
+        unexplained=[slot for slot in search.facts.rebels if slot not in explained],
+    )
 
 
 def past_wars(save: Save) -> list[PastWar]:
-    """Find the civil wars whose rebels are still alive."""
-    ledger = Ledger(save)
-    origins = Origins(save, ledger)
-    suspects = [civ for civ in save.civs.nations if civ.active and origins.may_be_rebels(civ)]
-    return [war for civ in suspects for war in _Tracer(civ, ledger, origins).wars()]
+    """Return the civil wars whose rebels are still alive, as far as one save proves them."""
+    facts = ObservedFacts(OwnershipLog(save))
+    if not facts.rebels:
+        return []
+    search = _Search(facts)
+    return [war for slot in facts.rebels for war in search.proven_wars(slot)]
 
 
-class _Tracer:
-    """Traces one living civ back to the war, or wars, in which it was born."""
+class _Search:
+    """Runs the search, and converts its hypotheses to results."""
 
-    def __init__(self, rebels: Civ, ledger: Ledger, origins: Origins) -> None:
-        self.rebels, self.save = rebels, rebels.save
-        self.ledger, self.origins = ledger, origins
-        self.life = ledger.present_lives[rebels.slot]
-        # Its cities that the log last gave to another people.
-        self.unearned: dict[Handover, City] = {}
-        for city in rebels.cities:
-            handover = ledger.latest.get(city.position)
-            if handover and handover.winner not in (self.life, None) and not ledger.is_full:
-                self.unearned[handover] = city
+    def __init__(self, facts: ObservedFacts) -> None:
+        self.facts, self._log = facts, facts.log
+        self._good = best_hypotheses(facts)
+        self.best = self._good[0]
 
-    def wars(self) -> Iterator[PastWar]:
-        for origins, cities in self._cities_by_war():
-            if origins and self._is_shown(origins, cities):
-                yield self._tell(origins, cities)
-
-    def _cities_by_war(self) -> list[tuple[set[RebelOrigin], list[Handover]]]:
-        """Sort its cities by their origins. Two wars in one turn pick the same slot."""
-        origins = {city: self._origins_of(city) for city in self.unearned}
-        wars: list[tuple[set[RebelOrigin], list[Handover]]] = []
-        # The city with the fewest origins tells most, so it goes first.
-        for city in sorted(filter(origins.get, origins), key=lambda city: len(origins[city])):
-            war = next((war for war in wars if war[0] & origins[city]), None)
-            if war is None:
-                wars.append((origins[city], [city]))
-                continue
-            known, cities = war
-            cities.append(city)
-            if not known <= origins[city]:
-                known.update(origins[city])
-        return wars or [(self._origins_without_cities(), [])]
-
-    def _origins_without_cities(self) -> set[RebelOrigin]:
-        """Find the origins of rebels who have lost every city that they started with."""
-        origins = self._origins_of(None)
-        origins = {each for each in origins if self._lost_cities(each.parent)} or origins
-        return {each for each in origins if not self._follows_a_war(each, origins)}
-
-    def _follows_a_war(self, origin: RebelOrigin, origins: set[RebelOrigin]) -> bool:
-        """Return whether a fall needs an earlier war into this slot to have had a Palace.
-
-        Only a civil war gives a civ a new capital within the turn in which it loses one.
-        """
-        if origin.fall is None or self.origins.has_other_rebels(origin.parent, self.life):
-            return False
-        return any(
-            (each.parent, each.turn) == (origin.parent, origin.turn) and each.entry < origin.entry
-            for each in origins
+    def loss_at(self, index: int) -> CityLoss:
+        """Return the loss at an event, according to the best hypothesis."""
+        event, loser = self._log.events[index], self.best.losers[index]
+        city = self._log.cities[event.city]
+        return CityLoss(
+            name=city.name,
+            position=city.position,
+            slot=city.old_slot if self._log.old else city.new_slot,
+            owner=loser.civ,
+            by=event.civ,
+            was_capital=loser.was_capital,
+            razed=event.kind == "destroyed",
+            entry=event.entry,
+            turn=event.turn,
+            rebels=next((war.rebels for war in self.best.wars if war.event == index), None),
         )
 
-    def _origins_of(self, city: Handover | None) -> set[RebelOrigin]:
-        """Find the origins that fit a city, the rebels' last audience and their vendetta."""
-        possible = set(self.origins.of(self.rebels, city))
-        likely = set(filter(self.origins.is_likely, possible))
-        likely = {each for each in likely if self._precedes_losses(each)}
-        dated = {each for each in possible if self._is_dated(each)}
-        # Of two wars into one slot, the first can be a turn older than the date.
-        dated |= {each for each in likely if self._is_dated(each, turns_later=1)}
-        if not dated:
-            fitting = likely or possible
-        elif self.rebels.diplomacy[self.save.game.human].contact:
-            # A real audience with the human can happen to lie 8 turns before a fall.
-            audience = self.rebels.last_audience
-            fitting = dated | {each for each in likely if each.fall and each.fall.turn <= audience}
-        else:
-            fitting = dated
-        hated = {each for each in fitting if self._has_had_a_vendetta_since_birth(each.parent)}
-        if len({each.parent for each in hated}) == 1:
-            return hated
-        return fitting
+    def best_guess(self, war: Candidate) -> PastWar:
+        """Return a war of the best hypothesis in full."""
+        loss = self.loss_at(war.event)
+        return PastWar(
+            rebels=war.rebels,
+            loyalists=war.loyalists,
+            entry=self._entry_of(war),
+            turn=loss.turn,
+            fall=loss,
+            gone=self._names_of(war.division.cities),
+            signs=[],
+            rule=war.division.rule,
+            is_sure=all(
+                any((each.event, each.rebels) == (war.event, war.rebels) for each in rival.wars)
+                for rival in self._good
+            ),
+        )
 
-    def _lost_cities(self, parent: Life) -> list[Handover]:
-        """Return the falls of a parent's cities that only these rebels can have held by then.
+    def proven_wars(self, slot: int) -> Iterator[PastWar]:
+        """Yield the wars that formed a slot's present civ. Two wars in a turn can share a slot.
 
-        Either the parent captures its own city, or the city falls after the parent's end.
+        If the good hypotheses disagree on which war took which city, yield them as one.
         """
-        if self.origins.has_other_rebels(parent, self.life):
-            return []
-        end = self.ledger.ends.get(parent, len(self.ledger.entries))
-        return [
-            fall
-            for fall in self.ledger.falls
-            if fall.loser == parent and (fall.winner == parent or fall.entry > end)
+        best = self._births(self.best, slot)
+        if not best:
+            return
+        needed = {city for war in best for city in war.division.cities if self._needs(war, city)}
+        if self.best.penalty >= self.best.penalty_of_wars + IMPOSSIBLE:
+            # Part of the save is unexplained, so trust only the cities that the rebels still hold.
+            needed = {city for city in needed if self.facts.final_owners.get(city) == slot}
+        accounts = [
+            [war for war in wars if needed.intersection(war.division.cities)] or wars
+            for each in self._good
+            if (wars := self._births(each, slot))
         ]
+        shares = {
+            tuple(frozenset(needed.intersection(war.division.cities)) for war in wars)
+            for wars in accounts
+        }
+        if len(shares) == 1:
+            groups = zip(zip(*accounts, strict=True), shares.pop(), strict=True)
+            wars = [self._consensus(versions, cities) for versions, cities in groups]
+        else:
+            cities = frozenset(needed).intersection(*(frozenset().union(*each) for each in shares))
+            wars = [self._consensus([war for each in accounts for war in each], cities)]
+        if self._is_proven(best[-1], bool(needed)):
+            yield from wars
 
-    def _precedes_losses(self, origin: RebelOrigin) -> bool:
-        return all(origin.entry < fall.entry for fall in self._lost_cities(origin.parent))
+    def _births(self, hypothesis: Hypothesis, slot: int) -> list[Candidate]:
+        wars = (war for war in hypothesis.wars if war.rebels == slot)
+        return [war for war in wars if not self.facts.ends_later(slot, war.event)]
 
-    def _is_dated(self, origin: RebelOrigin, turns_later: int = 0) -> bool:
-        if origin.fall is None:
-            return False
-        return is_dated_by_audience(origin.fall.turn + turns_later, self.rebels)
+    def _needs(self, war: Candidate, city: int) -> bool:
+        """Return whether the save is impossible unless a city went to the rebels."""
+        others = tuple(each for each in war.division.cities if each != city)
+        smaller = war._replace(division=war.division._replace(cities=others))
+        wars = tuple(smaller if each is war else each for each in self.best.wars)
+        return Hypothesis(self.facts, wars).penalty > self.best.penalty + IMPOSSIBLE // 2
 
-    def _has_had_a_vendetta_since_birth(self, parent: Life) -> bool:
-        """Rebels are born with one against their parent. A broken treaty can start another."""
-        if parent in self.ledger.ends or not self.rebels.diplomacy[parent.slot].vendetta:
-            return False
-        sides = {self.rebels.slot, parent.slot}
-        return not any(
-            entry.kind in (Kind.WAR, Kind.PEACE) and set(slots_in(entry)) == sides
-            for entry in self.ledger.entries[self.life.start :]
+    def _consensus(self, versions: Sequence[Candidate], cities: frozenset[int]) -> PastWar:
+        """Return what all versions of a war agree on."""
+        rebels, events = versions[0].rebels, self._log.events
+        turn = _agreed(events[each.event].turn for each in versions)
+        event = _agreed(each.event for each in versions)
+        loyalists = _agreed(each.loyalists for each in versions)
+        return PastWar(
+            rebels=rebels,
+            loyalists=loyalists,
+            entry=self._position_in_log(versions, turn),
+            turn=turn,
+            fall=None if event is None or turn is None else self.loss_at(event),
+            gone=self._names_of(sorted(cities, key=self._listing_order)),
+            signs=list(self._signs(rebels, loyalists, cities, turn)),
+            rule=_agreed(each.division.rule for each in versions) or "unknown",
+            is_sure=event is not None,
         )
 
-    def _is_shown(self, origins: set[RebelOrigin], cities: list[Handover]) -> bool:
-        """One sign alone can come from an editor, or be chance."""
-        is_dated = any(map(self._is_dated, origins))
-        if not self.rebels.inherited_advances:
-            return is_dated and bool(cities)
-        has_lost_cities = any(self._lost_cities(each.parent) for each in origins)
-        signs = (cities, is_dated, self.rebels.vendettas, has_lost_cities, self._lacked_settlers())
-        return any(signs)
+    def _listing_order(self, city: int) -> tuple[int, int]:
+        """Sort cities by slot, with those that were lost again last."""
+        return self.facts.last_losses.get(city, -1), self._log.cities[city].slot
 
-    def _lacked_settlers(self) -> bool:
-        """Return whether the civ cannot have started from Settlers, as all but rebels do."""
-        first = next((each for each in self.ledger.handovers if each.winner == self.life), None)
-        began_with_a_capture = first is not None and first.loser is not None
-        return began_with_a_capture or self.rebels.slot > self.save.game.opponents + 1
+    def _is_proven(self, war: Candidate, has_cities: bool) -> bool:
+        """Return whether two signs show a war. One alone can come from an editor, or be chance."""
+        rebels, date = self._log.new.civs[war.rebels], self.facts.rebels[war.rebels]
+        is_dated = date is not None and date == self._log.events[war.event].turn
+        if not rebels.inherited_advances:
+            return is_dated and has_cities
+        if war.penalty > SLOT_IN_USE:
+            return has_cities
+        return bool(has_cities or is_dated or rebels.vendettas or self._had_no_settlers(war.rebels))
 
-    def _tell(self, origins: set[RebelOrigin], cities: list[Handover]) -> PastWar:
-        parent = _agreed(each.parent for each in origins)
-        fall = _agreed(each.fall for each in origins)
-        turn = _agreed(each.turn for each in origins)
-        entry = self._place_in_log(origins, turn)
-        gone = {each.position: city.title for each, city in self.unearned.items() if each in cities}
-        loyalists = None
-        if parent:
-            loyalists = parent.slot
-            for lost in self._lost_cities(parent):
-                gone[lost.position] = self.save.city_names[lost.name_id]
-        signs = list(self._signs(origins, parent, cities))
-        return PastWar(self.rebels.slot, loyalists, entry, turn, fall, gone, signs)
-
-    def _place_in_log(self, origins: set[RebelOrigin], turn: int | None) -> int:
-        """Put a war before its fall, or before the latest one that it can have been."""
-        entries = [each.entry for each in origins]
-        if turn is None:
-            return max(entries)
-        entry = min(entries)
-        # Rebels meet their neighbours before the capture is logged.
-        while entry > 0 and self._is_their_talk(self.ledger.entries[entry - 1], turn):
-            entry -= 1
-        return entry
-
-    def _is_their_talk(self, entry: Entry, turn: int) -> bool:
-        is_talk = entry.kind in (Kind.WAR, Kind.PEACE) and entry.turn == turn
-        return is_talk and self.rebels.slot in slots_in(entry)
+    def _had_no_settlers(self, slot: int) -> bool:
+        """Return whether a civ cannot have started with Settlers, as all but rebels do."""
+        gains = (
+            event.kind
+            for index, event in enumerate(self._log.events)
+            if event.civ == slot and event.kind in ("founded", "captured")
+            if not self.facts.ends_later(slot, index)
+        )
+        return next(gains, None) == "captured" or slot > self._log.new.game.opponents + 1
 
     def _signs(
-        self, origins: set[RebelOrigin], parent: Life | None, cities: list[Handover]
+        self, rebels: int, loyalists: int | None, cities: frozenset[int], turn: int | None
     ) -> Iterator[str]:
-        if inherited := self.rebels.inherited_advances:
+        facts = self.facts
+        held = [city for city in cities if facts.final_owners.get(city) == rebels]
+        if inherited := self._log.new.civs[rebels].inherited_advances:
             yield f"they know {pluralize(len(inherited), 'advance')} with no source"
-        if cities:
-            yield f"they hold {pluralize(len(cities), 'city')} with no capture in the log"
-        if not cities and parent and (lost := self._lost_cities(parent)):
-            yield f"the log shows that {pluralize(len(lost), 'city')} of that civ had another owner"
-        if not cities and self._lacked_settlers():
+        if held:
+            yield f"they hold {pluralize(len(held), 'city')} with no capture in the log"
+        elif cities:
+            yield f"the log shows that {pluralize(len(cities), 'city')} of that civ changed owner"
+        if not held and self._had_no_settlers(rebels):
             yield "they did not start with Settlers"
-        if parent and self._has_had_a_vendetta_since_birth(parent):
-            yield "they hold a vendetta against that civ"
-        if all(map(self._is_dated, origins)):
-            yield "their last audience dates it"
+        if loyalists in facts.vendettas[rebels]:
+            yield "they have a vendetta against that civ"
+        if turn is not None and turn == facts.rebels[rebels]:
+            yield "their last audience matches the date"
+
+    def _position_in_log(self, versions: Sequence[Candidate], turn: int | None) -> int:
+        """Return the entry that a war precedes. If its date is unknown, use the latest possible."""
+        entries, log = [self._entry_of(each) for each in versions], self._log.new.history
+        if turn is None:
+            return max(entries)
+        index = min(entries)
+        # Rebels meet their neighbors before the capture is logged.
+        for entry in reversed(log[:index]):
+            is_meeting = entry.kind in (Kind.WAR, Kind.PEACE) and entry.turn == turn
+            if not (is_meeting and versions[0].rebels in slots_in(entry)):
+                break
+            index -= 1
+        return index
+
+    def _entry_of(self, war: Candidate) -> int:
+        entry = self._log.events[war.event].entry
+        return len(self._log.new.history) if entry is None else entry
+
+    def _names_of(self, cities: Iterable[int]) -> dict[Position, str]:
+        return {self._log.cities[city].position: self._log.cities[city].name for city in cities}
 
 
 def _agreed(values: Iterable[T]) -> T | None:
-    """Give the one value that all have, or None where they differ."""
+    """Return the value that all items share, or None if they differ."""
     distinct = set(values)
-    if len(distinct) == 1:
-        return distinct.pop()
-    return None
+    return distinct.pop() if len(distinct) == 1 else None

@@ -1,1 +1,1 @@
-"""One game through time."""
+"""One game through time: its saves in order, and the frames of an animation."""

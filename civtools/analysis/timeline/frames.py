@@ -1,12 +1,11 @@
-"""Who held which city, moment by moment."""
+"""The frames of an animation: the cities and their owners at each moment."""
 
 from collections import Counter
-from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
-from civtools.analysis.history.history import Happening, Teller, told_with_wars
-from civtools.analysis.history.tribes import People
+from civtools.analysis.history.history import Teller
+from civtools.analysis.history.ownership import Ownership, OwnershipLog
 from civtools.analysis.history.wars import PastWar, past_wars
 from civtools.analysis.identity import Identity
 from civtools.model.calendar import year_text
@@ -25,10 +24,10 @@ class FrameCity(NamedTuple):
 
 
 class Frame(NamedTuple):
-    """One moment. `civs`, `letters` and `lives` go by the slots that hold a city.
+    """One moment. `civs`, `letters` and `lives` have a key for each civ slot that holds a city.
 
-    `civs` has their names. `lives` counts the peoples that a slot has had before the present one.
-    Only a save tells what was `explored`, and the log does not.
+    `civs` has their names. `lives` counts the civs that a slot has had before the present one.
+    `explored` is None for a frame that comes from the log, which does not record it.
     """
 
     turn: int
@@ -42,7 +41,7 @@ class Frame(NamedTuple):
 
 
 def frames_of_saves(saves: list[Save], events: list[list[str]]) -> list[Frame]:
-    """Make a frame of each save, with the events that led up to it."""
+    """Return a frame for each save, with the events that led up to it."""
     lives: Counter[int] = Counter()
     frames = []
     previous = None
@@ -55,68 +54,48 @@ def frames_of_saves(saves: list[Save], events: list[list[str]]) -> list[Frame]:
 
 
 def frames_of_log(save: Save) -> list[Frame]:
-    """Play the foundings and captures of a save's log, and end with the save itself."""
-    playback = _LogPlayback(save)
-    frames = []
-    for _turn, events in groupby(told_with_wars(save), key=lambda event: event.turn):
+    """Return a frame for each turn in which the log changes a city or a civ, then the save."""
+    narrator, log = Teller(save), OwnershipLog(save)
+    ownership, events = Ownership(log), {event.entry: event for event in log.events}
+    lives: Counter[int] = Counter()
+    frames, next_entry = [], 0
+    for turn, items in groupby(narrator.with_wars(past_wars(save)), lambda item: item[1].turn):
         shown = []
-        for event in events:
-            if playback.apply(event):
-                shown.append(event)
+        for source, item in items:
+            if isinstance(source, PastWar):
+                moved = [c for c in ownership.owners if log.cities[c].position in source.gone]
+                ownership.owners.update(dict.fromkeys(moved, source.rebels))
+                lives[source.rebels] += 1
+                shown.append(item)
+                continue
+            next_entry = source + 1
+            if event := events.get(source):
+                ownership.apply(event)
+                if event.kind == "ended" and event.civ is not None:
+                    lives[event.civ] += 1
+                shown.append(item)
         if shown:
-            frames.append(playback.frame(shown))
-    frames.append(_frame_of_save(save, [], playback.lives))
-    return frames
+            frame = Frame(
+                turn,
+                year_text(shown[0].year),
+                _cities(ownership),
+                {},
+                [each.text for each in shown],
+                {},
+                {},
+            )
+            frames.append(_with_civs(frame, narrator, next_entry, lives))
+    return [*frames, _frame_of_save(save, [], lives)]
 
 
-class _LogPlayback:
-    """The cities of the world, as far as a save's log has been played."""
-
-    def __init__(self, save: Save) -> None:
-        self.lives: Counter[int] = Counter()
-        self._save = save
-        self._teller = Teller(save)
-        self._wars = iter(sorted(past_wars(save), key=lambda war: war.entry))
-        self._cities: dict[Position, FrameCity] = {}
-        self._entries_played = 0
-
-    def apply(self, event: Happening) -> bool:
-        """Play the next event, and tell whether it concerns a city or ends a civ."""
-        if event.war:
-            # A civil war is inferred, and has no entry in the log.
-            self._apply_war(next(self._wars))
-            return True
-        entry = self._teller.log[self._entries_played]
-        self._entries_played += 1
-        if event.position is not None:
-            if event.civs and event.position.on_map:
-                name = self._save.city_names[entry.fields().name_id]
-                self._cities[event.position] = FrameCity(event.position, event.civs[0], name)
-            else:
-                self._cities.pop(event.position, None)
-            return True
-        if event.kind == "civ_destroyed":
-            if event.civs:
-                destroyed = event.civs[0]
-                self.lives[destroyed] += 1
-            return True
-        return False
-
-    def _apply_war(self, war: PastWar) -> None:
-        for place, name in war.gone.items():
-            self._cities[place] = FrameCity(place, war.rebels, name)
-        self.lives[war.rebels] += 1
-
-    def frame(self, events: list[Happening]) -> Frame:
-        """Make the frame of the turn whose events were just played."""
-        return _frame(
-            turn=events[0].turn,
-            year=events[0].year,
-            cities=list(self._cities.values()),
-            events=[event.text for event in events],
-            lives=self.lives,
-            people_in=lambda slot: self._teller.people(slot, self._entries_played),
-        )
+def _cities(ownership: Ownership) -> list[FrameCity]:
+    # An edit removes a city without a log entry, so a later one can be founded on its tile.
+    by_tile = {}
+    for index, owner in ownership.owners.items():
+        city = ownership.cities[index]
+        if city.position.on_map:
+            by_tile[city.position] = FrameCity(city.position, owner, city.name)
+    return list(by_tile.values())
 
 
 def _frame_of_save(save: Save, events: list[str], lives: Counter[int]) -> Frame:
@@ -125,34 +104,17 @@ def _frame_of_save(save: Save, events: list[str], lives: Counter[int]) -> Frame:
         for city in save.cities
         if city.position.on_map
     ]
-    teller = Teller(save)
-    frame = _frame(
-        turn=save.game.turn,
-        year=save.game.year,
-        cities=cities,
-        events=events,
-        lives=lives,
-        people_in=lambda slot: teller.people(slot, len(teller.log)),
-    )
-    return frame._replace(explored=save.tiles.layer("explored"))
+    date, explored = year_text(save.game.year), save.tiles.layer("explored")
+    frame = Frame(save.game.turn, date, cities, {}, events, {}, {}, explored)
+    return _with_civs(frame, Teller(save), len(save.history), lives)
 
 
-def _frame(
-    *,
-    turn: int,
-    year: int,
-    cities: list[FrameCity],
-    events: list[str],
-    lives: Counter[int],
-    people_in: Callable[[int], People],
-) -> Frame:
-    owners = sorted({city.owner for city in cities})
-    return Frame(
-        turn=turn,
-        date=year_text(year),
-        towns=cities,
-        civs={slot: people_in(slot).name for slot in owners},
-        events=events,
-        letters={slot: people_in(slot).letter for slot in owners},
+def _with_civs(frame: Frame, narrator: Teller, entry: int, lives: Counter[int]) -> Frame:
+    """Return a frame with the civs that own its cities, as they were at an entry of the log."""
+    owners = sorted({city.owner for city in frame.towns})
+    names = {slot: narrator.people(slot, entry) for slot in owners}
+    return frame._replace(
+        civs={slot: civ.name for slot, civ in names.items()},
+        letters={slot: civ.letter for slot, civ in names.items()},
         lives={slot: lives[slot] for slot in owners},
     )

@@ -1,6 +1,7 @@
-"""One game through all its saves."""
+"""The `timeline` function: one game through all its saves."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -14,19 +15,25 @@ from civtools.analysis.scene import Scene
 from civtools.analysis.timeline.frames import Frame, frames_of_log, frames_of_saves
 from civtools.common.errors import CivError, FileName, MissingMapError, UnknownNameError
 from civtools.common.path_syntax import split_path
-from civtools.common.results import as_text, cell_text, to_jsonable
+from civtools.common.results import to_jsonable
 from civtools.common.wording import join_and, pluralize
 from civtools.model import tables
-from civtools.model.calendar import year_text
 from civtools.model.paths.groups import is_plural
 from civtools.model.paths.tree import Root, value_at
+from civtools.output.result import Result
 from civtools.save import Save
 
-USUAL_PATHS = ("human.city_count", "human.population", "human.advance_count", "human.treasury")
+# The paths that are followed by default, with their column titles.
+DEFAULT_COLUMNS = {
+    "human.city_count": "Cities",
+    "human.population": "Population",
+    "human.advance_count": "Advances",
+    "human.treasury": "Gold",
+}
 
 
 class TimelineRow(NamedTuple):
-    """One save. A value is None where its path leads nowhere. `events` came since the last one."""
+    """One save, with the events since the previous one. A path that it lacks has the value None."""
 
     file: str
     turn: int
@@ -35,18 +42,22 @@ class TimelineRow(NamedTuple):
     events: list[str]
 
 
-class Timeline:
-    """A game's saves by turn. `skipped` has the files that could not be read, with the cause."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Timeline(Result):
+    """A game's saves in order. `skipped` has the reason for each file that could not be read."""
 
-    def __init__(self, saves: list[Save], rows: list[TimelineRow], skipped: dict[str, str]) -> None:
-        self.saves = saves
-        self.rows = rows
-        self.skipped = skipped
-        self.columns = list(rows[0].values)
+    saves: list[Save]
+    rows: list[TimelineRow]
+    skipped: dict[str, str]
+
+    @property
+    def columns(self) -> list[str]:
+        """The paths that each row has a value for."""
+        return list(self.rows[0].values)
 
     @property
     def title(self) -> str:
-        """Whose game it is, and from when to when."""
+        """The player's civ, and the years covered."""
         last = self.saves[-1]
         human = last.civs.title_of(last.game.human)
         start = self.frames[0].date
@@ -57,38 +68,38 @@ class Timeline:
 
     @cached_property
     def frames(self) -> list[Frame]:
-        """The moments to draw: one for each save. A lone save's log is played instead."""
+        """The moments to draw: one for each save. For a single save, they come from its log."""
         if len(self.saves) == 1:
             return frames_of_log(self.saves[0])
         return frames_of_saves(self.saves, [row.events for row in self.rows])
 
     def stretches(self, column: str) -> list[list[int]]:
-        """Split the rows into the stretches over which a column follows one civ, city or unit."""
+        """Return the runs of rows in which a column refers to the same civ, city or unit."""
         stretches = [[0]]
         for index, (old, new) in enumerate(pairwise(self.saves), start=1):
-            if not _leads_to_the_same_thing(column, old, new):
+            if not _is_same_record(column, old, new):
                 stretches.append([])
             stretches[-1].append(index)
         return stretches
 
     @property
     def world(self) -> Save:
-        """The earliest terrain, without works, which would belong to one moment alone."""
+        """The earliest terrain, without improvements or huts, which change over time."""
         world = self._saves_to_draw()[0].copy()
         for layer in ("works", "works2"):
             world.tiles.set_layer(layer, bytes(len(world.tiles)))
-        # The barbarians' bit tells that a hut is gone.
+        # The barbarians' bit means that a hut is gone.
         for tile in world.tiles:
             tile.explored.add(tables.BARBARIANS)
         return world
 
     @property
     def left(self) -> int:
-        """The column at which to cut the map open."""
+        """The column at the map's left edge."""
         return Scene(self._saves_to_draw()[-1]).left
 
     def _saves_to_draw(self) -> list[Save]:
-        """List the saves that have a MAP. If none has, drawing the first one will say so."""
+        """Return the saves that have a MAP, or else the first, so that drawing reports it."""
         with_map = [save for save in self.saves if save.has_map]
         if not with_map:
             return [self.saves[0]]
@@ -96,7 +107,7 @@ class Timeline:
 
     @property
     def table(self) -> list[list[Any]]:
-        """The header, and a line for each save."""
+        """The lines of the CSV file: a header, and one for each save."""
         table: list[list[Any]] = [["file", "turn", "year", *self.columns, "events"]]
         for row in self.rows:
             events = "; ".join(row.events)
@@ -104,33 +115,16 @@ class Timeline:
         return table
 
     def to_json(self) -> dict[str, Any]:
-        """Give the rows and the skipped files as JSON data."""
+        """Return the rows and the skipped files as JSON data."""
         return {"rows": to_jsonable(self.rows), "skipped": self.skipped}
 
-    def __str__(self) -> str:
-        lines = [self.title]
-        if len(self.rows) == 1:
-            lines += [f"  {event}" for event in dated_events(self.frames)]
-        for row in self.rows:
-            lines += [f"  {event}" for event in row.events]
-            lines.append(f"{Path(row.file).name}: {year_text(row.year)}, turn {row.turn}")
-            lines += [f"    {path}: {cell_text(value)}" for path, value in row.values.items()]
-        lines += [f"Left out {file}: {cause}" for file, cause in self.skipped.items()]
-        return as_text(*lines)
 
+def timeline(place: FileName | list[Path], *paths: str, game: str | int | None = None) -> Timeline:
+    """Follow one game through the saves in a folder, a zip or a list, reading some paths in each.
 
-def dated_events(frames: list[Frame]) -> list[str]:
-    """List the events of some frames, each after its date."""
-    events = []
-    for frame in frames:
-        events += [f"{frame.date}: {event}" for event in frame.events]
-    return events
-
-
-def follow_game(
-    places: Sequence[FileName], paths: Sequence[str], game: str | int | None
-) -> Timeline:
-    """Follow one game through the saves of some places, with the values at some paths."""
+    If there are several games, `game` selects one by its number or name in `list_saves`.
+    """
+    places: Sequence[FileName] = place if isinstance(place, list) else [place]
     readable: dict[SaveRow, Save] = {}
     skipped = {}
     for found in saves_by_game(*places):
@@ -144,7 +138,7 @@ def follow_game(
 
     chosen = _choose_game(list(readable), game, places[0])
     by_file = {row.file: save for row, save in readable.items() if row.game == chosen}
-    return Timeline(list(by_file.values()), _rows(by_file, paths or USUAL_PATHS), skipped)
+    return Timeline(list(by_file.values()), _rows(by_file, paths or list(DEFAULT_COLUMNS)), skipped)
 
 
 def _rows(saves_by_file: dict[str, Save], paths: Sequence[str]) -> list[TimelineRow]:
@@ -163,7 +157,7 @@ def _rows(saves_by_file: dict[str, Save], paths: Sequence[str]) -> list[Timeline
 
 
 def _events_between(old: Save, new: Save) -> list[str]:
-    """Tell what happened, by turn. Within a turn, the end of a civ comes last."""
+    """Return the major events in order. Within a turn, the end of a civ comes last."""
     events = news_between(old, new)
     in_order = sorted(events, key=lambda event: (event.turn, event.kind == "civ_destroyed"))
     lines = [str(event) for event in in_order]
@@ -172,7 +166,7 @@ def _events_between(old: Save, new: Save) -> list[str]:
     return lines
 
 
-def _leads_to_the_same_thing(path: str, old: Save, new: Save) -> bool:
+def _is_same_record(path: str, old: Save, new: Save) -> bool:
     steps = split_path(path)
     try:
         old_address = Root(old).select(steps)[0].address
@@ -192,7 +186,7 @@ def _choose_game(rows: Sequence[SaveRow], game: str | int | None, place: FileNam
     if game is not None:
         return _game_called(str(game), games_by_number, choices)
     if len(civs_by_game) > 1:
-        cause = f"it holds {pluralize(len(civs_by_game), 'game')}: {choices}"
+        cause = f"found {pluralize(len(civs_by_game), 'game')}: {choices}"
         raise CivError(cause, "several-games", file=place)
     return str(rows[0].game)
 
@@ -214,21 +208,21 @@ def _game_called(word: str, games_by_number: dict[str, str], choices: str) -> st
 def _columns(saves: list[Save], path: str) -> dict[str, list[Any]]:
     """Read a path in each save. One with `*` gives a column for each match.
 
-    A path may lead nowhere in some saves, as a city's does before its founding.
+    A path may be missing from some saves, as a city's is before its founding.
     """
     columns: dict[str, list[Any]] = {}
-    refusals = []
+    errors = []
     for index, save in enumerate(saves):
         try:
             values = _values_by_path(save, path)
         except (UnknownNameError, MissingMapError) as error:
-            refusals.append(error)
+            errors.append(error)
             continue
         for name, value in values.items():
             cells = columns.setdefault(name, [None] * len(saves))
             cells[index] = value
-    if len(refusals) == len(saves):
-        raise refusals[-1]
+    if len(errors) == len(saves):
+        raise errors[-1]
     return columns
 
 
@@ -237,13 +231,3 @@ def _values_by_path(save: Save, path: str) -> dict[str, Any]:
     if is_plural(split_path(path)):
         return dict(value)
     return {path: value}
-
-
-def timeline(place: FileName | list[Path], *paths: str, game: str | int | None = None) -> Timeline:
-    """Follow one game through the saves in a folder, a zip or a list, with the values at paths.
-
-    Where there are several games, `game` names one as `list_saves` does.
-    """
-    if isinstance(place, list):
-        return follow_game(place, paths, game)
-    return follow_game([place], paths, game)

@@ -1,12 +1,15 @@
+"""The `explain` command."""
+
 import sys
 from pathlib import Path
 
 import click
 
 from civtools.analysis.explain.explain import explain
-from civtools.cli.options import DIFFERENT, FILE, force_option, json_option
+from civtools.cli.options import DIFFERENT, FILE, force_option
+from civtools.cli.printer import Printer, print_json, reporting
 from civtools.cli.reporting import report_option, rules_option, staged_report
-from civtools.cli.views.plain import print_results, show
+from civtools.output.document import Notice
 from civtools.rules.simulation import Ruleset
 
 
@@ -16,25 +19,24 @@ from civtools.rules.simulation import Ruleset
 @rules_option
 @report_option
 @force_option
-@json_option
+@reporting()
 def command(
-    before: Path, after: Path, rules: Ruleset, page: Path | None, force: bool, as_json: bool
+    before: Path, after: Path, rules: Ruleset, page: Path | None, force: bool, printer: Printer
 ) -> None:
-    """Tell which cities fell between two saves, and what came of it.
+    """Explain the captures and civil wars between two saves.
 
-    The status is 0 only where the rules give AFTER to the byte.
+    The exit status is 0 only if replaying the captures reproduces AFTER exactly.
 
     \b
     Example:
       civtools explain DEMO.SVE CIVIL2.SVE
     """
-    told = explain(before, after, rules=rules)
-    with staged_report(told, page, force) as reported:
+    result = explain(before, after, rules=rules)
+    with staged_report(result, page, force) as reported:
         pass
-    if as_json:
-        print_results(told, reported)
+    if printer.format == "json":
+        print_json({**result.to_json(), **reported.to_json()})
     else:
-        show(told, as_json, hang=4)
-        click.echo(f"\nWrote {page}.\n" if page else "", nl=False)
-    if not told.exact:
+        printer.print([*result.to_document(), *([Notice(f"Wrote {page}.", "")] if page else [])])
+    if not result.exact:
         sys.exit(DIFFERENT)

@@ -1,4 +1,4 @@
-"""Holding two saves against the rules."""
+"""Comparing two saves with a replay of their captures."""
 
 import json
 import random
@@ -14,9 +14,9 @@ from tests.support import DEMO, REAL_SAVES, ROOT, SHARED, WORLDS, needs_shared, 
 
 
 def assert_explained(before, result, rules="game"):
-    told = explain(before, result.after, rules=rules)
-    assert told.exact, str(told)
-    assert sorted((each.city, each.by, each.rebels or 0) for each in told.captures) == sorted(
+    found = explain(before, result.after, rules=rules)
+    assert found.exact, str(found)
+    assert sorted((each.city, each.by, each.rebels or 0) for each in found.captures) == sorted(
         (each.staged.city.slot, each.staged.attacker.slot, each.rebels or 0)
         for each in result.captures
     )
@@ -32,22 +32,22 @@ def test_each_reference_capture_is_exact(folder, case):
     assert_explained(before, replay(before, **steps, rules=rules), rules)
 
 
-def random_capture(save, dice):
-    city = dice.choice([city for city in save.cities for _ in range(1 + 9 * city.has_palace)])
-    civ = dice.choice([civ for civ in save.civs if civ.active and civ.slot != city.owner])
+def random_capture(save, rng):
+    city = rng.choice([city for city in save.cities for _ in range(1 + 9 * city.has_palace)])
+    civ = rng.choice([civ for civ in save.civs if civ.active and civ.slot != city.owner])
     units = [unit.slot for unit in civ.units if can_capture(unit)]
     loot = stealable(civ, save.civs[city.owner])
-    picks = {"unit": dice.choice([None, *units]), "steal": dice.choice([None, *loot[:3]])}
-    return {"city": city.slot, "by": civ.slot, "seed": dice.getrandbits(32), **picks}
+    picks = {"unit": rng.choice([None, *units]), "steal": rng.choice([None, *loot[:3]])}
+    return {"city": city.slot, "by": civ.slot, "seed": rng.getrandbits(32), **picks}
 
 
 @pytest.mark.parametrize("path", [DEMO, *WORLDS, *REAL_SAVES[::2]], ids=lambda path: path.stem)
 def test_any_replay_is_exact(path):
-    save, dice = civtools.load(path), random.Random(path.name)
+    save, rng = civtools.load(path), random.Random(path.name)
     for count in (1, 1, 2, 3) if save.has_map and save.cities else ():
-        captures = [random_capture(save, dice) for _ in range(count)]
+        captures = [random_capture(save, rng) for _ in range(count)]
         options = {name: [each[name] for each in captures] for name in captures[0]}
-        rules = dice.choice(["game", "game", "writeup"])
+        rules = rng.choice(["game", "game", "writeup"])
         try:
             result = replay(save, **options, rules=rules)
         except CivError:
@@ -83,12 +83,13 @@ def test_any_replay_is_exact(path):
         ("Babylon.food=77", None, None),
     ],
 )
-def test_a_planted_fault_is_laid_to_its_step(demo, fault, step, number):
-    sound = replay(demo, "Athens", seed=5).after
-    fault = fault.replace("LAST", str(len(sound.history) - 1))
-    faulty = patch(sound, [fault], raw=True)
+def test_a_planted_fault_is_attributed_to_its_step(demo, fault, step, number):
+    valid = replay(demo, "Athens", seed=5).after
+    fault = fault.replace("LAST", str(len(valid.history) - 1))
+    faulty = patch(valid, [fault], raw=True)
     departs = explain(demo, faulty.after).departs
-    assert (departs.step, number in (*departs.writeup_steps, None)) == (step, True)
+    assert departs.step == step
+    assert number in (*departs.writeup_steps, None)
     assert faulty.diff.changes[0][:4] == (departs.path, *faulty.diff.changes[0][1:2], *departs[4:6])
 
 
@@ -101,7 +102,7 @@ def test_a_planted_fault_is_laid_to_its_step(demo, fault, step, number):
         ("civs.3.unit_count=1 civs.7.unit_count=1", "civs.3.unit_count=0", 2),
     ],
 )
-def test_a_wrong_decision_is_laid_to_its_step(demo, truth, twist, number):
+def test_a_wrong_decision_is_attributed_to_its_step(demo, truth, twist, number):
     before = patch(demo, truth.split(), raw=True).after
     after = replay(patch(before, [twist], raw=True).after, "Athens").after
     assert explain(before, after).departs.writeup_steps == (number,)
@@ -120,22 +121,22 @@ def test_a_fault_in_a_split_by_distance_or_a_failed_one(demo):
 def test_the_command(here, demo):
     run("replay", "DEMO.SVE", "Athens", "--rules", "writeup", "-o", "B.SVE")
     result = run("explain", "DEMO.SVE", "B.SVE", "--report", "why.html")
-    assert (result.exit_code, "write-up's rules would give it" in result.text) == (1, True)
-    assert "Where it departs" in (here / "why.html").read_text("utf-8")
+    assert result.exit_code == 1
+    assert "write-up's rules would match" in result.text
+    assert "First mismatch" in (here / "why.html").read_text("utf-8")
     assert run("explain", "DEMO.SVE", "B.SVE", "--rules", "writeup").exit_code == 0
     patch(replay(demo, "Athens").after, ["civs.3.gold+=1"]).after.write("C.SVE")
-    assert "the rebels should have 240 gold, and have 241" in run("explain", "DEMO", "C").text
-    told = json.loads(run("explain", "DEMO", "C", "--json").stdout)
-    assert (told["exact"], told["departs"]["expected"], told["captures"][0]["rebels"]) == (
-        False,
-        240,
-        3,
-    )
+    assert "the rebels should have 240 gold, but have 241" in explain("DEMO", "C").departs.text
+    found = json.loads(run("explain", "DEMO", "C", "--json").stdout)
+    assert not found["exact"]
+    assert found["departs"]["expected"] == 240
+    assert found["captures"][0]["rebels"] == 3
 
 
-def test_saves_with_no_capture_or_of_no_sequence(demo):
+def test_saves_with_no_capture_or_in_the_wrong_order(demo):
     later = patch(demo, ["game.turn+=1"]).after
-    assert (explain(demo, demo).exact, explain(demo, later).exact) == (True, False)
+    assert explain(demo, demo).exact
+    assert not explain(demo, later).exact
     for other, cause in ((demo, "earlier save first"), (WORLDS[0], "another game")):
         with pytest.raises(CivError, match=cause):
             explain(later, other)
@@ -143,21 +144,21 @@ def test_saves_with_no_capture_or_of_no_sequence(demo):
 
 def test_a_civil_war_some_turns_ago(demo):
     war = replay(patch(demo, ["game.turn+=3"]).after, "Athens", seed=9).after
-    told = explain(demo, patch(war, ["game.turn+=4", "Babylon.size=9"]).after)
-    assert (told.turns_between, told.captures[0].split, told.captures[0].rebels) == (
-        7,
-        "continents",
-        3,
-    )
-    assert ("certain", "Athens: owner Greeks -> Romans") in told.accounted
-    assert "cities.Babylon.size" in [change.path for change in told.ordinary]
+    found = explain(demo, patch(war, ["game.turn+=4", "Babylon.size=9"]).after)
+    assert found.turns_between == 7
+    assert found.captures[0].split == "continents"
+    assert found.captures[0].rebels == 3
+    assert ("certain", "Athens: owner Greeks -> Romans") in found.accounted
+    assert "cities.Babylon.size" in [change.path for change in found.ordinary]
 
 
 @needs_shared
 def test_moscow_fell_with_no_slot_free():
-    told = explain(real("crowded/CIVIL8.SVE"), real("crowded/CIVIL9.SVE"))
-    (moscow,) = [each for each in told.captures if each.name == "Moscow"]
-    assert (moscow.capital, moscow.rebels, told.exact) == (True, None, False)
+    found = explain(real("crowded/CIVIL8.SVE"), real("crowded/CIVIL9.SVE"))
+    (moscow,) = [each for each in found.captures if each.name == "Moscow"]
+    assert moscow.capital
+    assert moscow.rebels is None
+    assert not found.exact
     assert "1310 AD: Mongols capture Moscow" in moscow.claims[0].text
     assert "No civ slot was free" in moscow.claims[-1].text
 
@@ -168,6 +169,7 @@ def test_sync_compare_explains_a_capture(here, demo):
         (here / peer).mkdir()
         demo.write(f"{peer}/CIVIL0.SVE")
         last.write(f"{peer}/CIVIL1.SVE")
-    (told,) = civtools.sync_compare(["b", "a"]).to_json()["explanations"]
-    assert (told["between"], told["exact"]) == (["a", "b"], True)
+    (found,) = civtools.sync_compare(["b", "a"]).to_json()["explanations"]
+    assert found["between"] == ["a", "b"]
+    assert found["exact"]
     assert "Civil war" in run("sync", "compare", "a", "b").text

@@ -1,3 +1,5 @@
+"""The event log, and the names of the civs in it."""
+
 import json
 from contextlib import suppress
 
@@ -22,28 +24,29 @@ from tests.support import (
 )
 
 
-def told(save):
+def lines_of(save):
     return [str(event) for event in history(save)]
 
 
 @needs_shared
 def test_it_agrees_with_the_games_own_printout():
     printout = (SHARED / "saves" / "conquest" / "REPLAY.TXT").read_text().upper().splitlines()[50:]
-    ours = [line.upper() for line in told(real("conquest/CIVIL3.SVE"))]
-    assert (len(ours), ours) == (39, printout[:39])
+    ours = [line.upper() for line in lines_of(real("conquest/CIVIL3.SVE"))]
+    assert len(ours) == 39
+    assert ours == printout[:39]
 
 
 @needs_shared
-def test_a_slot_with_three_lives():
-    lines = told(real("schism/CIVIL9.SVE"))
+def test_a_slot_that_held_three_civs():
+    lines = lines_of(real("schism/CIVIL9.SVE"))
     assert "3800 BC: English civilization destroyed by Indians" in lines
     assert "1410 AD: Aztecs make peace with Greeks" in lines
 
 
-def test_each_entry_bears_the_tribe_of_its_day(demo):
+def test_each_entry_names_the_tribe_at_the_time(demo):
     after = replay(demo, "Athens", seed=3).after
     log(after, Kind.GOVERNMENT, civ=3, government=2)
-    lines = told(after)
+    lines = lines_of(after)
     assert "3580 BC: German civilization destroyed by Greeks" in lines
     assert "3000 BC: French civilization destroyed by Greeks" in lines
     assert lines[-1] == f"400 BC: {after.civs[3].name} change to Monarchy"
@@ -55,13 +58,13 @@ def test_a_slot_taken_without_an_entry_is_not_guessed_at():
     log(save, Kind.WAR, sides=0x41)
     save.civs[3].unit_count = 1
     after = replay(save, "C0").after
-    assert [line for line in told(after) if "Egyptians" in line] == [
+    assert [line for line in lines_of(after) if "Egyptians" in line] == [
         "2000 BC: Egyptians found the city of Thebes",
         "2000 BC: Egyptians or Aztecs declare war on Romans",
     ]
 
 
-def test_a_damaged_log_is_told_as_far_as_it_goes(here, demo):
+def test_a_damaged_log_is_shown_up_to_the_damage(here, demo):
     demo.game.history[6] = 0
     demo.write("CUT.SVE", allow_damage=True)
     assert run("history", "CUT.SVE").text.endswith(
@@ -76,15 +79,15 @@ def wars(save):
 
 @each_real_save
 def test_only_one_real_game_had_a_civil_war(path):
-    told = [str(event) for event in history(path) if event.war]
+    found = [str(event) for event in history(path) if event.war]
     schism = (
-        "1410 AD: Civil war (inferred): the Greeks break from the Indians as Delhi falls, with "
+        "1410 AD: Civil war (inferred): the Greeks break from the Indians when Delhi falls, taking "
     )
-    assert told == [f"{schism}Calcutta, Karachi and Lahore"] * (path.parent.name == "schism")
+    assert found == [f"{schism}Calcutta, Karachi and Lahore"] * (path.parent.name == "schism")
 
 
 @pytest.mark.parametrize("path", [DEMO, *WORLDS, *REAL_SAVES], ids=lambda path: path.stem)
-def test_a_replayed_war_is_told_as_it_was(path):
+def test_a_replayed_war_is_inferred_correctly(path):
     save = civtools.load(path)
     for capital in civtools.forecast(save) if save.has_map else ():
         with suppress(civtools.CivError):
@@ -101,10 +104,8 @@ def test_a_war_is_dated_without_the_audience(demo):
     after = replay(demo, "Athens").after
     after.civs[3].last_audience, after.game.turn = 199, 200
     (event,) = [event.to_json() for event in history(after) if event.war]
-    assert (event["kind"], event["turn"], event["city"], event["inferred"]) == (
-        "civil_war",
-        180,
-        4,
-        True,
-    )
+    assert event["kind"] == "civil_war"
+    assert event["turn"] == 180
+    assert event["city"] == 4
+    assert event["inferred"]
     assert event["cities"] == [city.name for city in after.civs[3].cities]

@@ -23,8 +23,10 @@ def test_rows_are_in_order_with_their_values_and_events(game):
     first, second = json.loads(
         run("timeline", ".", "Greeks.gold", "Germans.gold", "--json").stdout
     )["rows"]
-    assert (first["turn"], first["values"]) == (180, {"Greeks.gold": 480, "Germans.gold": None})
-    assert (second["values"]["Germans.gold"], "Civil war" in second["events"][0]) == (240, True)
+    assert first["turn"] == 180
+    assert first["values"] == {"Greeks.gold": 480, "Germans.gold": None}
+    assert second["values"]["Germans.gold"] == 240
+    assert "Civil war" in second["events"][0]
     table = list(csv.DictReader(io.StringIO(run("timeline", ".", "civs.*.rank", "--csv").stdout)))
     assert [row["civs.Greeks.rank"] for row in table] == ["7", "7"]
     assert "Romans capture Athens" in run("timeline", ".").text
@@ -32,7 +34,8 @@ def test_rows_are_in_order_with_their_values_and_events(game):
 
 def test_nothing_is_guessed_or_dropped(game):
     (game / "BAD.SVE").write_bytes(b"short")
-    assert "Left out BAD.SVE" in run("timeline", ".").stderr
+    assert "Skipped BAD.SVE" in run("timeline", ".").stdout
+    assert "Skipped BAD.SVE" in run("timeline", ".", "--csv").stderr
     with pytest.raises(CivError, match="tresury"):
         timeline(".", "human.tresury")
     civtools.load(WORLDS[0]).write("OTHER.SVE")
@@ -49,7 +52,7 @@ def test_a_time_lapse_has_a_frame_for_each_save(game):
 @pytest.mark.parametrize(
     "file", ["CIVIL0.SVE", pytest.param(SHARED / "saves/schism/CIVIL9.SVE", marks=needs_shared)]
 )
-def test_a_played_log_ends_where_the_save_stands(game, file):
+def test_the_frames_of_a_log_end_with_the_saves_owners(game, file):
     *_, logged, saved = timeline(file).frames
     assert {town[:3] for town in logged.towns} == {town[:3] for town in saved.towns}
 

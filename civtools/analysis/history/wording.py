@@ -1,23 +1,23 @@
-"""One entry of the log in words."""
+"""The sentences for log entries and civil wars."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from civformats.history import Kind
-from civtools.analysis.history.tribes import People
-from civtools.common.wording import pluralize
+from civtools.analysis.history.tribes import CivName
+from civtools.common.wording import join_and, pluralize
 from civtools.model.names import Names
 from civtools.save import Save
 
 
-def sentence(save: Save, names: Names, kind: Kind, fields: Any, who: list[People]) -> str:
-    """Put one entry into the words of the game's own printout. `who` are the civs that it names."""
+def describe_entry(save: Save, names: Names, kind: Kind, fields: Any, who: list[CivName]) -> str:
+    """Return an entry as the game's own printout words it. `who` has the civs that it names."""
 
     def named(value_type: str) -> str:
         return names[value_type].names.get(fields[value_type], f"{value_type} {fields[value_type]}")
 
-    first, second, *_ = [*(people.name for people in who), "Nobody", "Nobody"]
+    first, second, *_ = [*(civ.name for civ in who), "Nobody", "Nobody"]
     match kind:
         case Kind.CITY_FOUNDED if not who:
             return f"{save.city_names[fields.name_id]} destroyed"
@@ -39,10 +39,21 @@ def sentence(save: Save, names: Names, kind: Kind, fields: Any, who: list[People
             return f"{first} build {named('wonder')}"
         case Kind.SUMMARY:
             people = f"{fields.population * 10_000:,} people"
-            return f"The human has {pluralize(fields.cities, 'city')} and {people}"
+            return f"You have {pluralize(fields.cities, 'city')} and {people}"
         case Kind.RANKING:
-            return f"Ranking: {', '.join(people.name for people in who)}"
+            return f"Ranking: {', '.join(civ.name for civ in who)}"
         case Kind.CIV_DESTROYED if not who:
             return "No civilization destroyed by Nobody"
         case Kind.CIV_DESTROYED:
             return f"{who[0].adjective} civilization destroyed by {second}"
+
+
+def describe_war(rebels: str, parent: str | None, capital: str | None, cities: list[str]) -> str:
+    """Return a sentence with what is known about a civil war."""
+    source = f"the {parent}" if parent else "an unknown civ"
+    text = f"Civil war (inferred): the {rebels} break from {source}"
+    if capital:
+        text += f" when {capital} falls"
+    if cities:
+        text += f", taking {join_and(cities)}"
+    return text

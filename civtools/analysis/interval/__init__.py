@@ -1,1 +1,0 @@
-"""What happened between two saves of a game: the cities that fell, and the civil wars."""
