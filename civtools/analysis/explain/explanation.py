@@ -11,6 +11,7 @@ from civtools.analysis.replay.replay import Replay
 from civtools.common.results import to_jsonable
 from civtools.common.wording import pluralize
 from civtools.desync.diff.changes import Change
+from civtools.output.document import Details, Section
 from civtools.output.result import Result
 from civtools.output.text import render_text
 from civtools.save import Save
@@ -69,10 +70,9 @@ class Explanation(Result):
 
     def sections(self) -> Iterator[tuple[str, list[str]]]:
         """Yield the title and lines of each section that follows the lost cities."""
-        from civtools.analysis.explain.view import further_sections
-
-        for section in further_sections(self):
-            yield str(section.title), render_text(section.blocks).splitlines()
+        for block in self.to_document():
+            if isinstance(block, Section | Details):
+                yield str(block.title), render_text(block.blocks).splitlines()
 
     def to_json(self) -> dict[str, Any]:
         """Return the explanation as JSON data."""

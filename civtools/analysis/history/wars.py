@@ -175,12 +175,12 @@ class _Search:
         }
         if len(shares) == 1:
             groups = zip(zip(*accounts, strict=True), shares.pop(), strict=True)
-            wars = [self._consensus(versions, cities) for versions, cities in groups]
+            found = [self._consensus(versions, cities) for versions, cities in groups]
         else:
             cities = frozenset(needed).intersection(*(frozenset().union(*each) for each in shares))
-            wars = [self._consensus([war for each in accounts for war in each], cities)]
+            found = [self._consensus([war for each in accounts for war in each], cities)]
         if self._is_proven(best[-1], bool(needed)):
-            yield from wars
+            yield from found
 
     def _births(self, hypothesis: Hypothesis, slot: int) -> list[Candidate]:
         wars = (war for war in hypothesis.wars if war.rebels == slot)
