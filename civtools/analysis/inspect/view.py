@@ -1,6 +1,7 @@
 """A save's tables as a document."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 from dataclasses import replace
 
 from civtools.analysis.inspect.columns import Column, Entry, TableDefinition
@@ -61,8 +62,8 @@ def _inspection(inspection: Inspection) -> Document:
 
 def _findings(inspection: Inspection) -> Document:
     """Yield the score, the research or the world, with its rows in the requested order."""
-    assert inspection.findings
-    yield from replace(inspection.findings, rows=inspection.rows).to_document()
+    findings: Any = inspection.findings
+    yield from replace(findings, rows=inspection.rows).to_document()
 
 
 def save_notices(game: GameRow) -> Document:
