@@ -14,12 +14,12 @@ from .analysis.export.export import export_json as export_json
 from .analysis.forecast.forecast import Forecast as Forecast
 from .analysis.forecast.forecast import Forecasts as Forecasts
 from .analysis.forecast.forecast import forecast as forecast
-from .analysis.forecast.outlook import Outlook as Outlook
+from .analysis.forecast.prediction import SplitPrediction as SplitPrediction
 from .analysis.get import get as get
 from .analysis.hex import HexDump as HexDump
 from .analysis.hex import hex as hex
-from .analysis.history.history import Happening as Happening
 from .analysis.history.history import History as History
+from .analysis.history.history import HistoryEvent as HistoryEvent
 from .analysis.history.history import history as history
 from .analysis.inspect.inspect import Inspection as Inspection
 from .analysis.inspect.inspect import inspect as inspect
@@ -102,7 +102,7 @@ from .editing.repair.repair import Repaired as Repaired
 from .editing.repair.repair import repair as repair
 from .editing.samples import samples as samples
 from .editing.session import Edited as Edited
-from .editing.sheets.writing import to_csv as to_csv
+from .editing.sheets.writer import to_csv as to_csv
 from .editing.undo import Undone as Undone
 from .editing.undo import undo as undo
 from .maps.page.page import to_html as to_html

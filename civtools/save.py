@@ -19,7 +19,7 @@ from civtools.model.buffers import DamagedMap, MapFile, read_map
 from civtools.model.save import SaveData
 from civtools.storage.companions import copy_companions
 from civtools.storage.discovery import locate, pair_to_write
-from civtools.storage.pair import Contents, Origin, Pair, read_pair
+from civtools.storage.pair import Contents, Origin, SaveFiles, read_pair
 from civtools.storage.streams import Binary, path_of_open_file, read_contents, read_source
 from civtools.storage.writer import write_pair
 from civtools.storage.written import Written
@@ -38,7 +38,7 @@ class Save(SaveData):
     ) -> None:
         super().__init__(sve, map_file, edition)
         # The game as it was loaded or returned. Setting attributes afterwards may damage it.
-        self._as_given = self._snapshot()
+        self._baseline = self._snapshot()
 
     @classmethod
     def from_argument(cls, value: object) -> Save | None:
@@ -48,7 +48,7 @@ class Save(SaveData):
     def copy(self) -> Self:
         """Return an independent save with the same bytes."""
         twin = super().copy()
-        twin._as_given = self._as_given
+        twin._baseline = self._baseline
         return twin
 
     @checked
@@ -67,8 +67,8 @@ class Save(SaveData):
             raise CivError(cause, "bad-argument")
         return self._write(self.origin.pair, True, allow_damage)
 
-    def _write(self, pair: Pair, force: bool, allow_damage: bool) -> Written:
-        if not allow_damage and self._as_given != self._snapshot():
+    def _write(self, pair: SaveFiles, force: bool, allow_damage: bool) -> Written:
+        if not allow_damage and self._baseline != self._snapshot():
             self._refuse_new_errors()
         contents = Contents(self.sve_bytes(), self.map_bytes())
         written = write_pair(pair, contents, self.origin, force=force)
@@ -83,8 +83,8 @@ class Save(SaveData):
 
         If attributes of the function's `source` were set directly, the save is still checked.
         """
-        if source is None or source._as_given == source._snapshot():
-            self._as_given = self._snapshot()
+        if source is None or source._baseline == source._snapshot():
+            self._baseline = self._snapshot()
 
     def _snapshot(self) -> tuple[bytes, bytes]:
         return bytes(self.sve), bytes(self._pixels or b"")
@@ -94,7 +94,7 @@ class Save(SaveData):
         from civtools.validation.verify import find_faults
 
         given = self.copy()
-        given.sve[:], pixels = self._as_given
+        given.sve[:], pixels = self._baseline
         if given.has_map:
             given.pixels[:] = pixels
         known = {finding.key for finding in find_faults(given)}
@@ -163,7 +163,7 @@ def load_as(path: FileName, edition: Edition) -> Save:
     return save
 
 
-def _read(path: FileName) -> tuple[Pair, Contents]:
+def _read(path: FileName) -> tuple[SaveFiles, Contents]:
     pair = locate(Path(path))
     contents = read_pair(pair)
     if contents.sve is None:

@@ -4,11 +4,11 @@ from civtools.analysis.audit.rule import AuditFinding
 from civtools.analysis.check.findings import CheckedSave
 from civtools.analysis.city.city import CityTile
 from civtools.analysis.city.cures import Cure
-from civtools.analysis.explain.departure import Departure
-from civtools.analysis.explain.verdicts import Claim, Verdict
+from civtools.analysis.explain.claims import Claim, ExplainedLoss
+from civtools.analysis.explain.mismatch import Mismatch
 from civtools.analysis.forecast.forecast import Stale
 from civtools.analysis.hex import Labelled
-from civtools.analysis.history.history import Schism
+from civtools.analysis.history.history import CivilWarFacts
 from civtools.analysis.inspect.rows import (
     AdvancesRow,
     CityRow,
@@ -32,12 +32,12 @@ from civtools.analysis.turn.research import Research, ResearchRow
 from civtools.analysis.turn.score import Score, ScoreRow
 from civtools.analysis.world import ChangedTile, World
 from civtools.desync.comparison import Coverage, Explained, Growth, PairDiff, Skipped
-from civtools.desync.diff.changes import Headline
+from civtools.desync.diff.changes import DiffEvent
 from civtools.desync.formats.document import Document
 from civtools.desync.journal.records import Note
 from civtools.editing.new.started import Start, Surroundings
 from civtools.editing.patch.edits import Edit
-from civtools.editing.sheets.reading import Sheet
+from civtools.editing.sheets.sheet import Sheet
 from civtools.model.prices import Yields
 from civtools.model.save import Units
 from civtools.output.result import Result
@@ -99,6 +99,7 @@ __all__ = [
     "CivDestroyed",
     "CivRef",
     "CivRow",
+    "CivilWarFacts",
     "Claim",
     "Condition",
     "Contact",
@@ -106,7 +107,7 @@ __all__ = [
     "ContinentsWeighed",
     "Coverage",
     "Cure",
-    "Departure",
+    "DiffEvent",
     "Disorder",
     "Document",
     "Duel",
@@ -114,6 +115,7 @@ __all__ = [
     "Edit",
     "Ending",
     "Explained",
+    "ExplainedLoss",
     "Factor",
     "Fight",
     "FoodDeficit",
@@ -124,11 +126,11 @@ __all__ = [
     "GoldShared",
     "Group",
     "Growth",
-    "Headline",
     "Inherited",
     "Item",
     "Labelled",
     "LibraryGrant",
+    "Mismatch",
     "NewCapital",
     "News",
     "Note",
@@ -144,7 +146,6 @@ __all__ = [
     "Risk",
     "Sacked",
     "SaveRow",
-    "Schism",
     "Score",
     "ScoreParts",
     "ScoreRow",
@@ -169,7 +170,6 @@ __all__ = [
     "UnitsDisbanded",
     "UnitsSorted",
     "Vendetta",
-    "Verdict",
     "WonderRow",
     "World",
     "WorldSettings",

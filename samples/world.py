@@ -8,7 +8,7 @@ from civtools.editing.new.blank import blank_game
 from civtools.editing.terrain import Painter
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
-from civtools.rules.arithmetic import Dice
+from civtools.rules.arithmetic import RandomGenerator
 from civtools.rules.survey import bare_terrain, find_regions, size_of
 from civtools.save import Save
 
@@ -69,10 +69,10 @@ def line(start: tuple[int, int], end: tuple[int, int]) -> list[Position]:
 
 
 def draw_world(save: Save, city_sites: list[Position]) -> None:
-    dice = Dice(1991)
+    rng = RandomGenerator(1991)
     for tile in save.tiles:
         x, y = tile.position
-        dx, dy = (-1, 0, 0, 0, 1)[dice.roll(5)], (-1, 0, 0, 0, 1)[dice.roll(5)]
+        dx, dy = (-1, 0, 0, 0, 1)[rng.roll(5)], (-1, 0, 0, 0, 1)[rng.roll(5)]
         sketched = _SKETCH[min(max(y + dy, 0), HEIGHT - 1) // 2][(x + dx) % WIDTH // 2]
         tile.terrain = Terrain.ARCTIC if y in (0, HEIGHT - 1) else _PIXELS[sketched]
     for bends in _RIVERS:

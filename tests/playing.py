@@ -4,8 +4,8 @@ from civtools import CivError, replay
 from civtools.editing.cities import found_city
 from civtools.model.calendar import year_of
 from civtools.rules import events
+from civtools.rules.attack_setup import can_capture
 from civtools.rules.counters import fresh_counts, refresh_ranks, store
-from civtools.rules.staging import can_capture
 
 
 def play_on(save, dice, turns=1, eagerness=0.45):

@@ -13,7 +13,7 @@ import civtools
 from civsamples.demo import found_city, start_civ
 from civsamples.world import blank_save
 from civtools.cli.main import civtools as program
-from civtools.editing.units import enlist
+from civtools.editing.units import place_new_unit
 from civtools.model.geometry import Position
 from civtools.model.names import Names
 from civtools.rules.counters import refresh_counters
@@ -92,7 +92,7 @@ def to_french(save):
 
 
 def put_unit(civ, kind, x, y, home=None):
-    unit = enlist(civ, Names(civ.save)["unit_type"].find(kind), civ.save.tiles[x, y])
+    unit = place_new_unit(civ, Names(civ.save)["unit_type"].find(kind), civ.save.tiles[x, y])
     if home is not None:
         unit.home = home
     return unit

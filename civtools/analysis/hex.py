@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from civformats.layers import PICTURE_WIDTH
 from civtools.common.errors import UnknownNameError, error_context
-from civtools.common.naming import as_integer
+from civtools.common.name_match import as_integer
 from civtools.common.path_syntax import split_path
-from civtools.desync.diff.changes import brief
+from civtools.desync.diff.changes import format_value
 from civtools.model.paths.nodes import (
     Node,
     NumberNode,
@@ -75,7 +75,10 @@ def _lines(field: Labelled) -> Iterator[str]:
         data = field.data[start : start + _BYTES_PER_ROW]
         line = f"{_location(field.offset + start, field.in_map)}  {data.hex(' ')}"
         if start == 0:
-            line = line.ljust(_BYTES_WIDTH) + f"{field.path} = {brief(field.value, value_width)}"
+            line = (
+                line.ljust(_BYTES_WIDTH)
+                + f"{field.path} = {format_value(field.value, value_width)}"
+            )
         yield line
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from civformats.history import read_entries
 from civtools.analysis.check.findings import Findings
-from civtools.analysis.inspect.sections import game_row
+from civtools.analysis.inspect.rows import game_row
 from civtools.common.errors import CivError, FileName
 from civtools.common.results import fields_of
 from civtools.common.wording import pluralize, shorten_names
@@ -180,8 +180,8 @@ def _unreadable_row(file: Path, error: CivError) -> SaveRow:
 def _row(file: Path, save: Save, game: str) -> SaveRow:
     facts = game_row(save)
     findings = Findings(find_faults(save))
-    errors = findings.counted_as("error")
-    warnings = findings.counted_as("warning")
+    errors = findings.count_severity("error")
+    warnings = findings.count_severity("warning")
     if errors:
         state = f"damaged: {pluralize(errors, 'error')}"
     elif warnings:

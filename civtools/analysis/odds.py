@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from civtools.common.errors import CivError, OutOfRangeError, refusing_damage
+from civtools.common.errors import CivError, OutOfRangeError, damage_errors
 from civtools.common.results import to_jsonable
 from civtools.common.wording import pluralize
 from civtools.model.geometry import Position, Where
@@ -15,10 +15,10 @@ from civtools.model.names import Named
 from civtools.model.save import Civ, Tile, Unit
 from civtools.output.document import Document, Fields, Headline, Span, Table, Text
 from civtools.output.result import Result, view
+from civtools.rules.attack_setup import is_overseas
 from civtools.rules.events import Duel, UnitRef
 from civtools.rules.fight import WHOLE_MOVE, Factor, Fight, best_defender, fight
 from civtools.rules.simulation import Simulation
-from civtools.rules.staging import is_overseas
 from civtools.rules.units import delete_unit, unpack_garrison
 from civtools.save import Save, SaveLike, opened
 
@@ -86,7 +86,7 @@ def odds(
     `unit` is the attacker's slot, and defaults to the nearest unit that can attack. `thirds` is how
     many thirds of a move it has left.
     """
-    with opened(save) as copy, refusing_damage():
+    with opened(save) as copy, damage_errors():
         tile = _target_tile(copy, target)
         attacker = _choose_attacker(copy.civs[by], unit, tile)
         _require_enemy(attacker, tile)

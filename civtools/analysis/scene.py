@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import Any, Literal, get_args
 
 from civformats.sve import HEIGHT, WIDTH
-from civtools.common.naming import as_integer, unknown_name
+from civtools.common.name_match import as_integer, unknown_name
 from civtools.common.results import as_text
 from civtools.model import tables
 from civtools.model.calendar import year_text
-from civtools.model.geometry import CITY_AREA, Position, Where, column_span, everywhere
+from civtools.model.geometry import CITY_AREA, Position, Where, all_positions, column_span
 from civtools.model.ids import Terrain
 from civtools.model.lookup import civ_or_city
 from civtools.model.names import Named
@@ -160,7 +160,7 @@ class Scene:
         return {place: number for place, number in numbers.items() if self.is_land(place)}
 
     def _stored_layer(self, name: str) -> dict[Position, int]:
-        return dict(zip(everywhere(), self.save.tiles.layer(name), strict=True))
+        return dict(zip(all_positions(), self.save.tiles.layer(name), strict=True))
 
     def _ground_sign(self, place: Position) -> str:
         if not self.shows(place):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA, Position
-from civtools.model.prices import GROUNDS, PATTERNED, Yields
+from civtools.model.prices import SHIELD_TERRAINS, TERRAIN_STATS, Yields
 from civtools.model.save import SaveData, Tile
 from civtools.output.document import Document, Paragraph, Span, Table, Text
 from civtools.rules.survey import score_sites
@@ -36,8 +36,8 @@ def bare_yields(save: SaveData, place: Position) -> Yields:
 
 
 def _yields_of(tile: Tile) -> Yields:
-    yields = GROUNDS[tile.terrain].yields[tile.special]
-    if tile.terrain in PATTERNED and not tile.has_shield:
+    yields = TERRAIN_STATS[tile.terrain].yields[tile.special]
+    if tile.terrain in SHIELD_TERRAINS and not tile.has_shield:
         return yields._replace(shields=0)
     return yields
 

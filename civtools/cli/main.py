@@ -14,7 +14,7 @@ import click
 from civtools.cli.advice import advice_for
 from civtools.cli.shorthand import expand_shorthand
 from civtools.common.errors import CivError
-from civtools.common.naming import unknown_name
+from civtools.common.name_match import unknown_name
 from civtools.common.wording import printable
 
 # Exit statuses.

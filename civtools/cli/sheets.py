@@ -21,7 +21,7 @@ def show_csv(
     printer: Printer, rows: Sequence[Any], row_type: type[Any], output: Path | None, force: bool
 ) -> None:
     """Write rows to a CSV file and report that, or print them if there is no file."""
-    from civtools.editing.sheets.writing import csv_table, to_csv
+    from civtools.editing.sheets.writer import csv_table, to_csv
 
     if output is None:
         printer.print([csv_table(rows, row_type)])

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection
 from pathlib import Path
 
-from civtools.analysis.inspect.names import SECTIONS
+from civtools.analysis.inspect.sections import SECTIONS
 
 _SYNONYMS = {
     "info": "inspect",

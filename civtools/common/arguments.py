@@ -32,7 +32,7 @@ from typing import (
 )
 
 from civtools.common.errors import CivError
-from civtools.common.naming import unknown_name
+from civtools.common.name_match import unknown_name
 from civtools.common.wording import join_and
 
 P = ParamSpec("P")

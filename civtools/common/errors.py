@@ -130,7 +130,7 @@ def error_context(
 
 
 @contextmanager
-def refusing_damage() -> Iterator[None]:
+def damage_errors() -> Iterator[None]:
     """Report an out-of-range link that the rules encounter as damage in the save."""
     try:
         yield

@@ -125,7 +125,7 @@ def discard(*paths: Path) -> None:
             path.unlink()
 
 
-def refuse_to_replace(path: Path, force: bool, target: Path) -> None:
+def require_overwritable(path: Path, force: bool, target: Path) -> None:
     """Raise an error unless the existing `path`, which resolves to `target`, may be replaced."""
     if target.is_dir():
         raise CivError("this is a folder, not a file", "bad-name", file=path)
@@ -144,7 +144,7 @@ def staged_file(path: Path, data: bytes, *, force: bool = False) -> Iterator[Pat
     target = Path(os.path.realpath(path))
     with os_errors(path, "write it"):
         if os.path.lexists(path):
-            refuse_to_replace(path, force, target)
+            require_overwritable(path, force, target)
         sweep(target.parent, lambda name: name == target.name)
         staged = stage(target, data)
     try:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from civtools.common.results import to_jsonable
 from civtools.desync.diff.changes import Diff
-from civtools.desync.diff.discounts import Discount
+from civtools.desync.diff.ignored import IgnoredKind
 from civtools.output.result import Result
 
 
@@ -85,7 +85,7 @@ class Comparison(Result):
     ticks_compared: int
     ticks_unknown: int
     coverage: Coverage
-    discounted: Sequence[Discount] = ()
+    discounted: Sequence[IgnoredKind] = ()
     absent: Sequence[str] = ()
     diffs: Sequence[PairDiff] = ()
     growth: Sequence[Growth] = ()

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from civtools.common.path_syntax import ROOT
-from civtools.desync.diff.changes import brief, contrast
+from civtools.desync.diff.changes import format_difference, format_value
 from civtools.desync.diff.line_pairing import LinePairing, pair_lines
 from civtools.desync.diff.lines import NumberedLines, readable
 from civtools.desync.formats.text_state import ONLY, TextState, masked_spans
@@ -173,14 +173,14 @@ def line_rules(prefix: str, pairs: Sequence[TextPair]) -> Iterator[tuple[str, st
                 masks.append(re.compile(mask))
                 rule = f"{MASK}/{mask}/"
                 break
-        yield rule, f"{path}: {contrast(readable(was), readable(now))}"
+        yield rule, f"{path}: {format_difference(readable(was), readable(now))}"
 
     shared = {line for pair in pairs for line in set(pair.old.lines).intersection(pair.new.lines)}
     for line in whole_lines:
         rule = f"/^{_pattern_of(_tokens(line, line) or [], any_numbers=False)}$/"
         yield (
             ROOT if line in shared else rule,
-            f"a line that only one run has: {brief(readable(line))}",
+            f"a line that only one run has: {format_value(readable(line))}",
         )
 
 

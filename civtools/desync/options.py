@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypedDict, Unpack
 from civtools.common import limits
 from civtools.common.errors import CivError, error_context
 from civtools.common.files import FileNames, paths_of, read_text
-from civtools.common.naming import unknown_name
+from civtools.common.name_match import unknown_name
 from civtools.common.path_syntax import join_path, split_path
 
 # One or more paths.

@@ -12,7 +12,7 @@ from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.common.wording import join_and, join_some, pluralize
 from civtools.desync.comparison import Comparison, Coverage, Growth, PairDiff, Skipped
-from civtools.desync.diff.discounts import Discount, in_order
+from civtools.desync.diff.ignored import IgnoredKind, in_order
 from civtools.desync.discover.sources import OtherFile, Source, all_ticks
 from civtools.desync.discover.tick_files import spread
 from civtools.desync.formats.state import State, unmatched_option_notes, with_hints
@@ -40,7 +40,7 @@ def compare(
     _require_one_algorithm(sources)
     peers = [source for source in sources if not source.is_superseded]
     agreed, divergent, unknown = _classify_ticks(sources, peers)
-    discounted: set[Discount] = set()
+    discounted: set[IgnoredKind] = set()
     skipped = [each for source in sources for each in source.skipped]
     skipped += _compare_other_files(peers, options, discounted)
     gaps = list(_describe_gaps(peers, unknown))
@@ -222,7 +222,7 @@ def _unmatched_files(peers: Sequence[Source], unknown: list[int]) -> Iterator[Sk
 
 
 def _compare_other_files(
-    peers: Sequence[Source], options: CompareOptions, discounted: set[Discount]
+    peers: Sequence[Source], options: CompareOptions, discounted: set[IgnoredKind]
 ) -> Iterator[Skipped]:
     """Report for each file that is not a state whether all peers have the same content."""
     files_by_peer = {peer.name: peer.other_files for peer in peers if peer.lists_other_files}
@@ -245,7 +245,7 @@ def _compare_other_files(
 
 
 def _describe_difference(
-    copies: list[OtherFile], options: CompareOptions, discounted: set[Discount]
+    copies: list[OtherFile], options: CompareOptions, discounted: set[IgnoredKind]
 ) -> str:
     """Return how the peers' copies of a file differ, or an empty string if they do not."""
     first, *others = copies
@@ -270,9 +270,9 @@ def _describe_difference(
 
 def _discounts_at(
     agreed: list[int], peers: Sequence[Source], options: CompareOptions
-) -> set[Discount]:
+) -> set[IgnoredKind]:
     """Return the kinds of difference that were ignored in the agreed ticks."""
-    found: set[Discount] = {"decoding"} if options.decode else set()
+    found: set[IgnoredKind] = {"decoding"} if options.decode else set()
     unequal = []
     for tick in agreed:
         digests = {peer.digest(tick) for peer in peers}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from civtools.common.wording import format_percent, join_and, join_some, pluralize
 from civtools.desync.comparison import Comparison, Skipped
-from civtools.desync.diff.discounts import discounts_line
+from civtools.desync.diff.ignored import describe_ignored
 from civtools.output.document import Document, Fields, Headline, Notice, Section, Text
 from civtools.output.result import view
 
@@ -34,7 +34,7 @@ def summary(result: Comparison) -> Document:
         peers = join_and(result.groups[0])
         yield Headline(f"{peers} are in sync through tick {result.last_agreed} ({counts}).")
         if result.discounted:
-            yield Notice(discounts_line(result.discounted), "")
+            yield Notice(describe_ignored(result.discounted), "")
     yield from (Notice(failure, "error") for failure in result.failures)
     if result.diverged and not result.diffs:
         yield Notice("There is no diff, because the states of that tick are not available.")

@@ -7,7 +7,7 @@ from civformats.sve import WIDTH
 from civtools.common.errors import CivError
 from civtools.common.wording import pluralize
 from civtools.editing.session import Session
-from civtools.editing.tiles import WORKS, set_work
+from civtools.editing.tiles import IMPROVEMENTS, set_improvement
 from civtools.model.geometry import SIDES, Position, rectangle
 from civtools.save import Save
 
@@ -43,7 +43,7 @@ def describe_skipped(errors: Sequence[CivError], total: int | None = None) -> st
     return f"Skipped {tiles}. For example, {errors[0].cause}."
 
 
-def patch_of_terrain(save: Save, start: Position) -> list[Position]:
+def connected_terrain(save: Save, start: Position) -> list[Position]:
     """Return the tiles of the same terrain that are connected to a tile by their sides."""
     terrain = save.tiles.layer("terrain")
     wanted = terrain[start.index_in_layer]
@@ -73,9 +73,9 @@ def copy_land(session: Session, first: Position, last: Position, goal: Position)
         except CivError as error:
             errors.append(error)
             continue
-        for improvement in WORKS:
+        for improvement in IMPROVEMENTS:
             # A city's tile can have improvements that its terrain does not otherwise allow.
             with suppress(CivError):
-                set_work(tile, improvement, getattr(source, improvement))
+                set_improvement(tile, improvement, getattr(source, improvement))
     if errors:
         session.remark([describe_skipped(errors)])

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from civtools.common.errors import CivError, MissingMapError, OutOfRangeError, refusing_damage
+from civtools.common.errors import CivError, MissingMapError, OutOfRangeError, damage_errors
 from civtools.editing.tiles import require_land, reveal_city, show_change
 from civtools.editing.units import (
     add_unit,
     delete_unit,
-    enlist,
+    place_new_unit,
     require_alive,
     require_no_foreign_units,
     require_room,
@@ -20,7 +20,13 @@ from civtools.model.names import Names
 from civtools.model.prices import CENTRE
 from civtools.model.save import City, Civ, SaveData, Tile
 from civtools.rules import founding, stacks
-from civtools.rules.cities import central_city, dismantle, hand_over, make_capital, release_claims
+from civtools.rules.cities import (
+    central_city,
+    dismantle,
+    make_capital,
+    release_claims,
+    transfer_city,
+)
 from civtools.rules.economy.context import CityContext
 from civtools.rules.economy.economy import Economy
 from civtools.rules.economy.land import survey_plots
@@ -81,9 +87,9 @@ def give_city(city: City, heir: Civ) -> None:
         delete_unit(unit)
     if former:
         _pass_on_palace(city, former)
-    hand_over(city, heir)
+    transfer_city(city, heir)
     for type_id, status, moves in records:
-        unit = enlist(heir, type_id, city.tile)
+        unit = place_new_unit(heir, type_id, city.tile)
         unit.status, unit.moves = status, moves
     if not heir.is_human:
         unpack_defenders(city)
@@ -92,7 +98,7 @@ def give_city(city: City, heir: Civ) -> None:
         for tile in (save.tiles[place] for place in city.position.around(CITY_AREA)):
             if tile.claim == former.slot and not former.is_barbarian:
                 tile.claim = heir.slot
-    stacks.settle(city.tile)
+    stacks.update_occupier(city.tile)
     reveal_city(city)
     show_change(city.tile)
 
@@ -168,7 +174,7 @@ def _vacate(save: SaveData, place: Position) -> None:
         for tile in (save.tiles[each] for each in neighbour.position.around(CITY_AREA)):
             if not 0 < tile.claim < LOWEST_SCORE and save.civs.get(neighbour.owner):
                 tile.claim = neighbour.owner
-    stacks.settle(save.tiles[place])
+    stacks.update_occupier(save.tiles[place])
     show_change(save.tiles[place])
 
 
@@ -193,7 +199,7 @@ def remove_city(city: City) -> None:
 def _pass_on_palace(city: City, owner: Civ) -> None:
     if city.has_palace:
         city.buildings.discard(Building.PALACE)
-        if not owner.capitals and (capital := central_city(owner, leaving_out=city)):
+        if not owner.capitals and (capital := central_city(owner, excluding=city)):
             make_capital(capital)
 
 
@@ -214,11 +220,11 @@ def place_workers(city: City) -> None:
         city.workers = [CENTRE]
     try:
         context = CityContext(city)
-        staff = assign_workers(context, survey_plots(context))
+        assignment = assign_workers(context, survey_plots(context))
     except (OutOfRangeError, MissingMapError):
-        staff = None
-    if staff and CENTRE in staff.worked:
-        city.workers.bits, city.specialists = staff.workers_field, staff.specialists_field
+        assignment = None
+    if assignment and CENTRE in assignment.worked:
+        city.workers.bits, city.specialists = assignment.workers_field, assignment.specialists_field
     else:
         city.workers.bits = city.specialists = 0
 
@@ -267,13 +273,13 @@ def add_building(city: City, building: int) -> None:
 
 def finish_product(city: City) -> list[str]:
     """Complete a city's production, using up its shields. Return remarks."""
-    with refusing_damage():
+    with damage_errors():
         product = product_of(city)
     name = product_name(city)
     if is_built_already(city):
         raise CivError(f"cannot finish {name} in {city.title}: it is already built")
     if isinstance(product, Building) and product >= Building.SS_STRUCTURAL:
-        with refusing_damage():
+        with damage_errors():
             city.shields = max(city.shields, Economy(city).figures.cost)
         return [f"{city.title} now has enough shields to complete its {name} next turn."]
     city.shields = 0

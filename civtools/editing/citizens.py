@@ -1,12 +1,12 @@
 """Assigning a city's citizens to tiles, and turning them into entertainers."""
 
-from civtools.analysis.city.entertainers import (
-    called_off_tiles,
+from civtools.analysis.city.cures import (
     fewest_entertainers,
-    store_staff,
+    make_entertainers,
+    store_assignment,
     workers_by_yield,
 )
-from civtools.common.errors import CivError, refusing_damage
+from civtools.common.errors import CivError, damage_errors
 from civtools.common.wording import join_and, pluralize
 from civtools.model.geometry import Position
 from civtools.model.prices import CENTRE
@@ -22,7 +22,7 @@ _OBSTACLES = {
 
 def calm(cities: list[City]) -> list[str]:
     """End the disorder in some cities with entertainers. Return remarks."""
-    with refusing_damage():
+    with damage_errors():
         troubled = [city for city in cities if city.disorder or Economy(city).figures.disorder]
         remarks = {city: _calm_city(city) for city in troubled}
     if not troubled:
@@ -47,10 +47,10 @@ def _calm_city(city: City) -> str | None:
     if found is None:
         city.disorder = was_in_disorder
         return None
-    count, staff = found
+    count, assignment = found
     if not count:
         return f"Ended the disorder in {city.title}. It needed no more entertainers."
-    store_staff(city, staff)
+    store_assignment(city, assignment)
     remark = f"Ended the disorder in {city.title} with {pluralize(count, 'more entertainer')}."
     return " ".join([remark, *_food_warnings(city)])
 
@@ -64,10 +64,10 @@ def _food_warnings(city: City) -> list[str]:
 
 def set_worked(city: City, place: Position, is_worked: bool) -> list[str]:
     """Put a citizen on a tile, or take one off. Return remarks."""
-    with refusing_damage():
+    with damage_errors():
         economy = Economy(city)
     index = _index_of_tile(economy, place)
-    if (index in economy.staff.worked) == is_worked:
+    if (index in economy.assignment.worked) == is_worked:
         state = "already works" if is_worked else "does not work"
         return [f"{city.title} {state} tile {place}."]
     if index == CENTRE:
@@ -75,9 +75,9 @@ def set_worked(city: City, place: Position, is_worked: bool) -> list[str]:
     if is_worked:
         remark = _put_on_tile(economy, index)
     else:
-        store_staff(city, called_off_tiles(economy.staff, [index]))
+        store_assignment(city, make_entertainers(economy.assignment, [index]))
         remark = f"The citizen on {place} is now an entertainer"
-    if not economy.setting.is_human:
+    if not economy.context.is_human:
         return [f"{remark}.", f"The AI will reassign the citizens of {city.title}."]
     remarks = [f"{remark}.", *_food_warnings(city)]
     if Economy(city).figures.disorder and not economy.figures.disorder:
@@ -97,16 +97,21 @@ def _index_of_tile(economy: Economy, place: Position) -> int:
 
 def _put_on_tile(economy: Economy, index: int) -> str:
     """Move the last specialist to a tile, or else the worker of the poorest tile."""
-    city, staff, plot = economy.city, economy.staff, economy.plots[index]
+    city, assignment, plot = economy.city, economy.assignment, economy.plots[index]
     if plot.obstacle:
         raise CivError(f"{city.title} cannot work {plot.position}: {_OBSTACLES[plot.obstacle]}")
     remark = f"A specialist now works tile {plot.position}"
-    if not staff.specialists:
+    if not assignment.specialists:
         poorest = workers_by_yield(economy)[0]
-        staff = called_off_tiles(staff, [poorest])
+        assignment = make_entertainers(assignment, [poorest])
         remark = f"The citizen on {economy.plots[poorest].position} moved to {plot.position}"
-    specialists = staff.specialists - 1
-    seats = staff.seats[:specialists]
-    worked = staff.worked | {index}
-    store_staff(city, staff._replace(worked=worked, specialists=specialists, seats=seats))
+    specialists = assignment.specialists - 1
+    specialist_types = assignment.specialist_types[:specialists]
+    worked = assignment.worked | {index}
+    store_assignment(
+        city,
+        assignment._replace(
+            worked=worked, specialists=specialists, specialist_types=specialist_types
+        ),
+    )
     return remark

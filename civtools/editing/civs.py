@@ -7,7 +7,7 @@ from civtools.editing.tiles import require_land
 from civtools.editing.units import add_unit, delete_unit, require_alive
 from civtools.model import tables
 from civtools.model.ids import Advance, UnitId, Wonder
-from civtools.model.prerequisites import lineage
+from civtools.model.prerequisites import with_prerequisites
 from civtools.model.save import Civ, Tile
 from civtools.model.spaceship import Spaceship, full_set_of_parts
 from civtools.rules.cities import scrap_spaceship
@@ -118,7 +118,7 @@ def grant_with_prerequisites(civ: Civ, advance: int) -> list[str]:
         raise CivError("the barbarians cannot learn advances")
     if advance not in tables.ADVANCES:
         raise UnknownNameError(f"there is no advance {advance}")
-    missing = [each for each in lineage(advance) if not civ.knows(each)]
+    missing = [each for each in with_prerequisites(advance) if not civ.knows(each)]
     for each in missing:
         set_advance(civ, each, True)
     if not missing:

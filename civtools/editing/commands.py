@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from civtools.common.errors import CivError
-from civtools.common.naming import as_integer, unknown_name
+from civtools.common.name_match import as_integer, unknown_name
 from civtools.common.wording import pluralize
 from civtools.editing import brushes, cities, citizens, civs, tiles, units
 from civtools.editing.losses import describe_lost_cities, describe_lost_huts
@@ -298,7 +298,7 @@ def clean_pollution(session: Session) -> str:
     """Remove the pollution from every tile."""
     polluted = session.save.tiles.flagged("works2", "pollution")
     for place in polluted:
-        tiles.set_work(session.tile(place), "pollution", False)
+        tiles.set_improvement(session.tile(place), "pollution", False)
     if not polluted:
         return session.report(["There is no pollution to clean."])
     return session.report([f"Cleaned {pluralize(len(polluted), 'tile')}."])

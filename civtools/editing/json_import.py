@@ -8,7 +8,7 @@ from civformats.editions import EDITIONS
 from civformats.history import ENTRIES, Kind
 from civformats.layers import PICTURE_SIZE, write_layer
 from civformats.sve import HEIGHT, HISTORY_SIZE, WIDTH
-from civtools.analysis.export.document import (
+from civtools.analysis.export.schema import (
     ADDED_IN_VERSION_2,
     FORMAT,
     MAP_LAYERS,
@@ -20,7 +20,7 @@ from civtools.common import limits
 from civtools.common.errors import CivError, FileName, error_context
 from civtools.common.files import read_file
 from civtools.common.jsondata import parse_json
-from civtools.common.naming import unknown_name
+from civtools.common.name_match import unknown_name
 from civtools.common.wording import join_and
 from civtools.model.buffers import DamagedMap, MapFile, read_map
 from civtools.model.paths.groups import is_plural

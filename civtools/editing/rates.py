@@ -6,14 +6,14 @@ from civtools.common.errors import CivError
 from civtools.model.save import Civ
 from civtools.rules.arithmetic import clamp
 
-WHOLE = 10
+RATE_TOTAL = 10
 
 
 def set_luxury_rate(civ: Civ, luxuries: int, given: Collection[str]) -> None:
     """Set the luxury rate by adjusting science first, unless that is among the `given` fields."""
-    if not 0 <= luxuries <= WHOLE:
-        raise CivError(f"{luxuries} is out of range: expected 0..{WHOLE}", "bad-value")
-    rest = WHOLE - luxuries
+    if not 0 <= luxuries <= RATE_TOTAL:
+        raise CivError(f"{luxuries} is out of range: expected 0..{RATE_TOTAL}", "bad-value")
+    rest = RATE_TOTAL - luxuries
     if "tax_rate" not in given:
         tax = min(civ.tax_rate, rest)
         if "science_rate" in given:
@@ -24,27 +24,27 @@ def set_luxury_rate(civ: Civ, luxuries: int, given: Collection[str]) -> None:
     if civ.luxury_rate != luxuries:
         total = civ.tax_rate + civ.science_rate + luxuries
         raise CivError(
-            f"the {civ.possessive} three rates add up to {total}, not {WHOLE}", "bad-value"
+            f"the {civ.possessive} three rates add up to {total}, not {RATE_TOTAL}", "bad-value"
         )
 
 
 def require_rates_fit(civ: Civ, was: Civ) -> None:
     """Refuse tax and science rates that an edit has raised above 100% in total."""
     total = civ.tax_rate + civ.science_rate
-    if total > max(WHOLE, was.tax_rate + was.science_rate):
-        fix = f"science_rate={10 * (WHOLE - civ.tax_rate)}%"
+    if total > max(RATE_TOTAL, was.tax_rate + was.science_rate):
+        fix = f"science_rate={10 * (RATE_TOTAL - civ.tax_rate)}%"
         if civ.tax_rate == was.tax_rate:
-            fix = f"tax_rate={10 * (WHOLE - civ.science_rate)}%"
+            fix = f"tax_rate={10 * (RATE_TOTAL - civ.science_rate)}%"
         cause = (
             f"the {civ.possessive} tax_rate and science_rate add up to {total}, "
-            f"above {WHOLE}; also set civs.{civ.slot}.{fix}"
+            f"above {RATE_TOTAL}; also set civs.{civ.slot}.{fix}"
         )
         raise CivError(cause, "bad-value", path=f"civs.{civ.slot}.tax_rate")
 
 
 def rates_with(civ: Civ, name: str, tenths: int) -> dict[str, int]:
     """Return the tax and science rates after setting one rate. Luxuries are adjusted first."""
-    rest = WHOLE - tenths
+    rest = RATE_TOTAL - tenths
     if name == "tax_rate":
         return {"tax_rate": tenths, "science_rate": clamp(civ.science_rate, 0, rest)}
     if name == "science_rate":

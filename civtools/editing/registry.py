@@ -17,7 +17,7 @@ from civtools.save import SaveLike, opened
 
 P = ParamSpec("P")
 
-Subject = Literal["game", "civ", "city", "unit", "tile"]
+Target = Literal["game", "civ", "city", "unit", "tile"]
 ArgumentKind = Literal[
     "civ",
     "city",
@@ -75,13 +75,13 @@ class EditCommand(NamedTuple):
     """A registered edit.
 
     `example` has arguments that work on the sample save. If it has a `button`, the editor offers it
-    on the panel of its `meant_for`.
+    on the panel of its `target`.
     """
 
     name: str
     description: str
     arguments: list[Parameter]
-    meant_for: Subject
+    target: Target
     example: str
     button: str
     call: EditCall[...]
@@ -114,7 +114,7 @@ class EditRegistry(dict[str, EditCommand]):
     """The edits by name, such as `give-city`."""
 
     def register(
-        self, meant_for: Subject, example: str = "", button: str = ""
+        self, target: Target, example: str = "", button: str = ""
     ) -> Callable[[Callable[Concatenate[Session, P], str]], EditCall[P]]:
         """Return a decorator that registers an edit and turns it into a library function."""
 
@@ -123,7 +123,7 @@ class EditRegistry(dict[str, EditCommand]):
             description = inspect.getdoc(function) or ""
             call = _as_library_call(function)
             self[name] = EditCommand(
-                name, description, _arguments_of(function), meant_for, example, button, call
+                name, description, _arguments_of(function), target, example, button, call
             )
             return call
 

@@ -9,12 +9,12 @@ from typing import Any
 from civtools.analysis.diff.fields import Address
 from civtools.analysis.diff.saves import diff_saves
 from civtools.common.errors import CivError, UnknownNameError
-from civtools.common.naming import as_integer, normalize_name
+from civtools.common.name_match import as_integer, normalize_name
 from civtools.common.results import to_jsonable
 from civtools.desync.diff.changes import Change, Diff
 from civtools.editing import civs
 from civtools.editing.losses import describe_losses
-from civtools.editing.playable import new_endings, require_playable
+from civtools.editing.playability import new_endings, require_playable
 from civtools.editing.terrain import Painter
 from civtools.model.geometry import Where
 from civtools.model.lookup import city_in_use, place_of

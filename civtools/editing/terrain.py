@@ -8,8 +8,8 @@ from operator import and_
 
 from civformats.sve import CONTINENTS
 from civtools.common.errors import CivError
-from civtools.editing.tiles import WORKS, is_allowed_on, set_work, show_change
-from civtools.model.geometry import CITY_AREA, Position, everywhere
+from civtools.editing.tiles import IMPROVEMENTS, is_allowed_on, set_improvement, show_change
+from civtools.model.geometry import CITY_AREA, Position, all_positions
 from civtools.model.ids import Domain, Terrain
 from civtools.model.save import City, Civ, Tile, Unit
 from civtools.rules import survey
@@ -45,9 +45,9 @@ class Painter:
         if swaps_land_and_sea:
             self._require_no_stranded_occupants(tile)
         tile.terrain = terrain
-        for improvement in WORKS:
+        for improvement in IMPROVEMENTS:
             if swaps_land_and_sea or not is_allowed_on(improvement, tile):
-                set_work(tile, improvement, False)
+                set_improvement(tile, improvement, False)
         show_change(tile)
         self.painted.add(tile.position)
 
@@ -72,7 +72,7 @@ class Painter:
             write_land_paths(save)
         reach = {each for place in self.painted for each in place.around(CITY_AREA)}
         if everything:
-            reach = set(everywhere())
+            reach = set(all_positions())
         _update_claims(save, survey.score_sites(save, reach))
         survey.count_sites(save)
         for city in (city for city in save.cities if city.position.on_map):

@@ -6,12 +6,12 @@ from civtools.common.wording import join_and
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA
 from civtools.model.ids import Terrain
-from civtools.model.prices import BELONGS_ON
+from civtools.model.prices import VALID_TERRAINS
 from civtools.model.save import City, Civ, Tile
 from civtools.rules.sight import draw_on_minimap, refresh
 from civtools.save import Save
 
-WORKS = ("road", "railroad", "irrigation", "mine", "fortress", "pollution")
+IMPROVEMENTS = ("road", "railroad", "irrigation", "mine", "fortress", "pollution")
 _LAND = frozenset(tables.TERRAIN) - {Terrain.OCEAN}
 
 
@@ -83,17 +83,18 @@ def is_allowed_on(improvement: str, tile: Tile) -> bool:
     """Return whether the game allows an improvement on a tile's terrain."""
     if improvement == "pollution":
         return not tile.is_ocean
-    return improvement not in BELONGS_ON or tile.terrain in BELONGS_ON[improvement]
+    return improvement not in VALID_TERRAINS or tile.terrain in VALID_TERRAINS[improvement]
 
 
-def set_work(tile: Tile, improvement: str, present: bool) -> None:
+def set_improvement(tile: Tile, improvement: str, present: bool) -> None:
     """Add or remove an improvement, and update those that depend on it or conflict with it."""
     if getattr(tile, improvement) == present:
         return
     if present and not is_allowed_on(improvement, tile):
         ground = tables.TERRAIN.get(tile.terrain, "unknown terrain")
         allowed = (
-            join_and((terrain.title for terrain in BELONGS_ON.get(improvement, ())), "or") or "land"
+            join_and((terrain.title for terrain in VALID_TERRAINS.get(improvement, ())), "or")
+            or "land"
         )
         raise CivError(f"tile {tile.position} is {ground}, but {improvement} needs {allowed}")
     setattr(tile, improvement, present)

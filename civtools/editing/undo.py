@@ -14,7 +14,7 @@ from civtools.save import Save, SaveLike
 from civtools.storage.backups import newest_backup
 from civtools.storage.discovery import locate, pair_to_write, zip_around
 from civtools.storage.names import is_backup
-from civtools.storage.pair import Contents, Pair
+from civtools.storage.pair import Contents, SaveFiles
 from civtools.storage.writer import remove_marker, restore_pair, writing
 from civtools.validation.finding import Finding
 from civtools.validation.verify import find_faults
@@ -61,7 +61,7 @@ def undo(save: SaveLike, backup: FileName | None = None) -> Undone:
         return _restore_named(pair, Path(backup))
 
 
-def _restore_newest(pair: Pair) -> Undone:
+def _restore_newest(pair: SaveFiles) -> Undone:
     """Move the newest backup into place, so that the next undo goes further back."""
     is_interrupted = pair.is_interrupted()
     if pair.marker.exists() and not is_interrupted:
@@ -88,7 +88,7 @@ def _restore_newest(pair: Pair) -> Undone:
     return Undone(written.files, backup.path, written.backups, tuple(notes))
 
 
-def _restore_named(pair: Pair, file: Path) -> Undone:
+def _restore_named(pair: SaveFiles, file: Path) -> Undone:
     """Copy a backup that the user named into place. The backup itself is kept."""
     if not is_backup(file.name) or zip_around(file):
         raise CivError("not a backup: its name must end like .SVE.bak1", "bad-name", file=file)
@@ -100,7 +100,7 @@ def _restore_named(pair: Pair, file: Path) -> Undone:
     return Undone(written.files, backup.path, written.backups, tuple(notes))
 
 
-def _clear_marker(pair: Pair, note: str) -> Undone:
+def _clear_marker(pair: SaveFiles, note: str) -> Undone:
     kept = remove_marker(pair)
     notes = [note]
     if kept:
@@ -108,7 +108,7 @@ def _clear_marker(pair: Pair, note: str) -> Undone:
     return Undone([], pair.marker, kept, tuple(notes))
 
 
-def _contents_to_restore(pair: Pair, backup: Pair) -> tuple[Contents, list[str]]:
+def _contents_to_restore(pair: SaveFiles, backup: SaveFiles) -> tuple[Contents, list[str]]:
     """Return a backup's contents, with the save's own MAP if the backup has none, and any notes."""
     contents, current = backup.contents(), pair.contents()
     if contents.map is not None or current.map is None:
@@ -124,7 +124,7 @@ def _contents_to_restore(pair: Pair, backup: Pair) -> tuple[Contents, list[str]]
     return combined, [f"The backup has no MAP, so {pair.map} was kept."]
 
 
-def _new_damage(pair: Pair, backup: Contents) -> str | None:
+def _new_damage(pair: SaveFiles, backup: Contents) -> str | None:
     """Describe damage in a backup that the save does not have, or return None."""
     current = pair.contents()
     if _load_error(current) or (pair.is_interrupted() and not _load_error(backup)):
@@ -159,7 +159,7 @@ def _load_error(contents: Contents) -> str | None:
     return None
 
 
-def _find_pair(file: Path) -> Pair:
+def _find_pair(file: Path) -> SaveFiles:
     """Return where a save is, or where it was if only its backups are left."""
     try:
         return locate(file)

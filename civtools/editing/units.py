@@ -93,12 +93,12 @@ def restack(civ: Civ, place: tuple[int, int]) -> None:
     """Link a civ's units on a tile into one stack, and update the tile's flags."""
     units = civ.units.at(place)
     if units and not stacks.is_valid_stack(units):
-        stacks.link_ring(units)
+        stacks.link_stack(units)
     if Position(*place).on_map:
-        stacks.settle(civ.save.tiles[place])
+        stacks.update_occupier(civ.save.tiles[place])
 
 
-def enlist(civ: Civ, type_id: int, tile: Tile) -> Unit:
+def place_new_unit(civ: Civ, type_id: int, tile: Tile) -> Unit:
     """Create a unit with full moves, without checking that the tile is valid for it."""
     unit = create_unit(Simulation(civ.save), civ, type_id, tile)
     if unit is None:
@@ -123,7 +123,7 @@ def add_unit(civ: Civ, type_id: int, tile: Tile) -> Unit:
     require_room(civ, 1)
     _require_valid_tile(civ, type_id, tile)
     reveal_around(tile, civ)
-    return enlist(civ, type_id, tile)
+    return place_new_unit(civ, type_id, tile)
 
 
 def remove_unit(unit: Unit) -> None:

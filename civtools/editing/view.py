@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 
 from civtools.common.wording import pluralize
-from civtools.desync.diff.changes import SUMMARISED, Change
-from civtools.desync.diff.sections import by_text
+from civtools.desync.diff.changes import SUMMARIZED_SECTIONS, Change, by_text
 from civtools.desync.diff.view import change_blocks, change_spans, field_blocks
 from civtools.editing.session import Edited
 from civtools.output.document import Details, Document, Headline, List, Notice, Section
 from civtools.output.result import view
 
 # Changes in these sections are shown only if the user asked for them.
-_COLLAPSED = ("History", *SUMMARISED)
+_COLLAPSED = ("History", *SUMMARIZED_SECTIONS)
 # Longer lists are divided into sections, which are truncated or counted by topic.
 _MOST_CHANGES = 40
 _MOST_SIDE_EFFECTS = 15

@@ -3,7 +3,7 @@
 import re
 
 from civtools.common.errors import UnknownNameError
-from civtools.common.naming import as_integer
+from civtools.common.name_match import as_integer
 
 # (first turn, its year, years per turn)
 _ERAS = ((0, -4000, 20), (250, 1000, 10), (300, 1500, 5), (350, 1750, 2))

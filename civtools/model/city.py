@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from civformats.sve import CITY
 from civtools.model import tables
+from civtools.model.attributes import Bits, Flag, Int, Nested, Place, RecordView
 from civtools.model.buffers import SaveBytes
 from civtools.model.flags import FlagSet
 from civtools.model.ids import Building
-from civtools.model.names import InSlot
+from civtools.model.names import SlotRecord
 from civtools.model.rows import Numbers
-from civtools.model.views import Bits, Flag, Int, Nested, Place, View
 
 
-class CityRecord(View, InSlot):
+class CityRecord(RecordView, SlotRecord):
     """The stored fields of a city. `City` adds its links to other records."""
 
     __slots__ = ("slot",)

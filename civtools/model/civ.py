@@ -5,16 +5,16 @@ from __future__ import annotations
 from civformats.declare import Member
 from civformats.sve import CIV_SLOTS
 from civtools.model import tables
+from civtools.model.attributes import Flag, Id, Int, Nested, RecordView, Str
 from civtools.model.buffers import SaveBytes
 from civtools.model.flags import FlagSet
 from civtools.model.ids import Advance, Government
-from civtools.model.names import InSlot, number_of
-from civtools.model.regrouping import civ_members
+from civtools.model.members import civ_members
+from civtools.model.names import SlotRecord, number_of
 from civtools.model.rows import Grid, Numbers, Row
-from civtools.model.views import Flag, Id, Int, Nested, Str, View
 
 
-class Relation(View):
+class Relation(RecordView):
     """One civ's diplomatic flags towards another."""
 
     __slots__ = ()
@@ -48,7 +48,7 @@ class Relations(Row[Relation]):
         return Relation(self._save, {"bits": Member(0, self._table.item, "")}, offset)
 
 
-class CivRecord(View, InSlot):
+class CivRecord(RecordView, SlotRecord):
     """The stored fields of a civ. `Civ` adds its links to other records."""
 
     __slots__ = ("slot",)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from civformats.declare import Number
 from civtools.common.errors import OutOfRangeError
-from civtools.common.naming import as_integer, normalize_name, unknown_name
+from civtools.common.name_match import as_integer, normalize_name, unknown_name
 from civtools.model.buffers import SaveBytes, put
 from civtools.model.ids import GameId
 from civtools.model.names import ID_KINDS, Named, Names, number_of

@@ -1,12 +1,12 @@
 """The fields that apply to the whole game."""
 
+from civtools.model.attributes import Id, Int, Nested, RecordView
 from civtools.model.flags import FlagSet
 from civtools.model.ids import Advance, Difficulty
 from civtools.model.rows import Grid, Numbers
-from civtools.model.views import Id, Int, Nested, View
 
 
-class Game(View):
+class Game(RecordView):
     """The fields that apply to the whole game, such as the turn and the difficulty."""
 
     __slots__ = ()

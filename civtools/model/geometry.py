@@ -87,7 +87,7 @@ class Position(NamedTuple):
         return f"{self.x},{self.y}"
 
 
-def everywhere() -> Iterator[Position]:
+def all_positions() -> Iterator[Position]:
     """Return every position on the map, row by row."""
     return (Position(x, y) for y in range(HEIGHT) for x in range(WIDTH))
 

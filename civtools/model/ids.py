@@ -4,7 +4,7 @@ from enum import IntEnum
 from functools import cache
 from typing import Any, Self
 
-from civtools.common.naming import normalize_name
+from civtools.common.name_match import normalize_name
 
 # The names that cannot be derived from the member's name.
 _TITLES = {

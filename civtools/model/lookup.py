@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from civtools.common.errors import UnknownNameError
-from civtools.common.naming import unknown_name
+from civtools.common.name_match import unknown_name
 from civtools.model.geometry import Position
 from civtools.model.names import Named, Names
 from civtools.model.save import City, Civ, SaveData

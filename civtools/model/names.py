@@ -47,7 +47,7 @@ def _of_each_city(save: SaveBytes, name: str) -> bytes:
     return bytes(save.sve[start + CITY.members[name].offset : start + table.size : CITY.size])
 
 
-def naming_bytes(save: SaveBytes) -> list[bytes]:
+def name_sources(save: SaveBytes) -> list[bytes]:
     """Return all bytes that names are read from. A `Names` is valid while these are unchanged."""
     parts = [_of_each_city(save, "status"), _of_each_city(save, "name_id")]
     for name in ("city_names", "unit_types", "name", "adjective", "tribe", "human"):
@@ -151,13 +151,13 @@ class Names:
                 return value.__index__()
         if value is None and "none" in vocabulary.names.values():
             return vocabulary.find("none")
-        if isinstance(value, InSlot) and value.noun == vocabulary.noun:
+        if isinstance(value, SlotRecord) and value.noun == vocabulary.noun:
             return value.slot
         expected = f"the {vocabulary.noun}'s name or number" if vocabulary.names else "an integer"
         raise CivError(f"expected {expected}, not {describe_value(value)}", code)
 
 
-class InSlot:
+class SlotRecord:
     """A record that other fields refer to by its slot: a civ, a city, a unit or a unit type."""
 
     __slots__ = ()
@@ -167,7 +167,7 @@ class InSlot:
 
 
 # The values that a numeric field accepts: a number, a name, a record, or None for "none".
-Named = int | str | InSlot | None
+Named = int | str | SlotRecord | None
 
 
 def number_of(

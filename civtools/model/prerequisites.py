@@ -101,9 +101,9 @@ WONDER_NEEDS: dict[int, Advance] = {
 
 
 @cache
-def lineage(advance: int) -> tuple[Advance, ...]:
+def with_prerequisites(advance: int) -> tuple[Advance, ...]:
     """Return an advance and all of its prerequisites, each after its own prerequisites."""
     ordered: list[Advance] = []
     for prerequisite in PREREQUISITES.get(advance, ()):
-        ordered += [each for each in lineage(prerequisite) if each not in ordered]
+        ordered += [each for each in with_prerequisites(prerequisite) if each not in ordered]
     return (*ordered, Advance.of(int(advance)))

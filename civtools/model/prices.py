@@ -13,7 +13,7 @@ class Yields(NamedTuple):
     trade: int
 
 
-class Ground(NamedTuple):
+class TerrainStats(NamedTuple):
     """A terrain type. Each pair has the values without and with the special resource."""
 
     resource: str
@@ -41,50 +41,50 @@ class WonderCost(NamedTuple):
 
 
 # fmt: off
-GROUNDS: dict[int, Ground] = {
-    Terrain.OCEAN: Ground(
+TERRAIN_STATS: dict[int, TerrainStats] = {
+    Terrain.OCEAN: TerrainStats(
         "Fish", (Yields(1, 0, 2), Yields(3, 0, 2)), Yields(0, 0, 0), (5, 11), 2
     ),
-    Terrain.FOREST: Ground(
+    Terrain.FOREST: TerrainStats(
         "Game", (Yields(1, 2, 0), Yields(3, 2, 0)), Yields(-7, 0, 0), (7, 13), 3
     ),
-    Terrain.SWAMP: Ground(
+    Terrain.SWAMP: TerrainStats(
         "Oil", (Yields(1, 0, 0), Yields(1, 4, 0)), Yields(-11, -3, 0), (3, 11), 3
     ),
-    Terrain.PLAINS: Ground(
+    Terrain.PLAINS: TerrainStats(
         "Horses", (Yields(1, 1, 0), Yields(1, 3, 0)), Yields(1, -3, 1), (7, 11), 2
     ),
-    Terrain.TUNDRA: Ground(
+    Terrain.TUNDRA: TerrainStats(
         "Game", (Yields(1, 0, 0), Yields(3, 0, 0)), Yields(0, 0, 0), (3, 9), 2
     ),
-    Terrain.RIVER: Ground(
+    Terrain.RIVER: TerrainStats(
         "", (Yields(2, 1, 1), Yields(2, 1, 1)), Yields(1, 0, 0), (7, 7), 3
     ),
-    Terrain.GRASSLAND: Ground(
+    Terrain.GRASSLAND: TerrainStats(
         "", (Yields(2, 1, 0), Yields(2, 1, 0)), Yields(1, -3, 1), (8, 8), 2
     ),
-    Terrain.JUNGLE: Ground(
+    Terrain.JUNGLE: TerrainStats(
         "Gems", (Yields(1, 0, 0), Yields(1, 0, 4)), Yields(-11, -3, 0), (3, 7), 3
     ),
-    Terrain.HILLS: Ground(
+    Terrain.HILLS: TerrainStats(
         "Coal", (Yields(1, 0, 0), Yields(1, 2, 0)), Yields(1, 3, 0), (6, 10), 4
     ),
-    Terrain.MOUNTAINS: Ground(
+    Terrain.MOUNTAINS: TerrainStats(
         "Gold", (Yields(0, 1, 0), Yields(0, 1, 6)), Yields(0, 1, 0), (3, 9), 6
     ),
-    Terrain.DESERT: Ground(
+    Terrain.DESERT: TerrainStats(
         "Oasis", (Yields(0, 1, 0), Yields(3, 1, 0)), Yields(1, 1, 1), (3, 12), 2
     ),
-    Terrain.ARCTIC: Ground(
+    Terrain.ARCTIC: TerrainStats(
         "Seals", (Yields(0, 0, 0), Yields(2, 0, 0)), Yields(0, 0, 0), (0, 6), 2
     ),
 }
 # fmt: on
 
 # Only some tiles of these terrains yield their shield.
-PATTERNED = (Terrain.GRASSLAND, Terrain.RIVER)
+SHIELD_TERRAINS = (Terrain.GRASSLAND, Terrain.RIVER)
 # On any other terrain, these improvements can cancel a tile's yield.
-BELONGS_ON = {
+VALID_TERRAINS = {
     "irrigation": (Terrain.DESERT, Terrain.PLAINS, Terrain.GRASSLAND, Terrain.HILLS, Terrain.RIVER),
     "mine": (Terrain.DESERT, Terrain.HILLS, Terrain.MOUNTAINS),
 }
@@ -116,7 +116,7 @@ PRICES: dict[int, Price] = {
     Building.SS_MODULE: Price(32, 0, Advance.ROBOTICS),
 }
 
-MARVELS: dict[int, WonderCost] = {
+WONDER_COSTS: dict[int, WonderCost] = {
     Wonder.PYRAMIDS: WonderCost(30, Advance.COMMUNISM),
     Wonder.HANGING_GARDENS: WonderCost(30, Advance.INVENTION),
     Wonder.COLOSSUS: WonderCost(20, Advance.ELECTRICITY),

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from civformats.declare import Table
 from civtools.common.arguments import convert_argument
 from civtools.common.errors import CivError, OutOfRangeError
-from civtools.common.naming import as_integer
+from civtools.common.name_match import as_integer
 from civtools.model.buffers import SaveBytes, put
 from civtools.model.names import Named, Names, number_of
 

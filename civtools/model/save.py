@@ -14,19 +14,19 @@ from civformats.editions import Edition
 from civformats.sve import CIV_SLOTS, HEIGHT, WIDTH
 from civtools.common.arguments import checked
 from civtools.common.errors import OutOfRangeError
-from civtools.common.naming import as_flag
+from civtools.common.name_match import as_flag
+from civtools.model.attributes import Int, Nested
 from civtools.model.buffers import DamagedMap, MapFile, SaveBytes, read_map
 from civtools.model.calendar import year_text
 from civtools.model.city import CityRecord
 from civtools.model.civ import CivRecord
 from civtools.model.game import Game
-from civtools.model.geometry import Position, Where, everywhere
+from civtools.model.geometry import Position, Where, all_positions
+from civtools.model.members import game_members
 from civtools.model.names import Named
-from civtools.model.regrouping import game_members
 from civtools.model.rows import Numbers, Records, Slots, Values
 from civtools.model.tile import Layers, TileRecord
 from civtools.model.unit import UnitRecord, UnitType, UnitTypes
-from civtools.model.views import Int, Nested
 
 
 class City(CityRecord):
@@ -247,7 +247,7 @@ class Tiles(Layers):
         return Position.from_key(place).on_map
 
     def __iter__(self) -> Iterator[Tile]:
-        return (Tile(self._save, position) for position in everywhere())
+        return (Tile(self._save, position) for position in all_positions())
 
     def __len__(self) -> int:
         return WIDTH * HEIGHT

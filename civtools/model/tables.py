@@ -60,7 +60,7 @@ TRIBES = {
 TRIBE_LETTERS = dict(zip(TRIBES, "rbdyagiuzftcem", strict=True))
 BARBARIAN_LETTER = "x"
 
-APPEALS: dict[int, AdvanceValue] = {
+ADVANCE_VALUES: dict[int, AdvanceValue] = {
     Advance.ALPHABET: AdvanceValue(5, 0),
     Advance.CODE_OF_LAWS: AdvanceValue(4, 1),
     Advance.CURRENCY: AdvanceValue(4, 1),

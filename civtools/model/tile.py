@@ -10,12 +10,12 @@ from itertools import product
 from civformats.layers import LAYERS, PICTURE_SIZE, PICTURE_WIDTH, read_layer, write_layer
 from civformats.sve import HEIGHT, WIDTH
 from civtools.model import tables
+from civtools.model.attributes import Bits, Flag, Id, Int, RecordView
 from civtools.model.buffers import SaveBytes
 from civtools.model.flags import FlagSet
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
-from civtools.model.regrouping import explored_field
-from civtools.model.views import Bits, Flag, Id, Int, View
+from civtools.model.members import explored_field
 
 
 def patterns(save: SaveBytes) -> tuple[frozenset[Position], frozenset[Position]]:
@@ -38,7 +38,7 @@ def has_shield(place: Position) -> bool:
     return not (7 * place.x + 11 * place.y) & 2
 
 
-class TileRecord(View):
+class TileRecord(RecordView):
     """The stored fields of a tile. `Tile` adds its links to other records."""
 
     __slots__ = ("position",)

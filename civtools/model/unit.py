@@ -7,15 +7,15 @@ from collections.abc import Mapping
 from civformats.declare import Member
 from civformats.sve import UNIT, UNIT_TYPES
 from civtools.model import tables
+from civtools.model.attributes import Bits, Flag, Id, Int, Nested, Place, RecordView, Str
 from civtools.model.buffers import SaveBytes
 from civtools.model.flags import FlagSet
 from civtools.model.ids import Domain, UnitId
-from civtools.model.names import InSlot
+from civtools.model.names import SlotRecord
 from civtools.model.rows import Records
-from civtools.model.views import Bits, Flag, Id, Int, Nested, Place, Str, View
 
 
-class UnitType(View, InSlot):
+class UnitType(RecordView, SlotRecord):
     """One row of the save's own table of unit types."""
 
     __slots__ = ("slot",)
@@ -57,7 +57,7 @@ class UnitTypes(Records[UnitType]):
         return (self[type_id].name if 0 <= type_id < UNIT_TYPES else "") or f"type {type_id:d}"
 
 
-class UnitRecord(View, InSlot):
+class UnitRecord(RecordView, SlotRecord):
     """The stored fields of a unit. `Unit` adds its links to other records."""
 
     __slots__ = ("slot",)

@@ -9,7 +9,7 @@ from functools import cached_property
 from civformats.history import NOBODY, Kind
 from civformats.sve import CIV_SLOTS, HEIGHT, UNIT_SLOTS, WIDTH
 from civtools.common.errors import UnknownNameError
-from civtools.common.naming import as_integer, normalize_name, unknown_name
+from civtools.common.name_match import as_integer, normalize_name, unknown_name
 from civtools.model import tables
 from civtools.model.calendar import parse_year
 from civtools.model.ids import Difficulty, Domain, Government, Specialist

@@ -6,8 +6,7 @@ from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
 from civtools.model.ids import Advance, Building, Wonder
 from civtools.model.prerequisites import PREREQUISITES
-from civtools.model.save import Civ
-from civtools.rules.discovery import first_to_learn
+from civtools.model.save import Civ, SaveData
 from civtools.rules.events import CivRef, LibraryGrant, Undefined
 from civtools.rules.great_library import OVERFLOW_EFFECT
 from civtools.rules.log import log
@@ -36,12 +35,12 @@ def open_advances(civ: Civ) -> list[int]:
     return [each for each in unknown if not missing_prerequisites(civ, each)]
 
 
-def computers_choice(civ: Civ, advances: list[int]) -> int:
+def ai_choice(civ: Civ, advances: list[int]) -> int:
     """Return the advance that the AI values most."""
     civilized = tribe_of(civ).civilized
 
     def appeal(advance: int) -> tuple[int, int]:
-        worth, bonus = tables.APPEALS[advance]
+        worth, bonus = tables.ADVANCE_VALUES[advance]
         return worth + bonus * civilized, advance
 
     return max(advances, key=appeal)
@@ -83,3 +82,11 @@ def _share_through_library(simulation: Simulation, advance: int) -> None:
     elif not owner.knows(advance):
         simulation.emit(LibraryGrant(CivRef.of(owner), name))
         grant(simulation, owner, advance, tables.FROM_LIBRARY)
+
+
+_DISCOVERER_SLOT = 7
+
+
+def first_to_learn(save: SaveData, advance: int) -> int:
+    """Return the slot of the civ that first learned an advance, or 0 if none has."""
+    return save.game.discoverer[advance] & _DISCOVERER_SLOT

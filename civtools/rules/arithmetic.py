@@ -12,7 +12,7 @@ def divide(dividend: int, divisor: int) -> int:
     return quotient if (dividend < 0) == (divisor < 0) else -quotient
 
 
-class Dice:
+class RandomGenerator:
     """The game's random generator. Its state is not stored in a save."""
 
     def __init__(self, seed: int) -> None:

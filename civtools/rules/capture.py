@@ -6,7 +6,7 @@ from civtools.model import tables
 from civtools.model.ids import Building, Government
 from civtools.model.save import City, Civ, Unit
 from civtools.rules import events, stacks
-from civtools.rules.advances import computers_choice, grant, stealable
+from civtools.rules.advances import ai_choice, grant, stealable
 from civtools.rules.arithmetic import divide, word
 from civtools.rules.cities import central_city, drop_settling_goals, raze, scrap_spaceship
 from civtools.rules.civil_war import civil_war, trigger
@@ -84,7 +84,7 @@ def split_owner(simulation: Simulation, city: City, attacker: Civ) -> Split | No
 
 def _order_palace(simulation: Simulation, civ: Civ, lost_capital: City) -> None:
     """Start building a Palace in the most central city after a failed civil war [22]."""
-    if city := central_city(civ, leaving_out=lost_capital):
+    if city := central_city(civ, excluding=lost_capital):
         city.production = -Building.PALACE
         simulation.emit(events.PalaceOrdered(CivRef.of(civ), CityRef.of(city)))
         return
@@ -168,7 +168,7 @@ def _take_advance(simulation: Simulation, attacker: Civ, loser: Civ, chosen: int
     if involves_barbarians:
         return
     chosen = simulation.pick_advance(attacker, loser, choices) if chosen is None else chosen
-    advance = computers_choice(attacker, choices) if choices and chosen is None else chosen
+    advance = ai_choice(attacker, choices) if choices and chosen is None else chosen
     name = None if advance is None else tables.ADVANCES[advance]
     simulation.emit(
         events.AdvanceTaken(CivRef.of(attacker), name, names, chosen is not None, attacker.is_human)

@@ -18,9 +18,9 @@ _SMALL_SEA = 256
 _FOUND_CITY_GOAL = 0
 
 
-def central_city(civ: Civ, leaving_out: City | None = None) -> City | None:
+def central_city(civ: Civ, excluding: City | None = None) -> City | None:
     """Return the civ's city with the smallest total distance to its other cities."""
-    cities = [city for city in civ.cities if not leaving_out or city.slot != leaving_out.slot]
+    cities = [city for city in civ.cities if not excluding or city.slot != excluding.slot]
     if not cities:
         return None
     places = [city.position for city in cities]
@@ -48,7 +48,7 @@ def site_flags(city: City) -> tuple[bool, bool]:
     return has_river, any(city.owner == save.game.human or size > _SMALL_SEA for size in seas)
 
 
-def hand_over(city: City, civ: Civ) -> None:
+def transfer_city(city: City, civ: Civ) -> None:
     city.owner = civ.slot
     stacks.mark(city.tile, civ)
 

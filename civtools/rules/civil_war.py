@@ -13,7 +13,7 @@ from civtools.model import tables
 from civtools.model.save import City, Civ, SaveData
 from civtools.rules import events
 from civtools.rules.arithmetic import divide, word
-from civtools.rules.cities import central_city, hand_over, make_capital
+from civtools.rules.cities import central_city, make_capital, transfer_city
 from civtools.rules.defection import divide_units
 from civtools.rules.events import CityRef, CivRef, Condition, Split
 from civtools.rules.simulation import Simulation
@@ -96,7 +96,7 @@ def civil_war(simulation: Simulation, loyalists: Civ, attacker: Civ) -> Split:
     simulation.begin("Capital", 20)
     _found_capital(simulation, rebels)
     simulation.begin("Capital", 21)
-    _found_capital(simulation, loyalists, leaving_out=capital)
+    _found_capital(simulation, loyalists, excluding=capital)
     return split
 
 
@@ -154,7 +154,7 @@ def _clear_slot(simulation: Simulation, rebels: Civ) -> bool:
     The write-up omits that the game clears the active bit first.
     """
     active = simulation.save.game.active_mask
-    if simulation.account == "game":
+    if simulation.ruleset == "game":
         active.discard(rebels.slot)
     if not spawn(simulation, rebels, for_rebels=True):
         return False
@@ -218,12 +218,12 @@ def _declare_war(simulation: Simulation, loyalists: Civ, rebels: Civ) -> None:
     """Set the two sides at war, with a vendetta [13-15]."""
     rebels.last_audience = word(simulation.save.game.turn - AUDIENCE_AGE)
     loyalists.diplomacy[rebels.slot].contact = rebels.diplomacy[loyalists.slot].contact = True
-    holder, target = (rebels, loyalists) if simulation.account == "game" else (loyalists, rebels)
+    holder, target = (rebels, loyalists) if simulation.ruleset == "game" else (loyalists, rebels)
     holder.diplomacy[target.slot].vendetta = True
     simulation.emit(events.Vendetta(CivRef.of(holder), CivRef.of(target)))
 
 
-def weigh_continents(sizes: Mapping[int, int], home: int) -> events.ContinentsWeighed:
+def plan_continent_split(sizes: Mapping[int, int], home: int) -> events.ContinentsWeighed:
     """Return which continents would go to the rebels, and each side's population [16]."""
     going, staying = [], [home]
     loyal, rebel = sizes[home], 0
@@ -243,7 +243,7 @@ def _divide_cities(
     simulation: Simulation, loyalists: Civ, rebels: Civ, capital: City, sums: events.ContinentSums
 ) -> Split:
     """Transfer cities to the rebels, by continent if possible and otherwise by distance [16-18]."""
-    plan = weigh_continents(sums.population, sums.home_continent)
+    plan = plan_continent_split(sums.population, sums.home_continent)
     simulation.emit(plan)
     split: Split = "continents" if plan.taken else "distance"
     simulation.begin("Cities", 16, 18 if plan.taken else 17)
@@ -252,7 +252,7 @@ def _divide_cities(
     else:
         picks = _pick_farthest(simulation, loyalists, capital)
     for city in picks:
-        hand_over(city, rebels)
+        transfer_city(city, rebels)
         rebels.add("population", city.size)
     cities = list(dict.fromkeys(map(CityRef.of, picks)))
     moved, repeats = sum(city.size for city in picks), len(picks) - len(cities)
@@ -292,11 +292,11 @@ def _pick_farthest(simulation: Simulation, civ: Civ, capital: City) -> list[City
     return picks
 
 
-def _found_capital(simulation: Simulation, civ: Civ, leaving_out: City | None = None) -> None:
+def _found_capital(simulation: Simulation, civ: Civ, excluding: City | None = None) -> None:
     """Add a Palace to a side's most central city [20, 21]."""
-    if city := central_city(civ, leaving_out):
+    if city := central_city(civ, excluding):
         make_capital(city)
-        simulation.emit(events.NewCapital(CivRef.of(civ), CityRef.of(city), leaving_out is None))
+        simulation.emit(events.NewCapital(CivRef.of(civ), CityRef.of(city), excluding is None))
         return
     situation = f"The {civ.title} have no city to make their capital"
     in_game = "they get no Palace, and their start_x becomes 0"

@@ -3,7 +3,7 @@
 from civtools.model.calendar import last_year, year_after
 from civtools.model.ids import UnitId
 from civtools.model.save import Civ, SaveData
-from civtools.rules.spawn import OTHER_TRIBE, bar_to_starting
+from civtools.rules.spawn import OTHER_TRIBE, start_obstacle
 
 # The barbarians build no spaceship, so the game reuses their bit as the game-over flag.
 _GAME_OVER_FLAG = "building_0"
@@ -44,5 +44,5 @@ def is_about_to_be_conquered(save: SaveData) -> bool:
     """Return whether every rival will be destroyed next turn, with no tribe to replace it."""
     rivals = rivals_of_human(save)
     return bool(rivals) and all(
-        not can_survive(civ) and bar_to_starting(civ, civ.tribe ^ OTHER_TRIBE) for civ in rivals
+        not can_survive(civ) and start_obstacle(civ, civ.tribe ^ OTHER_TRIBE) for civ in rivals
     )

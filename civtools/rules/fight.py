@@ -7,7 +7,7 @@ from typing import NamedTuple
 from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
 from civtools.model.ids import Building, Difficulty, Domain
-from civtools.model.prices import GROUNDS
+from civtools.model.prices import TERRAIN_STATS
 from civtools.model.save import City, Tile, Unit
 from civtools.rules import stacks
 from civtools.rules.arithmetic import divide
@@ -31,9 +31,9 @@ class Fight(NamedTuple):
 
 
 def _defense_halves(tile: Tile) -> int:
-    if tile.terrain not in GROUNDS:
+    if tile.terrain not in TERRAIN_STATS:
         raise OutOfRangeError(f"tile {tile.position} has an invalid terrain ({tile.terrain})")
-    return GROUNDS[tile.terrain].defense_halves
+    return TERRAIN_STATS[tile.terrain].defense_halves
 
 
 def best_defender(tile: Tile) -> Unit | None:

@@ -5,7 +5,7 @@ from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA
 from civtools.model.ids import Advance, Building, UnitId, Wonder
-from civtools.model.prices import BELONGS_ON
+from civtools.model.prices import VALID_TERRAINS
 from civtools.model.save import City, Civ, SaveData, Tile
 from civtools.rules.cities import drop_settling_goals, site_flags
 from civtools.rules.log import log_city
@@ -84,7 +84,7 @@ def settle_site(city: City) -> None:
     save.game.city_site_x[city.name_id], save.game.city_site_y[city.name_id] = city.position
     tile.mine = tile.fortress = False
     tile.city = tile.road = True
-    tile.irrigation |= tile.terrain in BELONGS_ON["irrigation"]
+    tile.irrigation |= tile.terrain in VALID_TERRAINS["irrigation"]
     if city.owner == save.game.human:
         refresh(tile)
     city.river, city.coastal = site_flags(city)

@@ -6,7 +6,7 @@ from typing import Literal, TypeVar, get_args
 from civtools.common.errors import CivError
 from civtools.model.geometry import Position
 from civtools.model.save import City, Civ, SaveData
-from civtools.rules.arithmetic import Dice
+from civtools.rules.arithmetic import RandomGenerator
 from civtools.rules.events import Event
 
 # Which version of the civil war to follow: the game's code, or the forum write-up.
@@ -36,10 +36,10 @@ class Simulation:
     The rules call its methods for every random decision, so a subclass can fix the results.
     """
 
-    def __init__(self, save: SaveData, seed: int = 0, account: Ruleset = "game") -> None:
+    def __init__(self, save: SaveData, seed: int = 0, ruleset: Ruleset = "game") -> None:
         self.save = save
-        self.account = account
-        self.dice = Dice(seed)
+        self.ruleset = ruleset
+        self.rng = RandomGenerator(seed)
         self.events: list[Event] = []
         self.left_to_chance: list[str] = []
 
@@ -55,7 +55,7 @@ class Simulation:
     def _roll(self, sides: int, choice: RandomChoice) -> int:
         if choice.value not in self.left_to_chance:
             self.left_to_chance.append(choice.value)
-        return self.dice.roll(sides)
+        return self.rng.roll(sides)
 
     def draws_first_tribe(self, rebels: Civ) -> bool:
         return self._roll(2, RandomChoice.TRIBE) == 1

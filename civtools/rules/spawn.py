@@ -8,9 +8,8 @@ from civtools.model import tables
 from civtools.model.ids import Government, UnitId
 from civtools.model.save import Civ, SaveData, Tile
 from civtools.rules import stacks
-from civtools.rules.advances import grant, tribe_of
+from civtools.rules.advances import first_to_learn, grant, tribe_of
 from civtools.rules.arithmetic import divide, word
-from civtools.rules.discovery import first_to_learn
 from civtools.rules.events import CivRef, Spawned, UnitRef
 from civtools.rules.sight import create_and_look
 from civtools.rules.simulation import SITE_COLUMNS, SITE_ROWS, Simulation
@@ -98,7 +97,7 @@ def _settle(simulation: Simulation, civ: Civ, event: Spawned) -> Spawned:
     tries, tile = _find_site(simulation, civ)
     set_starting_rates(civ)
     no_room = f"no starting site was found in {TRIES} tries" if tries >= TRIES else None
-    if failure := bar_to_starting(civ, civ.tribe) or no_room:
+    if failure := start_obstacle(civ, civ.tribe) or no_room:
         civ.tribe ^= OTHER_TRIBE
         simulation.save.game.active_mask.discard(civ.slot)
         return event._replace(tries=tries, failure=failure)
@@ -117,7 +116,7 @@ def _settle(simulation: Simulation, civ: Civ, event: Spawned) -> Spawned:
     )
 
 
-def bar_to_starting(civ: Civ, tribe: int) -> str | None:
+def start_obstacle(civ: Civ, tribe: int) -> str | None:
     """Return why a tribe cannot start in a slot on any site, or None if it can."""
     game = civ.save.game
     last_turn = word(350 - 50 * game.difficulty)

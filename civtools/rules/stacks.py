@@ -84,7 +84,7 @@ def rest_of_stack(first: Unit) -> Iterator[Unit]:
         slot = unit.next
 
 
-def link_ring(units: list[Unit]) -> None:
+def link_stack(units: list[Unit]) -> None:
     """Link units of one civ into a valid stack."""
     for unit, following in zip(units, [*units[1:], *units[:1]], strict=True):
         unit.next = NONE if following is unit else following.slot
@@ -107,7 +107,7 @@ def is_valid_stack(units: list[Unit]) -> bool:
     return not unvisited and slot == units[0].slot
 
 
-def settle(tile: Tile) -> None:
+def update_occupier(tile: Tile) -> None:
     """Set a tile's occupier and unit flag from what is on it. The game has no such routine."""
     save = tile.save
     present = [civ.slot for civ in save.civs if civ.units.at(tile.position)]

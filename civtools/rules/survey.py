@@ -13,7 +13,7 @@ from civformats.sve import CONTINENTS, HEIGHT, WIDTH
 from civtools.common.errors import OutOfRangeError
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
-from civtools.model.prices import CITY_TILES, GROUNDS, PATTERNED
+from civtools.model.prices import CITY_TILES, SHIELD_TERRAINS, TERRAIN_STATS
 from civtools.model.save import SaveData
 from civtools.rules.arithmetic import clamp, divide
 
@@ -95,15 +95,17 @@ def score_sites(save: SaveData, places: Iterable[Position]) -> dict[Position, in
     @cache
     def worth(index: int) -> int:
         tile, terrain = save.tiles[Position.of_index(index)], bare[index]
-        if terrain not in GROUNDS:
+        if terrain not in TERRAIN_STATS:
             raise OutOfRangeError(f"tile {tile.position} has an invalid terrain ({terrain})")
-        return GROUNDS[terrain].worth[tile.special] + 2 * (terrain in PATTERNED and tile.has_shield)
+        return TERRAIN_STATS[terrain].worth[tile.special] + 2 * (
+            terrain in SHIELD_TERRAINS and tile.has_shield
+        )
 
     for place in places:
         tile, index, score = save.tiles[place], place.y * WIDTH + place.x, 0
         if bare[index] in _SITES and 2 <= place.x < WIDTH - 2 and 2 <= place.y < HEIGHT - 2:
             total = sum(weight * worth(index + offset) for offset, weight in _WEIGHTS)
-            total -= 16 * (bare[index] in PATTERNED and not tile.has_shield)
+            total -= 16 * (bare[index] in SHIELD_TERRAINS and not tile.has_shield)
             score = LOWEST_SCORE + clamp(divide(total - 120, 8), 1, 15) // 2
         if score != tile.site_score:
             tile.site_score = changed[place] = score

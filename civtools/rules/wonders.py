@@ -2,7 +2,7 @@
 
 from civtools.model import tables
 from civtools.model.ids import Wonder
-from civtools.model.prices import MARVELS
+from civtools.model.prices import WONDER_COSTS
 from civtools.model.save import City, Civ, SaveData
 
 
@@ -16,7 +16,7 @@ def working_site(save: SaveData, wonder: Wonder) -> City | None:
 
 def is_obsolete(save: SaveData, wonder: Wonder) -> bool:
     """Return whether some civ knows the advance that ends a wonder's effect."""
-    end = MARVELS[wonder].obsoleted_by
+    end = WONDER_COSTS[wonder].obsoleted_by
     return end is not None and any(civ.knows(end) for civ in save.civs.nations)
 
 

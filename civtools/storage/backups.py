@@ -5,7 +5,7 @@ from pathlib import Path
 from civtools.common.errors import CivError
 from civtools.common.wording import join_and
 from civtools.storage.names import BackupName
-from civtools.storage.pair import Pair
+from civtools.storage.pair import SaveFiles
 
 # FAT drives and zips store modification times with a resolution of two seconds.
 _SAME_MOMENT = 2.0
@@ -13,7 +13,7 @@ _SAME_MOMENT = 2.0
 _ONE_COPY = 0.01
 
 
-def new_backup_paths(pair: Pair, ending: str = "") -> dict[str, Path]:
+def new_backup_paths(pair: SaveFiles, ending: str = "") -> dict[str, Path]:
     """Return new backup paths for both files of a save, numbered above all existing ones."""
     place = pair.place
     backups = place.backups_of(pair.sve, pair.map)
@@ -24,7 +24,7 @@ def new_backup_paths(pair: Pair, ending: str = "") -> dict[str, Path]:
     }
 
 
-def newest_backup(pair: Pair) -> Path | None:
+def newest_backup(pair: SaveFiles) -> Path | None:
     """Return the SVE backup from before the last write. Raise an error if that is ambiguous."""
     place = pair.place
     own_names = {place.short_name(pair.sve), place.full_name(pair.sve)}
@@ -43,7 +43,7 @@ def newest_backup(pair: Pair) -> Path | None:
     return place.home / newest.name
 
 
-def _belongs_to_namesake(pair: Pair, backup: BackupName, namesakes: set[str]) -> bool:
+def _belongs_to_namesake(pair: SaveFiles, backup: BackupName, namesakes: set[str]) -> bool:
     """Return whether a backup's name matches only another save with a similar name."""
     short, full = pair.place.short_name(pair.sve), pair.place.full_name(pair.sve)
     if not namesakes or backup.original in (short, full):
@@ -52,7 +52,7 @@ def _belongs_to_namesake(pair: Pair, backup: BackupName, namesakes: set[str]) ->
     return has_full_name or backup.original in namesakes
 
 
-def _newest_of(pair: Pair, backups: list[BackupName]) -> BackupName:
+def _newest_of(pair: SaveFiles, backups: list[BackupName]) -> BackupName:
     """Return the backup that was created last.
 
     Normally it has the highest number, but release 0.1.0 reused the numbers of deleted backups. The
@@ -76,14 +76,14 @@ def _newest_of(pair: Pair, backups: list[BackupName]) -> BackupName:
     raise CivError(f"cannot determine the newest backup: it may be {names}", "which-backup")
 
 
-def _was_made_by_last_write(pair: Pair, date: float) -> bool:
+def _was_made_by_last_write(pair: SaveFiles, date: float) -> bool:
     """Return whether a backup's time is between the writing and the renaming of a save's file."""
     files = (pair.place.on_disk(name) for name in (pair.sve, pair.map))
     all_status = [file.stat() for file in files if file.exists()]
     return any(status.st_mtime <= date <= status.st_ctime for status in all_status)
 
 
-def _was_copied_here(pair: Pair) -> bool:
+def _was_copied_here(pair: SaveFiles) -> bool:
     """Return whether a save arrived in its folder after its last write, as in a copied folder."""
     file = pair.place.on_disk(pair.sve)
     if not file.exists():

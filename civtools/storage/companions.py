@@ -6,7 +6,7 @@ from pathlib import Path
 from civtools.common.errors import error_context
 from civtools.common.files import os_errors
 from civtools.storage.names import PENDING, suffix_of
-from civtools.storage.pair import Pair
+from civtools.storage.pair import SaveFiles
 from civtools.storage.written import Written
 
 _COPIED_SUFFIXES = (".hp",)
@@ -17,7 +17,7 @@ _DOCUMENT_SUFFIXES = (
 )
 
 
-def copy_companions(source: Pair, target: Pair, written: Written) -> Written:
+def copy_companions(source: SaveFiles, target: SaveFiles, written: Written) -> Written:
     """Copy a save's known companion files to its new name, and report any that stay behind."""
     # The source may have been deleted since it was loaded.
     if not source.place.on_disk(source.sve).exists() or source.is_same(target):
@@ -41,7 +41,7 @@ def copy_companions(source: Pair, target: Pair, written: Written) -> Written:
     return replace(written, files=files, left_behind=tuple(left_behind))
 
 
-def _companions(pair: Pair) -> list[str]:
+def _companions(pair: SaveFiles) -> list[str]:
     stem = Path(pair.sve).stem.casefold()
     return [
         name

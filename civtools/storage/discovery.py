@@ -20,7 +20,7 @@ from civtools.storage.names import (
     possible_partners,
     suffix_of,
 )
-from civtools.storage.pair import Pair
+from civtools.storage.pair import SaveFiles
 from civtools.storage.places import Folder, SaveContainer
 from civtools.storage.zip_index import Archive, Steps, archive_at
 from civtools.storage.zips import ZipFolder
@@ -135,17 +135,17 @@ def _members_below(inside: _ZipPath) -> list[Steps]:
     return archive_at(inside.archive).members_below(inside.steps)
 
 
-def pair_to_write(path: Path) -> Pair:
+def pair_to_write(path: Path) -> SaveFiles:
     """Return the files that a save's name refers to, whether or not they exist."""
     name = path.name
     if not path.suffix and not holds_saves(path):
         name += ".SVE"
     if suffix_of(name) is None or is_backup(name):
         raise CivError("the name of a save must end in .SVE", "bad-name", file=path)
-    return Pair.at(_place_of(path), name)
+    return SaveFiles.at(_place_of(path), name)
 
 
-def locate(path: Path) -> Pair:
+def locate(path: Path) -> SaveFiles:
     """Return the files of an existing save. A zip with one save refers to that save."""
     if os.path.isdir(path) and not Folder(path.parent).find(f"{path.name}.SVE"):
         raise CivError("this is a folder; specify a save in it", "bad-name", file=path)
@@ -155,7 +155,7 @@ def locate(path: Path) -> Pair:
     name = path.name
     if not suffix_of(name):
         name += ".SVE"
-    pair = Pair.at(place, name)
+    pair = SaveFiles.at(place, name)
     if place.find(pair.sve) or os.path.exists(pair.marker):
         return pair
     if not place.find(path.name):

@@ -23,7 +23,7 @@ class Contents(NamedTuple):
     map: bytes | None
 
 
-class Pair(NamedTuple):
+class SaveFiles(NamedTuple):
     """The location of a save's SVE and MAP. An existing file has its actual letter case here."""
 
     place: SaveContainer
@@ -31,7 +31,7 @@ class Pair(NamedTuple):
     map: str
 
     @classmethod
-    def at(cls, place: SaveContainer, name: str) -> Pair:
+    def at(cls, place: SaveContainer, name: str) -> SaveFiles:
         """Return the save that an SVE or MAP file belongs to."""
         given = place.find(name) or name
         other = _find_partner(place, given)
@@ -49,7 +49,7 @@ class Pair(NamedTuple):
         """The path of the MAP, which may lead through a zip."""
         return self.place.path / self.map
 
-    def is_same(self, other: Pair) -> bool:
+    def is_same(self, other: SaveFiles) -> bool:
         """Return whether two locations refer to the same save."""
         own_file = self.place.on_disk(self.sve)
         other_file = other.place.on_disk(other.sve)
@@ -124,11 +124,11 @@ def _find_partner(place: SaveContainer, name: str) -> str:
 class Origin(NamedTuple):
     """Where a save was loaded from, and what the files contained then."""
 
-    pair: Pair
+    pair: SaveFiles
     contents: Contents
 
 
-def read_pair(pair: Pair) -> Contents:
+def read_pair(pair: SaveFiles) -> Contents:
     """Read a consistent snapshot of both files, even while another process is writing."""
     for _ in range(_READ_ATTEMPTS):
         if os.path.exists(pair.marker):

@@ -16,7 +16,7 @@ from civtools.common.errors import CivError
 from civtools.common.files import os_errors, read_file
 from civtools.common.wording import join_and
 from civtools.storage.names import BackupName, backups_among
-from civtools.storage.swapping import Swap, swap_files
+from civtools.storage.swap import Swap, swap_files
 
 # File contents by name. None means that a file is missing.
 Files = Mapping[str, bytes | None]

@@ -5,18 +5,18 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from civtools.common.errors import CivError, error_context
-from civtools.common.files import discard, os_errors, refuse_to_replace, staged_file, sweep
+from civtools.common.files import discard, os_errors, require_overwritable, staged_file, sweep
 from civtools.storage.backups import new_backup_paths
 from civtools.storage.names import is_backup, suffix_of
-from civtools.storage.pair import Contents, Origin, Pair
+from civtools.storage.pair import Contents, Origin, SaveFiles
 from civtools.storage.places import Files
-from civtools.storage.swapping import ChangedError
+from civtools.storage.swap import ChangedError
 from civtools.storage.written import Written, write_file
 
 _UNDONE = "-undone"
 
 
-def write_pair(pair: Pair, new: Contents, origin: Origin | None, *, force: bool) -> Written:
+def write_pair(pair: SaveFiles, new: Contents, origin: Origin | None, *, force: bool) -> Written:
     """Write a save. An existing one is backed up, and must not have changed since loading."""
     if is_backup(pair.sve):
         raise CivError(
@@ -24,7 +24,7 @@ def write_pair(pair: Pair, new: Contents, origin: Origin | None, *, force: bool)
         )
     with writing(pair):
         # Either file may have appeared since the lookup, possibly in another letter case.
-        pair = Pair.at(pair.place, pair.sve)
+        pair = SaveFiles.at(pair.place, pair.sve)
         pair.require_whole()
         _require_replaceable(pair, force=force)
         old = pair.contents()
@@ -36,13 +36,13 @@ def write_pair(pair: Pair, new: Contents, origin: Origin | None, *, force: bool)
         return _replace(pair, old, new)
 
 
-def restore_pair(pair: Pair, contents: Contents) -> Written:
+def restore_pair(pair: SaveFiles, contents: Contents) -> Written:
     """Write a backup's contents to a locked save. Keep the replaced game as an undone backup."""
     _require_replaceable(pair, force=True)
     return _replace(pair, pair.contents(), contents, ending=_UNDONE)
 
 
-def remove_marker(pair: Pair) -> list[Path]:
+def remove_marker(pair: SaveFiles) -> list[Path]:
     """Remove a locked save's marker. If it contains an SVE, keep that and return its new path."""
     if not pair.marker.stat().st_size:
         pair.marker.unlink()
@@ -51,23 +51,23 @@ def remove_marker(pair: Pair) -> list[Path]:
 
 
 @contextmanager
-def writing(pair: Pair) -> Iterator[None]:
+def writing(pair: SaveFiles) -> Iterator[None]:
     """Lock a save's folder, and report failures as errors about that save."""
     with error_context(pair.path), os_errors(pair.path, "write it"), pair.locked():
         yield
 
 
-def _was_loaded_from(origin: Origin, pair: Pair) -> bool:
+def _was_loaded_from(origin: Origin, pair: SaveFiles) -> bool:
     return origin.pair.is_same(pair) or origin.pair.path == pair.path
 
 
-def _require_replaceable(pair: Pair, *, force: bool) -> None:
+def _require_replaceable(pair: SaveFiles, *, force: bool) -> None:
     for name in (pair.sve, pair.map):
         if pair.place.find(name):
-            refuse_to_replace(pair.place.path / name, force, pair.place.on_disk(name))
+            require_overwritable(pair.place.path / name, force, pair.place.on_disk(name))
 
 
-def _replace(pair: Pair, old: Contents, new: Contents, ending: str = "") -> Written:
+def _replace(pair: SaveFiles, old: Contents, new: Contents, ending: str = "") -> Written:
     """Back up a save's files, with `ending` appended to the backups' names, and replace them."""
     place = pair.place
     marker = pair.marker
@@ -104,6 +104,6 @@ def _replace(pair: Pair, old: Contents, new: Contents, ending: str = "") -> Writ
     return Written(paths, backups_sve_first)
 
 
-def _in_writing_order(pair: Pair, contents: Contents) -> Files:
+def _in_writing_order(pair: SaveFiles, contents: Contents) -> Files:
     # Write the SVE last: without it, a new save or backup is not recognized as a save.
     return {pair.map: contents.map, pair.sve: contents.sve}

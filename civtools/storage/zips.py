@@ -18,7 +18,7 @@ from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.common.files import read_file
 from civtools.storage.places import Files, Folder, SaveContainer
-from civtools.storage.swapping import ChangedError, Swap, swap_files
+from civtools.storage.swap import ChangedError, Swap, swap_files
 from civtools.storage.zip_index import archive_at, open_zip, steps_of
 
 _UTF8_NAME = 0x800

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from civformats.history import readable_length
 from civformats.sve import HEIGHT, HISTORY_SIZE, UNIT
 from civtools.model.geometry import Position
+from civtools.model.members import TOP_LEVEL_TABLES, game_members
 from civtools.model.paths.nodes import Key
-from civtools.model.regrouping import TOP_LEVEL_TABLES, game_members
 from civtools.model.save import Civ, SaveData
 from civtools.validation.cross_checks import is_by_another_program
 from civtools.validation.finding import Finding

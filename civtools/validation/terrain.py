@@ -8,7 +8,7 @@ from civtools.common.wording import pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position, bounds, clusters, rectangle
 from civtools.model.ids import Terrain
-from civtools.model.prices import BELONGS_ON
+from civtools.model.prices import VALID_TERRAINS
 from civtools.model.save import SaveData
 from civtools.rules import survey
 from civtools.validation.finding import Finding
@@ -100,7 +100,7 @@ def _overwritten_areas(
 
 def _verify_improvements(save: SaveData) -> Iterator[Finding]:
     terrain = save.tiles.layer("terrain")
-    for work, grounds in BELONGS_ON.items():
+    for work, grounds in VALID_TERRAINS.items():
         for place in save.tiles.flagged("works", work):
             if (ground := terrain[place.y * WIDTH + place.x]) not in grounds:
                 name = tables.TERRAIN.get(ground, "unknown terrain")

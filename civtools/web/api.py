@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import assert_never, get_args
 
-from civtools.analysis.inspect.sections import game_row
+from civtools.analysis.inspect.rows import game_row
 from civtools.analysis.listing import is_same_game
 from civtools.common.errors import CivError
 from civtools.common.wording import printable

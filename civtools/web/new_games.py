@@ -4,11 +4,11 @@ import base64
 from functools import partial
 
 from civtools.common.errors import CivError
-from civtools.common.naming import as_integer
+from civtools.common.name_match import as_integer
 from civtools.editing.new.blank import blank_game
-from civtools.editing.new.ground import islands, spread_out
 from civtools.editing.new.new import CIV_COUNTS, new
 from civtools.editing.new.started import Started
+from civtools.editing.new.world import islands, spread_out
 from civtools.editing.samples import demo
 from civtools.model import tables
 from civtools.model.ids import Difficulty

@@ -11,7 +11,7 @@ from civtools.common.errors import CivError
 from civtools.save import Save
 from civtools.storage.companions import copy_companions
 from civtools.storage.discovery import pair_to_write, zip_around
-from civtools.storage.pair import Contents, Origin, Pair, read_pair
+from civtools.storage.pair import Contents, Origin, SaveFiles, read_pair
 from civtools.storage.places import ListedFolder
 from civtools.storage.written import Written
 from civtools.web.catalog import has_own_file, is_dropped
@@ -26,7 +26,7 @@ def slot_name(slot: int) -> str:
     return f"CIVIL{SLOTS.index(slot)}.SVE"
 
 
-def own_pair(game: OpenGame) -> Pair | None:
+def own_pair(game: OpenGame) -> SaveFiles | None:
     """Find the pair that a game came from, if it can be written, also where it is gone."""
     file = game.catalog.location(game.file)
     if file is None or not has_own_file(game.file):
@@ -36,14 +36,14 @@ def own_pair(game: OpenGame) -> Pair | None:
     return pair_to_write(file)
 
 
-def slots_beside(game: OpenGame) -> dict[int, Pair]:
+def slots_beside(game: OpenGame) -> dict[int, SaveFiles]:
     """Find the slots beside a game's file that lie in the place, or in a dropped zip."""
     file = game.catalog.location(game.file)
     if file is None or (is_dropped(game.file) and not zip_around(file)):
         return {}
     if file.parent.is_dir():
         folder = ListedFolder(file.parent)
-        pairs = {slot: Pair.at(folder, slot_name(slot)) for slot in SLOTS}
+        pairs = {slot: SaveFiles.at(folder, slot_name(slot)) for slot in SLOTS}
     else:
         pairs = {slot: pair_to_write(file.parent / slot_name(slot)) for slot in SLOTS}
     if is_dropped(game.file):
@@ -100,7 +100,7 @@ def zipped(files: dict[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
-def bundle(game: OpenGame, pair: Pair) -> dict[str, bytes]:
+def bundle(game: OpenGame, pair: SaveFiles) -> dict[str, bytes]:
     """Put a game into a copy of the zip that a pair lies in, and give that by its name."""
     archive = zip_around(pair.path)
     assert archive is not None

@@ -7,7 +7,7 @@ import pytest
 import civtools
 from civtools.cli.main import civtools as program
 from civtools.common.errors import MissingMapError, OutOfRangeError, UnknownNameError, error_context
-from civtools.storage.swapping import ChangedError
+from civtools.storage.swap import ChangedError
 from tests.support import DEMO, ROOT, all_commands, run
 
 

@@ -8,9 +8,9 @@ import pytest
 
 import civtools
 from civtools import Advance, Building, CivError, Specialist, check, patch
-from civtools.editing.tiles import WORKS
+from civtools.editing.tiles import IMPROVEMENTS
 from civtools.model import tables
-from civtools.model.prerequisites import lineage
+from civtools.model.prerequisites import with_prerequisites
 from civtools.rules.economy.economy import Economy
 from tests.support import DEMO, REAL_SAVES, WORLDS, run
 
@@ -37,7 +37,7 @@ def random_edit(save, rng):
             f"{own}.type=none",
             f"{own}.type={rng.randrange(28)}",
             f"tiles.{near}.terrain={rng.choice([1, 1, *tables.TERRAIN])}",
-            f"tiles.{near}.{rng.choice(WORKS)}={rng.random() < 0.7}",
+            f"tiles.{near}.{rng.choice(IMPROVEMENTS)}={rng.random() < 0.7}",
             f"tiles.{near}.explored.human=true",
             f"civs.{civ.slot}.name=Folk{rng.randrange(99)}",
             f"civs.{civ.slot}.active=false",
@@ -63,8 +63,8 @@ def random_edit(save, rng):
             partial(civtools.calm, subject=rng.choice([city, civ, "human"])),
             partial(civtools.work, city=city.slot, place=rng.choice(own_land), off=city.x % 2),
             f"cities.{city.slot}.production={rng.randrange(-45, 28)}",
-            f"cities.{city.slot}.tiles.{rng.choice(WORKS)}={rng.random() < 0.7}",
-            f"civs.{civ.slot}.land.{rng.choice(WORKS)}={rng.random() < 0.7}",
+            f"cities.{city.slot}.tiles.{rng.choice(IMPROVEMENTS)}={rng.random() < 0.7}",
+            f"civs.{civ.slot}.land.{rng.choice(IMPROVEMENTS)}={rng.random() < 0.7}",
             f"civs.{unit.civ.slot}.units.{unit.type.name}.type={rng.randrange(28)}",
         ]
     )
@@ -145,7 +145,7 @@ def test_playing_another_civ_has_no_remarks(demo):
 
 def test_grant_brings_the_prerequisites_and_a_patch_reports_missing_ones(demo):
     human = civtools.grant(demo, "human", "Automobile").after.human
-    assert set(human.advances) == {*demo.human.advances, *lineage(Advance.AUTOMOBILE)}
+    assert set(human.advances) == {*demo.human.advances, *with_prerequisites(Advance.AUTOMOBILE)}
     assert human.advance_count - len(human.advances) == demo.human.advance_count - len(
         demo.human.advances
     )
@@ -219,7 +219,7 @@ def test_work_moves_a_citizen_and_the_specialists_follow(demo):
     free = next(tile.position for tile in tiles if not tile.worked and not tile.obstacle)
     resting = civtools.work(demo, "Rome", busy, off=True).after
     assert worked(resting) == worked(demo) - {busy}
-    assert Economy(resting.cities["Rome"]).staff.seats[-1] == Specialist.ENTERTAINER
+    assert Economy(resting.cities["Rome"]).assignment.specialist_types[-1] == Specialist.ENTERTAINER
     moved = civtools.work(resting, "Rome", free).after
     assert worked(moved) == worked(demo) - {busy} | {free}
     swapped = civtools.work(demo, "Rome", free).after

@@ -22,7 +22,7 @@ from civtools.maps.pictures.sprites import TILE, sprite
 from civtools.maps.viewer.art_json import icon_json
 from civtools.maps.viewer.world import world_of
 from civtools.model.ids import Terrain
-from civtools.model.prices import GROUNDS
+from civtools.model.prices import TERRAIN_STATS
 from tests.browsing import needs_browser, spot
 from tests.support import arena, put_unit
 
@@ -102,7 +102,7 @@ def test_one_new_entry_shows_in_the_picture_and_on_the_page(visit, demo, monkeyp
 
 def test_each_unit_and_each_resource_has_an_icon_of_its_own():
     assert len(set(art.UNITS.values())) == len(civtools.UnitId) == 28
-    names = {ground.resource for ground in GROUNDS.values()} - {""}
+    names = {ground.resource for ground in TERRAIN_STATS.values()} - {""}
     assert len({art.RESOURCES[name] for name in names}) == len(names)
 
 

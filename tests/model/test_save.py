@@ -6,7 +6,7 @@ from civformats.sve import CITY, UNIT
 from civsamples.demo import make_demo
 from civtools.common.errors import CivError, UnknownNameError
 from civtools.model.game import Game
-from civtools.model.regrouping import civ_members, game_members
+from civtools.model.members import civ_members, game_members
 from civtools.model.save import City, Civ, Unit
 from tests.support import changed_offsets
 

@@ -2,9 +2,9 @@
 
 from functools import cache
 
+from civtools.rules.attack_setup import set_up_attack
 from civtools.rules.capture import capture
 from civtools.rules.simulation import Simulation
-from civtools.rules.staging import set_up_attack
 from tests.support import arena
 
 ROW = ((10, 10), (14, 10), (18, 10), (22, 10), (26, 10))

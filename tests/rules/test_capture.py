@@ -7,9 +7,9 @@ from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.ids import Advance, Building, Government, Terrain
 from civtools.rules import events
+from civtools.rules.attack_setup import set_up_attack
 from civtools.rules.capture import capture, plunder_amount, spared_buildings
 from civtools.rules.simulation import Simulation
-from civtools.rules.staging import set_up_attack
 from tests.rules.scenes import ROW, game, names, take
 from tests.support import put_unit
 

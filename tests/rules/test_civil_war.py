@@ -6,7 +6,7 @@ from civsamples.demo import start_civ
 from civtools.common.errors import CivError, OutOfRangeError
 from civtools.model.ids import Advance, Building, Government
 from civtools.rules import events
-from civtools.rules.civil_war import _pick_farthest, rebel_slot, trigger, weigh_continents
+from civtools.rules.civil_war import _pick_farthest, plan_continent_split, rebel_slot, trigger
 from civtools.rules.simulation import Simulation
 from tests.rules.scenes import ROW, game, names, take
 from tests.support import put_unit
@@ -216,12 +216,12 @@ def test_steps_13_to_15_start_a_vendetta(rules, rebels, loyalists):
     ],
 )
 def test_step_16_a_continent_stays_only_if_the_rebels_are_ahead(sizes, home, expected):
-    assert weigh_continents(sizes, home) == expected
+    assert plan_continent_split(sizes, home) == expected
 
 
 @pytest.mark.parametrize(("rebel", "taken"), [(5, False), (6, True), (10, True), (11, False)])
 def test_step_17_the_rebels_need_over_half_and_at_most_as_many(rebel, taken):
-    assert weigh_continents({1: 10, 2: rebel}, 1).taken == taken
+    assert plan_continent_split({1: 10, 2: rebel}, 1).taken == taken
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ def test_each_stage_of_a_world_matches_the_game(case):
     draft = Draft(case["seed"])
     for stage, expected in zip(STAGES, case["expect"]["stages"].values(), strict=True):
         stage(draft, WorldSettings(**settings_of(case)))
-        assert {"sha256": digest(draft.tiles), "state": draft.dice.state} == expected
+        assert {"sha256": digest(draft.tiles), "state": draft.rng.state} == expected
 
 
 @pytest.mark.parametrize("case", CASES)

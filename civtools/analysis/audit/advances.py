@@ -9,10 +9,9 @@ from civtools.analysis.audit.rule import Need, Rules, Violations
 from civtools.common.wording import join_and, join_some, pluralize
 from civtools.model import tables
 from civtools.model.ids import Advance, Wonder
-from civtools.model.prerequisites import PREREQUISITES, lineage
+from civtools.model.prerequisites import PREREQUISITES, with_prerequisites
 from civtools.model.save import Civ
-from civtools.rules.advances import missing_prerequisites
-from civtools.rules.discovery import first_to_learn
+from civtools.rules.advances import first_to_learn, missing_prerequisites
 
 RULES = Rules[AuditContext]()
 # A start gives at most 5 advances, and those are not recorded.
@@ -50,7 +49,9 @@ def advance_undiscovered(context: AuditContext) -> Violations:
             advance
             for advance in known_advances(civ)
             if not context.is_discovered(advance)
-            and (advance not in PREREQUISITES or len(lineage(advance)) > _MOST_UNRECORDED)
+            and (
+                advance not in PREREQUISITES or len(with_prerequisites(advance)) > _MOST_UNRECORDED
+            )
         ]
         if undiscovered:
             yield (
@@ -146,7 +147,7 @@ def _starting_advances(context: AuditContext) -> set[int]:
             continue
         given.add(advance)
         if human.advance_source[advance] == tables.OWN_RESEARCH:
-            given.update(lineage(advance))
+            given.update(with_prerequisites(advance))
     return given
 
 

@@ -16,7 +16,7 @@ from civtools.model.geometry import Position
 from civtools.model.ids import Advance, UnitId, Wonder
 from civtools.model.save import City, Civ
 from civtools.model.stock_units import STOCK_UNITS
-from civtools.rules.discovery import first_to_learn
+from civtools.rules.advances import first_to_learn
 from civtools.rules.economy.production import product_of
 from civtools.rules.great_library import has_overflowed
 from civtools.save import Save

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from civtools.analysis.history.history import Teller
+from civtools.analysis.history.history import Narrator
 from civtools.analysis.history.wars import past_wars
 from civtools.common.wording import join_and, pluralize
 from civtools.rules.counters import cached, fresh_counts
@@ -39,7 +39,7 @@ def verify_origins(save: Save) -> Iterator[Finding]:
         elif war.loyalists is None:
             message += "but the save does not show which civ they split from"
         else:
-            parent = Teller(save).people(war.loyalists, war.entry).name
+            parent = Narrator(save).civ_name(war.loyalists, war.entry).name
             message += (
                 f"most likely splitting from the {parent}. Evidence: {join_and(war.signs[1:])}"
             )

@@ -3,8 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from civtools.analysis.check.findings import Findings
-from civtools.analysis.check.groups import FindingGroup, grouped
+from civtools.analysis.check.findings import FindingGroup, Findings, group_findings
 from civtools.common.path_syntax import ROOT
 from civtools.common.wording import join_and, pluralize, shorten_names
 from civtools.output.document import (
@@ -54,7 +53,7 @@ def verdict_blocks(findings: Findings) -> Document:
     if findings.errors:
         damaged = "damaged" if findings.files == 1 else f"{findings.damaged:,} damaged"
         verdict, tone = f"{damaged} ({totals})", "error"
-    elif findings.counted_as("warning"):
+    elif findings.count_severity("warning"):
         verdict, tone = f"no errors, {totals}", "warning"
     else:
         scope = " in the SVE" if findings.files == 1 and codes["no-map"] else ""
@@ -88,7 +87,7 @@ def save_section(name: str | None, findings: Sequence[Finding]) -> Document:
 
 def finding_blocks(findings: Iterable[Finding]) -> Document:
     """Yield one save's findings in groups, with the members of the groups collapsed."""
-    groups = grouped(findings)
+    groups = group_findings(findings)
     if groups:
         yield List([group_item(group) for group in groups])
     yield from grouped_findings(groups)

@@ -8,21 +8,21 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from civtools.analysis.city.cures import Cure, find_cures
-from civtools.common.errors import refusing_damage
+from civtools.common.errors import damage_errors
 from civtools.common.wording import join_and, join_counts, pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Specialist
 from civtools.model.lookup import city_in_use
 from civtools.model.names import Named
-from civtools.model.prices import CITY_TILES, GROUNDS, Yields
+from civtools.model.prices import CITY_TILES, TERRAIN_STATS, Yields
 from civtools.model.save import City
 from civtools.output.result import Result
 from civtools.rules.economy.economy import Economy, Figures
 from civtools.rules.economy.happiness import Stage, empire_unrest
 from civtools.rules.economy.land import Obstacle, Plot
 from civtools.rules.economy.production import price_to_buy, product_name
-from civtools.rules.economy.workers import SEATS
+from civtools.rules.economy.workers import MAX_ACTIVE_SPECIALISTS
 from civtools.save import Save, SaveLike, opened
 
 # The offsets of a city's tiles along either axis.
@@ -56,7 +56,7 @@ def city_screen(save: Save, name: Named) -> CityScreen:
     """Return the screen of a city, given by name or slot, without copying the save."""
     save.require_map()
     found = city_in_use(save, name)
-    with refusing_damage():
+    with damage_errors():
         economy = Economy(found)
     return CityScreen(found, economy.figures, economy.stages, economy)
 
@@ -73,7 +73,7 @@ class CityScreen(Result):
     @property
     def price(self) -> int | None:
         """The gold that buys its production, or None if the player cannot buy it."""
-        if not self.economy.setting.is_human:
+        if not self.economy.context.is_human:
             return None
         return price_to_buy(self.city, self.figures.cost)
 
@@ -87,7 +87,7 @@ class CityScreen(Result):
                 position=plot.position,
                 terrain=self._terrain(plot),
                 yields=plot.yields,
-                worked=index in self.economy.staff.worked,
+                worked=index in self.economy.assignment.worked,
                 obstacle=plot.obstacle,
             )
             tiles.append(tile)
@@ -105,14 +105,14 @@ class CityScreen(Result):
     @property
     def specialists(self) -> list[Specialist]:
         """The first eight specialists. Further ones have no effect."""
-        return self.economy.staff.seats
+        return self.economy.assignment.specialist_types
 
     def _terrain(self, plot: Plot) -> str:
         """Return the name of a tile's terrain, or of its special resource, as the game does."""
         if not plot.position.on_map:
             return "Off the edge"
         tile = self.city.save.tiles[plot.position]
-        if tile.special and (resource := GROUNDS[tile.terrain].resource):
+        if tile.special and (resource := TERRAIN_STATS[tile.terrain].resource):
             return resource
         return tables.TERRAIN[tile.terrain]
 
@@ -124,7 +124,7 @@ class CityScreen(Result):
     @cached_property
     def cures_with_edits(self) -> list[Cure]:
         """The same as `cures`, with the edits that apply each one."""
-        if not self.figures.disorder or self.economy.setting.civ.is_barbarian:
+        if not self.figures.disorder or self.economy.context.civ.is_barbarian:
             return []
         return find_cures(self.city)
 
@@ -152,7 +152,7 @@ class CityScreen(Result):
     def _food_line(self) -> str:
         sums = self.figures
         return (
-            f"{sums.food}, less {self.economy.setting.eaten} eaten: {sums.food_surplus:+}. "
+            f"{sums.food}, less {self.economy.context.eaten} eaten: {sums.food_surplus:+}. "
             f"{self.city.food} of {sums.food_box} in store; {self._growth}."
         )
 
@@ -187,8 +187,8 @@ class CityScreen(Result):
         return f"{sums.pollution}, with a chance of {sums.pollution_percent}% a turn."
 
     def _specialists_line(self) -> str:
-        line = join_counts(seat.title for seat in self.economy.staff.seats)
-        if self.figures.specialists > SEATS:
+        line = join_counts(seat.title for seat in self.economy.assignment.specialist_types)
+        if self.figures.specialists > MAX_ACTIVE_SPECIALISTS:
             line += ", and more who have no effect"
         return line
 
@@ -206,7 +206,7 @@ class CityScreen(Result):
             return f"it grows in {pluralize(sums.turns_to_grow, 'turn')}"
         if self.city.food < 0 or sums.food_surplus < 0:
             return "it is starving"
-        if self.economy.setting.needs_aqueduct:
+        if self.economy.context.needs_aqueduct:
             return "it needs an Aqueduct to grow"
         return "it does not grow"
 
@@ -255,7 +255,7 @@ class CityScreen(Result):
         if figures.celebrating and not city.celebrating:
             yield "The celebration starts next turn."
         is_disorder_new = self.figures.disorder and not self.city.disorder
-        if is_disorder_new and empire_unrest(self.economy.setting) > 0:
+        if is_disorder_new and empire_unrest(self.economy.context) > 0:
             yield "Or the game is version 474.01, in which the number of cities upsets nobody."
 
 

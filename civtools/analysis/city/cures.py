@@ -1,19 +1,19 @@
 """The smallest changes that end a city's disorder. Each is tried on a copy of the save."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from civtools.analysis.city.entertainers import fewest_entertainers, store_staff
 from civtools.common.errors import CivError
 from civtools.common.wording import pluralize
 from civtools.model import tables
-from civtools.model.ids import Building, Domain, UnitId
-from civtools.model.prices import PRICES
+from civtools.model.ids import Building, Domain, Specialist, UnitId
+from civtools.model.prices import CENTRE, PRICES
 from civtools.model.save import City
 from civtools.rules.economy.context import CityContext
 from civtools.rules.economy.economy import Economy
+from civtools.rules.economy.workers import MAX_ACTIVE_SPECIALISTS, Assignment
 from civtools.rules.simulation import Simulation
 from civtools.rules.units import create_unit
 
@@ -82,9 +82,9 @@ def entertainer_cure(original: City) -> Cure | None:
     found = fewest_entertainers(original)
     if found is None:
         return None
-    count, staff = found
+    count, assignment = found
     city = original.save.copy().cities[original.slot]
-    store_staff(city, staff)
+    store_assignment(city, assignment)
     surplus = Economy(city).figures.food_surplus
     description = f"add {pluralize(count, 'entertainer')}"
     if surplus < 0:
@@ -104,9 +104,9 @@ def _add_martial_law(city: City, amount: int) -> Cure | None:
 
 
 def _call_home(city: City, amount: int) -> Cure | None:
-    setting = CityContext(city)
-    away = [unit for unit in setting.away if not unit.moves_on(Domain.AIR)]
-    if not (away and setting.is_representative):
+    context = CityContext(city)
+    away = [unit for unit in context.away if not unit.moves_on(Domain.AIR)]
+    if not (away and context.is_representative):
         return None
     away[0].position = city.position
     edit = f"civs.{city.owner}.units.{away[0].slot}.position={city.position}"
@@ -123,3 +123,60 @@ def _build(building: Building, city: City, amount: int) -> Cure | None:
     return Cure(
         f"build a {building.title}", [f"cities.{city.slot}.buildings.{building.title}=true"]
     )
+
+
+def fewest_entertainers(city: City) -> tuple[int, Assignment] | None:
+    """Return how many more entertainers end a city's disorder, and the resulting jobs."""
+    trial = city.save.copy().cities[city.slot]
+    economy = Economy(city)
+    for count in range(city.size + 1):
+        for assignment in _ways_to_add(count, economy):
+            store_assignment(trial, assignment)
+            if not Economy(trial).figures.disorder:
+                return count, assignment
+    return None
+
+
+def _ways_to_add(count: int, economy: Economy) -> Iterator[Assignment]:
+    """Yield the ways to add `count` entertainers, starting with those that work the most tiles."""
+    assignment = economy.assignment
+    others = [
+        index
+        for index, seat in enumerate(assignment.specialist_types)
+        if seat != Specialist.ENTERTAINER
+    ]
+    poorest_first = workers_by_yield(economy)
+    # Trade pays for luxuries, so keeping the tiles with trade may need fewer entertainers.
+    least_trade_first = sorted(poorest_first, key=lambda index: economy.plots[index].yields.trade)
+    for retrained in range(min(count, len(others)), -1, -1):
+        specialist_types = list(assignment.specialist_types)
+        for index in others[:retrained]:
+            specialist_types[index] = Specialist.ENTERTAINER
+        from_tiles = count - retrained
+        if from_tiles <= len(poorest_first):
+            for order in (poorest_first, least_trade_first):
+                yield make_entertainers(
+                    assignment._replace(specialist_types=specialist_types), order[:from_tiles]
+                )
+
+
+def workers_by_yield(economy: Economy) -> list[int]:
+    """Return the worked tiles except the city's own, from the lowest yield to the highest."""
+    tiles = economy.assignment.worked - {CENTRE}
+    return sorted(tiles, key=lambda index: (sum(economy.plots[index].yields), index))
+
+
+def make_entertainers(assignment: Assignment, tiles: Sequence[int]) -> Assignment:
+    """Return the jobs after the workers of some tiles become entertainers."""
+    specialist_types = assignment.specialist_types + [Specialist.ENTERTAINER] * len(tiles)
+    return assignment._replace(
+        worked=assignment.worked - set(tiles),
+        specialists=assignment.specialists + len(tiles),
+        specialist_types=specialist_types[:MAX_ACTIVE_SPECIALISTS],
+    )
+
+
+def store_assignment(city: City, assignment: Assignment) -> None:
+    """Write the citizens' jobs into a city's record."""
+    city.workers.bits = assignment.workers_field
+    city.specialists = assignment.specialists_field

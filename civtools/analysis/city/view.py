@@ -24,7 +24,7 @@ from civtools.output.result import view
 from civtools.rules.economy.economy import turns_to_famine
 from civtools.rules.economy.happiness import base_content, empire_unrest
 from civtools.rules.economy.production import is_built_already, product_name
-from civtools.rules.economy.workers import SEATS
+from civtools.rules.economy.workers import MAX_ACTIVE_SPECIALISTS
 
 _CELL_WIDTH = 16
 # A longer terrain name is abbreviated in the grid.
@@ -70,7 +70,7 @@ def _state(screen: CityScreen) -> str:
 
 
 def _location(screen: CityScreen) -> tuple[str, Text]:
-    city, civ = screen.city, screen.economy.setting.civ
+    city, civ = screen.city, screen.economy.context.civ
     owner = Span(civ.title, civ=civ.slot, path=f"civs.{civ.slot}")
     role = "capital" if city.has_palace else "city"
     government = Government(civ.government).title
@@ -86,8 +86,8 @@ def mood_fields(screen: CityScreen) -> Fields:
     rows: list[tuple[str, Text]] = [("Citizens", f"{screen.city.size}: {moods}")]
     if figures.specialists:
         jobs = join_counts(job.title for job in screen.specialists)
-        if figures.specialists > SEATS:
-            jobs += f" (the other {figures.specialists - SEATS} have no effect)"
+        if figures.specialists > MAX_ACTIVE_SPECIALISTS:
+            jobs += f" (the other {figures.specialists - MAX_ACTIVE_SPECIALISTS} have no effect)"
         rows.append(("Specialists", jobs))
     if cause := disorder_cause(screen):
         rows.append(("Cause", cause))
@@ -96,7 +96,7 @@ def mood_fields(screen: CityScreen) -> Fields:
 
 def disorder_cause(screen: CityScreen) -> str | None:
     """Return why the city will be in disorder, or None if it will not."""
-    context = screen.economy.setting
+    context = screen.economy.context
     if not screen.figures.disorder:
         return None
     if context.civ.is_barbarian:
@@ -124,14 +124,14 @@ def _remedies(screen: CityScreen) -> Document:
     if screen.cures:
         yield Paragraph("Any one of these restores order:")
         yield List(cure[0].upper() + cure[1:] for cure in screen.cures)
-    elif screen.figures.disorder and not screen.economy.setting.civ.is_barbarian:
+    elif screen.figures.disorder and not screen.economy.context.civ.is_barbarian:
         yield Paragraph("No single small change restores order.")
 
 
 def version_notice(screen: CityScreen) -> Document:
     """Yield a notice if the predicted disorder depends on the version of the game."""
     is_new = screen.figures.disorder and not screen.city.disorder
-    if is_new and empire_unrest(screen.economy.setting) > 0:
+    if is_new and empire_unrest(screen.economy.context) > 0:
         text = "Version 474.01 of the game ignores the number of cities, so it may stay calm there."
         yield Notice(text, "muted")
 
@@ -139,7 +139,7 @@ def version_notice(screen: CityScreen) -> Document:
 def economy_fields(screen: CityScreen) -> Fields:
     """Return the city's food, production, trade, income and pollution."""
     city, figures, economy = screen.city, screen.figures, screen.economy
-    food = f"{figures.food} produced, {economy.setting.eaten} eaten"
+    food = f"{figures.food} produced, {economy.context.eaten} eaten"
     shields = f"{figures.shields} produced, {figures.support} for unit support"
     progress = f"{city.shields} of {figures.cost} shields, {_completion(screen)}"
     rows: list[tuple[str, Text]] = [
@@ -165,7 +165,7 @@ def _growth(screen: CityScreen) -> str:
         return f"{pluralize(figures.turns_to_grow, 'turn')} left"
     if screen.city.food < 0 or figures.food_surplus < 0:
         return "starving"
-    return "needs an Aqueduct" if screen.economy.setting.needs_aqueduct else "not growing"
+    return "needs an Aqueduct" if screen.economy.context.needs_aqueduct else "not growing"
 
 
 def _completion(screen: CityScreen) -> str:

@@ -15,10 +15,10 @@ from civformats.layers import LAYERS
 from civformats.sve import CIV_SLOTS, WIDTH
 from civtools.analysis.identity import Identity
 from civtools.desync.diff.changes import Kind
+from civtools.model.members import TOP_LEVEL_TABLES, civ_members, game_members
 from civtools.model.paths.nodes import FREE_MARKERS, IMPLIED_FIELDS, Key
 from civtools.model.paths.tree import Root, file_facts
 from civtools.model.paths.values import part_value
-from civtools.model.regrouping import TOP_LEVEL_TABLES, civ_members, game_members
 from civtools.save import Save
 
 # The keys from the root to a field, with numeric ids instead of names.

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from civtools.analysis.diff.fields import Address, FieldChange
-from civtools.analysis.history.history import Happening, logged
-from civtools.desync.diff.changes import COUNTERS, TILES, UNUSED_BYTES, step_text
+from civtools.analysis.history.history import HistoryEvent, logged_events
+from civtools.desync.diff.changes import COUNTERS, TILES, UNUSED_BYTES, format_change
 from civtools.model import tables
 from civtools.model.ids import Building
 from civtools.model.paths.nodes import Key
@@ -108,12 +108,12 @@ class ChangePhraser:
         self.renewed = renewed
 
     @cached_property
-    def _old_history(self) -> list[Happening]:
-        return logged(self.old)
+    def _old_history(self) -> list[HistoryEvent]:
+        return logged_events(self.old)
 
     @cached_property
-    def _new_history(self) -> list[Happening]:
-        return logged(self.new)
+    def _new_history(self) -> list[HistoryEvent]:
+        return logged_events(self.new)
 
     def phrase(self, change: FieldChange) -> Phrase:
         """Return a change's section, and a description unless its path and values are enough."""
@@ -271,7 +271,7 @@ def _weight(field: Key, order: Sequence[str]) -> int:
 
 
 def _values(change: FieldChange) -> str:
-    return step_text(change.old, change.new)
+    return format_change(change.old, change.new)
 
 
 def _field_and_values(change: FieldChange, skipped_steps: int) -> str:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from civtools.common.errors import CivError
 from civtools.desync.diff.changes import Diff
-from civtools.desync.diff.discounts import Discount
+from civtools.desync.diff.ignored import IgnoredKind
 from civtools.desync.formats.registry import register_format
 from civtools.desync.formats.state import NativeState
 from civtools.desync.options import CompareOptions
@@ -131,13 +131,13 @@ class SaveState(NativeState):
 
     def canonical(self, options: CompareOptions) -> bytes:
         """Return the SVE and the map's layers, with zeros for the ignored bits."""
-        from civtools.analysis.diff.ignoring import canonical_form
+        from civtools.analysis.diff.masks import canonical_form
 
         return canonical_form(self.save, options.ignore)
 
     def differences(self, new: Self, options: CompareOptions) -> Diff:
         """Return the fields that differ, except for the ignored ones."""
-        from civtools.analysis.diff.ignoring import copies_without_ignored
+        from civtools.analysis.diff.masks import copies_without_ignored
         from civtools.analysis.diff.saves import diff_saves
 
         before, after = copies_without_ignored(self.save, new.save, options.ignore)
@@ -145,17 +145,17 @@ class SaveState(NativeState):
 
     def hidden_share(self, options: CompareOptions) -> float:
         """Return which share of its bits is ignored."""
-        from civtools.analysis.diff.ignoring import ignored_share
+        from civtools.analysis.diff.masks import ignored_share
 
         return ignored_share(self.save, options.ignore)
 
-    def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
+    def format_discounts(self, new: Self, options: CompareOptions) -> set[IgnoredKind]:
         """Return the kind for padding and the MAP's compression, which are ignored."""
         return {"packing"}
 
     def matches(self, options: CompareOptions) -> bool:
         """Return whether an ignored path leads to a field."""
-        from civtools.analysis.diff.ignoring import spans_at
+        from civtools.analysis.diff.masks import spans_at
 
         return any(any(spans_at(self.save, path)) for path in options.ignore)
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from civformats.layers import LEFTOVER_ORIGINS, read_layer
 from civtools.analysis.diff.fields import Address, FieldChange, differing_fields
 from civtools.analysis.diff.phrases import SECTIONS, ChangePhraser
-from civtools.analysis.history.history import Happening
+from civtools.analysis.history.history import HistoryEvent
 from civtools.analysis.history.news import news_between
 from civtools.analysis.identity import Identity
-from civtools.desync.diff.changes import SUMMARISED, Change, Diff, Headline
+from civtools.desync.diff.changes import SUMMARIZED_SECTIONS, Change, Diff, DiffEvent
 from civtools.model.buffers import MapFile
 from civtools.model.geometry import Position
 from civtools.model.save import City, Unit
@@ -37,7 +37,9 @@ def _changes(old: Save, new: Save, identity: Identity) -> list[Change]:
             section=phrase.section,
             topic=phrase.topic,
             address=field.address,
-            places=_places_of(field, identity, is_described=phrase.section not in SUMMARISED),
+            places=_places_of(
+                field, identity, is_described=phrase.section not in SUMMARIZED_SECTIONS
+            ),
         )
         rank = (SECTIONS.index(phrase.section), phrase.weight)
         by_rank[rank].append(change)
@@ -47,11 +49,11 @@ def _changes(old: Save, new: Save, identity: Identity) -> list[Change]:
     return changes
 
 
-def _event(event: Happening) -> Headline:
+def _event(event: HistoryEvent) -> DiffEvent:
     places = []
     if event.position is not None:
         places.append(event.position)
-    return Headline(event.kind, str(event), places)
+    return DiffEvent(event.kind, str(event), places)
 
 
 def _notes(old: Save, new: Save) -> list[str]:

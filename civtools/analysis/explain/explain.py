@@ -8,20 +8,20 @@ from civtools.analysis.audit.audit import impossible_between
 from civtools.analysis.diff.fields import differing_fields
 from civtools.analysis.diff.saves import diff_saves
 from civtools.analysis.explain.attempts import ReplayAttempt, best_attempt
-from civtools.analysis.explain.departure import find_mismatch
-from civtools.analysis.explain.explanation import Explanation
-from civtools.analysis.explain.verdicts import (
+from civtools.analysis.explain.claims import (
     Certainty,
     Claim,
-    Verdict,
+    ExplainedLoss,
     explain_by_replay,
     explain_by_traces,
 )
+from civtools.analysis.explain.explanation import Explanation
+from civtools.analysis.explain.mismatch import find_mismatch
 from civtools.analysis.history.news import PairNarrator
 from civtools.analysis.identity import Identity
 from civtools.analysis.replay.replay import Capture, Replay
 from civtools.common.errors import CivError
-from civtools.desync.diff.changes import SUMMARISED, Change
+from civtools.desync.diff.changes import SUMMARIZED_SECTIONS, Change
 from civtools.rules.simulation import Ruleset, require_ruleset
 from civtools.save import Save, SaveLike, opened
 
@@ -32,10 +32,10 @@ def explain(before: SaveLike, after: SaveLike, *, rules: Ruleset = "game") -> Ex
     The outcome of each random roll is read from the second save.
     """
     with opened(before) as old, opened(after) as new:
-        return explain_step(old, new, rules)
+        return explain_saves(old, new, rules)
 
 
-def explain_step(old: Save, new: Save, rules: Ruleset = "game") -> Explanation:
+def explain_saves(old: Save, new: Save, rules: Ruleset = "game") -> Explanation:
     """Explain two saves that are already open."""
     require_ruleset(rules)
     _require_same_game(old, new)
@@ -70,7 +70,7 @@ def explain_step(old: Save, new: Save, rules: Ruleset = "game") -> Explanation:
     return replace(result, departs=find_mismatch(old, new, attempt), fits_writeup=fits)
 
 
-def _verdicts(attempt: ReplayAttempt, narrator: PairNarrator) -> Iterator[Verdict]:
+def _verdicts(attempt: ReplayAttempt, narrator: PairNarrator) -> Iterator[ExplainedLoss]:
     is_same_turn = narrator.old.game.turn == narrator.save.game.turn
     for loss, outcome in attempt.captures:
         if is_same_turn and isinstance(outcome, Capture):
@@ -112,7 +112,7 @@ def _sort_changes(result: Explanation) -> Explanation:
         key = tuple(change.address), change.kind
         if key not in written:
             unexamined.append(change)
-        elif change.section not in SUMMARISED:
+        elif change.section not in SUMMARIZED_SECTIONS:
             claims.append(Claim(_certainty_of(change, written[key], result), change.text))
     claims.sort(key=lambda claim: get_args(Certainty).index(claim.certainty))
     return replace(result, accounted=list(dict.fromkeys(claims)), ordinary=unexamined)

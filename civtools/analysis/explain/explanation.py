@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from civtools.analysis.audit.rule import AuditFinding
-from civtools.analysis.explain.departure import Departure
-from civtools.analysis.explain.verdicts import Claim, Verdict
+from civtools.analysis.explain.claims import Claim, ExplainedLoss
+from civtools.analysis.explain.mismatch import Mismatch
 from civtools.analysis.replay.replay import Replay
 from civtools.common.results import to_jsonable
 from civtools.common.wording import pluralize
@@ -33,13 +33,13 @@ class Explanation(Result):
     before: Save
     after: Save
     exact: bool
-    captures: list[Verdict]
+    captures: list[ExplainedLoss]
     replay: Replay
-    departs: Departure | None
+    departs: Mismatch | None
     fits_writeup: bool
     accounted: list[Claim]
     ordinary: list[Change]
-    destroyed: list[Verdict]
+    destroyed: list[ExplainedLoss]
     impossible: list[AuditFinding]
 
     @property
@@ -64,7 +64,7 @@ class Explanation(Result):
             return f"{losses}. The replay does not match the second save."
         return f"{losses}. The saves {'are identical' if self.exact else 'differ in other ways'}."
 
-    def lines_on(self, loss: Verdict) -> list[str]:
+    def lines_on(self, loss: ExplainedLoss) -> list[str]:
         """Return the claims about a city. With turns in between, each has its certainty."""
         return [str(claim) if self.turns_between else claim.text for claim in loss.claims]
 

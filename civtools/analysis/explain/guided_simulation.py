@@ -14,12 +14,12 @@ from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Advance
 from civtools.model.save import City, Civ
-from civtools.rules.advances import computers_choice
+from civtools.rules.advances import ai_choice
+from civtools.rules.attack_setup import can_capture
 from civtools.rules.capture import spared_buildings
 from civtools.rules.counters import refresh_counters
 from civtools.rules.simulation import SITE_COLUMNS, SITE_ROWS, Ruleset, Simulation
 from civtools.rules.spawn import TRIES, sites, tries_needed
-from civtools.rules.staging import can_capture
 from civtools.save import Save
 
 T = TypeVar("T")
@@ -35,9 +35,9 @@ class GuidedSimulation(Simulation):
     save: Save
 
     def __init__(
-        self, save: WatchedSave, after: Save, account: Ruleset, chosen: Mapping[Hashable, Any]
+        self, save: WatchedSave, after: Save, ruleset: Ruleset, chosen: Mapping[Hashable, Any]
     ) -> None:
-        super().__init__(save, account=account)
+        super().__init__(save, ruleset=ruleset)
         self.watched = save
         self.after = after
         self.answers: dict[Hashable, Sequence[Any]] = {}
@@ -176,6 +176,6 @@ class GuidedSimulation(Simulation):
         taken = [each for each in learned if later.advance_source[each] == victim.slot] or learned
         # None leaves the choice to the AI.
         answers: list[int | None] = [*taken, None]
-        if taken and (usual := computers_choice(thief, choices)) in taken:
+        if taken and (usual := ai_choice(thief, choices)) in taken:
             answers = [None, *(each for each in taken if each != usual)]
         return self.ask("steal", answers)

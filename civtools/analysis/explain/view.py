@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from civtools.analysis.explain.departure import Departure, step_name, value_text
 from civtools.analysis.explain.explanation import Explanation
+from civtools.analysis.explain.mismatch import Mismatch, step_name, value_text
 from civtools.common.wording import join_some, pluralize
 from civtools.output.document import (
     Details,
@@ -62,7 +62,7 @@ def further_sections(explanation: Explanation) -> Iterator[Section | Details]:
         yield Section("Not examined", [List([f"{changes}, from play or from edits: {tally}"])])
 
 
-def _mismatch(explanation: Explanation, mismatch: Departure) -> Document:
+def _mismatch(explanation: Explanation, mismatch: Mismatch) -> Document:
     step = "none writes this field"
     if mismatch.step:
         step = step_name(mismatch.step, mismatch.writeup_steps)

@@ -83,7 +83,7 @@ class WatchedSave(Save):
         """Return a copy that is not watched."""
         twin = Save(self.sve_bytes(), self.map_file, self.edition)
         twin.pixels[:] = self.pixels
-        twin._as_given = self._as_given
+        twin._baseline = self._baseline
         return twin
 
     def _watched(self, in_map: bool) -> _WatchedBytes:

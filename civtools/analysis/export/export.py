@@ -8,7 +8,7 @@ from civformats.editions import RUSSIAN
 from civformats.history import readable_length
 from civformats.layers import read_layer
 from civformats.sve import WIDTH
-from civtools.analysis.export.document import (
+from civtools.analysis.export.schema import (
     ADDED_IN_VERSION_2,
     FORMAT,
     MAP_LAYERS,

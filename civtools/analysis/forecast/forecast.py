@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from civtools.analysis.forecast.outlook import Outlook, predict_split
+from civtools.analysis.forecast.prediction import SplitPrediction, predict_split
 from civtools.analysis.forecast.standings import Standing, standings
 from civtools.analysis.forecast.summary import (
     attack_sentences,
@@ -20,8 +20,8 @@ from civtools.analysis.forecast.what_if import (
     ways_to_stop,
 )
 from civtools.analysis.odds import duels
-from civtools.common.errors import CivError, refusing_damage
-from civtools.common.naming import as_integer
+from civtools.common.errors import CivError, damage_errors
+from civtools.common.name_match import as_integer
 from civtools.common.results import to_jsonable
 from civtools.common.wording import join_and
 from civtools.model.lookup import city_in_use, civ_or_city
@@ -29,8 +29,8 @@ from civtools.model.names import Names
 from civtools.model.save import City, Civ, Unit
 from civtools.output.result import Result
 from civtools.rules import events
+from civtools.rules.attack_setup import is_overseas, nearest_attacker
 from civtools.rules.counters import refresh_counters
-from civtools.rules.staging import is_overseas, nearest_attacker
 from civtools.save import Save, SaveLike, opened
 
 
@@ -59,8 +59,8 @@ class Forecast(Result):
     city: events.CityRef
     city_count: int
     stored_city_count: int
-    now: Outlook
-    next_turn: Outlook
+    now: SplitPrediction
+    next_turn: SplitPrediction
     stale: list[Stale]
     to_change: list[str]
     warnings: list[str]
@@ -158,7 +158,7 @@ def forecast_capitals(save: Save, subject: str | int | None = None) -> Forecasts
     """Return what `forecast` does, for a save that is already open."""
     capitals = _capitals_of(save, subject)
     recounted = save.copy()
-    with refusing_damage():
+    with damage_errors():
         refresh_counters(recounted)
         forecasts = Forecasts(_forecast(city, recounted) for city in capitals)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from civtools.model import tables
 from civtools.model.save import Civ
 from civtools.rules.counters import rank_parts, rank_score
-from civtools.rules.spawn import OTHER_TRIBE, bar_to_starting
+from civtools.rules.spawn import OTHER_TRIBE, start_obstacle
 from civtools.save import Save
 
 # The headings of the rank table: the civ's name, and then the figures of a `RankRow`.
@@ -88,7 +88,7 @@ def _successor_and_fate(civ: Civ) -> tuple[str | None, str]:
     other_tribe = civ.tribe ^ OTHER_TRIBE
     if other_tribe not in tables.TRIBES:
         return None, "would stay empty: its tribe is unknown"
-    if obstacle := bar_to_starting(civ, other_tribe):
+    if obstacle := start_obstacle(civ, other_tribe):
         return None, f"would stay empty: {obstacle}"
     successor = tables.TRIBES[other_tribe].name
     return successor, f"would restart with the {successor}, if a starting site is found"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from civtools.analysis.forecast.outlook import Outlook
+from civtools.analysis.forecast.prediction import SplitPrediction
 from civtools.analysis.odds import describe_reach
 from civtools.analysis.replay.summary import chance_of_winning
 from civtools.common.wording import join_and, pluralize
@@ -12,7 +12,7 @@ NO_REBELS = "no rebels can start in the free slot"
 
 
 def outcome_sentences(
-    city: CityRef, civ: CivRef, now: Outlook, next_turn: Outlook
+    city: CityRef, civ: CivRef, now: SplitPrediction, next_turn: SplitPrediction
 ) -> Iterator[str]:
     """Yield what the capture of a capital would cause."""
     opening = f"If {city} fell now, the {civ} would"
@@ -36,7 +36,7 @@ def attack_sentences(
     yield f"It has a {chance_of_winning(odds)}." if odds else f"{city} is undefended."
 
 
-def _rebel_sentences(prediction: Outlook) -> Iterator[str]:
+def _rebel_sentences(prediction: SplitPrediction) -> Iterator[str]:
     if prediction.slot.is_human:
         yield "You would become the rebels."
     share = gold_and_units(prediction)
@@ -45,13 +45,13 @@ def _rebel_sentences(prediction: Outlook) -> Iterator[str]:
     yield f"The {join_and(prediction.tribes, 'or the')} would take {share}."
 
 
-def gold_and_units(prediction: Outlook) -> str:
+def gold_and_units(prediction: SplitPrediction) -> str:
     """Describe the rebels' gold, and their units if those could be predicted."""
     gold = f"{prediction.gold:,} gold"
     return gold if prediction.damage else f"{gold} and {pluralize(len(prediction.units), 'unit')}"
 
 
-def warning_sentences(prediction: Outlook) -> Iterator[str]:
+def warning_sentences(prediction: SplitPrediction) -> Iterator[str]:
     """Yield warnings about damage, undefined behavior and a civ that is in the rebels' slot."""
     slot = prediction.slot
     if prediction.damage:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from civtools.analysis.forecast.forecast import Forecast, Forecasts
-from civtools.analysis.forecast.outlook import Outlook
+from civtools.analysis.forecast.prediction import SplitPrediction
 from civtools.analysis.forecast.standings import RANK_HEADINGS, Standing, rank_rows
 from civtools.analysis.forecast.summary import NO_REBELS, gold_and_units
 from civtools.analysis.odds import describe_reach
@@ -91,7 +91,7 @@ def _answer(forecast: Forecast) -> Text:
     return answer
 
 
-def _verdict(prediction: Outlook) -> str:
+def _verdict(prediction: SplitPrediction) -> str:
     return f"yes, by {prediction.split}" if prediction.splits else "no"
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from civtools.analysis.forecast.outlook import Outlook
+from civtools.analysis.forecast.prediction import SplitPrediction
 from civtools.common.wording import join_and, pluralize
 from civtools.model.save import Civ
 from civtools.rules.civil_war import SAFE_CITY_COUNT
@@ -23,7 +23,7 @@ def points_to_pass(behind: Civ, ahead: Civ) -> int:
     return gap
 
 
-def ways_to_start(civ: Civ, recounted: Save, now: Outlook) -> Iterator[str]:
+def ways_to_start(civ: Civ, recounted: Save, now: SplitPrediction) -> Iterator[str]:
     """Yield what must change for a split: one phrase for each condition that is not met."""
     failed = _failed_conditions(now)
     fresh = recounted.civs[civ.slot]
@@ -76,7 +76,7 @@ def ways_to_stop(civ: Civ, recounted: Save) -> Iterator[str]:
         yield f"a civ has a city or an army in slot {join_and(free)}"
 
 
-def edits_to_start(civ: Civ, now: Outlook) -> list[str]:
+def edits_to_start(civ: Civ, now: SplitPrediction) -> list[str]:
     """Return the edits that make the capture of a civ's capital split it during this turn."""
     failed = _failed_conditions(now)
     if "computer" in failed or "palace" in failed or len(civ.cities) < 2:
@@ -93,7 +93,7 @@ def edits_to_start(civ: Civ, now: Outlook) -> list[str]:
     return edits
 
 
-def cost_of_edits(civ: Civ, now: Outlook) -> str:
+def cost_of_edits(civ: Civ, now: SplitPrediction) -> str:
     """Describe the side effects of `edits_to_start`, especially any civ that they remove."""
     if not edits_to_start(civ, now):
         return ""
@@ -104,7 +104,7 @@ def cost_of_edits(civ: Civ, now: Outlook) -> str:
     return f"Making it split removes the {victim.title} from the game, with their {holdings}."
 
 
-def _failed_conditions(prediction: Outlook) -> set[str]:
+def _failed_conditions(prediction: SplitPrediction) -> set[str]:
     return {condition.name for condition in prediction.obstacles}
 
 

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from civformats.sve import CIV_SLOTS
 from civtools.analysis.history.facts import ObservedFacts
 from civtools.analysis.history.ownership import Event, Ownership
-from civtools.rules.civil_war import SAFE_CITY_COUNT, weigh_continents
+from civtools.rules.civil_war import SAFE_CITY_COUNT, plan_continent_split
 
 # These penalties are on the same scale as those in `search`.
 ANY_WAR = 3
@@ -200,7 +200,7 @@ class _Divider:
             citizens: Counter[int] = Counter()
             for city in self._own:
                 citizens[self._continent(city)] += sizes[city]
-            weighed = weigh_continents(citizens, self._continent(capital))
+            weighed = plan_continent_split(citizens, self._continent(capital))
             if weighed.taken:
                 return self._by_continents(set(weighed.going))
         count = moved = 0

@@ -6,10 +6,10 @@ import re
 from typing import Any, NamedTuple
 
 from civformats.history import readable_length, slots_in
-from civtools.analysis.history.tribes import CivName, holders_of
+from civtools.analysis.history.tribes import CivName, names_by_entry
 from civtools.analysis.history.wars import PastWar, past_wars
 from civtools.analysis.history.wording import describe_entry, describe_war
-from civtools.common.naming import normalize_name
+from civtools.common.name_match import normalize_name
 from civtools.common.results import fields_of
 from civtools.model.calendar import parse_year, start_of_single_years, year_of, year_text
 from civtools.model.geometry import Position
@@ -18,7 +18,7 @@ from civtools.output.result import Result
 from civtools.save import Save, SaveLike, opened
 
 
-class Schism(NamedTuple):
+class CivilWarFacts(NamedTuple):
     """What is known of a past civil war, with None for what is not.
 
     `city` is the slot of the lost capital, if it still exists.
@@ -32,7 +32,7 @@ class Schism(NamedTuple):
     signs: list[str]
 
 
-class Happening(NamedTuple):
+class HistoryEvent(NamedTuple):
     """An entry of the log, or an inferred civil `war`."""
 
     turn: int
@@ -41,7 +41,7 @@ class Happening(NamedTuple):
     text: str
     civs: list[int]
     position: Position | None
-    war: Schism | None = None
+    war: CivilWarFacts | None = None
 
     @property
     def is_undated(self) -> bool:
@@ -65,7 +65,7 @@ class Happening(NamedTuple):
         return {**fields, "inferred": bool(war), **war}
 
 
-class History(Result, list[Happening]):
+class History(Result, list[HistoryEvent]):
     """The events of a game. `complete` is False if the log is damaged and ends early."""
 
     complete = True
@@ -81,12 +81,12 @@ def history(save: SaveLike, since: int | str | None = None) -> History:
     `since` is a year, such as `-1000` or `"1500AD"`, or a turn, such as `"turn 200"`.
     """
     with opened(save) as own:
-        return tell_history(own, since)
+        return read_history(own, since)
 
 
-def tell_history(save: Save, since: int | str | None = None) -> History:
+def read_history(save: Save, since: int | str | None = None) -> History:
     """Return the history of a save that is already open."""
-    events = [event for _, event in Teller(save).with_wars(past_wars(save))]
+    events = [event for _, event in Narrator(save).with_wars(past_wars(save))]
     if turn := re.fullmatch(r"t(?:urn)?(\d{1,9})", normalize_name(str(since))):
         events = [event for event in events if event.turn >= int(turn[1])]
     elif since is not None:
@@ -97,20 +97,20 @@ def tell_history(save: Save, since: int | str | None = None) -> History:
     return result
 
 
-def logged(save: Save) -> list[Happening]:
+def logged_events(save: Save) -> list[HistoryEvent]:
     """Return the entries of a save's log, without civil wars."""
-    return Teller(save).entries()
+    return Narrator(save).entries()
 
 
-class Teller:
+class Narrator:
     """Describes a save's log, using the name that each civ had at the time."""
 
     def __init__(self, save: Save) -> None:
         self.save, self.log, self._names = save, save.history, Names(save)
-        self._holders = {civ.slot: holders_of(civ, self.log) for civ in save.civs}
+        self._holders = {civ.slot: names_by_entry(civ, self.log) for civ in save.civs}
         self._single_years = start_of_single_years(save.game.turn, save.game.year)
 
-    def people(self, slot: int, index: int) -> CivName:
+    def civ_name(self, slot: int, index: int) -> CivName:
         """Return the names of the civ in a slot at an entry, or at the end of the log."""
         if slot in self._holders and index < len(self.log):
             return self._holders[slot][index]
@@ -123,39 +123,43 @@ class Teller:
         """Return the name of a war's rebels."""
         return self.save.civs[war.rebels].title
 
-    def entries(self, first: int = 0) -> list[Happening]:
+    def entries(self, first: int = 0) -> list[HistoryEvent]:
         """Return the log's entries, from an index on."""
         return [self.entry(index) for index in range(first, len(self.log))]
 
-    def with_wars(self, wars: list[PastWar]) -> list[tuple[int | PastWar, Happening]]:
+    def with_wars(self, wars: list[PastWar]) -> list[tuple[int | PastWar, HistoryEvent]]:
         """Return the entries and some wars in order, each with its index or its war."""
-        events: list[tuple[int | PastWar, Happening]] = list(enumerate(self.entries()))
+        events: list[tuple[int | PastWar, HistoryEvent]] = list(enumerate(self.entries()))
         for war in sorted(wars, key=lambda war: (war.entry, war.rebels), reverse=True):
             events.insert(war.entry, (war, self.war(war)))
         return events
 
-    def entry(self, index: int) -> Happening:
+    def entry(self, index: int) -> HistoryEvent:
         """Return one entry of the log."""
         entry = self.log[index]
         fields, slots = entry.fields(), slots_in(entry)
-        who = [self.people(slot, index) for slot in slots]
+        who = [self.civ_name(slot, index) for slot in slots]
         text = describe_entry(self.save, self._names, entry.kind, fields, who)
         position = Position(fields.x, fields.y) if "x" in fields else None
         year = year_of(entry.turn, self._single_years)
-        return Happening(entry.turn, year, entry.kind.name.lower(), text, slots, position)
+        return HistoryEvent(entry.turn, year, entry.kind.name.lower(), text, slots, position)
 
-    def war(self, war: PastWar) -> Happening:
+    def war(self, war: PastWar) -> HistoryEvent:
         """Return a civil war as an event."""
-        civs, parent, cities = [war.rebels], None, list(war.gone.values())
+        civs, parent, cities = [war.rebels], None, list(war.cities_taken.values())
         if war.loyalists is not None:
             civs.append(war.loyalists)
-            parent = self.people(war.loyalists, war.entry).name
+            parent = self.civ_name(war.loyalists, war.entry).name
         capital = position = slot = None
-        if war.fall:
-            capital, position, slot = war.fall.name, war.fall.position, war.fall.slot
+        if war.capital_loss:
+            capital, position, slot = (
+                war.capital_loss.name,
+                war.capital_loss.position,
+                war.capital_loss.slot,
+            )
         text = describe_war(self.rebel_name(war), parent, capital, cities)
-        facts = Schism(war.turn, war.rebels, war.loyalists, slot, cities, war.signs)
+        facts = CivilWarFacts(war.turn, war.rebels, war.loyalists, slot, cities, war.signs)
         turn = self.log[war.entry].turn if war.entry < len(self.log) else self.save.game.turn
-        return Happening(
+        return HistoryEvent(
             turn, year_of(turn, self._single_years), "civil_war", text, civs, position, facts
         )

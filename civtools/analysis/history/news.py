@@ -1,7 +1,7 @@
 """The major events between two saves of a game."""
 
 from civformats.history import Kind
-from civtools.analysis.history.history import Happening, Teller
+from civtools.analysis.history.history import HistoryEvent, Narrator
 from civtools.analysis.history.tribes import CivName
 from civtools.analysis.history.wars import CityLoss, PastWar, reconstruct
 from civtools.analysis.identity import Identity
@@ -12,7 +12,7 @@ from civtools.save import Save
 _MAJOR_KINDS = ("civil_war", "civ_destroyed", "city_captured", "city_founded")
 
 
-def news_between(old: Save, new: Save, identity: Identity | None = None) -> list[Happening]:
+def news_between(old: Save, new: Save, identity: Identity | None = None) -> list[HistoryEvent]:
     """Return the civil wars, then the destroyed civs, then the captured and destroyed cities."""
     old_owners = [city.owner for city in old.cities]
     new_owners = [city.owner for city in new.cities]
@@ -25,11 +25,11 @@ def news_between(old: Save, new: Save, identity: Identity | None = None) -> list
     return sorted(events, key=lambda event: _MAJOR_KINDS.index(event.kind))
 
 
-def _is_major(event: Happening) -> bool:
+def _is_major(event: HistoryEvent) -> bool:
     return event.kind in _MAJOR_KINDS and not (event.kind == "city_founded" and event.civs)
 
 
-class PairNarrator(Teller):
+class PairNarrator(Narrator):
     """Describes the time between two saves. The earlier one has names that the log has lost."""
 
     def __init__(self, identity: Identity) -> None:
@@ -43,11 +43,11 @@ class PairNarrator(Teller):
         """Whether a civ has appeared between the saves."""
         return any(self.save.civs[slot].active for slot in self._identity.renewed_civs)
 
-    def people(self, slot: int, index: int) -> CivName:
+    def civ_name(self, slot: int, index: int) -> CivName:
         """Return the names of the civ in a slot at an entry."""
         was = self.old.civs.get(slot)
         if was is None:
-            return super().people(slot, index)
+            return super().civ_name(slot, index)
         changes = self.changes_of_civ(slot)
         if was.in_play and not changes:
             # The player may have renamed it since, and knows it by its new name.
@@ -56,7 +56,7 @@ class PairNarrator(Teller):
             return CivName.of(was)
         if changes and index > changes[-1] and self.save.civs[slot].active:
             return CivName.of(self.save.civs[slot])
-        return super().people(slot, index)
+        return super().civ_name(slot, index)
 
     def changes_of_civ(self, slot: int) -> list[int]:
         """Return the entries at which a slot's civ was destroyed, or replaced by rebels."""
@@ -77,5 +77,5 @@ class PairNarrator(Teller):
     def rebel_name(self, war: PastWar) -> str:
         """Return the name under which a war's rebels played on."""
         if any(ending > war.entry for ending in self._endings(war.rebels)):
-            return self.people(war.rebels, war.entry + 1).name
+            return self.civ_name(war.rebels, war.entry + 1).name
         return super().rebel_name(war)

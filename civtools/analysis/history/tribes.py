@@ -39,7 +39,7 @@ def _name_of(civ: Civ, tribe: int) -> CivName:
     return CivName(stock.name, stock.adjective, tables.TRIBE_LETTERS[tribe])
 
 
-def holders_of(civ: Civ, entries: list[Entry]) -> list[CivName]:
+def names_by_entry(civ: Civ, entries: list[Entry]) -> list[CivName]:
     """Return the names of the civ in a slot at each entry of the log."""
     own = [
         (index, entry.kind, entry.fields())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from civtools.analysis.history.history import Happening, History
+from civtools.analysis.history.history import History, HistoryEvent
 from civtools.common.wording import join_and, pluralize
 from civtools.output.document import Details, Document, Headline, List, Notice, Span, Table, Text
 from civtools.output.result import view
@@ -21,7 +21,7 @@ def _history(history: History) -> Document:
         yield Notice("The rest of the log is damaged.")
 
 
-def event_table(events: Iterable[Happening]) -> Table:
+def event_table(events: Iterable[HistoryEvent]) -> Table:
     """Return a table of events and their dates."""
     rows: list[list[Text]] = [
         [event.date, Span(event.text, places=[event.position] if event.position else [])]

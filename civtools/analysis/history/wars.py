@@ -61,11 +61,11 @@ class CityLoss(NamedTuple):
 
 
 class PastWar(NamedTuple):
-    """A civil war. `loyalists`, `turn` and `fall` are None if they cannot be determined.
+    """A civil war. `loyalists`, `turn` and `capital_loss` are None if they cannot be determined.
 
     entry: the index of the log entry that it precedes.
-    fall: the loss of the capital.
-    gone: the names of the cities that the rebels took.
+    capital_loss: the loss of the capital.
+    cities_taken: the names of the cities that the rebels took.
     signs: the evidence for it, if it comes from one save.
     is_sure: False if the loss of another city fits about as well.
     """
@@ -74,8 +74,8 @@ class PastWar(NamedTuple):
     loyalists: int | None
     entry: int
     turn: int | None
-    fall: CityLoss | None
-    gone: dict[Position, str]
+    capital_loss: CityLoss | None
+    cities_taken: dict[Position, str]
     signs: list[str]
     rule: SplitRule
     is_sure: bool
@@ -142,8 +142,8 @@ class _Search:
             loyalists=war.loyalists,
             entry=self._entry_of(war),
             turn=loss.turn,
-            fall=loss,
-            gone=self._names_of(war.division.cities),
+            capital_loss=loss,
+            cities_taken=self._names_of(war.division.cities),
             signs=[],
             rule=war.division.rule,
             is_sure=all(
@@ -204,8 +204,8 @@ class _Search:
             loyalists=loyalists,
             entry=self._position_in_log(versions, turn),
             turn=turn,
-            fall=None if event is None or turn is None else self.loss_at(event),
-            gone=self._names_of(sorted(cities, key=self._listing_order)),
+            capital_loss=None if event is None or turn is None else self.loss_at(event),
+            cities_taken=self._names_of(sorted(cities, key=self._listing_order)),
             signs=list(self._signs(rebels, loyalists, cities, turn)),
             rule=_agreed(each.division.rule for each in versions) or "unknown",
             is_sure=event is not None,

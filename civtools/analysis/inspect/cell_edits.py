@@ -9,7 +9,7 @@ from typing import Any
 
 from civtools.analysis.inspect.columns import Cells, Entry
 from civtools.common.errors import CivError
-from civtools.common.naming import as_flag, normalize_name
+from civtools.common.name_match import as_flag, normalize_name
 from civtools.model import tables
 from civtools.model.vocabulary import Vocabulary
 

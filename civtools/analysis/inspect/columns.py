@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from civtools.common.naming import normalize_name, unknown_name
+from civtools.common.name_match import normalize_name, unknown_name
 from civtools.common.results import cell_text
 from civtools.model.geometry import Position
 from civtools.model.names import Names

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any
 
 from civtools.analysis.inspect.columns import Column, Entry, TableDefinition
-from civtools.analysis.inspect.names import CONTENTS, SECTIONS, Section
 from civtools.analysis.inspect.rows import (
     AdvancesRow,
     CityRow,
@@ -18,16 +17,17 @@ from civtools.analysis.inspect.rows import (
     SpaceshipRow,
     UnitRow,
     WonderRow,
+    game_row,
     rows_json,
 )
-from civtools.analysis.inspect.sections import game_row
+from civtools.analysis.inspect.sections import CONTENTS, SECTIONS, Section
 from civtools.analysis.inspect.tables import TABLES, UNITS, table_of_rows
 from civtools.analysis.sites import Site, best_free_sites
 from civtools.analysis.turn.research import Research, ResearchRow, research_of
 from civtools.analysis.turn.score import Score, ScoreRow, score_of
 from civtools.analysis.world import ChangedTile, World, world_of
-from civtools.common.errors import CivError, refusing_damage
-from civtools.common.naming import normalize_name, unknown_name
+from civtools.common.errors import CivError, damage_errors
+from civtools.common.name_match import normalize_name, unknown_name
 from civtools.common.results import to_jsonable
 from civtools.model.lookup import civ_or_city
 from civtools.model.save import City, Civ
@@ -195,7 +195,7 @@ class Inspection(Result):
     @cached_property
     def sites(self) -> list[Site]:
         """The five best free city sites."""
-        with refusing_damage():
+        with damage_errors():
             return best_free_sites(self.save)
 
 

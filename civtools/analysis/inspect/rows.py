@@ -6,7 +6,10 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from civtools.common.results import fields_of
+from civtools.model.calendar import year_text
 from civtools.model.geometry import Position
+from civtools.model.names import Names
+from civtools.save import Save
 
 
 class GameRow(NamedTuple):
@@ -154,3 +157,19 @@ def rows_json(rows: Iterable[Any]) -> list[dict[str, Any]]:
             fields["position"] = str(row.position)
         table.append(fields)
     return table
+
+
+def game_row(save: Save) -> GameRow:
+    """Return the facts of the game as a whole."""
+    game = save.game
+    return GameRow(
+        date=year_text(game.year),
+        year=game.year,
+        turn=game.turn,
+        difficulty=Names(save)["difficulty"].names.get(game.difficulty) or f"{game.difficulty}?",
+        human=save.civs.title_of(game.human),
+        human_slot=game.human,
+        edition=game.edition,
+        has_map=game.has_map,
+        map_is_damaged=save.damaged_map is not None,
+    )

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from civtools.analysis.inspect import cell_edits, rows
 from civtools.analysis.inspect.columns import Column, Entry, TableDefinition
-from civtools.common.naming import normalize_name
+from civtools.common.name_match import normalize_name
 from civtools.model import tables
 from civtools.model.calendar import year_text
 from civtools.model.geometry import Position

@@ -1,8 +1,8 @@
 """A save's tables as a document."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 from dataclasses import replace
+from typing import Any
 
 from civtools.analysis.inspect.columns import Column, Entry, TableDefinition
 from civtools.analysis.inspect.inspect import Inspection

@@ -9,7 +9,7 @@ from civformats.sve import ADVANCES
 from civtools.analysis.odds import duels
 from civtools.analysis.replay.steps import Step, describe_event
 from civtools.analysis.replay.summary import Summary
-from civtools.common.errors import CivError, UnknownNameError, refusing_damage
+from civtools.common.errors import CivError, UnknownNameError, damage_errors
 from civtools.common.results import to_jsonable
 from civtools.common.wording import join_and, pluralize
 from civtools.model import tables
@@ -19,10 +19,10 @@ from civtools.model.names import Named, number_of
 from civtools.model.save import Civ
 from civtools.output.result import Result
 from civtools.rules import events
+from civtools.rules.attack_setup import set_up_attack
 from civtools.rules.capture import capture
 from civtools.rules.events import Event, Split, Staged
 from civtools.rules.simulation import Ruleset, Simulation, require_ruleset
-from civtools.rules.staging import set_up_attack
 from civtools.save import Save, SaveLike, opened
 
 T = TypeVar("T")
@@ -324,11 +324,11 @@ def take_city(
         advance = number_of(before, "advance", steal)
         if not 0 <= advance < ADVANCES:
             raise UnknownNameError(f"there is no advance {advance}")
-    seed = simulation.dice.state
-    with refusing_damage():
+    seed = simulation.rng.state
+    with damage_errors():
         split = capture(
             simulation, target, set_up_attack(simulation, target, attacker, unit), advance
         )
-    simulation.emit(events.Ending(seed, simulation.dice.rolls, simulation.left_to_chance, _OMITTED))
+    simulation.emit(events.Ending(seed, simulation.rng.rolls, simulation.left_to_chance, _OMITTED))
     assert isinstance(simulation.save, Save)
     return Capture(before, simulation.save, split, simulation.events)

@@ -10,10 +10,10 @@ from civtools.analysis.check.findings import Findings
 from civtools.analysis.diff.saves import diff_saves
 from civtools.analysis.explain.explanation import Explanation
 from civtools.analysis.forecast.forecast import Forecasts, forecast_capitals
-from civtools.analysis.history.history import History, tell_history
+from civtools.analysis.history.history import History, read_history
 from civtools.analysis.inspect.inspect import Inspection
-from civtools.analysis.inspect.names import CONTENTS
 from civtools.analysis.inspect.rows import rows_json
+from civtools.analysis.inspect.sections import CONTENTS
 from civtools.analysis.replay.replay import Replay
 from civtools.analysis.report.sidebar import Group, diff_groups, explanation_groups, replay_groups
 from civtools.analysis.scene import Scene, left_edge_around
@@ -119,7 +119,7 @@ def _chapter(scene: Scene) -> Chapter:
     except CivError as error:
         capitals = Forecasts()
         refusal = f"There is no forecast: {error.cause}."
-    return Chapter(scene, Inspection(save), tell_history(save), capitals, refusal, check_save(save))
+    return Chapter(scene, Inspection(save), read_history(save), capitals, refusal, check_save(save))
 
 
 def report(save: SaveLike | Replay | Explanation, other: SaveLike | None = None) -> Report:

@@ -7,8 +7,14 @@ from civtools.analysis.explain.explanation import Explanation
 from civtools.analysis.replay.replay import Replay
 from civtools.analysis.replay.steps import Step
 from civtools.common.wording import pluralize
-from civtools.desync.diff.changes import SUMMARISED, Change, Diff
-from civtools.desync.diff.sections import by_section, by_text, by_topic
+from civtools.desync.diff.changes import (
+    SUMMARIZED_SECTIONS,
+    Change,
+    Diff,
+    by_section,
+    by_text,
+    by_topic,
+)
 from civtools.model.geometry import Position
 from civtools.rules.events import ContinentSums, ContinentsWeighed
 
@@ -80,7 +86,7 @@ def diff_groups(diff: Diff) -> list[Group]:
 
 
 def _section_items(section: str, changes: Iterable[Change]) -> list[Item]:
-    if section in SUMMARISED:
+    if section in SUMMARIZED_SECTIONS:
         return [
             _item_of(f"{topic}: {pluralize(len(members), 'change')}", members)
             for topic, members in by_topic(changes).items()

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from civtools.analysis.diff.save_state import SaveState
-from civtools.analysis.explain.explain import explain_step
+from civtools.analysis.explain.explain import explain_saves
 from civtools.analysis.explain.explanation import Explanation
 from civtools.common import limits
 from civtools.common.errors import CivError, FileName
@@ -71,7 +71,7 @@ def _explain_capture(old: State | None, new: State | None) -> Explanation | None
     if not (isinstance(old, SaveState) and isinstance(new, SaveState)):
         return None
     try:
-        explanation = explain_step(old.save, new.save)
+        explanation = explain_saves(old.save, new.save)
     except CivError:
         return None
     if any(capture.turn is not None for capture in explanation.captures):

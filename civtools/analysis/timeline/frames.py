@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
-from civtools.analysis.history.history import Teller
+from civtools.analysis.history.history import Narrator
 from civtools.analysis.history.ownership import Ownership, OwnershipLog
 from civtools.analysis.history.wars import PastWar, past_wars
 from civtools.analysis.identity import Identity
@@ -55,7 +55,7 @@ def frames_of_saves(saves: list[Save], events: list[list[str]]) -> list[Frame]:
 
 def frames_of_log(save: Save) -> list[Frame]:
     """Return a frame for each turn in which the log changes a city or a civ, then the save."""
-    narrator, log = Teller(save), OwnershipLog(save)
+    narrator, log = Narrator(save), OwnershipLog(save)
     ownership, events = Ownership(log), {event.entry: event for event in log.events}
     lives: Counter[int] = Counter()
     frames, next_entry = [], 0
@@ -63,7 +63,9 @@ def frames_of_log(save: Save) -> list[Frame]:
         shown = []
         for source, item in items:
             if isinstance(source, PastWar):
-                moved = [c for c in ownership.owners if log.cities[c].position in source.gone]
+                moved = [
+                    c for c in ownership.owners if log.cities[c].position in source.cities_taken
+                ]
                 ownership.owners.update(dict.fromkeys(moved, source.rebels))
                 lives[source.rebels] += 1
                 shown.append(item)
@@ -106,13 +108,13 @@ def _frame_of_save(save: Save, events: list[str], lives: Counter[int]) -> Frame:
     ]
     date, explored = year_text(save.game.year), save.tiles.layer("explored")
     frame = Frame(save.game.turn, date, cities, {}, events, {}, {}, explored)
-    return _with_civs(frame, Teller(save), len(save.history), lives)
+    return _with_civs(frame, Narrator(save), len(save.history), lives)
 
 
-def _with_civs(frame: Frame, narrator: Teller, entry: int, lives: Counter[int]) -> Frame:
+def _with_civs(frame: Frame, narrator: Narrator, entry: int, lives: Counter[int]) -> Frame:
     """Return a frame with the civs that own its cities, as they were at an entry of the log."""
     owners = sorted({city.owner for city in frame.towns})
-    names = {slot: narrator.people(slot, entry) for slot in owners}
+    names = {slot: narrator.civ_name(slot, entry) for slot in owners}
     return frame._replace(
         civs={slot: civ.name for slot, civ in names.items()},
         letters={slot: civ.letter for slot, civ in names.items()},

@@ -13,11 +13,11 @@ from civtools.analysis.turn.problems import (
     food_deficits,
     stalled_production,
 )
-from civtools.common.errors import refusing_damage
+from civtools.common.errors import damage_errors
 from civtools.common.results import to_jsonable
 from civtools.model.save import City
 from civtools.output.result import Result
-from civtools.rules.economy.economy import Economy
+from civtools.rules.economy.economy import Economy, figures_of
 from civtools.rules.turn.end_of_turn import play_next_turn
 from civtools.rules.turn.research import bulbs_needed
 from civtools.rules.turn.risks import Risk
@@ -101,7 +101,7 @@ class NextTurn(Result):
 
     @cached_property
     def _economies(self) -> list[Economy]:
-        with refusing_damage():
+        with damage_errors():
             return [Economy(city) for city in self._played.human.cities]
 
     def to_json(self) -> dict[str, Any]:
@@ -137,7 +137,7 @@ def next_turn(save: SaveLike) -> NextTurn:
 
 def forecast_turn(saved: Save) -> NextTurn:
     """Return the next turn of a save that is already open. The save is not changed."""
-    with refusing_damage():
+    with damage_errors():
         turn, risks = play_next_turn(saved)
     return NextTurn(
         year=turn.save.game.year,
@@ -159,3 +159,25 @@ def _city_after(turn: Turn, city: City) -> CityNextTurn:
     if not city.in_use:
         return CityNextTurn(city.slot, 0, 0, 0, False, events)
     return CityNextTurn(city.slot, city.size, city.food, city.shields, city.disorder, events)
+
+
+_FOOD_EVENTS = ("destroyed", "starves", "food_runs_out")
+
+
+def scenario_warnings(save: Save) -> list[News]:
+    """Return the bad news of the player's next turn, and every other city that starves or riots."""
+    with damage_errors():
+        turn, _ = play_next_turn(save)
+    troubles = [news for news in news_of(turn.events, save) if news.is_trouble]
+    already_starving = {news.city for news in troubles if news.kind in _FOOD_EVENTS}
+    for city in save.cities:
+        figures = figures_of(city)
+        if figures is None:
+            continue
+        name = f"{city.title} ({save.civs.title_of(city.owner)})"
+        if figures.disorder and city.owner != save.game.human:
+            troubles.append(News("riots", city.slot, True, f"{name} will be in disorder."))
+        if figures.food_surplus < 0 and city.slot not in already_starving:
+            text = f"{name} is {-figures.food_surplus} food short each turn."
+            troubles.append(News("food_runs_out", city.slot, True, text))
+    return troubles

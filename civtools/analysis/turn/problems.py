@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from civtools.analysis.city.cures import entertainer_cure
-from civtools.analysis.city.entertainers import store_staff
+from civtools.analysis.city.cures import entertainer_cure, store_assignment
 from civtools.common.wording import join_and, pluralize
 from civtools.model.ids import UnitId
 from civtools.model.prices import CENTRE
@@ -69,7 +68,7 @@ def _food_remedy(economy: Economy) -> str:
         if specialists := len(targets) - len(sources):
             sources.append(pluralize(specialists, "specialist"))
         return f"Work {join_and(targets)} instead of {join_and(sources)}"
-    context = economy.setting
+    context = economy.context
     has_settlers = any(unit.type == UnitId.SETTLERS for unit in context.units)
     if has_settlers and economy.figures.food >= 2 * context.size:
         return "Rehome or disband its Settlers"
@@ -81,12 +80,14 @@ def _moves_for_food(economy: Economy) -> dict[int, int]:
 
     The keys and values are indexes into the city's tiles. A negative key stands for a specialist.
     """
-    staff = economy.staff
+    assignment = economy.assignment
     food = {index: plot.yields.food for index, plot in enumerate(economy.plots)}
-    free = [i for i, plot in enumerate(economy.plots) if not (plot.obstacle or i in staff.worked)]
+    free = [
+        i for i, plot in enumerate(economy.plots) if not (plot.obstacle or i in assignment.worked)
+    ]
     free.sort(key=lambda index: (-food[index], -sum(economy.plots[index].yields)))
-    workers = sorted(staff.worked - {CENTRE}, key=lambda index: (food[index], index))
-    specialists = list(range(-staff.specialists, 0))
+    workers = sorted(assignment.worked - {CENTRE}, key=lambda index: (food[index], index))
+    specialists = list(range(-assignment.specialists, 0))
     for sources in [workers, specialists + workers] if specialists else [workers]:
         moves: dict[int, int] = {}
         surplus = economy.figures.food_surplus
@@ -101,11 +102,16 @@ def _moves_for_food(economy: Economy) -> dict[int, int]:
 
 
 def _moves_succeed(economy: Economy, moves: dict[int, int]) -> bool:
-    city, staff = economy.city, economy.staff
-    worked = (staff.worked - set(moves)) | set(moves.values())
-    count = staff.specialists - sum(source < 0 for source in moves)
+    city, assignment = economy.city, economy.assignment
+    worked = (assignment.worked - set(moves)) | set(moves.values())
+    count = assignment.specialists - sum(source < 0 for source in moves)
     trial = city.save.copy().cities[city.slot]
-    store_staff(trial, staff._replace(worked=worked, specialists=count, seats=staff.seats[:count]))
+    store_assignment(
+        trial,
+        assignment._replace(
+            worked=worked, specialists=count, specialist_types=assignment.specialist_types[:count]
+        ),
+    )
     figures = Economy(trial).figures
     return figures.food_surplus >= 0 and not figures.disorder
 
@@ -170,7 +176,7 @@ def _rates_to_cover(human: Civ, paying: Sequence[Economy], upkeep: int) -> str |
     try:
         for step in range(1, min(science, 10) + 1):
             human.tax_rate, human.science_rate = tax + step, science - step
-            if sum(divide_trade(each.setting, each.staff).tax for each in paying) >= upkeep:
+            if sum(divide_trade(each.context, each.assignment).tax for each in paying) >= upkeep:
                 return f"taxes to {10 * human.tax_rate}% and science to {10 * human.science_rate}%"
         return None
     finally:

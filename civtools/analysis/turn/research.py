@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from civtools.common.errors import refusing_damage
+from civtools.common.errors import damage_errors
 from civtools.common.wording import join_and, join_some, pluralize
 from civtools.model import tables
 from civtools.model.ids import Advance, Building, Government
@@ -79,7 +79,7 @@ class Research(Result):
 
 def research_of(saved: Save) -> Research:
     """Return the player's research as it is right after loading."""
-    with refusing_damage():
+    with damage_errors():
         human = resume(saved).human
         rows = [_row(Economy(city)) for city in human.cities]
     per_turn = sum(row.bulbs for row in rows)

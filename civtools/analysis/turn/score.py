@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from civtools.common.errors import refusing_damage
+from civtools.common.errors import damage_errors
 from civtools.common.wording import pluralize
 from civtools.model.calendar import year_text
 from civtools.output.result import Result
@@ -57,7 +57,7 @@ class Score(Result):
 
 def score_of(save: Save) -> Score:
     """Return the player's score, with the reason for each part."""
-    with refusing_damage():
+    with damage_errors():
         parts = score_parts(save)
     percent = rating(parts.total, save.game.difficulty)
     return Score(parts.total, percent, parts, _rows(save, parts), has_ended(save))

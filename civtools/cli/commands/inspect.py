@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from civtools.analysis.inspect.inspect import inspect
-from civtools.analysis.inspect.names import SECTIONS
+from civtools.analysis.inspect.sections import SECTIONS
 from civtools.cli.options import save_argument
 from civtools.cli.printer import Printer, reporting
 from civtools.cli.sheets import csv_file_options, show_csv

@@ -10,7 +10,7 @@ from civtools.cli.options import FILE, force_option, output_option
 from civtools.cli.printer import Printer, reporting
 from civtools.cli.sheets import SheetOptions
 from civtools.common.files import require_suffix
-from civtools.editing.sheets.writing import lines_to_csv
+from civtools.editing.sheets.writer import lines_to_csv
 from civtools.maps.page.timeline import timeline_to_html
 from civtools.maps.pictures.lapse import to_gif
 from civtools.output.text import render_text

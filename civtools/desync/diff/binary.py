@@ -6,7 +6,7 @@ from itertools import islice
 
 from civtools.common import limits
 from civtools.common.wording import pluralize
-from civtools.desync.diff.changes import Change, Members, brief
+from civtools.desync.diff.changes import Change, LazyList, format_value
 from civtools.desync.diff.sequences import Stretch, fewest_edits
 
 # Differences less than 8 bytes apart are probably one value.
@@ -36,7 +36,7 @@ def diff_bytes(old: bytes, new: bytes) -> list[Change]:
     if len(first) <= _MANY:
         return [_change(old, new, span) for span in first]
     size = len(first) + sum(1 for _ in remaining)
-    members = Members(size, lambda: (_change(old, new, span) for span in spans()))
+    members = LazyList(size, lambda: (_change(old, new, span) for span in spans()))
     text = f"bytes: changed in {pluralize(size, 'place')}, as in {_change(old, new, first[0]).text}"
     return [Change("bytes", "grouped", None, None, text, members=members)]
 
@@ -121,11 +121,11 @@ def _context(data: bytes, offsets: range) -> str:
     backward = data[max(offsets.start - _CONTEXT_DISTANCE, 0) : offsets.start][::-1]
     if runs := [match[0] for match in islice(_READABLE.finditer(backward), 2)]:
         text = b" ... ".join(runs)[:_CONTEXT_WIDTH][::-1]
-        return f" (after {brief(text.decode(), 2 * _CONTEXT_WIDTH)})"
+        return f" (after {format_value(text.decode(), 2 * _CONTEXT_WIDTH)})"
     if match := _READABLE.search(data, offsets.stop, offsets.stop + _CONTEXT_DISTANCE):
-        return f" (before {brief(match[0].decode(), _CONTEXT_WIDTH)})"
+        return f" (before {format_value(match[0].decode(), _CONTEXT_WIDTH)})"
     return ""
 
 
 def _shown(digits: str) -> str:
-    return brief(digits[:_SHOWN_WIDTH], _SHOWN_WIDTH)
+    return format_value(digits[:_SHOWN_WIDTH], _SHOWN_WIDTH)

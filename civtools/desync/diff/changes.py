@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import dataclasses
 import json
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby, islice
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from civtools.common.path_syntax import ROOT, join_path
 from civtools.common.results import to_jsonable
-from civtools.desync.diff.discounts import Discount
+from civtools.desync.diff.ignored import IgnoredKind
 from civtools.output.result import Result
 
 T = TypeVar("T")
@@ -20,7 +20,7 @@ TILES = "Tiles"
 COUNTERS = "Internal counters"
 UNUSED_BYTES = "Unused bytes"
 # These sections can have thousands of changes, so they are counted by topic.
-SUMMARISED = (TILES, COUNTERS, UNUSED_BYTES)
+SUMMARIZED_SECTIONS = (TILES, COUNTERS, UNUSED_BYTES)
 
 _MEMBERS_LISTED = 10_000
 # How many characters of a long string are shown before and after the first difference.
@@ -28,7 +28,7 @@ _SHOWN_BEFORE = 10
 _SHOWN_AFTER = 15
 
 
-class Members(list[T]):
+class LazyList(list[T]):
     """A list whose items are generated during iteration, because there may be millions.
 
     It subclasses `list` so that `json` can serialize it.
@@ -69,7 +69,7 @@ class Change(NamedTuple):
     @property
     def text(self) -> str:
         """A description of the change, or else its path with its old and new values."""
-        return self.words or f"{self.path}: {step_text(self.old, self.new)}"
+        return self.words or f"{self.path}: {format_change(self.old, self.new)}"
 
     def __str__(self) -> str:
         return self.text
@@ -80,7 +80,7 @@ class Change(NamedTuple):
             path = join_path(start)
         else:
             path = join_path(start, self.path)
-        members = Members(len(self.members), lambda: (each.under(start) for each in self.members))
+        members = LazyList(len(self.members), lambda: (each.under(start) for each in self.members))
         return self._replace(
             path=path,
             words=path + self.text.removeprefix(self.path),
@@ -103,7 +103,7 @@ class Change(NamedTuple):
             document["retyped"] = True
         if self.members:
             size = len(self.members)
-            members = Members(size, lambda: (member.to_json() for member in self.members))
+            members = LazyList(size, lambda: (member.to_json() for member in self.members))
             document["count"] = size
             if everything and size > _MEMBERS_LISTED:
                 document["changes"] = members
@@ -131,7 +131,7 @@ class Hint(NamedTuple):
         return f"Hint: {self.text}"
 
 
-class Headline(NamedTuple):
+class DiffEvent(NamedTuple):
     """A major event that explains many of the changes."""
 
     kind: str
@@ -153,8 +153,8 @@ class Diff(Result):
     changes: Sequence[Change] = ()
     hints: Sequence[Hint] = ()
     notes: Sequence[str] = ()
-    events: Sequence[Headline] = ()
-    discounted: Sequence[Discount] = ()
+    events: Sequence[DiffEvent] = ()
+    discounted: Sequence[IgnoredKind] = ()
 
     def __len__(self) -> int:
         return len(self.changes)
@@ -190,7 +190,7 @@ class Diff(Result):
         }
 
 
-def step_text(old: Any, new: Any) -> str:
+def format_change(old: Any, new: Any) -> str:
     """Format two values as `old -> new`, without quotes."""
     return f"{_unquoted(old)} -> {_unquoted(new)}"
 
@@ -205,7 +205,7 @@ def _unquoted(value: Any) -> str:
     return str(value)
 
 
-def brief(value: Any, width: int = 70) -> str:
+def format_value(value: Any, width: int = 70) -> str:
     """Format a value as JSON, truncated to a width."""
     text = json.dumps(value, ensure_ascii=False)
     if len(text) <= width:
@@ -213,11 +213,11 @@ def brief(value: Any, width: int = 70) -> str:
     return f"{text[: width - 3]}..."
 
 
-def contrast(old: Any, new: Any, width: int = 70) -> str:
+def format_difference(old: Any, new: Any, width: int = 70) -> str:
     """Format two values as JSON. Long strings are shown around their first difference."""
     are_strings = isinstance(old, str) and isinstance(new, str)
     if not are_strings or max(len(old), len(new)) + len('""') <= width:
-        return f"{brief(old)} -> {brief(new)}"
+        return f"{format_value(old)} -> {format_value(new)}"
     at = _first_difference(old, new)
     return f"{_excerpt(old, at)} -> {_excerpt(new, at)}, from character {at + 1:,}"
 
@@ -238,4 +238,28 @@ def _excerpt(text: str, at: int) -> str:
         excerpt = f"...{excerpt}"
     if end < len(text):
         excerpt = f"{excerpt}..."
-    return brief(excerpt)
+    return format_value(excerpt)
+
+
+def by_section(changes: Iterable[Change]) -> Iterator[tuple[str, Iterator[Change]]]:
+    """Yield each section's title and changes.
+
+    There can be millions, so no list is built. Consume each section before taking the next.
+    """
+    return groupby(changes, key=lambda change: change.section)
+
+
+def by_topic(changes: Iterable[Change]) -> dict[str, list[Change]]:
+    """Group changes by topic, for a section that is summarized."""
+    groups: dict[str, list[Change]] = {}
+    for change in changes:
+        groups.setdefault(change.topic, []).append(change)
+    return groups
+
+
+def by_text(changes: Iterable[Change]) -> dict[str, list[Change]]:
+    """Group the changes that have the same text, such as the x and y of a move."""
+    groups: dict[str, list[Change]] = {}
+    for change in changes:
+        groups.setdefault(change.text, []).append(change)
+    return groups

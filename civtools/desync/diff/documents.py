@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from civtools.common.errors import error_context
 from civtools.common.path_syntax import escape, join_path
 from civtools.common.wording import pluralize
-from civtools.desync.diff.changes import Change, Kind, Members, brief, contrast
+from civtools.desync.diff.changes import Change, Kind, LazyList, format_difference, format_value
 from civtools.desync.diff.grouping import Difference, Location, group_differences
 from civtools.desync.diff.hints import GENERATOR
 from civtools.desync.diff.pairing import Equality, Pairing, is_in_place, pair_items
@@ -210,7 +210,7 @@ def _compare_lists(lists: ValuePair, options: DiffOptions) -> Iterator[Differenc
         yield _reordered(ValuePair(location, *pairing.order), "item")
     if is_in_place(pairing, old, new):
         # A grid can change in a million cells, which DeepDiff sees only once they are listed.
-        cells = Members(len(pairing.pairs), lambda: _changed_cells(lists, options))
+        cells = LazyList(len(pairing.pairs), lambda: _changed_cells(lists, options))
         yield Difference(location.record("", len(old)), "changed", cells)
     else:
         yield from _compare(_paired_items(lists, pairing), options)
@@ -239,10 +239,12 @@ def _paired_items(lists: ValuePair, pairing: Pairing) -> Iterator[ValuePair]:
 def _changed(pair: ValuePair, report: str) -> Difference:
     """Return the difference for one of DeepDiff's reports."""
     if report == "dictionary_item_added":
-        return _difference(pair._replace(old=None), "added", f"added {brief(pair.new)}")
+        return _difference(pair._replace(old=None), "added", f"added {format_value(pair.new)}")
     if report == "dictionary_item_removed":
-        return _difference(pair._replace(new=None), "removed", f"removed {brief(pair.old)}")
-    return _difference(pair, "changed", contrast(pair.old, pair.new), report == "type_changes")
+        return _difference(pair._replace(new=None), "removed", f"removed {format_value(pair.old)}")
+    return _difference(
+        pair, "changed", format_difference(pair.old, pair.new), report == "type_changes"
+    )
 
 
 def _reordered(orders: ValuePair, noun: str) -> Difference:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from civtools.common.path_syntax import ALL, escape, join_path
 from civtools.common.wording import pluralize
-from civtools.desync.diff.changes import Change, Kind, Members
+from civtools.desync.diff.changes import Change, Kind, LazyList
 from civtools.desync.diff.hints import FEWEST_SHIFTED, GENERATOR, is_shifted
 
 
@@ -100,5 +100,5 @@ def _group(differences: Sequence[Difference]) -> Change | None:
         return None
     noun = "place" if location.generator or path.endswith(ALL) else "record"
     text = f"{path}: {verb} in {pluralize(size, noun)}, as in {next(_changes_of(differences)).text}"
-    members = Members(size, lambda: _changes_of(differences))
+    members = LazyList(size, lambda: _changes_of(differences))
     return Change(path, "grouped", None, None, text, topic=path, members=members)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from civtools.common.wording import pluralize
-from civtools.desync.diff.changes import Change, Members, brief, contrast
+from civtools.desync.diff.changes import Change, LazyList, format_difference, format_value
 from civtools.desync.diff.line_pairing import (
     NUMBER,
     LinePairing,
@@ -98,7 +98,7 @@ def _added_and_removed(
 
 def _shown(text: str) -> str:
     first, *rest = text.split("\n")
-    shown = brief(first.strip() or first)
+    shown = format_value(first.strip() or first)
     if rest:
         return f"{shown} and {pluralize(len(rest), 'more line')}"
     return shown
@@ -120,10 +120,10 @@ def _contrast(was: str, now: str) -> str:
         old_words = _WORD.findall(was)
         new_words = _WORD.findall(now)
         pairs = zip(old_words, new_words, strict=False)
-        unequal = [contrast(one, other) for one, other in pairs if one != other]
+        unequal = [format_difference(one, other) for one, other in pairs if one != other]
         if len(old_words) == len(new_words) and len(unequal) <= _MOST_WORDS_SHOWN:
             return ", ".join(unequal)
-    return contrast(was, now)
+    return format_difference(was, now)
 
 
 def _shifted_by_insertion(
@@ -151,7 +151,7 @@ def _first_shift(was: str, now: str) -> float | None:
 
 
 def _shifted(old: NumberedLines, new: NumberedLines, pairs: list[tuple[int, int]]) -> Change:
-    members = Members(len(pairs), lambda: (_changed(old, new, *pair) for pair in pairs))
+    members = LazyList(len(pairs), lambda: (_changed(old, new, *pair) for pair in pairs))
     example = _changed(old, new, *pairs[0])
     words = f"lines: numbers have shifted in {len(pairs):,} later lines, as in {example.text}"
     return Change("lines", "grouped", None, None, words, members=members)

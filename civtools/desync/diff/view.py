@@ -4,9 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from civtools.common.wording import pluralize
-from civtools.desync.diff.changes import SUMMARISED, TILES, Change, Diff, step_text
-from civtools.desync.diff.discounts import discounts_line
-from civtools.desync.diff.sections import by_section, by_text, by_topic
+from civtools.desync.diff.changes import (
+    SUMMARIZED_SECTIONS,
+    TILES,
+    Change,
+    Diff,
+    by_section,
+    by_text,
+    by_topic,
+    format_change,
+)
+from civtools.desync.diff.ignored import describe_ignored
 from civtools.output.document import (
     Details,
     Document,
@@ -63,7 +71,7 @@ def note_blocks(diff: Diff) -> Document:
     """Yield a diff's hints and notes, and what the comparison ignored."""
     yield from (Notice(str(hint)) for hint in diff.hints)
     if diff.discounted:
-        yield Notice(discounts_line(diff.discounted), "")
+        yield Notice(describe_ignored(diff.discounted), "")
     yield from (Notice(note, "") for note in diff.notes)
 
 
@@ -78,7 +86,7 @@ def change_blocks(changes: Iterable[Change], limit: int | None = None) -> Docume
 
 def section_blocks(title: str, changes: Sequence[Change], limit: int | None = None) -> Document:
     """Yield the contents of one section of a diff between saves."""
-    if title in SUMMARISED and len(changes) > _FEW_CHANGES:
+    if title in SUMMARIZED_SECTIONS and len(changes) > _FEW_CHANGES:
         yield List([topic_counts(changes)])
         lines = (Span(change.text, places=change.places) for change in changes)
         yield Details(f"{title} in full", [List(_capped(lines, len(changes), limit))])
@@ -116,7 +124,7 @@ def field_blocks(changes: Sequence[Change], limit: int | None = None) -> Documen
 
 def _path_and_values(change: Change) -> Span:
     is_record = isinstance(change.old, dict) or isinstance(change.new, dict)
-    values = change.kind if is_record else step_text(change.old, change.new)
+    values = change.kind if is_record else format_change(change.old, change.new)
     return Span(f"{change.path}: {values}", places=change.places)
 
 

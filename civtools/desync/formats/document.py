@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from civtools.common.errors import UnknownNameError, error_context
 from civtools.common.jsondata import canonical_text
-from civtools.common.naming import unknown_name
+from civtools.common.name_match import unknown_name
 from civtools.common.path_syntax import ALL, escape, join_path, split_path, unescape
 
 ANY_DEPTH = "**"

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 from civtools.common.jsondata import canonical_text, ordered_text
 from civtools.common.path_syntax import split_path
 from civtools.desync.diff.changes import Diff
-from civtools.desync.diff.discounts import Discount
+from civtools.desync.diff.ignored import IgnoredKind
 from civtools.desync.formats.document import Document
 from civtools.desync.formats.state import State
 from civtools.desync.formats.text_reading import decoded, encoding_discounts, is_text
@@ -79,9 +79,9 @@ class DocumentState(State):
         after = new.trimmed(options)
         return diff_trimmed(before, after, options, self.is_loose, self._key_order_counts(options))
 
-    def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
+    def format_discounts(self, new: Self, options: CompareOptions) -> set[IgnoredKind]:
         """Return whether key order, encoding, line ends, spacing or spelling differ."""
-        found: set[Discount] = set()
+        found: set[IgnoredKind] = set()
         if ordered_text(self.value) != ordered_text(new.value):
             found.add("key_order")
         if not (is_text(self.data) and is_text(new.data)):
@@ -97,7 +97,7 @@ class DocumentState(State):
                 found.add("spelling")
         return found
 
-    def text_discounts(self, old_text: str, new_text: str) -> set[Discount]:
+    def text_discounts(self, old_text: str, new_text: str) -> set[IgnoredKind]:
         """Return the format-specific differences between two texts of one document."""
         return set()
 

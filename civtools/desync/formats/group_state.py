@@ -9,7 +9,7 @@ from civtools.common.jsondata import canonical_text
 from civtools.common.path_syntax import ROOT, escape, join_path, split_path
 from civtools.common.wording import join_and
 from civtools.desync.diff.changes import Change, Diff
-from civtools.desync.diff.discounts import Discount
+from civtools.desync.diff.ignored import IgnoredKind
 from civtools.desync.formats.document import ANY_DEPTH, step_fits
 from civtools.desync.formats.state import Leaf, State
 from civtools.desync.options import CompareOptions
@@ -118,9 +118,9 @@ class GroupState(State):
             whole += size
         return hidden / whole if whole else 0.0
 
-    def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
+    def format_discounts(self, new: Self, options: CompareOptions) -> set[IgnoredKind]:
         """Return what did not count in each file. If nothing did, the zips differ themselves."""
-        found: set[Discount] = set()
+        found: set[IgnoredKind] = set()
         for name, state in self.members.items():
             found |= state.discounts(new.members[name], options.without_rules())
         return found or {"packing"}

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from civtools.common.errors import CivError
 from civtools.common.jsondata import parse_json
-from civtools.desync.diff.discounts import Discount
+from civtools.desync.diff.ignored import IgnoredKind
 from civtools.desync.formats.document_state import DocumentState
 
 _OPENING = re.compile(rb"\s*[\[{]")
@@ -43,7 +43,7 @@ class JsonState(DocumentState):
         """Read the document, refusing a repeated key."""
         return parse_json(self.data)
 
-    def text_discounts(self, old_text: str, new_text: str) -> set[Discount]:
+    def text_discounts(self, old_text: str, new_text: str) -> set[IgnoredKind]:
         """Return whether two numbers that make one float have different digits."""
         old, new = (
             json.loads(text, parse_float=Decimal, parse_constant=str)

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from civtools.common import limits
 from civtools.common.errors import CivError, error_context
 from civtools.common.files import require_within
-from civtools.common.naming import normalize_name, unknown_name
+from civtools.common.name_match import normalize_name, unknown_name
 from civtools.desync.formats.bytes_state import BytesState
 from civtools.desync.formats.decoding import decode
 from civtools.desync.formats.group_state import GroupState

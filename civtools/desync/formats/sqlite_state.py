@@ -11,7 +11,7 @@ from typing import Any, Self
 from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.common.files import os_errors
-from civtools.desync.diff.discounts import Discount
+from civtools.desync.diff.ignored import IgnoredKind
 from civtools.desync.formats.document_state import DocumentState
 from civtools.desync.formats.values import as_word
 from civtools.desync.formats.wrappers import read_path
@@ -60,7 +60,7 @@ class SqliteState(DocumentState):
         except (sqlite3.Error, UnicodeError, MemoryError) as error:
             raise CivError(f"its database is damaged or cut short: {error}", "bad-format") from None
 
-    def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
+    def format_discounts(self, new: Self, options: CompareOptions) -> set[IgnoredKind]:
         """Return the kind for free pages, counters and row numbers, which are ignored."""
         return {"bookkeeping"}
 

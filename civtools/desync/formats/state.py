@@ -12,9 +12,9 @@ from typing import Any, ClassVar, NamedTuple, Self
 from civtools.common.jsondata import canonical_text
 from civtools.common.path_syntax import ROOT
 from civtools.desync.diff.binary import diff_bytes
-from civtools.desync.diff.changes import Change, Diff, contrast
-from civtools.desync.diff.discounts import Discount, in_order
+from civtools.desync.diff.changes import Change, Diff, format_difference
 from civtools.desync.diff.hints import find_hints
+from civtools.desync.diff.ignored import IgnoredKind, in_order
 from civtools.desync.formats.document import Document
 from civtools.desync.options import DEFAULT_OPTIONS, CompareOptions
 
@@ -98,7 +98,7 @@ class State(ABC):
         whole = len(self.canonical(options.without_rules()))
         return max(1 - len(self.canonical(options)) / max(whole, 1), 0.0)
 
-    def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
+    def format_discounts(self, new: Self, options: CompareOptions) -> set[IgnoredKind]:
         """Return the kinds of difference in `data` from an equal state of the same format."""
         return {"spelling"}
 
@@ -149,7 +149,9 @@ class State(ABC):
             was, now = before.get(key), after.get(key)
             if was != now:
                 path = f"{_FRAME}.{key}"
-                in_frame.append(Change(path, "changed", was, now, f"{path}: {contrast(was, now)}"))
+                in_frame.append(
+                    Change(path, "changed", was, now, f"{path}: {format_difference(was, now)}")
+                )
         return dataclasses.replace(found, changes=[*in_frame, *found.changes])
 
     def _content_changes_to(self, new: State, options: CompareOptions) -> Diff:
@@ -168,7 +170,7 @@ class State(ABC):
         text = f"the states are of different kinds: {self.kind} and {new.kind}"
         return Diff(changes=[Change(ROOT, "changed", self.kind, new.kind, text)])
 
-    def discounts(self, new: State, options: CompareOptions) -> set[Discount]:
+    def discounts(self, new: State, options: CompareOptions) -> set[IgnoredKind]:
         """Return what did not count in an equal state. That is nothing only for equal bytes."""
         if list(self.files.values()) == list(new.files.values()):
             return set()

@@ -4,7 +4,7 @@ import json
 import re
 
 from civtools.common.errors import CivError
-from civtools.desync.diff.discounts import Discount
+from civtools.desync.diff.ignored import IgnoredKind
 
 # The escape character is allowed, because logs use it for colors.
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
@@ -41,9 +41,9 @@ def is_text(data: bytes) -> bool:
     return True
 
 
-def encoding_discounts(old: bytes, new: bytes) -> set[Discount]:
+def encoding_discounts(old: bytes, new: bytes) -> set[IgnoredKind]:
     """Return whether two texts differ in their encoding, and in their line ends."""
-    found: set[Discount] = set()
+    found: set[IgnoredKind] = set()
     if json.detect_encoding(old) != json.detect_encoding(new):
         found.add("encoding")
     old_text = _raw_text(old)

@@ -10,7 +10,7 @@ from typing import Any, Self
 from civtools.common.errors import CivError, UnknownNameError
 from civtools.common.path_syntax import split_path
 from civtools.desync.diff.changes import Change, Diff
-from civtools.desync.diff.discounts import Discount
+from civtools.desync.diff.ignored import IgnoredKind
 from civtools.desync.diff.lines import NumberedLines, diff_lines, readable
 from civtools.desync.formats.document import Document
 from civtools.desync.formats.outline import Extent, Outline, sections_outline
@@ -219,7 +219,7 @@ class TextState(State):
         before, after = sides
         return diff_trimmed(before, after, options, document.is_loose, key_order=True)
 
-    def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
+    def format_discounts(self, new: Self, options: CompareOptions) -> set[IgnoredKind]:
         """Return whether the encoding or line ends differ. Nothing else can in equal texts."""
         return encoding_discounts(self.data, new.data)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from civtools.common import limits
 from civtools.common.errors import CivError
-from civtools.desync.diff.discounts import Discount
+from civtools.desync.diff.ignored import IgnoredKind
 from civtools.desync.formats.document import NamedParts, number_or_text, object_of
 from civtools.desync.formats.document_state import DocumentState
 
@@ -76,7 +76,7 @@ class XmlState(DocumentState):
             raise CivError(f"not valid XML: {error}", "bad-format") from None
         return dict(stack[0][2])
 
-    def text_discounts(self, old_text: str, new_text: str) -> set[Discount]:
+    def text_discounts(self, old_text: str, new_text: str) -> set[IgnoredKind]:
         """Report whether the comments differ."""
         return {"comments"} if _COMMENT.findall(old_text) != _COMMENT.findall(new_text) else set()
 

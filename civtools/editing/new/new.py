@@ -9,8 +9,8 @@ from civtools.common.errors import CivError
 from civtools.common.wording import pluralize
 from civtools.editing.civs import add_civ
 from civtools.editing.new.blank import blank_game
-from civtools.editing.new.ground import Ground, generated, islands, read_world
 from civtools.editing.new.started import Started, describe_new_game
+from civtools.editing.new.world import NewWorld, generated, islands, read_world
 from civtools.editing.samples import demo
 from civtools.editing.terrain import Painter
 from civtools.model import tables
@@ -21,7 +21,7 @@ from civtools.model.lookup import place_of
 from civtools.model.names import number_of
 from civtools.model.save import SaveData
 from civtools.rules.counters import refresh_counters
-from civtools.rules.opening import open_first_turn
+from civtools.rules.first_turn import advance_to_first_turn
 from civtools.rules.simulation import Simulation
 from civtools.rules.spawn import OTHER_TRIBE
 from civtools.rules.world.draft import WorldSettings
@@ -91,8 +91,8 @@ def new(
     _validate(plan, has_places=bool(places))
     ground = _ground_for(plan, places)
     _lay_world(save, ground)
-    simulation = Simulation(save, ground.draft.dice.state)
-    save.game.next_historian_turn = 80 + simulation.dice.roll(50)
+    simulation = Simulation(save, ground.draft.rng.state)
+    save.game.next_historian_turn = 80 + simulation.rng.roll(50)
     remarks = list(ground.remarks)
     if places:
         _place_by_hand(save, places)
@@ -101,7 +101,7 @@ def new(
     save.human.tax_rate = save.human.science_rate = 5
     _set_difficulty(save, difficulty)
     refresh_counters(save)
-    open_first_turn(save)
+    advance_to_first_turn(save)
     if year is not None:
         remarks += _start_in_year(save, number_of(save, "year", year))
     save.mark_as_result()
@@ -123,7 +123,7 @@ def _validate(plan: Plan, has_places: bool) -> None:
         raise CivError(f"the seed must be 0..{_SEEDS[-1]}, not {plan.seed}", "bad-value")
 
 
-def _ground_for(plan: Plan, places: list[tuple[int, Position]]) -> Ground:
+def _ground_for(plan: Plan, places: list[tuple[int, Position]]) -> NewWorld:
     if plan.settings is not None:
         return generated(plan.settings, plan.seed)
     if plan.world is not None:
@@ -131,7 +131,7 @@ def _ground_for(plan: Plan, places: list[tuple[int, Position]]) -> Ground:
     return islands((place for _, place in places), plan.seed)
 
 
-def _lay_world(save: Save, ground: Ground) -> None:
+def _lay_world(save: Save, ground: NewWorld) -> None:
     save.game.map_seed = ground.seed
     save.tiles.set_layer("terrain", bytes(ground.draft.tiles))
     save.tiles.set_layer("works2", bytes(ground.draft.river_bends))
@@ -154,7 +154,7 @@ def _place_by_hand(save: Save, places: list[tuple[int, Position]]) -> None:
     save.game.opponents = max(1, *(civ.slot - 1 for civ in save.civs.nations if civ.active))
 
 
-def _place_at_random(simulation: Simulation, plan: Plan, ground: Ground) -> list[str]:
+def _place_at_random(simulation: Simulation, plan: Plan, ground: NewWorld) -> list[str]:
     """Place the civs by the game's random rolls, and return remarks for the user."""
     save = simulation.save
     tribe = number_of(save, "tribe", plan.human or "Romans")

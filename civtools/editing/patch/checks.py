@@ -11,7 +11,7 @@ from civtools.model.calendar import last_year, start_of_single_years, year_of, y
 from civtools.model.geometry import Position
 from civtools.model.ids import Domain, UnitId
 from civtools.model.paths.nodes import NumberNode
-from civtools.model.prerequisites import lineage
+from civtools.model.prerequisites import with_prerequisites
 from civtools.model.save import Civ, SaveData, Unit
 from civtools.rules.counters import SINGLE_COUNTERS
 from civtools.save import Save
@@ -138,7 +138,9 @@ def prerequisite_remarks(before: Save, after: Save) -> Iterator[str]:
         if civ.advances.bits == was.advances.bits:
             continue
         for advance in sorted(set(civ.advances) - set(was.advances)):
-            missing = [each.title for each in reversed(lineage(advance)) if not civ.knows(each)]
+            missing = [
+                each.title for each in reversed(with_prerequisites(advance)) if not civ.knows(each)
+            ]
             if missing:
                 yield (
                     f"The {civ.title} now know {advance.title} without its prerequisites: "

@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple, cast, get_args
 from civtools.common import limits
 from civtools.common.errors import CivError, FileName, error_context
 from civtools.common.files import read_text
-from civtools.common.naming import as_integer
-from civtools.editing.sheets.reading import Sheet
+from civtools.common.name_match import as_integer
+from civtools.editing.sheets.sheet import Sheet
 from civtools.model.paths.nodes import Computed, Node, NumberNode, PackedNode, PartNode, TableNode
 
 Operator = Literal["=", "+=", "-="]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from civtools.common.errors import UnknownNameError
-from civtools.common.naming import as_flag, as_integer, normalize_name
+from civtools.common.name_match import as_flag, as_integer, normalize_name
 from civtools.common.path_syntax import ALL
 from civtools.editing.patch.edits import Edit
 from civtools.editing.session import Session

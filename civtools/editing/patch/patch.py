@@ -6,7 +6,7 @@ from itertools import starmap
 from typing import Any
 
 from civtools.common.errors import CivError, UnknownNameError, error_context
-from civtools.common.naming import as_flag, normalize_name
+from civtools.common.name_match import as_flag, normalize_name
 from civtools.common.path_syntax import ALL, split_path
 from civtools.editing import cities, units
 from civtools.editing.brushes import describe_skipped
@@ -23,13 +23,13 @@ from civtools.editing.patch.packed import set_packed
 from civtools.editing.patch.side_effects import set_number
 from civtools.editing.rates import require_rates_fit, set_luxury_rate
 from civtools.editing.session import Edited, Session, validate_name
-from civtools.editing.sheets.editable import Assignment
+from civtools.editing.sheets.parser import Assignment
 from civtools.editing.tiles import set_hut
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Advance, Building
 from civtools.model.lookup import place_of
-from civtools.model.names import Names, naming_bytes
+from civtools.model.names import Names, name_sources
 from civtools.model.paths.groups import is_plural, names_land
 from civtools.model.paths.nodes import Node, NumberNode, TextBytes, TextNode
 from civtools.model.paths.tree import Root
@@ -56,7 +56,7 @@ def _apply_patch(before: Save, edits: Edits, *, raw: bool = False) -> Edited:
     return patcher.finish()
 
 
-def patch_what_fits(before: Save, edits: Edits) -> tuple[Edited, list[Edit]]:
+def patch_skipping_errors(before: Save, edits: Edits) -> tuple[Edited, list[Edit]]:
     """Apply a brush's edits, skipping those that fail. Return the result and the applied edits."""
     patcher = _Patcher(Session(before), raw=False)
     made = []
@@ -166,7 +166,7 @@ class _Patcher:
         # By civ. Which rate is adjusted for luxuries depends on which rates the patch sets.
         self.rates: dict[int, dict[str, int]] = defaultdict(dict)
         self._names = Names(self.save)
-        self._naming = naming_bytes(self.save)
+        self._naming = name_sources(self.save)
 
     def expand(self, edits: Edits) -> Iterator[Edit]:
         """Yield single edits. A table yields one for each cell that differs from the original."""
@@ -252,7 +252,7 @@ class _Patcher:
 
     def _root(self) -> Root:
         """Return the path tree. Names are slow to read, so they are cached until they change."""
-        naming = naming_bytes(self.save)
+        naming = name_sources(self.save)
         if naming != self._naming:
             self._naming = naming
             self._names = Names(self.save)

@@ -121,9 +121,9 @@ def _change(session: Session, node: NumberNode, number: int) -> None:
         case ("tiles", str(tile), "terrain"):
             session.paint(save.tiles[tile], number)
         case ("tiles", str(tile), "works" | "works2", str(improvement)) if (
-            improvement in tiles.WORKS
+            improvement in tiles.IMPROVEMENTS
         ):
-            tiles.set_work(save.tiles[tile], improvement, is_on)
+            tiles.set_improvement(save.tiles[tile], improvement, is_on)
         case _:
             require_unambiguous(node, number)
             require_consistent(node, number)

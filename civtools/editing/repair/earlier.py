@@ -5,7 +5,7 @@ from civformats.history import Kind, read_entries, readable_length
 from civformats.sve import CITY, HISTORY_SIZE, UNIT
 from civtools.editing.repair.conflicts import is_from_lost_sector
 from civtools.model import tables
-from civtools.model.geometry import Position, clusters, everywhere
+from civtools.model.geometry import Position, all_positions, clusters
 from civtools.model.ids import Terrain, Wonder
 from civtools.model.save import Civ
 from civtools.rules.log import is_city_loss, is_full
@@ -310,7 +310,7 @@ def _restore_terrain(save: Save, earlier: Save) -> None:
     suspects, _ = compare_continents(save)
     suspects.update(invalid_tiles(save, "terrain"))
     layers = zip(
-        everywhere(), *(each.tiles.layer("terrain") for each in (earlier, save)), strict=True
+        all_positions(), *(each.tiles.layer("terrain") for each in (earlier, save)), strict=True
     )
     impossible = [
         place for place, old, new in layers if old != new and {old, new} - CHANGEABLE_TERRAIN

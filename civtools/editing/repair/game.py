@@ -5,14 +5,14 @@ from civformats.history import ENTRIES, Entry, Kind, read_entries, readable_leng
 from civtools.editing.repair import cross_checks
 from civtools.model import tables
 from civtools.model.calendar import turn_of, year_of
+from civtools.rules.advances import first_to_learn
 from civtools.rules.arithmetic import word
 from civtools.rules.counters import recount_civ
-from civtools.rules.discovery import first_to_learn
 from civtools.rules.endings import civs_in_flight, has_ended
+from civtools.rules.first_turn import advance_to_first_turn
 from civtools.rules.founding import tribe_that_named
 from civtools.rules.great_library import prevent_overflow
 from civtools.rules.land_paths import write_land_paths
-from civtools.rules.opening import open_first_turn
 from civtools.rules.spawn import OTHER_TRIBE, write_tribe_names
 from civtools.save import Save
 from civtools.validation.cross_checks import recorded_advances, swap_bytes
@@ -29,7 +29,7 @@ def restore_turn(save: Save, _: Finding) -> None:
     last_logged = _last_logged_turn(save)
     was_played = last_logged > 0 or any(map(any, save.game.power_graph))
     if not was_played:
-        open_first_turn(save)
+        advance_to_first_turn(save)
         if save.has_map and not any(map(any, save.game.land_paths)):
             write_land_paths(save)
         return

@@ -45,7 +45,7 @@ def relink(save: Save, finding: Finding) -> None:
         while following and following.slot in stack:
             ordered.append(stack.pop(following.slot))
             following = stack.get(following.next)
-    stacks.link_ring(ordered)
+    stacks.link_stack(ordered)
 
 
 def _has_left_its_stack(outsider: Unit, stack: dict[int, Unit]) -> bool:
@@ -75,7 +75,7 @@ def set_flag(save: Save, finding: Finding) -> None:
         if save.cities.at(tile.position):
             tile.unit_flag = True
         else:
-            stacks.settle(tile)
+            stacks.update_occupier(tile)
 
 
 def _can_stand_there(unit: Unit) -> bool:

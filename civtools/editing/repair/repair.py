@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
-from civtools.analysis.check.findings import Findings
-from civtools.analysis.check.groups import FindingGroup
+from civtools.analysis.check.findings import FindingGroup, Findings
 from civtools.analysis.diff.saves import diff_saves
 from civtools.common.errors import CivError
 from civtools.common.results import to_jsonable

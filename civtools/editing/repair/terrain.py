@@ -36,7 +36,7 @@ def clear_improvement(save: Save, finding: Finding) -> None:
     _, place, layer, work = finding.address
     tile = save.tiles[str(place)]
     if not tile.seen_works & LAYERS[str(layer)].field.parts[work].mask:
-        tiles.set_work(tile, str(work), False)
+        tiles.set_improvement(tile, str(work), False)
 
 
 def restore_from_seed(save: Save) -> None:

@@ -1,6 +1,6 @@
 """A repair as a document."""
 
-from civtools.analysis.check.groups import FindingGroup, grouped
+from civtools.analysis.check.findings import FindingGroup, group_findings
 from civtools.analysis.check.view import (
     group_item,
     group_lines,
@@ -17,8 +17,8 @@ from civtools.output.result import view
 @view
 def _repaired(repaired: Repaired) -> Document:
     yield headline(repaired)
-    fixed = grouped(repaired.mended)
-    remaining = grouped(finding for finding, _ in repaired.left)
+    fixed = group_findings(repaired.mended)
+    remaining = group_findings(finding for finding, _ in repaired.left)
     if fixed:
         yield Section("Repaired", [List([_repaired_item(group) for group in fixed])])
     if remaining:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple, TypedDict
 
-from civtools.analysis.history.tribes import holders_of
+from civtools.analysis.history.tribes import names_by_entry
 from civtools.analysis.history.wars import past_wars
 from civtools.model import tables
 from civtools.model.calendar import year_of, year_text
@@ -111,7 +111,7 @@ def _rebel_births(save: Save) -> dict[int, int]:
 def _lives(civ: Civ, rebel_births: dict[int, int]) -> Iterator[tuple[str, range]]:
     """Name each tribe that has held a slot, with its turns."""
     log = civ.save.history
-    holders = holders_of(civ, log)
+    holders = names_by_entry(civ, log)
     start = 0
     for ending in endings_by_slot(civ.save)[civ.slot]:
         yield holders[log.index(ending)].name, range(start, ending.turn)

@@ -1,6 +1,6 @@
 """A report as a page."""
 
-from civtools.analysis.check.groups import grouped
+from civtools.analysis.check.findings import group_findings
 from civtools.analysis.report.report import Chapter, Report
 from civtools.maps.page.graph import power_graph
 from civtools.maps.viewer.pages import render
@@ -53,5 +53,5 @@ def _view(chapter: Chapter, world: World) -> dict[str, object]:
         "history": chapter.history,
         "forecast": chapter.forecast,
         "no_forecast": chapter.no_forecast,
-        "finding_groups": grouped(chapter.findings),
+        "finding_groups": group_findings(chapter.findings),
     }

@@ -12,7 +12,7 @@ from civtools.maps.pictures.sprites import TILE, Steps, route_sprite, sprite, st
 from civtools.model import tables
 from civtools.model.geometry import NEIGHBOURS, SIDES, Position
 from civtools.model.ids import Terrain
-from civtools.model.prices import PATTERNED
+from civtools.model.prices import SHIELD_TERRAINS
 from civtools.model.save import Tiles
 
 # In pixels.
@@ -113,7 +113,7 @@ def _draw_icons(image: Image.Image, scene: Scene, place: Position) -> None:
     for work, icon in art.WORKS.items():
         if getattr(tile, work):
             stamp(image, sprite(icon), at)
-    if tile.terrain in PATTERNED and tile.has_shield:
+    if tile.terrain in SHIELD_TERRAINS and tile.has_shield:
         stamp(image, sprite(art.SHIELD), at)
     if tile.special:
         stamp(image, sprite(art.of_resource(tile.terrain)), at)

@@ -20,9 +20,9 @@ from civtools.maps.viewer.types import City, Civ, Ground, MapKey, Moment, Unit, 
 from civtools.model import save as model
 from civtools.model import tables
 from civtools.model.calendar import year_text
-from civtools.model.geometry import Position, everywhere
+from civtools.model.geometry import Position, all_positions
 from civtools.model.ids import Terrain
-from civtools.model.prices import GROUNDS, PATTERNED
+from civtools.model.prices import SHIELD_TERRAINS, TERRAIN_STATS
 from civtools.model.tile import has_shield, patterns
 from civtools.rules.economy.economy import will_riot
 from civtools.rules.survey import LOWEST_SCORE
@@ -35,8 +35,8 @@ _WORKS_BY_LAYER = {
     "works": ("road", "irrigation", "mine"),
     "works2": ("railroad", "fortress", "pollution"),
 }
-_WITH_SHIELDS = frozenset(map(int, PATTERNED))
-_WITH_RESOURCES = frozenset(int(kind) for kind, ground in GROUNDS.items() if ground.resource)
+_WITH_SHIELDS = frozenset(map(int, SHIELD_TERRAINS))
+_WITH_RESOURCES = frozenset(int(kind) for kind, ground in TERRAIN_STATS.items() if ground.resource)
 _NO_OWNER = 0xFF
 _NO_SLOT = -1
 
@@ -106,7 +106,7 @@ def map_key() -> MapKey:
         "ocean": Terrain.OCEAN,
         "river": Terrain.RIVER,
         "terrainNames": tables.TERRAIN,
-        "resourceNames": {terrain: ground.resource for terrain, ground in GROUNDS.items()},
+        "resourceNames": {terrain: ground.resource for terrain, ground in TERRAIN_STATS.items()},
         "lowestSiteScore": LOWEST_SCORE,
         "colors": colors_json(),
         "art": art_json(),
@@ -167,7 +167,7 @@ def _ground(save: Save) -> Ground | None:
 
 @cache
 def _shield_pattern() -> list[int]:
-    return [place.index_in_layer for place in everywhere() if has_shield(place)]
+    return [place.index_in_layer for place in all_positions() if has_shield(place)]
 
 
 def _indexes_with_bit(pixels: bytes, mask: int) -> list[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from civtools.common.naming import as_integer, normalize_name
+from civtools.common.name_match import as_integer, normalize_name
 from civtools.common.path_syntax import ALL
 from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.save import City

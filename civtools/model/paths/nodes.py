@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from civformats.declare import Member, Number, Part, Record, Table, Text
 from civtools.common.errors import CivError, UnknownNameError
-from civtools.common.naming import as_flag, as_integer, normalize_name, unknown_name
+from civtools.common.name_match import as_flag, as_integer, normalize_name, unknown_name
 from civtools.common.path_syntax import ALL, join_path
 from civtools.model.buffers import put
 from civtools.model.flags import bits_of

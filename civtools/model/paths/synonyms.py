@@ -1,6 +1,6 @@
 """Players' words for fields. They are suggested in errors, but never accepted in a path."""
 
-from civtools.common.naming import normalize_name
+from civtools.common.name_match import normalize_name
 
 # A word can mean different fields in different records. Only those of the record are suggested.
 _WORDS_BY_FIELD = {

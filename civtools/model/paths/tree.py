@@ -11,10 +11,11 @@ from civformats.history import ENTRIES, Entry
 from civformats.layers import LAYERS, PICTURE_WIDTH
 from civformats.sve import CIV_SLOTS
 from civtools.common.errors import UnknownNameError, error_context
-from civtools.common.naming import normalize_name
+from civtools.common.name_match import normalize_name
 from civtools.common.path_syntax import split_path
-from civtools.model.geometry import Position, everywhere, rectangle
+from civtools.model.geometry import Position, all_positions, rectangle
 from civtools.model.lookup import place_of
+from civtools.model.members import TOP_LEVEL_TABLES, civ_members, explored_field, game_members
 from civtools.model.names import Names
 from civtools.model.paths.groups import LAND_WORDS, is_plural, land_of
 from civtools.model.paths.nodes import (
@@ -28,7 +29,6 @@ from civtools.model.paths.nodes import (
     node_for,
 )
 from civtools.model.paths.synonyms import fields_meant_by
-from civtools.model.regrouping import TOP_LEVEL_TABLES, civ_members, explored_field, game_members
 from civtools.model.save import SaveData
 
 # Players' words for a civ's fields. At the start of a path, they refer to the player's civ.
@@ -140,7 +140,7 @@ class TileNode(RecordNode):
 
 @cache
 def _tile_keys() -> list[str]:
-    return [str(position) for position in everywhere()]
+    return [str(position) for position in all_positions()]
 
 
 class TilesNode(Node):

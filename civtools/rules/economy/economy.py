@@ -62,20 +62,20 @@ class Economy:
 
     def __init__(self, city: City) -> None:
         self.city = city
-        self.setting = context = CityContext(city)
+        self.context = context = CityContext(city)
         self.plots = survey_plots(context)
-        self.staff = assign_workers(context, self.plots)
-        self.trade = divide_trade(context, self.staff)
-        self.stages = compute_happiness(context, self.staff.specialists, self.trade.luxuries)
+        self.assignment = assign_workers(context, self.plots)
+        self.trade = divide_trade(context, self.assignment)
+        self.stages = compute_happiness(context, self.assignment.specialists, self.trade.luxuries)
         self.figures = self._figures()
 
     def _figures(self) -> Figures:
-        context, city, trade, mood = self.setting, self.city, self.trade, self.stages[-1]
+        context, city, trade, mood = self.context, self.city, self.trade, self.stages[-1]
         is_barbarian = context.civ.is_barbarian
         is_governed = context.government != Government.ANARCHY
         disorder = city.disorder if is_barbarian else mood.unhappy > mood.happy
         celebrates = is_celebrating(context, mood)
-        food_surplus = self.staff.harvest.food - context.eaten
+        food_surplus = self.assignment.harvest.food - context.eaten
         can_grow = context.is_representative and food_surplus > 0 and not context.needs_aqueduct
         grows_at_once = celebrates and city.celebrating and can_grow
         shields, scale = self._shields(), self._scale()
@@ -84,7 +84,7 @@ class Economy:
         food_box, cost = scale * (city.size + 1), scale * rows_of_shields(city)
         smog = self._smog(shields, city.size + grows_at_once)
         return Figures(
-            food=self.staff.harvest.food,
+            food=self.assignment.harvest.food,
             food_surplus=food_surplus,
             food_box=food_box,
             shields=shields,
@@ -103,7 +103,7 @@ class Economy:
             happy=mood.happy,
             content=mood.content,
             unhappy=mood.unhappy,
-            specialists=self.staff.specialists,
+            specialists=self.assignment.specialists,
             disorder=disorder,
             celebrating=celebrates or (city.celebrating and (disorder or is_barbarian)),
             celebration_growth=grows_at_once,
@@ -113,30 +113,30 @@ class Economy:
             turns_to_finish=self._turns_to_finish(
                 cost - shields_added, 0 if disorder else shield_surplus
             ),
-            new_workers=self.staff.workers_field,
-            new_specialists=self.staff.specialists_field,
+            new_workers=self.assignment.workers_field,
+            new_specialists=self.assignment.specialists_field,
             new_trade=trade.stored,
         )
 
     def _shields(self) -> int:
-        buildings, raw = self.setting.buildings, self.staff.harvest.shields
+        buildings, raw = self.context.buildings, self.assignment.harvest.shields
         quarters = 4 if Building.MFG_PLANT in buildings else 2 * (Building.FACTORY in buildings)
         is_powered = quarters > 0 and (
-            self.setting.has_clean_power or Building.POWER_PLANT in buildings
+            self.context.has_clean_power or Building.POWER_PLANT in buildings
         )
         return raw + raw * quarters // 4 + is_powered * raw // 2
 
     def _scale(self) -> int:
         """Return the width of the food and shield boxes. The AI's shrink at higher difficulties."""
         save = self.city.save
-        if self.setting.is_human:
+        if self.context.is_human:
             return 10
         difficulty = save.game.difficulty
         is_behind = save.game.year >= 0 and save.human.rank == 7 and difficulty >= Difficulty.PRINCE
         return 16 - 2 * difficulty - 2 * is_behind
 
     def _smog(self, shields: int, size: int) -> int:
-        context, buildings = self.setting, self.setting.buildings
+        context, buildings = self.context, self.context.buildings
         filters = 3 if Building.RECYCLING_CENTER in buildings else 1 + context.has_clean_power
         traffic = sum(map(context.civ.knows, _POLLUTING_ADVANCES)) * (
             Building.MASS_TRANSIT not in buildings
@@ -145,13 +145,13 @@ class Economy:
 
     def _pollution_percent(self, smog: int) -> int:
         """Return the percentage of the 32,768 random values that roll below twice the smog."""
-        sides = 256 - divide(self.setting.civ.advance_count * self.city.save.game.difficulty, 2)
+        sides = 256 - divide(self.context.civ.advance_count * self.city.save.game.difficulty, 2)
         values = range(1 << 15) if sides >= 0 else range(1 << 15)[::-1]
         return 100 * bisect_left(values, 2 * smog, key=lambda value: sides * value >> 15) >> 15
 
     def _turns_to_grow(self, food_box: int, surplus: int) -> int | None:
         """Return the turns until the city grows. The game notices a full food box a turn late."""
-        if self.setting.needs_aqueduct or self.city.food < 0:
+        if self.context.needs_aqueduct or self.city.food < 0:
             return None
         return _turns(food_box - self.city.food, surplus)
 

@@ -6,7 +6,7 @@ from civformats.sve import HEIGHT, WIDTH
 from civtools.common.errors import OutOfRangeError
 from civtools.model.geometry import Position
 from civtools.model.ids import Wonder
-from civtools.model.prices import CENTRE, CITY_TILES, GROUNDS, PATTERNED, Yields
+from civtools.model.prices import CENTRE, CITY_TILES, SHIELD_TERRAINS, TERRAIN_STATS, Yields
 from civtools.model.save import City, SaveData, Tile
 from civtools.rules.economy.context import CityContext
 
@@ -45,9 +45,9 @@ def survey_plots(context: CityContext) -> list[Plot]:
 
 
 def _yields(context: CityContext, tile: Tile, has_colossus: bool) -> Yields:
-    if tile.terrain not in GROUNDS:
+    if tile.terrain not in TERRAIN_STATS:
         raise OutOfRangeError(f"tile {tile.position} has an unknown terrain ({tile.terrain})")
-    ground, celebrating = GROUNDS[tile.terrain], context.city.celebrating
+    ground, celebrating = TERRAIN_STATS[tile.terrain], context.city.celebrating
     parts = zip(
         ground.yields[tile.special],
         ground.works,
@@ -55,7 +55,7 @@ def _yields(context: CityContext, tile: Tile, has_colossus: bool) -> Yields:
         strict=True,
     )
     food, shields, trade = (max(base + bonus * present, 0) for base, bonus, present in parts)
-    if tile.terrain in PATTERNED and not tile.has_shield:
+    if tile.terrain in SHIELD_TERRAINS and not tile.has_shield:
         shields = 0
     values = [food, shields, trade + (has_colossus and trade > 0)]
     if tile.railroad:

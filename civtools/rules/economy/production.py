@@ -2,7 +2,7 @@
 
 from civtools.common.errors import OutOfRangeError
 from civtools.model.ids import Building, UnitId, Wonder
-from civtools.model.prices import MARVELS, PRICES
+from civtools.model.prices import PRICES, WONDER_COSTS
 from civtools.model.save import City
 from civtools.rules.arithmetic import clamp
 
@@ -20,7 +20,7 @@ def product_of(city: City) -> UnitId | Building | Wonder:
     if -number in PRICES:
         return Building(-number)
     wonder = -number - len(PRICES)
-    if wonder not in MARVELS:
+    if wonder not in WONDER_COSTS:
         raise OutOfRangeError(f"{city.title} is building an unknown item ({number})")
     return Wonder(wonder)
 
@@ -40,7 +40,7 @@ def rows_of_shields(city: City) -> int:
         return city.save.unit_types[product].cost
     if isinstance(product, Building):
         return PRICES[product].cost
-    return MARVELS[product].cost
+    return WONDER_COSTS[product].cost
 
 
 def shields_in_store(city: City) -> int:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from civtools.model import tables
 from civtools.model.ids import Advance, Building, Difficulty, Government, Specialist, Wonder
 from civtools.model.prices import PRICES
+from civtools.rules.advances import first_to_learn
 from civtools.rules.arithmetic import clamp, divide
-from civtools.rules.discovery import first_to_learn
 from civtools.rules.economy.context import CityContext
-from civtools.rules.economy.workers import Staff
+from civtools.rules.economy.workers import Assignment
 
 
 class Trade(NamedTuple):
@@ -23,9 +23,9 @@ class Trade(NamedTuple):
     stored: int
 
 
-def divide_trade(context: CityContext, staff: Staff) -> Trade:
+def divide_trade(context: CityContext, assignment: Assignment) -> Trade:
     """Add the routes, subtract corruption, divide by the rates, and apply building bonuses."""
-    civ, buildings, own = context.civ, context.buildings, staff.harvest.trade
+    civ, buildings, own = context.civ, context.buildings, assignment.harvest.trade
     distance, has_court = context.capital_distance, Building.COURTHOUSE in buildings
 
     def loss(trade: int, halved: bool) -> int:
@@ -39,9 +39,9 @@ def divide_trade(context: CityContext, staff: Staff) -> Trade:
     net = total - corruption
     luxuries = clamp(divide(net * civ.luxury_rate + 5, 10), 0, total)
     tax = clamp(divide(net * civ.tax_rate + 5, 10), 0, net - luxuries)
-    science = net - luxuries - tax + 2 * staff.seats.count(Specialist.SCIENTIST)
-    tax += 2 * staff.seats.count(Specialist.TAXMAN)
-    luxuries += 2 * staff.seats.count(Specialist.ENTERTAINER)
+    science = net - luxuries - tax + 2 * assignment.specialist_types.count(Specialist.SCIENTIST)
+    tax += 2 * assignment.specialist_types.count(Specialist.TAXMAN)
+    luxuries += 2 * assignment.specialist_types.count(Specialist.ENTERTAINER)
     for _ in {Building.MARKETPLACE, Building.BANK} & buildings:
         tax, luxuries = tax + divide(tax, 2), luxuries + divide(luxuries, 2)
     return Trade(

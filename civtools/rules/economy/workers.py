@@ -10,20 +10,20 @@ from civtools.rules.arithmetic import clamp
 from civtools.rules.economy.context import CityContext
 from civtools.rules.economy.land import NOTHING, Plot, foreign_civ_on
 
-SEATS = 8
+MAX_ACTIVE_SPECIALISTS = 8
 _COUNT_SHIFT = 26
 
 
-class Staff(NamedTuple):
+class Assignment(NamedTuple):
     """The jobs of a city's citizens.
 
-    `seats` lists the first eight specialists. Further ones have no effect.
+    `specialist_types` lists the first eight specialists. Further ones have no effect.
     """
 
     worked: frozenset[int]
     harvest: Yields
     specialists: int
-    seats: list[Specialist]
+    specialist_types: list[Specialist]
 
     @property
     def workers_field(self) -> int:
@@ -33,10 +33,10 @@ class Staff(NamedTuple):
     @property
     def specialists_field(self) -> int:
         """The value of the city's `specialists` field."""
-        return sum(seat << 2 * index for index, seat in enumerate(self.seats))
+        return sum(seat << 2 * index for index, seat in enumerate(self.specialist_types))
 
 
-def assign_workers(context: CityContext, plots: Sequence[Plot]) -> Staff:
+def assign_workers(context: CityContext, plots: Sequence[Plot]) -> Assignment:
     """Keep the saved workers where the game would, and place the rest by its rules."""
     city, placer = context.city, _WorkerPlacer(context, plots)
     wanted = city.specialist_count if context.is_human or city.disorder else 0
@@ -47,9 +47,9 @@ def assign_workers(context: CityContext, plots: Sequence[Plot]) -> Staff:
         placer.worked |= {CENTRE} & {*placer.open()}
         placer.feed_the_city(wanted)
         placer.place_the_rest(wanted + (city.disorder and not context.is_human))
-    saved = (Specialist(city.specialists >> 2 * seat & 3) for seat in range(SEATS))
-    seats = [seat or Specialist.ENTERTAINER for seat in saved][: placer.idle]
-    return Staff(frozenset(placer.worked), placer.harvest, placer.idle, seats)
+    saved = (Specialist(city.specialists >> 2 * seat & 3) for seat in range(MAX_ACTIVE_SPECIALISTS))
+    specialist_types = [seat or Specialist.ENTERTAINER for seat in saved][: placer.idle]
+    return Assignment(frozenset(placer.worked), placer.harvest, placer.idle, specialist_types)
 
 
 def _reassigns_all(context: CityContext, plots: Sequence[Plot]) -> bool:

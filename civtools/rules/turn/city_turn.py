@@ -33,15 +33,15 @@ def take_turn(turn: Turn, city: City) -> Economy | None:
     _grow(turn, city)
     economy = Economy(city)
     # The game computes these once, even if a new unit or Palace then changes them.
-    away, distance = economy.setting.away, economy.setting.capital_distance
+    away, distance = economy.context.away, economy.context.capital_distance
     opens_screen = _harvest_and_build(turn, economy)
     if not city.in_use:
         return None
 
     context = CityContext(city)
     context.away, context.capital_distance = away, distance
-    trade = divide_trade(context, economy.staff)
-    mood = compute_happiness(context, economy.staff.specialists, trade.luxuries)[-1]
+    trade = divide_trade(context, economy.assignment)
+    mood = compute_happiness(context, economy.assignment.specialists, trade.luxuries)[-1]
     city.trade = trade.stored
 
     _disband(turn, city, economy.figures.shields)
@@ -160,7 +160,7 @@ def _celebrate(turn: Turn, economy: Economy, mood: Stage) -> None:
         turn.emit("celebrates", city)
         return
     # A citizen who has just left as Settlers no longer eats here.
-    surplus = economy.figures.food_surplus + 2 * (economy.setting.size - city.size)
+    surplus = economy.figures.food_surplus + 2 * (economy.context.size - city.size)
     if context.is_representative and surplus > 0 and not context.needs_aqueduct:
         city.size += 1
         turn.emit("grows", city, amount=city.size)

@@ -3,9 +3,8 @@
 from civtools.model import tables
 from civtools.model.ids import Advance, Difficulty
 from civtools.model.save import Civ, SaveData
-from civtools.rules.advances import grant, open_advances
+from civtools.rules.advances import first_to_learn, grant, open_advances
 from civtools.rules.arithmetic import clamp, divide
-from civtools.rules.discovery import first_to_learn
 from civtools.rules.turn.turn import Turn
 
 

@@ -77,5 +77,5 @@ def accidents(economy: Economy) -> Iterator[Risk]:
     if percent := economy.figures.pollution_percent:
         yield Risk("pollution", city.slot, percent / 100)
     has_reactor = Building.NUCLEAR_PLANT in city.buildings
-    if city.disorder and has_reactor and not economy.setting.civ.knows(Advance.FUSION_POWER):
+    if city.disorder and has_reactor and not economy.context.civ.knows(Advance.FUSION_POWER):
         yield Risk("meltdown", city.slot, 1 / 3)

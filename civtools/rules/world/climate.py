@@ -38,7 +38,7 @@ def apply_temperature(draft: Draft, settings: WorldSettings) -> None:
             if height == 0:
                 draft[x, y] = Terrain.OCEAN
             elif height == 1:
-                cold = abs(y + draft.dice.roll(8) - 29) + 1 - settings.temperature
+                cold = abs(y + draft.rng.roll(8) - 29) + 1 - settings.temperature
                 draft[x, y] = _lowland(cold)
             elif height == 2:
                 draft[x, y] = Terrain.HILLS
@@ -84,7 +84,7 @@ def _blow(
             if water < most_water:
                 water += 1
         elif water > 0:
-            water -= draft.dice.roll(7 - 2 * settings.climate)
+            water -= draft.rng.roll(7 - 2 * settings.climate)
             draft[place] = changes.get(terrain, terrain)
             if terrain == _MOUNTAINS:
                 water -= 3
@@ -97,7 +97,7 @@ def erode(draft: Draft, settings: WorldSettings) -> None:
     for _ in range(400 * (settings.age + 1)):
         x, y = draft.draw_tile()
         _wear(draft, x, y)
-        dx, dy = SPIRAL[1 + draft.dice.roll(8)]
+        dx, dy = SPIRAL[1 + draft.rng.roll(8)]
         if 0 <= x + dx < WIDTH and 0 <= y + dy < HEIGHT:
             _wear(draft, x + dx, y + dy)
 
@@ -116,4 +116,4 @@ def lay_poles(draft: Draft, settings: WorldSettings) -> None:
         draft[x, 0] = draft[x, HEIGHT - 1] = Terrain.ARCTIC
     for _ in range(20):
         for y in (0, 1, HEIGHT - 2, HEIGHT - 1):
-            draft[draft.dice.roll(WIDTH), y] = Terrain.TUNDRA
+            draft[draft.rng.roll(WIDTH), y] = Terrain.TUNDRA

@@ -3,7 +3,7 @@
 from typing import NamedTuple, Self
 
 from civformats.sve import HEIGHT, WIDTH
-from civtools.rules.arithmetic import Dice
+from civtools.rules.arithmetic import RandomGenerator
 
 
 class WorldSettings(NamedTuple):
@@ -23,7 +23,7 @@ class Draft:
     """
 
     def __init__(self, seed: int) -> None:
-        self.dice = Dice(seed)
+        self.rng = RandomGenerator(seed)
         self.tiles = bytearray(WIDTH * HEIGHT)
         self.river_bends = bytearray(WIDTH * HEIGHT)
 
@@ -37,11 +37,11 @@ class Draft:
 
     def draw_tile(self) -> tuple[int, int]:
         """Return a random tile of the map."""
-        return self.dice.roll(WIDTH), self.dice.roll(HEIGHT)
+        return self.rng.roll(WIDTH), self.rng.roll(HEIGHT)
 
     def copy(self) -> Self:
         """Return an independent copy, including the state of the random generator."""
-        twin = type(self)(self.dice.state)
+        twin = type(self)(self.rng.state)
         twin.tiles[:] = self.tiles
         twin.river_bends[:] = self.river_bends
         return twin

@@ -24,7 +24,7 @@ def raise_land(draft: Draft, settings: WorldSettings) -> None:
 
 
 def _draw_patch(draft: Draft) -> set[tuple[int, int]]:
-    roll = draft.dice.roll
+    roll = draft.rng.roll
     x = roll(72) + 4
     y = roll(34) + 8
     patch = set()
@@ -88,13 +88,13 @@ def _draw_source(draft: Draft) -> tuple[int, int]:
 def _flow(draft: Draft, source: tuple[int, int]) -> bool:
     """Lay a river's course, and return whether the game keeps it."""
     x, y = source
-    direction = draft.dice.roll(4)
+    direction = draft.rng.roll(4)
     length = 0
     while True:
         draft[x, y] = Terrain.RIVER
         is_mouth = any(draft[x + dx, y + dy] == Terrain.OCEAN for dx, dy in SIDES)
         upstream = direction ^ 2
-        direction = (direction + draft.dice.roll(2) - length % 2) % 4
+        direction = (direction + draft.rng.roll(2) - length % 2) % 4
         if upstream > direction:
             draft.river_bends[y * WIDTH + x] = _BEND_BIT
         dx, dy = SIDES[direction]

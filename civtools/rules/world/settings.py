@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from civtools.common.errors import CivError
-from civtools.common.naming import normalize_name
+from civtools.common.name_match import normalize_name
 from civtools.common.wording import join_and
 from civtools.rules.world.draft import WorldSettings
 

@@ -54,6 +54,6 @@ def _terrain_bonus(start: Tile) -> int:
 def _draw_advance(simulation: Simulation, civ: Civ) -> int:
     draws = {}
     for advance in open_advances(civ):
-        worth, bonus = tables.APPEALS[advance]
-        draws[advance] = simulation.dice.roll(4 * (worth + bonus * tribe_of(civ).civilized))
+        worth, bonus = tables.ADVANCE_VALUES[advance]
+        draws[advance] = simulation.rng.roll(4 * (worth + bonus * tribe_of(civ).civilized))
     return max(draws, key=draws.__getitem__)

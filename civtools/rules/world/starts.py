@@ -63,7 +63,7 @@ def _no_room(whom: str) -> str:
 
 def _draw_tribe(simulation: Simulation, civ: Civ) -> int:
     while True:
-        tribe = simulation.dice.roll(2 * OTHER_TRIBE)
+        tribe = simulation.rng.roll(2 * OTHER_TRIBE)
         if tribe % OTHER_TRIBE == civ.slot:
             return tribe
 

@@ -4,7 +4,7 @@ from functools import cache
 from statistics import fmean
 
 from civtools.model import tables
-from civtools.model.prerequisites import PREREQUISITES, lineage
+from civtools.model.prerequisites import PREREQUISITES, with_prerequisites
 from civtools.model.save import Civ
 from civtools.web.open_game import OpenGame
 from civtools.web.panels import blocks
@@ -62,7 +62,11 @@ def _node(civ: Civ, advance: int) -> AdvanceNode:
         "step": ["grant", civ.slot, int(advance)],
     }
     if civ.knows(advance):
-        kept = {each for each in _ADVANCES if civ.knows(each) and advance not in lineage(each)}
+        kept = {
+            each
+            for each in _ADVANCES
+            if civ.knows(each) and advance not in with_prerequisites(each)
+        }
         return {**node, "tone": "known", "label": f"Take {name} away", "step": _knowing(civ, kept)}
     if all(map(civ.knows, PREREQUISITES[advance])):
         node["tone"] = "open"

@@ -2,7 +2,7 @@
 
 from civtools.analysis.audit.audit import audit
 from civtools.analysis.check.check import check
-from civtools.analysis.check.groups import grouped
+from civtools.analysis.check.findings import group_findings
 from civtools.common.errors import CivError
 from civtools.common.wording import join_and
 from civtools.editing.repair.repair import Repaired, repair
@@ -50,7 +50,7 @@ def check_panel(game: OpenGame, other: str = "") -> Panel:
     if repaired.damaged and not other:
         content.append(blocks.text("An earlier save may restore more. Choose one above.", "soft"))
 
-    for group in grouped(findings.notable):
+    for group in group_findings(findings.notable):
         places = []
         for finding in (group.lead, *group.others):
             places += _places(game.save, finding)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from civtools.editing.commands import EDITS
-from civtools.editing.registry import ArgumentKind, EditCommand, Subject
+from civtools.editing.registry import ArgumentKind, EditCommand, Target
 from civtools.model.save import Civ
 from civtools.web.panels import blocks
 from civtools.web.protocol_blocks import Block, Step
@@ -14,7 +14,7 @@ _RARE = ("survey",)
 
 
 def edit_buttons(
-    subject: Subject, known: KnownArguments, links: Sequence[Block] = ()
+    subject: Target, known: KnownArguments, links: Sequence[Block] = ()
 ) -> list[Block]:
     """Make a button for each edit that is meant for a `subject`, and has a `button` in the table.
 
@@ -23,7 +23,7 @@ def edit_buttons(
     buttons: list[Block] = []
     removals: list[Block] = []
     for verb in EDITS.values():
-        if verb.meant_for != subject or not verb.button:
+        if verb.target != subject or not verb.button:
             continue
         step = _step(verb, known)
         if verb.name == f"remove-{subject}":

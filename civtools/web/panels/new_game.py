@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from civtools.common.errors import CivError
-from civtools.editing.new.ground import any_seed
 from civtools.editing.new.new import CIV_COUNTS
 from civtools.editing.new.picture import GRID
 from civtools.editing.new.started import Started
+from civtools.editing.new.world import random_seed
 from civtools.maps.viewer.types import World
 from civtools.maps.viewer.world import world_of
 from civtools.model import tables
@@ -34,7 +34,7 @@ _TRIBES = {number: tribe.name for number, tribe in tables.TRIBES.items()}
 def new_game_panel(catalog: SaveCatalog, asked: NewGameAddress) -> Panel:
     """Show the choices for a new game, and the game that they give."""
     plan = asked.copy()
-    plan.setdefault("seed", any_seed())
+    plan.setdefault("seed", random_seed())
     problems: list[Block] = []
     try:
         plan = _with_click(catalog, plan)
@@ -95,7 +95,7 @@ def _world_choices(catalog: SaveCatalog, plan: NewGameAddress) -> list[Block]:
     content: list[Block] = [blocks.heading("The world"), sources]
     match chosen:
         case "random":
-            another = blocks.button("Another world", {**fresh, "seed": any_seed()})
+            another = blocks.button("Another world", {**fresh, "seed": random_seed()})
             content += [
                 blocks.choice("Land mass", "land", plan.get("land", 1), _levels("land")),
                 blocks.choice(

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 
-from civtools.analysis.history.history import tell_history
-from civtools.analysis.inspect.sections import game_row
+from civtools.analysis.history.history import read_history
+from civtools.analysis.inspect.rows import game_row
 from civtools.analysis.sites import best_free_sites
 from civtools.analysis.turn.news import News
-from civtools.analysis.turn.next_turn import forecast_turn
+from civtools.analysis.turn.next_turn import forecast_turn, scenario_warnings
 from civtools.analysis.turn.research import research_of
 from civtools.analysis.turn.score import score_of
-from civtools.analysis.turn.troubles import troubles_of
 from civtools.save import Save
 from civtools.validation.verify import is_damaged
 from civtools.web.open_game import OpenGame
@@ -81,7 +80,7 @@ def troubles(game: OpenGame) -> Block:
     """Warn of the cities that will starve or riot, for a game that is about to be saved."""
 
     def make() -> list[Block]:
-        found = troubles_of(game.save) if game.save.has_map else []
+        found = scenario_warnings(game.save) if game.save.has_map else []
         if not found:
             return []
         title = "Troubles in the next turn"
@@ -124,7 +123,7 @@ def _sites(save: Save) -> list[Block]:
 
 
 def _history(save: Save) -> list[Block]:
-    events = tell_history(save)
+    events = read_history(save)
     lines = [blocks.spot(str(each), filter(None, [each.position])) for each in reversed(events)]
     return [
         blocks.heading("Power"),

@@ -1,6 +1,6 @@
 """The panel of a civil war that has happened, as far as the save still shows it."""
 
-from civtools.analysis.history.history import Teller
+from civtools.analysis.history.history import Narrator
 from civtools.analysis.history.wars import PastWar, past_wars
 from civtools.common.errors import CivError
 from civtools.common.wording import join_and
@@ -20,7 +20,7 @@ _STEPS = ("Before the war", "The capital falls", "The cities break away")
 
 def past_war_links(save: Save) -> list[Block]:
     """Make a link to each civil war that a save shows."""
-    teller = Teller(save)
+    teller = Narrator(save)
     return [
         blocks.link(str(teller.war(war)), {"name": "past_war", "war": index}, tone="news")
         for index, war in enumerate(past_wars(save))
@@ -34,7 +34,7 @@ def past_war_panel(game: OpenGame, war: int, step: int = len(_STEPS) - 1) -> Pan
         raise CivError("this save shows no such war")
     past = wars[war]
     here: PastWarAddress = {"name": "past_war", "war": war, "step": step}
-    content = story_controls(str(Teller(game.save).war(past)), here, _STEPS)
+    content = story_controls(str(Narrator(game.save).war(past)), here, _STEPS)
     limit = "The map is today's. Only the owners of the war's cities are set back, where known."
     content += [
         blocks.text(
@@ -45,21 +45,23 @@ def past_war_panel(game: OpenGame, war: int, step: int = len(_STEPS) - 1) -> Pan
         blocks.row(blocks.button("All civil wars", {"name": "capitals"})),
     ]
     split: Split | None = None
-    places = list(past.gone)
-    if past.fall:
-        places.append(past.fall.position)
+    places = list(past.cities_taken)
+    if past.capital_loss:
+        places.append(past.capital_loss.position)
         if step == len(_STEPS) - 1:
-            split = {"capital": past.fall.position, "rebels": list(past.gone)}
+            split = {"capital": past.capital_loss.position, "rebels": list(past.cities_taken)}
     world = _world_at(game.save, past, step)
     return Panel("A past civil war", content, places, world=world, split=split, address=here)
 
 
 def _world_at(save: Save, war: PastWar, step: int) -> World:
     owners: dict[Position, int | None]
-    owners = dict.fromkeys(war.gone, war.rebels if step == len(_STEPS) - 1 else war.loyalists)
-    if war.fall:
-        side = war.fall.winner if step else war.fall.loser
-        owners[war.fall.position] = side.slot if side else None
+    owners = dict.fromkeys(
+        war.cities_taken, war.rebels if step == len(_STEPS) - 1 else war.loyalists
+    )
+    if war.capital_loss:
+        side = war.capital_loss.winner if step else war.capital_loss.loser
+        owners[war.capital_loss.position] = side.slot if side else None
     then = save.copy()
     for place, owner in owners.items():
         city = then.cities.at(place)

@@ -1,10 +1,10 @@
 """The panels of a unit and of a tile, and of whatever the last edit has made."""
 
 from civtools.common.errors import CivError
-from civtools.editing.tiles import WORKS
+from civtools.editing.tiles import IMPROVEMENTS
 from civtools.model.geometry import Position
 from civtools.model.paths.nodes import Node
-from civtools.model.prices import GROUNDS
+from civtools.model.prices import TERRAIN_STATS
 from civtools.model.save import Unit
 from civtools.save import Save
 from civtools.web.open_game import OpenGame
@@ -84,8 +84,8 @@ def tile_panel(game: OpenGame, at: str) -> Panel:
     place = Position.parse(at)
     tile = game.save.tiles[place]
     node = game.root.at("tiles", str(place))
-    content = fields(node, "terrain", *WORKS)
-    ground = GROUNDS.get(tile.terrain)
+    content = fields(node, "terrain", *IMPROVEMENTS)
+    ground = TERRAIN_STATS.get(tile.terrain)
     if tile.special and ground and ground.resource:
         content.insert(0, blocks.text(f"It has {ground.resource}."))
     if tile.is_hut_site:

@@ -2,7 +2,7 @@
 
 from civformats.sve import CIV_SLOTS
 from civtools.common.wording import pluralize
-from civtools.editing.rates import WHOLE, rates_with
+from civtools.editing.rates import RATE_TOTAL, rates_with
 from civtools.model import tables
 from civtools.model.calendar import year_text
 from civtools.model.save import Civ
@@ -123,14 +123,14 @@ def civ_panel(game: OpenGame, slot: int) -> Panel:
 def _rate(civ: Civ, name: str, label: str) -> Block:
     """Make the list of a rate, in which each choice also makes room for itself."""
     options: dict[str, Step] = {}
-    for tenths in range(WHOLE + 1):
+    for tenths in range(RATE_TOTAL + 1):
         rates = rates_with(civ, name, tenths).items()
         options[f"{10 * tenths}%"] = [
             "patch",
             *(f"civs.{civ.slot}.{key}={to}" for key, to in rates),
         ]
     present = getattr(civ, name)
-    return blocks.menu(label, options, present if 0 <= present <= WHOLE else None)
+    return blocks.menu(label, options, present if 0 <= present <= RATE_TOTAL else None)
 
 
 def wonders_panel(game: OpenGame) -> Panel:

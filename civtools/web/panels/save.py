@@ -14,7 +14,7 @@ from civtools.storage import js_dos
 from civtools.storage.discovery import zip_around
 from civtools.storage.dosbox import RESCAN
 from civtools.storage.names import is_loadable, partner_name
-from civtools.storage.pair import Pair
+from civtools.storage.pair import SaveFiles
 from civtools.web import saving
 from civtools.web.catalog import NEW_GAME, is_dropped
 from civtools.web.open_game import OpenGame
@@ -105,7 +105,7 @@ def _save_button(target: Target) -> SaveBlock:
     return {"type": "save", "text": printable(text), "to": _destination(target)}
 
 
-def _downloads_with_bundle(game: OpenGame, target: Target, pair: Pair) -> list[Block]:
+def _downloads_with_bundle(game: OpenGame, target: Target, pair: SaveFiles) -> list[Block]:
     try:
         (link,) = _download_links(saving.bundle(game, pair))
     except CivError as error:

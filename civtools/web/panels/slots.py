@@ -7,7 +7,7 @@ from civtools.common.errors import CivError
 from civtools.model.calendar import year_text
 from civtools.save import Save
 from civtools.storage.names import is_autosave, is_loadable
-from civtools.storage.pair import Contents, Pair
+from civtools.storage.pair import Contents, SaveFiles
 from civtools.web import saving
 from civtools.web.catalog import has_own_file, is_dropped
 from civtools.web.open_game import OpenGame
@@ -21,7 +21,7 @@ class Target(NamedTuple):
 
     slot: int
     name: str
-    pair: Pair | None
+    pair: SaveFiles | None
     contents: Contents
 
     @property
@@ -73,7 +73,7 @@ def targets_for(game: OpenGame) -> dict[int, Target]:
     return targets
 
 
-def _target(slot: int, name: str, pair: Pair | None) -> Target:
+def _target(slot: int, name: str, pair: SaveFiles | None) -> Target:
     return Target(slot, name, pair, pair.contents() if pair else saving.FREE)
 
 

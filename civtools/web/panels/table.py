@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from civtools.common.naming import normalize_name
+from civtools.common.name_match import normalize_name
 from civtools.common.wording import pluralize, printable
 from civtools.model.paths.nodes import Node, NumberNode
 from civtools.web.open_game import OpenGame

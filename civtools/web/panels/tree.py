@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 
 from civtools.common.errors import CivError
-from civtools.common.naming import normalize_name
+from civtools.common.name_match import normalize_name
 from civtools.common.path_syntax import split_path
 from civtools.model.paths.nodes import Key, Node, PackedNode
 from civtools.web.open_game import OpenGame

@@ -8,7 +8,7 @@ import pytest
 import civtools
 from civtools import CivError, explain, patch, replay
 from civtools.rules.advances import stealable
-from civtools.rules.staging import can_capture
+from civtools.rules.attack_setup import can_capture
 from tests.rules.test_cases import cases_in
 from tests.support import DEMO, REAL_SAVES, ROOT, SHARED, WORLDS, needs_shared, real, run
 

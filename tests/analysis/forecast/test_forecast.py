@@ -8,7 +8,7 @@ import civtools
 from civtools import forecast, patch, recount, replay
 from civtools.analysis.forecast.what_if import points_to_pass
 from civtools.rules import events
-from civtools.rules.staging import can_capture
+from civtools.rules.attack_setup import can_capture
 from tests.support import DEMO, WORLDS, arena, each_real_save, events_of, put_unit, run
 
 

@@ -8,7 +8,7 @@ from civtools import CivError, replay
 from civtools.model.geometry import Position
 from civtools.model.ids import Wonder
 from civtools.rules import events, stacks
-from civtools.rules.arithmetic import Dice
+from civtools.rules.arithmetic import RandomGenerator
 from tests.support import DEMO, arena, events_of, put_unit
 
 WRITING = 22
@@ -204,7 +204,7 @@ def test_a_walk_stops_after_ten_visits():
 def test_a_lift_searches_31_steps(size, closed):
     civ = arena().civs[2]
     units = [put_unit(civ, "Militia", 30, 30) for _ in range(size)]
-    stacks.link_ring(units)
+    stacks.link_stack(units)
     stacks.lift(units[0])
     assert units[-1].next == (1 if closed else 0)
 
@@ -218,8 +218,8 @@ def test_a_full_history_takes_no_entry():
 
 
 def test_the_random_generator_matches_microsoft_c():
-    dice = Dice(1)
-    assert [dice.roll(32768) for _ in range(3)] == [41, 18467, 6334]
+    rng = RandomGenerator(1)
+    assert [rng.roll(32768) for _ in range(3)] == [41, 18467, 6334]
 
 
 def test_the_story_covers_each_side():

@@ -1,7 +1,7 @@
 """A diff as a document."""
 
 import civtools
-from civtools.desync.diff.changes import Change, Diff, Members
+from civtools.desync.diff.changes import Change, Diff, LazyList
 from civtools.desync.diff.view import change_spans, comparison_blocks, diff_blocks
 from civtools.output.text import render_text
 from tests.support import assert_snapshot
@@ -35,7 +35,7 @@ def million_changes(built):
             built.append(index)
             yield Change(f"grid.{index}", "changed", 0, 1, "")
 
-    return Diff([Change("grid", "grouped", None, None, "grid", members=Members(10**6, members))])
+    return Diff([Change("grid", "grouped", None, None, "grid", members=LazyList(10**6, members))])
 
 
 def test_a_group_is_not_built_while_it_is_collapsed():

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import civtools
-from civtools.analysis.inspect.names import CONTENTS
+from civtools.analysis.inspect.sections import CONTENTS
 from tests.support import DEMO, each_real_save, run
 
 

@@ -7,7 +7,7 @@ from struct import unpack_from
 from typing import Any, Generic, TypeVar
 
 from civformats.declare import Member
-from civtools.common.naming import as_flag
+from civtools.common.name_match import as_flag
 from civtools.model.buffers import SaveBytes, put
 from civtools.model.flags import bits_of
 from civtools.model.geometry import Position
@@ -18,7 +18,7 @@ T = TypeVar("T")
 IdT = TypeVar("IdT", bound=GameId)
 
 
-class View:
+class RecordView:
     """A record. Its attributes get their offset and type from the layout, by name.
 
     Two views are equal if they show the same record of equal saves.
@@ -42,7 +42,7 @@ class View:
         return self._base + next(iter(self._members.values())).offset
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, View) or type(other) is not type(self):
+        if not isinstance(other, RecordView) or type(other) is not type(self):
             return NotImplemented
         return self._start() == other._start() and self.save == other.save
 
@@ -58,7 +58,7 @@ class _Attribute:
     def __init__(self, field: str = "") -> None:
         self.field = field
 
-    def __set_name__(self, owner: type[View], name: str) -> None:
+    def __set_name__(self, owner: type[RecordView], name: str) -> None:
         self.name = name
         self.field = self.field or name
 
@@ -66,13 +66,13 @@ class _Attribute:
 class Int(_Attribute):
     """A number, which can also be set by its name."""
 
-    def __get__(self, view: View, owner: object = None) -> int:
+    def __get__(self, view: RecordView, owner: object = None) -> int:
         offset, field, _ = view._members[self.field]
         # This is the hottest path, and `unpack_from` is twice as fast as `field.read`.
         value: int = unpack_from(field.code, view._buffer, view._base + offset)[0]
         return value
 
-    def __set__(self, view: View, value: Named | Iterable[str]) -> None:
+    def __set__(self, view: RecordView, value: Named | Iterable[str]) -> None:
         offset, field, _ = view._members[self.field]
         if field.parts:
             number = bits_of(view.save, field, value)
@@ -88,7 +88,7 @@ class Id(Int, Generic[IdT]):
         super().__init__()
         self.kind = kind
 
-    def __get__(self, view: View, owner: object = None) -> IdT:
+    def __get__(self, view: RecordView, owner: object = None) -> IdT:
         offset, field, _ = view._members[self.field]
         return self.kind.of(unpack_from(field.code, view._buffer, view._base + offset)[0])
 
@@ -96,11 +96,11 @@ class Id(Int, Generic[IdT]):
 class Str(_Attribute):
     """A string."""
 
-    def __get__(self, view: View, owner: object = None) -> str:
+    def __get__(self, view: RecordView, owner: object = None) -> str:
         offset, field, _ = view._members[self.field]
         return str(field.read(view._buffer, view._base + offset))
 
-    def __set__(self, view: View, value: str) -> None:
+    def __set__(self, view: RecordView, value: str) -> None:
         offset, field, _ = view._members[self.field]
         put(field, view._buffer, view._base + offset, value)
 
@@ -112,12 +112,12 @@ class Bits(_Attribute):
         super().__init__(field)
         self.part = part
 
-    def __get__(self, view: View, owner: object = None) -> int:
+    def __get__(self, view: RecordView, owner: object = None) -> int:
         offset, number, _ = view._members[self.field]
         whole = number.read(view._buffer, view._base + offset)
         return int(number.parts[self.part or self.name].take(whole))
 
-    def __set__(self, view: View, value: Named) -> None:
+    def __set__(self, view: RecordView, value: Named) -> None:
         offset, number, _ = view._members[self.field]
         part = number.parts[self.part or self.name]
         bits = number_of(view.save, part.value_type, value) if part.value_type else as_flag(value)
@@ -127,7 +127,7 @@ class Bits(_Attribute):
 class Flag(Bits):
     """One bit of the number `field`."""
 
-    def __get__(self, view: View, owner: object = None) -> bool:
+    def __get__(self, view: RecordView, owner: object = None) -> bool:
         offset, number, _ = view._members[self.field]
         whole = unpack_from(number.code, view._buffer, view._base + offset)[0]
         return bool(whole & number.parts[self.part or self.name].mask)
@@ -140,11 +140,11 @@ class Nested(_Attribute, Generic[T]):
         super().__init__()
         self.show = show
 
-    def __get__(self, view: View, owner: object = None) -> T:
+    def __get__(self, view: RecordView, owner: object = None) -> T:
         offset, field, _ = view._members[self.field]
         return self.show(view.save, field, view._base + offset)
 
-    def __set__(self, view: View, items: Iterable[Any]) -> None:
+    def __set__(self, view: RecordView, items: Iterable[Any]) -> None:
         shown: Any = self.__get__(view)
         if not hasattr(shown, "assign"):
             raise AttributeError(f"{self.name} cannot be replaced; set its items instead")
@@ -154,12 +154,12 @@ class Nested(_Attribute, Generic[T]):
 class Place:
     """The fields `x` and `y` as one position."""
 
-    def __get__(self, view: View, owner: object = None) -> Position:
+    def __get__(self, view: RecordView, owner: object = None) -> Position:
         members, at = view._members, view._base
         return Position(
             view._buffer[at + members["x"].offset], view._buffer[at + members["y"].offset]
         )
 
-    def __set__(self, view: View, place: tuple[int, int] | str) -> None:
+    def __set__(self, view: RecordView, place: tuple[int, int] | str) -> None:
         for name, number in zip("xy", Position.of(place), strict=True):
             setattr(view, name, number)

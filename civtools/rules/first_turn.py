@@ -5,7 +5,7 @@ from civtools.model.save import SaveData
 from civtools.rules.units import give_full_moves
 
 
-def open_first_turn(save: SaveData) -> None:
+def advance_to_first_turn(save: SaveData) -> None:
     """Advance from turn 0 to turn 1, the first turn that the game loads correctly.
 
     Loading turn 0 runs the game's own setup again, which overwrites the contents of the save.

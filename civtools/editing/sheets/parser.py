@@ -5,12 +5,12 @@ import io
 from typing import Any, NamedTuple
 
 from civtools.analysis.inspect.columns import TableDefinition
-from civtools.analysis.inspect.names import Section
+from civtools.analysis.inspect.sections import Section
 from civtools.analysis.inspect.tables import TABLES
 from civtools.common.errors import CivError
-from civtools.common.naming import is_misspelling, normalize_name, unknown_name
+from civtools.common.name_match import is_misspelling, normalize_name, unknown_name
 from civtools.common.wording import join_and
-from civtools.editing.sheets.writing import csv_columns
+from civtools.editing.sheets.writer import csv_columns
 
 # A path and its new value.
 Assignment = tuple[str, Any]

@@ -7,7 +7,7 @@ from civtools.analysis.explain.attempts import ReplayAttempt
 from civtools.analysis.explain.watched_save import ReplayStage
 from civtools.analysis.replay.replay import Capture
 from civtools.common.wording import printable
-from civtools.desync.diff.changes import brief
+from civtools.desync.diff.changes import format_value
 from civtools.model.ids import Building
 from civtools.model.paths.nodes import Key
 from civtools.model.paths.tree import Root
@@ -24,7 +24,7 @@ _LOYALISTS_CAPITAL = 21
 _ORDERING_A_PALACE = 22
 
 
-class Departure(NamedTuple):
+class Mismatch(NamedTuple):
     """The first field in which a save differs from a replay.
 
     `step` is None for a field that no step writes.
@@ -47,7 +47,7 @@ class _Fault(NamedTuple):
     stage: ReplayStage | None
 
 
-def find_mismatch(before: Save, after: Save, attempt: ReplayAttempt) -> Departure | None:
+def find_mismatch(before: Save, after: Save, attempt: ReplayAttempt) -> Mismatch | None:
     """Return the earliest mismatch between a replay and the second save, if there is one."""
     changes = differing_fields(attempt.expected, after)
     if not changes:
@@ -67,7 +67,7 @@ def find_mismatch(before: Save, after: Save, attempt: ReplayAttempt) -> Departur
     other_paths = [each.path for each in changes if each is not change]
     if stage is None:
         text = printable(f"{_describe(change, None)}; no step writes this field")
-        return Departure(None, (), None, change.path, change.old, change.new, text, other_paths)
+        return Mismatch(None, (), None, change.path, change.old, change.new, text, other_paths)
 
     capture = captures.get(stage.capture)
     where, city = step_name(stage.title, stage.writeup_steps), None
@@ -75,7 +75,7 @@ def find_mismatch(before: Save, after: Save, attempt: ReplayAttempt) -> Departur
         city = capture.staged.city.slot
         if not is_one_capture:
             where += f" at {capture.staged.city}"
-    return Departure(
+    return Mismatch(
         step=stage.title,
         writeup_steps=stage.writeup_steps,
         city=city,
@@ -193,4 +193,4 @@ def value_text(value: object) -> str:
     """Return a field's value as short text."""
     if value is None:
         return "nothing"
-    return brief(value)
+    return format_value(value)

@@ -9,13 +9,13 @@ from civtools.analysis.replay.summary import describe_undefined, why_no_city
 from civtools.common.errors import CivError, OutOfRangeError
 from civtools.model.save import City
 from civtools.rules import events
+from civtools.rules.attack_setup import remove_defenders
 from civtools.rules.capture import plunder_amount, split_owner
 from civtools.rules.civil_war import rebel_slot, trigger
 from civtools.rules.simulation import Simulation
-from civtools.rules.staging import remove_defenders
 
 
-class Outlook(NamedTuple):
+class SplitPrediction(NamedTuple):
     """The predicted result of capturing one capital.
 
     tribes: the tribes that the rebels could be.
@@ -56,7 +56,7 @@ class Outlook(NamedTuple):
         return "no split"
 
 
-def predict_split(capital: City) -> Outlook:
+def predict_split(capital: City) -> SplitPrediction:
     """Return what would happen if the player captured a capital now."""
     conditions = trigger(capital)
     slot = rebel_slot(capital.save)
@@ -87,7 +87,7 @@ def predict_split(capital: City) -> Outlook:
     notes += [
         describe_undefined(each) for each in simulation.events if isinstance(each, events.Undefined)
     ]
-    return Outlook(
+    return SplitPrediction(
         split=split,
         conditions=[*conditions.conditions, _slot_condition(slot)],
         slot=slot,

@@ -9,10 +9,10 @@ from itertools import chain, zip_longest
 from civtools.analysis.inspect.columns import Entry
 from civtools.analysis.inspect.tables import all_wonder_entries
 from civtools.common.errors import CivError, FileName, UnknownNameError, error_context
-from civtools.common.naming import as_flag, as_integer, normalize_name
+from civtools.common.name_match import as_flag, as_integer, normalize_name
 from civtools.common.results import cell_text
 from civtools.common.wording import join_and, printable
-from civtools.editing.sheets.editable import Assignment, EditableTable, ParsedTable, parse_table
+from civtools.editing.sheets.parser import Assignment, EditableTable, ParsedTable, parse_table
 from civtools.output.csv import FORMULA_STARTS
 from civtools.save import Save
 

@@ -26,7 +26,7 @@ from civtools.save import Save, SaveLike, opened
 _GAME_SEEDS = 1 << 15
 
 
-class Ground(NamedTuple):
+class NewWorld(NamedTuple):
     """A new game's world, its seed, and remarks for the user.
 
     `fixed_starts` has the tribes' starting tiles, if this world prescribes them.
@@ -38,20 +38,20 @@ class Ground(NamedTuple):
     fixed_starts: Mapping[int, Position] = {}
 
 
-def any_seed() -> int:
+def random_seed() -> int:
     """Return a random seed from the range that the game itself uses."""
     return random.randrange(_GAME_SEEDS)
 
 
-def generated(settings: WorldSettings, seed: int | None) -> Ground:
+def generated(settings: WorldSettings, seed: int | None) -> NewWorld:
     """Generate a world as the game does. Without a seed, use a random one."""
     if seed is None:
-        seed = any_seed()
+        seed = random_seed()
     remark = f"World seed {seed}: {describe_settings(settings)}."
-    return Ground(generate(seed, settings), seed, [remark])
+    return NewWorld(generate(seed, settings), seed, [remark])
 
 
-def islands(starts: Iterable[Position], seed: int | None) -> Ground:
+def islands(starts: Iterable[Position], seed: int | None) -> NewWorld:
     """Return an empty ocean with a small island at each start."""
     pole = bytes([Terrain.ARCTIC]) * WIDTH
     sea = bytes([Terrain.OCEAN]) * WIDTH * (HEIGHT - 2)
@@ -72,7 +72,7 @@ def spread_out(count: int) -> list[Position]:
     ]
 
 
-def read_world(world: SaveLike, seed: int | None) -> Ground:
+def read_world(world: SaveLike, seed: int | None) -> NewWorld:
     """Read the terrain of a save, an image, the game's MAP.PIC, or a MAP without its SVE."""
     if isinstance(world, Save):
         return _ground_of_save(world, seed)
@@ -91,13 +91,13 @@ def read_world(world: SaveLike, seed: int | None) -> Ground:
     return _ground(_terrain_in(file), seed, [remark])
 
 
-def _ground(terrain: bytes, seed: int | None, remarks: list[str]) -> Ground:
+def _ground(terrain: bytes, seed: int | None, remarks: list[str]) -> NewWorld:
     draft = Draft(seed or 0)
     draft.tiles[:] = terrain
-    return Ground(draft, seed or 0, remarks)
+    return NewWorld(draft, seed or 0, remarks)
 
 
-def _ground_of_save(save: SaveLike, seed: int | None) -> Ground:
+def _ground_of_save(save: SaveLike, seed: int | None) -> NewWorld:
     with opened(save) as source:
         if seed is None:
             seed = source.game.map_seed
@@ -110,7 +110,7 @@ def _terrain_in(file: Path) -> bytes:
     return read_layer(pixels, LAYERS["terrain"].offset)
 
 
-def _earth(file: Path, seed: int | None) -> Ground:
+def _earth(file: Path, seed: int | None) -> NewWorld:
     """Read the game's Earth map, add the poles, and assign each tribe its homeland."""
     terrain = _terrain_in(file)
     if not set(terrain) <= set(tables.TERRAIN):

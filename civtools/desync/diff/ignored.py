@@ -6,7 +6,7 @@ from typing import Literal
 from civtools.common.wording import join_and
 
 # Programs rely on these: never rename one. docs/states.md explains each.
-Discount = Literal[
+IgnoredKind = Literal[
     "rules",
     "decoding",
     "packing",
@@ -23,7 +23,7 @@ Discount = Literal[
     "old_journal",
 ]
 
-_DESCRIPTIONS: dict[Discount, str] = {
+_DESCRIPTIONS: dict[IgnoredKind, str] = {
     "rules": "fields that your rules exclude",
     "decoding": "data that your decoding command drops",
     "packing": "compression or padding",
@@ -41,12 +41,12 @@ _DESCRIPTIONS: dict[Discount, str] = {
 }
 
 
-def in_order(kinds: Iterable[Discount]) -> list[Discount]:
+def in_order(kinds: Iterable[IgnoredKind]) -> list[IgnoredKind]:
     """Return the kinds without duplicates, in a fixed order."""
     given = set(kinds)
     return [kind for kind in _DESCRIPTIONS if kind in given]
 
 
-def discounts_line(kinds: Iterable[Discount]) -> str:
+def describe_ignored(kinds: Iterable[IgnoredKind]) -> str:
     """Return a sentence that lists what was ignored."""
     return f"Ignored: {join_and(_DESCRIPTIONS[kind] for kind in kinds)}."

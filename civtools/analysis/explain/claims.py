@@ -25,7 +25,7 @@ class Claim(NamedTuple):
         return f"{self.text} ({self.certainty})"
 
 
-class Verdict(NamedTuple):
+class ExplainedLoss(NamedTuple):
     """A city that was captured or destroyed, and what followed.
 
     `city` is its slot in the first save, if it existed then. `by` took it from `owner`; either is
@@ -52,12 +52,12 @@ class Verdict(NamedTuple):
         return {**fields, "splits": self.rebels is not None}
 
 
-def explain_by_replay(loss: CityLoss, capture: Capture) -> Verdict:
+def explain_by_replay(loss: CityLoss, capture: Capture) -> ExplainedLoss:
     """Explain a capture in the first save's turn, where the rules determine all that follows."""
     staged = capture.staged
     handovers = (each for each in capture.events if isinstance(each, events.CitiesHandedOver))
     went = sorted(city for handover in handovers for city in handover.cities)
-    return Verdict(
+    return ExplainedLoss(
         city=loss.slot,
         name=loss.name,
         position=loss.position,
@@ -75,7 +75,7 @@ def explain_by_replay(loss: CityLoss, capture: Capture) -> Verdict:
 
 def explain_by_traces(
     loss: CityLoss, narrator: PairNarrator, obstacles: list[str] | None
-) -> Verdict:
+) -> ExplainedLoss:
     """Explain a loss from what the second save shows.
 
     `obstacles` are the reasons why the first save's counters would not have caused a civil war,
@@ -84,14 +84,14 @@ def explain_by_traces(
     claims = _what_happened(loss, narrator)
     split: Split | Literal["unknown"] | None = None
     rebels, went = None, []
-    if war := next((war for war in narrator.found.wars if war.fall == loss), None):
-        split, rebels, went = war.rule, war.rebels, list(war.gone.values())
+    if war := next((war for war in narrator.found.wars if war.capital_loss == loss), None):
+        split, rebels, went = war.rule, war.rebels, list(war.cities_taken.values())
         claims.append(Claim("likely" if war.is_sure else "possible", f"{narrator.war(war).text}."))
     elif loss.was_capital and loss.owner is not None and loss.is_capture:
         if obstacles == [NO_FREE_SLOT]:
             split = "failed"
         claims += _why_no_war(loss, loss.owner, narrator, obstacles)
-    return Verdict(
+    return ExplainedLoss(
         city=loss.slot,
         name=loss.name,
         position=loss.position,
@@ -110,7 +110,7 @@ def explain_by_traces(
 def _what_happened(loss: CityLoss, narrator: PairNarrator) -> list[Claim]:
     by = None
     if loss.by is not None:
-        by = narrator.people(loss.by, narrator.index_of(loss)).name
+        by = narrator.civ_name(loss.by, narrator.index_of(loss)).name
     if loss.entry is None or loss.turn is None:
         if by is None:
             return [
@@ -134,7 +134,7 @@ def _why_no_war(
     loss: CityLoss, owner: int, narrator: PairNarrator, obstacles: list[str] | None
 ) -> list[Claim]:
     found, new = narrator.found, narrator.save
-    lead = f"It was the capital of the {narrator.people(owner, narrator.index_of(loss)).name}"
+    lead = f"It was the capital of the {narrator.civ_name(owner, narrator.index_of(loss)).name}"
     if found.unexplained and owner != new.game.human:
         newcomers = join_and(new.civs[slot].title for slot in found.unexplained)
         text = f"{lead}. The {newcomers} have appeared as rebels, and may have come from them."
