@@ -1,12 +1,14 @@
-"""The words of one save: its civs, cities and unit types, and what is named after them."""
+"""The names that depend on a save: its civs, cities and unit types, and values based on them."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, ClassVar, SupportsIndex
 
 from civformats.sve import CITY
-from civtools.common.errors import CivError
+from civtools.common.arguments import describe_value
+from civtools.common.errors import CivError, Code
 from civtools.model import tables
 from civtools.model.buffers import SaveBytes
 from civtools.model.ids import (
@@ -23,7 +25,7 @@ from civtools.model.ids import (
 from civtools.model.tables import NONE
 from civtools.model.vocabulary import FIXED_VOCABULARIES, Vocabulary
 
-# By meaning: the enum whose members are a field's own numbers.
+# The enum for each value type whose stored numbers are ids.
 ID_KINDS: dict[str, type[GameId]] = {
     **dict.fromkeys(("advance", "advance_or_none", "prerequisite"), Advance),
     **dict.fromkeys(("unit_type", "unit_type_or_none", "production", "garrison"), UnitId),
@@ -40,13 +42,13 @@ _STOCK_UNITS = list(UnitId.titles().items())
 
 
 def _of_each_city(save: SaveBytes, name: str) -> bytes:
-    """Read a field of one byte from every city slot."""
+    """Return a one-byte field of every city slot."""
     start, table, _ = save.edition.layout.members["cities"]
     return bytes(save.sve[start + CITY.members[name].offset : start + table.size : CITY.size])
 
 
-def naming_bytes(save: SaveBytes) -> list[bytes]:
-    """Give all that a save's names are read from. While that stays, its `Names` hold."""
+def name_sources(save: SaveBytes) -> list[bytes]:
+    """Return all bytes that names are read from. A `Names` is valid while these are unchanged."""
     parts = [_of_each_city(save, "status"), _of_each_city(save, "name_id")]
     for name in ("city_names", "unit_types", "name", "adjective", "tribe", "human"):
         start, field, _ = save.edition.layout.members[name]
@@ -125,7 +127,7 @@ _FROM_SAVE: dict[str, Callable[[Names], Vocabulary]] = {
 
 
 class Names:
-    """The vocabularies of one save, each read once. Make a new one after names have changed."""
+    """The vocabularies of one save, each read once. Create a new one after names have changed."""
 
     def __init__(self, save: SaveBytes, given: Mapping[str, Vocabulary] | None = None) -> None:
         self.save = save
@@ -136,37 +138,42 @@ class Names:
             self._known[value_type] = _FROM_SAVE[value_type](self)
         return self._known[value_type]
 
-    def number(self, value_type: str, value: object) -> int:
-        """Find the number that a value stands for: a number, a name, an id, a record or None."""
+    def number(self, value_type: str, value: object, code: Code = "bad-value") -> int:
+        """Return the stored number for a number, a name, an id, a record or None."""
         if isinstance(value, GameId) and type(value) is not ID_KINDS.get(value_type):
             value = value.title
         vocabulary = self[value_type]
         if isinstance(value, str):
             return vocabulary.find(value)
-        if isinstance(value, SupportsIndex):
-            return value.__index__()
+        if isinstance(value, SupportsIndex) and not isinstance(value, bool):
+            # A numpy array has `__index__` too, but only one with a single integer supports it.
+            with suppress(TypeError):
+                return value.__index__()
         if value is None and "none" in vocabulary.names.values():
             return vocabulary.find("none")
-        if isinstance(value, InSlot) and value.noun == vocabulary.noun:
+        if isinstance(value, SlotRecord) and value.noun == vocabulary.noun:
             return value.slot
-        wanted = vocabulary.noun if vocabulary.names else "whole number"
-        raise CivError(f"{repr(value)[:80]} is no {wanted}", "bad-value")
+        expected = f"the {vocabulary.noun}'s name or number" if vocabulary.names else "an integer"
+        raise CivError(f"expected {expected}, not {describe_value(value)}", code)
 
 
-class InSlot:
+class SlotRecord:
     """A record that other fields refer to by its slot: a civ, a city, a unit or a unit type."""
 
     __slots__ = ()
+    argument_description = "a record of a save"
     noun: ClassVar[str]
     slot: int
 
 
-# What a number can be set to: itself, its name, the record that it refers to, or None for none.
-Named = int | str | InSlot | None
+# The values that a numeric field accepts: a number, a name, a record, or None for "none".
+Named = int | str | SlotRecord | None
 
 
-def number_of(save: SaveBytes | Names, value_type: str, value: Any) -> int:
-    """Do as `Names.number`, with a short cut for the numbers that the rules pass."""
+def number_of(
+    save: SaveBytes | Names, value_type: str, value: Any, code: Code = "bad-value"
+) -> int:
+    """Call `Names.number`, with a fast path for the plain numbers that the rules pass."""
     if type(value) is int or type(value) is ID_KINDS.get(value_type):
         return int(value)
-    return (save if isinstance(save, Names) else Names(save)).number(value_type, value)
+    return (save if isinstance(save, Names) else Names(save)).number(value_type, value, code)

@@ -1,4 +1,4 @@
-"""What terrain gives, and what buildings and wonders cost."""
+"""Terrain yields, and the costs of buildings and wonders."""
 
 from typing import NamedTuple
 
@@ -6,19 +6,21 @@ from civtools.model.ids import Advance, Building, Terrain, Wonder
 
 
 class Yields(NamedTuple):
+    """What a tile produces each turn."""
+
     food: int
     shields: int
     trade: int
 
 
-class Ground(NamedTuple):
-    """One kind of terrain. Each pair is without and with its special resource."""
+class TerrainStats(NamedTuple):
+    """A terrain type. Each pair has the values without and with the special resource."""
 
     resource: str
     yields: tuple[Yields, Yields]
     # What irrigation adds to food, a mine to shields, and a road to trade.
     works: Yields
-    # What the computer thinks of it near a city.
+    # How highly the AI values it near a city.
     worth: tuple[int, int]
     defense_halves: int
 
@@ -31,56 +33,58 @@ class Price(NamedTuple):
     requires: Advance | None
 
 
-class Marvel(NamedTuple):
+class WonderCost(NamedTuple):
+    """A wonder's cost in rows of shields, and the advance that makes it obsolete."""
+
     cost: int
     obsoleted_by: Advance | None
 
 
 # fmt: off
-GROUNDS: dict[int, Ground] = {
-    Terrain.OCEAN: Ground(
+TERRAIN_STATS: dict[int, TerrainStats] = {
+    Terrain.OCEAN: TerrainStats(
         "Fish", (Yields(1, 0, 2), Yields(3, 0, 2)), Yields(0, 0, 0), (5, 11), 2
     ),
-    Terrain.FOREST: Ground(
+    Terrain.FOREST: TerrainStats(
         "Game", (Yields(1, 2, 0), Yields(3, 2, 0)), Yields(-7, 0, 0), (7, 13), 3
     ),
-    Terrain.SWAMP: Ground(
+    Terrain.SWAMP: TerrainStats(
         "Oil", (Yields(1, 0, 0), Yields(1, 4, 0)), Yields(-11, -3, 0), (3, 11), 3
     ),
-    Terrain.PLAINS: Ground(
+    Terrain.PLAINS: TerrainStats(
         "Horses", (Yields(1, 1, 0), Yields(1, 3, 0)), Yields(1, -3, 1), (7, 11), 2
     ),
-    Terrain.TUNDRA: Ground(
+    Terrain.TUNDRA: TerrainStats(
         "Game", (Yields(1, 0, 0), Yields(3, 0, 0)), Yields(0, 0, 0), (3, 9), 2
     ),
-    Terrain.RIVER: Ground(
+    Terrain.RIVER: TerrainStats(
         "", (Yields(2, 1, 1), Yields(2, 1, 1)), Yields(1, 0, 0), (7, 7), 3
     ),
-    Terrain.GRASSLAND: Ground(
+    Terrain.GRASSLAND: TerrainStats(
         "", (Yields(2, 1, 0), Yields(2, 1, 0)), Yields(1, -3, 1), (8, 8), 2
     ),
-    Terrain.JUNGLE: Ground(
+    Terrain.JUNGLE: TerrainStats(
         "Gems", (Yields(1, 0, 0), Yields(1, 0, 4)), Yields(-11, -3, 0), (3, 7), 3
     ),
-    Terrain.HILLS: Ground(
+    Terrain.HILLS: TerrainStats(
         "Coal", (Yields(1, 0, 0), Yields(1, 2, 0)), Yields(1, 3, 0), (6, 10), 4
     ),
-    Terrain.MOUNTAINS: Ground(
+    Terrain.MOUNTAINS: TerrainStats(
         "Gold", (Yields(0, 1, 0), Yields(0, 1, 6)), Yields(0, 1, 0), (3, 9), 6
     ),
-    Terrain.DESERT: Ground(
+    Terrain.DESERT: TerrainStats(
         "Oasis", (Yields(0, 1, 0), Yields(3, 1, 0)), Yields(1, 1, 1), (3, 12), 2
     ),
-    Terrain.ARCTIC: Ground(
+    Terrain.ARCTIC: TerrainStats(
         "Seals", (Yields(0, 0, 0), Yields(2, 0, 0)), Yields(0, 0, 0), (0, 6), 2
     ),
 }
 # fmt: on
 
-# Only some tiles of these have their shield.
-PATTERNED = (Terrain.GRASSLAND, Terrain.RIVER)
-# Elsewhere, these works can wipe out a tile's yield.
-BELONGS_ON = {
+# Only some tiles of these terrains yield their shield.
+SHIELD_TERRAINS = (Terrain.GRASSLAND, Terrain.RIVER)
+# On any other terrain, these improvements can cancel a tile's yield.
+VALID_TERRAINS = {
     "irrigation": (Terrain.DESERT, Terrain.PLAINS, Terrain.GRASSLAND, Terrain.HILLS, Terrain.RIVER),
     "mine": (Terrain.DESERT, Terrain.HILLS, Terrain.MOUNTAINS),
 }
@@ -112,28 +116,28 @@ PRICES: dict[int, Price] = {
     Building.SS_MODULE: Price(32, 0, Advance.ROBOTICS),
 }
 
-MARVELS: dict[int, Marvel] = {
-    Wonder.PYRAMIDS: Marvel(30, Advance.COMMUNISM),
-    Wonder.HANGING_GARDENS: Marvel(30, Advance.INVENTION),
-    Wonder.COLOSSUS: Marvel(20, Advance.ELECTRICITY),
-    Wonder.LIGHTHOUSE: Marvel(20, Advance.MAGNETISM),
-    Wonder.GREAT_LIBRARY: Marvel(30, Advance.UNIVERSITY),
-    Wonder.ORACLE: Marvel(30, Advance.RELIGION),
-    Wonder.GREAT_WALL: Marvel(30, Advance.GUNPOWDER),
-    Wonder.MAGELLANS_EXPEDITION: Marvel(40, None),
-    Wonder.MICHELANGELOS_CHAPEL: Marvel(30, Advance.COMMUNISM),
-    Wonder.COPERNICUS_OBSERVATORY: Marvel(30, None),
-    Wonder.SHAKESPEARES_THEATRE: Marvel(40, Advance.ELECTRONICS),
-    Wonder.ISAAC_NEWTONS_COLLEGE: Marvel(40, Advance.NUCLEAR_FISSION),
-    Wonder.JS_BACHS_CATHEDRAL: Marvel(40, None),
-    Wonder.DARWINS_VOYAGE: Marvel(30, None),
-    Wonder.HOOVER_DAM: Marvel(60, None),
-    Wonder.WOMENS_SUFFRAGE: Marvel(60, None),
-    Wonder.MANHATTAN_PROJECT: Marvel(60, None),
-    Wonder.UNITED_NATIONS: Marvel(60, None),
-    Wonder.APOLLO_PROGRAM: Marvel(60, None),
-    Wonder.SETI_PROGRAM: Marvel(60, None),
-    Wonder.CURE_FOR_CANCER: Marvel(60, None),
+WONDER_COSTS: dict[int, WonderCost] = {
+    Wonder.PYRAMIDS: WonderCost(30, Advance.COMMUNISM),
+    Wonder.HANGING_GARDENS: WonderCost(30, Advance.INVENTION),
+    Wonder.COLOSSUS: WonderCost(20, Advance.ELECTRICITY),
+    Wonder.LIGHTHOUSE: WonderCost(20, Advance.MAGNETISM),
+    Wonder.GREAT_LIBRARY: WonderCost(30, Advance.UNIVERSITY),
+    Wonder.ORACLE: WonderCost(30, Advance.RELIGION),
+    Wonder.GREAT_WALL: WonderCost(30, Advance.GUNPOWDER),
+    Wonder.MAGELLANS_EXPEDITION: WonderCost(40, None),
+    Wonder.MICHELANGELOS_CHAPEL: WonderCost(30, Advance.COMMUNISM),
+    Wonder.COPERNICUS_OBSERVATORY: WonderCost(30, None),
+    Wonder.SHAKESPEARES_THEATRE: WonderCost(40, Advance.ELECTRONICS),
+    Wonder.ISAAC_NEWTONS_COLLEGE: WonderCost(40, Advance.NUCLEAR_FISSION),
+    Wonder.JS_BACHS_CATHEDRAL: WonderCost(40, None),
+    Wonder.DARWINS_VOYAGE: WonderCost(30, None),
+    Wonder.HOOVER_DAM: WonderCost(60, None),
+    Wonder.WOMENS_SUFFRAGE: WonderCost(60, None),
+    Wonder.MANHATTAN_PROJECT: WonderCost(60, None),
+    Wonder.UNITED_NATIONS: WonderCost(60, None),
+    Wonder.APOLLO_PROGRAM: WonderCost(60, None),
+    Wonder.SETI_PROGRAM: WonderCost(60, None),
+    Wonder.CURE_FOR_CANCER: WonderCost(60, None),
 }
 
 # The offsets of a city's tiles, in the order of the bits of `workers`.

@@ -1,10 +1,10 @@
-"""A zip's list of members, which is read once for all the saves in it."""
+"""A zip's list of members, which is parsed once for all the saves in it."""
 
 from __future__ import annotations
 
 import io
 import re
-import struct
+import threading
 import zipfile
 import zlib
 from collections import defaultdict
@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import BinaryIO
 
 from civtools.common import limits
 from civtools.common.errors import CivError, error_context
@@ -21,52 +22,86 @@ from civtools.common.files import os_errors, require_within
 Steps = tuple[str, ...]
 
 _ENCRYPTED = 0x1
-# For the other methods, Python cannot stop unpacking at a limit.
+# For other methods, Python cannot limit the size of the unpacked data.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-# Before a member's data: a signature, and at the end the lengths of its name and its extra fields.
-_MEMBER_HEADER = struct.Struct("<4s22xHH")
-_MEMBER_SIGNATURE = b"PK\x03\x04"
 _ARCHIVES_KEPT = 16
 _known: dict[Path, Archive] = {}
 
 
-class _BoundedReader(io.BufferedReader):
-    """A file that refuses too long a list of members, which zipfile reads in one go."""
+class _ZipSource(io.RawIOBase):
+    """A zip's bytes or file, as a stream that opens the file for each read.
 
-    def read(self, size: int | None = -1) -> bytes:
-        if size and size > limits.ZIP_INDEX_BYTES:
-            cause = f"its list of members is past the limit of {limits.ZIP_INDEX_BYTES:,} bytes"
+    A `ZipFile` on top of it can be cached without keeping the file open, which on Windows would
+    prevent replacing it. While `reads` is a list, the offset and data of each read are added to it.
+    """
+
+    def __init__(self, source: Path | bytes) -> None:
+        self._source = source
+        self._position = 0
+        self.reads: list[tuple[int, bytes]] | None = []
+
+    def open(self) -> BinaryIO:
+        """Open the file as it is now."""
+        if isinstance(self._source, bytes):
+            return io.BytesIO(self._source)
+        return self._source.open("rb")
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        if whence == io.SEEK_END:
+            with self.open() as file:
+                offset += file.seek(0, io.SEEK_END)
+        elif whence == io.SEEK_CUR:
+            offset += self._position
+        if offset < 0:
+            raise OSError("an offset is before the start of the file")
+        self._position = offset
+        return offset
+
+    def read(self, size: int = -1) -> bytes:
+        # zipfile reads the whole list of members at once.
+        if size > limits.ZIP_INDEX_BYTES:
+            cause = f"the list of members exceeds the limit of {limits.ZIP_INDEX_BYTES:,} bytes"
             raise CivError(cause, "too-large")
-        return super().read(size)
+        with self.open() as file:
+            file.seek(self._position)
+            data = file.read(size)
+        if self.reads is not None:
+            self.reads.append((self._position, data))
+        self._position += len(data)
+        return data
 
 
 @contextmanager
-def _opened(archive: Path) -> Iterator[io.BufferedReader]:
+def _zip_errors(archive: Path | None) -> Iterator[None]:
     with error_context(archive), os_errors(archive, "read it"):
         try:
-            with _BoundedReader(io.FileIO(archive)) as file:
-                yield file
+            yield
         except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
-            raise CivError(f"damaged zip: {error or 'it is cut short'}", "bad-format") from None
+            raise CivError(
+                f"damaged zip: {str(error) or 'it is cut short'}", "bad-format"
+            ) from None
 
 
 @contextmanager
-def reading_zip(archive: Path) -> Iterator[zipfile.ZipFile]:
-    """Open a zip, and turn whatever is wrong with it into an error that names it."""
-    with _opened(archive) as file, zipfile.ZipFile(file) as opened:
+def open_zip(archive: Path) -> Iterator[zipfile.ZipFile]:
+    """Open a zip, and report any problem with it as a `CivError` that names it."""
+    with _zip_errors(archive), zipfile.ZipFile(_ZipSource(archive)) as opened:
         yield opened
 
 
 def steps_of(member: zipfile.ZipInfo) -> Steps:
-    """Split a member's name into its folders and its file. No step may lead out of the zip."""
+    """Split a member's name into folders and file, dropping steps that would leave the zip."""
     # Windows PowerShell writes backslashes.
     return tuple(step for step in re.split(r"[/\\]", member.filename) if step.strip("."))
 
 
 def archive_at(path: Path) -> Archive:
-    """Give a zip's list of members as it is now.
+    """Return a zip's current list of members, from the cache if possible.
 
-    Parsing it anew for each save would take 40 seconds for 500 of them.
+    Parsing it again for each save would take 40 seconds for 500 saves.
     """
     known = _known.get(path)
     if known is not None and known.is_current():
@@ -78,28 +113,32 @@ def archive_at(path: Path) -> Archive:
 
 
 class Archive:
-    """A zip's members, as they were when this was made."""
+    """A snapshot of a zip's members."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        with _opened(path) as file, zipfile.ZipFile(file) as opened:
-            files = [each for each in opened.infolist() if not each.filename.endswith(("/", "\\"))]
-            self._list_start = opened.start_dir
-            self._list_bytes = self._bytes_of_list(file)
+    def __init__(self, source: Path | bytes) -> None:
+        self.path = source if isinstance(source, Path) else None
+        self._source = _ZipSource(source)
+        # The editor's threads share an archive, and its stream has a single position.
+        self._lock = threading.Lock()
+        with _zip_errors(self.path):
+            self._zip = zipfile.ZipFile(self._source)
+        self._index_reads, self._source.reads = self._source.reads or [], None
+        files = [each for each in self._zip.infolist() if not each.filename.endswith(("/", "\\"))]
         self.members = [steps for steps in map(steps_of, files) if steps]
         self._headers = {steps_of(file): file for file in files}
 
-    def _bytes_of_list(self, file: io.BufferedReader) -> bytes:
-        file.seek(self._list_start)
-        return file.read(limits.ZIP_INDEX_BYTES)
-
     def is_current(self) -> bool:
-        """Tell whether the zip still has this list. That goes by bytes, as dates can mislead."""
-        with _opened(self.path) as file:
-            return self._bytes_of_list(file) == self._list_bytes
+        """Return whether the zip still has this list. It compares bytes, as dates can mislead."""
+        with _zip_errors(self.path), self._source.open() as file:
+            for offset, data in self._index_reads:
+                file.seek(offset)
+                if file.read(len(data)) != data:
+                    return False
+            end = max(offset + len(data) for offset, data in self._index_reads)
+            return file.seek(0, io.SEEK_END) == end
 
     def checksum(self, member: Steps) -> int | None:
-        """Give the CRC of a member, if there is one of that name."""
+        """Return the CRC of a member, or None if it is missing."""
         header = self._headers.get(member)
         return header.CRC if header else None
 
@@ -108,13 +147,13 @@ class Archive:
         return {member[:depth] for member in self.members for depth in range(len(member))}
 
     def folder_named(self, steps: Sequence[str]) -> Steps:
-        """Find a folder in any letter case. One that is not there keeps the given spelling."""
+        """Return a folder in its actual letter case. A missing one keeps the given spelling."""
         wanted = [step.casefold() for step in steps]
         found = [each for each in self._folders if [step.casefold() for step in each] == wanted]
         return found[0] if len(found) == 1 else tuple(steps)
 
     def members_below(self, steps: Sequence[str]) -> list[Steps]:
-        """List the files in a folder and below it."""
+        """Return the files in a folder and its subfolders."""
         folder = self.folder_named(steps)
         if folder not in self._folders:
             return []
@@ -129,26 +168,20 @@ class Archive:
         return spellings
 
     def names_like(self, folder: Steps, name: str) -> list[str]:
-        """List a folder's files that have a name, in any letter case."""
+        """Return a folder's files that match a name in any letter case."""
         return self._spellings.get((*folder, name.casefold()), [])
 
     def read(self, member: Steps) -> bytes | None:
-        """Unpack a file, within the limit for a save's. None if there is none of that name."""
+        """Unpack a file, up to the size limit for a save. Return None if it is missing."""
         header = self._headers.get(member)
         if header is None:
             return None
-        with error_context(self.path.joinpath(*member)):
+        with error_context((self.path or Path()).joinpath(*member)):
             require_within(header.file_size, limits.SAVE_FILE_BYTES)
             if header.flag_bits & _ENCRYPTED:
-                raise CivError("it has a password; unpack it first", "bad-format")
+                raise CivError("this file needs a password; unpack it first", "bad-format")
             if header.compress_type not in _METHODS:
-                raise CivError("it is packed in a rare way; unpack it first", "bad-format")
-        with _opened(self.path) as file:
-            file.seek(header.header_offset)
-            start = file.read(_MEMBER_HEADER.size).ljust(_MEMBER_HEADER.size)
-            signature, *lengths = _MEMBER_HEADER.unpack(start)
-            if signature != _MEMBER_SIGNATURE:
-                raise zipfile.BadZipFile("a member is not where its list says")
-            file.seek(sum(lengths), io.SEEK_CUR)
-            # This checks the member's CRC. A ZipFile would parse the whole list first.
-            return zipfile.ZipExtFile(file, "r", header).read(limits.SAVE_FILE_BYTES + 1)
+                cause = "unsupported zip compression (not stored or deflate); unpack it first"
+                raise CivError(cause, "bad-format")
+        with _zip_errors(self.path), self._lock, self._zip.open(header) as file:
+            return file.read(limits.SAVE_FILE_BYTES + 1)

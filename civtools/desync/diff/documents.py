@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from civtools.common.errors import error_context
 from civtools.common.path_syntax import escape, join_path
 from civtools.common.wording import pluralize
-from civtools.desync.diff.changes import Change, Kind, Members, brief, contrast
+from civtools.desync.diff.changes import Change, Kind, LazyList, format_difference, format_value
 from civtools.desync.diff.grouping import Difference, Location, group_differences
 from civtools.desync.diff.hints import GENERATOR
 from civtools.desync.diff.pairing import Equality, Pairing, is_in_place, pair_items
@@ -27,7 +27,7 @@ ABSENT: Any = object()
 # The reports that we add to DeepDiff's own.
 LISTS = "lists_to_pair"
 KEY_ORDER = "keys_reordered"
-# An object with so many values, all of them objects, is a table of records.
+# An object with this many values, all of them objects, is a table of records.
 _FEWEST_RECORDS = 3
 
 
@@ -142,7 +142,7 @@ def _trips_deepdiff(old: Any, new: Any) -> bool:
 
 
 def _report_key_order(level: DiffLevel, diff_instance: DeepDiff) -> None:
-    """Report the keys that two objects share, if they stand in another order."""
+    """Report the keys that two objects share, if their order differs."""
     old_order = [key for key in level.t1 if key in level.t2]
     new_order = [key for key in level.t2 if key in level.t1]
     if old_order != new_order:
@@ -167,7 +167,7 @@ class DiffOptions(NamedTuple):
 
 
 def diff_documents(old: Any, new: Any, options: DiffOptions) -> list[Change]:
-    """Find the values that were added, removed, changed, retyped or reordered."""
+    """Return the values that were added, removed, changed, retyped or reordered."""
     if Equality(options.key_order).same(old, new):
         return []
     roots = ValuePair(Location(), old, new)
@@ -175,7 +175,7 @@ def diff_documents(old: Any, new: Any, options: DiffOptions) -> list[Change]:
 
 
 def _compare(pairs: Iterator[ValuePair], options: DiffOptions) -> Iterator[Difference]:
-    """Have DeepDiff walk pairs of values, and give its differences in the document's order."""
+    """Yield DeepDiff's differences between pairs of values, in document order."""
     # Importing it takes as long as most commands run.
     from deepdiff import DeepDiff
 
@@ -210,7 +210,7 @@ def _compare_lists(lists: ValuePair, options: DiffOptions) -> Iterator[Differenc
         yield _reordered(ValuePair(location, *pairing.order), "item")
     if is_in_place(pairing, old, new):
         # A grid can change in a million cells, which DeepDiff sees only once they are listed.
-        cells = Members(len(pairing.pairs), lambda: _changed_cells(lists, options))
+        cells = LazyList(len(pairing.pairs), lambda: _changed_cells(lists, options))
         yield Difference(location.record("", len(old)), "changed", cells)
     else:
         yield from _compare(_paired_items(lists, pairing), options)
@@ -224,7 +224,7 @@ def _changed_cells(lists: ValuePair, options: DiffOptions) -> Iterator[Change]:
 
 
 def _paired_items(lists: ValuePair, pairing: Pairing) -> Iterator[ValuePair]:
-    """Fetch the items that were paired. Each is named as in the new list, unless it is gone."""
+    """Yield the paired items. Each is named as in the new list, unless it was removed."""
     for old_index, new_index in pairing.pairs:
         old = new = ABSENT
         if old_index is not None:
@@ -237,12 +237,14 @@ def _paired_items(lists: ValuePair, pairing: Pairing) -> Iterator[ValuePair]:
 
 
 def _changed(pair: ValuePair, report: str) -> Difference:
-    """Word one of DeepDiff's reports."""
+    """Return the difference for one of DeepDiff's reports."""
     if report == "dictionary_item_added":
-        return _difference(pair._replace(old=None), "added", f"added {brief(pair.new)}")
+        return _difference(pair._replace(old=None), "added", f"added {format_value(pair.new)}")
     if report == "dictionary_item_removed":
-        return _difference(pair._replace(new=None), "removed", f"removed {brief(pair.old)}")
-    return _difference(pair, "changed", contrast(pair.old, pair.new), report == "type_changes")
+        return _difference(pair._replace(new=None), "removed", f"removed {format_value(pair.old)}")
+    return _difference(
+        pair, "changed", format_difference(pair.old, pair.new), report == "type_changes"
+    )
 
 
 def _reordered(orders: ValuePair, noun: str) -> Difference:

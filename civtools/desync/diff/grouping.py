@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from civtools.common.path_syntax import ALL, escape, join_path
 from civtools.common.wording import pluralize
-from civtools.desync.diff.changes import Change, Kind, Members
+from civtools.desync.diff.changes import Change, Kind, LazyList
 from civtools.desync.diff.hints import FEWEST_SHIFTED, GENERATOR, is_shifted
 
 
@@ -53,7 +53,7 @@ class Difference(NamedTuple):
         return (generator, "differs") if generator else (self.location.pattern, self.kind)
 
 
-# So many changes of one field are a group. So are several, where half the records have one.
+# This many changes of one field are a group. Several are enough if half the records have one.
 _MANY = 25
 _SEVERAL = 8
 # Items that are added, removed or changed whole are listed one by one, up to this many.
@@ -62,7 +62,7 @@ _FEWEST_OF_A_GENERATOR = 2
 
 
 def group_differences(differences: Sequence[Difference]) -> list[Change]:
-    """List the changes in their order. A group stands where its first member would."""
+    """Return the changes in their order. A group takes the position of its first member."""
     by_topic: dict[tuple[str, str], list[Difference]] = defaultdict(list)
     for difference in differences:
         by_topic[difference.topic].append(difference)
@@ -100,5 +100,5 @@ def _group(differences: Sequence[Difference]) -> Change | None:
         return None
     noun = "place" if location.generator or path.endswith(ALL) else "record"
     text = f"{path}: {verb} in {pluralize(size, noun)}, as in {next(_changes_of(differences)).text}"
-    members = Members(size, lambda: _changes_of(differences))
+    members = LazyList(size, lambda: _changes_of(differences))
     return Change(path, "grouped", None, None, text, topic=path, members=members)

@@ -31,14 +31,14 @@ _AFTER_WEAR: dict[int, Terrain] = {
 
 
 def apply_temperature(draft: Draft, settings: WorldSettings) -> None:
-    """Turn heights into terrain. Low land goes by its distance from the equator."""
+    """Turn heights into terrain. Lowland terrain depends on the distance from the equator."""
     for x in range(WIDTH):
         for y in range(HEIGHT):
             height = draft[x, y]
             if height == 0:
                 draft[x, y] = Terrain.OCEAN
             elif height == 1:
-                cold = abs(y + draft.dice.roll(8) - 29) + 1 - settings.temperature
+                cold = abs(y + draft.rng.roll(8) - 29) + 1 - settings.temperature
                 draft[x, y] = _lowland(cold)
             elif height == 2:
                 draft[x, y] = Terrain.HILLS
@@ -55,7 +55,7 @@ def _lowland(cold: int) -> Terrain:
 
 
 def apply_climate(draft: Draft, settings: WorldSettings) -> None:
-    """Blow a wind east along each row, and then one west. Each rains what it took from the sea."""
+    """Blow a wind east and then west along each row. It gathers water at sea and rains on land."""
     for y in range(HEIGHT):
         latitude = abs(_EQUATOR - y)
 
@@ -84,7 +84,7 @@ def _blow(
             if water < most_water:
                 water += 1
         elif water > 0:
-            water -= draft.dice.roll(7 - 2 * settings.climate)
+            water -= draft.rng.roll(7 - 2 * settings.climate)
             draft[place] = changes.get(terrain, terrain)
             if terrain == _MOUNTAINS:
                 water -= 3
@@ -93,11 +93,11 @@ def _blow(
 
 
 def erode(draft: Draft, settings: WorldSettings) -> None:
-    """Wear down pairs of neighbouring tiles, the more the older the world is."""
+    """Erode random pairs of adjacent tiles. An older world gets more erosion."""
     for _ in range(400 * (settings.age + 1)):
         x, y = draft.draw_tile()
         _wear(draft, x, y)
-        dx, dy = SPIRAL[1 + draft.dice.roll(8)]
+        dx, dy = SPIRAL[1 + draft.rng.roll(8)]
         if 0 <= x + dx < WIDTH and 0 <= y + dy < HEIGHT:
             _wear(draft, x + dx, y + dy)
 
@@ -111,9 +111,9 @@ def _wear(draft: Draft, x: int, y: int) -> None:
 
 
 def lay_poles(draft: Draft, settings: WorldSettings) -> None:
-    """Freeze the first and the last row, and scatter Tundra on and beside them."""
+    """Make the first and last rows Arctic, and scatter Tundra on and beside them."""
     for x in range(WIDTH):
         draft[x, 0] = draft[x, HEIGHT - 1] = Terrain.ARCTIC
     for _ in range(20):
         for y in (0, 1, HEIGHT - 2, HEIGHT - 1):
-            draft[draft.dice.roll(WIDTH), y] = Terrain.TUNDRA
+            draft[draft.rng.roll(WIDTH), y] = Terrain.TUNDRA
