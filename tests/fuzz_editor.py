@@ -10,7 +10,7 @@ import civtools
 from civtools.model.tables import TRIBES
 from civtools.web.api import EditorApi
 from civtools.web.panels.index import PANELS
-from civtools.web.panels.table_kinds import TABLES
+from civtools.web.panels.tables import COLUMNS
 from tests.mutating import STEPS, mutate_json, scramble
 from tests.web.client import Client
 
@@ -36,7 +36,7 @@ def panels(rng, source):
             "region": {"first": "70,5", "last": "30,40"},
             "record": {"path": f"cities.{slot}"},
             "past_war": {"war": 0},
-            "table": {"kind": rng.choice(list(TABLES)), "query": "a", "chosen": ["cities.0"]},
+            "table": {"kind": rng.choice(list(COLUMNS)), "query": "a", "chosen": ["cities.0"]},
             "compare": {"other": "./X.SVE"},
         }
         request = {"op": "view", "game": game, "panel": {"name": name, **more.get(name, {})}}

@@ -17,7 +17,7 @@ from civtools.storage.discovery import (
     zip_around,
 )
 from civtools.storage.names import is_backup, possible_partners, suffix_of
-from civtools.storage.pair import Pair
+from civtools.storage.pair import SaveFiles
 from civtools.storage.places import Folder
 from civtools.storage.zip_index import archive_at
 
@@ -143,7 +143,7 @@ class SaveCatalog:
         target = Path(os.path.realpath(file))
         return any(target.is_relative_to(allowed) for allowed in self._allowed_paths)
 
-    def is_inside(self, pair: Pair) -> bool:
+    def is_inside(self, pair: SaveFiles) -> bool:
         """Return whether both files of a save are inside the place, or would be if written."""
         return all(self._is_allowed(file) for file in _files_on_disk(pair))
 
@@ -265,7 +265,7 @@ def _is_plain_backup(file: Path) -> bool:
     if not is_backup(file.name) or suffix_of(file.name) != "sve":
         return False
     with suppress(CivError):
-        pair = Pair.at(Folder(file.parent), file.name)
+        pair = SaveFiles.at(Folder(file.parent), file.name)
         return file.is_file() and not (pair.path.is_symlink() or pair.map_path.is_symlink())
     return False
 
@@ -305,7 +305,7 @@ def _allowed_paths(place: Path | None) -> list[Path]:
     return _files_on_disk(locate(place))
 
 
-def _files_on_disk(pair: Pair) -> list[Path]:
+def _files_on_disk(pair: SaveFiles) -> list[Path]:
     return [pair.place.on_disk(pair.sve), pair.place.on_disk(pair.map)]
 
 

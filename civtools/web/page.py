@@ -11,9 +11,11 @@ from civtools.common.wording import pluralize
 from civtools.maps.viewer import pages
 from civtools.model import tables
 from civtools.model.ids import Building
-from civtools.output.document import Document, Notice
+from civtools.output.document import Document, Notice, abridge
 from civtools.output.html import environment, render_fragment
 
+# A collapsed list is cut off after this many lines.
+_MAX_LINES = 300
 # Only one city of a civ has the Palace, and no city keeps a spaceship part.
 ORDINARY_BUILDINGS = [
     tables.BUILDINGS[each] for each in range(Building.BARRACKS, Building.SS_STRUCTURAL)
@@ -51,7 +53,9 @@ def controls() -> Any:
 
 def show(document: Document) -> Markup:
     """Return a document as part of a panel."""
-    return Markup('<div class="document">{}</div>').format(render_fragment(document))
+    return Markup('<div class="document">{}</div>').format(
+        render_fragment(abridge(document, _MAX_LINES))
+    )
 
 
 def show_error(error: CivError, context: str = "") -> Markup:
@@ -61,5 +65,8 @@ def show_error(error: CivError, context: str = "") -> Markup:
 
 
 def as_sentence(text: str) -> str:
-    """Return a text with a capital letter at its start and a period at its end."""
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?")) else ".")
+    """Return an error's text as one line of complete sentences."""
+    lines = filter(None, text.splitlines())
+    return " ".join(
+        line[0].upper() + line[1:] + ("" if line.endswith((".", "?")) else ".") for line in lines
+    )

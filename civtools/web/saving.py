@@ -14,7 +14,7 @@ from civtools.save import Save
 from civtools.storage.companions import copy_companions
 from civtools.storage.discovery import pair_to_write, zip_around
 from civtools.storage.names import is_autosave, is_loadable
-from civtools.storage.pair import Contents, Origin, Pair, read_pair
+from civtools.storage.pair import Contents, Origin, SaveFiles, read_pair
 from civtools.storage.places import ListedFolder
 from civtools.storage.written import Written
 from civtools.web.catalog import has_own_file, is_dropped
@@ -32,7 +32,7 @@ class Target(NamedTuple):
 
     slot: int
     name: str
-    pair: Pair | None
+    pair: SaveFiles | None
     contents: Contents
 
     @property
@@ -85,7 +85,7 @@ def targets_for(game: OpenGame) -> dict[int, Target]:
     return targets
 
 
-def _target(slot: int, name: str, pair: Pair | None) -> Target:
+def _target(slot: int, name: str, pair: SaveFiles | None) -> Target:
     return Target(slot, name, pair, pair.contents() if pair else _FREE)
 
 
@@ -104,7 +104,7 @@ def slot_name(slot: int) -> str:
     return f"CIVIL{_SLOTS.index(slot)}.SVE"
 
 
-def _own_pair(game: OpenGame) -> Pair | None:
+def _own_pair(game: OpenGame) -> SaveFiles | None:
     """Return the files that a game came from if they can be written, even if they are gone."""
     file = game.catalog.location(game.file)
     if file is None or not has_own_file(game.file):
@@ -114,14 +114,14 @@ def _own_pair(game: OpenGame) -> Pair | None:
     return pair_to_write(file)
 
 
-def _slots_beside(game: OpenGame) -> dict[int, Pair]:
+def _slots_beside(game: OpenGame) -> dict[int, SaveFiles]:
     """Return the slots next to a game's file that are in the opened place or a dropped zip."""
     file = game.catalog.location(game.file)
     if file is None or (is_dropped(game.file) and not zip_around(file)):
         return {}
     if file.parent.is_dir():
         folder = ListedFolder(file.parent)
-        pairs = {slot: Pair.at(folder, slot_name(slot)) for slot in _SLOTS}
+        pairs = {slot: SaveFiles.at(folder, slot_name(slot)) for slot in _SLOTS}
     else:
         pairs = {slot: pair_to_write(file.parent / slot_name(slot)) for slot in _SLOTS}
     if is_dropped(game.file):
@@ -175,7 +175,7 @@ def zipped(files: dict[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
-def bundle(game: OpenGame, pair: Pair) -> tuple[str, bytes]:
+def bundle(game: OpenGame, pair: SaveFiles) -> tuple[str, bytes]:
     """Return the name and bytes of a copy of the zip around `pair`, with the game saved there."""
     archive = zip_around(pair.path)
     assert archive is not None

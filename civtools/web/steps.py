@@ -11,12 +11,14 @@ from typing import Any, NamedTuple, TypeVar
 from civtools.analysis.replay.replay import replay
 from civtools.common.errors import CivError
 from civtools.common.wording import join_and
-from civtools.editing.brushes import brush_edits, patch_of_terrain
+from civtools.editing.brushes import brush_edits, connected_terrain
 from civtools.editing.commands import EDITS, edit
-from civtools.editing.patch.patch import patch, patch_what_fits
+from civtools.editing.patch.patch import patch, patch_skipping_errors
 from civtools.editing.recount import recount
 from civtools.editing.repair.repair import Repaired, repair
+from civtools.editing.repair.view import headline
 from civtools.model.geometry import Position
+from civtools.output.document import plain_text
 from civtools.save import Save
 from civtools.web.protocol import Step, decode_pair
 
@@ -130,13 +132,13 @@ def apply_step(save: Save, step: Step) -> StepResult:
             result = patch(save, words, raw=True)
             command = Command(("patch",), (*words, "--raw"))
         case "paint":
-            result, made = patch_what_fits(save, words)
+            result, made = patch_skipping_errors(save, words)
             command = Command(("patch",), tuple(f"{each.path}={each.value}" for each in made))
         case "brush" | "fill":
             setting, at_sea, *tiles = words
             places = list(map(Position.parse, tiles))
             if verb == "fill":
-                places = patch_of_terrain(save, places[0])
+                places = connected_terrain(save, places[0])
             edits = brush_edits(save, setting, places, at_sea == "1")
             return apply_step(save, ["paint", *edits])
         case "recount":
@@ -164,7 +166,7 @@ def apply_step(save: Save, step: Step) -> StepResult:
 
 
 def _repair_remarks(repaired: Repaired) -> list[str]:
-    remarks = [f"{repaired.summary}.", *repaired.notes]
+    remarks = [f"{plain_text(headline(repaired).text)}.", *repaired.notes]
     if repaired.lost:
         remarks.append(f"These fields are still lost: {join_and(repaired.lost)}.")
     return remarks

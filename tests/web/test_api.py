@@ -23,7 +23,7 @@ def test_a_brush_skips_the_tiles_that_refuse_it(client):
         "steps": [["paint", "tiles.18,20.terrain=1", "tiles.19,20.terrain=1"]]
     }
     reply = client.ask("view", game=game, panel={"name": "overview"})
-    assert reply["remarks"] == ["Left 1 tile alone: Rome stands at 18,20."]
+    assert reply["remarks"] == ["Skipped 1 tile: tile 18,20 is occupied by Rome."]
 
 
 def test_roads_stay_off_the_sea_and_huts_stay_on_their_sites(client, demo):
@@ -138,7 +138,7 @@ def test_dropped_files_and_the_sample_join_the_catalog(client, demo):
     assert "No save was found" in client.ask("drop", files={"a.txt": ""})["error"]["message"]
     files = client.view(None, "catalog").having("data-open")
     assert [file.all("b")[0].text for file in files] == ["DEMO.SVE", "old/A.SVE", "DEMO.SVE"]
-    assert files[0].all("span")[0].text == "Romans, 400 BC, Prince; sound"
+    assert files[0].all("span")[0].text == "Romans, 400 BC, Prince; OK"
 
 
 @pytest.mark.parametrize(

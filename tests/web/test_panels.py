@@ -76,7 +76,7 @@ def test_every_panel_of_a_save(path, tmp_path):
     assert views["unit_type"].values("Name") == [save.unit_types[0].name]
     assert len(views["wonders"].having("data-paths")) == 21
     assert views["tree"].values(f"{human.title}: Treasury") == [str(human.gold)]
-    assert civtools.check(save).summary in views["check"].texts
+    assert str(civtools.check(save)).splitlines()[0] in views["check"].texts
     assert len(views["table"].of_class("sheet")[0].data("rows")) == len(save.cities)
     assert views["replay"].title == f"The fall of {city.title}"
     assert views["compare"].all("details") == []
@@ -85,12 +85,13 @@ def test_every_panel_of_a_save(path, tmp_path):
     if save.has_map:
         assert views["timeline"]["Date"].data("names")[-1] == year_text(save.game.year)
         assert views["tile"].values("Terrain") == [save.tiles[5, 5].terrain.title]
-        assert {each.headline for each in civtools.forecast(save)} <= set(views["capitals"].texts)
+        capitals = [each.to["city"] for each in views["capitals"].of_class("option")]
+        assert capitals == [each.city.slot for each in civtools.forecast(save)]
 
 
 def test_the_game(client, game):
     view = client.view(game, "game")
-    assert view.all("tr")[2].texts == ["Romans", "4", "8", "140"]
+    assert view.all("tr")[2].texts == ["Romans (you)", "4", "8", "140"]
     (link,) = view.all("tr")[2].having("data-path")
     assert link.data("civ") == 1
     assert client.view(game, **link.to).panel["address"] == {"name": "civ", "slot": 1}
@@ -149,14 +150,14 @@ def test_a_click_on_a_relation_toggles_it(client, game, flag, words):
 
 def test_one_capital_is_marked_at_a_time(client, game):
     babylon = client.view(game, "capitals")
-    assert babylon["Babylon (Babylonians): splits by distance"].attributes["aria-pressed"] == "true"
+    assert babylon["Babylon (Babylonians): yes, by distance"].attributes["aria-pressed"] == "true"
     assert babylon.panel["split"] == {"capital": [50, 15], "rebels": [[69, 18], [67, 13], [61, 15]]}
     assert client.view(game, "overview").panel["split"] is None
 
 
 def test_make_it_split_does_so(client, game):
     thebes = client.view(game, "capitals", city=THEBES)
-    assert "they have only 3 cities (it takes 5)" in " ".join(thebes.texts)
+    assert "hey have only 3 cities (5 needed)" in " ".join(thebes.texts)
     assert thebes.panel["split"] is None
     edited = game | {"steps": [thebes["Make it split"].step]}
     assert client.view(edited, "capitals", city=THEBES).panel["split"]["rebels"]
@@ -185,7 +186,8 @@ def test_a_replay_steps_through_the_war_and_its_outcomes(client, game, demo):
 
     last = client.view(game, "replay", city=ATHENS)
     first = client.view(game, **last["Before"].to)
-    assert last.texts[0] == last["Copy"].data("copy") == civtools.replay(demo, "Athens").story
+    assert last.texts[0] == str(civtools.replay(demo, "Athens")).splitlines()[0]
+    assert last["Copy"].data("copy") == civtools.replay(demo, "Athens").story
     assert owner_of_athens(first) == 6
     assert owner_of_athens(last) == 1
     assert first.reply["shown"] == ""
@@ -209,7 +211,7 @@ def test_a_replay_steps_through_the_war_and_its_outcomes(client, game, demo):
 def test_compare_goes_from_the_earlier_save_to_the_later(client, war, own, other, heading):
     view = client.view(client.open(f"./{own}.SVE"), "compare", other=f"./{other}.SVE")
     assert heading in view.texts
-    assert "1 city fell. The rules give the second save to the byte." in view.texts
+    assert "1 city captured. The replay matches the second save exactly." in view.texts
     assert "Athens: owner Greeks -> Romans" in view.within("Cities")
     assert "Germans" in [civ["name"] for civ in view.world["civs"] if civ["alive"]]
 
@@ -222,10 +224,7 @@ def test_compare_orders_saves_by_turn_rather_than_by_log(client, demo, war):
 
 def test_a_timeline_follows_paths_through_the_saves(client, game, war):
     views = [client.view(game, "timeline", moment=at, paths="Greeks.gold") for at in (0, -1)]
-    assert [view.all("dl")[-1].texts for view in views] == [
-        ["Greeks.gold", "480"],
-        ["Greeks.gold", "156"],
-    ]
+    assert [row.texts[-1] for row in views[0].all("tr")[1:]] == ["480", "156"]
     assert [view.values("Date") for view in views] == [["0"], ["1"]]
     assert "400 BC: Romans capture Athens" in views[1].texts
 
@@ -238,7 +237,7 @@ def test_check_shows_where_the_damage_is_and_repairs_it(client):
     )
     (button,) = view.having("data-step")
     repaired = client.view(client.open("./DEMO.SVE", damage, button.step), "check")
-    assert any(text.endswith("It is sound.") for text in repaired.texts)
+    assert any(text.endswith("no problems found") for text in repaired.texts)
     assert repaired.having("data-step") == []
 
 
@@ -340,7 +339,7 @@ def test_the_timeline_takes_a_later_save_and_a_name_with_a_space(client, demo):
     client.view(game, "timeline")
     civtools.patch("DEMO.SVE", ["game.turn=181", "New York.size=3"]).after.write("LATER.SVE")
     view = client.view(game, "timeline", paths="cities.New York.size human.gold")
-    assert [each.text for each in view.all("dd")][-2:] == ["3", "140"]
+    assert view.all("tr")[-1].texts[-2:] == ["3", "140"]
 
 
 @pytest.mark.parametrize(
@@ -365,7 +364,7 @@ def test_a_comparison_shows_either_save_on_the_map(client, war):
     before = client.view(game, **after["Before"].to)
     alive = [sum(civ["alive"] for civ in view.world["civs"]) for view in (before, after)]
     assert alive[0] + 1 == alive[1]
-    assert {"Bookkeeping"} <= set(after.technical_texts)
+    assert {"Internal counters"} <= set(after.technical_texts)
 
 
 def test_the_overview_links_each_warning_to_its_city(client):
@@ -408,7 +407,7 @@ def test_the_quick_actions_of_the_overview_are_each_one_step(client, game):
 def test_check_has_the_audit(tmp_path):
     client = Client(SHARED / "saves" / "romans", tmp_path)
     game = client.open("./CIVIL0.SVE")
-    assert "There is no trace of an edit." in client.view(game, "check").texts
+    assert "CIVIL0.SVE: no trace of an edit" in client.view(game, "check").texts
     game["steps"] = [["patch", "game.difficulty=Emperor"]]
     texts = client.view(game, "check", other="./CIVIL7.SVE").texts
     assert any(text.startswith("Impossible: ") for text in texts)
@@ -436,7 +435,7 @@ def test_check_names_the_fields_that_a_repair_leaves_lost(here, tmp_path):
     (here / "CIVIL7.SVE").write_bytes(data[:2560] + bytes(512) + data[3072:])
     client = Client(here, tmp_path)
     view = client.view(client.open("./CIVIL7.SVE"), "check", other="./CIVIL6.SVE")
-    assert "Still lost after this repair: continent_cities." in view.texts
+    assert "Still lost after this repair, in whole or in part: continent_cities." in view.texts
 
 
 def test_the_advances_as_a_tree(client, game, demo):

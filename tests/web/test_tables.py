@@ -3,7 +3,7 @@
 import pytest
 
 from civtools import Building
-from civtools.web.panels.table_kinds import TABLES
+from civtools.web.panels.tables import COLUMNS
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def test_the_filter_finds_words_in_any_column(client, game):
     assert row_paths(view) == ["civs.1.units.6"]
 
 
-@pytest.mark.parametrize("kind", TABLES)
+@pytest.mark.parametrize("kind", COLUMNS)
 def test_every_column_sorts_and_every_cell_takes_its_own_value(client, game, demo, kind):
     view = client.view(game, "table", kind=kind)
     for column in view.all("tr")[0].all("button"):
@@ -59,7 +59,7 @@ def test_the_pages_miss_no_row(client, game, demo):
 def test_many_cities_are_set_in_one_step(client, game, demo):
     chosen = [f"cities.{city.slot}" for city in demo.human.cities]
     view = client.view(game, "table", chosen=chosen)
-    for label, value in (("Add a building", "City Walls"), ("Size", 3), ("Builds", "Legion")):
+    for label, value in (("Add a building", "City Walls"), ("Size", 3), ("Production", "Legion")):
         game["steps"].append(for_all(view, label).step_for(value))
     cities = client.edited(game).human.cities
     facts = {(city.size, city.production, Building.CITY_WALLS in city.buildings) for city in cities}

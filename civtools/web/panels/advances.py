@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from civtools.model import tables
-from civtools.model.prerequisites import PREREQUISITES, lineage
+from civtools.model.prerequisites import PREREQUISITES, with_prerequisites
 from civtools.model.save import Civ
 from civtools.web.open_game import OpenGame
 from civtools.web.page import render
@@ -60,7 +60,11 @@ def _set_advances(civ: Civ, wanted: set[int]) -> Step:
 def _node(civ: Civ, advance: int) -> _Node:
     name = tables.ADVANCES[advance]
     if civ.knows(advance):
-        kept = {each for each in _ADVANCES if civ.knows(each) and advance not in lineage(each)}
+        kept = {
+            each
+            for each in _ADVANCES
+            if civ.knows(each) and advance not in with_prerequisites(each)
+        }
         state, label, step = "known", f"Remove {name}", _set_advances(civ, kept)
     else:
         state = "open" if all(map(civ.knows, PREREQUISITES[advance])) else "closed"

@@ -2,14 +2,13 @@
 
 from civtools.analysis.audit.audit import audit
 from civtools.analysis.check.check import check
-from civtools.analysis.check.groups import grouped
+from civtools.analysis.check.findings import Findings, group_findings
+from civtools.analysis.check.view import group_item, grouped_findings, verdict_blocks
 from civtools.common.errors import CivError
 from civtools.common.wording import join_and
 from civtools.editing.repair.repair import Repaired, repair
-from civtools.model.geometry import Position, rectangle
-from civtools.output.document import Details, Document, List, Notice, Paragraph, Span
-from civtools.save import Save, load_quietly
-from civtools.validation.finding import Finding
+from civtools.output.document import Document, List
+from civtools.save import load_quietly
 from civtools.web.catalog import is_dropped, title_of
 from civtools.web.open_game import OpenGame
 from civtools.web.panels.panel import Panel, render_game
@@ -30,26 +29,18 @@ def check_panel(game: OpenGame, other: str = "") -> Panel:
         repaired = repair(game.save)
     stamp = game.catalog.stamps().get(title_of(other)) if other else ""
 
-    def listed() -> Document:
-        if repaired.lost and repaired.after != game.save:
-            yield Notice(f"Still lost after this repair: {join_and(repaired.lost)}.")
-        for group in grouped(findings.notable):
-            places = [p for f in (group.lead, *group.others) for p in _places(game.save, f)]
-            yield Paragraph(Span(f"{group.lead.message}.", places=places))
-            if reason := repaired.reason_for(group):
-                yield Paragraph(f"It cannot be repaired: {reason}.", "muted")
-
     html = render_game(
         game,
         "check.html",
         other=other,
         save_names=game.catalog.names(),
-        summary=[Paragraph(findings.summary)],
+        summary=verdict_blocks(findings),
         error=error if findings.damaged else None,
         step=step if repaired.after != game.save else None,
         repair_count=len(repaired.mended),
+        lost=join_and(repaired.lost),
         stays_damaged=repaired.damaged,
-        findings=listed(),
+        findings=_findings(findings, repaired),
         audit_key=f"audit {other} {stamp}",
         has_unsaved_edits=game.save != game.stored,
         audit=lambda: _audit(game, other),
@@ -57,14 +48,16 @@ def check_panel(game: OpenGame, other: str = "") -> Panel:
     return Panel("Check", html)
 
 
+def _findings(findings: Findings, repaired: Repaired) -> Document:
+    """Yield the findings in groups, each with the reason if a repair would leave it."""
+    if groups := group_findings(findings.notable):
+        yield List([group_item(group, repaired.reason_for(group)) for group in groups])
+    yield from grouped_findings(groups)
+
+
 def _audit(game: OpenGame, other: str) -> Document:
     earlier = load_quietly(game.catalog.path(other)) if other else None
-    result = audit(game.save, earlier)
-    yield Paragraph(result.verdict)
-    yield List([f"{each.grade.title()}: {each.message}" for each in result.findings])
-    inherited = List([each.message for each in result.inherited])
-    yield Details("Findings from the earlier save", [inherited])
-    yield Details("Not checked", [List(result.notes)])
+    return audit(game.save, earlier).to_document()
 
 
 def _repair_from(game: OpenGame, key: str) -> tuple[Repaired, Step]:
@@ -73,15 +66,3 @@ def _repair_from(game: OpenGame, key: str) -> tuple[Repaired, Step]:
     name = title_of(key) if is_dropped(key) else str(file)
     sve, map_data = encode_pair(earlier)
     return repair(game.save, earlier), ["repair-from", name, sve, map_data or ""]
-
-
-def _places(save: Save, finding: Finding) -> list[Position]:
-    match finding.address:
-        case ("tiles", str(area), *_):
-            corners = [Position.parse(corner) for corner in area.split(":")]
-            return rectangle(corners[0], corners[-1])
-        case ("cities", int(slot), *_):
-            return [save.cities[slot].position]
-        case ("civs", int(civ), "units", int(slot), *_):
-            return [save.civs[civ].units[slot].position]
-    return []

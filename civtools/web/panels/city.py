@@ -5,13 +5,20 @@ from functools import partial
 from typing import NamedTuple
 
 from civtools.analysis.city.city import CityScreen, CityTile, city_screen
+from civtools.analysis.city.view import (
+    economy_fields,
+    happiness_table,
+    headline,
+    mood_fields,
+    version_notice,
+)
 from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.ids import Building, Specialist
 from civtools.model.lookup import city_in_use
 from civtools.model.paths.nodes import Node
 from civtools.model.save import City, Civ
-from civtools.output.document import Details, Document, Fields, Paragraph, Table
+from civtools.output.document import Details
 from civtools.web.open_game import OpenGame
 from civtools.web.panels.fields import Field, Form, edit_buttons, field_for, flags_for
 from civtools.web.panels.panel import Panel, render_game
@@ -86,19 +93,15 @@ def _economy(game: OpenGame, slot: int) -> dict[str, object]:
     return {
         "error": None,
         "citizens": list(_citizens(screen)),
-        "mood": [] if screen.figures.disorder else [Paragraph(" ".join(screen.verdict))],
+        "mood": [headline(screen), mood_fields(screen), *version_notice(screen)],
         "is_in_disorder": screen.figures.disorder,
         "cures": partial(_cures, screen),
         "tiles": [_tile_button(screen.city, tile) for tile in screen.tiles],
-        "figures": _figures(screen),
+        "figures": [
+            economy_fields(screen),
+            Details("Happiness by stage", [happiness_table(screen)]),
+        ],
     }
-
-
-def _figures(screen: CityScreen) -> Document:
-    elsewhere = ("Buildings", "Wonders", "Specialists")
-    yield Fields([row for row in screen.accounts.items() if row[0] not in elsewhere])
-    rows = [(each.name, each.happy, each.content, each.unhappy) for each in screen.stages]
-    yield Details("Happiness", [Table(("", "Happy", "Content", "Unhappy"), rows)])
 
 
 def _neighbors(owner: Civ, city: City) -> tuple[int, int]:

@@ -1,20 +1,27 @@
 """The Civil war panels: the forecast for each capital, a replay in steps, and past wars."""
 
+from dataclasses import replace
+
 from civtools.analysis.forecast.forecast import forecast
-from civtools.analysis.forecast.standings import SHORT_RANK_HEADINGS, rank_rows
-from civtools.analysis.history.history import Teller
+from civtools.analysis.forecast.view import (
+    capital_document,
+    capitals_table,
+    ranks_table,
+    slots_table,
+)
+from civtools.analysis.history.history import Narrator
 from civtools.analysis.history.wars import PastWar, past_wars
 from civtools.analysis.replay.outcomes import Outcome, outcomes
 from civtools.analysis.replay.replay import Capture, take_city, with_odds
-from civtools.analysis.report.sidebar import Item, step_item
+from civtools.analysis.replay.view import capture_summary, outcomes_table
 from civtools.common.errors import CivError
 from civtools.common.wording import join_and
 from civtools.maps.viewer.types import Split, World
 from civtools.maps.viewer.world import world_of
 from civtools.model.geometry import Position
 from civtools.model.lookup import city_in_use
-from civtools.output.document import Details, Notice, Paragraph, Table, Text
-from civtools.rules.events import Event
+from civtools.output.document import plain_text
+from civtools.rules.events import ContinentSums, ContinentsWeighed, Event
 from civtools.rules.simulation import Simulation
 from civtools.save import Save
 from civtools.web.open_game import OpenGame
@@ -28,28 +35,24 @@ _AFTER_PAST_WAR = len(_PAST_WAR_STEPS) - 1
 def capitals_panel(game: OpenGame, city: int | None = None) -> Panel:
     """Show what the capture of one capital would cause. The default is one that would split."""
     capitals = game.cached("forecast", lambda: forecast(game.save))
-    teller = Teller(game.save)
-    wars = [str(teller.war(war)) for war in past_wars(game.save)]
+    narrator = Narrator(game.save)
+    wars = [str(narrator.war(war)) for war in past_wars(game.save)]
     if not capitals:
-        html = render(
-            "capitals.html", past_wars=wars, capitals=[], summary=[Paragraph(str(capitals))]
-        )
+        html = render("capitals.html", past_wars=wars, capitals=[], summary=capitals.to_document())
         return Panel("Civil war", html)
 
     requested = [each for each in capitals if each.city.slot == city]
     splitting = [each for each in capitals if each.now.splits]
     capital = (requested or splitting or capitals)[0]
-    ranks: list[list[Text]] = [[row.name, *row.figures] for row in rank_rows(capitals.standings)]
+    answers = [plain_text(answer) for _, _, answer, *_ in capitals_table(capitals).rows]
     html = render(
         "capitals.html",
         past_wars=wars,
-        capitals=[(each.city, each.civ.slot, each.headline) for each in capitals],
-        selected=capital.city.slot,
-        summary=[Paragraph(capital.story), *map(Notice, capital.warnings)],
-        edits=list(capital.edits),
-        cost_of_edits=[Notice(capital.cost_of_edits)] if capital.edits else [],
-        reasons=[Details("Why, and what would change it", map(Paragraph, capital.details))],
-        ranks=[Table(SHORT_RANK_HEADINGS, ranks)],
+        capitals=list(zip(capitals, answers, strict=True)),
+        selected=capital,
+        # A button takes the place of the edits that force a split.
+        summary=capital_document(replace(capital, edits=[])),
+        standings=[ranks_table(capitals.standings), slots_table(capitals.standings)],
     )
     position = capital.city.position
     split: Split = {"capital": position, "rebels": [each.position for each in capital.now.cities]}
@@ -91,38 +94,34 @@ def replay_panel(
         capture, snapshots = game.cached(
             ("replay", city, attacker, seed), lambda: _record(save, city, attacker, seed)
         )
-        possible = game.cached(
-            ("outcomes", city, attacker), lambda: outcomes(save, city, attacker).outcomes
-        )
+        possible = game.cached(("outcomes", city, attacker), lambda: outcomes(save, city, attacker))
     except CivError as error:
         return Panel(title, render("replay.html", here=here, rivals=rivals, error=error))
 
     titles = ["Before", *(each.title for each in capture.steps), "After"]
     last = len(titles) - 1
     here["step"] = step = last if step is None else min(max(step, 0), last)
-    item = Item("", [], [target.position])
-    rebels = capture.after.cities.having("owner", capture.rebels) if capture.rebels else []
-    split: Split | None = {"capital": target.position, "rebels": [each.position for each in rebels]}
-    if 0 < step < last:
-        split, item = None, step_item(capture.steps[step - 1])
+    current = capture.steps[step - 1] if 0 < step < last else None
     html = render(
         "replay.html",
         here=here,
         rivals=rivals,
         error=None,
-        summary=[Paragraph(capture.story)],
+        summary=capture_summary(capture),
         text_to_copy=capture.story,
         titles=titles,
-        step=None if split else map(Paragraph, item.lines),
-        outcome=[
-            Details(f"This outcome has a {each.chance:.0%} chance", [Paragraph(each.text)])
-            for each in possible
-            if each.seed == seed
-        ],
-        next_seed=_next_seed(possible, seed),
+        step=current,
+        outcome=next((each for each in possible.outcomes if each.seed == seed), None),
+        outcomes=[outcomes_table(possible)],
+        next_seed=_next_seed(possible.outcomes, seed),
     )
     world = world_of(snapshots[step], save, open_game=save, with_riots=False)
-    return Panel(title, html, item.places, item.layer, world, split=split, address=here)
+    if current:
+        layer = "continents" if isinstance(current.event, ContinentSums | ContinentsWeighed) else ""
+        return Panel(title, html, current.places, layer, world, address=here)
+    rebels = capture.after.cities.having("owner", capture.rebels) if capture.rebels else []
+    split: Split = {"capital": target.position, "rebels": [each.position for each in rebels]}
+    return Panel(title, html, [target.position], world=world, split=split, address=here)
 
 
 def _record(save: Save, city: int, attacker: int, seed: int) -> tuple[Capture, list[Save]]:
@@ -156,32 +155,31 @@ def past_war_panel(game: OpenGame, war: int, step: int = _AFTER_PAST_WAR) -> Pan
         raise CivError("this save has no record of that war")
     past = wars[war]
     here = {"name": "past_war", "war": war, "step": step}
-    text = str(Teller(game.save).war(past))
-    evidence = f"The game does not log civil wars. Evidence for this one: {join_and(past.signs)}."
     html = render(
         "past_war.html",
         here=here,
         titles=_PAST_WAR_STEPS,
-        summary=[Paragraph(text)],
-        text_to_copy=text,
-        evidence=[Paragraph(evidence, "muted")],
+        description=str(Narrator(game.save).war(past)),
+        evidence=join_and(past.signs),
     )
     split: Split | None = None
-    places = list(past.gone)
-    if past.fall:
-        places.append(past.fall.position)
+    places = list(past.cities_taken)
+    if past.capital_loss:
+        places.append(past.capital_loss.position)
         if step == _AFTER_PAST_WAR:
-            split = {"capital": past.fall.position, "rebels": list(past.gone)}
+            split = {"capital": past.capital_loss.position, "rebels": list(past.cities_taken)}
     world = _world_at(game.save, past, step)
     return Panel("A past civil war", html, places, world=world, split=split, address=here)
 
 
 def _world_at(save: Save, war: PastWar, step: int) -> World:
     owners: dict[Position, int | None]
-    owners = dict.fromkeys(war.gone, war.rebels if step == _AFTER_PAST_WAR else war.loyalists)
-    if war.fall:
-        side = war.fall.winner if step else war.fall.loser
-        owners[war.fall.position] = side.slot if side else None
+    owners = dict.fromkeys(
+        war.cities_taken, war.rebels if step == _AFTER_PAST_WAR else war.loyalists
+    )
+    if war.capital_loss:
+        loss = war.capital_loss
+        owners[loss.position] = loss.by if step else loss.owner
     earlier = save.copy()
     for position, owner in owners.items():
         city = earlier.cities.at(position)

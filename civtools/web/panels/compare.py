@@ -5,11 +5,13 @@ from markupsafe import Markup
 from civtools.analysis.diff.saves import diff_saves
 from civtools.analysis.explain.explain import explain
 from civtools.analysis.listing import progress_of
-from civtools.analysis.report.sidebar import diff_groups
+from civtools.analysis.replay.view import all_steps
 from civtools.common.errors import CivError
+from civtools.desync.diff.changes import COUNTERS, UNUSED_BYTES
+from civtools.desync.diff.view import change_blocks, event_blocks, note_blocks
 from civtools.maps.viewer.world import world_of
 from civtools.model.calendar import year_text
-from civtools.output.document import List, Paragraph, Span
+from civtools.output.document import Details, Headline, Section
 from civtools.save import Save, load_quietly
 from civtools.web.catalog import title_of
 from civtools.web.open_game import OpenGame
@@ -58,19 +60,26 @@ def in_order(own: Save, other: Save, swapped: bool) -> tuple[Save, Save]:
 
 def show_changes(old: Save, new: Save, open_count: int) -> Markup:
     """Return the differences between two saves in sections, of which the first few are open."""
-    sections = [
-        (
-            group.title,
-            [List([Span(item.lines[0], places=item.places) for item in group.items[:300]])],
-            group.title in ("Bookkeeping", "Leftovers"),
-        )
-        for group in diff_groups(diff_saves(old, new))
-    ]
-    return render("changes.html", sections=sections, open_count=open_count)
+    diff = diff_saves(old, new)
+    blocks = [*event_blocks(diff), *change_blocks(diff.changes)]
+    return render(
+        "changes.html",
+        sections=[block for block in blocks if isinstance(block, Section)],
+        technical=(COUNTERS, UNUSED_BYTES),
+        open_count=open_count,
+        notes=list(note_blocks(diff)),
+    )
 
 
 def _explanation(old: Save, new: Save) -> Markup:
     try:
-        return show([Paragraph(explain(old, new).headline)])
+        explanation = explain(old, new)
+        if not (explanation.captures or explanation.destroyed or explanation.impossible):
+            return show([Headline(explanation.headline)])
+        blocks = list(explanation.to_document())
+        if not explanation.turns_between:
+            for capture in explanation.replay.captures:
+                blocks.append(Details(f"Steps at {capture.staged.city}", all_steps(capture)))
+        return show(blocks)
     except CivError as error:
         return show_error(error, "The changes cannot be explained")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from civtools.editing.commands import EDITS
-from civtools.editing.registry import ArgumentKind, EditCommand, Subject
+from civtools.editing.registry import ArgumentKind, EditCommand, Target
 from civtools.model.paths.nodes import Computed, Node, NumberNode, PackedNode, PartNode, TextNode
 from civtools.web.page import controls
 from civtools.web.protocol import Step
@@ -119,7 +119,7 @@ class EditButton(NamedTuple):
     is_technical: bool
 
 
-def edit_buttons(target: Subject, arguments: Mapping[ArgumentKind, str | int]) -> list[EditButton]:
+def edit_buttons(target: Target, arguments: Mapping[ArgumentKind, str | int]) -> list[EditButton]:
     """Return the buttons that the registry of edits declares for a kind of record.
 
     `arguments` identify the record: a unit is `{"civ": 1, "unit": 4}`.
@@ -132,7 +132,7 @@ def edit_buttons(target: Subject, arguments: Mapping[ArgumentKind, str | int]) -
             is_technical=command.name in _TECHNICAL_EDITS,
         )
         for command in EDITS.values()
-        if command.meant_for == target and command.button
+        if command.target == target and command.button
     ]
 
 

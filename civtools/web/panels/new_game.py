@@ -13,19 +13,20 @@ import base64
 from functools import partial
 
 from civtools.common.errors import CivError
-from civtools.common.naming import as_integer
+from civtools.common.name_match import as_integer
 from civtools.editing.new.blank import blank_game
-from civtools.editing.new.ground import any_seed, islands, spread_out
 from civtools.editing.new.new import CIV_COUNTS, new
 from civtools.editing.new.picture import GRID
 from civtools.editing.new.started import Started
+from civtools.editing.new.view import start_tables
+from civtools.editing.new.world import islands, random_seed, spread_out
 from civtools.editing.samples import demo
 from civtools.maps.viewer.types import World
 from civtools.maps.viewer.world import world_of
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Difficulty
-from civtools.output.document import Document, Paragraph, Span, Table
+from civtools.output.document import Notice
 from civtools.rules.spawn import OTHER_TRIBE
 from civtools.rules.world.settings import SETTING_WORDS
 from civtools.save import Save, load_quietly
@@ -51,7 +52,7 @@ _TRIBES = {number: tribe.name for number, tribe in tables.TRIBES.items()}
 
 def new_game_panel(catalog: SaveCatalog, address: Address) -> Panel:
     """Show the options for a new game, and the game that they produce."""
-    plan = {"seed": any_seed(), **address}
+    plan = {"seed": random_seed(), **address}
     error = started = None
     if "at" in plan:
         try:
@@ -71,7 +72,7 @@ def new_game_panel(catalog: SaveCatalog, address: Address) -> Panel:
             setting: dict(enumerate(map(str.capitalize, SETTING_WORDS[setting])))
             for setting in _WORLD_SETTINGS
         },
-        next_seed=any_seed(),
+        next_seed=random_seed(),
         picture_size=GRID,
         save_names=catalog.names,
         tribes=_TRIBES,
@@ -79,7 +80,9 @@ def new_game_panel(catalog: SaveCatalog, address: Address) -> Panel:
         civ_counts={count: count for count in CIV_COUNTS},
         difficulties=Difficulty.titles(),
         error=error,
-        starts=_starts(started) if started else None,
+        starts=[*start_tables(started), *(Notice(each, "") for each in started.remarks)]
+        if started
+        else None,
     )
     return Panel(
         "New game",
@@ -89,15 +92,6 @@ def new_game_panel(catalog: SaveCatalog, address: Address) -> Panel:
         address=plan,
         picks="at" if plan.get("by_hand") else None,
     )
-
-
-def _starts(started: Started) -> Document:
-    rows = [
-        (Span(start.tribe, places=[(start.x, start.y)]), it.land, it.food, it.shields, it.trade)
-        for start, it in zip(started.starts, started.surroundings, strict=True)
-    ]
-    yield Table(("Start", "Land", "Food", "Shields", "Trade"), rows)
-    yield from (Paragraph(line, "muted") for line in (*started.gifts, *started.remarks))
 
 
 def start_game(catalog: SaveCatalog, plan: Address) -> Started:

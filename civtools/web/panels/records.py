@@ -5,15 +5,15 @@ from functools import partial
 from markupsafe import Markup
 
 from civformats.sve import CIV_SLOTS
+from civtools.analysis.inspect.tables import CIVS
 from civtools.common.errors import CivError
-from civtools.editing.rates import WHOLE, rates_with
-from civtools.editing.tiles import WORKS
+from civtools.editing.rates import RATE_TOTAL, rates_with
+from civtools.editing.tiles import IMPROVEMENTS
 from civtools.model import tables
 from civtools.model.calendar import year_text
 from civtools.model.geometry import Position
-from civtools.model.prices import GROUNDS
+from civtools.model.prices import TERRAIN_STATS
 from civtools.model.save import Civ, Unit
-from civtools.output.document import Document, Span, Table
 from civtools.save import Save
 from civtools.web.open_game import OpenGame
 from civtools.web.page import render
@@ -43,7 +43,7 @@ def game_panel(game: OpenGame) -> Panel:
     html = render_game(
         game,
         "game.html",
-        civs=_civ_table(save),
+        civs=[CIVS.to_table(CIVS.entries(save), ("name", "cities", "units", "treasury"))],
         free_tribes=[
             tribe.name
             for number, tribe in tables.TRIBES.items()
@@ -54,22 +54,6 @@ def game_panel(game: OpenGame) -> Panel:
         buttons=edit_buttons("game", {}),
     )
     return Panel("The game", html)
-
-
-def _civ_table(save: Save) -> Document:
-    yield Table(
-        ("Civ", "Cities", "Units", "Gold"),
-        [
-            (
-                Span(civ.title, civ=civ.slot, path=f"civs.{civ.slot}"),
-                len(civ.cities),
-                len(civ.units),
-                civ.treasury,
-            )
-            for civ in save.civs
-            if civ.in_play
-        ],
-    )
 
 
 def civ_panel(game: OpenGame, slot: int) -> Panel:
@@ -90,12 +74,12 @@ def civ_panel(game: OpenGame, slot: int) -> Panel:
 def _rate_menu(civ: Civ, name: str) -> tuple[dict[str, Step], int | None]:
     """Return the step for each percentage, which adjusts the other rates too, and the selection."""
     steps: dict[str, Step] = {}
-    for tenths in range(WHOLE + 1):
+    for tenths in range(RATE_TOTAL + 1):
         rates = rates_with(civ, name, tenths)
         edits = [f"civs.{civ.slot}.{key}={value}" for key, value in rates.items()]
         steps[f"{10 * tenths}%"] = ["patch", *edits]
     current = getattr(civ, name)
-    return steps, current if 0 <= current <= WHOLE else None
+    return steps, current if 0 <= current <= RATE_TOTAL else None
 
 
 def diplomacy_panel(game: OpenGame, flag: str = "peace") -> Panel:
@@ -171,10 +155,10 @@ def tile_panel(game: OpenGame, at: str) -> Panel:
     save, position = game.save, Position.parse(at)
     tile = save.tiles[position]
     node = game.root.at("tiles", str(position))
-    fields = [control_for(node.find(name)) for name in ("terrain", *WORKS)]
+    fields = [control_for(node.find(name)) for name in ("terrain", *IMPROVEMENTS)]
     if tile.is_hut_site:
         fields.append(Field("Hut", (f"{node.path}.hut",), "hut", tile.hut))
-    ground = GROUNDS.get(tile.terrain)
+    ground = TERRAIN_STATS.get(tile.terrain)
     html = render(
         "tile.html",
         node=node,

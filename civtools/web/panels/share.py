@@ -4,7 +4,7 @@ import base64
 from importlib.util import find_spec
 
 from civtools.analysis.explain.explain import explain
-from civtools.analysis.inspect.sections import game_row
+from civtools.analysis.inspect.rows import game_row
 from civtools.analysis.replay.replay import replay
 from civtools.analysis.report.report import Report, report
 from civtools.common.errors import CivError

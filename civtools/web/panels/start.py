@@ -51,9 +51,9 @@ def _entries(files: dict[str, Path]) -> list[_Entry]:
 
 def _entry(key: str, found: FoundSave) -> _Entry:
     row = found.row
-    summary = row.state
+    summary = row.state_label
     if row.year is not None:
-        summary = f"{row.civ}, {year_text(row.year)}, {row.difficulty}; {row.state}"
+        summary = f"{row.civ}, {year_text(row.year)}, {row.difficulty}; {row.state_label}"
     return _Entry(key, title_of(key), summary, found.save is not None, _thumbnail(found.save))
 
 

@@ -1,18 +1,39 @@
 """The Tables panel and the panel of a map region, which both edit many records at once."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from markupsafe import Markup
 
 from civformats.sve import WIDTH
-from civtools.common.naming import normalize_name
+from civtools.analysis.inspect.columns import Column, Entry
+from civtools.analysis.inspect.tables import TABLES
+from civtools.common.name_match import normalize_name
+from civtools.common.results import cell_text
 from civtools.common.wording import pluralize
 from civtools.model.geometry import Position, rectangle
 from civtools.model.paths.tree import Root
 from civtools.web.open_game import OpenGame
-from civtools.web.page import ORDINARY_BUILDINGS, render
+from civtools.web.page import ORDINARY_BUILDINGS, controls, render
 from civtools.web.panels.fields import Field, Options, field_for
 from civtools.web.panels.panel import Page, Panel
-from civtools.web.panels.table_kinds import TABLES, Column, Row, Table
 
+# The keys of the columns to show. The first one links to the record.
+COLUMNS = {
+    "cities": (
+        "name",
+        "owner",
+        "size",
+        "production",
+        "stored_shields",
+        "stored_food",
+        "building_count",
+    ),
+    "units": ("civ", "type", "position", "home", "veteran", "fortified"),
+    "civs": ("name", "government", "treasury", "cities", "population", "units", "advances"),
+    "unit_types": ("name", "attack", "defense", "moves", "cost", "requires"),
+}
+_ON_MAP = ("cities", "units")
 _ROWS_PER_PAGE = 30
 _ALL_CIVS = -1
 _NEVER_SET_IN_BULK = ("position", "food", "shields")
@@ -29,14 +50,16 @@ def table_panel(
     page: int = 0,
     chosen: Sequence[str] = (),
 ) -> Panel:
-    """Show one page of a table, filtered by `civ` and `query`, and sorted by a column's title.
+    """Show one page of a table, filtered by `civ` and `query`, and sorted by a column's key.
 
     `chosen` has the paths of the selected rows. A row that the filter hides is deselected.
     """
-    table = TABLES[kind]
-    rows = [row for row in table.rows(game.save) if _matches(table, row, civ, query)]
-    if sort_column := next((column for column in table.columns if column.title == sort), None):
-        rows.sort(key=lambda row: sort_column.read(row.record), reverse=descending)
+    table, columns = TABLES[kind], _columns(kind)
+    rows = [row for row in _entries(game, kind) if _matches(columns, row, query)]
+    if civ != _ALL_CIVS and kind in _ON_MAP:
+        rows = [row for row in rows if row.civ == civ]
+    if sort in COLUMNS[kind]:
+        rows = table[sort].sort(rows, descending)
     chosen_paths = set(chosen)
     selected = [row for row in rows if row.path in chosen_paths]
     shown = Page.nearest(page, _ROWS_PER_PAGE, len(rows), table.noun)
@@ -58,56 +81,76 @@ def table_panel(
         here=here,
         title=table.title,
         noun=table.noun,
-        kinds={
-            each.title: {"name": "table", "kind": name, "civ": civ} for name, each in TABLES.items()
-        },
-        civ_names={_ALL_CIVS: "all civs"} | civ_names if kind in ("cities", "units") else None,
+        kinds={TABLES[each].title: {"name": "table", "kind": each, "civ": civ} for each in COLUMNS},
+        civ_names={_ALL_CIVS: "all civs"} | civ_names if kind in _ON_MAP else None,
         paths=[row.path for row in rows],
-        columns={column.title: _options(game.root, column, rows) for column in table.columns},
-        rows=[_row(game.root, table, row) for row in shown.of(rows)],
+        columns=[(column, _options(game.root, column, rows)) for column in columns],
+        rows=[_row(game.root, kind, row) for row in shown.of(rows)],
         page=shown,
         bulk_fields=list(_bulk_fields(game.root, kind, selected)) if selected else [],
     )
-    lit = [row.place for row in selected if row.place and row.place.on_map]
+    lit = [row.position for row in selected if row.position and row.position.on_map]
     return Panel("Tables", html, lit, wide=True, address=here)
 
 
-def _matches(table: Table, row: Row, civ: int, query: str) -> bool:
-    if civ != _ALL_CIVS and row.civ not in (civ, None):
-        return False
+def _columns(kind: str) -> list[Column]:
+    return [TABLES[kind][key] for key in COLUMNS[kind]]
+
+
+def _entries(game: OpenGame, kind: str) -> list[Entry]:
+    """Return a table's entries, except for packed defenders, which have no fields to edit."""
+    return [entry for entry in TABLES[kind].entries(game.save) if entry.has_fields]
+
+
+def _matches(columns: Sequence[Column], row: Entry, query: str) -> bool:
     if not query.strip():
         return True
-    values = [column.read(row.record) for column in table.columns]
+    values = [column.value(row) for column in columns]
     # A flag that is set matches its column's title, so that "veteran" finds the veterans.
     words = [
-        column.title if value is True else str(value)
-        for column, value in zip(table.columns, values, strict=True)
+        column.title if value is True else cell_text(value)
+        for column, value in zip(columns, values, strict=True)
     ]
     text = " ".join(map(normalize_name, words))
     return all(normalize_name(word) in text for word in query.split())
 
 
-def _options(root: Root, column: Column, rows: Sequence[Row]) -> Options:
+def _options(root: Root, column: Column, rows: Sequence[Entry]) -> Markup:
     """Return the options that the lists in a column share."""
     if not column.field or not rows:
-        return ()
-    return field_for(root.at(*rows[0].address).find(column.field), column.title).options
+        return Markup()
+    return _render_options(field_for(root.at(*rows[0].address).find(column.field), "").options)
 
 
-def _row(root: Root, table: Table, row: Row) -> dict[str, object]:
+@lru_cache(maxsize=32)
+def _render_options(options: Options) -> Markup:
+    return Markup(controls().options(options))
+
+
+def _row(root: Root, kind: str, row: Entry) -> tuple[str, str, list[object]]:
+    """Return a row's path, its name and its cells."""
     node = root.at(*row.address)
-    first, *others = table.columns
-    cells: list[object] = [table.link(row.record)]
+    first, *others = _columns(kind)
+    name = first.value(row) or "no name"
+    unit_type = None
+    if kind in ("units", "unit_types"):
+        unit_type = row.record.type if kind == "units" else row.record.slot
+    cells: list[object] = [_render_link(name, row.path, row.civ, unit_type)]
     for column in others:
         if column.field:
             label = f"{column.title} of {node.label}"
             cells.append(field_for(node.find(column.field), label, all_options=False))
         else:
-            cells.append(column.read(row.record))
-    return {"path": row.path, "name": first.read(row.record), "cells": cells}
+            cells.append(cell_text(column.value(row)))
+    return row.path, name, cells
 
 
-def _bulk_fields(root: Root, kind: str, rows: Sequence[Row]) -> Iterator[Field]:
+@lru_cache(maxsize=256)
+def _render_link(text: str, path: str, civ: int | None, unit_type: int | None) -> Markup:
+    return Markup(controls().link(text, {"name": "record", "path": path}, civ, unit_type))
+
+
+def _bulk_fields(root: Root, kind: str, rows: Sequence[Entry]) -> Iterator[Field]:
     """Yield an input for each editable column, which sets it in all the rows as one edit."""
 
     def bulk_field(label: str, suffix: str, options: Options) -> Field:
@@ -115,7 +158,7 @@ def _bulk_fields(root: Root, kind: str, rows: Sequence[Row]) -> Iterator[Field]:
         return Field(label, paths, f"all {label}", "", options and (("", "Choose"), *options))
 
     first = root.at(*rows[0].address)
-    for column in TABLES[kind].columns:
+    for column in _columns(kind)[1:]:
         if column.field and column.field not in _NEVER_SET_IN_BULK:
             single = field_for(first.find(column.field), column.title)
             options = _YES_OR_NO if isinstance(single.value, bool) else single.options
@@ -133,8 +176,8 @@ def region_panel(game: OpenGame, first: str, last: str) -> Panel:
     width, height = (east.x - west.x) % WIDTH + 1, abs(east.y - west.y) + 1
     inside = set(tiles)
     groups = []
-    for kind in ("cities", "units"):
-        if rows := [row for row in TABLES[kind].rows(game.save) if row.place in inside]:
+    for kind in _ON_MAP:
+        if rows := [row for row in _entries(game, kind) if row.position in inside]:
             count = pluralize(len(rows), TABLES[kind].noun)
             paths = [row.path for row in rows]
             groups.append((kind, count, paths, _bulk_fields(game.root, kind, rows)))

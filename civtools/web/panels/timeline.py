@@ -5,13 +5,12 @@ from pathlib import Path
 
 from civtools.analysis.listing import sorted_by_game
 from civtools.analysis.timeline.timeline import Timeline, timeline
+from civtools.analysis.timeline.view import skipped_notices, value_table
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import split_path
-from civtools.common.results import cell_text
 from civtools.maps.viewer.types import World
 from civtools.maps.viewer.world import moment_of, world_of
 from civtools.model.paths.tree import Root
-from civtools.output.document import Document, Fields, List, Notice, Section
 from civtools.save import Save
 from civtools.storage.names import suffix_of
 from civtools.web.open_game import OpenGame
@@ -42,8 +41,9 @@ def timeline_panel(game: OpenGame, moment: int = -1, paths: str = "") -> Panel:
         moment=moment,
         dates=[frame.date for frame in result.frames],
         charts=timeline_charts(result, moment),
-        events=_events(result, moment),
-        values=_values(result, moment),
+        events=result.frames[moment].events,
+        skipped=skipped_notices(result),
+        values=[value_table(result)],
     )
     world: World
     if is_single_save:
@@ -53,18 +53,6 @@ def timeline_panel(game: OpenGame, moment: int = -1, paths: str = "") -> Panel:
         previous = result.saves[max(moment - 1, 0)]
         world = world_of(result.saves[moment], previous, open_game=game.save, with_riots=False)
     return Panel("Timeline", html, world=world)
-
-
-def _events(result: Timeline, moment: int) -> Document:
-    if events := result.frames[moment].events:
-        yield Section("What happened", [List(events)])
-    for file, cause in result.skipped.items():
-        yield Notice(f"Skipped {Path(file).name}: {cause}.")
-
-
-def _values(result: Timeline, moment: int) -> Document:
-    values = result.rows[moment].values
-    yield Fields([(path, cell_text(values[path])) for path in result.columns])
 
 
 def timeline_of(game: OpenGame, paths: str = "") -> Timeline:

@@ -64,16 +64,16 @@ def test_a_region_is_selected_and_pasted_by_keyboard(opened, demo):
 
 def test_a_cell_is_edited_by_keyboard_and_many_rows_are_one_undo_step(opened, demo):
     opened.press("Tables")
-    opened.page.get_by_label("Builds of Rome").focus()
+    opened.page.get_by_label("Production of Rome").focus()
     for key in ("ArrowDown", "Enter"):
         opened.page.keyboard.press(key)
     opened.wait()
     opened.page.get_by_label("Select Rome").click()
-    opened.page.get_by_label("Select Thebes").click(modifiers=["Shift"])
+    opened.page.get_by_label("Select Capua").click(modifiers=["Shift"])
     opened.wait()
     assert "Set for the 3 cities selected" in opened.text
     opened.set("Size", "2")
-    assert opened.page.get_by_label("Size of Babylon").input_value() == "2"
+    assert opened.page.get_by_label("Size of Ostia").input_value() == "2"
     opened.press("Undo")
     changes = civtools.diff(demo, opened.save()).changes
     assert [change.path for change in changes if "cities" in change.path] == [

@@ -1,4 +1,4 @@
-"""One editing session in the one-file editor, in Firefox and in WebKitGTK, which Selenium drives."""
+"""One session in the one-file editor, in Firefox and WebKitGTK, driven by Selenium."""
 
 import base64
 import os

@@ -69,7 +69,7 @@ def set_the_stage(editor):
     editor.press("Tables")
     editor.set("Select all", True)
     editor.set("Add a building", "City Walls")
-    editor.set("Builds", "Phalanx")
+    editor.set("Production", "Phalanx")
     editor.press("Overview")
     editor.press("Advances")
     editor.press("Grant Chivalry")

@@ -123,7 +123,7 @@ def test_a_full_session_in_one_file_with_no_network(editor, here):
     editor.press("Open the sample")
     editor.page.get_by_role("heading", name="DEMO.SVE").wait_for()
     for panel, words in (
-        ("Check", "It is sound"),
+        ("Check", "no problems found"),
         ("Compare", "Compare with"),
         ("Timeline", "400 BC"),
     ):
@@ -183,7 +183,7 @@ def test_names_stay_text_in_every_panel(opened, demo, tmp_path_factory):
         opened.press(panel)
         assert opened.page.locator("img").count() == 0
     opened.press("Repair 1 of them")
-    assert "It is sound" in opened.text
+    assert "no problems found" in opened.text
     opened.press("Compare")
     opened.set("Compare with", "DEMO.SVE")
 
