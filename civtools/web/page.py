@@ -1,9 +1,10 @@
 """The editor's HTML: its page, which both hosts share, and the templates of its panels."""
 
-from functools import cache
+from collections.abc import Hashable, Mapping
+from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Any
 
+from jinja2.environment import TemplateModule
 from markupsafe import Markup
 
 from civtools.common.errors import CivError
@@ -13,6 +14,7 @@ from civtools.model import tables
 from civtools.model.ids import Building
 from civtools.output.document import Document, Notice, abridge
 from civtools.output.html import environment, render_fragment
+from civtools.web.protocol import Step
 
 # A collapsed list is cut off after this many lines.
 _MAX_LINES = 300
@@ -36,19 +38,27 @@ def editor_page(runtime: dict[str, str] | None = None) -> str:
 
 
 def render(template: str, /, **values: object) -> Markup:
-    """Render a file of `templates/`. It also gets the macros of `controls.html` as `ui`."""
-    html = (
-        environment()
-        .get_template(f"web/templates/{template}")
-        .render(values, ui=controls(), show=show, show_error=show_error, pluralize=pluralize)
-    )
-    return Markup(html)
+    """Render a file of `templates/`. It gets some helpers, and `controls.html` as `ui`."""
+    helpers = {"show": show, "show_error": show_error, "menu": menu, "pluralize": pluralize}
+    page = environment().get_template(f"web/templates/{template}")
+    return Markup(page.render(values, ui=_controls(), **helpers))
 
 
 @cache
-def controls() -> Any:
-    """Return the macros of `controls.html`, as the attributes of a module."""
+def _controls() -> TemplateModule:
     return environment().get_template("web/templates/controls.html").module
+
+
+@lru_cache(maxsize=1024)
+def control(macro: str, *arguments: Hashable) -> Markup:
+    """Render a macro of `controls.html`. An edit changes few controls, so most are cached."""
+    return Markup(getattr(_controls(), macro)(*arguments))
+
+
+def menu(label: str, steps: Mapping[str, Step], selected: int | None = None) -> Markup:
+    """Return a list of edits, by their texts. `selected` is the index of the one in effect."""
+    options = tuple((text, tuple(step)) for text, step in steps.items())
+    return control("menu", label, options, selected)
 
 
 def show(document: Document) -> Markup:

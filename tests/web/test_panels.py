@@ -150,7 +150,7 @@ def test_a_click_on_a_relation_toggles_it(client, game, flag, words):
 
 def test_one_capital_is_marked_at_a_time(client, game):
     babylon = client.view(game, "capitals")
-    assert babylon["Babylon (Babylonians): yes, by distance"].attributes["aria-pressed"] == "true"
+    assert babylon["Babylon (Babylonians) yes, by distance"].attributes["aria-pressed"] == "true"
     assert babylon.panel["split"] == {"capital": [50, 15], "rebels": [[69, 18], [67, 13], [61, 15]]}
     assert client.view(game, "overview").panel["split"] is None
 
@@ -214,6 +214,13 @@ def test_compare_goes_from_the_earlier_save_to_the_later(client, war, own, other
     assert "1 city captured. The replay matches the second save exactly." in view.texts
     assert "Athens: owner Greeks -> Romans" in view.within("Cities")
     assert "Germans" in [civ["name"] for civ in view.world["civs"] if civ["alive"]]
+
+
+def test_compare_explains_a_capture_step_by_step(client, game, war):
+    view = client.view(game, "compare", other="./WAR.SVE")
+    assert view.all("tr")[1].texts[0] == "Athens"
+    steps = civtools.replay("DEMO.SVE", "Athens").steps
+    assert {step.title for step in steps} <= set(view.within("Steps at Athens"))
 
 
 def test_compare_orders_saves_by_turn_rather_than_by_log(client, demo, war):

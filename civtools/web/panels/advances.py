@@ -28,47 +28,48 @@ class _Node(NamedTuple):
 def advances_panel(game: OpenGame, civ: int) -> Panel:
     """Show the advances as a tree, in which a click grants one with its prerequisites."""
     shown = game.save.civs[civ]
+    known = _known(shown)
     civs = [each for each in game.save.civs.nations if each.in_play]
     html = render(
         "advances.html",
         civ=civ,
         civ_names={each.slot: each.title for each in civs},
-        add_all=_set_advances(shown, set(_ADVANCES)),
-        remove_all=_set_advances(shown, set()),
+        add_all=_set_advances(civ, known, set(_ADVANCES)),
+        remove_all=_set_advances(civ, known, set()),
         copies={
-            other.title: _set_advances(shown, set(filter(other.knows, _ADVANCES)))
+            other.title: _set_advances(civ, known, _known(other))
             for other in civs
             if other is not shown
         },
         tier_count=max(map(_tier, _ADVANCES)) + 1,
         edges=_edges(),
-        nodes=[_node(shown, advance) for advance in _ADVANCES],
+        nodes=[_node(civ, known, advance) for advance in _ADVANCES],
     )
     return Panel(f"The {shown.possessive} advances", html, wide=True)
 
 
-def _set_advances(civ: Civ, wanted: set[int]) -> Step:
+def _known(civ: Civ) -> set[int]:
+    return set(filter(civ.knows, _ADVANCES))
+
+
+def _set_advances(civ: int, known: set[int], wanted: set[int]) -> Step:
     """Return the step after which a civ knows exactly the `wanted` advances."""
     edits = [
-        f"civs.{civ.slot}.advances.{int(advance)}={str(advance in wanted).lower()}"
+        f"civs.{civ}.advances.{int(advance)}={str(advance in wanted).lower()}"
         for advance in _ADVANCES
-        if civ.knows(advance) != (advance in wanted)
+        if (advance in known) != (advance in wanted)
     ]
     return ["patch", *edits]
 
 
-def _node(civ: Civ, advance: int) -> _Node:
+def _node(civ: int, known: set[int], advance: int) -> _Node:
     name = tables.ADVANCES[advance]
-    if civ.knows(advance):
-        kept = {
-            each
-            for each in _ADVANCES
-            if civ.knows(each) and advance not in with_prerequisites(each)
-        }
-        state, label, step = "known", f"Remove {name}", _set_advances(civ, kept)
+    if advance in known:
+        kept = {each for each in known if advance not in with_prerequisites(each)}
+        state, label, step = "known", f"Remove {name}", _set_advances(civ, known, kept)
     else:
-        state = "open" if all(map(civ.knows, PREREQUISITES[advance])) else "closed"
-        label, step = f"Grant {name}", ["grant", civ.slot, int(advance)]
+        state = "open" if known.issuperset(PREREQUISITES[advance]) else "closed"
+        label, step = f"Grant {name}", ["grant", civ, int(advance)]
     return _Node(int(advance), name, *_layout()[advance], state, label, step)
 
 

@@ -20,6 +20,7 @@ from civtools.model.paths.nodes import Node
 from civtools.model.save import City, Civ
 from civtools.output.document import Details
 from civtools.web.open_game import OpenGame
+from civtools.web.page import control
 from civtools.web.panels.fields import Field, Form, edit_buttons, field_for, flags_for
 from civtools.web.panels.panel import Panel, render_game
 from civtools.web.panels.records import units_at
@@ -69,15 +70,7 @@ def city_panel(game: OpenGame, slot: int) -> Panel:
         other_wonders=other_wonders,
         units=units_at(save, city.position),
         defenders=_defenders(city, node),
-        new_units={
-            save.unit_types.title_of(kind.slot): (
-                "add-unit",
-                city.owner,
-                kind.slot,
-                str(city.position),
-            )
-            for kind in save.unit_types
-        },
+        new_units=_unit_steps(city),
         buttons=edit_buttons("city", {"city": slot}),
         **_economy(game, slot),
     )
@@ -90,13 +83,14 @@ def _economy(game: OpenGame, slot: int) -> dict[str, object]:
         screen = city_screen(game.save, slot)
     except CivError as error:
         return {"error": error}
+    tiles = tuple(_tile_button(screen.city, tile) for tile in screen.tiles)
     return {
         "error": None,
         "citizens": list(_citizens(screen)),
         "mood": [headline(screen), mood_fields(screen), *version_notice(screen)],
         "is_in_disorder": screen.figures.disorder,
         "cures": partial(_cures, screen),
-        "tiles": [_tile_button(screen.city, tile) for tile in screen.tiles],
+        "tiles": control("city_tiles", str(screen.city.position), tiles),
         "figures": [
             economy_fields(screen),
             Details("Happiness by stage", [happiness_table(screen)]),
@@ -132,7 +126,7 @@ def _cures(screen: CityScreen) -> Iterator[tuple[str, Step]]:
 
 def _tile_button(city: City, tile: CityTile) -> _TileButton:
     food, shields, trade = tile.yields
-    step: Step | None = ["work", city.slot, str(tile.position), int(tile.worked)]
+    step: Step | None = ("work", city.slot, str(tile.position), int(tile.worked))
     state, status = ("worked", "worked") if tile.worked else ("idle", "not worked")
     if tile.is_centre:
         step = None
@@ -159,6 +153,14 @@ def _wonder_steps(game: OpenGame, city: City) -> tuple[dict[str, Step], dict[str
             text = f"{name} (now in {site.title})" if site else name
             additions[text] = ("patch", f"wonders.{wonder}={here}")
     return removals, additions
+
+
+def _unit_steps(city: City) -> dict[str, Step]:
+    """Return the step that adds each type of unit to a city."""
+    types, position = city.save.unit_types, str(city.position)
+    return {
+        types.title_of(kind.slot): ("add-unit", city.owner, kind.slot, position) for kind in types
+    }
 
 
 def _defenders(city: City, node: Node) -> list[Field]:

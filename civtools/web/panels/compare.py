@@ -1,5 +1,7 @@
 """The Compare panel: what happened between the open game and another save."""
 
+from collections import Counter
+
 from markupsafe import Markup
 
 from civtools.analysis.diff.saves import diff_saves
@@ -65,6 +67,7 @@ def show_changes(old: Save, new: Save, open_count: int) -> Markup:
     return render(
         "changes.html",
         sections=[block for block in blocks if isinstance(block, Section)],
+        counts=Counter(change.section for change in diff.changes),
         technical=(COUNTERS, UNUSED_BYTES),
         open_count=open_count,
         notes=list(note_blocks(diff)),

@@ -1,7 +1,6 @@
 """The controls that edit a record: an input for each field, and a button for each edit command."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -9,7 +8,7 @@ from markupsafe import Markup
 from civtools.editing.commands import EDITS
 from civtools.editing.registry import ArgumentKind, EditCommand, Target
 from civtools.model.paths.nodes import Computed, Node, NumberNode, PackedNode, PartNode, TextNode
-from civtools.web.page import controls
+from civtools.web.page import control
 from civtools.web.protocol import Step
 
 Options = tuple[tuple[str, str], ...]
@@ -32,13 +31,7 @@ class Field(NamedTuple):
     raw: bool = False
 
     def __html__(self) -> Markup:
-        return _render_field(self)
-
-
-@lru_cache(maxsize=1024)
-def _render_field(field: Field) -> Markup:
-    """Render an input. An edit changes few of a panel's inputs, so most come from the cache."""
-    return Markup(controls().field(field))
+        return control("field", self)
 
 
 class Form(NamedTuple):
@@ -75,7 +68,7 @@ def control_for(node: Node, label: str = "", *, raw: bool = False) -> Field | Ma
         return flags_for(node, label, raw=raw)
     if isinstance(node, NumberNode | TextNode | Computed):
         return field_for(node, label, raw=raw)
-    return Markup(controls().branch(label, node.path))
+    return control("branch", label, node.path)
 
 
 def field_for(node: Node, label: str, *, raw: bool = False, all_options: bool = True) -> Field:
@@ -106,8 +99,8 @@ def flags_for(
     """Return a collapsed section with the parts of a packed field, or only those with `keys`."""
     parts = node.everything(raw) if keys is None else [node.child(key) for key in keys]
     set_count = sum(part.value() is True for part in parts)
-    fields = [control_for(part, raw=raw) for part in parts]
-    return Markup(controls().flags(title, fields, set_count))
+    fields = tuple(control_for(part, raw=raw) for part in parts)
+    return control("flags", title, fields, set_count)
 
 
 class EditButton(NamedTuple):

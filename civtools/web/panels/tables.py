@@ -1,7 +1,6 @@
 """The Tables panel and the panel of a map region, which both edit many records at once."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -14,7 +13,7 @@ from civtools.common.wording import pluralize
 from civtools.model.geometry import Position, rectangle
 from civtools.model.paths.tree import Root
 from civtools.web.open_game import OpenGame
-from civtools.web.page import ORDINARY_BUILDINGS, controls, render
+from civtools.web.page import ORDINARY_BUILDINGS, control, render
 from civtools.web.panels.fields import Field, Options, field_for
 from civtools.web.panels.panel import Page, Panel
 
@@ -85,7 +84,7 @@ def table_panel(
         civ_names={_ALL_CIVS: "all civs"} | civ_names if kind in _ON_MAP else None,
         paths=[row.path for row in rows],
         columns=[(column, _options(game.root, column, rows)) for column in columns],
-        rows=[_row(game.root, kind, row) for row in shown.of(rows)],
+        rows=[_row(game.root, kind, columns, row) for row in shown.of(rows)],
         page=shown,
         bulk_fields=list(_bulk_fields(game.root, kind, selected)) if selected else [],
     )
@@ -119,35 +118,28 @@ def _options(root: Root, column: Column, rows: Sequence[Entry]) -> Markup:
     """Return the options that the lists in a column share."""
     if not column.field or not rows:
         return Markup()
-    return _render_options(field_for(root.at(*rows[0].address).find(column.field), "").options)
+    return control("options", field_for(root.at(*rows[0].address).find(column.field), "").options)
 
 
-@lru_cache(maxsize=32)
-def _render_options(options: Options) -> Markup:
-    return Markup(controls().options(options))
-
-
-def _row(root: Root, kind: str, row: Entry) -> tuple[str, str, list[object]]:
+def _row(
+    root: Root, kind: str, columns: Sequence[Column], row: Entry
+) -> tuple[str, str, list[object]]:
     """Return a row's path, its name and its cells."""
     node = root.at(*row.address)
-    first, *others = _columns(kind)
+    node_label = node.label
+    first, *others = columns
     name = first.value(row) or "no name"
     unit_type = None
     if kind in ("units", "unit_types"):
         unit_type = row.record.type if kind == "units" else row.record.slot
-    cells: list[object] = [_render_link(name, row.path, row.civ, unit_type)]
+    cells: list[object] = [control("record_link", name, row.path, row.civ, unit_type)]
     for column in others:
         if column.field:
-            label = f"{column.title} of {node.label}"
+            label = f"{column.title} of {node_label}"
             cells.append(field_for(node.find(column.field), label, all_options=False))
         else:
             cells.append(cell_text(column.value(row)))
     return row.path, name, cells
-
-
-@lru_cache(maxsize=256)
-def _render_link(text: str, path: str, civ: int | None, unit_type: int | None) -> Markup:
-    return Markup(controls().link(text, {"name": "record", "path": path}, civ, unit_type))
 
 
 def _bulk_fields(root: Root, kind: str, rows: Sequence[Entry]) -> Iterator[Field]:
