@@ -40,7 +40,8 @@ export function handleInputs(session) {
   on("keydown", EDITS, (input, event) => {
     if (event.key === "Escape" && input.type !== "checkbox") revertValue(input);
     if (event.key !== "Enter" || !input.dataset.typing) return;
-    event.preventDefault();
+    // Enter would otherwise open the list.
+    if (input.tagName === "SELECT") event.preventDefault();
     commit(input, session);
   });
 
