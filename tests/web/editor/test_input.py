@@ -34,7 +34,7 @@ def test_a_refused_value_stays_until_it_is_reverted(opened):
     opened.find("Greeks civ")
     opened.type("Gold", "50000")
     opened.hold_click(opened.page.locator("#to-save"))
-    assert "it takes 0..30000" in opened.text
+    assert "expected 0..30000" in opened.text
     assert opened.page.get_by_label("Gold").input_value() == "50000"
     opened.press("Put it back")
     opened.hold_click(opened.page.locator("#to-save"))

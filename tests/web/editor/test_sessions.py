@@ -29,7 +29,7 @@ def edit_everything(editor):
     editor.press("Game")
     editor.press("Greeks")
     editor.set("Gold", "99999")
-    assert "it takes 0..30000" in editor.page.locator(".field + .refusal").inner_text()
+    assert "expected 0..30000" in editor.page.locator(".field + .refusal").inner_text()
     editor.set("Gold", "900")
     editor.set("Government", "Republic")
     editor.press("16 advances")
