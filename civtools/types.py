@@ -25,6 +25,7 @@ from civtools.analysis.report.report import Chapter
 from civtools.analysis.report.sidebar import Group, Item
 from civtools.analysis.sites import Site
 from civtools.analysis.timeline.frames import Frame, FrameCity
+from civtools.analysis.timeline.timeline import TimelineRow
 from civtools.analysis.turn.news import News
 from civtools.analysis.turn.next_turn import CityNextTurn
 from civtools.analysis.turn.problems import Budget, FoodDeficit, StalledProduction
@@ -41,6 +42,8 @@ from civtools.editing.sheets.sheet import Sheet
 from civtools.model.prices import Yields
 from civtools.model.save import Units
 from civtools.output.result import Result
+from civtools.rules.economy.economy import Figures
+from civtools.rules.economy.happiness import Stage
 from civtools.rules.events import (
     AdvanceTaken,
     CargoLost,
@@ -118,6 +121,7 @@ __all__ = [
     "ExplainedLoss",
     "Factor",
     "Fight",
+    "Figures",
     "FoodDeficit",
     "Frame",
     "FrameCity",
@@ -156,11 +160,13 @@ __all__ = [
     "SpaceshipRow",
     "SpaceshipScrapped",
     "Spawned",
+    "Stage",
     "Staged",
     "Stale",
     "StalledProduction",
     "Start",
     "Surroundings",
+    "TimelineRow",
     "TribeChosen",
     "Trigger",
     "Undefined",

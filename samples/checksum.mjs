@@ -19,7 +19,7 @@ const text = (value) =>
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 
-// JavaScript's own order goes by UTF-16 units, which puts emoji too early.
+// JavaScript sorts by UTF-16 units by default, which puts emoji too early.
 const points = (key) =>
   [...key].map((letter) => letter.codePointAt(0).toString(16).padStart(6, "0")).join("");
 const byCodePoints = (a, b) => (points(a) < points(b) ? -1 : 1);

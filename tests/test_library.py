@@ -116,7 +116,8 @@ def test_a_result_keeps_its_own_copy_of_the_save(demo, job):
     result = job(demo)
     told = result.to_json()
     demo.human.treasury = 1
-    assert (result.to_json(), result.before) == (told, civtools.load(DEMO))
+    assert result.to_json() == told
+    assert result.before == civtools.load(DEMO)
 
 
 def test_changes_and_steps_have_their_places(demo):
@@ -179,7 +180,8 @@ def test_damage_by_hand_is_not_written_unless_it_is_asked_for(here, job):
     for write in (damaged.write_in_place, lambda: damaged.copy().write("OUT.SVE")):
         with pytest.raises(civtools.CivError, match="Ur is not on the map") as refusal:
             write()
-        assert (refusal.value.code, snapshot(here)) == ("would-damage", untouched)
+        assert refusal.value.code == "would-damage"
+        assert snapshot(here) == untouched
     damaged.write_in_place(allow_damage=True)
     assert civtools.load("DEMO.SVE") == damaged
 

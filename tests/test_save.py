@@ -60,7 +60,10 @@ def test_the_content_overrules_the_size(demo):
 
 def test_russian_text_shows_and_can_be_typed_and_stock_names_work(here, demo):
     to_russian(demo).write("RU.SVE")
-    assert "The human plays the Римляне. This is the Russian edition." in run("inspect", "RU").text
+    assert (
+        "as the Римляне, Prince level This save is from the Russian edition."
+        in run("inspect", "RU").text
+    )
     edits = {"cities.рим.name": "Москва", "civs.Romans.gold": 1, "unit_types.Legion.attack": 9}
     edits |= {"cities.Москва.production": "Armor", "cities.0.garrison.0": "veteran Militia"}
     after = civtools.patch("RU.SVE", edits).after

@@ -125,9 +125,9 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         except CivError as error:
-            _complain(error)
-            if advice := advice_for(error):
-                click.echo(advice, err=True)
+            _complain(str(error).removesuffix(f"; {error.hint}"))
+            for hint in filter(None, [error.hint, *advice_for(error).splitlines()]):
+                click.echo(f"hint: {printable(hint)}", err=True)
             ctx.exit(FAILED)
         except OSError as error:
             if _is_closed_pipe(error):

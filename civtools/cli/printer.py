@@ -63,8 +63,7 @@ class Printer:
             document = abridge(document, _COLLAPSED_LINES)
         renderer = import_module(f"civtools.output.{self.format}")
         text = getattr(renderer, f"render_{self.format}")(document)
-        # Without a byte-order mark, Excel reads anything but ASCII in the system's code page.
-        print_utf8(f"\ufeff{text}" if self.format == "csv" and not text.isascii() else text)
+        print_utf8(with_byte_order_mark(text) if self.format == "csv" else text)
 
     def _print_lines(self, document: Document) -> None:
         width = max(shutil.get_terminal_size().columns, _NARROWEST)
@@ -97,6 +96,11 @@ def _line_printer() -> Callable[[Line], None]:
 def _style_of(span: Span) -> str:
     color = CIV_STYLES[span.civ] if span.civ is not None and 0 <= span.civ < len(CIV_STYLES) else ""
     return f"{color} {_TONE_STYLES.get(span.tone, '')}".strip()
+
+
+def with_byte_order_mark(text: str) -> str:
+    """Return CSV text for Excel, which reads anything but ASCII as UTF-8 only after the mark."""
+    return text if text.isascii() else f"\ufeff{text}"
 
 
 def print_json(document: object) -> None:

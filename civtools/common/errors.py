@@ -53,6 +53,7 @@ class CivError(Exception):
 
     `code` is the kind of failure. `file` and `path` are its location, if it has one; `path` is a
     path within a save, an export or a state. `subcode` refines the code, for choosing advice.
+    `hint` says what to do next. `cause` ends with it, and the command line gives it its own line.
     """
 
     code: Code = "impossible"
@@ -65,9 +66,11 @@ class CivError(Exception):
         file: FileName | None = None,
         path: str | None = None,
         subcode: str = "",
+        hint: str = "",
     ) -> None:
-        super().__init__(cause)
-        self.cause = cause
+        self.hint = hint
+        self.cause = f"{cause}; {hint}" if hint else cause
+        super().__init__(self.cause)
         self.code = code or self.code
         self.file = _as_text(file)
         self.path = path

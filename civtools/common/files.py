@@ -51,7 +51,7 @@ def read_text(path: Path, limit: int) -> str:
         return data.decode(json.detect_encoding(data))
     except UnicodeError:
         raise CivError(
-            "this is not UTF-8 text; save it as UTF-8", "bad-format", file=path
+            "this is not UTF-8 text", "bad-format", file=path, hint="save it as UTF-8"
         ) from None
 
 

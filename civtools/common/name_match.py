@@ -66,10 +66,10 @@ def unknown_name(
     close = close or _close_to(normalize_name(word[:80]), list(by_key))
     hint = ""
     if close:
-        hint = f"; did you mean {' or '.join(by_key[key] for key in close)}?"
+        hint = f"did you mean {' or '.join(by_key[key] for key in close)}?"
     elif by_key:
         shown = list(by_key.values())[:_CHOICES_SHOWN]
         if len(by_key) > _CHOICES_SHOWN:
             shown.append("...")
-        hint = f"; choose from {', '.join(shown)}"
-    return UnknownNameError(f"there is no {noun} {word[:80]!r}{hint}")
+        hint = f"choose from {', '.join(shown)}"
+    return UnknownNameError(f"there is no {noun} {word[:80]!r}", hint=hint)

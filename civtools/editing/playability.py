@@ -35,8 +35,8 @@ def require_playable(before: Save, after: Save) -> None:
     if not _is_required.get():
         return
     if after.game.turn == 0 and before.game.turn != 0:
-        cause = "the game discards a save at turn 0 and starts a new game; use turn 1 or later"
-        raise CivError(cause, "would-damage")
+        cause = "the game discards a save at turn 0 and starts a new game"
+        raise CivError(cause, "would-damage", hint="use turn 1 or later")
     if _is_human_lost(after) and (
         after.game.human != before.game.human or not _is_human_lost(before)
     ):

@@ -60,7 +60,8 @@ class Painter:
                 raise CivError(f"tile {tile.position} is occupied by {each.title}")
             if each.moves_on(stranded):
                 raise CivError(
-                    f"the {each.civ.possessive} {each.title} is at {tile.position}; move it first"
+                    f"the {each.civ.possessive} {each.title} is at {tile.position}",
+                    hint="move it first",
                 )
 
     def finish(self, everything: bool = False) -> None:

@@ -74,9 +74,8 @@ def require_land(tile: Tile) -> None:
     # The polar ice is not a useful suggestion.
     land = tile.save.tiles.where("terrain", _LAND.__contains__)
     between_the_poles = [place for place in land if 2 <= place.y < HEIGHT - 2]
-    if between_the_poles:
-        cause += f"; the nearest land is at {min(between_the_poles, key=tile.position.distance)}"
-    raise CivError(cause)
+    nearest = min(between_the_poles, key=tile.position.distance, default=None)
+    raise CivError(cause, hint=f"the nearest land is at {nearest}" if nearest else "")
 
 
 def is_allowed_on(improvement: str, tile: Tile) -> bool:
@@ -120,7 +119,8 @@ def set_hut(tile: Tile, present: bool) -> None:
         sites = (each.position for each in tile.save.tiles if each.is_hut_site)
         nearest = join_and(sorted(sites, key=tile.position.distance)[:2]) or "none"
         raise CivError(
-            f"the map's seed allows no hut at {tile.position}; the nearest sites are {nearest}"
+            f"the map's seed allows no hut at {tile.position}",
+            hint=f"the nearest sites are {nearest}",
         )
     if tile.is_hut_site:
         tile.explored.set_to(tables.BARBARIANS, not present)

@@ -66,7 +66,7 @@ def parse_year(text: str) -> int:
         return number
     match = re.fullmatch(r"(\d{1,5})(bce?|ad|ce)|ad(\d{1,5})", re.sub(r"[\s.]", "", text).lower())
     if not match:
-        raise UnknownNameError(f"{text[:80]!r} is not a year: write 1000BC, 1500AD or -1000")
+        raise UnknownNameError(f"{text[:80]!r} is not a year", hint="write 1000BC, 1500AD or -1000")
     return -int(match[1]) if (match[2] or "").startswith("bc") else int(match[1] or match[3])
 
 

@@ -32,8 +32,8 @@ class Position(NamedTuple):
         """Parse `x,y` into a position on the map."""
         match = re.fullmatch(r"\s*(\d{1,4})\s*,\s*(\d{1,4})\s*", text)
         if not match or not (position := cls(int(match[1]), int(match[2]))).on_map:
-            cause = f"{text[:80]!r} is not a tile: write x,y with x in 0..79 and y in 0..49"
-            raise UnknownNameError(cause)
+            cause = f"{text[:80]!r} is not a tile"
+            raise UnknownNameError(cause, hint="write x,y with x in 0..79 and y in 0..49")
         return position
 
     @classmethod

@@ -15,7 +15,7 @@ def civ_or_city(save: SaveData, name: str, also: Iterable[str] = ()) -> Civ | Ci
     is_civ, is_city = (names[index_type].knows(name) for index_type in ("civ", "city"))
     if is_civ and is_city:
         raise UnknownNameError(
-            f"{name!r} is both a civ and a city; use the civ's color, or rename one"
+            f"{name!r} is both a civ and a city", hint="use the civ's color, or rename one"
         )
     if is_civ or is_city:
         return save.civs[name] if is_civ else save.cities[name]

@@ -72,13 +72,15 @@ class Vocabulary:
         matches = self._matches(word)
         if len(matches) > 1:
             numbers = " or ".join(map(str, matches))
-            raise UnknownNameError(f"{word!r} matches more than one {self.noun}: use {numbers}")
+            raise UnknownNameError(
+                f"{word!r} matches more than one {self.noun}", hint=f"use {numbers}"
+            )
         if matches:
             return matches[0]
         if self.noun == "building" and FIXED_VOCABULARIES["wonder"].knows(word):
             wonder = FIXED_VOCABULARIES["wonder"].label(FIXED_VOCABULARIES["wonder"].find(word))
             raise UnknownNameError(
-                f"that is a wonder, not a building: use the path wonders.{wonder}"
+                "that is a wonder, not a building", hint=f"use the path wonders.{wonder}"
             )
         if not self.names:
             raise UnknownNameError(f"{word[:80]!r} is not a whole number")

@@ -148,7 +148,7 @@ def pair_to_write(path: Path) -> SaveFiles:
 def locate(path: Path) -> SaveFiles:
     """Return the files of an existing save. A zip with one save refers to that save."""
     if os.path.isdir(path) and not Folder(path.parent).find(f"{path.name}.SVE"):
-        raise CivError("this is a folder; specify a save in it", "bad-name", file=path)
+        raise CivError("this is a folder", "bad-name", file=path, hint="specify a save in it")
     if not os.path.isdir(path) and holds_saves(path):
         return locate(_only_save(path))
     place = _place_of(path)
@@ -179,8 +179,8 @@ def _only_save(path: Path) -> Path:
     names = [save.name for save in saves[:_SAVES_NAMED]]
     if len(saves) > _SAVES_NAMED:
         names.append("more")
-    cause = f"it contains {join_and(names)}; specify one, as in {saves[0]}"
-    raise CivError(cause, "bad-name", file=path)
+    cause = f"it contains {join_and(names)}"
+    raise CivError(cause, "bad-name", file=path, hint=f"specify one, as in {saves[0]}")
 
 
 def no_saves_in(path: Path) -> CivError:

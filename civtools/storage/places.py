@@ -88,7 +88,9 @@ class SaveContainer(ABC):
         if len(found) == 1:
             return found[0]
         clash = "differ only in letter case" if len(set(found)) > 1 else "have the same name"
-        raise CivError(f"{join_and(found)} {clash}; rename one", "bad-name", file=self.path / name)
+        raise CivError(
+            f"{join_and(found)} {clash}", "bad-name", file=self.path / name, hint="rename one"
+        )
 
 
 class Folder(SaveContainer):

@@ -47,7 +47,9 @@ def _read_stream(file: Any) -> bytes:
     data, limit = bytearray(), limits.SAVE_FILE_BYTES
     try:
         if isinstance(file, io.TextIOBase) or isinstance(file.read(0), str):
-            raise CivError("the file is open in text mode; open it with mode 'rb'", "bad-argument")
+            raise CivError(
+                "the file is open in text mode", "bad-argument", hint="open it with mode 'rb'"
+            )
         # A pipe or a socket can return fewer bytes than were requested.
         while len(data) <= limit and (piece := file.read(min(limits.MIB, limit + 1 - len(data)))):
             data += piece
@@ -74,11 +76,13 @@ def _only_save_in(archive: Archive) -> Contents:
         raise CivError("the zip has no saves in it", "no-such-file")
     if len(saves) > 1:
         names = join_some("/".join(file) for file in saves)
-        cause = f"the zip has several saves ({names}); load one by its path, as in a.zip/CIVIL0.SVE"
-        raise CivError(cause, "bad-name")
+        cause = f"the zip has several saves ({names})"
+        raise CivError(cause, "bad-name", hint="load one by its path, as in a.zip/CIVIL0.SVE")
     folder, name = saves[0][:-1], saves[0][-1]
     usual, other = possible_partners(name)
     maps = archive.names_like(folder, usual) or archive.names_like(folder, other)
     if len(maps) > 1:
-        raise CivError(f"the zip has several MAP files for {name}; remove all but one", "bad-name")
+        raise CivError(
+            f"the zip has several MAP files for {name}", "bad-name", hint="remove all but one"
+        )
     return Contents(archive.read(saves[0]), archive.read((*folder, maps[0])) if maps else None)

@@ -31,8 +31,8 @@ def write_pair(pair: SaveFiles, new: Contents, origin: Origin | None, *, force: 
         if origin and _was_loaded_from(origin, pair) and old != origin.contents:
             raise ChangedError
         if new.map is None and old.map is not None:
-            cause = "the new save has no MAP, so this one would be mistaken for it; move it away"
-            raise CivError(cause, "bad-name", file=pair.map_path)
+            cause = "the new save has no MAP, so this one would be mistaken for it"
+            raise CivError(cause, "bad-name", file=pair.map_path, hint="move it away")
         return _replace(pair, old, new)
 
 

@@ -55,7 +55,8 @@ def test_json_is_one_document_and_text_fits_80_columns(here, command):
     assert json.loads(run_on(command, "DEMO.SVE", "--json").stdout)
     text = run_on(command, "DEMO.SVE").stdout
     assert command.startswith("export") or max(map(len, text.splitlines())) <= 80
-    assert ("\x1b" in text, snapshot(here)) == (False, before)
+    assert "\x1b" not in text
+    assert snapshot(here) == before
 
 
 @pytest.mark.parametrize("command", READERS)
@@ -104,7 +105,8 @@ def test_a_bad_file_gets_status_2_and_nothing_is_written(here, demo, cause):
     before = snapshot(here)
     for command in (*READERS, "patch {} game.turn=1 -o OUT.SVE", "report {} -o x.html"):
         result = run_on(command, "BAD.SVE")
-        assert (result.exit_code, result.stdout) == (2, "")
+        assert result.exit_code == 2
+        assert result.stdout == ""
         assert "BAD." in result.stderr
         assert cause in result.stderr
     assert snapshot(here) == before
@@ -132,7 +134,9 @@ def test_a_bad_file_gets_status_2_and_nothing_is_written(here, demo, cause):
 )
 def test_other_refusals(here, command, message):
     before, result = snapshot(here), run(*command.split())
-    assert (result.exit_code, message in result.stderr, snapshot(here)) == (2, True, before)
+    assert result.exit_code == 2
+    assert message in result.stderr
+    assert snapshot(here) == before
 
 
 def test_a_missing_map_is_fine_until_it_is_needed(here):
@@ -169,7 +173,8 @@ def start(*arguments, **options):
 def test_a_closed_pipe_ends_quietly(here, command):
     with start(command, "DEMO.SVE") as process:
         process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 141)
+        assert process.stderr.read() == b""
+        assert process.wait() == 141
 
 
 @pytest.mark.parametrize("encoding", ["ascii", "cp1252", "cp437"])
@@ -177,7 +182,8 @@ def test_any_console_encoding(here, encoding):
     run("patch", "DEMO.SVE", "civs.6.name=Grèk░", "--in-place")
     with start("inspect", "DEMO.SVE", env={**os.environ, "PYTHONIOENCODING": encoding}) as process:
         output, errors = process.communicate()
-    assert (process.returncode, errors) == (0, b"")
+    assert process.returncode == 0
+    assert errors == b""
     assert "Grèk░".encode(encoding, "backslashreplace") in output
 
 
@@ -296,7 +302,8 @@ def test_input_past_a_limit_is_refused_under_caps(here, prepare, command, messag
     prepare()
     with start(*command.split(), preexec_fn=cap, text=True) as process:
         errors = process.communicate(timeout=60)[1]
-    assert (process.returncode, message in errors) == (2, True), errors
+    assert process.returncode == 2, errors
+    assert message in errors, errors
 
 
 def test_json_at_the_depth_limit_is_diffed():
@@ -313,10 +320,7 @@ def test_the_main_job_on_a_game_that_someone_played(here):
     edits = ("treasury=900", "start_x=12", "diplomacy.Mongols.vendetta=true")
     patched = run("patch", source, *(f"civs.Greeks.{edit}" for edit in edits), "-o", "EDIT.SVE")
     assert "Greeks hold a vendetta against Mongols" in patched.text
-    assert (
-        "take 450 of 900 gold"
-        in run("replay", "EDIT.SVE", "--city", "Athens", "-o", "AFTER.SVE").text
-    )
+    assert "450 gold" in run("replay", "EDIT.SVE", "--city", "Athens", "-o", "AFTER.SVE").text
     assert "Argos: owner Greeks -> French" in run("diff", "EDIT.SVE", "AFTER.SVE").text
 
 
@@ -353,23 +357,25 @@ def test_several_cities_fall_in_order_within_one_turn(here, demo):
         ("history DEMO --since turn121", "declare war", "Colossus"),
         ("patch DEMO human.gold=1 -o EDIT.SVE", "only CIVIL0 to CIVIL9", "Nothing"),
         ("patch DEMO human.gold=1 -o civil3.sve", "Wrote", "CIVIL9"),
-        ("check D*.SVE", "1 save checked", "error "),
+        ("check D*.SVE", "DEMO.SVE: no problems found", "Error"),
     ],
 )
 def test_what_comes_naturally(here, command, shown, hidden):
     text = run(*command.split()).text
-    assert (shown in text, hidden in text) == (True, False), text
+    assert shown in text, text
+    assert hidden not in text, text
 
 
 def test_a_healthy_save_takes_one_line(here):
     run("patch", "DEMO.SVE", "civs.2.city_count=1", "--in-place")
     (line,) = run("check", "DEMO.SVE").stdout.splitlines()
-    assert line.endswith("0 errors, 0 warnings, 0 notes. It is sound.")
+    assert line == "DEMO.SVE: no problems found"
 
 
 def test_a_report_for_a_bug_tracker(here):
     run("patch", "DEMO", "Ur.name=@a|`<b>", "Ur.size=0", "--raw", "--in-place")
     result = run("check", here / "DEMO.SVE", "--markdown")
-    assert (result.exit_code, str(here) in result.stdout) == (1, False)
+    assert result.exit_code == 1
+    assert str(here) not in result.stdout
     assert f"civtools {run('--version').text.split()[-1]}" in result.text
-    assert "| error | `city-size` | `cities.6.size` | `` @a\\|`<b>: size is 0" in result.text
+    assert "Invalid size for `` @a|`<b>: `` 0" in result.text

@@ -42,7 +42,8 @@ from tests.support import run
 )
 def test_a_natural_try_does_what_was_meant(here, typed, meant):
     result = run(*typed.split())
-    assert (result.exit_code, result.stdout) == (0, run(*meant.split()).stdout)
+    assert result.exit_code == 0
+    assert result.stdout == run(*meant.split()).stdout
 
 
 @pytest.mark.parametrize(
@@ -60,7 +61,8 @@ def test_a_natural_try_does_what_was_meant(here, typed, meant):
 )
 def test_another_try_is_answered_with_what_works(here, typed, answer):
     result = run(*typed.split())
-    assert (result.exit_code, answer in " ".join(result.stderr.split())) == (2, True), result.stderr
+    assert result.exit_code == 2, result.stderr
+    assert answer in " ".join(result.stderr.split()), result.stderr
 
 
 def test_no_far_fetched_name_is_suggested(here):
@@ -71,7 +73,7 @@ def test_no_far_fetched_name_is_suggested(here):
 
 def test_the_help_groups_the_commands():
     text = run("--help").text
-    assert text.index("Look at a game: inspect") < text.index("Mend or judge a save: check")
+    assert text.index("Inspect a game: inspect") < text.index("Check or repair a save: check")
 
 
 def test_a_long_name_stays_whole_in_the_list(here, demo):

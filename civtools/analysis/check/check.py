@@ -52,7 +52,9 @@ def checking(
     """Start a check. Yield an iterator over the result for each save, and the number of saves."""
     places = [_as_place(argument) for argument in arguments]
     if not places:
-        raise CivError("nothing to check: give at least one save, folder or zip", "bad-argument")
+        raise CivError(
+            "nothing to check", "bad-argument", hint="give at least one save, folder or zip"
+        )
     saves = [save for place in places for save in _saves_in(place, is_alone=len(places) == 1)]
     if not saves:
         raise no_saves_in(Path(str(places[0])))

@@ -1,6 +1,7 @@
 """A simulation that reads the result of each random roll from a later save."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -92,7 +93,7 @@ class GuidedSimulation(Simulation):
             capture = take_city(start, self, loss.slot, attacker, unit, None)
         except CivError as error:
             return error.cause
-        return capture._replace(after=self.save.copy())
+        return replace(capture, after=self.save.copy())
 
     def _catch_up_with(self, loss: CityLoss, city: City) -> None:
         """Advance the turn and the counters to the time of a later capture."""

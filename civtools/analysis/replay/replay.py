@@ -50,9 +50,6 @@ class Capture(Result):
         """Return the first event of a kind, if there is one."""
         return next((event for event in self.events if isinstance(event, kind)), None)
 
-    def _replace(self, after: Save) -> Capture:
-        return replace(self, after=after)
-
     @property
     def rebels(self) -> int | None:
         """The rebels' slot, or None without a civil war."""
@@ -233,7 +230,7 @@ def replay(
         require_ruleset(rules)
         cities = _as_list(city)
         if not cities:
-            raise CivError("no city was given: name at least one to capture", "bad-argument")
+            raise CivError("no city was given", "bad-argument", hint="name at least one to capture")
         attackers = _one_per_city("by", by, len(cities))
         units = _one_per_city("unit", unit, len(cities))
         seeds = _one_per_city("seed", seed, len(cities))

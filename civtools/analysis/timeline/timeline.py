@@ -200,8 +200,8 @@ def _game_called(word: str, games_by_number: dict[str, str], choices: str) -> st
         raise UnknownNameError(f"there is no game {word[:80]!r}; the games are {choices}")
     if len(numbers) > 1:
         options = join_and((f"'#{number}'" for number in numbers), "or")
-        cause = f"{word} is the number of one game and the name of another; write {options}"
-        raise CivError(cause, "several-games")
+        cause = f"{word} is the number of one game and the name of another"
+        raise CivError(cause, "several-games", hint=f"write {options}")
     return games_by_number[numbers[0]]
 
 

@@ -4,15 +4,16 @@ from pathlib import Path
 
 import click
 
+from civtools.analysis.inspect.columns import plain_cell
 from civtools.analysis.timeline.timeline import Timeline, timeline
 from civtools.analysis.timeline.view import skipped_notices
 from civtools.cli.options import FILE, force_option, output_option
 from civtools.cli.printer import Printer, reporting
-from civtools.cli.sheets import SheetOptions
+from civtools.cli.sheets import show_table_as_csv
 from civtools.common.files import require_suffix
-from civtools.editing.sheets.writer import lines_to_csv
 from civtools.maps.page.timeline import timeline_to_html
 from civtools.maps.pictures.lapse import to_gif
+from civtools.output.document import Table
 from civtools.output.text import render_text
 from civtools.storage.written import write_file
 
@@ -21,15 +22,13 @@ from civtools.storage.written import write_file
 @click.argument("place", type=FILE)
 @click.argument("paths", metavar="[PATH]...", nargs=-1)
 @click.option("--game", help="The game's number in `list`, if there are several.")
-@click.option("--csv", "as_csv", is_flag=True, help="Print the table as CSV, for a spreadsheet.")
 @output_option("X.html|X.gif|X.csv", "Write an animated page, a time-lapse or the table.")
 @force_option
-@reporting()
+@reporting(csv=True)
 def command(
     place: Path,
     paths: tuple[str, ...],
     game: str | None,
-    as_csv: bool,
     output: Path | None,
     force: bool,
     printer: Printer,
@@ -44,15 +43,14 @@ def command(
       civtools timeline DEMO.SVE -o game.gif
       civtools timeline . human.gold Greeks.rank
     """
-    if as_csv and printer.format not in ("terminal", "json"):
-        raise click.UsageError(f"Give --csv or --{printer.format}, not both.")
     result = timeline(place, *paths, game=game)
     suffix = None
     if output:
         suffix = require_suffix(output, ".html", ".htm", ".gif", ".csv").suffix.lower()
-    if as_csv or suffix == ".csv":
-        sheet = SheetOptions(wanted=True, output=output, force=force)
-        sheet.deliver_text(lines_to_csv(result.table), printer.format == "json")
+    if printer.format == "csv" or suffix == ".csv":
+        header, *rows = result.table
+        table = Table(header, [[plain_cell(value) for value in row] for row in rows])
+        show_table_as_csv(printer, table, output, force)
     elif output:
         printer.show(write_file(output, _render(result, suffix), force=force))
     else:

@@ -168,8 +168,8 @@ class FileSource(Source):
         elif _is_autosave(first) and not _is_autosave(files):
             return False
         else:
-            cause = f"it differs from {first.path}, and both are tick {tick}; move one away"
-            raise CivError(cause, "bad-source", file=files.path)
+            cause = f"it differs from {first.path}, and both are tick {tick}"
+            raise CivError(cause, "bad-source", file=files.path, hint="move one away")
         return True
 
 

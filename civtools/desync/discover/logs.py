@@ -77,7 +77,9 @@ def _start_of_last_game(ticks: dict[int, int]) -> int:
             reload = f"line {index + 1}: the log goes back from tick {ticks[previous]} to {tick}"
         previous = index
     if reload:
-        raise CivError(f"{reload}; delete the lines of one of the two passes", "bad-argument")
+        raise CivError(
+            f"{reload}", "bad-argument", hint="delete the lines of one of the two passes"
+        )
     return first
 
 

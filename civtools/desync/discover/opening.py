@@ -66,7 +66,9 @@ def open_sources(
             for journal in journals.values():
                 sources += superseded_sources(journal, only_own=True)
         if len(sources) < 2:
-            raise CivError("it has only one peer; name another source", "bad-source", file=paths[0])
+            raise CivError(
+                "it has only one peer", "bad-source", file=paths[0], hint="name another source"
+            )
         apply_rules(sources, options)
         reconcile(sources, options)
         _align(sources, options)

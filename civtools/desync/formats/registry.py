@@ -188,8 +188,8 @@ def read_named(path: Path, options: CompareOptions = DEFAULT_OPTIONS) -> State:
     """Read the one state that a path stands for."""
     paths = [path] if options.decode or options.format else states_named(path)
     if len(paths) > 1:
-        cause = f"it holds {len(paths)} states; name one, as in {paths[0]}"
-        raise CivError(cause, "bad-name", file=path)
+        cause = f"it holds {len(paths)} states"
+        raise CivError(cause, "bad-name", file=path, hint=f"name one, as in {paths[0]}")
     return read_state(paths[0], options)
 
 

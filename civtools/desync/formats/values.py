@@ -191,8 +191,8 @@ def _reduced(value: Any) -> dict[str, Any]:
     try:
         recipe = reduce(value) if reduce else value.__reduce_ex__(_PICKLE_PROTOCOL)
     except Exception:
-        cause = f"a {type(value).__name__} cannot be written; give a function that converts it"
-        raise CivError(cause, "bad-format") from None
+        cause = f"a {type(value).__name__} cannot be written"
+        raise CivError(cause, "bad-format", hint="give a function that converts it") from None
     if isinstance(recipe, str):
         return {"@name": recipe}
 

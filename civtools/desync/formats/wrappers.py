@@ -181,8 +181,8 @@ class Unpacker:
         for name, info in infos.items():
             # zipfile cannot bound the output of other methods.
             if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                cause = f"{name} has an unsupported compression method: use stored or deflate"
-                raise CivError(cause, "bad-format")
+                cause = f"{name} has an unsupported compression method"
+                raise CivError(cause, "bad-format", hint="use stored or deflate")
             with archive.open(info) as file:
                 yield name, file.read(info.file_size + 1)
 

@@ -88,8 +88,8 @@ def parse_log(text: str) -> tuple[dict[int, str], dict[int, str]]:
         with error_context(detail=f"line {number}"):
             tick, checksum = _parse_line(content)
             if checksums.get(tick, checksum) != checksum:
-                cause = f"tick {tick} already has another checksum; keep the one that counts"
-                raise CivError(cause, "bad-format")
+                cause = f"tick {tick} already has another checksum"
+                raise CivError(cause, "bad-format", hint="keep the one that counts")
             checksums[tick] = checksum
     outdated = {
         tick: checksums.pop(tick) for tick in list(checksums) if str(tick) in outdated_ticks

@@ -25,7 +25,9 @@ class Address(NamedTuple):
         """Read `HOST:PORT`, or `PORT` for this machine."""
         host, _, port = text.rpartition(":")
         if not (port.isdecimal() and len(port) <= 5 and int(port) <= 0xFFFF):
-            raise CivError(f"{text!r} is not an address: use PORT or HOST:PORT", "bad-argument")
+            raise CivError(
+                f"{text!r} is not an address", "bad-argument", hint="use PORT or HOST:PORT"
+            )
         host = host.strip("[]")
         if host.lower() in ("", "localhost"):
             host = LOOPBACK

@@ -56,8 +56,8 @@ def _edit(target: str, value: Any) -> Edit:
     symbols = "".join(target[end:].split())
     operator = f"{symbols}="
     if operator not in get_args(Operator):
-        cause = f"there is no operator {operator[:20]}; use =, += or -="
-        raise CivError(cause, "bad-syntax", path=path[:200])
+        cause = f"there is no operator {operator[:20]}"
+        raise CivError(cause, "bad-syntax", path=path[:200], hint="use =, += or -=")
     return Edit(path, value, cast(Operator, operator))
 
 

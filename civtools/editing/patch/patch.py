@@ -114,7 +114,7 @@ def _pair_with_children(node: Node, items: Any) -> list[tuple[Node, Any]]:
 def _require_in_use(node: Node) -> None:
     if node.is_leftover:
         raise CivError(
-            "this slot is free; to add a unit, set civs.CIV.units.new=TYPE@X,Y", "bad-value"
+            "this slot is free", "bad-value", hint="to add a unit, set civs.CIV.units.new=TYPE@X,Y"
         )
 
 
@@ -150,7 +150,9 @@ def _not_settable(node: Node) -> CivError:
     keys = node.keys()
     if keys:
         example = node.child(keys[0]).path
-        return CivError(f"this is a whole record; name a field, such as {example}", "bad-value")
+        return CivError(
+            "this is a whole record", "bad-value", hint=f"name a field, such as {example}"
+        )
     return CivError("this value is calculated from other fields, so it cannot be set", "bad-value")
 
 
@@ -235,7 +237,7 @@ class _Patcher:
         if edit.operator != "=":
             return apply_operator(node, edit.operator, edit.value, self._present_value(node))
         if isinstance(node, NumberNode) and str(edit.value).startswith("+"):
-            raise CivError("there is no operator =+; use += to add", "bad-syntax")
+            raise CivError("there is no operator =+", "bad-syntax", hint="use += to add")
         return edit.value
 
     def _present_value(self, node: Node) -> Any:

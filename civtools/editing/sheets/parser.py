@@ -128,12 +128,12 @@ def _kind_of_table(names: list[str]) -> EditableTable:
         if _count_known(table, names) == len(names) and _has_key(table, names)
     ]
     if not fitting:
-        cause = f"the rows cannot be identified; add a column for {join_and(closest.keys[0])}"
-        raise CivError(cause, "bad-format")
+        cause = "the rows cannot be identified"
+        raise CivError(cause, "bad-format", hint=f"add a column for {join_and(closest.keys[0])}")
     if len(fitting) > 1:
         kinds = join_and((table.section for table in fitting), "or")
-        cause = f"this could be a table of {kinds}; keep a column that only one of them has"
-        raise CivError(cause, "bad-format")
+        cause = f"this could be a table of {kinds}"
+        raise CivError(cause, "bad-format", hint="keep a column that only one of them has")
     return fitting[0]
 
 

@@ -1,10 +1,11 @@
 """Rows as CSV."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from civtools.analysis.inspect.columns import plain_cell
-from civtools.output.csv import render_csv, rows_to_csv
+from civtools.common.errors import CivError
+from civtools.output.csv import render_csv
 from civtools.output.document import Table
 
 # This column would contradict an edited `owner`.
@@ -13,18 +14,16 @@ _OMITTED = ("owner_slot",)
 
 def to_csv(rows: Sequence[Any], kind: type[Any] | None = None) -> str:
     """Return named tuples as CSV. If there are no rows, their type `kind` provides the header."""
-    return render_csv([csv_table(rows, kind or type(rows[0]))])
+    kind = kind or (type(rows[0]) if rows else None)
+    if kind is None or not hasattr(kind, "_fields") or any(type(row) is not kind for row in rows):
+        raise CivError("to_csv takes the rows of one table, or their type too", "bad-argument")
+    return render_csv([csv_table(rows, kind)])
 
 
 def csv_table(rows: Sequence[Any], row_type: type[Any]) -> Table:
     """Return named tuples as a table with the columns of their CSV file."""
     keys = csv_columns(row_type)
     return Table(keys, [[plain_cell(_value(row, key)) for key in keys] for row in rows])
-
-
-def lines_to_csv(lines: Iterable[Iterable[object]]) -> str:
-    """Return lines of any values as CSV."""
-    return rows_to_csv(map(plain_cell, line) for line in lines)
 
 
 def csv_columns(row_type: type[Any]) -> list[str]:

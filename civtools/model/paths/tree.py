@@ -220,14 +220,14 @@ class Root(Node):
         ]
         if tables[1:]:
             raise UnknownNameError(
-                f"{word!r} is both a civ and a city: use civs.{word} or cities.{word}"
+                f"{word!r} is both a civ and a city", hint=f"use civs.{word} or cities.{word}"
             )
         if tables:
             return self.child(tables[0]).find(word)
         if normalize_name(word) in _EVERYDAY_WORDS:
             return self.child("civs").find("human").find(word)
         if path := self._path_meant_by(word):
-            raise UnknownNameError(f"there is no field {word!r}; did you mean {path}?")
+            raise UnknownNameError(f"there is no field {word!r}", hint=f"did you mean {path}?")
         return super().find(word)
 
     def _path_meant_by(self, word: str) -> str | None:

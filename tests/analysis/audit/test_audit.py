@@ -108,7 +108,7 @@ def test_another_game_or_a_damaged_save_is_refused(contest, honest):
 def test_explain_and_timeline_point_out_what_is_impossible(contest):
     output = civtools.explain("START.SVE", contest / "FORGED.SVE")
     assert "advance-undiscovered" in {finding.code for finding in output.impossible}
-    assert "What play cannot have done" in str(output)
+    assert "Impossible in play" in str(output)
     (contest / "HONEST.SVE").unlink()
     (contest / "HONEST.MAP").unlink()
     for suffix in ("SVE", "MAP"):

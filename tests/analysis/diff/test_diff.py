@@ -1,5 +1,7 @@
 """What `diff` takes its two sides for."""
 
+import io
+
 import civtools
 
 
@@ -19,3 +21,7 @@ def test_a_format_overrides_the_detection(demo):
     richer = civtools.patch(demo, ["Greeks.gold=900"]).after
     (change,) = civtools.diff(demo.sve_bytes(), richer.sve_bytes(), format="bytes").changes
     assert change.path.startswith("bytes.")
+
+
+def test_an_open_file_is_read():
+    assert civtools.diff(io.BytesIO(b"abc"), b"abc").equal

@@ -123,7 +123,7 @@ EDITS = [
 @given(st.sets(st.sampled_from(RULES)), st.lists(st.sampled_from(EDITS), max_size=2))
 def test_checksums_differ_exactly_when_the_diff_finds_something(rules, edits):
     other, rules = patch(ORIGINAL, edits, raw=True).after, sorted(rules)
-    same = SaveState.of(ORIGINAL).checksum(rules) == SaveState.of(other).checksum(rules)
+    same = civtools.sync_checksum(ORIGINAL, rules) == civtools.sync_checksum(other, rules)
     assert diff(ORIGINAL, other, rules).equal == same
 
 

@@ -75,7 +75,7 @@ def test_saves_of_one_turn_are_ordered_by_their_logs(here, demo):
 
 def test_a_game_is_chosen_by_its_number_in_the_listing(game):
     civtools.load(WORLDS[0]).write("OTHER.SVE")
-    assert "   2  OTHER.SVE" in run("list", ".").stdout
+    assert "OTHER.SVE 2 Greeks" in run("list", ".").text
     assert [row.file for row in timeline(".", game=2).rows] == ["OTHER.SVE"]
 
 

@@ -215,6 +215,6 @@ def test_a_new_game_takes_its_terrain_from_a_file(here, demo, world):
 
 
 def test_a_start_at_sea_is_refused_and_the_nearest_land_is_named():
-    with pytest.raises(CivError, match=r"is ocean\. [Tt]he nearest land is at") as refusal:
+    with pytest.raises(CivError, match="is ocean; the nearest land is at") as refusal:
         civtools.new(["Romans@0,25"], DEMO)
     assert civtools.new([f"Romans@{refusal.value.cause.split()[-1]}"], DEMO).starts

@@ -186,7 +186,7 @@ def test_natural_forms_are_accepted(demo, edits, path, value):
         ("Rome.buildings+=Hanging_Gardens", "wonders.Hanging_Gardens"),
         ("human.cities.Athens.size=1", "have no city"),
         ("human.luxury_rate=1 human.tax_rate=2 human.science_rate=3", "add up to 6"),
-        ("game.year=soon", "no year"),
+        ("game.year=soon", "not a year"),
     ],
 )
 def test_ambiguous_edits_are_refused(demo, edits, message):
