@@ -1,14 +1,17 @@
-"""What a map of the world shows, whichever way it is drawn."""
+"""The contents of a world map, and its view as text. `civtools.maps` draws it as a picture."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+from itertools import groupby
 from typing import Any, Literal, get_args
 
 from civformats.sve import HEIGHT, WIDTH
+from civtools.analysis import palette
+from civtools.analysis.palette import Color
 from civtools.common.naming import as_integer, unknown_name
-from civtools.common.results import as_text
+from civtools.common.wording import pluralize
 from civtools.model import tables
 from civtools.model.calendar import year_text
 from civtools.model.geometry import CITY_AREA, Position, Where, column_span, everywhere
@@ -16,49 +19,70 @@ from civtools.model.ids import Terrain
 from civtools.model.lookup import civ_or_city
 from civtools.model.names import Named
 from civtools.model.save import City, Civ, Unit
+from civtools.output.document import (
+    Document,
+    Headline,
+    Paragraph,
+    Preformatted,
+    Span,
+    Text,
+    plain_text,
+)
+from civtools.output.result import Result, view
 from civtools.rules.survey import LOWEST_SCORE
 from civtools.save import Save, SaveLike, opened
 
 Layer = Literal["terrain", "owners", "continents", "explored", "sites"]
 
-# What it costs to cut the map at a column, where a tile of land costs 1: the column lies within a
-# civ's cities, or near a city, for each step that it is nearer than the margin.
+# The cost of putting the edge of the map at a column, in land tiles: for a column between one civ's
+# cities, and for each column by which it is nearer to a city than the margin.
 _COST_WITHIN_CIV = 200
 _COST_NEAR_CITY = 10
 _CITY_MARGIN = 8
 
 _OCEAN = int(Terrain.OCEAN)
 
-UNSEEN = "-"
-# All are punctuation, which leaves the letters to cities.
-TERRAIN_SIGNS = dict(zip(tables.TERRAIN, " &%,'~.#^/:=", strict=True))
+_UNEXPLORED_SYMBOL = "-"
+# These are all punctuation, so that letters can stand for cities.
+_TERRAIN_SYMBOLS = dict(zip(tables.TERRAIN, " &%,'~.#^/:=", strict=True))
+
+_TERRAIN_LAYERS = ("terrain", "explored")
+
+# The color of land that has no value in a layer.
+_PLAIN_LAND: Color = (110, 110, 105)
+_UNEXPLORED_COLORS = palette.mix(palette.UNEXPLORED, palette.PAPER, 0.12), palette.UNEXPLORED
+_LEGEND_GAP = "   "
 
 _LAYER_TITLES = {
-    "owners": "the land of each civ's cities",
+    "owners": "each civ's territory",
     "continents": "continent numbers",
     "sites": "the AI's scores for city sites, 8 to 15",
 }
 
 
-def lay_out(
-    save: Save,
+def map(
+    save: SaveLike,
     layer: Layer = "terrain",
     *,
     civ: str | None = None,
     center: Where | None = None,
 ) -> Scene:
-    """Lay out one layer of the world, with a civ, a city or a tile in the middle."""
-    if layer not in get_args(Layer):
-        raise unknown_name("layer", str(layer), get_args(Layer))
-    if isinstance(center, tuple):
-        center = str(Position.of(center))
-    middle = center or civ
-    left = left_edge_for(save, middle) if middle else None
-    return Scene(save, layer, civ or "human", left)
+    """Return one layer of the world map.
+
+    civ: the civ whose explored tiles to show, and the default for `center`.
+    center: the civ, city or tile to put in the middle.
+    """
+    with opened(save) as own:
+        if layer not in get_args(Layer):
+            raise unknown_name("layer", str(layer), get_args(Layer))
+        if isinstance(center, tuple):
+            center = str(Position.of(center))
+        subject = center or civ
+        return Scene(own, layer, civ or "human", left_edge_for(own, subject) if subject else None)
 
 
-class Scene:
-    """One layer of a save's world, cut open at the column `left`."""
+class Scene(Result):
+    """One layer of a save's world, with the x coordinate `left` at its left edge."""
 
     def __init__(
         self, save: Save, layer: Layer = "terrain", civ: Named = "human", left: int | None = None
@@ -82,7 +106,7 @@ class Scene:
         self.numbers = self._numbers()
 
     def shows(self, position: Position) -> bool:
-        """Tell whether a tile is on the map, and not hidden as unexplored."""
+        """Return whether a tile is on the map and is not hidden as unexplored."""
         return position.on_map and position not in self.hidden
 
     def _sees(self, unit: Unit) -> bool:
@@ -91,15 +115,15 @@ class Scene:
         return self.shows(unit.position)
 
     def is_land(self, position: Position) -> bool:
-        """Tell whether a tile is land. What lies off the map is not."""
+        """Return whether a tile is land. Positions outside the map are not."""
         return self.terrain.get(position, _OCEAN) != _OCEAN
 
     def column(self, x: int) -> int:
-        """Tell how far from the left edge an x of the world is drawn."""
+        """Return the column in which an x coordinate is drawn."""
         return (x - self.left) % WIDTH
 
     def _best_left(self) -> int:
-        """Cut the world where that parts the fewest cities from their own, and the least land."""
+        """Return the left edge that splits the fewest empires and the least land."""
         if self.viewer and self.viewer.cities:
             return left_edge_around(city.position for city in self.viewer.cities)
         costs = self._column_costs()
@@ -135,20 +159,13 @@ class Scene:
 
     @property
     def owners(self) -> list[int]:
-        """The slots of the civs that have a city or a unit in view."""
+        """The slots of the civs that have a visible city or unit."""
         with_cities = {city.owner for city in self.cities}
         with_units = {unit.civ.slot for unit in self.units}
         return sorted(with_cities | with_units)
 
-    def letter(self, city: City) -> str:
-        """Give the letter of a city's owner, in upper case for a capital."""
-        letter = self.letters.get(city.owner, "?")
-        if city.has_palace:
-            return letter.upper()
-        return letter
-
     def _numbers(self) -> dict[Position, int]:
-        """Give what the layer says of each land tile: its owner, continent or site score."""
+        """Return the layer's value for each land tile: its owner, continent or site score."""
         numbers = {}
         if self.layer == "owners":
             numbers = territories((city.position, city.owner) for city in self.cities)
@@ -162,65 +179,61 @@ class Scene:
     def _stored_layer(self, name: str) -> dict[Position, int]:
         return dict(zip(everywhere(), self.save.tiles.layer(name), strict=True))
 
-    def _ground_sign(self, place: Position) -> str:
+    def _ground_symbol(self, place: Position) -> str:
         if not self.shows(place):
-            return UNSEEN
+            return _UNEXPLORED_SYMBOL
         if place in self.numbers:
             number = self.numbers[place]
             if self.layer == "owners" and self.save.civs.get(number) is None:
                 return "?"
             return f"{number % 16:X}"
-        if self.layer not in ("terrain", "explored") and self.is_land(place):
+        if self.layer not in _TERRAIN_LAYERS and self.is_land(place):
             return "."
-        return TERRAIN_SIGNS.get(self.terrain[place], "?")
+        return _TERRAIN_SYMBOLS.get(self.terrain[place], "?")
 
-    def _city_sign(self, city: City) -> str:
-        # Letters would pass for hex digits on a numbered map.
-        if not self.is_numbered:
-            return self.letter(city)
-        if city.has_palace:
-            return "@"
-        return "*"
+    def _city_symbol(self, city: City) -> str:
+        # On a numbered map, letters would look like hex digits.
+        if self.is_numbered:
+            return "@" if city.has_palace else "*"
+        letter = self.letters.get(city.owner, "?")
+        return letter.upper() if city.has_palace else letter
 
     @cached_property
     def rows(self) -> list[str]:
-        """The world as text, one character a tile."""
-        signs = {place: self._ground_sign(place) for place in self.terrain}
+        """The world as text, with one character per tile."""
+        symbols = {place: self._ground_symbol(place) for place in self.terrain}
         for city in self.cities:
-            signs[city.position] = self._city_sign(city)
+            symbols[city.position] = self._city_symbol(city)
         columns = [(self.left + column) % WIDTH for column in range(WIDTH)]
         rows = []
         for y in range(HEIGHT):
-            rows.append("".join(signs[Position(x, y)] for x in columns))
+            rows.append("".join(symbols[Position(x, y)] for x in columns))
         return rows
 
     def to_json(self) -> dict[str, Any]:
-        """Give the layer, the left edge and the rows of text as JSON data."""
+        """Return the layer, the left edge and the rows of text as JSON data."""
         return {"layer": self.layer, "left": self.left, "rows": self.rows}
-
-    def __str__(self) -> str:
-        return as_text(self.title, *self.rows)
 
 
 def territories(cities: Iterable[tuple[Position, int]]) -> dict[Position, int]:
-    """Map each tile that a city can work to the owner of the nearest, given places and owners."""
+    """Return the owner of each tile within a city's radius. The nearest city wins."""
     claims = []
-    for centre, owner in cities:
-        for place in centre.around(CITY_AREA):
-            claims.append((centre.distance(place), place, owner))
+    for center, owner in cities:
+        for place in center.around(CITY_AREA):
+            claims.append((center.distance(place), place, owner))
     # The farthest come first, so that nearer ones overwrite them.
     claims.sort(reverse=True)
     return {place: owner for _distance, place, owner in claims}
 
 
 def left_edge_around(positions: Iterable[Position]) -> int:
-    """Find where the map starts so that some tiles are in its middle."""
+    """Return the left edge that centers some tiles."""
     first, width = column_span(positions)
     return (first - (WIDTH - width) // 2) % WIDTH
 
 
 def left_edge_for(save: Save, subject: str) -> int:
-    """Find where the map starts so that a tile, civ or city is in its middle."""
+    """Return the left edge that centers a tile, a civ or a city."""
     if "," in subject:
         return left_edge_around([Position.parse(subject)])
     found = _find_subject(save, subject)
@@ -232,19 +245,109 @@ def left_edge_for(save: Save, subject: str) -> int:
 
 
 def _find_subject(save: Save, name: str) -> Civ | City:
-    """Find a civ or a city by its name. A number is a civ's slot."""
+    """Return the civ or city with a name. A number is a civ's slot."""
     if as_integer(name) is not None:
         return save.civs[name]
     return civ_or_city(save, name)
 
 
-def map(
-    save: SaveLike,
-    layer: Layer = "terrain",
-    *,
-    civ: str | None = None,
-    center: Where | None = None,
-) -> Scene:
-    """Lay out the world. `civ` is whose exploring to show; `center` is a civ, a city or a tile."""
-    with opened(save) as own:
-        return lay_out(own, layer, civ=civ, center=center)
+@view
+def _scene(scene: Scene) -> Document:
+    """Yield the map with one character per tile, so that it can be read without color."""
+    yield Headline(scene.title)
+    yield Preformatted([Span(_ruler(scene), "muted"), *_map_lines(scene)])
+    owners = sorted({city.owner for city in scene.cities})
+    legend = _legend_lines(_civ_entry(scene, slot) for slot in owners)
+    if scene.layer in _TERRAIN_LAYERS:
+        legend += _legend_lines(_terrain_entries(scene))
+    if legend:
+        yield Preformatted(legend)
+    if scene.is_numbered:
+        yield Paragraph("@ is a capital and * is a city. Numbers are in hex: A is 10, F is 15.")
+    else:
+        yield Paragraph("An uppercase letter marks a capital.")
+
+
+def _ruler(scene: Scene) -> str:
+    """Return a line that labels every tenth x, where the label fits."""
+    ruler = ""
+    for column in range(WIDTH - 2):
+        x = (scene.left + column) % WIDTH
+        if x % 10 == 0:
+            ruler = f"{ruler.ljust(column)}|{x}"
+    return ruler
+
+
+def _map_lines(scene: Scene) -> Iterator[Text]:
+    city_owners = {city.position: city.owner for city in scene.cities}
+    for y, symbols in enumerate(scene.rows):
+        tiles = []
+        for column, symbol in enumerate(symbols):
+            place = Position((scene.left + column) % WIDTH, y)
+            owner = city_owners.get(place)
+            colors = _tile_colors(scene, place) if owner is None else _civ_colors(owner)
+            tiles.append((symbol, (colors, owner)))
+        yield [
+            _colored("".join(symbol for symbol, _ in run), *style)
+            for style, run in groupby(tiles, key=lambda tile: tile[1])
+        ]
+
+
+def _colored(text: str, colors: tuple[Color, Color], civ: int | None = None) -> Span:
+    return Span(text, "muted" if civ is None else "strong", civ=civ)
+
+
+def _civ_colors(slot: int) -> tuple[Color, Color]:
+    background = palette.of_civ(slot)
+    return palette.text_color_on(background), background
+
+
+def _tile_colors(scene: Scene, place: Position) -> tuple[Color, Color]:
+    """Return a tile's foreground and background, dimmed so that the cities stand out."""
+    if not scene.shows(place):
+        return _UNEXPLORED_COLORS
+    if place in scene.numbers:
+        return _dimmed(palette.of_number(scene.layer, scene.numbers[place]), contrast=0.5)
+    if scene.layer not in _TERRAIN_LAYERS and scene.is_land(place):
+        return _dimmed(_PLAIN_LAND)
+    foreground, background = _dimmed(palette.of_terrain(scene.terrain[place]))
+    return palette.WATER if scene.terrain[place] == Terrain.RIVER else foreground, background
+
+
+@cache
+def _dimmed(color: Color, contrast: float = 0.3) -> tuple[Color, Color]:
+    background = palette.mix(color, palette.INK, 0.45)
+    return palette.mix(background, palette.PAPER, contrast), background
+
+
+def _civ_entry(scene: Scene, slot: int) -> Text:
+    """Return the symbols of a civ's capital, cities and territory, followed by its name."""
+    letter = scene.letters.get(slot, "?")
+    symbols = "@*" if scene.is_numbered else letter.upper() + letter
+    if scene.layer == "owners":
+        symbols += str(slot)
+    cities = [city for city in scene.cities if city.owner == slot]
+    capitals = [city.title for city in cities if city.has_palace]
+    facts = ", ".join([*capitals[:1], pluralize(len(cities), "city")])
+    name = scene.save.civs.title_of(slot)
+    return [_colored(symbols, _civ_colors(slot), slot), f" {name} ({facts})"]
+
+
+def _terrain_entries(scene: Scene) -> Iterator[Text]:
+    for terrain, name in tables.TERRAIN.items():
+        if terrain != _OCEAN:
+            colors = palette.INK, palette.of_terrain(terrain)
+            yield [_colored(_TERRAIN_SYMBOLS[terrain], colors), f" {name}"]
+    if scene.hidden:
+        yield [_colored(_UNEXPLORED_SYMBOL, _UNEXPLORED_COLORS), " Unexplored"]
+
+
+def _legend_lines(entries: Iterable[Text]) -> list[Text]:
+    """Return the entries of a legend, with as many on each line as fit under the map."""
+    lines: list[Text] = []
+    for entry in entries:
+        if lines and len(plain_text([lines[-1], _LEGEND_GAP, entry])) <= WIDTH:
+            lines[-1] = [lines[-1], _LEGEND_GAP, entry]
+        else:
+            lines.append(entry)
+    return lines

@@ -1,1 +1,1 @@
-"""Pictures and pages, drawn from the jobs' results."""
+"""Pictures and web pages: the map's art, the PNG and GIF, and the browser's viewer."""

@@ -11,9 +11,10 @@ from typing import get_args
 from PIL import Image, ImageChops
 
 import civtools
+from civtools.analysis import palette
 from civtools.analysis.report.report import report
 from civtools.analysis.scene import Scene
-from civtools.maps.pictures import art, palette
+from civtools.maps.pictures import art
 from civtools.maps.pictures.badges import badges_of_city, stacks_of
 from civtools.maps.pictures.ground import corner
 from civtools.maps.pictures.resource_art import CITY_SCREEN
@@ -125,7 +126,7 @@ def test_a_ship_stands_for_its_cargo_and_the_best_defender_for_a_stack():
     assert badges_of_city(save.cities["Rome"], {(3, 30)}) == ["capital", "garrison"]
 
 
-def test_borders_leave_the_terrain_its_colour(demo):
+def test_borders_leave_the_terrain_its_color(demo):
     plain, bordered = (
         Image.open(io.BytesIO(civtools.to_png(Scene(demo, layer))))
         for layer in ("terrain", "owners")

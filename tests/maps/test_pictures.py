@@ -5,9 +5,9 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
+from civtools.analysis import palette
 from civtools.analysis.scene import Scene, left_edge_for
 from civtools.cli.main import civtools as program
-from civtools.maps.pictures import palette
 from civtools.maps.pictures.labels import place_labels
 from civtools.maps.pictures.poster import to_png
 from civtools.maps.pictures.sprites import TILE
@@ -32,11 +32,11 @@ def sign_at(x, y, *options):
         (50, 15, ["--layer=explored", "--civ=Babylonians"], "B"),
     ],
 )
-def test_the_terminal_map_reads_without_colour(x, y, options, sign):
+def test_the_terminal_map_reads_without_color(x, y, options, sign):
     assert sign_at(x, y, *options) == sign
 
 
-def test_colour_on_a_terminal_and_a_legend():
+def test_color_on_a_terminal_and_a_legend():
     environment = {"FORCE_COLOR": "1", "COLORTERM": "truecolor", "TERM": "xterm", "NO_COLOR": None}
     output = CliRunner().invoke(program, ["map", str(DEMO)], env=environment, color=True).stdout
     assert "48;2;{};{};{}mG".format(*palette.CIVS[6]) in output
@@ -63,7 +63,7 @@ def test_an_empire_across_the_date_line_stays_whole(here):
 
 
 @pytest.mark.parametrize("layer", ["terrain", "owners", "continents", "explored", "sites"])
-def test_the_picture_has_cities_in_their_colours(demo, layer):
+def test_the_picture_has_cities_in_their_colors(demo, layer):
     scene = Scene(demo, layer)
     image = Image.open(io.BytesIO(to_png(scene)))
 

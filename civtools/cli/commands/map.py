@@ -1,4 +1,4 @@
-"""The `map` command: the world, in the terminal or as a picture."""
+"""The `map` command."""
 
 from pathlib import Path
 from typing import get_args
@@ -6,13 +6,9 @@ from typing import get_args
 import click
 
 from civtools.analysis.scene import Layer, map
-from civtools.cli.options import force_option, json_option, output_option, save_argument
-from civtools.cli.views.map import show_world
-from civtools.cli.views.plain import print_results, show
-from civtools.cli.views.screen import Screen
+from civtools.cli.options import force_option, output_option, save_argument
+from civtools.cli.printer import Printer, reporting
 from civtools.common.files import require_suffix
-from civtools.maps.pictures.paintable import to_paintable_png
-from civtools.maps.pictures.poster import to_png
 from civtools.storage.written import write_file
 
 
@@ -23,14 +19,14 @@ from civtools.storage.written import write_file
     type=click.Choice(get_args(Layer), case_sensitive=False),
     default="terrain",
     show_default=True,
-    help="What the land shows.",
+    help="What to show on the land.",
 )
-@click.option("--civ", help="The civ to centre on, and whose exploring to show (the human's).")
-@click.option("--center", "--centre", metavar="CIV|CITY|X,Y", help="What to put in the middle.")
-@output_option("X.png", "Draw a picture, not in the terminal.")
-@click.option("--paintable", is_flag=True, help="With -o: one pixel a tile, for `new --map`.")
+@click.option("--civ", help="Center on this civ, and show what it has explored. Default: yours.")
+@click.option("--center", "--centre", metavar="CIV|CITY|X,Y", help="Put this in the middle.")
+@output_option("X.png", "Write a picture instead of printing the map.")
+@click.option("--paintable", is_flag=True, help="With -o: one pixel per tile, for `new --map`.")
 @force_option
-@json_option
+@reporting()
 def command(
     file: Path,
     layer: Layer,
@@ -39,21 +35,27 @@ def command(
     output: Path | None,
     paintable: bool,
     force: bool,
-    as_json: bool,
+    printer: Printer,
 ) -> None:
-    """Draw the world, in the terminal or as a picture.
+    """Draw the world in the terminal or as a picture.
 
     \b
     Example:
       civtools map DEMO.SVE --layer owners -o world.png
     """
-    if paintable and (not output or civ or center or layer != "terrain"):
-        raise click.UsageError("--paintable needs -o X.png, and draws the whole terrain alone.")
+    if paintable and not output:
+        raise click.UsageError("--paintable writes a picture, so it needs -o X.png.")
+    if paintable and (civ or center or layer != "terrain"):
+        raise click.UsageError(
+            "--paintable draws only the terrain, so it does not take --layer, --civ or --center."
+        )
     scene = map(file, layer, civ=civ, center=center)
-    if output:
-        picture = to_paintable_png(scene) if paintable else to_png(scene)
-        show(write_file(require_suffix(output, ".png"), picture, force=force), as_json)
-    elif as_json:
-        print_results(scene)
-    else:
-        show_world(Screen(), scene)
+    if output is None:
+        printer.show(scene)
+        return
+    # Pillow is slow to import.
+    from civtools.maps.pictures.paintable import to_paintable_png
+    from civtools.maps.pictures.poster import to_png
+
+    picture = to_paintable_png(scene) if paintable else to_png(scene)
+    printer.show(write_file(require_suffix(output, ".png"), picture, force=force))

@@ -1,10 +1,12 @@
+"""The `report` command."""
+
 from pathlib import Path
 
 import click
 
 from civtools.analysis.report.report import report
-from civtools.cli.options import FILE, force_option, json_option, output_option, save_argument
-from civtools.cli.views.plain import show
+from civtools.cli.options import FILE, force_option, output_option, save_argument
+from civtools.cli.printer import Printer, reporting
 from civtools.common.files import require_suffix
 from civtools.storage.written import write_file
 
@@ -14,9 +16,9 @@ from civtools.storage.written import write_file
 @click.argument("other", type=FILE, required=False)
 @output_option("X.html", "The page to write.", required=True)
 @force_option
-@json_option
-def command(file: Path, other: Path | None, output: Path, force: bool, as_json: bool) -> None:
-    """Write an HTML page on one save, or on two. It works offline.
+@reporting()
+def command(file: Path, other: Path | None, output: Path, force: bool, printer: Printer) -> None:
+    """Write an offline web page about one or two saves.
 
     \b
     Example:
@@ -25,4 +27,4 @@ def command(file: Path, other: Path | None, output: Path, force: bool, as_json: 
     from civtools.maps.page.page import to_html
 
     require_suffix(output, ".html", ".htm")
-    show(write_file(output, to_html(report(file, other)).encode(), force=force), as_json)
+    printer.show(write_file(output, to_html(report(file, other)).encode(), force=force))

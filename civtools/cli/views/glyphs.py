@@ -9,9 +9,9 @@ from rich.style import Style
 from rich.text import Text
 
 from civformats.sve import WIDTH
+from civtools.analysis import palette
+from civtools.analysis.palette import Color
 from civtools.cli.views.screen import Screen, styled
-from civtools.maps.pictures import palette
-from civtools.maps.pictures.palette import Color
 
 _MARK_WIDTH = 3
 _LEGEND_GAP = "   "
@@ -35,7 +35,7 @@ class GlyphMeaning(NamedTuple):
 def civ_glyph(sign: str, slot: int) -> Glyph:
     """Put a character on a civ's colour."""
     color = palette.of_civ(slot)
-    return Glyph(sign, palette.ink_on(color), color)
+    return Glyph(sign, palette.text_color_on(color), color)
 
 
 def print_glyphs(screen: Screen, glyphs: Iterable[Glyph], indent: str = "") -> None:

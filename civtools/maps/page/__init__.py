@@ -1,1 +1,1 @@
-"""Pages in one HTML file: a report on one save or two, and a timeline."""
+"""Self-contained HTML pages: the report and the timeline."""

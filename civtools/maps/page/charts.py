@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from civtools.analysis import palette
 from civtools.analysis.timeline.frames import Frame
 from civtools.analysis.timeline.timeline import Timeline
 from civtools.common.wording import printable
-from civtools.maps.pictures import palette
 
 # In the units of the SVG in `timeline.html`.
 _WIDTH = 560
@@ -14,7 +14,7 @@ BOX = (0, 0, _WIDTH, _HEIGHT)
 
 
 class ChartLine(NamedTuple):
-    """One line of a chart, with its `points` as SVG takes them."""
+    """One line of a chart. `points` is in SVG syntax."""
 
     name: str
     color: str
@@ -31,7 +31,7 @@ class Chart(NamedTuple):
 
 
 class _Series(NamedTuple):
-    """The values of one line, by the index of their frames."""
+    """The values of one line, keyed by frame index."""
 
     name: str
     color: str
@@ -39,7 +39,7 @@ class _Series(NamedTuple):
 
 
 def charts_of(story: Timeline) -> list[Chart]:
-    """Chart the cities of each civ. With several saves, also chart each column of numbers."""
+    """Return a chart of each civ's cities and, given several saves, of each numeric column."""
     xs = frame_xs(story.frames)
     charts = [_chart("Cities of each civ", xs, _city_counts(story.frames))]
     if len(story.rows) > 1:
@@ -51,7 +51,7 @@ def charts_of(story: Timeline) -> list[Chart]:
 
 
 def frame_xs(frames: list[Frame]) -> list[float]:
-    """Find the x of each frame in the charts."""
+    """Return the x coordinate of each frame in the charts."""
     first_turn = frames[0].turn
     turns = frames[-1].turn - first_turn
     if turns == 0:
@@ -60,7 +60,7 @@ def frame_xs(frames: list[Frame]) -> list[float]:
 
 
 def _city_counts(frames: list[Frame]) -> list[_Series]:
-    """Give each civ a line of its own. Two that held one slot in turn are not joined."""
+    """Return a series for each civ. Civs that held the same slot get separate series."""
     by_life: dict[tuple[int, int], _Series] = {}
     for index, frame in enumerate(frames):
         for slot, name in frame.civs.items():
@@ -69,19 +69,19 @@ def _city_counts(frames: list[Frame]) -> list[_Series]:
             if life in by_life:
                 counts = by_life[life].values
             counts[index] = sum(city.owner == slot for city in frame.towns)
-            # A civ that was renamed goes by its latest name.
+            # A renamed civ is shown with its latest name.
             by_life[life] = _Series(printable(name), palette.css(palette.of_civ(slot)), counts)
     return list(by_life.values())
 
 
 def _values_at(story: Timeline, path: str) -> list[_Series]:
-    """Give a line to each stretch of saves over which a path follows one thing."""
+    """Return a series for each run of saves in which a path refers to the same record."""
     all_series = []
     for stretch in story.stretches(path):
         numbers = {}
         for index in stretch:
             value = story.rows[index].values[path]
-            # Flags and ids are subclasses of int, but no amounts.
+            # Flags and ids are subclasses of int, but are not quantities.
             if type(value) is int:
                 numbers[index] = value
         if numbers:
@@ -103,7 +103,7 @@ def _chart(title: str, xs: list[float], all_series: list[_Series]) -> Chart:
             y = _HEIGHT * (high - value) / span
             points.append(f"{xs[index]},{y:.1f}")
         if len(points) == 1:
-            # A line of no length is drawn as a dot.
+            # A zero-length line is drawn as a dot.
             points.append(points[0])
         lines.append(ChartLine(series.name, series.color, " ".join(points)))
     return Chart(title, low, high, lines)

@@ -22,12 +22,12 @@ _LABEL_GAP = 15
 _ROOM_BELOW_LABELS = 20
 
 _DATE_INTERVALS = 4
-# By civ slot, so that the lines can be told apart without their colours.
+# A dash pattern for each civ slot, so that the lines differ in more than color.
 _DASHES = ("", "", "10 3", "4 2", "14 3 3 3", "7 4", "20 3", "14 3 3 3 3 3")
 
 
 class PowerLine(TypedDict):
-    """One tribe's line, with its `points` and `dashes` as SVG takes them."""
+    """One civ's line. `points` and `dashes` are in SVG syntax."""
 
     slot: int
     name: str
@@ -37,7 +37,7 @@ class PowerLine(TypedDict):
 
 
 class PowerGraph(TypedDict):
-    """The lines of the graph, with the x of each date and the y of each level on its axes."""
+    """The graph's lines, the x of each date label, and the y of each grid line."""
 
     lines: list[PowerLine]
     height: float
@@ -46,7 +46,7 @@ class PowerGraph(TypedDict):
 
 
 class _Axes(NamedTuple):
-    """The ranges of the graph, which turn a turn and a power into coordinates."""
+    """The ranges of the axes, which convert a turn and a power to coordinates."""
 
     last_turn: int
     peak: int
@@ -59,7 +59,7 @@ class _Axes(NamedTuple):
 
 
 class _Curve(NamedTuple):
-    """One tribe's points, and the y at which they end."""
+    """One civ's points, and the y of the last one."""
 
     slot: int
     name: str
@@ -68,7 +68,7 @@ class _Curve(NamedTuple):
 
 
 def power_graph(save: Save) -> PowerGraph | None:
-    """Lay out each tribe's power over time. Give None if the game has too few samples."""
+    """Return a graph of each civ's power over time, or None if there are too few samples."""
     last_turn = min(max(save.game.turn, 1), tables.TURNS_PER_GRAPH_ROW * len(save.game.power_graph))
     samples = _samples(save, last_turn)
     peak = 0
@@ -89,18 +89,18 @@ def power_graph(save: Save) -> PowerGraph | None:
 
 
 def _samples(save: Save, last_turn: int) -> dict[int, list[int]]:
-    """List each slot's power, by the turns on which the game took a sample."""
+    """Return each slot's power for every turn on which the game took a sample."""
     turns = range(0, last_turn + 1, tables.TURNS_PER_GRAPH_ROW)
     rows = zip(turns, save.game.power_graph, strict=False)
     return {turn: list(row) for turn, row in rows if any(row)}
 
 
 def _rebel_births(save: Save) -> dict[int, int]:
-    """Find the turn on which rebels took each slot."""
+    """Return the turn on which rebels took each slot."""
     log = save.history
     births = {}
     for war in past_wars(save):
-        # A war with no date is told before the latest fall that it can have been.
+        # An undated war is listed before the latest capture that could have caused it.
         if war.entry < len(log):
             births[war.rebels] = log[war.entry].turn
         else:
@@ -109,7 +109,7 @@ def _rebel_births(save: Save) -> dict[int, int]:
 
 
 def _lives(civ: Civ, rebel_births: dict[int, int]) -> Iterator[tuple[str, range]]:
-    """Name each tribe that has held a slot, with its turns."""
+    """Yield the name of each civ that has held a slot, and the turns during which it did."""
     log = civ.save.history
     holders = holders_of(civ, log)
     start = 0
@@ -135,7 +135,7 @@ def _curves(save: Save, samples: dict[int, list[int]], axes: _Axes) -> Iterator[
 
 
 def _labelled(curves: list[_Curve]) -> list[PowerLine]:
-    """Put each label level with the end of its line, or lower where another is in the way."""
+    """Return the lines, each with a label beside its end, moved down to avoid overlaps."""
     lines = []
     label_y = 0.0
     for curve in sorted(curves, key=lambda curve: curve.end_y):
@@ -157,6 +157,6 @@ def _dates(save: Save, axes: _Axes) -> list[tuple[float, str]]:
         turn = axes.last_turn * interval // _DATE_INTERVALS
         years[turn] = year_of(turn)
     if axes.last_turn == save.game.turn:
-        # A save's year need not be the usual one for its turn.
+        # A save's year can differ from the standard year for its turn.
         years[axes.last_turn] = save.game.year
     return [(axes.x(turn), year_text(year)) for turn, year in years.items()]

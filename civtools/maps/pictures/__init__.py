@@ -1,4 +1,4 @@
 """The map's art, and the pictures that Pillow draws with it.
 
-`art`, `shapes` and `palette` also serve the pages and the terminal, so they import no Pillow.
+The viewer also uses `art`, `unit_art`, `shapes` and `badges`, so those must not import Pillow.
 """

@@ -1,14 +1,13 @@
 """The map's art: every icon, as shapes on a tile of 96 x 96.
 
-The PNG, the GIF, the report and the editor all draw from here. A new icon is one entry in one of
-the tables below, or of `unit_art` or `resource_art`. The art is our own, and
-must never be copied from the game.
+The PNG, the GIF, the report and the editor all use these. To add an icon, add an entry to one of
+the tables here or in `unit_art`. The art is original, and must never be copied from the game.
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from civtools.maps.pictures.palette import GOLD, INK, PAPER, WATER, Color
+from civtools.analysis.palette import GOLD, INK, PAPER, WATER, Color
 from civtools.maps.pictures.resource_art import RESOURCES
 from civtools.maps.pictures.shapes import (
     OWNER,
@@ -30,7 +29,7 @@ _STONE: Color = (205, 198, 182)
 
 
 class Route(NamedTuple):
-    """The look of a river, road or railroad, which runs from tile to neighbouring tile."""
+    """The style of a river, road or railroad, which connects neighboring tiles."""
 
     color: Color
     width: float
@@ -82,7 +81,7 @@ def _smog(x: int, y: int) -> Ellipse:
     return Ellipse((x, y), (17, 17), fill=(70, 30, 80))
 
 
-# A terrain that is not listed has only its colour, from `palette.TERRAIN`.
+# A terrain that is not listed is drawn only in its color, from `palette.TERRAIN`.
 TERRAIN: dict[int, Icon] = {
     Terrain.FOREST: (_fir(30, 14), _fir(66, 24), _fir(42, 46)),
     Terrain.JUNGLE: (_treetop(28, 32), _treetop(66, 38), _treetop(44, 68)),
@@ -101,10 +100,10 @@ TERRAIN: dict[int, Icon] = {
 RIVER = Route(WATER, 17)
 ROAD = Route((132, 94, 56), 6)
 RAILROAD = Route((58, 54, 60), 7)
-# A route that joins no neighbour is a dash, which reaches this far to each side of the middle.
+# A route with no neighbors is drawn as a dash, which extends this far to each side of the center.
 LONE_ROUTE_REACH = 14
 
-# By the name of the tile's flag.
+# Keyed by the name of the tile's flag.
 WORKS: dict[str, Icon] = {
     "irrigation": (_ditch(62), _ditch(74), _ditch(86)),
     "mine": (
@@ -124,14 +123,14 @@ HUT: Icon = (
     ),
 )
 
-# On Grassland or a River that gives a shield.
+# Marks Grassland or a River that produces a shield.
 SHIELD: Icon = (solid("68,66 86,66 86,79 77,88 68,79", (206, 226, 180)),)
 
 MARKS: dict[str, Icon] = {**WORKS, "shield": SHIELD, "hut": HUT}
 
 CITY: Icon = (disc(48, 48, 38, OWNER, outline=6),)
 
-# What is shown on a city or a unit, by its name in the key. Those `UNDER` it are painted first.
+# The badges of cities and units, keyed by their names in the legend. Those in `UNDER` go beneath.
 BADGES: dict[str, Icon] = {
     "several units": (solid("9,2 71,2 79,10 79,70 2,70 2,9", OWNER, outline=4),),
     "fortified": (solid("2,70 16,70 16,80 80,80 80,70 94,70 94,94 2,94", _STONE, outline=4),),
@@ -148,24 +147,24 @@ UNDER = ("several units", "City Walls")
 
 
 def of_terrain(terrain: int) -> Icon:
-    """Find the icon of a terrain, which may have no shapes."""
+    """Return the icon of a terrain, which may be empty."""
     return TERRAIN.get(terrain, ())
 
 
 def of_resource(terrain: int) -> Icon:
-    """Find the icon of a terrain's special resource. One that gives nothing has no shapes."""
+    """Return the icon of a terrain's special resource, which is empty if it has no effect."""
     if terrain not in GROUNDS:
         return ()
     return RESOURCES.get(GROUNDS[terrain].resource, ())
 
 
 def of_unit(unit_type: int) -> Icon:
-    """Find the icon of a type of unit."""
+    """Return the icon of a unit type."""
     return UNITS.get(unit_type, PLAIN_UNIT)
 
 
 def with_badges(icon: Icon, badges: Sequence[str]) -> Icon:
-    """Put badges under and on the icon of a city or a unit."""
+    """Return the icon of a city or a unit with badges added."""
     under = [shape for name in badges if name in UNDER for shape in BADGES[name]]
     over = [shape for name in badges if name not in UNDER for shape in BADGES[name]]
     return (*under, *icon, *over)

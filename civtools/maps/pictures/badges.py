@@ -1,4 +1,4 @@
-"""Which unit stands for a tile's stack, and which badges a city or a unit is drawn with."""
+"""The unit that represents each stack, and the badges of cities and units."""
 
 from collections import defaultdict
 from collections.abc import Container, Sequence
@@ -10,14 +10,14 @@ from civtools.model.save import City, Unit
 
 
 class Stack(NamedTuple):
-    """The unit that is drawn for all those on its tile, with its badges."""
+    """The unit that is drawn for a stack, with its badges."""
 
     top: Unit
     badges: list[str]
 
 
 class _Prominence(NamedTuple):
-    """What puts a unit on top: a ship before its cargo, and otherwise the best defender."""
+    """The sort key for the top of a stack: a ship before its cargo, then the best defender."""
 
     is_ship: bool = False
     capacity: int = -1
@@ -25,7 +25,7 @@ class _Prominence(NamedTuple):
 
 
 def stacks_of(units: Sequence[Unit]) -> dict[Position, Stack]:
-    """Sum up the units of each tile."""
+    """Return the stack on each tile that has units."""
     by_place = defaultdict(list)
     for unit in units:
         by_place[unit.position].append(unit)
@@ -44,7 +44,7 @@ def _stack(units: list[Unit], by_type: dict[int, _Prominence]) -> Stack:
         badges.append("several units")
     if max(ranks).is_ship and not min(ranks).is_ship:
         badges.append("cargo")
-    # Settlers use the same bits for their work.
+    # For Settlers, the same bits store the improvement that they are building.
     if top.fortified and top.type is not UnitId.SETTLERS:
         badges.append("fortified")
     if top.veteran:
@@ -53,7 +53,7 @@ def _stack(units: list[Unit], by_type: dict[int, _Prominence]) -> Stack:
 
 
 def badges_of_city(city: City, places_with_units: Container[Position]) -> list[str]:
-    """List a city's badges."""
+    """Return the names of a city's badges."""
     badges = []
     if Building.CITY_WALLS in city.buildings:
         badges.append("City Walls")

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from civformats.sve import WIDTH
+from civtools.analysis import palette
 from civtools.analysis.scene import Scene
-from civtools.maps.pictures import palette
 from civtools.maps.pictures.sprites import Pen
 from civtools.model.geometry import Position
 
@@ -12,7 +12,7 @@ _PIXELS_PER_LINE_WIDTH = 8
 
 
 def draw_borders(pen: Pen, scene: Scene, owners: Mapping[Position, int], tile_size: int) -> None:
-    """Draw each border just inside its own land, so that two neighbours both show."""
+    """Draw each border just inside its territory, so that adjacent borders are both visible."""
     width = max(tile_size // _PIXELS_PER_LINE_WIDTH, 2)
     for place, owner in owners.items():
         left = scene.column(place.x) * tile_size

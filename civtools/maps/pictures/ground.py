@@ -1,13 +1,14 @@
-"""The picture of land and sea, with everything on it but cities and units."""
+"""Drawing the ground with Pillow: terrain, improvements, resources and borders."""
 
 from collections.abc import Callable
 
 from PIL import Image, ImageFilter
 
 from civformats.sve import HEIGHT, WIDTH
+from civtools.analysis import palette
+from civtools.analysis.palette import Color
 from civtools.analysis.scene import Scene
-from civtools.maps.pictures import art, palette
-from civtools.maps.pictures.palette import Color
+from civtools.maps.pictures import art
 from civtools.maps.pictures.sprites import TILE, Steps, route_sprite, sprite, stamp
 from civtools.model import tables
 from civtools.model.geometry import NEIGHBOURS, SIDES, Position
@@ -24,12 +25,12 @@ _FADED_SHARE = 0.6
 
 
 def corner(scene: Scene, position: Position) -> tuple[int, int]:
-    """Find the top left pixel of a tile."""
+    """Return the top left pixel of a tile."""
     return scene.column(position.x) * TILE, position.y * TILE
 
 
 def draw_ground(scene: Scene, margin_below: int = 0) -> Image.Image:
-    """Draw a scene's land and sea, with `margin_below` spare rows of pixels for a legend."""
+    """Return a picture of the ground, with `margin_below` extra rows of pixels for a legend."""
     image = Image.new("RGB", (MAP_WIDTH, MAP_HEIGHT + margin_below), palette.DEEP_SEA)
     _draw_coasts_and_land(image, scene)
     for place in scene.terrain:
@@ -46,14 +47,14 @@ def _draw_coasts_and_land(image: Image.Image, scene: Scene) -> None:
     shallows = _mask_above(land.resize(_MAP_SIZE, Image.Resampling.BICUBIC), level=40, sharpness=2)
     image.paste(palette.SHALLOWS, (0, 0), shallows)
 
-    # Blurring the squares and cutting at a level rounds the coast.
+    # Blurring the squares and then applying a threshold rounds the coast.
     blur = ImageFilter.GaussianBlur(TILE / 4)
     blurred = land.resize(_MAP_SIZE, Image.Resampling.NEAREST).filter(blur)
     image.paste(palette.SHORE, (0, 0), _mask_above(blurred, level=92, sharpness=12))
 
     inland = _mask_above(blurred, level=118, sharpness=12)
     colors = _pixel_per_tile(scene, "RGB", lambda place: _land_color(scene, place))
-    # Row by row, as a second picture of full size would double the memory.
+    # Paste row by row, because a second full-size picture would double the memory use.
     for y in range(HEIGHT):
         row = colors.crop((0, y, WIDTH, y + 1))
         strip = row.resize((MAP_WIDTH, TILE), Image.Resampling.NEAREST)
@@ -71,7 +72,7 @@ def _pixel_per_tile(
 
 
 def _mask_above(image: Image.Image, level: int, sharpness: int) -> Image.Image:
-    """Make a mask of where a grey picture is brighter than a level, with a soft edge."""
+    """Return a soft-edged mask of the pixels of a gray picture that are brighter than `level`."""
     ramp = [128 + (value - level) * sharpness for value in range(256)]
     return image.point([min(max(value, 0), 255) for value in ramp])
 
@@ -84,7 +85,7 @@ def _land_mask_value(scene: Scene, place: Position) -> int:
 
 def _land_color(scene: Scene, place: Position) -> Color:
     if not scene.is_land(place):
-        # The rounded coast reaches a little into sea tiles.
+        # The rounded coast extends slightly into ocean tiles.
         place = next(filter(scene.is_land, place.around()), place)
     color = palette.of_terrain(scene.terrain[place])
     if not scene.is_numbered:
@@ -124,8 +125,8 @@ def _draw_icons(image: Image.Image, scene: Scene, place: Position) -> None:
 def _steps_that_join(place: Position, steps: Steps, joins: Callable[[Position], bool]) -> Steps:
     joining = []
     for dx, dy in steps:
-        neighbour = Position((place.x + dx) % WIDTH, place.y + dy)
-        if neighbour.on_map and joins(neighbour):
+        neighbor = Position((place.x + dx) % WIDTH, place.y + dy)
+        if neighbor.on_map and joins(neighbor):
             joining.append((dx, dy))
     return tuple(joining)
 
@@ -145,7 +146,7 @@ def _road_steps(tiles: Tiles, place: Position) -> Steps:
     steps = []
     for dx, dy in paved:
         is_diagonal = dx != 0 and dy != 0
-        # A diagonal beside a straight stretch only clutters.
+        # Omit a diagonal next to a straight segment, as it would only add clutter.
         if is_diagonal and ((dx, 0) in paved or (0, dy) in paved):
             continue
         steps.append((dx, dy))

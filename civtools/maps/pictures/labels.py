@@ -22,14 +22,14 @@ class Box(NamedTuple):
     height: float
 
     def overlap(self, other: "Box") -> float:
-        """Measure the area that two boxes share."""
+        """Return the area that two boxes share."""
         across = min(self.x + self.width, other.x + other.width) - max(self.x, other.x)
         down = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
         return max(across, 0) * max(down, 0)
 
 
 def place_labels(scene: Scene, measure: Callable[[City], float], height: float) -> dict[int, Box]:
-    """Find a box for each city's name, by slot. Capitals and large cities choose first."""
+    """Return a box for each city's name, by slot. Capitals and large cities are placed first."""
     taken = [_tile_of(scene, city) for city in scene.cities]
 
     def covered_area(box: Box) -> float:
@@ -50,7 +50,7 @@ def _tile_of(scene: Scene, city: City) -> Box:
 
 
 def _candidates(tile: Box, width: float, height: float) -> Iterator[Box]:
-    """Offer boxes around a tile, the best first, each moved to lie inside the map."""
+    """Yield boxes around a tile in order of preference, each moved to fit inside the map."""
     centered = tile.x + (TILE - width) / 2
     flush_right = tile.x + TILE - width
     level = tile.y + (TILE - height) / 2

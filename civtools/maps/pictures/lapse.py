@@ -4,11 +4,12 @@ import io
 
 from PIL import Image, ImageDraw
 
+from civtools.analysis import palette
 from civtools.analysis.scene import Scene, territories
 from civtools.analysis.timeline.frames import Frame, FrameCity
 from civtools.analysis.timeline.timeline import Timeline
 from civtools.common.wording import printable
-from civtools.maps.pictures import art, palette
+from civtools.maps.pictures import art
 from civtools.maps.pictures.borders import draw_borders
 from civtools.maps.pictures.ground import MAP_HEIGHT, MAP_WIDTH, draw_ground
 from civtools.maps.pictures.poster import font
@@ -21,7 +22,7 @@ _WIDTH = MAP_WIDTH // _REDUCTION
 _HEIGHT = MAP_HEIGHT // _REDUCTION
 _CAPTION_HEIGHT = 56
 
-# A long game plays faster, so that each takes about as long to watch.
+# A longer game plays faster, so that every animation lasts about the same time.
 _WHOLE_GAME_MS = 15_000
 _SHORTEST_FRAME_MS = 100
 _LONGEST_FRAME_MS = 1200
@@ -29,12 +30,12 @@ _LAST_FRAME_MS = 3000
 
 
 def to_gif(story: Timeline) -> bytes:
-    """Draw a game's frames as a time-lapse."""
+    """Return a timeline as an animated GIF."""
     scene = Scene(story.world, left=story.left)
     ground = Image.new("RGB", (_WIDTH, _HEIGHT + _CAPTION_HEIGHT), palette.INK)
     ground.paste(draw_ground(scene).reduce(_REDUCTION))
 
-    # One palette for all, or the ground would flicker and each frame be stored whole.
+    # With a palette per frame, the ground would flicker and each frame would be stored in full.
     busiest = max(story.frames, key=lambda frame: len(frame.towns))
     colors = _gif_palette(_draw_frame(ground, scene, busiest))
     images = []
@@ -57,7 +58,7 @@ def _durations(frame_count: int) -> list[int]:
 
 
 def _gif_palette(sample: Image.Image) -> Image.Image:
-    """Choose 256 colours: those of the civs and the text exactly, and the rest from a sample."""
+    """Return 256 colors: the exact colors of civs and text, and the rest from a sample frame."""
     exact_colors = [*palette.CIVS, palette.UNKNOWN, palette.INK, palette.PAPER]
     reduced = sample.quantize(256 - len(exact_colors), Image.Quantize.FASTOCTREE)
     channels: list[int] = []

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from civtools.analysis import palette
+from civtools.analysis.palette import Color
 from civtools.analysis.scene import Scene
 from civtools.common.wording import pluralize
-from civtools.maps.pictures import art, palette
-from civtools.maps.pictures.palette import Color
+from civtools.maps.pictures import art
 from civtools.maps.pictures.shapes import Icon
 from civtools.maps.pictures.sprites import TILE, route_sprite, sprite
 from civtools.maps.pictures.unit_art import PLAIN_UNIT
@@ -21,14 +22,14 @@ _GRASS = palette.of_terrain(Terrain.GRASSLAND)
 
 
 class LegendEntry(NamedTuple):
-    """A sample of one tile, and what it means."""
+    """A sample tile and its meaning."""
 
     sample: Image.Image
     text: str
 
 
 def legend_rows(scene: Scene) -> list[list[LegendEntry]]:
-    """List the legend's rows: the civs, the ground, the icons on it, and the units in view."""
+    """Return the legend's rows: civs, terrain, improvements and resources, and visible units."""
     rows = (_civ_entries(scene), _ground_entries(scene), _icon_entries(), _unit_entries(scene))
     return [list(row) for row in rows]
 
@@ -45,7 +46,7 @@ def _civ_entries(scene: Scene) -> Iterator[LegendEntry]:
     for slot in scene.owners[: len(palette.CIVS)]:
         note = pluralize(sum(city.owner == slot for city in scene.cities), "city")
         if slot == scene.save.game.human:
-            note = f"human, {note}"
+            note = f"you, {note}"
         name = scene.save.civs.title_of(slot)
         yield LegendEntry(sprite(art.CITY, palette.of_civ(slot)), f"{name} ({note})")
 

@@ -7,15 +7,16 @@ from importlib.resources import files
 from PIL import Image, ImageDraw, ImageFont
 
 from civformats.sve import HEIGHT, WIDTH
+from civtools.analysis import palette
+from civtools.analysis.palette import INK, PAPER, Color
 from civtools.analysis.scene import Scene, territories
 from civtools.common.wording import printable
-from civtools.maps.pictures import art, palette
+from civtools.maps.pictures import art
 from civtools.maps.pictures.badges import badges_of_city, stacks_of
 from civtools.maps.pictures.borders import draw_borders
 from civtools.maps.pictures.ground import MAP_HEIGHT, MAP_WIDTH, corner, draw_ground
 from civtools.maps.pictures.labels import place_labels
 from civtools.maps.pictures.legend import LegendEntry, legend_rows
-from civtools.maps.pictures.palette import INK, PAPER, Color
 from civtools.maps.pictures.sprites import TILE, Pen, sprite, stamp
 from civtools.model.save import City
 
@@ -31,7 +32,7 @@ _TILES_PER_COORDINATE = 10
 
 
 def to_png(scene: Scene) -> bytes:
-    """Draw a map as a picture, with names and a legend."""
+    """Return a map as a PNG, with city names and a legend."""
     legend = [line for row in legend_rows(scene) for line in _wrapped(row)]
     # The title takes one more row.
     image = draw_ground(scene, margin_below=(len(legend) + 1) * _LEGEND_ROW + _LEGEND_MARGIN)
@@ -51,16 +52,16 @@ def to_png(scene: Scene) -> bytes:
 
 @cache
 def font(size: int) -> ImageFont.FreeTypeFont:
-    """Load the font that comes with civtools.
+    """Return the font that is bundled with civtools.
 
-    Pillow's own has no accents and no Cyrillic, and no other is on every machine.
+    Pillow's default font lacks accents and Cyrillic, and no system font is installed everywhere.
     """
     file = files("civtools.maps.pictures") / "font" / "DejaVuSans.ttf"
     return ImageFont.truetype(io.BytesIO(file.read_bytes()), size)
 
 
 def png_bytes(image: Image.Image) -> bytes:
-    """Encode a picture as a PNG file."""
+    """Return a picture as the bytes of a PNG file."""
     file = io.BytesIO()
     image.save(file, "PNG")
     return file.getvalue()
@@ -77,7 +78,7 @@ def _write_in_tile(pen: Pen, at: tuple[int, int], text: str, color: Color, size:
 
 def _draw_numbers(pen: Pen, scene: Scene) -> None:
     for place, number in scene.numbers.items():
-        ink = palette.ink_on(palette.of_number(scene.layer, number))
+        ink = palette.text_color_on(palette.of_number(scene.layer, number))
         _write_in_tile(pen, corner(scene, place), str(number), ink, size=11)
 
 
@@ -108,7 +109,7 @@ def _draw_cities(image: Image.Image, pen: Pen, scene: Scene) -> None:
         left, top = corner(scene, city.position)
         icon = art.with_badges(art.CITY, badges_of_city(city, places_with_units))
         stamp(image, sprite(icon, color, _CITY_SIZE), (left - overhang, top - overhang))
-        _write_in_tile(pen, (left, top), str(city.size), palette.ink_on(color), size=13)
+        _write_in_tile(pen, (left, top), str(city.size), palette.text_color_on(color), size=13)
 
 
 def _draw_names(pen: Pen, scene: Scene) -> None:
@@ -129,7 +130,7 @@ def _width_of(entry: LegendEntry) -> int:
 
 
 def _wrapped(entries: list[LegendEntry]) -> list[list[LegendEntry]]:
-    """Break a row of the legend into lines that fit the picture."""
+    """Split a row of the legend into lines that fit the picture."""
     lines: list[list[LegendEntry]] = []
     room = 0
     for entry in entries:

@@ -1,6 +1,6 @@
 """The icons of the special resources, and of what tiles and cities give."""
 
-from civtools.maps.pictures.palette import GOLD, INK, PAPER, WATER
+from civtools.analysis.palette import GOLD, INK, PAPER, WATER
 from civtools.maps.pictures.shapes import Ellipse, Icon, disc, line, solid
 
 _FISH = (170, 210, 235)
@@ -9,7 +9,7 @@ _LEAF = (30, 120, 60)
 _COAL = (44, 44, 52)
 _SKIN = (240, 200, 160)
 
-# By the name that the game gives the resource.
+# Keyed by the game's name for the resource.
 RESOURCES: dict[str, Icon] = {
     "Fish": (
         Ellipse((44, 48), (18, 10), fill=_FISH),

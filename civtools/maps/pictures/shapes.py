@@ -1,16 +1,16 @@
 """The kinds of shape that an icon is made of.
 
-Each kind has a painter for Pillow in `sprites.py`, and one for canvas in `viewer/painter.js`.
+`sprites.py` draws each kind with Pillow, and `viewer/painter.js` draws it on a canvas.
 """
 
 from dataclasses import dataclass
 from typing import Final, Literal
 
-from civtools.maps.pictures.palette import INK, Color
+from civtools.analysis.palette import INK, Color
 
 # The side of a tile in the coordinates of shapes. 0,0 is its top left corner.
 GRID = 96
-# Stands for the colour of the civ that owns the city or the unit.
+# A placeholder for the color of the civ that owns the city or the unit.
 OWNER: Final = "owner"
 
 Point = tuple[float, float]
@@ -21,7 +21,7 @@ _CURVE_SEGMENTS = 12
 
 @dataclass(frozen=True, kw_only=True)
 class _Style:
-    """How a shape is painted. A stroke is centred on the edge, with round ends and corners."""
+    """How a shape is painted. A stroke is centered on the edge, with round ends and corners."""
 
     fill: Paint | None = None
     stroke: Paint | None = None
@@ -37,14 +37,14 @@ class Polygon(_Style):
 
 @dataclass(frozen=True)
 class Line(_Style):
-    """An open line through some points. It takes a stroke, and no fill."""
+    """An open line through some points. It has a stroke but no fill."""
 
     points: tuple[Point, ...]
 
 
 @dataclass(frozen=True)
 class Ellipse(_Style):
-    """An ellipse, or a circle if its radii across and down are equal."""
+    """An ellipse, with its horizontal and vertical radii."""
 
     center: Point
     radii: tuple[float, float]
@@ -56,14 +56,14 @@ Icon = tuple[Shape, ...]
 
 
 def square(margin: float) -> tuple[Point, ...]:
-    """List the corners of a square that keeps a margin from the edges of the tile."""
+    """Return the corners of a square that is inset from the tile's edges by `margin`."""
     near = margin
     far = GRID - margin
     return (near, near), (far, near), (far, far), (near, far)
 
 
 def curve(start: Point, control: Point, end: Point) -> tuple[Point, ...]:
-    """List points along a quadratic Bézier curve, which bends toward `control`."""
+    """Return points along a quadratic Bézier curve, which bends toward `control`."""
     points = []
     for segment in range(_CURVE_SEGMENTS + 1):
         share = segment / _CURVE_SEGMENTS
@@ -84,19 +84,19 @@ def _points(text: str) -> tuple[Point, ...]:
 
 
 def solid(points: str, fill: Paint = INK, outline: float = 0) -> Polygon:
-    """Make a filled polygon from corners written as "x,y x,y x,y", with an outline in ink."""
+    """Return a filled polygon, with an optional dark outline. `points` is "x,y x,y x,y"."""
     if outline:
         return Polygon(_points(points), fill=fill, stroke=INK, width=outline)
     return Polygon(_points(points), fill=fill)
 
 
 def line(points: str, width: float, color: Paint = INK) -> Line:
-    """Make a line through points written as "x,y x,y"."""
+    """Return a line through points written as "x,y x,y"."""
     return Line(_points(points), stroke=color, width=width)
 
 
 def disc(x: float, y: float, radius: float, fill: Paint = INK, outline: float = 0) -> Ellipse:
-    """Make a filled circle, with an outline in ink."""
+    """Return a filled circle, with an optional dark outline."""
     if outline:
         return Ellipse((x, y), (radius, radius), fill=fill, stroke=INK, width=outline)
     return Ellipse((x, y), (radius, radius), fill=fill)

@@ -1,26 +1,26 @@
-"""The painter for Pillow, which turns an icon into a small picture."""
+"""Rendering icons as small pictures with Pillow."""
 
 from functools import cache
 
 from PIL import Image, ImageDraw
 
+from civtools.analysis.palette import UNKNOWN, Color
 from civtools.maps.pictures import art
-from civtools.maps.pictures.palette import UNKNOWN, Color
 from civtools.maps.pictures.shapes import GRID, OWNER, Ellipse, Icon, Line, Paint, Point, Polygon
 
 # The side of a tile in the PNG, in pixels.
 TILE = 24
-# Pillow does not smooth edges, so an icon is drawn this many times its grid, and then shrunk.
+# Pillow does not antialias, so icons are drawn at this multiple of the grid and then scaled down.
 _ZOOM = 2
 
 Pen = ImageDraw.ImageDraw
-# The ways from a tile to some of its neighbours, each as (dx, dy).
+# The offsets from a tile to some of its neighbors, each as (dx, dy).
 Steps = tuple[tuple[int, int], ...]
 
 
 @cache
 def sprite(icon: Icon, owner: Color = UNKNOWN, size: int = TILE) -> Image.Image:
-    """Paint an icon on a transparent square. The result is shared, so it must not be changed."""
+    """Return an icon on a transparent square. The result is cached, so do not modify it."""
     image = Image.new("RGBA", (GRID * _ZOOM, GRID * _ZOOM))
     pen = ImageDraw.Draw(image)
     for shape in icon:
@@ -37,7 +37,7 @@ def sprite(icon: Icon, owner: Color = UNKNOWN, size: int = TILE) -> Image.Image:
 
 
 def route_sprite(route: art.Route, steps: Steps) -> Image.Image:
-    """Paint a river or a road, from the middle of a tile toward the neighbours that it joins."""
+    """Return a river or a road that runs from a tile's center toward the given neighbors."""
     middle = GRID // 2
     ends = [(middle + dx * GRID, middle + dy * GRID) for dx, dy in steps]
     if not ends:
@@ -47,7 +47,7 @@ def route_sprite(route: art.Route, steps: Steps) -> Image.Image:
 
 
 def stamp(image: Image.Image, small_picture: Image.Image, corner: tuple[int, int]) -> None:
-    """Lay a sprite over a picture, which shows through its transparent parts."""
+    """Paste a sprite onto a picture, using the sprite's transparency."""
     image.paste(small_picture, corner, small_picture)
 
 
@@ -72,7 +72,7 @@ def _paint_line(pen: Pen, points: tuple[Point, ...], stroke: Color | None, width
     if stroke is None:
         return
     pen.line(_zoomed(points), stroke, round(width * _ZOOM))
-    # Pillow's lines end flat. A dot on each point rounds the ends and the corners.
+    # Pillow's lines have flat ends. A dot on each point rounds the ends and the corners.
     for point in _zoomed(points):
         pen.circle(point, (width * _ZOOM - 1) / 2, stroke)
 
@@ -81,7 +81,7 @@ def _paint_ellipse(pen: Pen, ellipse: Ellipse, fill: Color | None, stroke: Color
     x, y = ellipse.center
     across, down = ellipse.radii
     if stroke is not None:
-        # Pillow strokes inside the edge, and our strokes are centred on it.
+        # Pillow draws a stroke inside the edge, but ours are centered on it.
         across += ellipse.width / 2
         down += ellipse.width / 2
     box = _zoomed(((x - across, y - down), (x + across, y + down)))

@@ -1,6 +1,6 @@
-"""The icons of the units: a figure in ink, on a plate in the colour of its civ."""
+"""The icons of the units: a dark figure on a plate in the civ's color."""
 
-from civtools.maps.pictures.palette import INK
+from civtools.analysis.palette import INK
 from civtools.maps.pictures.shapes import OWNER, Ellipse, Icon, disc, line, solid
 from civtools.model.ids import UnitId
 
@@ -55,7 +55,7 @@ _FIGURES: dict[int, Icon] = {
         line("60,56 66,66 63,78", 7),
         line("25,45 17,56", 5),
     ),
-    # The knight of chess.
+    # A chess knight.
     UnitId.KNIGHTS: (
         solid("42,14 48,22 62,27 71,44 71,70 33,70 48,47 28,56 20,47 38,24"),
         line("29,76 73,76", 7),
@@ -170,7 +170,7 @@ _FIGURES: dict[int, Icon] = {
         solid("56,42 72,42 72,55 56,55"),
         solid("46,25 62,25 62,38 46,38"),
     ),
-    # The sign for radiation.
+    # The radiation symbol.
     UnitId.NUCLEAR: (
         solid("48,48 16,48 20,32 32,20"),
         solid("48,48 64,20 76,32 80,48"),
@@ -192,6 +192,6 @@ _FIGURES: dict[int, Icon] = {
     ),
 }
 
-# By the id of the unit's type. A damaged save can name others, which get the bare plate.
+# Keyed by unit type id. An unknown id in a damaged save gets the empty plate.
 UNITS: dict[int, Icon] = {kind: (PLATE, *figure) for kind, figure in _FIGURES.items()}
 PLAIN_UNIT: Icon = (PLATE,)

@@ -1,1 +1,1 @@
-"""The one map that the report, the timeline and the editor share."""
+"""The interactive map that the report, the timeline and the editor share."""

@@ -1,10 +1,11 @@
-"""The map's art and colours, as the JSON that the painter for canvas reads."""
+"""The map's art and colors as JSON data, for `painter.js`."""
 
 from collections.abc import Mapping
 from typing import TypeVar
 
-from civtools.maps.pictures import art, palette, shapes
-from civtools.maps.pictures.palette import css
+from civtools.analysis import palette
+from civtools.analysis.palette import css
+from civtools.maps.pictures import art, shapes
 from civtools.maps.pictures.resource_art import CITY_SCREEN
 from civtools.maps.pictures.unit_art import PLAIN_UNIT, UNITS
 from civtools.maps.viewer.types import Art, Colors, EllipseShape, Icon, PathShape, Route, Style
@@ -14,7 +15,7 @@ _Key = TypeVar("_Key")
 
 
 def art_json() -> Art:
-    """Describe every icon and route."""
+    """Return every icon and route as JSON data."""
     resources = {terrain: art.of_resource(terrain) for terrain in palette.TERRAIN}
     return {
         "grid": shapes.GRID,
@@ -36,7 +37,7 @@ def art_json() -> Art:
 
 
 def colors_json() -> Colors:
-    """Describe the colours of the ground and its layers."""
+    """Return the colors of the terrain and the layers as JSON data."""
     # A continent's number and a site's score both run from 0 to 15.
     numbers = range(len(palette.CONTINENTS))
     return {
@@ -55,7 +56,7 @@ def colors_json() -> Colors:
 
 
 def icon_json(icon: shapes.Icon) -> Icon:
-    """Describe the shapes of one icon."""
+    """Return the shapes of one icon as JSON data."""
     return [_shape(shape) for shape in icon]
 
 

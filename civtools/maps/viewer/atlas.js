@@ -1,11 +1,11 @@
-/** A world's layers unpacked, and what there is to say of a tile. */
+/** A world's decoded layers, and the description of a tile. */
 
 import { COLUMNS } from "viewer/camera.js";
 import { fromBase64 } from "viewer/dom.js";
 import { COLORS, KEY } from "viewer/key.js";
 /** @import {City, Civ, Place, Unit, World} from "./types.js" */
 
-/** Stands for an owner that a damaged save names, but does not have. @type {Civ} */
+/** A placeholder for an owner that does not exist, in a damaged save. @type {Civ} */
 const UNKNOWN_CIV = {
   slot: -1,
   name: "unknown civ",
@@ -16,7 +16,7 @@ const UNKNOWN_CIV = {
 };
 
 /**
- * Make a test of whether a city or a unit stands on a tile.
+ * Return a predicate for whether a city or a unit is on a tile.
  * @param {Place} place
  * @returns {(piece: {x: number, y: number}) => boolean}
  */
@@ -25,7 +25,7 @@ export function standsOn([x, y]) {
 }
 
 /**
- * Give the tile of a city or a unit.
+ * Return the tile of a city or a unit.
  * @param {{x: number, y: number}} piece
  * @returns {Place}
  */
@@ -33,11 +33,11 @@ export function placeOf({ x, y }) {
   return [x, y];
 }
 
-/** A world, ready for looking things up. A tile's `index` counts row by row. */
+/** A world, indexed for lookups. A tile's `index` counts row by row. */
 export class Atlas {
   /**
    * @param {World} world
-   * @param {number | null} viewer The slot of a civ, to leave out what that has not seen.
+   * @param {number | null} viewer The slot of a civ, to hide what it has not seen.
    */
   constructor(world, viewer = null) {
     const { ground } = world;
@@ -68,35 +68,35 @@ export class Atlas {
     return { ...this.world, ...seen, units: units.filter(isInSight).filter(isSeen) };
   }
 
-  /** Give a tile's plain colour. @param {number} index */
+  /** Return a tile's base color. @param {number} index */
   colorAt(index) {
     if (this.isHidden(index)) return COLORS.unexplored;
     return COLORS.terrain[this.terrain[index]] ?? COLORS.fadedLand;
   }
 
-  /** Find the civ in a slot. @param {number} slot */
+  /** Return the civ in a slot. @param {number} slot */
   civ(slot) {
     return this.world.civs[slot] ?? UNKNOWN_CIV;
   }
 
-  /** Find the civ that has a city, or that had a ruin. @param {City} city */
+  /** Return the owner of a city, or the last owner of a ruin. @param {City} city */
   ownerOf(city) {
     return city.lastOwner ?? this.civ(city.owner);
   }
 
-  /** Say whether a tile is land. Without a MAP, none is. @param {number} index */
+  /** Return whether a tile is land. Without a MAP, no tile is. @param {number} index */
   isLand(index) {
     const terrain = this.terrain[index];
     return terrain !== undefined && terrain !== KEY.ocean;
   }
 
-  /** Say whether a tile lies in the viewer's fog. @param {number} index */
+  /** Return whether the viewing civ has not explored a tile. @param {number} index */
   isHidden(index) {
     return this.viewer !== null && !(this.explored[index] & (1 << this.viewer));
   }
 
   /**
-   * Tell in one line what is on a tile, and what a layer says of it.
+   * Return a line that describes a tile's contents, and its value in a layer.
    * @param {Place} place
    * @param {string} layer
    */
@@ -124,7 +124,7 @@ export class Atlas {
     const rank = city.capital ? "capital" : "city";
     const facts = [city.name, `${rank} of the ${this.ownerOf(city).name}`];
     if (city.size) facts.push(`size ${city.size}`);
-    if (city.disorder) facts.push("riots next turn");
+    if (city.disorder) facts.push("disorder next turn");
     if (city.fate) facts.push(city.fate);
     facts.push(...city.badges.filter((badge) => badge !== "capital"));
     return facts.join(", ");
@@ -151,6 +151,6 @@ export class Atlas {
     if (!this.isLand(index)) return [];
     if (layer === "continents") return [`continent ${this.continent[index]}`];
     if (layer !== "sites") return [];
-    return [this.sites[index] ? `site score ${this.sites[index]}` : "no site for a city"];
+    return [this.sites[index] ? `site score ${this.sites[index]}` : "not a city site"];
   }
 }

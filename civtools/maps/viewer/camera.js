@@ -5,7 +5,7 @@
 export const COLUMNS = 80;
 export const ROWS = 50;
 
-/** The factor of one step of zooming in. */
+/** The factor for one step of zooming in. */
 export const ZOOM_STEP = 1.5;
 /** The factor that zooms out as far as the camera goes. */
 export const WHOLE_WORLD = 0;
@@ -14,19 +14,19 @@ const LARGEST_SCALE = 72;
 /** In pixels. */
 const NEAR = 40;
 
-/** Keep a value within bounds. @param {number} value @param {number} low @param {number} high */
+/** Return a value limited to a range. @param {number} value @param {number} low @param {number} high */
 export function clamp(value, low, high) {
   return Math.min(Math.max(value, low), high);
 }
 
-/** Bring a column from beyond the date line back onto the map. @param {number} x */
+/** Return a column wrapped around the date line. @param {number} x */
 export function wrap(x) {
   return ((x % COLUMNS) + COLUMNS) % COLUMNS;
 }
 
-/** A view of the world. `x` and `y` count tiles, and `left` and `top` the canvas's CSS pixels. */
+/** A view of the world. `x` and `y` are in tiles; `left` and `top` are in CSS pixels. */
 export class Camera {
-  /** The point of the world that is in the middle. */
+  /** The world coordinates of the center of the view. */
   x = COLUMNS / 2;
   y = ROWS / 2;
   /** Pixels per tile. */
@@ -36,7 +36,7 @@ export class Camera {
   height = 1;
 
   /**
-   * Look at a point, as nearly as the poles and the limits of the zoom allow.
+   * Center on a point, as closely as the poles and the zoom limits allow.
    * @param {number} x
    * @param {number} y
    * @param {number} scale
@@ -50,12 +50,12 @@ export class Camera {
     else this.y = clamp(y, rowsInView / 2, ROWS - rowsInView / 2);
   }
 
-  /** Drag the world by some pixels. @param {number} dx @param {number} dy */
+  /** Move the world by some pixels. @param {number} dx @param {number} dy */
   pan(dx, dy) {
     this.aim(this.x - dx / this.scale, this.y - dy / this.scale, this.scale);
   }
 
-  /** Zoom, and keep what lies under a point of the canvas in its place. @param {number} factor */
+  /** Zoom, keeping one point of the canvas fixed. @param {number} factor */
   zoom(factor, left = this.width / 2, top = this.height / 2) {
     const [x, y] = this.pointAt(left, top);
     this.aim(this.x, this.y, this.scale * factor);
@@ -65,7 +65,7 @@ export class Camera {
   }
 
   /**
-   * Find the point of the world under a point of the canvas. It is not wrapped.
+   * Return the world coordinates of a point on the canvas, without wrapping.
    * @param {number} left
    * @param {number} top
    * @returns {Point}
@@ -77,7 +77,7 @@ export class Camera {
   }
 
   /**
-   * Find the tile under a point of the canvas, if one is drawn there.
+   * Return the tile under a point of the canvas, or null if none is drawn there.
    * @param {number} left
    * @param {number} top
    * @returns {Place | null}
@@ -89,24 +89,24 @@ export class Camera {
     return [wrap(Math.floor(x)), Math.floor(y)];
   }
 
-  /** Find the middle of a tile on the canvas. @param {Place} place @returns {Point} */
+  /** Return a tile's center on the canvas. @param {Place} place @returns {Point} */
   middleOf([x, y]) {
     const tilesEast = wrap(x + 0.5 - this.x + COLUMNS / 2) - COLUMNS / 2;
     const tilesSouth = y + 0.5 - this.y;
     return [this.width / 2 + tilesEast * this.scale, this.height / 2 + tilesSouth * this.scale];
   }
 
-  /** Say whether all of a tile is in view. @param {Place} place */
+  /** Return whether a tile is fully visible. @param {Place} place */
   shows(place) {
     const [left, top] = this.middleOf(place);
-    // Just under half a tile, so that one at the very edge counts.
+    // Slightly less than half a tile, so that a tile at the very edge counts.
     const margin = this.scale * 0.49;
     const fitsAcross = left > margin && left < this.width - margin;
     const fitsDown = top > margin && top < this.height - margin;
     return fitsAcross && fitsDown;
   }
 
-  /** Say whether a tile is in view, or so near it that its name may be. @param {Place} place */
+  /** Return whether a tile, or a label beside it, may be visible. @param {Place} place */
   isNear(place) {
     const [left, top] = this.middleOf(place);
     const isNearAcross = Math.abs(left - this.width / 2) < this.width / 2 + NEAR;
@@ -114,7 +114,7 @@ export class Camera {
   }
 
   /**
-   * Bring some tiles into view, with a few more around them.
+   * Bring some tiles into view, with a margin around them.
    * @param {Place[]} places
    * @param {number} largestScale
    */
@@ -129,7 +129,7 @@ export class Camera {
 }
 
 /**
- * Find the narrowest run of columns that holds some tiles. It starts behind their widest gap.
+ * Return the narrowest range of columns that contains some tiles. It starts after the widest gap.
  * @param {Place[]} places
  */
 function columnSpan(places) {

@@ -5,7 +5,7 @@ import { COLUMNS, ROWS, wrap } from "viewer/camera.js";
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
 /** @typedef {Box & {x: number, y: number, index: number}} Cell A tile, and where it is drawn. */
-/** @typedef {[dx: number, dy: number]} Step The way from a tile to a neighbour. */
+/** @typedef {[dx: number, dy: number]} Step The offset from a tile to a neighbor. */
 
 /** @type {Step[]} */
 export const SIDES = [
@@ -23,7 +23,7 @@ export const CORNERS = [
 ];
 
 /**
- * List the tiles in view, row by row. Their edges lie on whole pixels, so that no seams show.
+ * Return the visible tiles, row by row. Their edges are on whole pixels, to avoid seams.
  * @param {Camera} camera
  * @param {number} pixelRatio Device pixels per CSS pixel.
  * @returns {Cell[]}
@@ -55,7 +55,7 @@ export function cellsInView(camera, pixelRatio) {
 }
 
 /**
- * Give the index of a tile's neighbour. Beyond a pole, no layer has that index.
+ * Return the index of a tile's neighbor. Beyond a pole, the index is out of range.
  * @param {Cell} cell
  * @param {Step} step
  */

@@ -9,7 +9,7 @@ from civtools.save import Save
 
 
 def fate_of(city: City, change: Identity) -> str:
-    """Say what became of a city between two saves, of which it is in one. Empty if nothing did."""
+    """Return how a city from either save changed between the two, or "" if it did not."""
     if not change.is_same_city(city.slot):
         if city.save is change.old:
             return "lost"
@@ -26,7 +26,7 @@ def fate_of(city: City, change: Identity) -> str:
 
 
 def changed_units(save: Save, change: Identity) -> set[tuple[int, int]]:
-    """Find the civ and slot of each unit whose stack differs, or whose civ is a new one."""
+    """Return the civ and slot of each unit whose stack changed, or whose civ was replaced."""
     before = _stacks(change.old)
     after = _stacks(change.new)
     changed = set()
@@ -38,7 +38,7 @@ def changed_units(save: Save, change: Identity) -> set[tuple[int, int]]:
 
 
 def _stacks(save: Save) -> dict[Position, list[tuple[int, int]]]:
-    """List the civ and the type of the units on each tile."""
+    """Return the civ and the type of the units on each tile."""
     stacks = defaultdict(list)
     for unit in save.units:
         stacks[unit.position].append((unit.civ.slot, unit.type))

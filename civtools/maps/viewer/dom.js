@@ -1,13 +1,13 @@
-/** Making and finding elements. Text only ever becomes a text node. */
+/** DOM helpers. Text is always inserted as a text node, never as HTML. */
 
 /** @typedef {Node | string | null | undefined | false} Child */
 
 /**
- * Make an element. A property with a dash in its name is set as an attribute.
+ * Create an element. A property with a dash in its name is set as an attribute.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Record<string, unknown>} properties
- * @param {Child[]} children Those that are empty, null or false are left out.
+ * @param {Child[]} children Empty, null and false children are skipped.
  */
 export function make(tag, properties = {}, ...children) {
   const element = document.createElement(tag);
@@ -22,34 +22,34 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
-/** Find an element that the page is known to have. @param {string} id */
+/** Return an element that is known to exist. @param {string} id */
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** Find an element that has a `value`. @param {string} id */
+/** Return an element that has a `value`. @param {string} id */
 export function inputById(id) {
   return /** @type {HTMLInputElement} */ (byId(id));
 }
 
-/** List the elements that match a CSS selector. @param {string} query */
+/** Return the elements that match a CSS selector. @param {string} query */
 export function all(query) {
   const elements = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(query));
   return [...elements];
 }
 
-/** Read the JSON that a script element holds. @param {string} id */
+/** Parse the JSON in a script element. @param {string} id */
 export function dataOf(id) {
   return JSON.parse(byId(id).textContent ?? "");
 }
 
-/** Give a canvas's drawing context. @param {HTMLCanvasElement} canvas */
+/** Return a canvas's 2D context. @param {HTMLCanvasElement} canvas */
 export function penOf(canvas) {
   return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 }
 
 /**
- * Make a civ's badge: its letter on its colour.
+ * Create a civ's badge: its letter on its color.
  * @param {{letter: string, fill: string, ink: string}} civ
  */
 export function badge({ letter, fill, ink }) {

@@ -1,4 +1,4 @@
-/** Drawing what lies on the ground: rivers, roads, and the icons of terrain and marks. */
+/** Drawing rivers, roads, and the icons of terrain, improvements and resources. */
 
 import { beside, CORNERS, SIDES } from "viewer/cells.js";
 import { ART, KEY } from "viewer/key.js";
@@ -7,7 +7,7 @@ import { spriteOf } from "viewer/painter.js";
 /** @import {Cell, Step} from "./cells.js" */
 /** @import {Icon, Route} from "./types.js" */
 
-/** The features of the tiles in view, drawn at `size` device pixels a tile. */
+/** The features of the visible tiles, drawn at `size` device pixels per tile. */
 export class Features {
   /**
    * @param {CanvasRenderingContext2D} pen
@@ -22,7 +22,7 @@ export class Features {
     this.size = size;
   }
 
-  /** Draw the rivers, which run on into the sea. */
+  /** Draw the rivers, which continue into the ocean. */
   drawRivers() {
     const { terrain } = this.atlas;
     /** @param {number} index */
@@ -66,7 +66,7 @@ export class Features {
     const { road, railroad } = this.atlas.marks;
     /** @param {Step} step */
     const isPaved = (step) => road.has(beside(cell, step)) || railroad.has(beside(cell, step));
-    // A diagonal beside a straight stretch only clutters.
+    // Omit a diagonal next to a straight segment, as it would only add clutter.
     const diagonals = CORNERS.filter(
       ([dx, dy]) => isPaved([dx, dy]) && !isPaved([dx, 0]) && !isPaved([0, dy]),
     );
@@ -74,7 +74,7 @@ export class Features {
   }
 
   /**
-   * Draw lines from the middle of each tile toward the neighbours that it joins.
+   * Draw lines from the center of each tile toward its connected neighbors.
    * @param {Route} route
    * @param {Cell[]} cells
    * @param {(cell: Cell) => Step[]} stepsOf

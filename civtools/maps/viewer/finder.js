@@ -1,4 +1,4 @@
-/** Finding a city, a civ or a unit by its name. */
+/** The search field, which finds a city, a civ or a unit by name. */
 
 import { placeOf } from "viewer/atlas.js";
 import { badge, byId, inputById, make } from "viewer/dom.js";
@@ -7,7 +7,7 @@ import { badge, byId, inputById, make } from "viewer/dom.js";
 /** @import {Place, World} from "./types.js" */
 
 /**
- * A thing that can be found. Its `note` is shown beside its name, and is searched too.
+ * A search result. Its `note` is shown beside its name, and is also searched.
  * @typedef {object} Find
  * @property {"civ" | "city" | "unit"} kind
  * @property {number} slot
@@ -20,7 +20,7 @@ import { badge, byId, inputById, make } from "viewer/dom.js";
 
 const MOST_FINDS = 40;
 
-/** Make the search field above a map work. @param {WorldMap} map */
+/** Attach the search field to a map. @param {WorldMap} map */
 export function offerFinder(map) {
   const input = inputById("find");
   const list = byId("found");
@@ -60,13 +60,13 @@ export function offerFinder(map) {
   });
 }
 
-/** Put a text in lower case, without accents. @param {string} text */
+/** Return a text in lowercase, without accents. @param {string} text */
 function searchable(text) {
   return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 }
 
 /**
- * List the things that have all the words. An exact name comes first, then one that starts so.
+ * Return the records that contain all the words: exact names first, then prefix matches.
  * @param {World} world
  * @param {string[]} words
  */
@@ -110,13 +110,13 @@ function everything({ civs, cities, units }) {
 }
 
 /**
- * Make a button for each of the first finds, and a remark if there are none or too many.
+ * Return a button for each of the first results, and a note if there are none or too many.
  * @param {Find[]} finds
  * @param {Atlas} atlas
  * @param {(find: Find) => void} choose
  */
 function listItems(finds, atlas, choose) {
-  if (!finds.length) return [make("p", { className: "soft" }, "Nothing has that name.")];
+  if (!finds.length) return [make("p", { className: "soft" }, "No matches.")];
   const items = [];
   for (const find of finds.slice(0, MOST_FINDS)) {
     const properties = { className: "item", onclick: () => choose(find) };
@@ -124,7 +124,7 @@ function listItems(finds, atlas, choose) {
     items.push(make("button", properties, badge(atlas.civ(find.civ)), ` ${find.name} `, note));
   }
   if (finds.length > MOST_FINDS) {
-    items.push(make("p", { className: "soft" }, "Type more to see the rest."));
+    items.push(make("p", { className: "soft" }, "Keep typing to narrow the results."));
   }
   return items;
 }

@@ -1,4 +1,4 @@
-/** Mouse, touch, wheel and keys on the map. */
+/** Mouse, touch, wheel and keyboard input for the map. */
 
 import { clamp, ROWS, WHOLE_WORLD, wrap, ZOOM_STEP } from "viewer/camera.js";
 /** @import {WorldMap} from "./map.js" */
@@ -17,10 +17,10 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** @type {Record<string, number>} */
 const ZOOM_KEYS = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP, 0: WHOLE_WORLD };
 
-/** Let the mouse and fingers point, click, drag and pinch. @param {WorldMap} map */
+/** Handle hovering, clicking, dragging and pinching. @param {WorldMap} map */
 export function followPointers(map) {
   const { canvas, camera } = map;
-  /** Where each pressed pointer is, by its id. @type {Map<number, Point>} */
+  /** The position of each pressed pointer, by id. @type {Map<number, Point>} */
   const pressed = new Map();
   let travelled = 0;
   let isUsingTool = false;
@@ -29,12 +29,12 @@ export function followPointers(map) {
     const point = pointOf(event, canvas);
     const tile = camera.tileAt(...point);
     pressed.set(event.pointerId, point);
-    // A made-up event has no pointer to capture.
+    // A synthetic event has no pointer to capture.
     if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
     if (isUsingTool) map.tool.cancel?.();
     isUsingTool = false;
     if (pressed.size > 1 || event.button !== 0) {
-      // A second finger or another button only moves the map, and never ends as a click.
+      // A second finger or another button only moves the map, and never counts as a click.
       travelled = Infinity;
       return;
     }
@@ -81,14 +81,14 @@ export function followPointers(map) {
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 }
 
-/** Let the wheel zoom, and pan sideways. @param {WorldMap} map */
+/** Handle the wheel, which zooms and pans sideways. @param {WorldMap} map */
 export function followWheel(map) {
   const { canvas, camera } = map;
 
   /** @param {WheelEvent} event */
   function onWheel(event) {
     const isSideways = Math.abs(event.deltaX) > Math.abs(event.deltaY) && !event.ctrlKey;
-    // A pinch on a trackpad comes with Ctrl. The plain wheel belongs to a page that can scroll.
+    // A trackpad pinch sets ctrlKey. Without it, the wheel scrolls the page if it can.
     const isPlain = !isSideways && !event.ctrlKey && !event.metaKey;
     const canPageScroll = document.documentElement.scrollHeight > innerHeight;
     if (isPlain && canPageScroll) return;
@@ -106,7 +106,7 @@ export function followWheel(map) {
   canvas.addEventListener("wheel", onWheel, { passive: false });
 }
 
-/** Let the keyboard move a cursor, act on its tile, and zoom. @param {WorldMap} map */
+/** Handle the keys that move the cursor, select its tile, and zoom. @param {WorldMap} map */
 export function followKeys(map) {
   const { canvas, camera } = map;
 
@@ -145,7 +145,7 @@ export function followKeys(map) {
 }
 
 /**
- * Find where on the canvas an event happened.
+ * Return an event's position on the canvas.
  * @param {MouseEvent} event
  * @param {HTMLCanvasElement} canvas
  * @returns {Point}
@@ -156,7 +156,7 @@ function pointOf(event, canvas) {
 }
 
 /**
- * Find the middle between the first two pointers, and how far apart they are.
+ * Return the midpoint of the first two pointers, and the distance between them.
  * @param {Map<number, Point>} pressed
  */
 function pinchOf(pressed) {
@@ -167,7 +167,7 @@ function pinchOf(pressed) {
   return {
     x: (firstX + secondX) / 2,
     y: (firstY + secondY) / 2,
-    // The zoom is a ratio of spreads, so a lone pointer must not have 0.
+    // The zoom divides by the spread, so a single pointer must not have a spread of 0.
     spread: distance === 0 ? 1 : distance,
   };
 }

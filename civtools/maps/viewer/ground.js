@@ -8,7 +8,7 @@ import { numberEachContinent, numberEachTile } from "viewer/numbers.js";
 /** @import {Camera} from "./camera.js" */
 /** @import {Box, Cell, Step} from "./cells.js" */
 
-// In CSS pixels per tile. Below these, an icon or a number cannot be made out.
+// In CSS pixels per tile. At smaller scales, icons and numbers are illegible.
 const SMALLEST_ICON = 7;
 const SMALLEST_NUMBER = 17;
 
@@ -21,7 +21,7 @@ const BORDER_WIDTH = 0.09;
 const NO_MAP_COLOR = "#3a4150";
 
 /**
- * Draw all that lies under the cities and units.
+ * Draw everything beneath the cities and units.
  * @param {CanvasRenderingContext2D} pen
  * @param {Atlas} atlas
  * @param {Camera} camera
@@ -44,7 +44,7 @@ export function drawGround(pen, atlas, camera, layer) {
   pen.restore();
 }
 
-/** The part of the ground that a camera sees, with the steps that draw it. */
+/** The visible part of the ground, with a method for each drawing pass. */
 class GroundView {
   /** @param {CanvasRenderingContext2D} pen @param {Atlas} atlas @param {Camera} camera */
   constructor(pen, atlas, camera) {
@@ -59,7 +59,7 @@ class GroundView {
     this.coast = this.#findCoast();
   }
 
-  /** Give each tile of the coast the radii of its corners. Those that jut out are round. */
+  /** Return the corner radii of each coastal tile. Convex corners are rounded. */
   #findCoast() {
     /** @type {Map<Cell, number[]>} */
     const coast = new Map();
@@ -82,7 +82,7 @@ class GroundView {
     const { right, bottom } = cells[cells.length - 1];
     const color = this.atlas.world.ground ? COLORS.terrain[KEY.ocean] : NO_MAP_COLOR;
     pen.clearRect(0, 0, pen.canvas.width, pen.canvas.height);
-    // The shallows would reach beyond the poles.
+    // Clip, or the shallows would extend beyond the poles.
     pen.beginPath();
     pen.rect(left, top, right - left, bottom - top);
     pen.clip();
@@ -110,7 +110,7 @@ class GroundView {
     if (this.scale >= SMALLEST_ICON) features.drawIcons();
   }
 
-  /** Draw each border just inside its own land, so that two neighbours both show. */
+  /** Draw each border just inside its territory, so that adjacent borders are both visible. */
   drawBorders() {
     const { world, lands } = this.atlas;
     const width = Math.max(Math.round(this.size * BORDER_WIDTH), Math.round(1.5 * this.pixelRatio));
@@ -175,8 +175,8 @@ class GroundView {
  * @param {CanvasRenderingContext2D} pen
  * @param {Box} box
  * @param {string} color
- * @param {number[]} radii Of its corners.
- * @param {number} margin By how much the box grows on every side.
+ * @param {number[]} radii The radius of each corner.
+ * @param {number} margin How far to expand the box on every side.
  */
 function fillBox(pen, box, color, radii = [], margin = 0) {
   const left = box.left - margin;

@@ -5,17 +5,17 @@ import { ART, COLORS, KEY } from "viewer/key.js";
 import { paintIcon } from "viewer/painter.js";
 /** @import {Icon, Route} from "./types.js" */
 
-/** In device pixels. It is sharp at every size that the pages use. */
+/** In device pixels. This is large enough to be sharp at every size that the pages use. */
 const SIZE = 72;
 export const GRASS = COLORS.terrain[KEY.river];
-/** The colour of a city or a unit that belongs to nobody in particular. */
+/** The color of a sample city or unit, which has no owner. */
 export const ANY_OWNER = COLORS.civs[COLORS.civs.length - 1];
 const styles = document.head.appendChild(make("style"));
-/** The class that has each picture as its background. @type {Map<string, string>} */
+/** The CSS class that has each picture as its background. @type {Map<string, string>} */
 const classes = new Map();
 
 /**
- * Make an element that shows an icon. It is painted once for each `name` and colour.
+ * Create an element that shows an icon. The icon is painted once per `name` and color.
  * @param {string} name
  * @param {Icon} icon
  * @param {{owner?: string, ground?: string}} colors
@@ -34,7 +34,7 @@ export function iconElement(name, icon, { owner = ANY_OWNER, ground = "transpare
 }
 
 /**
- * Give a stretch of a river or a road, from west to east.
+ * Return the icon of a river or a road that runs from west to east.
  * @param {Route} route
  * @returns {Icon}
  */
@@ -48,13 +48,13 @@ export function stretchOf({ color, width }) {
   return [{ kind: "line", points, fill: null, stroke: color, width }];
 }
 
-/** Make the swatch of a terrain. @param {number} terrain */
+/** Create the swatch of a terrain. @param {number} terrain */
 export function terrainIcon(terrain) {
   const icon = terrain === KEY.river ? stretchOf(ART.river) : (ART.terrain[terrain] ?? []);
   return iconElement(`terrain ${terrain}`, icon, { ground: COLORS.terrain[terrain] });
 }
 
-/** Make the swatch of a work, a hut or a shield. @param {string} name */
+/** Create the swatch of an improvement, a hut or a shield. @param {string} name */
 export function markIcon(name) {
   const icon = name === "road" || name === "railroad" ? stretchOf(ART[name]) : ART.marks[name];
   return iconElement(name, icon, { ground: GRASS });
@@ -68,7 +68,7 @@ export function unitIcon(type, owner) {
   return iconElement(`unit ${type}`, ART.units[type] ?? ART.plainUnit, { owner });
 }
 
-/** Make a square of one colour. @param {string} color */
+/** Create a square of one color. @param {string} color */
 export function colorIcon(color) {
   return iconElement("color", [], { ground: color });
 }

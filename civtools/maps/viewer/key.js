@@ -1,4 +1,4 @@
-/** The names, colours and icons that came with the page. They are declared in Python. */
+/** The names, colors and icons that are embedded in the page. They are defined in Python. */
 
 import { dataOf } from "viewer/dom.js";
 /** @import {MapKey} from "./types.js" */

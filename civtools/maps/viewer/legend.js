@@ -1,4 +1,4 @@
-/** The legend under the map. It lists only what the map shows. */
+/** The legend under the map, which lists only what is visible, and the key to all symbols. */
 
 import { badge, byId, make } from "viewer/dom.js";
 import { colorIcon, terrainIcon } from "viewer/icons.js";
@@ -6,7 +6,7 @@ import { COLORS, KEY } from "viewer/key.js";
 /** @import {Atlas} from "./atlas.js" */
 /** @import {Civ, Split, World} from "./types.js" */
 
-/** The sign for each thing that can become of a city. @type {Record<string, string>} */
+/** The symbol for each way in which a city can change. @type {Record<string, string>} */
 export const FATE_SIGNS = {
   founded: "+",
   "changed hands": "⇄",
@@ -37,7 +37,7 @@ function entry(sample, text) {
 }
 
 /**
- * List what a layer's colours mean.
+ * Return the entries that explain a layer's colors.
  * @param {string} layer
  * @param {Atlas} atlas
  */
@@ -54,12 +54,12 @@ function keyOf(layer, atlas) {
     }
     case "sites": {
       const scores = [...COLORS.sites.keys()].slice(KEY.lowestSiteScore);
-      return scale("The game's score for a city, from poor to best:", scores, COLORS.sites);
+      return scale("City site score, from worst to best:", scores, COLORS.sites);
     }
     case "explored":
       return [entry(colorIcon(COLORS.unexplored), "Not explored")];
     default:
-      return [make("span", {}, "Each civ's land:")];
+      return [make("span", {}, "Territory:")];
   }
 }
 
@@ -73,7 +73,7 @@ function scale(title, numbers, colors) {
   return [make("span", {}, title), ...entries];
 }
 
-/** List the owners of cities, units and ruins. @param {World} world */
+/** Return the owners of cities, units and ruins. @param {World} world */
 function civsOnMap({ civs, cities, ruins, units }) {
   const slots = new Set([...cities.map((city) => city.owner), ...units.map((unit) => unit.civ)]);
   const owners = civs.filter((civ) => slots.has(civ.slot));
@@ -91,11 +91,11 @@ function civsOnMap({ civs, cities, ruins, units }) {
 function signsOnMap(world, splits) {
   const cities = [...world.cities, ...world.ruins];
   const signs = [];
-  if (cities.some((city) => city.disorder && !city.fate)) signs.push("! riots next turn");
+  if (cities.some((city) => city.disorder && !city.fate)) signs.push("! disorder next turn");
   for (const [fate, sign] of Object.entries(FATE_SIGNS)) {
     if (cities.some((city) => city.fate === fate)) signs.push(`${sign} ${fate}`);
   }
   if (world.units.some((unit) => unit.changed)) signs.push("◌ units changed");
-  if (splits.some((split) => split.rebels.length)) signs.push("◌ goes to the rebels");
+  if (splits.some((split) => split.rebels.length)) signs.push("◌ joins the rebels");
   return signs;
 }

@@ -1,4 +1,4 @@
-/** The map, with its layer switch and its readout. */
+/** The interactive map, with its layer menu and its status line. */
 
 import { Atlas } from "viewer/atlas.js";
 import { Camera, WHOLE_WORLD, ZOOM_STEP } from "viewer/camera.js";
@@ -14,7 +14,7 @@ import { toggleSymbols } from "viewer/symbols.js";
 /** @import {Place, Split, World} from "./types.js" */
 
 /**
- * What a click and a drag do. A tool that does not `grab` a tile leaves the drag to panning.
+ * Handlers for clicks and drags. If a tool does not `grab` a tile, dragging pans the map.
  * @typedef {object} Tool
  * @property {(tile: Place) => void} [pick]
  * @property {(tile: Place, event: PointerEvent) => boolean} [grab]
@@ -28,17 +28,17 @@ import { toggleSymbols } from "viewer/symbols.js";
 const READABLE_SCALE = 30;
 /** In pixels. On a wider canvas, the whole world is legible. */
 const WIDE_CANVAS = 700;
-/** More lit tiles than this are shaded, as their frames would hide the map. */
+/** With more highlighted tiles than this, shade them, because frames would hide the map. */
 const MOST_FRAMES = 40;
-const HINT = "Drag to pan. Pinch, or hold Ctrl and scroll, to zoom. Point at a tile to read it.";
+const HINT = "Drag to pan. Pinch, or hold Ctrl and scroll, to zoom. Point at a tile for details.";
 
-/** The map of a page, on the elements of `map.html`. */
+/** A page's map, which uses the elements of `map.html`. */
 export class WorldMap {
   canvas = /** @type {HTMLCanvasElement} */ (byId("map"));
   camera = new Camera();
-  /** All of the world. @type {World | null} */
+  /** The complete world. @type {World | null} */
   world = null;
-  /** What is shown of it. @type {Atlas | null} */
+  /** The part that is not hidden by fog. @type {Atlas | null} */
   atlas = null;
   /** The tile that the readout describes. @type {Place | null} */
   cursor = null;
@@ -57,7 +57,7 @@ export class WorldMap {
 
   #layerSelect = inputById("layer");
   #explorerSelect = inputById("explorer");
-  /** The ground as it was last drawn, and all that it was drawn from. */
+  /** A cache of the drawn ground, and the inputs that it was drawn from. */
   #groundCanvas = document.createElement("canvas");
   #groundInputs = "";
   #isRedrawDue = false;
@@ -77,7 +77,7 @@ export class WorldMap {
     byId("whole").onclick = () => this.zoom(WHOLE_WORLD);
   }
 
-  /** Show a world, and leave the camera where it is. @param {World} world */
+  /** Show a world without moving the camera. @param {World} world */
   show(world) {
     this.world = world;
     const explorer = this.#explorerSelect.value || String(world.human);
@@ -91,9 +91,9 @@ export class WorldMap {
   }
 
   /**
-   * Start with some tiles in view.
+   * Set the initial view to include some tiles.
    * @param {Place[]} places
-   * @param {boolean} preferWholeWorld Whether to show it all around them, where that is legible.
+   * @param {boolean} preferWholeWorld Whether to zoom out fully if the canvas is wide enough.
    */
   start(places, preferWholeWorld = false) {
     this.#fitCamera();
@@ -114,7 +114,7 @@ export class WorldMap {
     this.#refresh();
   }
 
-  /** Give the view as a PNG in a data URL, with no highlights. */
+  /** Return the view as a PNG data URL, without highlights. */
   picture() {
     const { atlas, camera, lit, aimed } = this;
     Object.assign(this, { lit: [], aimed: [] });
@@ -124,7 +124,7 @@ export class WorldMap {
     return this.canvas.toDataURL();
   }
 
-  /** Whether the keyboard is working the map. */
+  /** Whether the map has keyboard focus. */
   get hasKeyboardFocus() {
     return this.canvas.matches(":focus-visible");
   }
@@ -140,14 +140,14 @@ export class WorldMap {
     this.redraw();
   }
 
-  /** Move the cursor to a tile, and read it out. @param {Place} tile */
+  /** Move the cursor to a tile, and describe it. @param {Place} tile */
   point(tile) {
     this.cursor = tile;
     this.tool.hover?.(tile);
     this.#showReadout();
   }
 
-  /** Move the cursor to a tile, and bring that into view. @param {Place} tile */
+  /** Move the cursor to a tile, and bring it into view. @param {Place} tile */
   pointAndFollow(tile) {
     const [x, y] = tile;
     if (!this.camera.shows(tile)) this.camera.aim(x + 0.5, y + 0.5, this.camera.scale);
@@ -155,7 +155,7 @@ export class WorldMap {
     this.redraw();
   }
 
-  /** Act on a tile with the tool, as a click does. @param {Place} tile */
+  /** Apply the tool to a tile, as a click does. @param {Place} tile */
   pick(tile) {
     this.point(tile);
     this.tool.pick?.(tile);
@@ -164,7 +164,7 @@ export class WorldMap {
   /**
    * Highlight some tiles, and bring them into view if they are not.
    * @param {Place[]} places
-   * @param {boolean} comeCloser Whether to go to them even if they are in view.
+   * @param {boolean} comeCloser Whether to center on them even if they are already visible.
    */
   light(places, comeCloser = false) {
     this.lit = places;
@@ -178,7 +178,7 @@ export class WorldMap {
   bringIntoView(places, comeCloser = false) {
     const { camera } = this;
     if (places.length) {
-      // The map may have been given another width just now.
+      // The canvas may just have been resized.
       this.#fitCamera();
       const areInView = places.every((place) => camera.shows(place));
       if (comeCloser || !areInView) camera.frame(places, Math.max(camera.scale, READABLE_SCALE));
@@ -214,7 +214,7 @@ export class WorldMap {
     this.#refresh();
   }
 
-  /** Draw the canvas at the next frame of the screen, once however often this is called. */
+  /** Schedule one redraw for the next animation frame. */
   redraw() {
     if (this.#isRedrawDue) return;
     this.#isRedrawDue = true;
@@ -265,12 +265,12 @@ export class WorldMap {
     this.#drawPieces(new Pieces(pen, camera, atlas));
     this.#minimap.draw(atlas);
 
-    // Tests read these, since they cannot read the picture.
+    // Tests read these, because they cannot inspect the picture.
     canvas.dataset.camera = `${camera.x} ${camera.y} ${camera.scale}`;
     canvas.dataset.lit = this.lit.join(" ");
   }
 
-  /** Draw the ground again if it has changed, which most redraws do not. @param {Atlas} atlas */
+  /** Redraw the ground only if its inputs have changed. @param {Atlas} atlas */
   #updateGround(atlas) {
     const { camera, layer } = this;
     const { width, height } = this.#groundCanvas;
@@ -296,7 +296,7 @@ export class WorldMap {
 }
 
 /**
- * Give a canvas a size, unless it has it: setting the size also clears the canvas.
+ * Resize a canvas only if necessary, because setting its size also clears it.
  * @param {HTMLCanvasElement} canvas
  * @param {number} width
  * @param {number} height

@@ -1,4 +1,4 @@
-/** The whole world at a glance: the minimap, and the small maps of saves. */
+/** Small maps of the whole world: the minimap, and the thumbnails of saves. */
 
 import { COLUMNS, ROWS, wrap } from "viewer/camera.js";
 import { byId, penOf } from "viewer/dom.js";
@@ -6,11 +6,11 @@ import { COLORS } from "viewer/key.js";
 /** @import {Atlas} from "./atlas.js" */
 /** @import {WorldMap} from "./map.js" */
 
-/** With this share of the world in view, there is no use for a minimap. */
+/** The minimap is hidden once this share of the world is visible. */
 const NEARLY_ALL = 0.8;
 
 /**
- * Paint a world onto all of a canvas, with a dot for each city.
+ * Fill a canvas with a world, with a dot for each city.
  * @param {HTMLCanvasElement} canvas
  * @param {(index: number) => string} colorAt
  * @param {{x: number, y: number, owner: number}[]} cities
@@ -18,7 +18,7 @@ const NEARLY_ALL = 0.8;
 export function paintSmallMap(canvas, colorAt, cities) {
   const pen = penOf(canvas);
   const size = canvas.width / COLUMNS;
-  // The western edge is as a rule sea or fog, like most tiles, which then need no painting.
+  // The western edge is usually ocean or fog, like most tiles, so fill with its color first.
   const commonest = colorAt((COLUMNS * ROWS) / 2);
   pen.fillStyle = commonest;
   pen.fillRect(0, 0, canvas.width, canvas.height);
@@ -37,7 +37,7 @@ export function paintSmallMap(canvas, colorAt, cities) {
 export class Minimap {
   #canvas = /** @type {HTMLCanvasElement} */ (byId("minimap"));
   #picture = /** @type {HTMLCanvasElement} */ (this.#canvas.cloneNode());
-  /** What the picture shows. @type {Atlas | null} */
+  /** The world that the picture shows. @type {Atlas | null} */
   #painted = null;
 
   /** @param {WorldMap} map */

@@ -5,9 +5,9 @@ import { COLORS } from "viewer/key.js";
 /** @import {Cell} from "./cells.js" */
 /** @import {City} from "./types.js" */
 
-/** In tiles. Further than this from every city, a number is clear of their names. */
+/** In tiles. At this distance from every city, a number does not overlap their names. */
 const ENOUGH_ROOM = 3;
-/** A tile of room is worth going this many tiles away from the middle of a continent. */
+/** One tile of clearance outweighs this many tiles of distance from a continent's center. */
 const WORTH_OF_ROOM = 20;
 
 /**
@@ -49,7 +49,7 @@ export function numberEachContinent(pen, numbers, land, pixelRatio, cities) {
 }
 
 /**
- * Choose a tile near the middle of a continent, but clear of the cities and their names.
+ * Return a tile near the center of a continent that is clear of cities and their names.
  * @param {Cell[]} continent
  * @param {City[]} cities
  */
@@ -60,7 +60,7 @@ function bestCellForNumber(continent, cities) {
 
   /** @param {Cell} cell */
   function scoreOf({ x, y }) {
-    // A name is wider than it is high, so distance across counts half.
+    // A name is wider than it is high, so horizontal distance counts half.
     const distances = cities.map((city) => Math.hypot((city.x - x) / 2, city.y - y));
     const room = Math.min(ENOUGH_ROOM, ...distances);
     return WORTH_OF_ROOM * room - Math.hypot(x - middle.x, y - middle.y);

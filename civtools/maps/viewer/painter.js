@@ -1,11 +1,11 @@
-/** The painter for canvas, which draws the icons of `pictures/art.py`. */
+/** Drawing the icons of `pictures/art.py` on a canvas. */
 
 import { penOf } from "viewer/dom.js";
 import { ART, COLORS } from "viewer/key.js";
 /** @import {Icon, Point, Shape} from "./types.js" */
 
 /**
- * Each icon in the last two sizes that were asked for: the map's, and the city screen's.
+ * A cache of each icon at its two most recent sizes: the map's and the city screen's.
  * @type {Map<Icon, HTMLCanvasElement[]>}
  */
 const sprites = new Map();
@@ -16,7 +16,7 @@ const sprites = new Map();
  * @param {Icon} icon
  * @param {Point} middle
  * @param {number} size The side of the square.
- * @param {string} owner The colour of the civ that owns the city or the unit.
+ * @param {string} owner The color of the civ that owns the city or the unit.
  */
 export function paintIcon(pen, icon, [x, y], size, owner = COLORS.unknown) {
   /** @param {string} paint */
@@ -42,7 +42,7 @@ export function paintIcon(pen, icon, [x, y], size, owner = COLORS.unknown) {
 }
 
 /**
- * Give an icon as a small canvas, painted once for the thousands of tiles that may show it.
+ * Return an icon as a small canvas, which is cached because thousands of tiles may show it.
  * @param {Icon} icon
  * @param {number} size In device pixels.
  */
@@ -59,7 +59,7 @@ export function spriteOf(icon, size) {
 }
 
 /**
- * Put badges under and on the icon of a city or a unit.
+ * Return the icon of a city or a unit with badges added.
  * @param {Icon} icon
  * @param {string[]} badges
  */
@@ -72,7 +72,7 @@ export function withBadges(icon, badges) {
 }
 
 /**
- * Make a shape the pen's path.
+ * Set the current path to a shape.
  * @param {CanvasRenderingContext2D} pen
  * @param {Shape} shape
  */

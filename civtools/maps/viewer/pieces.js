@@ -30,7 +30,7 @@ const NAME_SIZE = 12;
 const SMALLEST_RINGED_UNIT = 13;
 const SMALLEST_BADGED_PIECE = 17;
 
-/** All that is drawn over the ground, for one frame of the screen. */
+/** Everything that is drawn over the ground in one animation frame. */
 export class Pieces {
   /** @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Atlas} atlas */
   constructor(pen, camera, atlas) {
@@ -67,7 +67,7 @@ export class Pieces {
     if (withNames) this.#drawNames([...ruins, ...cities]);
   }
 
-  /** Ring the cities that would break away, and tie them to their capital. @param {Split[]} splits */
+  /** Circle the rebel cities, and link them to the capital. @param {Split[]} splits */
   drawSplits(splits) {
     const { pen, camera } = this;
     const halfTheWorld = (camera.scale * COLUMNS) / 2;
@@ -92,7 +92,7 @@ export class Pieces {
     this.#drawFrames(places, WHITE, 3);
   }
 
-  /** Lighten tiles, which stays clear even if they are many. @param {Place[]} places */
+  /** Lighten some tiles. Unlike frames, this stays legible when there are many. @param {Place[]} places */
   shadeTiles(places) {
     this.#traceSquares(places, this.camera.scale / 2, 0);
     this.#paintPath(STYLES.shadedTile);
@@ -124,7 +124,7 @@ export class Pieces {
     const isSmall = size < SMALLEST_BADGED_PIECE;
     const badges = city.badges.filter((badge) => !isSmall || badge === "capital");
     paintIcon(this.pen, withBadges(ART.city, badges), middle, size, civ.fill);
-    // A moment of the log does not tell a city's size.
+    // A frame built from the event log has no city sizes.
     this.#write(String(city.size || civ.letter), middle, Math.max(size * 0.44, 9.5), civ.ink);
     this.#drawSign(city, middle);
   }
@@ -137,7 +137,7 @@ export class Pieces {
     this.#drawSign(ruin, middle);
   }
 
-  /** Mark a city's corner with its fate, or else its disorder. @param {City} city @param {Point} middle */
+  /** Mark a city's change, or else its disorder. @param {City} city @param {Point} middle */
   #drawSign(city, [x, y]) {
     if (!city.fate && !city.disorder) return;
     const sign = city.fate ? FATE_SIGNS[city.fate] : "!";
@@ -148,7 +148,7 @@ export class Pieces {
   }
 
   /**
-   * Name capitals and large cities first. A name that finds no room waits for a closer zoom.
+   * Label capitals and large cities first. A name that does not fit is omitted at this zoom.
    * @param {City[]} cities
    */
   #drawNames(cities) {
@@ -164,7 +164,7 @@ export class Pieces {
     }
   }
 
-  /** Give the room that a city takes, inside its outline. @param {City} city @returns {Area} */
+  /** Return the area inside a city's outline. @param {City} city @returns {Area} */
   #areaOf(city) {
     const [x, y] = this.camera.middleOf(placeOf(city));
     const half = this.cityRadius - 0.75;
@@ -172,7 +172,7 @@ export class Pieces {
   }
 
   /**
-   * List where a name could stand: below its city, above it, to the right and to the left.
+   * Return the candidate areas for a name: below its city, above, right and left.
    * @param {City} city
    * @param {string} text
    * @returns {Area[]}
@@ -239,7 +239,7 @@ export class Pieces {
    */
   #write(text, [x, y], size, color, outline) {
     const { pen } = this;
-    // Capital letters look centred when they stand a little lower.
+    // Uppercase letters look centered when they are slightly lower.
     const lowered = y + size * 0.05;
     pen.font = fontOf(size);
     if (outline) {

@@ -39,7 +39,7 @@ function badges() {
   });
 }
 
-/** Show the key for a world, or hide it. @param {World} world */
+/** Show or hide the key to all symbols, which covers the map. @param {World} world */
 export function toggleSymbols(world) {
   const sheet = byId("symbols");
   sheet.hidden = !sheet.hidden;
@@ -52,7 +52,7 @@ export function toggleSymbols(world) {
       terrains.map(([id, name]) => [terrainIcon(Number(id)), name]),
     ),
     ...section(
-      "On the land",
+      "Tile features",
       marks.map((name) => [markIcon(name), name]),
     ),
     ...section("Resources", resources()),

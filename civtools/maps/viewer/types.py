@@ -1,6 +1,6 @@
-"""The data that the viewer's JavaScript is sent. `types.d.ts` is made from this, for tsc.
+"""The data that is sent to the viewer's JavaScript. `types.d.ts` is generated from this file.
 
-A colour is `#rrggbb`. A layer has one byte for each tile, row by row, in base64.
+A color is `#rrggbb`. A layer has one byte for each tile, row by row, in base64.
 """
 
 from typing import Literal, NotRequired, TypedDict
@@ -12,9 +12,9 @@ Place = tuple[int, int]
 
 
 class Civ(TypedDict):
-    """A civ, with the letter and the colours of its badge.
+    """A civ, with the letter and the colors of its badge.
 
-    A civ, a city or a unit `opens` if it is the same thing in the game that the editor has open.
+    `opens` is true of a civ, city or unit that also exists in the game that is open in the editor.
     """
 
     slot: int
@@ -29,7 +29,7 @@ class Civ(TypedDict):
 class City(TypedDict):
     """A city, or the ruin of one.
 
-    `fate` is what became of it between two saves, or empty. A ruin has its `lastOwner`, since
+    `fate` is how it changed between two saves, or empty. A ruin stores its `lastOwner`, because
     another civ may hold that slot now.
     """
 
@@ -66,9 +66,9 @@ class Unit(TypedDict):
 
 
 class Ground(TypedDict):
-    """What the MAP holds: three layers, and the indexes of the tiles that have each mark.
+    """The MAP's contents: three layers, and the indexes of the tiles that have each mark.
 
-    A mark is a work, such as `road`, or else `shield`, `resource` or `hut`.
+    A mark is `shield`, `resource`, `hut`, or an improvement such as `road`.
     """
 
     terrain: str
@@ -93,7 +93,7 @@ class Moment(TypedDict):
 
 
 class World(Moment):
-    """All that the map shows of one save."""
+    """Everything that the map shows of one save."""
 
     ground: Ground | None
     human: int
@@ -102,14 +102,14 @@ class World(Moment):
 
 
 class Split(TypedDict):
-    """A capital whose fall would split its civ, and the cities that would go to the rebels."""
+    """A capital whose capture would split its civ, and the cities that would join the rebels."""
 
     capital: Place
     rebels: list[Place]
 
 
 class Style(TypedDict):
-    """How a shape is painted. `fill` and `stroke` are a colour, `owner`, or nothing."""
+    """How a shape is painted. `fill` and `stroke` are a color, `owner`, or None."""
 
     fill: str | None
     stroke: str | None
@@ -124,7 +124,7 @@ class PathShape(Style):
 
 
 class EllipseShape(Style):
-    """An ellipse, with its radii across and down."""
+    """An ellipse, with its horizontal and vertical radii."""
 
     kind: Literal["ellipse"]
     center: Point
@@ -136,14 +136,14 @@ Icon = list[Shape]
 
 
 class Route(TypedDict):
-    """The look of a river, road or railroad."""
+    """The style of a river, road or railroad."""
 
     color: str
     width: float
 
 
 class Art(TypedDict):
-    """The icons of `pictures/art.py`, on a tile whose side is `grid`. `marks` go by name."""
+    """The icons of `pictures/art.py`, on a tile whose side is `grid`. `marks` is keyed by name."""
 
     grid: int
     terrain: dict[int, Icon]
@@ -163,7 +163,7 @@ class Art(TypedDict):
 
 
 class Colors(TypedDict):
-    """The colours of `pictures/palette.py`. The lists go by continent number and site score."""
+    """The colors of `analysis/palette.py`. The lists are indexed by continent, score and slot."""
 
     terrain: dict[int, str]
     continents: list[str]
@@ -179,7 +179,7 @@ class Colors(TypedDict):
 
 
 class MapKey(TypedDict):
-    """What every world is drawn with. Each page holds it once. A terrain goes by its id."""
+    """The names, colors and icons that a page's worlds share. Terrain is keyed by id."""
 
     ocean: int
     river: int

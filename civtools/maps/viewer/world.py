@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from civformats.layers import LAYERS
 from civformats.sve import CIV_SLOTS, HEIGHT, WIDTH
+from civtools.analysis import palette
 from civtools.analysis.identity import Identity
 from civtools.analysis.scene import territories
 from civtools.common.wording import printable
-from civtools.maps.pictures import palette
 from civtools.maps.pictures.badges import Stack, badges_of_city, stacks_of
 from civtools.maps.viewer.art_json import art_json, colors_json
 from civtools.maps.viewer.changes import changed_units, fate_of
@@ -49,10 +49,10 @@ def world_of(
     open_game: Save | None = None,
     with_riots: bool = True,
 ) -> World:
-    """Describe a save. With an `other` one, mark what differs from the earlier to the later.
+    """Return a save as the viewer's data. Given an `other` save, mark the differences.
 
-    Where the editor has another game open, only the things that are the same there can be opened.
-    Working out which cities will riot is slow, so the editor asks for that apart.
+    open_game: the game that the editor has open. Only records that also exist in it can be opened.
+    with_riots: whether to predict disorder. That is slow, so the editor requests it separately.
     """
     if open_game is None:
         open_game = save
@@ -85,7 +85,7 @@ def world_of(
 
 
 def moment_of(frame: Frame) -> Moment:
-    """Describe a moment of a timeline, as the parts of a world that it replaces."""
+    """Return the parts of a world that a frame of a timeline replaces."""
     civs = []
     for slot in range(CIV_SLOTS):
         name = frame.civs.get(slot, "")
@@ -101,7 +101,7 @@ def moment_of(frame: Frame) -> Moment:
 
 
 def map_key() -> MapKey:
-    """Give the names, colours and icons that every world is drawn with."""
+    """Return the names, colors and icons that every world is drawn with."""
     return {
         "ocean": Terrain.OCEAN,
         "river": Terrain.RIVER,
@@ -114,14 +114,14 @@ def map_key() -> MapKey:
 
 
 def civ_of(slot: int, name: str, letter: str, *, alive: bool) -> Civ:
-    """Describe a civ, in the colours of its slot."""
+    """Return a civ as the viewer's data, with the colors of its slot."""
     color = palette.of_civ(slot)
     return {
         "slot": slot,
         "name": printable(name),
         "letter": letter.upper(),
         "fill": palette.css(color),
-        "ink": palette.css(palette.ink_on(color)),
+        "ink": palette.css(palette.text_color_on(color)),
         "alive": alive,
     }
 
@@ -132,7 +132,7 @@ def _base64(layer: bytes | bytearray) -> str:
 
 @lru_cache(maxsize=8)
 def _lands(owners: tuple[tuple[Position, int], ...]) -> str:
-    """Make the layer of who owns each tile, from the places and owners of the cities."""
+    """Return a layer with each tile's owner, given the positions and owners of the cities."""
     layer = bytearray([_NO_OWNER]) * (WIDTH * HEIGHT)
     for place, owner in territories(owners).items():
         # A damaged save can have a negative owner.
@@ -242,7 +242,7 @@ def _cities(
 
 
 def _ruins(change: Identity) -> list[City]:
-    """Describe the cities that are gone, each with the civ that had it, which may be gone too."""
+    """Return the destroyed cities, each with its last owner, which may also be destroyed."""
     ruins = []
     for city in _cities_on_map(change.old):
         if change.is_same_city(city.slot):
