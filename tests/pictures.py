@@ -1,4 +1,4 @@
-"""Makes the manual's pictures, from the sample game: `python -m tests.pictures`."""
+"""Generate the manual's pictures from the sample game: `python -m tests.pictures`."""
 
 import io
 import os
@@ -19,17 +19,17 @@ TERMINAL = """<body style="margin:0"><pre id="text" style="margin:0;padding:20px
 background:#12151c;color:#eceef1;font:16px/1.4 'DejaVu Sans Mono',monospace"></pre>"""
 
 
-def keep(png, name):
+def save_picture(png, name):
     picture = Image.open(io.BytesIO(png)).convert("RGB")
     picture = picture.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
     picture.save(ROOT / "docs" / f"{name}.png", optimize=True)
 
 
-def shoot(editor, name):
+def screenshot(editor, name):
     editor.page.mouse.move(0, 0)
     editor.page.evaluate("document.activeElement.blur(); notices.replaceChildren()")
     editor.page.wait_for_timeout(1000)
-    keep(editor.page.screenshot(), name)
+    save_picture(editor.page.screenshot(), name)
 
 
 def open_save(editor, name):
@@ -37,47 +37,47 @@ def open_save(editor, name):
     editor.press(name, exact=False)
 
 
-def of_the_editor(editor):
+def capture_editor(editor):
     editor.press("CIVIL0.SVE", exact=False)
-    shoot(editor, "editor")
+    screenshot(editor, "editor")
     editor.find("Rome")
     editor.set("Size", "8")
     editor.page.evaluate("panel.scrollTop = 0")
-    shoot(editor, "city")
+    screenshot(editor, "city")
     editor.press("Undo")
     editor.press("Tables")
     for city in ("Rome", "Babylon", "Athens"):
         editor.set(f"Select {city}", True)
-    shoot(editor, "tables")
+    screenshot(editor, "tables")
     editor.press("Civil war")
     editor.press("Athens (Greeks)", exact=False)
     editor.press("Replay its fall")
-    shoot(editor, "civil-war")
+    screenshot(editor, "civil-war")
 
 
-def of_the_checks(editor):
+def capture_checks(editor):
     open_save(editor, "DAMAGED.SVE")
     editor.press("Check")
     editor.set("An earlier save", "CIVIL0.SVE")
-    shoot(editor, "repair")
+    screenshot(editor, "repair")
     open_save(editor, "ENTRY.SVE")
     editor.press("Check")
-    shoot(editor, "audit")
+    screenshot(editor, "audit")
 
 
-def of_a_new_game(editor):
+def capture_new_game(editor):
     editor.press("Open")
     editor.press("New game")
     editor.set("Land mass", "Large")
     editor.set("World number", "1991")
-    shoot(editor, "new-game")
+    screenshot(editor, "new-game")
     editor.press("Start this game")
     editor.press("Paint")
     editor.press("Zoom out")
-    shoot(editor, "painting")
+    screenshot(editor, "painting")
 
 
-def of_a_desync(page):
+def capture_desync(page):
     commands = [
         ["python", "lockstep.py", "--fault", "names", "--ticks", "20", "--out", "run"],
         ["civtools", "sync", "compare", "run/alice", "run/bob"],
@@ -90,7 +90,7 @@ def of_a_desync(page):
     page.set_content(TERMINAL)
     text = f"$ {' '.join(commands[-1])}\n{printed.rstrip()}"
     page.evaluate("lines => text.textContent = lines", text)
-    keep(page.locator("#text").screenshot(), "desync")
+    save_picture(page.locator("#text").screenshot(), "desync")
 
 
 def write_saves():
@@ -99,10 +99,10 @@ def write_saves():
     Path("saves").mkdir()
     demo.copy().write("saves/CIVIL0.SVE")
     fill_sector(demo.copy(), 12, bytes(512)).write("saves/DAMAGED.SVE", allow_damage=True)
-    honest = civtools.new(random=True, seed=1991, land="large").after
+    unedited = civtools.new(random=True, seed=1991, land="large").after
     edits = ["human.gold=25000", "human.advances.Automobile=true", "human.units.0.type=Armor"]
-    start = honest.human.units[0].position
-    founded = civtools.found_city(honest, "human", start).after
+    start = unedited.human.units[0].position
+    founded = civtools.found_city(unedited, "human", start).after
     civtools.patch(founded, edits).after.write("saves/ENTRY.SVE")
 
 
@@ -114,10 +114,10 @@ def main():
         editor = Editor(browser.new_page(viewport=SIZE))
         with served("saves") as address:
             editor.page.goto(address)
-            of_the_editor(editor)
-            of_the_checks(editor)
-            of_a_new_game(editor)
-        of_a_desync(browser.new_page())
+            capture_editor(editor)
+            capture_checks(editor)
+            capture_new_game(editor)
+        capture_desync(browser.new_page())
         os.chdir(ROOT)
 
 

@@ -1,15 +1,17 @@
-"""What the tests of pages share."""
+"""Fixtures for the tests of pages."""
 
 import pytest
 
 
 @pytest.fixture
 def visit(browser, tmp_path):
-    """Every test also holds that the page logs nothing and fetches nothing."""
-    page, trouble, file = browser.new_page(), [], tmp_path / "page.html"
+    """Return a function that opens a page. The test fails if the page logs or fetches anything."""
+    page = browser.new_page()
+    file = tmp_path / "page.html"
+    problems = []
     for event in ("console", "pageerror", "dialog"):
-        page.on(event, lambda what: trouble.append(what))
-    page.on("request", lambda request: request.url == file.as_uri() or trouble.append(request.url))
+        page.on(event, lambda what: problems.append(what))
+    page.on("request", lambda request: request.url == file.as_uri() or problems.append(request.url))
 
     def open_page(html, width=1300):
         file.write_text(html, "utf-8")
@@ -19,4 +21,4 @@ def visit(browser, tmp_path):
 
     yield open_page
     page.close()
-    assert trouble == []
+    assert problems == []

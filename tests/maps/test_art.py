@@ -15,9 +15,9 @@ from civtools.analysis import palette
 from civtools.analysis.report.report import report
 from civtools.analysis.scene import Scene
 from civtools.maps.pictures import art
+from civtools.maps.pictures.art import CITY_SCREEN
 from civtools.maps.pictures.badges import badges_of_city, stacks_of
 from civtools.maps.pictures.ground import corner
-from civtools.maps.pictures.resource_art import CITY_SCREEN
 from civtools.maps.pictures.shapes import GRID, OWNER, Ellipse, Line, Polygon, Shape, square
 from civtools.maps.pictures.sprites import TILE, sprite
 from civtools.maps.viewer.art_json import icon_json
@@ -57,7 +57,7 @@ def on_gray(image):
     return Image.alpha_composite(Image.new("RGBA", image.size, "gray"), image).convert("RGB")
 
 
-def test_both_painters_know_every_kind_of_shape():
+def test_both_painters_support_every_kind_of_shape():
     assert {type(shape) for shape in ONE_OF_EACH_KIND} == set(get_args(Shape))
     for shape in ONE_OF_EACH_KIND:
         assert sprite((shape,)).getbbox() is not None
@@ -73,7 +73,7 @@ def test_both_painters_draw_every_icon_alike(visit, demo):
         url = page.evaluate(PAINT_ON_CANVAS, [icon_json(icon), palette.css(OWNER_COLOR), GRID])
         by_canvas = Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2])))
         by_pillow = sprite(icon, OWNER_COLOR, GRID)
-        # The two smooth their edges differently, so they are compared at the size of the PNG.
+        # They antialias differently, so compare them at the size of the PNG.
         shrunk = [on_gray(image).reduce(GRID // TILE) for image in (by_canvas, by_pillow)]
         assert max(high for _, high in ImageChops.difference(*shrunk).getextrema()) < 64, icon
 
@@ -101,13 +101,13 @@ def test_one_new_entry_shows_in_the_picture_and_on_the_page(visit, demo, monkeyp
     assert pixels == [[*magenta, 255], [*lime, 255]]
 
 
-def test_each_unit_and_each_resource_has_an_icon_of_its_own():
+def test_each_unit_and_each_resource_has_a_distinct_icon():
     assert len(set(art.UNITS.values())) == len(civtools.UnitId) == 28
     names = {ground.resource for ground in GROUNDS.values()} - {""}
     assert len({art.RESOURCES[name] for name in names}) == len(names)
 
 
-def test_no_resource_is_drawn_where_it_gives_nothing(demo):
+def test_no_resource_is_drawn_where_it_has_no_effect(demo):
     marks = world_of(demo)["ground"]["marks"]
     terrain = demo.tiles.layer("terrain")
     assert any(tile.special and tile.terrain == Terrain.GRASSLAND for tile in demo.tiles)
@@ -115,7 +115,7 @@ def test_no_resource_is_drawn_where_it_gives_nothing(demo):
     assert {terrain[index] for index in marks["resource"]}.isdisjoint({9, 10})
 
 
-def test_a_ship_stands_for_its_cargo_and_the_best_defender_for_a_stack():
+def test_a_stack_shows_its_ship_or_else_its_best_defender():
     save = arena()
     for kind, x in (("Legion", 70), ("Trireme", 70), ("Catapult", 5), ("Phalanx", 5)):
         unit = put_unit(save.human, kind, x, 5)
@@ -126,7 +126,7 @@ def test_a_ship_stands_for_its_cargo_and_the_best_defender_for_a_stack():
     assert badges_of_city(save.cities["Rome"], {(3, 30)}) == ["capital", "garrison"]
 
 
-def test_borders_leave_the_terrain_its_color(demo):
+def test_borders_do_not_tint_the_terrain(demo):
     plain, bordered = (
         Image.open(io.BytesIO(civtools.to_png(Scene(demo, layer))))
         for layer in ("terrain", "owners")
@@ -138,7 +138,7 @@ def test_borders_leave_the_terrain_its_color(demo):
 
 
 @needs_browser
-def test_fog_hides_what_a_civ_has_not_seen_and_each_layer_tells_its_value(visit, demo):
+def test_fog_hides_what_a_civ_has_not_seen_and_each_layer_shows_its_value(visit, demo):
     page = visit(civtools.to_html(report(demo)))
     for layer, place, words in (
         ("Fog", demo.cities["Babylon"].position, "Not explored by the Romans"),
@@ -155,6 +155,6 @@ def test_fog_hides_what_a_civ_has_not_seen_and_each_layer_tells_its_value(visit,
 
 
 def test_the_viewer_needs_no_pillow():
-    """The editor in one file runs under Pyodide, which has none."""
+    """The standalone editor runs on Pyodide, which has no Pillow."""
     program = "import sys; sys.modules['PIL'] = None; import civtools.maps.viewer.pages"
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -38,13 +38,13 @@ class _Series(NamedTuple):
     values: dict[int, int]
 
 
-def charts_of(story: Timeline) -> list[Chart]:
+def charts_of(timeline: Timeline) -> list[Chart]:
     """Return a chart of each civ's cities and, given several saves, of each numeric column."""
-    xs = frame_xs(story.frames)
-    charts = [_chart("Cities of each civ", xs, _city_counts(story.frames))]
-    if len(story.rows) > 1:
-        for path in story.columns:
-            all_series = _values_at(story, path)
+    xs = frame_xs(timeline.frames)
+    charts = [_chart("Cities of each civ", xs, _city_counts(timeline.frames))]
+    if len(timeline.rows) > 1:
+        for path in timeline.columns:
+            all_series = _values_at(timeline, path)
             if all_series:
                 charts.append(_chart(path, xs, all_series))
     return charts
@@ -61,26 +61,26 @@ def frame_xs(frames: list[Frame]) -> list[float]:
 
 def _city_counts(frames: list[Frame]) -> list[_Series]:
     """Return a series for each civ. Civs that held the same slot get separate series."""
-    by_life: dict[tuple[int, int], _Series] = {}
+    by_tenure: dict[tuple[int, int], _Series] = {}
     for index, frame in enumerate(frames):
         for slot, name in frame.civs.items():
-            life = (slot, frame.lives[slot])
+            tenure = (slot, frame.lives[slot])
             counts = {}
-            if life in by_life:
-                counts = by_life[life].values
+            if tenure in by_tenure:
+                counts = by_tenure[tenure].values
             counts[index] = sum(city.owner == slot for city in frame.towns)
             # A renamed civ is shown with its latest name.
-            by_life[life] = _Series(printable(name), palette.css(palette.of_civ(slot)), counts)
-    return list(by_life.values())
+            by_tenure[tenure] = _Series(printable(name), palette.css(palette.of_civ(slot)), counts)
+    return list(by_tenure.values())
 
 
-def _values_at(story: Timeline, path: str) -> list[_Series]:
+def _values_at(timeline: Timeline, path: str) -> list[_Series]:
     """Return a series for each run of saves in which a path refers to the same record."""
     all_series = []
-    for stretch in story.stretches(path):
+    for stretch in timeline.stretches(path):
         numbers = {}
         for index in stretch:
-            value = story.rows[index].values[path]
+            value = timeline.rows[index].values[path]
             # Flags and ids are subclasses of int, but are not quantities.
             if type(value) is int:
                 numbers[index] = value

@@ -17,7 +17,7 @@ _TOP = 10
 _WIDTH = 560
 _HEIGHT = 240
 BOX = (_LEFT, _TOP, _WIDTH, _HEIGHT)
-_LEAST_SVG_HEIGHT = 290
+_MIN_SVG_HEIGHT = 290
 _LABEL_GAP = 15
 _ROOM_BELOW_LABELS = 20
 
@@ -78,11 +78,11 @@ def power_graph(save: Save) -> PowerGraph | None:
         return None
 
     axes = _Axes(last_turn, peak)
-    lines = _labelled(list(_curves(save, samples, axes)))
+    lines = _place_labels(list(_curves(save, samples, axes)))
     lowest_label = max((line["label_y"] for line in lines), default=0)
     return {
         "lines": lines,
-        "height": max(_LEAST_SVG_HEIGHT, lowest_label + _ROOM_BELOW_LABELS),
+        "height": max(_MIN_SVG_HEIGHT, lowest_label + _ROOM_BELOW_LABELS),
         "years": _dates(save, axes),
         "levels": [(axes.y(power), power) for power in (0, peak // 2, peak)],
     }
@@ -95,20 +95,20 @@ def _samples(save: Save, last_turn: int) -> dict[int, list[int]]:
     return {turn: list(row) for turn, row in rows if any(row)}
 
 
-def _rebel_births(save: Save) -> dict[int, int]:
+def _rebel_start_turns(save: Save) -> dict[int, int]:
     """Return the turn on which rebels took each slot."""
     log = save.history
-    births = {}
+    starts = {}
     for war in past_wars(save):
         # An undated war is listed before the latest capture that could have caused it.
         if war.entry < len(log):
-            births[war.rebels] = log[war.entry].turn
+            starts[war.rebels] = log[war.entry].turn
         else:
-            births[war.rebels] = save.game.turn
-    return births
+            starts[war.rebels] = save.game.turn
+    return starts
 
 
-def _lives(civ: Civ, rebel_births: dict[int, int]) -> Iterator[tuple[str, range]]:
+def _tenures(civ: Civ, rebel_starts: dict[int, int]) -> Iterator[tuple[str, range]]:
     """Yield the name of each civ that has held a slot, and the turns during which it did."""
     log = civ.save.history
     holders = holders_of(civ, log)
@@ -117,14 +117,14 @@ def _lives(civ: Civ, rebel_births: dict[int, int]) -> Iterator[tuple[str, range]
         yield holders[log.index(ending)].name, range(start, ending.turn)
         start = ending.turn + 1
     if civ.active:
-        start = max(start, rebel_births.get(civ.slot, 0))
+        start = max(start, rebel_starts.get(civ.slot, 0))
         yield civ.title, range(start, civ.save.game.turn + 1)
 
 
 def _curves(save: Save, samples: dict[int, list[int]], axes: _Axes) -> Iterator[_Curve]:
-    rebel_births = _rebel_births(save)
+    rebel_starts = _rebel_start_turns(save)
     for civ in save.civs.nations:
-        for name, turns in _lives(civ, rebel_births):
+        for name, turns in _tenures(civ, rebel_starts):
             points = []
             for turn, powers in samples.items():
                 if turn in turns:
@@ -134,7 +134,7 @@ def _curves(save: Save, samples: dict[int, list[int]], axes: _Axes) -> Iterator[
                 yield _Curve(civ.slot, name, points, end_y)
 
 
-def _labelled(curves: list[_Curve]) -> list[PowerLine]:
+def _place_labels(curves: list[_Curve]) -> list[PowerLine]:
     """Return the lines, each with a label beside its end, moved down to avoid overlaps."""
     lines = []
     label_y = 0.0

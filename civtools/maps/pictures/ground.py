@@ -1,15 +1,15 @@
 """Drawing the ground with Pillow: terrain, improvements, resources and borders."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
-from PIL import Image, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter
 
 from civformats.sve import HEIGHT, WIDTH
 from civtools.analysis import palette
 from civtools.analysis.palette import Color
 from civtools.analysis.scene import Scene
 from civtools.maps.pictures import art
-from civtools.maps.pictures.sprites import TILE, Steps, route_sprite, sprite, stamp
+from civtools.maps.pictures.sprites import TILE, Steps, paste_sprite, route_sprite, sprite
 from civtools.model import tables
 from civtools.model.geometry import NEIGHBOURS, SIDES, Position
 from civtools.model.ids import Terrain
@@ -21,6 +21,7 @@ MAP_WIDTH = WIDTH * TILE
 MAP_HEIGHT = HEIGHT * TILE
 _MAP_SIZE = (MAP_WIDTH, MAP_HEIGHT)
 
+_PIXELS_PER_LINE_WIDTH = 8
 _FADED_SHARE = 0.6
 
 
@@ -102,47 +103,47 @@ def _draw_icons(image: Image.Image, scene: Scene, place: Position) -> None:
     is_open_sea = not (scene.is_land(place) or tile.works or tile.works2 or tile.special)
     if is_open_sea:
         return
-    stamp(image, sprite(art.of_terrain(tile.terrain)), at)
+    paste_sprite(image, sprite(art.of_terrain(tile.terrain)), at)
     if tile.terrain == Terrain.RIVER:
-        stamp(image, route_sprite(art.RIVER, _river_steps(scene, place)), at)
+        paste_sprite(image, route_sprite(art.RIVER, _river_steps(scene, place)), at)
     if tile.city:
         return
     if tile.railroad:
-        stamp(image, route_sprite(art.RAILROAD, _road_steps(scene.save.tiles, place)), at)
+        paste_sprite(image, route_sprite(art.RAILROAD, _road_steps(scene.save.tiles, place)), at)
     elif tile.road:
-        stamp(image, route_sprite(art.ROAD, _road_steps(scene.save.tiles, place)), at)
-    for work, icon in art.WORKS.items():
-        if getattr(tile, work):
-            stamp(image, sprite(icon), at)
+        paste_sprite(image, route_sprite(art.ROAD, _road_steps(scene.save.tiles, place)), at)
+    for improvement, icon in art.IMPROVEMENTS.items():
+        if getattr(tile, improvement):
+            paste_sprite(image, sprite(icon), at)
     if tile.terrain in PATTERNED and tile.has_shield:
-        stamp(image, sprite(art.SHIELD), at)
+        paste_sprite(image, sprite(art.SHIELD), at)
     if tile.special:
-        stamp(image, sprite(art.of_resource(tile.terrain)), at)
+        paste_sprite(image, sprite(art.of_resource(tile.terrain)), at)
     if tile.hut:
-        stamp(image, sprite(art.HUT), at)
+        paste_sprite(image, sprite(art.HUT), at)
 
 
-def _steps_that_join(place: Position, steps: Steps, joins: Callable[[Position], bool]) -> Steps:
-    joining = []
+def _connected_steps(place: Position, steps: Steps, connects: Callable[[Position], bool]) -> Steps:
+    connected = []
     for dx, dy in steps:
         neighbor = Position((place.x + dx) % WIDTH, place.y + dy)
-        if neighbor.on_map and joins(neighbor):
-            joining.append((dx, dy))
-    return tuple(joining)
+        if neighbor.on_map and connects(neighbor):
+            connected.append((dx, dy))
+    return tuple(connected)
 
 
 def _river_steps(scene: Scene, place: Position) -> Steps:
     def is_water(other: Position) -> bool:
         return scene.terrain[other] in (Terrain.RIVER, Terrain.OCEAN)
 
-    return _steps_that_join(place, SIDES, is_water)
+    return _connected_steps(place, SIDES, is_water)
 
 
 def _road_steps(tiles: Tiles, place: Position) -> Steps:
     def is_paved(other: Position) -> bool:
         return tiles[other].city or tiles[other].road or tiles[other].railroad
 
-    paved = _steps_that_join(place, tables.SPIRAL[NEIGHBOURS], is_paved)
+    paved = _connected_steps(place, tables.SPIRAL[NEIGHBOURS], is_paved)
     steps = []
     for dx, dy in paved:
         is_diagonal = dx != 0 and dy != 0
@@ -151,3 +152,24 @@ def _road_steps(tiles: Tiles, place: Position) -> Steps:
             continue
         steps.append((dx, dy))
     return tuple(steps)
+
+
+def draw_borders(
+    draw: ImageDraw.ImageDraw, scene: Scene, owners: Mapping[Position, int], tile_size: int
+) -> None:
+    """Draw each border just inside its territory, so that adjacent borders are both visible."""
+    width = max(tile_size // _PIXELS_PER_LINE_WIDTH, 2)
+    for place, owner in owners.items():
+        left = scene.column(place.x) * tile_size
+        top = place.y * tile_size
+        right = left + tile_size - 1
+        bottom = top + tile_size - 1
+        edges = {
+            (0, -1): (left, top, right, top + width - 1),
+            (0, 1): (left, bottom - width + 1, right, bottom),
+            (-1, 0): (left, top, left + width - 1, bottom),
+            (1, 0): (right - width + 1, top, right, bottom),
+        }
+        for (dx, dy), edge in edges.items():
+            if owners.get(Position((place.x + dx) % WIDTH, place.y + dy)) != owner:
+                draw.rectangle(edge, palette.of_civ(owner))

@@ -10,10 +10,9 @@ from civtools.analysis.timeline.frames import Frame, FrameCity
 from civtools.analysis.timeline.timeline import Timeline
 from civtools.common.wording import printable
 from civtools.maps.pictures import art
-from civtools.maps.pictures.borders import draw_borders
-from civtools.maps.pictures.ground import MAP_HEIGHT, MAP_WIDTH, draw_ground
+from civtools.maps.pictures.ground import MAP_HEIGHT, MAP_WIDTH, draw_borders, draw_ground
 from civtools.maps.pictures.poster import font
-from civtools.maps.pictures.sprites import TILE, sprite, stamp
+from civtools.maps.pictures.sprites import TILE, paste_sprite, sprite
 
 # In pixels. The GIF is half as wide and as high as the PNG.
 _REDUCTION = 2
@@ -29,17 +28,17 @@ _LONGEST_FRAME_MS = 1200
 _LAST_FRAME_MS = 3000
 
 
-def to_gif(story: Timeline) -> bytes:
+def to_gif(timeline: Timeline) -> bytes:
     """Return a timeline as an animated GIF."""
-    scene = Scene(story.world, left=story.left)
+    scene = Scene(timeline.world, left=timeline.left)
     ground = Image.new("RGB", (_WIDTH, _HEIGHT + _CAPTION_HEIGHT), palette.INK)
     ground.paste(draw_ground(scene).reduce(_REDUCTION))
 
     # With a palette per frame, the ground would flicker and each frame would be stored in full.
-    busiest = max(story.frames, key=lambda frame: len(frame.towns))
+    busiest = max(timeline.frames, key=lambda frame: len(frame.towns))
     colors = _gif_palette(_draw_frame(ground, scene, busiest))
     images = []
-    for frame in story.frames:
+    for frame in timeline.frames:
         image = _draw_frame(ground, scene, frame)
         images.append(image.quantize(palette=colors, dither=Image.Dither.NONE))
 
@@ -77,7 +76,7 @@ def _draw_frame(ground: Image.Image, scene: Scene, frame: Frame) -> Image.Image:
     return image
 
 
-def _middle(scene: Scene, city: FrameCity) -> tuple[int, int]:
+def _center(scene: Scene, city: FrameCity) -> tuple[int, int]:
     left = scene.column(city.position.x) * _TILE
     top = city.position.y * _TILE
     return left + _TILE // 2, top + _TILE // 2
@@ -90,20 +89,20 @@ def _draw_territories(image: Image.Image, scene: Scene, frame: Frame) -> None:
 
 def _draw_cities(image: Image.Image, scene: Scene, frame: Frame) -> None:
     for city in frame.towns:
-        x, y = _middle(scene, city)
+        x, y = _center(scene, city)
         radius = 6 + min(max(city.size, 0), 20) // 4
         icon = sprite(art.CITY, palette.of_civ(city.owner), size=2 * radius)
-        stamp(image, icon, (x - radius, y - radius))
+        paste_sprite(image, icon, (x - radius, y - radius))
 
 
 def _draw_caption(image: Image.Image, frame: Frame) -> None:
-    pen = ImageDraw.Draw(image)
-    pen.rectangle((0, _HEIGHT, image.width, image.height), palette.INK)
-    pen.text((10, _HEIGHT + 4), frame.date, palette.PAPER, font(20))
+    draw = ImageDraw.Draw(image)
+    draw.rectangle((0, _HEIGHT, image.width, image.height), palette.INK)
+    draw.text((10, _HEIGHT + 4), frame.date, palette.PAPER, font(20))
     latest_events = "; ".join(frame.events[-2:])
-    pen.text((130, _HEIGHT + 9), printable(latest_events), palette.PAPER, font(14))
+    draw.text((130, _HEIGHT + 9), printable(latest_events), palette.PAPER, font(14))
     left = 10.0
     for slot, name in frame.civs.items():
         text = printable(name)
-        pen.text((left, _HEIGHT + 33), text, palette.of_civ(slot), font(15))
+        draw.text((left, _HEIGHT + 33), text, palette.of_civ(slot), font(15))
         left += font(15).getlength(text) + 18

@@ -13,7 +13,7 @@ TILE = 24
 # Pillow does not antialias, so icons are drawn at this multiple of the grid and then scaled down.
 _ZOOM = 2
 
-Pen = ImageDraw.ImageDraw
+
 # The offsets from a tile to some of its neighbors, each as (dx, dy).
 Steps = tuple[tuple[int, int], ...]
 
@@ -22,33 +22,33 @@ Steps = tuple[tuple[int, int], ...]
 def sprite(icon: Icon, owner: Color = UNKNOWN, size: int = TILE) -> Image.Image:
     """Return an icon on a transparent square. The result is cached, so do not modify it."""
     image = Image.new("RGBA", (GRID * _ZOOM, GRID * _ZOOM))
-    pen = ImageDraw.Draw(image)
+    draw = ImageDraw.Draw(image)
     for shape in icon:
         fill = _color(shape.fill, owner)
         stroke = _color(shape.stroke, owner)
         match shape:
             case Polygon():
-                _paint_polygon(pen, shape, fill, stroke)
+                _paint_polygon(draw, shape, fill, stroke)
             case Line():
-                _paint_line(pen, shape.points, stroke, shape.width)
+                _paint_line(draw, shape.points, stroke, shape.width)
             case Ellipse():
-                _paint_ellipse(pen, shape, fill, stroke)
+                _paint_ellipse(draw, shape, fill, stroke)
     return image.resize((size, size), Image.Resampling.LANCZOS)
 
 
 def route_sprite(route: art.Route, steps: Steps) -> Image.Image:
     """Return a river or a road that runs from a tile's center toward the given neighbors."""
-    middle = GRID // 2
-    ends = [(middle + dx * GRID, middle + dy * GRID) for dx, dy in steps]
+    center = GRID // 2
+    ends = [(center + dx * GRID, center + dy * GRID) for dx, dy in steps]
     if not ends:
-        ends = [(middle - art.LONE_ROUTE_REACH, middle), (middle + art.LONE_ROUTE_REACH, middle)]
-    lines = (Line(((middle, middle), end), stroke=route.color, width=route.width) for end in ends)
+        ends = [(center - art.LONE_ROUTE_REACH, center), (center + art.LONE_ROUTE_REACH, center)]
+    lines = (Line(((center, center), end), stroke=route.color, width=route.width) for end in ends)
     return sprite(tuple(lines))
 
 
-def stamp(image: Image.Image, small_picture: Image.Image, corner: tuple[int, int]) -> None:
+def paste_sprite(image: Image.Image, icon: Image.Image, corner: tuple[int, int]) -> None:
     """Paste a sprite onto a picture, using the sprite's transparency."""
-    image.paste(small_picture, corner, small_picture)
+    image.paste(icon, corner, icon)
 
 
 def _color(paint: Paint | None, owner: Color) -> Color | None:
@@ -61,23 +61,29 @@ def _zoomed(points: tuple[Point, ...]) -> list[Point]:
     return [(x * _ZOOM, y * _ZOOM) for x, y in points]
 
 
-def _paint_polygon(pen: Pen, polygon: Polygon, fill: Color | None, stroke: Color | None) -> None:
+def _paint_polygon(
+    draw: ImageDraw.ImageDraw, polygon: Polygon, fill: Color | None, stroke: Color | None
+) -> None:
     if fill is not None:
-        pen.polygon(_zoomed(polygon.points), fill)
+        draw.polygon(_zoomed(polygon.points), fill)
     closed = (*polygon.points, polygon.points[0])
-    _paint_line(pen, closed, stroke, polygon.width)
+    _paint_line(draw, closed, stroke, polygon.width)
 
 
-def _paint_line(pen: Pen, points: tuple[Point, ...], stroke: Color | None, width: float) -> None:
+def _paint_line(
+    draw: ImageDraw.ImageDraw, points: tuple[Point, ...], stroke: Color | None, width: float
+) -> None:
     if stroke is None:
         return
-    pen.line(_zoomed(points), stroke, round(width * _ZOOM))
+    draw.line(_zoomed(points), stroke, round(width * _ZOOM))
     # Pillow's lines have flat ends. A dot on each point rounds the ends and the corners.
     for point in _zoomed(points):
-        pen.circle(point, (width * _ZOOM - 1) / 2, stroke)
+        draw.circle(point, (width * _ZOOM - 1) / 2, stroke)
 
 
-def _paint_ellipse(pen: Pen, ellipse: Ellipse, fill: Color | None, stroke: Color | None) -> None:
+def _paint_ellipse(
+    draw: ImageDraw.ImageDraw, ellipse: Ellipse, fill: Color | None, stroke: Color | None
+) -> None:
     x, y = ellipse.center
     across, down = ellipse.radii
     if stroke is not None:
@@ -85,4 +91,4 @@ def _paint_ellipse(pen: Pen, ellipse: Ellipse, fill: Color | None, stroke: Color
         across += ellipse.width / 2
         down += ellipse.width / 2
     box = _zoomed(((x - across, y - down), (x + across, y + down)))
-    pen.ellipse(box, fill, stroke, round(ellipse.width * _ZOOM))
+    draw.ellipse(box, fill, stroke, round(ellipse.width * _ZOOM))

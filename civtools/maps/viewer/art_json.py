@@ -6,7 +6,7 @@ from typing import TypeVar
 from civtools.analysis import palette
 from civtools.analysis.palette import css
 from civtools.maps.pictures import art, shapes
-from civtools.maps.pictures.resource_art import CITY_SCREEN
+from civtools.maps.pictures.art import CITY_SCREEN
 from civtools.maps.pictures.unit_art import PLAIN_UNIT, UNITS
 from civtools.maps.viewer.types import Art, Colors, EllipseShape, Icon, PathShape, Route, Style
 from civtools.rules.survey import LOWEST_SCORE

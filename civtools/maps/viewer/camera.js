@@ -10,9 +10,9 @@ export const ZOOM_STEP = 1.5;
 /** The factor that zooms out as far as the camera goes. */
 export const WHOLE_WORLD = 0;
 /** In pixels per tile. */
-const LARGEST_SCALE = 72;
+const MAX_SCALE = 72;
 /** In pixels. */
-const NEAR = 40;
+const LABEL_MARGIN = 40;
 
 /** Return a value limited to a range. @param {number} value @param {number} low @param {number} high */
 export function clamp(value, low, high) {
@@ -43,7 +43,7 @@ export class Camera {
    */
   aim(x, y, scale) {
     const wholeWorldScale = Math.min(this.width / COLUMNS, this.height / ROWS);
-    this.scale = clamp(scale, wholeWorldScale, LARGEST_SCALE);
+    this.scale = clamp(scale, wholeWorldScale, MAX_SCALE);
     this.x = wrap(x);
     const rowsInView = this.height / this.scale;
     if (rowsInView >= ROWS) this.y = ROWS / 2;
@@ -109,21 +109,21 @@ export class Camera {
   /** Return whether a tile, or a label beside it, may be visible. @param {Place} place */
   isNear(place) {
     const [left, top] = this.middleOf(place);
-    const isNearAcross = Math.abs(left - this.width / 2) < this.width / 2 + NEAR;
-    return isNearAcross && Math.abs(top - this.height / 2) < this.height / 2 + NEAR;
+    const isNearAcross = Math.abs(left - this.width / 2) < this.width / 2 + LABEL_MARGIN;
+    return isNearAcross && Math.abs(top - this.height / 2) < this.height / 2 + LABEL_MARGIN;
   }
 
   /**
    * Bring some tiles into view, with a margin around them.
    * @param {Place[]} places
-   * @param {number} largestScale
+   * @param {number} maxScale
    */
-  frame(places, largestScale) {
+  frame(places, maxScale) {
     const { west, columns } = columnSpan(places);
     const ys = places.map(([, y]) => y);
     const north = Math.min(...ys);
     const rows = Math.max(...ys) - north + 1;
-    const scale = Math.min(this.width / (columns + 6), this.height / (rows + 5), largestScale);
+    const scale = Math.min(this.width / (columns + 6), this.height / (rows + 5), maxScale);
     this.aim(west + columns / 2, north + rows / 2, scale);
   }
 }
@@ -145,4 +145,64 @@ function columnSpan(places) {
     previous = x;
   }
   return { west, columns: COLUMNS - widestGap + 1 };
+}
+
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
+/** @typedef {Box & {x: number, y: number, index: number}} Cell A tile, and where it is drawn. */
+/** @typedef {[dx: number, dy: number]} Step The offset from a tile to a neighbor. */
+
+/** @type {Step[]} */
+export const SIDES = [
+  [0, -1],
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+];
+/** Clockwise from the top left, as `roundRect` takes its radii. @type {Step[]} */
+export const CORNERS = [
+  [-1, -1],
+  [1, -1],
+  [1, 1],
+  [-1, 1],
+];
+
+/**
+ * Return the visible tiles, row by row. Their edges are on whole pixels, to avoid seams.
+ * @param {Camera} camera
+ * @param {number} pixelRatio Device pixels per CSS pixel.
+ * @returns {Cell[]}
+ */
+export function cellsInView(camera, pixelRatio) {
+  const [west, north] = camera.pointAt(0, 0);
+  const [east, south] = camera.pointAt(camera.width, camera.height);
+  const size = camera.scale * pixelRatio;
+  // A canvas that is wider than the world still shows it only once.
+  const firstColumn = Math.floor(Math.max(west, camera.x - COLUMNS / 2 + 0.5));
+  const endColumn = Math.min(east, firstColumn + COLUMNS);
+  const firstRow = Math.max(Math.floor(north), 0);
+  const endRow = Math.min(south, ROWS);
+  const cells = [];
+  for (let y = firstRow; y < endRow; y++) {
+    for (let x = firstColumn; x < endColumn; x++) {
+      cells.push({
+        x: wrap(x),
+        y,
+        index: y * COLUMNS + wrap(x),
+        left: Math.round((x - west) * size),
+        top: Math.round((y - north) * size),
+        right: Math.round((x + 1 - west) * size),
+        bottom: Math.round((y + 1 - north) * size),
+      });
+    }
+  }
+  return cells;
+}
+
+/**
+ * Return the index of a tile's neighbor. Beyond a pole, the index is out of range.
+ * @param {Cell} cell
+ * @param {Step} step
+ */
+export function neighborIndex({ x, y }, [dx, dy]) {
+  return (y + dy) * COLUMNS + wrap(x + dx);
 }

@@ -1,22 +1,22 @@
 /** Drawing rivers, roads, and the icons of terrain, improvements and resources. */
 
-import { beside, CORNERS, SIDES } from "viewer/cells.js";
+import { CORNERS, neighborIndex, SIDES } from "viewer/camera.js";
 import { ART, KEY } from "viewer/key.js";
 import { spriteOf } from "viewer/painter.js";
 /** @import {Atlas} from "./atlas.js" */
-/** @import {Cell, Step} from "./cells.js" */
+/** @import {Cell, Step} from "./camera.js" */
 /** @import {Icon, Route} from "./types.js" */
 
 /** The features of the visible tiles, drawn at `size` device pixels per tile. */
 export class Features {
   /**
-   * @param {CanvasRenderingContext2D} pen
+   * @param {CanvasRenderingContext2D} ctx
    * @param {Atlas} atlas
    * @param {Cell[]} cells
    * @param {number} size
    */
-  constructor(pen, atlas, cells, size) {
-    this.pen = pen;
+  constructor(ctx, atlas, cells, size) {
+    this.ctx = ctx;
     this.atlas = atlas;
     this.cells = cells;
     this.size = size;
@@ -28,7 +28,7 @@ export class Features {
     /** @param {number} index */
     const isWater = (index) => terrain[index] === KEY.river || terrain[index] === KEY.ocean;
     /** @param {Cell} cell */
-    const stepsOf = (cell) => SIDES.filter((step) => isWater(beside(cell, step)));
+    const stepsOf = (cell) => SIDES.filter((step) => isWater(neighborIndex(cell, step)));
     const rivers = this.cells.filter((cell) => terrain[cell.index] === KEY.river);
     this.#drawRoute(ART.river, rivers, stepsOf);
   }
@@ -58,14 +58,15 @@ export class Features {
 
   /** @param {Icon} icon @param {Cell} cell */
   #drawIcon(icon, cell) {
-    this.pen.drawImage(spriteOf(icon, this.size), cell.left, cell.top);
+    this.ctx.drawImage(spriteOf(icon, this.size), cell.left, cell.top);
   }
 
   /** @param {Cell} cell */
   #roadSteps(cell) {
     const { road, railroad } = this.atlas.marks;
     /** @param {Step} step */
-    const isPaved = (step) => road.has(beside(cell, step)) || railroad.has(beside(cell, step));
+    const isPaved = (step) =>
+      road.has(neighborIndex(cell, step)) || railroad.has(neighborIndex(cell, step));
     // Omit a diagonal next to a straight segment, as it would only add clutter.
     const diagonals = CORNERS.filter(
       ([dx, dy]) => isPaved([dx, dy]) && !isPaved([dx, 0]) && !isPaved([0, dy]),
@@ -80,27 +81,27 @@ export class Features {
    * @param {(cell: Cell) => Step[]} stepsOf
    */
   #drawRoute(route, cells, stepsOf) {
-    const { pen } = this;
+    const { ctx } = this;
     const pixelsPerUnit = this.size / ART.grid;
-    pen.strokeStyle = route.color;
-    pen.lineWidth = Math.max(route.width * pixelsPerUnit, 1);
-    pen.lineCap = "round";
-    pen.beginPath();
+    ctx.strokeStyle = route.color;
+    ctx.lineWidth = Math.max(route.width * pixelsPerUnit, 1);
+    ctx.lineCap = "round";
+    ctx.beginPath();
     for (const cell of cells) {
       const half = (cell.right - cell.left) / 2;
       const x = cell.left + half;
       const y = (cell.top + cell.bottom) / 2;
       const steps = stepsOf(cell);
       for (const [dx, dy] of steps) {
-        pen.moveTo(x, y);
-        pen.lineTo(x + dx * half, y + dy * half);
+        ctx.moveTo(x, y);
+        ctx.lineTo(x + dx * half, y + dy * half);
       }
       if (!steps.length) {
         const reach = ART.loneRouteReach * pixelsPerUnit;
-        pen.moveTo(x - reach, y);
-        pen.lineTo(x + reach, y);
+        ctx.moveTo(x - reach, y);
+        ctx.lineTo(x + reach, y);
       }
     }
-    pen.stroke();
+    ctx.stroke();
   }
 }

@@ -1,4 +1,4 @@
-/** The search field, which finds a city, a civ or a unit by name. */
+/** The search field, which results a city, a civ or a unit by name. */
 
 import { placeOf } from "viewer/atlas.js";
 import { badge, byId, inputById, make } from "viewer/dom.js";
@@ -18,10 +18,10 @@ import { badge, byId, inputById, make } from "viewer/dom.js";
  * @property {boolean} [opens]
  */
 
-const MOST_FINDS = 40;
+const MAX_RESULTS = 40;
 
 /** Attach the search field to a map. @param {WorldMap} map */
-export function offerFinder(map) {
+export function attachSearch(map) {
   const input = inputById("find");
   const list = byId("found");
   const finder = /** @type {HTMLElement} */ (input.parentElement);
@@ -36,11 +36,11 @@ export function offerFinder(map) {
   }
 
   input.addEventListener("input", () => {
-    const words = searchable(input.value).match(/\S+/g) ?? [];
+    const words = normalize(input.value).match(/\S+/g) ?? [];
     list.hidden = !words.length;
     if (!map.atlas || !words.length) return;
-    const finds = search(map.atlas.world, words);
-    list.replaceChildren(...listItems(finds, map.atlas, choose));
+    const results = search(map.atlas.world, words);
+    list.replaceChildren(...listItems(results, map.atlas, choose));
   });
 
   finder.addEventListener("keydown", (event) => {
@@ -61,7 +61,7 @@ export function offerFinder(map) {
 }
 
 /** Return a text in lowercase, without accents. @param {string} text */
-function searchable(text) {
+function normalize(text) {
   return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 }
 
@@ -74,10 +74,10 @@ export function search(world, words) {
   const exact = [];
   const best = [];
   const others = [];
-  for (const find of everything(world)) {
-    const text = searchable(`${find.name} ${find.note}`);
+  for (const find of allRecords(world)) {
+    const text = normalize(`${find.name} ${find.note}`);
     if (!words.every((word) => text.includes(word))) continue;
-    const name = searchable(find.name);
+    const name = normalize(find.name);
     if (name === words.join(" ")) exact.push(find);
     else if (name.startsWith(words[0])) best.push(find);
     else others.push(find);
@@ -86,44 +86,44 @@ export function search(world, words) {
 }
 
 /** @param {World} world */
-function everything({ civs, cities, units }) {
+function allRecords({ civs, cities, units }) {
   /** @param {number} slot */
   const nameOfCiv = (slot) => civs[slot]?.name ?? "";
   /** @type {Find[]} */
-  const finds = [];
+  const results = [];
   for (const { slot, name, opens, alive } of civs) {
     if (!alive) continue;
     const places = cities.filter((city) => city.owner === slot).map(placeOf);
-    finds.push({ kind: "civ", slot, civ: slot, name, note: "civ", places, opens });
+    results.push({ kind: "civ", slot, civ: slot, name, note: "civ", places, opens });
   }
   for (const city of cities) {
     const { slot, owner, name, opens } = city;
     const note = `city, ${nameOfCiv(owner)}`;
-    finds.push({ kind: "city", slot, civ: owner, name, note, places: [placeOf(city)], opens });
+    results.push({ kind: "city", slot, civ: owner, name, note, places: [placeOf(city)], opens });
   }
   for (const unit of units) {
     const { slot, civ, name, opens } = unit;
     const note = `unit at ${unit.x},${unit.y}, ${nameOfCiv(civ)}`;
-    finds.push({ kind: "unit", slot, civ, name, note, places: [placeOf(unit)], opens });
+    results.push({ kind: "unit", slot, civ, name, note, places: [placeOf(unit)], opens });
   }
-  return finds;
+  return results;
 }
 
 /**
  * Return a button for each of the first results, and a note if there are none or too many.
- * @param {Find[]} finds
+ * @param {Find[]} results
  * @param {Atlas} atlas
  * @param {(find: Find) => void} choose
  */
-function listItems(finds, atlas, choose) {
-  if (!finds.length) return [make("p", { className: "soft" }, "No matches.")];
+function listItems(results, atlas, choose) {
+  if (!results.length) return [make("p", { className: "soft" }, "No matches.")];
   const items = [];
-  for (const find of finds.slice(0, MOST_FINDS)) {
+  for (const find of results.slice(0, MAX_RESULTS)) {
     const properties = { className: "item", onclick: () => choose(find) };
     const note = make("small", { className: "soft" }, find.note);
     items.push(make("button", properties, badge(atlas.civ(find.civ)), ` ${find.name} `, note));
   }
-  if (finds.length > MOST_FINDS) {
+  if (results.length > MAX_RESULTS) {
     items.push(make("p", { className: "soft" }, "Keep typing to narrow the results."));
   }
   return items;

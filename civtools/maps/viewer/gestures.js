@@ -5,20 +5,20 @@ import { clamp, ROWS, WHOLE_WORLD, wrap, ZOOM_STEP } from "viewer/camera.js";
 /** @import {Place, Point} from "./types.js" */
 
 // In pixels.
-const LONGEST_CLICK = 5;
+const MAX_CLICK_DISTANCE = 5;
 const WHEEL_LINE = 30;
-const LONGEST_WHEEL_STEP = 30;
+const MAX_WHEEL_STEP = 30;
 /** The wheel zooms by a factor of e over this distance. */
 const WHEEL_ZOOM_DISTANCE = 120;
 
-const TILES_WITH_SHIFT = 5;
+const SHIFT_STEP = 5;
 /** @type {Record<string, [dx: number, dy: number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** @type {Record<string, number>} */
 const ZOOM_KEYS = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP, 0: WHOLE_WORLD };
 
 /** Handle hovering, clicking, dragging and pinching. @param {WorldMap} map */
-export function followPointers(map) {
+export function handlePointers(map) {
   const { canvas, camera } = map;
   /** The position of each pressed pointer, by id. @type {Map<number, Point>} */
   const pressed = new Map();
@@ -66,7 +66,7 @@ export function followPointers(map) {
     if (!pressed.has(event.pointerId)) return;
     pressed.delete(event.pointerId);
     const tile = camera.tileAt(...pointOf(event, canvas));
-    const isClick = travelled <= LONGEST_CLICK;
+    const isClick = travelled <= MAX_CLICK_DISTANCE;
     if (isClick && tile) map.pick(tile);
     if (!isClick && isUsingTool) map.tool.release?.();
     isUsingTool = false;
@@ -82,7 +82,7 @@ export function followPointers(map) {
 }
 
 /** Handle the wheel, which zooms and pans sideways. @param {WorldMap} map */
-export function followWheel(map) {
+export function handleWheel(map) {
   const { canvas, camera } = map;
 
   /** @param {WheelEvent} event */
@@ -97,7 +97,7 @@ export function followWheel(map) {
     if (isSideways) {
       camera.pan(-event.deltaX * pixelsPerUnit, 0);
     } else {
-      const pixels = clamp(event.deltaY * pixelsPerUnit, -LONGEST_WHEEL_STEP, LONGEST_WHEEL_STEP);
+      const pixels = clamp(event.deltaY * pixelsPerUnit, -MAX_WHEEL_STEP, MAX_WHEEL_STEP);
       camera.zoom(Math.exp(-pixels / WHEEL_ZOOM_DISTANCE), ...pointOf(event, canvas));
     }
     map.redraw();
@@ -107,7 +107,7 @@ export function followWheel(map) {
 }
 
 /** Handle the keys that move the cursor, select its tile, and zoom. @param {WorldMap} map */
-export function followKeys(map) {
+export function handleKeys(map) {
   const { canvas, camera } = map;
 
   /** @returns {Place} */
@@ -127,7 +127,7 @@ export function followKeys(map) {
     const [x, y] = cursorOrMiddle();
     if (event.key in ARROWS) {
       const [dx, dy] = ARROWS[event.key];
-      const tiles = event.shiftKey ? TILES_WITH_SHIFT : 1;
+      const tiles = event.shiftKey ? SHIFT_STEP : 1;
       map.pointAndFollow([wrap(x + dx * tiles), clamp(y + dy * tiles, 0, ROWS - 1)]);
     } else if (event.key in ZOOM_KEYS) {
       map.zoom(ZOOM_KEYS[event.key]);

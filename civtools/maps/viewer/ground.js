@@ -1,16 +1,15 @@
 /** Drawing land and sea, with one layer over them. */
 
-import { beside, cellsInView, CORNERS, SIDES } from "viewer/cells.js";
+import { cellsInView, CORNERS, neighborIndex, ROWS, SIDES } from "viewer/camera.js";
 import { Features } from "viewer/features.js";
 import { COLORS, KEY } from "viewer/key.js";
-import { numberEachContinent, numberEachTile } from "viewer/numbers.js";
 /** @import {Atlas} from "./atlas.js" */
-/** @import {Camera} from "./camera.js" */
-/** @import {Box, Cell, Step} from "./cells.js" */
+/** @import {Box, Camera, Cell, Step} from "./camera.js" */
+/** @import {City} from "./types.js" */
 
 // In CSS pixels per tile. At smaller scales, icons and numbers are illegible.
-const SMALLEST_ICON = 7;
-const SMALLEST_NUMBER = 17;
+const MIN_ICON_SCALE = 7;
+const MIN_NUMBER_SCALE = 17;
 
 // In tiles.
 const COAST_RADIUS = 0.42;
@@ -22,14 +21,14 @@ const NO_MAP_COLOR = "#3a4150";
 
 /**
  * Draw everything beneath the cities and units.
- * @param {CanvasRenderingContext2D} pen
+ * @param {CanvasRenderingContext2D} ctx
  * @param {Atlas} atlas
  * @param {Camera} camera
  * @param {string} layer
  */
-export function drawGround(pen, atlas, camera, layer) {
-  const view = new GroundView(pen, atlas, camera);
-  pen.save();
+export function drawGround(ctx, atlas, camera, layer) {
+  const view = new GroundView(ctx, atlas, camera);
+  ctx.save();
   view.drawSea();
   view.drawLand();
   if (layer === "continents") {
@@ -41,17 +40,17 @@ export function drawGround(pen, atlas, camera, layer) {
     if (layer === "owners") view.drawBorders();
     view.drawFog();
   }
-  pen.restore();
+  ctx.restore();
 }
 
 /** The visible part of the ground, with a method for each drawing pass. */
 class GroundView {
-  /** @param {CanvasRenderingContext2D} pen @param {Atlas} atlas @param {Camera} camera */
-  constructor(pen, atlas, camera) {
-    this.pen = pen;
+  /** @param {CanvasRenderingContext2D} ctx @param {Atlas} atlas @param {Camera} camera */
+  constructor(ctx, atlas, camera) {
+    this.ctx = ctx;
     this.atlas = atlas;
     this.scale = camera.scale;
-    this.pixelRatio = pen.canvas.width / camera.width;
+    this.pixelRatio = ctx.canvas.width / camera.width;
     /** The side of a tile in device pixels. */
     this.size = Math.max(Math.round(camera.scale * this.pixelRatio), 1);
     this.cells = cellsInView(camera, this.pixelRatio);
@@ -65,11 +64,11 @@ class GroundView {
     const coast = new Map();
     for (const cell of this.land) {
       /** @param {Step} step */
-      const isSea = (step) => this.atlas.terrain[beside(cell, step)] === KEY.ocean;
+      const isSea = (step) => this.atlas.terrain[neighborIndex(cell, step)] === KEY.ocean;
       if (!SIDES.some(isSea)) continue;
       const radii = CORNERS.map(([dx, dy]) => {
-        const jutsOut = isSea([dx, 0]) && isSea([0, dy]);
-        return jutsOut ? this.size * COAST_RADIUS : 0;
+        const isConvex = isSea([dx, 0]) && isSea([0, dy]);
+        return isConvex ? this.size * COAST_RADIUS : 0;
       });
       coast.set(cell, radii);
     }
@@ -77,37 +76,37 @@ class GroundView {
   }
 
   drawSea() {
-    const { pen, cells } = this;
+    const { ctx, cells } = this;
     const { left, top } = cells[0];
     const { right, bottom } = cells[cells.length - 1];
     const color = this.atlas.world.ground ? COLORS.terrain[KEY.ocean] : NO_MAP_COLOR;
-    pen.clearRect(0, 0, pen.canvas.width, pen.canvas.height);
+    ctx.clearRect(0, 0, ctx.canvas.width, ctx.canvas.height);
     // Clip, or the shallows would extend beyond the poles.
-    pen.beginPath();
-    pen.rect(left, top, right - left, bottom - top);
-    pen.clip();
-    fillBox(pen, { left, top, right, bottom }, color);
+    ctx.beginPath();
+    ctx.rect(left, top, right - left, bottom - top);
+    ctx.clip();
+    fillBox(ctx, { left, top, right, bottom }, color);
   }
 
   drawLand() {
-    const { pen, coast, size } = this;
+    const { ctx, coast, size } = this;
     for (const [cell, radii] of coast) {
-      fillBox(pen, cell, COLORS.shallows, radii, size * SHALLOWS_WIDTH);
+      fillBox(ctx, cell, COLORS.shallows, radii, size * SHALLOWS_WIDTH);
     }
     for (const [cell, radii] of coast) {
-      fillBox(pen, cell, COLORS.shore, radii, size * SHORE_WIDTH);
+      fillBox(ctx, cell, COLORS.shore, radii, size * SHORE_WIDTH);
     }
     for (const cell of this.land) {
       const color = COLORS.terrain[this.atlas.terrain[cell.index]] ?? COLORS.unknown;
-      fillBox(pen, cell, color, coast.get(cell));
+      fillBox(ctx, cell, color, coast.get(cell));
     }
   }
 
   drawFeatures() {
     if (!this.atlas.world.ground) return;
-    const features = new Features(this.pen, this.atlas, this.cells, this.size);
+    const features = new Features(this.ctx, this.atlas, this.cells, this.size);
     features.drawRivers();
-    if (this.scale >= SMALLEST_ICON) features.drawIcons();
+    if (this.scale >= MIN_ICON_SCALE) features.drawIcons();
   }
 
   /** Draw each border just inside its territory, so that adjacent borders are both visible. */
@@ -126,33 +125,34 @@ class GroundView {
         { left, top, right: left + width, bottom },
       ];
       for (const [side, edge] of edges.entries()) {
-        if (lands[beside(cell, SIDES[side])] !== owner.slot) fillBox(this.pen, edge, owner.fill);
+        if (lands[neighborIndex(cell, SIDES[side])] !== owner.slot)
+          fillBox(this.ctx, edge, owner.fill);
       }
     }
   }
 
   drawContinents() {
-    const { pen, land, pixelRatio } = this;
+    const { ctx, land, pixelRatio } = this;
     const { continent, world } = this.atlas;
     const colors = COLORS.continents;
     this.#tint(land, COLORS.tintShare, (index) => colors[continent[index] % colors.length]);
-    if (this.scale >= SMALLEST_NUMBER) numberEachTile(pen, continent, land, pixelRatio);
-    else numberEachContinent(pen, continent, land, pixelRatio, world.cities);
+    if (this.scale >= MIN_NUMBER_SCALE) numberEachTile(ctx, continent, land, pixelRatio);
+    else numberEachContinent(ctx, continent, land, pixelRatio, world.cities);
   }
 
   drawSites() {
-    const { pen, land, pixelRatio } = this;
+    const { ctx, land, pixelRatio } = this;
     const { sites } = this.atlas;
     this.#tint(land, COLORS.tintShare, (index) => {
       if (!sites[index]) return COLORS.fadedLand;
       return COLORS.sites[sites[index] % COLORS.sites.length];
     });
-    if (this.scale >= SMALLEST_NUMBER) numberEachTile(pen, sites, land, pixelRatio);
+    if (this.scale >= MIN_NUMBER_SCALE) numberEachTile(ctx, sites, land, pixelRatio);
   }
 
   drawFog() {
     for (const cell of this.cells) {
-      if (this.atlas.isHidden(cell.index)) fillBox(this.pen, cell, COLORS.unexplored);
+      if (this.atlas.isHidden(cell.index)) fillBox(this.ctx, cell, COLORS.unexplored);
     }
   }
 
@@ -162,34 +162,115 @@ class GroundView {
    * @param {(index: number) => string | undefined} colorAt
    */
   #tint(cells, opacity, colorAt) {
-    this.pen.globalAlpha = opacity;
+    this.ctx.globalAlpha = opacity;
     for (const cell of cells) {
       const color = colorAt(cell.index);
-      if (color) fillBox(this.pen, cell, color, this.coast.get(cell));
+      if (color) fillBox(this.ctx, cell, color, this.coast.get(cell));
     }
-    this.pen.globalAlpha = 1;
+    this.ctx.globalAlpha = 1;
   }
 }
 
 /**
- * @param {CanvasRenderingContext2D} pen
+ * @param {CanvasRenderingContext2D} ctx
  * @param {Box} box
  * @param {string} color
  * @param {number[]} radii The radius of each corner.
  * @param {number} margin How far to expand the box on every side.
  */
-function fillBox(pen, box, color, radii = [], margin = 0) {
+function fillBox(ctx, box, color, radii = [], margin = 0) {
   const left = box.left - margin;
   const top = box.top - margin;
   const width = box.right - box.left + 2 * margin;
   const height = box.bottom - box.top + 2 * margin;
-  pen.fillStyle = color;
+  ctx.fillStyle = color;
   if (radii.every((radius) => radius === 0)) {
-    pen.fillRect(left, top, width, height);
+    ctx.fillRect(left, top, width, height);
     return;
   }
   const grownRadii = radii.map((radius) => (radius ? radius + margin : 0));
-  pen.beginPath();
-  pen.roundRect(left, top, width, height, grownRadii);
-  pen.fill();
+  ctx.beginPath();
+  ctx.roundRect(left, top, width, height, grownRadii);
+  ctx.fill();
+}
+
+/** In tiles. At this distance from every city, a number does not overlap their names. */
+const CLEARANCE = 3;
+/** One tile of clearance outweighs this many tiles of distance from a continent's center. */
+const CLEARANCE_WEIGHT = 20;
+
+/**
+ * Write each tile's number on it, unless that is 0.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {Uint8Array} numbers By the index of the tile.
+ * @param {Cell[]} land
+ * @param {number} pixelRatio
+ */
+function numberEachTile(ctx, numbers, land, pixelRatio) {
+  setFont(ctx, 11 * pixelRatio);
+  for (const cell of land) {
+    const number = numbers[cell.index];
+    if (number) ctx.fillText(String(number), ...middleOf(cell));
+  }
+}
+
+/**
+ * Write each continent's number once, for when the tiles are too small to hold one.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {Uint8Array} numbers By the index of the tile.
+ * @param {Cell[]} land
+ * @param {number} pixelRatio
+ * @param {City[]} cities
+ */
+function numberEachContinent(ctx, numbers, land, pixelRatio, cities) {
+  setFont(ctx, 18 * pixelRatio);
+  ctx.strokeStyle = "#fffc";
+  ctx.lineWidth = 3 * pixelRatio;
+  ctx.lineJoin = "round";
+  const numbersInView = new Set(land.map((cell) => numbers[cell.index]));
+  numbersInView.delete(0);
+  for (const number of numbersInView) {
+    const continent = land.filter((cell) => numbers[cell.index] === number);
+    const at = middleOf(bestCellForNumber(continent, cities));
+    ctx.strokeText(String(number), ...at);
+    ctx.fillText(String(number), ...at);
+  }
+}
+
+/**
+ * Return a tile near the center of a continent that is clear of cities and their names.
+ * @param {Cell[]} continent
+ * @param {City[]} cities
+ */
+function bestCellForNumber(continent, cities) {
+  const offThePoles = continent.filter((cell) => cell.y > 1 && cell.y < ROWS - 2);
+  if (!offThePoles.length) return continent[0];
+  const middle = offThePoles[Math.floor(offThePoles.length / 2)];
+
+  /** @param {Cell} cell */
+  function scoreOf({ x, y }) {
+    // A name is wider than it is high, so horizontal distance counts half.
+    const distances = cities.map((city) => Math.hypot((city.x - x) / 2, city.y - y));
+    const room = Math.min(CLEARANCE, ...distances);
+    return CLEARANCE_WEIGHT * room - Math.hypot(x - middle.x, y - middle.y);
+  }
+
+  let best = middle;
+  for (const cell of offThePoles) {
+    if (scoreOf(cell) > scoreOf(best)) best = cell;
+  }
+  return best;
+}
+
+/** @param {CanvasRenderingContext2D} ctx @param {number} size */
+function setFont(ctx, size) {
+  ctx.font = `600 ${size}px system-ui, sans-serif`;
+  ctx.textAlign = "center";
+  ctx.textBaseline = "middle";
+  ctx.fillStyle = COLORS.ink;
+}
+
+/** @param {Cell} cell @returns {[x: number, y: number]} */
+function middleOf({ left, top, right, bottom }) {
+  return [(left + right) / 2, (top + bottom) / 2];
 }

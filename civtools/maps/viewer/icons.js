@@ -38,7 +38,7 @@ export function iconElement(name, icon, { owner = ANY_OWNER, ground = "transpare
  * @param {Route} route
  * @returns {Icon}
  */
-export function stretchOf({ color, width }) {
+export function routeIcon({ color, width }) {
   const middle = ART.grid / 2;
   /** @type {[number, number][]} */
   const points = [
@@ -50,13 +50,13 @@ export function stretchOf({ color, width }) {
 
 /** Create the swatch of a terrain. @param {number} terrain */
 export function terrainIcon(terrain) {
-  const icon = terrain === KEY.river ? stretchOf(ART.river) : (ART.terrain[terrain] ?? []);
+  const icon = terrain === KEY.river ? routeIcon(ART.river) : (ART.terrain[terrain] ?? []);
   return iconElement(`terrain ${terrain}`, icon, { ground: COLORS.terrain[terrain] });
 }
 
 /** Create the swatch of an improvement, a hut or a shield. @param {string} name */
 export function markIcon(name) {
-  const icon = name === "road" || name === "railroad" ? stretchOf(ART[name]) : ART.marks[name];
+  const icon = name === "road" || name === "railroad" ? routeIcon(ART[name]) : ART.marks[name];
   return iconElement(name, icon, { ground: GRASS });
 }
 

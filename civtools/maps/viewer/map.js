@@ -3,13 +3,12 @@
 import { Atlas } from "viewer/atlas.js";
 import { Camera, WHOLE_WORLD, ZOOM_STEP } from "viewer/camera.js";
 import { byId, inputById, penOf } from "viewer/dom.js";
-import { offerFinder } from "viewer/finder.js";
-import { followKeys, followPointers, followWheel } from "viewer/gestures.js";
+import { attachSearch } from "viewer/finder.js";
+import { handleKeys, handlePointers, handleWheel } from "viewer/gestures.js";
 import { drawGround } from "viewer/ground.js";
-import { showLegend } from "viewer/legend.js";
+import { showLegend, toggleSymbols } from "viewer/legend.js";
 import { Minimap } from "viewer/minimap.js";
 import { Pieces } from "viewer/pieces.js";
-import { toggleSymbols } from "viewer/symbols.js";
 /** @import {Find} from "./finder.js" */
 /** @import {Place, Split, World} from "./types.js" */
 
@@ -29,7 +28,7 @@ const READABLE_SCALE = 30;
 /** In pixels. On a wider canvas, the whole world is legible. */
 const WIDE_CANVAS = 700;
 /** With more highlighted tiles than this, shade them, because frames would hide the map. */
-const MOST_FRAMES = 40;
+const MAX_FRAMES = 40;
 const HINT = "Drag to pan. Pinch, or hold Ctrl and scroll, to zoom. Point at a tile for details.";
 
 /** A page's map, which uses the elements of `map.html`. */
@@ -60,14 +59,14 @@ export class WorldMap {
   /** A cache of the drawn ground, and the inputs that it was drawn from. */
   #groundCanvas = document.createElement("canvas");
   #groundInputs = "";
-  #isRedrawDue = false;
+  #isRedrawPending = false;
   #minimap = new Minimap(this);
 
   constructor() {
-    followPointers(this);
-    followWheel(this);
-    followKeys(this);
-    offerFinder(this);
+    handlePointers(this);
+    handleWheel(this);
+    handleKeys(this);
+    attachSearch(this);
     new ResizeObserver(() => this.#fitCamera()).observe(this.canvas);
     this.#layerSelect.addEventListener("change", () => this.#refresh());
     this.#explorerSelect.addEventListener("change", () => this.#refresh());
@@ -164,24 +163,24 @@ export class WorldMap {
   /**
    * Highlight some tiles, and bring them into view if they are not.
    * @param {Place[]} places
-   * @param {boolean} comeCloser Whether to center on them even if they are already visible.
+   * @param {boolean} recenter Whether to center on them even if they are already visible.
    */
-  light(places, comeCloser = false) {
+  light(places, recenter = false) {
     this.lit = places;
-    this.bringIntoView(places, comeCloser);
+    this.bringIntoView(places, recenter);
   }
 
   /**
    * @param {Place[]} places
-   * @param {boolean} comeCloser
+   * @param {boolean} recenter
    */
-  bringIntoView(places, comeCloser = false) {
+  bringIntoView(places, recenter = false) {
     const { camera } = this;
     if (places.length) {
       // The canvas may just have been resized.
       this.#fitCamera();
       const areInView = places.every((place) => camera.shows(place));
-      if (comeCloser || !areInView) camera.frame(places, Math.max(camera.scale, READABLE_SCALE));
+      if (recenter || !areInView) camera.frame(places, Math.max(camera.scale, READABLE_SCALE));
       this.cursor = places[0];
       this.#showReadout();
     }
@@ -216,10 +215,10 @@ export class WorldMap {
 
   /** Schedule one redraw for the next animation frame. */
   redraw() {
-    if (this.#isRedrawDue) return;
-    this.#isRedrawDue = true;
+    if (this.#isRedrawPending) return;
+    this.#isRedrawPending = true;
     requestAnimationFrame(() => {
-      this.#isRedrawDue = false;
+      this.#isRedrawPending = false;
       if (this.atlas && this.camera.scale) this.#draw(this.atlas);
     });
   }
@@ -257,12 +256,12 @@ export class WorldMap {
     resize(this.#groundCanvas, width, height);
     this.#updateGround(atlas);
 
-    const pen = penOf(canvas);
-    pen.resetTransform();
-    pen.clearRect(0, 0, width, height);
-    pen.drawImage(this.#groundCanvas, 0, 0);
-    pen.scale(width / camera.width, height / camera.height);
-    this.#drawPieces(new Pieces(pen, camera, atlas));
+    const ctx = penOf(canvas);
+    ctx.resetTransform();
+    ctx.clearRect(0, 0, width, height);
+    ctx.drawImage(this.#groundCanvas, 0, 0);
+    ctx.scale(width / camera.width, height / camera.height);
+    this.#drawPieces(new Pieces(ctx, camera, atlas));
     this.#minimap.draw(atlas);
 
     // Tests read these, because they cannot inspect the picture.
@@ -287,7 +286,7 @@ export class WorldMap {
   #drawPieces(pieces) {
     pieces.drawSplits(this.splits);
     pieces.drawUnits();
-    if (this.lit.length > MOST_FRAMES) pieces.shadeTiles(this.lit);
+    if (this.lit.length > MAX_FRAMES) pieces.shadeTiles(this.lit);
     else pieces.frameTiles(this.lit);
     pieces.drawCities();
     pieces.shadeTiles(this.aimed);

@@ -7,7 +7,7 @@ import { COLORS } from "viewer/key.js";
 /** @import {WorldMap} from "./map.js" */
 
 /** The minimap is hidden once this share of the world is visible. */
-const NEARLY_ALL = 0.8;
+const MAX_VISIBLE_SHARE = 0.8;
 
 /**
  * Fill a canvas with a world, with a dot for each city.
@@ -16,20 +16,20 @@ const NEARLY_ALL = 0.8;
  * @param {{x: number, y: number, owner: number}[]} cities
  */
 export function paintSmallMap(canvas, colorAt, cities) {
-  const pen = penOf(canvas);
+  const ctx = penOf(canvas);
   const size = canvas.width / COLUMNS;
   // The western edge is usually ocean or fog, like most tiles, so fill with its color first.
-  const commonest = colorAt((COLUMNS * ROWS) / 2);
-  pen.fillStyle = commonest;
-  pen.fillRect(0, 0, canvas.width, canvas.height);
+  const background = colorAt((COLUMNS * ROWS) / 2);
+  ctx.fillStyle = background;
+  ctx.fillRect(0, 0, canvas.width, canvas.height);
   for (let index = 0; index < COLUMNS * ROWS; index++) {
-    if (colorAt(index) === commonest) continue;
-    pen.fillStyle = colorAt(index);
-    pen.fillRect((index % COLUMNS) * size, Math.floor(index / COLUMNS) * size, size, size);
+    if (colorAt(index) === background) continue;
+    ctx.fillStyle = colorAt(index);
+    ctx.fillRect((index % COLUMNS) * size, Math.floor(index / COLUMNS) * size, size, size);
   }
   for (const { x, y, owner } of cities) {
-    pen.fillStyle = COLORS.civs[owner] ?? COLORS.unknown;
-    pen.fillRect((x - 0.5) * size, (y - 0.5) * size, 2 * size, 2 * size);
+    ctx.fillStyle = COLORS.civs[owner] ?? COLORS.unknown;
+    ctx.fillRect((x - 0.5) * size, (y - 0.5) * size, 2 * size, 2 * size);
   }
 }
 
@@ -60,21 +60,21 @@ export class Minimap {
     const { camera } = this;
     const columns = camera.width / camera.scale;
     const rows = camera.height / camera.scale;
-    this.#canvas.hidden = columns > NEARLY_ALL * COLUMNS && rows > NEARLY_ALL * ROWS;
+    this.#canvas.hidden = columns > MAX_VISIBLE_SHARE * COLUMNS && rows > MAX_VISIBLE_SHARE * ROWS;
     if (this.#canvas.hidden) return;
     if (atlas !== this.#painted) {
       paintSmallMap(this.#picture, (index) => atlas.colorAt(index), atlas.world.cities);
       this.#painted = atlas;
     }
-    const pen = penOf(this.#canvas);
+    const ctx = penOf(this.#canvas);
     const size = this.#canvas.width / COLUMNS;
-    pen.drawImage(this.#picture, 0, 0);
-    pen.strokeStyle = "#fff";
-    pen.lineWidth = size;
+    ctx.drawImage(this.#picture, 0, 0);
+    ctx.strokeStyle = "#fff";
+    ctx.lineWidth = size;
     const west = wrap(camera.x - columns / 2);
     // A view across the date line shows at both edges.
     for (const left of [west, west - COLUMNS]) {
-      pen.strokeRect(left * size, (camera.y - rows / 2) * size, columns * size, rows * size);
+      ctx.strokeRect(left * size, (camera.y - rows / 2) * size, columns * size, rows * size);
     }
   }
 }

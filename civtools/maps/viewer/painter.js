@@ -12,33 +12,33 @@ const sprites = new Map();
 
 /**
  * Paint an icon into a square.
- * @param {CanvasRenderingContext2D} pen
+ * @param {CanvasRenderingContext2D} ctx
  * @param {Icon} icon
  * @param {Point} middle
  * @param {number} size The side of the square.
  * @param {string} owner The color of the civ that owns the city or the unit.
  */
-export function paintIcon(pen, icon, [x, y], size, owner = COLORS.unknown) {
+export function paintIcon(ctx, icon, [x, y], size, owner = COLORS.unknown) {
   /** @param {string} paint */
   const colorOf = (paint) => (paint === "owner" ? owner : paint);
-  pen.save();
-  pen.translate(x - size / 2, y - size / 2);
-  pen.scale(size / ART.grid, size / ART.grid);
-  pen.lineCap = "round";
-  pen.lineJoin = "round";
+  ctx.save();
+  ctx.translate(x - size / 2, y - size / 2);
+  ctx.scale(size / ART.grid, size / ART.grid);
+  ctx.lineCap = "round";
+  ctx.lineJoin = "round";
   for (const shape of icon) {
-    trace(pen, shape);
+    trace(ctx, shape);
     if (shape.fill) {
-      pen.fillStyle = colorOf(shape.fill);
-      pen.fill();
+      ctx.fillStyle = colorOf(shape.fill);
+      ctx.fill();
     }
     if (shape.stroke) {
-      pen.strokeStyle = colorOf(shape.stroke);
-      pen.lineWidth = shape.width;
-      pen.stroke();
+      ctx.strokeStyle = colorOf(shape.stroke);
+      ctx.lineWidth = shape.width;
+      ctx.stroke();
     }
   }
-  pen.restore();
+  ctx.restore();
 }
 
 /**
@@ -73,21 +73,21 @@ export function withBadges(icon, badges) {
 
 /**
  * Set the current path to a shape.
- * @param {CanvasRenderingContext2D} pen
+ * @param {CanvasRenderingContext2D} ctx
  * @param {Shape} shape
  */
-function trace(pen, shape) {
-  pen.beginPath();
+function trace(ctx, shape) {
+  ctx.beginPath();
   switch (shape.kind) {
     case "polygon":
-      for (const [x, y] of shape.points) pen.lineTo(x, y);
-      pen.closePath();
+      for (const [x, y] of shape.points) ctx.lineTo(x, y);
+      ctx.closePath();
       break;
     case "line":
-      for (const [x, y] of shape.points) pen.lineTo(x, y);
+      for (const [x, y] of shape.points) ctx.lineTo(x, y);
       break;
     case "ellipse":
-      pen.ellipse(...shape.center, ...shape.radii, 0, 0, 2 * Math.PI);
+      ctx.ellipse(...shape.center, ...shape.radii, 0, 0, 2 * Math.PI);
       break;
   }
 }

@@ -27,22 +27,22 @@ const STYLES = {
 
 // In CSS pixels.
 const NAME_SIZE = 12;
-const SMALLEST_RINGED_UNIT = 13;
-const SMALLEST_BADGED_PIECE = 17;
+const MIN_SIZE_FOR_RING = 13;
+const MIN_SIZE_FOR_BADGES = 17;
 
 /** Everything that is drawn over the ground in one animation frame. */
 export class Pieces {
-  /** @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Atlas} atlas */
-  constructor(pen, camera, atlas) {
-    this.pen = pen;
+  /** @param {CanvasRenderingContext2D} ctx @param {Camera} camera @param {Atlas} atlas */
+  constructor(ctx, camera, atlas) {
+    this.ctx = ctx;
     this.camera = camera;
     this.atlas = atlas;
     // A city is a little larger than a tile, so that its size fits.
     this.cityRadius = clamp(camera.scale * 0.6, 8, 34);
     this.unitSize = clamp(camera.scale * 1.02, 10, 64);
-    pen.textAlign = "center";
-    pen.textBaseline = "middle";
-    pen.lineJoin = "round";
+    ctx.textAlign = "center";
+    ctx.textBaseline = "middle";
+    ctx.lineJoin = "round";
   }
 
   /** Draw one unit for each tile that has no city. */
@@ -69,7 +69,7 @@ export class Pieces {
 
   /** Circle the rebel cities, and link them to the capital. @param {Split[]} splits */
   drawSplits(splits) {
-    const { pen, camera } = this;
+    const { ctx, camera } = this;
     const halfTheWorld = (camera.scale * COLUMNS) / 2;
     for (const { capital, rebels } of splits) {
       const [capitalX, capitalY] = camera.middleOf(capital);
@@ -77,9 +77,9 @@ export class Pieces {
         const [x, y] = camera.middleOf(rebel);
         // A longer line would go the wrong way around the world.
         if (Math.abs(x - capitalX) < halfTheWorld) {
-          pen.beginPath();
-          pen.moveTo(capitalX, capitalY);
-          pen.lineTo(x, y);
+          ctx.beginPath();
+          ctx.moveTo(capitalX, capitalY);
+          ctx.lineTo(x, y);
           this.#paintPath(STYLES.lineToCapital);
         }
         this.#drawCircle([x, y], this.cityRadius + 4, STYLES.rebelCity);
@@ -108,12 +108,12 @@ export class Pieces {
     const size = this.unitSize;
     const middle = this.camera.middleOf(placeOf(unit));
     const civ = this.atlas.civ(unit.civ);
-    if (unit.changed && size >= SMALLEST_RINGED_UNIT) {
+    if (unit.changed && size >= MIN_SIZE_FOR_RING) {
       this.#drawCircle(middle, size * 0.62, STYLES.changedUnit);
     }
     const icon = ART.units[unit.type] ?? ART.plainUnit;
-    const shown = size >= SMALLEST_BADGED_PIECE ? withBadges(icon, badges) : icon;
-    paintIcon(this.pen, shown, middle, size, civ.fill);
+    const shown = size >= MIN_SIZE_FOR_BADGES ? withBadges(icon, badges) : icon;
+    paintIcon(this.ctx, shown, middle, size, civ.fill);
   }
 
   /** @param {City} city */
@@ -121,9 +121,9 @@ export class Pieces {
     const middle = this.camera.middleOf(placeOf(city));
     const civ = this.atlas.ownerOf(city);
     const size = 2 * this.cityRadius;
-    const isSmall = size < SMALLEST_BADGED_PIECE;
+    const isSmall = size < MIN_SIZE_FOR_BADGES;
     const badges = city.badges.filter((badge) => !isSmall || badge === "capital");
-    paintIcon(this.pen, withBadges(ART.city, badges), middle, size, civ.fill);
+    paintIcon(this.ctx, withBadges(ART.city, badges), middle, size, civ.fill);
     // A frame built from the event log has no city sizes.
     this.#write(String(city.size || civ.letter), middle, Math.max(size * 0.44, 9.5), civ.ink);
     this.#drawSign(city, middle);
@@ -179,8 +179,8 @@ export class Pieces {
    */
   #areasForName(city, text) {
     const [x, y] = this.camera.middleOf(placeOf(city));
-    this.pen.font = fontOf(NAME_SIZE);
-    const halfWidth = this.pen.measureText(text).width / 2;
+    this.ctx.font = fontOf(NAME_SIZE);
+    const halfWidth = this.ctx.measureText(text).width / 2;
     const halfHeight = NAME_SIZE / 2 + 1;
     const gap = this.cityRadius + 0.75;
     const roomForSign = 6;
@@ -202,32 +202,32 @@ export class Pieces {
 
   /** @param {Place[]} places @param {number} halfSide @param {number} cornerRadius */
   #traceSquares(places, halfSide, cornerRadius) {
-    this.pen.beginPath();
+    this.ctx.beginPath();
     for (const place of places) {
       const [x, y] = this.camera.middleOf(place);
-      this.pen.roundRect(x - halfSide, y - halfSide, 2 * halfSide, 2 * halfSide, cornerRadius);
+      this.ctx.roundRect(x - halfSide, y - halfSide, 2 * halfSide, 2 * halfSide, cornerRadius);
     }
   }
 
   /** @param {Point} middle @param {number} radius @param {Style} style */
   #drawCircle([x, y], radius, style) {
-    this.pen.beginPath();
-    this.pen.arc(x, y, radius, 0, 2 * Math.PI);
+    this.ctx.beginPath();
+    this.ctx.arc(x, y, radius, 0, 2 * Math.PI);
     this.#paintPath(style);
   }
 
   /** @param {Style} style */
   #paintPath({ fill, stroke, width, dashes = [] }) {
-    const { pen } = this;
+    const { ctx } = this;
     if (fill) {
-      pen.fillStyle = fill;
-      pen.fill();
+      ctx.fillStyle = fill;
+      ctx.fill();
     }
-    pen.strokeStyle = stroke;
-    pen.lineWidth = width;
-    pen.setLineDash(dashes);
-    pen.stroke();
-    pen.setLineDash([]);
+    ctx.strokeStyle = stroke;
+    ctx.lineWidth = width;
+    ctx.setLineDash(dashes);
+    ctx.stroke();
+    ctx.setLineDash([]);
   }
 
   /**
@@ -238,17 +238,17 @@ export class Pieces {
    * @param {string} [outline]
    */
   #write(text, [x, y], size, color, outline) {
-    const { pen } = this;
+    const { ctx } = this;
     // Uppercase letters look centered when they are slightly lower.
     const lowered = y + size * 0.05;
-    pen.font = fontOf(size);
+    ctx.font = fontOf(size);
     if (outline) {
-      pen.strokeStyle = outline;
-      pen.lineWidth = 3;
-      pen.strokeText(text, x, lowered);
+      ctx.strokeStyle = outline;
+      ctx.lineWidth = 3;
+      ctx.strokeText(text, x, lowered);
     }
-    pen.fillStyle = color;
-    pen.fillText(text, x, lowered);
+    ctx.fillStyle = color;
+    ctx.fillText(text, x, lowered);
   }
 }
 

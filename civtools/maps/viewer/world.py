@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+from collections import defaultdict
 from functools import cache, lru_cache
 from itertools import compress
 from typing import TYPE_CHECKING
@@ -15,7 +16,6 @@ from civtools.analysis.scene import territories
 from civtools.common.wording import printable
 from civtools.maps.pictures.badges import Stack, badges_of_city, stacks_of
 from civtools.maps.viewer.art_json import art_json, colors_json
-from civtools.maps.viewer.changes import changed_units, fate_of
 from civtools.maps.viewer.types import City, Civ, Ground, MapKey, Moment, Unit, World
 from civtools.model import save as model
 from civtools.model import tables
@@ -31,7 +31,7 @@ from civtools.save import Save
 if TYPE_CHECKING:
     from civtools.analysis.timeline.frames import Frame, FrameCity
 
-_WORKS_BY_LAYER = {
+_IMPROVEMENTS_BY_LAYER = {
     "works": ("road", "irrigation", "mine"),
     "works2": ("railroad", "fortress", "pollution"),
 }
@@ -145,10 +145,12 @@ def _ground(save: Save) -> Ground | None:
         return None
     tiles = save.tiles
     marks = {}
-    for layer, works in _WORKS_BY_LAYER.items():
+    for layer, improvements in _IMPROVEMENTS_BY_LAYER.items():
         pixels = tiles.layer(layer)
-        for work in works:
-            marks[work] = _indexes_with_bit(pixels, LAYERS[layer].field.parts[work].mask)
+        for improvement in improvements:
+            marks[improvement] = _indexes_with_bit(
+                pixels, LAYERS[layer].field.parts[improvement].mask
+            )
     resources, hut_pattern = patterns(save)
     terrain = tiles.layer("terrain")
     marks["shield"] = [index for index in _shield_pattern() if terrain[index] in _WITH_SHIELDS]
@@ -182,9 +184,9 @@ def _civ(civ: model.Civ) -> Civ:
 def _civs(save: Save, in_editor: Identity) -> list[Civ]:
     civs = []
     for civ in save.civs:
-        described = _civ(civ)
-        described["opens"] = in_editor.new is save or in_editor.is_same_civ(civ.slot)
-        civs.append(described)
+        entry = _civ(civ)
+        entry["opens"] = in_editor.new is save or in_editor.is_same_civ(civ.slot)
+        civs.append(entry)
     return civs
 
 
@@ -231,13 +233,13 @@ def _cities(
 ) -> list[City]:
     cities = []
     for city in _cities_on_map(save):
-        described = _city(city)
-        described["badges"] = badges_of_city(city, stacks)
-        described["opens"] = in_editor.new is save or in_editor.is_same_city(city.slot)
-        described["disorder"] = with_riots and will_riot(city)
+        entry = _city(city)
+        entry["badges"] = badges_of_city(city, stacks)
+        entry["opens"] = in_editor.new is save or in_editor.is_same_city(city.slot)
+        entry["disorder"] = with_riots and will_riot(city)
         if change is not None:
-            described["fate"] = fate_of(city, change)
-        cities.append(described)
+            entry["fate"] = fate_of(city, change)
+        cities.append(entry)
     return cities
 
 
@@ -273,11 +275,11 @@ def _units(
         return printable(save.unit_types.title_of(unit_type))
 
     badges = {(top.civ.slot, top.slot): names for top, names in stacks.values()}
-    all_described = []
+    entries = []
     for unit in units:
         slots = (unit.civ.slot, unit.slot)
         kind = int(unit.type)
-        described: Unit = {
+        entry: Unit = {
             "civ": unit.civ.slot,
             "slot": unit.slot,
             "type": kind,
@@ -289,6 +291,43 @@ def _units(
             "opens": in_editor.new is save or in_editor.is_same_unit(*slots),
         }
         if slots in badges:
-            described["badges"] = badges[slots]
-        all_described.append(described)
-    return all_described
+            entry["badges"] = badges[slots]
+        entries.append(entry)
+    return entries
+
+
+def fate_of(city: model.City, change: Identity) -> str:
+    """Return how a city from either save changed between the two, or "" if it did not."""
+    if not change.is_same_city(city.slot):
+        if city.save is change.old:
+            return "lost"
+        return "founded"
+    before = change.old.cities[city.slot]
+    after = change.new.cities[city.slot]
+    if before.owner != after.owner or not change.is_same_civ(after.owner):
+        return "changed hands"
+    if after.size > before.size:
+        return "grown"
+    if after.size < before.size:
+        return "shrunk"
+    return ""
+
+
+def changed_units(save: Save, change: Identity) -> set[tuple[int, int]]:
+    """Return the civ and slot of each unit whose stack changed, or whose civ was replaced."""
+    before = _stacks(change.old)
+    after = _stacks(change.new)
+    changed = set()
+    for unit in save.units:
+        stack_differs = before.get(unit.position) != after.get(unit.position)
+        if stack_differs or unit.civ.slot in change.renewed_civs:
+            changed.add((unit.civ.slot, unit.slot))
+    return changed
+
+
+def _stacks(save: Save) -> dict[Position, list[tuple[int, int]]]:
+    """Return the civ and the type of the units on each tile."""
+    stacks = defaultdict(list)
+    for unit in save.units:
+        stacks[unit.position].append((unit.civ.slot, unit.type))
+    return {place: sorted(stack) for place, stack in stacks.items()}
