@@ -1,41 +1,34 @@
-/** The timeline: the map played through its frames. */
+/** The timeline page, which plays its frames on the map. */
 
 import { placeOf } from "viewer/atlas.js";
 import { clamp } from "viewer/camera.js";
-import { all, byId, dataOf, inputById, make } from "viewer/dom.js";
+import { all, byId, dataOf, inputById } from "viewer/dom.js";
 import { WorldMap } from "viewer/map.js";
 /** @import {Moment, World} from "../viewer/types.js" */
 
-/** @typedef {Moment & {x: number, events: string[]}} Frame `x` is its place in the charts. */
+/** @typedef {Moment & {x: number}} Frame `x` is its position in the charts. */
 
-// A long game plays faster, so that each takes about as long to watch.
+// A longer game plays faster, so that every timeline lasts about the same time.
 const WHOLE_GAME_MS = 15000;
-const SHORTEST_FRAME_MS = 100;
-const LONGEST_FRAME_MS = 1200;
+const MIN_FRAME_MS = 100;
+const MAX_FRAME_MS = 1200;
 
 /** @type {{world: World, frames: Frame[]}} */
-const { world, frames } = dataOf("story");
+const { world, frames } = dataOf("frames");
 const map = new WorldMap();
 const slider = inputById("moment");
 const playButton = byId("play");
 /** The timer that runs while the timeline plays. @type {number | null} */
 let timer = null;
 
-/** @param {Frame} frame */
-function eventsItem({ date, events }) {
-  const lines = events.map((text) => make("span", {}, text));
-  return make("div", { className: "item" }, make("b", {}, date), ...lines);
-}
-
-/** Show the frame that the slider stands on, with all events up to it, the latest first. */
+/** Show the frame that the slider selects, and the events up to it. */
 function showFrame() {
   const index = slider.valueAsNumber;
   const frame = frames[index];
   map.show({ ...world, ...frame });
   byId("date").textContent = frame.date;
   slider.ariaValueText = frame.date;
-  const eventful = frames.slice(0, index + 1).filter((past) => past.events.length);
-  byId("list").replaceChildren(...eventful.reverse().map(eventsItem));
+  for (const events of all("[data-frame]")) events.hidden = Number(events.dataset.frame) > index;
   for (const cursor of all(".cursor")) cursor.setAttribute("transform", `translate(${frame.x})`);
 }
 
@@ -43,7 +36,7 @@ function play() {
   if (slider.value === slider.max) slider.value = "0";
   playButton.textContent = "Pause";
   showFrame();
-  const frameMs = clamp(WHOLE_GAME_MS / frames.length, SHORTEST_FRAME_MS, LONGEST_FRAME_MS);
+  const frameMs = clamp(WHOLE_GAME_MS / frames.length, MIN_FRAME_MS, MAX_FRAME_MS);
   timer = setInterval(showNextFrame, frameMs);
 }
 

@@ -1,51 +1,40 @@
-"""Filling a template into a page that holds all it needs."""
+"""Rendering a template as a self-contained page with a map."""
 
 import base64
-from collections.abc import Iterable
 from importlib.resources import files
+from posixpath import dirname
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, PackageLoader
 
-from civtools.common.results import cell_text
-from civtools.common.wording import printable
 from civtools.maps.viewer.world import map_key
-from civtools.model.geometry import Position
+from civtools.output.html import environment, render_fragment
 
-_VIEWER = "civtools.maps.viewer"
+
+def render_page(template: str, /, **values: object) -> str:
+    """Render a template that extends `maps/viewer/base.html`, given its path in the package.
+
+    Its scripts can import `viewer/NAME.js`, and the scripts in its own folder as `page/NAME.js`.
+    """
+    return environment().get_template(template).render(values, **_page_values(dirname(template)))
 
 
 def render(package: str, template: str, **values: object) -> str:
-    """Fill a package's template. Its scripts can import `page/NAME.js` and `viewer/NAME.js`."""
-    environment = Environment(
-        loader=ChoiceLoader([PackageLoader(package, ""), PackageLoader(_VIEWER, "")]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        finalize=_plain_text,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"places": _places, "cell_text": cell_text}
-    imports = _import_map(_VIEWER, "viewer") | _import_map(package, "page")
-    return environment.get_template(template).render(values, imports=imports, map_key=map_key())
+    """Render the editor's page, which still names the templates that it includes without folders."""
+    loaders = [PackageLoader(each, "") for each in (package, "civtools.maps.viewer", "civtools")]
+    page = environment().overlay(loader=ChoiceLoader(loaders)).get_template(template)
+    return page.render(values, **_page_values(package.partition(".")[2].replace(".", "/")))
 
 
-def _import_map(package: str, prefix: str) -> dict[str, str]:
-    """Map a package's scripts to data URLs, so that modules live in one file with no bundler."""
+def _page_values(folder: str) -> dict[str, object]:
+    imports = _import_map("maps/viewer", "viewer") | _import_map(folder, "page")
+    return {"imports": imports, "map_key": map_key(), "render_fragment": render_fragment}
+
+
+def _import_map(folder: str, prefix: str) -> dict[str, str]:
+    """Return a data URL for each script in a folder, so that one file can hold all the modules."""
     urls = {}
-    for file in sorted(files(package).iterdir(), key=lambda file: file.name):
+    for file in sorted((files("civtools") / folder).iterdir(), key=lambda file: file.name):
         if file.name.endswith(".js"):
             script = base64.b64encode(file.read_bytes()).decode()
             urls[f"{prefix}/{file.name}"] = f"data:text/javascript;charset=utf-8;base64,{script}"
     return urls
-
-
-def _places(positions: Iterable[Position]) -> str:
-    return " ".join(str(position) for position in positions if position.on_map)
-
-
-def _plain_text(value: object) -> object:
-    """Make control characters visible, as a browser would drop them without a trace."""
-    # Markup is a subclass of str, and must stay as it is.
-    if type(value) is str:
-        return printable(value)
-    return value
