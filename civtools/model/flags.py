@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, MutableSet
+from collections.abc import Iterable, Iterator, Mapping, MutableSet
 from functools import cache
 from typing import Any, TypeVar
 
 from civformats.declare import Number
 from civtools.common.errors import OutOfRangeError
-from civtools.common.naming import as_integer, normalize_name, unknown_name
+from civtools.common.name_match import as_integer, normalize_name, unknown_name
 from civtools.model.buffers import SaveBytes, put
+from civtools.model.ids import GameId
 from civtools.model.names import ID_KINDS, Named, Names, number_of
 from civtools.model.prerequisites import PREREQUISITES
 
@@ -19,8 +20,8 @@ K = TypeVar("K", bound=int | str)
 class FlagSet(MutableSet[K]):
     """The flags that are set: ids as in `city.buildings`, or names as in `game.options`.
 
-    An id can be given by its name: `"Palace" in city.buildings`. A name that the field does not
-    have is an error, so that a slip never passes for "no".
+    An id can be given by name, as in `"Palace" in city.buildings`. An unknown name raises an error,
+    so that a typo is never mistaken for a flag that is not set.
     """
 
     __slots__ = ("_number", "_offset", "_save")
@@ -34,7 +35,7 @@ class FlagSet(MutableSet[K]):
 
     @bits.setter
     def bits(self, value: int) -> None:
-        put(self._number, self._save.sve, self._offset, value)
+        put(self._number, self._save.sve, self._offset, number_of(self._save, "", value))
 
     def _mask(self, key: object) -> int:
         return _mask(self._save, self._number, key)
@@ -57,10 +58,15 @@ class FlagSet(MutableSet[K]):
             return NotImplemented
         return self._mask_of_all(self) == self._mask_of_all(other)
 
-    def __repr__(self) -> str:
+    def _names(self) -> list[str | int]:
         words = Names(self._save)[self._number.index_type]
-        shown = (key if isinstance(key, str) else words.word(key) for key in self)
-        return f"{{{', '.join(map(repr, shown))}}}"
+        return [key if isinstance(key, str) else words.word(key) for key in self]
+
+    def __repr__(self) -> str:
+        return f"{{{', '.join(map(repr, self._names()))}}}"
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self._names())) or "none"
 
     @classmethod
     def _from_iterable(cls, keys: Iterable[Any]) -> set[Any]:
@@ -72,6 +78,10 @@ class FlagSet(MutableSet[K]):
     def discard(self, key: Named) -> None:
         self.bits &= ~self._mask(key)
 
+    def update(self, keys: Iterable[Named]) -> None:
+        """Set these flags and keep the others."""
+        self.bits |= self._mask_of_all(keys)
+
     def set_to(self, key: Named, present: bool) -> None:
         """Set one flag, or clear it."""
         if present:
@@ -80,7 +90,7 @@ class FlagSet(MutableSet[K]):
             self.discard(key)
 
     def assign(self, keys: Iterable[Named]) -> None:
-        """Set these flags and clear the others. Bits that are no flags stay."""
+        """Set these flags and clear the others. Bits that are not flags are kept."""
         self.bits = self.bits & ~self._mask_of_all(self) | self._mask_of_all(keys)
 
     def become(self, keys: Iterable[Named]) -> None:
@@ -90,7 +100,7 @@ class FlagSet(MutableSet[K]):
 
 @cache
 def _masks(number: Number) -> dict[Any, int]:
-    """A field with ids has those alone for its members, so that they are all of one type."""
+    """Return each flag's mask. A field with ids lists only those, so all keys have one type."""
     ids = {key: part.mask for key, part in number.parts.items() if isinstance(key, int)}
     kind = ID_KINDS.get(number.index_type, int)
     named = {key: part.mask for key, part in number.parts.items() if not part.value_type}
@@ -113,11 +123,13 @@ def _mask(save: SaveBytes | Names, number: Number, given: object) -> int:
 
 
 def bits_of(save: SaveBytes | Names, number: Number, value: object) -> int:
-    """Read a field of flags from a number, a collection of flags, or their names with commas."""
+    """Return a field's bits from a number, a collection of flags, or comma-separated names."""
     if isinstance(value, str) and normalize_name(value) == "all" and number.index_type == "advance":
         value = list(PREREQUISITES)
     if isinstance(value, str) and as_integer(value) is None:
         value = [] if normalize_name(value) == "none" else value.split(",")
-    if isinstance(value, Iterable) and not isinstance(value, str):
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
         return sum({_mask(save, number, key) for key in value})
+    if isinstance(value, GameId):
+        return _mask(save, number, value)
     return number_of(save, "", value)

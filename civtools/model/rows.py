@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from civformats.declare import Table
+from civtools.common.arguments import convert_argument
 from civtools.common.errors import CivError, OutOfRangeError
+from civtools.common.name_match import as_integer
 from civtools.model.buffers import SaveBytes, put
 from civtools.model.names import Named, Names, number_of
 
@@ -14,7 +16,7 @@ T = TypeVar("T")
 
 
 class Row(Generic[T]):
-    """An array, indexed by number or by name. An index is never counted from the end."""
+    """An array, indexed by number or by name. Negative indexes do not count from the end."""
 
     __slots__ = ("_offset", "_save", "_table")
 
@@ -26,7 +28,7 @@ class Row(Generic[T]):
 
     def _index(self, key: Named) -> int:
         index_type = self._table.index_type
-        index = number_of(self._save, index_type, key)
+        index = number_of(self._save, index_type, key, "bad-argument")
         if not 0 <= index < self._table.count:
             raise OutOfRangeError(f"there is no {index_type.replace('_', ' ') or 'entry'} {index}")
         return index
@@ -40,11 +42,14 @@ class Row(Generic[T]):
         return self._item(index, self._offset + index * table.item.size)
 
     def slots(self) -> Iterator[T]:
-        """Go through every entry, free slots included."""
+        """Iterate over every entry, including free slots."""
         return (self._item(index, self._place(index)) for index in range(self._table.count))
 
     def __iter__(self) -> Iterator[T]:
         return self.slots()
+
+    def __reversed__(self) -> Iterator[T]:
+        return reversed(list(self))
 
     def __len__(self) -> int:
         return int(self._table.count)
@@ -64,7 +69,7 @@ class Row(Generic[T]):
 
 
 class Values(Row[T]):
-    """An array of numbers or texts."""
+    """An array of numbers or strings."""
 
     __slots__ = ()
 
@@ -79,10 +84,11 @@ class Values(Row[T]):
         put(self._table.item, self._save.sve, self._place(self._index(key)), self._stored(value))
 
     def assign(self, values: Iterable[Named]) -> None:
-        """Set all items, or none."""
+        """Set all items. If any value is invalid, nothing changes."""
+        values = convert_argument(values, Iterable[Any], "the new value")
         item, stored = self._table.item, [self._stored(value) for value in values]
         if len(stored) != len(self):
-            raise CivError(f"it takes {len(self)} items, not {len(stored)}", "bad-value")
+            raise CivError(f"expected {len(self)} items, not {len(stored)}", "bad-value")
         span = slice(self._offset, self._offset + self._table.size)
         data = self._save.sve[span]
         for index, value in enumerate(stored):
@@ -91,6 +97,8 @@ class Values(Row[T]):
 
 
 class Numbers(Values[int]):
+    """An array of numbers, which can also be set by name."""
+
     __slots__ = ()
 
     def _stored(self, value: object) -> int:
@@ -100,11 +108,13 @@ class Numbers(Values[int]):
         return self._stored(value) in list(self)
 
     def add(self, key: Named, amount: int) -> None:
-        """Add to a number as the game does: it wraps."""
+        """Add to a number, wrapping around on overflow as the game does."""
         self[key] = self._table.item.wrap(self[key] + amount)
 
 
 class Grid(Row[Numbers]):
+    """A two-dimensional array of numbers."""
+
     __slots__ = ()
 
     def _item(self, index: int, offset: int) -> Numbers:
@@ -112,7 +122,7 @@ class Grid(Row[Numbers]):
 
 
 class Records(Row[T]):
-    """An array of records. `in` takes a record or its name."""
+    """An array of records. `in` accepts a record or its name."""
 
     __slots__ = ()
 
@@ -121,9 +131,17 @@ class Records(Row[T]):
             return Names(self._save)[self._table.index_type].knows(record)
         return any(record == each for each in self)
 
+    def _slot_of(self, key: Named) -> int | None:
+        """Return the slot for a name, a number or a record, or None if there is no such slot."""
+        if type(key) is not int:
+            if isinstance(key, str) and as_integer(key) is None and key not in self:
+                return None
+            key = number_of(self._save, self._table.index_type, key, "bad-argument")
+        return key if 0 <= key < self._table.count else None
+
 
 class Slots(Records[T]):
-    """Records of which some are free. Iteration gives those in use, as it reaches them."""
+    """An array of records, some of which are free. Iteration lazily yields those in use."""
 
     __slots__ = ()
     free_marker: str
@@ -141,13 +159,13 @@ class Slots(Records[T]):
         return int(self._table.count) - self._column(self.free_marker).count(0xFF)
 
     def _column(self, field: str) -> bytearray:
-        """Read a field of one byte from every slot."""
+        """Return a one-byte field of every slot."""
         record = self._table.item
         start = self._offset + record.members[field].offset
         return self._save.sve[start : self._offset + self._table.size : record.size]
 
     def having(self, field: str, byte: int) -> list[T]:
-        """List the records in use whose field holds a byte, without a look at the others."""
+        """Return the records in use whose field equals a byte, without decoding the others."""
         column, markers, found = self._column(field), self._column(self.free_marker), []
         index = column.find(byte) if 0 <= byte <= 0xFF else -1
         while index >= 0:
@@ -157,6 +175,6 @@ class Slots(Records[T]):
         return found
 
     def first_free(self) -> T | None:
-        """Find the first free slot."""
+        """Return the first free slot, or None."""
         index = self._column(self.free_marker).find(0xFF)
         return None if index < 0 else self[index]

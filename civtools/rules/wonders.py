@@ -1,13 +1,13 @@
-"""Which wonders are at work, and for whom."""
+"""Which wonders are in effect, and who owns them."""
 
 from civtools.model import tables
 from civtools.model.ids import Wonder
-from civtools.model.prices import MARVELS
+from civtools.model.prices import WONDER_COSTS
 from civtools.model.save import City, Civ, SaveData
 
 
 def working_site(save: SaveData, wonder: Wonder) -> City | None:
-    """Find the city record in which a wonder stands, while it still works."""
+    """Return the city that has a wonder, unless the wonder is unbuilt, destroyed or obsolete."""
     slot = save.wonders[wonder]
     if not 0 <= slot < tables.WONDER_DESTROYED or is_obsolete(save, wonder):
         return None
@@ -16,11 +16,11 @@ def working_site(save: SaveData, wonder: Wonder) -> City | None:
 
 def is_obsolete(save: SaveData, wonder: Wonder) -> bool:
     """Return whether some civ knows the advance that ends a wonder's effect."""
-    end = MARVELS[wonder].obsoleted_by
+    end = WONDER_COSTS[wonder].obsoleted_by
     return end is not None and any(civ.knows(end) for civ in save.civs.nations)
 
 
 def owns(civ: Civ, wonder: Wonder) -> bool:
-    """Tell whether a civ has a wonder that still works."""
+    """Return whether a civ has a wonder that is still in effect."""
     site = working_site(civ.save, wonder)
     return site is not None and site.owner == civ.slot
