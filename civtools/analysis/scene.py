@@ -10,11 +10,11 @@ from typing import Any, Literal, get_args
 from civformats.sve import HEIGHT, WIDTH
 from civtools.analysis import palette
 from civtools.analysis.palette import Color
-from civtools.common.naming import as_integer, unknown_name
+from civtools.common.name_match import as_integer, unknown_name
 from civtools.common.wording import pluralize
 from civtools.model import tables
 from civtools.model.calendar import year_text
-from civtools.model.geometry import CITY_AREA, Position, Where, column_span, everywhere
+from civtools.model.geometry import CITY_AREA, Position, Where, all_positions, column_span
 from civtools.model.ids import Terrain
 from civtools.model.lookup import civ_or_city
 from civtools.model.names import Named
@@ -177,7 +177,7 @@ class Scene(Result):
         return {place: number for place, number in numbers.items() if self.is_land(place)}
 
     def _stored_layer(self, name: str) -> dict[Position, int]:
-        return dict(zip(everywhere(), self.save.tiles.layer(name), strict=True))
+        return dict(zip(all_positions(), self.save.tiles.layer(name), strict=True))
 
     def _ground_symbol(self, place: Position) -> str:
         if not self.shows(place):
@@ -294,7 +294,8 @@ def _map_lines(scene: Scene) -> Iterator[Text]:
 
 
 def _colored(text: str, colors: tuple[Color, Color], civ: int | None = None) -> Span:
-    return Span(text, "muted" if civ is None else "strong", civ=civ)
+    foreground, background = colors
+    return Span(text, civ=civ, colors=(palette.css(foreground), palette.css(background)))
 
 
 def _civ_colors(slot: int) -> tuple[Color, Color]:

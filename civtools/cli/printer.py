@@ -95,6 +95,8 @@ def _line_printer() -> Callable[[Line], None]:
 
 
 def _style_of(span: Span) -> str:
+    if span.colors:
+        return " on ".join(span.colors)
     color = CIV_STYLES[span.civ] if span.civ is not None and 0 <= span.civ < len(CIV_STYLES) else ""
     return f"{color} {_TONE_STYLES.get(span.tone, '')}".strip()
 

@@ -20,6 +20,7 @@ class Span:
     civ: the slot of the civ whose color it takes.
     places: the tiles that it refers to, which a page can highlight on its map.
     path: the record that it names, such as `cities.12`, which the editor links to.
+    colors: the foreground and background of a map's tiles, as `#rrggbb`. They override `civ`.
     """
 
     text: str
@@ -28,6 +29,7 @@ class Span:
     civ: int | None = None
     places: Sequence[tuple[int, int]] = ()
     path: str = ""
+    colors: tuple[str, str] | None = None
 
 
 # One line of text. A list is concatenated, None is empty, and a bool is "yes" or "no".

@@ -1,4 +1,4 @@
-"""The HTML page, in headless Chromium."""
+"""The report and the timeline page, mostly in headless Chromium."""
 
 import pytest
 
@@ -8,7 +8,7 @@ from civtools.analysis.timeline.timeline import Timeline, TimelineRow
 from civtools.maps.page.graph import power_graph
 from civtools.maps.page.page import to_html
 from tests.browsing import camera, lit, needs_browser, spot
-from tests.support import DEMO, run
+from tests.support import DEMO, assert_output, assert_snapshot, run
 
 
 @pytest.fixture(scope="module")
@@ -17,25 +17,29 @@ def civil_war():
 
 
 @needs_browser
-def test_the_switch_keeps_letters_and_rereads_the_tile(visit, civil_war):
+def test_switching_games_updates_the_map_and_the_tables(visit, civil_war):
     page = visit(civil_war)
     page.mouse.move(*spot(page, 53, 24))
     assert "Sparta, city of the Germans, size 6, changed hands" in page.inner_text("#readout")
     legend = page.inner_text("#legend")
-    assert ("G Greeks" in legend, "D Germans" in legend, "⇄ changed" in legend) == (True,) * 3
+    assert "G Greeks" in legend
+    assert "D Germans" in legend
+    assert "⇄ changed" in legend
     page.locator("#before").press("Enter")
     assert "Sparta, city of the Greeks" in page.inner_text("#readout")
     assert "G Greeks" in page.inner_text("#legend")
-    assert page.locator("h2:visible").first.inner_text() == "Civs before"
+    assert page.locator(".sections h2:visible").first.inner_text() == "Civs before"
 
 
 @needs_browser
-def test_the_continent_steps_light_their_cities_on_that_layer(visit, civil_war):
+def test_the_continent_steps_highlight_their_cities_on_that_layer(visit, civil_war):
     page = visit(civil_war)
-    page.click('button.item:has-text("[3-4]")')
-    assert (len(lit(page)), page.input_value("#layer")) == (8, "continents")
-    page.click('button.item:has-text("[18]")')
-    assert (len(lit(page)), page.input_value("#layer")) == (4, "owners")
+    page.click('.steps tr:has-text("[3-4]")')
+    assert len(lit(page)) == 8
+    assert page.input_value("#layer") == "continents"
+    page.click('.steps tr:has-text("[18]")')
+    assert len(lit(page)) == 4
+    assert page.input_value("#layer") == "owners"
     page.keyboard.press("Escape")
     assert lit(page) == []
 
@@ -64,7 +68,7 @@ def test_the_wheel_scrolls_the_page_and_a_pinch_zooms_on_the_fingers(visit, demo
 
 
 @needs_browser
-def test_the_keyboard_alone_on_a_phones_width(visit, civil_war):
+def test_a_narrow_page_works_with_the_keyboard(visit, civil_war):
     page = visit(civil_war, width=360)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     page.fill("#find", "spar")
@@ -74,28 +78,27 @@ def test_the_keyboard_alone_on_a_phones_width(visit, civil_war):
     for _ in range(6):
         page.keyboard.press("Shift+ArrowUp")
     assert page.inner_text("#readout").startswith("54,0: ")
-    step = page.locator('button.item:has-text("[18]")')
+    step = page.locator('.steps tr:has-text("[18]")')
     step.click()
     assert 0 < step.bounding_box()["y"] < 800
 
 
 @needs_browser
-def test_two_saves_with_markup_for_names(visit, demo):
+def test_names_are_escaped_in_a_report_on_two_saves(visit, demo):
     edits = ["civs.6.leader=<script>", "cities.Sparta.name=</script><b>", 'civs.2.name="><img src>']
     later = civtools.patch(demo, [*edits, "civs.1.units.6.x=20", "Rome.size=9"]).after
     page = visit(to_html(report(demo, civtools.remove_city(later, "Giza").after)))
     assert page.locator('td:visible:text-is("<script>")').count() == 1
     assert page.locator("img").count() == 0
     assert page.inner_text("h1").count("(400 BC)") == 2
-    assert ("▲ grown" in page.inner_text("#legend"), "✕ lost" in page.inner_text("#legend")) == (
-        True,
-        True,
-    )
-    page.click('button.item:has-text("Chariot moved")')
+    assert "▲ grown" in page.inner_text("#legend")
+    assert "✕ lost" in page.inner_text("#legend")
+    assert "grown" in page.inner_text('.cities tr:visible:has(td:first-child:has-text("Rome"))')
+    page.click('#list [role=button]:visible:has-text("Chariot moved")')
     assert len(lit(page)) == 2
 
 
-def test_the_power_graph_ends_at_the_save_and_gives_rebels_no_past(demo):
+def test_the_power_graph_ends_at_the_save_and_has_no_line_for_new_rebels(demo):
     graph = power_graph(civtools.replay(demo, "Athens", tribe="French").after)
     assert graph["years"][-1][1] == "400 BC"
     ends = {
@@ -108,10 +111,49 @@ def test_the_power_graph_ends_at_the_save_and_gives_rebels_no_past(demo):
 
 def test_the_page_and_the_save_are_written_together_or_not_at_all(here):
     arguments = "replay", "DEMO.SVE", "--city", "Athens", "--report", "war.html", "-o"
-    assert (run(*arguments, "DEMO.SVE").exit_code, (here / "war.html").exists()) == (2, False)
+    assert run(*arguments, "DEMO.SVE").exit_code == 2
+    assert not (here / "war.html").exists()
     assert run(*arguments, "AFTER.SVE").exit_code == 0
     assert "The fall of Athens" in (here / "war.html").read_text("utf-8")
-    assert (run(*arguments, "AGAIN.SVE").exit_code, (here / "AGAIN.SVE").exists()) == (2, False)
+    assert run(*arguments, "AGAIN.SVE").exit_code == 2
+    assert not (here / "AGAIN.SVE").exists()
+
+
+@needs_browser
+def test_a_name_in_a_table_highlights_its_tile_from_the_keyboard(visit, demo):
+    page = visit(to_html(report(demo)))
+    page.locator(".cities").get_by_role("button", name="Sparta").press("Enter")
+    assert len(lit(page)) == 1
+    assert page.inner_text("#readout").startswith("53,24: Sparta")
+
+
+@needs_browser
+def test_a_slot_that_rebels_took_has_their_badge(visit, civil_war):
+    page = visit(civil_war)
+    for part in ("#list", ".civs:visible"):
+        assert (
+            page.locator(f'{part} [data-civ]:has-text("Germans") .badge').first.inner_text() == "D"
+        )
+
+
+def test_a_damaged_save_still_has_a_report(demo):
+    demo.cities["Athens"].owner = 12
+    assert "Damaged (" in to_html(report(demo))
+
+
+def test_the_json_has_the_steps_with_their_tiles_and_layers(demo):
+    (group,) = report(civtools.replay(demo, "Athens")).to_json()["groups"]
+    step = next(item for item in group["items"] if item["title"].startswith("[3-4]"))
+    assert step["layer"] == "continents"
+    assert len(step["places"]) == 8
+
+
+def test_a_report_as_text(demo):
+    assert_snapshot("report-text", f"{report(demo)}\n")
+
+
+def test_output(here):
+    assert_output("report", "report DEMO.SVE -o demo.html", "report DEMO.SVE -o demo.txt")
 
 
 @needs_browser
@@ -121,5 +163,12 @@ def test_a_timeline_plays(visit, demo):
     page.get_by_role("slider").fill("0")
     assert page.locator("#date").inner_text() == "4000 BC"
     assert "Romans found the city of <i>Rome" in page.locator("#list").inner_text()
+    assert "Corinth" not in page.locator("#list").inner_text()
     page.get_by_role("button", name="Play").click()
     page.get_by_text("Greeks found the city of Corinth").wait_for()
+
+
+@needs_browser
+def test_a_timeline_fits_a_phone(visit):
+    page = visit(civtools.timeline_to_html(civtools.timeline(DEMO)), width=360)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360

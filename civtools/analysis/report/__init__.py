@@ -1,1 +1,1 @@
-"""Everything that a page tells about a save, or about the step between two."""
+"""The `report` feature: the contents of a page about one save or two."""

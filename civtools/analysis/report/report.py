@@ -1,32 +1,35 @@
-"""All that a page tells about a save, about two, or about a replay."""
+"""Gathering the contents of a report on one save, two saves, a replay or an explanation."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from civtools.analysis.check.check import check_save
 from civtools.analysis.check.findings import Findings
 from civtools.analysis.diff.saves import diff_saves
 from civtools.analysis.explain.explanation import Explanation
-from civtools.analysis.forecast.forecast import Forecasts, forecast_capitals
+from civtools.analysis.forecast.forecast import Forecasts, forecast
 from civtools.analysis.history.history import History, read_history
 from civtools.analysis.inspect.inspect import Inspection
 from civtools.analysis.inspect.rows import rows_json
 from civtools.analysis.inspect.sections import CONTENTS
-from civtools.analysis.replay.replay import Replay
-from civtools.analysis.report.sidebar import Group, diff_groups, explanation_groups, replay_groups
+from civtools.analysis.replay.replay import Capture, Replay
+from civtools.analysis.report.sidebar import Group, diff_groups, explanation_group, step_groups
 from civtools.analysis.scene import Scene, left_edge_around
 from civtools.common.errors import CivError
-from civtools.common.results import as_text, fields_of, to_jsonable
+from civtools.common.results import to_jsonable
 from civtools.common.wording import join_and, pluralize
+from civtools.desync.diff.changes import Diff
 from civtools.model.calendar import year_text
 from civtools.model.geometry import Position
+from civtools.output.result import Result
 from civtools.save import Save, SaveLike, opened
 
 
 class Chapter(NamedTuple):
-    """One game of a report. Where damage allows no forecast, `no_forecast` says why."""
+    """One game in a report. If damage prevents a forecast, `no_forecast` has the reason."""
 
     scene: Scene
     tables: Inspection
@@ -36,7 +39,7 @@ class Chapter(NamedTuple):
     findings: Findings
 
     def to_json(self) -> dict[str, Any]:
-        """Give the game's facts, its tables, its map, and what the three analyses found."""
+        """Return the game's tables, map, history, forecast and findings as JSON data."""
         document = {"game": to_jsonable(self.tables.game)}
         for name in CONTENTS:
             document[name] = rows_json(getattr(self.tables, name))
@@ -46,65 +49,89 @@ class Chapter(NamedTuple):
         return document
 
 
-class Report(NamedTuple):
-    """One game, or one before and one after with the `groups` of what happened between them."""
+@dataclass(frozen=True)
+class Report(Result):
+    """One game, or a game before and after some changes.
+
+    focus: the tiles that the map shows first.
+    explanation, captures, diff: what happened between two games, as far as it is known.
+    """
 
     title: str
     summary: str
     chapters: list[Chapter]
-    groups: Sequence[Group] = ()
     focus: Sequence[Position] = ()
+    explanation: Explanation | None = None
+    captures: Sequence[Capture] = ()
+    diff: Diff | None = None
+
+    @property
+    def groups(self) -> list[Group]:
+        """What happened between the two games, as lines of text with their tiles."""
+        groups = [] if self.explanation is None else [explanation_group(self.explanation)]
+        groups += step_groups(self.captures)
+        return groups if self.diff is None else groups + diff_groups(self.diff)
 
     def to_json(self) -> dict[str, Any]:
-        """Give it as JSON data."""
-        return fields_of(self)
-
-    def __str__(self) -> str:
-        tables = [str(chapter.tables) for chapter in self.chapters]
-        return "\n".join([as_text(self.title, self.summary), *tables])
+        """Return the report as JSON data."""
+        keys = ("title", "summary", "chapters", "groups", "focus")
+        return {key: to_jsonable(getattr(self, key)) for key in keys}
 
 
-def report_on_save(save: Save) -> Report:
-    """Gather a report on one save."""
-    game = Inspection(save).game
-    summary = f"Turn {game.turn}, {game.difficulty}. The human plays the {game.human}."
-    return Report(f"{_name(save)}: {game.date}", summary, [_chapter(Scene(save))])
+def report(save: SaveLike | Replay | Explanation, other: SaveLike | None = None) -> Report:
+    """Return a report on a save, on its changes up to `other`, or on a replay or an explanation."""
+    if isinstance(save, Replay):
+        return _replay_report(save)
+    if isinstance(save, Explanation):
+        return _explanation_report(save)
+    with opened(save) as old:
+        old.require_map()
+    if other is None:
+        return _save_report(old)
+    with opened(other) as new:
+        new.require_map()
+    return _diff_report(old, new)
 
 
-def report_on_step(old: Save, new: Save) -> Report:
-    """Gather a report on two saves, and on what differs between them."""
+def _save_report(save: Save) -> Report:
+    chapter = _chapter(Scene(save))
+    game = chapter.tables.game
+    summary = f"Turn {game.turn} as the {game.human}, {game.difficulty} level."
+    return Report(f"{_name(save)}: {game.date}", summary, [chapter])
+
+
+def _diff_report(old: Save, new: Save) -> Report:
     later = Scene(new)
     diff = diff_saves(old, new)
-    summary = f"{pluralize(len(diff.changes), 'change')}."
-    if diff.equal:
-        summary = "They are the same."
+    summary = "No changes." if diff.equal else f"{pluralize(len(diff.changes), 'change')}."
     chapters = [_chapter(Scene(old, left=later.left)), _chapter(later)]
     title = f"From {_name_and_year(old)} to {_name_and_year(new)}"
-    return Report(title, summary, chapters, diff_groups(diff))
+    return Report(title, summary, chapters, diff=diff)
 
 
-def report_on_explanation(explanation: Explanation) -> Report:
-    """Gather a report on two saves that starts with what fell between them."""
-    step = report_on_step(explanation.before, explanation.after)
-    groups = [*explanation_groups(explanation), *step.groups]
-    focus = [each.position for each in explanation.captures if each.position.on_map]
-    return step._replace(summary=explanation.headline, groups=groups, focus=focus)
+def _explanation_report(explanation: Explanation) -> Report:
+    return replace(
+        _diff_report(explanation.before, explanation.after),
+        summary=explanation.headline,
+        focus=[each.position for each in explanation.captures if each.position.on_map],
+        explanation=explanation,
+        # Once turns have passed, the replay's steps are only an approximation.
+        captures=() if explanation.turns_between else explanation.replay.captures,
+    )
 
 
-def report_on_replay(result: Replay) -> Report:
-    """Gather a report on the game before and after a replay, with its steps."""
-    main = result.main
+def _replay_report(replay: Replay) -> Report:
+    main = replay.main
     empire = [city.position for city in main.before.civs[main.staged.owner.slot].cities]
-    scenes = [Scene(save, left=left_edge_around(empire)) for save in (result.before, result.after)]
-    fallen = join_and(each.staged.city for each in result.captures)
-    title = f"The fall of {fallen}, {year_text(result.before.game.year)}"
-    return Report(title, result.story, [*map(_chapter, scenes)], replay_groups(result), empire)
+    left = left_edge_around(empire)
+    chapters = [_chapter(Scene(save, left=left)) for save in (replay.before, replay.after)]
+    cities = join_and(each.staged.city for each in replay.captures)
+    title = f"The fall of {cities}, {year_text(replay.before.game.year)}"
+    return Report(title, replay.story, chapters, empire, captures=replay.captures)
 
 
 def _name(save: Save) -> str:
-    if save.path:
-        return save.path.name
-    return "Saved game"
+    return save.path.name if save.path else "Saved game"
 
 
 def _name_and_year(save: Save) -> str:
@@ -113,25 +140,8 @@ def _name_and_year(save: Save) -> str:
 
 def _chapter(scene: Scene) -> Chapter:
     save = scene.save
-    refusal = ""
     try:
-        capitals = forecast_capitals(save)
+        forecasts, reason = forecast(save), ""
     except CivError as error:
-        capitals = Forecasts()
-        refusal = f"There is no forecast: {error.cause}."
-    return Chapter(scene, Inspection(save), read_history(save), capitals, refusal, check_save(save))
-
-
-def report(save: SaveLike | Replay | Explanation, other: SaveLike | None = None) -> Report:
-    """Gather a report on one save, the step from it to `other`, a replay or an explanation."""
-    if isinstance(save, Replay):
-        return report_on_replay(save)
-    if isinstance(save, Explanation):
-        return report_on_explanation(save)
-    with opened(save) as old:
-        old.require_map()
-    if other is None:
-        return report_on_save(old)
-    with opened(other) as new:
-        new.require_map()
-    return report_on_step(old, new)
+        forecasts, reason = Forecasts(), f"Cannot make a forecast: {error.cause}"
+    return Chapter(scene, Inspection(save), read_history(save), forecasts, reason, check_save(save))

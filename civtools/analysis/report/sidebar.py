@@ -1,10 +1,11 @@
-"""What stands beside the map: the steps of a replay, or the changes between two saves."""
+"""What happened between two games, as the `groups` of a report's JSON."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from civtools.analysis.explain.explanation import Explanation
-from civtools.analysis.replay.replay import Replay
+from civtools.analysis.explain.view import further_sections
+from civtools.analysis.replay.replay import Capture
 from civtools.analysis.replay.steps import Step
 from civtools.common.wording import pluralize
 from civtools.desync.diff.changes import (
@@ -16,66 +17,65 @@ from civtools.desync.diff.changes import (
     by_topic,
 )
 from civtools.model.geometry import Position
+from civtools.output.document import plain_text
+from civtools.output.text import render_text
 from civtools.rules.events import ContinentSums, ContinentsWeighed
-
-# The sections of an explanation that the sidebar shows as one item per city.
-_SECTIONS_OF_FALLS = ("What fell", "Destroyed")
 
 
 class Item(NamedTuple):
-    """An entry of the sidebar, and the tiles that light up with it."""
+    """A step or a change, and the tiles that it concerns."""
 
     title: str
     lines: list[str]
     places: list[Position]
-    # The layer of the map that shows it best, if one does.
+    # The map layer that illustrates it, or empty.
     layer: str = ""
 
 
 class Group(NamedTuple):
-    """Entries of the sidebar under one heading."""
+    """Items under one heading."""
 
     title: str
     items: list[Item]
 
 
+def layer_for(step: Step) -> str:
+    """Return the map layer that illustrates a step of a replay, or "" if any will do."""
+    return "continents" if isinstance(step.event, ContinentSums | ContinentsWeighed) else ""
+
+
+def steps_title(capture: Capture, captures: Sequence[Capture]) -> str:
+    """Return the heading of one capture's steps."""
+    return "Steps" if len(captures) == 1 else f"Steps at {capture.staged.city}"
+
+
 def step_item(step: Step) -> Item:
-    """Make the entry for one step of a replay."""
+    """Return the item for one step of a replay."""
     title = f"{step.number} {step.title}".strip()
-    layer = ""
-    if isinstance(step.event, ContinentSums | ContinentsWeighed):
-        layer = "continents"
-    return Item(title, step.lines, list(step.places), layer)
+    return Item(title, step.lines, list(step.places), layer_for(step))
 
 
-def replay_groups(result: Replay) -> list[Group]:
-    """Make a group of steps for each capture of a replay."""
-    groups = []
-    for capture in result.captures:
-        title = "Steps"
-        if len(result.captures) > 1:
-            title = f"Steps at {capture.staged.city}"
-        groups.append(Group(title, [step_item(step) for step in capture.steps]))
-    return groups
+def step_groups(captures: Sequence[Capture]) -> list[Group]:
+    """Return a group of steps for each capture."""
+    return [
+        Group(steps_title(capture, captures), [step_item(step) for step in capture.steps])
+        for capture in captures
+    ]
 
 
-def explanation_groups(explanation: Explanation) -> list[Group]:
-    """Make a group of what happened, and add the replay's steps if no turn has passed."""
+def explanation_group(explanation: Explanation) -> Group:
+    """Return a group with an item for each lost city, and for each further section."""
     items = []
-    for fall in (*explanation.captures, *explanation.destroyed):
-        items.append(Item(fall.name, explanation.lines_on(fall), [fall.position]))
-    for title, lines in explanation.sections():
-        if title not in _SECTIONS_OF_FALLS:
-            items.append(Item(title, lines, []))
-
-    groups = [Group("What happened", items)]
-    if not explanation.turns_between:
-        groups += replay_groups(explanation.replay)
-    return groups
+    for loss in (*explanation.captures, *explanation.destroyed):
+        lines = [str(claim) if explanation.turns_between else claim.text for claim in loss.claims]
+        items.append(Item(loss.name, lines, [loss.position]))
+    for section in further_sections(explanation):
+        items.append(Item(plain_text(section.title), render_text(section.blocks).splitlines(), []))
+    return Group("What happened", items)
 
 
 def diff_groups(diff: Diff) -> list[Group]:
-    """Make a group of a diff's events, and one for each section of its changes."""
+    """Return a group for a diff's events, and one for each section of its changes."""
     groups = []
     if diff.events:
         items = [Item("", [event.text], _positions(event.places)) for event in diff.events]

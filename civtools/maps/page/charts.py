@@ -12,6 +12,14 @@ _WIDTH = 560
 _HEIGHT = 160
 BOX = (0, 0, _WIDTH, _HEIGHT)
 
+# A timeline's default paths. Any other path is its own title.
+_IN_FIRST_CHART = "human.city_count"
+_TITLES = {
+    "human.population": "Your citizens",
+    "human.treasury": "Your gold",
+    "human.advance_count": "Your advances",
+}
+
 
 class ChartLine(NamedTuple):
     """One line of a chart. `points` is in SVG syntax."""
@@ -45,8 +53,8 @@ def charts_of(timeline: Timeline) -> list[Chart]:
     if len(timeline.rows) > 1:
         for path in timeline.columns:
             all_series = _values_at(timeline, path)
-            if all_series:
-                charts.append(_chart(path, xs, all_series))
+            if all_series and path != _IN_FIRST_CHART:
+                charts.append(_chart(_TITLES.get(path, path), xs, all_series))
     return charts
 
 
@@ -85,7 +93,7 @@ def _values_at(timeline: Timeline, path: str) -> list[_Series]:
             if type(value) is int:
                 numbers[index] = value
         if numbers:
-            all_series.append(_Series(path, palette.css(palette.PAPER), numbers))
+            all_series.append(_Series(_TITLES.get(path, path), palette.css(palette.PAPER), numbers))
     return all_series
 
 

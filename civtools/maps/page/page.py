@@ -1,57 +1,41 @@
-"""A report as a page."""
+"""A report as a self-contained HTML page."""
 
-from civtools.analysis.check.findings import group_findings
-from civtools.analysis.report.report import Chapter, Report
+from civtools.analysis.report.report import Report
+from civtools.analysis.report.view import change_parts, chapter_parts, chapter_suffix
 from civtools.maps.page.graph import power_graph
-from civtools.maps.viewer.pages import render
-from civtools.maps.viewer.types import Civ, World
-from civtools.maps.viewer.world import civ_of, world_of
+from civtools.maps.viewer.pages import render_page
+from civtools.maps.viewer.types import World
+from civtools.maps.viewer.world import world_of
 
 
 def to_html(report: Report) -> str:
-    """Draw a report as one page that works offline."""
+    """Return a report as one page that works offline."""
     worlds = _worlds(report)
-    views = [_view(chapter, world) for chapter, world in zip(report.chapters, worlds, strict=True)]
-    return render(
-        "civtools.maps.page",
-        "report.html",
-        title=report.title,
-        summary=report.summary,
-        groups=report.groups,
-        focus=report.focus,
-        views=views,
+    chapters = [
+        {
+            "sections": list(chapter_parts(chapter, _city_changes(worlds[index]))),
+            "suffix": chapter_suffix(report, index),
+            "graph": power_graph(chapter.scene.save),
+        }
+        for index, chapter in enumerate(report.chapters)
+    ]
+    return render_page(
+        "maps/page/report.html",
+        report=report,
+        sidebar=list(change_parts(report)),
+        chapters=chapters,
         worlds=worlds,
     )
 
 
+def _city_changes(world: World) -> dict[int, str]:
+    return {city["slot"]: city["fate"] for city in world["cities"] if city["fate"]}
+
+
 def _worlds(report: Report) -> list[World]:
-    """Describe the report's one game, or its two with what differs between them."""
+    """Return the viewer's data for each game, with any differences between them marked."""
     saves = [chapter.scene.save for chapter in report.chapters]
     if len(saves) == 1:
         return [world_of(saves[0])]
     before, after = saves
     return [world_of(before, after, is_earlier=True), world_of(after, before)]
-
-
-def _view(chapter: Chapter, world: World) -> dict[str, object]:
-    """Gather what `sections.html` shows of one game."""
-
-    def civ_in(slot: int) -> Civ:
-        if 0 <= slot < len(world["civs"]):
-            return world["civs"][slot]
-        return civ_of(slot, "", "?", alive=False)
-
-    relations = chapter.tables.diplomacy
-    return {
-        "civ_in": civ_in,
-        "civs": chapter.tables.civs,
-        "cities": chapter.tables.cities,
-        "fates": {city["slot"]: city["fate"] for city in world["cities"]},
-        "nations": {row.civ_slot: row.civ for row in relations},
-        "relations": {(row.civ_slot, row.toward_slot): row for row in relations},
-        "graph": power_graph(chapter.scene.save),
-        "history": chapter.history,
-        "forecast": chapter.forecast,
-        "no_forecast": chapter.no_forecast,
-        "finding_groups": group_findings(chapter.findings),
-    }

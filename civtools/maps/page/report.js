@@ -80,7 +80,8 @@ function addBadge(span) {
   // The sidebar covers both games, and a slot can hold a different civ in each.
   const candidates = view ? [worlds[Number(view)]] : worlds;
   const civs = candidates.map((world) => world.civs[Number(span.dataset.civ)]);
-  const civ = civs.find((each) => each?.name === span.textContent) ?? civs.find((each) => each?.alive);
+  const civ =
+    civs.find((each) => each?.name === span.textContent) ?? civs.find((each) => each?.alive);
   if (civ) span.prepend(badge(civ));
 }
 

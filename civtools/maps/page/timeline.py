@@ -1,23 +1,30 @@
-"""A timeline as a page that plays."""
+"""A timeline as a self-contained HTML page."""
 
 from civtools.analysis.timeline.timeline import Timeline
-from civtools.common.wording import printable
+from civtools.analysis.timeline.view import skipped_notices, value_table
 from civtools.maps.page.charts import charts_of, frame_xs
-from civtools.maps.viewer.pages import render
+from civtools.maps.viewer.pages import render_page
 from civtools.maps.viewer.world import moment_of, world_of
+from civtools.output.document import List, Section
 
 
-def timeline_to_html(story: Timeline) -> str:
-    """Draw a timeline as one page that works offline, with a slider and charts."""
-    frames = []
-    for frame, x in zip(story.frames, frame_xs(story.frames), strict=True):
-        events = [printable(event) for event in frame.events]
-        frames.append({**moment_of(frame), "x": x, "events": events})
-    return render(
-        "civtools.maps.page",
-        "timeline.html",
-        story=story,
-        world=world_of(story.world),
-        frames=frames,
-        charts=charts_of(story),
+def timeline_to_html(timeline: Timeline) -> str:
+    """Return a timeline as one page that works offline, with a slider and charts."""
+    frames = timeline.frames
+    # With several saves, a frame has all the events since the previous one.
+    prefix = "Up to " if len(timeline.rows) > 1 else ""
+    return render_page(
+        "maps/page/timeline.html",
+        title=timeline.title,
+        world=world_of(timeline.world),
+        frames=[
+            {**moment_of(frame), "x": x} for frame, x in zip(frames, frame_xs(frames), strict=True)
+        ],
+        events=[
+            (index, [Section(prefix + frame.date, [List(frame.events)])])
+            for index, frame in enumerate(frames)
+            if frame.events
+        ],
+        charts=charts_of(timeline),
+        saves=[value_table(timeline), *skipped_notices(timeline)],
     )

@@ -22,7 +22,7 @@ from civtools.maps.pictures.shapes import (
 )
 from civtools.maps.pictures.unit_art import PLAIN_UNIT, UNITS
 from civtools.model.ids import Terrain
-from civtools.model.prices import GROUNDS
+from civtools.model.prices import TERRAIN_STATS
 
 _STONE: Color = (205, 198, 182)
 
@@ -242,9 +242,9 @@ def of_terrain(terrain: int) -> Icon:
 
 def of_resource(terrain: int) -> Icon:
     """Return the icon of a terrain's special resource, which is empty if it has no effect."""
-    if terrain not in GROUNDS:
+    if terrain not in TERRAIN_STATS:
         return ()
-    return RESOURCES.get(GROUNDS[terrain].resource, ())
+    return RESOURCES.get(TERRAIN_STATS[terrain].resource, ())
 
 
 def of_unit(unit_type: int) -> Icon:

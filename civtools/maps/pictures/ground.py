@@ -13,7 +13,7 @@ from civtools.maps.pictures.sprites import TILE, Steps, paste_sprite, route_spri
 from civtools.model import tables
 from civtools.model.geometry import NEIGHBOURS, SIDES, Position
 from civtools.model.ids import Terrain
-from civtools.model.prices import PATTERNED
+from civtools.model.prices import SHIELD_TERRAINS
 from civtools.model.save import Tiles
 
 # In pixels.
@@ -115,7 +115,7 @@ def _draw_icons(image: Image.Image, scene: Scene, place: Position) -> None:
     for improvement, icon in art.IMPROVEMENTS.items():
         if getattr(tile, improvement):
             paste_sprite(image, sprite(icon), at)
-    if tile.terrain in PATTERNED and tile.has_shield:
+    if tile.terrain in SHIELD_TERRAINS and tile.has_shield:
         paste_sprite(image, sprite(art.SHIELD), at)
     if tile.special:
         paste_sprite(image, sprite(art.of_resource(tile.terrain)), at)

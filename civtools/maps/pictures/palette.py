@@ -1,3 +1,3 @@
-"""The names from `analysis.palette` that the editor and the replay's map still import from here."""
+"""The old location of `analysis.palette`, from which the editor still imports it."""
 
 from civtools.analysis.palette import *  # noqa: F403

@@ -21,7 +21,7 @@ from civtools.maps.pictures.sprites import TILE, paste_sprite, route_sprite, spr
 from civtools.maps.pictures.unit_art import PLAIN_UNIT
 from civtools.model import tables
 from civtools.model.ids import Terrain
-from civtools.model.prices import GROUNDS
+from civtools.model.prices import TERRAIN_STATS
 from civtools.model.save import City
 
 # In pixels.
@@ -242,7 +242,9 @@ def _icon_entries() -> Iterator[LegendEntry]:
     yield LegendEntry(_sample(_GRASS, route_sprite(art.RAILROAD, _WEST_TO_EAST)), "Railroad")
     for name, icon in art.MARKS.items():
         yield LegendEntry(_sample(_GRASS, sprite(icon)), name.title())
-    terrains = {ground.resource: terrain for terrain, ground in GROUNDS.items() if ground.resource}
+    terrains = {
+        ground.resource: terrain for terrain, ground in TERRAIN_STATS.items() if ground.resource
+    }
     for name, terrain in terrains.items():
         sample = _sample(palette.of_terrain(terrain), sprite(art.of_resource(terrain)))
         yield LegendEntry(sample, name)

@@ -19,7 +19,7 @@ def render_page(template: str, /, **values: object) -> str:
 
 
 def render(package: str, template: str, **values: object) -> str:
-    """Render the editor's page, which still names the templates that it includes without folders."""
+    """Render the editor's page, which still includes templates by their bare file names."""
     loaders = [PackageLoader(each, "") for each in (package, "civtools.maps.viewer", "civtools")]
     page = environment().overlay(loader=ChoiceLoader(loaders)).get_template(template)
     return page.render(values, **_page_values(package.partition(".")[2].replace(".", "/")))
