@@ -16,7 +16,13 @@ from civtools.analysis.inspect.inspect import Inspection
 from civtools.analysis.inspect.rows import rows_json
 from civtools.analysis.inspect.sections import CONTENTS
 from civtools.analysis.replay.replay import Capture, Replay
-from civtools.analysis.report.sidebar import Group, diff_groups, explanation_group, step_groups
+from civtools.analysis.report.sidebar import (
+    Group,
+    diff_groups,
+    explanation_groups,
+    same_turn_captures,
+    step_groups,
+)
 from civtools.analysis.scene import Scene, left_edge_around
 from civtools.common.errors import CivError
 from civtools.common.results import to_jsonable
@@ -68,8 +74,10 @@ class Report(Result):
     @property
     def groups(self) -> list[Group]:
         """What happened between the two games, as lines of text with their tiles."""
-        groups = [] if self.explanation is None else [explanation_group(self.explanation)]
-        groups += step_groups(self.captures)
+        if self.explanation is None:
+            groups = step_groups(self.captures)
+        else:
+            groups = explanation_groups(self.explanation)
         return groups if self.diff is None else groups + diff_groups(self.diff)
 
     def to_json(self) -> dict[str, Any]:
@@ -115,8 +123,7 @@ def _explanation_report(explanation: Explanation) -> Report:
         summary=explanation.headline,
         focus=[each.position for each in explanation.captures if each.position.on_map],
         explanation=explanation,
-        # Once turns have passed, the replay's steps are only an approximation.
-        captures=() if explanation.turns_between else explanation.replay.captures,
+        captures=same_turn_captures(explanation),
     )
 
 

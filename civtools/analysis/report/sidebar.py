@@ -63,15 +63,20 @@ def step_groups(captures: Sequence[Capture]) -> list[Group]:
     ]
 
 
-def explanation_group(explanation: Explanation) -> Group:
-    """Return a group with an item for each lost city, and for each further section."""
+def same_turn_captures(explanation: Explanation) -> Sequence[Capture]:
+    """Return an explanation's replayed captures, or none if turns passed between its saves."""
+    return () if explanation.turns_between else explanation.replay.captures
+
+
+def explanation_groups(explanation: Explanation) -> list[Group]:
+    """Return a group for the lost cities and the other changes, followed by the replay's steps."""
     items = []
     for loss in (*explanation.captures, *explanation.destroyed):
         lines = [str(claim) if explanation.turns_between else claim.text for claim in loss.claims]
         items.append(Item(loss.name, lines, [loss.position]))
     for section in further_sections(explanation):
         items.append(Item(plain_text(section.title), render_text(section.blocks).splitlines(), []))
-    return Group("What happened", items)
+    return [Group("What happened", items), *step_groups(same_turn_captures(explanation))]
 
 
 def diff_groups(diff: Diff) -> list[Group]:
