@@ -1,48 +1,48 @@
-/** The painter for canvas, which draws the icons of `pictures/art.py`. */
+/** Drawing the icons of `pictures/art.py` on a canvas. */
 
 import { penOf } from "viewer/dom.js";
 import { ART, COLORS } from "viewer/key.js";
 /** @import {Icon, Point, Shape} from "./types.js" */
 
 /**
- * Each icon in the last two sizes that were asked for: the map's, and the city screen's.
+ * A cache of each icon at its two most recent sizes: the map's and the city screen's.
  * @type {Map<Icon, HTMLCanvasElement[]>}
  */
 const sprites = new Map();
 
 /**
  * Paint an icon into a square.
- * @param {CanvasRenderingContext2D} pen
+ * @param {CanvasRenderingContext2D} ctx
  * @param {Icon} icon
  * @param {Point} middle
  * @param {number} size The side of the square.
- * @param {string} owner The colour of the civ that owns the city or the unit.
+ * @param {string} owner The color of the civ that owns the city or the unit.
  */
-export function paintIcon(pen, icon, [x, y], size, owner = COLORS.unknown) {
+export function paintIcon(ctx, icon, [x, y], size, owner = COLORS.unknown) {
   /** @param {string} paint */
   const colorOf = (paint) => (paint === "owner" ? owner : paint);
-  pen.save();
-  pen.translate(x - size / 2, y - size / 2);
-  pen.scale(size / ART.grid, size / ART.grid);
-  pen.lineCap = "round";
-  pen.lineJoin = "round";
+  ctx.save();
+  ctx.translate(x - size / 2, y - size / 2);
+  ctx.scale(size / ART.grid, size / ART.grid);
+  ctx.lineCap = "round";
+  ctx.lineJoin = "round";
   for (const shape of icon) {
-    trace(pen, shape);
+    trace(ctx, shape);
     if (shape.fill) {
-      pen.fillStyle = colorOf(shape.fill);
-      pen.fill();
+      ctx.fillStyle = colorOf(shape.fill);
+      ctx.fill();
     }
     if (shape.stroke) {
-      pen.strokeStyle = colorOf(shape.stroke);
-      pen.lineWidth = shape.width;
-      pen.stroke();
+      ctx.strokeStyle = colorOf(shape.stroke);
+      ctx.lineWidth = shape.width;
+      ctx.stroke();
     }
   }
-  pen.restore();
+  ctx.restore();
 }
 
 /**
- * Give an icon as a small canvas, painted once for the thousands of tiles that may show it.
+ * Return an icon as a small canvas, which is cached because thousands of tiles may show it.
  * @param {Icon} icon
  * @param {number} size In device pixels.
  */
@@ -59,7 +59,7 @@ export function spriteOf(icon, size) {
 }
 
 /**
- * Put badges under and on the icon of a city or a unit.
+ * Return the icon of a city or a unit with badges added.
  * @param {Icon} icon
  * @param {string[]} badges
  */
@@ -72,22 +72,22 @@ export function withBadges(icon, badges) {
 }
 
 /**
- * Make a shape the pen's path.
- * @param {CanvasRenderingContext2D} pen
+ * Set the current path to a shape.
+ * @param {CanvasRenderingContext2D} ctx
  * @param {Shape} shape
  */
-function trace(pen, shape) {
-  pen.beginPath();
+function trace(ctx, shape) {
+  ctx.beginPath();
   switch (shape.kind) {
     case "polygon":
-      for (const [x, y] of shape.points) pen.lineTo(x, y);
-      pen.closePath();
+      for (const [x, y] of shape.points) ctx.lineTo(x, y);
+      ctx.closePath();
       break;
     case "line":
-      for (const [x, y] of shape.points) pen.lineTo(x, y);
+      for (const [x, y] of shape.points) ctx.lineTo(x, y);
       break;
     case "ellipse":
-      pen.ellipse(...shape.center, ...shape.radii, 0, 0, 2 * Math.PI);
+      ctx.ellipse(...shape.center, ...shape.radii, 0, 0, 2 * Math.PI);
       break;
   }
 }

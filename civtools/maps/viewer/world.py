@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import base64
+from collections import defaultdict
 from functools import cache, lru_cache
 from itertools import compress
 from typing import TYPE_CHECKING
 
 from civformats.layers import LAYERS
 from civformats.sve import CIV_SLOTS, HEIGHT, WIDTH
+from civtools.analysis import palette
 from civtools.analysis.identity import Identity
 from civtools.analysis.scene import territories
 from civtools.common.wording import printable
-from civtools.maps.pictures import palette
 from civtools.maps.pictures.badges import Stack, badges_of_city, stacks_of
 from civtools.maps.viewer.art_json import art_json, colors_json
-from civtools.maps.viewer.changes import changed_units, fate_of
 from civtools.maps.viewer.types import City, Civ, Ground, MapKey, Moment, Unit, World
 from civtools.model import save as model
 from civtools.model import tables
@@ -31,7 +31,7 @@ from civtools.save import Save
 if TYPE_CHECKING:
     from civtools.analysis.timeline.frames import Frame, FrameCity
 
-_WORKS_BY_LAYER = {
+_IMPROVEMENTS_BY_LAYER = {
     "works": ("road", "irrigation", "mine"),
     "works2": ("railroad", "fortress", "pollution"),
 }
@@ -49,10 +49,10 @@ def world_of(
     open_game: Save | None = None,
     with_riots: bool = True,
 ) -> World:
-    """Describe a save. With an `other` one, mark what differs from the earlier to the later.
+    """Return a save as the viewer's data. Given an `other` save, mark the differences.
 
-    Where the editor has another game open, only the things that are the same there can be opened.
-    Working out which cities will riot is slow, so the editor asks for that apart.
+    open_game: the game that the editor has open. Only records that also exist in it can be opened.
+    with_riots: whether to predict disorder. That is slow, so the editor requests it separately.
     """
     if open_game is None:
         open_game = save
@@ -85,7 +85,7 @@ def world_of(
 
 
 def moment_of(frame: Frame) -> Moment:
-    """Describe a moment of a timeline, as the parts of a world that it replaces."""
+    """Return the parts of a world that a frame of a timeline replaces."""
     civs = []
     for slot in range(CIV_SLOTS):
         name = frame.civs.get(slot, "")
@@ -101,7 +101,7 @@ def moment_of(frame: Frame) -> Moment:
 
 
 def map_key() -> MapKey:
-    """Give the names, colours and icons that every world is drawn with."""
+    """Return the names, colors and icons that every world is drawn with."""
     return {
         "ocean": Terrain.OCEAN,
         "river": Terrain.RIVER,
@@ -114,14 +114,14 @@ def map_key() -> MapKey:
 
 
 def civ_of(slot: int, name: str, letter: str, *, alive: bool) -> Civ:
-    """Describe a civ, in the colours of its slot."""
+    """Return a civ as the viewer's data, with the colors of its slot."""
     color = palette.of_civ(slot)
     return {
         "slot": slot,
         "name": printable(name),
         "letter": letter.upper(),
         "fill": palette.css(color),
-        "ink": palette.css(palette.ink_on(color)),
+        "ink": palette.css(palette.text_color_on(color)),
         "alive": alive,
     }
 
@@ -132,7 +132,7 @@ def _base64(layer: bytes | bytearray) -> str:
 
 @lru_cache(maxsize=8)
 def _lands(owners: tuple[tuple[Position, int], ...]) -> str:
-    """Make the layer of who owns each tile, from the places and owners of the cities."""
+    """Return a layer with each tile's owner, given the positions and owners of the cities."""
     layer = bytearray([_NO_OWNER]) * (WIDTH * HEIGHT)
     for place, owner in territories(owners).items():
         # A damaged save can have a negative owner.
@@ -145,10 +145,12 @@ def _ground(save: Save) -> Ground | None:
         return None
     tiles = save.tiles
     marks = {}
-    for layer, works in _WORKS_BY_LAYER.items():
+    for layer, improvements in _IMPROVEMENTS_BY_LAYER.items():
         pixels = tiles.layer(layer)
-        for work in works:
-            marks[work] = _indexes_with_bit(pixels, LAYERS[layer].field.parts[work].mask)
+        for improvement in improvements:
+            marks[improvement] = _indexes_with_bit(
+                pixels, LAYERS[layer].field.parts[improvement].mask
+            )
     resources, hut_pattern = patterns(save)
     terrain = tiles.layer("terrain")
     marks["shield"] = [index for index in _shield_pattern() if terrain[index] in _WITH_SHIELDS]
@@ -182,9 +184,9 @@ def _civ(civ: model.Civ) -> Civ:
 def _civs(save: Save, in_editor: Identity) -> list[Civ]:
     civs = []
     for civ in save.civs:
-        described = _civ(civ)
-        described["opens"] = in_editor.new is save or in_editor.is_same_civ(civ.slot)
-        civs.append(described)
+        entry = _civ(civ)
+        entry["opens"] = in_editor.new is save or in_editor.is_same_civ(civ.slot)
+        civs.append(entry)
     return civs
 
 
@@ -231,18 +233,18 @@ def _cities(
 ) -> list[City]:
     cities = []
     for city in _cities_on_map(save):
-        described = _city(city)
-        described["badges"] = badges_of_city(city, stacks)
-        described["opens"] = in_editor.new is save or in_editor.is_same_city(city.slot)
-        described["disorder"] = with_riots and will_riot(city)
+        entry = _city(city)
+        entry["badges"] = badges_of_city(city, stacks)
+        entry["opens"] = in_editor.new is save or in_editor.is_same_city(city.slot)
+        entry["disorder"] = with_riots and will_riot(city)
         if change is not None:
-            described["fate"] = fate_of(city, change)
-        cities.append(described)
+            entry["fate"] = fate_of(city, change)
+        cities.append(entry)
     return cities
 
 
 def _ruins(change: Identity) -> list[City]:
-    """Describe the cities that are gone, each with the civ that had it, which may be gone too."""
+    """Return the destroyed cities, each with its last owner, which may also be destroyed."""
     ruins = []
     for city in _cities_on_map(change.old):
         if change.is_same_city(city.slot):
@@ -273,11 +275,11 @@ def _units(
         return printable(save.unit_types.title_of(unit_type))
 
     badges = {(top.civ.slot, top.slot): names for top, names in stacks.values()}
-    all_described = []
+    entries = []
     for unit in units:
         slots = (unit.civ.slot, unit.slot)
         kind = int(unit.type)
-        described: Unit = {
+        entry: Unit = {
             "civ": unit.civ.slot,
             "slot": unit.slot,
             "type": kind,
@@ -289,6 +291,43 @@ def _units(
             "opens": in_editor.new is save or in_editor.is_same_unit(*slots),
         }
         if slots in badges:
-            described["badges"] = badges[slots]
-        all_described.append(described)
-    return all_described
+            entry["badges"] = badges[slots]
+        entries.append(entry)
+    return entries
+
+
+def fate_of(city: model.City, change: Identity) -> str:
+    """Return how a city from either save changed between the two, or "" if it did not."""
+    if not change.is_same_city(city.slot):
+        if city.save is change.old:
+            return "lost"
+        return "founded"
+    before = change.old.cities[city.slot]
+    after = change.new.cities[city.slot]
+    if before.owner != after.owner or not change.is_same_civ(after.owner):
+        return "changed hands"
+    if after.size > before.size:
+        return "grown"
+    if after.size < before.size:
+        return "shrunk"
+    return ""
+
+
+def changed_units(save: Save, change: Identity) -> set[tuple[int, int]]:
+    """Return the civ and slot of each unit whose stack changed, or whose civ was replaced."""
+    before = _stacks(change.old)
+    after = _stacks(change.new)
+    changed = set()
+    for unit in save.units:
+        stack_differs = before.get(unit.position) != after.get(unit.position)
+        if stack_differs or unit.civ.slot in change.renewed_civs:
+            changed.add((unit.civ.slot, unit.slot))
+    return changed
+
+
+def _stacks(save: Save) -> dict[Position, list[tuple[int, int]]]:
+    """Return the civ and the type of the units on each tile."""
+    stacks = defaultdict(list)
+    for unit in save.units:
+        stacks[unit.position].append((unit.civ.slot, unit.type))
+    return {place: sorted(stack) for place, stack in stacks.items()}
