@@ -1,4 +1,4 @@
-"""The arguments that commands share, and the writing that they ask for."""
+"""The arguments and options that commands share."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ force_option = click.option("--force", is_flag=True, help="Replace an existing f
 
 
 def output_option(metavar: str, purpose: str, required: bool = False) -> Callable[[F], F]:
-    """Make the `-o` option, with `purpose` as its help."""
+    """Return the `-o` option, with `purpose` as its help."""
     return click.option(
         "-o", "--output", metavar=metavar, type=FILE, help=purpose, required=required
     )

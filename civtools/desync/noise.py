@@ -213,7 +213,7 @@ def path_rules(prefix: str, pairs: Sequence[DocumentPair]) -> Iterator[tuple[str
         for change in pair.changes:
             places = pair.places(change.path)
             is_of_order = change.kind == "reordered"
-            # No rule leaves out just the order of an object's keys.
+            # No rule can ignore only the order of an object's keys.
             is_list = any(isinstance(value, list) for _, value in pair.new.select(change.path))
             if places <= covered or (is_of_order and not is_list):
                 continue

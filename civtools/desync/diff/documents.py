@@ -40,7 +40,7 @@ class ValuePair(NamedTuple):
 
 
 class _Position(NamedTuple):
-    """Where a value lies. `rank` counts each step's place among its siblings, and sorts by it."""
+    """A value's position. `rank` counts each step's place among its siblings, and sorts by it."""
 
     rank: tuple[int, ...]
     location: Location
@@ -90,7 +90,7 @@ class Pruner:
         return False
 
     def _prune(self, level: DiffLevel) -> None:
-        """Drop the fields that two objects have in common, and note where the others lie."""
+        """Drop the fields that two objects have in common, and record the others' positions."""
         old, new = level.t1, level.t2
         keys = _keys_to(level)
         parent = self._positions[keys]

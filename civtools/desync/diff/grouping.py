@@ -13,7 +13,7 @@ from civtools.desync.diff.hints import FEWEST_SHIFTED, GENERATOR, is_shifted
 
 
 class Location(NamedTuple):
-    """Where a value lies in a document. The default is the root."""
+    """A value's location in a document. The default is the root."""
 
     path: str = ""
     # The path with `*` for each record, which the same field of all records shares.

@@ -79,7 +79,7 @@ def is_shifted(pattern: str, changes: Iterable[Change]) -> bool:
 
 
 def _generator_of(change: Change) -> str:
-    """Return the path of the random generator that a change lies in. It is empty for none."""
+    """Return the path of the random generator that contains a change, or an empty string."""
     steps = change.path.split(".")
     for depth, step in enumerate(steps, start=1):
         if GENERATOR.fullmatch(step):

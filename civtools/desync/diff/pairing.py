@@ -74,7 +74,7 @@ _LIKELY_ID = re.compile(r"(?i:@?(key|name|id)|.*[_-](id|name))|.*[a-z](?:Id|ID|N
 _FIELDS_TRIED = 8
 # The cost of a pairing is estimated from this many of its pairs.
 _SAMPLE = 2000
-# Changed records that lie this far apart, on average, do not come from ids that have shifted.
+# Changed records that are this far apart, on average, are not caused by shifted ids.
 _SPARSE = 50
 _FEWEST_SHUFFLED = 8
 _SCALARS = {int, float, str, bool, type(None)}

@@ -130,7 +130,7 @@ def _read_all(database: sqlite3.Connection) -> dict[str, Any]:
     """
     for kind, name, definition, first_page in database.execute(query).fetchall():
         schema[f"{kind} {name}"] = as_word(definition) or definition
-        # A virtual table has no page. Its rows lie in ordinary tables.
+        # A virtual table has no page. Its rows are in ordinary tables.
         if kind == "table" and first_page:
             tables[str(name)] = _rows_of(database, str(name))
     if "@schema" in tables:

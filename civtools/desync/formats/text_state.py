@@ -180,14 +180,14 @@ class TextState(State):
         return self._outline.document if self._outline else None
 
     def visible(self, options: CompareOptions) -> NumberedLines:
-        """Return the lines that the rules leave."""
+        """Return the lines that are not ignored."""
         outline = None
         if options.ignore or options.unordered:
             outline = self._outline
         return visible_text(self.text, outline, options)
 
     def canonical(self, options: CompareOptions) -> bytes:
-        """Return the lines that the rules leave."""
+        """Return the lines that are not ignored."""
         if not options.has_rules:
             return self.text.encode(errors=KEEPING_BYTES)
         lines = self.visible(options).lines
@@ -224,7 +224,7 @@ class TextState(State):
         return encoding_discounts(self.data, new.data)
 
     def matches(self, options: CompareOptions) -> bool:
-        """Return whether a rule leaves anything out, or names a list."""
+        """Return whether a rule hides anything, or names a list."""
         if options.unordered and self.document and self.document.has_any(options.unordered):
             return True
         return self.visible(options).lines != self.text.split("\n")

@@ -14,7 +14,7 @@ from civtools.desync.options import CompareOptions
 
 
 class _Plan:
-    """What is to be done with one value, and with its parts by their keys."""
+    """The operations for one value, and for its parts by key."""
 
     __slots__ = ("blank", "drop", "parts", "sort")
 

@@ -218,7 +218,7 @@ def _reduced(value: Any) -> dict[str, Any]:
 
 _SCALARS = {str, int, float, bool, type(None)}
 _PLAIN_CONTAINERS = {dict, list, tuple}
-# An object that lies deeper, as in a linked list, is written in a list of such beside the state.
+# Deeper objects, as in a linked list, are moved to a separate list beside the state.
 _DEEPEST_OBJECT = 60
 # A set's members are put in order by a sketch of each, which is this many objects deep.
 _SKETCH_DEPTH = 2
@@ -232,7 +232,7 @@ class _Place(NamedTuple):
     value: Any
     parent: _Place | None = None
     depth: int = 0
-    # How many objects with an identity lie on the way here.
+    # The number of enclosing objects that have an identity.
     objects_deep: int = 0
 
     @property
@@ -361,7 +361,7 @@ class _Walk:
             walk = _Walk(self._convert, outer=self)
             entries.append((type(key).__name__, walk.written(key), item))
             if walk.has_met_identity:
-                # Such a key is a part of the state, and a sketch of it would leave some out.
+                # Such a key is part of the state, and a sketch of it would be incomplete.
                 return as_pairs
         return object_with_any_keys(entries) or as_pairs
 

@@ -86,7 +86,7 @@ class Database:
 
     def prepare(self, create: bool) -> None:
         """Set up a blank file if `create` is true, and refuse any file that is not a journal."""
-        # SQLite takes a file of one byte for an empty database.
+        # SQLite treats a one-byte file as an empty database.
         is_blank = not self.one("SELECT count(*) FROM sqlite_master")
         if create and is_blank and self.path.stat().st_size != 1:
             with self.transaction():

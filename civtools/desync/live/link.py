@@ -100,7 +100,7 @@ class Link:
         if not hmac.compare_digest(signature, expected):
             if self._received > 0:
                 raise PeerError("it sent a message with a wrong signature")
-            # Unsigned, or a stranger would get something to try guesses against.
+            # A signature would let an attacker test guesses at the secret.
             self._writer.write(_WRONG_SECRET)
             raise RefusedError("the shared secrets differ")
         self._received += 1
@@ -155,7 +155,7 @@ class Link:
                 await self.closed.wait()
 
     def close(self) -> None:
-        """Hang up at once."""
+        """Close the connection immediately."""
         if self._sender:
             self._sender.cancel()
         self._writer.close()

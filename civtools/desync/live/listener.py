@@ -42,7 +42,7 @@ class Listener(Watcher):
     ) -> None:
         super().__init__(options, journal, say)
         self._joined: dict[str, _JoinedPeer] = {}
-        # The connections that have yet to say hello, oldest first.
+        # The connections that have not sent their hello yet, oldest first.
         self._pending_links: list[Link] = []
         self._failure: Exception | None = None
 

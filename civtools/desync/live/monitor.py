@@ -93,10 +93,10 @@ class SyncMonitor:
         # The journal's checksums are this game's only if it goes on after them. Its first tick
         # shows that.
         self._earlier_run: dict[int, str] | None = None
-        # The peers' checksums by tick, for the ticks that this game has yet to record.
+        # The peers' checksums by tick, for the ticks that this game has not recorded yet.
         self._waiting: dict[int, dict[str, str]] = defaultdict(dict)
         self._reload_ticks: list[int] = []
-        # What peers have sent after a reload that this game has yet to make.
+        # What peers have sent after a reload that this game has not made yet.
         self._after_next_reload: list[_Report] = []
         self._uncompared_in_a_row: Counter[str] = Counter()
         # A peer that sends no CRC of its rules is taken to have ours once it has agreed under them.
@@ -199,7 +199,7 @@ class SyncMonitor:
         return checksum
 
     def _resume_earlier_run(self, journal: Journal, tick: int) -> list[int]:
-        """At the first tick, take on the journal's earlier ones. Return those now comparable."""
+        """At the first tick, adopt the journal's earlier ones. Return those now comparable."""
         if self._earlier_run is None:
             return []
         self._own_checksums = self._earlier_run

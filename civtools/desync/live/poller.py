@@ -137,7 +137,7 @@ class Poller:
         self._settle = settle
         self._say = say
         self._until = until
-        # Kept in the journal, or a restart would take a reloaded game's old files for new ones.
+        # These are stored, so that a restart does not mistake a reloaded game's files for new ones.
         rows = journal.db.run("SELECT * FROM files")
         self._taken_stamps = {os.fsdecode(name): stamp for name, stamp in rows}
         self._fingerprints: dict[int, _Fingerprint] = {}
@@ -358,7 +358,7 @@ class Poller:
         return [each for each in self._unverified if not (each.error or each.is_taken)]
 
     def _read(self, version: Version, quiet: float) -> None:
-        """Read a state at once, and if that fails, again once it has rested."""
+        """Read a state immediately, and if that fails, again once it is unchanged."""
         if 0 < quiet < min(_QUIET_SECONDS, self._settle):
             return
         files = version.files
