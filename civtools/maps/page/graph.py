@@ -17,17 +17,17 @@ _TOP = 10
 _WIDTH = 560
 _HEIGHT = 240
 BOX = (_LEFT, _TOP, _WIDTH, _HEIGHT)
-_LEAST_SVG_HEIGHT = 290
+_MIN_SVG_HEIGHT = 290
 _LABEL_GAP = 15
 _ROOM_BELOW_LABELS = 20
 
 _DATE_INTERVALS = 4
-# By civ slot, so that the lines can be told apart without their colours.
+# A dash pattern for each civ slot, so that the lines differ in more than color.
 _DASHES = ("", "", "10 3", "4 2", "14 3 3 3", "7 4", "20 3", "14 3 3 3 3 3")
 
 
 class PowerLine(TypedDict):
-    """One tribe's line, with its `points` and `dashes` as SVG takes them."""
+    """One civ's line. `points` and `dashes` are in SVG syntax."""
 
     slot: int
     name: str
@@ -37,7 +37,7 @@ class PowerLine(TypedDict):
 
 
 class PowerGraph(TypedDict):
-    """The lines of the graph, with the x of each date and the y of each level on its axes."""
+    """The graph's lines, the x of each date label, and the y of each grid line."""
 
     lines: list[PowerLine]
     height: float
@@ -46,7 +46,7 @@ class PowerGraph(TypedDict):
 
 
 class _Axes(NamedTuple):
-    """The ranges of the graph, which turn a turn and a power into coordinates."""
+    """The ranges of the axes, which convert a turn and a power to coordinates."""
 
     last_turn: int
     peak: int
@@ -59,7 +59,7 @@ class _Axes(NamedTuple):
 
 
 class _Curve(NamedTuple):
-    """One tribe's points, and the y at which they end."""
+    """One civ's points, and the y of the last one."""
 
     slot: int
     name: str
@@ -68,7 +68,7 @@ class _Curve(NamedTuple):
 
 
 def power_graph(save: Save) -> PowerGraph | None:
-    """Lay out each tribe's power over time. Give None if the game has too few samples."""
+    """Return a graph of each civ's power over time, or None if there are too few samples."""
     last_turn = min(max(save.game.turn, 1), tables.TURNS_PER_GRAPH_ROW * len(save.game.power_graph))
     samples = _samples(save, last_turn)
     peak = 0
@@ -78,38 +78,38 @@ def power_graph(save: Save) -> PowerGraph | None:
         return None
 
     axes = _Axes(last_turn, peak)
-    lines = _labelled(list(_curves(save, samples, axes)))
+    lines = _place_labels(list(_curves(save, samples, axes)))
     lowest_label = max((line["label_y"] for line in lines), default=0)
     return {
         "lines": lines,
-        "height": max(_LEAST_SVG_HEIGHT, lowest_label + _ROOM_BELOW_LABELS),
+        "height": max(_MIN_SVG_HEIGHT, lowest_label + _ROOM_BELOW_LABELS),
         "years": _dates(save, axes),
         "levels": [(axes.y(power), power) for power in (0, peak // 2, peak)],
     }
 
 
 def _samples(save: Save, last_turn: int) -> dict[int, list[int]]:
-    """List each slot's power, by the turns on which the game took a sample."""
+    """Return each slot's power for every turn on which the game took a sample."""
     turns = range(0, last_turn + 1, tables.TURNS_PER_GRAPH_ROW)
     rows = zip(turns, save.game.power_graph, strict=False)
     return {turn: list(row) for turn, row in rows if any(row)}
 
 
-def _rebel_births(save: Save) -> dict[int, int]:
-    """Find the turn on which rebels took each slot."""
+def _rebel_start_turns(save: Save) -> dict[int, int]:
+    """Return the turn on which rebels took each slot."""
     log = save.history
-    births = {}
+    starts = {}
     for war in past_wars(save):
-        # A war with no date is told before the latest fall that it can have been.
+        # An undated war is listed before the latest capture that could have caused it.
         if war.entry < len(log):
-            births[war.rebels] = log[war.entry].turn
+            starts[war.rebels] = log[war.entry].turn
         else:
-            births[war.rebels] = save.game.turn
-    return births
+            starts[war.rebels] = save.game.turn
+    return starts
 
 
-def _lives(civ: Civ, rebel_births: dict[int, int]) -> Iterator[tuple[str, range]]:
-    """Name each tribe that has held a slot, with its turns."""
+def _tenures(civ: Civ, rebel_starts: dict[int, int]) -> Iterator[tuple[str, range]]:
+    """Yield the name of each civ that has held a slot, and the turns during which it did."""
     log = civ.save.history
     holders = names_by_entry(civ, log)
     start = 0
@@ -117,14 +117,14 @@ def _lives(civ: Civ, rebel_births: dict[int, int]) -> Iterator[tuple[str, range]
         yield holders[log.index(ending)].name, range(start, ending.turn)
         start = ending.turn + 1
     if civ.active:
-        start = max(start, rebel_births.get(civ.slot, 0))
+        start = max(start, rebel_starts.get(civ.slot, 0))
         yield civ.title, range(start, civ.save.game.turn + 1)
 
 
 def _curves(save: Save, samples: dict[int, list[int]], axes: _Axes) -> Iterator[_Curve]:
-    rebel_births = _rebel_births(save)
+    rebel_starts = _rebel_start_turns(save)
     for civ in save.civs.nations:
-        for name, turns in _lives(civ, rebel_births):
+        for name, turns in _tenures(civ, rebel_starts):
             points = []
             for turn, powers in samples.items():
                 if turn in turns:
@@ -134,8 +134,8 @@ def _curves(save: Save, samples: dict[int, list[int]], axes: _Axes) -> Iterator[
                 yield _Curve(civ.slot, name, points, end_y)
 
 
-def _labelled(curves: list[_Curve]) -> list[PowerLine]:
-    """Put each label level with the end of its line, or lower where another is in the way."""
+def _place_labels(curves: list[_Curve]) -> list[PowerLine]:
+    """Return the lines, each with a label beside its end, moved down to avoid overlaps."""
     lines = []
     label_y = 0.0
     for curve in sorted(curves, key=lambda curve: curve.end_y):
@@ -157,6 +157,6 @@ def _dates(save: Save, axes: _Axes) -> list[tuple[float, str]]:
         turn = axes.last_turn * interval // _DATE_INTERVALS
         years[turn] = year_of(turn)
     if axes.last_turn == save.game.turn:
-        # A save's year need not be the usual one for its turn.
+        # A save's year can differ from the standard year for its turn.
         years[axes.last_turn] = save.game.year
     return [(axes.x(turn), year_text(year)) for turn, year in years.items()]

@@ -5,28 +5,28 @@
 export const COLUMNS = 80;
 export const ROWS = 50;
 
-/** The factor of one step of zooming in. */
+/** The factor for one step of zooming in. */
 export const ZOOM_STEP = 1.5;
 /** The factor that zooms out as far as the camera goes. */
 export const WHOLE_WORLD = 0;
 /** In pixels per tile. */
-const LARGEST_SCALE = 72;
+const MAX_SCALE = 72;
 /** In pixels. */
-const NEAR = 40;
+const LABEL_MARGIN = 40;
 
-/** Keep a value within bounds. @param {number} value @param {number} low @param {number} high */
+/** Return a value limited to a range. @param {number} value @param {number} low @param {number} high */
 export function clamp(value, low, high) {
   return Math.min(Math.max(value, low), high);
 }
 
-/** Bring a column from beyond the date line back onto the map. @param {number} x */
+/** Return a column wrapped around the date line. @param {number} x */
 export function wrap(x) {
   return ((x % COLUMNS) + COLUMNS) % COLUMNS;
 }
 
-/** A view of the world. `x` and `y` count tiles, and `left` and `top` the canvas's CSS pixels. */
+/** A view of the world. `x` and `y` are in tiles; `left` and `top` are in CSS pixels. */
 export class Camera {
-  /** The point of the world that is in the middle. */
+  /** The world coordinates of the center of the view. */
   x = COLUMNS / 2;
   y = ROWS / 2;
   /** Pixels per tile. */
@@ -36,26 +36,26 @@ export class Camera {
   height = 1;
 
   /**
-   * Look at a point, as nearly as the poles and the limits of the zoom allow.
+   * Center on a point, as closely as the poles and the zoom limits allow.
    * @param {number} x
    * @param {number} y
    * @param {number} scale
    */
   aim(x, y, scale) {
     const wholeWorldScale = Math.min(this.width / COLUMNS, this.height / ROWS);
-    this.scale = clamp(scale, wholeWorldScale, LARGEST_SCALE);
+    this.scale = clamp(scale, wholeWorldScale, MAX_SCALE);
     this.x = wrap(x);
     const rowsInView = this.height / this.scale;
     if (rowsInView >= ROWS) this.y = ROWS / 2;
     else this.y = clamp(y, rowsInView / 2, ROWS - rowsInView / 2);
   }
 
-  /** Drag the world by some pixels. @param {number} dx @param {number} dy */
+  /** Move the world by some pixels. @param {number} dx @param {number} dy */
   pan(dx, dy) {
     this.aim(this.x - dx / this.scale, this.y - dy / this.scale, this.scale);
   }
 
-  /** Zoom, and keep what lies under a point of the canvas in its place. @param {number} factor */
+  /** Zoom, keeping one point of the canvas fixed. @param {number} factor */
   zoom(factor, left = this.width / 2, top = this.height / 2) {
     const [x, y] = this.pointAt(left, top);
     this.aim(this.x, this.y, this.scale * factor);
@@ -65,7 +65,7 @@ export class Camera {
   }
 
   /**
-   * Find the point of the world under a point of the canvas. It is not wrapped.
+   * Return the world coordinates of a point on the canvas, without wrapping.
    * @param {number} left
    * @param {number} top
    * @returns {Point}
@@ -77,7 +77,7 @@ export class Camera {
   }
 
   /**
-   * Find the tile under a point of the canvas, if one is drawn there.
+   * Return the tile under a point of the canvas, or null if none is drawn there.
    * @param {number} left
    * @param {number} top
    * @returns {Place | null}
@@ -89,47 +89,47 @@ export class Camera {
     return [wrap(Math.floor(x)), Math.floor(y)];
   }
 
-  /** Find the middle of a tile on the canvas. @param {Place} place @returns {Point} */
+  /** Return a tile's center on the canvas. @param {Place} place @returns {Point} */
   middleOf([x, y]) {
     const tilesEast = wrap(x + 0.5 - this.x + COLUMNS / 2) - COLUMNS / 2;
     const tilesSouth = y + 0.5 - this.y;
     return [this.width / 2 + tilesEast * this.scale, this.height / 2 + tilesSouth * this.scale];
   }
 
-  /** Say whether all of a tile is in view. @param {Place} place */
+  /** Return whether a tile is fully visible. @param {Place} place */
   shows(place) {
     const [left, top] = this.middleOf(place);
-    // Just under half a tile, so that one at the very edge counts.
+    // Slightly less than half a tile, so that a tile at the very edge counts.
     const margin = this.scale * 0.49;
     const fitsAcross = left > margin && left < this.width - margin;
     const fitsDown = top > margin && top < this.height - margin;
     return fitsAcross && fitsDown;
   }
 
-  /** Say whether a tile is in view, or so near it that its name may be. @param {Place} place */
+  /** Return whether a tile, or a label beside it, may be visible. @param {Place} place */
   isNear(place) {
     const [left, top] = this.middleOf(place);
-    const isNearAcross = Math.abs(left - this.width / 2) < this.width / 2 + NEAR;
-    return isNearAcross && Math.abs(top - this.height / 2) < this.height / 2 + NEAR;
+    const isNearAcross = Math.abs(left - this.width / 2) < this.width / 2 + LABEL_MARGIN;
+    return isNearAcross && Math.abs(top - this.height / 2) < this.height / 2 + LABEL_MARGIN;
   }
 
   /**
-   * Bring some tiles into view, with a few more around them.
+   * Bring some tiles into view, with a margin around them.
    * @param {Place[]} places
-   * @param {number} largestScale
+   * @param {number} maxScale
    */
-  frame(places, largestScale) {
+  frame(places, maxScale) {
     const { west, columns } = columnSpan(places);
     const ys = places.map(([, y]) => y);
     const north = Math.min(...ys);
     const rows = Math.max(...ys) - north + 1;
-    const scale = Math.min(this.width / (columns + 6), this.height / (rows + 5), largestScale);
+    const scale = Math.min(this.width / (columns + 6), this.height / (rows + 5), maxScale);
     this.aim(west + columns / 2, north + rows / 2, scale);
   }
 }
 
 /**
- * Find the narrowest run of columns that holds some tiles. It starts behind their widest gap.
+ * Return the narrowest range of columns that contains some tiles. It starts after the widest gap.
  * @param {Place[]} places
  */
 function columnSpan(places) {
@@ -145,4 +145,64 @@ function columnSpan(places) {
     previous = x;
   }
   return { west, columns: COLUMNS - widestGap + 1 };
+}
+
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
+/** @typedef {Box & {x: number, y: number, index: number}} Cell A tile, and where it is drawn. */
+/** @typedef {[dx: number, dy: number]} Step The offset from a tile to a neighbor. */
+
+/** @type {Step[]} */
+export const SIDES = [
+  [0, -1],
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+];
+/** Clockwise from the top left, as `roundRect` takes its radii. @type {Step[]} */
+export const CORNERS = [
+  [-1, -1],
+  [1, -1],
+  [1, 1],
+  [-1, 1],
+];
+
+/**
+ * Return the visible tiles, row by row. Their edges are on whole pixels, to avoid seams.
+ * @param {Camera} camera
+ * @param {number} pixelRatio Device pixels per CSS pixel.
+ * @returns {Cell[]}
+ */
+export function cellsInView(camera, pixelRatio) {
+  const [west, north] = camera.pointAt(0, 0);
+  const [east, south] = camera.pointAt(camera.width, camera.height);
+  const size = camera.scale * pixelRatio;
+  // A canvas that is wider than the world still shows it only once.
+  const firstColumn = Math.floor(Math.max(west, camera.x - COLUMNS / 2 + 0.5));
+  const endColumn = Math.min(east, firstColumn + COLUMNS);
+  const firstRow = Math.max(Math.floor(north), 0);
+  const endRow = Math.min(south, ROWS);
+  const cells = [];
+  for (let y = firstRow; y < endRow; y++) {
+    for (let x = firstColumn; x < endColumn; x++) {
+      cells.push({
+        x: wrap(x),
+        y,
+        index: y * COLUMNS + wrap(x),
+        left: Math.round((x - west) * size),
+        top: Math.round((y - north) * size),
+        right: Math.round((x + 1 - west) * size),
+        bottom: Math.round((y + 1 - north) * size),
+      });
+    }
+  }
+  return cells;
+}
+
+/**
+ * Return the index of a tile's neighbor. Beyond a pole, the index is out of range.
+ * @param {Cell} cell
+ * @param {Step} step
+ */
+export function neighborIndex({ x, y }, [dx, dy]) {
+  return (y + dy) * COLUMNS + wrap(x + dx);
 }
