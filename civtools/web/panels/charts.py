@@ -8,14 +8,6 @@ from civtools.maps.page import charts, graph
 from civtools.maps.pictures import palette
 from civtools.save import Save
 
-# The titles of a timeline's default paths. The first chart already has the number of cities.
-_TITLES = {
-    "human.city_count": "",
-    "human.population": "Your citizens",
-    "human.treasury": "Your gold",
-    "human.advance_count": "Your advances",
-}
-
 
 class Curve(NamedTuple):
     """A line of a chart, with `points` and `dashes` in SVG syntax."""
@@ -59,9 +51,5 @@ def timeline_charts(timeline: Timeline, moment: int) -> Iterator[Chart]:
     dates = [timeline.frames[0].date, timeline.frames[-1].date]
     cursor = charts.frame_xs(timeline.frames)[moment]
     for chart in charts.charts_of(timeline):
-        if title := _TITLES.get(chart.title, chart.title):
-            curves = [
-                Curve(_TITLES.get(line.name, line.name), line.color, line.points)
-                for line in chart.lines
-            ]
-            yield Chart(title, charts.BOX, curves, dates, chart.low, chart.high, cursor)
+        curves = [Curve(line.name, line.color, line.points) for line in chart.lines]
+        yield Chart(chart.title, charts.BOX, curves, dates, chart.low, chart.high, cursor)

@@ -14,6 +14,7 @@ from civtools.analysis.history.wars import PastWar, past_wars
 from civtools.analysis.replay.outcomes import Outcome, outcomes
 from civtools.analysis.replay.replay import Capture, take_city, with_odds
 from civtools.analysis.replay.view import capture_summary, outcomes_table
+from civtools.analysis.report.sidebar import layer_for
 from civtools.common.errors import CivError
 from civtools.common.wording import join_and
 from civtools.maps.viewer.types import Split, World
@@ -21,7 +22,7 @@ from civtools.maps.viewer.world import world_of
 from civtools.model.geometry import Position
 from civtools.model.lookup import city_in_use
 from civtools.output.document import plain_text
-from civtools.rules.events import ContinentSums, ContinentsWeighed, Event
+from civtools.rules.events import Event
 from civtools.rules.simulation import Simulation
 from civtools.save import Save
 from civtools.web.open_game import OpenGame
@@ -117,8 +118,7 @@ def replay_panel(
     )
     world = world_of(snapshots[step], save, open_game=save, with_riots=False)
     if current:
-        layer = "continents" if isinstance(current.event, ContinentSums | ContinentsWeighed) else ""
-        return Panel(title, html, current.places, layer, world, address=here)
+        return Panel(title, html, current.places, layer_for(current), world, address=here)
     rebels = capture.after.cities.having("owner", capture.rebels) if capture.rebels else []
     split: Split = {"capital": target.position, "rebels": [each.position for each in rebels]}
     return Panel(title, html, [target.position], world=world, split=split, address=here)

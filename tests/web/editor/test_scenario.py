@@ -118,7 +118,7 @@ def test_a_picture_and_clicks_make_a_game_that_counts_as_unsaved(editor, here):
         with editor.page.expect_file_chooser() as dialog:
             editor.press("Choose a picture…")
         dialog.value.set_files("world.png")
-        editor.page.get_by_text("was scaled to 80 x 50").wait_for()
+        editor.page.get_by_text("was scaled from 800 x 500 to 80 x 50").wait_for()
         editor.press("By a click")
         for tile in ((20, 20), (60, 30)):
             editor.click_tile(*tile)
