@@ -70,7 +70,7 @@ class Page:
         return waiting.until(visibility_of_element_located((By.XPATH, whole_path)))
 
     def press(self, text):
-        self.find(f"//button[contains(., '{text}')]").click()
+        self.find(f"//*[self::button or @role='button'][contains(., '{text}')]").click()
 
     def download(self, name):
         link = self.find(f"//a[@download='{name}']")
