@@ -6,14 +6,9 @@ import glob
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
-
-from civtools.storage.written import Written
-
-if TYPE_CHECKING:
-    from civtools.save import Save
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -27,8 +22,6 @@ format_option = click.option(
     metavar="NAME",
     help="json, xml, yaml, ini, sqlite, msgpack, text or bytes. By default it is detected.",
 )
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
-all_option = click.option("--all", "everything", is_flag=True, help="List every change.")
 force_option = click.option("--force", is_flag=True, help="Replace an existing file.")
 
 
@@ -37,24 +30,6 @@ def output_option(metavar: str, purpose: str, required: bool = False) -> Callabl
     return click.option(
         "-o", "--output", metavar=metavar, type=FILE, help=purpose, required=required
     )
-
-
-def writing_options(command: F) -> F:
-    """Add `-o`, `--in-place`, `--force` and `--json` to a command that changes a save."""
-    in_place = click.option("--in-place", is_flag=True, help="Replace SAVE, and keep a backup.")
-    output = output_option("OUT.SVE", "Write the result here, with its MAP.")
-    return output(in_place(force_option(json_option(command))))
-
-
-def keep(save: Save, output: Path | None, in_place: bool, force: bool) -> Written:
-    """Write a changed save where the options say, if they say anywhere."""
-    if output and in_place:
-        raise click.UsageError("Give -o or --in-place, not both.")
-    if output:
-        return save.write(output, force=force)
-    if in_place:
-        return save.write_in_place()
-    return Written([], [])
 
 
 def expand_wildcards(_context: object, _parameter: object, paths: Sequence[Path]) -> list[Path]:

@@ -4,8 +4,6 @@ They run after all edits are made, so the order of the edits does not matter.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 
 from civtools.common.errors import CivError
 from civtools.common.wording import pluralize
@@ -17,23 +15,9 @@ from civtools.save import Save
 from civtools.validation import cross_checks, endings
 from civtools.validation.finding import Finding
 
-_is_required = ContextVar("is_required", default=True)
-
-
-@contextmanager
-def allowing_unplayable() -> Iterator[None]:
-    """Turn the checks off, to replay a version 1 draft."""
-    token = _is_required.set(False)
-    try:
-        yield
-    finally:
-        _is_required.reset(token)
-
 
 def require_playable(before: Save, after: Save) -> None:
     """Refuse a result that the game would discard or end on loading, or that strands units."""
-    if not _is_required.get():
-        return
     if after.game.turn == 0 and before.game.turn != 0:
         cause = "the game discards a save at turn 0 and starts a new game"
         raise CivError(cause, "would-damage", hint="use turn 1 or later")

@@ -1,1 +1,0 @@
-"""The jobs' results on a terminal."""
