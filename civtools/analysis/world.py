@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from civtools.analysis.sites import Site, best_free_sites, site_table
 from civtools.common.errors import OutOfRangeError
 from civtools.common.results import fields_of
-from civtools.common.wording import join_some, pluralize
+from civtools.common.wording import pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
@@ -27,7 +27,7 @@ from civtools.output.document import (
 from civtools.output.result import Result, view
 from civtools.rules.world.draft import Draft, WorldSettings
 from civtools.rules.world.generator import STAGES, raise_land
-from civtools.rules.world.settings import describe_settings, setting_names
+from civtools.rules.world.settings import setting_names
 from civtools.save import Save
 
 _LEVELS = range(3)
@@ -97,21 +97,6 @@ class World(Result):
     settings: WorldSettings | None
     rows: list[ChangedTile]
     sites: list[Site]
-
-    @property
-    def lines(self) -> list[str]:
-        """The origin and the changes as sentences. The view replaces this."""
-        if self.settings is None:
-            return [
-                f"No world of seed {self.seed} fits this map. "
-                "It is Earth, or it was made or changed with an editor."
-            ]
-        lines = [f"The world has seed {self.seed}: {describe_settings(self.settings)}."]
-        if not self.rows:
-            return [*lines, "Every tile has the terrain that it had in 4000 BC."]
-        kinds = Counter(f"{row.was} to {row.now}" for row in self.rows)
-        tally = join_some(f"{count} {kind}" for kind, count in kinds.most_common())
-        return [*lines, f"Changed since 4000 BC: {pluralize(len(self.rows), 'tile')}, {tally}."]
 
     def to_json(self) -> dict[str, Any]:
         """Return the world as JSON data, with its changed tiles as `[x, y]`."""

@@ -82,11 +82,6 @@ class Audit(Result):
             notes.append(divergence_note(self.divergence))
         return [*notes, *skipped_notes(self.skipped)]
 
-    @property
-    def verdict(self) -> str:
-        """The headline, as plain text."""
-        return str(self).partition("\n")[0]
-
     def to_json(self) -> dict[str, Any]:
         """Return the audit as JSON data."""
         keys = ("file", "findings", "descends", "left_out", "notes", "damaged", "inherited")

@@ -1,11 +1,10 @@
 """The result of `check`."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
 from civtools.output.result import Result
-from civtools.validation.codes import CODES, SEVERITIES, Severity
+from civtools.validation.codes import SEVERITIES, Severity
 from civtools.validation.finding import Finding
 
 
@@ -59,11 +58,6 @@ class Findings(Result, list[Finding]):
         """Return the number of findings of one severity."""
         return sum(finding.severity == severity for finding in self)
 
-    @property
-    def summary(self) -> str:
-        """The headline, as plain text."""
-        return str(self).partition("\n")[0]
-
     def to_json(self) -> dict[str, Any]:
         """Return the findings and their totals as JSON data."""
         counts = {f"{each}s": self.count_severity(each) for each in SEVERITIES}
@@ -85,22 +79,6 @@ class FindingGroup(NamedTuple):
     def severity(self) -> Severity:
         """The severity of its worst finding."""
         return min((each.severity for each in (self.lead, *self.others)), key=SEVERITIES.index)
-
-    @property
-    def lines(self) -> list[str]:
-        """The other findings, counted in plain text."""
-        if not self.others:
-            return []
-        if self.others[0].cause is None:
-            return [f"There are {len(self.others):,} more findings like this."]
-        tally = Counter((each.severity, each.code) for each in self.others)
-        return [
-            "This is the likely cause of:",
-            *(
-                f"{count:,} x {severity} {code}: {CODES[code][1].replace('`', '')}"
-                for (severity, code), count in tally.items()
-            ),
-        ]
 
 
 def group_findings(findings: Iterable[Finding]) -> list[FindingGroup]:

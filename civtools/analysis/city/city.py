@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from civtools.analysis.city.cures import Cure, find_cures
 from civtools.common.errors import damage_errors
-from civtools.common.wording import join_and, join_counts, pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Specialist
@@ -19,10 +17,9 @@ from civtools.model.prices import CITY_TILES, TERRAIN_STATS, Yields
 from civtools.model.save import City
 from civtools.output.result import Result
 from civtools.rules.economy.economy import Economy, Figures
-from civtools.rules.economy.happiness import Stage, empire_unrest
+from civtools.rules.economy.happiness import Stage
 from civtools.rules.economy.land import Obstacle, Plot
-from civtools.rules.economy.production import price_to_buy, product_name
-from civtools.rules.economy.workers import MAX_ACTIVE_SPECIALISTS
+from civtools.rules.economy.production import price_to_buy
 from civtools.save import Save, SaveLike, opened
 
 # The offsets of a city's tiles along either axis.
@@ -131,132 +128,6 @@ class CityScreen(Result):
     def to_json(self) -> dict[str, Any]:
         """Return the figures, as `city --json` prints them."""
         return {**self.figures._asdict(), "price": self.price}
-
-    # Only the editor still uses the members below. `view.py` replaces them.
-
-    @property
-    def accounts(self) -> dict[str, str]:
-        """What it makes and spends, in a line per subject. Subjects with nothing are left out."""
-        lines = {
-            "Food": self._food_line(),
-            "Shields": self._shields_line(),
-            "Trade": self._trade_line(),
-            "Income": self._income_line(),
-            "Pollution": self._pollution_line(),
-            "Specialists": self._specialists_line(),
-            "Buildings": ", ".join(tables.BUILDINGS[each] for each in self.city.buildings),
-            "Wonders": self._wonders_line(),
-        }
-        return {subject: line for subject, line in lines.items() if line}
-
-    def _food_line(self) -> str:
-        sums = self.figures
-        return (
-            f"{sums.food}, less {self.economy.context.eaten} eaten: {sums.food_surplus:+}. "
-            f"{self.city.food} of {sums.food_box} in store; {self._growth}."
-        )
-
-    def _shields_line(self) -> str:
-        sums = self.figures
-        line = (
-            f"{sums.shields}, less {sums.support} for units: {sums.shield_surplus:+}. "
-            f"{product_name(self.city)} has {self.city.shields} of {sums.cost}; {self._completion}."
-        )
-        if self.price:
-            line += f" To buy it costs {self.price:,} gold."
-        return line
-
-    def _trade_line(self) -> str:
-        sums = self.figures
-        trade = str(sums.trade)
-        if from_routes := self.economy.trade.from_routes:
-            trade += f" ({from_routes} from routes)"
-        return (
-            f"{trade}, less {sums.corruption} corruption. "
-            f"It makes {sums.tax} tax, {sums.luxuries} luxuries and {sums.science} science."
-        )
-
-    def _income_line(self) -> str:
-        sums = self.figures
-        return f"{sums.gold} gold, less {sums.upkeep} upkeep. Research gets {sums.bulbs}."
-
-    def _pollution_line(self) -> str:
-        sums = self.figures
-        if not (sums.pollution or sums.pollution_percent):
-            return ""
-        return f"{sums.pollution}, with a chance of {sums.pollution_percent}% a turn."
-
-    def _specialists_line(self) -> str:
-        line = join_counts(seat.title for seat in self.economy.assignment.specialist_types)
-        if self.figures.specialists > MAX_ACTIVE_SPECIALISTS:
-            line += ", and more who have no effect"
-        return line
-
-    def _wonders_line(self) -> str:
-        built_in = self.city.save.wonders
-        names = [name for key, name in tables.WONDERS.items() if built_in[key] == self.city.slot]
-        return ", ".join(names)
-
-    @property
-    def _growth(self) -> str:
-        sums = self.figures
-        if sums.celebration_growth:
-            return "it grows at once, as it celebrates"
-        if sums.turns_to_grow:
-            return f"it grows in {pluralize(sums.turns_to_grow, 'turn')}"
-        if self.city.food < 0 or sums.food_surplus < 0:
-            return "it is starving"
-        if self.economy.context.needs_aqueduct:
-            return "it needs an Aqueduct to grow"
-        return "it does not grow"
-
-    @property
-    def _completion(self) -> str:
-        if turns := self.figures.turns_to_finish:
-            return f"ready in {pluralize(turns, 'turn')}"
-        return "it makes no headway"
-
-    @property
-    def verdict(self) -> list[str]:
-        """Its mood in sentences: the cause of any disorder, the cures, and what the save says."""
-        return [*self._mood_lines(), *self._disagreements()]
-
-    def _mood_lines(self) -> Iterator[str]:
-        sums = self.figures
-        if sums.disorder:
-            balance = f"{sums.unhappy} unhappy against {sums.happy} happy"
-            yield f"It is in disorder: {balance}. {self._cause}"
-            if self.cures:
-                yield f"To end it, {join_and(self.cures, 'or')}."
-            else:
-                yield "No single small change ends it."
-        elif sums.celebrating:
-            yield "It celebrates."
-        else:
-            yield "It is calm."
-
-    @property
-    def _cause(self) -> str:
-        at_first, _luxuries, before_units, with_units, _wonders = self.stages
-        upset_by_units = with_units.unhappy - before_units.unhappy
-        if upset_by_units > 0:
-            return f"Its {with_units.causes[0]} upset {upset_by_units} more."
-        return f"Of its {self.city.size} citizens, only {', and '.join(at_first.causes)}."
-
-    def _disagreements(self) -> Iterator[str]:
-        """Say how its mood has changed since its last turn, of which the save has the flags."""
-        city, figures = self.city, self.figures
-        if city.disorder and not figures.disorder:
-            yield "It was in disorder last turn, and will be calm next turn."
-        if figures.disorder and not city.disorder:
-            yield "It was calm last turn, and will riot next turn."
-        if city.celebrating and not figures.celebrating:
-            yield "It celebrated last turn, and will stop next turn."
-        if figures.celebrating and not city.celebrating:
-            yield "The celebration starts next turn."
-        is_disorder_new = self.figures.disorder and not self.city.disorder
-        if is_disorder_new and empire_unrest(self.economy.context) > 0:
-            yield "Or the game is version 474.01, in which the number of cities upsets nobody."
 
 
 def city(save: SaveLike, name: Named) -> CityScreen:

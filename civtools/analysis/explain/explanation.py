@@ -1,6 +1,5 @@
 """The result of `explain`."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +10,7 @@ from civtools.analysis.replay.replay import Replay
 from civtools.common.results import to_jsonable
 from civtools.common.wording import pluralize
 from civtools.desync.diff.changes import Change
-from civtools.output.document import Details, Section
 from civtools.output.result import Result
-from civtools.output.text import render_text
 from civtools.save import Save
 
 
@@ -63,16 +60,6 @@ class Explanation(Result):
         if self.captures:
             return f"{losses}. The replay does not match the second save."
         return f"{losses}. The saves {'are identical' if self.exact else 'differ in other ways'}."
-
-    def lines_on(self, loss: ExplainedLoss) -> list[str]:
-        """Return the claims about a city. With turns in between, each has its certainty."""
-        return [str(claim) if self.turns_between else claim.text for claim in loss.claims]
-
-    def sections(self) -> Iterator[tuple[str, list[str]]]:
-        """Yield the title and lines of each section that follows the lost cities."""
-        for block in self.to_document():
-            if isinstance(block, Section | Details):
-                yield str(block.title), render_text(block.blocks).splitlines()
 
     def to_json(self) -> dict[str, Any]:
         """Return the explanation as JSON data."""

@@ -23,7 +23,6 @@ from civtools.analysis.odds import duels
 from civtools.common.errors import CivError, damage_errors
 from civtools.common.name_match import as_integer
 from civtools.common.results import to_jsonable
-from civtools.common.wording import join_and
 from civtools.model.lookup import city_in_use, civ_or_city
 from civtools.model.names import Names
 from civtools.model.save import City, Civ, Unit
@@ -87,27 +86,6 @@ class Forecast(Result):
         if self.attacker:
             sentences += attack_sentences(self.city, self.attacker, self.odds, self.is_overseas)
         return " ".join(sentences)
-
-    @property
-    def outlook(self) -> str:
-        """Next turn's verdict, or "the same"."""
-        return self.next_turn.verdict if self.changes_next_turn else "the same"
-
-    @property
-    def details(self) -> list[str]:
-        """The reasons, the out-of-date counters, and what would change the answer."""
-        lines = []
-        if self.now.splits:
-            lines.append(f"They would split because {join_and(self.now.conditions)}.")
-        for path, stored, fresh in self.stale:
-            lines.append(f"{path} ({stored}) is out of date. It becomes {fresh} next turn.")
-        lead = "There is no split if" if self.now.splits else "For a split,"
-        return lines + [f"{lead} {change}." for change in self.to_change]
-
-    @property
-    def headline(self) -> str:
-        """The capital, its civ and the verdict."""
-        return f"{self.city} ({self.civ}): {self.now.verdict}"
 
     def to_json(self) -> dict[str, Any]:
         """Return the forecast as JSON data."""

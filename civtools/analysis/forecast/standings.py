@@ -11,7 +11,6 @@ from civtools.save import Save
 
 # The headings of the rank table: the civ's name, and then the figures of a `RankRow`.
 RANK_HEADINGS = ("Civ", "Rank now", "Score", "Gold", "Population", "Advances", "Units")
-SHORT_RANK_HEADINGS = ("Civ", "Rank", "Score", "Gold", "People", "Adv.", "Units")
 
 
 class Standing(NamedTuple):

@@ -1,12 +1,8 @@
 """The events of a turn as sentences, which both the JSON output and the view use."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple, get_args
 
-from civtools.common.wording import join_and, join_some, pluralize
 from civtools.rules.great_library import OVERFLOW_WARNING
-from civtools.rules.turn.risks import Risk
 from civtools.rules.turn.turn import EventKind, TurnEvent
 from civtools.save import Save
 
@@ -79,21 +75,6 @@ def _sentence(event: TurnEvent, saved: Save) -> str:
     if event.city is not None:
         city = saved.cities[event.city].title
     return sentence.format(city=city, subject=event.subject, amount=event.amount)
-
-
-def risk_sentences(risks: Iterable[Risk], saved: Save) -> Iterator[str]:
-    """Yield one sentence for all the cities that share a risk, with the likeliest first."""
-    cities: dict[Risk, list[str]] = defaultdict(list)
-    for risk in sorted(risks, key=lambda risk: -risk.chance):
-        cities[risk._replace(city=0)].append(saved.cities[risk.city].title)
-    for risk, names in cities.items():
-        where = join_and(names)
-        if len(names) > 1:
-            where = f"each of {pluralize(len(names), 'city')} ({join_some(names, 4)})"
-        sentence = f"{risk.kind.capitalize()}: {_chance_text(risk.chance)} in {where}."
-        if risk.protection:
-            sentence += f" Protection: {risk.protection}."
-        yield sentence
 
 
 def _chance_text(chance: float) -> str:

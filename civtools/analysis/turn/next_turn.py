@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from civtools.analysis.turn.news import News, news_of, risk_sentences
+from civtools.analysis.turn.news import News, news_of
 from civtools.analysis.turn.problems import (
     Budget,
     FoodDeficit,
@@ -107,23 +107,6 @@ class NextTurn(Result):
     def to_json(self) -> dict[str, Any]:
         """Return everything except the save as JSON data."""
         return {key: to_jsonable(getattr(self, key)) for key in _JSON_KEYS}
-
-    # Only the editor still uses the members below. `view.py` replaces them.
-
-    @property
-    def accounts(self) -> list[str]:
-        """The treasury and the research, as sentences."""
-        before = self.save.human.treasury
-        change = "stays at" if before == self.treasury else f"goes from {before:,} to"
-        return [
-            f"The treasury {change} {self.treasury:,} gold.",
-            f"Research then has {self.bulbs:,} of the {self.bulbs_needed:,} bulbs that it needs.",
-        ]
-
-    @property
-    def risk_lines(self) -> list[str]:
-        """The risks, as sentences."""
-        return list(risk_sentences(self.risks, self.save))
 
 
 def next_turn(save: SaveLike) -> NextTurn:

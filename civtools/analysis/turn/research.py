@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from civtools.common.errors import damage_errors
-from civtools.common.wording import join_and, join_some, pluralize
+from civtools.common.wording import join_some
 from civtools.model import tables
 from civtools.model.ids import Advance, Building, Government
 from civtools.model.save import Civ, SaveData
@@ -50,23 +50,6 @@ class Research(Result):
     held_back: list[str]
     brakes: list[str]
     rows: list[ResearchRow]
-
-    @property
-    def lines(self) -> list[str]:
-        """The figures as sentences. `view.py` replaces this."""
-        subject = self.researching or "The next advance"
-        lines = [
-            f"{subject} costs {self.cost:,} bulbs, and the game gives it at {self.needed:,}. "
-            f"Research has {self.bulbs:,}, and gains {self.per_turn:,} a turn."
-        ]
-        if self.turns_left is None:
-            lines.append("At this rate, it never comes.")
-        else:
-            lines.append(f"At this rate, it comes in {pluralize(self.turns_left, 'turn')}.")
-        lines.append(f"If you chose now, you would be offered {join_and(self.on_offer)}.")
-        if self.held_back:
-            lines.append(f"The science adviser would hold back {join_and(self.held_back)}.")
-        return [*lines, *self.brakes]
 
     def to_json(self) -> dict[str, Any]:
         """Return the figures as `research`, and what follows from them as `outlook`."""

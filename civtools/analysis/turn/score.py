@@ -44,11 +44,6 @@ class Score(Result):
             notes.append("The game is over, so it no longer shows a score.")
         return notes
 
-    @property
-    def lines(self) -> list[str]:
-        """The same as `notes`. `view.py` replaces this."""
-        return self.notes
-
     def to_json(self) -> dict[str, Any]:
         """Return the score and its notes as JSON data."""
         score = {"total": self.total, "rating": self.rating, "parts": self.parts._asdict()}

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from civtools.analysis.inspect.inspect import Inspection
 from civtools.analysis.sites import bare_yields, land_around
 from civtools.common.results import to_jsonable
-from civtools.common.wording import join_and
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.save import Civ
@@ -65,20 +64,6 @@ class Started(Result):
             "surroundings": to_jsonable(self.surroundings),
             "notes": self.remarks,
         }
-
-    @property
-    def gifts(self) -> list[str]:
-        """The bonuses for poor starts, as sentences. `view.py` replaces this."""
-        sentences = []
-        for start in self.starts:
-            gifts = list(start.advances)
-            if start.settlers > 1:
-                gifts.insert(0, "second Settlers")
-            if gifts:
-                sentences.append(
-                    f"For their poorer start, the {start.tribe} get {join_and(gifts)}."
-                )
-        return sentences
 
 
 def describe_new_game(save: Save, remarks: list[str]) -> Started:

@@ -68,11 +68,6 @@ class Repaired(Result):
         """Whether the SVE was unreadable or shifted, so that its old values mean nothing."""
         return any(finding.address == ("game",) for finding in self.mended)
 
-    @property
-    def summary(self) -> str:
-        """The headline, as plain text."""
-        return str(self).partition("\n")[0]
-
     def to_json(self) -> dict[str, Any]:
         """Return the findings and the changes as JSON data."""
         return {
