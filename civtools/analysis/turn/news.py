@@ -75,9 +75,3 @@ def _sentence(event: TurnEvent, saved: Save) -> str:
     if event.city is not None:
         city = saved.cities[event.city].title
     return sentence.format(city=city, subject=event.subject, amount=event.amount)
-
-
-def _chance_text(chance: float) -> str:
-    if chance >= 0.01:
-        return f"a chance of {chance:.0%}"
-    return f"one chance in {round(1 / chance):,}"
