@@ -21,8 +21,8 @@ from civtools.analysis.inspect.rows import (
     WonderRow,
 )
 from civtools.analysis.listing import SaveRow
+from civtools.analysis.report.groups import Group, Item
 from civtools.analysis.report.report import Chapter
-from civtools.analysis.report.sidebar import Group, Item
 from civtools.analysis.sites import Site
 from civtools.analysis.timeline.frames import Frame, FrameCity
 from civtools.analysis.timeline.timeline import TimelineRow
@@ -32,8 +32,8 @@ from civtools.analysis.turn.problems import Budget, FoodDeficit, StalledProducti
 from civtools.analysis.turn.research import Research, ResearchRow
 from civtools.analysis.turn.score import Score, ScoreRow
 from civtools.analysis.world import ChangedTile, World
+from civtools.changes.diff import DiffEvent
 from civtools.desync.comparison import Coverage, Explained, Growth, PairDiff, Skipped
-from civtools.desync.diff.changes import DiffEvent
 from civtools.desync.formats.document import Document
 from civtools.desync.journal.records import Note
 from civtools.editing.new.started import Start, Surroundings

@@ -9,7 +9,7 @@ import pytest
 import civtools
 from civformats.editions import EDITIONS, ENGLISH, RUSSIAN
 from civtools.analysis.diff.save_state import SaveState
-from civtools.maps.pictures.poster import font
+from civtools.maps.pictures.png import font
 from tests.support import DEMO, SHARED, needs_shared, run, snapshot, to_french
 
 

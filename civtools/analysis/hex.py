@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from civformats.layers import PICTURE_WIDTH
+from civtools.changes.diff import format_value
 from civtools.common.errors import UnknownNameError, error_context
 from civtools.common.name_match import as_integer
 from civtools.common.path_syntax import split_path
-from civtools.desync.diff.changes import format_value
 from civtools.model.paths.nodes import (
     Node,
     NumberNode,

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from civtools.changes.diff import Diff
+from civtools.changes.ignored import IgnoredKind
 from civtools.common.results import to_jsonable
-from civtools.desync.diff.changes import Diff
-from civtools.desync.diff.ignored import IgnoredKind
 from civtools.output.result import Result
 
 

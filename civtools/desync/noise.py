@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from civtools.changes.diff import Change
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import ALL, ROOT, join_path, split_path
 from civtools.common.wording import format_percent
-from civtools.desync.diff.changes import Change
 from civtools.desync.discover.opening import is_source, open_sources
 from civtools.desync.discover.sources import Source
 from civtools.desync.formats.document import Document, Keys

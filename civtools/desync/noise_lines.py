@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from civtools.changes.diff import format_difference, format_value
 from civtools.common.path_syntax import ROOT
-from civtools.desync.diff.changes import format_difference, format_value
 from civtools.desync.diff.line_pairing import LinePairing, pair_lines
 from civtools.desync.diff.lines import NumberedLines, readable
 from civtools.desync.formats.text_state import ONLY, TextState, masked_spans

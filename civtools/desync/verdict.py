@@ -8,11 +8,11 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from civtools.changes.ignored import IgnoredKind, in_order
 from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.common.wording import join_and, join_some, pluralize
 from civtools.desync.comparison import Comparison, Coverage, Growth, PairDiff, Skipped
-from civtools.desync.diff.ignored import IgnoredKind, in_order
 from civtools.desync.discover.sources import OtherFile, Source, all_ticks
 from civtools.desync.discover.tick_files import spread
 from civtools.desync.formats.state import State, unmatched_option_notes, with_hints

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from civtools.changes.ignored import describe_ignored
 from civtools.common.wording import format_percent, join_and, join_some, pluralize
 from civtools.desync.comparison import Comparison, Skipped
-from civtools.desync.diff.ignored import describe_ignored
 from civtools.output.document import Document, Fields, Headline, Notice, Section, Text
 from civtools.output.result import view
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from civtools.analysis.diff.fields import Address
 from civtools.analysis.diff.saves import diff_saves
+from civtools.changes.diff import Change, Diff
 from civtools.common.errors import CivError, UnknownNameError
 from civtools.common.name_match import as_integer, normalize_name
 from civtools.common.results import to_jsonable
-from civtools.desync.diff.changes import Change, Diff
 from civtools.editing import civs
 from civtools.editing.losses import describe_losses
 from civtools.editing.playability import new_endings, require_playable

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from civtools.changes.diff import SUMMARIZED_SECTIONS, Change, by_text
+from civtools.changes.view import change_blocks, change_spans, field_blocks
 from civtools.common.wording import pluralize
-from civtools.desync.diff.changes import SUMMARIZED_SECTIONS, Change, by_text
-from civtools.desync.diff.view import change_blocks, change_spans, field_blocks
 from civtools.editing.session import Edited
 from civtools.output.document import Details, Document, Headline, List, Notice, Section
 from civtools.output.result import view

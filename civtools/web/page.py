@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Mapping
 from functools import cache, lru_cache
-from importlib.resources import files
 
 from jinja2.environment import TemplateModule
 from markupsafe import Markup
@@ -26,14 +25,11 @@ ORDINARY_BUILDINGS = [
 
 def editor_page(runtime: dict[str, str] | None = None) -> str:
     """Return the editor's page. With an embedded `runtime`, it needs no server."""
-    document_css = files("civtools.output") / "templates" / "document.css"
-    return pages.render(
-        "civtools.web.front",
-        "editor.html",
+    return pages.render_page(
+        "web/front/editor.html",
         runtime=runtime,
         buildings=ORDINARY_BUILDINGS,
         welcome=render("welcome.html"),
-        document_css=Markup(document_css.read_text("utf-8")),
     )
 
 

@@ -7,7 +7,7 @@ from PIL import Image
 
 from civtools.analysis import palette
 from civtools.analysis.scene import Scene
-from civtools.maps.pictures.poster import place_labels, to_png
+from civtools.maps.pictures.png import place_labels, to_png
 from civtools.maps.pictures.sprites import TILE
 from tests.support import needs_shared, real
 

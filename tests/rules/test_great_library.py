@@ -76,7 +76,7 @@ def test_check_reports_the_bug(name, code):
 def test_audit_reports_the_bug_and_finds_no_cheating(earlier):
     audit = civtools.audit(PLAYED / "HONEST-AFTER", earlier)
     assert audit.findings == []
-    assert "Great Library bug" in audit.verdict
+    assert "Great Library bug" in str(audit)
 
 
 @needs_shared

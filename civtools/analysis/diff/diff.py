@@ -5,9 +5,9 @@ import os
 from typing import Unpack
 
 from civtools.analysis.diff.save_state import SaveState, register_saves
+from civtools.changes.diff import Diff
 from civtools.common import limits
 from civtools.common.errors import CivError
-from civtools.desync.diff.changes import Diff
 from civtools.desync.formats.registry import name_or_value_as_state
 from civtools.desync.formats.state import State
 from civtools.desync.options import CompareKeywords, CompareOptions, Ignored

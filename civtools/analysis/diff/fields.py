@@ -14,7 +14,7 @@ from civformats.declare import Member, Number, Record, Table, Text
 from civformats.layers import LAYERS
 from civformats.sve import CIV_SLOTS, WIDTH
 from civtools.analysis.identity import Identity
-from civtools.desync.diff.changes import Kind
+from civtools.changes.diff import Kind
 from civtools.model.members import TOP_LEVEL_TABLES, civ_members, game_members
 from civtools.model.paths.nodes import FREE_MARKERS, IMPLIED_FIELDS, Key
 from civtools.model.paths.tree import Root, file_facts

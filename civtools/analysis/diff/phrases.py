@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from civtools.analysis.diff.fields import Address, FieldChange
 from civtools.analysis.history.history import HistoryEvent, logged_events
-from civtools.desync.diff.changes import COUNTERS, TILES, UNUSED_BYTES, format_change
+from civtools.changes.diff import COUNTERS, TILES, UNUSED_BYTES, format_change
 from civtools.model import tables
 from civtools.model.ids import Building
 from civtools.model.paths.nodes import Key

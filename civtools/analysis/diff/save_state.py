@@ -9,9 +9,9 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from civtools.changes.diff import Diff
+from civtools.changes.ignored import IgnoredKind
 from civtools.common.errors import CivError
-from civtools.desync.diff.changes import Diff
-from civtools.desync.diff.ignored import IgnoredKind
 from civtools.desync.formats.registry import register_format
 from civtools.desync.formats.state import NativeState
 from civtools.desync.options import CompareOptions

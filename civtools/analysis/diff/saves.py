@@ -9,7 +9,7 @@ from civtools.analysis.diff.phrases import SECTIONS, ChangePhraser
 from civtools.analysis.history.history import HistoryEvent
 from civtools.analysis.history.news import news_between
 from civtools.analysis.identity import Identity
-from civtools.desync.diff.changes import SUMMARIZED_SECTIONS, Change, Diff, DiffEvent
+from civtools.changes.diff import SUMMARIZED_SECTIONS, Change, Diff, DiffEvent
 from civtools.model.buffers import MapFile
 from civtools.model.geometry import Position
 from civtools.model.save import City, Unit

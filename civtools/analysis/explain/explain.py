@@ -20,8 +20,8 @@ from civtools.analysis.explain.mismatch import find_mismatch
 from civtools.analysis.history.news import PairNarrator
 from civtools.analysis.identity import Identity
 from civtools.analysis.replay.replay import Capture, Replay
+from civtools.changes.diff import SUMMARIZED_SECTIONS, Change
 from civtools.common.errors import CivError
-from civtools.desync.diff.changes import SUMMARIZED_SECTIONS, Change
 from civtools.rules.simulation import Ruleset, require_ruleset
 from civtools.save import Save, SaveLike, opened
 

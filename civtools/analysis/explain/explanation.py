@@ -7,9 +7,9 @@ from civtools.analysis.audit.rule import AuditFinding
 from civtools.analysis.explain.claims import Claim, ExplainedLoss
 from civtools.analysis.explain.mismatch import Mismatch
 from civtools.analysis.replay.replay import Replay
+from civtools.changes.diff import Change
 from civtools.common.results import to_jsonable
 from civtools.common.wording import pluralize
-from civtools.desync.diff.changes import Change
 from civtools.output.result import Result
 from civtools.save import Save
 

@@ -6,8 +6,8 @@ from civtools.analysis.diff.fields import FieldChange, differing_fields
 from civtools.analysis.explain.attempts import ReplayAttempt
 from civtools.analysis.explain.watched_save import ReplayStage
 from civtools.analysis.replay.replay import Capture
+from civtools.changes.diff import format_value
 from civtools.common.wording import printable
-from civtools.desync.diff.changes import format_value
 from civtools.model.ids import Building
 from civtools.model.paths.nodes import Key
 from civtools.model.paths.tree import Root

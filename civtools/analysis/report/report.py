@@ -16,7 +16,7 @@ from civtools.analysis.inspect.inspect import Inspection
 from civtools.analysis.inspect.rows import rows_json
 from civtools.analysis.inspect.sections import CONTENTS
 from civtools.analysis.replay.replay import Capture, Replay
-from civtools.analysis.report.sidebar import (
+from civtools.analysis.report.groups import (
     Group,
     diff_groups,
     explanation_groups,
@@ -24,10 +24,10 @@ from civtools.analysis.report.sidebar import (
     step_groups,
 )
 from civtools.analysis.scene import Scene, left_edge_around
+from civtools.changes.diff import Diff
 from civtools.common.errors import CivError
 from civtools.common.results import to_jsonable
 from civtools.common.wording import join_and, pluralize
-from civtools.desync.diff.changes import Diff
 from civtools.model.calendar import year_text
 from civtools.model.geometry import Position
 from civtools.output.result import Result

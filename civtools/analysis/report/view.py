@@ -8,9 +8,9 @@ from civtools.analysis.check.view import finding_blocks, verdict_blocks
 from civtools.analysis.inspect.tables import CITIES, CIVS, DIPLOMACY
 from civtools.analysis.inspect.view import diplomacy_table
 from civtools.analysis.replay.view import all_steps, capture_summary
+from civtools.analysis.report.groups import layer_for, steps_title
 from civtools.analysis.report.report import Chapter, Report
-from civtools.analysis.report.sidebar import layer_for, steps_title
-from civtools.desync.diff.view import diff_blocks
+from civtools.changes.view import diff_blocks
 from civtools.output.document import Document, Headline, Notice, Paragraph, Section, Span, Table
 from civtools.output.result import view
 from civtools.save import Save

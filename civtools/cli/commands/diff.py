@@ -7,10 +7,10 @@ from typing import Any
 import click
 
 from civtools.analysis.diff.diff import diff
+from civtools.changes.view import comparison_blocks
 from civtools.cli.compare_options import state_options
 from civtools.cli.options import DIFFERENT, FILE
 from civtools.cli.printer import Printer, print_json, reporting
-from civtools.desync.diff.view import comparison_blocks
 
 
 @click.command("diff")

@@ -54,8 +54,7 @@ def command(
         printer.show(scene)
         return
     # Pillow is slow to import.
-    from civtools.maps.pictures.paintable import to_paintable_png
-    from civtools.maps.pictures.poster import to_png
+    from civtools.maps.pictures.png import to_paintable_png, to_png
 
     picture = to_paintable_png(scene) if paintable else to_png(scene)
     printer.show(write_file(require_suffix(output, ".png"), picture, force=force))

@@ -12,7 +12,7 @@ from civtools.cli.printer import Printer, reporting
 from civtools.cli.sheets import show_table_as_csv
 from civtools.common.files import require_suffix
 from civtools.maps.page.timeline import timeline_to_html
-from civtools.maps.pictures.lapse import to_gif
+from civtools.maps.pictures.gif import to_gif
 from civtools.output.document import Table
 from civtools.output.text import render_text
 from civtools.storage.written import write_file

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from civtools.changes.diff import Change, LazyList, format_value
 from civtools.common import limits
 from civtools.common.wording import pluralize
-from civtools.desync.diff.changes import Change, LazyList, format_value
 from civtools.desync.diff.sequences import Stretch, fewest_edits
 
 # Differences less than 8 bytes apart are probably one value.

@@ -10,10 +10,10 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from civtools.changes.diff import Change, Kind, LazyList, format_difference, format_value
 from civtools.common.errors import error_context
 from civtools.common.path_syntax import escape, join_path
 from civtools.common.wording import pluralize
-from civtools.desync.diff.changes import Change, Kind, LazyList, format_difference, format_value
 from civtools.desync.diff.grouping import Difference, Location, group_differences
 from civtools.desync.diff.hints import GENERATOR
 from civtools.desync.diff.pairing import Equality, Pairing, is_in_place, pair_items

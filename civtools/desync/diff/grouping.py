@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from civtools.changes.diff import Change, Kind, LazyList
 from civtools.common.path_syntax import ALL, escape, join_path
 from civtools.common.wording import pluralize
-from civtools.desync.diff.changes import Change, Kind, LazyList
 from civtools.desync.diff.hints import FEWEST_SHIFTED, GENERATOR, is_shifted
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
+from civtools.changes.diff import Change, Diff, Hint
 from civtools.common.path_syntax import ALL
 from civtools.common.wording import pluralize
-from civtools.desync.diff.changes import Change, Diff, Hint
 
 # The key of a random generator's state, such as `rng` or `mapRandomSeed`.
 GENERATOR = re.compile(

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from civtools.changes.diff import Change, LazyList, format_difference, format_value
 from civtools.common.wording import pluralize
-from civtools.desync.diff.changes import Change, LazyList, format_difference, format_value
 from civtools.desync.diff.line_pairing import (
     NUMBER,
     LinePairing,

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Self
 
+from civtools.changes.diff import Diff
 from civtools.common.errors import UnknownNameError
 from civtools.desync.diff.binary import diff_bytes
-from civtools.desync.diff.changes import Diff
 from civtools.desync.formats.state import State
 from civtools.desync.options import CompareOptions
 

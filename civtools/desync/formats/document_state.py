@@ -3,10 +3,10 @@
 from abc import abstractmethod
 from typing import Any, ClassVar, Self
 
+from civtools.changes.diff import Diff
+from civtools.changes.ignored import IgnoredKind
 from civtools.common.jsondata import canonical_text, ordered_text
 from civtools.common.path_syntax import split_path
-from civtools.desync.diff.changes import Diff
-from civtools.desync.diff.ignored import IgnoredKind
 from civtools.desync.formats.document import Document
 from civtools.desync.formats.state import State
 from civtools.desync.formats.text_reading import decoded, encoding_discounts, is_text

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self
 
+from civtools.changes.diff import Change, Diff
+from civtools.changes.ignored import IgnoredKind
 from civtools.common.errors import UnknownNameError
 from civtools.common.jsondata import canonical_text
 from civtools.common.path_syntax import ROOT, escape, join_path, split_path
 from civtools.common.wording import join_and
-from civtools.desync.diff.changes import Change, Diff
-from civtools.desync.diff.ignored import IgnoredKind
 from civtools.desync.formats.document import ANY_DEPTH, step_fits
 from civtools.desync.formats.state import Leaf, State
 from civtools.desync.options import CompareOptions

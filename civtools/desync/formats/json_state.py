@@ -6,9 +6,9 @@ import re
 from decimal import Decimal
 from typing import Any, Self
 
+from civtools.changes.ignored import IgnoredKind
 from civtools.common.errors import CivError
 from civtools.common.jsondata import parse_json
-from civtools.desync.diff.ignored import IgnoredKind
 from civtools.desync.formats.document_state import DocumentState
 
 _OPENING = re.compile(rb"\s*[\[{]")

@@ -3,8 +3,8 @@
 import re
 from typing import Any, ClassVar, Self
 
+from civtools.changes.diff import Diff
 from civtools.common.errors import CivError
-from civtools.desync.diff.changes import Diff
 from civtools.desync.formats.bytes_state import BytesState
 from civtools.desync.formats.document_state import DocumentState
 from civtools.desync.formats.values import Pairs, as_document

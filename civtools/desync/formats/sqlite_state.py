@@ -8,10 +8,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Self
 
+from civtools.changes.ignored import IgnoredKind
 from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.common.files import os_errors
-from civtools.desync.diff.ignored import IgnoredKind
 from civtools.desync.formats.document_state import DocumentState
 from civtools.desync.formats.values import as_word
 from civtools.desync.formats.wrappers import read_path

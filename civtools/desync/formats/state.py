@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
+from civtools.changes.diff import Change, Diff, format_difference
+from civtools.changes.ignored import IgnoredKind, in_order
 from civtools.common.jsondata import canonical_text
 from civtools.common.path_syntax import ROOT
 from civtools.desync.diff.binary import diff_bytes
-from civtools.desync.diff.changes import Change, Diff, format_difference
 from civtools.desync.diff.hints import find_hints
-from civtools.desync.diff.ignored import IgnoredKind, in_order
 from civtools.desync.formats.document import Document
 from civtools.desync.options import DEFAULT_OPTIONS, CompareOptions
 

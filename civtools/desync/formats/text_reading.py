@@ -3,8 +3,8 @@
 import json
 import re
 
+from civtools.changes.ignored import IgnoredKind
 from civtools.common.errors import CivError
-from civtools.desync.diff.ignored import IgnoredKind
 
 # The escape character is allowed, because logs use it for colors.
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")

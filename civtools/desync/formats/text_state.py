@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, Self
 
+from civtools.changes.diff import Change, Diff
+from civtools.changes.ignored import IgnoredKind
 from civtools.common.errors import CivError, UnknownNameError
 from civtools.common.path_syntax import split_path
-from civtools.desync.diff.changes import Change, Diff
-from civtools.desync.diff.ignored import IgnoredKind
 from civtools.desync.diff.lines import NumberedLines, diff_lines, readable
 from civtools.desync.formats.document import Document
 from civtools.desync.formats.outline import Extent, Outline, sections_outline

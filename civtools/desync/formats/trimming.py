@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from civtools.changes.diff import Change, Diff
 from civtools.common.jsondata import canonical_text
 from civtools.common.path_syntax import escape, split_path
-from civtools.desync.diff.changes import Change, Diff
 from civtools.desync.diff.documents import DiffOptions, diff_documents
 from civtools.desync.formats.document import ORDER, names_in_order, object_of, select
 from civtools.desync.options import CompareOptions

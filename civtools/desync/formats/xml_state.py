@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
+from civtools.changes.ignored import IgnoredKind
 from civtools.common import limits
 from civtools.common.errors import CivError
-from civtools.desync.diff.ignored import IgnoredKind
 from civtools.desync.formats.document import NamedParts, number_or_text, object_of
 from civtools.desync.formats.document_state import DocumentState
 

@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, NamedTuple, Self, Unpack
 
+from civtools.changes.diff import Diff
 from civtools.common.errors import CivError, FileName
 from civtools.common.wording import pluralize
 from civtools.desync.comparison import Comparison
-from civtools.desync.diff.changes import Diff
 from civtools.desync.discover.journal_source import journal_sources
 from civtools.desync.formats.registry import as_state
 from civtools.desync.formats.values import Converter

@@ -7,9 +7,9 @@ from typing import Any
 
 from civtools.analysis.check.findings import FindingGroup, Findings
 from civtools.analysis.diff.saves import diff_saves
+from civtools.changes.diff import Diff
 from civtools.common.errors import CivError
 from civtools.common.results import to_jsonable
-from civtools.desync.diff.changes import Diff
 from civtools.editing.repair import cities, game, links, terrain
 from civtools.editing.repair.conflicts import Conflicts, is_from_lost_sector, reason_for
 from civtools.editing.repair.earlier import restore_damaged_fields, restore_lost_sectors

@@ -4,8 +4,6 @@ import base64
 from importlib.resources import files
 from posixpath import dirname
 
-from jinja2 import ChoiceLoader, PackageLoader
-
 from civtools.maps.viewer.world import map_key
 from civtools.output.html import environment, render_fragment
 
@@ -15,19 +13,9 @@ def render_page(template: str, /, **values: object) -> str:
 
     Its scripts can import `viewer/NAME.js`, and the scripts in its own folder as `page/NAME.js`.
     """
-    return environment().get_template(template).render(values, **_page_values(dirname(template)))
-
-
-def render(package: str, template: str, **values: object) -> str:
-    """Render the editor's page, which still includes templates by their bare file names."""
-    loaders = [PackageLoader(each, "") for each in (package, "civtools.maps.viewer", "civtools")]
-    page = environment().overlay(loader=ChoiceLoader(loaders)).get_template(template)
-    return page.render(values, **_page_values(package.partition(".")[2].replace(".", "/")))
-
-
-def _page_values(folder: str) -> dict[str, object]:
-    imports = _import_map("maps/viewer", "viewer") | _import_map(folder, "page")
-    return {"imports": imports, "map_key": map_key(), "render_fragment": render_fragment}
+    imports = _import_map("maps/viewer", "viewer") | _import_map(dirname(template), "page")
+    page = environment().get_template(template)
+    return page.render(values, imports=imports, map_key=map_key(), render_fragment=render_fragment)
 
 
 def _import_map(folder: str, prefix: str) -> dict[str, str]:

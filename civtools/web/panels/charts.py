@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from civtools.analysis import palette
 from civtools.analysis.timeline.timeline import Timeline
 from civtools.maps.page import charts, graph
-from civtools.maps.pictures import palette
 from civtools.save import Save
 
 

@@ -14,7 +14,7 @@ from civtools.analysis.history.wars import PastWar, past_wars
 from civtools.analysis.replay.outcomes import Outcome, outcomes
 from civtools.analysis.replay.replay import Capture, take_city, with_odds
 from civtools.analysis.replay.view import capture_summary, outcomes_table
-from civtools.analysis.report.sidebar import layer_for
+from civtools.analysis.report.groups import layer_for
 from civtools.common.errors import CivError
 from civtools.common.wording import join_and
 from civtools.maps.viewer.types import Split, World

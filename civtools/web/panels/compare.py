@@ -8,9 +8,9 @@ from civtools.analysis.diff.saves import diff_saves
 from civtools.analysis.explain.explain import explain
 from civtools.analysis.listing import progress_of
 from civtools.analysis.replay.view import all_steps
+from civtools.changes.diff import COUNTERS, UNUSED_BYTES
+from civtools.changes.view import change_blocks, event_blocks, note_blocks
 from civtools.common.errors import CivError
-from civtools.desync.diff.changes import COUNTERS, UNUSED_BYTES
-from civtools.desync.diff.view import change_blocks, event_blocks, note_blocks
 from civtools.maps.viewer.world import world_of
 from civtools.model.calendar import year_text
 from civtools.output.document import Details, Headline, Section

@@ -57,7 +57,7 @@ def export(game: OpenGame, request: ExportRequest) -> tuple[str, bytes]:
 
             return f"{game.stem}.html", to_html(_report(game, request["panel"])).encode()
         case "gif":
-            from civtools.maps.pictures.lapse import to_gif
+            from civtools.maps.pictures.gif import to_gif
 
             return f"{game.stem}.gif", to_gif(timeline_of(game))
         case "scenario":

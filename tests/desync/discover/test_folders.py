@@ -86,7 +86,7 @@ def test_missing_ticks_are_inconclusive_unless_allowed():
     assert result.exit_code == 2
     assert result.stderr == (
         "civtools: Inconclusive: 3 ticks matched, but 2 could not be compared. "
-        "b has no tick 4 and 5\nTo compare only the remaining ticks, add --no-strict.\n"
+        "b has no tick 4 and 5\nhint: to compare only the remaining ticks, add --no-strict\n"
     )
     found = civtools.sync_compare(peers, strict=False)
     assert found.coverage == (3, {"b": [4, 5]}, 0)

@@ -11,7 +11,7 @@ from civtools.analysis.timeline.timeline import Timeline
 from civtools.common.wording import printable
 from civtools.maps.pictures import art
 from civtools.maps.pictures.ground import MAP_HEIGHT, MAP_WIDTH, draw_borders, draw_ground
-from civtools.maps.pictures.poster import font
+from civtools.maps.pictures.png import font
 from civtools.maps.pictures.sprites import TILE, paste_sprite, sprite
 
 # In pixels. The GIF is half as wide and as high as the PNG.

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from civtools.changes.ignored import IgnoredKind
 from civtools.common.path_syntax import ROOT, join_path
 from civtools.common.results import to_jsonable
-from civtools.desync.diff.ignored import IgnoredKind
 from civtools.output.result import Result
 
 T = TypeVar("T")

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from civtools.common.wording import pluralize
-from civtools.desync.diff.changes import (
+from civtools.changes.diff import (
     SUMMARIZED_SECTIONS,
     TILES,
     Change,
@@ -14,7 +13,8 @@ from civtools.desync.diff.changes import (
     by_topic,
     format_change,
 )
-from civtools.desync.diff.ignored import describe_ignored
+from civtools.changes.ignored import describe_ignored
+from civtools.common.wording import pluralize
 from civtools.output.document import (
     Details,
     Document,

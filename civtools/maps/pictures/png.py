@@ -13,6 +13,7 @@ from civtools.analysis import palette
 from civtools.analysis.palette import INK, PAPER, Color
 from civtools.analysis.scene import Scene, territories
 from civtools.common.wording import pluralize, printable
+from civtools.editing.new.picture import PAINTS
 from civtools.maps.pictures import art
 from civtools.maps.pictures.badges import badges_of_city, stacks_of
 from civtools.maps.pictures.ground import MAP_HEIGHT, MAP_WIDTH, corner, draw_borders, draw_ground
@@ -305,3 +306,11 @@ def _candidates(tile: Box, width: float, height: float) -> Iterator[Box]:
         x = min(max(left, _GAP_AT_EDGE), MAP_WIDTH - width - _GAP_AT_EDGE)
         y = min(max(top, 0), MAP_HEIGHT - height)
         yield Box(x, y, width, height)
+
+
+def to_paintable_png(scene: Scene) -> bytes:
+    """Return a PNG with one pixel per tile, starting at x = 0, and one color per terrain."""
+    pixels = bytearray()
+    for terrain in scene.terrain.values():
+        pixels.extend(PAINTS.get(terrain, palette.UNKNOWN))
+    return png_bytes(Image.frombytes("RGB", (WIDTH, HEIGHT), bytes(pixels)))

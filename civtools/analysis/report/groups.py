@@ -7,8 +7,7 @@ from civtools.analysis.explain.explanation import Explanation
 from civtools.analysis.explain.view import further_sections
 from civtools.analysis.replay.replay import Capture
 from civtools.analysis.replay.steps import Step
-from civtools.common.wording import pluralize
-from civtools.desync.diff.changes import (
+from civtools.changes.diff import (
     SUMMARIZED_SECTIONS,
     Change,
     Diff,
@@ -16,6 +15,7 @@ from civtools.desync.diff.changes import (
     by_text,
     by_topic,
 )
+from civtools.common.wording import pluralize
 from civtools.model.geometry import Position
 from civtools.output.document import plain_text
 from civtools.output.text import render_text

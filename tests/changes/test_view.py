@@ -1,8 +1,8 @@
 """A diff as a document."""
 
 import civtools
-from civtools.desync.diff.changes import Change, Diff, LazyList
-from civtools.desync.diff.view import change_spans, comparison_blocks, diff_blocks
+from civtools.changes.diff import Change, Diff, LazyList
+from civtools.changes.view import change_spans, comparison_blocks, diff_blocks
 from civtools.output.text import render_text
 from tests.support import assert_snapshot
 

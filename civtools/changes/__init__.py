@@ -1,0 +1,1 @@
+"""The result of any diff, between saves or other states, and its view."""
