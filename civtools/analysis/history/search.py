@@ -4,6 +4,7 @@ The log has no entry for a civil war. So the events are replayed with each war t
 and the result is scored against the final owners, the Palaces and the rebels' own fields.
 """
 
+from itertools import count
 from typing import NamedTuple
 
 from civformats.sve import CIV_SLOTS
@@ -26,6 +27,8 @@ _MAX_WARS = 8
 _BEAM_WIDTH = 8
 # In a damaged save nothing fits, so without a limit the search would take minutes.
 _EVENTS_PER_ROUND = 10_000
+# From one save, the period is the whole log, so the number of candidates needs a limit too.
+_MAX_CANDIDATES = 40_000
 
 
 class Loser(NamedTuple):
@@ -54,6 +57,11 @@ class Hypothesis:
         self._score_cities()
         for rebels in facts.rebels:
             self._score_birth(rebels)
+
+    @property
+    def is_impossible(self) -> bool:
+        """Whether it leaves part of the save unexplained."""
+        return self.penalty >= self.penalty_of_wars + IMPOSSIBLE
 
     def _replay(self, index: int, event: Event) -> None:
         if event.is_loss:
@@ -145,13 +153,18 @@ def best_hypotheses(facts: ObservedFacts) -> list[Hypothesis]:
     beam = [Hypothesis(facts, ())]
     tried = list(beam)
     limit = _EVENTS_PER_ROUND // (len(facts.events) + 1)
+    budget = count() if facts.log.old else iter(range(_MAX_CANDIDATES))
     for _ in range(_MAX_WARS):
         bound = _bound(facts, min(tried, key=lambda each: each.penalty))
-        extended = [
-            (*each.wars, war)
+        candidates = (
+            (each, war)
             for each in beam
             if each.penalty_of_wars + ANY_WAR <= bound
             for war in further_candidates(facts, each.wars)
+        )
+        extended = [
+            (*each.wars, war)
+            for _, (each, war) in zip(budget, candidates, strict=False)
             if each.penalty_of_wars + war.penalty <= bound
         ]
         extended.sort(key=lambda wars: sum(war.penalty for war in wars))

@@ -1,16 +1,19 @@
 """Past civil wars, from one save or between two.
 
 Both use the same search. Between two saves, the result is the best hypothesis, with a flag for the
-wars that are unclear. One save shows less, so its result is what all good hypotheses agree on.
+wars that are unclear. One save shows less, so its result is what all good hypotheses agree on,
+less whatever a rival loss puts in doubt.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, permutations
 from typing import NamedTuple, TypeVar
 
 from civformats.history import Kind, slots_in
 from civtools.analysis.history.candidates import SLOT_IN_USE, Candidate, SplitRule
 from civtools.analysis.history.facts import ObservedFacts
 from civtools.analysis.history.ownership import OwnershipLog
+from civtools.analysis.history.rivals import rival_versions
 from civtools.analysis.history.search import IMPOSSIBLE, Hypothesis, best_hypotheses
 from civtools.analysis.identity import Identity
 from civtools.common.wording import pluralize
@@ -155,13 +158,13 @@ class _Search:
     def proven_wars(self, slot: int) -> Iterator[PastWar]:
         """Yield the wars that formed a slot's present civ. Two wars in a turn can share a slot.
 
-        If the good hypotheses disagree on which war took which city, yield them as one.
+        If it is unclear which war took which city, yield them as one.
         """
         best = self._births(self.best, slot)
         if not best:
             return
         needed = {city for war in best for city in war.division.cities if self._needs(war, city)}
-        if self.best.penalty >= self.best.penalty_of_wars + IMPOSSIBLE:
+        if self.best.is_impossible:
             # Part of the save is unexplained, so trust only the cities that the rebels still hold.
             needed = {city for city in needed if self.facts.final_owners.get(city) == slot}
         accounts = [
@@ -173,14 +176,25 @@ class _Search:
             tuple(frozenset(needed.intersection(war.division.cities)) for war in wars)
             for wars in accounts
         }
-        if len(shares) == 1:
+        rivals = {war: list(rival_versions(self.facts, self._good, war)) for war in best}
+        if len(shares) == 1 and self._are_distinct(accounts[0], rivals):
             groups = zip(zip(*accounts, strict=True), shares.pop(), strict=True)
-            found = [self._consensus(versions, cities) for versions, cities in groups]
+            found = [self._consensus([*wars, *rivals[wars[0]]], cities) for wars, cities in groups]
         else:
             cities = frozenset(needed).intersection(*(frozenset().union(*each) for each in shares))
-            found = [self._consensus([war for each in accounts for war in each], cities)]
+            found = [self._consensus(list(chain(*accounts, *rivals.values())), cities)]
         if self._is_proven(best[-1], bool(needed)):
             yield from found
+
+    def _are_distinct(
+        self, wars: list[Candidate], rivals: dict[Candidate, list[Candidate]]
+    ) -> bool:
+        """Return whether none of the wars into a slot can be mistaken for another."""
+        return not any(
+            rival.event == other.event
+            for war, other in permutations(wars, 2)
+            for rival in rivals[war]
+        )
 
     def _births(self, hypothesis: Hypothesis, slot: int) -> list[Candidate]:
         wars = (war for war in hypothesis.wars if war.rebels == slot)

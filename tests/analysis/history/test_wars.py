@@ -7,6 +7,8 @@ import pytest
 
 import civtools
 from civtools import explain, history, patch, replay
+from civtools.analysis.history import search
+from civtools.analysis.history.wars import past_wars
 from tests.playing import play_on
 from tests.support import DEMO, SHARED, each_of, needs_shared, real
 
@@ -21,14 +23,30 @@ def facts(explanation, keys):
 
 
 def assert_history_is_never_wrong(before, after, truth):
-    older = {event.war.rebels for event in history(before) if event.war}
-    for war in (event.war for event in history(after) if event.war):
+    older = {war.rebels for war in past_wars(before)}
+    for war in past_wars(after):
         real_wars = [each for each in truth if each["rebels"] == war.rebels]
         assert real_wars or war.rebels in older
-        assert not real_wars or any(
-            war.loyalists in (None, each["from"]) and war.turn in (None, each["turn"])
-            for each in real_wars
-        )
+        if real_wars:
+            matches = [each for each in real_wars if is_consistent(war, each)]
+            assert matches
+            assert set(war.cities_taken.values()) <= {c for each in matches for c in each["went"]}
+
+
+def is_consistent(war, real_war):
+    return (
+        war.loyalists in (None, real_war["from"])
+        and war.turn in (None, real_war["turn"])
+        and (war.capital_loss is None or war.capital_loss.name == real_war["name"])
+    )
+
+
+def erase_traces(civ):
+    """Let a civ meet the player and change its government, which erases two traces of a war."""
+    game = civ.save.game
+    civ.last_audience, civ.diplomacy[game.human].contact = game.turn, True
+    for relation in civ.diplomacy:
+        relation.vendetta = False
 
 
 @each_of("before", PAIRS)
@@ -41,7 +59,7 @@ def test_each_played_pair_is_explained_correctly(before):
     wars = [event for event in civtools.diff(before, after).events if event.kind == "civil_war"]
     assert len(wars) == sum(each["splits"] for each in truth)
     assert not (wars and "did not split" in str(found))
-    assert_history_is_never_wrong(before, after, truth)
+    assert_history_is_never_wrong(civtools.load(before), civtools.load(after), truth)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -57,12 +75,45 @@ def test_history_is_never_wrong_after_many_turns(seed):
     before, rng = civtools.load(DEMO), random.Random(seed)
     after, truth = play_on(before, rng, turns=12, eagerness=0.1)
     for civ in after.civs.nations:
-        # The rebels meet the player and change their government, which erases two traces.
         if rng.random() < 0.5:
-            civ.last_audience, civ.diplomacy[after.game.human].contact = after.game.turn, True
-            for relation in civ.diplomacy:
-                relation.vendetta = False
+            erase_traces(civ)
     assert_history_is_never_wrong(before, after, truth)
+
+
+@pytest.mark.parametrize(("seed", "turns", "eagerness"), [(131, 4, 0.2), (637, 12, 0.1)])
+def test_history_is_never_wrong_after_a_chain_of_wars(demo, seed, turns, eagerness):
+    after, truth = play_on(demo, random.Random(seed), turns, eagerness)
+    assert sum(each["splits"] for each in truth) >= 4
+    for civ in after.civs.nations:
+        erase_traces(civ)
+    assert_history_is_never_wrong(demo, after, truth)
+
+
+def test_a_city_that_rebels_founded_is_not_taken_in_a_war(demo):
+    after, truth = play_on(demo, random.Random(91483), turns=12, eagerness=0.1)
+    for civ in after.civs.nations:
+        erase_traces(civ)
+    assert_history_is_never_wrong(demo, after, truth)
+
+
+@pytest.mark.parametrize(("seed", "turns", "eagerness"), [(91142, 4, 0.2), (2020, 12, 0.1)])
+def test_two_wars_in_one_move_are_not_blamed_on_the_first_capital(demo, seed, turns, eagerness):
+    after, truth = play_on(demo, random.Random(seed), turns, eagerness)
+    assert_history_is_never_wrong(demo, after, truth)
+
+
+def test_a_former_capital_is_not_blamed_for_a_war(demo):
+    demo.cities["Athens"].buildings.discard("Palace")
+    demo.cities["Corinth"].buildings.add("Palace")
+    (war,) = past_wars(replay(demo, ["Athens", "Corinth"]).after)
+    assert war.capital_loss is None or war.capital_loss.name == "Corinth"
+
+
+def test_a_search_that_runs_out_of_candidates_states_nothing_false(demo, monkeypatch):
+    monkeypatch.setattr(search, "_MAX_CANDIDATES", 50)
+    after, truth = play_on(demo, random.Random(131), turns=4, eagerness=0.2)
+    assert past_wars(after)
+    assert_history_is_never_wrong(demo, after, truth)
 
 
 def test_a_real_audience_is_not_mistaken_for_the_date_of_a_war(demo):
