@@ -2,7 +2,7 @@
 
 Both use the same search. Between two saves, the result is the best hypothesis, with a flag for the
 wars that are unclear. One save shows less, so its result is what all good hypotheses agree on,
-less whatever a rival loss puts in doubt.
+without the facts that a rival loss makes uncertain.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
