@@ -23,10 +23,6 @@ from civtools.save import Save
 T = TypeVar("T")
 
 
-class _Side(NamedTuple):
-    slot: int
-
-
 class CityLoss(NamedTuple):
     """A city that was captured or destroyed.
 
@@ -51,16 +47,6 @@ class CityLoss(NamedTuple):
     def is_capture(self) -> bool:
         """Whether an enemy entered it. A city can also starve, or be destroyed by an attack."""
         return self.rebels is not None or not self.razed or self.by not in (None, self.owner)
-
-    @property
-    def winner(self) -> _Side | None:
-        """`by`, in the form that the editor's panel reads."""
-        return None if self.by is None else _Side(self.by)
-
-    @property
-    def loser(self) -> _Side | None:
-        """`owner`, in the form that the editor's panel reads."""
-        return None if self.owner is None else _Side(self.owner)
 
 
 class PastWar(NamedTuple):
