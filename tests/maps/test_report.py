@@ -45,6 +45,7 @@ def test_the_continent_steps_highlight_their_cities_on_that_layer(visit, civil_w
 
 
 @needs_browser
+@pytest.mark.slow
 def test_the_wheel_scrolls_the_page_and_a_pinch_zooms_on_the_fingers(visit, demo):
     page = visit(to_html(report(demo)))
     page.click("#zoom-in")
@@ -157,6 +158,7 @@ def test_output(here):
 
 
 @needs_browser
+@pytest.mark.slow
 def test_a_timeline_plays(visit, demo):
     demo.cities["Rome"].name = "<i>Rome"
     page = visit(civtools.timeline_to_html(Timeline([demo], [TimelineRow("A", 1, 1, {}, [])], {})))

@@ -191,6 +191,7 @@ def test_a_list_that_holds_itself():
     assert json.loads(as_json(loop)) == [{"in": "<same as .>"}]
 
 
+@pytest.mark.slow
 def test_copies_and_other_hash_seeds_give_the_same():
     script = """
 from tests.desync.formats.test_values import *

@@ -96,6 +96,7 @@ def test_the_hint_of_each_small_case(case, changes, hints):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_freeciv():
     a, b, fault = (SHARED / "states" / "freeciv" / name for name in ("a", "b", "fault"))
     assert run("sync", "noise", a, b, "-o", "rules").exit_code == 0

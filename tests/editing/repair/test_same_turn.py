@@ -47,6 +47,7 @@ def stray_bytes(draw, most):
 
 @settings(max_examples=15)
 @given(damage=stray_bytes(most=37856))
+@pytest.mark.slow
 def test_an_undamaged_copy_restores_any_damage_to_the_sve(damage):
     original, (start, data) = civtools.load(DEMO), damage
     broken = original.copy()
@@ -59,6 +60,7 @@ def test_an_undamaged_copy_restores_any_damage_to_the_sve(damage):
 
 @settings(max_examples=15)
 @given(damage=stray_bytes(most=DEMO.with_suffix(".MAP").stat().st_size))
+@pytest.mark.slow
 def test_an_undamaged_copy_restores_any_damage_to_the_map(damage):
     original, (start, data) = civtools.load(DEMO), damage
     packed = bytearray(original.map_bytes())
