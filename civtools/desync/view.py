@@ -6,15 +6,22 @@ from collections.abc import Iterable, Iterator
 from civtools.changes.ignored import describe_ignored
 from civtools.common.wording import format_percent, join_and, join_some, pluralize
 from civtools.desync.comparison import Comparison, Skipped
-from civtools.output.document import Document, Fields, Headline, Notice, Section, Text
+from civtools.output.document import Details, Document, Fields, Headline, Notice, Section, Text
 from civtools.output.result import view
+
+_DIFFS_SHOWN = 2
 
 
 @view
 def _comparison(result: Comparison) -> Document:
     yield from summary(result)
-    for old, new, diff in result.diffs:
-        yield Section(f"{old} -> {new} at tick {result.first_divergence}", diff.to_document())
+    sections = [
+        Section(f"{old} -> {new} at tick {result.first_divergence}", diff.to_document())
+        for old, new, diff in result.diffs
+    ]
+    yield from sections[:_DIFFS_SHOWN]
+    if sections[_DIFFS_SHOWN:]:
+        yield Details("The diffs of the other peers", sections[_DIFFS_SHOWN:])
     for old, new, explanation in result.explanations:
         yield Section(f"What happened from {old} to {new}", explanation.to_document())
     yield from omissions(result)
@@ -54,7 +61,7 @@ def _divergence_fields(result: Comparison) -> Iterator[tuple[str, Text]]:
         yield "Not compared", pluralize(result.ticks_unknown, "earlier tick")
     growth = [f"{count:,} at tick {tick}" for tick, count in result.growth if count is not None]
     if len(growth) > 1:
-        yield "Changes", ", ".join(growth)
+        yield "Changes", f"{growth[0]}, and {growth[-1]}"
     if result.agrees_again is not None:
         yield "Agree again", f"tick {result.agrees_again}"
 

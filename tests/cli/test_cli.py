@@ -287,7 +287,7 @@ def state_bomb():
             "patch DEMO.SVE --from a.csv",
             "too large",
         ),
-        (lambda: os.mkfifo("a.json"), "diff a.json a.json", "not a file"),
+        (lambda: os.mkfifo("a.json"), "diff a.json a.json", "not a regular file"),
         (state_bomb, "sync compare a.journal b.journal --ignore game.turn", "packed state"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

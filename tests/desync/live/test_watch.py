@@ -182,7 +182,7 @@ def test_a_game_that_deletes_its_older_dumps(session, kept, wrong):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="stopping a process needs POSIX")
-def test_dumps_that_were_deleted_unseen_are_no_verdict(session):
+def test_dumps_that_were_deleted_unseen_are_inconclusive(session):
     peers = [session.listen("--until", 9), session.join("bob", "--until", 9)]
     agree(peers, 1, 2)
     for peer in peers:
@@ -194,7 +194,7 @@ def test_dumps_that_were_deleted_unseen_are_no_verdict(session):
         peer.process.send_signal(signal.SIGCONT)
     for peer in peers:
         assert peer.ends() == 2, peer.output
-        assert "5 ticks came and went" in peer.output, peer.output
+        assert "5 ticks could not be read" in peer.output, peer.output
         assert run("sync", "compare", peer.journal).exit_code == 2
 
 
@@ -451,7 +451,7 @@ def test_a_misbehaving_peer_stops_no_others(session):
     offences = {
         "more than": b"x" * (limits.MESSAGE_BYTES + 10),
         "wrong signature": b"garbage\n",
-        "another's name": {"type": "checksums", "peer": "bob", "rows": [[1, "f" * 64]]},
+        "another peer's name": {"type": "checksums", "peer": "bob", "rows": [[1, "f" * 64]]},
         "bad rows": {"type": "checksums", "peer": "mallory", "rows": [[2**70, "f" * 64]]},
         "bad text": {"type": "note", "id": "1", "tick": 1, "peer": "mallory", "text": "\ud800"},
         "out of turn": {"type": "verdict", "tick": 1},
