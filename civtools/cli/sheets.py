@@ -1,56 +1,36 @@
-"""The options that turn a table into CSV."""
+"""Printing or writing a result's rows as CSV, with the columns that `patch` can read back."""
 
-from collections.abc import Callable, Sequence
-from functools import wraps
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import click
-
-from civtools.cli.options import force_option, json_option, output_option
-from civtools.cli.views.plain import print_utf8, show
+from civtools.cli.options import F, force_option, output_option
+from civtools.cli.printer import Printer, with_byte_order_mark
 from civtools.common.files import require_suffix
+from civtools.output.csv import render_csv
+from civtools.output.document import Table
 from civtools.storage.written import write_file
 
-_BYTE_ORDER_MARK = "\ufeff"
+
+def csv_file_options(command: F) -> F:
+    """Add `-o X.csv` and `--force`."""
+    return output_option("X.csv", "Write the table to this CSV file.")(force_option(command))
 
 
-class SheetOptions(NamedTuple):
-    """Whether a table is `wanted` as CSV, and the file to write it to, if any."""
+def show_csv(
+    printer: Printer, rows: Sequence[Any], row_type: type[Any], output: Path | None, force: bool
+) -> None:
+    """Write rows to a CSV file and report that, or print them if there is no file."""
+    from civtools.editing.sheets.writer import csv_table
 
-    wanted: bool
-    output: Path | None
-    force: bool
-
-    def deliver(self, rows: Sequence[Any], kind: type[Any], as_json: bool) -> None:
-        """Print or write rows of the type `kind` as CSV."""
-        from civtools.editing.sheets.writing import to_csv
-
-        self.deliver_text(to_csv(rows, kind), as_json)
-
-    def deliver_text(self, text: str, as_json: bool) -> None:
-        """Print or write a text that is CSV already."""
-        # Without the mark, Excel takes anything but ASCII for the system's own code page.
-        if not text.isascii():
-            text = _BYTE_ORDER_MARK + text
-        if self.output:
-            require_suffix(self.output, ".csv")
-            show(write_file(self.output, text.encode(), force=self.force), as_json)
-        elif as_json:
-            raise click.UsageError("Give --csv or --json, not both.")
-        else:
-            print_utf8(text)
+    show_table_as_csv(printer, csv_table(rows, row_type), output, force)
 
 
-def csv_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add `--csv`, `-o`, `--force` and `--json`. The command gets the first three as `sheet`."""
-
-    @click.option("--csv", "as_csv", is_flag=True, help="Print the table for a spreadsheet.")
-    @output_option("X.csv", "Write the table to this file, for a spreadsheet.")
-    @force_option
-    @json_option
-    @wraps(command)
-    def with_sheet(as_csv: bool, output: Path | None, force: bool, **parameters: Any) -> None:
-        command(sheet=SheetOptions(as_csv or bool(output), output, force), **parameters)
-
-    return with_sheet
+def show_table_as_csv(printer: Printer, table: Table, output: Path | None, force: bool) -> None:
+    """Write a table to a CSV file and report that, or print it if there is no file."""
+    if output is None:
+        printer.print([table])
+        return
+    data = with_byte_order_mark(render_csv([table])).encode()
+    written = write_file(require_suffix(output, ".csv"), data, force=force)
+    (Printer() if printer.format == "csv" else printer).show(written)

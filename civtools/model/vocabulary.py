@@ -1,4 +1,4 @@
-"""Words for numbers: what a field's values are called, and which of them the game can take."""
+"""The names of a field's values, and the values that the game accepts."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from functools import cached_property
 from civformats.history import NOBODY, Kind
 from civformats.sve import CIV_SLOTS, HEIGHT, UNIT_SLOTS, WIDTH
 from civtools.common.errors import UnknownNameError
-from civtools.common.naming import as_integer, normalize_name, unknown_name
+from civtools.common.name_match import as_integer, normalize_name, unknown_name
 from civtools.model import tables
 from civtools.model.calendar import parse_year
 from civtools.model.ids import Difficulty, Domain, Government, Specialist
@@ -21,9 +21,9 @@ _PLAIN_WORD = re.compile(r"\w+")
 
 
 class Vocabulary:
-    """The named values of one meaning. `numbers` are legal values without a name.
+    """The named values of one value type. `numbers` are the valid values that have no name.
 
-    `stock` has the English game's names, which count where no present name matches.
+    `stock` has the English game's names, which are used if no current name matches.
     """
 
     def __init__(
@@ -41,7 +41,7 @@ class Vocabulary:
         self.stock = stock
 
     def plus(self, names: Mapping[int, str], noun: str = "") -> Vocabulary:
-        """Make a vocabulary with further names."""
+        """Return a vocabulary with additional names."""
         names = {**self.names, **names}
         return Vocabulary(noun or self.noun, names, self.numbers, self.aliases, self.stock)
 
@@ -54,7 +54,7 @@ class Vocabulary:
         return by_word
 
     def knows(self, word: str) -> bool:
-        """Tell whether anything has this name."""
+        """Return whether any value has this name."""
         return bool(self._matches(word))
 
     def _matches(self, word: str) -> list[int]:
@@ -64,7 +64,7 @@ class Vocabulary:
         return sorted(self._by_word.get(normalize_name(word)) or {*stock})
 
     def find(self, word: str) -> int:
-        """Find the number that a word stands for."""
+        """Return the number for a name or a numeral."""
         if (number := as_integer(word)) is not None:
             return number
         if _THOUSANDS.fullmatch(word.strip()):
@@ -72,28 +72,31 @@ class Vocabulary:
         matches = self._matches(word)
         if len(matches) > 1:
             numbers = " or ".join(map(str, matches))
-            raise UnknownNameError(f"{word!r} fits more than one {self.noun}: say {numbers}")
+            raise UnknownNameError(
+                f"{word!r} matches more than one {self.noun}", hint=f"use {numbers}"
+            )
         if matches:
             return matches[0]
         if self.noun == "building" and FIXED_VOCABULARIES["wonder"].knows(word):
             wonder = FIXED_VOCABULARIES["wonder"].label(FIXED_VOCABULARIES["wonder"].find(word))
             raise UnknownNameError(
-                f"that is a wonder, not a building: its city is wonders.{wonder}"
+                "that is a wonder, not a building", hint=f"use the path wonders.{wonder}"
             )
         if not self.names:
             raise UnknownNameError(f"{word[:80]!r} is not a whole number")
         raise unknown_name(self.noun, word, self.names.values())
 
     def word(self, number: int) -> str | int:
-        """Name a number, but only if `find` would bring the name back to it."""
+        """Return a number's name if `find` maps it back to that number, or else the number."""
         name = self.names.get(number)
         if name is None:
-            return number
+            return int(number)
         unique = self._by_word.get(normalize_name(name)) == {number} and as_integer(name) is None
-        return name if unique and not _UNKNOWN_BIT.fullmatch(normalize_name(name)) else number
+        return name if unique and not _UNKNOWN_BIT.fullmatch(normalize_name(name)) else int(number)
 
     def label(self, number: int) -> str:
-        """Name a number as a step of a path, which needs no quoting in any shell."""
+        """Return a number as a path step that needs no quoting in any shell."""
+        number = int(number)
         word = self.word(number)
         if isinstance(word, int):
             return str(number)
@@ -101,9 +104,11 @@ class Vocabulary:
         return label if _PLAIN_WORD.fullmatch(label) and as_integer(label) is None else str(number)
 
     def allows(self, number: int) -> bool:
+        """Return whether a number is a valid value."""
         return number in self.names or number in self.numbers
 
     def describe(self) -> str:
+        """Return a short list of the valid values."""
         choices = [f"{self.numbers[0]}..{self.numbers[-1]}"] if self.numbers else []
         named = [name for number, name in self.names.items() if number not in self.numbers]
         return ", ".join([*choices, *named[:12], *(["..."] if len(named) > 12 else [])])
@@ -120,7 +125,7 @@ class _Tenths(Vocabulary):
             return super().find(word)
         percent = super().find(word.strip().removesuffix("%"))
         if percent % 10:
-            raise UnknownNameError(f"rates go in steps of 10%, so there is none of {percent}%")
+            raise UnknownNameError(f"{percent}% is not a valid rate: rates go in steps of 10%")
         return percent // 10
 
     def describe(self) -> str:
@@ -145,7 +150,7 @@ _WORK = {
     0x82: "clean",
 }
 
-# By meaning. Those that depend on a save are in `names`.
+# The vocabulary of each value type. Those that depend on a save are in `names`.
 FIXED_VOCABULARIES = {
     "": Vocabulary("number", numbers=range(-(1 << 31), 1 << 32)),
     "count": _up_to(32767),

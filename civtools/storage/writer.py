@@ -1,47 +1,49 @@
-"""Writing a pair, so that no failure, kill or other writer can lose a game."""
+"""Writing a save so that no failure, kill or concurrent writer can lose a game."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from civtools.common.errors import CivError, error_context
-from civtools.common.files import discard, os_errors, refuse_to_replace, staged_file, sweep
+from civtools.common.files import discard, os_errors, require_overwritable, staged_file, sweep
 from civtools.storage.backups import new_backup_paths
 from civtools.storage.names import is_backup, suffix_of
-from civtools.storage.pair import Contents, Origin, Pair
+from civtools.storage.pair import Contents, Origin, SaveFiles
 from civtools.storage.places import Files
-from civtools.storage.swapping import ChangedError
+from civtools.storage.swap import ChangedError
 from civtools.storage.written import Written, write_file
 
 _UNDONE = "-undone"
 
 
-def write_pair(pair: Pair, new: Contents, origin: Origin | None, *, force: bool) -> Written:
-    """Write a save. One that it replaces gets a backup, and must not have changed since loading."""
+def write_pair(pair: SaveFiles, new: Contents, origin: Origin | None, *, force: bool) -> Written:
+    """Write a save. An existing one is backed up, and must not have changed since loading."""
     if is_backup(pair.sve):
-        raise CivError("a backup is never changed", "is-backup", file=pair.path)
+        raise CivError(
+            "this is a backup, and backups are never modified", "is-backup", file=pair.path
+        )
     with writing(pair):
-        # Either file may have appeared since it was looked for, and in another letter case.
-        pair = Pair.at(pair.place, pair.sve)
+        # Either file may have appeared since the lookup, possibly in another letter case.
+        pair = SaveFiles.at(pair.place, pair.sve)
         pair.require_whole()
         _require_replaceable(pair, force=force)
         old = pair.contents()
         if origin and _was_loaded_from(origin, pair) and old != origin.contents:
             raise ChangedError
         if new.map is None and old.map is not None:
-            cause = "it would pass for the map of a save that has none; move it"
-            raise CivError(cause, "bad-name", file=pair.map_path)
+            cause = "the new save has no MAP, so this one would be mistaken for it"
+            raise CivError(cause, "bad-name", file=pair.map_path, hint="move it away")
         return _replace(pair, old, new)
 
 
-def restore_pair(pair: Pair, contents: Contents) -> Written:
-    """Write a backup's contents to a locked pair. Keep the replaced game as an undone backup."""
+def restore_pair(pair: SaveFiles, contents: Contents) -> Written:
+    """Write a backup's contents to a locked save. Keep the replaced game as an undone backup."""
     _require_replaceable(pair, force=True)
     return _replace(pair, pair.contents(), contents, ending=_UNDONE)
 
 
-def remove_marker(pair: Pair) -> list[Path]:
-    """Remove a locked pair's marker. If it holds an SVE, keep that, and return its new path."""
+def remove_marker(pair: SaveFiles) -> list[Path]:
+    """Remove a locked save's marker. If it contains an SVE, keep that and return its new path."""
     if not pair.marker.stat().st_size:
         pair.marker.unlink()
         return []
@@ -49,24 +51,24 @@ def remove_marker(pair: Pair) -> list[Path]:
 
 
 @contextmanager
-def writing(pair: Pair) -> Iterator[None]:
-    """Lock a pair's folder, and report failures as errors about that pair."""
+def writing(pair: SaveFiles) -> Iterator[None]:
+    """Lock a save's folder, and report failures as errors about that save."""
     with error_context(pair.path), os_errors(pair.path, "write it"), pair.locked():
         yield
 
 
-def _was_loaded_from(origin: Origin, pair: Pair) -> bool:
+def _was_loaded_from(origin: Origin, pair: SaveFiles) -> bool:
     return origin.pair.is_same(pair) or origin.pair.path == pair.path
 
 
-def _require_replaceable(pair: Pair, *, force: bool) -> None:
+def _require_replaceable(pair: SaveFiles, *, force: bool) -> None:
     for name in (pair.sve, pair.map):
         if pair.place.find(name):
-            refuse_to_replace(pair.place.path / name, force, pair.place.on_disk(name))
+            require_overwritable(pair.place.path / name, force, pair.place.on_disk(name))
 
 
-def _replace(pair: Pair, old: Contents, new: Contents, ending: str = "") -> Written:
-    """Back up what a pair holds, under names that have an `ending`, and put the new bytes in."""
+def _replace(pair: SaveFiles, old: Contents, new: Contents, ending: str = "") -> Written:
+    """Back up a save's files, with `ending` appended to the backups' names, and replace them."""
     place = pair.place
     marker = pair.marker
     old_files = _in_writing_order(pair, old)
@@ -81,7 +83,7 @@ def _replace(pair: Pair, old: Contents, new: Contents, ending: str = "") -> Writ
     backup_paths = new_backup_paths(pair, ending)
     backups = {name: backup_paths[name] for name, data in old_files.items() if data is not None}
     backups_sve_first = list(reversed(backups.values()))
-    # A zip is replaced in one step, so it can never be left torn.
+    # A zip is replaced in one step, so it can never be half written.
     needs_marker = old.sve is not None and not place.is_in_zip and not pair.is_interrupted()
     try:
         for name, backup in backups.items():
@@ -91,7 +93,7 @@ def _replace(pair: Pair, old: Contents, new: Contents, ending: str = "") -> Writ
             write_file(marker, new.sve or b"", force=True)
         place.replace(new_files, old_files)
     except BaseException as error:
-        # Where the old pair could not be put back, its backups and the marker must stay.
+        # If the old files could not be restored, their backups and the marker must stay.
         is_intact = pair.contents() == old
         if needs_marker and (is_intact or isinstance(error, ChangedError)):
             discard(marker)
@@ -102,6 +104,6 @@ def _replace(pair: Pair, old: Contents, new: Contents, ending: str = "") -> Writ
     return Written(paths, backups_sve_first)
 
 
-def _in_writing_order(pair: Pair, contents: Contents) -> Files:
-    # The SVE goes last: until it is there, a new pair or backup is no save at all.
+def _in_writing_order(pair: SaveFiles, contents: Contents) -> Files:
+    # Write the SVE last: without it, a new save or backup is not recognized as a save.
     return {pair.map: contents.map, pair.sve: contents.sve}

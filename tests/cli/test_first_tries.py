@@ -36,13 +36,14 @@ from tests.support import run
         ("edit DEMO.SVE gold=5", "patch DEMO.SVE gold=5"),
         ("edit DEMO.SVE give-city Sparta Romans", "edit give-city DEMO.SVE Sparta Romans"),
         ("edit add-unit DEMO.SVE human Legion Rome", "edit add-unit DEMO.SVE human Legion 18,20"),
-        ("set DEMO.SVE human.units.4.position=Rome", "edit move-unit DEMO.SVE human 4 18,20"),
-        ("set DEMO.SVE human.units.new=Legion@rome", "edit add-unit DEMO.SVE human Legion 18,20"),
+        ("set DEMO.SVE human.units.4.position=Rome", "patch DEMO.SVE human.units.4.position=18,20"),
+        ("set DEMO.SVE human.units.new=Legion@rome", "patch DEMO.SVE human.units.new=Legion@18,20"),
     ],
 )
 def test_a_natural_try_does_what_was_meant(here, typed, meant):
     result = run(*typed.split())
-    assert (result.exit_code, result.stdout) == (0, run(*meant.split()).stdout)
+    assert result.exit_code == 0
+    assert result.stdout == run(*meant.split()).stdout
 
 
 @pytest.mark.parametrize(
@@ -50,7 +51,7 @@ def test_a_natural_try_does_what_was_meant(here, typed, meant):
     [
         ("inpsect DEMO.SVE", "did you mean inspect?"),
         ("edit DEMO.SVE", "civtools open DEMO.SVE"),
-        ("edit DEMO.SVE give Sparta Romans", "did you mean give-city?"),
+        ("edit DEMO.SVE give Sparta Romans", "Did you mean give-city?"),
         ("set DEMO.SVE tax=55%", "steps of 10%"),
         ("set DEMO.SVE tax=50", "0..10, or 0% to 100%"),
         ("set DEMO.SVE tax=90%", "also set civs.1.science_rate=10%"),
@@ -60,7 +61,8 @@ def test_a_natural_try_does_what_was_meant(here, typed, meant):
 )
 def test_another_try_is_answered_with_what_works(here, typed, answer):
     result = run(*typed.split())
-    assert (result.exit_code, answer in " ".join(result.stderr.split())) == (2, True), result.stderr
+    assert result.exit_code == 2, result.stderr
+    assert answer in " ".join(result.stderr.split()), result.stderr
 
 
 def test_no_far_fetched_name_is_suggested(here):
@@ -71,7 +73,7 @@ def test_no_far_fetched_name_is_suggested(here):
 
 def test_the_help_groups_the_commands():
     text = run("--help").text
-    assert text.index("Look at a game: inspect") < text.index("Mend or judge a save: check")
+    assert text.index("Inspect a game: inspect") < text.index("Check or repair a save: check")
 
 
 def test_a_long_name_stays_whole_in_the_list(here, demo):
@@ -82,5 +84,5 @@ def test_a_long_name_stays_whole_in_the_list(here, demo):
 
 def test_a_civ_is_shown_whole(here):
     text = run("inspect", "DEMO.SVE", "human").text
-    for fact in ("Caesar", "Ostia", "Phalanx", "Bronze Working", "T/L/S", "Greeks"):
+    for fact in ("Caesar", "Ostia", "Phalanx", "Bronze Working", "Tax/Lux/Sci", "Greeks"):
         assert fact in text

@@ -1,16 +1,17 @@
-"""The rules on the map, and on what the human has explored of it."""
+"""Audit rules for the map, exploration and stockpiles."""
+
+from collections.abc import Iterator
 
 from civformats.sve import HEIGHT, WIDTH
-from civtools.analysis.audit.evidence import Evidence
-from civtools.analysis.audit.rule import Need, Objections, Rules
-from civtools.common.wording import join_some, pluralize
+from civtools.analysis.audit.context import AuditContext
+from civtools.analysis.audit.rule import Need, Rules, Violations
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.ids import Advance, Terrain, UnitId
 from civtools.rules import survey
 from civtools.save import Save
 
-RULES = Rules[Evidence]()
+RULES = Rules[AuditContext]()
 _SHIPS_AND_AIRCRAFT = range(UnitId.FIGHTER, UnitId.NUCLEAR + 1)
 _MOST_EXPLORED = 3900
 _ROWS_BETWEEN_THE_POLES = range(2, HEIGHT - 2)
@@ -18,10 +19,10 @@ _FIVE_BY_FIVE = slice(0, 25)
 
 
 @RULES.impossible(Need.MAP, Need.NO_LIBRARY_BUG)
-def railroad_early(evidence: Evidence) -> Objections:
-    """Find railroads from before the advance."""
-    places = evidence.save.tiles.flagged("works2", "railroad")
-    if places and not evidence.was_available(Advance.RAILROAD):
+def railroad_early(context: AuditContext) -> Violations:
+    """Find railroads from before the Railroad advance."""
+    places = context.save.tiles.flagged("works2", "railroad")
+    if places and not context.was_available(Advance.RAILROAD):
         yield (
             f"tiles.{places[0]}.railroad",
             f"There is a railroad on {_tiles(places)}, but nobody has discovered Railroad.",
@@ -30,23 +31,23 @@ def railroad_early(evidence: Evidence) -> Objections:
 
 
 @RULES.impossible(Need.MAP)
-def terrain_survey(evidence: Evidence) -> Objections:
-    """Find terrain that does not fit the survey which the game made of it in 4000 BC."""
-    save = evidence.save
+def terrain_survey(context: AuditContext) -> Violations:
+    """Find terrain that does not match the data that the game derived from it in 4000 BC."""
+    save = context.save
     fresh = save.copy()
     survey.number_continents(fresh)
     renumbered = differing_places(save, fresh, "continent")
     if renumbered:
         yield (
             f"tiles.{renumbered[0]}.terrain",
-            "The coasts are not those that the game surveyed in 4000 BC: its continent numbers do "
-            f"not fit on {_tiles(renumbered)}. Play never moves a coast.",
+            "The coastline has changed since 4000 BC, which never happens in play: "
+            f"the continent numbers are wrong on {_tiles(renumbered)}.",
         )
     elif _sizes(fresh) != _sizes(save):
         yield (
             "game.continent_size",
-            "The continents and seas do not have the sizes that the game surveyed in 4000 BC. "
-            "Play never moves a coast.",
+            "The coastline has changed since 4000 BC, which never happens in play: "
+            "the continents and seas do not have their recorded sizes.",
         )
     touched = save.tiles.where("explored", lambda civs: civs & 1 << tables.BARBARIANS)
     near_work = {each for place in touched for each in place.around(CITY_AREA)}
@@ -55,8 +56,8 @@ def terrain_survey(evidence: Evidence) -> Objections:
     if rescored:
         yield (
             f"tiles.{rescored[0]}.site_score",
-            f"The land around {_tiles(rescored)} is not what the game scored in 4000 BC, "
-            "and play has changed no tile there.",
+            f"The terrain around {_tiles(rescored)} does not match the city site scores "
+            "from 4000 BC, and nothing in play has changed it.",
         )
 
 
@@ -66,46 +67,72 @@ def _sizes(save: Save) -> list[tuple[int, int]]:
     return [(game.continent_size[number], game.ocean_size[number]) for number in numbers]
 
 
-@RULES.impossible(Need.STEADY, Need.MAP, Need.NO_LIBRARY_BUG)
-def explored_sea(evidence: Evidence) -> Objections:
-    """Find open sea that the human has seen without ever having a ship or an aircraft."""
-    if any(map(evidence.could_have, _SHIPS_AND_AIRCRAFT)):
+@RULES.impossible(Need.NEVER_REBELS, Need.MAP, Need.NO_LIBRARY_BUG)
+def explored_sea(context: AuditContext) -> Violations:
+    """Find open sea that the player has explored without ever having a ship or an aircraft."""
+    if any(map(context.could_have, _SHIPS_AND_AIRCRAFT)):
         return
-    land = set(evidence.save.tiles.where("terrain", lambda terrain: terrain != Terrain.OCEAN))
+    land = set(context.save.tiles.where("terrain", lambda terrain: terrain != Terrain.OCEAN))
     far_out = [
         place
-        for place in _explored(evidence)
+        for place in _explored(context)
         if place.y in _ROWS_BETWEEN_THE_POLES and land.isdisjoint(place.around(_FIVE_BY_FIVE))
     ]
     if far_out:
         yield (
             f"tiles.{far_out[0]}.explored",
-            f"The {evidence.human.title} have explored open sea, out of sight of any land, on "
-            f"{_tiles(far_out)}. They can never have had a ship or an aircraft.",
+            f"The {context.human.title} have explored open sea, out of sight of any land, on "
+            f"{_tiles(far_out)}. They could never have had a ship or an aircraft.",
             far_out,
         )
 
 
 @RULES.unusual()
-def explored_all(evidence: Evidence) -> Objections:
-    """Find that the human has seen nearly the whole world."""
-    explored = len(_explored(evidence))
+def explored_all(context: AuditContext) -> Violations:
+    """Find a map that the player has explored almost completely."""
+    explored = len(_explored(context))
     if explored > _MOST_EXPLORED:
         yield (
             "tiles.*.explored",
-            f"The {evidence.human.title} have explored {explored:,} of the 4,000 tiles.",
+            f"The {context.human.title} have explored {explored:,} of the 4,000 tiles.",
         )
 
 
-def _explored(evidence: Evidence) -> list[Position]:
-    return evidence.save.tiles.where("explored", lambda civs: civs & 1 << evidence.game.human)
+def _explored(context: AuditContext) -> list[Position]:
+    return context.save.tiles.where("explored", lambda civs: civs & 1 << context.game.human)
 
 
 def differing_places(first: Save, second: Save, layer: str) -> list[Position]:
-    """List the tiles on which two saves differ in one field."""
+    """Return the tiles on which two saves differ in one layer."""
     pairs = zip(first.tiles.layer(layer), second.tiles.layer(layer), strict=True)
     return [Position.of_index(index) for index, (one, other) in enumerate(pairs) if one != other]
 
 
 def _tiles(places: list[Position]) -> str:
-    return f"{pluralize(len(places), 'tile')} ({join_some(places, 3)})"
+    if len(places) == 1:
+        return f"tile {places[0]}"
+    return f"{len(places):,} tiles (the first is {places[0]})"
+
+
+@RULES.unusual()
+def store_high(context: AuditContext) -> Violations:
+    """Find more gold, bulbs, food or shields than were observed in played games."""
+    for path, facts, amount, most in _stockpiles(context):
+        if amount > most:
+            yield path, f"{facts}. The usual limit is {most:,}."
+
+
+def _stockpiles(context: AuditContext) -> Iterator[tuple[str, str, int, int]]:
+    """Yield each stockpile's path, description, amount and usual limit."""
+    save = context.save
+    for civ in save.civs.nations:
+        path, gold, bulbs = f"civs.{civ.slot}", civ.treasury, civ.bulbs
+        yield f"{path}.treasury", f"The {civ.title} have {gold:,} gold", gold, 30000
+        # The limit depends on the count of advances, which the bug overwrites.
+        if not context.hit_library_bug:
+            most_bulbs = 80 * civ.advance_count + 1000
+            yield f"{path}.bulbs", f"The {civ.title} have {bulbs:,} bulbs", bulbs, most_bulbs
+    for city in save.cities:
+        path, food, shields = f"cities.{city.slot}", city.food, city.shields
+        yield f"{path}.food", f"{city.title} has {food:,} food", food, 32 * city.size + 160
+        yield f"{path}.shields", f"{city.title} has {shields:,} shields", shields, 1500

@@ -1,23 +1,25 @@
-"""The differences between two saves."""
+"""The differences between two saves, and where on the map they are."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from civformats.layers import LEFTOVER_ORIGINS, read_layer
-from civtools.analysis.diff.fields import differing_fields
+from civtools.analysis.diff.fields import Address, FieldChange, differing_fields
 from civtools.analysis.diff.phrases import SECTIONS, ChangePhraser
-from civtools.analysis.diff.places import places_of
-from civtools.analysis.history.history import Happening
+from civtools.analysis.history.history import HistoryEvent
 from civtools.analysis.history.news import news_between
 from civtools.analysis.identity import Identity
-from civtools.desync.diff.changes import SUMMARISED, Change, Diff, Headline
+from civtools.changes.diff import SUMMARIZED_SECTIONS, Change, Diff, DiffEvent
 from civtools.model.buffers import MapFile
+from civtools.model.geometry import Position
+from civtools.model.save import City, Unit
 from civtools.save import Save
 
 
 def diff_saves(old: Save, new: Save) -> Diff:
-    """Find every field that differs, with those that matter most to a player first."""
+    """Return every field that differs, with the most important to a player first."""
     identity = Identity(old, new)
-    events = [_headline(event) for event in news_between(old, new, identity)]
+    events = [_event(event) for event in news_between(old, new, identity)]
     return Diff(_changes(old, new, identity), notes=_notes(old, new), events=events)
 
 
@@ -35,7 +37,9 @@ def _changes(old: Save, new: Save, identity: Identity) -> list[Change]:
             section=phrase.section,
             topic=phrase.topic,
             address=field.address,
-            places=places_of(field, identity, in_words=phrase.section not in SUMMARISED),
+            places=_places_of(
+                field, identity, is_described=phrase.section not in SUMMARIZED_SECTIONS
+            ),
         )
         rank = (SECTIONS.index(phrase.section), phrase.weight)
         by_rank[rank].append(change)
@@ -45,30 +49,30 @@ def _changes(old: Save, new: Save, identity: Identity) -> list[Change]:
     return changes
 
 
-def _headline(event: Happening) -> Headline:
+def _event(event: HistoryEvent) -> DiffEvent:
     places = []
     if event.position is not None:
         places.append(event.position)
-    return Headline(event.kind, str(event), places)
+    return DiffEvent(event.kind, str(event), places)
 
 
 def _notes(old: Save, new: Save) -> list[str]:
-    """Tell of the differences between the files that are none between the games."""
+    """Return notes on differences between the files that do not affect the games."""
     notes = []
     if old.padding != new.padding:
-        notes.append("The SVEs differ in the padding at their end. That is no part of the game.")
+        notes.append("The SVE files have different trailing padding. This does not affect play.")
     if old.map_file is None or new.map_file is None:
         return notes
-    if _leftover_layers(old) != _leftover_layers(new):
-        notes.append("The MAPs' six leftover layers differ. They are no part of the game.")
+    if _unused_layers(old) != _unused_layers(new):
+        notes.append("The MAP files differ in their six unused layers. This does not affect play.")
     if _differ_in_encoding(old.map_file, new.map_file):
         notes.append(
-            "The MAPs differ in compression, palette or padding. That is no part of the game."
+            "The MAP files differ in compression, palette or padding. This does not affect play."
         )
     return notes
 
 
-def _leftover_layers(save: Save) -> list[bytes]:
+def _unused_layers(save: Save) -> list[bytes]:
     return [read_layer(save.pixels, origin) for origin in LEFTOVER_ORIGINS]
 
 
@@ -76,3 +80,66 @@ def _differ_in_encoding(old: MapFile, new: MapFile) -> bool:
     if old.picture.before != new.picture.before or old.picture.after != new.picture.after:
         return True
     return old.picture.pixels == new.picture.pixels and old.data != new.data
+
+
+def _places_of(change: FieldChange, identity: Identity, is_described: bool) -> Sequence[Position]:
+    """Return a change's tiles. A change to a civ has tiles only if it `is_described`."""
+    match change.address:
+        case ("history", _):
+            entry = change.new or change.old
+            if "x" in entry:
+                return [Position(entry["x"], entry["y"])]
+        case ("tiles", str(tile), *_):
+            return (Position.parse(tile),)
+        case ("civs", civ, "units", slot, *_):
+            return _places_of_record(("civs", civ, "units", slot), change, identity)
+        case ("game", "active_mask", slot):
+            return _places_of_record(("civs", slot), change, identity)
+        case ("civs", slot, *_) if is_described:
+            return _places_of_record(("civs", slot), change, identity)
+        case ("cities" | "wonders" as table, slot, *_):
+            return _places_of_record((table, slot), change, identity)
+    return ()
+
+
+def _places_of_record(
+    record: Address, change: FieldChange, identity: Identity
+) -> Sequence[Position]:
+    places: list[Position] = []
+    for save in _relevant_saves(record, change, identity):
+        for piece in _cities_or_units(save, record):
+            position = piece.position
+            if piece.in_use and position.on_map and position not in places:
+                places.append(position)
+    return tuple(places)
+
+
+def _relevant_saves(record: Address, change: FieldChange, identity: Identity) -> list[Save]:
+    """Return the saves whose record a change refers to: the old, the new, or both."""
+    if change.kind == "removed":
+        return [identity.old]
+    if change.kind == "added":
+        return [identity.new]
+    match record:
+        case ("civs", int(slot)) if not identity.is_same_civ(slot):
+            is_end_of_tribe = change.address[-1] == "name" or change.new is False
+            if is_end_of_tribe:
+                return [identity.old]
+            return [identity.new]
+    return [identity.old, identity.new]
+
+
+def _cities_or_units(save: Save, record: Address) -> Sequence[City | Unit]:
+    """Return the cities or units that locate a record on the map."""
+    match record:
+        case ("civs", int(civ), "units", int(slot)):
+            return [save.civs[civ].units[slot]]
+        case ("cities", int(slot)):
+            return [save.cities[slot]]
+        case ("civs", int(civ)):
+            return save.civs[civ].cities
+        case ("wonders", int(wonder)):
+            city = save.cities.get(save.wonders[wonder])
+            if city:
+                return [city]
+    return []

@@ -6,9 +6,9 @@ import re
 from decimal import Decimal
 from typing import Any, Self
 
+from civtools.changes.ignored import IgnoredKind
 from civtools.common.errors import CivError
 from civtools.common.jsondata import parse_json
-from civtools.desync.diff.discounts import Discount
 from civtools.desync.formats.document_state import DocumentState
 
 _OPENING = re.compile(rb"\s*[\[{]")
@@ -43,8 +43,8 @@ class JsonState(DocumentState):
         """Read the document, refusing a repeated key."""
         return parse_json(self.data)
 
-    def text_discounts(self, old_text: str, new_text: str) -> set[Discount]:
-        """Tell whether two numbers that make one float have different digits."""
+    def text_discounts(self, old_text: str, new_text: str) -> set[IgnoredKind]:
+        """Return whether two numbers that make one float have different digits."""
         old, new = (
             json.loads(text, parse_float=Decimal, parse_constant=str)
             for text in (old_text, new_text)

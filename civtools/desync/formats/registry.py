@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from civtools.common import limits
 from civtools.common.errors import CivError, error_context
 from civtools.common.files import require_within
-from civtools.common.naming import normalize_name, unknown_name
+from civtools.common.name_match import normalize_name, unknown_name
 from civtools.desync.formats.bytes_state import BytesState
 from civtools.desync.formats.decoding import decode
 from civtools.desync.formats.group_state import GroupState
@@ -188,8 +188,8 @@ def read_named(path: Path, options: CompareOptions = DEFAULT_OPTIONS) -> State:
     """Read the one state that a path stands for."""
     paths = [path] if options.decode or options.format else states_named(path)
     if len(paths) > 1:
-        cause = f"it holds {len(paths)} states; name one, as in {paths[0]}"
-        raise CivError(cause, "bad-name", file=path)
+        cause = f"it holds {len(paths)} states"
+        raise CivError(cause, "bad-name", file=path, hint=f"name one, as in {paths[0]}")
     return read_state(paths[0], options)
 
 

@@ -8,10 +8,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Self
 
+from civtools.changes.ignored import IgnoredKind
 from civtools.common import limits
 from civtools.common.errors import CivError
 from civtools.common.files import os_errors
-from civtools.desync.diff.discounts import Discount
 from civtools.desync.formats.document_state import DocumentState
 from civtools.desync.formats.values import as_word
 from civtools.desync.formats.wrappers import read_path
@@ -60,8 +60,8 @@ class SqliteState(DocumentState):
         except (sqlite3.Error, UnicodeError, MemoryError) as error:
             raise CivError(f"its database is damaged or cut short: {error}", "bad-format") from None
 
-    def format_discounts(self, new: Self, options: CompareOptions) -> set[Discount]:
-        """Name the free pages, counters and row numbers, in which equal databases may differ."""
+    def format_discounts(self, new: Self, options: CompareOptions) -> set[IgnoredKind]:
+        """Return the kind for free pages, counters and row numbers, which are ignored."""
         return {"bookkeeping"}
 
 
@@ -130,7 +130,7 @@ def _read_all(database: sqlite3.Connection) -> dict[str, Any]:
     """
     for kind, name, definition, first_page in database.execute(query).fetchall():
         schema[f"{kind} {name}"] = as_word(definition) or definition
-        # A virtual table has no page. Its rows lie in ordinary tables.
+        # A virtual table has no page. Its rows are in ordinary tables.
         if kind == "table" and first_page:
             tables[str(name)] = _rows_of(database, str(name))
     if "@schema" in tables:

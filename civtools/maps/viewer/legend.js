@@ -1,12 +1,13 @@
-/** The legend under the map. It lists only what the map shows. */
+/** The legend under the map, which lists only what is visible, and the key to all symbols. */
 
 import { badge, byId, make } from "viewer/dom.js";
-import { colorIcon, terrainIcon } from "viewer/icons.js";
-import { COLORS, KEY } from "viewer/key.js";
+import { colorIcon, iconElement, markIcon, terrainIcon, unitIcon } from "viewer/icons.js";
+import { ART, COLORS, KEY } from "viewer/key.js";
+import { withBadges } from "viewer/painter.js";
 /** @import {Atlas} from "./atlas.js" */
 /** @import {Civ, Split, World} from "./types.js" */
 
-/** The sign for each thing that can become of a city. @type {Record<string, string>} */
+/** The symbol for each way in which a city can change. @type {Record<string, string>} */
 export const FATE_SIGNS = {
   founded: "+",
   "changed hands": "⇄",
@@ -37,7 +38,7 @@ function entry(sample, text) {
 }
 
 /**
- * List what a layer's colours mean.
+ * Return the entries that explain a layer's colors.
  * @param {string} layer
  * @param {Atlas} atlas
  */
@@ -54,12 +55,12 @@ function keyOf(layer, atlas) {
     }
     case "sites": {
       const scores = [...COLORS.sites.keys()].slice(KEY.lowestSiteScore);
-      return scale("The game's score for a city, from poor to best:", scores, COLORS.sites);
+      return scale("City site score, from worst to best:", scores, COLORS.sites);
     }
     case "explored":
       return [entry(colorIcon(COLORS.unexplored), "Not explored")];
     default:
-      return [make("span", {}, "Each civ's land:")];
+      return [make("span", {}, "Territory:")];
   }
 }
 
@@ -73,7 +74,7 @@ function scale(title, numbers, colors) {
   return [make("span", {}, title), ...entries];
 }
 
-/** List the owners of cities, units and ruins. @param {World} world */
+/** Return the owners of cities, units and ruins. @param {World} world */
 function civsOnMap({ civs, cities, ruins, units }) {
   const slots = new Set([...cities.map((city) => city.owner), ...units.map((unit) => unit.civ)]);
   const owners = civs.filter((civ) => slots.has(civ.slot));
@@ -91,11 +92,69 @@ function civsOnMap({ civs, cities, ruins, units }) {
 function signsOnMap(world, splits) {
   const cities = [...world.cities, ...world.ruins];
   const signs = [];
-  if (cities.some((city) => city.disorder && !city.fate)) signs.push("! riots next turn");
+  if (cities.some((city) => city.disorder && !city.fate)) signs.push("! disorder next turn");
   for (const [fate, sign] of Object.entries(FATE_SIGNS)) {
     if (cities.some((city) => city.fate === fate)) signs.push(`${sign} ${fate}`);
   }
   if (world.units.some((unit) => unit.changed)) signs.push("◌ units changed");
-  if (splits.some((split) => split.rebels.length)) signs.push("◌ goes to the rebels");
+  if (splits.some((split) => split.rebels.length)) signs.push("◌ joins the rebels");
   return signs;
+}
+
+/** @typedef {[icon: HTMLElement, name: string]} Entry */
+
+/**
+ * @param {string} title
+ * @param {Entry[]} entries
+ */
+function section(title, entries) {
+  const items = entries.map(([icon, name]) => {
+    return make("span", {}, icon, name[0].toUpperCase() + name.slice(1));
+  });
+  return [make("b", {}, title), make("div", {}, ...items)];
+}
+
+/** @returns {Entry[]} */
+function resources() {
+  // Forest and Tundra both have Game.
+  const terrains = new Map(Object.entries(KEY.resourceNames).map(([id, name]) => [name, id]));
+  terrains.delete("");
+  return [...terrains].map(([name, id]) => {
+    const terrain = Number(id);
+    const icon = iconElement(name, ART.resources[terrain], { ground: COLORS.terrain[terrain] });
+    return [icon, name];
+  });
+}
+
+/** @returns {Entry[]} */
+function badges() {
+  return Object.keys(ART.badges).map((name) => {
+    const piece = ART.cityBadges.includes(name) ? ART.city : ART.plainUnit;
+    return [iconElement(name, withBadges(piece, [name])), name];
+  });
+}
+
+/** Show or hide the key to all symbols, which covers the map. @param {World} world */
+export function toggleSymbols(world) {
+  const sheet = byId("symbols");
+  sheet.hidden = !sheet.hidden;
+  byId("show-symbols").ariaExpanded = String(!sheet.hidden);
+  const terrains = Object.entries(KEY.terrainNames);
+  const marks = ["road", "railroad", ...Object.keys(ART.marks)];
+  sheet.replaceChildren(
+    ...section(
+      "Terrain",
+      terrains.map(([id, name]) => [terrainIcon(Number(id)), name]),
+    ),
+    ...section(
+      "Tile features",
+      marks.map((name) => [markIcon(name), name]),
+    ),
+    ...section("Resources", resources()),
+    ...section("Cities and units", badges()),
+    ...section(
+      "Units",
+      world.unit_types.map((name, type) => [unitIcon(type), name]),
+    ),
+  );
 }

@@ -1,9 +1,9 @@
-"""A world in the making, and the settings that it is made by."""
+"""A world that is being generated, and the generator's settings."""
 
 from typing import NamedTuple, Self
 
 from civformats.sve import HEIGHT, WIDTH
-from civtools.rules.arithmetic import Dice
+from civtools.rules.arithmetic import RandomGenerator
 
 
 class WorldSettings(NamedTuple):
@@ -16,14 +16,14 @@ class WorldSettings(NamedTuple):
 
 
 class Draft:
-    """The tiles of a world, row by row, and the dice that shape them.
+    """The tiles of a world, row by row, and the random generator that shapes them.
 
     `tiles` holds heights at first, and terrain from the second stage on. `river_bends` has the bit
-    of `works2` that picks a river's picture.
+    of `works2` that selects a river's image.
     """
 
     def __init__(self, seed: int) -> None:
-        self.dice = Dice(seed)
+        self.rng = RandomGenerator(seed)
         self.tiles = bytearray(WIDTH * HEIGHT)
         self.river_bends = bytearray(WIDTH * HEIGHT)
 
@@ -36,12 +36,12 @@ class Draft:
         self.tiles[y * WIDTH + x] = value
 
     def draw_tile(self) -> tuple[int, int]:
-        """Roll for any tile of the map."""
-        return self.dice.roll(WIDTH), self.dice.roll(HEIGHT)
+        """Return a random tile of the map."""
+        return self.rng.roll(WIDTH), self.rng.roll(HEIGHT)
 
     def copy(self) -> Self:
-        """Make a draft that goes on from here by itself."""
-        twin = type(self)(self.dice.state)
+        """Return an independent copy, including the state of the random generator."""
+        twin = type(self)(self.rng.state)
         twin.tiles[:] = self.tiles
         twin.river_bends[:] = self.river_bends
         return twin

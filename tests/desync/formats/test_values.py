@@ -25,7 +25,7 @@ from hypothesis import strategies as st
 
 import civtools
 from civtools.desync.formats.values import as_json
-from tests.desync.diff.test_diff_states import documents
+from tests.desync.diff.test_documents import documents
 from tests.support import ROOT
 
 Colour = enum.Enum("Colour", "RED")
@@ -191,6 +191,7 @@ def test_a_list_that_holds_itself():
     assert json.loads(as_json(loop)) == [{"in": "<same as .>"}]
 
 
+@pytest.mark.slow
 def test_copies_and_other_hash_seeds_give_the_same():
     script = """
 from tests.desync.formats.test_values import *

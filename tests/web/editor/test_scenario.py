@@ -69,7 +69,7 @@ def set_the_stage(editor):
     editor.press("Tables")
     editor.set("Select all", True)
     editor.set("Add a building", "City Walls")
-    editor.set("Builds", "Phalanx")
+    editor.set("Production", "Phalanx")
     editor.press("Overview")
     editor.press("Advances")
     editor.press("Grant Chivalry")
@@ -93,12 +93,15 @@ def test_a_scenario_of_25_cities_takes_under_100_actions(editor, here):
     assert 80 < maker.actions < 100
 
     save = civtools.load("made.zip")
-    assert (len(save.cities), save.game.year, civtools.check(save).damaged) == (25, 1000, 0)
+    assert len(save.cities) == 25
+    assert save.game.year == 1000
+    assert civtools.check(save).damaged == 0
     wanted = {Building.TEMPLE, Building.GRANARY, Building.CITY_WALLS}
     assert all(city.size == 4 and wanted <= set(city.buildings) for city in save.cities)
     assert sum(unit.veteran and unit.title == "Knights" for unit in save.units) == 15
     assert all(save.civs[civ].knows(civtools.Advance.CHIVALRY) for civ in HOMES)
-    assert (save.tiles[12, 20].terrain, save.tiles[20, 25].road) == (Terrain.RIVER, True)
+    assert save.tiles[12, 20].terrain == Terrain.RIVER
+    assert save.tiles[20, 25].road
     assert save.human.diplomacy[3].peace
     assert zipfile.Path("made.zip", "briefing.txt").read_text("utf-8-sig").startswith("Hold the")
     assert Image.open(io.BytesIO(zipfile.Path("made.zip", "world.png").read_bytes())).width > 1000
@@ -115,7 +118,7 @@ def test_a_picture_and_clicks_make_a_game_that_counts_as_unsaved(editor, here):
         with editor.page.expect_file_chooser() as dialog:
             editor.press("Choose a picture…")
         dialog.value.set_files("world.png")
-        editor.page.get_by_text("was scaled to 80 x 50").wait_for()
+        editor.page.get_by_text("was scaled from 800 x 500 to 80 x 50").wait_for()
         editor.press("By a click")
         for tile in ((20, 20), (60, 30)):
             editor.click_tile(*tile)
