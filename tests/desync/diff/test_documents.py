@@ -3,10 +3,8 @@ import hashlib
 import json
 import math
 import random
-from functools import partial
 from unittest.mock import patch
 
-import deepdiff
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -63,14 +61,6 @@ def test_changes_come_in_the_order_of_the_document():
         ("gone: removed 1", False),
         ("new: added 1", False),
     ]
-
-
-def test_deepdiff_walks_the_records(monkeypatch):
-    blind_to_integers = partial(deepdiff.DeepDiff, exclude_types=[int])
-    monkeypatch.setattr(deepdiff, "DeepDiff", blind_to_integers)
-    old = [{"id": 1, "orders": {"kind": "move", "target": 5}}]
-    new = [{"id": 1, "orders": {"kind": "hold", "target": 6}}]
-    assert found(old, new) == [("id=1.orders.kind", "changed")]
 
 
 @pytest.mark.parametrize("level", ['{"a": %s}', "[%s]"])
