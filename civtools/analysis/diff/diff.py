@@ -1,13 +1,12 @@
 """`diff`: what differs between two saves or other states."""
 
-import io
 import os
 from typing import Unpack
 
 from civtools.analysis.diff.save_state import SaveState, register_saves
 from civtools.changes.diff import Diff
-from civtools.common import limits
 from civtools.common.errors import CivError
+from civtools.desync.formats.bytes_state import BytesState
 from civtools.desync.formats.registry import name_or_value_as_state
 from civtools.desync.formats.state import State
 from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
@@ -19,11 +18,12 @@ def diff(
     """Return what differs. Each side is a file name, a `Save`, bytes, an open file or data."""
     register_saves()
     options = CompareOptions.of_call(diff, ignore, keywords)
-    old, new = _read_if_open(old), _read_if_open(new)
-    if isinstance(old, bytes | bytearray) or isinstance(new, bytes | bytearray):
-        old, new = _as_saves(old, new, options)
     old_state = name_or_value_as_state(old, options)
     new_state = name_or_value_as_state(new, options)
+    if not (options.format or any(path.startswith("bytes.") for path in options.ignore)):
+        old_save, new_save = _as_save(old, old_state), _as_save(new, new_state)
+        if old_save and new_save:
+            old_state, new_state = old_save, new_save
     if isinstance(old_state, SaveState):
         _require_save_if_file(new, new_state)
     elif isinstance(new_state, SaveState):
@@ -31,27 +31,15 @@ def diff(
     return old_state.diff(new_state, options)
 
 
-def _read_if_open(side: object) -> object:
-    if isinstance(side, io.TextIOBase):
-        raise CivError("the file is open in text mode", "bad-argument", hint="use mode 'rb'")
-    if not isinstance(side, io.BufferedIOBase | io.RawIOBase):
-        return side
-    return side.read(limits.BINARY_STATE_BYTES + 1)
-
-
-def _as_saves(old: object, new: object, options: CompareOptions) -> tuple[object, object]:
-    """Return the bytes of an SVE as a save, if the other side is a save too."""
-    if options.format or any(path.startswith("bytes.") for path in options.ignore):
-        return old, new
-    before, after = (
-        SaveState.from_sve(side)
-        if isinstance(side, bytes | bytearray)
-        else name_or_value_as_state(side, options)
-        for side in (old, new)
-    )
-    if isinstance(before, SaveState) and isinstance(after, SaveState):
-        return before, after
-    return old, new
+def _as_save(given: object, state: State) -> SaveState | None:
+    """Return a side as a save if it is one, or if it is an SVE's bytes without a file name."""
+    if (
+        isinstance(state, BytesState)
+        and not state.frame
+        and not isinstance(given, str | os.PathLike)
+    ):
+        return SaveState.from_sve(state.data)
+    return state if isinstance(state, SaveState) else None
 
 
 def _require_save_if_file(given: object, state: State) -> None:

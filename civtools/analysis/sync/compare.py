@@ -1,6 +1,5 @@
 """`sync compare`, `bundle`, `noise` and `checksum`: comparing the states of finished games."""
 
-import io
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Unpack
@@ -8,15 +7,14 @@ from typing import Any, Unpack
 from civtools.analysis.diff.save_state import SaveState
 from civtools.analysis.explain.explain import explain_saves
 from civtools.analysis.explain.explanation import Explanation
-from civtools.common import limits
 from civtools.common.errors import CivError, FileName
-from civtools.common.files import FileNames, paths_of, require_suffix, require_within
+from civtools.common.files import FileNames, paths_of, require_suffix
 from civtools.desync.bundle import BUNDLED_STATE, make_bundle
 from civtools.desync.comparison import Comparison, Explained
 from civtools.desync.discover.file_source import Progress
 from civtools.desync.discover.opening import open_sources
 from civtools.desync.discover.sources import Source
-from civtools.desync.formats.registry import name_or_value_as_state, recognise
+from civtools.desync.formats.registry import name_or_value_as_state
 from civtools.desync.formats.state import State
 from civtools.desync.noise import Noise as Noise
 from civtools.desync.noise import find_noise
@@ -133,8 +131,4 @@ def sync_checksum(
 ) -> Checksum:
     """Return the checksum of a file, of an open binary file, or of a value."""
     options = CompareOptions.of_call(sync_checksum, ignore, keywords)
-    if isinstance(state, io.BufferedIOBase):
-        data = state.read(limits.BINARY_STATE_BYTES + 1)
-        require_within(len(data), limits.BINARY_STATE_BYTES)
-        state = recognise("", data, options)
     return Checksum(name_or_value_as_state(state, options).checksum(options))

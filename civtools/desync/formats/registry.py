@@ -1,5 +1,6 @@
 """The list of state formats, and reading a file or a value as one of them."""
 
+import io
 import os
 import re
 from pathlib import Path, PurePosixPath
@@ -225,5 +226,14 @@ def as_state(
 
 
 def name_or_value_as_state(given: object, options: CompareOptions) -> State:
-    """Return a state as `as_state` does, but treat any string as a file name."""
+    """Return a state as `as_state` does, but treat a string as a file name, and read open files."""
+    if isinstance(given, io.TextIOBase):
+        raise CivError("the file is open in text mode", "bad-argument", hint="use mode 'rb'")
+    if isinstance(given, io.BufferedIOBase | io.RawIOBase):
+        data = bytearray()
+        # An unbuffered pipe can return fewer bytes than were requested.
+        while piece := given.read(limits.MIB):
+            data += piece
+            require_within(len(data), limits.BINARY_STATE_BYTES)
+        return recognise("", bytes(data), options)
     return as_state(Path(given) if isinstance(given, str) else given, options)
