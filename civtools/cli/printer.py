@@ -124,7 +124,8 @@ def reporting(csv: bool = False) -> Callable[[Callable[..., None]], Callable[...
         @wraps(command)
         def with_printer(show_all: bool, **parameters: Any) -> None:
             chosen = [name for name in formats if parameters.pop(f"as_{name}")]
-            if len(chosen) > 1 and "csv" in chosen and parameters.get("output"):
+            writes_csv = str(parameters.get("output")).lower().endswith(".csv")
+            if len(chosen) > 1 and "csv" in chosen and writes_csv:
                 # The table goes to the file, and the other format reports that.
                 chosen.remove("csv")
             if len(chosen) > 1:

@@ -62,5 +62,9 @@ def test_json_can_report_a_table_that_is_written_to_a_file(here):
     assert '"x.csv"' in result.stdout
 
 
+def test_csv_is_not_dropped_for_a_file_of_another_kind(here):
+    assert "not both" in run("timeline", "DEMO.SVE", "--csv", "--json", "-o", "x.html").stderr
+
+
 def test_the_help(here):
     assert_snapshot("help", run("--help").stdout + run("sync", "--help").stdout)
