@@ -255,7 +255,8 @@ def _find_subject(save: Save, name: str) -> Civ | City:
 def _scene(scene: Scene) -> Document:
     """Yield the map with one character per tile, so that it can be read without color."""
     yield Headline(scene.title)
-    yield Preformatted([Span(_ruler(scene), "muted"), *_map_lines(scene)])
+    columns = [(scene.left + column) % WIDTH for column in range(WIDTH)]
+    yield Preformatted([Span(ruler_line(columns), "muted"), *_map_lines(scene)])
     owners = sorted({city.owner for city in scene.cities})
     legend = _legend_lines(_civ_entry(scene, slot) for slot in owners)
     if scene.layer in _TERRAIN_LAYERS:
@@ -268,11 +269,10 @@ def _scene(scene: Scene) -> Document:
         yield Paragraph("An uppercase letter marks a capital.")
 
 
-def _ruler(scene: Scene) -> str:
+def ruler_line(columns: list[int]) -> str:
     """Return a line that labels every tenth x, where the label fits."""
     ruler = ""
-    for column in range(WIDTH - 2):
-        x = (scene.left + column) % WIDTH
+    for column, x in enumerate(columns[:-2]):
         if x % 10 == 0:
             ruler = f"{ruler.ljust(column)}|{x}"
     return ruler

@@ -7,6 +7,7 @@ from civtools.analysis.replay.outcomes import Outcome, Outcomes, successor_of
 from civtools.analysis.replay.replay import Capture, Replay
 from civtools.analysis.replay.steps import Step
 from civtools.analysis.replay.summary import city_list, city_span, civ_span, why_no_city
+from civtools.analysis.scene import ruler_line
 from civtools.common.wording import join_and, pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position, column_span
@@ -161,7 +162,7 @@ def split_map(capture: Capture) -> Document:
         return marks.get(place) or (" " if capture.before.tiles[place].is_ocean else ".")
 
     rows: list[Text] = [[tile(Position(x, y)) for x in columns] for y in range(top, bottom + 1)]
-    yield Preformatted([Span(_ruler(columns), "muted"), *rows])
+    yield Preformatted([Span(ruler_line(columns), "muted"), *rows])
     legend: list[Text] = [Span("X", civ=staged.attacker.slot), f" = {staged.city}, "]
     legend += [Span("l", civ=staged.owner.slot), f" = {staged.owner}, "]
     legend += [Span("r", civ=divided.rebels.slot), f" = {divided.rebels}, L and R = capitals"]
@@ -179,15 +180,6 @@ def _city_marks(capture: Capture, divided: events.CitiesHandedOver) -> dict[Posi
         marks[city.position] = Span(letter, "strong", civ=side.slot)
     marks[staged.city.position] = Span("X", "strong", civ=staged.attacker.slot)
     return marks
-
-
-def _ruler(columns: list[int]) -> str:
-    """Return a line that labels every tenth x, where the label fits."""
-    ruler = ""
-    for index, x in enumerate(columns[:-2]):
-        if x % 10 == 0:
-            ruler = f"{ruler.ljust(index)}|{x}"
-    return ruler
 
 
 @view

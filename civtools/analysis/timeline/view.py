@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from civtools.analysis.inspect.columns import plain_cell
 from civtools.analysis.timeline.timeline import DEFAULT_COLUMNS, Timeline
-from civtools.common.results import cell_text
 from civtools.model.calendar import year_text
 from civtools.output.document import (
     Document,
@@ -13,7 +13,6 @@ from civtools.output.document import (
     Paragraph,
     Section,
     Table,
-    Text,
     code,
 )
 from civtools.output.result import view
@@ -38,7 +37,7 @@ def value_table(timeline: Timeline) -> Table:
     """Return a row for each save, or for each path if that makes the table narrower."""
     years = [year_text(row.year) for row in timeline.rows]
     files = [Path(row.file).name for row in timeline.rows]
-    values = [[_cell(row.values[path]) for path in timeline.columns] for row in timeline.rows]
+    values = [[plain_cell(row.values[path]) for path in timeline.columns] for row in timeline.rows]
     has_defaults = timeline.columns == list(DEFAULT_COLUMNS)
     if has_defaults or len(timeline.columns) <= len(timeline.rows):
         titles = DEFAULT_COLUMNS.values() if has_defaults else timeline.columns
@@ -51,7 +50,3 @@ def value_table(timeline: Timeline) -> Table:
 def skipped_notices(timeline: Timeline) -> list[Notice]:
     """Return a warning for each file that could not be read."""
     return [Notice(["Skipped ", code(file), f": {why}"]) for file, why in timeline.skipped.items()]
-
-
-def _cell(value: object) -> Text:
-    return value if isinstance(value, int) else cell_text(value)
