@@ -300,7 +300,7 @@ def test_documented_names_give_the_first_divergent_file(game, step):
     assert outcome(names, wrong, step=step) == wrong
 
 
-@settings(max_examples=200)
+@settings(max_examples=400)
 @given(games(OTHER_SCHEMES))
 def test_other_names_give_the_first_divergent_file_or_a_refusal(game):
     names, wrong = game
