@@ -34,9 +34,9 @@ def camera(page):
     return [float(number) for number in page.get_attribute("#map", "data-camera").split()]
 
 
-def lit(page):
+def highlighted(page):
     settle(page)
-    return page.get_attribute("#map", "data-lit").split()
+    return page.get_attribute("#map", "data-highlighted").split()
 
 
 def spot(page, x, y):

@@ -135,7 +135,7 @@ class PanelView(TypedDict):
 
     title: str
     html: str
-    lit: Sequence[Place]
+    highlighted: Sequence[Place]
     layer: str
     wide: bool
     split: Split | None

@@ -7,7 +7,7 @@ from civtools.analysis.report.report import report
 from civtools.analysis.timeline.timeline import Timeline, TimelineRow
 from civtools.maps.page.graph import power_graph
 from civtools.maps.page.page import to_html
-from tests.browsing import camera, lit, needs_browser, spot
+from tests.browsing import camera, highlighted, needs_browser, spot
 from tests.support import DEMO, assert_output, assert_snapshot, run
 
 
@@ -35,13 +35,13 @@ def test_switching_games_updates_the_map_and_the_tables(visit, civil_war):
 def test_the_continent_steps_highlight_their_cities_on_that_layer(visit, civil_war):
     page = visit(civil_war)
     page.click('.steps tr:has-text("[3-4]")')
-    assert len(lit(page)) == 8
+    assert len(highlighted(page)) == 8
     assert page.input_value("#layer") == "continents"
     page.click('.steps tr:has-text("[18]")')
-    assert len(lit(page)) == 4
+    assert len(highlighted(page)) == 4
     assert page.input_value("#layer") == "owners"
     page.keyboard.press("Escape")
-    assert lit(page) == []
+    assert highlighted(page) == []
 
 
 @needs_browser
@@ -96,7 +96,7 @@ def test_names_are_escaped_in_a_report_on_two_saves(visit, demo):
     assert "✕ lost" in page.inner_text("#legend")
     assert "grown" in page.inner_text('.cities tr:visible:has(td:first-child:has-text("Rome"))')
     page.click('#list [role=button]:visible:has-text("Chariot moved")')
-    assert len(lit(page)) == 2
+    assert len(highlighted(page)) == 2
 
 
 def test_the_power_graph_ends_at_the_save_and_has_no_line_for_new_rebels(demo):
@@ -124,7 +124,7 @@ def test_the_page_and_the_save_are_written_together_or_not_at_all(here):
 def test_a_name_in_a_table_highlights_its_tile_from_the_keyboard(visit, demo):
     page = visit(to_html(report(demo)))
     page.locator(".cities").get_by_role("button", name="Sparta").press("Enter")
-    assert len(lit(page)) == 1
+    assert len(highlighted(page)) == 1
     assert page.inner_text("#readout").startswith("53,24: Sparta")
 
 

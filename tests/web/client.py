@@ -173,7 +173,7 @@ class View(Element):
         self.reply = reply
         self.panel = reply["panel"]
         self.title = self.panel["title"]
-        self.lit = self.panel["lit"]
+        self.highlighted = self.panel["highlighted"]
         self.world = reply["world"]
         parser = Parser(self)
         parser.feed(self.panel["html"])

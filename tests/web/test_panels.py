@@ -109,7 +109,7 @@ def test_a_civ(client, game, demo):
     assert view["14 advances"].to == {"name": "advances", "civ": 2}
     assert view["9 units"].to == {"name": "table", "kind": "units", "civ": 2}
     assert view["Complete a spaceship"].step == ["complete-spaceship", 2]
-    assert view.lit == [list(city.position) for city in demo.civs[2].cities]
+    assert view.highlighted == [list(city.position) for city in demo.civs[2].cities]
 
 
 @pytest.mark.parametrize("label", ["Taxes", "Science", "Luxuries"])
@@ -122,7 +122,7 @@ def test_every_rate_can_be_set_to_every_percentage(client, game, label):
 def test_a_unit_and_the_tile_under_it(client, game):
     unit = client.view(game, "unit", civ=1, slot=6)
     assert unit.title == "Romans' Chariot"
-    assert unit.lit == [[21, 17]]
+    assert unit.highlighted == [[21, 17]]
     assert unit.values("Type", "Home city", "Veteran") == ["Chariot", "Rome", False]
     assert unit["Moves left"].options["1⅓"] == "4"
     assert unit["Move…"].step == ["move-unit", 1, 6, None]

@@ -55,7 +55,7 @@ function layerOf(span) {
 function select(span) {
   for (const other of all("[data-places][aria-pressed=true]")) other.ariaPressed = "false";
   showLayer(span && layerOf(span));
-  map.light(parsePlaces(span?.dataset.places));
+  map.highlight(parsePlaces(span?.dataset.places));
   if (!span) return;
   span.ariaPressed = "true";
   // The sidebar is next to the map, but the tables are further down the page.
@@ -91,7 +91,7 @@ for (const button of all("[data-show]")) {
   button.onclick = () => showGame(Number(button.dataset.show));
 }
 map.onescape = () => select();
-map.tool = { pick: (/** @type {Place} */ tile) => map.light([tile]) };
+map.tool = { pick: (/** @type {Place} */ tile) => map.highlight([tile]) };
 
 const latest = worlds.length - 1;
 showGame(latest);

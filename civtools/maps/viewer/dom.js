@@ -44,7 +44,7 @@ export function dataOf(id) {
 }
 
 /** Return a canvas's 2D context. @param {HTMLCanvasElement} canvas */
-export function penOf(canvas) {
+export function contextOf(canvas) {
   return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 }
 

@@ -30,7 +30,7 @@ export function attachSearch(map) {
   function choose(find) {
     input.value = "";
     list.hidden = true;
-    map.light(find.places, true);
+    map.highlight(find.places, true);
     map.canvas.focus({ preventScroll: true });
     map.onfind(find);
   }

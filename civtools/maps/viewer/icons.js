@@ -1,6 +1,6 @@
 /** The map's icons as elements, for the key, the tools and the panels. */
 
-import { make, penOf } from "viewer/dom.js";
+import { make, contextOf } from "viewer/dom.js";
 import { ART, COLORS, KEY } from "viewer/key.js";
 import { paintIcon } from "viewer/painter.js";
 /** @import {Icon, Route} from "./types.js" */
@@ -24,7 +24,7 @@ export function iconElement(name, icon, { owner = ANY_OWNER, ground = "transpare
   const key = `${name} ${owner} ${ground}`;
   if (!classes.has(key)) {
     const canvas = make("canvas", { width: SIZE, height: SIZE });
-    paintIcon(penOf(canvas), icon, [SIZE / 2, SIZE / 2], SIZE, owner);
+    paintIcon(contextOf(canvas), icon, [SIZE / 2, SIZE / 2], SIZE, owner);
     const className = `icon-${classes.size}`;
     const look = `background-color:${ground};background-image:url(${canvas.toDataURL()})`;
     styles.sheet?.insertRule(`.${className}{${look}}`);

@@ -2,7 +2,7 @@
 
 import { Atlas } from "viewer/atlas.js";
 import { Camera, WHOLE_WORLD, ZOOM_STEP } from "viewer/camera.js";
-import { byId, inputById, penOf } from "viewer/dom.js";
+import { byId, inputById, contextOf } from "viewer/dom.js";
 import { attachSearch } from "viewer/finder.js";
 import { handleKeys, handlePointers, handleWheel } from "viewer/gestures.js";
 import { drawGround } from "viewer/ground.js";
@@ -42,7 +42,7 @@ export class WorldMap {
   /** The tile that the readout describes. @type {Place | null} */
   cursor = null;
   /** The highlighted tiles. @type {Place[]} */
-  lit = [];
+  highlighted = [];
   /** The tiles that a tool is about to act on. @type {Place[]} */
   aimed = [];
   /** @type {Split[]} */
@@ -115,10 +115,10 @@ export class WorldMap {
 
   /** Return the view as a PNG data URL, without highlights. */
   picture() {
-    const { atlas, camera, lit, aimed } = this;
-    Object.assign(this, { lit: [], aimed: [] });
+    const { atlas, camera, highlighted, aimed } = this;
+    Object.assign(this, { highlighted: [], aimed: [] });
     if (atlas && camera.scale) this.#draw(atlas);
-    Object.assign(this, { lit, aimed });
+    Object.assign(this, { highlighted, aimed });
     this.redraw();
     return this.canvas.toDataURL();
   }
@@ -165,8 +165,8 @@ export class WorldMap {
    * @param {Place[]} places
    * @param {boolean} recenter Whether to center on them even if they are already visible.
    */
-  light(places, recenter = false) {
-    this.lit = places;
+  highlight(places, recenter = false) {
+    this.highlighted = places;
     this.bringIntoView(places, recenter);
   }
 
@@ -202,7 +202,7 @@ export class WorldMap {
   /** Cancel what the tool is doing, and clear the highlights. */
   escape() {
     this.tool.cancel?.();
-    this.light([]);
+    this.highlight([]);
     this.onescape();
   }
 
@@ -256,7 +256,7 @@ export class WorldMap {
     resize(this.#groundCanvas, width, height);
     this.#updateGround(atlas);
 
-    const ctx = penOf(canvas);
+    const ctx = contextOf(canvas);
     ctx.resetTransform();
     ctx.clearRect(0, 0, width, height);
     ctx.drawImage(this.#groundCanvas, 0, 0);
@@ -266,7 +266,7 @@ export class WorldMap {
 
     // Tests read these, because they cannot inspect the picture.
     canvas.dataset.camera = `${camera.x} ${camera.y} ${camera.scale}`;
-    canvas.dataset.lit = this.lit.join(" ");
+    canvas.dataset.highlighted = this.highlighted.join(" ");
   }
 
   /** Redraw the ground only if its inputs have changed. @param {Atlas} atlas */
@@ -279,15 +279,15 @@ export class WorldMap {
     const inputsText = JSON.stringify(inputs);
     if (inputsText === this.#groundInputs) return;
     this.#groundInputs = inputsText;
-    drawGround(penOf(this.#groundCanvas), atlas, camera, layer);
+    drawGround(contextOf(this.#groundCanvas), atlas, camera, layer);
   }
 
   /** @param {Pieces} pieces */
   #drawPieces(pieces) {
     pieces.drawSplits(this.splits);
     pieces.drawUnits();
-    if (this.lit.length > MAX_FRAMES) pieces.shadeTiles(this.lit);
-    else pieces.frameTiles(this.lit);
+    if (this.highlighted.length > MAX_FRAMES) pieces.shadeTiles(this.highlighted);
+    else pieces.frameTiles(this.highlighted);
     pieces.drawCities();
     pieces.shadeTiles(this.aimed);
     if (this.cursor && this.hasKeyboardFocus) pieces.drawCursor(this.cursor);

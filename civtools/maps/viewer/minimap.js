@@ -1,7 +1,7 @@
 /** Small maps of the whole world: the minimap, and the thumbnails of saves. */
 
 import { COLUMNS, ROWS, wrap } from "viewer/camera.js";
-import { byId, penOf } from "viewer/dom.js";
+import { byId, contextOf } from "viewer/dom.js";
 import { COLORS } from "viewer/key.js";
 /** @import {Atlas} from "./atlas.js" */
 /** @import {WorldMap} from "./map.js" */
@@ -16,7 +16,7 @@ const MAX_VISIBLE_SHARE = 0.8;
  * @param {{x: number, y: number, owner: number}[]} cities
  */
 export function paintSmallMap(canvas, colorAt, cities) {
-  const ctx = penOf(canvas);
+  const ctx = contextOf(canvas);
   const size = canvas.width / COLUMNS;
   // The western edge is usually ocean or fog, like most tiles, so fill with its color first.
   const background = colorAt((COLUMNS * ROWS) / 2);
@@ -66,7 +66,7 @@ export class Minimap {
       paintSmallMap(this.#picture, (index) => atlas.colorAt(index), atlas.world.cities);
       this.#painted = atlas;
     }
-    const ctx = penOf(this.#canvas);
+    const ctx = contextOf(this.#canvas);
     const size = this.#canvas.width / COLUMNS;
     ctx.drawImage(this.#picture, 0, 0);
     ctx.strokeStyle = "#fff";

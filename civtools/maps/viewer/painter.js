@@ -1,6 +1,6 @@
 /** Drawing the icons of `pictures/art.py` on a canvas. */
 
-import { penOf } from "viewer/dom.js";
+import { contextOf } from "viewer/dom.js";
 import { ART, COLORS } from "viewer/key.js";
 /** @import {Icon, Point, Shape} from "./types.js" */
 
@@ -53,7 +53,7 @@ export function spriteOf(icon, size) {
   const sprite = document.createElement("canvas");
   sprite.width = size;
   sprite.height = size;
-  paintIcon(penOf(sprite), icon, [size / 2, size / 2], size);
+  paintIcon(contextOf(sprite), icon, [size / 2, size / 2], size);
   sprites.set(icon, [sprite, ...painted.slice(0, 1)]);
   return sprite;
 }

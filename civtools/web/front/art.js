@@ -2,7 +2,7 @@
 
 import { Atlas } from "viewer/atlas.js";
 import { Camera } from "viewer/camera.js";
-import { badge, fromBase64, penOf } from "viewer/dom.js";
+import { badge, fromBase64, contextOf } from "viewer/dom.js";
 import { drawGround } from "viewer/ground.js";
 import { iconElement, unitIcon } from "viewer/icons.js";
 import { ART, COLORS } from "viewer/key.js";
@@ -65,10 +65,10 @@ function paintLand(canvas, [x, y], atlas) {
   const camera = Object.assign(new Camera(), { x: x + 0.5, y: y + 0.5, scale: TILE_SIZE });
   camera.width = camera.height = side;
   canvas.width = canvas.height = Math.round(side * devicePixelRatio);
-  const pen = penOf(canvas);
-  drawGround(pen, atlas, camera, "terrain");
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  const pieces = new Pieces(pen, camera, atlas);
+  const ctx = contextOf(canvas);
+  drawGround(ctx, atlas, camera, "terrain");
+  ctx.scale(devicePixelRatio, devicePixelRatio);
+  const pieces = new Pieces(ctx, camera, atlas);
   pieces.cityRadius = TILE_SIZE * 0.3;
   pieces.drawCities({ withNames: false });
 }

@@ -32,7 +32,7 @@ function actionsFor(display) {
     to: (_, { dataset }) => session.go(() => json(dataset.to)),
     path: (path) => session.go({ name: "record", path }),
     places(places) {
-      map.light(places.split(" ").map((tile) => /** @type {Place} */ (json(`[${tile}]`))));
+      map.highlight(places.split(" ").map((tile) => /** @type {Place} */ (json(`[${tile}]`))));
     },
     step(text, { dataset }) {
       const [step, then] = [json(text), json(dataset.then) ?? null];

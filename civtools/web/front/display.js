@@ -144,7 +144,7 @@ export class Display {
    * @param {PanelView} panel
    * @param {Cause} cause
    */
-  #showMarks({ layer, lit, split, wide }, cause) {
+  #showMarks({ layer, highlighted, split, wide }, cause) {
     const { map } = this;
     if (layer) {
       this.#previousLayer ||= map.layer;
@@ -158,9 +158,9 @@ export class Display {
     // An edit must not move the map away from where it was made.
     const isVisit = cause === "go" || cause === "adjust";
     const isWar = tabOf(this.session.address) === "capitals";
-    const places = [...lit, ...(split?.rebels ?? [])];
+    const places = [...highlighted, ...(split?.rebels ?? [])];
     if (isVisit && !wide) map.bringIntoView(places, isWar && cause === "go");
-    map.lit = lit;
+    map.highlighted = highlighted;
     map.redraw();
   }
 

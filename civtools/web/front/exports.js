@@ -2,7 +2,7 @@
 
 import { Atlas } from "viewer/atlas.js";
 import { Camera, COLUMNS, ROWS } from "viewer/camera.js";
-import { fromBase64, inputById, make, penOf } from "viewer/dom.js";
+import { fromBase64, inputById, make, contextOf } from "viewer/dom.js";
 import { drawGround } from "viewer/ground.js";
 import { Pieces } from "viewer/pieces.js";
 import { fileNameOf } from "page/drafts.js";
@@ -28,8 +28,8 @@ function pictureOf(world) {
   const canvas = make("canvas", { width, height });
   const camera = Object.assign(new Camera(), { width, height, scale: PICTURE_SCALE });
   const atlas = new Atlas(world);
-  drawGround(penOf(canvas), atlas, camera, "owners");
-  const pieces = new Pieces(penOf(canvas), camera, atlas);
+  drawGround(contextOf(canvas), atlas, camera, "owners");
+  const pieces = new Pieces(contextOf(canvas), camera, atlas);
   pieces.drawUnits();
   pieces.drawCities();
   return base64Of(canvas.toDataURL());
@@ -66,12 +66,12 @@ export async function pointsOf(file, [width, height]) {
   const image = await createImageBitmap(file).catch(() => {
     throw new Error(`${file.name} cannot be read as a picture.`);
   });
-  const pen = penOf(make("canvas", { width, height }));
-  pen.imageSmoothingEnabled = false;
-  pen.fillStyle = SEA;
-  pen.fillRect(0, 0, width, height);
-  pen.drawImage(image, 0, 0, width, height);
-  const rgb = pen.getImageData(0, 0, width, height).data.filter((_, index) => index % 4 !== 3);
+  const ctx = contextOf(make("canvas", { width, height }));
+  ctx.imageSmoothingEnabled = false;
+  ctx.fillStyle = SEA;
+  ctx.fillRect(0, 0, width, height);
+  ctx.drawImage(image, 0, 0, width, height);
+  const rgb = ctx.getImageData(0, 0, width, height).data.filter((_, index) => index % 4 !== 3);
   /** @type {[number, number]} */
   const size = [image.width, image.height];
   return { size, points: btoa(Array.from(rgb, (byte) => String.fromCharCode(byte)).join("")) };

@@ -71,7 +71,7 @@ export interface ViewRequest {
 export interface PanelView {
   title: string;
   html: string;
-  lit: Array<Place>;
+  highlighted: Array<Place>;
   layer: string;
   wide: boolean;
   split: Split | null;

@@ -74,7 +74,7 @@ def city_panel(game: OpenGame, slot: int) -> Panel:
         buttons=edit_buttons("city", {"city": slot}),
         **_economy(game, slot),
     )
-    return Panel(city.title, html, lit=[city.position])
+    return Panel(city.title, html, highlighted=[city.position])
 
 
 def _economy(game: OpenGame, slot: int) -> dict[str, object]:

@@ -60,7 +60,7 @@ def capitals_panel(game: OpenGame, city: int | None = None) -> Panel:
     return Panel(
         "Civil war",
         html,
-        lit=[position],
+        highlighted=[position],
         split=split if capital.now.splits else None,
         address={"name": "capitals", "city": capital.city.slot},
     )

@@ -87,7 +87,7 @@ def new_game_panel(catalog: SaveCatalog, address: Address) -> Panel:
     return Panel(
         "New game",
         html,
-        lit=[Position(start.x, start.y) for start in started.starts] if started else [],
+        highlighted=[Position(start.x, start.y) for start in started.starts] if started else [],
         world=world_of(started.after) if started else _empty_world(catalog, _DEFAULTS | plan),
         address=plan,
         picks="at" if plan.get("by_hand") else None,

@@ -20,7 +20,7 @@ T = TypeVar("T")
 class Panel(NamedTuple):
     """A panel's HTML, and what the map shows next to it.
 
-    lit: the tiles to highlight.
+    highlighted: the tiles to highlight.
     layer: the map layer that suits the panel.
     world: a world to show instead of the game's own.
     split: a civil war to mark on the map.
@@ -30,7 +30,7 @@ class Panel(NamedTuple):
 
     title: str
     html: Markup
-    lit: Sequence[Position] = ()
+    highlighted: Sequence[Position] = ()
     layer: str = ""
     world: World | None = None
     wide: bool = False
@@ -43,7 +43,7 @@ class Panel(NamedTuple):
         return {
             "title": printable(self.title),
             "html": self.html,
-            "lit": self.lit,
+            "highlighted": self.highlighted,
             "layer": self.layer,
             "wide": self.wide,
             "split": self.split,

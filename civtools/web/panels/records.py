@@ -68,7 +68,7 @@ def civ_panel(game: OpenGame, slot: int) -> Panel:
         rates={label: _rate_menu(civ, name) for name, label in _RATES.items()},
         buttons=edit_buttons("civ", {"civ": slot}),
     )
-    return Panel(civ.title, html, lit=[city.position for city in cities])
+    return Panel(civ.title, html, highlighted=[city.position for city in cities])
 
 
 def _rate_menu(civ: Civ, name: str) -> tuple[dict[str, Step], int | None]:
@@ -132,7 +132,7 @@ def unit_panel(game: OpenGame, civ: int, slot: int) -> Panel:
         city=game.save.cities.at(unit.position),
         units=units_at(game.save, unit.position),
     )
-    return Panel(f"{unit.civ.possessive} {unit.title}", html, lit=[unit.position])
+    return Panel(f"{unit.civ.possessive} {unit.title}", html, highlighted=[unit.position])
 
 
 def _move_names(unit: Unit) -> dict[int, str]:
@@ -173,4 +173,4 @@ def tile_panel(game: OpenGame, at: str) -> Panel:
         city=save.cities.at(position),
         units=units_at(save, position),
     )
-    return Panel(f"Tile {position}", html, lit=[position])
+    return Panel(f"Tile {position}", html, highlighted=[position])

@@ -88,8 +88,8 @@ def table_panel(
         page=shown,
         bulk_fields=list(_bulk_fields(game.root, kind, selected)) if selected else [],
     )
-    lit = [row.position for row in selected if row.position and row.position.on_map]
-    return Panel("Tables", html, lit, wide=True, address=here)
+    highlighted = [row.position for row in selected if row.position and row.position.on_map]
+    return Panel("Tables", html, highlighted, wide=True, address=here)
 
 
 def _columns(kind: str) -> list[Column]:
@@ -174,4 +174,4 @@ def region_panel(game: OpenGame, first: str, last: str) -> Panel:
             paths = [row.path for row in rows]
             groups.append((kind, count, paths, _bulk_fields(game.root, kind, rows)))
     html = render("region.html", first=first, last=last, size=(width, height), groups=groups)
-    return Panel(f"A region of {width} by {height} tiles", html, lit=tiles)
+    return Panel(f"A region of {width} by {height} tiles", html, highlighted=tiles)

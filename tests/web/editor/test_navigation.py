@@ -5,7 +5,7 @@ import io
 from PIL import Image
 
 import civtools
-from tests.browsing import camera, lit, needs_browser
+from tests.browsing import camera, highlighted, needs_browser
 
 pytestmark = needs_browser
 
@@ -110,7 +110,7 @@ def test_the_eyedropper_the_eraser_and_the_fog_brush(opened, demo):
 def test_a_documents_spans_link_to_records_and_highlight_places(opened):
     site = opened.panel.locator("td [data-places]").first
     site.press("Enter")
-    assert lit(opened.page) == [site.get_attribute("data-places")]
+    assert highlighted(opened.page) == [site.get_attribute("data-places")]
     opened.press("Game")
     greeks = opened.panel.get_by_role("button", name="Greeks", exact=True)
     assert greeks.locator(".badge").count() == 1
