@@ -9,7 +9,7 @@ from civtools.analysis.inspect.rows import game_row
 from civtools.analysis.listing import is_same_game
 from civtools.common.errors import CivError
 from civtools.common.wording import printable
-from civtools.editing.new.picture import terrain_of_points
+from civtools.editing.new.picture import classify_points
 from civtools.editing.samples import demo
 from civtools.maps.viewer.world import world_of
 from civtools.rules.economy.economy import will_riot
@@ -103,7 +103,10 @@ class EditorApi:
 
     def _picture(self, request: protocol.PictureRequest) -> protocol.PictureReply:
         width, height = request["size"]
-        terrain, remarks = terrain_of_points((width, height), base64.b64decode(request["points"]))
+        groups, tiles, remarks = classify_points(
+            (width, height), base64.b64decode(request["points"])
+        )
+        terrain = bytes(groups[index].terrain for index in tiles)
         return {"terrain": encode(terrain), "remarks": remarks}
 
     def _export(self, request: protocol.ExportRequest) -> protocol.FileReply:
