@@ -78,7 +78,12 @@ def _add_luxury(city: City, amount: int) -> Cure | None:
 
 
 def entertainer_cure(original: City) -> Cure | None:
-    """Return the cure that adds entertainers, or None if no number of them is enough."""
+    """Return the cure that adds entertainers, or None if no number of them is enough.
+
+    An AI city has no such cure, because the AI reassigns its citizens during disorder.
+    """
+    if original.owner != original.save.game.human:
+        return None
     found = fewest_entertainers(original)
     if found is None:
         return None
