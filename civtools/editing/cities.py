@@ -1,6 +1,6 @@
 """City edits: founding, moving, resizing, transferring, renaming, removing and production."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from civtools.common.errors import CivError, MissingMapError, OutOfRangeError, damage_errors
 from civtools.editing.tiles import require_land, reveal_city, show_change
@@ -18,7 +18,7 @@ from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.ids import Building, Domain, UnitId, Wonder
 from civtools.model.names import Names
 from civtools.model.prices import CENTRE
-from civtools.model.save import City, Civ, SaveData, Tile
+from civtools.model.save import City, Civ, SaveData, Tile, Unit
 from civtools.rules import founding, stacks
 from civtools.rules.cities import (
     central_city,
@@ -48,16 +48,19 @@ def move_palace(city: City) -> None:
     make_capital(city)
 
 
-def unpack_defenders(city: City) -> None:
-    """Turn a city's packed defenders into units.
+def unpack_defenders(city: City, indexes: Sequence[int] = (0, 1)) -> list[Unit]:
+    """Turn the packed defenders at some `indexes` of a city's `garrison` into units.
 
     Only the human player's cities store packed defenders, so an AI owner would lose them.
     """
-    if city.packed_defenders:
-        owner = city.save.civs[city.owner]
-        require_room(owner, len(city.packed_defenders))
-        unpack_garrison(Simulation(city.save), city)
-        restack(owner, city.position)
+    packed = [index for index in indexes if city.garrison[index] != tables.NO_GARRISON]
+    if not packed:
+        return []
+    owner = city.save.civs[city.owner]
+    require_room(owner, len(packed))
+    unpacked = unpack_garrison(Simulation(city.save), city, packed)
+    restack(owner, city.position)
+    return unpacked
 
 
 def require_safe_library_owner(owner: int) -> None:

@@ -191,7 +191,7 @@ def move_unit(session: Session, civ: CivName, unit: UnitSlot, place: TilePlace) 
     """Move a unit, with any cargo."""
     moved = session.unit(civ, unit)
     origin = moved.position
-    units.move_unit(moved, session.tile(place))
+    session.remark(units.move_unit(moved, session.tile(place)))
     session.mark_requested("civs", moved.civ.slot, "units", moved.slot)
     return f"Moved the {moved.civ.possessive} {moved.title} from {origin} to {moved.position}."
 
@@ -201,7 +201,7 @@ def remove_unit(session: Session, civ: CivName, unit: UnitSlot) -> str:
     """Remove a unit, and any cargo left without a ship."""
     removed = session.unit(civ, unit)
     summary = f"Removed the {removed.civ.possessive} {removed.title} at {removed.position}."
-    units.remove_unit(removed)
+    session.remark(units.remove_unit(removed))
     session.mark_requested("civs", removed.civ.slot, "units", removed.slot)
     return summary
 

@@ -18,7 +18,7 @@ from civtools.save import Save
 
 
 def describe_losses(before: Save, after: Save) -> list[str]:
-    """Return remarks on the removed civs, cities, Palaces, wonders and huts, in that order."""
+    """Return remarks on the removed civs, cities, Palaces, wonders, advances and huts."""
     identity = Identity(before, after)
     return [
         *_lost_civs(identity),
@@ -26,6 +26,7 @@ def describe_losses(before: Save, after: Save) -> list[str]:
         *_lost_palaces(identity),
         *_lost_wonders(before, after),
         *_library_notes(before, after),
+        *_lost_advances(identity),
         *_lost_huts(before, after),
     ]
 
@@ -92,6 +93,16 @@ def _library_notes(before: Save, after: Save) -> Iterator[str]:
             "The Great Library is now unbuilt, so it can be built again. It is not marked as "
             "destroyed, because that corrupts the game while nobody knows University."
         )
+
+
+def _lost_advances(identity: Identity) -> Iterator[str]:
+    for was, now in zip(identity.old.civs, identity.new.civs, strict=True):
+        if not (now.in_play and identity.is_same_civ(now.slot)):
+            continue
+        gone = [tables.ADVANCES[each] for each in was.advances if not now.knows(each)]
+        # The user has named a single advance, but may not expect others to go with it.
+        if len(gone) > 1:
+            yield f"The {now.title} lost {pluralize(len(gone), 'advance')}: {join_some(gone)}."
 
 
 def _lost_huts(before: Save, after: Save) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from civtools.common.errors import CivError
-from civtools.common.wording import join_and
+from civtools.common.wording import join_and, join_counts
 from civtools.editing.tiles import reveal_around
 from civtools.model import tables
 from civtools.model.geometry import Position
@@ -126,19 +126,23 @@ def add_unit(civ: Civ, type_id: int, tile: Tile) -> Unit:
     return place_new_unit(civ, type_id, tile)
 
 
-def remove_unit(unit: Unit) -> None:
-    """Remove a unit, and any cargo that is left without a ship."""
-    for each in (*_cargo_of(unit), unit):
+def remove_unit(unit: Unit) -> list[str]:
+    """Remove a unit, and any cargo that is left without a ship. Return remarks."""
+    cargo = _cargo_of(unit)
+    remarks = [f"Removed the {unit.title}'s cargo: {_counts(cargo)}."] if cargo else []
+    for each in (*cargo, unit):
         delete_unit(each)
+    return remarks
 
 
-def move_unit(unit: Unit, tile: Tile) -> None:
-    """Move a unit to a valid tile. A ship takes its cargo with it."""
+def move_unit(unit: Unit, tile: Tile) -> list[str]:
+    """Move a unit to a valid tile. A ship takes its cargo or passengers along. Return remarks."""
     origin = unit.position
     if tile.position == origin:
-        return
+        return []
     _require_valid_tile(unit.civ, unit.type, tile)
-    for each in (*_cargo_of(unit), unit):
+    passengers, remarks = _board_in_port(unit)
+    for each in (*_cargo_of(unit), *passengers, unit):
         each.x, each.y = tile.position
         each.goto_x = tables.NO_ORDER
     unit.fortifying = unit.fortified = False
@@ -146,6 +150,34 @@ def move_unit(unit: Unit, tile: Tile) -> None:
     restack(unit.civ, origin)
     restack(unit.civ, tile.position)
     reveal_around(tile, unit.civ)
+    return remarks
+
+
+def _board_in_port(ship: Unit) -> tuple[list[Unit], list[str]]:
+    """Return the land units that leave a city with a ship, and remarks on who goes and stays.
+
+    A save does not record who is aboard in port. Passengers are on sentry duty.
+    """
+    city = ship.save.cities.at(ship.position)
+    room = _capacity([ship], Domain.LAND) if city and ship.has_known_type else 0
+    if city is None or room <= 0:
+        return [], []
+    present = [
+        unit
+        for unit in ship.civ.units.at(ship.position)
+        if unit.has_known_type and unit.moves_on(Domain.LAND)
+    ]
+    passengers = [unit for unit in present if unit.sentry][:room]
+    staying = [unit for unit in present if not unit.fortified and unit not in passengers]
+    remarks = [f"The {ship.title} took {_counts(passengers)} aboard."] if passengers else []
+    if staying:
+        reason = "it is full" if len(passengers) == room else "only units on sentry duty board"
+        remarks.append(f"The {ship.title} left {_counts(staying)} in {city.title}: {reason}.")
+    return passengers, remarks
+
+
+def _counts(units: list[Unit]) -> str:
+    return join_counts(unit.title for unit in units)
 
 
 def reset_fuel_and_orders(unit: Unit) -> None:

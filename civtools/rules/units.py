@@ -1,6 +1,6 @@
 """Creating and removing units."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from civformats.sve import UNIT_TYPES
 from civtools.common.errors import OutOfRangeError
@@ -111,10 +111,13 @@ def remove_all(
     return removed
 
 
-def unpack_garrison(simulation: Simulation, city: City) -> list[Unit]:
+def unpack_garrison(
+    simulation: Simulation, city: City, indexes: Sequence[int] = (0, 1)
+) -> list[Unit]:
     """Convert the defenders that are stored in a city's record back into units."""
     unpacked = []
-    for index, packed in enumerate(city.garrison):
+    for index in indexes:
+        packed = city.garrison[index]
         if packed == tables.NO_GARRISON:
             continue
         owner = simulation.save.civs[city.owner]

@@ -40,6 +40,7 @@ def test_exploring_for_every_civ_leaves_the_huts_alone(demo, value):
         ("Athens.owner=Romans", "Athens lost its Palace. The Greeks' capital is now"),
         ("Athens.buildings=Temple", "Athens lost its Palace. The Greeks have no Palace now."),
         ("Ur.buildings.Palace=true", "Babylon lost its Palace."),
+        ("Greeks.advances=Alphabet", "The Greeks lost 15 advances: "),
         (lambda save: civtools.remove_city(save, "Athens"), "Removed 1 city: Athens. The Pal"),
         (
             lambda save: civtools.remove_city(save, "Rhodes"),

@@ -183,7 +183,7 @@ class PackedDefender(NamedTuple):
     veteran: bool
     position: Position
     slot: None = None
-    fortified: bool = False
+    fortified: bool = True
 
     @property
     def title(self) -> str:

@@ -1,17 +1,60 @@
-"""Applying `units.*` edits to the defenders that the game packs into the player's cities."""
+"""Editing the defenders that the game packs into the player's cities as if they were units."""
 
 from collections.abc import Sequence
 
 from civtools.common.errors import UnknownNameError
 from civtools.common.name_match import as_flag, as_integer, normalize_name
 from civtools.common.path_syntax import ALL
+from civtools.editing.cities import unpack_defenders
 from civtools.editing.patch.edits import Edit
 from civtools.editing.session import Session
 from civtools.model import tables
+from civtools.model.lookup import place_of
 from civtools.model.names import number_of
+from civtools.model.paths.nodes import Node
 from civtools.model.paths.tree import Root
-from civtools.model.save import City
+from civtools.model.save import City, Unit
 from civtools.save import Save
+
+_PACKED_FIELDS = ("veteran", "type")
+
+
+def is_field_of_defender(steps: Sequence[str]) -> bool:
+    """Return whether a path ends in `garrison.INDEX.FIELD`."""
+    match steps:
+        case [*_, table, index, _field]:
+            return normalize_name(table) == "garrison" and as_integer(index) is not None
+    return False
+
+
+def set_defender(session: Session, node: Node, field: str, edit: Edit) -> Unit | None:
+    """Set the type or veteran status of the defender at a `garrison` node.
+
+    Only a unit has other fields, so for those, unpack it and return the unit to be edited.
+    """
+    save, field = session.save, normalize_name(field)
+    city, index = save.cities[node.parent.parent.key], int(node.key)
+    if city.garrison[index] == tables.NO_GARRISON:
+        raise UnknownNameError(f"{city.title} has no packed defender {index}")
+    session.watch_counters()
+    session.mark_requested(*node.address)
+    if edit.operator == "=" and field in _PACKED_FIELDS:
+        city.garrison[index] = _edited_defender(save, city.garrison[index], field, edit.value)
+    elif not _is_implied(save, city, field, edit.value):
+        return unpack_defenders(city, [index])[0]
+    return None
+
+
+def _is_implied(save: Save, city: City, field: str, value: object) -> bool:
+    """Return whether a field has a value for every packed defender of a city."""
+    match field:
+        case "fortified":
+            return bool(as_flag(value))
+        case "home":
+            return number_of(save, "city_or_none", value) == city.slot
+        case "position":
+            return place_of(save, str(value)) == city.position
+    return False
 
 
 def set_packed(session: Session, steps: Sequence[str], edit: Edit) -> bool:
@@ -29,7 +72,7 @@ def set_packed(session: Session, steps: Sequence[str], edit: Edit) -> bool:
     if not places:
         return False
     field = normalize_name(last_step)
-    if field not in ("veteran", "type") or edit.operator != "=":
+    if field not in _PACKED_FIELDS or edit.operator != "=":
         session.remark(
             ["Packed defenders were not changed: they have only a type and veteran status."]
         )

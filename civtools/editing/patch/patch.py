@@ -19,7 +19,7 @@ from civtools.editing.patch.edits import (
     is_link_list,
     link_list,
 )
-from civtools.editing.patch.packed import set_packed
+from civtools.editing.patch.packed import is_field_of_defender, set_defender, set_packed
 from civtools.editing.patch.side_effects import set_number
 from civtools.editing.rates import require_rates_fit, set_luxury_rate
 from civtools.editing.session import Edited, Session, validate_name
@@ -199,9 +199,18 @@ class _Patcher:
             if _ends_with(steps, "units", "new") and edit.operator == "=":
                 for unit_table in self._select(steps[:-1]):
                     self._add_unit(int(unit_table.parent.key), str(edit.value))
+            elif is_field_of_defender(steps) and not self.raw:
+                self._set_defenders(steps, edit)
             else:
                 self._set_matches(steps, edit)
             self.session.adjust_counters()
+
+    def _set_defenders(self, steps: tuple[str, ...], edit: Edit) -> None:
+        for node in self._select(steps[:-1]):
+            if unit := set_defender(self.session, node, steps[-1], edit):
+                self._set_matches(
+                    ("civs", str(unit.civ.slot), "units", str(unit.slot), steps[-1]), edit
+                )
 
     def _set_matches(self, steps: tuple[str, ...], edit: Edit) -> None:
         has_set_packed = False
@@ -366,7 +375,7 @@ class _Patcher:
             unit.y = place.y
         else:
             self.session.watch_counters()
-            units.move_unit(unit, self.save.tiles[place])
+            self.session.remark(units.move_unit(unit, self.save.tiles[place]))
 
     def _move_city(self, city: City, place: Position) -> None:
         if self.raw:

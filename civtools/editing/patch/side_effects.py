@@ -97,7 +97,7 @@ def _change(session: Session, node: NumberNode, number: int) -> None:
             node.write(number)
         case ("civs", int(civ), "units", int(slot), "type"):
             session.watch_counters()
-            _set_unit_type(save.civs[civ].units[slot], number)
+            _set_unit_type(session, save.civs[civ].units[slot], number)
         case ("cities", int(slot), "size"):
             session.watch_counters()
             cities.resize_city(save.cities[slot], number)
@@ -158,9 +158,9 @@ def _stop_building(session: Session, builders: Iterable[City], production: int) 
         session.remark(cities.stop_building(busy, production))
 
 
-def _set_unit_type(unit: Unit, type_id: int) -> None:
+def _set_unit_type(session: Session, unit: Unit, type_id: int) -> None:
     if type_id == tables.NONE:
-        units.remove_unit(unit)
+        session.remark(units.remove_unit(unit))
     else:
         units.change_type(unit, type_id)
 

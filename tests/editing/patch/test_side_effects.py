@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import civtools
-from civtools import CivError, check, patch
+from civtools import CivError, check, get, patch
 from civtools.model import tables
 from civtools.model.geometry import CITY_AREA
 from tests.editing.patch.test_patch import edited
@@ -266,3 +266,40 @@ def test_the_workers_do_not_depend_on_earlier_sizes(sizes):
 def test_a_size_that_the_game_cannot_hold_is_refused(demo):
     with pytest.raises(civtools.CivError, match=r"1\.\.62"):
         patch(demo, ["Rome.size=63"])
+
+
+def test_a_ship_leaves_port_with_the_units_on_sentry_duty(demo):
+    port = demo.cities["Ostia"].position
+    sea = next(tile.position for tile in demo.tiles if tile.is_ocean)
+    new = [f"human.units.new={kind}@{port}" for kind in ("Trireme", "Knights", "Diplomat")]
+    save = patch(demo, [*new, "human.units.Knights.sentry=true"]).after
+    result = patch(save, [f"human.units.Trireme.position={sea}"])
+    assert sorted(unit.title for unit in result.after.human.units.at(sea)) == ["Knights", "Trireme"]
+    assert result.remarks == [
+        "The Trireme took 1 Knights aboard.",
+        "The Trireme left 1 Diplomat in Ostia: only units on sentry duty board.",
+    ]
+    assert check(result.after).ok
+    sunk = patch(result.after, ["human.units.Trireme.type=none"])
+    assert sunk.remarks == ["Removed the Trireme's cargo: 1 Knights."]
+
+
+def test_a_packed_defender_stays_packed_for_its_type_and_veteran_status(demo):
+    demo.cities["Rome"].garrison = ["Phalanx", "Militia"]
+    after = edited(demo, "Rome.garrison.1.veteran=true", "Rome.garrison.1.type=Legion")
+    assert get(after, "Rome.garrison") == ["Phalanx", "veteran Legion"]
+
+
+def test_a_packed_defender_becomes_a_unit_when_it_is_moved(demo):
+    demo.cities["Rome"].garrison = ["Phalanx", "veteran Militia"]
+    after = edited(demo, "Rome.garrison.1.position=19,19")
+    (unit,) = after.human.units.at((19, 19))
+    assert unit.title == "Militia"
+    assert unit.veteran
+    assert get(after, "Rome.garrison") == ["Phalanx", "none"]
+    assert check(after).ok
+
+
+def test_an_empty_place_in_the_garrison_has_no_fields(demo):
+    with pytest.raises(CivError, match="Rome has no packed defender 0"):
+        edited(demo, "Rome.garrison.0.veteran=true")
