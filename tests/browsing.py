@@ -76,7 +76,17 @@ class Editor:
     def wait(self):
         self.page.locator('body[aria-busy="false"]').wait_for(timeout=60_000)
 
+    def settle(self):
+        """Wait for the slow parts of the panel too."""
+        self.page.locator("[data-pending]").first.wait_for(state="detached")
+        self.wait()
+
+    def move_away(self):
+        """Move the pointer, so that the next click is not the second of a double click."""
+        self.page.mouse.move(0, 0)
+
     def press(self, name, exact=True):
+        self.move_away()
         self.page.get_by_role("button", name=name, exact=exact).first.click()
         self.wait()
 
@@ -115,6 +125,7 @@ class Editor:
     def set(self, label, value):
         control = self.page.get_by_label(label, exact=True).locator("visible=true").first
         if isinstance(value, bool):
+            self.move_away()
             control.click()
         elif control.evaluate("element => element.tagName") == "SELECT":
             control.select_option(label=value)
@@ -127,10 +138,12 @@ class Editor:
         self.panel.locator("summary", has_text=title).first.click()
 
     def click_tile(self, x, y):
+        self.move_away()
         self.page.mouse.click(*spot(self.page, x, y))
         self.wait()
 
     def drag(self, start, end):
+        self.move_away()
         self.page.mouse.move(*spot(self.page, *start))
         self.page.mouse.down()
         self.page.mouse.move(*spot(self.page, *end), steps=3)

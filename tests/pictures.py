@@ -58,7 +58,7 @@ def capture_editor(editor):
 def capture_checks(editor):
     open_save(editor, "DAMAGED.SVE")
     editor.press("Check")
-    editor.set("An earlier save", "CIVIL0.SVE")
+    editor.set("An earlier save", "CIVIL0.SVE: Romans, 400 BC")
     screenshot(editor, "repair")
     open_save(editor, "ENTRY.SVE")
     editor.press("Check")

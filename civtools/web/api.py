@@ -2,21 +2,19 @@
 
 import base64
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
 from civtools.analysis.inspect.rows import game_row
-from civtools.analysis.listing import is_same_game
 from civtools.common.errors import CivError
 from civtools.common.wording import printable
 from civtools.editing.new.picture import classify_points
 from civtools.editing.samples import demo
 from civtools.maps.viewer.world import world_of
 from civtools.rules.economy.economy import will_riot
-from civtools.save import Save, load_quietly
-from civtools.storage.discovery import locate
+from civtools.save import Save
 from civtools.storage.dosbox import dosbox_hints
-from civtools.storage.pair import read_pair
 from civtools.web import protocol, saving
 from civtools.web.catalog import NEW_GAME, SaveCatalog, title_of
 from civtools.web.open_game import OpenGame
@@ -60,13 +58,13 @@ class EditorApi:
 
     def _drop(self, request: protocol.DropRequest) -> protocol.AddedReply:
         files = {name: base64.b64decode(data) for name, data in request["files"].items()}
-        return {"files": self._catalog.add(files)}
+        return {"files": self._catalog.add(files, request.get("time"))}
 
     def _sample(self, _: protocol.SampleRequest) -> protocol.AddedReply:
         return {"files": self._catalog.add(saving.pair_files(demo(), "DEMO.SVE"))}
 
     def _open(self, request: protocol.OpenRequest) -> protocol.OpenReply:
-        return self._opened(request["file"], load_quietly(self._catalog.path(request["file"])))
+        return self._opened(request["file"], self._catalog.load(request["file"]))
 
     def _restore(self, request: protocol.RestoreRequest) -> protocol.RestoreReply:
         base = self._edited_saves.add(decode_pair(request["pair"]))
@@ -115,32 +113,39 @@ class EditorApi:
 
     def _save(self, request: protocol.SaveRequest) -> protocol.SaveReply:
         written = saving.write(self._game(request["game"]), request["to"])
+        self._catalog.invalidate()
         key = self._catalog.key_of(written.files[0])
+        assert key is not None
         text = f"Saved as {title_of(key)}."
         if written.backups:
             text += f" The previous version is backed up as {written.backups[0].name}."
         return {"file": key, "text": " ".join([text, *written.warnings, *dosbox_hints(written)])}
 
     def _poll(self, request: protocol.PollRequest) -> protocol.PollReply:
-        stamps = self._catalog.stamps()
-        reply: protocol.PollReply = {"stamps": stamps, "stale": False, "is_same_game": True}
-        reference = request.get("game")
-        if not reference or not reference["file"].startswith("./"):
-            return reply
-        if title_of(reference["file"]) not in stamps:
-            return reply
-        game = self._game(reference)
-        file = self._catalog.path(game.file)
-        if not game.is_stored_in(read_pair(locate(file))):
-            reply["stale"] = True
-            reply["is_same_game"] = is_same_game(game.stored, load_quietly(file))
-        return reply
+        overwrite = None
+        if reference := request.get("game"):
+            # A problem with the open game's folder must not hide the news about other saves.
+            with suppress(CivError):
+                overwrite = saving.overwrite_of(self._game(reference))
+        return {"stamps": self._catalog.stamps(), "overwrite": overwrite}
 
     def _rebase(self, request: protocol.RebaseRequest) -> protocol.RebaseReply:
-        later = load_quietly(self._catalog.path(request["file"]))
-        steps, skipped = rebase(self._game(request["game"]), later)
+        later = self._catalog.load(request["file"])
         opened = self._opened(request["file"], later)
-        return {**opened, "steps": steps, "skipped": list(map(printable, skipped))}
+        if request.get("base", opened["base"]) != opened["base"]:
+            cause = f"{title_of(request['file'])} has just been saved again. Check the new preview"
+            raise CivError(cause, "changed")
+        rebased = rebase(self._game(request["game"]), later)
+        steps = [each.step for each in rebased.applied]
+        return {
+            **opened,
+            "steps": steps,
+            "skipped": [printable(str(each)) for each in rebased.skipped],
+        }
+
+    def _describe(self, request: protocol.DescribeRequest) -> protocol.DescribeReply:
+        reference = request["game"]
+        return {"text": printable(self._game(reference).applied_step(len(reference["steps"])).text)}
 
     def _pack(self, request: protocol.PackRequest) -> protocol.FileReply:
         game = self._game(request["game"])

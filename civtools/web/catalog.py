@@ -3,23 +3,24 @@
 import os
 from contextlib import suppress
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from civtools.common.errors import CivError
-from civtools.common.files import os_errors
+from civtools.model.calendar import year_text
+from civtools.save import Save, load_quietly
 from civtools.storage.discovery import (
     find_saves,
     holds_saves,
     locate,
-    no_saves_in,
     pair_to_write,
     zip_around,
 )
-from civtools.storage.names import is_backup, possible_partners, suffix_of
-from civtools.storage.pair import SaveFiles
+from civtools.storage.names import backups_among, is_backup, suffix_of
+from civtools.storage.pair import Contents, SaveFiles
 from civtools.storage.places import Folder
 from civtools.storage.zip_index import archive_at
+from civtools.web.drops import Drops, safe_path
 
 NEW_GAME = "new/New game"
 _DROPPED = "dropped"
@@ -55,7 +56,7 @@ class SaveCatalog:
     """
 
     def __init__(self, place: Path | None, scratch: Path) -> None:
-        self._scratch = scratch
+        self.drops = Drops(scratch)
         self._allowed_paths = _allowed_paths(place)
         # The folder or zip that names are relative to, and the save if the place is just one save.
         self._root = place
@@ -65,20 +66,47 @@ class SaveCatalog:
             self._root = self._only_save.parent
         self._listed = _Listing(None, {})
         self._is_listing_checked = False
+        # The civ and year of the saves in the place, by name and stamp.
+        self._summaries: dict[tuple[str, str], str] = {}
 
     def files(self) -> dict[str, Path]:
-        """Return the saves by key. A link that points outside the place is skipped."""
-        files = dict(self._listing().saves)
-        for file in find_saves(self._scratch):
-            files[f"{_DROPPED}/{file.relative_to(self._scratch).as_posix()}"] = file
-        return files
+        """Return the saves by key, starting with the last dropped. Links to outside are skipped."""
+        dropped = {self._dropped_key(file): file for file in self.drops.saves()}
+        return dropped | self._listing().saves
 
-    def names(self) -> dict[str, str]:
-        """Return the names of the saves and backups by key, for a list to choose from."""
-        names = {"": "Choose a save"}
-        for key in (*self.files(), *self.backups()):
-            names[key] = title_of(key) + (" (dropped)" if is_dropped(key) else "")
-        return names
+    def _dropped_key(self, file: Path) -> str:
+        return f"{_DROPPED}/{file.relative_to(self.drops.root).as_posix()}"
+
+    def labels(self) -> dict[str, str]:
+        """Return the name, civ and year of each save and backup by key, to choose from."""
+        stamps = self.stamps()
+        labels = {"": "Choose a save"}
+        for key, file in self.files().items():
+            name = title_of(key)
+            if is_dropped(key):
+                note = "older copy" if self.is_older_copy(key) else "added"
+                labels[key] = f"{name} ({note}): {_summary_of_file(file)}"
+                continue
+            version = name, stamps.get(name, "")
+            if version not in self._summaries:
+                self._summaries[version] = _summary_of_file(file)
+            labels[key] = f"{name}: {self._summaries[version]}"
+        return labels | {key: f"{title_of(key)} (backup)" for key in self.backups()}
+
+    def is_older_copy(self, key: str) -> bool:
+        """Return whether the file, zip or folder of a dropped save has been dropped again since."""
+        if not is_dropped(key):
+            return False
+        file = self.drops.root / key.removeprefix(f"{_DROPPED}/")
+        return self.drops.newest_copy(file) != file
+
+    def load(self, key: str) -> Save:
+        """Load the save or backup with a key. An error's cause names the file."""
+        file = self.path(key)
+        try:
+            return load_quietly(file)
+        except CivError as error:
+            raise CivError(f"{title_of(key)} cannot be read: {error.cause}", error.code) from None
 
     def invalidate(self) -> None:
         """Make the next call scan the place again. Until then, all calls share one scan."""
@@ -149,30 +177,47 @@ class SaveCatalog:
 
     def path(self, key: str) -> Path:
         """Return the path of the save or backup with a key."""
-        files = self.backups() if _is_backup_key(key) else self.files()
+        files = self.backups() if is_backup_key(key) else self.files()
         if key not in files:
             raise CivError(f"{title_of(key)} no longer exists", "no-such-file")
         return files[key]
 
     def location(self, key: str) -> Path | None:
-        """Return where a key's file is, or where it was before it was renamed or deleted."""
+        """Return where the game with a key is saved by default.
+
+        That is its own file, even if that has been renamed or deleted. For a backup it is the
+        original, and for a dropped save its place in the newest copy of what it came in.
+        """
         if key == NEW_GAME:
             # It has no file yet, and is saved to one of the place's slots.
             key = "./CIVIL0.SVE"
         with suppress(CivError):
-            return self.path(key)
+            file = self.path(key)
+            if is_backup_key(key):
+                return self._original_of(file)
+            return self.drops.newest_copy(file) if is_dropped(key) else file
         if self._root is None or not key.startswith("./"):
             return None
-        file = self._root / _safe_path(title_of(key))
+        file = self._root / safe_path(title_of(key))
         with suppress(CivError):
             if holds_saves(file.parent) and self.is_inside(pair_to_write(file)):
                 return file
         return None
 
-    def key_of(self, file: Path) -> str:
-        """Return the key of a save in the catalog."""
-        self.invalidate()
-        return next(key for key, each in self.files().items() if each == file)
+    def _original_of(self, backup: Path) -> Path:
+        """Return the save that a backup was made from. A zip's backups are next to the zip."""
+        (name,) = backups_among([backup.name])
+        for file in self._listing().saves.values():
+            if name.original.casefold().endswith(file.name.casefold()):
+                with suppress(CivError):
+                    pair = locate(file)
+                    if pair.place.home == backup.parent and name in pair.place.backups_of(pair.sve):
+                        return pair.path
+        return backup.with_name(name.original)
+
+    def key_of(self, file: Path) -> str | None:
+        """Return the key of a save, or None if it is not in the catalog."""
+        return next((key for key, each in self.files().items() if each == file), None)
 
     def stamps(self) -> dict[str, str]:
         """Return a stamp for each save in the place, which changes when the save is written."""
@@ -190,38 +235,27 @@ class SaveCatalog:
                         stamps[title_of(key)] = str(archives(archive).checksum(member))
         return stamps
 
-    def add(self, files: dict[str, bytes]) -> list[str]:
-        """Store dropped files in a folder of their own, and return the keys of their saves.
+    def add(self, files: dict[str, bytes], number: int | None = None) -> list[str]:
+        """Store dropped files, and return the keys of their saves."""
+        return [self._dropped_key(file) for file in self.drops.add(files, number)]
 
-        An SVE or MAP whose other half was dropped alone earlier goes into that folder instead.
-        """
-        folder = self._folder_with_partner(files)
-        with os_errors(self._scratch, "store the dropped files"):
-            if folder is None:
-                folder = self._scratch / str(len(os.listdir(self._scratch)) + 1)
-                folder.mkdir()
-            for name, data in files.items():
-                target = folder / _safe_path(name)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                with target.open("xb") as file:
-                    file.write(data)
-        keys = [key for key, file in self.files().items() if file.is_relative_to(folder)]
-        if not keys:
-            raise _nothing_to_open(folder)
-        return keys
 
-    def _folder_with_partner(self, files: dict[str, bytes]) -> Path | None:
-        """Return the latest drop that consists only of the other half of a single file."""
-        name = next(iter(files), "")
-        if len(files) != 1 or not suffix_of(name) or "/" in name:
-            return None
-        partners = [partner.casefold() for partner in possible_partners(name)]
-        for number in sorted(map(int, os.listdir(self._scratch)), reverse=True):
-            folder = self._scratch / str(number)
-            held = os.listdir(folder)
-            if len(held) == 1 and held[0].casefold() in partners:
-                return folder
-        return None
+def summary_of(contents: Contents) -> str:
+    """Return the player's civ and the year of a save, or what else its files contain."""
+    if contents.sve is None:
+        return "free" if contents.map is None else "only a MAP"
+    try:
+        save = Save.from_bytes(contents.sve)
+    except CivError:
+        return "unreadable"
+    return f"{save.civs.title_of(save.game.human)}, {year_text(save.game.year)}"
+
+
+def _summary_of_file(file: Path) -> str:
+    try:
+        return summary_of(pair_to_write(file).contents())
+    except CivError:
+        return "unreadable"
 
 
 def _scan(root: Path) -> _FolderState:
@@ -252,14 +286,6 @@ def _note_other_file(state: _FolderState, file: str) -> None:
         state.others[file] = (status.st_size, status.st_mtime_ns)
 
 
-def _nothing_to_open(folder: Path) -> CivError:
-    cause = "no save was found in those files. Drop an SVE with its MAP, a zip or a js-dos bundle"
-    for file in folder.iterdir():
-        if file.is_file() and holds_saves(file):
-            cause = f"{file.name}: {no_saves_in(file).cause}"
-    return CivError(cause, "no-such-file")
-
-
 def _is_plain_backup(file: Path) -> bool:
     """Return whether a file is a backup's SVE, and neither it nor its MAP is a link."""
     if not is_backup(file.name) or suffix_of(file.name) != "sve":
@@ -270,12 +296,7 @@ def _is_plain_backup(file: Path) -> bool:
     return False
 
 
-def has_own_file(key: str) -> bool:
-    """Return whether a game can be saved to its source file. A backup or a new game cannot."""
-    return key != NEW_GAME and not _is_backup_key(key)
-
-
-def _is_backup_key(key: str) -> bool:
+def is_backup_key(key: str) -> bool:
     """Return whether a key refers to a backup."""
     return key.startswith(_BACKUP)
 
@@ -307,12 +328,3 @@ def _allowed_paths(place: Path | None) -> list[Path]:
 
 def _files_on_disk(pair: SaveFiles) -> list[Path]:
     return [pair.place.on_disk(pair.sve), pair.place.on_disk(pair.map)]
-
-
-def _safe_path(name: str) -> Path:
-    """Return a dropped file's name as a relative path that cannot escape its folder."""
-    path = Path()
-    for part in PurePosixPath(name).parts:
-        if part.strip("./"):
-            path /= part.replace("\\", "_").replace(":", "_")
-    return path

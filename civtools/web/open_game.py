@@ -1,6 +1,6 @@
 """The game that a request is about."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
@@ -10,11 +10,12 @@ from civtools.common.errors import CivError
 from civtools.editing.patch.patch import patch
 from civtools.model.paths.tree import Root
 from civtools.save import Save
-from civtools.storage.pair import Contents
+from civtools.storage.pair import Contents, Origin, SaveFiles
+from civtools.storage.places import Folder
 from civtools.validation.verify import is_damaged
 from civtools.web.catalog import SaveCatalog, title_of
-from civtools.web.protocol import GameRef, Step
-from civtools.web.steps import Command, EditedSave, EditedSaves
+from civtools.web.protocol import GameRef
+from civtools.web.steps import AppliedStep, Command, EditedSave, EditedSaves
 
 T = TypeVar("T")
 
@@ -35,7 +36,7 @@ class OpenGame:
         self._steps = list(reference["steps"])
         self._saved_steps = list(reference["saved"])
         self.edited = edited_saves.after(self._base, self._steps)
-        self.save = self.edited.save
+        self.save = self.cached("named", lambda: named(self.edited.save, self.title))
         self.defer_slow_panels = False
 
     @property
@@ -72,12 +73,16 @@ class OpenGame:
         # An uncompressed MAP is compressed when it is read.
         return _contents_of(Save.from_bytes(contents.sve, contents.map)) == own
 
-    def unsaved_steps(self) -> Iterator[tuple[Step, Save, Save]]:
-        """Yield each step that is not in the file, with the game before and after it."""
-        for count in range(self._shared_step_count, len(self._steps)):
-            before = self._edited_saves.after(self._base, self._steps[:count]).save
-            after = self._edited_saves.after(self._base, self._steps[: count + 1]).save
-            yield self._steps[count], before, after
+    def applied_step(self, count: int) -> AppliedStep:
+        """Return the step with which the game had `count` edits."""
+        before = self._edited_saves.after(self._base, self._steps[: count - 1]).save
+        after = self._edited_saves.after(self._base, self._steps[:count])
+        return AppliedStep(self._steps[count - 1], before, after)
+
+    @property
+    def unsaved_counts(self) -> range:
+        """The counts, for `applied_step`, of the steps that are not in the file."""
+        return range(self._shared_step_count + 1, len(self._steps) + 1)
 
     @property
     def undone_step_count(self) -> int:
@@ -100,7 +105,11 @@ class OpenGame:
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Return a value derived from the current game, computing it once per `key`."""
-        return self.edited.cached(key, compute)
+        return self.edited.cached((self.file, key), compute)
+
+    def has_cached(self, key: Hashable) -> bool:
+        """Return whether `cached` has a value for a key."""
+        return self.edited.has_cached((self.file, key))
 
     def commands(self) -> list[Command]:
         """Return the commands that turn the file into the current game, if that is possible."""
@@ -125,6 +134,17 @@ class OpenGame:
         except CivError:
             return None
         return None
+
+
+def named(save: Save, name: str) -> Save:
+    """Return a copy of a save that appears to come from a file with a name, in no folder.
+
+    Results depend on the name: they show it, and the game loads an autosave differently.
+    """
+    copy = save.copy()
+    name = Path(name).name
+    copy.origin = Origin(SaveFiles(Folder(Path()), name, name), Contents(sve=None, map=None))
+    return copy
 
 
 def _contents_of(save: Save) -> Contents:

@@ -17,6 +17,7 @@ EncodedPair = tuple[str, str | None]
 Step = Sequence[str | int | None]
 # The `name` of a panel in `panels/index.py`, and the keyword arguments of its function.
 Address = dict[str, Any]
+OverwriteKind = Literal["same game", "other game", "unreadable"]
 ExportKind = Literal["report", "gif", "scenario"]
 
 
@@ -53,10 +54,15 @@ class GameRef(TypedDict):
 
 
 class DropRequest(TypedDict):
-    """Add files to the catalog. `files` maps each name to its contents in base64."""
+    """Add files to the catalog. `files` maps each name to its contents in base64.
+
+    `time` is when they were first dropped, in milliseconds. It orders the drops, even if the page
+    sends an old one again after a reload.
+    """
 
     op: Literal["drop"]
     files: dict[str, str]
+    time: NotRequired[int]
 
 
 class SampleRequest(TypedDict):
@@ -238,30 +244,50 @@ class PollRequest(TypedDict):
     game: NotRequired[GameRef | None]
 
 
-class PollReply(TypedDict):
-    """A stamp for each save, which changes when the save is written.
+class Overwrite(TypedDict):
+    """The key of a file that used to contain the open game, and what it contains now."""
 
-    The open game is `stale` if its file now contains another save, which may be of the same game.
-    """
+    file: str
+    kind: OverwriteKind
+
+
+class PollReply(TypedDict):
+    """A stamp for each save, which changes when the save is written."""
 
     stamps: dict[str, str]
-    stale: bool
-    is_same_game: bool
+    overwrite: Overwrite | None
 
 
 class RebaseRequest(TypedDict):
-    """Open a later save of a game, and adapt the unsaved edits to it."""
+    """Open a later save of a game, and adapt the unsaved edits to it.
+
+    `base` is the checksum that the save had in the preview. It is refused if it has changed since.
+    """
 
     op: Literal["rebase"]
     game: GameRef
     file: str
+    base: NotRequired[str]
 
 
 class RebaseReply(OpenReply):
-    """The later save, the steps for it, and a line on each edit that no longer applies."""
+    """The later save, the steps for it, and a line on each edit that is not applied."""
 
     steps: list[Step]
     skipped: list[str]
+
+
+class DescribeRequest(TypedDict):
+    """Describe the last edit of a game."""
+
+    op: Literal["describe"]
+    game: GameRef
+
+
+class DescribeReply(TypedDict):
+    """What an edit did, in one line."""
+
+    text: str
 
 
 class PackRequest(TypedDict):
@@ -304,6 +330,7 @@ Request = (
     | SaveRequest
     | PollRequest
     | RebaseRequest
+    | DescribeRequest
     | PackRequest
 )
 
@@ -323,4 +350,5 @@ class Replies(TypedDict):
     save: SaveReply
     poll: PollReply
     rebase: RebaseReply
+    describe: DescribeReply
     pack: FileReply

@@ -8,18 +8,18 @@ import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
+from civtools.analysis.listing import is_same_game
 from civtools.common.errors import CivError
-from civtools.model.calendar import year_text
-from civtools.save import Save
+from civtools.save import Save, load_quietly
 from civtools.storage.companions import copy_companions
 from civtools.storage.discovery import pair_to_write, zip_around
 from civtools.storage.names import is_autosave, is_loadable
 from civtools.storage.pair import Contents, Origin, SaveFiles, read_pair
 from civtools.storage.places import ListedFolder
 from civtools.storage.written import Written
-from civtools.web.catalog import has_own_file, is_dropped
+from civtools.web.catalog import NEW_GAME, is_backup_key, is_dropped, summary_of
 from civtools.web.open_game import OpenGame
-from civtools.web.protocol import Destination
+from civtools.web.protocol import Destination, Overwrite, OverwriteKind
 
 # In the list of slots, this number stands for the file that the game came from.
 OWN_FILE = -1
@@ -28,7 +28,7 @@ _FREE = Contents(sve=None, map=None)
 
 
 class Target(NamedTuple):
-    """A name to save under. It has no `pair` if the game can only be downloaded."""
+    """A name to save under. It has no `pair` if the editor cannot see what is there."""
 
     slot: int
     name: str
@@ -43,25 +43,17 @@ class Target(NamedTuple):
     @property
     def occupant(self) -> str:
         """A few words on what is saved there."""
-        if self.is_free:
-            return "free"
-        if self.contents.sve is None:
-            return "only a MAP"
-        try:
-            save = Save.from_bytes(self.contents.sve)
-        except CivError:
-            return "unreadable"
-        return f"{save.civs.title_of(save.game.human)}, {year_text(save.game.year)}"
+        return summary_of(self.contents)
 
     @property
     def label(self) -> str:
         """Its entry in the list of slots."""
-        if self.slot == OWN_FILE:
-            return f"{self.name} (this file)"
-        label = Path(self.name).stem
+        label = self.name if self.slot == OWN_FILE else Path(self.name).stem
         if self.pair is not None:
             label += f": {self.occupant}"
-        if is_autosave(self.name):
+        if self.slot == OWN_FILE:
+            label += " (original file)"
+        elif is_autosave(self.name):
             label += " (autosave)"
         return label
 
@@ -76,11 +68,11 @@ def targets_for(game: OpenGame) -> dict[int, Target]:
     """Return the places to save to: the game's own file, and Civilization's ten slots."""
     targets = {}
     own = _own_pair(game)
-    if has_own_file(game.file):
-        targets[OWN_FILE] = _target(OWN_FILE, Path(game.title).name, own)
+    if own or is_dropped(game.file):
+        targets[OWN_FILE] = _target(OWN_FILE, own.sve if own else Path(game.title).name, own)
     pairs = _slots_beside(game)
     for slot in _SLOTS:
-        if slot in pairs or own is None:
+        if slot in pairs or own is None or is_dropped(game.file):
             targets[slot] = _target(slot, slot_name(slot), pairs.get(slot))
     return targets
 
@@ -91,8 +83,11 @@ def _target(slot: int, name: str, pair: SaveFiles | None) -> Target:
 
 def suggested_slot(game: OpenGame, targets: dict[int, Target]) -> int | None:
     """Return a slot that Civilization loads and never overwrites, and that has no other game."""
+    if is_backup_key(game.file) and OWN_FILE in targets:
+        # Restoring a backup is meant to replace its original, which is backed up in turn.
+        return OWN_FILE
     for slot, target in targets.items():
-        is_available = slot == OWN_FILE or target.is_free
+        is_available = target.is_free or (slot == OWN_FILE and overwrite_of(game) is None)
         if is_available and is_loadable(target.name) and not is_autosave(target.name):
             return slot
     is_only_target = list(targets) == [OWN_FILE] and not is_dropped(game.file)
@@ -105,20 +100,24 @@ def slot_name(slot: int) -> str:
 
 
 def _own_pair(game: OpenGame) -> SaveFiles | None:
-    """Return the files that a game came from if they can be written, even if they are gone."""
+    """Return the files that a game is saved to by default, even if they are gone."""
     file = game.catalog.location(game.file)
-    if file is None or not has_own_file(game.file):
+    if file is None or game.file == NEW_GAME:
         return None
-    if is_dropped(game.file) and not zip_around(file):
+    pair = pair_to_write(file)
+    if is_backup_key(game.file) and not (
+        pair.place.find(pair.sve) and game.catalog.is_inside(pair)
+    ):
         return None
-    return pair_to_write(file)
+    return pair
 
 
 def _slots_beside(game: OpenGame) -> dict[int, SaveFiles]:
-    """Return the slots next to a game's file that are in the opened place or a dropped zip."""
-    file = game.catalog.location(game.file)
-    if file is None or (is_dropped(game.file) and not zip_around(file)):
-        return {}
+    """Return the slots that the editor can see: those next to a game's file, or dropped ones."""
+    file, drops = game.catalog.location(game.file), game.catalog.drops
+    if file is None or (is_dropped(game.file) and not drops.is_in_folder(file)):
+        dropped = {slot: drops.last_named(slot_name(slot)) for slot in _SLOTS}
+        return {slot: pair_to_write(each) for slot, each in dropped.items() if each}
     if file.parent.is_dir():
         folder = ListedFolder(file.parent)
         pairs = {slot: SaveFiles.at(folder, slot_name(slot)) for slot in _SLOTS}
@@ -127,6 +126,29 @@ def _slots_beside(game: OpenGame) -> dict[int, SaveFiles]:
     if is_dropped(game.file):
         return pairs
     return {slot: pair for slot, pair in pairs.items() if game.catalog.is_inside(pair)}
+
+
+def overwrite_of(game: OpenGame) -> Overwrite | None:
+    """Return what has replaced a game in its own file, or in a newer copy of that, if anything."""
+    own = None if is_backup_key(game.file) else _own_pair(game)
+    if own is None or not own.place.find(own.sve):
+        return None
+    kind: OverwriteKind = "other game"
+    try:
+        if game.is_stored_in(read_pair(own)):
+            return None
+        if is_same_game(game.stored, load_quietly(own.path)):
+            kind = "same game"
+    except CivError:
+        kind = "unreadable"
+    return {"file": game.catalog.key_of(own.path) or game.file, "kind": kind}
+
+
+def is_overwritten(game: OpenGame, pair: SaveFiles, contents: Contents) -> bool:
+    """Return whether `pair` is a game's own file on disk, and now has other `contents`."""
+    own = _own_pair(game)
+    is_own_file = own is not None and own.path == pair.path and game.file.startswith("./")
+    return is_own_file and contents != _FREE and not game.is_stored_in(contents)
 
 
 def _checksum_of(contents: Contents) -> str:
@@ -146,9 +168,7 @@ def write(game: OpenGame, to: Destination) -> Written:
     # The slots come from a listing of the folder, which may be out of date by now.
     pair = pair_to_write(pair.path)
     contents = read_pair(pair)
-    is_own_file = own is not None and own.path == pair.path and not is_dropped(game.file)
-    is_newer_game = is_own_file and contents != _FREE and not game.is_stored_in(contents)
-    if is_newer_game or _checksum_of(contents) != to["replaces"]:
+    if is_overwritten(game, pair, contents) or _checksum_of(contents) != to["replaces"]:
         raise CivError(f"another game has just been saved as {pair.sve}", "changed")
     save = game.save.copy()
     # With this origin, the writer also refuses if another game arrives after the check above.

@@ -4,19 +4,23 @@ import hashlib
 import json
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
+from civtools.analysis.diff.fields import Address
+from civtools.analysis.diff.saves import diff_saves
 from civtools.analysis.replay.replay import replay
+from civtools.changes.diff import TILES, by_text
 from civtools.common.errors import CivError
-from civtools.common.wording import join_and
+from civtools.common.wording import join_and, pluralize
 from civtools.editing.brushes import brush_edits, connected_terrain
 from civtools.editing.commands import EDITS, edit
 from civtools.editing.patch.patch import patch, patch_skipping_errors
 from civtools.editing.recount import recount
 from civtools.editing.repair.repair import Repaired, repair
 from civtools.editing.repair.view import headline
+from civtools.editing.session import Edited
 from civtools.model.geometry import Position
 from civtools.output.document import plain_text
 from civtools.save import Save
@@ -42,13 +46,16 @@ class Command(NamedTuple):
 class EditedSave:
     """A save after some steps, with the `remarks` of the last one and the `commands` of all.
 
-    `key` is a checksum of the save as it was opened, and of the steps.
+    `key` is a checksum of the save as it was opened, and of the steps. `summary` and `requested`
+    are those of the last step, as in `Edited`.
     """
 
     key: str
     save: Save
     remarks: Sequence[str] = ()
     commands: tuple[Command, ...] = ()
+    summary: str = ""
+    requested: frozenset[Address] = frozenset()
     _cache: dict[Hashable, Any] = field(default_factory=dict)
 
     def has_cached(self, key: Hashable) -> bool:
@@ -73,7 +80,7 @@ class EditedSaves:
 
     def add(self, save: Save) -> str:
         """Store a save that was opened, and return its checksum."""
-        key = hashlib.sha256(save.sve_bytes() + (save.map_bytes() or b"")).hexdigest()
+        key = checksum_of(save)
         self._bases[key] = EditedSave(key, save)
         return key
 
@@ -85,8 +92,7 @@ class EditedSaves:
         for count, step in enumerate(steps[steps_done:], start=steps_done + 1):
             result = apply_step(edited.save, step)
             key = _key_after(edited.key, tuple(step))
-            commands = (*edited.commands, result.command)
-            edited = EditedSave(key, result.save, result.remarks, commands)
+            edited = replace(result, key=key, commands=edited.commands + result.commands)
             self._recent[key] = edited
             if count % _CHECKPOINT_EVERY == 0:
                 self._checkpoints[key] = edited
@@ -107,22 +113,66 @@ class EditedSaves:
         return furthest
 
 
+def checksum_of(save: Save) -> str:
+    """Return a checksum of a save's two files."""
+    return hashlib.sha256(save.sve_bytes() + (save.map_bytes() or b"")).hexdigest()
+
+
 @lru_cache(maxsize=_KEYS_KEPT)
 def _key_after(key: str, step: Step) -> str:
     return hashlib.sha256(json.dumps([key, step]).encode()).hexdigest()
 
 
-class StepResult(NamedTuple):
-    """The save after a step, remarks for the user, and the equivalent command."""
+class AppliedStep(NamedTuple):
+    """A step, with the game before it and its result."""
 
-    save: Save
-    remarks: Sequence[str]
-    command: Command
+    step: Step
+    before: Save
+    result: EditedSave
+
+    @property
+    def lines(self) -> list[str]:
+        """What it did: its summary, or else the changes that it asked for."""
+        return self.result.cached("lines", self._describe)
+
+    @property
+    def text(self) -> str:
+        """What it did, in one line."""
+        first, *others = self.lines
+        return f"{first}, and {pluralize(len(others), 'more change')}" if others else first
+
+    def _describe(self) -> list[str]:
+        if self.result.summary:
+            return [self.result.summary]
+        changes = diff_saves(self.before, self.result.save).changes
+        edited = Edited(self.before, self.result.save, [], "", self.result.requested)
+        changes = list(filter(edited.is_requested, changes)) or changes
+        if changes and all(change.section == TILES for change in changes):
+            places = {place for change in changes for place in change.places}
+            where = f"tile {min(places)}" if len(places) == 1 else f"{len(places):,} tiles"
+            return [f"Changed {where}: {join_and(dict.fromkeys(each.topic for each in changes))}"]
+        return list(by_text(changes)) or ["No change"]
 
 
-def apply_step(save: Save, step: Step) -> StepResult:
-    """Apply one edit to a copy of a save."""
+def expanded(save: Save, step: Step) -> Step:
+    """Return a step that stands for a patch as that patch. Any other step stays as it is."""
     verb, *arguments = step
+    words = tuple(map(str, arguments))
+    if verb in ("brush", "fill"):
+        setting, at_sea, *tiles = words
+        places = list(map(Position.parse, tiles))
+        if verb == "fill":
+            places = connected_terrain(save, places[0])
+        return ["paint", *brush_edits(save, setting, places, at_sea == "1")]
+    if verb == "place":
+        path, tile = words
+        return ["patch", f"{path}.position={tile}"]
+    return step
+
+
+def apply_step(save: Save, step: Step) -> EditedSave:
+    """Apply one edit to a copy of a save. The result has no key, and only this step's command."""
+    verb, *arguments = expanded(save, step)
     words = tuple(map(str, arguments))
     match verb:
         case "patch":
@@ -134,39 +184,34 @@ def apply_step(save: Save, step: Step) -> StepResult:
         case "paint":
             result, made = patch_skipping_errors(save, words)
             command = Command(("patch",), tuple(f"{each.path}={each.value}" for each in made))
-        case "brush" | "fill":
-            setting, at_sea, *tiles = words
-            places = list(map(Position.parse, tiles))
-            if verb == "fill":
-                places = connected_terrain(save, places[0])
-            edits = brush_edits(save, setting, places, at_sea == "1")
-            return apply_step(save, ["paint", *edits])
         case "recount":
-            result = recount(save)
+            result = replace(recount(save), summary="Recounted the ranks and counters.")
             command = Command(("recount",))
         case "repair":
-            repaired = repair(save)
-            return StepResult(repaired.after, _repair_remarks(repaired), Command(("repair",)))
+            result = _as_edited(save, repair(save))
+            command = Command(("repair",))
         case "repair-from":
             # The step contains the earlier save itself, because its file can change or disappear.
             name, sve, map_data = words
-            repaired = repair(save, decode_pair((sve, map_data)))
+            result = _as_edited(save, repair(save, decode_pair((sve, map_data))))
             command = Command(("repair",), ("--from", name))
-            return StepResult(repaired.after, _repair_remarks(repaired), command)
         case "replay":
             city, attacker, seed = words
             played = replay(save, city, attacker, seed=int(seed))
+            result = Edited(save, played.after, [played.headline], played.headline)
             command = Command(("replay",), (city, "--by", attacker, "--seed", seed))
-            return StepResult(played.after, [played.headline], command)
         case _:
             name = str(verb)
             result = edit(save, name, arguments)
             command = Command(("edit", name), tuple(EDITS[name].command_words(arguments)))
-    return StepResult(result.after, result.remarks, command)
+    return EditedSave(
+        "", result.after, result.remarks, (command,), result.summary, result.requested
+    )
 
 
-def _repair_remarks(repaired: Repaired) -> list[str]:
-    remarks = [f"{plain_text(headline(repaired).text)}.", *repaired.notes]
+def _as_edited(save: Save, repaired: Repaired) -> Edited:
+    summary = f"{plain_text(headline(repaired).text)}."
+    remarks = [summary, *repaired.notes]
     if repaired.lost:
         remarks.append(f"These fields are still lost: {join_and(repaired.lost)}.")
-    return remarks
+    return Edited(save, repaired.after, remarks, summary)

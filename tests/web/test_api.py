@@ -62,11 +62,12 @@ def test_a_long_session_applies_each_step_only_once(client, monkeypatch):
     monkeypatch.setattr(steps, "apply_step", lambda *step: taken.append(step) or take(*step))
     game = client.open("./DEMO.SVE", *[["patch", "human.gold+=1"]] * 7)
     _, game = client.press_save(game, slot=-1)
+    taken.clear()
     for _ in range(20):
         game["steps"] = [*game["steps"], ["patch", "human.gold+=2"]]
         client.view(game, "game")
         client.ask("poll", game=game)
-    assert len(taken) == 27
+    assert len(taken) == 20
 
 
 def test_the_list_of_saves_follows_the_folder(client, demo):

@@ -61,10 +61,10 @@ def test_next_cycles_through_the_cities_of_one_civ(client, game):
     assert view["Romans"].to == {"name": "civ", "slot": 1}
     titles = []
     for _ in range(4):
-        view = client.view(game, **view["▶"].to)
+        view = client.view(game, **view["Next city"].to)
         titles.append(view.title)
     assert titles == ["Ostia", "Capua", "Pompeii", "Rome"]
-    assert client.view(game, **view["◀"].to).title == "Pompeii"
+    assert client.view(game, **view["Previous city"].to).title == "Pompeii"
 
 
 def test_what_an_edit_created_is_opened(client, game, demo):

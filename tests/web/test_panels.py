@@ -191,8 +191,8 @@ def test_a_replay_steps_through_the_war_and_its_outcomes(client, game, demo):
     assert owner_of_athens(first) == 6
     assert owner_of_athens(last) == 1
     assert first.reply["shown"] == ""
-    assert [first[text].to["step"] for text in ("◀ Back", "Next ▶")] == [0, 1]
-    assert last["Next ▶"].to["step"] == last["◀ Back"].to["step"] + 1
+    assert [first[text].to["step"] for text in ("Previous step", "Next step")] == [0, 1]
+    assert last["Next step"].to["step"] == last["Previous step"].to["step"] + 1
     assert first["Keep this result"].step == ["replay", ATHENS, 1, 0]
     another = first["Another outcome"].to
     kept = client.view(game, **another)["Keep this result"].step
@@ -420,27 +420,24 @@ def test_check_has_the_audit(tmp_path):
     assert any(text.startswith("Impossible: ") for text in texts)
 
 
-def test_check_lists_the_findings_of_the_earlier_save_separately(here, tmp_path, demo):
+def test_check_lists_the_findings_of_the_earlier_save_separately(here, client, demo):
     civtools.patch(demo, {"human.advances": ["Robotics"]}).after.write(here / "START.SVE")
-    client = Client(here, tmp_path)
     view = client.view(client.open("./START.SVE"), "check", other="./START.SVE")
     assert any("Robotics" in text for text in view.within("Findings from the earlier save"))
 
 
-def test_check_does_not_reject_an_earlier_save_when_nothing_needs_repair(here, tmp_path, demo):
+def test_check_does_not_reject_an_earlier_save_when_nothing_needs_repair(here, client, demo):
     civtools.patch(demo, ["game.map_seed=1"], raw=True).after.write(here / "OTHER.SVE")
-    client = Client(here, tmp_path)
     view = client.view(client.open("./DEMO.SVE"), "check", other="./OTHER.SVE")
     assert not any("cannot help" in text for text in view.texts)
 
 
 @needs_shared
-def test_check_names_the_fields_that_a_repair_leaves_lost(here, tmp_path):
+def test_check_names_the_fields_that_a_repair_leaves_lost(here, client):
     real("babylon/CIVIL6.SVE").write(here / "CIVIL6.SVE")
     real("babylon/CIVIL7.SVE").write(here / "CIVIL7.SVE")
     data = (here / "CIVIL7.SVE").read_bytes()
     (here / "CIVIL7.SVE").write_bytes(data[:2560] + bytes(512) + data[3072:])
-    client = Client(here, tmp_path)
     view = client.view(client.open("./CIVIL7.SVE"), "check", other="./CIVIL6.SVE")
     assert "Still lost after this repair, in whole or in part: continent_cities." in view.texts
 

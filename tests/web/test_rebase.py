@@ -31,7 +31,7 @@ def test_a_unit_in_the_same_slot_is_not_mistaken_for_the_one_that_was_removed(cl
     reply = rebase(client, game, later)
     assert reply["steps"] == [["patch", f"civs.{old.game.human}.treasury=900"]]
     (line,) = reply["skipped"]
-    assert "That Trireme is not in the newer game" in line
+    assert "The Trireme unit from 46,13 is not in the newer save" in line
 
 
 def test_a_city_in_the_same_slot_is_not_edited(client, start, demo):
@@ -41,7 +41,7 @@ def test_a_city_in_the_same_slot_is_not_edited(client, start, demo):
     assert later.cities["Megara"].slot == demo.cities["Ur"].slot
     reply = rebase(client, game, later)
     assert reply["steps"] == [["patch", f"cities.{demo.cities['Rome'].slot}.size=2"]]
-    assert "Ur is not in the newer game" in reply["skipped"][0]
+    assert "Ur is not in the newer save" in reply["skipped"][0]
 
 
 def test_what_an_edit_created_is_followed_to_its_new_slot(client, start, demo):
@@ -66,7 +66,7 @@ def test_no_edit_is_applied_to_another_game(client, start, demo):
     game = start(["patch", "human.gold=900"])
     other = civtools.patch(demo, ["game.map_seed=77"], raw=True).after
     assert "another game" in rebase(client, game, other)["error"]["message"]
-    assert client.ask("poll", game=game)["is_same_game"] is False
+    assert client.ask("poll", game=game)["overwrite"]["kind"] == "other game"
 
 
 @pytest.fixture
@@ -103,7 +103,7 @@ def with_germans(client, demo):
 def test_an_edit_is_skipped_if_another_civ_now_has_the_slot(client, with_germans, step):
     reply = rebase(client, client.open("./CIVIL0.SVE", step), with_germans)
     assert reply["steps"] == []
-    assert "Germans" in reply["skipped"][0].partition(": ")[2]
+    assert "Germans" in reply["skipped"][0].partition(". ")[2]
 
 
 def test_a_diplomacy_edit_is_carried_over_if_both_civs_are_the_same(client, with_germans):
@@ -137,7 +137,7 @@ def test_an_edit_is_skipped_if_another_unit_now_has_the_slot(client, start, demo
     later = civtools.patch(demo, [f"civs.1.units.6.{change}", "game.turn+=1"]).after
     reply = rebase(client, start(step), later)
     assert reply["steps"] == []
-    assert "That Chariot is not in the newer game" in reply["skipped"][0]
+    assert "The Chariot unit from 21,17 is not in" in reply["skipped"][0]
 
 
 def restore(client, steps, **history):
@@ -174,7 +174,98 @@ def test_a_draft_keeps_its_place_in_the_history_when_edits_are_refused(client):
 
 def test_bulk_edits_are_carried_over_unchanged(client, start, demo):
     steps = [["patch", "cities.0.buildings+=Bank"], ["patch", "civs.1.land.railroad=true"]]
-    steps += [["patch", "civs.1.units.new=1@18,20"], ["calm", "human"]]
+    steps += [
+        ["patch", "civs.1.units.new=1@18,20"],
+        ["patch", "cities.0.size=12"],
+        ["calm", "human"],
+    ]
     reply = rebase(client, start(*steps), civtools.patch(demo, ["game.turn=181"]).after)
     assert reply["steps"] == steps
     assert reply["skipped"] == []
+
+
+def preview(client, game, later):
+    later.copy().write("CIVIL0.SVE", force=True)
+    return client.view(game, "rebase", other="./CIVIL0.SVE")
+
+
+def rebased_save(client, reply):
+    game = {"file": reply["file"], "base": reply["base"], "steps": reply["steps"], "saved": []}
+    return client.edited(game)
+
+
+@needs_shared
+def test_a_bulk_edit_is_applied_row_by_row(client):
+    old, later = real("romans/CIVIL6.SVE"), real("romans/CIVIL7.SVE")
+    old.copy().write("CIVIL0.SVE")
+    edits = [f"civs.Romans.units.{unit.slot}.veteran=true" for unit in old.human.units]
+    reply = rebase(client, client.open("./CIVIL0.SVE", ["patch", *edits]), later)
+    units = rebased_save(client, reply).human.units
+    assert [slot for slot in range(14) if not units[slot].veteran] == [7, 9, 11, 12]
+    assert len(reply["steps"]) == 1
+    assert [line.split()[2] for line in reply["skipped"]] == ["7,", "9,", "11,", "12,"]
+
+
+@needs_shared
+def test_a_palace_is_not_built_in_a_city_that_has_been_lost(client):
+    real("crowded/CIVIL8.SVE").copy().write("CIVIL0.SVE")
+    game = client.open("./CIVIL0.SVE", ["patch", "cities.Sumer.buildings.Palace=true"])
+    reply = rebase(client, game, real("crowded/CIVIL9.SVE"))
+    assert reply["steps"] == []
+    assert "Sumer now belongs to the Greeks" in reply["skipped"][0]
+
+
+@pytest.mark.parametrize(
+    ("step", "meanwhile", "reason"),
+    [
+        (["finish", 0], "Rome.production=Hoover Dam", "Rome is now building Hoover Dam"),
+        (["patch", "Rome.size=2"], "Rome.owner=Greeks", "Rome now belongs to the Greeks"),
+        (["patch", "wonders.Hoover Dam=Ostia"], "Ostia.owner=Greeks", "Ostia now belongs"),
+        (["patch", "wonders.Hoover Dam=Rome"], "wonders.Hoover Dam=Ur", "take Hoover Dam from Ur"),
+        (["move-palace", "Ostia"], "Capua.buildings.Palace=true", "take the Palace from Capua"),
+        (["replay", 4, 1, 0], "Greeks.city_count=2", "result would be different"),
+    ],
+)
+def test_an_edit_that_would_do_something_else_is_skipped(
+    client, start, demo, step, meanwhile, reason
+):
+    later = civtools.patch(demo, [meanwhile, "game.turn+=1"]).after
+    reply = rebase(client, start(step), later)
+    assert reply["steps"] == []
+    assert reason in reply["skipped"][0]
+
+
+def test_a_fill_covers_the_tiles_that_it_covered_at_first(client, start, demo):
+    island = ["paint", "tiles.0,44:79,46.terrain=Ocean", "tiles.1,45.terrain=Desert"]
+    _, game = client.press_save(start(island))
+    game["steps"] = [island, ["fill", "terrain=Hills", 0, "1,45"]]
+    later = civtools.patch("CIVIL0.SVE", ["tiles.2,45.terrain=Desert", "game.turn+=1"]).after
+    tiles = rebased_save(client, rebase(client, game, later)).tiles
+    assert [tiles[x, 45].terrain.title for x in (1, 2)] == ["Hills", "Desert"]
+
+
+def test_the_preview_shows_each_result_in_the_newer_save(client, start, demo):
+    game = start(["patch", "human.gold=900"], ["patch", "Rome.size=2"], ["patch", "Ur.size=2"])
+    later = civtools.patch(demo, ["human.gold=77", "Rome.size=2", "Ur.owner=Romans"]).after
+    view = preview(client, game, later)
+    assert [each.texts for each in view.of_class("items")] == [
+        ["Ur: size 5 -> 2Ur now belongs to the Romans."],
+        ["Romans: treasury 77 -> 900"],
+        ["Rome: size 6 -> 2"],
+    ]
+
+
+def test_a_save_that_has_changed_since_the_preview_is_refused(client, start, demo):
+    game = start(["patch", "human.gold=900"])
+    view = preview(client, game, civtools.patch(demo, ["game.turn=181"]).after)
+    civtools.patch(demo, ["game.turn=182"]).after.write("CIVIL0.SVE", force=True)
+    reply = client.ask("rebase", game=game, **view["Open it with 1 edit"].data("rebase"))
+    assert reply["error"]["code"] == "changed"
+
+
+def test_the_save_panel_offers_it_for_an_edit_after_the_overwrite(client, start, demo):
+    game = start()
+    civtools.patch(demo, ["game.turn=181"]).after.write("CIVIL0.SVE", force=True)
+    game["steps"] = [["patch", "human.gold=900"]]
+    (offer,) = client.view(game, "save").of_class("primary")
+    assert offer.to == {"name": "rebase", "other": "./CIVIL0.SVE"}

@@ -37,7 +37,7 @@ def test_a_game_can_be_saved_again_and_again(client, game):
             reply["text"] == f"Saved as CIVIL0.SVE. The previous version is backed up as {backup}."
         )
         assert gold_in("CIVIL0.SVE") == gold
-        assert client.ask("poll", game=game)["stale"] is False
+        assert client.ask("poll", game=game)["overwrite"] is None
 
 
 def test_after_save_as_the_page_is_on_the_new_file(client, game):
@@ -79,14 +79,16 @@ def test_a_game_that_has_just_arrived_in_a_slot_is_not_replaced(client, game, de
 @pytest.mark.parametrize("slot", [-1, 0])
 def test_a_newer_game_is_noticed_and_never_overwritten(client, game, demo, here, slot):
     before = client.ask("poll", game=game)
+    (button,) = client.view(game, "save", slot=slot).having("data-save")
     let_the_game_save(demo, "CIVIL0.SVE")
     after = client.ask("poll", game=game)
-    assert not before["stale"]
-    assert after["stale"]
+    assert before["overwrite"] is None
+    assert after["overwrite"] == {"file": "./CIVIL0.SVE", "kind": "same game"}
     assert before["stamps"]["DEMO.SVE"] == after["stamps"]["DEMO.SVE"]
     assert before["stamps"]["CIVIL0.SVE"] != after["stamps"]["CIVIL0.SVE"]
     files = snapshot(here)
-    reply, _ = client.press_save(game, slot=slot)
+    assert client.view(game, "save", slot=slot).having("data-save") == []
+    reply = client.ask("save", game=game, to=button.data("save"))
     assert reply["error"]["code"] == "changed"
     assert snapshot(here) == files
 
@@ -95,7 +97,7 @@ def test_the_slots_show_what_they_contain(client, game):
     Path("CIVIL1.SVE").write_bytes(b"junk")
     names = {slot: name for name, slot in client.view(game, "save")["Save as"].options.items()}
     assert [names[slot] for slot in (-1, 0, 1, 3, 4)] == [
-        "CIVIL0.SVE (this file)",
+        "CIVIL0.SVE: Romans, 400 BC (original file)",
         "CIVIL0: Romans, 400 BC",
         "CIVIL1: unreadable",
         "CIVIL3: free",
@@ -199,13 +201,35 @@ def test_a_backup_is_listed_and_goes_back_into_a_slot(client, game):
     assert gold_in("CIVIL0.SVE") == 140
 
 
-def test_a_map_that_is_chosen_after_its_sve_joins_it(client, demo):
-    for name, data in (("A.SVE", demo.sve_bytes()), ("a.map", demo.map_bytes())):
-        reply = client.ask("drop", files={name: base64.b64encode(data).decode()})
-        assert reply == {"files": ["dropped/1/A.SVE"]}
-    assert client.view(client.open("dropped/1/A.SVE"), "overview").world["ground"]
+def test_a_backup_of_a_save_in_a_zip_goes_back_into_the_zip(client, demo):
+    with zipfile.ZipFile("civ.zip", "w") as archive:
+        archive.writestr("CIV/CIVIL0.SVE", demo.sve_bytes())
+        archive.writestr("CIV/CIVIL0.MAP", demo.map_bytes())
+    client.press_save(client.open("./civ.zip/CIV/CIVIL0.SVE", GOLD))
+    (backup,) = client.view(None, "catalog").section("Backups").having("data-open")
+    reply, _ = client.press_save(client.open(backup.data("open")))
+    assert reply["file"] == "./civ.zip/CIV/CIVIL0.SVE"
+    assert gold_in("civ.zip") == 140
+
+
+def test_an_unreadable_overwrite_is_reported_and_hides_no_other_save(client, game, demo):
+    Path("CIVIL0.SVE").write_bytes(b"junk")
+    demo.write("CIVIL1.SVE")
+    reply = client.ask("poll", game=game)
+    assert reply["overwrite"]["kind"] == "unreadable"
+    assert "CIVIL1.SVE" in reply["stamps"]
+    assert client.view(game, "save").values("Save as") == [2]
+
+
+def test_every_edit_is_listed_even_if_it_changes_only_internal_fields(client, game):
+    game["steps"] = [["work", 0, "19,20", 1], ["patch", "cities.0.food=3"]]
+    (edits,) = client.view(game, "save").of_class("items")
+    assert edits.texts == [
+        "cities.Rome.food: 0 -> 3",
+        "The citizen on 19,20 is now an entertainer.",
+    ]
 
 
 def test_a_pair_is_also_offered_as_one_zip(client, game):
     names = list(client.view(game, "save").downloads)
-    assert names == ["CIVIL0.SVE", "CIVIL0.MAP", "CIVIL0.zip"]
+    assert names == ["CIVIL0.zip", "CIVIL0.SVE", "CIVIL0.MAP"]

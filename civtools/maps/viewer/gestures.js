@@ -67,7 +67,8 @@ export function handlePointers(map) {
     pressed.delete(event.pointerId);
     const tile = camera.tileAt(...pointOf(event, canvas));
     const isClick = travelled <= MAX_CLICK_DISTANCE;
-    if (isClick && tile) map.pick(tile);
+    if (isClick && map.ignoresClick()) map.tool.abandon?.();
+    else if (isClick && tile) map.pick(tile);
     if (!isClick && isUsingTool) map.tool.release?.();
     isUsingTool = false;
   });

@@ -20,6 +20,7 @@ import { Pieces } from "viewer/pieces.js";
  * @property {(tile: Place) => void} [hover]
  * @property {(tile: Place) => void} [drag]
  * @property {() => void} [release]
+ * @property {() => void} [abandon] Forget a `grab` that turned out to be neither click nor drag.
  * @property {() => void} [cancel]
  */
 
@@ -53,6 +54,8 @@ export class WorldMap {
   onfind = () => {};
   /** @type {() => void} */
   onescape = () => {};
+  /** Return whether the click that is in progress must not use the tool. */
+  ignoresClick = () => false;
 
   #layerSelect = inputById("layer");
   #explorerSelect = inputById("explorer");

@@ -44,12 +44,16 @@ const TABS = {
   replay: "capitals",
   past_war: "capitals",
   timeline: "compare",
+  rebase: "save",
 };
 
 /** Return the tab that a panel belongs to. @param {Address} address */
 export function tabOf({ name }) {
   return TABS[name] ?? name;
 }
+
+/** Whether Back or Forward is being followed. A redirect then replaces its entry. */
+let isTraversing = false;
 
 /** Record the current panel in the browser's history. @param {Session} session */
 export function recordInHistory({ address, name }) {
@@ -58,7 +62,7 @@ export function recordInHistory({ address, name }) {
   if (JSON.stringify(entry) === JSON.stringify(last)) return;
   const isSame = last?.name === name && subjectOf(last.address) === subjectOf(address);
   try {
-    if (isSame || !last) history.replaceState(entry, "");
+    if (isSame || !last || isTraversing) history.replaceState(entry, "");
     else history.pushState(entry, "");
   } catch {
     // Safari refuses more than 100 entries in half a minute, which Play can reach.
@@ -71,12 +75,14 @@ export function recordInHistory({ address, name }) {
  * @param {Attempt} attempt
  */
 export function followHistory(session, attempt) {
-  addEventListener("popstate", ({ state }) => {
+  addEventListener("popstate", async ({ state }) => {
     if (!state) return;
     // In another game, the same slot is a different record.
     const address = state.name === session.name ? state.address : { name: "catalog" };
     history.replaceState({ address, name: session.name }, "");
-    attempt(session.go(address));
+    isTraversing = true;
+    await attempt(session.go(address));
+    isTraversing = false;
   });
 }
 

@@ -1,10 +1,11 @@
 /** Handles clicks in a panel. Each control has a data attribute that says what it does. */
 
 import { all, byId, fromBase64, inputById } from "viewer/dom.js";
-import { DRAFT_SUFFIX, discard, newName, unsavedDrafts } from "page/drafts.js";
+import { DRAFT_SUFFIX, newName, setDiscarded, storedDraft } from "page/drafts.js";
 import { exportFile, pointsOf } from "page/exports.js";
 import { isPlaying, on, play, stopPlaying } from "page/inputs.js";
 import { notify } from "page/notices.js";
+import { showDrafts } from "page/panel.js";
 import { showRefusal } from "page/refusals.js";
 /** @import {Display} from "./display.js" */
 /** @import {Refusal} from "./hosts.js" */
@@ -34,10 +35,12 @@ function actionsFor(display) {
     places(places) {
       map.highlight(places.split(" ").map((tile) => /** @type {Place} */ (json(`[${tile}]`))));
     },
-    step(text, { dataset }) {
+    async step(text, { dataset }) {
       const [step, then] = [json(text), json(dataset.then) ?? null];
-      if (step.includes(null)) return tools.askForTile(step, then, json(dataset.footprint));
-      return session.edit(step, then);
+      if (!step.includes(null)) return session.edit(step, then);
+      // The edit of a box that has just been left would cancel the question.
+      await session.idle();
+      return tools.askForTile(step, then, json(dataset.footprint));
     },
     play(_, { parentElement }) {
       const slider = parentElement?.querySelector("input");
@@ -51,13 +54,21 @@ function actionsFor(display) {
     open: (key) => session.open(json(key)),
     sample: async () => showAdded(session, (await session.ask("sample", {})).files),
     resume(name) {
-      const draft = new Map(unsavedDrafts()).get(name);
+      const draft = storedDraft(name);
       if (!draft) throw new Error("Those edits were saved or discarded in another tab.");
       return session.restore(name, draft);
     },
-    discard(name, button) {
-      discard(name);
-      button.parentElement?.remove();
+    discard(name, { dataset }) {
+      setDiscarded(name, dataset.undo === undefined);
+      showDrafts(byId("panel"), session);
+    },
+    async rebase(later) {
+      try {
+        await session.rebase(json(later));
+      } catch (error) {
+        await session.refresh();
+        throw error;
+      }
     },
     picture(size) {
       const dialog = inputById("pick-picture");
@@ -72,13 +83,14 @@ function actionsFor(display) {
     export: (kind) => exportFile(/** @type {ExportKind} */ (kind), session, map),
     save: (destination) => save(session, json(destination)),
     content(content, link) {
-      const file = session.draft?.file ?? "";
       downloaded.add(link.getAttribute("download"));
       if (downloaded.size >= Number(link.dataset.parts)) session.markDownloaded();
       display.showFileState();
       const destination = json(link.dataset.saves);
       if (!destination) return;
-      attempt(Promise.all([session.save(destination), session.dropped.replaceZip(file, content)]));
+      // Saving can move the game into a newer copy of its zip.
+      const keepZip = () => session.dropped.replaceZip(session.draft?.file ?? "", content);
+      attempt(session.save(destination).then(keepZip));
     },
   };
 }
@@ -158,11 +170,11 @@ export async function addFiles(session, files) {
 function showAdded(session, files) {
   const [first] = files;
   const { name } = session.address;
-  if (name === "compare" || name === "check") return session.adjust("other", first);
+  if (["compare", "check", "rebase"].includes(name)) return session.adjust("other", first);
   if (name === "new") return session.change((plan) => ({ ...plan, source: "save", file: first }));
   if (name === "timeline") return session.refresh();
   // The open game's MAP has just been added.
-  if (first === session.draft?.file) return session.rebase(first);
+  if (first === session.draft?.file) return session.rebase({ file: first });
   if (files.length === 1) return session.open(first);
   return session.go({ name: "catalog" });
 }

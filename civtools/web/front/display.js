@@ -5,7 +5,7 @@ import { all, byId, inputById } from "viewer/dom.js";
 import { recordInHistory, subjectOf, tabOf } from "page/addresses.js";
 import { isDirty } from "page/drafts.js";
 import { stopPlaying } from "page/inputs.js";
-import { dismiss, notify, placeNotices } from "page/notices.js";
+import { expireNotices, notify, placeNotices } from "page/notices.js";
 import { showPanel } from "page/panel.js";
 import { offerChoices } from "page/tools.js";
 /** @import {PanelView, ViewReply} from "./protocol.js" */
@@ -84,10 +84,8 @@ export class Display {
     const subject = subjectOf(session.address);
     const isSame = subject === this.#subject && cause !== "open";
     this.#subject = subject;
-    const isAutomatic = cause === "refresh";
-    // A refresh must not remove a message before it is read.
-    if (!isAutomatic) dismiss("failure");
-    if (!isAutomatic && cause !== "adjust") stopPlaying();
+    expireNotices(cause);
+    if (cause !== "refresh" && cause !== "adjust") stopPlaying();
 
     document.querySelector("main")?.classList.toggle("wide", view.panel.wide);
     this.showFileState();
@@ -111,8 +109,9 @@ export class Display {
     document.querySelector("main")?.classList.toggle("empty", !draft && !isPlanning);
     placeNotices();
     document.body.classList.toggle("dirty", draft !== null && isDirty(draft));
-    inputById("undo").disabled = !draft?.done;
-    inputById("redo").disabled = draft?.done === draft?.steps.length;
+    // While a new game is planned, the open one is hidden and must not change.
+    inputById("undo").disabled = isPlanning || !draft?.done;
+    inputById("redo").disabled = isPlanning || draft?.done === draft?.steps.length;
     for (const tab of all("[data-tab]")) {
       tab.ariaPressed = String(tab.dataset.tab === tabOf(address));
     }

@@ -1,12 +1,16 @@
 /** Unsaved edits, stored in the browser so that they survive a reload or a closed tab. */
 
-/** @import {GameRef} from "./protocol.js" */
+/** @import {Address, GameRef} from "./protocol.js" */
 /** @import {Draft} from "./types.js" */
 
 /** @typedef {[name: string, draft: Draft]} NamedDraft */
 
 const DRAFT_PREFIX = "civtools draft ";
 const TAB_KEY = "civtools tab";
+const PLAN_KEY = "civtools plan";
+const PLAN_VERSION = 1;
+/** For how long a discarded draft can be brought back. */
+const DISCARDED_MILLISECONDS = 24 * 60 * 60 * 1000;
 export const DRAFT_VERSION = 3;
 /** A downloaded draft can be dropped on any editor. */
 export const DRAFT_SUFFIX = ".civdraft";
@@ -48,24 +52,61 @@ export function tryStorage(use) {
   }
 }
 
+/** Return the user's work in a draft, as text to compare. @param {Draft} draft */
+export function signatureOf({ steps, done, kept, briefing }) {
+  return JSON.stringify([steps, done, kept, briefing || ""]);
+}
+
 /**
- * Store this tab's game under a name, and return whether the browser had room for it.
+ * Return the draft that any tab has stored under a name.
+ * @param {string} name
+ * @returns {Draft | undefined}
+ */
+export function storedDraft(name) {
+  return tryStorage(() => JSON.parse(localStorage.getItem(DRAFT_PREFIX + name) ?? ""));
+}
+
+/**
+ * Store a draft for all tabs if it has unsaved work. Return whether the browser had room for it.
  * @param {string} name
  * @param {Draft} draft
  */
-export function keep(name, draft) {
-  const isKeptForAll = tryStorage(() => {
-    if (isDirty(draft)) localStorage.setItem(DRAFT_PREFIX + name, JSON.stringify(draft));
-    else localStorage.removeItem(DRAFT_PREFIX + name);
+export function keepForAllTabs(name, draft) {
+  const isKept = tryStorage(() => {
+    if (isDirty(draft) || draft.briefing) {
+      localStorage.setItem(DRAFT_PREFIX + name, JSON.stringify(draft));
+    } else {
+      remove(name);
+    }
     return true;
   });
-  const isKeptForTab = tryStorage(() => {
+  return Boolean(isKept);
+}
+
+/**
+ * Store this tab's game for a reload. Return whether the browser had room for it.
+ * @param {string} name
+ * @param {Draft} draft
+ */
+export function keepForThisTab(name, draft) {
+  const isKept = tryStorage(() => {
     // If storing fails, a reload must not restore an older state.
     sessionStorage.removeItem(TAB_KEY);
     sessionStorage.setItem(TAB_KEY, JSON.stringify([name, draft]));
     return true;
   });
-  return Boolean(isKeptForAll && isKeptForTab);
+  return Boolean(isKept);
+}
+
+/** Store the address of the New game panel, or forget it. @param {Address | null} plan */
+export function keepPlan(plan) {
+  tryStorage(() => localStorage.setItem(PLAN_KEY, JSON.stringify({ version: PLAN_VERSION, plan })));
+}
+
+/** Return the plan of a new game that was not started. @returns {Address | null} */
+export function storedPlan() {
+  const stored = tryStorage(() => JSON.parse(localStorage.getItem(PLAN_KEY) ?? ""));
+  return stored?.version === PLAN_VERSION ? stored.plan : null;
 }
 
 /** Return a unique name for a draft or a drop. */
@@ -74,10 +115,11 @@ export function newName() {
 }
 
 /** Return a draft's game, number of edits and date. @param {Draft} draft */
-export function describe({ about, done, changedAt }) {
-  const edits = done === 1 ? "1 edit" : `${done} edits`;
+export function describe(draft) {
+  const { about, done, changedAt, briefing } = draft;
+  const edits = isDirty(draft) && (done === 1 ? "1 edit" : `${done} edits`);
   const date = changedAt && `last on ${new Date(changedAt).toLocaleString()}`;
-  return [about, edits, date].filter(Boolean).join("; ");
+  return [about, edits, briefing && "a briefing", date].filter(Boolean).join("; ");
 }
 
 /**
@@ -99,8 +141,25 @@ export function migrated(draft) {
 }
 
 /** @param {string} name */
-export function discard(name) {
+export function remove(name) {
   tryStorage(() => localStorage.removeItem(DRAFT_PREFIX + name));
+}
+
+/**
+ * Mark a draft as discarded, which deletes it after a day, or take that back.
+ * @param {string} name
+ * @param {boolean} isDiscarded
+ */
+export function setDiscarded(name, isDiscarded) {
+  const draft = storedDraft(name);
+  if (draft) keepForAllTabs(name, { ...draft, discardedAt: isDiscarded ? Date.now() : undefined });
+}
+
+/** Delete the drafts that were discarded long ago. */
+export function deleteDiscarded() {
+  for (const [name, { discardedAt }] of unsavedDrafts()) {
+    if (discardedAt && Date.now() - discardedAt > DISCARDED_MILLISECONDS) remove(name);
+  }
 }
 
 /**

@@ -78,6 +78,11 @@ function folderOf(file) {
   return FOLDER.exec(file)?.[0];
 }
 
+/** Return the suffix of a file's name. @param {string} name */
+function kindOf(name) {
+  return name.split(".").pop()?.toLowerCase();
+}
+
 export class DroppedFiles {
   /** By the host's folder. @type {Map<string | undefined, {name: string, files: Files}>} */
   #drops = new Map();
@@ -95,10 +100,11 @@ export class DroppedFiles {
    * @param {string} name
    */
   async add(files, name = newName()) {
-    const reply = await this.ask("drop", { files });
+    const reply = await this.ask("drop", { files, time: parseInt(name) });
     const folder = folderOf(reply.files[0]);
     // The host puts a MAP with the SVE that was dropped before it.
-    const drop = { name, files: { ...this.#drops.get(folder)?.files, ...files } };
+    const earlier = this.#drops.get(folder);
+    const drop = { name: earlier?.name ?? name, files: { ...earlier?.files, ...files } };
     this.#drops.set(folder, drop);
     if (!(await keepDrop(drop.name, drop.files))) this.onfull();
     return reply.files;
@@ -132,7 +138,30 @@ export class DroppedFiles {
     if (!folderOf(file)) return file;
     let folder = [...this.#drops].find(([, known]) => known.name === drop)?.[0];
     const files = !folder && drop && (await keptDrop(drop));
-    if (files) folder = folderOf((await this.add(files, drop))[0]);
+    if (files) {
+      folder = folderOf((await this.add(files, drop))[0]);
+      await this.#addLaterCopies(drop, files);
+    }
     return file.replace(FOLDER, folder ?? LOST_FOLDER);
+  }
+
+  /**
+   * Send the stored drops that may be newer copies of one, so that saving does not lose their games.
+   * @param {string} drop
+   * @param {Files} files
+   */
+  async #addLaterCopies(drop, files) {
+    const own = new Set(Object.keys(files).map(kindOf));
+    for (const name of await resultOf((await store()).getAllKeys())) {
+      if (parseInt(String(name)) <= parseInt(drop)) continue;
+      const later = (await keptDrop(String(name))) ?? {};
+      if (
+        Object.keys(later)
+          .map(kindOf)
+          .some((kind) => own.has(kind))
+      ) {
+        await this.add(later, String(name));
+      }
+    }
   }
 }

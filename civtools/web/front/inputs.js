@@ -32,11 +32,14 @@ export function handleInputs(session) {
   on("input", EDITS, (box) => box.type === "text" && (box.dataset.typing = "yes"));
   on("change", EDITS, (input) => {
     // On a closed list, the browser reports each arrow key or letter as a change. Here those only
-    // browse, until Enter is pressed or the list loses focus.
+    // browse, until Enter is pressed.
     if (input.tagName === "SELECT" && isBrowsingKeyDown) input.dataset.typing = "yes";
     else if (input.type !== "text" || input.dataset.typing) commit(input, session);
   });
-  on("focusout", EDITS, (input) => input.dataset.typing && commit(input, session));
+  on("focusout", EDITS, (input) => {
+    if (input.dataset.typing && input.tagName === "SELECT") revertValue(input);
+    else if (input.dataset.typing) commit(input, session);
+  });
   on("keydown", EDITS, (input, event) => {
     if (event.key === "Escape" && input.type !== "checkbox") revertValue(input);
     if (event.key !== "Enter" || !input.dataset.typing) return;

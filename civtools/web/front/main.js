@@ -5,7 +5,7 @@ import { WorldMap } from "viewer/map.js";
 import { followHistory } from "page/addresses.js";
 import { addFiles, downloaded, handleClicks } from "page/controls.js";
 import { Display } from "page/display.js";
-import { isDirty, ownDraft } from "page/drafts.js";
+import { deleteDiscarded, isDirty, ownDraft } from "page/drafts.js";
 import { deleteOldDrops } from "page/dropped.js";
 import { acceptFiles } from "page/files.js";
 import { connect } from "page/hosts.js";
@@ -13,6 +13,7 @@ import { handleInputs } from "page/inputs.js";
 import { notify } from "page/notices.js";
 import { afterClick, enhance } from "page/panel.js";
 import { refusedBox, requireNoRefusal } from "page/refusals.js";
+import { ignoreRepeats } from "page/repeats.js";
 import { Rescue } from "page/rescue.js";
 import { Session } from "page/session.js";
 import { setUpShortcuts } from "page/shortcuts.js";
@@ -76,12 +77,14 @@ addEventListener("beforeunload", (event) => {
   const isTyping = document.querySelector("[type=text][data-typing]") ?? refusedBox();
   if (isDirty(session.draft) || isTyping) event.preventDefault();
 });
-setUpShortcuts();
+ignoreRepeats(session, map);
+setUpShortcuts(session);
 handleClicks(display);
 handleInputs(session);
 followHistory(session, attempt);
 acceptFiles((reading) => attempt(reading.then((files) => addFiles(session, files))));
 
+deleteDiscarded();
 // A file that is chosen before Python has started waits for it.
 enhance(byId("starting"), session, null);
 await attempt(session.go({ name: "catalog" }));

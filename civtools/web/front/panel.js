@@ -8,6 +8,7 @@ import { downloadUrl } from "page/notices.js";
 import { titleOf, updateChildren } from "page/update.js";
 /** @import {PanelView} from "./protocol.js" */
 /** @import {Session} from "./session.js" */
+/** @import {Draft} from "./types.js" */
 /** @import {World} from "viewer/types.js" */
 
 /** A download that has started may still need its URL for a while. */
@@ -99,8 +100,8 @@ export function enhance(root, session, world) {
     link.setAttribute("href", downloadUrl(fromBase64(link.dataset.content ?? "")));
   });
   each("[data-play]", (button) => isPlaying() && button.replaceChildren("Pause"));
-  each("#briefing", (box) => (box.textContent = session.draft?.briefing ?? box.textContent));
-  each("[data-drafts]", (list) => list.replaceChildren(...draftRows(session)));
+  each("#briefing", (box) => (box.textContent = session.draft?.briefing ?? ""));
+  showDrafts(root, session);
   root.querySelectorAll("details").forEach(addFilterBox);
 }
 
@@ -117,22 +118,38 @@ function addFilterBox(section) {
   section.firstElementChild?.after(box);
 }
 
-/** Return a row for each unsaved draft but the open one, newest first. @param {Session} session */
-function draftRows(session) {
+/**
+ * List the stored drafts other than the open one, newest first, if an element has a place for them.
+ * @param {HTMLElement} root
+ * @param {Session} session
+ */
+export function showDrafts(root, session) {
+  const list = root.querySelector("[data-drafts]");
+  if (!list) return;
   const others = unsavedDrafts().filter(([name]) => name !== session.name);
   others.sort(([, first], [, second]) => (second.changedAt ?? 0) - (first.changedAt ?? 0));
-  return others.map(([name, draft]) =>
-    make(
-      "div",
-      { className: "row", "data-key": name },
-      make(
-        "button",
-        { "data-resume": name },
-        `Go on with the unsaved edits to ${fileNameOf(draft)}`,
-      ),
-      make("button", { "data-discard": name }, "Discard"),
-      make("span", { className: "soft" }, describe(draft)),
-    ),
+  const rows = others.map(([name, draft]) => draftRow(name, draft));
+  updateChildren(list, rows.length ? [make("h3", {}, "Unsaved work"), ...rows] : []);
+}
+
+/**
+ * @param {string} name
+ * @param {Draft} draft
+ */
+function draftRow(name, draft) {
+  const file = fileNameOf(draft);
+  const isDiscarded = Boolean(draft.discardedAt);
+  const about = make("span", { className: "soft" }, isDiscarded ? "Discarded" : describe(draft));
+  const resume = { "data-resume": name, ariaLabel: `Continue with ${file}`, disabled: isDiscarded };
+  const discard = { "data-discard": name, "data-key": "discard" };
+  return make(
+    "div",
+    { className: isDiscarded ? "draft discarded" : "draft", "data-key": name },
+    make("div", {}, make("b", {}, file), about),
+    make("button", resume, "Continue"),
+    isDiscarded
+      ? make("button", { ...discard, "data-undo": "", ariaLabel: "Undo discard" }, "Undo")
+      : make("button", { ...discard, className: "quiet" }, "Discard"),
   );
 }
 

@@ -8,6 +8,8 @@ export type Step = Array<string | number | null>;
 
 export type Address = Record<string, any>;
 
+export type OverwriteKind = "same game" | "other game" | "unreadable";
+
 export type ExportKind = "report" | "gif" | "scenario";
 
 export interface GameRef {
@@ -20,6 +22,7 @@ export interface GameRef {
 export interface DropRequest {
   op: "drop";
   files: Record<string, string>;
+  time?: number;
 }
 
 export interface SampleRequest {
@@ -144,21 +147,35 @@ export interface PollRequest {
   game?: GameRef | null;
 }
 
+export interface Overwrite {
+  file: string;
+  kind: OverwriteKind;
+}
+
 export interface PollReply {
   stamps: Record<string, string>;
-  stale: boolean;
-  is_same_game: boolean;
+  overwrite: Overwrite | null;
 }
 
 export interface RebaseRequest {
   op: "rebase";
   game: GameRef;
   file: string;
+  base?: string;
 }
 
 export interface RebaseReply extends OpenReply {
   steps: Array<Step>;
   skipped: Array<string>;
+}
+
+export interface DescribeRequest {
+  op: "describe";
+  game: GameRef;
+}
+
+export interface DescribeReply {
+  text: string;
 }
 
 export interface PackRequest {
@@ -180,7 +197,7 @@ export interface ErrorReply {
   error: Failure;
 }
 
-export type Request = DropRequest | SampleRequest | OpenRequest | RestoreRequest | ViewRequest | RiotsRequest | NewGameRequest | PictureRequest | ExportRequest | SaveRequest | PollRequest | RebaseRequest | PackRequest;
+export type Request = DropRequest | SampleRequest | OpenRequest | RestoreRequest | ViewRequest | RiotsRequest | NewGameRequest | PictureRequest | ExportRequest | SaveRequest | PollRequest | RebaseRequest | DescribeRequest | PackRequest;
 
 export interface Replies {
   drop: AddedReply;
@@ -195,5 +212,6 @@ export interface Replies {
   save: SaveReply;
   poll: PollReply;
   rebase: RebaseReply;
+  describe: DescribeReply;
   pack: FileReply;
 }

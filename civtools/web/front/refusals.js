@@ -11,8 +11,16 @@ let notesMade = 0;
  * @param {HTMLElement} note
  */
 function putBelow(anchor, note) {
-  const above = anchor.closest("table") ?? anchor;
-  above.after(note);
+  const row = anchor.closest("tr");
+  if (row) {
+    // The note gets a row of its own, which takes its place in the page.
+    const { id, dataset } = note;
+    note.removeAttribute("id");
+    const cell = make("td", { colSpan: row.cells.length }, note);
+    row.after(make("tr", { id, className: "refusal-row", "data-refused": dataset.refused }, cell));
+  } else {
+    anchor.after(note);
+  }
   note.scrollIntoView({ block: "nearest" });
 }
 
@@ -22,7 +30,7 @@ function putBelow(anchor, note) {
  * @param {Error} error
  */
 export function showRefusal(anchor, error) {
-  document.querySelector(".refusal:not([data-refused])")?.remove();
+  document.querySelector(":is(.refusal-row, .refusal):not([data-refused])")?.remove();
   putBelow(anchor, make("p", { className: "refusal", role: "alert" }, error.message));
 }
 
@@ -34,7 +42,11 @@ export function showRefusal(anchor, error) {
 export function refuseValue(box, error) {
   clearRefusal(box);
   notesMade += 1;
-  const revert = make("button", { onclick: () => revertValue(box) }, "Put it back");
+  const onclick = () => {
+    revertValue(box);
+    box.focus();
+  };
+  const revert = make("button", { onclick }, "Put it back");
   const id = `refusal-${notesMade}`;
   const properties = { id, className: "refusal", role: "alert", "data-refused": "" };
   putBelow(box.closest("label") ?? box, make("p", properties, error.message, " ", revert));
@@ -54,7 +66,6 @@ export function revertValue(control) {
   clearRefusal(control);
   delete control.dataset.typing;
   control.value = control.dataset.value ?? "";
-  control.focus();
 }
 
 /** Return a box whose text has been refused, if there is one. */

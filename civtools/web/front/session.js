@@ -40,6 +40,8 @@ export class Session {
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #waiting = 0;
+  /** The signature of the stored draft when this tab last read or wrote it. */
+  #signature = "";
 
   /** @param {Ask} ask */
   constructor(ask) {
@@ -59,6 +61,11 @@ export class Session {
   /** The open game as requests refer to it, or null. */
   get game() {
     return this.draft && drafts.gameOf(this.draft);
+  }
+
+  /** Wait until the work that is queued has finished. */
+  async idle() {
+    await this.#queue;
   }
 
   /** @param {number} change */
@@ -90,9 +97,9 @@ export class Session {
    * @param {Draft | null} draft
    * @param {Address} address
    * @param {Cause} cause
-   * @param {string} name The name to store the draft under.
+   * @param {[name: string, signature: string]} [stored] Another entry to store the draft in.
    */
-  async #show(draft, address, cause, name = this.name) {
+  async #show(draft, address, cause, stored) {
     const game = draft && drafts.gameOf(draft);
     const view = await this.ask("view", {
       game,
@@ -103,22 +110,35 @@ export class Session {
     await this.beforeview(cause);
     const isNoOp = cause === "edit" && !view.changed;
     if (!isNoOp) this.draft = draft && { ...draft, about: view.about };
-    this.name = name;
+    if (stored) [this.name, this.#signature] = stored;
     this.address = view.panel.address ?? address;
     this.#shown = view.shown;
     this.#keep();
+    if (this.address.name === "new") drafts.keepPlan(this.address);
     this.onview(view, cause);
   }
 
+  /** Store the draft. If another tab has changed it meanwhile, both versions are kept. */
   #keep() {
-    if (this.draft) this.onkeep(drafts.keep(this.name, this.draft));
+    if (!this.draft) return;
+    const signature = drafts.signatureOf(this.draft);
+    if (signature !== this.#signature) {
+      const stored = drafts.storedDraft(this.name);
+      if (stored && drafts.signatureOf(stored) !== this.#signature) {
+        this.name = drafts.newName();
+        notify("other tab", "Another tab has edited this game too. Its version is under Open.");
+      }
+      if (drafts.keepForAllTabs(this.name, this.draft)) this.#signature = signature;
+    }
+    this.onkeep(drafts.keepForThisTab(this.name, this.draft) && signature === this.#signature);
   }
 
   /** Go to a panel. @param {Address | (() => Address)} address */
   go(address) {
     return this.#enqueue(() => {
       const goal = typeof address === "function" ? address() : address;
-      return this.#show(this.draft, goal, "go");
+      const resumesPlan = goal.name === "new" && Object.keys(goal).length === 1;
+      return this.#show(this.draft, (resumesPlan && drafts.storedPlan()) || goal, "go");
     });
   }
 
@@ -167,14 +187,27 @@ export class Session {
     return this.#withDraft(async (draft) => {
       if (draft.done === 0) return;
       await this.#show({ ...draft, done: draft.done - 1 }, this.address, "undo");
+      await this.#announce("Undone", draft);
     });
   }
 
   redo() {
     return this.#withDraft(async (draft) => {
       if (draft.done === draft.steps.length) return;
-      await this.#show({ ...draft, done: draft.done + 1 }, this.address, "redo");
+      const redone = { ...draft, done: draft.done + 1 };
+      await this.#show(redone, this.address, "redo");
+      await this.#announce("Redone", redone);
     });
+  }
+
+  /**
+   * Say what a draft's last edit is, because the panel may not show it.
+   * @param {string} heading
+   * @param {Draft} draft
+   */
+  async #announce(heading, draft) {
+    const { text } = await this.ask("describe", { game: drafts.gameOf(draft) });
+    notify("remarks", `${heading}: ${text}`);
   }
 
   /** Open a file. @param {string} file */
@@ -188,6 +221,7 @@ export class Session {
       if (this.address.name !== "new") return;
       const reply = await this.ask("new", { plan: this.address });
       await this.#start(reply, [], null);
+      drafts.keepPlan(null);
     });
   }
 
@@ -208,24 +242,25 @@ export class Session {
 
   /** @param {string} briefing */
   keepBriefing(briefing) {
-    if (this.draft) this.draft.briefing = briefing;
-    this.#keep();
+    return this.#withDraft(async (draft) => {
+      this.draft = { ...draft, briefing, changedAt: Date.now() };
+      this.#keep();
+    });
   }
 
   /**
-   * Open a later save of the game, apply the unsaved edits to it, and list any that no longer apply.
-   * @param {string} file
+   * Open a later save of the game with the unsaved edits, and list any that are not applied.
+   * @param {{file: string, base?: string}} later
    */
-  rebase(file) {
+  rebase(later) {
     return this.#withDraft(async (draft) => {
       const oldName = this.name;
-      const reply = await this.ask("rebase", { game: drafts.gameOf(draft), file });
-      await this.#start(reply, reply.steps);
-      if (!reply.skipped.length) drafts.discard(oldName);
-      listEdits(
-        "These edits no longer apply. The earlier game is still under Open.",
-        reply.skipped,
-      );
+      const stored = drafts.storedDraft(oldName);
+      const isOwn = stored && drafts.signatureOf(stored) === this.#signature;
+      const reply = await this.ask("rebase", { game: drafts.gameOf(draft), ...later });
+      await this.#start(reply, reply.steps, [], draft.briefing);
+      if (isOwn && !reply.skipped.length) drafts.remove(oldName);
+      listEdits("These edits were not applied. The earlier game is under Open.", reply.skipped);
     });
   }
 
@@ -233,12 +268,13 @@ export class Session {
    * @param {OpenReply} opened
    * @param {Step[]} steps
    * @param {Step[] | null} kept
+   * @param {string} [briefing]
    */
-  #start({ file, base, pair }, steps, kept = []) {
+  #start({ file, base, pair }, steps, kept = [], briefing) {
     const edits = { steps, done: steps.length, saved: [], kept, changedAt: Date.now() };
     const source = { file, base, pair, drop: this.dropped.nameOf(file) };
-    const draft = { version: drafts.DRAFT_VERSION, ...source, ...edits };
-    return this.#show(draft, { name: "overview" }, "open", drafts.newName());
+    const draft = { version: drafts.DRAFT_VERSION, ...source, ...edits, briefing };
+    return this.#show(draft, { name: "overview" }, "open", [drafts.newName(), ""]);
   }
 
   /**
@@ -249,11 +285,13 @@ export class Session {
   restore(name, stored) {
     return this.#enqueue(async () => {
       const draft = drafts.migrated(stored);
+      const signature = drafts.storedDraft(name) ? drafts.signatureOf(stored) : "";
       const { pair, steps, done, saved, kept } = draft;
       const reply = await this.ask("restore", { pair, history: { steps, done, saved, kept } });
       const file = await this.dropped.keyOf(draft);
       const restored = { ...draft, ...reply.history, base: reply.base, file };
-      await this.#show(restored, { name: "overview" }, "open", name);
+      delete restored.discardedAt;
+      await this.#show(restored, { name: "overview" }, "open", [name, signature]);
       listEdits("These edits were refused. Check the game before you save it.", reply.refused);
     });
   }

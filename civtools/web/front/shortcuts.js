@@ -1,7 +1,9 @@
 /** The buttons and keys that work on the whole page: the theme, Technical, undo, redo and save. */
 
-import { byId, inputById } from "viewer/dom.js";
+import { all, byId, inputById } from "viewer/dom.js";
 import { tryStorage } from "page/drafts.js";
+import { refusedBox } from "page/refusals.js";
+/** @import {Session} from "./session.js" */
 
 const TECHNICAL_KEY = "civtools technical";
 
@@ -25,8 +27,22 @@ function buttonFor(event) {
   return null;
 }
 
-/** Set up the theme button, the Technical switch and the keyboard shortcuts. */
-export function setUpShortcuts() {
+/**
+ * Go to the Save panel, and move the focus to its main button.
+ * @param {HTMLElement} focused
+ * @param {Session} session
+ */
+async function goToSave(focused, session) {
+  // Leaving a box applies its text as an edit, which must be saved too.
+  focused.blur();
+  byId("to-save").click();
+  await session.idle();
+  const [main] = [...all("#panel .primary"), ...all("#panel select"), focused];
+  (refusedBox() ?? main).focus();
+}
+
+/** Set up the theme button, the Technical switch and the shortcuts. @param {Session} session */
+export function setUpShortcuts(session) {
   byId("theme").onclick = switchTheme;
   const technical = inputById("technical");
   technical.checked = Boolean(tryStorage(() => localStorage.getItem(TECHNICAL_KEY)));
@@ -37,8 +53,7 @@ export function setUpShortcuts() {
     const id = buttonFor(event);
     if (!id) return;
     event.preventDefault();
-    // Leaving a box applies its text as an edit, which must be saved too.
-    if (id === "to-save") /** @type {HTMLElement} */ (event.target).blur();
-    byId(id).click();
+    if (id !== "to-save") byId(id).click();
+    else if (session.draft) goToSave(/** @type {HTMLElement} */ (event.target), session);
   });
 }

@@ -47,6 +47,10 @@ export class Stroke {
     if (tiles.length) this.finish(tiles);
   }
 
+  abandon() {
+    this.cancel();
+  }
+
   cancel() {
     this.#tiles = [];
     this.preview([]);

@@ -189,12 +189,13 @@ export class Tools {
    * @param {[width: number, height: number]} footprint The size of what goes there.
    */
   askForTile(step, then, footprint = [1, 1]) {
-    const backToTool = () => this.choose(this.name);
-    notify("tool", "Pick a tile on the map.", { actions: { Cancel: backToTool } });
+    // The tool lasts exactly as long as its notice.
+    const onclose = () => this.choose(this.name);
+    notify("tool", "Pick a tile on the map.", { actions: { Cancel: () => {} }, onclose });
     this.map.tool = {
       hover: (tile) => this.map.aim(rectangle(tile, ...footprint)),
       pick: (tile) => {
-        backToTool();
+        dismiss("tool");
         this.actions.edit(withTile(step, tile), then);
       },
     };

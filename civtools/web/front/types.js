@@ -16,6 +16,7 @@
  * @property {number} [version] Drafts of release 0.2.0 have none, and lack all optional fields.
  * @property {string} [about] Its civ and date.
  * @property {number} [changedAt] When it was last edited, in milliseconds since 1970.
+ * @property {number} [discardedAt] When the user discarded it, if they did.
  * @property {string} [drop] The name under which the browser stores the zip that it came from.
  * @property {string} file Its key in the catalog.
  * @property {string} base The checksum of the save as it was opened.

@@ -11,12 +11,17 @@ const POLL_MILLISECONDS = 1500;
 /** The key of a file in the folder is this prefix and its name. */
 const KEY_PREFIX = "./";
 /** The panels that show the contents of files. */
-const PANELS_OF_FILES = ["catalog", "save", "timeline", "compare"];
+const PANELS_OF_FILES = ["catalog", "save", "timeline", "compare", "rebase"];
+const CONSEQUENCES = {
+  "same game": " by a newer save of this game.",
+  "other game": " by another game. Save your edits to another slot.",
+  unreadable: " by a file that cannot be read. Save your edits to another slot.",
+};
 
 class FolderWatcher {
   /** When each save was written, as of the last poll. @type {Record<string, string> | null} */
   #stamps = null;
-  /** The stamp of the newer game that the user has been warned about. */
+  /** Identifies the overwrite, and the offer, that the user was last shown. */
   #warnedOf = "";
 
   /**
@@ -52,14 +57,20 @@ class FolderWatcher {
    * @param {PollReply} reply
    * @param {string} ownFile
    */
-  #reportOwnFile({ stale, stamps, is_same_game }, ownFile) {
-    if (!stale) {
-      dismiss("stale");
-      this.#warnedOf = "";
-    } else if (this.#warnedOf !== stamps[ownFile]) {
-      this.#offerNewerGame(is_same_game);
-      this.#warnedOf = stamps[ownFile];
+  #reportOwnFile({ overwrite, stamps }, ownFile) {
+    const { draft, name } = this.session;
+    // The first edit after an overwrite brings the notice back, with the offer to apply it there.
+    const state = overwrite && draft && [name, overwrite, stamps[ownFile], isDirty(draft)];
+    if (JSON.stringify(state) === this.#warnedOf) return;
+    this.#warnedOf = JSON.stringify(state);
+    if (!overwrite || !draft) {
+      dismiss("overwrite");
+      return;
     }
+    const { file, kind } = overwrite;
+    const text = `${fileNameOf(draft)} has been replaced${CONSEQUENCES[kind]}`;
+    const actions = kind === "unreadable" ? {} : this.#offers(file, kind === "same game");
+    notify("overwrite", text, { isAlert: true, actions });
   }
 
   /**
@@ -74,24 +85,23 @@ class FolderWatcher {
     if (panel === "catalog") return;
     const fresh = Object.keys(now).find((file) => file !== ownFile && before[file] !== now[file]);
     if (!fresh) return;
-    const open = () => this.attempt(this.session.open(KEY_PREFIX + fresh));
-    notify("saved", `The game has saved ${fresh}.`, { actions: { "Open it": open } });
+    const actions = this.#offers(KEY_PREFIX + fresh, true);
+    notify("saved", `The game has saved ${fresh}.`, { actions });
   }
 
-  /** @param {boolean} isSameGame */
-  #offerNewerGame(isSameGame) {
+  /**
+   * Return the buttons for a save that has just been written.
+   * @param {string} file
+   * @param {boolean} mayBeSameGame
+   */
+  #offers(file, mayBeSameGame) {
     const { session, attempt } = this;
-    const { draft } = session;
-    if (!draft) return;
     /** @type {Record<string, () => void>} */
-    const actions = { "Open it": () => attempt(session.open(draft.file)) };
-    let text = `The game has overwritten ${fileNameOf(draft)}.`;
-    if (!isSameGame) {
-      text += " It now contains a different game, so save your edits to another slot.";
-    } else if (isDirty(draft)) {
-      actions["Open it with my edits"] = () => attempt(session.rebase(draft.file));
+    const actions = { "Open it": () => attempt(session.open(file)) };
+    if (mayBeSameGame && session.draft && isDirty(session.draft)) {
+      actions["Apply my edits to it…"] = () => attempt(session.go({ name: "rebase", other: file }));
     }
-    notify("stale", text, { isAlert: true, actions });
+    return actions;
   }
 }
 

@@ -33,7 +33,7 @@ def check_panel(game: OpenGame, other: str = "") -> Panel:
         game,
         "check.html",
         other=other,
-        save_names=game.catalog.names(),
+        save_names=game.catalog.labels(),
         summary=verdict_blocks(findings),
         error=error if findings.damaged else None,
         step=step if repaired.after != game.save else None,

@@ -31,14 +31,14 @@ def compare_panel(
     """
     here = {"name": "compare", "other": other, "swapped": swapped}
     if not other:
-        return Panel("Compare", render("compare.html", here=here, save_names=game.catalog.names()))
+        return Panel("Compare", render("compare.html", here=here, save_names=game.catalog.labels()))
 
     other_save = load_quietly(game.catalog.path(other))
     old, new = in_order(game.save, other_save, swapped)
     html = render(
         "compare.html",
         here=here,
-        save_names=game.catalog.names(),
+        save_names=game.catalog.labels(),
         before=before,
         names=[
             f"{'this game' if save is game.save else title_of(other)} ({year_text(save.game.year)})"

@@ -15,6 +15,7 @@ from civtools.web.panels.compare import compare_panel
 from civtools.web.panels.new_game import new_game_panel
 from civtools.web.panels.overview import overview_panel
 from civtools.web.panels.panel import Panel
+from civtools.web.panels.rebase import rebase_panel
 from civtools.web.panels.save import save_panel
 from civtools.web.panels.share import share_panel
 from civtools.web.panels.start import start_panel
@@ -101,6 +102,7 @@ PANELS: dict[str, Callable[..., Panel]] = {
     "timeline": timeline_panel,
     "share": share_panel,
     "save": save_panel,
+    "rebase": rebase_panel,
     "created": _created_panel,
     "record": _record_panel,
 }

@@ -74,7 +74,7 @@ def new_game_panel(catalog: SaveCatalog, address: Address) -> Panel:
         },
         next_seed=random_seed(),
         picture_size=GRID,
-        save_names=catalog.names,
+        save_names=catalog.labels,
         tribes=_TRIBES,
         civ_count=_civ_count(_DEFAULTS | plan),
         civ_counts={count: count for count in CIV_COUNTS},

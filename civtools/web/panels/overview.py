@@ -12,7 +12,7 @@ from civtools.output.document import Block, Details, Document
 from civtools.output.result import Result
 from civtools.save import Save
 from civtools.validation.verify import is_damaged
-from civtools.web.open_game import OpenGame
+from civtools.web.open_game import OpenGame, named
 from civtools.web.panels.charts import power_chart
 from civtools.web.panels.panel import Panel, render_game
 
@@ -42,7 +42,7 @@ def _collapsed(result: Result, title: str) -> Document:
     return [headline, Details(title, rest)]
 
 
-def city_warnings(save: Save) -> list[Block]:
-    """Return a list of the cities that will starve or riot next turn, if there are any."""
-    warnings = scenario_warnings(save) if save.has_map else []
+def city_warnings(save: Save, name: str) -> list[Block]:
+    """Return a list of the cities that will starve or riot if a game is loaded from a file name."""
+    warnings = scenario_warnings(named(save, name)) if save.has_map else []
     return [news_list(warnings, save)] if warnings else []

@@ -69,7 +69,7 @@ def _slow(game: OpenGame, key: str, caller: Callable[[], Markup]) -> Markup:
         except CivError as error:
             return show_error(error)
 
-    if game.defer_slow_panels and not game.edited.has_cached(key):
+    if game.defer_slow_panels and not game.has_cached(key):
         return Markup('<div data-key="{}" data-pending></div>').format(key)
     return Markup('<div data-key="{}">{}</div>').format(key, game.cached(key, render_body))
 
@@ -95,6 +95,11 @@ class Page(NamedTuple):
     def is_partial(self) -> bool:
         """Whether the list has more than one page."""
         return self.total > self.size
+
+    @property
+    def is_last(self) -> bool:
+        """Whether no page follows."""
+        return (self.number + 1) * self.size >= self.total
 
     @property
     def summary(self) -> str:

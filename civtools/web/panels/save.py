@@ -23,6 +23,7 @@ from civtools.web.protocol import encode
 from civtools.web.saving import OWN_FILE, Target
 
 _NO_SLOT = -2
+_EDITS_LISTED = 12
 # The one-file editor cannot detect the operating system, and most players use Windows.
 _DEFAULT_SHELL: Shell = "powershell" if os.name == "nt" or sys.platform == "emscripten" else "bash"
 
@@ -46,6 +47,7 @@ def save_panel(game: OpenGame, slot: int | None = None, shell: Shell = _DEFAULT_
     labels = {number: target.label for number, target in targets.items()}
     if slot not in targets:
         slot = saving.suggested_slot(game, targets)
+    overwrite = saving.overwrite_of(game)
     is_new = game.file == NEW_GAME
     values: dict[str, object] = {"target": None}
     if slot is None:
@@ -58,6 +60,8 @@ def save_panel(game: OpenGame, slot: int | None = None, shell: Shell = _DEFAULT_
         slot=slot,
         labels=labels,
         is_new=is_new,
+        overwrite=overwrite,
+        edits_listed=_EDITS_LISTED,
         changes="" if is_new else show_changes(game.stored, game.save, open_count=4),
         **values,
     )
@@ -66,20 +70,21 @@ def save_panel(game: OpenGame, slot: int | None = None, shell: Shell = _DEFAULT_
 
 def _target_values(game: OpenGame, target: Target, shell: Shell) -> dict[str, object]:
     bundle = error = None
-    if target.pair and is_dropped(game.file):
+    archive = target.pair and zip_around(target.pair.path)
+    if target.pair and archive and is_dropped(game.file):
         try:
             name, content = saving.bundle(game, target.pair)
             bundle = _Download(name, encode(content), is_bundle=True)
         except CivError as refusal:
             error = refusal
-    archive = target.pair and zip_around(target.pair.path)
+    can_write = target.pair is not None and not game.catalog.drops.contains(target.pair.path)
     return {
         "target": target,
-        "warnings": _warnings(game, target),
+        "warnings": _warnings(game, target, can_write),
         "error": error,
-        "can_write": target.pair is not None and not is_dropped(game.file),
+        "can_write": can_write,
         "has_map": game.save.map_bytes() is not None,
-        "has_foreign_map": _has_foreign_map(game, target),
+        "is_blocked": _has_foreign_map(game, target) or _holds_newer_save(game, target),
         "downloads": _downloads(game, target, bundle),
         "rescan_hint": RESCAN,
         "js_dos_hint": archive and js_dos.steps_after_editing(archive),
@@ -93,15 +98,19 @@ def _target_values(game: OpenGame, target: Target, shell: Shell) -> dict[str, ob
     }
 
 
-def _warnings(game: OpenGame, target: Target) -> Iterator[str]:
+def _warnings(game: OpenGame, target: Target, can_write: bool) -> Iterator[str]:
     if target.slot == OWN_FILE and target.pair and target.is_free:
         yield f"{target.name} has been renamed or deleted. Saving creates it again."
     if not is_loadable(target.name):
         yield "The game loads only CIVIL0 to CIVIL9."
     if is_autosave(target.name):
         yield f"The game's autosave will overwrite {target.name} as you play."
-    if is_dropped(game.file) and not target.is_free and not game.is_stored_in(target.contents):
-        yield f"The download will not contain the game now in that slot: {target.occupant}."
+    if not can_write and not target.is_free and not game.is_stored_in(target.contents):
+        yield f"This takes the place of another save in {target.name}: {target.occupant}."
+    if target.pair is None and target.slot != OWN_FILE:
+        yield f"The editor cannot see your game's folder. Check that it has no {target.name}."
+    if can_write and _holds_newer_save(game, target):
+        yield f"{target.name} cannot be replaced by this older save. Choose another slot."
     map_name = partner_name(target.name)
     if _has_foreign_map(game, target):
         yield f"This game has no MAP, and {map_name} belongs to another game. Choose a free slot."
@@ -109,18 +118,24 @@ def _warnings(game: OpenGame, target: Target) -> Iterator[str]:
         yield f"This game has no MAP to save. To play it, put its MAP next to it as {map_name}."
 
 
+def _holds_newer_save(game: OpenGame, target: Target) -> bool:
+    return target.pair is not None and saving.is_overwritten(game, target.pair, target.contents)
+
+
 def _has_foreign_map(game: OpenGame, target: Target) -> bool:
     return game.save.map_bytes() is None and target.contents.map is not None
 
 
 def _downloads(game: OpenGame, target: Target, bundle: _Download | None) -> list[_Download]:
-    """Return the game's files, and the `bundle` or else a new zip that contains both."""
+    """Return the `bundle` or else a new zip with both files, and then each of the game's files."""
     files = saving.pair_files(game.save, target.name)
     downloads = [_Download(name, encode(data), len(files)) for name, data in files.items()]
     if bundle:
         return [bundle, *downloads]
     if len(files) > 1:
-        downloads.append(_Download(f"{Path(target.name).stem}.zip", encode(saving.zipped(files))))
+        downloads.insert(
+            0, _Download(f"{Path(target.name).stem}.zip", encode(saving.zipped(files)))
+        )
     return downloads
 
 

@@ -32,13 +32,15 @@ def share_panel(game: OpenGame) -> Panel:
         "share.html",
         # The one-file editor does not have Pillow.
         can_make_gif=find_spec("PIL") is not None,
-        briefing=_default_briefing(game.save),
+        situation=_situation(game.save),
+        name=saving.slot_name(0),
         city_warnings=city_warnings,
     )
     return Panel("Share", html)
 
 
-def _default_briefing(save: Save) -> str:
+def _situation(save: Save) -> str:
+    """Return the facts that follow the user's own text in a briefing."""
     facts, player = game_row(save), save.human
     assets = f"{pluralize(len(player.cities), 'city')} and {pluralize(len(player.units), 'unit')}"
     sentences = [f"It is {facts.date}. You lead the {player.title}, with {assets}."]
@@ -80,7 +82,7 @@ def _report(game: OpenGame, panel: Address) -> Report:
 
 
 def _scenario(save: Save, request: ExportRequest) -> bytes:
-    briefing = f"{request['briefing'].strip()}\n\n{_HOW_TO_PLAY}"
+    briefing = f"{request['briefing'].strip()}\n\n{_situation(save)}\n\n{_HOW_TO_PLAY}".lstrip()
     files = saving.pair_files(save, saving.slot_name(0))
     files["world.png"] = base64.b64decode(request["picture"])
     # Most players will open it in Notepad.

@@ -38,23 +38,26 @@ def start_panel(catalog: SaveCatalog, query: str = "", page: int = 0) -> Panel:
         is_searchable=len(files) > _SAVES_PER_PAGE,
         query=query,
         page=shown,
-        saves=_entries({key: files[key] for key in shown.of(keys)}),
-        backups=_entries(latest) + older,
+        saves=_entries(catalog, {key: files[key] for key in shown.of(keys)}),
+        backups=_entries(catalog, latest) + older,
     )
     return Panel("An editor for Sid Meier's Civilization (1991)", html)
 
 
-def _entries(files: dict[str, Path]) -> list[_Entry]:
+def _entries(catalog: SaveCatalog, files: dict[str, Path]) -> list[_Entry]:
     found = {each.row.file: each for each in sorted_by_game(files.values())}
-    return [_entry(key, found[str(file)]) for key, file in files.items()]
+    return [
+        _entry(key, found[str(file)], catalog.is_older_copy(key)) for key, file in files.items()
+    ]
 
 
-def _entry(key: str, found: FoundSave) -> _Entry:
+def _entry(key: str, found: FoundSave, is_older_copy: bool) -> _Entry:
     row = found.row
     summary = row.state_label
     if row.year is not None:
         summary = f"{row.civ}, {year_text(row.year)}, {row.difficulty}; {row.state_label}"
-    return _Entry(key, title_of(key), summary, found.save is not None, _thumbnail(found.save))
+    title = title_of(key) + (" (older copy)" if is_older_copy else "")
+    return _Entry(key, title, summary, found.save is not None, _thumbnail(found.save))
 
 
 def _thumbnail(save: Save | None) -> dict[str, object] | None:

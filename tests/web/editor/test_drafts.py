@@ -38,7 +38,7 @@ def test_a_stopped_server_offers_the_edits_and_a_restart_finds_them(editor, here
             again.wait()
             if way == "offered":
                 assert "Romans, 400 BC; 1 edit; last on" in again.text
-                again.press("Go on with the unsaved edits to DEMO.SVE")
+                again.press("Continue with DEMO.SVE")
             else:
                 again.choose_files("mine.civdraft")
             assert again.gold_of("Greeks") == "7"
@@ -65,7 +65,7 @@ def test_a_draft_of_0_2_0_opens_and_lists_its_refused_edits(opened, demo):
     text = json.dumps(draft | {"saved": [], "kept": []})
     opened.page.evaluate("text => localStorage.setItem('civtools draft 1 0.5', text)", text)
     opened.press("Open")
-    opened.press("Go on with the unsaved edits to CIVIL0.SVE")
+    opened.press("Continue with CIVIL0.SVE")
     assert "seat-human 0: " in opened.page.inner_text("#notices")
     assert opened.page.locator("#redo").is_enabled()
     assert opened.save().civs["Greeks"].gold == 7
@@ -116,3 +116,61 @@ def test_a_dropped_folder_opens_on_a_page_from_disk(editor, here, one_file):
         tools.send("Input.dispatchDragEvent", {"type": kind, "x": 600, "y": 300, "data": data})
     editor.page.get_by_role("heading", name="DEMO.SVE").wait_for()
     assert "Romans, 400 BC" in editor.text
+
+
+def second_tab(editor):
+    other = Editor(editor.page.context.new_page())
+    other.page.goto(editor.page.url)
+    other.wait()
+    return other
+
+
+def test_a_double_click_on_discard_discards_one_draft_which_can_be_brought_back(opened):
+    for gold in ("7", "8"):
+        set_gold(opened, gold)
+        opened.press("Open")
+        opened.press("DEMO.SVE", exact=False)
+    opened.press("Open")
+    opened.panel.get_by_role("button", name="Discard").first.dblclick()
+    assert opened.page.locator(".draft.discarded").count() == 1
+    opened.press("Undo discard")
+    opened.press("Continue with DEMO.SVE")
+    assert opened.gold_of("Greeks") == "8"
+
+
+def test_an_older_tab_does_not_overwrite_a_newer_draft(opened):
+    set_gold(opened, "7")
+    newer = second_tab(opened)
+    newer.press("Continue with CIVIL0.SVE")
+    set_gold(newer, "8")
+    newer.page.close()
+    opened.press("Overview")
+    set_gold(opened, "9")
+    assert "Another tab has edited" in opened.page.inner_text("#notices")
+    opened.press("Open")
+    opened.press("Continue with CIVIL0.SVE")
+    assert opened.gold_of("Greeks") == "8"
+
+
+def test_a_briefing_and_a_plan_survive_leaving(opened):
+    opened.press("Share")
+    opened.type("Briefing", "Hold the river.")
+    opened.press("Open")
+    opened.press("New game")
+    opened.set("World number", "77")
+    again = second_tab(opened)
+    again.press("New game")
+    assert again.page.get_by_label("World number").input_value() == "77"
+    again.press("Start page")
+    again.press("Continue with CIVIL0.SVE")
+    again.press("Share")
+    assert again.page.get_by_label("Briefing").input_value() == "Hold the river."
+
+
+def test_an_edit_after_an_overwrite_brings_the_offer_to_apply_it(opened):
+    civtools.patch("CIVIL0.SVE", ["game.turn=181"]).after.write_in_place()
+    opened.page.get_by_text("has been replaced by a newer save").wait_for()
+    opened.press("Dismiss")
+    set_gold(opened, "7")
+    opened.press("Apply my edits to it…")
+    assert "Greeks: treasury 480 -> 7" in opened.text

@@ -25,7 +25,7 @@ def test_quick_clicks_on_next_all_count(opened):
     opened.press("Civil war")
     opened.press("Replay its fall")
     opened.press("Before")
-    opened.page.get_by_role("button", name="Next ▶").click(click_count=4)
+    opened.page.get_by_role("button", name="Next step").click(click_count=4)
     opened.wait()
     assert "Step 4 of" in opened.text
 
@@ -44,7 +44,7 @@ def test_a_refused_value_stays_until_it_is_reverted(opened):
 def test_the_arrow_keys_only_browse_a_list(opened, demo):
     opened.find("Rome city")
     opened.page.get_by_label("Owner").focus()
-    for key in ("ArrowDown", "ArrowUp", "Tab"):
+    for key in ("ArrowDown", "Tab"):
         opened.page.keyboard.press(key, delay=100)
         opened.wait()
     assert opened.page.locator("#undo").is_disabled()

@@ -60,7 +60,7 @@ def edit_everything(editor):
     editor.press("Athens (Greeks)", exact=False)
     editor.press("Replay its fall")
     editor.press("Before")
-    editor.press("Next ▶")
+    editor.press("Next step")
     assert "Step 1 of" in editor.text
     editor.press("Another outcome")
     editor.press("Keep this result")
@@ -152,7 +152,7 @@ def test_a_reload_asks_first_and_then_loses_nothing(opened):
     assert opened.gold_of("Greeks") == "7"
     other = Editor(opened.page.context.new_page())
     other.page.goto(opened.page.url)
-    other.press("Go on with the unsaved edits to CIVIL0.SVE")
+    other.press("Continue with CIVIL0.SVE")
     assert other.gold_of("Greeks") == "7"
 
 
@@ -163,7 +163,8 @@ def test_a_save_by_the_game_is_noticed_and_never_overwritten(opened, here):
     opened.press("Replace CIVIL0.SVE, and keep a backup")
     assert "Not saved" in opened.page.inner_text("#notices")
     assert snapshot(here) == before
-    opened.press("Open it with my edits")
+    opened.press("Apply my edits to it…")
+    opened.press("Open it with 1 edit")
     opened.page.click("#to-save")
     opened.press("Replace CIVIL0.SVE, and keep a backup")
     saved = civtools.load("CIVIL0.SVE")
@@ -185,7 +186,7 @@ def test_names_stay_text_in_every_panel(opened, demo, tmp_path_factory):
     opened.press("Repair 1 of them")
     assert "no problems found" in opened.text
     opened.press("Compare")
-    opened.set("Compare with", "DEMO.SVE")
+    opened.set("Compare with", "DEMO.SVE: Romans, 400 BC")
 
     assert "<img src=x>" in opened.text
 
@@ -216,7 +217,7 @@ def test_a_search_in_another_save_does_not_open_that_slot_of_this_one(opened, de
     later = civtools.remove_city(demo, "Ur").after
     civtools.found_city(later, "Greeks", "20,16", name="Megara").after.write("CIVIL1.SVE")
     opened.press("Compare")
-    opened.set("Compare with", "CIVIL1.SVE")
+    opened.set("Compare with", "CIVIL1.SVE: Romans, 400 BC")
     opened.find("Megara")
     assert "is not in the open game" in opened.page.inner_text("body")
     opened.find("Uruk")
