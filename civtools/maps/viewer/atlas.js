@@ -119,6 +119,17 @@ export class Atlas {
     return `${x},${y}: ${sentences.join(". ")}`;
   }
 
+  /** Return a short name for a tile: its city, or else its unit or terrain. @param {Place} place */
+  nameOf(place) {
+    const { cities, ruins, units, ground } = this.world;
+    const city = [...cities, ...ruins].find(standsOn(place));
+    if (city) return city.name;
+    const index = place[1] * COLUMNS + place[0];
+    const isKnown = ground && (this.viewer === null || !this.isHidden(index));
+    const terrain = isKnown ? KEY.terrainNames[this.terrain[index]] : undefined;
+    return `${units.find(standsOn(place))?.name ?? terrain ?? "Tile"} ${place}`;
+  }
+
   /** @param {City} city */
   #describeCity(city) {
     const rank = city.capital ? "capital" : "city";

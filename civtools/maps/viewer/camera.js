@@ -35,6 +35,11 @@ export class Camera {
   width = 1;
   height = 1;
 
+  /** The column, without wrapping, at which the world is cut open. Each tile is drawn only once. */
+  get westmost() {
+    return Math.floor(this.x - COLUMNS / 2 + 0.5);
+  }
+
   /**
    * Center on a point, as closely as the poles and the zoom limits allow.
    * @param {number} x
@@ -84,16 +89,32 @@ export class Camera {
    */
   tileAt(left, top) {
     const [x, y] = this.pointAt(left, top);
-    const isOnMap = y >= 0 && y < ROWS && Math.abs(x - this.x) <= COLUMNS / 2;
-    if (!isOnMap) return null;
-    return [wrap(Math.floor(x)), Math.floor(y)];
+    const isOnMap = y >= 0 && y < ROWS && x >= this.westmost && x < this.westmost + COLUMNS;
+    return isOnMap ? this.nearestTile(left, top) : null;
+  }
+
+  /**
+   * Return the drawn tile that is nearest to a point, which may be beyond the canvas.
+   * @param {number} left
+   * @param {number} top
+   * @returns {Place}
+   */
+  nearestTile(left, top) {
+    const [x, y] = this.pointAt(clamp(left, 0, this.width - 1), clamp(top, 0, this.height - 1));
+    const column = clamp(Math.floor(x), this.westmost, this.westmost + COLUMNS - 1);
+    return [wrap(column), clamp(Math.floor(y), 0, ROWS - 1)];
   }
 
   /** Return a tile's center on the canvas. @param {Place} place @returns {Point} */
   middleOf([x, y]) {
-    const tilesEast = wrap(x + 0.5 - this.x + COLUMNS / 2) - COLUMNS / 2;
+    const tilesEast = this.westmost + wrap(x - this.westmost) + 0.5 - this.x;
     const tilesSouth = y + 0.5 - this.y;
     return [this.width / 2 + tilesEast * this.scale, this.height / 2 + tilesSouth * this.scale];
+  }
+
+  /** Return tiles in their order on the screen, from west to east. @param {Place[]} places */
+  westFirst(places) {
+    return places.toSorted((one, other) => this.middleOf(one)[0] - this.middleOf(other)[0]);
   }
 
   /** Return whether a tile is fully visible. @param {Place} place */
@@ -176,9 +197,8 @@ export function cellsInView(camera, pixelRatio) {
   const [west, north] = camera.pointAt(0, 0);
   const [east, south] = camera.pointAt(camera.width, camera.height);
   const size = camera.scale * pixelRatio;
-  // A canvas that is wider than the world still shows it only once.
-  const firstColumn = Math.floor(Math.max(west, camera.x - COLUMNS / 2 + 0.5));
-  const endColumn = Math.min(east, firstColumn + COLUMNS);
+  const firstColumn = Math.max(Math.floor(west), camera.westmost);
+  const endColumn = Math.min(east, camera.westmost + COLUMNS);
   const firstRow = Math.max(Math.floor(north), 0);
   const endRow = Math.min(south, ROWS);
   const cells = [];

@@ -54,7 +54,7 @@ export function handlePointers(map) {
     const now = pinchOf(pressed);
     travelled += Math.hypot(now.x - before.x, now.y - before.y);
     if (isUsingTool) {
-      if (tile) map.tool.drag?.(tile);
+      map.tool.drag?.(camera.nearestTile(...point));
       return;
     }
     camera.pan(now.x - before.x, now.y - before.y);

@@ -2,7 +2,7 @@
 
 import { Atlas } from "viewer/atlas.js";
 import { Camera, WHOLE_WORLD, ZOOM_STEP } from "viewer/camera.js";
-import { byId, inputById, contextOf } from "viewer/dom.js";
+import { all, byId, inputById, contextOf } from "viewer/dom.js";
 import { attachSearch } from "viewer/finder.js";
 import { handleKeys, handlePointers, handleWheel } from "viewer/gestures.js";
 import { drawGround } from "viewer/ground.js";
@@ -26,10 +26,12 @@ import { Pieces } from "viewer/pieces.js";
 
 /** In pixels per tile. */
 const READABLE_SCALE = 30;
+const SMALLEST_LEGIBLE_SCALE = 7;
 /** In pixels. On a wider canvas, the whole world is legible. */
 const WIDE_CANVAS = 700;
 /** With more highlighted tiles than this, shade them, because frames would hide the map. */
 const MAX_FRAMES = 40;
+const OVERLAYS = ".frame > .zoom, #minimap, .frame .notice";
 const HINT = "Drag to pan. Pinch, or hold Ctrl and scroll, to zoom. Point at a tile for details.";
 
 /** A page's map, which uses the elements of `map.html`. */
@@ -182,12 +184,38 @@ export class WorldMap {
     if (places.length) {
       // The canvas may just have been resized.
       this.#fitCamera();
-      const areInView = places.every((place) => camera.shows(place));
-      if (recenter || !areInView) camera.frame(places, Math.max(camera.scale, READABLE_SCALE));
+      if (recenter || camera.scale < SMALLEST_LEGIBLE_SCALE || !this.#areInClearView(places)) {
+        this.#frameClearly(places);
+      }
       this.cursor = places[0];
       this.#showReadout();
     }
     this.redraw();
+  }
+
+  /** Return whether tiles are visible, and not under a control. @param {Place[]} places */
+  #areInClearView(places) {
+    const { camera } = this;
+    const origin = this.canvas.getBoundingClientRect();
+    const covers = all(OVERLAYS).map((each) => each.getBoundingClientRect());
+    const reach = camera.scale / 2;
+    return places.every((place) => {
+      const [left, top] = camera.middleOf(place);
+      const [x, y] = [origin.left + left, origin.top + top];
+      const isCovered = covers.some((box) => {
+        const isAcross = x > box.left - reach && x < box.right + reach;
+        return isAcross && y > box.top - reach && y < box.bottom + reach;
+      });
+      return camera.shows(place) && !isCovered;
+    });
+  }
+
+  /** Center on tiles, and zoom out a little if a control covers one. @param {Place[]} places */
+  #frameClearly(places) {
+    const { camera } = this;
+    camera.frame(places, Math.max(camera.scale, READABLE_SCALE));
+    if (places.length === 1 || places.length > MAX_FRAMES) return;
+    for (let tries = 0; tries < 3 && !this.#areInClearView(places); tries++) camera.zoom(0.85);
   }
 
   /** Shade the tiles that a tool is about to act on. @param {Place[]} places */
@@ -269,6 +297,7 @@ export class WorldMap {
 
     // Tests read these, because they cannot inspect the picture.
     canvas.dataset.camera = `${camera.x} ${camera.y} ${camera.scale}`;
+    canvas.dataset.label = this.highlighted.length === 1 ? atlas.nameOf(this.highlighted[0]) : "";
     canvas.dataset.highlighted = this.highlighted.join(" ");
   }
 
@@ -291,7 +320,8 @@ export class WorldMap {
     pieces.drawUnits();
     if (this.highlighted.length > MAX_FRAMES) pieces.shadeTiles(this.highlighted);
     else pieces.frameTiles(this.highlighted);
-    pieces.drawCities();
+    pieces.drawCities({ highlighted: this.highlighted });
+    if (this.highlighted.length === 1) pieces.drawLabel(this.highlighted[0]);
     pieces.shadeTiles(this.aimed);
     if (this.cursor && this.hasKeyboardFocus) pieces.drawCursor(this.cursor);
   }

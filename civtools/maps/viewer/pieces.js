@@ -22,11 +22,13 @@ const STYLES = {
   citySign: { fill: AMBER, stroke: COLORS.ink, width: 1 },
   rebelCity: { fill: "#b3261e", stroke: WHITE, width: 2, dashes: [4, 3] },
   lineToCapital: { stroke: "#fff9", width: 1, dashes: [2, 4] },
+  label: { fill: WHITE, stroke: COLORS.ink, width: 1.5 },
   shadedTile: { fill: "#ffffff40", stroke: WHITE, width: 1 },
 };
 
 // In CSS pixels.
 const NAME_SIZE = 12;
+const LABEL_SIZE = 13;
 const MIN_SIZE_FOR_RING = 13;
 const MIN_SIZE_FOR_BADGES = 17;
 
@@ -57,14 +59,34 @@ export class Pieces {
     }
   }
 
-  /** Draw the ruins and the cities, and then their names. */
-  drawCities({ withNames = true } = {}) {
+  /**
+   * Draw the ruins and the cities, and then their names.
+   * @param {{withNames?: boolean, highlighted?: Place[]}} options
+   */
+  drawCities({ withNames = true, highlighted = [] } = {}) {
     const { world } = this.atlas;
     const cities = world.cities.filter((city) => this.camera.isNear(placeOf(city)));
     const { ruins } = world;
     for (const ruin of ruins) this.#drawRuin(ruin);
     for (const city of cities) this.#drawCity(city);
-    if (withNames) this.#drawNames([...ruins, ...cities]);
+    if (withNames) this.#drawNames([...ruins, ...cities], highlighted.map(String));
+  }
+
+  /** Draw a tile's name on a plate above it, or else below it. @param {Place} place */
+  drawLabel(place) {
+    const { ctx, camera } = this;
+    if (!camera.shows(place)) return;
+    const text = this.atlas.nameOf(place);
+    ctx.font = fontOf(LABEL_SIZE);
+    const [width, height] = [ctx.measureText(text).width + 14, LABEL_SIZE + 9];
+    const [left, top] = camera.middleOf(place);
+    const gap = Math.max(camera.scale / 2, this.cityRadius) + 7 + height / 2;
+    const x = clamp(left, width / 2, camera.width - width / 2);
+    const y = top > gap + height / 2 ? top - gap : top + gap;
+    ctx.beginPath();
+    ctx.roundRect(x - width / 2, y - height / 2, width, height, 6);
+    this.#paintPath(STYLES.label);
+    this.#write(text, [x, y], LABEL_SIZE, COLORS.ink);
   }
 
   /** Circle the rebel cities, and link them to the capital. @param {Split[]} splits */
@@ -148,14 +170,21 @@ export class Pieces {
   }
 
   /**
-   * Label capitals and large cities first. A name that does not fit is omitted at this zoom.
+   * Name highlighted cities, capitals and large cities first. A name that does not fit is omitted.
    * @param {City[]} cities
+   * @param {string[]} highlighted
    */
-  #drawNames(cities) {
+  #drawNames(cities, highlighted) {
+    /** @param {City} city */
+    const rank = (city) => Number(!highlighted.includes(String(placeOf(city))));
     const taken = cities.map((city) => this.#areaOf(city));
     /** @param {Area} area */
     const isFree = (area) => !taken.some((other) => overlap(area, other));
-    for (const city of cities.toSorted(byImportance)) {
+    for (const city of cities.toSorted(
+      (one, other) => rank(one) - rank(other) || byImportance(one, other),
+    )) {
+      // A single highlighted tile has a label instead.
+      if (highlighted.length === 1 && !rank(city)) continue;
       const text = city.name;
       const area = this.#areasForName(city, text).find(isFree);
       if (!area) continue;

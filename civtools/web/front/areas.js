@@ -1,16 +1,15 @@
 /** The tiles that a line, a brush or a rectangle covers. The world wraps east to west. */
 
-import { COLUMNS, ROWS, wrap } from "viewer/camera.js";
+import { ROWS, wrap } from "viewer/camera.js";
 /** @import {Place} from "viewer/types.js" */
 
 /**
- * Return the tiles from one to another, the short way around the world or else eastward.
+ * Return the tiles from a western one to an eastern one.
  * @param {Place} from
  * @param {Place} to
  */
-export function line([fromX, fromY], [toX, toY], isEastward = false) {
-  const shortWay = wrap(toX - fromX + COLUMNS / 2) - COLUMNS / 2;
-  const across = isEastward ? wrap(toX - fromX) : shortWay;
+export function line([fromX, fromY], [toX, toY]) {
+  const across = wrap(toX - fromX);
   const down = toY - fromY;
   const length = Math.max(Math.abs(across), Math.abs(down));
   /** @type {Place[]} */

@@ -28,15 +28,6 @@ function swatches() {
   return [...terrains, ...marks, { name: "Explored", icon: explored }];
 }
 
-/**
- * Return two tiles in their order on the screen, from west to east.
- * @param {WorldMap} map
- * @param {Place[]} ends
- */
-export function westFirst({ camera }, ends) {
-  return ends.toSorted((one, other) => camera.middleOf(one)[0] - camera.middleOf(other)[0]);
-}
-
 export class Palette {
   #swatches = swatches();
   #chosen = this.#swatches.find(({ name }) => name === FIRST_SWATCH) ?? this.#swatches[0];
@@ -86,13 +77,10 @@ export class Palette {
     }
     switch (this.#shape) {
       case "line":
-        return this.#painting(Span, (ends) => {
-          const [west, east] = westFirst(this.map, ends);
-          return this.#widened(line(west, east, true));
-        });
+        return this.#painting(Span, (ends) => this.#pathThrough(ends));
       case "rectangle":
         return this.#painting(Span, (ends) => {
-          const [west, east] = westFirst(this.map, ends);
+          const [west, east] = this.map.camera.westFirst(ends);
           return between(west, east);
         });
       case "fill":
@@ -100,7 +88,7 @@ export class Palette {
       case "eyedropper":
         return { pick: (tile) => this.#takeTerrainOf(tile) };
       default:
-        return this.#painting(Stroke, (tiles) => this.#widened(tiles));
+        return this.#painting(Stroke, (tiles) => this.#pathThrough(tiles));
     }
   }
 
@@ -121,8 +109,12 @@ export class Palette {
     return (sites ?? []).map((index) => [index % COLUMNS, Math.floor(index / COLUMNS)]);
   }
 
-  /** @param {Place[]} tiles */
-  #widened(tiles) {
+  /** Return the tiles that the brush covers on its way through some. @param {Place[]} points */
+  #pathThrough(points) {
+    const tiles = points.flatMap((point, index) => {
+      const [west, east] = this.map.camera.westFirst([points[index - 1] ?? point, point]);
+      return line(west, east);
+    });
     return widened(tiles, Number(inputById("brush-size").value));
   }
 

@@ -33,7 +33,10 @@ function actionsFor(display) {
     to: (_, { dataset }) => session.go(() => json(dataset.to)),
     path: (path) => session.go({ name: "record", path }),
     places(places) {
-      map.highlight(places.split(" ").map((tile) => /** @type {Place} */ (json(`[${tile}]`))));
+      map.highlight(
+        places.split(" ").map((tile) => /** @type {Place} */ (json(`[${tile}]`))),
+        true,
+      );
     },
     async step(text, { dataset }) {
       const [step, then] = [json(text), json(dataset.then) ?? null];

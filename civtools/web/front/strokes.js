@@ -1,9 +1,8 @@
 /** The ways to mark tiles on the map: by a free stroke, or from one corner to another. */
 
-import { line } from "page/areas.js";
 /** @import {Place} from "viewer/types.js" */
 
-/** A tool that collects the tiles under a drag. */
+/** A tool that collects the tiles at which a drag is seen. A quick one skips some. */
 export class Stroke {
   /** @type {Place[]} */
   #tiles = [];
@@ -36,8 +35,7 @@ export class Stroke {
 
   /** @param {Place} tile */
   drag(tile) {
-    // The pointer skips tiles in a quick stroke.
-    this.#tiles.push(...line(this.#tiles.at(-1) ?? tile, tile));
+    if (String(tile) !== String(this.#tiles.at(-1))) this.#tiles.push(tile);
     this.preview(this.#tiles);
   }
 

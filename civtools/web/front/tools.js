@@ -3,7 +3,7 @@
 import { standsOn } from "viewer/atlas.js";
 import { all, byId, inputById } from "viewer/dom.js";
 import { between, rectangle } from "page/areas.js";
-import { Palette, westFirst } from "page/brush.js";
+import { Palette } from "page/brush.js";
 import { Span } from "page/strokes.js";
 import { dismiss, notify } from "page/notices.js";
 /** @import {Address, Step} from "./protocol.js" */
@@ -160,11 +160,11 @@ export class Tools {
     const { map } = this;
     return new Span(
       (ends) => {
-        const [west, east] = westFirst(map, ends);
+        const [west, east] = map.camera.westFirst(ends);
         map.aim(ends.length ? between(west, east) : []);
       },
       (ends) => {
-        const [first, last] = westFirst(map, ends).map(String);
+        const [first, last] = map.camera.westFirst(ends).map(String);
         this.actions.go({ name: "region", first, last });
       },
     );

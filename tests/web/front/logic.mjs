@@ -9,14 +9,33 @@ const { between, line, rectangle, widened } = await import("page/areas.js");
 const drafts = await import("page/drafts.js");
 const { Span, Stroke } = await import("page/strokes.js");
 const { selectionAfterClick, subjectOf, tabOf } = await import("page/addresses.js");
-const { Camera } = await import("viewer/camera.js");
+const { Camera, cellsInView } = await import("viewer/camera.js");
 
 const tiles = (text) => text.split(" ").map((tile) => tile.split(",").map(Number));
 
-test("a line goes the short way around the world, and has no gaps", () => {
+test("a line goes east, even across the date line, and has no gaps", () => {
   deepEqual(line([78, 5], [1, 8]), tiles("78,5 79,6 0,7 1,8"));
-  equal(line([1, 5], [78, 5], true).length, 78);
+  equal(line([1, 5], [78, 5]).length, 78);
   deepEqual(line([3, 3], [3, 3]), tiles("3,3"));
+});
+
+test("a drag to any edge of any view covers the columns between its ends on the screen", () => {
+  for (const width of [360, 800, 1201]) {
+    for (let x = 0; x < 80; x += 0.25) {
+      for (const scale of [0, 12, 30]) {
+        const camera = Object.assign(new Camera(), { width, height: 500 });
+        camera.aim(x, 25, scale);
+        const drawn = [...new Set(cellsInView(camera, 1).map((cell) => cell.x))];
+        const start = drawn[6];
+        for (const left of [-50, 0, width / 2, width - 1, width + 50]) {
+          const end = camera.nearestTile(left, 250)[0];
+          const [west, east] = camera.westFirst(tiles(`${start},5 ${end},5`));
+          equal(between(west, east).length, Math.abs(drawn.indexOf(end) - 6) + 1);
+          if (left > width / 2) equal(drawn.indexOf(end) >= drawn.length - 2, true);
+        }
+      }
+    }
+  }
 });
 
 test("a rectangle crosses the date line, and ends at the poles", () => {
@@ -25,7 +44,7 @@ test("a rectangle crosses the date line, and ends at the poles", () => {
   equal(widened(tiles("0,0 1,0"), 1).length, 8);
 });
 
-test("a quick stroke fills in the tiles that the pointer skipped", () => {
+test("a stroke has each tile that it was seen at, and a cancelled one has none", () => {
   const finished = [];
   const stroke = new Stroke(Function(), (marked) => finished.push(widened(marked, 0)));
   stroke.grab([1, 1]);
@@ -34,7 +53,7 @@ test("a quick stroke fills in the tiles that the pointer skipped", () => {
   stroke.grab([9, 9]);
   stroke.cancel();
   stroke.release();
-  deepEqual(finished, [tiles("1,1 2,1 3,1 4,1")]);
+  deepEqual(finished, [tiles("1,1 4,1")]);
 });
 
 test("a span takes a drag, or two clicks", () => {
