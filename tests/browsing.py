@@ -48,12 +48,16 @@ def spot(page, x, y):
     return left + east * scale, top + (y + 0.5 - middle_y) * scale
 
 
-PYODIDE = Path(
-    os.environ.get("CIVTOOLS_PYODIDE") or ROOT / ".ci" / "js" / "node_modules" / "pyodide"
-)
+NODE_MODULES = ROOT / ".ci" / "js" / "node_modules"
+PYODIDE = Path(os.environ.get("CIVTOOLS_PYODIDE") or NODE_MODULES / "pyodide")
 needs_pyodide = pytest.mark.skipif(
     not PYODIDE.is_dir(), reason="the npm package pyodide is not installed"
 )
+
+
+def needs_npm_package(name):
+    is_installed = (NODE_MODULES / name).is_dir()
+    return pytest.mark.skipif(not is_installed, reason=f"the npm package {name} is not installed")
 
 
 @contextmanager
@@ -80,6 +84,16 @@ class Editor:
         """Wait for the slow parts of the panel too."""
         self.page.locator("[data-pending]").first.wait_for(state="detached")
         self.wait()
+
+    def go(self, address):
+        """Show the panel at an address, as the Forward button would."""
+        self.page.evaluate(
+            "address => dispatchEvent(new PopStateEvent('popstate', "
+            "{state: {address, name: history.state.name}}))",
+            address,
+        )
+        self.wait()
+        self.settle()
 
     def move_away(self):
         """Move the pointer, so that the next click is not the second of a double click."""

@@ -30,6 +30,8 @@ def panels(rng, source):
         more = {
             **{each: {"slot": slot} for each in ("civ", "city")},
             "unit": {"civ": slot, "slot": 0},
+            "defender": {"city": slot, "index": 0},
+            "rebase": {"other": "./X.SVE"},
             "tile": {"at": "20,20"},
             "replay": {"city": slot},
             "advances": {"civ": slot},
@@ -67,6 +69,7 @@ def steps(rng, source):
             ["found-city", civ, tile(), rng.randrange(40), None, rng.choice(["Bank", *STEPS])],
             ["add-unit", civ, rng.randrange(28), tile(), rng.randrange(200), 1],
             ["seat-human", civ],
+            ["place", f"cities.{civ}.garrison.{rng.randrange(3)}", tile()],
         ]
     )
     with tempfile.TemporaryDirectory() as scratch:

@@ -31,11 +31,12 @@ class Site(NamedTuple):
 
 def bare_yields(save: SaveData, place: Position) -> Yields:
     """Return the total yields of a city's tiles without roads, mines or irrigation."""
-    yields = [_yields_of(save.tiles[each]) for each in place.around(CITY_AREA)]
+    yields = [tile_yields(save.tiles[each]) for each in place.around(CITY_AREA)]
     return Yields(*map(sum, zip(*yields, strict=True)))
 
 
-def _yields_of(tile: Tile) -> Yields:
+def tile_yields(tile: Tile) -> Yields:
+    """Return a tile's yields without roads, mines or irrigation."""
     yields = TERRAIN_STATS[tile.terrain].yields[tile.special]
     if tile.terrain in SHIELD_TERRAINS and not tile.has_shield:
         return yields._replace(shields=0)

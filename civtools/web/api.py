@@ -20,7 +20,7 @@ from civtools.web.catalog import NEW_GAME, SaveCatalog, title_of
 from civtools.web.open_game import OpenGame
 from civtools.web.page import as_sentence
 from civtools.web.panels.index import make_panel
-from civtools.web.panels.new_game import start_game
+from civtools.web.panels.new_game import picture_plan, start_game
 from civtools.web.panels.share import export
 from civtools.web.protocol import decode_pair, encode, encode_pair
 from civtools.web.rebase import rebase, replay_draft
@@ -93,19 +93,20 @@ class EditorApi:
         return reply
 
     def _riots(self, request: protocol.RiotsRequest) -> protocol.RiotsReply:
-        save = self._game(request["game"]).save
-        return {"riots": [city.slot for city in save.cities if will_riot(city)]}
+        game = self._game(request["game"])
+        riots = {city.slot: will_riot(city) for city in game.save.cities}
+        # The player's cities can also riot because they grow, which the Overview reports.
+        with suppress(CivError):
+            riots |= {city.slot: city.disorder for city in game.next_turn().cities}
+        return {"riots": [slot for slot, is_rioting in riots.items() if is_rioting]}
 
     def _new(self, request: protocol.NewGameRequest) -> protocol.OpenReply:
         return self._opened(NEW_GAME, start_game(self._catalog, request["plan"]).after)
 
     def _picture(self, request: protocol.PictureRequest) -> protocol.PictureReply:
         width, height = request["size"]
-        groups, tiles, remarks = classify_points(
-            (width, height), base64.b64decode(request["points"])
-        )
-        terrain = bytes(groups[index].terrain for index in tiles)
-        return {"terrain": encode(terrain), "remarks": remarks}
+        picture = classify_points((width, height), base64.b64decode(request["points"]))
+        return {"plan": picture_plan(picture), "remarks": picture.remarks}
 
     def _export(self, request: protocol.ExportRequest) -> protocol.FileReply:
         name, data = export(self._game(request["game"]), request)

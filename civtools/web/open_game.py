@@ -6,6 +6,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
+from civtools.analysis.turn.next_turn import NextTurn, forecast_turn
 from civtools.common.errors import CivError
 from civtools.editing.patch.patch import patch
 from civtools.model.paths.tree import Root
@@ -106,6 +107,10 @@ class OpenGame:
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Return a value derived from the current game, computing it once per `key`."""
         return self.edited.cached((self.file, key), compute)
+
+    def next_turn(self) -> NextTurn:
+        """Return the player's next turn."""
+        return self.cached("turn", lambda: forecast_turn(self.save))
 
     def has_cached(self, key: Hashable) -> bool:
         """Return whether `cached` has a value for a key."""

@@ -7,11 +7,11 @@ from jinja2.environment import TemplateModule
 from markupsafe import Markup
 
 from civtools.common.errors import CivError
-from civtools.common.wording import pluralize
+from civtools.common.wording import pluralize, printable
 from civtools.maps.viewer import pages
 from civtools.model import tables
 from civtools.model.ids import Building
-from civtools.output.document import Document, Notice, abridge
+from civtools.output.document import Document, abridge
 from civtools.output.html import environment, render_fragment
 from civtools.web.protocol import Step
 
@@ -34,21 +34,21 @@ def editor_page(runtime: dict[str, str] | None = None) -> str:
 
 
 def render(template: str, /, **values: object) -> Markup:
-    """Render a file of `templates/`. It gets some helpers, and `controls.html` as `ui`."""
+    """Render a file of `templates/`. It gets some helpers, and the macros `ui` and `figure`."""
     helpers = {"show": show, "show_error": show_error, "menu": menu, "pluralize": pluralize}
     page = environment().get_template(f"web/templates/{template}")
-    return Markup(page.render(values, ui=_controls(), **helpers))
+    return Markup(page.render(values, ui=_macros("controls"), figure=_macros("figures"), **helpers))
 
 
 @cache
-def _controls() -> TemplateModule:
-    return environment().get_template("web/templates/controls.html").module
+def _macros(name: str) -> TemplateModule:
+    return environment().get_template(f"web/templates/{name}.html").module
 
 
 @lru_cache(maxsize=1024)
 def control(macro: str, *arguments: Hashable) -> Markup:
     """Render a macro of `controls.html`. An edit changes few controls, so most are cached."""
-    return Markup(getattr(_controls(), macro)(*arguments))
+    return Markup(getattr(_macros("controls"), macro)(*arguments))
 
 
 def menu(label: str, steps: Mapping[str, Step], selected: int | None = None) -> Markup:
@@ -67,7 +67,8 @@ def show(document: Document) -> Markup:
 def show_error(error: CivError, context: str = "") -> Markup:
     """Return a notice of why something cannot be shown or done."""
     message = as_sentence(error.cause)
-    return show([Notice(f"{context}. {message}" if context else message)])
+    text = printable(f"{context}. {message}" if context else message)
+    return Markup('<p class="callout warning">{}</p>').format(text)
 
 
 def as_sentence(text: str) -> str:

@@ -147,6 +147,7 @@ class PanelView(TypedDict):
     split: Split | None
     address: Address | None
     picks: str | None
+    problem: str
 
 
 class ViewReply(TypedDict):
@@ -195,9 +196,9 @@ class PictureRequest(TypedDict):
 
 
 class PictureReply(TypedDict):
-    """A terrain layer in base64, and remarks on how the picture was adjusted."""
+    """The keys of a plan for a new game that describe the picture, and remarks on it."""
 
-    terrain: str
+    plan: Address
     remarks: list[str]
 
 

@@ -68,9 +68,9 @@ def test_a_ruin_keeps_its_owner_and_a_successor_opens_nothing(romans):
 def test_a_chart_has_a_line_for_each_civ(tmp_path):
     shutil.copytree(SHARED / "saves" / "romans", tmp_path / "game")
     page = civtools.timeline_to_html(civtools.timeline(tmp_path / "game", "civs.2.gold"))
-    lines = re.findall(r'points="([^"]*)"><title>(.*?)</title>', page)
+    lines = re.findall(r'points="([^"]*)"[^>]*><title>(.*?)</title>', page)
     lengths = [(name, len(points.split())) for points, name in lines]
-    assert {("Babylonians", 3), ("Zulus", 2), ("civs.2.gold", 3), ("civs.2.gold", 2)} <= {*lengths}
+    assert {("Babylonians", 3), ("Zulus", 2), ("Civ 2: gold", 3), ("Civ 2: gold", 2)} <= {*lengths}
 
 
 def test_a_tribe_has_one_letter_in_every_save(demo):

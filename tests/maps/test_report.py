@@ -5,8 +5,8 @@ import pytest
 import civtools
 from civtools.analysis.report.report import report
 from civtools.analysis.timeline.timeline import Timeline, TimelineRow
-from civtools.maps.page.graph import power_graph
 from civtools.maps.page.page import to_html
+from civtools.maps.page.power import power_chart
 from tests.browsing import camera, highlighted, needs_browser, spot
 from tests.support import DEMO, assert_output, assert_snapshot, run
 
@@ -100,14 +100,9 @@ def test_names_are_escaped_in_a_report_on_two_saves(visit, demo):
 
 
 def test_the_power_graph_ends_at_the_save_and_has_no_line_for_new_rebels(demo):
-    graph = power_graph(civtools.replay(demo, "Athens", tribe="French").after)
-    assert graph["years"][-1][1] == "400 BC"
-    ends = {
-        float(line["points"].split()[-1].split(",")[0])
-        for line in graph["lines"]
-        if line["slot"] == 3
-    }
-    assert max(ends, default=0) < 300
+    chart = power_chart(civtools.replay(demo, "Athens", tribe="French").after)
+    assert chart.axis_labels[-1] == (100, "400 BC")
+    assert all(series.points[-1][0] < 100 for series in chart.series if series.slot == 3)
 
 
 def test_the_page_and_the_save_are_written_together_or_not_at_all(here):

@@ -13,6 +13,24 @@ TEXT_TAGS = ("p", "h3", "h4", "summary", "li", "dt", "dd", "td", "button", "a", 
 UNREAD = ("select", "datalist", "small")
 
 
+# Parameters for the sample game, for each panel that needs some.
+PARAMETERS = {
+    "civ": {"slot": 1},
+    "city": {"slot": 0},
+    "unit": {"civ": 1, "slot": 6},
+    "defender": {"city": 0, "index": 0},
+    "tile": {"at": "20,16"},
+    "advances": {"civ": 1},
+    "region": {"first": "10,10", "last": "30,30"},
+    "tree": {"query": "name"},
+    "replay": {"city": 4},
+    "past_war": {"war": 0},
+    "compare": {"other": "./DEMO.SVE"},
+    "rebase": {"other": "./DEMO.SVE"},
+    "record": {"path": "cities.4"},
+}
+
+
 class Client:
     def __init__(self, place, scratch):
         self.api = EditorApi(place, scratch)

@@ -3,6 +3,7 @@
 import pytest
 
 import civtools
+from tests.support import needs_shared, real
 
 ROME = 0
 
@@ -37,8 +38,7 @@ def test_a_tile_is_worked_and_left_by_a_click_and_a_specialist_is_changed(client
 
 def test_each_cure_has_a_button_that_cures(client, game):
     view = after(client, game, ["patch", "Rome.size=7", "Rome.buildings.Temple=false"])
-    (slow,) = [each for each in view.having("data-key") if each.tag == "div"]
-    buttons = slow.having("data-step")
+    buttons = view.of_class("mood")[0].of_class("row")[0].having("data-step")
     assert len(buttons) == len(civtools.city(client.edited(game), ROME).cures) > 1
     for button in buttons:
         cured = client.edited(game | {"steps": [*game["steps"], button.step]})
@@ -75,3 +75,30 @@ def test_what_an_edit_created_is_opened(client, game, demo):
     }
     game["steps"].append(["add-unit", 1, 3, "20,16"])
     assert client.view(game, "created").panel["address"] == {"name": "unit", "civ": 1, "slot": 8}
+
+
+def test_a_wonder_that_exists_is_not_promised_and_cannot_be_finished(client, game):
+    view = after(client, game, ["patch", "Rome.production=Colossus", "Rome.shields=200"])
+    assert "already built" in view.of_class("box")[1].text
+    assert "Finish" not in view.texts
+
+
+@needs_shared
+def test_an_ai_city_is_offered_no_entertainers():
+    assert not any(
+        "entertainer" in cure for cure in civtools.city(real("schism/CIVIL9.SVE"), "Rome").cures
+    )
+
+
+def test_a_riot_that_growth_causes_is_on_the_map_and_the_city_screen(client, game):
+    for size in range(2, 7):
+        game["steps"] = [
+            ["patch", "Rome.buildings.Temple=false", f"Rome.size={size}", "Rome.food=99"]
+        ]
+        save = client.edited(game)
+        if civtools.next_turn(save).cities[0].disorder:
+            break
+    assert not civtools.city(save, ROME).figures.disorder
+    assert ROME in client.ask("riots", game=game)["riots"]
+    texts = client.view(game, "city", slot=ROME).texts
+    assert "It grows next turn, and then falls into civil disorder." in texts

@@ -53,9 +53,30 @@ def test_a_picture_becomes_a_world(client):
     picture = Image.new("RGB", GRID, PAINTS[civtools.Terrain.OCEAN])
     picture.paste(PAINTS[civtools.Terrain.GRASSLAND], (20, 20, 300, 180))
     points = base64.b64encode(picture.tobytes()).decode()
-    terrain = client.ask("picture", size=[640, 400], points=points)["terrain"]
-    save = client.edited(start(client, source="picture", terrain=terrain))
+    plan = client.ask("picture", size=[640, 400], points=points)["plan"] | {"source": "picture"}
+    save = client.edited(start(client, **plan))
     assert [save.tiles[x, 25].terrain.title for x in (4, 5)] == ["Ocean", "Grassland"]
+    choice = client.view(None, "new", **plan)["Terrain for #40d040"]
+    plan[choice.attributes["data-parameter"]] = choice.options["Plains"]
+    assert client.edited(start(client, **plan)).tiles[5, 25].terrain.title == "Plains"
+
+
+def test_a_start_that_is_now_in_the_sea_can_be_placed_again(client):
+    starts = ["Greeks@0,25", "Romans@1,25"]
+    plan = {"source": "save", "file": "./DEMO.SVE", "by_hand": True, "starts": starts}
+    view = client.view(None, "new", **plan)
+    assert len(view.of_class("error")) == 2
+    assert view.values("Difficulty") == [2]
+    view = client.view(None, "new", **plan, tribe=6, at="20,16")
+    view = client.view(None, **view["Remove Romans"].to)
+    assert view.panel["address"]["starts"] == ["Greeks@20,16"]
+    assert view.having("data-start")
+
+
+def test_a_raised_number_of_civs_has_its_reason(client):
+    view = client.view(None, "new", human=6, civs=3, seed=1)
+    assert view.values("Civs in all") == [6]
+    assert view.of_class("warning")[0].text.startswith("The Greeks are in slot 6")
 
 
 @pytest.mark.parametrize(
@@ -100,6 +121,34 @@ def test_a_report_is_about_what_the_panel_shows(client, demo):
     comparison = {"name": "compare", "other": "./WAR.SVE"}
     assert b"1 city captured" in export(client, game, "report", comparison)[1]
     assert Image.open(io.BytesIO(export(client, game, "gif")[1])).n_frames == 2
+
+
+def test_a_briefing_ends_with_the_current_facts(client):
+    game = client.open("./DEMO.SVE", ["found-city", 1, "20,16"])
+    _, data = export(client, game, "scenario", briefing="Hold on.")
+    assert "with 5 cities" in zipfile.Path(io.BytesIO(data), "briefing.txt").read_text("utf-8-sig")
+
+
+def test_an_unsaved_game_has_a_gif_and_a_timeline_with_its_edits(client):
+    game = start(client, source="sea")
+    start_tile = str(client.edited(game).human.units[0].position)
+    game["steps"] = [["found-city", "human", start_tile]]
+    assert Image.open(io.BytesIO(export(client, game, "gif")[1])).format == "GIF"
+    assert [city["name"] for city in client.view(game, "timeline").world["cities"]] == ["Rome"]
+
+
+def test_a_shared_page_has_no_local_path(client, here, demo):
+    damaged = civtools.replay(demo, "Athens").after
+    damaged.unit_types[2].attack = -1
+    damaged.write("WAR.SVE", allow_damage=True)
+    Path("JUNK.SVE").write_bytes(b"junk")
+    game = client.open("./WAR.SVE")
+    panels = [{"name": "share"}, {"name": "compare", "other": "./DEMO.SVE"}]
+    pages = [export(client, game, "report", panel)[1].decode() for panel in panels]
+    pages.append(civtools.timeline_to_html(civtools.timeline(here)))
+    pages.append(civtools.to_html(civtools.report(here / "WAR.SVE")))
+    pages.append(civtools.to_html(civtools.report(here / "DEMO.SVE", here / "WAR.SVE")))
+    assert [here.name in page for page in pages] == [False] * len(pages)
 
 
 def test_the_start_page_shows_each_save_with_a_small_map_page_by_page(client, demo):

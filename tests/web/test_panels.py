@@ -9,23 +9,10 @@ from civtools import Advance
 from civtools.model.calendar import year_text
 from civtools.web.panels.index import PANELS
 from tests.support import DEMO, REAL_SAVES, SHARED, needs_shared, real
-from tests.web.client import Client, View
+from tests.web.client import PARAMETERS, Client, View
 
 THEBES = 2
 ATHENS = 4
-PARAMETERS = {
-    "civ": {"slot": 1},
-    "city": {"slot": ATHENS},
-    "unit": {"civ": 1, "slot": 0},
-    "tile": {"at": "18,20"},
-    "advances": {"civ": 1},
-    "region": {"first": "0,0", "last": "79,49"},
-    "tree": {"query": "name"},
-    "replay": {"city": ATHENS},
-    "past_war": {"war": 0},
-    "compare": {"other": "./DEMO.SVE"},
-    "record": {"path": "cities.4"},
-}
 
 
 @pytest.fixture
@@ -63,6 +50,7 @@ def test_every_panel_of_a_save(path, tmp_path):
         "advances": {"civ": human.slot},
         "record": {"path": "game.turn"},
         "past_war": {"war": 0},
+        "defender": {"city": city.slot, "index": 0},
     }
     views = {name: client.view(game, name, **parameters.get(name, {})) for name in PANELS}
 
@@ -85,16 +73,15 @@ def test_every_panel_of_a_save(path, tmp_path):
     if save.has_map:
         assert views["timeline"]["Date"].data("names")[-1] == year_text(save.game.year)
         assert views["tile"].values("Terrain") == [save.tiles[5, 5].terrain.title]
-        capitals = [each.to["city"] for each in views["capitals"].of_class("option")]
+        options = [each.to for each in views["capitals"].of_class("option")]
+        capitals = [option["city"] for option in options if "city" in option]
         assert capitals == [each.city.slot for each in civtools.forecast(save)]
 
 
 def test_the_game(client, game):
     view = client.view(game, "game")
-    assert view.all("tr")[2].texts == ["Romans (you)", "4", "8", "140"]
-    (link,) = view.all("tr")[2].having("data-path")
-    assert link.data("civ") == 1
-    assert client.view(game, **link.to).panel["address"] == {"name": "civ", "slot": 1}
+    assert view.all("tr")[2].texts == ["Romans", "", "16", "4", "140"]
+    assert view["Romans"].to == {"name": "civ", "slot": 1}
     assert view.values("You play", "Difficulty", "Year") == ["Romans", "Prince", "400 BC"]
     assert view["Reveal the map"].step == ["reveal-map"]
     assert {"Recount ranks", "Survey the world", "All fields"} <= set(view.technical_texts)
@@ -106,8 +93,8 @@ def test_a_civ(client, game, demo):
     view = client.view(game, "civ", slot=2)
     assert view.title == "Babylonians"
     assert view["Gold"].data("paths") == ["civs.Babylonians.treasury"]
-    assert view["14 advances"].to == {"name": "advances", "civ": 2}
-    assert view["9 units"].to == {"name": "table", "kind": "units", "civ": 2}
+    assert view["Advances 14"].to == {"name": "advances", "civ": 2}
+    assert view["Units 9"].to == {"name": "table", "kind": "units", "civ": 2}
     assert view["Complete a spaceship"].step == ["complete-spaceship", 2]
     assert view.highlighted == [list(city.position) for city in demo.civs[2].cities]
 
@@ -127,25 +114,20 @@ def test_a_unit_and_the_tile_under_it(client, game):
     assert unit["Moves left"].options["1⅓"] == "4"
     assert unit["Move…"].step == ["move-unit", 1, 6, None]
     assert unit["Remove"].step == ["remove-unit", 1, 6]
-    tile = client.view(game, **unit["The tile under it"].to)
+    tile = client.view(game, **unit["Its tile"].to)
     assert tile.title == "Tile 21,17"
     assert tile.within("On this tile") == ["Chariot"]
     assert tile.values("Romans", "Greeks") == [True, False]
 
 
-def test_a_thing_that_is_gone_has_nothing_to_show(client):
-    game = client.open("./DEMO.SVE", ["remove-city", THEBES])
-    assert client.view(game, "city", slot=THEBES).title == "Nothing to show"
-
-
-@pytest.mark.parametrize(("flag", "words"), [("peace", "peace"), ("vendetta", "war vendetta")])
+@pytest.mark.parametrize(("flag", "words"), [("peace", "peace"), ("vendetta", "war, vendetta")])
 def test_a_click_on_a_relation_toggles_it(client, game, flag, words):
     def click(game):
         buttons = client.view(game, "diplomacy", flag=flag).having("data-step")
         return next(each for each in buttons if each.label.startswith("Romans toward Greeks"))
 
     assert click(game).text == "war"
-    assert click(game | {"steps": [click(game).step]}).text == words
+    assert click(game | {"steps": [click(game).step]}).label.endswith(f": {words}")
 
 
 def test_one_capital_is_marked_at_a_time(client, game):
@@ -177,6 +159,7 @@ def test_a_past_war_plays_on_todays_map(tmp_path):
 
     assert owners(before) == ["Indians", "Indians"]
     assert owners(after) == ["Aztecs", "Greeks"]
+    assert [city["name"] for city in before.world["cities"] if city["capital"]] == ["Delhi"]
     assert "the Greeks break from the Indians" in after["Copy"].data("copy")
 
 
@@ -186,7 +169,7 @@ def test_a_replay_steps_through_the_war_and_its_outcomes(client, game, demo):
 
     last = client.view(game, "replay", city=ATHENS)
     first = client.view(game, **last["Before"].to)
-    assert last.texts[0] == str(civtools.replay(demo, "Athens")).splitlines()[0]
+    assert str(civtools.replay(demo, "Athens")).splitlines()[0] in last.texts
     assert last["Copy"].data("copy") == civtools.replay(demo, "Athens").story
     assert owner_of_athens(first) == 6
     assert owner_of_athens(last) == 1
@@ -233,7 +216,11 @@ def test_a_timeline_follows_paths_through_the_saves(client, game, war):
     views = [client.view(game, "timeline", moment=at, paths="Greeks.gold") for at in (0, -1)]
     assert [row.texts[-1] for row in views[0].all("tr")[1:]] == ["480", "156"]
     assert [view.values("Date") for view in views] == [["0"], ["1"]]
-    assert "400 BC: Romans capture Athens" in views[1].texts
+    assert "400 BC: Romans capture Athens" in views[1].of_class("events")[0].texts
+    assert [each.text for each in views[1].all("figcaption")] == [
+        "Cities of each civ",
+        "Greeks: gold",
+    ]
 
 
 def test_check_shows_where_the_damage_is_and_repairs_it(client):
@@ -273,7 +260,7 @@ def test_every_link_leads_to_a_panel(client, game):
     seen, reached = set(), set()
     for address in addresses:
         view = client.view(game, **address)
-        assert view.title != "Nothing to show", address
+        assert view.panel["problem"] == "", address
         reached.add((view.panel["address"] or address)["name"])
         for choice in view.having("data-parameter"):
             assert choice.tag != "select" or choice.selected, address
@@ -306,6 +293,8 @@ def test_names_stay_text_in_every_panel(client, demo):
     edited = demo.copy()
     edited.human.name = edited.human.adjective = edited.human.leader = hostile
     edited.cities[ATHENS].name = edited.unit_types[2].name = hostile
+    edited.cities[0].name = hostile
+    edited.cities[0].garrison = [2, "none"]
     edited.write("NAMES.SVE")
     game = client.open("./NAMES.SVE")
     for name in PANELS:
@@ -338,6 +327,9 @@ def test_a_comparison_can_be_swapped(client, demo):
     assert view.within("Civs") == ["Romans: treasury 5 -> 140"]
     swapped = client.view(game, **view["Swap"].to)
     assert swapped.within("Civs") == ["Romans: treasury 140 -> 5"]
+    civtools.patch(demo, ["human.gold=6"]).after.write("THIRD.SVE")
+    third = client.view(game, **swapped.panel["address"] | {"other": "./THIRD.SVE"})
+    assert third.within("Civs") == ["Romans: treasury 6 -> 140"]
 
 
 def test_the_timeline_takes_a_later_save_and_a_name_with_a_space(client, demo):
@@ -376,12 +368,13 @@ def test_a_comparison_shows_either_save_on_the_map(client, war):
 
 def test_the_overview_links_each_warning_to_its_city(client):
     game = client.open("./DEMO.SVE", ["patch", "Rome.size=10", "Rome.buildings.Temple=false"])
-    for name in ("overview", "save", "share"):
+    assert client.view(game, "overview").of_class("items")[0]["Rome"].to["slot"] == 0
+    for name in ("save", "share"):
         warning = client.view(game, name)["Civil disorder breaks out in Rome."]
         assert client.view(game, **warning.to).title == "Rome"
     view = client.view(game, "overview")
-    assert {"Research", "Score", "The best free city sites", "History"} <= set(view.texts)
-    assert "Romans" in view.all("figcaption")[0].text.split()
+    assert view.of_class("primary")[0].step == ["calm", "human"]
+    assert "Romans" in view.of_class("key")[0].texts
 
 
 def test_a_scenario_warns_of_the_ais_starving_cities_too(client):
@@ -394,7 +387,7 @@ def test_an_edit_does_not_wait_for_the_slow_parts_of_a_panel(client, game):
         reply = client.ask("view", game=game, panel={"name": "overview"}, defer_slow_panels=True)
         return View(reply).having("data-pending")
 
-    assert len(pending()) == 5
+    assert len(pending()) == 6
     client.view(game, "overview")
     assert pending() == []
 
@@ -426,10 +419,11 @@ def test_check_lists_the_findings_of_the_earlier_save_separately(here, client, d
     assert any("Robotics" in text for text in view.within("Findings from the earlier save"))
 
 
-def test_check_does_not_reject_an_earlier_save_when_nothing_needs_repair(here, client, demo):
-    civtools.patch(demo, ["game.map_seed=1"], raw=True).after.write(here / "OTHER.SVE")
+def test_check_says_why_an_earlier_save_is_not_used(client, demo):
+    civtools.patch(demo, ["game.map_seed=1"], raw=True).after.write("OTHER.SVE")
     view = client.view(client.open("./DEMO.SVE"), "check", other="./OTHER.SVE")
-    assert not any("cannot help" in text for text in view.texts)
+    (alert,) = view.having("role")[:1]
+    assert alert.text.startswith("OTHER.SVE is not used. This save is from another game")
 
 
 @needs_shared
@@ -456,7 +450,7 @@ def test_the_advances_as_a_tree(client, game, demo):
     assert {Advance.GUNPOWDER, Advance.INVENTION} <= after(by_name["Gunpowder"])
     assert after(by_name["Alphabet"]).isdisjoint({Advance.ALPHABET, Advance.WRITING})
     assert len(after(view["Add all"].step)) == 67
-    assert after(view["None"].step) == set()
+    assert after(view["Remove all"].step) == set()
     greeks = view["Copy from a civ"].options["Greeks"]
     assert after(greeks) == set(demo.civs["Greeks"].advances)
 

@@ -249,7 +249,7 @@ def test_the_preview_shows_each_result_in_the_newer_save(client, start, demo):
     later = civtools.patch(demo, ["human.gold=77", "Rome.size=2", "Ur.owner=Romans"]).after
     view = preview(client, game, later)
     assert [each.texts for each in view.of_class("items")] == [
-        ["Ur: size 5 -> 2Ur now belongs to the Romans."],
+        ["Ur: size 5 -> 2 Ur now belongs to the Romans."],
         ["Romans: treasury 77 -> 900"],
         ["Rome: size 6 -> 2"],
     ]

@@ -2,8 +2,11 @@
 
 import pytest
 
+import civtools
 from civtools import Building
 from civtools.web.panels.tables import COLUMNS
+
+PACK = ["patch", "Rome.garrison.0=Militia"]
 
 
 @pytest.fixture
@@ -42,12 +45,13 @@ def test_the_filter_finds_words_in_any_column(client, game):
 
 
 @pytest.mark.parametrize("kind", COLUMNS)
-def test_every_column_sorts_and_every_cell_takes_its_own_value(client, game, demo, kind):
+def test_every_column_sorts_and_every_cell_takes_its_own_value(client, game, kind):
+    game["steps"] = [PACK]
     view = client.view(game, "table", kind=kind)
     for column in view.all("tr")[0].all("button"):
         assert sorted(row_paths(client.view(game, **column.to))) == sorted(row_paths(view))
     edits = [field.step_for(field.value)[1] for field in view.having("data-paths")]
-    assert client.edited(game | {"steps": [["patch", *edits]]}) == demo
+    assert client.edited(game | {"steps": [PACK, ["patch", *edits]]}) == client.edited(game)
 
 
 def test_the_pages_miss_no_row(client, game, demo):
@@ -77,3 +81,26 @@ def test_the_units_of_a_region_are_set_in_one_step(client, game):
     veterans = [unit.title for unit in client.edited(game).human.units if unit.veteran]
     assert veterans == ["Legion", "Catapult", "Chariot"]
     assert view["Copy its land, and paste it…"].data("footprint") == [3, 6]
+
+
+def test_the_rates_are_those_of_the_city_screen_and_sort_by_themselves(client, game, demo):
+    view = client.view(game, **client.view(game, "table")["Shields per turn"].to)
+    titles = [each.text.removesuffix(" ▲") for each in view.all("tr")[0].all("td", "th")]
+    rows = [dict(zip(titles, row.all("td"), strict=True)) for row in view.all("tr")[1:]]
+    figures = [civtools.city(demo, row["City"].text).figures for row in rows]
+    shields = [int(row["Shields per turn"].text) for row in rows]
+    assert shields == sorted(each.shield_surplus for each in figures)
+    assert [int(row["Food per turn"].text) for row in rows] == [f.food_surplus for f in figures]
+    assert {"Stored food", "Stored shields"} <= set(titles)
+
+
+def test_a_packed_defender_is_listed_edited_opened_and_moved(client, game):
+    game["steps"] = [PACK]
+    view = client.view(game, "table", kind="units", civ=1, chosen=["cities.0.garrison.0"])
+    assert client.view(game, "overview")[f"Units {len(row_paths(view))}"]
+    game["steps"].append(for_all(view, "Veteran").step_for("true"))
+    defender = client.view(game, "record", path="cities.0.garrison.0")
+    assert defender.values("Type", "Veteran") == ["Militia", True]
+    game["steps"].append([word or "19,19" for word in defender["Move…"].step])
+    unit = client.view(game, **defender["Move…"].data("then"))
+    assert unit.values("Type", "Veteran", "Stands at") == ["Militia", True, "19,19"]

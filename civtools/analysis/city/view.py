@@ -46,14 +46,19 @@ def _city(screen: CityScreen) -> Document:
 
 def headline(screen: CityScreen) -> Headline:
     """Return the city's name and state, and any famine that is coming."""
-    city, figures = screen.city, screen.figures
+    city, status = screen.city, status_line(screen)
     name = Span(city.title, civ=city.owner, places=[city.position], path=f"cities.{city.slot}")
-    text: list[Text] = [name, ": ", _state(screen)]
+    return Headline([name, ": ", status.text], status.tone)
+
+
+def status_line(screen: CityScreen) -> Span:
+    """Return the city's state, and any famine that is coming."""
+    text = _state(screen)
     tone: Tone = "strong"
-    if turns := turns_to_famine(city.food, figures.food_surplus):
-        text.append("; famine next turn" if turns == 1 else f"; famine in {turns} turns")
+    if turns := turns_to_famine(screen.city.food, screen.figures.food_surplus):
+        text += "; famine next turn" if turns == 1 else f"; famine in {turns} turns"
         tone = "warning"
-    return Headline(text, "error" if figures.disorder else tone)
+    return Span(text, "error" if screen.figures.disorder else tone)
 
 
 def _state(screen: CityScreen) -> str:
@@ -141,10 +146,10 @@ def economy_fields(screen: CityScreen) -> Fields:
     city, figures, economy = screen.city, screen.figures, screen.economy
     food = f"{figures.food} produced, {economy.context.eaten} eaten"
     shields = f"{figures.shields} produced, {figures.support} for unit support"
-    progress = f"{city.shields} of {figures.cost} shields, {_completion(screen)}"
+    progress = f"{city.shields} of {figures.cost} shields, {production_status(screen)}"
     rows: list[tuple[str, Text]] = [
         ("Food", f"{figures.food_surplus:+} a turn ({food})"),
-        ("Growth", f"{city.food} of {figures.food_box} food, {_growth(screen)}"),
+        ("Growth", f"{city.food} of {figures.food_box} food, {growth_status(screen)}"),
         ("Shields", f"{figures.shield_surplus:+} a turn ({shields})"),
         ("Production", f"{product_name(city)}: {progress}"),
     ]
@@ -157,7 +162,8 @@ def economy_fields(screen: CityScreen) -> Fields:
     return Fields(rows)
 
 
-def _growth(screen: CityScreen) -> str:
+def growth_status(screen: CityScreen) -> str:
+    """Return when a city grows, or why it does not."""
     figures = screen.figures
     if figures.celebration_growth:
         return "grows next turn by celebrating"
@@ -168,7 +174,8 @@ def _growth(screen: CityScreen) -> str:
     return "needs an Aqueduct" if screen.economy.context.needs_aqueduct else "not growing"
 
 
-def _completion(screen: CityScreen) -> str:
+def production_status(screen: CityScreen) -> str:
+    """Return when a city finishes its production, or why it does not."""
     if is_built_already(screen.city):
         return "already built"
     if turns := screen.figures.turns_to_finish:

@@ -146,30 +146,40 @@ def capital_title(forecast: Forecast) -> Text:
 def reasons(forecast: Forecast, format_edits: FormatEdits = " ".join) -> Document:
     """Yield what a capture would cause and why, and what would change that."""
     now = forecast.now
-    yield Fields(list(_fields(forecast)))
+    yield Fields([*_rebel_fields(forecast), *attack_fields(forecast)])
     yield Paragraph("Why:" if now.splits else "Why not:")
     conditions = now.conditions if now.splits else now.obstacles
     yield List([_sentence(condition.text) for condition in conditions] or [_sentence(NO_REBELS)])
     if forecast.to_change:
         yield Paragraph("Any one of these would prevent it:" if now.splits else "For a split:")
         yield List([_sentence(change) for change in forecast.to_change])
-    stale: list[list[Text]] = [[code(path), old, new] for path, old, new in forecast.stale]
-    yield Table(("Out-of-date counter", "Stored", "Next turn"), stale)
+    yield stale_table(forecast)
     if forecast.edits:
         yield Paragraph(f"{forecast.cost_of_edits} To do that:")
         yield Preformatted([format_edits(forecast.edits)])
+
+
+def stale_table(forecast: Forecast) -> Table:
+    """Return the counters that the game will update next turn."""
+    rows: list[list[Text]] = [[code(path), old, new] for path, old, new in forecast.stale]
+    return Table(("Out-of-date counter", "Stored", "Next turn"), rows)
 
 
 def _sentence(phrase: str) -> str:
     return f"{phrase[:1].upper()}{phrase[1:]}."
 
 
-def _fields(forecast: Forecast) -> Iterator[tuple[str, Text]]:
+def _rebel_fields(forecast: Forecast) -> Iterator[tuple[str, Text]]:
     now = forecast.now
     if now.splits:
         yield "Rebels", join_and(now.tribes, "or")
         yield "Rebel cities", city_list(now.cities) or "none"
         yield "Rebels take", gold_and_units(now)
+
+
+def attack_fields(forecast: Forecast) -> Iterator[tuple[str, Text]]:
+    """Yield the plunder, what changes next turn, and the player's nearest attacker."""
+    now = forecast.now
     if now.new_palace:
         yield "New Palace", [city_span(now.new_palace), " would start to build one"]
     yield "Plunder", "the game would crash" if now.plunder is None else f"{now.plunder:,} gold"

@@ -104,10 +104,11 @@ def outcomes(
 def _outcome(capture: Capture, chance: float, text: str, seed: int | None) -> Outcome:
     chosen = capture.first(events.TribeChosen)
     rebels = chosen.rebels.name if chosen else None
-    return Outcome(chance, text, seed, rebels, _buildings_kept(capture), successor_of(capture))
+    return Outcome(chance, text, seed, rebels, buildings_kept(capture), successor_of(capture))
 
 
-def _buildings_kept(capture: Capture) -> list[str] | None:
+def buildings_kept(capture: Capture) -> list[str] | None:
+    """Return the buildings that survive a capture, or None if the city does not."""
     if not capture.first(events.Sacked):
         return None
     city = capture.after.cities[capture.staged.city.slot]
@@ -125,7 +126,7 @@ def successor_of(capture: Capture) -> str | None:
 def describe_outcome(capture: Capture) -> str:
     """Describe every random result of a capture that a player would notice."""
     sentences = [capture.headline]
-    if (kept := _buildings_kept(capture)) is not None:
+    if (kept := buildings_kept(capture)) is not None:
         sentences.append(f"{capture.staged.city} keeps {join_and(kept) or 'no buildings'}.")
     if capture.first(events.CivDestroyed):
         successor = successor_of(capture)

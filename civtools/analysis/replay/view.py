@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from civformats.sve import HEIGHT, WIDTH
-from civtools.analysis.replay.outcomes import Outcome, Outcomes, successor_of
+from civtools.analysis.replay.outcomes import Outcome, Outcomes, buildings_kept, successor_of
 from civtools.analysis.replay.replay import Capture, Replay
 from civtools.analysis.replay.steps import Step
 from civtools.analysis.replay.summary import city_list, city_span, civ_span, why_no_city
@@ -68,6 +68,13 @@ def capture_document(capture: Capture, every_step: bool = False) -> Document:
 
 def capture_summary(capture: Capture) -> Document:
     """Yield what happened, what each side gets, and any warnings."""
+    yield capture_headline(capture)
+    yield Fields([*_rebel_fields(capture), *_loser_fields(capture), *_attacker_fields(capture)])
+    yield from capture_warnings(capture)
+
+
+def capture_headline(capture: Capture) -> Headline:
+    """Return who takes the city, and what happens to its owner."""
     staged = capture.staged
     verb = " destroy " if capture.first(events.Razed) else " take "
     headline: list[Text] = ["The ", civ_span(staged.attacker), verb, city_span(staged.city)]
@@ -77,12 +84,11 @@ def capture_summary(capture: Capture) -> Document:
         headline += [", and the ", civ_span(staged.owner), " split in a civil war"]
     elif not capture.first(events.Razed):
         headline += [" from the ", civ_span(staged.owner)]
-    yield Headline(headline)
-    yield Fields([*_rebel_fields(capture), *_loser_fields(capture), *_attacker_fields(capture)])
-    yield from _warnings(capture)
+    return Headline(headline)
 
 
-def _warnings(capture: Capture) -> Document:
+def capture_warnings(capture: Capture) -> Document:
+    """Yield the effects on the civ in the rebels' slot, and where the game is undefined."""
     yield from map(Notice, capture.summary.rebel_slot_warnings())
     yield from map(Notice, capture.summary.undefined_behavior())
 
@@ -126,6 +132,12 @@ def _attacker_fields(capture: Capture) -> Iterator[tuple[str, Text]]:
     yield "Plunder", f"{capture.plunder:,} gold{', which nobody gains' if is_barbarian else ''}"
     if (taken := capture.first(events.AdvanceTaken)) and taken.advance:
         yield "Advance taken", taken.advance
+
+
+def spoils_fields(capture: Capture) -> Fields:
+    """Return what the attacker gains, with the buildings that survive in the city."""
+    kept = _buildings(buildings_kept(capture))
+    return Fields([*_attacker_fields(capture), (f"{capture.staged.city} keeps", kept)])
 
 
 def _is_main(step: Step) -> bool:
@@ -192,7 +204,7 @@ def _outcomes(result: Outcomes) -> Document:
     if len({outcome.rebels is None for outcome in result.outcomes}) == 1:
         yield Fields([("Civil war", _civil_war(result.likeliest))])
     yield outcomes_table(result)
-    yield from _warnings(result.likeliest)
+    yield from capture_warnings(result.likeliest)
     if result.varies:
         yield Notice(f"Replays with the same outcome can differ in {join_and(result.varies)}.", "")
 
@@ -203,17 +215,17 @@ def outcomes_table(result: Outcomes) -> Table:
     columns: dict[str, list[Text]] = {"Chance": [f"{each.chance:.1%}" for each in found]}
     if any(each.rebels for each in found):
         columns["Rebels"] = [each.rebels or "no civil war" for each in found]
-    columns[f"{staged.city} keeps"] = [_buildings(each) for each in found]
+    columns[f"{staged.city} keeps"] = [_buildings(each.buildings) for each in found]
     if result.likeliest.first(events.CivDestroyed):
         columns[f"{staged.owner} replaced by"] = [each.successor or "nobody" for each in found]
     columns["Seed"] = [_seed(each) for each in found]
     return Table(list(columns), list(zip(*columns.values(), strict=True)))
 
 
-def _buildings(outcome: Outcome) -> str:
-    if outcome.buildings is None:
+def _buildings(kept: list[str] | None) -> str:
+    if kept is None:
         return "nothing: it is destroyed"
-    return ", ".join(outcome.buildings) or "no buildings"
+    return ", ".join(kept) or "no buildings"
 
 
 def _seed(outcome: Outcome) -> Text:

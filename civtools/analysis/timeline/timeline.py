@@ -138,7 +138,15 @@ def timeline(place: FileName | list[Path], *paths: str, game: str | int | None =
 
     chosen = _choose_game(list(readable), game, places[0])
     by_file = {row.file: save for row, save in readable.items() if row.game == chosen}
-    return Timeline(list(by_file.values()), _rows(by_file, paths or list(DEFAULT_COLUMNS)), skipped)
+    return timeline_of_saves(by_file, paths, skipped)
+
+
+def timeline_of_saves(
+    saves_by_file: dict[str, Save], paths: Sequence[str], skipped: dict[str, str]
+) -> Timeline:
+    """Return the timeline of one game's saves, which are already open and in order."""
+    rows = _rows(saves_by_file, paths or list(DEFAULT_COLUMNS))
+    return Timeline(list(saves_by_file.values()), rows, skipped)
 
 
 def _rows(saves_by_file: dict[str, Save], paths: Sequence[str]) -> list[TimelineRow]:

@@ -48,5 +48,6 @@ def value_table(timeline: Timeline) -> Table:
 
 
 def skipped_notices(timeline: Timeline) -> list[Notice]:
-    """Return a warning for each file that could not be read."""
-    return [Notice(["Skipped ", code(file), f": {why}"]) for file, why in timeline.skipped.items()]
+    """Return a warning for each file that could not be read, without its folder."""
+    skipped = timeline.skipped.items()
+    return [Notice(["Skipped ", code(Path(file).name), f": {why}"]) for file, why in skipped]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from civtools.analysis.turn.news import News
 from civtools.analysis.turn.next_turn import NextTurn
@@ -29,6 +30,8 @@ from civtools.save import Save
 
 # A risk below this chance is collapsed. That includes all disasters, at 1 in 1,280 or so.
 _RARE = 0.01
+# A treasury that lasts for more turns than this is not counted as a problem.
+_BUDGET_HORIZON = 50
 _STALL_CAUSES: dict[StallCause, str] = {
     "already_built": "already built",
     "disorder": "civil disorder",
@@ -47,12 +50,34 @@ def _next_turn(turn: NextTurn) -> Document:
     yield Notice("This assumes that you end the turn now and that no rival interferes.", "muted")
 
 
+class Problem(NamedTuple):
+    """Something that goes wrong next turn or later, in a `city` (given by slot) or in the civ."""
+
+    city: int | None
+    text: str
+    remedy: str | None = None
+
+
+def problems(turn: NextTurn) -> list[Problem]:
+    """Return the problems that the headline counts, with the most urgent first."""
+    found = [Problem(news.city, news.text) for news in _urgent_news(turn)]
+    for slot, shortfall, turns, remedy in turn.deficits:
+        text = f"{shortfall} food short: famine in {pluralize(turns, 'turn')}."
+        found.append(Problem(slot, text, remedy))
+    for slot, production, cause, remedy in turn.stalled:
+        found.append(Problem(slot, f"{production} is stalled: {_STALL_CAUSES[cause]}.", remedy))
+    turns_left = turn.budget.turns_to_empty
+    if turns_left is not None and turns_left <= _BUDGET_HORIZON:
+        text = f"The treasury runs out in {pluralize(turns_left, 'turn')}."
+        found.append(Problem(None, text, turn.budget.remedy))
+    return found
+
+
 def next_turn_headline(turn: NextTurn) -> Headline:
     """Return the date of the next turn and the number of problems."""
-    count = len(_urgent_news(turn)) + len(turn.deficits) + len(turn.stalled)
-    count += turn.budget.turns_to_empty is not None
-    problems = pluralize(count, "problem") if count else "no problems"
-    text = f"The {turn.save.human.possessive} next turn, {year_text(turn.year)}: {problems}"
+    count = len(problems(turn))
+    summary = pluralize(count, "problem") if count else "no problems"
+    text = f"The {turn.save.human.possessive} next turn, {year_text(turn.year)}: {summary}"
     return Headline(text, "warning" if count else "good")
 
 

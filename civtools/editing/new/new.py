@@ -35,7 +35,7 @@ _OPTIONS = ("autosave", "animations", "sound", "enemy_moves", "civilopedia_text"
 _CHIEFTAIN_GOLD = 50
 _COPIED_FIELDS = ("unit_types", "city_names")
 CIV_COUNTS = range(3, 8)
-_SEEDS = range(1 << 16)
+SEEDS = range(1 << 16)
 
 # A mapping from tribes to tiles, or strings of the form TRIBE@X,Y.
 Starts = Mapping[str, Where] | Iterable[str]
@@ -119,8 +119,8 @@ def _validate(plan: Plan, has_places: bool) -> None:
     if not has_places and not has_world:
         cause = "no world was chosen. Use a random world or a map, or give each civ as TRIBE@X,Y"
         raise CivError(cause, "bad-syntax", subcode="no-world")
-    if plan.seed is not None and plan.seed not in _SEEDS:
-        raise CivError(f"the seed must be 0..{_SEEDS[-1]}, not {plan.seed}", "bad-value")
+    if plan.seed is not None and plan.seed not in SEEDS:
+        raise CivError(f"the seed must be 0..{SEEDS[-1]}, not {plan.seed}", "bad-value")
 
 
 def _ground_for(plan: Plan, places: list[tuple[int, Position]]) -> NewWorld:

@@ -1,19 +1,18 @@
-"""The charts of a timeline, as coordinates for the page's SVG."""
+"""Line charts over the turns of a game, as `chart.html` draws them, and those of a timeline."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from civtools.analysis import palette
-from civtools.analysis.timeline.frames import Frame
 from civtools.analysis.timeline.timeline import Timeline
-from civtools.common.wording import printable
+from civtools.common.path_syntax import split_path
+from civtools.model.calendar import year_of, year_text
 
-# In the units of the SVG in `timeline.html`.
-_WIDTH = 560
-_HEIGHT = 160
-BOX = (0, 0, _WIDTH, _HEIGHT)
-
-# A timeline's default paths. Any other path is its own title.
-_IN_FIRST_CHART = "human.city_count"
+_YEARS_LABELLED = 4
+# A dash pattern for each civ slot, so that the lines differ in more than color.
+_DASHES = ("2 4", "", "10 4", "4 4", "14 4 3 4", "7 5", "20 4", "14 4 2 4 2 4")
+# A timeline's default paths. The first chart already has the number of cities.
+_CITY_COUNT = "human.city_count"
 _TITLES = {
     "human.population": "Your citizens",
     "human.treasury": "Your gold",
@@ -21,97 +20,111 @@ _TITLES = {
 }
 
 
-class ChartLine(NamedTuple):
-    """One line of a chart. `points` is in SVG syntax."""
+class Series(NamedTuple):
+    """One line of a chart. It has the color of a civ's `slot`, and `points` of turn and value."""
 
     name: str
-    color: str
-    points: str
+    slot: int | None
+    points: list[tuple[int, int]]
+
+    @property
+    def color(self) -> str:
+        """Its color in CSS."""
+        return palette.css(palette.GOLD if self.slot is None else palette.of_civ(self.slot))
+
+    @property
+    def dashes(self) -> str:
+        """Its dash pattern in SVG syntax."""
+        return "" if self.slot is None else _DASHES[self.slot % len(_DASHES)]
 
 
 class Chart(NamedTuple):
-    """A chart, whose values run from `low` to `high`."""
+    """Some series. `dates` has the first and the last turn, and any others whose date is known."""
 
     title: str
-    low: int
-    high: int
-    lines: list[ChartLine]
+    series: Sequence[Series]
+    dates: Mapping[int, str]
 
+    @property
+    def value_range(self) -> tuple[int, int]:
+        """The values at the bottom and the top."""
+        values = [0, *(value for each in self.series for _, value in each.points)]
+        return min(values), max(*values, min(values) + 1)
 
-class _Series(NamedTuple):
-    """The values of one line, keyed by frame index."""
+    def x(self, turn: int) -> float:
+        """Return a turn's distance from the left edge, in percent."""
+        first, last = min(self.dates), max(self.dates)
+        return round(100 * (turn - first) / max(last - first, 1), 2)
 
-    name: str
-    color: str
-    values: dict[int, int]
+    def polyline(self, series: Series) -> str:
+        """Return a series as SVG points, in percent from the top left corner."""
+        low, high = self.value_range
+        points = [
+            f"{self.x(turn)},{100 * (high - value) / (high - low):.1f}"
+            for turn, value in series.points
+        ]
+        # A line of zero length is drawn as a dot.
+        return " ".join(points * 2 if len(points) == 1 else points)
+
+    @property
+    def axis_labels(self) -> list[tuple[float, str]]:
+        """The position and date of a few evenly spaced turns."""
+        first, last = min(self.dates), max(self.dates)
+        intervals = _YEARS_LABELLED - 1
+        turns = {first + (last - first) * step // intervals for step in range(_YEARS_LABELLED)}
+        return [
+            (self.x(turn), self.dates.get(turn) or year_text(year_of(turn)))
+            for turn in sorted(turns)
+        ]
 
 
 def charts_of(timeline: Timeline) -> list[Chart]:
     """Return a chart of each civ's cities and, given several saves, of each numeric column."""
-    xs = frame_xs(timeline.frames)
-    charts = [_chart("Cities of each civ", xs, _city_counts(timeline.frames))]
+    dates = {frame.turn: frame.date for frame in timeline.frames}
+    charts = [Chart("Cities of each civ", _city_counts(timeline), dates)]
     if len(timeline.rows) > 1:
         for path in timeline.columns:
-            all_series = _values_at(timeline, path)
-            if all_series and path != _IN_FIRST_CHART:
-                charts.append(_chart(_TITLES.get(path, path), xs, all_series))
+            series = _values_at(timeline, path)
+            if series and path != _CITY_COUNT:
+                charts.append(Chart(_title_of(path), series, dates))
     return charts
 
 
-def frame_xs(frames: list[Frame]) -> list[float]:
-    """Return the x coordinate of each frame in the charts."""
-    first_turn = frames[0].turn
-    turns = frames[-1].turn - first_turn
-    if turns == 0:
-        turns = 1
-    return [round(_WIDTH * (frame.turn - first_turn) / turns, 1) for frame in frames]
+def _title_of(path: str) -> str:
+    """Return a path in words, such as "Greeks: gold" for `civs.Greeks.gold`."""
+    first, *rest = (step.replace("_", " ") for step in split_path(path))
+    if first in ("civs", "cities") and rest:
+        name, *rest = rest
+        first = f"{'civ' if first == 'civs' else 'city'} {name}" if name.isdigit() else name
+    record = "Your civ" if first == "human" else first[:1].upper() + first[1:]
+    return _TITLES.get(path) or (f"{record}: {' '.join(rest)}" if rest else record)
 
 
-def _city_counts(frames: list[Frame]) -> list[_Series]:
+def _city_counts(timeline: Timeline) -> list[Series]:
     """Return a series for each civ. Civs that held the same slot get separate series."""
-    by_tenure: dict[tuple[int, int], _Series] = {}
-    for index, frame in enumerate(frames):
+    by_tenure: dict[tuple[int, int], Series] = {}
+    for frame in timeline.frames:
         for slot, name in frame.civs.items():
             tenure = (slot, frame.lives[slot])
-            counts = {}
-            if tenure in by_tenure:
-                counts = by_tenure[tenure].values
-            counts[index] = sum(city.owner == slot for city in frame.towns)
+            points = by_tenure[tenure].points if tenure in by_tenure else []
+            points.append((frame.turn, sum(city.owner == slot for city in frame.towns)))
             # A renamed civ is shown with its latest name.
-            by_tenure[tenure] = _Series(printable(name), palette.css(palette.of_civ(slot)), counts)
+            by_tenure[tenure] = Series(name, slot, points)
     return list(by_tenure.values())
 
 
-def _values_at(timeline: Timeline, path: str) -> list[_Series]:
+def _values_at(timeline: Timeline, path: str) -> list[Series]:
     """Return a series for each run of saves in which a path refers to the same record."""
     all_series = []
     for stretch in timeline.stretches(path):
-        numbers = {}
-        for index in stretch:
-            value = timeline.rows[index].values[path]
-            # Flags and ids are subclasses of int, but are not quantities.
-            if type(value) is int:
-                numbers[index] = value
-        if numbers:
-            all_series.append(_Series(_TITLES.get(path, path), palette.css(palette.PAPER), numbers))
+        rows = [timeline.rows[index] for index in stretch]
+        # Flags and ids are subclasses of int, but are not quantities.
+        points = [(row.turn, row.values[path]) for row in rows if type(row.values[path]) is int]
+        if not points:
+            continue
+        save = timeline.saves[stretch[-1]]
+        if path in _TITLES:
+            all_series.append(Series(save.civs.title_of(save.game.human), save.game.human, points))
+        else:
+            all_series.append(Series(_title_of(path), None, points))
     return all_series
-
-
-def _chart(title: str, xs: list[float], all_series: list[_Series]) -> Chart:
-    numbers = [0]
-    for series in all_series:
-        numbers.extend(series.values.values())
-    low = min(numbers)
-    high = max(numbers)
-    span = max(high - low, 1)
-    lines = []
-    for series in all_series:
-        points = []
-        for index, value in series.values.items():
-            y = _HEIGHT * (high - value) / span
-            points.append(f"{xs[index]},{y:.1f}")
-        if len(points) == 1:
-            # A zero-length line is drawn as a dot.
-            points.append(points[0])
-        lines.append(ChartLine(series.name, series.color, " ".join(points)))
-    return Chart(title, low, high, lines)

@@ -2,7 +2,7 @@
 
 from civtools.analysis.report.report import Report
 from civtools.analysis.report.view import change_parts, chapter_parts, chapter_suffix
-from civtools.maps.page.graph import power_graph
+from civtools.maps.page.power import power_chart
 from civtools.maps.viewer.pages import render_page
 from civtools.maps.viewer.types import World
 from civtools.maps.viewer.world import world_of
@@ -15,7 +15,7 @@ def to_html(report: Report) -> str:
         {
             "sections": list(chapter_parts(chapter, _city_changes(worlds[index]))),
             "suffix": chapter_suffix(report, index),
-            "graph": power_graph(chapter.scene.save),
+            "power": power_chart(chapter.scene.save),
         }
         for index, chapter in enumerate(report.chapters)
     ]

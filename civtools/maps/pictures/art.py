@@ -7,7 +7,7 @@ the tables here or in `unit_art`. The art is original, and must never be copied 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from civtools.analysis.palette import GOLD, INK, PAPER, WATER, Color
+from civtools.analysis.palette import GOLD, INK, PAPER, SHORE, WATER, Color
 from civtools.maps.pictures.shapes import (
     OWNER,
     Ellipse,
@@ -217,7 +217,29 @@ CITY_SCREEN: dict[str, Icon] = {
     # An apple.
     "food": (disc(48, 54, 35, (235, 80, 60), outline=8), line("48,26 58,8", 9, _LEAF)),
     "shields": (solid("16,12 80,12 80,56 48,88 16,56", (150, 200, 255), outline=8),),
-    "trade": (disc(48, 48, 37, GOLD, outline=8), line("48,32 48,64", 9)),
+    "trade": (
+        solid("4,48 34,14 34,36 62,36 62,14 92,48 62,82 62,60 34,60 34,82", GOLD, outline=7),
+    ),
+    "gold": (disc(48, 48, 37, GOLD, outline=8), line("48,32 48,64", 9)),
+    # A light bulb.
+    "science": (
+        solid("35,60 61,60 58,90 38,90", (150, 155, 170), outline=7),
+        disc(48, 38, 30, (255, 245, 170), outline=7),
+    ),
+    "luxuries": (solid("26,16 70,16 90,40 48,88 6,40", (240, 130, 220), outline=7),),
+    "score": (solid("48,6 60,35 91,37 67,58 75,89 48,72 21,89 29,58 5,37 36,35", GOLD, outline=6),),
+    # A tower.
+    "city": (
+        solid("14,88 14,14 32,14 32,30 40,30 40,14 56,14 56,30 64,30 64,14 82,14 82,88", SHORE, 6),
+        solid("38,88 38,60 58,60 58,88"),
+    ),
+    # A sword.
+    "attack": (
+        solid("88,8 84,30 42,72 24,54 66,12", PAPER, outline=6),
+        line("16,48 48,80", 10, (190, 120, 50)),
+        line("30,66 12,84", 12, (190, 120, 50)),
+    ),
+    "moves": (solid("8,36 50,36 50,12 90,48 50,84 50,60 8,60", (120, 210, 140), outline=7),),
     "happy": (*_citizen((80, 200, 120)), _SMILE),
     "content": (*_citizen((110, 160, 230)), _PLAIN_MOUTH),
     "unhappy": (*_citizen((225, 70, 60)), line("38,51 44,46 52,46 58,51", 4)),

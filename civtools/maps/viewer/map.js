@@ -210,12 +210,14 @@ export class WorldMap {
     });
   }
 
-  /** Center on tiles, and zoom out a little if a control covers one. @param {Place[]} places */
+  /** Center on tiles, so that no control covers them, or at least the first. @param {Place[]} places */
   #frameClearly(places) {
     const { camera } = this;
     camera.frame(places, Math.max(camera.scale, READABLE_SCALE));
     if (places.length === 1 || places.length > MAX_FRAMES) return;
     for (let tries = 0; tries < 3 && !this.#areInClearView(places); tries++) camera.zoom(0.85);
+    const [[x, y]] = places;
+    if (!this.#areInClearView([[x, y]])) camera.aim(x + 0.5, y + 0.5, camera.scale);
   }
 
   /** Shade the tiles that a tool is about to act on. @param {Place[]} places */
@@ -318,13 +320,23 @@ export class WorldMap {
   #drawPieces(pieces) {
     pieces.drawSplits(this.splits);
     pieces.drawUnits();
-    if (this.highlighted.length > MAX_FRAMES) pieces.shadeTiles(this.highlighted);
+    if (isArea(this.highlighted)) pieces.shadeTiles(this.highlighted);
     else pieces.frameTiles(this.highlighted);
     pieces.drawCities({ highlighted: this.highlighted });
     if (this.highlighted.length === 1) pieces.drawLabel(this.highlighted[0]);
     pieces.shadeTiles(this.aimed);
     if (this.cursor && this.hasKeyboardFocus) pieces.drawCursor(this.cursor);
   }
+}
+
+/** Return whether frames around some tiles would hide the map. @param {Place[]} places */
+function isArea(places) {
+  if (places.length > MAX_FRAMES) return true;
+  const tiles = new Set(places.map(String));
+  const touching = places.filter(
+    ([x, y]) => tiles.has(`${x + 1},${y}`) || tiles.has(`${x},${y + 1}`),
+  );
+  return 2 * touching.length >= places.length;
 }
 
 /**

@@ -17,6 +17,8 @@ export function subjectOf(address) {
       return `${address.name} ${address.slot}`;
     case "unit":
       return `unit ${address.civ} ${address.slot}`;
+    case "defender":
+      return `defender ${address.city} ${address.index}`;
     case "tile":
       return `tile ${address.at}`;
     case "region":

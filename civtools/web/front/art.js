@@ -4,7 +4,7 @@ import { Atlas } from "viewer/atlas.js";
 import { Camera } from "viewer/camera.js";
 import { badge, fromBase64, contextOf } from "viewer/dom.js";
 import { drawGround } from "viewer/ground.js";
-import { iconElement, unitIcon } from "viewer/icons.js";
+import { iconElement, markIcon, unitIcon } from "viewer/icons.js";
 import { ART, COLORS } from "viewer/key.js";
 import { paintSmallMap } from "viewer/minimap.js";
 import { Pieces } from "viewer/pieces.js";
@@ -13,8 +13,6 @@ import { Pieces } from "viewer/pieces.js";
 const TILES_ACROSS = 5;
 /** In CSS pixels. */
 const TILE_SIZE = 64;
-/** A larger amount is shown as one icon and a number. */
-const MAX_ICONS = 4;
 
 /**
  * Add the badge or the icons that an element's data attributes ask for.
@@ -22,16 +20,16 @@ const MAX_ICONS = 4;
  * @param {World | null} world
  */
 export function addIcons(element, world) {
-  const { civ, unit, icon, count = "1" } = element.dataset;
+  const { civ, unit, icon, mark } = element.dataset;
   const owner = civ === undefined ? undefined : world?.civs[Number(civ)];
   if (unit !== undefined) {
     element.prepend(unitIcon(Number(unit), owner?.fill));
   } else if (owner) {
     element.prepend(badge(owner));
+  } else if (mark) {
+    element.append(markIcon(mark));
   } else if (icon) {
-    const makeIcon = () => iconElement(icon, ART.cityScreen[icon]);
-    if (Number(count) > MAX_ICONS) element.append(makeIcon(), count);
-    else element.append(...Array.from({ length: Number(count) }, makeIcon));
+    element.append(iconElement(icon, ART.cityScreen[icon]));
   }
 }
 
@@ -69,6 +67,6 @@ function paintLand(canvas, [x, y], atlas) {
   drawGround(ctx, atlas, camera, "terrain");
   ctx.scale(devicePixelRatio, devicePixelRatio);
   const pieces = new Pieces(ctx, camera, atlas);
-  pieces.cityRadius = TILE_SIZE * 0.3;
+  pieces.cityRadius = TILE_SIZE * 0.24;
   pieces.drawCities({ withNames: false });
 }

@@ -7,6 +7,7 @@ import { isPlaying, on, play, stopPlaying } from "page/inputs.js";
 import { notify } from "page/notices.js";
 import { showDrafts } from "page/panel.js";
 import { showRefusal } from "page/refusals.js";
+import { uncoverMap } from "page/sheet.js";
 /** @import {Display} from "./display.js" */
 /** @import {Refusal} from "./hosts.js" */
 /** @import {Destination, ExportKind} from "./protocol.js" */
@@ -33,6 +34,7 @@ function actionsFor(display) {
     to: (_, { dataset }) => session.go(() => json(dataset.to)),
     path: (path) => session.go({ name: "record", path }),
     places(places) {
+      uncoverMap();
       map.highlight(
         places.split(" ").map((tile) => /** @type {Place} */ (json(`[${tile}]`))),
         true,
@@ -148,8 +150,8 @@ async function save(session, destination) {
  * @param {[number, number]} size
  */
 async function usePicture(session, file, size) {
-  const { terrain, remarks } = await session.ask("picture", await pointsOf(file, size));
-  await session.adjust("terrain", terrain);
+  const { plan, remarks } = await session.ask("picture", await pointsOf(file, size));
+  await session.change((address) => ({ ...address, ...plan }));
   if (remarks.length) notify("remarks", remarks.join(" "));
 }
 

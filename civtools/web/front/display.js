@@ -7,6 +7,7 @@ import { isDirty } from "page/drafts.js";
 import { stopPlaying } from "page/inputs.js";
 import { expireNotices, notify, placeNotices } from "page/notices.js";
 import { showPanel } from "page/panel.js";
+import { moveSheet } from "page/sheet.js";
 import { offerChoices } from "page/tools.js";
 /** @import {PanelView, ViewReply} from "./protocol.js" */
 /** @import {Session} from "./session.js" */
@@ -17,6 +18,7 @@ import { offerChoices } from "page/tools.js";
 
 /** How long the slow parts of a panel wait for another edit, in milliseconds. */
 const SLOW_PARTS_DELAY = 350;
+const PANELS_WITHOUT_MAP = ["catalog", "save", "rebase"];
 
 /** Return the tiles of the player's cities, or else of their units. @param {World} world */
 function homeOf({ cities, units, human }) {
@@ -88,11 +90,18 @@ export class Display {
     if (cause !== "refresh" && cause !== "adjust") stopPlaying();
 
     document.querySelector("main")?.classList.toggle("wide", view.panel.wide);
+    byId("sheet-title").textContent = view.panel.title;
+    // The map must have its new size before anything is brought into view.
+    if (cause === "go" || cause === "open") moveSheet(sheetPositionFor(view.panel, session));
     this.showFileState();
     showTitle(view.title);
     if (view.world) this.#showWorld(view.world, view, cause);
     if (session.address.name === "new" && !isSame) map.start([]);
     if (cause === "edit" && view.remarks?.length) notify("remarks", view.remarks.join(" "));
+    // Undo and Redo have their own notice, which explains why a city or a unit is gone.
+    if (view.panel.problem && cause !== "undo" && cause !== "redo") {
+      notify("failure", view.panel.problem);
+    }
     this.#showMarks(view.panel, cause);
     showPanel(view.panel, session, map.world, isSame);
     recordInHistory(session);
@@ -169,6 +178,14 @@ export class Display {
     if (!document.querySelector("[data-pending]")) return;
     this.#slowPartsTimer = setTimeout(() => this.attempt(this.session.refresh()), delay);
   }
+}
+
+/**
+ * @param {PanelView} panel
+ * @param {Session} session
+ */
+function sheetPositionFor({ wide }, { address }) {
+  return wide || PANELS_WITHOUT_MAP.includes(address.name) ? "full" : "half";
 }
 
 /** @param {string} [title] */

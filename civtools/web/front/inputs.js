@@ -142,7 +142,9 @@ function setParameter(input, session) {
 
 /** Return the rows of a section that its filter box can hide. @param {Element} section */
 export function filterableRows(section) {
-  return section.querySelectorAll("li, tbody tr, :scope > :is(label, button, .row)");
+  return section.querySelectorAll(
+    ":scope > :is(.flags, .chips) > *, :scope > .document :is(li, tbody tr)",
+  );
 }
 
 /** Hide the rows of a section that do not contain its filter's text. @param {HTMLElement} box */

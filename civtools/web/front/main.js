@@ -16,6 +16,7 @@ import { refusedBox, requireNoRefusal } from "page/refusals.js";
 import { ignoreRepeats } from "page/repeats.js";
 import { Rescue } from "page/rescue.js";
 import { Session } from "page/session.js";
+import { setUpSheet } from "page/sheet.js";
 import { setUpShortcuts } from "page/shortcuts.js";
 import { Tools } from "page/tools.js";
 import { watchFolder } from "page/watcher.js";
@@ -78,6 +79,7 @@ addEventListener("beforeunload", (event) => {
   if (isDirty(session.draft) || isTyping) event.preventDefault();
 });
 ignoreRepeats(session, map);
+setUpSheet();
 setUpShortcuts(session);
 handleClicks(display);
 handleInputs(session);

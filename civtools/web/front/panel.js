@@ -88,7 +88,12 @@ export function enhance(root, session, world) {
   const each = (query, change) => {
     /** @type {NodeListOf<HTMLInputElement>} */ (root.querySelectorAll(query)).forEach(change);
   };
-  each("[data-civ], [data-unit], [data-icon]", (element) => addIcons(element, world));
+  each(".document [data-civ]", (span) => {
+    // In a comparison, the slot may belong to another civ in the save that the map shows.
+    const isThatCiv = world?.civs[Number(span.dataset.civ)]?.name === span.textContent;
+    if (!session.showsOwnWorld && !isThatCiv) delete span.dataset.civ;
+  });
+  each("[data-civ], [data-unit], [data-icon], [data-mark]", (element) => addIcons(element, world));
   each("[data-path], [data-places]", (span) => {
     // In another save, a path may refer to a record that is different in the open game.
     if (!session.showsOwnWorld) delete span.dataset.path;

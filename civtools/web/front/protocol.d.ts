@@ -80,6 +80,7 @@ export interface PanelView {
   split: Split | null;
   address: Address | null;
   picks: string | null;
+  problem: string;
 }
 
 export interface ViewReply {
@@ -113,7 +114,7 @@ export interface PictureRequest {
 }
 
 export interface PictureReply {
-  terrain: string;
+  plan: Address;
   remarks: Array<string>;
 }
 

@@ -4,6 +4,7 @@ import { standsOn } from "viewer/atlas.js";
 import { all, byId, inputById } from "viewer/dom.js";
 import { between, rectangle } from "page/areas.js";
 import { Palette } from "page/brush.js";
+import { moveSheet, uncoverMap } from "page/sheet.js";
 import { Span } from "page/strokes.js";
 import { dismiss, notify } from "page/notices.js";
 /** @import {Address, Step} from "./protocol.js" */
@@ -58,6 +59,11 @@ function withTile(step, tile) {
   return step.map((argument) => argument ?? String(tile));
 }
 
+/** A packed defender becomes a new unit when it moves. @param {Step} step */
+function panelAfterMove([verb]) {
+  return verb === "place" ? CREATED : null;
+}
+
 function chosenBuildings() {
   return all("#new-buildings :checked").map((box) => box.getAttribute("value"));
 }
@@ -94,7 +100,10 @@ export class Tools {
     this.actions = actions;
     this.palette = new Palette(map, actions.edit, () => this.choose(this.name));
     for (const button of all("[data-tool]")) {
-      button.onclick = () => this.choose(button.dataset.tool ?? "");
+      button.onclick = () => {
+        this.choose(button.dataset.tool ?? "");
+        moveSheet(this.name === "look" ? "half" : "closed");
+      };
     }
     const buildings = byId("show-buildings");
     buildings.onclick = () => {
@@ -199,6 +208,7 @@ export class Tools {
         this.actions.edit(withTile(step, tile), then);
       },
     };
+    uncoverMap();
     this.map.canvas.style.cursor = "crosshair";
     this.map.canvas.focus();
   }
@@ -219,6 +229,13 @@ export class Tools {
     return units?.find((unit) => unit.civ === address.civ && unit.slot === address.slot);
   }
 
+  /** Return the path of the packed defender whose panel is shown, if it is on a tile. @param {Place} tile */
+  #chosenDefenderOn(tile) {
+    const { name, city, index } = this.actions.address();
+    const isHere = name === "defender" && this.#piecesOn(tile).city?.slot === city;
+    return isHere ? `cities.${city}.garrison.${index}` : undefined;
+  }
+
   /** @param {Place} tile */
   #look(tile) {
     const { city, unit } = this.#piecesOn(tile);
@@ -233,6 +250,8 @@ export class Tools {
    * @returns {Step | null}
    */
   #moveFrom(tile) {
+    const defender = this.#chosenDefenderOn(tile);
+    if (defender) return ["place", defender, null];
     const chosen = this.#chosenUnitOn(tile);
     if (chosen) return ["move-unit", chosen.civ, chosen.slot, null];
     const { city, unit } = this.#piecesOn(tile);
@@ -245,7 +264,7 @@ export class Tools {
   #lift(tile) {
     const step = this.#moveFrom(tile);
     if (!step) return;
-    this.askForTile(step, null);
+    this.askForTile(step, panelAfterMove(step));
     this.map.aim([tile]);
   }
 
@@ -262,14 +281,14 @@ export class Tools {
         step = this.#moveFrom(tile);
         if (!step) return false;
         const [verb] = step;
-        return dragsAnything || (verb === "move-unit" && event.pointerType === "mouse");
+        return dragsAnything || (verb !== "move-city" && event.pointerType === "mouse");
       },
       drag: (tile) => this.map.aim([tile]),
       cancel: () => this.map.aim([]),
       release: () => {
         const [goal] = this.map.aimed;
         this.map.aim([]);
-        if (step && goal) this.actions.edit(withTile(step, goal));
+        if (step && goal) this.actions.edit(withTile(step, goal), panelAfterMove(step));
       },
     };
   }

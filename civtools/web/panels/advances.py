@@ -4,6 +4,7 @@ from functools import cache
 from statistics import fmean
 from typing import NamedTuple
 
+from civtools.common.wording import pluralize
 from civtools.model import tables
 from civtools.model.prerequisites import PREREQUISITES, with_prerequisites
 from civtools.model.save import Civ
@@ -29,7 +30,7 @@ def advances_panel(game: OpenGame, civ: int) -> Panel:
     """Show the advances as a tree, in which a click grants one with its prerequisites."""
     shown = game.save.civs[civ]
     known = _known(shown)
-    civs = [each for each in game.save.civs.nations if each.in_play]
+    civs = [each for each in game.save.civs if each.in_play or each.slot == civ]
     html = render(
         "advances.html",
         civ=civ,
@@ -67,6 +68,8 @@ def _node(civ: int, known: set[int], advance: int) -> _Node:
     if advance in known:
         kept = {each for each in known if advance not in with_prerequisites(each)}
         state, label, step = "known", f"Remove {name}", _set_advances(civ, known, kept)
+        if dependents := len(known - kept) - 1:
+            label += f", and {pluralize(dependents, 'advance')} based on it"
     else:
         state = "open" if known.issuperset(PREREQUISITES[advance]) else "closed"
         label, step = f"Grant {name}", ["grant", civ, int(advance)]

@@ -7,43 +7,42 @@ from civtools.analysis.check.view import group_item, grouped_findings, verdict_b
 from civtools.common.errors import CivError
 from civtools.common.wording import join_and
 from civtools.editing.repair.repair import Repaired, repair
-from civtools.output.document import Document, List
-from civtools.save import load_quietly
+from civtools.output.document import Block, Document, List
+from civtools.save import Save
 from civtools.web.catalog import is_dropped, title_of
 from civtools.web.open_game import OpenGame
+from civtools.web.page import as_sentence
 from civtools.web.panels.panel import Panel, render_game
 from civtools.web.protocol import Step, encode_pair
+from civtools.web.steps import checksum_of
 
 
 def check_panel(game: OpenGame, other: str = "") -> Panel:
     """Show what `check`, `repair` and `audit` find. `other` is the key of an earlier save."""
     findings = check(game.save)
-    repaired = error = None
-    step: Step = ["repair"]
-    if other:
-        try:
-            repaired, step = _repair_from(game, other)
-        except CivError as refusal:
-            error = refusal
-    if repaired is None:
-        repaired = repair(game.save)
-    stamp = game.catalog.stamps().get(title_of(other)) if other else ""
+    earlier = error = None
+    try:
+        earlier = game.catalog.load(other) if other else None
+        repaired = repair(game.save, earlier)
+    except CivError as refusal:
+        error = as_sentence(f"{title_of(other)} is not used.\n{refusal.cause}")
+        earlier, repaired = None, repair(game.save)
 
     html = render_game(
         game,
         "check.html",
         other=other,
-        save_names=game.catalog.labels(),
+        labels=game.catalog.labels(),
         summary=verdict_blocks(findings),
-        error=error if findings.damaged else None,
-        step=step if repaired.after != game.save else None,
+        error=error,
+        step=_repair_step(game, other, earlier) if repaired.after != game.save else None,
         repair_count=len(repaired.mended),
         lost=join_and(repaired.lost),
         stays_damaged=repaired.damaged,
         findings=_findings(findings, repaired),
-        audit_key=f"audit {other} {stamp}",
+        audit_key=f"audit {earlier and checksum_of(earlier)} {game.save != game.stored}",
         has_unsaved_edits=game.save != game.stored,
-        audit=lambda: _audit(game, other),
+        audit=lambda: _audit(game.save, earlier),
     )
     return Panel("Check", html)
 
@@ -55,14 +54,15 @@ def _findings(findings: Findings, repaired: Repaired) -> Document:
     yield from grouped_findings(groups)
 
 
-def _audit(game: OpenGame, other: str) -> Document:
-    earlier = load_quietly(game.catalog.path(other)) if other else None
-    return audit(game.save, earlier).to_document()
+def _audit(save: Save, earlier: Save | None) -> tuple[Block, Document]:
+    """Return the verdict of an audit, and the rest of it."""
+    verdict, *rest = audit(save, earlier).to_document()
+    return verdict, rest
 
 
-def _repair_from(game: OpenGame, key: str) -> tuple[Repaired, Step]:
-    file = game.catalog.path(key)
-    earlier = load_quietly(file)
-    name = title_of(key) if is_dropped(key) else str(file)
+def _repair_step(game: OpenGame, key: str, earlier: Save | None) -> Step:
+    if earlier is None:
+        return ["repair"]
+    name = title_of(key) if is_dropped(key) else str(game.catalog.path(key))
     sve, map_data = encode_pair(earlier)
-    return repair(game.save, earlier), ["repair-from", name, sve, map_data or ""]
+    return ["repair-from", name, sve, map_data or ""]

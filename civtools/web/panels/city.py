@@ -6,22 +6,23 @@ from typing import NamedTuple
 
 from civtools.analysis.city.city import CityScreen, CityTile, city_screen
 from civtools.analysis.city.view import (
+    disorder_cause,
     economy_fields,
+    growth_status,
     happiness_table,
-    headline,
-    mood_fields,
+    production_status,
+    status_line,
     version_notice,
 )
 from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.ids import Building, Specialist
 from civtools.model.lookup import city_in_use
-from civtools.model.paths.nodes import Node
 from civtools.model.save import City, Civ
-from civtools.output.document import Details
+from civtools.rules.economy.production import is_built_already, product_name
 from civtools.web.open_game import OpenGame
 from civtools.web.page import control
-from civtools.web.panels.fields import Field, Form, edit_buttons, field_for, flags_for
+from civtools.web.panels.fields import Form, edit_buttons, flags_for
 from civtools.web.panels.panel import Panel, render_game
 from civtools.web.panels.records import units_at
 from civtools.web.protocol import Step
@@ -69,7 +70,11 @@ def city_panel(game: OpenGame, slot: int) -> Panel:
         wonders=wonders,
         other_wonders=other_wonders,
         units=units_at(save, city.position),
-        defenders=_defenders(city, node),
+        defenders=[
+            (index, packed & tables.GARRISON_TYPE)
+            for index, packed in enumerate(city.garrison)
+            if packed != tables.NO_GARRISON
+        ],
         new_units=_unit_steps(city),
         buttons=edit_buttons("city", {"city": slot}),
         **_economy(game, slot),
@@ -82,19 +87,25 @@ def _economy(game: OpenGame, slot: int) -> dict[str, object]:
     try:
         screen = city_screen(game.save, slot)
     except CivError as error:
-        return {"error": error}
+        return {"screen": None, "error": error, "can_finish": False}
     tiles = tuple(_tile_button(screen.city, tile) for tile in screen.tiles)
     return {
-        "error": None,
+        "screen": screen,
+        "status": status_line(screen),
         "citizens": list(_citizens(screen)),
-        "mood": [headline(screen), mood_fields(screen), *version_notice(screen)],
-        "is_in_disorder": screen.figures.disorder,
+        "cause": disorder_cause(screen),
         "cures": partial(_cures, screen),
+        "version_notice": list(version_notice(screen)),
+        "grows_next_turn": screen.figures.turns_to_grow == 1 or screen.figures.celebration_growth,
+        "riots_after_growth": lambda: any(
+            each.slot == slot and each.disorder for each in game.next_turn().cities
+        ),
+        "growth": growth_status(screen),
+        "product": product_name(screen.city),
+        "completion": production_status(screen),
+        "can_finish": not is_built_already(screen.city),
         "tiles": control("city_tiles", str(screen.city.position), tiles),
-        "figures": [
-            economy_fields(screen),
-            Details("Happiness by stage", [happiness_table(screen)]),
-        ],
+        "breakdown": [economy_fields(screen), happiness_table(screen)],
     }
 
 
@@ -161,14 +172,3 @@ def _unit_steps(city: City) -> dict[str, Step]:
     return {
         types.title_of(kind.slot): ("add-unit", city.owner, kind.slot, position) for kind in types
     }
-
-
-def _defenders(city: City, node: Node) -> list[Field]:
-    """Return inputs for the player's defenders, up to two, that are packed in a city's record."""
-    if city.owner != city.save.game.human:
-        return []
-    return [
-        field_for(defender, "Defender")
-        for defender in node.child("garrison").children()
-        if city.garrison[int(defender.key)] != tables.NO_GARRISON
-    ]

@@ -1,28 +1,38 @@
 """The Civil war panels: the forecast for each capital, a replay in steps, and past wars."""
 
-from dataclasses import replace
+from contextlib import suppress
+from typing import NamedTuple
 
-from civtools.analysis.forecast.forecast import forecast
+from civtools.analysis import palette
+from civtools.analysis.forecast.forecast import Forecast, forecast
 from civtools.analysis.forecast.view import (
-    capital_document,
+    attack_fields,
     capitals_table,
     ranks_table,
     slots_table,
+    stale_table,
 )
 from civtools.analysis.history.history import Narrator
 from civtools.analysis.history.wars import PastWar, past_wars
-from civtools.analysis.replay.outcomes import Outcome, outcomes
-from civtools.analysis.replay.replay import Capture, take_city, with_odds
-from civtools.analysis.replay.view import capture_summary, outcomes_table
+from civtools.analysis.replay.outcomes import Outcome, outcomes, successor_of
+from civtools.analysis.replay.replay import Capture, replay, take_city, with_odds
+from civtools.analysis.replay.view import (
+    capture_headline,
+    capture_warnings,
+    outcomes_table,
+    spoils_fields,
+)
 from civtools.analysis.report.groups import layer_for
 from civtools.common.errors import CivError
 from civtools.common.wording import join_and
 from civtools.maps.viewer.types import Split, World
 from civtools.maps.viewer.world import world_of
 from civtools.model.geometry import Position
+from civtools.model.ids import Building
 from civtools.model.lookup import city_in_use
-from civtools.output.document import plain_text
-from civtools.rules.events import Event
+from civtools.model.save import City
+from civtools.output.document import Fields, plain_text
+from civtools.rules.events import CivDestroyed, Event, PalaceOrdered
 from civtools.rules.simulation import Simulation
 from civtools.save import Save
 from civtools.web.open_game import OpenGame
@@ -33,14 +43,58 @@ _PAST_WAR_STEPS = ("Before the war", "The capital is captured", "The cities brea
 _AFTER_PAST_WAR = len(_PAST_WAR_STEPS) - 1
 
 
+class Side(NamedTuple):
+    """What one civ has after a capture."""
+
+    role: str
+    name: str
+    color: str
+    cities: list[City]
+    gold: int
+    units: int
+    note: str = ""
+
+
+def _sides(capture: Capture) -> list[Side]:
+    """Return the civ that lost the city, and the rebels if there is a civil war."""
+
+    def side(role: str, slot: int) -> Side:
+        civ = capture.after.civs[slot]
+        color = palette.css(palette.of_civ(slot))
+        return Side(role, civ.title, color, list(civ.cities), civ.treasury, len(civ.units))
+
+    owner = capture.staged.owner
+    loser = side("Defender" if capture.rebels is None else "Loyalists", owner.slot)
+    if capture.first(CivDestroyed):
+        note = f"Destroyed, and replaced by {successor_of(capture) or 'nobody'}."
+        loser = Side(loser.role, owner.name, loser.color, [], 0, 0, note)
+    elif ordered := capture.first(PalaceOrdered):
+        loser = loser._replace(note=f"{ordered.city} starts to build a Palace.")
+    return [loser] if capture.rebels is None else [loser, side("Rebels", capture.rebels)]
+
+
+def _predicted_sides(save: Save, capital: Forecast) -> list[Side]:
+    """Return the sides of the civil war that a forecast predicts, if there is one."""
+    with suppress(CivError):
+        if capital.now.splits:
+            loyalists, *rebels = _sides(replay(save, capital.city.slot).main)
+            tribes = join_and(capital.now.tribes, "or")
+            return [loyalists, *(side._replace(name=tribes) for side in rebels)]
+    return []
+
+
 def capitals_panel(game: OpenGame, city: int | None = None) -> Panel:
     """Show what the capture of one capital would cause. The default is one that would split."""
-    capitals = game.cached("forecast", lambda: forecast(game.save))
     narrator = Narrator(game.save)
-    wars = [str(narrator.war(war)) for war in past_wars(game.save)]
+    wars = [
+        str(narrator.war(war)) for war in game.cached("past wars", lambda: past_wars(game.save))
+    ]
+    try:
+        capitals = game.cached("forecast", lambda: forecast(game.save))
+    except CivError as error:
+        return Panel("Civil war", render("capitals.html", past_wars=wars, error=error))
     if not capitals:
-        html = render("capitals.html", past_wars=wars, capitals=[], summary=capitals.to_document())
-        return Panel("Civil war", html)
+        return Panel("Civil war", render("capitals.html", past_wars=wars, error=None, capitals=[]))
 
     requested = [each for each in capitals if each.city.slot == city]
     splitting = [each for each in capitals if each.now.splits]
@@ -51,9 +105,14 @@ def capitals_panel(game: OpenGame, city: int | None = None) -> Panel:
         past_wars=wars,
         capitals=list(zip(capitals, answers, strict=True)),
         selected=capital,
-        # A button takes the place of the edits that force a split.
-        summary=capital_document(replace(capital, edits=[])),
-        standings=[ranks_table(capitals.standings), slots_table(capitals.standings)],
+        error=None,
+        sides=_predicted_sides(game.save, capital),
+        attack=[Fields(list(attack_fields(capital)))],
+        standings=[
+            stale_table(capital),
+            ranks_table(capitals.standings),
+            slots_table(capitals.standings),
+        ],
     )
     position = capital.city.position
     split: Split = {"capital": position, "rebels": [each.position for each in capital.now.cities]}
@@ -82,15 +141,25 @@ class _RecordingSimulation(Simulation):
 
 
 def replay_panel(
-    game: OpenGame, city: int, by: int | None = None, seed: int = 0, step: int | None = None
+    game: OpenGame,
+    city: int,
+    by: int | None = None,
+    seed: int = 0,
+    step: int | None = None,
+    owner: int | None = None,
 ) -> Panel:
-    """Show the capture of a `city` after a `step`, or at its end. Step 0 is the game before it."""
+    """Show the capture of a `city` after a `step`, or at its end. Step 0 is the game before it.
+
+    `owner` is the civ that had the city when this panel was first shown.
+    """
     save = game.save
     target = city_in_use(save, city)
+    if owner not in (None, target.owner):
+        raise CivError(f"{target.title} has already changed hands")
     title = f"The fall of {target.title}"
     rivals = {civ.slot: civ.title for civ in save.civs if civ.in_play and civ.slot != target.owner}
     attacker = _attacker(save, rivals, by)
-    here = {"name": "replay", "city": city, "by": attacker, "seed": seed}
+    here = {"name": "replay", "city": city, "by": attacker, "seed": seed, "owner": target.owner}
     try:
         capture, snapshots = game.cached(
             ("replay", city, attacker, seed), lambda: _record(save, city, attacker, seed)
@@ -99,6 +168,8 @@ def replay_panel(
     except CivError as error:
         return Panel(title, render("replay.html", here=here, rivals=rivals, error=error))
 
+    # Among equally likely outcomes, the default seed's comes first.
+    ordered = sorted(possible.outcomes, key=lambda each: (-round(each.chance, 6), each.seed != 0))
     titles = ["Before", *(each.title for each in capture.steps), "After"]
     last = len(titles) - 1
     here["step"] = step = last if step is None else min(max(step, 0), last)
@@ -108,13 +179,17 @@ def replay_panel(
         here=here,
         rivals=rivals,
         error=None,
-        summary=capture_summary(capture),
-        text_to_copy=capture.story,
+        capture=capture,
+        summary=[capture_headline(capture), *capture_warnings(capture)],
+        obstacles=join_and(capture.obstacles),
+        sides=_sides(capture),
+        spoils=[spoils_fields(capture)],
         titles=titles,
         step=current,
-        outcome=next((each for each in possible.outcomes if each.seed == seed), None),
-        outcomes=[outcomes_table(possible)],
-        next_seed=_next_seed(possible.outcomes, seed),
+        outcome=next((each for each in ordered if each.seed == seed), None),
+        outcomes=ordered,
+        outcome_table=[outcomes_table(possible)],
+        next_seed=_next_seed(ordered, seed),
     )
     world = world_of(snapshots[step], save, open_game=save, with_riots=False)
     if current:
@@ -160,7 +235,7 @@ def past_war_panel(game: OpenGame, war: int, step: int = _AFTER_PAST_WAR) -> Pan
         here=here,
         titles=_PAST_WAR_STEPS,
         description=str(Narrator(game.save).war(past)),
-        evidence=join_and(past.signs),
+        signs=past.signs,
     )
     split: Split | None = None
     places = list(past.cities_taken)
@@ -185,4 +260,10 @@ def _world_at(save: Save, war: PastWar, step: int) -> World:
         city = earlier.cities.at(position)
         if city is not None and owner is not None:
             city.owner = owner
+    # Of the capitals at that time, only the one that was lost is known.
+    lost = war.capital_loss.position if war.capital_loss and step == 0 else None
+    for city in earlier.cities:
+        city.buildings.discard(Building.PALACE)
+        if city.position == lost:
+            city.buildings.add(Building.PALACE)
     return {**world_of(earlier, open_game=save, with_riots=False), "units": []}

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from civtools.analysis.inspect.columns import Entry
 from civtools.editing.commands import EDITS
 from civtools.editing.registry import ArgumentKind, EditCommand, Target
 from civtools.model.paths.nodes import Computed, Node, NumberNode, PackedNode, PartNode, TextNode
+from civtools.model.vocabulary import Vocabulary
 from civtools.web.page import control
 from civtools.web.protocol import Step
 
@@ -79,17 +81,29 @@ def field_for(node: Node, label: str, *, raw: bool = False, all_options: bool = 
         value = bool(node.number)
     elif isinstance(node, NumberNode) and node.vocabulary.names and not node.vocabulary.numbers:
         value = node.vocabulary.label(node.number)
-        options = _options_of(node, all_options)
+        options = _options_of(node.vocabulary, node.number, all_options)
     else:
         value = str(node.value())
     return Field(label, (node.path,), ".".join(map(str, node.address)), value, options, raw)
 
 
-def _options_of(node: NumberNode, all_options: bool) -> Options:
-    vocabulary = node.vocabulary
+def defender_field(entry: Entry, name: str, label: str, *, all_options: bool = True) -> Field:
+    """Return the input for a field of a packed defender, which has no node of its own."""
+    defender, path = entry.record, f"{entry.path}.{name}"
+    lists = {"type": ("unit_type", defender.type), "home": ("city_or_none", defender.city.slot)}
+    if name not in lists:
+        value = getattr(defender, name)
+        return Field(label, (path,), path, value if isinstance(value, bool) else str(value))
+    value_type, number = lists[name]
+    vocabulary = entry.names[value_type]
+    options = _options_of(vocabulary, number, all_options)
+    return Field(label, (path,), path, vocabulary.label(number), options)
+
+
+def _options_of(vocabulary: Vocabulary, selected: int, all_options: bool) -> Options:
     names = dict(vocabulary.names) if all_options else {}
     # A damaged save can contain a number that has no name.
-    names[node.number] = vocabulary.names.get(node.number, f"{node.number}?")
+    names[selected] = vocabulary.names.get(selected, f"{selected}?")
     return tuple((vocabulary.label(number), name or str(number)) for number, name in names.items())
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import split_path
-from civtools.web.catalog import SaveCatalog
+from civtools.web.catalog import SaveCatalog, is_dropped
 from civtools.web.open_game import OpenGame
-from civtools.web.page import show_error
+from civtools.web.page import as_sentence, render
 from civtools.web.panels import civil_war, records, tables
 from civtools.web.panels.advances import advances_panel
 from civtools.web.panels.check import check_panel
@@ -23,9 +23,12 @@ from civtools.web.panels.timeline import timeline_panel
 from civtools.web.panels.tree import tree_panel
 from civtools.web.protocol import Address
 
+# Where to go if a panel's subject does not exist. The default is the Overview.
+_PARENTS = {"replay": "capitals", "past_war": "capitals", "table": "table", "tree": "tree"}
+
 
 def make_panel(catalog: SaveCatalog, game: OpenGame | None, address: Address) -> Panel:
-    """Return the panel at an address. If that fails, the panel says why, and no edit is lost."""
+    """Return the panel at an address. If that fails, return one that says why and leads on."""
     if address["name"] == "new":
         return new_game_panel(catalog, address)
     if address["name"] == "catalog":
@@ -35,7 +38,18 @@ def make_panel(catalog: SaveCatalog, game: OpenGame | None, address: Address) ->
     try:
         return _game_panel(game, **address)
     except CivError as error:
-        return Panel("Nothing to show", show_error(error))
+        if len(address) == 1 and address["name"] != "created":
+            return _unavailable_panel(game, error)
+        # The parameters refer to something that is gone, as after Undo or Back.
+        parent = {"name": _PARENTS.get(address["name"], "overview")}
+        panel = make_panel(catalog, game, parent)
+        return panel._replace(address=panel.address or parent, problem=as_sentence(error.cause))
+
+
+def _unavailable_panel(game: OpenGame, error: CivError) -> Panel:
+    can_add_map = is_dropped(game.file) and game.save.map_bytes() is None
+    html = render("unavailable.html", error=error, can_add_map=can_add_map)
+    return Panel("Not available for this save", html)
 
 
 def _game_panel(game: OpenGame, name: str, **parameters: object) -> Panel:
@@ -62,6 +76,8 @@ def _record_panel(game: OpenGame, path: str) -> Panel:
     """Redirect to the record that contains a path. The spans of a document link here."""
     address: Address
     match game.root.select(split_path(path))[0].address:
+        case ("cities", city, "garrison", index):
+            address = {"name": "defender", "city": city, "index": index}
         case ("cities", slot, *_):
             address = {"name": "city", "slot": slot}
         case ("civs", civ, "units", slot, *_):
@@ -86,6 +102,7 @@ PANELS: dict[str, Callable[..., Panel]] = {
     "civ": records.civ_panel,
     "city": city_panel,
     "unit": records.unit_panel,
+    "defender": records.defender_panel,
     "tile": records.tile_panel,
     "unit_type": records.unit_type_panel,
     "wonders": records.wonders_panel,

@@ -4,36 +4,37 @@ The panel's address is the plan for the game. Besides the keys of `_DEFAULTS`, i
 
 seed: the number of a random world.
 file: the key of the save whose map is used.
-terrain: the terrain layer that was made from a picture, in base64.
+colors, tiles: a picture's groups of colors, and the index of each tile's group in base64.
+terrain_N: the terrain that the group with the index N becomes.
 by_hand: whether the civs are placed by clicks. They are then the `starts`, as TRIBE@X,Y.
 at: the tile that was just clicked, where `tribe` is to start.
 """
 
 import base64
-from functools import partial
+from functools import lru_cache, partial
 
+from civtools.analysis import palette
 from civtools.common.errors import CivError
 from civtools.common.name_match import as_integer
 from civtools.editing.new.blank import blank_game
-from civtools.editing.new.new import CIV_COUNTS, new
-from civtools.editing.new.picture import GRID
+from civtools.editing.new.new import CIV_COUNTS, SEEDS, new
+from civtools.editing.new.picture import GRID, Picture
 from civtools.editing.new.started import Started
 from civtools.editing.new.view import start_tables
-from civtools.editing.new.world import islands, random_seed, spread_out
+from civtools.editing.new.world import generated, islands, random_seed, spread_out
 from civtools.editing.samples import demo
-from civtools.maps.viewer.types import World
 from civtools.maps.viewer.world import world_of
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Difficulty
 from civtools.output.document import Notice
 from civtools.rules.spawn import OTHER_TRIBE
-from civtools.rules.world.settings import SETTING_WORDS
-from civtools.save import Save, load_quietly
+from civtools.rules.world.settings import SETTING_WORDS, read_settings
+from civtools.save import Save
 from civtools.web.catalog import SaveCatalog
-from civtools.web.page import render
+from civtools.web.page import as_sentence, render
 from civtools.web.panels.panel import Panel
-from civtools.web.protocol import Address
+from civtools.web.protocol import Address, encode
 
 _ROMANS = 1
 _NORMAL = 1
@@ -53,16 +54,22 @@ _TRIBES = {number: tribe.name for number, tribe in tables.TRIBES.items()}
 def new_game_panel(catalog: SaveCatalog, address: Address) -> Panel:
     """Show the options for a new game, and the game that they produce."""
     plan = {"seed": random_seed(), **address}
-    error = started = None
-    if "at" in plan:
+    placing_error = world_error = error = started = None
+    ground = None
+    try:
+        ground = _ground(catalog, _DEFAULTS | plan)
+    except CivError as refusal:
+        world_error = as_sentence(refusal.cause)
+    if tile := plan.pop("at", None):
         try:
-            plan = _with_start(catalog, plan, plan.pop("at"))
+            plan = _with_start(catalog, plan, tile)
         except CivError as refusal:
-            error = refusal
+            placing_error = as_sentence(refusal.cause)
+    at_sea = _starts_at_sea(plan, ground)
     try:
         started = start_game(catalog, plan)
     except CivError as refusal:
-        error = error or refusal
+        error = "A civ is in the sea." if at_sea else as_sentence(refusal.cause)
 
     html = render(
         "new_game.html",
@@ -74,24 +81,47 @@ def new_game_panel(catalog: SaveCatalog, address: Address) -> Panel:
         },
         next_seed=random_seed(),
         picture_size=GRID,
-        save_names=catalog.labels,
+        colors=[
+            (color, f"terrain_{index}", plan[f"terrain_{index}"])
+            for index, color in enumerate(plan.get("colors", ()))
+        ],
+        terrains=tables.TERRAIN,
+        labels=catalog.labels,
         tribes=_TRIBES,
         civ_count=_civ_count(_DEFAULTS | plan),
         civ_counts={count: count for count in CIV_COUNTS},
         difficulties=Difficulty.titles(),
-        error=error,
-        starts=[*start_tables(started), *(Notice(each, "") for each in started.remarks)]
-        if started
-        else None,
+        world_error=world_error,
+        placing_error=placing_error,
+        error=None if world_error else error,
+        at_sea=at_sea,
+        started=started,
+        details=started
+        and [*start_tables(started), *(Notice(each, "") for each in started.remarks)],
     )
+    if started:
+        world, places = (
+            world_of(started.after),
+            [Position(each.x, each.y) for each in started.starts],
+        )
+    else:
+        world = world_of(ground or _save_with(bytes(islands([], 0).draft.tiles), 0))
+        places = [_place_of(start) for start in plan.get("starts", []) if plan.get("by_hand")]
     return Panel(
         "New game",
         html,
-        highlighted=[Position(start.x, start.y) for start in started.starts] if started else [],
-        world=world_of(started.after) if started else _empty_world(catalog, _DEFAULTS | plan),
+        highlighted=places,
+        world=world,
         address=plan,
         picks="at" if plan.get("by_hand") else None,
     )
+
+
+def picture_plan(picture: Picture) -> Address:
+    """Return the keys of a plan that make a picture its world."""
+    colors = [palette.css((red, green, blue)) for (red, green, blue), _ in picture.groups]
+    terrains = {f"terrain_{index}": group.terrain for index, group in enumerate(picture.groups)}
+    return {"colors": colors, "tiles": encode(picture.tiles), **terrains}
 
 
 def start_game(catalog: SaveCatalog, plan: Address) -> Started:
@@ -119,9 +149,12 @@ def _with_start(catalog: SaveCatalog, plan: Address, tile: str) -> Address:
     by_slot = {_slot_of(start): start for start in plan.get("starts", [])}
     by_slot[tribe % OTHER_TRIBE] = f"{_TRIBES[tribe]}@{tile}"
     next_tribe = next((each for each in _TRIBES if each % OTHER_TRIBE not in by_slot), tribe)
-    placed = plan | {"starts": list(by_slot.values()), "tribe": next_tribe}
-    # This refuses a start in the ocean, or on top of another.
-    start_game(catalog, placed | {"year": ""})
+    starts = list(by_slot.values())
+    placed = plan | {"starts": starts, "tribe": next_tribe}
+    # This refuses a start in the ocean, or on top of another. Earlier ones may be in the sea now.
+    stranded = _starts_at_sea(plan, _ground(catalog, _DEFAULTS | plan))
+    others = [start for start in starts if start not in stranded]
+    start_game(catalog, placed | {"year": "", "starts": others or starts})
     return placed
 
 
@@ -130,20 +163,31 @@ def _slot_of(start: str) -> int:
     return next(number for number, each in _TRIBES.items() if each == name) % OTHER_TRIBE
 
 
-def _empty_world(catalog: SaveCatalog, plan: Address) -> World:
-    """Return the planned terrain, whatever else is wrong with the plan, or else an ocean."""
-    save = None
-    try:
-        if plan["source"] == "random":
-            save = start_game(catalog, plan | {"by_hand": False, "year": ""}).after
-        elif plan["source"] != "sea":
-            given = _given_world(catalog, plan)
-            save = _save_with(given.tiles.layer("terrain"), given.game.map_seed)
-    except CivError:
-        pass
-    if save is None:
-        save = _save_with(bytes(islands([], 0).draft.tiles), 0)
-    return {**world_of(save), "units": []}
+def _place_of(start: str) -> Position:
+    return Position.parse(start.partition("@")[2])
+
+
+def _starts_at_sea(plan: Address, ground: Save | None) -> list[str]:
+    """Return the starts that were placed by hand, and that a change of the world has flooded."""
+    if ground is None or not plan.get("by_hand"):
+        return []
+    return [start for start in plan.get("starts", []) if ground.tiles[_place_of(start)].is_ocean]
+
+
+def _ground(catalog: SaveCatalog, plan: Address) -> Save | None:
+    """Return a save with only the planned terrain. On a blank sea, that depends on the civs."""
+    if plan["source"] == "sea":
+        return None
+    if plan["source"] == "random":
+        return _random_ground(_seed(plan), *(plan[name] for name in _WORLD_SETTINGS))
+    given = _given_world(catalog, plan)
+    return _save_with(given.tiles.layer("terrain"), given.game.map_seed)
+
+
+@lru_cache(maxsize=1)
+def _random_ground(seed: int | None, *levels: int) -> Save:
+    settings = read_settings(dict(zip(_WORLD_SETTINGS, levels, strict=True)))
+    return _save_with(bytes(generated(settings, seed).draft.tiles), seed)
 
 
 def _civ_count(plan: Address) -> int:
@@ -156,8 +200,10 @@ def _seed(plan: Address) -> int | None:
         # The save's own seed keeps its resources and huts in place.
         return None
     seed = as_integer(str(plan.get("seed", 0)))
-    if seed is None:
-        raise CivError("the world number must be a whole number, such as 1234", "bad-value")
+    if seed not in SEEDS:
+        raise CivError(
+            f"the world number must be a whole number from 0 to {SEEDS[-1]}", "bad-value"
+        )
     return seed
 
 
@@ -169,12 +215,13 @@ def _island_starts(human: int, count: int) -> list[str]:
 
 def _given_world(catalog: SaveCatalog, plan: Address) -> Save:
     if plan["source"] == "picture":
-        if not plan.get("terrain"):
+        if not plan.get("tiles"):
             raise CivError("choose a picture")
-        return _save_with(base64.b64decode(plan["terrain"]), _seed(plan))
+        terrain = bytes(plan[f"terrain_{index}"] for index in base64.b64decode(plan["tiles"]))
+        return _save_with(terrain, _seed(plan))
     if not plan.get("file"):
         raise CivError("choose a save")
-    return load_quietly(catalog.path(plan["file"]))
+    return catalog.load(plan["file"])
 
 
 def _save_with(terrain: bytes, seed: int | None) -> Save:

@@ -26,6 +26,7 @@ class Panel(NamedTuple):
     split: a civil war to mark on the map.
     address: replaces the address that was requested.
     picks: the parameter of the address that a click on the map sets.
+    problem: why this is not the panel that was requested.
     """
 
     title: str
@@ -37,6 +38,7 @@ class Panel(NamedTuple):
     split: Split | None = None
     address: Address | None = None
     picks: str | None = None
+    problem: str = ""
 
     def view(self) -> PanelView:
         """Return the panel as a reply contains it. Its world is sent separately."""
@@ -49,6 +51,7 @@ class Panel(NamedTuple):
             "split": self.split,
             "address": self.address,
             "picks": self.picks,
+            "problem": printable(self.problem),
         }
 
 

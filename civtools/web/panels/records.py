@@ -5,7 +5,9 @@ from functools import partial
 from markupsafe import Markup
 
 from civformats.sve import CIV_SLOTS
-from civtools.analysis.inspect.tables import CIVS
+from civtools.analysis import palette
+from civtools.analysis.inspect.tables import CIVS, UNITS
+from civtools.analysis.sites import tile_yields
 from civtools.common.errors import CivError
 from civtools.editing.rates import RATE_TOTAL, rates_with
 from civtools.editing.tiles import IMPROVEMENTS
@@ -17,11 +19,19 @@ from civtools.model.save import Civ, Unit
 from civtools.save import Save
 from civtools.web.open_game import OpenGame
 from civtools.web.page import render
-from civtools.web.panels.fields import Field, Form, control_for, edit_buttons, field_for
+from civtools.web.panels.fields import (
+    Field,
+    Form,
+    control_for,
+    defender_field,
+    edit_buttons,
+    field_for,
+)
 from civtools.web.panels.panel import Panel, render_game
 from civtools.web.protocol import Step
 
 _RATES = {"tax_rate": "Taxes", "science_rate": "Science", "luxury_rate": "Luxuries"}
+_CIV_COLUMNS = ("population", "cities", "treasury")
 _THIRDS = ("", "⅓", "⅔")
 # The game has no names for these numbers. They are inferred from the standard units that use them.
 _SIGHTS = {0: "1 tile", 2: "2 tiles, like aircraft", 3: "2 tiles, like warships"}
@@ -43,7 +53,11 @@ def game_panel(game: OpenGame) -> Panel:
     html = render_game(
         game,
         "game.html",
-        civs=[CIVS.to_table(CIVS.entries(save), ("name", "cities", "units", "treasury"))],
+        civs=[
+            (entry.record, {key: CIVS[key].value(entry) for key in _CIV_COLUMNS})
+            for entry in CIVS.entries(save)
+        ],
+        color_of=lambda slot: palette.css(palette.of_civ(slot)),
         free_tribes=[
             tribe.name
             for number, tribe in tables.TRIBES.items()
@@ -65,6 +79,7 @@ def civ_panel(game: OpenGame, slot: int) -> Panel:
         civ=civ,
         cities=cities,
         form=Form(game.root.at("civs", slot)),
+        shares={"gold": civ.tax_rate, "science": civ.science_rate, "luxuries": civ.luxury_rate},
         rates={label: _rate_menu(civ, name) for name, label in _RATES.items()},
         buttons=edit_buttons("civ", {"civ": slot}),
     )
@@ -90,12 +105,12 @@ def diplomacy_panel(game: OpenGame, flag: str = "peace") -> Panel:
 
 
 def _relation(game: OpenGame, flag: str, civ: Civ, other: Civ) -> tuple[str, list[str], Step]:
-    """Return a relation's state, the words that describe it, and the step that toggles `flag`."""
+    """Return a relation's state, its other flags, and the step that toggles `flag`."""
     relation = civ.diplomacy[other.slot]
-    words = ["not met" if relation.state == "no contact" else relation.state]
-    words += [name for name in ("vendetta", "embassy") if getattr(relation, name)]
+    state = "not met" if relation.state == "no contact" else relation.state
+    extras = [name for name in ("vendetta", "embassy") if getattr(relation, name)]
     node = game.root.at("civs", civ.slot, "diplomacy", other.slot, flag)
-    return relation.state, words, ["patch", f"{node.path}={str(not node.value()).lower()}"]
+    return state, extras, ["patch", f"{node.path}={str(not node.value()).lower()}"]
 
 
 def wonders_panel(game: OpenGame) -> Panel:
@@ -135,6 +150,23 @@ def unit_panel(game: OpenGame, civ: int, slot: int) -> Panel:
     return Panel(f"{unit.civ.possessive} {unit.title}", html, highlighted=[unit.position])
 
 
+def defender_panel(game: OpenGame, city: int, index: int) -> Panel:
+    """Show the packed defender at an `index` of a city's garrison."""
+    address = ("cities", city, "garrison", index)
+    entry = next((each for each in UNITS.entries(game.save) if each.address == address), None)
+    if entry is None:
+        raise CivError("that defender no longer exists")
+    defender = entry.record
+    html = render(
+        "defender.html",
+        city=defender.city,
+        path=entry.path,
+        stats=next((each for each in game.save.unit_types if each.slot == defender.type), None),
+        fields=[defender_field(entry, name, name.capitalize()) for name in ("type", "veteran")],
+    )
+    return Panel(f"{defender.title} of {defender.city.title}", html, [defender.position])
+
+
 def _move_names(unit: Unit) -> dict[int, str]:
     """Return a text for each possible number of moves left, which the game counts in thirds."""
     most = 3 * min(unit.stats.moves, 0xFF // 3) if unit.has_known_type else 0
@@ -155,7 +187,7 @@ def tile_panel(game: OpenGame, at: str) -> Panel:
     save, position = game.save, Position.parse(at)
     tile = save.tiles[position]
     node = game.root.at("tiles", str(position))
-    fields = [control_for(node.find(name)) for name in ("terrain", *IMPROVEMENTS)]
+    fields = [control_for(node.find(name)) for name in IMPROVEMENTS]
     if tile.is_hut_site:
         fields.append(Field("Hut", (f"{node.path}.hut",), "hut", tile.hut))
     ground = TERRAIN_STATS.get(tile.terrain)
@@ -163,7 +195,10 @@ def tile_panel(game: OpenGame, at: str) -> Panel:
         "tile.html",
         node=node,
         resource=ground.resource if ground and tile.special else None,
-        fields=fields,
+        yields=tile_yields(tile) if ground else None,
+        terrain=control_for(node.find("terrain")),
+        flags=fields,
+        founding=None if tile.is_ocean or tile.city else ["found-city", "human", str(position)],
         explorers=[
             control_for(node.child("explored").child(civ.slot), civ.title)
             for civ in save.civs.nations

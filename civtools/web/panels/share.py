@@ -9,7 +9,7 @@ from civtools.analysis.replay.replay import replay
 from civtools.analysis.report.report import Report, report
 from civtools.common.errors import CivError
 from civtools.common.wording import join_and, pluralize
-from civtools.save import Save, load_quietly
+from civtools.save import Save
 from civtools.web import saving
 from civtools.web.open_game import OpenGame
 from civtools.web.panels.compare import in_order
@@ -72,8 +72,7 @@ def _report(game: OpenGame, panel: Address) -> Report:
         return report(replay(game.save, panel["city"], panel["by"], seed=panel["seed"]))
     if panel["name"] != "compare":
         return report(game.save)
-    other = load_quietly(game.catalog.path(panel["other"]))
-    old, new = in_order(game.save, other, panel.get("swapped", False))
+    old, new = in_order(game, panel)
     try:
         return report(explain(old, new))
     except CivError:

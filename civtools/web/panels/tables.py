@@ -1,6 +1,7 @@
 """The Tables panel and the panel of a map region, which both edit many records at once."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from markupsafe import Markup
 
@@ -14,7 +15,7 @@ from civtools.model.geometry import Position, rectangle
 from civtools.model.paths.tree import Root
 from civtools.web.open_game import OpenGame
 from civtools.web.page import ORDINARY_BUILDINGS, control, render
-from civtools.web.panels.fields import Field, Options, field_for
+from civtools.web.panels.fields import Field, Options, defender_field, field_for
 from civtools.web.panels.panel import Page, Panel
 
 # The keys of the columns to show. The first one links to the record.
@@ -24,13 +25,23 @@ COLUMNS = {
         "owner",
         "size",
         "production",
-        "stored_shields",
+        "food_surplus",
+        "shield_surplus",
+        "trade",
         "stored_food",
+        "stored_shields",
         "building_count",
     ),
     "units": ("civ", "type", "position", "home", "veteran", "fortified"),
     "civs": ("name", "government", "treasury", "cities", "population", "units", "advances"),
     "unit_types": ("name", "attack", "defense", "moves", "cost", "requires"),
+}
+# Beside the stores, these columns need to say that they are rates.
+_TITLES = {
+    "food_surplus": "Food per turn",
+    "shield_surplus": "Shields per turn",
+    "trade": "Trade per turn",
+    "building_count": "Buildings",
 }
 _ON_MAP = ("cities", "units")
 _ROWS_PER_PAGE = 30
@@ -54,7 +65,7 @@ def table_panel(
     `chosen` has the paths of the selected rows. A row that the filter hides is deselected.
     """
     table, columns = TABLES[kind], _columns(kind)
-    rows = [row for row in _entries(game, kind) if _matches(columns, row, query)]
+    rows = [row for row in TABLES[kind].entries(game.save) if _matches(columns, row, query)]
     if civ != _ALL_CIVS and kind in _ON_MAP:
         rows = [row for row in rows if row.civ == civ]
     if sort in COLUMNS[kind]:
@@ -93,12 +104,14 @@ def table_panel(
 
 
 def _columns(kind: str) -> list[Column]:
-    return [TABLES[kind][key] for key in COLUMNS[kind]]
+    columns = (TABLES[kind][key] for key in COLUMNS[kind])
+    return [replace(each, title=_TITLES.get(each.key, each.title)) for each in columns]
 
 
-def _entries(game: OpenGame, kind: str) -> list[Entry]:
-    """Return a table's entries, except for packed defenders, which have no fields to edit."""
-    return [entry for entry in TABLES[kind].entries(game.save) if entry.has_fields]
+def _field(root: Root, row: Entry, column: Column, label: str, all_options: bool = True) -> Field:
+    if not row.has_fields:
+        return defender_field(row, column.field, label, all_options=all_options)
+    return field_for(root.at(*row.address).find(column.field), label, all_options=all_options)
 
 
 def _matches(columns: Sequence[Column], row: Entry, query: str) -> bool:
@@ -118,28 +131,27 @@ def _options(root: Root, column: Column, rows: Sequence[Entry]) -> Markup:
     """Return the options that the lists in a column share."""
     if not column.field or not rows:
         return Markup()
-    return control("options", field_for(root.at(*rows[0].address).find(column.field), "").options)
+    return control("options", _field(root, rows[0], column, "").options)
 
 
 def _row(
     root: Root, kind: str, columns: Sequence[Column], row: Entry
 ) -> tuple[str, str, list[object]]:
     """Return a row's path, its name and its cells."""
-    node = root.at(*row.address)
-    node_label = node.label
     first, *others = columns
     name = first.value(row) or "no name"
+    subject = f"{row.record.title} at {row.position}" if kind == "units" else name
     unit_type = None
     if kind in ("units", "unit_types"):
         unit_type = row.record.type if kind == "units" else row.record.slot
     cells: list[object] = [control("record_link", name, row.path, row.civ, unit_type)]
     for column in others:
         if column.field:
-            label = f"{column.title} of {node_label}"
-            cells.append(field_for(node.find(column.field), label, all_options=False))
+            label = f"{column.title} of {subject}"
+            cells.append(_field(root, row, column, label, all_options=False))
         else:
             cells.append(cell_text(column.value(row)))
-    return row.path, name, cells
+    return row.path, subject, cells
 
 
 def _bulk_fields(root: Root, kind: str, rows: Sequence[Entry]) -> Iterator[Field]:
@@ -149,10 +161,9 @@ def _bulk_fields(root: Root, kind: str, rows: Sequence[Entry]) -> Iterator[Field
         paths = tuple(f"{row.path}.{suffix}" for row in rows)
         return Field(label, paths, f"all {label}", "", options and (("", "Choose"), *options))
 
-    first = root.at(*rows[0].address)
     for column in _columns(kind)[1:]:
         if column.field and column.field not in _NEVER_SET_IN_BULK:
-            single = field_for(first.find(column.field), column.title)
+            single = _field(root, rows[0], column, column.title)
             options = _YES_OR_NO if isinstance(single.value, bool) else single.options
             yield bulk_field(column.title, column.field, options)
     if kind == "cities":
@@ -169,7 +180,7 @@ def region_panel(game: OpenGame, first: str, last: str) -> Panel:
     inside = set(tiles)
     groups = []
     for kind in _ON_MAP:
-        if rows := [row for row in _entries(game, kind) if row.position in inside]:
+        if rows := [row for row in TABLES[kind].entries(game.save) if row.position in inside]:
             count = pluralize(len(rows), TABLES[kind].noun)
             paths = [row.path for row in rows]
             groups.append((kind, count, paths, _bulk_fields(game.root, kind, rows)))

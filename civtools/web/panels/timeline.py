@@ -3,19 +3,20 @@
 from contextlib import suppress
 from pathlib import Path
 
-from civtools.analysis.listing import sorted_by_game
-from civtools.analysis.timeline.timeline import Timeline, timeline
+from civtools.analysis.listing import is_same_game, progress_of, sorted_by_game
+from civtools.analysis.timeline.timeline import Timeline, timeline_of_saves
 from civtools.analysis.timeline.view import skipped_notices, value_table
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import split_path
+from civtools.maps.page.charts import charts_of
 from civtools.maps.viewer.types import World
 from civtools.maps.viewer.world import moment_of, world_of
 from civtools.model.paths.tree import Root
 from civtools.save import Save
 from civtools.storage.names import suffix_of
+from civtools.web.catalog import is_dropped
 from civtools.web.open_game import OpenGame
 from civtools.web.page import render
-from civtools.web.panels.charts import timeline_charts
 from civtools.web.panels.panel import Panel
 
 _MAX_WORDS_IN_PATH = 6
@@ -23,11 +24,11 @@ _MAX_WORDS_IN_PATH = 6
 
 def timeline_panel(game: OpenGame, moment: int = -1, paths: str = "") -> Panel:
     """Show one `moment`, with the values of some `paths`. A negative one counts from the end."""
+    error = None
     try:
         result = timeline_of(game, paths)
-    except CivError as error:
-        html = render("timeline.html", error=error, paths=paths, is_single_save=False, values=[])
-        return Panel("Timeline", html)
+    except CivError as refusal:
+        error, result = refusal, timeline_of(game)
 
     if moment < 0:
         moment += len(result.frames)
@@ -35,13 +36,12 @@ def timeline_panel(game: OpenGame, moment: int = -1, paths: str = "") -> Panel:
     is_single_save = len(result.saves) == 1
     html = render(
         "timeline.html",
-        error=None,
+        error=error,
         paths=paths,
         is_single_save=is_single_save,
         moment=moment,
-        dates=[frame.date for frame in result.frames],
-        charts=timeline_charts(result, moment),
-        events=result.frames[moment].events,
+        frames=result.frames,
+        charts=charts_of(result),
         skipped=skipped_notices(result),
         values=[value_table(result)],
     )
@@ -56,25 +56,32 @@ def timeline_panel(game: OpenGame, moment: int = -1, paths: str = "") -> Panel:
 
 
 def timeline_of(game: OpenGame, paths: str = "") -> Timeline:
-    """Return the timeline of the open game's saves. It is rebuilt if one is added or written."""
-    files = game.catalog.files()
-    state = (game.file, tuple(files), tuple(game.catalog.stamps().values()))
-    own_files = game.cached(("timeline files", state), lambda: _files_of_game(game))
-    default = game.cached(("timeline", state), lambda: timeline(own_files))
-    if not paths.strip():
-        return default
-    columns = _split_paths(paths, default.saves)
-    return game.cached(("timeline", state, paths), lambda: timeline(own_files, *columns))
+    """Return the timeline of the open game, with its edits, and of the other saves of that game."""
+    state = (tuple(game.catalog.files()), tuple(game.catalog.stamps().values()))
+    saves, skipped = game.cached(("timeline saves", state), lambda: _saves_of_game(game))
+    columns = _split_paths(paths, list(saves.values()))
+    return game.cached(
+        ("timeline", state, paths), lambda: timeline_of_saves(saves, columns, skipped)
+    )
 
 
-def _files_of_game(game: OpenGame) -> list[Path]:
-    own_file = game.catalog.path(game.file)
-    files = dict.fromkeys([*game.catalog.files().values(), own_file])
-    rows = [found.row for found in sorted_by_game(files)]
-    own_game = next(row.game for row in rows if row.file == str(own_file))
-    # An unreadable save belongs to no game. It is included so that it is reported as skipped.
-    wanted = (Path(row.file) for row in rows if row.game in (own_game, None))
-    return [file for file in wanted if suffix_of(file.name)]
+def _saves_of_game(game: OpenGame) -> tuple[dict[str, Save], dict[str, str]]:
+    """Return a game's saves in order, and the reason for each file that cannot be read, by key."""
+    keys = {str(file): key for key, file in game.catalog.files().items() if suffix_of(file.name)}
+    saves, skipped = {}, {}
+    for row, save in sorted_by_game(map(Path, keys)):
+        key = keys[row.file]
+        if save is None:
+            skipped[key] = row.state
+        elif key == game.file:
+            saves[key] = game.save
+        elif is_dropped(key) and save in (game.stored, *saves.values()):
+            # A save that was added twice has only one frame.
+            continue
+        elif is_same_game(game.save, save):
+            saves[key] = save
+    saves[game.file] = game.save
+    return dict(sorted(saves.items(), key=lambda item: progress_of(item[1]))), skipped
 
 
 def _split_paths(text: str, saves: list[Save]) -> list[str]:

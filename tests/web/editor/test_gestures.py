@@ -120,7 +120,7 @@ def test_a_paste_ends_with_its_notice(opened, leave):
 
 def test_undo_replaces_the_notice_of_its_edit(opened):
     opened.find("Greeks civ")
-    opened.press("16 advances", exact=False)
+    opened.press("Grant advances")
     opened.press("Remove Alphabet", exact=False)
     assert notices(opened).startswith("The Greeks lost")
     opened.press("Undo")

@@ -44,3 +44,26 @@ def test_a_place_under_the_zoom_buttons_is_moved_into_view_and_labelled(opened):
     opened.press("Rome")
     assert page.evaluate(under_rome, spot(page, 18, 20)) == "map"
     assert page.get_attribute("#map", "data-label") == "Rome"
+
+
+def map_height(page):
+    return page.locator("#map").bounding_box()["height"]
+
+
+def test_on_a_phone_the_sheet_makes_room_for_painting_and_can_be_dragged(opened):
+    page = opened.page
+    page.set_viewport_size({"width": 360, "height": 700})
+    opened.press("Paint")
+    assert map_height(page) > 400
+    opened.press("Look")
+    assert opened.panel.is_visible()
+    for y, is_open in ((690, False), (350, True)):
+        page.locator("#sheet-handle").hover()
+        page.mouse.down()
+        page.mouse.move(180, y, steps=5)
+        page.mouse.up()
+        assert opened.panel.is_visible() == is_open
+    page.locator("#sheet-handle").press("Enter")
+    assert not opened.panel.is_visible()
+    opened.click_tile(18, 20)
+    assert opened.text.startswith("Rome")

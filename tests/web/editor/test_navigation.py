@@ -108,7 +108,8 @@ def test_the_eyedropper_the_eraser_and_the_fog_brush(opened, demo):
 
 
 def test_a_documents_spans_link_to_records_and_highlight_places(opened):
-    site = opened.panel.locator("td [data-places]").first
+    opened.unfold("Best free city sites")
+    site = opened.panel.locator("td [data-places]:visible").first
     site.press("Enter")
     assert highlighted(opened.page) == [site.get_attribute("data-places")]
     opened.press("Game")
@@ -129,6 +130,43 @@ def test_a_section_stays_open_and_filtered_after_an_edit(opened):
 
 def test_the_view_is_exported_as_it_is_shown(opened):
     opened.press("Share")
-    picture = Image.open(io.BytesIO(opened.export("A picture of the view")))
+    picture = Image.open(io.BytesIO(opened.export("A picture of the view PNG")))
     assert picture.width == round(opened.page.locator("#map").bounding_box()["width"])
     assert len(picture.getcolors(1 << 24)) > 100
+
+
+def test_back_after_keeping_a_capture_does_not_offer_another(opened):
+    opened.press("Civil war")
+    opened.press("Replay its fall")
+    opened.press("Keep this result")
+    opened.page.go_back()
+    opened.page.get_by_text("Babylon has already changed hands.").wait_for()
+    assert title(opened) == "Civil war"
+
+
+def test_undoing_a_new_city_leads_to_the_overview(opened):
+    opened.press("+ City")
+    opened.click_tile(20, 16)
+    opened.press("Undo")
+    assert title(opened) == "Romans, 400 BC"
+    assert opened.page.inner_text("#notices").startswith("Undone: Founded ")
+
+
+def test_another_outcome_changes_what_is_shown(opened):
+    opened.press("Civil war")
+    opened.press("Replay its fall")
+    shown = set()
+    for _ in range(4):
+        shown.add(" ".join(opened.panel.locator(".sides, .outcome dl").all_inner_texts()))
+        opened.press("Another outcome")
+    assert len(shown) == 4
+
+
+def test_a_packed_defender_is_dragged_out_of_its_city(opened):
+    opened.go({"name": "tree", "path": "cities.Rome.garrison"})
+    opened.set("0", "Militia")
+    opened.find("Rome city")
+    opened.press("Militia")
+    opened.drag((18, 20), (19, 19))
+    assert title(opened) == "Romans' Militia"
+    assert [unit.title for unit in opened.save().human.units.at((19, 19))] == ["Militia"]

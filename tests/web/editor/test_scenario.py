@@ -71,10 +71,10 @@ def set_the_stage(editor):
     editor.set("Add a building", "City Walls")
     editor.set("Production", "Phalanx")
     editor.press("Overview")
-    editor.press("Advances")
+    editor.press("Advances", exact=False)
     editor.press("Grant Chivalry")
     for civ in list(HOMES)[1:]:
-        editor.set("civ", civ)
+        editor.set("Civ", civ)
         editor.set("Copy from a civ", "Romans")
     editor.press("Diplomacy")
     editor.press("Romans toward Germans", exact=False)

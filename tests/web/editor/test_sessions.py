@@ -29,13 +29,13 @@ def edit_everything(editor):
     editor.press("Game")
     editor.press("Greeks")
     editor.set("Gold", "99999")
-    assert "expected 0..30000" in editor.page.locator(".field + .refusal").inner_text()
+    assert "expected 0..30000" in editor.page.locator(".refusal").inner_text()
     editor.set("Gold", "900")
     editor.set("Government", "Republic")
-    editor.press("16 advances")
+    editor.press("Grant advances")
     editor.press("Grant Flight")
     editor.press("Diplomacy")
-    editor.set("A click changes", "a vendetta")
+    editor.press("Vendetta")
     editor.press("Romans toward Greeks", exact=False)
     editor.press("Overview")
     editor.press("Whole world")
@@ -131,7 +131,7 @@ def test_a_full_session_in_one_file_with_no_network(editor, here):
         assert words in editor.text
     editor.press("Share")
     assert "GIF" not in editor.text
-    assert b"<h1>DEMO.SVE: 400 BC" in editor.export("A report, as a web page")
+    assert b"<h1>DEMO.SVE: 400 BC" in editor.export("A report with a map and tables HTML")
     assert fetched == []
 
 
@@ -183,7 +183,7 @@ def test_names_stay_text_in_every_panel(opened, demo, tmp_path_factory):
     for panel in [*panels, "Key", "Check"]:
         opened.press(panel)
         assert opened.page.locator("img").count() == 0
-    opened.press("Repair 1 of them")
+    opened.press("Repair 1 problem")
     assert "no problems found" in opened.text
     opened.press("Compare")
     opened.set("Compare with", "DEMO.SVE: Romans, 400 BC")
