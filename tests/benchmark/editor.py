@@ -34,6 +34,9 @@ def edits(editor, save):
     yield "gold", "change", lambda count: editor.set("Gold", str(count))
     editor.find(f"{city.name} city")
     yield "a city's size", "change", lambda count: editor.set("Size", str(5 + count))
+    editor.press("Tables")
+    first = next(iter(civtools.inspect(save).cities)).name
+    yield "a table cell", "change", lambda count: editor.set(f"Size of {first}", str(3 + count))
     free = [t for t in save.tiles if not (t.city or t.unit_flag) and 3 < t.position.y < 46]
     free.sort(key=lambda tile: city.position.distance(tile.position))
     land, sea = ([t.position for t in free if t.is_ocean == wet] for wet in (False, True))
