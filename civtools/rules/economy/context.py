@@ -70,7 +70,7 @@ class CityContext:
     @cached_property
     def units(self) -> list[Unit]:
         """The units that the city supports. Diplomats and Caravans cost nothing."""
-        at_home = [unit for unit in self.civ.units if unit.home == self.city.slot]
+        at_home = self.civ.units.having("home", self.city.slot)
         if invalid := next((unit for unit in at_home if not 0 <= unit.type < UNIT_TYPES), None):
             raise OutOfRangeError(f"a unit has an unknown type ({invalid.type})")
         return [unit for unit in at_home if unit.type < UnitId.DIPLOMAT]
