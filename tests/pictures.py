@@ -48,10 +48,11 @@ def capture_editor(editor):
     editor.press("Tables")
     for city in ("Rome", "Babylon", "Athens"):
         editor.set(f"Select {city}", True)
+    editor.page.evaluate("panel.scrollTop = 0")
     screenshot(editor, "tables")
     editor.press("Civil war")
     editor.press("Athens (Greeks)", exact=False)
-    editor.press("Replay its fall")
+    editor.press("Replay its capture")
     screenshot(editor, "civil-war")
 
 

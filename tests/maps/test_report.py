@@ -110,7 +110,7 @@ def test_the_page_and_the_save_are_written_together_or_not_at_all(here):
     assert run(*arguments, "DEMO.SVE").exit_code == 2
     assert not (here / "war.html").exists()
     assert run(*arguments, "AFTER.SVE").exit_code == 0
-    assert "The fall of Athens" in (here / "war.html").read_text("utf-8")
+    assert "The capture of Athens" in (here / "war.html").read_text("utf-8")
     assert run(*arguments, "AGAIN.SVE").exit_code == 2
     assert not (here / "AGAIN.SVE").exists()
 

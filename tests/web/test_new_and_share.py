@@ -117,7 +117,7 @@ def test_a_report_is_about_what_the_panel_shows(client, demo):
     civtools.replay(demo, "Athens").after.write("WAR.SVE")
     game = client.open("./DEMO.SVE")
     war = client.view(game, "replay", city=4).panel["address"]
-    assert b"<h1>The fall of Athens" in export(client, game, "report", war)[1]
+    assert b"<h1>The capture of Athens" in export(client, game, "report", war)[1]
     comparison = {"name": "compare", "other": "./WAR.SVE"}
     assert b"1 city captured" in export(client, game, "report", comparison)[1]
     assert Image.open(io.BytesIO(export(client, game, "gif")[1])).n_frames == 2

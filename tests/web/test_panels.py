@@ -66,7 +66,7 @@ def test_every_panel_of_a_save(path, tmp_path):
     assert views["tree"].values(f"{human.title}: Treasury") == [str(human.gold)]
     assert str(civtools.check(save)).splitlines()[0] in views["check"].texts
     assert len(views["table"].of_class("sheet")[0].data("rows")) == len(save.cities)
-    assert views["replay"].title == f"The fall of {city.title}"
+    assert views["replay"].title == f"The capture of {city.title}"
     assert views["compare"].all("details") == []
     assert "No changes are pending" in views["save"].texts
     assert human.title in views["diplomacy"].texts

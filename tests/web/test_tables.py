@@ -5,6 +5,7 @@ import pytest
 import civtools
 from civtools import Building
 from civtools.web.panels.tables import COLUMNS
+from tests.web.client import View
 
 PACK = ["patch", "Rome.garrison.0=Militia"]
 
@@ -104,3 +105,13 @@ def test_a_packed_defender_is_listed_edited_opened_and_moved(client, game):
     game["steps"].append([word or "19,19" for word in defender["Move…"].step])
     unit = client.view(game, **defender["Move…"].data("then"))
     assert unit.values("Type", "Veteran", "Stands at") == ["Militia", True, "19,19"]
+
+
+def test_an_edit_does_not_wait_for_the_yields_in_the_table(client, game):
+    def pending():
+        reply = client.ask("view", game=game, panel={"name": "table"}, defer_slow_panels=True)
+        return View(reply).having("data-pending")
+
+    assert len(pending()) == 3 * len(client.edited(game).cities)
+    client.view(game, "table")
+    assert pending() == []

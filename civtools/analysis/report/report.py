@@ -133,7 +133,7 @@ def _replay_report(replay: Replay) -> Report:
     left = left_edge_around(empire)
     chapters = [_chapter(Scene(save, left=left)) for save in (replay.before, replay.after)]
     cities = join_and(each.staged.city for each in replay.captures)
-    title = f"The fall of {cities}, {year_text(replay.before.game.year)}"
+    title = f"The capture of {cities}, {year_text(replay.before.game.year)}"
     return Report(title, replay.story, chapters, empire, captures=replay.captures)
 
 

@@ -156,7 +156,7 @@ def replay_panel(
     target = city_in_use(save, city)
     if owner not in (None, target.owner):
         raise CivError(f"{target.title} has already changed hands")
-    title = f"The fall of {target.title}"
+    title = f"The capture of {target.title}"
     rivals = {civ.slot: civ.title for civ in save.civs if civ.in_play and civ.slot != target.owner}
     attacker = _attacker(save, rivals, by)
     here = {"name": "replay", "city": city, "by": attacker, "seed": seed, "owner": target.owner}

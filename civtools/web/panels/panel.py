@@ -57,16 +57,16 @@ class Panel(NamedTuple):
 
 def render_game(game: OpenGame, template: str, /, **values: object) -> Markup:
     """Render a template that also gets `game`, `save` and `slow`."""
-    return render(template, game=game, save=game.save, slow=partial(_slow, game), **values)
+    return render(template, game=game, save=game.save, slow=partial(slow_part, game), **values)
 
 
-def _slow(game: OpenGame, key: str, caller: Callable[[], Markup]) -> Markup:
-    """Render the body of `{% call slow(key) %}`, which an edit must not wait for.
+def slow_part(game: OpenGame, key: str, caller: Callable[[], str]) -> Markup:
+    """Render a part that an edit must not wait for. A template uses `{% call slow(key) %}`.
 
     Right after an edit it is only a placeholder. The page keeps the old content, and asks again.
     """
 
-    def render_body() -> Markup:
+    def render_body() -> str:
         try:
             return caller()
         except CivError as error:

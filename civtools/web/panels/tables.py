@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from markupsafe import Markup
 
@@ -16,7 +17,7 @@ from civtools.model.paths.tree import Root
 from civtools.web.open_game import OpenGame
 from civtools.web.page import ORDINARY_BUILDINGS, control, render
 from civtools.web.panels.fields import Field, Options, defender_field, field_for
-from civtools.web.panels.panel import Page, Panel
+from civtools.web.panels.panel import Page, Panel, slow_part
 
 # The keys of the columns to show. The first one links to the record.
 COLUMNS = {
@@ -36,13 +37,13 @@ COLUMNS = {
     "civs": ("name", "government", "treasury", "cities", "population", "units", "advances"),
     "unit_types": ("name", "attack", "defense", "moves", "cost", "requires"),
 }
-# Beside the stores, these columns need to say that they are rates.
-_TITLES = {
+# These columns are slow to calculate. Beside the stores, they need to say that they are rates.
+_YIELDS = {
     "food_surplus": "Food per turn",
     "shield_surplus": "Shields per turn",
     "trade": "Trade per turn",
-    "building_count": "Buildings",
 }
+_TITLES = _YIELDS | {"building_count": "Buildings"}
 _ON_MAP = ("cities", "units")
 _ROWS_PER_PAGE = 30
 _ALL_CIVS = -1
@@ -95,7 +96,7 @@ def table_panel(
         civ_names={_ALL_CIVS: "all civs"} | civ_names if kind in _ON_MAP else None,
         paths=[row.path for row in rows],
         columns=[(column, _options(game.root, column, rows)) for column in columns],
-        rows=[_row(game.root, kind, columns, row) for row in shown.of(rows)],
+        rows=[_row(game, kind, columns, row) for row in shown.of(rows)],
         page=shown,
         bulk_fields=list(_bulk_fields(game.root, kind, selected)) if selected else [],
     )
@@ -117,6 +118,7 @@ def _field(root: Root, row: Entry, column: Column, label: str, all_options: bool
 def _matches(columns: Sequence[Column], row: Entry, query: str) -> bool:
     if not query.strip():
         return True
+    columns = [column for column in columns if column.key not in _YIELDS]
     values = [column.value(row) for column in columns]
     # A flag that is set matches its column's title, so that "veteran" finds the veterans.
     words = [
@@ -135,7 +137,7 @@ def _options(root: Root, column: Column, rows: Sequence[Entry]) -> Markup:
 
 
 def _row(
-    root: Root, kind: str, columns: Sequence[Column], row: Entry
+    game: OpenGame, kind: str, columns: Sequence[Column], row: Entry
 ) -> tuple[str, str, list[object]]:
     """Return a row's path, its name and its cells."""
     first, *others = columns
@@ -148,10 +150,16 @@ def _row(
     for column in others:
         if column.field:
             label = f"{column.title} of {subject}"
-            cells.append(_field(root, row, column, label, all_options=False))
+            cells.append(_field(game.root, row, column, label, all_options=False))
+        elif column.key in _YIELDS:
+            cells.append(slow_part(game, f"{row.path}.{column.key}", partial(_text, column, row)))
         else:
-            cells.append(cell_text(column.value(row)))
+            cells.append(_text(column, row))
     return row.path, subject, cells
+
+
+def _text(column: Column, row: Entry) -> str:
+    return cell_text(column.value(row))
 
 
 def _bulk_fields(root: Root, kind: str, rows: Sequence[Entry]) -> Iterator[Field]:

@@ -42,7 +42,7 @@ def notices(editor):
         lambda editor: editor.find("Chariot Romans"),
         lambda editor: editor.press("Game"),
         lambda editor: editor.press("Diplomacy"),
-        lambda editor: (editor.press("Civil war"), editor.press("Replay its fall")),
+        lambda editor: (editor.press("Civil war"), editor.press("Replay its capture")),
     ],
     ids=["overview", "city", "civ", "unit", "game", "diplomacy", "replay"],
 )

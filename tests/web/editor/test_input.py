@@ -23,7 +23,7 @@ def test_a_click_after_typing_is_not_lost(opened):
 
 def test_quick_clicks_on_next_all_count(opened):
     opened.press("Civil war")
-    opened.press("Replay its fall")
+    opened.press("Replay its capture")
     opened.press("Before")
     opened.page.get_by_role("button", name="Next step").click(click_count=4)
     opened.wait()

@@ -37,7 +37,7 @@ def test_it_opens_on_the_players_land_and_the_minimap_moves_the_view(opened):
 
 def test_play_goes_through_a_war_and_stops_when_the_panel_is_left(opened):
     opened.press("Civil war")
-    opened.press("Replay its fall")
+    opened.press("Replay its capture")
     opened.press("Play")
     opened.page.get_by_text("Step 2 of").wait_for()
     opened.press("Game")
@@ -137,7 +137,7 @@ def test_the_view_is_exported_as_it_is_shown(opened):
 
 def test_back_after_keeping_a_capture_does_not_offer_another(opened):
     opened.press("Civil war")
-    opened.press("Replay its fall")
+    opened.press("Replay its capture")
     opened.press("Keep this result")
     opened.page.go_back()
     opened.page.get_by_text("Babylon has already changed hands.").wait_for()
@@ -154,7 +154,7 @@ def test_undoing_a_new_city_leads_to_the_overview(opened):
 
 def test_another_outcome_changes_what_is_shown(opened):
     opened.press("Civil war")
-    opened.press("Replay its fall")
+    opened.press("Replay its capture")
     shown = set()
     for _ in range(4):
         shown.add(" ".join(opened.panel.locator(".sides, .outcome dl").all_inner_texts()))

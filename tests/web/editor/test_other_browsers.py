@@ -95,7 +95,7 @@ def test_an_edit_and_a_civil_war(start, one_file, demo):
         page.find("//input[@aria-label='Gold']").send_keys(Keys.END, Keys.BACKSPACE * 5, "900")
         page.press("Civil war")
         page.press("Athens (Greeks)")
-        page.press("Replay its fall")
+        page.press("Replay its capture")
         page.press("Keep this result")
         page.find("//button[@id='to-save']").click()
         saved = [page.download(f"CIVIL0.{suffix}") for suffix in ("SVE", "MAP")]

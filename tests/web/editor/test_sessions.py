@@ -58,7 +58,7 @@ def edit_everything(editor):
     editor.drag((11, 22), (11, 20))
     editor.press("Civil war")
     editor.press("Athens (Greeks)", exact=False)
-    editor.press("Replay its fall")
+    editor.press("Replay its capture")
     editor.press("Before")
     editor.press("Next step")
     assert "Step 1 of" in editor.text
@@ -179,7 +179,7 @@ def test_names_stay_text_in_every_panel(opened, demo, tmp_path_factory):
     civtools.patch(demo, [*names, "human.units.4.next=6"], raw=True).after.write(file)
     opened.choose_files(file, file.with_suffix(".MAP"))
     opened.page.get_by_role("heading", name="_A.SVE").wait_for()
-    panels = ["Tables", "Diplomacy", "Civil war", "Replay its fall", "Game", "Wonders", "Share"]
+    panels = ["Tables", "Diplomacy", "Civil war", "Replay its capture", "Game", "Wonders", "Share"]
     for panel in [*panels, "Key", "Check"]:
         opened.press(panel)
         assert opened.page.locator("img").count() == 0
