@@ -95,8 +95,8 @@ from .editing.commands import work as work
 from .editing.json_import import import_json as import_json
 from .editing.new.new import new as new
 from .editing.new.started import Started as Started
-from .editing.patch.edits import read_edits as read_edits
 from .editing.patch.patch import patch as patch
+from .editing.patch.patch_file import read_edits as read_edits
 from .editing.recount import recount as recount
 from .editing.repair.repair import Repaired as Repaired
 from .editing.repair.repair import repair as repair

@@ -6,8 +6,8 @@ import click
 
 from civtools.cli.editing import edits_a_save
 from civtools.cli.options import FILE
-from civtools.editing.patch.edits import read_edits
 from civtools.editing.patch.patch import patch
+from civtools.editing.patch.patch_file import read_edits
 from civtools.editing.session import Edited
 
 

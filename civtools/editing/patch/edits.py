@@ -1,12 +1,9 @@
 """Parsing edits from a command line, a file or a mapping, and applying `+=` and `-=`."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any, Literal, NamedTuple, cast, get_args
 
-from civtools.common import limits
-from civtools.common.errors import CivError, FileName, error_context
-from civtools.common.files import read_text
+from civtools.common.errors import CivError
 from civtools.common.name_match import as_integer
 from civtools.editing.sheets.sheet import Sheet
 from civtools.model.paths.nodes import Computed, Node, NumberNode, PackedNode, PartNode, TableNode
@@ -67,30 +64,6 @@ def _end_of_path(target: str) -> int:
         if target[end - 1].isalnum() or target.endswith(_PATH_ENDINGS, 0, end):
             return end
     return len(target)
-
-
-def read_edits(file: FileName) -> list[Edit | Sheet]:
-    """Read a table from a .csv file, or else one edit per line, with # for comments."""
-    text = read_text(Path(file), limits.EDIT_LIST_BYTES)
-    if Path(file).suffix.lower() in (".csv", ".tsv"):
-        return [Sheet(text, file)]
-    edits: list[Edit | Sheet] = []
-    for number, line in enumerate(text.splitlines(), start=1):
-        if not line.strip() or line.lstrip().startswith("#"):
-            continue
-        with error_context(file, detail=f"line {number}"):
-            edit = parse_edit(line)
-        edits.append(edit._replace(value=_without_quotes(edit.value)))
-    if not edits:
-        raise CivError("the file has no edits", "bad-syntax", file=file)
-    return edits
-
-
-def _without_quotes(text: str) -> str:
-    for quote in ('"', "'"):
-        if len(text) > 1 and text.startswith(quote) and text.endswith(quote):
-            return text[1:-1]
-    return text
 
 
 def is_link_list(node: Node) -> bool:
