@@ -8,6 +8,8 @@ from .analysis.check.findings import Findings as Findings
 from .analysis.city.city import CityScreen as CityScreen
 from .analysis.city.city import city as city
 from .analysis.diff.diff import diff as diff
+from .analysis.diff.folders import FolderDiff as FolderDiff
+from .analysis.diff.folders import diff_folders as diff_folders
 from .analysis.explain.explain import explain as explain
 from .analysis.explain.explanation import Explanation as Explanation
 from .analysis.export.export import export_json as export_json
@@ -27,6 +29,9 @@ from .analysis.listing import Listing as Listing
 from .analysis.listing import list_saves as list_saves
 from .analysis.odds import Odds as Odds
 from .analysis.odds import odds as odds
+from .analysis.reference.fields import FieldList as FieldList
+from .analysis.reference.fields import fields as fields
+from .analysis.reference.schema import schema as schema
 from .analysis.replay.outcomes import Outcome as Outcome
 from .analysis.replay.outcomes import Outcomes as Outcomes
 from .analysis.replay.outcomes import outcomes as outcomes
@@ -87,6 +92,7 @@ from .editing.commands import redraw_view as redraw_view
 from .editing.commands import remove_city as remove_city
 from .editing.commands import remove_hut as remove_hut
 from .editing.commands import remove_unit as remove_unit
+from .editing.commands import reset_unit_types as reset_unit_types
 from .editing.commands import reveal_map as reveal_map
 from .editing.commands import seat_human as seat_human
 from .editing.commands import survey as survey
@@ -95,6 +101,10 @@ from .editing.commands import work as work
 from .editing.json_import import import_json as import_json
 from .editing.new.new import new as new
 from .editing.new.started import Started as Started
+from .editing.patch.batch import Patched as Patched
+from .editing.patch.batch import patch_all as patch_all
+from .editing.patch.diff_patch import Patch as Patch
+from .editing.patch.diff_patch import diff_patch as diff_patch
 from .editing.patch.patch import patch as patch
 from .editing.patch.patch_file import read_edits as read_edits
 from .editing.recount import recount as recount

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from civformats.editions import ENGLISH, Edition
+from civformats.editions import ENGLISH, Edition, recognised_edition
 from civformats.picture import looks_like_map
 from civtools.common.arguments import calling_frame, checked, wrong_type
 from civtools.common.errors import CivError, FileName, error_context
@@ -154,9 +154,10 @@ def load_quietly(path: FileName | Binary, map: FileName | Binary | None = None) 
     return save
 
 
-def load_as(path: FileName, edition: Edition) -> Save:
-    """Load an SVE of any length or content as a given edition, in order to repair it."""
+def load_as(path: FileName, edition: Edition | None = None) -> Save:
+    """Load an SVE of any length or content, as a given edition or else as the likeliest."""
     pair, contents = _read(path)
+    edition = edition or recognised_edition(contents.sve or b"") or ENGLISH
     sve = (contents.sve or b"").ljust(edition.layout.size, b"\0")
     save = Save(sve, read_map(contents.map), edition)
     save.origin = Origin(pair, contents)

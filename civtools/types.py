@@ -4,6 +4,7 @@ from civtools.analysis.audit.rule import AuditFinding
 from civtools.analysis.check.findings import CheckedSave
 from civtools.analysis.city.city import CityTile
 from civtools.analysis.city.cures import Cure
+from civtools.analysis.diff.folders import ComparedSave
 from civtools.analysis.explain.claims import Claim, ExplainedLoss
 from civtools.analysis.explain.mismatch import Mismatch
 from civtools.analysis.forecast.forecast import Stale
@@ -18,9 +19,11 @@ from civtools.analysis.inspect.rows import (
     RelationRow,
     SpaceshipRow,
     UnitRow,
+    UnitTypeRow,
     WonderRow,
 )
 from civtools.analysis.listing import SaveRow
+from civtools.analysis.reference.fields import Dimension, FieldRow
 from civtools.analysis.report.groups import Group, Item
 from civtools.analysis.report.report import Chapter
 from civtools.analysis.sites import Site
@@ -37,6 +40,7 @@ from civtools.desync.comparison import Coverage, Explained, Growth, PairDiff, Sk
 from civtools.desync.formats.document import Document
 from civtools.desync.journal.records import Note
 from civtools.editing.new.started import Start, Surroundings
+from civtools.editing.patch.batch import PatchedSave
 from civtools.editing.patch.edits import Edit
 from civtools.editing.sheets.sheet import Sheet
 from civtools.model.prices import Yields
@@ -104,6 +108,7 @@ __all__ = [
     "CivRow",
     "CivilWarFacts",
     "Claim",
+    "ComparedSave",
     "Condition",
     "Contact",
     "ContinentSums",
@@ -111,6 +116,7 @@ __all__ = [
     "Coverage",
     "Cure",
     "DiffEvent",
+    "Dimension",
     "Disorder",
     "Document",
     "Duel",
@@ -120,6 +126,7 @@ __all__ = [
     "Explained",
     "ExplainedLoss",
     "Factor",
+    "FieldRow",
     "Fight",
     "Figures",
     "FoodDeficit",
@@ -140,6 +147,7 @@ __all__ = [
     "Note",
     "PairDiff",
     "PalaceOrdered",
+    "PatchedSave",
     "Plundered",
     "Razed",
     "RebelSlot",
@@ -172,6 +180,7 @@ __all__ = [
     "Undefined",
     "UnitRef",
     "UnitRow",
+    "UnitTypeRow",
     "Units",
     "UnitsDisbanded",
     "UnitsSorted",

@@ -8,11 +8,10 @@ from civtools.editing.new.blank import blank_game
 from civtools.editing.terrain import Painter
 from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
+from civtools.model.stock_units import modified_fields
 from civtools.rules.arithmetic import RandomGenerator
 from civtools.rules.survey import bare_terrain, find_regions, size_of
 from civtools.save import Save
-
-from .stock_units import STOCK_UNITS
 
 _SKETCH = [
     "........................................",
@@ -52,9 +51,8 @@ _RIVERS = (
 def blank_save() -> Save:
     """Return an empty ocean world with the standard unit types."""
     save = blank_game(ENGLISH)
-    fields = ENGLISH.layout.members["unit_types"].field.item.members
-    for stats, values in zip(save.unit_types, STOCK_UNITS, strict=True):
-        for field, value in zip(fields, values, strict=True):
+    for stats in save.unit_types:
+        for field, value in modified_fields(stats).items():
             setattr(stats, field, value)
     return save
 

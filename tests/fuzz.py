@@ -204,6 +204,13 @@ COMMANDS = [
     "undo X.SVE",
     "edit calm X.SVE human",
     "edit work X.SVE {city} {x},20",
+    "diff {source} X.SVE --patch",
+    "diff X.SVE {source} --patch",
+    "diff X.SVE {source} --patch --raw --civ 1",
+    "inspect X.SVE unit_types",
+    "edit reset-unit-types X.SVE",
+    "list X.SVE --columns score,population,audit,cities.*.size --sort -score",
+    "hex X.SVE 0x7670-0x7700",
     "patch X.SVE human.land.irrigation=true human.units.Phalanx.type=Riflemen",
 ]
 
@@ -247,6 +254,7 @@ TARGETS = {
     fuzz_files.file_names: 100,
     fuzz_files.zips: 30,
     fuzz_files.tables: 10,
+    fuzz_files.patch_files: 40,
     fuzz_files.pictures: 5,
     fuzz_files.earth_maps: 1,
     fuzz_files.backups: 5,

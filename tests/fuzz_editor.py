@@ -11,6 +11,7 @@ from civtools.model.tables import TRIBES
 from civtools.web.api import EditorApi
 from civtools.web.panels.index import PANELS
 from civtools.web.panels.tables import COLUMNS
+from civtools.web.protocol import encode
 from tests.mutating import STEPS, mutate_json, scramble
 from tests.web.client import Client
 
@@ -32,6 +33,7 @@ def panels(rng, source):
             "unit": {"civ": slot, "slot": 0},
             "defender": {"city": slot, "index": 0},
             "rebase": {"other": "./X.SVE"},
+            "patch": {"file": "mod.patch", "data": encode(b"cities.*.size+=1")},
             "tile": {"at": "20,20"},
             "replay": {"city": slot},
             "advances": {"civ": slot},

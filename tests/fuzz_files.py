@@ -24,7 +24,7 @@ from civtools.desync.formats.wrappers import zip_of
 from civtools.desync.journal.backlog import pack_files, unpack
 from civtools.desync.options import CompareOptions
 from tests.mutating import STEPS, mutate
-from tests.support import DEMO, run, snapshot
+from tests.support import DEMO, ROOT, run, snapshot
 
 load = cache(civtools.load)
 
@@ -133,7 +133,7 @@ def table(section):
 
 
 def tables(dice, _):
-    head, *rows = table(dice.choice(("civs", "cities", "units"))).splitlines()
+    head, *rows = table(dice.choice(("civs", "cities", "units", "unit_types"))).splitlines()
     cells = dice.choice(rows).split(",")
     cells[dice.randrange(len(cells))] = dice.choice([*cells, *STEPS])
     text = f"{head}\n{','.join(cells)}"
@@ -141,6 +141,18 @@ def tables(dice, _):
     Path("x.csv").write_bytes(mutate(dice, data) if dice.random() < 0.2 else data)
     if run("patch", DEMO, "--from", "x.csv").exit_code:
         raise civtools.CivError("refused")
+
+
+def patch_files(dice, _):
+    """A damaged patch is refused or applied, and a readable one never damages the save."""
+    name = dice.choice(("v1.patch", "v1-raw.patch"))
+    version, *lines = (ROOT / "tests" / "stored" / name).read_text("utf-8").splitlines()
+    text = retype(dice, "\n".join([version, *dice.sample(lines, 6)]))
+    data = text.encode(dice.choice(("utf-8", "utf-8-sig", "utf-16")))
+    edits = civtools.read_edits(io.BytesIO(mutate(dice, data) if dice.random() < 0.2 else data))
+    raw = "raw" in name
+    after = civtools.patch(load(DEMO), edits, raw=raw, skip_missing=dice.random() < 0.7).after
+    assert raw or civtools.check(after).ok
 
 
 @cache

@@ -2,12 +2,12 @@
 
 import re
 
-from civformats.declare import Record, Table, Text
 from civformats.editions import ENGLISH
 from civformats.history import ENTRIES
 from civformats.layers import LAYERS, PICTURE_WIDTH
 from civformats.sve import CITY, UNIT
 from civtools.analysis.audit.audit import PAIR_RULES, SINGLE_SAVE_RULES
+from civtools.analysis.reference.descriptions import describe, type_name
 from civtools.editing.repair.repair import REPAIRABLE_CODES
 from civtools.model.tables import TERRAIN
 from civtools.validation.codes import CODES
@@ -21,31 +21,13 @@ def table(headers, rows):
     return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
 
 
-def type_of(field):
-    if isinstance(field, Table):
-        item, _, inner = type_of(field.item).partition("[")
-        return f"{item}[{field.count}]{'[' + inner if inner else ''}"
-    if isinstance(field, Record | Text):
-        return f"{'text' if isinstance(field, Text) else 'record'} of {field.size}"
-    return f"{'i' if field.signed else 'u'}{8 * field.size}{' big-endian' * (field.order == 'big')}"
-
-
 def notes_on(field, doc):
-    while isinstance(field, Table):
-        field = field.item
-    parts = getattr(field, "parts", {}).items()
-    named = [
-        f"{p.mask:#x} `{key}`"
-        for key, p in parts
-        if isinstance(key, str) and key not in field.unknown_bits
-    ]
-    per = f"a bit per {field.index_type}" if getattr(field, "index_type", "") else ""
-    return "; ".join(filter(None, (doc, per, ", ".join(named))))
+    return describe(field, doc, quote="`")
 
 
 def fields(record, offset_format):
     rows = [
-        (format(offset, offset_format), f"`{name}`", f"`{type_of(field)}`", notes_on(field, doc))
+        (format(offset, offset_format), f"`{name}`", f"`{type_name(field)}`", notes_on(field, doc))
         for name, (offset, field, doc) in record.members.items()
     ]
     return table(("Offset", "Field", "Type", "Notes"), rows)
@@ -54,7 +36,7 @@ def fields(record, offset_format):
 def payload(record):
     members = list(record.members.items())[1:]
     return ", ".join(
-        f"`{name}` {type_of(field)}{f' ({doc})' if doc else ''}"
+        f"`{name}` {type_name(field)}{f' ({doc})' if doc else ''}"
         for name, (_, field, doc) in members
     )
 

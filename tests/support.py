@@ -29,10 +29,17 @@ REAL_SAVES = sorted(SHARED.glob("saves/*/*.[Ss][Vv][Ee]"))
 
 
 def each_of(name, paths):
-    """Run a test on each of some files of `SHARED`, or skip it visibly where they are not here."""
+    """Run a test on each of some files of `SHARED`, or skip it visibly where they are not here.
+
+    Only every third file is in the quick suite.
+    """
+    cases = [
+        pytest.param(path, marks=[pytest.mark.slow] * bool(index % 3))
+        for index, path in enumerate(sorted(paths))
+    ]
     return pytest.mark.parametrize(
         name,
-        sorted(paths) or [pytest.param(None, marks=needs_shared)],
+        cases or [pytest.param(None, marks=needs_shared)],
         ids=lambda path: path and f"{path.parent.name}-{path.stem}",
     )
 

@@ -1,7 +1,8 @@
 """The value at a path, and its text form."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +13,18 @@ from civtools.save import Save, SaveLike, opened
 from civtools.storage.discovery import is_part_of_a_save
 
 
-def get(save: SaveLike, path: str, *, raw: bool = False, format: str | None = None) -> Any:
+def get(
+    save: SaveLike, path: str | Sequence[str], *, raw: bool = False, format: str | None = None
+) -> Any:
     """Return the value at a path in a save or another state file.
 
-    For a path with `*`, return a dict of the matching paths and their values. With `raw`, return
-    stored numbers instead of their names. `format` names the file's format, as for `diff`.
+    For a path with `*`, return a dict of the matching paths and their values. For a list of paths,
+    return a dict with the value of each. With `raw`, return stored numbers instead of their names.
+    `format` names the file's format, as for `diff`.
     """
     if isinstance(save, Save) or (format is None and is_part_of_a_save(Path(save))):
         with opened(save) as own:
-            return value_at(own, path, raw=raw)
+            return _each_path(partial(value_at, own, raw=raw), path)
     # The desync finder is slow to import, and reading a save does not need it.
     from civtools.analysis.diff.save_state import SaveState, register_saves
     from civtools.desync.formats.registry import read_named
@@ -31,7 +35,11 @@ def get(save: SaveLike, path: str, *, raw: bool = False, format: str | None = No
         state = read_named(Path(save), CompareOptions(format=format))
         if isinstance(state, SaveState):
             return get(state.save, path, raw=raw)
-        return state.get(path)
+        return _each_path(state.get, path)
+
+
+def _each_path(read: Callable[[str], Any], path: str | Sequence[str]) -> Any:
+    return read(path) if isinstance(path, str) else {each: read(each) for each in path}
 
 
 def value_document(path: str, value: Any) -> Document:

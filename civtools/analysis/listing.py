@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from civformats.history import read_entries
 from civtools.analysis.check.findings import Findings
+from civtools.analysis.inspect.columns import plain_cell, sorted_by_value
 from civtools.analysis.inspect.rows import game_row
+from civtools.analysis.list_columns import column_value, split_columns, without_errors
 from civtools.common.errors import CivError, FileName
+from civtools.common.processes import Tracker, map_saves
 from civtools.common.results import fields_of
 from civtools.common.wording import pluralize, shorten_names
 from civtools.model.calendar import year_text
 from civtools.output.document import Document, Headline, Notice, Span, Table, Text, code
 from civtools.output.result import Result, view
-from civtools.save import Save, load_quietly
+from civtools.save import Save, SaveLike, load_quietly, own_copy
 from civtools.storage.discovery import no_saves_in, saves_in_argument
 from civtools.validation.verify import find_faults
 
@@ -48,35 +53,70 @@ class SaveRow(NamedTuple):
 
 
 class Listing(Result, list[SaveRow]):
-    """Saves by game, and within a game by turn."""
+    """Saves by game, and within a game by turn, unless another order was asked for.
+
+    columns: the names of the added columns.
+    values: for each file, its value in each added column. It is None if the save has none.
+    """
+
+    def __init__(
+        self,
+        rows: Iterable[SaveRow] = (),
+        columns: Sequence[str] = (),
+        values: Mapping[str, Mapping[str, Any]] | None = None,
+    ) -> None:
+        super().__init__(rows)
+        self.columns = list(columns)
+        self.values = values or {}
+
+    def cells_of(self, row: SaveRow) -> list[Text]:
+        """Return a save's cells in the added columns."""
+        return [plain_cell(self.values[row.file][column]) for column in self.columns]
 
     def to_json(self) -> dict[str, Any]:
         """Return the rows as JSON data."""
-        return {"saves": [fields_of(row) for row in self]}
+        return {
+            "saves": [
+                fields_of(row) | ({"values": self.values[row.file]} if self.columns else {})
+                for row in self
+            ]
+        }
 
 
 @view
 def _listing(saves: Listing) -> Document:
     folder, names = shorten_names([row.file for row in saves])
     games = list(dict.fromkeys(row.game for row in saves if row.game))
-    rows = [
-        [code(name), games.index(row.game) + 1, *_cells(row)]
-        for name, row in zip(names, saves, strict=True)
-        if row.game
-    ]
+    rows = []
+    for name, row in zip(names, saves, strict=True):
+        if row.game:
+            state = Span(row.state_label, "" if row.sound else "error")
+            year = year_text(row.year or 0)
+            middle: list[Text] = [
+                games.index(row.game) + 1,
+                row.civ,
+                year,
+                row.turn,
+                row.difficulty,
+            ]
+            if saves.columns:
+                middle = [row.civ, year, *saves.cells_of(row)]
+            rows.append([code(name), *middle, state])
     count = f"{pluralize(len(rows), 'save')} of {pluralize(len(games), 'game')}"
     yield Headline(
         [count if rows else "No readable saves", [" in ", code(folder)] if folder.parts else ""]
     )
-    yield Table(("File", "Game", "Civ", "Year", "Turn", "Level", "State"), rows)
+    titles = ["Game", "Civ", "Year", "Turn", "Level"]
+    if saves.columns:
+        titles = [
+            "Civ",
+            "Year",
+            *(each.title() if each.isalpha() else each for each in saves.columns),
+        ]
+    yield Table(("File", *titles, "State"), rows)
     for row in saves:
         if not row.game:
             yield Notice([code(row.file), f" was not read: {row.state}."], "error")
-
-
-def _cells(row: SaveRow) -> list[Text]:
-    state = Span(row.state_label, "" if row.sound else "error")
-    return [row.civ, year_text(row.year or 0), row.turn, row.difficulty, state]
 
 
 class FoundSave(NamedTuple):
@@ -86,6 +126,27 @@ class FoundSave(NamedTuple):
     save: Save | None
 
 
+class _GameId(NamedTuple):
+    """A save has no game ID, but its map seed and the first entry of its log never change."""
+
+    seed: int
+    first_entry: bytes | None
+
+    @classmethod
+    def of(cls, save: Save) -> _GameId:
+        entries = read_entries(save.history_bytes)
+        return cls(save.game.map_seed, next((entry.data for entry in entries), None))
+
+
+class _Summary(NamedTuple):
+    """What a listing keeps of a file. Its row has no `game` until all files are read."""
+
+    row: SaveRow
+    game_id: _GameId | None = None
+    progress: tuple[int, int] = (0, 0)
+    values: Mapping[str, Any] = {}
+
+
 def saves_by_game(*places: FileName) -> list[FoundSave]:
     """Open the saves in some places, sorted by game and turn. Unreadable files come last."""
     return sorted_by_game(_find_files(places or (".",)))
@@ -93,24 +154,29 @@ def saves_by_game(*places: FileName) -> list[FoundSave]:
 
 def sorted_by_game(files: Iterable[Path]) -> list[FoundSave]:
     """Open some files of any kind, and sort them as `saves_by_game` does."""
-    saves = {}
-    unreadable = []
-    for file in files:
-        try:
-            saves[file] = load_quietly(file)
-        except CivError as error:
-            unreadable.append(FoundSave(_unreadable_row(file, error), None))
+    opened = {str(file): _open(file) for file in files}
+    summaries = _grouped([summary for summary, _ in opened.values()])
+    return [FoundSave(each.row, opened[each.row.file][1]) for each in summaries]
 
-    game_names = _GameNames(saves.values())
-    by_game: dict[str, list[Path]] = defaultdict(list)
-    for file, save in saves.items():
-        by_game[game_names.name_of(save)].append(file)
 
-    readable = []
-    for game, files_of_game in by_game.items():
-        for file in sorted(files_of_game, key=lambda file: progress_of(saves[file])):
-            readable.append(FoundSave(_row(file, saves[file], game), saves[file]))
-    return readable + unreadable
+def _open(file: Path) -> tuple[_Summary, Save | None]:
+    try:
+        save = load_quietly(file)
+    except CivError as error:
+        return _Summary(_unreadable_row(file, error)), None
+    return _Summary(_row(file, save), _GameId.of(save), progress_of(save)), save
+
+
+def _grouped(summaries: Sequence[_Summary]) -> list[_Summary]:
+    """Name each save's game, and sort the saves by game and turn."""
+    names = _game_names([each.game_id for each in summaries if each.game_id])
+    by_game: dict[str, list[_Summary]] = defaultdict(list)
+    for each in summaries:
+        if each.game_id:
+            name = names[each.game_id]
+            by_game[name].append(each._replace(row=each.row._replace(game=name)))
+    games = (sorted(game, key=lambda each: each.progress) for game in by_game.values())
+    return [*chain.from_iterable(games), *(each for each in summaries if not each.game_id)]
 
 
 def progress_of(save: Save) -> tuple[int, int]:
@@ -128,40 +194,20 @@ def _find_files(places: Sequence[FileName]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
-class _GameNames:
-    """Assigns the same name to all saves of one game.
-
-    A save has no game ID, but its map seed and the first entry of its log never change.
-    """
-
-    def __init__(self, saves: Iterable[Save]) -> None:
-        self._first_entries_by_seed: dict[int, list[bytes]] = defaultdict(list)
-        for save in saves:
-            known = self._first_entries_by_seed[save.game.map_seed]
-            entry = _first_log_entry(save)
-            if entry is not None and entry not in known:
-                known.append(entry)
-
-    def name_of(self, save: Save) -> str:
-        """Return the seed as a name. Further games with that seed get `-2`, `-3` and so on."""
-        seed = save.game.map_seed
-        entry = _first_log_entry(save)
-        if entry is None:
-            return str(seed)
-        number = self._first_entries_by_seed[seed].index(entry) + 1
-        if number == 1:
-            return str(seed)
-        return f"{seed}-{number}"
+def _game_names(ids: Iterable[_GameId]) -> dict[_GameId, str]:
+    """Name each game by its seed. Further games with that seed get `-2`, `-3` and so on."""
+    names = {}
+    counts: Counter[int] = Counter()
+    for each in dict.fromkeys(ids):
+        counts[each.seed] += each.first_entry is not None
+        is_first = each.first_entry is None or counts[each.seed] == 1
+        names[each] = str(each.seed) if is_first else f"{each.seed}-{counts[each.seed]}"
+    return names
 
 
 def is_same_game(first: Save, second: Save) -> bool:
     """Return whether a listing would put two saves in the same game."""
-    names = _GameNames([first, second])
-    return names.name_of(first) == names.name_of(second)
-
-
-def _first_log_entry(save: Save) -> bytes | None:
-    return next((entry.data for entry in read_entries(save.history_bytes)), None)
+    return len(set(_game_names(map(_GameId.of, (first, second))).values())) == 1
 
 
 def _unreadable_row(file: Path, error: CivError) -> SaveRow:
@@ -177,7 +223,7 @@ def _unreadable_row(file: Path, error: CivError) -> SaveRow:
     )
 
 
-def _row(file: Path, save: Save, game: str) -> SaveRow:
+def _row(file: Path, save: Save) -> SaveRow:
     facts = game_row(save)
     findings = Findings(find_faults(save))
     errors = findings.count_severity("error")
@@ -192,7 +238,7 @@ def _row(file: Path, save: Save, game: str) -> SaveRow:
         state += ", no MAP"
     return SaveRow(
         file=str(file),
-        game=game,
+        game=None,
         turn=facts.turn,
         year=facts.year,
         civ=facts.human,
@@ -202,6 +248,45 @@ def _row(file: Path, save: Save, game: str) -> SaveRow:
     )
 
 
-def list_saves(*places: FileName) -> Listing:
-    """Return the saves in some files, folders and zips, or by default in the current folder."""
-    return Listing(row for row, _ in saves_by_game(*places))
+def list_saves(
+    *places: FileName,
+    columns: Sequence[str] = (),
+    sort: Sequence[str] = (),
+    earlier: SaveLike | None = None,
+    processes: int = 1,
+    track: Tracker | None = None,
+) -> Listing:
+    """Return the saves in some files, folders and zips, or by default in the current folder.
+
+    `columns` adds paths, or `score`, `rating`, `population`, `cities` and `audit`. The audit covers
+    the changes since an `earlier` save, if there is one. `sort` names columns, with a leading `-`
+    for descending order. `track` can wrap the results, given their number, in a progress bar.
+    """
+    order = [(each.startswith("-"), each.removeprefix("-")) for each in split_columns(sort)]
+    sorted_by = [column for _, column in order if column not in SaveRow._fields]
+    added = list(dict.fromkeys([*split_columns(columns), *sorted_by]))
+    if earlier is not None and "audit" not in added:
+        raise CivError("an earlier save is used only by the column audit", "bad-argument")
+    start = own_copy(earlier)
+    contents = None if start is None else (start.sve_bytes(), start.map_bytes())
+    summarize = partial(_summarize, added, contents)
+    summaries = _grouped(
+        list(map_saves(summarize, _find_files(places or (".",)), processes, track))
+    )
+    values = without_errors(added, {each.row.file: each.values for each in summaries})
+    rows = [each.row for each in summaries]
+    for is_descending, column in reversed(order):
+        cells = {row: (row._asdict() | values[row.file])[column] for row in rows}
+        rows = sorted_by_value(cells, is_descending)
+    return Listing(rows, added, values)
+
+
+def _summarize(
+    columns: Sequence[str], earlier: tuple[bytes, bytes | None] | None, file: Path
+) -> _Summary:
+    # The earlier save comes as bytes, because a `Save` cannot be sent to another process.
+    summary, save = _open(file)
+    if save is None:
+        return summary
+    start = earlier and Save.from_bytes(*earlier)
+    return summary._replace(values={each: column_value(save, each, start) for each in columns})

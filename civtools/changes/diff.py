@@ -71,6 +71,12 @@ class Change(NamedTuple):
         """A description of the change, or else its path with its old and new values."""
         return self.words or f"{self.path}: {format_change(self.old, self.new)}"
 
+    @property
+    def path_and_values(self) -> str:
+        """Its path with its old and new values, or with its kind if it is a whole record."""
+        is_record = isinstance(self.old, dict) or isinstance(self.new, dict)
+        return f"{self.path}: {self.kind if is_record else format_change(self.old, self.new)}"
+
     def __str__(self) -> str:
         return self.text
 

@@ -8,6 +8,7 @@ from civtools.common.wording import join_and
 # Programs rely on these: never rename one. docs/states.md explains each.
 IgnoredKind = Literal[
     "rules",
+    "selection",
     "decoding",
     "packing",
     "encoding",
@@ -25,6 +26,7 @@ IgnoredKind = Literal[
 
 _DESCRIPTIONS: dict[IgnoredKind, str] = {
     "rules": "fields that your rules exclude",
+    "selection": "changes outside the selected paths or civs",
     "decoding": "data that your decoding command drops",
     "packing": "compression or padding",
     "encoding": "the encoding or byte-order mark",

@@ -11,7 +11,6 @@ from civtools.changes.diff import (
     by_section,
     by_text,
     by_topic,
-    format_change,
 )
 from civtools.changes.ignored import describe_ignored
 from civtools.common.wording import pluralize
@@ -40,13 +39,15 @@ _MOST_TOPICS = 12
 @view
 def _diff(diff: Diff) -> Document:
     if diff.equal:
-        yield Headline("No changes")
+        yield Headline("No selected changes" if "selection" in diff.discounted else "No changes")
     yield from diff_blocks(diff)
 
 
 def comparison_blocks(old: object, new: object, diff: Diff, limit: int | None = None) -> Document:
     """Yield a diff under a headline that names the two files."""
     verdict = "are the same." if diff.equal else f"differ: {pluralize(diff.size, 'change')}"
+    if diff.equal and "selection" in diff.discounted:
+        verdict = "differ, but not in the selected fields."
     yield Headline(f"{old} and {new} {verdict}")
     yield from diff_blocks(diff, limit)
 
@@ -123,9 +124,7 @@ def field_blocks(changes: Sequence[Change], limit: int | None = None) -> Documen
 
 
 def _path_and_values(change: Change) -> Span:
-    is_record = isinstance(change.old, dict) or isinstance(change.new, dict)
-    values = change.kind if is_record else format_change(change.old, change.new)
-    return Span(f"{change.path}: {values}", places=change.places)
+    return Span(change.path_and_values, places=change.places)
 
 
 def _unsectioned_blocks(changes: Sequence[Change], limit: int | None) -> Document:

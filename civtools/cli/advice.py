@@ -27,6 +27,8 @@ _ADVICE: dict[Code, str] = {
 _ADVICE_BY_SUBCODE = {
     "contradicted-order": "if the names rotate, use --tick-field\n"
     "if they are right, confirm them with --tick-pattern, as in 'T(\\d+)'",
+    "missing-in-batch": "to skip the edits that do not apply to a save, add --skip-missing",
+    "needs-raw": "to apply it, add --raw",
     "no-world": "add --random, --map FILE or --civ TRIBE@X,Y",
     "missing-ticks": "to compare only the remaining ticks, add --no-strict",
 }

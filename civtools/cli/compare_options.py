@@ -9,6 +9,7 @@ import click
 from civtools.cli.options import FILE, format_option
 
 Command = Callable[..., None]
+_OTHER_GAMES = "Options for other games' formats"
 
 
 def _parse_keys(_: object, __: object, given: tuple[str, ...]) -> list[tuple[str, str]]:
@@ -92,6 +93,21 @@ _FOLDER_OPTIONS = {
         help="Whether a tick that cannot be compared makes the result inconclusive.",
     ),
 }
+
+
+class GroupedCommand(click.Command):
+    """A command whose help lists the options for other games' states in a group of their own."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the options in two groups."""
+        for_other_games = _STATE_OPTIONS.keys() - {"ignore", "ignore_from"}
+        groups: dict[str, list[tuple[str, str]]] = {"Options": [], _OTHER_GAMES: []}
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (row := parameter.get_help_record(ctx)):
+                groups[_OTHER_GAMES if parameter.name in for_other_games else "Options"].append(row)
+        for title, rows in groups.items():
+            with formatter.section(title):
+                formatter.write_dl(rows)
 
 
 def _with_options(command: Command, options: dict[str, Any]) -> Command:

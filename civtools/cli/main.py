@@ -33,7 +33,8 @@ _COMMANDS_BY_PURPOSE = {
     "Follow a game through time": ("history", "timeline", "report"),
     "Check or repair a save": ("check", "repair", "audit"),
     "Compare saves and find desyncs": ("diff", "sync"),
-    "Work with other tools": ("export", "import", "hex", "textconv", "standalone", "completion"),
+    "Study the file format": ("hex", "fields", "schema"),
+    "Work with other tools": ("export", "import", "textconv", "standalone", "completion"),
 }
 _COMMANDS = [name for names in _COMMANDS_BY_PURPOSE.values() for name in names]
 

@@ -1,9 +1,12 @@
 """A progress bar for commands that work through many files."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import TypeVar
+from functools import partial
+from typing import TypedDict, TypeVar
+
+from civtools.common.processes import Tracker
 
 T = TypeVar("T")
 
@@ -11,35 +14,40 @@ T = TypeVar("T")
 _WIDTH = 16
 
 
-@contextmanager
-def progress_bar(label: str, items: Iterable[T], total: int) -> Iterator[Iterable[T]]:
-    """Wrap `items` so that a bar shows on standard error, if that is a terminal.
+class LongWork(TypedDict):
+    """The keyword arguments of a library function that works through many saves."""
+
+    processes: int
+    track: Tracker
+
+
+def long_work(label: str) -> LongWork:
+    """Return the arguments that make a function use all cores and show a progress bar."""
+    return {"processes": os.cpu_count() or 1, "track": partial(with_progress_bar, label)}
+
+
+def with_progress_bar(label: str, items: Iterable[T], total: int) -> Iterator[T]:
+    """Yield items, and show a bar on standard error if that is a terminal.
 
     The bar is visible only while the next item is being produced, so the caller can print freely.
     """
     if total < 2 or not sys.stderr.isatty():
-        yield items
+        yield from items
         return
 
     def text(done: int) -> str:
         bar = "#" * (_WIDTH * done // total)
         return f"{label} [{bar:{_WIDTH}}] {done}/{total}"
 
-    def tracked() -> Iterator[T]:
+    blank = " " * len(text(total))
+    try:
         _overwrite_line(text(0))
         for done, item in enumerate(items, start=1):
             _overwrite_line(blank)
             yield item
             _overwrite_line(text(done))
+    finally:
         _overwrite_line(blank)
-
-    blank = " " * len(text(total))
-    try:
-        yield tracked()
-    except BaseException:
-        # An error message or the shell's prompt comes next.
-        _overwrite_line(blank)
-        raise
 
 
 def _overwrite_line(text: str) -> None:

@@ -46,6 +46,8 @@ Code = Literal[
     "would-damage",
 ]
 FileName = str | os.PathLike[str]
+# The subcode of an error about a civ, city or unit that another save may well have.
+MISSING = "missing"
 
 
 class CivError(Exception):
@@ -75,6 +77,11 @@ class CivError(Exception):
         self.file = _as_text(file)
         self.path = path
         self.subcode = subcode
+
+    @property
+    def problem(self) -> str:
+        """The cause without the hint."""
+        return self.cause.removesuffix(f"; {self.hint}")
 
     def __str__(self) -> str:
         return ": ".join(part for part in (self.file, self.path, self.cause) if part)

@@ -46,13 +46,16 @@ def read_file(path: Path, limit: int) -> bytes:
 
 def read_text(path: Path, limit: int) -> str:
     """Read UTF-8, or the encoding of the byte-order mark: PowerShell's `>` writes UTF-16."""
-    data = read_file(path, limit)
+    with error_context(path):
+        return decode_text(read_file(path, limit))
+
+
+def decode_text(data: bytes) -> str:
+    """Decode the bytes of a text file, as `read_text` does."""
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeError:
-        raise CivError(
-            "this is not UTF-8 text", "bad-format", file=path, hint="save it as UTF-8"
-        ) from None
+        raise CivError("this is not UTF-8 text", "bad-format", hint="save it as UTF-8") from None
 
 
 def walk_files(

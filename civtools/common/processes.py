@@ -1,13 +1,21 @@
 """Running work in parallel on several cores."""
 
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 # Windows cannot wait for more processes than this.
 _MAX_PROCESSES = 61
+# With fewer saves than this, a process takes longer to start than it saves.
+_SAVES_PER_PROCESS = 16
+
+# A function that wraps some results, given their number, in a progress bar.
+Tracker = Callable[[Iterable[Any], int], Iterable[Any]]
 
 
 @contextmanager
@@ -25,3 +33,12 @@ def parallel_map(processes: int) -> Iterator[Callable[..., Iterator[Any]]]:
         yield partial(pool.map, chunksize=4)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def map_saves(
+    function: Callable[[T], R], saves: Sequence[T], processes: int, track: Tracker | None = None
+) -> Iterator[R]:
+    """Yield a function's result for each save, in order, using at most a number of processes."""
+    with parallel_map(min(processes, len(saves) // _SAVES_PER_PROCESS)) as map_over:
+        results = map_over(function, saves)
+        yield from track(results, len(saves)) if track else results

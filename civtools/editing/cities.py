@@ -114,7 +114,7 @@ def _rehome_units(civ: Civ, lost: City) -> None:
             unit.home = home.slot if home else tables.NONE
 
 
-def found_city(civ: Civ, tile: Tile, size: int = 1) -> City:
+def found_city(civ: Civ, tile: Tile, size: int = 1, name: str | None = None) -> City:
     """Found a city as Settlers would, and reveal the land around it."""
     require_alive(civ)
     _require_site(civ, tile)
@@ -122,9 +122,18 @@ def found_city(civ: Civ, tile: Tile, size: int = 1) -> City:
         raise CivError(
             f"a city's size must be in the range 1..{tables.LARGEST_SIZE}, not {size}", "bad-value"
         )
-    city = founding.found(civ, tile, size)
+    city = founding.found(civ, tile, size, _unused_name_id(civ.save, name))
+    if name is not None:
+        rename_city(city, name)
     _move_in(city)
     return city
+
+
+def _unused_name_id(save: SaveData, name: str | None) -> int | None:
+    """Return the entry of `city_names` that has a name, so that it is not given out again."""
+    in_use = {city.name_id for city in save.cities}
+    entries = enumerate(save.read("city_names"))
+    return next((index for index, text in entries if text == name and index not in in_use), None)
 
 
 def _require_site(civ: Civ, tile: Tile) -> None:

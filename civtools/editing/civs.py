@@ -1,5 +1,7 @@
 """Civ edits: the human player, slots, diplomacy, advances and spaceships."""
 
+from collections.abc import Sequence
+
 from civtools.common.errors import CivError, UnknownNameError
 from civtools.common.wording import join_and
 from civtools.editing.cities import give_city, remove_city, unpack_defenders
@@ -111,18 +113,20 @@ def set_advance(civ: Civ, advance: int, known: bool) -> None:
         civ.save.game.researching = tables.NONE
 
 
-def grant_with_prerequisites(civ: Civ, advance: int) -> list[str]:
-    """Give a civ an advance and all its prerequisites. Return remarks."""
+def grant_with_prerequisites(civ: Civ, advances: Sequence[int]) -> list[str]:
+    """Give a civ some advances and all their prerequisites. Return remarks."""
     require_alive(civ)
     if civ.is_barbarian:
         raise CivError("the barbarians cannot learn advances")
-    if advance not in tables.ADVANCES:
-        raise UnknownNameError(f"there is no advance {advance}")
-    missing = [each for each in with_prerequisites(advance) if not civ.knows(each)]
+    for advance in advances:
+        if advance not in tables.ADVANCES:
+            raise UnknownNameError(f"there is no advance {advance}")
+    needed = dict.fromkeys(each for advance in advances for each in with_prerequisites(advance))
+    missing = [each for each in needed if not civ.knows(each)]
     for each in missing:
         set_advance(civ, each, True)
     if not missing:
-        return [f"The {civ.title} already know {tables.ADVANCES[advance]}."]
+        return [f"The {civ.title} already know {join_and(map(tables.ADVANCES.get, advances))}."]
     return [f"The {civ.title} learned {join_and(each.title for each in missing)}."]
 
 

@@ -9,14 +9,15 @@ from typing import Annotated
 
 from civtools.common.errors import CivError
 from civtools.common.name_match import as_integer, unknown_name
-from civtools.common.wording import pluralize
+from civtools.common.wording import join_and, join_some, pluralize
 from civtools.editing import brushes, cities, citizens, civs, tiles, units
 from civtools.editing.losses import describe_lost_cities, describe_lost_huts
 from civtools.editing.registry import (
-    AdvanceName,
+    AdvanceNames,
     Argument,
     CityName,
-    CityOrCivName,
+    CityNames,
+    CityOrCivNames,
     CivName,
     EditRegistry,
     TilePlace,
@@ -27,24 +28,44 @@ from civtools.editing.registry import (
 from civtools.editing.session import Edited, Session, validate_name
 from civtools.model.ids import Building
 from civtools.model.lookup import civ_or_city
-from civtools.model.names import Named, number_of
-from civtools.model.save import Civ
+from civtools.model.names import Named, Names, number_of
+from civtools.model.save import City, Civ
+from civtools.model.stock_units import modified_fields
 from civtools.save import SaveLike
 
 EDITS = EditRegistry()
 edit_command = EDITS.register
 
 
-@edit_command("city", example="Sparta Romans")
-def give_city(session: Session, city: CityName, civ: CivName) -> str:
-    """Give a city to another civ.
+def _each(session: Session, value_type: str, given: Named | Sequence[Named]) -> list[Named]:
+    """Return one or several names as a list. A text can also list names with commas."""
+    vocabulary = Names(session.save)[value_type]
+    names: list[Named] = []
+    for each in [given] if isinstance(given, str) or not isinstance(given, Sequence) else given:
+        if isinstance(each, str) and not vocabulary.knows(each):
+            names += [word.strip() for word in each.split(",") if word.strip()] or [each]
+        else:
+            names.append(each)
+    if not names:
+        raise CivError(f"name at least one {vocabulary.noun}", "bad-argument")
+    return names
 
-    Its land and the units in it change owner too.
+
+def _cities(session: Session, given: Named | Sequence[Named]) -> list[City]:
+    return list(dict.fromkeys(map(session.city, _each(session, "city", given))))
+
+
+@edit_command("city", example="Sparta Romans")
+def give_city(session: Session, city: CityNames, civ: CivName) -> str:
+    """Give one or more cities to another civ.
+
+    A city's land and the units in it change owner too.
     """
-    given, heir = session.city(city), session.save.civs[civ]
-    cities.give_city(given, heir)
-    session.mark_requested("cities", given.slot, "owner")
-    return f"Gave {given.title} to the {heir.title}."
+    given, heir = _cities(session, city), session.save.civs[civ]
+    for each in given:
+        cities.give_city(each, heir)
+        session.mark_requested("cities", each.slot, "owner")
+    return f"Gave {join_and(each.title for each in given)} to the {heir.title}."
 
 
 @edit_command("city", example="Sparta")
@@ -70,9 +91,8 @@ def found_city(
 ) -> str:
     """Found a city, as Settlers would."""
     owner = session.save.civs[civ]
-    city = cities.found_city(owner, session.tile(place), size)
-    if name is not None:
-        cities.rename_city(city, validate_name(name))
+    chosen = None if name is None else validate_name(name)
+    city = cities.found_city(owner, session.tile(place), size, chosen)
     for word in filter(str.strip, buildings.split(",")):
         cities.add_building(city, number_of(session.save, "building", word.strip()))
     session.mark_requested("cities", city.slot)
@@ -91,41 +111,54 @@ def move_city(session: Session, city: CityName, place: TilePlace) -> str:
 
 
 @edit_command("city", example="Ostia", button="Remove")
-def remove_city(session: Session, city: CityName) -> str:
-    """Remove a city from the map.
+def remove_city(session: Session, city: CityNames) -> str:
+    """Remove one or more cities from the map.
 
-    The nearest city becomes the home of the units that it supported.
+    The nearest city becomes the home of the units that a city supported.
     """
-    removed = session.city(city)
-    summary = describe_lost_cities([removed.title])
-    cities.remove_city(removed)
-    session.mark_requested("cities", removed.slot)
+    removed = _cities(session, city)
+    summary = describe_lost_cities(
+        [each.title for each in sorted(removed, key=lambda each: each.slot)]
+    )
+    for each in removed:
+        cities.remove_city(each)
+        session.mark_requested("cities", each.slot)
     return summary
 
 
 @edit_command("city", example="Rome")
-def finish(session: Session, city: CityName) -> str:
-    """Complete what a city is building."""
-    builder = session.city(city)
-    session.mark_requested("cities", builder.slot, "buildings")
-    session.mark_requested("civs", builder.owner, "units")
+def finish(session: Session, city: CityNames) -> str:
+    """Complete what one or more cities are building."""
+    builders = _cities(session, city)
+    products = [builder.production for builder in builders]
     for each in session.save.cities:
         session.mark_requested("cities", each.slot, "production")
-    return session.report(cities.finish_product(builder))
+    summaries = []
+    for builder, product in zip(builders, products, strict=True):
+        if builder.production != product:
+            raise CivError(f"{builder.title} is building a wonder that another city has finished")
+        session.mark_requested("cities", builder.slot, "buildings")
+        session.mark_requested("civs", builder.owner, "units")
+        summaries.append(session.report(cities.finish_product(builder)))
+    return (
+        summaries[0]
+        if len(builders) == 1
+        else f"Completed the production of {pluralize(len(builders), 'city')}."
+    )
 
 
 @edit_command("city", example="Romans")
-def calm(session: Session, subject: CityOrCivName) -> str:
+def calm(session: Session, subject: CityOrCivNames) -> str:
     """End civil disorder with the fewest entertainers.
 
-    Name a city, or a civ for all of its cities.
+    Name one or more cities, or a civ for all of its cities.
     """
-    found = subject
-    if isinstance(subject, str) and as_integer(subject) is None:
-        found = civ_or_city(session.save, subject)
-    if isinstance(found, Civ):
-        return session.report(citizens.calm(session.save.civs[found].cities))
-    return session.report(citizens.calm([session.city(found)]))
+    chosen: list[City] = []
+    for each in _each(session, "city", subject):
+        if isinstance(each, str) and as_integer(each) is None:
+            each = civ_or_city(session.save, each)
+        chosen += session.save.civs[each].cities if isinstance(each, Civ) else [session.city(each)]
+    return session.report(citizens.calm(list(dict.fromkeys(chosen))))
 
 
 @edit_command("city", example="Rome 19,20 --off")
@@ -145,11 +178,14 @@ def work(
 
 
 @edit_command("civ", example="Romans Gunpowder")
-def grant(session: Session, civ: CivName, advance: AdvanceName) -> str:
-    """Give a civ an advance and all its prerequisites."""
-    recipient, number = session.save.civs[civ], number_of(session.save, "advance", advance)
+def grant(session: Session, civ: CivName, advance: AdvanceNames) -> str:
+    """Give a civ one or more advances and all their prerequisites."""
+    recipient = session.save.civs[civ]
+    numbers = [
+        number_of(session.save, "advance", each) for each in _each(session, "advance", advance)
+    ]
     session.mark_requested("civs", recipient.slot, "advances")
-    return session.report(civs.grant_with_prerequisites(recipient, number))
+    return session.report(civs.grant_with_prerequisites(recipient, numbers))
 
 
 @edit_command("tile", example="Romans Legion 21,20")
@@ -291,6 +327,35 @@ def survey(session: Session) -> str:
     """
     session.survey(everything=True)
     return "Renumbered the continents and rescored the city sites."
+
+
+@edit_command("game", button="Reset the unit types")
+def reset_unit_types(
+    session: Session,
+    *,
+    keep_names: Annotated[bool, Argument("flag", "Keep the names of the unit types.")] = False,
+) -> str:
+    """Restore the standard values of all unit types.
+
+    A translated edition always keeps its names.
+    """
+    # As when a patch sets these fields, the cached counters stay as they are.
+    session.adjust_counters()
+    session.mark_requested("unit_types")
+    restored = []
+    for unit_type in session.save.unit_types:
+        standard = modified_fields(unit_type)
+        if keep_names:
+            standard.pop("name", None)
+        for field, value in standard.items():
+            setattr(unit_type, field, value)
+        if "domain" in standard:
+            units.refit_units(session.save, unit_type.slot)
+        if standard:
+            restored.append(unit_type.name)
+    if not restored:
+        return session.report(["The unit types already have the standard values."])
+    return f"Restored the standard values of {join_some(restored)}."
 
 
 @edit_command("game")

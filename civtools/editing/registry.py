@@ -34,16 +34,21 @@ ArgumentKind = Literal[
 
 
 class Argument(NamedTuple):
-    """An annotation that gives an argument's kind. With `help`, the argument is an option."""
+    """An annotation that gives an argument's kind. With `help`, the argument is an option.
+
+    One that `takes_several` accepts a list as well as a single value.
+    """
 
     kind: ArgumentKind
     help: str = ""
+    takes_several: bool = False
 
 
 CivName = Annotated[Named, Argument("civ")]
 CityName = Annotated[Named, Argument("city")]
-CityOrCivName = Annotated[Named, Argument("city_or_civ")]
-AdvanceName = Annotated[str | int, Argument("advance")]
+CityNames = Annotated[Named | Sequence[Named], Argument("city", takes_several=True)]
+CityOrCivNames = Annotated[Named | Sequence[Named], Argument("city_or_civ", takes_several=True)]
+AdvanceNames = Annotated[str | int | Sequence[str | int], Argument("advance", takes_several=True)]
 UnitSlot = Annotated[Named, Argument("unit")]
 UnitTypeName = Annotated[Named, Argument("unit_type")]
 TribeName = Annotated[str | int, Argument("tribe")]
@@ -56,6 +61,7 @@ class Parameter(NamedTuple):
     name: str
     kind: ArgumentKind
     help: str
+    takes_several: bool
     required: bool
     default: object
 
@@ -153,7 +159,8 @@ def _arguments_of(function: Callable[..., Any]) -> list[Parameter]:
     for parameter in parameters:
         (argument,) = parameter.annotation.__metadata__
         required = parameter.default is inspect.Parameter.empty
+        kind, text, takes_several = argument
         arguments.append(
-            Parameter(parameter.name, argument.kind, argument.help, required, parameter.default)
+            Parameter(parameter.name, kind, text, takes_several, required, parameter.default)
         )
     return arguments

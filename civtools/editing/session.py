@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,6 +34,7 @@ class Edited(Result):
     remarks: what the user should know, starting with anything that the edit removed.
     summary: one sentence that says what a larger edit did. A patch has none.
     requested: the addresses of the fields and records that the user asked to change.
+    skipped: the edits that `skip_missing` skipped, each with its reason.
     """
 
     before: Save
@@ -40,6 +42,7 @@ class Edited(Result):
     remarks: list[str]
     summary: str = ""
     requested: frozenset[Address] = frozenset()
+    skipped: tuple[str, ...] = ()
 
     @property
     def diff(self) -> Diff:
@@ -53,7 +56,8 @@ class Edited(Result):
 
     def to_json(self) -> dict[str, Any]:
         """Return the remarks and changes as JSON data."""
-        return {"notes": self.remarks, "changes": to_jsonable(self.diff.changes)}
+        document = {"notes": self.remarks, "changes": to_jsonable(self.diff.changes)}
+        return document | ({"skipped": list(self.skipped)} if self.skipped else {})
 
 
 class Session:
@@ -87,10 +91,27 @@ class Session:
         """Return the tile at a position or city."""
         return self.save.tiles[place_of(self.save, place)]
 
-    def watch_counters(self) -> None:
-        """Record the true counts before an edit that may change them."""
+    @contextmanager
+    def undo_on_error(self) -> Iterator[None]:
+        """Restore the save and the remarks if the block raises a `CivError`."""
+        save, remarks = self.save.copy(), list(self.remarks)
+        try:
+            yield
+        except CivError:
+            self.save.sve[:] = save.sve
+            if save.has_map:
+                self.save.pixels[:] = save.pixels
+            self.remarks, self._counts = remarks, None
+            self._forget_occupants()
+            raise
+
+    def _forget_occupants(self) -> None:
         if self._painter:
             vars(self._painter).pop("occupants", None)
+
+    def watch_counters(self) -> None:
+        """Record the true counts before an edit that may change them."""
+        self._forget_occupants()
         if self._counts is None:
             self._counts = self._fresh_counts()
 

@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from civtools.common.errors import CivError
+from civtools.common.errors import MISSING, CivError
 from civtools.common.wording import join_and, join_counts
 from civtools.editing.tiles import reveal_around
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Domain, UnitId
-from civtools.model.save import Civ, Tile, Unit
+from civtools.model.save import Civ, SaveData, Tile, Unit
 from civtools.rules import stacks
 from civtools.rules.arithmetic import clamp
 from civtools.rules.simulation import Simulation
@@ -20,7 +20,7 @@ _CARRIER_AIRCRAFT = 8
 def require_alive(civ: Civ) -> None:
     """Refuse a civ that is not in the game."""
     if not (civ.active or civ.is_barbarian):
-        raise CivError(f"the {civ.title} are not in the game")
+        raise CivError(f"the {civ.title} are not in the game", subcode=MISSING)
 
 
 def require_room(civ: Civ, count: int) -> None:
@@ -188,6 +188,13 @@ def reset_fuel_and_orders(unit: Unit) -> None:
     unit.work, unit.goto_x = 0, tables.NO_ORDER
     if stats.domain != Domain.LAND or unit.type == UnitId.SETTLERS:
         unit.fortifying = unit.fortified = False
+
+
+def refit_units(save: SaveData, type_id: int) -> None:
+    """Reset the fuel and orders of all units of a type whose domain has changed."""
+    for civ in save.civs:
+        for unit in civ.units.having("type", type_id):
+            reset_fuel_and_orders(unit)
 
 
 def change_type(unit: Unit, type_id: int) -> None:

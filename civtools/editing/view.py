@@ -26,6 +26,7 @@ def _edited(edited: Edited) -> Document:
         headline = edited.summary or pluralize(lines, "change")
     yield Headline(headline)
     yield from (Notice(remark) for remark in edited.remarks if remark != headline)
+    yield from (Notice(f"Skipped {each}") for each in edited.skipped)
     if lines > (_MOST_SIDE_EFFECTS if edited.summary else _MOST_CHANGES):
         yield from change_blocks(shown)
     elif shown and edited.summary:

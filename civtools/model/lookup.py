@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from civtools.common.errors import UnknownNameError
+from civtools.common.errors import MISSING, UnknownNameError
 from civtools.common.name_match import unknown_name
 from civtools.model.geometry import Position
 from civtools.model.names import Named, Names
@@ -29,12 +29,13 @@ def city_in_use(save: SaveData, name: Named) -> City:
     """Return a city by name or slot. Raise an error if the slot is free."""
     city = save.cities[name]
     if not city.in_use:
-        raise UnknownNameError(f"city slot {city.slot} is free")
+        raise UnknownNameError(f"city slot {city.slot} is free", subcode=MISSING)
     return city
 
 
-def place_of(save: SaveData, where: object) -> Position:
-    """Return the position for `(x, y)`, `"x,y"` or a city's name."""
+def place_of(save: SaveData, where: object, names: Names | None = None) -> Position:
+    """Return the position for `(x, y)`, `"x,y"` or a city's name, which is found in `names`."""
     if not isinstance(where, str) or not any(map(str.isalpha, where)):
         return Position.of(where)
-    return Position.of(city_in_use(save, where).position)
+    slot = (names or Names(save))["city"].find(where)
+    return Position.of(city_in_use(save, slot).position)

@@ -67,6 +67,10 @@ def _cities(names: Names) -> Vocabulary:
     )
 
 
+def _city_names(names: Names) -> Vocabulary:
+    return Vocabulary("city name", dict(enumerate(names.save.read("city_names"))))
+
+
 def _unit_types(names: Names) -> Vocabulary:
     start, table, _ = names.save.edition.layout.members["unit_types"]
     offset, text, _ = table.item.members["name"]
@@ -107,6 +111,7 @@ def _garrisons(names: Names) -> Vocabulary:
 _FROM_SAVE: dict[str, Callable[[Names], Vocabulary]] = {
     "civ": _civs,
     "city": _cities,
+    "city_name": _city_names,
     "unit_type": _unit_types,
     "civ_or_nobody": lambda names: names["civ"].plus({tables.BARBARIANS: "nobody"}),
     "city_or_none": lambda names: names["city"].plus({NONE: "none"}),

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+from civformats.editions import ENGLISH
 from civtools.model.ids import UnitId
+from civtools.model.unit import UnitType
 
 
 class StockUnit(NamedTuple):
@@ -51,3 +53,12 @@ STOCK_UNITS: dict[int, StockUnit] = {
     UnitId.DIPLOMAT: StockUnit(127, 0, 2, 0, 0, 0, 3, 0, 0, 6, 22),
     UnitId.CARAVAN: StockUnit(127, 0, 1, 0, 0, 1, 5, 0, 0, 6, 24),
 }
+
+
+def modified_fields(unit_type: UnitType) -> dict[str, int | str]:
+    """Return the standard value of each field that differs. Only English names are known."""
+    standard: dict[str, int | str] = {}
+    if unit_type.save.edition is ENGLISH:
+        standard["name"] = UnitId(unit_type.slot).title
+    standard |= STOCK_UNITS[unit_type.slot]._asdict()
+    return {name: value for name, value in standard.items() if getattr(unit_type, name) != value}

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from civformats.history import NOBODY, Kind
 from civformats.sve import CIV_SLOTS, HEIGHT, UNIT_SLOTS, WIDTH
-from civtools.common.errors import UnknownNameError
+from civtools.common.errors import MISSING, UnknownNameError
 from civtools.common.name_match import as_integer, normalize_name, unknown_name
 from civtools.model import tables
 from civtools.model.calendar import parse_year
@@ -55,9 +55,10 @@ class Vocabulary:
 
     def knows(self, word: str) -> bool:
         """Return whether any value has this name."""
-        return bool(self._matches(word))
+        return bool(self.matches(word))
 
-    def _matches(self, word: str) -> list[int]:
+    def matches(self, word: str) -> list[int]:
+        """Return the values that have this name."""
         stock = (
             number for number, name in self.stock if normalize_name(name) == normalize_name(word)
         )
@@ -69,7 +70,7 @@ class Vocabulary:
             return number
         if _THOUSANDS.fullmatch(word.strip()):
             return int(word.replace(",", ""))
-        matches = self._matches(word)
+        matches = self.matches(word)
         if len(matches) > 1:
             numbers = " or ".join(map(str, matches))
             raise UnknownNameError(
@@ -82,9 +83,12 @@ class Vocabulary:
             raise UnknownNameError(
                 "that is a wonder, not a building", hint=f"use the path wonders.{wonder}"
             )
-        if not self.names:
+        if not self.names and self.noun != "city":
             raise UnknownNameError(f"{word[:80]!r} is not a whole number")
-        raise unknown_name(self.noun, word, self.names.values())
+        error = unknown_name(self.noun, word, self.names.values())
+        if self.noun in ("civ", "city", "city name"):
+            error.subcode = MISSING
+        raise error
 
     def word(self, number: int) -> str | int:
         """Return a number's name if `find` maps it back to that number, or else the number."""
@@ -132,6 +136,11 @@ class _Tenths(Vocabulary):
         return "0..10, or 0% to 100%"
 
 
+class _Roles(Vocabulary):
+    def find(self, word: str) -> int:
+        return ROLES.find(word)
+
+
 def _listed(noun: str, names: Iterable[str]) -> Vocabulary:
     return Vocabulary(noun, dict(enumerate(names)))
 
@@ -141,6 +150,11 @@ def _up_to(highest: int, lowest: int = 0) -> Vocabulary:
 
 
 _ADVANCE = Vocabulary("advance", tables.ADVANCES)
+# What the AI uses a unit type for. These names are only for input and display, because `get` and
+# the export return the number.
+ROLES = _listed(
+    "role", ("settle", "attack", "defend", "sea attack", "air attack", "transport", "civilian")
+)
 _WORK = {
     0x00: "none",
     0x02: "road",
@@ -160,6 +174,7 @@ FIXED_VOCABULARIES = {
     "shields": _up_to(999),
     "size": _up_to(tables.LARGEST_SIZE, lowest=1),
     "byte": _up_to(255),
+    "role": _Roles("number", numbers=range(256)),
     "percent": _up_to(100),
     "tenths": _Tenths("number", numbers=range(11)),
     "nibble": _up_to(15),

@@ -19,14 +19,19 @@ _TRIBES_BY_NAME_BLOCK = dict(enumerate(tables.TRIBES))
 _WATCHED_TILES = slice(0, 25)
 
 
-def found(civ: Civ, tile: Tile, size: int = 1) -> City:
-    """Found a city in the first free slot. Unlike the game, write no claims beyond the poles."""
+def found(civ: Civ, tile: Tile, size: int = 1, name_id: int | None = None) -> City:
+    """Found a city in the first free slot, by default with the tribe's next name.
+
+    Unlike the game, write no claims beyond the poles.
+    """
     save = civ.save
     city = next((city for city in save.cities.slots() if not city.in_use), None)
     if city is None:
         raise CivError("cannot found a city: all city slots are in use")
     # Unlike this, the game also counts free city slots that the civ once owned.
-    is_first, name_id = not civ.cities, _next_name(civ)
+    is_first = not civ.cities
+    if name_id is None:
+        name_id = _next_name(civ)
     drop_settling_goals(civ, tile.position)
     city.clear()
     city.position, city.size, city.owner, city.name_id = tile.position, size, civ.slot, name_id

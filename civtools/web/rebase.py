@@ -5,7 +5,8 @@ was made on records what it expected. On a later save, it is applied only if eve
 names is as expected, and if it has no major consequence that it did not have at first.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+import re
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from textwrap import shorten
 from typing import NamedTuple
 
@@ -15,8 +16,9 @@ from civtools.common.errors import CivError
 from civtools.common.path_syntax import ALL, split_path
 from civtools.common.wording import join_and, pluralize
 from civtools.editing.commands import EDITS
-from civtools.editing.patch.edits import parse_edit
+from civtools.editing.patch.edits import Edit, parse_edit
 from civtools.editing.patch.packed import is_field_of_defender
+from civtools.editing.sheets.sheet import Sheet
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.paths.groups import is_plural
@@ -27,10 +29,11 @@ from civtools.save import Save
 from civtools.web.open_game import OpenGame
 from civtools.web.page import as_sentence
 from civtools.web.protocol import EditHistory, Step
-from civtools.web.steps import AppliedStep, EditedSaves, apply_step, expanded
+from civtools.web.steps import AppliedStep, EditedSaves, apply_step, edits_of_file, expanded
 
 # Earlier releases put this before each step of a draft that they migrated.
 _OLD_STEP_MARKER = "version-1"
+_SLOT_IN_PATH = re.compile(r"(cities|units)\W+\d", re.I)
 _CITY_VALUES = ("city", "city_or_none", "wonder_site")
 _CIV_VALUES = ("civ", "civ_or_nobody")
 
@@ -173,6 +176,13 @@ def _require_same_effect(original: AppliedStep, again: AppliedStep) -> None:
         raise CivError(f"it would now {join_and(dict.fromkeys(new))}")
 
 
+def _require_names(edits: Iterable[Edit | Sheet]) -> None:
+    """Refuse a file that may identify a city or a unit by its slot."""
+    for edit in edits:
+        if isinstance(edit, Sheet) or edit.needs_raw or _SLOT_IN_PATH.search(edit.path):
+            raise CivError("the file refers to slots, which may hold other cities or units now")
+
+
 def _consequences(before: Save, after: Save) -> Iterator[tuple[Hashable, str]]:
     """Yield the major consequences of an edit, each as a key and as words."""
     for civ in before.civs.nations:
@@ -245,6 +255,8 @@ class _Translator:
         if verb == "replay":
             city, attacker, seed = arguments
             return [verb, self._city(city), self._civ(attacker), seed]
+        if verb == "patch-file":
+            _require_names(edits_of_file(str(arguments[0]), str(arguments[1])))
         if verb == "paint":
             # All tiles of a stroke have the same setting, and only a civ in it can have changed.
             self._edit(str(arguments[0]))

@@ -1,5 +1,6 @@
 """The editor's edits. Each is one library call, and has a command that writes the same bytes."""
 
+import base64
 import hashlib
 import json
 from collections import OrderedDict
@@ -16,11 +17,14 @@ from civtools.common.errors import CivError
 from civtools.common.wording import join_and, pluralize
 from civtools.editing.brushes import brush_edits, connected_terrain
 from civtools.editing.commands import EDITS, edit
+from civtools.editing.patch.edits import Edit
 from civtools.editing.patch.patch import patch, patch_skipping_errors
+from civtools.editing.patch.patch_file import parse_edits
 from civtools.editing.recount import recount
 from civtools.editing.repair.repair import Repaired, repair
 from civtools.editing.repair.view import headline
 from civtools.editing.session import Edited
+from civtools.editing.sheets.sheet import Sheet
 from civtools.model.geometry import Position
 from civtools.output.document import plain_text
 from civtools.save import Save
@@ -181,6 +185,8 @@ def apply_step(save: Save, step: Step) -> EditedSave:
         case "raw":
             result = patch(save, words, raw=True)
             command = Command(("patch",), (*words, "--raw"))
+        case "patch-file":
+            result, command = _apply_patch_file(save, *words)
         case "paint":
             result, made = patch_skipping_errors(save, words)
             command = Command(("patch",), tuple(f"{each.path}={each.value}" for each in made))
@@ -207,6 +213,21 @@ def apply_step(save: Save, step: Step) -> EditedSave:
     return EditedSave(
         "", result.after, result.remarks, (command,), result.summary, result.requested
     )
+
+
+def edits_of_file(name: str, data: str) -> list[Edit | Sheet]:
+    """Return the edits of a patch file or a table, whose contents a step has in base64."""
+    return parse_edits(base64.b64decode(data), name)
+
+
+def _apply_patch_file(save: Save, name: str, data: str, skips: str) -> tuple[Edited, Command]:
+    edits = edits_of_file(name, data)
+    raw = any(isinstance(edit, Edit) and edit.needs_raw for edit in edits)
+    options = {"--raw": raw, "--skip-missing": skips == "1"}
+    result = patch(save, edits, raw=raw, skip_missing=skips == "1")
+    remarks = [*result.remarks, *(f"Skipped {each}." for each in result.skipped)]
+    command = Command(("patch",), ("--from", name, *filter(options.get, options)))
+    return replace(result, remarks=remarks, summary=f"Applied {name}."), command
 
 
 def _as_edited(save: Save, repaired: Repaired) -> Edited:

@@ -68,7 +68,7 @@ def edition_of(data: bytes) -> Edition:
             "this is a save of the Amiga game (its numbers are big-endian); "
             "only DOS saves are supported"
         )
-    edition = _recognised(data)
+    edition = recognised_edition(data)
     # If all unit types are damaged, only the size can identify the edition.
     edition = edition or next((e for e in EDITIONS.values() if e.layout.size == len(data)), None)
     size = (edition or ENGLISH).layout.size
@@ -87,7 +87,8 @@ def edition_of(data: bytes) -> Edition:
     raise FormatError(f"it has {len(data):,} bytes, but a Civilization SVE has {size:,}: {cause}")
 
 
-def _recognised(data: bytes) -> Edition | None:
+def recognised_edition(data: bytes) -> Edition | None:
+    """Return the edition whose table of unit types some data has, whatever its length."""
     if not ENGLISH.recognises(data):
         return FRENCH if FRENCH.recognises(data) else None
     # Pure ASCII cannot be Russian, and building another layout takes a millisecond.

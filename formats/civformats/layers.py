@@ -17,18 +17,20 @@ _WORKS2 = flags(1, "railroad fortress pollution")
 
 # A tile is a record with one field in each layer.
 LAYERS = {
-    "terrain": Member(_origin(0, 0), u8("terrain"), "1 is ocean"),
+    "terrain": Member(_origin(0, 0), u8("terrain"), "the terrain; 1 is ocean"),
     "claim": Member(
         _origin(1, 0), u8("nibble"), "1..7 the claiming slot, 8..15 a city site's score"
     ),
     "occupier": Member(_origin(2, 0), _OCCUPIER, "the last civ here, and whether a unit remains"),
-    "minimap": Member(_origin(3, 0), u8("minimap"), "0 unseen, 1 sea, 2 land"),
+    "minimap": Member(
+        _origin(3, 0), u8("minimap"), "the player's small map: 0 unseen, 1 sea, 2 land"
+    ),
     "continent": Member(
         _origin(0, 1), u8("nibble"), "continent or ocean number; any extra ones share 15"
     ),
     "site_score": Member(_origin(1, 1), u8("nibble"), "the initial value of claim"),
-    "works": Member(_origin(0, 2), _WORKS, ""),
-    "works2": Member(_origin(0, 3), _WORKS2, ""),
+    "works": Member(_origin(0, 2), _WORKS, "a city, and improvements"),
+    "works2": Member(_origin(0, 3), _WORKS2, "more improvements, and pollution"),
     "seen_works": Member(_origin(1, 2), _WORKS, "works as the player last saw it"),
     "seen_works2": Member(_origin(1, 3), _WORKS2, "works2 as the player last saw it"),
 }

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from tests.support import assert_output, run
+from tests.support import DEMO, assert_output, run
 
 
 def test_output(here):
@@ -28,3 +28,8 @@ def test_a_value_is_never_wrapped_or_trimmed(here):
 def test_control_characters_are_escaped(here):
     Path("state.json").write_text(json.dumps({"text": "a\x1bb"}))
     assert run("get", "state.json", "text").stdout == "a\\x1bb\n"
+
+
+def test_several_paths_give_an_object():
+    result = run("get", DEMO, "Rome.size", "game.difficulty", "--json")
+    assert json.loads(result.stdout) == {"Rome.size": 6, "game.difficulty": "Prince"}

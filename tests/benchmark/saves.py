@@ -53,6 +53,8 @@ def time_each_command(earlier, later, folder):
         "`inspect world`": ("inspect", later, "world"),
         "`explain` of a civil war": ("explain", later, war),
         "`diff` of two saves": ("diff", earlier, later),
+        "`diff --patch`": ("diff", earlier, later, "--patch"),
+        "`diff --patch --raw`": ("diff", earlier, later, "--patch", "--raw"),
     }
     for name, arguments in commands.items():
         row(name, process(CIVTOOLS, *arguments), FLOOR, 9)
@@ -66,4 +68,16 @@ def time_saves(earlier, later, folder):
     row("`list` of a zip of 500 saves", *lists, 1)
     patches = [("patch", later, "--from", edit_list(count, folder)) for count in (74_000, 7_400)]
     row("`patch --from` with 74,000 edits", *(process(CIVTOOLS, *each) for each in patches), 1)
-    return {"`patch --from` with 74,000 edits": patches[0], "`check` of 500 saves": ("check", many)}
+    edits = ("unit_types.Legion.attack*=2", "human.gold+=1", "-o", folder / "patched", "--force")
+    over_many = {
+        "`patch -o` of 500 saves": ("patch", many, *edits),
+        "`list --columns` of 500 saves": ("list", many, "--columns", "score,population,audit"),
+        "`diff` of two folders of 500 saves": ("diff", many, folder / "patched"),
+    }
+    for name, arguments in over_many.items():
+        row(name, process(CIVTOOLS, *arguments), process(CIVTOOLS, "check", many), 1)
+    return {
+        "`patch --from` with 74,000 edits": patches[0],
+        "`check` of 500 saves": ("check", many),
+        **over_many,
+    }

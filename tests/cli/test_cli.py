@@ -103,7 +103,8 @@ def test_a_bad_file_gets_status_2_and_nothing_is_written(here, demo, cause):
     ):
         Path(f"BAD.{suffix}").write_bytes(data)
     before = snapshot(here)
-    for command in (*READERS, "patch {} game.turn=1 -o OUT.SVE", "report {} -o x.html"):
+    readers = [each for each in READERS if not each.startswith("hex")]
+    for command in (*readers, "patch {} game.turn=1 -o OUT.SVE", "report {} -o x.html"):
         result = run_on(command, "BAD.SVE")
         assert result.exit_code == 2
         assert result.stdout == ""

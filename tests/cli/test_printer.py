@@ -9,7 +9,7 @@ from civtools.cli.main import civtools as program
 from tests.output.test_renderers import Page
 from tests.support import all_commands, assert_snapshot, run
 
-DATA_COMMANDS = {"open", "export", "textconv", "completion"}
+DATA_COMMANDS = {"open", "export", "schema", "textconv", "completion"}
 REPORTS = [
     "inspect BAD.SVE cities",
     "city BAD.SVE 4",

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from civtools.cli.main import civtools as program
-from civtools.cli.progress import progress_bar
+from civtools.cli.progress import with_progress_bar
 from tests.support import run
 
 
@@ -23,8 +23,7 @@ class Terminal(io.StringIO):
 def test_the_bar_shows_only_while_an_item_is_produced(monkeypatch):
     monkeypatch.setattr(sys, "stderr", terminal := Terminal())
     while_producing = (terminal.visible for _ in range(2))
-    with progress_bar("Checking", while_producing, 2) as tracked:
-        seen = [(item, terminal.visible) for item in tracked]
+    seen = [(item, terminal.visible) for item in with_progress_bar("Checking", while_producing, 2)]
     assert seen == [
         ("Checking [                ] 0/2", ""),
         ("Checking [########        ] 1/2", ""),
@@ -38,8 +37,8 @@ def test_the_bar_is_erased_after_an_interrupt(monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(sys, "stderr", terminal := Terminal())
-    with pytest.raises(KeyboardInterrupt), progress_bar("Checking", interrupted(), 2) as tracked:
-        list(tracked)
+    with pytest.raises(KeyboardInterrupt):
+        list(with_progress_bar("Checking", interrupted(), 2))
     assert terminal.visible == ""
 
 

@@ -79,7 +79,7 @@ def valid_value_for(annotation):
     [
         (
             lambda: civtools.get(DEMO, 5),
-            "get(): 'path' must be a string, not 5",
+            "get(): 'path' must be a string or a list of strings, not 5",
         ),
         (
             lambda: civtools.add_unit(DEMO, 1, "Legion", (1.5, 2)),

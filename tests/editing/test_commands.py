@@ -12,7 +12,7 @@ from civtools.editing.tiles import IMPROVEMENTS
 from civtools.model import tables
 from civtools.model.prerequisites import with_prerequisites
 from civtools.rules.economy.economy import Economy
-from tests.support import DEMO, REAL_SAVES, WORLDS, run
+from tests.support import DEMO, REAL_SAVES, WORLDS, assert_output, run, to_french
 
 
 def edited(save, *edits):
@@ -276,3 +276,42 @@ def test_the_edits_of_each_cure_end_the_disorder(demo, government):
             assert not civtools.city(cured.after, "Rome").figures.disorder, cure
             tried += 1
     assert tried > 4
+
+
+@pytest.mark.parametrize(
+    ("together", "apart"),
+    [
+        ("give-city Sparta Rhodes Romans", ["give-city Sparta Romans", "give-city Rhodes Romans"]),
+        ("remove-city Giza,Ostia", ["remove-city Giza", "remove-city Ostia"]),
+        ("finish Rome Ostia Rome", ["finish Rome", "finish Ostia"]),
+        ("calm Rome Ostia", ["calm Rome", "calm Ostia"]),
+        ("grant Romans Flight Religion", ["grant Romans Flight", "grant Romans Religion"]),
+    ],
+)
+def test_an_edit_takes_several_cities_or_advances(here, together, apart):
+    assert run("edit", "DEMO.SVE", *together.split(), "-o", "ALL.SVE").exit_code == 0
+    for each in apart:
+        assert run("edit", "DEMO.SVE", *each.split(), "--in-place").exit_code == 0
+    assert not civtools.diff("DEMO.SVE", "ALL.SVE")
+
+
+MOD = ["unit_types.Legion.attack=5", "unit_types.Legion.role=defend", "unit_types.3.name=Hastat"]
+
+
+def test_resetting_the_unit_types_undoes_a_mod(demo):
+    modded = civtools.patch(demo, MOD).after
+    assert not civtools.diff(demo, civtools.reset_unit_types(modded).after)
+    assert civtools.reset_unit_types(modded, keep_names=True).after.unit_types[3].name == "Hastat"
+
+
+def test_resetting_the_unit_types_keeps_a_translation(demo):
+    french = to_french(civtools.patch(demo, MOD).after)
+    assert civtools.reset_unit_types(french).after.unit_types[3].name == "Hastat"
+
+
+def test_unit_types_survive_a_spreadsheet(here, demo):
+    civtools.patch(demo, MOD).after.write("MOD.SVE")
+    run("inspect", "MOD.SVE", "unit_types", "-o", "units.csv")
+    run("patch", "DEMO.SVE", "--from", "units.csv", "--in-place")
+    assert not civtools.diff("DEMO.SVE", "MOD.SVE")
+    assert_output("unit_types", "inspect MOD.SVE unit-types", "edit reset-unit-types MOD.SVE")

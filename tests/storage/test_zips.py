@@ -82,9 +82,7 @@ def test_a_write_leaves_the_other_members_as_they_are_and_can_be_undone(bundle, 
 def test_a_new_save_joins_the_others_and_then_each_must_be_named(bundle):
     assert run("replay", bundle, "--city", "Athens", "-o", bundle / "CIVIL1.SVE").exit_code == 0
     assert [member[0] for member in members_of(bundle)[-2:]] == ["CIV/CIVIL1.MAP", "CIV/CIVIL1.SVE"]
-    assert (
-        "CIVIL1.SVE and CIVIL3.SVE\nhint: specify one" in run("patch", bundle, "game.turn=1").stderr
-    )
+    assert "CIVIL1.SVE and CIVIL3.SVE\nhint: specify one" in run("recount", bundle).stderr
     assert "--force" in run("patch", "DEMO", "game.turn=1", "-o", bundle / "civil1.sve").stderr
 
 

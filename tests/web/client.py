@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 
 import civtools
 from civtools.web.api import EditorApi
+from civtools.web.protocol import encode
 
 TEXT_TAGS = ("p", "h3", "h4", "summary", "li", "dt", "dd", "td", "button", "a", "input", "select")
 UNREAD = ("select", "datalist", "small")
@@ -15,6 +16,7 @@ UNREAD = ("select", "datalist", "small")
 
 # Parameters for the sample game, for each panel that needs some.
 PARAMETERS = {
+    "patch": {"file": "mod.patch", "data": encode(b"Rome.size=7\nhuman.gold=9")},
     "civ": {"slot": 1},
     "city": {"slot": 0},
     "unit": {"civ": 1, "slot": 6},

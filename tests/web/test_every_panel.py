@@ -1,7 +1,9 @@
 """What must hold for every panel, and for every control on it."""
 
 import shutil
+import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,6 +13,7 @@ from civtools.web.steps import apply_step
 from tests.support import REAL_SAVES, SHARED, needs_shared
 from tests.web.client import PARAMETERS, Client
 
+NOON = (2000, 1, 1, 12, 0, 0)
 PACK = ["patch", "Rome.garrison.0=Militia"]
 # These redirect, and the sample has no past war.
 OWN_PANELS = [name for name in PANELS if name not in ("created", "record", "past_war")]
@@ -50,6 +53,7 @@ def test_a_panel_has_one_primary_action(client, name):
     assert len(view.of_class("primary")) == (0 if name in {*FORMS, "check"} else 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", OWN_PANELS)
 def test_every_edit_has_the_same_effect_in_a_newer_save(client, demo, name):
     earlier = apply_step(demo, PACK).save
@@ -68,7 +72,9 @@ def test_every_edit_has_the_same_effect_in_a_newer_save(client, demo, name):
 
 
 @pytest.mark.parametrize("name", OWN_PANELS)
-def test_a_panel_is_the_same_after_a_reload(client, here, demo, tmp_path_factory, name):
+def test_a_panel_is_the_same_after_a_reload(
+    client, here, demo, tmp_path_factory, monkeypatch, name
+):
     # The game loads CIVIL9 as an autosave, in which these Settlers finish their road.
     work = ["human.units.Settlers.work=road", "human.units.Settlers.fuel=9"]
     civtools.patch(demo, [*work, "human.units.Settlers.moves=0"]).after.write("CIVIL9.SVE")
@@ -76,6 +82,8 @@ def test_a_panel_is_the_same_after_a_reload(client, here, demo, tmp_path_factory
     restarted = Client(here, tmp_path_factory.mktemp("scratch"))
     history = {"steps": [PACK], "done": 1, "saved": [], "kept": []}
     restarted.ask("restore", pair=client.ask("open", file=game["file"])["pair"], history=history)
+    # A zip to download contains the current time.
+    monkeypatch.setattr(zipfile, "time", SimpleNamespace(time=float, localtime=lambda _: NOON))
     assert view_of(restarted, game, name).panel == view_of(client, game, name).panel
 
 
@@ -169,4 +177,4 @@ def test_every_tab_of_a_real_save_leads_on_and_agrees_with_the_commands(path, tm
         now = capital.now
         rebels = [str(len(now.cities)), f"{now.gold:,}", str(len(now.units))]
         assert cards[1:] == ([rebels] if now.splits else [])
-        assert client.view(game, "replay", city=capital.city.slot).title.startswith("The fall")
+        assert client.view(game, "replay", city=capital.city.slot).title.startswith("The capture")

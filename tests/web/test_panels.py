@@ -8,6 +8,7 @@ import civtools
 from civtools import Advance
 from civtools.model.calendar import year_text
 from civtools.web.panels.index import PANELS
+from civtools.web.protocol import encode
 from tests.support import DEMO, REAL_SAVES, SHARED, needs_shared, real
 from tests.web.client import PARAMETERS, Client, View
 
@@ -50,6 +51,7 @@ def test_every_panel_of_a_save(path, tmp_path):
         "advances": {"civ": human.slot},
         "record": {"path": "game.turn"},
         "past_war": {"war": 0},
+        "patch": {"file": "mod.patch", "data": encode(b"human.gold=9")},
         "defender": {"city": city.slot, "index": 0},
     }
     views = {name: client.view(game, name, **parameters.get(name, {})) for name in PANELS}
@@ -459,4 +461,4 @@ def test_no_label_outside_all_fields_is_the_name_of_a_field(client, game):
     views = [client.view(game, "unit_type"), client.view(game, "unit", civ=1, slot=6)]
     labels = {text for view in views for text in view.texts}
     assert labels.isdisjoint({"Role", "Domain", "Sight", "Fuel", "Moves", "Requires", "Position"})
-    assert views[0]["The AI uses it"].options["to settle"] == "0"
+    assert views[0]["Role for the AI"].options["settle"] == "0"

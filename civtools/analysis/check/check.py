@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -10,46 +9,55 @@ from civtools.analysis.check import traces
 from civtools.analysis.check.findings import CheckedSave, Findings
 from civtools.analysis.inspect.inspect import Inspection
 from civtools.common.errors import CivError
+from civtools.common.name_match import normalize_name, unknown_name
 from civtools.common.path_syntax import ROOT
-from civtools.common.processes import parallel_map
+from civtools.common.processes import Tracker, map_saves
 from civtools.model.geometry import Position, rectangle
 from civtools.save import Save, SaveLike, load_quietly, opened
 from civtools.storage.discovery import holds_saves, no_saves_in, saves_in_argument, why_not_opened
 from civtools.storage.names import suffix_of
-from civtools.validation.codes import MISALIGNED_CODES, SEVERITIES
+from civtools.validation.codes import CODES, MISALIGNED_CODES, SEVERITIES
 from civtools.validation.finding import Finding
 from civtools.validation.verify import find_faults
 
 # These report only notes.
 _OBSERVERS = (traces.verify_origins, traces.verify_counters)
 _GARBLES_THE_GAME = (*MISALIGNED_CODES, "library-overflow")
-# With fewer saves than this, a process takes longer to start than it saves.
-_SAVES_PER_PROCESS = 16
 
 
 def check(
-    *saves: SaveLike, progress: Callable[[Findings, int], None] | None = None, processes: int = 1
+    *saves: SaveLike,
+    strict: bool = False,
+    ignore: Sequence[str] = (),
+    progress: Callable[[Findings, int], None] | None = None,
+    processes: int = 1,
 ) -> Findings:
     """Look for damage and hazards in saves. Folders and zips are searched for saves.
 
     An unreadable file is a finding, but raises `CivError` if it is the only argument. `progress`
     is called with each save's findings and the total number of saves. Many files are checked in
     parallel, in at most `processes` processes.
+
+    With `strict`, the result is not `ok` if it has a warning. Findings whose codes are in `ignore`
+    are moved to its `ignored`.
     """
-    findings = Findings()
-    with checking(saves, processes) as (results, total):
-        for result in results:
-            findings.include(result)
-            if progress:
-                progress(result, total)
+    findings = Findings(strict=strict)
+    results, total = check_each(saves, ignore, processes)
+    for result in results:
+        findings.include(result)
+        if progress:
+            progress(result, total)
     return findings
 
 
-@contextmanager
-def checking(
-    arguments: Sequence[SaveLike], processes: int
-) -> Iterator[tuple[Iterator[Findings], int]]:
-    """Start a check. Yield an iterator over the result for each save, and the number of saves."""
+def check_each(
+    arguments: Sequence[SaveLike],
+    ignore: Sequence[str],
+    processes: int,
+    track: Tracker | None = None,
+) -> tuple[Iterator[Findings], int]:
+    """Return an iterator over the result for each save, and the number of saves."""
+    codes = {_ignorable_code(word) for each in ignore for word in each.split(",")}
     places = [_as_place(argument) for argument in arguments]
     if not places:
         raise CivError(
@@ -59,12 +67,22 @@ def checking(
     if not saves:
         raise no_saves_in(Path(str(places[0])))
     is_one_file = len(places) == 1 and isinstance(places[0], Path) and not holds_saves(places[0])
-    processes = min(processes, len(saves) // _SAVES_PER_PROCESS)
     if any(isinstance(save, Save) for save in saves):
         # Only file names can be sent to another process.
         processes = 0
-    with parallel_map(processes) as map_over:
-        yield map_over(partial(_check_one, is_one_file=is_one_file), saves), len(saves)
+    results = map_saves(partial(_check_one, is_one_file=is_one_file), saves, processes, track)
+    return (result.ignoring(codes) for result in results), len(saves)
+
+
+def _ignorable_code(word: str) -> str:
+    code = next((each for each in CODES if normalize_name(each) == normalize_name(word)), None)
+    if code is None:
+        raise unknown_name("finding code", word, CODES)
+    if code == "unreadable":
+        raise CivError(
+            "an unreadable file cannot be ignored: nothing in it is checked", "bad-value"
+        )
+    return code
 
 
 def _as_place(argument: SaveLike) -> Save | Path:

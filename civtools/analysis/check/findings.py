@@ -1,6 +1,6 @@
 """The result of `check`."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Container, Hashable, Iterable
 from typing import Any, NamedTuple
 
 from civtools.output.result import Result
@@ -16,23 +16,45 @@ class CheckedSave(NamedTuple):
 
 
 class Findings(Result, list[Finding]):
-    """The findings in one or more saves. Each save's errors come first."""
+    """The findings in one or more saves. Each save's errors come first.
+
+    strict: whether a warning fails the check.
+    ignored: the findings that the user has accepted, which are not in the list itself.
+    """
 
     def __init__(
-        self, findings: Iterable[Finding] = (), checked: Iterable[CheckedSave] = ()
+        self,
+        findings: Iterable[Finding] = (),
+        checked: Iterable[CheckedSave] = (),
+        strict: bool = False,
     ) -> None:
         super().__init__(findings)
         self.checked = list(checked)
+        self.strict = strict
+        self.ignored: list[Finding] = []
+
+    def ignoring(self, codes: Container[str]) -> "Findings":
+        """Return a copy in which the findings with some codes are moved to `ignored`."""
+        result = Findings((), self.checked, self.strict)
+        for finding in self:
+            if finding.code in codes:
+                result.ignored.append(finding)
+            elif finding.cause and finding.cause.code in codes:
+                result.append(finding._replace(cause=None))
+            else:
+                result.append(finding)
+        return result
 
     def include(self, other: "Findings") -> None:
         """Add the result of another check to this one."""
         self.extend(other)
         self.checked += other.checked
+        self.ignored += other.ignored
 
     @property
     def ok(self) -> bool:
-        """Whether there is no error. A file that could not be read counts as an error."""
-        return not self.errors
+        """Whether there is no error, and with `strict` no warning. An unread file is an error."""
+        return not self.errors and not (self.strict and self.count_severity("warning"))
 
     @property
     def errors(self) -> list[Finding]:
@@ -62,6 +84,8 @@ class Findings(Result, list[Finding]):
         """Return the findings and their totals as JSON data."""
         counts = {f"{each}s": self.count_severity(each) for each in SEVERITIES}
         summary = {"files": self.files, "damaged": self.damaged, **counts}
+        if self.ignored:
+            summary["ignored"] = len(self.ignored)
         return {"findings": [finding.to_json() for finding in self], "summary": summary}
 
 

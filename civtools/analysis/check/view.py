@@ -46,7 +46,7 @@ def _findings(findings: Findings) -> Document:
 
 def verdict_blocks(findings: Findings) -> Document:
     """Yield the verdict in one line, followed by a count of anything that was not checked."""
-    codes = Counter(finding.code for finding in findings)
+    codes = Counter(finding.code for finding in (*findings, *findings.ignored))
     unchecked = sum(codes[each] for each in _NOT_CHECKED_CODES)
     totals = _totals(findings.notable)
     tone: Tone
@@ -55,9 +55,14 @@ def verdict_blocks(findings: Findings) -> Document:
         verdict, tone = f"{damaged} ({totals})", "error"
     elif findings.count_severity("warning"):
         verdict, tone = f"no errors, {totals}", "warning"
+        if findings.strict:
+            verdict, tone = f"failed the strict check ({totals})", "error"
     else:
         scope = " in the SVE" if findings.files == 1 and codes["no-map"] else ""
-        verdict, tone = f"no problems found{scope}" + (f" ({totals})" if totals else ""), "good"
+        problems = "no other problems" if findings.ignored else "no problems"
+        verdict, tone = f"{problems} found{scope}" + (f" ({totals})" if totals else ""), "good"
+    if findings.ignored:
+        verdict += f"; {pluralize(len(findings.ignored), 'finding')} ignored"
     if findings.files == 1:
         yield titled(findings.checked[0].file, "not checked" if unchecked else verdict, tone)
         return

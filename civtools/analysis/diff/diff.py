@@ -1,6 +1,7 @@
 """`diff`: what differs between two saves or other states."""
 
 import os
+from collections.abc import Sequence
 from typing import Unpack
 
 from civtools.analysis.diff.save_state import SaveState, register_saves
@@ -13,9 +14,18 @@ from civtools.desync.options import CompareKeywords, CompareOptions, Ignored
 
 
 def diff(
-    old: object, new: object, ignore: Ignored = (), **keywords: Unpack[CompareKeywords]
+    old: object,
+    new: object,
+    ignore: Ignored = (),
+    *,
+    only: Sequence[str] = (),
+    civ: Sequence[str | int] = (),
+    **keywords: Unpack[CompareKeywords],
 ) -> Diff:
-    """Return what differs. Each side is a file name, a `Save`, bytes, an open file or data."""
+    """Return what differs. Each side is a file name, a `Save`, bytes, an open file or data.
+
+    For saves, `only` selects paths, and `civ` selects what belongs to some civs.
+    """
     register_saves()
     options = CompareOptions.of_call(diff, ignore, keywords)
     old_state = name_or_value_as_state(old, options)
@@ -28,7 +38,16 @@ def diff(
         _require_save_if_file(new, new_state)
     elif isinstance(new_state, SaveState):
         _require_save_if_file(old, old_state)
-    return old_state.diff(new_state, options)
+    if not only and not civ:
+        return old_state.diff(new_state, options)
+    if not (isinstance(old_state, SaveState) and isinstance(new_state, SaveState)):
+        cause = "paths and civs can be selected only in Civilization saves"
+        raise CivError(cause, "bad-argument", hint="ignore the other paths instead")
+    # Comparing other games' states should not wait for the save model to be imported.
+    from civtools.analysis.diff.selection import Selection
+
+    selection = Selection(old_state.save, new_state.save, only, civ)
+    return selection.narrow(old_state.diff(new_state, options))
 
 
 def _as_save(given: object, state: State) -> SaveState | None:

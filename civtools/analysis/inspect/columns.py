@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from civtools.common.name_match import normalize_name, unknown_name
 from civtools.common.results import cell_text
@@ -14,6 +14,8 @@ from civtools.model.names import Names
 from civtools.output.document import Fields, Span, Table, Text
 from civtools.rules.economy.economy import Figures, figures_of
 from civtools.save import Save
+
+T = TypeVar("T")
 
 # A row as a spreadsheet has it: the text of each cell, by the key of its column.
 Cells = Mapping[str, str]
@@ -107,10 +109,7 @@ class Column:
 
     def sort(self, entries: Iterable[Entry], descending: bool = False) -> list[Entry]:
         """Return entries in the order of this column. Empty cells always come last."""
-        values = {entry: self.value(entry) for entry in entries}
-        filled = [entry for entry, value in values.items() if value is not None]
-        filled.sort(key=lambda entry: _sort_key(values[entry]), reverse=descending)
-        return filled + [entry for entry, value in values.items() if value is None]
+        return sorted_by_value({entry: self.value(entry) for entry in entries}, descending)
 
 
 @dataclass(frozen=True)
@@ -169,9 +168,17 @@ def plain_cell(value: object) -> Text:
     return value if isinstance(value, int) else cell_text(value)
 
 
-def _sort_key(value: Any) -> Any:
+def sorted_by_value(values: Mapping[T, Any], descending: bool) -> list[T]:
+    """Return a mapping's keys in the order of their values. None always comes last."""
+    filled = [key for key, value in values.items() if value is not None]
+    filled.sort(key=lambda key: _sort_key(values[key]), reverse=descending)
+    return filled + [key for key, value in values.items() if value is None]
+
+
+def _sort_key(value: Any) -> tuple[Any, ...]:
+    """Return a key for any value. A field has a number in place of a name that is not valid."""
     if isinstance(value, str):
-        return value.casefold()
-    if isinstance(value, list):
-        return len(value), value
-    return value
+        return 1, value.casefold()
+    if isinstance(value, list | dict):
+        return 2, len(value), str(value)
+    return 0, value

@@ -16,6 +16,7 @@ from civtools.analysis.inspect.rows import (
     RelationRow,
     SpaceshipRow,
     UnitRow,
+    UnitTypeRow,
     WonderRow,
     game_row,
     rows_json,
@@ -163,6 +164,11 @@ class Inspection(Result):
         return self._all_rows("units")
 
     @cached_property
+    def unit_types(self) -> list[UnitTypeRow]:
+        """The rules of each unit type, and which of them differ from the standard game."""
+        return self._all_rows("unit_types")
+
+    @cached_property
     def diplomacy(self) -> list[RelationRow]:
         """Each civ's relation to each other civ."""
         return self._all_rows("diplomacy")
@@ -231,12 +237,17 @@ def inspect(
 
 
 def _find_section(word: str | None) -> Section | None:
-    return next((each for each in SECTIONS if word and normalize_name(word) == each), None)
+    return next(
+        (each for each in SECTIONS if word and normalize_name(word) == normalize_name(each)), None
+    )
 
 
 def _check_subject(section: Section | None, subject: Civ | City) -> None:
     if section in ("score", "research") and not (isinstance(subject, Civ) and subject.is_human):
         cause = f"{section} is available only for the player's civ, not for {subject.title}"
+        raise CivError(cause, "bad-argument")
+    if section == "unit_types":
+        cause = f"all civs share the unit types, so they cannot be narrowed to {subject.title}"
         raise CivError(cause, "bad-argument")
     if section in ("world", "sites"):
         cause = f"{section} covers the whole map, so it cannot be narrowed to {subject.title}"

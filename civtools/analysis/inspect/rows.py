@@ -148,6 +148,25 @@ class SpaceshipRow(NamedTuple):
     arrival_year: int | None
 
 
+class UnitTypeRow(NamedTuple):
+    """One unit type. `modified` has the columns that differ from the standard game."""
+
+    slot: int
+    name: str
+    attack: int
+    defense: int
+    moves: int
+    cost: int
+    domain: str
+    capacity: int
+    fuel: int
+    sight: int
+    role: str
+    requires: str
+    obsoleted_by: str
+    modified: list[str]
+
+
 def rows_json(rows: Iterable[Any]) -> list[dict[str, Any]]:
     """Return rows as JSON data, with each position as the text `x,y`."""
     table = []

@@ -15,7 +15,8 @@ Section = Literal[
     "research",
     "world",
     "sites",
+    "unit_types",
 ]
 SECTIONS: tuple[Section, ...] = get_args(Section)
-# The sections that list the save's contents. The others are calculated from it.
+# The sections that list what the civs own. The others cannot be narrowed to any civ or city.
 CONTENTS: tuple[Section, ...] = SECTIONS[: SECTIONS.index("score")]

@@ -13,6 +13,8 @@ from civtools.model.geometry import Position
 from civtools.model.names import Names
 from civtools.model.save import City, Civ
 from civtools.model.spaceship import Spaceship
+from civtools.model.stock_units import STOCK_UNITS, modified_fields
+from civtools.model.vocabulary import ROLES
 from civtools.output.document import Span, Text
 from civtools.rules.turn import settlers
 from civtools.save import Save
@@ -270,6 +272,24 @@ def _unit_type_entries(save: Save) -> list[Entry]:
     return [Entry(kind, names, ("unit_types", kind.slot)) for kind in save.unit_types]
 
 
+def _rule_column(key: str, title: str, value_type: str = "") -> Column:
+    """Return a column of a unit type's rules. A modified cell also shows the standard value."""
+
+    def text(entry: Entry, number: int) -> str | int:
+        vocabulary = ROLES if value_type == "role" else entry.names[value_type]
+        return vocabulary.names.get(number, str(number)) if value_type else number
+
+    def read(entry: Entry) -> str | int:
+        return text(entry, getattr(entry.record, key))
+
+    def show(entry: Entry) -> Text:
+        standard = text(entry, getattr(STOCK_UNITS[entry.record.slot], key))
+        value = read(entry)
+        return value if value == standard else Span(f"{value} ({standard})", "warning")
+
+    return Column(key, title, read, field=key, show=show)
+
+
 UNIT_TYPES = TableDefinition(
     "Unit types",
     "unit type",
@@ -279,14 +299,20 @@ UNIT_TYPES = TableDefinition(
         Column(
             "name", "Unit type", field="name", show=lambda e: _link(e, e.record.name or "no name")
         ),
-        Column("attack", "Attack", field="attack"),
-        Column("defense", "Defense", field="defense"),
-        Column("moves", "Moves", field="moves"),
-        Column("cost", "Cost (shield rows)", field="cost"),
-        Column(
-            "requires", "Requires", lambda e: tables.ADVANCES.get(e.record.requires), "requires"
-        ),
+        _rule_column("attack", "Attack"),
+        _rule_column("defense", "Defense"),
+        _rule_column("moves", "Moves"),
+        _rule_column("cost", "Cost (shield rows)"),
+        _rule_column("domain", "Domain", "domain"),
+        _rule_column("capacity", "Capacity"),
+        _rule_column("fuel", "Fuel"),
+        _rule_column("sight", "Sight"),
+        _rule_column("role", "Role", "role"),
+        _rule_column("requires", "Requires", "prerequisite"),
+        _rule_column("obsoleted_by", "Made obsolete by", "prerequisite"),
+        Column("modified", "Modified", lambda e: list(modified_fields(e.record)), is_derived=True),
     ],
+    rows.UnitTypeRow,
 )
 
 

@@ -14,21 +14,25 @@ from civtools.analysis.inspect.tables import (
     DIPLOMACY,
     ECONOMY,
     SPACESHIPS,
+    UNIT_TYPES,
     UNITS,
     WONDERS,
 )
 from civtools.common.wording import join_and, join_counts, pluralize
+from civtools.model.ids import UnitId
 from civtools.model.save import City
 from civtools.output.document import (
     Details,
     Document,
     Fields,
     Headline,
+    List,
     Notice,
     Paragraph,
     Section,
     Table,
     Text,
+    plain_text,
 )
 from civtools.output.result import view
 
@@ -39,6 +43,8 @@ _CITY_DETAILS = ("slot", "name", "position", "turns_to_grow", "buildings")
 _INCOME = ("treasury", "rates", "gold", "upkeep", "bulbs", "disorder")
 _YIELDS = ("food_surplus", "shield_surplus", "trade", "corruption")
 _UNIT = ("slot", "type", "position", "home", "status")
+_UNIT_TYPE = ("attack", "defense", "moves", "cost", "domain", "requires")
+_UNIT_TYPE_DETAILS = ("capacity", "fuel", "sight", "role", "obsoleted_by")
 _SPACESHIP = ("structurals", "components", "modules", "launch_year", "arrival_year")
 _RELATIONS: dict[str, Callable[[Entry], bool]] = {
     "At war with": lambda entry: entry.record.state == "war",
@@ -129,10 +135,34 @@ def _section(inspection: Inspection) -> Document:
             yield WONDERS.to_table(entries, ("wonder", "city", "owner"))
         case "spaceships":
             yield SPACESHIPS.to_table(entries, ("civ", *_SPACESHIP))
+        case "unit_types":
+            yield from _unit_types(entries, sort)
         case "sites":
             yield inspection.table.to_table(entries, inspection.table.row_type._fields)
             yield Notice("Score is the game's own rating of a site, from 8 to 15.", "muted")
             yield Notice("Food, shields and trade are totals of its 21 unimproved tiles.", "muted")
+
+
+def _unit_types(entries: Sequence[Entry], sort: Column | None) -> Document:
+    yield _table(UNIT_TYPES, entries, ("name", *_UNIT_TYPE), sort)
+    modified = {entry: UNIT_TYPES["modified"].value(entry) for entry in entries}
+    lines: list[Text] = [
+        [entry.record.name, ": ", _standard_values(entry, keys)]
+        for entry, keys in modified.items()
+        if keys
+    ]
+    if lines:
+        yield Section("Modified, with the standard values in parentheses", [List(lines)])
+    else:
+        yield Notice("All unit types have the standard values.", "muted")
+    yield Details("Other rules", [UNIT_TYPES.to_table(entries, ("name", *_UNIT_TYPE_DETAILS))])
+
+
+def _standard_values(entry: Entry, keys: Sequence[str]) -> str:
+    cells = {key: plain_text(UNIT_TYPES[key].cell(entry)) for key in keys}
+    if "name" in cells:
+        cells["name"] += f" ({UnitId(entry.record.slot).title})"
+    return ", ".join(f"{key} {cell}" for key, cell in cells.items())
 
 
 def _table(

@@ -1,6 +1,5 @@
 """The `check` command."""
 
-import os
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -8,11 +7,11 @@ from pathlib import Path
 import click
 
 from civtools.analysis.check import view
-from civtools.analysis.check.check import checking
+from civtools.analysis.check.check import check_each
 from civtools.analysis.check.findings import Findings
 from civtools.cli.options import DIFFERENT, FILE, expand_wildcards
 from civtools.cli.printer import Printer, reporting
-from civtools.cli.progress import progress_bar
+from civtools.cli.progress import long_work
 from civtools.output.document import Document
 
 
@@ -20,8 +19,10 @@ from civtools.output.document import Document
 @click.argument(
     "paths", metavar="SAVE...", type=FILE, nargs=-1, required=True, callback=expand_wildcards
 )
+@click.option("--strict", is_flag=True, help="Exit with status 1 for warnings too.")
+@click.option("--ignore", metavar="CODE", multiple=True, help="Accept the findings with this code.")
 @reporting()
-def command(paths: Sequence[Path], printer: Printer) -> None:
+def command(paths: Sequence[Path], strict: bool, ignore: Sequence[str], printer: Printer) -> None:
     """Check saves for damage and hazards.
 
     A SAVE can also be a folder or a zip, which is searched for saves. The exit status is 1 if any
@@ -31,17 +32,14 @@ def command(paths: Sequence[Path], printer: Printer) -> None:
     Example:
       civtools check DEMO.SVE
     """
-    findings = Findings()
-    with (
-        checking(paths, processes=os.cpu_count() or 1) as (results, total),
-        progress_bar("Checking", results, total) as tracked,
-    ):
-        if printer.format == "terminal":
-            printer.print(_live_report(tracked, total, findings, printer.show_all))
-        else:
-            for result in tracked:
-                findings.include(result)
-            printer.show(findings)
+    findings = Findings(strict=strict)
+    results, total = check_each(paths, ignore, **long_work("Checking"))
+    if printer.format == "terminal":
+        printer.print(_live_report(results, total, findings, printer.show_all))
+    else:
+        for result in results:
+            findings.include(result)
+        printer.show(findings)
     if not findings.ok:
         sys.exit(DIFFERENT)
 

@@ -92,6 +92,8 @@ def _click_parameter(parameter: Parameter) -> click.Parameter:
             metavar=metavar,
             help=parameter.help,
         )
+    if parameter.takes_several:
+        return click.Argument([parameter.name], metavar=f"{metavar}...", nargs=-1, required=True)
     if parameter.required:
         return click.Argument([parameter.name], type=value_type, metavar=metavar)
     return click.Argument([parameter.name], type=value_type, default=parameter.default)

@@ -36,8 +36,9 @@ def command(
     """Show an overview of a game, or one section of it.
 
     The sections are civs, cities, units, diplomacy, advances, wonders, economy, spaceships, score,
-    research, world and sites. Add a civ or a city to see only its rows. A civ without a section
-    shows everything about that civ. A folder, or a zip of several saves, is shown as by `list`.
+    research, world, sites and unit_types. Add a civ or a city to see only its rows. A civ without
+    a section shows everything about that civ. A folder, or a zip of several saves, is shown as by
+    `list`.
 
     \b
     Example:
@@ -46,12 +47,10 @@ def command(
       civtools inspect DEMO.SVE units Romans
     """
     if section is None and holds_several_saves(file):
-        if sort:
-            raise click.UsageError(f"--sort needs a single save, but {file} is a folder or a zip.")
         # `list` imports all the checks, which takes 0.1 s, so load it only when it is needed.
         from civtools.cli.commands.list import show_saves
 
-        show_saves([file], output, force, printer)
+        show_saves([file], output, force, printer, sort=[sort] if sort else [])
         return
     inspection = inspect(file, section, subject, sort=sort)
     if output or printer.format == "csv":

@@ -1,24 +1,43 @@
-"""Parsing edits from a command line, a file or a mapping, and applying `+=` and `-=`."""
+"""Parsing edits from a command line, a file or a mapping, and applying their operators."""
 
+import math
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from fractions import Fraction
 from typing import Any, Literal, NamedTuple, cast, get_args
 
-from civtools.common.errors import CivError
+from civtools.common.errors import CivError, FileName, error_context
 from civtools.common.name_match import as_integer
 from civtools.editing.sheets.sheet import Sheet
 from civtools.model.paths.nodes import Computed, Node, NumberNode, PackedNode, PartNode, TableNode
 
-Operator = Literal["=", "+=", "-="]
+Operator = Literal["=", "+=", "-=", "*="]
 # The valid endings of a path, other than a letter or a digit.
 _PATH_ENDINGS = ("_", "]", "'", ".*")
+_FACTOR = re.compile(r"(?P<number>[0-9]{1,9}(\.[0-9]{1,20})?|\.[0-9]{1,20}) ?(?P<percent>%?)")
 
 
 class Edit(NamedTuple):
-    """A value for a path. The `operator` sets, adds or subtracts it."""
+    """A value for a path. The `operator` sets, adds, subtracts or multiplies by it.
+
+    An edit from a file has its `file` and `line`. `needs_raw` is true for one from a raw patch.
+    """
 
     path: str
     value: Any
     operator: Operator = "="
+    file: FileName | None = None
+    line: int = 0
+    needs_raw: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.path}{self.operator}{self.value}"
+
+    def error_context(self) -> AbstractContextManager[None]:
+        """Return a context that adds the edit's path, file and line to errors."""
+        detail = f"line {self.line}" if self.line else ""
+        return error_context(self.file, path=self.path, detail=detail)
 
 
 # PATH=VALUE strings, a mapping of paths to values, or edits that are already parsed.
@@ -54,7 +73,7 @@ def _edit(target: str, value: Any) -> Edit:
     operator = f"{symbols}="
     if operator not in get_args(Operator):
         cause = f"there is no operator {operator[:20]}"
-        raise CivError(cause, "bad-syntax", path=path[:200], hint="use =, += or -=")
+        raise CivError(cause, "bad-syntax", path=path[:200], hint="use =, +=, -= or *=")
     return Edit(path, value, cast(Operator, operator))
 
 
@@ -75,7 +94,11 @@ def is_link_list(node: Node) -> bool:
 
 
 def apply_operator(node: Node, operator: Operator, value: Any, present: Any) -> Any:
-    """Return the result of `+=` or `-=`. `present` is the value with pending edits applied."""
+    """Return the result of `+=`, `-=` or `*=`. `present` is the value after pending edits."""
+    if operator == "*=":
+        if isinstance(node, PackedNode) or not _is_quantity(node):
+            raise CivError("*= needs a number, and this field is not one", "bad-value")
+        return math.floor(present * _parse_factor(value) + Fraction(1, 2))
     if isinstance(node, PackedNode):
         return _apply_to_flags(node, operator, value, present)
     if is_link_list(node):
@@ -90,6 +113,14 @@ def apply_operator(node: Node, operator: Operator, value: Any, present: Any) -> 
     if operator == "+=":
         return present + amount
     return present - amount
+
+
+def _parse_factor(value: object) -> Fraction:
+    match = _FACTOR.fullmatch(str(value))
+    if not match:
+        cause = f"{str(value)[:80]!r} is not a valid factor"
+        raise CivError(cause, "bad-value", hint="write one such as 2, 1.5 or 150%")
+    return Fraction(match["number"]) / (100 if match["percent"] else 1)
 
 
 def _apply_to_flags(node: PackedNode, operator: Operator, value: Any, present: int) -> int:

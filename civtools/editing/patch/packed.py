@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from civtools.common.errors import UnknownNameError
+from civtools.common.errors import MISSING, UnknownNameError
 from civtools.common.name_match import as_flag, as_integer, normalize_name
 from civtools.common.path_syntax import ALL
 from civtools.editing.cities import unpack_defenders
@@ -35,7 +35,7 @@ def set_defender(session: Session, node: Node, field: str, edit: Edit) -> Unit |
     save, field = session.save, normalize_name(field)
     city, index = save.cities[node.parent.parent.key], int(node.key)
     if city.garrison[index] == tables.NO_GARRISON:
-        raise UnknownNameError(f"{city.title} has no packed defender {index}")
+        raise UnknownNameError(f"{city.title} has no packed defender {index}", subcode=MISSING)
     session.watch_counters()
     session.mark_requested(*node.address)
     if edit.operator == "=" and field in _PACKED_FIELDS:
@@ -57,7 +57,7 @@ def _is_implied(save: Save, city: City, field: str, value: object) -> bool:
     return False
 
 
-def set_packed(session: Session, steps: Sequence[str], edit: Edit) -> bool:
+def set_packed(session: Session, root: Root, steps: Sequence[str], edit: Edit) -> bool:
     """Apply an edit of several units to packed defenders too. Return whether any was set."""
     if not _is_field_of_many_units(steps):
         return False
@@ -65,9 +65,9 @@ def set_packed(session: Session, steps: Sequence[str], edit: Edit) -> bool:
     *path_to_units, which, last_step = steps
     places = [
         (city, index)
-        for city in _cities_with_packed_defenders(save, path_to_units)
+        for city in _cities_with_packed_defenders(root, path_to_units)
         for index, packed in enumerate(city.garrison)
-        if _is_selected(save, packed, which)
+        if _is_selected(root, packed, which)
     ]
     if not places:
         return False
@@ -87,24 +87,25 @@ def _is_field_of_many_units(steps: Sequence[str]) -> bool:
     """Return whether a path ends in `units.*.FIELD` or `units.TYPE.FIELD`."""
     match steps:
         case [*_, table, which, _field]:
-            return normalize_name(table) == "units" and as_integer(which) is None
+            is_group = as_integer(which) is None and "@" not in which
+            return normalize_name(table) == "units" and is_group
     return False
 
 
-def _is_selected(save: Save, packed: int, which: str) -> bool:
+def _is_selected(root: Root, packed: int, which: str) -> bool:
     if packed == tables.NO_GARRISON:
         return False
-    return which == ALL or packed & tables.GARRISON_TYPE == number_of(save, "unit_type", which)
+    return which == ALL or packed & tables.GARRISON_TYPE == root.names["unit_type"].find(which)
 
 
-def _cities_with_packed_defenders(save: Save, path_to_units: Sequence[str]) -> list[City]:
+def _cities_with_packed_defenders(root: Root, path_to_units: Sequence[str]) -> list[City]:
     try:
-        unit_tables = Root(save).select(path_to_units)
+        unit_tables = root.select(path_to_units)
     except UnknownNameError:
         return []
     cities = []
     for table in unit_tables:
-        civ = save.civs[table.parent.key]
+        civ = root.save.civs[table.parent.key]
         cities += [city for city in civ.cities if city.packed_defenders]
     return cities
 

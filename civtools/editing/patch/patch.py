@@ -11,15 +11,16 @@ from civtools.editing.session import Edited, Session
 from civtools.save import Save, SaveLike, opened
 
 
-def patch(save: SaveLike, edits: Edits, *, raw: bool = False) -> Edited:
+def patch(save: SaveLike, edits: Edits, *, raw: bool = False, skip_missing: bool = False) -> Edited:
     """Set fields by path, along with any fields that must change with them.
 
     Either all edits succeed or none does, and `save` itself is not modified. A value is text, as on
     the command line, or anything that `get` returns. With `raw`, any value that fits is accepted,
-    and only that field changes.
+    and only that field changes. With `skip_missing`, an edit of a civ, city or unit that the save
+    does not have is listed in `skipped` instead of failing.
     """
     with opened(save) as own:
-        return apply_patch(own, edits, raw=raw)
+        return apply_patch(own, edits, raw, skip_missing)
 
 
 def patch_skipping_errors(before: Save, edits: Edits) -> tuple[Edited, list[Edit]]:

@@ -1,12 +1,14 @@
 """Applying edits one by one to a copy of a save."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import starmap
+from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any
 
-from civtools.common.errors import CivError, UnknownNameError, error_context
-from civtools.common.name_match import as_flag, normalize_name
+from civtools.common.errors import MISSING, CivError, UnknownNameError, error_context
+from civtools.common.name_match import as_flag, normalize_name, unknown_name
 from civtools.common.path_syntax import ALL, split_path
 from civtools.editing import cities, units
 from civtools.editing.brushes import describe_skipped
@@ -20,19 +22,20 @@ from civtools.editing.patch.edits import (
     link_list,
 )
 from civtools.editing.patch.packed import is_field_of_defender, set_defender, set_packed
+from civtools.editing.patch.records import RecordEditor
+from civtools.editing.patch.renames import PatchNames
 from civtools.editing.patch.side_effects import set_number
 from civtools.editing.rates import require_rates_fit, set_luxury_rate
 from civtools.editing.session import Edited, Session, validate_name
-from civtools.editing.sheets.parser import Assignment
+from civtools.editing.sheets.sheet import Lines, Sheet
 from civtools.editing.tiles import set_hut
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Advance, Building
 from civtools.model.lookup import place_of
-from civtools.model.names import Names, name_sources
 from civtools.model.paths.groups import is_plural, names_land
+from civtools.model.paths.mistakes import better_path_error
 from civtools.model.paths.nodes import Node, NumberNode, TextBytes, TextNode
-from civtools.model.paths.tree import Root
 from civtools.model.save import City
 from civtools.save import Save
 
@@ -77,8 +80,16 @@ def _pair_with_children(node: Node, items: Any) -> list[tuple[Node, Any]]:
 def _require_in_use(node: Node) -> None:
     if node.is_leftover:
         raise CivError(
-            "this slot is free", "bad-value", hint="to add a unit, set civs.CIV.units.new=TYPE@X,Y"
+            "this slot is free",
+            "bad-value",
+            subcode=MISSING,
+            hint="to add a unit, set civs.CIV.units.new=TYPE@X,Y",
         )
+
+
+def _is_already_removed(node: Node, edit: Edit) -> bool:
+    is_removal = node.key == "type" and edit.operator == "=" and edit.value == "none"
+    return is_removal and node.is_leftover
 
 
 def _is_skipped_by_wildcard(node: Node, steps: Sequence[str]) -> bool:
@@ -122,51 +133,107 @@ def _not_settable(node: Node) -> CivError:
 class Patcher:
     """Applies edits in order, deferring those whose effect depends on later edits."""
 
-    def __init__(self, session: Session, raw: bool) -> None:
+    def __init__(self, session: Session, raw: bool = False, skip_missing: bool = False) -> None:
         self.session = session
         self.save = session.save
         self.raw = raw
+        self.skip_missing = skip_missing
+        self.skipped: list[str] = []
         # By civ and unit slot. x and y are separate edits, and the tile in between may be ocean.
         self.moves: dict[tuple[int, int], Position] = {}
         # By civ. Which rate is adjusted for luxuries depends on which rates the patch sets.
         self.rates: dict[int, dict[str, int]] = defaultdict(dict)
-        self._names = Names(self.save)
-        self._naming = name_sources(self.save)
+        self.names = PatchNames(self.save)
+        self._records = RecordEditor(session, self.names, raw)
 
     def expand(self, edits: Edits) -> Iterator[Edit]:
         """Yield single edits. A table yields one for each cell that differs from the original."""
-        before = self.session.before
-
-        def trial_patch(assignments: list[Assignment]) -> Save:
-            return apply_patch(before, starmap(Edit, assignments), raw=self.raw).after
-
         for edit in as_edits(edits):
             if isinstance(edit, Edit):
                 yield edit
             else:
-                assignments, notes = edit.edits_for(before, trial_patch)
-                self.session.remark(notes)
-                yield from starmap(Edit, assignments)
+                yield from self._edits_of_table(edit)
+
+    def _edits_of_table(self, sheet: Sheet) -> list[Edit]:
+        before = self.session.before
+
+        def as_list(lines: Lines) -> list[Edit]:
+            return [
+                Edit(path, value, file=sheet.file, line=number)
+                for number, assignments in lines.items()
+                for path, value in assignments
+            ]
+
+        def trial_patch(lines: Lines) -> Save:
+            return apply_patch(before, as_list(lines), self.raw, self.skip_missing).after
+
+        def skip(line: int, error: CivError) -> None:
+            self.skipped.append(f"line {line}: {error.cause}")
+
+        lines, notes = sheet.edits_for(before, trial_patch, skip if self.skip_missing else None)
+        self.session.remark(notes)
+        return as_list(lines)
+
+    def apply_all(self, edits: Sequence[Edit]) -> Edited:
+        """Apply edits in order, and return the result."""
+        self.session.remark(self.names.expect(edits))
+        for edit in edits:
+            self.apply(edit)
+        return self.finish()
 
     def apply(self, edit: Edit) -> None:
         """Apply one edit to every node that its path matches."""
-        with error_context(path=edit.path):
+        with edit.error_context():
             steps = split_path(edit.path)
-            if _is_values_by_path(edit.value, steps):
-                for single_edit in self.expand(edit.value):
-                    self.apply(single_edit)
-                return
-            is_coordinate = _ends_with(steps, "x") or _ends_with(steps, "y")
-            if not is_coordinate:
-                self._finish_moves()
-            if _ends_with(steps, "units", "new") and edit.operator == "=":
-                for unit_table in self._select(steps[:-1]):
-                    self._add_unit(int(unit_table.parent.key), str(edit.value))
-            elif is_field_of_defender(steps) and not self.raw:
-                self._set_defenders(steps, edit)
-            else:
-                self._set_matches(steps, edit)
-            self.session.adjust_counters()
+            if edit.needs_raw and not self.raw:
+                raise CivError("this is a raw patch", "bad-argument", subcode="needs-raw")
+        if self.moves and not (_ends_with(steps, "x") or _ends_with(steps, "y")):
+            self._finish_moves()
+        self.names.before_edit(edit)
+        with edit.error_context():
+            try:
+                with self.session.undo_on_error() if self.skip_missing else nullcontext():
+                    self._apply(steps, edit)
+            except CivError as error:
+                self._skip_or_raise(steps, edit, error)
+        self.names.after_edit(edit)
+
+    def _skip_or_raise(self, steps: tuple[str, ...], edit: Edit, error: CivError) -> None:
+        if self._starts_with_missing_name(steps):
+            names = self.names.root().names
+            known = ["human", *names["civ"].names.values(), *names["city"].names.values()]
+            error = unknown_name("civ or city", steps[0], known)
+            error.subcode = MISSING
+        if not (self.skip_missing and error.subcode == MISSING):
+            raise error from None
+        self.skipped.append(f"{edit}: {error.problem}")
+
+    def _starts_with_missing_name(self, steps: tuple[str, ...]) -> bool:
+        """Return whether a path such as `Athens.size` would be valid if the save had that name."""
+        root = self.names.root()
+
+        def is_valid(*path: str) -> bool:
+            try:
+                root.select(path)
+            except UnknownNameError as error:
+                return error.subcode == MISSING
+            return True
+
+        if len(steps) < 2 or is_valid(steps[0]) or better_path_error(root.names, steps):
+            return False
+        if root.names["civ"].knows(steps[0]) or root.names["city"].knows(steps[0]):
+            return False
+        return is_valid("civs", "0", steps[1]) or is_valid("cities", "0", steps[1])
+
+    def _apply(self, steps: tuple[str, ...], edit: Edit) -> None:
+        if _is_values_by_path(edit.value, steps):
+            for single_edit in self.expand(edit.value):
+                self.apply(single_edit)
+        elif is_field_of_defender(steps) and not self.raw:
+            self._set_defenders(steps, edit)
+        elif not self._records.apply(steps, edit):
+            self._set_matches(steps, edit)
+        self.session.adjust_counters()
 
     def _set_defenders(self, steps: tuple[str, ...], edit: Edit) -> None:
         for node in self._select(steps[:-1]):
@@ -178,12 +245,15 @@ class Patcher:
     def _set_matches(self, steps: tuple[str, ...], edit: Edit) -> None:
         has_set_packed = False
         if not self.raw:
-            has_set_packed = set_packed(self.session, steps, edit)
+            has_set_packed = set_packed(self.session, self.names.root(), steps, edit)
         matches = self._select(steps, may_be_none=has_set_packed)
         # Check all matches before setting any, because removing a ship can free its cargo's slots.
         if not self.raw:
+            matches = [node for node in matches if not _is_already_removed(node, edit)]
             for node in matches:
                 _require_in_use(node)
+                if self.skip_missing and node.address[0] == "civs" and ALL not in steps[:2]:
+                    units.require_alive(self.save.civs[node.address[1]])
             matches = [node for node in matches if not _is_skipped_by_wildcard(node, steps)]
         if names_land(steps):
             self._set_where_possible(matches, edit)
@@ -224,24 +294,10 @@ class Patcher:
             return node.number
         return node.value()
 
-    def _root(self) -> Root:
-        """Return the path tree. Names are slow to read, so they are cached until they change."""
-        naming = name_sources(self.save)
-        if naming != self._naming:
-            self._naming = naming
-            self._names = Names(self.save)
-        return Root(self.save, self._names)
-
     def _select(self, steps: tuple[str, ...], may_be_none: bool = False) -> list[Node]:
-        try:
-            nodes = self._root().select(steps)
-        except UnknownNameError:
-            # This edit may use the old name of something that an earlier edit renamed.
-            before = Names(self.session.before)
-            old_names = {kind: before[kind] for kind in ("civ", "city", "unit_type")}
-            nodes = Root(self.save, Names(self.save, old_names)).select(steps)
+        nodes = self.names.root().select(steps)
         if not nodes and not may_be_none:
-            raise UnknownNameError("this path matches nothing")
+            raise UnknownNameError("this path matches nothing", subcode=MISSING)
         return nodes
 
     def _set(self, node: Node, value: Any) -> None:
@@ -252,12 +308,12 @@ class Patcher:
         self.session.mark_requested(*node.address)
         match node.address:
             case ("civs", int(civ), "units", int(slot), "position") if value != node.value():
-                self._move_unit(civ, slot, place_of(self.save, value))
+                self._move_unit(civ, slot, place_of(self.save, value, node.names))
             case ("civs", int(civ), "units", int(slot), "x" | "y" as axis) if not self.raw:
                 assert isinstance(node, NumberNode)
                 self._plan_move(civ, slot, axis, node, node.parse(value))
             case ("cities", int(slot), "position") if value != node.value():
-                self._move_city(self.save.cities[slot], place_of(self.save, value))
+                self._move_city(self.save.cities[slot], place_of(self.save, value, node.names))
             case ("tiles", str(place), "hut"):
                 self.session.mark_requested("tiles", place, "explored", tables.BARBARIANS)
                 set_hut(self.save.tiles[place], bool(as_flag(value)))
@@ -320,17 +376,6 @@ class Patcher:
             case _:
                 node.write(validate_name(text))
 
-    def _add_unit(self, slot: int, value: str) -> None:
-        type_name, at_sign, place = value.rpartition("@")
-        if not at_sign or self.raw:
-            raise CivError(
-                "a new unit must be written as TYPE@X,Y, and cannot be added by a raw patch",
-                "bad-value",
-            )
-        type_id = Names(self.save)["unit_type"].find(type_name)
-        self.session.watch_counters()
-        units.add_unit(self.save.civs[slot], type_id, self.save.tiles[place_of(self.save, place)])
-
     def _move_unit(self, civ: int, slot: int, place: Position) -> None:
         unit = self.save.civs[civ].units[slot]
         if self.raw:
@@ -375,9 +420,32 @@ class Patcher:
         require_rates_fit(civ, self.session.before.civs[slot])
 
 
-def apply_patch(before: Save, edits: Edits, *, raw: bool = False) -> Edited:
+def apply_patch(
+    before: Save, edits: Edits, raw: bool = False, skip_missing: bool = False
+) -> Edited:
     """Apply edits to a copy of a save. If one fails, none is applied."""
-    patcher = Patcher(Session(before), raw)
-    for edit in list(patcher.expand(edits)):
-        patcher.apply(edit)
-    return patcher.finish()
+    patcher = Patcher(Session(before), raw, skip_missing)
+    single_edits = list(patcher.expand(edits))
+    try:
+        return replace(patcher.apply_all(single_edits), skipped=tuple(patcher.skipped))
+    except CivError as error:
+        if error.file is not None or not any(edit.line for edit in single_edits):
+            raise
+        culprit = find_culprit(before, single_edits, error, raw, skip_missing)
+        with culprit.error_context():
+            raise
+
+
+def find_culprit(
+    before: Save, edits: Sequence[Edit], error: CivError, raw: bool, skip_missing: bool = False
+) -> Edit:
+    """Return the edit that causes an error which appears only after later edits."""
+
+    def fails_after(count: int) -> bool:
+        try:
+            Patcher(Session(before), raw, skip_missing).apply_all(edits[:count])
+        except CivError as found:
+            return found.cause == error.cause
+        return False
+
+    return edits[bisect_left(range(1, len(edits)), True, key=fails_after)]

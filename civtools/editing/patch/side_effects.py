@@ -14,7 +14,6 @@ from civtools.model.ids import Building, Wonder
 from civtools.model.paths.nodes import NumberNode, PackedNode
 from civtools.model.save import City, Civ, Unit
 from civtools.rules.spawn import possible_tribes
-from civtools.save import Save
 
 
 def set_number(session: Session, node: NumberNode, number: int) -> None:
@@ -117,7 +116,7 @@ def _change(session: Session, node: NumberNode, number: int) -> None:
             node.write(number)
         case ("unit_types", int(type_id), "domain"):
             node.write(number)
-            _refit_units(save, type_id)
+            units.refit_units(save, type_id)
         case ("tiles", str(tile), "terrain"):
             session.paint(save.tiles[tile], number)
         case ("tiles", str(tile), "works" | "works2", str(improvement)) if (
@@ -163,12 +162,6 @@ def _set_unit_type(session: Session, unit: Unit, type_id: int) -> None:
         session.remark(units.remove_unit(unit))
     else:
         units.change_type(unit, type_id)
-
-
-def _refit_units(save: Save, type_id: int) -> None:
-    for civ in save.civs:
-        for unit in civ.units.having("type", type_id):
-            units.reset_fuel_and_orders(unit)
 
 
 def _set_tribe(session: Session, slot: int, tribe: int) -> None:

@@ -45,6 +45,7 @@ EDITABLE_TABLES = (
     EditableTable("economy", [("civ_slot",), ("civ",)]),
     EditableTable("spaceships", [("civ_slot",), ("civ",)]),
     EditableTable("wonders", [("wonder",)]),
+    EditableTable("unit_types", [("slot",), ("name",)]),
 )
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, zip_longest
+from itertools import zip_longest
 
 from civtools.analysis.inspect.columns import Entry
 from civtools.analysis.inspect.tables import all_wonder_entries
-from civtools.common.errors import CivError, FileName, UnknownNameError, error_context
+from civtools.common.errors import MISSING, CivError, FileName, UnknownNameError, error_context
 from civtools.common.name_match import as_flag, as_integer, normalize_name
 from civtools.common.results import cell_text
 from civtools.common.wording import join_and, printable
@@ -20,6 +20,8 @@ from civtools.save import Save
 _FORMATTED_NUMBER = re.compile(r"(?P<whole>-?[0-9]{1,3}([,'\s][0-9]{3})+|-?[0-9]+)([.,]00?)?")
 # The text of each cell of a line, by column.
 Row = dict[str, str]
+# The edits of each line, by its number.
+Lines = dict[int, list[Assignment]]
 # A line number and a column.
 _Cell = tuple[int, str]
 
@@ -36,13 +38,17 @@ class Sheet:
         self._derived = {key for key in kind.columns if kind.definition[key].is_derived}
 
     def edits_for(
-        self, save: Save, apply: Callable[[list[Assignment]], Save]
-    ) -> tuple[list[Assignment], list[str]]:
+        self,
+        save: Save,
+        apply: Callable[[Lines], Save],
+        on_missing: Callable[[int, CivError], None] | None = None,
+    ) -> tuple[Lines, list[str]]:
         """Return a path and a value for each cell that differs from the save, and some notes.
 
-        `apply` returns a copy of the save with some edits applied.
+        `apply` returns a copy of the save with some edits applied. A line that matches no row of
+        the save is an error, unless there is an `on_missing` to call with it.
         """
-        changes, differing = self._compare(save)
+        changes, differing = self._compare(save, on_missing)
         notes = []
         if self._table.ignored:
             notes.append(f"Ignored unknown columns: {join_and(self._table.ignored.values())}.")
@@ -56,25 +62,24 @@ class Sheet:
                     f"Skipped line {number}, which conflicts with other cells of this outdated "
                     "table. To change that line, export the table again."
                 )
-        return list(chain.from_iterable(changes.values())), notes
+        return changes, notes
 
     def _conflicting_lines(
-        self,
-        changes: dict[int, list[Assignment]],
-        differing: set[_Cell],
-        apply: Callable[[list[Assignment]], Save],
+        self, changes: Lines, differing: set[_Cell], apply: Callable[[Lines], Save]
     ) -> list[int]:
         """Return the lines whose edits would change a cell that already matches the save."""
 
-        def conflicts(edits: Iterable[Assignment]) -> bool:
-            _, after = self._compare(apply(list(edits)))
+        def conflicts(lines: Lines) -> bool:
+            _, after = self._compare(apply(lines), on_missing=lambda *_: None)
             return any(column in self._editable for _, column in after - differing)
 
-        if not changes or not conflicts(chain.from_iterable(changes.values())):
+        if not changes or not conflicts(changes):
             return []
-        return [number for number, edits in changes.items() if conflicts(edits)]
+        return [number for number, edits in changes.items() if conflicts({number: edits})]
 
-    def _compare(self, save: Save) -> tuple[dict[int, list[Assignment]], set[_Cell]]:
+    def _compare(
+        self, save: Save, on_missing: Callable[[int, CivError], None] | None
+    ) -> tuple[Lines, set[_Cell]]:
         """Return the edits by line number, and the cells that differ from the save."""
         kind = self._table.kind
         key = next(key for key in kind.keys if set(self._table.columns).issuperset(key))
@@ -82,13 +87,19 @@ class Sheet:
         numeric = _numeric_columns(present.values())
         seen: list[Row] = []
         rows: list[Row] = []
-        changes: dict[int, list[Assignment]] = {}
+        changes: Lines = {}
         differing: set[_Cell] = set()
         for line in self._table.lines:
             with error_context(self.file, detail=f"line {line.number}"):
                 row = _as_row(self._table, line.cells)
                 row |= {name: _plain_number(row[name]) for name in numeric & row.keys()}
-                entry = _matching_entry(present, key, row)
+                try:
+                    entry = _matching_entry(present, key, row)
+                except UnknownNameError as error:
+                    if on_missing is None or error.subcode != MISSING:
+                        raise
+                    on_missing(line.number, error)
+                    continue
                 if entry is None:
                     continue
                 old = present[entry]
@@ -198,7 +209,7 @@ def _matching_entry(present: dict[Entry, Row], key: Sequence[str], row: Row) -> 
     wanted = join_and(f"{column} {row[column][:80]!r}" for column in key)
     if found:
         raise UnknownNameError(f"the save has more than one row with {wanted}")
-    raise UnknownNameError(f"the save has no row with {wanted}")
+    raise UnknownNameError(f"the save has no row with {wanted}", subcode=MISSING)
 
 
 def _key_cells(row: Row, key: Sequence[str]) -> list[str]:

@@ -12,6 +12,7 @@ from civtools.common.path_syntax import ALL, join_path
 from civtools.model.buffers import put
 from civtools.model.flags import bits_of
 from civtools.model.geometry import Position
+from civtools.model.lookup import place_of
 from civtools.model.names import Names
 from civtools.model.paths.groups import LAND_WORDS, land_of
 from civtools.model.paths.synonyms import fields_meant_by
@@ -302,12 +303,14 @@ class TableNode(Stored):
         return node_for(self, key, item, self.offset + int(key) * item.size)
 
     def find_all(self, word: str) -> list[Node]:
-        """Return a slot. Among a civ's units, a type's name matches all units of that type."""
+        """Return a slot. Among a civ's units, `Legion` and `Legion@21,20` can match several."""
         if self.index_type != "unit" or as_integer(word) is not None:
             return super().find_all(word)
-        unit_type = self.names["unit_type"].find(word)
+        type_name, at_sign, where = word.partition("@")
+        unit_type = self.names["unit_type"].find(type_name)
         units = self.save.civs[self.parent.key].units.having("type", unit_type)
-        return [self.child(unit.slot) for unit in units]
+        place = place_of(self.save, where, self.names) if at_sign else None
+        return [self.child(unit.slot) for unit in units if place in (None, unit.position)]
 
     def value(self) -> Any:
         return super().value() if self.index_type else [child.value() for child in self.children()]

@@ -10,7 +10,7 @@ from typing import Any
 from civformats.history import ENTRIES, Entry
 from civformats.layers import LAYERS, PICTURE_WIDTH
 from civformats.sve import CIV_SLOTS
-from civtools.common.errors import UnknownNameError, error_context
+from civtools.common.errors import MISSING, UnknownNameError, error_context
 from civtools.common.name_match import normalize_name
 from civtools.common.path_syntax import split_path
 from civtools.model.geometry import Position, all_positions, rectangle
@@ -18,6 +18,7 @@ from civtools.model.lookup import place_of
 from civtools.model.members import TOP_LEVEL_TABLES, civ_members, explored_field, game_members
 from civtools.model.names import Names
 from civtools.model.paths.groups import LAND_WORDS, is_plural, land_of
+from civtools.model.paths.mistakes import better_path_error
 from civtools.model.paths.nodes import (
     Computed,
     Key,
@@ -26,6 +27,7 @@ from civtools.model.paths.nodes import (
     RecordNode,
     Span,
     StructNode,
+    TableNode,
     node_for,
 )
 from civtools.model.paths.synonyms import fields_meant_by
@@ -80,7 +82,8 @@ class OwnCities(Node):
         slot = self.names["city"].find(word)
         if slot not in self.keys():
             raise UnknownNameError(
-                f"the {self.save.civs[self.parent.key].title} have no city {word!r}"
+                f"the {self.save.civs[self.parent.key].title} have no city {word!r}",
+                subcode=MISSING,
             )
         return self.child(slot)
 
@@ -151,14 +154,21 @@ class TilesNode(Node):
         return TileNode(self, Position.parse(str(key)))
 
     def find(self, word: str) -> Node:
-        return TileNode(self, place_of(self.save, word))
+        return TileNode(self, place_of(self.save, word, self.names))
 
     def find_all(self, word: str) -> list[Node]:
         first, colon, last = word.partition(":")
         if not colon:
             return [self.find(word)]
-        places = rectangle(place_of(self.save, first), place_of(self.save, last))
+        places = rectangle(*(place_of(self.save, each, self.names) for each in (first, last)))
         return [TileNode(self, place) for place in places]
+
+
+class CityNamesNode(TableNode):
+    """The list of city names. An entry is found by its number or by its text."""
+
+    def find(self, word: str) -> Node:
+        return super().find(str(self.names["city_name"].find(word)))
 
 
 class HistoryNode(Node):
@@ -200,7 +210,7 @@ class Root(Node):
             return GameNode(self, key, game_members(self.save.edition))
         if key in TOP_LEVEL_TABLES:
             offset, field, _ = self.save.edition.layout.members[str(key)]
-            return node_for(self, key, field, offset)
+            return (CityNamesNode if key == "city_names" else TableNode)(self, key, field, offset)
         if key == "history":
             return self.history
         return {"civs": CivsNode, "tiles": TilesNode}[str(key)](self, key)
@@ -229,6 +239,13 @@ class Root(Node):
         if path := self._path_meant_by(word):
             raise UnknownNameError(f"there is no field {word!r}", hint=f"did you mean {path}?")
         return super().find(word)
+
+    def select(self, steps: Sequence[str], free_slots: bool = False) -> list[Node]:
+        """Return the nodes that a path matches. Explain a rule that a save does not hold."""
+        try:
+            return super().select(steps, free_slots)
+        except UnknownNameError as error:
+            raise better_path_error(self.names, steps) or error from None
 
     def _path_meant_by(self, word: str) -> str | None:
         """Return the path of the game's or the player's field that a bare word probably means."""

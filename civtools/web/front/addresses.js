@@ -47,6 +47,7 @@ const TABS = {
   past_war: "capitals",
   timeline: "compare",
   rebase: "save",
+  patch: "save",
 };
 
 /** Return the tab that a panel belongs to. @param {Address} address */

@@ -155,16 +155,27 @@ async function usePicture(session, file, size) {
   if (remarks.length) notify("remarks", remarks.join(" "));
 }
 
+/** A patch file or a table. Some browsers add `.txt` to the name of a save, too. */
+const EDIT_LIST = /(\.(patch|diff|csv|tsv)|(?<!\.(sve|map))\.txt)$/i;
+
 /**
- * Add dropped saves to the catalog, or resume a downloaded draft.
+ * Add dropped saves to the catalog, resume a downloaded draft, or preview a patch file.
  * @param {Session} session
  * @param {Record<string, string>} files
  */
 export async function addFiles(session, files) {
   const draftName = Object.keys(files).find((name) => name.includes(DRAFT_SUFFIX));
-  if (draftName === undefined) return showAdded(session, await session.dropped.add(files));
-  const text = new TextDecoder().decode(fromBase64(files[draftName]));
-  return session.restore(newName(), await new Response(text).json().catch(() => null));
+  if (draftName !== undefined) {
+    const text = new TextDecoder().decode(fromBase64(files[draftName]));
+    return session.restore(newName(), await new Response(text).json().catch(() => null));
+  }
+  const names = Object.keys(files);
+  if (!names.length || !names.every((name) => EDIT_LIST.test(name))) {
+    return showAdded(session, await session.dropped.add(files));
+  }
+  if (!session.draft) throw new Error("Open a save first, and then drop the patch file.");
+  if (names.length > 1) throw new Error("Drop one patch file at a time.");
+  return session.go({ name: "patch", file: names[0], data: files[names[0]] });
 }
 
 /**

@@ -15,6 +15,7 @@ from civtools.web.panels.compare import compare_panel
 from civtools.web.panels.new_game import new_game_panel
 from civtools.web.panels.overview import overview_panel
 from civtools.web.panels.panel import Panel
+from civtools.web.panels.patch_file import patch_panel
 from civtools.web.panels.rebase import rebase_panel
 from civtools.web.panels.save import save_panel
 from civtools.web.panels.share import share_panel
@@ -120,6 +121,7 @@ PANELS: dict[str, Callable[..., Panel]] = {
     "share": share_panel,
     "save": save_panel,
     "rebase": rebase_panel,
+    "patch": patch_panel,
     "created": _created_panel,
     "record": _record_panel,
 }

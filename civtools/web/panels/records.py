@@ -16,6 +16,7 @@ from civtools.model.calendar import year_text
 from civtools.model.geometry import Position
 from civtools.model.prices import TERRAIN_STATS
 from civtools.model.save import Civ, Unit
+from civtools.model.vocabulary import ROLES
 from civtools.save import Save
 from civtools.web.open_game import OpenGame
 from civtools.web.page import render
@@ -35,15 +36,6 @@ _CIV_COLUMNS = ("population", "cities", "treasury")
 _THIRDS = ("", "⅓", "⅔")
 # The game has no names for these numbers. They are inferred from the standard units that use them.
 _SIGHTS = {0: "1 tile", 2: "2 tiles, like aircraft", 3: "2 tiles, like warships"}
-_ROLES = {
-    0: "to settle",
-    1: "to attack",
-    2: "to defend",
-    3: "to fight at sea",
-    4: "to fight in the air",
-    5: "to carry units",
-    6: "as a Diplomat or Caravan",
-}
 
 
 def game_panel(game: OpenGame) -> Panel:
@@ -127,7 +119,7 @@ def unit_type_panel(game: OpenGame, slot: int = 0) -> Panel:
         names=game.root.names["unit_type"].names,
         form=Form(game.root.at("unit_types", slot)),
         sights=_SIGHTS,
-        roles=_ROLES,
+        roles=ROLES.names,
     )
     return Panel(game.save.unit_types.title_of(slot), html)
 

@@ -1,4 +1,4 @@
-"""The Share panel, and the files that it exports: a report, a time-lapse or a scenario."""
+"""The Share panel, and the editor's exports: a report, a time-lapse, a patch or a scenario."""
 
 import base64
 from importlib.util import find_spec
@@ -62,6 +62,12 @@ def export(game: OpenGame, request: ExportRequest) -> tuple[str, bytes]:
             from civtools.maps.pictures.gif import to_gif
 
             return f"{game.stem}.gif", to_gif(timeline_of(game))
+        case "patch" | "raw-patch":
+            from civtools.editing.patch.diff_patch import diff_patch
+
+            raw = request["kind"] == "raw-patch"
+            text = diff_patch(game.stored, game.save, raw=raw).text
+            return f"{game.stem}{' raw' if raw else ''}.patch", text.encode()
         case "scenario":
             return f"{game.stem} scenario.zip", _scenario(game.save, request)
 

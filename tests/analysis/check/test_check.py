@@ -102,3 +102,36 @@ def test_progress_is_called_once_for_each_save(here, demo):
 )
 def test_a_finding_has_its_tiles_if_they_are_on_the_map(demo, damage, places):
     assert list(check(damaged(demo, damage))[0].places) == places
+
+
+@pytest.fixture
+def with_warning(here, demo):
+    demo.tiles[40, 2].unit_flag = True
+    demo.write("WARNED.SVE")
+
+
+@pytest.mark.parametrize(
+    ("options", "status"),
+    [
+        ("", 0),
+        ("--strict", 1),
+        ("--strict --ignore ghost-flag", 0),
+        ("--strict --ignore city-size,GHOST_FLAG", 0),
+        ("--strict --ignore city-size", 1),
+        ("--ignore gost-flag", 2),
+        ("--ignore unreadable", 2),
+    ],
+)
+def test_strict_and_ignore_decide_the_status(with_warning, options, status):
+    assert run("check", "WARNED.SVE", *options.split()).exit_code == status
+
+
+def test_ignored_findings_are_counted(with_warning):
+    findings = civtools.check("WARNED.SVE", ignore="ghost-flag")
+    assert findings.to_json()["summary"]["ignored"] == 1
+    assert "no other problems found; 1 finding ignored" in str(findings)
+
+
+def test_ignoring_a_missing_map_does_not_hide_it(here):
+    (here / "DEMO.MAP").unlink()
+    assert "found in the SVE" in str(civtools.check("DEMO.SVE", ignore="no-map"))

@@ -19,7 +19,8 @@ def test_each_editable_column_has_the_value_at_its_path(table, demo):
     for entry in table.entries(demo)[-2:]:
         for column in table.columns:
             if column.field and (value := column.value(entry)) is not None:
-                assert str(civtools.get(demo, column.path(entry))) == str(value), column.key
+                edited = civtools.patch(demo, {column.path(entry): str(value)})
+                assert edited.after == demo, column.key
 
 
 @pytest.mark.parametrize(

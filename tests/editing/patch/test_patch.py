@@ -172,7 +172,7 @@ def test_natural_forms_are_accepted(demo, edits, path, value):
     [
         *(
             (f"human.gold{sign}=2", "no operator")
-            for sign in ("*", "/", ":", "!", "<", "|", "++", "\xd7")
+            for sign in ("/", ":", "!", "<", "|", "++", "\xd7")
         ),
         ("human.gold=+2", "no operator"),
         ("human.gold==2", "not a whole number"),

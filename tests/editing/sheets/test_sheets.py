@@ -93,7 +93,7 @@ def test_a_name_stays_text(here, name):
         ("slot,treasury\n3,2", "no row with slot '3'"),
         ("slot;treasury\n1;1.000", "not a whole number"),
         ("slot,treasury\n1,", "not a whole number"),
-        ("slot,name\n1,Huns", "civs or cities"),
+        ("slot,name\n1,Huns", "civs, cities or unit_types"),
         ("size,production\n1,Legion", "add a column for slot"),
         ("hello", "no header line"),
     ],

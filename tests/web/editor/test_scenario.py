@@ -128,3 +128,13 @@ def test_a_picture_and_clicks_make_a_game_that_counts_as_unsaved(editor, here):
     save = civtools.load("CIVIL0.SVE")
     assert [unit.position for unit in save.units] == [(20, 20), (60, 30)]
     assert [save.tiles[x, 25].is_ocean for x in (9, 10)] == [True, False]
+
+
+def test_pending_changes_are_downloaded_and_dropped_as_a_patch(opened, here):
+    (here / "gold.txt").write_text("human.gold=777\n")
+    opened.choose_files(here / "gold.txt")
+    opened.press("Apply the patch")
+    opened.unfold("As a patch file")
+    with opened.page.expect_download() as download:
+        opened.press("Edits by name", exact=False)
+    assert "civs.Romans.treasury=777" in Path(download.value.path()).read_text()

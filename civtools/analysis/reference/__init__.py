@@ -1,0 +1,1 @@
+"""The file format, for people who write their own readers and writers."""
