@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -74,7 +74,7 @@ class Session:
         self.summary = ""
         self._requested: set[Address] = set()
         self._painter: Painter | None = None
-        self._counts: dict[Civ, dict[CounterKey, int]] | None = None
+        self._counts: dict[Civ, dict[CounterKey, int]] = {}
 
     def city(self, name: Named) -> City:
         """Return a city that is in use."""
@@ -101,7 +101,7 @@ class Session:
             self.save.sve[:] = save.sve
             if save.has_map:
                 self.save.pixels[:] = save.pixels
-            self.remarks, self._counts = remarks, None
+            self.remarks, self._counts = remarks, {}
             self._forget_occupants()
             raise
 
@@ -109,20 +109,24 @@ class Session:
         if self._painter:
             vars(self._painter).pop("occupants", None)
 
-    def watch_counters(self) -> None:
-        """Record the true counts before an edit that may change them."""
+    def watch_counters(self, *slots: int) -> None:
+        """Record the true counts before an edit that may change those of some civs, or of any."""
         self._forget_occupants()
-        if self._counts is None:
-            self._counts = self._fresh_counts()
+        self._record_counts(slots)
+
+    def _record_counts(self, slots: Container[int] = ()) -> None:
+        for civ in self.save.civs:
+            if civ.active and civ not in self._counts and (not slots or civ.slot in slots):
+                self._counts[civ] = fresh_counts(civ)
 
     def adjust_counters(self) -> None:
         """Change the cached counters by the same amounts as the true counts."""
-        for civ, earlier in (self._counts or {}).items():
+        for civ, earlier in self._counts.items():
             if not civ.active:
                 continue
             for counter, value in fresh_counts(civ).items():
                 shift(civ, counter, earlier[counter], value)
-        self._counts = None
+        self._counts = {}
 
     def remark(self, remarks: Iterable[str]) -> None:
         """Add remarks for the user, skipping duplicates."""
@@ -142,11 +146,8 @@ class Session:
         self._painter = self._painter or Painter(self.save)
         if tile.position in self._painter.occupants:
             # A unit at sea is not counted for any continent.
-            self._counts = self._counts or self._fresh_counts()
+            self._record_counts()
         self._painter.paint(tile, terrain)
-
-    def _fresh_counts(self) -> dict[Civ, dict[CounterKey, int]]:
-        return {civ: fresh_counts(civ) for civ in self.save.civs if civ.active}
 
     def survey(self, everything: bool = False) -> None:
         """Update continent numbers, site scores and coasts after painting."""

@@ -382,7 +382,7 @@ class Patcher:
             unit.x = place.x
             unit.y = place.y
         else:
-            self.session.watch_counters()
+            self.session.watch_counters(civ)
             self.session.remark(units.move_unit(unit, self.save.tiles[place]))
 
     def _move_city(self, city: City, place: Position) -> None:

@@ -47,10 +47,10 @@ class RecordEditor:
                 return False
         return True
 
-    def _begin(self) -> None:
+    def _begin(self, *slots: int) -> None:
         if self._raw:
             raise CivError("a raw patch cannot add or remove a unit, city or civ", "bad-value")
-        self._session.watch_counters()
+        self._session.watch_counters(*slots)
 
     def _owners(self, table: Sequence[str]) -> list[Civ]:
         nodes = self._names.root().select(table)
@@ -68,7 +68,7 @@ class RecordEditor:
 
     def _add_unit(self, civ: Civ, text: str) -> None:
         type_name, tile = self._split(text, "TYPE")
-        self._begin()
+        self._begin(civ.slot)
         units.add_unit(civ, self._names.root().names["unit_type"].find(type_name), tile)
 
     def _set_count(self, civ: Civ, group: str, edit: Edit) -> None:
@@ -84,7 +84,7 @@ class RecordEditor:
             count = apply_operator(node, edit.operator, edit.value, len(present))
         if count < 0:
             raise CivError(f"the count must be at least 0, not {count}", "bad-value")
-        self._begin()
+        self._begin(civ.slot)
         for unit in sorted(present, key=lambda unit: unit.slot)[count:]:
             self._session.remark(units.remove_unit(unit))
         for _ in range(count - len(present)):

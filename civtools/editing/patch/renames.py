@@ -29,7 +29,7 @@ class PatchNames:
     """The names of a save that is being patched.
 
     A name that an earlier edit replaced still works. If the save already has the result of a
-    rename, the thing goes by its old name until that edit is reached, as it did the first time.
+    rename, the thing keeps its old name until that edit is reached, as it did the first time.
     """
 
     def __init__(self, save: Save) -> None:
@@ -111,7 +111,7 @@ def _renames(edit: Edit) -> Iterator[_Rename]:
 
 
 def _renamed_slot(vocabulary: Vocabulary, rename: _Rename) -> int | None:
-    """Return the slot that has a rename's new name, if nothing else goes by its old one."""
+    """Return the slot that has a rename's new name, if nothing else has its old one."""
     if rename.old == ALL or as_integer(rename.old) is not None:
         return None
     names = {slot: normalize_name(name) for slot, name in vocabulary.names.items()}

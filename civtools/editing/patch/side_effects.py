@@ -95,13 +95,13 @@ def _change(session: Session, node: NumberNode, number: int) -> None:
             session.remark(overwrite_remarks(save.civs[slot], field))
             node.write(number)
         case ("civs", int(civ), "units", int(slot), "type"):
-            session.watch_counters()
+            session.watch_counters(civ)
             _set_unit_type(session, save.civs[civ].units[slot], number)
         case ("cities", int(slot), "size"):
-            session.watch_counters()
+            session.watch_counters(save.cities[slot].owner)
             cities.resize_city(save.cities[slot], number)
-        case ("cities", _, "production"):
-            session.watch_counters()
+        case ("cities", int(slot), "production"):
+            session.watch_counters(save.cities[slot].owner)
             node.write(number)
         case ("cities", int(slot), "owner"):
             session.watch_counters()
