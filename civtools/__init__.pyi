@@ -1,4 +1,6 @@
 from . import types as types
+from .analysis.assault import AssaultPlan as AssaultPlan
+from .analysis.assault import plan_assault as plan_assault
 from .analysis.audit.audit import Audit as Audit
 from .analysis.audit.audit import Audits as Audits
 from .analysis.audit.audit import audit as audit
@@ -113,10 +115,13 @@ from .editing.repair.repair import repair as repair
 from .editing.samples import samples as samples
 from .editing.session import Edited as Edited
 from .editing.sheets.writer import to_csv as to_csv
+from .editing.sweep.sweep import Sweep as Sweep
+from .editing.sweep.sweep import sweep as sweep
 from .editing.undo import Undone as Undone
 from .editing.undo import undo as undo
 from .maps.page.page import to_html as to_html
 from .maps.page.timeline import timeline_to_html as timeline_to_html
+from .maps.pictures.comparison import replay_to_png as replay_to_png
 from .maps.pictures.gif import to_gif as to_gif
 from .maps.pictures.png import to_paintable_png as to_paintable_png
 from .maps.pictures.png import to_png as to_png

@@ -2,7 +2,7 @@
 
 from civtools.analysis.audit.rule import AuditFinding
 from civtools.analysis.check.findings import CheckedSave
-from civtools.analysis.city.city import CityTile
+from civtools.analysis.city.city import Caravan, CityTile
 from civtools.analysis.city.cures import Cure
 from civtools.analysis.diff.folders import ComparedSave
 from civtools.analysis.explain.claims import Claim, ExplainedLoss
@@ -43,9 +43,11 @@ from civtools.editing.new.started import Start, Surroundings
 from civtools.editing.patch.batch import PatchedSave
 from civtools.editing.patch.edits import Edit
 from civtools.editing.sheets.sheet import Sheet
+from civtools.editing.sweep.sweep import SweepRow
 from civtools.model.prices import Yields
 from civtools.model.save import Units
 from civtools.output.result import Result
+from civtools.rules.assault import AssaultChances
 from civtools.rules.economy.economy import Figures
 from civtools.rules.economy.happiness import Stage
 from civtools.rules.events import (
@@ -71,6 +73,7 @@ from civtools.rules.events import (
     Plundered,
     Razed,
     RebelSlot,
+    Revolt,
     Sacked,
     SlotCounters,
     SpaceshipScrapped,
@@ -92,8 +95,10 @@ from civtools.rules.world.draft import WorldSettings
 __all__ = [
     "AdvanceTaken",
     "AdvancesRow",
+    "AssaultChances",
     "AuditFinding",
     "Budget",
+    "Caravan",
     "CargoLost",
     "ChangedTile",
     "Chapter",
@@ -155,6 +160,7 @@ __all__ = [
     "Research",
     "ResearchRow",
     "Result",
+    "Revolt",
     "Risk",
     "Sacked",
     "SaveRow",
@@ -174,6 +180,7 @@ __all__ = [
     "StalledProduction",
     "Start",
     "Surroundings",
+    "SweepRow",
     "TimelineRow",
     "TribeChosen",
     "Trigger",

@@ -35,7 +35,7 @@ def panels(rng, source):
             "rebase": {"other": "./X.SVE"},
             "patch": {"file": "mod.patch", "data": encode(b"cities.*.size+=1")},
             "tile": {"at": "20,20"},
-            "replay": {"city": slot},
+            **{each: {"city": slot} for each in ("replay", "attack", "chain", "sweep")},
             "advances": {"civ": slot},
             "region": {"first": "70,5", "last": "30,40"},
             "record": {"path": f"cities.{slot}"},

@@ -29,7 +29,7 @@ _COMMANDS_BY_PURPOSE = {
     "Start here": ("open", "samples"),
     "Inspect a game": ("inspect", "city", "next", "map", "odds", "list", "get"),
     "Edit or create a game": ("patch", "edit", "new", "recount", "undo"),
-    "Understand a civil war": ("forecast", "replay", "explain"),
+    "Understand a civil war": ("forecast", "replay", "sweep", "explain"),
     "Follow a game through time": ("history", "timeline", "report"),
     "Check or repair a save": ("check", "repair", "audit"),
     "Compare saves and find desyncs": ("diff", "sync"),

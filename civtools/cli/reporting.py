@@ -22,7 +22,11 @@ if TYPE_CHECKING:
     from civtools.analysis.replay.replay import Replay
 
 report_option = click.option(
-    "--report", "page", metavar="X.html", type=FILE, help="Also write a before-and-after page."
+    "--report",
+    "page",
+    metavar="X.html|X.png",
+    type=FILE,
+    help="Also write a before-and-after page or picture.",
 )
 rules_option = click.option(
     "--rules",
@@ -58,10 +62,18 @@ def staged_report(
     if file is None:
         yield Reported(None)
         return
-    # Only a command that writes a page should pay for loading the templates.
+    require_suffix(file, ".html", ".htm", ".png")
+    with staged_file(file, _report_bytes(result, file), force=force):
+        yield Reported(file)
+
+
+def _report_bytes(result: Replay | Explanation, file: Path) -> bytes:
+    # Only a command that writes a report should pay for loading the templates or Pillow.
+    if file.suffix.lower() == ".png":
+        from civtools.maps.pictures.comparison import replay_to_png
+
+        return replay_to_png(result)
     from civtools.analysis.report.report import report
     from civtools.maps.page.page import to_html
 
-    require_suffix(file, ".html", ".htm")
-    with staged_file(file, to_html(report(result)).encode(), force=force):
-        yield Reported(file)
+    return to_html(report(result)).encode()

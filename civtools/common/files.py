@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from civtools.common.errors import CivError, Code, FileName, error_context
+from civtools.common.wording import join_and
 
 FileNames = FileName | Iterable[FileName]
 
@@ -161,7 +162,7 @@ def staged_file(path: Path, data: bytes, *, force: bool = False) -> Iterator[Pat
 def require_suffix(path: Path, *suffixes: str) -> Path:
     """Reject a name with another suffix, or a link to one, so that no save is overwritten."""
     if path.suffix.lower() not in suffixes:
-        raise CivError(f"the name must end in {suffixes[0]}", "bad-name", file=path)
+        raise CivError(f"the name must end in {join_and(suffixes, 'or')}", "bad-name", file=path)
     target = Path(os.path.realpath(path))
     if target.suffix.lower() not in suffixes:
         cause = f"this is a link to {target.name}, which is not a {suffixes[0]} file"

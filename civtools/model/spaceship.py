@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from civtools.model.save import Civ
 
-_STRUCTURALS, _COMPONENTS, _MODULES = (0, 1, 2), (3, 4), (6, 7, 8)
+STRUCTURALS, _COMPONENTS, _MODULES = (0, 1, 2), (3, 4), (6, 7, 8)
 
 
 class Spaceship(NamedTuple):
@@ -18,7 +18,7 @@ class Spaceship(NamedTuple):
     def of(cls, civ: Civ) -> "Spaceship":
         parts = Counter(part for row in civ.spaceship for part in row)
         counts = (
-            sum(map(parts.__getitem__, kind)) for kind in (_STRUCTURALS, _COMPONENTS, _MODULES)
+            sum(map(parts.__getitem__, kind)) for kind in (STRUCTURALS, _COMPONENTS, _MODULES)
         )
         return cls(f"launched_{civ.slot}" in civ.save.game.spaceship_flags, *counts)
 

@@ -1,8 +1,10 @@
 """The setup for a capture. A game cannot be saved mid-move, so the attacker is placed first."""
 
+from collections.abc import Callable
+
 from civtools.common.errors import CivError
 from civtools.model import tables
-from civtools.model.ids import Domain
+from civtools.model.ids import Domain, UnitId
 from civtools.model.save import City, Civ, Tile, Unit
 from civtools.rules import stacks
 from civtools.rules.events import CityRef, CivRef, Staged, UnitRef
@@ -28,17 +30,35 @@ def is_overseas(unit: Unit, target: Tile) -> bool:
     return unit.tile.continent != target.continent
 
 
-def _choose_unit(attacker: Civ, city: City, slot: int | None) -> Unit:
-    requirement = "that needs a land unit with an attack above 0 that is not at sea"
-    if slot is None:
-        if not (nearest := nearest_attacker(attacker, city)):
-            raise CivError(f"the {attacker.title} have no unit that can take a city: {requirement}")
-        return nearest
-    unit = next((unit for unit in attacker.units if unit.slot == slot), None)
-    if unit is None:
-        raise CivError(f"the {attacker.title} have no unit in slot {slot}")
-    if not can_capture(unit):
-        raise CivError(f"unit {slot} ({unit.title}) cannot take a city: {requirement}")
+def _choose_unit(
+    civ: Civ, city: City, which: int | str | None, is_able: Callable[[Unit], bool], need: str
+) -> Unit:
+    """Return the unit in a slot, or else the nearest able one, which may have to be of a type."""
+    if isinstance(which, int):
+        unit = next((unit for unit in civ.units if unit.slot == which), None)
+        if unit is None:
+            raise CivError(f"the {civ.title} have no unit in slot {which}")
+        if not is_able(unit):
+            raise CivError(f"unit {which} ({unit.title}) cannot take a city: {need}")
+        return unit
+    stats = None if which is None else civ.save.unit_types[which]
+    able = [unit for unit in civ.units if is_able(unit) and (not stats or unit.type == stats.slot)]
+    if not able:
+        raise CivError(f"the {civ.title} have no {stats or 'unit'} that can take a city: {need}")
+    return min(able, key=lambda unit: city.position.distance(unit.position))
+
+
+def is_diplomat(unit: Unit) -> bool:
+    return unit.type == UnitId.DIPLOMAT and unit.position.on_map
+
+
+def set_up_revolt(simulation: Simulation, city: City, buyer: Civ, which: int | str | None) -> Unit:
+    """Return the Diplomat that buys a city. It stays where it is, because the revolt removes it."""
+    unit = _choose_unit(buyer, city, which, is_diplomat, "a revolt needs a Diplomat")
+    sides = CivRef.of(buyer), CivRef.of(simulation.save.civs[city.owner]), CityRef.of(city)
+    distance = city.position.distance(unit.position)
+    staged = Staged(*sides, UnitRef.of(unit), distance, isinstance(which, int), [], is_revolt=True)
+    simulation.emit(staged._replace(is_overseas=is_overseas(unit, city.tile)))
     return unit
 
 
@@ -48,9 +68,12 @@ def remove_defenders(simulation: Simulation, city: City) -> list[UnitRef]:
     )
 
 
-def set_up_attack(simulation: Simulation, city: City, attacker: Civ, slot: int | None) -> Unit:
+def set_up_attack(
+    simulation: Simulation, city: City, attacker: Civ, which: int | str | None
+) -> Unit:
     """Remove a city's defenders, move the attacking unit into the city, and return that unit."""
-    unit = _choose_unit(attacker, city, slot)
+    need = "that needs a land unit with an attack above 0 that is not at sea"
+    unit = _choose_unit(attacker, city, which, can_capture, need)
     origin, overseas = UnitRef.of(unit), is_overseas(unit, city.tile)
     simulation.begin("The attack")
     defenders = remove_defenders(simulation, city)
@@ -63,6 +86,6 @@ def set_up_attack(simulation: Simulation, city: City, attacker: Civ, slot: int |
     unit.goto_x = tables.NO_ORDER
     sides = CivRef.of(attacker), CivRef.of(simulation.save.civs[city.owner])
     distance = city.position.distance(origin.position)
-    staged = Staged(*sides, CityRef.of(city), origin, distance, slot is not None, defenders)
+    staged = Staged(*sides, CityRef.of(city), origin, distance, isinstance(which, int), defenders)
     simulation.emit(staged._replace(is_overseas=overseas))
     return unit

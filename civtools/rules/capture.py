@@ -1,10 +1,13 @@
 """The capture of a city by a unit that has entered it."""
 
+from collections.abc import Callable, Iterable
+
 from civformats.history import Kind
 from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.ids import Building, Government
 from civtools.model.save import City, Civ, Unit
+from civtools.model.unit import UnitType
 from civtools.rules import events, stacks
 from civtools.rules.advances import ai_choice, grant, stealable
 from civtools.rules.arithmetic import divide, word
@@ -17,7 +20,7 @@ from civtools.rules.simulation import Simulation
 from civtools.rules.spawn import spawn
 from civtools.rules.units import remove_all
 
-_ALWAYS_LOST = (Building.PALACE, Building.TEMPLE, Building.COURTHOUSE, Building.CATHEDRAL)
+ALWAYS_LOST = (Building.PALACE, Building.TEMPLE, Building.COURTHOUSE, Building.CATHEDRAL)
 _LAST_BUILDING_KEPT = Building.MFG_PLANT
 # The game misses the last of a city's 21 tiles.
 _CLAIMED_TILES = slice(0, 20)
@@ -34,11 +37,26 @@ def capture(
     simulation.begin("Spaceship")
     if city.has_palace:
         scrap_spaceship(simulation, loser)
+    take_over(simulation, city, loser, attacker, lambda: _sack(simulation, city, unit), steal)
+    simulation.begin("Looking around")
+    _look_around(simulation, city, unit)
+    return split
+
+
+def take_over(
+    simulation: Simulation,
+    city: City,
+    loser: Civ,
+    attacker: Civ,
+    sack: Callable[[], None],
+    steal: int | None,
+) -> None:
+    """Run the steps that a capture and a revolt share. `sack` takes buildings and a citizen."""
     simulation.begin("Capture")
     if loser.is_human:
         attacker.last_audience = -1
     plunder = _assess_plunder(simulation, city, loser, attacker)
-    _sack(simulation, city, unit)
+    sack()
     simulation.begin("Plunder")
     loser.add("treasury", -plunder)
     if not attacker.is_barbarian:
@@ -63,9 +81,6 @@ def capture(
             attacker.units_building.add(city.production, 1)
     if not (loser.is_barbarian or loser.is_human or loser.cities):
         _destroy_civ(simulation, loser, attacker)
-    simulation.begin("Looking around")
-    _look_around(simulation, city, unit)
-    return split
 
 
 def split_owner(simulation: Simulation, city: City, attacker: Civ) -> Split | None:
@@ -119,26 +134,33 @@ def _assess_plunder(simulation: Simulation, city: City, loser: Civ, attacker: Ci
 
 def spared_buildings(city: City, odd: bool) -> set[int]:
     """Return the buildings that survive a capture: either the odd-numbered or the even-numbered."""
-    candidates = (each for each in city.buildings if each not in _ALWAYS_LOST)
+    candidates = (each for each in city.buildings if each not in ALWAYS_LOST)
     return {each for each in candidates if each % 2 == odd and each <= _LAST_BUILDING_KEPT}
 
 
-def _sack(simulation: Simulation, city: City, unit: Unit) -> None:
-    if unit.civ.is_barbarian and unit.stats.attack <= 2:
-        raze(simulation, city, unit.civ)
-        city.size = 0
-        return
+def razes_any_city(civ: Civ, stats: UnitType) -> bool:
+    """Return whether a unit destroys each city that it enters, as weak barbarians do."""
+    return civ.is_barbarian and stats.attack <= 2
+
+
+def loot(city: City, kept: Iterable[int]) -> list[str]:
+    """Clear a city's shields and mood, and destroy all other buildings. Return their names."""
     city.shields = 0
     city.disorder = city.auto_build = city.celebrating = False
     before = list(city.buildings)
-    city.buildings.become(spared_buildings(city, simulation.spares_odd_buildings(city)))
-    if city.size == 1:
-        raze(simulation, city, unit.civ)
-        city.size = 0
-        return
-    city.add("size", -1)
-    lost = [tables.BUILDINGS[building] for building in before if building not in city.buildings]
-    simulation.emit(events.Sacked(CityRef.of(city), CivRef.of(unit.civ), lost))
+    city.buildings.become(kept)
+    return [tables.BUILDINGS[building] for building in before if building not in city.buildings]
+
+
+def _sack(simulation: Simulation, city: City, unit: Unit) -> None:
+    if not razes_any_city(unit.civ, unit.stats):
+        lost = loot(city, spared_buildings(city, simulation.spares_odd_buildings(city)))
+        if city.size != 1:
+            city.add("size", -1)
+            simulation.emit(events.Sacked(CityRef.of(city), CivRef.of(unit.civ), lost))
+            return
+    raze(simulation, city, unit.civ)
+    city.size = 0
 
 
 def _claim(simulation: Simulation, city: City, attacker: Civ) -> None:

@@ -61,7 +61,10 @@ class Duel(NamedTuple):
 
 
 class Staged(NamedTuple):
-    """The attacking unit was placed in the city, and the defenders were removed."""
+    """The attacking unit was placed in the city, and the defenders were removed.
+
+    With `is_revolt`, the unit is a Diplomat, and nothing was moved or removed.
+    """
 
     attacker: CivRef
     owner: CivRef
@@ -72,6 +75,19 @@ class Staged(NamedTuple):
     defenders: list[UnitRef]
     odds: Sequence[Duel] = ()
     is_overseas: bool = False
+    is_revolt: bool = False
+
+
+class Revolt(NamedTuple):
+    """A Diplomat has bought a city, with the units in and beside it."""
+
+    buyer: CivRef
+    loser: CivRef
+    city: CityRef
+    price: int
+    is_subverted: bool
+    broke_peace: bool
+    defected: list[UnitRef]
 
 
 class Condition(NamedTuple):
@@ -286,6 +302,7 @@ class Ending(NamedTuple):
 
 Event = (
     Staged
+    | Revolt
     | Trigger
     | RebelSlot
     | ContinentSums

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
 from civtools.model.ids import Building, Difficulty, Domain
 from civtools.model.prices import TERRAIN_STATS
-from civtools.model.save import City, Tile, Unit
+from civtools.model.save import City, Civ, Tile, Unit
+from civtools.model.unit import UnitType
 from civtools.rules import stacks
 from civtools.rules.arithmetic import divide
 
@@ -30,37 +31,54 @@ class Fight(NamedTuple):
     chance: float
 
 
+class Combatant(NamedTuple):
+    """What a fight needs to know of a unit, which need not exist in the save."""
+
+    civ: Civ
+    stats: UnitType
+    veteran: bool = False
+    fortified: bool = False
+
+    @classmethod
+    def of(cls, unit: Unit) -> Self:
+        return cls(unit.civ, unit.stats, unit.veteran, unit.fortified)
+
+    def moves_on(self, domain: int) -> bool:
+        return self.stats.domain == domain
+
+
 def _defense_halves(tile: Tile) -> int:
     if tile.terrain not in TERRAIN_STATS:
         raise OutOfRangeError(f"tile {tile.position} has an invalid terrain ({tile.terrain})")
     return TERRAIN_STATS[tile.terrain].defense_halves
 
 
+def defender_rating(unit: Combatant, tile: Tile) -> int:
+    """Return the value by which the game picks a defender. It ignores walls and a fortress."""
+    value = 16 * unit.stats.defense
+    if unit.moves_on(Domain.LAND):
+        value = (24 if unit.fortified else 16) * unit.stats.defense * _defense_halves(tile)
+    return value + divide(value, 2) * unit.veteran
+
+
 def best_defender(tile: Tile) -> Unit | None:
     """Return the unit that defends a tile."""
-
-    def rating(unit: Unit) -> int:
-        value = 16 * unit.stats.defense
-        if unit.moves_on(Domain.LAND):
-            value = (24 if unit.fortified else 16) * unit.stats.defense * _defense_halves(tile)
-        return value + divide(value, 2) * unit.veteran
-
     top = stacks.top_unit(tile)
     stack = [unit for unit in stacks.walk_stack(top) if unit.in_use] if top else []
     defenders = [unit for unit in stack if unit.moves_on(Domain.SEA) or not tile.is_ocean]
-    return max(defenders, key=rating, default=top)
+    return max(defenders, key=lambda unit: defender_rating(Combatant.of(unit), tile), default=top)
 
 
-def fight(attacker: Unit, defender: Unit, thirds: int = WHOLE_MOVE) -> Fight:
-    """Return both strengths and the chance that the attacker wins."""
-    city = defender.save.cities.at(defender.position) if defender.tile.city else None
+def fight(attacker: Combatant, defender: Combatant, tile: Tile, thirds: int = WHOLE_MOVE) -> Fight:
+    """Return both strengths, and the chance that the attacker wins against a unit on a tile."""
+    city = tile.save.cities.at(tile.position) if tile.city else None
     attack = list(_attack(attacker, defender, city, thirds))
-    defense = list(_defense(attacker, defender, city))
+    defense = list(_defense(attacker, defender, tile, city))
     strengths = attack[-1].strength, defense[-1].strength
     chance = _chance(*strengths, wins_ties=False)
     if city and attacker.civ.is_barbarian:
         chance *= _chance(*strengths, wins_ties=True)
-    return Fight(attack, defense, round(float(chance), 6))
+    return Fight(attack, defense, float(chance))
 
 
 def _chance(attack: int, defense: int, wins_ties: bool) -> Fraction:
@@ -69,8 +87,8 @@ def _chance(attack: int, defense: int, wins_ties: bool) -> Fraction:
     return Fraction(wins, attack * defense)
 
 
-def _attack(unit: Unit, enemy: Unit, city: City | None, thirds: int) -> Iterator[Factor]:
-    level, barbarian = unit.save.game.difficulty, unit.civ.is_barbarian
+def _attack(unit: Combatant, enemy: Combatant, city: City | None, thirds: int) -> Iterator[Factor]:
+    level, barbarian = unit.civ.save.game.difficulty, unit.civ.is_barbarian
     is_easy = level <= Difficulty.WARLORD and not barbarian
     modifiers = (
         (barbarian and enemy.civ.is_human, f"barbarians at difficulty {level:d}", level + 1, 4),
@@ -90,8 +108,8 @@ def _attack(unit: Unit, enemy: Unit, city: City | None, thirds: int) -> Iterator
             yield Factor(f"{name}, x {Fraction(numerator, denominator)}", strength)
 
 
-def _defense(enemy: Unit, unit: Unit, city: City | None) -> Iterator[Factor]:
-    tile, strength = unit.tile, 8 * unit.stats.defense
+def _defense(enemy: Combatant, unit: Combatant, tile: Tile, city: City | None) -> Iterator[Factor]:
+    strength = 8 * unit.stats.defense
     yield Factor(f"defense {unit.stats.defense} x 8", strength)
     has_walls = city and Building.CITY_WALLS in city.buildings
     is_walled = has_walls and enemy.stats.attack != _BREACHING_ATTACK

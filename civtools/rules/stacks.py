@@ -7,7 +7,7 @@ from civtools.model.geometry import Position
 from civtools.model.save import Civ, Tile, Unit
 from civtools.model.tables import NONE
 
-_WALK_VISITS = 10
+WALK_VISITS = 10
 _LIFT_STEPS = 31
 
 
@@ -64,7 +64,7 @@ def walk_stack(first: Unit) -> Iterator[Unit]:
     The caller may remove each unit, because its `next` has already been read.
     """
     unit = first
-    for _ in range(_WALK_VISITS):
+    for _ in range(WALK_VISITS):
         following = unit.next
         yield unit
         if following in (NONE, first.slot):

@@ -253,8 +253,8 @@ class _Translator:
         if verb in ("patch", "raw"):
             return [verb, *(self._edit(str(edit)) for edit in arguments)]
         if verb == "replay":
-            city, attacker, seed = arguments
-            return [verb, self._city(city), self._civ(attacker), seed]
+            city, attacker, *rest = arguments
+            return [verb, self._city(city), self._civ(attacker), *rest]
         if verb == "patch-file":
             _require_names(edits_of_file(str(arguments[0]), str(arguments[1])))
         if verb == "paint":

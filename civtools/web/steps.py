@@ -202,10 +202,13 @@ def apply_step(save: Save, step: Step) -> EditedSave:
             result = _as_edited(save, repair(save, decode_pair((sve, map_data))))
             command = Command(("repair",), ("--from", name))
         case "replay":
-            city, attacker, seed = words
-            played = replay(save, city, attacker, seed=int(seed))
+            city, attacker, seed, *repeat = words
+            played = replay(save, city, attacker, seed=int(seed), repeat=bool(repeat))
             result = Edited(save, played.after, [played.headline], played.headline)
-            command = Command(("replay",), (city, "--by", attacker, "--seed", seed))
+            command = Command(
+                ("replay",),
+                (city, "--by", attacker, "--seed", seed, *(["--repeat"] if repeat else [])),
+            )
         case _:
             name = str(verb)
             result = edit(save, name, arguments)

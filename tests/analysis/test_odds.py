@@ -60,4 +60,4 @@ def test_output(here):
 
 
 def test_an_undefended_city_is_reported():
-    assert str(odds(arena(), "C0")).startswith("The attack on 10,10 succeeds: it is undefended")
+    assert str(odds(arena(), "C0")).startswith("The attack on C0 succeeds: it is undefended")

@@ -20,6 +20,7 @@ WRONG_VALUES = [None, True, 7, 1.5, "x", [1.5], {1.5: 1.5}, object(), 1j]
 # What an annotation that contains the text accepts, of the values above.
 ACCEPTED = {
     "None": [None],
+    "Optional": [None],
     "bool": [True],
     "int": [7],
     "float": [7, 1.5],

@@ -25,7 +25,7 @@ PARAMETERS = {
     "advances": {"civ": 1},
     "region": {"first": "10,10", "last": "30,30"},
     "tree": {"query": "name"},
-    "replay": {"city": 4},
+    **{name: {"city": 4} for name in ("replay", "attack", "chain", "sweep")},
     "past_war": {"war": 0},
     "compare": {"other": "./DEMO.SVE"},
     "rebase": {"other": "./DEMO.SVE"},

@@ -50,6 +50,7 @@ def test_every_panel_of_a_save(path, tmp_path):
         "region": {"first": "70,5", "last": "30,40"},
         "advances": {"civ": human.slot},
         "record": {"path": "game.turn"},
+        **{name: {"city": city.slot} for name in ("attack", "chain", "sweep")},
         "past_war": {"war": 0},
         "patch": {"file": "mod.patch", "data": encode(b"human.gold=9")},
         "defender": {"city": city.slot, "index": 0},

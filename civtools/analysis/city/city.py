@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from civtools.analysis.city.cures import Cure, find_cures
-from civtools.common.errors import damage_errors
+from civtools.common.errors import OutOfRangeError, damage_errors
+from civtools.common.results import to_jsonable
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Specialist
@@ -16,6 +18,8 @@ from civtools.model.names import Named
 from civtools.model.prices import CITY_TILES, TERRAIN_STATS, Yields
 from civtools.model.save import City
 from civtools.output.result import Result
+from civtools.rules.caravans import can_trade, caravan_bonus, routes_after
+from civtools.rules.diplomats import incite_price
 from civtools.rules.economy.economy import Economy, Figures
 from civtools.rules.economy.happiness import Stage
 from civtools.rules.economy.land import Obstacle, Plot
@@ -49,6 +53,20 @@ class CityTile(NamedTuple):
         return self.terrain
 
 
+class Caravan(NamedTuple):
+    """What a Caravan earns in the city in slot `city`: `bonus` gold, and as many bulbs.
+
+    can_trade: whether the game offers a route there. It does not for a civ's own nearby cities.
+    routes: the home city's trade routes afterwards, as city slots.
+    """
+
+    city: int
+    name: str
+    bonus: int
+    can_trade: bool
+    routes: list[int]
+
+
 def city_screen(save: Save, name: Named) -> CityScreen:
     """Return the screen of a city, given by name or slot, without copying the save."""
     save.require_map()
@@ -73,6 +91,24 @@ class CityScreen(Result):
         if not self.economy.context.is_human:
             return None
         return price_to_buy(self.city, self.figures.cost)
+
+    @property
+    def incite_price(self) -> int | None:
+        """The gold for which a Diplomat can incite a revolt, or None for a capital."""
+        return incite_price(self.city)
+
+    @cached_property
+    def caravans(self) -> list[Caravan]:
+        """What a Caravan from here earns in each other city that is not damaged, the best first."""
+        home, found = self.city, []
+        for target in home.save.cities:
+            with suppress(OutOfRangeError):
+                if target.slot != home.slot:
+                    figures = caravan_bonus(home, target), can_trade(home, target)
+                    found.append(
+                        Caravan(target.slot, target.title, *figures, routes_after(home, target))
+                    )
+        return sorted(found, key=lambda each: (not each.can_trade, -each.bonus))
 
     @property
     def tiles(self) -> list[CityTile]:
@@ -127,7 +163,8 @@ class CityScreen(Result):
 
     def to_json(self) -> dict[str, Any]:
         """Return the figures, as `city --json` prints them."""
-        return {**self.figures._asdict(), "price": self.price}
+        prices = {"price": self.price, "incite_price": self.incite_price}
+        return {**self.figures._asdict(), **prices, "caravans": to_jsonable(self.caravans)}
 
 
 def city(save: SaveLike, name: Named) -> CityScreen:

@@ -6,6 +6,7 @@ from civtools.analysis.city.city import CityScreen, CityTile
 from civtools.common.wording import join_counts, pluralize
 from civtools.model import tables
 from civtools.model.ids import Difficulty, Government
+from civtools.model.save import City
 from civtools.output.document import (
     Details,
     Document,
@@ -21,11 +22,13 @@ from civtools.output.document import (
     Tone,
 )
 from civtools.output.result import view
+from civtools.rules.diplomats import incite_price
 from civtools.rules.economy.economy import turns_to_famine
 from civtools.rules.economy.happiness import base_content, empire_unrest
 from civtools.rules.economy.production import is_built_already, product_name
 from civtools.rules.economy.workers import MAX_ACTIVE_SPECIALISTS
 
+_BEST_CARAVANS = 3
 _CELL_WIDTH = 16
 # A longer terrain name is abbreviated in the grid.
 _LONGEST_NAME = 8
@@ -39,9 +42,47 @@ def _city(screen: CityScreen) -> Document:
     yield Fields([_location(screen), *mood_fields(screen).rows])
     yield from _remedies(screen)
     yield from version_notice(screen)
-    yield Fields([*economy_fields(screen).rows, *_improvements(screen)])
+    yield Fields([*economy_fields(screen).rows, *_improvements(screen), *_other_gains(screen)])
     yield from tile_grid(screen)
     yield Details("Happiness by stage", [happiness_table(screen)])
+    yield Details("Caravan destinations", caravan_blocks(screen))
+
+
+def _other_gains(screen: CityScreen) -> Iterator[tuple[str, Text]]:
+    """Yield the best Caravan destinations for the player's city, or the price of any other."""
+    if screen.city.owner != screen.city.save.game.human:
+        yield "Revolt", revolt_text(screen.city)
+    elif best := [each for each in screen.caravans if each.can_trade and each.bonus > 0][
+        :_BEST_CARAVANS
+    ]:
+        yield "Caravans", ", ".join(f"{each.name} {each.bonus:,} gold" for each in best)
+
+
+def revolt_text(city: City) -> str:
+    """Return what the player's Diplomat would pay for a foreign city."""
+    price = incite_price(city)
+    if price is None:
+        return "a capital cannot be bought"
+    text = f"{price:,} gold to incite"
+    if city.save.human.diplomacy[city.owner].peace:
+        text += f", or {2 * price:,} to subvert and keep the peace"
+    return text
+
+
+def caravan_blocks(screen: CityScreen) -> Document:
+    """Yield the cities with which a Caravan from this one can trade."""
+    save = screen.city.save
+    rows: list[list[Text]] = [
+        [
+            each.name,
+            save.civs.title_of(save.cities[each.city].owner),
+            each.bonus,
+            each.city in each.routes,
+        ]
+        for each in screen.caravans
+        if each.can_trade
+    ]
+    yield Table(("City", "Owner", "Gold and bulbs", "Becomes a route"), rows)
 
 
 def headline(screen: CityScreen) -> Headline:

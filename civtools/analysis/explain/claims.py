@@ -3,6 +3,7 @@
 from typing import Any, Literal, NamedTuple
 
 from civtools.analysis.explain.force_outcome import NO_FREE_SLOT
+from civtools.analysis.explain.revolts import revolt_signs
 from civtools.analysis.history.news import PairNarrator
 from civtools.analysis.history.wars import CityLoss
 from civtools.analysis.replay.replay import Capture
@@ -29,7 +30,8 @@ class ExplainedLoss(NamedTuple):
     """A city that was captured or destroyed, and what followed.
 
     `city` is its slot in the first save, if it existed then. `by` took it from `owner`; either is
-    None if the saves do not show it. `went` names the cities that the `rebels` took.
+    None if the saves do not show it. `went` names the cities that the `rebels` took. `revolt` is
+    true if a Diplomat bought it, or likely did.
     """
 
     city: int | None
@@ -44,6 +46,7 @@ class ExplainedLoss(NamedTuple):
     owner: int | None
     razed: bool
     went: list[str]
+    revolt: bool = False
 
     def to_json(self) -> dict[str, Any]:
         """Return the fields as JSON data, with `owner` under the key `from`."""
@@ -70,6 +73,7 @@ def explain_by_replay(loss: CityLoss, capture: Capture) -> ExplainedLoss:
         owner=staged.owner.slot,
         razed=not capture.after.cities[staged.city.slot].in_use,
         went=[city.name for city in went],
+        revolt=staged.is_revolt,
     )
 
 
@@ -91,6 +95,12 @@ def explain_by_traces(
         if obstacles == [NO_FREE_SLOT]:
             split = "failed"
         claims += _why_no_war(loss, loss.owner, narrator, obstacles)
+    signs = []
+    if loss.slot is not None and loss.by == narrator.save.game.human and not loss.razed:
+        signs = revolt_signs(narrator.old.cities[loss.slot], narrator.save)
+    if len(signs) > 1:
+        certainty: Certainty = "likely" if len(signs) > 2 else "possible"
+        claims.append(Claim(certainty, f"A Diplomat bought it in a revolt: {join_and(signs)}."))
     return ExplainedLoss(
         city=loss.slot,
         name=loss.name,
@@ -104,6 +114,7 @@ def explain_by_traces(
         owner=loss.owner,
         razed=loss.razed,
         went=went,
+        revolt=len(signs) > 2,
     )
 
 

@@ -7,16 +7,17 @@ from typing import Any, TypeVar
 
 from civformats.sve import CIV_SLOTS
 from civtools.analysis.explain.force_outcome import force_outcome, obstacles_to_war
+from civtools.analysis.explain.revolts import revolt_signs
 from civtools.analysis.explain.watched_save import WatchedSave
 from civtools.analysis.history.wars import CityLoss
-from civtools.analysis.replay.replay import Capture, take_city
+from civtools.analysis.replay.replay import Capture, Orders, RevoltKind, take_city
 from civtools.common.errors import CivError
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Advance
 from civtools.model.save import City, Civ
 from civtools.rules.advances import ai_choice
-from civtools.rules.attack_setup import can_capture
+from civtools.rules.attack_setup import can_capture, is_diplomat
 from civtools.rules.capture import spared_buildings
 from civtools.rules.counters import refresh_counters
 from civtools.rules.simulation import SITE_COLUMNS, SITE_ROWS, Ruleset, Simulation
@@ -89,8 +90,9 @@ class GuidedSimulation(Simulation):
         start = self.save.copy()
         attacker = self.save.civs[self.ask("by", self._likely_attackers(loss, loss.by, city))]
         try:
-            unit = self.ask("unit", self._likely_units(attacker, city))
-            capture = take_city(start, self, loss.slot, attacker, unit, None)
+            revolt = self.ask("revolt", self._likely_revolts(attacker, city))
+            unit = self.ask("unit", self._likely_units(attacker, city, revolt is not None))
+            capture = take_city(start, self, Orders(loss.slot, attacker, unit, revolt=revolt))
         except CivError as error:
             return error.cause
         return replace(capture, after=self.save.copy())
@@ -113,14 +115,29 @@ class GuidedSimulation(Simulation):
             slots += [civ.slot for civ in self.after.civs if civ.units.at(loss.position)]
         return [slot for slot in dict.fromkeys(slots) if self.save.civs.get(slot)]
 
-    def _likely_units(self, attacker: Civ, city: City) -> list[int | None]:
+    def _likely_revolts(self, attacker: Civ, city: City) -> list[RevoltKind | None]:
+        """Return the ways in which a city can have been taken. None is a capture by force."""
+        if not (self._is_one_turn and attacker.is_human and any(map(is_diplomat, attacker.units))):
+            return [None]
+        if city.has_palace or not city.in_use:
+            return [None]
+        kinds: list[RevoltKind | None] = ["incite"]
+        if attacker.diplomacy[city.owner].peace:
+            is_at_peace = self.after.civs[attacker.slot].diplomacy[city.owner].peace
+            kinds.insert(0 if is_at_peace else 1, "subvert")
+        return [*kinds, None] if len(revolt_signs(city, self.after)) > 1 else [None, *kinds]
+
+    def _likely_units(self, attacker: Civ, city: City, is_revolt: bool) -> list[int | None]:
         """Return the possible attacking units: those in the city later, then those that moved."""
         later = self.after.civs[attacker.slot].units
-        able = [unit for unit in attacker.units if can_capture(unit)]
+        able = [
+            unit for unit in attacker.units if (is_diplomat if is_revolt else can_capture)(unit)
+        ]
         able.sort(key=lambda unit: city.position.distance(unit.position))
         inside = [unit.slot for unit in able if later[unit.slot].position == city.position]
         moved = [unit.slot for unit in able if later[unit.slot].position != unit.position]
-        return [*dict.fromkeys([*inside, *moved]), None]
+        gone = [unit.slot for unit in able if is_revolt and later[unit.slot].type != unit.type]
+        return [*dict.fromkeys([*gone, *inside, *moved]), None]
 
     def draws_first_tribe(self, rebels: Civ) -> bool:
         is_first = self.after.civs[rebels.slot].tribe == rebels.slot

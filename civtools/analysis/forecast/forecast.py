@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from civtools.analysis.assault import AssaultPlan, best_attacker, make_plan, place_beside
 from civtools.analysis.forecast.prediction import SplitPrediction, predict_split
 from civtools.analysis.forecast.standings import Standing, standings
 from civtools.analysis.forecast.summary import (
@@ -23,11 +25,13 @@ from civtools.analysis.odds import duels
 from civtools.common.errors import CivError, damage_errors
 from civtools.common.name_match import as_integer
 from civtools.common.results import to_jsonable
+from civtools.model import tables
 from civtools.model.lookup import city_in_use, civ_or_city
 from civtools.model.names import Names
 from civtools.model.save import City, Civ, Unit
 from civtools.output.result import Result
 from civtools.rules import events
+from civtools.rules.advances import ai_choice, stealable
 from civtools.rules.attack_setup import is_overseas, nearest_attacker
 from civtools.rules.counters import refresh_counters
 from civtools.save import Save, SaveLike, opened
@@ -51,6 +55,8 @@ class Forecast(Result):
     attacker: the player's nearest unit that can take a city.
     odds: that unit's chance against each defender in turn.
     is_overseas: whether that unit is on another continent.
+    plan: the garrison, and the army needed of the best unit that the player can build.
+    advances: those that the player could take, starting with the AI's choice.
     edits: a patch that forces a split. `cost_of_edits` describes its side effects.
     """
 
@@ -68,6 +74,8 @@ class Forecast(Result):
     is_overseas: bool
     edits: list[str]
     cost_of_edits: str
+    plan: AssaultPlan | None = None
+    advances: Sequence[str] = ()
 
     @property
     def changes_next_turn(self) -> bool:
@@ -89,7 +97,7 @@ class Forecast(Result):
 
     def to_json(self) -> dict[str, Any]:
         """Return the forecast as JSON data."""
-        now = self.now
+        now, plan = self.now, self.plan.to_json() if self.plan else {}
         return {
             "civ": self.civ.slot,
             "city": self.city.slot,
@@ -115,6 +123,9 @@ class Forecast(Result):
             "new_palace": now.new_palace.slot if now.new_palace else None,
             "edits": self.edits,
             "cost_of_edits": self.cost_of_edits,
+            "advance": next(iter(self.advances), None),
+            "advances": list(self.advances),
+            **{key: plan.get(key) for key in ("garrison", "needed", "needed_unit")},
         }
 
 
@@ -187,7 +198,31 @@ def _forecast(city: City, recounted: Save) -> Forecast:
         edits=edits_to_start(civ, now),
         cost_of_edits=cost_of_edits(civ, now),
         is_overseas=attacker is not None and is_overseas(attacker, city.tile),
+        plan=_players_plan(city),
+        advances=_advances_to_take(civ),
     )
+
+
+def _players_plan(city: City) -> AssaultPlan | None:
+    """Return the player's assault on a city, unless the save lacks or damages what that needs."""
+    human = city.save.human
+    if city.owner == human.slot:
+        return None
+    stats, need = best_attacker(human), None
+    with suppress(CivError):
+        need = place_beside(city, stats, is_veteran=False) if stats else None
+    with suppress(CivError):
+        return make_plan(city, human, need=need)
+    return None
+
+
+def _advances_to_take(victim: Civ) -> list[str]:
+    human = victim.save.human
+    choices = [] if victim.is_barbarian or human.is_barbarian else stealable(human, victim)
+    if choices and human.tribe in tables.TRIBES:
+        first = ai_choice(human, choices)
+        choices.sort(key=lambda advance: advance != first)
+    return [tables.ADVANCES[advance] for advance in choices]
 
 
 def _players_attacker(city: City) -> Unit | None:

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
+from civtools.analysis.assault import describe_needed
 from civtools.analysis.forecast.forecast import Forecast, Forecasts
 from civtools.analysis.forecast.prediction import SplitPrediction
 from civtools.analysis.forecast.standings import RANK_HEADINGS, Standing, rank_rows
 from civtools.analysis.forecast.summary import NO_REBELS, gold_and_units
 from civtools.analysis.odds import describe_reach
 from civtools.analysis.replay.summary import chance_of_winning, city_list, city_span, civ_span
-from civtools.common.wording import join_and, pluralize
+from civtools.common.wording import join_and, join_counts, join_some, pluralize
 from civtools.output.document import (
     Details,
     Document,
@@ -30,6 +31,8 @@ from civtools.output.result import view
 # Turns the edits that force a split into a line that the reader can use.
 FormatEdits = Callable[[list[str]], str]
 
+# In percent.
+_LIKELY = 90
 _ABOUT_SLOTS = "What would happen to each slot if its civ were destroyed:"
 _OBSTACLES = {
     "computer": "your own civ",
@@ -57,6 +60,7 @@ def forecasts_document(forecasts: Forecasts, format_edits: FormatEdits = " ".joi
     if forecasts.subject is None:
         yield Headline(_count_of_splits(forecasts))
         yield capitals_table(forecasts)
+        yield targets_table(forecasts)
         yield from _shared_warnings(forecasts)
         sections = (Section(capital_title(each), reasons(each, format_edits)) for each in forecasts)
         yield Details("Reasons", sections)
@@ -81,6 +85,40 @@ def capitals_table(forecasts: Sequence[Forecast]) -> Table:
         for each in forecasts
     ]
     return Table(("Capital", "Civ", "Civil war?", "Rebels take", "Plunder"), rows)
+
+
+def targets_table(forecasts: Sequence[Forecast]) -> Table:
+    """Return what it takes to capture each capital, and the advance that it yields."""
+    rows: list[list[Text]] = [
+        [
+            city_span(each.city),
+            _garrison(each),
+            _reach(each),
+            _army(each),
+            next(iter(each.advances), None),
+        ]
+        for each in forecasts
+    ]
+    return Table(("Capital", "Garrison", "Your nearest", f"Army for {_LIKELY}%", "Advance"), rows)
+
+
+def _garrison(forecast: Forecast) -> str | None:
+    return (join_counts(forecast.plan.garrison) or "none") if forecast.plan else None
+
+
+def _reach(forecast: Forecast) -> str | None:
+    if forecast.distance is None:
+        return None
+    return pluralize(forecast.distance, "tile") + (", overseas" if forecast.is_overseas else "")
+
+
+def _army(forecast: Forecast) -> str | None:
+    plan = forecast.plan
+    if plan is None or plan.needed is None:
+        return None
+    if count := plan.needed[_LIKELY]:
+        return f"{count} {plan.needed_unit}"
+    return "out of reach"
 
 
 def _answer(forecast: Forecast) -> Text:
@@ -183,6 +221,12 @@ def attack_fields(forecast: Forecast) -> Iterator[tuple[str, Text]]:
     if now.new_palace:
         yield "New Palace", [city_span(now.new_palace), " would start to build one"]
     yield "Plunder", "the game would crash" if now.plunder is None else f"{now.plunder:,} gold"
+    if forecast.advances:
+        yield "Advances", join_some(forecast.advances, 4)
+    if plan := forecast.plan:
+        yield "Garrison", _garrison(forecast)
+        if plan.needed:
+            yield "Army needed", describe_needed(plan)
     if forecast.changes_next_turn:
         yield "Next turn", forecast.next_turn.verdict
     if attacker := forecast.attacker:

@@ -74,7 +74,8 @@ class CityRow(NamedTuple):
 class UnitRow(NamedTuple):
     """One unit. A defender that is packed into its city's record has no `slot`.
 
-    `turns_left` is for Settlers at work, and counts the coming turn as 1.
+    `turns_left` is for Settlers at work, and counts the coming turn as 1. `bribe_price` is None
+    for the player's units, and for those in a stack or a city.
     """
 
     civ: str
@@ -86,6 +87,7 @@ class UnitRow(NamedTuple):
     status: list[str]
     path: str
     turns_left: int | None = None
+    bribe_price: int | None = None
 
 
 class RelationRow(NamedTuple):
@@ -136,7 +138,7 @@ class EconomyRow(NamedTuple):
 
 
 class SpaceshipRow(NamedTuple):
-    """One civ's spaceship. The years are None until it is launched."""
+    """One civ's spaceship. The years are None until it is launched. `population` is in 10,000s."""
 
     civ: str
     civ_slot: int
@@ -146,6 +148,9 @@ class SpaceshipRow(NamedTuple):
     modules: int
     launch_year: int | None
     arrival_year: int | None
+    population: int
+    flight_years: int
+    success: int
 
 
 class UnitTypeRow(NamedTuple):

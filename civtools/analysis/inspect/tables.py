@@ -16,6 +16,8 @@ from civtools.model.spaceship import Spaceship
 from civtools.model.stock_units import STOCK_UNITS, modified_fields
 from civtools.model.vocabulary import ROLES
 from civtools.output.document import Span, Text
+from civtools.rules.diplomats import bribe_price
+from civtools.rules.spaceship import ship_figures
 from civtools.rules.turn import settlers
 from civtools.save import Save
 
@@ -237,6 +239,14 @@ def _turns_of_work_left(entry: Entry) -> int | None:
     return settlers.turns_left(unit) if settlers.is_working(unit) else None
 
 
+def _bribe_price(entry: Entry) -> int | None:
+    """Return what the player's Diplomat would pay for a foreign unit."""
+    unit = entry.record
+    if isinstance(unit, PackedDefender) or unit.civ.is_human or not unit.has_known_type:
+        return None
+    return bribe_price(unit)
+
+
 UNITS = TableDefinition(
     "Units",
     "unit",
@@ -262,6 +272,7 @@ UNITS = TableDefinition(
         Column("fortified", "Fortified", field="fortified"),
         Column("path", "Path", lambda e: e.path),
         Column("turns_left", "Turns of work left", _turns_of_work_left, is_derived=True),
+        Column("bribe_price", "Bribe", _bribe_price, is_derived=True),
     ],
     rows.UnitRow,
 )
@@ -394,6 +405,10 @@ def _flight_year_column(key: str, title: str, attribute: str, field: str = "") -
     return Column(key, title, read, field, show=show)
 
 
+def _ship_column(key: str, title: str) -> Column:
+    return Column(key, title, lambda e: getattr(ship_figures(e.record), key), is_derived=True)
+
+
 SPACESHIPS = TableDefinition(
     "Spaceships",
     "spaceship",
@@ -407,6 +422,9 @@ SPACESHIPS = TableDefinition(
         Column("modules", "Modules", lambda e: Spaceship.of(e.record).modules),
         _flight_year_column("launch_year", "Launch", "spaceship_launch"),
         _flight_year_column("arrival_year", "Arrival", "spaceship_arrival", "spaceship_arrival"),
+        _ship_column("population", "Population (10,000s)"),
+        _ship_column("flight_years", "Flight years"),
+        _ship_column("success", "Success %"),
     ],
     rows.SpaceshipRow,
 )

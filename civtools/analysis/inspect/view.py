@@ -46,6 +46,7 @@ _UNIT = ("slot", "type", "position", "home", "status")
 _UNIT_TYPE = ("attack", "defense", "moves", "cost", "domain", "requires")
 _UNIT_TYPE_DETAILS = ("capacity", "fuel", "sight", "role", "obsoleted_by")
 _SPACESHIP = ("structurals", "components", "modules", "launch_year", "arrival_year")
+_FLIGHT = ("population", "flight_years", "success")
 _RELATIONS: dict[str, Callable[[Entry], bool]] = {
     "At war with": lambda entry: entry.record.state == "war",
     "At peace with": lambda entry: entry.record.state == "peace",
@@ -135,6 +136,7 @@ def _section(inspection: Inspection) -> Document:
             yield WONDERS.to_table(entries, ("wonder", "city", "owner"))
         case "spaceships":
             yield SPACESHIPS.to_table(entries, ("civ", *_SPACESHIP))
+            yield SPACESHIPS.to_table(entries, ("civ", *_FLIGHT))
         case "unit_types":
             yield from _unit_types(entries, sort)
         case "sites":
@@ -194,8 +196,9 @@ def cities_blocks(entries: Sequence[Entry], sort: Column | None = None) -> Docum
 def units_table(entries: Sequence[Entry], sort: Column | None = None) -> Table:
     """Return the table of some units."""
     keys = ["civ", *_UNIT] if _has_several_civs(entries) else [*_UNIT]
-    if any(map(UNITS["turns_left"].value, entries)):
-        keys.append("turns_left")
+    for key in ("turns_left", "bribe_price"):
+        if any(UNITS[key].value(entry) is not None for entry in entries):
+            keys.append(key)
     return _table(UNITS, entries, keys, sort)
 
 
@@ -247,4 +250,4 @@ def _whole_civ(inspection: Inspection) -> Document:
         fields = Fields(list(zip(_RELATIONS, _relation_cells(relations), strict=True)))
         yield Section("Diplomacy", [fields])
     for ship in inspection.entries_of("spaceships"):
-        yield Section("Spaceship", [SPACESHIPS.to_fields(ship, _SPACESHIP)])
+        yield Section("Spaceship", [SPACESHIPS.to_fields(ship, (*_SPACESHIP, *_FLIGHT))])

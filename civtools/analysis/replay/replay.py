@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, get_args
 
 from civformats.sve import ADVANCES
 from civtools.analysis.odds import duels
 from civtools.analysis.replay.steps import Step, describe_event
 from civtools.analysis.replay.summary import Summary
 from civtools.common.errors import CivError, UnknownNameError, damage_errors
+from civtools.common.name_match import as_integer
 from civtools.common.results import to_jsonable
 from civtools.common.wording import join_and, pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position
-from civtools.model.lookup import city_in_use
-from civtools.model.names import Named, number_of
-from civtools.model.save import Civ
+from civtools.model.lookup import city_in_use, civ_or_city
+from civtools.model.names import Named, Names, number_of
+from civtools.model.save import City, Civ, SaveData
 from civtools.output.result import Result
 from civtools.rules import events
-from civtools.rules.attack_setup import set_up_attack
+from civtools.rules.attack_setup import set_up_attack, set_up_revolt
 from civtools.rules.capture import capture
+from civtools.rules.diplomats import price_to_pay, revolt
 from civtools.rules.events import Event, Split, Staged
 from civtools.rules.simulation import Ruleset, Simulation, require_ruleset
 from civtools.save import Save, SaveLike, opened
@@ -29,8 +32,10 @@ T = TypeVar("T")
 # One value for all captures, or a list with one for each.
 PerCity: TypeAlias = T | list[T] | tuple[T, ...]
 
+RevoltKind = Literal["incite", "subvert"]
+
+_FIGHT = "the fight before the move"
 _OMITTED = [
-    "the fight before the move",
     "what cities build next",
     "diplomatic talks",
     "the AI's new orders",
@@ -69,6 +74,12 @@ class Capture(Result):
         """The gold that the city's owner lost. The attacker gains it, unless it is barbarian."""
         plundered = self.first(events.Plundered)
         return plundered.gold if plundered else 0
+
+    @property
+    def price(self) -> int | None:
+        """The gold that a Diplomat paid for the city, or None if it was captured by force."""
+        bought = self.first(events.Revolt)
+        return bought.price if bought else None
 
     @property
     def staged(self) -> Staged:
@@ -125,6 +136,9 @@ class Capture(Result):
             "rebels": self.rebels,
             "summary": self.headline,
             "story": self.story,
+            "rebel_cities": self.rebel_cities,
+            "plunder": self.plunder,
+            "price": self.price,
         }
 
 
@@ -210,45 +224,96 @@ class Replay(Result):
         }
 
 
+class Orders(NamedTuple):
+    """One capture to make. The fields are the arguments of `replay`."""
+
+    city: Named
+    by: Named = "human"
+    unit: int | str | None = None
+    seed: int = 0
+    steal: int | str | None = None
+    tribe: int | str | None = None
+    revolt: RevoltKind | None = None
+
+
+class Chain:
+    """The captures of one turn. With `repeat`, each civil war adds the loyalists' new capital."""
+
+    def __init__(self, city: PerCity[Named], repeat: bool, options: Mapping[str, object]) -> None:
+        self._cities, self._repeats = _as_list(city), repeat
+        self._options = {name: _as_list(value) for name, value in options.items()}
+        if not self._cities:
+            raise CivError("no city was given", "bad-argument", hint="name at least one to capture")
+        if repeat and self._cities[1:]:
+            raise CivError("only the capture of one capital can be repeated", "bad-argument")
+        if (kind := options.get("revolt")) not in (None, *get_args(RevoltKind)):
+            raise CivError(f"revolt must be 'incite' or 'subvert', not {kind!r}", "bad-argument")
+        for name, values in self._options.items():
+            if not values or (len(values) not in (1, len(self._cities)) and not repeat):
+                counts = f"{len(values)} values for {pluralize(len(self._cities), 'city')}"
+                raise CivError(
+                    f"'{name}' has {counts}. Give one value, or one per city", "bad-argument"
+                )
+
+    @property
+    def is_single(self) -> bool:
+        """Whether there is exactly one capture."""
+        return len(self._cities) == 1 and not self._repeats
+
+    def next_orders(self, done: Sequence[Capture]) -> Orders | None:
+        """Return the capture that follows some others, or None at the end."""
+        index = len(done)
+        cities = self._cities[index:]
+        if self._repeats and done and done[-1].rebels is not None:
+            loyalists = done[-1].after.civs[done[-1].staged.owner.slot]
+            cities = [city.slot for city in loyalists.capitals]
+        if not cities:
+            return None
+        options = {
+            name: values[min(index, len(values) - 1)] for name, values in self._options.items()
+        }
+        if self._repeats:
+            # An advance can be taken only once, and the last capture has no rebels.
+            for name in options.keys() & {"steal", "tribe"}:
+                options[name] = options[name] if index < len(self._options[name]) else None
+        return Orders(cities[0], **options)
+
+
 def replay(
     save: SaveLike,
     city: PerCity[Named],
     by: PerCity[Named] = "human",
     *,
-    unit: PerCity[int | None] = None,
+    unit: PerCity[int | str | None] = None,
     seed: PerCity[int] = 0,
     steal: PerCity[int | str | None] = None,
     tribe: PerCity[int | str | None] = None,
     rules: Ruleset = "game",
+    repeat: bool = False,
+    revolt: RevoltKind | None = None,
 ) -> Replay:
     """Replay the capture of a city by the civ `by`, exactly as the game does, on a copy of a save.
 
-    A list of cities is captured in that order within one turn. Each other argument except `rules`
-    then applies to all of them, or is a list too. `tribe` picks the rebels' tribe if it is random.
+    A civ's name means its capital. A list of cities is captured in that order within one turn.
+    `by`, `unit`, `seed`, `steal` and `tribe` then apply to all of them, or are lists too. `tribe`
+    picks the rebels' tribe if it is random.
+
+    With `repeat`, each new capital is captured too, until a capture causes no split. With `revolt`,
+    a Diplomat buys the city instead.
     """
     with opened(save) as original:
         require_ruleset(rules)
-        cities = _as_list(city)
-        if not cities:
-            raise CivError("no city was given", "bad-argument", hint="name at least one to capture")
-        attackers = _one_per_city("by", by, len(cities))
-        units = _one_per_city("unit", unit, len(cities))
-        seeds = _one_per_city("seed", seed, len(cities))
-        advances = _one_per_city("steal", steal, len(cities))
-        tribes = _one_per_city("tribe", tribe, len(cities))
-
-        captures = []
-        before = original
-        for index, target in enumerate(cities):
-            simulation = _FixedTribeSimulation(before.copy(), seeds[index], rules)
-            if tribes[index] is not None:
-                simulation.tribe = number_of(before, "tribe", tribes[index])
-            result = take_city(
-                before, simulation, target, attackers[index], units[index], advances[index]
-            )
+        choices = {"seed": seed, "steal": steal, "tribe": tribe, "revolt": revolt}
+        chain = Chain(city, repeat, {"by": by, "unit": unit, **choices})
+        captures: list[Capture] = []
+        while orders := chain.next_orders(captures):
+            before = captures[-1].after if captures else original
+            simulation = _FixedTribeSimulation(before.copy(), orders.seed, rules)
+            if orders.tribe is not None:
+                simulation.tribe = number_of(before, "tribe", orders.tribe)
+            result = take_city(before, simulation, orders)
             captures.append(with_odds(result))
             simulation.require_tribe(result)
-            before = result.after
     for each in captures:
         each.after.mark_as_result(original)
     return Replay(captures)
@@ -258,18 +323,6 @@ def _as_list(value: Any) -> list[Any]:
     if isinstance(value, list | tuple):
         return list(value)
     return [value]
-
-
-def _one_per_city(name: str, value: Any, cities: int) -> list[Any]:
-    """Repeat an argument that is given once, so that each city has its own."""
-    values = _as_list(value)
-    if len(values) == 1:
-        return values * cities
-    if len(values) == cities:
-        return values
-    counts = f"{len(values)} values for {pluralize(cities, 'city')}"
-    cause = f"'{name}' has {counts}. Give one value, or one per city"
-    raise CivError(cause, "bad-argument")
 
 
 class _FixedTribeSimulation(Simulation):
@@ -301,6 +354,8 @@ class _FixedTribeSimulation(Simulation):
 def with_odds(result: Capture) -> Capture:
     """Return a capture with the odds of the fight that the replay assumes is won."""
     staged = result.staged
+    if staged.is_revolt:
+        return result
     attacker = result.before.civs[staged.attacker.slot].units[staged.unit.slot]
     odds = duels(attacker, staged.city.position)
     new_events = list(result.events)
@@ -308,24 +363,46 @@ def with_odds(result: Capture) -> Capture:
     return replace(result, events=new_events)
 
 
-def take_city(
-    before: Save, simulation: Simulation, city: Named, by: Named, unit: int | None, steal: Named
-) -> Capture:
+def find_target(save: SaveData, name: Named) -> City:
+    """Return a city by name or slot, or else the capital of the civ with that name."""
+    names = Names(save)
+    if isinstance(name, str) and as_integer(name) is None and not names["city"].knows(name):
+        name = civ_or_city(save, name)
+    if not isinstance(name, Civ):
+        return city_in_use(save, name)
+    capital = save.civs[name].capital
+    if capital is None:
+        raise CivError(f"the {name.title} have no capital", hint="name one of their cities")
+    return capital
+
+
+def require_foreign(city: City, attacker: Civ) -> None:
+    """Refuse an attack on a civ's own city."""
+    if city.owner == attacker.slot:
+        raise CivError(f"{city.title} belongs to the {attacker.title}. Choose another attacker")
+
+
+def take_city(before: Save, simulation: Simulation, orders: Orders) -> Capture:
     """Replay one capture in `simulation`, whose save is a copy of `before`."""
-    target = city_in_use(simulation.save, city)
-    attacker = simulation.save.civs[by]
-    if target.owner == attacker.slot:
-        raise CivError(f"{target.title} belongs to the {attacker.title}. Choose another attacker")
+    target, attacker = find_target(simulation.save, orders.city), simulation.save.civs[orders.by]
+    require_foreign(target, attacker)
     advance = None
-    if steal is not None:
-        advance = number_of(before, "advance", steal)
+    if orders.steal is not None:
+        advance = number_of(before, "advance", orders.steal)
         if not 0 <= advance < ADVANCES:
             raise UnknownNameError(f"there is no advance {advance}")
-    seed = simulation.rng.state
+    slot = as_integer(str(orders.unit))
+    which = orders.unit if slot is None else slot
+    seed, split, omitted = simulation.rng.state, None, _OMITTED
     with damage_errors():
-        split = capture(
-            simulation, target, set_up_attack(simulation, target, attacker, unit), advance
-        )
-    simulation.emit(events.Ending(seed, simulation.rng.rolls, simulation.left_to_chance, _OMITTED))
+        if orders.revolt:
+            # The price is checked first, because a Diplomat would not help with a capital.
+            price_to_pay(target, attacker, orders.revolt == "subvert")
+            diplomat = set_up_revolt(simulation, target, attacker, which)
+            revolt(simulation, target, diplomat, orders.revolt == "subvert", advance)
+        else:
+            unit = set_up_attack(simulation, target, attacker, which)
+            split, omitted = capture(simulation, target, unit, advance), [_FIGHT, *_OMITTED]
+    simulation.emit(events.Ending(seed, simulation.rng.rolls, simulation.left_to_chance, omitted))
     assert isinstance(simulation.save, Save)
     return Capture(before, simulation.save, split, simulation.events)

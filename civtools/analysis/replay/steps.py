@@ -121,7 +121,8 @@ def _unit_counts(units: list[events.UnitRef]) -> str:
 @_describes(events.Staged, "The attack")
 def _staged(event: events.Staged) -> Iterator[str]:
     city = f"{event.city} ({event.city.position}, size {event.city.size})"
-    yield f"The {event.attacker} enter {city} with {event.unit.name} (unit {event.unit.slot})."
+    verb = "approach" if event.is_revolt else "enter"
+    yield f"The {event.attacker} {verb} {city} with {event.unit.name} (unit {event.unit.slot})."
     if event.distance > 1:
         which = "It" if event.unit_was_chosen else "As their nearest attacker, it"
         reach = describe_reach(event.distance, event.is_overseas)
@@ -130,6 +131,16 @@ def _staged(event: events.Staged) -> Iterator[str]:
         yield f"The replay assumes that the defenders ({_unit_counts(event.defenders)}) lose."
     if event.odds:
         yield f"In a real fight, the {event.unit.name} has a {chance_of_winning(event.odds)}."
+
+
+@_describes(events.Revolt, "Revolt")
+def _revolt(event: events.Revolt) -> Iterator[str]:
+    verb = "subvert" if event.is_subverted else "incite"
+    yield f"The {event.buyer} pay {event.price:,} gold to {verb} {event.city}."
+    if event.broke_peace:
+        yield f"That ends the peace, and the {event.loser} hold a vendetta."
+    if event.defected:
+        yield f"These change sides, and lose veteran status: {_unit_counts(event.defected)}."
 
 
 @_describes(events.Trigger, "Conditions", (1,))
@@ -296,7 +307,7 @@ def _plundered(event: events.Plundered) -> Iterator[str]:
 
 @_describes(events.Sacked, "Capture")
 def _sacked(event: events.Sacked) -> Iterator[str]:
-    yield f"{event.city} goes to the {event.attacker}, and shrinks to size {event.city.size}."
+    yield f"{event.city} goes to the {event.attacker}, and is left at size {event.city.size}."
     if event.buildings_lost:
         yield f"It loses its {join_and(event.buildings_lost)}."
 

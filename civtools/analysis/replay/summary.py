@@ -69,8 +69,11 @@ class Summary:
         """Yield what happened to the city, to its owner, and to the civ in the rebels' slot."""
         staged = self._staged
         verb = "destroy" if self._first(events.Razed) else "take"
-        yield f"The {staged.attacker} {verb} {staged.city}."
-        yield self._civil_war()
+        if bought := self._first(events.Revolt):
+            yield f"The {staged.attacker} buy {staged.city} for {bought.price:,} gold, in a revolt."
+        else:
+            yield f"The {staged.attacker} {verb} {staged.city}."
+            yield self._civil_war()
         yield from self.rebel_slot_warnings()
         if destroyed := self._first(events.CivDestroyed):
             yield f"The {destroyed.civ} are destroyed."
@@ -90,7 +93,7 @@ class Summary:
 
     def obstacles(self) -> list[str]:
         """Return what prevented a civil war."""
-        reasons = []
+        reasons = ["a revolt never starts one"] if self._staged.is_revolt else []
         for event in self._events:
             if isinstance(event, events.Trigger):
                 reasons += [condition.text for condition in event.conditions if not condition.met]

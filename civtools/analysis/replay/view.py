@@ -1,14 +1,21 @@
 """A replay, and the possible outcomes of a capture, as documents."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from civformats.sve import HEIGHT, WIDTH
-from civtools.analysis.replay.outcomes import Outcome, Outcomes, buildings_kept, successor_of
+from civtools.analysis.replay.outcomes import (
+    Outcome,
+    Outcomes,
+    buildings_kept,
+    final_holdings,
+    successor_of,
+)
 from civtools.analysis.replay.replay import Capture, Replay
 from civtools.analysis.replay.steps import Step
 from civtools.analysis.replay.summary import city_list, city_span, civ_span, why_no_city
 from civtools.analysis.scene import ruler_line
-from civtools.common.wording import join_and, pluralize
+from civtools.common.wording import join_and, join_some, pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position, column_span
 from civtools.output.document import (
@@ -30,6 +37,7 @@ from civtools.rules import events
 # The steps that add a cause, an assumption or a loss to the summary.
 _MAIN_EVENTS = (
     events.Staged,
+    events.Revolt,
     events.ContinentsWeighed,
     events.CargoLost,
     events.SpaceshipScrapped,
@@ -44,8 +52,30 @@ _MARGIN_ROWS = 1
 
 @view
 def _replay(replay: Replay) -> Document:
-    for capture in replay.captures:
-        yield from capture_document(capture)
+    if len(replay.captures) == 1:
+        yield from capture_document(replay.main)
+        return
+    yield from chain_summary(replay)
+    yield Details("Each capture", chain.from_iterable(map(capture_document, replay.captures)))
+
+
+def chain_summary(replay: Replay) -> Document:
+    """Yield several captures as one table, with what each civ has in the end."""
+    captures = replay.captures
+    wars = sum(capture.rebels is not None for capture in captures)
+    splits = pluralize(wars, "civil war") if wars else "no civil war"
+    yield Headline(f"{pluralize(len(captures), 'capture')} in one turn, with {splits}")
+    yield Table(("City", "Civil war?", "Rebels", "Rebel cities", "Plunder"), [*map(_row, captures)])
+    yield Fields(final_holdings(captures))
+    warnings = (block for capture in captures for block in capture_warnings(capture))
+    yield from {str(notice): notice for notice in warnings}.values()
+
+
+def _row(capture: Capture) -> list[Text]:
+    divided, city = capture.first(events.CitiesHandedOver), capture.staged.city
+    name: Text = [city_span(city), " (destroyed)" if capture.first(events.Razed) else ""]
+    rebels = civ_span(divided.rebels) if divided else None
+    return [name, _civil_war(capture), rebels, join_some(capture.rebel_cities, 4), capture.plunder]
 
 
 @view
@@ -76,7 +106,7 @@ def capture_summary(capture: Capture) -> Document:
 def capture_headline(capture: Capture) -> Headline:
     """Return who takes the city, and what happens to its owner."""
     staged = capture.staged
-    verb = " destroy " if capture.first(events.Razed) else " take "
+    verb = " destroy " if capture.first(events.Razed) else " buy " if staged.is_revolt else " take "
     headline: list[Text] = ["The ", civ_span(staged.attacker), verb, city_span(staged.city)]
     if capture.first(events.CivDestroyed):
         headline += [", and the ", civ_span(staged.owner), " are destroyed"]
@@ -96,7 +126,10 @@ def capture_warnings(capture: Capture) -> Document:
 def _rebel_fields(capture: Capture) -> Iterator[tuple[str, Text]]:
     divided, gold = capture.first(events.CitiesHandedOver), capture.first(events.GoldShared)
     units = capture.first(events.UnitsSorted)
-    yield "Civil war", _civil_war(capture)
+    if capture.price is None:
+        yield "Civil war", _civil_war(capture)
+    else:
+        yield "Price", f"{capture.price:,} gold"
     if not (divided and gold and units):
         return
     yield "Rebels", [civ_span(divided.rebels), f" (slot {divided.rebels.slot})"]
@@ -198,12 +231,16 @@ def _city_marks(capture: Capture, divided: events.CitiesHandedOver) -> dict[Posi
 def _outcomes(result: Outcomes) -> Document:
     staged = result.likeliest.staged
     count = pluralize(len(result.outcomes), "possible outcome")
-    yield Headline(
-        [f"{count} if the ", civ_span(staged.attacker), " take ", city_span(staged.city)]
-    )
-    if len({outcome.rebels is None for outcome in result.outcomes}) == 1:
-        yield Fields([("Civil war", _civil_war(result.likeliest))])
-    yield outcomes_table(result)
+    if result.is_chain:
+        yield Headline([f"{count} of the captures that start with ", city_span(staged.city)])
+        rows = [[f"{each.chance:.1%}", each.text, _seed(each)] for each in result.outcomes]
+        yield Table(("Chance", "Result", "Seeds"), rows)
+    else:
+        attack: Text = [civ_span(staged.attacker), " take ", city_span(staged.city)]
+        yield Headline([f"{count} if the ", attack])
+        if len({outcome.rebels is None for outcome in result.outcomes}) == 1:
+            yield Fields([("Civil war", _civil_war(result.likeliest))])
+        yield outcomes_table(result)
     yield from capture_warnings(result.likeliest)
     if result.varies:
         yield Notice(f"Replays with the same outcome can differ in {join_and(result.varies)}.", "")
@@ -229,4 +266,6 @@ def _buildings(kept: list[str] | None) -> str:
 
 
 def _seed(outcome: Outcome) -> Text:
-    return "none found" if outcome.seed is None else outcome.seed
+    if outcome.seed is None:
+        return ", ".join(map(str, outcome.seeds)) or "none found"
+    return outcome.seed

@@ -5,11 +5,11 @@ from pathlib import Path
 import click
 
 from civtools.analysis.forecast.forecast import Forecasts, forecast
-from civtools.analysis.forecast.view import capitals_table, forecasts_document
+from civtools.analysis.forecast.view import capitals_table, forecasts_document, targets_table
 from civtools.cli.options import save_argument
 from civtools.cli.printer import Printer, reporting
 from civtools.common.shells import command_line
-from civtools.output.document import Document, Notice, code
+from civtools.output.document import Document, Notice, Table, code
 
 
 @click.command("forecast")
@@ -17,7 +17,7 @@ from civtools.output.document import Document, Notice, code
 @click.argument("subject", metavar="[CIV|CITY]", required=False)
 @reporting(csv=True)
 def command(file: Path, subject: str | None, printer: Printer) -> None:
-    """Predict which captures would start a civil war.
+    """List the capitals: whether each would split, and what takes it.
 
     Name a capital or its civ to see why, and what would change the answer.
 
@@ -30,7 +30,9 @@ def command(file: Path, subject: str | None, printer: Printer) -> None:
     if printer.format == "json":
         printer.show(forecasts)
     elif printer.format == "csv":
-        printer.print([capitals_table(forecasts)])
+        results, targets = capitals_table(forecasts), targets_table(forecasts)
+        rows = [[*left, *right[1:]] for left, right in zip(results.rows, targets.rows, strict=True)]
+        printer.print([Table([*results.columns, *targets.columns[1:]], rows)])
     else:
         printer.print(_with_commands(forecasts, file, printer))
 

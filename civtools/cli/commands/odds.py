@@ -1,9 +1,10 @@
-"""The `odds` command: the chance of an attack."""
+"""The `odds` command: the chance of an attack, or of an assault on a city."""
 
 from pathlib import Path
 
 import click
 
+from civtools.analysis.assault import plan_assault
 from civtools.analysis.odds import odds
 from civtools.cli.options import save_argument
 from civtools.cli.printer import Printer, reporting
@@ -17,7 +18,15 @@ from civtools.cli.printer import Printer, reporting
 @click.option(
     "--by", metavar="CIV", default="human", help="The attacking civ. Default: the player."
 )
-@click.option("--unit", type=int, metavar="SLOT", help="The attacking unit. Default: the nearest.")
+@click.option("--unit", metavar="SLOT|TYPE", help="The attacking unit. Default: the nearest.")
+@click.option(
+    "--with",
+    "army",
+    metavar="UNITS",
+    multiple=True,
+    help='Plan an assault by these units, in order, as in "3 Catapult, 1 veteran Legion".',
+)
+@click.option("--need", metavar="TYPE", help="Find the fewest of these units that take the city.")
 @click.option(
     "--thirds",
     type=click.IntRange(1, 3),
@@ -31,15 +40,18 @@ def command(
     at: str | None,
     city: str | None,
     by: str,
-    unit: int | None,
+    unit: str | None,
+    army: tuple[str, ...],
+    need: str | None,
     thirds: int,
     printer: Printer,
 ) -> None:
-    """Show the chance that an attack wins.
+    """Show the chance that an attack wins, or that an army takes a city.
 
     \b
     Example:
       civtools odds DEMO.SVE --city Athens
+      civtools odds DEMO.SVE Athens --need Catapult
     """
     given = [target for target in (named, at, city) if target is not None]
     if len(given) != 1:
@@ -48,4 +60,9 @@ def command(
         )
     if at and "," not in at:
         raise click.UsageError("--at takes a tile, such as 24,23. For a city, use --city.")
-    printer.show(odds(file, given[0], by, unit=unit, thirds=thirds))
+    if not army and need is None:
+        printer.show(odds(file, given[0], by, unit=unit, thirds=thirds))
+    elif unit is None and thirds == 3:
+        printer.show(plan_assault(file, given[0], army, by, need=need))
+    else:
+        raise click.UsageError("--unit and --thirds are for one fight, not for --with or --need.")

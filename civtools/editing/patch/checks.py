@@ -6,7 +6,7 @@ A raw patch skips these checks.
 from collections.abc import Iterator
 
 from civtools.common.errors import CivError
-from civtools.common.wording import join_some
+from civtools.common.wording import join_and, join_some
 from civtools.model.calendar import last_year, start_of_single_years, year_of, year_text
 from civtools.model.geometry import Position
 from civtools.model.ids import Domain, UnitId
@@ -146,6 +146,19 @@ def prerequisite_remarks(before: Save, after: Save) -> Iterator[str]:
                     f"The {civ.title} now know {advance.title} without its prerequisites: "
                     f"they lack {join_some(missing, 3)}."
                 )
+
+
+def vendetta_remarks(before: Save, after: Save) -> Iterator[str]:
+    """Yield a remark for each civ that has a new government, but still holds a vendetta."""
+    for civ, was in zip(after.civs.nations, before.civs.nations, strict=True):
+        if civ.government == was.government:
+            continue
+        if targets := [other.title for other in after.civs if civ.diplomacy[other.slot].vendetta]:
+            yield (
+                "In the game, a change of government ends a civ's vendettas. This edit keeps the "
+                f"{civ.possessive} vendetta against the {join_and(targets)}. To end it, set "
+                f"civs.{civ.slot}.diplomacy.*.vendetta=false."
+            )
 
 
 def overwrite_remarks(civ: Civ, field: str) -> Iterator[str]:

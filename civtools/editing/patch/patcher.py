@@ -12,7 +12,12 @@ from civtools.common.name_match import as_flag, normalize_name, unknown_name
 from civtools.common.path_syntax import ALL, split_path
 from civtools.editing import cities, units
 from civtools.editing.brushes import describe_skipped
-from civtools.editing.patch.checks import date_remarks, overwrite_remarks, prerequisite_remarks
+from civtools.editing.patch.checks import (
+    date_remarks,
+    overwrite_remarks,
+    prerequisite_remarks,
+    vendetta_remarks,
+)
 from civtools.editing.patch.edits import (
     Edit,
     Edits,
@@ -409,6 +414,7 @@ class Patcher:
             self._finish_rates(slot, rates)
         self.session.remark(date_remarks(self.session.before, self.save))
         self.session.remark(prerequisite_remarks(self.session.before, self.save))
+        self.session.remark(vendetta_remarks(self.session.before, self.save))
         return self.session.finish()
 
     def _finish_rates(self, slot: int, rates: dict[str, int]) -> None:

@@ -71,7 +71,14 @@ def to_png(scene: Scene) -> bytes:
     """Return a map as a PNG, with city names and a legend."""
     legend = [line for row in legend_rows(scene) for line in _wrap_legend(row)]
     # The title takes one more row.
-    image = draw_ground(scene, margin_below=(len(legend) + 1) * _LEGEND_ROW + _LEGEND_MARGIN)
+    image = draw_map(scene, margin_below=(len(legend) + 1) * _LEGEND_ROW + _LEGEND_MARGIN)
+    _draw_legend(image, ImageDraw.Draw(image), scene.title, legend)
+    return png_bytes(image)
+
+
+def draw_map(scene: Scene, margin_below: int = 0) -> Image.Image:
+    """Return a picture of the map with its cities, units and names."""
+    image = draw_ground(scene, margin_below)
     draw = ImageDraw.Draw(image)
     if scene.layer == "owners":
         owners = territories((city.position, city.owner) for city in scene.cities)
@@ -82,8 +89,7 @@ def to_png(scene: Scene) -> bytes:
     _draw_units(image, scene)
     _draw_cities(image, draw, scene)
     _draw_names(draw, scene)
-    _draw_legend(image, draw, scene.title, legend)
-    return png_bytes(image)
+    return image
 
 
 @cache

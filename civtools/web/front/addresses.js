@@ -27,8 +27,11 @@ export function subjectOf(address) {
       return `table ${address.kind ?? "cities"}`;
     case "tree":
       return `tree ${address.path ?? ""}`;
+    case "attack":
+    case "chain":
     case "replay":
-      return `replay ${address.city}`;
+    case "sweep":
+      return `${address.name} ${address.city}`;
     case "past_war":
       return `past war ${address.war}`;
     default:
@@ -45,6 +48,8 @@ const TABS = {
   unit_type: "table",
   replay: "capitals",
   past_war: "capitals",
+  chain: "capitals",
+  sweep: "capitals",
   timeline: "compare",
   rebase: "save",
   patch: "save",

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from civtools.analysis.city.city import CityScreen, CityTile, city_screen
 from civtools.analysis.city.view import (
+    caravan_blocks,
     disorder_cause,
     economy_fields,
     growth_status,
@@ -105,6 +106,7 @@ def _economy(game: OpenGame, slot: int) -> dict[str, object]:
         "completion": production_status(screen),
         "can_finish": not is_built_already(screen.city),
         "tiles": control("city_tiles", str(screen.city.position), tiles),
+        "caravans": partial(caravan_blocks, screen),
         "breakdown": [economy_fields(screen), happiness_table(screen)],
     }
 

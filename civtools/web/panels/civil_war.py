@@ -15,7 +15,7 @@ from civtools.analysis.forecast.view import (
 from civtools.analysis.history.history import Narrator
 from civtools.analysis.history.wars import PastWar, past_wars
 from civtools.analysis.replay.outcomes import Outcome, outcomes, successor_of
-from civtools.analysis.replay.replay import Capture, replay, take_city, with_odds
+from civtools.analysis.replay.replay import Capture, Orders, replay, take_city, with_odds
 from civtools.analysis.replay.view import (
     capture_headline,
     capture_warnings,
@@ -202,7 +202,7 @@ def replay_panel(
 def _record(save: Save, city: int, attacker: int, seed: int) -> tuple[Capture, list[Save]]:
     """Replay a capture. Also return the game before it, after each step, and at the end."""
     simulation = _RecordingSimulation(save.copy(), seed)
-    capture = with_odds(take_city(save, simulation, city, attacker, unit=None, steal=None))
+    capture = with_odds(take_city(save, simulation, Orders(city, attacker)))
     return capture, [save, *simulation.snapshots, capture.after]
 
 

@@ -7,8 +7,9 @@ from civtools.common.path_syntax import split_path
 from civtools.web.catalog import SaveCatalog, is_dropped
 from civtools.web.open_game import OpenGame
 from civtools.web.page import as_sentence, render
-from civtools.web.panels import civil_war, records, tables
+from civtools.web.panels import civil_war, experiments, records, tables
 from civtools.web.panels.advances import advances_panel
+from civtools.web.panels.attack import attack_panel
 from civtools.web.panels.check import check_panel
 from civtools.web.panels.city import city_panel
 from civtools.web.panels.compare import compare_panel
@@ -25,7 +26,11 @@ from civtools.web.panels.tree import tree_panel
 from civtools.web.protocol import Address
 
 # Where to go if a panel's subject does not exist. The default is the Overview.
-_PARENTS = {"replay": "capitals", "past_war": "capitals", "table": "table", "tree": "tree"}
+_PARENTS = {
+    **dict.fromkeys(("replay", "past_war", "chain", "sweep"), "capitals"),
+    "table": "table",
+    "tree": "tree",
+}
 
 
 def make_panel(catalog: SaveCatalog, game: OpenGame | None, address: Address) -> Panel:
@@ -115,6 +120,9 @@ PANELS: dict[str, Callable[..., Panel]] = {
     "capitals": civil_war.capitals_panel,
     "replay": civil_war.replay_panel,
     "past_war": civil_war.past_war_panel,
+    "chain": experiments.chain_panel,
+    "sweep": experiments.sweep_panel,
+    "attack": attack_panel,
     "check": check_panel,
     "compare": compare_panel,
     "timeline": timeline_panel,

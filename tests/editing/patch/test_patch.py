@@ -218,3 +218,8 @@ def test_tiles_that_cannot_take_a_value_are_counted_but_a_bad_value_is_refused(d
     assert f"Skipped {mines.count(False)} of {len(mines)} tiles" in edited.remarks[0]
     with pytest.raises(CivError, match="true or false"):
         patch(demo, ["Rome.tiles.mine=perhaps"])
+
+
+def test_a_new_government_mentions_the_vendettas_that_it_would_end(demo):
+    remarks = patch(demo, ["civs.Egyptians.government=Republic"]).remarks
+    assert "a change of government ends a civ's vendettas" in remarks[-1]

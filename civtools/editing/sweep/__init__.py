@@ -1,0 +1,1 @@
+"""Experiments: how the result of a capture depends on some fields."""
