@@ -100,6 +100,8 @@ from .editing.commands import seat_human as seat_human
 from .editing.commands import survey as survey
 from .editing.commands import upgrade as upgrade
 from .editing.commands import work as work
+from .editing.convert import Converted as Converted
+from .editing.convert import convert as convert
 from .editing.json_import import import_json as import_json
 from .editing.new.new import new as new
 from .editing.new.started import Started as Started

@@ -10,12 +10,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from civformats.editions import ENGLISH, Edition, recognised_edition
+from civformats import sav
+from civformats.editions import ENGLISH, WINDOWS, Edition, recognised_edition
 from civformats.picture import looks_like_map
 from civtools.common.arguments import calling_frame, checked, wrong_type
 from civtools.common.errors import CivError, FileName, error_context
 from civtools.common.wording import pluralize
-from civtools.model.buffers import DamagedMap, MapFile, read_map
+from civtools.model.buffers import DamagedMap, MapFile, format_errors, read_map
 from civtools.model.save import SaveData
 from civtools.storage.companions import copy_companions
 from civtools.storage.discovery import locate, pair_to_write
@@ -53,11 +54,11 @@ class Save(SaveData):
 
     @checked
     def write(self, path: FileName, *, force: bool = False, allow_damage: bool = False) -> Written:
-        """Write the SVE and MAP. Existing files are replaced only with `force`, and are backed up.
+        """Write the save. Existing files are replaced only with `force`, and are backed up.
 
         If setting attributes has introduced errors, the write fails unless `allow_damage` is set.
         """
-        return self._write(pair_to_write(Path(path)), force, allow_damage)
+        return self._write(pair_to_write(Path(path), self.edition.suffix), force, allow_damage)
 
     @checked
     def write_in_place(self, *, allow_damage: bool = False) -> Written:
@@ -68,6 +69,9 @@ class Save(SaveData):
         return self._write(self.origin.pair, True, allow_damage)
 
     def _write(self, pair: SaveFiles, force: bool, allow_damage: bool) -> Written:
+        if (pair.map is None) != self.is_windows:
+            cause = f"the name of this save must end in {self.edition.suffix}"
+            raise CivError(cause, "bad-name", file=pair.path, hint="rename or convert it")
         if not allow_damage and self._baseline != self._snapshot():
             self._refuse_new_errors()
         contents = Contents(self.sve_bytes(), self.map_bytes())
@@ -120,8 +124,8 @@ def load(path: FileName | Binary, map: FileName | Binary | None = None) -> Save:
     """Load a save from a file name, from bytes, or from a binary file object.
 
     A name can be that of either file or their stem, in any letter case, and can lead into a zip.
-    Bytes and file objects hold an SVE, or a zip with one save. The MAP is found next to a named
-    file, or next to one that was opened from disk. Otherwise, pass it as `map`.
+    Bytes and file objects hold an SVE, a SAV or a zip with one save. The MAP is found next
+    to a named file, or next to one that was opened from disk. Otherwise, pass it as `map`.
 
     The MAP is optional. A damaged one is treated as missing, with a `DamagedMapWarning`.
     """
@@ -147,6 +151,8 @@ def load_quietly(path: FileName | Binary, map: FileName | Binary | None = None) 
     with error_context(pair.path if pair else None):
         if looks_like_map(sve) and len(sve) < ENGLISH.layout.size:
             raise CivError("this is a MAP file, not an SVE file", "bad-format")
+        if pair:
+            _require_matching_name(pair, sve)
         save = Save(sve, read_map(map_data))
     # With a MAP from elsewhere, it is a different save from the one on disk.
     if pair and map is None:
@@ -154,9 +160,23 @@ def load_quietly(path: FileName | Binary, map: FileName | Binary | None = None) 
     return save
 
 
+def _require_matching_name(pair: SaveFiles, data: bytes) -> None:
+    """Refuse a file whose suffix is not that of its content, as neither game would load it."""
+    is_windows = sav.is_sav(data)
+    if pair.map is None and not is_windows:
+        with format_errors():
+            sav.decode(data)
+    if pair.map and is_windows:
+        cause = "this is a save of Civilization for Windows"
+        raise CivError(cause, "bad-name", hint="rename it to end in .SAV")
+
+
 def load_as(path: FileName, edition: Edition | None = None) -> Save:
     """Load an SVE of any length or content, as a given edition or else as the likeliest."""
     pair, contents = _read(path)
+    if pair.map is None or edition is WINDOWS:
+        # Nothing in a coded file is at a fixed offset.
+        return load_quietly(path)
     edition = edition or recognised_edition(contents.sve or b"") or ENGLISH
     sve = (contents.sve or b"").ljust(edition.layout.size, b"\0")
     save = Save(sve, read_map(contents.map), edition)

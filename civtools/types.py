@@ -39,6 +39,7 @@ from civtools.changes.diff import DiffEvent
 from civtools.desync.comparison import Coverage, Explained, Growth, PairDiff, Skipped
 from civtools.desync.formats.document import Document
 from civtools.desync.journal.records import Note
+from civtools.editing.convert import ChangedName
 from civtools.editing.new.started import Start, Surroundings
 from civtools.editing.patch.batch import PatchedSave
 from civtools.editing.patch.edits import Edit
@@ -100,6 +101,7 @@ __all__ = [
     "Budget",
     "Caravan",
     "CargoLost",
+    "ChangedName",
     "ChangedTile",
     "Chapter",
     "CheckedSave",

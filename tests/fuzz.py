@@ -18,6 +18,7 @@ from pathlib import Path
 import click
 
 import civtools
+from civformats.sav_coding import pack
 from civtools.desync.formats.registry import as_state
 from civtools.desync.journal import backlog
 from civtools.desync.journal.checksum_logs import parse_log
@@ -56,6 +57,20 @@ def map_codec(dice, source):
     if dice.random() < 0.7:
         data = data[:2] + (max(len(data) - 4, 0)).to_bytes(2, "little") + data[4:]
     assert len(MapFile.decode(data).picture.pixels) == 64000
+
+
+@cache
+def as_windows(source):
+    return civtools.convert(load(source) if load(source).has_map else DEMO, "windows").after
+
+
+def windows_codec(dice, source):
+    save = as_windows(source)
+    image = bytes(save.sve + save.pixels)
+    data = mutate(dice, save.sve_bytes()) if dice.random() < 0.7 else pack(mutate(dice, image))
+    loaded = civtools.Save.from_bytes(data)
+    loaded.civs[1].treasury ^= 1
+    assert civtools.Save.from_bytes(loaded.sve_bytes()).pixels == loaded.pixels
 
 
 def history(dice, source):
@@ -214,6 +229,8 @@ COMMANDS = [
     "replay X.SVE {city} --incite",
     "sweep X.SVE {city} --vary civs.{civ}.population=0,30 --raw",
     "edit reset-unit-types X.SVE",
+    "convert X.SVE -o Y.SAV",
+    "convert X.SVE -o Y.SVE",
     "list X.SVE --columns score,population,audit,cities.*.size --sort -score",
     "hex X.SVE 0x7670-0x7700",
     "patch X.SVE human.land.irrigation=true human.units.Phalanx.type=Riflemen",
@@ -233,12 +250,16 @@ def commands(dice, source, command=None):
     }
     words["rules"] = dice.choice(("game", "writeup"))
     arguments = [word.format(**words) for word in (command or dice.choice(COMMANDS)).split()]
+    save, name = load(source), "X.SVE"
+    if dice.random() < 0.25:
+        save, name = as_windows(source), "X.SAV"
+        arguments = [name if word == "X.SVE" else word for word in arguments]
     as_json = arguments[0] != "textconv" and dice.random() < 0.3
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         if arguments[0] == "undo":
             # Replacing this leaves a backup to go back to.
-            load(source).copy().write("X.SVE", allow_damage=True)
-        scramble(dice, load(source)).write("X.SVE", force=True, allow_damage=True)
+            save.copy().write(name, allow_damage=True)
+        scramble(dice, save).write(name, force=True, allow_damage=True)
         before = snapshot(Path())
         result = run(*arguments, *["--json"] * as_json)
         if result.exit_code == 2:
@@ -267,6 +288,7 @@ TARGETS = {
     fuzz_editor.steps: 4,
     fuzz_editor.new_games: 1,
     map_codec: 30,
+    windows_codec: 15,
     history: 5,
     paths: 20,
     imported_json: 1,

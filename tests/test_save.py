@@ -96,7 +96,9 @@ def test_a_version_1_export_of_a_russian_save_gives_the_same_bytes(demo):
 def test_the_pictures_font_has_every_letter_of_every_edition():
     face = font(20)
     missing = bytes(face.getmask("\u4e00"))
-    letters = {c for e in EDITIONS.values() for c in bytes(range(256)).decode(e.code_page)}
+    letters = {
+        c for e in EDITIONS.values() for c in bytes(range(256)).decode(e.code_page, "ignore")
+    }
     assert [c for c in letters if c.isalpha() and bytes(face.getmask(c)) == missing] == []
 
 
@@ -129,7 +131,7 @@ def test_a_damaged_map_counts_as_missing_and_is_kept(here, demo, length):
     assert len({SaveState.of(other).checksum() for other in others}) == 3
 
 
-def test_a_windows_save_is_identified(here):
+def test_another_games_sav_is_identified(here):
     Path("CIVIL0.SAV").write_bytes(b"\x80\x01" * 900)
     for command in ("inspect", "check"):
         result = run(command, "CIVIL0.SAV")

@@ -133,7 +133,9 @@ def hex(save: SaveLike, place: str | int | None = None) -> HexDump:
     try:
         own, notes = own_copy(save), []
         assert own is not None
-        data = own.sve_bytes()
+        data = own.padded_variables
+        if own.is_windows:
+            notes = ["The offsets are those of the decoded file."]
     except CivError as error:
         if error.code != "bad-format" or isinstance(save, Save):
             raise

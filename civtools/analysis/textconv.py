@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from civformats.editions import ENGLISH
@@ -44,7 +45,8 @@ def _file_lines(path: Path) -> Iterator[str]:
     data = read_file(path, limits.SAVE_FILE_BYTES)
     if suffix_of(path.name) == "map":
         return _map_lines(MapFile.decode(data))
-    return _sve_lines(Save(data))
+    save = Save(data)
+    return chain(_sve_lines(save), _map_lines(save.map_file) if save.map_file else ())
 
 
 def _map_lines(map_file: MapFile) -> Iterator[str]:

@@ -97,6 +97,7 @@ class World(Result):
     settings: WorldSettings | None
     rows: list[ChangedTile]
     sites: list[Site]
+    is_windows: bool = False
 
     def to_json(self) -> dict[str, Any]:
         """Return the world as JSON data, with its changed tiles as `[x, y]`."""
@@ -121,7 +122,7 @@ def world_of(save: Save) -> World:
         sites = []
     first = find_first_world(save)
     if first is None:
-        return World(save.game.map_seed, None, [], sites)
+        return World(save.game.map_seed, None, [], sites, save.is_windows)
     rows = [_changed_tile(save, first, place) for place in changed_places(save, first)]
     return World(save.game.map_seed, first.settings, rows, sites)
 
@@ -135,7 +136,10 @@ def _changed_tile(save: Save, first: FirstWorld, place: Position) -> ChangedTile
 
 @view
 def _world(world: World) -> Document:
-    if world.settings is None:
+    if world.settings is None and world.is_windows:
+        yield Headline(f"The world of seed {world.seed} cannot be recovered")
+        yield Paragraph("The Windows game has another random generator.")
+    elif world.settings is None:
         yield Headline(f"This map was not generated from its seed ({world.seed})")
         yield Paragraph("It is Earth, or it was made or changed with an editor.")
     else:

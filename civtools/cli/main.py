@@ -28,7 +28,7 @@ _LONGEST_SUMMARY = 120
 _COMMANDS_BY_PURPOSE = {
     "Start here": ("open", "samples"),
     "Inspect a game": ("inspect", "city", "next", "map", "odds", "list", "get"),
-    "Edit or create a game": ("patch", "edit", "new", "recount", "undo"),
+    "Edit or create a game": ("patch", "edit", "new", "convert", "recount", "undo"),
     "Understand a civil war": ("forecast", "replay", "sweep", "explain"),
     "Follow a game through time": ("history", "timeline", "report"),
     "Check or repair a save": ("check", "repair", "audit"),

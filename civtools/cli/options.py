@@ -22,7 +22,9 @@ format_option = click.option(
     metavar="NAME",
     help="json, xml, yaml, ini, sqlite, msgpack, text or bytes. By default it is detected.",
 )
-edition_option = click.option("--edition", metavar="NAME", help="english, french or russian.")
+edition_option = click.option(
+    "--edition", metavar="NAME", help="english, french, russian or windows."
+)
 force_option = click.option("--force", is_flag=True, help="Replace an existing file.")
 
 

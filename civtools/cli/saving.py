@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from civtools.cli.options import F, force_option, output_option
+from civtools.editing.convert import Converted, Platform, convert, losses, platform_of
 from civtools.output.document import Document, Notice
 from civtools.output.result import Result, view
 from civtools.save import Save
@@ -21,19 +22,27 @@ from civtools.storage.written import Written
 def saving_options(command: F) -> F:
     """Add `-o`, `--in-place` and `--force`."""
     in_place = click.option("--in-place", is_flag=True, help="Replace SAVE, and keep a backup.")
-    output = output_option("OUT.SVE", "Write the result here, with its MAP.")
+    output = output_option("OUT.SVE", "Write the result here, with its MAP, or as a .SAV.")
     return output(in_place(force_option(command)))
 
 
 @dataclass(frozen=True)
 class Saved(Result):
-    """What became of a changed save."""
+    """What became of a changed save. It is `converted` if its new name asks for the other game."""
 
     written: Written
+    converted: Converted | None = None
 
     def to_json(self) -> dict[str, Any]:
         """Return the files and backups as JSON data."""
-        return self.written.to_json()
+        conversion = {"converted": self.converted.to_json()} if self.converted else {}
+        return self.written.to_json() | conversion
+
+
+def platform_named_by(output: Path) -> Platform | None:
+    """Return the game that a file's suffix belongs to, if any."""
+    suffix = suffix_of(output.name)
+    return None if suffix is None else "windows" if suffix == "sav" else "dos"
 
 
 def write_save(save: Save, output: Path | None, in_place: bool, force: bool) -> Saved:
@@ -41,12 +50,18 @@ def write_save(save: Save, output: Path | None, in_place: bool, force: bool) -> 
     if output and in_place:
         raise click.UsageError("Give -o or --in-place, not both.")
     if output:
+        platform = platform_named_by(output)
+        if platform and platform != platform_of(save):
+            converted = convert(save, platform)
+            return Saved(converted.after.write(output, force=force), converted)
         return Saved(save.write(output, force=force))
     return Saved(save.write_in_place() if in_place else Written([], []))
 
 
 @view
 def _saved(saved: Saved) -> Document:
+    if saved.converted:
+        yield from losses(saved.converted)
     if saved.written.files:
         yield from saved.written.to_document()
         yield from (Notice(hint, "muted") for hint in _hints_for_playing(saved.written))
@@ -56,6 +71,10 @@ def _saved(saved: Saved) -> Document:
 
 def _hints_for_playing(written: Written) -> Iterator[str]:
     first = written.files[0]
+    if suffix_of(first.name) == "sav":
+        if not is_loadable(first.name):
+            yield "The game needs a name of at most 8 letters and digits. Rename it to play it."
+        return
     if not is_loadable(first.name):
         yield "The game loads only CIVIL0 to CIVIL9. Rename both files to play this save."
     yield from dosbox_hints(written)

@@ -4,9 +4,10 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, TypeVar
 
-from civformats.editions import EDITIONS
+from civformats.editions import EDITIONS, WINDOWS
 from civformats.history import ENTRIES, Kind
 from civformats.layers import PICTURE_SIZE, write_layer
+from civformats.picture import Picture
 from civformats.sve import HEIGHT, HISTORY_SIZE, WIDTH
 from civtools.analysis.export.schema import (
     ADDED_IN_VERSION_2,
@@ -111,6 +112,8 @@ def _blank_save(document: dict[str, Any]) -> Save:
         raise _bad_format(f"expected {join_and(EDITIONS, 'or')}", "edition")
     edition = EDITIONS[document["edition"]]
     padding = _hex(document.get("padding", ""), "padding")
+    if edition is WINDOWS:
+        _typed(document["map"], dict, "map")
     return Save(bytes(edition.layout.size) + padding, _map_file(document), edition)
 
 
@@ -181,7 +184,9 @@ def _map_file(document: dict[str, Any]) -> MapFile | DamagedMap | None:
     if "file" not in section:
         return MapFile.encode(bytes(PICTURE_SIZE))
     with error_context(path="map.file"):
-        return MapFile.decode(_hex(section["file"], "map.file"))
+        data = _hex(section["file"], "map.file")
+        is_windows = document["edition"] == WINDOWS.name
+        return MapFile(data, Picture(bytes(PICTURE_SIZE))) if is_windows else MapFile.decode(data)
 
 
 def _keys_by_slot(records: Any, table: str) -> dict[int, str]:

@@ -18,7 +18,7 @@ from civtools.validation.finding import Finding
 
 def require_playable(before: Save, after: Save) -> None:
     """Refuse a result that the game would discard or end on loading, or that strands units."""
-    if after.game.turn == 0 and before.game.turn != 0:
+    if after.game.turn == 0 and before.game.turn != 0 and not after.is_windows:
         cause = "the game discards a save at turn 0 and starts a new game"
         raise CivError(cause, "would-damage", hint="use turn 1 or later")
     if _is_human_lost(after) and (

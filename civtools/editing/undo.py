@@ -82,7 +82,7 @@ def _restore_newest(pair: SaveFiles) -> Undone:
         raise CivError(cause, "which-backup")
     written = restore_pair(pair, contents)
     # The SVE goes first, because a MAP on its own does not count as a backup.
-    discard(backup.path, backup.map_path)
+    discard(*backup.paths)
     if not written.changed:
         notes.append("The save already matched this backup. Undo again to go further back.")
     return Undone(written.files, backup.path, written.backups, tuple(notes))
@@ -93,6 +93,9 @@ def _restore_named(pair: SaveFiles, file: Path) -> Undone:
     if not is_backup(file.name) or zip_around(file):
         raise CivError("not a backup: its name must end like .SVE.bak1", "bad-name", file=file)
     backup = locate(file)
+    if (backup.map is None) != (pair.map is None):
+        cause = "a DOS save and a Windows save cannot replace each other"
+        raise CivError(cause, "which-backup", file=file, hint="convert it instead")
     contents, notes = _contents_to_restore(pair, backup)
     if damage := _new_damage(pair, contents):
         notes.append(f"Warning: this backup is damaged: {damage}.")

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-from civformats import history, picture
+from civformats import history, picture, sav
 from civformats.corruption import describe_line_conversion
 from civformats.declare import Part
-from civformats.editions import Edition, edition_of
+from civformats.editions import WINDOWS, Edition, edition_of
 from civformats.errors import FormatError
 from civformats.sve import HISTORY_SIZE
 from civtools.common.arguments import BytesLike, wrong_type
@@ -36,7 +36,7 @@ def put(field: Any, buffer: bytearray, offset: int, value: Any, part: Part | Non
 
 
 class MapFile(NamedTuple):
-    """A MAP as it was loaded."""
+    """The file that holds the picture, as it was loaded: a MAP, or a Windows save."""
 
     data: bytes
     picture: picture.Picture
@@ -75,8 +75,18 @@ def read_map(data: bytes | None) -> MapFile | DamagedMap | None:
         return DamagedMap(data or b"", describe_line_conversion(data or b"") or str(error))
 
 
+def _unpack_sav(data: bytes, map_file: object) -> tuple[bytes, MapFile]:
+    if map_file is not None:
+        raise CivError("a Windows save contains its map, and takes no MAP file", "bad-argument")
+    image = sav.decode(data)
+    return image.variables + image.rest, MapFile(data, picture.Picture(image.pixels))
+
+
 class SaveBytes:
-    """An SVE, and the pixels of its MAP if it has one."""
+    """A game's variables, in `sve`, and the pixels of its map if it has one.
+
+    The DOS game stores them as an SVE and a MAP, and the Windows game together as a SAV.
+    """
 
     origin: Origin | None = None
     buffer_type: ClassVar[type[bytearray]] = bytearray
@@ -94,6 +104,9 @@ class SaveBytes:
         if not isinstance(edition, Edition | None):
             raise wrong_type("Save(): 'edition'", "an Edition or None", edition)
         with format_errors():
+            if edition is None and sav.is_sav(bytes(sve)):
+                sve, map_file = _unpack_sav(bytes(sve), map_file)
+                edition = WINDOWS
             self.edition = edition or edition_of(bytes(sve))
         self.sve = self.buffer_type(sve[: self.edition.layout.size])
         self.padding = bytes(sve[self.edition.layout.size :])
@@ -108,8 +121,13 @@ class SaveBytes:
 
     @property
     def path(self) -> Path | None:
-        """The SVE that it was loaded from."""
+        """The SVE or SAV that it was loaded from."""
         return self.origin.pair.path if self.origin else None
+
+    @property
+    def is_windows(self) -> bool:
+        """Whether it is a save of Civilization for Windows."""
+        return self.edition is WINDOWS
 
     @property
     def has_map(self) -> bool:
@@ -149,12 +167,23 @@ class SaveBytes:
         """The entries of the event log, up to the first unreadable one."""
         return list(history.read_entries(self.history_bytes))
 
-    def sve_bytes(self) -> bytes:
-        """Return the SVE to write, including its original padding."""
+    @property
+    def padded_variables(self) -> bytes:
+        """The variables and any bytes after them. For a DOS save, this is the SVE."""
         return bytes(self.sve) + self.padding
 
+    def sve_bytes(self) -> bytes:
+        """Return the main file to write: the SVE with its original padding, or the whole SAV."""
+        if not self.is_windows:
+            return self.padded_variables
+        image = sav.Image(bytes(self.sve), bytes(self.pixels), self.padding)
+        with format_errors():
+            return sav.encode(image, self.map_file.data if self.map_file else b"")
+
     def map_bytes(self) -> bytes | None:
-        """Return the MAP to write: the loaded file itself, unless a pixel has changed."""
+        """Return the MAP to write, if any: the loaded file itself, unless a pixel has changed."""
+        if self.is_windows:
+            return None
         if self.map_file is None:
             return self.damaged_map.data if self.damaged_map else None
         if self.pixels == self.map_file.picture.pixels:

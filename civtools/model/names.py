@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, ClassVar, SupportsIndex
 
-from civformats.sve import CITY
+from civformats.sve import CITY, UNIT_TYPES
 from civtools.common.arguments import describe_value
 from civtools.common.errors import CivError, Code
 from civtools.model import tables
@@ -71,11 +71,17 @@ def _city_names(names: Names) -> Vocabulary:
     return Vocabulary("city name", dict(enumerate(names.save.read("city_names"))))
 
 
-def _unit_types(names: Names) -> Vocabulary:
-    start, table, _ = names.save.edition.layout.members["unit_types"]
+def unit_type_name(save: SaveBytes, slot: int) -> str:
+    """Return a unit type's name. A Windows save has none, so it gets the standard one."""
+    if save.is_windows:
+        return UnitId(slot).title
+    start, table, _ = save.edition.layout.members["unit_types"]
     offset, text, _ = table.item.members["name"]
-    places = range(start + offset, start + table.size, table.item.size)
-    titles = dict(enumerate(text.read(names.save.sve, at) for at in places))
+    return str(text.read(save.sve, start + slot * table.item.size + offset))
+
+
+def _unit_types(names: Names) -> Vocabulary:
+    titles = {slot: unit_type_name(names.save, slot) for slot in range(UNIT_TYPES)}
     return Vocabulary("unit type", titles, stock=_STOCK_UNITS)
 
 

@@ -298,7 +298,7 @@ class SaveData(SaveBytes):
     @classmethod
     @checked
     def from_bytes(cls, sve: bytes, map_data: bytes | None = None) -> Self:
-        """Create a save from the contents of its SVE and MAP files."""
+        """Create a save from the contents of its SVE and MAP files, or of its SAV."""
         return cls(sve, read_map(map_data))
 
     @property
@@ -311,7 +311,7 @@ class SaveData(SaveBytes):
 
     def copy(self) -> Self:
         """Return an independent save with the same bytes."""
-        twin = type(self)(self.sve_bytes(), self.map_file or self.damaged_map, self.edition)
+        twin = type(self)(self.padded_variables, self.map_file or self.damaged_map, self.edition)
         twin.origin = self.origin
         if self.has_map:
             twin.pixels[:] = self.pixels

@@ -11,8 +11,14 @@ from civtools.model.attributes import Bits, Flag, Id, Int, Nested, Place, Record
 from civtools.model.buffers import SaveBytes
 from civtools.model.flags import FlagSet
 from civtools.model.ids import Domain, UnitId
-from civtools.model.names import SlotRecord
+from civtools.model.names import SlotRecord, unit_type_name
 from civtools.model.rows import Records
+
+
+class _UnitName(Str):
+    def __get__(self, view: RecordView, owner: object = None) -> str:
+        assert isinstance(view, UnitType)
+        return unit_type_name(view.save, view.slot)
 
 
 class UnitType(RecordView, SlotRecord):
@@ -21,7 +27,7 @@ class UnitType(RecordView, SlotRecord):
     __slots__ = ("slot",)
     noun = "unit type"
 
-    name = Str()
+    name = _UnitName()
     obsoleted_by = Int()
     domain = Id(Domain)
     moves = Int()

@@ -108,8 +108,9 @@ def rebel_slot(save: SaveData) -> events.RebelSlot:
     skipped: list[events.SlotCounters] = []
     for civ in save.civs.nations:
         if civ.unit_count == 0 and civ.city_count == 0:
+            fails = civ.is_human and save.is_windows
             return events.RebelSlot(
-                CivRef.of(civ), skipped, civ.active, civ.is_human, bool(civ.cities)
+                CivRef.of(civ), skipped, civ.active, civ.is_human, bool(civ.cities), fails
             )
         skipped.append(events.SlotCounters(CivRef.of(civ), civ.city_count, civ.unit_count))
     return events.RebelSlot(None, skipped)

@@ -114,13 +114,17 @@ class SlotCounters(NamedTuple):
 
 
 class RebelSlot(NamedTuple):
-    """The slot that the rebels take. `civ` is None if no slot is free."""
+    """The slot that the rebels take. `civ` is None if no slot is free.
+
+    `fails` is set if the slot is the player's in the Windows game, where that ends the civil war.
+    """
 
     civ: CivRef | None
     passed_over: list[SlotCounters]
     alive: bool = False
     is_human: bool = False
     has_cities: bool = False
+    fails: bool = False
 
 
 class ContinentSums(NamedTuple):
@@ -298,6 +302,7 @@ class Ending(NamedTuple):
     rolls: int
     left_to_chance: list[str]
     left_out: list[str]
+    is_windows: bool = False
 
 
 Event = (

@@ -17,6 +17,7 @@ from civtools.rules.units import nearest_city, remove_all
 
 OTHER_TRIBE = 8
 TRIES = 2000
+PLAYER_CANNOT_REBEL = "it is yours, and the Windows game does not allow that"
 _NEVER = TRIES + 1
 _CLEARED_RADIUS = 8
 
@@ -35,6 +36,9 @@ def write_tribe_names(civ: Civ) -> None:
 
 def spawn(simulation: Simulation, civ: Civ, for_rebels: bool) -> bool:
     """Clear a slot, and start a new tribe in it if it is active. Return False if that fails."""
+    if civ.is_human and for_rebels and civ.save.is_windows:
+        simulation.emit(Spawned(CivRef.of(civ), for_rebels, [], [], failure=PLAYER_CANNOT_REBEL))
+        return False
     if civ.is_human:
         return True
     wiped = [UnitRef.of(unit) for unit in civ.units]

@@ -16,12 +16,10 @@ _ONE_COPY = 0.01
 def new_backup_paths(pair: SaveFiles, ending: str = "") -> dict[str, Path]:
     """Return new backup paths for both files of a save, numbered above all existing ones."""
     place = pair.place
-    backups = place.backups_of(pair.sve, pair.map)
+    backups = place.backups_of(*pair.names)
     number = max((backup.number for backup in backups), default=0) + 1
     name_of = place.full_name if place.namesakes(pair.sve) else place.short_name
-    return {
-        name: place.home / f"{name_of(name)}.bak{number}{ending}" for name in (pair.sve, pair.map)
-    }
+    return {name: place.home / f"{name_of(name)}.bak{number}{ending}" for name in pair.names}
 
 
 def newest_backup(pair: SaveFiles) -> Path | None:
@@ -78,7 +76,7 @@ def _newest_of(pair: SaveFiles, backups: list[BackupName]) -> BackupName:
 
 def _was_made_by_last_write(pair: SaveFiles, date: float) -> bool:
     """Return whether a backup's time is between the writing and the renaming of a save's file."""
-    files = (pair.place.on_disk(name) for name in (pair.sve, pair.map))
+    files = (pair.place.on_disk(name) for name in pair.names)
     all_status = [file.stat() for file in files if file.exists()]
     return any(status.st_mtime <= date <= status.st_ctime for status in all_status)
 

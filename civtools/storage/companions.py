@@ -22,6 +22,9 @@ def copy_companions(source: SaveFiles, target: SaveFiles, written: Written) -> W
     # The source may have been deleted since it was loaded.
     if not source.place.on_disk(source.sve).exists() or source.is_same(target):
         return written
+    # The remake's files belong to the SVE, even if a SAV has the same name.
+    if source.map is None or target.map is None:
+        return written
     files, left_behind = list(written.files), []
     for name in _companions(source):
         suffix = Path(name).suffix

@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from civformats.sav_coding import starts_like_sav
 from civtools.common.errors import CivError
 from civtools.common.files import os_errors, walk_files
 from civtools.common.wording import join_and
@@ -17,6 +18,7 @@ from civtools.storage.names import (
     PENDING,
     has_added_suffix,
     is_backup,
+    is_main_file,
     possible_partners,
     suffix_of,
 )
@@ -28,10 +30,6 @@ from civtools.storage.zips import ZipFolder
 _ZIP_SUFFIXES = (".zip", ".jsdos")
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 _MAP_SIGNATURE = b"X0"
-_OTHER_SAVES = {
-    ".sav": "a save of Civilization for Windows or another game",
-    ".cos": "a save of the remake CivOne",
-}
 _OTHER_ARCHIVES = {".7z": b"7z\xbc\xaf", ".rar": b"Rar!"}
 _GAME_PROGRAM = "CIV.EXE"
 _SAVES_NAMED = 10
@@ -58,17 +56,36 @@ def _is_zip(path: Path) -> bool:
 
 
 def is_named_as_a_save(path: Path) -> bool:
-    """Return whether a file is named like a save. With `.txt` added, it must also be binary."""
+    """Return whether a file is named like a save, and its content does not contradict that.
+
+    With `.txt` added, it must be binary. A `.sav` must start like ours, as many games have them.
+    """
+    if suffix_of(path.name) == "sav":
+        return _is_windows_save(path)
     if has_added_suffix(path.name) and os.path.isfile(path):
         return b"\0" in _start_of(path)
     return suffix_of(path.name) is not None
 
 
+def _is_sav(data: bytes) -> bool:
+    return starts_like_sav(data, len(data))
+
+
+def _is_windows_save(path: Path) -> bool:
+    if os.path.isfile(path):
+        return starts_like_sav(_start_of(path), os.path.getsize(path))
+    with suppress(CivError):
+        place = _place_of(path)
+        found = place.find(path.name)
+        return found is not None and _is_sav(place.read(found))
+    return False
+
+
 def is_part_of_a_save(path: Path) -> bool:
-    """Return whether a file is an SVE, or a MAP with one. Many other games have `.map` files."""
+    """Return whether a file is an SVE, a SAV, or a MAP with its SVE. Other games have maps too."""
     if not is_named_as_a_save(path):
         return False
-    if suffix_of(path.name) == "sve":
+    if is_main_file(path.name):
         return True
     partners = possible_partners(path.name)
     if any(os.path.exists(path.with_name(name)) for name in partners):
@@ -108,10 +125,21 @@ def _place_of(path: Path) -> SaveContainer:
 @lru_cache(maxsize=1)
 def _folder_of_the_game(archive: Archive) -> Steps:
     """Return a zip's only folder with saves, or else with the game, or else its root."""
-    save_folders = {file[:-1] for file in candidates(archive.members) if suffix_of(file[-1])}
+    save_folders = {file[:-1] for file in save_files_in(archive)}
     game_folders = {file[:-1] for file in archive.members if file[-1].upper() == _GAME_PROGRAM}
     folders = save_folders or game_folders
     return folders.pop() if len(folders) == 1 else ()
+
+
+def save_files_in(archive: Archive) -> list[Steps]:
+    """Return the members of a zip that are files of saves."""
+    files = []
+    for file in candidates(archive.members):
+        suffix = suffix_of(file[-1])
+        with suppress(CivError):
+            if suffix and (suffix != "sav" or _is_sav(archive.read(file) or b"")):
+                files.append(file)
+    return files
 
 
 def holds_saves(path: Path) -> bool:
@@ -135,13 +163,13 @@ def _members_below(inside: _ZipPath) -> list[Steps]:
     return archive_at(inside.archive).members_below(inside.steps)
 
 
-def pair_to_write(path: Path) -> SaveFiles:
+def pair_to_write(path: Path, default_suffix: str = ".SVE") -> SaveFiles:
     """Return the files that a save's name refers to, whether or not they exist."""
     name = path.name
     if not path.suffix and not holds_saves(path):
-        name += ".SVE"
+        name += default_suffix
     if suffix_of(name) is None or is_backup(name):
-        raise CivError("the name of a save must end in .SVE", "bad-name", file=path)
+        raise CivError("the name of a save must end in .SVE or .SAV", "bad-name", file=path)
     return SaveFiles.at(_place_of(path), name)
 
 
@@ -154,7 +182,7 @@ def locate(path: Path) -> SaveFiles:
     place = _place_of(path)
     name = path.name
     if not suffix_of(name):
-        name += ".SVE"
+        name = place.find(f"{name}.SVE") or place.find(f"{name}.SAV") or f"{name}.SVE"
     pair = SaveFiles.at(place, name)
     if place.find(pair.sve) or os.path.exists(pair.marker):
         return pair
@@ -166,12 +194,15 @@ def locate(path: Path) -> SaveFiles:
             "no-such-file",
             file=path,
         )
-    cause = why_not_opened(path) or "not a Civilization save: its name must end in .SVE or .MAP"
+    cause = (
+        why_not_opened(path) or "not a Civilization save: its name must end in .SVE, .MAP or .SAV"
+    )
     raise CivError(cause, "bad-format", file=path)
 
 
 def _only_save(path: Path) -> Path:
-    saves = [each for each in find_saves(path) if suffix_of(each.name) == "sve"]
+    saves = [each for each in find_saves(path) if is_main_file(each.name)]
+    saves = [each for each in saves if is_named_as_a_save(each)] or saves
     if len(saves) == 1:
         return saves[0]
     if not saves:
@@ -193,8 +224,10 @@ def no_saves_in(path: Path) -> CivError:
 
 def why_not_opened(path: Path) -> str | None:
     """Return why a file that may contain a game cannot be opened, or None."""
-    if kind := _OTHER_SAVES.get(path.suffix.lower()):
-        return f"this is {kind}; only DOS saves are supported"
+    if path.suffix.lower() == ".cos":
+        return "this is a save of the remake CivOne; only DOS and Windows saves are supported"
+    if suffix_of(path.name) == "sav" and not _is_windows_save(path):
+        return "this is not a save of Civilization for Windows; it may be another game's"
     for suffix, signature in _OTHER_ARCHIVES.items():
         is_misnamed = _has_zip_suffix(path) and _start_of(path).startswith(signature)
         if is_misnamed or path.suffix.lower() == suffix:
@@ -261,7 +294,7 @@ def _saves_if_zip(file: Path) -> list[Path]:
     """Return the saves in a file with any name, if it is a zip, as many documents also are."""
     with suppress(CivError):
         if _is_zip(file):
-            return [save for save in find_saves(file) if suffix_of(save.name)]
+            return [save for save in find_saves(file) if is_named_as_a_save(save)]
     return []
 
 
@@ -270,7 +303,7 @@ def _has_zip_suffix(file: Path) -> bool:
 
 
 def _one_per_save(root: Path, files: Iterable[Steps]) -> Iterator[Path]:
-    """Yield each SVE, each MAP without an SVE, and any other file that may contain a game."""
+    """Yield each SVE and SAV, each lone MAP, and any other file that may contain a game."""
     # After a killed write, the marker may be the only file left under the save's name.
     named = {(file[:-1], file[-1].removesuffix(PENDING)) for file in candidates(files)}
     in_any_case = {(folder, name.casefold()) for folder, name in named}

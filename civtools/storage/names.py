@@ -5,13 +5,15 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 _NAME = re.compile(
-    r"(?P<stem>.*)\.(?P<suffix>sve|map)"
+    r"(?P<stem>.*)\.(?P<suffix>sve|map|sav)"
     # Bug trackers and forums accept only some suffixes, so users append one.
     r"(?P<added>\.txt)?"
     r"(?P<backup>\.bak(?P<number>\d{1,9})(?P<undone>-undone)?)?",
     re.I | re.S,
 )
 _LOADABLE = re.compile(r"civil[0-9]\.(sve|map)", re.I)
+# The Windows game lists any name of this form.
+_LOADABLE_IN_WINDOWS = re.compile(r"[\w!#$%&'()@^`{}~-]{1,8}\.sav", re.I | re.ASCII)
 _AUTOSAVE = re.compile(r"civil[4-9]\.(sve|map)", re.I)
 _PARTNER_SUFFIX = {"sve": "map", "map": "sve"}
 # Marks a save that is being replaced, or was being replaced when the process was killed.
@@ -19,11 +21,16 @@ PENDING = ".pending"
 
 
 def suffix_of(name: str) -> str | None:
-    """Return `sve` or `map` for a save's file or its backup, and None for any other file."""
+    """Return `sve`, `map` or `sav` for a save's file or its backup, and None for any other file."""
     match = _NAME.fullmatch(name)
     if not match:
         return None
     return match["suffix"].lower()
+
+
+def is_main_file(name: str) -> bool:
+    """Return whether a name is that of an SVE or a SAV, by which a save is known."""
+    return suffix_of(name) in ("sve", "sav")
 
 
 def is_backup(name: str) -> bool:
@@ -34,7 +41,7 @@ def is_backup(name: str) -> bool:
 
 def is_loadable(name: str) -> bool:
     """Return whether the game's load menu lists a file with this name."""
-    return bool(_LOADABLE.fullmatch(name))
+    return bool(_LOADABLE.fullmatch(name) or _LOADABLE_IN_WINDOWS.fullmatch(name))
 
 
 def is_autosave(name: str) -> bool:
@@ -58,6 +65,8 @@ def has_added_suffix(name: str) -> bool:
 
 def possible_partners(name: str) -> list[str]:
     """Return the name of the save's other file, and that name with `.txt` added or removed."""
+    if suffix_of(name) == "sav":
+        return []
     partner = partner_name(name)
     match = _NAME.fullmatch(partner)
     assert match is not None

@@ -1,4 +1,4 @@
-"""The two files of a save, and their location."""
+"""The files of a save, and their location."""
 
 from __future__ import annotations
 
@@ -17,23 +17,28 @@ _READ_ATTEMPTS = 10
 
 
 class Contents(NamedTuple):
-    """The bytes of a save's two files. None means that a file is missing."""
+    """The bytes of a save's files. None means that a file is missing. A SAV counts as the SVE."""
 
     sve: bytes | None
     map: bytes | None
 
 
 class SaveFiles(NamedTuple):
-    """The location of a save's SVE and MAP. An existing file has its actual letter case here."""
+    """The location of a save's SVE and MAP. An existing file has its actual letter case here.
+
+    A Windows save is one file. Its name is in `sve`, and `map` is None.
+    """
 
     place: SaveContainer
     sve: str
-    map: str
+    map: str | None
 
     @classmethod
     def at(cls, place: SaveContainer, name: str) -> SaveFiles:
-        """Return the save that an SVE or MAP file belongs to."""
+        """Return the save that an SVE, MAP or SAV file belongs to."""
         given = place.find(name) or name
+        if suffix_of(name) == "sav":
+            return cls(place, sve=given, map=None)
         other = _find_partner(place, given)
         if suffix_of(name) == "sve":
             return cls(place, sve=given, map=other)
@@ -45,9 +50,19 @@ class SaveFiles(NamedTuple):
         return self.place.path / self.sve
 
     @property
+    def names(self) -> list[str]:
+        """The names of its files, starting with the SVE."""
+        return [self.sve] if self.map is None else [self.sve, self.map]
+
+    @property
+    def paths(self) -> list[Path]:
+        """The paths of its files, starting with the SVE."""
+        return [self.place.path / name for name in self.names]
+
+    @property
     def map_path(self) -> Path:
-        """The path of the MAP, which may lead through a zip."""
-        return self.place.path / self.map
+        """The path of the file that has the map."""
+        return self.paths[-1]
 
     def is_same(self, other: SaveFiles) -> bool:
         """Return whether two locations refer to the same save."""
@@ -61,7 +76,7 @@ class SaveFiles(NamedTuple):
 
     def contents(self) -> Contents:
         """Read both files as they are now."""
-        return Contents(self._read(self.sve), self._read(self.map))
+        return Contents(self._read(self.sve), self._read(self.map) if self.map else None)
 
     def _read(self, name: str) -> bytes | None:
         found = self.place.find(name)
@@ -95,7 +110,8 @@ class SaveFiles(NamedTuple):
     def require_whole(self) -> None:
         """Raise an error if the last write was interrupted."""
         if self.is_interrupted():
-            cause = "the last write was cut off, so the SVE and MAP may not match"
+            risk = "the SVE and MAP may not match" if self.map else "the file may be incomplete"
+            cause = f"the last write was cut off, so {risk}"
             raise CivError(cause, "cut-off", file=self.path)
 
     @contextmanager

@@ -11,8 +11,8 @@ from civtools.common.arguments import BinaryFile, BytesLike, wrong_type
 from civtools.common.errors import CivError
 from civtools.common.files import read_file
 from civtools.common.wording import join_some
-from civtools.storage.discovery import ZIP_SIGNATURES, candidates
-from civtools.storage.names import possible_partners, suffix_of
+from civtools.storage.discovery import ZIP_SIGNATURES, save_files_in
+from civtools.storage.names import is_main_file, possible_partners, suffix_of
 from civtools.storage.pair import Contents
 from civtools.storage.zip_index import Archive
 
@@ -63,7 +63,7 @@ def _read_stream(file: Any) -> bytes:
 
 
 def read_contents(source: object, subject: str) -> Contents:
-    """Return the files of a save from the contents of its SVE, or of a zip with one save."""
+    """Return the files of a save from the contents of its SVE or SAV, or of a zip with one save."""
     data = read_source(source, subject)
     if data.startswith(ZIP_SIGNATURES):
         return _only_save_in(Archive(data))
@@ -71,7 +71,7 @@ def read_contents(source: object, subject: str) -> Contents:
 
 
 def _only_save_in(archive: Archive) -> Contents:
-    saves = [file for file in candidates(archive.members) if suffix_of(file[-1]) == "sve"]
+    saves = [file for file in save_files_in(archive) if is_main_file(file[-1])]
     if not saves:
         raise CivError("the zip has no saves in it", "no-such-file")
     if len(saves) > 1:
@@ -79,8 +79,8 @@ def _only_save_in(archive: Archive) -> Contents:
         cause = f"the zip has several saves ({names})"
         raise CivError(cause, "bad-name", hint="load one by its path, as in a.zip/CIVIL0.SVE")
     folder, name = saves[0][:-1], saves[0][-1]
-    usual, other = possible_partners(name)
-    maps = archive.names_like(folder, usual) or archive.names_like(folder, other)
+    found = (archive.names_like(folder, partner) for partner in possible_partners(name))
+    maps = next(filter(None, found), [])
     if len(maps) > 1:
         raise CivError(
             f"the zip has several MAP files for {name}", "bad-name", hint="remove all but one"

@@ -62,7 +62,7 @@ def _was_loaded_from(origin: Origin, pair: SaveFiles) -> bool:
 
 
 def _require_replaceable(pair: SaveFiles, *, force: bool) -> None:
-    for name in (pair.sve, pair.map):
+    for name in pair.names:
         if pair.place.find(name):
             require_overwritable(pair.place.path / name, force, pair.place.on_disk(name))
 
@@ -73,7 +73,7 @@ def _replace(pair: SaveFiles, old: Contents, new: Contents, ending: str = "") ->
     marker = pair.marker
     old_files = _in_writing_order(pair, old)
     new_files = _in_writing_order(pair, new)
-    paths = [place.path / name for name in (pair.sve, pair.map) if new_files[name] is not None]
+    paths = [place.path / name for name in pair.names if new_files[name] is not None]
     for folder in {place.home, marker.parent}:
         sweep(folder, lambda name: bool(suffix_of(name)) or name in (marker.stem, marker.name))
     if old == new:
@@ -106,4 +106,4 @@ def _replace(pair: SaveFiles, old: Contents, new: Contents, ending: str = "") ->
 
 def _in_writing_order(pair: SaveFiles, contents: Contents) -> Files:
     # Write the SVE last: without it, a new save or backup is not recognized as a save.
-    return {pair.map: contents.map, pair.sve: contents.sve}
+    return {**({pair.map: contents.map} if pair.map else {}), pair.sve: contents.sve}

@@ -81,7 +81,10 @@ CODES: dict[str, tuple[Severity, str]] = {
         "the final year or a spaceship's arrival has passed, or no rival is left",
     ),
     "lone-map": ("warning", "a MAP in a folder has no matching SVE"),
-    "not-opened": ("warning", "a file may contain a game, but is a Windows save or a nested zip"),
+    "not-opened": (
+        "warning",
+        "a file may contain a game, but is another game's save or a nested zip",
+    ),
     "stale-counters": ("note", "cached counters are out of date, which is normal"),
     "idle-civ": ("note", "an AI civ is alive, but has no city and no Settlers"),
     "game-ending": ("note", "the game is about to end, by date or by conquest"),

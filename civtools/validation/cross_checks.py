@@ -124,6 +124,9 @@ def verify_names(save: SaveData) -> Iterator[Finding]:
         for index, offset in enumerate(range(start, start + table.size, size))
         if save.sve.count(0, offset, offset + size) == size
     ]
+    if save.is_windows:
+        # Only the DOS game is known to pad an unused name.
+        erased = [index for index in erased if save.cities.having("name_id", index)]
     if erased:
         message = f"The table of city names has {pluralize(len(erased), 'erased name')}"
         yield Finding("name-blank", ("city_names", erased[0]), message)

@@ -14,7 +14,7 @@ _SOON = 10
 
 def verify_playable(save: SaveData) -> Iterator[Finding]:
     """Find anything that ends the game before the player can move."""
-    if save.game.turn == 0:
+    if save.game.turn == 0 and not save.is_windows:
         message = "It is turn 0, so loading this save starts a new game"
         yield Finding("turn-zero", ("game", "turn"), message)
     human = save.civs.get(save.game.human)

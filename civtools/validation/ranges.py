@@ -72,7 +72,7 @@ def verify_unit_types(save: SaveData) -> Iterator[Finding]:
     """Find unit types with a garbled name, or a number out of range."""
     for row in Root(save).child("unit_types").children():
         title = save.unit_types.title_of(int(row.key))
-        if not _is_a_name(row.child("name").raw()):
+        if not save.is_windows and not _is_a_name(row.child("name").raw()):
             title = f"unit type {row.key}"
             yield Finding("unit-type-range", (*row.address, "name"), f"Garbled name for {title}")
         for node in _out_of_range(row):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from civformats.history import Entry, Kind, slots_in
+from civformats.sav_coding import VERSION_WITHOUT_MASK
 from civformats.sve import UNIT_SLOTS
 from civtools.common.wording import pluralize
 from civtools.model import tables
@@ -107,7 +108,8 @@ def _verify_slot_history(civ: Civ, endings: list[Entry]) -> Iterator[Finding]:
     is_second = (civ.tribe > OTHER_TRIBE) != (civ.slot in civ.save.game.tribe_mask)
     # Rebels change a slot's tribe with no entry in the log, and do not update the mask.
     is_first_life = civ.active and not endings and civ.tribe in (civ.slot, civ.slot + OTHER_TRIBE)
-    if is_first_life and is_second and not civ.inherited_advances:
+    has_mask = not civ.save.is_windows or civ.save.read("version") != VERSION_WITHOUT_MASK
+    if is_first_life and is_second and has_mask and not civ.inherited_advances:
         first = tables.TRIBES[civ.tribe ^ OTHER_TRIBE].name
         message = (
             f"The {civ.title} are in slot {civ.slot}, but tribe_mask assigns it to the {first}"

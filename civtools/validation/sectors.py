@@ -95,7 +95,8 @@ def sector_holding(save: SaveData, finding: Finding) -> Sector | None:
 
 def find_lost_sectors(save: SaveData, findings: list[Finding]) -> Iterator[tuple[Sector, Finding]]:
     """Find the sectors that are blank, or that other findings show to be overwritten."""
-    if is_by_another_program(save):
+    # A sector of a coded file does not hold a fixed range of fields.
+    if save.is_windows or is_by_another_program(save):
         return
     errors: dict[int, list[Finding]] = {}
     for finding in findings:

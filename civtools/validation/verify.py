@@ -93,6 +93,9 @@ def find_faults(save: SaveData) -> list[Finding]:
 
 def _whole_file_damage(save: SaveData) -> Finding | None:
     """Return damage that makes all other findings meaningless, or None."""
+    if save.is_windows:
+        # A coded file with such damage cannot be opened at all.
+        return None
     data, layout = save.sve_bytes(), save.edition.layout
     for code, describe in (("text-mode", describe_text_mode), ("bytes-shifted", describe_shift)):
         if cause := describe(data, layout):

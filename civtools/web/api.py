@@ -150,7 +150,9 @@ class EditorApi:
 
     def _pack(self, request: protocol.PackRequest) -> protocol.FileReply:
         game = self._game(request["game"])
-        packed = saving.zipped(saving.pair_files(game.save, f"{game.stem}.SVE"))
+        packed = saving.zipped(
+            saving.pair_files(game.save, f"{game.stem}{game.save.edition.suffix}")
+        )
         return {"name": f"{game.stem}.zip", "data": encode(packed)}
 
 

@@ -16,7 +16,7 @@ from civtools.storage.discovery import (
     pair_to_write,
     zip_around,
 )
-from civtools.storage.names import backups_among, is_backup, suffix_of
+from civtools.storage.names import backups_among, is_backup, is_main_file, suffix_of
 from civtools.storage.pair import Contents, SaveFiles
 from civtools.storage.places import Folder
 from civtools.storage.zip_index import archive_at
@@ -162,7 +162,7 @@ class SaveCatalog:
         return {f"{_BACKUP}/{file.relative_to(home).as_posix()}": file for file in backups}
 
     def _is_save_inside(self, file: Path) -> bool:
-        if suffix_of(file.name) == "sve":
+        if is_main_file(file.name):
             with suppress(CivError):
                 return self.is_inside(locate(file))
         return self._is_allowed(file)
@@ -288,11 +288,11 @@ def _note_other_file(state: _FolderState, file: str) -> None:
 
 def _is_plain_backup(file: Path) -> bool:
     """Return whether a file is a backup's SVE, and neither it nor its MAP is a link."""
-    if not is_backup(file.name) or suffix_of(file.name) != "sve":
+    if not is_backup(file.name) or not is_main_file(file.name):
         return False
     with suppress(CivError):
         pair = SaveFiles.at(Folder(file.parent), file.name)
-        return file.is_file() and not (pair.path.is_symlink() or pair.map_path.is_symlink())
+        return file.is_file() and not any(path.is_symlink() for path in pair.paths)
     return False
 
 
@@ -327,4 +327,4 @@ def _allowed_paths(place: Path | None) -> list[Path]:
 
 
 def _files_on_disk(pair: SaveFiles) -> list[Path]:
-    return [pair.place.on_disk(pair.sve), pair.place.on_disk(pair.map)]
+    return [pair.place.on_disk(name) for name in pair.names]

@@ -122,7 +122,7 @@ def _share_a_game(first: Path, second: Path) -> bool:
 
 
 def _nothing_to_open(folder: Path) -> CivError:
-    cause = "no save was found in those files. Drop an SVE with its MAP, a zip or a js-dos bundle"
+    cause = "no save was found in those files. Drop an SVE with its MAP, a SAV, a zip or a bundle"
     for file in folder.iterdir():
         if file.is_file() and holds_saves(file):
             cause = f"{file.name}: {no_saves_in(file).cause}"

@@ -1,6 +1,7 @@
 """The game that a request is about."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
@@ -69,10 +70,14 @@ class OpenGame:
         """Return whether two files contain `stored`, as the game's own do until overwritten."""
         stored = self._as_last_saved()
         own = stored.cached("contents", lambda: _contents_of(stored.save))
-        if contents == own or contents.sve != own.sve or contents.sve is None:
+        if contents == own or contents.sve is None:
             return contents == own
-        # An uncompressed MAP is compressed when it is read.
-        return _contents_of(Save.from_bytes(contents.sve, contents.map)) == own
+        if contents.sve != own.sve and not stored.save.is_windows:
+            return False
+        # An uncompressed MAP or SAV is compressed for writing.
+        with suppress(CivError):
+            return _contents_of(Save.from_bytes(contents.sve, contents.map)) == own
+        return False
 
     def applied_step(self, count: int) -> AppliedStep:
         """Return the step with which the game had `count` edits."""

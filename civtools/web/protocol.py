@@ -18,7 +18,7 @@ Step = Sequence[str | int | None]
 # The `name` of a panel in `panels/index.py`, and the keyword arguments of its function.
 Address = dict[str, Any]
 OverwriteKind = Literal["same game", "other game", "unreadable"]
-ExportKind = Literal["report", "gif", "scenario", "patch", "raw-patch"]
+ExportKind = Literal["report", "gif", "scenario", "converted", "patch", "raw-patch"]
 
 
 def encode(data: bytes) -> str:

@@ -8,6 +8,7 @@ import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
+from civformats.sav import proposed_name
 from civtools.analysis.listing import is_same_game
 from civtools.common.errors import CivError
 from civtools.save import Save, load_quietly
@@ -23,6 +24,8 @@ from civtools.web.protocol import Destination, Overwrite, OverwriteKind
 
 # In the list of slots, this number stands for the file that the game came from.
 OWN_FILE = -1
+# The Windows game has no slots. This one stands for the name that it proposes.
+_PROPOSED_FILE = 10
 _SLOTS = range(10)
 _FREE = Contents(sve=None, map=None)
 
@@ -48,7 +51,7 @@ class Target(NamedTuple):
     @property
     def label(self) -> str:
         """Its entry in the list of slots."""
-        label = self.name if self.slot == OWN_FILE else Path(self.name).stem
+        label = Path(self.name).stem if self.slot in _SLOTS else self.name
         if self.pair is not None:
             label += f": {self.occupant}"
         if self.slot == OWN_FILE:
@@ -65,15 +68,19 @@ class Target(NamedTuple):
 
 
 def targets_for(game: OpenGame) -> dict[int, Target]:
-    """Return the places to save to: the game's own file, and Civilization's ten slots."""
+    """Return the places to save to: the game's own file, and the slots of its edition."""
     targets = {}
     own = _own_pair(game)
     if own or is_dropped(game.file):
         targets[OWN_FILE] = _target(OWN_FILE, own.sve if own else Path(game.title).name, own)
     pairs = _slots_beside(game)
-    for slot in _SLOTS:
+    for slot, name in slot_names(game.save).items():
         if slot in pairs or own is None or is_dropped(game.file):
-            targets[slot] = _target(slot, slot_name(slot), pairs.get(slot))
+            targets[slot] = _target(slot, name, pairs.get(slot))
+    if _PROPOSED_FILE in targets and OWN_FILE in targets:
+        proposed = targets.pop(_PROPOSED_FILE)
+        if proposed.name.casefold() != targets[OWN_FILE].name.casefold():
+            return {_PROPOSED_FILE: proposed, **targets}
     return targets
 
 
@@ -94,9 +101,17 @@ def suggested_slot(game: OpenGame, targets: dict[int, Target]) -> int | None:
     return OWN_FILE if is_only_target else None
 
 
-def slot_name(slot: int) -> str:
-    """Return the name of the SVE in one of Civilization's slots."""
-    return f"CIVIL{_SLOTS.index(slot)}.SVE"
+def slot_names(save: Save) -> dict[int, str]:
+    """Return the names under which a save's own game would store it, by slot."""
+    if save.is_windows:
+        player = save.civs.get(save.game.human)
+        return {_PROPOSED_FILE: proposed_name(player.leader if player else "", save.game.year)}
+    return {slot: f"CIVIL{slot}.SVE" for slot in _SLOTS}
+
+
+def files_to_play(save: Save) -> dict[str, bytes]:
+    """Return a save's files, under the first name that its game would use."""
+    return pair_files(save, next(iter(slot_names(save).values())))
 
 
 def _own_pair(game: OpenGame) -> SaveFiles | None:
@@ -115,14 +130,15 @@ def _own_pair(game: OpenGame) -> SaveFiles | None:
 def _slots_beside(game: OpenGame) -> dict[int, SaveFiles]:
     """Return the slots that the editor can see: those next to a game's file, or dropped ones."""
     file, drops = game.catalog.location(game.file), game.catalog.drops
+    names = slot_names(game.save)
     if file is None or (is_dropped(game.file) and not drops.is_in_folder(file)):
-        dropped = {slot: drops.last_named(slot_name(slot)) for slot in _SLOTS}
+        dropped = {slot: drops.last_named(name) for slot, name in names.items()}
         return {slot: pair_to_write(each) for slot, each in dropped.items() if each}
     if file.parent.is_dir():
         folder = ListedFolder(file.parent)
-        pairs = {slot: SaveFiles.at(folder, slot_name(slot)) for slot in _SLOTS}
+        pairs = {slot: SaveFiles.at(folder, name) for slot, name in names.items()}
     else:
-        pairs = {slot: pair_to_write(file.parent / slot_name(slot)) for slot in _SLOTS}
+        pairs = {slot: pair_to_write(file.parent / name) for slot, name in names.items()}
     if is_dropped(game.file):
         return pairs
     return {slot: pair for slot, pair in pairs.items() if game.catalog.is_inside(pair)}
@@ -178,7 +194,7 @@ def write(game: OpenGame, to: Destination) -> Written:
 
 
 def pair_files(save: Save, name: str) -> dict[str, bytes]:
-    """Return a save's files by name, where `name` is that of the SVE."""
+    """Return a save's files by name, where `name` is that of the SVE or SAV."""
     files = {name: save.sve_bytes()}
     map_bytes = save.map_bytes()
     if map_bytes is not None:

@@ -100,12 +100,9 @@ class Text(Bytes):  # type: ignore[misc]
         self.size = size
 
     def read(self, buffer: bytes | bytearray, offset: int) -> str:
-        return (
-            buffer[offset : offset + self.size]
-            .partition(b"\0")[0]
-            .decode(self.code_page)
-            .rstrip(" ")
-        )
+        encoded = buffer[offset : offset + self.size].partition(b"\0")[0]
+        # Windows-1252 has no character for five bytes.
+        return encoded.decode(self.code_page, "replace").rstrip(" ")
 
     def write(self, buffer: bytearray, offset: int, text: str) -> None:
         if not isinstance(text, str):
@@ -123,6 +120,16 @@ class Text(Bytes):  # type: ignore[misc]
         if len(encoded) >= self.size:
             raise FormatError(f"{text!r} is too long: the field holds {self.size - 1} characters")
         buffer[offset : offset + len(encoded) + 1] = encoded + b"\0"
+
+
+class SkippedText(Text):
+    """The place of a name in the DOS layout, which the Windows game neither saves nor loads."""
+
+    def read(self, buffer: bytes | bytearray, offset: int) -> str:
+        return ""
+
+    def write(self, buffer: bytearray, offset: int, text: str) -> None:
+        raise FormatError("the Windows game does not store this name, so it cannot be changed")
 
 
 class Table(Array):  # type: ignore[misc]

@@ -1,28 +1,32 @@
-"""The editions of the game: each one's SVE layout, and how to recognize it by its content."""
+"""The editions of the game: each one's layout, and how to recognize an SVE's by its content."""
 
 from functools import cached_property
+from typing import Any
 
 from civformats import sve
 from civformats.corruption import describe_shift, describe_text_mode
-from civformats.declare import Record, is_padding
+from civformats.declare import Number, Record, SkippedText, Text, is_padding
 from civformats.errors import FormatError
 
 _DOMAINS, _DIFFICULTIES = 3, 5
 
 
 class Edition:
-    """One edition of the game, with its code page and layout."""
+    """One edition of the game, with its code page and layout. `suffix` is that of its saves."""
 
-    def __init__(self, name: str, code_page: str, type_name_size: int, script: str = "") -> None:
+    def __init__(
+        self, name: str, texts: sve.Texts, *header: Any, suffix: str = ".SVE", script: str = ""
+    ) -> None:
         self.name = name
-        self.code_page = code_page
-        self._type_name_size = type_name_size
+        self.suffix = suffix
+        self.code_page = texts.name.code_page
+        self._texts, self._header = texts, header
         # The alphabet that identifies an edition with the same layout as the English one.
         self._script = frozenset(script)
 
     @cached_property
     def layout(self) -> Record:
-        return sve.layout(self.code_page, self._type_name_size)
+        return sve.layout(self._texts, *self._header)
 
     def recognises(self, data: bytes) -> bool:
         """Return whether an SVE has this edition's table of unit types, in its alphabet.
@@ -53,12 +57,29 @@ class Edition:
         return f"<Edition {self.name}>"
 
 
-_CYRILLIC = "".join(map(chr, range(0x400, 0x460)))
+def _dos_texts(code_page: str, unit_name_size: int) -> sve.Texts:
+    return sve.Texts(*(Text(size, code_page) for size in (14, 12, 11, 13, unit_name_size)))
 
-ENGLISH = Edition("english", "cp437", type_name_size=12)
-FRENCH = Edition("french", "cp437", type_name_size=14)
-RUSSIAN = Edition("russian", "cp866", type_name_size=12, script=_CYRILLIC)
-EDITIONS = {edition.name: edition for edition in (ENGLISH, FRENCH, RUSSIAN)}
+
+_CYRILLIC = "".join(map(chr, range(0x400, 0x460)))
+_WINDOWS_NAME = Text(32, "cp1252")
+_VERSION = Number(2, signed=True)
+# Any other number would make the game read the rest in the DOS layout.
+_VERSION.highest = -1
+
+ENGLISH = Edition("english", _dos_texts("cp437", 12))
+FRENCH = Edition("french", _dos_texts("cp437", 14))
+RUSSIAN = Edition("russian", _dos_texts("cp866", 12), script=_CYRILLIC)
+WINDOWS = Edition(
+    "windows",
+    sve.Texts(
+        _WINDOWS_NAME, _WINDOWS_NAME, _WINDOWS_NAME, _WINDOWS_NAME, SkippedText(12, "cp1252")
+    ),
+    "version" / _VERSION * "the file's version: -2, or -1 if it has no tribe_mask",
+    suffix=".SAV",
+)
+DOS_EDITIONS = (ENGLISH, FRENCH, RUSSIAN)
+EDITIONS = {edition.name: edition for edition in (*DOS_EDITIONS, WINDOWS)}
 
 
 def edition_of(data: bytes) -> Edition:
@@ -66,11 +87,11 @@ def edition_of(data: bytes) -> Edition:
     if _is_high_byte_first(data):
         raise FormatError(
             "this is a save of the Amiga game (its numbers are big-endian); "
-            "only DOS saves are supported"
+            "only DOS and Windows saves are supported"
         )
     edition = recognised_edition(data)
     # If all unit types are damaged, only the size can identify the edition.
-    edition = edition or next((e for e in EDITIONS.values() if e.layout.size == len(data)), None)
+    edition = edition or next((e for e in DOS_EDITIONS if e.layout.size == len(data)), None)
     size = (edition or ENGLISH).layout.size
     if edition and len(data) >= size and is_padding(data[size:]):
         return edition
@@ -83,7 +104,7 @@ def edition_of(data: bytes) -> Edition:
             else "it is too long, and the extra bytes are not padding"
         )
         if edition is None:
-            cause += ", or a save of another game or of the Windows port"
+            cause += ", or a save of another game"
     raise FormatError(f"it has {len(data):,} bytes, but a Civilization SVE has {size:,}: {cause}")
 
 

@@ -1,6 +1,6 @@
-"""The SVE file: every variable of a game."""
+"""Every variable of a game: the DOS game's SVE file, and the first part of a Windows SAV."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from civformats.declare import Number, Part, Record, Table, Text, flag_per, flags, i8, i16, u8
 
@@ -109,6 +109,16 @@ _SPACESHIP_FLAGS = flags(
 _DISCOVERER = Number(2, parts={"first": Part(7, "civ_or_nobody")})
 
 
+class Texts(NamedTuple):
+    """The fields that hold names, which are all that differs between the editions' variables."""
+
+    leader: Text
+    name: Text
+    adjective: Text
+    city_name: Text
+    unit_name: Text
+
+
 def _unit_type(name: Text) -> Record:
     return Record(
         "name" / name * "the name that the game shows",
@@ -126,9 +136,10 @@ def _unit_type(name: Text) -> Record:
     )
 
 
-def layout(code_page: str, type_name_size: int) -> Record:
-    """Declare the whole file, for an edition's code page and width of unit type names."""
+def layout(texts: Texts, *header: Any) -> Record:
+    """Declare all variables, with an edition's fields for names, after any fields of its own."""
     return Record(
+        *header,
         "turn" / i16("count") * "the turn number; 0 is 4000 BC, which the game cannot load",
         "human" / i16("civ") * "the player's slot; 0 plays the barbarians",
         "human_mask" / _CIV_MASK * "the slots that the AI does not plan for: 1 << human",
@@ -139,9 +150,9 @@ def layout(code_page: str, type_name_size: int) -> Record:
         "researching"
         / i16("advance_or_none")
         * "the advance that the player is researching; -1 none",
-        "leader" / _per_civ(Text(14, code_page)) * "the leader's name",
-        "name" / _per_civ(Text(12, code_page)) * "the civ's plural name, such as Romans",
-        "adjective" / _per_civ(Text(11, code_page)) * "the civ's adjective, such as Roman",
+        "leader" / _per_civ(texts.leader) * "the leader's name",
+        "name" / _per_civ(texts.name) * "the civ's plural name, such as Romans",
+        "adjective" / _per_civ(texts.adjective) * "the civ's adjective, such as Roman",
         "treasury" / _per_civ(i16("gold")) * "gold; the game caps it at 30000 each turn",
         "bulbs" / _per_civ(i16("bulbs")) * "research progress; it overflows near 32767",
         "units_active" / _TYPE_TALLIES * "units by type: a running tally, never recounted",
@@ -179,7 +190,7 @@ def layout(code_page: str, type_name_size: int) -> Record:
         "war_graph" / Table(150, _per_civ(_CIV_BITS)) * "every 4 turns: whom a civ is at war with",
         "cities" / Table(CITY_SLOTS, CITY, "city") * "the city slots of all civs",
         "unit_types"
-        / Table(UNIT_TYPES, _unit_type(Text(type_name_size, code_page)), "unit_type")
+        / Table(UNIT_TYPES, _unit_type(texts.unit_name), "unit_type")
         * "the rules for units",
         "units"
         / _per_civ(Table(UNIT_SLOTS, UNIT, "unit"))
@@ -198,7 +209,7 @@ def layout(code_page: str, type_name_size: int) -> Record:
         * "who learned an advance first, 0 nobody; bit 3 of entry n: unit type n was built",
         "kills" / _per_civ(_CIV_WORDS) * "[a][b] is how many of b's units a has destroyed",
         "city_names"
-        / Table(256, Text(13, code_page))
+        / Table(256, texts.city_name)
         * "the names for cities, often padded with spaces",
         "history_length" / i16("count") * "bytes used in history",
         "history" / Table(HISTORY_SIZE, u8()) * "the event log",

@@ -56,6 +56,8 @@ def time_each_command(earlier, later, folder):
         "`inspect world`": ("inspect", later, "world"),
         "`explain` of a civil war": ("explain", later, war),
         "`diff` of two saves": ("diff", earlier, later),
+        "`convert` to a SAV": ("convert", later, "-o", folder / "LATE.SAV", "--force"),
+        "`inspect` of a SAV": ("inspect", folder / "LATE.SAV"),
         "`diff --patch`": ("diff", earlier, later, "--patch"),
         "`diff --patch --raw`": ("diff", earlier, later, "--patch", "--raw"),
     }

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import civtools
 from civformats import history, picture
 from civformats.declare import Record, Table
-from civformats.editions import EDITIONS, ENGLISH, FRENCH, edition_of
+from civformats.editions import DOS_EDITIONS, ENGLISH, FRENCH, edition_of
 from civformats.sve import CITY, UNIT
 from tests.support import WORLDS, each_real_save, to_french
 
@@ -40,7 +40,7 @@ def test_the_size_identifies_the_edition_if_the_content_does_not():
 
 
 @settings(max_examples=10)
-@given(seeds, st.sampled_from(list(EDITIONS.values())))
+@given(seeds, st.sampled_from(DOS_EDITIONS))
 def test_any_bytes_round_trip_as_an_sve(seed, edition):
     data = random.Random(seed).randbytes(edition.layout.size)
     assert edition.layout.build(edition.layout.parse(data)) == data
@@ -93,7 +93,7 @@ def as_read(parsed, code_page):
 
 
 @settings(max_examples=6)
-@given(seeds, st.sampled_from(list(EDITIONS.values())))
+@given(seeds, st.sampled_from(DOS_EDITIONS))
 def test_our_readers_agree_with_constructs_own_parse(seed, edition):
     for record in (edition.layout, *history.ENTRIES.values()):
         data = random.Random(seed).randbytes(record.size)

@@ -109,7 +109,7 @@ def _check_one(save: Save | Path, is_one_file: bool) -> Findings:
 
 
 def _unreadable(path: Path, error: CivError) -> Finding:
-    if reason := why_not_opened(path):
+    if error.code != "io-error" and (reason := why_not_opened(path)):
         code, message = "not-opened", reason
     elif error.code == "no-such-file" and suffix_of(path.name) == "map":
         code, message = "lone-map", "This MAP has no matching SVE"

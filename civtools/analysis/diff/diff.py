@@ -63,5 +63,5 @@ def _as_save(given: object, state: State) -> SaveState | None:
 
 def _require_save_if_file(given: object, state: State) -> None:
     if isinstance(given, str | os.PathLike) and not isinstance(state, SaveState):
-        cause = "not a Civilization save (.SVE or .MAP), as the other side is"
+        cause = "not a Civilization save (.SVE, .MAP or .SAV), as the other side is"
         raise CivError(cause, "bad-format", file=given)

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from civformats.declare import Member, Number, Record, Table, Text
+from civformats.declare import Member, Number, Record, SkippedText, Table, Text
 from civformats.layers import LAYERS
 from civformats.sve import CIV_SLOTS, WIDTH
 from civtools.analysis.identity import Identity
@@ -99,6 +99,11 @@ def _kind_of_change(was_in_use: bool, is_in_use: bool) -> Kind:
     return "leftover"
 
 
+def _text_of(text: _StoredField, root: Root, where: _Location) -> str:
+    is_skipped = isinstance(text.field, SkippedText)
+    return str(root.at(*where.address).value() if is_skipped else text.read())
+
+
 class _Comparison:
     """A traversal of two saves. Each uses its own layout, because their editions may differ."""
 
@@ -116,7 +121,7 @@ class _Comparison:
         yield from self._file_facts(top.child("game"))
         yield from self._history(top)
         for name in game_members(self.old.edition):
-            if name != "history":
+            if name != "history" and name in self.new.edition.layout.members:
                 yield from self._sve_field(name, top.child("game"))
         yield from self._civs(top.child("civs"))
         for name in TOP_LEVEL_TABLES:
@@ -187,8 +192,8 @@ class _Comparison:
     def _text(
         self, old: _StoredField, new: _StoredField, where: _Location
     ) -> Iterator[FieldChange]:
-        old_text = old.read()
-        new_text = new.read()
+        old_text = _text_of(old, self.old_root, where)
+        new_text = _text_of(new, self.new_root, where)
         # The expected bytes, if the new text was simply written over the old.
         expected = bytearray(old.data)
         if old_text != new_text:
@@ -196,8 +201,9 @@ class _Comparison:
             if len(new_text) < old.field.size:
                 written = new.data[: len(new_text)] + b"\0"
                 expected[: len(written)] = written
-        # The editions' unit names differ in width, which does not count as a change.
-        if expected.rstrip(b"\0") != new.data.rstrip(b"\0"):
+        # Editions store a name in different ways, which does not count as a change.
+        is_stored_alike = (type(old.field), old.field.size) == (type(new.field), new.field.size)
+        if is_stored_alike and expected != new.data:
             yield where.child("bytes").with_kind("leftover").change(old.data.hex(), new.data.hex())
 
     def _record(

@@ -22,7 +22,7 @@ from civtools.storage.discovery import (
     is_part_of_a_save,
     locate,
 )
-from civtools.storage.names import is_autosave, suffix_of
+from civtools.storage.names import is_autosave, is_main_file
 
 if TYPE_CHECKING:
     from civtools.save import Save
@@ -36,23 +36,23 @@ def register_saves() -> None:
 
 
 class SaveState(NativeState):
-    """An SVE with its MAP, if it has one. Its tick is the turn."""
+    """An SVE with its MAP, if it has one, or a SAV. Its tick is the turn."""
 
     kind = "save"
-    suffixes = (".SVE", ".MAP")
+    suffixes = (".SVE", ".MAP", ".SAV")
 
     def __init__(self, files: dict[str, bytes], save: Save | None = None) -> None:
         from civtools.save import Save
 
         super().__init__(files)
         if save is None:
-            save = Save.from_bytes(files[".SVE"], files.get(".MAP"))
+            save = Save.from_bytes(*files.values())
         self.save = save
 
     @classmethod
     def of(cls, save: Save) -> Self:
         """Return the state of a save, which must not change afterwards."""
-        files = {".SVE": save.sve_bytes()}
+        files = {save.edition.suffix: save.sve_bytes()}
         map_data = save.map_bytes()
         if map_data is not None:
             files[".MAP"] = map_data
@@ -60,18 +60,26 @@ class SaveState(NativeState):
 
     @classmethod
     def from_sve(cls, data: bytes | bytearray) -> Self | None:
-        """Return the state of some bytes, if they have an SVE's exact size and its unit table."""
-        from civformats.editions import EDITIONS
+        """Return the state of some bytes, if they are a SAV or have an SVE's size and units."""
+        from civformats.editions import DOS_EDITIONS
+        from civformats.sav import is_sav
 
-        for edition in EDITIONS.values():
+        if is_sav(bytes(data)):
+            return cls({".SAV": bytes(data)})
+        for edition in DOS_EDITIONS:
             if len(data) == edition.layout.size and edition.recognises(bytes(data)):
                 return cls({".SVE": bytes(data)})
         return None
 
     @classmethod
     def claims(cls, path: Path) -> bool:
-        """Return whether a file is an SVE, or the MAP that belongs to one."""
+        """Return whether a file is an SVE, the MAP that belongs to one, or a SAV."""
         return is_part_of_a_save(path)
+
+    @classmethod
+    def consists_of(cls, suffixes: tuple[str, ...]) -> bool:
+        """Return whether files with some suffixes are a DOS or a Windows save."""
+        return suffixes in ((".SVE",), (".SVE", ".MAP"), (".SAV",))
 
     @classmethod
     def named_by(cls, path: Path) -> list[Path]:
@@ -106,8 +114,8 @@ class SaveState(NativeState):
 
     @classmethod
     def stands_for_a_tick(cls, path: Path) -> bool:
-        """Return whether a file is the SVE of its save."""
-        return suffix_of(path.name) == "sve" and is_named_as_a_save(path)
+        """Return whether a file is an SVE or a SAV."""
+        return is_main_file(path.name) and is_named_as_a_save(path)
 
     @property
     def tick(self) -> int:
@@ -121,13 +129,15 @@ class SaveState(NativeState):
 
     @classmethod
     def parts(cls, path: Path) -> list[Path]:
-        """Return the SVE and the MAP, as far as they exist."""
-        pair = locate(path)
-        return [file for file in (pair.path, pair.map_path) if file.exists()]
+        """Return the files of a save, as far as they exist."""
+        return [file for file in locate(path).paths if file.exists()]
 
     def proves_whole(self, renewed_parts: int) -> bool:
-        """Return whether both files are new. The game writes the SVE before the MAP."""
-        return renewed_parts == len(self.suffixes) and self.save.has_map
+        """Return whether both files are new. The game writes the SVE before the MAP.
+
+        A SAV proves nothing, because the game writes over the old one without emptying it.
+        """
+        return renewed_parts == len(self.files) and ".MAP" in self.files and self.save.has_map
 
     def canonical(self, options: CompareOptions) -> bytes:
         """Return the SVE and the map's layers, with zeros for the ignored bits."""

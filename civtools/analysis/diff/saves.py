@@ -59,6 +59,8 @@ def _event(event: HistoryEvent) -> DiffEvent:
 def _notes(old: Save, new: Save) -> list[str]:
     """Return notes on differences between the files that do not affect the games."""
     notes = []
+    if old.is_windows or new.is_windows:
+        return _notes_for_windows(old, new)
     if old.padding != new.padding:
         notes.append("The SVE files have different trailing padding. This does not affect play.")
     if old.map_file is None or new.map_file is None:
@@ -70,6 +72,14 @@ def _notes(old: Save, new: Save) -> list[str]:
             "The MAP files differ in compression, palette or padding. This does not affect play."
         )
     return notes
+
+
+def _notes_for_windows(old: Save, new: Save) -> list[str]:
+    if old.has_map and new.has_map and _unused_layers(old) != _unused_layers(new):
+        return ["The maps differ in their six unused layers. This does not affect play."]
+    if old == new and old.sve_bytes() != new.sve_bytes():
+        return ["The files differ in compression or in ignored bytes. This does not affect play."]
+    return []
 
 
 def _unused_layers(save: Save) -> list[bytes]:

@@ -11,7 +11,8 @@ NO_FREE_SLOT = "no civ slot is free for the rebels"
 def obstacles_to_war(city: City) -> list[str]:
     """Return the reasons why the capture of a city would not cause a civil war now."""
     unmet = [condition.text for condition in trigger(city).conditions if not condition.met]
-    if not unmet and rebel_slot(city.save).civ is None:
+    slot = rebel_slot(city.save)
+    if not unmet and (slot.civ is None or slot.fails):
         return [NO_FREE_SLOT]
     return unmet
 

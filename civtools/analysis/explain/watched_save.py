@@ -75,13 +75,13 @@ class WatchedSave(Save):
     buffer_type = _WatchedBytes
 
     def __init__(self, original: Save) -> None:
-        super().__init__(original.sve_bytes(), original.map_file, original.edition)
+        super().__init__(original.padded_variables, original.map_file, original.edition)
         self.pixels[:] = original.pixels
         self.stages: list[ReplayStage] = []
 
     def copy(self) -> Save:  # type: ignore[override]
         """Return a copy that is not watched."""
-        twin = Save(self.sve_bytes(), self.map_file, self.edition)
+        twin = Save(self.padded_variables, self.map_file, self.edition)
         twin.pixels[:] = self.pixels
         twin._baseline = self._baseline
         return twin

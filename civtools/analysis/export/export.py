@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from civformats import sav
 from civformats.editions import RUSSIAN
 from civformats.history import readable_length
 from civformats.layers import read_layer
@@ -59,6 +60,8 @@ def _to_json(save: Save) -> dict[str, Any]:
         document["damaged_map"] = save.damaged_map.data.hex()
     if save.edition is RUSSIAN or any(key in document for key in ADDED_IN_VERSION_2):
         document["version"] = 2
+    if save.is_windows:
+        document["version"] = 3
     return document
 
 
@@ -87,7 +90,7 @@ def _nodes_with_leftovers(node: Node) -> Iterator[Node]:
 def _bytes_of_clean_text(node: TextNode) -> bytes:
     """Return the bytes that a text field would have if it were padded with at least one zero."""
     size = node.field.size
-    encoded = node.value().encode(node.field.code_page)
+    encoded: bytes = node.field.read(node.raw(), 0).encode(node.field.code_page, "replace")
     return encoded[: size - 1].ljust(size, b"\0")
 
 
@@ -106,22 +109,23 @@ def layer_rows(layer: bytes) -> list[str]:
 
 
 def _map_section(save: Save) -> dict[str, Any] | None:
-    """Return the MAP's layers, plus the file itself if the layers alone cannot reproduce it."""
+    """Return the map's layers, plus the MAP or SAV itself if the values cannot reproduce it."""
     if not save.has_map:
         return None
     section: dict[str, Any] = {}
     for name, origin in MAP_LAYERS.items():
         section[name] = layer_rows(read_layer(save.pixels, origin))
-    data = save.map_bytes()
-    assert data is not None
-    if not _follows_from_pixels(data, bytes(save.pixels)):
+    data = save.map_bytes() or save.sve_bytes()
+    if not _follows_from_content(data, save):
         section["file"] = data.hex()
     return section
 
 
-def _follows_from_pixels(map_data: bytes, pixels: bytes) -> bool:
+def _follows_from_content(data: bytes, save: Save) -> bool:
+    if save.is_windows:
+        return data == sav.encode(sav.Image(bytes(save.sve), bytes(save.pixels), save.padding))
     try:
-        return map_data == MapFile.encode(pixels).data
+        return data == MapFile.encode(bytes(save.pixels)).data
     except CivError:
         return False
 

@@ -8,8 +8,9 @@ from civtools.model.vocabulary import Vocabulary
 from civtools.save import Save
 
 FORMAT = "civtools-save"
-# Version 2 adds the Russian edition and these keys. Other saves are written as version 1.
-VERSIONS = (1, 2)
+# Version 2 adds the Russian edition and these keys, and version 3 the Windows edition.
+# A save is written as the lowest version that can hold it.
+VERSIONS = (1, 2, 3)
 ADDED_IN_VERSION_2 = ("padding", "damaged_map")
 
 # Tables whose records are keyed by name. Other fields refer to a record by that key.

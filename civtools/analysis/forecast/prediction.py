@@ -105,4 +105,6 @@ def predict_split(capital: City) -> SplitPrediction:
 def _slot_condition(slot: events.RebelSlot) -> events.Condition:
     if slot.civ is None:
         return events.Condition("slot", False, "no civ slot is free")
+    if slot.fails:
+        return events.Condition("slot", False, "the first free slot is yours")
     return events.Condition("slot", True, f"slot {slot.civ.slot} is free for the rebels")

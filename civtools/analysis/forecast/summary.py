@@ -57,7 +57,9 @@ def warning_sentences(prediction: SplitPrediction) -> Iterator[str]:
     if prediction.damage:
         yield f"The units cannot be predicted, because the save is damaged: {prediction.damage}."
     yield from prediction.notes
-    if slot.is_human:
+    if slot.fails:
+        yield "The rebel slot is yours: a civil war fails, and the Windows game marks you as dead."
+    elif slot.is_human:
         yield "The rebel slot is yours: in a civil war, you become the rebels and keep your units."
     elif slot.has_cities:
         yield (

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from civformats.declare import Record, Text
-from civformats.editions import Edition
+from civformats.editions import WINDOWS, Edition
 from civtools.analysis.reference.descriptions import (
     CREDITS,
+    DECODE_FIRST,
     RECORD_NAMES,
     as_words,
     describe,
@@ -30,10 +31,13 @@ def c_header(edition: Edition) -> str:
     }
     records["save"] = layout
     title = (
-        f"The SVE file of Sid Meier's Civilization (1991), {edition.name.title()} edition. Numbers "
-        f"are little-endian. Text is in code page {edition.code_page.removeprefix('cp')}, and ends "
-        f"at the first NUL or at the end of its field. {CREDITS}"
+        f"The {edition.suffix[1:]} file of Sid Meier's Civilization (1991), "
+        f"{edition.name.title()} edition. Numbers are little-endian. "
+        f"Text is in code page {edition.code_page.removeprefix('cp')}, "
+        f"and ends at the first NUL or at the end of its field. {CREDITS}"
     )
+    if edition is WINDOWS:
+        title += f" {DECODE_FIRST}"
     lines = [*_comment(title), "#ifndef CIV1_SAVE_H", "#define CIV1_SAVE_H", ""]
     lines += ["#include <stdint.h>", "", f"#define CIV1_SAVE_SIZE {layout.size}", ""]
     for value_type in _ENUMS:

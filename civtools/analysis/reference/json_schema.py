@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from civformats.declare import Member, Part, Record, Table, Text
+from civformats.declare import Member, Part, Record, SkippedText, Table, Text
 from civformats.editions import EDITIONS, Edition
 from civformats.history import ENTRIES
 from civformats.sve import CIV_SLOTS, HEIGHT, WIDTH
@@ -28,7 +28,7 @@ _LAYER: _Schema = {
 def json_schema(edition: Edition | None) -> str:
     """Return the schema of the exports of one edition, or of all editions."""
     editions = [edition] if edition else list(EDITIONS.values())
-    # The layouts differ only in the width of some texts.
+    # The layouts differ only in the width of some texts, and in the Windows game's version.
     widest = max(editions, key=lambda each: each.layout.size)
     members = widest.layout.members
     game = {name: member for name, member in game_members(widest).items() if name != "history"}
@@ -37,7 +37,7 @@ def json_schema(edition: Edition | None) -> str:
         "format": {"const": FORMAT},
         "version": {"enum": list(VERSIONS)},
         "edition": {"enum": [each.name for each in editions]},
-        "game": _object(_members(game), optional=["history_length"]),
+        "game": _object(_members(game), optional=["history_length", "version"]),
         "civs": _keyed(_slot_record(civ_members(widest, 0), CIV_SLOTS), CIV_SLOTS),
         **_members({name: members[name] for name in TOP_LEVEL_TABLES}),
         "history": {"type": "array", "items": {"oneOf": _history_entries()}},
@@ -84,6 +84,8 @@ def _slot_record(members: Mapping[str, Member], count: int) -> _Schema:
 
 
 def _field(field: Any) -> _Schema:
+    if isinstance(field, SkippedText):
+        return {"type": "string"}
     if isinstance(field, Text):
         return {"type": "string", "maxLength": field.size}
     if isinstance(field, Table):

@@ -5,9 +5,10 @@ from typing import Any
 import yaml
 
 from civformats.declare import Record, Table, Text
-from civformats.editions import Edition
+from civformats.editions import WINDOWS, Edition
 from civtools.analysis.reference.descriptions import (
     CREDITS,
+    DECODE_FIRST,
     RECORD_NAMES,
     as_words,
     describe,
@@ -20,16 +21,17 @@ _Spec = dict[str, Any]
 def kaitai_struct(edition: Edition) -> str:
     """Return a .ksy file. A table within a table becomes a type with the list `items`."""
     types: dict[str, _Spec] = {}
+    is_windows = edition is WINDOWS
     document = {
         "meta": {
             "id": "civ1_save",
             "title": f"Sid Meier's Civilization (1991) saved game, {edition.name.title()} edition",
-            "file-extension": "sve",
+            "file-extension": "bin" if is_windows else "sve",
             "license": "MIT",
             "endian": "le",
-            "encoding": edition.code_page.replace("cp", "IBM"),
+            "encoding": edition.code_page.replace("cp", "windows-" if is_windows else "IBM"),
         },
-        "doc": CREDITS,
+        "doc": f"{DECODE_FIRST} {CREDITS}" if is_windows else CREDITS,
         **_record(edition.layout, types),
         "types": types,
     }

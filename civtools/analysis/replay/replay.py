@@ -403,6 +403,7 @@ def take_city(before: Save, simulation: Simulation, orders: Orders) -> Capture:
         else:
             unit = set_up_attack(simulation, target, attacker, which)
             split, omitted = capture(simulation, target, unit, advance), [_FIGHT, *_OMITTED]
-    simulation.emit(events.Ending(seed, simulation.rng.rolls, simulation.left_to_chance, omitted))
+    rolls, left_to_chance = simulation.rng.rolls, simulation.left_to_chance
+    simulation.emit(events.Ending(seed, rolls, left_to_chance, omitted, before.is_windows))
     assert isinstance(simulation.save, Save)
     return Capture(before, simulation.save, split, simulation.events)

@@ -14,8 +14,14 @@ from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Government
 from civtools.rules import events
+from civtools.rules.spawn import PLAYER_CANNOT_REBEL
 
 E = TypeVar("E")
+
+
+SEEDS_IN_WINDOWS = (
+    "Seeds do not carry over to the Windows game, which has another random generator."
+)
 
 
 class Step(NamedTuple):
@@ -158,7 +164,9 @@ def _rebel_slot(event: events.RebelSlot) -> Iterator[str]:
         return
     color = tables.COLORS[event.civ.slot]
     yield f"The rebels take slot {event.civ.slot} ({color}), the first with no city and no army."
-    if event.is_human:
+    if event.fails:
+        yield "That is your slot, so the civil war fails in the Windows game."
+    elif event.is_human:
         yield "That is your slot: you become the rebels, and keep your units, Settlers included."
     elif event.has_cities:
         yield f"The {event.civ} in that slot have cities, but their counters are out of date."
@@ -177,6 +185,9 @@ def _sums(event: events.ContinentSums) -> Iterator[str]:
 
 @_describes(events.Spawned, "Fresh start")
 def _spawned(event: events.Spawned) -> Iterator[str]:
+    if event.failure == PLAYER_CANNOT_REBEL:
+        yield "The game marks your civ as dead, and changes nothing else in its slot."
+        return
     if event.for_rebels:
         yield f"The game clears slot {event.civ.slot} for the rebels."
     else:
@@ -382,4 +393,6 @@ def _ending(event: events.Ending) -> Iterator[str]:
         yield f"Random rolls (seed {event.seed}) decided {join_and(event.left_to_chance)}."
     else:
         yield "Nothing was left to chance."
+    if event.is_windows:
+        yield SEEDS_IN_WINDOWS
     yield f"The replay omits {join_and(event.left_out)}."

@@ -116,7 +116,9 @@ class Summary:
             return
         is_renamed = chosen is not None and chosen.rebels.name != slot.civ.name
         renamed = f" are renamed the {chosen.rebels}, and" if chosen and is_renamed else ""
-        if slot.is_human:
+        if slot.fails:
+            yield f"The rebel slot is yours, so the Windows game marks the {slot.civ} as dead."
+        elif slot.is_human:
             yield f"You become the rebels: the {slot.civ}{renamed} keep their units."
         elif slot.has_cities:
             yield (

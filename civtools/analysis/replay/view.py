@@ -12,7 +12,7 @@ from civtools.analysis.replay.outcomes import (
     successor_of,
 )
 from civtools.analysis.replay.replay import Capture, Replay
-from civtools.analysis.replay.steps import Step
+from civtools.analysis.replay.steps import SEEDS_IN_WINDOWS, Step
 from civtools.analysis.replay.summary import city_list, city_span, civ_span, why_no_city
 from civtools.analysis.scene import ruler_line
 from civtools.common.wording import join_and, join_some, pluralize
@@ -69,6 +69,12 @@ def chain_summary(replay: Replay) -> Document:
     yield Fields(final_holdings(captures))
     warnings = (block for capture in captures for block in capture_warnings(capture))
     yield from {str(notice): notice for notice in warnings}.values()
+    yield from _seed_notices(replay.main)
+
+
+def _seed_notices(capture: Capture) -> Document:
+    if capture.before.is_windows:
+        yield Notice(SEEDS_IN_WINDOWS, "muted")
 
 
 def _row(capture: Capture) -> list[Text]:
@@ -242,6 +248,7 @@ def _outcomes(result: Outcomes) -> Document:
             yield Fields([("Civil war", _civil_war(result.likeliest))])
         yield outcomes_table(result)
     yield from capture_warnings(result.likeliest)
+    yield from _seed_notices(result.likeliest)
     if result.varies:
         yield Notice(f"Replays with the same outcome can differ in {join_and(result.varies)}.", "")
 

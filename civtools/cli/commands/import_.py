@@ -13,7 +13,7 @@ from civtools.output.document import Headline, Paragraph, code
 
 @click.command("import")
 @click.argument("file", metavar="X.json", type=FILE)
-@output_option("OUT.SVE", "Write the save here, with its MAP.")
+@output_option("OUT.SVE", "Write the save here, with its MAP, or as a .SAV.")
 @force_option
 @reporting()
 def command(file: Path, output: Path | None, force: bool, printer: Printer) -> None:

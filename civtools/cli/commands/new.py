@@ -43,7 +43,7 @@ from civtools.output.document import Notice
 @click.option(
     "--seed", type=click.IntRange(0, 0xFFFF), help="The seed for the world and the starts."
 )
-@output_option("OUT.SVE", "Write the game here, with its MAP.")
+@output_option("OUT.SVE", "Write the game here, with its MAP, or as a .SAV.")
 @force_option
 @reporting()
 def command(

@@ -223,7 +223,9 @@ def other_members_of(
     used = set()
     for state in states:
         if native := native_format(state.path):
-            used |= {str(state.path.with_suffix(suffix)).casefold() for suffix in native.suffixes}
+            own = state.path.suffix.upper()
+            suffixes = [own, *(each for each in native.suffixes if native.consists_of((own, each)))]
+            used |= {str(state.path.with_suffix(suffix)).casefold() for suffix in suffixes}
     found = {}
     with unpacking("zip"), zipfile.ZipFile(archive) as opened:
         for name, member in member_names(opened).items():

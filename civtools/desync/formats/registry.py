@@ -197,8 +197,7 @@ def read_named(path: Path, options: CompareOptions = DEFAULT_OPTIONS) -> State:
 def state_from_files(files: dict[str, bytes], options: CompareOptions = DEFAULT_OPTIONS) -> State:
     """Restore a state from its `files`."""
     for native in _native_formats():
-        # The later files of a native state may be missing.
-        if files and tuple(files) == native.suffixes[: len(files)]:
+        if native.consists_of(tuple(files)):
             return native(files)
     if len(files) != 1:
         raise CivError("a packed state is damaged", "bad-format")

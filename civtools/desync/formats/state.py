@@ -231,6 +231,11 @@ class NativeState(State):
         return
 
     @classmethod
+    def consists_of(cls, suffixes: tuple[str, ...]) -> bool:
+        """Return whether files with some suffixes are a state. Its later files may be missing."""
+        return bool(suffixes) and suffixes == cls.suffixes[: len(suffixes)]
+
+    @classmethod
     @abstractmethod
     def from_value(cls, value: object) -> Self | None:
         """Return the state of a Python value, or None if the value is not of this format."""

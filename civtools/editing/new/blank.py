@@ -1,6 +1,7 @@
 """An empty game, with every field at its initial value."""
 
-from civformats.editions import Edition
+from civformats import sav
+from civformats.editions import WINDOWS, Edition
 from civformats.layers import PICTURE_SIZE
 from civformats.sve import HEIGHT, WIDTH
 from civtools.model import tables
@@ -17,7 +18,8 @@ _FIRST_HISTORIAN_TURN = 100
 
 def blank_game(edition: Edition) -> Save:
     """Return an all-ocean world at 4000 BC, without civs, unit types or city names."""
-    save = Save(bytes(edition.layout.size), MapFile.encode(bytes(PICTURE_SIZE)), edition)
+    variables = sav.blank_variables() if edition is WINDOWS else bytearray(edition.layout.size)
+    save = Save(bytes(variables), MapFile.encode(bytes(PICTURE_SIZE)), edition)
     game = save.game
     game.year, game.researching, game.rule_flags, game.opponents = -4000, tables.NONE, 15, 6
     game.palace_levels, game.next_historian_turn = _PALACE_LEVELS, _FIRST_HISTORIAN_TURN

@@ -35,7 +35,7 @@ _CITY_FIELDS = ("size", "buildings", "production", "food", "shields", "routes", 
 _INTERNAL_CITY_FIELDS = ("status", "workers", "specialists", "seen_size", "trade")
 _CIV_NAME_FIELDS = ("tribe", "leader", "adjective", "name")
 # Other edits take care of these.
-_DERIVED_FIELDS = ("units", "history", "history_length", "human_mask", "active_mask")
+_DERIVED_FIELDS = ("units", "history", "history_length", "human_mask", "active_mask", "version")
 # Playing changes hundreds of counters, which mean nothing in another game. Editing changes a few.
 _MOST_INTERNAL_EDITS = 10
 _MOST_INTERNAL_EDITS_IN_ONE_TURN = 300

@@ -1,6 +1,6 @@
 """Repairs to the fields of the game, its event log and its civs."""
 
-from civformats.editions import ENGLISH
+from civformats.editions import ENGLISH, WINDOWS
 from civformats.history import ENTRIES, Entry, Kind, read_entries, readable_length
 from civtools.editing.repair import cross_checks
 from civtools.model import tables
@@ -68,7 +68,7 @@ def restore_advances(save: Save, finding: Finding) -> None:
 
 def restore_names(save: Save, finding: Finding) -> None:
     """Restore an AI civ's names from its tribe. Only the English ones are known."""
-    if finding.address[0] != "civs" or save.edition is not ENGLISH:
+    if finding.address[0] != "civs" or save.edition not in (ENGLISH, WINDOWS):
         return
     civ = save.civs[finding.address[1]]
     if not civ.is_human and civ.tribe in (civ.slot, civ.slot + OTHER_TRIBE) and civ.slot:
@@ -108,7 +108,8 @@ def restore_human_mask(save: Save, _: Finding) -> None:
     """Set `human_mask` from `human`, unless the civ that it names may be the player's."""
     rival = cross_checks.civ_of_human_mask(save)
     if rival and rival.active:
-        if not save.has_map:
+        # The values of the Windows game's minimap are unknown.
+        if not save.has_map or save.is_windows:
             return
         if cross_checks.fit_to_minimap(rival) >= cross_checks.fit_to_minimap(save.human):
             return

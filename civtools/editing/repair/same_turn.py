@@ -87,7 +87,7 @@ def is_misaligned_copy(save: Save, copy: Save) -> bool:
     """Return whether an SVE with shifted or converted bytes has another's header or its civs."""
     # Ignore what a text-mode transfer changes: line breaks, and the top bit.
     low_bits = bytes(value & 0x7F for value in range(256))
-    damaged = save.sve_bytes().translate(low_bits).translate(None, b"\r\n")
+    damaged = save.padded_variables.translate(low_bits).translate(None, b"\r\n")
     civs_end = copy.edition.layout.members["cities"].offset
     parts = (copy.sve[: _HEADER.stop], copy.sve[_HEADER.stop : civs_end])
     return any(part.translate(low_bits).translate(None, b"\r\n") in damaged for part in parts)

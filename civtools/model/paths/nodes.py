@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from civformats.declare import Member, Number, Part, Record, Table, Text
+from civformats.declare import Member, Number, Part, Record, SkippedText, Table, Text
 from civtools.common.errors import CivError, UnknownNameError
 from civtools.common.name_match import as_flag, as_integer, normalize_name, unknown_name
 from civtools.common.path_syntax import ALL, join_path
@@ -13,7 +13,7 @@ from civtools.model.buffers import put
 from civtools.model.flags import bits_of
 from civtools.model.geometry import Position
 from civtools.model.lookup import place_of
-from civtools.model.names import Names
+from civtools.model.names import Names, unit_type_name
 from civtools.model.paths.groups import LAND_WORDS, land_of
 from civtools.model.paths.synonyms import fields_meant_by
 from civtools.model.paths.values import label_of, number_value, part_value
@@ -188,6 +188,8 @@ class Stored(Node):
 
 class TextNode(Stored):
     def value(self) -> str:
+        if isinstance(self.field, SkippedText):
+            return unit_type_name(self.save, int(self.parent.key))
         return str(self.field.read(self.buffer, self.offset))
 
     def write(self, text: str) -> None:

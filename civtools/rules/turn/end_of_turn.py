@@ -22,8 +22,10 @@ _WARMEST_LEVEL = 16
 def play_next_turn(saved: SaveData) -> tuple[Turn, list[Risk]]:
     """Play a copy of a save until the player's cities have had their next turn."""
     turn = resume(saved)
-    # The game recognizes an autosave only by its file name.
-    loads_as_autosave = saved.path is not None and is_autosave(saved.path.name)
+    # The DOS game recognizes an autosave only by its name. The Windows game treats all saves so.
+    loads_as_autosave = saved.is_windows or (
+        saved.path is not None and is_autosave(saved.path.name)
+    )
     _let_units_act(turn, loads_as_autosave)
     _report_units_in_danger(turn, loads_as_autosave)
     risks = [risk for city in turn.human.cities for risk in disasters(city)]

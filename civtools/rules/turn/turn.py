@@ -97,7 +97,7 @@ def resume(saved: SaveData) -> Turn:
 def _require_playable(human: Civ) -> None:
     if human.is_barbarian:
         raise CivError("cannot simulate the barbarians' turn: their cities follow different rules")
-    if human.save.game.turn == 0:
+    if human.save.game.turn == 0 and not human.save.is_windows:
         cause = "the save is at turn 0, so loading it starts a new game"
         raise CivError(cause, "damaged-save")
     if not human.active:

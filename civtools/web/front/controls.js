@@ -156,7 +156,7 @@ async function usePicture(session, file, size) {
 }
 
 /** A patch file or a table. Some browsers add `.txt` to the name of a save, too. */
-const EDIT_LIST = /(\.(patch|diff|csv|tsv)|(?<!\.(sve|map))\.txt)$/i;
+const EDIT_LIST = /(\.(patch|diff|csv|tsv)|(?<!\.(sve|map|sav))\.txt)$/i;
 
 /**
  * Add dropped saves to the catalog, resume a downloaded draft, or preview a patch file.

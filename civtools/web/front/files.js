@@ -3,7 +3,7 @@
 import { inputById } from "viewer/dom.js";
 
 /** In a folder, only these are read. A file that is dropped by itself is always read. */
-const WORTH_READING = /\.((sve|map)(\.txt)?|zip|jsdos|bin|changes)$/i;
+const WORTH_READING = /\.((sve|map|sav)(\.txt)?|zip|jsdos|bin|changes)$/i;
 const LARGEST_DROP = 128 * 2 ** 20;
 
 /** @typedef {{name: string, file: File}} NamedFile */

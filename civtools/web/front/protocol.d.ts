@@ -10,7 +10,7 @@ export type Address = Record<string, any>;
 
 export type OverwriteKind = "same game" | "other game" | "unreadable";
 
-export type ExportKind = "report" | "gif" | "scenario" | "patch" | "raw-patch";
+export type ExportKind = "report" | "gif" | "scenario" | "converted" | "patch" | "raw-patch";
 
 export interface GameRef {
   file: string;

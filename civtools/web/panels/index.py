@@ -53,7 +53,7 @@ def make_panel(catalog: SaveCatalog, game: OpenGame | None, address: Address) ->
 
 
 def _unavailable_panel(game: OpenGame, error: CivError) -> Panel:
-    can_add_map = is_dropped(game.file) and game.save.map_bytes() is None
+    can_add_map = is_dropped(game.file) and not (game.save.has_map or game.save.damaged_map)
     html = render("unavailable.html", error=error, can_add_map=can_add_map)
     return Panel("Not available for this save", html)
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from civtools.common.errors import CivError
 from civtools.common.shells import SHELL_NAMES, Shell, command_line
 from civtools.common.wording import printable
+from civtools.editing.convert import convert, losses, other_platform
 from civtools.storage import js_dos
 from civtools.storage.discovery import zip_around
 from civtools.storage.dosbox import RESCAN
@@ -60,6 +61,8 @@ def save_panel(game: OpenGame, slot: int | None = None, shell: Shell = _DEFAULT_
         slot=slot,
         labels=labels,
         is_new=is_new,
+        converted=convert(game.save, other_platform(game.save)) if game.save.has_map else None,
+        losses=losses,
         overwrite=overwrite,
         edits_listed=_EDITS_LISTED,
         changes="" if is_new else show_changes(game.stored, game.save, open_count=4),
@@ -102,7 +105,8 @@ def _warnings(game: OpenGame, target: Target, can_write: bool) -> Iterator[str]:
     if target.slot == OWN_FILE and target.pair and target.is_free:
         yield f"{target.name} has been renamed or deleted. Saving creates it again."
     if not is_loadable(target.name):
-        yield "The game loads only CIVIL0 to CIVIL9."
+        names = "names of up to 8 characters" if game.save.is_windows else "CIVIL0 to CIVIL9"
+        yield f"The game loads only {names}."
     if is_autosave(target.name):
         yield f"The game's autosave will overwrite {target.name} as you play."
     if not can_write and not target.is_free and not game.is_stored_in(target.contents):
@@ -111,6 +115,8 @@ def _warnings(game: OpenGame, target: Target, can_write: bool) -> Iterator[str]:
         yield f"The editor cannot see your game's folder. Check that it has no {target.name}."
     if can_write and _holds_newer_save(game, target):
         yield f"{target.name} cannot be replaced by this older save. Choose another slot."
+    if game.save.is_windows:
+        return
     map_name = partner_name(target.name)
     if _has_foreign_map(game, target):
         yield f"This game has no MAP, and {map_name} belongs to another game. Choose a free slot."

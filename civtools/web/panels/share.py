@@ -9,6 +9,14 @@ from civtools.analysis.replay.replay import replay
 from civtools.analysis.report.report import Report, report
 from civtools.common.errors import CivError
 from civtools.common.wording import join_and, pluralize
+from civtools.editing.convert import (
+    PLATFORM_NAMES,
+    Platform,
+    convert,
+    losses,
+    other_platform,
+    platform_of,
+)
 from civtools.save import Save
 from civtools.web import saving
 from civtools.web.open_game import OpenGame
@@ -18,25 +26,44 @@ from civtools.web.panels.panel import Panel, render_game
 from civtools.web.panels.timeline import timeline_of
 from civtools.web.protocol import Address, ExportRequest
 
-_HOW_TO_PLAY = """\
+_HOW_TO_PLAY = {
+    "dos": """\
 To play, put CIVIL0.SVE and CIVIL0.MAP in Civilization's folder, and load the first saved game.
 If you already have a game in that slot, first rename both files to CIVIL1, CIVIL2 or CIVIL3.
-"""
+""",
+    "windows": "To play in Civilization for Windows, load the SAV file.\n",
+}
+_PLATFORM_CHOICES = {**{str(key): name for key, name in PLATFORM_NAMES.items()}, "both": "both"}
 
 
-def share_panel(game: OpenGame) -> Panel:
+def share_panel(game: OpenGame, platform: str = "") -> Panel:
     """Offer a picture of the view, the report, the time-lapse, and the game as a scenario."""
     game.save.require_map()
+    platforms = _platforms(game.save, platform)
+    other = other_platform(game.save)
     html = render_game(
         game,
         "share.html",
         # The one-file editor does not have Pillow.
         can_make_gif=find_spec("PIL") is not None,
         situation=_situation(game.save),
-        name=saving.slot_name(0),
+        name="CIVIL0.SVE",
         city_warnings=city_warnings,
+        platform=platforms[0] if len(platforms) == 1 else platform,
+        platform_choices=_PLATFORM_CHOICES,
+        losses=list(losses(convert(game.save, other))) if other in platforms else [],
     )
     return Panel("Share", html)
+
+
+def _platforms(save: Save, choice: object) -> list[Platform]:
+    """Return the games that a scenario is for. By default, that is the save's own."""
+    return [each for each in PLATFORM_NAMES if choice in (each, "both")] or [platform_of(save)]
+
+
+def _for_platform(save: Save, platform: Platform) -> dict[str, bytes]:
+    is_own = platform == platform_of(save)
+    return saving.files_to_play(save if is_own else convert(save, platform).after)
 
 
 def _situation(save: Save) -> str:
@@ -68,6 +95,11 @@ def export(game: OpenGame, request: ExportRequest) -> tuple[str, bytes]:
             raw = request["kind"] == "raw-patch"
             text = diff_patch(game.stored, game.save, raw=raw).text
             return f"{game.stem}{' raw' if raw else ''}.patch", text.encode()
+        case "converted":
+            files = _for_platform(game.save, other_platform(game.save))
+            if len(files) > 1:
+                return f"{game.stem} for DOS.zip", saving.zipped(files)
+            return files.popitem()
         case "scenario":
             return f"{game.stem} scenario.zip", _scenario(game.save, request)
 
@@ -87,8 +119,12 @@ def _report(game: OpenGame, panel: Address) -> Report:
 
 
 def _scenario(save: Save, request: ExportRequest) -> bytes:
-    briefing = f"{request['briefing'].strip()}\n\n{_situation(save)}\n\n{_HOW_TO_PLAY}".lstrip()
-    files = saving.pair_files(save, saving.slot_name(0))
+    paragraphs = [f"{request['briefing'].strip()}\n", f"{_situation(save)}\n"]
+    files: dict[str, bytes] = {}
+    for platform in _platforms(save, request["panel"].get("platform")):
+        paragraphs.append(_HOW_TO_PLAY[platform])
+        files |= _for_platform(save, platform)
+    briefing = "\n".join(paragraphs).lstrip()
     files["world.png"] = base64.b64decode(request["picture"])
     # Most players will open it in Notepad.
     files["briefing.txt"] = briefing.replace("\n", "\r\n").encode("utf-8-sig")

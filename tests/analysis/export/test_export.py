@@ -73,7 +73,7 @@ def test_manual_edits_are_imported(demo):
 @pytest.mark.parametrize(
     ("path", "value"),
     [
-        ("version", 3),
+        ("version", 4),
         ("edition", "german"),
         ("civs.Greeks.treasury", 70000),
         ("civs.Greeks.treasury", 1.5),

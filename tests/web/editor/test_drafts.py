@@ -118,6 +118,20 @@ def test_a_dropped_folder_opens_on_a_page_from_disk(editor, here, one_file):
     assert "Romans, 400 BC" in editor.text
 
 
+@needs_pyodide
+def test_a_windows_save_is_edited_and_converted_on_a_page_from_disk(editor, here, one_file):
+    civtools.convert("DEMO.SVE", "windows").after.write("GAME.SAV")
+    editor.page.goto(one_file)
+    editor.wait()
+    editor.choose_files(here / "GAME.SAV")
+    set_gold(editor, "7")
+    editor.page.click("#to-save")
+    assert civtools.load(editor.download("CAE400B.SAV")).civs["Greeks"].gold == 7
+    editor.unfold("For the DOS game")
+    converted = civtools.load(editor.export("A converted copy SVE + MAP"))
+    assert (converted.game.edition, converted.civs["Greeks"].gold) == ("english", 7)
+
+
 def second_tab(editor):
     other = Editor(editor.page.context.new_page())
     other.page.goto(editor.page.url)
