@@ -218,7 +218,7 @@ COMMANDS = [
     "audit .",
     "undo X.SVE",
     "edit calm X.SVE human",
-    "edit work X.SVE {city} {x},20",
+    "edit work X.SVE {city} {beside}",
     "diff {source} X.SVE --patch",
     "diff X.SVE {source} --patch",
     "diff X.SVE {source} --patch --raw --civ 1",
@@ -248,12 +248,17 @@ def commands(dice, source, command=None):
         "x": dice.randrange(80),
         "source": source,
     }
+    position = load(source).cities[words["city"]].position
+    words["beside"] = f"{position.x + dice.randrange(-2, 3)},{position.y + dice.randrange(-2, 3)}"
     words["rules"] = dice.choice(("game", "writeup"))
     arguments = [word.format(**words) for word in (command or dice.choice(COMMANDS)).split()]
     save, name = load(source), "X.SVE"
     if dice.random() < 0.25:
         save, name = as_windows(source), "X.SAV"
         arguments = [name if word == "X.SVE" else word for word in arguments]
+    if "--incite" in arguments:
+        save = save.copy()
+        save.human.gold, save.human.units[0].type = 30_000, "Diplomat"
     as_json = arguments[0] != "textconv" and dice.random() < 0.3
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         if arguments[0] == "undo":

@@ -35,6 +35,8 @@ def saves_of(edition):
     saves = [civtools.load(path) for path in (DEMO, *REAL_SAVES)] + [scrambled(1)]
     if edition == "french":
         return [to_french(save) for save in saves if save.edition.name == "english"]
+    if edition == "windows":
+        return [civtools.convert(save, "windows").after for save in saves if save.has_map]
     return [save for save in saves if save.edition.name == edition] or [
         civtools.Save(scrambled(2).sve_bytes(), None, EDITIONS[edition])
     ]
