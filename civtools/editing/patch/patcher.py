@@ -257,8 +257,9 @@ class Patcher:
             matches = [node for node in matches if not _is_already_removed(node, edit)]
             for node in matches:
                 _require_in_use(node)
-                if self.skip_missing and node.address[0] == "civs" and ALL not in steps[:2]:
-                    units.require_alive(self.save.civs[node.address[1]])
+                match node.address:
+                    case ("civs", slot, *_) if self.skip_missing and ALL not in steps[:2]:
+                        units.require_alive(self.save.civs[slot])
             matches = [node for node in matches if not _is_skipped_by_wildcard(node, steps)]
         if names_land(steps):
             self._set_where_possible(matches, edit)

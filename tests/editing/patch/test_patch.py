@@ -223,3 +223,9 @@ def test_tiles_that_cannot_take_a_value_are_counted_but_a_bad_value_is_refused(d
 def test_a_new_government_mentions_the_vendettas_that_it_would_end(demo):
     remarks = patch(demo, ["civs.Egyptians.government=Republic"]).remarks
     assert "a change of government ends a civ's vendettas" in remarks[-1]
+
+
+@pytest.mark.parametrize("table", ["civs", "cities", "tiles", "game"])
+def test_a_whole_table_cannot_be_set_when_missing_names_are_skipped(demo, table):
+    with pytest.raises(CivError):
+        patch(demo, [f"{table}=1"], skip_missing=True)
