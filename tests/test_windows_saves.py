@@ -65,6 +65,12 @@ def test_an_interrupted_write_is_undone(windows):
     assert civtools.load("GAME.SAV") == windows
 
 
+def test_the_hint_to_write_suggests_a_sav(windows):
+    Path("game.json").write_text(civtools.export_json(windows))
+    for command in (("patch", "GAME.SAV", "human.gold=1"), ("import", "game.json")):
+        assert "Add -o EDITED.SAV" in run(*command).stdout
+
+
 def test_names(windows):
     name = "Œ" + "x" * 30
     assert civtools.patch(windows, {"Rome.name": name}).after.cities[0].name == name

@@ -28,10 +28,14 @@ def saving_options(command: F) -> F:
 
 @dataclass(frozen=True)
 class Saved(Result):
-    """What became of a changed save. It is `converted` if its new name asks for the other game."""
+    """What became of a changed save. It is `converted` if its new name asks for the other game.
+
+    If it was not written, the hint suggests `example_name`.
+    """
 
     written: Written
     converted: Converted | None = None
+    example_name: str = "CIVIL1.SVE"
 
     def to_json(self) -> dict[str, Any]:
         """Return the files and backups as JSON data."""
@@ -55,7 +59,10 @@ def write_save(save: Save, output: Path | None, in_place: bool, force: bool) -> 
             converted = convert(save, platform)
             return Saved(converted.after.write(output, force=force), converted)
         return Saved(save.write(output, force=force))
-    return Saved(save.write_in_place() if in_place else Written([], []))
+    if in_place:
+        return Saved(save.write_in_place())
+    unwritten = Written([], [])
+    return Saved(unwritten, example_name="EDITED.SAV") if save.is_windows else Saved(unwritten)
 
 
 @view
@@ -66,7 +73,8 @@ def _saved(saved: Saved) -> Document:
         yield from saved.written.to_document()
         yield from (Notice(hint, "muted") for hint in _hints_for_playing(saved.written))
     else:
-        yield Notice("The save was not written. Add -o CIVIL1.SVE or --in-place to keep it.", "")
+        hint = f"Add -o {saved.example_name} or --in-place to keep it."
+        yield Notice(f"The save was not written. {hint}", "")
 
 
 def _hints_for_playing(written: Written) -> Iterator[str]:

@@ -27,5 +27,5 @@ def command(file: Path, output: Path | None, force: bool, printer: Printer) -> N
     if output or printer.format == "json":
         printer.show(saved)
     else:
-        hint = Paragraph("The save was not written. Add -o CIVIL1.SVE to keep it.")
+        hint = Paragraph(f"The save was not written. Add -o {saved.example_name} to keep it.")
         printer.print([Headline([code(file), " is a valid export."]), hint])
