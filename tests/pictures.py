@@ -22,7 +22,7 @@ background:#12151c;color:#eceef1;font:16px/1.4 'DejaVu Sans Mono',monospace"></p
 def save_picture(png, name):
     picture = Image.open(io.BytesIO(png)).convert("RGB")
     picture = picture.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
-    picture.save(ROOT / "docs" / f"{name}.png", optimize=True)
+    picture.save(ROOT / "docs" / "images" / f"{name}.png", optimize=True)
 
 
 def screenshot(editor, name):

@@ -13,7 +13,11 @@ from civtools.model.tables import TERRAIN
 from civtools.validation.codes import CODES
 from tests.support import ROOT
 
-PAGES = (ROOT / "formats" / "README.md", ROOT / "docs" / "check.md", ROOT / "docs" / "audit.md")
+PAGES = (
+    ROOT / "formats" / "README.md",
+    ROOT / "docs" / "reference" / "checks.md",
+    ROOT / "docs" / "guides" / "audit.md",
+)
 
 
 def table(headers, rows):

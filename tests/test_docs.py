@@ -17,7 +17,7 @@ from civtools.common.errors import Code
 from tests import reference
 from tests.support import DEMO, ROOT, SHARED, all_commands, run
 
-PAGES = [ROOT / "README.md", ROOT / "formats" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "formats" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -108,7 +108,7 @@ def test_the_examples_in_the_help(here):
 
 
 def test_the_paths_that_are_listed_exist():
-    save, text = civtools.load(DEMO), (ROOT / "docs" / "paths.md").read_text()
+    save, text = civtools.load(DEMO), (ROOT / "docs" / "reference" / "paths.md").read_text()
     paths = re.findall(
         r"`((?:game|civs|cities|tiles|unit_types|wonders|city_names|history)\.\S+?)`", text
     )
@@ -116,7 +116,7 @@ def test_the_paths_that_are_listed_exist():
 
 
 def test_the_edits_that_are_listed_work(demo):
-    edits = re.findall(r"`(\S+\.\S+=\S+?)`", (ROOT / "docs" / "editing.md").read_text())
+    edits = re.findall(r"`(\S+\.\S+=\S+?)`", (ROOT / "docs" / "guides" / "editing.md").read_text())
     assert len(edits) > 10
     assert not any(civtools.patch(demo, [edit]).diff.equal for edit in edits)
 
@@ -139,5 +139,5 @@ def test_links_lead_somewhere():
 
 
 def test_each_error_code_is_in_the_manual():
-    text = (ROOT / "docs" / "library.md").read_text()
+    text = (ROOT / "docs" / "reference" / "library.md").read_text()
     assert [code for code in get_args(Code) if f"`{code}`" not in text] == []

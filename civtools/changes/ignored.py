@@ -5,7 +5,7 @@ from typing import Literal
 
 from civtools.common.wording import join_and
 
-# Programs rely on these: never rename one. docs/states.md explains each.
+# Programs rely on these: never rename one. docs/reference/states.md explains each.
 IgnoredKind = Literal[
     "rules",
     "selection",

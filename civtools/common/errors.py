@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
 
-# Programs rely on these codes, so never rename one. They are documented in docs/library.md.
+# Programs rely on these codes, so never rename one. They are listed in docs/reference/library.md.
 Code = Literal[
     "bad-argument",
     "bad-format",

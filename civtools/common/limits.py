@@ -1,4 +1,4 @@
-"""Limits on input size. All are well above real use, and docs/limits.md lists them."""
+"""Limits on input size. All are well above real use, and docs/reference/limits.md lists them."""
 
 MIB = 1 << 20
 

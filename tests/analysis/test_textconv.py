@@ -10,7 +10,7 @@ from tests.support import ROOT, assert_output, run
 
 
 def test_the_documented_git_configuration(here):
-    page = (ROOT / "docs" / "export.md").read_text()
+    page = (ROOT / "docs" / "guides" / "export.md").read_text()
     Path(".gitattributes").write_text(re.search(r"```gitattributes\n(.*?)```", page, re.S)[1])
     setting = re.search(r'git config (\S+) "(.+)"', page).groups()
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

@@ -1,4 +1,4 @@
-"""Every figure of docs/performance.md, from one run: `python -m tests.benchmark`."""
+"""Every figure of docs/reference/performance.md, from one run: `python -m tests.benchmark`."""
 
 import compileall
 import os
