@@ -25,7 +25,7 @@ PIPE_CLOSED = 141
 _LONGEST_SUMMARY = 120
 
 # Grouped by purpose. A command's module is loaded only when it runs.
-_COMMANDS_BY_PURPOSE = {
+COMMANDS_BY_PURPOSE = {
     "Start here": ("open", "samples"),
     "Inspect a game": ("inspect", "city", "next", "map", "odds", "list", "get"),
     "Edit or create a game": ("patch", "edit", "new", "convert", "recount", "undo"),
@@ -36,7 +36,7 @@ _COMMANDS_BY_PURPOSE = {
     "Study the file format": ("hex", "fields", "schema"),
     "Work with other tools": ("export", "import", "textconv", "standalone", "completion"),
 }
-_COMMANDS = [name for names in _COMMANDS_BY_PURPOSE.values() for name in names]
+_COMMANDS = [name for names in COMMANDS_BY_PURPOSE.values() for name in names]
 
 
 def _complain(message: object) -> None:
@@ -89,7 +89,7 @@ class _Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """List the commands in the help, grouped by purpose."""
         width = max(map(len, _COMMANDS))
-        for purpose, names in _COMMANDS_BY_PURPOSE.items():
+        for purpose, names in COMMANDS_BY_PURPOSE.items():
             rows = []
             for name in names:
                 command = self.get_command(ctx, name)
