@@ -21,12 +21,8 @@ from civtools.model.tables import TERRAIN
 from civtools.validation.codes import CODES
 from tests.support import ROOT, all_commands
 
-PAGES = (
-    ROOT / "formats" / "README.md",
-    ROOT / "docs" / "reference" / "commands.md",
-    ROOT / "docs" / "reference" / "checks.md",
-    ROOT / "docs" / "guides" / "audit.md",
-)
+MANUAL = [ROOT / "README.md", ROOT / "formats" / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [page for page in MANUAL if "<!-- generated: " in page.read_text("utf-8")]
 # An option that this many commands have is described once, at the end of the command reference.
 SHARED_BY = 5
 

@@ -17,7 +17,11 @@ from civtools.common.errors import Code
 from tests import reference
 from tests.support import DEMO, ROOT, SHARED, all_commands, run
 
-PAGES = [ROOT / "README.md", ROOT / "formats" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = reference.MANUAL
+
+
+def page_id(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def blocks(page, language):
@@ -50,9 +54,7 @@ def assert_prints(process, shown):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if blocks(p, "(?:console|python)")], ids=lambda page: page.stem
-)
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "(?:console|python)")], ids=page_id)
 def test_what_a_page_shows_is_what_happens(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if "$ civtools samples" not in page.read_text("utf-8"):
@@ -121,13 +123,13 @@ def test_the_edits_that_are_listed_work(demo):
     assert not any(civtools.patch(demo, [edit]).diff.equal for edit in edits)
 
 
-@pytest.mark.parametrize("page", reference.PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", reference.PAGES, ids=page_id)
 def test_generated_tables_are_current(page):
     assert page.read_text("utf-8") == reference.refreshed(page), "run python -m tests.reference"
 
 
 def test_links_lead_somewhere():
-    for page in PAGES:
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
         for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
             target = Path(page.parent, file) if file else page
             assert target.exists(), (page.name, file)
