@@ -60,7 +60,7 @@ def best_free_sites(save: Save) -> list[Site]:
     The game scores its sites once, in 4000 BC. These scores are for the current terrain.
     """
     scored = save.copy()
-    score_sites(scored, (tile.position for tile in scored.tiles))
+    score_sites(scored)
     taken = {place for city in save.cities for place in city.position.around(CITY_AREA)}
     free = [place for place in scored.tiles.where("site_score", bool) if place not in taken]
     candidates = [_site(scored.tiles[place]) for place in free]

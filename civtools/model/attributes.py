@@ -38,16 +38,23 @@ class RecordView:
         self._base = base
         self._buffer = save.sve if buffer is None else buffer
 
-    def _start(self) -> int:
+    @property
+    def offset(self) -> int:
+        """The offset of its first field."""
         return self._base + next(iter(self._members.values())).offset
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, RecordView) or type(other) is not type(self):
             return NotImplemented
-        return self._start() == other._start() and self.save == other.save
+        return self.offset == other.offset and self.save == other.save
 
     def __hash__(self) -> int:
-        return hash(self._start())
+        return hash(self.offset)
+
+    def bytes_of(self, field: str) -> bytes:
+        """Return the bytes that store a field."""
+        offset, declared, _ = self._members[field]
+        return bytes(self._buffer[self._base + offset : self._base + offset + declared.size])
 
     def add(self, field: str, amount: int) -> None:
         """Add to a number, wrapping around on overflow as the game does."""

@@ -109,6 +109,7 @@ class SaveBytes:
                 edition = WINDOWS
             self.edition = edition or edition_of(bytes(sve))
         self.sve = self.buffer_type(sve[: self.edition.layout.size])
+        self._decoded_log: tuple[bytes, list[history.Entry]] = b"", []
         self.padding = bytes(sve[self.edition.layout.size :])
         self.map_file = map_file if isinstance(map_file, MapFile) else None
         self.damaged_map = map_file if isinstance(map_file, DamagedMap) else None
@@ -165,7 +166,10 @@ class SaveBytes:
     @property
     def history(self) -> list[history.Entry]:
         """The entries of the event log, up to the first unreadable one."""
-        return list(history.read_entries(self.history_bytes))
+        log = self.history_bytes
+        if log != self._decoded_log[0]:
+            self._decoded_log = log, list(history.read_entries(log))
+        return self._decoded_log[1].copy()
 
     @property
     def padded_variables(self) -> bytes:

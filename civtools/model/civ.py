@@ -136,8 +136,8 @@ class CivRecord(RecordView, SlotRecord):
     @property
     def inherited_advances(self) -> set[int]:
         """The advances without a source. Only rebels have these, inherited from their parent."""
-        sources = self.advance_source
-        return {each for each in self.advances if sources[int(each)] == tables.NO_SOURCE}
+        sources = list(self.advance_source)
+        return {each for each in self.advances if sources[each] == tables.NO_SOURCE}
 
     def knows(self, advance: int | str) -> bool:
         """Return whether it has an advance. Barbarians have none, and nobody has Future Tech."""

@@ -44,14 +44,14 @@ class FlagSet(MutableSet[K]):
         return bits_of(self._save, self._number, keys)
 
     def __contains__(self, key: object) -> bool:
-        return bool(self.bits & self._mask(key))
+        return bool(self.bits & _mask(self._save, self._number, key))
 
     def __iter__(self) -> Iterator[K]:
         bits = self.bits
         return (key for key, mask in _masks(self._number).items() if bits & mask)
 
     def __len__(self) -> int:
-        return sum(1 for _ in self)
+        return (self.bits & _all_flags(self._number)).bit_count()
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, FlagSet | set | frozenset):
@@ -107,6 +107,11 @@ def _masks(number: Number) -> dict[Any, int]:
     return {kind(key): mask for key, mask in ids.items()} or named
 
 
+@cache
+def _all_flags(number: Number) -> int:
+    return sum(_masks(number).values())
+
+
 def _mask(save: SaveBytes | Names, number: Number, given: object) -> int:
     key: int | str | None = None
     if isinstance(given, str):
@@ -117,9 +122,10 @@ def _mask(save: SaveBytes | Names, number: Number, given: object) -> int:
             raise unknown_name("flag", given, names.values())
     if key is None:
         key = number_of(save, number.index_type, given)
-    if key not in number.parts or number.parts[key].value_type:
+    part = number.parts.get(key)
+    if part is None or part.value_type:
         raise OutOfRangeError(f"there is no {number.index_type or 'flag'} {key}")
-    return number.parts[key].mask
+    return part.mask
 
 
 def bits_of(save: SaveBytes | Names, number: Number, value: object) -> int:

@@ -104,6 +104,9 @@ class Numbers(Values[int]):
     def _stored(self, value: object) -> int:
         return number_of(self._save, self._table.item.value_type, value)
 
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._table.read(self._save.sve, self._offset))
+
     def __contains__(self, value: object) -> bool:
         return self._stored(value) in list(self)
 
@@ -143,8 +146,21 @@ class Records(Row[T]):
 class Slots(Records[T]):
     """An array of records, some of which are free. Iteration lazily yields those in use."""
 
-    __slots__ = ()
+    __slots__ = ("_views",)
     free_marker: str
+
+    def __init__(self, save: SaveBytes, table: Table, offset: int) -> None:
+        super().__init__(save, table, offset)
+        # A view holds no values, so it stays valid when its slot changes.
+        self._views: dict[int, T] = {}
+
+    def _new_view(self, index: int, offset: int) -> T:
+        raise NotImplementedError
+
+    def _item(self, index: int, offset: int) -> T:
+        if index not in self._views:
+            self._views[index] = self._new_view(index, offset)
+        return self._views[index]
 
     def __iter__(self) -> Iterator[T]:
         record, sve = self._table.item, self._save.sve

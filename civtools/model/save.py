@@ -71,7 +71,7 @@ class Cities(Slots[City]):
     _save: SaveData
     free_marker = "status"
 
-    def _item(self, index: int, offset: int) -> City:
+    def _new_view(self, index: int, offset: int) -> City:
         return City(self._save, index, offset)
 
     def at(self, position: Where) -> City | None:
@@ -127,7 +127,7 @@ class Units(Slots[Unit]):
         super().__init__(civ.save, table, offset)
         self._civ = civ
 
-    def _item(self, index: int, offset: int) -> Unit:
+    def _new_view(self, index: int, offset: int) -> Unit:
         return Unit(self._civ, index, offset)
 
     def at(self, position: Where) -> list[Unit]:
@@ -143,13 +143,17 @@ class Units(Slots[Unit]):
 class Civ(CivRecord):
     """One of the eight civ slots, whether or not the civ is alive."""
 
-    __slots__ = ()
+    __slots__ = ("_units",)
     save: SaveData
+
+    def __init__(self, save: SaveData, slot: int) -> None:
+        super().__init__(save, slot)
+        offset, table, _ = self._members["units"]
+        self._units = Units(self, table, offset)
 
     @property
     def units(self) -> Units:
-        offset, table, _ = self._members["units"]
-        return Units(self, table, offset)
+        return self._units
 
     @property
     def active(self) -> bool:

@@ -17,6 +17,8 @@ from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
 from civtools.model.members import explored_field
 
+_BYTE_VALUES = bytes(range(256))
+
 
 def patterns(save: SaveBytes) -> tuple[frozenset[Position], frozenset[Position]]:
     """Return the tiles where the map's seed places a resource, and those where it allows a hut."""
@@ -127,7 +129,11 @@ class Layers:
 
     def where(self, name: str, wanted: Callable[[int], object]) -> list[Position]:
         """Return the tiles whose field satisfies a condition, row by row."""
-        marks = self.layer(name).translate(bytes(bool(wanted(value)) for value in range(256)))
+        layer, table = self.layer(name), bytearray(_BYTE_VALUES)
+        absent = _BYTE_VALUES.translate(None, delete=layer)
+        for value in _BYTE_VALUES.translate(None, delete=absent):
+            table[value] = bool(wanted(value))
+        marks = layer.translate(table)
         return [Position.of_index(found.start()) for found in re.finditer(b"\1", marks)]
 
     def flagged(self, name: str, flag: str) -> list[Position]:

@@ -95,7 +95,7 @@ class UnitRecord(RecordView, SlotRecord):
 
     @property
     def in_use(self) -> bool:
-        return self.type != tables.NONE
+        return int(self.type) != tables.NONE
 
     @property
     def has_known_type(self) -> bool:

@@ -1,12 +1,11 @@
 """Recounting the counters and ranks that a save stores."""
 
-from collections.abc import Iterator
-from functools import cache
+from typing import Any, NamedTuple
 
 from civformats.sve import CONTINENTS, UNIT_TYPES
 from civtools.model import tables
 from civtools.model.geometry import Position
-from civtools.model.ids import UnitId
+from civtools.model.ids import Terrain, UnitId
 from civtools.model.save import Civ, SaveData
 from civtools.rules.arithmetic import divide, word
 
@@ -24,6 +23,8 @@ SINGLE_COUNTERS = (
     "land_count",
 )
 PER_CONTINENT = ("continent_cities", "continent_attack", "continent_defense")
+_COUNTED_TYPES = set(range(UNIT_TYPES)) - {UnitId.NUCLEAR}
+_OCEAN = int(Terrain.OCEAN)
 
 
 def fresh_counts(civ: Civ) -> dict[CounterKey, int]:
@@ -32,53 +33,77 @@ def fresh_counts(civ: Civ) -> dict[CounterKey, int]:
     The per-continent counters are included only if there is a map. Units of an unknown type are
     not counted.
     """
-    save, cities = civ.save, civ.cities
-    counts: dict[CounterKey, int] = {(name, None): 0 for name in SINGLE_COUNTERS}
-    counts |= {("units_building", index): 0 for index in range(UNIT_TYPES)}
-    if save.has_map:
-        counts |= {(name, index): 0 for name in PER_CONTINENT for index in range(CONTINENTS)}
+    save, cities, forces = civ.save, civ.cities, _forces(civ)
+    strengths = {
+        type_id: (save.unit_types[type_id].attack, save.unit_types[type_id].defense)
+        for type_id in {force.type for force in forces}
+    }
+    occupied = {city.position for city in cities} | {force.position for force in forces}
+    unpacked = [force.type for force in forces if not force.is_packed]
+    settlers = unpacked.count(int(UnitId.SETTLERS))
+    counts: dict[CounterKey, int] = {
+        ("unit_count", None): len(unpacked) - settlers,
+        ("settler_count", None): settlers,
+        ("city_count", None): len(cities),
+        ("population", None): sum(city.size for city in cities),
+        ("military_power", None): word(sum(sum(strengths[force.type]) for force in forces)),
+        ("land_count", None): len({(x // 4, y // 4) for x, y in occupied}),
+    }
+    building = [city.production for city in cities]
+    counts |= {("units_building", index): building.count(index) for index in range(UNIT_TYPES)}
+    if not save.has_map:
+        return counts
 
-    def count(name: str, index: int | None = None, amount: int = 1) -> None:
-        if (name, index) in counts:
-            counts[name, index] += amount
-
-    @cache
-    def continent(position: Position) -> int:
-        tile = save.tiles[position] if save.has_map and position.on_map else None
-        return tile.continent if tile and not tile.is_ocean else tables.NONE
-
+    continents = {position: _continent_at(save, position) for position in occupied}
+    totals = {name: [0] * CONTINENTS for name in PER_CONTINENT}
     for city in cities:
-        count("city_count")
-        count("population", amount=city.size)
-        count("units_building", city.production)
-        count("continent_cities", continent(city.position))
-    occupied = [city.position for city in cities]
-
-    @cache
-    def strength(type_id: int) -> tuple[int, int]:
-        stats = save.unit_types[type_id]
-        return stats.attack, stats.defense
-
-    for type_id, position, packed in _forces(civ):
-        (attack, defense), land = strength(type_id), continent(position)
-        if not packed:
-            count("settler_count" if type_id == UnitId.SETTLERS else "unit_count")
-        count("military_power", amount=attack + defense)
-        count("continent_attack", land, attack)
-        count("continent_defense", land, defense)
-        occupied.append(position)
-    count("land_count", amount=len({(x // 4, y // 4) for x, y in occupied}))
-    return {counter: word(total) for counter, total in counts.items()}
+        if (continent := continents[city.position]) is not None:
+            totals["continent_cities"][continent] += 1
+    for type_id, position, _ in forces:
+        if (continent := continents[position]) is not None:
+            totals["continent_attack"][continent] += strengths[type_id][0]
+            totals["continent_defense"][continent] += strengths[type_id][1]
+    for name, row in totals.items():
+        counts |= {(name, index): total and word(total) for index, total in enumerate(row)}
+    return counts
 
 
-def _forces(civ: Civ) -> Iterator[tuple[int, Position, bool]]:
-    forces = [(int(unit.type), unit.position, False) for unit in civ.units]
+def _continent_at(save: SaveData, position: Position) -> int | None:
+    """Return a tile's continent, or None if it is at sea or invalid."""
+    if not position.on_map or save.tiles.peek("terrain", position) == _OCEAN:
+        return None
+    continent = save.tiles.peek("continent", position)
+    return continent if continent < CONTINENTS else None
+
+
+class _Force(NamedTuple):
+    """A unit, or a defender that is packed into its city."""
+
+    type: int
+    position: Position
+    is_packed: bool
+
+
+def _forces(civ: Civ) -> list[_Force]:
+    forces = [_Force(int(unit.type), unit.position, False) for unit in civ.units]
     forces += [
-        (packed & tables.GARRISON_TYPE, city.position, True)
+        _Force(packed & tables.GARRISON_TYPE, city.position, True)
         for city in civ.cities
-        for packed in city.garrison
+        for packed in city.packed_defenders
     ]
-    return (force for force in forces if 0 <= force[0] < UNIT_TYPES and force[0] != UnitId.NUCLEAR)
+    return [force for force in forces if force.type in _COUNTED_TYPES]
+
+
+def stale_counters(civ: Civ) -> list[str]:
+    """Return the names of a civ's counters that differ from their true values."""
+    stored: dict[str, Any] = {name: getattr(civ, name) for name in SINGLE_COUNTERS}
+    stored |= {name: list(getattr(civ, name)) for name in ("units_building", *PER_CONTINENT)}
+    stale = (
+        name
+        for (name, index), count in fresh_counts(civ).items()
+        if count != (stored[name] if index is None else stored[name][index])
+    )
+    return list(dict.fromkeys(stale))
 
 
 def cached(civ: Civ, counter: CounterKey) -> int:

@@ -5,8 +5,8 @@ The game surveys a world once, when it generates it. An edit of the terrain must
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import compress, count
 
 from civformats.sve import CONTINENTS, HEIGHT, WIDTH
@@ -15,22 +15,28 @@ from civtools.model.geometry import Position
 from civtools.model.ids import Terrain
 from civtools.model.prices import CITY_TILES, SHIELD_TERRAINS, TERRAIN_STATS
 from civtools.model.save import SaveData
+from civtools.model.tile import has_shield, patterns
 from civtools.rules.arithmetic import clamp, divide
 
 LOWEST_SCORE = 8
 # All further continents and seas share this number.
 LAST_NUMBER = CONTINENTS - 1
 _OCEAN, _TUNDRA = bytes([Terrain.OCEAN]), bytes([Terrain.TUNDRA])
-_RUNS = {True: re.compile(_OCEAN + b"+"), False: re.compile(b"[^" + _OCEAN + b"]+")}
-_SITES = (Terrain.PLAINS, Terrain.GRASSLAND, Terrain.RIVER)
+_IS_SEA = bytes(terrain == _OCEAN[0] for terrain in range(256))
+_IS_LAND = bytes(not is_sea for is_sea in _IS_SEA)
+_RUN = re.compile(b"\1+")
+_SITES = bytes([Terrain.PLAINS, Terrain.GRASSLAND, Terrain.RIVER])
+_SHIELD_TERRAINS = bytes(SHIELD_TERRAINS)
 # The game gives the first entry the most weight. It meant the center, which is the last entry.
 _WEIGHTS = [
     (dy * WIDTH + dx, 4 if index == 0 else 2 if index <= 8 else 1)
     for index, (dx, dy) in enumerate(CITY_TILES)
 ]
+# The worth of an invalid terrain, which makes any total negative.
+_INVALID = -(1 << 16)
 
 # A continent or a sea, as slices of a map layer.
-Region = list[slice]
+Region = Sequence[slice]
 
 
 def bare_terrain(save: SaveData) -> bytes:
@@ -44,17 +50,23 @@ def size_of(region: Region) -> int:
     return sum(run.stop - run.start for run in region)
 
 
-def find_regions(bare: bytes, of_sea: bool) -> list[Region]:
+def find_regions(bare: bytes, of_sea: bool) -> Sequence[Region]:
     """Return the seas or the continents, in the order of their numbers.
 
     Tiles join at sides and corners, but not across the date line. Regions of equal size are ordered
     by the game's temporary labels, so those are assigned and merged here in the same way.
     """
-    regions: dict[int, Region] = {}
+    return _regions_in(bare.translate(_IS_SEA if of_sea else _IS_LAND))
+
+
+# Play never moves a coast, so all saves of a game have the same continents and the same seas.
+@lru_cache(maxsize=2)
+def _regions_in(marks: bytes) -> Sequence[Region]:
+    regions: dict[int, list[slice]] = {}
     labels: dict[int, int] = {}
     above: list[slice] = []
-    for start in range(0, len(bare), WIDTH):
-        row = [slice(*run.span()) for run in _RUNS[of_sea].finditer(bare, start, start + WIDTH)]
+    for start in range(0, len(marks), WIDTH):
+        row = [slice(*run.span()) for run in _RUN.finditer(marks, start, start + WIDTH)]
         for run in row:
             label, region = None, [run]
             for other in above:
@@ -88,28 +100,45 @@ def number_continents(save: SaveData) -> None:
     save.tiles.set_layer("continent", bytes(numbers))
 
 
-def score_sites(save: SaveData, places: Iterable[Position]) -> dict[Position, int]:
-    """Score these tiles as sites for a city, and return the scores that have changed."""
-    bare, changed = bare_terrain(save), {}
-
-    @cache
-    def worth(index: int) -> int:
-        tile, terrain = save.tiles[Position.of_index(index)], bare[index]
-        if terrain not in TERRAIN_STATS:
-            raise OutOfRangeError(f"tile {tile.position} has an invalid terrain ({terrain})")
-        return TERRAIN_STATS[terrain].worth[tile.special] + 2 * (
-            terrain in SHIELD_TERRAINS and tile.has_shield
-        )
-
-    for place in places:
-        tile, index, score = save.tiles[place], place.y * WIDTH + place.x, 0
-        if bare[index] in _SITES and 2 <= place.x < WIDTH - 2 and 2 <= place.y < HEIGHT - 2:
-            total = sum(weight * worth(index + offset) for offset, weight in _WEIGHTS)
-            total -= 16 * (bare[index] in SHIELD_TERRAINS and not tile.has_shield)
-            score = LOWEST_SCORE + clamp(divide(total - 120, 8), 1, 15) // 2
-        if score != tile.site_score:
-            tile.site_score = changed[place] = score
+def score_sites(save: SaveData, places: Iterable[Position] | None = None) -> dict[Position, int]:
+    """Score some tiles, or all, as sites for a city. Return the scores that have changed."""
+    bare, stored, changed = bare_terrain(save), save.tiles.layer("site_score"), {}
+    worth = _worth_of_tiles(save, bare)
+    for index in range(len(bare)) if places is None else (at.index_in_layer for at in places):
+        score = _site_score(index, bare, worth) if bare[index] in _SITES else 0
+        if score != stored[index]:
+            place = Position.of_index(index)
+            save.tiles[place].site_score = changed[place] = score
     return changed
+
+
+def _worth_of_tiles(save: SaveData, bare: bytes) -> list[int]:
+    """Return what each tile adds to the score of a site near it."""
+    plain, special = (
+        {int(terrain): stats.worth[is_special] for terrain, stats in TERRAIN_STATS.items()}
+        for is_special in (False, True)
+    )
+    worth = [plain.get(terrain, _INVALID) for terrain in bare]
+    for place in patterns(save)[0]:
+        worth[place.index_in_layer] = special.get(bare[place.index_in_layer], _INVALID)
+    for index, terrain in enumerate(bare):
+        if terrain in _SHIELD_TERRAINS and has_shield(Position.of_index(index)):
+            worth[index] += 2
+    return worth
+
+
+def _site_score(index: int, bare: bytes, worth: list[int]) -> int:
+    place = Position.of_index(index)
+    if not (2 <= place.x < WIDTH - 2 and 2 <= place.y < HEIGHT - 2):
+        return 0
+    total = sum([weight * worth[index + offset] for offset, weight in _WEIGHTS])
+    if total < 0:
+        culprit = next(index + offset for offset, _ in _WEIGHTS if worth[index + offset] < 0)
+        where = Position.of_index(culprit)
+        raise OutOfRangeError(f"tile {where} has an invalid terrain ({bare[culprit]})")
+    if bare[index] in _SHIELD_TERRAINS and not has_shield(place):
+        total -= 16
+    return LOWEST_SCORE + clamp(divide(total - 120, 8), 1, 15) // 2
 
 
 def count_sites(save: SaveData) -> None:

@@ -1,13 +1,19 @@
 """Indexes and positions that are out of range."""
 
 from collections.abc import Iterator, Mapping
+from struct import unpack_from
+from typing import Any, NamedTuple
 
+from civformats.declare import Member, Number, Part, Table
 from civformats.history import ENTRIES
+from civformats.sve import CITY, UNIT
 from civtools.common.wording import join_and
 from civtools.model import tables
-from civtools.model.paths.nodes import Node, NumberNode, PackedNode
-from civtools.model.paths.tree import Root
-from civtools.model.save import SaveData
+from civtools.model.members import civ_members, game_members
+from civtools.model.names import Names
+from civtools.model.paths.nodes import Key
+from civtools.model.save import City, SaveData
+from civtools.model.vocabulary import Vocabulary
 from civtools.rules.spawn import possible_tribes
 from civtools.validation.finding import Finding
 
@@ -31,52 +37,80 @@ _CITY = {
 }
 
 
-def _out_of_range(node: Node) -> Iterator[NumberNode]:
-    """Find the numbers under a node that their declared type does not allow."""
-    if isinstance(node, NumberNode) and not isinstance(node, PackedNode):
-        if not node.vocabulary.allows(node.number):
-            yield node
-        return
-    for child in node.children():
-        yield from _out_of_range(child)
+class _Limit(NamedTuple):
+    """A number in a record, with the values that it may have and the code of its finding."""
+
+    keys: tuple[Key, ...]
+    offset: int
+    format: str
+    part: Part | None
+    vocabulary: Vocabulary
+    code: str
+
+    def finding(self, record: tuple[Key, ...], subject: str, number: int) -> Finding:
+        field = self.keys[-1] if isinstance(self.keys[-1], str) else self.keys[-2]
+        message = f"Invalid {field} for {subject}: {number}"
+        if self.vocabulary.numbers:
+            message += f" (allowed: {self.vocabulary.describe()})"
+        return Finding(self.code, (*record, *self.keys), message)
 
 
-def _finding(code: str, subject: str, node: NumberNode) -> Finding:
-    field = node.key
-    if isinstance(field, int):
-        field = node.parent.key
-    message = f"Invalid {field} for {subject}: {node.number}"
-    if node.vocabulary.numbers:
-        message += f" (allowed: {node.vocabulary.describe()})"
-    return Finding(code, node.address, message)
+def _limits(names: Names, members: Mapping[str, Member], codes: Mapping[str, str]) -> list[_Limit]:
+    """Return the limits of a kind of record. `codes` maps each field to check to its code."""
+
+    def within(keys: tuple[Key, ...], field: Any, offset: int, code: str) -> Iterator[_Limit]:
+        if isinstance(field, Table):
+            for index in range(field.count):
+                yield from within(
+                    (*keys, index), field.item, offset + index * field.item.size, code
+                )
+        elif isinstance(field, Number) and field.parts:
+            for key, part in field.parts.items():
+                yield _Limit((*keys, key), offset, field.code, part, names[part.value_type], code)
+        elif isinstance(field, Number):
+            yield _Limit(keys, offset, field.code, None, names[field.value_type], code)
+
+    return [
+        limit
+        for name, code in codes.items()
+        for limit in within((name,), members[name].field, members[name].offset, code)
+    ]
 
 
-def _verify_fields(record: Node, subject: str, codes: Mapping[str, str]) -> Iterator[Finding]:
-    """Find invalid values in a record. `codes` maps each field to check to its finding code."""
-    for field, code in codes.items():
-        for node in _out_of_range(record.child(field)):
-            yield _finding(code, subject, node)
+def _exceeded(
+    limits: list[_Limit], data: bytes | bytearray, base: int
+) -> Iterator[tuple[_Limit, int]]:
+    """Yield the limits that a record at an offset exceeds, each with the invalid number."""
+    for limit in limits:
+        number = unpack_from(limit.format, data, base + limit.offset)[0]
+        if limit.part:
+            number = limit.part.take(number)
+        if not limit.vocabulary.allows(number):
+            yield limit, number
 
 
 def verify_game(save: SaveData) -> Iterator[Finding]:
     """Find settings and wonders' cities that are out of range."""
-    root = Root(save)
-    yield from _verify_fields(root.child("game"), "the game", _GAME)
+    names = Names(save)
+    for limit, number in _exceeded(_limits(names, game_members(save.edition), _GAME), save.sve, 0):
+        yield limit.finding(("game",), "the game", number)
     for wonder, name in tables.WONDERS.items():
-        for node in _out_of_range(root.at("wonders", wonder)):
-            message = f"{name} is in city slot {node.number}, which has no city"
-            yield Finding("wonder-site", node.address, message)
+        if not names["wonder_site"].allows(site := save.wonders[wonder]):
+            message = f"{name} is in city slot {site}, which has no city"
+            yield Finding("wonder-site", ("wonders", wonder), message)
 
 
 def verify_unit_types(save: SaveData) -> Iterator[Finding]:
     """Find unit types with a garbled name, or a number out of range."""
-    for row in Root(save).child("unit_types").children():
-        title = save.unit_types.title_of(int(row.key))
-        if not save.is_windows and not _is_a_name(row.child("name").raw()):
-            title = f"unit type {row.key}"
-            yield Finding("unit-type-range", (*row.address, "name"), f"Garbled name for {title}")
-        for node in _out_of_range(row):
-            yield _finding("unit-type-range", title, node)
+    members = save.edition.layout.members["unit_types"].field.item.members
+    limits = _limits(Names(save), members, dict.fromkeys(members, "unit-type-range"))
+    for row in save.unit_types:
+        address, title = ("unit_types", row.slot), save.unit_types.title_of(row.slot)
+        if not save.is_windows and not _is_a_name(row.bytes_of("name")):
+            title = f"unit type {row.slot}"
+            yield Finding("unit-type-range", (*address, "name"), f"Garbled name for {title}")
+        for limit, number in _exceeded(limits, save.sve, row.offset):
+            yield limit.finding(address, title, number)
 
 
 def _is_a_name(field: bytes) -> bool:
@@ -86,11 +120,13 @@ def _is_a_name(field: bytes) -> bool:
 
 def verify_civs(save: SaveData) -> Iterator[Finding]:
     """Find civs with a field out of range, or a tribe that their slot cannot have."""
-    root = Root(save)
+    names = Names(save)
     for civ in save.civs:
         # The game never reads these fields for a slot that is not in play.
         if civ.in_play and not civ.is_barbarian:
-            yield from _verify_fields(root.at("civs", civ.slot), f"the {civ.title}", _CIV)
+            limits = _limits(names, civ_members(save.edition, civ.slot), _CIV)
+            for limit, number in _exceeded(limits, save.sve, 0):
+                yield limit.finding(("civs", civ.slot), f"the {civ.title}", number)
         tribes = possible_tribes(civ)
         if civ.tribe not in tribes:
             message = (
@@ -101,39 +137,39 @@ def verify_civs(save: SaveData) -> Iterator[Finding]:
 
 def verify_cities(save: SaveData) -> Iterator[Finding]:
     """Find cities with a field out of range, and cities that share a tile."""
-    cities = Root(save).child("cities")
-    first_on_tile: dict[tuple[int, int], str] = {}
+    limits = _limits(Names(save), CITY.members, _CITY)
+    first_on_tile: dict[tuple[int, int], City] = {}
     for city in save.cities:
-        yield from _verify_fields(cities.child(city.slot), city.title, _CITY)
-        if city.position in first_on_tile:
-            message = f"{city.title} and {first_on_tile[city.position]} are both at {city.position}"
+        for limit, number in _exceeded(limits, save.sve, city.offset):
+            yield limit.finding(("cities", city.slot), city.title, number)
+        if (first := first_on_tile.setdefault(city.position, city)) is not city:
+            message = f"{city.title} and {first.title} are both at {city.position}"
             yield Finding("city-position", ("cities", city.slot), message)
-        first_on_tile.setdefault(city.position, city.title)
 
 
 def verify_units(save: SaveData) -> Iterator[Finding]:
     """Find units with a field out of range."""
-    root = Root(save)
-    for civ in save.civs:
-        units = root.at("civs", civ.slot, "units")
-        for unit in civ.units:
-            record = units.child(unit.slot)
-            subject = f"the {civ.possessive} {unit.title}"
-            yield from _verify_fields(record, subject, _UNIT)
-            if unit.goto_x != tables.NO_ORDER:
-                yield from _verify_fields(record, subject, _ORDERS)
+    names = Names(save)
+    without_order = _limits(names, UNIT.members, _UNIT)
+    with_order = _limits(names, UNIT.members, _UNIT | _ORDERS)
+    for unit in save.units:
+        limits = without_order if unit.goto_x == tables.NO_ORDER else with_order
+        for limit, number in _exceeded(limits, save.sve, unit.offset):
+            address = ("civs", unit.civ.slot, "units", unit.slot)
+            yield limit.finding(address, f"the {unit.civ.possessive} {unit.title}", number)
 
 
 def verify_history(save: SaveData) -> Iterator[Finding]:
     """Find log entries with a field out of range, and a log that has the wrong length."""
-    readable = 0
-    log = Root(save).history
-    for index, entry in enumerate(log.entries):
-        fields = [name for name in ENTRIES[entry.kind].members if name != "head"]
-        codes = dict.fromkeys(fields, "history-range")
-        yield from _verify_fields(log.child(index), f"log entry {index}", codes)
-        readable = entry.end
-    length = save.game.history_length
+    names, limits = Names(save), {}
+    for kind, record in ENTRIES.items():
+        codes = {name: "history-range" for name in record.members if name != "head"}
+        limits[kind] = _limits(names, record.members, codes)
+    entries = save.history
+    for index, entry in enumerate(entries):
+        for limit, number in _exceeded(limits[entry.kind], entry.data, 0):
+            yield limit.finding(("history", index), f"log entry {index}", number)
+    readable, length = entries[-1].end if entries else 0, save.game.history_length
     if readable != length:
         message = f"The event log should have {length} bytes, but its entries end after {readable}"
         yield Finding("history-broken", ("game", "history_length"), message)

@@ -33,6 +33,7 @@ _LONGEST_LOG_ENTRY = 6
 _SMALLEST_ARMY = 8
 # Random or compressed data has about 220 different values in a sector.
 _VALUES_IN_NOISE = 200
+_ALL_BYTES = bytes(range(256))
 
 
 class Sector(NamedTuple):
@@ -50,7 +51,8 @@ class Sector(NamedTuple):
     @property
     def data(self) -> bytes:
         """Its bytes."""
-        return bytes(self.save.sve[self.offsets.start : self.offsets.stop])
+        start = self.number * SECTOR_SIZE
+        return bytes(self.save.sve[start : start + SECTOR_SIZE])
 
     @property
     def is_blank(self) -> bool:
@@ -61,7 +63,8 @@ class Sector(NamedTuple):
     @property
     def is_noise(self) -> bool:
         """Whether nearly every byte value occurs in it."""
-        return len(set(self.data)) >= _VALUES_IN_NOISE
+        absent = _ALL_BYTES.translate(None, delete=self.data)
+        return len(_ALL_BYTES) - len(absent) >= _VALUES_IN_NOISE
 
     @property
     def fields(self) -> list[str]:

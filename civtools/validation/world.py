@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from civformats.sve import WIDTH
 from civtools.model.geometry import Position
 from civtools.model.ids import Domain, Terrain
-from civtools.model.save import City, SaveData
+from civtools.model.save import City, SaveData, Unit
 from civtools.rules.log import has_city_loss
 from civtools.validation.finding import Finding
 
@@ -26,10 +25,10 @@ def verify_map(save: SaveData) -> Iterator[Finding]:
         yield Finding("no-map", ("game", "has_map"), "There is no MAP, so only the SVE was checked")
         return
     cities = {city.position: city for city in save.cities if city.position.on_map}
-    units: dict[Position, list[int]] = {}
+    units: dict[Position, list[Unit]] = {}
     for unit in save.units:
         if (position := unit.position).on_map:
-            units.setdefault(position, []).append(unit.civ.slot)
+            units.setdefault(position, []).append(unit)
     city_tiles = set(save.tiles.flagged("works", "city"))
     flags = set(save.tiles.flagged("occupier", "unit_flag"))
 
@@ -46,7 +45,7 @@ def verify_map(save: SaveData) -> Iterator[Finding]:
 
     # The game's own bugs with flags and marks all start with a captured or destroyed city.
     after_city_loss = has_city_loss(save)
-    yield from _verify_on_land(save)
+    yield from _verify_on_land(save, units)
     for position, city in cities.items():
         if position not in city_tiles:
             message = f"{city.title} is not on the map at {position}"
@@ -62,10 +61,11 @@ def verify_map(save: SaveData) -> Iterator[Finding]:
         message = f"The map shows a unit at {position}, but there is none"
         finding = Finding("ghost-flag", ("tiles", str(position), "occupier"), message)
         yield finding.by_game_if(after_city_loss and not (marked.is_barbarian or marked.is_human))
-    for position, civs in units.items():
+    for position, stack in units.items():
+        civs = [unit.civ.slot for unit in stack]
         marked_right = position in cities or save.tiles[position].occupier_slot in civs
         if position not in flags or not marked_right:
-            owner = save.civs[civs[0]]
+            owner = stack[0].civ
             message = f"The map does not show the {owner.possessive} unit at {position}"
             finding = Finding("missing-flag", ("tiles", str(position), "occupier"), message)
             yield finding.by_game_if(after_city_loss and position not in flags)
@@ -95,20 +95,22 @@ def _verify_explored(city: City, after_city_loss: bool) -> Iterator[Finding]:
         yield finding.by_game_if(after_city_loss and not owner.is_human)
 
 
-def _verify_on_land(save: SaveData) -> Iterator[Finding]:
+def _verify_on_land(save: SaveData, units_by_tile: dict[Position, list[Unit]]) -> Iterator[Finding]:
     for city in save.cities:
         if city.position.on_map and city.tile.is_ocean:
             message = f"{city.title} is on an ocean tile, at {city.position}"
             yield Finding("city-at-sea", ("cities", city.slot), message)
     terrain, ocean = save.tiles.layer("terrain"), int(Terrain.OCEAN)
+    at_sea = [
+        unit
+        for position, units in units_by_tile.items()
+        if terrain[position.index_in_layer] == ocean
+        for unit in units
+        if unit.has_known_type
+    ]
+    at_sea.sort(key=lambda unit: unit.offset)
     for civ in save.civs:
-        afloat = [
-            unit
-            for unit in civ.units
-            if (at := unit.position).on_map
-            and terrain[at.y * WIDTH + at.x] == ocean
-            and unit.has_known_type
-        ]
+        afloat = [unit for unit in at_sea if unit.civ is civ]
         decks = {unit.position for unit in afloat if unit.moves_on(Domain.SEA)}
         for unit in afloat:
             if unit.moves_on(Domain.LAND) and unit.position not in decks and not unit.tile.city:

@@ -7,6 +7,7 @@ These types preserve every bit, record what a field means, and can read or write
 import unicodedata
 from collections.abc import Mapping
 from functools import cache
+from struct import unpack_from
 from typing import Any, Literal, NamedTuple
 
 from construct import Array, Bytes, BytesInteger, Struct
@@ -74,7 +75,6 @@ class Number(BytesInteger):  # type: ignore[misc]
         self.all_flags = not any(part.value_type for part in self.parts.values())
 
     def read(self, buffer: bytes | bytearray, offset: int) -> int:
-
         return int.from_bytes(buffer[offset : offset + self.size], self.order, signed=self.signed)
 
     def write(self, buffer: bytearray, offset: int, value: int) -> None:
@@ -140,8 +140,13 @@ class Table(Array):  # type: ignore[misc]
         self.item = item
         self.index_type = index_type
         self.size: int = count * item.size
+        # The format for `struct`, if it can read all items at once.
+        letter = item.code[1:] if isinstance(item, Number) else ""
+        self._code = letter and f"{item.code[0]}{count}{letter}"
 
     def read(self, buffer: bytes | bytearray, offset: int) -> list[Any]:
+        if self._code:
+            return list(unpack_from(self._code, buffer, offset))
         return [
             self.item.read(buffer, at) for at in range(offset, offset + self.size, self.item.size)
         ]

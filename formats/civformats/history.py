@@ -75,17 +75,17 @@ class Entry(NamedTuple):
 def read_entries(log: bytes) -> Iterator[Entry]:
     """Yield the entries up to the first one that is unknown or truncated."""
     offset = 0
+    kind_part, turn_part = HEAD.parts["kind"], HEAD.parts["turn"]
+    kinds = {kind_part.put(0, kind): (kind, record.size) for kind, record in ENTRIES.items()}
     while offset + HEAD.size <= len(log):
         head = HEAD.read(log, offset)
-        number = HEAD.parts["kind"].take(head)
-        if number not in ENTRIES:
+        if head & kind_part.mask not in kinds:
             return
-        kind = Kind(number)
-        end = offset + ENTRIES[kind].size
-        if end > len(log):
+        kind, size = kinds[head & kind_part.mask]
+        if offset + size > len(log):
             return
-        yield Entry(offset, kind, HEAD.parts["turn"].take(head), log[offset:end])
-        offset = end
+        yield Entry(offset, kind, head & turn_part.mask, log[offset : offset + size])
+        offset += size
 
 
 def readable_length(log: bytes) -> int:

@@ -1,6 +1,7 @@
 """The MAP's LZW: low bit first, no clear or end code, and a table that resets when it is full."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from struct import unpack_from
 
 from civformats.errors import FormatError
 
@@ -51,18 +52,25 @@ def _choose_codes(data: bytes, widest: int) -> Iterator[tuple[int, int]]:
     yield code, width
 
 
-def _unpack_codes(data: bytes, width: int) -> list[int]:
-    """Return the codes of one width. Eight codes fill exactly `width` bytes."""
-    mask, shifts = (1 << width) - 1, range(0, 8 * width, width)
-    groups = [int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
-    return [group >> shift & mask for group in groups for shift in shifts][: 8 * len(data) // width]
+def _unpack_codes(data: bytes, width: int) -> Sequence[int]:
+    """Return the codes of one width, by widening them all to 16 bits at once.
+
+    Eight codes fill exactly `width` bytes. Each such group is padded to 16 bytes, and then the
+    first code of every group is moved into place, then the second, and so on.
+    """
+    starts = range(0, len(data), width)
+    padded = b"".join([data[start : start + width].ljust(16, b"\0") for start in starts])
+    groups = int.from_bytes(padded, "little")
+    first_codes = int.from_bytes(((1 << width) - 1).to_bytes(16, "little") * len(starts), "little")
+    widened = sum((groups >> index * width & first_codes) << index * 16 for index in range(8))
+    return unpack_from(f"<{8 * len(data) // width}H", widened.to_bytes(len(padded), "little"))
 
 
 def _codes_by_table(data: bytes, widest: int) -> Iterator[list[int]]:
     """Yield the codes between resets. Each adds an entry, so 256 have 9 bits, 512 have 10, etc."""
     start = 0
     while start < len(data):
-        codes = []
+        codes: list[int] = []
         for width in range(FIRST_WIDTH, widest + 1):
             end = start + (width << width - 1) // 8
             codes += _unpack_codes(data[start:end], width)
@@ -78,12 +86,15 @@ def decode(data: bytes, widest: int, limit: int) -> bytes:
             raise FormatError("its compressed data contains an invalid code")
         table = [*_LITERALS, b""]
         previous = table[codes[0]]
-        for free, code in enumerate(codes[1:], start=_FIRST_FREE):
-            if code > free:
-                raise FormatError("its compressed data contains an invalid code")
-            # The encoder may use an entry one step before the decoder can have completed it.
-            word = table[code] if code < free else previous + previous[:1]
-            table.append(previous + word[:1])
+        for code in codes[1:]:
+            try:
+                word = table[code]
+            except IndexError:
+                if code > len(table):
+                    raise FormatError("its compressed data contains an invalid code") from None
+                # The encoder may use an entry one step before the decoder can have completed it.
+                word = previous + previous[:1]
+            table.append(previous + _LITERALS[word[0]])
             previous = word
         out += b"".join(map(table.__getitem__, codes))
         if len(out) > limit:

@@ -67,11 +67,13 @@ def city_holder(context: AuditContext) -> Violations:
     """Find cities that changed owner without a capture. A civil war does that to AI civs."""
     civs = context.save.civs
     for city, logged in context.logged_cities():
+        if city.owner == logged.holder:
+            continue
         concerns_human = context.game.human in (city.owner, logged.holder)
         # A civil war with no distant city hands the rebels an arbitrary one, even the player's.
         if city.owner != context.game.human and civs[city.owner].inherited_advances:
             concerns_human = False
-        if city.owner != logged.holder and (concerns_human or not context.log.has_city_loss):
+        if concerns_human or not context.log.has_city_loss:
             yield (
                 f"cities.{city.slot}.owner",
                 f"{city.title} belongs to the {civs.title_of(city.owner)}, but the event log "

@@ -91,6 +91,7 @@ class Log:
 
     def _follow_city(self, entry: LogEntry) -> None:
         place = Position(entry.fields.x, entry.fields.y)
+        self._humans_cities -= self._is_humans(place)
         if entry.kind is Kind.CITY_CAPTURED:
             self.has_city_loss = True
             if place in self.cities:
@@ -100,8 +101,10 @@ class Log:
             self.cities.pop(place, None)
         else:
             self.cities[place] = LoggedCity(entry)
-        human = self._save.game.human
-        self._humans_cities = sum(city.holder == human for city in self.cities.values())
+        self._humans_cities += self._is_humans(place)
+
+    def _is_humans(self, place: Position) -> bool:
+        return place in self.cities and self.cities[place].holder == self._save.game.human
 
     def by_human(self, kind: Kind) -> list[LogEntry]:
         """Return the entries of one kind that name the player's civ."""
@@ -219,7 +222,7 @@ class AuditContext:
 
 def known_advances(civ: Civ) -> list[int]:
     """Return the advances that a civ knows."""
-    return [advance for advance in civ.advances if civ.knows(advance)]
+    return [] if civ.is_barbarian else [each for each in civ.advances if each < Advance.FUTURE_TECH]
 
 
 def army(civ: Civ) -> Counter[int]:

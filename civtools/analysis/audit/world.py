@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from civformats.sve import HEIGHT, WIDTH
 from civtools.analysis.audit.context import AuditContext
 from civtools.analysis.audit.rule import Need, Rules, Violations
-from civtools.model import tables
 from civtools.model.geometry import CITY_AREA, Position
 from civtools.model.ids import Advance, Terrain, UnitId
 from civtools.rules import survey
@@ -49,16 +48,20 @@ def terrain_survey(context: AuditContext) -> Violations:
             "The coastline has changed since 4000 BC, which never happens in play: "
             "the continents and seas do not have their recorded sizes.",
         )
-    touched = save.tiles.where("explored", lambda civs: civs & 1 << tables.BARBARIANS)
-    near_work = {each for place in touched for each in place.around(CITY_AREA)}
-    inner = (Position(x, y) for y in _ROWS_BETWEEN_THE_POLES for x in range(2, WIDTH - 2))
-    rescored = list(survey.score_sites(fresh, (each for each in inner if each not in near_work)))
+    rescored = [place for place in survey.score_sites(fresh) if _keeps_its_score(save, place)]
     if rescored:
         yield (
             f"tiles.{rescored[0]}.site_score",
             f"The terrain around {_tiles(rescored)} does not match the city site scores "
             "from 4000 BC, and nothing in play has changed it.",
         )
+
+
+def _keeps_its_score(save: Save, place: Position) -> bool:
+    """Return whether the game scored a site, and play has changed no terrain around it."""
+    if place.y not in _ROWS_BETWEEN_THE_POLES or not 2 <= place.x < WIDTH - 2:
+        return False
+    return not any(save.tiles[each].is_touched for each in place.around(CITY_AREA))
 
 
 def _sizes(save: Save) -> list[tuple[int, int]]:

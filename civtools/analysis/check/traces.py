@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from civtools.analysis.history.history import Narrator
 from civtools.analysis.history.wars import past_wars
 from civtools.common.wording import join_and, pluralize
-from civtools.rules.counters import cached, fresh_counts
+from civtools.rules.counters import stale_counters
 from civtools.save import Save
 from civtools.validation.finding import Finding
 
@@ -13,11 +13,7 @@ from civtools.validation.finding import Finding
 def verify_counters(save: Save) -> Iterator[Finding]:
     """Note the cached counters that differ from a fresh count."""
     for civ in save.civs:
-        if not civ.active:
-            continue
-        counters = (key for key, value in fresh_counts(civ).items() if cached(civ, key) != value)
-        stale = dict.fromkeys(name for name, _ in counters)
-        if stale:
+        if civ.active and (stale := stale_counters(civ)):
             message = f"Out of date until the {civ.possessive} next turn: {join_and(stale)}"
             yield Finding("stale-counters", ("civs", civ.slot), message)
 
