@@ -160,6 +160,11 @@ def load_quietly(path: FileName | Binary, map: FileName | Binary | None = None) 
     return save
 
 
+def load_variables(path: Path) -> Save:
+    """Load a save without its MAP, which takes most of the time. It has no `path`."""
+    return load_quietly(path, map=b"")
+
+
 def _require_matching_name(pair: SaveFiles, data: bytes) -> None:
     """Refuse a file whose suffix is not that of its content, as neither game would load it."""
     is_windows = sav.is_sav(data)

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,7 +20,8 @@ from civtools.common.wording import pluralize, shorten_names
 from civtools.model.calendar import year_text
 from civtools.output.document import Document, Headline, Notice, Span, Table, Text, code
 from civtools.output.result import Result, view
-from civtools.save import Save, SaveLike, load_quietly, own_copy
+from civtools.output.text import LiveDocument, LiveTable
+from civtools.save import Save, SaveLike, load_quietly, load_variables, own_copy
 from civtools.storage.discovery import no_saves_in, saves_in_argument
 from civtools.validation.verify import find_faults
 
@@ -85,36 +85,64 @@ class Listing(Result, list[SaveRow]):
 
 @view
 def _listing(saves: Listing) -> Document:
-    folder, names = shorten_names([row.file for row in saves])
-    games = list(dict.fromkeys(row.game for row in saves if row.game))
-    rows = []
-    for name, row in zip(names, saves, strict=True):
-        if row.game:
-            state = Span(row.state_label, "" if row.sound else "error")
-            year = year_text(row.year or 0)
-            middle: list[Text] = [
-                games.index(row.game) + 1,
-                row.civ,
-                year,
-                row.turn,
-                row.difficulty,
-            ]
-            if saves.columns:
-                middle = [row.civ, year, *saves.cells_of(row)]
-            rows.append([code(name), *middle, state])
-    count = f"{pluralize(len(rows), 'save')} of {pluralize(len(games), 'game')}"
-    yield Headline(
-        [count if rows else "No readable saves", [" in ", code(folder)] if folder.parts else ""]
-    )
-    titles = ["Game", "Civ", "Year", "Turn", "Level"]
-    if saves.columns:
-        titles = [
-            "Civ",
-            "Year",
-            *(each.title() if each.isalpha() else each for each in saves.columns),
-        ]
-    yield Table(("File", *titles, "State"), rows)
-    for row in saves:
+    layout = _Layout(saves)
+    yield layout.headline
+    yield layout.table
+    yield from _unread_notices(saves)
+
+
+def live_listing(
+    places: Sequence[FileName], processes: int, track: Tracker | None = None
+) -> LiveDocument:
+    """Yield the listing of some places, with each row as soon as its save is checked."""
+    drafts = outline_saves(find_files(places), processes)
+    layout = _Layout(Listing(drafts))
+    unread = []
+
+    def cells() -> Iterator[list[Text]]:
+        for row, _ in map_saves(partial(_summarize, (), None), drafts, processes, track):
+            if row.game:
+                yield layout.cells(row)
+            else:
+                unread.append(row)
+
+    yield layout.headline
+    yield LiveTable(layout.table, cells()) if layout.table.rows else layout.table
+    yield from _unread_notices(unread if layout.table.rows else drafts)
+
+
+class _Layout:
+    """The parts of a listing's document, which abbreviates file names and numbers the games."""
+
+    def __init__(self, saves: Listing) -> None:
+        self._saves = saves
+        files = [row.file for row in saves]
+        folder, names = shorten_names(files)
+        self._names = dict(zip(files, names, strict=True))
+        games = dict.fromkeys(row.game for row in saves if row.game)
+        self._numbers = {game: number for number, game in enumerate(games, start=1)}
+
+        titles = ["Game", "Civ", "Year", "Turn", "Level"]
+        if saves.columns:
+            added = (each.title() if each.isalpha() else each for each in saves.columns)
+            titles = ["Civ", "Year", *added]
+        rows = [self.cells(row) for row in saves if row.game]
+        self.table = Table(("File", *titles, "State"), rows)
+        count = f"{pluralize(len(rows), 'save')} of {pluralize(len(games), 'game')}"
+        place: Text = [" in ", code(folder)] if folder.parts else ""
+        self.headline = Headline([count if rows else "No readable saves", place])
+
+    def cells(self, row: SaveRow) -> list[Text]:
+        year = year_text(row.year or 0)
+        middle: list[Text] = [self._numbers[str(row.game)], row.civ, year, row.turn, row.difficulty]
+        if self._saves.columns:
+            middle = [row.civ, year, *self._saves.cells_of(row)]
+        state = Span(row.state_label, "" if row.sound else "error")
+        return [code(self._names[row.file]), *middle, state]
+
+
+def _unread_notices(rows: Iterable[SaveRow]) -> Document:
+    for row in rows:
         if not row.game:
             yield Notice([code(row.file), f" was not read: {row.state}."], "error")
 
@@ -138,45 +166,56 @@ class _GameId(NamedTuple):
         return cls(save.game.map_seed, next((entry.data for entry in entries), None))
 
 
-class _Summary(NamedTuple):
-    """What a listing keeps of a file. Its row has no `game` until all files are read."""
+class _Outline(NamedTuple):
+    """What decides a file's place in a listing. Its row has no `game` until all files are read."""
 
     row: SaveRow
     game_id: _GameId | None = None
     progress: tuple[int, int] = (0, 0)
-    values: Mapping[str, Any] = {}
 
 
-def saves_by_game(*places: FileName) -> list[FoundSave]:
-    """Open the saves in some places, sorted by game and turn. Unreadable files come last."""
-    return sorted_by_game(_find_files(places or (".",)))
+def outline_saves(files: Sequence[Path], processes: int = 1) -> list[SaveRow]:
+    """Return the rows of some files, sorted by game and turn, with unreadable files last.
+
+    This is quick, because it does not check the saves. A readable one has an empty `state`.
+    """
+    outlines = list(map_saves(_outline, files, processes))
+    names = _game_names([each.game_id for each in outlines if each.game_id])
+    by_game: dict[str, list[_Outline]] = defaultdict(list)
+    for each in outlines:
+        if each.game_id:
+            by_game[names[each.game_id]].append(each)
+    rows = [
+        each.row._replace(game=name)
+        for name, game in by_game.items()
+        for each in sorted(game, key=lambda each: each.progress)
+    ]
+    return [*rows, *(each.row for each in outlines if not each.game_id)]
+
+
+def _outline(file: Path) -> _Outline:
+    try:
+        save = load_variables(file)
+    except CivError as error:
+        return _Outline(_unreadable_row(file, error))
+    return _Outline(_unchecked_row(file, save), _GameId.of(save), progress_of(save))
 
 
 def sorted_by_game(files: Iterable[Path]) -> list[FoundSave]:
-    """Open some files of any kind, and sort them as `saves_by_game` does."""
-    opened = {str(file): _open(file) for file in files}
-    summaries = _grouped([summary for summary, _ in opened.values()])
-    return [FoundSave(each.row, opened[each.row.file][1]) for each in summaries]
+    """Open and check some files of any kind, in the order of a listing."""
+    return [_open(draft) for draft in outline_saves(list(files))]
 
 
-def _open(file: Path) -> tuple[_Summary, Save | None]:
+def _open(draft: SaveRow) -> FoundSave:
+    """Complete a row. All of it is read again, because the game may have saved since."""
+    if not draft.game:
+        return FoundSave(draft, None)
+    file = Path(draft.file)
     try:
         save = load_quietly(file)
     except CivError as error:
-        return _Summary(_unreadable_row(file, error)), None
-    return _Summary(_row(file, save), _GameId.of(save), progress_of(save)), save
-
-
-def _grouped(summaries: Sequence[_Summary]) -> list[_Summary]:
-    """Name each save's game, and sort the saves by game and turn."""
-    names = _game_names([each.game_id for each in summaries if each.game_id])
-    by_game: dict[str, list[_Summary]] = defaultdict(list)
-    for each in summaries:
-        if each.game_id:
-            name = names[each.game_id]
-            by_game[name].append(each._replace(row=each.row._replace(game=name)))
-    games = (sorted(game, key=lambda each: each.progress) for game in by_game.values())
-    return [*chain.from_iterable(games), *(each for each in summaries if not each.game_id)]
+        return FoundSave(_unreadable_row(file, error), None)
+    return FoundSave(_row(file, save)._replace(game=draft.game), save)
 
 
 def progress_of(save: Save) -> tuple[int, int]:
@@ -184,8 +223,9 @@ def progress_of(save: Save) -> tuple[int, int]:
     return save.game.turn, len(save.history)
 
 
-def _find_files(places: Sequence[FileName]) -> list[Path]:
-    """Return the saves in some places, without duplicates."""
+def find_files(places: Sequence[FileName]) -> list[Path]:
+    """Return the saves in some places, or else in the current folder, without duplicates."""
+    places = places or (".",)
     files: list[Path] = []
     for place in places:
         files += saves_in_argument(Path(place), is_alone=len(places) == 1)
@@ -224,7 +264,6 @@ def _unreadable_row(file: Path, error: CivError) -> SaveRow:
 
 
 def _row(file: Path, save: Save) -> SaveRow:
-    facts = game_row(save)
     findings = Findings(find_faults(save))
     errors = findings.count_severity("error")
     warnings = findings.count_severity("warning")
@@ -236,6 +275,11 @@ def _row(file: Path, save: Save) -> SaveRow:
         state = "sound"
     if not save.has_map and not save.damaged_map:
         state += ", no MAP"
+    return _unchecked_row(file, save)._replace(sound=not errors, state=state)
+
+
+def _unchecked_row(file: Path, save: Save) -> SaveRow:
+    facts = game_row(save)
     return SaveRow(
         file=str(file),
         game=None,
@@ -243,8 +287,8 @@ def _row(file: Path, save: Save) -> SaveRow:
         year=facts.year,
         civ=facts.human,
         difficulty=facts.difficulty,
-        sound=not errors,
-        state=state,
+        sound=False,
+        state="",
     )
 
 
@@ -267,14 +311,11 @@ def list_saves(
     added = list(dict.fromkeys([*split_columns(columns), *sorted_by]))
     if earlier is not None and "audit" not in added:
         raise CivError("an earlier save is used only by the column audit", "bad-argument")
-    start = own_copy(earlier)
-    contents = None if start is None else (start.sve_bytes(), start.map_bytes())
-    summarize = partial(_summarize, added, contents)
-    summaries = _grouped(
-        list(map_saves(summarize, _find_files(places or (".",)), processes, track))
-    )
-    values = without_errors(added, {each.row.file: each.values for each in summaries})
-    rows = [each.row for each in summaries]
+    summarize = partial(_summarize, added, own_copy(earlier))
+    drafts = outline_saves(find_files(places), processes)
+    summaries = dict(map_saves(summarize, drafts, processes, track))
+    values = without_errors(added, {row.file: cells for row, cells in summaries.items()})
+    rows = list(summaries)
     for is_descending, column in reversed(order):
         cells = {row: (row._asdict() | values[row.file])[column] for row in rows}
         rows = sorted_by_value(cells, is_descending)
@@ -282,11 +323,10 @@ def list_saves(
 
 
 def _summarize(
-    columns: Sequence[str], earlier: tuple[bytes, bytes | None] | None, file: Path
-) -> _Summary:
-    # The earlier save comes as bytes, because a `Save` cannot be sent to another process.
-    summary, save = _open(file)
+    columns: Sequence[str], earlier: Save | None, draft: SaveRow
+) -> tuple[SaveRow, dict[str, Any]]:
+    """Return a save's row, and its values in the added columns."""
+    row, save = _open(draft)
     if save is None:
-        return summary
-    start = earlier and Save.from_bytes(*earlier)
-    return summary._replace(values={each: column_value(save, each, start) for each in columns})
+        return row, {}
+    return row, {each: column_value(save, each, earlier) for each in columns}

@@ -15,7 +15,7 @@ from civtools.common.jsondata import json_pieces
 from civtools.common.wording import join_some
 from civtools.output.document import Document, Paragraph, Span, abridge
 from civtools.output.result import Result
-from civtools.output.text import Layout, Line, text_of
+from civtools.output.text import Layout, Line, LiveDocument, text_of
 
 _FORMATS = {
     "json": "Print one JSON document.",
@@ -55,9 +55,9 @@ class Printer:
             self.print(chain.from_iterable(result.to_document() for result in results))
 
     def print(self, document: Document) -> None:
-        """Print a document. On a terminal, each block appears as soon as it is built."""
+        """Print a document in the chosen format."""
         if self.format == "terminal":
-            self._print_lines(document)
+            self.print_live(document)
             return
         if not self.show_all:
             document = abridge(document, _COLLAPSED_LINES)
@@ -65,7 +65,8 @@ class Printer:
         text = getattr(renderer, f"render_{self.format}")(document)
         print_utf8(with_byte_order_mark(text) if self.format == "csv" else text)
 
-    def _print_lines(self, document: Document) -> None:
+    def print_live(self, document: LiveDocument) -> None:
+        """Print a document as plain lines, each as soon as it is built."""
         width = max(shutil.get_terminal_size().columns, _NARROWEST)
         print_line = _line_printer()
         layout = Layout(expand=self.show_all)
@@ -80,7 +81,7 @@ class Printer:
 def _line_printer() -> Callable[[Line], None]:
     """Return a function that prints a line. rich is loaded only where there is color to show."""
     if os.environ.get("NO_COLOR") or not (sys.stdout.isatty() or os.environ.get("FORCE_COLOR")):
-        return lambda line: print(text_of(line))
+        return lambda line: print(text_of(line), flush=True)
     from rich.console import Console
     from rich.text import Text
 

@@ -10,6 +10,8 @@ from civtools.common.processes import Tracker
 
 T = TypeVar("T")
 
+# Up to this many saves take only a moment, so their rows need not be printed one by one.
+FEW_SAVES = 20
 # With a short label, the whole line fits a terminal of 40 columns.
 _WIDTH = 16
 

@@ -13,6 +13,8 @@ R = TypeVar("R")
 _MAX_PROCESSES = 61
 # With fewer saves than this, a process takes longer to start than it saves.
 _SAVES_PER_PROCESS = 16
+# Each batch gets its own copy of the function, so what that has cached lasts for this many saves.
+_BATCH_SIZE = 8
 
 # A function that wraps some results, given their number, in a progress bar.
 Tracker = Callable[[Iterable[Any], int], Iterable[Any]]
@@ -30,7 +32,7 @@ def parallel_map(processes: int) -> Iterator[Callable[..., Iterator[Any]]]:
     ignore_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
     pool = ProcessPoolExecutor(min(processes, _MAX_PROCESSES), initializer=ignore_ctrl_c)
     try:
-        yield partial(pool.map, chunksize=4)
+        yield partial(pool.map, chunksize=_BATCH_SIZE)
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -7,7 +7,7 @@ are here, so that those modules need not import each other.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from civformats.declare import Table
 from civformats.editions import Edition
@@ -277,6 +277,16 @@ class SaveData(SaveBytes):
         edition: Edition | None = None,
     ) -> None:
         super().__init__(sve, map_file, edition)
+        self._create_views()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in _TABLES}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._create_views()
+
+    def _create_views(self) -> None:
         members = self.edition.layout.members
         self.game = Game(self, game_members(self.edition), 0)
         self.civs = Civs(self)

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from unicodedata import east_asian_width
 
@@ -20,6 +20,7 @@ from civtools.output.document import (
     Section,
     Span,
     Table,
+    Text,
     spans,
 )
 
@@ -28,6 +29,20 @@ _GAP = 2
 _WORD = re.compile(r" *[^ ]+| +")
 # A column of text is not wrapped to less than this.
 _NARROWEST_COLUMN = 14
+
+
+@dataclass(frozen=True)
+class LiveTable:
+    """A table that is printed while its rows are being computed. Only a terminal can show one.
+
+    The rows of the `draft` set the columns' widths. Its last column may be left empty.
+    """
+
+    draft: Table
+    rows: Iterable[Sequence[Text]]
+
+
+LiveDocument = Iterable[Block | LiveTable]
 
 
 def render_text(document: Document, width: int = sys.maxsize, expand: bool = False) -> str:
@@ -47,7 +62,7 @@ class Layout:
         self._expand = expand
         self.hidden: list[str] = []
 
-    def lines(self, blocks: Iterable[Block], width: int) -> Iterator[Line]:
+    def lines(self, blocks: LiveDocument, width: int) -> Iterator[Line]:
         """Yield the lines of some blocks, with empty lines between them."""
         previous = None
         for block in blocks:
@@ -60,7 +75,7 @@ class Layout:
                 previous = block
                 yield line
 
-    def _block(self, block: Block, width: int) -> Iterator[Line]:
+    def _block(self, block: Block | LiveTable, width: int) -> Iterator[Line]:
         match block:
             case Headline() | Paragraph():
                 yield from _wrap(spans(block.text, block.tone), width)
@@ -72,6 +87,8 @@ class Layout:
                 yield from _fields(block, width)
             case Table():
                 yield from _table(block, width)
+            case LiveTable():
+                yield from _table(block.draft, width, block.rows)
             case List():
                 for number, item in enumerate(block, start=1):
                     marker = f"{number:>2}. " if block.is_numbered else " " * _GAP
@@ -84,7 +101,7 @@ class Layout:
                 yield from self.lines(block.blocks, width)
 
 
-def _stay_together(first: Block, second: Block) -> bool:
+def _stay_together(first: Block | LiveTable, second: Block | LiveTable) -> bool:
     if isinstance(first, Headline):
         return isinstance(second, Paragraph | Notice | Fields | List)
     if isinstance(first, Paragraph):
@@ -146,24 +163,38 @@ def _fields(fields: Fields, width: int) -> Iterator[Line]:
             yield [Span(" " * _GAP), *line]
 
 
-def _table(table: Table, width: int) -> Iterator[Line]:
+def _table(
+    table: Table, width: int, live_rows: Iterable[Sequence[Text]] | None = None
+) -> Iterator[Line]:
     """Yield a table, wrapping its widest columns. If it still cannot fit, list each row."""
     if not table.rows:
         return
-    rows = [[spans(title, "strong") for title in table.columns]]
-    rows += [[spans(cell) for cell in row] for row in table.rows]
-    widths = _fit_columns(list(zip(*rows, strict=True)), width)
+    titles = [spans(title, "strong") for title in table.columns]
+    rows: Iterable[list[Line]] = [[spans(cell) for cell in row] for row in table.rows]
+    widths = _fit_columns(list(zip(titles, *rows, strict=True)), width)
+    if live_rows is not None:
+        rows = ([spans(cell) for cell in row] for row in live_rows)
     if widths is None:
-        for first, *cells in table.rows:
-            labelled = zip(table.columns[1:], map(spans, cells), strict=True)
-            parts = [[Span(f"{title}: ", "muted"), *cell] for title, cell in labelled if cell]
-            line = [span for part in parts if _width(part[1:]) for span in (Span(", "), *part)]
-            yield from _wrap(spans(first, "strong"), width)
-            yield from _hang(" " * _GAP, line[1:], width, _GAP)
+        for row in rows:
+            yield from _labelled_row(table.columns, row, width)
         return
     numeric = [table.is_numeric(column) for column in range(len(widths))]
+    if live_rows is not None and not numeric[-1]:
+        widths[-1] = max(width - sum(widths[:-1]) - _GAP * len(widths[:-1]), _NARROWEST_COLUMN)
+    yield from _row(titles, widths, numeric)
     for row in rows:
         yield from _row(row, widths, numeric)
+
+
+def _labelled_row(titles: Sequence[str], row: list[Line], width: int) -> Iterator[Line]:
+    """Yield a row's first cell as a heading, and the others under it with their titles."""
+    first, *cells = row
+    line: Line = []
+    for title, cell in zip(titles[1:], cells, strict=True):
+        if _width(cell):
+            line += [Span(", "), Span(f"{title}: ", "muted"), *cell]
+    yield from _wrap(spans([*first], "strong"), width)
+    yield from _hang(" " * _GAP, line[1:], width, _GAP)
 
 
 def _fit_columns(columns: Sequence[Sequence[Line]], width: int) -> list[int] | None:

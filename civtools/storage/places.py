@@ -116,9 +116,9 @@ class Folder(SaveContainer):
         if file.is_symlink():
             return name
         # Many drives ignore case, but only on Windows does the real path have the actual case.
-        if os.name != "nt" and os.path.lexists(self.path / name.swapcase()):
-            return super().find(name)
-        return self.on_disk(name).name
+        if os.name == "nt":
+            return self.on_disk(name).name
+        return super().find(name) if os.path.lexists(self.path / name.swapcase()) else name
 
     def read(self, name: str) -> bytes:
         """Read a file, up to the size limit for a save."""

@@ -50,6 +50,10 @@ class Edition:
         letters = [letter for text in texts for letter in text if letter.isalpha()]
         return 2 * sum(letter in self._script for letter in letters) > len(letters)
 
+    def __reduce__(self) -> str:
+        """Editions are compared by identity, so a copy or a pickle refers to the same one."""
+        return self.name.upper()
+
     def __str__(self) -> str:
         return self.name
 

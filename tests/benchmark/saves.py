@@ -11,13 +11,16 @@ from tests.benchmark.timing import CIVTOOLS, process, row
 FLOOR = process(sys.executable, "-c", "import construct, click, rich.console, rich.table")
 
 
-def copies(save, count, folder):
-    target = folder / f"saves{count}"
+def copies(save, count, folder, *others):
+    """Return a folder of copies of a save. With other saves, the copies are of each in turn."""
+    target, saves = folder / f"saves{count}of{len(others) + 1}", (save, *others)
     if not target.exists():
         target.mkdir()
         for number in range(count):
             for suffix in (".SVE", ".MAP"):
-                shutil.copy(save.with_suffix(suffix), target / f"GAME{number}{suffix}")
+                shutil.copy(
+                    saves[number % len(saves)].with_suffix(suffix), target / f"GAME{number}{suffix}"
+                )
     return target
 
 
@@ -31,14 +34,14 @@ def edit_list(count, folder):
     return file
 
 
-def time_each_command(earlier, later, folder):
+def single_commands(earlier, later, folder):
     capital = max(civtools.forecast(later), key=lambda each: each.now.splits).city
     largest = max(civtools.load(later).cities, key=lambda city: city.size)
     out, war = ("-o", folder / "OUT.SVE", "--force"), folder / "WAR.SVE"
     replay = "replay", later, "--city", capital.slot
-    process(CIVTOOLS, *replay, "-o", war)()
+    process(CIVTOOLS, *replay, "-o", war, "--force")()
     plain = ("inspect", "next", "check", "audit", "forecast", "history", "repair", "map", "export")
-    commands = {f"`{name}`": (name, later) for name in plain} | {
+    return {f"`{name}`": (name, later) for name in plain} | {
         "`get`": ("get", later, "human.gold"),
         "`city`": ("city", later, largest.slot),
         "`odds`": ("odds", later, capital.slot),
@@ -61,13 +64,12 @@ def time_each_command(earlier, later, folder):
         "`diff --patch`": ("diff", earlier, later, "--patch"),
         "`diff --patch --raw`": ("diff", earlier, later, "--patch", "--raw"),
     }
-    for name, arguments in commands.items():
-        row(name, process(CIVTOOLS, *arguments), FLOOR, 9)
 
 
 def time_saves(earlier, later, folder):
     """Print the rows, and return the commands whose memory is of interest."""
-    time_each_command(earlier, later, folder)
+    for name, arguments in single_commands(earlier, later, folder).items():
+        row(name, process(CIVTOOLS, *arguments), FLOOR, 9)
     many = copies(later, 500, folder)
     lists = [process(CIVTOOLS, "list", place) for place in (zipped(many), many)]
     row("`list` of a zip of 500 saves", *lists, 1)

@@ -27,7 +27,10 @@ def seconds(work):
 
 def row(name, work, against, runs):
     """The two take turns, so that a slow spell of the machine hits both sides of a ratio."""
-    rounds = [(seconds(work), seconds(against)) for _ in range(runs)]
+    print_row(name, [(seconds(work), seconds(against)) for _ in range(runs)])
+
+
+def print_row(name, rounds):
     ours, theirs = map(statistics.median, zip(*rounds, strict=True))
     ratio = statistics.median(a / b for a, b in rounds)
     cells = (name, f"{ours * 1000:,.0f} ms", f"{theirs * 1000:,.0f} ms", f"{ratio:.2f}x")
@@ -42,8 +45,8 @@ def process(*command, **options):
     return run
 
 
-def peak(*arguments):
+def peak(*command):
     """The megabytes of a command's largest process."""
-    command = [sys.executable, "-c", PEAK, CIVTOOLS, *map(str, arguments)]
-    units = int(subprocess.run(command, capture_output=True, check=True).stdout)
+    measured = [sys.executable, "-c", PEAK, *map(str, command)]
+    units = int(subprocess.run(measured, capture_output=True, check=True).stdout)
     return units / MB if sys.platform == "darwin" else units * 1024 / MB

@@ -1,16 +1,20 @@
 """The `audit` functions and their results: applying all audit rules to a save."""
 
+from __future__ import annotations
+
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from civtools.analysis.audit import advances, changes, cities, civs, game, world
 from civtools.analysis.audit.context import AuditContext, SavePair
 from civtools.analysis.audit.rule import AuditFinding, Need, Rule
 from civtools.analysis.audit.wording import LIBRARY_BUG_NOTE, divergence_note, skipped_notes
 from civtools.common.errors import CivError, FileName
+from civtools.common.processes import Tracker, map_saves
 from civtools.common.results import to_jsonable
 from civtools.output.result import Result
 from civtools.save import Save, SaveLike, load_quietly, opened, own_copy
@@ -100,9 +104,63 @@ class Audits(Result):
         """The audits of the saves that normal play cannot produce."""
         return [audit for audit in self.saves if audit.impossible]
 
+    def include(self, result: Audit | Refusal) -> None:
+        """Add the result for one more file."""
+        if isinstance(result, Refusal):
+            self.refused[result.file] = result.cause
+        else:
+            self.saves.append(result)
+
     def to_json(self) -> dict[str, Any]:
         """Return the audits and the refused files as JSON data."""
         return {"saves": to_jsonable(self.saves), "refused": self.refused}
+
+
+class AuditedSave:
+    """A save, with what the single-save rules find in it. Each fact is computed only once."""
+
+    def __init__(self, save: Save) -> None:
+        self.save = save
+
+    @cached_property
+    def context(self) -> AuditContext:
+        """The facts that the rules use. Raises `CivError` if the save is too damaged."""
+        return AuditContext(self.save)
+
+    @cached_property
+    def subjects(self) -> dict[str, Counter[Hashable]]:
+        """For each code that is found, what its findings are about."""
+        by_code: dict[str, Counter[Hashable]] = {}
+        for finding, subjects in _violations(
+            SINGLE_SAVE_RULES, self.context, self.context.met_needs
+        ):
+            by_code.setdefault(finding.code, Counter()).update(subjects)
+        return by_code
+
+    @cached_property
+    def impossible(self) -> list[AuditFinding]:
+        """The impossible findings, except for `terrain-survey`: comparing two maps shows more."""
+        rules = [rule for rule in SINGLE_SAVE_RULES if rule is not world.terrain_survey]
+        return _impossible(rules, self.context, self.context.met_needs)
+
+    def impossible_since(self, earlier: AuditedSave) -> list[AuditFinding]:
+        """Return the impossible findings since an earlier save, if the two can be audited."""
+        if lacks_starting_fields(earlier.save) or lacks_starting_fields(self.save):
+            return []
+        try:
+            pair = SavePair(earlier.context, self.context)
+        except CivError:
+            return []
+        findings = _impossible(PAIR_RULES, pair, pair.met_needs)
+        # An earlier edit persists through honest play, and can produce new findings later.
+        return findings if earlier.impossible else findings + self.impossible
+
+
+class Refusal(NamedTuple):
+    """A file that could not be audited, and why."""
+
+    file: str
+    cause: str
 
 
 def audit(save: SaveLike, earlier: SaveLike | None = None) -> Audit:
@@ -111,43 +169,68 @@ def audit(save: SaveLike, earlier: SaveLike | None = None) -> Audit:
     With an `earlier` save of the same game, also audit the changes since then.
     """
     with opened(save) as own:
-        return _audit_save(own, own_copy(earlier))
+        return _audit_save(own, _start_of(earlier))
 
 
-def audit_all(place: FileName, earlier: SaveLike | None = None) -> Audits:
+def audit_all(
+    place: FileName,
+    earlier: SaveLike | None = None,
+    *,
+    processes: int = 1,
+    track: Tracker | None = None,
+) -> Audits:
     """Audit each save in a folder or a zip, alone or against one `earlier` save.
 
     The saves are never compared with each other: an edited one would make an honest one look wrong.
     """
-    start = own_copy(earlier)
     audits = Audits([], {})
-    for file in find_saves(Path(place)):
-        try:
-            audits.saves.append(_audit_save(load_quietly(file), start))
-        except CivError as error:
-            audits.refused[str(file)] = error.cause
-    if not audits.saves and not audits.refused:
-        raise no_saves_in(Path(place))
+    for result in audit_each(files_to_audit(place), earlier, processes, track):
+        audits.include(result)
     return audits
 
 
-def _audit_save(save: Save, earlier: Save | None) -> Audit:
+def files_to_audit(place: FileName) -> list[Path]:
+    """Return the saves in a folder or a zip, which must have some."""
+    if files := list(find_saves(Path(place))):
+        return files
+    raise no_saves_in(Path(place))
+
+
+def audit_each(
+    files: Sequence[Path], earlier: SaveLike | None, processes: int, track: Tracker | None = None
+) -> Iterator[Audit | Refusal]:
+    """Return an iterator over the result for each file."""
+    return map_saves(partial(_audit_file, _start_of(earlier)), files, processes, track)
+
+
+def _start_of(earlier: SaveLike | None) -> AuditedSave | None:
+    save = own_copy(earlier)
+    return None if save is None else AuditedSave(save)
+
+
+def _audit_file(start: AuditedSave | None, file: Path) -> Audit | Refusal:
+    try:
+        return _audit_save(load_quietly(file), start)
+    except CivError as error:
+        return Refusal(str(file), error.cause)
+
+
+def _audit_save(save: Save, earlier: AuditedSave | None) -> Audit:
     file = str(save.path) if save.path else None
     damaged = is_damaged(save)
     if lacks_starting_fields(save):
         codes = [rule.code for rule in SINGLE_SAVE_RULES] + [rule.code for rule in PAIR_RULES]
         return Audit(file, [_OTHER_WRITER], dict.fromkeys(codes, Need.DOS_SAVE), damaged)
-    start = None if earlier is None else AuditContext(earlier)
-    context = AuditContext(save, earlier)
+    context = AuditContext(save, earlier.save if earlier else None)
     skipped = dict(_unmet(SINGLE_SAVE_RULES, context.met_needs))
     descends = divergence = None
     inherited: list[AuditFinding] = []
-    if start is None:
+    if earlier is None:
         findings = _apply(SINGLE_SAVE_RULES, context, context.met_needs)
         skipped.update(_unmet(PAIR_RULES, set()))
     else:
-        pair = SavePair(start, context)
-        findings, inherited = _split_by_origin(context, start)
+        pair = SavePair(earlier.context, context)
+        findings, inherited = _split_by_origin(context, earlier.subjects)
         findings += _apply(PAIR_RULES, pair, pair.met_needs)
         skipped.update(_unmet(PAIR_RULES, pair.met_needs))
         descends = pair.descends
@@ -166,12 +249,9 @@ def _audit_save(save: Save, earlier: Save | None) -> Audit:
 
 
 def _split_by_origin(
-    context: AuditContext, start: AuditContext
+    context: AuditContext, at_start: Mapping[str, Counter[Hashable]]
 ) -> tuple[list[AuditFinding], list[AuditFinding]]:
     """Return a save's own findings, and those that the start save already has or causes."""
-    at_start: dict[str, Counter[Hashable]] = {}
-    for finding, subjects in _violations(SINGLE_SAVE_RULES, start, start.met_needs):
-        at_start.setdefault(finding.code, Counter()).update(subjects)
     own, inherited = [], []
     for finding, subjects in _violations(SINGLE_SAVE_RULES, context, context.met_needs):
         is_old = finding.code in at_start and subjects <= at_start[finding.code]
@@ -180,25 +260,6 @@ def _split_by_origin(
         else:
             own.append(finding)
     return own, inherited
-
-
-def impossible_between(earlier: Save, later: Save) -> list[AuditFinding]:
-    """Return the impossible findings between two saves, or none if they cannot be audited.
-
-    The `terrain-survey` rule is skipped, because comparing the two maps shows more.
-    """
-    if lacks_starting_fields(earlier) or lacks_starting_fields(later):
-        return []
-    try:
-        pair = SavePair(AuditContext(earlier), AuditContext(later))
-    except CivError:
-        return []
-    findings = _impossible(PAIR_RULES, pair, pair.met_needs)
-    rules = [rule for rule in SINGLE_SAVE_RULES if rule is not world.terrain_survey]
-    # An earlier edit persists through honest play, and can produce new findings later.
-    if not _impossible(rules, pair.earlier, pair.earlier.met_needs):
-        findings += _impossible(rules, pair.later, pair.later.met_needs)
-    return findings
 
 
 def _impossible(rules: Iterable[Rule[T]], subject: T, met: set[Need]) -> list[AuditFinding]:

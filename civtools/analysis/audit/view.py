@@ -1,9 +1,10 @@
 """The audit of one save, or of several, as a document."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 
-from civtools.analysis.audit.audit import Audit, Audits
+from civtools.analysis.audit.audit import Audit, Audits, Refusal
 from civtools.analysis.audit.rule import AuditFinding, Need
 from civtools.analysis.audit.wording import LIBRARY_BUG_NOTE, divergence_note, skipped_notes
 from civtools.analysis.check.view import location, short_names, titled, version_line
@@ -24,6 +25,9 @@ from civtools.output.document import (
     code,
 )
 from civtools.output.result import view
+from civtools.output.text import LiveDocument, LiveTable
+
+_COLUMNS = ("Save", "Result")
 
 
 @view
@@ -37,15 +41,35 @@ def _audit(audit: Audit) -> Document:
 @view
 def _audits(audits: Audits) -> Document:
     names = short_names([*(audit.file for audit in audits.saves), *audits.refused])
+    results: list[Audit | Refusal] = [*audits.saves, *map(Refusal._make, audits.refused.items())]
     yield _headline(audits)
-    rows: list[list[Text]] = [
-        [code(names[audit.file]), Span(verdict(audit), _tone(audit))] for audit in audits.saves
-    ]
-    rows += [
-        [code(names[file]), Span(f"not audited: {cause}", "error")]
-        for file, cause in audits.refused.items()
-    ]
-    yield Table(("Save", "Result"), rows)
+    yield Table(_COLUMNS, [_row(result, names) for result in results])
+    yield from _findings(audits, names)
+
+
+def live_audits(
+    files: Sequence[Path], results: Iterable[Audit | Refusal], audits: Audits
+) -> LiveDocument:
+    """Yield each file's result as it arrives, and collect them in `audits`."""
+    names = short_names(map(str, files))
+
+    def rows() -> Iterator[list[Text]]:
+        for result in results:
+            audits.include(result)
+            yield _row(result, names)
+
+    yield LiveTable(Table(_COLUMNS, [[code(name), ""] for name in names.values()]), rows())
+    yield _headline(audits)
+    yield from _findings(audits, names)
+
+
+def _row(result: Audit | Refusal, names: Mapping[str | None, str]) -> list[Text]:
+    if isinstance(result, Refusal):
+        return [code(names[result.file]), Span(f"not audited: {result.cause}", "error")]
+    return [code(names[result.file]), Span(verdict(result), _tone(result))]
+
+
+def _findings(audits: Audits, names: Mapping[str | None, str]) -> Document:
     for audit in audits.saves:
         if blocks := list(audit_blocks(audit)):
             yield Section(code(names[audit.file]), blocks)

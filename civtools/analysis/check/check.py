@@ -67,9 +67,6 @@ def check_each(
     if not saves:
         raise no_saves_in(Path(str(places[0])))
     is_one_file = len(places) == 1 and isinstance(places[0], Path) and not holds_saves(places[0])
-    if any(isinstance(save, Save) for save in saves):
-        # Only file names can be sent to another process.
-        processes = 0
     results = map_saves(partial(_check_one, is_one_file=is_one_file), saves, processes, track)
     return (result.ignoring(codes) for result in results), len(saves)
 

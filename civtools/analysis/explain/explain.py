@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
-from civtools.analysis.audit.audit import impossible_between
+from civtools.analysis.audit.audit import AuditedSave
 from civtools.analysis.diff.fields import differing_fields
 from civtools.analysis.diff.saves import diff_saves
 from civtools.analysis.explain.attempts import ReplayAttempt, best_attempt
@@ -62,7 +62,7 @@ def explain_saves(old: Save, new: Save, rules: Ruleset = "game") -> Explanation:
     )
     if result.exact:
         return result
-    result = replace(result, impossible=impossible_between(old, new))
+    result = replace(result, impossible=AuditedSave(new).impossible_since(AuditedSave(old)))
     if not (is_same_turn and result.captures):
         return _sort_changes(result)
     may_fit = rules == "game" and any(capture.split for capture in played.captures)

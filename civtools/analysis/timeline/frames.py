@@ -7,7 +7,6 @@ from typing import NamedTuple
 from civtools.analysis.history.history import Narrator
 from civtools.analysis.history.ownership import Ownership, OwnershipLog
 from civtools.analysis.history.wars import PastWar, past_wars
-from civtools.analysis.identity import Identity
 from civtools.model.calendar import year_text
 from civtools.model.geometry import Position
 from civtools.save import Save
@@ -38,19 +37,6 @@ class Frame(NamedTuple):
     letters: dict[int, str]
     lives: dict[int, int]
     explored: bytes | None = None
-
-
-def frames_of_saves(saves: list[Save], events: list[list[str]]) -> list[Frame]:
-    """Return a frame for each save, with the events that led up to it."""
-    lives: Counter[int] = Counter()
-    frames = []
-    previous = None
-    for save, events_before in zip(saves, events, strict=True):
-        if previous is not None:
-            lives.update(Identity(previous, save).renewed_civs)
-        frames.append(_frame_of_save(save, events_before, lives))
-        previous = save
-    return frames
 
 
 def frames_of_log(save: Save) -> list[Frame]:
@@ -86,8 +72,8 @@ def frames_of_log(save: Save) -> list[Frame]:
                 {},
                 {},
             )
-            frames.append(_with_civs(frame, narrator, next_entry, lives))
-    return [*frames, _frame_of_save(save, [], lives)]
+            frames.append(with_lives(_with_civs(frame, narrator, next_entry), lives))
+    return [*frames, with_lives(frame_of_save(save, []), lives)]
 
 
 def _cities(ownership: Ownership) -> list[FrameCity]:
@@ -100,7 +86,8 @@ def _cities(ownership: Ownership) -> list[FrameCity]:
     return list(by_tile.values())
 
 
-def _frame_of_save(save: Save, events: list[str], lives: Counter[int]) -> Frame:
+def frame_of_save(save: Save, events: list[str]) -> Frame:
+    """Return the frame of a save, with the events that led up to it, but without `lives`."""
     cities = [
         FrameCity(city.position, city.owner, city.title, city.size, city.has_palace)
         for city in save.cities
@@ -108,15 +95,19 @@ def _frame_of_save(save: Save, events: list[str], lives: Counter[int]) -> Frame:
     ]
     date, explored = year_text(save.game.year), save.tiles.layer("explored")
     frame = Frame(save.game.turn, date, cities, {}, events, {}, {}, explored)
-    return _with_civs(frame, Narrator(save), len(save.history), lives)
+    return _with_civs(frame, Narrator(save), len(save.history))
 
 
-def _with_civs(frame: Frame, narrator: Narrator, entry: int, lives: Counter[int]) -> Frame:
+def _with_civs(frame: Frame, narrator: Narrator, entry: int) -> Frame:
     """Return a frame with the civs that own its cities, as they were at an entry of the log."""
     owners = sorted({city.owner for city in frame.towns})
     names = {slot: narrator.civ_name(slot, entry) for slot in owners}
     return frame._replace(
         civs={slot: civ.name for slot, civ in names.items()},
         letters={slot: civ.letter for slot, civ in names.items()},
-        lives={slot: lives[slot] for slot in owners},
     )
+
+
+def with_lives(frame: Frame, lives: Counter[int]) -> Frame:
+    """Return a frame with the number of earlier civs in each slot that it shows."""
+    return frame._replace(lives={slot: lives[slot] for slot in frame.civs})

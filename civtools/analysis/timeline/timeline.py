@@ -1,25 +1,21 @@
 """The `timeline` function: one game through all its saves."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from civtools.analysis.audit.audit import impossible_between
-from civtools.analysis.history.news import news_between
-from civtools.analysis.identity import Identity
-from civtools.analysis.listing import SaveRow, saves_by_game
+from civtools.analysis.listing import SaveRow, find_files, outline_saves
 from civtools.analysis.scene import Scene
-from civtools.analysis.timeline.frames import Frame, frames_of_log, frames_of_saves
-from civtools.common.errors import CivError, FileName, MissingMapError, UnknownNameError
-from civtools.common.path_syntax import split_path
+from civtools.analysis.timeline.frames import Frame, frames_of_log, with_lives
+from civtools.analysis.timeline.snapshots import Snapshot, Source, open_source, snapshots_of
+from civtools.common.errors import CivError, FileName, UnknownNameError
+from civtools.common.processes import Tracker
 from civtools.common.results import to_jsonable
 from civtools.common.wording import join_and, pluralize
 from civtools.model import tables
-from civtools.model.paths.groups import is_plural
-from civtools.model.paths.tree import Root, value_at
 from civtools.output.result import Result
 from civtools.save import Save
 
@@ -44,11 +40,16 @@ class TimelineRow(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Timeline(Result):
-    """A game's saves in order. `skipped` has the reason for each file that could not be read."""
+    """A game's saves in order. `skipped` has the reason for each file that could not be read.
 
-    saves: list[Save]
+    Only two saves are kept, for drawing: the `first` and the `last` that have a MAP, if any has.
+    """
+
+    _snapshots: list[Snapshot]
     rows: list[TimelineRow]
     skipped: dict[str, str]
+    first: Save
+    last: Save
 
     @property
     def columns(self) -> list[str]:
@@ -58,26 +59,29 @@ class Timeline(Result):
     @property
     def title(self) -> str:
         """The player's civ, and the years covered."""
-        last = self.saves[-1]
-        human = last.civs.title_of(last.game.human)
-        start = self.frames[0].date
-        end = self.frames[-1].date
-        if start == end:
-            return f"The game of the {human}, {start}"
-        return f"The game of the {human}, {start} to {end}"
+        return title_of(self._snapshots[-1].human_title, self.frames[0].date, self.frames[-1].date)
 
     @cached_property
     def frames(self) -> list[Frame]:
         """The moments to draw: one for each save. For a single save, they come from its log."""
-        if len(self.saves) == 1:
-            return frames_of_log(self.saves[0])
-        return frames_of_saves(self.saves, [row.events for row in self.rows])
+        if len(self._snapshots) == 1:
+            return frames_of_log(self.first)
+        lives: Counter[int] = Counter()
+        frames = []
+        for snapshot in self._snapshots:
+            lives.update(snapshot.renewed_civs)
+            frames.append(with_lives(snapshot.frame, lives))
+        return frames
+
+    def human_in(self, row: int) -> tuple[str, int]:
+        """Return the name and the slot of the player's civ in a row."""
+        return self._snapshots[row].human_title, self._snapshots[row].human
 
     def stretches(self, column: str) -> list[list[int]]:
         """Return the runs of rows in which a column refers to the same civ, city or unit."""
         stretches = [[0]]
-        for index, (old, new) in enumerate(pairwise(self.saves), start=1):
-            if not _is_same_record(column, old, new):
+        for index, snapshot in enumerate(self._snapshots[1:], start=1):
+            if column not in snapshot.continued:
                 stretches.append([])
             stretches[-1].append(index)
         return stretches
@@ -85,7 +89,7 @@ class Timeline(Result):
     @property
     def world(self) -> Save:
         """The earliest terrain, without improvements or huts, which change over time."""
-        world = self._saves_to_draw()[0].copy()
+        world = self.first.copy()
         for layer in ("works", "works2"):
             world.tiles.set_layer(layer, bytes(len(world.tiles)))
         # The barbarians' bit means that a hut is gone.
@@ -96,14 +100,7 @@ class Timeline(Result):
     @property
     def left(self) -> int:
         """The column at the map's left edge."""
-        return Scene(self._saves_to_draw()[-1]).left
-
-    def _saves_to_draw(self) -> list[Save]:
-        """Return the saves that have a MAP, or else the first, so that drawing reports it."""
-        with_map = [save for save in self.saves if save.has_map]
-        if not with_map:
-            return [self.saves[0]]
-        return with_map
+        return Scene(self.last).left
 
     @property
     def table(self) -> list[list[Any]]:
@@ -119,69 +116,76 @@ class Timeline(Result):
         return {"rows": to_jsonable(self.rows), "skipped": self.skipped}
 
 
-def timeline(place: FileName | list[Path], *paths: str, game: str | int | None = None) -> Timeline:
+def title_of(human: str, start: str, end: str) -> str:
+    """Return the title of a timeline between two dates."""
+    return f"The game of the {human}, {start if start == end else f'{start} to {end}'}"
+
+
+class GameFiles(NamedTuple):
+    """The saves of one game in order, and the reason for each file that could not be read."""
+
+    rows: list[SaveRow]
+    skipped: dict[str, str]
+
+    @property
+    def sources(self) -> dict[str, Source]:
+        """The saves, by file name."""
+        return {row.file: Path(row.file) for row in self.rows}
+
+
+def timeline(
+    place: FileName | list[Path],
+    *paths: str,
+    game: str | int | None = None,
+    processes: int = 1,
+    track: Tracker | None = None,
+) -> Timeline:
     """Follow one game through the saves in a folder, a zip or a list, reading some paths in each.
 
     If there are several games, `game` selects one by its number or name in `list_saves`.
     """
-    places: Sequence[FileName] = place if isinstance(place, list) else [place]
-    readable: dict[SaveRow, Save] = {}
-    skipped = {}
-    for found in saves_by_game(*places):
-        if found.save is None:
-            skipped[found.row.file] = found.row.state
-        else:
-            readable[found.row] = found.save
-    if not readable:
-        first_file = next(iter(skipped))
-        raise CivError(skipped[first_file], "bad-format", file=first_file)
+    files = files_of_game(place if isinstance(place, list) else [place], game, processes)
+    return timeline_of_saves(files.sources, paths, files.skipped, processes, track)
 
-    chosen = _choose_game(list(readable), game, places[0])
-    by_file = {row.file: save for row, save in readable.items() if row.game == chosen}
-    return timeline_of_saves(by_file, paths, skipped)
+
+def files_of_game(places: Sequence[FileName], game: str | int | None, processes: int) -> GameFiles:
+    """Find the saves of one game."""
+    rows = outline_saves(find_files(places), processes)
+    readable = [row for row in rows if row.game]
+    if not readable:
+        raise CivError(rows[0].state, "bad-format", file=rows[0].file)
+    chosen = _choose_game(readable, game, places[0])
+    skipped = {row.file: row.state for row in rows if not row.game}
+    return GameFiles([row for row in readable if row.game == chosen], skipped)
 
 
 def timeline_of_saves(
-    saves_by_file: dict[str, Save], paths: Sequence[str], skipped: dict[str, str]
+    sources: Mapping[str, Source],
+    paths: Sequence[str],
+    skipped: dict[str, str],
+    processes: int = 1,
+    track: Tracker | None = None,
 ) -> Timeline:
-    """Return the timeline of one game's saves, which are already open and in order."""
-    rows = _rows(saves_by_file, paths or list(DEFAULT_COLUMNS))
-    return Timeline(list(saves_by_file.values()), rows, skipped)
-
-
-def _rows(saves_by_file: dict[str, Save], paths: Sequence[str]) -> list[TimelineRow]:
-    saves = list(saves_by_file.values())
+    """Return the timeline of one game's saves, given in order by file name."""
+    paths = paths or list(DEFAULT_COLUMNS)
+    snapshots = list(snapshots_of(sources, paths, processes, track))
     columns: dict[str, list[Any]] = {}
     for path in paths:
-        columns.update(_columns(saves, path))
-    rows = []
-    previous = saves[0]
-    for index, (file, save) in enumerate(saves_by_file.items()):
-        values = {name: cells[index] for name, cells in columns.items()}
-        events = _events_between(previous, save)
-        rows.append(TimelineRow(file, save.game.turn, save.game.year, values, events))
-        previous = save
-    return rows
-
-
-def _events_between(old: Save, new: Save) -> list[str]:
-    """Return the major events in order. Within a turn, the end of a civ comes last."""
-    events = news_between(old, new)
-    in_order = sorted(events, key=lambda event: (event.turn, event.kind == "civ_destroyed"))
-    lines = [str(event) for event in in_order]
-    if old is not new:
-        lines += [f"Impossible in play: {each.message}" for each in impossible_between(old, new)]
-    return lines
-
-
-def _is_same_record(path: str, old: Save, new: Save) -> bool:
-    steps = split_path(path)
-    try:
-        old_address = Root(old).select(steps)[0].address
-        new_address = Root(new).select(steps)[0].address
-    except (UnknownNameError, MissingMapError, IndexError):
-        return False
-    return old_address == new_address and Identity(old, new).is_same_record(old_address)
+        columns.update(_columns(snapshots, path))
+    rows = [
+        TimelineRow(
+            each.file,
+            each.frame.turn,
+            each.year,
+            {name: cells[index] for name, cells in columns.items()},
+            each.frame.events,
+        )
+        for index, each in enumerate(snapshots)
+    ]
+    # Without a MAP, drawing reports that the first save lacks it.
+    drawn = [each.file for each in snapshots if each.has_map] or [snapshots[0].file]
+    ends = {file: open_source(sources[file]) for file in {drawn[0], drawn[-1]}}
+    return Timeline(snapshots, rows, skipped, ends[drawn[0]], ends[drawn[-1]])
 
 
 def _choose_game(rows: Sequence[SaveRow], game: str | int | None, place: FileName) -> str:
@@ -213,29 +217,19 @@ def _game_called(word: str, games_by_number: dict[str, str], choices: str) -> st
     return games_by_number[numbers[0]]
 
 
-def _columns(saves: list[Save], path: str) -> dict[str, list[Any]]:
-    """Read a path in each save. One with `*` gives a column for each match.
-
-    A path may be missing from some saves, as a city's is before its founding.
-    """
+def _columns(snapshots: Sequence[Snapshot], path: str) -> dict[str, list[Any]]:
+    """Return the columns of a path. Some saves may lack it, as before a city's founding."""
     columns: dict[str, list[Any]] = {}
     errors = []
-    for index, save in enumerate(saves):
-        try:
-            values = _values_by_path(save, path)
-        except (UnknownNameError, MissingMapError) as error:
-            errors.append(error)
+    for index, snapshot in enumerate(snapshots):
+        values = snapshot.values[path]
+        if isinstance(values, CivError):
+            errors.append(values)
             continue
         for name, value in values.items():
-            cells = columns.setdefault(name, [None] * len(saves))
-            cells[index] = value
-    if len(errors) == len(saves):
+            if name not in columns:
+                columns[name] = [None] * len(snapshots)
+            columns[name][index] = value
+    if len(errors) == len(snapshots):
         raise errors[-1]
     return columns
-
-
-def _values_by_path(save: Save, path: str) -> dict[str, Any]:
-    value = value_at(save, path)
-    if is_plural(split_path(path)):
-        return dict(value)
-    return {path: value}

@@ -35,7 +35,7 @@ def command(paths: Sequence[Path], strict: bool, ignore: Sequence[str], printer:
     findings = Findings(strict=strict)
     results, total = check_each(paths, ignore, **long_work("Checking"))
     if printer.format == "terminal":
-        printer.print(_live_report(results, total, findings, printer.show_all))
+        printer.print_live(_live_report(results, total, findings, printer.show_all))
     else:
         for result in results:
             findings.include(result)

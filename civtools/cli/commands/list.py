@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from civtools.analysis.listing import SaveRow, list_saves
+from civtools.analysis.listing import SaveRow, list_saves, live_listing
 from civtools.cli.options import FILE, expand_wildcards
 from civtools.cli.printer import Printer, reporting
 from civtools.cli.progress import long_work
@@ -47,6 +47,9 @@ def show_saves(
     places: Sequence[Path], output: Path | None, force: bool, printer: Printer, **keywords: Any
 ) -> None:
     """Print the saves in some places, or write them to a CSV file."""
+    if printer.format == "terminal" and not output and not any(keywords.values()):
+        printer.print_live(live_listing(places, **long_work("Checking")))
+        return
     saves = list_saves(*places, **keywords, **long_work("Reading"))
     if output or printer.format == "csv":
         table = csv_table(saves, SaveRow)

@@ -5,14 +5,19 @@ from pathlib import Path
 import click
 
 from civtools.analysis.inspect.columns import plain_cell
-from civtools.analysis.timeline.timeline import Timeline, timeline
-from civtools.analysis.timeline.view import skipped_notices
+from civtools.analysis.timeline.snapshots import snapshots_of
+from civtools.analysis.timeline.timeline import (
+    DEFAULT_COLUMNS,
+    Timeline,
+    files_of_game,
+    timeline_of_saves,
+)
+from civtools.analysis.timeline.view import live_timeline, skipped_notices
 from civtools.cli.options import FILE, force_option, output_option
 from civtools.cli.printer import Printer, reporting
+from civtools.cli.progress import FEW_SAVES, long_work
 from civtools.cli.sheets import show_table_as_csv
 from civtools.common.files import require_suffix
-from civtools.maps.page.timeline import timeline_to_html
-from civtools.maps.pictures.gif import to_gif
 from civtools.output.document import Table
 from civtools.output.text import render_text
 from civtools.storage.written import write_file
@@ -43,10 +48,16 @@ def command(
       civtools timeline DEMO.SVE -o game.gif
       civtools timeline . human.gold Greeks.rank
     """
-    result = timeline(place, *paths, game=game)
     suffix = None
     if output:
         suffix = require_suffix(output, ".html", ".htm", ".gif", ".csv").suffix.lower()
+    work = long_work("Reading")
+    files = files_of_game([place], game, work["processes"])
+    if printer.format == "terminal" and not output and not paths and len(files.rows) > FEW_SAVES:
+        snapshots = snapshots_of(files.sources, list(DEFAULT_COLUMNS), **work)
+        printer.print_live(live_timeline(files, snapshots))
+        return
+    result = timeline_of_saves(files.sources, paths, files.skipped, **work)
     if printer.format == "csv" or suffix == ".csv":
         header, *rows = result.table
         table = Table(header, [[plain_cell(value) for value in row] for row in rows])
@@ -57,10 +68,14 @@ def command(
         printer.show(result)
         return
     if result.skipped:
-        click.echo(render_text(skipped_notices(result)), err=True)
+        click.echo(render_text(skipped_notices(result.skipped)), err=True)
 
 
 def _render(result: Timeline, suffix: str | None) -> bytes:
+    # Pillow and Jinja are slow to import, and the table needs neither.
+    from civtools.maps.page.timeline import timeline_to_html
+    from civtools.maps.pictures.gif import to_gif
+
     if suffix == ".gif":
         return to_gif(result)
     return timeline_to_html(result).encode()

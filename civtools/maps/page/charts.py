@@ -122,9 +122,8 @@ def _values_at(timeline: Timeline, path: str) -> list[Series]:
         points = [(row.turn, row.values[path]) for row in rows if type(row.values[path]) is int]
         if not points:
             continue
-        save = timeline.saves[stretch[-1]]
         if path in _TITLES:
-            all_series.append(Series(save.civs.title_of(save.game.human), save.game.human, points))
+            all_series.append(Series(*timeline.human_in(stretch[-1]), points))
         else:
             all_series.append(Series(_title_of(path), None, points))
     return all_series

@@ -26,5 +26,5 @@ def timeline_to_html(timeline: Timeline) -> str:
             if frame.events
         ],
         charts=charts,
-        saves=[value_table(timeline), *skipped_notices(timeline)],
+        saves=[value_table(timeline), *skipped_notices(timeline.skipped)],
     )

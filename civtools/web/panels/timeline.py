@@ -1,9 +1,9 @@
 """The Timeline panel: the saves of the open game in order, or the event log of a single save."""
 
+from collections.abc import Hashable
 from contextlib import suppress
-from pathlib import Path
 
-from civtools.analysis.listing import is_same_game, progress_of, sorted_by_game
+from civtools.analysis.listing import is_same_game, progress_of
 from civtools.analysis.timeline.timeline import Timeline, timeline_of_saves
 from civtools.analysis.timeline.view import skipped_notices, value_table
 from civtools.common.errors import CivError
@@ -12,7 +12,7 @@ from civtools.maps.page.charts import charts_of
 from civtools.maps.viewer.types import World
 from civtools.maps.viewer.world import moment_of, world_of
 from civtools.model.paths.tree import Root
-from civtools.save import Save
+from civtools.save import Save, load_quietly
 from civtools.storage.names import suffix_of
 from civtools.web.catalog import is_dropped
 from civtools.web.open_game import OpenGame
@@ -33,7 +33,8 @@ def timeline_panel(game: OpenGame, moment: int = -1, paths: str = "") -> Panel:
     if moment < 0:
         moment += len(result.frames)
     moment = max(0, min(moment, len(result.frames) - 1))
-    is_single_save = len(result.saves) == 1
+    saves = list(_cached_saves(game)[0].values())
+    is_single_save = len(saves) == 1
     html = render(
         "timeline.html",
         error=error,
@@ -42,7 +43,7 @@ def timeline_panel(game: OpenGame, moment: int = -1, paths: str = "") -> Panel:
         moment=moment,
         frames=result.frames,
         charts=charts_of(result),
-        skipped=skipped_notices(result),
+        skipped=skipped_notices(result.skipped),
         values=[value_table(result)],
     )
     world: World
@@ -50,30 +51,40 @@ def timeline_panel(game: OpenGame, moment: int = -1, paths: str = "") -> Panel:
         terrain = game.cached("timeline world", lambda: world_of(result.world))
         world = {**terrain, **moment_of(result.frames[moment])}
     else:
-        previous = result.saves[max(moment - 1, 0)]
-        world = world_of(result.saves[moment], previous, open_game=game.save, with_riots=False)
+        previous = saves[max(moment - 1, 0)]
+        world = world_of(saves[moment], previous, open_game=game.save, with_riots=False)
     return Panel("Timeline", html, world=world)
 
 
 def timeline_of(game: OpenGame, paths: str = "") -> Timeline:
     """Return the timeline of the open game, with its edits, and of the other saves of that game."""
-    state = (tuple(game.catalog.files()), tuple(game.catalog.stamps().values()))
-    saves, skipped = game.cached(("timeline saves", state), lambda: _saves_of_game(game))
+    saves, skipped = _cached_saves(game)
     columns = _split_paths(paths, list(saves.values()))
     return game.cached(
-        ("timeline", state, paths), lambda: timeline_of_saves(saves, columns, skipped)
+        ("timeline", _state_of_files(game), paths),
+        lambda: timeline_of_saves(saves, columns, skipped),
     )
+
+
+def _state_of_files(game: OpenGame) -> Hashable:
+    return tuple(game.catalog.files()), tuple(game.catalog.stamps().values())
+
+
+def _cached_saves(game: OpenGame) -> tuple[dict[str, Save], dict[str, str]]:
+    return game.cached(("timeline saves", _state_of_files(game)), lambda: _saves_of_game(game))
 
 
 def _saves_of_game(game: OpenGame) -> tuple[dict[str, Save], dict[str, str]]:
     """Return a game's saves in order, and the reason for each file that cannot be read, by key."""
-    keys = {str(file): key for key, file in game.catalog.files().items() if suffix_of(file.name)}
+    keys = {file: key for key, file in game.catalog.files().items() if suffix_of(file.name)}
     saves, skipped = {}, {}
-    for row, save in sorted_by_game(map(Path, keys)):
-        key = keys[row.file]
-        if save is None:
-            skipped[key] = row.state
-        elif key == game.file:
+    for file, key in keys.items():
+        try:
+            save = load_quietly(file)
+        except CivError as error:
+            skipped[key] = error.cause
+            continue
+        if key == game.file:
             saves[key] = game.save
         elif is_dropped(key) and save in (game.stored, *saves.values()):
             # A save that was added twice has only one frame.
