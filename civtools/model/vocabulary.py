@@ -39,6 +39,8 @@ class Vocabulary:
         self.numbers = numbers
         self.aliases = aliases
         self.stock = stock
+        self._words: dict[int, str | int] = {}
+        self._labels: dict[int, str] = {}
 
     def plus(self, names: Mapping[int, str], noun: str = "") -> Vocabulary:
         """Return a vocabulary with additional names."""
@@ -92,20 +94,26 @@ class Vocabulary:
 
     def word(self, number: int) -> str | int:
         """Return a number's name if `find` maps it back to that number, or else the number."""
-        name = self.names.get(number)
-        if name is None:
-            return int(number)
-        unique = self._by_word.get(normalize_name(name)) == {number} and as_integer(name) is None
-        return name if unique and not _UNKNOWN_BIT.fullmatch(normalize_name(name)) else int(number)
+        number = int(number)
+        if number not in self.names:
+            return number
+        if number not in self._words:
+            name = self.names[number]
+            key = normalize_name(name)
+            is_unique = self._by_word.get(key) == {number} and as_integer(name) is None
+            self._words[number] = name if is_unique and not _UNKNOWN_BIT.fullmatch(key) else number
+        return self._words[number]
 
     def label(self, number: int) -> str:
         """Return a number as a path step that needs no quoting in any shell."""
         number = int(number)
-        word = self.word(number)
-        if isinstance(word, int):
+        if number not in self.names:
             return str(number)
-        label = word.replace(".", "").replace("'", "").replace(" ", "_")
-        return label if _PLAIN_WORD.fullmatch(label) and as_integer(label) is None else str(number)
+        if number not in self._labels:
+            label = str(self.word(number)).replace(".", "").replace("'", "").replace(" ", "_")
+            is_plain = _PLAIN_WORD.fullmatch(label) and as_integer(label) is None
+            self._labels[number] = label if is_plain else str(number)
+        return self._labels[number]
 
     def allows(self, number: int) -> bool:
         """Return whether a number is a valid value."""

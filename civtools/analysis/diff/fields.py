@@ -7,7 +7,9 @@ five times as long.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from itertools import zip_longest
+from functools import cache, partial
+from itertools import compress, count, zip_longest
+from operator import ne
 from typing import Any, NamedTuple
 
 from civformats.declare import Member, Number, Record, SkippedText, Table, Text
@@ -83,6 +85,14 @@ class _StoredField(NamedTuple):
     def member(self, name: str) -> _StoredField:
         return _StoredField.of(self.field.members[name], self.data)
 
+    def member_bytes(self) -> list[bytes]:
+        members = self.field.members.values()
+        return [self.data[offset : offset + field.size] for offset, field, _ in members]
+
+    def item_bytes(self) -> list[bytes]:
+        size = self.field.item.size
+        return [self.data[start : start + size] for start in range(0, len(self.data), size)]
+
     def item(self, index: int) -> _StoredField:
         size = self.field.item.size
         return _StoredField(self.field.item, self.data[index * size : (index + 1) * size])
@@ -113,6 +123,8 @@ class _Comparison:
         self.identity = identity
         self.old_root = Root(old)
         self.new_root = Root(new)
+        self._old_table = cache(lambda address: self.old_root.at(*address))
+        self._new_table = cache(lambda address: self.new_root.at(*address))
         self.old_sve = _StoredField(old.edition.layout, bytes(old.sve))
         self.new_sve = _StoredField(new.edition.layout, bytes(new.sve))
 
@@ -126,7 +138,7 @@ class _Comparison:
         yield from self._civs(top.child("civs"))
         for name in TOP_LEVEL_TABLES:
             yield from self._sve_field(name, top)
-        yield from self._tiles(top.child("tiles"))
+        yield from self._tiles()
 
     def _label(self, index_type: str, key: Key) -> str:
         """Return a key's name if it is the same in both saves, or else its number."""
@@ -209,22 +221,21 @@ class _Comparison:
     def _record(
         self, old: _StoredField, new: _StoredField, where: _Location
     ) -> Iterator[FieldChange]:
-        for name in old.field.members:
-            old_member = old.member(name)
-            new_member = new.member(name)
-            if old_member.data != new_member.data:
-                yield from self._field(old_member, new_member, where.child(name))
+        for name, was, now in zip(
+            old.field.members, old.member_bytes(), new.member_bytes(), strict=True
+        ):
+            if was != now:
+                yield from self._field(old.member(name), new.member(name), where.child(name))
 
     def _table(
         self, old: _StoredField, new: _StoredField, where: _Location, first: int = 0
     ) -> Iterator[FieldChange]:
         table: Table = old.field
         has_free_slots = table.index_type in FREE_MARKERS and isinstance(table.item, Record)
-        for index in range(first, table.count):
-            old_item = old.item(index)
-            new_item = new.item(index)
-            if old_item.data == new_item.data:
+        for index in compress(count(), map(ne, old.item_bytes(), new.item_bytes())):
+            if index < first:
                 continue
+            old_item, new_item = old.item(index), new.item(index)
             item = where.child(index, self._label(table.index_type, index))
             if has_free_slots:
                 yield from self._slot(old_item, new_item, item, FREE_MARKERS[table.index_type])
@@ -253,9 +264,9 @@ class _Comparison:
         old = None
         new = None
         if kind != "added":
-            old = self.old_root.at(*where.address).value()
+            old = self._old_table(where.address[:-1]).child(where.address[-1]).value()
         if kind != "removed":
-            new = self.new_root.at(*where.address).value()
+            new = self._new_table(where.address[:-1]).child(where.address[-1]).value()
         return where.with_kind(kind).change(old, new)
 
     def _history(self, top: _Location) -> Iterator[FieldChange]:
@@ -274,16 +285,23 @@ class _Comparison:
             where = top.child("game").child("history").with_kind("leftover")
             yield from self._table(old, new, where, first=end)
 
-    def _tiles(self, tiles: _Location) -> Iterator[FieldChange]:
+    def _tiles(self) -> Iterator[FieldChange]:
         for name, field in self._layers_in_both().items():
             old_layer = self.old.tiles.layer(name)
             new_layer = self.new.tiles.layer(name)
             if old_layer == new_layer:
                 continue
-            for index, (old, new) in enumerate(zip(old_layer, new_layer, strict=True)):
-                if old != new:
-                    y, x = divmod(index, WIDTH)
-                    yield from self._number(field, old, new, tiles.child(f"{x},{y}").child(name))
+            # Thousands of tiles can differ, but only in a few ways.
+            changes_of = cache(partial(self._tile_changes, name, field))
+            for index in compress(count(), map(ne, old_layer, new_layer)):
+                tile = f"{index % WIDTH},{index // WIDTH}"
+                for path, keys, kind, old, new in changes_of(old_layer[index], new_layer[index]):
+                    address = ("tiles", tile, *keys)
+                    yield FieldChange(f"tiles.{tile}.{path}", address, kind, old, new)
+
+    def _tile_changes(self, layer: str, field: Number, old: int, new: int) -> list[FieldChange]:
+        """Return the changes between two values of a layer, with paths that start within a tile."""
+        return list(self._number(field, old, new, _Location().child(layer)))
 
     def _layers_in_both(self) -> Mapping[str, Number]:
         """Return the field of each layer that both saves have. Only `explored` is in the SVE."""

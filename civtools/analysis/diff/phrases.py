@@ -1,11 +1,11 @@
 """Describing the changes between two saves in game terms, and ranking them by importance."""
 
 from collections.abc import Sequence, Set
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from civtools.analysis.diff.fields import Address, FieldChange
-from civtools.analysis.history.history import HistoryEvent, logged_events
+from civtools.analysis.history.history import Narrator
 from civtools.changes.diff import COUNTERS, TILES, UNUSED_BYTES, format_change
 from civtools.model import tables
 from civtools.model.ids import Building
@@ -106,28 +106,27 @@ class ChangePhraser:
         self.old = old
         self.new = new
         self.renewed = renewed
+        self._title = cache(new.civs.title_of)
+        self._type_title = cache(new.unit_types.title_of)
 
     @cached_property
-    def _old_history(self) -> list[HistoryEvent]:
-        return logged_events(self.old)
+    def _old_history(self) -> Narrator:
+        return Narrator(self.old)
 
     @cached_property
-    def _new_history(self) -> list[HistoryEvent]:
-        return logged_events(self.new)
+    def _new_history(self) -> Narrator:
+        return Narrator(self.new)
 
     def phrase(self, change: FieldChange) -> Phrase:
         """Return a change's section, and a description unless its path and values are enough."""
         if change.address[0] == "tiles":
-            return _tile_phrase(change.address)
+            return _tile_phrase(change.address[2:])
         if change.kind == "leftover":
             return Phrase(UNUSED_BYTES, topic=_unused_bytes_topic(change.address))
         phrase = self._describe(change)
         if phrase is None:
             return Phrase(COUNTERS, topic=_counter_topic(change.address))
         return phrase
-
-    def _title(self, slot: int) -> str:
-        return self.new.civs[slot].title
 
     def _loser_title(self, slot: int) -> str:
         """Return the name of the civ that lost something: in a reused slot, the old tribe."""
@@ -236,8 +235,7 @@ class ChangePhraser:
             return None
         old = self.old.civs[civ].units[slot]
         new = self.new.civs[civ].units[slot]
-        old_type = self.new.unit_types.title_of(old.type)
-        new_type = self.new.unit_types.title_of(new.type)
+        old_type, new_type = self._type_title(old.type), self._type_title(new.type)
         owner = self._title(civ)
         if change.kind == "removed":
             owner = self._loser_title(civ)
@@ -259,10 +257,10 @@ class ChangePhraser:
 
     def _history_entry(self, change: FieldChange, index: int) -> str:
         if change.kind == "added":
-            return str(self._new_history[index])
+            return str(self._new_history.entry(index))
         if change.kind == "removed":
-            return f"Removed: {self._old_history[index]}"
-        return f"Changed to: {self._new_history[index]}"
+            return f"Removed: {self._old_history.entry(index)}"
+        return f"Changed to: {self._new_history.entry(index)}"
 
 
 def _weight(field: Key, order: Sequence[str]) -> int:
@@ -280,14 +278,14 @@ def _field_and_values(change: FieldChange, skipped_steps: int) -> str:
     return f"{field} {_values(change)}"
 
 
-def _tile_phrase(address: Address) -> Phrase:
-    match address:
-        case ("tiles", _, "works" | "works2", work):
+@cache
+def _tile_phrase(field: Address) -> Phrase:
+    match field:
+        case ("works" | "works2", work):
             return Phrase(TILES, topic=str(work))
-        case ("tiles", _, "terrain"):
+        case ("terrain",):
             return Phrase(TILES, topic="terrain")
-    _, _, layer, *_ = address
-    return Phrase(TILES, weight=1, topic=str(layer))
+    return Phrase(TILES, weight=1, topic=str(field[0]))
 
 
 def _unused_bytes_topic(address: Address) -> str:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import compress
 
 from civformats.layers import LEFTOVER_ORIGINS, read_layer
 from civtools.analysis.diff.fields import Address, FieldChange, differing_fields
@@ -25,27 +26,17 @@ def diff_saves(old: Save, new: Save) -> Diff:
 
 def _changes(old: Save, new: Save, identity: Identity) -> list[Change]:
     phraser = ChangePhraser(old, new, identity.renewed_civs)
-    by_rank: dict[tuple[int, int], list[Change]] = defaultdict(list)
+    locator = _Locator(identity)
+    by_phrase: dict[tuple[str, int], list[Change]] = defaultdict(list)
     for field in differing_fields(old, new, identity):
-        phrase = phraser.phrase(field)
-        change = Change(
-            path=field.path,
-            kind=field.kind,
-            old=field.old,
-            new=field.new,
-            words=phrase.text,
-            section=phrase.section,
-            topic=phrase.topic,
-            address=field.address,
-            places=_places_of(
-                field, identity, is_described=phrase.section not in SUMMARIZED_SECTIONS
-            ),
-        )
-        rank = (SECTIONS.index(phrase.section), phrase.weight)
-        by_rank[rank].append(change)
+        path, address, kind, was, now = field
+        section, weight, words, topic = phraser.phrase(field)
+        places = locator.places_of(field, is_described=section not in SUMMARIZED_SECTIONS)
+        change = Change(path, kind, was, now, words, section, topic, address, places)
+        by_phrase[section, weight].append(change)
     changes = []
-    for rank in sorted(by_rank):
-        changes += by_rank[rank]
+    for key in sorted(by_phrase, key=lambda key: (SECTIONS.index(key[0]), key[1])):
+        changes += by_phrase[key]
     return changes
 
 
@@ -92,51 +83,53 @@ def _differ_in_encoding(old: MapFile, new: MapFile) -> bool:
     return old.picture.pixels == new.picture.pixels and old.data != new.data
 
 
-def _places_of(change: FieldChange, identity: Identity, is_described: bool) -> Sequence[Position]:
-    """Return a change's tiles. A change to a civ has tiles only if it `is_described`."""
-    match change.address:
-        case ("history", _):
-            entry = change.new or change.old
-            if "x" in entry:
-                return [Position(entry["x"], entry["y"])]
-        case ("tiles", str(tile), *_):
-            return (Position.parse(tile),)
-        case ("civs", civ, "units", slot, *_):
-            return _places_of_record(("civs", civ, "units", slot), change, identity)
-        case ("game", "active_mask", slot):
-            return _places_of_record(("civs", slot), change, identity)
-        case ("civs", slot, *_) if is_described:
-            return _places_of_record(("civs", slot), change, identity)
-        case ("cities" | "wonders" as table, slot, *_):
-            return _places_of_record((table, slot), change, identity)
-    return ()
+class _Locator:
+    """Finds the tiles that changes are about."""
 
+    def __init__(self, identity: Identity) -> None:
+        self._identity = identity
+        # Most records have several changes.
+        self._known: dict[tuple[Address, bool, bool], tuple[Position, ...]] = {}
 
-def _places_of_record(
-    record: Address, change: FieldChange, identity: Identity
-) -> Sequence[Position]:
-    places: list[Position] = []
-    for save in _relevant_saves(record, change, identity):
-        for piece in _cities_or_units(save, record):
-            position = piece.position
-            if piece.in_use and position.on_map and position not in places:
-                places.append(position)
-    return tuple(places)
+    def places_of(self, change: FieldChange, is_described: bool) -> Sequence[Position]:
+        """Return a change's tiles. A change to a civ has tiles only if it `is_described`."""
+        match change.address:
+            case ("tiles", tile, *_):
+                x, y = str(tile).split(",")
+                return (Position(int(x), int(y)),)
+            case ("history", _):
+                entry = change.new or change.old
+                if "x" in entry:
+                    return [Position(entry["x"], entry["y"])]
+            case ("civs", civ, "units", slot, *_):
+                return self._places_of_record(("civs", civ, "units", slot), change)
+            case ("game", "active_mask", slot):
+                return self._places_of_record(("civs", slot), change)
+            case ("civs", slot, *_) if is_described:
+                return self._places_of_record(("civs", slot), change)
+            case ("cities" | "wonders" as table, slot, *_):
+                return self._places_of_record((table, slot), change)
+        return ()
 
+    def _places_of_record(self, record: Address, change: FieldChange) -> Sequence[Position]:
+        sides = self._relevant_sides(record, change)
+        key = (record, *sides)
+        if key not in self._known:
+            saves = compress((self._identity.old, self._identity.new), sides)
+            pieces = (piece for save in saves for piece in _cities_or_units(save, record))
+            places = dict.fromkeys(piece.position for piece in pieces if piece.in_use)
+            self._known[key] = tuple(place for place in places if place.on_map)
+        return self._known[key]
 
-def _relevant_saves(record: Address, change: FieldChange, identity: Identity) -> list[Save]:
-    """Return the saves whose record a change refers to: the old, the new, or both."""
-    if change.kind == "removed":
-        return [identity.old]
-    if change.kind == "added":
-        return [identity.new]
-    match record:
-        case ("civs", int(slot)) if not identity.is_same_civ(slot):
-            is_end_of_tribe = change.address[-1] == "name" or change.new is False
-            if is_end_of_tribe:
-                return [identity.old]
-            return [identity.new]
-    return [identity.old, identity.new]
+    def _relevant_sides(self, record: Address, change: FieldChange) -> tuple[bool, bool]:
+        """Return whether a change refers to the record in the old save, and in the new one."""
+        if change.kind in ("removed", "added"):
+            return change.kind == "removed", change.kind == "added"
+        match record:
+            case ("civs", int(slot)) if not self._identity.is_same_civ(slot):
+                is_end_of_tribe = change.address[-1] == "name" or change.new is False
+                return is_end_of_tribe, not is_end_of_tribe
+        return True, True
 
 
 def _cities_or_units(save: Save, record: Address) -> Sequence[City | Unit]:

@@ -97,11 +97,6 @@ def read_history(save: Save, since: int | str | None = None) -> History:
     return result
 
 
-def logged_events(save: Save) -> list[HistoryEvent]:
-    """Return the entries of a save's log, without civil wars."""
-    return Narrator(save).entries()
-
-
 class Narrator:
     """Describes a save's log, using the name that each civ had at the time."""
 
