@@ -90,9 +90,6 @@ class Save(SaveData):
         if source is None or source._baseline == source._snapshot():
             self._baseline = self._snapshot()
 
-    def _snapshot(self) -> tuple[bytes, bytes]:
-        return bytes(self.sve), bytes(self._pixels or b"")
-
     def _refuse_new_errors(self) -> None:
         # Most commands never write, and should not pay for importing the verifiers.
         from civtools.validation.verify import find_faults
@@ -146,14 +143,8 @@ def load_quietly(path: FileName | Binary, map: FileName | Binary | None = None) 
         pair, contents = _read(path)
     else:
         contents = read_contents(path, "load(): 'path'")
-    sve = contents.sve or b""
     map_data = contents.map if map is None else read_source(map, "load(): 'map'")
-    with error_context(pair.path if pair else None):
-        if looks_like_map(sve) and len(sve) < ENGLISH.layout.size:
-            raise CivError("this is a MAP file, not an SVE file", "bad-format")
-        if pair:
-            _require_matching_name(pair, sve)
-        save = Save(sve, read_map(map_data))
+    save = _decode(pair, contents.sve or b"", map_data)
     # With a MAP from elsewhere, it is a different save from the one on disk.
     if pair and map is None:
         save.origin = Origin(pair, contents)
@@ -161,8 +152,18 @@ def load_quietly(path: FileName | Binary, map: FileName | Binary | None = None) 
 
 
 def load_variables(path: Path) -> Save:
-    """Load a save without its MAP, which takes most of the time. It has no `path`."""
-    return load_quietly(path, map=b"")
+    """Load a save without its MAP, whose decoding takes most of the time. It has no `path`."""
+    pair, contents = _read(path)
+    return _decode(pair, contents.sve or b"", None)
+
+
+def _decode(pair: SaveFiles | None, sve: bytes, map_data: bytes | None) -> Save:
+    with error_context(pair.path if pair else None):
+        if looks_like_map(sve) and len(sve) < ENGLISH.layout.size:
+            raise CivError("this is a MAP file, not an SVE file", "bad-format")
+        if pair:
+            _require_matching_name(pair, sve)
+        return Save(sve, read_map(map_data))
 
 
 def _require_matching_name(pair: SaveFiles, data: bytes) -> None:

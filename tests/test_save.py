@@ -8,8 +8,11 @@ import pytest
 
 import civtools
 from civformats.editions import EDITIONS, ENGLISH, RUSSIAN
+from civformats.history import Kind
 from civtools.analysis.diff.save_state import SaveState
 from civtools.maps.pictures.png import font
+from civtools.rules.economy.economy import figures_of
+from civtools.rules.log import log
 from tests.support import DEMO, SHARED, needs_shared, run, snapshot, to_french
 
 
@@ -147,3 +150,17 @@ def test_textconv_never_ends_a_git_log(here, name):
     assert result.exit_code == 0
     assert "not listed" in result.text
     assert digest in result.text
+
+
+def test_cached_views_and_figures_follow_changes(demo):
+    rome = demo.cities["Rome"]
+    food, entries, tile = figures_of(rome).food, len(demo.history), demo.tiles[0, 5]
+    other = demo.copy()
+    for place in rome.position.around():
+        other.tiles[place].terrain = "Desert"
+    other.tiles[tile.position].terrain = "Swamp"
+    demo.take_map(other)
+    log(demo, Kind.WONDER, civ=1, wonder=1)
+    assert figures_of(rome).food < food
+    assert demo.tiles[0, 5].terrain == civtools.Terrain.SWAMP
+    assert len(demo.history) == entries + 1

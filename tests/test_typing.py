@@ -68,7 +68,8 @@ def hints_of(thing):
         return [inspect.signature(thing, eval_str=True).return_annotation]
     hints = list(getattr(thing, "__orig_bases__", ()))
     if hasattr(thing, "_fields") or dataclasses.is_dataclass(thing):
-        hints += typing.get_type_hints(thing).values()
+        fields = typing.get_type_hints(thing)
+        hints += [hint for name, hint in fields.items() if not name.startswith("_")]
     for name, member in inspect.getmembers_static(thing):
         getter = getattr(member, "fget", None) or getattr(member, "func", None)
         if getter and not name.startswith("_"):

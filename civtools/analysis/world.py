@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from itertools import product
-from operator import eq
+from operator import eq, or_
 from typing import Any, NamedTuple
 
 from civtools.analysis.sites import Site, best_free_sites, site_table
@@ -26,11 +26,14 @@ from civtools.output.document import (
 )
 from civtools.output.result import Result, view
 from civtools.rules.world.draft import Draft, WorldSettings
-from civtools.rules.world.generator import STAGES, raise_land
+from civtools.rules.world.generator import STAGES, raise_land, run_rivers
 from civtools.rules.world.settings import setting_names
 from civtools.save import Save
 
 _LEVELS = range(3)
+_FIRST_LATE_STAGE = STAGES.index(run_rivers)
+# The only terrain that the late stages add.
+_LATE_TERRAINS = bytes([Terrain.RIVER, Terrain.JUNGLE, Terrain.ARCTIC, Terrain.TUNDRA])
 # On Earth or an unrelated map, less than a fifth of a generated world's land matches.
 _SMALLEST_SHARE_THAT_FITS = 0.5
 
@@ -55,19 +58,36 @@ def find_first_world(save: Save) -> FirstWorld | None:
     """Return the world from the save's seed that best matches its map, or None if none does."""
     terrain = save.tiles.layer("terrain")
     land, heights = _likeliest_land(save.game.map_seed, terrain)
-    worlds = []
+    drafts = {}
     for temperature, climate, age in product(_LEVELS, repeat=3):
         settings = WorldSettings(land, temperature, climate, age)
-        draft = heights.copy()
-        for stage in STAGES[1:]:
-            stage(draft, settings)
-        worlds.append(FirstWorld(settings, bytes(draft.tiles)))
-    best = max(worlds, key=lambda world: sum(map(eq, world.terrain, terrain)))
+        drafts[settings] = heights.copy()
+        for stage in STAGES[1:_FIRST_LATE_STAGE]:
+            stage(drafts[settings], settings)
+    best = _best_finished_world(drafts, terrain)
     raised = [index for index, height in enumerate(heights.tiles) if height]
     unchanged = sum(best.terrain[index] == terrain[index] for index in raised)
     if unchanged < _SMALLEST_SHARE_THAT_FITS * len(raised):
         return None
     return best
+
+
+def _best_finished_world(drafts: dict[WorldSettings, Draft], terrain: bytes) -> FirstWorld:
+    """Return the best match, or the first of several. Rivers are slow, so few drafts get them."""
+    is_late = [each in _LATE_TERRAINS for each in terrain]
+    most_matches = {
+        settings: sum(map(or_, map(eq, draft.tiles, terrain), is_late))
+        for settings, draft in drafts.items()
+    }
+    matches: dict[WorldSettings, int] = {}
+    for settings in sorted(drafts, key=most_matches.__getitem__, reverse=True):
+        if most_matches[settings] < max(matches.values(), default=0):
+            break
+        for stage in STAGES[_FIRST_LATE_STAGE:]:
+            stage(drafts[settings], settings)
+        matches[settings] = sum(map(eq, drafts[settings].tiles, terrain))
+    best = max(sorted(matches), key=matches.__getitem__)
+    return FirstWorld(best, bytes(drafts[best].tiles))
 
 
 def _likeliest_land(seed: int, terrain: bytes) -> tuple[int, Draft]:

@@ -1,6 +1,7 @@
 """The `civtools` program: finding commands, and turning failures into exit statuses."""
 
 import errno
+import gc
 import io
 import keyword
 import os
@@ -23,6 +24,7 @@ INTERRUPTED = 130
 PIPE_CLOSED = 141
 
 _LONGEST_SUMMARY = 120
+_ALLOCATIONS_PER_COLLECTION = 10_000
 
 # Grouped by purpose. A command's module is loaded only when it runs.
 COMMANDS_BY_PURPOSE = {
@@ -165,6 +167,8 @@ def civtools() -> None:
 
 def main() -> None:
     """Run the program, and show no traceback unless one is asked for."""
+    # By default, the collector would run hundreds of times during the imports alone.
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -181,3 +185,6 @@ def main() -> None:
             raise
         _complain(f"internal error: {error!r}. Please report it, with CIVTOOLS_TRACEBACK=1 set")
         sys.exit(FAILED)
+    finally:
+        # Otherwise Python would search all modules for garbage before it exits.
+        gc.freeze()

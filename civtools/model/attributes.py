@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from struct import unpack_from
 from typing import Any, Generic, TypeVar
 
@@ -74,14 +75,16 @@ class Int(_Attribute):
     """A number, which can also be set by its name."""
 
     def __get__(self, view: RecordView, owner: object = None) -> int:
-        offset, field, _ = view._members[self.field]
+        member = view._members[self.field]
         # This is the hottest path, and `unpack_from` is twice as fast as `field.read`.
-        value: int = unpack_from(field.code, view._buffer, view._base + offset)[0]
+        value: int = unpack_from(member.field.code, view._buffer, view._base + member.offset)[0]
         return value
 
     def __set__(self, view: RecordView, value: Named | Iterable[str]) -> None:
         offset, field, _ = view._members[self.field]
-        if field.parts:
+        if type(value) is int:
+            number = value
+        elif field.parts:
             number = bits_of(view.save, field, value)
         else:
             number = number_of(view.save, field.value_type, value)
@@ -93,11 +96,11 @@ class Id(Int, Generic[IdT]):
 
     def __init__(self, kind: type[IdT]) -> None:
         super().__init__()
-        self.kind = kind
+        self._of = cache(kind.of)
 
     def __get__(self, view: RecordView, owner: object = None) -> IdT:
-        offset, field, _ = view._members[self.field]
-        return self.kind.of(unpack_from(field.code, view._buffer, view._base + offset)[0])
+        member = view._members[self.field]
+        return self._of(unpack_from(member.field.code, view._buffer, view._base + member.offset)[0])
 
 
 class Str(_Attribute):
@@ -127,7 +130,7 @@ class Bits(_Attribute):
     def __set__(self, view: RecordView, value: Named) -> None:
         offset, number, _ = view._members[self.field]
         part = number.parts[self.part or self.name]
-        bits = number_of(view.save, part.value_type, value) if part.value_type else as_flag(value)
+        bits = number_of(view.save, part.value_type, value)
         put(number, view._buffer, view._base + offset, bits, part)
 
 
@@ -135,9 +138,16 @@ class Flag(Bits):
     """One bit of the number `field`."""
 
     def __get__(self, view: RecordView, owner: object = None) -> bool:
-        offset, number, _ = view._members[self.field]
-        whole = unpack_from(number.code, view._buffer, view._base + offset)[0]
-        return bool(whole & number.parts[self.part or self.name].mask)
+        member = view._members[self.field]
+        whole = unpack_from(member.field.code, view._buffer, view._base + member.offset)[0]
+        return bool(whole & member.field.parts[self.part or self.name].mask)
+
+    def __set__(self, view: RecordView, value: Named) -> None:
+        member = view._members[self.field]
+        offset, mask = view._base + member.offset, member.field.parts[self.part or self.name].mask
+        whole = unpack_from(member.field.code, view._buffer, offset)[0]
+        is_set = value if type(value) is bool else as_flag(value)
+        member.field.write(view._buffer, offset, whole | mask if is_set else whole & ~mask)
 
 
 class Nested(_Attribute, Generic[T]):
@@ -158,12 +168,16 @@ class Nested(_Attribute, Generic[T]):
         shown.assign(items)
 
 
+# Looking a position up is three times as fast as creating it.
+_position = cache(Position)
+
+
 class Place:
     """The fields `x` and `y` as one position."""
 
     def __get__(self, view: RecordView, owner: object = None) -> Position:
         members, at = view._members, view._base
-        return Position(
+        return _position(
             view._buffer[at + members["x"].offset], view._buffer[at + members["y"].offset]
         )
 

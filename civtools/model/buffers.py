@@ -110,6 +110,8 @@ class SaveBytes:
             self.edition = edition or edition_of(bytes(sve))
         self.sve = self.buffer_type(sve[: self.edition.layout.size])
         self._decoded_log: tuple[bytes, list[history.Entry]] = b"", []
+        self._derived: dict[Any, Any] = {}
+        self._derived_from: tuple[bytes, bytes] = b"", b""
         self.padding = bytes(sve[self.edition.layout.size :])
         self.map_file = map_file if isinstance(map_file, MapFile) else None
         self.damaged_map = map_file if isinstance(map_file, DamagedMap) else None
@@ -150,6 +152,16 @@ class SaveBytes:
         """Replace the MAP with another save's."""
         self.map_file, self.damaged_map = other.map_file, other.damaged_map
         self._pixels = self.buffer_type(other.pixels) if other.has_map else None
+
+    def derived(self) -> dict[Any, Any]:
+        """Return a cache for values that are computed from the game. Any change empties it."""
+        sve, pixels = self._derived_from
+        if self.sve != sve or (self._pixels or b"") != pixels:
+            self._derived, self._derived_from = {}, self._snapshot()
+        return self._derived
+
+    def _snapshot(self) -> tuple[bytes, bytes]:
+        return bytes(self.sve), bytes(self._pixels or b"")
 
     def read(self, name: str) -> Any:
         """Return a whole field of the layout, by name."""

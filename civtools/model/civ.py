@@ -141,11 +141,12 @@ class CivRecord(RecordView, SlotRecord):
 
     def knows(self, advance: int | str) -> bool:
         """Return whether it has an advance. Barbarians have none, and nobody has Future Tech."""
-        if not isinstance(advance, Advance):
-            advance = number_of(self.save, "advance", advance, "bad-argument")
+        advance = number_of(self.save, "advance", advance, "bad-argument")
         if self.is_barbarian or not 0 <= advance < Advance.FUTURE_TECH:
             return False
-        return advance in self.advances
+        return bool(
+            self._buffer[self._members["advances"].offset + advance // 8] >> advance % 8 & 1
+        )
 
     def __repr__(self) -> str:
         return f"<Civ {self.slot} {self.name!r}>"

@@ -37,6 +37,9 @@ class FlagSet(MutableSet[K]):
     def bits(self, value: int) -> None:
         put(self._number, self._save.sve, self._offset, number_of(self._save, "", value))
 
+    def _store(self, bits: int) -> None:
+        self._number.write(self._save.sve, self._offset, bits)
+
     def _mask(self, key: object) -> int:
         return _mask(self._save, self._number, key)
 
@@ -73,10 +76,10 @@ class FlagSet(MutableSet[K]):
         return set(keys)
 
     def add(self, key: Named) -> None:
-        self.bits |= self._mask(key)
+        self._store(self.bits | _mask(self._save, self._number, key))
 
     def discard(self, key: Named) -> None:
-        self.bits &= ~self._mask(key)
+        self._store(self.bits & ~self._mask(key))
 
     def update(self, keys: Iterable[Named]) -> None:
         """Set these flags and keep the others."""
@@ -114,7 +117,9 @@ def _all_flags(number: Number) -> int:
 
 def _mask(save: SaveBytes | Names, number: Number, given: object) -> int:
     key: int | str | None = None
-    if isinstance(given, str):
+    if type(given) is int:
+        key = given
+    elif isinstance(given, str):
         flags = (key for key, part in number.parts.items() if not part.value_type)
         names = {normalize_name(name): name for name in flags if isinstance(name, str)}
         key = names.get(normalize_name(given))

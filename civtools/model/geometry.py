@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from civformats.sve import HEIGHT, WIDTH
@@ -73,7 +74,8 @@ class Position(NamedTuple):
         dx, dy = abs(self.x - other[0]), abs(self.y - other[1])
         if dx > WIDTH // 2:
             dx = WIDTH - dx
-        return max(dx, dy) + int(min(dx, dy) / 2)
+        # Beyond the map's edge, `dx` can be negative. The game rounds toward zero.
+        return dx + dy // 2 if dx > dy else dy + int(dx / 2)
 
     def spiral(self, part: slice) -> list[Position]:
         """Return a part of the game's spiral around this tile, including rows beyond the poles."""
@@ -81,15 +83,21 @@ class Position(NamedTuple):
 
     def around(self, part: slice = NEIGHBOURS) -> list[Position]:
         """Return the tiles of a part of the spiral that are on the map. Default: the neighbours."""
-        return [position for position in self.spiral(part) if position.on_map]
+        return list(_around(self, part.start, part.stop))
 
     def __str__(self) -> str:
         return f"{self.x},{self.y}"
 
 
-def all_positions() -> Iterator[Position]:
+@lru_cache(maxsize=1024)
+def _around(center: Position, start: int, stop: int) -> tuple[Position, ...]:
+    return tuple(position for position in center.spiral(slice(start, stop)) if position.on_map)
+
+
+@cache
+def all_positions() -> Sequence[Position]:
     """Return every position on the map, row by row."""
-    return (Position(x, y) for y in range(HEIGHT) for x in range(WIDTH))
+    return tuple([Position(x, y) for y in range(HEIGHT) for x in range(WIDTH)])
 
 
 def column_span(positions: Iterable[Position]) -> tuple[int, int]:

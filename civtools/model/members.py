@@ -33,6 +33,7 @@ def game_members(edition: Edition) -> dict[str, Member]:
     }
 
 
+@cache
 def explored_field(edition: Edition, x: int, y: int) -> tuple[Number, int]:
     """Return the only tile field that is stored in the SVE, and its offset."""
     offset, columns, _ = edition.layout.members["explored"]

@@ -112,7 +112,8 @@ class Numbers(Values[int]):
 
     def add(self, key: Named, amount: int) -> None:
         """Add to a number, wrapping around on overflow as the game does."""
-        self[key] = self._table.item.wrap(self[key] + amount)
+        item, offset = self._table.item, self._place(self._index(key))
+        item.write(self._save.sve, offset, item.wrap(item.read(self._save.sve, offset) + amount))
 
 
 class Grid(Row[Numbers]):
@@ -127,7 +128,25 @@ class Grid(Row[Numbers]):
 class Records(Row[T]):
     """An array of records. `in` accepts a record or its name."""
 
-    __slots__ = ()
+    __slots__ = ("_views",)
+
+    def __init__(self, save: SaveBytes, table: Table, offset: int) -> None:
+        super().__init__(save, table, offset)
+        # A view holds no values, so it stays valid when its slot changes.
+        self._views: dict[int, T] = {}
+
+    def _new_view(self, index: int, offset: int) -> T:
+        raise NotImplementedError
+
+    def _item(self, index: int, offset: int) -> T:
+        if index not in self._views:
+            self._views[index] = self._new_view(index, offset)
+        return self._views[index]
+
+    def __getitem__(self, key: Named) -> T:
+        if type(key) is int and key in self._views:
+            return self._views[key]
+        return super().__getitem__(key)
 
     def __contains__(self, record: object) -> bool:
         if isinstance(record, str):
@@ -146,43 +165,35 @@ class Records(Row[T]):
 class Slots(Records[T]):
     """An array of records, some of which are free. Iteration lazily yields those in use."""
 
-    __slots__ = ("_views",)
+    __slots__ = ()
     free_marker: str
 
-    def __init__(self, save: SaveBytes, table: Table, offset: int) -> None:
-        super().__init__(save, table, offset)
-        # A view holds no values, so it stays valid when its slot changes.
-        self._views: dict[int, T] = {}
-
-    def _new_view(self, index: int, offset: int) -> T:
-        raise NotImplementedError
-
-    def _item(self, index: int, offset: int) -> T:
-        if index not in self._views:
-            self._views[index] = self._new_view(index, offset)
-        return self._views[index]
-
     def __iter__(self) -> Iterator[T]:
-        record, sve = self._table.item, self._save.sve
-        marker = record.members[self.free_marker].offset
-        for index, offset in enumerate(
-            range(self._offset, self._offset + self._table.size, record.size)
-        ):
-            if sve[offset + marker] != 0xFF:
-                yield self._item(index, offset)
+        record, sve, views = self._table.item, self._save.sve, self._views
+        start = self._offset + record.members[self.free_marker].offset
+        for index, marker in enumerate(range(start, start + self._table.size, record.size)):
+            if sve[marker] != 0xFF:
+                yield views.get(index) or self._item(index, self._place(index))
 
     def __len__(self) -> int:
-        return int(self._table.count) - self._column(self.free_marker).count(0xFF)
+        return int(self._table.count) - self.column(self.free_marker).count(0xFF)
 
-    def _column(self, field: str) -> bytearray:
+    def column(self, field: str) -> bytearray:
         """Return a one-byte field of every slot."""
         record = self._table.item
         start = self._offset + record.members[field].offset
         return self._save.sve[start : self._offset + self._table.size : record.size]
 
+    def fill_field(self, field: str, byte: int) -> None:
+        """Set a one-byte field in every slot."""
+        record = self._table.item
+        start = self._offset + record.members[field].offset
+        for offset in range(start, start + self._table.size, record.size):
+            self._save.sve[offset] = byte
+
     def having(self, field: str, byte: int) -> list[T]:
         """Return the records in use whose field equals a byte, without decoding the others."""
-        column, markers, found = self._column(field), self._column(self.free_marker), []
+        column, markers, found = self.column(field), self.column(self.free_marker), []
         index = column.find(byte) if 0 <= byte <= 0xFF else -1
         while index >= 0:
             if markers[index] != 0xFF:
@@ -190,7 +201,20 @@ class Slots(Records[T]):
             index = column.find(byte, index + 1)
         return found
 
+    def _at(self, x: int, y: int) -> Iterator[T]:
+        """Yield the records in use whose `x` and `y`, which are adjacent, have these values."""
+        if not (0 <= x <= 0xFF and 0 <= y <= 0xFF):
+            return
+        record, sve, place = self._table.item, self._save.sve, bytes((x, y))
+        first, end = self._offset + record.members["x"].offset, self._offset + self._table.size
+        marker = self._offset + record.members[self.free_marker].offset
+        found = first - 1
+        while (found := sve.find(place, found + 1, end)) >= 0:
+            index, misalignment = divmod(found - first, record.size)
+            if not misalignment and sve[marker + found - first] != 0xFF:
+                yield self[index]
+
     def first_free(self) -> T | None:
         """Return the first free slot, or None."""
-        index = self._column(self.free_marker).find(0xFF)
+        index = self.column(self.free_marker).find(0xFF)
         return None if index < 0 else self[index]

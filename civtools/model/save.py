@@ -7,6 +7,7 @@ are here, so that those modules need not import each other.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
 from civformats.declare import Table
@@ -15,6 +16,7 @@ from civformats.sve import CIV_SLOTS, HEIGHT, WIDTH
 from civtools.common.arguments import checked
 from civtools.common.errors import OutOfRangeError
 from civtools.common.name_match import as_flag
+from civtools.model import tables
 from civtools.model.attributes import Int, Nested
 from civtools.model.buffers import DamagedMap, MapFile, SaveBytes, read_map
 from civtools.model.calendar import year_text
@@ -64,6 +66,13 @@ class City(CityRecord):
         return self.title
 
 
+# The units of a stack, or of a city, all ask for the same tile.
+@lru_cache(maxsize=16)
+def _nearest_slot(position: Position, statuses: bytes, xs: bytes, ys: bytes) -> int | None:
+    in_use = (slot for slot, status in enumerate(statuses) if status != tables.FREE_CITY)
+    return min(in_use, key=lambda slot: position.distance((xs[slot], ys[slot])), default=None)
+
+
 class Cities(Slots[City]):
     """The 128 city slots."""
 
@@ -76,8 +85,12 @@ class Cities(Slots[City]):
 
     def at(self, position: Where) -> City | None:
         """Return the city on a tile, or None."""
-        x, y = Position.from_key(position)
-        return next((city for city in self.having("x", x) if city.y == y), None)
+        return next(self._at(*Position.from_key(position)), None)
+
+    def nearest(self, position: Position) -> City | None:
+        """Return the city that is nearest to a tile. The lowest slot wins a tie."""
+        slot = _nearest_slot(position, *(bytes(self.column(name)) for name in ("status", "x", "y")))
+        return None if slot is None else self[slot]
 
     def get(self, key: Named) -> City | None:
         """Return the city with a name or slot, or None if there is none."""
@@ -97,7 +110,7 @@ class Unit(UnitRecord):
 
     @property
     def stats(self) -> UnitType:
-        return self.save.unit_types[self.type]
+        return self.save.unit_types[int(self.type)]
 
     @property
     def title(self) -> str:
@@ -108,7 +121,7 @@ class Unit(UnitRecord):
         return self.save.tiles[self.position]
 
     def moves_on(self, domain: int) -> bool:
-        return self.in_use and self.stats.domain == domain
+        return self.in_use and int(self.stats.domain) == int(domain)
 
     def __repr__(self) -> str:
         return f"<Unit {self.civ.slot}.{self.slot} {self.title!r}>"
@@ -132,8 +145,7 @@ class Units(Slots[Unit]):
 
     def at(self, position: Where) -> list[Unit]:
         """Return the civ's units on a tile."""
-        x, y = Position.from_key(position)
-        return [unit for unit in self.having("x", x) if unit.y == y]
+        return list(self._at(*Position.from_key(position)))
 
     def free_slots_at(self, position: tuple[int, int]) -> list[Unit]:
         """Return the free slots whose last unit stood on a tile."""
@@ -194,26 +206,26 @@ class Civ(CivRecord):
 class Civs(Records[Civ]):
     """All eight civ slots, including those of dead civs."""
 
-    __slots__ = ("_civs",)
+    __slots__ = ()
+    _save: SaveData
 
     def __init__(self, save: SaveData) -> None:
         # Any per-civ array provides the count and the index type.
         offset, table, _ = save.edition.layout.members["name"]
         super().__init__(save, table, offset)
-        self._civs = [Civ(save, slot) for slot in range(CIV_SLOTS)]
 
-    def _item(self, index: int, offset: int) -> Civ:
-        return self._civs[index]
+    def _new_view(self, index: int, offset: int) -> Civ:
+        return Civ(self._save, index)
 
     @property
     def nations(self) -> list[Civ]:
         """Slots 1..7: all civs except the barbarians."""
-        return self._civs[1:]
+        return [self[slot] for slot in range(1, CIV_SLOTS)]
 
     def get(self, key: Named) -> Civ | None:
         """Return the civ with a name or slot, or None if there is none."""
         slot = self._slot_of(key)
-        return None if slot is None else self._civs[slot]
+        return None if slot is None else self[slot]
 
     def title_of(self, slot: int) -> str:
         """Return a display name for any slot number, even an invalid one."""
@@ -238,12 +250,23 @@ class Tiles(Layers):
 
     _save: SaveData
 
+    def __init__(self, save: SaveData) -> None:
+        super().__init__(save)
+        self._views: dict[Position, Tile] = {}
+
     def __getitem__(self, place: tuple[int, int] | str) -> Tile:
         if not isinstance(place, Position):
             place = Position.from_key(place)
-        if not place.on_map:
-            raise OutOfRangeError(f"{place} is off the map")
-        return Tile(self._save, place)
+        if place not in self._views:
+            if not place.on_map:
+                raise OutOfRangeError(f"{place} is off the map")
+            self._views[place] = Tile(self._save, place)
+        return self._views[place]
+
+    def around(self, center: Position, part: slice) -> list[Tile]:
+        """Return the tiles of a part of the game's spiral around a tile."""
+        views = self._views
+        return [views.get(place) or self[place] for place in center.around(part)]
 
     def __contains__(self, place: object) -> bool:
         if isinstance(place, Tile):
@@ -322,6 +345,11 @@ class SaveData(SaveBytes):
     @property
     def units(self) -> list[Unit]:
         return [unit for civ in self.civs for unit in civ.units]
+
+    def take_map(self, other: SaveBytes) -> None:
+        """Replace the MAP with another save's."""
+        super().take_map(other)
+        vars(self)["tiles"] = Tiles(self)
 
     def copy(self) -> Self:
         """Return an independent save with the same bytes."""

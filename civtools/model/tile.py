@@ -66,7 +66,7 @@ class TileRecord(RecordView):
     seen_works2 = Int()
 
     def __init__(self, save: SaveBytes, position: Position) -> None:
-        super().__init__(save, LAYERS, position.y * PICTURE_WIDTH + position.x, save.pixels)
+        super().__init__(save, LAYERS, position.y * PICTURE_WIDTH + position.x, save.require_map())
         self.position = position
 
     @property
@@ -80,6 +80,10 @@ class TileRecord(RecordView):
     @property
     def explored(self) -> FlagSet[int]:
         return FlagSet(self.save, *explored_field(self.save.edition, *self.position))
+
+    def explore(self, slot: int) -> None:
+        """Add a civ slot to `explored`."""
+        self.save.sve[explored_field(self.save.edition, *self.position)[1]] |= 1 << slot
 
     @property
     def is_ocean(self) -> bool:

@@ -56,7 +56,7 @@ class UnitTypes(Records[UnitType]):
 
     __slots__ = ()
 
-    def _item(self, index: int, offset: int) -> UnitType:
+    def _new_view(self, index: int, offset: int) -> UnitType:
         return UnitType(self._save, self._table.item.members, index, offset)
 
     def title_of(self, type_id: int) -> str:

@@ -117,7 +117,7 @@ class Vocabulary:
 
     def allows(self, number: int) -> bool:
         """Return whether a number is a valid value."""
-        return number in self.names or number in self.numbers
+        return number in self.numbers or number in self.names
 
     def describe(self) -> str:
         """Return a short list of the valid values."""

@@ -18,6 +18,8 @@ def environment() -> Environment:
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_visible,
+        # Folding constants would take longer than it saves.
+        optimized=False,
         trim_blocks=True,
         lstrip_blocks=True,
     )

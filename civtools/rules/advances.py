@@ -1,7 +1,6 @@
 """Learning advances: prerequisites, the AI's choice and side effects."""
 
 from civformats.history import Kind
-from civformats.sve import ADVANCES
 from civtools.common.errors import OutOfRangeError
 from civtools.model import tables
 from civtools.model.ids import Advance, Building, Wonder
@@ -21,7 +20,7 @@ def tribe_of(civ: Civ) -> tables.Tribe:
 
 
 def stealable(thief: Civ, victim: Civ) -> list[int]:
-    return [each for each in range(ADVANCES) if victim.knows(each) and not thief.knows(each)]
+    return [int(each) for each in victim.advances if victim.knows(each) and not thief.knows(each)]
 
 
 def missing_prerequisites(civ: Civ, advance: int) -> list[Advance]:

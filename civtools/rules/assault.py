@@ -220,6 +220,8 @@ class Assault:
 
 
 def _with_promoted(siege: _Siege, winner: _Defender) -> _Siege:
+    if winner.veteran:
+        return siege
     promoted = winner._replace(veteran=True)
     return siege._replace(
         defenders=tuple(promoted if each == winner else each for each in siege.defenders)

@@ -12,7 +12,7 @@ from civtools.rules.great_library import OVERFLOW_EFFECT, will_overflow
 from civtools.rules.log import log_city
 from civtools.rules.sight import refresh
 from civtools.rules.simulation import Simulation
-from civtools.rules.units import nearest_city, remove_all, remove_unit
+from civtools.rules.units import remove_all, remove_unit
 
 _SMALL_SEA = 256
 _FOUND_CITY_GOAL = 0
@@ -116,7 +116,7 @@ def _remove_wrong_stack(simulation: Simulation, city: City, owner: Civ) -> list[
 
 def release_claims(save: SaveData, center: Position, past_the_poles: bool) -> None:
     for index, place in enumerate(center.spiral(slice(None))):
-        city = nearest_city(save.cities, place) if index >= CITY_AREA.stop else None
+        city = save.cities.nearest(place) if index >= CITY_AREA.stop else None
         unclaimed = city is None or place.distance(city.position) > 3
         if unclaimed and (past_the_poles or place.on_map):
             save.tiles.poke("claim", place, save.tiles.peek("site_score", place))

@@ -1,16 +1,18 @@
 """Recounting the counters and ranks that a save stores."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
-from civformats.sve import CONTINENTS, UNIT_TYPES
+from civformats.layers import LAYERS, PICTURE_WIDTH
+from civformats.sve import CONTINENTS, HEIGHT, UNIT_TYPES, WIDTH
 from civtools.model import tables
-from civtools.model.geometry import Position
 from civtools.model.ids import Terrain, UnitId
 from civtools.model.save import Civ, SaveData
 from civtools.rules.arithmetic import divide, word
 
 # A field's name, and its index if the field is an array.
 CounterKey = tuple[str, int | None]
+# The type and the position of a unit or a packed defender.
+Force = tuple[int, tuple[int, int]]
 
 GOLD_PER_POINT = 32
 POINTS_PER_CITIZEN = 8
@@ -33,20 +35,20 @@ def fresh_counts(civ: Civ) -> dict[CounterKey, int]:
     The per-continent counters are included only if there is a map. Units of an unknown type are
     not counted.
     """
-    save, cities, forces = civ.save, civ.cities, _forces(civ)
+    save, cities, (units, packed) = civ.save, civ.cities, _forces(civ)
+    forces = units + packed
     strengths = {
         type_id: (save.unit_types[type_id].attack, save.unit_types[type_id].defense)
-        for type_id in {force.type for force in forces}
+        for type_id in {type_id for type_id, _ in forces}
     }
-    occupied = {city.position for city in cities} | {force.position for force in forces}
-    unpacked = [force.type for force in forces if not force.is_packed]
-    settlers = unpacked.count(int(UnitId.SETTLERS))
+    occupied = {city.position for city in cities} | {position for _, position in forces}
+    settlers = [type_id for type_id, _ in units].count(int(UnitId.SETTLERS))
     counts: dict[CounterKey, int] = {
-        ("unit_count", None): len(unpacked) - settlers,
+        ("unit_count", None): len(units) - settlers,
         ("settler_count", None): settlers,
         ("city_count", None): len(cities),
         ("population", None): sum(city.size for city in cities),
-        ("military_power", None): word(sum(sum(strengths[force.type]) for force in forces)),
+        ("military_power", None): word(sum(sum(strengths[type_id]) for type_id, _ in forces)),
         ("land_count", None): len({(x // 4, y // 4) for x, y in occupied}),
     }
     building = [city.production for city in cities]
@@ -54,12 +56,13 @@ def fresh_counts(civ: Civ) -> dict[CounterKey, int]:
     if not save.has_map:
         return counts
 
-    continents = {position: _continent_at(save, position) for position in occupied}
+    pixels = save.pixels
+    continents = {position: _continent_at(pixels, *position) for position in occupied}
     totals = {name: [0] * CONTINENTS for name in PER_CONTINENT}
     for city in cities:
         if (continent := continents[city.position]) is not None:
             totals["continent_cities"][continent] += 1
-    for type_id, position, _ in forces:
+    for type_id, position in forces:
         if (continent := continents[position]) is not None:
             totals["continent_attack"][continent] += strengths[type_id][0]
             totals["continent_defense"][continent] += strengths[type_id][1]
@@ -68,30 +71,28 @@ def fresh_counts(civ: Civ) -> dict[CounterKey, int]:
     return counts
 
 
-def _continent_at(save: SaveData, position: Position) -> int | None:
+def _continent_at(pixels: bytearray, x: int, y: int) -> int | None:
     """Return a tile's continent, or None if it is at sea or invalid."""
-    if not position.on_map or save.tiles.peek("terrain", position) == _OCEAN:
+    pixel = y * PICTURE_WIDTH + x
+    if x >= WIDTH or y >= HEIGHT or pixels[LAYERS["terrain"].offset + pixel] == _OCEAN:
         return None
-    continent = save.tiles.peek("continent", position)
+    continent = pixels[LAYERS["continent"].offset + pixel]
     return continent if continent < CONTINENTS else None
 
 
-class _Force(NamedTuple):
-    """A unit, or a defender that is packed into its city."""
-
-    type: int
-    position: Position
-    is_packed: bool
-
-
-def _forces(civ: Civ) -> list[_Force]:
-    forces = [_Force(int(unit.type), unit.position, False) for unit in civ.units]
-    forces += [
-        _Force(packed & tables.GARRISON_TYPE, city.position, True)
+def _forces(civ: Civ) -> tuple[list[Force], list[Force]]:
+    """Return a civ's units, and the defenders that are packed into its cities."""
+    types, xs, ys = (civ.units.column(field) for field in ("type", "x", "y"))
+    units = zip(types, zip(xs, ys, strict=True), strict=True)
+    packed = [
+        (defender & tables.GARRISON_TYPE, city.position)
         for city in civ.cities
-        for packed in city.packed_defenders
+        for defender in city.packed_defenders
     ]
-    return [force for force in forces if force.type in _COUNTED_TYPES]
+    return (
+        [force for force in units if force[0] in _COUNTED_TYPES],
+        [force for force in packed if force[0] in _COUNTED_TYPES],
+    )
 
 
 def stale_counters(civ: Civ) -> list[str]:

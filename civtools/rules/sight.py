@@ -37,24 +37,27 @@ def create_and_look(simulation: Simulation, civ: Civ, type_id: int, tile: Tile) 
 
 def look(simulation: Simulation, unit: Unit) -> None:
     """Reveal the tiles around a unit, and make contact with the civs on them."""
-    near = [simulation.save.tiles[place] for place in unit.position.around(NEIGHBOURS)]
-    far = [simulation.save.tiles[place] for place in unit.position.around(SECOND_RING)]
-    if unit.civ.is_human:
+    near = simulation.save.tiles.around(unit.position, NEIGHBOURS)
+    far = simulation.save.tiles.around(unit.position, SECOND_RING)
+    is_human = unit.civ.is_human
+    if is_human:
         for tile in (unit.tile, *near, *(tile for tile in far if _sees_far(unit, tile))):
-            tile.explored.add(unit.civ.slot)
+            tile.explore(unit.civ.slot)
             refresh(tile)
     for tile in near:
         if not unit.civ.is_barbarian:
-            tile.explored.add(unit.civ.slot)
-        if unit.civ.is_human:
+            tile.explore(unit.civ.slot)
+        if is_human:
             draw_on_minimap(tile)
         if tile.city and tile.occupier_slot != unit.civ.slot:
             _approach_city(simulation, unit, tile)
         other = stacks.top_unit(tile)
         if other and other.civ is not unit.civ:
             _meet(simulation, unit, other)
+    has_far_sight = unit.stats.sight & _FAR_SIGHT
     for tile in far:
-        _look_far(unit, tile)
+        if has_far_sight or tile.unit_flag or tile.city:
+            _look_far(unit, tile)
 
 
 def _sees_far(unit: Unit, tile: Tile) -> bool:
@@ -85,11 +88,12 @@ def _meet(simulation: Simulation, unit: Unit, other: Unit) -> None:
     for sentry in stacks.walk_stack(other):
         if not (sentry.moves_on(Domain.LAND) and sentry.tile.is_ocean):
             sentry.sentry = False
-    if there.is_ocean or not here.is_ocean:
+    is_at_sea, is_other_at_sea = here.is_ocean, there.is_ocean
+    if is_other_at_sea or not is_at_sea:
         other.goto_x = tables.NO_ORDER
-    if here.is_ocean or not there.is_ocean or unit.moves_on(Domain.AIR):
+    if is_at_sea or not is_other_at_sea or unit.moves_on(Domain.AIR):
         unit.goto_x = tables.NO_ORDER
-    on_foot = unit.moves_on(Domain.LAND) and not here.is_ocean and not there.is_ocean
+    on_foot = not is_at_sea and not is_other_at_sea and unit.moves_on(Domain.LAND)
     if on_foot and not other.moves_on(Domain.AIR):
         _make_contact(simulation, unit, other)
 
@@ -97,9 +101,10 @@ def _meet(simulation: Simulation, unit: Unit, other: Unit) -> None:
 def _make_contact(simulation: Simulation, unit: Unit, other: Unit) -> None:
     if unit.civ.is_barbarian or other.civ.is_barbarian:
         return
-    if not unit.civ.diplomacy[other.civ.slot].contact:
+    ours, theirs = unit.civ.diplomacy[other.civ.slot], other.civ.diplomacy[unit.civ.slot]
+    if not ours.contact:
         simulation.emit(Contact(CivRef.of(unit.civ), CivRef.of(other.civ), other.position))
-    for relation in (unit.civ.diplomacy[other.civ.slot], other.civ.diplomacy[unit.civ.slot]):
+    for relation in (ours, theirs):
         relation.contact = relation.met = True
 
 
@@ -108,7 +113,7 @@ def _look_far(unit: Unit, tile: Tile) -> None:
     foreigner = top if top and top.civ is not unit.civ else None
     if _sees_far(unit, tile):
         if not unit.civ.is_barbarian:
-            tile.explored.add(unit.civ.slot)
+            tile.explore(unit.civ.slot)
         if unit.civ.is_human:
             draw_on_minimap(tile)
         if foreigner and foreigner.type != UnitId.SUBMARINE and not tile.city:

@@ -13,7 +13,7 @@ from civtools.rules.arithmetic import divide, word
 from civtools.rules.events import CivRef, Spawned, UnitRef
 from civtools.rules.sight import create_and_look
 from civtools.rules.simulation import SITE_COLUMNS, SITE_ROWS, Simulation
-from civtools.rules.units import nearest_city, remove_all
+from civtools.rules.units import remove_all
 
 OTHER_TRIBE = 8
 TRIES = 2000
@@ -73,8 +73,8 @@ def clear_slot(civ: Civ) -> None:
     civ.goal_kind.fill_bytes(tables.NO_GOAL)
     civ.advance_source.fill_bytes(tables.NO_SOURCE)
     # The game does not update the map, so these units leave ghost flags on their tiles.
-    for unit in civ.units.slots():
-        unit.type, unit.status = tables.NONE, 0
+    civ.units.fill_field("type", tables.NONE & 0xFF)
+    civ.units.fill_field("status", 0)
 
 
 def forget_diplomacy(civ: Civ) -> None:
@@ -148,7 +148,7 @@ def tries_needed(tile: Tile) -> int:
         return _NEVER
     if game.year > 0 and word(sum(c.continent_cities[tile.continent] for c in save.civs.nations)):
         return _NEVER
-    city = nearest_city(save.cities, tile.position)
+    city = save.cities.nearest(tile.position)
     too_near = 10 - tile.position.distance(city.position) if city else 0
     too_few = 32 - divide(game.turn, 16) - game.continent_sites[tile.continent]
     return max(1, 32 * (12 - tile.claim), 64 * too_near, 64 * too_few)

@@ -42,14 +42,14 @@ def create_unit(simulation: Simulation, civ: Civ, type_id: int, tile: Tile) -> U
     unit.next = tables.NONE
     stacks.mark(tile, civ)
     stacks.place(unit, tile)
-    tile.explored.add(civ.slot)
+    tile.explore(civ.slot)
     unit.status = 0
     unit.x, unit.y = tile.position
     unit.type = type_id
     unit.seen_by.become([civ.slot])
     unit.goto_x = unit.heading = tables.NO_ORDER
     unit.fuel = max(stats.fuel - 1, 0) & 0xFF
-    home = nearest_city(simulation.save.cities, tile.position)
+    home = simulation.save.cities.nearest(tile.position)
     unit.home = home.slot if home and home.owner == civ.slot else tables.NONE
     civ.units_active.add(type_id, 1)
     return unit

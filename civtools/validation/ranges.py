@@ -1,6 +1,7 @@
 """Indexes and positions that are out of range."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from struct import unpack_from
 from typing import Any, NamedTuple
 
@@ -37,63 +38,77 @@ _CITY = {
 }
 
 
-class _Limit(NamedTuple):
-    """A number in a record, with the values that it may have and the code of its finding."""
+class _Number(NamedTuple):
+    """A number in a record, or a part of one."""
 
     keys: tuple[Key, ...]
     offset: int
     format: str
     part: Part | None
+    value_type: str
+
+
+@cache
+def _numbers_in(field: Any, offset: int, keys: tuple[Key, ...]) -> list[_Number]:
+    """Return the numbers of a declared field, whose path ends in some keys."""
+    if isinstance(field, Table):
+        size = field.item.size
+        return [
+            number
+            for index in range(field.count)
+            for number in _numbers_in(field.item, offset + index * size, (*keys, index))
+        ]
+    if not isinstance(field, Number):
+        return []
+    if not field.parts:
+        return [_Number(keys, offset, field.code, None, field.value_type)]
+    return [
+        _Number((*keys, key), offset, field.code, part, part.value_type)
+        for key, part in field.parts.items()
+    ]
+
+
+class _Invalid(NamedTuple):
+    """A number that its type does not allow."""
+
+    keys: tuple[Key, ...]
+    value: int
     vocabulary: Vocabulary
     code: str
 
-    def finding(self, record: tuple[Key, ...], subject: str, number: int) -> Finding:
+    def finding(self, record: tuple[Key, ...], subject: str) -> Finding:
         field = self.keys[-1] if isinstance(self.keys[-1], str) else self.keys[-2]
-        message = f"Invalid {field} for {subject}: {number}"
+        message = f"Invalid {field} for {subject}: {self.value}"
         if self.vocabulary.numbers:
             message += f" (allowed: {self.vocabulary.describe()})"
         return Finding(self.code, (*record, *self.keys), message)
 
 
-def _limits(names: Names, members: Mapping[str, Member], codes: Mapping[str, str]) -> list[_Limit]:
-    """Return the limits of a kind of record. `codes` maps each field to check to its code."""
+class _RangeCheck:
+    """The check of one kind of record. `codes` maps each field to check to its finding code."""
 
-    def within(keys: tuple[Key, ...], field: Any, offset: int, code: str) -> Iterator[_Limit]:
-        if isinstance(field, Table):
-            for index in range(field.count):
-                yield from within(
-                    (*keys, index), field.item, offset + index * field.item.size, code
-                )
-        elif isinstance(field, Number) and field.parts:
-            for key, part in field.parts.items():
-                yield _Limit((*keys, key), offset, field.code, part, names[part.value_type], code)
-        elif isinstance(field, Number):
-            yield _Limit(keys, offset, field.code, None, names[field.value_type], code)
+    def __init__(self, names: Names, members: Mapping[str, Member], codes: Mapping[str, str]):
+        self._numbers = [
+            (*number[:-1], names[number.value_type], code)
+            for name, code in codes.items()
+            for number in _numbers_in(members[name].field, members[name].offset, (name,))
+        ]
 
-    return [
-        limit
-        for name, code in codes.items()
-        for limit in within((name,), members[name].field, members[name].offset, code)
-    ]
-
-
-def _exceeded(
-    limits: list[_Limit], data: bytes | bytearray, base: int
-) -> Iterator[tuple[_Limit, int]]:
-    """Yield the limits that a record at an offset exceeds, each with the invalid number."""
-    for limit in limits:
-        number = unpack_from(limit.format, data, base + limit.offset)[0]
-        if limit.part:
-            number = limit.part.take(number)
-        if not limit.vocabulary.allows(number):
-            yield limit, number
+    def run(self, data: bytes | bytearray, base: int = 0) -> Iterator[_Invalid]:
+        """Find the invalid numbers in the record at an offset."""
+        for keys, offset, format, part, vocabulary, code in self._numbers:
+            value = unpack_from(format, data, base + offset)[0]
+            if part:
+                value = part.take(value)
+            if not vocabulary.allows(value):
+                yield _Invalid(keys, value, vocabulary, code)
 
 
 def verify_game(save: SaveData) -> Iterator[Finding]:
     """Find settings and wonders' cities that are out of range."""
     names = Names(save)
-    for limit, number in _exceeded(_limits(names, game_members(save.edition), _GAME), save.sve, 0):
-        yield limit.finding(("game",), "the game", number)
+    for invalid in _RangeCheck(names, game_members(save.edition), _GAME).run(save.sve):
+        yield invalid.finding(("game",), "the game")
     for wonder, name in tables.WONDERS.items():
         if not names["wonder_site"].allows(site := save.wonders[wonder]):
             message = f"{name} is in city slot {site}, which has no city"
@@ -103,14 +118,14 @@ def verify_game(save: SaveData) -> Iterator[Finding]:
 def verify_unit_types(save: SaveData) -> Iterator[Finding]:
     """Find unit types with a garbled name, or a number out of range."""
     members = save.edition.layout.members["unit_types"].field.item.members
-    limits = _limits(Names(save), members, dict.fromkeys(members, "unit-type-range"))
+    check = _RangeCheck(Names(save), members, dict.fromkeys(members, "unit-type-range"))
     for row in save.unit_types:
         address, title = ("unit_types", row.slot), save.unit_types.title_of(row.slot)
         if not save.is_windows and not _is_a_name(row.bytes_of("name")):
             title = f"unit type {row.slot}"
             yield Finding("unit-type-range", (*address, "name"), f"Garbled name for {title}")
-        for limit, number in _exceeded(limits, save.sve, row.offset):
-            yield limit.finding(address, title, number)
+        for invalid in check.run(save.sve, row.offset):
+            yield invalid.finding(address, title)
 
 
 def _is_a_name(field: bytes) -> bool:
@@ -124,9 +139,9 @@ def verify_civs(save: SaveData) -> Iterator[Finding]:
     for civ in save.civs:
         # The game never reads these fields for a slot that is not in play.
         if civ.in_play and not civ.is_barbarian:
-            limits = _limits(names, civ_members(save.edition, civ.slot), _CIV)
-            for limit, number in _exceeded(limits, save.sve, 0):
-                yield limit.finding(("civs", civ.slot), f"the {civ.title}", number)
+            check = _RangeCheck(names, civ_members(save.edition, civ.slot), _CIV)
+            for invalid in check.run(save.sve):
+                yield invalid.finding(("civs", civ.slot), f"the {civ.title}")
         tribes = possible_tribes(civ)
         if civ.tribe not in tribes:
             message = (
@@ -137,11 +152,11 @@ def verify_civs(save: SaveData) -> Iterator[Finding]:
 
 def verify_cities(save: SaveData) -> Iterator[Finding]:
     """Find cities with a field out of range, and cities that share a tile."""
-    limits = _limits(Names(save), CITY.members, _CITY)
+    check = _RangeCheck(Names(save), CITY.members, _CITY)
     first_on_tile: dict[tuple[int, int], City] = {}
     for city in save.cities:
-        for limit, number in _exceeded(limits, save.sve, city.offset):
-            yield limit.finding(("cities", city.slot), city.title, number)
+        for invalid in check.run(save.sve, city.offset):
+            yield invalid.finding(("cities", city.slot), city.title)
         if (first := first_on_tile.setdefault(city.position, city)) is not city:
             message = f"{city.title} and {first.title} are both at {city.position}"
             yield Finding("city-position", ("cities", city.slot), message)
@@ -150,25 +165,25 @@ def verify_cities(save: SaveData) -> Iterator[Finding]:
 def verify_units(save: SaveData) -> Iterator[Finding]:
     """Find units with a field out of range."""
     names = Names(save)
-    without_order = _limits(names, UNIT.members, _UNIT)
-    with_order = _limits(names, UNIT.members, _UNIT | _ORDERS)
+    without_order = _RangeCheck(names, UNIT.members, _UNIT)
+    with_order = _RangeCheck(names, UNIT.members, _UNIT | _ORDERS)
     for unit in save.units:
-        limits = without_order if unit.goto_x == tables.NO_ORDER else with_order
-        for limit, number in _exceeded(limits, save.sve, unit.offset):
+        check = without_order if unit.goto_x == tables.NO_ORDER else with_order
+        for invalid in check.run(save.sve, unit.offset):
             address = ("civs", unit.civ.slot, "units", unit.slot)
-            yield limit.finding(address, f"the {unit.civ.possessive} {unit.title}", number)
+            yield invalid.finding(address, f"the {unit.civ.possessive} {unit.title}")
 
 
 def verify_history(save: SaveData) -> Iterator[Finding]:
     """Find log entries with a field out of range, and a log that has the wrong length."""
-    names, limits = Names(save), {}
+    names, checks = Names(save), {}
     for kind, record in ENTRIES.items():
         codes = {name: "history-range" for name in record.members if name != "head"}
-        limits[kind] = _limits(names, record.members, codes)
+        checks[kind] = _RangeCheck(names, record.members, codes)
     entries = save.history
     for index, entry in enumerate(entries):
-        for limit, number in _exceeded(limits[entry.kind], entry.data, 0):
-            yield limit.finding(("history", index), f"log entry {index}", number)
+        for invalid in checks[entry.kind].run(entry.data):
+            yield invalid.finding(("history", index), f"log entry {index}")
     readable, length = entries[-1].end if entries else 0, save.game.history_length
     if readable != length:
         message = f"The event log should have {length} bytes, but its entries end after {readable}"

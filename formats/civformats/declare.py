@@ -82,9 +82,11 @@ class Number(BytesInteger):  # type: ignore[misc]
             raise FormatError(
                 f"{value} does not fit: the field holds {self.lowest}..{self.highest}"
             )
-        buffer[offset : offset + self.size] = value.to_bytes(
-            self.size, self.order, signed=self.signed
-        )
+        if self.size == 1:
+            buffer[offset] = value & 0xFF
+        else:
+            data = value.to_bytes(self.size, self.order, signed=self.signed)
+            buffer[offset : offset + self.size] = data
 
     def wrap(self, value: int) -> int:
         """Return a value after overflow in this field."""

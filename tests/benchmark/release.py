@@ -74,6 +74,5 @@ def time_release(python, earlier, later, folder):
         saves = copies(earlier, count, folder, later)
         # The release would take minutes for 5,000 saves.
         peaks = [peak(*command_of(each), name, saves) for each in pythons[: 1 + (count == 500)]]
-        print(
-            f"| memory of `{name}`, {count:,} saves | {' | '.join(f'{mb:.0f} MB' for mb in peaks)} |"
-        )
+        cells = " | ".join(f"{megabytes:.0f} MB" for megabytes in peaks)
+        print(f"| memory of `{name}`, {count:,} saves | {cells} |")

@@ -47,33 +47,36 @@ def differing_fields(old: Save, new: Save, identity: Identity | None = None) -> 
     return list(_Comparison(old, new, identity).changes())
 
 
-class _Location(NamedTuple):
+class _Location:
     """A position in the path tree, and the kind of change to report for a difference there."""
 
-    labels: tuple[str, ...] = ()
-    address: Address = ()
-    kind: Kind = "changed"
+    __slots__ = ("address", "kind", "path")
+
+    def __init__(self, path: str = "", address: Address = (), kind: Kind = "changed") -> None:
+        self.path, self.address, self.kind = path, address, kind
 
     def child(self, key: Key, label: str | None = None) -> _Location:
-        if label is None:
-            label = str(key)
-        return _Location((*self.labels, label), (*self.address, key), self.kind)
+        step = str(key) if label is None else label
+        path = f"{self.path}.{step}" if self.path else step
+        return _Location(path, (*self.address, key), self.kind)
 
     def with_kind(self, kind: Kind) -> _Location:
-        return _Location(self.labels, self.address, kind)
+        return _Location(self.path, self.address, kind)
 
     def without_last_label(self) -> _Location:
-        return _Location(self.labels[:-1], self.address, self.kind)
+        return _Location(self.path.rpartition(".")[0], self.address, self.kind)
 
     def change(self, old: Any, new: Any) -> FieldChange:
-        return FieldChange(".".join(self.labels), self.address, self.kind, old, new)
+        return FieldChange(self.path, self.address, self.kind, old, new)
 
 
-class _StoredField(NamedTuple):
+class _StoredField:
     """A declared field, with its bytes in one save."""
 
-    field: Any
-    data: bytes
+    __slots__ = ("data", "field")
+
+    def __init__(self, field: Any, data: bytes) -> None:
+        self.field, self.data = field, data
 
     @classmethod
     def of(cls, member: Member, record: bytes) -> _StoredField:
@@ -85,17 +88,25 @@ class _StoredField(NamedTuple):
     def member(self, name: str) -> _StoredField:
         return _StoredField.of(self.field.members[name], self.data)
 
-    def member_bytes(self) -> list[bytes]:
-        members = self.field.members.values()
-        return [self.data[offset : offset + field.size] for offset, field, _ in members]
-
-    def item_bytes(self) -> list[bytes]:
-        size = self.field.item.size
-        return [self.data[start : start + size] for start in range(0, len(self.data), size)]
+    def differences(self, other: _StoredField) -> Iterator[bool]:
+        """Return whether each member or item differs from that of another record or table."""
+        ours, theirs = (
+            map(each.data.__getitem__, _slices_of(each.field)) for each in (self, other)
+        )
+        return map(ne, ours, theirs)
 
     def item(self, index: int) -> _StoredField:
         size = self.field.item.size
         return _StoredField(self.field.item, self.data[index * size : (index + 1) * size])
+
+
+@cache
+def _slices_of(field: Record | Table) -> list[slice]:
+    """Return where the members of a record, or the items of a table, are in its bytes."""
+    if isinstance(field, Table):
+        size = field.item.size
+        return [slice(start, start + size) for start in range(0, field.size, size)]
+    return [slice(offset, offset + each.size) for offset, each, _ in field.members.values()]
 
 
 def _kind_of_change(was_in_use: bool, is_in_use: bool) -> Kind:
@@ -193,7 +204,7 @@ class _Comparison:
         for key, part in field.parts.items():
             if differing_bits & part.mask:
                 whole = where
-                if where.labels[-1] in IMPLIED_FIELDS and key not in field.unknown_bits:
+                if where.address[-1] in IMPLIED_FIELDS and key not in field.unknown_bits:
                     whole = where.without_last_label()
                 old_value = part_value(old_names, part, old)
                 new_value = part_value(new_names, part, new)
@@ -221,18 +232,15 @@ class _Comparison:
     def _record(
         self, old: _StoredField, new: _StoredField, where: _Location
     ) -> Iterator[FieldChange]:
-        for name, was, now in zip(
-            old.field.members, old.member_bytes(), new.member_bytes(), strict=True
-        ):
-            if was != now:
-                yield from self._field(old.member(name), new.member(name), where.child(name))
+        for name in compress(old.field.members, old.differences(new)):
+            yield from self._field(old.member(name), new.member(name), where.child(name))
 
     def _table(
         self, old: _StoredField, new: _StoredField, where: _Location, first: int = 0
     ) -> Iterator[FieldChange]:
         table: Table = old.field
         has_free_slots = table.index_type in FREE_MARKERS and isinstance(table.item, Record)
-        for index in compress(count(), map(ne, old.item_bytes(), new.item_bytes())):
+        for index in compress(count(), old.differences(new)):
             if index < first:
                 continue
             old_item, new_item = old.item(index), new.item(index)

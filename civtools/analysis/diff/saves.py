@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from itertools import compress
 
 from civformats.layers import LEFTOVER_ORIGINS, read_layer
@@ -95,8 +96,7 @@ class _Locator:
         """Return a change's tiles. A change to a civ has tiles only if it `is_described`."""
         match change.address:
             case ("tiles", tile, *_):
-                x, y = str(tile).split(",")
-                return (Position(int(x), int(y)),)
+                return _place_of_tile(tile)
             case ("history", _):
                 entry = change.new or change.old
                 if "x" in entry:
@@ -130,6 +130,12 @@ class _Locator:
                 is_end_of_tribe = change.address[-1] == "name" or change.new is False
                 return is_end_of_tribe, not is_end_of_tribe
         return True, True
+
+
+@cache
+def _place_of_tile(key: str) -> tuple[Position]:
+    x, y = key.split(",")
+    return (Position(int(x), int(y)),)
 
 
 def _cities_or_units(save: Save, record: Address) -> Sequence[City | Unit]:

@@ -1,8 +1,10 @@
 """Drawing the ground with Pillow: terrain, improvements, resources and borders."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
+from itertools import chain
 
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from civformats.sve import HEIGHT, WIDTH
 from civtools.analysis import palette
@@ -15,14 +17,20 @@ from civtools.model.geometry import NEIGHBOURS, SIDES, Position
 from civtools.model.ids import Terrain
 from civtools.model.prices import SHIELD_TERRAINS
 from civtools.model.save import Tiles
+from civtools.model.tile import patterns
+from civtools.save import Save
 
 # In pixels.
 MAP_WIDTH = WIDTH * TILE
 MAP_HEIGHT = HEIGHT * TILE
 _MAP_SIZE = (MAP_WIDTH, MAP_HEIGHT)
 
+# The side of a tile while the coast is blurred, which would take long at full size.
+_COARSE_TILE = 8
+
 _PIXELS_PER_LINE_WIDTH = 8
 _FADED_SHARE = 0.6
+_LAND_MASK = bytes(0 if terrain == Terrain.OCEAN else 255 for terrain in range(256))
 
 
 def corner(scene: Scene, position: Position) -> tuple[int, int]:
@@ -34,27 +42,26 @@ def draw_ground(scene: Scene, margin_below: int = 0) -> Image.Image:
     """Return a picture of the ground, with `margin_below` extra rows of pixels for a legend."""
     image = Image.new("RGB", (MAP_WIDTH, MAP_HEIGHT + margin_below), palette.DEEP_SEA)
     _draw_coasts_and_land(image, scene)
-    for place in scene.terrain:
-        if not scene.shows(place):
-            left, top = corner(scene, place)
-            image.paste(palette.UNEXPLORED, (left, top, left + TILE, top + TILE))
-        elif not scene.is_numbered:
+    if not scene.is_numbered:
+        for place in _all_but_open_sea(scene.save) - scene.hidden:
             _draw_icons(image, scene, place)
+    for place in scene.hidden:
+        left, top = corner(scene, place)
+        image.paste(palette.UNEXPLORED, (left, top, left + TILE, top + TILE))
     return image
 
 
 def _draw_coasts_and_land(image: Image.Image, scene: Scene) -> None:
-    land = _pixel_per_tile(scene, "L", lambda place: _land_mask_value(scene, place))
-    shallows = _mask_above(land.resize(_MAP_SIZE, Image.Resampling.BICUBIC), level=40, sharpness=2)
-    image.paste(palette.SHALLOWS, (0, 0), shallows)
-
+    land = _pixel_per_tile(scene, "L", scene.save.tiles.layer("terrain").translate(_LAND_MASK))
     # Blurring the squares and then applying a threshold rounds the coast.
-    blur = ImageFilter.GaussianBlur(TILE / 4)
-    blurred = land.resize(_MAP_SIZE, Image.Resampling.NEAREST).filter(blur)
-    image.paste(palette.SHORE, (0, 0), _mask_above(blurred, level=92, sharpness=12))
+    squares = land.resize((WIDTH * _COARSE_TILE, HEIGHT * _COARSE_TILE), Image.Resampling.NEAREST)
+    blur = ImageFilter.GaussianBlur(_COARSE_TILE / 4)
+    blurred = squares.filter(blur).resize(_MAP_SIZE, Image.Resampling.BILINEAR)
+    inland = blurred.point([_opacity(value, level=118, sharpness=12) for value in range(256)])
+    blurred.putpalette(bytes(chain.from_iterable(map(_color_of_coast, range(256)))))
+    image.paste(blurred)
 
-    inland = _mask_above(blurred, level=118, sharpness=12)
-    colors = _pixel_per_tile(scene, "RGB", lambda place: _land_color(scene, place))
+    colors = _pixel_per_tile(scene, "RGB", _land_colors(scene))
     # Paste row by row, because a second full-size picture would double the memory use.
     for y in range(HEIGHT):
         row = colors.crop((0, y, WIDTH, y + 1))
@@ -63,31 +70,35 @@ def _draw_coasts_and_land(image: Image.Image, scene: Scene) -> None:
         image.paste(strip, box, inland.crop(box))
 
 
-def _pixel_per_tile(
-    scene: Scene, mode: str, pixel_of: Callable[[Position], int | Color]
-) -> Image.Image:
-    image = Image.new(mode, (WIDTH, HEIGHT))
-    for place in scene.terrain:
-        image.putpixel((scene.column(place.x), place.y), pixel_of(place))
-    return image
+def _pixel_per_tile(scene: Scene, mode: str, pixels: bytes) -> Image.Image:
+    """Return a picture of some pixels in the order of the tiles, with the scene's left edge."""
+    return ImageChops.offset(Image.frombytes(mode, (WIDTH, HEIGHT), pixels), -scene.left, 0)
 
 
-def _mask_above(image: Image.Image, level: int, sharpness: int) -> Image.Image:
-    """Return a soft-edged mask of the pixels of a gray picture that are brighter than `level`."""
-    ramp = [128 + (value - level) * sharpness for value in range(256)]
-    return image.point([min(max(value, 0), 255) for value in ramp])
+def _opacity(value: int, level: int, sharpness: int) -> int:
+    """Return 0 for a value well below a level, 255 well above it, and a soft edge in between."""
+    return min(max(128 + (value - level) * sharpness, 0), 255)
 
 
-def _land_mask_value(scene: Scene, place: Position) -> int:
-    if scene.is_land(place):
-        return 255
-    return 0
+def _color_of_coast(share_of_land: int) -> Color:
+    """Return the color of the sea or the shore, given how much land is near, from 0 to 255."""
+    shallowness = _opacity(share_of_land, level=26, sharpness=5) / 255
+    sea = palette.mix(palette.DEEP_SEA, palette.SHALLOWS, shallowness)
+    return palette.mix(sea, palette.SHORE, _opacity(share_of_land, level=92, sharpness=12) / 255)
+
+
+def _land_colors(scene: Scene) -> bytes:
+    """Return the color of each tile. The rounded coast extends slightly into ocean tiles."""
+    colors = {place: _land_color(scene, place) for place in scene.terrain if scene.is_land(place)}
+    coast: dict[tuple[int, int], Color] = {}
+    # Land at a side replaces land at a corner.
+    for dx, dy in sorted(tables.SPIRAL[NEIGHBOURS], key=all, reverse=True):
+        coast |= {((x - dx) % WIDTH, y - dy): color for (x, y), color in colors.items()}
+    sea = palette.of_terrain(Terrain.OCEAN)
+    return bytes(chain.from_iterable(colors.get(at) or coast.get(at, sea) for at in scene.terrain))
 
 
 def _land_color(scene: Scene, place: Position) -> Color:
-    if not scene.is_land(place):
-        # The rounded coast extends slightly into ocean tiles.
-        place = next(filter(scene.is_land, place.around()), place)
     color = palette.of_terrain(scene.terrain[place])
     if not scene.is_numbered:
         return color
@@ -97,13 +108,22 @@ def _land_color(scene: Scene, place: Position) -> Color:
     return palette.mix(color, palette.FADED_LAND, _FADED_SHARE)
 
 
+def _all_but_open_sea(save: Save) -> set[Position]:
+    tiles, (resources, _) = save.tiles, patterns(save)
+    land = tiles.where("terrain", lambda terrain: terrain != Terrain.OCEAN)
+    return {*land, *tiles.where("works", bool), *tiles.where("works2", bool), *resources}
+
+
+@cache
+def _terrain_sprite(terrain: int) -> Image.Image:
+    # Looking a sprite up by its icon would hash all of the icon's shapes.
+    return sprite(art.of_terrain(terrain))
+
+
 def _draw_icons(image: Image.Image, scene: Scene, place: Position) -> None:
     at = corner(scene, place)
     tile = scene.save.tiles[place]
-    is_open_sea = not (scene.is_land(place) or tile.works or tile.works2 or tile.special)
-    if is_open_sea:
-        return
-    paste_sprite(image, sprite(art.of_terrain(tile.terrain)), at)
+    paste_sprite(image, _terrain_sprite(tile.terrain), at)
     if tile.terrain == Terrain.RIVER:
         paste_sprite(image, route_sprite(art.RIVER, _river_steps(scene, place)), at)
     if tile.city:

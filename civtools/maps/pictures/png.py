@@ -62,6 +62,8 @@ class Box(NamedTuple):
 
     def overlap(self, other: "Box") -> float:
         """Return the area that two boxes share."""
+        if other.y >= self.y + self.height or self.y >= other.y + other.height:
+            return 0
         across = min(self.x + self.width, other.x + other.width) - max(self.x, other.x)
         down = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
         return max(across, 0) * max(down, 0)
@@ -105,7 +107,10 @@ def font(size: int) -> ImageFont.FreeTypeFont:
 def png_bytes(image: Image.Image) -> bytes:
     """Return a picture as the bytes of a PNG file."""
     file = io.BytesIO()
-    image.save(file, "PNG")
+    # Given a format instead of a name, Pillow would import five of its plugins.
+    file.name = "picture.png"
+    # The default level takes twice as long, for a file that is a tenth smaller.
+    image.save(file, compress_level=2)
     return file.getvalue()
 
 

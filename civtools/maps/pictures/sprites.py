@@ -33,9 +33,12 @@ def sprite(icon: Icon, owner: Color = UNKNOWN, size: int = TILE) -> Image.Image:
                 _paint_line(draw, shape.points, stroke, shape.width)
             case Ellipse():
                 _paint_ellipse(draw, shape, fill, stroke)
-    return image.resize((size, size), Image.Resampling.LANCZOS)
+    # Averaging blocks is much faster than the final filter, which needs only twice the size.
+    reduced = image.reduce(max(image.width // (2 * size), 1))
+    return reduced.resize((size, size), Image.Resampling.LANCZOS)
 
 
+@cache
 def route_sprite(route: art.Route, steps: Steps) -> Image.Image:
     """Return a river or a road that runs from a tile's center toward the given neighbors."""
     center = GRID // 2

@@ -366,11 +366,10 @@ class StructNode(RecordNode):
     def value(self) -> Any:
         # Avoid creating a node per number, because a diff or an export shows hundreds of records.
         record: dict[str, Any] = {"slot": self.key} if self.parent.index_type else {}
+        names, sve = self.names, self.save.sve
         for name, (offset, field, _) in self.members.items():
             if isinstance(field, Number):
-                record[name] = number_value(
-                    self.names, field, field.read(self.save.sve, self.base + offset)
-                )
+                record[name] = number_value(names, field, field.read(sve, self.base + offset))
             else:
                 record[name] = self.child(name).value()
         return record

@@ -161,10 +161,13 @@ class Economy:
 
 def figures_of(city: City) -> Figures | None:
     """Return a city's figures, or None if the map is missing or the city is damaged."""
-    try:
-        return Economy(city).figures
-    except (OutOfRangeError, MissingMapError):
-        return None
+    known: dict[int, Figures | None] = city.save.derived().setdefault(Figures, {})
+    if city.slot not in known:
+        try:
+            known[city.slot] = Economy(city).figures
+        except (OutOfRangeError, MissingMapError):
+            known[city.slot] = None
+    return known[city.slot]
 
 
 def will_riot(city: City) -> bool:

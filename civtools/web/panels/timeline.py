@@ -8,7 +8,7 @@ from civtools.analysis.timeline.timeline import Timeline, timeline_of_saves
 from civtools.analysis.timeline.view import skipped_notices, value_table
 from civtools.common.errors import CivError
 from civtools.common.path_syntax import split_path
-from civtools.maps.page.charts import charts_of
+from civtools.maps.page.timeline import charts_of
 from civtools.maps.viewer.types import World
 from civtools.maps.viewer.world import moment_of, world_of
 from civtools.model.paths.tree import Root
