@@ -26,6 +26,7 @@ validation:
 
 nav:
   - Home: index.md
+  - guides/getting-started.md
   - Edit a game:
       - guides/editor.md
       - guides/editing.md
@@ -34,6 +35,7 @@ nav:
       - guides/modding.md
       - guides/windows.md
   - Understand a game:
+      - guides/inspect.md
       - guides/city.md
       - guides/next-turn.md
       - guides/conquest.md
@@ -45,14 +47,23 @@ nav:
       - guides/repair.md
       - guides/audit.md
   - For programmers:
-      - guides/remakes.md
+      - guides/python.md
       - guides/export.md
+      - guides/remakes.md
       - guides/desync.md
+      - guides/live-sync.md
   - Reference:
+      - reference/glossary.md
       - reference/commands.md
       - reference/conventions.md
+      - reference/json.md
       - reference/paths.md
+      - reference/edits.md
+      - reference/storage.md
       - reference/checks.md
+      - reference/audit-rules.md
+      - reference/civil-war-rules.md
+      - reference/game-rules.md
       - reference/sync.md
       - reference/states.md
       - reference/library.md
@@ -61,4 +72,5 @@ nav:
       - reference/performance.md
       - changelog.md
   - Contributing:
+      - contributing/architecture.md
       - contributing/development.md

@@ -14,6 +14,7 @@ OUTSIDE_PAGES = {
     DOCS.parent / "formats" / "README.md": DOCS / "reference" / "file-formats.md",
     DOCS.parent / "LICENSE": DOCS / "license.txt",
 }
+_EDITOR_LINK = "<!-- link to the editor -->"
 SOURCES = {page: source for source, page in OUTSIDE_PAGES.items()}
 
 
@@ -32,4 +33,7 @@ def on_page_markdown(markdown, page, **_):
         target = (source.parent / match[0]).resolve()
         return Path(os.path.relpath(OUTSIDE_PAGES.get(target, target), location.parent)).as_posix()
 
+    # The Pages workflow puts the editor beside the manual. On GitHub, there is nothing to link to.
+    editor = Path(os.path.relpath(DOCS / "civtools.html", location.parent)).as_posix()
+    markdown = markdown.replace(_EDITOR_LINK, f'<a href="{editor}">Open it now</a>.')
     return re.sub(r"(?<=\]\()[^)#:\s]+(?=[#)])", rewrite, markdown)

@@ -229,6 +229,11 @@ COMMANDS = [
     "replay X.SVE {city} --incite",
     "sweep X.SVE {city} --vary civs.{civ}.population=0,30 --raw",
     "edit reset-unit-types X.SVE",
+    "edit add-hut X.SVE 19,6",
+    "edit remove-hut X.SVE {hut}",
+    "fields cities.{city}.size",
+    "timeline X.SVE -o y.gif",
+    "diff . .",
     "convert X.SVE -o Y.SAV",
     "convert X.SVE -o Y.SVE",
     "list X.SVE --columns score,population,audit,cities.*.size --sort -score",
@@ -250,6 +255,8 @@ def commands(dice, source, command=None):
     }
     position = load(source).cities[words["city"]].position
     words["beside"] = f"{position.x + dice.randrange(-2, 3)},{position.y + dice.randrange(-2, 3)}"
+    huts = (tile.position for tile in load(source).tiles if tile.hut)
+    words["hut"] = next(huts, position) if load(source).has_map else position
     words["rules"] = dice.choice(("game", "writeup"))
     arguments = [word.format(**words) for word in (command or dice.choice(COMMANDS)).split()]
     save, name = load(source), "X.SVE"
@@ -284,6 +291,8 @@ TARGETS = {
     fuzz_files.rules: 100,
     fuzz_files.file_names: 100,
     fuzz_files.zips: 30,
+    fuzz_files.zips_in_place: 3,
+    fuzz_files.bundles: 20,
     fuzz_files.tables: 10,
     fuzz_files.patch_files: 40,
     fuzz_files.pictures: 5,

@@ -180,6 +180,36 @@ def zips(dice, _):
         assert len(civtools.load("x.zip").sve) == len(load(DEMO).sve)
 
 
+def zips_in_place(dice, _):
+    """Patching the saves of a damaged zip either changes nothing, or can be undone."""
+    sve, map_data = load(DEMO).sve_bytes(), load(DEMO).map_bytes()
+    whole = zip_of({"A.SVE": sve, "A.MAP": map_data, "B.SVE": sve, "B.MAP": map_data})
+    cut = len(whole) - dice.choice((30, 120, 250))
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        Path("x.zip").write_bytes(
+            whole[:cut] + mutate(dice, whole[cut:]) if dice.random() < 0.9 else whole
+        )
+        before = snapshot(Path())
+        written = [
+            each.written for each in civtools.patch_all(["x.zip"], ["gold=7"], in_place=True)
+        ]
+        backups = [each.backups[0].read_bytes() for each in written if each.backups]
+        assert backups == [sve] * len(backups)
+        assert backups or snapshot(Path()) == before
+
+
+def bundles(dice, _):
+    names = ["last-agreed-1.json", "first-divergent-2.json"]
+    files = {f"peer{peer}/{name}": STATES[".json"].encode() for peer in (1, 2) for name in names}
+    name = dice.choice(list(files))
+    if dice.random() < 0.5:
+        files[name] = mutate(dice, files[name])
+    else:
+        files[mutate(dice, name.encode()).decode(errors="replace")] = files.pop(name)
+    Path("bundle.zip").write_bytes(zip_of(files))
+    civtools.sync_compare(["bundle.zip"])
+
+
 def earth_maps(dice, _):
     data = load(DEMO).map_bytes()
     if dice.random() < 0.5:

@@ -40,7 +40,6 @@ WRONG = [
 
 @pytest.mark.slow
 def test_the_manuals_examples_pass_mypy_and_slips_do_not(tmp_path):
-    pytest.importorskip("mypy")
     examples = [block for page in PAGES for block in blocks(page, "python")]
     for number, example in enumerate([RIGHT, *examples]):
         (tmp_path / f"example{number}.py").write_text(example, "utf-8")

@@ -11,7 +11,7 @@ from civtools.common.wording import format_percent, join_counts, pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position
 from civtools.model.ids import Domain, UnitId
-from civtools.model.lookup import city_in_use
+from civtools.model.lookup import find_target
 from civtools.model.names import Named, Names
 from civtools.model.save import City, Civ, SaveData
 from civtools.model.unit import UnitType
@@ -123,7 +123,7 @@ def plan_assault(
 
 def _find_city(save: SaveData, city: Named) -> City:
     if not (isinstance(city, str) and "," in city):
-        return city_in_use(save, city)
+        return find_target(save, city)
     found = save.cities.at(Position.parse(city))
     if found is None:
         raise CivError(f"there is no city at {city}", hint="an assault needs a city")

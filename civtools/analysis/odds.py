@@ -20,7 +20,7 @@ from civtools.common.wording import pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position, Where
 from civtools.model.ids import Domain, UnitId
-from civtools.model.lookup import city_in_use
+from civtools.model.lookup import find_target
 from civtools.model.names import Named
 from civtools.model.save import Civ, Tile, Unit
 from civtools.output.document import Document, Fields, Headline, Section, Span, Table, Text
@@ -139,7 +139,7 @@ def describe_reach(distance: int, overseas: bool) -> str:
 def _target_tile(save: Save, target: Where | Named) -> Tile:
     if isinstance(target, tuple) or "," in str(target):
         return save.tiles[Position.of(target)]
-    return city_in_use(save, target).tile
+    return find_target(save, target).tile
 
 
 def _choose_attacker(
@@ -226,7 +226,7 @@ def _one_fight(result: Odds) -> Document:
         yield Headline(["The attack on ", target, " succeeds: it is undefended"])
         yield Fields([("Attacker", attacker)])
         return
-    yield Headline(["The attack on ", target, f" has a {result.chance:.1%} chance to win"])
+    yield Headline(["The chance to win the attack on ", target, f" is {result.chance:.1%}"])
     yield Fields([("Attacker", attacker), ("Defender", _unit_text(result, result.defender))])
     rows: list[list[Text]] = []
     for side, factors in (("Attack", result.fight.attack), ("Defense", result.fight.defense)):

@@ -1,7 +1,6 @@
 """One zip for a bug report: the peers' states around the first divergence, and the diff."""
 
 import io
-import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -17,7 +16,6 @@ from civtools.desync.view import omissions, summary
 from civtools.output.text import render_text
 
 VERSION = 1
-BUNDLED_STATE = re.compile(r"(last-agreed|first-divergent)-\d+\.")
 _MOST_CHANGES = 100_000
 
 

@@ -48,7 +48,7 @@ class Recorded(Result):
 @view
 def _recorded(result: Recorded) -> Document:
     first, last = min(result.checksums), max(result.checksums)
-    ticks = f"tick {first} to {last}" if first < last else f"tick {first}"
+    ticks = f"ticks {first} to {last}" if first < last else f"tick {first}"
     states = pluralize(len(result.checksums), "state")
     yield Headline(f"Recorded {states} in {result.journal}: {ticks}.")
     yield from (Notice(note, "muted") for note in result.notes)

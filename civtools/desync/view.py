@@ -70,7 +70,7 @@ def omissions(result: Comparison) -> Document:
     """Yield the notices about what was not compared."""
     if result.coverage.ignored:
         share = format_percent(result.coverage.ignored)
-        yield Notice(f"The rules hide up to {share} of a state.", "muted")
+        yield Notice(f"The ignore rules hide up to {share} of a state.", "muted")
     yield from (Notice(note, "muted") for note in result.notes)
     yield from skipped_files(result.skipped)
 

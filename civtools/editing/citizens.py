@@ -1,6 +1,7 @@
 """Assigning a city's citizens to tiles, and turning them into entertainers."""
 
 from civtools.analysis.city.cures import (
+    faces_disorder,
     fewest_entertainers,
     make_entertainers,
     store_assignment,
@@ -23,7 +24,7 @@ _OBSTACLES = {
 def calm(cities: list[City]) -> list[str]:
     """End the disorder in some cities with entertainers. Return remarks."""
     with damage_errors():
-        troubled = [city for city in cities if city.disorder or Economy(city).figures.disorder]
+        troubled = [city for city in cities if city.disorder or faces_disorder(city)]
         remarks = {city: _calm_city(city) for city in troubled}
     if not troubled:
         return ["There is no disorder to end."]

@@ -36,8 +36,8 @@ def require_rates_fit(civ: Civ, was: Civ) -> None:
         if civ.tax_rate == was.tax_rate:
             fix = f"tax_rate={10 * (RATE_TOTAL - civ.science_rate)}%"
         cause = (
-            f"the {civ.possessive} tax_rate and science_rate add up to {total}, "
-            f"above {RATE_TOTAL}; also set civs.{civ.slot}.{fix}"
+            f"the {civ.possessive} tax_rate and science_rate add up to {10 * total}%, "
+            f"above {10 * RATE_TOTAL}%; also set civs.{civ.slot}.{fix}"
         )
         raise CivError(cause, "bad-value", path=f"civs.{civ.slot}.tax_rate")
 

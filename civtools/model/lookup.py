@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from civtools.common.errors import MISSING, UnknownNameError
-from civtools.common.name_match import unknown_name
+from civtools.common.errors import MISSING, CivError, UnknownNameError
+from civtools.common.name_match import as_integer, unknown_name
 from civtools.model.geometry import Position
 from civtools.model.names import Named, Names
 from civtools.model.save import City, Civ, SaveData
@@ -31,6 +31,19 @@ def city_in_use(save: SaveData, name: Named) -> City:
     if not city.in_use:
         raise UnknownNameError(f"city slot {city.slot} is free", subcode=MISSING)
     return city
+
+
+def find_target(save: SaveData, name: Named) -> City:
+    """Return a city by name or slot, or else the capital of the civ with that name."""
+    names = Names(save)
+    if isinstance(name, str) and as_integer(name) is None and not names["city"].knows(name):
+        name = civ_or_city(save, name)
+    if not isinstance(name, Civ):
+        return city_in_use(save, name)
+    capital = save.civs[name].capital
+    if capital is None:
+        raise CivError(f"the {name.title} have no capital", hint="name one of their cities")
+    return capital
 
 
 def place_of(save: SaveData, where: object, names: Names | None = None) -> Position:

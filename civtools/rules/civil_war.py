@@ -1,6 +1,6 @@
 """The civil war that can split a civ when its capital is captured.
 
-Numbers in brackets refer to the steps of the forum write-up, listed in docs/guides/civil-war.md.
+Numbers in brackets are the steps of the forum write-up; see docs/reference/civil-war-rules.md.
 """
 
 from collections import Counter

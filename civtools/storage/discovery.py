@@ -182,7 +182,10 @@ def locate(path: Path) -> SaveFiles:
     place = _place_of(path)
     name = path.name
     if not suffix_of(name):
-        name = place.find(f"{name}.SVE") or place.find(f"{name}.SAV") or f"{name}.SVE"
+        dos = SaveFiles.at(place, f"{name}.SVE")
+        # An interrupted write can leave a DOS save without its SVE.
+        is_dos = place.find(dos.sve) or os.path.exists(dos.marker)
+        name = dos.sve if is_dos else place.find(f"{name}.SAV") or dos.sve
     pair = SaveFiles.at(place, name)
     if place.find(pair.sve) or os.path.exists(pair.marker):
         return pair

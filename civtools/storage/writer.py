@@ -1,6 +1,6 @@
 """Writing a save so that no failure, kill or concurrent writer can lose a game."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -34,6 +34,44 @@ def write_pair(pair: SaveFiles, new: Contents, origin: Origin | None, *, force: 
             cause = "the new save has no MAP, so this one would be mistaken for it"
             raise CivError(cause, "bad-name", file=pair.map_path, hint="move it away")
         return _replace(pair, old, new)
+
+
+def replace_in_zip(saves: Sequence[tuple[Origin, Contents]]) -> list[Written]:
+    """Back up and replace several saves in one folder of a zip, all or none of them.
+
+    Each write rebuilds the whole zip, so writing them one by one would take quadratic time.
+    """
+    first = saves[0][0].pair
+    changed = [(origin, new) for origin, new in saves if new != origin.contents]
+    backups: dict[Path, list[Path]] = {}
+    old_files: dict[str, bytes | None] = {}
+    new_files: dict[str, bytes | None] = {}
+    with writing(first):
+        sweep(first.place.home, lambda name: bool(suffix_of(name)) or name == first.marker.stem)
+        try:
+            for (pair, old), new in changed:
+                _require_replaceable(pair, force=True)
+                paths = _backup_paths(pair, old)
+                backups[pair.path] = list(reversed(paths.values()))
+                _write_backups(pair, old, paths)
+                old_files |= _in_writing_order(pair, old)
+                new_files |= _in_writing_order(pair, new)
+            if changed:
+                first.place.replace(new_files, old_files)
+        except BaseException:
+            # A backup is needed only if its save was replaced after all.
+            for origin, new in changed:
+                if origin.pair.contents() != new:
+                    discard(*backups.get(origin.pair.path, []))
+            raise
+    return [
+        Written(_paths_of(pair, new), backups.get(pair.path, []), changed=pair.path in backups)
+        for (pair, _), new in saves
+    ]
+
+
+def _paths_of(pair: SaveFiles, contents: Contents) -> list[Path]:
+    return [path for path, data in zip(pair.paths, contents, strict=False) if data is not None]
 
 
 def restore_pair(pair: SaveFiles, contents: Contents) -> Written:
@@ -73,22 +111,19 @@ def _replace(pair: SaveFiles, old: Contents, new: Contents, ending: str = "") ->
     marker = pair.marker
     old_files = _in_writing_order(pair, old)
     new_files = _in_writing_order(pair, new)
-    paths = [place.path / name for name in pair.names if new_files[name] is not None]
+    paths = _paths_of(pair, new)
     for folder in {place.home, marker.parent}:
         sweep(folder, lambda name: bool(suffix_of(name)) or name in (marker.stem, marker.name))
     if old == new:
         discard(marker)
         return Written(paths, [], changed=False)
 
-    backup_paths = new_backup_paths(pair, ending)
-    backups = {name: backup_paths[name] for name, data in old_files.items() if data is not None}
+    backups = _backup_paths(pair, old, ending)
     backups_sve_first = list(reversed(backups.values()))
     # A zip is replaced in one step, so it can never be half written.
     needs_marker = old.sve is not None and not place.is_in_zip and not pair.is_interrupted()
     try:
-        for name, backup in backups.items():
-            with staged_file(backup, old_files[name] or b"") as copy:
-                place.stamp_copy(name, copy)
+        _write_backups(pair, old, backups)
         if needs_marker:
             write_file(marker, new.sve or b"", force=True)
         place.replace(new_files, old_files)
@@ -102,6 +137,19 @@ def _replace(pair: SaveFiles, old: Contents, new: Contents, ending: str = "") ->
         raise
     discard(marker)
     return Written(paths, backups_sve_first)
+
+
+def _backup_paths(pair: SaveFiles, old: Contents, ending: str = "") -> dict[str, Path]:
+    """Return a new backup path for each file of a save that exists, in writing order."""
+    paths, files = new_backup_paths(pair, ending), _in_writing_order(pair, old)
+    return {name: paths[name] for name, data in files.items() if data is not None}
+
+
+def _write_backups(pair: SaveFiles, old: Contents, backups: dict[str, Path]) -> None:
+    files = _in_writing_order(pair, old)
+    for name, backup in backups.items():
+        with staged_file(backup, files[name] or b"") as copy:
+            pair.place.stamp_copy(name, copy)
 
 
 def _in_writing_order(pair: SaveFiles, contents: Contents) -> Files:

@@ -142,6 +142,10 @@ class Archive:
         header = self._headers.get(member)
         return header.CRC if header else None
 
+    def date_time(self, member: Steps) -> tuple[int, int, int, int, int, int]:
+        """Return when a member was modified, from the year to the second."""
+        return self._headers[member].date_time
+
     @cached_property
     def _folders(self) -> set[Steps]:
         return {member[:depth] for member in self.members for depth in range(len(member))}

@@ -97,11 +97,10 @@ class ZipFolder(SaveContainer):
     def stamp_copy(self, name: str, copy: Path) -> None:
         """Set a copy's mode from the zip, and its modification time from the member."""
         super().stamp_copy(name, copy)
-        with open_zip(self.archive) as opened:
-            member = dict(self._members(opened))[name]
+        date_time = archive_at(self.archive).date_time((*self.steps, name))
         # The weekday and the day of the year are ignored, and -1 lets the system decide on daylight
         # saving.
-        moment = time.mktime((*member.date_time, 0, 0, -1))
+        moment = time.mktime((*date_time, 0, 0, -1))
         with suppress(OSError):
             os.utime(copy, (moment, moment))
 

@@ -4,7 +4,7 @@ import pytest
 
 import civtools
 from civtools import CivError, odds, patch, replay
-from tests.support import arena, assert_output, put_unit
+from tests.support import arena, assert_output, put_unit, run
 
 
 @pytest.mark.parametrize(
@@ -61,3 +61,9 @@ def test_output(here):
 
 def test_an_undefended_city_is_reported():
     assert str(odds(arena(), "C0")).startswith("The attack on C0 succeeds: it is undefended")
+
+
+def test_a_civs_name_means_its_capital(here):
+    for options in ([], ["--need", "Catapult"]):
+        by_civ, by_city = (run("odds", "DEMO", name, *options) for name in ("Greeks", "Athens"))
+        assert by_civ.stdout == by_city.stdout != ""

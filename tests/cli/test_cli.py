@@ -380,3 +380,9 @@ def test_a_report_for_a_bug_tracker(here):
     assert str(here) not in result.stdout
     assert f"civtools {run('--version').text.split()[-1]}" in result.text
     assert "Invalid size for `` @a|`<b>: `` 0" in result.text
+
+
+def test_options_are_spelled_with_hyphens():
+    parameters = [each for _, command in all_commands(program) for each in command.params]
+    options = [name for each in parameters for name in each.opts if name.startswith("-")]
+    assert [name for name in options if "_" in name] == []

@@ -141,3 +141,10 @@ def test_a_very_deep_folder_is_searched(here, demo):
             file.unlink()
         for folder in reversed(folders[1:]):
             folder.rmdir()
+
+
+def test_a_bare_name_means_the_dos_save_whose_write_was_interrupted(here, demo):
+    civtools.convert(demo, "windows").after.write("DEMO.SAV")
+    Path("DEMO.SVE").rename("DEMO.SVE.pending")
+    with pytest.raises(civtools.CivError, match="cut off"):
+        civtools.load("DEMO")

@@ -101,4 +101,4 @@ def test_a_riot_that_growth_causes_is_on_the_map_and_the_city_screen(client, gam
     assert not civtools.city(save, ROME).figures.disorder
     assert ROME in client.ask("riots", game=game)["riots"]
     texts = client.view(game, "city", slot=ROME).texts
-    assert "It grows next turn, and then falls into civil disorder." in texts
+    assert "grows into civil disorder next turn" in texts

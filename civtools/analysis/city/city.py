@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from civtools.analysis.city.cures import Cure, find_cures
+from civtools.analysis.city.cures import Cure, find_cures, grows_into_disorder
 from civtools.common.errors import OutOfRangeError, damage_errors
 from civtools.common.results import to_jsonable
 from civtools.model import tables
@@ -149,6 +149,11 @@ class CityScreen(Result):
             return resource
         return tables.TERRAIN[tile.terrain]
 
+    @cached_property
+    def grows_into_disorder(self) -> bool:
+        """Whether it is calm at its present size, but grows next turn and is then in disorder."""
+        return not self.figures.disorder and grows_into_disorder(self.economy)
+
     @property
     def cures(self) -> list[str]:
         """The smallest changes that would each end its disorder, as text."""
@@ -157,7 +162,8 @@ class CityScreen(Result):
     @cached_property
     def cures_with_edits(self) -> list[Cure]:
         """The same as `cures`, with the edits that apply each one."""
-        if not self.figures.disorder or self.economy.context.civ.is_barbarian:
+        is_unhappy = self.figures.disorder or self.grows_into_disorder
+        if not is_unhappy or self.economy.context.civ.is_barbarian:
             return []
         return find_cures(self.city)
 

@@ -41,6 +41,22 @@ class Cure(NamedTuple):
 Remedy = Callable[[City, int], Cure | None]
 
 
+def faces_disorder(city: City) -> bool:
+    """Return whether a city is unhappy at its present size, or at the size that it reaches next."""
+    economy = Economy(city)
+    return economy.figures.disorder or grows_into_disorder(economy)
+
+
+def grows_into_disorder(economy: Economy) -> bool:
+    """Return whether the player's city grows next turn, and is then unhappy."""
+    city = economy.city
+    if economy.figures.turns_to_grow != 1 or not economy.context.is_human:
+        return False
+    grown = city.save.copy().cities[city.slot]
+    grown.size = min(city.size + 1, tables.LARGEST_SIZE)
+    return Economy(grown).figures.disorder
+
+
 def find_cures(city: City) -> list[Cure]:
     """Return the smallest amount of each remedy that is enough by itself."""
     remedies: list[Remedy] = [_add_martial_law, _call_home]
@@ -59,7 +75,7 @@ def _smallest_amount(remedy: Remedy, original: City) -> Cure | None:
             if change is None:
                 break
             edits += change.edits
-            if not Economy(city).figures.disorder:
+            if not faces_disorder(city):
                 return Cure(change.text, edits)
     return None
 
@@ -137,7 +153,7 @@ def fewest_entertainers(city: City) -> tuple[int, Assignment] | None:
     for count in range(city.size + 1):
         for assignment in _ways_to_add(count, economy):
             store_assignment(trial, assignment)
-            if not Economy(trial).figures.disorder:
+            if not faces_disorder(trial):
                 return count, assignment
     return None
 

@@ -99,7 +99,7 @@ def status_line(screen: CityScreen) -> Span:
     if turns := turns_to_famine(screen.city.food, screen.figures.food_surplus):
         text += "; famine next turn" if turns == 1 else f"; famine in {turns} turns"
         tone = "warning"
-    return Span(text, "error" if screen.figures.disorder else tone)
+    return Span(text, "error" if screen.figures.disorder or screen.grows_into_disorder else tone)
 
 
 def _state(screen: CityScreen) -> str:
@@ -107,6 +107,8 @@ def _state(screen: CityScreen) -> str:
     saved, coming = screen.city, screen.figures
     if coming.disorder:
         return "civil disorder continues" if saved.disorder else "civil disorder next turn"
+    if screen.grows_into_disorder:
+        return "grows into civil disorder next turn"
     if saved.disorder:
         ending = "civil disorder ends"
         return f"{ending} {'and a celebration starts ' if coming.celebrating else ''}next turn"

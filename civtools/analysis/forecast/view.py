@@ -193,7 +193,7 @@ def reasons(forecast: Forecast, format_edits: FormatEdits = " ".join) -> Documen
         yield List([_sentence(change) for change in forecast.to_change])
     yield stale_table(forecast)
     if forecast.edits:
-        yield Paragraph(f"{forecast.cost_of_edits} To do that:")
+        yield Paragraph(f"{forecast.cost_of_edits} To make it split, run:")
         yield Preformatted([format_edits(forecast.edits)])
 
 

@@ -71,9 +71,9 @@ def ways_to_stop(civ: Civ, recounted: Save) -> Iterator[str]:
 
     free = [each.slot for each in civ.save.civs.nations if not (each.city_count or each.unit_count)]
     if len(free) > 1:
-        yield f"a civ has a city or an army in each of slots {join_and(free)}"
+        yield f"new civs fill the free slots, {join_and(free)}, so rebels have no room"
     else:
-        yield f"a civ has a city or an army in slot {join_and(free)}"
+        yield f"a new civ fills the free slot, {join_and(free)}, so rebels have no room"
 
 
 def edits_to_start(civ: Civ, now: SplitPrediction) -> list[str]:
@@ -98,7 +98,7 @@ def cost_of_edits(civ: Civ, now: SplitPrediction) -> str:
     if not edits_to_start(civ, now):
         return ""
     if "slot" not in _failed_conditions(now):
-        return "Making it split changes only stored counters, until the game recounts them."
+        return "You can force a split by changing stored counters, until the game recounts them."
     victim = _weakest_other(civ)
     holdings = f"{pluralize(len(victim.cities), 'city')} and {pluralize(len(victim.units), 'unit')}"
     return f"Making it split removes the {victim.title} from the game, with their {holdings}."

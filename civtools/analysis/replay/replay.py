@@ -16,9 +16,9 @@ from civtools.common.results import to_jsonable
 from civtools.common.wording import join_and, pluralize
 from civtools.model import tables
 from civtools.model.geometry import Position
-from civtools.model.lookup import city_in_use, civ_or_city
-from civtools.model.names import Named, Names, number_of
-from civtools.model.save import City, Civ, SaveData
+from civtools.model.lookup import find_target
+from civtools.model.names import Named, number_of
+from civtools.model.save import City, Civ
 from civtools.output.result import Result
 from civtools.rules import events
 from civtools.rules.attack_setup import set_up_attack, set_up_revolt
@@ -361,19 +361,6 @@ def with_odds(result: Capture) -> Capture:
     new_events = list(result.events)
     new_events[new_events.index(staged)] = staged._replace(odds=odds)
     return replace(result, events=new_events)
-
-
-def find_target(save: SaveData, name: Named) -> City:
-    """Return a city by name or slot, or else the capital of the civ with that name."""
-    names = Names(save)
-    if isinstance(name, str) and as_integer(name) is None and not names["city"].knows(name):
-        name = civ_or_city(save, name)
-    if not isinstance(name, Civ):
-        return city_in_use(save, name)
-    capital = save.civs[name].capital
-    if capital is None:
-        raise CivError(f"the {name.title} have no capital", hint="name one of their cities")
-    return capital
 
 
 def require_foreign(city: City, attacker: Civ) -> None:

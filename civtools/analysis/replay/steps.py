@@ -146,7 +146,7 @@ def _revolt(event: events.Revolt) -> Iterator[str]:
     if event.broke_peace:
         yield f"That ends the peace, and the {event.loser} hold a vendetta."
     if event.defected:
-        yield f"These change sides, and lose veteran status: {_unit_counts(event.defected)}."
+        yield f"These units change sides, and lose veteran status: {_unit_counts(event.defected)}."
 
 
 @_describes(events.Trigger, "Conditions", (1,))

@@ -9,11 +9,12 @@ from civtools.analysis.explain.explain import explain_saves
 from civtools.analysis.explain.explanation import Explanation
 from civtools.common.errors import CivError, FileName
 from civtools.common.files import FileNames, paths_of, require_suffix
-from civtools.desync.bundle import BUNDLED_STATE, make_bundle
+from civtools.desync.bundle import make_bundle
 from civtools.desync.comparison import Comparison, Explained
 from civtools.desync.discover.file_source import Progress
 from civtools.desync.discover.opening import open_sources
 from civtools.desync.discover.sources import Source
+from civtools.desync.discover.ticks import BUNDLED_STATE
 from civtools.desync.formats.registry import name_or_value_as_state
 from civtools.desync.formats.state import State
 from civtools.desync.noise import Noise as Noise

@@ -28,7 +28,7 @@ _SENTENCES: dict[EventKind, str] = {
     "stuck": "{city} cannot finish {subject}, which is already built.",
     "waits": "{city} must grow before it can finish its {subject}.",
     "needs_aqueduct": "{city} cannot grow without an Aqueduct.",
-    "bulbs_lost": "No new advance is being researched, so your bulbs ({amount}) are lost.",
+    "bulbs_lost": "You had no advance under research, so your stored bulbs ({amount}) are lost.",
     "calms": "Order is restored in {city}.",
     "celebrates": "{city} starts to celebrate.",
     "grows": "{city} grows to size {amount}.",

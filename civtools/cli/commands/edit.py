@@ -79,13 +79,14 @@ def _subcommand(declared: EditCommand) -> click.Command:
 
 
 def _click_parameter(parameter: Parameter) -> click.Parameter:
+    option = f"--{parameter.name.replace('_', '-')}"
     if parameter.kind == "flag":
-        return click.Option([f"--{parameter.name}"], is_flag=True, help=parameter.help)
+        return click.Option([option], is_flag=True, help=parameter.help)
     value_type = int if parameter.kind in ("number", "unit") else str
     metavar = _METAVARS.get(parameter.kind, parameter.kind.upper())
     if parameter.is_option:
         return click.Option(
-            [f"--{parameter.name}"],
+            [option],
             type=value_type,
             default=parameter.default,
             show_default=bool(parameter.default),

@@ -51,7 +51,7 @@ def command(
     \b
     Example:
       civtools odds DEMO.SVE --city Athens
-      civtools odds DEMO.SVE Athens --need Catapult
+      civtools odds DEMO.SVE Greeks --need Catapult
     """
     given = [target for target in (named, at, city) if target is not None]
     if len(given) != 1:

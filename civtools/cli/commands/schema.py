@@ -19,7 +19,7 @@ from civtools.storage.written import write_file
 def command(language: str, edition: str | None, output: Path | None, force: bool) -> None:
     """Print the format as Kaitai Struct, a C header or JSON Schema.
 
-    The first two describe the SVE file. The JSON Schema describes what `export` writes.
+    The first two describe the save's binary layout. The JSON Schema describes what `export` writes.
 
     \b
     Example:

@@ -55,7 +55,7 @@ def find_hints(diff: Diff) -> Iterator[Hint]:
 
     drifted = [change for change in changes if is_float_drift(change.old, change.new)]
     if drifted:
-        cause = "look for sums in another order, or another maths library or compiler"
+        cause = "look for sums in another order, or another math library or compiler"
         floats = pluralize(len(drifted), "float")
         if len(changes) < diff.size:
             floats = f"At least {floats}"

@@ -20,6 +20,7 @@ from civtools.desync.discover.journal_source import (
     superseded_sources,
 )
 from civtools.desync.discover.sources import Source, all_ticks
+from civtools.desync.discover.ticks import BUNDLED_STATE
 from civtools.desync.formats.registry import is_zip_of_saves, native_format, states_named
 from civtools.desync.formats.sqlite_state import MAGIC, first_bytes
 from civtools.desync.formats.wrappers import (
@@ -164,6 +165,12 @@ def _align(sources: list[Source], options: CompareOptions) -> None:
                 del source.other_files[name]
 
 
+def _is_one_peers_saves(path: Path) -> bool:
+    """Return whether a file is a zip of saves, other than a bundle of several peers' saves."""
+    names = (state.name for state in states_named(path))
+    return is_zip_of_saves(path) and not all(map(BUNDLED_STATE.match, names))
+
+
 class ExtractedZips(ExitStack):
     """Temporary copies of zipped sources. Errors and results name the originals instead."""
 
@@ -175,7 +182,7 @@ class ExtractedZips(ExitStack):
     def extract(self, path: Path, options: CompareOptions) -> Path:
         """Extract a zip or a part of one, and return the copy. A zip of saves is read in place."""
         is_outermost = os.path.exists(path)
-        if is_outermost and (not is_zip(first_bytes(path)) or is_zip_of_saves(path)):
+        if is_outermost and (not is_zip(first_bytes(path)) or _is_one_peers_saves(path)):
             return path
         data, folder = follow_path(path)
         copy = Path(self.enter_context(tempfile.TemporaryDirectory()), path.name)

@@ -38,6 +38,8 @@ _SIGNED = re.compile(
 _TICK_WORD = re.compile(r"(?i)(^|[^a-z])(t|turn|tick|frame|step|round|state)[ _.-]?$")
 _VERSION_WORD = re.compile(r"(?i)(^|[^a-z])(v|version)$")
 _SEPARATORS = "_- "
+# The name of a state in one of our own bundles.
+BUNDLED_STATE = re.compile(r"(?:last-agreed|first-divergent)-(\d+)(?![^.])")
 
 
 class Number(NamedTuple):
@@ -76,6 +78,8 @@ Series = dict[str, Number]
 @lru_cache(maxsize=2)
 def ticks_by_name(names: tuple[str, ...], are_all_states: bool, is_hex: bool) -> Series:
     """Return the tick of each name that is a state. Refuse names with an ambiguous order."""
+    if all(map(BUNDLED_STATE.match, names)):
+        return ticks_by_pattern(names, BUNDLED_STATE.pattern)
     families: dict[tuple[str, str], list[list[Number]]] = defaultdict(list)
     for name, numbers in _numbers_by_name(names).items():
         if numbers:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,9 +29,13 @@ from civtools.storage.discovery import (
     saves_in_argument,
     zip_around,
 )
-from civtools.storage.names import suffix_of
+from civtools.storage.names import is_backup, suffix_of
+from civtools.storage.pair import Contents, Origin
+from civtools.storage.writer import replace_in_zip
 from civtools.storage.written import Written
 
+# Each takes about 100 KB of memory until the zip is written.
+_SAVES_PER_ZIP_WRITE = 100
 _DAMAGED_MAP = "The MAP is damaged. Its bytes were kept, but not used."
 
 
@@ -136,23 +141,47 @@ class Batch(NamedTuple):
         jobs = _find_jobs(places, self.output)
         # Each write replaces the whole zip, so the saves in one cannot be written side by side.
         if self.in_place and any(zip_around(job.file) for job in jobs):
-            processes = 1
+            results = chain.from_iterable(map(self._patch_together, _groups(jobs)))
+            return iter(track(results, len(jobs))) if track else results, len(jobs)
         return map_saves(self._patch_one, jobs, processes, track), len(jobs)
 
     def _patch_one(self, job: _Job) -> PatchedSave:
         try:
-            if job.error:
-                raise job.error
-            save = load_quietly(job.file)
-            edited = patch(save, self.edits, raw=self.raw, skip_missing=self.skip_missing)
-            changes = edited.diff.changes
-            written = self._write(edited.after, job)
+            result, after = self._edit(job)
+            return result._replace(written=self._write(after, job))
         except CivError as error:
-            # The traceback would keep the save in memory.
-            return PatchedSave(str(job.file), error=copy(error))
+            return _failure(job.file, error)
+
+    def _patch_together(self, jobs: list[_Job]) -> list[PatchedSave]:
+        """Patch some saves in place. Several are in one folder of a zip, which is written once."""
+        if len(jobs) == 1:
+            return [self._patch_one(jobs[0])]
+        results: dict[Path, PatchedSave] = {}
+        writes: dict[Path, tuple[Origin, Contents]] = {}
+        for job in jobs:
+            try:
+                results[job.file], after = self._edit(job)
+                assert after.origin
+                writes[job.file] = after.origin, Contents(after.sve_bytes(), after.map_bytes())
+            except CivError as error:
+                results[job.file] = _failure(job.file, error)
+        try:
+            all_written = replace_in_zip(list(writes.values())) if writes else []
+            for file, written in zip(writes, all_written, strict=True):
+                results[file] = results[file]._replace(written=written)
+        except CivError as error:
+            results |= {file: _failure(file, error) for file in writes}
+        return list(results.values())
+
+    def _edit(self, job: _Job) -> tuple[PatchedSave, Save]:
+        if job.error:
+            raise job.error
+        save = load_quietly(job.file)
+        edited = patch(save, self.edits, raw=self.raw, skip_missing=self.skip_missing)
+        changes = edited.diff.changes
         remarks = [*edited.remarks, *([_DAMAGED_MAP] if save.damaged_map else [])]
         kept = changes if self.keeps_changes else ()
-        return PatchedSave(str(job.file), len(changes), kept, edited.skipped, remarks, written)
+        return PatchedSave(str(job.file), len(changes), kept, edited.skipped, remarks), edited.after
 
     def _write(self, save: Save, job: _Job) -> Written:
         if self.output is None:
@@ -161,6 +190,23 @@ class Batch(NamedTuple):
         with os_errors(target.parent, "create it"):
             target.parent.mkdir(parents=True, exist_ok=True)
         return save.write(target, force=self.force)
+
+
+def _failure(file: Path, error: CivError) -> PatchedSave:
+    # The traceback would keep the save in memory.
+    return PatchedSave(str(file), error=copy(error))
+
+
+def _groups(jobs: Sequence[_Job]) -> Iterator[list[_Job]]:
+    """Yield neighboring saves in one folder of a zip together, and any other save alone."""
+
+    def container(job: _Job) -> Path:
+        is_in_zip = not job.error and zip_around(job.file.parent) and not is_backup(job.file.name)
+        return job.file.parent if is_in_zip else job.file
+
+    for _, neighbors in groupby(jobs, container):
+        while group := list(islice(neighbors, _SAVES_PER_ZIP_WRITE)):
+            yield group
 
 
 def patch_all(

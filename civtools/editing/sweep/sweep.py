@@ -10,7 +10,7 @@ from math import prod
 from typing import Any, NamedTuple
 
 from civtools.analysis.replay.outcomes import branches
-from civtools.analysis.replay.replay import find_target, require_foreign
+from civtools.analysis.replay.replay import require_foreign
 from civtools.common import limits
 from civtools.common.errors import CivError, damage_errors, error_context
 from civtools.common.name_match import as_integer
@@ -18,6 +18,7 @@ from civtools.common.processes import Tracker, map_saves
 from civtools.common.results import to_jsonable
 from civtools.editing.patch.edits import Edit, parse_edit
 from civtools.editing.patch.patcher import apply_patch
+from civtools.model.lookup import find_target
 from civtools.model.names import Named, SlotRecord
 from civtools.output.result import Result
 from civtools.rules import events

@@ -1,8 +1,8 @@
 """A timeline as an animated GIF."""
 
-import io
+from collections.abc import Iterable, Iterator
 
-from PIL import Image, ImageDraw
+from PIL import GifImagePlugin, Image, ImageChops, ImageDraw
 
 from civtools.analysis import palette
 from civtools.analysis.scene import Scene, territories
@@ -27,6 +27,10 @@ _SHORTEST_FRAME_MS = 100
 _LONGEST_FRAME_MS = 1200
 _LAST_FRAME_MS = 3000
 
+# The last index of the palette is transparent, and marks a pixel that has not changed.
+_UNCHANGED = 255
+_END_OF_GIF = b";"
+
 
 def to_gif(timeline: Timeline) -> bytes:
     """Return a timeline as an animated GIF."""
@@ -37,16 +41,24 @@ def to_gif(timeline: Timeline) -> bytes:
     # With a palette per frame, the ground would flicker and each frame would be stored in full.
     busiest = max(timeline.frames, key=lambda frame: len(frame.towns))
     colors = _gif_palette(_draw_frame(ground, scene, busiest))
-    images = []
-    for frame in timeline.frames:
-        image = _draw_frame(ground, scene, frame)
-        images.append(image.quantize(palette=colors, dither=Image.Dither.NONE))
+    drawn = (_draw_frame(ground, scene, frame) for frame in timeline.frames)
+    images = (image.quantize(palette=colors, dither=Image.Dither.NONE) for image in drawn)
+    return b"".join(_encode(images, _durations(len(timeline.frames))))
 
-    first, *rest = images
-    durations = _durations(len(images))
-    file = io.BytesIO()
-    first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
-    return file.getvalue()
+
+def _encode(images: Iterable[Image.Image], durations: list[int]) -> Iterator[bytes]:
+    """Yield the parts of a GIF. Pillow's `save` would keep every frame in memory until the end."""
+    previous = None
+    for image, duration in zip(images, durations, strict=True):
+        indexes = Image.frombytes("L", image.size, image.tobytes())
+        if previous is None:
+            yield from GifImagePlugin.getheader(image, info={"loop": 0, "optimize": False})[0]
+        else:
+            is_same = ImageChops.difference(indexes, previous).point([255] + [0] * 255)
+            image.paste(_UNCHANGED, mask=is_same)
+        yield from GifImagePlugin.getdata(image, duration=duration, transparency=_UNCHANGED)
+        previous = indexes
+    yield _END_OF_GIF
 
 
 def _durations(frame_count: int) -> list[int]:
@@ -57,14 +69,15 @@ def _durations(frame_count: int) -> list[int]:
 
 
 def _gif_palette(sample: Image.Image) -> Image.Image:
-    """Return 256 colors: the exact colors of civs and text, and the rest from a sample frame."""
+    """Return 255 colors: the exact colors of civs and text, and the rest from a sample frame."""
     exact_colors = [*palette.CIVS, palette.UNKNOWN, palette.INK, palette.PAPER]
-    reduced = sample.quantize(256 - len(exact_colors), Image.Quantize.FASTOCTREE)
+    reduced = sample.quantize(_UNCHANGED - len(exact_colors), Image.Quantize.FASTOCTREE)
     channels: list[int] = []
     for color in exact_colors:
         channels.extend(color)
     channels.extend(reduced.getpalette() or ())
-    reduced.putpalette(channels)
+    # The transparent index repeats the first color, so that no pixel is ever given that index.
+    reduced.putpalette([*channels, *channels[:3] * 256][: 3 * 256])
     return reduced
 
 

@@ -97,10 +97,6 @@ def _economy(game: OpenGame, slot: int) -> dict[str, object]:
         "cause": disorder_cause(screen),
         "cures": partial(_cures, screen),
         "version_notice": list(version_notice(screen)),
-        "grows_next_turn": screen.figures.turns_to_grow == 1 or screen.figures.celebration_growth,
-        "riots_after_growth": lambda: any(
-            each.slot == slot and each.disorder for each in game.next_turn().cities
-        ),
         "growth": growth_status(screen),
         "product": product_name(screen.city),
         "completion": production_status(screen),

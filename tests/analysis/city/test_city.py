@@ -57,3 +57,11 @@ def test_the_headline_compares_the_last_turn_with_the_next(demo, edits, headline
 def test_units_away_are_named_as_the_cause_of_disorder(demo):
     save = patch(demo, ["government=Democracy"]).after
     assert "Having 1 military unit away" in str(civtools.city(save, "Rome"))
+
+
+def test_disorder_that_growth_causes_is_predicted_and_can_be_calmed(demo):
+    save = civtools.patch(demo, ["Rome.food=70"]).after
+    assert civtools.next_turn(save).cities[0].disorder
+    assert str(civtools.city(save, "Rome")).startswith("Rome: grows into civil disorder next turn")
+    assert civtools.city(save, "Rome").cures
+    assert not civtools.next_turn(civtools.calm(save, "Rome").after).cities[0].disorder

@@ -10,7 +10,7 @@ import pytest
 
 import civtools
 from civtools import CivError, export_json, import_json
-from tests.support import DEMO, ROOT, assert_output, each_real_save, to_french
+from tests.support import DEMO, ROOT, assert_output, each_real_save, run, to_french
 
 EXPORTED = export_json(civtools.load(DEMO))
 
@@ -111,3 +111,9 @@ def test_output(here):
         "import demo.json -o CIVIL1.SVE",
         "import other.json",
     )
+
+
+def test_import_lists_the_errors_of_a_damaged_save(here, demo):
+    demo.cities["Athens"].owner = 99
+    Path("bad.json").write_text(civtools.export_json(demo))
+    assert "Invalid owner for Athens" in run("import", "bad.json", "-o", "BAD.SVE").stdout

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from civtools import patch
+from civtools import patch, sync_bundle, sync_compare
 from tests.support import SHARED, needs_shared, run
 
 
@@ -165,3 +165,13 @@ def test_a_hexadecimal_checksum_can_be_spelled_in_any_way(spelling):
     Path("a.log").write_text("1 0xAB\n2 0xCD\n")
     Path("b.log").write_text(f"1 {spelling}\n2 0xce\n")
     assert compare("a.log", "b.log")["first_divergence"] == 2
+
+
+def test_a_bundle_of_saves_can_be_compared_again(here, demo):
+    for peer, gold in (("a", 1), ("b", 2)):
+        Path(peer).mkdir()
+        demo.write(f"{peer}/CIVIL0.SVE")
+        later = patch(demo, ["game.turn=181", f"gold={gold}"], raw=True).after
+        later.write(f"{peer}/CIVIL1.SVE")
+    sync_bundle(["a", "b"], "bundle.zip")
+    assert sync_compare(["bundle.zip"]).first_divergence == 181

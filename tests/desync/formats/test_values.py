@@ -19,6 +19,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -212,7 +213,6 @@ print(civtools.sync_checksum([ring(9)[0], {"a", "b", "c"}, {Spot(1), Spot(2), ("
 
 
 def test_numpy_values():
-    numpy = pytest.importorskip("numpy")
     values = [
         *(numpy.zeros(2, kind) for kind in ("int8", "int64", "float32", "float64")),
         *(numpy.zeros(shape) for shape in ((0, 2), (0, 3))),

@@ -1,5 +1,6 @@
 """Patching many saves at once."""
 
+import errno
 import json
 import zipfile
 from pathlib import Path
@@ -9,6 +10,7 @@ from click.testing import CliRunner
 
 from civtools import get, inspect, patch, patch_all, to_csv
 from civtools.cli.main import civtools as program
+from civtools.storage.writer import replace_in_zip
 from tests.support import assert_output, run, snapshot
 
 
@@ -65,6 +67,46 @@ def test_the_saves_in_a_zip(here, options, folder):
             archive.write(f"DEMO{name[-4:]}", name)
     assert run("patch", "a.zip", "gold=7", *options).exit_code == 0
     assert [get(f"{folder}/CIVIL{slot}.SVE", "gold") for slot in (0, 1)] == [7, 7]
+
+
+@pytest.fixture
+def zipped(here, demo):
+    """A zip of three saves. One has 7 gold already, and another is cut short."""
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        for slot, gold in enumerate((1, 7, 2)):
+            archive.writestr(f"CIVIL{slot}.SVE", patch(demo, [f"gold={gold}"]).after.sve_bytes())
+            archive.writestr(f"CIVIL{slot}.MAP", demo.map_bytes())
+        archive.writestr("CUT.SVE", b"short")
+
+
+def test_each_changed_save_in_a_zip_gets_a_backup(zipped):
+    results = patch_all(["a.zip"], ["gold=7"], in_place=True)
+    assert [len(each.written.backups) for each in results] == [2, 0, 2, 0]
+    assert [bool(each.error) for each in results] == [False, False, False, True]
+    assert run("undo", "a.zip/CIVIL2.SVE").exit_code == 0
+    assert [get(f"a.zip/CIVIL{slot}.SVE", "gold") for slot in range(3)] == [7, 7, 2]
+
+
+def test_a_zip_that_cannot_be_written_fails_all_its_saves(zipped, here, monkeypatch):
+    def full_disk(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = snapshot(here)
+    monkeypatch.setattr("civtools.storage.zips.swap_files", full_disk)
+    assert len(patch_all(["a.zip"], ["gold=7"], in_place=True).failed) == 4
+    assert snapshot(here) == before
+
+
+def test_a_save_that_the_game_writes_into_the_zip_meanwhile_is_kept(zipped, demo):
+    def play_before_the_write(saves):
+        patch("a.zip/CIVIL2.SVE", ["gold=99"]).after.write_in_place()
+        return replace_in_zip(saves)
+
+    with pytest.MonkeyPatch.context() as patcher:
+        patcher.setattr("civtools.editing.patch.batch.replace_in_zip", play_before_the_write)
+        results = patch_all(["a.zip"], ["gold=7"], in_place=True)
+    assert results[2].error.code == "changed"
+    assert [get(f"a.zip/CIVIL{slot}.SVE", "gold") for slot in range(3)] == [1, 7, 99]
 
 
 def test_edits_from_standard_input(here):

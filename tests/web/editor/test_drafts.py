@@ -7,6 +7,8 @@ import json
 import zipfile
 from pathlib import Path
 
+import pytest
+
 import civtools
 from tests.browsing import Editor, needs_browser, needs_pyodide, served
 from tests.support import ROOT
@@ -71,8 +73,9 @@ def test_a_draft_of_0_2_0_opens_and_lists_its_refused_edits(opened, demo):
     assert opened.save().civs["Greeks"].gold == 7
 
 
-def test_a_draft_of_0_3_0_opens_with_all_its_edits(opened):
-    stored = ROOT / "tests" / "stored" / "v2.civdraft.gz"
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_stored_draft_opens_with_all_its_edits(opened, version):
+    stored = ROOT / "tests" / "stored" / f"v{version}.civdraft.gz"
     Path("old.civdraft").write_bytes(gzip.decompress(stored.read_bytes()))
     opened.press("Open")
     opened.choose_files("old.civdraft")
