@@ -1,4 +1,4 @@
-name: Publish the editor
+name: Publish the manual and the editor
 
 on:
   push:
@@ -19,14 +19,15 @@ jobs:
       name: github-pages
       url: ${{ steps.pages.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: python -m pip install .
-      - run: mkdir site && civtools standalone -o site/index.html
-      - uses: actions/upload-pages-artifact@v3
+      - run: python -m pip install ".[docs]"
+      - run: mkdocs build --strict
+      - run: civtools standalone -o site/civtools.html
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
