@@ -122,14 +122,18 @@ class Bits(_Attribute):
         super().__init__(field)
         self.part = part
 
+    def __set_name__(self, owner: type[RecordView], name: str) -> None:
+        super().__set_name__(owner, name)
+        self.part = self.part or name
+
     def __get__(self, view: RecordView, owner: object = None) -> int:
         offset, number, _ = view._members[self.field]
         whole = number.read(view._buffer, view._base + offset)
-        return int(number.parts[self.part or self.name].take(whole))
+        return int(number.parts[self.part].take(whole))
 
     def __set__(self, view: RecordView, value: Named) -> None:
         offset, number, _ = view._members[self.field]
-        part = number.parts[self.part or self.name]
+        part = number.parts[self.part]
         bits = number_of(view.save, part.value_type, value)
         put(number, view._buffer, view._base + offset, bits, part)
 
@@ -140,11 +144,11 @@ class Flag(Bits):
     def __get__(self, view: RecordView, owner: object = None) -> bool:
         member = view._members[self.field]
         whole = unpack_from(member.field.code, view._buffer, view._base + member.offset)[0]
-        return bool(whole & member.field.parts[self.part or self.name].mask)
+        return bool(whole & member.field.parts[self.part].mask)
 
     def __set__(self, view: RecordView, value: Named) -> None:
         member = view._members[self.field]
-        offset, mask = view._base + member.offset, member.field.parts[self.part or self.name].mask
+        offset, mask = view._base + member.offset, member.field.parts[self.part].mask
         whole = unpack_from(member.field.code, view._buffer, offset)[0]
         is_set = value if type(value) is bool else as_flag(value)
         member.field.write(view._buffer, offset, whole | mask if is_set else whole & ~mask)

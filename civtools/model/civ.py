@@ -13,6 +13,8 @@ from civtools.model.members import civ_members
 from civtools.model.names import SlotRecord, number_of
 from civtools.model.rows import Grid, Numbers, Row
 
+_FUTURE_TECH = int(Advance.FUTURE_TECH)
+
 
 class Relation(RecordView):
     """One civ's diplomatic flags towards another."""
@@ -141,8 +143,9 @@ class CivRecord(RecordView, SlotRecord):
 
     def knows(self, advance: int | str) -> bool:
         """Return whether it has an advance. Barbarians have none, and nobody has Future Tech."""
-        advance = number_of(self.save, "advance", advance, "bad-argument")
-        if self.is_barbarian or not 0 <= advance < Advance.FUTURE_TECH:
+        if type(advance) is not int:
+            advance = number_of(self.save, "advance", advance, "bad-argument")
+        if self.slot == tables.BARBARIANS or not 0 <= advance < _FUTURE_TECH:
             return False
         return bool(
             self._buffer[self._members["advances"].offset + advance // 8] >> advance % 8 & 1

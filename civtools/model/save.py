@@ -6,12 +6,13 @@ are here, so that those modules need not import each other.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
 from civformats.declare import Table
 from civformats.editions import Edition
+from civformats.layers import LAYERS, PICTURE_WIDTH
 from civformats.sve import CIV_SLOTS, HEIGHT, WIDTH
 from civtools.common.arguments import checked
 from civtools.common.errors import OutOfRangeError
@@ -121,7 +122,8 @@ class Unit(UnitRecord):
         return self.save.tiles[self.position]
 
     def moves_on(self, domain: int) -> bool:
-        return self.in_use and int(self.stats.domain) == int(domain)
+        type_id = int(self.type)
+        return type_id != tables.NONE and int(self.save.unit_types[type_id].domain) == int(domain)
 
     def __repr__(self) -> str:
         return f"<Unit {self.civ.slot}.{self.slot} {self.title!r}>"
@@ -267,6 +269,17 @@ class Tiles(Layers):
         """Return the tiles of a part of the game's spiral around a tile."""
         views = self._views
         return [views.get(place) or self[place] for place in center.around(part)]
+
+    def occupied(self, places: Iterable[Position]) -> list[Tile]:
+        """Return those of some tiles that show a unit or a city."""
+        pixels, units, works = self._save.pixels, LAYERS["occupier"], LAYERS["works"]
+        unit_flag, city = units.field.parts["unit_flag"].mask, works.field.parts["city"].mask
+        return [
+            self[place]
+            for place in places
+            if pixels[units.offset + (at := place.y * PICTURE_WIDTH + place.x)] & unit_flag
+            or pixels[works.offset + at] & city
+        ]
 
     def __contains__(self, place: object) -> bool:
         if isinstance(place, Tile):

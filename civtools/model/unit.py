@@ -60,7 +60,8 @@ class UnitTypes(Records[UnitType]):
         return UnitType(self._save, self._table.item.members, index, offset)
 
     def title_of(self, type_id: int) -> str:
-        return (self[type_id].name if 0 <= type_id < UNIT_TYPES else "") or f"type {type_id:d}"
+        is_valid = 0 <= type_id < UNIT_TYPES
+        return (unit_type_name(self._save, int(type_id)) if is_valid else "") or f"type {type_id:d}"
 
 
 class UnitRecord(RecordView, SlotRecord):

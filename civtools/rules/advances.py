@@ -67,9 +67,9 @@ def grant(simulation: Simulation, civ: Civ, advance: int, source: int) -> None:
 def _share_through_library(simulation: Simulation, advance: int) -> None:
     save = simulation.save
     site = save.wonders[Wonder.GREAT_LIBRARY]
-    nations = save.civs.nations
-    is_shared = sum(civ.knows(advance) for civ in nations) >= 2
-    if site == tables.NONE or is_obsolete(save, Wonder.GREAT_LIBRARY) or not is_shared:
+    if site == tables.NONE or is_obsolete(save, Wonder.GREAT_LIBRARY):
+        return
+    if sum(civ.knows(advance) for civ in save.civs.nations) < 2:
         return
     name = tables.ADVANCES[advance]
     destroyed = site == tables.WONDER_DESTROYED

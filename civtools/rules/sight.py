@@ -38,26 +38,28 @@ def create_and_look(simulation: Simulation, civ: Civ, type_id: int, tile: Tile) 
 def look(simulation: Simulation, unit: Unit) -> None:
     """Reveal the tiles around a unit, and make contact with the civs on them."""
     near = simulation.save.tiles.around(unit.position, NEIGHBOURS)
-    far = simulation.save.tiles.around(unit.position, SECOND_RING)
-    is_human = unit.civ.is_human
+    if unit.stats.sight & _FAR_SIGHT:
+        far = simulation.save.tiles.around(unit.position, SECOND_RING)
+    else:
+        # Only the units and cities there matter, because they may see this unit.
+        far = simulation.save.tiles.occupied(unit.position.around(SECOND_RING))
+    civ, is_human = unit.civ, unit.civ.is_human
     if is_human:
         for tile in (unit.tile, *near, *(tile for tile in far if _sees_far(unit, tile))):
             tile.explore(unit.civ.slot)
             refresh(tile)
     for tile in near:
-        if not unit.civ.is_barbarian:
-            tile.explore(unit.civ.slot)
+        if not civ.is_barbarian:
+            tile.explore(civ.slot)
         if is_human:
             draw_on_minimap(tile)
-        if tile.city and tile.occupier_slot != unit.civ.slot:
+        if tile.city and tile.occupier_slot != civ.slot:
             _approach_city(simulation, unit, tile)
         other = stacks.top_unit(tile)
         if other and other.civ is not unit.civ:
             _meet(simulation, unit, other)
-    has_far_sight = unit.stats.sight & _FAR_SIGHT
     for tile in far:
-        if has_far_sight or tile.unit_flag or tile.city:
-            _look_far(unit, tile)
+        _look_far(unit, tile)
 
 
 def _sees_far(unit: Unit, tile: Tile) -> bool:

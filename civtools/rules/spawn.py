@@ -86,11 +86,10 @@ def _roll_advances(simulation: Simulation, civ: Civ) -> list[str]:
     human = simulation.save.human
     granted = []
     for advance in range(ADVANCES):
-        common = human.knows(advance) and first_to_learn(simulation.save, advance) not in (
-            0,
-            human.slot,
-        )
-        if common and simulation.draws_advance(civ, advance):
+        if not human.knows(advance):
+            continue
+        is_common = first_to_learn(simulation.save, advance) not in (0, human.slot)
+        if is_common and simulation.draws_advance(civ, advance):
             grant(simulation, civ, advance, civ.slot)
             granted.append(tables.ADVANCES[advance])
     return granted

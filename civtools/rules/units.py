@@ -28,7 +28,7 @@ def create_unit(simulation: Simulation, civ: Civ, type_id: int, tile: Tile) -> U
 
     This does not reveal the surrounding tiles. `sight.create_and_look` is the game's full routine.
     """
-    stats = simulation.save.unit_types[type_id]
+    stats = simulation.save.unit_types[int(type_id)]
     unit = free_unit_slot(civ)
     if unit is None:
         situation = f"The {civ.title} have no free slot for the {stats.name} at {tile.position}"

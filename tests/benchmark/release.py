@@ -46,14 +46,18 @@ def time_many_saves(pythons, many):
 
 
 def time_library(pythons, earlier, later):
-    capital = max(civtools.forecast(later), key=lambda each: each.now.splits).city
-    for call in ("diff(earlier, later)", f"replay(later, {capital.slot})"):
-        arguments = ["-P", "-c", LIBRARY, earlier, later, f"civtools.{call}"]
+    capitals = [each.city.slot for each in civtools.forecast(later) if each.now.splits]
+    calls = {
+        "`diff` of the two saves": "civtools.diff(earlier, later)",
+        "`replay` of each civil war": f"for c in {capitals}: civtools.replay(later, c)",
+    }
+    for name, call in calls.items():
+        arguments = ["-P", "-c", LIBRARY, earlier, later, call]
         times = [
             [float(subprocess.check_output([python, *arguments])) for python in pythons]
             for _ in range(3)
         ]
-        print_row(f"`{call}`", times)
+        print_row(name, times)
 
 
 def time_single_commands(pythons, commands):
