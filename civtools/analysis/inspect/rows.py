@@ -50,7 +50,7 @@ class CityRow(NamedTuple):
     """One city.
 
     `disorder` is the stored flag. The fields after it are calculated, and are None if the city is
-    damaged or the MAP is missing.
+    damaged or the MAP is missing. `tiles_to_capital` is None only if its owner has no capital.
     """
 
     slot: int
@@ -69,6 +69,7 @@ class CityRow(NamedTuple):
     turns_to_grow: int | None = None
     turns_to_finish: int | None = None
     disorder_due: bool | None = None
+    tiles_to_capital: int | None = None
 
 
 class UnitRow(NamedTuple):
@@ -91,7 +92,7 @@ class UnitRow(NamedTuple):
 
 
 class RelationRow(NamedTuple):
-    """One civ's relation to another."""
+    """One civ's relation to another. `their_state` is the other's `state`, which can differ."""
 
     civ: str
     civ_slot: int
@@ -100,6 +101,7 @@ class RelationRow(NamedTuple):
     state: str
     vendetta: bool
     embassy: bool
+    their_state: str
 
 
 class AdvancesRow(NamedTuple):

@@ -132,6 +132,13 @@ def _city_status(entry: Entry) -> list[str]:
     return status
 
 
+def _tiles_to_capital(entry: Entry) -> int | None:
+    city = entry.record
+    owner = city.save.civs.get(city.owner)
+    capitals = owner.capitals if owner else []
+    return min((city.position.distance(each.position) for each in capitals), default=None)
+
+
 CITIES = TableDefinition(
     "Cities",
     "city",
@@ -169,6 +176,7 @@ CITIES = TableDefinition(
         _figure_column("turns_to_grow", "Turns to grow"),
         _figure_column("turns_to_finish", "Turns to build"),
         _figure_column("disorder_due", "Disorder next turn", "disorder"),
+        Column("tiles_to_capital", "Tiles to capital", _tiles_to_capital, is_derived=True),
         Column("status", "Status", _city_status, is_derived=True),
     ],
     rows.CityRow,
@@ -439,13 +447,15 @@ class _Relation(NamedTuple):
     state: str
     vendetta: bool
     embassy: bool
+    their_state: str
 
 
 def _relation_entries(save: Save) -> list[Entry]:
     entries = []
     for own, other in permutations(_nation_entries(save), 2):
         flags = own.record.diplomacy[other.civ]
-        relation = _Relation(save, other.record, flags.state, flags.vendetta, flags.embassy)
+        theirs = other.record.diplomacy[own.civ].state
+        relation = _Relation(save, other.record, flags.state, flags.vendetta, flags.embassy, theirs)
         address = (*own.address, "diplomacy", other.record.slot)
         entries.append(Entry(relation, own.names, address, own.civ))
     return entries
@@ -468,6 +478,7 @@ DIPLOMACY = TableDefinition(
         Column("state", "State", edits=cell_edits.set_relation),
         Column("vendetta", "Vendetta", field="vendetta"),
         Column("embassy", "Embassy", field="embassy"),
+        Column("their_state", "Their state", is_derived=True),
     ],
     rows.RelationRow,
 )

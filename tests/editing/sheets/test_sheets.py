@@ -163,3 +163,22 @@ def test_a_column_of_notes_is_ignored(here, name):
     edited = apply_table(rows)
     assert edited.after.cities[0].size == 9
     assert edited.remarks == [f"Ignored unknown columns: {name}."]
+
+
+@pytest.mark.parametrize(
+    ("section", "old", "new"),
+    [
+        ("diplomacy", "Romans,1,Greeks,6,war", "Romans,1,Greeks,6,peace"),
+        ("diplomacy", "Romans,1,Egyptians,4,peace", "Romans,1,Egyptians,4,war"),
+        ("cities", "Ostia,Romans,11,22,4,no", "Ostia,Romans,11,22,4,yes"),
+    ],
+)
+def test_an_edit_that_changes_another_row_survives_applying_the_table_again(
+    here, section, old, new
+):
+    # Without corruption, moving the capital changes no city's trade.
+    run("patch", "DEMO.SVE", "government=Democracy", "--in-place")
+    Path("t.csv").write_text(run("inspect", "DEMO.SVE", section, "--csv").stdout.replace(old, new))
+    run("patch", "DEMO.SVE", "--from", "t.csv", "--in-place")
+    assert new in run("inspect", "DEMO.SVE", section, "--csv").stdout
+    assert "No changes" in run("patch", "DEMO.SVE", "--from", "t.csv").stdout
