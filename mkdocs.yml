@@ -10,6 +10,8 @@ theme:
   name: readthedocs
   # It would be fetched from another site.
   highlightjs: false
+  # Otherwise the search box scrolls out of view.
+  sticky_navigation: false
 extra_css: [site.css]
 
 plugins: [search]

@@ -134,7 +134,8 @@ def advance_count(context: AuditContext) -> Violations:
         yield path, message, {"too low": lowest - human.advance_count}
     elif uncounted < len(from_the_start) and not human.knows(Advance.FUSION_POWER):
         highest = human.advance_count + uncounted - len(from_the_start)
-        message = f"{facts}. In normal play it would be at most {highest}."
+        reason = ", because it omits starting advances" if from_the_start else ""
+        message = f"{facts}. In normal play it would be at most {highest}{reason}."
         yield path, message, {"too high": human.advance_count - highest}
 
 
