@@ -80,6 +80,8 @@ def time_saves(earlier, later, folder):
         "`patch -o` of 500 saves": ("patch", many, *edits),
         "`list --columns` of 500 saves": ("list", many, "--columns", "score,population,audit"),
         "`diff` of two folders of 500 saves": ("diff", many, folder / "patched"),
+        "`patch --in-place` of a zip of 500": ("patch", zipped(many), "gold+=1", "--in-place"),
+        "`timeline -o X.gif` of 500 saves": ("timeline", many, "-o", folder / "t.gif", "--force"),
     }
     for name, arguments in over_many.items():
         row(name, process(CIVTOOLS, *arguments), process(CIVTOOLS, "check", many), 1)
