@@ -4,7 +4,7 @@ import pytest
 
 import civtools
 from civtools.analysis.report.report import report
-from civtools.analysis.timeline.timeline import Timeline, TimelineRow
+from civtools.analysis.timeline.timeline import timeline_of_saves
 from civtools.maps.page.page import to_html
 from civtools.maps.page.power import power_chart
 from tests.browsing import camera, highlighted, needs_browser, spot
@@ -156,7 +156,7 @@ def test_output(here):
 @pytest.mark.slow
 def test_a_timeline_plays(visit, demo):
     demo.cities["Rome"].name = "<i>Rome"
-    page = visit(civtools.timeline_to_html(Timeline([demo], [TimelineRow("A", 1, 1, {}, [])], {})))
+    page = visit(civtools.timeline_to_html(timeline_of_saves({"A": demo}, [], {})))
     page.get_by_role("slider").fill("0")
     assert page.locator("#date").inner_text() == "4000 BC"
     assert "Romans found the city of <i>Rome" in page.locator("#list").inner_text()
