@@ -97,18 +97,19 @@ def live_listing(
     """Yield the listing of some places, with each row as soon as its save is checked."""
     drafts = outline_saves(find_files(places), processes)
     layout = _Layout(Listing(drafts))
-    unread = []
+    readable = [row for row in drafts if row.game]
+    unread = [row for row in drafts if not row.game]
 
     def cells() -> Iterator[list[Text]]:
-        for row, _ in map_saves(partial(_summarize, (), None), drafts, processes, track):
+        for row, _ in map_saves(partial(_summarize, (), None), readable, processes, track):
             if row.game:
                 yield layout.cells(row)
             else:
                 unread.append(row)
 
     yield layout.headline
-    yield LiveTable(layout.table, cells()) if layout.table.rows else layout.table
-    yield from _unread_notices(unread if layout.table.rows else drafts)
+    yield LiveTable(layout.table, cells())
+    yield from _unread_notices(unread)
 
 
 class _Layout:

@@ -180,10 +180,14 @@ def _table(
         return
     numeric = [table.is_numeric(column) for column in range(len(widths))]
     if live_rows is not None and not numeric[-1]:
-        widths[-1] = max(width - sum(widths[:-1]) - _GAP * len(widths[:-1]), _NARROWEST_COLUMN)
+        widths[-1] = width - sum(widths[:-1]) - _GAP * len(widths[:-1])
     yield from _row(titles, widths, numeric)
     for row in rows:
-        yield from _row(row, widths, numeric)
+        lines = list(_row(row, widths, numeric))
+        # A live row can have a longer word than the draft allowed for.
+        if live_rows is not None and max(map(_width, lines)) > width:
+            lines = list(_labelled_row(table.columns, row, width))
+        yield from lines
 
 
 def _labelled_row(titles: Sequence[str], row: list[Line], width: int) -> Iterator[Line]:

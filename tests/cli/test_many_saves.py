@@ -73,6 +73,14 @@ def test_a_row_is_printed_before_the_next_save_is_read(here, demo):
     assert "LATER.SVE was not read" in list(lines)[-1]
 
 
+@pytest.mark.parametrize("width", range(48, 64))
+def test_a_long_state_stays_within_the_terminal(here, demo, width):
+    civtools.patch(demo, ["Ur.owner=99"], raw=True).after.write("BAD.SVE")
+    lines = list(map(text_of, Layout(expand=False).lines(live_listing(["."], 1), width)))
+    assert "damaged:" in " ".join(lines)
+    assert max(map(len, lines)) <= width
+
+
 def test_a_timeline_keeps_only_the_saves_that_it_draws(game):
     result = civtools.timeline(game)
     gc.collect()
