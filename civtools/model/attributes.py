@@ -172,7 +172,7 @@ class Nested(_Attribute, Generic[T]):
         shown.assign(items)
 
 
-# Looking a position up is three times as fast as creating it.
+# Looking a position up is faster than creating it.
 _position = cache(Position)
 
 

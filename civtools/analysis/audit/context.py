@@ -222,7 +222,7 @@ class AuditContext:
 
 def known_advances(civ: Civ) -> list[int]:
     """Return the advances that a civ knows."""
-    return [] if civ.is_barbarian else [each for each in civ.advances if each < Advance.FUTURE_TECH]
+    return [advance for advance in civ.advances if civ.knows(advance)]
 
 
 def army(civ: Civ) -> Counter[int]:
